@@ -1,0 +1,77 @@
+"""Exact shortest-path answers for mazes, puzzles, graphs and org charts.
+
+>>> import toolkit
+>>> paths = toolkit.shortest_paths(toolkit.load("euler244"))
+>>> paths.length, paths.count
+(32, 1)
+"""
+
+from typing import TYPE_CHECKING
+
+# Each name is imported on first use, so that a command pays only for the libraries it needs.
+_HOMES = {
+    "Company": "problems.org.company",
+    "InputError": "errors",
+    "Path": "model",
+    "Problem": "model",
+    "ShortestPaths": "analysis.paths",
+    "TooLargeError": "errors",
+    "ToolkitError": "errors",
+    "check": "analysis.answers",
+    "chokepoints": "reports.solutions",
+    "compare": "reports.comparison",
+    "draw": "reports.pictures",
+    "explore": "problems.rules",
+    "export": "reports.exchange",
+    "graph_stats": "reports.stats",
+    "load": "problems",
+    "org_check": "reports.org",
+    "org_stats": "reports.org",
+    "org_what_if": "reports.org",
+    "paths_table": "reports.solutions",
+    "plan_tour": "tour.planner",
+    "scenarios": "reports.scenarios",
+    "shortest_paths": "analysis.paths",
+    "solve_maze": "reports.solutions",
+    "to_networkx": "reports.exchange",
+    "tradeoff": "reports.solutions",
+}
+
+if TYPE_CHECKING:
+    from toolkit.analysis.answers import check as check
+    from toolkit.analysis.paths import ShortestPaths as ShortestPaths
+    from toolkit.analysis.paths import shortest_paths as shortest_paths
+    from toolkit.errors import InputError as InputError
+    from toolkit.errors import TooLargeError as TooLargeError
+    from toolkit.errors import ToolkitError as ToolkitError
+    from toolkit.model import Path as Path
+    from toolkit.model import Problem as Problem
+    from toolkit.problems import load as load
+    from toolkit.problems.org.company import Company as Company
+    from toolkit.problems.rules import explore as explore
+    from toolkit.reports.comparison import compare as compare
+    from toolkit.reports.exchange import export as export
+    from toolkit.reports.exchange import to_networkx as to_networkx
+    from toolkit.reports.org import org_check as org_check
+    from toolkit.reports.org import org_stats as org_stats
+    from toolkit.reports.org import org_what_if as org_what_if
+    from toolkit.reports.pictures import draw as draw
+    from toolkit.reports.scenarios import scenarios as scenarios
+    from toolkit.reports.solutions import chokepoints as chokepoints
+    from toolkit.reports.solutions import paths_table as paths_table
+    from toolkit.reports.solutions import solve_maze as solve_maze
+    from toolkit.reports.solutions import tradeoff as tradeoff
+    from toolkit.reports.stats import graph_stats as graph_stats
+    from toolkit.tour.planner import plan_tour as plan_tour
+else:
+    __all__ = list(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        if name not in _HOMES:
+            raise AttributeError(f"module 'toolkit' has no attribute {name!r}")
+        return getattr(import_module(f"toolkit.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,1 @@
+"""Generic routines over a problem's graph. Nothing here knows a kind."""

@@ -1,0 +1,104 @@
+"""Judging someone's answer: replayed by the rules, and followed on the DAG."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from toolkit.analysis.paths import ShortestPaths, shortest_paths
+from toolkit.model import Problem
+from toolkit.wording import counted, readable
+
+GAP = re.compile(r"(?:->|[\s,;>→\[\]\"'])*")
+WORD = re.compile(r"(?!->)[^\s,;>→\[\]\"']{1,40}")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`first_wrong_move` counts from 1: the first move to leave every shortest path.
+
+    `best_next` holds the right moves at that point, or after the last move if none was wrong.
+    """
+
+    legal: bool
+    reaches_goal: bool
+    optimal: bool
+    first_wrong_move: int | None
+    best_next: list[str] = field(hash=False)
+    reason: str
+
+
+def check(problem: Problem[Any], answer: str | Iterable[str]) -> Verdict:
+    """Judge a written answer, or a list of moves. `none` claims that there is no solution."""
+    paths = shortest_paths(problem)
+    text = answer if isinstance(answer, str) else problem.write_moves(list(answer))
+    moves, state, fault = _replay(problem, problem.tidy_answer(text.strip()))
+    if text.strip().casefold() == "none" and (fault or not paths):
+        return _judge_none(paths)
+    right, best = _follow(paths, moves)
+    at_goal = not fault and problem.is_goal(state)
+    optimal = at_goal and right == len(moves)
+    reasons = []
+    if not paths:
+        reasons.append(f"There is no solution, so the right answer is 'none'. {paths.reason}")
+    elif right < len(moves):
+        why = "leaves every shortest path" if best else "comes after the goal was reached"
+        reasons.append(f"Move {right + 1}, {moves[right]}, {why}.")
+    elif optimal:
+        reasons.append(f"This is a shortest path; the problem has {readable(paths.count)}.")
+    elif not fault:
+        reasons.append(f"Right so far, but the goal is not reached in {counted(right, 'move')}.")
+    if fault:
+        reasons.append(f"Move {len(moves) + 1}, {fault}.")
+    wrong = right + 1 if fault or right < len(moves) else None
+    return Verdict(not fault, at_goal, optimal, wrong, best, " ".join(reasons))
+
+
+def _judge_none(paths: ShortestPaths) -> Verdict:
+    if paths.length is None:
+        return Verdict(True, False, True, None, [], f"Right: there is no solution. {paths.reason}")
+    reason = f"There is a solution, of length {readable(paths.length)}."
+    return Verdict(True, False, False, None, _follow(paths, [])[1], reason)
+
+
+def _follow(paths: ShortestPaths, moves: list[str]) -> tuple[int, list[str]]:
+    """How many of the moves stay on a shortest path, and the right moves after those."""
+    steps = dict(paths.steps(paths.dag.start))
+    for right, move in enumerate(moves):
+        if move not in steps:
+            return right, list(steps)
+        steps = dict(paths.steps(steps[move]))
+    return len(moves), list(steps)
+
+
+def _replay(problem: Problem[Any], text: str) -> tuple[list[str], Any, str | None]:
+    """The legal moves that the text begins with, where they lead, and what is wrong after them."""
+    moves: list[str] = []
+    state, position = problem.start, 0
+    while True:
+        legal = dict(problem.moves(state))
+        gap = GAP.match(text, position)
+        assert gap
+        # A label may itself begin with a quote or a bracket, so try each place in the gap.
+        for start in reversed(range(position, gap.end() + 1)):
+            if move := _label_at(text, start, legal, joined=not problem.separator):
+                break
+        else:
+            word = WORD.match(text, gap.end())
+            if not word:
+                return moves, state, None
+            bad = word[0] if problem.separator else word[0][0]
+            return moves, state, f"{bad!r}, is not legal: {problem.why_illegal(state, bad)}"
+        moves.append(move)
+        state, position = legal[move], start + len(move)
+
+
+def _label_at(text: str, start: int, labels: Iterable[str], *, joined: bool) -> str | None:
+    """The longest label that stands at `start`, in its own letter case if there is a choice."""
+    found = [
+        (len(label), text.startswith(label, start), label)
+        for label in labels
+        if text[start : start + len(label)].lower() == label.lower()
+        and (joined or not WORD.match(text, start + len(label)))
+    ]
+    return max(found)[2] if found else None

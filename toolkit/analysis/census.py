@@ -1,0 +1,43 @@
+"""Figures about a graph as a whole."""
+
+from collections.abc import Iterable, Sequence
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from toolkit.model import ProblemGraph
+
+
+class Remoteness(NamedTuple):
+    moves: int | None  # the most that any state needs to reach a goal
+    farthest: list[int]  # the states that need that many
+    stranded: int  # how many states reach no goal
+
+
+def states_by_distance(graph: ProblemGraph) -> list[int]:
+    """How many states lie 0, 1, 2... moves from the start."""
+    counts: list[int] = np.bincount(graph.depths[graph.depths != inf].astype(int)).tolist()
+    return counts
+
+
+def remoteness(graph: ProblemGraph) -> Remoteness:
+    if not len(graph.goals):
+        return Remoteness(None, [], graph.size)
+    moves = graph.to_goals(None)
+    most = moves[moves != inf].max()
+    return Remoteness(int(most), np.flatnonzero(moves == most).tolist(), int((moves == inf).sum()))
+
+
+def least_costs(graph: ProblemGraph, pairs: Iterable[Sequence[int]]) -> Iterable[int | None]:
+    """The least cost between each pair of vertices. Each search stops at its target."""
+    costs = graph.costs
+    if costs is None or not len(costs):
+        unit, weights = 1, None
+    elif costs.min() == costs.max():  # igraph's unweighted search is several times as fast
+        unit, weights = int(costs[0]), None
+    else:
+        unit, weights = 1, costs.astype(float).data
+    for source, target in pairs:
+        ((cost,),) = graph.igraph.distances(source, target, weights=weights)
+        yield None if cost == inf else int(cost) * unit

@@ -1,0 +1,46 @@
+"""The same question put to networkx, as a cross-check."""
+
+from itertools import islice, pairwise
+from math import prod
+from typing import Any, NamedTuple
+
+import networkx as nx
+
+from toolkit.model import ProblemGraph
+
+SOURCE, SINK = -1, -2
+
+
+class Tally(NamedTuple):
+    cost: int | None
+    paths: int
+    partial: bool  # the listing stopped at the cap, so there may be more
+
+
+def convert(graph: ProblemGraph) -> "nx.DiGraph[int]":
+    """The graph between a source and a sink of its own. The sink makes several goals one target,
+    and the source keeps networkx from listing a path twice over a zero cost at the start."""
+    result: nx.DiGraph[Any] = nx.DiGraph()
+    result.add_node(SINK)
+    result.add_edge(SOURCE, graph.start, weight=1, ways=1)
+    result.add_edges_from(((goal, SINK) for goal in graph.goals.tolist()), weight=1, ways=1)
+    costs = [1] * len(graph.tails) if graph.costs is None else graph.costs.tolist()
+    for tail, head, cost in zip(graph.tails.tolist(), graph.heads.tolist(), costs, strict=True):
+        if result.has_edge(tail, head):  # two moves between the same states, both of cost 1
+            result[tail][head]["ways"] += 1
+        else:
+            result.add_edge(tail, head, weight=cost, ways=1)
+    return result
+
+
+def tally(graph: "nx.DiGraph[int]", weighted: bool, cap: int) -> Tally:
+    """List up to `cap` shortest paths, which is networkx's way to count them."""
+    if not nx.has_path(graph, SOURCE, SINK):
+        return Tally(None, 0, False)
+    listing = nx.all_shortest_paths(graph, SOURCE, SINK, weight="weight" if weighted else None)
+    forks = {edge: ways for edge, ways in nx.get_edge_attributes(graph, "ways").items() if ways > 1}
+    paths = 0
+    for path in islice(listing, cap):
+        paths += prod(forks.get(edge, 1) for edge in pairwise(path)) if forks else 1
+    cost = nx.path_weight(graph, path, "weight") - 2
+    return Tally(int(cost), paths, next(listing, None) is not None)

@@ -1,0 +1,41 @@
+"""The two ways to fail. A problem with no solution is an answer, not an error."""
+
+from collections.abc import Iterable
+
+
+class ToolkitError(Exception):
+    """A failure whose message is written for the user."""
+
+
+class InputError(ToolkitError, ValueError):
+    """The input or the options cannot be used as they are."""
+
+
+class TooLargeError(ToolkitError):
+    """The work would pass a stated limit."""
+
+
+def unexpected(error: Exception) -> ToolkitError:
+    if isinstance(error, MemoryError):
+        return TooLargeError("the memory ran out. Lower --max-states, or try a smaller problem.")
+    return ToolkitError(f"toolkit failed with {error!r}. Please report this, with the input.")
+
+
+def too_many_states(limit: int, what: str = "the graph") -> TooLargeError:
+    return TooLargeError(
+        f"{what} has more than {limit:,} states. "
+        "Raise --max-states (a million states take about 400 MB), or try a smaller problem."
+    )
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the known words closest to `word`, or nothing."""
+    from difflib import get_close_matches
+
+    spellings = {name.casefold(): name for name in known}
+    word = word.casefold()
+    # Among very many names, only those that begin or end alike are worth the slow comparison.
+    few = len(spellings) < 20_000
+    near = [name for name in spellings if few or word[:2] == name[:2] or word[-2:] == name[-2:]]
+    close = get_close_matches(word, near[:50_000], n=3)
+    return f" Did you mean {' or '.join(repr(spellings[name]) for name in close)}?" if close else ""

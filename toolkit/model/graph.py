@@ -1,0 +1,133 @@
+"""A problem's explicit graph, and distances on it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import inf
+from typing import Any
+
+import igraph
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+MAX_STATES = 5_000_000
+
+
+def directed_graph(size: int, tails: Array, heads: Array) -> igraph.Graph:
+    # igraph reads an iterator of pairs four times as fast as an array.
+    return igraph.Graph(size, zip(tails.data, heads.data, strict=True), directed=True)
+
+
+@dataclass(frozen=True, eq=False)
+class ProblemGraph:
+    """States numbered from 0, and one directed edge for each legal move.
+
+    Edge `e` leads from `tails[e]` to `heads[e]` and is called `labels[moves[e]]`. `costs` is None
+    where every move costs 1. It holds Python integers where a sum could pass 2**53, beyond which
+    igraph's doubles are not exact. Distances are `inf` where there is no way.
+    """
+
+    size: int
+    tails: Array
+    heads: Array
+    moves: Array
+    labels: Sequence[str]
+    state: Callable[[int], Any]
+    start: int | None
+    goals: Array
+    costs: Array | None = None
+    spent: Array | None = None  # how much of a budget each state has used, if there is one
+
+    @classmethod
+    def dead_end(cls, start: object) -> "ProblemGraph":
+        """The corridor of a problem that is known to have no solution."""
+        none = np.empty(0, np.int64)
+        return cls(1, none, none, none, (), lambda _: start, 0, none)
+
+    @cached_property
+    def igraph(self) -> igraph.Graph:
+        return directed_graph(self.size, self.tails, self.heads)
+
+    @cached_property
+    def distances(self) -> Array:
+        """The least cost from the start to each state."""
+        return self.from_start(self.costs)
+
+    @cached_property
+    def depths(self) -> Array:
+        """The fewest moves from the start to each state."""
+        return self.distances if self.costs is None else self.from_start(None)
+
+    @cached_property
+    def least_cost(self) -> int | None:
+        """The cost of a shortest path to a goal, if there is one."""
+        least = self.distances[self.goals].min(initial=inf)
+        return None if least == inf else int(least)
+
+    @cached_property
+    def tight(self) -> Array:
+        """Whether each edge ends some cheapest way from the start to its head."""
+        before = self.distances[self.tails]
+        reached = before != inf
+        step = 1 if self.costs is None else self.costs
+        fits: Array = np.where(reached, before, 0) + step == self.distances[self.heads]
+        return fits & reached  # type: ignore[no-any-return]
+
+    def from_start(self, weights: Array | None) -> Array:
+        if weights is not None and weights.dtype == object:
+            return self._from_start_exactly(weights)
+        return _search(self.igraph, self.start, weights, "out")
+
+    def to_goals(self, weights: Array | None) -> Array:
+        if len(self.goals) == 1:
+            return _search(self.igraph, int(self.goals[0]), weights, "in")
+        if weights is not None:
+            weights = np.append(weights, np.ones(len(self.goals)))
+        return _search(self._with_sink, self.size, weights, "in")[:-1] - 1
+
+    def reachable(self) -> "ProblemGraph":
+        """This graph without the states that the start does not reach."""
+        reached = self.distances != inf
+        if reached.all():
+            return self
+        old, new = np.flatnonzero(reached), np.cumsum(reached) - 1
+        kept, state = reached[self.tails], self.state
+        return replace(
+            self,
+            size=len(old),
+            tails=new[self.tails[kept]],
+            heads=new[self.heads[kept]],
+            moves=self.moves[kept],
+            costs=None if self.costs is None else self.costs[kept],
+            spent=None if self.spent is None else self.spent[old],
+            state=lambda vertex: state(int(old[vertex])),
+            start=int(new[self.start]),
+            goals=new[self.goals[reached[self.goals]]],
+        )
+
+    @cached_property
+    def _with_sink(self) -> "igraph.Graph":  # type: ignore[name-defined]
+        """One more vertex, a move beyond every goal, makes several goals one target."""
+        sinks = np.full(len(self.goals), self.size)
+        return directed_graph(
+            self.size + 1, np.append(self.tails, self.goals), np.append(self.heads, sinks)
+        )
+
+    def _from_start_exactly(self, weights: Array) -> Array:
+        import networkx as nx
+
+        graph: nx.DiGraph[Any] = nx.DiGraph()
+        graph.add_node(self.start)
+        graph.add_weighted_edges_from(
+            zip(self.tails.tolist(), self.heads.tolist(), weights, strict=True)
+        )
+        found = nx.single_source_dijkstra_path_length(graph, self.start)
+        return np.array([found.get(vertex, inf) for vertex in range(self.size)], dtype=object)
+
+
+def _search(graph: igraph.Graph, source: int | None, weights: Array | None, mode: str) -> Array:
+    costs = None if weights is None or not len(weights) else weights.astype(float).data
+    (row,) = graph.distances(source, weights=costs, mode=mode)
+    return np.fromiter(row, float, len(row))
