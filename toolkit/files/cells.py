@@ -1,0 +1,45 @@
+"""A value as the text of one cell, and the mark that keeps text from running as a formula."""
+
+import json
+import re
+from datetime import datetime, time
+from decimal import Decimal
+
+from toolkit.wording import digits
+
+# A spreadsheet runs text that starts with = + - or @, unless an apostrophe comes first. Text
+# that already has such apostrophes gets one more, so that reading undoes exactly what writing did.
+FORMULA = re.compile(r"(?![-+][0-9.,]*\Z)'*[=+\-@\t\r]")
+ESCAPED = r"^'('*[=+\-@\t\r])"
+NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def cell_text(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case str():
+            return value
+        case bool():
+            return str(value).lower()
+        case int() | Decimal():
+            return digits(value)
+        case float():
+            return str(value).removesuffix(".0")
+        case list() | tuple():
+            return "; ".join(map(cell_text, value))
+        case dict():
+            return json.dumps(value, ensure_ascii=False)
+        case datetime() if value.time() == time():
+            return str(value.date())
+    return str(value)
+
+
+def csv_text(value: object) -> str:
+    text = cell_text(value)
+    return "'" + text if FORMULA.match(text) else text
+
+
+def xml_text(text: str) -> str:
+    """XML has no way to hold most control characters."""
+    return NOT_IN_XML.sub("\ufffd", text)

@@ -1,0 +1,56 @@
+"""Where a table starts, below whatever titles and comments stand above it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+IsHeader = Callable[[list[str]], bool]  # is given a row's cells as `name_key` spells them
+Record = tuple[int, list[str]]  # the line that it ends on, and its cells
+
+SAMPLE = 200  # records that decide the separator and where the table starts
+HEADER_WITHIN = 30
+
+
+def name_key(name: str) -> str:
+    """A column's name without its case, punctuation or unit: `Time (min)` is `time`."""
+    return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", name.casefold())
+
+
+def is_comment(cells: list[str]) -> bool:
+    return bool(re.match(r"[#%]\s" if len(cells) > 1 and cells[0] != "#" else "[#%]", cells[0]))
+
+
+def usual_width(records: list[Record]) -> tuple[int, int]:
+    """The commonest number of cells, and how many records have it."""
+    widths = Counter(len(cells) for _, cells in records if not is_comment(cells))
+    return max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
+
+
+def find_header(records: list[Record], is_header: IsHeader) -> Record | None:
+    """A commented line is the header only where it is as wide as the rows."""
+    width, _ = usual_width(records)
+    for line, cells in records[:HEADER_WITHIN]:
+        if (len(cells) == width or not is_comment(cells)) and is_header([*map(name_key, cells)]):
+            return line, cells
+    return None
+
+
+def table_top(
+    records: list[Record], is_header: IsHeader, text: str, one_column: bool
+) -> tuple[list[str] | None, int]:
+    """The header, if there is one, and how many lines stand above the data."""
+    if header := find_header(records, is_header):
+        return header[1], header[0]
+    (width, _), skipped = usual_width(records), 0
+    for line, cells in records:
+        first = next(filter(None, cells), "")
+        alone = " " in first and sum(map(bool, cells)) == 1
+        # A short row of numbers is data with a cell missing, and will be reported as that.
+        numbers = len(cells) > 1 and all(cell[:1].isdigit() for cell in cells)
+        odd = not one_column and not numbers and (alone or len(cells) != width)
+        # A top with a blank manager looks like a title too, but someone reports to it.
+        word = rf"(?<![^\s,;|\"]){re.escape(first)}(?![^\s,;|\"])"
+        if not (is_comment(cells) or (odd and len(re.findall(word, text)) < 2)):
+            break
+        skipped = line
+    return None, skipped

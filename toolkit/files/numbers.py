@@ -1,0 +1,61 @@
+"""A column of numbers, exactly, however people spell them."""
+
+import re
+from decimal import Decimal
+
+from toolkit.files.sheets import Sheet
+
+MAX_DIGITS = 300  # on either side of the decimal mark
+
+# A number by its decimal mark; the other mark, a space or an apostrophe may group thousands.
+SPELLINGS = {
+    mark: re.compile(
+        rf"[-+]?(?=[.,]?[0-9])(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{group} '’\xa0\u202f][0-9]{{3}})+)"
+        rf"(?:[{mark}][0-9]*)?(?:[eE][-+]?[0-9]{{1,4}})?"
+    )
+    for mark, group in (".,", ",.")
+}
+
+
+def read_numbers(sheet: Sheet, column: int, what: str, mark: str | None = None) -> list[Decimal]:
+    """`1,234` could be two numbers. `mark`, the column's other cells or the file decide."""
+    if mark not in (None, *SPELLINGS):
+        raise sheet.source.error(f"--decimal is {mark!r}. Give a point or a comma.")
+    cells = sheet.cells[column].tolist()
+    readings = {text: _readings(text, mark) for text in dict.fromkeys(cells)}
+    shown = {next(iter(ways)) for ways in readings.values() if len(ways) == 1}
+    # A file with semicolons comes from a place that writes decimal commas.
+    usual = shown.pop() if len(shown) == 1 else "," if sheet.separator == ";" else "."
+    settled = mark is not None or any(list(ways) == [usual] for ways in readings.values())
+    numbers = {}
+    for text, ways in readings.items():
+        fault = None
+        if not ways:
+            fault = f"is {text!r}, not a number" if text else "is empty"
+            fault += ". Write a number such as 12 or 0.5."
+        elif len(set(ways.values())) > 1 and not settled and usual not in text:
+            fault = (
+                f"{text} could be {ways['.']} or {ways[',']}. "
+                "Say which mark is the decimal one with --decimal, or drop the grouping."
+            )
+        else:
+            numbers[text] = number = ways.get(usual, next(iter(ways.values())))
+            if max(number.adjusted(), -int(number.as_tuple().exponent)) > MAX_DIGITS:
+                fault = f"has over {MAX_DIGITS} digits, which is the limit. Use another unit."
+        if fault:
+            raise sheet.error(cells.index(text), f"{what} {fault}")
+    return [numbers[text] for text in cells]
+
+
+def is_number(text: str) -> bool:
+    return bool(_readings(text, None))
+
+
+def _readings(text: str, mark: str | None) -> dict[str, Decimal]:
+    """The number that the text is under each decimal mark that allows it."""
+    text = text.replace("−", "-")
+    return {
+        each: Decimal(re.sub(rf"[^-+0-9eE{each}]", "", text).replace(",", "."))
+        for each, spelling in SPELLINGS.items()
+        if mark in (None, each) and spelling.fullmatch(text)
+    }

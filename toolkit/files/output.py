@@ -1,0 +1,61 @@
+"""An output file appears whole or not at all, and never replaces an input."""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from toolkit.errors import InputError
+from toolkit.files.source import FileName, is_input
+
+
+def ending(file: FileName, known: Collection[str]) -> str:
+    """The file's ending, which must name one of the known formats."""
+    suffix = Path(file).suffix.lower()
+    if suffix not in known:
+        raise InputError(f"{file}: the ending picks the format. Use {', '.join(known)}.")
+    return suffix
+
+
+def require_writable(file: FileName) -> None:
+    """Fail before long work, not after it."""
+    path = Path(file)
+    if path.is_dir():
+        raise InputError(f"{file}: this is a folder. Give the name of a file to write.")
+    if not path.parent.is_dir():
+        raise InputError(f"{file}: there is no folder {path.parent}. Create it first.")
+    if is_input(path):
+        raise InputError(f"{file}: this is an input, and would be lost. Write to another name.")
+
+
+def require_distinct(files: Sequence[FileName]) -> None:
+    """Each can be written, and none would replace another."""
+    for at, file in enumerate(files):
+        require_writable(file)
+        if os.path.realpath(file) in map(os.path.realpath, files[:at]):
+            raise InputError(f"{file}: two outputs have this name. Give each its own.")
+
+
+@contextmanager
+def whole_file(file: FileName) -> Iterator[Path]:
+    """A draft to write, which takes the file's place once the block has ended well."""
+    require_writable(file)
+    try:
+        if Path(file).exists() and not Path(file).is_file():
+            yield Path(file)  # a pipe or a device is written to, never replaced
+            return
+        path = Path(os.path.realpath(file))
+        draft = path.with_name(f".{path.name[:40]}.{os.urandom(4).hex()}.part")
+        try:
+            # The new file is no more public than the one that it replaces.
+            draft.touch(path.stat().st_mode & 0o777 if path.exists() else 0o666, exist_ok=False)
+            yield draft
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(
+            f"{file}: cannot be written ({error.strerror}). Choose another place."
+        ) from None

@@ -1,0 +1,62 @@
+"""Problem files in TOML."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from toolkit.errors import InputError, suggest
+from toolkit.files.source import Source
+
+Value = TypeVar("Value")
+
+TYPE_NAMES = {str: "text in quotes", bool: "true or false", dict: "a table", list: "a list"}
+KIND_LINE = re.compile(r"""^[ \t]*["']?kind["']?[ \t]*=""", re.MULTILINE | re.IGNORECASE)
+
+
+def is_spec(source: Source) -> bool:
+    if source.suffix == ".toml":
+        return True
+    return not source.is_workbook and bool(KIND_LINE.search(source.text[:4096]))
+
+
+class Spec:
+    """A TOML file's keys, in any letter case, with errors that name the key and its line."""
+
+    def __init__(self, source: Source) -> None:
+        import tomllib
+
+        self.source = source
+        try:
+            values = tomllib.loads(source.text)
+        except (ValueError, RecursionError) as error:
+            raise source.error(f"this is not valid TOML: {error}. Correct that place.") from None
+        self.values: dict[str, Any] = {key.lower(): value for key, value in values.items()}
+
+    def allow(self, *keys: str) -> "Spec":
+        for key in self.values:
+            if key not in (*keys, "kind"):
+                hint = suggest(key, keys) or f" The keys are {', '.join(keys)}."
+                raise self.error(key, f"is not a key of this kind.{hint}")
+        return self
+
+    def get(self, key: str, expected: type[Value], default: Value | None = None) -> Value:
+        value = self.values.get(key, default)
+        if value is None:
+            raise self.source.error(f"the key `{key}` is missing. Add it, above any [table].")
+        if not isinstance(value, expected):
+            raise self.error(key, f"must be {TYPE_NAMES[expected]}.")
+        return value
+
+    def choice(self, key: str, choices: Sequence[str], default: str | None = None) -> str:
+        value = self.get(key, str, default).strip().lower()
+        if value not in choices:
+            raise self.error(key, f"is {value!r}. Use one of {', '.join(choices)}.")
+        return value
+
+    def line(self, key: str) -> int | None:
+        pattern = rf"""^[ \t]*\[?["']?{re.escape(key)}["']?[ \t]*[=\]]"""
+        found = re.search(pattern, self.source.text, re.MULTILINE | re.IGNORECASE)
+        return self.source.text.count("\n", 0, found.start()) + 1 if found else None
+
+    def error(self, key: str, message: str) -> InputError:
+        return self.source.error(f"`{key}` {message}", self.line(key))
