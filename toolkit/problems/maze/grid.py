@@ -1,0 +1,154 @@
+"""The cells of a maze and the steps between them, whatever file they came from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import sqrt
+
+import numpy as np
+
+from toolkit.errors import TooLargeError
+from toolkit.model import Array, Length, ProblemGraph
+from toolkit.model.looks import Cell, Fence, Terrain
+
+Step = tuple[int, int, int]
+
+FLAT = {"N": (0, -1, 0), "S": (0, 1, 0), "E": (0, 0, 1), "W": (0, 0, -1)}
+VERTICAL = {"U": (-1, 0, 0), "D": (1, 0, 0)}
+DIAGONAL = {"NE": (0, -1, 1), "NW": (0, -1, -1), "SE": (0, 1, 1), "SW": (0, 1, -1)}
+
+# Their ratio is so close to √2 that sums order and tie exactly below STRAIGHT_COST moves.
+STRAIGHT_COST, DIAGONAL_COST = 470_832, 665_857
+
+
+def moved(cell: Cell, step: Step) -> Cell:
+    return cell[0] + step[0], cell[1] + step[1], cell[2] + step[2]
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """`terrain` and `fences` are indexed by slice, row and column."""
+
+    terrain: Array
+    start: Cell | None = None
+    goals: Sequence[Cell] = ()
+    fences: Array | None = None
+    diagonal: bool = False
+
+    @cached_property
+    def steps(self) -> dict[str, Step]:
+        return FLAT | (DIAGONAL if self.diagonal else VERTICAL if len(self.terrain) > 1 else {})
+
+    @property
+    def last_cell(self) -> Cell:
+        slices, rows, columns = self.terrain.shape
+        return slices - 1, rows - 1, columns - 1
+
+    def holds(self, cell: Cell) -> bool:
+        return all(0 <= at < side for at, side in zip(cell, self.terrain.shape, strict=True))
+
+    def cell_name(self, cell: Cell) -> str:
+        """As the user types it: from 1, and with no slice in a flat maze."""
+        return ",".join(str(at + 1) for at in cell[len(self.terrain) == 1 :])
+
+    def obstacle(self, cell: Cell, step: Step) -> str | None:
+        """What forbids a step, budget apart."""
+        target = moved(cell, step)
+        if not self.holds(target):
+            return "it leaves the maze"
+        ground = int(self.terrain[target])
+        if ground == Terrain.WALL:
+            return f"cell {self.cell_name(target)} is a wall"
+        if ground == Terrain.WATER and self.terrain[cell] != Terrain.WATER:
+            return "water cannot be entered from land"
+        if step[1] and step[2]:
+            for first, second in _halves(step):
+                side = moved(cell, first)
+                blocked = self.obstacle(cell, first) or self.obstacle(side, second)
+                if blocked or self.terrain[side] == Terrain.PERMEABLE:
+                    return "it cuts a corner"
+        elif self.fences is not None and self.fences[min(cell, target)] & _fence(step):
+            return "a wall lies between the cells"
+        return None
+
+    def length(self, cost: int) -> Length:
+        if not self.diagonal:
+            return cost
+        if cost >= STRAIGHT_COST**2:
+            raise TooLargeError(f"diagonal paths are exact only below {STRAIGHT_COST:,} moves.")
+        diagonals = cost * pow(DIAGONAL_COST, -1, STRAIGHT_COST) % STRAIGHT_COST
+        straights = (cost - diagonals * DIAGONAL_COST) // STRAIGHT_COST
+        return straights + diagonals * sqrt(2) if diagonals else straights
+
+    @cached_property
+    def open_cells(self) -> Array:
+        """The flat index of each cell that is not a wall. These are the graph's vertices."""
+        return np.flatnonzero(self.terrain)
+
+    def vertices(self, cells: Sequence[Cell]) -> Array:
+        axes = np.array(cells, np.int64).reshape(-1, 3).T
+        flat = np.atleast_1d(np.ravel_multi_index(axes, self.terrain.shape))
+        return np.searchsorted(self.open_cells, flat)
+
+    def cell(self, vertex: int) -> Cell:
+        _, rows, columns = self.terrain.shape
+        level, rest = divmod(int(self.open_cells[vertex]), rows * columns)
+        return level, *divmod(rest, columns)
+
+    def graph(self) -> ProblemGraph:
+        """The plain graph of cells, with permeable walls open: `obstacle`, for all at once."""
+        padded = _Padded(self)
+        cells = np.flatnonzero(padded.terrain)
+        vertex = np.zeros(len(padded.terrain), np.int32)
+        vertex[cells] = np.arange(len(cells))
+        steps = list(self.steps.values())
+        tails, moves = np.nonzero(np.stack([padded.allows(cells, step) for step in steps], axis=1))
+        offsets = np.array([padded.offset(step) for step in steps])
+        costs = np.array([DIAGONAL_COST if all(step[1:]) else STRAIGHT_COST for step in steps])
+        return ProblemGraph(
+            size=len(cells),
+            tails=np.ascontiguousarray(tails),
+            heads=vertex[cells[tails] + offsets[moves]].astype(np.int64),
+            moves=moves.astype(np.int8),
+            labels=list(self.steps),
+            state=self.cell,
+            start=int(self.vertices([self.start])[0]) if self.start else None,
+            goals=self.vertices(self.goals),
+            costs=costs[moves] if self.diagonal else None,
+        )
+
+
+class _Padded:
+    """The grid, flat and inside a shell of walls, so that a step is one added offset."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.terrain = np.pad(grid.terrain, 1).ravel()
+        self.fences = None if grid.fences is None else np.pad(grid.fences, 1).ravel()
+        self.rows, self.columns = (side + 2 for side in grid.terrain.shape[1:])
+
+    def offset(self, step: Step) -> int:
+        return int((step[0] * self.rows + step[1]) * self.columns + step[2])
+
+    def allows(self, cells: Array, step: Step) -> Array:
+        targets = cells + self.offset(step)
+        here, there = self.terrain[cells], self.terrain[targets]
+        wall, water = Terrain.WALL.value, Terrain.WATER.value
+        allowed: Array = (there != wall) & ((there != water) | (here == water))
+        if step[1] and step[2]:
+            for first, second in _halves(step):
+                sides = cells + self.offset(first)
+                allowed &= self.allows(cells, first) & self.allows(sides, second)
+                allowed &= self.terrain[sides] != Terrain.PERMEABLE
+        elif self.fences is not None:
+            allowed &= self.fences[np.minimum(cells, targets)] & _fence(step) == 0
+        return allowed
+
+
+def _halves(step: Step) -> list[tuple[Step, Step]]:
+    """The two ways to make a diagonal step from straight ones."""
+    down, across = (0, step[1], 0), (0, 0, step[2])
+    return [(down, across), (across, down)]
+
+
+def _fence(step: Step) -> int:
+    return int(Fence.EAST if step[2] else Fence.SOUTH)

@@ -1,0 +1,176 @@
+"""Mazes written a character to a cell, with blank lines between slices."""
+
+import re
+from collections.abc import Mapping
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from toolkit.errors import InputError
+from toolkit.files.source import Source
+from toolkit.model.looks import Terrain
+from toolkit.problems.maze.grid import Grid
+from toolkit.wording import counted
+
+START, GOAL = 10, 11
+MEANINGS = {
+    "wall": Terrain.WALL,
+    "floor": Terrain.FLOOR,
+    "permeable": Terrain.PERMEABLE,
+    "start": START,
+    "goal": GOAL,
+}
+USUAL = {"0#█": "wall", "-.": "floor", "Pp": "permeable", "Ss": "start", "GgEe": "goal"}
+# What web pages and word processors make of runs of hyphens, dots and spaces.
+TYPESET = {"–": "--", "—": "---", "…": "...", "\xa0": " "}
+GAPS = " ,;\t"
+
+
+class Row(NamedTuple):
+    line: int
+    cells: str
+
+
+def recognises(source: Source) -> bool:
+    """Mostly maze characters, or unbroken rows, which no table has."""
+    if source.suffix in (".json", ".gml", ".gr", ".graphml", ".xml"):
+        return False
+    sample = source.text[:8192]
+    rows = [row.cells.strip() for row in _without_title(_lines(sample), _symbols(None))]
+    marks = re.sub(f"[{GAPS}]", "", "".join(rows))
+    known = sum(map(marks.count, "".join([*USUAL, *TYPESET])))
+    if known >= 0.8 * len(marks) and re.search("[-0#█.Pp]|^[SsGg]+$", marks):
+        return not re.search("[1-9]", marks) or known >= 0.95 * len(marks)
+    return known > 0 and not any(re.search(f'[{GAPS}|<{{"]', row) for row in rows)
+
+
+def read_grid(source: Source, legend: str | Mapping[str, str] | None, start_given: bool) -> Grid:
+    symbols, text = _symbols(legend), source.text
+    for mark, typed in TYPESET.items():
+        text = text if mark in symbols else text.replace(mark, typed)
+    rows = _without_gaps(_without_title(_lines(text), symbols), symbols)
+    # The contest's alphabet has no space, so there a space comes from pasting.
+    if legend is None and "#" not in text and "█" not in text and re.search("[-0]", text):
+        rows = _unpasted(source, rows)
+    else:
+        symbols.setdefault(" ", Terrain.FLOOR)
+    slices = _slices(source, _squared(source, rows, symbols))
+    rows = [row for level in slices for row in level]
+    cells = "".join(row.cells for row in rows).translate(str.maketrans(symbols))
+    codes = np.frombuffer(cells.encode(), np.uint8).reshape(len(slices), len(slices[0]), -1)
+    starts, goals = (
+        [(level, row, column) for level, row, column in np.argwhere(codes == mark).tolist()]
+        for mark in (START, GOAL)
+    )
+    if len(starts) > 1 and not start_given:
+        first, second = (slices[level][row].line for level, row, _ in starts[:2])
+        raise source.error(f"a second start; the first is on line {first}. Keep one S.", second)
+    terrain = np.where(codes >= START, np.uint8(Terrain.FLOOR), codes)
+    return Grid(terrain, starts[0] if starts else None, goals)
+
+
+def _symbols(legend: str | Mapping[str, str] | None) -> dict[str, int]:
+    if isinstance(legend, str):
+        entry = r"(.+?)=(\w+)(?:,|$)"
+        if not re.fullmatch(f"(?>{entry})+", legend):
+            raise InputError(f"--legend {legend!r} is not understood. Write it as X=wall,o=floor.")
+        legend = {marks.strip() or " ": meaning for marks, meaning in re.findall(entry, legend)}
+    symbols: dict[str, int] = {}
+    for marks, meaning in [*USUAL.items(), *(legend or {}).items()]:
+        if meaning.lower() not in MEANINGS:
+            raise InputError(
+                f"--legend gives {marks!r} the meaning {meaning!r}. "
+                f"Write it as X=wall,o=floor; the meanings are {', '.join(MEANINGS)}."
+            )
+        symbols |= dict.fromkeys(marks, int(MEANINGS[meaning.lower()]))
+    return symbols
+
+
+def _lines(text: str) -> list[Row]:
+    return [Row(line, cells) for line, cells in enumerate(text.split("\n"), 1)]
+
+
+def _without_title(rows: list[Row], symbols: dict[str, int]) -> list[Row]:
+    """Drop the blank lines and the words above the maze, and the blank lines below it."""
+
+    def is_maze(row: Row) -> bool:
+        strangers = {mark for mark in set(row.cells) - set(symbols) if mark.isalnum()}
+        return bool(row.cells.strip()) and len(strangers) < 3
+
+    filled = [index for index, row in enumerate(rows) if row.cells.strip()]
+    first = next((index for index in filled[:5] if is_maze(rows[index])), 0)
+    return rows[first : filled[-1] + 1] if filled else rows
+
+
+def _without_gaps(rows: list[Row], symbols: dict[str, int]) -> list[Row]:
+    """Drop a common indent, and a space or comma that stands between all cells."""
+    written = [row.cells for row in rows if row.cells.strip()]
+    indent = min((len(cells) - len(cells.lstrip()) for cells in written), default=0)
+    between = set().union(*(cells.rstrip()[indent + 1 :: 2] for cells in written))
+    spread = len(between) == 1 and between <= set(GAPS) - set(symbols) and len(written) > 1
+    return [Row(row.line, row.cells[indent :: 2 if spread else 1]) for row in rows]
+
+
+def _unpasted(source: Source, rows: list[Row]) -> list[Row]:
+    """A web page joins rows with spaces: all of a cube's, or those of each slice."""
+    lines = [(row.line, row.cells.split()) for row in rows if row.cells.strip()]
+    if any(len(words) < 2 or min(map(len, words)) < 2 for _, words in lines):
+        return [Row(row.line, row.cells.strip()) for row in rows]
+    if len(lines) == 1:
+        line, words = lines[0]
+        side = len(words[0])
+        if len(words) != side * side or set("".join(words[:side])) != {"0"}:
+            raise source.error(
+                "the rows are all on one line, and do not make a walled cube. "
+                "Put each row on a line of its own, with a blank line between slices.",
+                line,
+            )
+        lines = [(line, words[top : top + side]) for top in range(0, len(words), side)]
+    return [Row(line, cells) for line, words in lines for cells in (*words, "")]
+
+
+def _squared(source: Source, rows: list[Row], symbols: dict[str, int]) -> list[Row]:
+    """The rows, all of one width and of known characters. A blank line has no cells."""
+    trimmed = [row.cells.rstrip() for row in rows]
+    widths = [len(cells) for cells in trimmed if cells]
+    marks = set().union(*trimmed)
+    drawn_floor = any(symbols.get(mark) == Terrain.FLOOR for mark in marks - {" "})
+    spaces_count = " " in symbols and (" " in marks or not drawn_floor)
+    width = max(widths) if spaces_count else int(np.bincount(widths).argmax())
+    squared = []
+    for (line, written), cells in zip(rows, trimmed, strict=True):
+        if unknown := set(cells) - symbols.keys():
+            column = min(map(cells.index, unknown))
+            raise source.error(
+                f"unknown character {cells[column]!r} in column {column + 1}. Use 0 or # for a "
+                "wall, - or . for floor, P, S and G, or give it a meaning with --legend.",
+                line,
+            )
+        if spaces_count and not cells and written == " " * width and " " in marks:
+            raise source.error(
+                "this line of spaces could be a row of floor or the gap between two slices. "
+                "Write the floor as dots, or empty the line.",
+                line,
+            )
+        cells = written[:width] if spaces_count and cells else cells
+        if cells and (len(cells) != width or "\t" in cells):
+            raise source.error(
+                f"this row has {len(cells.strip(chr(9)))} cells, and others have {width}. "
+                "Make all rows equally long; write floor at the end of a row as a dot.",
+                line,
+            )
+        squared.append(Row(line, cells))
+    return squared
+
+
+def _slices(source: Source, rows: list[Row]) -> list[list[Row]]:
+    slices = [list(run) for filled, run in groupby(rows, lambda row: bool(row.cells)) if filled]
+    for level in slices:
+        if len(level) != len(slices[0]):
+            raise source.error(
+                f"the slice that starts here has {counted(len(level), 'row')}, and the first has "
+                f"{len(slices[0])}. Make them equal, with blank lines only between slices.",
+                level[0].line,
+            )
+    return slices

@@ -1,0 +1,91 @@
+"""Sliding tiles: any rectangle, any tiles, one blank."""
+
+import re
+from collections import Counter
+from typing import Any
+
+from toolkit.files.source import Source
+from toolkit.files.spec import Spec, is_spec
+from toolkit.problems.boards import Written, option_board, parse_board, spec_board
+from toolkit.problems.tiles.rules import BLANK, Tiles
+from toolkit.wording import listed
+
+NUMBERS_ONLY = re.compile(r"[0-9._\s,;|/\[\]()\"]*")
+
+
+def recognises(source: Source, options: dict[str, Any]) -> bool:
+    """A plain file of the numbers 1, 2, 3... and a blank, or a square of nearly those."""
+    if source.is_workbook or len(source.data) > 20_000 or "legend" in options:
+        return False
+    text = _without_title(source.text)
+    if not NUMBERS_ONLY.fullmatch(text):
+        return False
+    rows = [re.findall("[0-9._]+", line) for line in re.split("[/\n]", text)]
+    rows = [list(row[0]) if len(row) == 1 else row for row in rows if row]
+    cells = [_tile(cell) for row in rows for cell in row]
+    slips = len({BLANK, *map(str, range(1, len(cells)))} - set(cells))
+    return len(cells) > 3 and slips <= (len(rows) == len(rows[0]) > 2)
+
+
+def read(source: Source, *, start: str | None = None, goal: str | None = None) -> Tiles:
+    last = None
+    if is_spec(source):
+        spec = Spec(source).allow("start", "goal")
+        first = spec_board(spec, "start")
+        last = spec_board(spec, "goal") if "goal" in spec.values else None
+    else:
+        first = _squared(parse_board(_without_title(source.text), f"{source.name}: the board"))
+    if start is not None:
+        first = option_board(start, f"{source.name}: --from", first)
+    if goal is not None:
+        last = option_board(goal, f"{source.name}: --to", first)
+    first = with_one_blank(first)
+    last = _in_order(first) if last is None else with_one_blank(last)
+    last.require_shape_of(first)
+    if Counter(first.cells) != Counter(last.cells):
+        first, last = (
+            board._replace(cells=tuple(map(str.upper, board.cells))) for board in (first, last)
+        )
+    if extra := Counter(last.cells) - Counter(first.cells):
+        missing = Counter(first.cells) - Counter(last.cells)
+        raise last.error(
+            f"has different tiles from the start: it adds {listed([*extra.elements()])} and "
+            f"lacks {listed([*missing.elements()])}. Give both the same tiles."
+        )
+    return Tiles(first.cells, last.cells, first.columns)
+
+
+def _without_title(text: str) -> str:
+    return re.sub(r"\A(?:[^\n]*[^\W\d_]{3}[^\n]*\n|\s*\n){0,3}", "", text)
+
+
+def _squared(board: Written) -> Written:
+    """Benchmarks write a square board on one line."""
+    side = round(len(board.cells) ** 0.5)
+    return board._replace(columns=side) if board.shape == (1, side * side) and side > 2 else board
+
+
+def _tile(cell: str) -> str:
+    if cell.isdecimal():
+        return cell.lstrip("0") or BLANK
+    return BLANK if not cell.strip("._") else cell
+
+
+def with_one_blank(board: Written) -> Written:
+    cells = tuple(map(_tile, board.cells))
+    if cells.count(BLANK) != 1:
+        raise board.error(
+            f"has {cells.count(BLANK)} blanks. Write exactly one, as . or _ or 0; "
+            "for more, use the blocks kind."
+        )
+    return board._replace(cells=cells)
+
+
+def _in_order(start: Written) -> Written:
+    cells = (*map(str, range(1, len(start.cells))), BLANK)
+    if missing := [cell for cell in cells if cell not in start.cells]:
+        raise start.error(
+            f"has no goal, and is not numbered 1 to {len(cells) - 1}: it lacks {listed(missing)}. "
+            "Correct the numbers, or give a `goal` or --to."
+        )
+    return start._replace(cells=cells)

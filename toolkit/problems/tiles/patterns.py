@@ -1,0 +1,119 @@
+"""Additive pattern tables: a lower bound on the moves that a board of up to 16 tiles needs.
+
+The tiles are split into groups of up to six. A group's table holds, for every placement of its
+tiles, the fewest moves that bring them home on an otherwise empty board. A move shifts one tile,
+so the groups' figures add up. A placement's index has four bits for each tile's cell.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache, reduce
+from math import perm
+from operator import add
+
+import numpy as np
+from platformdirs import user_cache_path
+
+from toolkit import progress
+from toolkit.errors import InputError
+from toolkit.files.output import whole_file
+from toolkit.model import Array
+from toolkit.problems.tiles.packing import BLANK, SLIDES, Cells, Packing
+from toolkit.problems.tiles.search import LowerBound
+
+GROUP = 6
+UNSEEN = 255
+
+
+def lower_bounds(packing: Packing, goal: Cells) -> list[LowerBound]:
+    """A bound for the board and, if it is square, another for its mirror image.
+
+    Each view is turned to put the goal's blank top left, so that most goals share their tables.
+    """
+    cells = np.arange(packing.size).reshape(packing.height, packing.width)
+    row, column = divmod(goal.index(BLANK), packing.width)
+    cells = cells[
+        :: -1 if 2 * row >= packing.height else 1, :: -1 if 2 * column >= packing.width else 1
+    ]
+    views = [view for view in (cells, cells.T) if view.shape[0] <= view.shape[1]]
+    return [_bound(packing, goal, view) for view in views]
+
+
+def _bound(packing: Packing, goal: Cells, view: Array) -> LowerBound:
+    """`view` holds the board's cell at each of the view's cells."""
+    height, width = view.shape
+    seen_goal = [goal[cell] for cell in view.ravel()]
+    homes = [home for home in _compact_order(height, width) if seen_goal[home] != BLANK]
+    groups = [tuple(homes[first : first + GROUP]) for first in range(0, len(homes), GROUP)]
+    tables = [_table(height, width, group) for group in groups]
+    # Each 16 bits of a board, four cells, add their part to all the groups' indexes at once.
+    weights = np.zeros(16, np.uint64)
+    for slot, home in enumerate(homes):
+        weights[packing.tiles.index(seen_goal[home])] = 1 << 4 * slot
+    seen_at = np.zeros(16, np.uint64)
+    seen_at[view.ravel()] = np.arange(view.size)
+    tiles = np.arange(1 << 16)[:, None] >> np.arange(0, 16, 4) & 15
+    parts = [(weights[tiles] @ cells).astype(np.int64) for cells in seen_at.reshape(4, 4)]
+
+    def bound(boards: Array) -> Array:
+        quarters = boards.astype("<u8", copy=False).view("<u2").reshape(-1, 4)
+        indexes = reduce(add, (part.take(quarters[:, at]) for at, part in enumerate(parts)))
+        moves: Iterator[Array] = (
+            table.take(indexes >> 4 * GROUP * at & len(table) - 1)
+            for at, table in enumerate(tables)
+        )
+        return reduce(lambda total, more: total + more, moves)
+
+    return bound
+
+
+def _compact_order(height: int, width: int) -> list[int]:
+    """Cells in an order whose runs of six are compact, which makes strong tables."""
+    if (height, width) == (4, 4):
+        return [15, 11, 7, 14, 10, 6, 13, 9, 5, 12, 8, 4, 0, 1, 2, 3]
+    return sorted(range(height * width), key=lambda cell: -(cell % width))
+
+
+@lru_cache(maxsize=8)
+def _table(height: int, width: int, homes: tuple[int, ...]) -> Array:
+    name = f"patterns-{height}x{width}-{'-'.join(map(str, homes))}.npz"
+    file = user_cache_path("graph-analysis-toolkit", appauthor=False) / name
+    # The archive's checksum finds any damage, and whatever is wrong, the cure is to compute.
+    with suppress(Exception), np.load(file) as archive:
+        cached: Array = archive["moves"]
+        if cached.shape == (16 ** len(homes),) and cached.dtype == np.uint8:
+            return cached
+    table = _compute(height, width, homes)
+    with suppress(OSError, InputError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with whole_file(file) as draft, draft.open("wb") as stream:
+            np.savez(stream, moves=table)
+    return table
+
+
+def _compute(height: int, width: int, homes: tuple[int, ...]) -> Array:
+    table = np.full(16 ** len(homes), UNSEEN, np.uint8)
+    table[sum(home << 4 * slot for slot, home in enumerate(homes))] = 0
+    rows, columns = np.divmod(np.arange(16), width)
+    # For each slide, the bit of the cell that it enters from each cell; off the board, all bits.
+    entered = [
+        np.where(
+            (rows + down >= 0) & (rows + down < height)
+            & (columns + right >= 0) & (columns + right < width),
+            1 << (np.arange(16) + down * width + right) % 16,
+            0xFFFF,
+        ).astype(np.uint16)
+        for down, right in SLIDES.values()
+    ]  # fmt: skip
+    depth = done = 0
+    total = perm(height * width, len(homes))
+    while len(frontier := np.flatnonzero(table == depth)):
+        progress.report("Computing a pattern table (once)", done, total)
+        depth, done = depth + 1, done + len(frontier)
+        cells = [frontier >> 4 * slot & 15 for slot in range(len(homes))]
+        occupied = np.sum([1 << cell for cell in cells], axis=0).astype(np.uint16)
+        for slot, cell in enumerate(cells):
+            for bits, (down, right) in zip(entered, SLIDES.values(), strict=True):
+                after = frontier[occupied & bits[cell] == 0] + (down * width + right << 4 * slot)
+                table[after[table[after] == UNSEEN]] = depth
+    return table

@@ -1,0 +1,132 @@
+"""A tile slides into the blank beside it. The move is named by the way that the *tile* goes."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from math import factorial, prod
+
+from toolkit.errors import TooLargeError, too_many_states
+from toolkit.model import Facts, Path, Problem, ProblemGraph
+from toolkit.model.looks import Board, Square
+from toolkit.problems.boards import write_board
+from toolkit.problems.tiles import search
+from toolkit.problems.tiles.packing import BLANK, SLIDES, Cells, Packing
+
+__all__ = ["BLANK", "Tiles", "checksum"]
+
+# Boards that meet within this many states are not worth loading pattern tables for.
+SHALLOW_STATES = 50_000
+
+
+def checksum(moves: Iterable[str]) -> int:
+    """Project Euler's checksum of a path, from its problem 244."""
+    total = 0
+    for move in moves:
+        total = (total * 243 + ord(move)) % 100_000_007
+    return total
+
+
+class Tiles(Problem[Cells]):
+    kind = "tiles"
+    separator = ""
+    path_columns = ("checksum",)
+
+    def __init__(self, start: Cells, goal: Cells, width: int) -> None:
+        self.start, self.goal = start, goal
+        self.height, self.width = len(start) // width, width
+        self.distinct = len(set(start)) == len(start)
+        self.in_line = min(self.height, self.width) == 1
+
+    def is_goal(self, state: Cells) -> bool:
+        return state == self.goal
+
+    def moves(self, state: Cells) -> Iterator[tuple[str, Cells]]:
+        blank = state.index(BLANK)
+        row, column = divmod(blank, self.width)
+        for label, (down, right) in SLIDES.items():
+            if 0 <= row - down < self.height and 0 <= column - right < self.width:
+                tile, cells = blank - down * self.width - right, list(state)
+                cells[blank], cells[tile] = cells[tile], BLANK
+                yield label, tuple(cells)
+
+    @cached_property
+    def space_size(self) -> int:
+        """How many boards the start reaches, by formula."""
+        cells = len(self.start)
+        if self.in_line:
+            return cells
+        arrangements = factorial(cells) // prod(map(factorial, Counter(self.start).values()))
+        return arrangements // 2 if self.distinct else arrangements
+
+    @cached_property
+    def parity_forbids(self) -> bool:
+        """Each move swaps two cells and moves the blank one step, so the two parities agree."""
+        if not self.distinct or self.in_line:
+            return False
+        homes = [self.goal.index(tile) for tile in self.start]
+        swaps = sum(later < home for at, home in enumerate(homes) for later in homes[at:])
+        blanks = (divmod(board.index(BLANK), self.width) for board in (self.start, self.goal))
+        return (swaps + sum(map(sum, blanks))) % 2 == 1
+
+    def whole_graph(self) -> ProblemGraph:
+        if self.space_size > self.max_states:
+            raise too_many_states(self.max_states, "the whole puzzle")
+        boards = search.everything(self._packing, self.start)
+        return self._packing.graph(boards, self.start, self.goal)
+
+    def corridor(self) -> ProblemGraph:
+        if self.parity_forbids:
+            return ProblemGraph.dead_end(self.start)
+        packing, ends = self._packing, (self.start, self.goal)
+        has_bound = self.distinct and not self.in_line and 9 < len(self.start) <= 16
+        try:
+            boards = search.meeting(
+                packing, *ends, SHALLOW_STATES if has_bound else self.max_states
+            )
+        except TooLargeError:
+            if not has_bound:
+                raise
+            from toolkit.problems.tiles.patterns import lower_bounds
+
+            boards = search.bounded(packing, *ends, lower_bounds(packing, self.goal))
+        if len(boards) > self.max_states:
+            raise too_many_states(self.max_states, "the corridor of shortest paths")
+        return packing.graph(boards, *ends)
+
+    def facts(self, graph: ProblemGraph) -> Facts:
+        return {"whole_states": self.space_size}
+
+    def columns(self, path: Path) -> tuple[int]:
+        return (checksum(path.moves),)
+
+    def totals(self, paths: Iterable[Path]) -> Facts:
+        return {"checksum_sum": sum(checksum(path.moves) for path in paths)}
+
+    def state_name(self, state: Cells) -> str:
+        return write_board(list(state), self.width)
+
+    def look(self, state: Cells) -> Board:
+        squares = [
+            Square() if tile == BLANK else Square(tile, self._colour(tile)) for tile in state
+        ]
+        return Board.of(squares, self.width)
+
+    def why_unsolvable(self) -> str:
+        if self.parity_forbids:
+            return (
+                "The start has the wrong parity for this goal: no slides can swap just two tiles, "
+                "and such a swap is what it lacks. Swap any two tiles to make it solvable."
+            )
+        if self.in_line:
+            return "Tiles in a single line cannot pass each other, and the goal reorders them."
+        return super().why_unsolvable()
+
+    def _colour(self, tile: str) -> int:
+        """Distinct tiles are coloured by their row in the goal, and equal ones alike."""
+        if self.distinct:
+            return self.goal.index(tile) // self.width
+        return self._packing.tiles.index(tile) - 1
+
+    @cached_property
+    def _packing(self) -> Packing:
+        return Packing(self.start, self.width)
