@@ -1,0 +1,137 @@
+"""A graph as a problem: a move is named by the node that it enters."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+
+import numpy as np
+
+from toolkit.errors import InputError, suggest, too_many_states
+from toolkit.model import Array, Facts, Length, Problem, ProblemGraph
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """A graph as its file gives it. A cost is `costs[link]` divided by 10 ** `decimals`."""
+
+    names: Sequence[str]
+    tails: Array
+    heads: Array
+    directed: bool = False
+    costs: Array | None = None
+    decimals: int = 0
+    cost_name: str = "none"
+    aliases: Mapping[str, int] = field(default_factory=dict)  # other names for nodes
+
+
+class Network(Problem[str]):
+    kind = "graph"
+    separator = " > "
+
+    def __init__(self, links: Links, start: int | None, goal: int | None) -> None:
+        self.links, self.names, self._ends = links, links.names, (start, goal)
+        self.has_ends = start is not None and goal is not None
+        if start is not None:
+            self.start = self.names[start]
+
+    def is_goal(self, state: str) -> bool:
+        goal = self._ends[1]
+        return goal is not None and state == self.names[goal]
+
+    def moves(self, state: str) -> Iterator[tuple[str, str]]:
+        node = self._numbers[state]
+        for head in self._graph.igraph.successors(node):
+            yield self.names[head], self.names[head]
+
+    def whole_graph(self) -> ProblemGraph:
+        return self._graph
+
+    def corridor(self) -> ProblemGraph:
+        return self._graph
+
+    def length(self, cost: int) -> Length:
+        decimals = self.links.decimals
+        while decimals and cost % 10 == 0:
+            cost, decimals = cost // 10, decimals - 1
+        return Decimal(f"{cost}e-{decimals}") if decimals else cost
+
+    def assumptions(self) -> Facts:
+        direction = "directed" if self.links.directed else "undirected"
+        return {"direction": direction, "cost": self.links.cost_name}
+
+    def facts(self, graph: ProblemGraph) -> Facts:
+        degrees = np.bincount(graph.tails, minlength=graph.size)
+        if self.links.directed:
+            degrees += np.bincount(graph.heads, minlength=graph.size)
+        components = np.bincount(graph.igraph.connected_components("weak").membership)
+        return {
+            "nodes": graph.size,
+            "links": int(degrees.sum()) // 2,
+            "components": len(components),
+            "largest_component": int(components.max()),
+            "min_degree": int(degrees.min()),
+            "mean_degree": round(float(degrees.mean()), 3),
+            "max_degree": int(degrees.max()),
+        }
+
+    def tidy_answer(self, answer: str) -> str:
+        """People list the start too, though it is not a move."""
+        start, text = self.start, answer.lstrip("[\"'")
+        longer = (name for name, _ in self.moves(start) if len(name) > len(start))
+        if text.startswith(tuple(longer)) or text.removeprefix(start)[:1].isalnum():
+            return answer
+        return text.removeprefix(start) if text.startswith(start) else answer
+
+    def why_unsolvable(self) -> str:
+        start, goal = (self.names[end] for end in self._ends if end is not None)
+        if self.links.directed:
+            return f"No path leads from {start} to {goal} along the edges' directions."
+        return f"{start} and {goal} are not connected."
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.names)}
+
+    @cached_property
+    def _graph(self) -> ProblemGraph:
+        links, size = self.links, len(self.names)
+        if size > self.max_states:
+            raise too_many_states(self.max_states)
+        tails, heads, costs = _cheapest(links)
+        if not links.directed:
+            tails, heads = np.append(tails, heads), np.append(heads, tails)
+            costs = None if costs is None else np.append(costs, costs)
+        start, goal = self._ends
+        goals = np.array([] if goal is None else [goal], np.int64)
+        return ProblemGraph(
+            size, tails, heads, heads, self.names, self.names.__getitem__, start, goals, costs
+        )
+
+
+def _cheapest(links: Links) -> tuple[Array, Array, Array | None]:
+    """Parallel links are one, at the lowest cost. A loop is on no path, so it goes."""
+    tails, heads = links.tails.astype(np.int64), links.heads.astype(np.int64)
+    if not links.directed:
+        tails, heads = np.minimum(tails, heads), np.maximum(tails, heads)
+    pairs = tails * len(links.names) + heads
+    order = np.argsort(pairs)
+    order = order[(tails != heads)[order]]
+    firsts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
+    costs = None if links.costs is None else np.minimum.reduceat(links.costs[order], firsts)
+    return tails[order[firsts]], heads[order[firsts]], costs
+
+
+def find_node(links: Links, name: object, place: str) -> int:
+    """The node with that name, or else with that alias, or that name in another letter case."""
+    text = str(name)
+    if text in links.names:
+        return links.names.index(text)
+    if text in links.aliases:
+        return links.aliases[text]
+    known = {**links.aliases, **{each: node for node, each in enumerate(links.names)}}
+    alike = {node for each, node in known.items() if each.casefold() == text.strip().casefold()}
+    if len(alike) == 1:
+        return alike.pop()
+    hint = suggest(text, known) or f" The nodes have names such as {links.names[0]!r}."
+    raise InputError(f"{place} {text}: there is no such node.{hint}")

@@ -1,0 +1,114 @@
+"""A sound org chart: one or more trees."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import igraph
+import numpy as np
+
+from toolkit.errors import InputError, suggest
+from toolkit.model import Array
+from toolkit.model.graph import directed_graph
+from toolkit.problems.org.ids import Ids
+from toolkit.problems.org.roster import Roster
+
+VACANT = "(vacant) "  # before the id of a removed top, whose post stays
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """`parents` holds each post's manager, and -1 for a top."""
+
+    name: str
+    ids: Ids
+    parents: Array
+    rows: int  # in the file; a job share has several for one post
+
+    @classmethod
+    def of(cls, roster: Roster) -> "Chart":
+        roster.require_sound()
+        people = roster.posts >= 0
+        if not people.any():
+            raise roster.sheet.source.error("no row has an id. Name its column with --id-column.")
+        parents = np.empty(len(roster.ids.names), np.int64)
+        parents[roster.posts[people]] = roster.managers[people]
+        return cls(roster.sheet.source.name, roster.ids, parents, int(people.sum()))
+
+    @property
+    def size(self) -> int:
+        return len(self.parents)
+
+    @cached_property
+    def tops(self) -> Array:
+        return np.flatnonzero(self.parents < 0)
+
+    @cached_property
+    def top_ids(self) -> list[str]:
+        return [self.ids.names[top] for top in self.tops]
+
+    @cached_property
+    def vacant(self) -> Array:
+        vacant = np.zeros(self.size, bool)
+        vacant[self.tops] = [id.startswith(VACANT) for id in self.top_ids]
+        return vacant
+
+    @cached_property
+    def tree(self) -> igraph.Graph:
+        """Edges lead down, and the tops hang from one extra vertex, the last."""
+        above = np.where(self.parents < 0, self.size, self.parents)
+        return directed_graph(self.size + 1, above, np.arange(self.size))
+
+    @cached_property
+    def layers(self) -> Array:
+        """Each post's layer; a top's is 1."""
+        return np.array(self.tree.distances(self.size)[0][:-1], np.int64)
+
+    @cached_property
+    def direct_reports(self) -> Array:
+        return np.bincount(self.parents + 1, minlength=self.size + 1)[1:]
+
+    @cached_property
+    def total_reports(self) -> Array:
+        totals, parents = [0] * (self.size + 1), self.parents.tolist()
+        for post in reversed(self._downwards):
+            totals[parents[post]] += totals[post] + 1
+        return np.array(totals[:-1])
+
+    @cached_property
+    def positions(self) -> Array:
+        """Each post's place in depth-first order, from 1. Its whole team follows it."""
+        positions, parents = [0] * self.size, self.parents.tolist()
+        totals, next_free = self.total_reports.tolist(), [1] * (self.size + 1)
+        for post in self._downwards:
+            positions[post] = position = next_free[parents[post]]
+            next_free[parents[post]] += totals[post] + 1
+            next_free[post] = position + 1
+        return np.array(positions)
+
+    @cached_property
+    def _downwards(self) -> list[int]:
+        order: list[int] = self.tree.bfs(self.size)[0][1:]
+        return order
+
+    def find(self, person: Any) -> int:
+        found = self.ids.numbers.get(str(person))
+        return int(self.find_all([person])[0]) if found is None else found
+
+    def find_all(self, people: Iterable[Any]) -> Array:
+        names = list(map(str, people))
+        found = self.ids.find(names)
+        if (found < 0).any():
+            name = names[found.argmin()]
+            hint = suggest(name, self.ids.names) or " Check the id."
+            raise InputError(f"{self.name}: {name!r} is not in the chart.{hint}")
+        return found
+
+
+def nearest_remaining(parents: Array, removed: Array) -> Array:
+    """For each post: itself if it remains, or else the nearest above it that does."""
+    up = np.where(removed, parents, np.arange(len(parents)))
+    while ((further := up[up]) != up).any():  # each round doubles the reach
+        up = further
+    return up

@@ -1,0 +1,150 @@
+"""Degrees of separation in a chart from which people are removed."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from toolkit.errors import InputError
+from toolkit.model import Array
+from toolkit.problems.org.chart import Chart, nearest_remaining
+from toolkit.problems.org.roster import Roster
+
+Person = str | int
+
+
+class Separation(NamedTuple):
+    """All None for people in separate trees. A vacant top is no one's `common_manager`."""
+
+    separation: int | None
+    distance: int | None
+    common_manager: str | None
+
+
+class Company:
+    """Takes removals and questions in any order, each in amortised logarithmic time.
+
+    The chart is a file or a DataFrame; the options are `id_column`, `manager_column`, `sheet`
+    and `encoding`. A removed person's reports move up to the nearest manager who remains, and a
+    removed top stays as a vacant post.
+
+    Posts are known here by their depth-first position, with 0 above all the tops. The tree never
+    changes: a sparse table gives the common manager, and a Fenwick tree the removed posts above.
+    """
+
+    def __init__(self, source: Any, **options: str | None) -> None:
+        self.chart = chart = Chart.of(Roster(source, **options))
+        self._positions = chart.positions
+        self._posts = np.append(0, np.argsort(self._positions))
+        posts = self._posts[1:]
+        self._parents = np.append(0, np.append(self._positions, 0)[chart.parents[posts]])
+        self._depths = np.append(0, chart.layers[posts])
+        self._ends = np.append(0, self._positions[posts] + chart.total_reports[posts] + 1)
+        self._removed = np.append(False, chart.vacant[posts])
+        self._highest = _sparse_table(self._parents)
+        self._up = list(range(chart.size + 1))
+        self._fenwick = [0] * (chart.size + 2)
+        self._pending: list[int] = []  # removals that only single questions need counted
+
+    def remove_employee(self, person: Person) -> None:
+        """Remove someone. A second removal changes nothing."""
+        position = self._positions.item(self.chart.find(person))
+        if not self._removed[position]:
+            self._removed[position] = True
+            if manager := self._parents.item(position):
+                self._up[position] = manager
+                self._pending.append(position)
+
+    def degrees_of_separation(self, a: Person, b: Person) -> int | None:
+        """How many people stand strictly between two, or None if they are not connected."""
+        return self.separation(a, b).separation
+
+    def separation(self, a: Person, b: Person) -> Separation:
+        first, last = sorted((self._position(a), self._position(b)))
+        common = first
+        if first != last:
+            level = (last - first).bit_length() - 1
+            highest = self._highest[level]
+            common = min(highest.item(first + 1), highest.item(last + 1 - (1 << level)))
+        if common == 0:
+            return Separation(None, None, None)
+        while self._pending:
+            position = self._pending.pop()
+            self._count_removal(position, 1)
+            self._count_removal(self._ends.item(position), -1)
+        while self._up[common] != common:
+            self._up[common] = self._up[self._up[common]]
+            common = self._up[common]
+        distance = self._depth(first) + self._depth(last) - 2 * self._depth(common)
+        manager = None if self._removed[common] else self.chart.ids.names[self._posts[common]]
+        return Separation(max(distance - 1, 0), distance, manager)
+
+    def separations(self, pairs: Iterable[tuple[Person, Person]] | pd.DataFrame) -> pd.DataFrame:
+        """Many questions at once. A DataFrame gives them in its first two columns."""
+        if isinstance(pairs, pd.DataFrame):
+            pairs = zip(pairs.iloc[:, 0].tolist(), pairs.iloc[:, 1].tolist(), strict=True)
+        posts = self.chart.find_all([person for a, b in pairs for person in (a, b)])
+        asked = self._positions[posts]
+        if (gone := self._removed[asked]).any():
+            raise self._was_removed(posts[gone.argmax()])
+        first, last = np.sort(asked.reshape(-1, 2), axis=1).T
+        level = np.log2(np.maximum(last - first, 1)).astype(int)
+        windows = np.minimum(first + 1, last), last + 1 - (1 << level)
+        common = np.minimum(*(self._highest[level, window] for window in windows))
+        closed = self._removed & (self._parents > 0)
+        common = nearest_remaining(self._parents, closed)[np.where(first == last, first, common)]
+        marks = np.append(closed, 0) - np.bincount(self._ends[closed], minlength=len(closed) + 1)
+        depths = self._depths - np.cumsum(marks)[:-1]
+        distance = pd.Series(depths[first] + depths[last] - 2 * depths[common], dtype="Int64")
+        distance = distance.mask(common == 0)
+        names = pd.array(self.chart.ids.names, dtype="str")
+        managers = np.where(self._removed[common] | (common == 0), -1, self._posts[common])
+        return pd.DataFrame(
+            {
+                "a": names.take(posts[::2]),
+                "b": names.take(posts[1::2]),
+                "separation": (distance - 1).clip(lower=0),
+                "distance": distance,
+                "common_manager": names.take(managers, allow_fill=True),
+            }
+        )
+
+    def _position(self, person: Person) -> int:
+        post = self.chart.find(person)
+        position: int = self._positions.item(post)
+        if self._removed[position]:
+            raise self._was_removed(post)
+        return position
+
+    def _was_removed(self, post: int) -> InputError:
+        name = self.chart.ids.names[post]
+        return InputError(
+            f"{self.chart.name}: {name!r} was removed. Ask about someone who remains."
+        )
+
+    def _count_removal(self, position: int, change: int) -> None:
+        while position < len(self._fenwick):
+            self._fenwick[position] += change
+            position += position & -position
+
+    def _depth(self, position: int) -> int:
+        depth: int = self._depths.item(position)
+        while position:
+            depth -= self._fenwick[position]
+            position &= position - 1
+        return depth
+
+
+def _sparse_table(values: Array) -> Array:
+    """Row k holds the least of each 2**k values in a run.
+
+    After one position and up to another, the least parent is their common manager.
+    """
+    table = np.empty((len(values).bit_length(), len(values)), np.int32)
+    table[0] = values
+    for level in range(1, len(table)):
+        half = 1 << level - 1
+        table[level] = table[level - 1]
+        table[level, :-half] = np.minimum(table[level - 1, :-half], table[level - 1, half:])
+    return table
