@@ -1,0 +1,58 @@
+"""What stays the same through a game of blocks: the box, and the shapes of the pieces."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+Anchors = tuple[int, ...]  # a state: each piece's first cell, in reading order
+
+STEPS = ((-1, 0), (1, 0), (0, -1), (0, 1))
+
+
+class Piece(NamedTuple):
+    name: str
+    shape: tuple[tuple[int, int], ...]  # rows and columns from its first cell
+    start: int
+    goal: int | None
+
+
+class Layout:
+    """Pieces of one shape form a family, unless the goal names them. Within a family the anchors
+    are kept sorted, which is what makes its pieces interchangeable."""
+
+    def __init__(
+        self,
+        height: int,
+        width: int,
+        walls: frozenset[int],
+        pieces: list[Piece],
+        lengthwise: bool,
+        metric: str,
+    ) -> None:
+        self.height, self.width, self.walls, self.metric = height, width, walls, metric
+        self.pieces = sorted(pieces, key=lambda piece: (_family(piece), piece.start))
+        self.families = [
+            family
+            for family, (_, members) in enumerate(groupby(self.pieces, _family))
+            for _ in members
+        ]
+        self.steps = [
+            [step for step in STEPS if not lengthwise or abs(step[0]) == piece.shape[1][0]]
+            for piece in self.pieces
+        ]
+
+    def cover(self, piece: int, row: int, column: int) -> set[int] | None:
+        """The cells under a piece anchored there, or None if it would leave the box."""
+        squares = [(row + down, column + right) for down, right in self.pieces[piece].shape]
+        if all(0 <= y < self.height and 0 <= x < self.width for y, x in squares):
+            return {y * self.width + x for y, x in squares}
+        return None
+
+    def move_name(self, leaves: int, reaches: int) -> str:
+        return "-".join(
+            f"r{cell // self.width + 1}c{cell % self.width + 1}" for cell in (leaves, reaches)
+        )
+
+
+def _family(piece: Piece) -> tuple[object, ...]:
+    named = piece.goal is not None
+    return not named, piece.name if named else "", piece.shape

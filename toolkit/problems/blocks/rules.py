@@ -1,0 +1,95 @@
+"""One piece moves at a time: a step, a straight slide or any travel, as the metric counts it."""
+
+from collections.abc import Iterator
+
+from toolkit.model import Facts, Problem, ProblemGraph
+from toolkit.model.looks import Board, Square
+from toolkit.problems.blocks.bitboards import MAX_CELLS, explore_blocks
+from toolkit.problems.blocks.layout import Anchors, Layout
+from toolkit.problems.boards import write_board
+
+
+class Lettered(Anchors):
+    """Anchors that remember which piece is which, so that letters last along a path.
+
+    They are equal to the plain anchors: it is the same state.
+    """
+
+    letters: tuple[str, ...]
+
+
+class Blocks(Problem[Anchors]):
+    kind = "blocks"
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.start = tuple(piece.start for piece in layout.pieces)
+        self._fits_bitboard = layout.height * layout.width <= MAX_CELLS
+
+    def is_goal(self, state: Anchors) -> bool:
+        pairs = zip(self.layout.pieces, state, strict=True)
+        return all(piece.goal in (None, anchor) for piece, anchor in pairs)
+
+    def moves(self, state: Anchors) -> Iterator[tuple[str, Anchors]]:
+        layout, owners = self.layout, self._owners(state)
+        for piece, leaves in enumerate(state):
+            taken = layout.walls | {cell for cell, owner in owners.items() if owner != piece}
+            for reaches in self._reach(piece, leaves, taken):
+                anchors = (*state[:piece], reaches, *state[piece + 1 :])
+                ranked = sorted(zip(layout.families, anchors, self._letters(state), strict=True))
+                after = Lettered(anchor for _, anchor, _ in ranked)
+                after.letters = tuple(letter for _, _, letter in ranked)
+                yield layout.move_name(leaves, reaches), after
+
+    def _reach(self, piece: int, anchor: int, taken: frozenset[int]) -> list[int]:
+        layout = self.layout
+        seen = [anchor]
+        pending = [(anchor, step) for step in layout.steps[piece]]
+        for cell, step in pending:
+            row, column = cell // layout.width + step[0], cell % layout.width + step[1]
+            cover, there = layout.cover(piece, row, column), row * layout.width + column
+            if cover and not cover & taken and there not in seen:
+                seen.append(there)
+                onward = {"step": [], "slide": [step], "piece": layout.steps[piece]}
+                pending += [(there, turn) for turn in onward[layout.metric]]
+        return seen[1:]
+
+    def whole_graph(self) -> ProblemGraph:
+        if not self._fits_bitboard:
+            return super().whole_graph()
+        return explore_blocks(self.layout, self.max_states, stop_at_goal=False)
+
+    def corridor(self) -> ProblemGraph:
+        if not self._fits_bitboard:
+            return super().corridor()
+        return explore_blocks(self.layout, self.max_states, stop_at_goal=True)
+
+    def assumptions(self) -> Facts:
+        return {"metric": self.layout.metric}
+
+    def state_name(self, state: Anchors) -> str:
+        cells = [square.text or "." for row in self.look(state).rows for square in row]
+        return write_board(cells, self.layout.width)
+
+    def look(self, state: Anchors) -> Board:
+        layout = self.layout
+        squares = [Square()] * (layout.height * layout.width)
+        for cell in layout.walls:
+            squares[cell] = Square("#")
+        letters = self._letters(state)
+        for cell, piece in self._owners(state).items():
+            squares[cell] = Square(letters[piece], layout.families[piece], piece)
+        return Board.of(squares, layout.width)
+
+    def _letters(self, state: Anchors) -> tuple[str, ...]:
+        if isinstance(state, Lettered):
+            return state.letters
+        return tuple(piece.name for piece in self.layout.pieces)
+
+    def _owners(self, state: Anchors) -> dict[int, int]:
+        """The piece on each covered cell."""
+        return {
+            anchor + down * self.layout.width + right: piece
+            for piece, anchor in enumerate(state)
+            for down, right in self.layout.pieces[piece].shape
+        }

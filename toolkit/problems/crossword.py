@@ -1,0 +1,217 @@
+"""Filling a crossword grid. A fixed rule picks the slot, so each fill is one shortest path."""
+
+import random
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from toolkit.errors import TooLargeError
+from toolkit.files.source import Source
+from toolkit.files.spec import Spec
+from toolkit.model import Array, Problem, ProblemGraph, explore_states
+from toolkit.model.looks import Board, Square
+from toolkit.problems.boards import Written, spec_board, write_board
+from toolkit.problems.words import read_words
+
+Fill = tuple[tuple[int, str], ...]  # slot and word, in the order that they were filled
+
+BLOCK, EMPTY = "#", "."
+SMALL_SEARCH = 20_000  # states to try before estimating how many there are
+PROBES = 30
+SAFETY = 20  # how far past the limit the estimate must be to refuse on it alone
+
+
+class Slot(NamedTuple):
+    name: str  # as a setter numbers it: 1A, 2D
+    cells: tuple[int, ...]
+
+
+def read(source: Source) -> "Crossword":
+    spec = Spec(source).allow("grid", "words")
+    grid = spec_board(spec, "grid")
+    grid = grid._replace(cells=tuple(cell.lower().replace("_", EMPTY) for cell in grid.cells))
+    for cell in grid.cells:
+        if len(cell) != 1 or not (cell in (BLOCK, EMPTY) or cell.isalnum()):
+            raise grid.error(f"holds {cell!r}. Use # for a block, . or _ for empty, or a letter.")
+    if not (slots := _slots(grid)):
+        raise grid.error("has no slot. A slot is a run of two or more cells.")
+    return Crossword(grid, slots, sorted({word for word in read_words(spec) if word.isalnum()}))
+
+
+def _slots(grid: Written) -> list[Slot]:
+    cells = np.arange(len(grid.cells)).reshape(grid.shape)
+    runs = [
+        (line[run.start()], direction, tuple(line[run.start() : run.end()]))
+        for direction, lines in (("A", cells), ("D", cells.T))
+        for line in lines.tolist()
+        for run in re.finditer("[^#]{2,}", "".join(grid.cells[cell] for cell in line))
+    ]
+    numbers = {first: number for number, first in enumerate(sorted({run[0] for run in runs}), 1)}
+    return [Slot(f"{numbers[first]}{direction}", run) for first, direction, run in sorted(runs)]
+
+
+class Lexicon:
+    """The words of one length. A set of them is an integer with a bit for each."""
+
+    def __init__(self, words: list[str], length: int) -> None:
+        self.words = [word for word in words if len(word) == length]
+        self.all = (1 << len(self.words)) - 1
+        self.number = {word: number for number, word in enumerate(self.words)}
+        letters = np.array([list(word) for word in self.words], str).reshape(-1, length)
+        self.having = [
+            {str(letter): _as_bits(column == letter) for letter in set(column)}
+            for column in letters.T
+        ]
+
+    def members(self, bits: int) -> list[str]:
+        return [self.words[one.start()] for one in re.finditer("1", f"{bits:b}"[::-1])]
+
+
+def _as_bits(flags: Array) -> int:
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+
+
+class Crossword(Problem[Fill]):
+    kind = "crossword"
+    start: Fill = ()
+
+    def __init__(self, grid: Written, slots: list[Slot], words: list[str]) -> None:
+        self.grid, self.slots = grid, slots
+        by_length = {size: Lexicon(words, size) for size in {len(slot.cells) for slot in slots}}
+        self.lexicons = [by_length[len(slot.cells)] for slot in slots]
+        self.users: dict[int, list[tuple[int, int]]] = {}  # cell -> slot and position in it
+        for number, slot in enumerate(slots):
+            for position, cell in enumerate(slot.cells):
+                self.users.setdefault(cell, []).append((number, position))
+
+    def is_goal(self, state: Fill) -> bool:
+        return len(state) == len(self.slots)
+
+    def moves(self, state: Fill) -> Iterator[tuple[str, Fill]]:
+        """Fill the slot that has the fewest words left; the first in the grid, on a tie."""
+        if options := self._pruned(self._options(state)):
+            slot = min(options, key=lambda slot: options[slot].bit_count())
+            for word in self.lexicons[slot].members(options[slot]):
+                yield self._entry(slot, word), (*state, (slot, word))
+
+    def _options(self, state: Fill) -> dict[int, int]:
+        """For each open slot, the unused words that match the letters in the grid."""
+        letters, filled = self._letters(state), dict(state)
+        used = dict.fromkeys(self.lexicons, 0)
+        for slot, word in state:
+            used[self.lexicons[slot]] |= 1 << self.lexicons[slot].number[word]
+        options = {}
+        for slot, lexicon in enumerate(self.lexicons):
+            if slot not in filled:
+                options[slot] = lexicon.all ^ used[lexicon]
+                for cell, having in zip(self.slots[slot].cells, lexicon.having, strict=True):
+                    if letters[cell] != EMPTY:
+                        options[slot] &= having.get(letters[cell], 0)
+        return options
+
+    def _pruned(self, options: dict[int, int]) -> dict[int, int]:
+        """Drop each word with a letter that the crossing slot cannot match, until none is left
+        to drop. The result is empty as soon as some slot has no word."""
+        changed = dict.fromkeys(options) if all(options.values()) else None
+        while changed:
+            slot = min(changed, key=lambda slot: options[slot].bit_count())
+            del changed[slot]
+            for cell, having in zip(
+                self.slots[slot].cells, self.lexicons[slot].having, strict=True
+            ):
+                for other, position in self.users[cell]:
+                    if other != slot and other in options:
+                        left = options[other]
+                        for letter, theirs in self.lexicons[other].having[position].items():
+                            if not options[slot] & having.get(letter, 0):
+                                left &= ~theirs
+                        if not left:
+                            return {}
+                        if left != options[other]:
+                            options[other], changed[other] = left, None
+        return {} if changed is None else options
+
+    def whole_graph(self) -> ProblemGraph:
+        return self._graph
+
+    def corridor(self) -> ProblemGraph:
+        return self._graph  # every fill has the same length, so nothing lies beyond the goals
+
+    @cached_property
+    def _graph(self) -> ProblemGraph:
+        limit = self.max_states
+        with suppress(TooLargeError):
+            return explore_states(self.start, self.moves, self.is_goal, min(limit, SMALL_SEARCH))
+        if limit > SMALL_SEARCH and self._estimated_states() <= SAFETY * limit:
+            with suppress(TooLargeError):
+                return super().whole_graph()
+        raise TooLargeError(
+            f"the grid has more than {limit:,} partial fills. "
+            "Give some letters in the grid, use a shorter word list, or raise --max-states."
+        )
+
+    def _estimated_states(self) -> int:
+        """Knuth's estimate of a tree's size: multiply the choices along random descents."""
+        draw, total = random.Random(0), 0
+        for _ in range(PROBES):
+            state: Fill = ()
+            width = 1
+            while choices := list(self.moves(state)):
+                width *= len(choices)
+                total += width
+                state = draw.choice(choices)[1]
+        return total // PROBES
+
+    def state_name(self, state: Fill) -> str:
+        return write_board(self._letters(state), self.grid.columns)
+
+    def place(self, state: Fill) -> Fill:
+        return state[-1:]
+
+    def place_cells(self, state: Fill) -> tuple[str]:
+        return (self._entry(*state[-1]) if state else "start",)
+
+    def look(self, state: Fill) -> Board:
+        squares = [Square(letter.upper().strip(EMPTY)) for letter in self._letters(state)]
+        return Board.of(squares, self.grid.columns)
+
+    def tidy_answer(self, answer: str) -> str:
+        """Entries may come in any order; put them in the order of the rule."""
+        entries = {entry.split(":")[0].upper(): entry for entry in re.findall(r"[^\s,;]+", answer)}
+        if len(entries) != len(re.findall(r"[^\s,;]+", answer)):
+            return answer
+        ordered = []
+        state: Fill | None = ()
+        while state is not None and (legal := dict(self.moves(state))):
+            slot = next(iter(legal)).split(":")[0]
+            if slot not in entries:
+                break
+            ordered.append(entries.pop(slot))
+            state = legal.get(slot + ordered[-1][len(slot) :].lower())
+        return " ".join([*ordered, *entries.values()])
+
+    def why_unsolvable(self) -> str:
+        for number, words in self._options(()).items():
+            if not words:
+                slot = self.slots[number]
+                row, column = divmod(slot.cells[0], self.grid.columns)
+                pattern = "".join(self.grid.cells[cell] for cell in slot.cells)
+                return (
+                    f"There is no fill: no word fits slot {slot.name}, '{pattern}', "
+                    f"at row {row + 1}, column {column + 1}."
+                )
+        return "There is no fill: each slot has words that fit, but no distinct ones fit together."
+
+    def _entry(self, slot: int, word: str) -> str:
+        return f"{self.slots[slot].name}:{word}"
+
+    def _letters(self, state: Fill) -> list[str]:
+        letters = list(self.grid.cells)
+        for slot, word in state:
+            for cell, letter in zip(self.slots[slot].cells, word, strict=True):
+                letters[cell] = letter
+        return letters
