@@ -1,0 +1,122 @@
+"""The search: shake the best order, mend it, drive it, and keep it if it is no worse."""
+
+from collections.abc import Iterator
+from time import perf_counter
+
+import numpy as np
+
+from toolkit import progress
+from toolkit.errors import InputError
+from toolkit.files.source import FileName, Source
+from toolkit.model import Array
+from toolkit.tour.fuel import Refueller
+from toolkit.tour.ordering import Ring, round_trip
+from toolkit.tour.reading import read_trip
+from toolkit.tour.trip import Route, Trip
+
+PATIENCE = 400  # rounds without a gain
+PATIENCE_AT_BOUND = 25  # the same, once only the distance can still fall
+FEW = 50  # places, for which orders are also tried at random
+
+
+def plan_tour(
+    file: FileName,
+    *,
+    seconds: float = 10,
+    seed: int = 0,
+    encoding: str | None = None,
+    decimal: str | None = None,
+) -> Route:
+    """A good route for a tour file, found within about `seconds`. It need not be the best."""
+    if not 0 < seconds < 1e9:
+        raise InputError(f"--seconds is {seconds}. Give a number above 0.")
+    began = perf_counter()
+    return search(read_trip(Source.read(file, encoding), decimal), seconds, seed, began)
+
+
+def search(trip: Trip, seconds: float, seed: int, began: float | None = None) -> Route:
+    began = began or perf_counter()
+    deadline = began + 0.93 * seconds  # the last round still has to be driven and written
+
+    noise = np.random.default_rng(abs(seed))
+    best, groups = Route(trip, [0, 0]), trip.station_groups or [np.empty(0, int)]
+    for stations in sorted(groups, key=lambda group: -len(trip.reachable(group))):
+        if len(trip.reachable(stations)) > best.visited:
+            for route in _Search(trip, stations, noise, deadline).routes():
+                best = min(best, route, key=_merit)
+                progress.report("Improving the route", int(perf_counter() - began), int(seconds))
+    return best
+
+
+def _merit(route: Route) -> tuple[int, float]:
+    return -route.visited, round(route.distance, 6)
+
+
+class _Search:
+    """The search with fuel from one set of stations."""
+
+    def __init__(
+        self, trip: Trip, stations: Array, noise: np.random.Generator, deadline: float
+    ) -> None:
+        self.trip, self.noise, self.deadline = trip, noise, deadline
+        self.candidates, self.refueller = trip.reachable(stations), Refueller(trip, stations)
+
+    def has_time(self) -> bool:
+        return perf_counter() < self.deadline
+
+    def routes(self) -> Iterator[Route]:
+        """The best route so far, after each round."""
+        best = Route(self.trip, [0, 0])
+        for order in self._openings():
+            yield (best := min(self._driven(order), best, key=_merit))
+            if best.visited == len(self.candidates) or not self.has_time():
+                break
+        idle = 0
+        while self.has_time() and idle < (
+            PATIENCE if best.visited < len(self.candidates) else PATIENCE_AT_BOUND
+        ):
+            route = min(map(self._driven, self._variations(best)), key=_merit)
+            idle = 0 if _merit(route) < _merit(best) else idle + 1
+            yield (best := min(route, best, key=_merit))
+
+    def _openings(self) -> Iterator[list[int]]:
+        """A short trip through every place, and then some that leave the costly ones out."""
+        trip, seconds = self.trip, (self.deadline - perf_counter()) / 5
+        order = round_trip(trip, self.candidates, min(seconds, len(self.candidates) / 2000))
+        yield order
+        # Thinning leaves a route that passes everywhere, and so has many cheap places beside it.
+        ring = Ring(trip, order)
+        while ring.length() > trip.budget and self.has_time():
+            ring.shorten(ring.drop(1 + len(ring.order) // 30, self.noise, 0), self.has_time)
+        yield ring.visits()
+        # Where fuel is scarce, a place far from it can take a whole tank.
+        remoteness = np.array([self.refueller.reserve(place) for place in order])
+        for share in (0.9, 0.8, 0.7, 0.6, 0.5, 0.4):
+            limit = np.sort(remoteness)[int(share * len(order))]
+            ring = Ring(trip, np.array(order)[remoteness <= limit].tolist())
+            ring.shorten(ring.order.tolist(), self.has_time)
+            yield ring.visits()
+
+    def _variations(self, route: Route) -> Iterator[list[int]]:
+        noise, order = self.noise, list(dict.fromkeys(route.stops))[1:]
+        ring = Ring(self.trip, order)
+        # The detours for fuel will take about as much of the time as they did.
+        allowance = self.trip.budget - (route.distance - ring.length()) * noise.uniform(0.7, 1)
+        touched = [
+            0,
+            *ring.drop(int(noise.integers(1, 3 + len(order) // 25)), noise, noise.random()),
+        ]
+        while touched and self.has_time():
+            ring.shorten(touched, self.has_time)
+            touched = ring.fill(self.candidates, allowance, noise)
+        yield ring.visits()[:: noise.choice([1, -1])]
+        if len(self.candidates) < FEW:  # where fuel decides, a longer order may be the drivable one
+            for _ in range(3):
+                shuffled = noise.permutation(self.candidates).tolist()
+                kept = [place for place in order if place not in shuffled[:2] and place in shuffled]
+                cut = noise.integers(len(kept) + 1)
+                yield list(dict.fromkeys([*kept[:cut], *shuffled[:2], *kept[cut:], *shuffled]))
+            yield shuffled
+
+    def _driven(self, order: list[int]) -> Route:
+        return Route(self.trip, self.refueller.drive(order))
