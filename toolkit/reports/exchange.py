@@ -1,0 +1,150 @@
+"""A problem's graph for other tools: networkx, GraphML, GEXF, DOT or an edge CSV."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from math import inf
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+
+from toolkit.analysis.paths import ShortestPaths, shortest_paths
+from toolkit.files.cells import cell_text, xml_text
+from toolkit.files.output import ending, whole_file
+from toolkit.files.source import FileName
+from toolkit.model import Problem, ProblemGraph
+from toolkit.reports.table import Table
+from toolkit.reports.writers import write_table
+from toolkit.wording import digits
+
+ENDINGS = (".graphml", ".gexf", ".dot", ".gv", ".csv")
+
+
+def to_networkx(problem: Problem[Any], *, shortest: bool = False) -> "nx.DiGraph[str]":
+    """The whole graph, or the DAG of all shortest paths, with states by their names.
+
+    Nodes have `label`, `is_start`, `is_goal`, `distance` (where the start reaches them) and
+    `paths_through`; edges have `move`, `weight` and `paths_through`. Counts are integers. The
+    result is a MultiDiGraph only where two moves join the same states.
+    """
+    paths: ShortestPaths | None
+    if shortest:
+        paths = shortest_paths(problem)
+        graph = paths.graph
+        vertices, edges = list(paths.through_vertices), list(paths.through_edges)
+    else:
+        graph = problem.whole_graph()
+        paths = ShortestPaths(problem, graph) if problem.has_ends else None
+        vertices, edges = list(range(graph.size)), list(range(len(graph.tails)))
+    ends = list(zip(graph.tails[edges].tolist(), graph.heads[edges].tolist(), strict=True))
+    result: nx.DiGraph[str] = nx.DiGraph() if len(set(ends)) == len(ends) else nx.MultiDiGraph()
+    result.graph |= {"problem": Path(problem.name).name, **problem.assumptions()}
+    names, goals = _names(problem, graph, vertices), set(graph.goals.tolist())
+    for vertex, name in names.items():
+        node = {"label": name, "is_start": vertex == graph.start, "is_goal": vertex in goals}
+        if graph.start is not None and graph.distances[vertex] != inf:
+            node["distance"] = problem.length(int(graph.distances[vertex]))
+        if paths is not None:
+            node["paths_through"] = paths.through_vertices.get(vertex, 0)
+        result.add_node(name, **node)
+    for edge, (tail, head) in zip(edges, ends, strict=True):
+        cost = 1 if graph.costs is None else int(graph.costs[edge])
+        move: dict[str, Any] = {"move": graph.labels[graph.moves[edge]]}
+        move["weight"] = problem.length(cost)
+        if paths is not None:
+            move["paths_through"] = paths.through_edges.get(edge, 0)
+        result.add_edge(names[tail], names[head], **move)
+    if paths is not None:
+        result.graph["path_count"] = paths.count
+    return result
+
+
+def _names(problem: Problem[Any], graph: ProblemGraph, vertices: list[int]) -> dict[int, str]:
+    """Two states may print alike, as 1 and "1" do; the second then gets its number."""
+    named: dict[str, int] = {}
+    for vertex in vertices:
+        name = xml_text(problem.state_name(graph.state(vertex)))
+        while name in named:
+            name = f"{name} #{vertex}"
+        named[name] = vertex
+    return {vertex: name for name, vertex in named.items()}
+
+
+def export(problem: Problem[Any], file: FileName, *, shortest: bool = False) -> tuple[int, int]:
+    """Write what `to_networkx` gives, in the format of the file's ending.
+
+    Returns how many states and edges were written.
+    """
+    suffix = ending(file, ENDINGS)
+    graph = to_networkx(problem, shortest=shortest)
+    if suffix == ".csv":
+        write_table(_edge_table(graph), file)
+    else:
+        _make_portable(graph)
+        write = {".graphml": _write_graphml, ".gexf": _write_gexf}.get(suffix, _write_dot)
+        with whole_file(file) as draft:
+            write(graph, draft)
+    return len(graph), graph.number_of_edges()
+
+
+def _edge_table(graph: "nx.DiGraph[str]") -> Table:
+    records = [
+        {"source": tail, "target": head, **edge}
+        | {"source_distance": graph.nodes[tail].get("distance")}
+        | {"target_distance": graph.nodes[head].get("distance")}
+        for tail, head, edge in graph.edges(data=True)
+    ]
+    return Table.of(records, ("source", "target", "move", "weight"))
+
+
+def _make_portable(graph: "nx.DiGraph[str]") -> None:
+    """Give each attribute one type that holds it exactly: counts, and long numbers, as text."""
+    graph.graph = {name: xml_text(cell_text(value)) for name, value in graph.graph.items()}
+    nodes = [node for _, node in graph.nodes(data=True)]
+    edges = [edge for _, _, edge in graph.edges(data=True)]
+    for items, name in ((nodes, "distance"), (edges, "weight")):
+        numbers = {item[name] for item in items if name in item}
+        convert: Callable[[Any], object] = cell_text
+        if all(isinstance(number, int) and number < 2**53 for number in numbers):
+            convert = int
+        elif all(Decimal(str(float(str(number)))) == Decimal(str(number)) for number in numbers):
+            convert = float
+        for item in items:
+            if name in item:
+                item[name] = convert(item[name])
+            if "paths_through" in item:
+                item["paths_through"] = digits(item["paths_through"])
+            if "move" in item:
+                item["move"] = xml_text(item["move"])
+
+
+def _write_graphml(graph: "nx.DiGraph[str]", path: Path) -> None:
+    nx.write_graphml(graph, path)
+
+
+def _write_gexf(graph: "nx.DiGraph[str]", path: Path) -> None:
+    """GEXF holds a weight as a double."""
+    for _, _, edge in graph.edges(data=True):
+        edge["label"] = edge["move"]
+        if isinstance(edge["weight"], str):
+            edge["exact_weight"] = edge["weight"]
+    nx.write_gexf(graph, path)
+
+
+def _write_dot(graph: "nx.DiGraph[str]", path: Path) -> None:
+    def quoted(value: object) -> str:
+        text = cell_text(value).replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+        return f'"{text}"'
+
+    def attributes(values: dict[str, Any]) -> str:
+        return ", ".join(f"{name}={quoted(value)}" for name, value in values.items())
+
+    with path.open("w", encoding="utf-8") as stream:
+        stream.write(f"digraph {{\n  graph [{attributes(graph.graph)}];\n")
+        for name, node in graph.nodes(data=True):
+            stream.write(f"  {quoted(name)} [{attributes(node)}];\n")
+        for tail, head, edge in graph.edges(data=True):
+            # To Graphviz, `weight` is a whole number that pulls on the layout.
+            edge["label"], edge["cost"] = edge["move"], edge.pop("weight")
+            stream.write(f"  {quoted(tail)} -> {quoted(head)} [{attributes(edge)}];\n")
+        stream.write("}\n")

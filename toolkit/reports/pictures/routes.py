@@ -1,0 +1,34 @@
+"""A tour on the plane of its places."""
+
+from pathlib import PurePath
+
+import numpy as np
+
+from toolkit.reports.pictures import scene as s
+from toolkit.tour.trip import Route
+from toolkit.wording import counted
+
+SIZE = 900
+
+
+def route_scene(route: Route) -> s.Scene:
+    trip = route.trip
+    places = np.array([(x, -y) for x, y in trip.points])  # north is up
+    places -= places.min(axis=0)
+    points = [(x, y) for x, y in (places * SIZE / (places.max() or 1) + 8).tolist()]
+    radius = 4 if len(points) < 300 else 1.6
+    shapes: list[s.Shape] = [s.Lines([[points[stop] for stop in route.stops]], s.BLUE, radius / 2)]
+    visited = set(route.stops)
+    for place, (x, y) in enumerate(points[1:], 1):
+        colour = s.GREY if place not in visited else s.VERMILION if trip.fuel[place] else s.INK
+        square = s.Box(x - radius * 1.2, y - radius * 1.2, radius * 2.4, radius * 2.4, colour)
+        shapes.append(square if trip.fuel[place] else s.Dot(x, y, radius, colour))
+    shapes += [s.Dot(*points[0], 9, s.INK), s.Text(*points[0], "S", 12, s.PAPER)]
+    width, height = np.max(points, axis=0) + 8
+    keys = {"route": s.BLUE, "visited": s.INK, "fuel (squares)": s.VERMILION, "not visited": s.GREY}
+    summary = (
+        f"{counted(route.visited, 'place')} of {len(points) - 1:,} in {route.distance:,.0f} km · "
+        f"a heuristic route; none visits more than {trip.upper_bound:,}"
+    )
+    picture = s.Picture(s.Scene(width, height, shapes), list(map(s.Key, keys, keys.values())))
+    return s.framed(picture, s.clipped(PurePath(trip.name).name, 70), summary)

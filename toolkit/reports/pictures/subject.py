@@ -1,0 +1,87 @@
+"""What is to be drawn, and the picture that its states' look calls for."""
+
+from decimal import Decimal
+from functools import cached_property
+from math import inf
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+
+from toolkit.analysis.paths import shortest_paths
+from toolkit.errors import InputError
+from toolkit.files.cells import cell_text
+from toolkit.model import Array, Problem
+from toolkit.model.looks import Board, Member, Spot
+from toolkit.reports.pictures import boards, maps, networks
+from toolkit.reports.pictures.scene import Picture, Scene, clipped, framed
+from toolkit.wording import counted, readable
+
+
+class Subject:
+    """`root` and `depth` cut a tree: one member's team, and that many layers of it."""
+
+    def __init__(
+        self, problem: Problem[Any], root: object = None, depth: int | None = None
+    ) -> None:
+        self.problem, self.root, self.depth = problem, root, depth
+        self.paths = shortest_paths(problem) if problem.has_ends else None
+        self.look = problem.look(
+            problem.start if problem.has_ends else problem.whole_graph().state(0)
+        )
+        if not isinstance(self.look, Member) and (root is not None or depth is not None):
+            raise InputError(
+                f"{problem.name}: --root and --depth cut only a chart. Leave them out."
+            )
+        if depth is not None and depth < 1:
+            raise InputError(f"--depth is {depth}. Give the number of layers to show, 1 or more.")
+
+    @cached_property
+    def layers(self) -> Array:
+        """For a tree: each member's layer within the cut, and `inf` outside it."""
+        assert isinstance(self.look, Member)
+        root = None if self.root is None else networks.member_number(self.problem, self.root)
+        layers = networks.layers_below(self.look.parents, root)
+        return np.where(layers <= (self.depth or inf), layers, inf)
+
+    @cached_property
+    def route(self) -> list[int]:
+        states = self.paths[0].states if self.paths else []
+        return [networks.member_number(self.problem, state) for state in states]
+
+    def picture(self, most_members: int | None = None) -> Picture:
+        match self.look:
+            case Spot():
+                return maps.draw_map(self.problem, self.look, self.paths)
+            case Board():
+                return boards.draw_boards(self.problem, self.paths)
+            case Member():
+                ranked = np.append(np.sort(self.layers), inf)
+                too_deep = max(2, ranked[min(most_members or len(ranked), len(ranked) - 1)])
+                return networks.draw_tree(
+                    self.problem, self.look, self.layers < too_deep, self.route
+                )
+        self.problem.require_ends()
+        assert self.paths is not None
+        return networks.draw_dag(self.problem, self.paths)
+
+    def framed(self, picture: Picture, subtitle: str | None = None) -> Scene:
+        return framed(picture, self.title, subtitle or self.summary)
+
+    @property
+    def title(self) -> str:
+        """Pictures get shared, so the folders on the way to the file stay out of them."""
+        return clipped(PurePath(self.problem.name).name, 70)
+
+    @property
+    def summary(self) -> str:
+        paths = self.paths
+        parts = [f"{name} {cell_text(value)}" for name, value in self.problem.assumptions().items()]
+        if paths is not None and paths.length is not None:
+            count = counted(paths.count, "shortest path")
+            if paths.count >= 10**24:
+                count = f"about {Decimal(paths.count):.3e} shortest paths"
+            parts = [f"length {readable(paths.length)}", count, *parts]
+        elif paths is not None:
+            parts = [paths.problem.why_unsolvable(), *parts]
+        return clipped(" · ".join(parts), 160)

@@ -1,0 +1,86 @@
+"""Pictures made of characters, for a terminal."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from math import ceil
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from toolkit.model import Path, Problem
+from toolkit.model.looks import Board, Cell, Fence, Spot, Terrain
+
+GROUND = {Terrain.WALL: "#", Terrain.FLOOR: ".", Terrain.PERMEABLE: "P", Terrain.WATER: "~"}
+ON_PATH, THROUGH_WALL = "*", "@"
+
+
+class Bar(NamedTuple):
+    label: str
+    value: int
+    share: float  # of the longest bar
+
+
+def binned(counts: Sequence[int], most: int, origin: int = 0) -> list[Bar]:
+    """Counts by distance as at most `most` bars, each over as many distances as that takes."""
+    span = max(1, ceil(len(counts) / most))
+    sums = {first: sum(counts[first : first + span]) for first in range(0, len(counts), span)}
+    bars = []
+    for first, total in sums.items():
+        last = min(first + span, len(counts)) - 1
+        label = f"{origin + first}" + f"-{origin + last}" * (first != last)
+        bars.append(Bar(label, total, total / max(1, *sums.values())))
+    return bars
+
+
+def side_by_side(panels: list[list[str]], width: int) -> list[str]:
+    step = max(len(line) for panel in panels for line in panel) + 3
+    across = max(1, (width + 3) // step)
+    lines = []
+    for first in range(0, len(panels), across):
+        for parts in zip_longest(*panels[first : first + across], fillvalue=""):
+            lines.append("".join(part.ljust(step) for part in parts).rstrip())
+        lines.append("")
+    return lines[:-1]
+
+
+def state_lines(problem: Problem[Any], state: Any) -> list[str]:
+    look = problem.look(state)
+    if not isinstance(look, Board):
+        return [problem.state_name(state)]
+    width = max(len(square.text) for row in look.rows for square in row)
+    return [" ".join((square.text or ".").rjust(width) for square in row) for row in look.rows]
+
+
+def maze_lines(path: Path, width: int, height: int) -> list[str]:
+    """The slices that the path visits, with the path marked; nothing where that cannot fit."""
+    spot = path.problem.look(path.problem.start)
+    if (
+        not isinstance(spot, Spot)
+        or spot.terrain.shape[1] > height
+        or spot.terrain.shape[2] > width
+    ):
+        return []
+    cells: list[Cell] = [path.problem.look(state)[0] for state in path.states]  # type: ignore[misc]
+    panels = []
+    for level in sorted({cell[0] for cell in cells}):
+        marks = np.array(list(GROUND.values()))[spot.terrain[level]]
+        for cell in (cell for cell in cells if cell[0] == level):
+            marks[cell[1:]] = THROUGH_WALL if spot.terrain[cell] == Terrain.PERMEABLE else ON_PATH
+        for letter, ends in (("G", spot.goals), ("S", [spot.cell])):
+            for cell in (cell for cell in ends if cell[0] == level):
+                marks[cell[1:]] = letter
+        rows = ["".join(row) for row in marks]
+        if spot.fences is not None:
+            rows = _fenced(rows, spot.fences[level].tolist())
+        panels.append([f"slice {level + 1}"] * (len(spot.terrain) > 1) + rows)
+    lines = side_by_side(panels, width)
+    return lines if len(lines) <= height and max(map(len, lines)) <= width else []
+
+
+def _fenced(rows: list[str], fences: list[list[int]]) -> list[str]:
+    lines = ["+-" * len(rows[0]) + "+"]
+    for marks, walls in zip(rows, fences, strict=True):
+        pairs = zip(marks.replace(".", " "), walls, strict=True)
+        lines.append("|" + "".join(mark + " |"[bool(wall & Fence.EAST)] for mark, wall in pairs))
+        lines.append("+" + "".join("-+" if wall & Fence.SOUTH else " +" for wall in walls))
+    return lines

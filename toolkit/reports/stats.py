@@ -1,0 +1,86 @@
+"""`graph-stats`: the size and shape of a problem's graph, and the time that each phase took."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+from toolkit.analysis.census import remoteness, states_by_distance
+from toolkit.analysis.paths import ShortestPaths
+from toolkit.errors import TooLargeError
+from toolkit.model import Facts, Problem, ProblemGraph
+from toolkit.reports.table import Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FARTHEST_SHOWN = 5
+
+
+class Stopwatch(dict[str, float]):
+    """Seconds by phase."""
+
+    @contextmanager
+    def phase(self, name: str) -> Iterator[None]:
+        began = perf_counter()
+        yield
+        self[name] = round(perf_counter() - began, 6)
+
+
+def largest_graph(problem: Problem[Any]) -> tuple[str, ProblemGraph]:
+    """The whole graph or, where that would pass the limit, the corridor; and which it is."""
+    try:
+        return "whole", problem.whole_graph()
+    except TooLargeError:
+        if not problem.has_ends:
+            raise
+    return "corridor", problem.corridor().reachable()
+
+
+def describe(problem: Problem[Any]) -> Facts:
+    seconds = Stopwatch(read=round(problem.read_seconds, 6))
+    with seconds.phase("build"):
+        which, graph = largest_graph(problem)
+        edges = graph.igraph.ecount()
+    row: Facts = {"problem": problem.name, "kind": problem.kind, **problem.assumptions()}
+    row |= {"graph": which, "states": graph.size, "edges": edges}
+    with seconds.phase("search"):
+        by_distance = [] if graph.start is None else states_by_distance(graph)
+        solvable = problem.has_ends and graph.least_cost is not None
+    row |= {"length": None, "path_count": None}
+    if problem.has_ends:
+        with seconds.phase("count"):
+            paths = ShortestPaths(problem, graph)
+        row |= {"length": paths.length, "path_count": paths.count}
+        row |= {"reason": None if solvable else paths.reason}
+    with seconds.phase("describe"):
+        row |= {"by_distance": by_distance, **problem.facts(graph)}
+        if problem.has_ends and which == "whole":
+            row |= _remoteness(problem, graph)
+    return row | {"seconds": dict(seconds)}
+
+
+def _remoteness(problem: Problem[Any], graph: ProblemGraph) -> Facts:
+    found = remoteness(graph)
+    names = sorted(problem.state_name(graph.state(vertex)) for vertex in found.farthest[:1000])
+    return {
+        "farthest_from_goal": found.moves,
+        "farthest_states": len(found.farthest),
+        "farthest_examples": names[:FARTHEST_SHOWN],
+        "dead_states": found.stranded,
+    }
+
+
+def with_flat_seconds(row: Facts) -> Facts:
+    """For a table: `seconds` as their sum, and a column for each phase."""
+    phases = row.get("seconds")
+    if not isinstance(phases, dict):
+        return row
+    flat = {f"seconds_{phase}": seconds for phase, seconds in phases.items()}
+    return row | {"seconds": round(sum(phases.values()), 6)} | flat
+
+
+def graph_stats(*problems: Problem[Any] | Iterable[Problem[Any]]) -> "pd.DataFrame":
+    """A row for each problem: states, edges, states by distance, length, count and timings."""
+    each = [p for given in problems for p in ([given] if isinstance(given, Problem) else given)]
+    return Table.of([with_flat_seconds(describe(problem)) for problem in each]).frame()
