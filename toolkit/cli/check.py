@@ -1,0 +1,51 @@
+"""`check`."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Argument
+
+from toolkit.analysis import answers
+from toolkit.cli import screen
+from toolkit.cli.commands import ANSWERED, NO, command
+from toolkit.cli.options import Output, ProblemName, Reading, option
+from toolkit.errors import InputError
+from toolkit.files.source import Source
+from toolkit.reports.table import Table
+
+
+# A garbled answer may begin with a dash, and is still an answer.
+@command(context_settings={"ignore_unknown_options": True})
+def check(
+    problem: ProblemName,
+    reading: Reading,
+    out: Output,
+    moves: Annotated[
+        str | None, Argument(metavar="MOVES", help="The moves, or none for no solution.")
+    ] = None,
+    moves_file: Annotated[
+        str | None, option(help="Read the moves from a file.", metavar="FILE")
+    ] = None,
+) -> int:
+    """Judge an answer, or give a hint after its first moves. Status 0 means optimal."""
+    if (moves is None) == (moves_file is None) or problem == moves_file == "-":
+        raise InputError("give the answer once: as MOVES, or with --moves-file.")
+    loaded = reading.load(problem)
+    verdict = asdict(answers.check(loaded, _text_of(moves_file) if moves_file else moves or ""))
+    row = {"problem": loaded.name, **loaded.assumptions(), **verdict}
+
+    def show() -> None:
+        screen.heading(loaded.name, loaded.assumptions())
+        screen.pairs(verdict)
+
+    out.emit(lambda: row, lambda: Table.of([row]), show)
+    return ANSWERED if verdict["optimal"] else NO
+
+
+def _text_of(file: str) -> str:
+    """An empty or binary file is a wrong answer, not a broken problem."""
+    source = Source.read(file)
+    try:
+        return source.text
+    except InputError:
+        return "\N{REPLACEMENT CHARACTER}" if source.data.strip() else ""

@@ -1,0 +1,57 @@
+"""`draw` and `export`, which write a file in the format that its ending names."""
+
+from typing import Annotated
+
+from toolkit.cli import screen
+from toolkit.cli.commands import ANSWERED, NO, command
+from toolkit.cli.options import ProblemName, Reading, option
+from toolkit.files.output import require_writable
+from toolkit.wording import counted
+
+
+@command()
+def draw(
+    problem: ProblemName,
+    reading: Reading,
+    output: Annotated[
+        str, option("-o", "--output", help="An .svg, .png, .gif or .html file.", metavar="FILE")
+    ],
+    root: Annotated[str | None, option(help="Draw only this person's team.", metavar="ID")] = None,
+    depth: Annotated[
+        int | None, option(help="Draw only this many layers of a chart.", metavar="N")
+    ] = None,
+    label_column: Annotated[
+        str | None, option(help="Name people by this column.", metavar="NAME")
+    ] = None,
+) -> int:
+    """Draw a heat map, the boards of a solution, a chart or the DAG of shortest paths."""
+    from toolkit.reports import pictures
+
+    loaded = reading.load(problem, label_column=label_column)
+    require_writable(output)
+    pictures.draw(loaded, output, root=root, depth=depth)
+    screen.note(f"Wrote {output}")
+    return ANSWERED
+
+
+@command()
+def export(
+    problem: ProblemName,
+    reading: Reading,
+    output: Annotated[
+        str, option("-o", "--output", help="A .graphml, .gexf, .dot or .csv file.", metavar="FILE")
+    ],
+    shortest: Annotated[
+        bool, option("--shortest", help="Only the DAG of all shortest paths.")
+    ] = False,
+) -> int:
+    """Write the whole graph, or the DAG of all shortest paths, for another tool."""
+    from toolkit.reports import exchange
+
+    loaded = reading.load(problem)
+    require_writable(output)
+    states, edges = exchange.export(loaded, output, shortest=shortest)
+    screen.note(f"Wrote {counted(states, 'state')} and {counted(edges, 'edge')} to {output}")
+    if not states:
+        screen.note(f"No solution. {loaded.why_unsolvable()}")
+    return ANSWERED if states else NO

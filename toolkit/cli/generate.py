@@ -1,0 +1,93 @@
+"""`generate maze`, `generate tiles` and `generate org`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated
+
+from toolkit.cli import screen
+from toolkit.cli.commands import ANSWERED, command, group
+from toolkit.cli.many import Spread
+from toolkit.cli.options import Output, option
+from toolkit.generate.levels import MANIFEST, Level, require_unused, write_levels
+from toolkit.generate.mazes import generate_mazes
+from toolkit.generate.org import generate_orgs
+from toolkit.generate.tiles import generate_tiles
+from toolkit.wording import counted
+
+generate = group("generate", "Make problems to order, in a folder with their answers.")
+
+Unique = Annotated[bool, option("--unique", help="With exactly one shortest path.")]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Order(Spread):
+    folder: Annotated[
+        str, option("-o", "--output", help="The folder to write into.", metavar="FOLDER")
+    ]
+    count: Annotated[int, option(help="How many problems.", metavar="N")] = 1
+    seed: Annotated[int, option(help="The same seed gives the same files.", metavar="S")] = 0
+    json: Annotated[bool, option("--json", help="Print the answers as JSON.")] = False
+
+    def fill(self, make: Callable[..., list[Level]]) -> int:
+        require_unused(self.folder)
+        levels = make(count=self.count, seed=self.seed, workers=self.workers())
+        answers = write_levels(levels, self.folder)
+        screen.note(f"Wrote {counted(len(levels), 'problem')} and {MANIFEST} to {self.folder}")
+        brief = [name for name in answers.columns if name != "moves"]
+        Output(json=self.json).emit_table(
+            answers, lambda: screen.table(answers, most=None, only=brief)
+        )
+        return ANSWERED
+
+
+@command(generate)
+def maze(
+    order: Order,
+    size: Annotated[
+        str, option(help="9 for 9x9, ROWSxCOLUMNS, or SLICESxROWSxCOLUMNS.", metavar="SIDES")
+    ] = "9",
+    permeability: Annotated[
+        int, option("-k", "--permeability", help="The budget that it needs.", metavar="K")
+    ] = 0,
+    length: Annotated[int | None, option(help="The exact shortest length.", metavar="N")] = None,
+    unique: Unique = False,
+) -> int:
+    """Mazes with an exact shortest length, at a budget that matters."""
+    return order.fill(
+        partial(generate_mazes, size, permeability=permeability, length=length, unique=unique)
+    )
+
+
+@command(generate)
+def tiles(
+    order: Order,
+    size: Annotated[
+        str | None, option(help="3 for 3x3, the default, or ROWSxCOLUMNS.", metavar="SIDES")
+    ] = None,
+    goal: Annotated[
+        str | None, option("--to", help="A goal other than 1, 2, 3...", metavar="BOARD")
+    ] = None,
+    depth: Annotated[
+        int | None, option("--depth", "--length", help="The exact number of moves.", metavar="N")
+    ] = None,
+    hardest: Annotated[
+        bool, option("--hardest", help="The hardest boards that there are.")
+    ] = False,
+    unique: Unique = False,
+) -> int:
+    """Tile boards at an exact depth from their goal, or the hardest."""
+    return order.fill(
+        partial(generate_tiles, size, goal=goal, depth=depth, hardest=hardest, unique=unique)
+    )
+
+
+@command(generate)
+def org(
+    order: Order,
+    employees: Annotated[
+        int, option("--employees", "--size", help="The headcount.", metavar="N")
+    ] = 30_000,
+) -> int:
+    """The contest's company, with its files of questions and removals."""
+    return order.fill(partial(generate_orgs, employees))

@@ -1,0 +1,121 @@
+"""`paths`, `chokepoints` and `tradeoff`."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from toolkit.analysis.paths import ShortestPaths, shortest_paths
+from toolkit.cli import screen
+from toolkit.cli.commands import ANSWERED, NO, command
+from toolkit.cli.options import Output, ProblemName, Reading, option
+from toolkit.errors import InputError
+from toolkit.model import Facts
+from toolkit.reports.solutions import Listing, at_each_budget, chokepoints_table, tradeoff_table
+from toolkit.wording import counted, readable
+
+FIRST_FEW = 10
+TOTALLED_ON_SCREEN = 100_000
+
+
+@command()
+def paths(
+    problem: ProblemName,
+    reading: Reading,
+    out: Output,
+    limit: Annotated[int | None, option(help="Only the first N.", metavar="N", min=0)] = None,
+    nth: Annotated[int | None, option(help="Only path number N, from 1.", metavar="N")] = None,
+    sample: Annotated[
+        int | None, option(help="N different paths, drawn uniformly.", metavar="N")
+    ] = None,
+    seed: Annotated[int | None, option(help="Makes --sample repeatable.", metavar="S")] = None,
+    everything: Annotated[bool, option("--all", help="All of them, however many.")] = False,
+    steps: Annotated[bool, option("--steps", help="One row for each move.")] = False,
+) -> int:
+    """All shortest paths, in a fixed order."""
+    chosen = any(choice is not None for choice in (limit, nth, sample))
+    if everything and chosen:
+        raise InputError("--all goes with none of --limit, --nth and --sample. Give one.")
+    found = shortest_paths(reading.load(problem))
+    listing = Listing(found, limit=limit, nth=nth, sample=sample, seed=seed)
+    if out.exports and not (chosen or everything):
+        listing.require_modest("Give --limit N, --sample N or --all.")
+    table = listing.steps() if steps else listing.table()
+
+    def value() -> Facts:
+        head = {
+            "problem": found.problem.name,
+            **found.problem.assumptions(),
+            "length": found.length,
+        }
+        return (
+            head
+            | {"path_count": found.count, "reason": found.reason, "paths": table}
+            | listing.totals()
+        )
+
+    def show() -> None:
+        if not _introduce(found):
+            return
+        in_full = (chosen or everything) and not out.exports
+        few = listing if in_full else listing.first(1 if steps else FIRST_FEW)
+        screen.table(few.steps() if steps else few.table(), most=None)
+        if few.size < listing.size and not out.exports:
+            screen.say(
+                f"  ... and {readable(listing.size - few.size)} more: "
+                "try --limit, --sample, --all or --csv."
+            )
+        if listing.size <= TOTALLED_ON_SCREEN or everything:
+            for name, total in listing.totals().items():
+                screen.say(f"{name.replace('_', ' ').capitalize()}: {total}", bold=True)
+
+    out.emit(value, lambda: table, show)
+    return _status(found, out)
+
+
+@command()
+def chokepoints(problem: ProblemName, reading: Reading, out: Output) -> int:
+    """How many shortest paths cross each place, and which places they all cross."""
+    found = shortest_paths(reading.load(problem))
+    table = chokepoints_table(found)
+
+    def show() -> None:
+        if _introduce(found):
+            forced = sum(row[-1] for row in table.rows)
+            screen.say(
+                f"They cross {counted(table.size, 'place')}; {forced:,} on every path. "
+                "Busiest first:"
+            )
+            screen.table(replace(table, rows=sorted(table.rows, key=lambda row: -row[-3])))
+
+    out.emit_table(table, show)
+    return _status(found, out)
+
+
+@command()
+def tradeoff(problem: ProblemName, reading: Reading, out: Output) -> int:
+    """A maze's shortest length, path count and first path at each budget, up to -k if given."""
+    maze = reading.load(problem)
+    table = tradeoff_table(at_each_budget(maze, reading.permeability))
+
+    def show() -> None:
+        screen.heading(maze.name, {})
+        screen.table(table, most=100)
+        if not any(count for _, _, count, _ in table.rows):
+            screen.say(f"  {maze.why_unsolvable()}")
+
+    out.emit_table(table, show)
+    return ANSWERED
+
+
+def _introduce(found: ShortestPaths) -> bool:
+    screen.heading(found.problem.name, found.problem.assumptions())
+    if found.length is None:
+        screen.say(f"No solution. {found.reason}")
+    else:
+        screen.say(f"{counted(found.count, 'shortest path')} of length {readable(found.length)}")
+    return bool(found)
+
+
+def _status(found: ShortestPaths, out: Output) -> int:
+    if not found and (out.json or out.csv == "-"):
+        screen.note(f"No solution. {found.reason}")
+    return ANSWERED if found else NO

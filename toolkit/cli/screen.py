@@ -1,0 +1,165 @@
+"""Printing for people. Users' text is printed as it is, and never as markup or escape codes."""
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from itertools import chain, islice
+from time import monotonic
+from typing import Any
+
+import typer
+
+from toolkit.model import Facts
+from toolkit.reports.sketches import binned
+from toolkit.reports.table import Table
+from toolkit.wording import listed, readable
+
+CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
+MOST_ROWS = 40
+NUMBERS = (int, float, Decimal)
+PLAIN_NUMBERS = ("checksum", "checksum_sum", "line", "lines", "route")  # names, more than amounts
+
+
+class ProgressBar:
+    """One bar on standard error, for work that has lasted half a second."""
+
+    def __init__(self) -> None:
+        self._due: float | None = None
+        self._live: Any = None
+        self._task = ""
+
+    def update(self, task: str, done: int, total: int | None) -> None:
+        now = monotonic()
+        self._due = self._due or now + 0.5
+        if now < self._due:
+            return
+        self._due = now + 0.1
+        if self._live is None:
+            from rich import console, progress
+
+            columns = "{task.description}", progress.BarColumn(), "{task.completed:,}"
+            self._live = progress.Progress(
+                *columns,
+                console=console.Console(stderr=True),
+                transient=True,
+                auto_refresh=False,
+                redirect_stdout=False,
+            )
+            self._live.start()
+        if task != self._task:
+            for old in self._live.task_ids:
+                self._live.remove_task(old)
+            self._task = task
+            self._live.add_task(task, total=total if total is None or total < 10**18 else None)
+        self._live.update(self._live.task_ids[0], completed=done, refresh=True)
+
+    def close(self) -> None:
+        if self._live is not None:
+            self._live.stop()
+        self._due, self._live, self._task = None, None, ""
+
+
+BAR = ProgressBar()
+
+
+def safe(text: str) -> str:
+    return CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+
+
+def styled(text: str, **style: Any) -> str:
+    plain = (
+        not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    )
+    return text if plain else typer.style(text, **style)
+
+
+def say(text: str = "", **style: Any) -> None:
+    BAR.close()
+    print(styled(safe(text), **style) if style else safe(text))
+
+
+def note(text: str) -> None:
+    BAR.close()
+    print(safe(text), file=sys.stderr)
+
+
+def size() -> os.terminal_size:
+    return shutil.get_terminal_size((100, 50))
+
+
+def shown(value: object, name: str = "") -> str:
+    match value:
+        case None:
+            return "-"
+        case bool():
+            return "yes" if value else "no"
+        case int() | float() | Decimal() if name not in PLAIN_NUMBERS:
+            return f"{value:.2%}" if name == "share" else readable(value)
+        case list():
+            return listed([shown(each, name) for each in value], most=12) or "-"
+        case dict():
+            return ", ".join(f"{key} {shown(each)}" for key, each in value.items())
+    return safe(str(value))
+
+
+def heading(name: str, assumptions: Facts) -> None:
+    say(f"{name}  ({shown(assumptions)})" if assumptions else name, bold=True)
+
+
+def pairs(facts: Facts) -> None:
+    """Each fact that has a value, on a line of its own."""
+    known = {name: value for name, value in facts.items() if value is not None and value != []}
+    width = max(map(len, known), default=0)
+    for name, value in known.items():
+        say(f"  {name.replace('_', ' '):<{width}}  {shown(value, name)}")
+
+
+def table(content: Table, most: int | None = MOST_ROWS, only: Sequence[str] | None = None) -> None:
+    """The first rows, and a line that says if there are more. Empty columns are left out.
+
+    The first thousand rows decide the layout, so that any number can stream.
+    """
+    rows = islice(content.rows, most)
+    first = list(islice(rows, 1000))
+    layout = []
+    for at, name in enumerate(content.columns):
+        values = [row[at] for row in first if row[at] is not None]
+        if values and (only is None or name in only):
+            width = min(100, max(len(shown(value, name)) for value in (name, *values)))
+            layout.append((at, name, f">{width}" if type(values[0]) in NUMBERS else f"<{width}"))
+
+    def line(row: Sequence[Any]) -> str:
+        return "".join(f"  {shown(row[at], name):{form}}" for at, name, form in layout).rstrip()
+
+    if first:
+        say(line(content.columns), dim=True)
+    for row in chain(first, rows):
+        say(line(row))
+    if most is not None and content.size > most:
+        say(f"  ... the first {most} of {readable(content.size)} rows; --csv FILE has them all.")
+
+
+def bars(title: str, counts: Sequence[int], first: int = 0) -> None:
+    if not (rows := binned(counts, 25, first)):
+        return
+    say()
+    say(title, bold=True)
+    labels, values = (
+        max(len(f"{row[at]:{spec}}") for row in rows) for at, spec in ((0, ""), (1, ","))
+    )
+    room = max(10, min(50, size().columns - labels - values - 8))
+    for row in rows:
+        bar = styled("█" * max(bool(row.value), round(row.share * room)), fg="blue")
+        print(f"  {row.label:>{labels}}  {row.value:>{values},}  {bar}".rstrip())
+
+
+def picture(lines: Iterable[str], colours: dict[str, str] | None = None) -> None:
+    paint = {
+        ord(mark): styled(mark, fg=colour, bold=True) for mark, colour in (colours or {}).items()
+    }
+    say()
+    for line in lines:
+        print(f"  {safe(line).translate(paint)}".rstrip())

@@ -1,0 +1,138 @@
+"""`solve`."""
+
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal, InvalidOperation
+from typing import Annotated
+
+from toolkit.analysis.paths import ShortestPaths, shortest_paths
+from toolkit.batch.jobs import Job, solve_job
+from toolkit.batch.manifests import jobs_for, manifest_jobs
+from toolkit.cli import many, screen
+from toolkit.cli.commands import ANSWERED, NO, command
+from toolkit.cli.options import Output, ProblemNames, Reading, option
+from toolkit.errors import InputError
+from toolkit.files.source import Source
+from toolkit.model import Facts
+from toolkit.model.looks import Board
+from toolkit.reports import sketches
+from toolkit.reports.solutions import Listing, answer
+from toolkit.reports.table import Table
+from toolkit.wording import counted
+
+KEYS = ("solvable", "length", "path_count", "moves", "reason", "missed")
+MARKS = {"S": "green", "G": "green", sketches.ON_PATH: "yellow", sketches.THROUGH_WALL: "cyan"}
+
+
+@command()
+def solve(
+    reading: Reading,
+    spread: many.Spread,
+    out: Output,
+    problems: ProblemNames = None,
+    expect_length: Annotated[
+        str | None, option(help="Fail unless the length is N.", metavar="N")
+    ] = None,
+    expect_unique: Annotated[
+        bool, option("--expect-unique", help="Fail unless there is one shortest path.")
+    ] = False,
+    steps: Annotated[
+        bool, option("--steps", help="Show each state from the start to the goal.")
+    ] = False,
+    manifest: Annotated[
+        str | None,
+        option(
+            help="A table of levels, with each one's budget, length and count.",
+            metavar="FILE",
+            panel="Many problems",
+        ),
+    ] = None,
+) -> int:
+    """The shortest length, the number of shortest paths, and the first of them."""
+    names = problems or []
+    if not names and manifest is None:
+        raise InputError("there is nothing to solve. Give a problem, a folder or --manifest.")
+    single = manifest is None and many.is_single(names)
+    if single and names[0].lower().endswith(".scen"):
+        plain = Reading(encoding=reading.encoding, max_states=reading.max_states)
+        if reading != plain or spread != many.Spread() or steps or expect_unique or expect_length:
+            raise InputError(f"{names[0]}: scenarios bring their own questions. Drop the options.")
+        return _solve_scenarios(Source.read(names[0], reading.encoding), reading.max_states, out)
+    listed = [] if manifest is None else manifest_jobs(manifest, reading.encoding)
+    jobs = many.with_options(listed + jobs_for(names, reading.encoding), reading)
+    if expect_length is not None:
+        jobs = [replace(job, length=_number(expect_length)) for job in jobs]
+    if expect_unique:
+        jobs = [replace(job, count=1) for job in jobs]
+    if single and spread.workers().cluster is None:
+        return _solve_one(jobs[0], steps, out)
+    if steps:
+        raise InputError("--steps shows one problem, solved here. Give one, and no --cluster.")
+    rows = many.aligned(many.run_all(solve_job, jobs, spread, out, Table.of), KEYS)
+    out.emit(lambda: rows[0] if single else rows, lambda: Table.of(rows), lambda: _show_rows(rows))
+    return many.status_of(rows)
+
+
+def _number(text: str) -> Decimal:
+    with suppress(InvalidOperation):
+        if (number := Decimal(text)).is_finite() and abs(number.adjusted()) < 1000:
+            return number
+    raise InputError(f"--expect-length is {text!r}. Give a number, such as 20 or 3.5.")
+
+
+def _solve_one(job: Job, steps: bool, out: Output) -> int:
+    paths = shortest_paths(job.load())
+    row = job.judged(answer(paths))
+    table = Listing(paths, limit=1).steps() if steps else Table.of([row])
+    out.emit(
+        lambda: row | {"steps": table} if steps else row,
+        lambda: table,
+        lambda: _show(paths, row, steps),
+    )
+    if row["missed"]:
+        screen.note(row["missed"])
+    return ANSWERED if row["passed"] else NO
+
+
+def _show(paths: ShortestPaths, row: Facts, steps: bool) -> None:
+    problem = paths.problem
+    screen.heading(problem.name, problem.assumptions())
+    if not paths:
+        screen.say(f"  No solution. {row['reason']}")
+        return
+    screen.pairs({"length": paths.length, "shortest paths": paths.count, "moves": row["moves"]})
+    path, (width, height) = paths[0], screen.size()
+    if steps:
+        captions = ["start", *(f"{step}. {move}" for step, move in enumerate(path.moves, 1))]
+        states = (sketches.state_lines(problem, state) for state in path.states)
+        panels = [[caption, *lines] for caption, lines in zip(captions, states, strict=True)]
+        screen.picture(sketches.side_by_side(panels, width - 2))
+    elif isinstance(problem.look(path.end), Board):
+        screen.picture(sketches.state_lines(problem, path.end))
+    elif lines := sketches.maze_lines(path, width - 2, height - 2):
+        screen.picture(lines, MARKS)
+        screen.say(
+            f"  {sketches.ON_PATH} path"
+            + f", {sketches.THROUGH_WALL} permeable wall used" * problem.has_budget,
+            dim=True,
+        )
+
+
+def _show_rows(rows: list[Facts]) -> None:
+    failed = [row for row in rows if not row["passed"]]
+    shown = rows if len(rows) <= screen.MOST_ROWS or not failed else failed
+    notes = [
+        row | {"note": row.get("missed") or row.get("reason") or row.get("error")} for row in shown
+    ]
+    hidden = ("moves", "reason", "missed", "error", "solvable")
+    table = Table.of(notes)
+    screen.table(table, only=[name for name in table.columns if name not in hidden])
+    screen.say(f"{len(rows) - len(failed):,} of {counted(len(rows), 'problem')} passed.", bold=True)
+
+
+def _solve_scenarios(source: Source, max_states: int, out: Output) -> int:
+    from toolkit.reports.scenarios import solve_scenarios
+
+    rows = solve_scenarios(source, max_states)
+    out.emit_table(Table.of(rows), lambda: _show_rows(rows))
+    return many.status_of(rows)

@@ -1,0 +1,63 @@
+"""`tour`."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from toolkit.cli import screen
+from toolkit.cli.commands import ANSWERED, command
+from toolkit.cli.options import DecimalMark, Encoding, Output, option
+from toolkit.files.output import ending, require_distinct
+from toolkit.reports.pictures import STILLS, save_still
+from toolkit.reports.pictures.routes import route_scene
+from toolkit.reports.table import Table
+from toolkit.tour.planner import plan_tour
+from toolkit.tour.trip import Leg
+
+
+@command()
+def tour(
+    file: Annotated[str, Argument(metavar="FILE", help='A TOML file with kind = "tour".')],
+    out: Output,
+    seconds: Annotated[
+        float, option(help="The longest that the search may take.", metavar="N")
+    ] = 10,
+    seed: Annotated[int, option(help="Seeds the search.", metavar="S")] = 0,
+    draw: Annotated[
+        str | None, option(help="Draw the route as .svg or .png.", metavar="FILE", panel="Output")
+    ] = None,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+) -> int:
+    """Visit as many places as fuel and time allow. A heuristic: the route need not be the best."""
+    if draw is not None:
+        ending(draw, STILLS)
+        require_distinct([draw, *out.files])
+    route = plan_tour(file, seconds=seconds, seed=seed, encoding=encoding, decimal=decimal)
+    if draw is not None:
+        save_still(route_scene(route), draw)
+        screen.note(f"Wrote {draw}")
+    figures = {
+        "places": len(route.trip.points) - 1,
+        "visited": route.visited,
+        "upper_bound": route.upper_bound,
+        "distance": route.distance,
+        "hours": route.legs[-1].hours,
+        "route": route.stops,
+    }
+
+    def show() -> None:
+        screen.heading(route.trip.name, {})
+        screen.pairs(
+            figures
+            | {"distance": round(route.distance, 1), "hours": round(route.legs[-1].hours, 2)}
+        )
+        screen.say(
+            "A heuristic route, replayed for fuel and time. No route visits more than the bound."
+        )
+
+    table = Table(Leg._fields, route.legs, len(route.legs))
+    out.emit(
+        lambda: {"problem": route.trip.name, "heuristic": True, **figures}, lambda: table, show
+    )
+    return ANSWERED

@@ -1,0 +1,1 @@
+"""Problems made to order. The same seed gives the same files."""

@@ -1,0 +1,165 @@
+"""Mazes of an exact length: lay the path, grow dead ends, then open the loops that do no harm."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from math import prod
+
+import numpy as np
+
+from toolkit.analysis.paths import shortest_paths
+from toolkit.batch.workers import Workers
+from toolkit.errors import InputError, TooLargeError
+from toolkit.generate.levels import Level, UnmetOrderError, distinct, parse_size, require_count
+from toolkit.model import Array
+from toolkit.model.looks import Terrain
+from toolkit.problems.maze.grid import Grid
+from toolkit.problems.maze.rules import Maze
+
+MOST_CELLS = 300_000
+EFFORT = 600_000  # steps of the walk that lays one maze's path
+LOOP_TRIALS = 30
+OUTSIDE = 9
+
+
+@dataclass(frozen=True)
+class Order:
+    shape: tuple[int, ...]
+    budget: int
+    length: int
+    unique: bool
+
+
+def generate_mazes(
+    size: str | int = 9,
+    *,
+    permeability: int = 0,
+    length: int | None = None,
+    unique: bool = False,
+    count: int = 1,
+    seed: int = 0,
+    workers: Workers | None = None,
+) -> list[Level]:
+    """Different mazes with exactly that shortest length, and a worse one on a smaller budget."""
+    require_count(count)
+    shape = (1, *parse_size(size, 3))[-3:]
+    if prod(shape) > MOST_CELLS:
+        raise TooLargeError(f"--size {size} has over {MOST_CELLS:,} cells. Ask for a smaller maze.")
+    if length is None:
+        length = max(permeability + 1, min(sum(shape), (prod(shape) + 1) // 2))
+    if permeability < 0 or length <= permeability:
+        raise InputError(
+            f"a path of {length} moves cannot need a budget of {permeability}. "
+            "Give -k 0 or more, and a --length above it."
+        )
+    make = partial(_maze, Order(shape, permeability, length, unique))
+    texts = distinct(make, count, seed, workers)
+    return [Level("maze", ".txt", text, {"permeability": permeability}) for text in texts]
+
+
+def _maze(order: Order, seed: str) -> str:
+    draw = random.Random(seed)
+    plan = _Plan(order.shape, draw)
+    path = plan.lay_path(order.length)
+    plan.grow_dead_ends(path)
+    for cell in draw.sample(path[1:-1], order.budget):
+        plan.cells[cell] = Terrain.PERMEABLE
+    walls = [cell for cell in plan.inside if plan.cells[cell] == Terrain.WALL]
+    walls = draw.sample(walls, len(walls) // 3)  # more would leave a room, not a maze
+    batch = 1 + len(walls) // (3 * LOOP_TRIALS)
+    for trial in range(LOOP_TRIALS):
+        opened = walls[trial * batch : (trial + 1) * batch]
+        for cell in opened:
+            permeable = order.budget and draw.random() < 0.5
+            plan.cells[cell] = Terrain.PERMEABLE if permeable else Terrain.FLOOR
+        if opened and not _meets(plan.grid(path), order):
+            for cell in opened:
+                plan.cells[cell] = Terrain.WALL
+    grid = plan.grid(path)
+    marks = np.array(list("0-P"))[grid.terrain]
+    marks[grid.start], marks[grid.goals[0]] = "S", "G"
+    return "\n".join("".join("".join(row) + "\n" for row in level) for level in marks)
+
+
+def _meets(grid: Grid, order: Order) -> bool:
+    paths = shortest_paths(Maze(grid, order.budget))
+    if paths.length != order.length or (order.unique and paths.count > 1):
+        return False
+    return not order.budget or shortest_paths(Maze(grid, order.budget - 1)).length != order.length
+
+
+class _Plan:
+    """A maze in the making: flat cells inside a shell, so that a neighbour is an offset."""
+
+    def __init__(self, shape: tuple[int, ...], draw: random.Random) -> None:
+        self.draw = draw
+        padded: Array = np.pad(np.zeros(shape, np.uint8), 1, constant_values=OUTSIDE)
+        self.shape, self.cells = padded.shape, bytearray(padded.tobytes())
+        self.inside = np.flatnonzero(padded == Terrain.WALL).tolist()
+        self.offsets = [way * stride for stride in padded.strides for way in (1, -1)]
+
+    def grid(self, path: list[int]) -> Grid:
+        terrain = np.frombuffer(self.cells, np.uint8).reshape(self.shape)[1:-1, 1:-1, 1:-1]
+        ends = np.array(np.unravel_index([path[0], path[-1]], self.shape)).T - 1
+        start, goal = map(tuple, ends.tolist())
+        return Grid(terrain.copy(), start, [goal])
+
+    def can_open(self, cell: int) -> bool:
+        """A wall that touches just one open cell makes no loop."""
+        if self.cells[cell] != Terrain.WALL:
+            return False
+        return [self.cells[cell + offset] for offset in self.offsets].count(Terrain.FLOOR) == 1
+
+    def lay_path(self, length: int) -> list[int]:
+        """A walk that never touches itself, and so is the only way between its ends."""
+        longest, effort = 0, EFFORT
+        while effort > 0:
+            # Freely at first. A long path needs a walk that keeps close to where it has been.
+            hugging = effort < EFFORT * 0.98
+            path = [self.draw.choice(self.inside)]
+            self.cells[path[0]] = Terrain.FLOOR
+            choices = [self._onward(path[0], hugging)]
+            for _ in range(min(effort, 20 * min(length, len(self.inside)))):
+                effort -= 1
+                if (cell := next(choices[-1], None)) is not None:
+                    self.cells[cell] = Terrain.FLOOR
+                    path.append(cell)
+                    choices.append(self._onward(cell, hugging))
+                    longest = max(longest, len(path) - 1)
+                    if longest == length:
+                        return path
+                elif len(path) > 1:
+                    self.cells[path.pop()] = Terrain.WALL
+                    choices.pop()
+            for cell in path:
+                self.cells[cell] = Terrain.WALL
+        raise UnmetOrderError(
+            f"no maze of this size was found with a shortest path of {length} moves; "
+            f"the closest had {longest}. Lower --length, or raise --size."
+        )
+
+    def _onward(self, cell: int, hugging: bool) -> Iterator[int]:
+        options = [cell + offset for offset in self.offsets if self.can_open(cell + offset)]
+        self.draw.shuffle(options)
+        if hugging and len(options) > 1:
+            options.sort(key=self._room)
+        return iter(options)
+
+    def _room(self, cell: int) -> int:
+        """How many of a cell's neighbours are walls that touch nothing open."""
+        walls = [cell + o for o in self.offsets if self.cells[cell + o] == Terrain.WALL]
+        room = sum(all(self.cells[w + o] != Terrain.FLOOR for o in self.offsets) for w in walls)
+        return room or len(self.offsets)  # a dead end comes last
+
+    def grow_dead_ends(self, path: list[int]) -> None:
+        tips = self.draw.sample(path, len(path))
+        while tips:
+            if (cell := next(self._onward(tips[-1], False), None)) is None:
+                tips.pop()
+                continue
+            self.cells[cell] = Terrain.FLOOR
+            tips.append(cell)
+            if self.draw.random() < 0.2:  # go on from somewhere else, so that branches spread
+                other = self.draw.randrange(len(tips))
+                tips[-1], tips[other] = tips[other], tips[-1]

@@ -1,0 +1,66 @@
+"""The contest's company, with its questions and removals."""
+
+import random
+from functools import partial
+from typing import NamedTuple
+
+from toolkit.batch.workers import Workers
+from toolkit.errors import InputError
+from toolkit.generate.levels import Level, require_count
+
+MOST_EMPLOYEES = 1_000_000
+
+
+class Workload(NamedTuple):
+    managers: list[tuple[int, int]]
+    questions: list[tuple[int, int]]
+    removals: list[int]
+    later_questions: list[tuple[int, int]]
+
+
+def workload(employees: int, seed: int | str) -> Workload:
+    """Employee i reports to i - 1 - int(r**16 * i). For each three employees there are two
+    questions, two draws for removal, and six more questions about those who are left."""
+    draw = random.Random(seed)
+    ids = draw.sample(range(max(100_000, employees * 10 // 3)), employees)
+    managers = [(ids[0], -1)]
+    managers += [(ids[i], ids[i - 1 - int(draw.random() ** 16 * i)]) for i in range(1, employees)]
+    draw.shuffle(managers)
+
+    def pairs(people: list[int], count: int) -> list[tuple[int, int]]:
+        return [(draw.choice(people), draw.choice(people)) for _ in range(count)]
+
+    questions = pairs(ids, employees * 2 // 3)
+    removals = draw.choices(ids, k=employees * 2 // 3)
+    left = sorted(set(ids) - set(removals))
+    return Workload(managers, questions, removals, pairs(left, employees * 2))
+
+
+def generate_orgs(
+    employees: int = 30_000, *, count: int = 1, seed: int = 0, workers: Workers | None = None
+) -> list[Level]:
+    require_count(count)
+    if not 2 <= employees <= MOST_EMPLOYEES or employees * count > 10 * MOST_EMPLOYEES:
+        raise InputError(
+            f"--employees is {employees}. Give 2 to {MOST_EMPLOYEES:,}, and at most "
+            f"{10 * MOST_EMPLOYEES:,} over all the charts."
+        )
+    seeds = [f"{seed}/{number}" for number in range(count)]
+    return (workers or Workers()).map(partial(_company, employees), seeds, "Making charts")
+
+
+def _company(employees: int, seed: str) -> Level:
+    made = workload(employees, seed)
+
+    def lines(pairs: list[tuple[int, int]]) -> str:
+        return "".join(f"{a}\t{b}\n" for a, b in pairs)
+
+    extras = {
+        "questions.txt": lines(made.questions),
+        "removals.txt": "".join(f"{id}\n" for id in made.removals),
+        "later-questions.txt": lines(made.later_questions),
+    }
+    start, goal = made.questions[0]
+    return Level(
+        "org", ".txt", lines(made.managers), {"start": str(start), "goal": str(goal)}, extras
+    )
