@@ -1,5 +1,6 @@
 """Figures about a graph as a whole."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from math import inf
 from typing import NamedTuple
@@ -31,13 +32,10 @@ def remoteness(graph: ProblemGraph) -> Remoteness:
 
 def least_costs(graph: ProblemGraph, pairs: Iterable[Sequence[int]]) -> Iterable[int | None]:
     """The least cost between each pair of vertices. Each search stops at its target."""
-    costs = graph.costs
-    if costs is None or not len(costs):
-        unit, weights = 1, None
-    elif costs.min() == costs.max():  # igraph's unweighted search is several times as fast
-        unit, weights = int(costs[0]), None
-    else:
-        unit, weights = 1, costs.astype(float).data
+    costs = np.ones(len(graph.tails), int) if graph.costs is None else graph.costs
+    # igraph's unweighted search is several times as fast, and asking for a path beats `distances`.
+    weights = costs.astype(float).data if len(np.unique(costs)) > 1 else None
     for source, target in pairs:
-        ((cost,),) = graph.igraph.distances(source, target, weights=weights)
-        yield None if cost == inf else int(cost) * unit
+        with warnings.catch_warnings(action="ignore"):  # that the target is out of reach
+            edges = graph.igraph.get_shortest_path(source, target, weights, output="epath")
+        yield int(costs[edges].sum()) if edges or source == target else None

@@ -51,8 +51,7 @@ def separation(
     chart, removals = company.chart, remove or []
     if remove_list is not None:
         removals += lists.read_removals(Source.read(remove_list, reading.encoding), chart)
-    for person in removals:
-        company.remove_employee(person)
+    company.remove_employees(removals)
     asked = (
         [(people[0], people[1])]
         if people

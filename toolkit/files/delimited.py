@@ -40,12 +40,14 @@ def read_delimited(
     body = "\n".join(lines[skipped:][:rows])
     body = _without_comments(body, separator, commented)
     width = len(header) if header else max(map(len, data), default=1)
-    unspaced = not any(" " in "".join(cells) for cells in data)
+    unspaced = not any(" " in "".join(cells) for cells in data if len(cells) > 1)
     if separator == " ":
         body = _single_spaces(body)
     elif separator == "\t" and " " in body and unspaced:
         # Lists edited by hand have the odd space in place of a tab.
-        body = re.sub(r"(?m)^\S+(?: +\S+)+ *$", lambda line: "\t".join(line[0].split()), body)
+        body = re.sub(
+            rf"(?m)^\S+(?: +\S+){{{width - 1}}} *$", lambda line: "\t".join(line[0].split()), body
+        )
     cells = _parse_plain(body, separator, width, skipped)
     if cells is None:
         cells = _parse(source, body, separator, width, skipped, cut_short=rows is not None)

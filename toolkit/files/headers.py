@@ -42,15 +42,15 @@ def table_top(
     if header := find_header(records, is_header):
         return header[1], header[0]
     (width, _), skipped = usual_width(records), 0
+    numbered = all(cells[0][:1].isdigit() for _, cells in records[3:] or records[-1:])
     for line, cells in records:
         first = next(filter(None, cells), "")
-        alone = " " in first and sum(map(bool, cells)) == 1
-        # A short row of numbers is data with a cell missing, and will be reported as that.
-        numbers = len(cells) > 1 and all(cell[:1].isdigit() for cell in cells)
-        odd = not one_column and not numbers and (alone or len(cells) != width)
+        alone = sum(map(bool, cells)) == 1 and (" " in first or len(cells) < width)
+        prose = numbered and len(cells) != width and first[:1].isalpha()
         # A top with a blank manager looks like a title too, but someone reports to it.
         word = rf"(?<![^\s,;|\"]){re.escape(first)}(?![^\s,;|\"])"
-        if not (is_comment(cells) or (odd and len(re.findall(word, text)) < 2)):
+        is_title = (alone or prose) and not one_column and len(re.findall(word, text)) < 2
+        if not (is_comment(cells) or is_title):
             break
         skipped = line
     return None, skipped

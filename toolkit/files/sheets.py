@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -126,7 +127,8 @@ def _from_workbook(
     text = "\n".join("\t".join(cells) for _, cells in records)
     header, skipped = table_top(records, is_header, text, all(len(c) == 1 for _, c in records))
     body = {line: row for line, row in tabs[choices[0]] if line > skipped}
-    return _typed(source, header, pd.DataFrame(list(body.values()), dtype=object), body, "row")
+    columns = dict(enumerate(zip_longest(*body.values())))
+    return _typed(source, header, pd.DataFrame(columns, dtype=object), body, "row")
 
 
 def _from_json(source: Source) -> Sheet:

@@ -128,6 +128,6 @@ class ProblemGraph:
 
 
 def _search(graph: igraph.Graph, source: int | None, weights: Array | None, mode: str) -> Array:
-    costs = None if weights is None or not len(weights) else weights.astype(float).data
+    costs = None if weights is None or not len(weights) else weights.astype(float, copy=False).data
     (row,) = graph.distances(source, weights=costs, mode=mode)
     return np.fromiter(row, float, len(row))

@@ -34,7 +34,7 @@ def figures(chart: Chart) -> Facts:
 
 
 def people(chart: Chart) -> pd.DataFrame:
-    ids = pd.array(chart.ids.names, dtype="str")
+    ids = chart.ids.series.array
     return pd.DataFrame(
         {
             "id": ids,

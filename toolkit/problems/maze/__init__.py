@@ -58,7 +58,7 @@ def read(
 
 def locate(source: Source, grid: Grid, name: CellName, flag: str) -> Cell:
     """The cell that the user names, counting from 1."""
-    written = name if isinstance(name, str) else ",".join(map(str, name))
+    written = ",".join(map(str, name)) if isinstance(name, tuple | list) else str(name)
     parts = re.split(r"[,;\s]+", written.strip("()[] "))
     flat = len(grid.terrain) == 1
     if flat and len(parts) == 2:

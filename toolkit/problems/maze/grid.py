@@ -1,7 +1,7 @@
 """The cells of a maze and the steps between them, whatever file they came from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import sqrt
 
@@ -43,6 +43,13 @@ class Grid:
     def last_cell(self) -> Cell:
         slices, rows, columns = self.terrain.shape
         return slices - 1, rows - 1, columns - 1
+
+    def hardened(self) -> "Grid":
+        """The smaller maze that a budget of 0 leaves: permeable walls turn solid, ends apart."""
+        terrain = self.terrain * (self.terrain != Terrain.PERMEABLE)
+        for cell in filter(None, (self.start, *self.goals)):
+            terrain[cell] = self.terrain[cell]
+        return replace(self, terrain=terrain)
 
     def holds(self, cell: Cell) -> bool:
         return all(0 <= at < side for at, side in zip(cell, self.terrain.shape, strict=True))

@@ -20,31 +20,24 @@ class Position(NamedTuple):
     used: int
 
 
-class Layers:
-    """Searches on the plain graph of cells bound which states can matter, at any budget."""
+class Bounds:
+    """How much of a budget can be used at each cell, by paths along the usable moves."""
 
-    def __init__(self, grid: Grid) -> None:
-        self.grid = grid
-        progress.report("Linking cells", 0, 4)
-        self.cells = grid.graph()
-        permeable = grid.terrain.ravel()[grid.open_cells] == Terrain.PERMEABLE
-        self.tolls = permeable[self.cells.heads].astype(np.int64)
-        self.costs = 1 if self.cells.costs is None else self.cells.costs
+    def __init__(self, cells: ProblemGraph, tolls: Array, usable: Array) -> None:
+        self.cells, self.tolls, self.usable, self.free = cells, tolls, usable, not tolls.any()
 
     @cached_property
     def fewest_before(self) -> Array:
         """The fewest permeable cells on any way from the start to each cell."""
-        progress.report("Linking cells", 1, 4)
-        if not self.tolls.any():
+        if self.free:
             return np.where(self.cells.distances == inf, inf, 0)
-        return self.cells.from_start(self.tolls)
+        progress.report("Searching the cells", 1, 3)
+        return self.cells.from_start(np.where(self.usable, self.tolls, inf))
 
     @cached_property
     def fewest_after(self) -> Array:
-        progress.report("Linking cells", 2, 4)
-        if not self.tolls.any():
-            return np.where(self.cost_after == inf, inf, 0)
-        return self.cells.to_goals(self.tolls)
+        progress.report("Searching the cells", 2, 3)
+        return self.cells.to_goals(np.where(self.usable, self.tolls, inf))
 
     @cached_property
     def most_before(self) -> Array:
@@ -52,66 +45,91 @@ class Layers:
 
         No shortest path arrives having used more: a shorter way there would also use less.
         """
-        progress.report("Linking cells", 3, 4)
-        if not self.tolls.any():
-            return np.zeros(self.cells.size)
-        rebated = self.cells.from_start(np.where(self.cells.tight, self.costs - self.tolls, inf))
-        reached = rebated != inf
-        return np.where(reached, self.cells.distances, 0) - np.where(reached, rebated, 0)
+        cells = self.cells
+        if self.free:
+            return np.zeros(cells.size)
+        costs = 1 if cells.costs is None else cells.costs
+        rebates = np.where(cells.tight & self.usable, costs - self.tolls, inf)
+        rebated = cells.from_start(rebates)
+        return np.where(rebated != inf, cells.distances, 0) - np.where(rebated != inf, rebated, 0)
 
     @cached_property
-    def cost_after(self) -> Array:
-        return self.cells.to_goals(self.cells.costs)
+    def least_budget(self) -> float:
+        """The budget that a solution needs; `inf` where none helps."""
+        return float(self.fewest_before[self.cells.goals].min())
+
+    def limits(self, budget: int) -> tuple[Array, Array]:
+        """The least and the most that a shortest path can have used at each cell."""
+        if self.free:
+            return self.fewest_before, np.where(_entered(self.cells, self.usable), 0, -1)
+        low, left = self.fewest_before, min(budget, self.cells.size) - self.fewest_after
+        return low, np.minimum(self.most_before, left)
+
+
+class Layers:
+    """Searches on the plain graph of cells bound which states can matter, at any budget.
+
+    A move's *slack* is how much longer than the unlimited optimum a path along it must be.
+    """
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid, self.cells = grid, grid.graph()
+        permeable = grid.terrain.ravel()[grid.open_cells] == Terrain.PERMEABLE
+        self.tolls = permeable[self.cells.heads].view(np.int8)
+        self.anywhere = Bounds(self.cells, self.tolls, np.ones(len(self.tolls), bool))
 
     @cached_property
-    def least_budget(self) -> int | None:
-        """The budget that a solution needs, or None where no budget helps."""
-        least = self.fewest_before[self.cells.goals].min()
-        return None if least == inf else int(least)
+    def slack(self) -> Array:
+        cells = self.cells
+        costs = 1 if cells.costs is None else cells.costs
+        lengths = cells.distances[cells.tails] + costs + cells.to_goals(cells.costs)[cells.heads]
+        slack: Array = lengths - (cells.least_cost or 0)
+        return slack
+
+    @cached_property
+    def direct(self) -> Bounds:
+        """For paths with no slack. These searches are smaller, and their bounds tighter."""
+        return Bounds(self.cells, self.tolls, self.slack == 0)
 
     @cached_property
     def last_useful_budget(self) -> int:
         if self.cells.least_cost is None:
             return 0
-        goals = self.cells.goals
-        return int(
-            self.most_before[goals[self.cells.distances[goals] == self.cells.least_cost]].max()
-        )
+        return int(self.direct.most_before[self.cells.goals].max())
 
     def whole(self, budget: int, limit: int) -> ProblemGraph:
-        low = self.fewest_before
+        low = self.anywhere.fewest_before
         # Stepping in and out of any permeable cell uses up as much as one likes.
         can_spend = self.tolls[low[self.cells.tails] != inf].any()
         high = np.full(len(low), min(budget, 2 * limit + len(low)) if can_spend else 0)
-        return self._build(low, high, np.arange(len(self.tolls)), limit).reachable()
+        return self._build(low, high, self.anywhere.usable, limit).reachable()
 
     def corridor(self, budget: int, limit: int) -> ProblemGraph:
-        """Keep the moves on paths within a slack of the unlimited optimum, and widen the slack
-        until the length found is itself within it. The first path that fits may be too long."""
+        """Where the budget forces a detour, widen the slack until the length found is itself
+        within it. The first path that fits the budget may be too long."""
         cells, optimum = self.cells, self.cells.least_cost
-        if optimum is None or budget < (self.least_budget or 0):
+        if optimum is not None and budget >= self.direct.least_budget:
+            return self._build(*self.direct.limits(budget), self.slack == 0, limit)
+        if optimum is None or budget < self.anywhere.least_budget:
             assert self.grid.start
             return ProblemGraph.dead_end(Position(self.grid.start, 0))
-        low = self.fewest_before
-        high = np.minimum(self.most_before, min(budget, cells.size) - self.fewest_after)
-        cell_slack = cells.distances + self.cost_after - optimum
-        edge_slack = (
-            cells.distances[cells.tails] + self.costs + self.cost_after[cells.heads] - optimum
-        )
+        low, high = self.anywhere.limits(budget)
         widths = np.maximum(high - low + 1, 0)
-        slack: float = 0
+        slack: float = 2 * (STRAIGHT_COST if self.grid.diagonal else 1)
         while True:
-            near = np.where(cell_slack <= slack, high, -1)
-            graph = self._build(low, near, np.flatnonzero(edge_slack <= slack), limit)
+            usable = self.slack <= slack
+            near = _entered(cells, usable)
+            if widths.sum() <= min(limit, max(cells.size, 2 * widths[near].sum())):
+                # Pruning would save less than another round costs.
+                return self._build(low, high, np.isfinite(self.slack), limit)
+            graph = self._build(low, np.where(near, high, -1), usable, limit)
             excess = inf if graph.least_cost is None else graph.least_cost - optimum
             if excess <= slack:
                 return graph
-            slack = min(excess, max(2 * slack, 2 * (STRAIGHT_COST if self.grid.diagonal else 1)))
-            if widths.sum() <= min(limit, max(cells.size, 2 * widths[cell_slack <= slack].sum())):
-                slack = inf  # pruning would save less than another round costs
+            slack = min(excess, 2 * slack)
 
-    def _build(self, low: Array, high: Array, edges: Array, limit: int) -> ProblemGraph:
-        """The states with low[cell] <= used <= high[cell], joined along the given cell edges.
+    def _build(self, low: Array, high: Array, usable: Array, limit: int) -> ProblemGraph:
+        """The states with low[cell] <= used <= high[cell], joined along the usable cell edges.
 
         A cell's states are numbered in a run, so each cell edge gives a run of state edges.
         """
@@ -122,6 +140,7 @@ class Layers:
             raise too_many_states(limit, "the maze's graph at this budget")
         ends = np.cumsum(widths)
         zero = ends - widths - low  # state (cell, used) is vertex zero[cell] + used
+        edges = np.flatnonzero(usable & kept[cells.tails] & kept[cells.heads])
         tails, heads, tolls = cells.tails[edges], cells.heads[edges], self.tolls[edges]
         first = np.maximum(low[tails], low[heads] - tolls)
         runs = np.maximum(np.minimum(high[tails], high[heads] - tolls) - first + 1, 0)
@@ -143,6 +162,13 @@ class Layers:
             costs=None if cells.costs is None else np.repeat(cells.costs[edges], runs),
             spent=_runs(low, widths),
         )
+
+
+def _entered(cells: ProblemGraph, usable: Array) -> Array:
+    """The start, and each cell that a usable move enters."""
+    entered = np.zeros(cells.size, bool)
+    entered[cells.heads[usable]] = entered[cells.start] = True
+    return entered
 
 
 def _runs(firsts: Array, lengths: Array) -> Array:

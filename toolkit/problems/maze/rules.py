@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
+from math import inf
 
 import numpy as np
 
@@ -48,7 +49,12 @@ class Maze(Problem[Position]):
         return replace(cells, state=lambda vertex: Position(cells.state(vertex), 0))
 
     def corridor(self) -> ProblemGraph:
-        return self._layers.corridor(self.budget, self.max_states)
+        layers = (
+            self._layers_of(self.grid.hardened())
+            if self.has_budget and not self.budget
+            else self._layers
+        )
+        return layers.corridor(self.budget, self.max_states)
 
     def length(self, cost: int) -> Length:
         return self.grid.length(cost)
@@ -84,9 +90,9 @@ class Maze(Problem[Position]):
         return Spot(state.cell, self.grid.terrain, self.grid.fences, self.grid.goals)
 
     def why_unsolvable(self) -> str:
-        if (least := self._layers.least_budget) is None:
+        if (least := self._layers.anywhere.least_budget) == inf:
             return "The goal is sealed off: no budget reaches it."
-        return f"The goal needs a permeability budget of at least {least} (-k {least})."
+        return f"The goal needs a permeability budget of at least {least:.0f} (-k {least:.0f})."
 
     def why_illegal(self, state: Position, move: str) -> str:
         if (step := self.grid.steps.get(move.upper())) is None:
@@ -96,7 +102,10 @@ class Maze(Problem[Position]):
 
     @cached_property
     def _layers(self) -> Layers:
+        return self._layers_of(self.grid)
+
+    def _layers_of(self, grid: Grid) -> Layers:
         limit = max(self.max_states, MAX_STATES)
-        if np.count_nonzero(self.grid.terrain) > limit or self.grid.terrain.size > 10 * limit:
+        if np.count_nonzero(grid.terrain) > limit or grid.terrain.size > 10 * limit:
             raise too_many_states(limit, "the graph of the maze's cells")
-        return Layers(self.grid)
+        return Layers(grid)

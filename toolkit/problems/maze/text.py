@@ -1,6 +1,7 @@
 """Mazes written a character to a cell, with blank lines between slices."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from itertools import groupby
 from typing import NamedTuple
@@ -137,10 +138,10 @@ def _squared(source: Source, rows: list[Row], symbols: dict[str, int]) -> list[R
     marks = set().union(*trimmed)
     drawn_floor = any(symbols.get(mark) == Terrain.FLOOR for mark in marks - {" "})
     spaces_count = " " in symbols and (" " in marks or not drawn_floor)
-    width = max(widths) if spaces_count else int(np.bincount(widths).argmax())
-    squared = []
+    width = max(widths) if spaces_count else Counter(widths).most_common(1)[0][0]
+    squared, strangers = [], marks - symbols.keys()
     for (line, written), cells in zip(rows, trimmed, strict=True):
-        if unknown := set(cells) - symbols.keys():
+        if strangers and (unknown := strangers.intersection(cells)):
             column = min(map(cells.index, unknown))
             raise source.error(
                 f"unknown character {cells[column]!r} in column {column + 1}. Use 0 or # for a "

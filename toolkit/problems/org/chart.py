@@ -11,7 +11,7 @@ import numpy as np
 from toolkit.errors import InputError, suggest
 from toolkit.model import Array
 from toolkit.model.graph import directed_graph
-from toolkit.problems.org.ids import Ids
+from toolkit.problems.org.ids import Ids, as_text
 from toolkit.problems.org.roster import Roster
 
 VACANT = "(vacant) "  # before the id of a removed top, whose post stays
@@ -63,7 +63,8 @@ class Chart:
     @cached_property
     def layers(self) -> Array:
         """Each post's layer; a top's is 1."""
-        return np.array(self.tree.distances(self.size)[0][:-1], np.int64)
+        _, starts, _ = self._ranked
+        return self._by_post(np.repeat(np.arange(len(starts) - 1), np.diff(starts)))
 
     @cached_property
     def direct_reports(self) -> Array:
@@ -71,36 +72,51 @@ class Chart:
 
     @cached_property
     def total_reports(self) -> Array:
-        totals, parents = [0] * (self.size + 1), self.parents.tolist()
-        for post in reversed(self._downwards):
-            totals[parents[post]] += totals[post] + 1
-        return np.array(totals[:-1])
+        return self._by_post(self._team_sizes) - 1
 
     @cached_property
     def positions(self) -> Array:
         """Each post's place in depth-first order, from 1. Its whole team follows it."""
-        positions, parents = [0] * self.size, self.parents.tolist()
-        totals, next_free = self.total_reports.tolist(), [1] * (self.size + 1)
-        for post in self._downwards:
-            positions[post] = position = next_free[parents[post]]
-            next_free[parents[post]] += totals[post] + 1
-            next_free[post] = position + 1
-        return np.array(positions)
+        _, _, above = self._ranked
+        before = np.cumsum(self._team_sizes) - self._team_sizes
+        # Colleagues have neighbouring ranks, so the teams before one's own are a difference.
+        positions = (before - before[np.searchsorted(above, above)] + (above >= 0)).tolist()
+        for rank, manager in enumerate(above[1:].tolist(), 1):
+            positions[rank] += positions[manager]
+        return self._by_post(np.array(positions))
 
     @cached_property
-    def _downwards(self) -> list[int]:
-        order: list[int] = self.tree.bfs(self.size)[0][1:]
-        return order
+    def _ranked(self) -> tuple[Array, list[int], Array]:
+        """In breadth-first order: each post's rank, where each layer starts, each rank's manager.
+
+        Loops in this order read memory in sequence, which matters with a million posts.
+        """
+        order, starts, _ = self.tree.bfs(self.size)
+        posts = np.array(order)
+        ranks = np.empty_like(posts)
+        ranks[posts] = np.arange(len(posts))
+        return ranks[:-1], starts, np.append(-1, ranks[self.parents[posts[1:]]])
+
+    @cached_property
+    def _team_sizes(self) -> Array:
+        sizes, above = [1] * (self.size + 1), self._ranked[2].tolist()
+        for rank in range(self.size, 0, -1):
+            sizes[above[rank]] += sizes[rank]
+        return np.array(sizes)
+
+    def _by_post(self, by_rank: Array) -> Array:
+        values: Array = by_rank[self._ranked[0]]
+        return values
 
     def find(self, person: Any) -> int:
         found = self.ids.numbers.get(str(person))
         return int(self.find_all([person])[0]) if found is None else found
 
     def find_all(self, people: Iterable[Any]) -> Array:
-        names = list(map(str, people))
+        names = as_text(list(people))
         found = self.ids.find(names)
         if (found < 0).any():
-            name = names[found.argmin()]
+            name = names.iloc[int(found.argmin())]
             hint = suggest(name, self.ids.names) or " Check the id."
             raise InputError(f"{self.name}: {name!r} is not in the chart.{hint}")
         return found

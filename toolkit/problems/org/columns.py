@@ -9,7 +9,7 @@ import pandas as pd
 from toolkit.files.headers import IsHeader, name_key
 from toolkit.files.sheets import Sheet, numbered
 from toolkit.model import Array
-from toolkit.problems.org.ids import Ids, is_top_marker
+from toolkit.problems.org.ids import Ids, as_text, is_top_marker
 
 PERSON = "(employee|emp|staff|person|personnel|worker|associate|user|post|position|child|node)"
 CODE = "(id|number|num|no|nr|code|key|ref|reference|uniquereference)"
@@ -36,7 +36,7 @@ def with_header_settled(sheet: Sheet) -> Sheet:
     """A first row whose cells are no one's manager, and have no manager, is a header."""
     if sheet.header is not None or sheet.width < 2 or len(sheet.cells) < 2:
         return sheet
-    first = sheet.cells.iloc[0, :2]
+    first = as_text(sheet.first_row[:2])
     if first.str.contains("^[0-9]").any() or is_top_marker(first).any() or first[0] == first[1]:
         return sheet
     below = Ids(numbered(pd.concat([sheet.cells[0].iloc[1:], sheet.cells[1].iloc[1:]]))[1])
@@ -72,7 +72,7 @@ def _pairs_that_fit(sheet: Sheet, pairs: list[tuple[int, int]]) -> list[tuple[in
     trees: dict[tuple[int, int], Array] = {}
     for id, manager in pairs:
         numbers, names = numbered(sheet.cells[id])
-        found = Ids(names).find(sheet.cells[manager].tolist())
+        found = Ids(names).find(sheet.cells[manager])
         named = ~is_top_marker(sheet.cells[manager])
         if 2 * (found[named] >= 0).sum() >= max(named.sum(), 1):
             trees[id, manager] = np.stack([numbers, found])

@@ -1,6 +1,7 @@
 """Degrees of separation in a chart from which people are removed."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,12 +50,12 @@ class Company:
 
     def remove_employee(self, person: Person) -> None:
         """Remove someone. A second removal changes nothing."""
-        position = self._positions.item(self.chart.find(person))
-        if not self._removed[position]:
-            self._removed[position] = True
-            if manager := self._parents.item(position):
-                self._up[position] = manager
-                self._pending.append(position)
+        self._vacate(self._positions.item(self.chart.find(person)))
+
+    def remove_employees(self, people: Iterable[Person]) -> None:
+        """Remove many. If one is unknown, no one is removed."""
+        for position in self._positions[self.chart.find_all(people)].tolist():
+            self._vacate(position)
 
     def degrees_of_separation(self, a: Person, b: Person) -> int | None:
         """How many people stand strictly between two, or None if they are not connected."""
@@ -84,7 +85,10 @@ class Company:
         """Many questions at once. A DataFrame gives them in its first two columns."""
         if isinstance(pairs, pd.DataFrame):
             pairs = zip(pairs.iloc[:, 0].tolist(), pairs.iloc[:, 1].tolist(), strict=True)
-        posts = self.chart.find_all([person for a, b in pairs for person in (a, b)])
+        pairs = list(pairs)
+        posts = self.chart.find_all(chain.from_iterable(pairs))
+        if len(posts) != 2 * len(pairs):
+            raise InputError("each question is a pair. Give two people for each.")
         asked = self._positions[posts]
         if (gone := self._removed[asked]).any():
             raise self._was_removed(posts[gone.argmax()])
@@ -98,7 +102,7 @@ class Company:
         depths = self._depths - np.cumsum(marks)[:-1]
         distance = pd.Series(depths[first] + depths[last] - 2 * depths[common], dtype="Int64")
         distance = distance.mask(common == 0)
-        names = pd.array(self.chart.ids.names, dtype="str")
+        names = self.chart.ids.series.array
         managers = np.where(self._removed[common] | (common == 0), -1, self._posts[common])
         return pd.DataFrame(
             {
@@ -109,6 +113,13 @@ class Company:
                 "common_manager": names.take(managers, allow_fill=True),
             }
         )
+
+    def _vacate(self, position: int) -> None:
+        if not self._removed[position]:
+            self._removed[position] = True
+            if manager := self._parents.item(position):
+                self._up[position] = manager
+                self._pending.append(position)
 
     def _position(self, person: Person) -> int:
         post = self.chart.find(person)

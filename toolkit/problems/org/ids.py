@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute
 
 from toolkit.model import Array
 
@@ -18,39 +20,52 @@ TOP_MARKERS = frozenset(
 
 def loosely(cells: pd.Series[str]) -> pd.Series[str]:
     """Whole numbers in their plain spelling (`2.0`, `002`, `1,002`), and text in lower case."""
-    cells = cells.str.strip().str.lower()
-    grouped = cells.str.fullmatch(r"[1-9][0-9]{0,2}([,.' ][0-9]{3})+")
-    if grouped.any():
-        cells = cells.mask(grouped, cells.str.replace("[^0-9]", "", regex=True))
-    return cells.str.replace(r"^\+?(-?)0*([0-9]+)(?:[.,]0+)?$", r"\1\2", regex=True)
+    cells = cells.str.strip().str.lower().reset_index(drop=True)
+    spelled = cells.str.contains(r"^[-+0]|[,.' ]")  # most need no more work
+    numbers = cells[spelled]
+    grouped = numbers.str.fullmatch(r"[1-9][0-9]{0,2}([,.' ][0-9]{3})+")
+    numbers = numbers.mask(grouped, numbers.str.replace("[^0-9]", "", regex=True))
+    cells[spelled] = numbers.str.replace(r"^\+?(-?)0*([0-9]+)(?:[.,]0+)?$", r"\1\2", regex=True)
+    return cells
 
 
 def is_top_marker(cells: pd.Series[str]) -> Array:
     return loosely(cells).isin(TOP_MARKERS).to_numpy()
 
 
+def as_text(people: list[Any]) -> pd.Series[str]:
+    try:  # in one step, where all are integers or all are text
+        return pd.Series(pa.array(people).cast(pa.large_string()), dtype="str").fillna("")
+    except (pa.ArrowException, OverflowError):
+        return pd.Series(list(map(str, people)), dtype="str")
+
+
 class Ids:
     """Distinct ids, numbered from 0."""
 
     def __init__(self, names: list[str]) -> None:
-        self.names = names
-        self.numbers = dict(zip(names, range(len(names)), strict=True))
+        self.names, self.series = names, as_text(names)
 
-    def find(self, cells: Iterable[str]) -> Array:
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return dict(zip(self.names, range(len(self.names)), strict=True))
+
+    def find(self, cells: pd.Series[str]) -> Array:
         """The id that each cell is as text, or else the only one that it is loosely, or -1."""
-        cells = list(cells)
-        get = self.numbers.get
-        found = np.array([get(cell, -1) for cell in cells], np.int64)
-        missing = np.flatnonzero(found < 0)
-        if len(missing):
-            keys = loosely(pd.Series([cells[at] for at in missing], dtype="str"))
+        found = _places(cells, self.series)
+        if len(missing := np.flatnonzero(found < 0)):
+            keys = loosely(cells.iloc[missing])
             # The marker NA is not a person called Na.
             keys = keys.mask(keys.isin(TOP_MARKERS - {"0", "-1"}), "")
             alike = self._loose[self._loose.isin(keys.unique())].drop_duplicates(keep=False)
-            numbers = dict(zip(alike, alike.index, strict=True))
-            found[missing] = [numbers.get(key, -1) for key in keys]
+            found[missing] = np.append(alike.index, -1)[_places(keys, alike)]
         return found
 
     @cached_property
     def _loose(self) -> pd.Series[str]:
-        return loosely(pd.Series(self.names, dtype="str"))
+        return loosely(self.series)
+
+
+def _places(cells: pd.Series[str], among: pd.Series[str]) -> Array:
+    places = pyarrow.compute.index_in(pa.array(cells), pa.array(among))
+    return np.array(places.fill_null(-1), np.int64)

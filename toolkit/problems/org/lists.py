@@ -48,7 +48,7 @@ def _read_people(source: Source, chart: Chart, heading: re.Pattern[str], count: 
         raise source.error(f"expected {expected} on each row, or a header that names the columns.")
     sheet = replace(sheet, cells=sheet.cells[columns].set_axis(range(count), axis=1))
     for column in range(count):
-        found = chart.ids.find(sheet.cells[column].tolist())
+        found = chart.ids.find(sheet.cells[column])
         if (found < 0).any():
             row = int(found.argmin())
             name = sheet.cells[column].iloc[row]

@@ -56,7 +56,7 @@ class Roster:
 
     def _find_managers(self) -> Array:
         cells, people = self.sheet.cells[self.manager_column], self.posts >= 0
-        managers = self.ids.find(cells.tolist())
+        managers = self.ids.find(cells)
         unmatched = np.flatnonzero(managers < 0)
         managers[unmatched] = np.where(is_top_marker(cells.iloc[unmatched]), TOP, UNKNOWN)
         if not (people & (managers == TOP)).any():

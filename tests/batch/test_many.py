@@ -1,0 +1,131 @@
+import csv
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tests import samples
+from tests.cli.test_commands import TOOLKIT
+from tests.conftest import run
+from toolkit.batch.workers import Workers
+
+
+@pytest.fixture
+def levels(write):
+    for number in range(1, 41):
+        write(f"levels/{number:02}.txt", "S" + "-" * (number - 1) + "G")
+    return "levels"
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+@pytest.mark.parametrize("command", ["solve", "graph-stats"])
+def test_rows_keep_their_order_and_a_bad_file_costs_only_its_own(write, levels, command, jobs):
+    write("levels/07.txt", "S-\n-")
+    outcome = run(command, levels, "--jobs", jobs, "--json")
+    assert [row["length"] for row in outcome.json] == [None if n == 7 else n for n in range(1, 41)]
+    assert [row["passed"] for row in outcome.json] == [n != 7 for n in range(1, 41)]
+    assert "line 2" in outcome.json[6]["error"]
+    assert outcome.status == 2
+
+
+def test_a_manifest_gives_each_level_its_budget_and_expectations(write):
+    write("in/a.txt", "SPG")
+    rows = "Level;K;Length;Path count\na.txt;1;2,0;1\na.txt;1;3;\n"
+    rows += "a.txt;0;;0\na.txt;;;\neuler244;;32;1\n"
+    outcome = run("solve", "--manifest", write("in/mine.csv", rows), "--json")
+    assert [row["passed"] for row in outcome.json] == [True, False, True, False, True]
+    assert "Expected length 3" in outcome.json[1]["missed"]
+    assert outcome.status == 1
+    assert run("solve", "--manifest", write("bad.csv", "problem,k\na.txt,x\n")).is_refusal("line 2")
+
+
+def test_only_levels_in_a_folder_are_levels(write):
+    write("in/answers.csv", "problem,permeability,length\na.txt,1,2\n")
+    write("in/a.txt", "SPG")
+    write("in/b.toml", 'kind = "crossword"\ngrid = ".."\nwords = "words.txt"')
+    for name in ("words.txt", "README.md", ".hidden"):
+        write(f"in/{name}", "hi")
+    for _ in range(2):  # the second time, the first's results lie there too
+        outcome = run("solve", "in", "--json", "--csv", "in/results.csv")
+        assert [Path(row["problem"]).name for row in outcome.json] == ["a.txt", "b.toml"]
+        assert outcome.status == 0
+    assert run("solve", "in", "--csv", "in/answers.csv").is_refusal("is an input")
+    write("empty/README.md", "hi")
+    assert run("solve", "empty").is_refusal("no levels")
+
+
+def die_on_13(number):
+    if number == 13:
+        os._exit(1)
+    return -number
+
+
+def test_a_worker_that_dies_costs_only_its_own_row():
+    results = dict(Workers(2).run(die_on_13, range(200), "Testing"))
+    assert "worker died" in str(results.pop(13))
+    assert results == {number: -number for number in range(200) if number != 13}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals and named pipes")
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_ctrl_c_keeps_the_finished_rows_and_the_earlier_file(write, levels, jobs):
+    write("out.csv", "earlier")
+    os.mkfifo("last.txt")
+    arguments = [*TOOLKIT, "solve", levels, "last.txt", "--jobs", jobs, "--csv", "out.csv"]
+    process = subprocess.Popen(arguments, stderr=subprocess.PIPE, start_new_session=True)
+    with Path("last.txt").open("w"):  # returns once the run has come to this file
+        os.killpg(process.pid, signal.SIGINT)
+        complaints = process.communicate(timeout=60)[1]
+    assert (process.returncode, complaints.count(b"\n")) == (130, 1)
+    rows = list(csv.DictReader(Path("out.partial.csv").read_text().splitlines()))
+    assert len(rows) >= 30
+    assert all(row["length"] == Path(row["problem"]).stem.lstrip("0") for row in rows)
+    assert Path("out.csv").read_text() == "earlier"
+
+
+def test_a_cluster_needs_no_shared_disk_and_outlives_a_killed_worker(write, tmp_path_factory):
+    from distributed import Client, LocalCluster
+
+    for number in range(120):
+        write(f"levels/{number:03}.txt", samples.cube(16, 0.05, 0.3, number))
+    write("words.txt", "hi\nho\n")
+    write("grid.toml", 'kind = "crossword"\ngrid = ".."\nwords = "words.txt"')
+    elsewhere = tmp_path_factory.mktemp("workers")  # where the relative names mean nothing
+    with (
+        LocalCluster(
+            n_workers=0,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+        ) as cluster,
+        Client(cluster) as client,
+    ):
+        address = cluster.scheduler_address
+        options = ["--nthreads", "1", "--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
+        worker = [sys.executable, "-m", "distributed.cli.dask_worker", address, *options]
+        workers = [
+            subprocess.Popen(worker, cwd=elsewhere, stderr=subprocess.DEVNULL) for _ in range(2)
+        ]
+        try:
+            client.wait_for_workers(2, timeout=60)
+            arguments = ["solve", "levels", "-k", "8", "--csv"]
+            solving = subprocess.Popen([*TOOLKIT, *arguments, "far.csv", "--cluster", address])
+            while solving.poll() is None and not (
+                cluster.scheduler.n_tasks > 6 and all(client.processing().values())
+            ):
+                time.sleep(0.01)
+            assert solving.poll() is None
+            workers[0].kill()
+            assert solving.wait(timeout=120) == run(*arguments, "near.csv").status
+            assert (
+                run("solve", "grid.toml", "--cluster", address, "--json").json["path_count"] == "2"
+            )
+        finally:
+            for process in workers:
+                process.kill()
+                process.wait()
+    assert Path("far.csv").read_text() == Path("near.csv").read_text()

@@ -1,0 +1,89 @@
+import json
+import os
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+from typer.testing import CliRunner
+
+import toolkit
+from tests.samples import DATA
+from toolkit.cli import app
+from toolkit.files.source import Source
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=100
+)
+settings.register_profile("thorough", deadline=None, database=None, max_examples=3000)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    def is_refusal(self, *words):
+        """One line on standard error with all these words, and status 2."""
+        assert (self.status, self.out, self.err.count("\n")) == (2, "", 1), self
+        assert all(word in self.err for word in words), self.err
+        return True
+
+
+def run(*arguments, input=None):
+    result = CliRunner().invoke(app, list(map(str, arguments)), input, catch_exceptions=False)
+    assert "Please report" not in result.output
+    return Outcome(result.exit_code, result.stdout, result.stderr)
+
+
+def load_text(text, name="input.txt", **options):
+    return toolkit.load(Source(name, text if isinstance(text, bytes) else text.encode()), **options)
+
+
+def answer(problem):
+    paths = toolkit.shortest_paths(problem)
+    return paths.length, paths.count
+
+
+def public(name):
+    if not (DATA / name).exists():
+        pytest.skip("the public data in ../shared/data is absent")
+    return DATA / name
+
+
+def need(found, what):
+    """Skip without a program, except where the run promises to have them all."""
+    if not found:
+        (pytest.fail if os.environ.get("TOOLKIT_TEST_EVERYTHING") else pytest.skip)(
+            f"{what} is not installed"
+        )
+    return found
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    from toolkit.problems.tiles import patterns
+
+    folder = tmp_path_factory.mktemp("cache")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(folder))
+        patch.setattr(patterns, "user_cache_path", lambda *_, **__: folder)
+        yield folder
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Write files into a fresh working folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, content):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return name
+
+    return write

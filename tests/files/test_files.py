@@ -1,0 +1,101 @@
+import os
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import toolkit
+from tests.conftest import run
+from toolkit.files.numbers import read_numbers
+from toolkit.files.output import whole_file
+from toolkit.files.sheets import read_sheet
+from toolkit.files.source import Source
+from toolkit.reports.table import Table
+from toolkit.reports.writers import write_table
+
+
+def numbers(cells, separator=",", mark=None):
+    text = f"id{separator}n\n" + "".join(f'x{separator}"{cell}"\n' for cell in cells)
+    sheet = read_sheet(Source("table", text.encode()), lambda keys: keys == ["id", "n"])
+    return read_numbers(sheet, 1, "n", mark)
+
+
+@pytest.mark.parametrize(
+    ("cells", "separator", "mark", "expected"),
+    [
+        (["1.234", "+2", "1e3", ".5"], ",", None, ["1.234", "2", "1000", "0.5"]),
+        (["1,234", "2,5"], ",", None, ["1.234", "2.5"]),
+        (["1,234", "2.5"], ",", None, ["1234", "2.5"]),
+        (["1,234.5", "1 234", "1'234"], ",", None, ["1234.5", "1234", "1234"]),
+        (["1,234"], ";", None, ["1.234"]),
+        (["1.234", "1.234,5"], ";", None, ["1234", "1234.5"]),
+        (["1,234"], ",", ".", ["1234"]),
+        (["1.234"], ",", ",", ["1234"]),
+    ],
+)
+def test_number_spellings(cells, separator, mark, expected):
+    assert numbers(cells, separator, mark) == list(map(Decimal, expected))
+
+
+@pytest.mark.parametrize(("cell", "separator"), [("1,234", ","), ("1.234", ";")])
+def test_an_ambiguous_number_is_not_guessed(cell, separator):
+    with pytest.raises(toolkit.InputError, match=r"line 3.*--decimal"):
+        numbers(["5", cell], separator)
+
+
+@given(
+    st.lists(
+        st.text("ab=+-@',\"; 1é\n", min_size=1, max_size=6).map(str.strip).filter(bool), min_size=1
+    )
+)
+def test_what_is_written_reads_back_the_same(tmp_path_factory, names):
+    file = tmp_path_factory.getbasetemp() / "round-trip.csv"
+    write_table(Table(["id", "name"], list(enumerate(names)), len(names)), file)
+    assert (
+        read_sheet(Source.read(file), lambda keys: keys == ["id", "name"]).cells[1].tolist()
+        == names
+    )
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
+    (file := tmp_path / "out.csv").write_text("old")
+    with pytest.raises(KeyboardInterrupt), whole_file(file) as draft:
+        draft.write_text("half")
+        raise KeyboardInterrupt
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
+def test_a_replaced_file_stays_private(tmp_path):
+    (file := tmp_path / "out.csv").touch(0o600)
+    write_table(Table(["a"], [[1]], 1), file)
+    assert file.stat().st_mode & 0o777 == 0o600
+
+
+def test_an_output_never_replaces_an_input(write, tmp_path):
+    maze = write("maze.csv", "S-G")
+    os.link(maze, "link.csv")
+    for command, flag in (
+        ("paths", "--csv"),
+        ("solve", "-o"),
+        ("graph-stats", "-o"),
+        ("export", "-o"),
+    ):
+        for name in (maze, "link.csv", tmp_path / maze):
+            assert run(command, maze, flag, name).is_refusal("is an input")
+    assert run("solve", maze, "euler244", "-j", 2, "--csv", maze).is_refusal("is an input")
+    assert (tmp_path / maze).read_text() == "S-G"
+
+
+def test_files_that_cannot_be_used(write, tmp_path):
+    maze = write("maze.txt", "S-G")
+    assert run("paths", "gone.txt").is_refusal("gone.txt", "no such file")
+    assert run("paths", "euler24").is_refusal("'euler244'")
+    assert run("paths", tmp_path).is_refusal("folder")
+    assert run("paths", maze, "--csv", "gone/out.csv").is_refusal("no folder gone")
+    assert run("paths", maze, "--csv", tmp_path).is_refusal("folder")
+    assert run("paths", maze, "-o", "out.doc").is_refusal(".xlsx")
+    assert run("paths", maze, "--csv", "a.json", "-o", "a.json").is_refusal("two outputs")
+    os.truncate(maze, 200_000_001)
+    assert run("paths", maze).is_refusal("200 MB")

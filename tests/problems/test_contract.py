@@ -1,0 +1,114 @@
+"""Every kind, held to the same promises."""
+
+from itertools import islice
+
+import pytest
+
+import toolkit
+from tests.conftest import load_text
+from tests.samples import CASES
+from toolkit.model import Problem
+from toolkit.problems import KINDS
+
+
+def blocks(start, goal, metric):
+    return load_text(f'kind = "blocks"\nstart = "{start}"\ngoal = "{goal}"\nmetric = "{metric}"')
+
+
+PROBLEMS = {
+    "maze": lambda: toolkit.load(CASES / "mazes" / "sample.txt", permeability=2),
+    "diagonal": lambda: load_text("S..P.\n.#...\n...PG\n", diagonal=True, permeability=1),
+    "micromouse": lambda: load_text(
+        "o---o---o---o\n|       | G |\no   o   o   o\n| S         |\no---o---o---o", diagonal=True
+    ),
+    "map": lambda: load_text(
+        "type octile\nheight 3\nwidth 4\nmap\nWWS.\nWW..\n.T.G", start="1,1", goal="3,4"
+    ),
+    "tiles": lambda: toolkit.load("8-puzzle", start="45./123"),
+    "steps": lambda: blocks("AAB./A.C./#...", "..../..AA/..A.", "step"),
+    "slides": lambda: blocks("AAB./A.C./#...", "..../..AA/..A.", "slide"),
+    "travels": lambda: blocks(".AB./AAC./#...", "..../...A/..AA", "piece"),
+    "wide blocks": lambda: blocks(
+        "AB" + "#" * 31 + "/.." + "#" * 31, "." * 33 + "/.A" + "." * 31, "step"
+    ),
+    "rush-hour": lambda: toolkit.load("rush-hour"),
+    "graph": lambda: toolkit.load(CASES / "graphs" / "zero-link.csv", start="s", goal="t"),
+    "org": lambda: toolkit.load(CASES / "orgs" / "small.csv", start="a", goal="c"),
+    "decode": lambda: toolkit.load(CASES / "puzzles" / "message.toml"),
+    "crossword": lambda: toolkit.load(CASES / "puzzles" / "ring.toml"),
+    "rules": lambda: toolkit.explore(
+        0, lambda n: [("a", (n + 1) % 7), ("b", (n + 1) % 7), ("c", n * 3 % 7)], lambda n: n == 5
+    ),
+}
+
+
+@pytest.fixture(params=PROBLEMS)
+def problem(request):
+    return PROBLEMS[request.param]()
+
+
+def test_every_kind_is_here():
+    assert {make().kind for make in PROBLEMS.values()} == {*KINDS, "rules"}
+
+
+def edges(graph):
+    rows = zip(graph.tails.tolist(), graph.moves.tolist(), graph.heads.tolist(), strict=True)
+    return sorted(
+        (graph.state(tail), graph.labels[move], graph.state(head)) for tail, move, head in rows
+    )
+
+
+def test_the_fast_builder_follows_the_plain_rules(problem):
+    fast, plain = problem.whole_graph(), Problem.whole_graph(problem)
+    assert edges(fast) == edges(plain)
+    assert fast.state(fast.start) == problem.start
+    assert {*map(fast.state, fast.goals.tolist())} == {*map(plain.state, plain.goals.tolist())}
+
+
+def test_the_corridor_holds_every_shortest_path(problem):
+    paths = toolkit.shortest_paths(problem)
+    listed = list(paths)
+    assert listed == list(toolkit.ShortestPaths(problem, problem.whole_graph()))
+    assert [path.moves for path in listed] == sorted({path.moves for path in listed})
+    assert listed == [paths[index] for index in range(paths.count)] != []
+
+
+def test_networkx_agrees(problem):
+    assert toolkit.compare(problem)["agrees"].tolist() == [True, True]
+
+
+def test_each_listed_path_checks_as_optimal(problem):
+    for path in islice(toolkit.shortest_paths(problem), 10):
+        assert toolkit.check(problem, str(path)).optimal
+        assert path.states[-1] == path.end
+        assert not toolkit.check(problem, path.moves[:-1]).optimal
+
+
+def test_chokepoints_count_the_listed_paths(problem):
+    paths = toolkit.shortest_paths(problem)
+    visits = [{*map(problem.place, path.states)} for path in paths]
+    expected = {place: sum(place in each for each in visits) for place in set().union(*visits)}
+    assert {problem.place(state): count for state, count in paths.through_places} == expected
+
+
+def test_the_reports_agree_with_each_other(problem):
+    row = toolkit.graph_stats(problem).iloc[0]
+    graph = toolkit.to_networkx(problem)
+    assert row["states"] == sum(row["by_distance"]) == len(graph)
+    assert row["edges"] == graph.number_of_edges()
+    assert row["path_count"] == len(toolkit.paths_table(problem))
+
+
+@pytest.mark.parametrize(
+    ("ending", "opening"),
+    [("svg", b"<svg"), ("png", b"\x89PNG"), ("gif", b"GIF8"), ("html", b"<!doctype")],
+)
+def test_it_can_be_drawn(problem, tmp_path, ending, opening):
+    toolkit.draw(problem, tmp_path / f"picture.{ending}")
+    assert (tmp_path / f"picture.{ending}").read_bytes().startswith(opening)
+
+
+def test_the_state_limit_holds(problem):
+    problem.max_states = 2
+    with pytest.raises(toolkit.TooLargeError, match="--max-states"):
+        toolkit.shortest_paths(problem)

@@ -1,0 +1,151 @@
+import io
+
+import openpyxl
+import pytest
+
+import toolkit
+from tests.conftest import answer, load_text, public, run
+from tests.samples import CASES
+
+ORGS = CASES / "orgs"
+
+
+def managers(file, **options):
+    table = toolkit.org_stats(file, **options).fillna("")
+    return dict(zip(table["id"], table["manager"], strict=True))
+
+
+def workbook(**tabs):
+    book = openpyxl.Workbook()
+    for title, rows in tabs.items():
+        tab = book.create_sheet(title)
+        for row in rows:
+            tab.append(row)
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def test_ids_are_text():
+    assert managers(ORGS / "text-ids.csv") == {"NA": "", "007": "NA", "7": "007", "1e5": "7"}
+
+
+def test_a_manager_may_be_another_spelling_of_a_whole_number():
+    assert managers(ORGS / "respelled-ids.csv") == {"1": "", "2": "1", "3": "2", "4": "2"}
+
+
+def test_a_spelling_that_fits_two_ids_is_a_defect(write):
+    file = write("chart.csv", "id,manager\n7,\n007,7\nx,7.0\n")
+    assert toolkit.org_check(file)["defect"].tolist() == ["unknown_manager"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,manager\nZoë,\nAl B,Zoë\n",
+        "id;manager\r\nZoë;NULL\r\nAl B;Zoë\r\n".encode("cp1252"),
+        "Employee\tReports To\nZoë\t-1\nAl B\tZoë\n".encode("utf-16"),
+        "Staff list,,\nMarch,,\nDept, NAME , Line Manager\nx, Zoë ,xx\n,,\ny,Al B, zoë\n",
+        "sep=;\nemployee_id;manager_id\nZoë;0;\nAl B;Zoë;\n",
+        "Zoë\t-1\nAl B\tZoë\n",
+        "Zoë,\nAl B,Zoë\n",
+        "Our staff\nZoë|N/A\nAl B|Zoë\n",
+        "Zoë\nAl B\tZoë\n",
+        "manager,id\nZoë,Zoë\nZoë,Al B\n",
+        "id,manager\nZoë,The Board\nAl B,Zoë\nid,manager\nAl B,Zoë\n",
+        'id,note,manager\n"Zoë" ,"two\n# lines",\n"Al B","a ""b"", c",Zoë\n',
+        "row,id,name,manager_name\n1,8,Zoë,\n2,9,Al B,Zoë\n",
+        '{"staff": [{"name": "Zoë"}, {"name": "Al B", "parent": "Zoë"}]}',
+        '{"id": "Zoë", "boss": null}\n{"id": "Al B", "boss": "Zoë"}\n',
+        workbook(
+            Notes=[["Read me"]],
+            Staff=[["Our staff"], [], ["ID", "Supervisor"], ["Zoë"], ["Al B", "Zoë"]],
+        ),
+    ],
+)
+def test_the_same_chart_as_people_save_it(write, content):
+    assert managers(write("chart", content)) == {"Zoë": "", "Al B": "Zoë"}
+    assert toolkit.load("chart").kind == "org"
+
+
+def test_other_encodings_columns_and_sheets_can_be_named(write):
+    russian = write("a.csv", "кто,кому\nИван,\nАнна,Иван\n".encode("cp1251"))
+    options = {"encoding": "cp1251", "id_column": "кто", "manager_column": "2"}
+    assert managers(russian, **options) == {"Иван": "", "Анна": "Иван"}
+    book = write("b.xlsx", workbook(Old=[["id", "manager"], [1]], New=[["id", "manager"], [2]]))
+    assert run("org", "stats", book).is_refusal("Old, New", "--sheet")
+    assert managers(book, sheet="New") == {"2": ""}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (
+            "id,manager,supervisor\na,,\nb,a,a\nc,a,b\n",
+            ["id, manager, supervisor", "--manager-column"],
+        ),
+        ("who,team,pay\na,x,1\nb,y,2\n", ["who, team, pay", "--id-column"]),
+        ("id,manager\nSmith, Jo,\nLee, Al,Smith, Jo\n", ["line 3", "quotes"]),
+        ('id,manager\na,\n"b,a\nc,a\n', ["line 3", "quote"]),
+        ("id,manager\n", ["no people"]),
+        ('id,note,manager\na,"x\ny",\nb,,ghost\n', ["line 4", "ghost", "org check"]),
+        ('[{"id": 1,]', ["line 1", "JSON"]),
+        (b"PK\3\4 broken", ["xlsx"]),
+    ],
+)
+def test_bad_input_gets_one_message(write, text, words):
+    assert run("org", "stats", write("bad.csv", text)).is_refusal("bad.csv", *words)
+
+
+def test_every_defect_in_one_pass():
+    outcome = run("org", "check", ORGS / "defects.csv", "--json")
+    assert {row["defect"]: (row["ids"], row["lines"]) for row in outcome.json} == {
+        "cycle": (["a", "b", "c"], [4, 5, 6]),
+        "cut_off": (["f"], [9]),
+        "self_report": (["d"], [7]),
+        "unknown_manager": (["e"], [8]),
+    }
+    assert outcome.status == 1
+    assert run("graph-stats", ORGS / "defects.csv").is_refusal("org check")
+
+
+def test_a_row_without_an_id_is_not_left_out_silently(write):
+    assert toolkit.org_check(write("chart.csv", "id,manager\na,\n,a\n"))["lines"].tolist() == [[3]]
+
+
+def test_a_job_share_is_one_post_and_no_defect(write):
+    file = write("chart.csv", "id,manager\na,\nb,a\nb,a\n")
+    outcome, figures = run("org", "check", file, "--json"), run("org", "stats", file, "--json").json
+    assert (outcome.status, outcome.json[0]["lines"]) == (0, [3, 4])
+    assert (figures["employees"], figures["rows"], figures["largest_span"]) == (2, 3, 1)
+
+
+def test_a_chart_is_a_problem_like_any_other():
+    assert answer(toolkit.load(ORGS / "contest.txt", start=5, goal=8)) == (5, 1)
+    assert load_text("id,manager\na,\nb,\n").assumptions() == {"tops": ["a", "b"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("oracle-hr-employees.csv", [107, 4, 14]),
+        ("classicmodels-employees.csv", [23, 4, 6]),
+        ("northwind-employees.csv", [9, 3, 5]),
+        ("uk-hefce-2011-senior.csv", [4, 2, 3]),
+        ("flare.json", [252, 5, 32]),
+    ],
+)
+def test_public_charts(name, expected):
+    figures = run("org", "stats", public(f"orgs/{name}"), "--json").json
+    assert [figures[key] for key in ("employees", "layers", "largest_span")] == expected
+    assert run("graph-stats", public(f"orgs/{name}"), "--json").json[0]["states"] == expected[0]
+
+
+def test_public_charts_with_defects_and_a_separation():
+    assert (
+        toolkit.Company(public("orgs/oracle-hr-employees.csv")).degrees_of_separation(107, 206) == 5
+    )
+    found = toolkit.org_check(public("orgs/uk-dwp-2013-senior.csv"))
+    assert sorted(found["defect"]) == ["cycle", *["repeated_id"] * 3, "two_managers"]
+    assert set(found["ids"].iloc[-1]) == {"DWP135", "DWP29", "DWP202"}
+    assert "225 posts in 229 rows" in run("org", "check", public("orgs/uk-dwp-2013-senior.csv")).out
+    assert "1 defect among 20 posts" in run("org", "check", public("orgs/hierarchy-case.xlsx")).out

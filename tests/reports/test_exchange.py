@@ -1,0 +1,75 @@
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import networkx as nx
+import pandas as pd
+import pytest
+
+import toolkit
+from tests.conftest import answer, load_text, need, run
+from tests.samples import CASES
+
+ROOM = CASES / "mazes" / "room-35.txt"
+AWKWARD = 'from,to,cost\n"a ""b""",c\\,0.1\nc\\,<é&>,0.2\n'
+ENDS = {"start": 'a "b"', "goal": "<é&>"}
+READERS = {"graphml": nx.read_graphml, "gexf": nx.read_gexf}
+
+
+@pytest.mark.parametrize("ending", READERS)
+def test_networkx_reads_names_moves_distances_and_exact_counts(write, ending):
+    assert run("export", ROOM, "--shortest", "-o", f"dag.{ending}").status == 0
+    graph = READERS[ending](f"dag.{ending}")
+    assert nx.is_directed_acyclic_graph(graph)
+    assert (len(graph), graph.number_of_edges()) == (35 * 35, 2 * 35 * 34)
+    assert (graph.nodes["35,35"]["distance"], graph.nodes["35,35"]["paths_through"]) == (
+        68,
+        "28453041475240576740",
+    )
+    assert graph["1,1"]["1,2"]["move"] == "E"
+
+
+@pytest.mark.parametrize("ending", READERS)
+def test_awkward_names_and_parallel_moves_survive(tmp_path, ending):
+    toolkit.export(load_text(AWKWARD, **ENDS), file := tmp_path / f"out.{ending}")
+    assert nx.dijkstra_path_length(READERS[ending](file), 'a "b"', "c\\") == 0.1
+    toolkit.export(toolkit.load(CASES / "puzzles" / "message.toml"), file)
+    assert READERS[ending](file).number_of_edges() == 2 + 3 + 6
+
+
+def test_an_edge_csv_holds_the_whole_graph(write):
+    run("export", CASES / "mazes" / "sample.txt", "-k", 1, "-o", "edges.csv")
+    graph = nx.from_pandas_edgelist(
+        pd.read_csv("edges.csv"), edge_attr=True, create_using=nx.DiGraph
+    )
+    assert (len(graph), graph.number_of_edges()) == (31, 68)
+    assert graph["2,2,2"]["3,2,2 used 1"]["move"] == "D"
+
+
+@pytest.mark.parametrize("ending", ["graphml", "csv"])
+def test_an_export_reads_back_with_the_same_exact_answer(tmp_path, ending):
+    graph = load_text(
+        f"s,a,{10**20}\na,t,1.5\ns,t,{10**20 + 1}.5\ns,b,{10**20 + 1}\nb,t,1", start="s", goal="t"
+    )
+    toolkit.export(graph, file := tmp_path / f"out.{ending}")
+    assert answer(toolkit.load(file, start="s", goal="t")) == answer(graph)
+    assert answer(graph)[1] == 2
+
+
+def test_graphviz_reads_dot(tmp_path):
+    dot = need(shutil.which("dot"), "Graphviz")
+    toolkit.export(load_text(AWKWARD, **ENDS), file := tmp_path / "out.dot", shortest=True)
+    drawn = json.loads(
+        subprocess.run([dot, "-Tjson", file], capture_output=True, check=True).stdout
+    )
+    shown = [
+        step["text"] for node in drawn["objects"] for step in node["_ldraw_"] if "text" in step
+    ]
+    assert shown == ['a "b"', "c\\", "<é&>"]
+    assert [edge["cost"] for edge in drawn["edges"]] == ["0.1", "0.2"]
+
+
+def test_without_a_solution_the_dag_is_empty(write):
+    assert run("export", CASES / "mazes" / "sealed.txt", "--shortest", "-o", "dag.csv").status == 1
+    assert Path("dag.csv").read_text() == "source,target,move,weight\n"
