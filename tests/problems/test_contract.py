@@ -31,7 +31,9 @@ PROBLEMS = {
     "wide blocks": lambda: blocks(
         "AB" + "#" * 31 + "/.." + "#" * 31, "." * 33 + "/.A" + "." * 31, "step"
     ),
-    "rush-hour": lambda: toolkit.load("rush-hour"),
+    "rush-hour": lambda: toolkit.load(
+        "rush-hour", start="..B.../..B..x/AAB..D/.....D/.EE.CC/......"
+    ),
     "graph": lambda: toolkit.load(CASES / "graphs" / "zero-link.csv", start="s", goal="t"),
     "org": lambda: toolkit.load(CASES / "orgs" / "small.csv", start="a", goal="c"),
     "decode": lambda: toolkit.load(CASES / "puzzles" / "message.toml"),

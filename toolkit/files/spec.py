@@ -9,7 +9,13 @@ from toolkit.files.source import Source
 
 Value = TypeVar("Value")
 
-TYPE_NAMES = {str: "text in quotes", bool: "true or false", dict: "a table", list: "a list"}
+TYPE_NAMES = {
+    str: "text in quotes",
+    int: "a whole number",
+    bool: "true or false",
+    dict: "a table",
+    list: "a list",
+}
 KIND_LINE = re.compile(r"""^[ \t]*["']?kind["']?[ \t]*=""", re.MULTILINE | re.IGNORECASE)
 
 

@@ -1,0 +1,96 @@
+"""The docs' examples are run, so they cannot go stale."""
+
+import doctest
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+import pytest
+
+import toolkit
+from tests.conftest import answer, load_text, run
+from tests.samples import ROOT
+from toolkit.cli import COMMANDS
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+
+
+def output_of(command):
+    program, *arguments = shlex.split(command)
+    if program == "cat":
+        return Path(*arguments).read_text()
+    if program == "python":
+        return subprocess.run([sys.executable, *arguments], capture_output=True, text=True).stdout
+    outcome = run(*arguments)
+    assert outcome.status < 2, outcome.err
+    return outcome.out.replace("\\", "/")
+
+
+@each_page
+def test_examples_give_what_is_shown(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "100")
+    monkeypatch.setenv("LINES", "50")
+    for command, shown in re.findall(
+        r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.M
+    ):
+        printed = output_of(command)
+        assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
+    for command in re.findall("^toolkit .*", "".join(blocks(page, "sh")), re.M):
+        output_of(command)
+    for problem in blocks(page, "toml"):
+        assert answer(load_text(problem))[1]
+    session = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), {}, page.name, None, 0
+    )
+    assert not doctest.DocTestRunner().run(session).failed
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text(
+            "utf-8"
+        ).lower().replace("-", " ")
+
+
+@pytest.mark.parametrize("module", ["toolkit", "toolkit.analysis.paths", "toolkit.problems.rules"])
+def test_docstring_examples(module):
+    failed, attempted = doctest.testmod(import_module(module))
+    assert attempted and not failed
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help_and_docs(command):
+    assert "Usage" in run(command, "--help").out
+    assert f"`{command}`" in (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+
+
+def test_the_guide_adds_a_kind_that_every_command_takes(write, monkeypatch):
+    module = ModuleType("counter")
+    exec(blocks(ROOT / "docs" / "architecture.md", "python")[0], module.__dict__)
+    monkeypatch.setitem(sys.modules, "toolkit.problems.counter", module)
+    monkeypatch.setattr(toolkit.problems, "KINDS", (*toolkit.problems.KINDS, "counter"))
+    file = write("ten.toml", 'kind = "counter"\ntarget = 10')
+    assert run("solve", file, "--json").json["path_count"] == "2"
+    plain = [[name] for name in ("graph-stats", "paths", "chokepoints", "compare")]
+    for name, *rest in [
+        *plain,
+        ["check", "add double add double"],
+        ["draw", "-o", "a.html"],
+        ["export", "-o", "a.gexf"],
+    ]:
+        assert run(name, file, *rest).status == 0
