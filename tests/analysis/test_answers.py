@@ -59,3 +59,12 @@ def test_a_judge_can_tell_a_garbled_answer_from_a_broken_problem(write):
     assert run("check", maze, "--moves-file", write("b", b"\0\xff\xfe\1")).status == 1
     assert run("check", maze, "--moves-file", write("c", "")).status == 1
     assert run("check", write("bad.txt", "S-\n-"), "E").is_refusal("line 2")
+
+
+def test_a_list_of_moves_is_taken_label_by_label():
+    steps = {"a": 1, "b": 2, "ab": 5, 12: 12}
+    problem = toolkit.explore(
+        0, lambda n: [(label, n + steps[label]) for label in steps], (15).__eq__
+    )
+    assert toolkit.check(problem, ["a", "b", 12]).optimal
+    assert all(toolkit.check(problem, path).optimal for path in toolkit.shortest_paths(problem))

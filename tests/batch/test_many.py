@@ -129,3 +129,19 @@ def test_a_cluster_needs_no_shared_disk_and_outlives_a_killed_worker(write, tmp_
                 process.kill()
                 process.wait()
     assert Path("far.csv").read_text() == Path("near.csv").read_text()
+
+
+@pytest.mark.parametrize("header", ["problem,lenght", "problem,answer"])
+def test_a_manifest_whose_expectations_would_go_unread_is_refused(write, header):
+    write("a.txt", "S-G")
+    assert run("solve", "--manifest", write("m.csv", f"{header}\na.txt,9\n")).is_refusal(
+        "not understood"
+    )
+
+
+def test_every_manifest_in_a_folder_applies_and_none_twice(write):
+    write("in/a.txt", "S-G")
+    write("in/answers.csv", "problem,length\na.txt,2\n")
+    assert len(run("solve", "in", "--manifest", "in/answers.csv", "--json").json) == 1
+    write("in/expected.tsv", "problem\tlength\na.txt\t3\n")
+    assert [row["passed"] for row in run("solve", "in", "--json").json] == [True, False]

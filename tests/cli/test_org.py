@@ -160,3 +160,37 @@ def test_names_reach_the_screen_as_text(write):
         "utf-8",
     ).out
     assert r"[interim] :100: \x1b[31m" in shown
+
+
+def test_the_surest_column_of_a_list_is_the_one_read(write):
+    for header in ("id,employee_a,employee_b\nvp,", "mentor,mentee\n"):
+        (row,) = run(
+            "org", "separation", SMALL, "--pairs", write("p", f"{header}a,c\n"), "--json"
+        ).json
+        assert (row["a"], row["b"]) == ("a", "c")
+    changes = write("changes.csv", "id,action,employee_id,manager,new manager\nb,move,a,vp,c\n")
+    run("org", "what-if", SMALL, "--changes", changes, "--write-chart", "new.csv")
+    assert (managers("new.csv")["a"], managers("new.csv")["b"]) == ("c", "vp")
+
+
+def test_a_written_chart_has_no_stale_manager_name(write):
+    rows = "id,name,manager_id,manager_name\n1,Ann,,\n2,Bob,1,Ann\n3,Cy,2,Bob\n4,Di,2,Bob\n"
+    run(
+        "org",
+        "what-if",
+        write("chart.csv", rows),
+        "--move",
+        4,
+        3,
+        "--remove",
+        2,
+        "--write-chart",
+        "new.csv",
+    )
+    assert Path("new.csv").read_text().split()[1:] == ["1,Ann,,", "3,Cy,1,Ann", "4,Di,3,Cy"]
+
+
+def test_one_id_is_never_taken_for_a_list_of_its_letters():
+    assert toolkit.org_what_if(SMALL, ["vp"])["change"].tolist().count("removed") == 1
+    with pytest.raises(toolkit.InputError, match="list"):
+        toolkit.Company(SMALL).remove_employees("ab")

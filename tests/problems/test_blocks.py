@@ -81,3 +81,9 @@ def test_the_farthest_states_and_those_that_reach_no_goal():
 )
 def test_bad_input_names_the_piece_or_key(write, keys, words):
     assert run("solve", write("bad.toml", f'kind = "blocks"\n{keys}')).is_refusal(*words)
+
+
+def test_the_car_to_free_is_the_one_in_the_exit_row():
+    puzzle = toolkit.load("rush-hour", start="AA..../..B.../XXB.../....../....../......")
+    assert (puzzle.assumptions()["goal_pieces"], answer(puzzle)[0]) == ("X", 2)
+    assert run("solve", "rush-hour", "--from", "AA" + "o" * 33).is_refusal("35 cells")

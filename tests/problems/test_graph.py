@@ -210,3 +210,52 @@ def test_public_graphs(name, options, nodes, length, count):
     row = toolkit.graph_stats(toolkit.load(public(f"graphs/{name}"), **options)).iloc[0]
     assert (row["nodes"], row["length"], row["path_count"]) == (nodes, length, count)
     assert name != "CA-GrQc.txt" or row["largest_component"] == 4158
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("node1,node2,valid_from,valid_to,distance_km\ns,a,1,2,1.5\na,t,1,2,2\n", {}),
+        ("Start Time,End Time,Start Station,End Station,cost\n1,2,s,a,1.5\n2,3,a,t,2\n", {}),
+        ("who,x,whom,cost\ns,,a,1.5\na,,t,2\n", {"source_column": "who", "target_column": "3"}),
+        ("s a 1,5\na t 2\n", {}),
+        ("s a {'weight': 1.5, 'colour': 'red'}\na t {'weight': 2}\n", {}),
+        (
+            '```csv\nsource,target,cost,note\n"s",a,1.5,see graph [1]\n# by Jo, March\na,t,2,\n```',
+            {},
+        ),
+        ("0,1,2\ns,a,1.5\na,t,2\n", {"weight": "3"}),
+        ("parent,child,cost\ns,a,1.5\na,t,2\n", {"kind": "graph"}),
+        ("Source,Target,Type,Weight\ns,a,Directed,1.5\na,t,Directed,2\nt,s,Directed,1\n", {}),
+    ],
+)
+def test_the_right_columns_are_the_ends_and_the_cost(text, options):
+    assert answer(load_text(text, **ENDS, **options)) == (Decimal("3.5"), 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("from_city,to_city,from_tz,to_tz\ns,t,a,b\n", "--source-column"),
+        ("parent,child,cost\ns,t,1\n", "--kind"),
+    ],
+)
+def test_ends_that_are_ambiguous_are_not_guessed(text, words):
+    with pytest.raises(toolkit.InputError, match=words):
+        load_text(text, **ENDS)
+
+
+def test_numbers_that_have_a_type_are_taken_as_they_are():
+    mixed = pd.DataFrame([("s", "a", 1.125), ("a", "t", "2,5")])
+    assert answer(toolkit.load(mixed, **ENDS))[0] == Decimal("3.625")
+    short = pd.DataFrame({"from": ["s"], "to": ["t"], "cost": pd.Series([3.3], dtype="float32")})
+    assert answer(toolkit.load(short, **ENDS))[0] == Decimal("3.3")
+    long = '[{"from": "s", "to": "t", "cost": 1.00000000000000000001}]'
+    assert answer(load_text(long, **ENDS))[0] == Decimal("1.00000000000000000001")
+
+
+def test_graphml_nodes_go_by_their_labels_and_answer_to_their_ids(tmp_path):
+    igraph.Graph.TupleList([("s", "a"), ("a", "t")]).write_graphml(
+        str(file := tmp_path / "g.graphml")
+    )
+    assert str(toolkit.shortest_paths(toolkit.load(file, start="n0", goal="t"))[0]) == "a > t"

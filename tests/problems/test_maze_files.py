@@ -3,6 +3,8 @@ import textwrap
 from math import sqrt
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import toolkit
 from tests.conftest import answer, load_text, public, run
@@ -136,3 +138,24 @@ def test_public_scenarios(name):
     table = toolkit.scenarios(public(f"movingai/{name}.map.scen"))
     assert len(table) == 100
     assert (table["length"] - table["published"]).abs().max() < 0.001
+
+
+@given(st.randoms(use_true_random=True), st.integers(1, 5), st.integers(2, 6))
+def test_spaces_as_floor_read_as_dots_do_or_are_refused(draw, rows, columns):
+    cells = draw.choices("#..", k=rows * columns)
+    start, goal = draw.sample(range(len(cells)), 2)
+    cells[start], cells[goal] = "S", "G"
+    text = "".join("".join(cells[at : at + columns]) + "\n" for at in range(0, len(cells), columns))
+    try:
+        spaced = answer(load_text(text.replace(".", " "), kind="maze"))
+    except toolkit.InputError as error:
+        assert "dot" in str(error)
+    else:
+        assert spaced == answer(load_text(text, kind="maze"))
+
+
+def test_words_and_a_size_around_a_maze_are_passed_over_but_no_row_of_it():
+    assert answer(load_text("Level one\n3 5\n#####\n#S.G#\n#####\nby Bob\n")) == (2, 1)
+    for text in ("..a.b.c\nS#####G\n", "+--+\n|SG|\n+--+\n"):
+        with pytest.raises(toolkit.InputError, match=r"line 1: unknown character.*--legend"):
+            load_text(text)

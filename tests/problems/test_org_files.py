@@ -1,6 +1,7 @@
 import io
 
 import openpyxl
+import pandas as pd
 import pytest
 
 import toolkit
@@ -149,3 +150,53 @@ def test_public_charts_with_defects_and_a_separation():
     assert set(found["ids"].iloc[-1]) == {"DWP135", "DWP29", "DWP202"}
     assert "225 posts in 229 rows" in run("org", "check", public("orgs/uk-dwp-2013-senior.csv")).out
     assert "1 defect among 20 posts" in run("org", "check", public("orgs/hierarchy-case.xlsx")).out
+
+
+@pytest.mark.parametrize(
+    "extra",
+    ["\nReport generated on Monday by HR", "Total,2,", "(2 rows)", "# the sales team, left", "```"],
+)
+def test_footers_and_comments_are_no_people(write, extra):
+    chart = write("chart.csv", f'Employee ID,Name,Manager ID\n1,"Ann",\n2,Bob,1\n{extra}\n')
+    assert managers(chart) == {"1": "", "2": "1"}
+
+
+@pytest.mark.parametrize(
+    ("text", "defects"),
+    [
+        ("Employee ID,Name,Manager ID\n1,Ann,\n2,Bob,1\n,Cy,\n", ["missing_id"]),
+        ("Jo Lone\t\nAnn Lee\t\nBob\tAnn Lee\n", ["several_tops"]),
+        ("E4,E99\nE1,\nE2,E1\n", ["unknown_manager"]),
+        ("Manager,Employee\nAnn,Bob\n", ["unknown_manager"]),
+        ("Employee ID,Name,Manager ID\n1,Ann,\n2,Bob,8\n3,Cy,9\n", ["unknown_manager"] * 2),
+        (
+            "Employee ID,Name,Manager\n1,Ann,\n2,Bob,Ann\n3,Bob,Ann\n4,Di,Ann\n5,Ed,Bob\n",
+            ["unknown_manager"],
+        ),
+    ],
+)
+def test_no_one_is_left_out_silently(write, text, defects):
+    assert toolkit.org_check(write("chart.csv", text))["defect"].tolist() == defects
+
+
+def test_ditto_marks_do_not_swallow_a_row(write):
+    chart = write("chart.tsv", 'id\tdept\tmanager\n1\tHQ\t\n2\t"\t1\n3\t"\t1\n')
+    assert run("org", "stats", chart).is_refusal("line 3", "quote")
+
+
+def test_namesakes_with_different_codes_are_different_people(write):
+    chart = write(
+        "chart.csv", "Employee ID,Name,Manager\n1,Ann Lee,\n2,Bob,Ann\xa0Lee\n3,Bob,Ann Lee\n"
+    )
+    assert managers(chart) == {"Ann Lee": "", "Bob (2)": "Ann Lee", "Bob (3)": "Ann Lee"}
+
+
+@pytest.mark.parametrize("spelling", ["1,000", "1\xa0000", "1.0E+03", "１０００"])
+def test_more_spellings_of_a_whole_number(write, spelling):
+    assert managers(write("chart.csv", f"id;manager\n1000;\n7;{spelling}\n"))["7"] == "1000"
+
+
+def test_charts_are_recognised_without_the_usual_header():
+    assert load_text("1,-1,50000\n2,1,40000\n3,1,30000\n").kind == "org"
+    assert load_text("id,manager,Valid From,Valid To\n1,,a,b\n").kind == "org"
+    assert toolkit.load(pd.DataFrame({"id": [1, 2], "manager": [-1, 1]})).kind == "org"

@@ -136,3 +136,9 @@ def test_a_hopeless_search_is_refused_with_advice():
 )
 def test_bad_input_is_named(write, text, words):
     assert run("solve", write("bad.toml", text)).is_refusal(*words)
+
+
+def test_a_list_may_have_scores_but_must_have_a_word():
+    assert answer(crossword("...", ["CAT;50", "cow 40"])) == (1, 2)
+    with pytest.raises(toolkit.InputError, match="no word"):
+        crossword("...", ["cat, dog"])

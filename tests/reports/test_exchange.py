@@ -70,6 +70,11 @@ def test_graphviz_reads_dot(tmp_path):
     assert [edge["cost"] for edge in drawn["edges"]] == ["0.1", "0.2"]
 
 
+def test_an_edge_csv_keeps_its_direction(tmp_path):
+    toolkit.export(toolkit.load(nx.cycle_graph(3, nx.DiGraph)), file := tmp_path / "out.csv")
+    assert answer(toolkit.load(file, start=0, goal=2)) == (2, 1)
+
+
 def test_without_a_solution_the_dag_is_empty(write):
     assert run("export", CASES / "mazes" / "sealed.txt", "--shortest", "-o", "dag.csv").status == 1
     assert Path("dag.csv").read_text() == "source,target,move,weight\n"

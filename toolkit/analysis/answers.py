@@ -1,12 +1,12 @@
 """Judging someone's answer: replayed by the rules, and followed on the DAG."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
-from toolkit.model import Problem
+from toolkit.model import Path, Problem
 from toolkit.wording import counted, readable
 
 GAP = re.compile(r"(?:->|[\s,;>→\[\]\"'])*")
@@ -28,13 +28,18 @@ class Verdict:
     reason: str
 
 
-def check(problem: Problem[Any], answer: str | Iterable[str]) -> Verdict:
-    """Judge a written answer, or a list of moves. `none` claims that there is no solution."""
+def check(problem: Problem[Any], answer: str | Path | Iterable[object]) -> Verdict:
+    """Judge a written answer, a path, or a list of moves. `none` claims there is no solution."""
     paths = shortest_paths(problem)
-    text = answer if isinstance(answer, str) else problem.write_moves(list(answer))
-    moves, state, fault = _replay(problem, problem.tidy_answer(text.strip()))
-    if text.strip().casefold() == "none" and (fault or not paths):
-        return _judge_none(paths)
+    if isinstance(answer, str):
+        moves, state, fault = _replay(
+            problem, _Written(problem.tidy_answer(answer.strip()), not problem.separator)
+        )
+        if answer.strip().casefold() == "none" and (fault or not paths):
+            return _judge_none(paths)
+    else:
+        labels = map(str, answer.moves if isinstance(answer, Path) else answer)
+        moves, state, fault = _replay(problem, lambda _: next(labels, None))
     right, best = _follow(paths, moves)
     at_goal = not fault and problem.is_goal(state)
     optimal = at_goal and right == len(moves)
@@ -71,26 +76,38 @@ def _follow(paths: ShortestPaths, moves: list[str]) -> tuple[int, list[str]]:
     return len(moves), list(steps)
 
 
-def _replay(problem: Problem[Any], text: str) -> tuple[list[str], Any, str | None]:
-    """The legal moves that the text begins with, where they lead, and what is wrong after them."""
+def _replay(
+    problem: Problem[Any], next_move: Callable[[Collection[str]], str | None]
+) -> tuple[list[str], Any, str | None]:
+    """The legal moves that an answer begins with, where they lead, and what is wrong after them."""
     moves: list[str] = []
-    state, position = problem.start, 0
-    while True:
-        legal = dict(problem.moves(state))
-        gap = GAP.match(text, position)
+    state = problem.start
+    while (move := next_move(legal := dict(problem.moves(state)))) is not None:
+        if move not in legal:
+            return moves, state, f"{move!r}, is not legal: {problem.why_illegal(state, move)}"
+        moves.append(move)
+        state = legal[move]
+    return moves, state, None
+
+
+@dataclass
+class _Written:
+    """Reads moves from text by the labels that are legal, since a label may hold any character."""
+
+    text: str
+    joined: bool  # whether one-letter moves have nothing between them
+    position: int = 0
+
+    def __call__(self, legal: Collection[str]) -> str | None:
+        gap = GAP.match(self.text, self.position)
         assert gap
         # A label may itself begin with a quote or a bracket, so try each place in the gap.
-        for start in reversed(range(position, gap.end() + 1)):
-            if move := _label_at(text, start, legal, joined=not problem.separator):
-                break
-        else:
-            word = WORD.match(text, gap.end())
-            if not word:
-                return moves, state, None
-            bad = word[0] if problem.separator else word[0][0]
-            return moves, state, f"{bad!r}, is not legal: {problem.why_illegal(state, bad)}"
-        moves.append(move)
-        state, position = legal[move], start + len(move)
+        for start in reversed(range(self.position, gap.end() + 1)):
+            if move := _label_at(self.text, start, legal, joined=self.joined):
+                self.position = start + len(move)
+                return move
+        word = WORD.match(self.text, gap.end())
+        return word and word[0][: 1 if self.joined else None]
 
 
 def _label_at(text: str, start: int, labels: Iterable[str], *, joined: bool) -> str | None:

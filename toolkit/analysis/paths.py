@@ -1,5 +1,6 @@
 """All shortest paths of a problem, held as counts on a DAG and never as a list."""
 
+import operator
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -26,6 +27,8 @@ def shortest_paths(problem: Problem[Any]) -> "ShortestPaths":
     >>> paths.length, paths.count
     (31, 40)
     """
+    if not isinstance(problem, Problem):
+        raise InputError(f"{problem!r} is not a problem. Make one with `load` or `explore`.")
     problem.require_ends()
     return ShortestPaths(problem, problem.corridor())
 
@@ -58,7 +61,7 @@ class ShortestPaths:
         return f"ShortestPaths(length={self.length}, count={readable(self.count)})"
 
     def __getitem__(self, index: int) -> Path:
-        if not -self.count <= index < self.count:
+        if not -self.count <= operator.index(index) < self.count:
             raise IndexError(f"there are {readable(self.count)} shortest paths")
         assert self.length is not None
         index %= self.count

@@ -96,6 +96,12 @@ class Reading(ChartReading):
     weight: Annotated[
         str | None, _reading(help="The column of costs, or none.", metavar="NAME")
     ] = None
+    source_column: Annotated[
+        str | None, _reading(help="An edge table's first end.", metavar="NAME")
+    ] = None
+    target_column: Annotated[
+        str | None, _reading(help="An edge table's second end.", metavar="NAME")
+    ] = None
     decimal: DecimalMark = None
 
     def load(self, name: str, **more: Any) -> Problem[Any]:

@@ -18,6 +18,7 @@ from toolkit.problems.org.chart import Chart
 from toolkit.problems.org.company import Company
 from toolkit.problems.org.roster import REPEATED, Roster
 from toolkit.reports import org as reports
+from toolkit.reports.new_chart import new_chart
 from toolkit.reports.table import Table
 from toolkit.reports.writers import write_table
 from toolkit.wording import counted, listed
@@ -155,7 +156,7 @@ def what_if(
     if write_chart is not None:
         ending(write_chart, (".csv", ".tsv", ".txt", ".xlsx", ".json"))
         require_distinct([write_chart, *out.files])
-        write_table(reports.new_chart(outcome), write_chart)
+        write_table(new_chart(outcome), write_chart)
         screen.note(f"Wrote the new chart to {write_chart}")
 
     def show() -> None:

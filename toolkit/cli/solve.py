@@ -6,8 +6,8 @@ from decimal import Decimal, InvalidOperation
 from typing import Annotated
 
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
+from toolkit.batch.folders import jobs_for
 from toolkit.batch.jobs import Job, solve_job
-from toolkit.batch.manifests import jobs_for, manifest_jobs
 from toolkit.cli import many, screen
 from toolkit.cli.commands import ANSWERED, NO, command
 from toolkit.cli.options import Output, ProblemNames, Reading, option
@@ -58,8 +58,7 @@ def solve(
         if reading != plain or spread != many.Spread() or steps or expect_unique or expect_length:
             raise InputError(f"{names[0]}: scenarios bring their own questions. Drop the options.")
         return _solve_scenarios(Source.read(names[0], reading.encoding), reading.max_states, out)
-    listed = [] if manifest is None else manifest_jobs(manifest, reading.encoding)
-    jobs = many.with_options(listed + jobs_for(names, reading.encoding), reading)
+    jobs = many.with_options(jobs_for(names, reading.encoding, manifest), reading)
     if expect_length is not None:
         jobs = [replace(job, length=_number(expect_length)) for job in jobs]
     if expect_unique:

@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from typer import Argument
 
+from toolkit.batch.folders import jobs_for
 from toolkit.batch.jobs import describe_job
-from toolkit.batch.manifests import jobs_for
 from toolkit.cli import many, screen
 from toolkit.cli.commands import ANSWERED, NO, command
 from toolkit.cli.options import Output, ProblemNames, Reading, option

@@ -29,7 +29,7 @@ def cell_text(value: object) -> str:
         case list() | tuple():
             return "; ".join(map(cell_text, value))
         case dict():
-            return json.dumps(value, ensure_ascii=False)
+            return json.dumps(value, ensure_ascii=False, default=str)
         case datetime() if value.time() == time():
             return str(value.date())
     return str(value)

@@ -15,6 +15,7 @@ from toolkit.files.headers import IsHeader, Record
 from toolkit.files.source import Source
 
 SEPARATORS = "\t;|, "  # on a tie the earlier wins: commas and spaces also stand inside cells
+DECIMAL_LAST = re.compile(r"[^,;|]* [0-9]+(,[0-9]+)?")
 
 
 def read_delimited(
@@ -26,19 +27,21 @@ def read_delimited(
         records = _sample(source.text, separator)
         width, agreeing = headers.usual_width(records)
         named = bool(headers.find_header(records, is_header)) and (width > 1 or one_column)
-        # Spaces split any line of words, so they must do clearly better to win.
-        return named, (width > 1) * agreeing * (0.6 if separator == " " else 1)
+        score = agreeing if width > 1 else 0.0
+        if separator == " ":
+            # Spaces split any line of words, so they must do clearly better to win, unless
+            # the only rival is the decimal comma of a last column.
+            lines = (" ".join(cells) for _, cells in records if not headers.is_comment(cells))
+            costed = width > 2 and all(map(DECIMAL_LAST.fullmatch, lines))
+            score *= 1.1 if costed and "\t" not in source.text[:4096] else 0.6
+        return named, score
 
     separator = max(SEPARATORS.strip(" ") if one_column else SEPARATORS, key=merit)
     records = _sample(source.text, separator)
     header, skipped = headers.table_top(records, is_header, source.text, one_column)
-    data = [cells for line, cells in records if line > skipped]
-    commented = any(
-        headers.is_comment(cells) for line, cells in records if line < skipped + (not header)
-    )
+    data = [cells for line, cells in records if line > skipped and not headers.is_comment(cells)]
     lines = source.text.split("\n", skipped + (rows or 0))
     body = "\n".join(lines[skipped:][:rows])
-    body = _without_comments(body, separator, commented)
     width = len(header) if header else max(map(len, data), default=1)
     unspaced = not any(" " in "".join(cells) for cells in data if len(cells) > 1)
     if separator == " ":
@@ -78,18 +81,10 @@ def _sample(text: str, separator: str) -> list[Record]:
     return records
 
 
-def _without_comments(body: str, separator: str, commented: bool) -> str:
-    """`#` may also begin an id, so only a file that starts with comments has separators in them."""
-    if ("#" not in body and "%" not in body) or ('"' in body and not commented):
-        return body
-    one_cell = rf"[^{separator}\n]*"
-    rest = ".*" if separator == " " else f" .*|{one_cell}" if commented else f" {one_cell}|"
-    return re.sub(rf"(?m)^[#%](?:{rest})$", "", body)
-
-
 def _parse_plain(body: str, separator: str, width: int, skipped: int) -> pd.DataFrame | None:
-    """Rows of one width with no quotes, ten times as fast as `_parse`; None for any others."""
-    if '"' in body or (separator == " " and "  " in body):
+    """Even rows with no quotes or comments, ten times as fast as `_parse`; None for others."""
+    marks = ('"', "\n#", "\n%", "\n`", *["  "] * (separator == " "))
+    if body.startswith(("#", "%")) or any(mark in body for mark in marks):
         return None
     names = list(map(str, range(width)))
     try:
@@ -107,15 +102,27 @@ def _parse_plain(body: str, separator: str, width: int, skipped: int) -> pd.Data
     )
 
 
+def _is_remark(cells: list[str], width: int) -> bool:
+    """Among the rows, `#` may also begin an id, as in `# 12`, or `#12` alone on its line."""
+    is_id = r"[#%] ?[0-9]+" if width > 1 else r"[#%]( ?[0-9]+|\S+)"
+    return headers.is_comment(cells) and not re.fullmatch(is_id, cells[0].strip())
+
+
 def _parse(
     source: Source, body: str, separator: str, width: int, skipped: int, cut_short: bool
 ) -> pd.DataFrame:
     padding = rf'(?m)(?<!")" +(?=[{separator}]|$)'  # after a closing quote
     body = body if separator == " " else re.sub(padding, '"', body)
     reader = csv.reader(io.StringIO(body), delimiter=separator, skipinitialspace=True, strict=True)
+    # What lies between two ditto marks, which look like quotes: the rest of a row, and more rows.
+    dittoed = re.compile(f"(?s)([{separator}].*\n(.*[{separator}])?|\n.*[{separator}])")
     rows, line = {}, skipped + 1
     try:
         for cells in reader:
+            if cells and _is_remark(cells, width):
+                cells = []
+            if skipped + reader.line_num > line and any(map(dittoed.fullmatch, cells)):
+                raise csv.Error
             if any(map(str.strip, cells[width:])):
                 raise source.error(
                     "this row has too many cells. Put quotes around a cell that holds "
@@ -127,7 +134,7 @@ def _parse(
     except csv.Error:
         if not cut_short:
             raise source.error(
-                "a quoted cell starts here and does not end properly. "
+                "a quoted cell starts here and does not end properly within 131,072 characters. "
                 "Close it, and double any quote inside it.",
                 line,
             ) from None

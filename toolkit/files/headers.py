@@ -17,7 +17,9 @@ def name_key(name: str) -> str:
 
 
 def is_comment(cells: list[str]) -> bool:
-    return bool(re.match(r"[#%]\s" if len(cells) > 1 and cells[0] != "#" else "[#%]", cells[0]))
+    """A line that starts with # or %, unless that begins a first cell, or a Markdown fence."""
+    marked = r"[#%]\s" if len(cells) > 1 and cells[0] not in ("#", "%") else "[#%]|```"
+    return bool(re.match(marked, cells[0]))
 
 
 def usual_width(records: list[Record]) -> tuple[int, int]:
@@ -43,9 +45,10 @@ def table_top(
         return header[1], header[0]
     (width, _), skipped = usual_width(records), 0
     numbered = all(cells[0][:1].isdigit() for _, cells in records[3:] or records[-1:])
+    spaced = any(" " in "".join(cells[:2]) for _, cells in records if sum(map(bool, cells)) > 1)
     for line, cells in records:
         first = next(filter(None, cells), "")
-        alone = sum(map(bool, cells)) == 1 and (" " in first or len(cells) < width)
+        alone = sum(map(bool, cells)) == 1 and (len(cells) < width or (" " in first and not spaced))
         prose = numbered and len(cells) != width and first[:1].isalpha()
         # A top with a blank manager looks like a title too, but someone reports to it.
         word = rf"(?<![^\s,;|\"]){re.escape(first)}(?![^\s,;|\"])"

@@ -22,7 +22,10 @@ def read_numbers(sheet: Sheet, column: int, what: str, mark: str | None = None) 
     if mark not in (None, *SPELLINGS):
         raise sheet.source.error(f"--decimal is {mark!r}. Give a point or a comma.")
     cells = sheet.cells[column].tolist()
-    readings = {text: _readings(text, mark) for text in dict.fromkeys(cells)}
+    # A workbook's or a DataFrame's own numbers need no reading, and say nothing of the others.
+    values = cells if sheet.values is None else sheet.values[column].tolist()
+    texts = [text for text, value in zip(cells, values, strict=True) if not _is_typed(value)]
+    readings = {text: _readings(text, mark) for text in dict.fromkeys(texts)}
     shown = {next(iter(ways)) for ways in readings.values() if len(ways) == 1}
     # A file with semicolons comes from a place that writes decimal commas.
     usual = shown.pop() if len(shown) == 1 else "," if sheet.separator == ";" else "."
@@ -44,7 +47,12 @@ def read_numbers(sheet: Sheet, column: int, what: str, mark: str | None = None) 
                 fault = f"has over {MAX_DIGITS} digits, which is the limit. Use another unit."
         if fault:
             raise sheet.error(cells.index(text), f"{what} {fault}")
-    return [numbers[text] for text in cells]
+    pairs = zip(cells, values, strict=True)
+    return [Decimal(text) if _is_typed(value) else numbers[text] for text, value in pairs]
+
+
+def _is_typed(value: object) -> bool:
+    return isinstance(value, float | Decimal) and (not value or 1e-300 < abs(float(value)) < 1e300)
 
 
 def is_number(text: str) -> bool:

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from itertools import zip_longest
 from typing import Any
 
@@ -61,8 +62,11 @@ class Sheet:
         return listed([self.title(column) for column in range(self.width)], most=40)
 
     def with_first_row_as_header(self) -> Sheet:
-        values = None if self.values is None else self.values.iloc[1:]
-        return replace(self, header=self.first_row, cells=self.cells.iloc[1:], values=values)
+        return replace(self.only(np.arange(len(self.cells)) > 0), header=self.first_row)
+
+    def only(self, rows: NDArray[np.bool_]) -> Sheet:
+        values = None if self.values is None else self.values[rows]
+        return replace(self, cells=self.cells[rows], values=values)
 
     def column(self, name: str | int, flag: str) -> int:
         """The column that the user names, or numbers from 1."""
@@ -94,7 +98,12 @@ def read_sheet(
     """Read a table, or about its first `rows` rows. Its header is the first row that
     `is_header` accepts, given the cells as `name_key` spells them; it need not have one."""
     if isinstance(source, pd.DataFrame):
-        header = [str(name) for name in source.columns]
+        named = not isinstance(source.columns, pd.RangeIndex)
+        header = [str(name) for name in source.columns] if named else None
+        # As objects, 32-bit floats would gain digits that they never had.
+        source = source.apply(
+            lambda cells: cells.astype(str).astype(float) if cells.dtype == "float32" else cells
+        )
         return _typed(Source("DataFrame", b""), header, source, range(1, len(source) + 1), "row")
     if not isinstance(source, Source):
         raise InputError(f"a {type(source).__name__} is no table. Give a file or a DataFrame.")
@@ -136,7 +145,7 @@ def _from_json(source: Source) -> Sheet:
     if re.match(r"\s*\{.*\}\s*\n\s*\{", text):  # one record to a line
         text = "[" + re.sub(r"\}(\s*\n\s*)\{", r"},\1{", text) + "]"
     try:
-        records = json.loads(text)
+        records = json.loads(text, parse_float=_exact)
     except (ValueError, RecursionError) as error:
         cause, line = getattr(error, "msg", error), getattr(error, "lineno", None)
         raise source.error(f"this is not valid JSON: {cause}. Correct it.", line) from None
@@ -148,6 +157,18 @@ def _from_json(source: Source) -> Sheet:
     header = list(dict.fromkeys(key for record in records for key in record))
     values = pd.DataFrame([[record.get(key) for key in header] for record in records], dtype=object)
     return _typed(source, header, values, range(1, len(records) + 1), "record")
+
+
+def _exact(number: str) -> float | Decimal | str:
+    """A float where that loses nothing. An absurd exponent stays text, to be refused as a cost."""
+    exact = Decimal(number) if not re.search("[eE][-+]?[0-9]{4}", number) else None
+    return (
+        number
+        if exact is None
+        else float(number)
+        if Decimal(repr(float(number))) == exact
+        else exact
+    )
 
 
 def _typed(

@@ -62,7 +62,7 @@ class Source:
             raise InputError(f"{name}: there is no such file. Check the path.") from None
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", error)
-            raise InputError(f"{name}: {cause}. Give a file that can be read.") from None
+            raise InputError(f"{name[:200]}: {cause}. Give a file that can be read.") from None
         if data is None or len(data) > MAX_BYTES:
             raise TooLargeError(f"{name}: the file is over 200 MB, which is the limit. Split it.")
         return cls(name, data, encoding)
@@ -87,7 +87,7 @@ class Source:
         if match is None or "\0" in (text := str(match)):
             raise self.error(
                 f"this is not text in {self.encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
-                "Save it as UTF-8 text, or name its encoding with --encoding."
+                "Save it as UTF-8 text or xlsx, or name its encoding with --encoding."
             )
         if not text or text.isspace():
             raise self.error("the file is empty. Give a file that holds something to read.")

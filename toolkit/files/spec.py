@@ -31,9 +31,9 @@ class Spec:
     def __init__(self, source: Source) -> None:
         import tomllib
 
-        self.source = source
+        self.source, text = source, source.text
         try:
-            values = tomllib.loads(source.text)
+            values = tomllib.loads(text)
         except (ValueError, RecursionError) as error:
             raise source.error(f"this is not valid TOML: {error}. Correct that place.") from None
         self.values: dict[str, Any] = {key.lower(): value for key, value in values.items()}

@@ -77,7 +77,7 @@ def _chosen(
         raise UnmetOrderError(
             f"only {len(found):,} boards fit this order; the deepest"
             f"{' with one solution' * unique} needs {int(depths.max())} moves. "
-            "Lower --count, or change the depth."
+            "Change the depth, or lower --count."
         )
     return [graph.state(vertex) for vertex in draw.sample(found, count)]
 

@@ -107,7 +107,8 @@ class Problem(ABC, Generic[State]):
     def require_ends(self) -> None:
         if not self.has_ends:
             raise InputError(
-                f"{self.name}: this {self.kind} needs a start and a goal. Give --from and --to."
+                f"{self.name}: this {self.kind} needs a start and a goal. Give --from and --to, "
+                "or --kind if the file holds something else."
             )
 
 

@@ -44,7 +44,9 @@ def load(
     if isinstance(source, Source):
         name, kind = source.name, kind or _recognise(source, options)
     else:
-        name, kind = type(source).__name__, kind or "graph"
+        name = type(source).__name__
+        is_chart = not kind and name == "DataFrame" and _module("org").recognises(source, options)
+        kind = kind or ("org" if is_chart else "graph")
         if kind not in ("graph", "org"):
             raise InputError(f"a {name} cannot be read as {kind}. Give the name of a file.")
     read = _module(kind).read
@@ -60,7 +62,7 @@ def load(
 
 def open_source(name: FileName, encoding: str | None = None) -> Source:
     """A built-in problem, a file, or standard input for `-`."""
-    if isinstance(name, str) and name != "-" and not Path(name).is_file():
+    if isinstance(name, str) and name != "-" and len(name) < 40 and not Path(name).is_file():
         if name.lower() in BUILT_IN:
             return Source(name.lower(), BUILT_IN[name.lower()].read_bytes())
         if name.replace("-", "").isalnum() and not Path(name).exists():

@@ -4,6 +4,7 @@ import random
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,8 +22,7 @@ Fill = tuple[tuple[int, str], ...]  # slot and word, in the order that they were
 
 BLOCK, EMPTY = "#", "."
 SMALL_SEARCH = 20_000  # states to try before estimating how many there are
-PROBES = 30
-SAFETY = 20  # how far past the limit the estimate must be to refuse on it alone
+PROBING = 600  # states tried for the estimate
 
 
 class Slot(NamedTuple):
@@ -38,8 +38,10 @@ def read(source: Source) -> "Crossword":
         if len(cell) != 1 or not (cell in (BLOCK, EMPTY) or cell.isalnum()):
             raise grid.error(f"holds {cell!r}. Use # for a block, . or _ for empty, or a letter.")
     if not (slots := _slots(grid)):
-        raise grid.error("has no slot. A slot is a run of two or more cells.")
-    return Crossword(grid, slots, sorted({word for word in read_words(spec) if word.isalnum()}))
+        raise grid.error(
+            "has no slot. A slot is a run of two or more cells; write empty ones as dots."
+        )
+    return Crossword(grid, slots, sorted(read_words(spec, str.isalnum)))
 
 
 def _slots(grid: Written) -> list[Slot]:
@@ -146,25 +148,30 @@ class Crossword(Problem[Fill]):
         limit = self.max_states
         with suppress(TooLargeError):
             return explore_states(self.start, self.moves, self.is_goal, min(limit, SMALL_SEARCH))
-        if limit > SMALL_SEARCH and self._estimated_states() <= SAFETY * limit:
+        size = ""
+        if limit > SMALL_SEARCH and (estimate := self._estimated_states()) > limit:
+            size = f" (by estimate, {Decimal(estimate):.0e})"
+        elif limit > SMALL_SEARCH:
             with suppress(TooLargeError):
                 return super().whole_graph()
         raise TooLargeError(
-            f"the grid has more than {limit:,} partial fills. "
+            f"the grid has more than {limit:,} partial fills{size}. "
             "Give some letters in the grid, use a shorter word list, or raise --max-states."
         )
 
     def _estimated_states(self) -> int:
         """Knuth's estimate of a tree's size: multiply the choices along random descents."""
-        draw, total = random.Random(0), 0
-        for _ in range(PROBES):
+        draw = random.Random(0)
+        total = descents = tried = 0
+        while tried < PROBING:
             state: Fill = ()
             width = 1
             while choices := list(self.moves(state)):
                 width *= len(choices)
                 total += width
                 state = draw.choice(choices)[1]
-        return total // PROBES
+            descents, tried = descents + 1, tried + len(state) + 1
+        return total // descents
 
     def state_name(self, state: Fill) -> str:
         return write_board(self._letters(state), self.grid.columns)

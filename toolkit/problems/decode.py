@@ -20,7 +20,7 @@ def read(source: Source) -> "Message":
     code = _code(spec)
     spellable, table = set(code).issuperset, str.maketrans(code)
     words: dict[str, list[str]] = {}
-    for word in dict.fromkeys(filter(spellable, read_words(spec))):
+    for word in read_words(spec, spellable):
         words.setdefault(word.translate(table), []).append(word)
     if spec.get("run_on", bool, False):
         return RunOnMessage(["".join(message.split())], words, code.get("-"))

@@ -1,11 +1,17 @@
 """The word list of a word puzzle."""
 
+import re
+from collections.abc import Callable
+
 from toolkit.errors import InputError
 from toolkit.files.spec import Spec
 
 
-def read_words(spec: Spec) -> list[str]:
-    """The `words` key, a list or the path of a one-word-a-line file, in lower case."""
+def read_words(spec: Spec, usable: Callable[[str], bool]) -> list[str]:
+    """The `words` key, a list or the path of a one-word-a-line file, in lower case.
+
+    A score after a word, as setters' lists have, is dropped.
+    """
     words = spec.values.get("words")
     if isinstance(words, str):
         try:
@@ -16,4 +22,8 @@ def read_words(spec: Spec) -> list[str]:
         text = "\n".join(words)
     else:
         raise spec.error("words", "must be a list of words, or the path of a file that has them.")
-    return [word for line in text.lower().split("\n") if (word := line.strip(' \t",;'))]
+    lines = re.sub(r"(?m)[;,\t ]+[0-9]+ *$", "", text) if re.search("[0-9]", text) else text
+    stripped = (line.strip(' \t",;') for line in lines.lower().split("\n"))
+    if not (found := [word for word in dict.fromkeys(stripped) if word and usable(word)]):
+        raise spec.error("words", "has no word that this puzzle can use. Put one on each line.")
+    return found

@@ -89,7 +89,7 @@ def export(problem: Problem[Any], file: FileName, *, shortest: bool = False) -> 
 
 def _edge_table(graph: "nx.DiGraph[str]") -> Table:
     records = [
-        {"source": tail, "target": head, **edge}
+        {"source": tail, "target": head, **edge, "type": "Directed"}
         | {"source_distance": graph.nodes[tail].get("distance")}
         | {"target_distance": graph.nodes[head].get("distance")}
         for tail, head, edge in graph.edges(data=True)

@@ -8,9 +8,8 @@ import pandas as pd
 
 from toolkit.model import Facts
 from toolkit.problems.org.changes import Change, Outcome, apply_changes
-from toolkit.problems.org.chart import VACANT, Chart
-from toolkit.problems.org.ids import is_top_marker
-from toolkit.problems.org.roster import TOP, Defect, Roster
+from toolkit.problems.org.chart import Chart
+from toolkit.problems.org.roster import Defect, Roster
 from toolkit.reports.table import Table
 
 
@@ -68,48 +67,6 @@ def affected(outcome: Outcome) -> pd.DataFrame:
     return report.iloc[np.flatnonzero(changed)].reset_index(drop=True)
 
 
-def new_chart(outcome: Outcome) -> Table:
-    """The file's remaining rows with all their columns. A removed top keeps only a vacant id."""
-    roster, before = outcome.roster, outcome.before
-    sheet, id_at, manager_at = roster.sheet, roster.id_column, roster.manager_column
-    cells = Table.of_frame(sheet.cells if sheet.values is None else sheet.values)
-    rows = [(post, list(row)) for post, row in zip(roster.posts.tolist(), cells.rows, strict=True)]
-    # Every top gets one marker. A self-report or "Board" would not read back beside another top.
-    markers = sheet.cells[manager_at][roster.managers == TOP]
-    marker = (
-        markers.iloc[0]
-        if is_top_marker(markers)[0] and markers.iloc[0] not in before.ids.numbers
-        else None
-    )
-    emptied = set(outcome.kept[outcome.after.vacant & ~before.vacant[outcome.kept]].tolist())
-    # A new manager's id is written as their own row has it, number or text.
-    spelled = {post: row[id_at] for post, row in rows} | {TOP: marker or None}
-    spelled |= {post: VACANT + before.ids.names[post] for post in emptied}
-    above = np.append(outcome.kept, TOP)[outcome.after.parents]
-    managers = dict(zip(outcome.kept.tolist(), above.tolist(), strict=True))
-    same_tops = outcome.after.top_ids == before.top_ids
-    written = []
-    for post, row in rows:
-        if post in managers:
-            manager = managers[post]
-            if post in emptied:
-                row = [None] * sheet.width
-                row[id_at] = spelled[post]
-                del managers[post]  # one row, even for a job share
-            if (
-                manager != before.parents[post]
-                or manager in emptied
-                or (manager < 0 and not same_tops)
-            ):
-                row[manager_at] = spelled[manager]
-        elif post >= 0:
-            continue
-        written.append(row)
-    names = {id_at: "id", manager_at: "manager"}
-    columns = [names.get(at, sheet.title(at)) for at in range(sheet.width)]
-    return Table(sheet.header or columns, written, len(written), headed=sheet.header is not None)
-
-
 def org_stats(source: Any, **options: str | None) -> pd.DataFrame:
     """A row for each post: `id`, `manager`, `layer`, `direct_reports` and `total_reports`."""
     return people(Chart.of(Roster(source, **options)))
@@ -120,8 +77,9 @@ def org_check(source: Any, **options: str | None) -> pd.DataFrame:
     return defects_table(Roster(source, **options)).frame()
 
 
-def org_what_if(
-    source: Any, changes: Iterable[tuple[Any, ...]], **options: str | None
-) -> pd.DataFrame:
-    """Who is affected by changes: `(person,)` for a removal, `(person, manager)` for a move."""
-    return affected(apply_changes(Roster(source, **options), [Change(*each) for each in changes]))
+def org_what_if(source: Any, changes: Iterable[Any], **options: str | None) -> pd.DataFrame:
+    """Who is affected by changes: a person for a removal, `(person, manager)` for a move."""
+    planned = [
+        Change(*each) if isinstance(each, tuple | list) else Change(each) for each in changes
+    ]
+    return affected(apply_changes(Roster(source, **options), planned))

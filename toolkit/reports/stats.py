@@ -1,7 +1,8 @@
 """`graph-stats`: the size and shape of a problem's graph, and the time that each phase took."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from os import PathLike
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ from toolkit.analysis.census import remoteness, states_by_distance
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.errors import TooLargeError
 from toolkit.model import Facts, Problem, ProblemGraph
+from toolkit.problems import load
 from toolkit.reports.table import Table
 
 if TYPE_CHECKING:
@@ -80,7 +82,8 @@ def with_flat_seconds(row: Facts) -> Facts:
     return row | {"seconds": round(sum(phases.values()), 6)} | flat
 
 
-def graph_stats(*problems: Problem[Any] | Iterable[Problem[Any]]) -> "pd.DataFrame":
-    """A row for each problem: states, edges, states by distance, length, count and timings."""
-    each = [p for given in problems for p in ([given] if isinstance(given, Problem) else given)]
+def graph_stats(*problems: Any) -> "pd.DataFrame":
+    """A row for each problem or file name: states, edges, distances, length, count, timings."""
+    lists = ([p] if isinstance(p, Problem | str | PathLike) else p for p in problems)
+    each = [p if isinstance(p, Problem) else load(p) for given in lists for p in given]
     return Table.of([with_flat_seconds(describe(problem)) for problem in each]).frame()

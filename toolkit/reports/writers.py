@@ -71,7 +71,13 @@ def _for_json(value: Any, key: str = "") -> Any:
     match value:
         case Table():
             rows = chain.from_iterable(_batches(value))
-            return (_for_json(dict(zip(value.columns, row, strict=True))) for row in rows)
+            # An object's keys must differ, though a file's columns need not.
+            names = [*value.columns]
+            keys = [
+                f"{name} ({at + 1})" if name in names[:at] else name
+                for at, name in enumerate(names)
+            ]
+            return (_for_json(dict(zip(keys, row, strict=True))) for row in rows)
         case dict():
             return {name: _for_json(each, name) for name, each in value.items()}
         case list():

@@ -18,6 +18,8 @@ def read(source: Source, *, start: str | None = None, goal: str | None = None) -
     first = spec_board(spec, "start")
     if start is not None:
         first = option_board(start, f"{source.name}: --from", first)
+        if first.shape[0] == 1 and first.columns > 16:
+            raise first.error(f"has {first.columns} cells in one row. Give 36, or join rows by /.")
     board = _parts(first, lengthwise)
     walls = board.pop(WALL, frozenset())
     for name, squares in board.items():
@@ -102,8 +104,15 @@ def _targets(
 
 
 def _right_edge(start: Written, board: dict[str, Squares]) -> dict[str, tuple[int, int]]:
-    """The goal of Rush Hour."""
-    name = "A" if "A" in board else "a"
-    if name not in board or len({row for row, _ in board[name]}) > 1:
-        raise start.error("has no level piece A to bring to the right edge. Add it, or a `goal`.")
-    return {name: (min(board[name])[0], start.columns - len(board[name]))}
+    """The goal of Rush Hour. Databases call its car A, and the printed cards X."""
+    level = {
+        name: min(squares)[0]
+        for name, squares in board.items()
+        if len({row for row, _ in squares}) == 1
+    }
+    cars = [name for name in level if name.upper() in ("A", "X")]
+    if len(cars) > 1:
+        cars = [name for name in cars if level[name] == (start.shape[0] - 1) // 2]
+    if len(cars) != 1:
+        raise start.error("needs one level piece A or X to bring to the right edge, or a `goal`.")
+    return {cars[0]: (level[cars[0]], start.columns - len(board[cars[0]]))}

@@ -65,7 +65,8 @@ class Blocks(Problem[Anchors]):
         return explore_blocks(self.layout, self.max_states, stop_at_goal=True)
 
     def assumptions(self) -> Facts:
-        return {"metric": self.layout.metric}
+        named = [piece.name for piece in self.layout.pieces if piece.goal is not None]
+        return {"metric": self.layout.metric, "goal_pieces": " ".join(named)}
 
     def state_name(self, state: Anchors) -> str:
         cells = [square.text or "." for row in self.look(state).rows for square in row]

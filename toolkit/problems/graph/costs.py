@@ -1,5 +1,6 @@
 """Which column is the cost, and its values as exact integers."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -9,14 +10,15 @@ from toolkit.files.numbers import read_numbers
 from toolkit.files.sheets import Sheet
 from toolkit.model import Array
 
-COST_NAMES = ("weight", "cost", "length", "distance", "time")
+UNIT = "k?m|mi|miles|ft|m?s|secs?|seconds|mins?|minutes|h|hours|days|kg|usd|eur|gbp"
+COST = re.compile(f"(weight|cost|length|distance|time)({UNIT})?")
 PLAIN = r"[0-9]{1,14}(\.[0-9]{1,14})?"
 
 
 def cost_column(sheet: Sheet, weight: str | None) -> int | None:
     if weight is not None:
         return None if str(weight).lower() == "none" else sheet.column(weight, "--weight")
-    found: Sequence[int] = [at for at, key in enumerate(sheet.keys) if key in COST_NAMES]
+    found: Sequence[int] = [at for at, key in enumerate(sheet.keys) if COST.fullmatch(key)]
     if sheet.header is None:
         found = range(2, sheet.width)
     if len(found) > 1:

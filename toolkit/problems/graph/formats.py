@@ -55,7 +55,7 @@ def reader_for(source: Source) -> Callable[[Source], Drawn] | None:
     opening = source.text[:20_000]
     if source.suffix in (".graphml", ".xml") or re.match(r"\s*<(\?xml|graphml|!)", opening):
         return read_graphml
-    if source.suffix == ".gml" or re.search(r"(?i)\bgraph\s*\[", opening):
+    if source.suffix == ".gml" or re.search(r"(?im)^[ \t]*graph\s*\[\s*[a-z#\]]", opening):
         return read_gml
     if source.suffix == ".gr" or re.search(r"(?im)^[ \t]*p\s+sp\s+\d+\s+\d+", opening):
         return read_dimacs

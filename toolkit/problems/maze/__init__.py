@@ -33,7 +33,7 @@ def read(
     diagonal: bool = False,
 ) -> Maze:
     if not isinstance(permeability, Integral) or permeability < 0:
-        raise source.error(f"the budget -k is {permeability}. Give a whole number, 0 or more.")
+        raise source.error(f"the budget -k is {permeability!r}. Give a whole number, 0 or more.")
     is_map = legend is None and movingai.recognises(source)
     if is_map:
         grid = movingai.read_grid(source)

@@ -15,7 +15,7 @@ from toolkit.problems.maze.grid import Grid
 
 POSTS = re.compile(r"^( *)[o+](?:(?:---|   | \. )[o+])+[ \t]*$", re.MULTILINE | re.IGNORECASE)
 POST_ROW = re.compile(r"[O+ ](?:(?:---|   | \. )[O+ ])*")
-CELL_ROW = re.compile(r"[|. ](?:[ SG]{3}[|. ])*")
+CELL_ROW = re.compile(r"[|. ](?:[ SGE]{3}[|. ])*")
 
 
 def recognises(source: Source) -> bool:
@@ -34,7 +34,7 @@ def read_grid(source: Source) -> Grid:
             Fence.EAST * (east != " ") + Fence.SOUTH * (south != " ")
             for east, south in zip(cells[4::4], below[2::4], strict=True)
         ]
-        for mark in re.finditer("[SG]", cells):
+        for mark in re.finditer("[SG]", cells.replace("E", "G")):
             marks[mark[0]].append((0, row, mark.start() // 4))
     if len(marks["S"]) > 1:
         raise source.error(f"the maze has {len(marks['S'])} starts. Keep one S.")
@@ -69,7 +69,7 @@ def _drawing(source: Source) -> list[str]:
             continue
         if len(text) != width or not (POST_ROW if wants_posts else CELL_ROW).fullmatch(text):
             example = (
-                "posts and walls, as in o---o   o" if wants_posts else "cells, as in | S |   |"
+                "posts and walls, as in o---o   o" if wants_posts else "cells, as in | S |   | G |"
             )
             raise source.error(f"expected {width} characters of {example}. Correct the row.", line)
         drawing.append(text)

@@ -10,6 +10,7 @@ import numpy as np
 
 from toolkit.errors import InputError
 from toolkit.files.source import Source
+from toolkit.model import Array
 from toolkit.model.looks import Terrain
 from toolkit.problems.maze.grid import Grid
 from toolkit.wording import counted
@@ -40,6 +41,8 @@ def recognises(source: Source) -> bool:
     sample = source.text[:8192]
     rows = [row.cells.strip() for row in _without_title(_lines(sample), _symbols(None))]
     marks = re.sub(f"[{GAPS}]", "", "".join(rows))
+    if re.fullmatch(r"\+-[-+|_SGE]+", marks):
+        return True  # drawn with lines; reading it says to give a legend
     known = sum(map(marks.count, "".join([*USUAL, *TYPESET])))
     if known >= 0.8 * len(marks) and re.search("[-0#█.Pp]|^[SsGg]+$", marks):
         return not re.search("[1-9]", marks) or known >= 0.95 * len(marks)
@@ -56,7 +59,10 @@ def read_grid(source: Source, legend: str | Mapping[str, str] | None, start_give
         rows = _unpasted(source, rows)
     else:
         symbols.setdefault(" ", Terrain.FLOOR)
-    slices = _slices(source, _squared(source, rows, symbols))
+    marks = set().union(*(row.cells.rstrip() for row in rows))
+    has_floor = any(symbols.get(mark) == Terrain.FLOOR for mark in marks - {" "})
+    spaces_count = " " in symbols and (" " in marks or not has_floor)
+    slices = _slices(source, _squared(source, rows, marks - symbols.keys(), spaces_count))
     rows = [row for level in slices for row in level]
     cells = "".join(row.cells for row in rows).translate(str.maketrans(symbols))
     codes = np.frombuffer(cells.encode(), np.uint8).reshape(len(slices), len(slices[0]), -1)
@@ -68,6 +74,8 @@ def read_grid(source: Source, legend: str | Mapping[str, str] | None, start_give
         first, second = (slices[level][row].line for level, row, _ in starts[:2])
         raise source.error(f"a second start; the first is on line {first}. Keep one S.", second)
     terrain = np.where(codes >= START, np.uint8(Terrain.FLOOR), codes)
+    if spaces_count:
+        _require_clear_margins(source, text.split("\n"), rows, terrain)
     return Grid(terrain, starts[0] if starts else None, goals)
 
 
@@ -93,24 +101,59 @@ def _lines(text: str) -> list[Row]:
 
 
 def _without_title(rows: list[Row], symbols: dict[str, int]) -> list[Row]:
-    """Drop the blank lines and the words above the maze, and the blank lines below it."""
+    """Drop the blank lines, words and figures above and below the maze."""
 
     def is_maze(row: Row) -> bool:
-        strangers = {mark for mark in set(row.cells) - set(symbols) if mark.isalnum()}
-        return bool(row.cells.strip()) and len(strangers) < 3
+        marks = "".join(row.cells[:200].split())
+        strangers = [mark for mark in marks if mark.isalnum() and mark not in symbols]
+        is_size = bool(strangers) and bool(
+            re.fullmatch(r"\s*[1-9][0-9]*( +[1-9][0-9]*)*\s*", row.cells)
+        )
+        is_prose = len(set(strangers)) > 2 and 2 * len(strangers) >= len(marks)
+        return not (is_size or is_prose or marks.startswith("```"))
 
     filled = [index for index, row in enumerate(rows) if row.cells.strip()]
-    first = next((index for index in filled[:5] if is_maze(rows[index])), 0)
-    return rows[first : filled[-1] + 1] if filled else rows
+    if not filled:
+        return rows
+    first = next((index for index in filled[:5] if is_maze(rows[index])), filled[0])
+    last = next((index for index in filled[:-6:-1] if is_maze(rows[index])), filled[-1])
+    return rows[first : last + 1]
 
 
 def _without_gaps(rows: list[Row], symbols: dict[str, int]) -> list[Row]:
     """Drop a common indent, and a space or comma that stands between all cells."""
-    written = [row.cells for row in rows if row.cells.strip()]
+    written = [row.cells.rstrip() for row in rows if row.cells.strip()]
     indent = min((len(cells) - len(cells.lstrip()) for cells in written), default=0)
-    between = set().union(*(cells.rstrip()[indent + 1 :: 2] for cells in written))
+    marks, between = (
+        set().union(*(cells[indent + odd :: 2] for cells in written)) for odd in (0, 1)
+    )
     spread = len(between) == 1 and between <= set(GAPS) - set(symbols) and len(written) > 1
+    # With no other floor, or with a space for a cell, the spaces between are cells too.
+    if between == {" "} and (" " in marks or Terrain.FLOOR not in map(symbols.get, marks)):
+        spread = False
     return [Row(row.line, row.cells[indent :: 2 if spread else 1]) for row in rows]
+
+
+def _require_clear_margins(
+    source: Source, lines: list[str], rows: list[Row], terrain: Array
+) -> None:
+    """Where spaces are floor, spaces all along an open side could be a way round the maze."""
+    written, width = [lines[row.line - 1] for row in rows], terrain.shape[2]
+    indent = min(len(line) - len(line.lstrip()) for line in written)
+    above, below = (["", *lines, ""][line] for line in (rows[0].line - 1, rows[-1].line + 1))
+    margins = {
+        "left of": (indent > 0, terrain[:, :, 0]),
+        "right of": (all(len(line) > indent + width for line in written), terrain[:, :, -1]),
+        "above": (above.isspace() and len(above) >= width, terrain[0, 0]),
+        "below": (below.isspace() and len(below) >= width, terrain[-1, -1]),
+    }
+    for side, (spaced, edge) in margins.items():
+        if spaced and np.count_nonzero(edge) > 1:
+            raise source.error(
+                f"the spaces {side} the maze could be floor or a margin. "
+                "Write the floor as dots, or remove those spaces.",
+                rows[-1 if side == "below" else 0].line,
+            )
 
 
 def _unpasted(source: Source, rows: list[Row]) -> list[Row]:
@@ -131,15 +174,12 @@ def _unpasted(source: Source, rows: list[Row]) -> list[Row]:
     return [Row(line, cells) for line, words in lines for cells in (*words, "")]
 
 
-def _squared(source: Source, rows: list[Row], symbols: dict[str, int]) -> list[Row]:
+def _squared(source: Source, rows: list[Row], strangers: set[str], spaces_count: bool) -> list[Row]:
     """The rows, all of one width and of known characters. A blank line has no cells."""
     trimmed = [row.cells.rstrip() for row in rows]
     widths = [len(cells) for cells in trimmed if cells]
-    marks = set().union(*trimmed)
-    drawn_floor = any(symbols.get(mark) == Terrain.FLOOR for mark in marks - {" "})
-    spaces_count = " " in symbols and (" " in marks or not drawn_floor)
     width = max(widths) if spaces_count else Counter(widths).most_common(1)[0][0]
-    squared, strangers = [], marks - symbols.keys()
+    squared = []
     for (line, written), cells in zip(rows, trimmed, strict=True):
         if strangers and (unknown := strangers.intersection(cells)):
             column = min(map(cells.index, unknown))
@@ -148,7 +188,7 @@ def _squared(source: Source, rows: list[Row], symbols: dict[str, int]) -> list[R
                 "wall, - or . for floor, P, S and G, or give it a meaning with --legend.",
                 line,
             )
-        if spaces_count and not cells and written == " " * width and " " in marks:
+        if spaces_count and not cells and len(written) >= width:
             raise source.error(
                 "this line of spaces could be a row of floor or the gap between two slices. "
                 "Write the floor as dots, or empty the line.",

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from toolkit.files.headers import name_key
-from toolkit.files.sheets import read_sheet
+from toolkit.files.sheets import numbered, read_sheet
 from toolkit.files.source import Source
 from toolkit.model import Facts
 from toolkit.model.looks import Member
@@ -14,31 +14,33 @@ from toolkit.problems.graph import edge_tables, formats
 from toolkit.problems.graph.network import Links, Network
 from toolkit.problems.org import columns
 from toolkit.problems.org.chart import Chart
-from toolkit.problems.org.ids import is_top_marker
+from toolkit.problems.org.ids import Ids, is_top_marker
 from toolkit.problems.org.roster import Roster
 
 
-def recognises(source: Source, options: dict[str, Any]) -> bool:
-    """By its header or, with none, as two columns in which a top has no manager."""
-    if formats.reader_for(source):
+def recognises(source: Source | pd.DataFrame, options: dict[str, Any]) -> bool:
+    """By its header or, with none, as a column of ids whose top has no manager."""
+    if isinstance(source, Source) and formats.reader_for(source):
         return False
-    if "id_column" in options or "manager_column" in options:
-        return True
+    if options.keys() & {"id_column", "manager_column", "source_column"}:
+        return "source_column" not in options
     sheet = read_sheet(source, columns.is_header, sheet=options.get("sheet"), rows=200)
     keys = sheet.keys or [name_key(cell) for cell in sheet.first_row]
-    names_manager = any(map(columns.MANAGER.fullmatch, keys))
-    if edge_tables.names_ends(keys):
-        if columns.is_header(keys):
-            raise source.error("this could be a chart or a graph. Give --kind org or --kind graph.")
-        return False
-    if names_manager or sheet.width != 2:
-        return names_manager
+    has_ends = edge_tables.names_ends(keys)
+    if columns.is_header(keys) and (has_ends or ("parent" in keys and edge_tables.is_header(keys))):
+        raise sheet.source.error(
+            "this could be a chart or a graph. Give --kind org or --kind graph."
+        )
+    if any(map(columns.MANAGER.fullmatch, keys)) or sheet.width < 2 or edge_tables.is_header(keys):
+        return any(map(columns.MANAGER.fullmatch, keys)) and not has_ends
     cells = read_sheet(source, columns.is_header, sheet=options.get("sheet")).cells
-    managers = pd.Series(cells[1].unique())
-    tops = managers[is_top_marker(managers)].str.lower()
+    if cells[0].nunique() < 0.7 * len(cells):
+        return False
+    marked = is_top_marker(cells[1])
     # 0 and x could as well be nodes; read as a graph, such a tree has the same paths.
-    has_top = bool(set(tops) - {"0", "x"})
-    return has_top and cells[0].nunique() > 0.7 * len(cells)
+    tops = set(cells[1][marked].str.lower()) - {"0", "x"}
+    known = (Ids(numbered(cells[0])[1]).find(cells[1]) >= 0).sum()
+    return "-1" in tops or (bool(tops) and 2 * known >= (~marked).sum())
 
 
 def read(

@@ -113,11 +113,13 @@ class Chart:
         return int(self.find_all([person])[0]) if found is None else found
 
     def find_all(self, people: Iterable[Any]) -> Array:
+        if isinstance(people, str):
+            raise InputError(f"{people!r} is one id, where a list is needed. Put it in a list.")
         names = as_text(list(people))
         found = self.ids.find(names)
         if (found < 0).any():
             name = names.iloc[int(found.argmin())]
-            hint = suggest(name, self.ids.names) or " Check the id."
+            hint = suggest(name, self.ids.names) or f" Its ids are such as {self.ids.names[0]!r}."
             raise InputError(f"{self.name}: {name!r} is not in the chart.{hint}")
         return found
 

@@ -20,6 +20,7 @@ MANAGER = re.compile(
     "(line|direct|reporting)?(manager|mgr|supervisor|superior|boss|parent|reports?to|reportingto)s?"
     f"(senior|manager)?{PERSON}?({CODE}|name|fullname|email|emailaddress)?"
 )
+FOOTER = re.compile(r"(?i)(grand )?total\b|\(\d+ rows?\b|(report )?(generated|exported|printed) ")
 
 
 def is_header(keys: list[str]) -> bool:
@@ -37,7 +38,7 @@ def with_header_settled(sheet: Sheet) -> Sheet:
     if sheet.header is not None or sheet.width < 2 or len(sheet.cells) < 2:
         return sheet
     first = as_text(sheet.first_row[:2])
-    if first.str.contains("^[0-9]").any() or is_top_marker(first).any() or first[0] == first[1]:
+    if first.str.contains("[0-9]").any() or is_top_marker(first).any() or first[0] == first[1]:
         return sheet
     below = Ids(numbered(pd.concat([sheet.cells[0].iloc[1:], sheet.cells[1].iloc[1:]]))[1])
     return sheet if (below.find(first) >= 0).any() else sheet.with_first_row_as_header()
@@ -58,13 +59,39 @@ def find_columns(sheet: Sheet, id_name: str | None, manager_name: str | None) ->
     pairs = [(id, manager) for id, manager in product(ids, managers) if id != manager]
     guessed = sheet.header is None and sheet.width > 2 and not (id_name and manager_name)
     if len(pairs) > 1 or guessed:
-        pairs = _pairs_that_fit(sheet, pairs)
+        # In a chart with few known managers nothing fits, and `org check` must still say so.
+        coded = [pair for pair in pairs if sheet.header and ID.fullmatch(sheet.keys[pair[0]])]
+        pairs = _pairs_that_fit(sheet, pairs) or coded
     if len(pairs) != 1:
         raise sheet.source.error(
             f"it is not clear which columns hold the id and the manager: {sheet.titles()}. "
             "Name them with --id-column and --manager-column."
         )
     return pairs[0]
+
+
+def id_cells(sheet: Sheet, column: int) -> "pd.Series[str]":
+    """The ids. Where names serve as ids, namesakes with different codes are `Name (code)`."""
+    ids = sheet.cells[column]
+    codes = [at for at, key in enumerate(sheet.keys) if ID.fullmatch(key)]
+    if codes and NAME.fullmatch(sheet.keys[column]) and not ids.is_unique:
+        namesakes = (sheet.cells[codes[0]].groupby(ids).transform("nunique") > 1) & (ids != "")
+        ids = ids.mask(namesakes, ids + " (" + sheet.cells[codes[0]] + ")")
+    return ids
+
+
+def without_footer(sheet: Sheet, id_column: int, manager_column: int) -> Sheet:
+    """Drop closing lines such as `Total` or `Exported on Monday`, which name no one."""
+    ids, managers = sheet.cells[id_column], sheet.cells[manager_column]
+    end = len(ids)
+    while end > max(1, len(ids) - 10) and not managers.iloc[end - 1]:
+        first, *rest = sheet.cells.iloc[end - 1]
+        id, staffed = ids.iloc[end - 1], sheet.cells[0][managers != ""]
+        is_phrase = " " in first and not any(rest) and not staffed.str.contains(" ").any()
+        if not (FOOTER.match(first) or is_phrase) or (id and (managers == id).any()):
+            break
+        end -= 1
+    return sheet.only(np.arange(len(ids)) < end) if end < len(ids) else sheet
 
 
 def _pairs_that_fit(sheet: Sheet, pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
@@ -21,12 +24,19 @@ TOP_MARKERS = frozenset(
 def loosely(cells: pd.Series[str]) -> pd.Series[str]:
     """Whole numbers in their plain spelling (`2.0`, `002`, `1,002`), and text in lower case."""
     cells = cells.str.strip().str.lower().reset_index(drop=True)
-    spelled = cells.str.contains(r"^[-+0]|[,.' ]")  # most need no more work
-    numbers = cells[spelled]
-    grouped = numbers.str.fullmatch(r"[1-9][0-9]{0,2}([,.' ][0-9]{3})+")
-    numbers = numbers.mask(grouped, numbers.str.replace("[^0-9]", "", regex=True))
-    cells[spelled] = numbers.str.replace(r"^\+?(-?)0*([0-9]+)(?:[.,]0+)?$", r"\1\2", regex=True)
-    return cells
+    odd = cells.str.contains(r"^[-+0]|^[0-9]+[^0-9]|[^!-~ ]|  ")  # most need no more work
+    plain = {cell: _plain(cell) for cell in cells[odd].unique()}
+    return cells.mask(odd, cells[odd].map(plain)) if plain else cells
+
+
+def _plain(cell: str) -> str:
+    cell = " ".join(unicodedata.normalize("NFKC", cell).split())
+    if re.fullmatch(r"[1-9][0-9]{0,2}([,.' ][0-9]{3})+", cell):
+        return re.sub("[^0-9]", "", cell)
+    if re.fullmatch(r"[-+]?[0-9]{1,40}([.,][0-9]{1,40})?(e[-+][0-9]{1,2})?", cell):
+        number = Decimal(cell.replace(",", "."))
+        return str(int(number)) if number == int(number) else cell
+    return cell
 
 
 def is_top_marker(cells: pd.Series[str]) -> Array:

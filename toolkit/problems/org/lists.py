@@ -4,81 +4,101 @@ import re
 from dataclasses import replace
 
 from toolkit.errors import InputError
-from toolkit.files.headers import name_key
 from toolkit.files.sheets import Sheet, read_sheet
 from toolkit.files.source import Source
+from toolkit.problems.org import columns
 from toolkit.problems.org.changes import Change
 from toolkit.problems.org.chart import Chart
-from toolkit.problems.org.columns import ID_OR_NAME, MANAGER
+from toolkit.problems.org.ids import as_text
 
-SIDE = re.compile(rf"({ID_OR_NAME.pattern})?[ab12]?|from|to|source|target|first|second")
-REMOVAL = re.compile(f"{ID_OR_NAME.pattern}|ids|employees|people|remov(e|ed|als?)")
-ACTION = re.compile("action|change|operation|op|type|what")
-NEW_MANAGER = re.compile(f"(new|to)?({MANAGER.pattern})|to|under")
+# Each list of patterns goes from the surest name of a column to the least sure.
+PERSON = [re.compile(f"{columns.PERSON}{columns.CODE}"), columns.ID, columns.NAME]
+REMOVED = [*PERSON, re.compile("ids|employees|people|remov(e|ed|als?)")]
+SIDES = [
+    [re.compile(f"({columns.ID_OR_NAME.pattern})?({ends})|{word}")]
+    for ends, word in (("a|1", "from|source|first"), ("b|2", "to|target|second"))
+]
+ACTION = [re.compile("action|change|operation|op"), re.compile("type|what")]
+MANAGER = [re.compile(f"(new|to){columns.MANAGER.pattern}|to|under"), columns.MANAGER]
+
+Names = list[re.Pattern[str]]
 
 
 def read_pairs(source: Source, chart: Chart) -> list[tuple[str, str]]:
-    sheet = _read_people(source, chart, SIDE, 2)
-    return list(zip(sheet.cells[0].tolist(), sheet.cells[1].tolist(), strict=True))
+    first, second = _read_people(source, chart, SIDES)
+    return list(zip(first, second, strict=True))
 
 
 def read_removals(source: Source, chart: Chart) -> list[str]:
-    return _read_people(source, chart, REMOVAL, 1).cells[0].tolist()
+    return _read_people(source, chart, [REMOVED])[0]
 
 
-def _read_people(source: Source, chart: Chart, heading: re.Pattern[str], count: int) -> Sheet:
-    """A table of `count` columns of people. A row of real ids is never taken for the header."""
-    known = {name_key(id) for id in chart.ids.names if heading.fullmatch(name_key(id))}
-
-    def named(keys: list[str]) -> list[int]:
-        return [at for at, key in enumerate(keys) if key and heading.fullmatch(key)]
+def _read_people(source: Source, chart: Chart, wanted: list[Names]) -> list[list[str]]:
+    """Columns of people. A row of real ids is never taken for the header."""
 
     def is_header(keys: list[str]) -> bool:
-        words = [keys[at] for at in named(keys) if not keys[at].isdigit()]
-        return len(words) >= count and not known.issuperset(words)
+        words = [key for key in keys if not key.isdigit()]
+        named = all(_matches(words, names) for names in wanted)
+        return named and bool((chart.ids.find(as_text(words)) < 0).any())
 
-    sheet = read_sheet(source, is_header, one_column=count == 1)
-    if sheet.header is None and count == 1 and len(sheet.cells) == 1:  # ids along one line
+    sheet = read_sheet(source, is_header, one_column=len(wanted) == 1)
+    if sheet.header is None and len(wanted) == len(sheet.cells) == 1:  # ids along one line
         sheet = replace(
             sheet, cells=sheet.cells.T.set_axis([0], axis=1).set_axis([1] * sheet.width)
         )
-    columns = named(sheet.keys)[:count] if sheet.header else list(range(sheet.width))
-    if len(columns) != count:
-        expected = "one id" if count == 1 else "two ids"
+    if sheet.header:
+        places = [_column(sheet, names) for names in wanted]
+    else:
+        places, first = list(range(sheet.width)), as_text(sheet.first_row)
+        strangers = (chart.ids.find(first) < 0).all() and not first.str.contains("[0-9]").any()
+        if len(wanted) == 2 and len(sheet.cells) > 1 and strangers:  # such as mentor, mentee
+            sheet = sheet.with_first_row_as_header()
+    if len(places) != len(wanted):
+        expected = "one id" if len(wanted) == 1 else "two ids"
         raise source.error(f"expected {expected} on each row, or a header that names the columns.")
-    sheet = replace(sheet, cells=sheet.cells[columns].set_axis(range(count), axis=1))
-    for column in range(count):
-        found = chart.ids.find(sheet.cells[column])
-        if (found < 0).any():
-            row = int(found.argmin())
-            name = sheet.cells[column].iloc[row]
+    for place in places:
+        if (unknown := chart.ids.find(sheet.cells[place]) < 0).any():
+            row = int(unknown.argmax())
+            name = sheet.cells[place].iloc[row]
             raise sheet.error(row, f"{name!r} is not in {chart.name}. Check the id.")
-    return sheet
+    return [sheet.cells[place].tolist() for place in places]
 
 
 def read_changes(source: Source) -> list[Change]:
     """Columns `action` (remove or move), `id` and `manager`; by those names, or in that order."""
-
-    def is_header(keys: list[str]) -> bool:
-        kinds = (ACTION, ID_OR_NAME, NEW_MANAGER)
-        return sum(any(map(kind.fullmatch, keys)) for kind in kinds) > 1
-
-    sheet = read_sheet(source, is_header)
-    keys = sheet.keys or ["action", "id", "manager"][: sheet.width]
-    action, person, manager = (
-        next((sheet.cells[at].tolist() for at, key in enumerate(keys) if kind.fullmatch(key)), None)
-        for kind in (ACTION, ID_OR_NAME, NEW_MANAGER)
+    sheet = read_sheet(source, lambda keys: bool(_matches(keys, ACTION) and _matches(keys, PERSON)))
+    if sheet.header is None:
+        if sheet.width not in (2, 3):
+            raise source.error("expected the columns action (remove or move), id and manager.")
+        sheet = replace(sheet, header=["action", "id", "manager"][: sheet.width])
+    actions, people, managers = (
+        sheet.cells[_column(sheet, names)].tolist()
+        if _matches(sheet.keys, names)
+        else [""] * len(sheet.cells)
+        for names in (ACTION, PERSON, MANAGER)
     )
-    if action is None or person is None:
-        raise source.error("expected the columns action (remove or move), id and manager.")
     changes = []
-    for row, verb in enumerate(map(str.lower, action)):
-        place = f"{source.name}, {sheet.unit} {sheet.cells.index[row]}"
-        if verb not in ("remove", "move"):
-            raise InputError(f"{place}: the action is {action[row]!r}. Write remove or move.")
-        if verb == "move" and not (manager and manager[row]):
+    for line, action, person, manager in zip(
+        sheet.cells.index, actions, people, managers, strict=True
+    ):
+        place, moves = f"{source.name}, {sheet.unit} {line}", action.lower() == "move"
+        if not moves and action.lower() != "remove":
+            raise InputError(f"{place}: the action is {action!r}. Write remove or move.")
+        if moves and not manager:
             raise InputError(f"{place}: this move has no manager. Give one, or -1 for the top.")
-        changes.append(
-            Change(person[row], manager[row] if manager and verb == "move" else None, place)
-        )
+        changes.append(Change(person, manager if moves else None, place))
     return changes
+
+
+def _matches(keys: list[str], names: Names) -> list[int]:
+    """The columns that have the surest of these names that any has."""
+    found = ([at for at, key in enumerate(keys) if name.fullmatch(key)] for name in names)
+    return next(filter(None, found), [])
+
+
+def _column(sheet: Sheet, names: Names) -> int:
+    first, *others = _matches(sheet.keys, names)
+    if others:
+        rivals = " and ".join(map(sheet.title, (first, *others)))
+        raise sheet.source.error(f"the columns {rivals} could mean the same. Keep one.")
+    return first

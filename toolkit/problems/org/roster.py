@@ -1,5 +1,6 @@
 """A chart's rows as the file gives them, and everything that is wrong with them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -17,6 +18,8 @@ from toolkit.problems.org.ids import Ids, is_top_marker
 from toolkit.wording import listed
 
 TOP, UNKNOWN = -1, -2  # in place of a manager's number
+
+OWN_MARKER = re.compile(r"(?i)(the )?board.*|ceo|top|root|self|no ?(one|body)|999+|\W+")
 
 REPEATED = "repeated_id"  # listed, but no defect
 TOLERATED = ("several_tops", REPEATED)
@@ -45,11 +48,12 @@ class Roster:
         if isinstance(source, str | PathLike):
             source = Source.read(source, encoding)
         table = read_sheet(source, columns.header_test(id_column, manager_column), sheet=sheet)
-        self.sheet = table = columns.with_header_settled(table)
+        table = columns.with_header_settled(table)
         if table.cells.empty:
             raise table.source.error("the table has no people. Give a row for each.")
         self.id_column, self.manager_column = columns.find_columns(table, id_column, manager_column)
-        ids = table.cells[self.id_column]
+        self.sheet = columns.without_footer(table, self.id_column, self.manager_column)
+        ids = columns.id_cells(self.sheet, self.id_column)
         self.posts, names = numbered(ids.mask(ids == ""))
         self.ids = Ids(names)
         self.managers = self._find_managers()
@@ -63,9 +67,14 @@ class Roster:
             own, unknown = people & (managers == self.posts), people & (managers == UNKNOWN)
             if own.any():
                 managers[own] = TOP
-            elif len(set(self.posts[unknown])) == 1:  # a marker of its own, such as "Board"
+            elif len(set(self.posts[unknown])) == 1 and self._is_no_id(cells[unknown].iloc[0]):
                 managers[unknown] = TOP
         return managers
+
+    def _is_no_id(self, cell: str) -> bool:
+        """Whether a cell is a marker of the file's own, and not a manager who is missing."""
+        coded = self.ids.series.str.contains("[0-9]").all()
+        return bool(OWN_MARKER.fullmatch(cell) or (coded and not re.search("[0-9]", cell)))
 
     @cached_property
     def defects(self) -> list[Defect]:
@@ -83,8 +92,7 @@ class Roster:
         cells, posts, managers = self.sheet.cells, self.posts, self.managers
         lines, written = cells.index.to_numpy(), cells[self.manager_column]
         for row in np.flatnonzero(posts < 0):
-            if written.iloc[row] or (cells.iloc[row] != "").sum() > 1:  # one cell is a footnote
-                yield Defect("missing_id", [], [int(lines[row])], "This row has no id.")
+            yield Defect("missing_id", [], [int(lines[row])], "This row has no id.")
         rows = np.flatnonzero((posts >= 0) & ((managers == UNKNOWN) | (managers == posts)))
         for row, manager in zip(rows, written.iloc[rows], strict=True):
             id, line = self.ids.names[posts[row]], int(lines[row])

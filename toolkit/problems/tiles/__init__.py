@@ -17,7 +17,7 @@ def recognises(source: Source, options: dict[str, Any]) -> bool:
     """A plain file of the numbers 1, 2, 3... and a blank, or a square of nearly those."""
     if source.is_workbook or len(source.data) > 20_000 or "legend" in options:
         return False
-    text = _without_title(source.text)
+    text = _plain_board(source.text)
     if not NUMBERS_ONLY.fullmatch(text):
         return False
     rows = [re.findall("[0-9._]+", line) for line in re.split("[/\n]", text)]
@@ -34,7 +34,7 @@ def read(source: Source, *, start: str | None = None, goal: str | None = None) -
         first = spec_board(spec, "start")
         last = spec_board(spec, "goal") if "goal" in spec.values else None
     else:
-        first = _squared(parse_board(_without_title(source.text), f"{source.name}: the board"))
+        first = _squared(parse_board(_plain_board(source.text), f"{source.name}: the board"))
     if start is not None:
         first = option_board(start, f"{source.name}: --from", first)
     if goal is not None:
@@ -55,8 +55,16 @@ def read(source: Source, *, start: str | None = None, goal: str | None = None) -
     return Tiles(first.cells, last.cells, first.columns)
 
 
-def _without_title(text: str) -> str:
-    return re.sub(r"\A(?:[^\n]*[^\W\d_]{3}[^\n]*\n|\s*\n){0,3}", "", text)
+def _plain_board(text: str) -> str:
+    """Without a title or a line that gives the size, and with x, - or * for the blank as a dot."""
+    text = re.sub(r"\A(?:[^\n]*[^\W\d_]{3}[^\n]*\n|\s*\n){0,3}", "", text)
+    if re.match(r"\s*[2-9]\s*\n\s*\S+[ \t,]+\S", text):
+        text = text.lstrip()[1:]
+    return (
+        re.sub(r"[-xX*]", ".", text)
+        if re.fullmatch(r"[\d\s,]*[-xX*][\d\s,]*", text) and "-1" not in text
+        else text
+    )
 
 
 def _squared(board: Written) -> Written:
