@@ -24,7 +24,7 @@ def unexpected(error: Exception) -> ToolkitError:
 def too_many_states(limit: int, what: str = "the graph") -> TooLargeError:
     return TooLargeError(
         f"{what} has more than {limit:,} states. "
-        "Raise --max-states (a million states take about 400 MB), or try a smaller problem."
+        "Raise --max-states (a million states take up to 1 GB), or try a smaller problem."
     )
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-CHUNK = 16  # items sent at once, so that small ones are worth the trip
+CHUNK = 32  # items sent at once, so that small ones are worth the trip
 DIED = "the worker died on this problem, perhaps out of memory. Lower --max-states or --jobs."
 
 

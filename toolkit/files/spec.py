@@ -22,7 +22,8 @@ KIND_LINE = re.compile(r"""^[ \t]*["']?kind["']?[ \t]*=""", re.MULTILINE | re.IG
 def is_spec(source: Source) -> bool:
     if source.suffix == ".toml":
         return True
-    return not source.is_workbook and bool(KIND_LINE.search(source.text[:4096]))
+    could_be = b"=" in source.data and not source.is_workbook  # quicker to see than the text
+    return could_be and bool(KIND_LINE.search(source.text[:4096]))
 
 
 class Spec:

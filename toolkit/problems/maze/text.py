@@ -147,13 +147,14 @@ def _require_clear_margins(
         "above": (above.isspace() and len(above) >= width, terrain[0, 0]),
         "below": (below.isspace() and len(below) >= width, terrain[-1, -1]),
     }
-    for side, (spaced, edge) in margins.items():
-        if spaced and np.count_nonzero(edge) > 1:
-            raise source.error(
-                f"the spaces {side} the maze could be floor or a margin. "
-                "Write the floor as dots, or remove those spaces.",
-                rows[-1 if side == "below" else 0].line,
-            )
+    exits = {side: np.count_nonzero(edge) for side, (spaced, edge) in margins.items() if spaced}
+    if sum(exits.values()) > 1:
+        side = max(exits, key=exits.__getitem__)
+        raise source.error(
+            f"the spaces {side} the maze could be floor or a margin. "
+            "Write the floor as dots, or remove those spaces.",
+            rows[-1 if side == "below" else 0].line,
+        )
 
 
 def _unpasted(source: Source, rows: list[Row]) -> list[Row]:
