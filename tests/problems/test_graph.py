@@ -259,3 +259,9 @@ def test_graphml_nodes_go_by_their_labels_and_answer_to_their_ids(tmp_path):
         str(file := tmp_path / "g.graphml")
     )
     assert str(toolkit.shortest_paths(toolkit.load(file, start="n0", goal="t"))[0]) == "a > t"
+
+
+def test_a_bare_table_still_says_how_the_file_was_read():
+    ends = "--from", "s", "--to", "t"
+    outcome = run("chokepoints", CASES / "graphs" / "parallel.csv", *ends, "--csv", "-")
+    assert "direction undirected, cost weight" in outcome.err

@@ -67,7 +67,8 @@ def separation(
         if apart:
             screen.say(f"{counted(apart, 'pair')} not connected: they are in separate trees.")
 
-    out.emit(lambda: next(table.records()) if people else table, lambda: table, show)
+    tops = {"tops": chart.top_ids} if len(chart.tops) > 1 else {}
+    out.emit(lambda: next(table.records()) | tops if people else table, lambda: table, show)
     return NO if apart else ANSWERED
 
 
@@ -113,11 +114,9 @@ class MoveTakesTwo(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         spread: list[str] = []
         for at, word in enumerate(args):
-            spread += (
-                ["--move", word]
-                if at > 1 and args[at - 2] == "--move" and not word.startswith("--")
-                else [word]
-            )
+            if at > 1 and args[at - 2] == "--move" and not word.startswith("--"):
+                spread.append("--move")
+            spread.append(word)
         return super().parse_args(ctx, spread)
 
 
@@ -190,9 +189,8 @@ def _side_by_side(affected: Table) -> Table:
 
 def _brief(figures: Facts) -> Facts:
     tops = [f"{top['id']} ({top['total_reports']:,} under them)" for top in figures["tops"]]
-    return {name: value for name, value in figures.items() if not name.startswith("by_")} | {
-        "tops": tops
-    }
+    brief = {name: value for name, value in figures.items() if not name.startswith("by_")}
+    return brief | {"tops": tops}
 
 
 def _note_tops(chart: Chart) -> None:

@@ -12,6 +12,7 @@ from toolkit.model import Facts
 from toolkit.reports.solutions import Listing, at_each_budget, chokepoints_table, tradeoff_table
 from toolkit.wording import counted, readable
 
+READ_AS = ("direction", "cost", "tops")
 FIRST_FEW = 10
 TOTALLED_ON_SCREEN = 100_000
 
@@ -116,6 +117,13 @@ def _introduce(found: ShortestPaths) -> bool:
 
 
 def _status(found: ShortestPaths, out: Output) -> int:
-    if not found and (out.json or out.csv == "-"):
-        screen.note(f"No solution. {found.reason}")
+    """A bare table has no heading, so what that would say of the file goes to standard error."""
+    if out.json or out.csv == "-":
+        read_as = {
+            key: value for key, value in found.problem.assumptions().items() if key in READ_AS
+        }
+        if read_as:
+            screen.note(f"{found.problem.name}: {screen.shown(read_as)}")
+        if not found:
+            screen.note(f"No solution. {found.reason}")
     return ANSWERED if found else NO

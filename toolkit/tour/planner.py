@@ -31,13 +31,8 @@ def plan_tour(
     if not 0 < seconds < 1e9:
         raise InputError(f"--seconds is {seconds}. Give a number above 0.")
     began = perf_counter()
-    return search(read_trip(Source.read(file, encoding), decimal), seconds, seed, began)
-
-
-def search(trip: Trip, seconds: float, seed: int, began: float | None = None) -> Route:
-    began = began or perf_counter()
     deadline = began + 0.93 * seconds  # the last round still has to be driven and written
-
+    trip = read_trip(Source.read(file, encoding), decimal)
     noise = np.random.default_rng(abs(seed))
     best, groups = Route(trip, [0, 0]), trip.station_groups or [np.empty(0, int)]
     for stations in sorted(groups, key=lambda group: -len(trip.reachable(group))):

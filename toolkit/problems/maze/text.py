@@ -4,34 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 
-from toolkit.errors import InputError
 from toolkit.files.source import Source
 from toolkit.model import Array
 from toolkit.model.looks import Terrain
 from toolkit.problems.maze.grid import Grid
+from toolkit.problems.maze.legend import GOAL, START, USUAL, symbols_for
+from toolkit.problems.maze.rows import GAPS, Row, maze_rows, unpasted, without_gaps
 from toolkit.wording import counted
 
-START, GOAL = 10, 11
-MEANINGS = {
-    "wall": Terrain.WALL,
-    "floor": Terrain.FLOOR,
-    "permeable": Terrain.PERMEABLE,
-    "start": START,
-    "goal": GOAL,
-}
-USUAL = {"0#█": "wall", "-.": "floor", "Pp": "permeable", "Ss": "start", "GgEe": "goal"}
 # What web pages and word processors make of runs of hyphens, dots and spaces.
 TYPESET = {"–": "--", "—": "---", "…": "...", "\xa0": " "}
-GAPS = " ,;\t"
-
-
-class Row(NamedTuple):
-    line: int
-    cells: str
 
 
 def recognises(source: Source) -> bool:
@@ -39,7 +24,7 @@ def recognises(source: Source) -> bool:
     if source.suffix in (".json", ".gml", ".gr", ".graphml", ".xml"):
         return False
     sample = source.text[:8192]
-    rows = [row.cells.strip() for row in _without_title(_lines(sample), _symbols(None))]
+    rows = [row.cells.strip() for row in maze_rows(sample, symbols_for(None))]
     marks = re.sub(f"[{GAPS}]", "", "".join(rows))
     if re.fullmatch(r"\+-[-+|_SGE]+", marks):
         return True  # drawn with lines; reading it says to give a legend
@@ -50,13 +35,13 @@ def recognises(source: Source) -> bool:
 
 
 def read_grid(source: Source, legend: str | Mapping[str, str] | None, start_given: bool) -> Grid:
-    symbols, text = _symbols(legend), source.text
+    symbols, text = symbols_for(legend), source.text
     for mark, typed in TYPESET.items():
         text = text if mark in symbols else text.replace(mark, typed)
-    rows = _without_gaps(_without_title(_lines(text), symbols), symbols)
+    rows = without_gaps(maze_rows(text, symbols), symbols)
     # The contest's alphabet has no space, so there a space comes from pasting.
     if legend is None and "#" not in text and "█" not in text and re.search("[-0]", text):
-        rows = _unpasted(source, rows)
+        rows = unpasted(source, rows)
     else:
         symbols.setdefault(" ", Terrain.FLOOR)
     marks = set().union(*(row.cells.rstrip() for row in rows))
@@ -77,61 +62,6 @@ def read_grid(source: Source, legend: str | Mapping[str, str] | None, start_give
     if spaces_count:
         _require_clear_margins(source, text.split("\n"), rows, terrain)
     return Grid(terrain, starts[0] if starts else None, goals)
-
-
-def _symbols(legend: str | Mapping[str, str] | None) -> dict[str, int]:
-    if isinstance(legend, str):
-        entry = r"(.+?)=(\w+)(?:,|$)"
-        if not re.fullmatch(f"(?>{entry})+", legend):
-            raise InputError(f"--legend {legend!r} is not understood. Write it as X=wall,o=floor.")
-        legend = {marks.strip() or " ": meaning for marks, meaning in re.findall(entry, legend)}
-    symbols: dict[str, int] = {}
-    for marks, meaning in [*USUAL.items(), *(legend or {}).items()]:
-        if meaning.lower() not in MEANINGS:
-            raise InputError(
-                f"--legend gives {marks!r} the meaning {meaning!r}. "
-                f"Write it as X=wall,o=floor; the meanings are {', '.join(MEANINGS)}."
-            )
-        symbols |= dict.fromkeys(marks, int(MEANINGS[meaning.lower()]))
-    return symbols
-
-
-def _lines(text: str) -> list[Row]:
-    return [Row(line, cells) for line, cells in enumerate(text.split("\n"), 1)]
-
-
-def _without_title(rows: list[Row], symbols: dict[str, int]) -> list[Row]:
-    """Drop the blank lines, words and figures above and below the maze."""
-
-    def is_maze(row: Row) -> bool:
-        marks = "".join(row.cells[:200].split())
-        strangers = [mark for mark in marks if mark.isalnum() and mark not in symbols]
-        is_size = bool(strangers) and bool(
-            re.fullmatch(r"\s*[1-9][0-9]*( +[1-9][0-9]*)*\s*", row.cells)
-        )
-        is_prose = len(set(strangers)) > 2 and 2 * len(strangers) >= len(marks)
-        return not (is_size or is_prose or marks.startswith("```"))
-
-    filled = [index for index, row in enumerate(rows) if row.cells.strip()]
-    if not filled:
-        return rows
-    first = next((index for index in filled[:5] if is_maze(rows[index])), filled[0])
-    last = next((index for index in filled[:-6:-1] if is_maze(rows[index])), filled[-1])
-    return rows[first : last + 1]
-
-
-def _without_gaps(rows: list[Row], symbols: dict[str, int]) -> list[Row]:
-    """Drop a common indent, and a space or comma that stands between all cells."""
-    written = [row.cells.rstrip() for row in rows if row.cells.strip()]
-    indent = min((len(cells) - len(cells.lstrip()) for cells in written), default=0)
-    marks, between = (
-        set().union(*(cells[indent + odd :: 2] for cells in written)) for odd in (0, 1)
-    )
-    spread = len(between) == 1 and between <= set(GAPS) - set(symbols) and len(written) > 1
-    # With no other floor, or with a space for a cell, the spaces between are cells too.
-    if between == {" "} and (" " in marks or Terrain.FLOOR not in map(symbols.get, marks)):
-        spread = False
-    return [Row(row.line, row.cells[indent :: 2 if spread else 1]) for row in rows]
 
 
 def _require_clear_margins(
@@ -157,24 +87,6 @@ def _require_clear_margins(
         )
 
 
-def _unpasted(source: Source, rows: list[Row]) -> list[Row]:
-    """A web page joins rows with spaces: all of a cube's, or those of each slice."""
-    lines = [(row.line, row.cells.split()) for row in rows if row.cells.strip()]
-    if any(len(words) < 2 or min(map(len, words)) < 2 for _, words in lines):
-        return [Row(row.line, row.cells.strip()) for row in rows]
-    if len(lines) == 1:
-        line, words = lines[0]
-        side = len(words[0])
-        if len(words) != side * side or set("".join(words[:side])) != {"0"}:
-            raise source.error(
-                "the rows are all on one line, and do not make a walled cube. "
-                "Put each row on a line of its own, with a blank line between slices.",
-                line,
-            )
-        lines = [(line, words[top : top + side]) for top in range(0, len(words), side)]
-    return [Row(line, cells) for line, words in lines for cells in (*words, "")]
-
-
 def _squared(source: Source, rows: list[Row], strangers: set[str], spaces_count: bool) -> list[Row]:
     """The rows, all of one width and of known characters. A blank line has no cells."""
     trimmed = [row.cells.rstrip() for row in rows]
@@ -195,10 +107,10 @@ def _squared(source: Source, rows: list[Row], strangers: set[str], spaces_count:
                 "Write the floor as dots, or empty the line.",
                 line,
             )
-        cells = written[:width] if spaces_count and cells else cells
-        if cells and (len(cells) != width or "\t" in cells):
+        cells = cells.ljust(min(width, len(written))) if spaces_count and cells else cells
+        if cells and len(cells) != width:
             raise source.error(
-                f"this row has {len(cells.strip(chr(9)))} cells, and others have {width}. "
+                f"this row has {len(cells)} cells, and others have {width}. "
                 "Make all rows equally long; write floor at the end of a row as a dot.",
                 line,
             )

@@ -31,8 +31,9 @@ def recognises(source: Source | pd.DataFrame, options: dict[str, Any]) -> bool:
         raise sheet.source.error(
             "this could be a chart or a graph. Give --kind org or --kind graph."
         )
-    if any(map(columns.MANAGER.fullmatch, keys)) or sheet.width < 2 or edge_tables.is_header(keys):
-        return any(map(columns.MANAGER.fullmatch, keys)) and not has_ends
+    has_manager = any(map(columns.MANAGER.fullmatch, keys))
+    if has_manager or sheet.width < 2 or edge_tables.is_header(keys):
+        return has_manager and not has_ends
     cells = read_sheet(source, columns.is_header, sheet=options.get("sheet")).cells
     if cells[0].nunique() < 0.7 * len(cells):
         return False

@@ -7,7 +7,8 @@ from typing import Any
 from toolkit.files.source import Source
 from toolkit.files.spec import Spec, is_spec
 from toolkit.problems.boards import Written, option_board, parse_board, spec_board
-from toolkit.problems.tiles.rules import BLANK, Tiles
+from toolkit.problems.tiles.packing import BLANK
+from toolkit.problems.tiles.rules import Tiles
 from toolkit.wording import listed
 
 NUMBERS_ONLY = re.compile(r"[0-9._\s,;|/\[\]()\"]*")

@@ -12,8 +12,6 @@ from toolkit.problems.boards import write_board
 from toolkit.problems.tiles import search
 from toolkit.problems.tiles.packing import BLANK, SLIDES, Cells, Packing
 
-__all__ = ["BLANK", "Tiles", "checksum"]
-
 # Boards that meet within this many states are not worth loading pattern tables for.
 SHALLOW_STATES = 50_000
 

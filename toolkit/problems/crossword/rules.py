@@ -1,4 +1,4 @@
-"""Filling a crossword grid. A fixed rule picks the slot, so each fill is one shortest path."""
+"""A fixed rule picks the slot to fill next, so each fill is one shortest path."""
 
 import random
 import re
@@ -6,75 +6,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
 from functools import cached_property
-from typing import NamedTuple
-
-import numpy as np
 
 from toolkit.errors import TooLargeError
-from toolkit.files.source import Source
-from toolkit.files.spec import Spec
-from toolkit.model import Array, Problem, ProblemGraph, explore_states
+from toolkit.model import Problem, ProblemGraph, explore_states
 from toolkit.model.looks import Board, Square
-from toolkit.problems.boards import Written, spec_board, write_board
-from toolkit.problems.words import read_words
+from toolkit.problems.boards import Written, write_board
+from toolkit.problems.crossword.slots import Lexicon, Slot
 
 Fill = tuple[tuple[int, str], ...]  # slot and word, in the order that they were filled
 
 BLOCK, EMPTY = "#", "."
 SMALL_SEARCH = 20_000  # states to try before estimating how many there are
 PROBING = 600  # states tried for the estimate
-
-
-class Slot(NamedTuple):
-    name: str  # as a setter numbers it: 1A, 2D
-    cells: tuple[int, ...]
-
-
-def read(source: Source) -> "Crossword":
-    spec = Spec(source).allow("grid", "words")
-    grid = spec_board(spec, "grid")
-    grid = grid._replace(cells=tuple(cell.lower().replace("_", EMPTY) for cell in grid.cells))
-    for cell in grid.cells:
-        if len(cell) != 1 or not (cell in (BLOCK, EMPTY) or cell.isalnum()):
-            raise grid.error(f"holds {cell!r}. Use # for a block, . or _ for empty, or a letter.")
-    if not (slots := _slots(grid)):
-        raise grid.error(
-            "has no slot. A slot is a run of two or more cells; write empty ones as dots."
-        )
-    return Crossword(grid, slots, sorted(read_words(spec, str.isalnum)))
-
-
-def _slots(grid: Written) -> list[Slot]:
-    cells = np.arange(len(grid.cells)).reshape(grid.shape)
-    runs = [
-        (line[run.start()], direction, tuple(line[run.start() : run.end()]))
-        for direction, lines in (("A", cells), ("D", cells.T))
-        for line in lines.tolist()
-        for run in re.finditer("[^#]{2,}", "".join(grid.cells[cell] for cell in line))
-    ]
-    numbers = {first: number for number, first in enumerate(sorted({run[0] for run in runs}), 1)}
-    return [Slot(f"{numbers[first]}{direction}", run) for first, direction, run in sorted(runs)]
-
-
-class Lexicon:
-    """The words of one length. A set of them is an integer with a bit for each."""
-
-    def __init__(self, words: list[str], length: int) -> None:
-        self.words = [word for word in words if len(word) == length]
-        self.all = (1 << len(self.words)) - 1
-        self.number = {word: number for number, word in enumerate(self.words)}
-        letters = np.array([list(word) for word in self.words], str).reshape(-1, length)
-        self.having = [
-            {str(letter): _as_bits(column == letter) for letter in set(column)}
-            for column in letters.T
-        ]
-
-    def members(self, bits: int) -> list[str]:
-        return [self.words[one.start()] for one in re.finditer("1", f"{bits:b}"[::-1])]
-
-
-def _as_bits(flags: Array) -> int:
-    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
 
 
 class Crossword(Problem[Fill]):

@@ -1,0 +1,22 @@
+"""Filling a crossword grid with distinct words from a list."""
+
+from toolkit.files.source import Source
+from toolkit.files.spec import Spec
+from toolkit.problems.boards import spec_board
+from toolkit.problems.crossword.rules import BLOCK, EMPTY, Crossword
+from toolkit.problems.crossword.slots import find_slots
+from toolkit.problems.words import read_words
+
+
+def read(source: Source) -> Crossword:
+    spec = Spec(source).allow("grid", "words")
+    grid = spec_board(spec, "grid")
+    grid = grid._replace(cells=tuple(cell.lower().replace("_", EMPTY) for cell in grid.cells))
+    for cell in grid.cells:
+        if len(cell) != 1 or not (cell in (BLOCK, EMPTY) or cell.isalnum()):
+            raise grid.error(f"holds {cell!r}. Use # for a block, . or _ for empty, or a letter.")
+    if not (slots := find_slots(grid)):
+        raise grid.error(
+            "has no slot. A slot is a run of two or more cells; write empty ones as dots."
+        )
+    return Crossword(grid, slots, sorted(read_words(spec, str.isalnum)))

@@ -1,0 +1,47 @@
+"""A grid's slots, and the words that could go into them."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from toolkit.model import Array
+from toolkit.problems.boards import Written
+
+
+class Slot(NamedTuple):
+    name: str  # as a setter numbers it: 1A, 2D
+    cells: tuple[int, ...]
+
+
+def find_slots(grid: Written) -> list[Slot]:
+    cells = np.arange(len(grid.cells)).reshape(grid.shape)
+    runs = [
+        (line[run.start()], direction, tuple(line[run.start() : run.end()]))
+        for direction, lines in (("A", cells), ("D", cells.T))
+        for line in lines.tolist()
+        for run in re.finditer("[^#]{2,}", "".join(grid.cells[cell] for cell in line))
+    ]
+    numbers = {first: number for number, first in enumerate(sorted({run[0] for run in runs}), 1)}
+    return [Slot(f"{numbers[first]}{direction}", run) for first, direction, run in sorted(runs)]
+
+
+class Lexicon:
+    """The words of one length. A set of them is an integer with a bit for each."""
+
+    def __init__(self, words: list[str], length: int) -> None:
+        self.words = [word for word in words if len(word) == length]
+        self.all = (1 << len(self.words)) - 1
+        self.number = {word: number for number, word in enumerate(self.words)}
+        letters = np.array([list(word) for word in self.words], str).reshape(-1, length)
+        self.having = [
+            {str(letter): _as_bits(column == letter) for letter in set(column)}
+            for column in letters.T
+        ]
+
+    def members(self, bits: int) -> list[str]:
+        return [self.words[one.start()] for one in re.finditer("1", f"{bits:b}"[::-1])]
+
+
+def _as_bits(flags: Array) -> int:
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")

@@ -1,0 +1,70 @@
+"""A text maze's rows, freed of what typing and pasting put around and between them."""
+
+import re
+from typing import NamedTuple
+
+from toolkit.files.source import Source
+from toolkit.model.looks import Terrain
+
+GAPS = " ,;\t"
+
+
+class Row(NamedTuple):
+    line: int
+    cells: str
+
+
+def maze_rows(text: str, symbols: dict[str, int]) -> list[Row]:
+    """The lines without the blank ones, words and figures above and below the maze."""
+
+    def is_maze(cells: str) -> bool:
+        marks = "".join(cells[:200].split())
+        strangers = [mark for mark in marks if mark.isalnum() and mark not in symbols]
+        is_prose = len(set(strangers)) > 2 and 2 * len(strangers) >= len(marks)
+        return not (is_prose or marks.startswith("```"))
+
+    rows = [Row(line, cells) for line, cells in enumerate(text.split("\n"), 1)]
+    filled = [row for row in rows if row.cells.strip()] or rows
+    first = next(
+        (row for row in filled[:5] if is_maze(row.cells) and not _is_size(row.cells, symbols)),
+        filled[0],
+    )
+    last = next((row for row in filled[:-6:-1] if is_maze(row.cells)), filled[-1])
+    return rows[first.line - 1 : max(first.line, last.line)]
+
+
+def _is_size(cells: str, symbols: dict[str, int]) -> bool:
+    is_figures = re.fullmatch(r"[1-9][0-9]{0,3}( +[1-9][0-9]{0,3}){0,2}", cells.strip())
+    return bool(is_figures) and not set("".join(cells.split())) <= symbols.keys()
+
+
+def without_gaps(rows: list[Row], symbols: dict[str, int]) -> list[Row]:
+    """Drop a common indent, and a space or comma that stands between all cells."""
+    written = [row.cells.rstrip() for row in rows if row.cells.strip()]
+    indent = min((len(cells) - len(cells.lstrip()) for cells in written), default=0)
+    marks, between = (
+        set().union(*(cells[indent + odd :: 2] for cells in written)) for odd in (0, 1)
+    )
+    spread = len(between) == 1 and between <= set(GAPS) - set(symbols) and len(written) > 1
+    # With no other floor, or with a space for a cell, the spaces between are cells too.
+    if between == {" "} and (" " in marks or Terrain.FLOOR not in map(symbols.get, marks)):
+        spread = False
+    return [Row(row.line, row.cells[indent :: 2 if spread else 1]) for row in rows]
+
+
+def unpasted(source: Source, rows: list[Row]) -> list[Row]:
+    """A web page joins rows with spaces: all of a cube's, or those of each slice."""
+    lines = [(row.line, row.cells.split()) for row in rows if row.cells.strip()]
+    if any(len(words) < 2 or min(map(len, words)) < 2 for _, words in lines):
+        return [Row(row.line, row.cells.strip()) for row in rows]
+    if len(lines) == 1:
+        line, words = lines[0]
+        side = len(words[0])
+        if len(words) != side * side or set("".join(words[:side])) != {"0"}:
+            raise source.error(
+                "the rows are all on one line, and do not make a walled cube. "
+                "Put each row on a line of its own, with a blank line between slices.",
+                line,
+            )
+        lines = [(line, words[top : top + side]) for top in range(0, len(words), side)]
+    return [Row(line, cells) for line, words in lines for cells in (*words, "")]
