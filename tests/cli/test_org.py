@@ -194,3 +194,9 @@ def test_one_id_is_never_taken_for_a_list_of_its_letters():
     assert toolkit.org_what_if(SMALL, ["vp"])["change"].tolist().count("removed") == 1
     with pytest.raises(toolkit.InputError, match="list"):
         toolkit.Company(SMALL).remove_employees("ab")
+
+
+def test_a_file_of_pairs_with_no_pair_is_refused(write):
+    assert run("org", "separation", CONTEST, "--pairs", write("p", "a,b\n")).is_refusal(
+        "only a header"
+    )

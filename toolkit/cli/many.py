@@ -82,4 +82,6 @@ def status_of(rows: list[Facts]) -> int:
 
 def aligned(rows: list[Facts], keys: tuple[str, ...]) -> list[Facts]:
     """Every row with these keys, so that a script finds them in a failed row too."""
-    return [row | {key: None for key in keys if key not in row} for row in rows]
+    return [
+        {"problem": None, **dict.fromkeys(keys), **row} if row["error"] else row for row in rows
+    ]

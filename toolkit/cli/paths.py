@@ -13,7 +13,7 @@ from toolkit.reports.solutions import Listing, at_each_budget, chokepoints_table
 from toolkit.wording import counted, readable
 
 READ_AS = ("direction", "cost", "tops")
-FIRST_FEW = 10
+FIRST_FEW, FIRST_STEPS = 10, 200
 TOTALLED_ON_SCREEN = 100_000
 
 
@@ -58,7 +58,7 @@ def paths(
             return
         in_full = (chosen or everything) and not out.exports
         few = listing if in_full else listing.first(1 if steps else FIRST_FEW)
-        screen.table(few.steps() if steps else few.table(), most=None)
+        screen.table(few.steps() if steps else few.table(), most=None if in_full else FIRST_STEPS)
         if few.size < listing.size and not out.exports:
             screen.say(
                 f"  ... and {readable(listing.size - few.size)} more: "

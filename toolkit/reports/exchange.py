@@ -8,6 +8,7 @@ from typing import Any
 
 import networkx as nx
 
+from toolkit import progress
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
 from toolkit.files.cells import cell_text, xml_text
 from toolkit.files.output import ending, whole_file
@@ -40,14 +41,16 @@ def to_networkx(problem: Problem[Any], *, shortest: bool = False) -> "nx.DiGraph
     result: nx.DiGraph[str] = nx.DiGraph() if len(set(ends)) == len(ends) else nx.MultiDiGraph()
     result.graph |= {"problem": Path(problem.name).name, **problem.assumptions()}
     names, goals = _names(problem, graph, vertices), set(graph.goals.tolist())
-    for vertex, name in names.items():
+    for done, (vertex, name) in enumerate(names.items()):
+        progress.report("Collecting states", done, len(names))
         node = {"label": name, "is_start": vertex == graph.start, "is_goal": vertex in goals}
         if graph.start is not None and graph.distances[vertex] != inf:
             node["distance"] = problem.length(int(graph.distances[vertex]))
         if paths is not None:
             node["paths_through"] = paths.through_vertices.get(vertex, 0)
         result.add_node(name, **node)
-    for edge, (tail, head) in zip(edges, ends, strict=True):
+    for done, (edge, (tail, head)) in enumerate(zip(edges, ends, strict=True)):
+        progress.report("Collecting moves", done, len(edges))
         cost = 1 if graph.costs is None else int(graph.costs[edge])
         move: dict[str, Any] = {"move": graph.labels[graph.moves[edge]]}
         move["weight"] = problem.length(cost)

@@ -26,6 +26,8 @@ Names = list[re.Pattern[str]]
 
 def read_pairs(source: Source, chart: Chart) -> list[tuple[str, str]]:
     first, second = _read_people(source, chart, SIDES)
+    if not first:
+        raise source.error("the table has only a header. Give two people on each row below it.")
     return list(zip(first, second, strict=True))
 
 

@@ -123,7 +123,7 @@ class Tiles(Problem[Cells]):
         """Distinct tiles are coloured by their row in the goal, and equal ones alike."""
         if self.distinct:
             return self.goal.index(tile) // self.width
-        return self._packing.tiles.index(tile) - 1
+        return self._packing.tiles[::-1].index(tile)  # backwards, so that R is red and B blue
 
     @cached_property
     def _packing(self) -> Packing:
