@@ -145,3 +145,13 @@ def test_every_manifest_in_a_folder_applies_and_none_twice(write):
     assert len(run("solve", "in", "--manifest", "in/answers.csv", "--json").json) == 1
     write("in/expected.tsv", "problem\tlength\na.txt\t3\n")
     assert [row["passed"] for row in run("solve", "in", "--json").json] == [True, False]
+
+
+def test_a_column_called_level_does_not_make_a_manifest(write):
+    write("in/roads.csv", "from,to,length,level\na,b,1,2\n")
+    assert run("graph-stats", "in", "--json").json[0]["kind"] == "graph"
+    write("a.txt", "S-G")
+    assert (
+        run("solve", "--manifest", write("m.csv", "problem,level,length\na.txt,easy,2\n")).status
+        == 0
+    )

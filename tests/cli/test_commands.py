@@ -192,3 +192,12 @@ def test_long_work_shows_a_progress_bar_on_a_terminal(tmp_path):
     assert b"Writing rows" in on_terminal(
         "paths", HALL, "--limit", "1000000", "--csv", tmp_path / "paths.csv"
     )
+
+
+def test_commands_that_write_files_also_answer_scripts(write):
+    assert run("draw", ROOM, "-o", "a.svg", "--json").json["file"] == "a.svg"
+    assert run("export", ROOM, "-o", "a.dot", "--json").json["edges"] == 24
+    assert (
+        table(run("generate", "maze", "--length", 7, "-o", "out", "--csv", "-").out)[0]["length"]
+        == "7"
+    )

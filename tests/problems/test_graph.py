@@ -265,3 +265,24 @@ def test_a_bare_table_still_says_how_the_file_was_read():
     ends = "--from", "s", "--to", "t"
     outcome = run("chokepoints", CASES / "graphs" / "parallel.csv", *ends, "--csv", "-")
     assert "direction undirected, cost weight" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("text", "links"),
+    [
+        ("source,a\na,b\nb,target\nsource,target\ntarget,c\nc,source\n", 6),
+        ("source,target\n0,1\n2,3\n", 2),
+        ("source target weight\n0 1 4\n2 3 5\n", 2),
+        ("Edges\nsource,target\nParis,Lyon\nLyon,Milan\n", 2),
+        ("4\n1 2\n2 3\n1 4\n", 3),
+        ("4 2\n1 2 9\n2 4 9\n", 2),
+        ("s p\np g\n", 2),
+    ],
+)
+def test_small_edge_lists_are_read_whole_and_as_graphs(text, links):
+    assert toolkit.graph_stats(load_text(text))["links"][0] == links
+
+
+def test_a_count_line_that_could_be_an_edge_is_not_guessed():
+    with pytest.raises(toolkit.InputError, match=r"line 1.*Put # before it"):
+        load_text("4 3\n1 2\n2 3\n1 4\n")

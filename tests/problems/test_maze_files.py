@@ -159,3 +159,15 @@ def test_words_and_a_size_around_a_maze_are_passed_over_but_no_row_of_it():
     for text in ("..a.b.c\nS#####G\n", "+--+\n|SG|\n+--+\n"):
         with pytest.raises(toolkit.InputError, match=r"line 1: unknown character.*--legend"):
             load_text(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["S . G", "S - G", "S,-,G,", "#,#,#\nS,,G\n#,#,#", "Easy\nS-G", "S P G\n0 0 0"]
+)
+def test_gaps_between_cells_are_no_cells(text):
+    assert answer(load_text(text, permeability=1)) == (2, 1)
+
+
+def test_gaps_that_could_be_floor_are_refused():
+    with pytest.raises(toolkit.InputError, match="floor, or gaps"):
+        load_text("S P\nP G\n")

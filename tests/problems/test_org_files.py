@@ -200,3 +200,24 @@ def test_charts_are_recognised_without_the_usual_header():
     assert load_text("1,-1,50000\n2,1,40000\n3,1,30000\n").kind == "org"
     assert load_text("id,manager,Valid From,Valid To\n1,,a,b\n").kind == "org"
     assert toolkit.load(pd.DataFrame({"id": [1, 2], "manager": [-1, 1]})).kind == "org"
+
+
+@pytest.mark.parametrize(
+    ("text", "people"),
+    [
+        ("name,manager\nAnn,\nBob,Ann\nMary Jo,\n", {"Ann", "Bob", "Mary Jo"}),
+        ("Ann Lee,\nBob,\nCy,Bob\n", {"Ann Lee", "Bob", "Cy"}),
+        (
+            "CEO,\nManager,CEO\nAnalyst,Manager\nEmployee,Manager\n",
+            {"CEO", "Manager", "Analyst", "Employee"},
+        ),
+        ("Sam\nBrian\tSam\nCarol\tSam\n", {"Sam", "Brian", "Carol"}),
+        ("People\nname,manager\nAlice,\nBrian,Alice\n", {"Alice", "Brian"}),
+        ("3\n1\t-1\n2\t1\n3\t1\n", {"1", "2", "3"}),
+        ("3\n1\t3\n2\t3\n", {"1", "2", "3"}),
+        ("Staff,\n1,-1\n2,1\n", {"1", "2"}),
+        (",1,-1\n,2,1\n", {"1", "2"}),
+    ],
+)
+def test_people_are_told_from_titles_headers_and_footers(text, people):
+    assert set(load_text(text).chart.ids.names) == people

@@ -152,6 +152,7 @@ def test_a_damaged_or_unwritable_cache_only_costs_time(monkeypatch, tmp_path):
         "1,2,3\r\n4,5,6\r\n.,7,8\r\n\r\n",
         "My board\n01\t02\t03\n04\t05\t06\n00\t07\t08",
         "1 2 3 4 5 6 0 7 8",
+        "3 3\n123\n456\n078",
         "3\n1 2 3\n4 5 6\nx 7 8",
     ],
 )

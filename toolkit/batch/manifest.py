@@ -24,8 +24,9 @@ COLUMNS = {
 
 
 def _is_header(keys: list[str]) -> bool:
-    known = [name for name, spellings in COLUMNS.items() if set(spellings) & set(keys)]
-    return "problem" in keys or ("problem" in known and bool(set(known[1:]) - {"start", "goal"}))
+    """`level` and `file` also mean other things, so they count only as the first column."""
+    expects = set(keys) & {*COLUMNS["permeability"], *COLUMNS["length"], *COLUMNS["count"]}
+    return "problem" in keys or bool(expects and keys[0] in COLUMNS["problem"])
 
 
 def header_of(source: Source) -> list[str]:
@@ -64,7 +65,12 @@ def _columns(sheet: Sheet) -> dict[str, int]:
     if not _is_header(sheet.keys) or sheet.cells.empty:
         raise sheet.source.error(f"expected {expected}, and a row for each level.")
     roles = {spelling: name for name, spellings in COLUMNS.items() for spelling in spellings}
-    found = {roles[key]: at for at, key in enumerate(sheet.keys) if key in roles}
+    found = {
+        name: sheet.keys.index(spelling)
+        for name, spellings in COLUMNS.items()
+        for spelling in reversed(spellings)  # so that the first spelling wins
+        if spelling in sheet.keys
+    }
     missing = [
         name
         for name in ("permeability", "length", "path_count")

@@ -1,12 +1,16 @@
 """`draw` and `export`, which write a file in the format that its ending names."""
 
+import sys
 from typing import Annotated
 
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, NO, command
 from toolkit.cli.options import ProblemName, Reading, option
 from toolkit.files.output import require_writable
+from toolkit.reports.writers import write_json
 from toolkit.wording import counted
+
+Json = Annotated[bool, option("--json", help="Print what was written as JSON.")]
 
 
 @command()
@@ -23,6 +27,7 @@ def draw(
     label_column: Annotated[
         str | None, option(help="Name people by this column.", metavar="NAME")
     ] = None,
+    json: Json = False,
 ) -> int:
     """Draw a heat map, the boards of a solution, a chart or the DAG of shortest paths."""
     from toolkit.reports import pictures
@@ -31,6 +36,8 @@ def draw(
     require_writable(output)
     pictures.draw(loaded, output, root=root, depth=depth)
     screen.note(f"Wrote {output}")
+    if json:
+        write_json({"problem": loaded.name, **loaded.assumptions(), "file": output}, sys.stdout)
     return ANSWERED
 
 
@@ -44,6 +51,7 @@ def export(
     shortest: Annotated[
         bool, option("--shortest", help="Only the DAG of all shortest paths.")
     ] = False,
+    json: Json = False,
 ) -> int:
     """Write the whole graph, or the DAG of all shortest paths, for another tool."""
     from toolkit.reports import exchange
@@ -52,6 +60,9 @@ def export(
     require_writable(output)
     states, edges = exchange.export(loaded, output, shortest=shortest)
     screen.note(f"Wrote {counted(states, 'state')} and {counted(edges, 'edge')} to {output}")
+    if json:
+        written = {"file": output, "states": states, "edges": edges}
+        write_json({"problem": loaded.name, **loaded.assumptions(), **written}, sys.stdout)
     if not states:
         screen.note(f"No solution. {loaded.why_unsolvable()}")
     return ANSWERED if states else NO

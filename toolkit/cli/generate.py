@@ -28,16 +28,19 @@ class Order(Spread):
     count: Annotated[int, option(help="How many problems.", metavar="N")] = 1
     seed: Annotated[int, option(help="The same seed gives the same files.", metavar="S")] = 0
     json: Annotated[bool, option("--json", help="Print the answers as JSON.")] = False
+    csv: Annotated[
+        str | None,
+        option(help="Also write the answers here; - is standard output.", metavar="FILE"),
+    ] = None
 
     def fill(self, make: Callable[..., list[Level]]) -> int:
         require_unused(self.folder)
+        out = Output(self.json, self.csv)
         levels = make(count=self.count, seed=self.seed, workers=self.workers())
         answers = write_levels(levels, self.folder)
         screen.note(f"Wrote {counted(len(levels), 'problem')} and {MANIFEST} to {self.folder}")
         brief = [name for name in answers.columns if name != "moves"]
-        Output(json=self.json).emit_table(
-            answers, lambda: screen.table(answers, most=None, only=brief)
-        )
+        out.emit_table(answers, lambda: screen.table(answers, most=None, only=brief))
         return ANSWERED
 
 

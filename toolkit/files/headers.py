@@ -29,11 +29,14 @@ def usual_width(records: list[Record]) -> tuple[int, int]:
 
 
 def find_header(records: list[Record], is_header: IsHeader) -> Record | None:
-    """A commented line is the header only where it is as wide as the rows."""
+    """A commented line is the header only where it is as wide as the rows. A row that shares a
+    cell with a like row above it is data, as `Employee,Manager` is below `Manager,CEO`."""
     width, _ = usual_width(records)
-    for line, cells in records[:HEADER_WITHIN]:
+    for at, (line, cells) in enumerate(records[:HEADER_WITHIN]):
         if (len(cells) == width or not is_comment(cells)) and is_header([*map(name_key, cells)]):
-            return line, cells
+            alike = (above for _, above in records[:at] if len(above) == len(cells) and all(above))
+            if not any(set(above) & set(cells) for above in alike):
+                return line, cells
     return None
 
 
@@ -45,15 +48,25 @@ def table_top(
         return header[1], header[0]
     (width, _), skipped = usual_width(records), 0
     numbered = all(cells[0][:1].isdigit() for _, cells in records[3:] or records[-1:])
-    spaced = any(" " in "".join(cells[:2]) for _, cells in records if sum(map(bool, cells)) > 1)
     for line, cells in records:
-        first = next(filter(None, cells), "")
-        alone = sum(map(bool, cells)) == 1 and (len(cells) < width or (" " in first and not spaced))
-        prose = numbered and len(cells) != width and first[:1].isalpha()
+        first, alone = next(filter(None, cells), ""), sum(map(bool, cells)) == 1
+        odd = alone and len(cells) < width
+        odd |= numbered and first[:1].isalpha() and (alone or len(cells) != width)
         # A top with a blank manager looks like a title too, but someone reports to it.
         word = rf"(?<![^\s,;|\"]){re.escape(first)}(?![^\s,;|\"])"
-        is_title = (alone or prose) and not one_column and len(re.findall(word, text)) < 2
-        if not (is_comment(cells) or is_title):
+        is_title = odd and not one_column and len(re.findall(word, text)) < 2
+        if not (
+            is_comment(cells) or is_title or (len(cells) < width and counts_rows(cells, text, line))
+        ):
             break
         skipped = line
     return None, skipped
+
+
+def counts_rows(cells: list[str], text: str, line: int) -> bool:
+    """Contests open with `n` or `n m`. Then come m rows, n rows, or the n - 1 of a tree."""
+    if not all(re.fullmatch("[0-9]{1,9}", cell) for cell in cells):
+        return False
+    rows = sum(1 for row in text.split("\n")[line:] if row.strip())
+    is_tree = len(cells) == 1 and "\t" not in text  # with tabs, that would be a chart's top
+    return int(cells[-1]) in (rows, rows + is_tree)

@@ -181,7 +181,7 @@ def _typed(
 
 
 def _tidy(sheet: Sheet) -> Sheet:
-    """Strip the cells, and drop empty rows, repeats of the header and empty last columns."""
+    """Strip the cells, and drop empty rows, repeats of the header and empty outer columns."""
     columns = [_stripped(sheet.cells[at]) for at in sheet.cells]
     filled = [(column != "").to_numpy() for column in columns]
     header = sheet.header and [re.sub(ESCAPED, r"\1", name) for name in sheet.header]
@@ -190,12 +190,18 @@ def _tidy(sheet: Sheet) -> Sheet:
         kept &= ~np.all([cells == name for cells, name in zip(columns, header, strict=False)], 0)
     named = [bool(name) for name in header or ()]
     width = max(_last_true(named), _last_true([marks.any() for marks in filled]))
-    cells = pd.DataFrame(dict(enumerate(columns[:width])), sheet.cells.index)
+    # With no header to name them, the columns count from the first that holds anything.
+    first = 0 if header else next((at for at, marks in enumerate(filled) if marks.any()), 0)
+
+    def used(frame: pd.DataFrame) -> pd.DataFrame:
+        frame = frame.reindex(columns=range(first, width), fill_value="")
+        return frame.set_axis(range(width - first), axis=1)[kept]
+
     return replace(
         sheet,
         header=header and [*header, *[""] * width][:width],
-        cells=cells.reindex(columns=range(width), fill_value="")[kept],
-        values=None if sheet.values is None else sheet.values.reindex(columns=range(width))[kept],
+        cells=used(pd.DataFrame(dict(enumerate(columns)), sheet.cells.index)),
+        values=None if sheet.values is None else used(sheet.values),
     )
 
 

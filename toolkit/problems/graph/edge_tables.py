@@ -63,6 +63,14 @@ def with_header_settled(sheet: Sheet, ends_given: bool) -> Sheet:
     if sheet.header is not None or sheet.width < 2 or len(sheet.cells) < 2:
         return sheet
     first, below = sheet.first_row, sheet.cells.iloc[1:]
+    if sheet.separator == " " and sheet.width == 2 and first[1] == str(len(below)):
+        nodes = pd.to_numeric(pd.concat([sheet.cells[0], below[1]]), errors="coerce")
+        if nodes.max() == nodes.iloc[0]:
+            raise sheet.error(
+                0,
+                "this could be an edge, or the numbers of nodes and edges. "
+                "Put # before it, or the header `source target` above it.",
+            )
     if below[[0, 1]].isin(first[:2]).any(axis=None):
         return sheet
     numbers_below = [all(map(is_number, below[at].head(50))) for at in below]

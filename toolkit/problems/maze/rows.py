@@ -20,7 +20,7 @@ def maze_rows(text: str, symbols: dict[str, int]) -> list[Row]:
     def is_maze(cells: str) -> bool:
         marks = "".join(cells[:200].split())
         strangers = [mark for mark in marks if mark.isalnum() and mark not in symbols]
-        is_prose = len(set(strangers)) > 2 and 2 * len(strangers) >= len(marks)
+        is_prose = len(set(strangers)) > 2 - marks.isalpha() and 2 * len(strangers) >= len(marks)
         return not (is_prose or marks.startswith("```"))
 
     rows = [Row(line, cells) for line, cells in enumerate(text.split("\n"), 1)]
@@ -38,18 +38,45 @@ def _is_size(cells: str, symbols: dict[str, int]) -> bool:
     return bool(is_figures) and not set("".join(cells.split())) <= symbols.keys()
 
 
-def without_gaps(rows: list[Row], symbols: dict[str, int]) -> list[Row]:
-    """Drop a common indent, and a space or comma that stands between all cells."""
-    written = [row.cells.rstrip() for row in rows if row.cells.strip()]
+def without_gaps(source: Source, rows: list[Row], symbols: dict[str, int]) -> list[Row]:
+    """Drop a common indent, and a separator or space that stands between all cells."""
+    written = [row.cells.rstrip(" ") for row in rows if row.cells.strip()]
+    for gap in sorted(set(GAPS) - {" ", *symbols}):
+        split = [[cell.strip() for cell in row.cells.split(gap)] for row in rows]
+        if all(gap in cells.strip() for cells in written) and all(
+            len(c) < 2 for r in split for c in r
+        ):
+            return _joined(source, rows, split)
+    written = [cells.rstrip() for cells in written]
     indent = min((len(cells) - len(cells.lstrip()) for cells in written), default=0)
     marks, between = (
         set().union(*(cells[indent + odd :: 2] for cells in written)) for odd in (0, 1)
     )
-    spread = len(between) == 1 and between <= set(GAPS) - set(symbols) and len(written) > 1
-    # With no other floor, or with a space for a cell, the spaces between are cells too.
-    if between == {" "} and (" " in marks or Terrain.FLOOR not in map(symbols.get, marks)):
+    spread = between == {" "} and " " not in marks and " " not in symbols
+    if spread and "0" not in marks and Terrain.FLOOR not in map(symbols.get, marks):
+        if len(written) > 1:
+            raise source.error(
+                "the spaces could be floor, or gaps between the cells. "
+                "Write the floor as dots, or remove the gaps.",
+                rows[0].line,
+            )
         spread = False
     return [Row(row.line, row.cells[indent :: 2 if spread else 1]) for row in rows]
+
+
+def _joined(source: Source, rows: list[Row], split: list[list[str]]) -> list[Row]:
+    """A maze from a spreadsheet, where an empty cell is floor."""
+    if all(not cells[-1] for cells in split):  # a separator ends each row
+        split = [cells[:-1] for cells in split]
+    empty_is_floor = any(any(cells) and not all(cells) for cells in split)
+    for row, cells in zip(rows, split, strict=True):
+        if empty_is_floor and len(cells) > 1 and not any(cells):
+            raise source.error(
+                "this row could be floor or the gap between two slices. Write the floor as dots.",
+                row.line,
+            )
+    joined = ("".join(cell or "." for cell in cells) * any(cells) for cells in split)
+    return [Row(row.line, cells) for row, cells in zip(rows, joined, strict=True)]
 
 
 def unpasted(source: Source, rows: list[Row]) -> list[Row]:

@@ -29,16 +29,17 @@ def recognises(source: Source) -> bool:
     if re.fullmatch(r"\+-[-+|_SGE]+", marks):
         return True  # drawn with lines; reading it says to give a legend
     known = sum(map(marks.count, "".join([*USUAL, *TYPESET])))
-    if known >= 0.8 * len(marks) and re.search("[-0#█.Pp]|^[SsGg]+$", marks):
+    if known >= 0.8 * len(marks) and re.search("[-0#█.P]|^[SsGg]+$", marks):
         return not re.search("[1-9]", marks) or known >= 0.95 * len(marks)
-    return known > 0 and not any(re.search(f'[{GAPS}|<{{"]', row) for row in rows)
+    below_title = sample[sample.index(rows[0]) :].split("\n")
+    return known > 0 and not any(re.search(f'[{GAPS}|<{{"]', row.strip()) for row in below_title)
 
 
 def read_grid(source: Source, legend: str | Mapping[str, str] | None, start_given: bool) -> Grid:
     symbols, text = symbols_for(legend), source.text
     for mark, typed in TYPESET.items():
         text = text if mark in symbols else text.replace(mark, typed)
-    rows = without_gaps(maze_rows(text, symbols), symbols)
+    rows = without_gaps(source, maze_rows(text, symbols), symbols)
     # The contest's alphabet has no space, so there a space comes from pasting.
     if legend is None and "#" not in text and "█" not in text and re.search("[-0]", text):
         rows = unpasted(source, rows)

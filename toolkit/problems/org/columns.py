@@ -87,7 +87,7 @@ def without_footer(sheet: Sheet, id_column: int, manager_column: int) -> Sheet:
     while end > max(1, len(ids) - 10) and not managers.iloc[end - 1]:
         first, *rest = sheet.cells.iloc[end - 1]
         id, staffed = ids.iloc[end - 1], sheet.cells[0][managers != ""]
-        is_phrase = " " in first and not any(rest) and not staffed.str.contains(" ").any()
+        is_phrase = " " in first and not any(rest) and staffed.str.fullmatch(r"\S*\d\S*").all()
         if not (FOOTER.match(first) or is_phrase) or (id and (managers == id).any()):
             break
         end -= 1

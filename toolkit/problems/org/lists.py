@@ -32,7 +32,7 @@ def read_pairs(source: Source, chart: Chart) -> list[tuple[str, str]]:
 
 
 def read_removals(source: Source, chart: Chart) -> list[str]:
-    return _read_people(source, chart, [REMOVED])[0]
+    return _read_people(source, chart, [REMOVED])[0] if source.data.strip() else []
 
 
 def _read_people(source: Source, chart: Chart, wanted: list[Names]) -> list[list[str]]:

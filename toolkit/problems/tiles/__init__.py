@@ -58,9 +58,11 @@ def read(source: Source, *, start: str | None = None, goal: str | None = None) -
 
 def _plain_board(text: str) -> str:
     """Without a title or a line that gives the size, and with x, - or * for the blank as a dot."""
-    text = re.sub(r"\A(?:[^\n]*[^\W\d_]{3}[^\n]*\n|\s*\n){0,3}", "", text)
-    if re.match(r"\s*[2-9]\s*\n\s*\S+[ \t,]+\S", text):
-        text = text.lstrip()[1:]
+    title = r"(?![^\n]*([,;|\t]\S|\b(source|from|src)\b))[^\n]*[^\W\d_]{3}[^\n]*\n"  # and no header
+    text = re.sub(rf"(?i)\A(?:{title}|\s*\n){{0,3}}", "", text)
+    size, _, rest = text.strip().partition("\n")
+    if re.fullmatch(r"([3-9])( \1)?\s*", size) and len(rest.strip().split("\n")) == int(size[0]):
+        text = rest
     return (
         re.sub(r"[-xX*]", ".", text)
         if re.fullmatch(r"[\d\s,]*[-xX*][\d\s,]*", text) and "-1" not in text
