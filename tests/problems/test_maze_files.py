@@ -71,6 +71,7 @@ def test_other_ways_to_write_a_maze(text, options):
         ("S-- --- --G", [], ["one line"]),
         ("#S #\n    \n# G#", [], ["line 2", "dots"]),
         ("", [], ["empty"]),
+        (",,", ["--kind", "maze"], ["no cells"]),
         (b"\x89PNG\r\n\x1a\n\0\0\0", [], ["not text"]),
         ("S-G", ["-k", "-1"], ["-k", "0 or more"]),
         ("S0G", ["--from", "1,2"], ["1,2", "inside a wall"]),

@@ -91,7 +91,8 @@ def _require_clear_margins(
 def _squared(source: Source, rows: list[Row], strangers: set[str], spaces_count: bool) -> list[Row]:
     """The rows, all of one width and of known characters. A blank line has no cells."""
     trimmed = [row.cells.rstrip() for row in rows]
-    widths = [len(cells) for cells in trimmed if cells]
+    if not (widths := [len(cells) for cells in trimmed if cells]):
+        raise source.error("the file holds no cells. Write the maze's rows, one to a line.")
     width = max(widths) if spaces_count else Counter(widths).most_common(1)[0][0]
     squared = []
     for (line, written), cells in zip(rows, trimmed, strict=True):
