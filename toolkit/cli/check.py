@@ -32,7 +32,7 @@ def check(
         raise InputError("give the answer once: as MOVES, or with --moves-file.")
     loaded = reading.load(problem)
     verdict = asdict(answers.check(loaded, _text_of(moves_file) if moves_file else moves or ""))
-    row = {"problem": loaded.name, **loaded.assumptions(), **verdict}
+    row = {**loaded.identity(), **verdict}
 
     def show() -> None:
         screen.heading(loaded.name, loaded.assumptions())

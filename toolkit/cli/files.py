@@ -37,7 +37,7 @@ def draw(
     pictures.draw(loaded, output, root=root, depth=depth)
     screen.note(f"Wrote {output}")
     if json:
-        write_json({"problem": loaded.name, **loaded.assumptions(), "file": output}, sys.stdout)
+        write_json({**loaded.identity(), "file": output}, sys.stdout)
     return ANSWERED
 
 
@@ -62,7 +62,7 @@ def export(
     screen.note(f"Wrote {counted(states, 'state')} and {counted(edges, 'edge')} to {output}")
     if json:
         written = {"file": output, "states": states, "edges": edges}
-        write_json({"problem": loaded.name, **loaded.assumptions(), **written}, sys.stdout)
+        write_json({**loaded.identity(), **written}, sys.stdout)
     if not states:
         screen.note(f"No solution. {loaded.why_unsolvable()}")
     return ANSWERED if states else NO

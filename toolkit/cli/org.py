@@ -67,7 +67,7 @@ def separation(
         if apart:
             screen.say(f"{counted(apart, 'pair')} not connected: they are in separate trees.")
 
-    tops = {"tops": chart.top_ids} if len(chart.tops) > 1 else {}
+    tops = chart.assumptions()
     out.emit(lambda: next(table.records()) | tops if people else table, lambda: table, show)
     return NO if apart else ANSWERED
 

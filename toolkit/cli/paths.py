@@ -42,16 +42,8 @@ def paths(
     table = listing.steps() if steps else listing.table()
 
     def value() -> Facts:
-        head = {
-            "problem": found.problem.name,
-            **found.problem.assumptions(),
-            "length": found.length,
-        }
-        return (
-            head
-            | {"path_count": found.count, "reason": found.reason, "paths": table}
-            | listing.totals()
-        )
+        figures = {"length": found.length, "path_count": found.count, "reason": found.reason}
+        return found.problem.identity() | figures | {"paths": table} | listing.totals()
 
     def show() -> None:
         if not _introduce(found):

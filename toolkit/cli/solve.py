@@ -102,7 +102,7 @@ def _show(paths: ShortestPaths, row: Facts, steps: bool) -> None:
     screen.pairs({"length": paths.length, "shortest paths": paths.count, "moves": row["moves"]})
     path, (width, height) = paths[0], screen.size()
     if steps:
-        captions = ["start", *(f"{step}. {move}" for step, move in enumerate(path.moves, 1))]
+        captions = sketches.step_captions(path.moves)
         states = (sketches.state_lines(problem, state) for state in path.states)
         panels = [[caption, *lines] for caption, lines in zip(captions, states, strict=True)]
         screen.picture(sketches.side_by_side(panels, width - 2))

@@ -16,6 +16,11 @@ def name_key(name: str) -> str:
     return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", name.casefold())
 
 
+def given_keys(*names: str | None) -> list[str]:
+    """The keys of the columns that the user gave by name, and not by number."""
+    return [key for name in names if name and not (key := name_key(str(name))).isdigit()]
+
+
 def is_comment(cells: list[str]) -> bool:
     """A line that starts with # or %, unless that begins a first cell, or a Markdown fence."""
     marked = r"[#%]\s" if len(cells) > 1 and cells[0] not in ("#", "%") else "[#%]|```"

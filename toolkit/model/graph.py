@@ -20,6 +20,12 @@ def directed_graph(size: int, tails: Array, heads: Array) -> igraph.Graph:
     return igraph.Graph(size, zip(tails.data, heads.data, strict=True), directed=True)
 
 
+def forest(parents: Array) -> igraph.Graph:
+    """Edges lead down, and the tops, whose parent is -1, hang from one extra vertex: the last."""
+    size = len(parents)
+    return directed_graph(size + 1, np.where(parents < 0, size, parents), np.arange(size))
+
+
 @dataclass(frozen=True, eq=False)
 class ProblemGraph:
     """States numbered from 0, and one directed edge for each legal move.

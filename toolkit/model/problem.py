@@ -66,6 +66,10 @@ class Problem(ABC, Generic[State]):
         """What a result rests on, such as the budget. Every report carries it."""
         return {}
 
+    def identity(self) -> Facts:
+        """What every result begins with."""
+        return {"problem": self.name, **self.assumptions()}
+
     def facts(self, graph: ProblemGraph) -> Facts:
         """The kind's own figures about one of its graphs."""
         return {}

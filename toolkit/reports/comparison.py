@@ -42,7 +42,7 @@ def compare_engines(problem: Problem[Any], cap: int = CAP) -> list[Facts]:
     note = f"{built}, so the times do not compare whole scripts"
 
     def row(engine: str, length: object, count: int, seconds: Stopwatch) -> Facts:
-        head = {"problem": problem.name, **problem.assumptions(), "engine": engine}
+        head = {**problem.identity(), "engine": engine}
         return head | {"length": length, "path_count": count, "seconds": dict(seconds)}
 
     length = None if found.cost is None else problem.length(found.cost)

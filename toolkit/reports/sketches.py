@@ -43,6 +43,10 @@ def side_by_side(panels: list[list[str]], width: int) -> list[str]:
     return lines[:-1]
 
 
+def step_captions(moves: Sequence[str]) -> list[str]:
+    return ["start", *(f"{step}. {move}" for step, move in enumerate(moves, 1))]
+
+
 def state_lines(problem: Problem[Any], state: Any) -> list[str]:
     look = problem.look(state)
     if not isinstance(look, Board):

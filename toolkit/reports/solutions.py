@@ -23,8 +23,7 @@ MODEST = 1_000_000  # paths that are listed without being asked for in so many w
 
 def answer(paths: ShortestPaths) -> Facts:
     return {
-        "problem": paths.problem.name,
-        **paths.problem.assumptions(),
+        **paths.problem.identity(),
         "solvable": bool(paths),
         "length": paths.length,
         "path_count": paths.count,

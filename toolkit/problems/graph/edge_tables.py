@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from toolkit.files.headers import IsHeader, name_key
+from toolkit.files.headers import IsHeader, given_keys, name_key
 from toolkit.files.numbers import is_number
 from toolkit.files.sheets import Sheet
 from toolkit.files.source import Source
@@ -36,7 +36,7 @@ def is_header(keys: list[str]) -> bool:
 
 def header_test(*given: str | None) -> IsHeader:
     """A test for the header that also knows the columns that the user named."""
-    names = [key for name in given if name and not (key := name_key(str(name))).isdigit()]
+    names = given_keys(*given)
     return lambda keys: is_header(keys) or any(name in keys for name in names if name != "none")
 
 

@@ -77,7 +77,7 @@ class Organisation(Network):
         self.chart, self.labels = chart, labels
 
     def assumptions(self) -> Facts:
-        return {"tops": self.chart.top_ids} if len(self.chart.tops) > 1 else {}
+        return self.chart.assumptions()
 
     def look(self, state: str) -> Member:
         return Member(self.chart.find(state), self.chart.parents, self.labels)

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import igraph
 import numpy as np
 
 from toolkit.errors import InputError, suggest
-from toolkit.model import Array
-from toolkit.model.graph import directed_graph
+from toolkit.model import Array, Facts
+from toolkit.model.graph import forest
 from toolkit.problems.org.ids import Ids, as_text
 from toolkit.problems.org.roster import Roster
 
@@ -48,17 +47,15 @@ class Chart:
     def top_ids(self) -> list[str]:
         return [self.ids.names[top] for top in self.tops]
 
+    def assumptions(self) -> Facts:
+        """Several tops are listed in every report."""
+        return {"tops": self.top_ids} if len(self.tops) > 1 else {}
+
     @cached_property
     def vacant(self) -> Array:
         vacant = np.zeros(self.size, bool)
         vacant[self.tops] = [id.startswith(VACANT) for id in self.top_ids]
         return vacant
-
-    @cached_property
-    def tree(self) -> igraph.Graph:
-        """Edges lead down, and the tops hang from one extra vertex, the last."""
-        above = np.where(self.parents < 0, self.size, self.parents)
-        return directed_graph(self.size + 1, above, np.arange(self.size))
 
     @cached_property
     def layers(self) -> Array:
@@ -91,7 +88,7 @@ class Chart:
 
         Loops in this order read memory in sequence, which matters with a million posts.
         """
-        order, starts, _ = self.tree.bfs(self.size)
+        order, starts, _ = forest(self.parents).bfs(self.size)
         posts = np.array(order)
         ranks = np.empty_like(posts)
         ranks[posts] = np.arange(len(posts))

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from toolkit.files.headers import IsHeader, name_key
+from toolkit.files.headers import IsHeader, given_keys
 from toolkit.files.sheets import Sheet, numbered
 from toolkit.model import Array
 from toolkit.problems.org.ids import Ids, as_text, is_top_marker
@@ -29,7 +29,7 @@ def is_header(keys: list[str]) -> bool:
 
 def header_test(*given: str | None) -> IsHeader:
     """A test for the header that also knows the columns that the user named."""
-    names = [key for name in given if name and not (key := name_key(str(name))).isdigit()]
+    names = given_keys(*given)
     return lambda keys: all(name in keys for name in names) if names else is_header(keys)
 
 

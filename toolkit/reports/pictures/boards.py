@@ -7,6 +7,7 @@ from toolkit.analysis.paths import ShortestPaths
 from toolkit.model import Problem
 from toolkit.model.looks import Board
 from toolkit.reports.pictures import scene as s
+from toolkit.reports.sketches import step_captions
 
 MOST_BOARDS = 240
 GAP, CAPTION = 16, 18
@@ -41,8 +42,9 @@ def board_scene(problem: Problem[Any], state: Any, size: int = 320) -> s.Scene:
 
 
 def draw_boards(problem: Problem[Any], paths: ShortestPaths | None) -> s.Picture:
-    states, moves = (paths[0].states, paths[0].moves) if paths else ([problem.start], ())
-    captions = ["start", *(f"{step}. {move}" for step, move in enumerate(moves, 1))]
+    path = paths[0] if paths else None
+    states, moves = (path.states, path.moves) if path else ([problem.start], ())
+    captions = step_captions(moves)
     shown = evenly(len(states), MOST_BOARDS)
     boards = [board_scene(problem, states[step], 96) for step in shown]
     words = max(len(captions[step]) for step in shown) * 11 * s.LETTER

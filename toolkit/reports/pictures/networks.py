@@ -10,7 +10,7 @@ import numpy as np
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.errors import TooLargeError
 from toolkit.model import Array, Problem
-from toolkit.model.graph import directed_graph
+from toolkit.model.graph import directed_graph, forest
 from toolkit.model.looks import Member
 from toolkit.reports.pictures import scene as s
 from toolkit.wording import readable
@@ -28,24 +28,28 @@ def member_number(problem: Problem[Any], state: Any) -> int:
 
 def layers_below(parents: Array, root: int | None) -> Array:
     """Each member's layer, counted from 1 at the root or at the tops; `inf` outside the root."""
-    size = len(parents)
-    tree = directed_graph(size + 1, np.where(parents < 0, size, parents), np.arange(size))
-    layers: Array = np.array(tree.distances(size if root is None else root)[0][:-1])
+    source = len(parents) if root is None else root
+    layers: Array = np.array(forest(parents).distances(source)[0][:-1])
     return layers + (root is not None)
+
+
+def cut(tree: Member, shown: Array, route: Sequence[int]) -> tuple[Array, Array]:
+    """The members that `shown` marks or the route visits, and each one's parent among those."""
+    members = np.union1d(np.flatnonzero(shown), np.array(route, int))
+    above = tree.parents[members]
+    return members, np.where(np.isin(above, members), np.searchsorted(members, above), -1)
 
 
 def draw_tree(problem: Problem[Any], tree: Member, shown: Array, route: Sequence[int]) -> s.Picture:
     """The members that `shown` marks, and those on the route, with the top on the left."""
-    members = np.union1d(np.flatnonzero(shown), np.array(route, int))
+    members, parents = cut(tree, shown, route)
     size, above = len(members), tree.parents[members]
-    parents = np.where(np.isin(above, members), np.searchsorted(members, above), -1)
     if size > MOST_MEMBERS or layers_below(parents, None).max() > MOST_LAYERS:
         raise TooLargeError(
             f"a picture holds {MOST_MEMBERS:,} people in {MOST_LAYERS:,} layers. "
             "Cut the chart with --root or --depth, or draw it as an HTML page."
         )
-    graph = directed_graph(size + 1, np.where(parents < 0, size, parents), np.arange(size))
-    rows, layers = np.array(graph.layout_reingold_tilford(root=[size]).coords)[:-1].T
+    rows, layers = np.array(forest(parents).layout_reingold_tilford(root=[size]).coords)[:-1].T
     rows, layers, named = rows - rows.min(), layers - 1, size <= MOST_NAMED
     hidden = np.bincount(np.delete(tree.parents, members) + 1, minlength=len(tree.parents) + 1)[1:]
     names = [s.clipped(tree.names[m]) + f" +{hidden[m]}" * bool(hidden[m]) for m in members]

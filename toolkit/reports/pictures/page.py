@@ -9,7 +9,7 @@ from toolkit.errors import TooLargeError
 from toolkit.files.cells import cell_text
 from toolkit.model import Facts
 from toolkit.model.looks import Board, Member
-from toolkit.reports.pictures import boards
+from toolkit.reports.pictures import boards, networks
 from toolkit.reports.pictures.markup import render
 from toolkit.reports.pictures.scene import Picture, Scene
 from toolkit.reports.pictures.subject import Subject
@@ -91,11 +91,9 @@ def _tree(subject: Subject) -> Facts | None:
     """Only the members within the cut: the others' names must not travel with the page."""
     if not isinstance(subject.look, Member):
         return None
-    route = np.array(subject.route, int)
-    members = np.union1d(np.flatnonzero(subject.layers != inf), route)
-    above = subject.look.parents[members]
+    members, parents = networks.cut(subject.look, subject.layers != inf, subject.route)
     return {
         "names": [subject.look.names[member] for member in members.tolist()],
-        "parents": np.where(np.isin(above, members), np.searchsorted(members, above), -1).tolist(),
-        "route": np.searchsorted(members, route).tolist(),
+        "parents": parents.tolist(),
+        "route": np.searchsorted(members, subject.route).tolist(),
     }
