@@ -161,14 +161,10 @@ def _from_json(source: Source) -> Sheet:
 
 def _exact(number: str) -> float | Decimal | str:
     """A float where that loses nothing. An absurd exponent stays text, to be refused as a cost."""
-    exact = Decimal(number) if not re.search("[eE][-+]?[0-9]{4}", number) else None
-    return (
-        number
-        if exact is None
-        else float(number)
-        if Decimal(repr(float(number))) == exact
-        else exact
-    )
+    if re.search("[eE][-+]?[0-9]{4}", number):
+        return number
+    exact, near = Decimal(number), float(number)
+    return near if Decimal(repr(near)) == exact else exact
 
 
 def _typed(

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
 from functools import cached_property
+from itertools import permutations
 
 from toolkit.errors import TooLargeError
 from toolkit.model import Problem, ProblemGraph, explore_states
@@ -14,6 +15,7 @@ from toolkit.problems.boards import Written, write_board
 from toolkit.problems.crossword.slots import Lexicon, Slot
 
 Fill = tuple[tuple[int, str], ...]  # slot and word, in the order that they were filled
+Having = dict[str, int]  # for one position in a slot: the set of words with each letter there
 
 BLOCK, EMPTY = "#", "."
 SMALL_SEARCH = 20_000  # states to try before estimating how many there are
@@ -28,10 +30,15 @@ class Crossword(Problem[Fill]):
         self.grid, self.slots = grid, slots
         by_length = {size: Lexicon(words, size) for size in {len(slot.cells) for slot in slots}}
         self.lexicons = [by_length[len(slot.cells)] for slot in slots]
-        self.users: dict[int, list[tuple[int, int]]] = {}  # cell -> slot and position in it
-        for number, slot in enumerate(slots):
-            for position, cell in enumerate(slot.cells):
-                self.users.setdefault(cell, []).append((number, position))
+        users: dict[int, list[tuple[int, Having]]] = {}
+        for number, (slot, lexicon) in enumerate(zip(slots, self.lexicons, strict=True)):
+            for cell, having in zip(slot.cells, lexicon.having, strict=True):
+                users.setdefault(cell, []).append((number, having))
+        # For each slot: the slots that cross it, and the words of both by the shared letter.
+        self.crossings: list[list[tuple[int, Having, Having]]] = [[] for _ in slots]
+        for cell in sorted(users):
+            for (one, ours), (other, theirs) in permutations(users[cell], 2):
+                self.crossings[one].append((other, ours, theirs))
 
     def is_goal(self, state: Fill) -> bool:
         return len(state) == len(self.slots)
@@ -61,24 +68,24 @@ class Crossword(Problem[Fill]):
     def _pruned(self, options: dict[int, int]) -> dict[int, int]:
         """Drop each word with a letter that the crossing slot cannot match, until none is left
         to drop. The result is empty as soon as some slot has no word."""
-        changed = dict.fromkeys(options) if all(options.values()) else None
+        if not all(options.values()):
+            return {}
+        changed = dict.fromkeys(options)
         while changed:
             slot = min(changed, key=lambda slot: options[slot].bit_count())
             del changed[slot]
-            for cell, having in zip(
-                self.slots[slot].cells, self.lexicons[slot].having, strict=True
-            ):
-                for other, position in self.users[cell]:
-                    if other != slot and other in options:
-                        left = options[other]
-                        for letter, theirs in self.lexicons[other].having[position].items():
-                            if not options[slot] & having.get(letter, 0):
-                                left &= ~theirs
-                        if not left:
-                            return {}
-                        if left != options[other]:
-                            options[other], changed[other] = left, None
-        return {} if changed is None else options
+            for other, ours, theirs in self.crossings[slot]:
+                if other not in options:
+                    continue
+                left = options[other]
+                for letter, words in theirs.items():
+                    if not options[slot] & ours.get(letter, 0):
+                        left &= ~words
+                if not left:
+                    return {}
+                if left != options[other]:
+                    options[other], changed[other] = left, None
+        return options
 
     def whole_graph(self) -> ProblemGraph:
         return self._graph
@@ -131,8 +138,9 @@ class Crossword(Problem[Fill]):
 
     def tidy_answer(self, answer: str) -> str:
         """Entries may come in any order; put them in the order of the rule."""
-        entries = {entry.split(":")[0].upper(): entry for entry in re.findall(r"[^\s,;]+", answer)}
-        if len(entries) != len(re.findall(r"[^\s,;]+", answer)):
+        written = re.findall(r"[^\s,;]+", answer)
+        entries = {entry.split(":")[0].upper(): entry for entry in written}
+        if len(entries) != len(written):
             return answer
         ordered = []
         state: Fill | None = ()

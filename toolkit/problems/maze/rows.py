@@ -42,11 +42,10 @@ def without_gaps(source: Source, rows: list[Row], symbols: dict[str, int]) -> li
     """Drop a common indent, and a separator or space that stands between all cells."""
     written = [row.cells.rstrip(" ") for row in rows if row.cells.strip()]
     for gap in sorted(set(GAPS) - {" ", *symbols}):
-        split = [[cell.strip() for cell in row.cells.split(gap)] for row in rows]
-        if all(gap in cells.strip() for cells in written) and all(
-            len(c) < 2 for r in split for c in r
-        ):
-            return _joined(source, rows, split)
+        if all(gap in cells.strip() for cells in written):
+            split = [[cell.strip() for cell in row.cells.split(gap)] for row in rows]
+            if all(len(cell) < 2 for cells in split for cell in cells):
+                return _joined(source, rows, split)
     written = [cells.rstrip() for cells in written]
     indent = min((len(cells) - len(cells.lstrip()) for cells in written), default=0)
     marks, between = (
