@@ -1,6 +1,7 @@
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pytest
 from PIL import Image, ImageColor
 
 import toolkit
@@ -53,6 +54,16 @@ def test_a_chart_is_cut_and_named(write):
         assert not any(name in Path(file).read_text() for name in ("Ada", '"Cy"', ">Cy<", '"Ed"'))
     run("draw", chart, "--depth", 1, "--from", 3, "--to", 4, "-o", "route.svg")
     assert {"1", "2", "3", "4 +1", "on the route"} <= set(texts("route.svg"))
+
+
+@pytest.mark.parametrize("file", ["tree.svg", "tree.html"])
+def test_a_team_is_drawn_without_the_charts_other_tops(write, file):
+    chart = write("chart.csv", "id,manager\nada@x,\nzed@x,\nbo@x,ada@x\ncy@x,bo@x\n")
+    run("draw", chart, "--root", "bo@x", "-o", file)
+    drawn = Path(file).read_text()
+    assert [id for id in ("ada@x", "zed@x", "bo@x", "cy@x") if id in drawn] == ["bo@x", "cy@x"]
+    run("draw", chart, "-o", file)
+    assert "ada@x; zed@x" in Path(file).read_text()
 
 
 def test_what_cannot_be_drawn_is_refused(write):

@@ -6,7 +6,6 @@ from math import inf
 import numpy as np
 
 from toolkit.errors import TooLargeError
-from toolkit.files.cells import cell_text
 from toolkit.model import Facts
 from toolkit.model.looks import Board, Member
 from toolkit.reports.pictures import boards, networks
@@ -51,7 +50,7 @@ def render_page(subject: Subject) -> str:
         figures=[
             (readable(stats[key]), label) for key, label in labels.items() if stats[key] is not None
         ],
-        assumptions={name: cell_text(value) for name, value in problem.assumptions().items()},
+        assumptions=subject.assumptions,
         reason=stats.get("reason"),
         picture=picture,
         no_picture=no_picture,

@@ -74,9 +74,15 @@ class Subject:
         return clipped(PurePath(self.problem.name).name, 70)
 
     @property
+    def assumptions(self) -> dict[str, str]:
+        """One team's picture has none: they speak of the whole tree, and name others in it."""
+        assumed = self.problem.assumptions() if self.root is None else {}
+        return {name: cell_text(value) for name, value in assumed.items()}
+
+    @property
     def summary(self) -> str:
         paths = self.paths
-        parts = [f"{name} {cell_text(value)}" for name, value in self.problem.assumptions().items()]
+        parts = [f"{name} {text}" for name, text in self.assumptions.items()]
         if paths is not None and paths.length is not None:
             count = counted(paths.count, "shortest path")
             if paths.count >= 10**24:
