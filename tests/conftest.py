@@ -50,6 +50,14 @@ def answer(problem):
     return paths.length, paths.count
 
 
+def solved(file, start, goal, *options):
+    """The length and the count that `solve` gives, as text."""
+    outcome = run("solve", file, "--from", start, "--to", goal, "--json", *options)
+    assert outcome.status < 2, outcome.err
+    row = json.loads(outcome.out, parse_float=str, parse_int=str)
+    return f"{row['length']}: {row['path_count']}"
+
+
 def public(name):
     if not (DATA / name).exists():
         pytest.skip("the public data in ../shared/data is absent")

@@ -7,9 +7,9 @@ import pytest
 import toolkit
 from tests.samples import ROOT
 
-BASICS = {"errors", "progress", "wording"}
+BASICS = {"errors", "notes", "progress", "wording"}
 MAY_IMPORT = {
-    **{name: set() for name in BASICS},
+    **{name: set() for name in sorted(BASICS)},
     "files": BASICS,
     "model": BASICS,
     "problems": {*BASICS, "files", "model"},

@@ -2,9 +2,17 @@
 
 from collections.abc import Iterable
 
+LONGEST_MESSAGE = 900
+
 
 class ToolkitError(Exception):
     """A failure whose message is written for the user."""
+
+    def __init__(self, message: str) -> None:
+        # A message may quote a huge cell. Its start says where, and its end what to do.
+        if len(message) > LONGEST_MESSAGE:
+            message = f"{message[: LONGEST_MESSAGE // 2]} ... {message[-LONGEST_MESSAGE // 3 :]}"
+        super().__init__(message)
 
 
 class InputError(ToolkitError, ValueError):

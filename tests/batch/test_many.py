@@ -1,6 +1,7 @@
 import csv
 import os
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -87,48 +88,92 @@ def test_ctrl_c_keeps_the_finished_rows_and_the_earlier_file(write, levels, jobs
     assert Path("out.csv").read_text() == "earlier"
 
 
-def test_a_cluster_needs_no_shared_disk_and_outlives_a_killed_worker(write, tmp_path_factory):
-    from distributed import Client, LocalCluster
+@pytest.fixture
+def dask(write, tmp_path_factory):
+    """Starts a scheduler or a worker, in a folder where the levels' names mean nothing."""
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = str(free.getsockname()[1])
+    started = []
 
+    def start(role, folder=None):
+        own = ["--port", port, "--dashboard-address", "127.0.0.1:0"]
+        if role == "worker":
+            own = [start.address, "--nthreads", "1", "--no-nanny"]
+        command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *own]
+        command += ["--no-dashboard", "--host", "127.0.0.1"]
+        folder = folder or tmp_path_factory.mktemp(role)
+        started.append(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
+        return started[-1]
+
+    start.address = f"tcp://127.0.0.1:{port}"
     for number in range(120):
         write(f"levels/{number:03}.txt", samples.cube(16, 0.05, 0.3, number))
-    write("words.txt", "hi\nho\n")
-    write("grid.toml", 'kind = "crossword"\ngrid = ".."\nwords = "words.txt"')
-    elsewhere = tmp_path_factory.mktemp("workers")  # where the relative names mean nothing
-    with (
-        LocalCluster(
-            n_workers=0,
-            host="127.0.0.1",
-            dashboard_address=None,
-            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-        ) as cluster,
-        Client(cluster) as client,
-    ):
-        address = cluster.scheduler_address
-        options = ["--nthreads", "1", "--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
-        worker = [sys.executable, "-m", "distributed.cli.dask_worker", address, *options]
-        workers = [
-            subprocess.Popen(worker, cwd=elsewhere, stderr=subprocess.DEVNULL) for _ in range(2)
-        ]
-        try:
-            client.wait_for_workers(2, timeout=60)
-            arguments = ["solve", "levels", "-k", "8", "--csv"]
-            solving = subprocess.Popen([*TOOLKIT, *arguments, "far.csv", "--cluster", address])
-            while solving.poll() is None and not (
-                cluster.scheduler.n_tasks > 6 and all(client.processing().values())
-            ):
-                time.sleep(0.01)
-            assert solving.poll() is None
-            workers[0].kill()
-            assert solving.wait(timeout=120) == run(*arguments, "near.csv").status
-            assert (
-                run("solve", "grid.toml", "--cluster", address, "--json").json["path_count"] == "2"
-            )
-        finally:
-            for process in workers:
-                process.kill()
-                process.wait()
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()
+
+
+SOLVE = ["solve", "levels", "-k", "8", "--csv"]
+
+
+def under_way(address, workers):
+    """A run on the cluster that has finished some levels, and has more on every worker."""
+    from distributed import Client
+
+    with Client(address, timeout=60) as client:
+        client.wait_for_workers(workers, timeout=60)
+        command = [*TOOLKIT, *SOLVE, "far.csv", "--cluster", address]
+        solving = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+        while solving.poll() is None and not (
+            client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > 4 * workers
+            and all(client.processing().values())
+        ):
+            time.sleep(0.01)
+    assert solving.poll() is None
+    return solving
+
+
+def test_a_cluster_needs_no_shared_disk_and_outlives_a_killed_worker(write, dask):
+    _, worker, _ = map(dask, ["scheduler", "worker", "worker"])
+    solving = under_way(dask.address, 2)
+    worker.kill()
+    solving.communicate(timeout=120)
+    assert solving.returncode == run(*SOLVE, "near.csv").status
     assert Path("far.csv").read_text() == Path("near.csv").read_text()
+    write("words.txt", "hi\nho\n")
+    grid = write("grid.toml", 'kind = "crossword"\ngrid = ".."\nwords = "words.txt"')
+    assert run("solve", grid, "--cluster", dask.address, "--json").json["path_count"] == "2"
+
+
+@pytest.mark.parametrize("victim", ["scheduler", "worker"])
+def test_a_lost_cluster_ends_with_a_message_and_the_finished_rows(dask, victim):
+    processes = {role: dask(role) for role in ("scheduler", "worker")}
+    solving = under_way(dask.address, 1)
+    processes[victim].kill()
+    said = solving.communicate(timeout=120)[1]
+    assert (solving.returncode, said.count("\n")) == (2, 2), said
+    assert f"{victim} is gone" in said
+    rows = list(csv.DictReader(Path("far.partial.csv").read_text().splitlines()))
+    assert 0 < len(rows) < 120
+    assert not any(row["error"] for row in rows)
+
+
+@pytest.mark.parametrize("lacking", ["scheduler", "worker"])
+def test_a_cluster_that_lacks_toolkit_is_named(write, dask, lacking):
+    write("bare/toolkit.py", "raise ImportError('not installed')")
+    for role in ("scheduler", "worker"):
+        dask(role, "bare" if role == lacking else None)
+    outcome = run(*SOLVE, "far.csv", "--cluster", dask.address)
+    assert outcome.is_refusal(f"the {lacking}", "cannot import toolkit")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs ulimit")
+def test_more_jobs_than_open_files_allow(levels):
+    limited = ["sh", "-c", 'ulimit -n 256 && exec "$@"', "sh", *TOOLKIT]
+    ended = subprocess.run([*limited, "solve", levels, "--jobs", "32"], capture_output=True)
+    assert (ended.returncode, ended.stderr) == (0, b"")
 
 
 @pytest.mark.parametrize("header", ["problem,lenght", "problem,answer"])

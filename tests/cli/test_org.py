@@ -140,7 +140,10 @@ def test_a_workbook_keeps_its_numbers_and_a_contest_file_its_form(write):
         workbook(Staff=[["id", "manager", "pay"], [1, None, 9.5], [2, 1, 8], [3, 2, 7]]),
     )
     run("org", "what-if", book, "--remove", 2, "--write-chart", "new.xlsx")
-    assert list(openpyxl.load_workbook("new.xlsx").active.values)[1:] == [(1, None, 9.5), (3, 1, 7)]
+    assert list(openpyxl.load_workbook("new.xlsx")["Staff"].values)[1:] == [
+        (1, None, 9.5),
+        (3, 1, 7),
+    ]
     run("org", "what-if", CONTEST, "--remove", 40000, "--write-chart", "new.txt")
     assert Path("new.txt").read_text() == "7\t-1\n12\t7\n3\t7\n99999\t7\n5\t3\n8\t12\n"
     assert run("org", "what-if", book, "--remove", 2, "--write-chart", book).is_refusal(

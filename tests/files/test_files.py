@@ -1,12 +1,17 @@
 import os
+import subprocess
+import time
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import toolkit
+from tests.cli.test_commands import TOOLKIT
 from tests.conftest import run
+from tests.samples import CASES
 from toolkit.files.numbers import read_numbers
 from toolkit.files.output import whole_file
 from toolkit.files.sheets import read_sheet
@@ -46,7 +51,7 @@ def test_an_ambiguous_number_is_not_guessed(cell, separator):
 
 @given(
     st.lists(
-        st.text("ab=+-@',\"; 1é\n", min_size=1, max_size=6)
+        st.text("ab=+-@',\"; 1é\n\r#%", min_size=1, max_size=6)
         .map(str.strip)
         .filter(lambda name: name and not (name[0] == name[-1] == "," and "\n" in name)),
         min_size=1,
@@ -70,10 +75,47 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
-def test_a_replaced_file_stays_private(tmp_path):
-    (file := tmp_path / "out.csv").touch(0o600)
+@pytest.mark.parametrize("mode", [0o600, 0o664, 0o666, 0o755])
+def test_a_replaced_file_keeps_its_mode(tmp_path, mode):
+    (file := tmp_path / "out.csv").touch()
+    file.chmod(mode)
     write_table(Table(["a"], [[1]], 1), file)
-    assert file.stat().st_mode & 0o777 == 0o600
+    assert file.stat().st_mode & 0o777 == mode
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_sigterm_leaves_no_draft(tmp_path):
+    room = CASES / "mazes" / "room-35.txt"
+    writing = subprocess.Popen([*TOOLKIT, "paths", room, "--all", "--csv", tmp_path / "out.csv"])
+    while writing.poll() is None and not any(path.stat().st_size for path in tmp_path.iterdir()):
+        time.sleep(0.01)
+    writing.terminate()
+    assert (writing.wait(timeout=60), list(tmp_path.iterdir())) == (143, [])
+
+
+def test_standard_input_counts_as_an_input(write):
+    chart = Path(write("c.csv", text := "id,manager\na,\n"))
+    with chart.open() as stream:
+        ended = subprocess.run([*TOOLKIT, "org", "stats", "-", "-o", chart], stdin=stream)
+    assert (ended.returncode, chart.read_text()) == (2, text)
+
+
+@given(st.text(st.characters(exclude_categories=["Cs", "Cc", "Cf"]), max_size=12))
+def test_valid_utf_8_is_read_as_utf_8(name):
+    source = Source("names", f"id\n{name}".encode())
+    assert (source.text, source.assumptions()) == (f"id\n{name}", {})
+
+
+def test_an_option_that_takes_one_value_refuses_two():
+    assert run("solve", "8-puzzle", "--from", "1", "--from=2").is_refusal("--from", "one value")
+    assert run("solve", "m.txt", "-k", 1, "--permeability", 2).is_refusal("-k", "one value")
+    assert run("org", "stats", "c.csv", "--sheet", "a", "--sheet", "b").is_refusal("--sheet")
+
+
+def test_no_message_is_longer_than_a_screen(write):
+    outcome = run("graph-stats", write("roads.csv", f"from,to,cost\na,b,{'x' * 50_000}\n"))
+    assert outcome.is_refusal("line 2", "Write a number")
+    assert len(outcome.err) < 1000
 
 
 def test_an_output_never_replaces_an_input(write, tmp_path):

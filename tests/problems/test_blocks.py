@@ -87,3 +87,16 @@ def test_the_car_to_free_is_the_one_in_the_exit_row():
     puzzle = toolkit.load("rush-hour", start="AA..../..B.../XXB.../....../....../......")
     assert (puzzle.assumptions()["goal_pieces"], answer(puzzle)[0]) == ("X", 2)
     assert run("solve", "rush-hour", "--from", "AA" + "o" * 33).is_refusal("35 cells")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ooBCCCooBooDAABooDoooooDoEEooooooooo",
+        "04 ooBCCCooBooDAABooDoooooDoEEooooooooo 120\n",
+        "Card one\r\n\r\n..BCCC\r\n..B..D\r\nXXB..D\r\n.....D\r\n.EE...\r\n......\r\n",
+        ". . b c c c\n. . b . . d\na a b . . d\n. . . . . d\n. e e . . .\n. . . . . .",
+    ],
+)
+def test_a_plain_rush_hour_board(text):
+    assert answer(load_text(text)) == (4, 6)

@@ -172,3 +172,24 @@ def test_gaps_between_cells_are_no_cells(text):
 def test_gaps_that_could_be_floor_are_refused():
     with pytest.raises(toolkit.InputError, match="floor, or gaps"):
         load_text("S P\nP G\n")
+
+
+@pytest.mark.parametrize(
+    ("published", "passes"),
+    [
+        ("1.41", True),
+        ("1.414", True),
+        ("1.4", False),
+        ("1.40", False),
+        ("1.42", False),
+        ("1", False),
+    ],
+)
+def test_a_published_length_passes_from_two_decimals(write, published, passes):
+    write("a.map", MAP.replace(".@.", "..@"))
+    rows = (
+        f"0 a.map 3 2 0 0 2 0 2\nnonsense\n0 b.map 3 2 0 0 1 1 1\n0 a.map 3 2 0 0 1 1 {published}"
+    )
+    table = toolkit.scenarios(write("a.scen", rows))
+    assert table["passed"].tolist() == [False, False, False, passes]
+    assert table["error"].notna().tolist() == [True, True, True, False]

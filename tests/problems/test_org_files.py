@@ -197,7 +197,8 @@ def test_more_spellings_of_a_whole_number(write, spelling):
 
 
 def test_charts_are_recognised_without_the_usual_header():
-    assert load_text("1,-1,50000\n2,1,40000\n3,1,30000\n").kind == "org"
+    assert load_text("1,,50000\n2,1,40000\n3,1,30000\n").kind == "org"
+    assert load_text("1,-1,Ann\n2,1,Bob\n3,1,Cy\n").kind == "org"
     assert load_text("id,manager,Valid From,Valid To\n1,,a,b\n").kind == "org"
     assert toolkit.load(pd.DataFrame({"id": [1, 2], "manager": [-1, 1]})).kind == "org"
 
@@ -221,3 +222,59 @@ def test_charts_are_recognised_without_the_usual_header():
 )
 def test_people_are_told_from_titles_headers_and_footers(text, people):
     assert set(load_text(text).chart.ids.names) == people
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,login,manager\n7,a,\n8,b,a\n9,c,b\n",
+        "Staff\nBadge No,Team,Supervisor\na,x,\nb,x,a\nc,x,b\n",
+        "id,Manager,Approving Manager ID\na,Yes,\nb,Yes,a\nc,No,b\n",
+        "email,name,manager\na,Ann,\nb,Bob,Ann <a>\nc,Cy,Bob <b>\n",
+        "id,manager id,dotted line manager id\na,,\nb,a,\nc,b,a\n",
+        "team,id,manager\nx,a,\nTotal,b,a\nx,c,b\nTotal,,\n",
+        '{"org": {"name": "a", "reports": [{"name": "b", "reports": [{"name": "c"}]}]}}',
+        '[{"id": "a", "team": [{"id": "b", "team": [{"id": "c", "team": []}]}]}]',
+        pd.DataFrame({"manager": [None, "a", "b"]}, pd.Index([*"abc"], name="id")).to_parquet(),
+    ],
+    ids=range(9),
+)
+def test_the_columns_are_those_that_the_data_bears_out(write, text):
+    assert managers(write("chart", text)) == {"a": "", "b": "a", "c": "b"}
+    assert toolkit.load("chart").kind == "org"
+
+
+def test_managers_may_be_written_by_first_and_last_name(write):
+    chart = write("chart.csv", "id,First Name,Last Name,Manager\n1,Ann,Lee,\n2,Bob,Ray,Ann Lee\n")
+    assert managers(chart) == {"Ann Lee": "", "Bob Ray": "Ann Lee"}
+    assert managers(chart, id_column="id") == {"1": "", "2": "1"}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("id,name,manager id,manager name\n1,A,,\n2,B,1,A\n3,C,,B\n", ["--manager-column"]),
+        ("id,badge,manager\n1,5,\n2,1,5\n3,2,1\n4,9,2\n", ["id, badge", "--id-column"]),
+        ("id,name,previous manager\n1,A,\n2,B,1\n", ["--manager-column"]),
+        ("id,manager\n1,\n2,#N/A\n", ["line 3", "#N/A"]),
+        ("id,manager\n1;\n2;1\n", ["line 2", "';'"]),
+        ("id,manager\n123456789012,\n2,1.23457E+11\n", ["line 3", "rounded"]),
+    ],
+)
+def test_readings_that_differ_are_asked_about(write, text, words):
+    assert run("org", "stats", write("chart.csv", text)).is_refusal(*words)
+
+
+def test_row_numbers_do_not_hide_a_missing_manager(write):
+    chart = write("chart.csv", "#,id,manager\n1,1,\n2,2,1\n3,4,2\n4,5,3\n")
+    assert toolkit.org_check(chart)["defect"].tolist() == ["unknown_manager"]
+
+
+@pytest.mark.parametrize("last", ["Total Rewards,", "EMP 9,", "Generated Content,", "#9,"])
+def test_a_last_row_with_an_id_is_no_footer(write, last):
+    assert len(managers(write("chart.csv", f"id,manager\nE1,\nE2,E1\n{last}\n"))) == 3
+
+
+def test_namesakes_in_nested_records_are_different_people(write):
+    text = '{"name": "a", "children": [{"name": "b"}, {"name": "b"}]}'
+    assert managers(write("chart.json", text)) == {"a": "", "b (2)": "a", "b (3)": "a"}

@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 from pathlib import Path
+from xml.etree import ElementTree
 
 import networkx as nx
 import pandas as pd
@@ -47,7 +48,7 @@ def test_an_edge_csv_holds_the_whole_graph(write):
     assert graph["2,2,2"]["3,2,2 used 1"]["move"] == "D"
 
 
-@pytest.mark.parametrize("ending", ["graphml", "csv"])
+@pytest.mark.parametrize("ending", ["graphml", "gexf", "csv"])
 def test_an_export_reads_back_with_the_same_exact_answer(tmp_path, ending):
     graph = load_text(
         f"s,a,{10**20}\na,t,1.5\ns,t,{10**20 + 1}.5\ns,b,{10**20 + 1}\nb,t,1", start="s", goal="t"
@@ -78,3 +79,14 @@ def test_an_edge_csv_keeps_its_direction(tmp_path):
 def test_without_a_solution_the_dag_is_empty(write):
     assert run("export", CASES / "mazes" / "sealed.txt", "--shortest", "-o", "dag.csv").status == 1
     assert Path("dag.csv").read_text() == "source,target,move,weight\n"
+
+
+def test_gexf_has_only_the_attributes_that_its_schema_allows(tmp_path):
+    toolkit.export(load_text(AWKWARD, **ENDS), file := tmp_path / "out.gexf")
+    allowed = {
+        "graph": {"defaultedgetype", "idtype", "mode"},
+        "node": {"id", "label"},
+        "edge": {"id", "type", "label", "source", "target", "weight"},
+    }
+    for tag, names in allowed.items():
+        assert set(ElementTree.parse(file).find(f".//{{*}}{tag}").keys()) <= names

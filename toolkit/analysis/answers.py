@@ -1,11 +1,12 @@
 """Judging someone's answer: replayed by the rules, and followed on the DAG."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from typing import Any
 
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
+from toolkit.errors import InputError
 from toolkit.model import Path, Problem
 from toolkit.wording import counted, readable
 
@@ -30,6 +31,8 @@ class Verdict:
 
 def check(problem: Problem[Any], answer: str | Path | Iterable[object]) -> Verdict:
     """Judge a written answer, a path, or a list of moves. `none` claims there is no solution."""
+    if isinstance(answer, bytes | Mapping | Set) or not isinstance(answer, Iterable | Path):
+        raise InputError(f"a {type(answer).__name__} is no answer. Give text or a list of moves.")
     paths = shortest_paths(problem)
     if isinstance(answer, str):
         moves, state, fault = _replay(

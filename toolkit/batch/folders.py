@@ -5,7 +5,7 @@ from pathlib import Path
 
 from toolkit.batch.jobs import Job
 from toolkit.errors import InputError, ToolkitError
-from toolkit.files.source import Source, protect, protecting_inputs
+from toolkit.files.source import Source, protect, protecting_inputs, suffix_of
 from toolkit.problems import BUILT_IN, with_named_files
 
 TABLES = (".csv", ".tsv", ".xlsx", ".json")
@@ -24,7 +24,7 @@ def jobs_for(
         more = _folder_jobs(Path(name), encoding) if is_folder else [Job(name)]
         jobs += (job for job in more if not listed or Path(job.name).resolve() not in listed)
     for job in jobs:
-        protect(Path(job.name))
+        protect(job.name)
     return jobs
 
 
@@ -50,12 +50,12 @@ def _folder_jobs(folder: Path, encoding: str | None) -> list[Job]:
 
 def _may_be_level(path: Path) -> bool:
     aside = path.name.startswith((".", "~$")) or path.stem.upper() in ("README", "LICENSE")
-    return not aside and path.suffix.lower() not in NOT_LEVELS
+    return not aside and suffix_of(path) not in NOT_LEVELS
 
 
 def _header_of(path: Path) -> list[str]:
     """The columns of a table that lists levels, as a manifest or results do; else none."""
-    if path.suffix.lower() in TABLES:
+    if suffix_of(path) in TABLES:
         from toolkit.batch.manifest import header_of
 
         with suppress(ToolkitError), protecting_inputs():  # a look is not a use
@@ -65,7 +65,7 @@ def _header_of(path: Path) -> list[str]:
 
 def _files_named(path: Path) -> list[Path]:
     """The word list that a puzzle names is no level."""
-    if path.suffix.lower() == ".toml":
+    if suffix_of(path) == ".toml":
         with suppress(ToolkitError):
             return [
                 Path(each.name) for each in with_named_files(Source.read(path)).attached.values()

@@ -8,8 +8,10 @@ import numpy as np
 
 from toolkit.batch.jobs import Job
 from toolkit.errors import suggest
+from toolkit.files.headers import keys_of
 from toolkit.files.numbers import read_numbers
-from toolkit.files.sheets import Sheet, read_sheet
+from toolkit.files.sheet import Sheet
+from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
 from toolkit.problems import BUILT_IN
 
@@ -23,8 +25,9 @@ COLUMNS = {
 }
 
 
-def _is_header(keys: list[str]) -> bool:
+def _is_header(names: list[str]) -> bool:
     """`level` and `file` also mean other things, so they count only as the first column."""
+    keys = keys_of(names)
     expects = set(keys) & {*COLUMNS["permeability"], *COLUMNS["length"], *COLUMNS["count"]}
     return "problem" in keys or bool(expects and keys[0] in COLUMNS["problem"])
 
@@ -41,7 +44,7 @@ def read_manifest(file: str, encoding: str | None = None) -> list[Job]:
     found = _columns(sheet)
     blank = [""] * len(sheet.cells)
     texts = {
-        name: sheet.cells[found[name]].tolist() if name in found else blank for name in COLUMNS
+        name: sheet.needed(found[name]).tolist() if name in found else blank for name in COLUMNS
     }
     budgets, lengths, counts = (
         _numbers(sheet, found[name], whole=name != "length") if name in found else {}
@@ -65,6 +68,8 @@ def _columns(sheet: Sheet) -> dict[str, int]:
     if not _is_header(sheet.keys) or sheet.cells.empty:
         raise sheet.source.error(f"expected {expected}, and a row for each level.")
     roles = {spelling: name for name, spellings in COLUMNS.items() for spelling in spellings}
+    if twice := [key for key in sheet.keys if key in roles and sheet.keys.count(key) > 1]:
+        raise sheet.source.error(f"two columns are called {twice[0]}. Keep one.")
     found = {
         name: sheet.keys.index(spelling)
         for name, spellings in COLUMNS.items()

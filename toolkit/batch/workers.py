@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import signal
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from toolkit import progress
+from toolkit.batch import pools
 from toolkit.errors import InputError, ToolkitError, unexpected
+from toolkit.notes import collecting_notes
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -19,6 +20,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CHUNK = 32  # items sent at once, so that small ones are worth the trip
+PATIENCE_SECONDS = 1  # without a result, before the workers are looked at
 DIED = "the worker died on this problem, perhaps out of memory. Lower --max-states or --jobs."
 
 
@@ -57,8 +59,8 @@ class Workers:
             )
             yield from _with_progress(results, task, len(items))
             return
-        with _dask(self.cluster) if self.cluster else _processes(self.jobs) as (connect, lanes):
-            yield from _with_progress(_spread(work, items, pack, connect, lanes), task, len(items))
+        with pools.cluster(self.cluster) if self.cluster else pools.processes(self.jobs) as pool:
+            yield from _with_progress(_spread(work, items, pack, pool), task, len(items))
 
 
 def _with_progress(results: Iterator[Result], task: str, total: int) -> Iterator[Result]:
@@ -72,7 +74,10 @@ def _attempt(work: Callable[[Any], Result], item: Any, quietly: bool = True) -> 
     if isinstance(item, Exception):
         return item
     try:
-        with progress.reporting_to(None) if quietly else nullcontext():
+        with ExitStack() as quiet:
+            if quietly:  # each row says what it assumed
+                quiet.enter_context(progress.reporting_to(None))
+                quiet.enter_context(collecting_notes())
             return work(item)
     except ToolkitError as error:
         return error
@@ -88,74 +93,43 @@ def _spread(
     work: Callable[[Any], Result],
     items: Sequence[Any],
     pack: Callable[[Any], Any],
-    connect: Callable[[], Executor],
-    lanes: int,
+    pool: pools.Pool,
 ) -> Iterator[tuple[int, Result | Exception]]:
     """Each lane is an executor with one chunk in hand, so a death points to that chunk. Its items
     are tried again one by one, and only one that also dies alone is lost."""
     from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
 
-    size = max(1, min(CHUNK, len(items) // (8 * lanes)))
+    size = max(1, min(CHUNK, len(items) // (8 * pool.lanes)))
     indexes = range(len(items))
     waiting = deque((indexes[first : first + size], False) for first in indexes[::size])
     idle: list[Executor] = []
     running: dict[Future[Any], tuple[Executor, range, bool]] = {}
     while waiting or running:
-        while waiting and len(running) < lanes:
+        while waiting and len(running) < pool.lanes:
             chunk, retried = waiting.popleft()
-            lane = idle.pop() if idle else connect()
+            lane = idle.pop() if idle else pool.connect()
             packed = [_attempt(pack, items[index]) for index in chunk]
             try:
                 running[lane.submit(_attempt_all, work, packed)] = lane, chunk, retried
             except BrokenExecutor:  # it died while idle
                 waiting.appendleft((chunk, retried))
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            except Exception as error:
+                pool.require_alive()
+                raise pools.WorkersLostError(
+                    f"a worker could not be given work ({error}). Try fewer --jobs."
+                ) from None
+        done = wait(running, PATIENCE_SECONDS, FIRST_COMPLETED).done
+        failed = [each for each in done if each.cancelled() or each.exception() is not None]
+        for future in done.difference(failed):
+            lane, chunk, _ = running.pop(future)
+            idle.append(lane)
+            yield from zip(chunk, future.result(), strict=True)
+        if failed or not done:
+            pool.require_alive()
+        for future in failed:
             lane, chunk, retried = running.pop(future)
-            if not future.cancelled() and future.exception() is None:
-                idle.append(lane)
-                yield from zip(chunk, future.result(), strict=True)
-            elif retried:
+            lane.shutdown(wait=False)
+            if retried:
                 yield chunk[0], ToolkitError(DIED)
             else:
                 waiting.extendleft((range(index, index + 1), True) for index in reversed(chunk))
-
-
-@contextmanager
-def _processes(jobs: int) -> Iterator[tuple[Callable[[], Executor], int]]:
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
-
-    others, pools = set(multiprocessing.active_children()), []
-
-    def connect() -> Executor:
-        # Ctrl-C is the caller's to handle.
-        pools.append(ProcessPoolExecutor(1, None, signal.signal, (signal.SIGINT, signal.SIG_IGN)))
-        return pools[-1]
-
-    try:
-        yield connect, jobs
-    finally:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.kill()
-        for pool in pools:
-            pool.shutdown()
-
-
-@contextmanager
-def _dask(address: str) -> Iterator[tuple[Callable[[], Executor], int]]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError(
-            "--cluster needs Dask. Install toolkit with its [cluster] extra."
-        ) from None
-    try:
-        client = Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"--cluster {address}: {error}. Check the scheduler's address.") from None
-    with client:
-        try:
-            client.wait_for_workers(1, timeout=30)
-        except TimeoutError:
-            raise InputError(f"--cluster {address} has no workers. Start some.") from None
-        yield lambda: client.get_executor(pure=False), 2 * sum(client.nthreads().values())

@@ -3,29 +3,62 @@
 import dataclasses
 import inspect
 import os
+import signal
 import sys
+from collections import Counter
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
 import typer
+from typer.core import TyperCommand
 
 from toolkit import progress
 from toolkit.cli import screen
 from toolkit.errors import ToolkitError, unexpected
 from toolkit.files.source import protecting_inputs
+from toolkit.notes import collecting_notes
 
 ANSWERED, NO, FAILED = 0, 1, 2
-INTERRUPTED, PIPE_CLOSED = 130, 141
+SIGNALLED, PIPE_CLOSED = 128, 141  # the first is added to the signal's number
+
+MOST_NOTES = 10
 
 Command = Callable[..., int]
+
+
+class Stopped(KeyboardInterrupt):
+    """A signal to end, which is treated as Ctrl-C is: drafts go, and finished rows stay."""
+
+
+def stop_cleanly_on_signals() -> None:
+    def stop(number: int, _: object) -> None:
+        raise Stopped(number)
+
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), stop)
+
+
+class StrictCommand(TyperCommand):
+    """Left to itself, typer keeps the last value of an option that is given twice."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        given: Counter[Any] = Counter(self.make_parser(ctx).parse_args(list(args))[2])
+        for option, times in given.items():
+            if times > 1 and not (option.multiple or option.is_flag):
+                screen.note(f"error: {option.opts[0]} takes one value, and got {times}. Give one.")
+                raise typer.Exit(FAILED)
+        return super().parse_args(ctx, args)
 
 
 def group(name: str, help: str) -> typer.Typer:
     return typer.Typer(name=name, help=help, no_args_is_help=True, add_completion=False)
 
 
-def command(parent: typer.Typer | None = None, **settings: Any) -> Callable[[Command], typer.Typer]:
+def command(
+    parent: typer.Typer | None = None, cls: type[StrictCommand] = StrictCommand, **settings: Any
+) -> Callable[[Command], typer.Typer]:
     """Register a function that returns its exit status.
 
     A parameter whose type is a dataclass stands for that class's fields as options.
@@ -55,7 +88,7 @@ def command(parent: typer.Typer | None = None, **settings: Any) -> Callable[[Com
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in parameters}
         app = parent or typer.Typer(add_completion=False)
-        app.command(**settings)(run)
+        app.command(cls=cls, **settings)(run)
         return app
 
     return register
@@ -66,13 +99,16 @@ def _status_of(call: Callable[[], int]) -> int:
     try:
         with (
             protecting_inputs(),
+            collecting_notes() as notes,
             progress.reporting_to(bar.update if sys.stderr.isatty() else None),
         ):
             status = call()
             sys.stdout.flush()
+            for note in notes[:MOST_NOTES]:
+                screen.note(f"note: {note}")
             return status
-    except KeyboardInterrupt:
-        return INTERRUPTED
+    except KeyboardInterrupt as stop:
+        return SIGNALLED + int(stop.args[0] if isinstance(stop, Stopped) else signal.SIGINT)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes on exit
         return PIPE_CLOSED

@@ -24,15 +24,12 @@ def draw(
     depth: Annotated[
         int | None, option(help="Draw only this many layers of a chart.", metavar="N")
     ] = None,
-    label_column: Annotated[
-        str | None, option(help="Name people by this column.", metavar="NAME")
-    ] = None,
     json: Json = False,
 ) -> int:
     """Draw a heat map, the boards of a solution, a chart or the DAG of shortest paths."""
     from toolkit.reports import pictures
 
-    loaded = reading.load(problem, label_column=label_column)
+    loaded = reading.load(problem)
     require_writable(output)
     pictures.draw(loaded, output, root=root, depth=depth)
     screen.note(f"Wrote {output}")

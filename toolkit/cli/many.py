@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated
 
 from toolkit.batch.jobs import Job
+from toolkit.batch.pools import WorkersLostError
 from toolkit.batch.workers import Workers
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, FAILED, NO
@@ -15,6 +16,8 @@ from toolkit.files.output import require_distinct
 from toolkit.model import Facts
 from toolkit.reports.table import Table
 from toolkit.reports.writers import write_table
+
+MOST_ERRORS = 5
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ def run_all(
     out: Output,
     tabulate: Callable[[list[Facts]], Table],
 ) -> list[Facts]:
-    """A row for each job, in order. After Ctrl-C the finished ones are kept."""
+    """A row for each job, in order. If the work is cut short, the finished ones are kept."""
     require_distinct(out.files)
     rows: dict[int, Facts] = {}
     try:
@@ -59,7 +62,7 @@ def run_all(
                 rows[index] = (
                     jobs[index].failed(result) if isinstance(result, Exception) else result
                 )
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, WorkersLostError):
         finished = tabulate([rows[index] for index in sorted(rows)])
         if rows and out.files:
             partial = Path(out.files[0]).with_suffix(".partial.csv")
@@ -74,9 +77,11 @@ def run_all(
 def status_of(rows: list[Facts]) -> int:
     """Say what went wrong, and give the highest status."""
     errors = [row for row in rows if row.get("error")]
-    for row in errors[: screen.MOST_ROWS]:
-        named = row["error"].startswith(row["problem"])
+    for row in errors[:MOST_ERRORS]:
+        named = row["error"].startswith(row["problem"]) or "line" in row
         screen.note(f"error: {'' if named else row['problem'] + ': '}{row['error']}")
+    if len(errors) > MOST_ERRORS:
+        screen.note(f"... and {len(errors) - MOST_ERRORS:,} more; the column `error` has them all.")
     return FAILED if errors else ANSWERED if all(row["passed"] for row in rows) else NO
 
 

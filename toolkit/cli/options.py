@@ -41,6 +41,9 @@ Encoding = Annotated[
 DecimalMark = Annotated[
     str | None, _reading(help="The decimal mark: a point or a comma.", metavar="MARK")
 ]
+Separator = Annotated[
+    str | None, _reading(help="What splits a table's cells: , ; | tab or space.", metavar="MARK")
+]
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,7 @@ class ChartReading:
         str | None, _reading(help="A chart's column of managers.", metavar="NAME")
     ] = None
     sheet: Annotated[str | None, _reading(help="A workbook's sheet.", metavar="NAME")] = None
+    separator: Separator = None
     encoding: Encoding = None
 
     def given(self) -> dict[str, Any]:
@@ -93,6 +97,17 @@ class Reading(ChartReading):
     directed: Annotated[bool, _reading("--directed", help="An edge table's rows go one way.")] = (
         False
     )
+    undirected: Annotated[bool, _reading("--undirected", help="Every edge goes both ways.")] = False
+    layout: Annotated[
+        str | None, _reading(help="A graph's rows are edges, lists or a matrix.", metavar="NAME")
+    ] = None
+    node_names: Annotated[
+        str | None,
+        _reading(help="exact, or loose: then 2 is 2.0, and Rome is ROME.", metavar="HOW"),
+    ] = None
+    label_column: Annotated[
+        str | None, _reading(help="Name nodes or people by this attribute.", metavar="NAME")
+    ] = None
     weight: Annotated[
         str | None, _reading(help="The column of costs, or none.", metavar="NAME")
     ] = None

@@ -3,13 +3,12 @@
 from typing import Annotated, Any
 
 from typer import Argument
-from typer.core import TyperCommand
 
 from toolkit.cli import screen
-from toolkit.cli.commands import ANSWERED, NO, command, group
+from toolkit.cli.commands import ANSWERED, NO, StrictCommand, command, group
 from toolkit.cli.options import ChartReading, Output, option
 from toolkit.errors import InputError
-from toolkit.files.output import ending, require_distinct
+from toolkit.files.output import require_distinct
 from toolkit.files.source import Source
 from toolkit.model import Facts
 from toolkit.problems.org import lists
@@ -18,14 +17,13 @@ from toolkit.problems.org.chart import Chart
 from toolkit.problems.org.company import Company
 from toolkit.problems.org.roster import REPEATED, Roster
 from toolkit.reports import org as reports
-from toolkit.reports.new_chart import new_chart
+from toolkit.reports.new_chart import write_chart as write_new_chart
 from toolkit.reports.table import Table
-from toolkit.reports.writers import write_table
 from toolkit.wording import counted, listed
 
 org = group("org", "Separation, spans of control, defects and what-if for an org chart.")
 
-File = Annotated[str, Argument(metavar="FILE", help="The chart: CSV, TSV, xlsx or JSON records.")]
+File = Annotated[str, Argument(metavar="FILE", help="The chart: CSV, xlsx, JSON or Parquet.")]
 Removals = Annotated[
     list[str] | None, option(help="Remove this person; may be repeated.", metavar="ID")
 ]
@@ -108,7 +106,7 @@ def check(file: File, reading: ChartReading, out: Output) -> int:
     return NO if defects else ANSWERED
 
 
-class MoveTakesTwo(TyperCommand):
+class MoveTakesTwo(StrictCommand):
     """typer has no way to declare an option that both repeats and takes two values."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
@@ -134,28 +132,28 @@ def what_if(
         ),
     ] = None,
     changes: Annotated[
-        str | None, option(help="A table of action, id and manager.", metavar="FILE")
+        list[str] | None,
+        option(help="A table of action, id and manager; may be repeated.", metavar="FILE"),
     ] = None,
     write_chart: Annotated[
         str | None, option(help="Write the new chart, with all its columns.", metavar="FILE")
     ] = None,
 ) -> int:
-    """The chart before and after changes: first each --move, then each --remove, then the table."""
+    """The chart before and after changes: each --move, then each --remove, then the tables."""
     moves = move or []
     if len(moves) % 2:
         raise InputError("--move takes a person and their new manager. Give both.")
     planned = [*map(Change, moves[::2], moves[1::2]), *map(Change, remove or [])]
-    if changes is not None:
-        planned += lists.read_changes(Source.read(changes, reading.encoding))
-    elif not planned:
+    for table_name in changes or ():
+        planned += lists.read_changes(Source.read(table_name, reading.encoding))
+    if not (planned or changes):
         raise InputError("there is no change to try. Give --remove, --move or --changes.")
     outcome = apply_changes(Roster(file, **reading.given()), planned)
     before, after = reports.figures(outcome.before), reports.figures(outcome.after)
     table = Table.of_frame(reports.affected(outcome))
     if write_chart is not None:
-        ending(write_chart, (".csv", ".tsv", ".txt", ".xlsx", ".json"))
         require_distinct([write_chart, *out.files])
-        write_table(new_chart(outcome), write_chart)
+        write_new_chart(outcome, write_chart)
         screen.note(f"Wrote the new chart to {write_chart}")
 
     def show() -> None:

@@ -12,7 +12,7 @@ from toolkit.model import Facts
 from toolkit.reports.solutions import Listing, at_each_budget, chokepoints_table, tradeoff_table
 from toolkit.wording import counted, readable
 
-READ_AS = ("direction", "cost", "tops")
+READ_AS = ("direction", "cost", "numbering", "tops")
 FIRST_FEW, FIRST_STEPS = 10, 200
 TOTALLED_ON_SCREEN = 100_000
 

@@ -12,7 +12,7 @@ from toolkit.cli import many, screen
 from toolkit.cli.commands import ANSWERED, NO, command
 from toolkit.cli.options import Output, ProblemNames, Reading, option
 from toolkit.errors import InputError
-from toolkit.files.source import Source
+from toolkit.files.source import Source, suffix_of
 from toolkit.model import Facts
 from toolkit.model.looks import Board
 from toolkit.reports import sketches
@@ -53,7 +53,7 @@ def solve(
     if not names and manifest is None:
         raise InputError("there is nothing to solve. Give a problem, a folder or --manifest.")
     single = manifest is None and many.is_single(names)
-    if single and names[0].lower().endswith(".scen"):
+    if single and suffix_of(names[0]) == ".scen":
         plain = Reading(encoding=reading.encoding, max_states=reading.max_states)
         if reading != plain or spread != many.Spread() or steps or expect_unique or expect_length:
             raise InputError(f"{names[0]}: scenarios bring their own questions. Drop the options.")

@@ -6,7 +6,7 @@ from typer import Argument
 
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, command
-from toolkit.cli.options import DecimalMark, Encoding, Output, option
+from toolkit.cli.options import DecimalMark, Encoding, Output, Separator, option
 from toolkit.files.output import ending, require_distinct
 from toolkit.reports.pictures import STILLS, save_still
 from toolkit.reports.pictures.routes import route_scene
@@ -28,12 +28,15 @@ def tour(
     ] = None,
     encoding: Encoding = None,
     decimal: DecimalMark = None,
+    separator: Separator = None,
 ) -> int:
     """Visit as many places as fuel and time allow. A heuristic: the route need not be the best."""
     if draw is not None:
         ending(draw, STILLS)
         require_distinct([draw, *out.files])
-    route = plan_tour(file, seconds=seconds, seed=seed, encoding=encoding, decimal=decimal)
+    route = plan_tour(
+        file, seconds=seconds, seed=seed, encoding=encoding, decimal=decimal, separator=separator
+    )
     if draw is not None:
         save_still(route_scene(route), draw)
         screen.note(f"Wrote {draw}")

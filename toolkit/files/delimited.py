@@ -3,8 +3,6 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
-from contextlib import suppress
 
 import pandas as pd
 import pyarrow as pa
@@ -12,79 +10,58 @@ import pyarrow.csv
 
 from toolkit.files import headers
 from toolkit.files.headers import IsHeader, Record
+from toolkit.files.separators import FENCE, STATED, between_spaces, choose_split, is_marked
+from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source
 
-SEPARATORS = "\t;|, "  # on a tie the earlier wins: commas and spaces also stand inside cells
-DECIMAL_LAST = re.compile(r"[^,;|]* [0-9]+(,[0-9]+)?")
+LEADING_REMARKS = re.compile(r"\A(?:\s*(?:[#%]+[ \t].*|%%.*|[#%]+)\n)*")
+LINE_END = re.compile(r"\r\n?|\n")
 
 
 def read_delimited(
-    source: Source, is_header: IsHeader, rows: int | None, one_column: bool
-) -> tuple[list[str] | None, pd.DataFrame, str]:
-    """The header, the cells by line, and the separator."""
-
-    def merit(separator: str) -> tuple[bool, float]:
-        records = _sample(source.text, separator)
-        width, agreeing = headers.usual_width(records)
-        named = bool(headers.find_header(records, is_header)) and (width > 1 or one_column)
-        score = agreeing if width > 1 else 0.0
-        if separator == " ":
-            # Spaces split any line of words, so they must do clearly better to win, unless
-            # the only rival is the decimal comma of a last column.
-            lines = (" ".join(cells) for _, cells in records if not headers.is_comment(cells))
-            costed = width > 2 and all(map(DECIMAL_LAST.fullmatch, lines))
-            score *= 1.1 if costed and "\t" not in source.text[:4096] else 0.6
-        return named, score
-
-    separator = max(SEPARATORS.strip(" ") if one_column else SEPARATORS, key=merit)
-    records = _sample(source.text, separator)
-    header, skipped = headers.table_top(records, is_header, source.text, one_column)
-    data = [cells for line, cells in records if line > skipped and not headers.is_comment(cells)]
-    lines = source.text.split("\n", skipped + (rows or 0))
-    body = "\n".join(lines[skipped:][:rows])
-    width = len(header) if header else max(map(len, data), default=1)
-    unspaced = not any(" " in "".join(cells) for cells in data if len(cells) > 1)
+    source: Source, is_header: IsHeader, given: str | None, rows: int | None, one_column: bool
+) -> Sheet:
+    split = choose_split(source, is_header, given, one_column)
+    separator, header = split.separator, split.header
+    above = header.line if header else headers.lines_of_title(split.records, source.text)
+    above = max(above, bool(STATED.match(source.text)))
+    if not above and separator == " ":  # whose comments are no records
+        above = LEADING_REMARKS.findall(source.text[:20_000])[0].count("\n")
+    data = [
+        record.cells
+        for record in split.records
+        if record.line > above and not headers.may_be_comment(record, split.width)
+    ]
+    width = len(header.cells) if header else max(map(len, data), default=1)
+    lines = _text_of(source).split("\n", above + (rows or 0))
+    body = "\n".join(lines[above:][:rows])
+    body = FENCE.sub("", body) if "```" in body else body
     if separator == " ":
-        body = _single_spaces(body)
-    elif separator == "\t" and " " in body and unspaced:
-        # Lists edited by hand have the odd space in place of a tab.
-        body = re.sub(
-            rf"(?m)^\S+(?: +\S+){{{width - 1}}} *$", lambda line: "\t".join(line[0].split()), body
-        )
-    cells = _parse_plain(body, separator, width, skipped)
+        body = between_spaces(body)
+    elif separator == "\t" and " " in body and not split.holds_spaces:
+        body = with_tabs(body, width)
+    cells = _parse_plain(body, separator, width, above)
     if cells is None:
-        cells = _parse(source, body, separator, width, skipped, cut_short=rows is not None)
-    return header, cells, separator
+        cells = _parse(source, body, separator, width, above, cut_short=rows is not None)
+    return Sheet(source, header and header.cells, cells, separator, above=lines[:above])
 
 
-def _single_spaces(text: str) -> str:
-    """Tabs are spaces too, and none leads or ends a line."""
-    untidy = any(gap in f"\n{text}\n" for gap in ("\t", "\n ", " \n"))
-    return (
-        "\n".join(line.strip() for line in text.replace("\t", " ").split("\n")) if untidy else text
-    )
+def with_tabs(text: str, width: int) -> str:
+    """Lists that were edited by hand have the odd line with spaces in place of its tabs."""
+    spaced = rf"(?m)^[^\s#%]\S*(?: +\S+){{{width - 1}}} *$"
+    return re.sub(spaced, lambda line: "\t".join(line[0].split()), text)
 
 
-def _sample(text: str, separator: str) -> list[Record]:
-    """The first records that hold anything. A long run of comments does not use them up."""
-    lines: Iterable[str] = io.StringIO(text[:300_000])
-    if separator == " ":
-        lines = map(_single_spaces, lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    records: list[Record] = []
-    with suppress(csv.Error):  # the full parse reports it
-        for written in reader:
-            if any(cells := [cell.strip() for cell in written]):
-                records.append((reader.line_num, cells))
-            if len(records) >= headers.SAMPLE and not headers.is_comment(records[-20][1]):
-                break
-    return records
+def _text_of(source: Source) -> str:
+    """A file whose lines end in `\\n` may have carriage returns inside its quoted cells."""
+    first = LINE_END.search(source.as_written)
+    return source.as_written if first and first[0] == "\n" and '"' in source.text else source.text
 
 
-def _parse_plain(body: str, separator: str, width: int, skipped: int) -> pd.DataFrame | None:
+def _parse_plain(body: str, separator: str, width: int, above: int) -> pd.DataFrame | None:
     """Even rows with no quotes or comments, ten times as fast as `_parse`; None for others."""
-    marks = ('"', "\n#", "\n%", "\n`", *["  "] * (separator == " "))
-    if body.startswith(("#", "%")) or any(mark in body for mark in marks):
+    marks = ('"', "\n#", "\n%", " #", " %", *["  "] * (separator == " "))
+    if is_marked(body[:100]) or any(mark in body for mark in marks) or not separator.isascii():
         return None
     names = list(map(str, range(width)))
     try:
@@ -97,45 +74,62 @@ def _parse_plain(body: str, separator: str, width: int, skipped: int) -> pd.Data
     except pa.ArrowInvalid:
         return None
     cells: pd.DataFrame = table.to_pandas()
-    return cells.set_axis(range(width), axis=1).set_axis(
-        range(skipped + 1, skipped + 1 + len(cells))
-    )
-
-
-def _is_remark(cells: list[str], width: int) -> bool:
-    """Among the rows, `#` may also begin an id, as in `# 12`, or `#12` alone on its line."""
-    is_id = r"[#%] ?[0-9]+" if width > 1 else r"[#%]( ?[0-9]+|\S+)"
-    return headers.is_comment(cells) and not re.fullmatch(is_id, cells[0].strip())
+    return cells.set_axis(range(width), axis=1).set_axis(range(above + 1, above + 1 + len(cells)))
 
 
 def _parse(
-    source: Source, body: str, separator: str, width: int, skipped: int, cut_short: bool
+    source: Source, body: str, separator: str, width: int, above: int, cut_short: bool
 ) -> pd.DataFrame:
-    padding = rf'(?m)(?<!")" +(?=[{separator}]|$)'  # after a closing quote
-    body = body if separator == " " else re.sub(padding, '"', body)
-    reader = csv.reader(io.StringIO(body), delimiter=separator, skipinitialspace=True, strict=True)
+    mark = re.escape(separator)
+    if separator != " ":
+        body = re.sub(rf'(?m)(?<!")" +(?=[{mark}\r]|$)', '"', body)  # spaces after a closing quote
+    lines = io.StringIO(body, newline="").readlines()
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     # What lies between two ditto marks, which look like quotes: the rest of a row, and more rows.
-    dittoed = re.compile(f"(?s)([{separator}].*\n(.*[{separator}])?|\n.*[{separator}])")
-    rows, line = {}, skipped + 1
+    dittoed = re.compile(f"(?s)([{mark}].*\n(.*[{mark}])?|\n.*[{mark}])")
+    rows: dict[int, list[str]] = {}
+    comments: dict[int, list[str]] = {}
+    done = 0
     try:
         for cells in reader:
-            if cells and _is_remark(cells, width):
-                cells = []
-            if skipped + reader.line_num > line and any(map(dittoed.fullmatch, cells)):
+            if reader.line_num > done + 1 and any(map(dittoed.fullmatch, cells)):
                 raise csv.Error
-            if any(map(str.strip, cells[width:])):
-                raise source.error(
-                    "this row has too many cells. Put quotes around a cell that holds "
-                    f"{separator!r}, or give the column a name.",
-                    line,
-                )
-            rows[line] = cells if len(cells) == width else (cells + [""] * width)[:width]
-            line = skipped + reader.line_num + 1
+            record = Record(reader.line_num, cells, is_marked(lines[done]))
+            (comments if headers.may_be_comment(record, width) else rows)[above + done + 1] = cells
+            done = reader.line_num
     except csv.Error:
         if not cut_short:
             raise source.error(
                 "a quoted cell starts here and does not end properly within 131,072 characters. "
                 "Close it, and double any quote inside it.",
-                line,
+                above + done + 1,
             ) from None
+    if comments:
+        named = {cell.strip() for cells in rows.values() for cell in cells} - {""}
+        kept = {line: row for line, row in comments.items() if _is_named(row, width, named)}
+        rows = dict(sorted((rows | kept).items()))
+    for line, cells in rows.items():
+        if len(cells) != width:
+            rows[line] = _fitted(source, line, cells, separator, width)
     return pd.DataFrame(list(rows.values()), list(rows), range(width), dtype="str")
+
+
+def _is_named(cells: list[str], width: int, named: set[str]) -> bool:
+    """Whether a marked line is a short row all the same, since other rows name what it names."""
+    return len(cells) <= width and any(cell.strip() in named for cell in cells[:2])
+
+
+def _fitted(source: Source, line: int, cells: list[str], separator: str, width: int) -> list[str]:
+    if any(map(str.strip, cells[width:])):
+        raise source.error(
+            f"this row has too many cells. Put quotes around a cell that holds {separator!r}, "
+            "give the column a name, or give another --separator.",
+            line,
+        )
+    for other in "\t;|," if len(cells) == 1 else "":
+        if other != separator and cells[0].count(other) == width - 1 and ", " not in cells[0]:
+            raise source.error(
+                f"this row is separated by {other!r}, and the table by {separator!r}. Use one.",
+                line,
+            )
+    return (cells + [""] * width)[:width]

@@ -1,14 +1,30 @@
-"""Where a table starts, below whatever titles and comments stand above it."""
+"""Where a table starts, and which of its lines are titles and comments.
+
+A line is passed over only where the rest of the table has no use for it: a line that names what
+other rows name is a row.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import NamedTuple
 
-IsHeader = Callable[[list[str]], bool]  # is given a row's cells as `name_key` spells them
-Record = tuple[int, list[str]]  # the line that it ends on, and its cells
+IsHeader = Callable[[list[str]], bool]
 
 SAMPLE = 200  # records that decide the separator and where the table starts
 HEADER_WITHIN = 30
+NUMBERED_ID = re.compile(r"[#%] ?[0-9]+")
+
+
+class Record(NamedTuple):
+    line: int  # on which it ends
+    cells: list[str]
+    marked: bool = False  # by a # or % that stands outside quotes
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
 
 
 def name_key(name: str) -> str:
@@ -16,56 +32,68 @@ def name_key(name: str) -> str:
     return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", name.casefold())
 
 
+def keys_of(names: Iterable[str]) -> list[str]:
+    return [name_key(name) for name in names]
+
+
 def given_keys(*names: str | None) -> list[str]:
     """The keys of the columns that the user gave by name, and not by number."""
     return [key for name in names if name and not (key := name_key(str(name))).isdigit()]
 
 
-def is_comment(cells: list[str]) -> bool:
-    """A line that starts with # or %, unless that begins a first cell, or a Markdown fence."""
-    marked = r"[#%]\s" if len(cells) > 1 and cells[0] not in ("#", "%") else "[#%]|```"
-    return bool(re.match(marked, cells[0]))
+def may_be_comment(record: Record, width: int) -> bool:
+    """Marked, and no full row. A spreadsheet pads a comment with empty cells."""
+    cells = record.cells
+    if not record.marked or NUMBERED_ID.fullmatch(cells[0]):
+        return False
+    if width == 1:
+        return bool(re.match(r"[#%]+(\s|$)", cells[0])) or len(cells) > 1
+    return len(cells) < width or any(cells[width:]) or len(record.filled) == 1 < width - 1
 
 
-def usual_width(records: list[Record]) -> tuple[int, int]:
-    """The commonest number of cells, and how many records have it."""
-    widths = Counter(len(cells) for _, cells in records if not is_comment(cells))
-    return max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
+def usual_width(records: list[Record]) -> int:
+    """The commonest number of cells in a row that has more than one."""
+    rows = [record for record in records if not record.marked] or records
+    widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+    return max(widths, key=lambda width: (widths[width], width), default=1)
 
 
 def find_header(records: list[Record], is_header: IsHeader) -> Record | None:
-    """A commented line is the header only where it is as wide as the rows. A row that shares a
-    cell with a like row above it is data, as `Employee,Manager` is below `Manager,CEO`."""
-    width, _ = usual_width(records)
-    for at, (line, cells) in enumerate(records[:HEADER_WITHIN]):
-        if (len(cells) == width or not is_comment(cells)) and is_header([*map(name_key, cells)]):
-            alike = (above for _, above in records[:at] if len(above) == len(cells) and all(above))
-            if not any(set(above) & set(cells) for above in alike):
-                return line, cells
-    return None
-
-
-def table_top(
-    records: list[Record], is_header: IsHeader, text: str, one_column: bool
-) -> tuple[list[str] | None, int]:
-    """The header, if there is one, and how many lines stand above the data."""
-    if header := find_header(records, is_header):
-        return header[1], header[0]
-    (width, _), skipped = usual_width(records), 0
-    numbered = all(cells[0][:1].isdigit() for _, cells in records[3:] or records[-1:])
-    for line, cells in records:
-        first, alone = next(filter(None, cells), ""), sum(map(bool, cells)) == 1
-        odd = alone and len(cells) < width
-        odd |= numbered and first[:1].isalpha() and (alone or len(cells) != width)
-        # A top with a blank manager looks like a title too, but someone reports to it.
-        word = rf"(?<![^\s,;|\"]){re.escape(first)}(?![^\s,;|\"])"
-        is_title = odd and not one_column and len(re.findall(word, text)) < 2
-        if not (
-            is_comment(cells) or is_title or (len(cells) < width and counts_rows(cells, text, line))
-        ):
+    """The first row that `is_header` accepts, unless rows of data stand above it: so
+    `Employee,Manager` is no header below `Manager,CEO`."""
+    width = usual_width(records)
+    uses = Counter(cell for record in records for cell in set(record.filled))
+    found: list[Record] = []
+    named_above: set[str] = set()
+    for record in records[:HEADER_WITHIN]:
+        cells, is_full = record.cells, len(record.filled) == len(record.cells) == width > 1
+        if not may_be_comment(record, width) and is_header(cells) and not named_above & {*cells}:
+            found.append(record)
+        elif is_full and all(uses[cell] > 1 for cell in cells[:2]):
             break
-        skipped = line
-    return None, skipped
+        elif is_full:
+            named_above.update(cells)
+    return next((each for each in found if len(each.cells) >= width), next(iter(found), None))
+
+
+def lines_of_title(records: list[Record], text: str) -> int:
+    """How many lines stand above the rows of a table that has no header."""
+    width, above = usual_width(records), 0
+    numbered = all(row.cells[0][:1].isdigit() for row in records[3:] or records[-1:])
+    for record in records[:-1]:
+        cells, filled = record.cells, record.filled
+        alone, is_odd = len(filled) == 1, len(cells) != width
+        is_wordy = numbered and not filled[0][0].isdigit()
+        is_title = (alone and is_odd) or (is_wordy and (alone or is_odd or record.marked))
+        is_aside = (is_title and width > 1) or may_be_comment(record, width)
+        names = filled[: 1 if is_odd else 2]
+        if is_aside and not any(_named_twice(name, text) for name in names):
+            above = record.line
+        elif len(cells) != width and counts_rows(cells, text, record.line):
+            return record.line
+        elif not record.marked:
+            break
+    return above
 
 
 def counts_rows(cells: list[str], text: str, line: int) -> bool:
@@ -75,3 +103,9 @@ def counts_rows(cells: list[str], text: str, line: int) -> bool:
     rows = sum(1 for row in text.split("\n")[line:] if row.strip())
     is_tree = len(cells) == 1 and "\t" not in text  # with tabs, that would be a chart's top
     return int(cells[-1]) in (rows, rows + is_tree)
+
+
+def _named_twice(cell: str, text: str) -> bool:
+    word, within = re.escape(cell), r"[^\s,;|\"]"
+    uses = re.finditer(rf"(?i){word}(?<!{within}{word})(?!{within})", text)
+    return len(list(islice(uses, 2))) > 1

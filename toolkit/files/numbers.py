@@ -3,7 +3,8 @@
 import re
 from decimal import Decimal
 
-from toolkit.files.sheets import Sheet
+from toolkit.files.cells import cell_text
+from toolkit.files.sheet import Sheet
 
 MAX_DIGITS = 300  # on either side of the decimal mark
 
@@ -21,7 +22,7 @@ def read_numbers(sheet: Sheet, column: int, what: str, mark: str | None = None) 
     """`1,234` could be two numbers. `mark`, the column's other cells or the file decide."""
     if mark not in (None, *SPELLINGS):
         raise sheet.source.error(f"--decimal is {mark!r}. Give a point or a comma.")
-    cells = sheet.cells[column].tolist()
+    cells = sheet.needed(column).tolist()
     # A workbook's or a DataFrame's own numbers need no reading, and say nothing of the others.
     values = cells if sheet.values is None else sheet.values[column].tolist()
     texts = [text for text, value in zip(cells, values, strict=True) if not _is_typed(value)]
@@ -48,11 +49,15 @@ def read_numbers(sheet: Sheet, column: int, what: str, mark: str | None = None) 
         if fault:
             raise sheet.error(cells.index(text), f"{what} {fault}")
     pairs = zip(cells, values, strict=True)
-    return [Decimal(text) if _is_typed(value) else numbers[text] for text, value in pairs]
+    return [
+        Decimal(cell_text(value)) if _is_typed(value) else numbers[text] for text, value in pairs
+    ]
 
 
 def _is_typed(value: object) -> bool:
-    return isinstance(value, float | Decimal) and (not value or 1e-300 < abs(float(value)) < 1e300)
+    if isinstance(value, bool) or not isinstance(value, int | float | Decimal):
+        return False
+    return (number := Decimal(value)).is_finite() and abs(number.adjusted()) < MAX_DIGITS
 
 
 def is_number(text: str) -> bool:

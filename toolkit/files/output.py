@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from toolkit.errors import InputError
@@ -47,8 +47,9 @@ def whole_file(file: FileName) -> Iterator[Path]:
         path = Path(os.path.realpath(file))
         draft = path.with_name(f".{path.name[:40]}.{os.urandom(4).hex()}.part")
         try:
-            # The new file is no more public than the one that it replaces.
-            draft.touch(path.stat().st_mode & 0o777 if path.exists() else 0o666, exist_ok=False)
+            draft.touch(0o600 if path.exists() else 0o666, exist_ok=False)
+            if path.exists():
+                _give_same_access(path.stat(), draft)
             yield draft
             draft.replace(path)
         finally:
@@ -59,3 +60,15 @@ def whole_file(file: FileName) -> Iterator[Path]:
         raise InputError(
             f"{file}: cannot be written ({error.strerror}). Choose another place."
         ) from None
+
+
+def _give_same_access(old: os.stat_result, draft: Path) -> None:
+    """The owner, group and mode of the file to be replaced, as far as this user may give them."""
+    mode = old.st_mode & 0o777
+    if hasattr(os, "chown"):
+        with suppress(OSError):
+            os.chown(draft, -1, old.st_gid)
+            os.chown(draft, old.st_uid, -1)
+        if draft.stat().st_gid != old.st_gid:
+            mode &= ~0o070 | (mode & 0o007) << 3  # another group gets what anyone has
+    draft.chmod(mode)

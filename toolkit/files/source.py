@@ -1,25 +1,30 @@
 """An input: its bytes, its text, and errors that say where."""
 
 import codecs
+import os
+import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
-from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePath
 
-from charset_normalizer import from_bytes
+from ftfy import guess_bytes
 
 from toolkit.errors import InputError, TooLargeError
+from toolkit.files.containers import MAX_BYTES, PARQUET, ZIP, unpacked
+from toolkit.notes import note
 
-FileName = str | PathLike[str]
+FileName = str | os.PathLike[str]
 
-MAX_BYTES = 200_000_000
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # with more on offer, short Western text is misread
+# Any bytes read in these, so nothing in the file confirms them.
+ASSUMED = {"sloppy-windows-1252": "Windows-1252", "macroman": "MacRoman"}
+XML_ENCODING = re.compile(rb"""(?i)\s*<\?xml[^>]*encoding=["'](?!utf)([-\w.]+)""")
+BYTE_ORDER_MARK = "\ufeff"
 
-_inputs: ContextVar[set[Path] | None] = ContextVar("inputs", default=None)
+_inputs: ContextVar[set[tuple[int, int]] | None] = ContextVar("inputs", default=None)
 
 
 @contextmanager
@@ -32,18 +37,24 @@ def protecting_inputs() -> Iterator[None]:
         _inputs.reset(token)
 
 
-def protect(path: Path) -> None:
+def protect(file: FileName) -> None:
+    """Count a file as an input: for `-`, the one that standard input comes from."""
     if (inputs := _inputs.get()) is not None:
-        inputs.add(path)
+        with suppress(OSError, ValueError):
+            found = os.fstat(sys.stdin.fileno()) if file == "-" else Path(file).stat()
+            inputs.add((found.st_dev, found.st_ino))
 
 
 def is_input(path: Path) -> bool:
-    return path.exists() and any(
-        read.exists() and path.samefile(read) for read in _inputs.get() or ()
-    )
+    return path.is_file() and (path.stat().st_dev, path.stat().st_ino) in (_inputs.get() or ())
 
 
-@dataclass(frozen=True)
+def suffix_of(name: FileName) -> str:
+    """The ending that tells the format: `.csv` for `Roads.CSV.gz`."""
+    return PurePath(str(name).lower().removesuffix(".gz")).suffix
+
+
+@dataclass(frozen=True, eq=False)
 class Source:
     """`attached` holds files that this one names, for a reader that cannot see the disk."""
 
@@ -62,36 +73,52 @@ class Source:
             raise InputError(f"{name}: there is no such file. Check the path.") from None
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", error)
-            raise InputError(f"{name[:200]}: {cause}. Give a file that can be read.") from None
+            raise InputError(f"{name}: {cause}. Give a file that can be read.") from None
         if data is None or len(data) > MAX_BYTES:
             raise TooLargeError(f"{name}: the file is over 200 MB, which is the limit. Split it.")
-        return cls(name, data, encoding)
+        protect(file)
+        return cls(name, unpacked(name, data), encoding)
 
     @property
     def suffix(self) -> str:
-        return Path(self.name).suffix.lower()
+        return suffix_of(self.name)
 
     @property
     def is_workbook(self) -> bool:
-        return self.data.startswith(b"PK\3\4")
+        return self.data.startswith(ZIP)
+
+    @property
+    def is_parquet(self) -> bool:
+        return self.data.startswith(PARQUET) and b"\0" in self.data
+
+    @property
+    def is_text(self) -> bool:
+        return not (self.is_workbook or self.is_parquet)
 
     @cached_property
     def text(self) -> str:
         """The text, with every line ended by `\\n`."""
-        try:
-            allowed = [codecs.lookup(self.encoding).name] if self.encoding else ENCODINGS
-        except LookupError:
-            raise InputError(f"no encoding is called {self.encoding!r}. Try cp1251.") from None
-        doubt = 100 if self.encoding else 0.2
-        match = from_bytes(self.data, cp_isolation=allowed, threshold=doubt).best()
-        if match is None or "\0" in (text := str(match)):
-            raise self.error(
-                f"this is not text in {self.encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
-                "Save it as UTF-8 text or xlsx, or name its encoding with --encoding."
-            )
-        if not text or text.isspace():
+        if not self.as_written or self.as_written.isspace():
             raise self.error("the file is empty. Give a file that holds something to read.")
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        return self.as_written.replace("\r\n", "\n").replace("\r", "\n")
+
+    @cached_property
+    def as_written(self) -> str:
+        """The text, with the file's own line ends."""
+        return self._decoded[0].removeprefix(BYTE_ORDER_MARK)
+
+    def assumptions(self) -> dict[str, str]:
+        """The encoding, where it had to be assumed."""
+        assumed = self.is_text and ASSUMED.get(self._decoded[1])
+        return {"encoding": assumed} if assumed else {}
+
+    def encode(self, text: str) -> bytes:
+        """Other text in this file's encoding, with its byte-order mark if it has one."""
+        own, codec = self._decoded
+        if codecs.lookup(codec).name == "utf-16":
+            codec = "utf-16-be" if self.data.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
+            own = BYTE_ORDER_MARK
+        return (BYTE_ORDER_MARK + text if own.startswith(BYTE_ORDER_MARK) else text).encode(codec)
 
     def beside(self, name: str) -> "Source":
         """A file that this one names, by a path relative to it."""
@@ -101,6 +128,30 @@ class Source:
         place = self.name if line is None else f"{self.name}, line {line}"
         return InputError(f"{place}: {message}")
 
+    @cached_property
+    def _decoded(self) -> tuple[str, str]:
+        """The text, and the name of its codec."""
+        declared = XML_ENCODING.match(self.data)
+        named = self.encoding or (declared and declared[1].decode())
+        not_text = self.error(
+            f"this is not text in {named or 'UTF-8, UTF-16 or Windows-1252'}. "
+            "Save it as UTF-8 text or xlsx, or name its encoding with --encoding."
+        )
+        try:
+            text, codec = (self.data.decode(named), named) if named else guess_bytes(self.data)
+        except LookupError:
+            raise self.error(f"no encoding is called {named!r}. Try --encoding cp1251.") from None
+        except UnicodeError:
+            raise not_text from None
+        if "\0" in text:
+            raise not_text
+        if not named and codec in ASSUMED:
+            note(
+                f"{self.name} is not UTF-8, so {ASSUMED[codec]} was assumed. "
+                "If its letters look wrong, give --encoding."
+            )
+        return text, codec
+
 
 def _read_file(path: Path) -> bytes | None:
     """The file's bytes, or None where its size alone rules it out."""
@@ -108,6 +159,5 @@ def _read_file(path: Path) -> bytes | None:
         raise OSError(0, "this is a folder")
     if path.stat().st_size > MAX_BYTES:
         return None
-    protect(path)
     with path.open("rb") as stream:
         return stream.read(MAX_BYTES + 1)

@@ -22,7 +22,7 @@ KIND_LINE = re.compile(r"""^[ \t]*["']?kind["']?[ \t]*=""", re.MULTILINE | re.IG
 def is_spec(source: Source) -> bool:
     if source.suffix == ".toml":
         return True
-    could_be = b"=" in source.data and not source.is_workbook  # quicker to see than the text
+    could_be = b"=" in source.data and source.is_text  # quicker to see than the text
     return could_be and bool(KIND_LINE.search(source.text[:4096]))
 
 
@@ -38,6 +38,8 @@ class Spec:
         except (ValueError, RecursionError) as error:
             raise source.error(f"this is not valid TOML: {error}. Correct that place.") from None
         self.values: dict[str, Any] = {key.lower(): value for key, value in values.items()}
+        if twice := [key for key in values if self.values[key.lower()] is not values[key]]:
+            raise self.error(twice[0], "stands twice, as letter case is ignored. Keep one.")
 
     def allow(self, *keys: str) -> "Spec":
         for key in self.values:

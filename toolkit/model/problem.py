@@ -1,7 +1,7 @@
 """The interface between a kind's rules and everything generic."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Generic
@@ -23,6 +23,7 @@ class Problem(ABC, Generic[State]):
     name = "problem"
     max_states = MAX_STATES
     read_seconds = 0.0
+    read_as: Mapping[str, str] = {}  # what was assumed of the file, such as its encoding
     separator = " "  # between the moves of a written path
     path_columns: tuple[str, ...] = ()  # the names of what `columns` gives
     place_columns: tuple[str, ...] = ("state",)  # the names of what `place_cells` gives
@@ -68,7 +69,7 @@ class Problem(ABC, Generic[State]):
 
     def identity(self) -> Facts:
         """What every result begins with."""
-        return {"problem": self.name, **self.assumptions()}
+        return {"problem": self.name, **self.assumptions(), **self.read_as}
 
     def facts(self, graph: ProblemGraph) -> Facts:
         """The kind's own figures about one of its graphs."""

@@ -15,7 +15,7 @@ from toolkit.model import MAX_STATES, Problem
 
 # Each kind is the module of that name. It has `read(source, **its_options)` and, if it reads
 # files other than TOML, `recognises(source, options)`. The first to recognise a file takes it.
-KINDS = ("tiles", "maze", "org", "graph", "blocks", "decode", "crossword")
+KINDS = ("tiles", "blocks", "maze", "org", "graph", "decode", "crossword")
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("*.toml"))}
 
@@ -56,6 +56,7 @@ def load(
             raise InputError(f"{name}: {flag} does not apply to the {kind} kind. Leave it out.")
     problem: Problem[Any] = read(source, **options)
     problem.name, problem.max_states = name, max_states
+    problem.read_as = source.assumptions() if isinstance(source, Source) else {}
     problem.read_seconds = perf_counter() - began
     return problem
 
@@ -96,5 +97,5 @@ def _recognise(source: Source, options: dict[str, Any]) -> str:
             return kind
     raise source.error(
         "the file does not show which kind of problem it holds. "
-        "Say so with --kind maze, tiles, graph or org."
+        "Say so with --kind maze, tiles, blocks, graph or org."
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import networkx as nx
+from networkx.readwrite.gexf import GEXFWriter
 
 from toolkit import progress
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
@@ -131,7 +132,10 @@ def _write_gexf(graph: "nx.DiGraph[str]", path: Path) -> None:
         edge["label"] = edge["move"]
         if isinstance(edge["weight"], str):
             edge["exact_weight"] = edge["weight"]
-    nx.write_gexf(graph, path)
+    writer = GEXFWriter(graph)
+    del writer.graph_element.attrib["name"]  # which the schema forbids
+    with path.open("wb") as stream:
+        writer.write(stream)
 
 
 def _write_dot(graph: "nx.DiGraph[str]", path: Path) -> None:

@@ -4,78 +4,131 @@ from typing import Any
 
 import numpy as np
 
-from toolkit.problems.org import columns
+from toolkit.files.cells import cell_text
+from toolkit.files.output import ending, whole_file
+from toolkit.files.rewriting import Edits, NewCell, keeps_form, rewritten
+from toolkit.files.source import FileName
+from toolkit.model import Array
+from toolkit.notes import note
 from toolkit.problems.org.changes import Outcome
 from toolkit.problems.org.chart import VACANT
 from toolkit.problems.org.ids import is_top_marker
-from toolkit.problems.org.roster import TOP, Roster
+from toolkit.problems.org.manager_cells import ManagerColumn
+from toolkit.problems.org.matching import TOP, Match
+from toolkit.problems.org.roster import Roster
 from toolkit.reports.table import Table
+from toolkit.reports.writers import ENDINGS, write_table
+from toolkit.wording import counted
 
-Rows = list[tuple[int, list[Any]]]  # each row's post, and its cells
+
+def write_chart(outcome: Outcome, file: FileName) -> None:
+    suffix, edits = ending(file, ENDINGS), _edits(outcome)
+    if keeps_form(outcome.roster.sheet, suffix):
+        with whole_file(file) as draft:
+            draft.write_bytes(rewritten(outcome.roster.sheet, edits))
+    else:
+        write_table(_converted(outcome.roster, edits), file)
 
 
-def new_chart(outcome: Outcome) -> Table:
-    """The file's remaining rows with all their columns. A removed top keeps only a vacant id."""
+def _edits(outcome: Outcome) -> Edits:
+    """Removed people's rows go. A removed top keeps one row, with only a vacant id."""
     roster, before, after = outcome.roster, outcome.before, outcome.after
+    sheet, posts = roster.sheet, roster.posts
+    managers = np.full(before.size, TOP)
+    managers[outcome.kept] = np.append(outcome.kept, TOP)[after.parents]
+    vacated = outcome.kept[after.vacant & ~before.vacant[outcome.kept]]
+    gone = (outcome.removed & ~before.vacant)[posts] | ~np.isin(posts, outcome.kept)
+    gone[roster.first_rows[vacated]] = False
+    edits = Edits(
+        set(np.flatnonzero(gone).tolist()), {}, (*roster.id_columns, roster.manager_column)
+    )
+    for row in roster.first_rows[vacated].tolist():
+        edits.cells[row] = dict.fromkeys(range(sheet.width), NewCell())
+        for match in (roster.own, roster.match):
+            edits.cells[row][match.id_columns[0]] = NewCell.of_text(VACANT + _id_in(match, row))
+    moved = (managers != before.parents) | np.isin(managers, vacated)
+    if after.top_ids != before.top_ids:
+        moved |= managers == TOP
+    writer = _ManagerCells(roster, edits, set(vacated.tolist()))
+    writer.rewrite(np.flatnonzero(moved[posts] & ~gone).tolist(), managers[posts])
+    return edits
+
+
+def _id_in(match: Match, row: int) -> str:
+    return match.ids.names[int(match.posts[row])]
+
+
+class _ManagerCells:
+    """Writes a new manager into every column that speaks of them."""
+
+    def __init__(self, roster: Roster, edits: Edits, vacated: set[int]) -> None:
+        self.roster, self.edits, self.vacated = roster, edits, vacated
+        candidates = (ManagerColumn(roster, at) for at in range(roster.sheet.width))
+        self.columns = {each.column: each for each in candidates if each.follows_manager}
+
+    def rewrite(self, rows: list[int], managers: Array) -> None:
+        roster, cells = self.roster, self.edits.cells
+        own = self.columns.pop(roster.manager_column)
+        ids = {manager: self._id(own, manager) for manager in set(managers[rows].tolist())}
+        for row in rows:
+            cells.setdefault(row, {})[own.column] = ids[managers[row]]
+        moved = [row for row in rows if managers[row] != TOP or roster.managers[row] != TOP]
+        for at, column in self.columns.items():
+            known = {m: NewCell() if m in (TOP, *self.vacated) else column.cell_for(m) for m in ids}
+            for row in moved:
+                cells[row][at] = known[managers[row]] or NewCell()
+            unknown = [row for row in moved if known[managers[row]] is None]
+            if lost := (column.cells.iloc[unknown] != "").sum():
+                note(
+                    f"{roster.sheet.title(at)} was emptied on {counted(int(lost), 'row')}: "
+                    "the file does not say what it is for the new manager."
+                )
+        for at, column in self.columns.items():
+            self._pass_down(at, column.sources & {own.column, *self.columns}, managers)
+
+    def _pass_down(self, column: int, sources: set[int], managers: Array) -> None:
+        """A column for the manager's manager changes when the manager moves."""
+        cells, above = self.edits.cells, self.roster.first_rows[managers]
+        for source in sources if len(sources) == 1 else ():
+            edited = [row for row in cells if source in cells[row]]
+            for row in np.flatnonzero(np.isin(above, edited) & (managers != TOP)).tolist():
+                if row not in self.edits.dropped:
+                    cells.setdefault(row, {})[column] = cells[above[row]][source]
+
+    def _id(self, column: ManagerColumn, manager: int) -> NewCell:
+        roster, match = self.roster, self.roster.match
+        if manager == TOP:
+            # A self-report or "Board" would not read back beside another top, so those go blank.
+            row = int(np.argmax(roster.managers == TOP))
+            marker = column.cells.iloc[[row]]
+            reads_back = is_top_marker(marker)[0] and marker.iloc[0] not in match.ids.numbers
+            return NewCell.copy(roster.sheet, row, column.column) if reads_back else NewCell()
+        row = int(roster.first_rows[manager])
+        id, own = _id_in(match, row), NewCell.copy(roster.sheet, row, match.id_columns[0])
+        if manager in self.vacated:
+            return NewCell.of_text(VACANT + id)
+        if own.text != id:  # a namesake's id has their code, and a full name is in two columns
+            return NewCell.of_text(id)
+        return column.cell_for(manager) or own
+
+
+def _converted(roster: Roster, edits: Edits) -> Table:
+    """The remaining rows, for another format. A number that a format pads becomes that text."""
     sheet = roster.sheet
-    cells = Table.of_frame(sheet.cells if sheet.values is None else sheet.values)
-    rows = [(post, list(row)) for post, row in zip(roster.posts.tolist(), cells.rows, strict=True)]
-    emptied = set(outcome.kept[after.vacant & ~before.vacant[outcome.kept]].tolist())
-    spellings = {
-        column: _details(roster, rows, column, emptied) for column in _manager_columns(roster)
-    }
-    spellings[roster.manager_column] = ids = _ids(roster, rows, emptied)
-    above = np.append(outcome.kept, TOP)[after.parents]
-    managers = dict(zip(outcome.kept.tolist(), above.tolist(), strict=True))
-    rewritten = emptied | ({TOP} if after.top_ids != before.top_ids else set())
-    written = []
-    for post, row in rows:
-        if (manager := managers.get(post)) is None:
-            continue
-        if post in emptied:
-            row = [ids[post] if at == roster.id_column else None for at in range(sheet.width)]
-            del managers[post]  # one row, even for a job share
-        if manager != before.parents[post] or manager in rewritten:
-            for column, spelled in spellings.items():
-                row[column] = spelled.get(manager)
-        written.append(row)
-    names = {roster.id_column: "id", roster.manager_column: "manager"}
+    for column in sheet.faults:
+        sheet.needed(column)
+    texts = sheet.cells.to_numpy().tolist()
+    values = texts if sheet.values is None else sheet.values.to_numpy().tolist()
+    rows = []
+    for row, pairs in enumerate(map(zip, texts, values)):
+        if row not in edits.dropped:
+            cells = {at: NewCell(*pair) for at, pair in enumerate(pairs)} | edits.cells.get(row, {})
+            rows.append([_portable(cell) for cell in cells.values()])
+    names = {roster.id_columns[0]: "id", roster.manager_column: "manager"}
     header = sheet.header or [names.get(at, sheet.title(at)) for at in range(sheet.width)]
-    return Table(header, written, len(written), headed=sheet.header is not None)
+    return Table(header, rows, len(rows), headed=sheet.header is not None)
 
 
-def _ids(roster: Roster, rows: Rows, emptied: set[int]) -> dict[int, Any]:
-    """How to write each manager: as their own row has it, number or text."""
-    names, own = roster.ids.names, roster.sheet.cells[roster.id_column]
-    spelled = {
-        post: row[roster.id_column] if text == names[post] else names[post]
-        for (post, row), text in zip(rows, own, strict=True)
-    }
-    # A self-report or "Board" would not read back beside another top, so those become blank.
-    markers = roster.sheet.cells[roster.manager_column][roster.managers == TOP]
-    if is_top_marker(markers)[0] and markers.iloc[0] not in roster.ids.numbers:
-        spelled[TOP] = markers.iloc[0] or None
-    return spelled | {post: VACANT + names[post] for post in emptied}
-
-
-def _manager_columns(roster: Roster) -> list[int]:
-    """Other columns, such as `Manager Name`, whose cell follows from who the manager is."""
-    cells = roster.sheet.cells
-    return [
-        at
-        for at, key in enumerate(roster.sheet.keys)
-        if at != roster.manager_column
-        and columns.MANAGER.fullmatch(key)
-        and cells[at].groupby(roster.managers).nunique().max() == 1
-    ]
-
-
-def _details(roster: Roster, rows: Rows, column: int, emptied: set[int]) -> dict[int, Any]:
-    """Each manager's cell in such a column: as their reports have it, or from their own row."""
-    known = {m: row[column] for m, (_, row) in zip(roster.managers.tolist(), rows, strict=True)}
-    managers = [(post, row) for post, row in rows if post in known]
-    for own in range(roster.sheet.width):
-        if managers and all(row[own] == known[post] for post, row in managers):
-            known = {post: row[own] for post, row in rows} | known
-            break
-    return {post: cell for post, cell in known.items() if post not in emptied}
+def _portable(cell: NewCell) -> Any:
+    is_padded = type(cell.value) is int and cell.text != cell_text(cell.value)
+    return cell.text if is_padded else cell.value

@@ -1,14 +1,20 @@
 """Tables for people analysts."""
 
-from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_scalar
 
+from toolkit.errors import InputError
+from toolkit.files.source import Source
 from toolkit.model import Facts
 from toolkit.problems.org.changes import Change, Outcome, apply_changes
 from toolkit.problems.org.chart import Chart
+from toolkit.problems.org.ids import as_list
+from toolkit.problems.org.lists import read_changes
 from toolkit.problems.org.roster import Defect, Roster
 from toolkit.reports.table import Table
 
@@ -29,6 +35,7 @@ def figures(chart: Chart) -> Facts:
         "by_layer": np.bincount(chart.layers[staffed], minlength=2)[1:].tolist(),
         "by_span": np.bincount(spans, minlength=1)[1:].tolist(),
         "tops": [{"id": id, "total_reports": total} for id, total in tops],
+        **chart.read_as,
     }
 
 
@@ -77,9 +84,32 @@ def org_check(source: Any, **options: str | None) -> pd.DataFrame:
     return defects_table(Roster(source, **options)).frame()
 
 
-def org_what_if(source: Any, changes: Iterable[Any], **options: str | None) -> pd.DataFrame:
-    """Who is affected by changes: a person for a removal, `(person, manager)` for a move."""
-    planned = [
-        Change(*each) if isinstance(each, tuple | list) else Change(each) for each in changes
-    ]
+def org_what_if(source: Any, changes: Any, **options: str | None) -> pd.DataFrame:
+    """Who is affected by changes.
+
+    `changes` is a table of `action`, `id` and `manager`, as a file or a DataFrame. Or it is a list
+    with a person for each removal, and `(person, manager)` for each move.
+    """
+    planned = _planned(changes, options.get("encoding"))
     return affected(apply_changes(Roster(source, **options), planned))
+
+
+def _planned(changes: Any, encoding: str | None) -> list[Change]:
+    if isinstance(changes, pd.DataFrame):
+        return read_changes(changes)
+    if isinstance(changes, PathLike) or (isinstance(changes, str) and Path(changes).is_file()):
+        return read_changes(Source.read(changes, encoding))
+    forms = "Give a table of changes, or a list such as [7, (8, 9)] to remove 7 and move 8 under 9."
+    try:
+        items = as_list(changes, "changes")
+    except InputError:
+        raise InputError(f"{changes!r} is no file, DataFrame or list. {forms}") from None
+    if isinstance(changes, tuple) and len(items) == 2 and all(map(is_scalar, items)):
+        raise InputError(f"{changes!r} could be one move or two removals. {forms}")
+    planned = []
+    for item in items:
+        people = item if isinstance(item, tuple | list) else [item]
+        if len(people) not in (1, 2) or not all(is_scalar(p) and pd.notna(p) for p in people):
+            raise InputError(f"{item!r} is no change. {forms}")
+        planned.append(Change(*people))
+    return planned

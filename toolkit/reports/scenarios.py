@@ -1,10 +1,12 @@
 """MovingAI scenarios: many questions of one map, each beside its published length."""
 
-from itertools import groupby
+from collections.abc import Iterator
+from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from toolkit import progress
 from toolkit.analysis.census import least_costs
+from toolkit.errors import InputError
 from toolkit.files.source import FileName, Source
 from toolkit.model import MAX_STATES, Facts
 from toolkit.problems import load
@@ -19,36 +21,71 @@ TOLERANCE = 0.001
 
 
 def solve_scenarios(source: Source, max_states: int = MAX_STATES) -> list[Facts]:
+    """A row for each line. One that cannot be asked has an `error`, and costs only its own row."""
     scenarios = movingai.read_scenarios(source)
-    rows: list[Facts] = []
-    for name, run in groupby(scenarios, lambda scenario: scenario.map):
-        maze = load(movingai.find_map(source, name), kind="maze", max_states=max_states)
-        if not isinstance(maze, Maze) or maze.has_ends:
-            raise source.error(f"{maze.name} is not a MovingAI map. Name one.")
-        grid, questions = maze.grid, list(run)
-        for each in questions:
-            if each.size != grid.terrain.shape[1:]:
-                raise source.error(f"{maze.name} has another size. Use the map meant.", each.line)
-            for cell in (each.start, each.goal):
-                if not grid.holds(cell) or not grid.terrain[cell]:
-                    place = f"x {cell[2]}, y {cell[1]}"
-                    raise source.error(f"{place} is not an open cell. Correct it.", each.line)
-        pairs = (grid.vertices([each.start, each.goal]).tolist() for each in questions)
-        for each, cost in zip(questions, least_costs(maze.whole_graph(), pairs), strict=True):
-            progress.report("Solving scenarios", len(rows), len(scenarios))
-            length = None if cost is None else maze.length(cost)
-            rows.append(
-                {"problem": maze.name, "line": each.line}
-                | {"from": grid.cell_name(each.start), "to": grid.cell_name(each.goal)}
-                | {"length": length, "published": each.published}
-                | {"passed": length is not None and _close(float(length), each.published)}
-            )
-    return rows
+    blank = dict.fromkeys(("from", "to", "length", "published")) | {"passed": False, "error": None}
+    rows: dict[int, Facts] = {n: {"problem": source.name, "line": n, **blank} for n in scenarios}
+    by_map: dict[str, dict[int, movingai.Scenario]] = {}
+    for line, scenario in scenarios.items():
+        if scenario is None:
+            fault = f"this is not a scenario. Give {movingai.FIELDS}."
+            rows[line]["error"] = str(source.error(fault, line))
+        else:
+            by_map.setdefault(scenario.map, {})[line] = scenario
+    done = 0
+    for name, questions in by_map.items():
+        try:
+            answers = _answers(source, _map(source, name, max_states), questions)
+        except InputError as error:
+            answers = iter([(line, {"error": str(error)}) for line in questions])
+        for line, answer in answers:
+            progress.report("Solving scenarios", done := done + 1, len(rows))
+            rows[line] |= answer
+    if all(row["error"] for row in rows.values()):
+        raise InputError(rows[min(rows)]["error"])
+    return list(rows.values())
 
 
-def _close(length: float, published: float) -> bool:
-    """Some files round to six digits in all, which is coarser than the tolerance."""
-    return abs(length - published) <= TOLERANCE or float(f"{length:.6g}") == published
+def _map(source: Source, name: str, max_states: int) -> Maze:
+    maze = load(movingai.find_map(source, name), kind="maze", max_states=max_states)
+    if not isinstance(maze, Maze) or maze.has_ends:
+        raise source.error(f"{maze.name} is not a MovingAI map. Name one.")
+    return maze
+
+
+def _answers(
+    source: Source, maze: Maze, questions: dict[int, movingai.Scenario]
+) -> Iterator[tuple[int, Facts]]:
+    grid = maze.grid
+    faults = {line: _fault(maze, each) for line, each in questions.items()}
+    sound = (each for line, each in questions.items() if not faults[line])
+    pairs = (grid.vertices([each.start, each.goal]).tolist() for each in sound)
+    costs = iter(least_costs(maze.whole_graph(), pairs))
+    for line, each in questions.items():
+        row: Facts = {"problem": maze.name, "published": float(each.published)}
+        row |= {"from": grid.cell_name(each.start), "to": grid.cell_name(each.goal)}
+        if fault := faults[line]:
+            row["error"] = str(source.error(fault, line))
+        elif (cost := next(costs)) is not None:
+            length = maze.length(cost)
+            row |= {"length": length, "passed": _close(float(length), each.published)}
+        yield line, row
+
+
+def _fault(maze: Maze, scenario: movingai.Scenario) -> str | None:
+    if scenario.size != maze.grid.terrain.shape[1:]:
+        return f"{maze.name} has another size. Use the map meant."
+    for cell in (scenario.start, scenario.goal):
+        if not maze.grid.holds(cell) or not maze.grid.terrain[cell]:
+            return f"x {cell[2]}, y {cell[1]} is not an open cell. Correct it."
+    return None
+
+
+def _close(length: float, published: Decimal) -> bool:
+    """Some files round to two decimals, or to six digits in all: coarser than the tolerance."""
+    decimals = max(2, -int(published.as_tuple().exponent))
+    roundings = Decimal(f"{length:.{decimals}f}"), Decimal(f"{length:.6g}")
+    return abs(length - float(published)) <= TOLERANCE or published in roundings
 
 
 def scenarios(file: FileName) -> "pd.DataFrame":

@@ -1,8 +1,7 @@
 """`graph-stats`: the size and shape of a problem's graph, and the time that each phase took."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from os import PathLike
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
@@ -44,7 +43,7 @@ def describe(problem: Problem[Any]) -> Facts:
     with seconds.phase("build"):
         which, graph = largest_graph(problem)
         edges = graph.igraph.ecount()
-    row: Facts = {"problem": problem.name, "kind": problem.kind, **problem.assumptions()}
+    row: Facts = {"problem": problem.name, "kind": problem.kind, **problem.identity()}
     row |= {"graph": which, "states": graph.size, "edges": edges}
     with seconds.phase("search"):
         by_distance = [] if graph.start is None else states_by_distance(graph)
@@ -84,6 +83,12 @@ def with_flat_seconds(row: Facts) -> Facts:
 
 def graph_stats(*problems: Any) -> "pd.DataFrame":
     """A row for each problem or file name: states, edges, distances, length, count, timings."""
-    lists = ([p] if isinstance(p, Problem | str | PathLike) else p for p in problems)
+    lists = ([p] if _is_one(p) else p for p in problems)
     each = [p if isinstance(p, Problem) else load(p) for given in lists for p in given]
     return Table.of([with_flat_seconds(describe(problem)) for problem in each]).frame()
+
+
+def _is_one(given: Any) -> bool:
+    """Text, a DataFrame and a graph can be gone through too, but are one problem."""
+    is_object = hasattr(given, "columns") or hasattr(given, "is_directed")
+    return is_object or isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable)

@@ -1,6 +1,7 @@
 """A table as CSV, JSON, xlsx or Parquet. No number is rounded, and text stays text."""
 
 import csv
+import io
 from collections.abc import Iterator, Sequence
 from datetime import date, time
 from decimal import Decimal
@@ -39,17 +40,25 @@ def write_table(table: Table, file: FileName, suffix: str | None = None) -> None
 
 
 def write_csv(table: Table, stream: TextIO, separator: str = ",") -> None:
-    writer = csv.writer(stream, delimiter=separator, lineterminator="\n")
-    if table.headed:
-        writer.writerow(map(csv_text, table.columns))
-    for batch in _batches(table):
-        writer.writerows(zip(*map(_csv_column, zip(*batch, strict=True)), strict=True))
+    for batch in chain([[table.columns]] if table.headed else [], _batches(table)):
+        columns = list(map(_csv_column, zip(*batch, strict=True)))
+        text = _csv_lines(columns, separator, csv.QUOTE_MINIMAL)
+        # Python 3.11 leaves a carriage return unquoted, where it would end the row.
+        stream.write(_csv_lines(columns, separator, csv.QUOTE_ALL) if "\r" in text else text)
+
+
+def _csv_lines(columns: list[Sequence[Any]], separator: str, quoting: Any) -> str:
+    writer = csv.writer(
+        text := io.StringIO(), delimiter=separator, lineterminator="\n", quoting=quoting
+    )
+    writer.writerows(zip(*columns, strict=True))
+    return text.getvalue()
 
 
 def _csv_column(values: tuple[Any, ...]) -> Sequence[Any]:
     """Most columns need no care, which is quicker to see for all their values at once."""
     types = set(map(type, values))
-    if types == {int} and max(values) < EXACT_IN_DOUBLE:
+    if types == {int} and max(map(abs, values)) < EXACT_IN_DOUBLE:
         return values
     if types == {str} and all(value[:1].isalnum() for value in values):
         return values
@@ -88,7 +97,7 @@ def _for_json(value: Any, key: str = "") -> Any:
 
 
 def _write_xlsx(table: Table, path: Path) -> None:
-    from toolkit.files.workbooks import MAX_ROWS, write_workbook
+    from toolkit.files.new_workbook import MAX_ROWS, write_workbook
 
     if table.size >= MAX_ROWS:
         raise TooLargeError(

@@ -26,13 +26,14 @@ def plan_tour(
     seed: int = 0,
     encoding: str | None = None,
     decimal: str | None = None,
+    separator: str | None = None,
 ) -> Route:
     """A good route for a tour file, found within about `seconds`. It need not be the best."""
     if not 0 < seconds < 1e9:
         raise InputError(f"--seconds is {seconds}. Give a number above 0.")
     began = perf_counter()
     deadline = began + 0.93 * seconds  # the last round still has to be driven and written
-    trip = read_trip(Source.read(file, encoding), decimal)
+    trip = read_trip(Source.read(file, encoding), decimal, separator)
     noise = np.random.default_rng(abs(seed))
     best, groups = Route(trip, [0, 0]), trip.station_groups or [np.empty(0, int)]
     for stations in sorted(groups, key=lambda group: -len(trip.reachable(group))):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from toolkit.errors import InputError, TooLargeError
+from toolkit.files.headers import keys_of
 from toolkit.files.numbers import read_numbers
 from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
@@ -15,7 +16,7 @@ YES, NO = ("1", "true", "yes", "y", "t", "x"), ("0", "false", "no", "n", "f", ""
 MOST_PLACES, MOST_STATIONS, LARGEST = 10_000, 5_000, 1e15
 
 
-def read_trip(source: Source, decimal: str | None = None) -> Trip:
+def read_trip(source: Source, decimal: str | None = None, separator: str | None = None) -> Trip:
     spec = Spec(source)
     spec.choice("kind", ["tour"])
     spec.allow("places", "start", *LIMITS)
@@ -32,7 +33,7 @@ def read_trip(source: Source, decimal: str | None = None) -> Trip:
         table = source.beside(spec.get("places", str))
     except InputError as error:
         raise spec.error("places", f"must name a table that can be read. {error}") from None
-    points, fuel = _read_places(table, decimal)
+    points, fuel = _read_places(table, decimal, separator)
     limits = (float(spec.values[key]) for key in LIMITS)
     return Trip(source.name, [(start[0], start[1]), *points], [False, *fuel], *limits)
 
@@ -42,14 +43,16 @@ def _is_number(value: object) -> bool:
 
 
 def _read_places(
-    source: Source, decimal: str | None
+    source: Source, decimal: str | None, separator: str | None
 ) -> tuple[list[tuple[float, float]], list[bool]]:
-    sheet = read_sheet(source, lambda keys: "x" in keys and "y" in keys)
+    sheet = read_sheet(source, lambda names: {"x", "y"} <= {*keys_of(names)}, separator=separator)
     keys = sheet.keys or (["x", "y", "fuel"] if sheet.width == 3 else [])
     fuel_at = next((at for at, key in enumerate(keys) if key in FUEL_NAMES), None)
     if fuel_at is None or sheet.cells.empty:
         raise source.error("expected the columns x, y and fuel, and a row for each place.")
-    marks = sheet.cells[fuel_at].str.lower().str.replace(r"[.,]0+$", "", regex=True)
+    if twice := [axis for axis in "xy" if keys.count(axis) > 1]:
+        raise source.error(f"two columns are called {twice[0]}. Keep one.")
+    marks = sheet.needed(fuel_at).str.lower().str.replace(r"[.,]0+$", "", regex=True)
     if not (known := marks.isin(YES + NO)).all():
         row = int(known.argmin())
         raise sheet.error(row, f"fuel is {marks.iloc[row]!r}. Write 1 or 0, or yes or no.")

@@ -1,21 +1,53 @@
 """Sliding blocks: Klotski, Rush Hour and their relatives."""
 
+import re
+from collections import Counter
+from typing import Any
+
 from toolkit.files.source import Source
-from toolkit.files.spec import Spec
+from toolkit.files.spec import Spec, is_spec
 from toolkit.problems.blocks.layout import Layout, Piece
 from toolkit.problems.blocks.rules import Blocks
-from toolkit.problems.boards import Written, option_board, spec_board
+from toolkit.problems.boards import Written, option_board, parse_board, spec_board
 
 Squares = frozenset[tuple[int, int]]
 
 EMPTY, WALL = ".", "#"
+# Six rows of six, or the 36 cells in one word, as databases have them between two figures.
+CELL = r"[ ,;\t]?[A-Za-z._#]"
+RUSH_HOUR = re.compile(
+    rf"(?m)^(?:(?:[ \t]*(?:{CELL}){{6}}[ \t]*(?:/|\n|\Z)){{6}}"
+    r"|[0-9 ]*?([A-Za-z._#]{36})[0-9 ]*$)"
+)
+
+
+def recognises(source: Source, options: dict[str, Any]) -> bool:
+    """A Rush Hour board: its car is there, and each piece has two or three cells."""
+    if not source.is_text or len(source.data) > 1000 or "legend" in options:
+        return False
+    sizes = Counter(re.sub(r"[^A-Za-z]|o|x", "", _plain_board(source) or ""))
+    fitting = sum(size in (2, 3) for size in sizes.values())
+    return bool(sizes.keys() & {"A", "X", "a"}) and 2 * fitting > len(sizes)
+
+
+def _plain_board(source: Source) -> str | None:
+    """The board of a file that has only a title besides."""
+    found = RUSH_HOUR.search(source.text)
+    if not found or source.text[found.end() :].strip() or found.start() > 200:
+        return None
+    cells = re.sub(r"[\s,;/]", "", found[1] or found[0])
+    return "/".join(cells[top : top + 6] for top in range(0, 36, 6))
 
 
 def read(source: Source, *, start: str | None = None, goal: str | None = None) -> Blocks:
-    spec = Spec(source).allow("start", "goal", "slide", "metric")
-    lengthwise = spec.choice("slide", ("any", "lengthwise"), "any") == "lengthwise"
-    metric = spec.choice("metric", ("step", "slide", "piece"), "step")
-    first = spec_board(spec, "start")
+    spec = Spec(source).allow("start", "goal", "slide", "metric") if is_spec(source) else None
+    if spec:
+        lengthwise = spec.choice("slide", ("any", "lengthwise"), "any") == "lengthwise"
+        metric = spec.choice("metric", ("step", "slide", "piece"), "step")
+        first = spec_board(spec, "start")
+    else:
+        lengthwise, metric = True, "slide"
+        first = parse_board(_plain_board(source) or source.text, f"{source.name}: the board")
     if start is not None:
         first = option_board(start, f"{source.name}: --from", first)
         if first.shape[0] == 1 and first.columns > 16:
@@ -24,11 +56,12 @@ def read(source: Source, *, start: str | None = None, goal: str | None = None) -
     walls = board.pop(WALL, frozenset())
     for name, squares in board.items():
         _require_sound(first, name, squares, lengthwise)
-    if goal is None and lengthwise and "goal" not in spec.values:
+    last = None if goal is None else option_board(goal, f"{source.name}: --to", first)
+    if spec and last is None and ("goal" in spec.values or not lengthwise):
+        last = spec_board(spec, "goal")
+    if last is None:
         targets = _right_edge(first, board)
     else:
-        flag = f"{source.name}: --to"
-        last = spec_board(spec, "goal") if goal is None else option_board(goal, flag, first)
         last.require_shape_of(first)
         targets = _targets(last, _parts(last, lengthwise), board, walls)
 

@@ -1,26 +1,37 @@
-"""Graphs that people already have: edge tables, graph files and graph objects."""
+"""Graphs that people already have: tables, graph files and graph objects."""
 
-from collections import Counter
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from toolkit.files.sheets import Sheet, numbered, read_sheet
+from toolkit.files.numbers import read_numbers
+from toolkit.files.sheet import Sheet
+from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
+from toolkit.model import Array
 from toolkit.problems.graph import edge_tables, formats
-from toolkit.problems.graph.costs import cost_column, read_costs
+from toolkit.problems.graph.costs import cost_column, read_costs, reverse_costs
+from toolkit.problems.graph.directions import ways_of
+from toolkit.problems.graph.edges import BACKWARD, BOTH, FORWARD, Edges
+from toolkit.problems.graph.formats.lists import read_adjacency
+from toolkit.problems.graph.formats.objects import from_object
+from toolkit.problems.graph.matrices import matrix_edges
+from toolkit.problems.graph.names import with_names_settled
 from toolkit.problems.graph.network import Links, Network, find_node
+
+LAYOUTS = ("edges", "lists", "matrix")
 
 
 def recognises(source: Source, options: dict[str, Any]) -> bool:
-    if formats.reader_for(source) or "source_column" in options:
+    if formats.reader_for(source) or options.keys() & {"source_column", "layout"}:
         return True
-    source = edge_tables.without_attributes(source)
-    sheet = read_sheet(source, edge_tables.is_header, sheet=options.get("sheet"), rows=200)
+    reading: dict[str, Any] = {name: options.get(name) for name in ("sheet", "separator")}
+    sheet = read_sheet(source, edge_tables.is_header, **reading, rows=200)
     if sheet.header is None and sheet.separator == " ":  # prose also has words between spaces
-        return sheet.width > 1 and bool((sheet.cells != "").all(axis=1).mean() > 0.5)
+        is_even = (sheet.cells != "").all(axis=1).mean() > 0.5
+        return sheet.width > 1 and bool(is_even or sheet.cells[1].isin(sheet.cells[0]).any())
     return sheet.width > 1
 
 
@@ -30,65 +41,110 @@ def read(
     start: object = None,
     goal: object = None,
     directed: bool = False,
+    undirected: bool = False,
     weight: str | None = None,
     source_column: str | None = None,
     target_column: str | None = None,
+    label_column: str | None = None,
+    layout: str | None = None,
+    node_names: str | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
+    separator: str | None = None,
 ) -> Network:
-    reader = formats.reader_for(source) if isinstance(source, Source) else formats.from_object
-    if reader is None or isinstance(source, pd.DataFrame):
-        if isinstance(source, Source):
-            source = edge_tables.without_attributes(source)
-        table = read_sheet(
-            source, edge_tables.header_test(weight, source_column, target_column), sheet=sheet
-        )
-        table = edge_tables.with_header_settled(table, ends_given=source_column is not None)
-        if table.cells.empty:
-            raise table.source.error("the table has no edges. Give a row for each.")
-        cost = cost_column(table, weight)
-        links = _table_links(
-            table, edge_tables.end_columns(table, cost, source_column, target_column), directed
-        )
-    else:
+    if reader := _reader(source, layout):
         drawn = reader(source)
-        table, decimal = drawn.sheet(), decimal or "."
-        if sheet or source_column or target_column or (directed and not drawn.directed):
-            raise table.source.error(
-                "--directed, --sheet and the options for the ends' columns apply only to an edge "
-                "table. Leave them out."
+        if sheet or separator or source_column or target_column or node_names:
+            raise drawn.source.error(
+                "--sheet, --separator, --node-names and the options for the ends' columns apply "
+                "only to a table. Leave them out."
             )
-        cost, links = cost_column(table, weight), _drawn_links(drawn, table)
-    if cost is not None:
-        costs, decimals = read_costs(table, cost, decimal)
-        links = replace(links, costs=costs, decimals=decimals, cost_name=table.title(cost))
+        edges, decimal = drawn.edges(label_column), decimal or "."
+    else:
+        is_header = edge_tables.header_test(weight, source_column, target_column)
+        table = read_sheet(_with_row_names(source), is_header, sheet=sheet, separator=separator)
+        if label_column is not None:
+            raise table.source.error("a table gives its nodes no attributes. Drop --label-column.")
+        edges = _table_edges(table, layout, weight, source_column, target_column)
+        edges = with_names_settled(edges, node_names)
+    cost = cost_column(edges, weight)
+    # Costs for the way back say more than --directed does.
+    ways = ways_of(edges, directed and not reverse_costs(edges, cost), undirected)
+    links = _links(edges, cost, ways, decimal)
+    if undirected:
+        links = replace(links, directed=False)
     ends = (
-        None if name is None else find_node(links, name, f"{table.source.name}: {flag}")
+        None if name is None else find_node(links, name, f"{edges.sheet.source.name}: {flag}")
         for name, flag in ((start, "--from"), (goal, "--to"))
     )
     return Network(links, *ends)
 
 
-def _table_links(table: Sheet, columns: tuple[int, int], directed: bool) -> Links:
-    nodes, names = numbered(pd.concat([edge_tables.end_names(table, at) for at in columns]))
-    tails, heads = nodes.reshape(2, -1)
-    return Links(names, tails, heads, directed or edge_tables.says_directed(table))
+def _reader(source: Any, layout: str | None) -> formats.Reader | None:
+    """None for a table."""
+    if isinstance(source, pd.DataFrame):
+        return None
+    if not isinstance(source, Source):
+        return from_object
+    if layout not in (None, *LAYOUTS):
+        raise source.error(f"--layout is {layout!r}. Give one of {', '.join(LAYOUTS)}.")
+    if layout is None:
+        return formats.reader_for(source)
+    return read_adjacency if layout == "lists" else None
 
 
-def _drawn_links(drawn: formats.Drawn, table: Sheet) -> Links:
-    if not drawn.nodes:
-        raise drawn.source.error("the graph has no nodes. Give one that has some.")
-    numbers = {id: number for number, id in enumerate(drawn.nodes)}
-    for edge, ends in enumerate(drawn.ends):
-        for end in ends:
-            if end not in numbers:
-                raise table.error(edge, f"the node {end!r} is not declared. Add it to the nodes.")
-    pairs = np.array([numbers[end] for ends in drawn.ends for end in ends], np.int64)
-    uses = Counter(drawn.nodes.values())
-    labels = {label: numbers[id] for id, label in drawn.nodes.items() if label and uses[label] == 1}
-    # A label that is another node's id would make --from mean two things, unless the format
-    # itself names nodes by their labels.
-    clash = any(numbers.get(label, node) != node for label, node in labels.items())
-    by_label = len(labels) == len(numbers) and (drawn.named_by_label or not clash)
-    names, aliases = (labels, numbers) if by_label else (numbers, labels)
-    return Links(list(names), pairs[::2], pairs[1::2], drawn.directed, aliases=aliases)
+def _with_row_names(source: Any) -> Any:
+    """A matrix in a DataFrame has its rows' names in the index."""
+    if isinstance(source, pd.DataFrame) and not isinstance(source.columns, pd.RangeIndex):
+        return source.rename_axis(" ") if source.index.equals(source.columns) else source
+    return source
+
+
+def _table_edges(
+    table: Sheet, layout: str | None, weight: str | None, source: str | None, target: str | None
+) -> Edges:
+    may_be_matrix = layout != "edges" and source is None
+    if may_be_matrix and (matrix := matrix_edges(table, is_told=layout == "matrix")):
+        return matrix
+    if layout == "matrix":
+        raise table.source.error(
+            "this is no matrix. Give it as many rows as columns, and the same names for both."
+        )
+    return edge_tables.table_edges(table, weight, source, target, is_told=layout == "edges")
+
+
+def _links(edges: Edges, cost: int | None, ways: Array, decimal: str | None) -> Links:
+    """With any one-way edge the graph is directed, and a two-way edge is a link each way."""
+    sheet, reverse = edges.sheet, reverse_costs(edges, cost)
+    for forward, backward in reverse.items():  # a negative cost there closes that way
+        ways = ways & (
+            np.where(_is_open(sheet, forward, decimal), FORWARD, 0)
+            | np.where(_is_open(sheet, backward, decimal), BACKWARD, 0)
+        )
+    links = Links(
+        edges.names, edges.tails, edges.heads, aliases=edges.aliases, assumed=edges.assumed
+    )
+    parts = [] if cost is None else [(cost, np.ones(len(ways), bool))]
+    if reverse or (ways != BOTH).any():
+        there, back = ways & FORWARD > 0, ways & BACKWARD > 0
+        tails = np.append(edges.tails[there], edges.heads[back])
+        heads = np.append(edges.heads[there], edges.tails[back])
+        links = replace(links, tails=tails, heads=heads, directed=True)
+        parts = [] if cost is None else [(cost, there), (reverse.get(cost, cost), back)]
+    if cost is None:
+        return links
+    costs, decimals = read_costs(_stacked(sheet, parts), 0, decimal)
+    return replace(links, costs=costs, decimals=decimals, cost_name=sheet.title(cost))
+
+
+def _is_open(sheet: Sheet, column: int, decimal: str | None) -> Array:
+    return np.array(read_numbers(sheet, column, sheet.title(column), decimal)) >= 0
+
+
+def _stacked(sheet: Sheet, parts: list[tuple[int, Array]]) -> Sheet:
+    """One column, from some rows of each of several."""
+    cells = pd.concat([sheet.needed(column)[rows] for column, rows in parts]).to_frame(0)
+    values = sheet.values
+    if values is not None:
+        values = pd.concat([values[column][rows] for column, rows in parts]).to_frame(0)
+    return replace(sheet, header=[sheet.title(parts[0][0])], cells=cells, values=values, faults={})

@@ -1,37 +1,83 @@
 """Which column is the cost, and its values as exact integers."""
 
 import re
-from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
 
 from toolkit.files.numbers import read_numbers
-from toolkit.files.sheets import Sheet
+from toolkit.files.sheet import Sheet
 from toolkit.model import Array
+from toolkit.problems.graph.directions import is_direction_column
+from toolkit.problems.graph.edges import Edges
 
-UNIT = "k?m|mi|miles|ft|m?s|secs?|seconds|mins?|minutes|h|hours|days|kg|usd|eur|gbp"
+UNIT = (
+    "k?m|mi|miles?|(kilo)?met(er|re)s|ft|feet|m?s|secs?|seconds|mins?|minutes|h|hrs?|hours|days"
+    "|kg|usd|eur|gbp"
+)
 COST = re.compile(f"(weight|cost|length|distance|time)({UNIT})?")
+UNIT_ALONE = re.compile(UNIT)
+REVERSE = re.compile(
+    "(?:reverse|rev|r|backward|back|return)(.+)|(.+?)(?:reverse|rev|backward|back)"
+)
+NUMBERING = re.compile("(edge|link|arc|row|g|f|osm|su|object)?id|(networkx)?key|index|unnamed0")
+QUANTITY = r"[-+−]?[$€£]?\s*[.,]?[0-9][0-9.,:'’ ]*([eE][-+]?[0-9]+|\s*[a-z%€]{1,7})?"
 PLAIN = r"[0-9]{1,14}(\.[0-9]{1,14})?"
 
 
-def cost_column(sheet: Sheet, weight: str | None) -> int | None:
+def holds_numbers(sheet: Sheet, column: int) -> bool:
+    """Whether most of a column's values are amounts, if perhaps with a unit."""
+    cells = sheet.cells[column]
+    sample = cells[cells != ""].head(200)
+    return column in sheet.faults or bool(2 * sample.str.fullmatch(QUANTITY).sum() > len(sample))
+
+
+def cost_column(edges: Edges, weight: str | None) -> int | None:
+    """The column that is named as a cost. Other numbers are never passed over unasked."""
+    sheet = edges.sheet
     if weight is not None:
         return None if str(weight).lower() == "none" else sheet.column(weight, "--weight")
-    found: Sequence[int] = [at for at, key in enumerate(sheet.keys) if COST.fullmatch(key)]
-    if sheet.header is None:
-        found = range(2, sheet.width)
-    if len(found) > 1:
+    keys = {at: sheet.keys[at] if sheet.header else None for at in edges.attributes}
+    named = [
+        at
+        for at, key in keys.items()
+        if key is None
+        or COST.fullmatch(key)
+        or (UNIT_ALONE.fullmatch(key) and holds_numbers(sheet, at))
+    ]
+    if len(named) == 1:
+        return named[0]
+    rivals = named or [at for at in keys if _may_be_cost(sheet, at)]
+    if rivals:
         raise sheet.source.error(
-            f"the cost could be {' or '.join(map(sheet.title, found))}. "
-            "Pick one with --weight, or give --weight none."
+            f"the cost could be {' or '.join(map(sheet.title, rivals[:10]))}. "
+            "Pick one with --weight, or give --weight none to count moves."
         )
-    return found[0] if found else None
+    return None
+
+
+def _may_be_cost(sheet: Sheet, column: int) -> bool:
+    key, is_index = sheet.keys[column], column == 0 and sheet.title(0) in ("column 1", "#")
+    known = is_index or NUMBERING.fullmatch(key) or is_direction_column(key)
+    return not known and holds_numbers(sheet, column)
+
+
+def reverse_costs(edges: Edges, cost: int | None) -> dict[int, int]:
+    """Each column of costs that has another for the way back, such as `reverse_cost`."""
+    keys, pairs = edges.sheet.keys, {}
+    for at in edges.attributes if keys else ():
+        forward = (found := REVERSE.fullmatch(keys[at])) and (found[1] or found[2])
+        if forward and forward in keys:
+            if COST.fullmatch(forward) or keys.index(forward) == cost:
+                pairs[keys.index(forward)] = at
+        elif forward and COST.fullmatch(forward) and cost not in (None, at):
+            pairs.setdefault(cost, at)
+    return pairs
 
 
 def read_costs(sheet: Sheet, column: int, mark: str | None) -> tuple[Array, int]:
     """The costs, scaled to integers, and by how many decimal places."""
-    cells = sheet.cells[column]
+    cells = sheet.needed(column)
     # The usual column, in one step: with up to 14 digits, doubles scale without error.
     points_are_decimal = mark == "." or (mark is None and sheet.separator != ";")
     if points_are_decimal and cells.str.fullmatch(PLAIN).all():

@@ -1,15 +1,16 @@
 """A table with a row for each edge."""
 
 import re
-from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
-from toolkit.files.headers import IsHeader, given_keys, name_key
+from toolkit.files.headers import IsHeader, given_keys, keys_of
 from toolkit.files.numbers import is_number
-from toolkit.files.sheets import Sheet
-from toolkit.files.source import Source
-from toolkit.problems.graph.costs import COST
+from toolkit.files.sheet import Sheet, numbered
+from toolkit.files.spelling import intact_names
+from toolkit.problems.graph.costs import COST, UNIT_ALONE
+from toolkit.problems.graph.edges import Edges
 
 ENDS = [
     ("source", "target"),
@@ -28,7 +29,8 @@ NOT_NODES = re.compile("valid|effective|date|time|year")  # as in `Valid From` a
 NAME_THEM = "Name the ends with --source-column and --target-column"
 
 
-def is_header(keys: list[str]) -> bool:
+def is_header(names: list[str]) -> bool:
+    keys = keys_of(names)
     if any(key.isdigit() for key in keys):
         return False
     return names_ends(keys) or any(map(COST.fullmatch, keys[2:]))
@@ -36,29 +38,34 @@ def is_header(keys: list[str]) -> bool:
 
 def header_test(*given: str | None) -> IsHeader:
     """A test for the header that also knows the columns that the user named."""
-    names = given_keys(*given)
-    return lambda keys: is_header(keys) or any(name in keys for name in names if name != "none")
+    wanted = set(given_keys(*given)) - {"none"}
+    return lambda names: is_header(names) or not wanted.isdisjoint(keys_of(names))
 
 
 def names_ends(keys: list[str]) -> bool:
     return bool(_twins(keys, ENDS))
 
 
-def without_attributes(source: Source) -> Source:
-    """networkx ends each line of an edge list with a dictionary, of which only a cost matters."""
-    if source.is_workbook or not re.search(r"(?m)^\S+ \S+ \{.*\}$", source.text[:4096]):
-        return source
+def table_edges(
+    sheet: Sheet, weight: str | None, source: str | None, target: str | None, is_told: bool
+) -> Edges:
+    sheet = _with_header_settled(sheet, ends_given=source is not None)
+    if sheet.cells.empty:
+        raise sheet.source.error("the table has no edges. Give a row for each.")
+    may_be_lists = sheet.header is None and sheet.width > 2 and not (is_told or source or weight)
+    if may_be_lists and (short := sheet.cells[sheet.width - 1] == "").any():
+        raise sheet.error(
+            int(short.argmax()),
+            "this row is shorter than others, so its cost is empty. Fill it in or, if each row is "
+            "a node and its neighbours, give --layout lists.",
+        )
+    ends = _end_columns(sheet, weight, source, target)
+    nodes, names = numbered(pd.concat([_end_names(sheet, at) for at in ends]))
+    tails, heads = nodes.reshape(2, -1)
+    return Edges(names, tails, heads, sheet, ends)
 
-    def cost(attributes: re.Match[str]) -> str:
-        found = re.search(rf"'(?:{COST.pattern})': (?P<cost>[^,}}]+)", attributes[0])
-        return f" {found['cost']}" if found else ""
 
-    return replace(
-        source, data=re.sub(r"(?m) \{.*\}$", cost, source.text).encode(), encoding="utf-8"
-    )
-
-
-def with_header_settled(sheet: Sheet, ends_given: bool) -> Sheet:
+def _with_header_settled(sheet: Sheet, ends_given: bool) -> Sheet:
     """Decide whether a first row with unfamiliar names is a header or an edge."""
     if sheet.header is not None or sheet.width < 2 or len(sheet.cells) < 2:
         return sheet
@@ -71,16 +78,20 @@ def with_header_settled(sheet: Sheet, ends_given: bool) -> Sheet:
                 "this could be an edge, or the numbers of nodes and edges. "
                 "Put # before it, or the header `source target` above it.",
             )
-    if below[[0, 1]].isin(first[:2]).any(axis=None):
+    if below[[0, 1]].isin([name for name in first[:2] if name]).any(axis=None):
         return sheet
+    usual = (below.head(50) != "").sum(axis=1).max()
+    if first[0] and sum(map(bool, first)) != usual and not any(map(is_number, first[:3])):
+        rest = sheet.only(np.arange(len(sheet.cells)) > 0)  # what is left below a title
+        return _with_header_settled(rest.tidied(), ends_given)
     numbers_below = [all(map(is_number, below[at].head(50))) for at in below]
     if any(map(is_number, first)):  # pandas numbers the columns that have no names
-        numbered = first == list(map(str, range(sheet.width))) and not any(numbers_below[:2])
-        return sheet.with_first_row_as_header() if numbered else sheet
-    if any(numbers_below) or _twins([*map(name_key, first)], WEAK_ENDS[:-1]):
+        counts = first == list(map(str, range(sheet.width))) and not any(numbers_below[:2])
+        return sheet.with_first_row_as_header() if counts else sheet
+    if any(numbers_below) or _twins(keys_of(first), WEAK_ENDS[:-1]):
         return sheet.with_first_row_as_header()
-    if sheet.separator == " " or not sheet.source.data or ends_given:  # no data: a DataFrame
-        return sheet
+    if ends_given or not sheet.source.data or sheet.source.suffix == ".edgelist":
+        return sheet  # a DataFrame, which has no data, and networkx's lists have no such header
     raise sheet.error(
         0,
         f"{first[0]} and {first[1]} could be a header or an edge. {NAME_THEM}: by name if this is "
@@ -88,15 +99,17 @@ def with_header_settled(sheet: Sheet, ends_given: bool) -> Sheet:
     )
 
 
-def end_columns(
-    sheet: Sheet, cost: int | None, source: str | None, target: str | None
+def _end_columns(
+    sheet: Sheet, weight: str | None, source: str | None, target: str | None
 ) -> tuple[int, int]:
     if source is not None and target is not None:
         return sheet.column(source, "--source-column"), sheet.column(target, "--target-column")
     keys = sheet.keys or [""] * sheet.width
     pairs = _twins(keys, ENDS + WEAK_ENDS)
     plain = [pair for pair in pairs if (keys[pair[0]], keys[pair[1]]) in ENDS]
+    cost = None if str(weight).lower() == "none" else sheet.column(str(weight), "--weight")
     others = [at for at, key in enumerate(keys) if at != cost and not COST.fullmatch(key)]
+    others = others[:2] + [at for at in others[2:] if not UNIT_ALONE.fullmatch(keys[at])]
     if source is None and target is None:
         if len(plain or pairs) == 1:
             return (plain or pairs)[0]
@@ -108,15 +121,8 @@ def end_columns(
     )
 
 
-def says_directed(sheet: Sheet) -> bool:
-    """Gephi's tables, and those that `export` writes, have a column `Type`."""
-    return "type" in sheet.keys and bool(
-        (sheet.cells[sheet.keys.index("type")].str.lower() == "directed").all()
-    )
-
-
-def end_names(sheet: Sheet, column: int) -> "pd.Series[str]":
-    names = sheet.cells[column]
+def _end_names(sheet: Sheet, column: int) -> "pd.Series[str]":
+    names = intact_names(sheet, column)
     if (empty := names == "").any():
         raise sheet.error(int(empty.argmax()), "this edge lacks an end. Give it two nodes.")
     # A program that held whole numbers as floats wrote 7.0 for 7.

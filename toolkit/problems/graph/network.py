@@ -9,6 +9,7 @@ import numpy as np
 
 from toolkit.errors import InputError, suggest, too_many_states
 from toolkit.model import Array, Facts, Length, Problem, ProblemGraph
+from toolkit.wording import listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +23,8 @@ class Links:
     costs: Array | None = None
     decimals: int = 0
     cost_name: str = "none"
-    aliases: Mapping[str, int] = field(default_factory=dict)  # other names for nodes
+    aliases: Mapping[str, list[int]] = field(default_factory=dict)  # other names for nodes
+    assumed: Facts = field(default_factory=dict)
 
 
 class Network(Problem[str]):
@@ -58,7 +60,7 @@ class Network(Problem[str]):
 
     def assumptions(self) -> Facts:
         direction = "directed" if self.links.directed else "undirected"
-        return {"direction": direction, "cost": self.links.cost_name}
+        return {"direction": direction, "cost": self.links.cost_name} | self.links.assumed
 
     def facts(self, graph: ProblemGraph) -> Facts:
         degrees = np.bincount(graph.tails, minlength=graph.size)
@@ -123,15 +125,19 @@ def _cheapest(links: Links) -> tuple[Array, Array, Array | None]:
 
 
 def find_node(links: Links, name: object, place: str) -> int:
-    """The node with that name, or else with that alias, or that name in another letter case."""
+    """The node with that name or alias; failing that, in another letter case, or without the
+    brackets that end it."""
     text = str(name)
     if text in links.names:
         return links.names.index(text)
-    if text in links.aliases:
-        return links.aliases[text]
-    known = {**links.aliases, **{each: node for node, each in enumerate(links.names)}}
-    alike = {node for each, node in known.items() if each.casefold() == text.strip().casefold()}
-    if len(alike) == 1:
-        return alike.pop()
+    known = {**links.aliases, **{each: [node] for node, each in enumerate(links.names)}}
+    for spelled in (str, str.casefold, lambda each: each.partition("(")[0].strip().casefold()):
+        wanted = text if spelled is str else text.strip().casefold()
+        found = {node for each in known if spelled(each) == wanted for node in known[each]}
+        if len(found) == 1:
+            return found.pop()
+        if found:
+            names = listed(sorted(links.names[node] for node in found))
+            raise InputError(f"{place} {text}: several nodes are called so. Give one of {names}.")
     hint = suggest(text, known) or f" The nodes have names such as {links.names[0]!r}."
     raise InputError(f"{place} {text}: there is no such node.{hint}")

@@ -16,7 +16,7 @@ CellName = str | Sequence[int]
 
 
 def recognises(source: Source, options: dict[str, Any]) -> bool:
-    if source.is_workbook:
+    if not source.is_text or options.keys() & {"layout", "separator", "source_column"}:
         return False
     return "legend" in options or any(
         reader.recognises(source) for reader in (movingai, micromouse, text)

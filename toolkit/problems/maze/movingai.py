@@ -1,6 +1,7 @@
 """MovingAI grid benchmarks: `.map` files, and the `.scen` files that ask questions of them."""
 
 import re
+from decimal import Decimal
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -16,15 +17,15 @@ LETTERS = (
 )
 HEADER = re.compile(r"^[ \t]*type[ \t]+octile\b", re.MULTILINE | re.IGNORECASE)
 SCENARIO = re.compile(r"\S+\s+(\S.*?)" + r"\s+([0-9]{1,9})" * 6 + r"\s+([0-9]+(?:[.,][0-9]*)?)")
+FIELDS = "the bucket, map, width, height, start x, start y, goal x, goal y and length"
 
 
 class Scenario(NamedTuple):
-    line: int
     map: str
     size: tuple[int, int]  # rows, columns
     start: Cell
     goal: Cell
-    published: float
+    published: Decimal
 
 
 def recognises(source: Source) -> bool:
@@ -53,31 +54,26 @@ def read_grid(source: Source) -> Grid:
     return Grid(np.frombuffer(codes, np.uint8).reshape(1, height, width), diagonal=True)
 
 
-def read_scenarios(source: Source) -> list[Scenario]:
-    scenarios = []
+def read_scenarios(source: Source) -> dict[int, Scenario | None]:
+    """By line. A line that is no scenario has None, so that it can fail alone."""
+    scenarios: dict[int, Scenario | None] = {}
     for line, text in enumerate(source.text.split("\n"), 1):
         if not text.strip() or text.lower().split()[0] == "version":
             continue
-        if not (found := SCENARIO.fullmatch(" ".join(text[:1000].split()))):
-            raise source.error(
-                "this is not a scenario. Give the bucket, map, width, height, "
-                "start x, start y, goal x, goal y and length.",
-                line,
-            )
-        width, height, x, y, goal_x, goal_y = map(int, found.groups()[1:7])
-        length = float(found[8].replace(",", "."))
-        scenarios.append(
-            Scenario(line, found[1], (height, width), (0, y, x), (0, goal_y, goal_x), length)
-        )
-    if not scenarios:
-        raise source.error("the file holds no scenario. Add one to each line after `version 1`.")
+        scenarios[line] = None
+        if found := SCENARIO.fullmatch(" ".join(text[:1000].split())):
+            width, height, x, y, goal_x, goal_y = map(int, found.groups()[1:7])
+            ends, length = ((0, y, x), (0, goal_y, goal_x)), Decimal(found[8].replace(",", "."))
+            scenarios[line] = Scenario(found[1], (height, width), *ends, length)
+    if not any(scenarios.values()):
+        raise source.error(f"the file holds no scenario. On each line, give {FIELDS}.")
     return scenarios
 
 
 def find_map(scenarios: Source, name: str) -> Source:
     """The map by the path that a scenario gives, or by its bare name beside the scenarios."""
     bare = PurePosixPath(name.replace("\\", "/")).name
-    for candidate in (name, bare):
+    for candidate in (name, bare, f"{bare}.gz"):
         if (Path(scenarios.name).parent / candidate).is_file():
             return scenarios.beside(candidate)
     raise scenarios.error(f"the map {bare} was not found. Put it in the same folder.")

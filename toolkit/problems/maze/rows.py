@@ -51,8 +51,11 @@ def without_gaps(source: Source, rows: list[Row], symbols: dict[str, int]) -> li
     marks, between = (
         set().union(*(cells[indent + odd :: 2] for cells in written)) for odd in (0, 1)
     )
-    spread = between == {" "} and " " not in marks and " " not in symbols
-    if spread and "0" not in marks and Terrain.FLOOR not in map(symbols.get, marks):
+    spread = between == {" "} and " " not in symbols
+    meanings = set(map(symbols.get, marks))
+    # No one draws a wall as posts with a gap after each, so `# # #` shows that these are gaps.
+    walled = any({*map(symbols.get, cells[indent::2])} == {Terrain.WALL} for cells in written[:1])
+    if spread and not walled and (" " in marks or not ("0" in marks or Terrain.FLOOR in meanings)):
         if len(written) > 1:
             raise source.error(
                 "the spaces could be floor, or gaps between the cells. "

@@ -21,7 +21,7 @@ TYPESET = {"–": "--", "—": "---", "…": "...", "\xa0": " "}
 
 def recognises(source: Source) -> bool:
     """Mostly maze characters, or unbroken rows, which no table has."""
-    if source.suffix in (".json", ".gml", ".gr", ".graphml", ".xml"):
+    if source.suffix in (".json", ".gml", ".gr", ".graphml", ".gexf", ".xml", ".adjlist"):
         return False
     sample = source.text[:8192]
     rows = [row.cells.strip() for row in maze_rows(sample, symbols_for(None))]
@@ -48,6 +48,8 @@ def read_grid(source: Source, legend: str | Mapping[str, str] | None, start_give
     marks = set().union(*(row.cells.rstrip() for row in rows))
     has_floor = any(symbols.get(mark) == Terrain.FLOOR for mark in marks - {" "})
     spaces_count = " " in symbols and (" " in marks or not has_floor)
+    if " " in symbols:
+        _require_no_row_of_spaces(source, rows)
     slices = _slices(source, _squared(source, rows, marks - symbols.keys(), spaces_count))
     rows = [row for level in slices for row in level]
     cells = "".join(row.cells for row in rows).translate(str.maketrans(symbols))
@@ -63,6 +65,17 @@ def read_grid(source: Source, legend: str | Mapping[str, str] | None, start_give
     if spaces_count:
         _require_clear_margins(source, text.split("\n"), rows, terrain)
     return Grid(terrain, starts[0] if starts else None, goals)
+
+
+def _require_no_row_of_spaces(source: Source, rows: list[Row]) -> None:
+    width = max((len(row.cells.rstrip()) for row in rows), default=0)
+    for line, cells in rows:
+        if cells.isspace() and len(cells) >= width > 0:
+            raise source.error(
+                "this line of spaces could be a row of floor or the gap between two slices. "
+                "Write the floor as dots, or empty the line.",
+                line,
+            )
 
 
 def _require_clear_margins(
@@ -101,12 +114,6 @@ def _squared(source: Source, rows: list[Row], strangers: set[str], spaces_count:
             raise source.error(
                 f"unknown character {cells[column]!r} in column {column + 1}. Use 0 or # for a "
                 "wall, - or . for floor, P, S and G, or give it a meaning with --legend.",
-                line,
-            )
-        if spaces_count and not cells and len(written) >= width:
-            raise source.error(
-                "this line of spaces could be a row of floor or the gap between two slices. "
-                "Write the floor as dots, or empty the line.",
                 line,
             )
         cells = cells.ljust(min(width, len(written))) if spaces_count and cells else cells

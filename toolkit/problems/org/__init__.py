@@ -5,43 +5,62 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from toolkit.files.headers import name_key
-from toolkit.files.sheets import numbered, read_sheet
+from toolkit.files.headers import keys_of
+from toolkit.files.sheet import Sheet
+from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
 from toolkit.model import Facts
 from toolkit.model.looks import Member
 from toolkit.problems.graph import edge_tables, formats
+from toolkit.problems.graph.costs import holds_numbers
 from toolkit.problems.graph.network import Links, Network
 from toolkit.problems.org import columns
 from toolkit.problems.org.chart import Chart
-from toolkit.problems.org.ids import Ids, is_top_marker
+from toolkit.problems.org.matching import TOP, Match
 from toolkit.problems.org.roster import Roster
+
+CHART_OR_GRAPH = "this could be a chart or a graph. Give --kind org or --kind graph."
+OF_A_GRAPH = {"source_column", "weight", "directed", "undirected", "layout", "node_names"}
 
 
 def recognises(source: Source | pd.DataFrame, options: dict[str, Any]) -> bool:
-    """By its header or, with none, as a column of ids whose top has no manager."""
-    if isinstance(source, Source) and formats.reader_for(source):
+    """By its header or, with none, as a column of ids whose managers are among them."""
+    if options.keys() & {"id_column", "manager_column"}:
+        return True
+    if options.keys() & OF_A_GRAPH or (isinstance(source, Source) and formats.reader_for(source)):
         return False
-    if options.keys() & {"id_column", "manager_column", "source_column"}:
-        return "source_column" not in options
-    sheet = read_sheet(source, columns.is_header, sheet=options.get("sheet"), rows=200)
-    keys = sheet.keys or [name_key(cell) for cell in sheet.first_row]
-    has_ends = edge_tables.names_ends(keys)
-    if columns.is_header(keys) and (has_ends or ("parent" in keys and edge_tables.is_header(keys))):
-        raise sheet.source.error(
-            "this could be a chart or a graph. Give --kind org or --kind graph."
+
+    def read_table(rows: int | None) -> Sheet:
+        return read_sheet(
+            source,
+            lambda names: columns.is_header(names) or edge_tables.is_header(names),
+            sheet=options.get("sheet"),
+            separator=options.get("separator"),
+            rows=rows,
         )
-    has_manager = any(map(columns.MANAGER.fullmatch, keys))
-    if has_manager or sheet.width < 2 or edge_tables.is_header(keys):
-        return has_manager and not has_ends
-    cells = read_sheet(source, columns.is_header, sheet=options.get("sheet")).cells
-    if cells[0].nunique() < 0.7 * len(cells):
-        return False
-    marked = is_top_marker(cells[1])
+
+    sheet = read_table(200)
+    names = sheet.header or sheet.first_row
+    keys = keys_of(names)
+    has_ends, is_chart = edge_tables.names_ends(keys), columns.is_header(names)
+    if is_chart and (has_ends or ("parent" in keys and edge_tables.is_header(names))):
+        raise sheet.source.error(CHART_OR_GRAPH)
+    if is_chart or any(map(columns.MANAGER.fullmatch, keys)):
+        return not has_ends
+    return sheet.width > 1 and not edge_tables.is_header(names) and _is_bare_chart(read_table(None))
+
+
+def _is_bare_chart(sheet: Sheet) -> bool:
+    match = Match(sheet, (0,), 1)
+    tops = match.managers == TOP
     # 0 and x could as well be nodes; read as a graph, such a tree has the same paths.
-    tops = set(cells[1][marked].str.lower()) - {"0", "x"}
-    known = (Ids(numbered(cells[0])[1]).find(cells[1]) >= 0).sum()
-    return "-1" in tops or (bool(tops) and 2 * known >= (~marked).sum())
+    markers = set(sheet.cells[1][tops].str.lower()) - {"0", "x"}
+    leads = np.isin(match.managers, match.posts[tops]).any() or not match.unknown
+    if not (markers and sheet.first_row[0] and match.has_an_id_each and (leads or "-1" in markers)):
+        return False
+    if sheet.width > 2 and "" not in markers and holds_numbers(sheet, 2):
+        raise sheet.source.error(CHART_OR_GRAPH)
+    return match.fits or "-1" in markers or not match.unknown
 
 
 def read(
@@ -53,12 +72,15 @@ def read(
     manager_column: str | None = None,
     label_column: str | None = None,
     sheet: str | None = None,
+    separator: str | None = None,
 ) -> "Organisation":
-    roster = Roster(source, id_column=id_column, manager_column=manager_column, sheet=sheet)
+    roster = Roster(
+        source, id_column=id_column, manager_column=manager_column, sheet=sheet, separator=separator
+    )
     chart = Chart.of(roster)
     labels = list(chart.ids.names)
     if label_column is not None:
-        cells = roster.sheet.cells[roster.sheet.column(label_column, "--label-column")]
+        cells = roster.sheet.needed(roster.sheet.column(label_column, "--label-column"))
         for post, label in zip(roster.posts[::-1].tolist(), cells.tolist()[::-1], strict=True):
             if post >= 0 and label:
                 labels[post] = label

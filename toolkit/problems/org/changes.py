@@ -1,7 +1,7 @@
 """What if people were removed or moved?"""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -51,9 +51,8 @@ def apply_changes(roster: Roster, changes: Iterable[Change]) -> Outcome:
     names, emptied = before.ids.names, removed & ~before.vacant
     ids = Ids([VACANT * bool(emptied[post]) + names[post] for post in kept.tolist()])
     rows = int((~removed[roster.posts[roster.posts >= 0]]).sum() + removed[kept].sum())
-    return Outcome(
-        roster, before, Chart(before.name, ids, renumbered[parents[kept]], rows), kept, removed
-    )
+    after = replace(before, ids=ids, parents=renumbered[parents[kept]], rows=rows)
+    return Outcome(roster, before, after, kept, removed)
 
 
 def _apply(chart: Chart, parents: Array, removed: Array, change: Change) -> None:

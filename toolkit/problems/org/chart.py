@@ -10,7 +10,7 @@ import numpy as np
 from toolkit.errors import InputError, suggest
 from toolkit.model import Array, Facts
 from toolkit.model.graph import forest
-from toolkit.problems.org.ids import Ids, as_text
+from toolkit.problems.org.ids import Ids, as_list, as_text
 from toolkit.problems.org.roster import Roster
 
 VACANT = "(vacant) "  # before the id of a removed top, whose post stays
@@ -24,6 +24,7 @@ class Chart:
     ids: Ids
     parents: Array
     rows: int  # in the file; a job share has several for one post
+    read_as: Facts  # what was assumed of the file
 
     @classmethod
     def of(cls, roster: Roster) -> "Chart":
@@ -33,7 +34,8 @@ class Chart:
             raise roster.sheet.source.error("no row has an id. Name its column with --id-column.")
         parents = np.empty(len(roster.ids.names), np.int64)
         parents[roster.posts[people]] = roster.managers[people]
-        return cls(roster.sheet.source.name, roster.ids, parents, int(people.sum()))
+        source = roster.sheet.source
+        return cls(source.name, roster.ids, parents, int(people.sum()), source.assumptions())
 
     @property
     def size(self) -> int:
@@ -49,7 +51,7 @@ class Chart:
 
     def assumptions(self) -> Facts:
         """Several tops are listed in every report."""
-        return {"tops": self.top_ids} if len(self.tops) > 1 else {}
+        return ({"tops": self.top_ids} if len(self.tops) > 1 else {}) | self.read_as
 
     @cached_property
     def vacant(self) -> Array:
@@ -110,9 +112,7 @@ class Chart:
         return int(self.find_all([person])[0]) if found is None else found
 
     def find_all(self, people: Iterable[Any]) -> Array:
-        if isinstance(people, str):
-            raise InputError(f"{people!r} is one id, where a list is needed. Put it in a list.")
-        names = as_text(list(people))
+        names = as_text(as_list(people, "ids"))
         found = self.ids.find(names)
         if (found < 0).any():
             name = names.iloc[int(found.argmin())]

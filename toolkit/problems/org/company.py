@@ -10,6 +10,7 @@ import pandas as pd
 from toolkit.errors import InputError
 from toolkit.model import Array
 from toolkit.problems.org.chart import Chart, nearest_remaining
+from toolkit.problems.org.ids import as_list
 from toolkit.problems.org.roster import Roster
 
 Person = str | int
@@ -26,9 +27,9 @@ class Separation(NamedTuple):
 class Company:
     """Takes removals and questions in any order, each in amortised logarithmic time.
 
-    The chart is a file or a DataFrame; the options are `id_column`, `manager_column`, `sheet`
-    and `encoding`. A removed person's reports move up to the nearest manager who remains, and a
-    removed top stays as a vacant post.
+    The chart is a file or a DataFrame; the options are `id_column`, `manager_column`, `sheet`,
+    `separator` and `encoding`. A removed person's reports move up to the nearest manager who
+    remains, and a removed top stays as a vacant post.
 
     Posts are known here by their depth-first position, with 0 above all the tops. The tree never
     changes: a sparse table gives the common manager, and a Fenwick tree the removed posts above.
@@ -85,10 +86,12 @@ class Company:
         """Many questions at once. A DataFrame gives them in its first two columns."""
         if isinstance(pairs, pd.DataFrame):
             pairs = zip(pairs.iloc[:, 0].tolist(), pairs.iloc[:, 1].tolist(), strict=True)
-        pairs = list(pairs)
-        posts = self.chart.find_all(chain.from_iterable(pairs))
-        if len(posts) != 2 * len(pairs):
+        pairs = as_list(pairs, "pairs")
+        for example in {type(pair): pair for pair in pairs}.values():
+            as_list(example, "two people")
+        if set(map(len, pairs)) - {2}:
             raise InputError("each question is a pair. Give two people for each.")
+        posts = self.chart.find_all(chain.from_iterable(pairs))
         asked = self._positions[posts]
         if (gone := self._removed[asked]).any():
             raise self._was_removed(posts[gone.argmax()])

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
-from decimal import Decimal
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -13,34 +11,26 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute
 
+from toolkit.errors import InputError
+from toolkit.files.spelling import loosely
 from toolkit.model import Array
 
 TOP_MARKERS = frozenset(
-    ("", "-1", "0", "-", "--", "–", "—", "null", "none", "nil", "na", "n/a", "#n/a", "n.a.", "nan",
+    ("", "-1", "0", "-", "--", "–", "—", "null", "none", "nil", "na", "n/a", "n.a.", "nan",
      "<na>", "(null)", "(none)", "(blank)", "\\n", "x", "xx", "xxx", "no manager")
 )  # fmt: skip
 
 
-def loosely(cells: pd.Series[str]) -> pd.Series[str]:
-    """Whole numbers in their plain spelling (`2.0`, `002`, `1,002`), and text in lower case."""
-    cells = cells.str.strip().str.lower().reset_index(drop=True)
-    odd = cells.str.contains(r"^[-+0]|^[0-9]+[^0-9]|[^!-~ ]|  ")  # most need no more work
-    plain = {cell: _plain(cell) for cell in cells[odd].unique()}
-    return cells.mask(odd, cells[odd].map(plain)) if plain else cells
-
-
-def _plain(cell: str) -> str:
-    cell = " ".join(unicodedata.normalize("NFKC", cell).split())
-    if re.fullmatch(r"[1-9][0-9]{0,2}([,.' ][0-9]{3})+", cell):
-        return re.sub("[^0-9]", "", cell)
-    if re.fullmatch(r"[-+]?[0-9]{1,40}([.,][0-9]{1,40})?(e[-+][0-9]{1,2})?", cell):
-        number = Decimal(cell.replace(",", "."))
-        return str(int(number)) if number == int(number) else cell
-    return cell
-
-
 def is_top_marker(cells: pd.Series[str]) -> Array:
     return loosely(cells).isin(TOP_MARKERS).to_numpy()
+
+
+def as_list(given: Any, what: str) -> list[Any]:
+    """Text, a dict and a DataFrame can all be gone through, but give letters, keys and names."""
+    if isinstance(given, str | bytes | Mapping | pd.DataFrame) or not isinstance(given, Iterable):
+        shown = repr(given) if isinstance(given, str | int) else f"a {type(given).__name__}"
+        raise InputError(f"{shown} is no list of {what}. Give a list.")
+    return list(given)
 
 
 def as_text(people: list[Any]) -> pd.Series[str]:

@@ -3,8 +3,12 @@
 import re
 from dataclasses import replace
 
+import pandas as pd
+
 from toolkit.errors import InputError
-from toolkit.files.sheets import Sheet, read_sheet
+from toolkit.files.headers import keys_of
+from toolkit.files.sheet import Sheet
+from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
 from toolkit.problems.org import columns
 from toolkit.problems.org.changes import Change
@@ -38,9 +42,9 @@ def read_removals(source: Source, chart: Chart) -> list[str]:
 def _read_people(source: Source, chart: Chart, wanted: list[Names]) -> list[list[str]]:
     """Columns of people. A row of real ids is never taken for the header."""
 
-    def is_header(keys: list[str]) -> bool:
-        words = [key for key in keys if not key.isdigit()]
-        named = all(_matches(words, names) for names in wanted)
+    def is_header(names: list[str]) -> bool:
+        words = [key for key in keys_of(names) if not key.isdigit()]
+        named = all(_matches(words, each) for each in wanted)
         return named and bool((chart.ids.find(as_text(words)) < 0).any())
 
     sheet = read_sheet(source, is_header, one_column=len(wanted) == 1)
@@ -59,22 +63,26 @@ def _read_people(source: Source, chart: Chart, wanted: list[Names]) -> list[list
         expected = "one id" if len(wanted) == 1 else "two ids"
         raise source.error(f"expected {expected} on each row, or a header that names the columns.")
     for place in places:
-        if (unknown := chart.ids.find(sheet.cells[place]) < 0).any():
+        if (unknown := chart.ids.find(sheet.needed(place)) < 0).any():
             row = int(unknown.argmax())
             name = sheet.cells[place].iloc[row]
             raise sheet.error(row, f"{name!r} is not in {chart.name}. Check the id.")
     return [sheet.cells[place].tolist() for place in places]
 
 
-def read_changes(source: Source) -> list[Change]:
+def read_changes(source: Source | pd.DataFrame) -> list[Change]:
     """Columns `action` (remove or move), `id` and `manager`; by those names, or in that order."""
-    sheet = read_sheet(source, lambda keys: bool(_matches(keys, ACTION) and _matches(keys, PERSON)))
-    if sheet.header is None:
-        if sheet.width not in (2, 3):
-            raise source.error("expected the columns action (remove or move), id and manager.")
+
+    def is_header(names: list[str]) -> bool:
+        return all(_matches(keys_of(names), each) for each in (ACTION, PERSON))
+
+    sheet = read_sheet(source, is_header)
+    if sheet.header is None and sheet.width in (2, 3):
         sheet = replace(sheet, header=["action", "id", "manager"][: sheet.width])
+    if not is_header(sheet.header or []):
+        raise sheet.source.error("expected the columns action (remove or move), id and manager.")
     actions, people, managers = (
-        sheet.cells[_column(sheet, names)].tolist()
+        sheet.needed(_column(sheet, names)).tolist()
         if _matches(sheet.keys, names)
         else [""] * len(sheet.cells)
         for names in (ACTION, PERSON, MANAGER)
@@ -83,11 +91,13 @@ def read_changes(source: Source) -> list[Change]:
     for line, action, person, manager in zip(
         sheet.cells.index, actions, people, managers, strict=True
     ):
-        place, moves = f"{source.name}, {sheet.unit} {line}", action.lower() == "move"
+        place, moves = f"{sheet.source.name}, {sheet.unit} {line}", action.lower() == "move"
         if not moves and action.lower() != "remove":
             raise InputError(f"{place}: the action is {action!r}. Write remove or move.")
         if moves and not manager:
             raise InputError(f"{place}: this move has no manager. Give one, or -1 for the top.")
+        if manager and not moves and sheet.keys[_column(sheet, MANAGER)].startswith("new"):
+            raise InputError(f"{place}: a removal takes no new manager. Move the reports first.")
         changes.append(Change(person, manager if moves else None, place))
     return changes
 

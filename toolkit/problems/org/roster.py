@@ -8,18 +8,25 @@ from os import PathLike
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from toolkit.files.sheets import numbered, read_sheet
+from toolkit.files.sheet import Sheet, numbered
+from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
+from toolkit.files.spelling import ROUNDED, intact_names
 from toolkit.model import Array
 from toolkit.model.graph import directed_graph
+from toolkit.notes import note
 from toolkit.problems.org import columns
-from toolkit.problems.org.ids import Ids, is_top_marker
+from toolkit.problems.org.ids import Ids, as_text, is_top_marker
+from toolkit.problems.org.matching import TOP, UNKNOWN, Match, find_match
 from toolkit.wording import listed
 
-TOP, UNKNOWN = -1, -2  # in place of a manager's number
-
-OWN_MARKER = re.compile(r"(?i)(the )?board.*|ceo|top|root|self|no ?(one|body)|999+|\W+")
+OWN_MARKER = re.compile(r"(?i)(the )?board.*|ceo|top|root|self|no ?(one|body)|999+|#n/a|\W+")
+FOOTER = re.compile(
+    r"(?i)(grand )?totals?( (rows|records|employees|staff|people|headcount|count))?\W*[0-9.,]*"
+    r"|\(\d+ rows?\b.*|(report )?(generated|exported|printed) (on|by|at|from|\d).*"
+)
 
 REPEATED = "repeated_id"  # listed, but no defect
 TOLERATED = ("several_tops", REPEATED)
@@ -43,26 +50,51 @@ class Roster:
         id_column: str | None = None,
         manager_column: str | None = None,
         sheet: str | None = None,
+        separator: str | None = None,
         encoding: str | None = None,
     ) -> None:
         if isinstance(source, str | PathLike):
             source = Source.read(source, encoding)
-        table = read_sheet(source, columns.header_test(id_column, manager_column), sheet=sheet)
-        table = columns.with_header_settled(table)
+        is_header = columns.header_test(id_column, manager_column)
+        table = read_sheet(source, is_header, sheet=sheet, separator=separator)
+        table = _with_header_settled(table, id_column, manager_column)
         if table.cells.empty:
             raise table.source.error("the table has no people. Give a row for each.")
-        self.id_column, self.manager_column = columns.find_columns(table, id_column, manager_column)
-        self.sheet = columns.without_footer(table, self.id_column, self.manager_column)
-        ids = columns.id_cells(self.sheet, self.id_column)
-        self.posts, names = numbered(ids.mask(ids == ""))
-        self.ids = Ids(names)
-        self.managers = self._find_managers()
+        # `match` has the ids by which managers are written, and `own` those that the user wants.
+        self.match = own = _without_footer(find_match(table, id_column, manager_column))
+        self.sheet, self.manager_column = own.sheet, own.manager_column
+        wanted = own.id_columns if id_column is None else (table.column(id_column, "--id-column"),)
+        if wanted != own.id_columns:
+            own = Match(self.sheet, wanted, self.manager_column)
+        self.own = own
+        self.id_columns, self.posts, self.ids = own.id_columns, own.posts, own.ids
+        self._require_intact()
+        self.managers = self._with_top(
+            own.managers.copy() if own is self.match else self.match.managers_as(own)
+        )
+        keys = [key for at, key in enumerate(table.keys) if at in self.id_columns]
+        if (
+            id_column is None
+            and table.width > 2
+            and not all(map(columns.ID_OR_NAME.fullmatch, keys))
+        ):
+            note(f"{table.source.name}: the ids were taken from {table.titles(self.id_columns)}.")
 
-    def _find_managers(self) -> Array:
+    @property
+    def first_rows(self) -> Array:
+        """Each post's first row."""
+        return self.own.first_rows
+
+    def _require_intact(self) -> None:
+        for column in {*self.id_columns, *self.match.id_columns}:
+            intact_names(self.sheet, column)
+        managers = self.sheet.needed(self.manager_column)
+        if self.match.unknown and (rounded := managers.str.fullmatch(ROUNDED)).any():
+            intact_names(self.sheet.only(rounded.to_numpy()), self.manager_column)
+
+    def _with_top(self, managers: Array) -> Array:
+        """With no other top, it is someone who reports to themselves, or to no id at all."""
         cells, people = self.sheet.cells[self.manager_column], self.posts >= 0
-        managers = self.ids.find(cells)
-        unmatched = np.flatnonzero(managers < 0)
-        managers[unmatched] = np.where(is_top_marker(cells.iloc[unmatched]), TOP, UNKNOWN)
         if not (people & (managers == TOP)).any():
             own, unknown = people & (managers == self.posts), people & (managers == UNKNOWN)
             if own.any():
@@ -73,7 +105,7 @@ class Roster:
 
     def _is_no_id(self, cell: str) -> bool:
         """Whether a cell is a marker of the file's own, and not a manager who is missing."""
-        coded = self.ids.series.str.contains("[0-9]").all()
+        coded = self.match.ids.series.str.contains("[0-9]").all()
         return bool(OWN_MARKER.fullmatch(cell) or (coded and not re.search("[0-9]", cell)))
 
     @cached_property
@@ -154,3 +186,40 @@ class Roster:
     def _defect(self, name: str, posts: list[int], detail: str) -> Defect:
         lines = self.sheet.cells.index[[row for post in posts for row in self._rows[post]]]
         return Defect(name, [self.ids.names[post] for post in posts], sorted(lines), detail)
+
+
+def _with_header_settled(sheet: Sheet, id_name: str | None, manager_name: str | None) -> Sheet:
+    """A first row whose cells are no one's manager, and have no manager, is a header."""
+    if sheet.header is not None or sheet.width < 2 or len(sheet.cells) < 2:
+        return sheet
+    numbers = {str(at + 1): at for at in range(sheet.width)}
+    pair = [numbers.get(str(id_name), 0), numbers.get(str(manager_name), 1)]
+    first = as_text([sheet.first_row[at] for at in pair])
+    if first.str.contains("[0-9]").any() or is_top_marker(first).any() or first[0] == first[1]:
+        return sheet
+    below = Ids(numbered(pd.concat([sheet.cells[at].iloc[1:] for at in pair]))[1])
+    return sheet if (below.find(first) >= 0).any() else sheet.with_first_row_as_header()
+
+
+def _without_footer(match: Match) -> Match:
+    """Without closing lines such as `Total` or `Exported on Monday`. They have no id, no
+    manager and no reports."""
+    sheet, cells = match.sheet, match.sheet.cells
+    ids, managers = cells[match.id_columns[0]], cells[match.manager_column]
+    end = len(ids)
+    while end > 1 and not managers.iloc[end - 1]:
+        id, filled = ids.iloc[end - 1], [cell for cell in cells.iloc[end - 1] if cell]
+        # Among ids such as E17, a sentence alone on its row is none.
+        is_sentence = len(filled) == 1 and len(filled[0].split()) > 2 and _are_codes(ids, managers)
+        is_footer = (is_sentence or FOOTER.fullmatch(filled[0])) and id in ("", filled[0])
+        if not is_footer or (id and (match.managers == match.posts[end - 1]).any()):
+            break
+        end -= 1
+    if end == len(ids):
+        return match
+    return Match(sheet.only(np.arange(len(ids)) < end), match.id_columns, match.manager_column)
+
+
+def _are_codes(ids: "pd.Series[str]", managers: "pd.Series[str]") -> bool:
+    staffed = ids[managers != ""]
+    return len(staffed) > 0 and bool(staffed.str.fullmatch(r"\S*\d\S*").all())

@@ -16,7 +16,8 @@ NUMBERS_ONLY = re.compile(r"[0-9._\s,;|/\[\]()\"]*")
 
 def recognises(source: Source, options: dict[str, Any]) -> bool:
     """A plain file of the numbers 1, 2, 3... and a blank, or a square of nearly those."""
-    if source.is_workbook or len(source.data) > 20_000 or "legend" in options:
+    of_others = options.keys() - {"start", "goal"}
+    if not source.is_text or len(source.data) > 20_000 or of_others or source.suffix == ".adjlist":
         return False
     text = _plain_board(source.text)
     if not NUMBERS_ONLY.fullmatch(text):

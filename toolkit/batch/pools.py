@@ -1,0 +1,134 @@
+"""Who does the work: processes here, or a Dask cluster. Both give executors."""
+
+from __future__ import annotations
+
+import logging
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from time import monotonic
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from toolkit.errors import InputError, ToolkitError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+FILES_PER_PROCESS, FILES_SPARE = 10, 32
+CONNECT_SECONDS, FIRST_WORKER_SECONDS = 10, 30
+RESTART_SECONDS = 10  # in which a cluster may replace its last worker
+WORK_MODULE = "toolkit.batch.jobs"
+
+
+class WorkersLostError(ToolkitError):
+    """No one is left who can do the work."""
+
+
+class Pool(NamedTuple):
+    connect: Callable[[], Executor]
+    lanes: int  # how many executors to keep busy
+    require_alive: Callable[[], None] = lambda: None
+
+
+@contextmanager
+def processes(jobs: int) -> Iterator[Pool]:
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    others, pools = set(multiprocessing.active_children()), []
+
+    def connect() -> Executor:
+        pools.append(ProcessPoolExecutor(1, initializer=_leave_signals_to_the_caller))
+        return pools[-1]
+
+    try:
+        yield Pool(connect, _as_many_as_fit(jobs))
+    finally:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+        for pool in pools:
+            pool.shutdown()
+
+
+def _leave_signals_to_the_caller() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+def _as_many_as_fit(jobs: int) -> int:
+    """Each process needs pipes, and the system limits how many files may be open."""
+    if sys.platform == "win32":
+        return jobs
+    import resource
+
+    limit, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    fitting = max(1, (limit - FILES_SPARE) // FILES_PER_PROCESS)
+    return jobs if limit == resource.RLIM_INFINITY else min(jobs, fitting)
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[Pool]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            "--cluster needs Dask. Install toolkit with its [cluster] extra."
+        ) from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"--cluster {address}: {error}. Check the scheduler's address.") from None
+    logging.disable(logging.ERROR)  # Dask logs a traceback for each call that a lost peer fails
+    try:
+        try:
+            client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
+        except TimeoutError:
+            raise InputError(f"--cluster {address} has no workers. Start some.") from None
+        watch = _Watch(client, address)
+        watch.require_alive()
+        lanes = 2 * max(1, sum(watch.threads.values()))
+        yield Pool(lambda: client.get_executor(pure=False), lanes, watch.require_alive)
+    finally:
+        with suppress(Exception):
+            client.close(timeout=CONNECT_SECONDS)
+        logging.disable(logging.NOTSET)
+
+
+class _Watch:
+    """Dask itself waits for ever for work that no one can do."""
+
+    def __init__(self, client: Any, address: str) -> None:
+        self.client, self.address = client, address
+        self.threads: dict[str, int] = {}
+        self.staffed_at = monotonic()
+        try:
+            client.run_on_scheduler(import_module, WORK_MODULE)
+        except ImportError as error:
+            raise self._lacks_toolkit("the scheduler", error) from None
+
+    def require_alive(self) -> None:
+        try:
+            if self.client.status != "running":
+                raise ConnectionError
+            known, self.threads = self.threads, self.client.nthreads(callback_timeout=60)
+        except Exception:  # a lost connection shows in many ways
+            raise self._lost("the scheduler is gone. Start it, and run this again.") from None
+        for worker in self.threads.keys() - known.keys():
+            try:
+                self.client.run(import_module, WORK_MODULE, workers=[worker])
+            except ImportError as error:
+                raise self._lacks_toolkit(f"the worker {worker}", error) from None
+            except OSError:
+                pass  # it has just died, which the next look will show
+        if self.threads:
+            self.staffed_at = monotonic()
+        elif monotonic() - self.staffed_at > RESTART_SECONDS:
+            raise self._lost("its last worker is gone. Start workers, and run this again.")
+
+    def _lacks_toolkit(self, who: str, error: ImportError) -> WorkersLostError:
+        return self._lost(f"{who} cannot import toolkit ({error}). Install it there.")
+
+    def _lost(self, cause: str) -> WorkersLostError:
+        return WorkersLostError(f"--cluster {self.address}: {cause}")

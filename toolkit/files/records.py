@@ -1,0 +1,117 @@
+"""JSON as a table: a list of records, one record to a line, or records nested as a tree."""
+
+import json
+import re
+from collections import Counter
+from decimal import Decimal
+from typing import Any
+
+import pandas as pd
+
+from toolkit.files.cells import cell_text
+from toolkit.files.headers import name_key
+from toolkit.files.sheet import Sheet
+from toolkit.files.source import Source
+
+CHILDREN = re.compile("children|(direct)?reports|subordinates")
+NAMING_KEYS = [re.compile(pattern) for pattern in ("id", "(employee|emp|u)id|key", "(full)?name")]
+
+Record = dict[str, Any]
+
+
+def is_json(source: Source) -> bool:
+    opening = r'\s*(\[\s*)?\{\s*"|\s*\[\s*\[[^a-zA-Z]'
+    return source.suffix in (".json", ".jsonl") or bool(re.match(opening, source.text))
+
+
+def parse_json(source: Source) -> Any:
+    def without_repeats(pairs: list[tuple[str, Any]]) -> Record:
+        if len(record := dict(pairs)) < len(pairs):
+            ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+            raise ValueError(f"the key {key!r} stands twice in one object")
+        return record
+
+    text = source.text
+    if re.match(r"\s*\{.*\}\s*\n\s*\{", text):  # one record to a line
+        text = "[" + re.sub(r"\}(\s*\n\s*)\{", r"},\1{", text) + "]"
+    try:
+        return json.loads(text, parse_float=_exact, object_pairs_hook=without_repeats)
+    except RecursionError:
+        raise source.error("the JSON is nested too deeply. Give a flat list of records.") from None
+    except ValueError as error:
+        cause, line = getattr(error, "msg", error), getattr(error, "lineno", None)
+        raise source.error(f"this is not valid JSON: {cause}. Correct it.", line) from None
+
+
+def read_records(source: Source) -> Sheet:
+    records = parse_json(source)
+    while isinstance(records, dict) and not _children(records):  # a wrapper around the records
+        lists, objects = ([v for v in records.values() if type(v) is t] for t in (list, dict))
+        records = (lists or objects)[0] if len(lists or objects) == 1 else None
+    records = [records] if isinstance(records, dict) else records
+    if isinstance(records, list) and records and all(isinstance(row, list) for row in records):
+        return Sheet.of_values(source, None, pd.DataFrame(records, dtype=object), "record")
+    if not _are_records(records):
+        raise source.error('expected a list of records, such as [{"id": 1, "manager": null}].')
+    if any(map(_children, records[:1000])):
+        records = _flattened(source, records)
+    header = list(dict.fromkeys(key for record in records for key in record))
+    values = pd.DataFrame([[record.get(key) for key in header] for record in records], dtype=object)
+    return Sheet.of_values(source, header, values, "record")
+
+
+def _exact(number: str) -> float | Decimal | str:
+    """A float where that loses nothing. An absurd exponent stays text, to be refused as a cost."""
+    if re.search("[eE][-+]?[0-9]{4}", number):
+        return number
+    exact, near = Decimal(number), float(number)
+    return near if Decimal(repr(near)) == exact else exact
+
+
+def _are_records(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(each, dict) for each in value)
+
+
+def _children(record: Record) -> list[str]:
+    """The keys that hold the records below this one: by name, or since those are like it."""
+
+    def plain_keys(record: Record) -> set[str]:
+        return {key for key, value in record.items() if not isinstance(value, list)}
+
+    lists = [key for key, value in record.items() if value and _are_records(value)]
+    if not lists or not (own := plain_keys(record)):
+        return []
+    return [
+        key
+        for key in lists
+        if CHILDREN.fullmatch(name_key(key)) or all(plain_keys(each) == own for each in record[key])
+    ]
+
+
+def _flattened(source: Source, tops: list[Record]) -> list[Record]:
+    """A record for each member of a tree, which names the one above it under `parent`."""
+    members: list[Record] = []
+    parents: list[int | None] = []
+    nesting: set[str] = set()
+    waiting: list[tuple[Record, int | None]] = [(top, None) for top in reversed(tops)]
+    while waiting:
+        member, parent = waiting.pop()
+        nesting.update(_children(member))
+        below = [member[key] for key in member if key in nesting and _are_records(member[key])]
+        waiting += reversed([(each, len(members)) for team in below for each in team])
+        members.append(member)
+        parents.append(parent)
+    shared = [key for key in members[0] if all(member.get(key) is not None for member in members)]
+    keys = [key for naming in NAMING_KEYS for key in shared if naming.fullmatch(name_key(key))]
+    if not keys:
+        raise source.error("the nested records have no `id` or `name` in common. Give each one.")
+    names = [member[keys[0]] for member in members]
+    if NAMING_KEYS[-1].fullmatch(name_key(keys[0])):  # namesakes differ by their place
+        uses = Counter(map(cell_text, names))
+        names = [n if uses[cell_text(n)] == 1 else f"{n} ({at})" for at, n in enumerate(names, 1)]
+    above = "superior" if any("parent" in member for member in members) else "parent"
+    return [
+        {key: value for key, value in member.items() if key not in nesting}
+        | {keys[0]: name, above: None if parent is None else names[parent]}
+        for member, name, parent in zip(members, names, parents, strict=True)
+    ]

@@ -1,0 +1,31 @@
+"""Changes to a table. Rows and columns are those of its `Sheet`, counted from 0."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from toolkit.files.sheet import Sheet
+
+
+class NewCell(NamedTuple):
+    text: str = ""
+    value: Any = None
+    copied_from: tuple[int, int] | None = None
+
+    @classmethod
+    def of_text(cls, text: str) -> "NewCell":
+        return cls(text, text or None)
+
+    @classmethod
+    def copy(cls, sheet: Sheet, row: int, column: int) -> "NewCell":
+        text = str(sheet.cells.iat[row, column])
+        value = (text or None) if sheet.values is None else sheet.values.iat[row, column]
+        return cls(text, value, (row, column))
+
+
+@dataclass
+class Edits:
+    """`fixed` are the columns whose values must not change when rows move, as `=ROW()` would."""
+
+    dropped: set[int] = field(default_factory=set)
+    cells: dict[int, dict[int, NewCell]] = field(default_factory=dict)
+    fixed: tuple[int, ...] = ()

@@ -1,0 +1,88 @@
+"""An xlsx file is a zip of XML parts. Those that nothing asks for are copied byte for byte."""
+
+import io
+import posixpath
+import zipfile
+from typing import Any
+
+from lxml import etree
+
+Element = Any
+
+WORKBOOK = "xl/workbook.xml"
+
+
+class Package:
+    def __init__(self, data: bytes) -> None:
+        self._archive = zipfile.ZipFile(io.BytesIO(data))
+        self.names = self._archive.namelist()
+        self._parsed: dict[str, Element] = {}
+
+    def xml(self, name: str) -> Element:
+        if name not in self._parsed:
+            # Excel's own drawings of notes are not always well-formed.
+            parser = etree.XMLParser(resolve_entities=False, recover=name.endswith(".vml"))
+            self._parsed[name] = etree.fromstring(self._archive.read(name), parser)
+        return self._parsed[name]
+
+    def related(self, name: str) -> dict[str, str]:
+        """The parts that a part refers to, by the ids that it uses."""
+        folder = posixpath.dirname(name)
+        targets = {link.get("Id"): link.get("Target") for link in self._links(name)}
+        paths = {id: posixpath.normpath(posixpath.join(folder, to)) for id, to in targets.items()}
+        return {
+            id: path.lstrip("/") for id, path in paths.items() if path.lstrip("/") in self.names
+        }
+
+    def drop_unused_links(self, name: str) -> None:
+        """A hyperlink's address, such as a person's email, is kept apart from its cell."""
+        used = {id for link in self.xml(name).iter("{*}hyperlink") for id in link.values()}
+        for link in self._links(name):
+            if link.get("Type").endswith("/hyperlink") and link.get("Id") not in used:
+                link.getparent().remove(link)
+
+    def _links(self, name: str) -> list[Element]:
+        index = "{}/_rels/{}.rels".format(*posixpath.split(name))
+        return list(self.xml(index)) if index in self.names else []
+
+    def sheets(self) -> dict[str, str]:
+        """Each sheet's part, by its title."""
+        parts = self.related(WORKBOOK)
+        return {
+            sheet.get("name"): parts[id]
+            for sheet in self.xml(WORKBOOK).iter("{*}sheet")
+            for attribute, id in sheet.items()
+            if attribute.endswith("}id") and id in parts
+        }
+
+    def remove(self, file: str) -> None:
+        """Remove a part beside the workbook's own, and the mentions of it."""
+        self.names = [name for name in self.names if name != f"xl/{file}"]
+        for index in ("[Content_Types].xml", "xl/_rels/workbook.xml.rels"):
+            for entry in list(self.xml(index)):
+                if entry.get("PartName", entry.get("Target", "")).endswith(file):
+                    self.xml(index).remove(entry)
+
+    def saved(self) -> bytes:
+        with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for name in self.names:
+                if (root := self._parsed.get(name)) is None:
+                    archive.writestr(name, self._archive.read(name))
+                else:
+                    archive.writestr(name, etree.tostring(root, encoding="UTF-8", standalone=True))
+        return data.getvalue()
+
+
+def child(parent: Element, name: str, **attributes: str) -> Element:
+    """A new last child, in the parent's namespace."""
+    return etree.SubElement(parent, etree.QName(etree.QName(parent).namespace, name), attributes)
+
+
+def remove(element: Element) -> None:
+    """Remove an element, and the list that it leaves empty, since Excel refuses some of those."""
+    parent = element.getparent()
+    parent.remove(element)
+    if "count" in parent.attrib:
+        parent.set("count", str(len(parent)))
+    if not len(parent) and parent.getparent() is not None and not parent.tag.endswith("List"):
+        remove(parent)

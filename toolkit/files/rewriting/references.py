@@ -1,0 +1,56 @@
+"""What a workbook's references become when rows of one sheet are deleted, as in Excel."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+
+from openpyxl.formula.tokenizer import Token, Tokenizer
+
+from toolkit.files.new_workbook import MAX_ROWS
+
+CORNER = r"(\$?[A-Z]{0,3}\$?)([0-9]+)"
+AREA = re.compile(f"{CORNER}(?::{CORNER})?")
+
+
+class Deletion:
+    def __init__(self, tab: str, rows: Iterable[int]) -> None:
+        self.tab, self.rows = tab, sorted(rows)
+        self.broken = 0  # references that had nothing left to point to
+
+    def row(self, number: int) -> int:
+        return number - bisect_left(self.rows, number)
+
+    def area(self, area: str) -> str | None:
+        """Without row 3, `B2:C5` is `B2:C4`, `B4` is `B3`, and `B3` is None."""
+        if not (found := AREA.fullmatch(area)):
+            return area
+        first, last = self.row(int(found[2])), int(found[4] or found[2])
+        if last < MAX_ROWS:
+            last -= bisect_right(self.rows, last)
+        if last < first:
+            return None
+        return f"{found[1]}{first}:{found[3]}{last}" if found[4] else f"{found[1]}{first}"
+
+    def areas(self, areas: str) -> str:
+        return " ".join(filter(None, map(self.area, areas.split())))
+
+    def formula(self, formula: str, on_the_tab: bool) -> str:
+        """A formula without its `=`. Elsewhere, only references that name the sheet change."""
+        if not (on_the_tab or self.is_named_in(formula)):
+            return formula
+        tokens = Tokenizer("=" + formula)
+        for token in tokens.items:
+            if token.subtype == Token.RANGE:
+                tab, mark, area = token.value.rpartition("!")
+                if self._is_the_tab(tab) if tab else on_the_tab:
+                    moved = self.area(area)
+                    self.broken += moved is None
+                    token.value = tab + mark + (moved or "#REF!")
+        return "".join(token.value for token in tokens.items)
+
+    def is_named_in(self, formula: str) -> bool:
+        return self.tab.casefold() in formula.replace("''", "'").casefold()
+
+    def _is_the_tab(self, written: str) -> bool:
+        name = written[1:-1].replace("''", "'") if written.startswith("'") else written
+        return name.casefold() == self.tab.casefold()

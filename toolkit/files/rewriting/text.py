@@ -1,0 +1,98 @@
+"""Edits to delimited text. Quotes, spacing, line ends, titles and comments stay as they are."""
+
+import re
+from collections.abc import Mapping
+
+from toolkit.files.cells import FORMULA
+from toolkit.files.delimited import with_tabs
+from toolkit.files.headers import counts_rows
+from toolkit.files.rewriting.edits import Edits
+from toolkit.files.sheet import Sheet
+
+# These begin as a formula does, but can call nothing: +44 20 7946 x12, -5%, -$3, --, - see notes.
+HARMLESS = re.compile(
+    r"(?i)[-+][-0-9 \xa0.,/()%$€£¥]*(e[-+]?[0-9]+|(x|ext\.?) ?[0-9]+)?|[-+]( [^\W\d_]+[.,]?)+"
+)
+LINE = re.compile(r"([^\r\n]*)(\r\n?|\n|\Z)")
+QUOTED = r'"(?:[^"]|"")*+"'
+
+
+def rewritten_text(sheet: Sheet, edits: Edits) -> str:
+    assert sheet.separator
+    dialect, text = _Dialect(sheet.separator), sheet.source.as_written
+    rows = {line: row for row, line in enumerate(sheet.cells.index.tolist())}
+    parts: list[str] = []
+    position, line = 0, 1
+    while position < len(text):
+        row = rows.get(line)
+        found = (LINE if row is None else dialect.record).match(text, position)
+        assert found
+        record, ending = found.groups()
+        if row is None and line == len(sheet.above):
+            record = _recounted(sheet, record, len(edits.dropped))
+        elif row in edits.cells:
+            if sheet.separator == "\t" and "\t" not in record and sheet.cells.iat[row, 1]:
+                record = with_tabs(record, sheet.width)
+            new = {sheet.origins[at]: cell.text for at, cell in edits.cells[row].items()}
+            record = dialect.with_cells(record, new)
+        if row not in edits.dropped:
+            parts += dialect.guarded(record), ending
+        position, line = found.end(), line + len(re.findall(r"\r\n?|\n", found[0]))
+    return "".join(parts)
+
+
+def _recounted(sheet: Sheet, line: str, dropped: int) -> str:
+    """A contest's first line counts the rows, and would be read as a row if it were wrong."""
+    if sheet.header or not counts_rows([line.strip()], sheet.source.text, len(sheet.above)):
+        return line
+    return str(int(line) - dropped)
+
+
+def _could_run(text: str) -> bool:
+    return bool(FORMULA.match(text)) and not HARMLESS.fullmatch(text)
+
+
+class _Dialect:
+    def __init__(self, separator: str) -> None:
+        self.separator = separator
+        marks = r" \t" if separator == " " else re.escape(separator)
+        cell = rf" *{QUOTED}[^{marks}\r\n]*|[^{marks}\r\n]*"
+        self.record = re.compile(rf"((?:{cell})(?:[{marks}](?:{cell}))*)(\r\n?|\n|\Z)")
+        self.cell = re.compile(
+            rf"({QUOTED}|\S+)" if separator == " " else rf"(?:\A|[{marks}])({cell})"
+        )
+
+    def spans(self, record: str) -> list[tuple[int, int]]:
+        """Where each cell stands, without the spaces around it."""
+        spans = []
+        for found in self.cell.finditer(record):
+            start = found.end(1) - len(found[1].lstrip())
+            spans.append((start, start + len(found[1].strip())))
+        return spans
+
+    def with_cells(self, record: str, cells: Mapping[int, str]) -> str:
+        spans = self.spans(record)
+        last = max((column for column, text in cells.items() if text), default=0)
+        for column in range(len(spans), last + 1):
+            record += self.separator + self._written(cells.get(column, ""), quoted=False)
+        for column in sorted(cells, reverse=True):
+            if column < len(spans):
+                start, end = spans[column]
+                new = self._written(cells[column], quoted=record.startswith('"', start))
+                record = record[:start] + new + record[end:]
+        return record
+
+    def guarded(self, record: str) -> str:
+        """With an apostrophe before each cell that a spreadsheet could run."""
+        for start, end in reversed(self.spans(record)) if re.search("[-=+@]", record) else ():
+            cell = record[start:end].removeprefix('"').lstrip()
+            if not cell.startswith("'") and _could_run(cell.removesuffix('"').rstrip()):
+                record = f"{record[: end - len(cell)]}'{record[end - len(cell) :]}"
+        return record
+
+    def _written(self, text: str, quoted: bool) -> str:
+        text = "'" + text if _could_run(text) else text
+        needs_quotes = any(mark in text for mark in (self.separator, '"', "\r", "\n"))
+        if quoted or needs_quotes or (self.separator == " " and not text):
+            return '"' + text.replace('"', '""') + '"'
+        return text

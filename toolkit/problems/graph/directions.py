@@ -1,0 +1,83 @@
+"""Which ways each edge can be taken: by the format, a column, a comment or the user's option."""
+
+import re
+
+import numpy as np
+
+from toolkit.files.sheet import Sheet
+from toolkit.model import Array
+from toolkit.problems.graph.edges import BACKWARD, BOTH, FORWARD, Edges
+
+WORDS = (
+    dict.fromkeys(("directed", "oneway", "forward", "forwards", "ft", "→", "->", ">"), FORWARD)
+    | dict.fromkeys(("backward", "backwards", "reverse", "reversed", "tf", "←", "<-"), BACKWARD)
+    | dict.fromkeys(("undirected", "mutual", "twoway", "both", "bothways", "bidirectional"), BOTH)
+    | dict.fromkeys(("↔", "<->"), BOTH)
+)
+YES, NO = ("true", "yes", "y", "1", "1.0", "x"), ("false", "no", "n", "0", "0.0", "")
+IS_ONE_WAY = re.compile("(is)?(oneway|directed)")
+IS_TWO_WAY = re.compile("(is)?(twoway|bothways|bidirectional|undirected)")
+DIRECTION = re.compile("direction|dir|directionality")
+TYPE = re.compile("(edge|link)?(type|kind)")
+# As SNAP, KONECT and Matrix Market begin their files.
+SAYS_DIRECTED = re.compile(
+    r"(?i)\W*(directed(\W+(\w+ )?(graph|network|edges?)\b|\W*(true|yes|1)?\W*$)|asym\b"
+    r"|MatrixMarket.*general)"
+)
+SETTLE = "give --directed or --undirected"
+
+
+def is_direction_column(key: str) -> bool:
+    return any(name.fullmatch(key) for name in (IS_ONE_WAY, IS_TWO_WAY, DIRECTION))
+
+
+def ways_of(edges: Edges, directed: bool, undirected: bool) -> Array:
+    sheet, source = edges.sheet, edges.sheet.source
+    both = np.full(len(edges.tails), BOTH, np.int8)
+    if directed and undirected:
+        raise source.error("--directed and --undirected contradict each other. Give one.")
+    if undirected:
+        return both
+    if edges.ways is not None and (edges.ways != BOTH).any():
+        return edges.ways
+    stated = both
+    for column in edges.attributes if sheet.header else ():
+        stated = stated & _stated_in(sheet, column, settled=directed)
+    if not stated.all():
+        raise sheet.error(int(stated.argmin()), "this row's directions disagree. Correct one.")
+    if edges.ways is not None:  # an undirected format keeps its ends in no certain order
+        if len(both) and (directed or (stated != BOTH).any()):
+            cause = "--directed cannot apply" if directed else "some edges are marked one-way"
+            raise source.error(
+                f"the graph is undirected, and {cause}. "
+                "Export it as directed, or give --undirected."
+            )
+        return both
+    if directed or ((stated == BOTH).all() and any(map(SAYS_DIRECTED.match, sheet.above))):
+        return np.where(stated == BACKWARD, BACKWARD, FORWARD)
+    if edges.direction_doubt:
+        raise source.error(f"{edges.direction_doubt}. If that is meant, {SETTLE}.")
+    return stated
+
+
+def _stated_in(sheet: Sheet, column: int, settled: bool) -> Array | int:
+    key, meanings = sheet.keys[column], WORDS
+    if IS_ONE_WAY.fullmatch(key):
+        meanings = WORDS | dict.fromkeys(YES, FORWARD) | dict.fromkeys(NO, BOTH) | {"-1": BACKWARD}
+    elif IS_TWO_WAY.fullmatch(key):
+        meanings = dict.fromkeys(YES, BOTH) | dict.fromkeys(NO, FORWARD)
+    elif not (DIRECTION.fullmatch(key) or TYPE.fullmatch(key)):
+        return BOTH
+    cells = sheet.cells[column] if TYPE.fullmatch(key) else sheet.needed(column)
+    words = cells.str.lower().str.replace(r"\b[- _]\b", "", regex=True)
+    known = words.isin(meanings).to_numpy()
+    if not known.any() and (TYPE.fullmatch(key) or not (cells != "").any()):
+        return BOTH
+    if not (known.all() or settled):
+        row = int(known.argmin())
+        raise sheet.error(
+            row,
+            f"{sheet.title(column)} is {cells.iloc[row]!r}, which does not say which ways the edge "
+            f"goes. Write forward, backward or both, or {SETTLE}.",
+        )
+    return words.map(meanings).fillna(BOTH).to_numpy(np.int8)

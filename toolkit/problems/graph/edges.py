@@ -1,0 +1,108 @@
+"""A graph as any format gives it, before its costs and directions are settled."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from toolkit.errors import suggest
+from toolkit.files.sheet import Sheet
+from toolkit.files.source import Source
+from toolkit.model import Array, Facts
+from toolkit.wording import listed
+
+FORWARD, BACKWARD, BOTH = 1, 2, 3  # the ways that an edge can be taken, as bits
+
+Values = dict[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Edges:
+    """`sheet` has a row for each edge. `ways` is None where the format leaves direction open."""
+
+    names: list[str]
+    tails: Array
+    heads: Array
+    sheet: Sheet
+    end_columns: tuple[int, ...] = ()
+    ways: Array | None = None
+    direction_doubt: str = ""  # why the user must say whether the edges are directed
+    aliases: Mapping[str, list[int]] = field(default_factory=dict)  # other names for nodes
+    assumed: Facts = field(default_factory=dict)
+
+    @property
+    def attributes(self) -> list[int]:
+        return [at for at in range(self.sheet.width) if at not in self.end_columns]
+
+
+@dataclass
+class Drawn:
+    """A graph that lists its nodes and edges one by one, each with its own attributes."""
+
+    source: Source
+    unit: str = "line"
+    named_by_label: bool = False
+    usual_labels: tuple[str, ...] = ("label", "name")
+    direction_doubt: str = ""
+    nodes: dict[str, Values] = field(default_factory=dict)
+    ends: list[tuple[str, str]] = field(default_factory=list)
+    values: list[Values] = field(default_factory=list)
+    places: list[int] = field(default_factory=list)
+    ways: list[int | None] = field(default_factory=list)
+
+    def add_node(self, id: str | None, values: Values, line: int | None = None) -> None:
+        if not id or id in self.nodes:
+            fault = f"two nodes have the id {id!r}" if id else "a node has no id"
+            raise self.source.error(f"{fault}. Give each its own.", line)
+        self.nodes[id] = values
+
+    def add_edge(self, tail: str, head: str, values: Values, place: int, way: int | None) -> None:
+        self.ends.append((tail, head))
+        self.values.append(values)
+        self.places.append(place)
+        self.ways.append(way)
+
+    def edges(self, label_column: str | None) -> Edges:
+        if not self.nodes:
+            raise self.source.error("the graph has no nodes. Give one that has some.")
+        sheet, numbers = self._sheet(), {id: number for number, id in enumerate(self.nodes)}
+        for edge, ends in enumerate(self.ends):
+            for end in ends:
+                if end not in numbers:
+                    raise sheet.error(edge, f"the node {end!r} is not declared. Add it.")
+        pairs = np.array([numbers[end] for ends in self.ends for end in ends], np.int64)
+        labels = self._labels(label_column)
+        # A label that is another node's id would make --from mean two things, unless the format
+        # or the user names nodes by their labels.
+        clash = any(numbers.get(label, node) != node for node, label in enumerate(labels))
+        by_label = all(labels) and max(Counter(labels).values()) == 1
+        by_label &= self.named_by_label or label_column is not None or not clash
+        names, others = (labels, list(numbers)) if by_label else (list(numbers), labels)
+        aliases: dict[str, list[int]] = {}
+        for node, other in enumerate(others):
+            if other:
+                aliases.setdefault(other, []).append(node)
+        ways = None if None in self.ways else np.array(self.ways, np.int8)
+        return Edges(names, pairs[::2], pairs[1::2], sheet, (), ways, self.direction_doubt, aliases)
+
+    def _labels(self, column: str | None) -> list[str]:
+        wanted = self.usual_labels if column is None else (column.casefold(),)
+        known = list(dict.fromkeys(name for values in self.nodes.values() for name in values))
+        names = [name for each in wanted for name in known if name.casefold() == each]
+        if column is not None and not names:
+            hint = suggest(column, known) or f" They have {listed(known) or 'none'}."
+            raise self.source.error(f"--label-column {column} is no attribute of the nodes.{hint}")
+        return [
+            next((values[name].strip() for name in names if values.get(name)), "")
+            for values in self.nodes.values()
+        ]
+
+    def _sheet(self) -> Sheet:
+        header = list(dict.fromkeys(name for values in self.values for name in values))
+        columns = {
+            at: pd.array([values.get(name, "").strip() for values in self.values], dtype="str")
+            for at, name in enumerate(header)
+        }
+        return Sheet(self.source, header, pd.DataFrame(columns, self.places), unit=self.unit)

@@ -1,0 +1,72 @@
+"""DIMACS and Pajek, whose nodes are numbered from 1."""
+
+import re
+
+from toolkit.files.source import Source
+from toolkit.model import MAX_STATES
+from toolkit.problems.graph.edges import BOTH, FORWARD, Drawn
+
+PAJEK_WAYS = {"*arcs": FORWARD, "*arcslist": FORWARD, "*edges": BOTH, "*edgeslist": BOTH}
+PAJEK_SECTIONS = ("*network", "*vertices", "*matrix", *PAJEK_WAYS)
+
+
+def read_dimacs(source: Source) -> Drawn:
+    drawn, arcs = Drawn(source), None
+    for line, text in enumerate(source.text.lower().split("\n"), 1):
+        match text.split():
+            case ["a", tail, head, cost] if arcs is not None:
+                drawn.add_edge(tail, head, {"weight": cost}, line, FORWARD)
+            case ["p", "sp", nodes, count] if re.fullmatch("[0-9]{1,16}", nodes + count):
+                _number_nodes(drawn, nodes, line)
+                arcs = int(count)
+            case [first, *_] if not first.startswith("c"):
+                expected = "p sp NODES ARCS" if arcs is None else "a FROM TO COST"
+                raise source.error(f"expected `{expected}`, or a comment after `c`.", line)
+    if arcs is not None and arcs != len(drawn.ends):
+        raise source.error(
+            f"the `p` line promises {arcs} arcs, and the file has {len(drawn.ends)}. "
+            "Get the whole file, or correct that line."
+        )
+    return drawn
+
+
+def read_pajek(source: Source) -> Drawn:
+    drawn, section, row = Drawn(source, named_by_label=True), "", 0
+    for line, text in enumerate(source.text.split("\n"), 1):
+        words = [word.strip('"') for word in re.findall(r'"[^"]*"|\S+', text)]
+        if not words or text.lstrip().startswith("%"):
+            continue
+        if words[0].startswith("*"):
+            section, row = words[0].lower(), 0
+            if section not in PAJEK_SECTIONS:
+                raise source.error(f"{words[0]} is not read. Save the network alone.", line)
+            if section == "*vertices":
+                _number_nodes(drawn, "".join(words[1:2]), line)
+        elif section == "*vertices" and words[0] in drawn.nodes:
+            drawn.nodes[words[0]] = {"label": "".join(words[1:2])}
+        elif section == "*matrix" and len(words) == len(drawn.nodes):
+            row += 1
+            for column, cost in enumerate(words, 1):
+                if cost.strip("0."):
+                    drawn.add_edge(str(row), str(column), {"weight": cost}, line, FORWARD)
+        elif section.endswith("list"):
+            for head in words[1:]:
+                drawn.add_edge(words[0], head, {}, line, PAJEK_WAYS[section])
+        elif section in PAJEK_WAYS and len(words) > 1:
+            # Without a cost, the line may go on with how it is drawn, as in `c Blue`.
+            costs = {"weight": words[2]} if words[2:] and not words[2].isalpha() else {}
+            drawn.add_edge(words[0], words[1], costs, line, PAJEK_WAYS[section])
+        elif section:
+            raise source.error(f"this line does not fit under {section}. Correct it.", line)
+    if any(drawn.values):
+        drawn.values = [values or {"weight": "1"} for values in drawn.values]
+    return drawn
+
+
+def _number_nodes(drawn: Drawn, count: str, line: int) -> None:
+    if drawn.nodes:
+        raise drawn.source.error("a second graph begins. Keep one graph in a file.", line)
+    most = max(MAX_STATES, len(drawn.source.data))
+    if not re.fullmatch("[0-9]{1,16}", count) or int(count) > most:
+        raise drawn.source.error(f"there cannot be {count!r} nodes. Correct the number.", line)
+    drawn.nodes = {str(number): {} for number in range(1, int(count) + 1)}
