@@ -94,6 +94,8 @@ def staff(write):
         tab.data_validation("D3:D6", {"validate": "integer", "criteria": ">", "value": 0})
         totals.write_formula("A1", "=SUM('Our staff'!D3:D6)+B4", value=140)
         totals.write_formula("A2", "='Our staff'!$D$4", value=30)
+        totals.write_formula("B1", "=A1/2", value=70)
+        totals.write_formula("E1", "=D1+5", value=5)
         totals.insert_textbox("C3", "A shape")
         book.define_name("Last", "='Our staff'!$B$6")
     return "staff.xlsx"
@@ -113,10 +115,12 @@ def test_a_workbook_is_written_back_with_its_types_formats_and_other_sheets(staf
     assert tab.tables["Table1"].ref == "A2:F5"
     assert str(tab.data_validations.dataValidation[0].sqref) == "D3:D5"
     assert book["Totals"]["A1"].value == "=SUM('Our staff'!D3:D5)+B4"
-    assert book["Totals"]["A2"].value == "='Our staff'!#REF!"
+    assert book["Totals"]["A2"].value == "=#REF!"
     assert "1 reference to a removed row" in said
     assert book.defined_names["Last"].value == "'Our staff'!$B$5"
-    assert openpyxl.load_workbook("new.xlsx", data_only=True)["Our staff"]["F5"].value == 100
+    saved = openpyxl.load_workbook("new.xlsx", data_only=True)
+    assert saved["Our staff"]["F3"].value == 40
+    assert [saved["Totals"][cell].value for cell in ("A1", "B1", "E1")] == [None, None, 5]
     assert managers("new.xlsx") == {"001": "", "003": "001", "004": "001"}
     with zipfile.ZipFile("new.xlsx") as archive:
         parts = b"".join(map(archive.read, archive.namelist()))

@@ -51,6 +51,10 @@ def test_a_unit_alone_names_a_cost(column):
         (",A,B,C\nA,,,\nB,1,,\nC,5,1,\n", "half of the matrix"),
         ("0,4,5\n4,0,9\n5,9,0\n", "--layout matrix"),
         ("A,B,x;y\nC,D,z;w\n", "--separator"),
+        (",A,B,C,Total\nA,0,1,0,1\nB,1,0,1,2\nC,0,1,0,1\n", "matrix.*total"),
+        ("id,from,to\n1,1,2\n2,2,3\nTotal,3,5\n", "line 4.*total"),
+        ("from,to,km\nA,C,\n", "km is empty"),
+        ("from,to,km\n-,-,km\nA,B,1\nB,C,1\nA,C,50\n", "line 2.*not a number"),
         ("digraph {\n A -> C\n}", "DOT.*gv2gml"),
     ],
 )
@@ -77,6 +81,7 @@ def test_what_could_change_the_answer_is_asked(text, words):
         "A,Lee;Ann\nLee;Ann,C\n".replace("Lee;Ann", "B") + "x;y,A\n",
         "A;Lee, Ann\nLee, Ann;C\n",
         "A,a\na,C\n",
+        "Distances,,,\n,,,\n,A,B,C\nA,,1,\nB,1,,1\nC,,1,\n",
         "A,source\nsource,target\nsource,C\n",
     ],
 )

@@ -15,6 +15,9 @@ STATED = re.compile(r'"?sep=(.)"?\n')  # Excel's own first line
 FENCE = re.compile(r"(?m)^```\w*(?=\r|$)")  # around a table that was copied from Markdown
 REMARK = re.compile(r"(?m)^[ \t]*([#%]+(?=\s|$)|%%).*")
 DECIMAL_COMMA = re.compile(r"(?<![\w,])[0-9][0-9.]*,[0-9]+(?![\w,])")
+OPENING = re.compile(
+    rf"\A(?:\s*[#%].*)*+(?:[\s,;|]*+.+){{,{headers.SAMPLE}}}"
+)  # comments, then rows
 SAMPLE_CHARACTERS = 300_000
 
 
@@ -65,7 +68,7 @@ class Split:
 
 
 def choose_split(source: Source, is_header: IsHeader, given: str | None, one_column: bool) -> Split:
-    text = FENCE.sub("", source.text[:SAMPLE_CHARACTERS])
+    text = FENCE.sub("", OPENING.findall(source.text[:SAMPLE_CHARACTERS])[0])
     if given is not None:
         separator = NAMES.get(given.lower().replace("\\t", "tab"), given)
         if len(separator) != 1 or separator.isalnum() or separator in '"\r\n':
@@ -111,17 +114,14 @@ def is_marked(line: str) -> bool:
 
 
 def _records(text: str, separator: str) -> list[Record]:
-    """The first records that hold anything. A long run of comments does not use them up."""
+    """The records that hold anything."""
     lines = io.StringIO(between_spaces(text) if separator == " " else text).readlines()
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     records: list[Record] = []
-    first, unmarked = 0, 0
+    first = 0
     with suppress(csv.Error):  # the full parse reports it
         for written in reader:
             if any(cells := [cell.strip() for cell in written]):
                 records.append(Record(reader.line_num, cells, is_marked(lines[first])))
-                unmarked += not records[-1].marked
-            if unmarked == headers.SAMPLE:
-                break
             first = reader.line_num
     return records

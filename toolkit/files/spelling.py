@@ -24,7 +24,7 @@ def loosely(cells: pd.Series[str]) -> pd.Series[str]:
 
 
 def _plain(cell: str) -> str:
-    cell = " ".join(unicodedata.normalize("NFKC", cell).split())
+    cell = " ".join(unicodedata.normalize("NFKC", cell).replace("−", "-").split())
     if re.fullmatch(r"[1-9][0-9]{0,2}([,.' ][0-9]{3})+", cell):
         return re.sub("[^0-9]", "", cell)
     if re.fullmatch(r"[-+]?[0-9]{1,40}([.,][0-9]{1,40})?(e[-+][0-9]{1,2})?", cell):

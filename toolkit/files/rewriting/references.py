@@ -36,21 +36,20 @@ class Deletion:
 
     def formula(self, formula: str, on_the_tab: bool) -> str:
         """A formula without its `=`. Elsewhere, only references that name the sheet change."""
-        if not (on_the_tab or self.is_named_in(formula)):
+        if not (on_the_tab or "!" in formula):
             return formula
         tokens = Tokenizer("=" + formula)
         for token in tokens.items:
             if token.subtype == Token.RANGE:
-                tab, mark, area = token.value.rpartition("!")
-                if self._is_the_tab(tab) if tab else on_the_tab:
+                tab, area = tab_and_area(token.value)
+                if tab.casefold() == self.tab.casefold() if tab else on_the_tab:
                     moved = self.area(area)
                     self.broken += moved is None
-                    token.value = tab + mark + (moved or "#REF!")
+                    token.value = token.value.removesuffix(area) + moved if moved else "#REF!"
         return "".join(token.value for token in tokens.items)
 
-    def is_named_in(self, formula: str) -> bool:
-        return self.tab.casefold() in formula.replace("''", "'").casefold()
 
-    def _is_the_tab(self, written: str) -> bool:
-        name = written[1:-1].replace("''", "'") if written.startswith("'") else written
-        return name.casefold() == self.tab.casefold()
+def tab_and_area(reference: str) -> tuple[str, str]:
+    """`'Ann''s team'!B2` is on the sheet `Ann's team`. A plain `B2` names no sheet."""
+    tab, _, area = reference.rpartition("!")
+    return (tab[1:-1].replace("''", "'") if tab.startswith("'") else tab), area

@@ -16,6 +16,7 @@ from toolkit.files.cells import cell_text, workbook_text
 from toolkit.files.rewriting.edits import Edits, NewCell
 from toolkit.files.rewriting.package import WORKBOOK, Element, Package, child, remove
 from toolkit.files.rewriting.references import Deletion
+from toolkit.files.rewriting.staleness import drop_stale_values
 from toolkit.files.sheet import Sheet
 from toolkit.notes import note
 from toolkit.wording import counted
@@ -47,6 +48,10 @@ def rewritten_workbook(sheet: Sheet, edits: Edits) -> bytes:
     }
     for at, new in changes.items():
         grid.write(at, new, styles.get(at))
+    sheets = {title: package.xml(name) for title, name in package.sheets().items()}
+    for root in sheets.values():
+        _spell_out_shared(root)
+    drop_stale_values(sheets, sheet.tab, {row for row, _ in changes}.union(deletion.rows))
     grid.delete(deletion)
     _move_references(package, part, deletion)
     _forget_unused_strings(package)
@@ -158,9 +163,7 @@ def _move_references(package: Package, part: str, deletion: Deletion) -> None:
     sheets = package.sheets().values()
     for name in package.names:
         if name in (*sheets, WORKBOOK) or name.startswith("xl/charts/chart"):
-            root = package.xml(name)
-            _spell_out_shared(root)
-            for formula in root.iter(*FORMULAS):
+            for formula in package.xml(name).iter(*FORMULAS):
                 formula.text = formula.text and deletion.formula(formula.text, name == part)
         elif name.startswith("xl/pivotCache/pivotCacheDefinition"):
             for source in package.xml(name).iter("{*}worksheetSource"):

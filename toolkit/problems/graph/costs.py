@@ -43,7 +43,7 @@ def cost_column(edges: Edges, weight: str | None) -> int | None:
         for at, key in keys.items()
         if key is None
         or COST.fullmatch(key)
-        or (UNIT_ALONE.fullmatch(key) and holds_numbers(sheet, at))
+        or (UNIT_ALONE.fullmatch(key) and (holds_numbers(sheet, at) or not sheet.cells[at].any()))
     ]
     if len(named) == 1:
         return named[0]

@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from toolkit.files.headers import HEADER_WITHIN
 from toolkit.files.numbers import is_number
 from toolkit.files.sheet import Sheet
 from toolkit.files.spelling import loosely
 from toolkit.problems.graph.edges import BOTH, FORWARD, Edges
+from toolkit.wording import listed
 
 ZERO = r"[-+]?0*[.,]?0+|0[.,]|0[.,]0*e[-+]?[0-9]+"
 NO_EDGE = r"[-–—.x]?|n/?a|nan|null|none|false"
@@ -17,8 +19,10 @@ INFINITE = r"\+?(inf|infinity|∞)"
 
 def matrix_edges(sheet: Sheet, is_told: bool) -> Edges | None:
     """The edges of a table that is a matrix; None for any other."""
-    if not 0 < len(sheet.cells) <= sheet.width + 1:
+    if not 0 < len(sheet.cells) <= sheet.width + HEADER_WITHIN:
         return None
+    while sheet.header is None and len(sheet.cells) > sheet.width and not any(sheet.first_row[1:]):
+        sheet = sheet.only(np.arange(len(sheet.cells)) > 0)  # a title
     has_corner = sheet.header or not is_number(sheet.first_row[0])
     if has_corner and (labelled := _labelled(sheet)):
         return _edges(*labelled)
@@ -41,15 +45,20 @@ def _labelled(sheet: Sheet) -> tuple[list[str], Sheet] | None:
     """The nodes, and the costs with their columns in the order of the rows."""
     if sheet.header is None and len(sheet.cells) > 1:
         sheet = sheet.with_first_row_as_header()
-    if not sheet.header or not 2 <= len(sheet.cells) == sheet.width - 1:
+    if not sheet.header or len(sheet.cells) < 2:
         return None
     names = sheet.cells[0]
     rows = loosely(names).tolist()
     # R leaves out the corner, so there the names stand one place early.
     across = sheet.header[1:] if sheet.header[-1] else sheet.header[:-1]
     columns = {name: at for at, name in enumerate(loosely(pd.Series(across, dtype="str")), 1)}
-    if columns.keys() != set(rows) or len(columns) < len(rows):
-        return None
+    if sorted(columns) != sorted(rows) or len(rows) != len(across):
+        if sheet.header[0] or 2 * len(columns.keys() & rows) <= max(len(rows), len(across)):
+            return None
+        raise sheet.source.error(
+            "the matrix needs one row and one column for each node, and differs in: "
+            f"{listed(sorted(columns.keys() ^ rows) or ['a repeated name'])}. Make them agree."
+        )
     for column in sheet.faults:
         sheet.needed(column)
     order = [columns[name] for name in rows]

@@ -11,6 +11,7 @@ from toolkit.problems.graph.edges import Edges
 from toolkit.wording import listed
 
 MISSING = ("NULL", "null", "NaN", "nan", "N/A", "n/a", "<NA>", "\\N")
+TOTAL = "(?i)(grand )?totals?:?"
 AS_WRITTEN = "give --node-names exact"
 
 
@@ -23,13 +24,17 @@ def with_names_settled(edges: Edges, how: str | None) -> Edges:
     if (missing := names.isin(MISSING)).any():
         node = int(missing.argmax())
         raise _doubt(edges, node, f"could be a missing end. Correct the row, or {AS_WRITTEN}.")
-    marked = names[names.str.match("[#%].")]
-    if (crossed_out := marked.str.slice(1).str.strip().isin(names)).any():
-        node = int(marked.index[int(crossed_out.argmax())])
-        raise _doubt(edges, node, f"could begin a comment. Delete the row, or {AS_WRITTEN}.")
+    if marked := names[names.str.match("[#%].")].tolist():
+        known = set(edges.names)
+        if crossed_out := next((name for name in marked if name[1:].strip() in known), None):
+            node = edges.names.index(crossed_out)
+            raise _doubt(edges, node, f"could begin a comment. Delete the row, or {AS_WRITTEN}.")
+    leading = edges.sheet.cells[0]
+    if leading.tail(1).str.fullmatch(TOTAL).any() and (leading == leading.iloc[-1]).sum() == 1:
+        raise edges.sheet.error(-1, f"this could be a total. Delete the row, or {AS_WRITTEN}.")
     keys = loosely(names)
     if how is None:  # a and A are often two nodes on purpose
-        keys = keys.mask(names.str.len() == 1, names)
+        keys = keys.mask((names.str.len() == 1) & names.str.isalpha(), names)
     if keys.is_unique:
         return edges
     nodes, _ = keys.factorize()

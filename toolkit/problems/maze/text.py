@@ -25,6 +25,8 @@ def recognises(source: Source) -> bool:
         return False
     sample = source.text[:8192]
     rows = [row.cells.strip() for row in maze_rows(sample, symbols_for(None))]
+    if 3 * len(rows) < sum(bool(line.strip()) for line in sample.split("\n")):
+        return False  # mostly words, around a line of dashes
     marks = re.sub(f"[{GAPS}]", "", "".join(rows))
     if re.fullmatch(r"\+-[-+|_SGE]+", marks):
         return True  # drawn with lines; reading it says to give a legend

@@ -9,6 +9,7 @@ from toolkit.files.headers import keys_of
 from toolkit.files.sheet import Sheet
 from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
+from toolkit.files.spelling import loosely
 from toolkit.model import Facts
 from toolkit.model.looks import Member
 from toolkit.problems.graph import edge_tables, formats
@@ -54,9 +55,11 @@ def _is_bare_chart(sheet: Sheet) -> bool:
     match = Match(sheet, (0,), 1)
     tops = match.managers == TOP
     # 0 and x could as well be nodes; read as a graph, such a tree has the same paths.
-    markers = set(sheet.cells[1][tops].str.lower()) - {"0", "x"}
+    markers = set(loosely(sheet.cells[1][tops])) - {"0", "x"}
     leads = np.isin(match.managers, match.posts[tops]).any() or not match.unknown
-    if not (markers and sheet.first_row[0] and match.has_an_id_each and (leads or "-1" in markers)):
+    if not (
+        markers and (match.posts >= 0).all() and match.has_an_id_each and (leads or "-1" in markers)
+    ):
         return False
     if sheet.width > 2 and "" not in markers and holds_numbers(sheet, 2):
         raise sheet.source.error(CHART_OR_GRAPH)

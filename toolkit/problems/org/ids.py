@@ -16,8 +16,8 @@ from toolkit.files.spelling import loosely
 from toolkit.model import Array
 
 TOP_MARKERS = frozenset(
-    ("", "-1", "0", "-", "--", "–", "—", "null", "none", "nil", "na", "n/a", "n.a.", "nan",
-     "<na>", "(null)", "(none)", "(blank)", "\\n", "x", "xx", "xxx", "no manager")
+    ("", "-1", "(1)", "1-", "0", "-", "--", "–", "—", "null", "none", "nil", "na", "n/a", "n.a.",
+     "nan", "<na>", "(null)", "(none)", "(blank)", "\\n", "x", "xx", "xxx", "no manager")
 )  # fmt: skip
 
 
