@@ -58,6 +58,16 @@ def test_what_could_run_is_guarded(write, cell):
             "id,mail,reports to,approver,dotted manager\n1,a@x,,,\n2,b@x,1,a@x,3\n3,c@x,2,b@x,\n",
         ),
         (
+            "id,manager,manager comments,mentor\n1,,,\n2,1,a,1\n3,2,b,2\n4,3,c,3\n",
+            "--move 4 2",
+            "id,manager,manager comments,mentor\n1,,,\n2,1,a,1\n3,2,b,2\n4,2,c,3\n",
+        ),
+        (
+            "id,manager,skip level manager\n1,,\n2,1,\n3,2,1\n4,3,2\n",
+            "--remove 2",
+            "id,manager,skip level manager\n1,,\n3,1,\n4,3,1\n",
+        ),
+        (
             "id,boss,boss's boss,manager rating\n1,,,\n2,1,,4\n3,2,1,5\n4,3,2,1\n5,1,,3\n",
             "--move 3 5",
             "id,boss,boss's boss,manager rating\n1,,,\n2,1,,4\n3,5,1,5\n4,3,5,1\n5,1,,3\n",
@@ -122,3 +132,12 @@ def test_text_is_nowhere_taken_for_a_list(write):
             company.remove_employees(people)
     edges = pd.DataFrame({"from": ["a"], "to": ["b"]})
     assert toolkit.graph_stats(edges)["nodes"].tolist() == [2]
+
+
+def test_side_tables_pass_over_nothing(write):
+    chart = write("chart.csv", "id;manager\nAnn;\nRay, Bob;Ann\nFox, Cy;Ann\n")
+    ask = "org", "separation", chart, "Ann", "Fox, Cy", "--remove-list"
+    assert run(*ask, write("a", "Ray, Bob\nFox, Cy\n")).is_refusal("was removed")
+    assert run(*ask, write("b", "id;remove?\nRay, Bob;No\n")).is_refusal("choose among")
+    changes = write("c", "action;id;manager\nremove;Ray, Bob;Fox, Cy\n")
+    assert run("org", "what-if", chart, "--changes", changes).is_refusal("line 2", "no new manager")

@@ -82,7 +82,7 @@ def test_random_graphs_match_brute_force(edges, directed, kinds):
 
     found = sorted(walks(("s",), 0))
     text = "source,target,weight\n" + "".join(",".join(edge) + "\n" for edge in edges)
-    graph = load_text(text, directed=directed, **ENDS)
+    graph = load_text(text, directed=directed, undirected=not directed, **ENDS)
     paths = toolkit.shortest_paths(graph)
     assert [path.moves for path in paths] == [path for cost, path in found if cost == found[0][0]]
     assert paths.length == (found[0][0] if found else None)

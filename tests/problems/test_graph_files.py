@@ -55,6 +55,19 @@ def test_a_unit_alone_names_a_cost(column):
         ("id,from,to\n1,1,2\n2,2,3\nTotal,3,5\n", "line 4.*total"),
         ("from,to,km\nA,C,\n", "km is empty"),
         ("from,to,km\n-,-,km\nA,B,1\nB,C,1\nA,C,50\n", "line 2.*not a number"),
+        ("from,to\n# north side, added later\nA,B\nB,C\n", "line 2.*comment"),
+        (",A,C,Total\nA,0,1,1\nC,1,0,1\nTotal,1,1,2\n", "line 4.*total"),
+        ("from,to,duration\nA,B,1h 5m\nB,C,PT50M\n", "duration.*--weight"),
+        ("from,to,time\nA,C,10\nC,A,3\n", "both ways.*--directed"),
+        ("0,1,2,3\n1,0,5,50\n2,5,0,5\n3,50,5,0\n", "names or costs"),
+        ("node,neighbor1,neighbor2\nA,B,D\nB,A,C\nC,B,D\nD,A,C\n", "--layout lists"),
+        ("1 2 4\n2 1 3\n3 2 4\n4 1 3\n", "--layout lists"),
+        ("1 2 4\n2 3\n3 4\n4\n", "--kind"),
+        ("A,B,D\nB,C\nD,C\n", "--layout lists"),
+        ("0,1,2\n0,2,5\n2,3,5\n", "pandas"),
+        ('from,to\nA,"B,D"\nB,C\nD,C\n', "several nodes"),
+        ("*Vertices 2\n1 A\n2 C\n*Edges\n1 2 1.0 km 50\n", "weight or km"),
+        ("1 A\n2 C\n#\n1 2\n", "Trivial Graph Format"),
         ("digraph {\n A -> C\n}", "DOT.*gv2gml"),
     ],
 )
@@ -81,6 +94,16 @@ def test_what_could_change_the_answer_is_asked(text, words):
         "A,Lee;Ann\nLee;Ann,C\n".replace("Lee;Ann", "B") + "x;y,A\n",
         "A;Lee, Ann\nLee, Ann;C\n",
         "A,a\na,C\n",
+        '{"A":{"A":0,"B":1,"C":0},"B":{"A":1,"B":0,"C":1},"C":{"A":0,"B":1,"C":0}}',
+        '[{"from": "A", "to": "C", "properties": {"km": 2}}]',
+        '<graphml><graph><node id="A"/><node id="C"/><edge source="A" target="C" weight="2"/>'
+        "</graph></graphml>",
+        'Creator "yFiles"\ngraph [ directed 1 node [ id 0 label "A" ] node [ id 1 label "C" ]'
+        " edge [ source 1 target 0 weight 2 graphics [ width 1 ] ] ]",
+        ",A,B,C\nA,,x,\nB,x,,x\nC,,x,\n",
+        ",A,B,C\nA,0,1,-1\nB,1,0,1\nC,-1,1,0\n",
+        "A,B,C\n0,1,50\n1,0,1\n50,1,0\n",
+        "A: New York\nNew York: A, C\nC: New York\n",
         "Distances,,,\n,,,\n,A,B,C\nA,,1,\nB,1,,1\nC,,1,\n",
         "A,source\nsource,target\nsource,C\n",
     ],
@@ -101,6 +124,13 @@ def test_what_cannot_change_it_is_not(text):
         "from,to,cost,reverse_cost\nB,A,-1,1\nB,C,1,9\nC,A,1,-1\n",
         "from,to,km,km_back\nB,A,7,1\nB,C,1,9\nC,A,1,8\n",
         "# Directed graph\nA B\nB C\nC A\n",
+        "# The edges are directed\nA B\nB C\nC A\n",
+        "from,to,time,return_time\nC,A,1,2\n",
+        "from,to,road_type\nA,B,two-way\nB,C,two-way\nC,A,one-way\n",
+        "To/From,A,B,C\nA,0,9,1\nB,1,0,9\nC,5,1,0\n",
+        '{"options": {"type": "directed"}, "nodes": [{"key": "A"}, {"key": "C"}], "edges": ['
+        '{"source": "A", "target": "C", "attributes": {"weight": 2}},'
+        '{"source": "C", "target": "A", "attributes": {"weight": 1}}]}',
         "% asym unweighted\nA B\nB C\nC A\n",
         '{"directed": true, "edges": [{"from": "A", "to": "B"}, {"from": "B", "to": "C"},'
         '{"from": "C", "to": "A"}]}',
@@ -131,6 +161,8 @@ def test_lists_and_bare_matrices():
     assert length("A: B\nB: A, C\nC: B\n") == length("A -> B\nB -> C\n", directed=True) == 2
     assert length("A B\nB C D\nD\n", layout="lists") == 2
     assert length('{"A": {"B": 0.5}, "B": {"C": 1.5}}', undirected=True) == 2
+    assert length("node,neighbours\nA,B\nB,C,D\n", layout="lists") == 2
+    assert length('"","V1","V2"\n"1",0,7\n"2",7,0\n', 1, 2) == 7
     bare = load_text("0 1 0 0\n1 0 1 0\n0 1 0 1\n0 0 1 0\n", start=1, goal=4)
     assert (answer(bare), bare.assumptions()["numbering"]) == ((3, 1), "from 1")
     assert length("0,4,5\n4,0,9\n5,9,0\n", 2, 3, layout="matrix") == 9
@@ -153,6 +185,7 @@ WRITERS = {
     ),
     "matrix.csv": lambda graph, file: nx.to_pandas_adjacency(graph).to_csv(file),
     "matrix.xlsx": lambda graph, file: nx.to_pandas_adjacency(graph).to_excel(file),
+    "matrix.parquet": lambda graph, file: nx.to_pandas_adjacency(graph).to_parquet(file),
     "parquet": lambda graph, file: nx.to_pandas_edgelist(graph).to_parquet(file),
 }
 
@@ -179,6 +212,7 @@ def test_an_adjacency_list_and_a_matrix_from_networkx(tmp_path):
         graph := nx.hypercube_graph(3), file := tmp_path / "cube.adjlist", delimiter=";"
     )
     assert answer(toolkit.load(file, start="(0, 0, 0)", goal="(1, 1, 1)")) == (3, 6)
+    assert len(toolkit.load(file).names) == 8
     frame = nx.to_pandas_adjacency(nx.convert_node_labels_to_integers(graph))
     assert answer(toolkit.load(frame, start=0, goal=7)) == (3, 6)
 

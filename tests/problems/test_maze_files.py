@@ -47,6 +47,7 @@ def test_files_as_people_save_them(text, options, moves, way):
     [
         ("S#G\n...", {}),
         ("S # G\n. . .", {}),
+        ("S  #  G\n.  .  .", {}),
         ("S,0,G\n-,-,-", {}),
         ("S█G\n…", {}),
         ("S0G ---\n\n000 000", {}),
@@ -70,6 +71,8 @@ def test_other_ways_to_write_a_maze(text, options):
         ("S--\n---", [], ["no goal", "--to"]),
         ("S-- --- --G", [], ["one line"]),
         ("#S #\n    \n# G#", [], ["line 2", "dots"]),
+        ("Maze\n---\nS#G\n...", [], ["line 2", "dashes"]),
+        ("..BCCC\n..B..D\nRRB..D\n.....D\n.AA...\n......", [], ["car A", "--to"]),
         ("", [], ["empty"]),
         (",,", ["--kind", "maze"], ["no cells"]),
         (b"\x89PNG\r\n\x1a\n\0\0\0", [], ["not text"]),

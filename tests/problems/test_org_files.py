@@ -1,4 +1,5 @@
 import io
+from itertools import count
 
 import openpyxl
 import pandas as pd
@@ -154,7 +155,10 @@ def test_public_charts_with_defects_and_a_separation():
 
 @pytest.mark.parametrize(
     "extra",
-    ["\nReport generated on Monday by HR", "Total,2,", "(2 rows)", "# the sales team, left", "```"],
+    [
+        *["\nReport generated on Monday by HR", "Total,2,", "Total,,2", "(2 rows)", "```"],
+        *["# the sales team, left", "2 rows,,", "Source: Workday,,", "Summe,2,", "2024-05-01,,"],
+    ],
 )
 def test_footers_and_comments_are_no_people(write, extra):
     chart = write("chart.csv", f'Employee ID,Name,Manager ID\n1,"Ann",\n2,Bob,1\n{extra}\n')
@@ -233,11 +237,17 @@ def test_people_are_told_from_titles_headers_and_footers(text, people):
         "email,name,manager\na,Ann,\nb,Bob,Ann <a>\nc,Cy,Bob <b>\n",
         "id,manager id,dotted line manager id\na,,\nb,a,\nc,b,a\n",
         "team,id,manager\nx,a,\nTotal,b,a\nx,c,b\nTotal,,\n",
+        "USERID,MANAGER\nUser ID,Manager\na,\nb,a\nc,b\n",
+        "id|manager\n---|---\na|\nb|a\nc|b\n",
+        'id,manager\n="a",\n="b",="a"\n="c",b (On Leave)\n',
+        'Name,Title,Manager\na,x,\nb,x,"CN=a,DC=x"\nc,x,"CN=b,DC=x"\n',
+        '{"fields": [{"x": 1}], "staff": [{"id": "a", "reports": [{"id": "b"}]},'
+        '{"id": "b", "manager": {"id": "a"}}, {"id": "c", "manager": {"id": "b"}}]}',
         '{"org": {"name": "a", "reports": [{"name": "b", "reports": [{"name": "c"}]}]}}',
         '[{"id": "a", "team": [{"id": "b", "team": [{"id": "c", "team": []}]}]}]',
         pd.DataFrame({"manager": [None, "a", "b"]}, pd.Index([*"abc"], name="id")).to_parquet(),
     ],
-    ids=range(9),
+    ids=count(),
 )
 def test_the_columns_are_those_that_the_data_bears_out(write, text):
     assert managers(write("chart", text)) == {"a": "", "b": "a", "c": "b"}
@@ -255,6 +265,10 @@ def test_managers_may_be_written_by_first_and_last_name(write):
     [
         ("id,name,manager id,manager name\n1,A,,\n2,B,1,A\n3,C,,B\n", ["--manager-column"]),
         ("id,badge,manager\n1,5,\n2,1,5\n3,2,1\n4,9,2\n", ["id, badge", "--id-column"]),
+        ("id,name,manager id,manager name\n1,A,,\n2,B,1,A\n3,C,,Z\n", ["--manager-column"]),
+        ("id,Cost Center Manager,N+1\n1,,\n2,1,1\n3,1,2\n", ["--manager-column"]),
+        ("name,manager\nAnn,\nVacant,Ann\nVacant,Ann\n", ["line 3", "only Vacant"]),
+        ("id,badge,manager\n1,2,\n2,1,2\n3,3,2\n4,4,1\n", ["--id-column"]),
         ("id,name,previous manager\n1,A,\n2,B,1\n", ["--manager-column"]),
         ("id,manager\n1,\n2,#N/A\n", ["line 3", "#N/A"]),
         ("id,manager\n1;\n2;1\n", ["line 2", "';'"]),
@@ -270,11 +284,19 @@ def test_row_numbers_do_not_hide_a_missing_manager(write):
     assert toolkit.org_check(chart)["defect"].tolist() == ["unknown_manager"]
 
 
-@pytest.mark.parametrize("last", ["Total Rewards,", "EMP 9,", "Generated Content,", "#9,"])
+@pytest.mark.parametrize("last", ["Total Rewards,Jo,", "EMP 9,,", "Generated,Al,", "#9,,", "x,Cy,"])
 def test_a_last_row_with_an_id_is_no_footer(write, last):
-    assert len(managers(write("chart.csv", f"id,manager\nE1,\nE2,E1\n{last}\n"))) == 3
+    assert len(managers(write("chart.csv", f"id,name,manager\nE1,A,\nE2,B,E1\n{last}\n"))) == 3
 
 
 def test_namesakes_in_nested_records_are_different_people(write):
     text = '{"name": "a", "children": [{"name": "b"}, {"name": "b"}]}'
     assert managers(write("chart.json", text)) == {"a": "", "b (2)": "a", "b (3)": "a"}
+
+
+def test_namesakes_differ_by_their_email_and_sections_are_no_people(write):
+    chart = write("a.csv", "Name,Email,Manager\nAnn,a@x,\nJo,j@x,Ann\nJo,k@x,Ann\n")
+    assert list(managers(chart)) == ["Ann", "Jo (j@x)", "Jo (k@x)"]
+    chart = write("b.csv", "id,name,manager\nExec,,\n1,A,\nTech,,\n2,B,1\nSubtotal,1,\n3,C,1\n")
+    with pytest.warns(UserWarning, match="'Exec', 'Tech', 'Subtotal'"):
+        assert list(managers(chart)) == ["1", "2", "3"]

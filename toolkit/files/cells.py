@@ -2,7 +2,7 @@
 
 import json
 import re
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from decimal import Decimal
 
 from toolkit.wording import digits
@@ -32,6 +32,9 @@ def cell_text(value: object) -> str:
             return json.dumps(value, ensure_ascii=False, default=str)
         case datetime() if value.time() == time():
             return str(value.date())
+        case timedelta() if value >= timedelta(days=1):
+            minutes, seconds = divmod(value.seconds % 3600, 60)
+            return f"{value // timedelta(hours=1)}:{minutes:02}:{seconds:02}"
     return str(value)
 
 

@@ -9,11 +9,13 @@ from typing import Any
 import pandas as pd
 
 from toolkit.files.cells import cell_text
-from toolkit.files.headers import name_key
+from toolkit.files.headers import IsHeader, name_key
 from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source
 
 CHILDREN = re.compile("children|(direct)?reports|subordinates")
+ABOVE = re.compile("(?i)^(manager|parent|supervisor|boss|reports_?to)(_?id)?$")
+HOLDERS = ("attributes", "data", "properties", "metadata")
 NAMING_KEYS = [re.compile(pattern) for pattern in ("id", "(employee|emp|u)id|key", "(full)?name")]
 
 Record = dict[str, Any]
@@ -43,21 +45,35 @@ def parse_json(source: Source) -> Any:
         raise source.error(f"this is not valid JSON: {cause}. Correct it.", line) from None
 
 
-def read_records(source: Source) -> Sheet:
+def read_records(source: Source, is_header: IsHeader) -> Sheet:
     records = parse_json(source)
     while isinstance(records, dict) and not _children(records):  # a wrapper around the records
         lists, objects = ([v for v in records.values() if type(v) is t] for t in (list, dict))
+        lists = [v for v in lists if v and _are_records(v) and is_header([*v[-1]])] or lists
         records = (lists or objects)[0] if len(lists or objects) == 1 else None
     records = [records] if isinstance(records, dict) else records
     if isinstance(records, list) and records and all(isinstance(row, list) for row in records):
         return Sheet.of_values(source, None, pd.DataFrame(records, dtype=object), "record")
     if not _are_records(records):
         raise source.error('expected a list of records, such as [{"id": 1, "manager": null}].')
-    if any(map(_children, records[:1000])):
+    # Records that name the one above them are flat, whatever lists they hold.
+    is_flat = any(ABOVE.search(key) and record[key] for record in records[:1000] for key in record)
+    if not is_flat and any(map(_children, records[:1000])):
         records = _flattened(source, records)
+    records = list(map(unnested, records))
     header = list(dict.fromkeys(key for record in records for key in record))
     values = pd.DataFrame([[record.get(key) for key in header] for record in records], dtype=object)
     return Sheet.of_values(source, header, values, "record")
+
+
+def unnested(record: Record) -> Record:
+    """With what stands under a key such as `attributes` among the record's own keys."""
+    if record.keys().isdisjoint(HOLDERS):
+        return record
+    held = {key: record[key] for key in HOLDERS if isinstance(record.get(key), dict)}
+    own = {key: value for key, value in record.items() if key not in held}
+    inner = [(holder, key, value) for holder in held for key, value in held[holder].items()]
+    return own | {f"{holder} {key}" if key in own else key: value for holder, key, value in inner}
 
 
 def _exact(number: str) -> float | Decimal | str:

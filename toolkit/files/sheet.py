@@ -17,6 +17,9 @@ from toolkit.files.headers import keys_of, name_key
 from toolkit.files.source import Source
 from toolkit.wording import listed
 
+UNSAVED = "a formula with no saved value. Open the workbook in a spreadsheet, and save it"
+RULE = r"[-+=:|]{3,}"  # under a header, as databases and Markdown print it
+
 
 def numbered(cells: pd.Series[str]) -> tuple[NDArray[np.intp], list[str]]:
     """Each cell's number among the distinct ones, and those in order of appearance."""
@@ -107,6 +110,8 @@ class Sheet:
         if header and len(header) > 1:
             repeats = (cells == name for cells, name in zip(columns, header, strict=False))
             kept &= ~np.all(list(repeats), axis=0)
+            first = "".join(cells.iloc[0] for cells in columns if len(cells))
+            kept[:1] &= not re.fullmatch(RULE, first)
         used = [at for at, marks in enumerate(filled) if marks.any()] + list(self.faults)
         used += [at for at, name in enumerate(header or ()) if name]
         # With no header to name them, the columns count from the first that holds anything.
@@ -128,6 +133,7 @@ class Sheet:
 
 def _stripped(cells: pd.Series[str]) -> pd.Series[str]:
     cells = cells.str.strip()
-    return (
-        cells.str.replace(ESCAPED, r"\1", regex=True) if cells.str.startswith("'").any() else cells
-    )
+    if cells.str.startswith(("'", '="')).any():
+        cells = cells.str.replace(ESCAPED, r"\1", regex=True)
+        cells = cells.str.replace('^="([^"]*)"$', r"\1", regex=True)  # which keeps zeros in Excel
+    return cells

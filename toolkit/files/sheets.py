@@ -42,10 +42,12 @@ def read_sheet(
         return read_workbook(source, is_header, sheet, just_looking=rows is not None).tidied()
     if source.is_parquet:
         return _from_frame(source, _parquet(source, rows)).tidied()
-    return records.read_records(source).tidied()
+    return records.read_records(source, is_header).tidied()
 
 
 def _from_frame(source: Source, frame: pd.DataFrame) -> Sheet:
+    if not isinstance(frame.columns, pd.RangeIndex) and frame.index.equals(frame.columns):
+        frame = frame.rename_axis(" ")  # a matrix, whose rows' names are wanted
     index = [name for name in frame.index.names if name is not None and name not in frame.columns]
     frame = frame.reset_index(index) if index else frame
     header = None if isinstance(frame.columns, pd.RangeIndex) else list(map(str, frame.columns))

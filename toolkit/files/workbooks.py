@@ -20,7 +20,7 @@ from toolkit.errors import TooLargeError
 from toolkit.files.cells import cell_text
 from toolkit.files.containers import MAX_BYTES
 from toolkit.files.headers import SAMPLE, IsHeader, Record, find_header, lines_of_title
-from toolkit.files.sheet import Sheet
+from toolkit.files.sheet import UNSAVED, Sheet
 from toolkit.files.source import Source
 from toolkit.wording import listed
 
@@ -28,7 +28,6 @@ DIGITS = 15  # that Excel keeps of a number
 NUMBERED_COLUMNS = 64  # beyond these an empty column is left out, so a stray cell costs nothing
 FORMAT_PART = re.compile(r'[0#]|"[^"]*"|\\.|[-/ ()]')  # of a code such as 00000 or "E-"000
 ESCAPED_CONTROL = re.compile("_x00([01][0-9A-F]|5F)_")
-UNSAVED = "a formula with no saved value. Open the workbook in a spreadsheet, and save it"
 
 Place = tuple[int, int]  # a row from 1, and a column from 0
 
@@ -81,11 +80,11 @@ def read_workbook(
     rows, columns = [row for row in tab.rows if row > top], tab.columns()
     values = {at: [tab.rows[row].get(column) for row in rows] for at, column in enumerate(columns)}
     cells = {at: [tab.text(row, column) for row in rows] for at, column in enumerate(columns)}
-    faults = {
-        columns.index(column): f"cell {get_column_letter(column + 1)}{row} holds {fault}."
-        for (row, column), fault in sorted(tab.faults.items(), reverse=True)
-        if row > top
-    }
+    faults: dict[int, str] = {}
+    for (row, column), fault in sorted(tab.faults.items(), key=lambda item: item[1] != UNSAVED):
+        if row > top:
+            cell = f"{get_column_letter(column + 1)}{row}"
+            faults.setdefault(columns.index(column), f"cell {cell} holds {fault}.")
     return Sheet(
         source,
         header and header.cells,

@@ -7,6 +7,7 @@ import numpy as np
 from toolkit.files.cells import cell_text
 from toolkit.files.output import ending, whole_file
 from toolkit.files.rewriting import Edits, NewCell, keeps_form, rewritten
+from toolkit.files.sheet import UNSAVED
 from toolkit.files.source import FileName
 from toolkit.model import Array
 from toolkit.notes import note
@@ -17,15 +18,19 @@ from toolkit.problems.org.manager_cells import ManagerColumn
 from toolkit.problems.org.matching import TOP, Match
 from toolkit.problems.org.roster import Roster
 from toolkit.reports.table import Table
-from toolkit.reports.writers import ENDINGS, write_table
+from toolkit.reports.writers import write_table
 from toolkit.wording import counted
 
 
 def write_chart(outcome: Outcome, file: FileName) -> None:
-    suffix, edits = ending(file, ENDINGS), _edits(outcome)
-    if keeps_form(outcome.roster.sheet, suffix):
+    suffix, edits = ending(file, (".csv", ".tsv", ".txt", ".xlsx", ".json")), _edits(outcome)
+    sheet = outcome.roster.sheet
+    unnamed = [at for at, name in enumerate(sheet.header or ()) if not name]
+    if unnamed[1:] and (sheet.cells.iloc[sorted(edits.dropped), unnamed[1:]] != "").any(axis=None):
+        note("The removed rows also had cells beside the chart, which are gone with them.")
+    if keeps_form(sheet, suffix):
         with whole_file(file) as draft:
-            draft.write_bytes(rewritten(outcome.roster.sheet, edits))
+            draft.write_bytes(rewritten(sheet, edits))
     else:
         write_table(_converted(outcome.roster, edits), file)
 
@@ -63,8 +68,11 @@ class _ManagerCells:
 
     def __init__(self, roster: Roster, edits: Edits, vacated: set[int]) -> None:
         self.roster, self.edits, self.vacated = roster, edits, vacated
-        candidates = (ManagerColumn(roster, at) for at in range(roster.sheet.width))
+        candidates = [ManagerColumn(roster, at) for at in range(roster.sheet.width)]
         self.columns = {each.column: each for each in candidates if each.follows_manager}
+        left = [c.column for c in candidates if not c.follows_manager and c.may_be_out_of_date]
+        if left := [at for at in left if at not in roster.id_columns]:
+            note(f"Left as it was, and so perhaps out of date: {roster.sheet.titles(left)}.")
 
     def rewrite(self, rows: list[int], managers: Array) -> None:
         roster, cells = self.roster, self.edits.cells
@@ -115,8 +123,9 @@ class _ManagerCells:
 def _converted(roster: Roster, edits: Edits) -> Table:
     """The remaining rows, for another format. A number that a format pads becomes that text."""
     sheet = roster.sheet
-    for column in sheet.faults:
-        sheet.needed(column)
+    for column, fault in sheet.faults.items():
+        if UNSAVED in fault:  # an error is written as Excel shows it
+            sheet.needed(column)
     texts = sheet.cells.to_numpy().tolist()
     values = texts if sheet.values is None else sheet.values.to_numpy().tolist()
     rows = []

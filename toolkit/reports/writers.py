@@ -130,7 +130,7 @@ def _write_parquet(table: Table, path: Path) -> None:
 def _typed(column: str, value: Any) -> Any:
     """The value itself where a spreadsheet holds it exactly, and otherwise its text."""
     match value:
-        case None | bool() | float() | date() | time():
+        case None | bool() | float() | date() | time() if not getattr(value, "tzinfo", None):
             return value
         case int() if column not in COUNTS and abs(value) < EXACT_IN_SHEET:
             return value

@@ -48,12 +48,14 @@ def rewritten_workbook(sheet: Sheet, edits: Edits) -> bytes:
     }
     for at, new in changes.items():
         grid.write(at, new, styles.get(at))
+    grid.unlink(set(changes))
     sheets = {title: package.xml(name) for title, name in package.sheets().items()}
     for root in sheets.values():
         _spell_out_shared(root)
     drop_stale_values(sheets, sheet.tab, {row for row, _ in changes}.union(deletion.rows))
     grid.delete(deletion)
     _move_references(package, part, deletion)
+    package.drop_unused_links(part)
     _forget_unused_strings(package)
     _ask_for_recalculation(package)
     if deletion.broken:
@@ -122,6 +124,13 @@ class _Grid:
                     self.rows[row].replace(old, copy)
                 remove(merge)
 
+    def unlink(self, changed: set[Place]) -> None:
+        """A new manager's email must not lead to the old one."""
+        names = {f"{get_column_letter(column)}{row}" for row, column in changed}
+        for link in list(self.root.iter("{*}hyperlink")):
+            if link.get("ref") in names:
+                remove(link)
+
     def delete(self, deletion: Deletion) -> None:
         for number in deletion.rows:
             row = self.rows.pop(number)
@@ -159,7 +168,6 @@ def _move_references(package: Package, part: str, deletion: Deletion) -> None:
     for name in own:
         for element in list(package.xml(name).iter()):
             _move_areas(element, deletion)
-    package.drop_unused_links(part)
     sheets = package.sheets().values()
     for name in package.names:
         if name in (*sheets, WORKBOOK) or name.startswith("xl/charts/chart"):

@@ -61,6 +61,11 @@ def read(source: Source, *, start: str | None = None, goal: str | None = None) -
         last = spec_board(spec, "goal")
     if last is None:
         targets = _right_edge(first, board)
+        ((car, (row, _)),) = targets.items()
+        if not spec and row != (first.shape[0] - 1) // 2:
+            raise first.error(
+                f"has car {car} outside the exit's row. Call the red car so, or give --to."
+            )
     else:
         last.require_shape_of(first)
         targets = _targets(last, _parts(last, lengthwise), board, walls)

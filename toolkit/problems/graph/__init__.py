@@ -62,7 +62,7 @@ def read(
         edges, decimal = drawn.edges(label_column), decimal or "."
     else:
         is_header = edge_tables.header_test(weight, source_column, target_column)
-        table = read_sheet(_with_row_names(source), is_header, sheet=sheet, separator=separator)
+        table = read_sheet(source, is_header, sheet=sheet, separator=separator)
         if label_column is not None:
             raise table.source.error("a table gives its nodes no attributes. Drop --label-column.")
         edges = _table_edges(table, layout, weight, source_column, target_column)
@@ -73,6 +73,11 @@ def read(
     links = _links(edges, cost, ways, decimal)
     if undirected:
         links = replace(links, directed=False)
+    elif edges.ways is None and _has_a_cost_each_way(links):
+        raise edges.sheet.source.error(
+            "every link is listed both ways, some at different costs. "
+            "Give --directed, or --undirected for the lower of the two."
+        )
     ends = (
         None if name is None else find_node(links, name, f"{edges.sheet.source.name}: {flag}")
         for name, flag in ((start, "--from"), (goal, "--to"))
@@ -91,13 +96,6 @@ def _reader(source: Any, layout: str | None) -> formats.Reader | None:
     if layout is None:
         return formats.reader_for(source)
     return read_adjacency if layout == "lists" else None
-
-
-def _with_row_names(source: Any) -> Any:
-    """A matrix in a DataFrame has its rows' names in the index."""
-    if isinstance(source, pd.DataFrame) and not isinstance(source.columns, pd.RangeIndex):
-        return source.rename_axis(" ") if source.index.equals(source.columns) else source
-    return source
 
 
 def _table_edges(
@@ -148,3 +146,13 @@ def _stacked(sheet: Sheet, parts: list[tuple[int, Array]]) -> Sheet:
     if values is not None:
         values = pd.concat([values[column][rows] for column, rows in parts]).to_frame(0)
     return replace(sheet, header=[sheet.title(parts[0][0])], cells=cells, values=values, faults={})
+
+
+def _has_a_cost_each_way(links: Links) -> bool:
+    tails, heads, size = links.tails, links.heads, len(links.names)
+    if links.directed or links.costs is None or tails.sum() != heads.sum():
+        return False
+    there, back = tails * size + heads, heads * size + tails
+    by_there, by_back = np.argsort(there), np.argsort(back)
+    mirrored = np.array_equal(there[by_there], back[by_back]) and np.diff(there[by_there]).all()
+    return bool(mirrored and (links.costs[by_there] != links.costs[by_back]).any())

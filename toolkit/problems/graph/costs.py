@@ -17,11 +17,10 @@ UNIT = (
 )
 COST = re.compile(f"(weight|cost|length|distance|time)({UNIT})?")
 UNIT_ALONE = re.compile(UNIT)
-REVERSE = re.compile(
-    "(?:reverse|rev|r|backward|back|return)(.+)|(.+?)(?:reverse|rev|backward|back)"
-)
+REVERSE = re.compile("reverse|rev|r|backward|back|return")  # before or after a cost's name
 NUMBERING = re.compile("(edge|link|arc|row|g|f|osm|su|object)?id|(networkx)?key|index|unnamed0")
-QUANTITY = r"[-+−]?[$€£]?\s*[.,]?[0-9][0-9.,:'’ ]*([eE][-+]?[0-9]+|\s*[a-z%€]{1,7})?"
+# Such as 5, $1.50, 2 km, 0:50, 1h 5m, PT50M or 0 days 00:50:00.
+QUANTITY = r"(PT?|[-+−]?[$€£]?\s*[.,]?)([0-9][0-9.,:'’ ]*([eE][-+]?[0-9]+|[a-zHMS%€]{1,7} ?)?)+"
 PLAIN = r"[0-9]{1,14}(\.[0-9]{1,14})?"
 
 
@@ -66,12 +65,16 @@ def reverse_costs(edges: Edges, cost: int | None) -> dict[int, int]:
     """Each column of costs that has another for the way back, such as `reverse_cost`."""
     keys, pairs = edges.sheet.keys, {}
     for at in edges.attributes if keys else ():
-        forward = (found := REVERSE.fullmatch(keys[at])) and (found[1] or found[2])
-        if forward and forward in keys:
-            if COST.fullmatch(forward) or keys.index(forward) == cost:
-                pairs[keys.index(forward)] = at
-        elif forward and COST.fullmatch(forward) and cost not in (None, at):
-            pairs.setdefault(cost, at)
+        for forward in edges.attributes:
+            is_cost = forward == cost or COST.fullmatch(keys[forward])
+            if (
+                is_cost
+                and keys[forward] in keys[at]
+                and REVERSE.fullmatch(keys[at].replace(keys[forward], "", 1))
+            ):
+                pairs[forward] = at
+        if keys[at] == "reversecost" and cost not in (None, at) and at not in pairs.values():
+            pairs[cost] = at
     return pairs
 
 

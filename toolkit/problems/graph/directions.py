@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 
 from toolkit.files.sheet import Sheet
 from toolkit.model import Array
@@ -14,15 +15,15 @@ WORDS = (
     | dict.fromkeys(("undirected", "mutual", "twoway", "both", "bothways", "bidirectional"), BOTH)
     | dict.fromkeys(("↔", "<->"), BOTH)
 )
+PLAIN_WORDS = ("directed", "undirected", "mutual", "oneway", "twoway")  # in a column of any name
 YES, NO = ("true", "yes", "y", "1", "1.0", "x"), ("false", "no", "n", "0", "0.0", "")
-IS_ONE_WAY = re.compile("(is)?(oneway|directed)")
-IS_TWO_WAY = re.compile("(is)?(twoway|bothways|bidirectional|undirected)")
-DIRECTION = re.compile("direction|dir|directionality")
-TYPE = re.compile("(edge|link)?(type|kind)")
-# As SNAP, KONECT and Matrix Market begin their files.
+IS_ONE_WAY = re.compile("(is)?(oneway(street|road)?|directed)")
+IS_TWO_WAY = re.compile("(is)?(twoway|bothways|bidirectional|undirected|reversible|symmetric)")
+DIRECTION = re.compile("(travel|traffic|flow)?(direction|dir)(ality|(of)?travel)?|arrows")
+# As SNAP, KONECT and Matrix Market begin their files, and as people do.
 SAYS_DIRECTED = re.compile(
-    r"(?i)\W*(directed(\W+(\w+ )?(graph|network|edges?)\b|\W*(true|yes|1)?\W*$)|asym\b"
-    r"|MatrixMarket.*general)"
+    r"(?im)(?<!not )(?<!not a )\b(directed|digraph)\b(?! by|\W*(no|false|0)\b)"
+    r"|^\W*(asym\b|MatrixMarket.*general)"
 )
 SETTLE = "give --directed or --undirected"
 
@@ -53,11 +54,20 @@ def ways_of(edges: Edges, directed: bool, undirected: bool) -> Array:
                 "Export it as directed, or give --undirected."
             )
         return both
-    if directed or ((stated == BOTH).all() and any(map(SAYS_DIRECTED.match, sheet.above))):
+    if directed or ((stated == BOTH).all() and _says_directed(sheet)):
         return np.where(stated == BACKWARD, BACKWARD, FORWARD)
     if edges.direction_doubt:
         raise source.error(f"{edges.direction_doubt}. If that is meant, {SETTLE}.")
     return stated
+
+
+def _says_directed(sheet: Sheet) -> bool:
+    text = "\n".join(sheet.above[: -1 if sheet.header else None])
+    return bool(SAYS_DIRECTED.search(text)) and "undirected" not in text.lower()
+
+
+def _words(cells: "pd.Series[str]") -> "pd.Series[str]":
+    return cells.str.lower().str.replace(r"\b[- _]\b", "", regex=True)
 
 
 def _stated_in(sheet: Sheet, column: int, settled: bool) -> Array | int:
@@ -66,12 +76,15 @@ def _stated_in(sheet: Sheet, column: int, settled: bool) -> Array | int:
         meanings = WORDS | dict.fromkeys(YES, FORWARD) | dict.fromkeys(NO, BOTH) | {"-1": BACKWARD}
     elif IS_TWO_WAY.fullmatch(key):
         meanings = dict.fromkeys(YES, BOTH) | dict.fromkeys(NO, FORWARD)
-    elif not (DIRECTION.fullmatch(key) or TYPE.fullmatch(key)):
+    elif DIRECTION.fullmatch(key):
+        meanings = WORDS | {"to": FORWARD, "from": BACKWARD, "to, from": BOTH}
+    elif not _words(sheet.cells[column].head(200)).isin(PLAIN_WORDS).any():
         return BOTH
-    cells = sheet.cells[column] if TYPE.fullmatch(key) else sheet.needed(column)
-    words = cells.str.lower().str.replace(r"\b[- _]\b", "", regex=True)
+    cells = sheet.needed(column)
+    words = _words(cells)
     known = words.isin(meanings).to_numpy()
-    if not known.any() and (TYPE.fullmatch(key) or not (cells != "").any()):
+    is_remark = not is_direction_column(key) and not key.endswith(("type", "kind"))
+    if not known.all() and (is_remark or not cells.any()):
         return BOTH
     if not (known.all() or settled):
         row = int(known.argmin())

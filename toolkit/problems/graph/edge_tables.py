@@ -60,9 +60,24 @@ def table_edges(
             "a node and its neighbours, give --layout lists.",
         )
     ends = _end_columns(sheet, weight, source, target)
+    if not (is_told or source or weight) and _could_be_lists(sheet, ends):
+        raise sheet.source.error(
+            "each row could be an edge, or a node and its neighbours. "
+            "Give --layout edges or --layout lists."
+        )
     nodes, names = numbered(pd.concat([_end_names(sheet, at) for at in ends]))
     tails, heads = nodes.reshape(2, -1)
     return Edges(names, tails, heads, sheet, ends)
+
+
+def _could_be_lists(sheet: Sheet, ends: tuple[int, int]) -> bool:
+    """Read as lists of neighbours, the rows would name each other both ways."""
+    if sheet.width < 3 or (sheet.header and 0 in ends):
+        return False
+    if not (sheet.cells[0].head(200).is_unique and sheet.cells[0].is_unique):
+        return False
+    links = {(node, other) for node, *others in sheet.cells.to_numpy() for other in others if other}
+    return all(tail != head and (head, tail) in links for tail, head in links)
 
 
 def _with_header_settled(sheet: Sheet, ends_given: bool) -> Sheet:
@@ -78,6 +93,13 @@ def _with_header_settled(sheet: Sheet, ends_given: bool) -> Sheet:
                 "this could be an edge, or the numbers of nodes and edges. "
                 "Put # before it, or the header `source target` above it.",
             )
+    is_pandas_like = sheet.separator == "," and first == ["0", "1", "2"]
+    if is_pandas_like and is_number(below[0].iloc[0]) and not ends_given:
+        raise sheet.error(
+            0,
+            "this could be an edge, or the numbers that pandas gives to columns. Delete the row, "
+            "or give --source-column 1 --target-column 2 to keep it.",
+        )
     if below[[0, 1]].isin([name for name in first[:2] if name]).any(axis=None):
         return sheet
     usual = (below.head(50) != "").sum(axis=1).max()

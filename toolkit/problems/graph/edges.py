@@ -18,6 +18,13 @@ FORWARD, BACKWARD, BOTH = 1, 2, 3  # the ways that an edge can be taken, as bits
 Values = dict[str, str]
 
 
+def way_of_arrows(at_source: str, at_target: str) -> int:
+    """yEd calls every graph directed, whatever arrowheads its user drew."""
+    if (at_source == "none") == (at_target == "none"):
+        return BOTH
+    return FORWARD if at_source == "none" else BACKWARD
+
+
 @dataclass(frozen=True, eq=False)
 class Edges:
     """`sheet` has a row for each edge. `ways` is None where the format leaves direction open."""

@@ -1,5 +1,6 @@
 """An adjacency matrix: a row for each node, and in it the cost to each other node."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,12 +10,15 @@ from toolkit.files.headers import HEADER_WITHIN
 from toolkit.files.numbers import is_number
 from toolkit.files.sheet import Sheet
 from toolkit.files.spelling import loosely
+from toolkit.problems.graph.edge_tables import is_header
 from toolkit.problems.graph.edges import BOTH, FORWARD, Edges
 from toolkit.wording import listed
 
 ZERO = r"[-+]?0*[.,]?0+|0[.,]|0[.,]0*e[-+]?[0-9]+"
-NO_EDGE = r"[-–—.x]?|n/?a|nan|null|none|false"
+NO_EDGE = r"[-–—.x]?|n/?a|nan|null|none|false|no|-1([.,]0+)?"
 INFINITE = r"\+?(inf|infinity|∞)"
+TICKS = ("x", "✓", "✔", "y", "yes", "true")
+COLUMNS_ARE_SOURCES = re.compile(r"(?i)(to|dest\w*|target)\W+(from|origin|source)")
 
 
 def matrix_edges(sheet: Sheet, is_told: bool) -> Edges | None:
@@ -23,34 +27,56 @@ def matrix_edges(sheet: Sheet, is_told: bool) -> Edges | None:
         return None
     while sheet.header is None and len(sheet.cells) > sheet.width and not any(sheet.first_row[1:]):
         sheet = sheet.only(np.arange(len(sheet.cells)) > 0)  # a title
-    has_corner = sheet.header or not is_number(sheet.first_row[0])
-    if has_corner and (labelled := _labelled(sheet)):
+    if sheet.header is None and not is_number(sheet.first_row[0]) and any(sheet.first_row[1:]):
+        headed = sheet.with_first_row_as_header()
+        if edges := matrix_edges(headed, is_told):
+            return edges
+    if labelled := _labelled(sheet):
         return _edges(*labelled)
-    cells = sheet.cells
-    if sheet.header is not None or len(cells) != sheet.width:
+    if len(sheet.cells) != sheet.width:
         return None
-    diagonal = pd.Series(np.diag(cells.to_numpy()), dtype="str").str.lower()
-    if not (is_told or diagonal.str.fullmatch(f"{ZERO}|{NO_EDGE}|{INFINITE}").all()):
+    if not (is_told or (_are_costs(sheet.cells[0]) and _has_empty_diagonal(sheet))):
         return None
+    if sheet.header:
+        is_named = all(sheet.header) and len(set(sheet.header)) == sheet.width
+        is_matrix = is_named and (is_told or not is_header(sheet.header))
+        return _edges(sheet.header, sheet) if is_matrix else None
+    names = [str(number + 1) for number in range(sheet.width)]
     if not is_told and sheet.width <= 3:
         raise sheet.source.error(
             "this could be a matrix, or a row for each edge. "
             "Give --layout matrix or --layout edges."
         )
-    edges = _edges([str(number + 1) for number in range(sheet.width)], sheet)
-    return replace(edges, assumed={"numbering": "from 1"})
+    if not is_told and sheet.first_row[1:] == names[:-1] == sheet.cells[0].tolist()[1:]:
+        raise sheet.error(
+            0, "these could be names or costs. Empty the corner for names, or give --layout matrix."
+        )
+    return replace(_edges(names, sheet), assumed={"numbering": "from 1"})
+
+
+def _are_costs(cells: "pd.Series[str]") -> bool:
+    """Mostly numbers and marks, and not the names of nodes."""
+    marks = cells.str.lower().str.fullmatch("|".join([NO_EDGE, INFINITE, *TICKS, ".*[0-9][ a-z]*"]))
+    return bool(2 * (marks & ~cells.str.match("[A-Za-z]+[0-9]")).sum() > len(cells))
+
+
+def _has_empty_diagonal(sheet: Sheet) -> bool:
+    diagonal = pd.Series(np.diag(sheet.cells.to_numpy()), dtype="str").str.lower()
+    return bool(diagonal.str.fullmatch(f"{ZERO}|{NO_EDGE}|{INFINITE}").all())
 
 
 def _labelled(sheet: Sheet) -> tuple[list[str], Sheet] | None:
     """The nodes, and the costs with their columns in the order of the rows."""
-    if sheet.header is None and len(sheet.cells) > 1:
-        sheet = sheet.with_first_row_as_header()
     if not sheet.header or len(sheet.cells) < 2:
         return None
     names = sheet.cells[0]
     rows = loosely(names).tolist()
     # R leaves out the corner, so there the names stand one place early.
     across = sheet.header[1:] if sheet.header[-1] else sheet.header[:-1]
+    if across == [f"V{name}" for name in rows]:  # and makes up these
+        across = rows
+    if sheet.width < 3 or not _are_costs(sheet.cells[1]):
+        return None
     columns = {name: at for at, name in enumerate(loosely(pd.Series(across, dtype="str")), 1)}
     if sorted(columns) != sorted(rows) or len(rows) != len(across):
         if sheet.header[0] or 2 * len(columns.keys() & rows) <= max(len(rows), len(across)):
@@ -70,13 +96,16 @@ def _edges(names: list[str], sheet: Sheet) -> Edges:
     size = len(names)
     cells = pd.concat([sheet.cells[at] for at in sheet.cells]).str.lower()  # column by column
     heads, tails = np.divmod(np.arange(size * size), size)
+    if sheet.header and COLUMNS_ARE_SOURCES.fullmatch(sheet.header[0]):
+        tails, heads = heads, tails
+    if not cells.str.contains("[1-9]").any():
+        cells = cells.mask(cells.isin(TICKS), "1")
     infinite = cells.str.fullmatch(INFINITE).to_numpy() & (tails != heads)
     # Where infinity marks the missing edges, a zero is a cost.
     missing = cells.str.fullmatch(NO_EDGE if infinite.any() else f"{NO_EDGE}|{ZERO}").to_numpy()
     kept = ~(missing | infinite) & (tails != heads)
-    costs = cells.replace("true", "1")
-    square = np.where(kept, loosely(costs).to_numpy(), "").reshape(size, size)
-    tails, heads, costs = tails[kept], heads[kept], costs[kept]
+    square = np.where(kept, loosely(cells).to_numpy(), "").reshape(size, size)
+    tails, heads, costs = tails[kept], heads[kept], cells[kept]
     values = None
     if sheet.values is not None:
         values = pd.concat([sheet.values[at] for at in sheet.values])[kept].to_frame(0)

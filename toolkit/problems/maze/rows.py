@@ -1,12 +1,14 @@
 """A text maze's rows, freed of what typing and pasting put around and between them."""
 
 import re
+from math import gcd
 from typing import NamedTuple
 
 from toolkit.files.source import Source
 from toolkit.model.looks import Terrain
 
 GAPS = " ,;\t"
+WIDEST_STRIDE = 3
 
 
 class Row(NamedTuple):
@@ -48,13 +50,19 @@ def without_gaps(source: Source, rows: list[Row], symbols: dict[str, int]) -> li
                 return _joined(source, rows, split)
     written = [cells.rstrip() for cells in written]
     indent = min((len(cells) - len(cells.lstrip()) for cells in written), default=0)
-    marks, between = (
-        set().union(*(cells[indent + odd :: 2] for cells in written)) for odd in (0, 1)
-    )
-    spread = between == {" "} and " " not in symbols
+    columns = {
+        at for cells in written[:50] for at, mark in enumerate(cells[indent:]) if mark != " "
+    }
+    stride = gcd(*columns) or 1  # from one cell to the next
+    stride = 2 if stride % 2 == 0 else stride
+    spread = 1 < stride <= WIDEST_STRIDE and " " not in symbols
+    spread = spread and not any(cells[indent + 1 :: stride].strip() for cells in written)
+    marks = set().union(*(cells[indent::stride] for cells in written))
     meanings = set(map(symbols.get, marks))
     # No one draws a wall as posts with a gap after each, so `# # #` shows that these are gaps.
-    walled = any({*map(symbols.get, cells[indent::2])} == {Terrain.WALL} for cells in written[:1])
+    walled = any(
+        {*map(symbols.get, cells[indent::stride])} == {Terrain.WALL} for cells in written[:1]
+    )
     if spread and not walled and (" " in marks or not ("0" in marks or Terrain.FLOOR in meanings)):
         if len(written) > 1:
             raise source.error(
@@ -63,7 +71,7 @@ def without_gaps(source: Source, rows: list[Row], symbols: dict[str, int]) -> li
                 rows[0].line,
             )
         spread = False
-    return [Row(row.line, row.cells[indent :: 2 if spread else 1]) for row in rows]
+    return [Row(row.line, row.cells[indent :: stride if spread else 1]) for row in rows]
 
 
 def _joined(source: Source, rows: list[Row], split: list[list[str]]) -> list[Row]:

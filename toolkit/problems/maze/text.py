@@ -52,6 +52,8 @@ def read_grid(source: Source, legend: str | Mapping[str, str] | None, start_give
     spaces_count = " " in symbols and (" " in marks or not has_floor)
     if " " in symbols:
         _require_no_row_of_spaces(source, rows)
+    if legend is None and {"-", "."} <= marks:
+        _require_no_rule(source, rows)
     slices = _slices(source, _squared(source, rows, marks - symbols.keys(), spaces_count))
     rows = [row for level in slices for row in level]
     cells = "".join(row.cells for row in rows).translate(str.maketrans(symbols))
@@ -78,6 +80,17 @@ def _require_no_row_of_spaces(source: Source, rows: list[Row]) -> None:
                 "Write the floor as dots, or empty the line.",
                 line,
             )
+
+
+def _require_no_rule(source: Source, rows: list[Row]) -> None:
+    """Where the floor is dots, a line of dashes may underline a title or divide two slices."""
+    dashed = [row for row in rows if "-" in row.cells]
+    if all(set(row.cells.strip()) == {"-"} for row in dashed):
+        raise source.error(
+            "this line of dashes could be a row of floor, or a rule. "
+            "Write it as dots, or empty it.",
+            dashed[0].line,
+        )
 
 
 def _require_clear_margins(

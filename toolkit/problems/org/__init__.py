@@ -61,7 +61,11 @@ def _is_bare_chart(sheet: Sheet) -> bool:
         markers and (match.posts >= 0).all() and match.has_an_id_each and (leads or "-1" in markers)
     ):
         return False
-    if sheet.width > 2 and "" not in markers and holds_numbers(sheet, 2):
+    has_costs = sheet.width > 2 and "" not in markers and holds_numbers(sheet, 2)
+    has_neighbours = (
+        sheet.width > 2 and (match.ids.find(sheet.cells[2][sheet.cells[2] != ""]) >= 0).all()
+    )
+    if has_costs or has_neighbours:
         raise sheet.source.error(CHART_OR_GRAPH)
     return match.fits or "-1" in markers or not match.unknown
 

@@ -10,7 +10,7 @@ from toolkit.errors import InputError
 from toolkit.model import Array
 from toolkit.model.graph import directed_graph
 from toolkit.problems.org.chart import VACANT, Chart, nearest_remaining
-from toolkit.problems.org.ids import TOP_MARKERS, Ids
+from toolkit.problems.org.ids import TOP_MARKERS, Ids, as_text
 from toolkit.problems.org.roster import Roster
 from toolkit.wording import listed
 
@@ -21,6 +21,7 @@ class Change(NamedTuple):
     person: str | int
     manager: str | int | None = None
     place: str = ""  # where the change was written
+    leaves: str = ""  # for a removal: the manager that its row names
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +59,9 @@ def apply_changes(roster: Roster, changes: Iterable[Change]) -> Outcome:
 def _apply(chart: Chart, parents: Array, removed: Array, change: Change) -> None:
     post = chart.find(change.person)
     if change.manager is None:
+        named = chart.ids.find(as_text([change.leaves]))[0] if change.leaves else -1
+        if named >= 0 and named not in (parents[post], chart.parents[post]):
+            raise InputError("a removal takes no new manager. Move the reports first.")
         removed[post] = True
         return
     name = str(change.manager)

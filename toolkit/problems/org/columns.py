@@ -18,10 +18,9 @@ MANAGER = re.compile(
     f"(line|direct|reporting)?({ABOVE.pattern})s?"
     f"(senior|manager)?{PERSON}?({CODE}|name|fullname|email|emailaddress)?"
 )
-# Columns that speak of a manager, but not of the one who is above the person now.
-ANOTHER_MANAGER = re.compile(
-    "dotted|matrix|second|functional|project|hiring|skip|previous|former|^(old|new|is|has)"
-)
+# Of the other columns that speak of a manager, only these surely mean the one above the person.
+OWN_MANAGER = re.compile(f"(solid(line)?|primary|current|immediate|approving){MANAGER.pattern}")
+LOGIN = re.compile(f"{PERSON}?(work)?(e?mail(address)?|login|username|samaccountname)")
 
 
 def is_header(names: list[str]) -> bool:

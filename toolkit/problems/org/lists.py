@@ -10,6 +10,7 @@ from toolkit.files.headers import keys_of
 from toolkit.files.sheet import Sheet
 from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
+from toolkit.notes import note
 from toolkit.problems.org import columns
 from toolkit.problems.org.changes import Change
 from toolkit.problems.org.chart import Chart
@@ -47,6 +48,10 @@ def _read_people(source: Source, chart: Chart, wanted: list[Names]) -> list[list
         named = all(_matches(words, each) for each in wanted)
         return named and bool((chart.ids.find(as_text(words)) < 0).any())
 
+    if len(wanted) == 1 and source.is_text:  # a name may have a comma in it
+        lines = [line.strip() for line in source.text.split("\n") if line.strip()]
+        if "," in source.text and all(line in chart.ids.numbers for line in lines):
+            return [lines]
     sheet = read_sheet(source, is_header, one_column=len(wanted) == 1)
     if sheet.header is None and len(wanted) == len(sheet.cells) == 1:  # ids along one line
         sheet = replace(
@@ -57,11 +62,23 @@ def _read_people(source: Source, chart: Chart, wanted: list[Names]) -> list[list
     else:
         places, first = list(range(sheet.width)), as_text(sheet.first_row)
         strangers = (chart.ids.find(first) < 0).all() and not first.str.contains("[0-9]").any()
-        if len(wanted) == 2 and len(sheet.cells) > 1 and strangers:  # such as mentor, mentee
-            sheet = sheet.with_first_row_as_header()
+        are_codes = chart.ids.series.str.contains("[0-9]").all()
+        if len(sheet.cells) > 1 and strangers and (are_codes or len(wanted) == 2):
+            sheet = sheet.with_first_row_as_header()  # such as mentor, mentee
+            note(f"{source.name}: {sheet.titles()} was taken for a header.")
     if len(places) != len(wanted):
         expected = "one id" if len(wanted) == 1 else "two ids"
-        raise source.error(f"expected {expected} on each row, or a header that names the columns.")
+        header = "`id`" if len(wanted) == 1 else "`a` and `b`"
+        raise source.error(f"expected {expected} on each row, or columns called {header}.")
+    for at, cells in enumerate(sheet.cells[at].str.lower() for at in sheet.cells):
+        if (
+            len(wanted) == 1
+            and at not in places
+            and cells.isin(["yes", "no", "true", "false"]).all()
+        ):
+            raise source.error(
+                f"{sheet.title(at)} may choose among the rows. Keep only the ids meant."
+            )
     for place in places:
         if (unknown := chart.ids.find(sheet.needed(place)) < 0).any():
             row = int(unknown.argmax())
@@ -96,9 +113,9 @@ def read_changes(source: Source | pd.DataFrame) -> list[Change]:
             raise InputError(f"{place}: the action is {action!r}. Write remove or move.")
         if moves and not manager:
             raise InputError(f"{place}: this move has no manager. Give one, or -1 for the top.")
-        if manager and not moves and sheet.keys[_column(sheet, MANAGER)].startswith("new"):
-            raise InputError(f"{place}: a removal takes no new manager. Move the reports first.")
-        changes.append(Change(person, manager if moves else None, place))
+        changes.append(
+            Change(person, manager, place) if moves else Change(person, None, place, manager)
+        )
     return changes
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -16,6 +17,12 @@ from toolkit.problems.org.matching import TOP
 from toolkit.problems.org.roster import Roster
 
 EVIDENCE = 1000  # rows that show how a column is filled
+ANOTHER_MANAGER = re.compile(
+    "dotted|matrix|second|functional|project|hiring|skip|previous|former|^(old|new|is|has)"
+)
+LEADER = re.compile("approver|lead|^n1")
+OPINION = re.compile("comment|rating|note|score|approval|feedback|review|since|date")
+HIERARCHY = re.compile(f"{columns.ABOVE.pattern}|management|reports|chain|hierarchy")
 
 
 class Form(NamedTuple):
@@ -38,20 +45,34 @@ class ManagerColumn:
 
     @cached_property
     def follows_manager(self) -> bool:
-        sheet, own = self.roster.sheet, self.roster.manager_column
-        key = sheet.keys[self.column] if sheet.keys else ""
-        if self.column in self.roster.id_columns or columns.ANOTHER_MANAGER.search(key):
+        roster, own = self.roster, self.roster.manager_column
+        sheet = roster.sheet
+        if self.column == own or self.column in roster.id_columns or not sheet.keys:
             return self.column == own
+        key, is_explained = sheet.keys[self.column], self._best_forms[0] * 2 > self._evidence
+        if ANOTHER_MANAGER.search(key):
+            return is_explained and self.sources == {own}  # the manager's manager
         if not (word := columns.ABOVE.search(key)):
-            return self.column == own or self._names_the_manager()
-        if self.column == own or 2 * self._best_forms[0] > len(self.filled[:EVIDENCE]):
+            shares_name = key[:5] == sheet.keys[own][:5] or LEADER.search(key)
+            return bool(shares_name) and is_explained
+        if is_explained or (columns.MANAGER.fullmatch(key) and word[0] in sheet.keys[own]):
             return True
-        if columns.MANAGER.fullmatch(key) and word[0] in sheet.keys[own]:
-            return True
-        # `Parent Department` and `People Manager` are filled for the top too.
-        by_manager = self.cells.iloc[self.filled].groupby(self.roster.managers[self.filled])
-        of_tops = self.cells[(self.roster.managers == TOP) & is_top_marker(sheet.cells[own])]
-        return bool(by_manager.nunique().max() == 1 and is_top_marker(of_tops).all())
+        # What a manager said of someone is no fact about the manager. And `Parent Department`
+        # and `People Manager` are filled for the top too.
+        staffed = roster.managers >= 0
+        is_shared = self.cells[staffed].groupby(roster.managers[staffed]).nunique().max() == 1
+        of_tops = self.cells[~staffed & is_top_marker(sheet.cells[own])]
+        return bool(is_shared and is_top_marker(of_tops).all() and not OPINION.search(key))
+
+    @property
+    def may_be_out_of_date(self) -> bool:
+        """For a column that does not follow: whether it speaks of the hierarchy all the same."""
+        key = self.roster.sheet.keys[self.column] if self.roster.sheet.keys else ""
+        return bool(len(self.filled) and HIERARCHY.search(key) and not OPINION.search(key))
+
+    @property
+    def _evidence(self) -> int:
+        return min(len(self.filled), EVIDENCE)
 
     @property
     def sources(self) -> set[int]:
@@ -60,7 +81,7 @@ class ManagerColumn:
     def cell_for(self, manager: int) -> NewCell | None:
         """From the manager's own row, or as their reports have it; None if it cannot be known."""
         sheet, (agreeing, forms) = self.roster.sheet, self._best_forms
-        if manager != TOP and 2 * agreeing > len(self.filled[:EVIDENCE]):
+        if manager != TOP and 2 * agreeing > self._evidence:
             row = int(self.roster.first_rows[manager])
             texts = {form.pattern.format(*sheet.cells.iloc[row, [*form.columns]]) for form in forms}
             if len(texts) == 1 and forms[0].pattern == "{}":
@@ -95,14 +116,6 @@ class ManagerColumn:
         alike = [form for form in best if keys[self.column].endswith(keys[form.columns[0]])]
         return most, alike or best
 
-    def _names_the_manager(self) -> bool:
-        """For a column such as `Approver`: each cell is the manager's own name or email."""
-        agreeing, forms = self._best_forms
-        if not forms or agreeing < len(self.filled[:EVIDENCE]):
-            return False
-        own = pd.Series(forms[0].texts(self.roster.sheet.cells.iloc[self.roster.first_rows]))
-        return own.is_unique and bool(own.str.contains(r"[^-0-9.,]").all())
-
 
 def _forms(roster: Roster) -> Iterator[Form]:
     sheet = roster.sheet
@@ -112,4 +125,6 @@ def _forms(roster: Roster) -> Iterator[Form]:
         names += (full := [Form("{} {}", (first, last)), Form("{}, {}", (last, first))])
         yield from full
     for name in names:
-        yield Form(name.pattern + " ({})", (*name.columns, roster.match.id_columns[0]))
+        id = roster.match.id_columns[0]
+        yield Form(name.pattern + " ({})", (*name.columns, id))
+        yield Form("{} - " + name.pattern, (id, *name.columns))

@@ -16,23 +16,36 @@ from toolkit.problems.org.ids import Ids, is_top_marker
 
 TOP, UNKNOWN = -1, -2  # in place of a manager's number
 
-# A manager written with their id: `Ada Stone (17)`, `Ada Stone <ada@example.com>`, `17 (Ada)`.
-WITH_ID = (r"^.*[(\[<]([^()\[\]<>]+)[)\]>]$", r"^(\S*[0-9]\S*) +(?:[-–:] |\().*$")
+# Ways to write more than the manager's id. Each has the id as its group.
+WITH_ID = (
+    r"^.*[(\[<]([^()\[\]<>]+)[)\]>]$",  # Ada Stone (17), Ada Stone <ada@example.com>
+    r"^(\S*[0-9]\S*) +(?:[-–:] |\().*$",  # 17 - Ada Stone
+    r"^(.*\S) *\([^0-9]*\)$",  # Ada Stone (On Leave)
+    r"^CN=([^,]+),.*$",  # as Active Directory does
+    r'^\{(?:.*, )?"id": "?([^",}]+).*$',  # an object in JSON
+)
+PLACEHOLDER = r"(?i)vacan(t|cy)|open( position)?|tb[dahc]|n/a|new hire|unknown|[-?]+"
 
 IdColumns = tuple[int, ...]  # one column, or a first and a last name
 
 
 def id_cells(sheet: Sheet, id_columns: IdColumns) -> pd.Series[str]:
-    """The ids. Where names serve as ids, namesakes with different codes are `Name (code)`."""
+    """The ids. Where names serve as ids, namesakes with different codes are `Name (code)`.
+    A placeholder such as `Vacant` is no id if it stands on several rows."""
     ids = sheet.cells[id_columns[0]]
     for column in id_columns[1:]:
         ids = (ids + " " + sheet.cells[column]).str.strip()
-    codes = columns.called(sheet.keys, columns.ID)
-    are_names = codes and (id_columns[1:] or columns.NAME.fullmatch(sheet.keys[id_columns[0]]))
-    if are_names and not ids.is_unique:
-        namesakes = (sheet.cells[codes[0]].groupby(ids).transform("nunique") > 1) & (ids != "")
-        ids = ids.mask(namesakes, ids + " (" + sheet.cells[codes[0]] + ")")
-    return ids
+    key = sheet.keys[id_columns[0]] if sheet.keys else ""
+    codes = columns.called(sheet.keys, columns.ID)[:1]
+    if "name" in key or key == "employee":
+        codes += columns.called(sheet.keys, columns.LOGIN)
+        codes += columns.called(sheet.keys, columns.LAST_NAME)
+    elif not columns.NAME.fullmatch(key):
+        codes = []
+    for code in (sheet.cells[at] for at in codes[:1]):
+        namesakes = (code.groupby(ids).transform("nunique") > 1) & (ids != "")
+        ids = ids.mask(namesakes, ids + " (" + code + ")")
+    return ids.mask(ids.duplicated(keep=False) & ids.str.fullmatch(PLACEHOLDER), "")
 
 
 class Match:
@@ -44,8 +57,11 @@ class Match:
 
     def __init__(self, sheet: Sheet, id_columns: IdColumns, manager_column: int) -> None:
         self.sheet, self.id_columns, self.manager_column = sheet, id_columns, manager_column
-        ids, cells = id_cells(sheet, id_columns), sheet.cells[manager_column]
+        ids, cells = sheet.cells[id_columns[0]], sheet.cells[manager_column]
         self.posts, names = numbered(ids.mask(ids == ""))
+        if id_columns[1:] or len(names) < len(ids):
+            ids = id_cells(sheet, id_columns)
+            self.posts, names = numbered(ids.mask(ids == ""))
         self.ids = Ids(names)
         self.managers = managers = self.ids.find(cells)
         rest = np.flatnonzero(managers < 0)
@@ -56,6 +72,8 @@ class Match:
                 managers[rest] = np.where(found < 0, UNKNOWN, found)
         self.known = int(((managers >= 0) & (managers != self.posts)).sum())
         self.unknown = int((managers == UNKNOWN).sum())
+        if (managers == TOP).any():  # or else someone who reports to themselves is the top
+            self.unknown += int(((managers >= 0) & (managers == self.posts)).sum())
 
     @property
     def fits(self) -> bool:
@@ -66,6 +84,10 @@ class Match:
     def is_coded(self) -> bool:
         keys = self.sheet.keys
         return bool(keys and columns.ID.fullmatch(keys[self.id_columns[0]]))
+
+    @property
+    def merit(self) -> tuple[int, bool]:
+        return self.known, self.is_coded
 
     @property
     def has_an_id_each(self) -> bool:
@@ -87,6 +109,9 @@ class Match:
     def is_contradicted_by(self, other: Match) -> bool:
         theirs = other.managers_as(self)
         differ = (theirs >= 0) & (self.managers != UNKNOWN) & (theirs != self.managers)
+        tops = self.managers == TOP
+        if (tops & (theirs == TOP)).any():  # or else `Board` would be a manager who is missing
+            differ |= tops & (theirs == UNKNOWN)
         return bool((differ & (theirs != self.posts)).any())
 
 
@@ -106,7 +131,7 @@ def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> M
             if at not in usual and at not in ids and columns.ABOVE.search(key):
                 matches = [Match(sheet, (id,), at) for id in ids]
                 fitting += _fitting(sheet, at, matches, named)
-        if all(columns.ANOTHER_MANAGER.search(keys[match.manager_column]) for match in fitting):
+        if not any(columns.OWN_MANAGER.fullmatch(keys[each.manager_column]) for each in fitting):
             fitting = []
     if fitting:
         best = max(fitting, key=lambda match: (match.is_coded, match.known))
@@ -155,8 +180,8 @@ def _fitting(sheet: Sheet, manager: int, usual: list[Match], id_is_named: bool) 
 
 
 def _most_known(matches: list[Match]) -> list[Match]:
-    most = max((match.known for match in matches), default=0)
-    return [match for match in matches if match.known == most]
+    most = max((match.merit for match in matches), default=None)
+    return [match for match in matches if match.merit == most]
 
 
 def _counts_up(match: Match) -> bool:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from toolkit.files.numbers import is_number
 from toolkit.files.sheet import Sheet, numbered
 from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
@@ -23,10 +24,13 @@ from toolkit.problems.org.matching import TOP, UNKNOWN, Match, find_match
 from toolkit.wording import listed
 
 OWN_MARKER = re.compile(r"(?i)(the )?board.*|ceo|top|root|self|no ?(one|body)|999+|#n/a|\W+")
-FOOTER = re.compile(
-    r"(?i)(grand )?totals?( (rows|records|employees|staff|people|headcount|count))?\W*[0-9.,]*"
-    r"|\(\d+ rows?\b.*|(report )?(generated|exported|printed) (on|by|at|from|\d).*"
+FOOTER = (
+    r"(?i)(grand |sub)?totals?( (rows|records|employees|staff|people|headcount|count))?\W*[0-9.,]*"
+    r"|\(?\d+ (rows?|records|employees|people)\b.*|.*: *\d+"
+    r"|(report )?(generated|exported|printed) (on|by|at|from|\d).*"
 )
+CODE = r"\S*[0-9]\S*"
+NO_CODE = r"[^0-9]*|.*([a-z]{3}[ :]| [a-z]{3}).*|[0-9]{4}-[0-9]{2}-[0-9]{2}.*"
 
 REPEATED = "repeated_id"  # listed, but no defect
 TOLERATED = ("several_tops", REPEATED)
@@ -61,7 +65,7 @@ class Roster:
         if table.cells.empty:
             raise table.source.error("the table has no people. Give a row for each.")
         # `match` has the ids by which managers are written, and `own` those that the user wants.
-        self.match = own = _without_footer(find_match(table, id_column, manager_column))
+        self.match = own = _without_asides(find_match(table, id_column, manager_column))
         self.sheet, self.manager_column = own.sheet, own.manager_column
         wanted = own.id_columns if id_column is None else (table.column(id_column, "--id-column"),)
         if wanted != own.id_columns:
@@ -116,6 +120,9 @@ class Roster:
         if found := [defect for defect in self.defects if defect.defect not in TOLERATED]:
             more = f" There are {len(found)} defects in all." if len(found) > 1 else ""
             row = int(np.argmax(self.sheet.cells.index == found[0].lines[0]))
+            if not self.match.known and found[0].defect == "unknown_manager" and found[1:]:
+                ids = self.sheet.titles(self.id_columns)
+                more = f" No manager is among the ids in {ids}: check --manager-column."
             raise self.sheet.error(
                 row, f"{found[0].detail}{more} Run `toolkit org check` on the file for the list."
             )
@@ -124,7 +131,9 @@ class Roster:
         cells, posts, managers = self.sheet.cells, self.posts, self.managers
         lines, written = cells.index.to_numpy(), cells[self.manager_column]
         for row in np.flatnonzero(posts < 0):
-            yield Defect("missing_id", [], [int(lines[row])], "This row has no id.")
+            shared = cells[self.id_columns[0]].iloc[row]
+            detail = f"This row has no id{f' of its own, only {shared}' if shared else ''}."
+            yield Defect("missing_id", [], [int(lines[row])], detail)
         rows = np.flatnonzero((posts >= 0) & ((managers == UNKNOWN) | (managers == posts)))
         for row, manager in zip(rows, written.iloc[rows], strict=True):
             id, line = self.ids.names[posts[row]], int(lines[row])
@@ -190,8 +199,12 @@ class Roster:
 
 def _with_header_settled(sheet: Sheet, id_name: str | None, manager_name: str | None) -> Sheet:
     """A first row whose cells are no one's manager, and have no manager, is a header."""
-    if sheet.header is not None or sheet.width < 2 or len(sheet.cells) < 2:
+    if sheet.width < 2 or len(sheet.cells) < 2:
         return sheet
+    if sheet.header is not None:  # some exports have a second header, in other words
+        is_second = columns.is_header(sheet.first_row) and not any(map(is_number, sheet.first_row))
+        is_second = is_second and not sheet.cells.iloc[1:].isin(sheet.first_row[:1]).any(axis=None)
+        return sheet.only(np.arange(len(sheet.cells)) > 0) if is_second else sheet
     numbers = {str(at + 1): at for at in range(sheet.width)}
     pair = [numbers.get(str(id_name), 0), numbers.get(str(manager_name), 1)]
     first = as_text([sheet.first_row[at] for at in pair])
@@ -201,25 +214,28 @@ def _with_header_settled(sheet: Sheet, id_name: str | None, manager_name: str | 
     return sheet if (below.find(first) >= 0).any() else sheet.with_first_row_as_header()
 
 
-def _without_footer(match: Match) -> Match:
-    """Without closing lines such as `Total` or `Exported on Monday`. They have no id, no
-    manager and no reports."""
+def _without_asides(match: Match) -> Match:
+    """Without rows that hold no one, such as `Total`, `Exported on Monday` or a section's name.
+
+    Such a row has no id, no reports, and nothing else but numbers.
+    """
     sheet, cells = match.sheet, match.sheet.cells
     ids, managers = cells[match.id_columns[0]], cells[match.manager_column]
-    end = len(ids)
-    while end > 1 and not managers.iloc[end - 1]:
-        id, filled = ids.iloc[end - 1], [cell for cell in cells.iloc[end - 1] if cell]
-        # Among ids such as E17, a sentence alone on its row is none.
-        is_sentence = len(filled) == 1 and len(filled[0].split()) > 2 and _are_codes(ids, managers)
-        is_footer = (is_sentence or FOOTER.fullmatch(filled[0])) and id in ("", filled[0])
-        if not is_footer or (id and (match.managers == match.posts[end - 1]).any()):
-            break
-        end -= 1
-    if end == len(ids):
+    unmanaged = (managers == "").to_numpy() | (np.arange(len(ids)) == len(ids) - 1)
+    rows = np.flatnonzero(unmanaged)
+    rows = rows[(match.posts[rows] < 0) | ~np.isin(match.posts[rows], match.managers)]
+    staffed = ids[~unmanaged]
+    are_codes = len(staffed) > 0 and staffed.head(1000).str.fullmatch(CODE).all()
+    asides = {}
+    for row, values in zip(rows.tolist(), cells.iloc[rows].to_numpy().tolist(), strict=True):
+        first, *rest = filter(None, values)
+        is_words = are_codes and not values[match.manager_column] and re.fullmatch(NO_CODE, first)
+        has_id = values[match.id_columns[0]] not in ("", first)
+        is_alone = not has_id and all(map(is_number, rest))
+        if is_alone and (re.fullmatch(FOOTER, first) or (is_words and first == values[0])):
+            asides[row] = first
+    if not 0 < len(asides) < len(ids):
         return match
-    return Match(sheet.only(np.arange(len(ids)) < end), match.id_columns, match.manager_column)
-
-
-def _are_codes(ids: "pd.Series[str]", managers: "pd.Series[str]") -> bool:
-    staffed = ids[managers != ""]
-    return len(staffed) > 0 and bool(staffed.str.fullmatch(r"\S*\d\S*").all())
+    note(f"{sheet.source.name}: no person was seen in {listed([*map(repr, asides.values())])}.")
+    kept = ~np.isin(np.arange(len(ids)), list(asides))
+    return Match(sheet.only(kept), match.id_columns, match.manager_column)

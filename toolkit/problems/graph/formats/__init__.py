@@ -16,18 +16,31 @@ from toolkit.problems.graph.formats.numbered import read_dimacs, read_pajek
 
 Reader = Callable[[Source], Drawn]
 
+BY_ENDING_ONLY = "(?!)"
 
-def _refuse_dot(source: Source) -> Drawn:
-    raise source.error(
-        "Graphviz's DOT is not read. Convert it with `gv2gml`, or give an edge table."
-    )
+
+def _unread(name: str, remedy: str) -> Reader:
+    def refuse(source: Source) -> Drawn:
+        raise source.error(f"{name} is not read. {remedy}, or give an edge table.")
+
+    return refuse
 
 
 # Each reader, with the endings of its files and what their text shows.
 FORMATS: list[tuple[Reader, tuple[str, ...], str]] = [
     (read_xml, (".graphml", ".gexf", ".xml"), r"\A\s*<(\?xml|graphml|gexf|html|table|!)"),
     (read_gml, (".gml",), r"^[ \t]*graph\s*\[\s*[a-z#\]](?![^\]]*=)"),
-    (_refuse_dot, (".dot", ".gv"), r'^[ \t]*(strict )?(di)?graph\s*("[^"]*"|\w*)\s*\{'),
+    (
+        _unread("Trivial Graph Format", "Save it as GraphML"),
+        (".tgf",),
+        r"\A(\d+ [a-z].*\n)+#\n\d+ \d+",
+    ),
+    (_unread("LGL", "Write it as GraphML with igraph"), (".lgl",), BY_ENDING_ONLY),
+    (
+        _unread("Graphviz's DOT", "Convert it with `gv2gml`"),
+        (".dot", ".gv"),
+        r'^[ \t]*(strict )?(di)?graph\s*("[^"]*"|\w*)\s*\{',
+    ),
     (read_dimacs, (".gr",), r"^[ \t]*p\s+sp\s+\d+\s+\d+"),
     (read_pajek, (), r"^[ \t]*\*vertices\s+\d"),
     (lists.read_with_attributes, (), r"^\S+[ \t,]\S+[ \t,]\{('.*)?\}$"),

@@ -5,21 +5,28 @@ import re
 from collections.abc import Iterator
 
 from toolkit.files.source import Source
-from toolkit.problems.graph.edges import BOTH, FORWARD, Drawn
+from toolkit.problems.graph.edges import BOTH, FORWARD, Drawn, way_of_arrows
 
 
 def read_gml(source: Source) -> Drawn:
     drawn, graphs = Drawn(source, named_by_label=True), 0
+    from_yed, way = "yFiles" in source.text[:200], None
     for path, values, line in _blocks(source):
         if graphs and path[0] == "graph":
             raise source.error("a second graph has begun. Keep one graph in a file.", line)
         if path == ["graph"]:
             graphs += 1
-            drawn.ways = [FORWARD if values.get("directed") == "1" else BOTH] * len(drawn.ends)
+            usual = FORWARD if values.get("directed") == "1" else BOTH
+            drawn.ways = [own or usual for own in drawn.ways]
+        elif from_yed and path == ["graph", "edge", "graphics"]:
+            way = way_of_arrows(
+                *(values.get(f"{end}arrow", "none") for end in ("source", "target"))
+            )
         elif path == ["graph", "node"]:
             drawn.add_node(values.get("id"), values, line)
         elif path == ["graph", "edge"]:
-            drawn.add_edge(values.pop("source", ""), values.pop("target", ""), values, line, None)
+            drawn.add_edge(values.pop("source", ""), values.pop("target", ""), values, line, way)
+            way = None
     return drawn
 
 
@@ -31,7 +38,7 @@ def _blocks(source: Source) -> Iterator[tuple[list[str], dict[str, str], int]]:
         if token == "\n" or token[0] == "#":
             pass
         elif key is None and token == "]" and len(blocks) > 1:
-            yield [name for name, _, _ in blocks[1:4]], *blocks.pop()[1:]
+            yield [name for name, _, _ in blocks[1:5]], *blocks.pop()[1:]
         elif key is None and token[0].isalpha():
             key = token.lower()
         elif key is None or token in ("]", '"'):

@@ -8,25 +8,35 @@ from toolkit.problems.graph.edges import Drawn, Values
 
 # Below a title, if there is one, all lines are like `a: b c`, `a -> b, c` or `a:`.
 NEIGHBOURS = re.compile(r"([^,;|\t]+?)[ \t]*(:(?=\s|$)|->|→)(.*)")
-WITH_COLONS = r"\A(.*\n)?\s*((#.*|[^,;|\t:\n]+?(:(?=\s)|->|→)[^:\n]*)(\n\s*|\Z)){2,}+(.*)\Z"
+WITH_COLONS = r"\A(.*\n)?((\s*#.*\n)*+\s*[^,;|\t:\n]+?(:(?=\s)|->|→)[^:\n]*(\n|\Z)){2,}+\s*.*\s*\Z"
 WITH_ATTRIBUTES = re.compile(r"([^\s,]+|\S+)[ \t,]+(\S+?)(?:[ \t,]+\{(.*)\})?")
 ATTRIBUTE = re.compile(
     r"""'([^']*)': (?:np\.\w+\(|Decimal\()?('[^']*'|"[^"]*"|\{[^}]*\}|\[[^\]]*\]|[^,)]*)"""
 )
 WITH_COST = re.compile(r"\w[(:=][0-9]|^\([^)]*$|[{}]|->")  # as in b(2), b:2 or (b, 2)
+HEADER = re.compile("(?i)neighbo|adjacen|friend|link")
 ONE_SIDED = "some links are listed under one of their nodes only"
 
 
 def read_adjacency(source: Source) -> Drawn:
     drawn, lines = Drawn(source), list(_lines(source))
-    marked = [NEIGHBOURS.fullmatch(text) for _, text in lines]
-    has_marks = all(marked[1:]) and any(marked)
-    for (line, text), found in zip(lines, marked, strict=True):
-        if has_marks and not found:
-            continue  # a title
-        node, *others = (
-            [found[1], *_names(found[3])] if found and has_marks else _names(text) or [""]
-        )
+    marked = {line: found for line, text in lines if (found := NEIGHBOURS.fullmatch(text))}
+    has_marks = bool(marked) and all(line in marked for line, _ in lines[1:])
+    if has_marks:
+        nodes = {found[1] for found in marked.values()}
+        rows = {}
+        for line, found in marked.items():
+            others = found[3].strip().removeprefix("[").removesuffix("]")
+            names = [others] if others in nodes else _names(others, _separator(others))
+            rows[line] = [found[1], *names]
+    else:
+        mark = _separator("".join(text for _, text in lines if text[0] != "#"))
+        rows = {line: names for line, text in lines if (names := _names(text, mark))}
+    named = {name for _, *others in rows.values() for name in others}
+    for line, (node, *others) in rows.items():
+        is_header = not drawn.nodes and any(map(HEADER.match, others))
+        if node not in named and (node.startswith("#") or is_header):
+            continue
         if any(WITH_COST.search(name) for name in others):
             raise source.error("expected a node's neighbours alone. Give costs in a table.", line)
         add_neighbours(drawn, node, dict.fromkeys(others), line)
@@ -53,6 +63,8 @@ def read_with_attributes(source: Source) -> Drawn:
     drawn = Drawn(source)
     for line, text in _lines(source):
         if not (found := WITH_ATTRIBUTES.fullmatch(text)):
+            if text.startswith("#"):
+                continue
             raise source.error("expected two nodes and then {...}. Correct the line.", line)
         values = {name: value.strip("'\"") for name, value in ATTRIBUTE.findall(found[3] or "")}
         add_neighbours(drawn, found[1], {found[2]: values}, line)
@@ -65,8 +77,10 @@ def _lines(source: Source) -> Iterator[tuple[int, str]]:
             yield line, text.strip()
 
 
-def _names(text: str) -> list[str]:
-    """Split at commas and their like, or else at spaces."""
-    text = text.strip().removeprefix("[").removesuffix("]")
-    names = text.split(next((mark for mark in "\t;|," if mark in text), None))
-    return [name for each in names if (name := each.strip(" '\""))]
+def _separator(text: str) -> str | None:
+    """None stands for spaces."""
+    return next((mark for mark in "\t;|," if mark in text), None)
+
+
+def _names(text: str, separator: str | None) -> list[str]:
+    return [name for each in text.split(separator) if (name := each.strip(" '\""))]

@@ -6,8 +6,9 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException, ElementTree
 
 from toolkit.files.source import Source
-from toolkit.problems.graph.edges import BACKWARD, BOTH, FORWARD, Drawn, Values
+from toolkit.problems.graph.edges import BOTH, FORWARD, Drawn, Values, way_of_arrows
 
+EDGE_SYNTAX = ("id", "source", "target", "directed", "sourceport", "targetport")
 NO_GRAPH = "this is neither GraphML nor GEXF. If it is a table, save it as xlsx or CSV."
 
 
@@ -56,16 +57,17 @@ def _add_graphml(drawn: Drawn, root: Element, graph: Element) -> None:
             directed = edge.get("directed", str(usual == "directed")).lower() in ("true", "1")
             ends = edge.get("source", ""), edge.get("target", "")
             way = _way_of_arrows(edge) or (FORWARD if directed else BOTH)
-            drawn.add_edge(*ends, defaults | values(edge, "EdgeLabel"), len(drawn.ends) + 1, way)
+            own = {name: value for name, value in edge.items() if name not in EDGE_SYNTAX}
+            drawn.add_edge(
+                *ends, defaults | own | values(edge, "EdgeLabel"), len(drawn.ends) + 1, way
+            )
         graphs += ((inner, usual) for inner in graph.iterfind("*/{*}graph"))
 
 
 def _way_of_arrows(edge: Element) -> int | None:
-    """yEd calls every graph directed, whatever arrowheads its user drew."""
     if (arrows := edge.find("{*}data//{*}Arrows")) is None:
         return None
-    forward, backward = (arrows.get(end, "none") != "none" for end in ("target", "source"))
-    return BOTH if forward == backward else FORWARD if forward else BACKWARD
+    return way_of_arrows(arrows.get("source", "none"), arrows.get("target", "none"))
 
 
 def _add_gexf(drawn: Drawn, root: Element, graph: Element) -> None:

@@ -7,6 +7,7 @@ from toolkit.model import MAX_STATES
 from toolkit.problems.graph.edges import BOTH, FORWARD, Drawn
 
 PAJEK_WAYS = {"*arcs": FORWARD, "*arcslist": FORWARD, "*edges": BOTH, "*edgeslist": BOTH}
+DRAWING = re.compile("(?i)[cpwsal]|ap|l[prca]|lphi|fos|font|[hak][12]")
 PAJEK_SECTIONS = ("*network", "*vertices", "*matrix", *PAJEK_WAYS)
 
 
@@ -55,11 +56,13 @@ def read_pajek(source: Source) -> Drawn:
         elif section in PAJEK_WAYS and len(words) > 1:
             # Without a cost, the line may go on with how it is drawn, as in `c Blue`.
             costs = {"weight": words[2]} if words[2:] and not words[2].isalpha() else {}
+            pairs = zip(words[2 + len(costs) :: 2], words[3 + len(costs) :: 2], strict=False)
+            costs |= {name: value for name, value in pairs if not DRAWING.fullmatch(name)}
             drawn.add_edge(words[0], words[1], costs, line, PAJEK_WAYS[section])
         elif section:
             raise source.error(f"this line does not fit under {section}. Correct it.", line)
-    if any(drawn.values):
-        drawn.values = [values or {"weight": "1"} for values in drawn.values]
+    if any("weight" in values for values in drawn.values):
+        drawn.values = [{"weight": "1"} | values for values in drawn.values]
     return drawn
 
 

@@ -8,12 +8,13 @@ import igraph
 
 from toolkit.errors import InputError
 from toolkit.files.cells import cell_text
-from toolkit.files.records import parse_json
+from toolkit.files.records import parse_json, unnested
 from toolkit.files.source import Source
 from toolkit.problems.graph.edges import BOTH, FORWARD, Drawn, Values
 from toolkit.problems.graph.formats.lists import add_neighbours, doubt_if_one_sided
 
 ENDS = (("source", "target"), ("from", "to"))
+STATED_WAYS = {"true": FORWARD, "directed": FORWARD, "false": BOTH, "undirected": BOTH}
 
 
 def from_object(graph: Any) -> Drawn:
@@ -38,27 +39,35 @@ def is_graph_json(source: Source) -> bool:
     """Nodes and links, or each node with its neighbours. Records are a table."""
     if not re.match(r"\s*\{", source.text):
         return False
-    data = parse_json(source)
+    data = _parsed(source)
     return isinstance(data, dict) and (_links(data) is not None or _is_adjacency(data))
 
 
 def read_json(source: Source) -> Drawn:
-    data, drawn = parse_json(source), Drawn(source, "edge")
+    data, drawn = _parsed(source), Drawn(source, "edge")
     if (links := _links(data)) is None:
+        # As pandas writes a matrix, with every node under every other.
+        is_matrix = all(isinstance(to, dict) and to.keys() == data.keys() for to in data.values())
         for number, (node, others) in enumerate(data.items(), 1):
+            others = {name: cost for name, cost in others.items() if cost} if is_matrix else others
             add_neighbours(drawn, node, _neighbours(others), number)
         drawn.unit = "node"
         doubt_if_one_sided(drawn)
         return drawn
-    nodes = [node if isinstance(node, dict) else {"id": node} for node in data.get("nodes", [])]
+    listed = data["nodes"] if isinstance(data.get("nodes"), list) else []
+    nodes = [node if isinstance(node, dict) else {"id": node} for node in listed]
     by_place = not all(isinstance(_ends(link)[0], str) for link in links)  # as D3 numbers them
     for at, node in enumerate(nodes):
         id = node.get("id", node.get("key", at if by_place else node.get("name")))
-        drawn.add_node(cell_text(id), _as_text(node))
-    way = {True: FORWARD, False: BOTH}.get(data["directed"]) if "directed" in data else None
+        drawn.add_node(cell_text(id), _as_text(unnested(node)))
+    way = _stated_way(data)
     for number, link in enumerate(links, 1):
         tail, head = map(cell_text, _ends(link))
-        values = {name: value for name, value in link.items() if name not in (*ENDS[0], *ENDS[1])}
+        values = {
+            name: value
+            for name, value in unnested(link).items()
+            if name not in (*ENDS[0], *ENDS[1])
+        }
         drawn.add_edge(tail, head, _as_text(values), number, way)
         if not nodes:
             drawn.nodes |= {tail: {}, head: {}}
@@ -69,10 +78,20 @@ def _as_text(values: Mapping[Any, Any]) -> Values:
     return {str(name): cell_text(value) for name, value in values.items()}
 
 
+def _parsed(source: Source) -> Any:
+    data = parse_json(source)
+    return data["graph"] if isinstance(data, dict) and data.keys() == {"graph"} else data
+
+
+def _stated_way(data: dict[str, Any]) -> int | None:
+    settings = data | (data["options"] if isinstance(data.get("options"), dict) else {})
+    said = (str(settings.get(key)).lower() for key in ("directed", "isDirected", "type"))
+    return next((STATED_WAYS[word] for word in said if word in STATED_WAYS), None)
+
+
 def _links(data: dict[str, Any]) -> list[dict[str, Any]] | None:
     links = data.get("links", data.get("edges"))
-    is_graph = isinstance(data.get("nodes"), list) or isinstance(data.get("directed"), bool)
-    if is_graph and isinstance(links, list) and isinstance(data.get("directed", False), bool):
+    if isinstance(links, list) and (isinstance(data.get("nodes"), list) or _stated_way(data)):
         return links if all(isinstance(link, dict) and _ends(link) for link in links) else None
     return None
 
