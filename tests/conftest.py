@@ -60,7 +60,8 @@ def solved(file, start, goal, *options):
 
 def public(name):
     if not (DATA / name).exists():
-        pytest.skip("the public data in ../shared/data is absent")
+        expected = os.environ.get("TOOLKIT_TEST_EVERYTHING") and DATA.parent.exists()
+        (pytest.fail if expected else pytest.skip)(f"{name} is absent from ../shared/data")
     return DATA / name
 
 

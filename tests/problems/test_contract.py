@@ -1,13 +1,16 @@
 """Every kind, held to the same promises."""
 
+import csv
+from collections import Counter
 from itertools import islice
+from math import sqrt
 
+import networkx as nx
 import pytest
 
 import toolkit
 from tests.conftest import load_text
 from tests.samples import CASES
-from toolkit.model import Problem
 from toolkit.problems import KINDS
 
 
@@ -35,6 +38,7 @@ PROBLEMS = {
         "rush-hour", start="..B.../..B..x/AAB..D/.....D/.EE.CC/......"
     ),
     "graph": lambda: toolkit.load(CASES / "graphs" / "zero-link.csv", start="s", goal="t"),
+    "costed graph": lambda: toolkit.load(CASES / "graphs" / "decimal-tie.csv", start="s", goal="t"),
     "org": lambda: toolkit.load(CASES / "orgs" / "small.csv", start="a", goal="c"),
     "decode": lambda: toolkit.load(CASES / "puzzles" / "message.toml"),
     "crossword": lambda: toolkit.load(CASES / "puzzles" / "ring.toml"),
@@ -53,18 +57,58 @@ def test_every_kind_is_here():
     assert {make().kind for make in PROBLEMS.values()} == {*KINDS, "rules"}
 
 
-def edges(graph):
-    rows = zip(graph.tails.tolist(), graph.moves.tolist(), graph.heads.tolist(), strict=True)
-    return sorted(
-        (graph.state(tail), graph.labels[move], graph.state(head)) for tail, move, head in rows
+def costs_in(name):
+    rows = list(csv.reader((CASES / "graphs" / name).read_text().splitlines()))[1:]
+    costs = {frozenset(ends): float(cost) for *ends, cost in rows}
+    return lambda state, label: costs[frozenset((state, label))]
+
+
+def diagonal(_, label):
+    return sqrt(len(label))
+
+
+# What each move should cost, worked out apart from the kind. Elsewhere it is 1.
+COSTS = {
+    **dict.fromkeys(("diagonal", "micromouse", "map"), diagonal),
+    "graph": costs_in("zero-link.csv"),
+    "costed graph": costs_in("decimal-tie.csv"),
+}
+
+
+def plain_graph(problem, cost):
+    """By the rules alone, with none of toolkit's builders."""
+    graph, states = nx.MultiDiGraph(), [problem.start]
+    graph.add_node(problem.start)
+    for state in states:
+        for label, after, *_ in problem.moves(state):
+            states += [] if after in graph else [after]
+            graph.add_edge(state, after, label, weight=cost(state, label))
+    return graph
+
+
+def edges(problem, graph):
+    costs = [1] * len(graph.tails) if graph.costs is None else graph.costs.tolist()
+    rows = zip(graph.tails.tolist(), graph.heads.tolist(), graph.moves.tolist(), costs, strict=True)
+    return Counter(
+        (graph.state(tail), graph.state(head), graph.labels[move], float(problem.length(cost)))
+        for tail, head, move, cost in rows
     )
 
 
-def test_the_fast_builder_follows_the_plain_rules(problem):
-    fast, plain = problem.whole_graph(), Problem.whole_graph(problem)
-    assert edges(fast) == edges(plain)
-    assert fast.state(fast.start) == problem.start
-    assert {*map(fast.state, fast.goals.tolist())} == {*map(plain.state, plain.goals.tolist())}
+@pytest.mark.parametrize("name", PROBLEMS)
+def test_the_builders_follow_the_plain_rules_and_their_costs(name):
+    problem = PROBLEMS[name]()
+    plain = plain_graph(problem, COSTS.get(name, lambda *_: 1))
+    expected = Counter(plain.edges(keys=True, data="weight"))
+    whole, corridor = problem.whole_graph(), problem.corridor()
+    assert edges(problem, whole) == expected
+    assert edges(problem, corridor) <= expected
+    assert whole.state(whole.start) == corridor.state(corridor.start) == problem.start
+    goals = set(filter(problem.is_goal, plain))
+    assert {*map(whole.state, whole.goals.tolist())} == goals
+    distances = nx.single_source_dijkstra_path_length(plain, problem.start)
+    least = min(distances[goal] for goal in goals)
+    assert float(toolkit.shortest_paths(problem).length) == pytest.approx(least)
 
 
 def test_the_corridor_holds_every_shortest_path(problem):
