@@ -19,7 +19,7 @@ def state_graph(start, moves):
     graph, states = nx.DiGraph(), [start]
     graph.add_node(start)
     for state in states:
-        for label, after in moves(state):
+        for label, after, *_ in moves(state):
             if after not in graph:
                 states.append(after)
             graph.add_edge(state, after, move=label)

@@ -14,7 +14,7 @@ import pytest
 
 import toolkit
 from tests.conftest import answer, load_text, run
-from tests.samples import ROOT
+from tests.samples import CASES, ROOT
 from toolkit.cli import COMMANDS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -79,13 +79,27 @@ def test_every_command_has_help_and_docs(command):
     assert f"`{command}`" in (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
 
 
-def test_the_guide_adds_a_kind_that_every_command_takes(write, monkeypatch):
+def add_kind(monkeypatch, code):
     module = ModuleType("counter")
-    exec(blocks(ROOT / "docs" / "architecture.md", "python")[0], module.__dict__)
+    exec(code, module.__dict__)
     monkeypatch.setitem(sys.modules, "toolkit.problems.counter", module)
     monkeypatch.setattr(toolkit.problems, "KINDS", (*toolkit.problems.KINDS, "counter"))
+
+
+def test_a_kind_in_the_first_release_s_form_still_works(write, monkeypatch):
+    add_kind(monkeypatch, (CASES / "counter.txt").read_text())
     file = write("ten.toml", 'kind = "counter"\ntarget = 10')
     assert run("solve", file, "--json").json["path_count"] == "2"
+    assert answer(toolkit.load(write("bare", "count to 10"), goal=4)) == (2, 2)
+    assert run("solve", "bare", "--to", 4, "--to", 5).is_refusal("one goal")
+
+
+def test_the_guide_adds_a_kind_that_every_command_takes(write, monkeypatch):
+    add_kind(monkeypatch, blocks(ROOT / "docs" / "architecture.md", "python")[0])
+    file = write("ten.toml", 'kind = "counter"\ntarget = 10')
+    assert run("solve", file, "--json").json["path_count"] == "2"
+    assert run("solve", file, "--double-cost", 3, "--json").json["length"] == 7
+    assert "What doubling costs" in run("paths", "--help").out
     plain = [[name] for name in ("graph-stats", "paths", "chokepoints", "compare")]
     for name, *rest in [
         *plain,

@@ -25,14 +25,14 @@ class TooLargeError(ToolkitError):
 
 def unexpected(error: Exception) -> ToolkitError:
     if isinstance(error, MemoryError):
-        return TooLargeError("the memory ran out. Lower --max-states, or try a smaller problem.")
+        return TooLargeError("the memory ran out. Lower `max_states=`, or try a smaller problem.")
     return ToolkitError(f"toolkit failed with {error!r}. Please report this, with the input.")
 
 
 def too_many_states(limit: int, what: str = "the graph") -> TooLargeError:
     return TooLargeError(
         f"{what} has more than {limit:,} states. "
-        "Raise --max-states (a million states take up to 1 GB), or try a smaller problem."
+        "Raise `max_states=` (a million states take up to 1 GB), or try a smaller problem."
     )
 
 

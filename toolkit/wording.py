@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from fractions import Fraction
 
 
 def digits(number: int | Decimal) -> str:
@@ -9,7 +10,9 @@ def digits(number: int | Decimal) -> str:
     return f"{Decimal(number):f}"
 
 
-def readable(number: int | float | Decimal) -> str:
+def readable(number: int | float | Decimal | Fraction) -> str:
+    if isinstance(number, Fraction):
+        return str(number)
     if isinstance(number, float):
         return f"{number:,.5f}".rstrip("0").rstrip(".")
     return f"{Decimal(number):,f}"

@@ -64,3 +64,29 @@ def test_a_start_that_is_the_goal_has_one_empty_path():
     problem = load_text("S-G", goal="1,1")
     assert answer(problem) == (0, 1)
     assert [str(path) for path in toolkit.shortest_paths(problem)] == [""]
+
+
+@pytest.mark.parametrize(
+    "part", [slice(2), slice(-2, None), slice(1, 99, 2), slice(None, None, -1)]
+)
+def test_a_slice_is_that_of_the_list(part):
+    paths = toolkit.shortest_paths(toolkit.loads("S..\n...\n..G"))
+    assert paths[part] == list(paths)[part]
+
+
+def test_a_huge_slice_or_sample_is_refused_at_once():
+    paths = toolkit.shortest_paths(toolkit.load(CASES / "mazes" / "room-35.txt"))
+    assert paths[-2:][1] == paths[paths.count - 1]
+    for ask in (lambda: paths[:], lambda: paths.sample(10**12)):
+        with pytest.raises(toolkit.TooLargeError):
+            ask()
+
+
+def test_counts_too_large_to_keep_for_every_state_stay_exact():
+    forks = 20_000
+    paths = toolkit.shortest_paths(
+        toolkit.explore(0, lambda n: [("a", n + 1), ("b", n + 1)], forks.__eq__)
+    )
+    assert paths.count == 2**forks
+    for index in (0, 5, 2**300 + 1, 2**forks - 2):
+        assert str(paths[index]) == f"{index:0{forks}b}".replace("0", "a").replace("1", "b")

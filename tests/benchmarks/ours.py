@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import subprocess
 import sys
 from contextlib import redirect_stdout
@@ -12,6 +13,7 @@ import toolkit
 from tests.benchmarks.measure import Timed
 
 TOOLKIT = str(Path(sys.executable).with_name("toolkit"))
+BYTECODE = str(Path(sys.prefix) / "bytecode")
 
 
 def solve(name, **options):
@@ -26,7 +28,9 @@ def solve_on_whole_graph(name, **options):
 
 
 def process(*command):
-    subprocess.run(command, check=True, capture_output=True)
+    """With bytecode cached, as it is in an install."""
+    settings = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": BYTECODE}
+    subprocess.run(command, check=True, capture_output=True, env=os.environ | settings)
 
 
 def paths_to_csv(maze, rows, file):
@@ -80,3 +84,8 @@ def korf_boards(file):
 def tour(file):
     route = toolkit.plan_tour(file, seconds=20)
     return route.visited, route.distance
+
+
+def explore(make, *args):
+    paths = toolkit.shortest_paths(toolkit.explore(*make(*args)))
+    return paths.length, paths.count

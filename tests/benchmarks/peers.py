@@ -262,3 +262,32 @@ def nearest_neighbour_tour(file, budget, tank_range):
         driven = 0 if there in stations else driven + dist(here, there)
         left.discard(here := there)
     return len(rows) - len(left), total + dist(here, (0, 0))
+
+
+def count_on_predecessors(graph, start, goals):
+    import networkx as nx
+
+    before, cost = nx.dijkstra_predecessor_and_distance(graph, start)
+    counts = {start: 1}
+    for node in islice(cost, 1, None):  # nearest first
+        counts[node] = sum(counts[other] for other in before[node])
+    least = min(cost[goal] for goal in goals if goal in cost)
+    return least, sum(counts[goal] for goal in goals if cost.get(goal) == least)
+
+
+def weighted_networkx(make, *args):
+    import networkx as nx
+
+    start, moves, is_goal = make(*args)
+    graph, seen, states = nx.DiGraph(), {start}, [start]
+
+    def edges():
+        for state in states:
+            for _, after, cost in moves(state):
+                if after not in seen:
+                    seen.add(after)
+                    states.append(after)
+                yield state, after, cost
+
+    graph.add_weighted_edges_from(edges())
+    return count_on_predecessors(graph, start, list(filter(is_goal, states)))

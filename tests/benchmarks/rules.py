@@ -3,6 +3,7 @@
 Each gives (start, successors, is_goal).
 """
 
+import random
 from pathlib import Path
 
 EULER = ".RBB/RRBB/RRBB/RRBB", ".BRB/BRBR/RBRB/BRBR"
@@ -82,3 +83,37 @@ def klotski(board):
                         yield tuple(sorted((*state[:at], moved, *state[at + 1 :])))
 
     return tuple(sorted(masks.values())), successors, lambda state: goal in state
+
+
+def digit_grid(side):
+    """Labelled moves with costs, as for `explore`. Entering a cell costs its digit."""
+    draw = random.Random(1)
+    costs = {(y, x): draw.randint(1, 9) for y in range(side) for x in range(side)}
+
+    def moves(cell):
+        y, x = cell
+        for label, there in zip(
+            "NESW", ((y - 1, x), (y, x + 1), (y + 1, x), (y, x - 1)), strict=True
+        ):
+            if there in costs:
+                yield label, there, costs[there]
+
+    return (0, 0), moves, (side - 1, side - 1).__eq__
+
+
+def turning_maze(side):
+    """A step costs 1 and a quarter turn 1,000, among pillars and a few more walls."""
+    draw = random.Random(1)
+    cells = [(y, x) for y in range(side) for x in range(side)]
+    free = {
+        (y, x) for y, x in cells if (y % 2, x % 2) == (0, 0) or (y + x) % 2 * draw.random() > 0.3
+    }
+
+    def moves(state):
+        y, x, down, right = state
+        if (y + down, x + right) in free:
+            yield "F", (y + down, x + right, down, right), 1
+        yield "L", (y, x, -right, down), 1000
+        yield "R", (y, x, right, -down), 1000
+
+    return (0, 0, 0, 1), moves, lambda state: state[:2] == (side - 1, side - 1)

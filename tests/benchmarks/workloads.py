@@ -112,6 +112,14 @@ def large_mazes(bench):
     scaling("A corridor of 500,000 cells", short, long, answers=((49_998, 1), (499_998, 1)))
 
 
+def own_rules(bench):
+    for work, *rule in (
+        ("Own rules: a 300×300 grid of digits", rules.digit_grid, 300),
+        ("Own rules: a 141×141 maze with turn costs", rules.turning_maze, 141),
+    ):
+        race(work, call(ours.explore, *rule), ("networkx", call(peers.weighted_networkx, *rule), 1))
+
+
 def listing(bench):
     room, file = str(samples.CASES / "mazes" / "room-35.txt"), str(bench.folder / "paths.csv")
     rival = ("networkx and csv", call(peers.paths_to_csv, 35, 10**6, file), 3)
@@ -299,6 +307,7 @@ GROUPS = [
     start_up,
     mazes,
     large_mazes,
+    own_rules,
     listing,
     companies,
     blocks,

@@ -122,7 +122,7 @@ def test_an_export_is_never_cut_short_silently(write):
     ("arguments", "words"),
     [
         (["solve", "euler244", "-k", 0], ["-k does not apply"]),
-        (["tradeoff", "euler244"], ["only a maze"]),
+        (["tradeoff", "euler244"], ["no budget"]),
         (["paths", ROOM, "--nth", 7], ["6 shortest paths"]),
         (["paths", ROOM, "--nth", 1, "--limit", 1], ["Give one"]),
         (["paths", ROOM, "--seed", 1], ["--sample"]),

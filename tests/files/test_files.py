@@ -45,7 +45,7 @@ def test_number_spellings(cells, separator, mark, expected):
 
 @pytest.mark.parametrize(("cell", "separator"), [("1,234", ","), ("1.234", ";")])
 def test_an_ambiguous_number_is_not_guessed(cell, separator):
-    with pytest.raises(toolkit.InputError, match=r"line 3.*--decimal"):
+    with pytest.raises(toolkit.InputError, match=r"line 3.*decimal="):
         numbers(["5", cell], separator)
 
 

@@ -11,6 +11,7 @@ import pytest
 import toolkit
 from tests.conftest import load_text
 from tests.samples import CASES
+from toolkit.model import Problem
 from toolkit.problems import KINDS
 
 
@@ -18,6 +19,7 @@ def blocks(start, goal, metric):
     return load_text(f'kind = "blocks"\nstart = "{start}"\ngoal = "{goal}"\nmetric = "{metric}"')
 
 
+PRICED = {"a": (1, 0.5), "b": (1, 5), "c": (2, 1), "d": (3, 1.5), "e": (5, 2.5)}
 PROBLEMS = {
     "maze": lambda: toolkit.load(CASES / "mazes" / "sample.txt", permeability=2),
     "diagonal": lambda: load_text("S..P.\n.#...\n...PG\n", diagonal=True, permeability=1),
@@ -42,6 +44,13 @@ PROBLEMS = {
     "org": lambda: toolkit.load(CASES / "orgs" / "small.csv", start="a", goal="c"),
     "decode": lambda: toolkit.load(CASES / "puzzles" / "message.toml"),
     "crossword": lambda: toolkit.load(CASES / "puzzles" / "ring.toml"),
+    "costed rules": lambda: toolkit.explore(
+        0,
+        lambda n: [(move, (n + step) % 9, cost) for move, (step, cost) in PRICED.items()],
+        lambda n: n == 7,
+        place=lambda n: n % 3,
+        look=lambda n: ["." * n + "o" + "." * (8 - n)],
+    ),
     "rules": lambda: toolkit.explore(
         0, lambda n: [("a", (n + 1) % 7), ("b", (n + 1) % 7), ("c", n * 3 % 7)], lambda n: n == 5
     ),
@@ -70,6 +79,7 @@ def diagonal(_, label):
 # What each move should cost, worked out apart from the kind. Elsewhere it is 1.
 COSTS = {
     **dict.fromkeys(("diagonal", "micromouse", "map"), diagonal),
+    "costed rules": lambda _, label: PRICED[label][1],
     "graph": costs_in("zero-link.csv"),
     "costed graph": costs_in("decimal-tie.csv"),
 }
@@ -86,11 +96,11 @@ def plain_graph(problem, cost):
     return graph
 
 
-def edges(problem, graph):
+def edges(graph):
     costs = [1] * len(graph.tails) if graph.costs is None else graph.costs.tolist()
     rows = zip(graph.tails.tolist(), graph.heads.tolist(), graph.moves.tolist(), costs, strict=True)
     return Counter(
-        (graph.state(tail), graph.state(head), graph.labels[move], float(problem.length(cost)))
+        (graph.state(tail), graph.state(head), graph.labels[move], float(graph.unit.length(cost)))
         for tail, head, move, cost in rows
     )
 
@@ -101,8 +111,9 @@ def test_the_builders_follow_the_plain_rules_and_their_costs(name):
     plain = plain_graph(problem, COSTS.get(name, lambda *_: 1))
     expected = Counter(plain.edges(keys=True, data="weight"))
     whole, corridor = problem.whole_graph(), problem.corridor()
-    assert edges(problem, whole) == expected
-    assert edges(problem, corridor) <= expected
+    assert edges(whole) == expected
+    assert edges(Problem.whole_graph(problem)) == expected  # from the costs that `moves` gives
+    assert edges(corridor) <= expected
     assert whole.state(whole.start) == corridor.state(corridor.start) == problem.start
     goals = set(filter(problem.is_goal, plain))
     assert {*map(whole.state, whole.goals.tolist())} == goals
@@ -156,5 +167,5 @@ def test_it_can_be_drawn(problem, tmp_path, ending, opening):
 
 def test_the_state_limit_holds(problem):
     problem.max_states = 2
-    with pytest.raises(toolkit.TooLargeError, match="--max-states"):
+    with pytest.raises(toolkit.TooLargeError, match="max_states"):
         toolkit.shortest_paths(problem)

@@ -236,8 +236,8 @@ def test_the_right_columns_are_the_ends_and_the_cost(text, options):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("from_city,to_city,from_tz,to_tz\ns,t,a,b\n", "--source-column"),
-        ("parent,child,cost\ns,t,1\n", "--kind"),
+        ("from_city,to_city,from_tz,to_tz\ns,t,a,b\n", "source_column="),
+        ("parent,child,cost\ns,t,1\n", "kind="),
     ],
 )
 def test_ends_that_are_ambiguous_are_not_guessed(text, words):

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from decimal import Decimal
 
 import networkx as nx
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 
 import toolkit
 from tests.conftest import answer, load_text, public, run, solved
+from toolkit.cli.spelling import with_flags
 
 ROWS = "A,B,1\nB,C,1\nA,C,50\n"
 
@@ -72,8 +74,9 @@ def test_a_unit_alone_names_a_cost(column):
     ],
 )
 def test_what_could_change_the_answer_is_asked(text, words):
-    with pytest.raises(toolkit.InputError, match=words):
+    with pytest.raises(toolkit.InputError) as raised:
         length(text)
+    assert re.search(words, with_flags(str(raised.value)))
 
 
 @pytest.mark.parametrize(
@@ -243,7 +246,7 @@ def test_a_table_is_read_right_or_asked_about(names, separator, header):
     try:
         assert load_text(text, kind="graph").names == names
     except toolkit.InputError as error:
-        assert not header and "--separator" in str(error)
+        assert not header and "separator=" in str(error)
 
 
 def test_any_input_may_be_gzipped(write):

@@ -71,7 +71,7 @@ def test_random_boards_match_networkx(shape, tiles, data):
     cells = [".", *tiles[: shape[0] * shape[1] - 1]]
     start, goal = (tuple(data.draw(st.permutations(cells))) for _ in range(2))
     graph, expected = oracles.tiles(start, goal, shape[1])
-    puzzle = Tiles(start, goal, shape[1])
+    puzzle = Tiles(start, [goal], shape[1])
     assert [str(path) for path in toolkit.shortest_paths(puzzle)] == expected
     assert puzzle.whole_graph().size == puzzle.space_size == len(graph)
 
@@ -84,7 +84,7 @@ def scrambled(rows, columns, seed, moves, shuffle_goal=False):
     walk = [tuple(goal)] * 2
     for _ in range(moves):
         walk.append(draw.choice([b for _, b in oracles.slides(walk[-1], columns) if b != walk[-2]]))
-    return Tiles(walk[-1], walk[0], columns)
+    return Tiles(walk[-1], walk[:1], columns)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 import toolkit
 from tests.conftest import load_text, run
 from tests.samples import CASES
-from toolkit.analysis import paths
+from toolkit.analysis import counting
 
 ROOM = CASES / "mazes" / "room-35.txt"
 COUNT = 28453041475240576740
@@ -60,8 +60,8 @@ def test_a_capped_listing_is_partial_and_never_agrees():
 
 
 def test_a_disagreement_is_status_1(monkeypatch):
-    count = paths._count
-    monkeypatch.setattr(paths, "_count", lambda *arguments: [2 * n for n in count(*arguments)])
+    count = counting.count_paths
+    monkeypatch.setattr(counting, "count_paths", lambda *a: ([2 * n for n in count(*a)[0]], True))
     outcome = run("compare", CASES / "mazes" / "room-3.txt", "--json")
     assert (outcome.status, outcome.json[1]["agrees"]) == (1, False)
 

@@ -71,11 +71,11 @@ def _judge_none(paths: ShortestPaths) -> Verdict:
 
 def _follow(paths: ShortestPaths, moves: list[str]) -> tuple[int, list[str]]:
     """How many of the moves stay on a shortest path, and the right moves after those."""
-    steps = dict(paths.steps(paths.dag.start))
+    steps = dict(paths.counted.steps(paths.counted.dag.start))
     for right, move in enumerate(moves):
         if move not in steps:
             return right, list(steps)
-        steps = dict(paths.steps(steps[move]))
+        steps = dict(paths.counted.steps(steps[move]))
     return len(moves), list(steps)
 
 
@@ -85,7 +85,7 @@ def _replay(
     """The legal moves that an answer begins with, where they lead, and what is wrong after them."""
     moves: list[str] = []
     state = problem.start
-    while (move := next_move(legal := dict(problem.moves(state)))) is not None:
+    while (move := next_move(legal := problem.successors(state))) is not None:
         if move not in legal:
             return moves, state, f"{move!r}, is not legal: {problem.why_illegal(state, move)}"
         moves.append(move)

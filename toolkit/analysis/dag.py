@@ -31,9 +31,7 @@ def shortest_dag(graph: ProblemGraph, limit: int) -> Dag:
         none = vertices[:0]
         return Dag(graph.start, none, none, none, vertices, none)
     goals = graph.goals[distances[graph.goals] == least]
-    edges = np.flatnonzero(graph.tight)
-    edges = edges[distances[graph.heads[edges]] <= least]
-    edges = edges[np.argsort(distances[graph.tails[edges]], kind="stable")]
+    edges = graph.tight_edges(up_to=least)
     dag = Dag(graph.start, goals, graph.tails[edges], graph.heads[edges], vertices, edges)
     if graph.costs is not None and not graph.costs[edges].all():
         return _unroll_free_cycles(dag, limit)
@@ -73,7 +71,7 @@ def _unroll_free_cycles(dag: Dag, limit: int) -> Dag:
         raise TooLargeError(
             f"the ways through a cluster of {max(seats.values()) + 1:,} nodes joined at zero cost "
             f"pass the limit of {limit:,} states. Merge those nodes, give their edges a cost, "
-            "or raise --max-states."
+            "or raise `max_states=`."
         ) from None
     rank = np.argsort(unrolled.igraph.topological_sorting())
     order = np.argsort(rank[unrolled.tails], kind="stable")

@@ -24,12 +24,14 @@ def convert(graph: ProblemGraph) -> "nx.DiGraph[int]":
     result.add_node(SINK)
     result.add_edge(SOURCE, graph.start, weight=1, ways=1)
     result.add_edges_from(((goal, SINK) for goal in graph.goals.tolist()), weight=1, ways=1)
+    goals = set(graph.goals.tolist())
     costs = [1] * len(graph.tails) if graph.costs is None else graph.costs.tolist()
     for tail, head, cost in zip(graph.tails.tolist(), graph.heads.tolist(), costs, strict=True):
-        if result.has_edge(tail, head):  # two moves between the same states, both of cost 1
-            result[tail][head]["ways"] += 1
-        else:
-            result.add_edge(tail, head, weight=cost, ways=1)
+        known = result.get_edge_data(tail, head)
+        if tail in goals or (known and known["weight"] < cost):
+            continue  # a path ends at its first goal, and takes the cheapest of parallel moves
+        ways = known["ways"] if known and known["weight"] == cost else 0
+        result.add_edge(tail, head, weight=cost, ways=ways + 1)
     return result
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from toolkit.batch.jobs import Job
 from toolkit.errors import InputError, ToolkitError
 from toolkit.files.source import Source, protect, protecting_inputs, suffix_of
-from toolkit.problems import BUILT_IN, with_named_files
+from toolkit.problems.loading import BUILT_IN, with_named_files
 
 TABLES = (".csv", ".tsv", ".xlsx", ".json")
 NOT_LEVELS = (".md", ".png", ".svg", ".gif", ".html", ".py", ".pdf", ".parquet", ".scen")
@@ -58,7 +58,7 @@ def _header_of(path: Path) -> list[str]:
     if suffix_of(path) in TABLES:
         from toolkit.batch.manifest import header_of
 
-        with suppress(ToolkitError), protecting_inputs():  # a look is not a use
+        with suppress(ToolkitError), protecting_inputs():  # earlier results may be replaced
             return header_of(Source.read(path))
     return []
 

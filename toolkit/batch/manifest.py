@@ -13,23 +13,44 @@ from toolkit.files.numbers import read_numbers
 from toolkit.files.sheet import Sheet
 from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
-from toolkit.problems import BUILT_IN
+from toolkit.problems.kinds import all_options
+from toolkit.problems.loading import BUILT_IN
+from toolkit.problems.options import Declared
 
-COLUMNS = {
-    "problem": ("problem", "level", "file"),
-    "permeability": ("permeability", "k", "budget"),
+EXPECTED = {
     "length": ("length", "expectedlength", "shortestlength", "optimallength"),
-    "count": ("pathcount", "expectedpathcount", "count", "paths", "expectedcount", "solutions"),
-    "start": ("from",),
-    "goal": ("to",),
+    "path_count": (
+        "pathcount",
+        "expectedpathcount",
+        "count",
+        "paths",
+        "expectedcount",
+        "solutions",
+    ),
 }
+PROBLEM = ("problem", "level", "file")
+
+
+def _options() -> dict[str, Declared]:
+    return {name: each for name, each in all_options().items() if each.option.manifest}
+
+
+def _spellings() -> dict[str, tuple[str, ...]]:
+    """What each column may be called."""
+    options = {name: each.option.manifest for name, each in _options().items()}
+    return {"problem": PROBLEM, **options, **EXPECTED}
+
+
+def _figures() -> list[str]:
+    """The columns that hold numbers."""
+    return [*(name for name, each in _options().items() if each.type is int), *EXPECTED]
 
 
 def _is_header(names: list[str]) -> bool:
     """`level` and `file` also mean other things, so they count only as the first column."""
     keys = keys_of(names)
-    expects = set(keys) & {*COLUMNS["permeability"], *COLUMNS["length"], *COLUMNS["count"]}
-    return "problem" in keys or bool(expects and keys[0] in COLUMNS["problem"])
+    figures = {key for name in _figures() for key in _spellings()[name]}
+    return "problem" in keys or bool(figures & {*keys[1:]} and keys[0] in PROBLEM)
 
 
 def header_of(source: Source) -> list[str]:
@@ -42,51 +63,47 @@ def read_manifest(file: str, encoding: str | None = None) -> list[Job]:
     """A job for each row. Paths are relative to the manifest, and a blank cell expects nothing."""
     sheet = read_sheet(Source.read(file, encoding), _is_header)
     found = _columns(sheet)
-    blank = [""] * len(sheet.cells)
-    texts = {
-        name: sheet.needed(found[name]).tolist() if name in found else blank for name in COLUMNS
+    texts = {name: sheet.needed(at).tolist() for name, at in found.items()}
+    numbers = {
+        name: _numbers(sheet, found[name], whole=name != "length") if name in found else {}
+        for name in _figures()
     }
-    budgets, lengths, counts = (
-        _numbers(sheet, found[name], whole=name != "length") if name in found else {}
-        for name in ("permeability", "length", "count")
-    )
-    jobs = []
+    declared, jobs = _options(), []
     for row, name in enumerate(texts["problem"]):
         if not name:
             raise sheet.error(row, "this row names no problem. Give its file.")
-        options: dict[str, Any] = {end: texts[end][row] or None for end in ("start", "goal")}
-        options["permeability"] = int(budgets.get(row, 0)) or None  # 0 is the default, for any kind
-        count = counts.get(row, 0 if texts["length"][row].lower() == "none" else None)
+        options: dict[str, Any] = {}
+        for option in declared.keys() & found:
+            value: Any = texts[option][row]
+            value = int(numbers[option].get(row, 0)) if option in numbers else value
+            if value:  # a 0 asks for nothing, and so suits any kind
+                options[option] = [value] if declared[option].type is list else value
+        has_none = "length" in texts and texts["length"][row].lower() == "none"
+        count = numbers["path_count"].get(row, 0 if has_none else None)
         path = name if name in BUILT_IN else str(Path(file).parent / name.replace("\\", "/"))
-        jobs.append(Job(path, options, lengths.get(row), None if count is None else int(count)))
+        length = numbers["length"].get(row)
+        jobs.append(Job(path, options, length, None if count is None else int(count)))
     return jobs
 
 
 def _columns(sheet: Sheet) -> dict[str, int]:
     """A misspelt column would let every level pass unchecked, so it is an error."""
-    expected = "the columns problem, permeability, length and path_count"
+    expected = f"the columns problem, {', '.join(_figures())}"
     if not _is_header(sheet.keys) or sheet.cells.empty:
         raise sheet.source.error(f"expected {expected}, and a row for each level.")
-    roles = {spelling: name for name, spellings in COLUMNS.items() for spelling in spellings}
-    if twice := [key for key in sheet.keys if key in roles and sheet.keys.count(key) > 1]:
+    known = {key for spellings in _spellings().values() for key in spellings}
+    if twice := [key for key in sheet.keys if key in known and sheet.keys.count(key) > 1]:
         raise sheet.source.error(f"two columns are called {twice[0]}. Keep one.")
     found = {
-        name: sheet.keys.index(spelling)
-        for name, spellings in COLUMNS.items()
-        for spelling in reversed(spellings)  # so that the first spelling wins
-        if spelling in sheet.keys
+        name: sheet.keys.index(key)
+        for name, spellings in _spellings().items()
+        for key in reversed(spellings)  # so that the first spelling wins
+        if key in sheet.keys
     }
-    missing = [
-        name
-        for name in ("permeability", "length", "path_count")
-        if roles[name.replace("_", "")] not in found
-    ]
+    missing = [name for name in _figures() if name not in found]
     for at, key in enumerate(sheet.keys):
-        unchecked = (
-            not found.keys() & {"length", "count"}
-            and sheet.cells[at].str.fullmatch("[0-9.,]*").all()
-        )
-        if key and key not in roles and ((hint := suggest(key, missing)) or unchecked):
+        unchecked = not found.keys() & EXPECTED and sheet.cells[at].str.fullmatch("[0-9.,]*").all()
+        if key and key not in known and ((hint := suggest(key, missing)) or unchecked):
             raise sheet.source.error(
                 f"the column {sheet.title(at)} is not understood.{hint or f' Use {expected}.'}"
             )

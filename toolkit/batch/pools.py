@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -70,22 +69,26 @@ def _as_many_as_fit(jobs: int) -> int:
 
 @contextmanager
 def cluster(address: str) -> Iterator[Pool]:
+    import logging
+
     try:
         from distributed import Client
     except ImportError:
         raise InputError(
-            "--cluster needs Dask. Install toolkit with its [cluster] extra."
+            "`cluster=` needs Dask. Install toolkit with its [cluster] extra."
         ) from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise InputError(f"--cluster {address}: {error}. Check the scheduler's address.") from None
+        raise InputError(
+            f"`cluster={address!r}`: {error}. Check the scheduler's address."
+        ) from None
     logging.disable(logging.ERROR)  # Dask logs a traceback for each call that a lost peer fails
     try:
         try:
             client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
         except TimeoutError:
-            raise InputError(f"--cluster {address} has no workers. Start some.") from None
+            raise InputError(f"`cluster={address!r}` has no workers. Start some.") from None
         watch = _Watch(client, address)
         watch.require_alive()
         lanes = 2 * max(1, sum(watch.threads.values()))
@@ -131,4 +134,4 @@ class _Watch:
         return self._lost(f"{who} cannot import toolkit ({error}). Install it there.")
 
     def _lost(self, cause: str) -> WorkersLostError:
-        return WorkersLostError(f"--cluster {self.address}: {cause}")
+        return WorkersLostError(f"`cluster={self.address!r}`: {cause}")

@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 
 CHUNK = 32  # items sent at once, so that small ones are worth the trip
 PATIENCE_SECONDS = 1  # without a result, before the workers are looked at
-DIED = "the worker died on this problem, perhaps out of memory. Lower --max-states or --jobs."
+DIED = "the worker died on this problem, perhaps out of memory. Lower `max_states=` or `jobs=`."
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Workers:
 
     def __post_init__(self) -> None:
         if self.jobs < 1 or (self.cluster and self.jobs > 1):
-            raise InputError("--jobs must be 1 or more, and a --cluster brings its own workers.")
+            raise InputError("`jobs=` must be 1 or more, and a `cluster=` brings its own workers.")
 
     def map(self, work: Callable[[Item], Result], items: Sequence[Item], task: str) -> list[Result]:
         """The results in order. The first failure is raised."""
@@ -116,7 +116,7 @@ def _spread(
             except Exception as error:
                 pool.require_alive()
                 raise pools.WorkersLostError(
-                    f"a worker could not be given work ({error}). Try fewer --jobs."
+                    f"a worker could not be given work ({error}). Try fewer `jobs=`."
                 ) from None
         done = wait(running, PATIENCE_SECONDS, FIRST_COMPLETED).done
         failed = [each for each in done if each.cancelled() or each.exception() is not None]

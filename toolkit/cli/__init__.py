@@ -34,7 +34,8 @@ class Commands(TyperGroup):
         if cmd_name not in COMMANDS:
             return None
         module = import_module(f"{__name__}.{COMMANDS[cmd_name]}")
-        return typer.main.get_command(getattr(module, cmd_name.replace("-", "_")))
+        found = getattr(module, cmd_name.replace("-", "_"))
+        return typer.main.get_command(found if isinstance(found, typer.Typer) else found())
 
 
 app = typer.Typer(cls=Commands, no_args_is_help=True, add_completion=False)

@@ -8,7 +8,8 @@ from typer import Argument
 from toolkit.analysis import answers
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, NO, command
-from toolkit.cli.options import Output, ProblemName, Reading, option
+from toolkit.cli.options import Output, ProblemName, option
+from toolkit.cli.reading import Reading
 from toolkit.errors import InputError
 from toolkit.files.source import Source
 from toolkit.reports.table import Table

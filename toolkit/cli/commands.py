@@ -15,6 +15,7 @@ from typer.core import TyperCommand
 
 from toolkit import progress
 from toolkit.cli import screen
+from toolkit.cli.spelling import with_flags
 from toolkit.errors import ToolkitError, unexpected
 from toolkit.files.source import protecting_inputs
 from toolkit.notes import collecting_notes
@@ -58,40 +59,56 @@ def group(name: str, help: str) -> typer.Typer:
 
 def command(
     parent: typer.Typer | None = None, cls: type[StrictCommand] = StrictCommand, **settings: Any
-) -> Callable[[Command], typer.Typer]:
-    """Register a function that returns its exit status.
+) -> Callable[[Command], Callable[[], typer.Typer]]:
+    """Make a command of a function that returns its exit status.
 
-    A parameter whose type is a dataclass stands for that class's fields as options.
+    A parameter whose type is a dataclass, or has `parameters`, stands for a group of options. One
+    without a parent is built when it is asked for, with the options of the kinds there are then.
     """
 
-    def register(function: Command) -> typer.Typer:
-        groups: dict[str, Any] = {}
-        parameters: list[inspect.Parameter] = []
-        for parameter in inspect.signature(function).parameters.values():
-            if dataclasses.is_dataclass(parameter.annotation):
-                groups[parameter.name] = parameter.annotation
-                parameters += inspect.signature(groups[parameter.name]).parameters.values()
-            else:
-                parameters.append(parameter)
+    def register(function: Command) -> Callable[[], typer.Typer]:
+        def build() -> typer.Typer:
+            app = parent or typer.Typer(add_completion=False)
+            app.command(cls=cls, **settings)(_with_groups_spread(function))
+            return app
 
-        @wraps(function)
-        def run(**given: Any) -> None:
-            def call() -> int:
-                for name, options in groups.items():
-                    fields = dataclasses.fields(options)
-                    given[name] = options(**{field.name: given.pop(field.name) for field in fields})
-                return function(**given)
-
-            raise typer.Exit(_status_of(call))
-
-        parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in parameters]
-        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        run.__annotations__ = {each.name: each.annotation for each in parameters}
-        app = parent or typer.Typer(add_completion=False)
-        app.command(cls=cls, **settings)(run)
-        return app
+        if parent:
+            build()
+        return build
 
     return register
+
+
+def _with_groups_spread(function: Command) -> Callable[..., None]:
+    own = inspect.signature(function).parameters
+    groups = {name: found for name in own if (found := _options_in(own[name].annotation))}
+    parameters = {name: own[name] for name in own if name not in groups}
+    # Where a kind's option has the name of one of the command's, the command keeps it.
+    for name in sorted(groups, key=lambda name: hasattr(own[name].annotation, "parameters")):
+        groups[name] = [each for each in groups[name] if each.name not in parameters]
+        parameters |= {each.name: each for each in groups[name]}
+
+    @wraps(function)
+    def run(**given: Any) -> None:
+        def call() -> int:
+            built = {
+                name: own[name].annotation(**{each.name: given.pop(each.name) for each in options})
+                for name, options in groups.items()
+            }
+            return function(**given, **built)
+
+        raise typer.Exit(_status_of(call))
+
+    spread = [each.replace(kind=each.KEYWORD_ONLY) for each in parameters.values()]
+    run.__signature__ = inspect.Signature(spread)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in spread}
+    return run
+
+
+def _options_in(group: Any) -> list[inspect.Parameter]:
+    if dataclasses.is_dataclass(group) and isinstance(group, type):
+        return list(inspect.signature(group).parameters.values())
+    return group.parameters() if isinstance(group, type) and hasattr(group, "parameters") else []
 
 
 def _status_of(call: Callable[[], int]) -> int:
@@ -105,7 +122,7 @@ def _status_of(call: Callable[[], int]) -> int:
             status = call()
             sys.stdout.flush()
             for note in notes[:MOST_NOTES]:
-                screen.note(f"note: {note}")
+                screen.note(f"note: {with_flags(note)}")
             return status
     except KeyboardInterrupt as stop:
         return SIGNALLED + int(stop.args[0] if isinstance(stop, Stopped) else signal.SIGINT)
@@ -113,9 +130,9 @@ def _status_of(call: Callable[[], int]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes on exit
         return PIPE_CLOSED
     except (ToolkitError, OSError) as error:
-        screen.note(f"error: {error}")
+        screen.note(f"error: {with_flags(str(error))}")
     except Exception as error:  # uncaught, it would exit with 1, which means "the answer is no"
-        screen.note(f"error: {unexpected(error)}")
+        screen.note(f"error: {with_flags(str(unexpected(error)))}")
     finally:
         bar.close()
     return FAILED

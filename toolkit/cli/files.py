@@ -5,7 +5,8 @@ from typing import Annotated
 
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, NO, command
-from toolkit.cli.options import ProblemName, Reading, option
+from toolkit.cli.options import ProblemName, option
+from toolkit.cli.reading import Reading
 from toolkit.files.output import require_writable
 from toolkit.reports.writers import write_json
 from toolkit.wording import counted
@@ -27,11 +28,11 @@ def draw(
     json: Json = False,
 ) -> int:
     """Draw a heat map, the boards of a solution, a chart or the DAG of shortest paths."""
-    from toolkit.reports import pictures
+    from toolkit.reports.pictures import drawing
 
     loaded = reading.load(problem)
     require_writable(output)
-    pictures.draw(loaded, output, root=root, depth=depth)
+    drawing.draw(loaded, output, root=root, depth=depth)
     screen.note(f"Wrote {output}")
     if json:
         write_json({**loaded.identity(), "file": output}, sys.stdout)

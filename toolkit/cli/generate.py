@@ -7,7 +7,7 @@ from typing import Annotated
 
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, command, group
-from toolkit.cli.many import Spread
+from toolkit.cli.many import Workforce
 from toolkit.cli.options import Output, option
 from toolkit.generate.levels import MANIFEST, Level, require_unused, write_levels
 from toolkit.generate.mazes import generate_mazes
@@ -21,7 +21,7 @@ Unique = Annotated[bool, option("--unique", help="With exactly one shortest path
 
 
 @dataclass(frozen=True, kw_only=True)
-class Order(Spread):
+class Delivery(Workforce):
     folder: Annotated[
         str, option("-o", "--output", help="The folder to write into.", metavar="FOLDER")
     ]
@@ -46,7 +46,7 @@ class Order(Spread):
 
 @command(generate)
 def maze(
-    order: Order,
+    delivery: Delivery,
     size: Annotated[
         str, option(help="9 for 9x9, ROWSxCOLUMNS, or SLICESxROWSxCOLUMNS.", metavar="SIDES")
     ] = "9",
@@ -57,14 +57,14 @@ def maze(
     unique: Unique = False,
 ) -> int:
     """Mazes with an exact shortest length, at a budget that matters."""
-    return order.fill(
+    return delivery.fill(
         partial(generate_mazes, size, permeability=permeability, length=length, unique=unique)
     )
 
 
 @command(generate)
 def tiles(
-    order: Order,
+    delivery: Delivery,
     size: Annotated[
         str | None, option(help="3 for 3x3, the default, or ROWSxCOLUMNS.", metavar="SIDES")
     ] = None,
@@ -80,17 +80,17 @@ def tiles(
     unique: Unique = False,
 ) -> int:
     """Tile boards at an exact depth from their goal, or the hardest."""
-    return order.fill(
+    return delivery.fill(
         partial(generate_tiles, size, goal=goal, depth=depth, hardest=hardest, unique=unique)
     )
 
 
 @command(generate)
 def org(
-    order: Order,
+    delivery: Delivery,
     employees: Annotated[
         int, option("--employees", "--size", help="The headcount.", metavar="N")
     ] = 30_000,
 ) -> int:
     """The contest's company, with its files of questions and removals."""
-    return order.fill(partial(generate_orgs, employees))
+    return delivery.fill(partial(generate_orgs, employees))

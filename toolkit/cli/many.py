@@ -11,7 +11,9 @@ from toolkit.batch.pools import WorkersLostError
 from toolkit.batch.workers import Workers
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, FAILED, NO
-from toolkit.cli.options import Output, Reading, option
+from toolkit.cli.options import Output, option
+from toolkit.cli.reading import Reading
+from toolkit.cli.spelling import with_flags_in_error
 from toolkit.files.output import require_distinct
 from toolkit.model import Facts
 from toolkit.reports.table import Table
@@ -21,7 +23,7 @@ MOST_ERRORS = 5
 
 
 @dataclass(frozen=True)
-class Spread:
+class Workforce:
     jobs: Annotated[
         int, option("--jobs", "-j", help="Worker processes.", metavar="N", panel="Many problems")
     ] = 1
@@ -40,14 +42,14 @@ def is_single(names: list[str]) -> bool:
 
 def with_options(jobs: list[Job], reading: Reading) -> list[Job]:
     """What the command line gives holds for every job, over what a manifest says."""
-    given = reading.given()
+    given = reading.given
     return [replace(job, options=job.options | given) for job in jobs]
 
 
 def run_all(
     work: Callable[[Job], Facts],
     jobs: list[Job],
-    spread: Spread,
+    workforce: Workforce,
     out: Output,
     tabulate: Callable[[list[Facts]], Table],
 ) -> list[Facts]:
@@ -56,11 +58,13 @@ def run_all(
     rows: dict[int, Facts] = {}
     try:
         with closing(
-            spread.workers().run(work, jobs, "Working through problems", Job.packed)
+            workforce.workers().run(work, jobs, "Working through problems", Job.packed)
         ) as results:
             for index, result in results:
                 rows[index] = (
-                    jobs[index].failed(result) if isinstance(result, Exception) else result
+                    with_flags_in_error(jobs[index].failed(result))
+                    if isinstance(result, Exception)
+                    else result
                 )
     except (KeyboardInterrupt, WorkersLostError):
         finished = tabulate([rows[index] for index in sorted(rows)])

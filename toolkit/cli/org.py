@@ -6,18 +6,21 @@ from typer import Argument
 
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, NO, StrictCommand, command, group
-from toolkit.cli.options import ChartReading, Output, option
+from toolkit.cli.options import Output, option
+from toolkit.cli.reading import Reading
 from toolkit.errors import InputError
 from toolkit.files.output import require_distinct
 from toolkit.files.source import Source
 from toolkit.model import Facts
+from toolkit.problems.kinds import all_options
+from toolkit.problems.options import Declared
+from toolkit.problems.org import figures as reports
 from toolkit.problems.org import lists
 from toolkit.problems.org.changes import Change, apply_changes
 from toolkit.problems.org.chart import Chart
 from toolkit.problems.org.company import Company
+from toolkit.problems.org.new_chart import write_chart as write_new_chart
 from toolkit.problems.org.roster import REPEATED, Roster
-from toolkit.reports import org as reports
-from toolkit.reports.new_chart import write_chart as write_new_chart
 from toolkit.reports.table import Table
 from toolkit.wording import counted, listed
 
@@ -27,6 +30,13 @@ File = Annotated[str, Argument(metavar="FILE", help="The chart: CSV, xlsx, JSON 
 Removals = Annotated[
     list[str] | None, option(help="Remove this person; may be repeated.", metavar="ID")
 ]
+
+
+class ChartReading(Reading):
+    @classmethod
+    def declared(cls) -> dict[str, Declared]:
+        wanted = {*all_options(["org"]), "encoding"} - {"start", "goals", "label_column"}
+        return {name: each for name, each in super().declared().items() if name in wanted}
 
 
 @command(org)
@@ -46,7 +56,7 @@ def separation(
     """How many people stand between two, their distance, and their common manager."""
     if len(people or ()) != (2 if pairs is None else 0):
         raise InputError("give either two people, or --pairs FILE.")
-    company = Company(file, **reading.given())
+    company = Company(file, **reading.given)
     chart, removals = company.chart, remove or []
     if remove_list is not None:
         removals += lists.read_removals(Source.read(remove_list, reading.encoding), chart)
@@ -73,7 +83,7 @@ def separation(
 @command(org)
 def stats(file: File, reading: ChartReading, out: Output) -> int:
     """Headcount, tops, layers and spans of control; as a table, each person's reports."""
-    chart = Chart.of(Roster(file, **reading.given()))
+    chart = Chart.of(Roster(file, **reading.given))
     figures = reports.figures(chart)
 
     def show() -> None:
@@ -91,7 +101,7 @@ def stats(file: File, reading: ChartReading, out: Output) -> int:
 @command(org)
 def check(file: File, reading: ChartReading, out: Output) -> int:
     """Every defect of a chart, with its lines. Status 1 if there is any."""
-    roster = Roster(file, **reading.given())
+    roster = Roster(file, **reading.given)
     table = reports.defects_table(roster)
     defects = sum(found.defect != REPEATED for found in roster.defects)
 
@@ -148,7 +158,7 @@ def what_if(
         planned += lists.read_changes(Source.read(table_name, reading.encoding))
     if not (planned or changes):
         raise InputError("there is no change to try. Give --remove, --move or --changes.")
-    outcome = apply_changes(Roster(file, **reading.given()), planned)
+    outcome = apply_changes(Roster(file, **reading.given), planned)
     before, after = reports.figures(outcome.before), reports.figures(outcome.after)
     table = Table.of_frame(reports.affected(outcome))
     if write_chart is not None:

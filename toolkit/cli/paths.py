@@ -6,13 +6,15 @@ from typing import Annotated
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, NO, command
-from toolkit.cli.options import Output, ProblemName, Reading, option
+from toolkit.cli.options import Output, ProblemName, option
+from toolkit.cli.reading import Reading
 from toolkit.errors import InputError
+from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.model import Facts
-from toolkit.reports.solutions import Listing, at_each_budget, chokepoints_table, tradeoff_table
+from toolkit.reports.budgets import budgeted, tradeoff_table
+from toolkit.reports.solutions import Listing, chokepoints_table
 from toolkit.wording import counted, readable
 
-READ_AS = ("direction", "cost", "numbering", "tops")
 FIRST_FEW, FIRST_STEPS = 10, 200
 TOTALLED_ON_SCREEN = 100_000
 
@@ -38,11 +40,11 @@ def paths(
     found = shortest_paths(reading.load(problem))
     listing = Listing(found, limit=limit, nth=nth, sample=sample, seed=seed)
     if out.exports and not (chosen or everything):
-        listing.require_modest("Give --limit N, --sample N or --all.")
+        listing.require_few("Give --limit N, --sample N or --all.")
     table = listing.steps() if steps else listing.table()
 
     def value() -> Facts:
-        figures = {"length": found.length, "path_count": found.count, "reason": found.reason}
+        figures = {LENGTH: found.length, PATH_COUNT: found.count, "reason": found.reason}
         return found.problem.identity() | figures | {"paths": table} | listing.totals()
 
     def show() -> None:
@@ -85,15 +87,15 @@ def chokepoints(problem: ProblemName, reading: Reading, out: Output) -> int:
 
 @command()
 def tradeoff(problem: ProblemName, reading: Reading, out: Output) -> int:
-    """A maze's shortest length, path count and first path at each budget, up to -k if given."""
-    maze = reading.load(problem)
-    table = tradeoff_table(at_each_budget(maze, reading.permeability))
+    """The shortest length, path count and first path at each budget, up to -k if given."""
+    loaded = reading.load(problem)
+    table = tradeoff_table(loaded, reading.given.get(budgeted(loaded).budget_name))
 
     def show() -> None:
-        screen.heading(maze.name, {})
+        screen.heading(loaded.name, {})
         screen.table(table, most=100)
         if not any(count for _, _, count, _ in table.rows):
-            screen.say(f"  {maze.why_unsolvable()}")
+            screen.say(f"  {loaded.why_unsolvable()}")
 
     out.emit_table(table, show)
     return ANSWERED
@@ -111,10 +113,7 @@ def _introduce(found: ShortestPaths) -> bool:
 def _status(found: ShortestPaths, out: Output) -> int:
     """A bare table has no heading, so what that would say of the file goes to standard error."""
     if out.json or out.csv == "-":
-        read_as = {
-            key: value for key, value in found.problem.assumptions().items() if key in READ_AS
-        }
-        if read_as:
+        if read_as := dict(found.problem.read_as):
             screen.note(f"{found.problem.name}: {screen.shown(read_as)}")
         if not found:
             screen.note(f"No solution. {found.reason}")

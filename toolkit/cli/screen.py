@@ -12,15 +12,15 @@ from typing import Any
 
 import typer
 
+from toolkit.files.columns import Code, Share
 from toolkit.model import Facts
-from toolkit.reports.sketches import binned
+from toolkit.reports.pictures.sketches import binned
 from toolkit.reports.table import Table
 from toolkit.wording import listed, readable
 
 CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
 MOST_ROWS = 40
 NUMBERS = (int, float, Decimal)
-PLAIN_NUMBERS = ("checksum", "checksum_sum", "line", "lines", "route")  # names, more than amounts
 
 
 class ProgressBar:
@@ -96,8 +96,8 @@ def shown(value: object, name: str = "") -> str:
             return "-"
         case bool():
             return "yes" if value else "no"
-        case int() | float() | Decimal() if name not in PLAIN_NUMBERS:
-            return f"{value:.2%}" if name == "share" else readable(value)
+        case int() | float() | Decimal() if not isinstance(name, Code):
+            return f"{value:.2%}" if isinstance(name, Share) else readable(value)
         case list():
             return listed([shown(each, name) for each in value], most=12) or "-"
         case dict():

@@ -10,24 +10,26 @@ from toolkit.batch.folders import jobs_for
 from toolkit.batch.jobs import Job, solve_job
 from toolkit.cli import many, screen
 from toolkit.cli.commands import ANSWERED, NO, command
-from toolkit.cli.options import Output, ProblemNames, Reading, option
+from toolkit.cli.options import Output, ProblemNames, option
+from toolkit.cli.reading import Reading
 from toolkit.errors import InputError
+from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.files.source import Source, suffix_of
-from toolkit.model import Facts
+from toolkit.model import MAX_STATES, Facts
 from toolkit.model.looks import Board
-from toolkit.reports import sketches
-from toolkit.reports.solutions import Listing, answer
+from toolkit.problems.kinds import question_files
+from toolkit.reports.pictures import sketches
+from toolkit.reports.solutions import Answer, Listing
 from toolkit.reports.table import Table
 from toolkit.wording import counted
 
-KEYS = ("solvable", "length", "path_count", "moves", "reason", "missed")
-MARKS = {"S": "green", "G": "green", sketches.ON_PATH: "yellow", sketches.THROUGH_WALL: "cyan"}
+KEYS = ("solvable", LENGTH, PATH_COUNT, "moves", "reason", "missed")
 
 
 @command()
 def solve(
     reading: Reading,
-    spread: many.Spread,
+    workforce: many.Workforce,
     out: Output,
     problems: ProblemNames = None,
     expect_length: Annotated[
@@ -53,21 +55,26 @@ def solve(
     if not names and manifest is None:
         raise InputError("there is nothing to solve. Give a problem, a folder or --manifest.")
     single = manifest is None and many.is_single(names)
-    if single and suffix_of(names[0]) == ".scen":
-        plain = Reading(encoding=reading.encoding, max_states=reading.max_states)
-        if reading != plain or spread != many.Spread() or steps or expect_unique or expect_length:
-            raise InputError(f"{names[0]}: scenarios bring their own questions. Drop the options.")
-        return _solve_scenarios(Source.read(names[0], reading.encoding), reading.max_states, out)
+    if single and (answer_all := question_files().get(suffix_of(names[0]))):
+        has_options = (
+            reading.given.keys() - {"encoding", "max_states"} or workforce != many.Workforce()
+        )
+        if has_options or steps or expect_unique or expect_length:
+            raise InputError(f"{names[0]}: this file brings its own questions. Drop the options.")
+        source = Source.read(names[0], reading.encoding)
+        rows = answer_all(source, reading.given.get("max_states", MAX_STATES))
+        out.emit_table(Table.of(rows), lambda: _show_rows(rows))
+        return many.status_of(rows)
     jobs = many.with_options(jobs_for(names, reading.encoding, manifest), reading)
     if expect_length is not None:
         jobs = [replace(job, length=_number(expect_length)) for job in jobs]
     if expect_unique:
         jobs = [replace(job, count=1) for job in jobs]
-    if single and spread.workers().cluster is None:
+    if single and workforce.workers().cluster is None:
         return _solve_one(jobs[0], steps, out)
     if steps:
         raise InputError("--steps shows one problem, solved here. Give one, and no --cluster.")
-    rows = many.aligned(many.run_all(solve_job, jobs, spread, out, Table.of), KEYS)
+    rows = many.aligned(many.run_all(solve_job, jobs, workforce, out, Table.of), KEYS)
     out.emit(lambda: rows[0] if single else rows, lambda: Table.of(rows), lambda: _show_rows(rows))
     return many.status_of(rows)
 
@@ -81,7 +88,7 @@ def _number(text: str) -> Decimal:
 
 def _solve_one(job: Job, steps: bool, out: Output) -> int:
     paths = shortest_paths(job.load())
-    row = job.judged(answer(paths))
+    row = job.judged(Answer.of(paths))
     table = Listing(paths, limit=1).steps() if steps else Table.of([row])
     out.emit(
         lambda: row | {"steps": table} if steps else row,
@@ -108,13 +115,9 @@ def _show(paths: ShortestPaths, row: Facts, steps: bool) -> None:
         screen.picture(sketches.side_by_side(panels, width - 2))
     elif isinstance(problem.look(path.end), Board):
         screen.picture(sketches.state_lines(problem, path.end))
-    elif lines := sketches.maze_lines(path, width - 2, height - 2):
-        screen.picture(lines, MARKS)
-        screen.say(
-            f"  {sketches.ON_PATH} path"
-            + f", {sketches.THROUGH_WALL} permeable wall used" * problem.has_budget,
-            dim=True,
-        )
+    elif sketch := sketches.map_sketch(path, width - 2, height - 2):
+        screen.picture(sketch.lines, sketches.COLOURS)
+        screen.say(f"  {sketch.legend}", dim=True)
 
 
 def _show_rows(rows: list[Facts]) -> None:
@@ -127,11 +130,3 @@ def _show_rows(rows: list[Facts]) -> None:
     table = Table.of(notes)
     screen.table(table, only=[name for name in table.columns if name not in hidden])
     screen.say(f"{len(rows) - len(failed):,} of {counted(len(rows), 'problem')} passed.", bold=True)
-
-
-def _solve_scenarios(source: Source, max_states: int, out: Output) -> int:
-    from toolkit.reports.scenarios import solve_scenarios
-
-    rows = solve_scenarios(source, max_states)
-    out.emit_table(Table.of(rows), lambda: _show_rows(rows))
-    return many.status_of(rows)

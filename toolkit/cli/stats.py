@@ -1,5 +1,6 @@
 """`graph-stats` and `compare`."""
 
+from itertools import takewhile
 from typing import Annotated, Any
 
 from typer import Argument
@@ -8,34 +9,40 @@ from toolkit.batch.folders import jobs_for
 from toolkit.batch.jobs import describe_job
 from toolkit.cli import many, screen
 from toolkit.cli.commands import ANSWERED, NO, command
-from toolkit.cli.options import Output, ProblemNames, Reading, option
+from toolkit.cli.options import Output, ProblemNames, option
+from toolkit.cli.reading import Reading
 from toolkit.errors import InputError
+from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.model import Facts, Problem
+from toolkit.model.abilities import has_budget
+from toolkit.reports.budgets import budget_preview
 from toolkit.reports.comparison import CAP, compare_engines
-from toolkit.reports.solutions import budget_preview
 from toolkit.reports.stats import describe, with_flat_seconds
 from toolkit.reports.table import Table
 
-KEYS = ("kind", "graph", "states", "edges", "length", "path_count", "by_distance", "seconds")
+KEYS = ("kind", "graph", "states", "edges", LENGTH, PATH_COUNT, "by_distance", "seconds")
 
 
 @command()
 def graph_stats(
-    reading: Reading, spread: many.Spread, out: Output, problems: ProblemNames = None
+    reading: Reading, workforce: many.Workforce, out: Output, problems: ProblemNames = None
 ) -> int:
     """States, edges, distances, the shortest length, the exact path count, and timings."""
     if not problems:
         raise InputError("there is nothing to describe. Give a problem or a folder.")
-    if many.is_single(problems) and spread.workers().cluster is None:
+    if many.is_single(problems) and workforce.workers().cluster is None:
         problem = reading.load(problems[0])
         row = describe(problem) | {"passed": True, "error": None}
         out.emit(lambda: [row], lambda: _tabulate([row]), lambda: _show(problem, row))
         return ANSWERED
     jobs = many.with_options(jobs_for(problems, reading.encoding), reading)
-    rows = many.aligned(many.run_all(describe_job, jobs, spread, out, _tabulate), KEYS)
-    columns = ("problem", "permeability", "direction", "cost", "tops", *KEYS, "passed")
+    rows = many.aligned(many.run_all(describe_job, jobs, workforce, out, _tabulate), KEYS)
+    # What a result assumed stands before `graph`, and the kind's own figures after the count.
+    columns = {"passed", *KEYS}.union(*(takewhile("graph".__ne__, row) for row in rows))
     out.emit(
-        lambda: rows, lambda: _tabulate(rows), lambda: screen.table(_tabulate(rows), only=columns)
+        lambda: rows,
+        lambda: _tabulate(rows),
+        lambda: screen.table(_tabulate(rows), only=[*columns]),
     )
     return many.status_of(rows)
 
@@ -56,9 +63,9 @@ def _show(problem: Problem[Any], row: Facts) -> None:
         facts["farthest_examples"] = "; ".join(examples[:3])
     screen.pairs(facts)
     screen.bars("States by distance from the start", row["by_distance"])
-    if problem.has_budget:
-        screen.bars("States by permeability used", row["by_layer"])
+    if has_budget(problem):
         budgets, whole = budget_preview(problem)
+        screen.bars(f"States by {budgets.columns[0]} used", row.get("by_layer", []))
         screen.say()
         screen.say("What each budget buys", bold=True)
         screen.table(budgets)

@@ -6,18 +6,28 @@ from typer import Argument
 
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, command
-from toolkit.cli.options import DecimalMark, Encoding, Output, Separator, option
+from toolkit.cli.options import Output, option
+from toolkit.cli.reading import Reading
+from toolkit.files.columns import Code
 from toolkit.files.output import ending, require_distinct
-from toolkit.reports.pictures import STILLS, save_still
+from toolkit.problems.options import Declared
+from toolkit.reports.pictures.drawing import STILLS, save_still
 from toolkit.reports.pictures.routes import route_scene
 from toolkit.reports.table import Table
 from toolkit.tour.planner import plan_tour
 from toolkit.tour.trip import Leg
 
 
+class PlacesReading(Reading):
+    @classmethod
+    def declared(cls) -> dict[str, Declared]:
+        return {name: Reading.declared()[name] for name in ("encoding", "decimal", "separator")}
+
+
 @command()
 def tour(
     file: Annotated[str, Argument(metavar="FILE", help='A TOML file with kind = "tour".')],
+    reading: PlacesReading,
     out: Output,
     seconds: Annotated[
         float, option(help="The longest that the search may take.", metavar="N")
@@ -26,17 +36,12 @@ def tour(
     draw: Annotated[
         str | None, option(help="Draw the route as .svg or .png.", metavar="FILE", panel="Output")
     ] = None,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
-    separator: Separator = None,
 ) -> int:
     """Visit as many places as fuel and time allow. A heuristic: the route need not be the best."""
     if draw is not None:
         ending(draw, STILLS)
         require_distinct([draw, *out.files])
-    route = plan_tour(
-        file, seconds=seconds, seed=seed, encoding=encoding, decimal=decimal, separator=separator
-    )
+    route = plan_tour(file, seconds=seconds, seed=seed, **reading.given)
     if draw is not None:
         save_still(route_scene(route), draw)
         screen.note(f"Wrote {draw}")
@@ -46,7 +51,7 @@ def tour(
         "upper_bound": route.upper_bound,
         "distance": route.distance,
         "hours": route.legs[-1].hours,
-        "route": route.stops,
+        Code("route"): route.stops,
     }
 
     def show() -> None:

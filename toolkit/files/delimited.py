@@ -123,7 +123,7 @@ def _fitted(source: Source, line: int, cells: list[str], separator: str, width: 
     if any(map(str.strip, cells[width:])):
         raise source.error(
             f"this row has too many cells. Put quotes around a cell that holds {separator!r}, "
-            "give the column a name, or give another --separator.",
+            "give the column a name, or give another `separator=`.",
             line,
         )
     for other in "\t;|," if len(cells) == 1 else "":

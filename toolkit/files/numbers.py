@@ -21,7 +21,7 @@ SPELLINGS = {
 def read_numbers(sheet: Sheet, column: int, what: str, mark: str | None = None) -> list[Decimal]:
     """`1,234` could be two numbers. `mark`, the column's other cells or the file decide."""
     if mark not in (None, *SPELLINGS):
-        raise sheet.source.error(f"--decimal is {mark!r}. Give a point or a comma.")
+        raise sheet.source.error(f"`decimal=` is {mark!r}. Give a point or a comma.")
     cells = sheet.needed(column).tolist()
     # A workbook's or a DataFrame's own numbers need no reading, and say nothing of the others.
     values = cells if sheet.values is None else sheet.values[column].tolist()
@@ -40,7 +40,7 @@ def read_numbers(sheet: Sheet, column: int, what: str, mark: str | None = None) 
         elif len(set(ways.values())) > 1 and not settled and usual not in text:
             fault = (
                 f"{text} could be {ways['.']} or {ways[',']}. "
-                "Say which mark is the decimal one with --decimal, or drop the grouping."
+                "Say which mark is the decimal one with `decimal=`, or drop the grouping."
             )
         else:
             numbers[text] = number = ways.get(usual, next(iter(ways.values())))

@@ -49,7 +49,8 @@ def read_records(source: Source, is_header: IsHeader) -> Sheet:
     records = parse_json(source)
     while isinstance(records, dict) and not _children(records):  # a wrapper around the records
         lists, objects = ([v for v in records.values() if type(v) is t] for t in (list, dict))
-        lists = [v for v in lists if v and _are_records(v) and is_header([*v[-1]])] or lists
+        tables = [rows for rows in lists if rows and _are_records(rows)]
+        lists = [rows for rows in tables if is_header([*rows[-1]])] or lists
         records = (lists or objects)[0] if len(lists or objects) == 1 else None
     records = [records] if isinstance(records, dict) else records
     if isinstance(records, list) and records and all(isinstance(row, list) for row in records):

@@ -72,7 +72,7 @@ def choose_split(source: Source, is_header: IsHeader, given: str | None, one_col
     if given is not None:
         separator = NAMES.get(given.lower().replace("\\t", "tab"), given)
         if len(separator) != 1 or separator.isalnum() or separator in '"\r\n':
-            raise source.error(f"--separator is {given!r}. Give one mark, or tab or space.")
+            raise source.error(f"`separator=` is {given!r}. Give one mark, or tab or space.")
         return Split(text, separator, is_header, one_column)
     if stated := STATED.match(text):
         return Split(text, stated[1], is_header, one_column)
@@ -95,7 +95,7 @@ def choose_split(source: Source, is_header: IsHeader, given: str | None, one_col
     if len(fitting) > 1:
         rivals = " or ".join(repr(split.separator) for split in fitting)
         raise source.error(
-            f"the cells could be separated by {rivals}. Say which with --separator, "
+            f"the cells could be separated by {rivals}. Say which with `separator=`, "
             "or add a header."
         )
     return fitting[0]

@@ -77,7 +77,7 @@ class Sheet:
         values = None if self.values is None else self.values[rows]
         return replace(self, cells=self.cells[rows], values=values)
 
-    def column(self, name: str | int, flag: str) -> int:
+    def column(self, name: str | int, option: str) -> int:
         """The column that the user names, or numbers from 1."""
         name, names = str(name), self.header or []
         found = [at for at, title in enumerate(names) if title == name] or [
@@ -89,7 +89,7 @@ class Sheet:
             return int(name) - 1
         cause = "several columns." if found else f"no column.{suggest(name, names)}"
         raise self.source.error(
-            f"{flag} {name} names {cause} Give a name or number of: {self.titles()}."
+            f"`{option}={name!r}` names {cause} Give a name or number of: {self.titles()}."
         )
 
     def needed(self, column: int) -> pd.Series[str]:

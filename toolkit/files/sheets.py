@@ -31,11 +31,11 @@ def read_sheet(
     if not isinstance(source, Source):
         raise InputError(f"a {type(source).__name__} is no table. Give a file or a DataFrame.")
     if sheet is not None and not source.is_workbook:
-        raise source.error("--sheet applies only to an xlsx workbook. Leave it out.")
+        raise source.error("`sheet=` applies only to an xlsx workbook. Leave it out.")
     if source.is_text and not records.is_json(source):
         return read_delimited(source, is_header, separator, rows, one_column).tidied()
     if separator is not None:
-        raise source.error("--separator applies only to CSV and its relatives. Leave it out.")
+        raise source.error("`separator=` applies only to CSV and its relatives. Leave it out.")
     if source.is_workbook:
         from toolkit.files.workbooks import read_workbook  # openpyxl is slow to import
 

@@ -10,6 +10,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePath
+from typing import Any
 
 from ftfy import guess_bytes
 
@@ -49,6 +50,10 @@ def is_input(path: Path) -> bool:
     return path.is_file() and (path.stat().st_dev, path.stat().st_ino) in (_inputs.get() or ())
 
 
+def is_stream(given: object) -> bool:
+    return hasattr(given, "read") and hasattr(given, "close")
+
+
 def suffix_of(name: FileName) -> str:
     """The ending that tells the format: `.csv` for `Roads.CSV.gz`."""
     return PurePath(str(name).lower().removesuffix(".gz")).suffix
@@ -74,10 +79,26 @@ class Source:
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", error)
             raise InputError(f"{name}: {cause}. Give a file that can be read.") from None
-        if data is None or len(data) > MAX_BYTES:
-            raise TooLargeError(f"{name}: the file is over 200 MB, which is the limit. Split it.")
         protect(file)
-        return cls(name, unpacked(name, data), encoding)
+        return cls.of(name, data, encoding)
+
+    @classmethod
+    def of(cls, name: str, content: str | bytes | None, encoding: str | None = None) -> "Source":
+        """From what a file holds; None stands for too much."""
+        if content is None or len(content) > MAX_BYTES:
+            raise TooLargeError(f"{name}: the file is over 200 MB, which is the limit. Split it.")
+        if isinstance(content, str):
+            return cls(name, content.encode(errors="replace"), "utf-8")
+        return cls(name, unpacked(name, content), encoding)
+
+    @classmethod
+    def of_stream(cls, stream: Any, encoding: str | None = None) -> "Source":
+        own = getattr(stream, "name", None)
+        name = own if isinstance(own, str) and own else "open file"
+        try:
+            return cls.of(name, stream.read(MAX_BYTES + 1), encoding)
+        except UnicodeError as error:
+            raise InputError(f"{name}: {error}. Open it in binary mode, with 'rb'.") from None
 
     @property
     def suffix(self) -> str:
@@ -135,12 +156,12 @@ class Source:
         named = self.encoding or (declared and declared[1].decode())
         not_text = self.error(
             f"this is not text in {named or 'UTF-8, UTF-16 or Windows-1252'}. "
-            "Save it as UTF-8 text or xlsx, or name its encoding with --encoding."
+            "Save it as UTF-8 text or xlsx, or name its encoding with `encoding=`."
         )
         try:
             text, codec = (self.data.decode(named), named) if named else guess_bytes(self.data)
         except LookupError:
-            raise self.error(f"no encoding is called {named!r}. Try --encoding cp1251.") from None
+            raise self.error(f"no encoding is called {named!r}. Try `encoding='cp1251'`.") from None
         except UnicodeError:
             raise not_text from None
         if "\0" in text:
@@ -148,7 +169,7 @@ class Source:
         if not named and codec in ASSUMED:
             note(
                 f"{self.name} is not UTF-8, so {ASSUMED[codec]} was assumed. "
-                "If its letters look wrong, give --encoding."
+                "If its letters look wrong, give `encoding=`."
             )
         return text, codec
 

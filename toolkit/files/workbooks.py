@@ -65,14 +65,14 @@ def read_workbook(
         _parsed[source] = _tabs(source)
     tabs = _parsed[source]
     if name is not None and name not in tabs:
-        raise source.error(f"there is no sheet {name!r}. Give --sheet one of {listed([*tabs])}.")
+        raise source.error(f"there is no sheet {name!r}. Give `sheet=` one of {listed([*tabs])}.")
     samples = {title: tab.records() for title, tab in tabs.items() if name in (None, title)}
     samples = {title: records for title, records in samples.items() if records}
     found = {title: find_header(records, is_header) for title, records in samples.items()}
     if not (choices := [title for title in found if found[title]] or list(found)):
         raise source.error("the workbook is empty. Give one that holds a table.")
     if len(choices) > 1 and not just_looking:
-        raise source.error(f"several sheets could be meant: {listed(choices)}. Give --sheet.")
+        raise source.error(f"several sheets could be meant: {listed(choices)}. Give `sheet=`.")
     title = choices[0]
     tab, header = tabs[title], found[title]
     text = "\n".join("\t".join(record.cells) for record in samples[title])

@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 from toolkit.analysis.paths import shortest_paths
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError, ToolkitError
+from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.files.output import whole_file
 from toolkit.files.source import FileName, Source
-from toolkit.problems import load
+from toolkit.problems.loading import load
 from toolkit.reports.table import Table
 from toolkit.reports.writers import write_table
 
@@ -42,14 +43,14 @@ def parse_size(size: str | int, most_sides: int) -> tuple[int, ...]:
     parts = re.split(r"\s*[x×*,]\s*", str(size).strip().lower())
     if len(parts) > most_sides or not all(re.fullmatch("[1-9][0-9]{0,6}", part) for part in parts):
         raise InputError(
-            f"--size {size} is not a size. Write 9 or 5x7{' or 3x5x7' * (most_sides > 2)}."
+            f"`size={size!r}` is not a size. Write 9 or 5x7{' or 3x5x7' * (most_sides > 2)}."
         )
     return tuple(map(int, parts * 2 if len(parts) == 1 else parts))
 
 
 def require_count(count: int) -> None:
     if not 1 <= count <= MOST_LEVELS:
-        raise InputError(f"--count is {count}. Give 1 to {MOST_LEVELS:,}.")
+        raise InputError(f"`count=` is {count}. Give 1 to {MOST_LEVELS:,}.")
 
 
 def distinct(
@@ -62,7 +63,7 @@ def distinct(
         if drawn > 2 * count + REDRAWS:
             raise UnmetOrderError(
                 f"only {len(made):,} different problems of this order were found. "
-                "Lower --count, or raise --size."
+                "Lower `count=`, or raise `size=`."
             )
         seeds = [f"{seed}/{number}" for number in range(drawn, drawn + count - len(made))]
         made |= dict.fromkeys((workers or Workers()).map(make, seeds, "Making problems"))
@@ -72,7 +73,7 @@ def distinct(
 
 def require_unused(folder: FileName) -> None:
     if Path(folder).exists() and not Path(folder).is_dir():
-        raise InputError(f"{folder}: this is a file. Give a folder for -o.")
+        raise InputError(f"{folder}: this is a file. Give a folder to write into.")
     _require_absent(Path(folder) / MANIFEST)
 
 
@@ -87,7 +88,7 @@ def write_levels(levels: Sequence[Level], folder: FileName) -> Table:
         files |= {f"workload/{stem}-{end}": text for end, text in level.extras.items()}
         paths = shortest_paths(load(Source(name, level.text.encode()), **options))
         row = {"problem": name, "permeability": options.get("permeability")}
-        row |= {"length": paths.length, "path_count": paths.count, "moves": str(paths[0])}
+        row |= {LENGTH: paths.length, PATH_COUNT: paths.count, "moves": str(paths[0])}
         rows.append(
             row | ({"from": options["start"], "to": options["goal"]} if "start" in options else {})
         )

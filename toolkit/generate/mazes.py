@@ -45,13 +45,15 @@ def generate_mazes(
     require_count(count)
     shape = (1, *parse_size(size, 3))[-3:]
     if prod(shape) > MOST_CELLS:
-        raise TooLargeError(f"--size {size} has over {MOST_CELLS:,} cells. Ask for a smaller maze.")
+        raise TooLargeError(
+            f"`size={size!r}` has over {MOST_CELLS:,} cells. Ask for a smaller maze."
+        )
     if length is None:
         length = max(permeability + 1, min(sum(shape), (prod(shape) + 1) // 2))
     if permeability < 0 or length <= permeability:
         raise InputError(
             f"a path of {length} moves cannot need a budget of {permeability}. "
-            "Give -k 0 or more, and a --length above it."
+            "Give a `permeability=` of 0 or more, and a `length=` above it."
         )
     make = partial(_maze, Order(shape, permeability, length, unique))
     texts = distinct(make, count, seed, workers)
@@ -136,7 +138,7 @@ class _Plan:
                 self.cells[cell] = Terrain.WALL
         raise UnmetOrderError(
             f"no maze of this size was found with a shortest path of {length} moves; "
-            f"the closest had {longest}. Lower --length, or raise --size."
+            f"the closest had {longest}. Lower `length=`, or raise `size=`."
         )
 
     def _onward(self, cell: int, hugging: bool) -> Iterator[int]:

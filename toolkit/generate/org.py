@@ -42,7 +42,7 @@ def generate_orgs(
     require_count(count)
     if not 2 <= employees <= MOST_EMPLOYEES or employees * count > 10 * MOST_EMPLOYEES:
         raise InputError(
-            f"--employees is {employees}. Give 2 to {MOST_EMPLOYEES:,}, and at most "
+            f"`employees=` is {employees}. Give 2 to {MOST_EMPLOYEES:,}, and at most "
             f"{10 * MOST_EMPLOYEES:,} over all the charts."
         )
     seeds = [f"{seed}/{number}" for number in range(count)]

@@ -8,13 +8,14 @@ from time import perf_counter
 
 import numpy as np
 
-from toolkit.analysis.paths import counts_from_start, shortest_paths
+from toolkit.analysis.counting import counts_from_start
+from toolkit.analysis.paths import shortest_paths
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError, TooLargeError
 from toolkit.generate.levels import Level, UnmetOrderError, distinct, parse_size, require_count
-from toolkit.problems.boards import parse_board
+from toolkit.problems.boards import BLANK, parse_board
 from toolkit.problems.tiles import with_one_blank
-from toolkit.problems.tiles.packing import BLANK, Cells
+from toolkit.problems.tiles.packing import Cells
 from toolkit.problems.tiles.rules import Tiles
 
 PATIENCE = 45  # seconds of search for one board of a puzzle that is too large to build
@@ -34,7 +35,7 @@ def generate_tiles(
     """Different boards that need exactly `depth` moves, or the hardest that there are."""
     require_count(count)
     if hardest == (depth is not None) or (depth is not None and depth < 1):
-        raise InputError("give either --depth, of 1 or more, or --hardest.")
+        raise InputError("give either `depth=`, of 1 or more, or `hardest=True`.")
     home = _solved(size, goal)
     if hardest or home.space_size <= home.max_states:
         boards = _chosen(home, depth, unique, count, random.Random(seed))
@@ -48,13 +49,13 @@ def _solved(size: str | int | None, goal: str | None) -> Tiles:
     if goal is None:
         rows, columns = parse_size(size or 3, 2)
         if not 2 <= rows * columns <= 100:
-            raise InputError(f"--size {size} is out of range. Ask for 2 to 100 cells.")
+            raise InputError(f"`size={size!r}` is out of range. Ask for 2 to 100 cells.")
         cells = (*map(str, range(1, rows * columns)), BLANK)
-        return Tiles(cells, cells, columns)
+        return Tiles(cells, [cells], columns)
     if size is not None:
-        raise InputError("the board of --to has its own size. Leave out --size.")
-    board = with_one_blank(parse_board(goal, "--to"))
-    return Tiles(board.cells, board.cells, board.columns)
+        raise InputError("the board of `goal=` has its own size. Leave out `size=`.")
+    board = with_one_blank(parse_board(goal, "`goal=`"))
+    return Tiles(board.cells, [board.cells], board.columns)
 
 
 def _chosen(
@@ -64,7 +65,7 @@ def _chosen(
     try:
         graph = home.whole_graph()
     except TooLargeError:
-        raise TooLargeError("this puzzle is too large to rank its boards. Give --depth.") from None
+        raise TooLargeError("this puzzle is too large to rank its boards. Give `depth=`.") from None
     fit = np.arange(graph.size)
     if unique:
         fit = fit[np.array(counts_from_start(graph), object) == 1]
@@ -77,7 +78,7 @@ def _chosen(
         raise UnmetOrderError(
             f"only {len(found):,} boards fit this order; the deepest"
             f"{' with one solution' * unique} needs {int(depths.max())} moves. "
-            "Change the depth, or lower --count."
+            "Change the depth, or lower `count=`."
         )
     return [graph.state(vertex) for vertex in draw.sample(found, count)]
 
@@ -93,7 +94,7 @@ def _climb(home: Tiles, depth: int, unique: bool, seed: str) -> Cells:
             for _ in range(min(depth - reached, 8)):
                 onward = [after for _, after in home.moves(board) if after != previous]
                 previous, board = board, draw.choice(onward or [previous])
-            paths = shortest_paths(Tiles(board, home.goal, home.width))
+            paths = shortest_paths(Tiles(board, home.goals, home.width))
             reached = len(paths[0].moves)
             closest = max(closest, reached)
             if reached == depth and (paths.count == 1 or not unique):
@@ -101,7 +102,9 @@ def _climb(home: Tiles, depth: int, unique: bool, seed: str) -> Cells:
             if reached == depth:
                 board, reached = paths[0].states[depth // 2 + 1], depth - depth // 2 - 1
     closest_had = "several solutions" if closest == depth else f"a depth of {closest}"
-    raise UnmetOrderError(f"no such board was found; the closest had {closest_had}. Lower --depth.")
+    raise UnmetOrderError(
+        f"no such board was found; the closest had {closest_had}. Lower `depth=`."
+    )
 
 
 def _text(home: Tiles, board: Cells) -> str:

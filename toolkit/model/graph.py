@@ -1,6 +1,7 @@
 """A problem's explicit graph, and distances on it."""
 
-from collections.abc import Callable, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
@@ -10,6 +11,8 @@ import igraph
 import numpy as np
 from numpy.typing import NDArray
 
+from toolkit.model.costs import WHOLE, Unit
+
 Array = NDArray[Any]
 
 MAX_STATES = 5_000_000
@@ -18,12 +21,6 @@ MAX_STATES = 5_000_000
 def directed_graph(size: int, tails: Array, heads: Array) -> igraph.Graph:
     # igraph reads an iterator of pairs four times as fast as an array.
     return igraph.Graph(size, zip(tails.data, heads.data, strict=True), directed=True)
-
-
-def forest(parents: Array) -> igraph.Graph:
-    """Edges lead down, and the tops, whose parent is -1, hang from one extra vertex: the last."""
-    size = len(parents)
-    return directed_graph(size + 1, np.where(parents < 0, size, parents), np.arange(size))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +41,7 @@ class ProblemGraph:
     start: int | None
     goals: Array
     costs: Array | None = None
+    unit: Unit = WHOLE
     spent: Array | None = None  # how much of a budget each state has used, if there is one
 
     @classmethod
@@ -81,12 +79,31 @@ class ProblemGraph:
         fits: Array = np.where(reached, before, 0) + step == self.distances[self.heads]
         return fits & reached  # type: ignore[no-any-return]
 
+    def tight_edges(self, up_to: float = inf) -> Array:
+        """Those that end within a distance, from the start outwards."""
+        edges = np.flatnonzero(self.tight)
+        edges = edges[self.distances[self.heads[edges]] <= up_to]
+        return edges[np.argsort(self.distances[self.tails[edges]], kind="stable")]
+
+    def least_costs(self, pairs: Iterable[Sequence[int]]) -> Iterator[int | None]:
+        """The least cost between each pair of vertices. Each search stops at its target."""
+        costs = np.ones(len(self.tails), int) if self.costs is None else self.costs
+        # igraph's unweighted search is several times as fast, and a path is quicker than
+        # `distances`.
+        weights = costs.astype(float).data if len(np.unique(costs)) > 1 else None
+        for source, target in pairs:
+            with warnings.catch_warnings(action="ignore"):  # that the target is out of reach
+                edges = self.igraph.get_shortest_path(source, target, weights, output="epath")
+            yield int(costs[edges].sum()) if edges or source == target else None
+
     def from_start(self, weights: Array | None) -> Array:
         if weights is not None and weights.dtype == object:
-            return self._from_start_exactly(weights)
+            return _search_exactly(self.size, self.tails, self.heads, weights, [self.start])
         return _search(self.igraph, self.start, weights, "out")
 
     def to_goals(self, weights: Array | None) -> Array:
+        if weights is not None and weights.dtype == object:
+            return _search_exactly(self.size, self.heads, self.tails, weights, self.goals.tolist())
         if len(self.goals) == 1:
             return _search(self.igraph, int(self.goals[0]), weights, "in")
         if weights is not None:
@@ -121,16 +138,15 @@ class ProblemGraph:
             self.size + 1, np.append(self.tails, self.goals), np.append(self.heads, sinks)
         )
 
-    def _from_start_exactly(self, weights: Array) -> Array:
-        import networkx as nx
 
-        graph: nx.DiGraph[Any] = nx.DiGraph()
-        graph.add_node(self.start)
-        graph.add_weighted_edges_from(
-            zip(self.tails.tolist(), self.heads.tolist(), weights, strict=True)
-        )
-        found = nx.single_source_dijkstra_path_length(graph, self.start)
-        return np.array([found.get(vertex, inf) for vertex in range(self.size)], dtype=object)
+def _search_exactly(size: int, tails: Array, heads: Array, weights: Array, sources: Any) -> Array:
+    import networkx as nx
+
+    graph: nx.MultiDiGraph[Any] = nx.MultiDiGraph()
+    graph.add_nodes_from(sources)
+    graph.add_weighted_edges_from(zip(tails.tolist(), heads.tolist(), weights, strict=True))
+    found = nx.multi_source_dijkstra_path_length(graph, sources) if sources else {}
+    return np.array([found.get(vertex, inf) for vertex in range(size)], dtype=object)
 
 
 def _search(graph: igraph.Graph, source: int | None, weights: Array | None, mode: str) -> Array:

@@ -50,6 +50,18 @@ class Board(NamedTuple):
     def of(cls, squares: Sequence[Square], width: int) -> "Board":
         return cls([squares[top : top + width] for top in range(0, len(squares), width)])
 
+    @classmethod
+    def of_text(cls, rows: Sequence[Sequence[str]]) -> "Board":
+        """Dots and spaces are empty, and `#` is a wall. Other text has a colour of its own."""
+
+        def square(text: str) -> Square:
+            if not text.strip(". "):
+                return Square()
+            return Square(text, None if text == "#" else sum(map(ord, text)))
+
+        width = max(map(len, rows))
+        return cls([[*map(square, row), *[Square()] * (width - len(row))] for row in rows])
+
 
 class Member(NamedTuple):
     """One of a tree's members. A top's parent is -1."""

@@ -1,19 +1,18 @@
 """The interface between a kind's rules and everything generic."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
 from typing import Any, Generic
 
 from toolkit.errors import InputError
-from toolkit.model.exploration import State, explore_states
+from toolkit.model.costs import Cost, Exact
+from toolkit.model.exploration import Move, State, explore_states
 from toolkit.model.graph import MAX_STATES, ProblemGraph
 from toolkit.model.looks import Look, Named
 from toolkit.wording import listed
 
 Facts = dict[str, Any]
-Length = int | Decimal | float
 
 
 class Problem(ABC, Generic[State]):
@@ -23,12 +22,8 @@ class Problem(ABC, Generic[State]):
     name = "problem"
     max_states = MAX_STATES
     read_seconds = 0.0
-    read_as: Mapping[str, str] = {}  # what was assumed of the file, such as its encoding
-    separator = " "  # between the moves of a written path
-    path_columns: tuple[str, ...] = ()  # the names of what `columns` gives
-    place_columns: tuple[str, ...] = ("state",)  # the names of what `place_cells` gives
-    has_budget = False
-    has_ends = True  # a graph file, chart or map may have no start or goal yet
+    read_as: Mapping[str, Any] = {}  # what was assumed of the file, such as its encoding
+    has_ends = True  # a file may have no start or goal yet
 
     # The rules
 
@@ -38,8 +33,14 @@ class Problem(ABC, Generic[State]):
     def is_goal(self, state: State) -> bool: ...
 
     @abstractmethod
-    def moves(self, state: State) -> Iterable[tuple[str, State]]:
-        """Each legal move's label and the state that it leads to. No label comes twice."""
+    def moves(self, state: State) -> Iterable[Move[State]]:
+        """Each legal move's label, the state that it leads to, and its cost if that is not 1.
+        No label comes twice."""
+
+    def lower_bound(self, state: State) -> Cost:
+        """No more than the cost from here to a goal. It is 0 at a goal, and no move lowers it by
+        more than that move costs."""
+        return 0
 
     # The graphs
 
@@ -49,48 +50,40 @@ class Problem(ABC, Generic[State]):
 
     def corridor(self) -> ProblemGraph:
         """Any subgraph that holds every shortest path."""
-        return explore_states(
-            self.start, self.moves, self.is_goal, self.max_states, stop_at_goal=True
-        )
+        return self.within(0)
 
-    def length(self, cost: int) -> Length:
-        """What a sum of the graph's integer costs means to the user."""
-        return cost
+    def within(self, slack: Exact) -> ProblemGraph:
+        """Any subgraph that holds every path at most `slack` longer than the shortest."""
+        rules = self.start, self.moves, self.is_goal, self.max_states
+        bound = self.lower_bound if self.has_lower_bound else None
+        return explore_states(*rules, slack=slack, lower_bound=bound)
 
-    def budgets(self) -> "Iterator[Problem[State]]":
-        """This problem at each budget from 0 to the last that changes its shortest paths."""
-        raise InputError(f"{self.name}: only a maze has a budget to trade; this is {self.kind}.")
+    # Places
 
-    # What reports need
+    place_columns: tuple[str, ...] = ("state",)  # the names of what `place_cells` gives
+    places_recur = True  # False promises that no path comes to a place twice, which is quicker
+
+    def place(self, state: State) -> Hashable:
+        """What a state stands on. `chokepoints` counts a path once for each place."""
+        return state
+
+    def place_cells(self, state: State) -> tuple[object, ...]:
+        return (self.state_name(state),)
+
+    # Words and looks
+
+    separator = " "  # between the moves of a written path
 
     def assumptions(self) -> Facts:
         """What a result rests on, such as the budget. Every report carries it."""
-        return {}
-
-    def identity(self) -> Facts:
-        """What every result begins with."""
-        return {"problem": self.name, **self.assumptions(), **self.read_as}
+        return dict(self.read_as)
 
     def facts(self, graph: ProblemGraph) -> Facts:
         """The kind's own figures about one of its graphs."""
         return {}
 
-    def columns(self, path: "Path") -> tuple[object, ...]:
-        return ()
-
-    def totals(self, paths: "Iterable[Path]") -> Facts:
-        """Figures over all the shortest paths."""
-        return {}
-
     def state_name(self, state: State) -> str:
         return str(state)
-
-    def place(self, state: State) -> Hashable:
-        """What a state stands on. No shortest path comes to a place twice."""
-        return state
-
-    def place_cells(self, state: State) -> tuple[object, ...]:
-        return (self.state_name(state),)
 
     def look(self, state: State) -> Look:
         return Named(self.state_name(state))
@@ -106,14 +99,27 @@ class Problem(ABC, Generic[State]):
         return "No sequence of moves leads from the start to a goal."
 
     def why_illegal(self, state: State, move: str) -> str:
-        legal = sorted(label for label, _ in self.moves(state))
+        legal = sorted(self.successors(state))
         return f"the moves there are {listed(legal)}" if legal else "no move is possible there"
+
+    # What follows from the above
+
+    @property
+    def has_lower_bound(self) -> bool:
+        return getattr(self.lower_bound, "__func__", None) is not Problem.lower_bound
+
+    def successors(self, state: State) -> dict[str, State]:
+        return {move[0]: move[1] for move in self.moves(state)}
+
+    def identity(self) -> Facts:
+        """What every result begins with."""
+        return {"problem": self.name, **self.assumptions(), **self.read_as}
 
     def require_ends(self) -> None:
         if not self.has_ends:
             raise InputError(
-                f"{self.name}: this {self.kind} needs a start and a goal. Give --from and --to, "
-                "or --kind if the file holds something else."
+                f"{self.name}: this {self.kind} needs a start and a goal. Give `start=` and "
+                "`goal=`, or `kind=` if the file holds something else."
             )
 
 
@@ -122,7 +128,7 @@ class Path:
     """A sequence of moves from the start. `str(path)` writes it as the reports do."""
 
     moves: tuple[str, ...]
-    length: Length
+    length: Cost
     end: Any
     problem: Problem[Any] = field(repr=False, compare=False)
 
@@ -131,7 +137,7 @@ class Path:
         """The start, and the state after each move."""
         states = [self.problem.start]
         for move in self.moves:
-            states.append(dict(self.problem.moves(states[-1]))[move])
+            states.append(self.problem.successors(states[-1])[move])
         return states
 
     def __str__(self) -> str:

@@ -8,6 +8,7 @@ from toolkit.files.spec import Spec
 from toolkit.wording import counted
 
 MAX_CELLS = 2500
+BLANK = "."
 
 
 class Written(NamedTuple):
@@ -32,12 +33,15 @@ class Written(NamedTuple):
             )
 
 
-def parse_board(text: str, place: str) -> Written:
+def split_board(text: str) -> list[list[str]]:
     """Cells are single characters, or words where a row has spaces, commas or the like."""
     lines = [line for line in re.split("[/\n]", text.replace("…", "...")) if line.strip(" \t,;")]
     rows = [re.findall(r"[^\s,;|\[\]()\"]+", line) for line in lines]
-    rows = [list(row[0]) if len(row) == 1 else row for row in rows if row]
-    if not rows:
+    return [list(row[0]) if len(row) == 1 else row for row in rows if row]
+
+
+def parse_board(text: str, place: str) -> Written:
+    if not (rows := split_board(text)):
         raise InputError(f"{place} is empty. Write the board's rows, joined by / or on lines.")
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):

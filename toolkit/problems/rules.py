@@ -1,61 +1,106 @@
 """The user's own rules as a problem."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from toolkit.errors import InputError
-from toolkit.model import MAX_STATES, Problem
+from toolkit.model import MAX_STATES, Cost, Move, Problem
 from toolkit.model.exploration import State
+from toolkit.model.looks import Board, Look
+
+OwnMoves = Callable[[State], Iterable[tuple[object, State] | tuple[object, State, Cost]]]
+Rows = str | Iterable[Iterable[object]]
 
 
 def explore(
     start: State,
-    moves: Callable[[State], Iterable[tuple[object, State]]],
+    moves: OwnMoves[State],
     is_goal: Callable[[State], bool],
     *,
+    place: Callable[[State], Hashable] | None = None,
+    lower_bound: Callable[[State], Cost] | None = None,
+    look: Callable[[State], Rows] | None = None,
     name: str = "rules",
     max_states: int = MAX_STATES,
 ) -> Problem[State]:
     """Turn rules over any hashable states into a problem.
 
-    `moves(state)` yields `(label, next_state)`, and each move costs 1. Labels become text, and
-    tell a state's moves apart. The space may be infinite, so long as a goal can be reached.
+    `moves(state)` yields `(label, next_state)` for a move that costs 1, or `(label, next_state,
+    cost)`. Labels become text, and tell a state's moves apart. The space may be infinite, so long
+    as a goal can be reached.
+
+    `place(state)` is what `chokepoints` counts by. `look(state)` gives rows of text to draw.
+    `lower_bound(state)` is 0 at a goal, and no move lowers it by more than that move costs.
 
     >>> import toolkit
     >>> doubling = explore(1, lambda n: [("+1", n + 1), ("*2", n * 2)], lambda n: n == 10)
     >>> [str(path) for path in toolkit.shortest_paths(doubling)]
     ['*2 *2 +1 *2', '+1 *2 +1 *2']
     """
-    problem = Rules(start, moves, is_goal)
+    given = {"place": place, "lower_bound": lower_bound, "look": look}
+    for option, function in given.items():
+        if function is not None and not callable(function):
+            raise InputError(f"`{option}=` is {function!r}. Give a function of a state.")
+    problem = Rules(start, moves, is_goal, place, lower_bound, look)
     problem.name, problem.max_states = name, max_states
     return problem
 
 
+@dataclass(eq=False)
 class Rules(Problem[State]):
-    def __init__(
-        self,
-        start: State,
-        moves: Callable[[State], Iterable[tuple[object, State]]],
-        is_goal: Callable[[State], bool],
-    ) -> None:
-        self.start, self._moves, self._is_goal = _hashable(start), moves, is_goal
+    start: State
+    own_moves: OwnMoves[State]
+    own_goal: Callable[[State], bool]
+    own_place: Callable[[State], Hashable] | None
+    own_bound: Callable[[State], Cost] | None
+    own_look: Callable[[State], Rows] | None
 
     def is_goal(self, state: State) -> bool:
-        return bool(self._is_goal(state))
+        return bool(self.own_goal(state))
 
-    def moves(self, state: State) -> Iterator[tuple[str, State]]:
-        seen: dict[str, State] = {}
-        for move in self._moves(state):
-            if not isinstance(move, tuple | list) or len(move) != 2:
-                raise InputError(f"moves({state!r}) gave {move!r}. Yield (label, next_state).")
-            label, after = str(move[0]), _hashable(move[1])
-            if label not in seen:
-                seen[label] = after
-                yield label, after
-            elif seen[label] != after:
+    def moves(self, state: State) -> Iterator[Move[State]]:
+        seen: dict[str, Any] = {}
+        move: Any
+        for move in self.own_moves(state):
+            if type(move) is not tuple or not 2 <= len(move) <= 3 or type(move[0]) is not str:
+                move = _with_text_label(state, move)
+            if move[0] not in seen:
+                seen[move[0]] = move
+                yield move
+            elif (*seen[move[0]], 1)[:3] != (*move, 1)[:3]:
                 raise InputError(
-                    f"moves({state!r}) gave the label {label!r} to two different moves. "
+                    f"moves({state!r}) gave the label {move[0]!r} to two different moves. "
                     "A path is known by its labels, so give each move its own."
                 )
+
+    @property
+    def has_lower_bound(self) -> bool:
+        return self.own_bound is not None
+
+    def lower_bound(self, state: State) -> Cost:
+        return self.own_bound(state) if self.own_bound else 0
+
+    def place(self, state: State) -> Hashable:
+        place = self.own_place(state) if self.own_place else state
+        try:
+            hash(place)
+        except TypeError:
+            raise InputError(f"the place {place!r} is not hashable. Use a tuple.") from None
+        return place
+
+    def place_cells(self, state: State) -> tuple[Hashable]:
+        return (self.place(state),)
+
+    def look(self, state: State) -> Look:
+        return Board.of_text(self._rows(state)) if self.own_look else super().look(state)
+
+    def state_name(self, state: State) -> str:
+        if not self.own_look:
+            return str(state)
+        rows = self._rows(state)
+        gap = " " if any(len(cell) > 1 for row in rows for cell in row) else ""
+        return "/".join(map(gap.join, rows))
 
     def write_moves(self, moves: Sequence[str]) -> str:
         if all(len(move) == 1 and move.isalpha() for move in moves):
@@ -63,15 +108,26 @@ class Rules(Problem[State]):
         return (", " if any(" " in move for move in moves) else " ").join(moves)
 
     def tidy_answer(self, answer: str) -> str:
-        run_together = answer.isalpha() and answer not in dict(self.moves(self.start))
+        run_together = answer.isalpha() and answer not in self.successors(self.start)
         return " ".join(answer) if run_together else answer
 
+    def _rows(self, state: State) -> list[list[str]]:
+        assert self.own_look
+        given = self.own_look(state)
+        try:
+            lines = given.splitlines() if isinstance(given, str) else given
+            rows = [list(map(str, row)) for row in lines]
+        except TypeError:
+            rows = []
+        if not any(rows):
+            raise InputError(f"look({state!r}) gave {given!r}. Give rows of text.")
+        return rows
 
-def _hashable(state: State) -> State:
-    try:
-        hash(state)
-    except TypeError:
+
+def _with_text_label(state: object, move: object) -> tuple[object, ...]:
+    if not isinstance(move, tuple | list) or len(move) not in (2, 3):
         raise InputError(
-            f"the state {state!r} is not hashable. Use tuples for lists, and frozensets for sets."
-        ) from None
-    return state
+            f"moves({state!r}) gave {move!r}. Yield (label, next_state), "
+            "or (label, next_state, cost)."
+        )
+    return str(move[0]), *move[1:]

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.errors import InputError
+from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.model import Facts, Problem
 from toolkit.reports.stats import Stopwatch, largest_graph, with_flat_seconds
 from toolkit.reports.table import Table
@@ -20,7 +21,7 @@ def compare_engines(problem: Problem[Any], cap: int = CAP) -> list[Facts]:
 
     problem.require_ends()
     if cap < 1:
-        raise InputError(f"--cap is {cap}. Give 1 or more.")
+        raise InputError(f"`cap=` is {cap}. Give 1 or more.")
     ours, theirs = Stopwatch(), Stopwatch()
     with ours.phase("build"):
         corridor = problem.corridor()
@@ -32,8 +33,9 @@ def compare_engines(problem: Problem[Any], cap: int = CAP) -> list[Facts]:
         converted = reference.convert(graph)
     with theirs.phase("search"):
         found = reference.tally(converted, graph.costs is not None, cap)
-    agrees: bool | None = found.cost == corridor.least_cost and found.paths == paths.count
-    if found.partial and found.cost == corridor.least_cost and found.paths < paths.count:
+    length = None if found.cost is None else graph.unit.length(found.cost)
+    agrees: bool | None = length == paths.length and found.paths == paths.count
+    if found.partial and length == paths.length and found.paths < paths.count:
         agrees = None
     elif found.partial:
         agrees = False
@@ -43,9 +45,8 @@ def compare_engines(problem: Problem[Any], cap: int = CAP) -> list[Facts]:
 
     def row(engine: str, length: object, count: int, seconds: Stopwatch) -> Facts:
         head = {**problem.identity(), "engine": engine}
-        return head | {"length": length, "path_count": count, "seconds": dict(seconds)}
+        return head | {LENGTH: length, PATH_COUNT: count, "seconds": dict(seconds)}
 
-    length = None if found.cost is None else problem.length(found.cost)
     stopped = f"partial: stopped at {cap:,} paths; " if found.partial else ""
     return [
         row("igraph", paths.length, paths.count, ours)
@@ -58,6 +59,6 @@ def compare_engines(problem: Problem[Any], cap: int = CAP) -> list[Facts]:
 
 
 def compare(*problems: Problem[Any], cap: int = CAP) -> "pd.DataFrame":
-    """Length, count and time by phase from igraph and from networkx, and whether they agree."""
+    """Cost, count and time by phase from igraph and from networkx, and whether they agree."""
     rows = [row for problem in problems for row in compare_engines(problem, cap)]
     return Table.of([with_flat_seconds(row) for row in rows]).frame()

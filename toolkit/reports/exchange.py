@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from decimal import Decimal
+from fractions import Fraction
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,10 @@ from networkx.readwrite.gexf import GEXFWriter
 from toolkit import progress
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
 from toolkit.files.cells import cell_text, xml_text
+from toolkit.files.columns import PATHS_THROUGH
 from toolkit.files.output import ending, whole_file
 from toolkit.files.source import FileName
-from toolkit.model import Problem, ProblemGraph
+from toolkit.model import Cost, Problem, ProblemGraph
 from toolkit.reports.table import Table
 from toolkit.reports.writers import write_table
 from toolkit.wording import digits
@@ -46,7 +48,7 @@ def to_networkx(problem: Problem[Any], *, shortest: bool = False) -> "nx.DiGraph
         progress.report("Collecting states", done, len(names))
         node = {"label": name, "is_start": vertex == graph.start, "is_goal": vertex in goals}
         if graph.start is not None and graph.distances[vertex] != inf:
-            node["distance"] = problem.length(int(graph.distances[vertex]))
+            node["distance"] = graph.unit.length(int(graph.distances[vertex]))
         if paths is not None:
             node["paths_through"] = paths.through_vertices.get(vertex, 0)
         result.add_node(name, **node)
@@ -54,9 +56,9 @@ def to_networkx(problem: Problem[Any], *, shortest: bool = False) -> "nx.DiGraph
         progress.report("Collecting moves", done, len(edges))
         cost = 1 if graph.costs is None else int(graph.costs[edge])
         move: dict[str, Any] = {"move": graph.labels[graph.moves[edge]]}
-        move["weight"] = problem.length(cost)
+        move["weight"] = graph.unit.length(cost)
         if paths is not None:
-            move["paths_through"] = paths.through_edges.get(edge, 0)
+            move[PATHS_THROUGH] = paths.through_edges.get(edge, 0)
         result.add_edge(names[tail], names[head], **move)
     if paths is not None:
         result.graph["path_count"] = paths.count
@@ -111,7 +113,7 @@ def _make_portable(graph: "nx.DiGraph[str]") -> None:
         convert: Callable[[Any], object] = cell_text
         if all(isinstance(number, int) and number < 2**53 for number in numbers):
             convert = int
-        elif all(Decimal(str(float(str(number)))) == Decimal(str(number)) for number in numbers):
+        elif all(_fits_double(number) for number in numbers):
             convert = float
         for item in items:
             if name in item:
@@ -120,6 +122,12 @@ def _make_portable(graph: "nx.DiGraph[str]") -> None:
                 item["paths_through"] = digits(item["paths_through"])
             if "move" in item:
                 item["move"] = xml_text(item["move"])
+
+
+def _fits_double(number: Cost) -> bool:
+    return not isinstance(number, Fraction) and Decimal(str(float(str(number)))) == Decimal(
+        str(number)
+    )
 
 
 def _write_graphml(graph: "nx.DiGraph[str]", path: Path) -> None:
@@ -131,7 +139,7 @@ def _write_gexf(graph: "nx.DiGraph[str]", path: Path) -> None:
     for _, _, edge in graph.edges(data=True):
         edge["label"] = edge["move"]
         if isinstance(edge["weight"], str):
-            edge["exact_weight"] = edge["weight"]
+            edge["exact_weight"], edge["weight"] = edge["weight"], float(Fraction(edge["weight"]))
     writer = GEXFWriter(graph)
     del writer.graph_element.attrib["name"]  # which the schema forbids
     with path.open("wb") as stream:

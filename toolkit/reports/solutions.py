@@ -1,35 +1,47 @@
 """Tables about the shortest paths: the answer, the listing, the chokepoints, the trade-off."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
-from toolkit import progress
-from toolkit.analysis.paths import ShortestPaths, shortest_paths
+from toolkit.analysis.paths import Paths, shortest_paths
 from toolkit.errors import InputError, TooLargeError
-from toolkit.files.source import FileName
-from toolkit.model import Facts, Path, Problem
-from toolkit.problems import load
+from toolkit.files.columns import LENGTH, PATH_COUNT, PATHS_THROUGH, SHARE
+from toolkit.model import Cost, Facts, Path, Problem
+from toolkit.model.abilities import PathFigures
 from toolkit.reports.table import Table
 from toolkit.wording import counted, readable
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MODEST = 1_000_000  # paths that are listed without being asked for in so many words
+MOST_UNASKED = 1_000_000  # paths that are listed without being asked for in so many words
 
 
-def answer(paths: ShortestPaths) -> Facts:
-    return {
-        **paths.problem.identity(),
-        "solvable": bool(paths),
-        "length": paths.length,
-        "path_count": paths.count,
-        "moves": str(paths[0]) if paths else None,
-        "reason": paths.reason,
-    }
+@dataclass(frozen=True)
+class Answer:
+    """What `solve` says of a problem. `identity` names it, and what was assumed."""
+
+    identity: Facts
+    length: Cost | None
+    path_count: int
+    moves: str | None
+    reason: str | None
+
+    @classmethod
+    def of(cls, paths: Paths) -> "Answer":
+        first = str(paths[0]) if paths else None
+        return cls(paths.problem.identity(), paths.length, paths.count, first, paths.reason)
+
+    def record(self) -> Facts:
+        figures = {
+            "solvable": self.path_count > 0,
+            LENGTH: self.length,
+            PATH_COUNT: self.path_count,
+        }
+        return self.identity | figures | {"moves": self.moves, "reason": self.reason}
 
 
 @dataclass(frozen=True)
@@ -47,7 +59,7 @@ class Listing:
 
     def __init__(
         self,
-        paths: ShortestPaths,
+        paths: Paths,
         *,
         limit: int | None = None,
         nth: int | None = None,
@@ -55,12 +67,12 @@ class Listing:
         seed: int | None = None,
     ) -> None:
         if sum(choice is not None for choice in (limit, nth, sample)) > 1:
-            raise InputError("--limit, --nth and --sample each choose the paths. Give one.")
+            raise InputError("`limit=`, `nth=` and `sample=` each choose the paths. Give one.")
         if seed is not None and sample is None:
-            raise InputError("--seed applies only to --sample. Give both, or neither.")
+            raise InputError("`seed=` applies only to `sample=`. Give both, or neither.")
         if paths and nth is not None and not 1 <= nth <= paths.count:
             raise InputError(
-                f"--nth is {readable(nth)}, but the problem has "
+                f"`nth=` is {readable(nth)}, but the problem has "
                 f"{counted(paths.count, 'shortest path')}. Count from 1."
             )
         self.paths, self._chosen = paths, None
@@ -81,26 +93,31 @@ class Listing:
         listing.size = min(few, self.size)
         return listing
 
-    def require_modest(self, remedy: str) -> None:
-        if self.size > MODEST:
+    def require_few(self, remedy: str) -> None:
+        if self.size > MOST_UNASKED:
             raise TooLargeError(
                 f"{self.paths.problem.name} has {readable(self.size)} shortest paths, "
-                f"which is over {MODEST:,}. {remedy}"
+                f"which is over {MOST_UNASKED:,}. {remedy}"
             )
 
     def totals(self) -> Facts:
         """The kind's figures over all the paths, where all are listed."""
-        whole = self.paths and self.size == self.paths.count
-        return self.paths.problem.totals(self.paths) if whole else {}
+        problem, whole = self.paths.problem, self.paths and self.size == self.paths.count
+        return problem.totals(self.paths) if whole and isinstance(problem, PathFigures) else {}
 
     def table(self) -> Table:
         problem = self.paths.problem
-        write, columns = problem.write_moves, problem.columns
+        write, figures = problem.write_moves, problem if isinstance(problem, PathFigures) else None
+        columns = figures.path_cells if figures else lambda _: ()
 
         def rows() -> Iterator[Sequence[Any]]:
             return ((n, path.length, write(path.moves), *columns(path)) for n, path in self)
 
-        return Table(("number", "length", "moves", *problem.path_columns), _Rows(rows), self.size)
+        return Table(
+            ("number", LENGTH, "moves", *(figures.path_columns if figures else ())),
+            _Rows(rows),
+            self.size,
+        )
 
     def steps(self) -> Table:
         """A row for each move, with the state that it reaches."""
@@ -116,54 +133,15 @@ class Listing:
         return Table(("number", "step", "move", "state"), _Rows(rows), self.size * usual)
 
 
-def chokepoints_table(paths: ShortestPaths) -> Table:
+def chokepoints_table(paths: Paths) -> Table:
     """Places in the order that paths reach them."""
     problem, total = paths.problem, paths.count
     rows = [
         (*problem.place_cells(state), through, through / total, through == total)
         for state, through in paths.through_places
     ]
-    columns = (*problem.place_columns, "paths_through", "share", "on_every_path")
+    columns = (*problem.place_columns, PATHS_THROUGH, SHARE, "on_every_path")
     return Table(columns, rows, len(rows))
-
-
-def at_each_budget(problem: Problem[Any], up_to: int | None = None) -> Iterator[ShortestPaths]:
-    for done, variant in enumerate(islice(problem.budgets(), None if up_to is None else up_to + 1)):
-        progress.report("Trying budgets", done)
-        yield shortest_paths(variant)
-
-
-def tradeoff_table(results: Iterable[ShortestPaths]) -> Table:
-    rows = [
-        (budget, paths.length, paths.count, str(paths[0]) if paths else None)
-        for budget, paths in enumerate(results)
-    ]
-    return Table(("permeability", "length", "path_count", "moves"), rows, len(rows))
-
-
-def budget_preview(problem: Problem[Any], states: int = 1_000_000) -> tuple[Table, bool]:
-    """The trade-off, as far as a moment's work goes, and whether that is all of it.
-
-    Of the budgets too small to help, only the last is kept.
-    """
-    rows: list[tuple[Any, ...]] = []
-    whole = True
-    try:
-        for budget, paths in enumerate(at_each_budget(problem)):
-            if states <= 0 or len(rows) > 12:
-                whole = False
-                break
-            rows = [*rows * bool(paths), (budget, paths.length, paths.count)]
-            states -= paths.graph.size
-    except TooLargeError:
-        whole = False
-    return Table(("permeability", "length", "path_count"), rows, len(rows)), whole
-
-
-def solve_maze(file: FileName, permeability: int = 0) -> str | None:
-    """The first shortest path through a maze file, such as "DD", or None if there is none."""
-    paths = shortest_paths(load(file, kind="maze", permeability=permeability))
-    return str(paths[0]) if paths else None
 
 
 def paths_table(
@@ -178,15 +156,10 @@ def paths_table(
     """The shortest paths: all, the first `limit`, the `nth` from 1, or a uniform `sample`."""
     listing = Listing(shortest_paths(problem), limit=limit, nth=nth, sample=sample, seed=seed)
     if limit is None and sample is None:
-        listing.require_modest("Give limit= or sample=, or iterate over shortest_paths.")
+        listing.require_few("Give `limit=` or `sample=`, or iterate over shortest_paths.")
     return (listing.steps() if steps else listing.table()).frame()
 
 
 def chokepoints(problem: Problem[Any]) -> "pd.DataFrame":
     """How many shortest paths cross each place, for the places that some path crosses."""
     return chokepoints_table(shortest_paths(problem)).frame()
-
-
-def tradeoff(problem: Problem[Any], up_to: int | None = None) -> "pd.DataFrame":
-    """The length, count and first path at each budget, up to the last that changes them."""
-    return tradeoff_table(at_each_budget(problem, up_to)).frame()

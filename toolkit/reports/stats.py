@@ -2,20 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from toolkit.analysis.census import remoteness, states_by_distance
 from toolkit.analysis.paths import ShortestPaths
+from toolkit.analysis.shape import remoteness, states_by_distance
 from toolkit.errors import TooLargeError
+from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.model import Facts, Problem, ProblemGraph
-from toolkit.problems import load
+from toolkit.problems.loading import load
 from toolkit.reports.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FARTHEST_SHOWN = 5
+MOST_STATES_UNDER_A_BOUND = 250_000
 
 
 class Stopwatch(dict[str, float]):
@@ -30,8 +33,12 @@ class Stopwatch(dict[str, float]):
 
 def largest_graph(problem: Problem[Any]) -> tuple[str, ProblemGraph]:
     """The whole graph or, where that would pass the limit, the corridor; and which it is."""
+    trial = problem
+    if problem.has_lower_bound:  # which is given for spaces that are huge, or infinite
+        trial = copy(problem)
+        trial.max_states = min(problem.max_states, MOST_STATES_UNDER_A_BOUND)
     try:
-        return "whole", problem.whole_graph()
+        return "whole", trial.whole_graph()
     except TooLargeError:
         if not problem.has_ends:
             raise
@@ -48,11 +55,11 @@ def describe(problem: Problem[Any]) -> Facts:
     with seconds.phase("search"):
         by_distance = [] if graph.start is None else states_by_distance(graph)
         solvable = problem.has_ends and graph.least_cost is not None
-    row |= {"length": None, "path_count": None}
+    row |= {LENGTH: None, PATH_COUNT: None}
     if problem.has_ends:
         with seconds.phase("count"):
             paths = ShortestPaths(problem, graph)
-        row |= {"length": paths.length, "path_count": paths.count}
+        row |= {LENGTH: paths.length, PATH_COUNT: paths.count}
         row |= {"reason": None if solvable else paths.reason}
     with seconds.phase("describe"):
         row |= {"by_distance": by_distance, **problem.facts(graph)}

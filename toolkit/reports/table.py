@@ -5,13 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from toolkit.model import Facts
+from toolkit.files.columns import Count
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
     import pandas as pd
-
-# Exact at any size: Python integers in a DataFrame, and strings of digits in other formats.
-COUNTS = frozenset({"path_count", "paths_through", "expected_path_count"})
 
 
 @dataclass(frozen=True)
@@ -22,7 +19,7 @@ class Table:
     headed: bool = True  # whether a text file starts with the columns' names
 
     @classmethod
-    def of(cls, records: Sequence[Facts], columns: Sequence[str] = ()) -> "Table":
+    def of(cls, records: Sequence[dict[str, Any]], columns: Sequence[str] = ()) -> "Table":
         """The given columns, then the records' other keys, each after the key that it follows."""
         names = list(columns)
         for keys in dict.fromkeys(map(tuple, records)):
@@ -38,16 +35,16 @@ class Table:
         rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
         return cls(list(frame.columns), rows, len(rows))
 
-    def records(self) -> Iterator[Facts]:
+    def records(self) -> Iterator[dict[str, Any]]:
         return (dict(zip(self.columns, row, strict=True)) for row in self.rows)
 
     def frame(self) -> "pd.DataFrame":
         import pandas as pd
 
-        frame = pd.DataFrame(list(self.rows), columns=list(self.columns), dtype=object)
-        for name, column in frame.items():
+        frame = pd.DataFrame(list(self.rows), columns=range(len(self.columns)), dtype=object)
+        for at, name in enumerate(self.columns):
             # Integers beside a None would turn into floats, and 64-bit ones wrap when summed.
-            if name not in COUNTS and len(set(map(type, column))) == 1:
+            if not isinstance(name, Count) and len(set(map(type, frame[at]))) == 1:
                 with suppress(OverflowError):
-                    frame[name] = column.infer_objects()
-        return frame
+                    frame[at] = frame[at].infer_objects()
+        return frame.set_axis([*map(str, self.columns)], axis=1)

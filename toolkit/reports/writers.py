@@ -12,9 +12,10 @@ from typing import Any, TextIO
 from toolkit import progress
 from toolkit.errors import TooLargeError
 from toolkit.files.cells import cell_text, csv_text
+from toolkit.files.columns import Count, Length
 from toolkit.files.output import ending, whole_file
 from toolkit.files.source import FileName
-from toolkit.reports.table import COUNTS, Table
+from toolkit.reports.table import Table
 from toolkit.wording import digits
 
 ENDINGS = (".csv", ".tsv", ".txt", ".json", ".xlsx", ".parquet")
@@ -91,7 +92,9 @@ def _for_json(value: Any, key: str = "") -> Any:
             return {name: _for_json(each, name) for name, each in value.items()}
         case list():
             return [_for_json(each) for each in value]
-        case int() if key in COUNTS or (value >= EXACT_IN_DOUBLE and "length" not in key):
+        case int() if isinstance(key, Count) or (
+            value >= EXACT_IN_DOUBLE and not isinstance(key, Length)
+        ):
             return digits(value)
     return value
 
@@ -106,7 +109,7 @@ def _write_xlsx(table: Table, path: Path) -> None:
         )
     rows = chain.from_iterable(_batches(table))
     typed = ([*map(_typed, table.columns, row)] for row in rows)
-    write_workbook(path, chain([table.columns], typed))
+    write_workbook(path, chain([[*map(str, table.columns)]], typed))
 
 
 def _write_parquet(table: Table, path: Path) -> None:
@@ -132,7 +135,7 @@ def _typed(column: str, value: Any) -> Any:
     match value:
         case None | bool() | float() | date() | time() if not getattr(value, "tzinfo", None):
             return value
-        case int() if column not in COUNTS and abs(value) < EXACT_IN_SHEET:
+        case int() if not isinstance(column, Count) and abs(value) < EXACT_IN_SHEET:
             return value
         case Decimal() if len(value.as_tuple().digits) <= 15:
             return float(value)

@@ -30,7 +30,7 @@ def plan_tour(
 ) -> Route:
     """A good route for a tour file, found within about `seconds`. It need not be the best."""
     if not 0 < seconds < 1e9:
-        raise InputError(f"--seconds is {seconds}. Give a number above 0.")
+        raise InputError(f"`seconds=` is {seconds}. Give a number above 0.")
     began = perf_counter()
     deadline = began + 0.93 * seconds  # the last round still has to be driven and written
     trip = read_trip(Source.read(file, encoding), decimal, separator)

@@ -6,9 +6,9 @@ from typing import Any
 
 from toolkit.files.source import Source
 from toolkit.files.spec import Spec, is_spec
-from toolkit.problems.blocks.layout import Layout, Piece
-from toolkit.problems.blocks.rules import Blocks
+from toolkit.model import Problem
 from toolkit.problems.boards import Written, option_board, parse_board, spec_board
+from toolkit.problems.options import Goals, Start
 
 Squares = frozenset[tuple[int, int]]
 
@@ -23,7 +23,7 @@ RUSH_HOUR = re.compile(
 
 def recognises(source: Source, options: dict[str, Any]) -> bool:
     """A Rush Hour board: its car is there, and each piece has two or three cells."""
-    if not source.is_text or len(source.data) > 1000 or "legend" in options:
+    if not source.is_text or len(source.data) > 1000:
         return False
     sizes = Counter(re.sub(r"[^A-Za-z]|o|x", "", _plain_board(source) or ""))
     fitting = sum(size in (2, 3) for size in sizes.values())
@@ -39,7 +39,10 @@ def _plain_board(source: Source) -> str | None:
     return "/".join(cells[top : top + 6] for top in range(0, 36, 6))
 
 
-def read(source: Source, *, start: str | None = None, goal: str | None = None) -> Blocks:
+def read(source: Source, *, start: Start = None, goals: Goals = ()) -> Problem[Any]:
+    from toolkit.problems.blocks.layout import Layout, Piece
+    from toolkit.problems.blocks.rules import Blocks
+
     spec = Spec(source).allow("start", "goal", "slide", "metric") if is_spec(source) else None
     if spec:
         lengthwise = spec.choice("slide", ("any", "lengthwise"), "any") == "lengthwise"
@@ -49,36 +52,31 @@ def read(source: Source, *, start: str | None = None, goal: str | None = None) -
         lengthwise, metric = True, "slide"
         first = parse_board(_plain_board(source) or source.text, f"{source.name}: the board")
     if start is not None:
-        first = option_board(start, f"{source.name}: --from", first)
+        first = option_board(start, f"{source.name}: `start=`", first)
         if first.shape[0] == 1 and first.columns > 16:
             raise first.error(f"has {first.columns} cells in one row. Give 36, or join rows by /.")
     board = _parts(first, lengthwise)
     walls = board.pop(WALL, frozenset())
     for name, squares in board.items():
         _require_sound(first, name, squares, lengthwise)
-    last = None if goal is None else option_board(goal, f"{source.name}: --to", first)
-    if spec and last is None and ("goal" in spec.values or not lengthwise):
-        last = spec_board(spec, "goal")
-    if last is None:
-        targets = _right_edge(first, board)
-        ((car, (row, _)),) = targets.items()
-        if not spec and row != (first.shape[0] - 1) // 2:
-            raise first.error(
-                f"has car {car} outside the exit's row. Call the red car so, or give --to."
-            )
-    else:
+    lasts = [option_board(goal, f"{source.name}: `goal=`", first) for goal in goals]
+    if spec and not lasts and ("goal" in spec.values or not lengthwise):
+        lasts = [spec_board(spec, "goal")]
+    for last in lasts:
         last.require_shape_of(first)
-        targets = _targets(last, _parts(last, lengthwise), board, walls)
+    targets = [_targets(last, _parts(last, lengthwise), board, walls) for last in lasts]
+    targets = targets or [_right_edge(first, board, by_its_row=not spec)]
 
     def number(square: tuple[int, int]) -> int:
         return square[0] * first.columns + square[1]
 
-    goals = {name: number(square) for name, square in targets.items()}
+    ends = [{name: number(square) for name, square in target.items()} for target in targets]
     pieces = [
-        Piece(name, _shape(squares), number(min(squares)), goals.get(name))
+        Piece(name, _shape(squares), number(min(squares)), any(name in end for end in ends))
         for name, squares in board.items()
     ]
-    return Blocks(Layout(*first.shape, frozenset(map(number, walls)), pieces, lengthwise, metric))
+    box = *first.shape, frozenset(map(number, walls))
+    return Blocks(Layout(*box, pieces, ends, lengthwise, metric))
 
 
 def _parts(board: Written, lengthwise: bool) -> dict[str, Squares]:
@@ -141,7 +139,9 @@ def _targets(
     return targets
 
 
-def _right_edge(start: Written, board: dict[str, Squares]) -> dict[str, tuple[int, int]]:
+def _right_edge(
+    start: Written, board: dict[str, Squares], by_its_row: bool
+) -> dict[str, tuple[int, int]]:
     """The goal of Rush Hour. Databases call its car A, and the printed cards X."""
     level = {
         name: min(squares)[0]
@@ -149,6 +149,10 @@ def _right_edge(start: Written, board: dict[str, Squares]) -> dict[str, tuple[in
         if len({row for row, _ in squares}) == 1
     }
     cars = [name for name in level if name.upper() in ("A", "X")]
+    if by_its_row and len(cars) == 1 and level[cars[0]] != (start.shape[0] - 1) // 2:
+        raise start.error(
+            f"has car {cars[0]} outside the exit's row. Call the red car so, or give `goal=`."
+        )
     if len(cars) > 1:
         cars = [name for name in cars if level[name] == (start.shape[0] - 1) // 2]
     if len(cars) != 1:

@@ -17,7 +17,6 @@ ONE = np.uint64(1)
 def explore_blocks(layout: Layout, limit: int, *, stop_at_goal: bool) -> ProblemGraph:
     """Breadth first over rows of anchors, each known by its bytes."""
     mover, count = _Mover(layout), len(layout.pieces)
-    named = [piece.goal for piece in layout.pieces if piece.goal is not None]  # these come first
     keys = [bytes(piece.start for piece in layout.pieces)]
     vertices = {keys[0]: 0}
     none = np.empty(0, np.int64)
@@ -25,7 +24,8 @@ def explore_blocks(layout: Layout, limit: int, *, stop_at_goal: bool) -> Problem
     layer = range(1)
     while layer:
         states = np.frombuffer(b"".join(keys[layer.start :]), np.uint8).reshape(-1, count)
-        goals.append(layer.start + np.flatnonzero((states[:, : len(named)] == named).all(axis=1)))
+        met = [(states[:, [*goal]] == [*goal.values()]).all(axis=1) for goal in layout.goals]
+        goals.append(layer.start + np.flatnonzero(np.any(met, axis=0)))
         if stop_at_goal and len(goals[-1]):
             break
         for first in range(0, len(states), CHUNK):

@@ -12,7 +12,7 @@ class Piece(NamedTuple):
     name: str
     shape: tuple[tuple[int, int], ...]  # rows and columns from its first cell
     start: int
-    goal: int | None
+    is_named: bool  # by a goal
 
 
 class Layout:
@@ -25,11 +25,14 @@ class Layout:
         width: int,
         walls: frozenset[int],
         pieces: list[Piece],
+        goals: list[dict[str, int]],
         lengthwise: bool,
         metric: str,
     ) -> None:
         self.height, self.width, self.walls, self.metric = height, width, walls, metric
         self.pieces = sorted(pieces, key=lambda piece: (_family(piece), piece.start))
+        numbers = {piece.name: number for number, piece in enumerate(self.pieces)}
+        self.goals = [{numbers[name]: anchor for name, anchor in goal.items()} for goal in goals]
         self.families = [
             family
             for family, (_, members) in enumerate(groupby(self.pieces, _family))
@@ -54,5 +57,4 @@ class Layout:
 
 
 def _family(piece: Piece) -> tuple[object, ...]:
-    named = piece.goal is not None
-    return not named, piece.name if named else "", piece.shape
+    return not piece.is_named, piece.name if piece.is_named else "", piece.shape

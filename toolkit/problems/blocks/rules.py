@@ -27,8 +27,8 @@ class Blocks(Problem[Anchors]):
         self._fits_bitboard = layout.height * layout.width <= MAX_CELLS
 
     def is_goal(self, state: Anchors) -> bool:
-        pairs = zip(self.layout.pieces, state, strict=True)
-        return all(piece.goal in (None, anchor) for piece, anchor in pairs)
+        goals = self.layout.goals
+        return any(all(state[piece] == at for piece, at in goal.items()) for goal in goals)
 
     def moves(self, state: Anchors) -> Iterator[tuple[str, Anchors]]:
         layout, owners = self.layout, self._owners(state)
@@ -65,7 +65,7 @@ class Blocks(Problem[Anchors]):
         return explore_blocks(self.layout, self.max_states, stop_at_goal=True)
 
     def assumptions(self) -> Facts:
-        named = [piece.name for piece in self.layout.pieces if piece.goal is not None]
+        named = [piece.name for piece in self.layout.pieces if piece.is_named]
         return {"metric": self.layout.metric, "goal_pieces": " ".join(named)}
 
     def state_name(self, state: Anchors) -> str:

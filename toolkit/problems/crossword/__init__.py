@@ -1,14 +1,18 @@
 """Filling a crossword grid with distinct words from a list."""
 
+from typing import Any
+
 from toolkit.files.source import Source
 from toolkit.files.spec import Spec
+from toolkit.model import Problem
 from toolkit.problems.boards import spec_board
-from toolkit.problems.crossword.rules import BLOCK, EMPTY, Crossword
-from toolkit.problems.crossword.slots import find_slots
 from toolkit.problems.words import read_words
 
 
-def read(source: Source) -> Crossword:
+def read(source: Source) -> Problem[Any]:
+    from toolkit.problems.crossword.rules import BLOCK, EMPTY, Crossword
+    from toolkit.problems.crossword.slots import find_slots
+
     spec = Spec(source).allow("grid", "words")
     grid = spec_board(spec, "grid")
     grid = grid._replace(cells=tuple(cell.lower().replace("_", EMPTY) for cell in grid.cells))

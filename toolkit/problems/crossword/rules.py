@@ -15,7 +15,9 @@ from toolkit.problems.boards import Written, write_board
 from toolkit.problems.crossword.slots import Lexicon, Slot
 
 Fill = tuple[tuple[int, str], ...]  # slot and word, in the order that they were filled
-Having = dict[str, int]  # for one position in a slot: the set of words with each letter there
+WordsByLetter = dict[
+    str, int
+]  # for one position in a slot: the set of words with each letter there
 
 BLOCK, EMPTY = "#", "."
 SMALL_SEARCH = 20_000  # states to try before estimating how many there are
@@ -25,17 +27,18 @@ PROBING = 600  # states tried for the estimate
 class Crossword(Problem[Fill]):
     kind = "crossword"
     start: Fill = ()
+    places_recur = False
 
     def __init__(self, grid: Written, slots: list[Slot], words: list[str]) -> None:
         self.grid, self.slots = grid, slots
         by_length = {size: Lexicon(words, size) for size in {len(slot.cells) for slot in slots}}
         self.lexicons = [by_length[len(slot.cells)] for slot in slots]
-        users: dict[int, list[tuple[int, Having]]] = {}
+        users: dict[int, list[tuple[int, WordsByLetter]]] = {}
         for number, (slot, lexicon) in enumerate(zip(slots, self.lexicons, strict=True)):
             for cell, having in zip(slot.cells, lexicon.having, strict=True):
                 users.setdefault(cell, []).append((number, having))
         # For each slot: the slots that cross it, and the words of both by the shared letter.
-        self.crossings: list[list[tuple[int, Having, Having]]] = [[] for _ in slots]
+        self.crossings: list[list[tuple[int, WordsByLetter, WordsByLetter]]] = [[] for _ in slots]
         for cell in sorted(users):
             for (one, ours), (other, theirs) in permutations(users[cell], 2):
                 self.crossings[one].append((other, ours, theirs))
@@ -106,7 +109,7 @@ class Crossword(Problem[Fill]):
                 return super().whole_graph()
         raise TooLargeError(
             f"the grid has more than {limit:,} partial fills{size}. "
-            "Give some letters in the grid, use a shorter word list, or raise --max-states."
+            "Give some letters in the grid, use a shorter word list, or raise `max_states=`."
         )
 
     def _estimated_states(self) -> int:

@@ -7,7 +7,8 @@ import numpy as np
 
 from toolkit.files.numbers import read_numbers
 from toolkit.files.sheet import Sheet
-from toolkit.model import Array
+from toolkit.model import Array, Unit
+from toolkit.model.costs import EXACT_SUM, as_integers
 from toolkit.problems.graph.directions import is_direction_column
 from toolkit.problems.graph.edges import Edges
 
@@ -35,7 +36,7 @@ def cost_column(edges: Edges, weight: str | None) -> int | None:
     """The column that is named as a cost. Other numbers are never passed over unasked."""
     sheet = edges.sheet
     if weight is not None:
-        return None if str(weight).lower() == "none" else sheet.column(weight, "--weight")
+        return None if str(weight).lower() == "none" else sheet.column(weight, "weight")
     keys = {at: sheet.keys[at] if sheet.header else None for at in edges.attributes}
     named = [
         at
@@ -50,7 +51,7 @@ def cost_column(edges: Edges, weight: str | None) -> int | None:
     if rivals:
         raise sheet.source.error(
             f"the cost could be {' or '.join(map(sheet.title, rivals[:10]))}. "
-            "Pick one with --weight, or give --weight none to count moves."
+            "Pick one with `weight=`, or give `weight='none'` to count moves."
         )
     return None
 
@@ -78,8 +79,7 @@ def reverse_costs(edges: Edges, cost: int | None) -> dict[int, int]:
     return pairs
 
 
-def read_costs(sheet: Sheet, column: int, mark: str | None) -> tuple[Array, int]:
-    """The costs, scaled to integers, and by how many decimal places."""
+def read_costs(sheet: Sheet, column: int, mark: str | None) -> tuple[Array, Unit]:
     cells = sheet.needed(column)
     # The usual column, in one step: with up to 14 digits, doubles scale without error.
     points_are_decimal = mark == "." or (mark is None and sheet.separator != ";")
@@ -87,16 +87,14 @@ def read_costs(sheet: Sheet, column: int, mark: str | None) -> tuple[Array, int]
         points = cells.str.find(".").to_numpy()
         decimals = int(np.where(points < 0, 0, cells.str.len() - points - 1).max(initial=0))
         scaled = cells.astype("float64[pyarrow]").to_numpy(float) * 10**decimals
-        if scaled.max(initial=0) < 1e14 and scaled.sum() < 2**52:
-            return scaled.round().astype(np.int64), decimals
+        if scaled.max(initial=0) < 1e14 and scaled.sum() < EXACT_SUM:
+            return scaled.round().astype(np.int64), Unit(10**decimals)
     numbers = read_numbers(sheet, column, f"the cost in {sheet.title(column)}", mark)
     distinct = dict.fromkeys(numbers)
     if negative := next((number for number in distinct if number < 0), None):
         raise sheet.error(
             numbers.index(negative),
-            f"the cost {negative} is negative. Make it 0 or more, or give --weight none.",
+            f"the cost {negative} is negative. Make it 0 or more, or give `weight='none'`.",
         )
-    decimals = max([0, *(-int(number.as_tuple().exponent) for number in distinct)])
-    exact = {number: int(Fraction(number) * 10**decimals) for number in distinct}
-    costs = [exact[number] for number in numbers]
-    return np.array(costs, np.int64 if sum(costs) < 2**52 else object), decimals
+    exact = {number: Fraction(number) for number in distinct}
+    return as_integers([exact[number] for number in numbers])

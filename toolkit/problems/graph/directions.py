@@ -25,7 +25,7 @@ SAYS_DIRECTED = re.compile(
     r"(?im)(?<!not )(?<!not a )\b(directed|digraph)\b(?! by|\W*(no|false|0)\b)"
     r"|^\W*(asym\b|MatrixMarket.*general)"
 )
-SETTLE = "give --directed or --undirected"
+SETTLE = "give `directed=True` or `undirected=True`"
 
 
 def is_direction_column(key: str) -> bool:
@@ -36,7 +36,7 @@ def ways_of(edges: Edges, directed: bool, undirected: bool) -> Array:
     sheet, source = edges.sheet, edges.sheet.source
     both = np.full(len(edges.tails), BOTH, np.int8)
     if directed and undirected:
-        raise source.error("--directed and --undirected contradict each other. Give one.")
+        raise source.error("`directed=True` and `undirected=True` contradict each other. Give one.")
     if undirected:
         return both
     if edges.ways is not None and (edges.ways != BOTH).any():
@@ -48,10 +48,10 @@ def ways_of(edges: Edges, directed: bool, undirected: bool) -> Array:
         raise sheet.error(int(stated.argmin()), "this row's directions disagree. Correct one.")
     if edges.ways is not None:  # an undirected format keeps its ends in no certain order
         if len(both) and (directed or (stated != BOTH).any()):
-            cause = "--directed cannot apply" if directed else "some edges are marked one-way"
+            cause = "`directed=True` cannot apply" if directed else "some edges are marked one-way"
             raise source.error(
                 f"the graph is undirected, and {cause}. "
-                "Export it as directed, or give --undirected."
+                "Export it as directed, or give `undirected=True`."
             )
         return both
     if directed or ((stated == BOTH).all() and _says_directed(sheet)):

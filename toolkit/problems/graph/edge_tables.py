@@ -26,7 +26,7 @@ ENDS = [
 # These could as well be the names of two nodes.
 WEAK_ENDS = [("start", "end"), ("tail", "head"), ("u", "v"), ("1", "2"), ("a", "b")]
 NOT_NODES = re.compile("valid|effective|date|time|year")  # as in `Valid From` and `Valid To`
-NAME_THEM = "Name the ends with --source-column and --target-column"
+NAME_THEM = "Name the ends with `source_column=` and `target_column=`"
 
 
 def is_header(names: list[str]) -> bool:
@@ -57,13 +57,13 @@ def table_edges(
         raise sheet.error(
             int(short.argmax()),
             "this row is shorter than others, so its cost is empty. Fill it in or, if each row is "
-            "a node and its neighbours, give --layout lists.",
+            "a node and its neighbours, give `layout='lists'`.",
         )
     ends = _end_columns(sheet, weight, source, target)
     if not (is_told or source or weight) and _could_be_lists(sheet, ends):
         raise sheet.source.error(
             "each row could be an edge, or a node and its neighbours. "
-            "Give --layout edges or --layout lists."
+            "Give `layout='edges'` or `layout='lists'`."
         )
     nodes, names = numbered(pd.concat([_end_names(sheet, at) for at in ends]))
     tails, heads = nodes.reshape(2, -1)
@@ -98,7 +98,7 @@ def _with_header_settled(sheet: Sheet, ends_given: bool) -> Sheet:
         raise sheet.error(
             0,
             "this could be an edge, or the numbers that pandas gives to columns. Delete the row, "
-            "or give --source-column 1 --target-column 2 to keep it.",
+            "or give `source_column=1` `target_column=2` to keep it.",
         )
     if below[[0, 1]].isin([name for name in first[:2] if name]).any(axis=None):
         return sheet
@@ -117,7 +117,7 @@ def _with_header_settled(sheet: Sheet, ends_given: bool) -> Sheet:
     raise sheet.error(
         0,
         f"{first[0]} and {first[1]} could be a header or an edge. {NAME_THEM}: by name if this is "
-        "a header, or else as 1 and 2. If this is no graph, give --kind.",
+        "a header, or else as 1 and 2. If this is no graph, give `kind=`.",
     )
 
 
@@ -125,11 +125,11 @@ def _end_columns(
     sheet: Sheet, weight: str | None, source: str | None, target: str | None
 ) -> tuple[int, int]:
     if source is not None and target is not None:
-        return sheet.column(source, "--source-column"), sheet.column(target, "--target-column")
+        return sheet.column(source, "source_column"), sheet.column(target, "target_column")
     keys = sheet.keys or [""] * sheet.width
     pairs = _twins(keys, ENDS + WEAK_ENDS)
     plain = [pair for pair in pairs if (keys[pair[0]], keys[pair[1]]) in ENDS]
-    cost = None if str(weight).lower() == "none" else sheet.column(str(weight), "--weight")
+    cost = None if str(weight).lower() == "none" else sheet.column(str(weight), "weight")
     others = [at for at, key in enumerate(keys) if at != cost and not COST.fullmatch(key)]
     others = others[:2] + [at for at in others[2:] if not UNIT_ALONE.fullmatch(keys[at])]
     if source is None and target is None:
@@ -139,7 +139,7 @@ def _end_columns(
             return others[0], others[1]
     raise sheet.source.error(
         f"no two columns are clearly the ends of an edge: {sheet.titles()}. {NAME_THEM}. "
-        "If this is no graph, give --kind; a list of levels goes to `solve --manifest`."
+        "If this is no graph, give `kind=`; a list of levels goes to `manifest=`."
     )
 
 

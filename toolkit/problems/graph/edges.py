@@ -37,6 +37,7 @@ class Edges:
     ways: Array | None = None
     direction_doubt: str = ""  # why the user must say whether the edges are directed
     aliases: Mapping[str, list[int]] = field(default_factory=dict)  # other names for nodes
+    decimal_mark: str | None = None  # where the format has one
     assumed: Facts = field(default_factory=dict)
 
     @property
@@ -81,7 +82,7 @@ class Drawn:
                     raise sheet.error(edge, f"the node {end!r} is not declared. Add it.")
         pairs = np.array([numbers[end] for ends in self.ends for end in ends], np.int64)
         labels = self._labels(label_column)
-        # A label that is another node's id would make --from mean two things, unless the format
+        # A label that is another node's id would make a name mean two things, unless the format
         # or the user names nodes by their labels.
         clash = any(numbers.get(label, node) != node for node, label in enumerate(labels))
         by_label = all(labels) and max(Counter(labels).values()) == 1
@@ -92,7 +93,9 @@ class Drawn:
             if other:
                 aliases.setdefault(other, []).append(node)
         ways = None if None in self.ways else np.array(self.ways, np.int8)
-        return Edges(names, pairs[::2], pairs[1::2], sheet, (), ways, self.direction_doubt, aliases)
+        return Edges(
+            names, pairs[::2], pairs[1::2], sheet, (), ways, self.direction_doubt, aliases, "."
+        )
 
     def _labels(self, column: str | None) -> list[str]:
         wanted = self.usual_labels if column is None else (column.casefold(),)
@@ -100,7 +103,9 @@ class Drawn:
         names = [name for each in wanted for name in known if name.casefold() == each]
         if column is not None and not names:
             hint = suggest(column, known) or f" They have {listed(known) or 'none'}."
-            raise self.source.error(f"--label-column {column} is no attribute of the nodes.{hint}")
+            raise self.source.error(
+                f"`label_column={column!r}` is no attribute of the nodes.{hint}"
+            )
         return [
             next((values[name].strip() for name in names if values.get(name)), "")
             for values in self.nodes.values()

@@ -45,11 +45,12 @@ def matrix_edges(sheet: Sheet, is_told: bool) -> Edges | None:
     if not is_told and sheet.width <= 3:
         raise sheet.source.error(
             "this could be a matrix, or a row for each edge. "
-            "Give --layout matrix or --layout edges."
+            "Give `layout='matrix'` or `layout='edges'`."
         )
     if not is_told and sheet.first_row[1:] == names[:-1] == sheet.cells[0].tolist()[1:]:
         raise sheet.error(
-            0, "these could be names or costs. Empty the corner for names, or give --layout matrix."
+            0,
+            "these could be names or costs. Empty the corner for names, or give `layout='matrix'`.",
         )
     return replace(_edges(names, sheet), assumed={"numbering": "from 1"})
 

@@ -13,12 +13,12 @@ from toolkit.wording import listed
 
 MISSING = ("NULL", "null", "NaN", "nan", "N/A", "n/a", "<NA>", "\\N")
 TOTAL = "(?i:(grand )?totals?:?)|Sum|All"
-AS_WRITTEN = "give --node-names exact"
+AS_WRITTEN = "give `node_names='exact'`"
 
 
 def with_names_settled(edges: Edges, how: str | None) -> Edges:
     if how not in (None, "exact", "loose"):
-        raise InputError(f"--node-names is {how!r}. Give exact or loose.")
+        raise InputError(f"`node_names=` is {how!r}. Give exact or loose.")
     if how == "exact":
         return edges
     names = pd.Series(edges.names, dtype="str")
@@ -46,7 +46,9 @@ def with_names_settled(edges: Edges, how: str | None) -> Edges:
     if how is None:
         later = np.flatnonzero(keys.duplicated()).tolist()
         pairs = listed([f"{edges.names[firsts[nodes[n]]]!r} and {edges.names[n]!r}" for n in later])
-        question = f"{pairs} could each be one node. If so, give --node-names loose; if not, exact."
+        question = (
+            f"{pairs} could each be one node. If so, give `node_names='loose'`; if not, exact."
+        )
         raise edges.sheet.error(_first_row(edges, later[0]), question)
     return replace(
         edges,

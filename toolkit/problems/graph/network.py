@@ -2,26 +2,26 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
 
 from toolkit.errors import InputError, suggest, too_many_states
-from toolkit.model import Array, Facts, Length, Problem, ProblemGraph
+from toolkit.model import Array, Exact, Facts, Move, Problem, ProblemGraph, Unit
+from toolkit.model.costs import WHOLE
 from toolkit.wording import listed
 
 
 @dataclass(frozen=True, eq=False)
 class Links:
-    """A graph as its file gives it. A cost is `costs[link]` divided by 10 ** `decimals`."""
+    """A graph as its file gives it."""
 
     names: Sequence[str]
     tails: Array
     heads: Array
     directed: bool = False
     costs: Array | None = None
-    decimals: int = 0
+    unit: Unit = WHOLE
     cost_name: str = "none"
     aliases: Mapping[str, list[int]] = field(default_factory=dict)  # other names for nodes
     assumed: Facts = field(default_factory=dict)
@@ -31,36 +31,33 @@ class Network(Problem[str]):
     kind = "graph"
     separator = " > "
 
-    def __init__(self, links: Links, start: int | None, goal: int | None) -> None:
-        self.links, self.names, self._ends = links, links.names, (start, goal)
-        self.has_ends = start is not None and goal is not None
+    def __init__(self, links: Links, start: int | None, goals: Sequence[int]) -> None:
+        self.links, self.names, self._start = links, links.names, start
+        self._goals = {self.names[goal]: goal for goal in goals}
+        direction = "directed" if links.directed else "undirected"
+        self.read_as = {"direction": direction, "cost": links.cost_name} | links.assumed
+        self.has_ends = start is not None and bool(goals)
         if start is not None:
             self.start = self.names[start]
 
     def is_goal(self, state: str) -> bool:
-        goal = self._ends[1]
-        return goal is not None and state == self.names[goal]
+        return state in self._goals
 
-    def moves(self, state: str) -> Iterator[tuple[str, str]]:
-        node = self._numbers[state]
-        for head in self._graph.igraph.successors(node):
-            yield self.names[head], self.names[head]
+    def moves(self, state: str) -> Iterator[Move[str]]:
+        graph = self._graph
+        for edge in graph.igraph.incident(self._numbers[state]):
+            name = self.names[graph.heads[edge]]
+            yield (
+                name,
+                name,
+                1 if graph.costs is None else graph.unit.length(int(graph.costs[edge])),
+            )
 
     def whole_graph(self) -> ProblemGraph:
         return self._graph
 
-    def corridor(self) -> ProblemGraph:
+    def within(self, slack: Exact) -> ProblemGraph:
         return self._graph
-
-    def length(self, cost: int) -> Length:
-        decimals = self.links.decimals
-        while decimals and cost % 10 == 0:
-            cost, decimals = cost // 10, decimals - 1
-        return Decimal(f"{cost}e-{decimals}") if decimals else cost
-
-    def assumptions(self) -> Facts:
-        direction = "directed" if self.links.directed else "undirected"
-        return {"direction": direction, "cost": self.links.cost_name} | self.links.assumed
 
     def facts(self, graph: ProblemGraph) -> Facts:
         degrees = np.bincount(graph.tails, minlength=graph.size)
@@ -80,13 +77,13 @@ class Network(Problem[str]):
     def tidy_answer(self, answer: str) -> str:
         """People list the start too, though it is not a move."""
         start, text = self.start, answer.lstrip("[\"'")
-        longer = (name for name, _ in self.moves(start) if len(name) > len(start))
+        longer = (name for name in self.successors(start) if len(name) > len(start))
         if text.startswith(tuple(longer)) or text.removeprefix(start)[:1].isalnum():
             return answer
         return text.removeprefix(start) if text.startswith(start) else answer
 
     def why_unsolvable(self) -> str:
-        start, goal = (self.names[end] for end in self._ends if end is not None)
+        start, goal = self.start, listed([*self._goals])
         if self.links.directed:
             return f"No path leads from {start} to {goal} along the edges' directions."
         return f"{start} and {goal} are not connected."
@@ -104,10 +101,18 @@ class Network(Problem[str]):
         if not links.directed:
             tails, heads = np.append(tails, heads), np.append(heads, tails)
             costs = None if costs is None else np.append(costs, costs)
-        start, goal = self._ends
-        goals = np.array([] if goal is None else [goal], np.int64)
+        start, goals = self._start, np.array([*self._goals.values()], np.int64)
         return ProblemGraph(
-            size, tails, heads, heads, self.names, self.names.__getitem__, start, goals, costs
+            size,
+            tails,
+            heads,
+            heads,
+            self.names,
+            self.names.__getitem__,
+            start,
+            goals,
+            costs,
+            links.unit,
         )
 
 
@@ -124,10 +129,11 @@ def _cheapest(links: Links) -> tuple[Array, Array, Array | None]:
     return tails[order[firsts]], heads[order[firsts]], costs
 
 
-def find_node(links: Links, name: object, place: str) -> int:
+def find_node(links: Links, name: object, file: str, option: str) -> int:
     """The node with that name or alias; failing that, in another letter case, or without the
     brackets that end it."""
     text = str(name)
+    place = f"{file}: `{option}={text!r}`"
     if text in links.names:
         return links.names.index(text)
     known = {**links.aliases, **{each: [node] for node, each in enumerate(links.names)}}
@@ -138,6 +144,6 @@ def find_node(links: Links, name: object, place: str) -> int:
             return found.pop()
         if found:
             names = listed(sorted(links.names[node] for node in found))
-            raise InputError(f"{place} {text}: several nodes are called so. Give one of {names}.")
+            raise InputError(f"{place}: several nodes are called so. Give one of {names}.")
     hint = suggest(text, known) or f" The nodes have names such as {links.names[0]!r}."
-    raise InputError(f"{place} {text}: there is no such node.{hint}")
+    raise InputError(f"{place}: there is no such node.{hint}")

@@ -8,7 +8,7 @@ from math import sqrt
 import numpy as np
 
 from toolkit.errors import TooLargeError
-from toolkit.model import Array, Length, ProblemGraph
+from toolkit.model import Array, Cost, ProblemGraph, Unit
 from toolkit.model.looks import Cell, Fence, Terrain
 
 Step = tuple[int, int, int]
@@ -19,6 +19,17 @@ DIAGONAL = {"NE": (0, -1, 1), "NW": (0, -1, -1), "SE": (0, 1, 1), "SW": (0, 1, -
 
 # Their ratio is so close to √2 that sums order and tie exactly below STRAIGHT_COST moves.
 STRAIGHT_COST, DIAGONAL_COST = 470_832, 665_857
+
+
+class Diagonals(Unit):
+    """A cost is a sum of straight and diagonal moves, and shows how many there are of each."""
+
+    def length(self, cost: int) -> Cost:
+        if cost >= STRAIGHT_COST**2:
+            raise TooLargeError(f"diagonal paths are exact only below {STRAIGHT_COST:,} moves.")
+        diagonals = cost * pow(DIAGONAL_COST, -1, STRAIGHT_COST) % STRAIGHT_COST
+        straights = (cost - diagonals * DIAGONAL_COST) // STRAIGHT_COST
+        return straights + diagonals * sqrt(2) if diagonals else straights
 
 
 def moved(cell: Cell, step: Step) -> Cell:
@@ -78,14 +89,12 @@ class Grid:
             return "a wall lies between the cells"
         return None
 
-    def length(self, cost: int) -> Length:
-        if not self.diagonal:
-            return cost
-        if cost >= STRAIGHT_COST**2:
-            raise TooLargeError(f"diagonal paths are exact only below {STRAIGHT_COST:,} moves.")
-        diagonals = cost * pow(DIAGONAL_COST, -1, STRAIGHT_COST) % STRAIGHT_COST
-        straights = (cost - diagonals * DIAGONAL_COST) // STRAIGHT_COST
-        return straights + diagonals * sqrt(2) if diagonals else straights
+    def step_cost(self, step: Step) -> int:
+        return 1 if not self.diagonal else DIAGONAL_COST if all(step[1:]) else STRAIGHT_COST
+
+    @property
+    def unit(self) -> Unit:
+        return Diagonals(STRAIGHT_COST) if self.diagonal else Unit()
 
     @cached_property
     def open_cells(self) -> Array:
@@ -111,7 +120,7 @@ class Grid:
         steps = list(self.steps.values())
         tails, moves = np.nonzero(np.stack([padded.allows(cells, step) for step in steps], axis=1))
         offsets = np.array([padded.offset(step) for step in steps])
-        costs = np.array([DIAGONAL_COST if all(step[1:]) else STRAIGHT_COST for step in steps])
+        costs = np.array([self.step_cost(step) for step in steps])
         return ProblemGraph(
             size=len(cells),
             tails=np.ascontiguousarray(tails),
@@ -122,6 +131,7 @@ class Grid:
             start=int(self.vertices([self.start])[0]) if self.start else None,
             goals=self.vertices(self.goals),
             costs=costs[moves] if self.diagonal else None,
+            unit=self.unit,
         )
 
 

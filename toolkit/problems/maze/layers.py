@@ -160,6 +160,7 @@ class Layers:
             start=int(zero[cells.start]),
             goals=_runs((zero + low)[cells.goals], widths[cells.goals]),
             costs=None if cells.costs is None else np.repeat(cells.costs[edges], runs),
+            unit=cells.unit,
             spent=_runs(low, widths),
         )
 

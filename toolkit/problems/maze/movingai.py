@@ -29,8 +29,6 @@ class Scenario(NamedTuple):
 
 
 def recognises(source: Source) -> bool:
-    if source.suffix == ".scen":
-        raise source.error("this file lists scenarios. Give it to `toolkit solve`, on its own.")
     return bool(HEADER.search(source.text[:1024]))
 
 

@@ -89,7 +89,7 @@ def _joined(source: Source, rows: list[Row], split: list[list[str]]) -> list[Row
     return [Row(row.line, cells) for row, cells in zip(rows, joined, strict=True)]
 
 
-def unpasted(source: Source, rows: list[Row]) -> list[Row]:
+def split_pasted_rows(source: Source, rows: list[Row]) -> list[Row]:
     """A web page joins rows with spaces: all of a cube's, or those of each slice."""
     lines = [(row.line, row.cells.split()) for row in rows if row.cells.strip()]
     if any(len(words) < 2 or min(map(len, words)) < 2 for _, words in lines):

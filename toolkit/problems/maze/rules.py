@@ -9,14 +9,17 @@ from math import inf
 import numpy as np
 
 from toolkit.errors import too_many_states
-from toolkit.model import MAX_STATES, Facts, Length, Path, Problem, ProblemGraph
+from toolkit.model import MAX_STATES, Facts, Move, Path, Problem, ProblemGraph
+from toolkit.model.abilities import Budgeted, PathFigures
 from toolkit.model.looks import Cell, Spot, Terrain
 from toolkit.problems.maze.grid import Grid, moved
 from toolkit.problems.maze.layers import Layers, Position
 
 
-class Maze(Problem[Position]):
+class Maze(Problem[Position], Budgeted, PathFigures):
     kind = "maze"
+    budget_name = "permeability"
+    places_recur = False
     path_columns = ("permeability_used",)
     place_columns = ("slice", "row", "column")
 
@@ -32,13 +35,17 @@ class Maze(Problem[Position]):
     def is_goal(self, state: Position) -> bool:
         return state.cell in self.goals
 
-    def moves(self, state: Position) -> Iterator[tuple[str, Position]]:
+    def moves(self, state: Position) -> Iterator[Move[Position]]:
         for label, step in self.grid.steps.items():
             if not self.grid.obstacle(state.cell, step):
                 cell = moved(state.cell, step)
                 used = state.used + (int(self.grid.terrain[cell]) == Terrain.PERMEABLE)
                 if used <= self.budget:
-                    yield label, Position(cell, used)
+                    yield (
+                        label,
+                        Position(cell, used),
+                        self.grid.unit.length(self.grid.step_cost(step)),
+                    )
 
     def whole_graph(self) -> ProblemGraph:
         if self.grid.start:
@@ -56,9 +63,6 @@ class Maze(Problem[Position]):
         )
         return layers.corridor(self.budget, self.max_states)
 
-    def length(self, cost: int) -> Length:
-        return self.grid.length(cost)
-
     def budgets(self) -> Iterator["Maze"]:
         self.require_ends()
         for budget in range(self._layers.last_useful_budget + 1):
@@ -73,7 +77,7 @@ class Maze(Problem[Position]):
         layers = [graph.size] if graph.spent is None else np.bincount(graph.spent).tolist()
         return {"by_layer": layers}
 
-    def columns(self, path: Path) -> tuple[int]:
+    def path_cells(self, path: Path) -> tuple[int]:
         return (path.end.used,)
 
     def state_name(self, state: Position) -> str:
@@ -92,7 +96,7 @@ class Maze(Problem[Position]):
     def why_unsolvable(self) -> str:
         if (least := self._layers.anywhere.least_budget) == inf:
             return "The goal is sealed off: no budget reaches it."
-        return f"The goal needs a permeability budget of at least {least:.0f} (-k {least:.0f})."
+        return f"The goal needs a permeability budget of at least {least:.0f}."
 
     def why_illegal(self, state: Position, move: str) -> str:
         if (step := self.grid.steps.get(move.upper())) is None:

@@ -11,8 +11,9 @@ from toolkit.files.source import Source
 from toolkit.model import Array
 from toolkit.model.looks import Terrain
 from toolkit.problems.maze.grid import Grid
-from toolkit.problems.maze.legend import GOAL, START, USUAL, symbols_for
-from toolkit.problems.maze.rows import GAPS, Row, maze_rows, unpasted, without_gaps
+from toolkit.problems.maze.legend import USUAL, symbols_for
+from toolkit.problems.maze.marks import Marked
+from toolkit.problems.maze.rows import GAPS, Row, maze_rows, split_pasted_rows, without_gaps
 from toolkit.wording import counted
 
 # What web pages and word processors make of runs of hyphens, dots and spaces.
@@ -21,7 +22,7 @@ TYPESET = {"–": "--", "—": "---", "…": "...", "\xa0": " "}
 
 def recognises(source: Source) -> bool:
     """Mostly maze characters, or unbroken rows, which no table has."""
-    if source.suffix in (".json", ".gml", ".gr", ".graphml", ".gexf", ".xml", ".adjlist"):
+    if source.suffix in (".json", ".xml"):
         return False
     sample = source.text[:8192]
     rows = [row.cells.strip() for row in maze_rows(sample, symbols_for(None))]
@@ -44,7 +45,7 @@ def read_grid(source: Source, legend: str | Mapping[str, str] | None, start_give
     rows = without_gaps(source, maze_rows(text, symbols), symbols)
     # The contest's alphabet has no space, so there a space comes from pasting.
     if legend is None and "#" not in text and "█" not in text and re.search("[-0]", text):
-        rows = unpasted(source, rows)
+        rows = split_pasted_rows(source, rows)
     else:
         symbols.setdefault(" ", Terrain.FLOOR)
     marks = set().union(*(row.cells.rstrip() for row in rows))
@@ -56,19 +57,14 @@ def read_grid(source: Source, legend: str | Mapping[str, str] | None, start_give
         _require_no_rule(source, rows)
     slices = _slices(source, _squared(source, rows, marks - symbols.keys(), spaces_count))
     rows = [row for level in slices for row in level]
-    cells = "".join(row.cells for row in rows).translate(str.maketrans(symbols))
-    codes = np.frombuffer(cells.encode(), np.uint8).reshape(len(slices), len(slices[0]), -1)
-    starts, goals = (
-        [(level, row, column) for level, row, column in np.argwhere(codes == mark).tolist()]
-        for mark in (START, GOAL)
-    )
-    if len(starts) > 1 and not start_given:
-        first, second = (slices[level][row].line for level, row, _ in starts[:2])
-        raise source.error(f"a second start; the first is on line {first}. Keep one S.", second)
-    terrain = np.where(codes >= START, np.uint8(Terrain.FLOOR), codes)
+    names = sorted(set().union(*(row.cells for row in rows)))
+    cells = "".join(row.cells for row in rows).translate({ord(m): n for n, m in enumerate(names)})
+    numbers = np.frombuffer(cells.encode("utf-16-le"), np.uint16)
+    shape, lines = (len(slices), len(slices[0]), -1), [row.line for row in rows]
+    grid = Marked(source, numbers.reshape(shape), names, lines).grid(symbols, start_given)
     if spaces_count:
-        _require_clear_margins(source, text.split("\n"), rows, terrain)
-    return Grid(terrain, starts[0] if starts else None, goals)
+        _require_clear_margins(source, text.split("\n"), rows, grid.terrain)
+    return grid
 
 
 def _require_no_row_of_spaces(source: Source, rows: list[Row]) -> None:
@@ -128,7 +124,7 @@ def _squared(source: Source, rows: list[Row], strangers: set[str], spaces_count:
             column = min(map(cells.index, unknown))
             raise source.error(
                 f"unknown character {cells[column]!r} in column {column + 1}. Use 0 or # for a "
-                "wall, - or . for floor, P, S and G, or give it a meaning with --legend.",
+                "wall, - or . for floor, P, S and G, or give it a meaning with `legend=`.",
                 line,
             )
         cells = cells.ljust(min(width, len(written))) if spaces_count and cells else cells

@@ -8,7 +8,7 @@ import numpy as np
 
 from toolkit.errors import InputError
 from toolkit.model import Array
-from toolkit.model.graph import directed_graph
+from toolkit.model.forests import cycles, forest
 from toolkit.problems.org.chart import VACANT, Chart, nearest_remaining
 from toolkit.problems.org.ids import TOP_MARKERS, Ids, as_text
 from toolkit.problems.org.roster import Roster
@@ -77,13 +77,13 @@ def _apply(chart: Chart, parents: Array, removed: Array, change: Change) -> None
 
 
 def _require_acyclic(chart: Chart, parents: Array) -> None:
-    posts = np.flatnonzero(parents >= 0)
-    if cycle := directed_graph(chart.size, posts, parents[posts]).feedback_arc_set():
-        members = [int(posts[cycle[0]])]
-        while (above := int(parents[members[-1]])) != members[0]:
-            members.append(above)
+    for members in cycles(forest(parents)) or _own_managers(parents):
         raise InputError(
             f"{chart.name}: the changes make a cycle of "
             f"{listed([chart.ids.names[post] for post in members])}. A team moves with its "
             "manager, so also move the new manager out of that team."
         )
+
+
+def _own_managers(parents: Array) -> list[list[int]]:
+    return [[post] for post in np.flatnonzero(parents == np.arange(len(parents))).tolist()]

@@ -9,7 +9,7 @@ import numpy as np
 
 from toolkit.errors import InputError, suggest
 from toolkit.model import Array, Facts
-from toolkit.model.graph import forest
+from toolkit.model.forests import by_layer
 from toolkit.problems.org.ids import Ids, as_list, as_text
 from toolkit.problems.org.roster import Roster
 
@@ -31,7 +31,7 @@ class Chart:
         roster.require_sound()
         people = roster.posts >= 0
         if not people.any():
-            raise roster.sheet.source.error("no row has an id. Name its column with --id-column.")
+            raise roster.sheet.source.error("no row has an id. Name its column with `id_column=`.")
         parents = np.empty(len(roster.ids.names), np.int64)
         parents[roster.posts[people]] = roster.managers[people]
         source = roster.sheet.source
@@ -62,8 +62,7 @@ class Chart:
     @cached_property
     def layers(self) -> Array:
         """Each post's layer; a top's is 1."""
-        _, starts, _ = self._ranked
-        return self._by_post(np.repeat(np.arange(len(starts) - 1), np.diff(starts)))
+        return self._by_post(self._ranked[1])
 
     @cached_property
     def direct_reports(self) -> Array:
@@ -85,16 +84,16 @@ class Chart:
         return self._by_post(np.array(positions))
 
     @cached_property
-    def _ranked(self) -> tuple[Array, list[int], Array]:
-        """In breadth-first order: each post's rank, where each layer starts, each rank's manager.
+    def _ranked(self) -> tuple[Array, Array, Array]:
+        """Each post's rank in breadth-first order, and each rank's layer and manager. Rank 0 is
+        above all the tops.
 
         Loops in this order read memory in sequence, which matters with a million posts.
         """
-        order, starts, _ = forest(self.parents).bfs(self.size)
-        posts = np.array(order)
-        ranks = np.empty_like(posts)
-        ranks[posts] = np.arange(len(posts))
-        return ranks[:-1], starts, np.append(-1, ranks[self.parents[posts[1:]]])
+        posts, layers = by_layer(self.parents)
+        ranks = np.zeros(self.size + 1, np.int64)
+        ranks[posts] = np.arange(1, self.size + 1)
+        return ranks[:-1], np.append(0, layers), np.append(-1, ranks[self.parents[posts]])
 
     @cached_property
     def _team_sizes(self) -> Array:

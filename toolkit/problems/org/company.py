@@ -1,6 +1,6 @@
 """Degrees of separation in a chart from which people are removed."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -45,6 +45,7 @@ class Company:
         self._ends = np.append(0, self._positions[posts] + chart.total_reports[posts] + 1)
         self._removed = np.append(False, chart.vacant[posts])
         self._highest = _sparse_table(self._parents)
+        self._levels = np.frexp(np.arange(chart.size + 1))[1]  # each gap's length in bits
         self._up = list(range(chart.size + 1))
         self._fenwick = [0] * (chart.size + 2)
         self._pending: list[int] = []  # removals that only single questions need counted
@@ -64,11 +65,7 @@ class Company:
 
     def separation(self, a: Person, b: Person) -> Separation:
         first, last = sorted((self._position(a), self._position(b)))
-        common = first
-        if first != last:
-            level = (last - first).bit_length() - 1
-            highest = self._highest[level]
-            common = min(highest.item(first + 1), highest.item(last + 1 - (1 << level)))
+        common = int(self._common(first, last, min))
         if common == 0:
             return Separation(None, None, None)
         while self._pending:
@@ -96,11 +93,9 @@ class Company:
         if (gone := self._removed[asked]).any():
             raise self._was_removed(posts[gone.argmax()])
         first, last = np.sort(asked.reshape(-1, 2), axis=1).T
-        level = np.log2(np.maximum(last - first, 1)).astype(int)
-        windows = np.minimum(first + 1, last), last + 1 - (1 << level)
-        common = np.minimum(*(self._highest[level, window] for window in windows))
+        common = self._common(first, last, np.minimum)
         closed = self._removed & (self._parents > 0)
-        common = nearest_remaining(self._parents, closed)[np.where(first == last, first, common)]
+        common = nearest_remaining(self._parents, closed)[common]
         marks = np.append(closed, 0) - np.bincount(self._ends[closed], minlength=len(closed) + 1)
         depths = self._depths - np.cumsum(marks)[:-1]
         distance = pd.Series(depths[first] + depths[last] - 2 * depths[common], dtype="Int64")
@@ -116,6 +111,16 @@ class Company:
                 "common_manager": names.take(managers, allow_fill=True),
             }
         )
+
+    def _common(self, first: Any, last: Any, least: Callable[[Any, Any], Any]) -> Any:
+        """The common manager of two positions, or of two arrays of them, before any removal.
+
+        It is the least parent of the positions after `first` and up to `last`. Two runs of the
+        sparse table cover those: 4 to 9 is 4 to 7 and 6 to 9.
+        """
+        level = self._levels[last - first]
+        runs = self._highest[level, first + 1], self._highest[level, last + 1 - (1 << level >> 1)]
+        return least(first, least(*runs))
 
     def _vacate(self, position: int) -> None:
         if not self._removed[position]:
@@ -151,14 +156,10 @@ class Company:
 
 
 def _sparse_table(values: Array) -> Array:
-    """Row k holds the least of each 2**k values in a run.
-
-    After one position and up to another, the least parent is their common manager.
-    """
-    table = np.empty((len(values).bit_length(), len(values)), np.int32)
-    table[0] = values
-    for level in range(1, len(table)):
-        half = 1 << level - 1
-        table[level] = table[level - 1]
+    """Rows 0, 1, 2, 3... hold the least of each run of 0, 1, 2, 4... values."""
+    table = np.full((len(values).bit_length() + 1, len(values) + 1), len(values), np.int32)
+    table[1, :-1] = values
+    for level in range(2, len(table)):
+        half = 1 << level - 2
         table[level, :-half] = np.minimum(table[level - 1, :-half], table[level - 1, half:])
     return table

@@ -118,8 +118,8 @@ class Match:
 def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> Match:
     """The reading that the data bears out. Where two do and they differ, ask."""
     keys, named = sheet.keys, id_name is not None
-    ids = _candidates(sheet, id_name, "--id-column", columns.ID_OR_NAME, 0)
-    managers = _candidates(sheet, manager_name, "--manager-column", columns.MANAGER, 1)
+    ids = _candidates(sheet, id_name, "id_column", columns.ID_OR_NAME, 0)
+    managers = _candidates(sheet, manager_name, "manager_column", columns.MANAGER, 1)
     if sheet.header and sheet.width == 2 and len(ids) + len(managers) == 1:
         ids, managers = ids or [1 - managers[0]], managers or [1 - ids[0]]
     for column in managers if len(managers) == 1 else ():
@@ -148,10 +148,10 @@ def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> M
 
 
 def _candidates(
-    sheet: Sheet, name: str | None, flag: str, usual: re.Pattern[str], place: int
+    sheet: Sheet, name: str | None, option: str, usual: re.Pattern[str], place: int
 ) -> list[int]:
     if name is not None:
-        return [sheet.column(name, flag)]
+        return [sheet.column(name, option)]
     if sheet.header is None:
         return [place] if place < sheet.width else []
     return columns.called(sheet.keys, usual)
@@ -194,14 +194,14 @@ def _unclear(sheet: Sheet, rivals: list[Match]) -> InputError:
     if len(managers) > 1:
         return sheet.source.error(
             f"{' and '.join(map(sheet.title, managers))} name different managers. "
-            f"Give --manager-column one of: {sheet.titles()}."
+            f"Give `manager_column=` one of: {sheet.titles()}."
         )
     if rivals:
         return sheet.source.error(
             f"the managers could be ids from {sheet.titles(m.id_columns[0] for m in rivals)}. "
-            "Pick one with --id-column."
+            "Pick one with `id_column=`."
         )
     return sheet.source.error(
         f"it is not clear which columns hold the id and the manager: {sheet.titles()}. "
-        "Name them with --id-column and --manager-column."
+        "Name them with `id_column=` and `manager_column=`."
     )

@@ -13,9 +13,10 @@ import pandas as pd
 from toolkit.files.numbers import is_number
 from toolkit.files.sheet import Sheet, numbered
 from toolkit.files.sheets import read_sheet
-from toolkit.files.source import Source
+from toolkit.files.source import Source, is_stream
 from toolkit.files.spelling import ROUNDED, intact_names
 from toolkit.model import Array
+from toolkit.model.forests import cycles
 from toolkit.model.graph import directed_graph
 from toolkit.notes import note
 from toolkit.problems.org import columns
@@ -59,6 +60,8 @@ class Roster:
     ) -> None:
         if isinstance(source, str | PathLike):
             source = Source.read(source, encoding)
+        elif is_stream(source):
+            source = Source.of_stream(source, encoding)
         is_header = columns.header_test(id_column, manager_column)
         table = read_sheet(source, is_header, sheet=sheet, separator=separator)
         table = _with_header_settled(table, id_column, manager_column)
@@ -67,7 +70,7 @@ class Roster:
         # `match` has the ids by which managers are written, and `own` those that the user wants.
         self.match = own = _without_asides(find_match(table, id_column, manager_column))
         self.sheet, self.manager_column = own.sheet, own.manager_column
-        wanted = own.id_columns if id_column is None else (table.column(id_column, "--id-column"),)
+        wanted = own.id_columns if id_column is None else (table.column(id_column, "id_column"),)
         if wanted != own.id_columns:
             own = Match(self.sheet, wanted, self.manager_column)
         self.own = own
@@ -122,9 +125,9 @@ class Roster:
             row = int(np.argmax(self.sheet.cells.index == found[0].lines[0]))
             if not self.match.known and found[0].defect == "unknown_manager" and found[1:]:
                 ids = self.sheet.titles(self.id_columns)
-                more = f" No manager is among the ids in {ids}: check --manager-column."
+                more = f" No manager is among the ids in {ids}: check `manager_column=`."
             raise self.sheet.error(
-                row, f"{found[0].detail}{more} Run `toolkit org check` on the file for the list."
+                row, f"{found[0].detail}{more} Run `org_check` on the file for the list."
             )
 
     def _row_defects(self) -> Iterator[Defect]:
@@ -161,19 +164,13 @@ class Roster:
         # Edges lead down, and everyone without a known manager hangs from one extra vertex.
         above = np.where(managers < 0, size, managers)
         graph = directed_graph(size + 1, above[rows], posts[rows])
-        if graph.is_dag():
+        if not (groups := cycles(graph)):
             return
-        clusters = np.array(graph.connected_components("strong").membership)
-        in_cycle = np.bincount(clusters)[clusters] > 1
-        cycles = defaultdict(list)
-        for post in np.flatnonzero(in_cycle).tolist():
-            cycles[clusters[post]].append(post)
-        for members in cycles.values():
+        for members in groups:
             yield self._defect("cycle", members, f"{self._listed(members)} manage one another.")
-        attached = set(graph.subcomponent(size, mode="out"))
-        graph.add_edges((size, members[0]) for members in cycles.values())
-        below = sorted(set(graph.subcomponent(size, mode="out")) - attached)
-        if cut_off := [post for post in below if not in_cycle[post]]:
+        accounted = set(graph.subcomponent(size, mode="out")).union(*groups)
+        graph.add_edges((size, members[0]) for members in groups)
+        if cut_off := sorted(set(graph.subcomponent(size, mode="out")) - accounted):
             detail = f"Cut off from the top, below a cycle: {self._listed(cut_off)}."
             yield self._defect("cut_off", cut_off, detail)
 

@@ -6,9 +6,16 @@ from typing import Any
 
 from toolkit.files.source import Source
 from toolkit.files.spec import Spec, is_spec
-from toolkit.problems.boards import Written, option_board, parse_board, spec_board
-from toolkit.problems.tiles.packing import BLANK
-from toolkit.problems.tiles.rules import Tiles
+from toolkit.model import Problem
+from toolkit.problems.boards import (
+    BLANK,
+    Written,
+    option_board,
+    parse_board,
+    spec_board,
+    split_board,
+)
+from toolkit.problems.options import Goals, Start
 from toolkit.wording import listed
 
 NUMBERS_ONLY = re.compile(r"[0-9._\s,;|/\[\]()\"]*")
@@ -16,45 +23,45 @@ NUMBERS_ONLY = re.compile(r"[0-9._\s,;|/\[\]()\"]*")
 
 def recognises(source: Source, options: dict[str, Any]) -> bool:
     """A plain file of the numbers 1, 2, 3... and a blank, or a square of nearly those."""
-    of_others = options.keys() - {"start", "goal"}
-    if not source.is_text or len(source.data) > 20_000 or of_others or source.suffix == ".adjlist":
+    if not source.is_text or len(source.data) > 20_000:
         return False
     text = _plain_board(source.text)
     if not NUMBERS_ONLY.fullmatch(text):
         return False
-    rows = [re.findall("[0-9._]+", line) for line in re.split("[/\n]", text)]
-    rows = [list(row[0]) if len(row) == 1 else row for row in rows if row]
+    rows = split_board(text)
     cells = [_tile(cell) for row in rows for cell in row]
     slips = len({BLANK, *map(str, range(1, len(cells)))} - set(cells))
     return len(cells) > 3 and slips <= (len(rows) == len(rows[0]) > 2)
 
 
-def read(source: Source, *, start: str | None = None, goal: str | None = None) -> Tiles:
-    last = None
+def read(source: Source, *, start: Start = None, goals: Goals = ()) -> Problem[Any]:
+    from toolkit.problems.tiles.rules import Tiles
+
+    lasts = []
     if is_spec(source):
         spec = Spec(source).allow("start", "goal")
         first = spec_board(spec, "start")
-        last = spec_board(spec, "goal") if "goal" in spec.values else None
+        lasts = [spec_board(spec, "goal")] if "goal" in spec.values else []
     else:
         first = _squared(parse_board(_plain_board(source.text), f"{source.name}: the board"))
     if start is not None:
-        first = option_board(start, f"{source.name}: --from", first)
-    if goal is not None:
-        last = option_board(goal, f"{source.name}: --to", first)
+        first = option_board(start, f"{source.name}: `start=`", first)
+    lasts = [option_board(goal, f"{source.name}: `goal=`", first) for goal in goals] or lasts
     first = with_one_blank(first)
-    last = _in_order(first) if last is None else with_one_blank(last)
-    last.require_shape_of(first)
-    if Counter(first.cells) != Counter(last.cells):
-        first, last = (
-            board._replace(cells=tuple(map(str.upper, board.cells))) for board in (first, last)
+    lasts = [*map(with_one_blank, lasts)] or [_in_order(first)]
+    if any(Counter(first.cells) != Counter(last.cells) for last in lasts):
+        first, *lasts = (
+            board._replace(cells=tuple(map(str.upper, board.cells))) for board in (first, *lasts)
         )
-    if extra := Counter(last.cells) - Counter(first.cells):
-        missing = Counter(first.cells) - Counter(last.cells)
-        raise last.error(
-            f"has different tiles from the start: it adds {listed([*extra.elements()])} and "
-            f"lacks {listed([*missing.elements()])}. Give both the same tiles."
-        )
-    return Tiles(first.cells, last.cells, first.columns)
+    for last in lasts:
+        last.require_shape_of(first)
+        if extra := Counter(last.cells) - Counter(first.cells):
+            missing = Counter(first.cells) - Counter(last.cells)
+            raise last.error(
+                f"has different tiles from the start: it adds {listed([*extra.elements()])} and "
+                f"lacks {listed([*missing.elements()])}. Give both the same tiles."
+            )
+    return Tiles(first.cells, [last.cells for last in lasts], first.columns)
 
 
 def _plain_board(text: str) -> str:
@@ -98,6 +105,6 @@ def _in_order(start: Written) -> Written:
     if missing := [cell for cell in cells if cell not in start.cells]:
         raise start.error(
             f"has no goal, and is not numbered 1 to {len(cells) - 1}: it lacks {listed(missing)}. "
-            "Correct the numbers, or give a `goal` or --to."
+            "Correct the numbers, or give `goal=`."
         )
     return start._replace(cells=cells)

@@ -7,16 +7,16 @@ Each cell is a field of `bits` bits, cell 0 lowest, that holds its tile's number
 Boards of over 64 bits are Python integers in object arrays, and the same code serves them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 import numpy as np
 
 from toolkit.model import Array, ProblemGraph
+from toolkit.problems.boards import BLANK
 
 Cells = tuple[str, ...]
 
-BLANK = "."
 SLIDES = {"D": (1, 0), "L": (0, -1), "R": (0, 1), "U": (-1, 0)}  # the tile's rows and columns
 
 
@@ -55,14 +55,14 @@ class Packing:
     def neighbours(self, boards: Array) -> Array:
         return np.concatenate([after for _, after in self.slide(boards)])
 
-    def graph(self, boards: Array, start: Cells, goal: Cells) -> ProblemGraph:
+    def graph(self, boards: Array, start: Cells, goals: Sequence[Cells]) -> ProblemGraph:
         """The given boards, which must be sorted, and every move between two of them."""
         tails, heads = [], []
         for able, after in self.slide(boards):
             places, present = find(boards, after)
             tails.append(able[present])
             heads.append(places[present])
-        goals, reached = find(boards, self.pack(goal))
+        ends, reached = find(boards, np.concatenate([*map(self.pack, goals)]))
         return ProblemGraph(
             size=len(boards),
             tails=np.concatenate(tails),
@@ -71,7 +71,7 @@ class Packing:
             labels=list(SLIDES),
             state=lambda vertex: self.unpack(int(boards[vertex])),
             start=int(boards.searchsorted(self.pack(start))[0]),
-            goals=goals[reached],
+            goals=ends[reached],
         )
 
     def _low_bits(self, down: int, right: int) -> int:

@@ -18,7 +18,8 @@ from toolkit import progress
 from toolkit.errors import InputError
 from toolkit.files.output import whole_file
 from toolkit.model import Array
-from toolkit.problems.tiles.packing import BLANK, SLIDES, Cells, Packing
+from toolkit.problems.boards import BLANK
+from toolkit.problems.tiles.packing import SLIDES, Cells, Packing
 from toolkit.problems.tiles.search import LowerBound
 
 GROUP = 6

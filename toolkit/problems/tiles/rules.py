@@ -1,16 +1,20 @@
 """A tile slides into the blank beside it. The move is named by the way that the *tile* goes."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from math import factorial, prod
 
+import numpy as np
+
 from toolkit.errors import TooLargeError, too_many_states
-from toolkit.model import Facts, Path, Problem, ProblemGraph
+from toolkit.files.columns import Code
+from toolkit.model import Array, Facts, Path, Problem, ProblemGraph
+from toolkit.model.abilities import PathFigures
 from toolkit.model.looks import Board, Square
-from toolkit.problems.boards import write_board
+from toolkit.problems.boards import BLANK, write_board
 from toolkit.problems.tiles import search
-from toolkit.problems.tiles.packing import BLANK, SLIDES, Cells, Packing
+from toolkit.problems.tiles.packing import SLIDES, Cells, Packing
 
 # Boards that meet within this many states are not worth loading pattern tables for.
 SHALLOW_STATES = 50_000
@@ -24,19 +28,19 @@ def checksum(moves: Iterable[str]) -> int:
     return total
 
 
-class Tiles(Problem[Cells]):
+class Tiles(Problem[Cells], PathFigures):
     kind = "tiles"
     separator = ""
-    path_columns = ("checksum",)
+    path_columns = (Code("checksum"),)
 
-    def __init__(self, start: Cells, goal: Cells, width: int) -> None:
-        self.start, self.goal = start, goal
+    def __init__(self, start: Cells, goals: Sequence[Cells], width: int) -> None:
+        self.start, self.goals, self.goal = start, list(dict.fromkeys(goals)), goals[0]
         self.height, self.width = len(start) // width, width
         self.distinct = len(set(start)) == len(start)
         self.in_line = min(self.height, self.width) == 1
 
     def is_goal(self, state: Cells) -> bool:
-        return state == self.goal
+        return state in self.goals
 
     def moves(self, state: Cells) -> Iterator[tuple[str, Cells]]:
         blank = state.index(BLANK)
@@ -56,45 +60,45 @@ class Tiles(Problem[Cells]):
         arrangements = factorial(cells) // prod(map(factorial, Counter(self.start).values()))
         return arrangements // 2 if self.distinct else arrangements
 
-    @cached_property
-    def parity_forbids(self) -> bool:
+    def parity_forbids(self, goal: Cells) -> bool:
         """Each move swaps two cells and moves the blank one step, so the two parities agree."""
         if not self.distinct or self.in_line:
             return False
-        homes = [self.goal.index(tile) for tile in self.start]
+        homes = [goal.index(tile) for tile in self.start]
         swaps = sum(later < home for at, home in enumerate(homes) for later in homes[at:])
-        blanks = (divmod(board.index(BLANK), self.width) for board in (self.start, self.goal))
+        blanks = (divmod(board.index(BLANK), self.width) for board in (self.start, goal))
         return (swaps + sum(map(sum, blanks))) % 2 == 1
 
     def whole_graph(self) -> ProblemGraph:
         if self.space_size > self.max_states:
             raise too_many_states(self.max_states, "the whole puzzle")
         boards = search.everything(self._packing, self.start)
-        return self._packing.graph(boards, self.start, self.goal)
+        return self._packing.graph(boards, self.start, self.goals)
 
     def corridor(self) -> ProblemGraph:
-        if self.parity_forbids:
+        if not (goals := [goal for goal in self.goals if not self.parity_forbids(goal)]):
             return ProblemGraph.dead_end(self.start)
-        packing, ends = self._packing, (self.start, self.goal)
+        boards = search.distinct(np.concatenate([self._boards_towards(goal) for goal in goals]))
+        if len(boards) > self.max_states:
+            raise too_many_states(self.max_states, "the corridor of shortest paths")
+        return self._packing.graph(boards, self.start, goals)
+
+    def _boards_towards(self, goal: Cells) -> Array:
+        packing, ends = self._packing, (self.start, goal)
         has_bound = self.distinct and not self.in_line and 9 < len(self.start) <= 16
         try:
-            boards = search.meeting(
-                packing, *ends, SHALLOW_STATES if has_bound else self.max_states
-            )
+            return search.meeting(packing, *ends, SHALLOW_STATES if has_bound else self.max_states)
         except TooLargeError:
             if not has_bound:
                 raise
-            from toolkit.problems.tiles.patterns import lower_bounds
+        from toolkit.problems.tiles.patterns import lower_bounds
 
-            boards = search.bounded(packing, *ends, lower_bounds(packing, self.goal))
-        if len(boards) > self.max_states:
-            raise too_many_states(self.max_states, "the corridor of shortest paths")
-        return packing.graph(boards, *ends)
+        return search.bounded(packing, *ends, lower_bounds(packing, goal))
 
     def facts(self, graph: ProblemGraph) -> Facts:
         return {"whole_states": self.space_size}
 
-    def columns(self, path: Path) -> tuple[int]:
+    def path_cells(self, path: Path) -> tuple[int]:
         return (checksum(path.moves),)
 
     def totals(self, paths: Iterable[Path]) -> Facts:
@@ -110,7 +114,7 @@ class Tiles(Problem[Cells]):
         return Board.of(squares, self.width)
 
     def why_unsolvable(self) -> str:
-        if self.parity_forbids:
+        if all(map(self.parity_forbids, self.goals)):
             return (
                 "The start has the wrong parity for this goal: no slides can swap just two tiles, "
                 "and such a swap is what it lacks. Swap any two tiles to make it solvable."

@@ -43,7 +43,7 @@ def meeting(packing: Packing, start: Cells, goal: Cells, limit: int) -> Array:
             raise too_many_states(limit, "the search from both ends")
     middle = sides[1][-1][met]
     halves = (_leading_to(packing, middle, layers[:-1]) for layers in sides)
-    return _distinct(np.concatenate(list(halves)))
+    return distinct(np.concatenate(list(halves)))
 
 
 def bounded(packing: Packing, start: Cells, goal: Cells, bounds: Sequence[LowerBound]) -> Array:
@@ -65,7 +65,7 @@ def bounded(packing: Packing, start: Cells, goal: Cells, bounds: Sequence[LowerB
             layers.append(_fresh(hopeful, layers))
         if len(layers[-1]):
             break
-    return _distinct(_leading_to(packing, last, layers[:-1]))
+    return distinct(_leading_to(packing, last, layers[:-1]))
 
 
 def _hopeful(packing: Packing, layer: Array, bounds: Sequence[LowerBound], left: int) -> Array:
@@ -83,17 +83,17 @@ def _leading_to(packing: Packing, ends: Array, layers: list[Array]) -> Array:
     """The ends, and every board of the layers before them that leads to one."""
     found = [ends]
     for layer in reversed(layers):
-        near = _distinct(packing.neighbours(found[-1]))
+        near = distinct(packing.neighbours(found[-1]))
         found.append(near[find(layer, near)[1]])
     return np.concatenate(found)
 
 
 def _fresh(boards: Array, layers: list[Array]) -> Array:
-    boards = _distinct(boards)
+    boards = distinct(boards)
     return boards[~find(layers[-2], boards)[1]] if len(layers) > 1 else boards
 
 
-def _distinct(boards: Array) -> Array:
+def distinct(boards: Array) -> Array:
     """Sorts in place; `np.unique` hashes first, which takes several times as long."""
     boards.sort()
     first = np.ones(len(boards), bool)

@@ -7,7 +7,7 @@ from toolkit.analysis.paths import ShortestPaths
 from toolkit.model import Problem
 from toolkit.model.looks import Board
 from toolkit.reports.pictures import scene as s
-from toolkit.reports.sketches import step_captions
+from toolkit.reports.pictures.sketches import step_captions
 
 MOST_BOARDS = 240
 GAP, CAPTION = 16, 18
@@ -48,7 +48,10 @@ def draw_boards(problem: Problem[Any], paths: ShortestPaths | None) -> s.Picture
     shown = evenly(len(states), MOST_BOARDS)
     boards = [board_scene(problem, states[step], 96) for step in shown]
     words = max(len(captions[step]) for step in shown) * 11 * s.LETTER
-    step_x, step_y = max(boards[0].width, words) + GAP, boards[0].height + GAP + CAPTION
+    step_x, step_y = (
+        max(words, *(board.width for board in boards)) + GAP,
+        max(board.height for board in boards) + GAP + CAPTION,
+    )
     across = max(1, min(len(boards), int(1150 // step_x)))
     shapes: list[s.Shape] = []
     for at, (step, board) in enumerate(zip(shown, boards, strict=True)):

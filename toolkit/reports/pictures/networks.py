@@ -10,7 +10,8 @@ import numpy as np
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.errors import TooLargeError
 from toolkit.model import Array, Problem
-from toolkit.model.graph import directed_graph, forest
+from toolkit.model.forests import by_layer, forest
+from toolkit.model.graph import directed_graph
 from toolkit.model.looks import Member
 from toolkit.reports.pictures import scene as s
 from toolkit.wording import readable
@@ -28,9 +29,10 @@ def member_number(problem: Problem[Any], state: Any) -> int:
 
 def layers_below(parents: Array, root: int | None) -> Array:
     """Each member's layer, counted from 1 at the root or at the tops; `inf` outside the root."""
-    source = len(parents) if root is None else root
-    layers: Array = np.array(forest(parents).distances(source)[0][:-1])
-    return layers + (root is not None)
+    members, found = by_layer(parents, root)
+    layers = np.full(len(parents), np.inf)
+    layers[members] = found
+    return layers
 
 
 def cut(tree: Member, shown: Array, route: Sequence[int]) -> tuple[Array, Array]:
@@ -47,7 +49,7 @@ def draw_tree(problem: Problem[Any], tree: Member, shown: Array, route: Sequence
     if size > MOST_MEMBERS or layers_below(parents, None).max() > MOST_LAYERS:
         raise TooLargeError(
             f"a picture holds {MOST_MEMBERS:,} people in {MOST_LAYERS:,} layers. "
-            "Cut the chart with --root or --depth, or draw it as an HTML page."
+            "Cut the chart with `root=` or `depth=`, or draw it as an HTML page."
         )
     rows, layers = np.array(forest(parents).layout_reingold_tilford(root=[size]).coords)[:-1].T
     rows, layers, named = rows - rows.min(), layers - 1, size <= MOST_NAMED
@@ -84,7 +86,7 @@ def draw_tree(problem: Problem[Any], tree: Member, shown: Array, route: Sequence
             points[member_number(problem, state)][1],
             -1,
         ),
-        note if named else "Too many people to name. Cut the chart with --root or --depth.",
+        note if named else "Too many people to name. Cut the chart to a team, or to fewer layers.",
     )
 
 
@@ -95,7 +97,7 @@ def draw_dag(problem: Problem[Any], paths: ShortestPaths) -> s.Picture:
     if len(through) > MOST_STATES or len(paths.through_edges) > 10 * MOST_STATES:
         raise TooLargeError(
             f"the shortest paths cross {len(through):,} states, and a picture holds "
-            f"{MOST_STATES:,}. Use `export --shortest` for a graph tool."
+            f"{MOST_STATES:,}. Export them with `shortest=True` for a graph tool."
         )
     names = {vertex: s.clipped(problem.state_name(graph.state(vertex))) for vertex in through}
     links: dict[tuple[int, int], list[int]] = defaultdict(list)
@@ -111,7 +113,7 @@ def draw_dag(problem: Problem[Any], paths: ShortestPaths) -> s.Picture:
         shapes.append(s.Lines([run], s.GREY, 1 + 3 * share))
         labels = [graph.labels[graph.moves[edge]] for edge in edges]
         if graph.costs is not None:
-            labels = [readable(problem.length(int(graph.costs[edges[0]])))]
+            labels = [readable(graph.unit.length(int(graph.costs[edges[0]])))]
         if (text := s.clipped(", ".join(labels))) != names[head]:
             x, y = (0.55 * one + 0.45 * other for one, other in zip(*run[:2], strict=True))
             size = len(text) * 11 * s.LETTER + 4

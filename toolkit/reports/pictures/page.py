@@ -7,13 +7,14 @@ import numpy as np
 
 from toolkit.errors import TooLargeError
 from toolkit.model import Facts
+from toolkit.model.abilities import has_budget
 from toolkit.model.looks import Board, Member
+from toolkit.reports.budgets import budget_preview
 from toolkit.reports.pictures import boards, networks
 from toolkit.reports.pictures.markup import render
 from toolkit.reports.pictures.scene import Picture, Scene
+from toolkit.reports.pictures.sketches import binned
 from toolkit.reports.pictures.subject import Subject
-from toolkit.reports.sketches import binned
-from toolkit.reports.solutions import budget_preview
 from toolkit.reports.stats import describe
 from toolkit.wording import readable
 
@@ -37,9 +38,10 @@ def render_page(subject: Subject) -> str:
     except TooLargeError as error:
         no_picture = f"There is no picture: {error}"
     solutions, scenes = _solutions(subject, picture)
-    budgets, all_budgets = [], True
-    if problem.has_budget:
+    budgets, all_budgets, budget_name = [], True, ""
+    if has_budget(problem):
         table, all_budgets = budget_preview(problem)
+        budget_name = table.columns[0]
         budgets = [["none" if n is None else readable(n) for n in row] for row in table.rows]
     labels = HEADLINES | {
         "states": "states" if stats["graph"] == "whole" else "states in the corridor"
@@ -57,6 +59,7 @@ def render_page(subject: Subject) -> str:
         boards=scenes,
         bars=binned(stats["by_distance"], 60),
         budgets=budgets,
+        budget_name=budget_name,
         all_budgets=all_budgets,
         data={"solutions": solutions, "tree": _tree(subject)},
     )

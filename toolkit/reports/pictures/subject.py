@@ -31,10 +31,10 @@ class Subject:
         )
         if not isinstance(self.look, Member) and (root is not None or depth is not None):
             raise InputError(
-                f"{problem.name}: --root and --depth cut only a chart. Leave them out."
+                f"{problem.name}: `root=` and `depth=` cut only a chart. Leave them out."
             )
         if depth is not None and depth < 1:
-            raise InputError(f"--depth is {depth}. Give the number of layers to show, 1 or more.")
+            raise InputError(f"`depth=` is {depth}. Give the number of layers to show, 1 or more.")
 
     @cached_property
     def layers(self) -> Array:

@@ -9,13 +9,14 @@ import pandas as pd
 from pandas.api.types import is_scalar
 
 from toolkit.errors import InputError
+from toolkit.files.columns import Code
 from toolkit.files.source import Source
 from toolkit.model import Facts
 from toolkit.problems.org.changes import Change, Outcome, apply_changes
 from toolkit.problems.org.chart import Chart
 from toolkit.problems.org.ids import as_list
 from toolkit.problems.org.lists import read_changes
-from toolkit.problems.org.roster import Defect, Roster
+from toolkit.problems.org.roster import Roster
 from toolkit.reports.table import Table
 
 
@@ -53,7 +54,7 @@ def people(chart: Chart) -> pd.DataFrame:
 
 
 def defects_table(roster: Roster) -> Table:
-    return Table(Defect._fields, roster.defects, len(roster.defects))
+    return Table(("defect", "ids", Code("lines"), "detail"), roster.defects, len(roster.defects))
 
 
 def affected(outcome: Outcome) -> pd.DataFrame:

@@ -5,11 +5,12 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from toolkit import progress
-from toolkit.analysis.census import least_costs
 from toolkit.errors import InputError
+from toolkit.files.columns import Code
 from toolkit.files.source import FileName, Source
 from toolkit.model import MAX_STATES, Facts
-from toolkit.problems import load
+from toolkit.model.costs import is_same_length
+from toolkit.problems.loading import load
 from toolkit.problems.maze import movingai
 from toolkit.problems.maze.rules import Maze
 from toolkit.reports.table import Table
@@ -17,14 +18,14 @@ from toolkit.reports.table import Table
 if TYPE_CHECKING:
     import pandas as pd
 
-TOLERANCE = 0.001
-
 
 def solve_scenarios(source: Source, max_states: int = MAX_STATES) -> list[Facts]:
     """A row for each line. One that cannot be asked has an `error`, and costs only its own row."""
     scenarios = movingai.read_scenarios(source)
     blank = dict.fromkeys(("from", "to", "length", "published")) | {"passed": False, "error": None}
-    rows: dict[int, Facts] = {n: {"problem": source.name, "line": n, **blank} for n in scenarios}
+    rows: dict[int, Facts] = {
+        n: {"problem": source.name, Code("line"): n, **blank} for n in scenarios
+    }
     by_map: dict[str, dict[int, movingai.Scenario]] = {}
     for line, scenario in scenarios.items():
         if scenario is None:
@@ -60,14 +61,14 @@ def _answers(
     faults = {line: _fault(maze, each) for line, each in questions.items()}
     sound = (each for line, each in questions.items() if not faults[line])
     pairs = (grid.vertices([each.start, each.goal]).tolist() for each in sound)
-    costs = iter(least_costs(maze.whole_graph(), pairs))
+    costs = maze.whole_graph().least_costs(pairs)
     for line, each in questions.items():
         row: Facts = {"problem": maze.name, "published": float(each.published)}
         row |= {"from": grid.cell_name(each.start), "to": grid.cell_name(each.goal)}
         if fault := faults[line]:
             row["error"] = str(source.error(fault, line))
         elif (cost := next(costs)) is not None:
-            length = maze.length(cost)
+            length = grid.unit.length(cost)
             row |= {"length": length, "passed": _close(float(length), each.published)}
         yield line, row
 
@@ -85,7 +86,7 @@ def _close(length: float, published: Decimal) -> bool:
     """Some files round to two decimals, or to six digits in all: coarser than the tolerance."""
     decimals = max(2, -int(published.as_tuple().exponent))
     roundings = Decimal(f"{length:.{decimals}f}"), Decimal(f"{length:.6g}")
-    return abs(length - float(published)) <= TOLERANCE or published in roundings
+    return is_same_length(length, published) or published in roundings
 
 
 def scenarios(file: FileName) -> "pd.DataFrame":

@@ -12,6 +12,12 @@ from toolkit.model.looks import Board, Cell, Fence, Spot, Terrain
 
 GROUND = {Terrain.WALL: "#", Terrain.FLOOR: ".", Terrain.PERMEABLE: "P", Terrain.WATER: "~"}
 ON_PATH, THROUGH_WALL = "*", "@"
+COLOURS = {"S": "green", "G": "green", ON_PATH: "yellow", THROUGH_WALL: "cyan"}
+
+
+class Sketch(NamedTuple):
+    lines: list[str]
+    legend: str
 
 
 class Bar(NamedTuple):
@@ -55,7 +61,7 @@ def state_lines(problem: Problem[Any], state: Any) -> list[str]:
     return [" ".join((square.text or ".").rjust(width) for square in row) for row in look.rows]
 
 
-def maze_lines(path: Path, width: int, height: int) -> list[str]:
+def map_sketch(path: Path, width: int, height: int) -> Sketch | None:
     """The slices that the path visits, with the path marked; nothing where that cannot fit."""
     spot = path.problem.look(path.problem.start)
     if (
@@ -63,7 +69,7 @@ def maze_lines(path: Path, width: int, height: int) -> list[str]:
         or spot.terrain.shape[1] > height
         or spot.terrain.shape[2] > width
     ):
-        return []
+        return None
     cells: list[Cell] = [path.problem.look(state)[0] for state in path.states]  # type: ignore[misc]
     panels = []
     for level in sorted({cell[0] for cell in cells}):
@@ -78,7 +84,12 @@ def maze_lines(path: Path, width: int, height: int) -> list[str]:
             rows = _fenced(rows, spot.fences[level].tolist())
         panels.append([f"slice {level + 1}"] * (len(spot.terrain) > 1) + rows)
     lines = side_by_side(panels, width)
-    return lines if len(lines) <= height and max(map(len, lines)) <= width else []
+    if len(lines) > height or max(map(len, lines)) > width:
+        return None
+    legend = [f"{ON_PATH} path"]
+    if (spot.terrain == Terrain.PERMEABLE).any():
+        legend.append(f"{THROUGH_WALL} permeable wall used")
+    return Sketch(lines, ", ".join(legend))
 
 
 def _fenced(rows: list[str], fences: list[list[int]]) -> list[str]:

@@ -1,0 +1,73 @@
+"""How many paths cross each place. A path that comes to a place twice counts once."""
+
+from collections.abc import Hashable
+from heapq import heapify, heappop, heappush
+from itertools import groupby
+from typing import Any
+
+from toolkit.analysis.counting import CountedDag
+from toolkit.model import Problem
+
+
+def through_places(problem: Problem[Any], counted: CountedDag) -> list[tuple[Any, int]]:
+    """For each place, in the order that paths reach them: a state on it, and the paths."""
+    state, origin = counted.graph.state, counted.dag.vertices.data
+    first_states: dict[Hashable, Any] = {}
+    totals: dict[Hashable, int] = {}
+    places: dict[int, Hashable] = {}
+    shared: dict[Hashable, list[int]] = {}  # the places that have several states
+    for vertex, paths in counted.through_vertices.items():
+        place = places[vertex] = problem.place(here := state(vertex))
+        if place in totals and problem.places_recur:
+            shared[place] = []
+        first_states.setdefault(place, here)
+        totals[place] = totals.get(place, 0) + paths
+    if shared:
+        for vertex in counted.on_paths:
+            if (place := places[origin[vertex]]) in shared:
+                shared[place].append(vertex)
+        crossings = _Crossings(counted)
+        totals |= {place: crossings.of_any(vertices) for place, vertices in shared.items()}
+    return [(first_states[place], paths) for place, paths in totals.items()]
+
+
+class _Crossings:
+    """The vertices on every path cut the DAG into stretches, in which paths choose independently.
+    So a place that paths come back to much later needs no walk over all that lies between."""
+
+    def __init__(self, counted: CountedDag) -> None:
+        self.counted = counted
+        self.rank = {vertex: at for at, vertex in enumerate(counted.on_paths)}
+        self.stretch: dict[int, int] = {}
+        cuts = 0
+        for vertex in counted.on_paths:
+            cuts += counted.from_start[vertex] * counted.to_goal[vertex] == counted.count
+            self.stretch[vertex] = cuts
+
+    def of_any(self, vertices: list[int]) -> int:
+        """The paths that cross at least one of these vertices, which come in order."""
+        total = avoiding = self.counted.count
+        for _, together in groupby(vertices, self.stretch.__getitem__):
+            avoiding = avoiding * (total - self._within_stretch(list(together))) // total
+        return total - avoiding
+
+    def _within_stretch(self, vertices: list[int]) -> int:
+        """Count each path at the first of the vertices that it comes to."""
+        counted, rank = self.counted, self.rank
+        wanted, last = set(vertices), rank[vertices[-1]]
+        touched = dict.fromkeys(vertices, 0)  # of the ways to a vertex, those that passed one
+        waiting = [rank[vertex] for vertex in vertices]
+        heapify(waiting)
+        crossing = 0
+        while waiting:
+            vertex = counted.on_paths[heappop(waiting)]
+            if vertex in wanted:
+                firsts = counted.from_start[vertex] - touched[vertex]
+                crossing += firsts * counted.to_goal[vertex]
+                touched[vertex] += firsts
+            for _, head in counted.steps(vertex):
+                if rank[head] <= last:
+                    if head not in touched:
+                        heappush(waiting, rank[head])
+                    touched[head] = touched.get(head, 0) + touched[vertex]
+        return crossing

@@ -1,0 +1,49 @@
+"""The options for reading a problem: those of `load`, and those that the kinds declare."""
+
+from inspect import Parameter
+from typing import Annotated, Any
+
+from toolkit import problems
+from toolkit.cli.options import option
+from toolkit.cli.spelling import flags_of
+from toolkit.model import MAX_STATES, Problem
+from toolkit.problems.kinds import all_options
+from toolkit.problems.loading import load
+from toolkit.problems.options import Declared, Option, reading
+
+READING = "Reading the file"
+ENCODING = reading("Where it is not UTF-8, UTF-16 or Windows-1252.", "NAME")
+
+
+def parameter(name: str, declared: Declared) -> Parameter:
+    about, flags = declared.option, flags_of(name, declared)
+    written: Any = bool if declared.type is bool else list[str] if declared.type is list else None
+    if declared.type is bool and declared.default is True:
+        flags = (f"{flags[0]}/--no{flags[0][1:]}",)
+    panel = READING if about.for_reading else None
+    info = option(*flags, help=about.help, metavar=about.metavar, panel=panel, show_default=False)
+    annotation: Any = Annotated[(written or declared.type) | None, info]
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+
+
+class Reading:
+    """`given` holds the options that were given, by their names in Python."""
+
+    def __init__(self, **options: Any) -> None:
+        self.given = {name: value for name, value in options.items() if value not in (None, [])}
+        self.encoding: str | None = self.given.get("encoding")
+
+    @classmethod
+    def declared(cls) -> dict[str, Declared]:
+        limit = Option(f"Refuse a larger graph; {MAX_STATES:,} by default.", "N")
+        kind = reading(f"One of {', '.join(problems.KINDS)}.", "NAME")
+        own = {"max_states": (limit, int), "kind": (kind, str), "encoding": (ENCODING, str)}
+        of_kinds = {name: each for name, each in all_options().items() if name != "goal"}
+        return of_kinds | {name: Declared(*each, None) for name, each in own.items()}
+
+    @classmethod
+    def parameters(cls) -> list[Parameter]:
+        return [parameter(name, declared) for name, declared in cls.declared().items()]
+
+    def load(self, name: str) -> Problem[Any]:
+        return load(name, **self.given)

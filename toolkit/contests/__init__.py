@@ -1,0 +1,1 @@
+"""Contest problems that have a function or a method of their own."""

@@ -1,0 +1,21 @@
+"""The name of a column, or a key of a result, may say what kind of number it holds."""
+
+
+class Count(str):
+    """Exact at any size: Python integers in a DataFrame, and strings of digits in other formats."""
+
+
+class Length(str):
+    """A number in JSON, however large."""
+
+
+class Share(str):
+    """A fraction, which a screen shows as a percentage."""
+
+
+class Code(str):
+    """More a name than an amount, so its digits are not grouped."""
+
+
+LENGTH, PATH_COUNT = Length("length"), Count("path_count")
+PATHS_THROUGH, SHARE = Count("paths_through"), Share("share")

@@ -1,0 +1,155 @@
+"""From any form of graph to its links, with their costs and directions settled."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from toolkit.files.numbers import read_numbers
+from toolkit.files.sheet import Sheet
+from toolkit.files.sheets import read_sheet
+from toolkit.files.source import Source
+from toolkit.model import Array
+from toolkit.problems.graph import edge_tables, formats
+from toolkit.problems.graph.costs import cost_column, read_costs, reverse_costs
+from toolkit.problems.graph.directions import ways_of
+from toolkit.problems.graph.edges import BACKWARD, BOTH, FORWARD, Edges
+from toolkit.problems.graph.formats.lists import read_adjacency
+from toolkit.problems.graph.formats.objects import from_object
+from toolkit.problems.graph.matrices import matrix_edges
+from toolkit.problems.graph.names import with_names_settled
+from toolkit.problems.graph.network import Links
+from toolkit.problems.kinds import LOOSELY
+
+LAYOUTS = ("edges", "lists", "matrix")
+
+
+class TableOptions(NamedTuple):
+    source_column: str | None
+    target_column: str | None
+    layout: str | None
+    node_names: str | None
+    sheet: str | None
+    separator: str | None
+
+
+def fit_of(source: Source, options: dict[str, Any]) -> float:
+    if formats.reader_for(source):
+        return True
+    reading: dict[str, Any] = {name: options.get(name) for name in ("sheet", "separator")}
+    sheet = read_sheet(source, edge_tables.is_header, **reading, rows=200)
+    if sheet.width < 2:
+        return False
+    if sheet.header is None and sheet.separator == " ":  # prose also has words between spaces
+        is_even = (sheet.cells != "").all(axis=1).mean() > 0.5
+        if not (is_even or sheet.cells[1].isin(sheet.cells[0]).any()):
+            return False
+    return LOOSELY
+
+
+def read_edges(source: Any, how: TableOptions, weight: str | None, label: str | None) -> Edges:
+    if reader := _reader(source, how.layout):
+        drawn = reader(source)
+        for option, value in how._asdict().items():
+            if value and option != "layout":
+                raise drawn.source.error(f"`{option}=` applies only to a table. Leave it out.")
+        return drawn.edges(label)
+    ends = how.source_column, how.target_column
+    if isinstance(source, list | tuple | np.ndarray):
+        source = pd.DataFrame(list(source))
+    is_header = edge_tables.header_test(weight, *ends)
+    table = read_sheet(source, is_header, sheet=how.sheet, separator=how.separator)
+    if label is not None:
+        raise table.source.error("a table gives its nodes no attributes. Drop `label_column=`.")
+    return with_names_settled(_table_edges(table, how.layout, weight, *ends), how.node_names)
+
+
+def settled_links(
+    edges: Edges, weight: str | None, directed: bool, undirected: bool, decimal: str | None
+) -> Links:
+    cost = cost_column(edges, weight)
+    # Costs for the way back say more than the option does.
+    ways = ways_of(edges, directed and not reverse_costs(edges, cost), undirected)
+    links = _links(edges, cost, ways, decimal or edges.decimal_mark)
+    if undirected:
+        return replace(links, directed=False)
+    if edges.ways is None and _has_a_cost_each_way(links):
+        raise edges.sheet.source.error(
+            "every link is listed both ways, some at different costs. "
+            "Give `directed=True`, or `undirected=True` for the lower of the two."
+        )
+    return links
+
+
+def _reader(source: Any, layout: str | None) -> formats.Reader | None:
+    """None for a table."""
+    if isinstance(source, pd.DataFrame | list | tuple | np.ndarray):
+        return None
+    if not isinstance(source, Source):
+        return from_object
+    if layout not in (None, *LAYOUTS):
+        raise source.error(f"`layout=` is {layout!r}. Give one of {', '.join(LAYOUTS)}.")
+    if layout is None:
+        return formats.reader_for(source)
+    return read_adjacency if layout == "lists" else None
+
+
+def _table_edges(
+    table: Sheet, layout: str | None, weight: str | None, source: str | None, target: str | None
+) -> Edges:
+    may_be_matrix = layout != "edges" and source is None
+    if may_be_matrix and (matrix := matrix_edges(table, is_told=layout == "matrix")):
+        return matrix
+    if layout == "matrix":
+        raise table.source.error(
+            "this is no matrix. Give it as many rows as columns, and the same names for both."
+        )
+    return edge_tables.table_edges(table, weight, source, target, is_told=layout == "edges")
+
+
+def _links(edges: Edges, cost: int | None, ways: Array, decimal: str | None) -> Links:
+    """With any one-way edge the graph is directed, and a two-way edge is a link each way."""
+    sheet, reverse = edges.sheet, reverse_costs(edges, cost)
+    for forward, backward in reverse.items():  # a negative cost there closes that way
+        ways = ways & (
+            np.where(_is_open(sheet, forward, decimal), FORWARD, 0)
+            | np.where(_is_open(sheet, backward, decimal), BACKWARD, 0)
+        )
+    links = Links(
+        edges.names, edges.tails, edges.heads, aliases=edges.aliases, assumed=edges.assumed
+    )
+    parts = [] if cost is None else [(cost, np.ones(len(ways), bool))]
+    if reverse or (ways != BOTH).any():
+        there, back = ways & FORWARD > 0, ways & BACKWARD > 0
+        tails = np.append(edges.tails[there], edges.heads[back])
+        heads = np.append(edges.heads[there], edges.tails[back])
+        links = replace(links, tails=tails, heads=heads, directed=True)
+        parts = [] if cost is None else [(cost, there), (reverse.get(cost, cost), back)]
+    if cost is None:
+        return links
+    costs, unit = read_costs(_stacked(sheet, parts), 0, decimal)
+    return replace(links, costs=costs, unit=unit, cost_name=sheet.title(cost))
+
+
+def _is_open(sheet: Sheet, column: int, decimal: str | None) -> Array:
+    return np.array(read_numbers(sheet, column, sheet.title(column), decimal)) >= 0
+
+
+def _stacked(sheet: Sheet, parts: list[tuple[int, Array]]) -> Sheet:
+    """One column, from some rows of each of several."""
+    cells = pd.concat([sheet.needed(column)[rows] for column, rows in parts]).to_frame(0)
+    values = sheet.values
+    if values is not None:
+        values = pd.concat([values[column][rows] for column, rows in parts]).to_frame(0)
+    return replace(sheet, header=[sheet.title(parts[0][0])], cells=cells, values=values, faults={})
+
+
+def _has_a_cost_each_way(links: Links) -> bool:
+    tails, heads, size = links.tails, links.heads, len(links.names)
+    if links.directed or links.costs is None or tails.sum() != heads.sum():
+        return False
+    there, back = tails * size + heads, heads * size + tails
+    by_there, by_back = np.argsort(there), np.argsort(back)
+    mirrored = np.array_equal(there[by_there], back[by_back]) and np.diff(there[by_there]).all()
+    return bool(mirrored and (links.costs[by_there] != links.costs[by_back]).any())

@@ -1,0 +1,91 @@
+"""Which kind of problem an input holds."""
+
+from collections.abc import Callable, Iterable, Mapping
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from toolkit import problems
+from toolkit.errors import InputError
+from toolkit.files.source import Source
+from toolkit.files.spec import Spec, is_spec
+from toolkit.model import Facts
+from toolkit.problems.options import Declared, options_of
+
+LOOSELY = 0.5  # from `recognises`: the input could be of this kind, unless another is sure of it
+
+
+def module_of(kind: str) -> ModuleType:
+    if str(kind).lower() not in problems.KINDS:
+        raise InputError(f"there is no kind {kind!r}. Use one of {', '.join(problems.KINDS)}.")
+    return import_module(f"{problems.__name__}.{kind.lower()}")
+
+
+def all_options(kinds: Iterable[str] | None = None) -> dict[str, Declared]:
+    """Kinds share an option by its name. The first to describe it speaks for all."""
+    found: dict[str, Declared] = {}
+    for kind in kinds or problems.KINDS:
+        for name, declared in options_of(module_of(kind).read).items():
+            if name not in found or not found[name].option.help:
+                found[name] = declared
+    return found
+
+
+def question_files() -> dict[str, Callable[[Source, int], list[Facts]]]:
+    """For the endings of files that ask many questions at once: what answers them."""
+    modules = map(module_of, problems.KINDS)
+    return {
+        end: work for each in modules for end, work in getattr(each, "QUESTION_FILES", {}).items()
+    }
+
+
+def recognise(source: Any, options: Mapping[str, Any]) -> str:
+    """By what the file declares, its ending, an option of one kind alone, or else its content."""
+    modules = {kind: module_of(kind) for kind in problems.KINDS}
+    is_file = isinstance(source, Source)
+    if is_file and is_spec(source):
+        spec = Spec(source)
+        if spec.get("kind", str).lower() == "tour":
+            raise source.error("a tour is not a shortest-path problem. Use `plan_tour`.")
+        return spec.choice("kind", problems.KINDS)
+    taken = {kind: options_of(module.read) for kind, module in modules.items()}
+    for kind, module in modules.items():
+        if is_file and source.suffix in getattr(module, "ENDINGS", ()):
+            return kind
+    for kind in modules:
+        if any(taken[kind][name].option.implies_kind for name in options.keys() & taken[kind]):
+            return kind
+    suiting = [kind for kind in modules if options.keys() - {"goals"} <= taken[kind].keys()]
+    fitting = _fitting(source, options, suiting)
+    # An option that does not apply is then named as such.
+    fitting = fitting or _fitting(source, options, [k for k in modules if k not in suiting])
+    name = source.name if is_file else type(source).__name__
+    if len(fitting) > 1:
+        choices = " or ".join(f"`kind={kind!r}`" for kind in fitting)
+        raise InputError(f"{name}: this could be read as more than one kind. Give {choices}.")
+    if not fitting and not is_file:
+        raise InputError(f"cannot load a {name}. Give a file, rows, a graph or a DataFrame.")
+    if not fitting:
+        raise source.error(
+            "the file does not show which kind of problem it holds. "
+            f"Give `kind=` one of {', '.join(problems.KINDS)}."
+        )
+    return fitting[0]
+
+
+def _fitting(source: Any, options: Mapping[str, Any], kinds: list[str]) -> list[str]:
+    """Almost any text is a table, and pandas is slow to import, so those kinds are asked last."""
+    test = "recognises" if isinstance(source, Source) else "recognises_object"
+    for of_tables in (False, True):
+        fits, errors = {}, []
+        for kind, module in zip(kinds, map(module_of, kinds), strict=True):
+            if hasattr(module, test) and getattr(module, "READS_TABLES", False) == of_tables:
+                try:
+                    fits[kind] = getattr(module, test)(source, options)
+                except InputError as error:  # another kind may make sense of the file
+                    errors.append(error)
+        if best := max(fits.values(), default=0):
+            return [kind for kind, fit in fits.items() if fit == best]
+        if errors:
+            raise errors[0]
+    return []

@@ -1,0 +1,109 @@
+"""`load`: from any input to a problem."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+from toolkit.errors import InputError, suggest
+from toolkit.files.source import FileName, Source, is_stream
+from toolkit.files.spec import Spec, is_spec
+from toolkit.model import MAX_STATES, Problem
+from toolkit.problems.kinds import module_of, recognise
+from toolkit.problems.options import Declared, options_of
+
+BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("*.toml"))}
+
+
+def load(
+    source: object,
+    *,
+    kind: str | None = None,
+    encoding: str | None = None,
+    max_states: int = MAX_STATES,
+    **options: Any,
+) -> Problem[Any]:
+    """Read a problem from a file, an open file or a built-in name; from a maze's rows, as a list
+    or an array; or from a networkx, igraph or pandas object.
+
+    The options are those of the command line, with `start` for the start and `goal` or `goals`
+    for the goal. One that the kind does not have is an `InputError`; one that is None counts as
+    not given.
+    """
+    began = perf_counter()
+    options = _with_goals({name: value for name, value in options.items() if value is not None})
+    if max_states < 1:
+        raise InputError(f"`max_states=` is {max_states}. Give 1 or more.")
+    if isinstance(source, str | PathLike):
+        source = open_source(source, encoding)
+    elif is_stream(source):
+        source = Source.of_stream(source, encoding)
+    name = source.name if isinstance(source, Source) else type(source).__name__
+    kind = kind or recognise(source, options)
+    module = module_of(kind)
+    if not isinstance(source, Source) and not hasattr(module, "recognises_object"):
+        raise InputError(f"a {name} cannot be read as {kind}. Give a file, or text to `loads`.")
+    problem: Problem[Any] = module.read(
+        source, **_for(options_of(module.read), options, name, kind)
+    )
+    problem.name, problem.max_states = name, max_states
+    if isinstance(source, Source):
+        problem.read_as = {**problem.read_as, **source.assumptions()}
+    problem.read_seconds = perf_counter() - began
+    return problem
+
+
+def loads(text: str | bytes, **options: Any) -> Problem[Any]:
+    """Read a problem from what a file would hold. The options are those of `load`."""
+    if not isinstance(text, str | bytes):
+        raise InputError(f"a {type(text).__name__} is no text. Give it to `load`.")
+    return load(Source.of("text", text, options.get("encoding")), **options)
+
+
+def open_source(name: FileName, encoding: str | None = None) -> Source:
+    """A built-in problem, a file, or standard input for `-`."""
+    if isinstance(name, str) and "\n" in name:
+        raise InputError("this is a problem's text, and no file's name. Give it to `loads`.")
+    if isinstance(name, str) and name != "-" and len(name) < 40 and not Path(name).is_file():
+        if name.lower() in BUILT_IN:
+            return Source(name.lower(), BUILT_IN[name.lower()].read_bytes())
+        if name.replace("-", "").isalnum() and not Path(name).exists():
+            hint = suggest(name, BUILT_IN) or f" The built-in names are {', '.join(BUILT_IN)}."
+            raise InputError(f"{name}: there is no such file or built-in problem.{hint}")
+    return Source.read(name, encoding)
+
+
+def with_named_files(source: Source) -> Source:
+    """The source together with the word list that it names, so that it can travel."""
+    words = Spec(source).values.get("words") if is_spec(source) else None
+    attached = {words: source.beside(words)} if isinstance(words, str) else {}
+    return Source(source.name, source.data, source.encoding, attached)
+
+
+def _with_goals(options: dict[str, Any]) -> dict[str, Any]:
+    if "goals" in options:
+        goals = options["goals"]
+        if "goal" in options:
+            raise InputError("give either `goal=` or `goals=`.")
+        if isinstance(goals, str | bytes | Mapping) or not isinstance(goals, Iterable):
+            raise InputError(f"goals is {goals!r}. Give a list, or one `goal=`.")
+        if not (goals := list(goals)):
+            raise InputError("goals is empty. Give at least one.")
+        return options | {"goals": goals}
+    return options | {"goals": [options.pop("goal")]} if "goal" in options else options
+
+
+def _for(taken: dict[str, Declared], options: dict[str, Any], name: str, kind: str) -> Any:
+    """The options as a kind takes them: it may have one `goal`, or several `goals`."""
+    options = {option: value for option, value in options.items() if option != "goal"}
+    if "goal" in taken and len(options.get("goals", ())) == 1:
+        options["goal"] = options.pop("goals")[0]
+    for option in options:
+        if option == "goals" and "goal" in taken:
+            raise InputError(f"{name}: the {kind} kind has one goal. Give `goal=` once.")
+        if option not in taken:
+            raise InputError(
+                f"{name}: `{option}=` does not apply to the {kind} kind. Leave it out."
+            )
+    return options

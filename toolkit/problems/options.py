@@ -1,0 +1,67 @@
+"""A kind's options are the keyword parameters of its `read`. `Option` says more of one."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from inspect import signature
+from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
+
+
+@dataclass(frozen=True)
+class Option:
+    help: str = ""
+    metavar: str | None = None
+    flags: tuple[str, ...] = ()  # on the command line, where `--the-name` is not all
+    for_reading: bool = False  # it settles how the file is read, and is no part of the question
+    implies_kind: bool = False  # so that a file which is given with it needs no recognising
+    manifest: tuple[str, ...] = ()  # the columns of a manifest that give it, the surest first
+
+
+class Declared(NamedTuple):
+    option: Option
+    type: type  # what a word on the command line becomes: bool, int, float, str or list
+    default: Any
+
+
+def reading(help: str, metavar: str | None = None, implies_kind: bool = False) -> Option:
+    return Option(help, metavar, for_reading=True, implies_kind=implies_kind)
+
+
+Start = Annotated[
+    Any,
+    Option(
+        "The start: a board, node, person, or ROW,COLUMN from 1.",
+        "START",
+        ("--from",),
+        manifest=("from",),
+    ),
+]
+Goals = Annotated[
+    Sequence[Any],
+    Option("The goal, written likewise; may be repeated.", "GOAL", ("--to",), manifest=("to",)),
+]
+SheetName = Annotated[str | None, reading("A workbook's sheet.", "NAME")]
+Separator = Annotated[str | None, reading("What splits the cells: , ; | tab or space.", "MARK")]
+DecimalMark = Annotated[str | None, reading("The decimal mark: a point or a comma.", "MARK")]
+LabelColumn = Annotated[str | None, reading("Name nodes or people by this attribute.", "NAME")]
+
+
+@cache
+def options_of(read: Callable[..., Any]) -> dict[str, Declared]:
+    names = list(signature(read).parameters.values())[1:]
+    # The return type may be imported for type checkers alone, so only the options are evaluated.
+    holder = type("Options", (), {"__annotations__": {}, "__module__": read.__module__})
+    holder.__annotations__ = {p.name: p.annotation for p in names if p.annotation is not p.empty}
+    hints = get_type_hints(holder, include_extras=True)
+    return {each.name: _declared(hints.get(each.name), each.default) for each in names}
+
+
+def _declared(hint: Any, default: Any) -> Declared:
+    option = Option()
+    if get_origin(hint) is Annotated:
+        hint, *extras = get_args(hint)
+        option = next((extra for extra in extras if isinstance(extra, Option)), option)
+    if get_origin(hint) is Sequence:
+        return Declared(option, list, default)
+    types = [type(default) if hint is None else hint, *get_args(hint)]
+    return Declared(option, next((t for t in (str, bool, float, int) if t in types), str), default)

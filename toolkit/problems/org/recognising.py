@@ -1,0 +1,61 @@
+"""Whether a table is a chart, and no graph."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from toolkit.files.headers import keys_of
+from toolkit.files.sheet import Sheet
+from toolkit.files.sheets import read_sheet
+from toolkit.files.source import Source
+from toolkit.files.spelling import loosely
+from toolkit.problems.graph import edge_tables, formats
+from toolkit.problems.graph.costs import holds_numbers
+from toolkit.problems.kinds import LOOSELY
+from toolkit.problems.org import columns
+from toolkit.problems.org.matching import TOP, Match
+
+
+def fit_of(source: Source | pd.DataFrame, options: dict[str, Any]) -> float:
+    """By its header or, with none, as a column of ids whose managers are among them."""
+    if isinstance(source, Source) and formats.reader_for(source):
+        return False
+
+    def read_table(rows: int | None) -> Sheet:
+        return read_sheet(
+            source,
+            lambda names: columns.is_header(names) or edge_tables.is_header(names),
+            sheet=options.get("sheet"),
+            separator=options.get("separator"),
+            rows=rows,
+        )
+
+    sheet = read_table(200)
+    names = sheet.header or sheet.first_row
+    keys = keys_of(names)
+    has_ends, is_chart = edge_tables.names_ends(keys), columns.is_header(names)
+    if is_chart and (has_ends or ("parent" in keys and edge_tables.is_header(names))):
+        return LOOSELY
+    if is_chart or any(map(columns.MANAGER.fullmatch, keys)):
+        return not has_ends
+    return sheet.width > 1 and not edge_tables.is_header(names) and _is_bare_chart(read_table(None))
+
+
+def _is_bare_chart(sheet: Sheet) -> float:
+    match = Match(sheet, (0,), 1)
+    tops = match.managers == TOP
+    # 0 and x could as well be nodes; read as a graph, such a tree has the same paths.
+    markers = set(loosely(sheet.cells[1][tops])) - {"0", "x"}
+    leads = np.isin(match.managers, match.posts[tops]).any() or not match.unknown
+    if not (
+        markers and (match.posts >= 0).all() and match.has_an_id_each and (leads or "-1" in markers)
+    ):
+        return False
+    has_costs = sheet.width > 2 and "" not in markers and holds_numbers(sheet, 2)
+    has_neighbours = (
+        sheet.width > 2 and (match.ids.find(sheet.cells[2][sheet.cells[2] != ""]) >= 0).all()
+    )
+    if has_costs or has_neighbours:
+        return LOOSELY
+    return match.fits or "-1" in markers or not match.unknown
