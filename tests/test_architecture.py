@@ -1,34 +1,54 @@
-"""Data moves one way, and only the command line prints."""
+"""Data moves one way, generic code knows no kind, and only the command line prints or has flags."""
 
 import ast
+import re
+import subprocess
+import sys
 
 import pytest
 
 import toolkit
 from tests.samples import ROOT
+from toolkit.problems import KINDS
 
 BASICS = {"errors", "notes", "progress", "wording"}
+GROUND = {*BASICS, "files", "model"}
 MAY_IMPORT = {
     **{name: set() for name in sorted(BASICS)},
     "files": BASICS,
     "model": BASICS,
-    "problems": {*BASICS, "files", "model", "reports"},
     "analysis": {*BASICS, "model"},
-    "contests": {*BASICS, "files", "problems", "analysis"},
-    "tour": {*BASICS, "files", "model"},
-    "reports": {*BASICS, "files", "model", "problems", "analysis", "tour"},
-    "batch": {*BASICS, "files", "model", "problems", "analysis", "reports"},
-    "generate": {*BASICS, "files", "model", "problems", "analysis", "reports", "batch"},
+    "org": GROUND,
+    "problems": {*GROUND, "org"},
+    "reports": {*GROUND, "problems", "analysis"},
+    "pictures": {*GROUND, "analysis", "reports"},
+    "contests": {*GROUND, "problems", "analysis", "pictures"},
+    "batch": {*GROUND, "problems", "analysis", "reports"},
+    "generate": {*GROUND, "problems", "analysis", "reports", "batch"},
 }
 MODULES = [path.relative_to(ROOT / "toolkit") for path in sorted((ROOT / "toolkit").rglob("*.py"))]
+GENERIC = ("files", "model", "analysis", "reports", "pictures", "batch", "cli")
+OF_ONE_KIND = ("cli/__init__.py", "cli/org.py", "cli/generate.py", "cli/tour.py")
+# Looks are the vocabulary in which kinds describe themselves, and JSON has trees of its own.
+MAY_NAME_THINGS = ("pictures/", "model/looks.py", "files/records.py")
+WORDS = re.compile(
+    r"(?i)maze|permeab|checksum|employee|(?<!context)manager|crossword|sokoban|\btiles\b"
+)
 
 
-def nodes(module):
-    return ast.walk(ast.parse((ROOT / "toolkit" / module).read_text(encoding="utf-8")))
+def source(module):
+    return (ROOT / "toolkit" / module).read_text(encoding="utf-8")
 
 
-def imports(module):
-    for node in nodes(module):
+def nodes(text):
+    """All but docstrings."""
+    found = list(ast.walk(ast.parse(text)))
+    docstrings = {id(node.value) for node in found if isinstance(node, ast.Expr)}
+    return [n for n in found if id(n) not in docstrings or not isinstance(n, ast.Constant)]
+
+
+def imports(text):
+    for node in nodes(text):
         if isinstance(node, ast.Import):
             yield from (alias.name.split(".") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -40,29 +60,74 @@ def layer_of(module):
     return module.parts[0].removesuffix(".py")
 
 
+def knowledge_of_kinds(text, by_word=True):
+    homes = [["org"], ["contests"], *(["problems", kind] for kind in KINDS)]
+    for name in imports(text):
+        if any(name[: len(home) + 1] == ["toolkit", *home] for home in homes):
+            yield ".".join(name)
+    for node in nodes(text):
+        if isinstance(node, ast.Compare | ast.Match):
+            sides = (
+                [node.subject] if isinstance(node, ast.Match) else [node.left, *node.comparators]
+            )
+            yield from (side for side in map(ast.unparse, sides) if side.endswith("kind"))
+        if isinstance(node, ast.keyword) and node.arg == "kind":
+            yield from {getattr(node.value, "value", None)} & {*KINDS}
+        for field in ("id", "attr", "arg", "name", "value") if by_word else ():
+            if isinstance(word := getattr(node, field, None), str) and WORDS.search(word):
+                yield word
+
+
 @pytest.mark.parametrize("layer", MAY_IMPORT)
-def test_imports_run_one_way_and_nothing_prints(layer):
+def test_imports_run_one_way_and_nothing_prints_or_names_a_flag(layer):
     for module in (module for module in MODULES if layer_of(module) == layer):
-        imported = list(imports(module))
-        assert {name[1] for name in imported if name[0] == "toolkit"} <= {
-            layer,
-            *MAY_IMPORT[layer],
-        }, module
+        imported, found = list(imports(source(module))), nodes(source(module))
+        own = {name[1] for name in imported if name[0] == "toolkit"}
+        assert own <= {layer, *MAY_IMPORT[layer]}, module
         assert not {name[0] for name in imported} & {"typer", "rich"}, module
-        called = {ast.unparse(node.func) for node in nodes(module) if isinstance(node, ast.Call)}
+        called = {ast.unparse(node.func) for node in found if isinstance(node, ast.Call)}
         assert not called & {"print", "sys.exit", "exit"}, module
+        sentences = [n.value for n in found if isinstance(n, ast.Constant) and " " in str(n.value)]
+        assert not re.search(r"(?<![-\w])--[a-z]{2}| -k\b", " ".join(map(str, sentences))), module
 
 
 def test_every_layer_has_a_rule():
     assert set(map(layer_of, MODULES)) == {*MAY_IMPORT, "cli", "__init__", "__main__"}
 
 
-def test_no_code_outside_problems_asks_for_the_kind():
-    for module in (module for module in MODULES if layer_of(module) != "problems"):
-        compared = [
-            ast.unparse(node.left) for node in nodes(module) if isinstance(node, ast.Compare)
-        ]
-        assert not any(left.endswith("kind") for left in compared), module
+@pytest.mark.parametrize("layer", GENERIC)
+def test_generic_code_knows_no_kind(layer):
+    for module in (module.as_posix() for module in MODULES if layer_of(module) == layer):
+        if module not in OF_ONE_KIND:
+            by_word = not module.startswith(MAY_NAME_THINGS)
+            assert not [*knowledge_of_kinds(source(module), by_word)], module
+
+
+@pytest.mark.parametrize(
+    "leak",
+    [
+        "from toolkit.problems.maze.rules import Maze",
+        "from toolkit.problems import graph",
+        "def late():\n    import toolkit.org.chart",
+        "if 'graph' == problem.kind: pass",
+        "match problem.kind:\n    case 'org': pass",
+        "load(file, kind='graph')",
+        "columns = ['permeability']",
+        "budget = reading.permeability",
+    ],
+)
+def test_such_a_leak_would_be_seen(leak):
+    assert [*knowledge_of_kinds(leak)]
+
+
+def test_solving_a_maze_imports_no_slow_library():
+    script = (
+        "import sys; from toolkit.cli import app\n"
+        "app(['solve', 'examples/maze.txt'], standalone_mode=False)\n"
+        "sys.exit(' '.join({'pandas', 'networkx', 'PIL', 'openpyxl'} & set(sys.modules)) or 0)"
+    )
+    ended = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True)
+    assert (ended.returncode, ended.stderr) == (0, b"")
 
 
 @pytest.mark.parametrize("name", toolkit.__all__)

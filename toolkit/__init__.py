@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 # Each name is imported on first use, so that a command pays only for the libraries it needs.
 _HOMES = {
-    "Company": "problems.org.company",
+    "Company": "org.company",
     "InputError": "errors",
     "Path": "model",
     "Problem": "model",
@@ -20,17 +20,17 @@ _HOMES = {
     "check": "analysis.answers",
     "chokepoints": "reports.solutions",
     "compare": "reports.comparison",
-    "draw": "reports.pictures.drawing",
+    "draw": "pictures.drawing",
     "explore": "problems.rules",
     "export": "reports.exchange",
     "graph_stats": "reports.stats",
     "load": "problems.loading",
     "loads": "problems.loading",
-    "org_check": "problems.org.figures",
-    "org_stats": "problems.org.figures",
-    "org_what_if": "problems.org.figures",
+    "org_check": "org.figures",
+    "org_stats": "org.figures",
+    "org_what_if": "org.figures",
     "paths_table": "reports.solutions",
-    "plan_tour": "tour.planner",
+    "plan_tour": "contests.tour.planner",
     "scenarios": "problems.maze.scenarios",
     "shortest_paths": "analysis.paths",
     "solve_maze": "contests.maze",
@@ -43,28 +43,28 @@ if TYPE_CHECKING:
     from toolkit.analysis.paths import ShortestPaths as ShortestPaths
     from toolkit.analysis.paths import shortest_paths as shortest_paths
     from toolkit.contests.maze import solve_maze as solve_maze
+    from toolkit.contests.tour.planner import plan_tour as plan_tour
     from toolkit.errors import InputError as InputError
     from toolkit.errors import TooLargeError as TooLargeError
     from toolkit.errors import ToolkitError as ToolkitError
     from toolkit.model import Path as Path
     from toolkit.model import Problem as Problem
+    from toolkit.org.company import Company as Company
+    from toolkit.org.figures import org_check as org_check
+    from toolkit.org.figures import org_stats as org_stats
+    from toolkit.org.figures import org_what_if as org_what_if
+    from toolkit.pictures.drawing import draw as draw
     from toolkit.problems.loading import load as load
     from toolkit.problems.loading import loads as loads
     from toolkit.problems.maze.scenarios import scenarios as scenarios
-    from toolkit.problems.org.company import Company as Company
-    from toolkit.problems.org.figures import org_check as org_check
-    from toolkit.problems.org.figures import org_stats as org_stats
-    from toolkit.problems.org.figures import org_what_if as org_what_if
     from toolkit.problems.rules import explore as explore
     from toolkit.reports.budgets import tradeoff as tradeoff
     from toolkit.reports.comparison import compare as compare
     from toolkit.reports.exchange import export as export
     from toolkit.reports.exchange import to_networkx as to_networkx
-    from toolkit.reports.pictures.drawing import draw as draw
     from toolkit.reports.solutions import chokepoints as chokepoints
     from toolkit.reports.solutions import paths_table as paths_table
     from toolkit.reports.stats import graph_stats as graph_stats
-    from toolkit.tour.planner import plan_tour as plan_tour
 else:
     __all__ = list(_HOMES)
 

@@ -16,8 +16,8 @@ from toolkit.files.numbers import read_numbers
 from toolkit.files.output import whole_file
 from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
-from toolkit.reports.table import Table
-from toolkit.reports.writers import write_table
+from toolkit.files.table import Table
+from toolkit.files.writers import write_table
 
 
 def numbers(cells, separator=",", mark=None):

@@ -7,8 +7,8 @@ from PIL import Image, ImageColor
 import toolkit
 from tests.conftest import load_text, run
 from tests.samples import CASES
-from toolkit.reports.pictures import maps
-from toolkit.reports.pictures import scene as s
+from toolkit.pictures import maps
+from toolkit.pictures import scene as s
 
 CHART = "id,manager,name\n1,,Ada\n2,1,<b>Bo</b> & co\n3,1,Cy\n4,2,Di\n5,4,Ed\n"
 

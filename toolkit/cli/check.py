@@ -12,7 +12,7 @@ from toolkit.cli.options import Output, ProblemName, option
 from toolkit.cli.reading import Reading
 from toolkit.errors import InputError
 from toolkit.files.source import Source
-from toolkit.reports.table import Table
+from toolkit.files.table import Table
 
 
 # A garbled answer may begin with a dash, and is still an answer.

@@ -8,7 +8,7 @@ from toolkit.cli.commands import ANSWERED, NO, command
 from toolkit.cli.options import ProblemName, option
 from toolkit.cli.reading import Reading
 from toolkit.files.output import require_writable
-from toolkit.reports.writers import write_json
+from toolkit.files.writers import write_json
 from toolkit.wording import counted
 
 Json = Annotated[bool, option("--json", help="Print what was written as JSON.")]
@@ -28,7 +28,7 @@ def draw(
     json: Json = False,
 ) -> int:
     """Draw a heat map, the boards of a solution, a chart or the DAG of shortest paths."""
-    from toolkit.reports.pictures import drawing
+    from toolkit.pictures import drawing
 
     loaded = reading.load(problem)
     require_writable(output)

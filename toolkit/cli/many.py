@@ -15,9 +15,9 @@ from toolkit.cli.options import Output, option
 from toolkit.cli.reading import Reading
 from toolkit.cli.spelling import with_flags_in_error
 from toolkit.files.output import require_distinct
+from toolkit.files.table import Table
+from toolkit.files.writers import write_table
 from toolkit.model import Facts
-from toolkit.reports.table import Table
-from toolkit.reports.writers import write_table
 
 MOST_ERRORS = 5
 

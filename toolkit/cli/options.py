@@ -11,10 +11,10 @@ from typer import Argument, Option
 from toolkit import progress
 from toolkit.cli import screen
 from toolkit.errors import InputError
+from toolkit.files import writers
 from toolkit.files.output import ending, require_distinct
+from toolkit.files.table import Table
 from toolkit.problems.loading import BUILT_IN
-from toolkit.reports import writers
-from toolkit.reports.table import Table
 from toolkit.wording import counted
 
 _WHAT = f"A file, - for standard input, or one of {', '.join(BUILT_IN)}."

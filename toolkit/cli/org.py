@@ -11,17 +11,17 @@ from toolkit.cli.reading import Reading
 from toolkit.errors import InputError
 from toolkit.files.output import require_distinct
 from toolkit.files.source import Source
+from toolkit.files.table import Table
 from toolkit.model import Facts
+from toolkit.org import figures as reports
+from toolkit.org import lists
+from toolkit.org.changes import Change, apply_changes
+from toolkit.org.chart import Chart
+from toolkit.org.company import Company
+from toolkit.org.new_chart import write_chart as write_new_chart
+from toolkit.org.roster import REPEATED, Roster
 from toolkit.problems.kinds import all_options
 from toolkit.problems.options import Declared
-from toolkit.problems.org import figures as reports
-from toolkit.problems.org import lists
-from toolkit.problems.org.changes import Change, apply_changes
-from toolkit.problems.org.chart import Chart
-from toolkit.problems.org.company import Company
-from toolkit.problems.org.new_chart import write_chart as write_new_chart
-from toolkit.problems.org.roster import REPEATED, Roster
-from toolkit.reports.table import Table
 from toolkit.wording import counted, listed
 
 org = group("org", "Separation, spans of control, defects and what-if for an org chart.")

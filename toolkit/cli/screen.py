@@ -13,9 +13,9 @@ from typing import Any
 import typer
 
 from toolkit.files.columns import Code, Share
+from toolkit.files.table import Table
 from toolkit.model import Facts
-from toolkit.reports.pictures.sketches import binned
-from toolkit.reports.table import Table
+from toolkit.pictures.sketches import binned
 from toolkit.wording import listed, readable
 
 CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")

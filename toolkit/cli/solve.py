@@ -15,12 +15,12 @@ from toolkit.cli.reading import Reading
 from toolkit.errors import InputError
 from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.files.source import Source, suffix_of
+from toolkit.files.table import Table
 from toolkit.model import MAX_STATES, Facts
 from toolkit.model.looks import Board
+from toolkit.pictures import sketches
 from toolkit.problems.kinds import question_files
-from toolkit.reports.pictures import sketches
 from toolkit.reports.solutions import Answer, Listing
-from toolkit.reports.table import Table
 from toolkit.wording import counted
 
 KEYS = ("solvable", LENGTH, PATH_COUNT, "moves", "reason", "missed")

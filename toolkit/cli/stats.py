@@ -13,12 +13,12 @@ from toolkit.cli.options import Output, ProblemNames, option
 from toolkit.cli.reading import Reading
 from toolkit.errors import InputError
 from toolkit.files.columns import LENGTH, PATH_COUNT
+from toolkit.files.table import Table
 from toolkit.model import Facts, Problem
 from toolkit.model.abilities import has_budget
 from toolkit.reports.budgets import budget_preview
 from toolkit.reports.comparison import CAP, compare_engines
 from toolkit.reports.stats import describe, with_flat_seconds
-from toolkit.reports.table import Table
 
 KEYS = ("kind", "graph", "states", "edges", LENGTH, PATH_COUNT, "by_distance", "seconds")
 

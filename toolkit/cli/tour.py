@@ -8,14 +8,14 @@ from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, command
 from toolkit.cli.options import Output, option
 from toolkit.cli.reading import Reading
+from toolkit.contests.tour.picture import route_scene
+from toolkit.contests.tour.planner import plan_tour
+from toolkit.contests.tour.trip import Leg
 from toolkit.files.columns import Code
 from toolkit.files.output import ending, require_distinct
+from toolkit.files.table import Table
+from toolkit.pictures.drawing import STILLS, save_still
 from toolkit.problems.options import Declared
-from toolkit.reports.pictures.drawing import STILLS, save_still
-from toolkit.reports.pictures.routes import route_scene
-from toolkit.reports.table import Table
-from toolkit.tour.planner import plan_tour
-from toolkit.tour.trip import Leg
 
 
 class PlacesReading(Reading):

@@ -12,9 +12,9 @@ from toolkit.errors import InputError, ToolkitError
 from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.files.output import whole_file
 from toolkit.files.source import FileName, Source
+from toolkit.files.table import Table
+from toolkit.files.writers import write_table
 from toolkit.problems.loading import load
-from toolkit.reports.table import Table
-from toolkit.reports.writers import write_table
 
 Made = TypeVar("Made")
 

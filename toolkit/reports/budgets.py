@@ -8,9 +8,9 @@ from toolkit import progress
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.columns import LENGTH, PATH_COUNT
+from toolkit.files.table import Table
 from toolkit.model import Problem
 from toolkit.model.abilities import Budgeted
-from toolkit.reports.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.errors import InputError
 from toolkit.files.columns import LENGTH, PATH_COUNT
+from toolkit.files.table import Table
 from toolkit.model import Facts, Problem
 from toolkit.reports.stats import Stopwatch, largest_graph, with_flat_seconds
-from toolkit.reports.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -16,9 +16,9 @@ from toolkit.files.cells import cell_text, xml_text
 from toolkit.files.columns import PATHS_THROUGH
 from toolkit.files.output import ending, whole_file
 from toolkit.files.source import FileName
+from toolkit.files.table import Table
+from toolkit.files.writers import write_table
 from toolkit.model import Cost, Problem, ProblemGraph
-from toolkit.reports.table import Table
-from toolkit.reports.writers import write_table
 from toolkit.wording import digits
 
 ENDINGS = (".graphml", ".gexf", ".dot", ".gv", ".csv")

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from toolkit.analysis.paths import Paths, shortest_paths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.columns import LENGTH, PATH_COUNT, PATHS_THROUGH, SHARE
+from toolkit.files.table import Table
 from toolkit.model import Cost, Facts, Path, Problem
 from toolkit.model.abilities import PathFigures
-from toolkit.reports.table import Table
 from toolkit.wording import counted, readable
 
 if TYPE_CHECKING:

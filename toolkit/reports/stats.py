@@ -10,9 +10,9 @@ from toolkit.analysis.paths import ShortestPaths
 from toolkit.analysis.shape import remoteness, states_by_distance
 from toolkit.errors import TooLargeError
 from toolkit.files.columns import LENGTH, PATH_COUNT
+from toolkit.files.table import Table
 from toolkit.model import Facts, Problem, ProblemGraph
 from toolkit.problems.loading import load
-from toolkit.reports.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,12 +8,12 @@ from toolkit import progress
 from toolkit.errors import InputError
 from toolkit.files.columns import Code
 from toolkit.files.source import FileName, Source
+from toolkit.files.table import Table
 from toolkit.model import MAX_STATES, Facts
 from toolkit.model.costs import is_same_length
 from toolkit.problems.loading import load
 from toolkit.problems.maze import movingai
 from toolkit.problems.maze.rules import Maze
-from toolkit.reports.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -33,7 +33,7 @@ def read(
     sheet: SheetName = None,
     separator: Separator = None,
 ) -> Problem[str]:
-    from toolkit.problems.org.roster import Roster
+    from toolkit.org.roster import Roster
     from toolkit.problems.org.rules import Organisation
 
     roster = Roster(

@@ -10,11 +10,11 @@ from toolkit.files.sheet import Sheet
 from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
 from toolkit.files.spelling import loosely
+from toolkit.org import columns
+from toolkit.org.matching import TOP, Match
 from toolkit.problems.graph import edge_tables, formats
 from toolkit.problems.graph.costs import holds_numbers
 from toolkit.problems.kinds import LOOSELY
-from toolkit.problems.org import columns
-from toolkit.problems.org.matching import TOP, Match
 
 
 def fit_of(source: Source | pd.DataFrame, options: dict[str, Any]) -> float:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from toolkit.model.looks import Member
+from toolkit.org.chart import Chart
+from toolkit.org.roster import Roster
 from toolkit.problems.graph.network import Links, Network
-from toolkit.problems.org.chart import Chart
-from toolkit.problems.org.roster import Roster
 
 
 class Organisation(Network):

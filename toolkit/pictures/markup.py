@@ -8,7 +8,7 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from toolkit.files.cells import xml_text
-from toolkit.reports.pictures.scene import Cells, Point
+from toolkit.pictures.scene import Cells, Point
 
 
 def render(template: str, **values: Any) -> str:

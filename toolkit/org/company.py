@@ -9,9 +9,9 @@ import pandas as pd
 
 from toolkit.errors import InputError
 from toolkit.model import Array
-from toolkit.problems.org.chart import Chart, nearest_remaining
-from toolkit.problems.org.ids import as_list
-from toolkit.problems.org.roster import Roster
+from toolkit.org.chart import Chart, nearest_remaining
+from toolkit.org.ids import as_list
+from toolkit.org.roster import Roster
 
 Person = str | int
 

@@ -10,12 +10,12 @@ from toolkit.errors import InputError, TooLargeError
 from toolkit.files.output import ending, whole_file
 from toolkit.files.source import FileName
 from toolkit.model import Problem
-from toolkit.reports.pictures import boards, raster
-from toolkit.reports.pictures import scene as s
-from toolkit.reports.pictures.markup import render
-from toolkit.reports.pictures.page import render_page
-from toolkit.reports.pictures.sketches import step_captions
-from toolkit.reports.pictures.subject import Subject
+from toolkit.pictures import boards, raster
+from toolkit.pictures import scene as s
+from toolkit.pictures.markup import render
+from toolkit.pictures.page import render_page
+from toolkit.pictures.sketches import step_captions
+from toolkit.pictures.subject import Subject
 
 STILLS = (".svg", ".png")
 MOST_FRAMES, MOST_GIF_PIXELS = 150, 300_000_000

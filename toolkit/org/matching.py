@@ -11,8 +11,8 @@ import pandas as pd
 from toolkit.errors import InputError
 from toolkit.files.sheet import Sheet, numbered
 from toolkit.model import Array
-from toolkit.problems.org import columns
-from toolkit.problems.org.ids import Ids, is_top_marker
+from toolkit.org import columns
+from toolkit.org.ids import Ids, is_top_marker
 
 TOP, UNKNOWN = -1, -2  # in place of a manager's number
 

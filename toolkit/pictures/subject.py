@@ -13,8 +13,8 @@ from toolkit.errors import InputError
 from toolkit.files.cells import cell_text
 from toolkit.model import Array, Problem
 from toolkit.model.looks import Board, Member, Spot
-from toolkit.reports.pictures import boards, maps, networks
-from toolkit.reports.pictures.scene import Picture, Scene, clipped, framed
+from toolkit.pictures import boards, maps, networks
+from toolkit.pictures.scene import Picture, Scene, clipped, framed
 from toolkit.wording import counted, readable
 
 

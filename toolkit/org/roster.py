@@ -19,9 +19,9 @@ from toolkit.model import Array
 from toolkit.model.forests import cycles
 from toolkit.model.graph import directed_graph
 from toolkit.notes import note
-from toolkit.problems.org import columns
-from toolkit.problems.org.ids import Ids, as_text, is_top_marker
-from toolkit.problems.org.matching import TOP, UNKNOWN, Match, find_match
+from toolkit.org import columns
+from toolkit.org.ids import Ids, as_text, is_top_marker
+from toolkit.org.matching import TOP, UNKNOWN, Match, find_match
 from toolkit.wording import listed
 
 OWN_MARKER = re.compile(r"(?i)(the )?board.*|ceo|top|root|self|no ?(one|body)|999+|#n/a|\W+")

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import igraph
 import numpy as np
 
+from toolkit.contests.tour.trip import Trip
 from toolkit.model import Array
 from toolkit.model.graph import directed_graph
-from toolkit.tour.trip import Trip
 
 STATIONS_TRIED = 3  # of those nearest to each place
 

@@ -15,7 +15,7 @@ from toolkit.files.cells import cell_text, csv_text
 from toolkit.files.columns import Count, Length
 from toolkit.files.output import ending, whole_file
 from toolkit.files.source import FileName
-from toolkit.reports.table import Table
+from toolkit.files.table import Table
 from toolkit.wording import digits
 
 ENDINGS = (".csv", ".tsv", ".txt", ".json", ".xlsx", ".parquet")

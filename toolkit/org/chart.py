@@ -10,8 +10,8 @@ import numpy as np
 from toolkit.errors import InputError, suggest
 from toolkit.model import Array, Facts
 from toolkit.model.forests import by_layer
-from toolkit.problems.org.ids import Ids, as_list, as_text
-from toolkit.problems.org.roster import Roster
+from toolkit.org.ids import Ids, as_list, as_text
+from toolkit.org.roster import Roster
 
 VACANT = "(vacant) "  # before the id of a removed top, whose post stays
 

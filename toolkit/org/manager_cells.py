@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 
 from toolkit.files.rewriting import NewCell
-from toolkit.problems.org import columns
-from toolkit.problems.org.ids import is_top_marker
-from toolkit.problems.org.matching import TOP
-from toolkit.problems.org.roster import Roster
+from toolkit.org import columns
+from toolkit.org.ids import is_top_marker
+from toolkit.org.matching import TOP
+from toolkit.org.roster import Roster
 
 EVIDENCE = 1000  # rows that show how a column is filled
 ANOTHER_MANAGER = re.compile(

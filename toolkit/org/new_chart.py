@@ -9,16 +9,16 @@ from toolkit.files.output import ending, whole_file
 from toolkit.files.rewriting import Edits, NewCell, keeps_form, rewritten
 from toolkit.files.sheet import UNSAVED
 from toolkit.files.source import FileName
+from toolkit.files.table import Table
+from toolkit.files.writers import write_table
 from toolkit.model import Array
 from toolkit.notes import note
-from toolkit.problems.org.changes import Outcome
-from toolkit.problems.org.chart import VACANT
-from toolkit.problems.org.ids import is_top_marker
-from toolkit.problems.org.manager_cells import ManagerColumn
-from toolkit.problems.org.matching import TOP, Match
-from toolkit.problems.org.roster import Roster
-from toolkit.reports.table import Table
-from toolkit.reports.writers import write_table
+from toolkit.org.changes import Outcome
+from toolkit.org.chart import VACANT
+from toolkit.org.ids import is_top_marker
+from toolkit.org.manager_cells import ManagerColumn
+from toolkit.org.matching import TOP, Match
+from toolkit.org.roster import Roster
 from toolkit.wording import counted
 
 

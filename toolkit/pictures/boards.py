@@ -6,8 +6,8 @@ from typing import Any
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.model import Problem
 from toolkit.model.looks import Board
-from toolkit.reports.pictures import scene as s
-from toolkit.reports.pictures.sketches import step_captions
+from toolkit.pictures import scene as s
+from toolkit.pictures.sketches import step_captions
 
 MOST_BOARDS = 240
 GAP, CAPTION = 16, 18

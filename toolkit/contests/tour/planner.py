@@ -6,13 +6,13 @@ from time import perf_counter
 import numpy as np
 
 from toolkit import progress
+from toolkit.contests.tour.fuel import Refueller
+from toolkit.contests.tour.ordering import Ring, round_trip
+from toolkit.contests.tour.reading import read_trip
+from toolkit.contests.tour.trip import Route, Trip
 from toolkit.errors import InputError
 from toolkit.files.source import FileName, Source
 from toolkit.model import Array
-from toolkit.tour.fuel import Refueller
-from toolkit.tour.ordering import Ring, round_trip
-from toolkit.tour.reading import read_trip
-from toolkit.tour.trip import Route, Trip
 
 PATIENCE = 400  # rounds without a gain
 PATIENCE_AT_BOUND = 25  # the same, once only the distance can still fall

@@ -9,7 +9,7 @@ import pytest
 import toolkit
 from tests import samples
 from tests.conftest import run
-from toolkit.tour.trip import Route
+from toolkit.contests.tour.trip import Route
 
 KEYS = 'kind = "tour"\nplaces = "places.csv"\nspeed = 100\nhours = 10\n'
 KEYS += "tank = 10\ndistance_per_litre = 10\n"

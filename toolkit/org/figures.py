@@ -11,13 +11,13 @@ from pandas.api.types import is_scalar
 from toolkit.errors import InputError
 from toolkit.files.columns import Code
 from toolkit.files.source import Source
+from toolkit.files.table import Table
 from toolkit.model import Facts
-from toolkit.problems.org.changes import Change, Outcome, apply_changes
-from toolkit.problems.org.chart import Chart
-from toolkit.problems.org.ids import as_list
-from toolkit.problems.org.lists import read_changes
-from toolkit.problems.org.roster import Roster
-from toolkit.reports.table import Table
+from toolkit.org.changes import Change, Outcome, apply_changes
+from toolkit.org.chart import Chart
+from toolkit.org.ids import as_list
+from toolkit.org.lists import read_changes
+from toolkit.org.roster import Roster
 
 
 def figures(chart: Chart) -> Facts:

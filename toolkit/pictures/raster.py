@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from toolkit.errors import TooLargeError
-from toolkit.reports.pictures import scene as s
+from toolkit.pictures import scene as s
 
 MOST_PIXELS = 80_000_000
 FONTS = ("DejaVuSans.ttf", "Arial.ttf", "arial.ttf")  # Pillow's own has few letters beyond ASCII

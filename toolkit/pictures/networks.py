@@ -13,7 +13,7 @@ from toolkit.model import Array, Problem
 from toolkit.model.forests import by_layer, forest
 from toolkit.model.graph import directed_graph
 from toolkit.model.looks import Member
-from toolkit.reports.pictures import scene as s
+from toolkit.pictures import scene as s
 from toolkit.wording import readable
 
 MOST_NAMED, MOST_MEMBERS, MOST_LAYERS = 600, 50_000, 5_000

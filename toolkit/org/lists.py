@@ -11,10 +11,10 @@ from toolkit.files.sheet import Sheet
 from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
 from toolkit.notes import note
-from toolkit.problems.org import columns
-from toolkit.problems.org.changes import Change
-from toolkit.problems.org.chart import Chart
-from toolkit.problems.org.ids import as_text
+from toolkit.org import columns
+from toolkit.org.changes import Change
+from toolkit.org.chart import Chart
+from toolkit.org.ids import as_text
 
 # Each list of patterns goes from the surest name of a column to the least sure.
 PERSON = [re.compile(f"{columns.PERSON}{columns.CODE}"), columns.ID, columns.NAME]

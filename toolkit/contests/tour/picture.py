@@ -4,8 +4,8 @@ from pathlib import PurePath
 
 import numpy as np
 
-from toolkit.reports.pictures import scene as s
-from toolkit.tour.trip import Route
+from toolkit.contests.tour.trip import Route
+from toolkit.pictures import scene as s
 from toolkit.wording import counted
 
 SIZE = 900

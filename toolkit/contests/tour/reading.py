@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from toolkit.contests.tour.trip import Trip
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.headers import keys_of
 from toolkit.files.numbers import read_numbers
 from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
 from toolkit.files.spec import Spec
-from toolkit.tour.trip import Trip
 
 LIMITS = ("speed", "hours", "tank", "distance_per_litre")
 FUEL_NAMES = ("fuel", "hasfuel", "isfuel", "gas", "petrol", "station")

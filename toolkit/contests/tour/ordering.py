@@ -7,8 +7,8 @@ from math import dist
 import fast_tsp
 import numpy as np
 
+from toolkit.contests.tour.trip import Trip
 from toolkit.model import Array
-from toolkit.tour.trip import Trip
 
 GAIN = 1e-7  # less than this is rounding
 STRETCHES = (1, 2, 3, 5, 8, 13, 21, 34)

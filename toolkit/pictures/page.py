@@ -9,12 +9,12 @@ from toolkit.errors import TooLargeError
 from toolkit.model import Facts
 from toolkit.model.abilities import has_budget
 from toolkit.model.looks import Board, Member
+from toolkit.pictures import boards, networks
+from toolkit.pictures.markup import render
+from toolkit.pictures.scene import Picture, Scene
+from toolkit.pictures.sketches import binned
+from toolkit.pictures.subject import Subject
 from toolkit.reports.budgets import budget_preview
-from toolkit.reports.pictures import boards, networks
-from toolkit.reports.pictures.markup import render
-from toolkit.reports.pictures.scene import Picture, Scene
-from toolkit.reports.pictures.sketches import binned
-from toolkit.reports.pictures.subject import Subject
 from toolkit.reports.stats import describe
 from toolkit.wording import readable
 

@@ -9,9 +9,9 @@ import numpy as np
 from toolkit.errors import InputError
 from toolkit.model import Array
 from toolkit.model.forests import cycles, forest
-from toolkit.problems.org.chart import VACANT, Chart, nearest_remaining
-from toolkit.problems.org.ids import TOP_MARKERS, Ids, as_text
-from toolkit.problems.org.roster import Roster
+from toolkit.org.chart import VACANT, Chart, nearest_remaining
+from toolkit.org.ids import TOP_MARKERS, Ids, as_text
+from toolkit.org.roster import Roster
 from toolkit.wording import listed
 
 

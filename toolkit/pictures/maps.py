@@ -9,7 +9,7 @@ from toolkit.analysis.paths import ShortestPaths
 from toolkit.errors import TooLargeError
 from toolkit.model import Array, Problem
 from toolkit.model.looks import Cell, Fence, Spot, Terrain
-from toolkit.reports.pictures import scene as s
+from toolkit.pictures import scene as s
 
 GROUND = {
     Terrain.WALL: s.Key("wall", s.WALL),
