@@ -34,6 +34,7 @@ _HOMES = {
     "scenarios": "problems.maze.scenarios",
     "shortest_paths": "analysis.paths",
     "solve_maze": "contests.maze",
+    "stuck": "reports.stuck",
     "to_networkx": "reports.exchange",
     "tradeoff": "reports.budgets",
 }
@@ -65,6 +66,7 @@ if TYPE_CHECKING:
     from toolkit.reports.solutions import chokepoints as chokepoints
     from toolkit.reports.solutions import paths_table as paths_table
     from toolkit.reports.stats import graph_stats as graph_stats
+    from toolkit.reports.stuck import stuck as stuck
 else:
     __all__ = list(_HOMES)
 

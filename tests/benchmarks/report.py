@@ -1,9 +1,10 @@
 """The table of results. Sides must give the same answer before their times are compared."""
 
 from functools import cached_property, partial
+from pathlib import Path
 
 from tests.benchmarks import peers, rules
-from tests.benchmarks.measure import measure
+from tests.benchmarks.measure import TIME_CAP, measure
 
 HEADER = "| Work | toolkit | Against | Its figures | Ratio | Target |\n|---|---|---|---|---|---|"
 
@@ -20,17 +21,23 @@ def row(*cells):
     print("| " + " | ".join(cells) + " |", flush=True)
 
 
+def needs(path):
+    if not Path(path).exists():
+        row(f"Skipped: {Path(path).name} is absent", "", "", "", "", "")
+    return Path(path).exists()
+
+
 def ratio(value):
     return f"{value:,.0f}×" if value >= 20 else f"{value:.2g}×" if value < 1 else f"{value:.1f}×"
 
 
-def race(work, ours, *rivals, megabytes=None, runs=7):
+def race(work, ours, *rivals, megabytes=None, runs=7, cap=TIME_CAP):
     """Each rival is (name, callable, the least ratio wanted or None)."""
     mine = measure(ours, seconds=300, runs=runs)
     assert mine, f"{work}: toolkit passed a cap"
     shown = figures(mine)
     for name, rival, target in rivals:
-        theirs = measure(rival, runs=runs)
+        theirs = measure(rival, cap, runs)
         assert not theirs or theirs.answer == mine.answer, (work, name, theirs.answer, mine.answer)
         times = theirs and theirs.seconds / mine.seconds
         goals = [verdict(f"{target}×", not theirs or times >= target)] if target else []

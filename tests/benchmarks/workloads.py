@@ -8,9 +8,9 @@ from pathlib import Path
 from statistics import median
 
 from tests import samples
-from tests.benchmarks import ours, peers, rules
+from tests.benchmarks import games, ours, peers, rules
 from tests.benchmarks.measure import measure
-from tests.benchmarks.report import figures, race, ratio, row, scaling, verdict, within
+from tests.benchmarks.report import figures, needs, race, ratio, row, scaling, verdict, within
 from toolkit.generate.org import workload
 
 CUBE = str(samples.CASES / "mazes" / "cube-25.txt")
@@ -26,12 +26,6 @@ def graph_peers(make, *args, targets=(None, None, None)):
     }
     pairs = zip(sides.items(), targets, strict=True)
     return [(name, call(side, make, *args), target) for (name, side), target in pairs]
-
-
-def needs(path):
-    if not Path(path).exists():
-        row(f"Skipped: {Path(path).name} is absent", "", "", "", "", "")
-    return Path(path).exists()
 
 
 def tiles(bench):
@@ -312,6 +306,8 @@ GROUPS = [
     companies,
     blocks,
     korf,
+    games.game_levels,
+    games.sokoban,
     graphs,
     many,
     words,

@@ -121,7 +121,12 @@ def test_a_company_comes_with_its_workload(write):
 @pytest.mark.parametrize(
     ("order", "words"),
     [
-        (["maze", "--size", 3, "--length", 8], ["closest had 6"]),
+        (["maze", "--size", 3, "--length", 8], ["over 6 moves"]),
+        (["maze", "--size", 3, "--count", 100_000], ["different problems", "--count"]),
+        (["maze", "--length", "20..10"], ["falls"]),
+        (["maze", "--length", "long"], ["10..48"]),
+        (["tiles", "--size", 4, "--depth", 100], ["80 moves"]),
+        (["rush-hour", "--length", 52], ["1 to 51"]),
         (["maze", "--size", "1x2", "--length", 1, "--count", 3], ["only 2"]),
         (["maze", "-k", 5, "--length", 5], ["budget of 5"]),
         (["maze", "--size", "big"], ["--size"]),
@@ -132,3 +137,24 @@ def test_a_company_comes_with_its_workload(write):
 def test_an_order_that_cannot_be_met_says_what_came_closest(write, order, words):
     assert run("generate", *order, "-o", "out").is_refusal(*words)
     assert not Path("out").exists()
+
+
+def test_a_pack_of_mazes_rises_evenly(write):
+    run("generate", "maze", "--length", "10..48", "--count", 20, "-o", "out")
+    lengths = [len(oracles.maze(text, 0)[1][0]) for _, text in made("out")]
+    assert lengths == [int(row["length"]) for row, _ in made("out")] == [*range(10, 49, 2)]
+
+
+def test_a_range_with_no_count_gives_a_level_for_each_depth(write):
+    run("generate", "tiles", "--size", "2x3", "--depth", "3..7", "-o", "out")
+    boards = [tuple(tomllib.loads(text)["start"].replace("/", "")) for _, text in made("out")]
+    assert [len(oracles.tiles(b, tuple("12345."), 3)[1][0]) for b in boards] == [3, 4, 5, 6, 7]
+
+
+def test_rush_hour_boards_meet_their_order_by_an_independent_solver(write):
+    order = "generate", "rush-hour", "--length", "3..6", "--unique"
+    run(*order, "-o", "out")
+    boards = ["".join(tomllib.loads(text)["start"].split()) for _, text in made("out")]
+    assert [*map(oracles.rush_hour, boards)] == [(3, 1), (4, 1), (5, 1), (6, 1)]
+    run(*order, "-j", 2, "-o", "again")
+    assert made("again") == made("out")

@@ -2,6 +2,7 @@
 
 import csv
 from collections import Counter
+from functools import cache
 from itertools import islice
 from math import sqrt
 
@@ -11,6 +12,7 @@ import pytest
 import toolkit
 from tests.conftest import load_text
 from tests.samples import CASES
+from toolkit.analysis.stuck import find_traps
 from toolkit.model import Problem
 from toolkit.problems import KINDS
 
@@ -19,6 +21,7 @@ def blocks(start, goal, metric):
     return load_text(f'kind = "blocks"\nstart = "{start}"\ngoal = "{goal}"\nmetric = "{metric}"')
 
 
+WAREHOUSE = "######\n#@   #\n# $$ #\n#  ..#\n#    #\n######\n"
 PRICED = {"a": (1, 0.5), "b": (1, 5), "c": (2, 1), "d": (3, 1.5), "e": (5, 2.5)}
 PROBLEMS = {
     "maze": lambda: toolkit.load(CASES / "mazes" / "sample.txt", permeability=2),
@@ -29,6 +32,10 @@ PROBLEMS = {
     "map": lambda: load_text(
         "type octile\nheight 3\nwidth 4\nmap\nWWS.\nWW..\n.T.G", start="1,1", goal="3,4"
     ),
+    "castle": lambda: toolkit.load(CASES / "levels" / "castle.toml"),
+    "swamp": lambda: load_text("S~G\n...", legend="~=cost 2.5"),
+    "sokoban": lambda: load_text(WAREHOUSE),
+    "pushes": lambda: load_text(WAREHOUSE, metric="push"),
     "tiles": lambda: toolkit.load("8-puzzle", start="45./123"),
     "steps": lambda: blocks("AAB./A.C./#...", "..../..AA/..A.", "step"),
     "slides": lambda: blocks("AAB./A.C./#...", "..../..AA/..A.", "slide"),
@@ -76,9 +83,21 @@ def diagonal(_, label):
     return sqrt(len(label))
 
 
+def entering(name, text, price):
+    problem, rows = cache(PROBLEMS[name]), text.split()
+
+    def cost(state, label):
+        _, row, column = problem().successors(state)[label].cell
+        return price if rows[row][column] == "~" else 1
+
+    return cost
+
+
 # What each move should cost, worked out apart from the kind. Elsewhere it is 1.
 COSTS = {
     **dict.fromkeys(("diagonal", "micromouse", "map"), diagonal),
+    "castle": entering("castle", (CASES / "levels" / "castle.toml").read_text().split('"""')[1], 3),
+    "swamp": entering("swamp", "S~G ...", 2.5),
     "costed rules": lambda _, label: PRICED[label][1],
     "graph": costs_in("zero-link.csv"),
     "costed graph": costs_in("decimal-tie.csv"),
@@ -169,3 +188,17 @@ def test_the_state_limit_holds(problem):
     problem.max_states = 2
     with pytest.raises(toolkit.TooLargeError, match="max_states"):
         toolkit.shortest_paths(problem)
+
+
+def test_stuck_states_are_those_that_play_reaches_and_that_reach_no_goal(problem):
+    plain = plain_graph(problem, lambda *_: 1)
+    goals = set(filter(problem.is_goal, plain))
+    plain.remove_edges_from(list(plain.out_edges(goals, keys=True)))
+    depths = nx.single_source_shortest_path_length(plain, problem.start)
+    lost = depths.keys() - goals.union(*(nx.ancestors(plain, goal) for goal in goals))
+    row = toolkit.stuck(problem).iloc[0]
+    assert (row["can_get_stuck"], row["stuck_states"]) == (bool(lost), len(lost))
+    if lost:
+        way = find_traps(problem).way
+        assert way.states[-1] in lost
+        assert len(way.moves) == min(map(depths.get, lost))

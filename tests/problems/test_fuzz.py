@@ -6,8 +6,10 @@ from hypothesis import strategies as st
 
 import toolkit
 from tests.conftest import load_text
+from tests.problems.test_editor_files import IDS, tmx
 from tests.problems.test_graph import GML, GRAPHML
 from tests.problems.test_maze_files import MAP, MOUSE
+from tests.samples import CASES
 from toolkit.files.source import Source
 from toolkit.problems.maze.movingai import read_scenarios
 
@@ -15,6 +17,11 @@ ENDS = {"start": "s", "goal": "t"}
 SEEDS = [
     ("S-P\n-0-\n\n---\n-0G\n", {"permeability": 1}),
     ("####\n#S #\n# G#\n####\n", {}),
+    ((CASES / "levels" / "ice.toml").read_text(), {}),
+    ('kind = "maze"\nturn_cost = 2\nmap = "SaAG"\n[legend]\na = "key x"\nA = "door x"\n', {}),
+    ("1,2.5\n0,3\n", {"cell_costs": True, "start": "1,1", "goal": "2,2"}),
+    (tmx('<layer width="3" height="1"><data encoding="csv">3,0,4</data></layer>'), {"legend": IDS}),
+    ("; 1\n5#\n#@$.#\n#####\n", {}),
     (MOUSE, {}),
     (MAP, {"start": "1,1", "goal": "1,3"}),
     ("1 2 3\n4 0 5\n", {}),

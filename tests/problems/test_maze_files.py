@@ -75,7 +75,7 @@ def test_other_ways_to_write_a_maze(text, options):
         ("..BCCC\n..B..D\nRRB..D\n.....D\n.AA...\n......", [], ["car A", "--to"]),
         ("", [], ["empty"]),
         (",,", ["--kind", "maze"], ["no cells"]),
-        (b"\x89PNG\r\n\x1a\n\0\0\0", [], ["not text"]),
+        (b"\x89PNG\r\n\x1a\n\0\0\0", [], ["damaged"]),
         ("S-G", ["-k", "-1"], ["-k", "0 or more"]),
         ("S0G", ["--from", "1,2"], ["1,2", "inside a wall"]),
         ("S-G", ["--to", "2,1"], ["2,1", "outside"]),

@@ -25,7 +25,7 @@ def test_a_heat_map_shades_each_cell_by_its_share(tmp_path):
         return image.getpixel((2 * (s.MARGIN + 32 * column + 2), 2 * (s.HEADING + 32 * row + 2)))
 
     expected = {(0, 0): s.HEAT[5], (1, 1): s.HEAT[4], (0, 1): s.HEAT[3], (2, 0): s.HEAT[2]}
-    expected |= {(0, 2): maps.PALETTE[-1], (1, 3): s.SKY, (0, 3): s.WALL}
+    expected |= {(0, 2): maps.WALL_USED.fill, (1, 3): s.SKY, (0, 3): s.WALL}
     assert {cell: corner(*cell) for cell in expected} == {
         c: ImageColor.getrgb(v) for c, v in expected.items()
     }
@@ -35,7 +35,7 @@ def test_a_picture_has_a_legend_and_no_folder_name(tmp_path):
     toolkit.draw(
         toolkit.load(CASES / "mazes" / "sample.txt", permeability=1), file := tmp_path / "map.svg"
     )
-    assert {"sample.txt", "every path", "permeable wall used", "slice 3"} <= set(texts(file))
+    assert {"sample.txt", "on every path", "permeable wall used", "slice 3"} <= set(texts(file))
     assert "cases" not in file.read_text()
 
 

@@ -9,7 +9,19 @@ from toolkit.files.source import Source, protect, protecting_inputs, suffix_of
 from toolkit.problems.loading import BUILT_IN, with_named_files
 
 TABLES = (".csv", ".tsv", ".xlsx", ".json")
-NOT_LEVELS = (".md", ".png", ".svg", ".gif", ".html", ".py", ".pdf", ".parquet", ".scen")
+NOT_LEVELS = (
+    ".md",
+    ".png",
+    ".svg",
+    ".gif",
+    ".html",
+    ".py",
+    ".pdf",
+    ".parquet",
+    ".scen",
+    ".tsx",
+    ".tsj",
+)
 RESULT_COLUMNS = {"passed", "engine", "seconds"}  # these make a table an earlier run's results
 
 

@@ -1,17 +1,22 @@
 """One problem to solve or describe, with what is expected of it."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 from toolkit.analysis.paths import shortest_paths
+from toolkit.errors import ToolkitError
 from toolkit.files.source import Source
 from toolkit.model import Facts, Problem
 from toolkit.model.costs import is_same_length
-from toolkit.problems.loading import load, open_source, with_named_files
+from toolkit.problems.loading import levels_in, load, open_source, with_named_files
 from toolkit.reports.solutions import Answer
 from toolkit.reports.stats import describe
 from toolkit.wording import counted, readable
+
+LARGEST_COLLECTION = 20_000_000  # bytes
 
 
 @dataclass(frozen=True)
@@ -21,11 +26,30 @@ class Job:
     length: Decimal | None = None
     count: int | None = None
     source: Source | None = None
+    pick: dict[str, Any] = field(default_factory=dict)  # which level of a collection it is
 
     def packed(self) -> "Job":
         """With its files inside, for a worker that cannot see this disk or standard input."""
-        source = open_source(self.name, self.options.get("encoding"))
-        return replace(self, source=with_named_files(source))
+        return replace(self, source=with_named_files(self._opened()))
+
+    def levels(self, keep_file: bool) -> list["Job"]:
+        """This job or, for a collection, one for each of its levels. An error is left for `load`
+        to report."""
+        path = Path(self.name)
+        if not keep_file and not (path.is_file() and path.stat().st_size < LARGEST_COLLECTION):
+            return [self]  # a pipe can be read only once, and many large files not all be held
+        with suppress(ToolkitError):
+            source = self._opened()
+            picks = levels_in(source, self.options)
+            jobs = [
+                replace(self, options=self.options | pick, source=source, pick=pick)
+                for pick in picks
+            ]
+            return jobs or [replace(self, source=source) if keep_file else self]
+        return [self]
+
+    def _opened(self) -> Source:
+        return self.source or open_source(self.name, self.options.get("encoding"))
 
     def load(self) -> Problem[Any]:
         return load(self.source or self.name, **self.options)
@@ -44,7 +68,7 @@ class Job:
         return answer.record() | {"passed": passed, "missed": " ".join(missed) or None}
 
     def failed(self, error: Exception) -> Facts:
-        return {"problem": self.name, "passed": False, "error": str(error)}
+        return {"problem": self.name, **self.pick, "passed": False, "error": str(error)}
 
 
 def solve_job(job: Job) -> Facts:

@@ -15,7 +15,7 @@ from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
 from toolkit.problems.kinds import all_options
 from toolkit.problems.loading import BUILT_IN
-from toolkit.problems.options import Declared
+from toolkit.problems.options import Declared, IfItApplies
 
 EXPECTED = {
     "length": ("length", "expectedlength", "shortestlength", "optimallength"),
@@ -74,10 +74,10 @@ def read_manifest(file: str, encoding: str | None = None) -> list[Job]:
             raise sheet.error(row, "this row names no problem. Give its file.")
         options: dict[str, Any] = {}
         for option in declared.keys() & found:
-            value: Any = texts[option][row]
-            value = int(numbers[option].get(row, 0)) if option in numbers else value
-            if value:  # a 0 asks for nothing, and so suits any kind
-                options[option] = [value] if declared[option].type is list else value
+            if row in numbers.get(option, ()):
+                options[option] = int(numbers[option][row]) or IfItApplies(0)
+            elif (text := texts[option][row]) and option not in numbers:
+                options[option] = [text] if declared[option].type is list else text
         has_none = "length" in texts and texts["length"][row].lower() == "none"
         count = numbers["path_count"].get(row, 0 if has_none else None)
         path = name if name in BUILT_IN else str(Path(file).parent / name.replace("\\", "/"))

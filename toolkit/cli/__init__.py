@@ -16,6 +16,7 @@ COMMANDS = {
     "paths": "paths",
     "chokepoints": "paths",
     "tradeoff": "paths",
+    "stuck": "stuck",
     "check": "check",
     "draw": "files",
     "export": "files",

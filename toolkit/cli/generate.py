@@ -1,4 +1,4 @@
-"""`generate maze`, `generate tiles` and `generate org`."""
+"""`generate maze`, `tiles`, `rush-hour` and `org`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,11 +12,13 @@ from toolkit.cli.options import Output, option
 from toolkit.generate.levels import MANIFEST, Level, require_unused, write_levels
 from toolkit.generate.mazes import generate_mazes
 from toolkit.generate.org import generate_orgs
+from toolkit.generate.rush_hour import generate_rush_hour
 from toolkit.generate.tiles import generate_tiles
 from toolkit.wording import counted
 
 generate = group("generate", "Make problems to order, in a folder with their answers.")
 
+LENGTH_HELP = "The exact shortest length, or a range such as 10..48 to rise through."
 Unique = Annotated[bool, option("--unique", help="With exactly one shortest path.")]
 
 
@@ -25,7 +27,9 @@ class Delivery(Workforce):
     folder: Annotated[
         str, option("-o", "--output", help="The folder to write into.", metavar="FOLDER")
     ]
-    count: Annotated[int, option(help="How many problems.", metavar="N")] = 1
+    count: Annotated[
+        int | None, option(help="How many: 1, or one for each figure of a range.", metavar="N")
+    ] = None
     seed: Annotated[int, option(help="The same seed gives the same files.", metavar="S")] = 0
     json: Annotated[bool, option("--json", help="Print the answers as JSON.")] = False
     csv: Annotated[
@@ -53,7 +57,7 @@ def maze(
     permeability: Annotated[
         int, option("-k", "--permeability", help="The budget that it needs.", metavar="K")
     ] = 0,
-    length: Annotated[int | None, option(help="The exact shortest length.", metavar="N")] = None,
+    length: Annotated[str | None, option(help=LENGTH_HELP, metavar="N")] = None,
     unique: Unique = False,
 ) -> int:
     """Mazes with an exact shortest length, at a budget that matters."""
@@ -72,7 +76,7 @@ def tiles(
         str | None, option("--to", help="A goal other than 1, 2, 3...", metavar="BOARD")
     ] = None,
     depth: Annotated[
-        int | None, option("--depth", "--length", help="The exact number of moves.", metavar="N")
+        str | None, option("--depth", "--length", help=LENGTH_HELP, metavar="N")
     ] = None,
     hardest: Annotated[
         bool, option("--hardest", help="The hardest boards that there are.")
@@ -83,6 +87,16 @@ def tiles(
     return delivery.fill(
         partial(generate_tiles, size, goal=goal, depth=depth, hardest=hardest, unique=unique)
     )
+
+
+@command(generate)
+def rush_hour(
+    delivery: Delivery,
+    length: Annotated[str, option(help=LENGTH_HELP, metavar="N")] = "15",
+    unique: Unique = False,
+) -> int:
+    """Rush Hour boards that take an exact number of slides."""
+    return delivery.fill(partial(generate_rush_hour, length, unique=unique))
 
 
 @command(generate)

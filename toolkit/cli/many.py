@@ -41,9 +41,10 @@ def is_single(names: list[str]) -> bool:
 
 
 def with_options(jobs: list[Job], reading: Reading) -> list[Job]:
-    """What the command line gives holds for every job, over what a manifest says."""
-    given = reading.given
-    return [replace(job, options=job.options | given) for job in jobs]
+    """What the command line gives holds for every job, over what a manifest says. A
+    collection gives a job for each level."""
+    jobs = [replace(job, options=job.options | reading.given) for job in jobs]
+    return [level for job in jobs for level in job.levels(keep_file=len(jobs) == 1)]
 
 
 def run_all(

@@ -14,8 +14,9 @@ import typer
 
 from toolkit.files.columns import Code, Share
 from toolkit.files.table import Table
-from toolkit.model import Facts
-from toolkit.pictures.sketches import binned
+from toolkit.model import Facts, Path
+from toolkit.model.looks import Board
+from toolkit.pictures import sketches
 from toolkit.wording import listed, readable
 
 CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
@@ -143,7 +144,7 @@ def table(content: Table, most: int | None = MOST_ROWS, only: Sequence[str] | No
 
 
 def bars(title: str, counts: Sequence[int], first: int = 0) -> None:
-    if not (rows := binned(counts, 25, first)):
+    if not (rows := sketches.binned(counts, 25, first)):
         return
     say()
     say(title, bold=True)
@@ -163,3 +164,13 @@ def picture(lines: Iterable[str], colours: dict[str, str] | None = None) -> None
     say()
     for line in lines:
         print(f"  {safe(line).translate(paint)}".rstrip())
+
+
+def ending_of(path: Path) -> None:
+    """The board that a path ends with, or the path on its map, if that fits."""
+    width, height = size()
+    if isinstance(path.problem.look(path.end), Board):
+        picture(sketches.state_lines(path.problem, path.end))
+    elif sketch := sketches.map_sketch(path, width - 2, height - 2):
+        picture(sketch.lines, sketches.COLOURS)
+        say(f"  {sketch.legend}", dim=True)

@@ -17,7 +17,6 @@ from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.files.source import Source, suffix_of
 from toolkit.files.table import Table
 from toolkit.model import MAX_STATES, Facts
-from toolkit.model.looks import Board
 from toolkit.pictures import sketches
 from toolkit.problems.kinds import question_files
 from toolkit.reports.solutions import Answer, Listing
@@ -70,6 +69,7 @@ def solve(
         jobs = [replace(job, length=_number(expect_length)) for job in jobs]
     if expect_unique:
         jobs = [replace(job, count=1) for job in jobs]
+    single &= len(jobs) == 1
     if single and workforce.workers().cluster is None:
         return _solve_one(jobs[0], steps, out)
     if steps:
@@ -107,17 +107,14 @@ def _show(paths: ShortestPaths, row: Facts, steps: bool) -> None:
         screen.say(f"  No solution. {row['reason']}")
         return
     screen.pairs({"length": paths.length, "shortest paths": paths.count, "moves": row["moves"]})
-    path, (width, height) = paths[0], screen.size()
+    path = paths[0]
     if steps:
         captions = sketches.step_captions(path.moves)
         states = (sketches.state_lines(problem, state) for state in path.states)
         panels = [[caption, *lines] for caption, lines in zip(captions, states, strict=True)]
-        screen.picture(sketches.side_by_side(panels, width - 2))
-    elif isinstance(problem.look(path.end), Board):
-        screen.picture(sketches.state_lines(problem, path.end))
-    elif sketch := sketches.map_sketch(path, width - 2, height - 2):
-        screen.picture(sketch.lines, sketches.COLOURS)
-        screen.say(f"  {sketch.legend}", dim=True)
+        screen.picture(sketches.side_by_side(panels, screen.size().columns - 2))
+    else:
+        screen.ending_of(path)
 
 
 def _show_rows(rows: list[Facts]) -> None:

@@ -30,12 +30,12 @@ def graph_stats(
     """States, edges, distances, the shortest length, the exact path count, and timings."""
     if not problems:
         raise InputError("there is nothing to describe. Give a problem or a folder.")
-    if many.is_single(problems) and workforce.workers().cluster is None:
-        problem = reading.load(problems[0])
+    jobs = many.with_options(jobs_for(problems, reading.encoding), reading)
+    if many.is_single(problems) and len(jobs) == 1 and workforce.workers().cluster is None:
+        problem = jobs[0].load()
         row = describe(problem) | {"passed": True, "error": None}
         out.emit(lambda: [row], lambda: _tabulate([row]), lambda: _show(problem, row))
         return ANSWERED
-    jobs = many.with_options(jobs_for(problems, reading.encoding), reading)
     rows = many.aligned(many.run_all(describe_job, jobs, workforce, out, _tabulate), KEYS)
     # What a result assumed stands before `graph`, and the kind's own figures after the count.
     columns = {"passed", *KEYS}.union(*(takewhile("graph".__ne__, row) for row in rows))

@@ -77,6 +77,21 @@ class Sheet:
         values = None if self.values is None else self.values[rows]
         return replace(self, cells=self.cells[rows], values=values)
 
+    def by_rows(self) -> Sheet:
+        """All the cells in one column, row after row."""
+
+        def flat(frame: pd.DataFrame) -> pd.DataFrame:
+            return pd.DataFrame(
+                {0: frame.to_numpy().ravel()}, frame.index.repeat(self.width), dtype=frame[0].dtype
+            )
+
+        values = None if self.values is None else flat(self.values)
+        return replace(self, header=None, cells=flat(self.cells), values=values, faults={})
+
+    def distinct(self) -> tuple[NDArray[np.intp], Sheet]:
+        """By the first column: each row's number among those that differ, and the first of each."""
+        return numbered(self.cells[0])[0], self.only(~self.cells[0].duplicated().to_numpy())
+
     def column(self, name: str | int, option: str) -> int:
         """The column that the user names, or numbers from 1."""
         name, names = str(name), self.header or []

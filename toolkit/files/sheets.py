@@ -30,6 +30,8 @@ def read_sheet(
         return _from_frame(Source("DataFrame", b""), source).tidied()
     if not isinstance(source, Source):
         raise InputError(f"a {type(source).__name__} is no table. Give a file or a DataFrame.")
+    if source.is_picture:
+        raise source.error("this is a picture, and no table. Give xlsx or CSV.")
     if sheet is not None and not source.is_workbook:
         raise source.error("`sheet=` applies only to an xlsx workbook. Leave it out.")
     if source.is_text and not records.is_json(source):

@@ -15,7 +15,7 @@ from typing import Any
 from ftfy import guess_bytes
 
 from toolkit.errors import InputError, TooLargeError
-from toolkit.files.containers import MAX_BYTES, PARQUET, ZIP, unpacked
+from toolkit.files.containers import MAX_BYTES, PARQUET, PICTURES, ZIP, unpacked
 from toolkit.notes import note
 
 FileName = str | os.PathLike[str]
@@ -113,8 +113,14 @@ class Source:
         return self.data.startswith(PARQUET) and b"\0" in self.data
 
     @property
+    def is_picture(self) -> bool:
+        return self.data.startswith(PICTURES) or (
+            self.data[:2] == b"BM" and b"\0" in self.data[:20]
+        )
+
+    @property
     def is_text(self) -> bool:
-        return not (self.is_workbook or self.is_parquet)
+        return not (self.is_workbook or self.is_parquet or self.is_picture)
 
     @cached_property
     def text(self) -> str:

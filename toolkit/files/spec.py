@@ -37,8 +37,8 @@ class Spec:
             values = tomllib.loads(text)
         except (ValueError, RecursionError) as error:
             raise source.error(f"this is not valid TOML: {error}. Correct that place.") from None
-        self.values: dict[str, Any] = {key.lower(): value for key, value in values.items()}
-        if twice := [key for key in values if self.values[key.lower()] is not values[key]]:
+        self.values: dict[str, Any] = {_key(key): value for key, value in values.items()}
+        if twice := [key for key in values if self.values[_key(key)] is not values[key]]:
             raise self.error(twice[0], "stands twice, as letter case is ignored. Keep one.")
 
     def allow(self, *keys: str) -> "Spec":
@@ -62,10 +62,21 @@ class Spec:
             raise self.error(key, f"is {value!r}. Use one of {', '.join(choices)}.")
         return value
 
+    def text_of(self, key: str) -> Source:
+        """A key's text as an input of its own, whose lines keep their numbers."""
+        text, line = self.get(key, str), self.line(key) or 1
+        starts_below = re.search("(\"\"\"|''')$", self.source.text.split("\n")[line - 1])
+        return Source.of(self.source.name, "\n" * (line - (not starts_below)) + text)
+
     def line(self, key: str) -> int | None:
-        pattern = rf"""^[ \t]*\[?["']?{re.escape(key)}["']?[ \t]*[=\]]"""
+        name = re.escape(key).replace("_", "[-_]")
+        pattern = rf"""^[ \t]*\[?["']?{name}["']?[ \t]*[=\]]"""
         found = re.search(pattern, self.source.text, re.MULTILINE | re.IGNORECASE)
         return self.source.text.count("\n", 0, found.start()) + 1 if found else None
 
     def error(self, key: str, message: str) -> InputError:
         return self.source.error(f"`{key}` {message}", self.line(key))
+
+
+def _key(written: str) -> str:
+    return written.lower().replace("-", "_")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,6 +20,7 @@ from toolkit.problems.loading import load
 Made = TypeVar("Made")
 
 REDRAWS = 200  # of problems that came out the same as an earlier one
+TELLING_REPEATS = 5
 MANIFEST = "answers.csv"
 MOST_LEVELS = 100_000
 
@@ -53,22 +55,55 @@ def require_count(count: int) -> None:
         raise InputError(f"`count=` is {count}. Give 1 to {MOST_LEVELS:,}.")
 
 
+def spread_over(wanted: str | int, count: int | None, option: str) -> list[int]:
+    """Each level's figure. `10..48` rises evenly and, with no count, gives one level for each."""
+    if not (
+        found := re.fullmatch(
+            r"\s*(-?[0-9]{1,9})(?:\s*(?:\.\.|[-–:])\s*([0-9]{1,9}))?\s*", str(wanted)
+        )
+    ):
+        raise InputError(f"`{option}={wanted!r}` is not understood. Write 20, or 10..48.")
+    low, high = int(found[1]), int(found[2] or found[1])
+    if high < low:
+        raise InputError(f"`{option}={wanted!r}` falls. Write the lower figure first.")
+    require_count(count := high - low + 1 if count is None else count)
+    return [low + round(at * (high - low) / max(1, count - 1)) for at in range(count)]
+
+
 def distinct(
-    make: Callable[[str], Made], count: int, seed: int, workers: Workers | None
+    make: Callable[[int, str], Made], figures: list[int], seed: int, workers: Workers | None
 ) -> list[Made]:
-    """`count` different results. Each has its own seed, so the workers do not change them."""
-    made = dict.fromkeys([make(f"{seed}/0")])  # an order that cannot be met fails here, once
-    drawn = 1
-    while len(made) < count:
-        if drawn > 2 * count + REDRAWS:
+    """A different result for each figure. Each has its own seed, so workers do not change them."""
+    made: dict[Made, int] = {}
+    drawn, waiting = 0, sorted(range(len(figures)), key=lambda slot: -figures[slot])
+    while waiting:
+        # The hardest comes first and alone, so that an order that cannot be met fails once.
+        batch = waiting[: max(REDRAWS, drawn) if drawn else 1]
+        orders = [(figures[slot], f"{seed}/{drawn + at}") for at, slot in enumerate(batch)]
+        team = workers if workers and drawn else Workers()
+        for slot, result in zip(
+            batch, team.map(partial(_make, make), orders, "Making problems"), strict=True
+        ):
+            made.setdefault(result, slot)
+        drawn, filled = drawn + len(batch), set(made.values())
+        waiting = [slot for slot in waiting if slot not in filled]
+        if waiting and _is_hopeless(drawn, len(made), len(figures)):
             raise UnmetOrderError(
                 f"only {len(made):,} different problems of this order were found. "
                 "Lower `count=`, or raise `size=`."
             )
-        seeds = [f"{seed}/{number}" for number in range(drawn, drawn + count - len(made))]
-        made |= dict.fromkeys((workers or Workers()).map(make, seeds, "Making problems"))
-        drawn += len(seeds)
-    return list(made)
+    return sorted(made, key=made.__getitem__)
+
+
+def _make(make: Callable[[int, str], Made], order: tuple[int, str]) -> Made:
+    return make(*order)
+
+
+def _is_hopeless(drawn: int, different: int, wanted: int) -> bool:
+    """As with birthdays, n draws from a stock of N repeat about n² / 2N times."""
+    repeats = drawn - different
+    stock_is_small = repeats >= TELLING_REPEATS and drawn**2 / (2 * repeats) < wanted / 4
+    return stock_is_small or drawn > 2 * wanted + REDRAWS
 
 
 def require_unused(folder: FileName) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from toolkit.analysis.paths import shortest_paths
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError, TooLargeError
-from toolkit.generate.levels import Level, UnmetOrderError, distinct, parse_size, require_count
+from toolkit.generate.levels import Level, UnmetOrderError, distinct, parse_size, spread_over
 from toolkit.model import Array
 from toolkit.model.looks import Terrain
 from toolkit.problems.maze.grid import Grid
@@ -35,14 +35,13 @@ def generate_mazes(
     size: str | int = 9,
     *,
     permeability: int = 0,
-    length: int | None = None,
+    length: str | int | None = None,
     unique: bool = False,
-    count: int = 1,
+    count: int | None = None,
     seed: int = 0,
     workers: Workers | None = None,
 ) -> list[Level]:
     """Different mazes with exactly that shortest length, and a worse one on a smaller budget."""
-    require_count(count)
     shape = (1, *parse_size(size, 3))[-3:]
     if prod(shape) > MOST_CELLS:
         raise TooLargeError(
@@ -50,18 +49,35 @@ def generate_mazes(
         )
     if length is None:
         length = max(permeability + 1, min(sum(shape), (prod(shape) + 1) // 2))
-    if permeability < 0 or length <= permeability:
+    lengths = spread_over(length, count, "length")
+    if lengths[-1] > (longest := _longest_possible(shape)):
+        raise UnmetOrderError(
+            f"no maze of this size has a shortest path of over {longest} moves. "
+            "Lower `length=`, or raise `size=`."
+        )
+    if permeability < 0 or lengths[0] <= permeability:
         raise InputError(
-            f"a path of {length} moves cannot need a budget of {permeability}. "
+            f"a path of {lengths[0]} moves cannot need a budget of {permeability}. "
             "Give a `permeability=` of 0 or more, and a `length=` above it."
         )
-    make = partial(_maze, Order(shape, permeability, length, unique))
-    texts = distinct(make, count, seed, workers)
+    texts = distinct(partial(_maze, shape, permeability, unique), lengths, seed, workers)
     return [Level("maze", ".txt", text, {"permeability": permeability}) for text in texts]
 
 
-def _maze(order: Order, seed: str) -> str:
-    draw = random.Random(seed)
+def _longest_possible(shape: tuple[int, ...]) -> int:
+    """A shortest path never touches itself, so any other link between cells has a wall at one
+    end."""
+    cells, most_links = prod(shape), sum(min(side - 1, 2) for side in shape)
+    links = sum(cells - cells // side for side in shape)
+    return (
+        min(cells, (most_links * cells - links - 1) // (most_links - 1)) - 1
+        if most_links > 1
+        else cells - 1
+    )
+
+
+def _maze(shape: tuple[int, ...], budget: int, unique: bool, length: int, seed: str) -> str:
+    order, draw = Order(shape, budget, length, unique), random.Random(seed)
     plan = _Plan(order.shape, draw)
     path = plan.lay_path(order.length)
     plan.grow_dead_ends(path)

@@ -37,9 +37,13 @@ def workload(employees: int, seed: int | str) -> Workload:
 
 
 def generate_orgs(
-    employees: int = 30_000, *, count: int = 1, seed: int = 0, workers: Workers | None = None
+    employees: int = 30_000,
+    *,
+    count: int | None = None,
+    seed: int = 0,
+    workers: Workers | None = None,
 ) -> list[Level]:
-    require_count(count)
+    require_count(count := 1 if count is None else count)
     if not 2 <= employees <= MOST_EMPLOYEES or employees * count > 10 * MOST_EMPLOYEES:
         raise InputError(
             f"`employees=` is {employees}. Give 2 to {MOST_EMPLOYEES:,}, and at most "

@@ -2,9 +2,12 @@
 
 import json
 import random
+from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from time import perf_counter
+from typing import Any
 
 import numpy as np
 
@@ -12,36 +15,40 @@ from toolkit.analysis.counting import counts_from_start
 from toolkit.analysis.paths import shortest_paths
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError, TooLargeError
-from toolkit.generate.levels import Level, UnmetOrderError, distinct, parse_size, require_count
+from toolkit.generate.levels import Level, UnmetOrderError, distinct, parse_size, spread_over
 from toolkit.problems.boards import BLANK, parse_board
 from toolkit.problems.tiles import with_one_blank
 from toolkit.problems.tiles.packing import Cells
 from toolkit.problems.tiles.rules import Tiles
 
 PATIENCE = 45  # seconds of search for one board of a puzzle that is too large to build
+# The hardest boards with the blank's home in a corner, from OEIS A151944.
+DEEPEST = {(2, 6): 80, (2, 7): 108, (2, 8): 140, (3, 4): 53, (3, 5): 84, (4, 4): 80}
+DEEPEST_WITHOUT_TABLES = 60
 
 
 def generate_tiles(
     size: str | int | None = None,
     *,
     goal: str | None = None,
-    depth: int | None = None,
+    depth: str | int | None = None,
     hardest: bool = False,
     unique: bool = False,
-    count: int = 1,
+    count: int | None = None,
     seed: int = 0,
     workers: Workers | None = None,
 ) -> list[Level]:
     """Different boards that need exactly `depth` moves, or the hardest that there are."""
-    require_count(count)
-    if hardest == (depth is not None) or (depth is not None and depth < 1):
+    depths = spread_over(1 if depth is None else depth, count, "depth")
+    if hardest == (depth is not None) or depths[0] < 1:
         raise InputError("give either `depth=`, of 1 or more, or `hardest=True`.")
     home = _solved(size, goal)
     if hardest or home.space_size <= home.max_states:
-        boards = _chosen(home, depth, unique, count, random.Random(seed))
+        wanted = {None: len(depths)} if hardest else Counter(depths)
+        boards = _chosen(home, wanted, unique, random.Random(seed))
     else:
-        assert depth
-        boards = distinct(partial(_climb, home, depth, unique), count, seed, workers)
+        _require_reachable(home, depths[-1])
+        boards = distinct(partial(_climb, home, unique), depths, seed, workers)
     return [Level("tiles", ".toml", _text(home, board)) for board in boards]
 
 
@@ -59,9 +66,10 @@ def _solved(size: str | int | None, goal: str | None) -> Tiles:
 
 
 def _chosen(
-    home: Tiles, depth: int | None, unique: bool, count: int, draw: random.Random
+    home: Tiles, wanted: Mapping[Any, int], unique: bool, draw: random.Random
 ) -> list[Cells]:
-    """From the whole graph, which shows every board's depth and number of solutions."""
+    """From the whole graph, which shows every board's depth and number of solutions. `wanted`
+    has how many boards at each depth, where None stands for the hardest."""
     try:
         graph = home.whole_graph()
     except TooLargeError:
@@ -70,20 +78,39 @@ def _chosen(
     if unique:
         fit = fit[np.array(counts_from_start(graph), object) == 1]
     depths = graph.distances[fit]
-    if depth is None and count < len(fit):
-        ranked = sorted(draw.sample(range(len(fit)), len(fit)), key=lambda at: -depths[at])
-        return [graph.state(vertex) for vertex in fit[ranked[:count]].tolist()]
-    found = fit[depths > 0 if depth is None else depths == depth].tolist()
-    if len(found) < count:
+    chosen = []
+    for depth, count in wanted.items():
+        found = fit[depths > 0 if depth is None else depths == depth].tolist()
+        if len(found) < count:
+            raise UnmetOrderError(
+                f"only {len(found):,} boards fit this order; the deepest"
+                f"{' with one solution' * unique} needs {int(depths.max())} moves. "
+                "Change the depth, or lower `count=`."
+            )
+        if depth is None:
+            ranked = sorted(draw.sample(range(len(fit)), len(fit)), key=lambda at: -depths[at])
+            chosen += fit[ranked[:count]].tolist()
+        else:
+            chosen += draw.sample(found, count)
+    return [*map(graph.state, chosen)]
+
+
+def _require_reachable(home: Tiles, depth: int) -> None:
+    sides = min(home.height, home.width), max(home.height, home.width)
+    if sides in DEEPEST:
+        deepest = DEEPEST[sides] + (0 if home.goal[-1] == BLANK else sum(sides))
+        if depth > deepest:
+            raise UnmetOrderError(
+                f"no board of this size needs over {deepest} moves. Lower `depth=`."
+            )
+    elif home.distinct and depth > DEEPEST_WITHOUT_TABLES:
         raise UnmetOrderError(
-            f"only {len(found):,} boards fit this order; the deepest"
-            f"{' with one solution' * unique} needs {int(depths.max())} moves. "
-            "Change the depth, or lower `count=`."
+            f"a board of this size cannot be solved beyond {DEEPEST_WITHOUT_TABLES} moves. Lower "
+            "`depth=`."
         )
-    return [graph.state(vertex) for vertex in draw.sample(found, count)]
 
 
-def _climb(home: Tiles, depth: int, unique: bool, seed: str) -> Cells:
+def _climb(home: Tiles, unique: bool, depth: int, seed: str) -> Cells:
     """Walk at random, solve, and walk on by what is missing. A move changes the depth by one,
     so the walk never passes the depth wanted."""
     draw, deadline = random.Random(seed), perf_counter() + PATIENCE

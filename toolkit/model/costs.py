@@ -59,6 +59,10 @@ def exact(number: object) -> Exact | None:
     return None if value < 0 else value.numerator if value.denominator == 1 else value
 
 
+def as_length(amount: Exact) -> Cost:
+    return Unit(amount.denominator).length(amount.numerator)
+
+
 def as_integers(costs: list[Exact]) -> tuple[NDArray[Any], Unit]:
     """In the coarsest unit that holds them all."""
     denominator = 1

@@ -110,6 +110,19 @@ class ProblemGraph:
             weights = np.append(weights, np.ones(len(self.goals)))
         return _search(self._with_sink, self.size, weights, "in")[:-1] - 1
 
+    def with_edges(self, kept: Array) -> "ProblemGraph":
+        costs = None if self.costs is None else self.costs[kept]
+        return replace(
+            self,
+            tails=self.tails[kept],
+            heads=self.heads[kept],
+            moves=self.moves[kept],
+            costs=costs,
+        )
+
+    def ending_at_goals(self) -> "ProblemGraph":
+        return self.with_edges(~np.isin(self.tails, self.goals))
+
     def reachable(self) -> "ProblemGraph":
         """This graph without the states that the start does not reach."""
         reached = self.distances != inf

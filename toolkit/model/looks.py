@@ -1,7 +1,8 @@
 """The four ways that a state can look. Kinds say which; renderers do the drawing."""
 
-from collections.abc import Sequence
-from enum import IntEnum
+from collections.abc import Iterable, Sequence
+from enum import Enum, IntEnum
+from itertools import count
 from typing import NamedTuple
 
 from toolkit.model.graph import Array
@@ -23,6 +24,46 @@ class Fence(IntEnum):
     SOUTH = 2
 
 
+class Shape(Enum):
+    DIAMOND, SQUARE, RING, DISC, ARROW = range(5)
+    GLAZE, SHADE = 5, 6
+
+    @property
+    def is_ground(self) -> bool:
+        """Whether it tints the ground, and does not stand on it."""
+        return self in (Shape.GLAZE, Shape.SHADE)
+
+
+# The first colours of pieces and markers. One that is named after a colour has that colour.
+COLOUR_NAMES = ("red", "blue", "green", "yellow", "purple", "orange", "pink", "brown")
+
+
+def colour_numbers(names: Iterable[str]) -> dict[str, int]:
+    """A colour for each name: the one that it says, as `red` or `R` do, or else a free one."""
+    said = {colour: at for at, colour in enumerate(COLOUR_NAMES)}
+    said |= {colour[0]: at for at, colour in enumerate(COLOUR_NAMES[:4])}
+    names = list(names)
+    own = {name: said[name.lower()] for name in names if name.lower() in said}
+    free = (number for number in count() if number not in own.values())
+    return {name: own[name] if name in own else next(free) for name in names}
+
+
+class Marker(NamedTuple):
+    """A special cell. `symbol` is for a terminal, and `label` for the legend."""
+
+    symbol: str
+    label: str
+    shape: Shape
+    colour: int = 0
+    text: str = ""
+    depth: float = 0  # of a shade, up to 1
+
+
+class Markers(NamedTuple):
+    numbers: Array  # for each cell, its place among `kinds`
+    kinds: Sequence[Marker | None]
+
+
 class Spot(NamedTuple):
     """A cell on a map of `Terrain`."""
 
@@ -30,6 +71,7 @@ class Spot(NamedTuple):
     terrain: Array
     fences: Array | None
     goals: Sequence[Cell]
+    markers: Markers | None = None
 
 
 class Square(NamedTuple):
@@ -41,6 +83,7 @@ class Square(NamedTuple):
     text: str = ""
     colour: int | None = None
     piece: int | None = None
+    meaning: str = ""  # for the legend, where the text does not say it
 
 
 class Board(NamedTuple):

@@ -42,6 +42,11 @@ class Problem(ABC, Generic[State]):
         more than that move costs."""
         return 0
 
+    @property
+    def can_always_return(self) -> bool:
+        """Whether every move can be undone at no loss. `stuck` then needs no whole graph."""
+        return False
+
     # The graphs
 
     def whole_graph(self) -> ProblemGraph:

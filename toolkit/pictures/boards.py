@@ -34,7 +34,9 @@ def board_scene(problem: Problem[Any], state: Any, size: int = 320) -> s.Scene:
             if up:
                 joined = side * (left and rows[row - 1][column - 1].piece == square.piece)
                 boxes.append(s.Box(x - joined, y - side, inner + joined, inner + side, fill))
-            if square.text not in ("", "#") and (square.piece is None or square.piece not in seen):
+            if square.text not in ("", " ", "#") and (
+                square.piece is None or square.piece not in seen
+            ):
                 size_that_fits = min(side * 0.55, inner / (s.LETTER * len(square.text)))
                 labels.append(s.Text(x + inner / 2, y + inner / 2, square.text, size_that_fits))
             seen.add(square.piece)
@@ -59,17 +61,20 @@ def draw_boards(problem: Problem[Any], paths: ShortestPaths | None) -> s.Picture
         shapes += [s.Text(x, y + 7, captions[step], 11, centred=False), board.at(x, y + CAPTION)]
     scene = s.Scene(across * step_x - GAP, ceil(len(boards) / across) * step_y - GAP, shapes)
     note = "" if len(shown) == len(states) else f"{len(shown)} of the {len(states):,} boards."
-    return s.Picture(scene, board_legend(problem), note=note)
+    return s.Picture(scene, board_legend(problem, [states[step] for step in shown]), note=note)
 
 
-def board_legend(problem: Problem[Any]) -> list[s.Key]:
-    board = problem.look(problem.start)
-    assert isinstance(board, Board)
-    squares = [square for row in board.rows for square in row]
+def board_legend(problem: Problem[Any], states: list[Any]) -> list[s.Key]:
+    looks = (problem.look(state) for state in states)
+    squares = list(
+        {square for look in looks if isinstance(look, Board) for row in look.rows for square in row}
+    )
     groups: dict[str, dict[str, None]] = {}
     for square in sorted(squares, key=lambda square: (len(square.text), square.text)):
         if square.colour is not None:
-            groups.setdefault(s.PIECES[square.colour % len(s.PIECES)], {})[square.text] = None
+            groups.setdefault(s.PIECES[square.colour % len(s.PIECES)], {})[
+                square.meaning or square.text
+            ] = None
     keys = [s.Key(s.clipped(" ".join(names)), fill) for fill, names in groups.items()]
     walls = [s.Key("wall", s.INK)] * any(square.text == "#" for square in squares)
     return [*keys, *walls, s.Key("empty", s.PAPER, s.GREY)]

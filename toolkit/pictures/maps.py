@@ -1,14 +1,17 @@
 """A maze as a heat map: the share of all shortest paths through each cell."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from math import ceil, sqrt
 from typing import Any
 
 import numpy as np
 
-from toolkit.analysis.paths import ShortestPaths
+from toolkit.analysis.paths import Paths
 from toolkit.errors import TooLargeError
 from toolkit.model import Array, Problem
 from toolkit.model.looks import Cell, Fence, Spot, Terrain
+from toolkit.pictures import icons
 from toolkit.pictures import scene as s
 
 GROUND = {
@@ -17,79 +20,147 @@ GROUND = {
     Terrain.PERMEABLE: s.Key("permeable wall", s.SKY),
     Terrain.WATER: s.Key("water", "#56b4e9"),
 }
-KEYS = [
-    *GROUND.values(),
-    *map(s.Key, s.HEAT_NAMES, s.HEAT),
-    s.Key("permeable wall used", "#1a9bf0"),
-]
-PALETTE = [key.fill or s.PAPER for key in KEYS]
-MOST_CELLS = 4_200_000
+WALL_USED = s.Key("permeable wall used", "#1a9bf0")
+FORCED = s.Key("on every path", s.HEAT[-1], icon=s.Scene(0, 0, [s.Dot(9, 9, 2.5, s.PAPER)]))
+TRAP = s.Key("trap: coming here can lose the game", s.FAINT, icon=icons.trap(s.SWATCH))
+HEAT = [*map(s.Key, s.HEAT_NAMES[:-1], s.HEAT), FORCED]
+MOST_CELLS, MOST_ICONS = 4_200_000, 20_000
 GAP, CAPTION = 14, 18
+ROOMY = 6  # pixels to a cell, below which it can show only its colour
 
 
-def draw_map(problem: Problem[Any], spot: Spot, paths: ShortestPaths | None) -> s.Picture:
-    terrain = spot.terrain
-    if terrain.size > MOST_CELLS:
-        raise TooLargeError(f"a picture holds {MOST_CELLS:,} cells. Use `chokepoints` for a table.")
-    levels = np.flatnonzero(terrain.any(axis=(1, 2))).tolist()  # solid slices are left out
-    _, rows, columns = terrain.shape
-    across = (
-        len(levels) if len(levels) * columns <= 60 else ceil(sqrt(len(levels) * rows / columns))
-    )
-    across = min(across, len(levels))
-    side = max(1, min(32, 1100 // (across * columns), 1100 // (ceil(len(levels) / across) * rows)))
-    caption = CAPTION * (len(terrain) > 1)
-    step_x = max(columns * side, 48 * bool(caption)) + GAP
-    step_y = rows * side + GAP + caption
-    corners = {
-        level: (at % across * step_x, at // across * step_y + caption)
-        for at, level in enumerate(levels)
+@dataclass(frozen=True)
+class Panels:
+    """Where the slices lie. Solid ones are left out."""
+
+    side: int
+    corners: Mapping[int, s.Point]
+    width: float
+    height: float
+
+    @classmethod
+    def of(cls, terrain: Array) -> "Panels":
+        levels = np.flatnonzero(terrain.any(axis=(1, 2))).tolist()
+        _, rows, columns = terrain.shape
+        fit_in_a_row = len(levels) * columns <= 60
+        across = len(levels) if fit_in_a_row else ceil(sqrt(len(levels) * rows / columns))
+        across = min(across, len(levels))
+        down = ceil(len(levels) / across)
+        side = max(1, min(32, 1100 // (across * columns), 1100 // (down * rows)))
+        caption = CAPTION if len(terrain) > 1 else 0
+        step_x, step_y = (
+            max(columns * side, 48 if caption else 0) + GAP,
+            rows * side + GAP + caption,
+        )
+        corners = {
+            level: (at % across * step_x, at // across * step_y + caption)
+            for at, level in enumerate(levels)
+        }
+        return cls(side, corners, across * step_x - GAP, down * step_y - GAP)
+
+    def corner(self, cell: Cell) -> s.Point:
+        left, top = self.corners[cell[0]]
+        return left + cell[2] * self.side, top + cell[1] * self.side
+
+    def centre(self, cell: Cell) -> s.Point:
+        left, top = self.corner(cell)
+        return left + self.side / 2, top + self.side / 2
+
+
+def cell_of(problem: Problem[Any], state: Any) -> Cell:
+    look = problem.look(state)
+    assert isinstance(look, Spot)
+    return look.cell
+
+
+def shares(paths: Paths | None) -> dict[Cell, s.Key]:
+    if not paths:
+        return {}
+    places = paths.through_places
+    return {
+        cell_of(paths.problem, at): HEAT[s.heat(through, paths.count)] for at, through in places
     }
 
-    def centre(cell: Cell) -> s.Point:
-        left, top = corners[cell[0]]
-        return left + (cell[2] + 0.5) * side, top + (cell[1] + 0.5) * side
 
-    def cell_of(state: Any) -> Cell:
-        look = problem.look(state)
-        assert isinstance(look, Spot)
-        return look.cell
-
-    colours, marks, roomy = terrain.copy(), list[s.Shape](), side >= 6
-    used_keys: set[int] = set()
-    for state, through in paths.through_places if paths else ():
-        assert paths
-        cell = cell_of(state)
-        colours[cell] = len(GROUND) + s.heat(through, paths.count)
-        used_keys.add(int(colours[cell]))
-        x, y = centre(cell)
-        if terrain[cell] == Terrain.PERMEABLE:
-            inner = s.Box(x - side / 4, y - side / 4, side / 2, side / 2, PALETTE[colours[cell]])
-            colours[cell] = len(PALETTE) - 1
-            marks += [inner] * roomy
-        if through == paths.count and roomy:
+def draw_map(
+    problem: Problem[Any],
+    spot: Spot,
+    shading: Mapping[Cell, s.Key],
+    ramp: list[s.Key],
+    traps: list[Cell],
+    note: str,
+) -> s.Picture:
+    """`ramp` has all the keys that `shading` may use, in order."""
+    if spot.terrain.size > MOST_CELLS:
+        raise TooLargeError(f"a picture holds {MOST_CELLS:,} cells. Use `chokepoints` for a table.")
+    panels, (grounds, numbers) = Panels.of(spot.terrain), _grounds(spot)
+    keys, side = [*grounds, *ramp, WALL_USED], panels.side
+    number_of = {key.label: number for number, key in enumerate(keys)}
+    marks: list[s.Shape] = []
+    for cell, key in shading.items():
+        x, y = panels.centre(cell)
+        if numbers[cell] == Terrain.FLOOR or side < ROOMY:
+            numbers[cell] = number_of[key.label]
+        else:  # the ground stays in sight as a frame
+            marks.append(s.Box(x - side * 0.3, y - side * 0.3, side * 0.6, side * 0.6, key.fill))
+        if spot.terrain[cell] == Terrain.PERMEABLE and ramp is HEAT:
+            numbers[cell] = number_of[WALL_USED.label]
+        if key is FORCED and side >= ROOMY:
             marks.append(s.Dot(x, y, side / 8, s.PAPER))
-    ends = [(spot.cell, "S")] * problem.has_ends + [(goal, "G") for goal in spot.goals]
-    for cell, letter in ends:
-        radius = max(7, side * 0.4)
-        marks += [
-            s.Dot(*centre(cell), radius, s.INK),
-            s.Text(*centre(cell), letter, radius * 1.3, s.PAPER),
-        ]
+    used = {*np.unique(numbers).tolist(), *(number_of[key.label] for key in shading.values())}
+    things, legend = _things(spot, panels)
+    marks += [*things, *(icons.trap(side).at(*panels.corner(cell)) for cell in traps)]
+    ends = {**dict.fromkeys(spot.goals, "G"), **({spot.cell: "S"} if problem.has_ends else {})}
+    for cell, letter in ends.items():
+        radius = max(7, side * (0.3 if cell in traps else 0.4))
+        marks.append(s.Dot(*panels.centre(cell), radius, s.INK))
+        marks.append(s.Text(*panels.centre(cell), letter, radius * 1.3, s.PAPER))
     shapes: list[s.Shape] = []
-    for level, (left, top) in corners.items():
-        shapes.append(s.Cells(left, top, side, colours[level], PALETTE))
+    for level, (left, top) in panels.corners.items():
+        shapes.append(s.Cells(left, top, side, numbers[level], [k.fill or s.PAPER for k in keys]))
         if spot.fences is not None:
             shapes.append(_fences(spot.fences[level], side).at(left, top))
-        if caption:
+        if len(spot.terrain) > 1:
             shapes.append(s.Text(left, top - 9, f"slice {level + 1}", 11, s.WALL, centred=False))
-    height = ceil(len(levels) / across) * step_y - GAP
+    shown = {keys[number].label: keys[number] for number in sorted(used)}
     return s.Picture(
-        s.Scene(across * step_x - GAP, height, shapes + marks),
-        [KEYS[number] for number in sorted(used_keys | set(np.unique(colours).tolist()))],
-        lambda state: (*centre(cell_of(state)), cell_of(state)[0]),
-        "Shading: the share of all shortest paths that cross each cell." if paths else "",
+        s.Scene(panels.width, panels.height, shapes + marks),
+        [*shown.values(), *legend, *([TRAP] if traps else [])],
+        lambda state: (*panels.centre(cell := cell_of(problem, state)), cell[0]),
+        note,
     )
+
+
+def _grounds(spot: Spot) -> tuple[list[s.Key], Array]:
+    """The kinds of ground, and which of them each cell is."""
+    keys, numbers = list(GROUND.values()), spot.terrain.astype(np.uint16)
+    if spot.markers:
+        tints = [
+            s.Key(marker.label, icons.ground_colour(marker))
+            if marker and marker.shape.is_ground
+            else None
+            for marker in spot.markers.kinds
+        ]
+        keys += dict.fromkeys(filter(None, tints))
+        tinted = np.array([keys.index(tint) if tint else 0 for tint in tints])[spot.markers.numbers]
+        numbers = np.where(tinted, tinted, numbers)
+    return keys, numbers
+
+
+def _things(spot: Spot, panels: Panels) -> tuple[list[s.Shape], list[s.Key]]:
+    shapes: list[s.Shape] = []
+    legend = []
+    for number, marker in enumerate(spot.markers.kinds) if spot.markers else ():
+        if (
+            spot.markers
+            and marker
+            and (figure := icons.icon(marker, max(panels.side, ROOMY))).shapes
+        ):
+            cells = np.argwhere(spot.markers.numbers == number)[:MOST_ICONS].tolist()
+            shapes += (figure.at(*panels.corner(cell)) for cell in cells)
+            if not marker.shape.is_ground:
+                legend.append(s.Key(marker.label, s.FAINT, icon=icons.icon(marker, s.SWATCH)))
+    return shapes, sorted(legend, key=lambda key: key.label)
 
 
 def _fences(fences: Array, side: int) -> s.Scene:

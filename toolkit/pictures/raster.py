@@ -41,6 +41,8 @@ def overlay(image: Image.Image, scene: s.Scene, scale: int = 1, origin: s.Point 
                 pen.rounded_rectangle(corners, radius * scale, fill, stroke, round(1.5 * scale))
             case s.Dot(x, y, radius, fill):
                 pen.circle(at(x, y), radius * scale, fill)
+            case s.Polygon(points, fill):
+                pen.polygon([at(*point) for point in points], fill)
             case s.Lines(runs, colour, width):
                 for run in runs:
                     pen.line([at(*point) for point in run], colour, max(1, round(width * scale)))

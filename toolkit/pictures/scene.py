@@ -14,6 +14,7 @@ PIECES = ("#f0a070", "#7cc4ee", "#f0e442", "#5fcfae", "#dfa5c8", "#c3c8d2", "#e6
 HEAT = ("#fff3c4", "#fee08b", "#fdb44e", "#f1822a", "#d4550b", "#8f2d04")
 HEAT_NAMES = ("under 1%", "1–10%", "10–25%", "25–50%", "over 50%", "every path")
 
+SWATCH = 18
 LETTER = 0.62  # a character's width, for each unit of font size
 
 
@@ -31,6 +32,11 @@ class Dot(NamedTuple):
     x: float
     y: float
     radius: float
+    fill: str
+
+
+class Polygon(NamedTuple):
+    corners: Sequence[Point]
     fill: str
 
 
@@ -72,7 +78,7 @@ class Scene(NamedTuple):
         return self._replace(x=x, y=y)
 
 
-Shape = Box | Dot | Lines | Text | Cells | Scene
+Shape = Box | Dot | Polygon | Lines | Text | Cells | Scene
 
 
 class Key(NamedTuple):
@@ -81,6 +87,12 @@ class Key(NamedTuple):
     label: str
     fill: str | None
     stroke: str | None = None
+    icon: Scene | None = None
+
+    @property
+    def swatch(self) -> Scene:
+        box = Box(0, 0, SWATCH, SWATCH, self.fill, self.stroke)
+        return Scene(SWATCH, SWATCH, [box, *filter(None, [self.icon])])
 
 
 class Picture(NamedTuple):
@@ -127,10 +139,10 @@ def framed(picture: Picture, title: str, subtitle: str) -> Scene:
         shapes.append(Text(MARGIN, y, picture.note, 12, WALL, centred=False))
         y += 22
     for key in picture.legend:
-        needs = 40 + len(key.label) * 12 * LETTER * 0.92
+        needs = 44 + len(key.label) * 12 * LETTER * 0.92
         if x and x + needs > width:
             x, y = 0, y + 22
-        shapes.append(Box(MARGIN + x, y - 7, 14, 14, key.fill, key.stroke))
-        shapes.append(Text(MARGIN + x + 20, y, key.label, centred=False))
+        shapes.append(key.swatch.at(MARGIN + x, y - SWATCH / 2))
+        shapes.append(Text(MARGIN + x + SWATCH + 6, y, key.label, centred=False))
         x += needs
     return Scene(width + 2 * MARGIN, y + MARGIN, shapes)

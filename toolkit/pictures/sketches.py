@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from toolkit.model import Path, Problem
+from toolkit.model import Array, Path, Problem
 from toolkit.model.looks import Board, Cell, Fence, Spot, Terrain
 
 GROUND = {Terrain.WALL: "#", Terrain.FLOOR: ".", Terrain.PERMEABLE: "P", Terrain.WATER: "~"}
@@ -74,8 +74,10 @@ def map_sketch(path: Path, width: int, height: int) -> Sketch | None:
     panels = []
     for level in sorted({cell[0] for cell in cells}):
         marks = np.array(list(GROUND.values()))[spot.terrain[level]]
+        _mark(marks, spot, level, on_the_ground=True)
         for cell in (cell for cell in cells if cell[0] == level):
             marks[cell[1:]] = THROUGH_WALL if spot.terrain[cell] == Terrain.PERMEABLE else ON_PATH
+        _mark(marks, spot, level, on_the_ground=False)
         for letter, ends in (("G", spot.goals), ("S", [spot.cell])):
             for cell in (cell for cell in ends if cell[0] == level):
                 marks[cell[1:]] = letter
@@ -89,7 +91,16 @@ def map_sketch(path: Path, width: int, height: int) -> Sketch | None:
     legend = [f"{ON_PATH} path"]
     if (spot.terrain == Terrain.PERMEABLE).any():
         legend.append(f"{THROUGH_WALL} permeable wall used")
+    markers = [marker for marker in spot.markers.kinds if marker] if spot.markers else []
+    legend += dict.fromkeys(f"{m.symbol} {m.label}" for m in markers if not m.symbol.isdigit())
     return Sketch(lines, ", ".join(legend))
+
+
+def _mark(marks: Array, spot: Spot, level: int, on_the_ground: bool) -> None:
+    """The path covers ice and terrain, but not the things that stand on them."""
+    for number, marker in enumerate(spot.markers.kinds) if spot.markers else ():
+        if spot.markers and marker and marker.shape.is_ground == on_the_ground:
+            marks[spot.markers.numbers[level] == number] = marker.symbol
 
 
 def _fenced(rows: list[str], fences: list[list[int]]) -> list[str]:

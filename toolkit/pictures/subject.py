@@ -1,5 +1,6 @@
 """What is to be drawn, and the picture that its states' look calls for."""
 
+from copy import copy
 from decimal import Decimal
 from functools import cached_property
 from math import inf
@@ -9,13 +10,16 @@ from typing import Any
 import numpy as np
 
 from toolkit.analysis.paths import shortest_paths
-from toolkit.errors import InputError
+from toolkit.analysis.stuck import find_traps
+from toolkit.errors import InputError, TooLargeError
 from toolkit.files.cells import cell_text
 from toolkit.model import Array, Problem
-from toolkit.model.looks import Board, Member, Spot
+from toolkit.model.looks import Board, Cell, Member, Spot
 from toolkit.pictures import boards, maps, networks
 from toolkit.pictures.scene import Picture, Scene, clipped, framed
 from toolkit.wording import counted, readable
+
+MOST_STATES_FOR_TRAPS = 500_000
 
 
 class Subject:
@@ -49,10 +53,33 @@ class Subject:
         states = self.paths[0].states if self.paths else []
         return [networks.member_number(self.problem, state) for state in states]
 
+    @cached_property
+    def traps(self) -> list[Cell] | None:
+        """The cells of a map on which play first gets stuck; None if that takes too long to
+        find."""
+        if not self.paths or self.problem.can_always_return:
+            return []
+        trial = copy(self.problem)
+        trial.max_states = min(trial.max_states, MOST_STATES_FOR_TRAPS)
+        try:
+            return sorted({maps.cell_of(trial, state) for state in find_traps(trial).entries})
+        except TooLargeError:
+            return None
+
     def picture(self, most_members: int | None = None) -> Picture:
         match self.look:
             case Spot():
-                return maps.draw_map(self.problem, self.look, self.paths)
+                shading = maps.shares(self.paths)
+                note = (
+                    "Shading: the share of all shortest paths that cross each cell."
+                    if shading
+                    else ""
+                )
+                if self.traps is None:
+                    note += " The states are too many to look for traps."
+                return maps.draw_map(
+                    self.problem, self.look, shading, maps.HEAT, self.traps or [], note
+                )
             case Board():
                 return boards.draw_boards(self.problem, self.paths)
             case Member():

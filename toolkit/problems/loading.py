@@ -6,12 +6,13 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
+from toolkit import problems
 from toolkit.errors import InputError, suggest
 from toolkit.files.source import FileName, Source, is_stream
 from toolkit.files.spec import Spec, is_spec
 from toolkit.model import MAX_STATES, Problem
 from toolkit.problems.kinds import module_of, recognise
-from toolkit.problems.options import Declared, options_of
+from toolkit.problems.options import Declared, IfItApplies, options_of
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("*.toml"))}
 
@@ -74,10 +75,22 @@ def open_source(name: FileName, encoding: str | None = None) -> Source:
     return Source.read(name, encoding)
 
 
+def levels_in(source: Source, options: dict[str, Any]) -> list[dict[str, Any]]:
+    """The options that pick each level of a collection; none for any other file."""
+    own = options.keys() - {"kind", "encoding", "max_states"}
+    for module in map(module_of, [options["kind"]] if "kind" in options else problems.KINDS):
+        if hasattr(module, "levels") and own <= options_of(module.read).keys():
+            is_told = "kind" in options or source.suffix in module.ENDINGS
+            if is_told or module.recognises(source, options):
+                return list(module.levels(source, options))
+    return []
+
+
 def with_named_files(source: Source) -> Source:
-    """The source together with the word list that it names, so that it can travel."""
-    words = Spec(source).values.get("words") if is_spec(source) else None
-    attached = {words: source.beside(words)} if isinstance(words, str) else {}
+    """The source together with the word list or map that it names, so that it can travel."""
+    values = Spec(source).values if is_spec(source) else {}
+    names = [values[key] for key in ("words", "file") if isinstance(values.get(key), str)]
+    attached = {name: source.beside(name) for name in names}
     return Source(source.name, source.data, source.encoding, attached)
 
 
@@ -96,7 +109,11 @@ def _with_goals(options: dict[str, Any]) -> dict[str, Any]:
 
 def _for(taken: dict[str, Declared], options: dict[str, Any], name: str, kind: str) -> Any:
     """The options as a kind takes them: it may have one `goal`, or several `goals`."""
-    options = {option: value for option, value in options.items() if option != "goal"}
+    options = {
+        option: value
+        for option, value in options.items()
+        if option != "goal" and (option in taken or not isinstance(value, IfItApplies))
+    }
     if "goal" in taken and len(options.get("goals", ())) == 1:
         options["goal"] = options.pop("goals")[0]
     for option in options:

@@ -23,6 +23,10 @@ class Declared(NamedTuple):
     default: Any
 
 
+class IfItApplies(int):
+    """A manifest's 0 asks for nothing, and so also suits a kind that lacks the option."""
+
+
 def reading(help: str, metavar: str | None = None, implies_kind: bool = False) -> Option:
     return Option(help, metavar, for_reading=True, implies_kind=implies_kind)
 

@@ -65,10 +65,7 @@ class _Mover:
         self.offsets = np.array([row + [0] * (most - len(row)) for row in offsets], np.uint64).T
         self.shapes = np.array([_bits(row) for row in offsets], np.uint64)
         self.open = np.uint64(_bits(set(cells) - layout.walls))
-        self.inside = np.array(
-            [_bits(c for c in cells if layout.cover(p, *divmod(c, self.width))) for p in pieces],
-            np.uint64,
-        )
+        self.inside = np.array([_bits(layout.anchors(piece)) for piece in pieces], np.uint64)
         self.across = np.array([(0, 1) in steps for steps in layout.steps], np.uint64)
         self.upright = np.array([(1, 0) in steps for steps in layout.steps], np.uint64)
         self.not_first = np.uint64(_bits(cell for cell in cells if cell % self.width))

@@ -50,6 +50,12 @@ class Layout:
             return {y * self.width + x for y, x in squares}
         return None
 
+    def anchors(self, piece: int) -> list[int]:
+        """Every anchor at which a piece lies within the box."""
+        downs, rights = zip(*self.pieces[piece].shape, strict=True)
+        columns = range(-min(rights), self.width - max(rights))
+        return [y * self.width + x for y in range(self.height - max(downs)) for x in columns]
+
     def move_name(self, leaves: int, reaches: int) -> str:
         return "-".join(
             f"r{cell // self.width + 1}c{cell % self.width + 1}" for cell in (leaves, reaches)

@@ -20,6 +20,7 @@ class Lettered(Anchors):
 
 class Blocks(Problem[Anchors]):
     kind = "blocks"
+    can_always_return = True
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout

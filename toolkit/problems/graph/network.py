@@ -53,6 +53,10 @@ class Network(Problem[str]):
                 1 if graph.costs is None else graph.unit.length(int(graph.costs[edge])),
             )
 
+    @property
+    def can_always_return(self) -> bool:
+        return not self.links.directed
+
     def whole_graph(self) -> ProblemGraph:
         return self._graph
 

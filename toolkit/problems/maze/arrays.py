@@ -1,18 +1,31 @@
 """A maze in Python: a list of rows, a list of slices, or a 2-D or 3-D array."""
 
+import re
+from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
 from toolkit.files.cells import cell_text
 from toolkit.files.source import Source
+from toolkit.problems.maze import costs
+from toolkit.problems.maze.legend import Symbols, by_character
 from toolkit.problems.maze.marks import Marked
+from toolkit.problems.maze.tiles import Role, Tile
 
 EXPECTED = "Give equally long rows, or slices of equally many such rows."
 
 
-def read_marks(source: Source, given: Any) -> Marked:
+def read_marks(source: Source, given: Any, legend: Symbols, are_costs: bool) -> Marked:
     """Every cell is taken as it is, so a space is floor, and no line is a title."""
+    if (
+        are_costs
+        and isinstance(given, np.ndarray)
+        and given.dtype.kind in "iuf"
+        and given.ndim == 2
+    ):
+        return costs.of_numbers(source, given)
     slices = _nested(given)
     if not isinstance(slices, list) or not slices or not isinstance(slices[0], list):
         raise source.error(f"this is no maze. {EXPECTED}")
@@ -22,8 +35,17 @@ def read_marks(source: Source, given: Any) -> Marked:
         raise source.error(f"the rows differ in size. {EXPECTED}") from None
     if cells.ndim not in (2, 3) or not cells.size:
         raise source.error(f"this has {cells.ndim} dimensions and {cells.size} cells. {EXPECTED}")
-    names, numbers = np.unique(cells, return_inverse=True)
-    return Marked(source, numbers.reshape(-1, *cells.shape[-2:]), names.tolist())
+    marked = Marked.of(source, cells, {}, "mark")
+    if are_costs:
+        return costs.with_costs(source, marked.numbers, [*map(_number, marked.names)])
+    of_characters = by_character(
+        {m: tile for m, tile in legend.items() if not m.isalnum() or len(m) == 1}
+    )
+    return replace(marked, symbols={" ": Tile(Role.FLOOR)} | of_characters | legend)
+
+
+def _number(text: str) -> object:
+    return Decimal(text) if re.fullmatch(r"[0-9]+(\.[0-9]+)?(e-?[0-9]+)?", text) else text
 
 
 def _nested(given: Any) -> Any:

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 
 from toolkit.errors import TooLargeError
 from toolkit.model import Array, Cost, ProblemGraph, Unit
 from toolkit.model.looks import Cell, Fence, Terrain
+from toolkit.problems.maze.tiles import Role, Tile
 
 Step = tuple[int, int, int]
 
@@ -22,18 +24,32 @@ STRAIGHT_COST, DIAGONAL_COST = 470_832, 665_857
 
 
 class Diagonals(Unit):
-    """A cost is a sum of straight and diagonal moves, and shows how many there are of each."""
+    """A cost is a sum of straight and diagonal moves, and shows how much there is of each."""
 
     def length(self, cost: int) -> Cost:
         if cost >= STRAIGHT_COST**2:
             raise TooLargeError(f"diagonal paths are exact only below {STRAIGHT_COST:,} moves.")
         diagonals = cost * pow(DIAGONAL_COST, -1, STRAIGHT_COST) % STRAIGHT_COST
         straights = (cost - diagonals * DIAGONAL_COST) // STRAIGHT_COST
-        return straights + diagonals * sqrt(2) if diagonals else straights
+        scale = self.denominator // STRAIGHT_COST
+        return (
+            (straights + diagonals * sqrt(2)) / scale
+            if diagonals
+            else Unit(scale).length(straights)
+        )
 
 
 def moved(cell: Cell, step: Step) -> Cell:
     return cell[0] + step[0], cell[1] + step[1], cell[2] + step[2]
+
+
+class Tiling(NamedTuple):
+    numbers: Array  # for each cell, its place among the tiles
+    tiles: Sequence[Tile]
+    marks: Sequence[str]  # how each tile was written
+
+    def at(self, cell: Cell) -> Tile:
+        return self.tiles[int(self.numbers[cell])]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +61,7 @@ class Grid:
     goals: Sequence[Cell] = ()
     fences: Array | None = None
     diagonal: bool = False
+    tiling: Tiling | None = None  # where any cell is more than its terrain
 
     @cached_property
     def steps(self) -> dict[str, Step]:
@@ -92,9 +109,13 @@ class Grid:
     def step_cost(self, step: Step) -> int:
         return 1 if not self.diagonal else DIAGONAL_COST if all(step[1:]) else STRAIGHT_COST
 
-    @property
-    def unit(self) -> Unit:
-        return Diagonals(STRAIGHT_COST) if self.diagonal else Unit()
+    def unit(self, scale: int = 1) -> Unit:
+        return Diagonals(STRAIGHT_COST * scale) if self.diagonal else Unit(scale)
+
+    @cached_property
+    def tiling_or_plain(self) -> Tiling:
+        roles = Role.WALL, Role.FLOOR, Role.PERMEABLE, Role.FLOOR  # for each Terrain
+        return self.tiling or Tiling(self.terrain, [*map(Tile, roles)], "#.P~")
 
     @cached_property
     def open_cells(self) -> Array:
@@ -131,7 +152,7 @@ class Grid:
             start=int(self.vertices([self.start])[0]) if self.start else None,
             goals=self.vertices(self.goals),
             costs=costs[moves] if self.diagonal else None,
-            unit=self.unit,
+            unit=self.unit(),
         )
 
 

@@ -14,10 +14,13 @@ from toolkit.problems.maze.grid import STRAIGHT_COST, Grid
 
 
 class Position(NamedTuple):
-    """A maze's state: a cell, counted from 0, and how many permeable cells were entered."""
+    """A maze's state: a cell, counted from 0, and how many permeable cells were entered. A game
+    level adds a bit for each thing held, and the way of the last move."""
 
     cell: Cell
     used: int
+    held: int = 0
+    facing: str = ""
 
 
 class Bounds:

@@ -1,17 +1,20 @@
 """A maze as any format gives it: a mark in each cell, which the legend gives a meaning."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from toolkit.errors import InputError
 from toolkit.files.source import Source
-from toolkit.model import Array
-from toolkit.model.looks import Cell, Terrain
-from toolkit.problems.maze.grid import Grid
-from toolkit.problems.maze.legend import GOAL, START
-from toolkit.wording import listed
+from toolkit.model import Array, Facts
+from toolkit.model.looks import Cell
+from toolkit.problems.maze.grid import Grid, Tiling
+from toolkit.problems.maze.legend import Symbols
+from toolkit.problems.maze.tiles import Role
+from toolkit.wording import counted, listed
+
+MOST_KEYS = 62
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,28 +24,62 @@ class Marked:
     source: Source
     numbers: Array
     names: Sequence[str]
+    symbols: Symbols
+    noun: str = "mark"
     lines: Sequence[int] = ()  # of each row, in a text
+    assumed: Facts = field(default_factory=dict)
 
-    def cells(self, wanted: Sequence[bool]) -> list[Cell]:
-        found = np.argwhere(np.array(wanted)[self.numbers]).tolist() if any(wanted) else []
-        return [(level, row, column) for level, row, column in found]
+    @classmethod
+    def of(cls, source: Source, cells: Array, symbols: Symbols, noun: str) -> "Marked":
+        names, numbers = np.unique(cells, return_inverse=True)
+        shape = -1, *cells.shape[-2:]
+        return cls(source, numbers.reshape(shape), [*map(str, names.tolist())], symbols, noun)
 
-    def error(self, cell: Cell, message: str) -> InputError:
+    def grid(self, start_given: bool) -> Grid:
+        if not self.symbols.keys() >= set(self.names):
+            found = sorted(self.names, key=lambda name: (len(name), name))
+            strangers = [name for name in found if name not in self.symbols]
+            raise self.source.error(
+                f"no meaning is known for the {self.noun}{'s' * (len(strangers) > 1)} "
+                f"{listed(strangers, 20)}; the maze has {listed(found, 20)}. "
+                f"Give each one, as in `legend='{strangers[0]}=wall'`."
+            )
+        tiles = [self.symbols[name] for name in self.names]
+        starts, goals = self._cells(Role.START), self._cells(Role.GOAL)
+        if len(starts) > 1 and not start_given:
+            raise self._error(starts[1], "this is a second start. Keep one.")
+        terrain = np.array([tile.ground for tile in tiles], np.uint8)[self.numbers]
+        is_plain = all(tile.is_plain for tile in tiles)
+        if not is_plain:
+            self._require_partners()
+        tiling = None if is_plain else Tiling(self.numbers, tiles, self.names)
+        return Grid(terrain, starts[0] if starts else None, goals, tiling=tiling)
+
+    def _require_partners(self) -> None:
+        tiles = {name: self.symbols[name] for name in self.names}
+        keys = {tile.name for tile in tiles.values() if tile.role == Role.KEY}
+        if len(keys) > MOST_KEYS:
+            raise self.source.error(f"the maze has over {MOST_KEYS} keys, which is the limit.")
+        for mark, tile in tiles.items():
+            if tile.role == Role.DOOR and tile.name not in keys:
+                raise self._error(
+                    self._cells(Role.DOOR, tile.name)[0],
+                    f"the door {mark!r} has no key. Put a `key {tile.name}` in the maze.",
+                )
+            if tile.role == Role.PORTAL and len(ends := self._cells(Role.PORTAL, tile.name)) != 2:
+                raise self._error(
+                    ends[-1],
+                    f"the portal {mark!r} has {counted(len(ends), 'cell')}, and needs two: "
+                    "one and its twin.",
+                )
+
+    def _cells(self, role: Role, name: str = "") -> list[Cell]:
+        wanted = [self.symbols[mark][:2] == (role, name) for mark in self.names]
+        found = np.flatnonzero(np.array(wanted)[self.numbers]) if any(wanted) else np.empty(0, int)
+        levels, rows, columns = np.unravel_index(found, self.numbers.shape)
+        return list(zip(levels.tolist(), rows.tolist(), columns.tolist(), strict=True))
+
+    def _error(self, cell: Cell, message: str) -> InputError:
         if self.lines:
             return self.source.error(message, self.lines[cell[0] * self.numbers.shape[1] + cell[1]])
         return self.source.error(f"row {cell[1] + 1}, column {cell[2] + 1}: {message}")
-
-    def grid(self, symbols: Mapping[str, int], start_given: bool) -> Grid:
-        if strangers := [name for name in self.names if name not in symbols]:
-            raise self.source.error(
-                f"no meaning is known for {listed([*map(repr, strangers)])}. Give each one with "
-                "`legend=`."
-            )
-        meanings = [symbols[name] for name in self.names]
-        starts, goals = (self.cells([each == end for each in meanings]) for end in (START, GOAL))
-        if len(starts) > 1 and not start_given:
-            raise self.error(starts[1], "a second start. Keep one S.")
-        grounds = np.array(
-            [Terrain.FLOOR if each >= START else each for each in meanings], np.uint8
-        )
-        return Grid(grounds[self.numbers], starts[0] if starts else None, goals)

@@ -1,11 +1,14 @@
 """A text maze's rows, freed of what typing and pasting put around and between them."""
 
 import re
+from itertools import groupby
 from math import gcd
 from typing import NamedTuple
 
 from toolkit.files.source import Source
-from toolkit.model.looks import Terrain
+from toolkit.problems.maze.legend import Symbols
+from toolkit.problems.maze.tiles import Role, Tile
+from toolkit.wording import counted
 
 GAPS = " ,;\t"
 WIDEST_STRIDE = 3
@@ -16,7 +19,7 @@ class Row(NamedTuple):
     cells: str
 
 
-def maze_rows(text: str, symbols: dict[str, int]) -> list[Row]:
+def maze_rows(text: str, symbols: Symbols, may_have_title: bool = True) -> list[Row]:
     """The lines without the blank ones, words and figures above and below the maze."""
 
     def is_maze(cells: str) -> bool:
@@ -27,6 +30,8 @@ def maze_rows(text: str, symbols: dict[str, int]) -> list[Row]:
 
     rows = [Row(line, cells) for line, cells in enumerate(text.split("\n"), 1)]
     filled = [row for row in rows if row.cells.strip()] or rows
+    if not may_have_title:
+        return rows[filled[0].line - 1 : filled[-1].line]
     first = next(
         (row for row in filled[:5] if is_maze(row.cells) and not _is_size(row.cells, symbols)),
         filled[0],
@@ -35,12 +40,12 @@ def maze_rows(text: str, symbols: dict[str, int]) -> list[Row]:
     return rows[first.line - 1 : max(first.line, last.line)]
 
 
-def _is_size(cells: str, symbols: dict[str, int]) -> bool:
+def _is_size(cells: str, symbols: Symbols) -> bool:
     is_figures = re.fullmatch(r"[1-9][0-9]{0,3}( +[1-9][0-9]{0,3}){0,2}", cells.strip())
     return bool(is_figures) and not set("".join(cells.split())) <= symbols.keys()
 
 
-def without_gaps(source: Source, rows: list[Row], symbols: dict[str, int]) -> list[Row]:
+def without_gaps(source: Source, rows: list[Row], symbols: Symbols) -> list[Row]:
     """Drop a common indent, and a separator or space that stands between all cells."""
     written = [row.cells.rstrip(" ") for row in rows if row.cells.strip()]
     for gap in sorted(set(GAPS) - {" ", *symbols}):
@@ -61,9 +66,13 @@ def without_gaps(source: Source, rows: list[Row], symbols: dict[str, int]) -> li
     meanings = set(map(symbols.get, marks))
     # No one draws a wall as posts with a gap after each, so `# # #` shows that these are gaps.
     walled = any(
-        {*map(symbols.get, cells[indent::stride])} == {Terrain.WALL} for cells in written[:1]
+        {*map(symbols.get, cells[indent::stride])} == {Tile(Role.WALL)} for cells in written[:1]
     )
-    if spread and not walled and (" " in marks or not ("0" in marks or Terrain.FLOOR in meanings)):
+    if (
+        spread
+        and not walled
+        and (" " in marks or not ("0" in marks or Tile(Role.FLOOR) in meanings))
+    ):
         if len(written) > 1:
             raise source.error(
                 "the spaces could be floor, or gaps between the cells. "
@@ -105,3 +114,15 @@ def split_pasted_rows(source: Source, rows: list[Row]) -> list[Row]:
             )
         lines = [(line, words[top : top + side]) for top in range(0, len(words), side)]
     return [Row(line, cells) for line, words in lines for cells in (*words, "")]
+
+
+def in_slices(source: Source, rows: list[Row]) -> list[list[Row]]:
+    slices = [list(run) for filled, run in groupby(rows, lambda row: bool(row.cells)) if filled]
+    for level in slices:
+        if len(level) != len(slices[0]):
+            raise source.error(
+                f"the slice that starts here has {counted(len(level), 'row')}, and the first has "
+                f"{len(slices[0])}. Make them equal, with blank lines only between slices.",
+                level[0].line,
+            )
+    return slices

@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from math import inf
+from typing import Self
 
 import numpy as np
 
@@ -29,8 +30,11 @@ class Maze(Problem[Position], Budgeted, PathFigures):
         self.separator = " " if grid.diagonal else ""
         self.has_ends = bool(grid.start and grid.goals)
         self.has_budget = bool((grid.terrain == Terrain.PERMEABLE).any())
-        if grid.start:
-            self.start = Position(grid.start, 0)
+
+    @cached_property
+    def start(self) -> Position:  # type: ignore[override]
+        assert self.grid.start
+        return Position(self.grid.start, 0)
 
     def is_goal(self, state: Position) -> bool:
         return state.cell in self.goals
@@ -44,7 +48,7 @@ class Maze(Problem[Position], Budgeted, PathFigures):
                     yield (
                         label,
                         Position(cell, used),
-                        self.grid.unit.length(self.grid.step_cost(step)),
+                        self.grid.unit().length(self.grid.step_cost(step)),
                     )
 
     def whole_graph(self) -> ProblemGraph:
@@ -65,13 +69,35 @@ class Maze(Problem[Position], Budgeted, PathFigures):
 
     def budgets(self) -> Iterator["Maze"]:
         self.require_ends()
-        for budget in range(self._layers.last_useful_budget + 1):
-            maze = copy(self)  # shares the searches on the cells
-            maze.budget = budget
-            yield maze
+        return map(self.at_budget, range(self.last_useful_budget + 1))
+
+    def at_budget(self, budget: int) -> Self:
+        maze = copy(self)  # shares the searches on the cells
+        maze.budget = budget
+        return maze
+
+    @property
+    def last_useful_budget(self) -> int:
+        return self._layers.last_useful_budget
+
+    @property
+    def least_budget(self) -> float:
+        """What a solution needs; `inf` where no budget helps."""
+        return self._layers.anywhere.least_budget
+
+    @property
+    def can_always_return(self) -> bool:
+        """Water cannot be entered again, and nor can a permeable start without a budget."""
+        terrain = self.grid.terrain
+        spends = self.has_budget and (self.budget or terrain[self.start.cell] == Terrain.PERMEABLE)
+        return not spends and not (terrain == Terrain.WATER).any()
 
     def assumptions(self) -> Facts:
-        return {"permeability": self.budget} | ({"diagonal": True} if self.grid.diagonal else {})
+        return (
+            {"permeability": self.budget}
+            | ({"diagonal": True} if self.grid.diagonal else {})
+            | dict(self.read_as)
+        )
 
     def facts(self, graph: ProblemGraph) -> Facts:
         layers = [graph.size] if graph.spent is None else np.bincount(graph.spent).tolist()
@@ -94,7 +120,7 @@ class Maze(Problem[Position], Budgeted, PathFigures):
         return Spot(state.cell, self.grid.terrain, self.grid.fences, self.grid.goals)
 
     def why_unsolvable(self) -> str:
-        if (least := self._layers.anywhere.least_budget) == inf:
+        if (least := self.least_budget) == inf:
             return "The goal is sealed off: no budget reaches it."
         return f"The goal needs a permeability budget of at least {least:.0f}."
 
@@ -109,7 +135,11 @@ class Maze(Problem[Position], Budgeted, PathFigures):
         return self._layers_of(self.grid)
 
     def _layers_of(self, grid: Grid) -> Layers:
-        limit = max(self.max_states, MAX_STATES)
-        if np.count_nonzero(grid.terrain) > limit or grid.terrain.size > 10 * limit:
-            raise too_many_states(limit, "the graph of the maze's cells")
+        require_few_cells(grid, self.max_states)
         return Layers(grid)
+
+
+def require_few_cells(grid: Grid, max_states: int) -> None:
+    limit = max(max_states, MAX_STATES)
+    if np.count_nonzero(grid.terrain) > limit or grid.terrain.size > 10 * limit:
+        raise too_many_states(limit, "the graph of the maze's cells")

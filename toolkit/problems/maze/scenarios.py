@@ -68,7 +68,7 @@ def _answers(
         if fault := faults[line]:
             row["error"] = str(source.error(fault, line))
         elif (cost := next(costs)) is not None:
-            length = grid.unit.length(cost)
+            length = grid.unit().length(cost)
             row |= {"length": length, "passed": _close(float(length), each.published)}
         yield line, row
 

@@ -2,19 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
-from itertools import groupby
 
 import numpy as np
 
 from toolkit.files.source import Source
 from toolkit.model import Array
-from toolkit.model.looks import Terrain
-from toolkit.problems.maze.grid import Grid
-from toolkit.problems.maze.legend import USUAL, symbols_for
+from toolkit.problems.maze.legend import USUAL, Symbols, by_character
 from toolkit.problems.maze.marks import Marked
-from toolkit.problems.maze.rows import GAPS, Row, maze_rows, split_pasted_rows, without_gaps
-from toolkit.wording import counted
+from toolkit.problems.maze.rows import (
+    GAPS,
+    Row,
+    in_slices,
+    maze_rows,
+    split_pasted_rows,
+    without_gaps,
+)
+from toolkit.problems.maze.tiles import Role, Tile
 
 # What web pages and word processors make of runs of hyphens, dots and spaces.
 TYPESET = {"–": "--", "—": "---", "…": "...", "\xa0": " "}
@@ -25,7 +28,7 @@ def recognises(source: Source) -> bool:
     if source.suffix in (".json", ".xml"):
         return False
     sample = source.text[:8192]
-    rows = [row.cells.strip() for row in maze_rows(sample, symbols_for(None))]
+    rows = [row.cells.strip() for row in maze_rows(sample, by_character({}))]
     if 3 * len(rows) < sum(bool(line.strip()) for line in sample.split("\n")):
         return False  # mostly words, around a line of dashes
     marks = re.sub(f"[{GAPS}]", "", "".join(rows))
@@ -38,33 +41,39 @@ def recognises(source: Source) -> bool:
     return known > 0 and not any(re.search(f'[{GAPS}|<{{"]', row.strip()) for row in below_title)
 
 
-def read_grid(source: Source, legend: str | Mapping[str, str] | None, start_given: bool) -> Grid:
-    symbols, text = symbols_for(legend), source.text
+def may_be_from_tiled(source: Source) -> bool:
+    return bool(re.match(r"\s*([<{]|-?[0-9]+ *[,;\t])", source.text))
+
+
+def read_marks(source: Source, legend: Symbols, may_have_title: bool) -> Marked:
+    text = source.text
+    symbols = by_character(legend, text)
     for mark, typed in TYPESET.items():
         text = text if mark in symbols else text.replace(mark, typed)
-    rows = without_gaps(source, maze_rows(text, symbols), symbols)
+    rows = without_gaps(source, maze_rows(text, symbols, may_have_title), symbols)
     # The contest's alphabet has no space, so there a space comes from pasting.
-    if legend is None and "#" not in text and "█" not in text and re.search("[-0]", text):
+    if not legend and "#" not in text and "█" not in text and re.search("[-0]", text):
         rows = split_pasted_rows(source, rows)
     else:
-        symbols.setdefault(" ", Terrain.FLOOR)
+        symbols.setdefault(" ", Tile(Role.FLOOR))
     marks = set().union(*(row.cells.rstrip() for row in rows))
-    has_floor = any(symbols.get(mark) == Terrain.FLOOR for mark in marks - {" "})
+    has_floor = any(symbols.get(mark) == Tile(Role.FLOOR) for mark in marks - {" "})
     spaces_count = " " in symbols and (" " in marks or not has_floor)
     if " " in symbols:
         _require_no_row_of_spaces(source, rows)
-    if legend is None and {"-", "."} <= marks:
+    if not legend and {"-", "."} <= marks:
         _require_no_rule(source, rows)
-    slices = _slices(source, _squared(source, rows, marks - symbols.keys(), spaces_count))
+    slices = in_slices(source, _squared(source, rows, marks - symbols.keys(), spaces_count))
     rows = [row for level in slices for row in level]
     names = sorted(set().union(*(row.cells for row in rows)))
     cells = "".join(row.cells for row in rows).translate({ord(m): n for n, m in enumerate(names)})
     numbers = np.frombuffer(cells.encode("utf-16-le"), np.uint16)
     shape, lines = (len(slices), len(slices[0]), -1), [row.line for row in rows]
-    grid = Marked(source, numbers.reshape(shape), names, lines).grid(symbols, start_given)
+    numbers = numbers.reshape(shape)
     if spaces_count:
-        _require_clear_margins(source, text.split("\n"), rows, grid.terrain)
-    return grid
+        terrain = np.array([symbols[name].ground for name in names])[numbers]
+        _require_clear_margins(source, text.split("\n"), rows, terrain)
+    return Marked(source, numbers, names, symbols, "character", lines)
 
 
 def _require_no_row_of_spaces(source: Source, rows: list[Row]) -> None:
@@ -136,15 +145,3 @@ def _squared(source: Source, rows: list[Row], strangers: set[str], spaces_count:
             )
         squared.append(Row(line, cells))
     return squared
-
-
-def _slices(source: Source, rows: list[Row]) -> list[list[Row]]:
-    slices = [list(run) for filled, run in groupby(rows, lambda row: bool(row.cells)) if filled]
-    for level in slices:
-        if len(level) != len(slices[0]):
-            raise source.error(
-                f"the slice that starts here has {counted(len(level), 'row')}, and the first has "
-                f"{len(slices[0])}. Make them equal, with blank lines only between slices.",
-                level[0].line,
-            )
-    return slices

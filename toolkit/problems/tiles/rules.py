@@ -30,6 +30,7 @@ def checksum(moves: Iterable[str]) -> int:
 
 class Tiles(Problem[Cells], PathFigures):
     kind = "tiles"
+    can_always_return = True
     separator = ""
     path_columns = (Code("checksum"),)
 

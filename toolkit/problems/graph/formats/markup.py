@@ -1,10 +1,9 @@
 """GraphML, with yEd's labels and arrows, and GEXF."""
 
 import re
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element
 
-from defusedxml import DefusedXmlException, ElementTree
-
+from toolkit.files.markup import parse_xml
 from toolkit.files.source import Source
 from toolkit.problems.graph.edges import BOTH, FORWARD, Drawn, Values, way_of_arrows
 
@@ -15,12 +14,7 @@ NO_GRAPH = "this is neither GraphML nor GEXF. If it is a table, save it as xlsx 
 def read_xml(source: Source) -> Drawn:
     if re.search("(?i)<(html|table)", source.text[:200]):
         raise source.error("this is a web page. If it holds a table, save that as xlsx or CSV.")
-    try:
-        root = ElementTree.fromstring(source.text.lstrip())
-    except ParseError as error:
-        raise source.error(f"this is not well-formed XML: {error}. Export it again.") from None
-    except DefusedXmlException:
-        raise source.error("XML entities are not read. Remove the <!ENTITY> lines.") from None
+    root = parse_xml(source)
     if (name := root.tag.rpartition("}")[2]) not in ("graphml", "gexf"):
         raise source.error(NO_GRAPH)
     graphs = root.findall("{*}graph")

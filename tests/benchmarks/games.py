@@ -1,0 +1,206 @@
+"""Game levels: Sokoban, keys and doors, grids of costs, and Rush Hour to order."""
+
+import csv
+import random
+from functools import partial as call
+from pathlib import Path
+
+import toolkit
+from tests import samples
+from tests.benchmarks import ours, peers
+from tests.benchmarks.measure import measure
+from tests.benchmarks.report import needs, race, row, verdict, within
+from toolkit.files.source import Source
+
+FOLDER = samples.DATA / "sokoban"
+MICROBAN, BOXOBAN = FOLDER / "microban.xsb", FOLDER / "boxoban-hard.txt"
+# The levels that take the plain search longest, among those that it finishes in a minute.
+LARGEST = (
+    98,
+    99,
+    105,
+    108,
+    109,
+    111,
+    112,
+    113,
+    114,
+    115,
+    117,
+    122,
+    123,
+    126,
+    133,
+    134,
+    138,
+    140,
+    143,
+    150,
+)
+
+
+def solve_levels(file, numbers, metric="move"):
+    """None for a level that is refused."""
+    source, answers = Source.read(file), []
+    for level in numbers:
+        try:
+            answers.append(ours.solve(source, level=level, metric=metric))
+        except toolkit.TooLargeError:
+            answers.append(None)
+    return answers
+
+
+def plain_levels(file, numbers):
+    blocks = [
+        [line for line in block.split("\n") if line.lstrip().startswith("#")]
+        for block in Path(file).read_text().split(";")
+    ]
+    levels = [rows for rows in blocks if rows]
+    return [plain_sokoban(levels[number - 1]) for number in numbers]
+
+
+def plain_sokoban(rows):
+    """Breadth first with counts. A state is one integer, and no crate goes to a dead square."""
+    marks = {y * 64 + x: mark for y, line in enumerate(rows) for x, mark in enumerate(line)}
+    steps, floor = (1, -1, 64, -64), [at for at in marks if marks[at] in "@+"]
+    live = [at for at in marks if marks[at] in ".*+"]
+    for at in floor:
+        floor += [at + s for s in steps if marks[at + s] != "#" and at + s not in floor]
+    for at in live:
+        live += [at + s for s in steps if {at + s, at + 2 * s} <= {*floor} and at + s not in live]
+    bit = {at: 1 << number + 10 for number, at in enumerate(floor)}
+    ways = [
+        [
+            (floor.index(at + s), bit[at + s], bit[at + 2 * s] if at + 2 * s in live else 0)
+            for s in steps
+            if at + s in bit
+        ]
+        for at in floor
+    ]
+    crates, goal = (sum(bit[at] for at in floor if marks[at] in each) for each in ("$*", ".*+"))
+    layer, length, seen = {crates: 1}, 0, {crates}
+    while not (total := sum(count for state, count in layer.items() if state & ~1023 == goal)):
+        before, layer, length = layer, {}, length + 1
+        for state, count in before.items():
+            crates = state & ~1023
+            for player, there, beyond in ways[state & 1023]:
+                after = crates | player
+                if crates & there:
+                    if not beyond or crates & beyond:
+                        continue
+                    after ^= there | beyond
+                if after not in seen:
+                    layer[after] = layer.get(after, 0) + count
+        seen.update(layer)
+    return length, total
+
+
+def sokoban(bench):
+    if not needs(FOLDER / "answers.csv"):
+        return
+    known = list(csv.DictReader((FOLDER / "answers.csv").read_text().splitlines()))
+    for metric, column in (("move", "moves"), ("push", "pushes")):
+        runs = []
+        for each in (each for each in known if each["file"] == MICROBAN.name):
+            runs.append(measure(call(solve_levels, MICROBAN, [int(each["level"])], metric), 200, 1))
+            if each[column]:
+                assert runs[-1].answer == [(int(each[column]), int(each[f"{metric}_paths"]))]
+        refusals = [run.seconds for run in runs if run.answer == [None]]
+        solved, megabytes = len(runs) - len(refusals), max(run.megabytes for run in runs)
+        goals = [verdict("150", solved >= 150)] if metric == "move" else []
+        goals += verdict("4 GB", megabytes < 4000), verdict("60 s", max(refusals, default=0) < 60)
+        row(
+            f"Microban by {column}",
+            f"{sum(run.seconds for run in runs):.0f} s in all, {megabytes:,.0f} MB",
+            "",
+            f"{solved} of {len(runs)} counted; refusals within {max(refusals, default=0):.0f} s",
+            "",
+            "; ".join(goals),
+        )
+    for work, *levels in (
+        ("Microban's 20 largest that the peer finishes", MICROBAN, LARGEST),
+        ("100 Boxoban levels", BOXOBAN, range(1, 101)),
+    ):
+        rival = "plain Python with dead squares", call(plain_levels, *levels), 10
+        race(work, call(solve_levels, *levels), rival, cap=900)
+
+
+KEYS = "abcdefhijk"
+KEY_LEGEND = ",".join(f"{key}=key {key},{key.upper()}=door {key}" for key in KEYS)
+
+
+def keyed_maze(side=81, seed=1):
+    """A maze with a few loops, whose goal lies behind a door for each key."""
+    draw = random.Random(seed)
+    cells, trail = {(1, 1): "."}, [(1, 1)]
+    while trail:
+        y, x = trail[-1]
+        fresh = [(y + a, x + b) for a, b in ((0, 2), (2, 0), (0, -2), (-2, 0))]
+        fresh = [at for at in fresh if at not in cells and min(at) > 0 and max(at) < side - 2]
+        if fresh:
+            trail.append(there := draw.choice(fresh))
+            cells[there] = cells[(y + there[0]) // 2, (x + there[1]) // 2] = "."
+        else:
+            trail.pop()
+    for _ in range(2 * side):
+        cells[draw.randrange(1, side - 3), draw.randrange(1, side - 3)] = "."
+    rooms = sorted(at for at in cells if at[0] % 2 and at[1] % 2)
+    cells |= zip(draw.sample(rooms, len(KEYS) + 1), "S" + KEYS, strict=True)
+    cells[side - 3, 1] = "."
+    cells |= {(side - 2, 1 + x): mark for x, mark in enumerate(f".{'.'.join(KEYS.upper())}.G")}
+    return "".join("".join(cells.get((y, x), "#") for x in range(side)) + "\n" for y in range(side))
+
+
+def plain_keys(file):
+    text = Path(file).read_text()
+    width, bits = text.index("\n") + 1, {key: 1 << at + 16 for at, key in enumerate(KEYS)}
+    ways = [
+        [
+            (to, bits.get(text[to], 0), bits.get(text[to].swapcase(), 0))
+            for to in (at + 1, at - 1, at + width, at - width)
+            if mark not in "#\n" and text[to] != "#"
+        ]
+        for at, mark in enumerate(text)
+    ]
+    layer, length, goal = {text.index("S"): 1}, 0, text.index("G")
+    seen = set(layer)
+    while not (total := sum(count for state, count in layer.items() if state & 65535 == goal)):
+        before, layer, length = layer, {}, length + 1
+        for state, count in before.items():
+            held = state & ~65535
+            for to, key, door in ways[state & 65535]:
+                if held & door == door and (after := held | key | to) not in seen:
+                    layer[after] = layer.get(after, 0) + count
+        seen.update(layer)
+    return length, total
+
+
+def digits_with_networkx(file):
+    import networkx as nx
+
+    rows, graph = Path(file).read_text().split(), nx.DiGraph()
+    side = len(rows)
+    graph.add_weighted_edges_from(
+        (y * side + x, b * side + a, int(rows[b][a]))
+        for y in range(side)
+        for x in range(side)
+        for b, a in ((y + 1, x), (y - 1, x), (y, x + 1), (y, x - 1))
+        if 0 <= a < side and 0 <= b < side
+    )
+    return peers.count_on_predecessors(graph, 0, [side * side - 1])
+
+
+def game_levels(bench):
+    file = bench.write("keys.txt", keyed_maze())
+    rival = "plain Python", call(plain_keys, file), 10
+    race("An 81×81 maze with 10 keys and doors", call(ours.solve, file, legend=KEY_LEGEND), rival)
+    draw = random.Random(1)
+    text = "".join("".join(draw.choices("123456789", k=1000)) + "\n" for _ in range(1000))
+    file = bench.write("digits.txt", text)
+    mine = call(ours.solve, file, cell_costs=True, start="1,1", goal="1000,1000")
+    race(
+        "A 1,000×1,000 grid of digit costs", mine, ("networkx", call(digits_with_networkx, file), 5)
+    )
+    order = "generate", "rush-hour", "--length", "10..29", "-o", str(bench.folder / "boards")
+    boards = measure(call(ours.process, ours.TOOLKIT, *order), seconds=300, runs=1)
+    within("20 Rush Hour boards of 10 to 29 moves", boards, bench.YARDSTICK, bench.yardstick, 60)

@@ -1,0 +1,140 @@
+"""Rush Hour boards of an exact length.
+
+One set of vehicles gives a cluster of boards, whose whole graph shows the length of each. Vehicles
+are added and taken away until the cluster has a board as hard as is wanted.
+"""
+
+import random
+from collections import Counter
+from functools import partial
+from math import exp, inf
+from string import ascii_uppercase
+
+import numpy as np
+
+from toolkit.analysis.counting import count_paths
+from toolkit.batch.workers import Workers
+from toolkit.errors import InputError, TooLargeError
+from toolkit.generate.levels import Level, UnmetOrderError, spread_over
+from toolkit.model import Array, ProblemGraph
+from toolkit.problems.loading import loads
+
+SIDE, EXIT_ROW = 6, 2
+HARDEST = 51  # moves, of all boards without walls, by Michael Fogleman's complete search
+MOST_STATES = 4000  # larger clusters are slow to rank, and loose, so seldom hard
+PATIENCE = 150  # changes with no gain, after which a climb ends
+FRUITLESS_CLIMBS, CLIMBS_AT_ONCE = 40, 4
+TEMPERATURE = 1  # a change that costs this many moves is still kept one time in three
+
+
+def generate_rush_hour(
+    length: str | int = 15,
+    *,
+    unique: bool = False,
+    count: int | None = None,
+    seed: int = 0,
+    workers: Workers | None = None,
+) -> list[Level]:
+    lengths = spread_over(length, count, "length")
+    if lengths[0] < 1 or lengths[-1] > HARDEST:
+        raise InputError(f"a Rush Hour board takes 1 to {HARDEST} moves. Give such a `length=`.")
+    waiting, boards = Counter(lengths), {}
+    climbs = fruitless = closest = 0
+    while waiting:
+        # A climb that falls short of the hardest length still serves an easier one.
+        climb = partial(_climb, unique, max(waiting))
+        seeds = [f"{seed}/{climbs + at}" for at in range(max(CLIMBS_AT_ONCE, waiting.total() // 2))]
+        for found in (workers or Workers()).map(climb, seeds, "Making boards"):
+            climbs, fruitless, closest = climbs + 1, fruitless + 1, max([closest, *found])
+            if fits := [
+                moves for moves in waiting if moves in found and found[moves] not in boards
+            ]:
+                boards[found[max(fits)]], fruitless = max(fits), 0
+                waiting -= Counter([max(fits)])
+            if not waiting:
+                break
+        if fruitless >= FRUITLESS_CLIMBS:
+            raise UnmetOrderError(
+                f"no board of {min(waiting)} moves{' with one solution' * unique} was found; the "
+                f"hardest had {closest}. Lower `length=`, or try another `seed=`."
+            )
+    return [
+        Level("rush-hour", ".toml", _text(board))
+        for board in sorted(boards, key=boards.__getitem__)
+    ]
+
+
+def _text(board: str) -> str:
+    rows = "".join(board[top : top + SIDE] + "\n" for top in range(0, SIDE * SIDE, SIDE))
+    return f'kind = "blocks"\nslide = "lengthwise"\nmetric = "slide"\nstart = """\n{rows}"""\n'
+
+
+def _climb(unique: bool, target: int, seed: str) -> dict[int, str]:
+    """A board for each length that one line of changes comes to, up to the target."""
+    draw, found = random.Random(seed), dict[int, str]()
+    board, depth, since_gain = _fresh(draw), 0, 0
+    while since_gain < PATIENCE and target not in found:
+        problem = loads(_text(_changed(board, draw)), max_states=MOST_STATES)
+        since_gain += 1
+        try:
+            graph = problem.whole_graph()
+        except TooLargeError:
+            continue
+        lengths = _lengths(graph, unique)
+        deepest = int(lengths.max())
+        if deepest >= 0 and draw.random() < exp(min(0, deepest - depth) / TEMPERATURE):
+            for moves in [*range(max(found, default=0) + 1, deepest), deepest]:
+                chosen = draw.choice(np.flatnonzero(lengths == moves).tolist())
+                board = _relettered(problem.state_name(graph.state(chosen)).replace("/", ""))
+                if moves not in found:
+                    found[moves], since_gain = board, 0
+            depth = deepest
+    return found
+
+
+def _lengths(graph: ProblemGraph, unique: bool) -> Array:
+    """Each board's shortest length; -1 where it has no solution or, if `unique`, several."""
+    if not len(graph.goals):
+        return np.full(graph.size, -1)
+    lengths = graph.to_goals(None)
+    if unique:
+        edges = np.flatnonzero(lengths[graph.tails] == lengths[graph.heads] + 1)
+        edges = edges[np.argsort(lengths[graph.heads[edges]])]
+        counts, _ = count_paths(graph.size, graph.goals, graph.heads[edges], graph.tails[edges])
+        lengths = np.where(np.array(counts, object) == 1, lengths, inf)
+    return np.where(lengths == inf, -1, lengths).astype(int)
+
+
+def _fresh(draw: random.Random) -> str:
+    """A solved board, so that its cluster has a goal."""
+    board = ("." * ((EXIT_ROW + 1) * SIDE - 2) + "AA").ljust(SIDE * SIDE, ".")
+    for _ in range(draw.randint(8, 11)):
+        board = _with_vehicle(board, draw)
+    return board
+
+
+def _changed(board: str, draw: random.Random) -> str:
+    others = sorted(set(board) - {".", "A"})
+    for letter in draw.sample(others, min(len(others), draw.choice((0, 1, 1, 2)))):
+        board = board.replace(letter, ".")
+    for _ in range(draw.choice((1, 1, 2))):
+        board = _with_vehicle(board, draw)
+    return board
+
+
+def _with_vehicle(board: str, draw: random.Random) -> str:
+    """None lies along the exit's row, where it would block the car for good."""
+    size = draw.choice((2, 2, 2, 3))
+    level = [range(at, at + size) for at in range(SIDE * SIDE) if at % SIDE + size <= SIDE]
+    upright = [range(at, at + size * SIDE, SIDE) for at in range(SIDE * (SIDE - size + 1))]
+    places = [cells for cells in level if cells[0] // SIDE != EXIT_ROW] + upright
+    if not (free := [cells for cells in places if all(board[at] == "." for at in cells)]):
+        return board
+    cells, letter = draw.choice(free), min(set(ascii_uppercase) - set(board))
+    return "".join(letter if at in cells else mark for at, mark in enumerate(board))
+
+
+def _relettered(board: str) -> str:
+    """In reading order, so that equal boards are equal text."""
+    others = [mark for mark in dict.fromkeys(board) if mark not in ".A"]
+    return board.translate(str.maketrans(dict(zip(others, ascii_uppercase[1:], strict=False))))

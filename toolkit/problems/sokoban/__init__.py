@@ -1,0 +1,62 @@
+"""Sokoban: one level, or a collection as they are published."""
+
+import re
+from typing import Annotated, Any
+
+from toolkit.files.source import Source
+from toolkit.files.spec import Spec, is_spec
+from toolkit.model import Problem
+from toolkit.problems.options import Option
+from toolkit.wording import counted
+
+ENDINGS = (".xsb", ".sok")
+METRICS = ("move", "push")
+# A row of wall, and not far below it the player or a crate between walls.
+LEVEL = re.compile(
+    r"(###|[0-9]#)[-_ #*$.]*[\n|][-_ #.$*@+0-9()|\n]*?#[-_ .0-9]*[$*@+][-_ .0-9$*@+]*#"
+)
+
+
+def recognises(source: Source, options: dict[str, Any]) -> bool:
+    return (
+        source.is_text
+        and bool(re.search("[$*]", opening := source.text[:20_000]))
+        and (bool(LEVEL.search(opening)) and not re.search(r"#[-. $*@+]*[SG][-. $*@+]*#", opening))
+    )
+
+
+def levels(source: Source, options: dict[str, Any]) -> list[dict[str, Any]]:
+    """The options that pick each level of a collection; none where there is just one."""
+    from toolkit.problems.sokoban.collection import find_levels
+
+    count = 1 if "level" in options or is_spec(source) else len(find_levels(source))
+    return [{"level": number + 1} for number in range(count)] if count > 1 else []
+
+
+def read(
+    source: Source,
+    *,
+    level: Annotated[
+        int | None,
+        Option("Which level of a collection, from 1.", "N"),
+    ] = None,
+    metric: Annotated[str | None, Option("What Sokoban counts: move or push.", "NAME")] = None,
+) -> Problem[Any]:
+    from toolkit.problems.sokoban.collection import find_levels
+    from toolkit.problems.sokoban.rules import ByMoves, ByPushes
+    from toolkit.problems.sokoban.warehouse import read_warehouse
+
+    if is_spec(source):
+        spec = Spec(source).allow("map", "metric")
+        source, metric = spec.text_of("map"), metric or spec.choice("metric", METRICS, "move")
+    metric = {"moves": "move", "pushes": "push"}.get(word := str(metric or "move").lower(), word)
+    if metric not in METRICS:
+        raise source.error(f"`metric=` is {metric!r}. Give move or push.")
+    if not (found := find_levels(source)):
+        raise source.error("the file holds no level. Draw one with # for walls, @, $ and dots.")
+    if (level is None and len(found) > 1) or level not in (None, *range(1, len(found) + 1)):
+        raise source.error(
+            f"the file has {counted(len(found), 'level')}. Give `level=` from 1 to {len(found)}."
+        )
+    warehouse = read_warehouse(source, found[(level or 1) - 1], level or 1)
+    return (ByMoves if metric == "move" else ByPushes)(warehouse, level)

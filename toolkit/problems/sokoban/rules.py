@@ -1,0 +1,157 @@
+"""The player pushes one crate at a time, and never pulls. Play ends with a crate on every goal."""
+
+import re
+from collections.abc import Iterator
+from math import floor
+from typing import NamedTuple
+
+from toolkit.errors import TooLargeError
+from toolkit.model import Exact, Facts, Problem, ProblemGraph
+from toolkit.model.looks import Board, Square
+from toolkit.problems.sokoban import graphs
+from toolkit.problems.sokoban.collection import expanded
+from toolkit.problems.sokoban.warehouse import STEPS, Warehouse
+
+SQUARES = {
+    "#": Square("#"),
+    " ": Square(" "),
+    ".": Square(".", 2, meaning="goal"),
+    "$": Square("$", 0, meaning="crate"),
+    "*": Square("*", 3, meaning="crate on a goal"),
+    "@": Square("@", 1, meaning="player"),
+    "+": Square("+", 4, meaning="player on a goal"),
+}
+
+
+class Scene(NamedTuple):
+    crates: int  # a bit for each cell
+    player: int
+
+
+class Sokoban(Problem[Scene]):
+    kind = "sokoban"
+    metric: str
+
+    def __init__(self, warehouse: Warehouse, level: int | None) -> None:
+        self.warehouse, self.level = warehouse, level
+        self.start = self.scene(warehouse.crates, warehouse.player)
+
+    def scene(self, crates: int, player: int) -> Scene:
+        return Scene(crates, player)
+
+    def is_goal(self, state: Scene) -> bool:
+        return state.crates == self.warehouse.goals
+
+    def whole_graph(self) -> ProblemGraph:
+        return graphs.whole(self.warehouse, self.metric == "push", self.max_states, Scene)
+
+    def within(self, slack: Exact) -> ProblemGraph:
+        rules = self.warehouse, self.metric == "push", self.max_states, Scene
+        return graphs.within(*rules, floor(slack)) or ProblemGraph.dead_end(self.start)
+
+    def assumptions(self) -> Facts:
+        return ({} if self.level is None else {"level": self.level}) | {"metric": self.metric}
+
+    def state_name(self, state: Scene) -> str:
+        return "|".join(self._rows(state)).replace(" ", "-")
+
+    def look(self, state: Scene) -> Board:
+        rows = self._rows(state)
+        width = max(map(len, rows))
+        return Board([[SQUARES[mark] for mark in row.ljust(width)] for row in rows])
+
+    def why_unsolvable(self) -> str:
+        house = self.warehouse
+        for cell in range(house.live, house.wall):
+            if house.crates >> cell & 1:
+                return f"The crate at {house.names[cell]} can never reach a goal."
+            if house.goals >> cell & 1:
+                return f"No crate can ever reach the goal at {house.names[cell]}."
+        return "No sequence of pushes brings every crate to a goal."
+
+    def _rows(self, state: Scene) -> list[str]:
+        house, player = self.warehouse, getattr(state, "stands", state.player)
+        rows = [["#" if mark == "#" else " " for mark in row] for row in house.rows]
+        for cell, (row, column) in enumerate(house.squares):
+            marks = "$*" if state.crates >> cell & 1 else "@+" if cell == player else " ."
+            rows[row][column] = marks[house.goals >> cell & 1]
+        return ["".join(row) for row in rows]
+
+    def _pushed(self, crates: int, crate: int, beyond: int) -> int | None:
+        if beyond == self.warehouse.wall or crates >> beyond & 1:
+            return None
+        return crates ^ 1 << crate ^ 1 << beyond
+
+
+class ByMoves(Sokoban):
+    """Moves are l, u, r and d, and capitals where they push."""
+
+    metric, separator = "move", ""
+
+    def moves(self, state: Scene) -> Iterator[tuple[str, Scene]]:
+        for label, beside in zip(STEPS, self.warehouse.beside, strict=True):
+            there = beside[state.player]
+            if state.crates >> there & 1:
+                if crates := self._pushed(state.crates, there, beside[there]):
+                    yield label.upper(), Scene(crates, there)
+            elif there != self.warehouse.wall:
+                yield label, Scene(state.crates, there)
+
+    def tidy_answer(self, answer: str) -> str:
+        try:
+            return expanded(re.sub(r"\s", "", answer))
+        except TooLargeError:
+            return answer
+
+    def why_illegal(self, state: Scene, move: str) -> str:
+        if move.lower() not in STEPS:
+            return "a move is one of l, u, r and d"
+        there = self.warehouse.beside[[*STEPS].index(move.lower())][state.player]
+        return "a wall is in the way" if there == self.warehouse.wall else "the crate cannot move"
+
+
+class Standing(Scene):
+    """A scene that remembers where the player really is, for pictures. It is the same state."""
+
+    stands: int
+
+
+class ByPushes(Sokoban):
+    """Walks are free, so a state has the player on the lowest cell that they can walk to."""
+
+    metric = "push"
+
+    def scene(self, crates: int, player: int) -> Scene:
+        scene = Standing(crates, min(self.warehouse.region(crates, player)))
+        scene.stands = player
+        return scene
+
+    def moves(self, state: Scene) -> Iterator[tuple[str, Scene]]:
+        house = self.warehouse
+        for cell in house.region(*state):
+            for beside in house.beside:
+                crate = beside[cell]
+                if state.crates >> crate & 1 and (
+                    crates := self._pushed(state.crates, crate, beside[crate])
+                ):
+                    yield (
+                        f"{house.names[crate]}-{house.names[beside[crate]]}",
+                        self.scene(crates, crate),
+                    )
+
+    def tidy_answer(self, answer: str) -> str:
+        """A solution in LURD stands for its pushes, as far as it is legal."""
+        walking, house = ByMoves(self.warehouse, self.level), self.warehouse
+        if not re.fullmatch("(?i)[lurd]+", steps := walking.tidy_answer(answer)):
+            return answer
+        state, pushes = walking.start, []
+        for step in steps.lower():
+            legal = walking.successors(state)
+            if step.upper() in legal:
+                state, beside = legal[step.upper()], house.beside[[*STEPS].index(step)]
+                pushes.append(f"{house.names[state.player]}-{house.names[beside[state.player]]}")
+            elif step in legal:
+                state = legal[step]
+            else:
+                return " ".join([*pushes, step])
+        return " ".join(pushes)
