@@ -9,14 +9,15 @@ def as_text(cells, rows, columns):
 
 
 @st.composite
-def levels(draw, most_rows=5, most_columns=5, ground="......##PP___~~^v<>"):
+def levels(draw, most_rows=5, most_columns=5, ground="......##PP___~~^v<>", extras=None):
     """A maze in the marks of `oracles.Level`, and its budget, turn cost and facing."""
     dice = draw(st.randoms(use_true_random=True))
     slices = dice.choice([1, 1, 1, 2])
     rows, columns = dice.randint(2, max(2, most_rows // slices)), dice.randint(3, most_columns)
     cells = dice.choices(ground, k=slices * rows * columns)
-    extras = dice.sample(["aA", "bBB", "$", "$", "TT", "G", "a"], dice.randint(0, 3))
-    placed = "S" + dice.choice(["G", "G", "G", "$"])
+    placed = "S" + dice.choice("G" if extras else "GGG$")
+    extras = extras or ["aA", "bBB", "$", "$", "TT", "G", "a"]
+    extras = dice.sample(extras, dice.randint(0, min(3, len(extras))))
     for extra in extras:
         if len(placed + extra) <= len(cells) and not ("a" in extra and "a" in placed):
             placed += extra

@@ -20,20 +20,26 @@ _HOMES = {
     "check": "analysis.answers",
     "chokepoints": "reports.solutions",
     "compare": "reports.comparison",
+    "count_within": "reports.solutions",
     "draw": "pictures.drawing",
+    "edits": "reports.edits",
     "explore": "problems.rules",
     "export": "reports.exchange",
     "graph_stats": "reports.stats",
     "load": "problems.loading",
     "loads": "problems.loading",
+    "make_unique": "reports.edits",
+    "near_paths": "analysis.near",
     "org_check": "org.figures",
     "org_stats": "org.figures",
     "org_what_if": "org.figures",
+    "pair_chokepoints": "reports.pairs",
     "paths_table": "reports.solutions",
     "plan_tour": "contests.tour.planner",
     "scenarios": "problems.maze.scenarios",
     "shortest_paths": "analysis.paths",
     "solve_maze": "contests.maze",
+    "solve_pairs": "reports.pairs",
     "stuck": "reports.stuck",
     "to_networkx": "reports.exchange",
     "tradeoff": "reports.budgets",
@@ -41,6 +47,7 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from toolkit.analysis.answers import check as check
+    from toolkit.analysis.near import near_paths as near_paths
     from toolkit.analysis.paths import ShortestPaths as ShortestPaths
     from toolkit.analysis.paths import shortest_paths as shortest_paths
     from toolkit.contests.maze import solve_maze as solve_maze
@@ -61,9 +68,14 @@ if TYPE_CHECKING:
     from toolkit.problems.rules import explore as explore
     from toolkit.reports.budgets import tradeoff as tradeoff
     from toolkit.reports.comparison import compare as compare
+    from toolkit.reports.edits import edits as edits
+    from toolkit.reports.edits import make_unique as make_unique
     from toolkit.reports.exchange import export as export
     from toolkit.reports.exchange import to_networkx as to_networkx
+    from toolkit.reports.pairs import pair_chokepoints as pair_chokepoints
+    from toolkit.reports.pairs import solve_pairs as solve_pairs
     from toolkit.reports.solutions import chokepoints as chokepoints
+    from toolkit.reports.solutions import count_within as count_within
     from toolkit.reports.solutions import paths_table as paths_table
     from toolkit.reports.stats import graph_stats as graph_stats
     from toolkit.reports.stuck import stuck as stuck

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from tests import samples
-from tests.benchmarks import games, ours, peers, rules
+from tests.benchmarks import games, ours, peers, questions, rules
 from tests.benchmarks.measure import measure
 from tests.benchmarks.report import figures, needs, race, ratio, row, scaling, verdict, within
 from toolkit.generate.org import workload
@@ -309,6 +309,9 @@ GROUPS = [
     games.game_levels,
     games.sokoban,
     graphs,
+    questions.near,
+    questions.edits,
+    questions.pairs,
     many,
     words,
     tours,

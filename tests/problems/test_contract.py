@@ -12,7 +12,9 @@ import pytest
 import toolkit
 from tests.conftest import load_text
 from tests.samples import CASES
+from toolkit.analysis.near import NearPaths
 from toolkit.analysis.stuck import find_traps
+from toolkit.analysis.unrolling import unrolled
 from toolkit.model import Problem
 from toolkit.problems import KINDS
 
@@ -48,6 +50,17 @@ PROBLEMS = {
     ),
     "graph": lambda: toolkit.load(CASES / "graphs" / "zero-link.csv", start="s", goal="t"),
     "costed graph": lambda: toolkit.load(CASES / "graphs" / "decimal-tie.csv", start="s", goal="t"),
+    "tolls": lambda: toolkit.load(
+        CASES / "graphs" / "tolls.csv", start="s", goal="t", spend="toll", budget=4, weight="none"
+    ),
+    "changes": lambda: toolkit.load(
+        CASES / "graphs" / "tolls.csv",
+        start="s",
+        goal="t",
+        spend_changes="toll",
+        budget=1,
+        weight="none",
+    ),
     "org": lambda: toolkit.load(CASES / "orgs" / "small.csv", start="a", goal="c"),
     "decode": lambda: toolkit.load(CASES / "puzzles" / "message.toml"),
     "crossword": lambda: toolkit.load(CASES / "puzzles" / "ring.toml"),
@@ -202,3 +215,11 @@ def test_stuck_states_are_those_that_play_reaches_and_that_reach_no_goal(problem
         way = find_traps(problem).way
         assert way.states[-1] in lost
         assert len(way.moves) == min(map(depths.get, lost))
+
+
+def test_the_graph_within_a_slack_holds_all_the_near_paths(problem):
+    whole = problem.whole_graph()
+    expected = NearPaths(problem, whole, unrolled(whole, whole.unit.cost(2), 10**6))
+    found = toolkit.near_paths(problem, within=2)
+    assert (found.by_length, found[:50]) == (expected.by_length, expected[:50])
+    assert list(toolkit.near_paths(problem, best=min(7, found.count))) == found[:7]

@@ -7,7 +7,9 @@ from typing import Any
 
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
 from toolkit.errors import InputError
-from toolkit.model import Path, Problem
+from toolkit.model import Cost, Exact, Path, Problem, ProblemGraph
+from toolkit.model.costs import amount, as_length
+from toolkit.model.graph import grouped
 from toolkit.wording import counted, readable
 
 GAP = re.compile(r"(?:->|[\s,;>→\[\]\"'])*")
@@ -19,6 +21,8 @@ class Verdict:
     """`first_wrong_move` counts from 1: the first move to leave every shortest path.
 
     `best_next` holds the right moves at that point, or after the last move if none was wrong.
+    Under a slack, a move is wrong once no goal can be reached within it. `accepted` says whether
+    the answer is good enough, which with no slack means optimal.
     """
 
     legal: bool
@@ -27,13 +31,20 @@ class Verdict:
     first_wrong_move: int | None
     best_next: list[str] = field(hash=False)
     reason: str
+    accepted: bool
 
 
-def check(problem: Problem[Any], answer: str | Path | Iterable[object]) -> Verdict:
-    """Judge a written answer, a path, or a list of moves. `none` claims there is no solution."""
+def check(
+    problem: Problem[Any],
+    answer: str | Path | Iterable[object],
+    *,
+    within: Cost | str | None = None,
+) -> Verdict:
+    """Judge a written answer, a path, or a list of moves. `none` claims there is no solution.
+    `within` also accepts an answer that is at most so much longer than the shortest."""
     if isinstance(answer, bytes | Mapping | Set) or not isinstance(answer, Iterable | Path):
         raise InputError(f"a {type(answer).__name__} is no answer. Give text or a list of moves.")
-    paths = shortest_paths(problem)
+    slack, paths = amount(0 if within is None else within, "within"), shortest_paths(problem)
     if isinstance(answer, str):
         moves, state, fault = _replay(
             problem, _Written(problem.tidy_answer(answer.strip()), not problem.separator)
@@ -46,27 +57,41 @@ def check(problem: Problem[Any], answer: str | Path | Iterable[object]) -> Verdi
     right, best = _follow(paths, moves)
     at_goal = not fault and problem.is_goal(state)
     optimal = at_goal and right == len(moves)
+    if slack and paths:
+        right, best = _follow_within(problem.within(slack), slack, moves)
+    accepted = at_goal and right == len(moves)
     reasons = []
     if not paths:
         reasons.append(f"There is no solution, so the right answer is 'none'. {paths.reason}")
     elif right < len(moves):
-        why = "leaves every shortest path" if best else "comes after the goal was reached"
+        good = (
+            f"path within {readable(as_length(slack))} of the shortest"
+            if slack
+            else "shortest path"
+        )
+        why = f"leaves every {good}" if best else "comes after the goal was reached"
         reasons.append(f"Move {right + 1}, {moves[right]}, {why}.")
     elif optimal:
         reasons.append(f"This is a shortest path; the problem has {readable(paths.count)}.")
+    elif accepted and paths.length is not None:
+        reasons.append(
+            f"This is good enough, though the shortest length is {readable(paths.length)}."
+        )
     elif not fault:
         reasons.append(f"Right so far, but the goal is not reached in {counted(right, 'move')}.")
     if fault:
         reasons.append(f"Move {len(moves) + 1}, {fault}.")
     wrong = right + 1 if fault or right < len(moves) else None
-    return Verdict(not fault, at_goal, optimal, wrong, best, " ".join(reasons))
+    return Verdict(not fault, at_goal, optimal, wrong, best, " ".join(reasons), accepted)
 
 
 def _judge_none(paths: ShortestPaths) -> Verdict:
     if paths.length is None:
-        return Verdict(True, False, True, None, [], f"Right: there is no solution. {paths.reason}")
+        return Verdict(
+            True, False, True, None, [], f"Right: there is no solution. {paths.reason}", True
+        )
     reason = f"There is a solution, of length {readable(paths.length)}."
-    return Verdict(True, False, False, None, _follow(paths, [])[1], reason)
+    return Verdict(True, False, False, None, _follow(paths, [])[1], reason, False)
 
 
 def _follow(paths: ShortestPaths, moves: list[str]) -> tuple[int, list[str]]:
@@ -77,6 +102,24 @@ def _follow(paths: ShortestPaths, moves: list[str]) -> tuple[int, list[str]]:
             return right, list(steps)
         steps = dict(paths.counted.steps(steps[move]))
     return len(moves), list(steps)
+
+
+def _follow_within(graph: ProblemGraph, slack: Exact, moves: list[str]) -> tuple[int, list[str]]:
+    """As `_follow`. An answer may come back on itself, so long as it is short enough."""
+    graph = graph.ending_at_goals()
+    leaving, costs = grouped(graph.tails, graph.size), graph.edge_costs
+
+    def steps_from(vertex: int, left: int) -> dict[str, tuple[int, int]]:
+        after = {e: (graph.heads.item(e), left - costs.item(e)) for e in leaving(vertex)}
+        in_time = (e for e, (head, rest) in after.items() if graph.remaining[head] <= rest)
+        return {graph.labels[graph.moves[edge]]: after[edge] for edge in in_time}
+
+    steps = steps_from(graph.start or 0, (graph.least_cost or 0) + graph.unit.cost(slack))
+    for right, move in enumerate(moves):
+        if move not in steps:
+            return right, sorted(steps)
+        steps = steps_from(*steps[move])
+    return len(moves), sorted(steps)
 
 
 def _replay(

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from toolkit.analysis.dag import Dag
 from toolkit.model import Array, ProblemGraph
+from toolkit.model.graph import directed_graph, grouped
 
 Moves = tuple[str, ...]
 Walk = tuple[Moves, int]  # the moves, and the vertex that they end at
@@ -17,6 +18,28 @@ MOVES_PER_ENDING_LIST = 4096
 # The total, and any path early in the order, need only know that such a count is huge.
 HUGE = 2**256
 EDGES_PER_SWEEP = 1 << 14
+
+
+class Dag(NamedTuple):
+    """Edges come in topological order. Dead ends may remain; their counts are 0.
+
+    `vertices` and `edges` give each one's number in the problem's graph.
+    """
+
+    start: int
+    goals: Array
+    tails: Array
+    heads: Array
+    vertices: Array
+    edges: Array
+
+    def in_order(self) -> "Dag":
+        """For one whose edges are not yet in topological order."""
+        vertices = directed_graph(len(self.vertices), self.tails, self.heads).topological_sorting()
+        order = np.argsort(np.argsort(vertices)[self.tails], kind="stable")
+        return self._replace(
+            tails=self.tails[order], heads=self.heads[order], edges=self.edges[order]
+        )
 
 
 class CountedDag:
@@ -42,18 +65,50 @@ class CountedDag:
     def on_paths(self) -> list[int]:
         """The vertices that some path crosses, each after all that lead to it."""
         ordered = dict.fromkeys([*self.dag.tails.tolist(), *self.dag.goals.tolist()])
-        return [vertex for vertex in ordered if self._to_goal[vertex]]
+        return [vertex for vertex in ordered if self._to_goal[vertex] and self.from_start[vertex]]
+
+    def state(self, vertex: int) -> Any:
+        return self.graph.state(self.dag.vertices.item(vertex))
 
     def steps(self, vertex: int) -> list[tuple[str, int]]:
         """The moves from a vertex that lead on to a goal, in order."""
         if vertex not in self._known_steps:
-            first, heads, moves = self._by_tail
             self._known_steps[vertex] = sorted(
-                (self.graph.labels[moves[edge]], heads[edge])
-                for edge in range(first[vertex], first[vertex + 1])
-                if self._to_goal[heads[edge]]
+                (label, head) for label, head, _ in self.edges_from(vertex) if self._to_goal[head]
             )
         return self._known_steps[vertex]
+
+    def edges_from(self, vertex: int) -> Iterator[tuple[str, int, int]]:
+        """Each edge's label, head, and number in the graph."""
+        dag, graph = self.dag, self.graph
+        for at in self._by_tail(vertex):
+            edge = dag.edges.item(at)
+            yield graph.labels[graph.moves.item(edge)], dag.heads.item(at), edge
+
+    def leading_to(self, goals: list[int]) -> Dag:
+        """The part that leads to some of the goals, found in time for its own size."""
+        dag, kept = self.dag, list[int]()
+        vertices, tails = [*goals], dag.tails.data
+        number = {vertex: at for at, vertex in enumerate(vertices)}
+        for vertex in vertices:
+            for edge in self._by_head(vertex):
+                kept.append(edge)
+                if number.setdefault(tails[edge], len(vertices)) == len(vertices):
+                    vertices.append(tails[edge])
+        kept.sort()
+        ends = (
+            np.array([number[end] for end in ends[kept].tolist()], int)
+            for ends in (dag.tails, dag.heads)
+        )
+        start = number.setdefault(dag.start, len(vertices))
+        return Dag(
+            start,
+            np.arange(len(goals)),
+            next(ends),
+            next(ends),
+            dag.vertices[[*vertices, dag.start]],
+            dag.edges[kept],
+        )
 
     def walk(self, index: int) -> Walk:
         counts = self._to_goal if index < HUGE else self.to_goal
@@ -97,7 +152,7 @@ class CountedDag:
         through: Counter[int] = Counter()
         dag = self.dag
         for tail, head, edge in zip(dag.tails.data, dag.heads.data, dag.edges.data, strict=True):
-            if self.to_goal[head]:
+            if self.to_goal[head] and self.from_start[tail]:
                 through[edge] += self.from_start[tail] * self.to_goal[head]
         return dict(through)
 
@@ -106,11 +161,12 @@ class CountedDag:
         return count_paths(len(dag.vertices), dag.goals, dag.heads[::-1], dag.tails[::-1], cap)
 
     @cached_property
-    def _by_tail(self) -> tuple[memoryview, memoryview, memoryview]:
-        dag = self.dag
-        order = np.argsort(dag.tails, kind="stable")
-        first = np.append(0, np.cumsum(np.bincount(dag.tails, minlength=len(dag.vertices))))
-        return first.data, dag.heads[order].data, self.graph.moves[dag.edges[order]].data
+    def _by_tail(self) -> Callable[[int], memoryview]:
+        return grouped(self.dag.tails, len(self.dag.vertices))
+
+    @cached_property
+    def _by_head(self) -> Callable[[int], memoryview]:
+        return grouped(self.dag.heads, len(self.dag.vertices))
 
     def _walks(self, start: int, ends_at: Callable[[int], bool]) -> Iterator[Walk]:
         """Depth first with a stack of its own, so that a path may have any length."""

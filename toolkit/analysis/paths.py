@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Any, overload
 
-from toolkit.analysis.counting import CountedDag
-from toolkit.analysis.dag import Dag, shortest_dag
+from toolkit.analysis.counting import CountedDag, Dag
+from toolkit.analysis.dag import shortest_dag
 from toolkit.analysis.places import through_places
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Cost, Path, Problem, ProblemGraph
@@ -38,12 +38,19 @@ def ready(problem: Problem[Any]) -> Problem[Any]:
 class Paths:
     """The paths of a DAG, in order. `length` is that of the first."""
 
+    noun = "shortest path"
+
     def __init__(
         self, problem: Problem[Any], graph: ProblemGraph, dag: Dag, cost: int | None
     ) -> None:
         self.problem, self.graph, self.counted = problem, graph, CountedDag(dag, graph)
         self.count = self.counted.count
         self.length: Cost | None = None if cost is None else graph.unit.length(cost)
+
+    @property
+    def by_length(self) -> dict[Cost, int]:
+        """How many paths have each length, the shortest first."""
+        return {} if self.length is None else {self.length: self.count}
 
     @property
     def reason(self) -> str | None:
@@ -72,11 +79,7 @@ class Paths:
         return self._path(operator.index(index) % self.count)
 
     def __iter__(self) -> Iterator[Path]:
-        length, problem, state = self.length, self.problem, lru_cache(256)(self._state)
-        for opening, endings in self.counted.groups():
-            assert length is not None
-            for ending, end in endings:
-                yield Path(opening + ending, length, state(end), problem)
+        return iter(()) if self.length is None else self._listed(self.counted, self.length)
 
     def sample(self, size: int, seed: int | None = None) -> list[Path]:
         """`size` different paths, each as likely as any other; all, if there are no more."""
@@ -110,11 +113,17 @@ class Paths:
 
     def _path(self, index: int) -> Path:
         assert self.length is not None
-        moves, end = self.counted.walk(index)
-        return Path(moves, self.length, self._state(end), self.problem)
+        return self._walked(self.counted, index, self.length)
 
-    def _state(self, vertex: int) -> Any:
-        return self.graph.state(int(self.counted.dag.vertices[vertex]))
+    def _walked(self, counted: CountedDag, index: int, length: Cost) -> Path:
+        moves, end = counted.walk(index)
+        return Path(moves, length, counted.state(end), self.problem)
+
+    def _listed(self, counted: CountedDag, length: Cost) -> Iterator[Path]:
+        problem, state = self.problem, lru_cache(256)(counted.state)
+        for opening, endings in counted.groups():
+            for ending, end in endings:
+                yield Path(opening + ending, length, state(end), problem)
 
 
 class ShortestPaths(Paths):

@@ -26,12 +26,12 @@ def through_places(problem: Problem[Any], counted: CountedDag) -> list[tuple[Any
         for vertex in counted.on_paths:
             if (place := places[origin[vertex]]) in shared:
                 shared[place].append(vertex)
-        crossings = _Crossings(counted)
+        crossings = Crossings(counted)
         totals |= {place: crossings.of_any(vertices) for place, vertices in shared.items()}
     return [(first_states[place], paths) for place, paths in totals.items()]
 
 
-class _Crossings:
+class Crossings:
     """The vertices on every path cut the DAG into stretches, in which paths choose independently.
     So a place that paths come back to much later needs no walk over all that lies between."""
 

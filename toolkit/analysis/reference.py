@@ -32,6 +32,8 @@ def convert(graph: ProblemGraph) -> "nx.DiGraph[int]":
             continue  # a path ends at its first goal, and takes the cheapest of parallel moves
         ways = known["ways"] if known and known["weight"] == cost else 0
         result.add_edge(tail, head, weight=cost, ways=ways + 1)
+    if graph.bases is not None and 0 in costs:
+        result.graph["bases"] = graph.bases.tolist()
     return result
 
 
@@ -40,6 +42,10 @@ def tally(graph: "nx.DiGraph[int]", weighted: bool, cap: int) -> Tally:
     if not nx.has_path(graph, SOURCE, SINK):
         return Tally(None, 0, False)
     listing = nx.all_shortest_paths(graph, SOURCE, SINK, weight="weight" if weighted else None)
+    if bases := graph.graph.get("bases"):  # spending at no cost does not make a state new
+        listing = (
+            path for path in listing if len({bases[at] for at in path[1:-1]}) == len(path) - 2
+        )
     forks = {edge: ways for edge, ways in nx.get_edge_attributes(graph, "ways").items() if ways > 1}
     paths = 0
     for path in islice(listing, cap):

@@ -6,7 +6,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from toolkit.analysis.paths import shortest_paths
+from toolkit.analysis.near import near_paths
+from toolkit.analysis.paths import Paths
 from toolkit.errors import ToolkitError
 from toolkit.files.source import Source
 from toolkit.model import Facts, Problem
@@ -25,8 +26,15 @@ class Job:
     options: dict[str, Any] = field(default_factory=dict)
     length: Decimal | None = None
     count: int | None = None
+    within: str | None = None
     source: Source | None = None
-    pick: dict[str, Any] = field(default_factory=dict)  # which level of a collection it is
+    pick: dict[str, Any] = field(default_factory=dict)  # what tells it from others of its file
+
+    def with_options(self, given: dict[str, Any]) -> "Job":
+        """These outrank its own."""
+        ends = {"from": given.get("start"), "to": " ".join(given.get("goals", ()))}
+        pick = {key: ends.get(key) or value for key, value in self.pick.items()}
+        return replace(self, options=self.options | given, pick=pick)
 
     def packed(self) -> "Job":
         """With its files inside, for a worker that cannot see this disk or standard input."""
@@ -42,7 +50,7 @@ class Job:
             source = self._opened()
             picks = levels_in(source, self.options)
             jobs = [
-                replace(self, options=self.options | pick, source=source, pick=pick)
+                replace(self, options=self.options | pick, source=source, pick=self.pick | pick)
                 for pick in picks
             ]
             return jobs or [replace(self, source=source) if keep_file else self]
@@ -53,6 +61,9 @@ class Job:
 
     def load(self) -> Problem[Any]:
         return load(self.source or self.name, **self.options)
+
+    def paths(self) -> Paths:
+        return near_paths(self.load(), within=self.within)
 
     def judged(self, answer: Answer) -> Facts:
         """An answer with `passed`, and with `missed`, which says how an expectation was not met."""
@@ -65,15 +76,20 @@ class Job:
                 f"Expected {counted(self.count, 'shortest path')}, but found {readable(count)}."
             )
         passed = not missed and (count > 0 or self.count == 0)
-        return answer.record() | {"passed": passed, "missed": " ".join(missed) or None}
+        return (
+            {"problem": None}
+            | self.pick
+            | answer.record()
+            | {"passed": passed, "missed": " ".join(missed) or None}
+        )
 
     def failed(self, error: Exception) -> Facts:
         return {"problem": self.name, **self.pick, "passed": False, "error": str(error)}
 
 
 def solve_job(job: Job) -> Facts:
-    return job.judged(Answer.of(shortest_paths(job.load()))) | {"error": None}
+    return job.judged(Answer.of(job.paths(), job.within is not None)) | {"error": None}
 
 
 def describe_job(job: Job) -> Facts:
-    return describe(job.load()) | {"passed": True, "error": None}
+    return {"problem": None} | job.pick | describe(job.load()) | {"passed": True, "error": None}

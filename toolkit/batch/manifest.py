@@ -1,6 +1,7 @@
 """A table of levels, with each one's options and what to expect of it."""
 
 from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from toolkit.files.numbers import read_numbers
 from toolkit.files.sheet import Sheet
 from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
+from toolkit.model.costs import as_length
 from toolkit.problems.kinds import all_options
 from toolkit.problems.loading import BUILT_IN
 from toolkit.problems.options import Declared, IfItApplies
@@ -28,6 +30,7 @@ EXPECTED = {
         "solutions",
     ),
 }
+ENDS = {"start": "from", "goals": "to"}
 PROBLEM = ("problem", "level", "file")
 
 
@@ -43,7 +46,11 @@ def _spellings() -> dict[str, tuple[str, ...]]:
 
 def _figures() -> list[str]:
     """The columns that hold numbers."""
-    return [*(name for name, each in _options().items() if each.type is int), *EXPECTED]
+    return [*(name for name, each in _options().items() if each.is_number), *EXPECTED]
+
+
+def _usual_name(column: str) -> str:
+    return column if column in EXPECTED else _spellings()[column][0]
 
 
 def _is_header(names: list[str]) -> bool:
@@ -62,33 +69,40 @@ def header_of(source: Source) -> list[str]:
 def read_manifest(file: str, encoding: str | None = None) -> list[Job]:
     """A job for each row. Paths are relative to the manifest, and a blank cell expects nothing."""
     sheet = read_sheet(Source.read(file, encoding), _is_header)
-    found = _columns(sheet)
+    found, declared = _columns(sheet), _options()
     texts = {name: sheet.needed(at).tolist() for name, at in found.items()}
     numbers = {
-        name: _numbers(sheet, found[name], whole=name != "length") if name in found else {}
+        name: _numbers(
+            sheet,
+            found[name],
+            whole=name == "path_count" or (name in declared and declared[name].type is int),
+        )
+        if name in found
+        else {}
         for name in _figures()
     }
-    declared, jobs = _options(), []
+    jobs = []
     for row, name in enumerate(texts["problem"]):
         if not name:
             raise sheet.error(row, "this row names no problem. Give its file.")
         options: dict[str, Any] = {}
         for option in declared.keys() & found:
             if row in numbers.get(option, ()):
-                options[option] = int(numbers[option][row]) or IfItApplies(0)
+                options[option] = as_length(Fraction(numbers[option][row])) or IfItApplies(0)
             elif (text := texts[option][row]) and option not in numbers:
                 options[option] = [text] if declared[option].type is list else text
         has_none = "length" in texts and texts["length"][row].lower() == "none"
         count = numbers["path_count"].get(row, 0 if has_none else None)
         path = name if name in BUILT_IN else str(Path(file).parent / name.replace("\\", "/"))
         length = numbers["length"].get(row)
-        jobs.append(Job(path, options, length, None if count is None else int(count)))
+        ends = {key: texts[at][row] or None for at, key in ENDS.items() if at in texts}
+        jobs.append(Job(path, options, length, None if count is None else int(count), pick=ends))
     return jobs
 
 
 def _columns(sheet: Sheet) -> dict[str, int]:
     """A misspelt column would let every level pass unchecked, so it is an error."""
-    expected = f"the columns problem, {', '.join(_figures())}"
+    expected = f"the columns problem, {', '.join(_usual_name(name) for name in _figures())}"
     if not _is_header(sheet.keys) or sheet.cells.empty:
         raise sheet.source.error(f"expected {expected}, and a row for each level.")
     known = {key for spellings in _spellings().values() for key in spellings}
@@ -100,7 +114,7 @@ def _columns(sheet: Sheet) -> dict[str, int]:
         for key in reversed(spellings)  # so that the first spelling wins
         if key in sheet.keys
     }
-    missing = [name for name in _figures() if name not in found]
+    missing = [_usual_name(name) for name in _figures() if name not in found]
     for at, key in enumerate(sheet.keys):
         unchecked = not found.keys() & EXPECTED and sheet.cells[at].str.fullmatch("[0-9.,]*").all()
         if key and key not in known and ((hint := suggest(key, missing)) or unchecked):

@@ -16,6 +16,7 @@ COMMANDS = {
     "paths": "paths",
     "chokepoints": "paths",
     "tradeoff": "paths",
+    "edits": "edits",
     "stuck": "stuck",
     "check": "check",
     "draw": "files",

@@ -27,12 +27,17 @@ def check(
     moves_file: Annotated[
         str | None, option(help="Read the moves from a file.", metavar="FILE")
     ] = None,
+    within: Annotated[
+        str | None, option(help="Accept an answer that is at most N longer.", metavar="N")
+    ] = None,
 ) -> int:
-    """Judge an answer, or give a hint after its first moves. Status 0 means optimal."""
+    """Judge an answer, or give a hint after its first moves. Status 0 means accepted."""
     if (moves is None) == (moves_file is None) or problem == moves_file == "-":
         raise InputError("give the answer once: as MOVES, or with --moves-file.")
     loaded = reading.load(problem)
-    verdict = asdict(answers.check(loaded, _text_of(moves_file) if moves_file else moves or ""))
+    answer = _text_of(moves_file) if moves_file else moves or ""
+    verdict = asdict(answers.check(loaded, answer, within=within))
+    accepted = verdict.pop("accepted") if within is None else verdict["accepted"]
     row = {**loaded.identity(), **verdict}
 
     def show() -> None:
@@ -40,7 +45,7 @@ def check(
         screen.pairs(verdict)
 
     out.emit(lambda: row, lambda: Table.of([row]), show)
-    return ANSWERED if verdict["optimal"] else NO
+    return ANSWERED if accepted else NO
 
 
 def _text_of(file: str) -> str:

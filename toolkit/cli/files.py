@@ -5,7 +5,7 @@ from typing import Annotated
 
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, NO, command
-from toolkit.cli.options import ProblemName, option
+from toolkit.cli.options import Nearness, ProblemName, option
 from toolkit.cli.reading import Reading
 from toolkit.files.output import require_writable
 from toolkit.files.writers import write_json
@@ -21,6 +21,8 @@ def draw(
     output: Annotated[
         str, option("-o", "--output", help="An .svg, .png, .gif or .html file.", metavar="FILE")
     ],
+    near: Nearness,
+    edits: Annotated[bool, option("--edits", help="Shade what each single edit does.")] = False,
     root: Annotated[str | None, option(help="Draw only this person's team.", metavar="ID")] = None,
     depth: Annotated[
         int | None, option(help="Draw only this many layers of a chart.", metavar="N")
@@ -32,7 +34,9 @@ def draw(
 
     loaded = reading.load(problem)
     require_writable(output)
-    drawing.draw(loaded, output, root=root, depth=depth)
+    drawing.draw(
+        loaded, output, root=root, depth=depth, within=near.within, best=near.best, edits=edits
+    )
     screen.note(f"Wrote {output}")
     if json:
         write_json({**loaded.identity(), "file": output}, sys.stdout)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -43,7 +43,7 @@ def is_single(names: list[str]) -> bool:
 def with_options(jobs: list[Job], reading: Reading) -> list[Job]:
     """What the command line gives holds for every job, over what a manifest says. A
     collection gives a job for each level."""
-    jobs = [replace(job, options=job.options | reading.given) for job in jobs]
+    jobs = [job.with_options(reading.given) for job in jobs]
     return [level for job in jobs for level in job.levels(keep_file=len(jobs) == 1)]
 
 

@@ -9,11 +9,14 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from toolkit import progress
+from toolkit.analysis.near import near_paths
+from toolkit.analysis.paths import Paths
 from toolkit.cli import screen
 from toolkit.errors import InputError
 from toolkit.files import writers
 from toolkit.files.output import ending, require_distinct
 from toolkit.files.table import Table
+from toolkit.model import Problem
 from toolkit.problems.loading import BUILT_IN
 from toolkit.wording import counted
 
@@ -28,6 +31,27 @@ def option(
     *names: str, help: str, metavar: str | None = None, panel: str | None = None, **more: Any
 ) -> Any:
     return Option(*names, help=help, metavar=metavar, rich_help_panel=panel, **more)
+
+
+Within = Annotated[
+    str | None, option(help="Also the paths that are at most N longer.", metavar="N")
+]
+Pairs = Annotated[
+    str | None, option(help="A table of origins and destinations: from, to.", metavar="FILE")
+]
+
+
+@dataclass(frozen=True)
+class Nearness:
+    within: Within = None
+    best: Annotated[int | None, option(help="The K shortest paths.", metavar="K")] = None
+
+    @property
+    def is_given(self) -> bool:
+        return self != Nearness()
+
+    def paths(self, problem: Problem[Any]) -> Paths:
+        return near_paths(problem, within=self.within, best=self.best)
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,16 @@
 from dataclasses import replace
 from typing import Annotated
 
-from toolkit.analysis.paths import ShortestPaths, shortest_paths
+from toolkit.analysis.paths import Paths
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, NO, command
-from toolkit.cli.options import Output, ProblemName, option
+from toolkit.cli.options import Nearness, Output, Pairs, ProblemName, option
 from toolkit.cli.reading import Reading
 from toolkit.errors import InputError
 from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.model import Facts
-from toolkit.reports.budgets import budgeted, tradeoff_table
-from toolkit.reports.solutions import Listing, chokepoints_table
+from toolkit.reports.budgets import tradeoff_table
+from toolkit.reports.solutions import Listing, chokepoints_table, lengths_table
 from toolkit.wording import counted, readable
 
 FIRST_FEW, FIRST_STEPS = 10, 200
@@ -24,6 +24,7 @@ def paths(
     problem: ProblemName,
     reading: Reading,
     out: Output,
+    near: Nearness,
     limit: Annotated[int | None, option(help="Only the first N.", metavar="N", min=0)] = None,
     nth: Annotated[int | None, option(help="Only path number N, from 1.", metavar="N")] = None,
     sample: Annotated[
@@ -33,24 +34,25 @@ def paths(
     everything: Annotated[bool, option("--all", help="All of them, however many.")] = False,
     steps: Annotated[bool, option("--steps", help="One row for each move.")] = False,
 ) -> int:
-    """All shortest paths, in a fixed order."""
+    """All shortest paths in a fixed order, or those nearly as short, or the best K."""
     chosen = any(choice is not None for choice in (limit, nth, sample))
     if everything and chosen:
         raise InputError("--all goes with none of --limit, --nth and --sample. Give one.")
-    found = shortest_paths(reading.load(problem))
+    found = near.paths(reading.load(problem))
     listing = Listing(found, limit=limit, nth=nth, sample=sample, seed=seed)
-    if out.exports and not (chosen or everything):
+    if out.exports and not (chosen or everything or near.best):
         listing.require_few("Give --limit N, --sample N or --all.")
     table = listing.steps() if steps else listing.table()
 
     def value() -> Facts:
-        figures = {LENGTH: found.length, PATH_COUNT: found.count, "reason": found.reason}
+        figures: Facts = {LENGTH: found.length, PATH_COUNT: found.count, "reason": found.reason}
+        figures |= {"within": lengths_table(found)} if near.is_given else {}
         return found.problem.identity() | figures | {"paths": table} | listing.totals()
 
     def show() -> None:
-        if not _introduce(found):
+        if not screen.introduce(found):
             return
-        in_full = (chosen or everything) and not out.exports
+        in_full = (chosen or everything or near.best is not None) and not out.exports
         few = listing if in_full else listing.first(1 if steps else FIRST_FEW)
         screen.table(few.steps() if steps else few.table(), most=None if in_full else FIRST_STEPS)
         if few.size < listing.size and not out.exports:
@@ -67,13 +69,28 @@ def paths(
 
 
 @command()
-def chokepoints(problem: ProblemName, reading: Reading, out: Output) -> int:
+def chokepoints(
+    problem: ProblemName,
+    reading: Reading,
+    out: Output,
+    near: Nearness,
+    pairs: Pairs = None,
+    all_pairs: Annotated[bool, option("--all-pairs", help="Betweenness: over all pairs.")] = False,
+) -> int:
     """How many shortest paths cross each place, and which places they all cross."""
-    found = shortest_paths(reading.load(problem))
+    if sum((near.is_given, pairs is not None, all_pairs)) > 1:
+        raise InputError(
+            "--within, --best, --pairs and --all-pairs each choose the paths. Give one."
+        )
+    if pairs is not None or all_pairs:
+        from toolkit.cli.pairs import pair_chokepoints
+
+        return pair_chokepoints(problem, pairs, reading, out)
+    found = near.paths(reading.load(problem))
     table = chokepoints_table(found)
 
     def show() -> None:
-        if _introduce(found):
+        if screen.introduce(found):
             forced = sum(row[-1] for row in table.rows)
             screen.say(
                 f"They cross {counted(table.size, 'place')}; {forced:,} on every path. "
@@ -89,7 +106,7 @@ def chokepoints(problem: ProblemName, reading: Reading, out: Output) -> int:
 def tradeoff(problem: ProblemName, reading: Reading, out: Output) -> int:
     """The shortest length, path count and first path at each budget, up to -k if given."""
     loaded = reading.load(problem)
-    table = tradeoff_table(loaded, reading.given.get(budgeted(loaded).budget_name))
+    table = tradeoff_table(loaded, reading.given.get("budget"))
 
     def show() -> None:
         screen.heading(loaded.name, {})
@@ -101,16 +118,7 @@ def tradeoff(problem: ProblemName, reading: Reading, out: Output) -> int:
     return ANSWERED
 
 
-def _introduce(found: ShortestPaths) -> bool:
-    screen.heading(found.problem.name, found.problem.assumptions())
-    if found.length is None:
-        screen.say(f"No solution. {found.reason}")
-    else:
-        screen.say(f"{counted(found.count, 'shortest path')} of length {readable(found.length)}")
-    return bool(found)
-
-
-def _status(found: ShortestPaths, out: Output) -> int:
+def _status(found: Paths, out: Output) -> int:
     """A bare table has no heading, so what that would say of the file goes to standard error."""
     if out.json or out.csv == "-":
         if read_as := dict(found.problem.read_as):

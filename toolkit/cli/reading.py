@@ -38,7 +38,11 @@ class Reading:
         limit = Option(f"Refuse a larger graph; {MAX_STATES:,} by default.", "N")
         kind = reading(f"One of {', '.join(problems.KINDS)}.", "NAME")
         own = {"max_states": (limit, int), "kind": (kind, str), "encoding": (ENCODING, str)}
-        of_kinds = {name: each for name, each in all_options().items() if name != "goal"}
+        of_kinds = {
+            name: each
+            for name, each in all_options().items()
+            if name != "goal" and not each.option.hidden
+        }
         return of_kinds | {name: Declared(*each, None) for name, each in own.items()}
 
     @classmethod

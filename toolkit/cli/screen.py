@@ -12,11 +12,13 @@ from typing import Any
 
 import typer
 
+from toolkit.analysis.paths import Paths
 from toolkit.files.columns import Code, Share
 from toolkit.files.table import Table
 from toolkit.model import Facts, Path
 from toolkit.model.looks import Board
 from toolkit.pictures import sketches
+from toolkit.reports.solutions import summary_of
 from toolkit.wording import listed, readable
 
 CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
@@ -108,6 +110,13 @@ def shown(value: object, name: str = "") -> str:
 
 def heading(name: str, assumptions: Facts) -> None:
     say(f"{name}  ({shown(assumptions)})" if assumptions else name, bold=True)
+
+
+def introduce(found: Paths) -> bool:
+    """The heading and the count, and whether there is any path."""
+    heading(found.problem.name, found.problem.assumptions())
+    say(summary_of(found) if found else f"No solution. {found.reason}")
+    return bool(found)
 
 
 def pairs(facts: Facts) -> None:

@@ -1,5 +1,6 @@
 """Costs are integers in a graph, so that ties are exact. A unit says what they mean."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -10,6 +11,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from toolkit.errors import InputError
 
 Cost = int | Decimal | Fraction | float
 Exact = int | Fraction
@@ -57,6 +60,19 @@ def exact(number: object) -> Exact | None:
     else:
         return None
     return None if value < 0 else value.numerator if value.denominator == 1 else value
+
+
+def exact_amount(given: object) -> Exact | None:
+    """As `exact`, for anything that a user gives, text included."""
+    with suppress(ArithmeticError, TypeError):
+        return exact(Decimal(given) if isinstance(given, str) else given)
+    return None
+
+
+def amount(given: object, option: str) -> Exact:
+    if (value := exact_amount(given)) is None:
+        raise InputError(f"`{option}=` is {given}. Give a number, 0 or more, such as 4 or 2.5.")
+    return value
 
 
 def as_length(amount: Exact) -> Cost:

@@ -23,6 +23,20 @@ def directed_graph(size: int, tails: Array, heads: Array) -> igraph.Graph:
     return igraph.Graph(size, zip(tails.data, heads.data, strict=True), directed=True)
 
 
+def runs(firsts: Array, lengths: Array) -> Array:
+    """range(first, first + length) for each pair, end to end."""
+    values = np.repeat(firsts - np.cumsum(lengths) + lengths, lengths)
+    values += np.arange(len(values))
+    return values
+
+
+def grouped(keys: Array, size: int) -> Callable[[int], memoryview]:
+    """For each key below `size`: the places that it has among `keys`, in order."""
+    places = np.argsort(keys, kind="stable").data
+    first = np.append(0, np.cumsum(np.bincount(keys, minlength=size))).data
+    return lambda key: places[first[key] : first[key + 1]]
+
+
 @dataclass(frozen=True, eq=False)
 class ProblemGraph:
     """States numbered from 0, and one directed edge for each legal move.
@@ -43,6 +57,7 @@ class ProblemGraph:
     costs: Array | None = None
     unit: Unit = WHOLE
     spent: Array | None = None  # how much of a budget each state has used, if there is one
+    bases: Array | None = None  # the same for states that differ only in how they stand to it
 
     @classmethod
     def dead_end(cls, start: object) -> "ProblemGraph":
@@ -60,6 +75,22 @@ class ProblemGraph:
         return self.from_start(self.costs)
 
     @cached_property
+    def remaining(self) -> Array:
+        """The least cost from each state to a goal."""
+        return self.to_goals(self.costs)
+
+    @property
+    def edge_costs(self) -> Array:
+        return np.broadcast_to(1, len(self.tails)) if self.costs is None else self.costs
+
+    @cached_property
+    def base_numbers(self) -> Array:
+        """Numbers below `size`. A path that has one twice has come back."""
+        if self.bases is None:
+            return np.arange(self.size)
+        return np.unique(self.bases, return_inverse=True)[1]
+
+    @cached_property
     def depths(self) -> Array:
         """The fewest moves from the start to each state."""
         return self.distances if self.costs is None else self.from_start(None)
@@ -75,8 +106,7 @@ class ProblemGraph:
         """Whether each edge ends some cheapest way from the start to its head."""
         before = self.distances[self.tails]
         reached = before != inf
-        step = 1 if self.costs is None else self.costs
-        fits: Array = np.where(reached, before, 0) + step == self.distances[self.heads]
+        fits: Array = np.where(reached, before, 0) + self.edge_costs == self.distances[self.heads]
         return fits & reached  # type: ignore[no-any-return]
 
     def tight_edges(self, up_to: float = inf) -> Array:
@@ -87,7 +117,7 @@ class ProblemGraph:
 
     def least_costs(self, pairs: Iterable[Sequence[int]]) -> Iterator[int | None]:
         """The least cost between each pair of vertices. Each search stops at its target."""
-        costs = np.ones(len(self.tails), int) if self.costs is None else self.costs
+        costs = self.edge_costs
         # igraph's unweighted search is several times as fast, and a path is quicker than
         # `distances`.
         weights = costs.astype(float).data if len(np.unique(costs)) > 1 else None
@@ -110,6 +140,11 @@ class ProblemGraph:
             weights = np.append(weights, np.ones(len(self.goals)))
         return _search(self._with_sink, self.size, weights, "in")[:-1] - 1
 
+    def starting_at(self, start: int) -> "ProblemGraph":
+        other = replace(self, start=start)
+        vars(other)["igraph"] = self.igraph  # which takes longer to build than to search
+        return other
+
     def with_edges(self, kept: Array) -> "ProblemGraph":
         costs = None if self.costs is None else self.costs[kept]
         return replace(
@@ -125,11 +160,14 @@ class ProblemGraph:
 
     def reachable(self) -> "ProblemGraph":
         """This graph without the states that the start does not reach."""
-        reached = self.distances != inf
-        if reached.all():
+        return self.only(self.distances != inf)
+
+    def only(self, marked: Array) -> "ProblemGraph":
+        """The states that are marked, the start among them, and the moves between those."""
+        if marked.all():
             return self
-        old, new = np.flatnonzero(reached), np.cumsum(reached) - 1
-        kept, state = reached[self.tails], self.state
+        old, new = np.flatnonzero(marked), np.cumsum(marked) - 1
+        kept, state = marked[self.tails] & marked[self.heads], self.state
         return replace(
             self,
             size=len(old),
@@ -138,9 +176,10 @@ class ProblemGraph:
             moves=self.moves[kept],
             costs=None if self.costs is None else self.costs[kept],
             spent=None if self.spent is None else self.spent[old],
+            bases=None if self.bases is None else self.bases[old],
             state=lambda vertex: state(int(old[vertex])),
             start=int(new[self.start]),
-            goals=new[self.goals[reached[self.goals]]],
+            goals=new[self.goals[marked[self.goals]]],
         )
 
     @cached_property

@@ -58,7 +58,8 @@ class Problem(ABC, Generic[State]):
         return self.within(0)
 
     def within(self, slack: Exact) -> ProblemGraph:
-        """Any subgraph that holds every path at most `slack` longer than the shortest."""
+        """Any subgraph that holds every way to a goal that is at most `slack` longer than the
+        shortest, even one that comes back on itself."""
         rules = self.start, self.moves, self.is_goal, self.max_states
         bound = self.lower_bound if self.has_lower_bound else None
         return explore_states(*rules, slack=slack, lower_bound=bound)

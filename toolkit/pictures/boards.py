@@ -3,7 +3,7 @@
 from math import ceil
 from typing import Any
 
-from toolkit.analysis.paths import ShortestPaths
+from toolkit.analysis.paths import Paths
 from toolkit.model import Problem
 from toolkit.model.looks import Board
 from toolkit.pictures import scene as s
@@ -43,7 +43,7 @@ def board_scene(problem: Problem[Any], state: Any, size: int = 320) -> s.Scene:
     return s.Scene(width, height, [*boxes, *labels])
 
 
-def draw_boards(problem: Problem[Any], paths: ShortestPaths | None) -> s.Picture:
+def draw_boards(problem: Problem[Any], paths: Paths | None) -> s.Picture:
     path = paths[0] if paths else None
     states, moves = (path.states, path.moves) if path else ([problem.start], ())
     captions = step_captions(moves)

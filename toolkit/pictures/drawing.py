@@ -9,7 +9,7 @@ from PIL import Image
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.output import ending, whole_file
 from toolkit.files.source import FileName
-from toolkit.model import Problem
+from toolkit.model import Cost, Problem
 from toolkit.pictures import boards, raster
 from toolkit.pictures import scene as s
 from toolkit.pictures.markup import render
@@ -22,11 +22,18 @@ MOST_FRAMES, MOST_GIF_PIXELS = 150, 300_000_000
 
 
 def draw(
-    problem: Problem[Any], file: FileName, *, root: object = None, depth: int | None = None
+    problem: Problem[Any],
+    file: FileName,
+    *,
+    root: object = None,
+    depth: int | None = None,
+    within: Cost | str | None = None,
+    best: int | None = None,
+    edits: bool = False,
 ) -> None:
     """Draw a problem in the format of the file's ending: `.svg`, `.png`, `.gif` or `.html`."""
     suffix = ending(file, (*STILLS, ".gif", ".html"))
-    subject = Subject(problem, root, depth)
+    subject = Subject(problem, root, depth, within, best, edits)
     if suffix in STILLS:
         save_still(subject.framed(subject.picture()), file)
         return

@@ -1,13 +1,13 @@
 """Trees, and the DAG of all shortest paths, placed by igraph's layouts."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from toolkit.analysis.paths import ShortestPaths
+from toolkit.analysis.paths import Paths
 from toolkit.errors import TooLargeError
 from toolkit.model import Array, Problem
 from toolkit.model.forests import by_layer, forest
@@ -90,7 +90,7 @@ def draw_tree(problem: Problem[Any], tree: Member, shown: Array, route: Sequence
     )
 
 
-def draw_dag(problem: Problem[Any], paths: ShortestPaths) -> s.Picture:
+def draw_dag(problem: Problem[Any], paths: Paths, edits: Mapping[Any, s.Key]) -> s.Picture:
     """The start at the top. Darker states and thicker moves lie on more of the paths."""
     graph = paths.graph
     through = paths.through_vertices or {graph.start or 0: 0}
@@ -110,7 +110,9 @@ def draw_dag(problem: Problem[Any], paths: ShortestPaths) -> s.Picture:
     for ((tail, head), edges), between in zip(links.items(), bends, strict=True):
         run = [points[tail], *between, points[head]]
         share = sum(paths.through_edges[edge] for edge in edges) / paths.count
-        shapes.append(s.Lines([run], s.GREY, 1 + 3 * share))
+        ends = [problem.place_cells(graph.state(end))[0] for end in (tail, head)]
+        key = edits and (edits.get(tuple(ends)) or edits.get(tuple(ends[::-1])))
+        shapes.append(s.Lines([run], key.fill or s.GREY if key else s.GREY, 1 + 3 * share))
         labels = [graph.labels[graph.moves[edge]] for edge in edges]
         if graph.costs is not None:
             labels = [readable(graph.unit.length(int(graph.costs[edges[0]])))]
@@ -128,7 +130,8 @@ def draw_dag(problem: Problem[Any], paths: ShortestPaths) -> s.Picture:
     located = {graph.state(vertex): point for vertex, point in points.items()}
     return s.Picture(
         s.Scene(right + max(width / 2, 90), bottom + NODE_HEIGHT / 2, shapes + words),
-        [s.Key(s.HEAT_NAMES[heat], s.HEAT[heat]) for heat in sorted(set(heats.values())) if paths],
+        [s.Key(s.HEAT_NAMES[heat], s.HEAT[heat]) for heat in sorted(set(heats.values())) if paths]
+        + [*{key.label: key for key in edits.values()}.values()],
         lambda state: (located[state][0] - width / 2, located[state][1], -1),
         "From the top down. Shading: the share of all shortest paths." if paths else "",
     )

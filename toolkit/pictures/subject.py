@@ -9,14 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from toolkit.analysis.paths import shortest_paths
+from toolkit.analysis.near import near_paths
+from toolkit.analysis.paths import ShortestPaths
 from toolkit.analysis.stuck import find_traps
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.cells import cell_text
-from toolkit.model import Array, Problem
+from toolkit.model import Array, Cost, Problem
 from toolkit.model.looks import Board, Cell, Member, Spot
 from toolkit.pictures import boards, maps, networks
+from toolkit.pictures.edits import RAMP, edit_keys
 from toolkit.pictures.scene import Picture, Scene, clipped, framed
+from toolkit.reports.solutions import summary_of
 from toolkit.wording import counted, readable
 
 MOST_STATES_FOR_TRAPS = 500_000
@@ -26,10 +29,25 @@ class Subject:
     """`root` and `depth` cut a tree: one member's team, and that many layers of it."""
 
     def __init__(
-        self, problem: Problem[Any], root: object = None, depth: int | None = None
+        self,
+        problem: Problem[Any],
+        root: object = None,
+        depth: int | None = None,
+        within: Cost | str | None = None,
+        best: int | None = None,
+        edits: bool = False,
     ) -> None:
         self.problem, self.root, self.depth = problem, root, depth
-        self.paths = shortest_paths(problem) if problem.has_ends else None
+        is_near = within is not None or best is not None
+        if edits and is_near:
+            raise InputError(
+                "`edits=True` is about the shortest paths. Drop `within=` and `best=`."
+            )
+        has_paths = problem.has_ends or is_near or edits
+        self.paths = near_paths(problem, within=within, best=best) if has_paths else None
+        self.edits = (
+            edit_keys(self.paths) if edits and isinstance(self.paths, ShortestPaths) else None
+        )
         self.look = problem.look(
             problem.start if problem.has_ends else problem.whole_graph().state(0)
         )
@@ -68,6 +86,16 @@ class Subject:
 
     def picture(self, most_members: int | None = None) -> Picture:
         match self.look:
+            case Spot() if self.edits is not None:
+                cells: Any = {tuple(at - 1 for at in cell): key for cell, key in self.edits.items()}  # type: ignore[operator]
+                return maps.draw_map(
+                    self.problem,
+                    self.look,
+                    cells,
+                    RAMP,
+                    [],
+                    "Shading: what one edit of each cell does.",
+                )
             case Spot():
                 shading = maps.shares(self.paths)
                 note = (
@@ -90,7 +118,7 @@ class Subject:
                 )
         self.problem.require_ends()
         assert self.paths is not None
-        return networks.draw_dag(self.problem, self.paths)
+        return networks.draw_dag(self.problem, self.paths, self.edits or {})
 
     def framed(self, picture: Picture, subtitle: str | None = None) -> Scene:
         return framed(picture, self.title, subtitle or self.summary)
@@ -114,7 +142,11 @@ class Subject:
             count = counted(paths.count, "shortest path")
             if paths.count >= 10**24:
                 count = f"about {Decimal(paths.count):.3e} shortest paths"
-            parts = [f"length {readable(paths.length)}", count, *parts]
+            figures = [f"length {readable(paths.length)}", count]
+            parts = [
+                *(figures if isinstance(paths, ShortestPaths) else [summary_of(paths)]),
+                *parts,
+            ]
         elif paths is not None:
             parts = [paths.problem.why_unsolvable(), *parts]
         return clipped(" · ".join(parts), 160)

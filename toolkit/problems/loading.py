@@ -11,7 +11,7 @@ from toolkit.errors import InputError, suggest
 from toolkit.files.source import FileName, Source, is_stream
 from toolkit.files.spec import Spec, is_spec
 from toolkit.model import MAX_STATES, Problem
-from toolkit.problems.kinds import module_of, recognise
+from toolkit.problems.kinds import all_options, module_of, recognise
 from toolkit.problems.options import Declared, IfItApplies, options_of
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("*.toml"))}
@@ -34,6 +34,11 @@ def load(
     """
     began = perf_counter()
     options = _with_goals({name: value for name, value in options.items() if value is not None})
+    for option, declared in all_options().items():
+        if (alias := declared.option.alias) in options:
+            if option in options:
+                raise InputError(f"{alias} is another name for {option}. Give one.")
+            options[option] = options.pop(alias)
     if max_states < 1:
         raise InputError(f"`max_states=` is {max_states}. Give 1 or more.")
     if isinstance(source, str | PathLike):

@@ -6,6 +6,8 @@ from functools import cache
 from inspect import signature
 from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
 
+from toolkit.model import Cost
+
 
 @dataclass(frozen=True)
 class Option:
@@ -15,12 +17,15 @@ class Option:
     for_reading: bool = False  # it settles how the file is read, and is no part of the question
     implies_kind: bool = False  # so that a file which is given with it needs no recognising
     manifest: tuple[str, ...] = ()  # the columns of a manifest that give it, the surest first
+    alias: str | None = None  # another name for it in Python
+    hidden: bool = False  # from the command line
 
 
 class Declared(NamedTuple):
     option: Option
     type: type  # what a word on the command line becomes: bool, int, float, str or list
     default: Any
+    is_number: bool = False
 
 
 class IfItApplies(int):
@@ -43,6 +48,16 @@ Start = Annotated[
 Goals = Annotated[
     Sequence[Any],
     Option("The goal, written likewise; may be repeated.", "GOAL", ("--to",), manifest=("to",)),
+]
+Budget = Annotated[
+    Cost | str | None,
+    Option(
+        "The budget: permeable cells of a maze, 0 by default; or what a graph's path may spend.",
+        "K",
+        ("-k", "--permeability", "--budget"),
+        manifest=("permeability", "k", "budget"),
+        alias="permeability",
+    ),
 ]
 SheetName = Annotated[str | None, reading("A workbook's sheet.", "NAME")]
 Separator = Annotated[str | None, reading("What splits the cells: , ; | tab or space.", "MARK")]
@@ -68,4 +83,5 @@ def _declared(hint: Any, default: Any) -> Declared:
     if get_origin(hint) is Sequence:
         return Declared(option, list, default)
     types = [type(default) if hint is None else hint, *get_args(hint)]
-    return Declared(option, next((t for t in (str, bool, float, int) if t in types), str), default)
+    written = next((each for each in (str, bool, float, int) if each in types), str)
+    return Declared(option, written, default, int in types)

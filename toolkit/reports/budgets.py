@@ -1,16 +1,14 @@
 """What each budget buys."""
 
-from collections.abc import Iterator
-from itertools import islice
+from copy import copy
 from typing import TYPE_CHECKING, Any
 
-from toolkit import progress
-from toolkit.analysis.paths import ShortestPaths, shortest_paths
-from toolkit.errors import InputError, TooLargeError
+from toolkit.analysis.budgets import budgeted, each_budget
+from toolkit.errors import TooLargeError
 from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.files.table import Table
-from toolkit.model import Problem
-from toolkit.model.abilities import Budgeted
+from toolkit.model import Cost, Problem
+from toolkit.model.costs import amount
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,23 +16,10 @@ if TYPE_CHECKING:
 PREVIEW_ROWS, PREVIEW_STATES = 12, 1_000_000
 
 
-def budgeted(problem: Problem[Any]) -> Budgeted:
-    if not isinstance(problem, Budgeted):
-        raise InputError(f"{problem.name}: the {problem.kind} kind has no budget to trade.")
-    return problem
-
-
-def at_each_budget(problem: Problem[Any], up_to: int | None = None) -> Iterator[ShortestPaths]:
-    variants = islice(budgeted(problem).budgets(), None if up_to is None else up_to + 1)
-    for done, variant in enumerate(variants):
-        progress.report("Trying budgets", done)
-        yield shortest_paths(variant)
-
-
-def tradeoff_table(problem: Problem[Any], up_to: int | None) -> Table:
+def tradeoff_table(problem: Problem[Any], up_to: Cost | str | None) -> Table:
     rows = [
-        (budget, paths.length, paths.count, str(paths[0]) if paths else None)
-        for budget, paths in enumerate(at_each_budget(problem, up_to))
+        (*row[:3], None if row.moves is None else problem.write_moves(row.moves))
+        for row in each_budget(problem, None if up_to is None else amount(up_to, "up_to"))
     ]
     return Table((budgeted(problem).budget_name, LENGTH, PATH_COUNT, "moves"), rows, len(rows))
 
@@ -45,21 +30,22 @@ def budget_preview(problem: Problem[Any]) -> tuple[Table, bool]:
     Of the budgets too small to help, only the last is kept.
     """
     rows: list[tuple[Any, ...]] = []
-    whole, states = True, PREVIEW_STATES
+    whole, trial, states = True, copy(problem), PREVIEW_STATES
+    trial.max_states = min(trial.max_states, PREVIEW_STATES)
     try:
-        for budget, paths in enumerate(at_each_budget(problem)):
-            if states <= 0 or len(rows) > PREVIEW_ROWS:
+        for row in each_budget(trial):
+            if len(rows) > PREVIEW_ROWS or states <= 0:
                 whole = False
                 break
-            if not paths:
+            if not row.path_count:
                 rows.clear()
-            rows.append((budget, paths.length, paths.count))
-            states -= paths.graph.size
+            rows.append(row[:3])
+            states -= row.searched
     except TooLargeError:
         whole = False
     return Table((budgeted(problem).budget_name, LENGTH, PATH_COUNT), rows, len(rows)), whole
 
 
-def tradeoff(problem: Problem[Any], up_to: int | None = None) -> "pd.DataFrame":
+def tradeoff(problem: Problem[Any], up_to: Cost | None = None) -> "pd.DataFrame":
     """The length, count and first path at each budget, up to the last that changes them."""
     return tradeoff_table(problem, up_to).frame()

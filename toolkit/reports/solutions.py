@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, repeat
 from typing import TYPE_CHECKING, Any
 
-from toolkit.analysis.paths import Paths, shortest_paths
+from toolkit.analysis.near import near_paths
+from toolkit.analysis.paths import Paths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.columns import LENGTH, PATH_COUNT, PATHS_THROUGH, SHARE
 from toolkit.files.table import Table
 from toolkit.model import Cost, Facts, Path, Problem
-from toolkit.model.abilities import PathFigures
+from toolkit.model.abilities import PathFigures, StepFigures
 from toolkit.wording import counted, readable
 
 if TYPE_CHECKING:
@@ -29,11 +30,14 @@ class Answer:
     path_count: int
     moves: str | None
     reason: str | None
+    within: list[Facts] | None = None
 
     @classmethod
-    def of(cls, paths: Paths) -> "Answer":
+    def of(cls, paths: Paths, by_length: bool = False) -> "Answer":
         first = str(paths[0]) if paths else None
-        return cls(paths.problem.identity(), paths.length, paths.count, first, paths.reason)
+        within = list(lengths_table(paths).records()) if by_length else None
+        shortest = next(iter(paths.by_length.values()), 0)
+        return cls(paths.problem.identity(), paths.length, shortest, first, paths.reason, within)
 
     def record(self) -> Facts:
         figures = {
@@ -41,7 +45,8 @@ class Answer:
             LENGTH: self.length,
             PATH_COUNT: self.path_count,
         }
-        return self.identity | figures | {"moves": self.moves, "reason": self.reason}
+        within = {} if self.within is None else {"within": self.within}
+        return self.identity | figures | {"moves": self.moves, "reason": self.reason} | within
 
 
 @dataclass(frozen=True)
@@ -73,7 +78,7 @@ class Listing:
         if paths and nth is not None and not 1 <= nth <= paths.count:
             raise InputError(
                 f"`nth=` is {readable(nth)}, but the problem has "
-                f"{counted(paths.count, 'shortest path')}. Count from 1."
+                f"{counted(paths.count, paths.noun)}. Count from 1."
             )
         self.paths, self._chosen = paths, None
         if paths and nth is not None:
@@ -96,7 +101,7 @@ class Listing:
     def require_few(self, remedy: str) -> None:
         if self.size > MOST_UNASKED:
             raise TooLargeError(
-                f"{self.paths.problem.name} has {readable(self.size)} shortest paths, "
+                f"{self.paths.problem.name} has {counted(self.size, self.paths.noun)}, "
                 f"which is over {MOST_UNASKED:,}. {remedy}"
             )
 
@@ -121,16 +126,30 @@ class Listing:
 
     def steps(self) -> Table:
         """A row for each move, with the state that it reaches."""
-        name = self.paths.problem.state_name
+        problem = self.paths.problem
+        figures = problem if isinstance(problem, StepFigures) else None
 
         def rows() -> Iterator[Sequence[Any]]:
             for number, path in self:
-                for step, move, state in zip(count(1), path.moves, path.states[1:], strict=False):
-                    yield number, step, move, name(state)
+                names = map(problem.state_name, path.states[1:])
+                more = figures.step_cells(path) if figures else repeat(())
+                for step, move, name, cells in zip(count(1), path.moves, names, more, strict=False):
+                    yield number, step, move, name, *cells
 
         # Where moves have costs, tied paths may differ in their number of moves.
         usual = len(self.paths[0].moves) if self.paths else 0
-        return Table(("number", "step", "move", "state"), _Rows(rows), self.size * usual)
+        columns = ("number", "step", "move", "state", *(figures.step_columns if figures else ()))
+        return Table(columns, _Rows(rows), self.size * usual)
+
+
+def summary_of(paths: Paths) -> str:
+    first, *others = paths.by_length
+    lengths = " to ".join(map(readable, [first, *others[-1:]]))
+    return f"{counted(paths.count, paths.noun)} of length {lengths}"
+
+
+def lengths_table(paths: Paths) -> Table:
+    return Table((LENGTH, PATH_COUNT), list(paths.by_length.items()), len(paths.by_length))
 
 
 def chokepoints_table(paths: Paths) -> Table:
@@ -147,19 +166,32 @@ def chokepoints_table(paths: Paths) -> Table:
 def paths_table(
     problem: Problem[Any],
     *,
+    within: Cost | None = None,
+    best: int | None = None,
     limit: int | None = None,
     nth: int | None = None,
     sample: int | None = None,
     seed: int | None = None,
     steps: bool = False,
 ) -> "pd.DataFrame":
-    """The shortest paths: all, the first `limit`, the `nth` from 1, or a uniform `sample`."""
-    listing = Listing(shortest_paths(problem), limit=limit, nth=nth, sample=sample, seed=seed)
+    """The shortest paths: all, the first `limit`, the `nth` from 1, or a uniform `sample`.
+    `within` and `best` are those of `near_paths`."""
+    paths = near_paths(problem, within=within, best=best)
+    listing = Listing(paths, limit=limit, nth=nth, sample=sample, seed=seed)
     if limit is None and sample is None:
         listing.require_few("Give `limit=` or `sample=`, or iterate over shortest_paths.")
     return (listing.steps() if steps else listing.table()).frame()
 
 
-def chokepoints(problem: Problem[Any]) -> "pd.DataFrame":
-    """How many shortest paths cross each place, for the places that some path crosses."""
-    return chokepoints_table(shortest_paths(problem)).frame()
+def chokepoints(
+    problem: Problem[Any], *, within: Cost | None = None, best: int | None = None
+) -> "pd.DataFrame":
+    """How many shortest paths cross each place, for the places that some path crosses. `within`
+    and `best` are those of `near_paths`."""
+    return chokepoints_table(near_paths(problem, within=within, best=best)).frame()
+
+
+def count_within(problem: Problem[Any], within: Cost) -> "pd.DataFrame":
+    """How many paths have each length, up to the shortest and `within` more. None repeats a
+    state."""
+    return lengths_table(near_paths(problem, within=within)).frame()

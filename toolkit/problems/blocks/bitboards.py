@@ -1,6 +1,7 @@
 """The moves of every piece in a whole frontier at once, with a bit for each cell of the box."""
 
 from collections.abc import Iterable
+from math import inf
 
 import numpy as np
 
@@ -14,19 +15,21 @@ CHUNK = 4096  # states expanded at once
 ONE = np.uint64(1)
 
 
-def explore_blocks(layout: Layout, limit: int, *, stop_at_goal: bool) -> ProblemGraph:
-    """Breadth first over rows of anchors, each known by its bytes."""
+def explore_blocks(layout: Layout, limit: int, slack: float = inf) -> ProblemGraph:
+    """Breadth first over rows of anchors, each known by its bytes, until `slack` moves past the
+    nearest goal."""
     mover, count = _Mover(layout), len(layout.pieces)
     keys = [bytes(piece.start for piece in layout.pieces)]
     vertices = {keys[0]: 0}
     none = np.empty(0, np.int64)
     tails, heads, moves, goals = [none], [none], [none], []
-    layer = range(1)
+    layer, is_solved = range(1), False
     while layer:
         states = np.frombuffer(b"".join(keys[layer.start :]), np.uint8).reshape(-1, count)
         met = [(states[:, [*goal]] == [*goal.values()]).all(axis=1) for goal in layout.goals]
         goals.append(layer.start + np.flatnonzero(np.any(met, axis=0)))
-        if stop_at_goal and len(goals[-1]):
+        is_solved = is_solved or len(goals[-1]) > 0
+        if is_solved and (slack := slack - 1) < 0:
             break
         for first in range(0, len(states), CHUNK):
             progress.report("Exploring boards", len(keys))

@@ -1,8 +1,9 @@
 """One piece moves at a time: a step, a straight slide or any travel, as the metric counts it."""
 
 from collections.abc import Iterator
+from math import floor
 
-from toolkit.model import Facts, Problem, ProblemGraph
+from toolkit.model import Exact, Facts, Problem, ProblemGraph
 from toolkit.model.looks import Board, Square
 from toolkit.problems.blocks.bitboards import MAX_CELLS, explore_blocks
 from toolkit.problems.blocks.layout import Anchors, Layout
@@ -58,12 +59,12 @@ class Blocks(Problem[Anchors]):
     def whole_graph(self) -> ProblemGraph:
         if not self._fits_bitboard:
             return super().whole_graph()
-        return explore_blocks(self.layout, self.max_states, stop_at_goal=False)
+        return explore_blocks(self.layout, self.max_states)
 
-    def corridor(self) -> ProblemGraph:
+    def within(self, slack: Exact) -> ProblemGraph:
         if not self._fits_bitboard:
-            return super().corridor()
-        return explore_blocks(self.layout, self.max_states, stop_at_goal=True)
+            return super().within(slack)
+        return explore_blocks(self.layout, self.max_states, floor(slack))
 
     def assumptions(self) -> Facts:
         named = [piece.name for piece in self.layout.pieces if piece.is_named]

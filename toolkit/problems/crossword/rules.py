@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import permutations
 
 from toolkit.errors import TooLargeError
-from toolkit.model import Problem, ProblemGraph, explore_states
+from toolkit.model import Exact, Problem, ProblemGraph, explore_states
 from toolkit.model.looks import Board, Square
 from toolkit.problems.boards import Written, write_board
 from toolkit.problems.crossword.slots import Lexicon, Slot
@@ -93,7 +93,7 @@ class Crossword(Problem[Fill]):
     def whole_graph(self) -> ProblemGraph:
         return self._graph
 
-    def corridor(self) -> ProblemGraph:
+    def within(self, slack: Exact) -> ProblemGraph:
         return self._graph  # every fill has the same length, so nothing lies beyond the goals
 
     @cached_property

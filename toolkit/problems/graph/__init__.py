@@ -7,11 +7,15 @@ from typing import Annotated, Any
 
 from toolkit.files.source import Source
 from toolkit.model import Problem
+from toolkit.model.costs import amount
 from toolkit.problems.kinds import LOOSELY
 from toolkit.problems.options import (
+    Budget,
     DecimalMark,
     Goals,
+    IfItApplies,
     LabelColumn,
+    Option,
     Separator,
     SheetName,
     Start,
@@ -38,6 +42,13 @@ def read(
     start: Start = None,
     goals: Goals = (),
     weight: Annotated[str | None, reading("The column of costs, or none.", "NAME")] = None,
+    budget: Budget = None,
+    spend: Annotated[
+        str | None, Option("The column that uses a graph's budget.", "NAME", implies_kind=True)
+    ] = None,
+    spend_changes: Annotated[
+        str | None, Option("Each change in this column uses 1.", "NAME", implies_kind=True)
+    ] = None,
     directed: Annotated[bool, reading("An edge table's rows go one way.")] = False,
     undirected: Annotated[bool, reading("Every edge goes both ways.")] = False,
     source_column: Annotated[str | None, reading("An edge's first end.", "NAME", True)] = None,
@@ -48,13 +59,22 @@ def read(
     decimal: DecimalMark = None,
     sheet: SheetName = None,
     separator: Separator = None,
-) -> Problem[str]:
-    from toolkit.problems.graph.network import Network, find_node
-    from toolkit.problems.graph.reading import TableOptions, read_edges, settled_links
+) -> Problem[Any]:
+    from toolkit.problems.graph.network import find_node
+    from toolkit.problems.graph.reading import TableOptions, read_edges, read_fare, settled_links
+    from toolkit.problems.graph.rules import Graph
+    from toolkit.problems.graph.tolled import Tolled
 
     table = TableOptions(source_column, target_column, layout, node_names, sheet, separator)
     edges = read_edges(source, table, weight, label_column)
-    links = settled_links(edges, weight, directed, undirected, decimal)
-    name = edges.sheet.source.name
-    first = None if start is None else find_node(links, start, name, "start")
-    return Network(links, first, [find_node(links, goal, name, "goal") for goal in goals])
+    fare, name = read_fare(edges, spend, spend_changes, decimal), edges.sheet.source.name
+    if fare is None and budget is not None and not isinstance(budget, IfItApplies):
+        raise edges.sheet.source.error(
+            "`budget=` does not apply until something uses it. Give `spend=` or `spend_changes=`."
+        )
+    links = settled_links(edges, weight, fare, directed, undirected, decimal)
+    first = None if start is None else find_node(links, start, f"{name}: `start={str(start)!r}`")
+    lasts = [find_node(links, goal, f"{name}: `goal={str(goal)!r}`") for goal in goals]
+    if fare is None:
+        return Graph(links, first, lasts)
+    return Tolled(links, first, lasts, fare, None if budget is None else amount(budget, "budget"))

@@ -22,6 +22,7 @@ REVERSE = re.compile("reverse|rev|r|backward|back|return")  # before or after a 
 NUMBERING = re.compile("(edge|link|arc|row|g|f|osm|su|object)?id|(networkx)?key|index|unnamed0")
 # Such as 5, $1.50, 2 km, 0:50, 1h 5m, PT50M or 0 days 00:50:00.
 QUANTITY = r"(PT?|[-+−]?[$€£]?\s*[.,]?)([0-9][0-9.,:'’ ]*([eE][-+]?[0-9]+|[a-zHMS%€]{1,7} ?)?)+"
+NO_NEGATIVES = "Make it 0 or more, or give `weight='none'`."
 PLAIN = r"[0-9]{1,14}(\.[0-9]{1,14})?"
 
 
@@ -32,12 +33,16 @@ def holds_numbers(sheet: Sheet, column: int) -> bool:
     return column in sheet.faults or bool(2 * sample.str.fullmatch(QUANTITY).sum() > len(sample))
 
 
-def cost_column(edges: Edges, weight: str | None) -> int | None:
+def cost_column(edges: Edges, weight: str | None, spent: str | None) -> int | None:
     """The column that is named as a cost. Other numbers are never passed over unasked."""
     sheet = edges.sheet
     if weight is not None:
         return None if str(weight).lower() == "none" else sheet.column(weight, "weight")
-    keys = {at: sheet.keys[at] if sheet.header else None for at in edges.attributes}
+    keys = {
+        at: sheet.keys[at] if sheet.header else None
+        for at in edges.attributes
+        if sheet.title(at) != spent
+    }
     named = [
         at
         for at, key in keys.items()
@@ -79,7 +84,9 @@ def reverse_costs(edges: Edges, cost: int | None) -> dict[int, int]:
     return pairs
 
 
-def read_costs(sheet: Sheet, column: int, mark: str | None) -> tuple[Array, Unit]:
+def read_costs(
+    sheet: Sheet, column: int, mark: str | None, remedy: str = NO_NEGATIVES
+) -> tuple[Array, Unit]:
     cells = sheet.needed(column)
     # The usual column, in one step: with up to 14 digits, doubles scale without error.
     points_are_decimal = mark == "." or (mark is None and sheet.separator != ";")
@@ -94,7 +101,7 @@ def read_costs(sheet: Sheet, column: int, mark: str | None) -> tuple[Array, Unit
     if negative := next((number for number in distinct if number < 0), None):
         raise sheet.error(
             numbers.index(negative),
-            f"the cost {negative} is negative. Make it 0 or more, or give `weight='none'`.",
+            f"the cost {negative} is negative. {remedy}",
         )
     exact = {number: Fraction(number) for number in distinct}
     return as_integers([exact[number] for number in numbers])

@@ -1,11 +1,9 @@
 """A table with a row for each edge."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
-from toolkit.files.headers import IsHeader, given_keys, keys_of
+from toolkit.files.headers import IsHeader, given_keys, keys_of, twin_columns
 from toolkit.files.numbers import is_number
 from toolkit.files.sheet import Sheet, numbered
 from toolkit.files.spelling import intact_names
@@ -25,7 +23,6 @@ ENDS = [
 ]
 # These could as well be the names of two nodes.
 WEAK_ENDS = [("start", "end"), ("tail", "head"), ("u", "v"), ("1", "2"), ("a", "b")]
-NOT_NODES = re.compile("valid|effective|date|time|year")  # as in `Valid From` and `Valid To`
 NAME_THEM = "Name the ends with `source_column=` and `target_column=`"
 
 
@@ -43,7 +40,7 @@ def header_test(*given: str | None) -> IsHeader:
 
 
 def names_ends(keys: list[str]) -> bool:
-    return bool(_twins(keys, ENDS))
+    return bool(twin_columns(keys, ENDS))
 
 
 def table_edges(
@@ -110,7 +107,7 @@ def _with_header_settled(sheet: Sheet, ends_given: bool) -> Sheet:
     if any(map(is_number, first)):  # pandas numbers the columns that have no names
         counts = first == list(map(str, range(sheet.width))) and not any(numbers_below[:2])
         return sheet.with_first_row_as_header() if counts else sheet
-    if any(numbers_below) or _twins(keys_of(first), WEAK_ENDS[:-1]):
+    if any(numbers_below) or twin_columns(keys_of(first), WEAK_ENDS[:-1]):
         return sheet.with_first_row_as_header()
     if ends_given or not sheet.source.data or sheet.source.suffix == ".edgelist":
         return sheet  # a DataFrame, which has no data, and networkx's lists have no such header
@@ -127,7 +124,7 @@ def _end_columns(
     if source is not None and target is not None:
         return sheet.column(source, "source_column"), sheet.column(target, "target_column")
     keys = sheet.keys or [""] * sheet.width
-    pairs = _twins(keys, ENDS + WEAK_ENDS)
+    pairs = twin_columns(keys, ENDS + WEAK_ENDS)
     plain = [pair for pair in pairs if (keys[pair[0]], keys[pair[1]]) in ENDS]
     cost = None if str(weight).lower() == "none" else sheet.column(str(weight), "weight")
     others = [at for at, key in enumerate(keys) if at != cost and not COST.fullmatch(key)]
@@ -151,15 +148,3 @@ def _end_names(sheet: Sheet, column: int) -> "pd.Series[str]":
     if names.iloc[0].endswith(".0") and names.str.fullmatch(r"[0-9]+\.0").all():
         return names.str.removesuffix(".0")
     return names
-
-
-def _twins(keys: list[str], pairs: list[tuple[str, str]]) -> list[tuple[int, int]]:
-    """The columns that differ only in such a pair, as `from_id` and `to_id` do."""
-    found = []
-    for one, other in pairs:
-        for at, key in enumerate(keys):
-            twins = [other + key.removeprefix(one)] * key.startswith(one)
-            twins += [key.removesuffix(one) + other] * key.endswith(one)
-            if not key.isdigit() and not NOT_NODES.search(key):
-                found += [(at, keys.index(twin)) for twin in twins if twin in keys]
-    return list(dict.fromkeys(found))

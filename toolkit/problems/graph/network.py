@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -25,10 +26,24 @@ class Links:
     cost_name: str = "none"
     aliases: Mapping[str, list[int]] = field(default_factory=dict)  # other names for nodes
     assumed: Facts = field(default_factory=dict)
+    rows: Array = field(default_factory=lambda: np.empty(0, int))  # each link's, in `columns`
+    columns: Mapping[str, Any] = field(default_factory=dict)  # the edges' own, as text
+
+    @cached_property
+    def spellings(self) -> list[dict[str, set[int]]]:
+        """The nodes by their names and aliases: as written, in lower case, and without brackets."""
+        known = {**self.aliases, **{name: [node] for node, name in enumerate(self.names)}}
+        found: list[dict[str, set[int]]] = [{}, {}, {}]
+        for name, nodes in known.items():
+            written = name, name.casefold(), name.partition("(")[0].strip().casefold()
+            for spelling, text in zip(found, written, strict=True):
+                spelling.setdefault(text, set()).update(nodes)
+        return found
 
 
-class Network(Problem[str]):
+class Network(Problem[Any]):
     kind = "graph"
+    places_recur = False
     separator = " > "
 
     def __init__(self, links: Links, start: int | None, goals: Sequence[int]) -> None:
@@ -38,14 +53,17 @@ class Network(Problem[str]):
         self.read_as = {"direction": direction, "cost": links.cost_name} | links.assumed
         self.has_ends = start is not None and bool(goals)
         if start is not None:
-            self.start = self.names[start]
+            self.start = self.state_at(start)
 
-    def is_goal(self, state: str) -> bool:
+    def state_at(self, node: int) -> Any:
+        return self.names[node]
+
+    def is_goal(self, state: Any) -> bool:
         return state in self._goals
 
-    def moves(self, state: str) -> Iterator[Move[str]]:
+    def moves(self, state: Any) -> Iterator[Move[Any]]:
         graph = self._graph
-        for edge in graph.igraph.incident(self._numbers[state]):
+        for edge in graph.igraph.incident(self.numbers[state]):
             name = self.names[graph.heads[edge]]
             yield (
                 name,
@@ -80,20 +98,20 @@ class Network(Problem[str]):
 
     def tidy_answer(self, answer: str) -> str:
         """People list the start too, though it is not a move."""
-        start, text = self.start, answer.lstrip("[\"'")
-        longer = (name for name in self.successors(start) if len(name) > len(start))
+        start, text = self.names[self._start or 0], answer.lstrip("[\"'")
+        longer = (name for name in self.successors(self.start) if len(name) > len(start))
         if text.startswith(tuple(longer)) or text.removeprefix(start)[:1].isalnum():
             return answer
         return text.removeprefix(start) if text.startswith(start) else answer
 
     def why_unsolvable(self) -> str:
-        start, goal = self.start, listed([*self._goals])
+        start, goal = self.names[self._start or 0], listed([*self._goals])
         if self.links.directed:
             return f"No path leads from {start} to {goal} along the edges' directions."
         return f"{start} and {goal} are not connected."
 
     @cached_property
-    def _numbers(self) -> dict[str, int]:
+    def numbers(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.names)}
 
     @cached_property
@@ -101,10 +119,7 @@ class Network(Problem[str]):
         links, size = self.links, len(self.names)
         if size > self.max_states:
             raise too_many_states(self.max_states)
-        tails, heads, costs = _cheapest(links)
-        if not links.directed:
-            tails, heads = np.append(tails, heads), np.append(heads, tails)
-            costs = None if costs is None else np.append(costs, costs)
+        tails, heads, costs, _ = arcs_of(links)
         start, goals = self._start, np.array([*self._goals.values()], np.int64)
         return ProblemGraph(
             size,
@@ -120,34 +135,43 @@ class Network(Problem[str]):
         )
 
 
-def _cheapest(links: Links) -> tuple[Array, Array, Array | None]:
-    """Parallel links are one, at the lowest cost. A loop is on no path, so it goes."""
+def arcs_of(links: Links, values: Array | None = None) -> tuple[Array, Array, Array | None, Array]:
+    """Each move's tail, head, cost and value. Parallel links of one value are one, at the lowest
+    cost. A loop is on no path, so it goes."""
     tails, heads = links.tails.astype(np.int64), links.heads.astype(np.int64)
     if not links.directed:
         tails, heads = np.minimum(tails, heads), np.maximum(tails, heads)
-    pairs = tails * len(links.names) + heads
-    order = np.argsort(pairs)
+    keys = tails * len(links.names) + heads
+    if values is not None:
+        keys = np.unique(keys, return_inverse=True)[1] * (values.max(initial=0) + 1) + values
+    order = np.argsort(keys)
     order = order[(tails != heads)[order]]
-    firsts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
+    firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
     costs = None if links.costs is None else np.minimum.reduceat(links.costs[order], firsts)
-    return tails[order[firsts]], heads[order[firsts]], costs
+    kept = order[firsts]
+    tails, heads, values = tails[kept], heads[kept], kept[:0] if values is None else values[kept]
+    if links.directed:
+        return tails, heads, costs, values
+    costs = None if costs is None else np.tile(costs, 2)
+    return np.append(tails, heads), np.append(heads, tails), costs, np.tile(values, 2)
 
 
-def find_node(links: Links, name: object, file: str, option: str) -> int:
+def find_node(links: Links, name: object, place: str, hint: bool = True) -> int:
     """The node with that name or alias; failing that, in another letter case, or without the
-    brackets that end it."""
+    brackets that end it. `place` begins an error."""
     text = str(name)
-    place = f"{file}: `{option}={text!r}`"
-    if text in links.names:
+    if hint and text in links.names:  # which saves indexing them all
         return links.names.index(text)
-    known = {**links.aliases, **{each: [node] for node, each in enumerate(links.names)}}
-    for spelled in (str, str.casefold, lambda each: each.partition("(")[0].strip().casefold()):
-        wanted = text if spelled is str else text.strip().casefold()
-        found = {node for each in known if spelled(each) == wanted for node in known[each]}
-        if len(found) == 1:
-            return found.pop()
+    for spelling, wanted in zip(
+        links.spellings, (text, *[text.strip().casefold()] * 2), strict=True
+    ):
+        if len(found := spelling.get(wanted, set())) == 1:
+            return min(found)
         if found:
             names = listed(sorted(links.names[node] for node in found))
             raise InputError(f"{place}: several nodes are called so. Give one of {names}.")
-    hint = suggest(text, known) or f" The nodes have names such as {links.names[0]!r}."
-    raise InputError(f"{place}: there is no such node.{hint}")
+    close = suggest(text, links.spellings[0]) if hint else ""
+    raise InputError(
+        f"{place}: there is no such "
+        f"node.{close or f' The nodes have names such as {links.names[0]!r}.'}"
+    )

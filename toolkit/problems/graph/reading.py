@@ -6,11 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from toolkit.files.cells import cell_text
 from toolkit.files.numbers import read_numbers
-from toolkit.files.sheet import Sheet
+from toolkit.files.sheet import Sheet, numbered
 from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
+from toolkit.files.spelling import loosely
 from toolkit.model import Array
+from toolkit.model.costs import WHOLE
 from toolkit.problems.graph import edge_tables, formats
 from toolkit.problems.graph.costs import cost_column, read_costs, reverse_costs
 from toolkit.problems.graph.directions import ways_of
@@ -20,6 +23,7 @@ from toolkit.problems.graph.formats.objects import from_object
 from toolkit.problems.graph.matrices import matrix_edges
 from toolkit.problems.graph.names import with_names_settled
 from toolkit.problems.graph.network import Links
+from toolkit.problems.graph.tolled import Fare
 from toolkit.problems.kinds import LOOSELY
 
 LAYOUTS = ("edges", "lists", "matrix")
@@ -66,9 +70,14 @@ def read_edges(source: Any, how: TableOptions, weight: str | None, label: str | 
 
 
 def settled_links(
-    edges: Edges, weight: str | None, directed: bool, undirected: bool, decimal: str | None
+    edges: Edges,
+    weight: str | None,
+    fare: Fare | None,
+    directed: bool,
+    undirected: bool,
+    decimal: str | None,
 ) -> Links:
-    cost = cost_column(edges, weight)
+    cost = cost_column(edges, weight, fare and fare.column)
     # Costs for the way back say more than the option does.
     ways = ways_of(edges, directed and not reverse_costs(edges, cost), undirected)
     links = _links(edges, cost, ways, decimal or edges.decimal_mark)
@@ -80,6 +89,27 @@ def settled_links(
             "Give `directed=True`, or `undirected=True` for the lower of the two."
         )
     return links
+
+
+def read_fare(
+    edges: Edges, spend: str | None, changes: str | None, decimal: str | None
+) -> Fare | None:
+    sheet = edges.sheet
+    if spend is not None and changes is not None:
+        raise sheet.source.error("a graph has one budget. Give `spend=` or `spend_changes=`.")
+    if spend is not None:
+        column = sheet.column(spend, "spend")
+        tolls, unit = read_costs(sheet, column, decimal or edges.decimal_mark, "Make it 0 or more.")
+        amounts, values = np.unique(tolls, return_inverse=True)
+        texts = [cell_text(unit.length(amount)) for amount in amounts.tolist()]
+        return Fare(sheet.title(column), values, texts, amounts, unit)
+    if changes is not None:
+        cells = sheet.needed(column := sheet.column(changes, "spend_changes"))
+        values, _ = numbered(keys := loosely(cells))
+        return Fare(
+            sheet.title(column), values, cells[~keys.duplicated().to_numpy()].tolist(), None, WHOLE
+        )
+    return None
 
 
 def _reader(source: Any, layout: str | None) -> formats.Reader | None:
@@ -117,14 +147,21 @@ def _links(edges: Edges, cost: int | None, ways: Array, decimal: str | None) -> 
             | np.where(_is_open(sheet, backward, decimal), BACKWARD, 0)
         )
     links = Links(
-        edges.names, edges.tails, edges.heads, aliases=edges.aliases, assumed=edges.assumed
+        edges.names,
+        edges.tails,
+        edges.heads,
+        aliases=edges.aliases,
+        assumed=edges.assumed,
+        rows=np.arange(len(ways)),
+        columns={sheet.title(at): sheet.cells[at].array for at in edges.attributes},
     )
     parts = [] if cost is None else [(cost, np.ones(len(ways), bool))]
     if reverse or (ways != BOTH).any():
         there, back = ways & FORWARD > 0, ways & BACKWARD > 0
         tails = np.append(edges.tails[there], edges.heads[back])
         heads = np.append(edges.heads[there], edges.tails[back])
-        links = replace(links, tails=tails, heads=heads, directed=True)
+        rows = np.append(links.rows[there], links.rows[back])
+        links = replace(links, tails=tails, heads=heads, rows=rows, directed=True)
         parts = [] if cost is None else [(cost, there), (reverse.get(cost, cost), back)]
     if cost is None:
         return links

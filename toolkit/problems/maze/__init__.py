@@ -11,6 +11,7 @@ from toolkit.problems.kinds import LOOSELY
 from toolkit.problems.maze import micromouse, movingai, text
 from toolkit.problems.maze.reading import read_maze
 from toolkit.problems.options import (
+    Budget,
     DecimalMark,
     Goals,
     Option,
@@ -22,12 +23,7 @@ from toolkit.problems.options import (
 
 ENDINGS = (".map", ".maze", ".scen", ".tmx", ".tmj")
 
-PERMEABILITY = Option(
-    "Permeable cells that a maze path may enter; 0 by default.",
-    "K",
-    ("-k", "--permeability"),
-    manifest=("permeability", "k", "budget"),
-)
+NEEDS_ENDS = Option("False for a maze that is only asked about pairs.", hidden=True)
 LEGEND = reading("What a maze's marks mean: X=wall,a=key red.", "MAP", implies_kind=True)
 CELL_COSTS = reading("Each cell is the cost of entering it; 0 is a wall.", implies_kind=True)
 
@@ -62,7 +58,7 @@ QUESTION_FILES = {".scen": _solve_scenarios}
 def read(
     source: Any,
     *,
-    permeability: Annotated[int | None, PERMEABILITY] = None,
+    budget: Budget = None,
     start: Start = None,
     goals: Goals = (),
     diagonal: Annotated[bool | None, Option("Give a flat maze 8-way moves.")] = None,
@@ -74,10 +70,11 @@ def read(
     decimal: DecimalMark = None,
     separator: Separator = None,
     sheet: SheetName = None,
+    needs_ends: Annotated[bool, NEEDS_ENDS] = True,
 ) -> Problem[Any]:
     """An option that is None is left to the maze's TOML file, if it has one."""
-    rules = {"permeability": permeability, "diagonal": diagonal, "turn_cost": turn_cost}
+    rules = {"permeability": budget, "diagonal": diagonal, "turn_cost": turn_cost}
     ends = {"start": start, "goals": goals or None, "facing": facing}
     marks = {"legend": legend, "cell_costs": cell_costs, "cell_size": cell_size}
     table = {"decimal": decimal, "separator": separator, "sheet": sheet}
-    return read_maze(source, rules | ends | marks | table)
+    return read_maze(source, rules | ends | marks | table, bool(needs_ends))

@@ -161,7 +161,7 @@ def _with_facings(board: Board, turn_price: int, facing: str) -> Board:
     after = np.array(
         [[facings.index(m if m in ways else f) for f in facings] for m in graph.labels]
     )
-    assert graph.costs is not None and graph.start is not None
+    assert graph.costs is not None
     tails = (graph.tails[:, None] * count + np.arange(count)).ravel()
     order = np.argsort(tails, kind="stable")
     costs = graph.costs[:, None] + (turned.astype(graph.costs.dtype) * turn_price)[graph.moves]
@@ -173,7 +173,7 @@ def _with_facings(board: Board, turn_price: int, facing: str) -> Board:
         heads=(graph.heads[:, None] * count + after[graph.moves]).ravel()[order],
         moves=graph.moves[edges],
         costs=costs.ravel()[order],
-        start=graph.start * count + facings.index(facing),
+        start=(graph.start or 0) * count + facings.index(facing),
         goals=(graph.goals[:, None] * count + np.arange(count)).ravel(),
     )
     conditions = board.tolls[edges], board.needs[edges], board.lacks[edges]

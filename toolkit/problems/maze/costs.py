@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -20,7 +21,8 @@ def read_marks(
         slices = in_slices(source, rows)
         text = "".join(row.cells for level in slices for row in level)
         digits = np.frombuffer(text.encode(), np.uint8) - ord("0")
-        return of_numbers(source, digits.reshape(len(slices), len(slices[0]), -1))
+        marked = of_numbers(source, digits.reshape(len(slices), len(slices[0]), -1))
+        return replace(marked, lines=[row.line for level in slices for row in level])
     from toolkit.files.numbers import read_numbers  # needs pandas, which is slow to import
     from toolkit.files.sheets import read_sheet
 
@@ -37,7 +39,8 @@ def read_marks(
             negative[0],
             f"the cost {costs[negative[0]]} is negative. Make it 0 for a wall, or more.",
         )
-    return with_costs(source, numbers.reshape(1, rows_of_cells, -1), costs)
+    marked = with_costs(source, numbers.reshape(1, rows_of_cells, -1), costs)
+    return replace(marked, lines=table.cells.index.tolist())
 
 
 def of_numbers(source: Source, cells: Array) -> Marked:

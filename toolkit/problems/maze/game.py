@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from toolkit.errors import too_many_states
-from toolkit.model import Exact, Facts, Move, ProblemGraph, explore_states
+from toolkit.model import Array, Exact, Facts, Move, ProblemGraph, explore_states
+from toolkit.model.abilities import Spread
 from toolkit.model.costs import as_length
 from toolkit.model.looks import Markers, Spot
 from toolkit.problems.maze.board import Board, build_board
@@ -20,6 +21,8 @@ from toolkit.problems.maze.rules import Maze, require_few_cells
 from toolkit.problems.maze.tiles import Role
 from toolkit.problems.maze.waypoints import Waypoints
 
+ONE_WAYS, THINGS = {Role.ONE_WAY, Role.ICE, Role.PORTAL}, {Role.KEY, Role.COIN}
+
 Packed = tuple[int, int, int]  # the board's vertex, what is held, and the budget used
 
 
@@ -27,7 +30,7 @@ class Game(Maze):
     def __init__(self, grid: Grid, budget: int, turn_cost: Exact = 0, facing: str = "") -> None:
         super().__init__(grid, budget)
         self.turn_cost, self.facing, self.places_recur = turn_cost, facing, True
-        self.has_ends = bool(grid.goals) or not {Role.KEY, Role.COIN}.isdisjoint(self._roles)
+        self.has_ends = bool(grid.start and (grid.goals or THINGS & self.roles))
 
     @cached_property
     def board(self) -> Board:
@@ -51,13 +54,10 @@ class Game(Maze):
 
     @property
     def can_always_return(self) -> bool:
-        return super().can_always_return and not self._roles & {Role.ONE_WAY, Role.ICE, Role.PORTAL}
+        return super().can_always_return and not self.roles & ONE_WAYS
 
     def whole_graph(self) -> ProblemGraph:
         return self._board_alone().reachable() if self._is_only_board else self._explored(None)
-
-    def corridor(self) -> ProblemGraph:
-        return self.within(0)
 
     def within(self, slack: Exact) -> ProblemGraph:
         if self._is_only_board:
@@ -125,8 +125,44 @@ class Game(Maze):
         return super().look(state)._replace(markers=self._markers)
 
     @property
-    def _roles(self) -> set[Role]:
-        return {tile.role for tile in self.grid.tiling_or_plain.tiles}
+    def is_symmetric(self) -> bool:
+        return not (self.facing or self.roles & (ONE_WAYS | THINGS))
+
+    def spread(self, start: int) -> Spread | None:
+        if not self._is_only_board:
+            return None
+        facings = self.board.facings
+        vertex = int(np.searchsorted(self.grid.open_cells, start)) * len(facings)
+        graph = self._toll_free.starting_at(vertex + facings.index(self.facing))
+        return Spread(graph, np.repeat(self.grid.open_cells, len(facings)))
+
+    @property
+    def joins_at_openings(self) -> bool:
+        costs = self.board.graph.edge_costs
+        are_plain = costs.dtype != object and all(
+            tile.cost for tile in self.grid.tiling_or_plain.tiles
+        )
+        return super().joins_at_openings and are_plain and not self.roles & {Role.ICE, *THINGS}
+
+    def remade(self, grid: Grid) -> "Game":
+        other = Game(grid, self.budget, self.turn_cost, self.facing)
+        other.name, other.max_states = self.name, self.max_states
+        return other
+
+    @property
+    def plain_board(self) -> tuple[ProblemGraph, Array]:
+        return self.board.graph, self.board.tolls
+
+    def cells_of(self, graph: ProblemGraph) -> Array:
+        assert graph.bases is not None
+        cells: Array = self.grid.open_cells.take(
+            graph.bases % self.board.graph.size // len(self.board.facings)
+        )
+        return cells
+
+    @cached_property
+    def _outline(self) -> ProblemGraph:
+        return Game(self.grid, self.budget)._outline if self.turn_cost else super()._outline
 
     @cached_property
     def _first(self) -> Packed:
@@ -155,8 +191,11 @@ class Game(Maze):
         graph = self.board.graph
         if graph.size > self.max_states:
             raise too_many_states(self.max_states)
-        graph = graph.with_edges(self.board.tolls == 0) if self.has_budget else graph
-        return replace(graph, state=lambda vertex: self._unpacked((vertex, 0, 0)))
+        return replace(
+            self._toll_free,
+            state=lambda at: self._unpacked((at, 0, 0)),
+            bases=np.arange(graph.size),
+        )
 
     def _explored(self, slack: int | None) -> ProblemGraph:
         bound = None if slack is None else self._bound()
@@ -164,12 +203,16 @@ class Game(Maze):
         graph = explore_states(
             self._first, moves, self._is_end, self.max_states, slack=slack, lower_bound=bound
         )
-        packed = graph.state
+        states, sets = [*map(graph.state, range(graph.size))], dict[int, int]()
+        size = self.board.graph.size
         return replace(
             graph,
-            state=lambda vertex: self._unpacked(packed(vertex)),
+            state=lambda vertex: self._unpacked(states[vertex]),
             unit=self.board.graph.unit,
-            spent=np.array([packed(vertex)[2] for vertex in range(graph.size)]),
+            spent=np.array([used for _, _, used in states]),
+            bases=np.array(
+                [at + size * sets.setdefault(held, len(sets)) for at, held, _ in states]
+            ),
         )
 
     def _moves_within(self, budget: float) -> Callable[[Packed], Iterator[tuple[str, Packed, int]]]:

@@ -1,14 +1,15 @@
 """The cells of a maze and the steps between them, whatever file they came from."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from toolkit.errors import TooLargeError
+from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Array, Cost, ProblemGraph, Unit
 from toolkit.model.looks import Cell, Fence, Terrain
 from toolkit.problems.maze.tiles import Role, Tile
@@ -47,6 +48,7 @@ class Tiling(NamedTuple):
     numbers: Array  # for each cell, its place among the tiles
     tiles: Sequence[Tile]
     marks: Sequence[str]  # how each tile was written
+    are_costs: bool = False  # a grid of numbers, in which no cell is more floor than another
 
     def at(self, cell: Cell) -> Tile:
         return self.tiles[int(self.numbers[cell])]
@@ -85,6 +87,26 @@ class Grid:
     def cell_name(self, cell: Cell) -> str:
         """As the user types it: from 1, and with no slice in a flat maze."""
         return ",".join(str(at + 1) for at in cell[len(self.terrain) == 1 :])
+
+    def locate(self, name: Any, place: str = "{}") -> Cell:
+        """The cell that the user names. An error begins with `place`, with the name for its {}."""
+        is_list = isinstance(name, tuple | list | np.ndarray)
+        written = ",".join(map(str, name)) if is_list else str(name)
+        parts = re.split(r"[,;\s]+", written.strip("()[] "))
+        given = repr(written).join(place.rsplit("{}", 1))
+        flat = len(self.terrain) == 1
+        if flat and len(parts) == 2:
+            parts.insert(0, "1")
+        if len(parts) != 3 or not all(re.fullmatch(r"-?[0-9]{1,18}", part) for part in parts):
+            form = "ROW,COLUMN" if flat else "SLICE,ROW,COLUMN"
+            raise InputError(f"{given} is not a cell. Write {form}, counted from 1.")
+        cell = int(parts[0]) - 1, int(parts[1]) - 1, int(parts[2]) - 1
+        if not self.holds(cell):
+            corners = " to ".join(map(self.cell_name, ((0, 0, 0), self.last_cell)))
+            raise InputError(f"{given} is outside the maze. Cells run from {corners}.")
+        if self.terrain[cell] == Terrain.WALL:
+            raise InputError(f"{given} is inside a wall. Choose an open cell.")
+        return cell
 
     def obstacle(self, cell: Cell, step: Step) -> str | None:
         """What forbids a step, budget apart."""
@@ -128,8 +150,11 @@ class Grid:
         return np.searchsorted(self.open_cells, flat)
 
     def cell(self, vertex: int) -> Cell:
+        return self.cell_at(int(self.open_cells[vertex]))
+
+    def cell_at(self, flat: int) -> Cell:
         _, rows, columns = self.terrain.shape
-        level, rest = divmod(int(self.open_cells[vertex]), rows * columns)
+        level, rest = divmod(flat, rows * columns)
         return level, *divmod(rest, columns)
 
     def graph(self) -> ProblemGraph:

@@ -1,5 +1,6 @@
 """Graphs over (cell, permeability used), built from arrays with no search in Python."""
 
+from copy import copy
 from functools import cached_property
 from math import inf
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 from toolkit import progress
 from toolkit.errors import too_many_states
 from toolkit.model import Array, ProblemGraph
+from toolkit.model.graph import runs
 from toolkit.model.looks import Cell, Terrain
 from toolkit.problems.maze.grid import STRAIGHT_COST, Grid
 
@@ -84,8 +86,7 @@ class Layers:
     @cached_property
     def slack(self) -> Array:
         cells = self.cells
-        costs = 1 if cells.costs is None else cells.costs
-        lengths = cells.distances[cells.tails] + costs + cells.to_goals(cells.costs)[cells.heads]
+        lengths = cells.distances[cells.tails] + cells.edge_costs + cells.remaining[cells.heads]
         slack: Array = lengths - (cells.least_cost or 0)
         return slack
 
@@ -131,6 +132,27 @@ class Layers:
                 return graph
             slack = min(excess, 2 * slack)
 
+    def spread(self, start: int, budget: int, limit: int) -> ProblemGraph:
+        """Holds the shortest paths from a cell to every other."""
+        other = copy(self)
+        other.cells = self.cells.starting_at(start)
+        bounds = Bounds(other.cells, self.tolls, self.anywhere.usable)
+        high = np.minimum(bounds.most_before, min(budget, self.cells.size))
+        return other._build(bounds.fewest_before, high, bounds.usable, limit)
+
+    def within(self, budget: int, slack: int, limit: int) -> ProblemGraph:
+        """A longer way may use more of the budget, but no more than it has moves off the floor."""
+        cells, shortest = self.cells, self.corridor(budget, limit)
+        if not slack or shortest.least_cost is None:
+            return shortest
+        usable = self.slack <= slack + shortest.least_cost - (cells.least_cost or 0)
+        step, near = STRAIGHT_COST if self.grid.diagonal else 1, _entered(cells, usable)
+        on_floor = cells.from_start(cells.edge_costs - step * self.tolls.astype(int))
+        most = (np.where(near, cells.distances, 0) + slack - np.where(near, on_floor, 0)) // step
+        high = np.maximum(most, self.anywhere.most_before) if self.tolls.any() else 0
+        high = np.minimum(high, min(budget, cells.size + slack) - self.anywhere.fewest_after)
+        return self._build(self.anywhere.fewest_before, np.where(near, high, -1), usable, limit)
+
     def _build(self, low: Array, high: Array, usable: Array, limit: int) -> ProblemGraph:
         """The states with low[cell] <= used <= high[cell], joined along the usable cell edges.
 
@@ -146,8 +168,8 @@ class Layers:
         edges = np.flatnonzero(usable & kept[cells.tails] & kept[cells.heads])
         tails, heads, tolls = cells.tails[edges], cells.heads[edges], self.tolls[edges]
         first = np.maximum(low[tails], low[heads] - tolls)
-        runs = np.maximum(np.minimum(high[tails], high[heads] - tolls) - first + 1, 0)
-        state_tails = _runs(zero[tails] + first, runs)
+        sizes = np.maximum(np.minimum(high[tails], high[heads] - tolls) - first + 1, 0)
+        state_tails = runs(zero[tails] + first, sizes)
 
         def position(vertex: int) -> Position:
             cell = int(ends.searchsorted(vertex, "right"))
@@ -156,15 +178,16 @@ class Layers:
         return ProblemGraph(
             size=int(ends[-1]),
             tails=state_tails,
-            heads=state_tails + np.repeat(zero[heads] + tolls - zero[tails], runs),
-            moves=np.repeat(cells.moves[edges], runs),
+            heads=state_tails + np.repeat(zero[heads] + tolls - zero[tails], sizes),
+            moves=np.repeat(cells.moves[edges], sizes),
             labels=cells.labels,
             state=position,
             start=int(zero[cells.start]),
-            goals=_runs((zero + low)[cells.goals], widths[cells.goals]),
-            costs=None if cells.costs is None else np.repeat(cells.costs[edges], runs),
+            goals=runs((zero + low)[cells.goals], widths[cells.goals]),
+            costs=None if cells.costs is None else np.repeat(cells.costs[edges], sizes),
             unit=cells.unit,
-            spent=_runs(low, widths),
+            spent=runs(low, widths),
+            bases=np.repeat(self.grid.open_cells, widths),
         )
 
 
@@ -173,10 +196,3 @@ def _entered(cells: ProblemGraph, usable: Array) -> Array:
     entered = np.zeros(cells.size, bool)
     entered[cells.heads[usable]] = entered[cells.start] = True
     return entered
-
-
-def _runs(firsts: Array, lengths: Array) -> Array:
-    """range(first, first + length) for each pair, end to end."""
-    values = np.repeat(firsts - np.cumsum(lengths) + lengths, lengths)
-    values += np.arange(len(values))
-    return values

@@ -1,7 +1,8 @@
 """A maze as any format gives it: a mark in each cell, which the legend gives a meaning."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,6 +29,7 @@ class Marked:
     noun: str = "mark"
     lines: Sequence[int] = ()  # of each row, in a text
     assumed: Facts = field(default_factory=dict)
+    corner: tuple[int, int] = (0, 0)  # the first cell's row and column in an editor's map
 
     @classmethod
     def of(cls, source: Source, cells: Array, symbols: Symbols, noun: str) -> "Marked":
@@ -52,7 +54,7 @@ class Marked:
         is_plain = all(tile.is_plain for tile in tiles)
         if not is_plain:
             self._require_partners()
-        tiling = None if is_plain else Tiling(self.numbers, tiles, self.names)
+        tiling = None if is_plain else Tiling(self.numbers, tiles, self.names, self.noun == "cost")
         return Grid(terrain, starts[0] if starts else None, goals, tiling=tiling)
 
     def _require_partners(self) -> None:
@@ -83,3 +85,13 @@ class Marked:
         if self.lines:
             return self.source.error(message, self.lines[cell[0] * self.numbers.shape[1] + cell[1]])
         return self.source.error(f"row {cell[1] + 1}, column {cell[2] + 1}: {message}")
+
+
+class Origin(NamedTuple):
+    """What a maze was read from. `cells` is the file, its TOML `map`, or the `file` that it
+    names."""
+
+    file: Source
+    cells: Source
+    marked: Marked | None
+    reread: Callable[[Source], Grid]

@@ -24,7 +24,7 @@ def recognises(source: Source) -> bool:
 
 
 def read_grid(source: Source) -> Grid:
-    lines = _drawing(source)
+    lines = [text for _, text in drawing_of(source)[1]]
     columns = len(lines[0]) // 4
     shape = (1, len(lines) // 2, columns)
     fences = np.zeros(shape, np.uint8)
@@ -51,8 +51,9 @@ def _middle(side: int) -> range:
     return range((side - 1) // 2, side // 2 + 1)
 
 
-def _drawing(source: Source) -> list[str]:
-    """The lines from the first row of posts to the last, checked and of one width."""
+def drawing_of(source: Source) -> tuple[int, list[tuple[int, str]]]:
+    """The indent, and the numbered lines from the first row of posts to the last, checked and of
+    one width."""
     top = next(found for found in POSTS.finditer(source.text) if "---" in found[0])
     indent, width = len(top[1]), len(top[0].strip())
     first = source.text.count("\n", 0, top.start()) + 1
@@ -62,7 +63,7 @@ def _drawing(source: Source) -> list[str]:
     ]
     while not re.match(r"[O+][- ]|[|.] ", lines[-1][1]):  # notes below the maze
         lines.pop()
-    drawing: list[str] = []
+    drawing: list[tuple[int, str]] = []
     for line, text in lines:
         wants_posts = len(drawing) % 2 == 0
         if text.isspace() and (wants_posts or not _has_open_side(lines, line - first)):
@@ -72,10 +73,10 @@ def _drawing(source: Source) -> list[str]:
                 "posts and walls, as in o---o   o" if wants_posts else "cells, as in | S |   | G |"
             )
             raise source.error(f"expected {width} characters of {example}. Correct the row.", line)
-        drawing.append(text)
+        drawing.append((line, text))
     if len(drawing) < 3 or len(drawing) % 2 == 0:
         raise source.error("the maze stops short. End it with a row of posts.", lines[-1][0])
-    return drawing
+    return indent, drawing
 
 
 def _has_open_side(lines: list[tuple[int, str]], index: int) -> bool:

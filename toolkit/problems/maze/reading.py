@@ -1,36 +1,24 @@
 """From any form of maze to its rules."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from toolkit.files.source import Source
-from toolkit.model.looks import Cell, Terrain
 from toolkit.problems.maze import micromouse, movingai, text
 from toolkit.problems.maze.grid import Grid
-from toolkit.problems.maze.marks import Marked
+from toolkit.problems.maze.marks import Marked, Origin
 from toolkit.problems.maze.rules import Maze
 from toolkit.problems.maze.settings import Settings, settle
 
 
-def read_maze(given: Any, options: dict[str, Any]) -> Maze:
-    is_file = isinstance(given, Source)
-    source, how = settle(given if is_file else Source("rows", b""), options)
+def read_maze(given: Any, options: dict[str, Any], needs_ends: bool) -> Maze:
+    rows = None if isinstance(given, Source) else given
+    source, how = settle(given if rows is None else Source("rows", b""), options)
     if source.suffix == ".scen":
         raise source.error("this file lists scenarios. Give it to `scenarios`, on its own.")
-    has_own_marks = is_file and source.is_text and not how.legend and not how.cell_costs
-    is_map, assumed = has_own_marks and movingai.recognises(source), {}
-    if is_map:
-        grid = movingai.read_grid(source)
-    elif has_own_marks and micromouse.recognises(source):
-        grid = micromouse.read_grid(source)
-    else:
-        marked = _marks(source, None if is_file else given, how)
-        grid, assumed = marked.grid(start_given=how.start is not None), marked.assumed
-    grid = _with_options(source, grid, how)
-    if not grid.start and not (is_map and not how.turn_cost):
+    grid, marked = _grid(source, rows, how)
+    needs_ends &= bool(marked or how.turn_cost or not movingai.recognises(source))
+    if needs_ends and not grid.start:
         raise source.error("the maze has no start. Mark a cell S, or give `start='ROW,COLUMN'`.")
     if grid.tiling or how.turn_cost:
         from toolkit.problems.maze.game import Game
@@ -38,10 +26,21 @@ def read_maze(given: Any, options: dict[str, Any]) -> Maze:
         maze: Maze = Game(grid, how.permeability, how.turn_cost, how.facing)
     else:
         maze = Maze(grid, how.permeability)
-    if not (maze.has_ends or is_map):
+    if needs_ends and not maze.has_ends:
         raise source.error("the maze has no goal. Mark a cell G, or give `goal='ROW,COLUMN'`.")
-    maze.read_as = assumed
+    maze.read_as = marked.assumed if marked else {}
+    if rows is None:
+        maze.origin = Origin(given, source, marked, lambda other: _grid(other, None, how)[0])
     return maze
+
+
+def _grid(source: Source, rows: Any, how: Settings) -> tuple[Grid, Marked | None]:
+    has_own_marks = rows is None and source.is_text and not how.legend and not how.cell_costs
+    for form in (movingai, micromouse) if has_own_marks else ():
+        if form.recognises(source):
+            return _with_options(source, form.read_grid(source), how), None
+    marked = _marks(source, rows, how)
+    return _with_options(source, marked.grid(start_given=how.start is not None), how), marked
 
 
 def _marks(source: Source, rows: Any, how: Settings) -> Marked:
@@ -77,30 +76,12 @@ def _marks(source: Source, rows: Any, how: Settings) -> Marked:
 
 def _with_options(source: Source, grid: Grid, how: Settings) -> Grid:
     if how.start is not None:
-        grid = replace(grid, start=locate(source, grid, how.start, "start"))
+        grid = replace(grid, start=grid.locate(how.start, f"{source.name}: `start={{}}`"))
     if how.goals:
-        cells = dict.fromkeys(locate(source, grid, goal, "goal") for goal in how.goals)
+        cells = dict.fromkeys(
+            grid.locate(goal, f"{source.name}: `goal={{}}`") for goal in how.goals
+        )
         grid = replace(grid, goals=list(cells))
     if how.diagonal and len(grid.terrain) > 1:
         raise source.error("`diagonal=True` needs a flat maze, and this has slices. Leave it out.")
     return replace(grid, diagonal=True) if how.diagonal else grid
-
-
-def locate(source: Source, grid: Grid, name: Any, option: str) -> Cell:
-    """The cell that the user names, counting from 1."""
-    written = ",".join(map(str, name)) if isinstance(name, tuple | list | np.ndarray) else str(name)
-    parts = re.split(r"[,;\s]+", written.strip("()[] "))
-    given = f"`{option}={written!r}`"
-    flat = len(grid.terrain) == 1
-    if flat and len(parts) == 2:
-        parts.insert(0, "1")
-    if len(parts) != 3 or not all(re.fullmatch(r"-?[0-9]{1,18}", part) for part in parts):
-        form = "ROW,COLUMN" if flat else "SLICE,ROW,COLUMN"
-        raise source.error(f"{given} is not a cell. Write {form}, counted from 1.")
-    cell = int(parts[0]) - 1, int(parts[1]) - 1, int(parts[2]) - 1
-    if not grid.holds(cell):
-        corners = [grid.cell_name(corner) for corner in ((0, 0, 0), grid.last_cell)]
-        raise source.error(f"{given} is outside the maze. Cells run from {' to '.join(corners)}.")
-    if grid.terrain[cell] == Terrain.WALL:
-        raise source.error(f"{given} is inside a wall. Choose an open cell.")
-    return cell

@@ -1,6 +1,6 @@
 """A maze whose permeable walls each use one unit of a budget."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -10,19 +10,33 @@ from typing import Self
 import numpy as np
 
 from toolkit.errors import too_many_states
-from toolkit.model import MAX_STATES, Facts, Move, Path, Problem, ProblemGraph
-from toolkit.model.abilities import Budgeted, PathFigures
+from toolkit.model import MAX_STATES, Array, Exact, Facts, Move, Path, Problem, ProblemGraph
+from toolkit.model.abilities import (
+    Budgeted,
+    Cuts,
+    Edit,
+    Editable,
+    Gates,
+    Paired,
+    PathFigures,
+    Spread,
+)
 from toolkit.model.looks import Cell, Spot, Terrain
+from toolkit.problems.maze import editing
 from toolkit.problems.maze.grid import Grid, moved
 from toolkit.problems.maze.layers import Layers, Position
+from toolkit.problems.maze.marks import Origin
+from toolkit.problems.maze.tiles import Role
 
 
-class Maze(Problem[Position], Budgeted, PathFigures):
+class Maze(Problem[Position], Budgeted, PathFigures, Paired, Editable):
     kind = "maze"
     budget_name = "permeability"
     places_recur = False
     path_columns = ("permeability_used",)
-    place_columns = ("slice", "row", "column")
+    place_columns = edit_columns = ("slice", "row", "column")
+    removal = editing.BLOCK
+    origin: Origin | None = None
 
     def __init__(self, grid: Grid, budget: int = 0) -> None:
         self.grid, self.budget = grid, budget
@@ -59,21 +73,17 @@ class Maze(Problem[Position], Budgeted, PathFigures):
             raise too_many_states(self.max_states, "the map")
         return replace(cells, state=lambda vertex: Position(cells.state(vertex), 0))
 
-    def corridor(self) -> ProblemGraph:
+    def within(self, slack: Exact) -> ProblemGraph:
         layers = (
             self._layers_of(self.grid.hardened())
             if self.has_budget and not self.budget
             else self._layers
         )
-        return layers.corridor(self.budget, self.max_states)
+        return layers.within(self.budget, layers.cells.unit.cost(slack), self.max_states)
 
-    def budgets(self) -> Iterator["Maze"]:
-        self.require_ends()
-        return map(self.at_budget, range(self.last_useful_budget + 1))
-
-    def at_budget(self, budget: int) -> Self:
+    def at_budget(self, budget: Exact) -> Self:
         maze = copy(self)  # shares the searches on the cells
-        maze.budget = budget
+        maze.budget = int(budget)
         return maze
 
     @property
@@ -129,6 +139,103 @@ class Maze(Problem[Position], Budgeted, PathFigures):
             return f"a move is one of {', '.join(self.grid.steps)}"
         spent = f"it enters a permeable wall, and the budget of {self.budget} is used up"
         return self.grid.obstacle(state.cell, step) or spent
+
+    # Pairs. An end is a cell's place in the flattened grid.
+
+    def end(self, name: object, hint: bool) -> int:
+        return int(np.ravel_multi_index(self.grid.locate(name), self.grid.terrain.shape))
+
+    def end_cells(self, end: int) -> tuple[int, ...]:
+        return tuple(at + 1 for at in self.grid.cell_at(end))
+
+    def all_ends(self) -> list[int]:
+        return np.flatnonzero(~editing.openable(self.grid)).tolist()
+
+    @property
+    def is_symmetric(self) -> bool:
+        return not (self.grid.terrain == Terrain.WATER).any()
+
+    def between(self, start: int, goal: int) -> "Maze":
+        cell_at = self.grid.cell_at
+        return self.remade(replace(self.grid, start=cell_at(start), goals=[cell_at(goal)]))
+
+    def spread(self, start: int) -> Spread | None:
+        vertex = int(np.searchsorted(self.grid.open_cells, start))
+        if self.has_budget and self.budget:
+            graph = self._layers.spread(vertex, self.budget, self.max_states)
+            return Spread(graph, self.cells_of(graph))
+        return Spread(self._toll_free.starting_at(vertex), self.grid.open_cells)
+
+    # Edits
+
+    @property
+    def size(self) -> int:
+        return len(self.grid.open_cells)
+
+    def edit_cells(self, edit: Edit) -> tuple[int, ...]:
+        return self.end_cells(edit.target)
+
+    def edited(self, edits: Sequence[Edit]) -> "Maze":
+        return self.remade(editing.with_edits(self.grid, edits))
+
+    def cuts(self) -> Cuts | None:
+        if self.grid.diagonal or Role.ICE in self.roles:
+            return None
+        targets = np.where(editing.blockable(self.grid), np.arange(self.grid.terrain.size), -1)
+        outline = self._outline
+        return Cuts(
+            lambda graph: targets[self.cells_of(graph)[graph.heads]],
+            outline,
+            targets[self.grid.open_cells[outline.heads]],
+        )
+
+    @property
+    def joins_at_openings(self) -> bool:
+        """Whether a path crosses an opening once, by moves that change nothing else."""
+        return not self.grid.diagonal
+
+    def gates(self) -> Gates | None:
+        return editing.gates_of(self) if self.joins_at_openings else None
+
+    def other_edits(self, on_paths: list[Position]) -> list[Edit]:
+        return editing.worth_solving(self, [state.cell for state in on_paths])
+
+    def written(self, removals: Sequence[Edit], name: str) -> bytes | None:
+        from toolkit.problems.maze.writing import Writer
+
+        walls = [self.grid.cell_at(edit.target) for edit in removals]
+        edited = editing.with_edits(self.grid, removals)
+        return self.origin and Writer(*self.origin).with_walls(edited, walls, name)
+
+    # What a game level does in its own way
+
+    def remade(self, grid: Grid) -> "Maze":
+        other = Maze(grid, self.budget)
+        other.name, other.max_states = self.name, self.max_states
+        return other
+
+    @property
+    def roles(self) -> set[Role]:
+        return {tile.role for tile in self.grid.tiling_or_plain.tiles}
+
+    @property
+    def plain_board(self) -> tuple[ProblemGraph, Array]:
+        """The moves before any budget, and the toll of each."""
+        return self._layers.cells, self._layers.tolls
+
+    def cells_of(self, graph: ProblemGraph) -> Array:
+        """Each state's place in the flattened grid."""
+        assert graph.bases is not None
+        return graph.bases
+
+    @property
+    def _outline(self) -> ProblemGraph:
+        return self.plain_board[0] if self.budget else self._toll_free
+
+    @cached_property
+    def _toll_free(self) -> ProblemGraph:
+        graph, tolls = self.plain_board
+        return graph.with_edges(tolls == 0) if tolls.any() else graph
 
     @cached_property
     def _layers(self) -> Layers:

@@ -1,18 +1,16 @@
 """A maze's options, from its TOML file and from the caller, who wins."""
 
 from dataclasses import dataclass, field, fields
-from decimal import Decimal
-from numbers import Integral
 from typing import Any
 
 from toolkit.files.source import Source
 from toolkit.files.spec import Spec, is_spec
 from toolkit.model import Exact
-from toolkit.model.costs import exact
+from toolkit.model.costs import amount, exact_amount
 from toolkit.problems.maze.legend import Symbols, read_legend
 from toolkit.problems.maze.tiles import compass_point
 
-SPELLINGS = {"k": "permeability", "from": "start", "to": "goal"}
+SPELLINGS = {"k": "permeability", "budget": "permeability", "from": "start", "to": "goal"}
 
 
 @dataclass
@@ -65,15 +63,10 @@ def settle(source: Source, given: dict[str, Any]) -> tuple[Source, Settings]:
 
 
 def _check(source: Source, settings: Settings) -> None:
-    budget, written = settings.permeability, settings.turn_cost
-    if not isinstance(budget, Integral) or budget < 0:
-        raise source.error(f"`permeability=` is {budget!r}. Give a whole number, 0 or more.")
-    try:
-        turn_cost = exact(Decimal(written) if isinstance(written, str) else written)
-    except (ArithmeticError, TypeError):
-        turn_cost = None
-    if turn_cost is None:
-        raise source.error(f"`turn_cost=` is {written}. Give a number, 0 or more.")
+    budget = exact_amount(settings.permeability)
+    if not isinstance(budget, int):
+        raise source.error(f"`budget=` is {settings.permeability}. Give a whole number, 0 or more.")
+    turn_cost = amount(settings.turn_cost, "turn_cost")
     if (facing := compass_point(settings.facing) if settings.facing else "") is None:
         raise source.error(f"`facing=` is {settings.facing!r}. Give N, S, E or W.")
     settings.permeability, settings.turn_cost = int(budget), turn_cost

@@ -122,7 +122,9 @@ def _flattened(source: Source, layout: Layer, legend: Symbols) -> Marked:
             if (cell < 0).any() or (cell >= ids.shape).any():
                 raise source.error(f"the object {name!r} lies outside the map. Move it in.")
             marks[*cell] = name
-    return Marked.of(source, marks.astype(str), symbols, "tile id")
+    return replace(
+        Marked.of(source, marks.astype(str), symbols, "tile id"), corner=(*corner.tolist(),)
+    )
 
 
 def _visible(group: Layer) -> Iterator[Layer]:

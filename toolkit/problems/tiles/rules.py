@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from math import factorial, prod
+from math import factorial, floor, prod
 
 import numpy as np
 
 from toolkit.errors import TooLargeError, too_many_states
 from toolkit.files.columns import Code
-from toolkit.model import Array, Facts, Path, Problem, ProblemGraph
+from toolkit.model import Array, Exact, Facts, Path, Problem, ProblemGraph
 from toolkit.model.abilities import PathFigures
 from toolkit.model.looks import Board, Square
 from toolkit.problems.boards import BLANK, write_board
@@ -76,25 +76,30 @@ class Tiles(Problem[Cells], PathFigures):
         boards = search.everything(self._packing, self.start)
         return self._packing.graph(boards, self.start, self.goals)
 
-    def corridor(self) -> ProblemGraph:
+    def within(self, slack: Exact) -> ProblemGraph:
+        spare = floor(slack) // 2 * 2  # all ways between two boards have one parity
         if not (goals := [goal for goal in self.goals if not self.parity_forbids(goal)]):
             return ProblemGraph.dead_end(self.start)
-        boards = search.distinct(np.concatenate([self._boards_towards(goal) for goal in goals]))
+        boards = search.distinct(
+            np.concatenate([self._boards_towards(goal, spare) for goal in goals])
+        )
         if len(boards) > self.max_states:
             raise too_many_states(self.max_states, "the corridor of shortest paths")
         return self._packing.graph(boards, self.start, goals)
 
-    def _boards_towards(self, goal: Cells) -> Array:
+    def _boards_towards(self, goal: Cells, slack: int) -> Array:
         packing, ends = self._packing, (self.start, goal)
         has_bound = self.distinct and not self.in_line and 9 < len(self.start) <= 16
         try:
-            return search.meeting(packing, *ends, SHALLOW_STATES if has_bound else self.max_states)
+            return search.meeting(
+                packing, *ends, slack, SHALLOW_STATES if has_bound else self.max_states
+            )
         except TooLargeError:
             if not has_bound:
                 raise
         from toolkit.problems.tiles.patterns import lower_bounds
 
-        return search.bounded(packing, *ends, lower_bounds(packing, goal))
+        return search.bounded(packing, *ends, slack, lower_bounds(packing, goal))
 
     def facts(self, graph: ProblemGraph) -> Facts:
         return {"whole_states": self.space_size}

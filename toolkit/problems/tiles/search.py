@@ -5,7 +5,6 @@ neighbours of a layer lie only in the layers just before and after it.
 """
 
 from collections.abc import Callable, Sequence
-from itertools import count
 
 import numpy as np
 
@@ -28,49 +27,60 @@ def everything(packing: Packing, start: Cells) -> Array:
     return np.sort(np.concatenate(layers))
 
 
-def meeting(packing: Packing, start: Cells, goal: Cells, limit: int) -> Array:
-    """The boards on shortest paths, by searching from both ends until they meet."""
+def meeting(packing: Packing, start: Cells, goal: Cells, slack: int, limit: int) -> Array:
+    """The boards on paths within a slack, by searching from both ends until they meet, and then
+    that much further."""
     sides = [packing.pack(start)], [packing.pack(goal)]
-    searched = 1
-    while not (met := find(sides[0][-1], sides[1][-1])[1]).any():
+    searched, has_met, to_go = 1, False, slack
+    while not (has_met := has_met or len(_among(sides[1][-1], sides[0][-1:])) > 0) or to_go:
         layers = min(sides, key=lambda side: len(side[-1]))
         layers.append(_fresh(packing.neighbours(layers[-1]), layers))
         if not len(layers[-1]):
-            return sides[0][0]
-        searched += len(layers[-1])
+            return np.concatenate(layers) if has_met else sides[0][0]
+        searched, to_go = searched + len(layers[-1]), to_go - 1 if has_met else to_go
         progress.report("Exploring boards", searched)
         if searched > limit:
             raise too_many_states(limit, "the search from both ends")
-    middle = sides[1][-1][met]
-    halves = (_leading_to(packing, middle, layers[:-1]) for layers in sides)
+    middle = _among(np.concatenate(sides[1][-slack - 1 :]), sides[0][-slack - 1 :])
+    halves = (_leading_to(packing, middle, layers, slack) for layers in sides)
     return distinct(np.concatenate(list(halves)))
 
 
-def bounded(packing: Packing, start: Cells, goal: Cells, bounds: Sequence[LowerBound]) -> Array:
-    """The boards on shortest paths of a solvable puzzle, by ever longer pruned searches.
+def bounded(
+    packing: Packing, start: Cells, goal: Cells, slack: int, bounds: Sequence[LowerBound]
+) -> Array:
+    """The boards on paths within a slack, of a solvable puzzle, by ever longer pruned searches.
 
     Each bound is consistent and has the parity of the true distance, so lengths go up by two.
     """
     first, last = packing.pack(start), packing.pack(goal)
-    for length in count(max(int(bound(first)[0]) for bound in bounds), 2):
-        layers = [first]
-        while len(layers) <= length and len(layers[-1]):
-            progress.report(f"Looking for paths of {length} moves", len(layers), length)
-            if sum(map(len, layers)) + 2 * len(layers[-1]) > MAX_SEARCHED_BOARDS:
-                raise TooLargeError(
-                    f"this board needs at least {length} moves, and the search for them passes "
-                    f"its memory bound of {MAX_SEARCHED_BOARDS:,} boards. Try an easier board."
-                )
-            hopeful = _hopeful(packing, layers[-1], bounds, length - len(layers))
-            layers.append(_fresh(hopeful, layers))
-        if len(layers[-1]):
-            break
-    return distinct(_leading_to(packing, last, layers[:-1]))
+    length = max(int(bound(first)[0]) for bound in bounds)
+    while not len((layers := _layers_within(packing, first, bounds, length))[-1]):
+        length += 2
+    if slack:
+        layers = _layers_within(packing, first, bounds, length + slack)
+    return distinct(_leading_to(packing, last, layers, slack))
+
+
+def _layers_within(
+    packing: Packing, first: Array, bounds: Sequence[LowerBound], length: int
+) -> list[Array]:
+    """By their distance from the start, the boards that could lie on a path of that length."""
+    layers = [first]
+    while len(layers) <= length:
+        progress.report(f"Looking for paths of {length} moves", len(layers), length)
+        if sum(map(len, layers)) + 2 * len(layers[-1]) > MAX_SEARCHED_BOARDS:
+            raise TooLargeError(
+                f"this board needs at least {length} moves, and the search for them passes "
+                f"its memory bound of {MAX_SEARCHED_BOARDS:,} boards. Try an easier board."
+            )
+        layers.append(_fresh(_hopeful(packing, layers[-1], bounds, length - len(layers)), layers))
+    return layers
 
 
 def _hopeful(packing: Packing, layer: Array, bounds: Sequence[LowerBound], left: int) -> Array:
     """The layer's neighbours that could still reach the goal in `left` moves."""
-    kept = []
+    kept = [layer[:0]]
     for first in range(0, len(layer), CHUNK):
         boards = packing.neighbours(layer[first : first + CHUNK])
         for bound in bounds:
@@ -79,18 +89,24 @@ def _hopeful(packing: Packing, layer: Array, bounds: Sequence[LowerBound], left:
     return np.concatenate(kept)
 
 
-def _leading_to(packing: Packing, ends: Array, layers: list[Array]) -> Array:
-    """The ends, and every board of the layers before them that leads to one."""
+def _leading_to(packing: Packing, ends: Array, layers: list[Array], slack: int) -> Array:
+    """The ends, and each board from which one is reached by the time of the last layer."""
     found = [ends]
-    for layer in reversed(layers):
+    for last in reversed(range(len(layers) - 1)):
         near = distinct(packing.neighbours(found[-1]))
-        found.append(near[find(layer, near)[1]])
+        found.append(_among(near, layers[max(0, last - slack) : last + 1]))
     return np.concatenate(found)
+
+
+def _among(boards: Array, layers: list[Array]) -> Array:
+    return np.concatenate(
+        [boards[:0], *(boards[find(layer, boards)[1]] for layer in layers if len(layer))]
+    )
 
 
 def _fresh(boards: Array, layers: list[Array]) -> Array:
     boards = distinct(boards)
-    return boards[~find(layers[-2], boards)[1]] if len(layers) > 1 else boards
+    return boards[~find(layers[-2], boards)[1]] if len(layers) > 1 and len(boards) else boards
 
 
 def distinct(boards: Array) -> Array:

@@ -1,0 +1,197 @@
+import json
+from itertools import combinations
+from math import inf
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import toolkit
+from tests import strategies
+from tests.analysis import brute
+from tests.conftest import answer, public, run
+from tests.problems.test_editor_files import IDS, layer, picture, tmx
+from tests.samples import CASES, ROOT, snake
+from toolkit.analysis import edits
+
+
+def as_dict(table):
+    return {row[:-2]: row[-2:] for row in table.astype(object).itertuples(index=False, name=None)}
+
+
+def changed(before, after):
+    return {edit: outcome for edit, outcome in after.items() if outcome != before}
+
+
+def each_edit(maze):
+    for cell, mark in maze.cells.items():
+        at = tuple(each + 1 for each in cell)
+        if mark in ".P":
+            yield ("block", *at), maze.with_cells({at: "#"})
+        if mark in "#P":
+            yield ("open", *at), maze.with_cells({at: "."})
+
+
+@pytest.fixture(autouse=True)
+def shared_graphs_even_for_few_edits(monkeypatch):
+    monkeypatch.setattr(edits, "FEW", 1)
+
+
+@settings(max_examples=250)
+@given(brute.mazes)
+def test_a_maze_s_edits_are_those_of_solving_each_anew(maze):
+    table = toolkit.edits(maze.load())
+    outcomes = {edit: brute.outcome(after) for edit, after in each_edit(maze)}
+    assert as_dict(table) == changed(brute.outcome(maze), outcomes)
+    harm = [(-inf if at is None else -at, count) for at, count in as_dict(table).values()]
+    assert harm == sorted(harm)
+
+
+@given(strategies.levels(6, 7, "......###P", extras=["G"]), st.booleans())
+def test_larger_mazes_and_diagonals(level, diagonal):
+    maze = brute.Maze(level[0], level[1], 0, "")
+
+    def load(each):
+        text = each.level[0]
+        return toolkit.loads(text, budget=level[1], diagonal=diagonal and "\n\n" not in text)
+
+    outcomes = {edit: answer(load(after)) for edit, after in each_edit(maze)}
+    assert as_dict(toolkit.edits(load(maze))) == changed(answer(load(maze)), outcomes)
+
+
+@settings(max_examples=200)
+@given(brute.roads())
+def test_a_graph_s_closures_are_those_of_solving_each_anew(roads):
+    def without(is_closed):
+        return brute.outcome(
+            roads.but(rows=[row for row in roads.rows if not is_closed({*row[:2]})])
+        )
+
+    before, problem = brute.outcome(roads), roads.load()
+    links = {ends: without(ends.__eq__) for ends in map(frozenset, combinations("abcdef", 2))}
+    found = as_dict(toolkit.edits(problem))
+    assert {frozenset(key[1:]): found[key] for key in found} == changed(before, links)
+    nodes = {("close", n): without({n}.issubset) for n in set("bcdf") - {*roads.goals}}
+    assert as_dict(toolkit.edits(problem, nodes=True)) == changed(before, nodes)
+
+
+def test_the_cases():
+    rows = run("edits", ROOT / "examples" / "courtyards.txt", "-k", 2, "--json").json
+    found = {(r["edit"], r["row"], r["column"]): (r["length"], r["path_count"]) for r in rows}
+    assert [sum(key[0] == each for key in found) for each in ("block", "open")] == [206, 49]
+    assert found["block", 16, 29] == (52, "100359000")
+    assert found["open", 15, 30] == (48, "69901800")
+
+
+def test_london():
+    table = toolkit.edits(toolkit.load(public("graphs/london.connections.csv"), start=1, goal=247))
+    assert len(table) == 18
+    assert [({*ends[1:]}, after) for ends, after in as_dict(table[:2]).items()] == [
+        ({"17", "110"}, (45, 2)),
+        ({"99", "236"}, (43, 2)),
+    ]
+
+
+def test_a_corridor_is_not_solved_once_for_each_cell(monkeypatch):
+    monkeypatch.setattr(edits, "solved_with", None)
+    table = toolkit.edits(toolkit.loads(snake(9, 40)))
+    assert table["path_count"].tolist().count(0) == 9 * 41 - 3
+
+
+@settings(max_examples=200)
+@given(brute.mazes)
+def test_blocks_leave_one_path_and_none_is_needless(maze):
+    def after(blocks):
+        return brute.outcome(maze.with_cells(dict.fromkeys(blocks, "#")))
+
+    unique, table = (brute.outcome(maze)[0], 1), toolkit.make_unique(maze.load())
+    if table is not None:
+        blocks = set(brute.places_of(table))
+        assert after(blocks) == unique
+        assert all(after(blocks - {each}) != unique for each in blocks)
+    else:
+        floor = {edit[1:] for edit, _ in each_edit(maze) if edit[0] == "block"}
+        alone = (after(floor - path.places) for path in brute.paths(maze, 0))
+        assert "_" in maze.level[0] or unique not in alone
+
+
+def test_where_no_blocks_can_nothing_is_written(write):
+    room = "S" + "." * 29 + "#\n" + ("." * 30 + "#\n") * 28 + "." * 30 + "G\n" + "#" * 29 + "G#\n"
+    for text in ("GSG", room):
+        outcome = run("edits", write("m.txt", text), "--make-unique", "--write", "out.txt")
+        assert (outcome.status, outcome.err[:13]) == (1, "No blocks can")
+        assert not Path("out.txt").exists()
+
+
+ENDS = ["--from", "1,1", "--to", "3,3"]
+ROOM = [3, 0, 0, 0, 0, 0, 0, 0, 4]
+FORMS = {
+    "plain.txt": ("My room\r\n\r\n  S..\r\n  ...\r\n  ..G\r\n", []),
+    "contest.txt": ("S--\n---\n\n---\n--G\n", []),
+    "spaces.txt": ("#####\n#S  #\n#   #\n#  G#\n#####\n", []),
+    "gaps.txt": ("S . .\n. . .\n. . G\n", []),
+    "sheet.csv": ("S;;\n;.;\n;;G\n", []),
+    "own.txt": ("Sooo\noooX\nooGX\n", ["--legend", "X=wall,o=floor"]),
+    "level.toml": (
+        '# Mine\nkind = "maze"\nmap = """\nS..\n...\n.$G\n"""\n[legend]\n"$" = "coin"\n',
+        [],
+    ),
+    "line.toml": ('kind = "maze"\nmap = "S..\\n...\\n..G"\n', []),
+    "digits.txt": ("111\n111\n111\n", ["--cell-costs", *ENDS]),
+    "costs.csv": ("1.5, 1.5, 1.5\n1.5, 1.5, 1.5\n1.5, 1.5, 1.5\n", ["--cell-costs", *ENDS]),
+    "tiled.csv": ("3,-1,-1\n-1,-1,-1\n-1,-1,4\n", ["--legend", f"-1=floor,{IDS}"]),
+    "level.tmx": (tmx(layer(ROOM)), ["--legend", IDS]),
+    "level.tmj": (
+        json.dumps({"tilewidth": 8, "layers": [{"width": 3, "height": 3, "data": ROOM}]}),
+        ["--legend", IDS],
+    ),
+    "arena.map": (
+        "type octile\nheight 3\nwidth 4\nmap\n....\n....\n....\n",
+        ["--from", "1,1", "--to", "2,4"],
+    ),
+    "mouse.txt": ("o---o---o\n|     G |\no   o   o\n| S     |\no---o---o\n", []),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_the_level_is_written_in_the_form_that_it_came_in(write, name):
+    text, options = FORMS[name]
+    before = run("solve", write(name, text), "--json", *options).json
+    outcome = run("edits", name, "--make-unique", "--write", f"new-{name}", "--json", *options)
+    assert outcome.status == 0, outcome.err
+    after = run("solve", f"new-{name}", "--json", *options).json
+    assert (after["length"], after["path_count"]) == (before["length"], "1")
+    if name in ("plain.txt", "contest.txt", "spaces.txt", "gaps.txt", "own.txt", "level.toml"):
+        differences = zip(text, Path(f"new-{name}").read_bytes().decode(), strict=True)
+        assert sum(old != new for old, new in differences) == len(outcome.json) > 0
+
+
+@pytest.mark.parametrize("ending", ["png", "gif", "bmp"])
+def test_a_picture_is_written_as_a_picture(write, ending):
+    file, legend = picture(f"m.{ending}", 5, ["g..", "...", "..r"]), "lime=start,red=goal"
+    toolkit.make_unique(toolkit.load(file, legend=legend), write=f"new.{ending}")
+    assert answer(toolkit.load(f"new.{ending}", legend=legend)) == (4, 1)
+    assert run("edits", file, "--legend", legend, "--make-unique", "--write", "a.txt").is_refusal(
+        ending
+    )
+
+
+def test_what_cannot_be_asked(write):
+    roads, room = (
+        [ROOT / "examples" / "roads.csv", "--from", "Harbour", "--to", "Castle"],
+        write("m.txt", "S.\n.G"),
+    )
+    assert run("edits", "8-puzzle").is_refusal("tiles", "no edits")
+    assert run("edits", CASES / "orgs" / "small.csv", "--from", "a", "--to", "c").is_refusal(
+        "no edits"
+    )
+    assert run("edits", room, "--nodes").is_refusal("--nodes", "graph")
+    assert run("edits", room, "--write", "new.txt").is_refusal("--make-unique")
+    assert run("edits", room, "--make-unique", "--write", room).is_refusal("input")
+    assert run("edits", *roads, "--make-unique", "--write", "new.csv").is_refusal("only a level")
+
+
+def test_draw_shades_the_edits(write):
+    assert run("draw", write("m.txt", "S#G\n..."), "--edits", "-o", "m.svg").status == 0
+    assert all(words in Path("m.svg").read_text() for words in ("leaves no path", "shortens"))

@@ -1,0 +1,119 @@
+"""Near paths, edits and pairs. On the roads of Rome, both sides start from the loaded graph."""
+
+import random
+from functools import partial as call
+from itertools import islice, pairwise
+from time import perf_counter
+
+import toolkit
+from tests import samples
+from tests.benchmarks import ours, peers
+from tests.benchmarks.measure import Timed, measure
+from tests.benchmarks.report import needs, race, scaling, within
+
+ROOM, CUBE = (str(samples.CASES / "mazes" / name) for name in ("room-35.txt", "cube-25.txt"))
+ROME, START, GOAL = samples.DATA / "graphs" / "rome99.gr", 1, 3353
+
+
+def on_rome(work, *args):
+    problem, began = toolkit.load(ROME, start=START, goal=GOAL), perf_counter()
+    return Timed(work(problem, *args), perf_counter() - began)
+
+
+def on_rome_with_networkx(work, *args):
+    import networkx as nx
+
+    arcs = [line.split()[1:] for line in ROME.read_text().splitlines() if line.startswith("a")]
+    graph = nx.DiGraph()
+    # The dearest first, so that the cheapest of parallel arcs stays.
+    graph.add_weighted_edges_from(sorted(([*map(int, arc)] for arc in arcs), key=lambda a: -a[2]))
+    began = perf_counter()
+    return Timed(work(nx, graph, *args), perf_counter() - began)
+
+
+def counts_within(file, slack, **options):
+    return toolkit.near_paths(toolkit.load(file, **options), within=slack).by_length
+
+
+def best(problem):
+    return [path.length for path in toolkit.near_paths(problem, best=100)]
+
+
+def their_best(nx, graph):
+    routes = islice(nx.shortest_simple_paths(graph, START, GOAL, "weight"), 100)
+    return [nx.path_weight(graph, route, "weight") for route in routes]
+
+
+def near(bench):
+    for work, most, asked in (
+        ("room-35 within 4", 1, call(counts_within, ROOM, 4)),
+        ("cube-25, K = 10, within 2", 10, call(counts_within, CUBE, 2, budget=10)),
+    ):
+        within(work, measure(asked), bench.YARDSTICK, bench.yardstick, most)
+    if needs(ROME):
+        rival = "networkx", call(on_rome_with_networkx, their_best), 20
+        race("The 100 best routes across Rome", call(on_rome, best), rival)
+
+
+def count_edits(file, **options):
+    return len(toolkit.edits(toolkit.load(file, **options)))
+
+
+def closures(problem):
+    table = toolkit.edits(problem)
+    return sorted(zip(table["length"], table["path_count"], strict=True), key=str)
+
+
+def their_closures(nx, graph):
+    outcomes = []
+    for one, other in pairwise(nx.shortest_path(graph, START, GOAL, "weight")):
+        closed = [(a, b, graph[a][b]) for a, b in ((one, other), (other, one)) if b in graph[a]]
+        graph.remove_edges_from(closed)
+        try:
+            outcomes.append(peers.count_on_predecessors(graph, START, [GOAL]))
+        except ValueError:  # the goal is cut off
+            outcomes.append((None, 0))
+        graph.add_edges_from(closed)
+    return sorted(outcomes, key=str)
+
+
+def edits(bench):
+    solve = measure(call(ours.solve, CUBE, budget=10))
+    within(
+        "All edits of cube-25, K = 10",
+        measure(call(count_edits, CUBE, budget=10)),
+        "one solve",
+        solve,
+        100,
+    )
+    short, long = (
+        call(count_edits, bench.write(f"{n}.txt", samples.snake(n, 999))) for n in (10, 100)
+    )
+    scaling("All edits of a corridor of 100,000 cells", short, long)
+    if needs(ROME):
+        rival = "networkx", call(on_rome_with_networkx, their_closures), 10
+        race("All closures of a route across Rome", call(on_rome, closures), rival)
+
+
+def lengths(problem, asked):
+    return toolkit.solve_pairs(problem, asked)["length"].tolist()
+
+
+def their_lengths(nx, graph, asked):
+    return [nx.shortest_path_length(graph, *pair, "weight") for pair in asked]
+
+
+def pairs(bench):
+    if not needs(ROME):
+        return
+    draw, nodes = random.Random(1), range(1, GOAL + 1)
+    scattered = [draw.sample(nodes, 2) for _ in range(200)]
+    fanned = [
+        (origin, goal) for origin in draw.sample(nodes, 100) for goal in draw.sample(nodes, 100)
+    ]
+    for work, asked, target in (
+        ("200 pairs in Rome, counted", scattered, 1),
+        ("10,000 pairs from 100 origins", fanned, 10),
+    ):
+        rival = "networkx, lengths alone", call(on_rome_with_networkx, their_lengths, asked), target
+        race(work, call(on_rome, lengths, asked), rival, cap=200)

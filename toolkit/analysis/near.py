@@ -1,0 +1,191 @@
+"""The paths that are nearly as short as the shortest, and the best few."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import copy
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import accumulate
+from math import inf
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from toolkit.analysis.counting import CountedDag, Dag
+from toolkit.analysis.paths import Paths, ShortestPaths, ready, shortest_paths
+from toolkit.analysis.unrolling import Unrolled, excess_over_shortest, on_simple_paths, unrolled
+from toolkit.errors import InputError, TooLargeError
+from toolkit.model import Cost, Exact, Path, Problem, ProblemGraph
+from toolkit.model.costs import amount, as_length
+from toolkit.wording import counted, readable
+
+GROWTH = Fraction(4, 3)  # of the slack, while too few paths are found
+
+
+def near_paths(
+    problem: Problem[Any], *, within: Cost | str | None = None, best: int | None = None
+) -> Paths:
+    """The paths that repeat no state and are at most `within` longer than the shortest, or the
+    `best` so many of them. With neither, the shortest paths.
+
+    >>> import toolkit
+    >>> near_paths(toolkit.load(["S..", "...", "..G"]), within=4).by_length
+    {4: 6, 6: 4, 8: 2}
+    """
+    if within is not None and best is not None:
+        raise InputError("`within=` and `best=` each choose the paths. Give one.")
+    if best is not None:
+        if not isinstance(best, Integral) or best < 1:
+            raise InputError(f"`best=` is {best}. Give a whole number, 1 or more.")
+        return _best(ready(problem), int(best))
+    if within is None:
+        return shortest_paths(problem)
+    return _within(ready(problem), amount(within, "within"))
+
+
+class NearPaths(Paths):
+    """Ordered by length, and then as the shortest paths are."""
+
+    noun = "path"
+
+    def __init__(self, problem: Problem[Any], graph: ProblemGraph, found: Unrolled) -> None:
+        super().__init__(problem, graph, found.dag, graph.least_cost)
+        self.found, ends = found, dict[int, list[int]]()
+        for goal, excess in zip(found.dag.goals.tolist(), found.excesses, strict=True):
+            ends.setdefault(excess, []).append(goal)
+        self._ends = sorted(ends.items())
+        self._of_rank = lru_cache(64)(self._counted_at)
+
+    @cached_property
+    def by_length(self) -> dict[Cost, int]:
+        counts: Counter[Cost] = Counter()
+        for rank, (_, goals) in enumerate(self._ends):
+            counts[self._length(rank)] += sum(self.counted.from_start[goal] for goal in goals)
+        return dict(+counts)
+
+    def __iter__(self) -> Iterator[Path]:
+        for rank in range(len(self._ends)):
+            yield from self._listed(self._of_rank(rank), self._length(rank))
+
+    def first(self, count: int) -> "NearPaths":
+        """Just the first so many, on a DAG of their own."""
+        if count >= self.count:
+            return self
+        dag, excesses = self.found.dag, self.found.excesses
+        last = self._ends[bisect_right(self._firsts, count - 1) - 1][0]
+        cut = _up_to(self.counted, self[count - 1].moves)
+        size, before, after = (
+            len(dag.vertices),
+            np.less_equal(excesses, last),
+            np.less(excesses, last),
+        )
+        goals = np.concatenate([dag.goals[before], dag.goals[after] + size, cut.goals])
+        kept = np.array(excesses, object)
+        found = Unrolled(cut._replace(goals=goals), [*kept[before], *kept[after], last], inf)
+        return NearPaths(self.problem, self.graph, found)
+
+    @cached_property
+    def _firsts(self) -> list[int]:
+        """The index of the first path of each length."""
+        paths_to = self.counted.from_start
+        return [0, *accumulate(sum(paths_to[goal] for goal in goals) for _, goals in self._ends)]
+
+    def _length(self, rank: int) -> Cost:
+        return self.graph.unit.length((self.graph.least_cost or 0) + self._ends[rank][0])
+
+    def _counted_at(self, rank: int) -> CountedDag:
+        return CountedDag(self.counted.leading_to(self._ends[rank][1]), self.graph)
+
+    def _path(self, index: int) -> Path:
+        rank = bisect_right(self._firsts, index) - 1
+        return self._walked(self._of_rank(rank), index - self._firsts[rank], self._length(rank))
+
+
+def _up_to(counted: CountedDag, moves: tuple[str, ...]) -> Dag:
+    """Two copies of a DAG, and a chain for one path, which is its goal. A path that leaves the
+    chain by an earlier move goes on in the first copy, and by a later move in the second."""
+    dag, size = counted.dag, len(counted.dag.vertices)
+    chain, branches = [dag.start], []
+    for step, move in enumerate(moves):
+        for label, head, edge in counted.edges_from(chain[step]):
+            if label == move:
+                chain.append(head)
+            there = 2 * size + step + 1 if label == move else head if label < move else head + size
+            branches.append((2 * size + step, there, edge))
+    tails, heads, edges = np.array(branches, np.int64).reshape(-1, 3).T
+    return Dag(
+        start=2 * size,
+        goals=np.array([2 * size + len(moves)]),
+        tails=np.concatenate([tails, dag.tails, dag.tails + size]),
+        heads=np.concatenate([heads, dag.heads, dag.heads + size]),
+        vertices=np.concatenate([dag.vertices, dag.vertices, dag.vertices[chain]]),
+        edges=np.concatenate([edges, dag.edges, dag.edges]),
+    )
+
+
+def _within(problem: Problem[Any], wanted: Exact) -> Paths:
+    """The slack doubles on the way, so that a refusal can say what fits."""
+    fits, size = Fraction(0), 0
+    slack = min(wanted, 2) if wanted > 4 else wanted
+    while True:
+        try:
+            graph = problem.within(slack)
+            if graph.least_cost is None:
+                return ShortestPaths(problem, graph)
+            found = unrolled(graph, graph.unit.cost(slack), problem.max_states)
+        except TooLargeError:
+            shortest_paths(problem)  # which may be too large by itself
+            raise TooLargeError(
+                f"the paths within {readable(as_length(slack))} of the shortest need more than "
+                f"{problem.max_states:,} states. `within={as_length(fits)}` is known to fit; "
+                "give that, or raise `max_states=`."
+            ) from None
+        if slack == wanted:
+            return NearPaths(problem, graph, found)
+        factor = 2 if len(found.dag.tails) > size or slack < 8 else slack
+        fits, size, slack = Fraction(slack), len(found.dag.tails), min(wanted, slack * factor)
+
+
+def _best(problem: Problem[Any], wanted: int) -> Paths:
+    """Widen the slack until it holds enough paths, or all that there are."""
+    graph, is_whole, slack = problem.within(0), False, 0
+    if graph.least_cost is None:
+        return ShortestPaths(problem, graph)
+    paths = NearPaths(problem, graph, unrolled(graph, 0, problem.max_states))
+    while paths.count < wanted:
+        if not is_whole and (whole := _whole_if_small(problem, graph)):
+            graph, is_whole = whole, True
+            paths = NearPaths(problem, graph, unrolled(graph, slack, problem.max_states))
+        if is_whole and paths.found.next_excess == inf:
+            break
+        # Only a whole graph shows how far off the next path is.
+        step = min(set(graph.edge_costs.tolist()) - {0}, default=graph.unit.denominator)
+        least = paths.found.next_excess if is_whole else slack + step
+        slack = int(max(least, slack * GROWTH))
+        try:
+            if not is_whole:
+                length = Fraction(slack, graph.unit.denominator)
+                graph = problem.within(length)
+                slack = graph.unit.cost(length)
+            paths = NearPaths(problem, graph, unrolled(graph, slack, problem.max_states))
+        except TooLargeError:
+            raise TooLargeError(
+                f"to find more than {counted(paths.count, 'path')} takes over "
+                f"{problem.max_states:,} states. Lower `best=`, or raise `max_states=`."
+            ) from None
+    return paths.first(wanted)
+
+
+def _whole_if_small(problem: Problem[Any], part: ProblemGraph) -> ProblemGraph | None:
+    """The whole graph without its side rooms, if it is not much larger than this part of it."""
+    trial = copy(problem)
+    trial.max_states = min(problem.max_states, 20_000 + 8 * part.size)
+    with suppress(TooLargeError):
+        whole = trial.whole_graph()
+        return whole.with_edges(
+            on_simple_paths(whole, np.flatnonzero(excess_over_shortest(whole) != inf))
+        )
+    return None

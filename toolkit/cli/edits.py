@@ -1,0 +1,82 @@
+"""`edits`."""
+
+from typing import Annotated
+
+from toolkit.analysis.edits import editable
+from toolkit.analysis.paths import ShortestPaths, shortest_paths
+from toolkit.cli import screen
+from toolkit.cli.commands import ANSWERED, NO, command
+from toolkit.cli.options import Output, ProblemName, option
+from toolkit.cli.reading import Reading
+from toolkit.errors import InputError
+from toolkit.files.output import require_distinct
+from toolkit.model.abilities import Editable
+from toolkit.reports.edits import edits_table, unique_edits, unique_table
+from toolkit.wording import counted, readable
+
+
+@command()
+def edits(
+    problem: ProblemName,
+    reading: Reading,
+    out: Output,
+    nodes: Annotated[bool, option("--nodes", help="Close a graph's nodes, not its links.")] = False,
+    make_unique: Annotated[
+        bool, option("--make-unique", help="Find blocks that leave one shortest path.")
+    ] = False,
+    write: Annotated[
+        str | None, option(help="Write the level with those blocks.", metavar="FILE")
+    ] = None,
+) -> int:
+    """Which wall or closure matters most: the length and count after each single edit."""
+    if write is not None and not make_unique:
+        raise InputError("--write applies only to --make-unique. Give both, or neither.")
+    loaded = reading.load(problem)
+    editor, paths = editable(loaded, nodes), shortest_paths(loaded)
+    if make_unique:
+        return _make_unique(editor, paths, write, out)
+    table = edits_table(editor, paths)
+
+    def show() -> None:
+        screen.introduce(paths)
+        screen.say(
+            f"{counted(table.size, 'single edit')} would change that. Most harmful first:"
+            if table.size
+            else "No single edit would change that."
+        )
+        screen.table(table)
+
+    out.emit_table(table, show)
+    return ANSWERED
+
+
+def _make_unique(editor: Editable, paths: ShortestPaths, write: str | None, out: Output) -> int:
+    require_distinct([*out.files, *([write] if write else [])])
+    chosen, is_certain = unique_edits(editor, paths, write)
+    if chosen is None:
+        failure = "No blocks can" if is_certain else "Not all blocks were tried, but none of those"
+        screen.note(
+            f"{failure} leave just one shortest path." if paths else f"No solution. {paths.reason}"
+        )
+        if out.json or out.csv == "-":
+            Output(out.json, out.csv if out.csv == "-" else None).emit_table(
+                unique_table(editor, []), lambda: None
+            )
+        return NO
+    table = unique_table(editor, chosen)
+
+    def show() -> None:
+        screen.introduce(paths)
+        if chosen:
+            assert paths.length is not None
+            screen.say(
+                f"With {counted(len(chosen), 'edit')}, one of length {readable(paths.length)} is "
+                "left:"
+            )
+            screen.table(table)
+            screen.ending_of(shortest_paths(editor.edited(chosen))[0])
+
+    if write is not None:
+        screen.note(f"Wrote {write}")
+    out.emit_table(table, show)
+    return ANSWERED

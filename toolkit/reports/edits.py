@@ -1,0 +1,65 @@
+"""Tables of edits: what each one does, and those that leave one solution."""
+
+from typing import TYPE_CHECKING, Any
+
+from toolkit.analysis import uniqueness
+from toolkit.analysis.edits import editable, single_edits
+from toolkit.analysis.paths import ShortestPaths, shortest_paths
+from toolkit.errors import InputError
+from toolkit.files.columns import LENGTH, PATH_COUNT
+from toolkit.files.output import require_writable, whole_file
+from toolkit.files.source import FileName
+from toolkit.files.table import Table
+from toolkit.model import Problem
+from toolkit.model.abilities import Edit, Editable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def edits_table(editor: Editable, paths: ShortestPaths) -> Table:
+    rows = [
+        (edit.action, *editor.edit_cells(edit), *after)
+        for edit, after in single_edits(editor, paths)
+    ]
+    return Table(("edit", *editor.edit_columns, LENGTH, PATH_COUNT), rows, len(rows))
+
+
+def unique_table(editor: Editable, chosen: list[Edit]) -> Table:
+    rows = [(edit.action, *editor.edit_cells(edit)) for edit in chosen]
+    return Table(("edit", *editor.edit_columns), rows, len(rows))
+
+
+def unique_edits(
+    editor: Editable, paths: ShortestPaths, write: FileName | None
+) -> uniqueness.Uniqueness:
+    if write is not None:
+        require_writable(write)
+        if editor.written([], str(write)) is None:
+            raise InputError(
+                f"{paths.problem.name}: only a level from a file can be written. Leave out "
+                "`write=`."
+            )
+    found = uniqueness.make_unique(editor, paths)
+    if write is not None and found.edits is not None:
+        content = editor.written(found.edits, str(write))
+        with whole_file(write) as draft:
+            draft.write_bytes(content or b"")
+    return found
+
+
+def edits(problem: Problem[Any], *, nodes: bool = False) -> "pd.DataFrame":
+    """The length and count after each single edit of a maze or a graph that changes them, the most
+    harmful first. With `nodes`, a graph loses a node and not a link."""
+    paths = shortest_paths(problem)
+    return edits_table(editable(problem, nodes), paths).frame()
+
+
+def make_unique(
+    problem: Problem[Any], *, nodes: bool = False, write: FileName | None = None
+) -> "pd.DataFrame | None":
+    """Edits that together leave one shortest path of the same length; None where none are found.
+    `write` gets the maze with them, in the form that it came in."""
+    paths, editor = shortest_paths(problem), editable(problem, nodes)
+    chosen = unique_edits(editor, paths, write).edits
+    return None if chosen is None else unique_table(editor, chosen).frame()
