@@ -28,7 +28,12 @@ MAY_IMPORT = {
 }
 MODULES = [path.relative_to(ROOT / "toolkit") for path in sorted((ROOT / "toolkit").rglob("*.py"))]
 GENERIC = ("files", "model", "analysis", "reports", "pictures", "batch", "cli")
-OF_ONE_KIND = ("cli/__init__.py", "cli/org.py", "cli/generate.py", "cli/tour.py")
+OF_ONE_KIND = (
+    "cli/__init__.py",
+    *(f"cli/org/{name}.py" for name in ("__init__", "changes", "figures", "separation", "shared")),
+    "cli/generate.py",
+    "cli/tour.py",
+)
 # Looks are the vocabulary in which kinds describe themselves, and JSON has trees of its own.
 MAY_NAME_THINGS = ("pictures/", "model/looks.py", "files/records.py")
 WORDS = re.compile(

@@ -30,9 +30,11 @@ _HOMES = {
     "loads": "problems.loading",
     "make_unique": "reports.edits",
     "near_paths": "analysis.near",
-    "org_check": "org.figures",
-    "org_stats": "org.figures",
-    "org_what_if": "org.figures",
+    "org_check": "org.questions",
+    "org_diff": "org.questions",
+    "org_scenarios": "org.questions",
+    "org_stats": "org.questions",
+    "org_what_if": "org.questions",
     "pair_chokepoints": "reports.pairs",
     "paths_table": "reports.solutions",
     "plan_tour": "contests.tour.planner",
@@ -58,9 +60,11 @@ if TYPE_CHECKING:
     from toolkit.model import Path as Path
     from toolkit.model import Problem as Problem
     from toolkit.org.company import Company as Company
-    from toolkit.org.figures import org_check as org_check
-    from toolkit.org.figures import org_stats as org_stats
-    from toolkit.org.figures import org_what_if as org_what_if
+    from toolkit.org.questions import org_check as org_check
+    from toolkit.org.questions import org_diff as org_diff
+    from toolkit.org.questions import org_scenarios as org_scenarios
+    from toolkit.org.questions import org_stats as org_stats
+    from toolkit.org.questions import org_what_if as org_what_if
     from toolkit.pictures.drawing import draw as draw
     from toolkit.problems.loading import load as load
     from toolkit.problems.loading import loads as loads

@@ -51,7 +51,7 @@ def test_random_forests_match_a_walk_up_the_tree(draw, size):
         if common is None:
             return None, None, None
         distance = chain(a).index(common) + chain(b).index(common)
-        return max(distance - 1, 0), distance, None if common in removed else str(common)
+        return max(distance - 1, 0), distance, None if common in removed else common
 
     while left := sorted(set(range(size)) - removed):
         pairs = [(draw.choice(left), draw.choice(left)) for _ in range(4)]

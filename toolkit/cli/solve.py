@@ -99,11 +99,10 @@ def _number(text: str) -> Decimal:
 
 def _tabulate(rows: list[Facts]) -> Table:
     """With `within`, a row for each length that has paths. The moves are those of the first."""
-    flat = [
-        row | each | ({"moves": None} if rank else {})
-        for row in rows
-        for rank, each in enumerate(row.get("within") or [{}])
-    ]
+    flat = []
+    for row in rows:
+        lengths: list[Facts] = row.get("within") or [{}]
+        flat += [row | lengths[0], *(row | each | {"moves": None} for each in lengths[1:])]
     return Table.of([{key: row[key] for key in row if key != "within"} for row in flat])
 
 
@@ -133,7 +132,8 @@ def _show(paths: Paths, row: Facts, steps: bool) -> None:
         screen.say()
         screen.say(summary_of(paths), bold=True)
         screen.table(lengths_table(paths))
-    if steps and isinstance(problem, StepFigures):
+    has_labels = len(problem.place_columns) > 1 and isinstance(problem, StepFigures)
+    if has_labels or (steps and isinstance(problem, StepFigures)):
         table = Listing(paths, limit=1).steps()
         screen.say()
         screen.table(

@@ -9,6 +9,10 @@ class Length(str):
     """A number in JSON, however large."""
 
 
+class Amount(Length):
+    """A number in a spreadsheet too, so that it can be added there, if rounded to 15 digits."""
+
+
 class Share(str):
     """A fraction, which a screen shows as a percentage."""
 

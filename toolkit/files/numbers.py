@@ -2,11 +2,16 @@
 
 import re
 from decimal import Decimal
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from toolkit.files.cells import cell_text
 from toolkit.files.sheet import Sheet
 
 MAX_DIGITS = 300  # on either side of the decimal mark
+PLAIN = r"[0-9]{1,14}(\.[0-9]{1,14})?"
 
 # A number by its decimal mark; the other mark, a space or an apostrophe may group thousands.
 SPELLINGS = {
@@ -52,6 +57,19 @@ def read_numbers(sheet: Sheet, column: int, what: str, mark: str | None = None) 
     return [
         Decimal(cell_text(value)) if _is_typed(value) else numbers[text] for text, value in pairs
     ]
+
+
+def plain_integers(sheet: Sheet, column: int, mark: str | None) -> tuple[NDArray[Any], int] | None:
+    """The usual column in one step, as integers and their decimal places; None for any other.
+    With up to 14 digits, doubles scale without error."""
+    cells = sheet.needed(column)
+    points_are_decimal = mark == "." or (mark is None and sheet.separator != ";")
+    if not cells.str.fullmatch(PLAIN if points_are_decimal else "[0-9]{1,14}").all():
+        return None
+    points = cells.str.find(".").to_numpy()
+    places = int(np.where(points < 0, 0, cells.str.len() - points - 1).max(initial=0))
+    scaled = cells.astype("float64[pyarrow]").to_numpy(float) * 10**places
+    return (scaled.round().astype(np.int64), places) if scaled.max(initial=0) < 1e14 else None
 
 
 def _is_typed(value: object) -> bool:

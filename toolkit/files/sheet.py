@@ -41,6 +41,7 @@ class Sheet:
     tab: str | None = None  # a workbook's sheet
     origins: Sequence[int] = ()  # each column's place in the file, from 0
     faults: Mapping[int, str] = field(default_factory=dict)  # why a column has a cell unknown
+    currencies: Mapping[tuple[int, int], str] = field(default_factory=dict)  # by line and origin
 
     @classmethod
     def of_values(
@@ -76,6 +77,18 @@ class Sheet:
     def only(self, rows: NDArray[np.bool_]) -> Sheet:
         values = None if self.values is None else self.values[rows]
         return replace(self, cells=self.cells[rows], values=values)
+
+    def column_alone(self, column: int) -> Sheet:
+        values = None if self.values is None else self.values[[column]].set_axis([0], axis=1)
+        cells = self.needed(column).to_frame(0)
+        return replace(self, header=[self.title(column)], cells=cells, values=values, faults={})
+
+    def formats_of(self, column: int) -> pd.Series[str]:
+        """By line: the currency that a workbook shows a number in."""
+        found = {
+            line: sign for (line, at), sign in self.currencies.items() if at == self.origins[column]
+        }
+        return pd.Series(found, dtype="str")
 
     def by_rows(self) -> Sheet:
         """All the cells in one column, row after row."""
@@ -114,7 +127,10 @@ class Sheet:
         return self.cells[column]
 
     def error(self, row: int, message: str) -> InputError:
-        return InputError(f"{self.source.name}, {self.unit} {self.cells.index[row]}: {message}")
+        """A row from another file has that file's name and line for its own line."""
+        line = self.cells.index[row]
+        place = line if isinstance(line, str) else f"{self.source.name}, {self.unit} {line}"
+        return InputError(f"{place}: {message}")
 
     def tidied(self) -> Sheet:
         """Stripped, and without empty rows, repeats of the header or empty outer columns."""

@@ -47,11 +47,15 @@ def read_sheet(
     return records.read_records(source, is_header).tidied()
 
 
-def _from_frame(source: Source, frame: pd.DataFrame) -> Sheet:
+def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
     if not isinstance(frame.columns, pd.RangeIndex) and frame.index.equals(frame.columns):
         frame = frame.rename_axis(" ")  # a matrix, whose rows' names are wanted
     index = [name for name in frame.index.names if name is not None and name not in frame.columns]
-    frame = frame.reset_index(index) if index else frame
+    return frame.reset_index(index) if index else frame
+
+
+def _from_frame(source: Source, frame: pd.DataFrame) -> Sheet:
+    frame = with_index_as_columns(frame)
     header = None if isinstance(frame.columns, pd.RangeIndex) else list(map(str, frame.columns))
     frame = frame.set_axis(range(frame.shape[1]), axis=1)
     for at in frame:

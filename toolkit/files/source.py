@@ -180,6 +180,13 @@ class Source:
         return text, codec
 
 
+def read_once(given: Any, encoding: str | None) -> Any:
+    """A file or an open file as a `Source`, and anything else as it is."""
+    if isinstance(given, str | os.PathLike):
+        return Source.read(given, encoding)
+    return Source.of_stream(given, encoding) if is_stream(given) else given
+
+
 def _read_file(path: Path) -> bytes | None:
     """The file's bytes, or None where its size alone rules it out."""
     if path.is_dir():

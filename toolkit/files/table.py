@@ -1,6 +1,6 @@
 """A report's table: a DataFrame on request, and a stream of rows on the way to a file."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -9,6 +9,19 @@ from toolkit.files.columns import Count
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
     import pandas as pd
+
+
+ROWS_AT_ONCE = 20_000
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Rows that are made afresh for each reader, so that none is kept."""
+
+    make: Callable[[], Iterator[Sequence[Any]]]
+
+    def __iter__(self) -> Iterator[Sequence[Any]]:
+        return self.make()
 
 
 @dataclass(frozen=True)
@@ -32,8 +45,18 @@ class Table:
 
     @classmethod
     def of_frame(cls, frame: "pd.DataFrame") -> "Table":
-        rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-        return cls(list(frame.columns), rows, len(rows))
+        def rows() -> Iterator[Sequence[Any]]:
+            for first in range(0, len(frame), ROWS_AT_ONCE):
+                part = frame.iloc[first : first + ROWS_AT_ONCE]
+                yield from part.astype(object).where(part.notna(), None).to_numpy().tolist()
+
+        return cls(list(frame.columns), Rows(rows), len(frame))
+
+    def only(self, wanted: Sequence[str]) -> "Table":
+        """Those of these columns that it has, in this order."""
+        places = [self.columns.index(name) for name in wanted if name in self.columns]
+        rows = Rows(lambda: ([row[at] for at in places] for row in self.rows))
+        return Table([self.columns[at] for at in places], rows, self.size)
 
     def records(self) -> Iterator[dict[str, Any]]:
         return (dict(zip(self.columns, row, strict=True)) for row in self.rows)

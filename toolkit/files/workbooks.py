@@ -19,6 +19,7 @@ from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 from toolkit.errors import TooLargeError
 from toolkit.files.cells import cell_text
 from toolkit.files.containers import MAX_BYTES
+from toolkit.files.currencies import currency_in_format
 from toolkit.files.headers import SAMPLE, IsHeader, Record, find_header, lines_of_title
 from toolkit.files.sheet import UNSAVED, Sheet
 from toolkit.files.source import Source
@@ -39,6 +40,7 @@ class Tab:
     rows: dict[int, dict[int, Any]] = field(default_factory=dict)
     shown: dict[Place, str] = field(default_factory=dict)
     faults: dict[Place, str] = field(default_factory=dict)
+    currencies: dict[Place, str] = field(default_factory=dict)
 
     def columns(self) -> list[int]:
         used = set().union(*self.rows.values())
@@ -95,6 +97,7 @@ def read_workbook(
         tab=title,
         origins=columns,
         faults=faults,
+        currencies=tab.currencies,
     )
 
 
@@ -128,6 +131,7 @@ def _read_tab(book: Any, sheet: Any, uncalculated: bool) -> Tab:
     def number_format(style: int) -> str:
         return ReadOnlyCell(sheet, 1, 1, None, style_id=style).number_format or ""
 
+    currency = cache(lambda style: currency_in_format(number_format(style)))
     tab, formulas = Tab(), {}
     formats = book._date_formats, book._timedelta_formats
     with sheet._get_source() as stream:
@@ -146,6 +150,8 @@ def _read_tab(book: Any, sheet: Any, uncalculated: bool) -> Tab:
                     text := _shown(value, number_format(cell["style_id"]))
                 ):
                     tab.shown[place] = text
+                if type(value) in (int, float) and (sign := currency(cell["style_id"])):
+                    tab.currencies[place] = sign
     # Some libraries save 0 for every formula, and leave the work to the spreadsheet.
     placeholders = uncalculated and not any(formulas.values())
     tab.faults |= {at: UNSAVED for at, value in formulas.items() if value is None or placeholders}

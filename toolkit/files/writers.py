@@ -12,7 +12,7 @@ from typing import Any, TextIO
 from toolkit import progress
 from toolkit.errors import TooLargeError
 from toolkit.files.cells import cell_text, csv_text
-from toolkit.files.columns import Count, Length
+from toolkit.files.columns import Amount, Count, Length
 from toolkit.files.output import ending, whole_file
 from toolkit.files.source import FileName
 from toolkit.files.table import Table
@@ -137,6 +137,8 @@ def _typed(column: str, value: Any) -> Any:
             return value
         case int() if not isinstance(column, Count) and abs(value) < EXACT_IN_SHEET:
             return value
+        case int() | Decimal() if isinstance(column, Amount):
+            return float(value)
         case Decimal() if len(value.as_tuple().digits) <= 15:
             return float(value)
     return cell_text(value)

@@ -1,7 +1,8 @@
-"""What if people were removed or moved?"""
+"""What if people were removed, moved or added?"""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,14 @@ import numpy as np
 from toolkit.errors import InputError
 from toolkit.model import Array
 from toolkit.model.forests import cycles, forest
-from toolkit.org.chart import VACANT, Chart, nearest_remaining
-from toolkit.org.ids import TOP_MARKERS, Ids, as_text
+from toolkit.org.additions import with_added
+from toolkit.org.chart import Chart, nearest_remaining
+from toolkit.org.ids import TOP_MARKERS, VACANT, Ids, as_text
+from toolkit.org.matching import TOP, UNKNOWN
 from toolkit.org.roster import Roster
 from toolkit.wording import listed
+
+ROW_WITHOUT_ID = re.compile(r"(?i)(?:line|row|record) ([0-9]+)")
 
 
 class Change(NamedTuple):
@@ -22,68 +27,110 @@ class Change(NamedTuple):
     manager: str | int | None = None
     place: str = ""  # where the change was written
     leaves: str = ""  # for a removal: the manager that its row names
+    cells: Mapping[str, str] | None = None  # for a new post: its other columns
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """`kept` gives the post before for each post after; a removed top is among them, vacant."""
+    """`roster` has the new posts too, after those of `original`. A removed top stays, vacant."""
 
+    original: Roster
     roster: Roster
-    before: Chart
     after: Chart
-    kept: Array
-    removed: Array  # for each post before
+    removed: Array  # for each of the roster's posts
 
 
-def apply_changes(roster: Roster, changes: Iterable[Change]) -> Outcome:
-    """Apply the changes in order. Only the result must be free of cycles, so that two people
-    can swap places. A team moves with its manager."""
-    before = Chart.of(roster)
-    parents, removed = before.parents.copy(), before.vacant.copy()
+def apply_changes(original: Roster, changes: Sequence[Change]) -> Outcome:
+    """Apply the changes in order. Only the result must be sound, so that two people can swap
+    places, and a chart with defects can be mended. A team moves with its manager."""
+    added = [
+        (each.place, str(each.person), each.cells) for each in changes if each.cells is not None
+    ]
+    plan = _Plan(with_added(original, added) if added else original)
     for change in changes:
         try:
-            _apply(before, parents, removed, change)
+            plan.apply(change)
         except InputError as error:
             raise InputError(f"{change.place}: {error}" if change.place else str(error)) from None
-    _require_acyclic(before, parents)
-    closed = removed & (parents >= 0)
-    kept = np.flatnonzero(~closed)
-    renumbered = np.append((np.cumsum(~closed) - 1)[nearest_remaining(parents, closed)], -1)
-    names, emptied = before.ids.names, removed & ~before.vacant
-    ids = Ids([VACANT * bool(emptied[post]) + names[post] for post in kept.tolist()])
-    rows = int((~removed[roster.posts[roster.posts >= 0]]).sum() + removed[kept].sum())
-    after = replace(before, ids=ids, parents=renumbered[parents[kept]], rows=rows)
-    return Outcome(roster, before, after, kept, removed)
+    return Outcome(original, plan.roster, plan.result(), plan.removed)
 
 
-def _apply(chart: Chart, parents: Array, removed: Array, change: Change) -> None:
-    post = chart.find(change.person)
-    if change.manager is None:
-        named = chart.ids.find(as_text([change.leaves]))[0] if change.leaves else -1
-        if named >= 0 and named not in (parents[post], chart.parents[post]):
-            raise InputError("a removal takes no new manager. Move the reports first.")
-        removed[post] = True
-        return
-    name = str(change.manager)
-    to_top = name.lower() in TOP_MARKERS and name not in chart.ids.numbers
-    manager = -1 if to_top else chart.find(name)
-    vacant_top = manager >= 0 and parents[manager] < 0
-    for who in (post,) if to_top or vacant_top else (post, manager):
-        if removed[who]:
-            raise InputError(
-                f"{chart.ids.names[who]!r} was removed before this move. Put the move first."
-            )
-    parents[post] = manager
+class _Plan:
+    def __init__(self, roster: Roster) -> None:
+        self.roster, self.people = roster, roster.people
+        self.parents, self.removed = roster.parents.copy(), roster.vacant.copy()
+        self.without_id = set(roster.sheet.cells.index[roster.posts < 0])
 
+    def apply(self, change: Change) -> None:
+        people, parents = self.people, self.parents
+        row = ROW_WITHOUT_ID.fullmatch(str(change.person))
+        if row and change.manager is None and int(row[1]) in self.without_id:
+            self.without_id.remove(int(row[1]))
+            return
+        post = people.find(change.person)
+        if change.manager is None:
+            named = people.look_up(as_text([change.leaves]))[0] if change.leaves else -1
+            if named >= 0 and named not in (
+                parents[post],
+                *self.roster.managers[self.roster.posts == post],
+            ):
+                raise InputError("a removal takes no new manager. Move the reports first.")
+            self.removed[post] = True
+            return
+        name = str(change.manager)
+        to_top = name.lower() in TOP_MARKERS and name not in people.ids.numbers
+        manager = TOP if to_top else people.find(name)
+        for who in (post,) if to_top or parents[manager] == TOP else (post, manager):
+            if self.removed[who]:
+                raise InputError(
+                    f"{people.ids.names[who]!r} was removed before this move. Put the move first."
+                )
+        parents[post] = manager
 
-def _require_acyclic(chart: Chart, parents: Array) -> None:
-    for members in cycles(forest(parents)) or _own_managers(parents):
-        raise InputError(
-            f"{chart.name}: the changes make a cycle of "
-            f"{listed([chart.ids.names[post] for post in members])}. A team moves with its "
-            "manager, so also move the new manager out of that team."
+    def result(self) -> Chart:
+        roster, removed = self.roster, self.removed
+        closed = removed & (self.parents != TOP)
+        kept, parents = np.flatnonzero(~closed), self._closed_up(closed)
+        self._require_sound(kept, parents)
+        names, emptied = roster.ids.names, removed & ~roster.vacant
+        ids = Ids(
+            [VACANT + names[post] if emptied[post] else names[post] for post in kept.tolist()]
         )
+        rows = int((~removed[roster.posts[roster.posts >= 0]]).sum() + removed[kept].sum())
+        renumbered = np.append(np.cumsum(~closed) - 1, TOP)[parents[kept]]
+        return Chart(roster.people, ids, renumbered, rows, kept)
+
+    def _closed_up(self, closed: Array) -> Array:
+        """Each post's nearest manager who remains. Above a cycle of removed posts there is none."""
+        parents, size = self.parents.copy(), len(self.parents)
+        for members in _cycles(np.where(closed, parents, TOP)):
+            parents[members] = UNKNOWN
+        # UNKNOWN and TOP, being -2 and -1, index two more posts at the end.
+        above = nearest_remaining(
+            np.append(parents, [0, 0]) % (size + 2), np.append(closed, [False, False])
+        )
+        return np.where(above[parents] >= size, above[parents] - size - 2, above[parents])
+
+    def _require_sound(self, kept: Array, parents: Array) -> None:
+        roster, names = self.roster, self.roster.ids.names
+        sheet, remedy = roster.sheet, "Run `org_check` on the file for the changes that mend it."
+        if not len(kept):
+            raise sheet.source.error("no one is left after the changes. Keep someone.")
+        for line in sorted(self.without_id)[:1]:
+            row = int(np.argmax(sheet.cells.index == line))
+            raise sheet.error(row, f"after the changes, this row still has no id. {remedy}")
+        for post in kept[parents[kept] == UNKNOWN][:1].tolist():
+            fault = f"{names[post]} still has no one manager who is in the chart"
+            raise sheet.error(roster.first_rows[post], f"after the changes, {fault}. {remedy}")
+        remaining = np.full(len(parents), TOP)
+        remaining[kept] = parents[kept]
+        for members in _cycles(remaining)[:1]:
+            raise sheet.source.error(
+                f"the changes leave a cycle of {listed([names[post] for post in members])}. A team "
+                "moves with its manager, so also move the new manager out of that team."
+            )
 
 
-def _own_managers(parents: Array) -> list[list[int]]:
-    return [[post] for post in np.flatnonzero(parents == np.arange(len(parents))).tolist()]
+def _cycles(parents: Array) -> list[list[int]]:
+    own = np.flatnonzero(parents == np.arange(len(parents))).tolist()
+    return cycles(forest(parents)) + [[post] for post in own]

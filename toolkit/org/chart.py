@@ -1,41 +1,43 @@
 """A sound org chart: one or more trees."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from toolkit.errors import InputError, suggest
 from toolkit.model import Array, Facts
 from toolkit.model.forests import by_layer
-from toolkit.org.ids import Ids, as_list, as_text
+from toolkit.org.ids import VACANT, Ids
+from toolkit.org.people import People
 from toolkit.org.roster import Roster
-
-VACANT = "(vacant) "  # before the id of a removed top, whose post stays
 
 
 @dataclass(frozen=True, eq=False)
 class Chart:
     """`parents` holds each post's manager, and -1 for a top."""
 
-    name: str
+    people: People
     ids: Ids
     parents: Array
     rows: int  # in the file; a job share has several for one post
-    read_as: Facts  # what was assumed of the file
+    origins: Array  # each post's number among the people, which after a what-if is another
 
     @classmethod
     def of(cls, roster: Roster) -> "Chart":
         roster.require_sound()
-        people = roster.posts >= 0
-        if not people.any():
+        if not (rows := int((roster.posts >= 0).sum())):
             raise roster.sheet.source.error("no row has an id. Name its column with `id_column=`.")
-        parents = np.empty(len(roster.ids.names), np.int64)
-        parents[roster.posts[people]] = roster.managers[people]
-        source = roster.sheet.source
-        return cls(source.name, roster.ids, parents, int(people.sum()), source.assumptions())
+        return cls(roster.people, roster.ids, roster.parents, rows, np.arange(len(roster.parents)))
+
+    @property
+    def name(self) -> str:
+        return self.people.name
+
+    @property
+    def read_as(self) -> Facts:
+        return dict(self.people.sheet.source.assumptions())
 
     @property
     def size(self) -> int:
@@ -106,18 +108,16 @@ class Chart:
         values: Array = by_rank[self._ranked[0]]
         return values
 
-    def find(self, person: Any) -> int:
-        found = self.ids.numbers.get(str(person))
-        return int(self.find_all([person])[0]) if found is None else found
+    def labels_of(self, posts: Array) -> Any:
+        """None where no labels were asked for. The post -1, and a vacant one, has none."""
+        if not self.people.label_columns:
+            return None
+        return self._labels.array.take(posts, allow_fill=True)
 
-    def find_all(self, people: Iterable[Any]) -> Array:
-        names = as_text(as_list(people, "ids"))
-        found = self.ids.find(names)
-        if (found < 0).any():
-            name = names.iloc[int(found.argmin())]
-            hint = suggest(name, self.ids.names) or f" Its ids are such as {self.ids.names[0]!r}."
-            raise InputError(f"{self.name}: {name!r} is not in the chart.{hint}")
-        return found
+    @cached_property
+    def _labels(self) -> "pd.Series[str]":
+        labels = self.people.labels(self.people.label_columns).iloc[self.origins]
+        return labels.mask(self.vacant | (labels == "").to_numpy())
 
 
 def nearest_remaining(parents: Array, removed: Array) -> Array:

@@ -21,21 +21,21 @@ class Separation(NamedTuple):
 
     separation: int | None
     distance: int | None
-    common_manager: str | None
+    common_manager: Any
 
 
 class Company:
     """Takes removals and questions in any order, each in amortised logarithmic time.
 
     The chart is a file or a DataFrame; the options are `id_column`, `manager_column`, `sheet`,
-    `separator` and `encoding`. A removed person's reports move up to the nearest manager who
-    remains, and a removed top stays as a vacant post.
+    `separator`, `encoding` and `label_column`. A removed person's reports move up to the nearest
+    manager who remains, and a removed top stays as a vacant post.
 
     Posts are known here by their depth-first position, with 0 above all the tops. The tree never
     changes: a sparse table gives the common manager, and a Fenwick tree the removed posts above.
     """
 
-    def __init__(self, source: Any, **options: str | None) -> None:
+    def __init__(self, source: Any, **options: Any) -> None:
         self.chart = chart = Chart.of(Roster(source, **options))
         self._positions = chart.positions
         self._posts = np.append(0, np.argsort(self._positions))
@@ -52,11 +52,11 @@ class Company:
 
     def remove_employee(self, person: Person) -> None:
         """Remove someone. A second removal changes nothing."""
-        self._vacate(self._positions.item(self.chart.find(person)))
+        self._vacate(self._positions.item(self.chart.people.find(person)))
 
     def remove_employees(self, people: Iterable[Person]) -> None:
         """Remove many. If one is unknown, no one is removed."""
-        for position in self._positions[self.chart.find_all(people)].tolist():
+        for position in self._positions[self.chart.people.find_all(people)].tolist():
             self._vacate(position)
 
     def degrees_of_separation(self, a: Person, b: Person) -> int | None:
@@ -76,7 +76,7 @@ class Company:
             self._up[common] = self._up[self._up[common]]
             common = self._up[common]
         distance = self._depth(first) + self._depth(last) - 2 * self._depth(common)
-        manager = None if self._removed[common] else self.chart.ids.names[self._posts[common]]
+        manager = None if self._removed[common] else self.chart.people.typed_id(self._posts[common])
         return Separation(max(distance - 1, 0), distance, manager)
 
     def separations(self, pairs: Iterable[tuple[Person, Person]] | pd.DataFrame) -> pd.DataFrame:
@@ -88,7 +88,7 @@ class Company:
             as_list(example, "two people")
         if set(map(len, pairs)) - {2}:
             raise InputError("each question is a pair. Give two people for each.")
-        posts = self.chart.find_all(chain.from_iterable(pairs))
+        posts = self.chart.people.find_all(chain.from_iterable(pairs))
         asked = self._positions[posts]
         if (gone := self._removed[asked]).any():
             raise self._was_removed(posts[gone.argmax()])
@@ -100,17 +100,22 @@ class Company:
         depths = self._depths - np.cumsum(marks)[:-1]
         distance = pd.Series(depths[first] + depths[last] - 2 * depths[common], dtype="Int64")
         distance = distance.mask(common == 0)
-        names = self.chart.ids.series.array
         managers = np.where(self._removed[common] | (common == 0), -1, self._posts[common])
+        figures = {"separation": (distance - 1).clip(lower=0), "distance": distance}
+        people = {"a": posts[::2], "b": posts[1::2]}
         return pd.DataFrame(
-            {
-                "a": names.take(posts[::2]),
-                "b": names.take(posts[1::2]),
-                "separation": (distance - 1).clip(lower=0),
-                "distance": distance,
-                "common_manager": names.take(managers, allow_fill=True),
-            }
+            self._named(people) | figures | self._named({"common_manager": managers})
         )
+
+    def _named(self, posts_by_column: dict[str, Array]) -> dict[str, Any]:
+        columns, chart = dict[str, Any](), self.chart
+        for name, posts in posts_by_column.items():
+            columns[name] = chart.people.typed(
+                pd.Series(chart.ids.series.array.take(posts, allow_fill=True))
+            )
+            if (labels := chart.labels_of(posts)) is not None:
+                columns[f"{name}_label"] = labels
+        return columns
 
     def _common(self, first: Any, last: Any, least: Callable[[Any, Any], Any]) -> Any:
         """The common manager of two positions, or of two arrays of them, before any removal.
@@ -130,7 +135,7 @@ class Company:
                 self._pending.append(position)
 
     def _position(self, person: Person) -> int:
-        post = self.chart.find(person)
+        post = self.chart.people.find(person)
         position: int = self._positions.item(post)
         if self._removed[position]:
             raise self._was_removed(post)

@@ -1,30 +1,33 @@
-"""Tables for people analysts."""
+"""A chart's figures: in all, for each post, and for each group."""
 
-from os import PathLike
-from pathlib import Path
+from collections.abc import Sequence
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_scalar
 
 from toolkit.errors import InputError
-from toolkit.files.columns import Code
-from toolkit.files.source import Source
-from toolkit.files.table import Table
-from toolkit.model import Facts
-from toolkit.org.changes import Change, Outcome, apply_changes
-from toolkit.org.chart import Chart
-from toolkit.org.ids import as_list
-from toolkit.org.lists import read_changes
+from toolkit.files.columns import Amount
+from toolkit.files.sheet import numbered
+from toolkit.files.spelling import loosely
+from toolkit.model import Array, Facts
+from toolkit.notes import note
+from toolkit.org.chart import Chart, nearest_remaining
 from toolkit.org.roster import Roster
+from toolkit.org.sums import Sum, sum_figures
 
 
-def figures(chart: Chart) -> Facts:
+def figures(chart: Chart, sums: Sequence[Sum] = ()) -> Facts:
     """A vacant top is a layer and a post, but no employee or manager."""
     staffed = ~chart.vacant
     spans = chart.direct_reports[staffed & (chart.direct_reports > 0)]
-    tops = zip(chart.top_ids, chart.total_reports[chart.tops].tolist(), strict=True)
+    tops: list[Facts] = [{"id": id} for id in chart.top_ids]
+    labels = chart.labels_of(chart.tops)
+    for at, top in enumerate(tops):
+        top |= {} if labels is None else {"label": None if pd.isna(labels[at]) else labels[at]}
+        top["total_reports"] = chart.total_reports.item(chart.tops[at])
+    chains = _one_over_one(chart)
     return {
         "employees": int(staffed.sum()),
         "rows": chart.rows,
@@ -33,84 +36,120 @@ def figures(chart: Chart) -> Facts:
         "largest_span": int(spans.max(initial=0)),
         "mean_span": round(float(spans.mean()), 2) if len(spans) else None,
         "median_span": float(np.median(spans)) if len(spans) else None,
+        "one_over_one_chains": len(chains),
+        "longest_chain": int(chains.max(initial=0)),
         "by_layer": np.bincount(chart.layers[staffed], minlength=2)[1:].tolist(),
         "by_span": np.bincount(spans, minlength=1)[1:].tolist(),
-        "tops": [{"id": id, "total_reports": total} for id, total in tops],
+        "tops": tops,
+        **sum_figures(list(sums), chart),
         **chart.read_as,
     }
 
 
-def people(chart: Chart) -> pd.DataFrame:
-    ids = chart.ids.series.array
-    return pd.DataFrame(
-        {
-            "id": ids,
-            "manager": ids.take(chart.parents, allow_fill=True),
-            "layer": chart.layers,
-            "direct_reports": chart.direct_reports,
-            "total_reports": chart.total_reports,
-        }
+def _one_over_one(chart: Chart) -> Array:
+    """For each unbroken run of managers who have a single report: how many they are."""
+    is_single = (chart.direct_reports == 1) & ~chart.vacant
+    follows = is_single & np.append(is_single, False)[chart.parents]
+    lengths = np.bincount(nearest_remaining(chart.parents, follows)[is_single])
+    chains: Array = lengths[lengths > 0]
+    return chains
+
+
+def posts(chart: Chart, sums: Sequence[Sum] = ()) -> pd.DataFrame:
+    """What the structure says of each post, and the sums below it."""
+    ids, everyone = chart.ids.series.array, np.arange(chart.size)
+    table: dict[str, Any] = {"id": ids, "label": chart.labels_of(everyone)}
+    table |= {"manager": ids.take(chart.parents, allow_fill=True)}
+    table |= {"manager_label": chart.labels_of(chart.parents), "layer": chart.layers}
+    table |= {"direct_reports": chart.direct_reports, "total_reports": chart.total_reports}
+    table |= {Amount(f"{each.name}_below"): each.below(chart) for each in sums}
+    return frame_of({name: values for name, values in table.items() if values is not None})
+
+
+def frame_of(table: dict[str, Any]) -> pd.DataFrame:
+    """pandas would make plain text of the columns' names, which say what they hold."""
+    return pd.DataFrame(dict(enumerate(table.values()))).set_axis(
+        pd.Index(list(table), dtype=object), axis=1
     )
 
 
-def defects_table(roster: Roster) -> Table:
-    return Table(("defect", "ids", Code("lines"), "detail"), roster.defects, len(roster.defects))
+def with_own_columns(roster: Roster, chart: Chart, sums: Sequence[Sum]) -> pd.DataFrame:
+    """`posts`, and then the file's own columns. One with a name that is taken gets `(file)`."""
+    sheet, summed = roster.sheet, {each.column: each for each in sums}
+    table: dict[str, Any] = dict(posts(chart, sums).items())  # type: ignore[arg-type]
+    roles = {roster.id_columns[0]: "id", roster.manager_column: "manager"}
+    for at in range(sheet.width):
+        name, is_named = sheet.title(at), bool(sheet.header and sheet.header[at])
+        if name.lower() == roles.get(at) or (
+            not is_named and (at in roles or not sheet.cells[at].any())
+        ):
+            continue
+        while name in table:
+            name += " (file)"
+        if at in sheet.faults:
+            note(f"{sheet.source.name}: in {name}, {sheet.faults[at]}")
+        if at in summed:
+            table[Amount(name)] = summed[at].own(chart)
+        else:
+            table[name] = _own_cells(roster, at)
+    return frame_of(table)
 
 
-def affected(outcome: Outcome) -> pd.DataFrame:
-    """Everyone who was removed, or whose manager, layer or reports changed."""
-    before = people(outcome.before).convert_dtypes()
-    after = people(outcome.after).convert_dtypes().set_axis(outcome.kept)
-    after = after[~outcome.after.vacant].reindex(before.index)
-    report = pd.DataFrame({"id": before["id"], "change": "affected"})
-    differs = {}
-    for name in before.columns[1:]:
-        report[f"{name}_before"], report[f"{name}_after"] = before[name], after[name]
-        differs[name] = (before[name] != after[name]).fillna(
-            before[name].isna() != after[name].isna()
-        )
-    report.loc[differs["manager"], "change"] = "new manager"
-    report.loc[outcome.removed, "change"] = "removed"
-    changed = np.any(list(differs.values()), axis=0) & ~outcome.before.vacant
-    return report.iloc[np.flatnonzero(changed)].reset_index(drop=True)
+def _own_cells(roster: Roster, column: int) -> Any:
+    """Typed where the file has types. Ids and padded codes stay text, unless from a DataFrame."""
+    sheet, rows = roster.sheet, roster.first_rows
+    texts = roster.people.by_post(sheet.cells[column])
+    is_id = column in (*roster.id_columns, roster.manager_column) and sheet.source.data
+    if sheet.values is None or is_id:
+        return texts.mask(texts == "")
+    values = sheet.values[column].iloc[rows].reset_index(drop=True)
+    is_shared = texts != sheet.cells[column].iloc[rows].reset_index(drop=True)
+    is_padded = [
+        type(value) is int and str(value) != text for value, text in zip(values, texts, strict=True)
+    ]
+    values = values.mask(is_shared | np.array(is_padded), texts)
+    return values.infer_objects() if values.notna().all() else values
 
 
-def org_stats(source: Any, **options: str | None) -> pd.DataFrame:
-    """A row for each post: `id`, `manager`, `layer`, `direct_reports` and `total_reports`."""
-    return people(Chart.of(Roster(source, **options)))
+def with_spans(table: pd.DataFrame, below: int | None, above: int | None) -> pd.DataFrame:
+    """The managers with fewer direct reports than `below`, or with more than `above`."""
+    for option, given in (("span_below", below), ("span_above", above)):
+        if given is not None and (not isinstance(given, Integral) or given < 0):
+            raise InputError(f"`{option}=` is {given}. Give a whole number, 0 or more.")
+    spans = table["direct_reports"]
+    is_outside = (spans < (below or 0)) | (spans > (np.inf if above is None else above))
+    return table[is_outside & (spans > 0)]
 
 
-def org_check(source: Any, **options: str | None) -> pd.DataFrame:
-    """A row for each defect of a chart, and for each repeated id."""
-    return defects_table(Roster(source, **options)).frame()
+def by_group(roster: Roster, chart: Chart, sums: Sequence[Sum], name: str) -> pd.DataFrame:
+    """A post counts where its first row does, and an amount where its own row does."""
+    sheet = roster.sheet
+    cells = sheet.needed(column := sheet.column(name, "by")).reset_index(drop=True)
+    of_rows, keys = numbered(loosely(cells))
+    values = cells.iloc[np.unique(of_rows, return_index=True)[1]].reset_index(drop=True)
+    groups, staffed = of_rows[roster.first_rows][~chart.vacant], ~chart.vacant
+    spans = chart.direct_reports[staffed]
+
+    def count(of: Array, weights: Array | None = None) -> Array:
+        return np.bincount(of, weights, len(keys))
+
+    managers = count(groups[spans > 0])
+    table: dict[str, Any] = {"employees": count(groups), "managers": managers}
+    table["mean_span"] = (count(groups, spans) / np.where(managers, managers, np.nan)).round(2)
+    table["layers"] = count(
+        np.unique(groups * (chart.size + 1) + chart.layers[staffed]) // (chart.size + 1)
+    )
+    is_counted = ~np.append(chart.vacant, True)[roster.posts]
+    for each in sums:
+        totals = Sum.added_up(np.where(is_counted, each.amounts.units, 0), of_rows)
+        table[Amount(unused(each.name, table))] = each.amounts.exactly(totals)
+    frame = frame_of({unused(sheet.title(column), table): values.mask(values == "")} | table)
+    order = pd.DataFrame(
+        {"blank": values == "", "number": pd.to_numeric(values, errors="coerce"), "text": keys}
+    )
+    is_used = count(of_rows[is_counted]) > 0
+    return frame.loc[order[is_used].sort_values(list(order.columns)).index].reset_index(drop=True)
 
 
-def org_what_if(source: Any, changes: Any, **options: str | None) -> pd.DataFrame:
-    """Who is affected by changes.
-
-    `changes` is a table of `action`, `id` and `manager`, as a file or a DataFrame. Or it is a list
-    with a person for each removal, and `(person, manager)` for each move.
-    """
-    planned = _planned(changes, options.get("encoding"))
-    return affected(apply_changes(Roster(source, **options), planned))
-
-
-def _planned(changes: Any, encoding: str | None) -> list[Change]:
-    if isinstance(changes, pd.DataFrame):
-        return read_changes(changes)
-    if isinstance(changes, PathLike) or (isinstance(changes, str) and Path(changes).is_file()):
-        return read_changes(Source.read(changes, encoding))
-    forms = "Give a table of changes, or a list such as [7, (8, 9)] to remove 7 and move 8 under 9."
-    try:
-        items = as_list(changes, "changes")
-    except InputError:
-        raise InputError(f"{changes!r} is no file, DataFrame or list. {forms}") from None
-    if isinstance(changes, tuple) and len(items) == 2 and all(map(is_scalar, items)):
-        raise InputError(f"{changes!r} could be one move or two removals. {forms}")
-    planned = []
-    for item in items:
-        people = item if isinstance(item, tuple | list) else [item]
-        if len(people) not in (1, 2) or not all(is_scalar(p) and pd.notna(p) for p in people):
-            raise InputError(f"{item!r} is no change. {forms}")
-        planned.append(Change(*people))
-    return planned
+def unused(name: str, taken: Any) -> str:
+    return f"{name} (file)" if name in taken else name

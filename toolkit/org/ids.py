@@ -15,6 +15,7 @@ from toolkit.errors import InputError
 from toolkit.files.spelling import loosely
 from toolkit.model import Array
 
+VACANT = "(vacant) "  # before the id of a removed top, whose post stays
 TOP_MARKERS = frozenset(
     ("", "-1", "(1)", "1-", "0", "-", "--", "–", "—", "null", "none", "nil", "na", "n/a", "n.a.",
      "nan", "<na>", "(null)", "(none)", "(blank)", "\\n", "x", "xx", "xxx", "no manager")
@@ -57,7 +58,7 @@ class Ids:
             keys = loosely(cells.iloc[missing])
             # The marker NA is not a person called Na.
             keys = keys.mask(keys.isin(TOP_MARKERS - {"0", "-1"}), "")
-            alike = self._loose[self._loose.isin(keys.unique())].drop_duplicates(keep=False)
+            alike = self._loose[_places(self._loose, keys) >= 0].drop_duplicates(keep=False)
             found[missing] = np.append(alike.index, -1)[_places(keys, alike)]
         return found
 

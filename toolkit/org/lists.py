@@ -15,6 +15,7 @@ from toolkit.org import columns
 from toolkit.org.changes import Change
 from toolkit.org.chart import Chart
 from toolkit.org.ids import as_text
+from toolkit.org.people import NO_ONE
 
 # Each list of patterns goes from the surest name of a column to the least sure.
 PERSON = [re.compile(f"{columns.PERSON}{columns.CODE}"), columns.ID, columns.NAME]
@@ -50,7 +51,7 @@ def _read_people(source: Source, chart: Chart, wanted: list[Names]) -> list[list
 
     if len(wanted) == 1 and source.is_text:  # a name may have a comma in it
         lines = [line.strip() for line in source.text.split("\n") if line.strip()]
-        if "," in source.text and all(line in chart.ids.numbers for line in lines):
+        if "," in source.text and (chart.people.look_up(as_text(lines)) != NO_ONE).all():
             return [lines]
     sheet = read_sheet(source, is_header, one_column=len(wanted) == 1)
     if sheet.header is None and len(wanted) == len(sheet.cells) == 1:  # ids along one line
@@ -61,7 +62,9 @@ def _read_people(source: Source, chart: Chart, wanted: list[Names]) -> list[list
         places = [_column(sheet, names) for names in wanted]
     else:
         places, first = list(range(sheet.width)), as_text(sheet.first_row)
-        strangers = (chart.ids.find(first) < 0).all() and not first.str.contains("[0-9]").any()
+        strangers = (chart.people.look_up(first) == NO_ONE).all() and not first.str.contains(
+            "[0-9]"
+        ).any()
         are_codes = chart.ids.series.str.contains("[0-9]").all()
         if len(sheet.cells) > 1 and strangers and (are_codes or len(wanted) == 2):
             sheet = sheet.with_first_row_as_header()  # such as mentor, mentee
@@ -80,15 +83,16 @@ def _read_people(source: Source, chart: Chart, wanted: list[Names]) -> list[list
                 f"{sheet.title(at)} may choose among the rows. Keep only the ids meant."
             )
     for place in places:
-        if (unknown := chart.ids.find(sheet.needed(place)) < 0).any():
+        if (unknown := chart.people.look_up(sheet.needed(place)) < 0).any():
             row = int(unknown.argmax())
             name = sheet.cells[place].iloc[row]
-            raise sheet.error(row, f"{name!r} is not in {chart.name}. Check the id.")
+            raise sheet.error(row, chart.people.why_not(name))
     return [sheet.cells[place].tolist() for place in places]
 
 
 def read_changes(source: Source | pd.DataFrame) -> list[Change]:
-    """Columns `action` (remove or move), `id` and `manager`; by those names, or in that order."""
+    """Columns `action` (remove, move or add), `id` and `manager`; by those names, or in that order.
+    A new post takes the other columns too."""
 
     def is_header(names: list[str]) -> bool:
         return all(_matches(keys_of(names), each) for each in (ACTION, PERSON))
@@ -97,25 +101,36 @@ def read_changes(source: Source | pd.DataFrame) -> list[Change]:
     if sheet.header is None and sheet.width in (2, 3):
         sheet = replace(sheet, header=["action", "id", "manager"][: sheet.width])
     if not is_header(sheet.header or []):
-        raise sheet.source.error("expected the columns action (remove or move), id and manager.")
+        raise sheet.source.error(
+            "expected the columns action (remove, move or add), id and manager."
+        )
     actions, people, managers = (
         sheet.needed(_column(sheet, names)).tolist()
         if _matches(sheet.keys, names)
         else [""] * len(sheet.cells)
         for names in (ACTION, PERSON, MANAGER)
     )
+    roles = [
+        _column(sheet, names) for names in (ACTION, PERSON, MANAGER) if _matches(sheet.keys, names)
+    ]
+    others = {
+        sheet.title(at): sheet.cells[at].tolist() for at in range(sheet.width) if at not in roles
+    }
     changes = []
-    for line, action, person, manager in zip(
-        sheet.cells.index, actions, people, managers, strict=True
-    ):
-        place, moves = f"{sheet.source.name}, {sheet.unit} {line}", action.lower() == "move"
-        if not moves and action.lower() != "remove":
-            raise InputError(f"{place}: the action is {action!r}. Write remove or move.")
-        if moves and not manager:
-            raise InputError(f"{place}: this move has no manager. Give one, or -1 for the top.")
-        changes.append(
-            Change(person, manager, place) if moves else Change(person, None, place, manager)
+    for row, (written, person, manager) in enumerate(zip(actions, people, managers, strict=True)):
+        place, action = (
+            f"{sheet.source.name}, {sheet.unit} {sheet.cells.index[row]}",
+            written.lower(),
         )
+        if action not in ("remove", "move", "add"):
+            raise InputError(f"{place}: the action is {written!r}. Write remove, move or add.")
+        if action == "remove":
+            changes.append(Change(person, None, place, manager))
+        elif not manager:
+            raise InputError(f"{place}: this {action} has no manager. Give one, or -1 for the top.")
+        else:
+            cells = {name: column[row] for name, column in others.items() if column[row]}
+            changes.append(Change(person, manager, place, cells=cells if action == "add" else None))
     return changes
 
 

@@ -124,7 +124,7 @@ def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> M
         ids, managers = ids or [1 - managers[0]], managers or [1 - ids[0]]
     for column in managers if len(managers) == 1 else ():
         sheet.needed(column)
-    usual = {at: [Match(sheet, (id,), at) for id in ids if id != at] for at in managers}
+    usual = {at: _readings(sheet, [id for id in ids if id != at], at) for at in managers}
     fitting = [match for at in usual for match in _fitting(sheet, at, usual[at], named)]
     if not fitting and manager_name is None:
         for at, key in enumerate(keys):
@@ -145,6 +145,15 @@ def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> M
     if len(matches) != 1 or is_guess:
         raise _unclear(sheet, [])
     return matches[0]
+
+
+def _readings(sheet: Sheet, ids: list[int], manager: int) -> list[Match]:
+    """Names need no trying where codes account for every manager."""
+    codes = columns.called(sheet.keys, columns.ID)
+    matches = {id: Match(sheet, (id,), manager) for id in ids if id in codes}
+    if any(match.known and not match.unknown for match in matches.values()):
+        return list(matches.values())
+    return [matches.get(id) or Match(sheet, (id,), manager) for id in ids]
 
 
 def _candidates(

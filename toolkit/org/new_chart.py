@@ -14,8 +14,7 @@ from toolkit.files.writers import write_table
 from toolkit.model import Array
 from toolkit.notes import note
 from toolkit.org.changes import Outcome
-from toolkit.org.chart import VACANT
-from toolkit.org.ids import is_top_marker
+from toolkit.org.ids import VACANT, is_top_marker
 from toolkit.org.manager_cells import ManagerColumn
 from toolkit.org.matching import TOP, Match
 from toolkit.org.roster import Roster
@@ -37,22 +36,24 @@ def write_chart(outcome: Outcome, file: FileName) -> None:
 
 def _edits(outcome: Outcome) -> Edits:
     """Removed people's rows go. A removed top keeps one row, with only a vacant id."""
-    roster, before, after = outcome.roster, outcome.before, outcome.after
+    roster, after, kept = outcome.roster, outcome.after, outcome.after.origins
     sheet, posts = roster.sheet, roster.posts
-    managers = np.full(before.size, TOP)
-    managers[outcome.kept] = np.append(outcome.kept, TOP)[after.parents]
-    vacated = outcome.kept[after.vacant & ~before.vacant[outcome.kept]]
-    gone = (outcome.removed & ~before.vacant)[posts] | ~np.isin(posts, outcome.kept)
+    managers = np.full(len(roster.parents), TOP)
+    managers[kept] = np.append(kept, TOP)[after.parents]
+    vacated = kept[after.vacant & ~roster.vacant[kept]]
+    gone = (outcome.removed & ~roster.vacant)[posts] | ~np.isin(posts, kept)
     gone[roster.first_rows[vacated]] = False
-    edits = Edits(
-        set(np.flatnonzero(gone).tolist()), {}, (*roster.id_columns, roster.manager_column)
+    fixed, added = (
+        (*roster.id_columns, roster.manager_column),
+        len(posts) - len(outcome.original.posts),
     )
+    edits = Edits(set(np.flatnonzero(gone).tolist()), {}, fixed, added)
     for row in roster.first_rows[vacated].tolist():
         edits.cells[row] = dict.fromkeys(range(sheet.width), NewCell())
         for match in (roster.own, roster.match):
             edits.cells[row][match.id_columns[0]] = NewCell.of_text(VACANT + _id_in(match, row))
-    moved = (managers != before.parents) | np.isin(managers, vacated)
-    if after.top_ids != before.top_ids:
+    moved = (managers != roster.parents) | np.isin(managers, vacated)
+    if after.top_ids != [roster.ids.names[top] for top in np.flatnonzero(roster.parents == TOP)]:
         moved |= managers == TOP
     writer = _ManagerCells(roster, edits, set(vacated.tolist()))
     writer.rewrite(np.flatnonzero(moved[posts] & ~gone).tolist(), managers[posts])

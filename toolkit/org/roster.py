@@ -2,26 +2,27 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from os import PathLike
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from toolkit.files.amounts import is_amount
 from toolkit.files.numbers import is_number
 from toolkit.files.sheet import Sheet, numbered
-from toolkit.files.sheets import read_sheet
-from toolkit.files.source import Source, is_stream
+from toolkit.files.sheets import read_sheet, with_index_as_columns
+from toolkit.files.source import read_once
 from toolkit.files.spelling import ROUNDED, intact_names
 from toolkit.model import Array
 from toolkit.model.forests import cycles
 from toolkit.model.graph import directed_graph
 from toolkit.notes import note
 from toolkit.org import columns
-from toolkit.org.ids import Ids, as_text, is_top_marker
-from toolkit.org.matching import TOP, UNKNOWN, Match, find_match
+from toolkit.org.ids import VACANT, Ids, as_text, is_top_marker
+from toolkit.org.matching import TOP, UNKNOWN, IdColumns, Match, find_match
+from toolkit.org.people import People
 from toolkit.wording import listed
 
 OWN_MARKER = re.compile(r"(?i)(the )?board.*|ceo|top|root|self|no ?(one|body)|999+|#n/a|\W+")
@@ -57,27 +58,22 @@ class Roster:
         sheet: str | None = None,
         separator: str | None = None,
         encoding: str | None = None,
+        label_column: str | Sequence[str] | None = None,
+        decimal: str | None = None,
     ) -> None:
-        if isinstance(source, str | PathLike):
-            source = Source.read(source, encoding)
-        elif is_stream(source):
-            source = Source.of_stream(source, encoding)
+        source, self.decimal = read_once(source, encoding), decimal
+        self._frame = with_index_as_columns(source) if isinstance(source, pd.DataFrame) else None
         is_header = columns.header_test(id_column, manager_column)
         table = read_sheet(source, is_header, sheet=sheet, separator=separator)
         table = _with_header_settled(table, id_column, manager_column)
         if table.cells.empty:
             raise table.source.error("the table has no people. Give a row for each.")
-        # `match` has the ids by which managers are written, and `own` those that the user wants.
-        self.match = own = _without_asides(find_match(table, id_column, manager_column))
-        self.sheet, self.manager_column = own.sheet, own.manager_column
-        wanted = own.id_columns if id_column is None else (table.column(id_column, "id_column"),)
-        if wanted != own.id_columns:
-            own = Match(self.sheet, wanted, self.manager_column)
-        self.own = own
-        self.id_columns, self.posts, self.ids = own.id_columns, own.posts, own.ids
-        self._require_intact()
-        self.managers = self._with_top(
-            own.managers.copy() if own is self.match else self.match.managers_as(own)
+        labels = [label_column] if isinstance(label_column, str | int) else label_column or ()
+        self._label_columns = [table.column(name, "label_column") for name in labels]
+        match = _without_asides(find_match(table, id_column, manager_column))
+        self._take(
+            match,
+            match.id_columns if id_column is None else (table.column(id_column, "id_column"),),
         )
         keys = [key for at, key in enumerate(table.keys) if at in self.id_columns]
         if (
@@ -86,6 +82,43 @@ class Roster:
             and not all(map(columns.ID_OR_NAME.fullmatch, keys))
         ):
             note(f"{table.source.name}: the ids were taken from {table.titles(self.id_columns)}.")
+
+    def _take(self, match: Match, id_columns: IdColumns) -> None:
+        """`match` has the ids by which managers are written, and `own` those that the user
+        wants."""
+        self.match, self.sheet, self.manager_column = match, match.sheet, match.manager_column
+        is_own = id_columns == match.id_columns
+        self.own = own = match if is_own else Match(self.sheet, id_columns, self.manager_column)
+        self.id_columns, self.posts, self.ids = id_columns, own.posts, own.ids
+        self.people = People(own, self._label_columns, self._frame)
+        self._require_intact()
+        self.managers = self._with_top(own.managers.copy() if is_own else match.managers_as(own))
+
+    def with_sheet(self, sheet: Sheet) -> "Roster":
+        """For this table with more rows, which have no manager yet."""
+        other = Roster.__new__(Roster)
+        other.decimal, other._frame, other._label_columns = (
+            self.decimal,
+            self._frame,
+            self._label_columns,
+        )
+        other._take(Match(sheet, self.match.id_columns, self.manager_column), self.id_columns)
+        other.managers[np.flatnonzero(self.managers == TOP)] = TOP  # whatever marked them as tops
+        other.managers[len(self.managers) :] = UNKNOWN
+        return other
+
+    @cached_property
+    def parents(self) -> Array:
+        """Each post's manager or TOP; UNKNOWN where its rows name several, or no one known."""
+        parents: Array = self.managers[self.first_rows]
+        rows = np.flatnonzero(self.posts >= 0)
+        parents[self.posts[rows[self.managers[rows] != parents[self.posts[rows]]]]] = UNKNOWN
+        return parents
+
+    @cached_property
+    def vacant(self) -> Array:
+        marks: Array = self.ids.series.str.startswith(VACANT).to_numpy() & (self.parents == TOP)
+        return marks
 
     @property
     def first_rows(self) -> Array:
@@ -119,8 +152,13 @@ class Roster:
     def defects(self) -> list[Defect]:
         return [*self._row_defects(), *self._repeats(), *self._cycles(), *self._several_tops()]
 
+    @property
+    def faults(self) -> list[Defect]:
+        """The defects with which a figure would leave people out."""
+        return [defect for defect in self.defects if defect.defect not in TOLERATED]
+
     def require_sound(self) -> None:
-        if found := [defect for defect in self.defects if defect.defect not in TOLERATED]:
+        if found := self.faults:
             more = f" There are {len(found)} defects in all." if len(found) > 1 else ""
             row = int(np.argmax(self.sheet.cells.index == found[0].lines[0]))
             if not self.match.known and found[0].defect == "unknown_manager" and found[1:]:
@@ -214,7 +252,7 @@ def _with_header_settled(sheet: Sheet, id_name: str | None, manager_name: str | 
 def _without_asides(match: Match) -> Match:
     """Without rows that hold no one, such as `Total`, `Exported on Monday` or a section's name.
 
-    Such a row has no id, no reports, and nothing else but numbers.
+    Such a row has no id, no reports, and nothing else but amounts.
     """
     sheet, cells = match.sheet, match.sheet.cells
     ids, managers = cells[match.id_columns[0]], cells[match.manager_column]
@@ -228,7 +266,7 @@ def _without_asides(match: Match) -> Match:
         first, *rest = filter(None, values)
         is_words = are_codes and not values[match.manager_column] and re.fullmatch(NO_CODE, first)
         has_id = values[match.id_columns[0]] not in ("", first)
-        is_alone = not has_id and all(map(is_number, rest))
+        is_alone = not has_id and all(map(is_amount, rest))
         if is_alone and (re.fullmatch(FOOTER, first) or (is_words and first == values[0])):
             asides[row] = first
     if not 0 < len(asides) < len(ids):

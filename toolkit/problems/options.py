@@ -62,7 +62,9 @@ Budget = Annotated[
 SheetName = Annotated[str | None, reading("A workbook's sheet.", "NAME")]
 Separator = Annotated[str | None, reading("What splits the cells: , ; | tab or space.", "MARK")]
 DecimalMark = Annotated[str | None, reading("The decimal mark: a point or a comma.", "MARK")]
-LabelColumn = Annotated[str | None, reading("Name nodes or people by this attribute.", "NAME")]
+LabelColumn = Annotated[
+    Sequence[str], reading("Name nodes or people by this; for a chart, may be repeated.", "NAME")
+]
 
 
 @cache

@@ -1,6 +1,6 @@
 """Tables about the shortest paths: the answer, the listing, the chokepoints, the trade-off."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from itertools import count, repeat
@@ -10,7 +10,7 @@ from toolkit.analysis.near import near_paths
 from toolkit.analysis.paths import Paths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.columns import LENGTH, PATH_COUNT, PATHS_THROUGH, SHARE
-from toolkit.files.table import Table
+from toolkit.files.table import Rows, Table
 from toolkit.model import Cost, Facts, Path, Problem
 from toolkit.model.abilities import PathFigures, StepFigures
 from toolkit.wording import counted, readable
@@ -47,16 +47,6 @@ class Answer:
         }
         within = {} if self.within is None else {"within": self.within}
         return self.identity | figures | {"moves": self.moves, "reason": self.reason} | within
-
-
-@dataclass(frozen=True)
-class _Rows:
-    """Rows that are made afresh for each reader, so that none is kept."""
-
-    make: Callable[[], Iterator[Sequence[Any]]]
-
-    def __iter__(self) -> Iterator[Sequence[Any]]:
-        return self.make()
 
 
 class Listing:
@@ -120,7 +110,7 @@ class Listing:
 
         return Table(
             ("number", LENGTH, "moves", *(figures.path_columns if figures else ())),
-            _Rows(rows),
+            Rows(rows),
             self.size,
         )
 
@@ -139,7 +129,7 @@ class Listing:
         # Where moves have costs, tied paths may differ in their number of moves.
         usual = len(self.paths[0].moves) if self.paths else 0
         columns = ("number", "step", "move", "state", *(figures.step_columns if figures else ()))
-        return Table(columns, _Rows(rows), self.size * usual)
+        return Table(columns, Rows(rows), self.size * usual)
 
 
 def summary_of(paths: Paths) -> str:

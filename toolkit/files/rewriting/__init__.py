@@ -1,4 +1,5 @@
-"""A table's own file again, with some rows dropped and some cells changed. All else stays."""
+"""A table's own file again, with some rows dropped or added and some cells changed. All else
+stays."""
 
 from toolkit.files.rewriting.edits import Edits, NewCell
 from toolkit.files.sheet import Sheet

@@ -24,8 +24,19 @@ class NewCell(NamedTuple):
 
 @dataclass
 class Edits:
-    """`fixed` are the columns whose values must not change when rows move, as `=ROW()` would."""
+    """`fixed` are the columns whose values must not change when rows move, as `=ROW()` would.
+    The last `added` rows of the sheet are not in its file yet."""
 
     dropped: set[int] = field(default_factory=set)
     cells: dict[int, dict[int, NewCell]] = field(default_factory=dict)
     fixed: tuple[int, ...] = ()
+    added: int = 0
+
+    def new_rows(self, sheet: Sheet) -> dict[int, dict[int, NewCell]]:
+        rows = range(len(sheet.cells) - self.added, len(sheet.cells))
+        return {
+            row: {at: NewCell.copy(sheet, row, at) for at in range(sheet.width)}
+            | self.cells.get(row, {})
+            for row in rows
+            if row not in self.dropped
+        }

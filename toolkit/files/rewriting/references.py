@@ -1,4 +1,4 @@
-"""What a workbook's references become when rows of one sheet are deleted, as in Excel."""
+"""What a workbook's references become when rows of one sheet are deleted or added, as in Excel."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -12,13 +12,19 @@ CORNER = r"(\$?[A-Z]{0,3}\$?)([0-9]+)"
 AREA = re.compile(f"{CORNER}(?::{CORNER})?")
 
 
-class Deletion:
-    def __init__(self, tab: str, rows: Iterable[int]) -> None:
-        self.tab, self.rows = tab, sorted(rows)
+class Shift:
+    """Rows are `added` below the row `after`. A range of rows that ends there grows with them."""
+
+    def __init__(
+        self, tab: str, deleted: Iterable[int] = (), after: int = 0, added: int = 0
+    ) -> None:
+        self.tab, self.deleted, self.after, self.added = tab, sorted(deleted), after, added
         self.broken = 0  # references that had nothing left to point to
 
     def row(self, number: int) -> int:
-        return number - bisect_left(self.rows, number)
+        return (
+            number - bisect_left(self.deleted, number) + (self.added if number > self.after else 0)
+        )
 
     def area(self, area: str) -> str | None:
         """Without row 3, `B2:C5` is `B2:C4`, `B4` is `B3`, and `B3` is None."""
@@ -26,7 +32,8 @@ class Deletion:
             return area
         first, last = self.row(int(found[2])), int(found[4] or found[2])
         if last < MAX_ROWS:
-            last -= bisect_right(self.rows, last)
+            grows = last > self.after or (last == self.after and int(found[2]) < last)
+            last += (self.added if grows else 0) - bisect_right(self.deleted, last)
         if last < first:
             return None
         return f"{found[1]}{first}:{found[3]}{last}" if found[4] else f"{found[1]}{first}"

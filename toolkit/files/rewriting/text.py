@@ -22,14 +22,14 @@ def rewritten_text(sheet: Sheet, edits: Edits) -> str:
     dialect, text = _Dialect(sheet.separator), sheet.source.as_written
     rows = {line: row for row, line in enumerate(sheet.cells.index.tolist())}
     parts: list[str] = []
-    position, line = 0, 1
+    position, line, last = 0, 1, len(rows) - edits.added - 1
     while position < len(text):
         row = rows.get(line)
         found = (LINE if row is None else dialect.record).match(text, position)
         assert found
         record, ending = found.groups()
         if row is None and line == len(sheet.above):
-            record = _recounted(sheet, record, len(edits.dropped))
+            record = _recounted(sheet, record, len(edits.dropped) - edits.added)
         elif row in edits.cells:
             if sheet.separator == "\t" and "\t" not in record and sheet.cells.iat[row, 1]:
                 record = with_tabs(record, sheet.width)
@@ -37,6 +37,16 @@ def rewritten_text(sheet: Sheet, edits: Edits) -> str:
             record = dialect.with_cells(record, new)
         if row not in edits.dropped:
             parts += dialect.guarded(record), ending
+        if row == last and edits.added:
+            line_end = next(iter(re.findall(r"\r\n?|\n", text[:20_000])), "\n")
+            parts.append("" if ending or row in edits.dropped else line_end)
+            for cells in edits.new_rows(sheet).values():
+                parts += (
+                    dialect.new_record(
+                        {sheet.origins[at]: cell.text for at, cell in cells.items()}
+                    ),
+                    line_end,
+                )
         position, line = found.end(), line + len(re.findall(r"\r\n?|\n", found[0]))
     return "".join(parts)
 
@@ -81,6 +91,11 @@ class _Dialect:
                 new = self._written(cells[column], quoted=record.startswith('"', start))
                 record = record[:start] + new + record[end:]
         return record
+
+    def new_record(self, cells: Mapping[int, str]) -> str:
+        return self.separator.join(
+            self._written(cells.get(at, ""), quoted=False) for at in range(max(cells) + 1)
+        )
 
     def guarded(self, record: str) -> str:
         """With an apostrophe before each cell that a spreadsheet could run."""

@@ -15,7 +15,7 @@ from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, to_excel
 from toolkit.files.cells import cell_text, workbook_text
 from toolkit.files.rewriting.edits import Edits, NewCell
 from toolkit.files.rewriting.package import WORKBOOK, Element, Package, child, remove
-from toolkit.files.rewriting.references import Deletion
+from toolkit.files.rewriting.references import Shift
 from toolkit.files.rewriting.staleness import drop_stale_values
 from toolkit.files.sheet import Sheet
 from toolkit.notes import note
@@ -31,13 +31,22 @@ def rewritten_workbook(sheet: Sheet, edits: Edits) -> bytes:
     assert sheet.tab is not None
     package = Package(sheet.source.data)
     part, lines = package.sheets()[sheet.tab], sheet.cells.index.tolist()
-    grid, deletion = _Grid(package, part), Deletion(sheet.tab, (lines[r] for r in edits.dropped))
+    grid, old = _Grid(package, part), len(lines) - edits.added
+    sheets = {title: package.xml(name) for title, name in package.sheets().items()}
+    for root in sheets.values():
+        _spell_out_shared(root)
+    if edits.added:
+        _move_references(package, part, room := Shift(sheet.tab, (), lines[old - 1], edits.added))
+        grid.shift(room)
+        lines[old:] = range(room.after + 1, room.after + 1 + room.added)
+    shift = Shift(sheet.tab, (lines[row] for row in edits.dropped))
 
     def place(row: int, column: int) -> Place:
         return lines[row], sheet.origins[column] + 1
 
-    changes = {place(row, at): new for row in edits.cells for at, new in edits.cells[row].items()}
-    grid.unmerge(set(changes), set(deletion.rows))
+    cells = edits.cells | edits.new_rows(sheet)
+    changes = {place(row, at): new for row in cells for at, new in cells[row].items()}
+    grid.unmerge(set(changes), set(shift.deleted))
     for row, column in ((row, at) for row in range(len(lines)) for at in edits.fixed):
         grid.fix(place(row, column))
     styles = {
@@ -49,17 +58,14 @@ def rewritten_workbook(sheet: Sheet, edits: Edits) -> bytes:
     for at, new in changes.items():
         grid.write(at, new, styles.get(at))
     grid.unlink(set(changes))
-    sheets = {title: package.xml(name) for title, name in package.sheets().items()}
-    for root in sheets.values():
-        _spell_out_shared(root)
-    drop_stale_values(sheets, sheet.tab, {row for row, _ in changes}.union(deletion.rows))
-    grid.delete(deletion)
-    _move_references(package, part, deletion)
+    drop_stale_values(sheets, sheet.tab, {row for row, _ in changes}.union(shift.deleted))
+    grid.shift(shift)
+    _move_references(package, part, shift)
     package.drop_unused_links(part)
     _forget_unused_strings(package)
     _ask_for_recalculation(package)
-    if deletion.broken:
-        broken = counted(deletion.broken, "reference")
+    if shift.broken:
+        broken = counted(shift.broken, "reference")
         note(f"In the new workbook, {broken} to a removed row became #REF!, as in Excel.")
     return package.saved()
 
@@ -76,7 +82,6 @@ class _Grid:
             self.rows[number := int(row.get("r", number + 1))] = row
             for column, cell in _cells(row):  # a cell may leave its place unsaid
                 cell.set("r", f"{get_column_letter(column)}{number}")
-        _spell_out_shared(self.root)
 
     def cell(self, place: Place) -> Element:
         """The cell there, which is made if there is none."""
@@ -131,14 +136,23 @@ class _Grid:
             if link.get("ref") in names:
                 remove(link)
 
-    def delete(self, deletion: Deletion) -> None:
-        for number in deletion.rows:
+    def shift(self, shift: Shift) -> None:
+        """A new row is empty, with the formats of the one above it."""
+        for number in shift.deleted:
             row = self.rows.pop(number)
             row.getparent().remove(row)
+        self.rows = {shift.row(number): row for number, row in self.rows.items()}
+        for number in range(shift.after + 1, shift.after + 1 + shift.added):
+            self.rows[number] = deepcopy(self.rows[number - 1])
+            self.rows[number - 1].addnext(self.rows[number])
+            self.rows[number].attrib.pop("hidden", None)
+            for cell in self.rows[number].iterfind("{*}c"):
+                cell[:] = []
+                cell.attrib.pop("t", None)
         for number, row in self.rows.items():
-            row.set("r", moved := str(deletion.row(number)))
+            row.set("r", str(number))
             for cell in row.iterfind("{*}c"):
-                cell.set("r", cell.get("r").rstrip("0123456789") + moved)
+                cell.set("r", cell.get("r").rstrip("0123456789") + str(number))
 
 
 def _cells(row: Element) -> Iterator[tuple[int, Element]]:
@@ -159,40 +173,40 @@ def _spell_out_shared(root: Element) -> None:
         formula.attrib.clear()
 
 
-def _move_references(package: Package, part: str, deletion: Deletion) -> None:
+def _move_references(package: Package, part: str, shift: Shift) -> None:
     """In formulas, names and charts, and in the sheet's tables, notes, links and formats."""
-    if not deletion.rows:
+    if not (shift.deleted or shift.added):
         return
     attached = [name for name in package.related(part).values() if name.endswith((".xml", ".vml"))]
     own = [part, *(name for name in attached if "pivot" not in name)]
     for name in own:
         for element in list(package.xml(name).iter()):
-            _move_areas(element, deletion)
+            _move_areas(element, shift)
     sheets = package.sheets().values()
     for name in package.names:
         if name in (*sheets, WORKBOOK) or name.startswith("xl/charts/chart"):
             for formula in package.xml(name).iter(*FORMULAS):
-                formula.text = formula.text and deletion.formula(formula.text, name == part)
+                formula.text = formula.text and shift.formula(formula.text, name == part)
         elif name.startswith("xl/pivotCache/pivotCacheDefinition"):
             for source in package.xml(name).iter("{*}worksheetSource"):
-                if source.get("sheet") == deletion.tab:
-                    _move_areas(source, deletion)
+                if source.get("sheet") == shift.tab:
+                    _move_areas(source, shift)
 
 
-def _move_areas(element: Element, deletion: Deletion) -> None:
+def _move_areas(element: Element, shift: Shift) -> None:
     tag = str(element.tag).rpartition("}")[2]
     if tag == "Row":  # of a note's box, from 0
-        if (moved := deletion.area(str(int(element.text) + 1))) is None:
+        if (moved := shift.area(str(int(element.text) + 1))) is None:
             remove(element.getparent().getparent())
         else:
             element.text = str(int(moved) - 1)
     elif tag == "sqref":
-        element.text = deletion.areas(element.text)
+        element.text = shift.areas(element.text)
         if not element.text:
             remove(element.getparent())
     for name in ("ref", "sqref") if tag != "selection" else ():
         if name in element.attrib:
-            element.set(name, areas := deletion.areas(element.get(name)))
+            element.set(name, areas := shift.areas(element.get(name)))
             is_one_cell = len(set(areas.split(":"))) == 1
             if not areas or (tag == "mergeCell" and is_one_cell):
                 remove(element)

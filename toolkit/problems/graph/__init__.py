@@ -5,6 +5,7 @@ The readers need pandas, which is slow to import, so only the options stand here
 
 from typing import Annotated, Any
 
+from toolkit.errors import InputError
 from toolkit.files.source import Source
 from toolkit.model import Problem
 from toolkit.model.costs import amount
@@ -55,7 +56,7 @@ def read(
     target_column: Annotated[str | None, reading("An edge's second end.", "NAME", True)] = None,
     layout: Annotated[str | None, reading("Rows are edges, lists or matrix.", "NAME", True)] = None,
     node_names: Annotated[str | None, reading("exact, or loose: 2 is 2.0.", "HOW")] = None,
-    label_column: LabelColumn = None,
+    label_column: LabelColumn = (),
     decimal: DecimalMark = None,
     sheet: SheetName = None,
     separator: Separator = None,
@@ -66,7 +67,10 @@ def read(
     from toolkit.problems.graph.tolled import Tolled
 
     table = TableOptions(source_column, target_column, layout, node_names, sheet, separator)
-    edges = read_edges(source, table, weight, label_column)
+    labels = [label_column] if isinstance(label_column, str) else label_column
+    if labels[1:]:
+        raise InputError("a graph's nodes have one name. Give `label_column=` once.")
+    edges = read_edges(source, table, weight, labels[0] if labels else None)
     fare, name = read_fare(edges, spend, spend_changes, decimal), edges.sheet.source.name
     if fare is None and budget is not None and not isinstance(budget, IfItApplies):
         raise edges.sheet.source.error(

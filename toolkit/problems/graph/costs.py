@@ -3,9 +3,7 @@
 import re
 from fractions import Fraction
 
-import numpy as np
-
-from toolkit.files.numbers import read_numbers
+from toolkit.files.numbers import plain_integers, read_numbers
 from toolkit.files.sheet import Sheet
 from toolkit.model import Array, Unit
 from toolkit.model.costs import EXACT_SUM, as_integers
@@ -23,7 +21,6 @@ NUMBERING = re.compile("(edge|link|arc|row|g|f|osm|su|object)?id|(networkx)?key|
 # Such as 5, $1.50, 2 km, 0:50, 1h 5m, PT50M or 0 days 00:50:00.
 QUANTITY = r"(PT?|[-+−]?[$€£]?\s*[.,]?)([0-9][0-9.,:'’ ]*([eE][-+]?[0-9]+|[a-zHMS%€]{1,7} ?)?)+"
 NO_NEGATIVES = "Make it 0 or more, or give `weight='none'`."
-PLAIN = r"[0-9]{1,14}(\.[0-9]{1,14})?"
 
 
 def holds_numbers(sheet: Sheet, column: int) -> bool:
@@ -87,15 +84,8 @@ def reverse_costs(edges: Edges, cost: int | None) -> dict[int, int]:
 def read_costs(
     sheet: Sheet, column: int, mark: str | None, remedy: str = NO_NEGATIVES
 ) -> tuple[Array, Unit]:
-    cells = sheet.needed(column)
-    # The usual column, in one step: with up to 14 digits, doubles scale without error.
-    points_are_decimal = mark == "." or (mark is None and sheet.separator != ";")
-    if points_are_decimal and cells.str.fullmatch(PLAIN).all():
-        points = cells.str.find(".").to_numpy()
-        decimals = int(np.where(points < 0, 0, cells.str.len() - points - 1).max(initial=0))
-        scaled = cells.astype("float64[pyarrow]").to_numpy(float) * 10**decimals
-        if scaled.max(initial=0) < 1e14 and scaled.sum() < EXACT_SUM:
-            return scaled.round().astype(np.int64), Unit(10**decimals)
+    if (plain := plain_integers(sheet, column, mark)) and plain[0].sum(dtype=float) < EXACT_SUM:
+        return plain[0], Unit(10 ** plain[1])
     numbers = read_numbers(sheet, column, f"the cost in {sheet.title(column)}", mark)
     distinct = dict.fromkeys(numbers)
     if negative := next((number for number in distinct if number < 0), None):

@@ -7,7 +7,15 @@ from typing import Annotated, Any
 
 from toolkit.files.source import Source
 from toolkit.model import Problem
-from toolkit.problems.options import Goals, LabelColumn, Separator, SheetName, Start, reading
+from toolkit.problems.options import (
+    DecimalMark,
+    Goals,
+    LabelColumn,
+    Separator,
+    SheetName,
+    Start,
+    reading,
+)
 
 READS_TABLES = True
 
@@ -29,7 +37,8 @@ def read(
     goals: Goals = (),
     id_column: Annotated[str | None, reading("A chart's column of ids.", "NAME", True)] = None,
     manager_column: Annotated[str | None, reading("Its column of managers.", "NAME", True)] = None,
-    label_column: LabelColumn = None,
+    label_column: LabelColumn = (),
+    decimal: DecimalMark = None,
     sheet: SheetName = None,
     separator: Separator = None,
 ) -> Problem[str]:
@@ -37,6 +46,12 @@ def read(
     from toolkit.problems.org.rules import Organisation
 
     roster = Roster(
-        source, id_column=id_column, manager_column=manager_column, sheet=sheet, separator=separator
+        source,
+        id_column=id_column,
+        manager_column=manager_column,
+        sheet=sheet,
+        separator=separator,
+        label_column=label_column,
+        decimal=decimal,
     )
-    return Organisation(roster, label_column, start, goals)
+    return Organisation(roster, start, goals)

@@ -1,34 +1,46 @@
 """A chart as a problem."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from toolkit.model import Path
+from toolkit.model.abilities import StepFigures
 from toolkit.model.looks import Member
 from toolkit.org.chart import Chart
 from toolkit.org.roster import Roster
 from toolkit.problems.graph.network import Links, Network
 
 
-class Organisation(Network):
+class Organisation(Network, StepFigures):
     kind = "org"
 
-    def __init__(
-        self, roster: Roster, label_column: str | None, start: object, goals: Sequence[object]
-    ) -> None:
-        self.chart = chart = Chart.of(roster)
-        self.labels = list(chart.ids.names)
-        if label_column is not None:
-            cells = roster.sheet.needed(roster.sheet.column(label_column, "label_column"))
-            for post, label in zip(roster.posts[::-1].tolist(), cells.tolist()[::-1], strict=True):
-                if post >= 0 and label:
-                    self.labels[post] = label
-        reports = np.flatnonzero(chart.parents >= 0)
-        links = Links(chart.ids.names, reports, chart.parents[reports])
+    def __init__(self, roster: Roster, start: object, goals: Sequence[object]) -> None:
+        self.roster, self.chart, people = roster, Chart.of(roster), roster.people
+        self.labels, self._label_columns = people.ids.names, tuple[str, ...]()
+        if people.label_columns:
+            labels = people.labels(people.label_columns)
+            self.labels, self._label_columns = (
+                labels.mask(labels == "", people.ids.series).tolist(),
+                ("label",),
+            )
+        self.place_columns = ("state", *self._label_columns)
+        reports = np.flatnonzero(self.chart.parents >= 0)
+        links = Links(people.ids.names, reports, self.chart.parents[reports])
         super().__init__(
-            links, None if start is None else chart.find(start), [*map(chart.find, goals)]
+            links, None if start is None else people.find(start), [*map(people.find, goals)]
         )
-        self.read_as = chart.assumptions()
+        self.read_as = self.chart.assumptions()
+
+    def place_cells(self, state: str) -> tuple[str, ...]:
+        return (state, *(self.labels[self.numbers[state]] for _ in self._label_columns))
+
+    @property
+    def step_columns(self) -> tuple[str, ...]:
+        return self._label_columns
+
+    def step_cells(self, path: Path) -> Iterator[tuple[str, ...]]:
+        return (self.place_cells(person)[1:] for person in path.moves)
 
     def look(self, state: str) -> Member:
-        return Member(self.chart.find(state), self.chart.parents, self.labels)
+        return Member(self.numbers[state], self.chart.parents, self.labels)

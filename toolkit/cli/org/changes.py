@@ -1,0 +1,169 @@
+"""`org what-if` and `org diff`."""
+
+from collections import Counter
+from typing import Annotated, Any
+
+from typer import Argument
+
+from toolkit.cli import screen
+from toolkit.cli.commands import ANSWERED, StrictCommand, command
+from toolkit.cli.options import Output, option
+from toolkit.cli.org.shared import (
+    ChartReading,
+    File,
+    Removals,
+    Sums,
+    before_and_after,
+    note_tops,
+    org,
+)
+from toolkit.errors import InputError
+from toolkit.files.output import require_distinct
+from toolkit.files.source import Source
+from toolkit.files.table import Table
+from toolkit.org.changes import Change, apply_changes
+from toolkit.org.chart import Chart
+from toolkit.org.differences import CHANGES, differences, read_both
+from toolkit.org.figures import figures
+from toolkit.org.lists import read_changes
+from toolkit.org.new_chart import write_chart as write_new_chart
+from toolkit.org.outcomes import Before
+from toolkit.org.roster import Roster
+from toolkit.org.sums import read_sums
+from toolkit.wording import counted
+
+
+class MoveTakesTwo(StrictCommand):
+    """typer has no way to declare an option that both repeats and takes two values."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        spread: list[str] = []
+        for at, word in enumerate(args):
+            if at > 1 and args[at - 2] == "--move" and not word.startswith("--"):
+                spread.append("--move")
+            spread.append(word)
+        return super().parse_args(ctx, spread)
+
+
+@command(org, cls=MoveTakesTwo)
+def what_if(
+    file: File,
+    reading: ChartReading,
+    out: Output,
+    remove: Removals = None,
+    move: Annotated[
+        list[str] | None,
+        option(
+            help="Give this person, with their team, a new manager; may be repeated.",
+            metavar="PERSON MANAGER",
+        ),
+    ] = None,
+    changes: Annotated[
+        list[str] | None,
+        option(help="A table of action, id and manager; may be repeated.", metavar="FILE"),
+    ] = None,
+    scenario: Annotated[
+        list[str] | None,
+        option(help="Such a table, tried on its own; repeat it to compare.", metavar="FILE"),
+    ] = None,
+    sum_of: Sums = None,
+    write_chart: Annotated[
+        str | None, option(help="Write the new chart, with all its columns.", metavar="FILE")
+    ] = None,
+) -> int:
+    """The chart before and after changes: each --move, then each --remove, then the tables."""
+    moves = move or []
+    if len(moves) % 2:
+        raise InputError("--move takes a person and their new manager. Give both.")
+    planned = [*map(Change, moves[::2], moves[1::2]), *map(Change, remove or [])]
+
+    def read(name: str) -> list[Change]:
+        return read_changes(Source.read(name, reading.encoding))
+
+    planned += [change for name in changes or () for change in read(name)]
+    if not (planned or changes or scenario):
+        raise InputError(
+            "there is no change to try. Give --remove, --move, --changes or --scenario."
+        )
+    before = Before(Roster(file, **reading.given), sum_of)
+    if scenario:
+        if write_chart is not None:
+            raise InputError(
+                "--write-chart writes one chart. Give the chosen scenario as --changes."
+            )
+        return _compare(before, {name: planned + read(name) for name in scenario}, out)
+    outcome = apply_changes(before.roster, planned)
+    sums = before.sums_after(outcome)
+    old, new = before.figures(), figures(outcome.after, sums)
+    table = Table.of_frame(before.affected(outcome, sums))
+    if write_chart is not None:
+        require_distinct([write_chart, *out.files])
+        write_new_chart(outcome, write_chart)
+        screen.note(f"Wrote the new chart to {write_chart}")
+
+    def show() -> None:
+        screen.heading(before.chart.name, {})
+        before_and_after(old, new)
+        screen.say(f"{counted(table.size, 'person', 'people')} affected", bold=True)
+        screen.table(_side_by_side(table))
+
+    if out.csv == "-":
+        note_tops(outcome.after)
+    out.emit(lambda: {"before": old, "after": new, "affected": table}, lambda: table, show)
+    return ANSWERED
+
+
+def _compare(before: Before, plans: dict[str, list[Change]], out: Output) -> int:
+    table = before.scenarios(plans)
+
+    def show() -> None:
+        names, *rows = zip(table.columns, *table.rows, strict=True)
+        lines = [(name.replace("_", " "), *map(screen.shown, values)) for name, *values in rows]
+        screen.heading(before.chart.name, {})
+        screen.table(Table(("", *names[1:]), lines, len(lines)))
+
+    out.emit_table(table, show)
+    return ANSWERED
+
+
+def _side_by_side(affected: Table) -> Table:
+    """Each pair of before and after columns as one."""
+
+    def change(old: object, new: object) -> str:
+        return " -> ".join(dict.fromkeys(map(screen.shown, (old, new))))
+
+    first = affected.columns.index("manager_before")
+    names = [name.removesuffix("_before") for name in affected.columns[first::2]]
+    rows = (
+        (*row[:first], *map(change, row[first::2], row[first + 1 :: 2])) for row in affected.rows
+    )
+    return Table((*affected.columns[:first], *names), rows, affected.size)
+
+
+@command(org)
+def diff(
+    old: Annotated[str, Argument(metavar="OLD", help="The earlier chart.")],
+    new: Annotated[str, Argument(metavar="NEW", help="The later chart, in any format.")],
+    reading: ChartReading,
+    out: Output,
+    sum_of: Sums = None,
+) -> int:
+    """Who joined, left and moved, and which cells changed, with the figures before and after."""
+    rosters = read_both(old, new, reading.given)
+    charts = Chart.of(rosters[0]), Chart.of(rosters[1])
+    before, after = (
+        figures(chart, read_sums(roster, sum_of))
+        for chart, roster in zip(charts, rosters, strict=True)
+    )
+    changes = differences(*rosters, *charts)
+    table, counts = Table.of_frame(changes), Counter(changes["change"])
+
+    def show() -> None:
+        screen.heading(f"{charts[0].name} to {charts[1].name}", {})
+        before_and_after(before, after)
+        people = ", ".join(f"{counts[change]:,} {change}" for change in CHANGES[:-1])
+        screen.say(f"{people}; {counted(counts['changed'], 'other cell')} changed", bold=True)
+        screen.table(table)
+
+    out.emit(lambda: {"before": before, "after": after, "changes": table}, lambda: table, show)
+    return ANSWERED

@@ -1,0 +1,57 @@
+"""`org separation`."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from toolkit.cli import screen
+from toolkit.cli.commands import ANSWERED, NO, command
+from toolkit.cli.options import Output, option
+from toolkit.cli.org.shared import ChartReading, File, Removals, note_tops, org
+from toolkit.errors import InputError
+from toolkit.files.source import Source
+from toolkit.files.table import Table
+from toolkit.org import lists
+from toolkit.org.company import Company
+from toolkit.wording import counted
+
+
+@command(org)
+def separation(
+    file: File,
+    reading: ChartReading,
+    out: Output,
+    people: Annotated[list[str] | None, Argument(metavar="A B", help="Two people.")] = None,
+    pairs: Annotated[
+        str | None, option(help="A table with two people on each row.", metavar="FILE")
+    ] = None,
+    remove: Removals = None,
+    remove_list: Annotated[
+        str | None, option(help="A list of people to remove.", metavar="FILE")
+    ] = None,
+) -> int:
+    """How many people stand between two, their distance, and their common manager."""
+    if len(people or ()) != (2 if pairs is None else 0):
+        raise InputError("give either two people, or --pairs FILE.")
+    company = Company(file, **reading.given)
+    chart, removals = company.chart, remove or []
+    if remove_list is not None:
+        removals += lists.read_removals(Source.read(remove_list, reading.encoding), chart)
+    company.remove_employees(removals)
+    asked = (
+        [(people[0], people[1])]
+        if people
+        else lists.read_pairs(Source.read(pairs or "", reading.encoding), chart)
+    )
+    answers = company.separations(asked)
+    table, apart = Table.of_frame(answers), int(answers["distance"].isna().sum())
+    note_tops(chart)
+
+    def show() -> None:
+        screen.table(table)
+        if apart:
+            screen.say(f"{counted(apart, 'pair')} not connected: they are in separate trees.")
+
+    tops = chart.assumptions()
+    out.emit(lambda: next(table.records()) | tops if people else table, lambda: table, show)
+    return NO if apart else ANSWERED

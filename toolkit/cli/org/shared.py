@@ -1,0 +1,64 @@
+"""What the commands for org charts share: their options, and figures on the screen."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from toolkit.cli import screen
+from toolkit.cli.commands import group
+from toolkit.cli.options import option
+from toolkit.cli.reading import Reading
+from toolkit.files.table import Table
+from toolkit.model import Facts
+from toolkit.org.chart import Chart
+from toolkit.problems.kinds import all_options
+from toolkit.problems.options import Declared
+from toolkit.wording import listed
+
+org = group("org", "An org chart's figures and sums, defects, differences and what-ifs.")
+
+File = Annotated[str, Argument(metavar="FILE", help="The chart: CSV, xlsx, JSON or Parquet.")]
+Removals = Annotated[
+    list[str] | None, option(help="Remove this person; may be repeated.", metavar="PERSON")
+]
+Sums = Annotated[
+    list[str] | None, option("--sum", help="Add up this column; may be repeated.", metavar="COLUMN")
+]
+
+
+class ChartReading(Reading):
+    @classmethod
+    def declared(cls) -> dict[str, Declared]:
+        wanted = {*all_options(["org"]), "encoding"} - {"start", "goals"}
+        return {name: each for name, each in super().declared().items() if name in wanted}
+
+
+def brief(figures: Facts) -> Facts:
+    """The figures that fit a line each."""
+    apart = ("by_layer", "by_span", "sums", "blanks", "currencies")
+    lines = {name: value for name, value in figures.items() if name not in apart}
+    lines["tops"] = figures["tops"] and [
+        f"{' '.join(filter(None, (top['id'], top.get('label'))))} ({top['total_reports']:,} under "
+        "them)"
+        for top in figures["tops"]
+    ]
+    for name, total in figures.get("sums", {}).items():
+        currency, blanks = figures.get("currencies", {}).get(name), figures["blanks"][name]
+        text = " ".join(filter(None, (screen.shown(total), currency)))
+        lines[f"sum of {name}"] = f"{text} ({blanks:,} blank)" if blanks else text
+    return lines
+
+
+def before_and_after(before: Facts, after: Facts) -> None:
+    old, new = brief(before), brief(after)
+    rows = [
+        (name.replace("_", " "), screen.shown(old.get(name)), screen.shown(new.get(name)))
+        for name in old | new
+    ]
+    screen.table(Table(("", "before", "after"), rows, len(rows)))
+    screen.say()
+
+
+def note_tops(chart: Chart) -> None:
+    if len(chart.tops) > 1:
+        screen.note(f"The chart has {len(chart.tops):,} tops: {listed(chart.top_ids, most=50)}")

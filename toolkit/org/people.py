@@ -1,0 +1,170 @@
+"""Who is meant by an id or a label, and how each post is shown."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from toolkit.errors import InputError, suggest
+from toolkit.files.spelling import loosely
+from toolkit.model import Array
+from toolkit.org import columns
+from toolkit.org.ids import as_list, as_text
+from toolkit.org.matching import Match
+from toolkit.wording import listed
+
+NO_ONE, SEVERAL = -1, -2  # in place of a post's number
+SHARED = " / "  # between the values of those who share a post
+
+
+class People:
+    """`label_columns` are those that the user asked for. With none, names still find people."""
+
+    def __init__(
+        self, match: Match, label_columns: Sequence[int], frame: pd.DataFrame | None
+    ) -> None:
+        self.match, self.label_columns, self._frame = match, label_columns, frame
+        self.ids, self.sheet, self.name = match.ids, match.sheet, match.sheet.source.name
+
+    def find(self, person: Any) -> int:
+        found = self.ids.numbers.get(str(person))
+        return int(self.find_all([person])[0]) if found is None else found
+
+    def find_all(self, people: Iterable[Any]) -> Array:
+        names = as_text(as_list(people, "ids"))
+        if ((found := self.look_up(names)) < 0).any():
+            raise InputError(f"{self.name}: {self.why_not(names.iloc[int((found < 0).argmax())])}")
+        return found
+
+    def look_up(self, names: pd.Series[str]) -> Array:
+        """An id outranks a label."""
+        found = self.ids.find(names)
+        if len(missing := np.flatnonzero(found < 0)) and len(known := self._by_label):
+            posts = known.mask(known.index.duplicated(keep=False), SEVERAL)
+            posts = posts[~posts.index.duplicated()]
+            found[missing] = posts.reindex(loosely(names.iloc[missing]), fill_value=NO_ONE)
+        return found
+
+    def why_not(self, name: str) -> str:
+        known = self._by_label
+        if len(posts := known[known.index == loosely(as_text([name]))[0]]):
+            ids = listed([self.ids.names[post] for post in sorted(posts)], most=30)
+            return f"{len(posts):,} people are called {name!r}. Give one of their ids: {ids}."
+        labels = self.labels(self.name_columns).tolist() if self.name_columns else []
+        hint = (
+            suggest(name, [*self.ids.names, *labels])
+            or f" Its ids are such as {self.ids.names[0]!r}."
+        )
+        return f"{name!r} is not in the chart.{hint}"
+
+    @cached_property
+    def name_columns(self) -> Sequence[int]:
+        """The labels that were asked for, or else the columns that hold names."""
+        return self.label_columns or self._usual_names
+
+    def labels(self, of_columns: Sequence[int]) -> pd.Series[str]:
+        """For each post. A first and a last name make one name, and other columns a list."""
+        return self.by_post(self._joined(of_columns))
+
+    def label_lines(self, of_columns: Sequence[int]) -> list[pd.Series[str]]:
+        return [self.by_post(line) for line in self._lines(of_columns)]
+
+    def by_post(self, cells: pd.Series[str]) -> pd.Series[str]:
+        """A job share has each value of its rows, once."""
+        posts = self.match.posts
+        texts = cells.iloc[self.match.first_rows].reset_index(drop=True)
+        if len(texts) < len(cells):
+            is_shared = (np.bincount(posts + 1)[posts + 1] > 1) & (posts >= 0)
+            values: dict[int, dict[str, None]] = {}
+            for post, text in zip(posts[is_shared].tolist(), cells[is_shared], strict=True):
+                values.setdefault(post, {})[text] = None
+            texts.array[np.array(list(values), int)] = [
+                SHARED.join(filter(None, each)) for each in values.values()
+            ]
+        return texts
+
+    def typed(self, ids: pd.Series[Any]) -> pd.Series[Any]:
+        """Ids as a DataFrame gave them, so that a result joins back to it. From a file, as text."""
+        if (given := self._given) is None:
+            return ids
+        posts = self.ids.find(as_text(ids.fillna("").tolist()))
+        if (is_new := ids.notna().to_numpy() & ~((posts >= 0) & (posts < len(given)))).any():
+            values = pd.Series(
+                given.astype(object).array.take(np.where(is_new, -1, posts), allow_fill=True),
+                ids.index,
+                dtype=object,
+            )
+            return values.mask(is_new, ids[is_new].map(self._like_the_others)).convert_dtypes()
+        if ids.isna().any() and given.dtype.kind in "iu":
+            given = given.convert_dtypes()
+        return pd.Series(given.array.take(posts, allow_fill=True), ids.index, dtype=given.dtype)
+
+    def typed_id(self, post: int) -> Any:
+        return (
+            self.ids.names[post]
+            if self._given is None
+            else self._given.iloc[post : post + 1].tolist()[0]
+        )
+
+    def _like_the_others(self, id: str) -> Any:
+        with suppress(ValueError):
+            if self._given is not None and self._given.dtype.kind in "iuf":
+                return int(id)
+        return id
+
+    @cached_property
+    def _given(self) -> pd.Series[Any] | None:
+        """Each post's id in the DataFrame, where that is a cell of it."""
+        (column, *others), rows = self.match.id_columns, self.match.first_rows
+        if self._frame is None or others or self.sheet.values is None:
+            return None
+        rows = rows[np.array([not isinstance(line, str) for line in self.sheet.cells.index[rows]])]
+        if self.sheet.cells[column].iloc[rows].tolist() != self.ids.names[: len(rows)]:
+            return None  # namesakes have their codes added
+        own = self._frame.iloc[:, self.sheet.origins[column]]
+        return own.iloc[[line - 1 for line in self.sheet.cells.index[rows]]].reset_index(drop=True)
+
+    @cached_property
+    def _usual_names(self) -> Sequence[int]:
+        keys = self.sheet.keys
+        whole = [at for at in columns.called(keys, columns.NAME) if "email" not in keys[at]]
+        whole = [at for at in whole if (at,) != self.match.id_columns]
+        return next(iter([*columns.full_name(keys), whole[:1]]))
+
+    @cached_property
+    def _by_label(self) -> pd.Series[Any]:
+        """The posts that each way of writing a label means."""
+        spellings = []
+        for chosen in filter(None, (self.label_columns, self._usual_names)):
+            cells = [self.sheet.cells[at] for at in chosen]
+            spellings += [self._joined(chosen), *self._lines(chosen), *cells]
+            spellings += [_with(" ", cells), _with(", ", cells[::-1])]
+        if not spellings:
+            return pd.Series([], dtype=int)
+        posts = np.tile(self.match.posts, len(spellings))
+        pairs = pd.DataFrame({"label": pd.concat(spellings, ignore_index=True), "post": posts})
+        pairs = pairs[(pairs["label"] != "") & (posts >= 0)].drop_duplicates()
+        pairs["label"] = loosely(pairs["label"]).array
+        return pairs.drop_duplicates().set_index("label")["post"]
+
+    def _lines(self, of_columns: Sequence[int]) -> list[pd.Series[str]]:
+        cells = {at: self.sheet.needed(at) for at in of_columns}
+        for first, last in columns.full_name(self.sheet.keys):
+            if first in cells and last in cells:
+                cells[first] = _with(" ", [cells[first], cells.pop(last)])
+        return list(cells.values())
+
+    def _joined(self, of_columns: Sequence[int]) -> pd.Series[str]:
+        return _with(", ", self._lines(of_columns))
+
+
+def _with(gap: str, parts: list[pd.Series[str]]) -> pd.Series[str]:
+    joined = parts[0]
+    for part in parts[1:]:
+        joined = (joined + gap + part).where((joined != "") & (part != ""), joined + part)
+    return joined

@@ -1,0 +1,133 @@
+"""The Python functions for org charts. Each takes a file or a DataFrame, and the options of the
+command line. From a DataFrame, ids keep their type."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from pandas.api.types import is_scalar
+
+from toolkit.errors import InputError
+from toolkit.files.source import Source
+from toolkit.org import figures
+from toolkit.org.changes import Change, apply_changes
+from toolkit.org.chart import Chart
+from toolkit.org.differences import differences, read_both
+from toolkit.org.ids import as_list
+from toolkit.org.lists import read_changes
+from toolkit.org.mending import defects_table
+from toolkit.org.outcomes import Before, SumNames
+from toolkit.org.roster import Roster
+from toolkit.org.sums import Sum, read_sums
+
+
+def stats_table(
+    roster: Roster,
+    chart: Chart,
+    sums: list[Sum],
+    by: str | None,
+    below: int | None,
+    above: int | None,
+) -> pd.DataFrame:
+    has_spans = below is not None or above is not None
+    if by is not None and has_spans:
+        raise InputError("`by=` lists groups, and the options for spans list people. Give one.")
+    if by is not None:
+        return figures.by_group(roster, chart, sums, by)
+    table = figures.with_own_columns(roster, chart, sums)
+    return figures.with_spans(table, below, above) if has_spans else table
+
+
+def org_stats(
+    source: Any,
+    *,
+    sum: SumNames = None,
+    by: str | None = None,
+    span_below: int | None = None,
+    span_above: int | None = None,
+    **options: Any,
+) -> pd.DataFrame:
+    """A row for each post: `id`, `manager`, `layer`, `direct_reports`, `total_reports`, each `sum`
+    below it, and the chart's own columns. With `by`, a row for each value of that column."""
+    roster = Roster(source, **options)
+    table = stats_table(
+        roster, Chart.of(roster), read_sums(roster, sum), by, span_below, span_above
+    )
+    return _typed(table.reset_index(drop=True), roster, () if by else ("id", "manager"))
+
+
+def org_check(source: Any, **options: Any) -> pd.DataFrame:
+    """A row for each defect of a chart, with a `fix`, and for each repeated id."""
+    roster = Roster(source, **options)
+    table, people = defects_table(roster).frame(), roster.people
+    table["ids"] = table["ids"].map(lambda ids: [people.typed_id(people.find(id)) for id in ids])
+    return table
+
+
+def org_diff(old: Any, new: Any, **options: Any) -> pd.DataFrame:
+    """A row for each person who joined, left or moved, and for each other cell that changed."""
+    before, after = read_both(old, new, options)
+    table = differences(before, after, Chart.of(before), Chart.of(after))
+    has_left = table["change"] == "left"
+    ids = before.people.typed(table["id"][has_left]), after.people.typed(table["id"][~has_left])
+    table["id"] = pd.concat([each for each in ids if len(each)] or ids[1:]).sort_index()
+    return table
+
+
+def org_what_if(source: Any, changes: Any, *, sum: SumNames = None, **options: Any) -> pd.DataFrame:
+    """Who is affected by changes.
+
+    `changes` is a table of `action`, `id` and `manager`, as a file or a DataFrame. Or it is a list
+    with a person for each removal, and `(person, manager)` for each move.
+    """
+    planned = _planned(changes, options.get("encoding"))
+    before = Before(Roster(source, **options), sum)
+    outcome = apply_changes(before.roster, planned)
+    table = before.affected(outcome, before.sums_after(outcome))
+    return _typed(table, outcome.roster, ("id", "manager_before", "manager_after"))
+
+
+def org_scenarios(
+    source: Any, scenarios: Any, *, sum: SumNames = None, **options: Any
+) -> pd.DataFrame:
+    """The figures and sums of the `current` chart, and after each scenario on its own.
+
+    `scenarios` is a list of changes as `org_what_if` takes them, or a dict of them by name.
+    """
+    if not isinstance(scenarios, Mapping):
+        listed = enumerate(as_list(scenarios, "scenarios"), 1)
+        scenarios = {
+            str(each) if isinstance(each, str | PathLike) else f"scenario {n}": each
+            for n, each in listed
+        }
+    plans = {str(name): _planned(each, options.get("encoding")) for name, each in scenarios.items()}
+    return Before(Roster(source, **options), sum).scenarios(plans).frame()
+
+
+def _typed(table: pd.DataFrame, roster: Roster, id_columns: Iterable[str]) -> pd.DataFrame:
+    for name in id_columns:
+        table[name] = roster.people.typed(table[name])
+    return table.set_axis([*map(str, table.columns)], axis=1)
+
+
+def _planned(changes: Any, encoding: str | None) -> list[Change]:
+    if isinstance(changes, pd.DataFrame):
+        return read_changes(changes)
+    if isinstance(changes, PathLike) or (isinstance(changes, str) and Path(changes).is_file()):
+        return read_changes(Source.read(changes, encoding))
+    forms = "Give a table of changes, or a list such as [7, (8, 9)] to remove 7 and move 8 under 9."
+    try:
+        items = as_list(changes, "changes")
+    except InputError:
+        raise InputError(f"{changes!r} is no file, DataFrame or list. {forms}") from None
+    if isinstance(changes, tuple) and len(items) == 2 and all(map(is_scalar, items)):
+        raise InputError(f"{changes!r} could be one move or two removals. {forms}")
+    planned = []
+    for item in items:
+        people = item if isinstance(item, tuple | list) else [item]
+        if len(people) not in (1, 2) or not all(is_scalar(p) and pd.notna(p) for p in people):
+            raise InputError(f"{item!r} is no change. {forms}")
+        planned.append(Change(*people))
+    return planned

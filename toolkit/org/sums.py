@@ -1,0 +1,114 @@
+"""Columns to add up, such as salary: by post, by team and in all."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from toolkit.files.amounts import read_amounts
+from toolkit.files.columns import Amount
+from toolkit.files.currencies import CODES, SIGNS, currency_of
+from toolkit.model import Array, Facts
+from toolkit.notes import note
+from toolkit.org.chart import Chart
+from toolkit.org.roster import Roster
+from toolkit.wording import counted
+
+NAMES_CURRENCY = re.compile("(pay|salary|local)?(currency|ccy|curr)(code)?")
+MONEY = re.compile("salary|pay|wage|cost|bonus|comp|amount|budget|rate|allowance")
+IN_ONE_CURRENCY = re.compile(rf"(?i)[{SIGNS}]|(?<![a-z])({'|'.join(CODES.split())})(?![a-z])")
+
+
+class Sum:
+    """All the rows of a job share count."""
+
+    def __init__(self, roster: Roster, column: int) -> None:
+        self.roster, self.column, self.name = roster, column, Amount(roster.sheet.title(column))
+        self.amounts = read_amounts(roster.sheet, column, roster.decimal)
+        self._require_one_currency()
+        if blanks := int(self.amounts.is_blank.sum()):
+            note(
+                f"{roster.sheet.source.name}: {self.name} has {counted(blanks, 'blank cell')}, "
+                "counted as 0."
+            )
+
+    def own(self, chart: Chart) -> Array:
+        """For each post. None where all its rows are blank."""
+        is_filled = self.added_up(~self.amounts.is_blank, self.roster.posts)[chart.origins] > 0
+        values = self.amounts.exactly(self._units_in(chart))
+        return values if is_filled.all() else np.where(is_filled, values.astype(object), None)  # type: ignore[call-overload]
+
+    def below(self, chart: Chart) -> Array:
+        """For each post: over the people counted in its `total_reports`."""
+        units = self._units_in(chart)
+        in_order = np.zeros(chart.size + 1, units.dtype)
+        in_order[chart.positions] = units
+        running = np.cumsum(in_order)
+        return self.amounts.exactly(
+            running[chart.positions + chart.total_reports] - running[chart.positions]
+        )
+
+    def total(self, chart: Chart) -> Any:
+        return self.amounts.exactly(self._units_in(chart).sum(keepdims=True)).item(0)
+
+    def blanks(self, chart: Chart) -> int:
+        blanks = self.added_up(self.amounts.is_blank, self.roster.posts)
+        return int(blanks[chart.origins][~chart.vacant].sum())
+
+    @staticmethod
+    def added_up(values: Array, groups: Array) -> Array:
+        """By group. Rows of the group -1 are left out."""
+        totals = np.zeros(groups.max() + 2, np.promote_types(values.dtype, np.int64))
+        np.add.at(totals, groups, values.astype(totals.dtype))
+        return totals[:-1]
+
+    def _units_in(self, chart: Chart) -> Array:
+        return np.where(chart.vacant, 0, self._by_post[chart.origins])
+
+    @cached_property
+    def _by_post(self) -> Array:
+        return self.added_up(self.amounts.units, self.roster.posts)
+
+    def _require_one_currency(self) -> None:
+        """An export often has bare amounts, and their currencies in another column."""
+        sheet = self.roster.sheet
+        if (
+            not sheet.keys
+            or not MONEY.search(sheet.keys[self.column])
+            or IN_ONE_CURRENCY.search(self.name)
+        ):
+            return
+        for at in (at for at, key in enumerate(sheet.keys) if NAMES_CURRENCY.fullmatch(key)):
+            cells = sheet.cells[at].reset_index(drop=True)
+            firsts = (
+                cells[(cells != "") & ~self.amounts.is_blank]
+                .drop_duplicates()
+                .map(currency_of)
+                .drop_duplicates()
+            )
+            if len(firsts) > 1:
+                raise sheet.error(
+                    int(firsts.index[1]),
+                    f"{sheet.title(at)} has {cells[firsts.index[1]]} here and "
+                    f"{cells[firsts.index[0]]} above, and two currencies cannot be added. Convert "
+                    f"{self.name} to one, and put that in the column's name.",
+                )
+
+
+def read_sums(roster: Roster, names: str | Iterable[str] | None) -> list[Sum]:
+    wanted = [names] if isinstance(names, str | int) else names or ()
+    return [
+        Sum(roster, at) for at in dict.fromkeys(roster.sheet.column(name, "sum") for name in wanted)
+    ]
+
+
+def sum_figures(sums: list[Sum], chart: Chart) -> Facts:
+    if not sums:
+        return {}
+    currencies = {each.name: each.amounts.currency for each in sums if each.amounts.currency}
+    return {
+        "sums": {each.name: each.total(chart) for each in sums},
+        "blanks": {each.name: each.blanks(chart) for each in sums},
+    } | ({"currencies": currencies} if currencies else {})
