@@ -1,6 +1,8 @@
 """Seeded inputs that the tests and the benchmarks share."""
 
+import os
 import random
+import shutil
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -74,3 +76,8 @@ def tour(folder, places, stations, *, hours=72, tank=50, half=500, seed=1):
         f"hours = {hours}\ntank = {tank}\ndistance_per_litre = 20\n"
     )
     return folder / f"{name}.toml"
+
+
+def chromium():
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)

@@ -11,7 +11,7 @@ import toolkit
 from tests.samples import ROOT
 from toolkit.problems import KINDS
 
-BASICS = {"errors", "notes", "progress", "wording"}
+BASICS = {"display", "errors", "notes", "progress", "wording"}
 GROUND = {*BASICS, "files", "model"}
 MAY_IMPORT = {
     **{name: set() for name in sorted(BASICS)},

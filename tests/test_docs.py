@@ -1,6 +1,7 @@
 """The docs' examples are run, so they cannot go stale."""
 
 import doctest
+import json
 import re
 import shlex
 import shutil
@@ -108,3 +109,14 @@ def test_the_guide_adds_a_kind_that_every_command_takes(write, monkeypatch):
         ["export", "-o", "a.gexf"],
     ]:
         assert run(name, file, *rest).status == 0
+
+
+def test_each_cell_of_the_walkthrough_runs_and_shows_a_picture_or_a_table(monkeypatch):
+    monkeypatch.chdir(ROOT / "examples")
+    names, shown = {}, []
+    for cell in json.loads(Path("walkthrough.ipynb").read_text())["cells"]:
+        if cell["cell_type"] == "code":
+            *statements, last = cell["source"]
+            exec("".join(statements), names)
+            shown.append(re.search("<(svg|table)", eval(last, names)._repr_html_())[1])
+    assert (shown.count("svg"), shown.count("table")) == (5, 4)

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from tests import samples
-from tests.benchmarks import finance, games, ours, peers, questions, rules
+from tests.benchmarks import finance, games, ours, pages, peers, questions, rules
 from tests.benchmarks.measure import measure
 from tests.benchmarks.report import figures, needs, race, ratio, row, scaling, verdict, within
 from toolkit.generate.org import workload
@@ -313,6 +313,7 @@ GROUPS = [
     questions.near,
     questions.edits,
     questions.pairs,
+    pages.pages,
     many,
     words,
     tours,

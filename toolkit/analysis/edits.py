@@ -21,12 +21,32 @@ from toolkit.model.abilities import Cuts, Edit, Editable
 from toolkit.model.graph import directed_graph
 
 FEW = 3  # edits, which are quicker solved anew than on a graph that they share
+STATES_PER_SEARCH = 1000  # that setting one up is worth
 SOLVED_STATES = 40  # over all the edits that are solved anew, for each state of the limit
 
 
 class Outcome(NamedTuple):
     length: Cost | None
     path_count: int
+
+
+class Effort:
+    """Refuses a round of searches before it begins, if it would pass the limit."""
+
+    def __init__(self, problem: Problem[Any], most: int | None = None) -> None:
+        self.name, self.most, self._spent = (
+            problem.name,
+            most or SOLVED_STATES * problem.max_states,
+            0,
+        )
+
+    def spend(self, searches: int, states: int) -> None:
+        self._spent += searches * (states + STATES_PER_SEARCH)
+        if self._spent > self.most:
+            raise TooLargeError(
+                f"{self.name}: each of {searches:,} edits needs a search of its own, which is too "
+                "many for a problem of this size. Cut it down, or raise `max_states=`."
+            )
 
 
 def editable(problem: Problem[Any], nodes: bool = False) -> Editable:
@@ -41,23 +61,29 @@ def editable(problem: Problem[Any], nodes: bool = False) -> Editable:
     return by_nodes
 
 
-def single_edits(editor: Editable, paths: ShortestPaths) -> list[tuple[Edit, Outcome]]:
-    """Those that change the length or the count, the most harmful first."""
+def single_edits(
+    editor: Editable, paths: ShortestPaths, most_work: int | None = None
+) -> list[tuple[Edit, Outcome]]:
+    """Those that change the length or the count, the most harmful first. `most_work` bounds
+    the states over all the searches that this takes."""
+    effort = Effort(paths.problem, most_work)
     found: dict[Edit, Outcome] = {}
     through: dict[int, int] = {}
     others = editor.other_edits(
         [state for state, _ in paths.through_places] if editor.cuts() is None else []
     )
-    require_few_solves(len(others), editor, paths)
+    effort.spend(len(others), editor.size)
     if paths and (cuts := editor.cuts()):
         through = _paths_through(paths, cuts.targets(paths.graph))
         forced = [target for target, count in through.items() if count == paths.count]
         outcomes = {at: Outcome(paths.length, paths.count - count) for at, count in through.items()}
-        outcomes |= _without_forced(editor, paths, cuts, forced)
+        outcomes |= _without_forced(editor, paths, cuts, forced, effort)
         found = {Edit(editor.removal, target): outcome for target, outcome in outcomes.items()}
     if gates := editor.gates():
         least = paths.graph.least_cost
-        for target, (cost, count) in through_gates(gates, least, paths.problem.max_states).items():
+        for target, (cost, count) in through_gates(
+            gates, least, min(paths.problem.max_states, effort.most // 3)
+        ).items():
             # The paths that crossed the place before are among those that cross it now.
             count += paths.count - through.get(target, 0) if cost == least else 0
             found[Edit(gates.action, target)] = Outcome(gates.graph.unit.length(cost), count)
@@ -74,14 +100,6 @@ def single_edits(editor: Editable, paths: ShortestPaths) -> list[tuple[Edit, Out
 def solved_with(editor: Editable, edits: list[Edit]) -> Outcome:
     paths = shortest_paths(editor.edited(edits))
     return Outcome(paths.length, paths.count)
-
-
-def require_few_solves(solves: int, editor: Editable, paths: ShortestPaths) -> None:
-    if solves * editor.size > SOLVED_STATES * paths.problem.max_states:
-        raise TooLargeError(
-            f"{paths.problem.name}: each of {solves:,} edits needs a search of its own, which is "
-            "too many for a problem of this size. Cut it down, or raise `max_states=`."
-        )
 
 
 def _paths_through(paths: ShortestPaths, targets: Array) -> dict[int, int]:
@@ -103,7 +121,7 @@ def _paths_through(paths: ShortestPaths, targets: Array) -> dict[int, int]:
 
 
 def _without_forced(
-    editor: Editable, paths: ShortestPaths, cuts: Cuts, forced: list[int]
+    editor: Editable, paths: ShortestPaths, cuts: Cuts, forced: list[int], effort: Effort
 ) -> dict[int, Outcome]:
     """Most detours are short, so they are looked for among the paths that are nearly shortest."""
     if not forced:
@@ -113,13 +131,16 @@ def _without_forced(
     found = dict.fromkeys(fatal, Outcome(None, 0))
     waiting = {alike[target] for target in forced} - fatal
     for graph, targets, most in _ever_wider(paths, cuts) if len(waiting) > FEW else ():
-        for target in waiting - _unavoidable(graph, targets):
+        hopeful = waiting - _unavoidable(graph, targets)
+        effort.spend(len(hopeful), graph.size // 8)  # igraph alone is that much quicker
+        for target in hopeful:
             left = ShortestPaths(paths.problem, graph.with_edges(targets != target))
             if left and (left.graph.least_cost or 0) <= most:
                 found[target] = Outcome(left.length, left.count)
                 waiting.remove(target)
         if len(waiting) <= 1:
             break
+    effort.spend(len(waiting), editor.size)
     for done, target in enumerate(waiting):
         progress.report("Trying edits", done, len(waiting))
         found[target] = solved_with(editor, [Edit(editor.removal, target)])

@@ -9,6 +9,7 @@ from typing import Any, overload
 from toolkit.analysis.counting import CountedDag, Dag
 from toolkit.analysis.dag import shortest_dag
 from toolkit.analysis.places import through_places
+from toolkit.display import Displayed
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Cost, Path, Problem, ProblemGraph
 from toolkit.wording import readable
@@ -35,7 +36,7 @@ def ready(problem: Problem[Any]) -> Problem[Any]:
     return problem
 
 
-class Paths:
+class Paths(Displayed):
     """The paths of a DAG, in order. `length` is that of the first."""
 
     noun = "shortest path"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from toolkit.analysis.counting import CountedDag
-from toolkit.analysis.edits import require_few_solves, solved_with
+from toolkit.analysis.edits import Effort, solved_with
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.model import Array
 from toolkit.model.abilities import Edit, Editable
@@ -111,7 +111,7 @@ def _by_trial(editor: Editable, paths: ShortestPaths) -> Uniqueness:
     """Where an edit also changes moves elsewhere: keep each one that lowers the count."""
     near = editor.other_edits([state for state, _ in paths.through_places])
     trials = [edit for edit in near if edit.action == editor.removal]
-    require_few_solves(2 * len(trials), editor, paths)
+    Effort(paths.problem).spend(2 * len(trials), editor.size)
     for attempt in range(ORDERS_TRIED):
         chosen, count = list[Edit](), paths.count
         for edit in trials if not attempt else random.Random(attempt).sample(trials, len(trials)):

@@ -27,6 +27,22 @@ def draw(
     depth: Annotated[
         int | None, option(help="Draw only this many layers of a chart.", metavar="N")
     ] = None,
+    title: Annotated[
+        str | None, option(help="In place of the file's name.", metavar="TEXT")
+    ] = None,
+    colour_by: Annotated[
+        str | None,
+        option(
+            "--colour-by",
+            "--color-by",
+            help="Colour a chart's boxes by this column.",
+            metavar="COLUMN",
+        ),
+    ] = None,
+    sum_of: Annotated[
+        list[str] | None,
+        option("--sum", help="Show this column's sum for each team.", metavar="COLUMN"),
+    ] = None,
     json: Json = False,
 ) -> int:
     """Draw a heat map, the boards of a solution, a chart or the DAG of shortest paths."""
@@ -35,7 +51,16 @@ def draw(
     loaded = reading.load(problem)
     require_writable(output)
     drawing.draw(
-        loaded, output, root=root, depth=depth, within=near.within, best=near.best, edits=edits
+        loaded,
+        output,
+        root=root,
+        depth=depth,
+        within=near.within,
+        best=near.best,
+        edits=edits,
+        title=title,
+        colour_by=colour_by,
+        sum=sum_of,
     )
     screen.note(f"Wrote {output}")
     if json:

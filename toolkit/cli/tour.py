@@ -14,7 +14,7 @@ from toolkit.contests.tour.trip import Leg
 from toolkit.files.columns import Code
 from toolkit.files.output import ending, require_distinct
 from toolkit.files.table import Table
-from toolkit.pictures.drawing import STILLS, save_still
+from toolkit.pictures.drawing import STILLS, Drawing
 from toolkit.problems.options import Declared
 
 
@@ -43,7 +43,7 @@ def tour(
         require_distinct([draw, *out.files])
     route = plan_tour(file, seconds=seconds, seed=seed, **reading.given)
     if draw is not None:
-        save_still(route_scene(route), draw)
+        Drawing(route_scene(route)).save(draw)
         screen.note(f"Wrote {draw}")
     figures = {
         "places": len(route.trip.points) - 1,

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from toolkit.model.costs import WHOLE, Exact, Unit
 from toolkit.model.graph import Array, ProblemGraph
+from toolkit.model.looks import Totals, Tree
 from toolkit.model.problem import Facts, Path, Problem
 
 
@@ -52,6 +53,24 @@ class StepFigures(ABC):
 
     @abstractmethod
     def step_cells(self, path: Path) -> Iterator[tuple[object, ...]]: ...
+
+
+class Hierarchy(ABC):
+    """The states are the members of a tree, and are drawn as that."""
+
+    @property
+    @abstractmethod
+    def tree(self) -> Tree: ...
+
+    @abstractmethod
+    def member(self, name: object) -> int: ...
+
+    @abstractmethod
+    def column(self, name: str, option: str) -> Sequence[str]:
+        """Each member's value in a column of the file."""
+
+    @abstractmethod
+    def totals(self, names: str | Sequence[str] | None) -> list[Totals]: ...
 
 
 class Spread(NamedTuple):

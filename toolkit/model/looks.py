@@ -1,6 +1,6 @@
-"""The four ways that a state can look. Kinds say which; renderers do the drawing."""
+"""The ways that a state can look. Kinds say which; renderers do the drawing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, IntEnum
 from itertools import count
 from typing import NamedTuple
@@ -38,13 +38,27 @@ class Shape(Enum):
 COLOUR_NAMES = ("red", "blue", "green", "yellow", "purple", "orange", "pink", "brown")
 
 
+_SAID = {
+    name: at
+    for at, colour in enumerate(COLOUR_NAMES)
+    for name in (colour, colour[0])[: 2 if at < 4 else 1]
+}
+
+
+def is_colour(name: str) -> bool:
+    """As `red` and `R` are."""
+    return name.lower() in _SAID
+
+
 def colour_numbers(names: Iterable[str]) -> dict[str, int]:
-    """A colour for each name: the one that it says, as `red` or `R` do, or else a free one."""
-    said = {colour: at for at, colour in enumerate(COLOUR_NAMES)}
-    said |= {colour[0]: at for at, colour in enumerate(COLOUR_NAMES[:4])}
+    """A colour for each name: the one that it says, or else a free one."""
     names = list(names)
-    own = {name: said[name.lower()] for name in names if name.lower() in said}
-    free = (number for number in count() if number not in own.values())
+    own = {name: _SAID[name.lower()] for name in names if is_colour(name)}
+    free = (
+        number
+        for number in count()
+        if number % len(COLOUR_NAMES) not in own.values() or len(own) > 6
+    )
     return {name: own[name] if name in own else next(free) for name in names}
 
 
@@ -84,10 +98,13 @@ class Square(NamedTuple):
     colour: int | None = None
     piece: int | None = None
     meaning: str = ""  # for the legend, where the text does not say it
+    corner: str = ""  # small print, such as a clue's number
+    moves: bool = True  # False for a mark on the floor, which a piece may uncover
 
 
 class Board(NamedTuple):
     rows: Sequence[Sequence[Square]]
+    exits: Sequence[int] = ()  # the rows that are open to the right
 
     @classmethod
     def of(cls, squares: Sequence[Square], width: int) -> "Board":
@@ -100,18 +117,29 @@ class Board(NamedTuple):
         def square(text: str) -> Square:
             if not text.strip(". "):
                 return Square()
-            return Square(text, None if text == "#" else sum(map(ord, text)))
+            named = colour_numbers([text])[text] if is_colour(text) else sum(map(ord, text))
+            return Square(text, None if text == "#" else named)
 
         width = max(map(len, rows))
         return cls([[*map(square, row), *[Square()] * (width - len(row))] for row in rows])
 
 
-class Member(NamedTuple):
-    """One of a tree's members. A top's parent is -1."""
+class Tree(NamedTuple):
+    """A top's parent is -1. Each of `lines` has one line of every member's label."""
 
-    number: int
     parents: Array
-    names: Sequence[str]
+    ids: Sequence[str]
+    lines: Sequence[Sequence[str]]
+    vacant: Array
+
+
+class Totals(NamedTuple):
+    """A column's amounts as text: a member's own, those below them, and of some whole teams."""
+
+    name: str
+    own: Callable[[int], str]
+    below: Callable[[int], str]
+    of_teams: Callable[[Sequence[int]], str]
 
 
 class Named(NamedTuple):
@@ -120,4 +148,4 @@ class Named(NamedTuple):
     name: str
 
 
-Look = Spot | Board | Member | Named
+Look = Spot | Board | Named

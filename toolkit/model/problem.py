@@ -5,17 +5,18 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
+from toolkit.display import Displayed
 from toolkit.errors import InputError
 from toolkit.model.costs import Cost, Exact
 from toolkit.model.exploration import Move, State, explore_states
 from toolkit.model.graph import MAX_STATES, ProblemGraph
-from toolkit.model.looks import Look, Named
+from toolkit.model.looks import Board, Look, Named
 from toolkit.wording import listed
 
 Facts = dict[str, Any]
 
 
-class Problem(ABC, Generic[State]):
+class Problem(ABC, Generic[State], Displayed):
     """A kind gives `start`, `is_goal` and `moves`. Everything else has a default."""
 
     kind = "rules"
@@ -24,6 +25,7 @@ class Problem(ABC, Generic[State]):
     read_seconds = 0.0
     read_as: Mapping[str, Any] = {}  # what was assumed of the file, such as its encoding
     has_ends = True  # a file may have no start or goal yet
+    has_one_end = False  # and not the other, which is a mistake
 
     # The rules
 
@@ -94,6 +96,10 @@ class Problem(ABC, Generic[State]):
     def look(self, state: State) -> Look:
         return Named(self.state_name(state))
 
+    def goal_look(self) -> Board | None:
+        """The board to reach, where the start does not show it."""
+        return None
+
     def write_moves(self, moves: Sequence[str]) -> str:
         return self.separator.join(moves)
 
@@ -130,7 +136,7 @@ class Problem(ABC, Generic[State]):
 
 
 @dataclass(slots=True, unsafe_hash=True)  # not frozen: that slows the listing of paths by a third
-class Path:
+class Path(Displayed):
     """A sequence of moves from the start. `str(path)` writes it as the reports do."""
 
     moves: tuple[str, ...]

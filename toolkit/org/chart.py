@@ -9,6 +9,7 @@ import pandas as pd
 
 from toolkit.model import Array, Facts
 from toolkit.model.forests import by_layer
+from toolkit.model.looks import Tree
 from toolkit.org.ids import VACANT, Ids
 from toolkit.org.people import People
 from toolkit.org.roster import Roster
@@ -107,6 +108,23 @@ class Chart:
     def _by_post(self, by_rank: Array) -> Array:
         values: Array = by_rank[self._ranked[0]]
         return values
+
+    def tree(self) -> Tree:
+        people = self.people
+        lines = people.label_lines(people.label_columns) if people.label_columns else []
+        texts = [line.iloc[self.origins].mask(self.vacant, "").tolist() for line in lines]
+        return Tree(self.parents, self.ids.names, texts, self.vacant)
+
+    def without(self, removed: Array) -> "Chart":
+        """Their reports move up to the nearest manager who remains. A removed top stays, vacant."""
+        closed = removed & (self.parents >= 0)
+        kept, names = np.flatnonzero(~closed), self.ids.names
+        above = np.append((np.cumsum(~closed) - 1)[nearest_remaining(self.parents, closed)], -1)
+        emptied = removed & ~self.vacant
+        ids = Ids(
+            [VACANT + names[post] if emptied[post] else names[post] for post in kept.tolist()]
+        )
+        return Chart(self.people, ids, above[self.parents[kept]], len(kept), self.origins[kept])
 
     def labels_of(self, posts: Array) -> Any:
         """None where no labels were asked for. The post -1, and a vacant one, has none."""

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable
 from itertools import chain
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from toolkit.display import Displayed
 from toolkit.errors import InputError
 from toolkit.model import Array
+from toolkit.model.looks import Tree
 from toolkit.org.chart import Chart, nearest_remaining
 from toolkit.org.ids import as_list
 from toolkit.org.roster import Roster
@@ -24,7 +27,7 @@ class Separation(NamedTuple):
     common_manager: Any
 
 
-class Company:
+class Company(Displayed):
     """Takes removals and questions in any order, each in amortised logarithmic time.
 
     The chart is a file or a DataFrame; the options are `id_column`, `manager_column`, `sheet`,
@@ -49,6 +52,15 @@ class Company:
         self._up = list(range(chart.size + 1))
         self._fenwick = [0] * (chart.size + 2)
         self._pending: list[int] = []  # removals that only single questions need counted
+
+    @property
+    def name(self) -> str:
+        return PurePath(self.chart.name).name
+
+    @property
+    def tree(self) -> Tree:
+        """Those who remain."""
+        return self.chart.without(self._removed[self._positions]).tree()
 
     def remove_employee(self, person: Person) -> None:
         """Remove someone. A second removal changes nothing."""

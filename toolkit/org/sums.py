@@ -1,7 +1,7 @@
 """Columns to add up, such as salary: by post, by team and in all."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -11,10 +11,11 @@ from toolkit.files.amounts import read_amounts
 from toolkit.files.columns import Amount
 from toolkit.files.currencies import CODES, SIGNS, currency_of
 from toolkit.model import Array, Facts
+from toolkit.model.looks import Totals
 from toolkit.notes import note
 from toolkit.org.chart import Chart
 from toolkit.org.roster import Roster
-from toolkit.wording import counted
+from toolkit.wording import counted, readable
 
 NAMES_CURRENCY = re.compile("(pay|salary|local)?(currency|ccy|curr)(code)?")
 MONEY = re.compile("salary|pay|wage|cost|bonus|comp|amount|budget|rate|allowance")
@@ -42,13 +43,7 @@ class Sum:
 
     def below(self, chart: Chart) -> Array:
         """For each post: over the people counted in its `total_reports`."""
-        units = self._units_in(chart)
-        in_order = np.zeros(chart.size + 1, units.dtype)
-        in_order[chart.positions] = units
-        running = np.cumsum(in_order)
-        return self.amounts.exactly(
-            running[chart.positions + chart.total_reports] - running[chart.positions]
-        )
+        return self.amounts.exactly(self._units_below(chart))
 
     def total(self, chart: Chart) -> Any:
         return self.amounts.exactly(self._units_in(chart).sum(keepdims=True)).item(0)
@@ -57,12 +52,42 @@ class Sum:
         blanks = self.added_up(self.amounts.is_blank, self.roster.posts)
         return int(blanks[chart.origins][~chart.vacant].sum())
 
+    def as_text(self, chart: Chart) -> Totals:
+        own, below, units = self.own(chart), self.below(chart), self._units_in(chart)
+
+        def text(amount: Any) -> str:
+            return (
+                ""
+                if amount is None
+                else f"{readable(amount)} {self.amounts.currency or ''}".strip()
+            )
+
+        def of_teams(posts: Sequence[int]) -> str:
+            total = (units + self._units_below(chart))[list(posts)].sum(keepdims=True)
+            return text(self.amounts.exactly(total).item(0))
+
+        return Totals(
+            self.name,
+            lambda post: text(own.item(post)),
+            lambda post: text(below.item(post)),
+            of_teams,
+        )
+
     @staticmethod
     def added_up(values: Array, groups: Array) -> Array:
         """By group. Rows of the group -1 are left out."""
         totals = np.zeros(groups.max() + 2, np.promote_types(values.dtype, np.int64))
         np.add.at(totals, groups, values.astype(totals.dtype))
         return totals[:-1]
+
+    def _units_below(self, chart: Chart) -> Array:
+        """In depth-first order a team follows its head, so its sum is a difference."""
+        units = self._units_in(chart)
+        in_order = np.zeros(chart.size + 1, units.dtype)
+        in_order[chart.positions] = units
+        running = np.cumsum(in_order)
+        below: Array = running[chart.positions + chart.total_reports] - running[chart.positions]
+        return below
 
     def _units_in(self, chart: Chart) -> Array:
         return np.where(chart.vacant, 0, self._by_post[chart.origins])

@@ -1,80 +1,132 @@
 """`draw`: a problem as SVG, PNG, an animated GIF or an interactive page."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, fields
 from itertools import groupby
 from typing import Any
 
 from PIL import Image
 
+from toolkit.analysis.near import near_paths
+from toolkit.analysis.paths import Paths, shortest_paths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.output import ending, whole_file
 from toolkit.files.source import FileName
-from toolkit.model import Cost, Problem
+from toolkit.model import Path, Problem
 from toolkit.pictures import boards, raster
 from toolkit.pictures import scene as s
+from toolkit.pictures.frames import place_of_picture
 from toolkit.pictures.markup import render
 from toolkit.pictures.page import render_page
 from toolkit.pictures.sketches import step_captions
-from toolkit.pictures.subject import Subject
+from toolkit.pictures.subject import Subject, Wishes
 
 STILLS = (".svg", ".png")
-MOST_FRAMES, MOST_GIF_PIXELS = 150, 300_000_000
+MOST_FRAMES, MOST_GIF_PIXELS, MOST_GIF_SIDE = 150, 300_000_000, 65_535
+
+
+@dataclass(frozen=True, repr=False)
+class Drawing:
+    """A picture that a notebook shows."""
+
+    scene: s.Scene
+
+    @property
+    def svg(self) -> str:
+        return render("picture.svg", scene=self.scene)
+
+    def save(self, file: FileName) -> None:
+        """As `.svg` or `.png`."""
+        scene, suffix = self.scene, ending(file, STILLS)
+        with whole_file(file) as draft:
+            if suffix == ".svg":
+                draft.write_text(self.svg, encoding="utf-8")
+            else:
+                zoom = 2 if scene.width * scene.height < 1_500_000 else 1
+                raster.paint(scene, zoom).save(draft, "PNG")
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+    def _repr_html_(self) -> str:
+        return self.svg.replace("<svg ", '<svg style="max-width: 100%; height: auto" ', 1)
+
+    def __repr__(self) -> str:
+        return f"Drawing({self.scene.width:.0f} by {self.scene.height:.0f})"
 
 
 def draw(
-    problem: Problem[Any],
-    file: FileName,
-    *,
-    root: object = None,
-    depth: int | None = None,
-    within: Cost | str | None = None,
-    best: int | None = None,
-    edits: bool = False,
-) -> None:
-    """Draw a problem in the format of the file's ending: `.svg`, `.png`, `.gif` or `.html`."""
-    suffix = ending(file, (*STILLS, ".gif", ".html"))
-    subject = Subject(problem, root, depth, within, best, edits)
-    if suffix in STILLS:
-        save_still(subject.framed(subject.picture()), file)
-        return
+    problem: Problem[Any] | Paths | Path, file: FileName | None = None, **options: Any
+) -> Drawing | None:
+    """Draw a problem, its paths or one path, in the format of the file's ending: `.svg`, `.png`,
+    `.gif` or `.html`. With no file, give the picture, which a notebook shows.
+
+    The options are `within`, `best`, `edits` and `title`, and for a chart `root`, `depth`,
+    `colour_by` and `sum`.
+    """
+    known = [each.name for each in fields(Wishes)]
+    for option in options.keys() - set(known):
+        raise InputError(f"`{option}=` is no option of a picture. They are {', '.join(known)}.")
+    suffix = ".svg" if file is None else ending(file, (*STILLS, ".gif", ".html"))
+    subject = subject_of(problem, Wishes(**options))
+    if file is None or suffix in STILLS:
+        drawing = Drawing(subject.framed(subject.picture()))
+        if file is None:
+            return drawing
+        drawing.save(file)
+        return None
     with whole_file(file) as draft:
         if suffix == ".gif":
             raster.save_gif(_frames(subject), draft)
         else:
             draft.write_text(render_page(subject), encoding="utf-8")
+    return None
 
 
-def save_still(scene: s.Scene, file: FileName) -> None:
-    with whole_file(file) as draft:
-        if ending(file, STILLS) == ".svg":
-            draft.write_text(render("picture.svg", scene=scene), encoding="utf-8")
-        else:
-            raster.paint(scene, zoom=2 if scene.width * scene.height < 600_000 else 1).save(
-                draft, "PNG"
-            )
+def subject_of(shown: Problem[Any] | Paths | Path, wishes: Wishes) -> Subject:
+    if isinstance(shown, Paths):
+        return Subject(shown.problem, wishes, shown)
+    if isinstance(shown, Path):
+        paths: Paths = shortest_paths(shown.problem)
+        if shown.length != paths.length:
+            slack = float(shown.length) - float(paths.length or 0)
+            paths = near_paths(shown.problem, within=slack * (1 + 1e-6))  # floats are rounded
+        return Subject(shown.problem, wishes, paths, shown)
+    if not isinstance(shown, Problem):
+        raise InputError(f"{shown!r} is not a problem. Make one with `load` or `explore`.")
+    return Subject(shown, wishes)
 
 
 def _frames(subject: Subject) -> Iterator[Image.Image]:
     problem = subject.problem
     problem.require_ends()
-    if not subject.paths:
+    if not (path := subject.chosen):
         raise InputError(
             f"{problem.name}: there is no solution to animate. "
             f"{problem.why_unsolvable()} Draw it as SVG or PNG."
         )
-    path, picture = subject.paths[0], subject.picture()
-    states = path.states
+    picture, states = subject.picture(), path.states
     if picture.locate is None:
-        captions = step_captions(path.moves)
-        for step in boards.evenly(len(states), 2 * MOST_FRAMES):
-            board = s.Picture(boards.board_scene(problem, states[step]), picture.legend)
-            yield raster.paint(subject.framed(board, s.clipped(captions[step], 48)))
+        captions, looks = (
+            step_captions(path.moves),
+            [boards.board_of(problem, state) for state in states],
+        )
+        scenes = [
+            subject.framed(
+                s.Picture(boards.step_scene(looks, step), picture.legend), captions[step]
+            )
+            for step in boards.evenly(len(states), 2 * MOST_FRAMES)
+        ]
+        size = max(scene.width for scene in scenes), max(scene.height for scene in scenes)
+        _require_small(*size)
+        yield from (raster.paint(s.Scene(*size, scene.shapes)) for scene in scenes)
         return
-    base = raster.paint(subject.framed(picture))
-    if (most := min(MOST_FRAMES, MOST_GIF_PIXELS // (base.width * base.height))) < 10:
-        raise TooLargeError("the picture is too large to animate. Draw it as an HTML page.")
-    points = list(map(picture.locate, states))
-    for step in boards.evenly(len(states), most):
+    scene = subject.framed(picture)
+    _require_small(scene.width, scene.height)
+    base, points = raster.paint(scene), list(map(picture.locate, states))
+    for step in boards.evenly(
+        len(states), min(MOST_FRAMES, MOST_GIF_PIXELS // (base.width * base.height))
+    ):
         # Panel -1 has its own lines already, so it gets no trail.
         panels = groupby(points[: step + 1], lambda point: point[2])
         runs = [[point[:2] for point in run] for panel, run in panels if panel >= 0]
@@ -85,5 +137,13 @@ def _frames(subject: Subject) -> Iterator[Image.Image]:
             s.Dot(x, y, 6, s.BLUE),
         ]
         frame = base.copy()
-        raster.overlay(frame, s.Scene(0, 0, trail, s.MARGIN, s.HEADING))
+        raster.overlay(frame, place_of_picture(scene, picture)._replace(shapes=trail))
         yield frame
+
+
+def _require_small(width: float, height: float) -> None:
+    if max(width, height) > MOST_GIF_SIDE or 10 * width * height > MOST_GIF_PIXELS:
+        raise TooLargeError(
+            f"at {width:,.0f} by {height:,.0f} pixels, the picture is too large to animate. "
+            "Draw it as an HTML page."
+        )

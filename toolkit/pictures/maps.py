@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import groupby
 from math import ceil, sqrt
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,9 @@ GROUND = {
 WALL_USED = s.Key("permeable wall used", "#1a9bf0")
 FORCED = s.Key("on every path", s.HEAT[-1], icon=s.Scene(0, 0, [s.Dot(9, 9, 2.5, s.PAPER)]))
 TRAP = s.Key("trap: coming here can lose the game", s.FAINT, icon=icons.trap(s.SWATCH))
+REACHED = s.Key("reached from the start", s.HEAT[2])
+TRAIL = s.Key("the path", None, icon=s.stroke_icon(s.BLUE, 3))
+ENDS = {"S": "start", "G": "goal"}
 HEAT = [*map(s.Key, s.HEAT_NAMES[:-1], s.HEAT), FORCED]
 MOST_CELLS, MOST_ICONS = 4_200_000, 20_000
 GAP, CAPTION = 14, 18
@@ -73,6 +77,11 @@ def cell_of(problem: Problem[Any], state: Any) -> Cell:
     return look.cell
 
 
+def cell_named(columns: tuple[Any, ...]) -> Cell:
+    """From a table's slice, row and column, which count from 1."""
+    return columns[0] - 1, columns[1] - 1, columns[2] - 1
+
+
 def shares(paths: Paths | None) -> dict[Cell, s.Key]:
     if not paths:
         return {}
@@ -82,53 +91,102 @@ def shares(paths: Paths | None) -> dict[Cell, s.Key]:
     }
 
 
-def draw_map(
-    problem: Problem[Any],
-    spot: Spot,
-    shading: Mapping[Cell, s.Key],
-    ramp: list[s.Key],
-    traps: list[Cell],
-    note: str,
-) -> s.Picture:
-    """`ramp` has all the keys that `shading` may use, in order."""
-    if spot.terrain.size > MOST_CELLS:
-        raise TooLargeError(f"a picture holds {MOST_CELLS:,} cells. Use `chokepoints` for a table.")
-    panels, (grounds, numbers) = Panels.of(spot.terrain), _grounds(spot)
-    keys, side = [*grounds, *ramp, WALL_USED], panels.side
-    number_of = {key.label: number for number, key in enumerate(keys)}
-    marks: list[s.Shape] = []
-    for cell, key in shading.items():
-        x, y = panels.centre(cell)
-        if numbers[cell] == Terrain.FLOOR or side < ROOMY:
-            numbers[cell] = number_of[key.label]
-        else:  # the ground stays in sight as a frame
-            marks.append(s.Box(x - side * 0.3, y - side * 0.3, side * 0.6, side * 0.6, key.fill))
-        if spot.terrain[cell] == Terrain.PERMEABLE and ramp is HEAT:
-            numbers[cell] = number_of[WALL_USED.label]
-        if key is FORCED and side >= ROOMY:
-            marks.append(s.Dot(x, y, side / 8, s.PAPER))
-    used = {*np.unique(numbers).tolist(), *(number_of[key.label] for key in shading.values())}
-    things, legend = _things(spot, panels)
-    marks += [*things, *(icons.trap(side).at(*panels.corner(cell)) for cell in traps)]
-    ends = {**dict.fromkeys(spot.goals, "G"), **({spot.cell: "S"} if problem.has_ends else {})}
-    for cell, letter in ends.items():
-        radius = max(7, side * (0.3 if cell in traps else 0.4))
-        marks.append(s.Dot(*panels.centre(cell), radius, s.INK))
-        marks.append(s.Text(*panels.centre(cell), letter, radius * 1.3, s.PAPER))
+class Marks(NamedTuple):
+    """What is said of the cells. `ramp` has all the keys that `shading` may use, in order."""
+
+    shading: Mapping[Cell, s.Key]
+    ramp: list[s.Key]
+    traps: list[Cell]
+    notes: list[str]
+
+
+def draw_map(problem: Problem[Any], spot: Spot, marks: Marks, trail: list[Cell]) -> s.Picture:
+    """All the slices side by side."""
+    panels = Panels.of(spot.terrain)
+    slices, legend = draw_slices(problem, spot, marks, panels.side)
     shapes: list[s.Shape] = []
     for level, (left, top) in panels.corners.items():
-        shapes.append(s.Cells(left, top, side, numbers[level], [k.fill or s.PAPER for k in keys]))
-        if spot.fences is not None:
-            shapes.append(_fences(spot.fences[level], side).at(left, top))
+        shapes.append(slices[level].at(left, top))
         if len(spot.terrain) > 1:
             shapes.append(s.Text(left, top - 9, f"slice {level + 1}", 11, s.WALL, centred=False))
-    shown = {keys[number].label: keys[number] for number in sorted(used)}
+    runs = [[*map(panels.centre, run)] for _, run in groupby(trail, lambda cell: cell[0])]
+    shapes += [
+        s.Lines([run * 2 if len(run) == 1 else run for run in runs], *pen)
+        for pen in ((s.PAPER, 5), (s.BLUE, 3))
+        if trail
+    ]
     return s.Picture(
-        s.Scene(panels.width, panels.height, shapes + marks),
-        [*shown.values(), *legend, *([TRAP] if traps else [])],
+        s.Scene(panels.width, panels.height, shapes),
+        legend + ([TRAIL] if trail else []),
         lambda state: (*panels.centre(cell := cell_of(problem, state)), cell[0]),
-        note,
+        marks.notes,
     )
+
+
+def draw_slices(
+    problem: Problem[Any], spot: Spot, marks: Marks, side: int
+) -> tuple[dict[int, s.Scene], list[s.Key]]:
+    """Each slice that is not solid, and the legend."""
+    if spot.terrain.size > MOST_CELLS:
+        raise TooLargeError(f"a picture holds {MOST_CELLS:,} cells. Use `chokepoints` for a table.")
+    (grounds, numbers), (_, rows, columns) = _grounds(spot), spot.terrain.shape
+    keys, is_roomy = (
+        [*grounds, *marks.ramp, WALL_USED],
+        side >= ROOMY and len(marks.shading) <= 2 * MOST_ICONS,
+    )
+    number_of = {key.label: number for number, key in enumerate(keys)}
+    above: dict[int, list[s.Shape]] = {
+        level: [] for level in np.flatnonzero(spot.terrain.any(axis=(1, 2))).tolist()
+    }
+    for cell, key in marks.shading.items():
+        x, y = (cell[2] + 0.5) * side, (cell[1] + 0.5) * side
+        if numbers[cell] == Terrain.FLOOR or not is_roomy:
+            numbers[cell] = number_of[key.label]
+        else:  # the ground stays in sight as a frame
+            above[cell[0]].append(
+                s.Box(x - side * 0.3, y - side * 0.3, side * 0.6, side * 0.6, key.fill)
+            )
+        if spot.terrain[cell] == Terrain.PERMEABLE and marks.ramp is HEAT:
+            numbers[cell] = number_of[WALL_USED.label]
+        if key is FORCED and is_roomy:
+            above[cell[0]].append(s.Dot(x, y, side / 8, s.PAPER))
+    used = {*np.unique(numbers).tolist(), *(number_of[key.label] for key in marks.shading.values())}
+    things, legend = _things(spot, side)
+    ends = {**dict.fromkeys(spot.goals, "G"), spot.cell: "S"} if problem.has_ends else {}
+    for cell, figure in (*things, *((cell, icons.trap(side)) for cell in marks.traps[:MOST_ICONS])):
+        above[cell[0]].append(figure.at(cell[2] * side, cell[1] * side))
+    for cell, letter in ends.items():
+        radius = max(
+            7, side * (0.3 if cell in marks.traps else 0.4), side * max(rows, columns) / 110
+        )
+        above[cell[0]] += _end(letter, (cell[2] + 0.5) * side, (cell[1] + 0.5) * side, radius)
+    palette, scenes = [key.fill or s.PAPER for key in keys], {}
+    for level, shapes in above.items():
+        fences = [] if spot.fences is None else [_fences(spot.fences[level], side)]
+        scenes[level] = s.Scene(
+            columns * side,
+            rows * side,
+            [s.Cells(0, 0, side, numbers[level], palette), *fences, *shapes],
+        )
+    legend += [TRAP] if marks.traps else []
+    legend += (
+        []
+        if spot.fences is None
+        else [s.Key("wall between cells", None, icon=s.stroke_icon(s.INK, 3))]
+    )
+    legend += [
+        s.Key(ENDS[end], None, icon=s.Scene(0, 0, _end(end, 9, 9, 8)))
+        for end in ENDS
+        if end in ends.values()
+    ]
+    return scenes, [
+        *{keys[number].label: keys[number] for number in sorted(used)}.values(),
+        *legend,
+    ]
+
+
+def _end(letter: str, x: float, y: float, radius: float) -> list[s.Shape]:
+    return [s.Dot(x, y, radius, s.INK), s.Text(x, y, letter, radius * 1.3, s.PAPER)]
 
 
 def _grounds(spot: Spot) -> tuple[list[s.Key], Array]:
@@ -147,17 +205,13 @@ def _grounds(spot: Spot) -> tuple[list[s.Key], Array]:
     return keys, numbers
 
 
-def _things(spot: Spot, panels: Panels) -> tuple[list[s.Shape], list[s.Key]]:
-    shapes: list[s.Shape] = []
+def _things(spot: Spot, side: int) -> tuple[list[tuple[Cell, s.Scene]], list[s.Key]]:
+    shapes: list[tuple[Cell, s.Scene]] = []
     legend = []
     for number, marker in enumerate(spot.markers.kinds) if spot.markers else ():
-        if (
-            spot.markers
-            and marker
-            and (figure := icons.icon(marker, max(panels.side, ROOMY))).shapes
-        ):
+        if spot.markers and marker and (figure := icons.icon(marker, max(side, ROOMY))).shapes:
             cells = np.argwhere(spot.markers.numbers == number)[:MOST_ICONS].tolist()
-            shapes += (figure.at(*panels.corner(cell)) for cell in cells)
+            shapes += ((tuple(cell), figure) for cell in cells)
             if not marker.shape.is_ground:
                 legend.append(s.Key(marker.label, s.FAINT, icon=icons.icon(marker, s.SWATCH)))
     return shapes, sorted(legend, key=lambda key: key.label)

@@ -25,7 +25,8 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: round(value, 2) if isinstance(value, float) else value,
     )
-    environment.filters |= {"kind": _kind, "path": _path, "areas": _areas}
+    environment.filters |= {"kind": _kind, "path": outline, "areas": _areas}
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment
 
 
@@ -33,7 +34,7 @@ def _kind(shape: object) -> str:
     return type(shape).__name__
 
 
-def _path(runs: Sequence[Sequence[Point]]) -> str:
+def outline(runs: Sequence[Sequence[Point]]) -> str:
     return "".join("M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in run) for run in runs)
 
 

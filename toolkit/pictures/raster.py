@@ -1,18 +1,16 @@
 """Scenes as PNG and GIF."""
 
 from collections.abc import Iterable
-from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw
 
 from toolkit.errors import TooLargeError
 from toolkit.pictures import scene as s
+from toolkit.pictures.fonts import font_for
 
 MOST_PIXELS = 80_000_000
-FONTS = ("DejaVuSans.ttf", "Arial.ttf", "arial.ttf")  # Pillow's own has few letters beyond ASCII
 
 
 def paint(scene: s.Scene, zoom: int = 1) -> Image.Image:
@@ -26,11 +24,13 @@ def paint(scene: s.Scene, zoom: int = 1) -> Image.Image:
     return image.reduce(smoothing)
 
 
-def overlay(image: Image.Image, scene: s.Scene, scale: int = 1, origin: s.Point = (0, 0)) -> None:
-    pen, (left, top) = ImageDraw.Draw(image), (origin[0] + scene.x, origin[1] + scene.y)
+def overlay(image: Image.Image, scene: s.Scene, outer: float = 1, origin: s.Point = (0, 0)) -> None:
+    """`outer` is the scale of what holds the scene, and `origin` its corner in pixels."""
+    pen, scale = ImageDraw.Draw(image), outer * scene.scale
+    left, top = origin[0] + scene.x * outer, origin[1] + scene.y * outer
 
     def at(x: float, y: float) -> tuple[int, int]:
-        return round((left + x) * scale), round((top + y) * scale)
+        return round(left + x * scale), round(top + y * scale)
 
     for shape in scene.shapes:
         match shape:
@@ -47,12 +47,12 @@ def overlay(image: Image.Image, scene: s.Scene, scale: int = 1, origin: s.Point 
                 for run in runs:
                     pen.line([at(*point) for point in run], colour, max(1, round(width * scale)))
             case s.Text(x, y, text, size, colour, centred):
-                anchor = "mm" if centred else "lm"
-                pen.text(at(x, y), " ".join(text.split()), colour, _font(size * scale), anchor)
+                font, shown = font_for(" ".join(text.split()), size * scale)
+                pen.text(at(x, y), shown, colour, font, "mm" if centred else "lm")
             case s.Cells(x, y, side, numbers, palette):
                 colours = np.array([ImageColor.getrgb(each) for each in palette], np.uint8)
                 tile = Image.fromarray(colours[numbers])
-                size_in_pixels = tile.width * side * scale, tile.height * side * scale
+                size_in_pixels = round(tile.width * side * scale), round(tile.height * side * scale)
                 image.paste(tile.resize(size_in_pixels, Image.Resampling.NEAREST), at(x, y))
 
 
@@ -61,11 +61,3 @@ def save_gif(frames: Iterable[Image.Image], path: Path) -> None:
     each = max(60, min(450, 12_000 // (len(rest) + 1)))  # milliseconds
     first.save(path, "GIF", save_all=True, append_images=rest, loop=0,
                duration=[each] * len(rest) + [1500] if rest else 1500)  # fmt: skip
-
-
-@lru_cache
-def _font(size: float) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    for name in FONTS:
-        with suppress(OSError):
-            return ImageFont.truetype(name, max(1, size))
-    return ImageFont.load_default(max(1, size))

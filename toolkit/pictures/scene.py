@@ -1,6 +1,6 @@
 """A picture as plain shapes, which the SVG and raster renderers both draw."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from toolkit.model import Array
@@ -10,12 +10,16 @@ Point = tuple[float, float]
 # Okabe and Ito's colours, and a ramp that darkens steadily, suit colour-blind readers.
 INK, PAPER, FAINT, GREY = "#1f2430", "#ffffff", "#eef0f3", "#a7aebb"
 WALL, BLUE, SKY, VERMILION = "#4a5261", "#0072b2", "#b5dcf5", "#d55e00"
-PIECES = ("#f0a070", "#7cc4ee", "#f0e442", "#5fcfae", "#dfa5c8", "#c3c8d2", "#e6bf5f")
+# In the order of the colours' names in `looks`, and light enough to write on.
+PIECES = ("#f2877c", "#7cc4ee", "#6fd09a", "#f0e442", "#bfa8e8", "#f5b870", "#f0b8d8", "#cdb79e")
+GROUPS = (
+    *("#a9d6f5", "#f8c48c", "#9fdfc4", "#f6ee8c", "#e9bfd9", "#c9bdf0"),
+    *("#f3a59c", "#cfe39a", "#d9c7b0", "#8fe0e6", "#c3c8d2", "#e0c35c"),
+)
 HEAT = ("#fff3c4", "#fee08b", "#fdb44e", "#f1822a", "#d4550b", "#8f2d04")
 HEAT_NAMES = ("under 1%", "1–10%", "10–25%", "25–50%", "over 50%", "every path")
 
 SWATCH = 18
-LETTER = 0.62  # a character's width, for each unit of font size
 
 
 class Box(NamedTuple):
@@ -47,7 +51,7 @@ class Lines(NamedTuple):
 
 
 class Text(NamedTuple):
-    """`y` is the middle of the line."""
+    """`y` is the middle of the line. `full` is the whole of a name that was shortened."""
 
     x: float
     y: float
@@ -55,6 +59,7 @@ class Text(NamedTuple):
     size: float = 12
     colour: str = INK
     centred: bool = True
+    full: str = ""
 
 
 class Cells(NamedTuple):
@@ -73,9 +78,10 @@ class Scene(NamedTuple):
     shapes: Sequence["Shape"]
     x: float = 0
     y: float = 0
+    scale: float = 1
 
-    def at(self, x: float, y: float) -> "Scene":
-        return self._replace(x=x, y=y)
+    def at(self, x: float, y: float, scale: float = 1) -> "Scene":
+        return self._replace(x=x, y=y, scale=scale)
 
 
 Shape = Box | Dot | Polygon | Lines | Text | Cells | Scene
@@ -102,7 +108,10 @@ class Picture(NamedTuple):
     scene: Scene
     legend: Sequence[Key]
     locate: Callable[[Any], tuple[float, float, int]] | None = None
-    note: str = ""
+    notes: Sequence[str] = ()
+    runs: Mapping[int, Sequence[Point]] = {}  # of the graph's edges, where they are drawn
+    for_slide: bool = False
+    box: Point = (0, 0)  # the size of each state's box, where all are alike
 
 
 def heat(through: int, total: int) -> int:
@@ -117,32 +126,5 @@ def heat(through: int, total: int) -> int:
     )
 
 
-def clipped(text: str, most: int = 26) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= most else text[: most - 1] + "…"
-
-
-MARGIN, HEADING = 20, 56
-
-
-def framed(picture: Picture, title: str, subtitle: str) -> Scene:
-    """The picture at (MARGIN, HEADING), under its title and over its legend."""
-    words = max(len(title) * 16, len(subtitle) * 12, len(picture.note) * 12) * LETTER * 0.92
-    width = max(picture.scene.width, words, 360)
-    shapes: list[Shape] = [
-        Text(MARGIN, 20, title, 16, centred=False),
-        Text(MARGIN, 40, subtitle, 12, WALL, centred=False),
-        picture.scene.at(MARGIN, HEADING),
-    ]
-    x, y = 0.0, HEADING + picture.scene.height + 20
-    if picture.note:
-        shapes.append(Text(MARGIN, y, picture.note, 12, WALL, centred=False))
-        y += 22
-    for key in picture.legend:
-        needs = 44 + len(key.label) * 12 * LETTER * 0.92
-        if x and x + needs > width:
-            x, y = 0, y + 22
-        shapes.append(key.swatch.at(MARGIN + x, y - SWATCH / 2))
-        shapes.append(Text(MARGIN + x + SWATCH + 6, y, key.label, centred=False))
-        x += needs
-    return Scene(width + 2 * MARGIN, y + MARGIN, shapes)
+def stroke_icon(colour: str, width: float) -> Scene:
+    return Scene(0, 0, [Lines([[(2, SWATCH / 2), (SWATCH - 2, SWATCH / 2)]], colour, width)])

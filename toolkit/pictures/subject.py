@@ -1,6 +1,9 @@
 """What is to be drawn, and the picture that its states' look calls for."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from copy import copy
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from math import inf
@@ -10,143 +13,200 @@ from typing import Any
 import numpy as np
 
 from toolkit.analysis.near import near_paths
-from toolkit.analysis.paths import ShortestPaths
+from toolkit.analysis.paths import Paths, ShortestPaths
 from toolkit.analysis.stuck import find_traps
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.cells import cell_text
-from toolkit.model import Array, Cost, Problem
-from toolkit.model.looks import Board, Cell, Member, Spot
-from toolkit.pictures import boards, maps, networks
+from toolkit.model import Cost, Path, Problem
+from toolkit.model.abilities import Hierarchy, Paired
+from toolkit.model.looks import Board, Cell, Spot, Totals
+from toolkit.pictures import boards, maps, networks, trees
 from toolkit.pictures.edits import RAMP, edit_keys
-from toolkit.pictures.scene import Picture, Scene, clipped, framed
+from toolkit.pictures.frames import framed
+from toolkit.pictures.scene import Picture, Scene
+from toolkit.pictures.teams import Team
 from toolkit.reports.solutions import summary_of
 from toolkit.wording import counted, readable
 
-MOST_STATES_FOR_TRAPS = 500_000
+FEW_TRAPS = 60
+MOST_STATES_FOR_EXTRAS = 500_000  # for the traps, and for how far the start reaches
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wishes:
+    """The options of `draw`. The last four are for a chart."""
+
+    within: Cost | str | None = None
+    best: int | None = None
+    edits: bool = False
+    title: str | None = None
+    root: object = None
+    depth: int | None = None
+    colour_by: str | None = None
+    sum: str | Sequence[str] | None = None
 
 
 class Subject:
-    """`root` and `depth` cut a tree: one member's team, and that many layers of it."""
+    """Of a problem, and perhaps of `paths` already found, or of one `path`."""
 
     def __init__(
         self,
         problem: Problem[Any],
-        root: object = None,
-        depth: int | None = None,
-        within: Cost | str | None = None,
-        best: int | None = None,
-        edits: bool = False,
+        wishes: Wishes,
+        paths: Paths | None = None,
+        path: Path | None = None,
     ) -> None:
-        self.problem, self.root, self.depth = problem, root, depth
-        is_near = within is not None or best is not None
-        if edits and is_near:
+        self.problem, self.wishes, self.path = problem, wishes, path
+        is_near = wishes.within is not None or wishes.best is not None
+        if wishes.edits and is_near:
             raise InputError(
                 "`edits=True` is about the shortest paths. Drop `within=` and `best=`."
             )
-        has_paths = problem.has_ends or is_near or edits
-        self.paths = near_paths(problem, within=within, best=best) if has_paths else None
-        self.edits = (
-            edit_keys(self.paths) if edits and isinstance(self.paths, ShortestPaths) else None
-        )
-        self.look = problem.look(
-            problem.start if problem.has_ends else problem.whole_graph().state(0)
-        )
-        if not isinstance(self.look, Member) and (root is not None or depth is not None):
+        for option in ("root", "depth", "colour_by", "sum"):
+            if getattr(wishes, option) not in (None, []) and not isinstance(problem, Hierarchy):
+                raise InputError(
+                    f"{problem.name}: `{option}=` applies only to a chart. Leave it out."
+                )
+        if wishes.depth is not None and wishes.depth < 1:
             raise InputError(
-                f"{problem.name}: `root=` and `depth=` cut only a chart. Leave them out."
+                f"`depth=` is {wishes.depth}. Give the number of layers to show, 1 or more."
             )
-        if depth is not None and depth < 1:
-            raise InputError(f"`depth=` is {depth}. Give the number of layers to show, 1 or more.")
+        if paths is None and (problem.has_ends or problem.has_one_end or is_near or wishes.edits):
+            paths = near_paths(problem, within=wishes.within, best=wishes.best)
+        self.paths = paths
+        self.edits = edit_keys(paths) if wishes.edits and isinstance(paths, ShortestPaths) else None
 
     @cached_property
-    def layers(self) -> Array:
-        """For a tree: each member's layer within the cut, and `inf` outside it."""
-        assert isinstance(self.look, Member)
-        root = None if self.root is None else networks.member_number(self.problem, self.root)
-        layers = networks.layers_below(self.look.parents, root)
-        return np.where(layers <= (self.depth or inf), layers, inf)
+    def look(self) -> Any:
+        problem = self.problem
+        return problem.look(problem.start if problem.has_ends else problem.whole_graph().state(0))
 
-    @cached_property
-    def route(self) -> list[int]:
-        states = self.paths[0].states if self.paths else []
-        return [networks.member_number(self.problem, state) for state in states]
+    @property
+    def chosen(self) -> Path | None:
+        return self.path or (self.paths[0] if self.paths else None)
 
-    @cached_property
-    def traps(self) -> list[Cell] | None:
-        """The cells of a map on which play first gets stuck; None if that takes too long to
-        find."""
-        if not self.paths or self.problem.can_always_return:
-            return []
-        trial = copy(self.problem)
-        trial.max_states = min(trial.max_states, MOST_STATES_FOR_TRAPS)
-        try:
-            return sorted({maps.cell_of(trial, state) for state in find_traps(trial).entries})
-        except TooLargeError:
-            return None
-
-    def picture(self, most_members: int | None = None) -> Picture:
-        match self.look:
-            case Spot() if self.edits is not None:
-                cells: Any = {tuple(at - 1 for at in cell): key for cell, key in self.edits.items()}  # type: ignore[operator]
-                return maps.draw_map(
-                    self.problem,
-                    self.look,
-                    cells,
-                    RAMP,
-                    [],
-                    "Shading: what one edit of each cell does.",
-                )
-            case Spot():
-                shading = maps.shares(self.paths)
-                note = (
-                    "Shading: the share of all shortest paths that cross each cell."
-                    if shading
-                    else ""
-                )
-                if self.traps is None:
-                    note += " The states are too many to look for traps."
-                return maps.draw_map(
-                    self.problem, self.look, shading, maps.HEAT, self.traps or [], note
-                )
-            case Board():
-                return boards.draw_boards(self.problem, self.paths)
-            case Member():
-                ranked = np.append(np.sort(self.layers), inf)
-                too_deep = max(2, ranked[min(most_members or len(ranked), len(ranked) - 1)])
-                return networks.draw_tree(
-                    self.problem, self.look, self.layers < too_deep, self.route
-                )
+    def picture(self) -> Picture:
+        if self.team:
+            return trees.draw_tree(self.team, self.colours, self.sums)
+        if isinstance(self.look, Spot):
+            trail = (
+                [maps.cell_of(self.problem, state) for state in self.path.states]
+                if self.path
+                else []
+            )
+            return maps.draw_map(self.problem, self.look, self.marks, trail)
+        if isinstance(self.look, Board):
+            return boards.draw_boards(self.problem, self.chosen)
         self.problem.require_ends()
         assert self.paths is not None
-        return networks.draw_dag(self.problem, self.paths, self.edits or {})
+        return networks.draw_dag(self.paths, self.chosen, self.edits or {})
 
     def framed(self, picture: Picture, subtitle: str | None = None) -> Scene:
         return framed(picture, self.title, subtitle or self.summary)
 
+    # A map
+
+    @cached_property
+    def marks(self) -> maps.Marks:
+        if self.edits is not None:
+            cells = {maps.cell_named(cell): key for cell, key in self.edits.items()}
+            return maps.Marks(cells, RAMP, [], ["Shading: what one edit of each cell does."])
+        if self.paths is None:
+            return maps.Marks({}, [], [], [])
+        trial = copy(self.problem)
+        trial.max_states = min(trial.max_states, MOST_STATES_FOR_EXTRAS)
+        if not self.paths:
+            with suppress(TooLargeError):
+                return maps.Marks(
+                    dict.fromkeys(_reach(trial), maps.REACHED), [maps.REACHED], [], []
+                )
+            return maps.Marks(
+                {}, [], [], ["The states are too many to show how far the start reaches."]
+            )
+        notes, traps = [f"Shading: the share of the {self.paths.noun}s that cross each cell."], []
+        try:
+            entries = [] if trial.can_always_return else find_traps(trial).entries
+            traps = sorted({maps.cell_of(trial, state) for state in entries})
+        except TooLargeError:
+            notes.append("The states are too many to look for traps.")
+        if len(traps) > max(FEW_TRAPS, int(np.count_nonzero(self.look.terrain)) // 10):
+            notes.append(f"Play can be lost on {len(traps):,} cells, which are too many to mark.")
+            traps = []
+        return maps.Marks(maps.shares(self.paths), maps.HEAT, traps, notes)
+
+    # A chart
+
+    @cached_property
+    def team(self) -> Team | None:
+        problem, root = self.problem, self.wishes.root
+        if not isinstance(problem, Hierarchy):
+            return None
+        route = [problem.member(state) for state in self.chosen.states] if self.chosen else []
+        return Team(
+            problem.tree, None if root is None else problem.member(root), self.wishes.depth, route
+        )
+
+    @cached_property
+    def colours(self) -> Sequence[str] | None:
+        problem, column = self.problem, self.wishes.colour_by
+        return (
+            problem.column(column, "colour_by")
+            if isinstance(problem, Hierarchy) and column
+            else None
+        )
+
+    @cached_property
+    def sums(self) -> list[Totals]:
+        return self.problem.totals(self.wishes.sum) if isinstance(self.problem, Hierarchy) else []
+
+    # Words
+
     @property
     def title(self) -> str:
         """Pictures get shared, so the folders on the way to the file stay out of them."""
-        return clipped(PurePath(self.problem.name).name, 70)
+        return self.wishes.title or PurePath(self.problem.name).name
 
     @property
     def assumptions(self) -> dict[str, str]:
-        """One team's picture has none: they speak of the whole tree, and name others in it."""
-        assumed = self.problem.assumptions() if self.root is None else {}
-        return {name: cell_text(value) for name, value in assumed.items()}
+        return {
+            name.replace("_", " "): "yes" if value is True else cell_text(value)
+            for name, value in self.problem.assumptions().items()
+        }
 
     @property
     def summary(self) -> str:
-        paths = self.paths
-        parts = [f"{name} {text}" for name, text in self.assumptions.items()]
-        if paths is not None and paths.length is not None:
-            count = counted(paths.count, "shortest path")
-            if paths.count >= 10**24:
-                count = f"about {Decimal(paths.count):.3e} shortest paths"
-            figures = [f"length {readable(paths.length)}", count]
+        paths, parts = self.paths, [f"{name} {text}" for name, text in self.assumptions.items()]
+        if self.team:
+            apart = ["the two are in separate trees"] if paths is not None and not paths else []
+            return " · ".join(
+                [*(f"{name} {text}" for name, text in self.team.figures.items()), *apart]
+            )
+        if self.path:
             parts = [
-                *(figures if isinstance(paths, ShortestPaths) else [summary_of(paths)]),
+                f"length {readable(self.path.length)}",
+                counted(len(self.path.moves), "move"),
                 *parts,
             ]
+        elif paths and not isinstance(paths, ShortestPaths):
+            parts = [summary_of(paths), *parts]
+        elif paths and paths.length is not None:
+            is_huge = paths.count >= 10**24
+            count = (
+                f"about {Decimal(paths.count):.3e} shortest paths"
+                if is_huge
+                else counted(paths.count, paths.noun)
+            )
+            parts = [f"length {readable(paths.length)}", count, *parts]
         elif paths is not None:
             parts = [paths.problem.why_unsolvable(), *parts]
-        return clipped(" · ".join(parts), 160)
+        return " · ".join(parts)
+
+
+def _reach(problem: Problem[Any]) -> list[Cell]:
+    if isinstance(problem, Paired) and (
+        spread := problem.spread(problem.end(problem.place_cells(problem.start), False))
+    ):
+        ends = np.unique(spread.ends[spread.graph.distances != inf]).tolist()
+        return [maps.cell_named(problem.end_cells(end)) for end in ends]
+    graph = problem.whole_graph()
+    return [maps.cell_of(problem, graph.state(vertex)) for vertex in range(graph.size)]

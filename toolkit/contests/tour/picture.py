@@ -6,6 +6,7 @@ import numpy as np
 
 from toolkit.contests.tour.trip import Route
 from toolkit.pictures import scene as s
+from toolkit.pictures.frames import framed
 from toolkit.wording import counted
 
 SIZE = 900
@@ -31,4 +32,4 @@ def route_scene(route: Route) -> s.Scene:
         f"a heuristic route; none visits more than {trip.upper_bound:,}"
     )
     picture = s.Picture(s.Scene(width, height, shapes), list(map(s.Key, keys, keys.values())))
-    return s.framed(picture, s.clipped(PurePath(trip.name).name, 70), summary)
+    return framed(picture, PurePath(trip.name).name, summary)

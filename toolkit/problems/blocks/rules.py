@@ -1,6 +1,7 @@
 """One piece moves at a time: a step, a straight slide or any travel, as the metric counts it."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from math import floor
 
 from toolkit.model import Exact, Facts, Problem, ProblemGraph
@@ -82,7 +83,26 @@ class Blocks(Problem[Anchors]):
         letters = self._letters(state)
         for cell, piece in self._owners(state).items():
             squares[cell] = Square(letters[piece], layout.families[piece], piece)
-        return Board.of(squares, layout.width)
+        return Board.of(squares, layout.width)._replace(exits=self._exits)
+
+    def goal_look(self) -> Board:
+        layout = self.layout
+        squares = [
+            Square("#" if cell in layout.walls else "")
+            for cell in range(layout.height * layout.width)
+        ]
+        for piece, anchor in layout.goals[0].items():
+            for cell in layout.cover(piece, *divmod(anchor, layout.width)) or ():
+                squares[cell] = Square(layout.pieces[piece].name, layout.families[piece], piece)
+        return Board.of(squares, layout.width)._replace(exits=self._exits)
+
+    @cached_property
+    def _exits(self) -> list[int]:
+        """Where the goal is for one car to drive to the right edge."""
+        layout, ((piece, anchor), *others) = self.layout, self.layout.goals[0].items()
+        drives_across = layout.steps[piece] == [(0, -1), (0, 1)]
+        at_edge = (anchor + len(layout.pieces[piece].shape)) % layout.width == 0
+        return [anchor // layout.width] if drives_across and at_edge and not others else []
 
     def _letters(self, state: Anchors) -> tuple[str, ...]:
         if isinstance(state, Lettered):

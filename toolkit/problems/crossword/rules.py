@@ -136,7 +136,11 @@ class Crossword(Problem[Fill]):
         return (self._entry(*state[-1]) if state else "start",)
 
     def look(self, state: Fill) -> Board:
-        squares = [Square(letter.upper().strip(EMPTY)) for letter in self._letters(state)]
+        numbers = {slot.cells[0]: slot.name[:-1] for slot in self.slots}
+        squares = [
+            Square(letter.upper().strip(EMPTY), corner=numbers.get(cell, ""))
+            for cell, letter in enumerate(self._letters(state))
+        ]
         return Board.of(squares, self.grid.columns)
 
     def tidy_answer(self, answer: str) -> str:

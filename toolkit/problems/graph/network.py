@@ -52,6 +52,7 @@ class Network(Problem[Any]):
         direction = "directed" if links.directed else "undirected"
         self.read_as = {"direction": direction, "cost": links.cost_name} | links.assumed
         self.has_ends = start is not None and bool(goals)
+        self.has_one_end = (start is not None) != bool(goals)
         if start is not None:
             self.start = self.state_at(start)
 

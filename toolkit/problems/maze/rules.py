@@ -43,6 +43,7 @@ class Maze(Problem[Position], Budgeted, PathFigures, Paired, Editable):
         self.goals = frozenset(grid.goals)
         self.separator = " " if grid.diagonal else ""
         self.has_ends = bool(grid.start and grid.goals)
+        self.has_one_end = bool(grid.start) != bool(grid.goals)
         self.has_budget = bool((grid.terrain == Terrain.PERMEABLE).any())
 
     @cached_property

@@ -1,18 +1,20 @@
 """A chart as a problem."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from toolkit.model import Path
-from toolkit.model.abilities import StepFigures
-from toolkit.model.looks import Member
+from toolkit.model.abilities import Hierarchy, StepFigures
+from toolkit.model.looks import Totals, Tree
 from toolkit.org.chart import Chart
 from toolkit.org.roster import Roster
+from toolkit.org.sums import read_sums
 from toolkit.problems.graph.network import Links, Network
 
 
-class Organisation(Network, StepFigures):
+class Organisation(Network, StepFigures, Hierarchy):
     kind = "org"
 
     def __init__(self, roster: Roster, start: object, goals: Sequence[object]) -> None:
@@ -42,5 +44,16 @@ class Organisation(Network, StepFigures):
     def step_cells(self, path: Path) -> Iterator[tuple[str, ...]]:
         return (self.place_cells(person)[1:] for person in path.moves)
 
-    def look(self, state: str) -> Member:
-        return Member(self.numbers[state], self.chart.parents, self.labels)
+    @cached_property
+    def tree(self) -> Tree:
+        return self.chart.tree()
+
+    def member(self, name: object) -> int:
+        return self.roster.people.find(name)
+
+    def column(self, name: str, option: str) -> list[str]:
+        sheet = self.roster.sheet
+        return self.roster.people.by_post(sheet.needed(sheet.column(name, option))).tolist()
+
+    def totals(self, names: str | Sequence[str] | None) -> list[Totals]:
+        return [each.as_text(self.chart) for each in read_sums(self.roster, names)]

@@ -15,9 +15,9 @@ from toolkit.problems.sokoban.warehouse import STEPS, Warehouse
 SQUARES = {
     "#": Square("#"),
     " ": Square(" "),
-    ".": Square(".", 2, meaning="goal"),
-    "$": Square("$", 0, meaning="crate"),
-    "*": Square("*", 3, meaning="crate on a goal"),
+    ".": Square(".", 3, meaning="goal", moves=False),
+    "$": Square("$", 5, meaning="crate"),
+    "*": Square("*", 2, meaning="crate on a goal"),
     "@": Square("@", 1, meaning="player"),
     "+": Square("+", 4, meaning="player on a goal"),
 }

@@ -11,7 +11,7 @@ from toolkit.errors import TooLargeError, too_many_states
 from toolkit.files.columns import Code
 from toolkit.model import Array, Exact, Facts, Path, Problem, ProblemGraph
 from toolkit.model.abilities import PathFigures
-from toolkit.model.looks import Board, Square
+from toolkit.model.looks import Board, Square, colour_numbers, is_colour
 from toolkit.problems.boards import BLANK, write_board
 from toolkit.problems.tiles import search
 from toolkit.problems.tiles.packing import SLIDES, Cells, Packing
@@ -115,9 +115,12 @@ class Tiles(Problem[Cells], PathFigures):
 
     def look(self, state: Cells) -> Board:
         squares = [
-            Square() if tile == BLANK else Square(tile, self._colour(tile)) for tile in state
+            Square() if tile == BLANK else Square(tile, self._colours[tile]) for tile in state
         ]
         return Board.of(squares, self.width)
+
+    def goal_look(self) -> Board:
+        return self.look(self.goal)
 
     def why_unsolvable(self) -> str:
         if all(map(self.parity_forbids, self.goals)):
@@ -129,11 +132,13 @@ class Tiles(Problem[Cells], PathFigures):
             return "Tiles in a single line cannot pass each other, and the goal reorders them."
         return super().why_unsolvable()
 
-    def _colour(self, tile: str) -> int:
-        """Distinct tiles are coloured by their row in the goal, and equal ones alike."""
-        if self.distinct:
-            return self.goal.index(tile) // self.width
-        return self._packing.tiles[::-1].index(tile)  # backwards, so that R is red and B blue
+    @cached_property
+    def _colours(self) -> dict[str, int]:
+        """By name where a tile says a colour or several are alike, and else by the goal's rows."""
+        tiles = sorted(set(self.goal) - {BLANK})
+        if self.distinct and not any(map(is_colour, tiles)):
+            return {tile: self.goal.index(tile) // self.width for tile in tiles}
+        return colour_numbers(tiles)
 
     @cached_property
     def _packing(self) -> Packing:

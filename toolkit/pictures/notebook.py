@@ -1,0 +1,55 @@
+"""A problem, its paths, one path or a company, as a notebook shows it."""
+
+from copy import copy
+from typing import Any
+
+from markupsafe import escape
+
+from toolkit.analysis.paths import Paths
+from toolkit.errors import TooLargeError, ToolkitError
+from toolkit.model import Path, Problem
+from toolkit.pictures import trees
+from toolkit.pictures.drawing import Drawing, subject_of
+from toolkit.pictures.frames import framed
+from toolkit.pictures.scene import Scene
+from toolkit.pictures.subject import Wishes
+from toolkit.pictures.teams import Team
+
+MOST_STATES = 500_000  # that a problem is searched to, just for being the last line of a cell
+MOST_MEMBERS, MOST_MOVES = 60, 2000
+
+
+def as_html(shown: Any) -> str:
+    """Where there can be no picture, the reason stands in its place."""
+    try:
+        html = Drawing(_scene(shown))._repr_html_()
+    except ToolkitError as error:
+        name = shown.name if isinstance(shown, Problem) else repr(shown)[:200]
+        html = f"<p><b>{escape(name)}</b>: no picture, as {escape(str(error))}</p>"
+    if isinstance(shown, Path) and len(shown.moves) <= MOST_MOVES:
+        html += f'<p style="overflow-wrap: anywhere"><code>{escape(str(shown))}</code></p>'
+    return html
+
+
+def _scene(shown: Any) -> Scene:
+    if isinstance(shown, Problem):
+        limit, shown = shown.max_states, copy(shown)
+        shown.max_states = min(limit, MOST_STATES)
+        try:
+            subject = subject_of(shown, Wishes())
+        except TooLargeError:
+            raise TooLargeError(
+                "its search is long. Give it to `shortest_paths` or `draw`."
+            ) from None
+    elif isinstance(shown, Paths | Path):
+        subject = subject_of(shown, Wishes())
+    else:
+        return _chart(Team(shown.tree, None, None, []), shown.name)
+    return (
+        _chart(subject.team, subject.title) if subject.team else subject.framed(subject.picture())
+    )
+
+
+def _chart(team: Team, title: str) -> Scene:
+    summary = " · ".join(f"{name} {text}" for name, text in team.figures.items())
+    return framed(trees.draw_tree(team.at_most(MOST_MEMBERS), None, []), title, summary)

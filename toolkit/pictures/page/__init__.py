@@ -1,0 +1,99 @@
+"""One HTML file that loads nothing: a JSON payload, and a small script for each panel."""
+
+from contextlib import suppress
+
+from toolkit.analysis.budgets import budgeted
+from toolkit.analysis.paths import ShortestPaths
+from toolkit.errors import TooLargeError
+from toolkit.model import Facts
+from toolkit.model.abilities import has_budget
+from toolkit.model.looks import Board, Spot
+from toolkit.pictures.markup import render
+from toolkit.pictures.page.cells import cells_payload
+from toolkit.pictures.page.chart import chart_payload
+from toolkit.pictures.page.shapes import Shapes, bars, table
+from toolkit.pictures.page.stages import BoardStage, MapStage, NetworkStage, Stage
+from toolkit.pictures.page.walks import walks_payload
+from toolkit.pictures.subject import Subject
+from toolkit.reports.budgets import budget_preview
+from toolkit.reports.stats import describe
+from toolkit.wording import readable
+
+
+def render_page(subject: Subject) -> str:
+    shapes = Shapes()
+    payload = chart_payload(subject, shapes) if subject.team else _problem_payload(subject, shapes)
+    scripts = ["chart"] if subject.team else ["cells", "player"]
+    payload |= {"shapes": shapes.table}
+    return render(
+        "page.html",
+        title=subject.title,
+        is_chart=bool(subject.team),
+        payload=payload,
+        scripts=scripts,
+    )
+
+
+def _problem_payload(subject: Subject, shapes: Shapes) -> Facts:
+    problem, paths, look = subject.problem, subject.paths, subject.look
+    stats, figures, tables = describe(problem), dict[str, str](), []
+    if paths and paths.length is not None:
+        figures = {
+            "shortest length": readable(paths.length),
+            f"{paths.noun}s": readable(paths.count),
+        }
+    whole = "states" if stats["graph"] == "whole" else "states searched"
+    figures |= {whole: readable(stats["states"]), "moves between them": readable(stats["edges"])}
+    if paths and not isinstance(paths, ShortestPaths):
+        tables.append(
+            table("Paths by length", ("length", "paths"), list(paths.by_length.items())[:200])
+        )
+    if has_budget(problem) and problem.has_ends:
+        tables.append(_budgets(subject, stats))
+    tables += bars(
+        "States by distance from the start", ("moves", "states"), stats["by_distance"], 0
+    )
+    notices = [paths.problem.why_unsolvable()] if paths is not None and not paths else []
+    stage = Stage(subject, shapes)
+    try:
+        make = (
+            MapStage
+            if isinstance(look, Spot)
+            else BoardStage
+            if isinstance(look, Board)
+            else NetworkStage
+        )
+        stage = make(subject, shapes)
+    except TooLargeError as error:
+        notices.append(f"There is no picture: {error}")
+    walks = walks_payload(subject, stage) if paths else None
+    cells = cells_payload(subject) if isinstance(stage, MapStage) else None
+    return {
+        "figures": list((figures | subject.assumptions).items()),
+        "notices": notices,
+        "stage": stage.payload(),
+        "walks": walks,
+        "cells": cells,
+        "tables": tables,
+    }
+
+
+def _budgets(subject: Subject, stats: Facts) -> Facts:
+    """With the page's own budget among the rows, wherever the preview stops."""
+    preview, is_whole = budget_preview(subject.problem)
+    name, rows = budgeted(subject.problem).budget_name, {row[0]: tuple(row) for row in preview.rows}
+    own = None
+    with suppress(KeyError):
+        own = subject.problem.assumptions()[name]
+        rows[own] = own, stats["length"], stats["path_count"]
+    found = table(
+        "What each budget buys",
+        (name, "length", "shortest paths"),
+        [rows[at] for at in sorted(rows)],
+    )
+    note = "" if is_whole else "Larger budgets change it further: toolkit tradeoff has them all."
+    return found | {
+        "id": "budgets",
+        "own": None if own is None else sorted(rows).index(own),
+        "note": note,
+    }

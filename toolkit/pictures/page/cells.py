@@ -1,0 +1,89 @@
+"""What a page says of each cell of a map: what it is, its share, and what an edit of it does."""
+
+from copy import copy
+from decimal import Decimal
+
+import numpy as np
+
+from toolkit.analysis.edits import Outcome, editable, single_edits
+from toolkit.analysis.paths import ShortestPaths, shortest_paths
+from toolkit.errors import TooLargeError
+from toolkit.model import Facts
+from toolkit.model.abilities import Editable
+from toolkit.pictures import maps
+from toolkit.pictures.page.shapes import packed
+from toolkit.pictures.subject import Subject
+from toolkit.wording import digits, readable
+
+MOST_DIGITS = 3_000_000  # over the counts of all cells
+MOST_CELLS_EDITED, MOST_EDITS, MOST_STATES_SOLVED = 300_000, 150_000, 3_000_000
+
+
+def cells_payload(subject: Subject) -> Facts:
+    """Cells are known by their place in the flattened map."""
+    spot, paths = subject.look, subject.paths
+    shape, names, kinds = (
+        spot.terrain.shape,
+        [key.label for key in maps.GROUND.values()],
+        spot.terrain,
+    )
+    if spot.markers:
+        special = np.array(
+            [at + len(names) if each else -1 for at, each in enumerate(spot.markers.kinds)]
+        )[spot.markers.numbers]
+        kinds = np.where(special < 0, kinds, special)
+        names += [
+            each and (f"cost {each.text}" if each.text else each.label)
+            for each in spot.markers.kinds
+        ]
+    places = paths.through_places if paths else []
+    through = {_flat(maps.cell_of(subject.problem, state), shape): count for state, count in places}
+    is_exact = not paths or len(through) * len(digits(paths.count)) <= MOST_DIGITS
+    total = Decimal(paths.count if paths else 1)
+    return {
+        "shape": shape,
+        "kinds": packed(kinds),
+        "names": names,
+        "crossed": list(through),
+        "through": [digits(n) if is_exact else float(f"{n / total:.4g}") for n in through.values()],
+        "forced": [cell for cell, count in through.items() if paths and count == paths.count],
+        "edits": _edits(subject, through) if is_exact else None,
+    }
+
+
+def _edits(subject: Subject, through: dict[int, int]) -> Facts | None:
+    """Distinct outcomes once. -1 stands for a block that only loses the paths through its cell."""
+    problem, shape = copy(subject.problem), subject.look.terrain.shape
+    if (
+        not isinstance(problem, Editable)
+        or not problem.has_ends
+        or problem.size > MOST_CELLS_EDITED
+    ):
+        return None
+    is_shortest = isinstance(subject.paths, ShortestPaths)
+    paths = subject.paths if isinstance(subject.paths, ShortestPaths) else shortest_paths(problem)
+    try:
+        found = single_edits(editor := editable(problem), paths, MOST_STATES_SOLVED)
+    except TooLargeError:
+        return None
+    outcomes, by_action = dict[Outcome, int](), dict[str, list[int]]()
+    for edit, after in found:
+        cell = _flat(maps.cell_named(editor.edit_cells(edit)), shape)
+        is_plain = is_shortest and after == (paths.length, paths.count - through.get(cell, 0))
+        by_action.setdefault(edit.action, []).extend(
+            (cell, -1 if is_plain else outcomes.setdefault(after, len(outcomes)))
+        )
+    texts = [
+        (None if length is None else readable(length), digits(count)) for length, count in outcomes
+    ]
+    if len(found) > MOST_EDITS or sum(len(count) for _, count in texts) > MOST_DIGITS:
+        return None
+    return {
+        "length": None if paths.length is None else readable(paths.length),
+        "outcomes": texts,
+        "actions": by_action,
+    }
+
+
+def _flat(cell: tuple[int, ...], shape: tuple[int, ...]) -> int:
+    return int((cell[0] * shape[1] + cell[1]) * shape[2] + cell[2])

@@ -1,0 +1,88 @@
+"""A chart's page. Only those within the cut are in it: the others must not travel with the file."""
+
+import numpy as np
+
+from toolkit.model import Facts
+from toolkit.pictures import trees
+from toolkit.pictures.page.shapes import Shapes, bars
+from toolkit.pictures.subject import Subject
+
+MOST_DRAWN = 120
+
+
+def chart_payload(subject: Subject, shapes: Shapes) -> Facts:
+    team, wishes = subject.team, subject.wishes
+    assert team
+    members, staffed = team.members.tolist(), ~team.tree.vacant[team.members]
+    tops = team.members[team.layers == 1].tolist()
+    figures = team.figures | {f"{each.name} in all": each.of_teams(tops) for each in subject.sums}
+    notices = [team.cut_note]
+    if subject.paths is not None and not subject.paths:
+        notices.append("There is no route: the two are in separate trees.")
+    tables = []
+    if not team.is_shallow:
+        spans = np.bincount(team.direct[staffed], minlength=1)[1:].tolist()
+        tables += bars(
+            "People by layer",
+            ("layer", "people"),
+            np.bincount(team.layers[staffed])[1:].tolist(),
+            1,
+        )
+        tables += bars("Managers by span", ("direct reports", "managers"), spans, 1)
+    colours = subject.colours and team.of(subject.colours)
+    return {
+        "figures": list(figures.items()),
+        "notices": list(filter(None, notices)),
+        "stage": _stage(subject, shapes),
+        "tables": tables,
+        "people": {
+            "ids": team.ids,
+            "labels": [team.of(line) for line in team.tree.lines],
+            "parents": team.parents.tolist(),
+            "layers": team.layers.tolist(),
+            "direct": team.direct.tolist(),
+            "totals": team.totals.tolist(),
+            "group": colours and {"name": wishes.colour_by, "values": colours},
+            "sums": [
+                {
+                    "name": each.name,
+                    "own": [*map(each.own, members)],
+                    "below": [*map(each.below, members)],
+                }
+                for each in subject.sums
+            ],
+            "route": team.route,
+            "hasRoot": team.root is not None,
+            "routeNote": team.route_note,
+        },
+    }
+
+
+def _stage(subject: Subject, shapes: Shapes) -> Facts:
+    """The upper layers as a picture, with the box of each person in it."""
+    assert subject.team
+    upper = subject.team.at_most(
+        MOST_DRAWN if len(subject.team.members) <= MOST_DRAWN else MOST_DRAWN // 3
+    )
+    if len(upper.members) > trees.MOST_NAMED:
+        return {"form": "none", "scenes": [], "legend": [], "notes": []}
+    picture = trees.draw_tree(upper, subject.colours, subject.sums)
+    assert picture.locate
+    people = np.searchsorted(subject.team.members, upper.members).tolist()
+    boxes = [
+        (person, *map(round, picture.locate(id)[:2]))
+        for person, id in zip(people, upper.ids, strict=True)
+    ]
+    notes = (
+        []
+        if upper is subject.team
+        else ["The picture has the upper layers. The list has everyone."]
+    )
+    return {
+        "form": "chart",
+        "scenes": [shapes.number(picture.scene)],
+        "legend": shapes.legend(picture.legend),
+        "notes": notes,
+        "boxes": boxes,
+        "box": picture.box,
+    }
