@@ -94,7 +94,7 @@ def test_london():
 
 
 def test_a_corridor_is_not_solved_once_for_each_cell(monkeypatch):
-    monkeypatch.setattr(edits, "solved_with", None)
+    monkeypatch.setattr(edits, "shortest_paths", None)
     table = toolkit.edits(toolkit.loads(snake(9, 40)))
     assert table["path_count"].tolist().count(0) == 9 * 41 - 3
 

@@ -190,7 +190,7 @@ def test_money_reads_as_it_is_written(write, cells, total):
         (["80%", "80"], "pay", ["line 3"]),
         (["5", "lots"], "pay", ["line 3", "'lots'", "not a number"]),
         (["5", "90k"], "pay", ["line 3", "'90k'"]),
-        (["$1,200", "$2,500"], "pay", ["line 2", "--decimal"]),
+        (["1,200", "2,500"], "pay", ["line 2", "--decimal"]),
         (["5", "6"], "pays", ["--sum pay", "no column", "'pays'"]),
     ],
 )
@@ -431,3 +431,52 @@ def test_nothing_else_holds_a_column_that_was_not_asked_for(write):
 def test_a_total_row_is_not_added_again(write, total):
     found = run("org", "stats", write("staff.csv", STAFF + total), "--sum", "salary", "--json").json
     assert (found["employees"], found["sums"]["salary"]) == (5, 2701.05)
+
+
+@pytest.mark.parametrize(
+    ("cells", "total"),
+    [
+        (["45.000 €", "1.200 €"], 46_200),
+        (["$145,000", "$900"], 145_900),
+        (["1.200,-", "800,-"], 2_000),
+        (["Rs.50000", "Rs. 500"], 50_500),
+        (["$1.125", "$0.50"], Decimal("1.625")),
+    ],
+)
+@pytest.mark.parametrize("separator", ",;\t")
+def test_three_digits_beside_a_currency_are_thousands(write, cells, total, separator):
+    rows = [["id", "manager", "salary"], ["1", "", f'"{cells[0]}"'], ["2", "1", f'"{cells[1]}"']]
+    file = write("c.csv", "\n".join(map(separator.join, rows)))
+    sums = exact_json(run("org", "stats", file, "--sum", "salary", "--json"))["sums"]
+    assert sums == {"salary": total}
+
+
+def test_a_bare_salary_with_three_digits_is_asked_about(write):
+    file = write("c.csv", "id,manager,salary\n1,,45.000\n2,1,900\n")
+    assert run("org", "stats", file, "--sum", "salary").is_refusal("line 2", "--decimal")
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ("action,id,manager\nremove,Cy Dorn,", ["Bo Chan", "share the post 2"]),
+        ("action,id,manager,salary\nmove,4,1,$9", ["only the manager", "salary"]),
+        ("action;id;manager;fte\nadd;9;1;1,125", ["fte 1,125", "--decimal"]),
+    ],
+)
+def test_a_change_that_would_do_more_or_less_than_it_says_is_refused(write, changes, words):
+    files = write("c.csv", STAFF), "--changes", write("x.csv", changes)
+    assert run("org", "what-if", *files).is_refusal("line 2", *words)
+
+
+def test_a_move_may_repeat_what_the_chart_says(write):
+    changes = write("x.csv", "action,id,manager,name,team,why\nmove,4,1,Ed,tech,growth")
+    assert run("org", "what-if", write("c.csv", STAFF), "--changes", changes).status == 0
+
+
+def test_a_page_holds_the_sums_of_teams_and_no_ones_own_pay(write):
+    file = write("c.csv", "id,manager,pay\n1,,7001\n2,1,5003\n3,1,4007\n")
+    assert run("draw", file, "--sum", "pay", "-o", "c.html").status == 0
+    page = Path("c.html").read_text()
+    assert "9,010" in page
+    assert not any(own in page for own in ("7,001", "5,003", "4,007"))

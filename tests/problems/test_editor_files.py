@@ -114,3 +114,44 @@ def test_a_toml_file_can_carry_a_picture_and_its_legend(write):
     picture("m.png", 3)
     text = 'kind = "maze"\nfile = "m.png"\n[legend]\nlime = "start"\n"#ff0000" = "goal"\n'
     assert answer(toolkit.load(write("level.toml", text))) == (6, 1)
+
+
+OPEN = layer([3, 0, 4, *[0] * 6])
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        '<objectgroup><object name="wall" x="8" y="0" width="8" height="16"/>'
+        '<object x="0" y="0" width="90" height="9"><text>Hello</text></object></objectgroup>',
+        '<group offsetx="8"><objectgroup><object name="wall" x="1" y="-9" width="6" height="24"/>'
+        "</objectgroup></group>",
+        '<layer width="1" height="2" offsetx="8"><data encoding="csv">12,12</data></layer>',
+    ],
+    ids=["rectangle", "group", "layer"],
+)
+def test_rectangles_and_offsets_put_walls_where_the_editor_shows_them(more):
+    assert answer(load_text(tmx(OPEN + more), "level.tmx", legend=IDS)) == (6, 1)
+
+
+def test_an_object_whose_cells_are_in_doubt_is_refused(write):
+    line = '<object name="wall" x="8" y="0"><polyline points="0,0 0,16"/></object>'
+    file = write("level.tmx", tmx(f"{OPEN}<objectgroup>{line}</objectgroup>"))
+    assert run("solve", file, "--legend", IDS).is_refusal("'wall'", "no rectangle")
+
+
+def test_tile_0_is_no_wall_where_another_id_is(write):
+    file = write("level.csv", "3,1,4\n0,1,0\n0,0,0\n")
+    assert run("solve", file, "--legend", "1=wall,3=start,4=goal").is_refusal("tile id 0")
+
+
+def test_a_middle_grey_is_asked_about(write):
+    Image.fromarray(np.array([[255, 128, 255]], np.uint8)).save("m.png")
+    assert run("solve", "m.png", "--from", "1,1", "--to", "1,3").is_refusal("#808080")
+
+
+def test_no_wall_is_painted_in_the_colour_of_the_floor(write):
+    Image.new("L", (2, 2)).save("m.png")
+    options = "--from", "1,1", "--to", "2,2", "--legend", "black=floor", "--cell-size", 1
+    outcome = run("edits", "m.png", *options, "--make-unique", "--write", "new.png")
+    assert outcome.is_refusal("nothing in the legend is a wall")

@@ -132,3 +132,17 @@ def test_the_state_limit_counts_only_shortest_paths_and_the_search_has_its_own(m
     monkeypatch.setattr(sweeps, "MOST_SEARCHED", 12)
     with pytest.raises(toolkit.TooLargeError, match="memory bound"):
         answer(load_text(ROOM))
+
+
+@pytest.mark.parametrize(
+    ("row", "length"),
+    [("# x@$.#", None), ("  @$. x#", None), ("#  @$.#  <- push right", 1), ("#  @$.# ok", 1)],
+)
+def test_a_slip_or_a_note_in_a_row_leaves_the_levels_their_numbers(write, row, length):
+    text = f"#######\n{row}\n#######\n\n{ROOM}"
+    rows = run("solve", write("a.xsb", text), "--json").json
+    assert [(each["level"], each.get("length")) for each in rows] == [(1, length), (2, 6)]
+
+
+def test_a_crate_that_is_walled_off_is_mentioned(write):
+    assert "walled off" in run("solve", write("a.xsb", "########\n#@$.#$.#\n########")).err

@@ -109,7 +109,8 @@ def tradeoff(problem: ProblemName, reading: Reading, out: Output) -> int:
     table = tradeoff_table(loaded, reading.given.get("budget"))
 
     def show() -> None:
-        screen.heading(loaded.name, {})
+        fixed = loaded.assumptions().items()
+        screen.heading(loaded.name, {key: value for key, value in fixed if key != table.columns[0]})
         screen.table(table, most=100)
         if not any(count for _, _, count, _ in table.rows):
             screen.say(f"  {loaded.why_unsolvable()}")

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from toolkit.files.currencies import CURRENCY, currency_of
+from toolkit.files.currencies import CURRENCY, MONEY, currency_of
 from toolkit.files.numbers import is_number, plain_integers, read_numbers
 from toolkit.files.sheet import Sheet
 
@@ -19,6 +19,8 @@ NOTHING = rf"(?i:null|nan|none|<na>|\\N)|(?:{CURRENCY})? ?[-–—]* ?(?:{CURREN
 UNIT = re.compile(rf"\s*({CURRENCY}|%)\s*")
 # As accountants write a negative, and as some write a whole amount: (12), 12- and 12.-
 NEGATIVE, WHOLE = re.compile(r"\((.*)\)|(.*[0-9])[-−]"), re.compile(r"[.,][-–—]+$")
+DOUBTFUL = r"[^0-9]*[1-9][0-9]{0,2}([.,])[0-9]{3}[^0-9]*"  # thousands, or three decimals
+SHORTENED = re.compile(r"(?i)(?<=kr|rs|fr)\.")
 MOST_IN_64_BITS = 2**62
 
 
@@ -46,6 +48,7 @@ def read_amounts(sheet: Sheet, column: int, mark: str | None) -> Amounts:
     is_blank = cells.str.fullmatch(NOTHING).to_numpy()
     filled = sheet.column_alone(column).only(~is_blank)
     currency, places = _one_unit(filled, sheet.formats_of(column)), 0
+    mark = mark or _mark_of_money(filled, currency)
     if plain := plain_integers(filled, 0, mark):
         found, places = plain
     elif len(filled.cells):
@@ -62,6 +65,27 @@ def read_amounts(sheet: Sheet, column: int, mark: str | None) -> Amounts:
     if currency == "%":
         return Amounts(units, places + 2, is_blank, None)
     return Amounts(units, places, is_blank, currency)
+
+
+def _mark_of_money(sheet: Sheet, currency: str | None) -> str | None:
+    """Money seldom has three decimals, so `45.000 €` and `$45,000` are thousands. None where
+    the column's own cells decide."""
+    cells, has_currency = sheet.cells[0], currency not in (None, "%")
+    if not has_currency and (currency or not MONEY.search(sheet.title(0).lower())):
+        return "," if cells.str.contains(r"[0-9],[-–—]$").any() else None
+    is_marked = cells.str.contains("[0-9][.,][0-9]").to_numpy()
+    if not is_marked.any() or not cells[is_marked].str.fullmatch(DOUBTFUL).all():
+        return None
+    if sheet.values is not None and set(map(type, sheet.values[0][is_marked])) != {str}:
+        return None
+    first = cells[is_marked].iloc[0]
+    if has_currency or WHOLE.search(first):
+        return "." if re.search(",[0-9]", first) else ","
+    raise sheet.error(
+        int(is_marked.argmax()),
+        f"{sheet.title(0)} {first} could be thousands, or have three decimals. "
+        "Say which mark is the decimal one with `decimal=`, or drop the grouping.",
+    )
 
 
 def _one_unit(sheet: Sheet, formats: "pd.Series[str]") -> str | None:
@@ -96,7 +120,7 @@ def _bare(sheet: Sheet) -> Sheet:
 
 def _bare_number(text: str) -> str:
     """Text that is no amount stays as it is, for the message."""
-    number = WHOLE.sub("", UNIT.sub("", text, count=1))
+    number = WHOLE.sub("", UNIT.sub("", SHORTENED.sub("", text), count=1))
     if negative := NEGATIVE.fullmatch(number):
         number = "-" + (negative[1] or negative[2] or "")
     return number if re.fullmatch(r"[^A-Za-z]+([eE][-+]?[0-9]+)?", number) else text

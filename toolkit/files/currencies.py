@@ -8,6 +8,7 @@ CODES = (
     "KRW MXN MYR NGN NOK NZD PEN PHP PKR PLN RON RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR"
 )
 CURRENCY = f"[A-Z]{{0,3}}[{SIGNS}]|(?i:{'|'.join(CODES.split())}|kr|zł|Kč|Ft|Rs|Fr|lei)"
+MONEY = re.compile("salary|pay|wage|cost|bonus|comp|amount|budget|rate|allowance")  # in a title
 SAME = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
 
 

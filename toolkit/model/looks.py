@@ -134,10 +134,9 @@ class Tree(NamedTuple):
 
 
 class Totals(NamedTuple):
-    """A column's amounts as text: a member's own, those below them, and of some whole teams."""
+    """A column's amounts as text: those below a member, and of some whole teams. No one's own."""
 
     name: str
-    own: Callable[[int], str]
     below: Callable[[int], str]
     of_teams: Callable[[Sequence[int]], str]
 

@@ -1,34 +1,36 @@
 """New posts, as further rows of a chart's table."""
 
-from collections.abc import Mapping
+import re
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from toolkit.errors import InputError, suggest
-from toolkit.files.amounts import read_amounts
+from toolkit.files.amounts import DOUBTFUL, read_amounts
 from toolkit.files.headers import name_key
+from toolkit.files.numbers import is_number
 from toolkit.files.sheet import Sheet
 from toolkit.notes import note
 from toolkit.org.ids import as_text, is_top_marker
 from toolkit.org.roster import Roster
 
-Added = tuple[str, str, Mapping[str, str]]  # where it was written, its id, and its other cells
+if TYPE_CHECKING:
+    from toolkit.org.changes import Change
 
 
-def with_added(roster: Roster, added: list[Added]) -> Roster:
+def with_added(roster: Roster, added: "list[Change]") -> Roster:
     """Each new row is known by where it was written, in place of a line. It has no manager yet."""
-    sheet, ids = roster.sheet, as_text([id for _, id, _ in added])
-    places = [place or f"new post {at}" for at, (place, _, _) in enumerate(added, 1)]
+    sheet, ids = roster.sheet, as_text([str(each.person) for each in added])
+    places = [each.place or f"new post {at}" for at, each in enumerate(added, 1)]
     is_used = (roster.ids.find(ids) >= 0) | ids.duplicated().to_numpy()
     for place, id, used, is_marker in zip(places, ids, is_used, is_top_marker(ids), strict=True):
         if used or is_marker:
             fault = "is already in use" if used else "would mean no one"
             raise InputError(f"{place}: the id {id!r} {fault}. Give the new post an id of its own.")
-    rows = [_row(roster, place, *each[1:]) for place, each in zip(places, added, strict=True)]
+    rows = [_row(roster, place, each) for place, each in zip(places, added, strict=True)]
     cells = pd.DataFrame(rows, pd.Index(places, dtype=object), dtype="str")
     values = sheet.values
     if values is not None:
@@ -46,11 +48,18 @@ def with_added(roster: Roster, added: list[Added]) -> Roster:
     return longer
 
 
-def _row(roster: Roster, place: str, id: str, cells: Mapping[str, str]) -> list[str]:
-    sheet = roster.sheet
+def _row(roster: Roster, place: str, new: "Change") -> list[str]:
+    sheet, id = roster.sheet, str(new.person)
+    # Semicolons go with decimal commas.
+    marks_differ = (new.separator == ";") != (sheet.separator == ";") and not roster.decimal
     row, keys = [""] * sheet.width, [name_key(sheet.title(at)) for at in range(sheet.width)]
-    for name, text in cells.items():
+    for name, text in new.cells.items():
         if name_key(name) in keys:
+            if marks_differ and re.fullmatch(DOUBTFUL, text) and is_number(text):
+                raise InputError(
+                    f"{place}: {name} {text} could be thousands, or have three decimals, since "
+                    "the two files differ in their separators. Give `decimal=`."
+                )
             row[keys.index(name_key(name))] = text
         elif hint := suggest(name, sheet.header or ()):
             raise InputError(f"{place}: the chart has no column {name}.{hint}")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from toolkit.errors import InputError
+from toolkit.files.headers import name_key
 from toolkit.model import Array
 from toolkit.model.forests import cycles, forest
 from toolkit.org.additions import with_added
@@ -27,7 +28,9 @@ class Change(NamedTuple):
     manager: str | int | None = None
     place: str = ""  # where the change was written
     leaves: str = ""  # for a removal: the manager that its row names
-    cells: Mapping[str, str] | None = None  # for a new post: its other columns
+    cells: Mapping[str, str] = {}  # its row's other columns
+    is_new: bool = False
+    separator: str | None = None  # of its file
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +46,7 @@ class Outcome:
 def apply_changes(original: Roster, changes: Sequence[Change]) -> Outcome:
     """Apply the changes in order. Only the result must be sound, so that two people can swap
     places, and a chart with defects can be mended. A team moves with its manager."""
-    added = [
-        (each.place, str(each.person), each.cells) for each in changes if each.cells is not None
-    ]
+    added = [each for each in changes if each.is_new]
     plan = _Plan(with_added(original, added) if added else original)
     for change in changes:
         try:
@@ -67,7 +68,7 @@ class _Plan:
         if row and change.manager is None and int(row[1]) in self.without_id:
             self.without_id.remove(int(row[1]))
             return
-        post = people.find(change.person)
+        post = people.find_alone(change.person)
         if change.manager is None:
             named = people.look_up(as_text([change.leaves]))[0] if change.leaves else -1
             if named >= 0 and named not in (
@@ -77,6 +78,8 @@ class _Plan:
                 raise InputError("a removal takes no new manager. Move the reports first.")
             self.removed[post] = True
             return
+        if not change.is_new:
+            self._require_same_cells(post, change.cells)
         name = str(change.manager)
         to_top = name.lower() in TOP_MARKERS and name not in people.ids.numbers
         manager = TOP if to_top else people.find(name)
@@ -86,6 +89,20 @@ class _Plan:
                     f"{people.ids.names[who]!r} was removed before this move. Put the move first."
                 )
         parents[post] = manager
+
+    def _require_same_cells(self, post: int, cells: Mapping[str, str]) -> None:
+        """A move's row may repeat what the chart says, but a new salary would be lost."""
+        roster, sheet = self.roster, self.roster.sheet
+        naming = *roster.id_columns, roster.manager_column, *self.people.name_columns
+        for name, text in cells.items():
+            at = sheet.keys.index(name_key(name)) if name_key(name) in sheet.keys else None
+            if at is not None and at not in naming:
+                known = sheet.cells[at][self.roster.posts == post]
+                if text.casefold() not in known.str.casefold().tolist():
+                    raise InputError(
+                        f"a move changes only the manager, and this one has a new {name}. "
+                        "Clear that cell, or change it in the chart."
+                    )
 
     def result(self) -> Chart:
         roster, removed = self.roster, self.removed

@@ -130,7 +130,9 @@ def read_changes(source: Source | pd.DataFrame) -> list[Change]:
             raise InputError(f"{place}: this {action} has no manager. Give one, or -1 for the top.")
         else:
             cells = {name: column[row] for name, column in others.items() if column[row]}
-            changes.append(Change(person, manager, place, cells=cells if action == "add" else None))
+            changes.append(
+                Change(person, manager, place, "", cells, action == "add", sheet.separator)
+            )
     return changes
 
 

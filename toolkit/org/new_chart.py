@@ -1,5 +1,6 @@
 """The chart after a what-if, in the form of the file that it came from."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,8 @@ from toolkit.org.matching import TOP, Match
 from toolkit.org.roster import Roster
 from toolkit.wording import counted
 
+TOTAL = re.compile(r"(?im)^[\t ,;|\"]*(grand |sub)?totals?\b")
+
 
 def write_chart(outcome: Outcome, file: FileName) -> None:
     suffix, edits = ending(file, (".csv", ".tsv", ".txt", ".xlsx", ".json")), _edits(outcome)
@@ -28,6 +31,8 @@ def write_chart(outcome: Outcome, file: FileName) -> None:
     if unnamed[1:] and (sheet.cells.iloc[sorted(edits.dropped), unnamed[1:]] != "").any(axis=None):
         note("The removed rows also had cells beside the chart, which are gone with them.")
     if keeps_form(sheet, suffix):
+        if sheet.tab is None and (edits.dropped or edits.added) and TOTAL.search(sheet.source.text):
+            note("The file's row of totals was left as it was, and so is out of date.")
         with whole_file(file) as draft:
             draft.write_bytes(rewritten(sheet, edits))
     else:

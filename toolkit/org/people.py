@@ -35,6 +35,29 @@ class People:
         found = self.ids.numbers.get(str(person))
         return int(self.find_all([person])[0]) if found is None else found
 
+    def find_alone(self, person: Any) -> int:
+        """For a change, which is to a whole post. One job sharer's name does not mean both."""
+        post = self.find(person)
+        if str(person) not in self.ids.numbers and self.ids.find(as_text([person]))[0] < 0:
+            names = self._shared_posts.get(post, ())
+            if len(names) > 1:
+                id = self.ids.names[post]
+                raise InputError(
+                    f"{listed(names)} share the post {id}, and a change is to the whole post. "
+                    f"Give the id {id}, or edit one row in the chart."
+                )
+        return post
+
+    @cached_property
+    def _shared_posts(self) -> dict[int, list[str]]:
+        posts = pd.Series(self.match.posts)
+        rows = np.flatnonzero(posts.duplicated(keep=False))
+        names = self._joined(self.name_columns).iloc[rows]
+        return {
+            int(post): each.unique().tolist()  # type: ignore[call-overload]
+            for post, each in names.groupby(self.match.posts[rows])
+        }
+
     def find_all(self, people: Iterable[Any]) -> Array:
         names = as_text(as_list(people, "ids"))
         if ((found := self.look_up(names)) < 0).any():

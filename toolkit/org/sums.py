@@ -9,7 +9,7 @@ import numpy as np
 
 from toolkit.files.amounts import read_amounts
 from toolkit.files.columns import Amount
-from toolkit.files.currencies import CODES, SIGNS, currency_of
+from toolkit.files.currencies import CODES, MONEY, SIGNS, currency_of
 from toolkit.model import Array, Facts
 from toolkit.model.looks import Totals
 from toolkit.notes import note
@@ -18,7 +18,6 @@ from toolkit.org.roster import Roster
 from toolkit.wording import counted, readable
 
 NAMES_CURRENCY = re.compile("(pay|salary|local)?(currency|ccy|curr)(code)?")
-MONEY = re.compile("salary|pay|wage|cost|bonus|comp|amount|budget|rate|allowance")
 IN_ONE_CURRENCY = re.compile(rf"(?i)[{SIGNS}]|(?<![a-z])({'|'.join(CODES.split())})(?![a-z])")
 
 
@@ -53,25 +52,16 @@ class Sum:
         return int(blanks[chart.origins][~chart.vacant].sum())
 
     def as_text(self, chart: Chart) -> Totals:
-        own, below, units = self.own(chart), self.below(chart), self._units_in(chart)
+        below, units = self.below(chart), self._units_in(chart)
 
         def text(amount: Any) -> str:
-            return (
-                ""
-                if amount is None
-                else f"{readable(amount)} {self.amounts.currency or ''}".strip()
-            )
+            return f"{readable(amount)} {self.amounts.currency or ''}".strip()
 
         def of_teams(posts: Sequence[int]) -> str:
             total = (units + self._units_below(chart))[list(posts)].sum(keepdims=True)
             return text(self.amounts.exactly(total).item(0))
 
-        return Totals(
-            self.name,
-            lambda post: text(own.item(post)),
-            lambda post: text(below.item(post)),
-            of_teams,
-        )
+        return Totals(self.name, lambda post: text(below.item(post)), of_teams)
 
     @staticmethod
     def added_up(values: Array, groups: Array) -> Array:

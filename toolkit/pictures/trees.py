@@ -1,5 +1,6 @@
 """A team from the top down, in the shape of a slide."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -96,7 +97,8 @@ def fills_of(team: Team, colours: Sequence[str] | None) -> tuple[list[str], list
     counts = dict(
         zip(*np.unique([value.casefold() for value in values], return_counts=True), strict=True)
     )
-    common = sorted(sorted(spelled, key=lambda key: (-counts[key], key))[:MOST_COLOURS])
+    common = sorted(spelled, key=lambda key: (-counts[key], key))[:MOST_COLOURS]
+    common.sort(key=lambda key: re.sub("[0-9]+", lambda number: number[0].zfill(20), key))
     palette = dict(zip(common, s.GROUPS, strict=False))
     fills = [palette.get(value.casefold(), s.FAINT) for value in values]
     rest = [s.Key("other or blank", s.FAINT, s.GREY)] if s.FAINT in fills else []

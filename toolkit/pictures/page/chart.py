@@ -44,12 +44,7 @@ def chart_payload(subject: Subject, shapes: Shapes) -> Facts:
             "totals": team.totals.tolist(),
             "group": colours and {"name": wishes.colour_by, "values": colours},
             "sums": [
-                {
-                    "name": each.name,
-                    "own": [*map(each.own, members)],
-                    "below": [*map(each.below, members)],
-                }
-                for each in subject.sums
+                {"name": each.name, "below": [*map(each.below, members)]} for each in subject.sums
             ],
             "route": team.route,
             "hasRoot": team.root is not None,

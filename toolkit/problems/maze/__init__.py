@@ -36,7 +36,7 @@ def recognises(source: Source, options: dict[str, Any]) -> float:
     if text.may_be_from_tiled(source):
         from toolkit.problems.maze import tiled
 
-        if tiled.is_map(source) or tiled.is_csv(source, has_legend=False):
+        if tiled.is_map(source) or tiled.is_csv(source, None):
             return True
     is_table = options.keys() & {"decimal", "separator", "sheet"}
     return LOOSELY if not is_table and text.recognises(source) else False

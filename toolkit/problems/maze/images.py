@@ -1,13 +1,11 @@
 """A maze drawn as a picture, at a whole number of pixels a cell."""
 
-import io
-import warnings
 from dataclasses import replace
 
 import numpy as np
 from PIL import Image, ImageColor
 
-from toolkit.errors import TooLargeError
+from toolkit.files.pictures import open_picture
 from toolkit.files.source import Source
 from toolkit.model import Array
 from toolkit.problems.maze.legend import Symbols
@@ -15,7 +13,7 @@ from toolkit.problems.maze.marks import Marked
 from toolkit.problems.maze.tiles import Role, Tile
 
 MOST_PIXELS, MOST_COLOURS = 50_000_000, 256
-HALF = 128  # a colour is dark where all its channels are below this, and light where none is
+DARK, LIGHT = 128, 160  # a grey between the two could be wall or floor
 GREYISH = 48  # the most that the channels of a light floor differ by
 
 
@@ -49,28 +47,12 @@ def read_marks(source: Source, legend: Symbols, cell_size: int | None) -> Marked
 
 def _pixels(source: Source) -> Array:
     """Each pixel as 0xRRGGBB. What is transparent is white."""
-    too_large = TooLargeError(
-        f"{source.name}: the picture has over {MOST_PIXELS:,} pixels. Scale it down."
+    picture = open_picture(source, MOST_PIXELS, ("PNG", "GIF", "BMP"))
+    if picture.mode.startswith("I"):  # 16 bits of grey, which Pillow would clip
+        picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    on_white = Image.alpha_composite(
+        Image.new("RGBA", picture.size, "white"), picture.convert("RGBA")
     )
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            picture = Image.open(io.BytesIO(source.data), formats=("PNG", "GIF", "BMP"))
-        if picture.width * picture.height > MOST_PIXELS:
-            raise too_large
-        is_animated = getattr(picture, "is_animated", False)
-        if picture.mode.startswith("I"):  # 16 bits of grey, which Pillow would clip
-            picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))  # type: ignore[assignment]
-        on_white = Image.alpha_composite(
-            Image.new("RGBA", picture.size, "white"), picture.convert("RGBA")
-        )
-    except Image.DecompressionBombError:
-        raise too_large from None
-    except (OSError, ValueError, SyntaxError, EOFError, IndexError):
-        raise source.error(
-            "this picture is damaged, or no PNG, GIF or BMP. Save it again."
-        ) from None
-    if is_animated:
-        raise source.error("the picture has several frames. Save the one that is the maze.")
     pixels: Array = np.frombuffer(on_white.tobytes(), ">u4").reshape(picture.height, -1) >> 8
     return pixels
 
@@ -85,9 +67,10 @@ def _largest_cell(pixels: Array) -> int:
 
 def _by_shade(colour: str) -> Tile | None:
     channels = ImageColor.getrgb(colour)
-    if max(channels) < HALF:
+    if max(channels) < DARK:
         return Tile(Role.WALL)
-    return Tile(Role.FLOOR) if max(channels) - min(channels) <= GREYISH else None
+    is_light = max(channels) >= LIGHT and max(channels) - min(channels) <= GREYISH
+    return Tile(Role.FLOOR) if is_light else None
 
 
 def _hashed(colour: str) -> str:

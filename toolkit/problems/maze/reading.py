@@ -69,7 +69,7 @@ def _marks(source: Source, rows: Any, how: Settings) -> Marked:
 
         if source.suffix in (".tmx", ".tmj") or tiled.is_map(source):
             return tiled.read_map(source, how.legend)
-        if tiled.is_csv(source, has_legend=True):
+        if tiled.is_csv(source, how.legend):
             return tiled.read_csv(source, how.legend)
     return text.read_marks(source, how.legend, how.may_have_title)
 

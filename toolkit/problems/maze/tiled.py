@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from math import floor
+from math import ceil, cos, floor, radians, sin
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -36,9 +36,9 @@ def is_map(source: Source) -> bool:
     return bool(re.search(r"<map\s[^>]*tilewidth", opening))
 
 
-def is_csv(source: Source, has_legend: bool) -> bool:
-    """Rows of ids that are not all single digits. With no legend, only few ids and a -1 tell
-    them from a table."""
+def is_csv(source: Source, legend: Symbols | None) -> bool:
+    """Rows of ids that are not all single digits, or where another digit than 0 is the wall. With
+    no legend, only few ids and a -1 tell them from a table."""
     lines = [
         line for line in source.text[:20_000].split("\n")[:-1] or [source.text] if line.strip()
     ]
@@ -46,8 +46,10 @@ def is_csv(source: Source, has_legend: bool) -> bool:
         return False
     rows = [re.findall("-?[0-9]+", line) for line in lines]
     ids = {id for row in rows for id in row}
-    if has_legend:
-        return bool(re.search("-|[0-9]{2}", source.text))
+    if legend is not None:
+        walls = {id for id in ids if legend.get(id) == Tile(Role.WALL)}
+        is_zero_open = "0" in ids and walls and not any("0" in marks for marks in legend)
+        return bool(is_zero_open or re.search("-|[0-9]{2}", source.text))
     is_matrix = all(row[at : at + 1] in (["0"], ["-1"]) for at, row in enumerate(rows))
     return (
         "-1" in ids
@@ -85,7 +87,13 @@ def read_map(source: Source, legend: Symbols) -> Marked:
 
 
 def _flattened(source: Source, layout: Layer, legend: Symbols) -> Marked:
-    layers = list(_visible(layout))
+    layers = list(_visible(layout, np.zeros(2)))
+    # An isometric layer's offset only lifts it on the screen.
+    is_flat = layout.get("orientation") != "isometric"
+    sides = "tileheight", "tilewidth" if is_flat else "tileheight"
+    cell = np.array([layout.get(side, 1) for side in sides], float)
+    if not (cell > 0).all():
+        raise ValueError("its tiles have no size")
     parts = [
         (layer, part)
         for layer in layers
@@ -98,6 +106,9 @@ def _flattened(source: Source, layout: Layer, legend: Symbols) -> Marked:
     boxes = np.array(
         [[int(part.get(side, 0)) for side in ("y", "x", "height", "width")] for _, part in parts]
     )
+    boxes[:, :2] += [
+        [round(each) for each in is_flat * layer["offset"] / cell] for layer, _ in parts
+    ]
     corner, far = boxes[:, :2].min(axis=0), (boxes[:, :2] + boxes[:, 2:]).max(axis=0)
     if np.prod(far - corner, dtype=float) > MOST_CELLS:
         raise TooLargeError(
@@ -116,21 +127,32 @@ def _flattened(source: Source, layout: Layer, legend: Symbols) -> Marked:
         )
         np.copyto(ids[top : top + height, left : left + width], tiles, where=~np.isin(tiles, clear))
     marks, symbols = ids.astype(str).astype(object), dict(legend)
-    for thing in (thing for layer in layers for thing in layer.get("objects", ())):
-        name, cell = _mark_of(thing, symbols), _cell_of(thing, layout) - corner
-        if thing.get("visible", True) and symbols.get(name) != Tile(Role.DECORATION):
-            if (cell < 0).any() or (cell >= ids.shape).any():
-                raise source.error(f"the object {name!r} lies outside the map. Move it in.")
-            marks[*cell] = name
+    things = [(each["offset"], thing) for each in layers for thing in each.get("objects", ())]
+    for offset, thing in things:
+        name = _mark_of(thing, symbols)
+        role = symbols[name].role if name in symbols else None
+        if not thing.get("visible", True) or "text" in thing or role == Role.DECORATION:
+            continue
+        box = _cells_of(thing, cell, is_flat * offset, role in (Role.START, Role.PORTAL))
+        if box is None:
+            raise source.error(
+                f"the object {name!r} is turned, or is no rectangle, so its cells are in doubt. "
+                "Draw it with tiles or upright rectangles, or call it decoration in the legend."
+            )
+        (top, left), (bottom, right) = box = box - corner
+        if (box[1] <= 0).any() or (box[0] >= ids.shape).any():
+            raise source.error(f"the object {name!r} lies outside the map. Move it in.")
+        marks[max(top, 0) : bottom, max(left, 0) : right] = name
     return replace(
         Marked.of(source, marks.astype(str), symbols, "tile id"), corner=(*corner.tolist(),)
     )
 
 
-def _visible(group: Layer) -> Iterator[Layer]:
+def _visible(group: Layer, offset: Array) -> Iterator[Layer]:
     for layer in group["layers"]:
         if layer.get("visible", True):
-            yield from _visible(layer) if "layers" in layer else [layer]
+            own = offset + [float(layer.get(key, 0)) for key in ("offsety", "offsetx")]
+            yield from _visible(layer, own) if "layers" in layer else [layer | {"offset": own}]
 
 
 def _tile_ids(data: str | list[int], compression: str | None, count: int) -> Array:
@@ -156,12 +178,23 @@ def _mark_of(thing: Layer, symbols: Symbols) -> str:
     return next((name for name in names if name in symbols), next(iter(names), "object"))
 
 
-def _cell_of(thing: Layer, layout: Layer) -> Array:
-    """The cell under an object's middle. A tile object is placed by its lower edge."""
-    x, y, width, height = (float(thing.get(key, 0)) for key in ("x", "y", "width", "height"))
-    y += -height / 2 if "gid" in thing else height / 2
-    across = layout["tileheight" if layout.get("orientation") == "isometric" else "tilewidth"]
-    return np.array([floor(y / int(layout["tileheight"])), floor((x + width / 2) / int(across))])
+def _cells_of(thing: Layer, cell: Array, offset: Array, is_one_cell: bool) -> Array | None:
+    """The first row and column, and those after the last: of the cells whose middles a rectangle
+    covers, or else of the cell under its own middle. A tile object is placed by its lower edge."""
+    y, x, height, width = (float(thing.get(key, 0)) for key in ("y", "x", "height", "width"))
+    is_tile, turn = "gid" in thing, radians(float(thing.get("rotation", 0)))
+    down, right = -height / 2 if is_tile else height / 2, width / 2
+    turned = down * cos(turn) + right * sin(turn), right * cos(turn) - down * sin(turn)
+    middle = offset + np.add((y, x), turned)
+    half = np.zeros(2) if is_tile or is_one_cell else np.array([height, width]) / 2
+    is_odd = (turn or thing.get("ellipse")) and (2 * half > cell).any()
+    if is_odd or "polygon" in thing or "polyline" in thing:
+        return None
+    first, after = (
+        [ceil(at - 0.5) for at in edge / cell] for edge in (middle - half, middle + half)
+    )
+    under = np.array([floor(at) for at in middle / cell])
+    return np.where(2 * half > cell, [first, after], [under, under + 1])
 
 
 def _as_json(element: Element) -> Layer:
@@ -173,6 +206,8 @@ def _as_json(element: Element) -> Layer:
         ]
     elif element.tag == "objectgroup":
         layer["objects"] = [*map(_as_json, element.iterfind("object"))]
+    elif element.tag == "object":
+        layer |= {shape.tag: True for shape in element}
     elif (data := element.find("data")) is not None:
 
         def content(holder: Element) -> str | list[int]:

@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from xml.sax.saxutils import quoteattr
 
 import numpy as np
@@ -14,8 +15,9 @@ from toolkit.problems.maze import micromouse, movingai
 from toolkit.problems.maze.grid import Grid
 from toolkit.problems.maze.marks import Marked, Origin
 from toolkit.problems.maze.text import TYPESET
-from toolkit.problems.maze.tiles import Role
+from toolkit.problems.maze.tiles import Role, Tile
 
+OWN_FORMS = {".toml", ".tmx", ".tmj", ".png", ".gif", ".bmp", ".svg", ".xlsx"}
 TOML_MAP = re.compile(
     r'''(?ims)^[ \t]*["']?map["']?[ \t]*=[ \t]*(""".*?"""|\'\'\'.*?\'\'\'|"[^\n]*"|'[^\n]*')'''
 )
@@ -27,7 +29,9 @@ class Writer(Origin):
         cells = self.cells
         is_inline = cells is not self.file and cells.name == self.file.name
         own, wanted = (self.file if is_inline else cells).suffix, suffix_of(name)
-        if own != wanted and (not cells.is_text or {own, wanted} & {".toml", ".tmx", ".tmj"}):
+        if str(name) == "-":
+            raise cells.error("`write=` needs the name of a file. Give one.")
+        if own != wanted and (not cells.is_text or {own, wanted} & OWN_FORMS):
             raise cells.error(
                 f"the maze is written as it came. End the name of `write=` in {own or '.txt'}."
             )
@@ -87,7 +91,8 @@ class Writer(Origin):
 
         assert self.marked
         picture, side = Image.open(io.BytesIO(self.cells.data)), self.marked.assumed["cell_size"]
-        has_wall = any(tile.role == Role.WALL for tile in self.marked.symbols.values())
+        symbols = {"#000000": Tile(Role.WALL)} | self.marked.symbols
+        wall = self._wall(replace(self.marked, symbols=symbols))
         painted, stream = (
             picture.convert("RGBA" if picture.format == "PNG" else "RGB"),
             io.BytesIO(),
@@ -98,7 +103,7 @@ class Writer(Origin):
             raise self.cells.error("this picture cannot be written. Save it as an 8-bit PNG first.")
         for _, row, column in walls:
             box = column * side, row * side, (column + 1) * side, (row + 1) * side
-            painted.paste(self._wall(self.marked) if has_wall else "black", box)
+            painted.paste(wall, box)
         painted.save(stream, picture.format)
         return stream.getvalue()
 

@@ -13,6 +13,8 @@ MARKS = r"[-_ #@+$*.pPbB0-9()|]"
 ROW = re.compile(rf"[-_ 0-9(]*[#*]({MARKS}*[#*])?[-_ 0-9)|]*")
 # What is drawn beside or between such rows, or is a row with a slip in it.
 DRAWN = re.compile(r"[-_ #@+$*.0-9()|]*[#@+$*.][-_ #@+$*.0-9()|]*|[-_ ]*#\S.*#[-_ ]*")
+SLIP = re.compile(r"(?!.*([^\W\d_]{2}|[0-9])).*#.*")  # has a wall, and no word or number
+NOTE_BESIDE = re.compile(r"([-_ ]*#[-_ #@+$*.]{2,}#) +[^#]*[^\W\d_]{2}[^#]*")
 NOTES = re.compile(r"(?im)^comments?:[ \t]*\n(?s:.*?)^comment[-_ ]?end:?.*$")
 RUN = re.compile(r"([0-9]+)(?:\(([^()]*)\)|([^0-9()]))")
 
@@ -32,8 +34,9 @@ def find_levels(source: Source) -> list[list[Row]]:
         blocks: list[list[Row]] = [[]]
         for line, written in enumerate(text.expandtabs().split("\n"), 1):
             cells = written.partition(";")[0].rstrip()
+            cells = noted[1] if (noted := NOTE_BESIDE.fullmatch(cells)) else cells
             is_title = re.fullmatch(r" *# ?[0-9]+|[-_ 0-9.()]*[0-9)]\.?|\*+|\.\.\.", cells)
-            if not is_title and (ROW.fullmatch(cells) or DRAWN.fullmatch(cells)):
+            if not is_title and any(each.fullmatch(cells) for each in (ROW, DRAWN, SLIP)):
                 blocks[-1].append(Row(line, cells))
             elif blocks[-1]:
                 blocks.append([])
@@ -45,7 +48,8 @@ def _is_level(rows: list[Row]) -> bool:
     """A banner of # around a title has one row at a time, or nothing to play with."""
     text = "|".join(row.cells for row in rows)
     has_pieces = re.search("[@+$.]", text) or not re.search("[A-Za-z]{3}", text)
-    return "#" in text and text.count("|") >= 2 and bool(has_pieces)
+    is_tall = text.count("|") >= 2 or re.search(r"#[-_ .$*]*[@+][-_ .$*]*#", text)
+    return "#" in text and bool(is_tall and has_pieces)
 
 
 def expanded(text: str) -> str:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.source import Source
+from toolkit.notes import note
 from toolkit.problems.sokoban.collection import MOST_CELLS, Row, expanded
 from toolkit.wording import counted
 
@@ -108,4 +109,8 @@ def read_warehouse(source: Source, written: list[Row], level: int) -> Warehouse:
             f"has too {'many' if crates > goals else 'few'} crates: {crates} for "
             f"{counted(goals, 'goal')} within the player's walls. Give each goal one crate.",
         )
+    for y, x in (square for square, mark in marks.items() if mark in "$." and square not in floor):
+        if "#" in rows[y].cells[:x] and "#" in rows[y].cells[x:]:
+            note(str(error(y, f"has a {marks[y, x]} that is walled off, and so is decoration.")))
+            break
     return Warehouse([row.cells for row in rows], floor)

@@ -69,7 +69,7 @@
       ["direct reports", grouped(direct[person]) + (team.length < direct[person] ? ` (${grouped(team.length)} on this page)` : "")],
       ["whole team", grouped(totals[person])],
       ...(group ? [[group.name, group.values[person] || "blank"]] : []),
-      ...sums.flatMap(({ name, own, below }) => [[name, own[person] || "blank"], [`${name} below`, below[person]]]),
+      ...sums.map(({ name, below }) => [`${name} below`, below[person]]),
     ];
     const links = (title, tag, people, size) => !people.length ? [] : html("details", { open: people.length <= 12 ? "" : null },
       html("summary", {}, size > people.length ? `${title}: ${people.length} of ${grouped(size)}` : title),
@@ -109,7 +109,8 @@
     select(person, true);
   }
 
-  const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  const TYPED = { "ł": "l", "ø": "o", "đ": "d", "ı": "i", "ß": "ss", "æ": "ae", "’": "'" };
+  const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/[łøđıßæ’]/g, (letter) => TYPED[letter]);
   let texts = null;
   let matches = [];
   function search() {
@@ -124,6 +125,7 @@
       html("span", { class: "quiet" }, ` ${[...linesOf(person).slice(1), `id ${ids[person]}`, `layer ${layers[person]}`].join(" · ")}`))));
   }
 
+  if (!labels.length) byId("search").placeholder = "Id";
   byId("search").oninput = search;
   byId("search").onkeydown = (event) => {
     if (event.key === "Enter" && matches.length) visit(matches[0]);

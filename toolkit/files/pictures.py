@@ -1,0 +1,51 @@
+"""Opening a picture, with errors that name it."""
+
+import io
+import warnings
+from pathlib import Path
+
+from PIL import Image
+
+from toolkit.errors import InputError, TooLargeError
+from toolkit.files.source import FileName, Source
+
+FORMATS = ("PNG", "GIF", "BMP", "JPEG", "TIFF", "WEBP")
+ENDINGS = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".tif", ".tiff", ".webp")
+
+
+def open_picture(
+    source: Source, most_pixels: int, formats: tuple[str, ...] = FORMATS
+) -> Image.Image:
+    """One frame, read in full. `info["deep"]` says that a channel had over 8 bits in the file."""
+    too_large = TooLargeError(
+        f"{source.name}: the picture has over {most_pixels:,} pixels. Scale it down."
+    )
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            picture = Image.open(io.BytesIO(source.data), formats=formats)
+            if picture.width * picture.height > most_pixels:
+                raise too_large
+            # A camera's JPEG may have a preview as its second frame.
+            is_animated = picture.format != "MPO" and getattr(picture, "is_animated", False)
+            # Pillow lowers deep colour to 8 bits without a word, and only its tiles tell.
+            is_deep = picture.format != "BMP" and any(
+                ";16" in str(tile.args) for tile in picture.tile
+            )
+            picture.load()
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except (OSError, ValueError, SyntaxError, EOFError, IndexError, TypeError):
+        known = f"{', '.join(formats[:-1])} or {formats[-1]}"
+        raise source.error(f"this picture is damaged, or no {known}. Save it again.") from None
+    if is_animated:
+        raise source.error("the picture has several frames. Save the one that is meant.")
+    picture.info["deep"] = is_deep or picture.mode[0] in "IF"
+    return picture
+
+
+def pictures_in(folder: FileName) -> list[Path]:
+    """By name. Hidden files are left out."""
+    if not Path(folder).is_dir():
+        raise InputError(f"{folder}: there is no such folder. Give a folder of pictures.")
+    files = (each for each in Path(folder).iterdir() if not each.name.startswith("."))
+    return sorted(each for each in files if each.suffix.lower() in ENDINGS and each.is_file())
