@@ -8,6 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 DATA = ROOT.parent / "shared" / "data"
+WORDS = Path("/usr/share/dict/american-english")
 
 CROSSWORD_BLOCKS = [
     "....#.....#....",

@@ -32,6 +32,7 @@ OF_ONE_KIND = (
     "cli/__init__.py",
     *(f"cli/org/{name}.py" for name in ("__init__", "changes", "figures", "separation", "shared")),
     "cli/generate.py",
+    *(f"cli/{name}.py" for name in ("prints", "spy", "views")),
     "cli/tour.py",
 )
 # Looks are the vocabulary in which kinds describe themselves, and JSON has trees of its own.

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 # Each name is imported on first use, so that a command pays only for the libraries it needs.
 _HOMES = {
     "Company": "org.company",
+    "Gallery": "contests.prints.gallery",
     "InputError": "errors",
     "Path": "model",
     "Problem": "model",
@@ -20,7 +21,9 @@ _HOMES = {
     "check": "analysis.answers",
     "chokepoints": "reports.solutions",
     "compare": "reports.comparison",
+    "compress": "contests.views.compressing",
     "count_within": "reports.solutions",
+    "decompress": "contests.views.decompressing",
     "draw": "pictures.drawing",
     "edits": "reports.edits",
     "explore": "problems.rules",
@@ -30,6 +33,7 @@ _HOMES = {
     "loads": "problems.loading",
     "make_unique": "reports.edits",
     "near_paths": "analysis.near",
+    "one_path": "analysis.witnesses",
     "org_check": "org.questions",
     "org_diff": "org.questions",
     "org_scenarios": "org.questions",
@@ -42,6 +46,9 @@ _HOMES = {
     "shortest_paths": "analysis.paths",
     "solve_maze": "contests.maze",
     "solve_pairs": "reports.pairs",
+    "spy_match": "contests.spy.questions",
+    "spy_move": "contests.spy.questions",
+    "spy_score": "contests.spy.questions",
     "stuck": "reports.stuck",
     "to_networkx": "reports.exchange",
     "tradeoff": "reports.budgets",
@@ -52,8 +59,15 @@ if TYPE_CHECKING:
     from toolkit.analysis.near import near_paths as near_paths
     from toolkit.analysis.paths import ShortestPaths as ShortestPaths
     from toolkit.analysis.paths import shortest_paths as shortest_paths
+    from toolkit.analysis.witnesses import one_path as one_path
     from toolkit.contests.maze import solve_maze as solve_maze
+    from toolkit.contests.prints.gallery import Gallery as Gallery
+    from toolkit.contests.spy.questions import spy_match as spy_match
+    from toolkit.contests.spy.questions import spy_move as spy_move
+    from toolkit.contests.spy.questions import spy_score as spy_score
     from toolkit.contests.tour.planner import plan_tour as plan_tour
+    from toolkit.contests.views.compressing import compress as compress
+    from toolkit.contests.views.decompressing import decompress as decompress
     from toolkit.errors import InputError as InputError
     from toolkit.errors import TooLargeError as TooLargeError
     from toolkit.errors import ToolkitError as ToolkitError

@@ -8,13 +8,13 @@ from pathlib import Path
 from statistics import median
 
 from tests import samples
-from tests.benchmarks import finance, games, ours, pages, peers, questions, rules
+from tests.benchmarks import contests, finance, games, ours, pages, peers, questions, rules
 from tests.benchmarks.measure import measure
 from tests.benchmarks.report import figures, needs, race, ratio, row, scaling, verdict, within
+from tests.samples import WORDS
 from toolkit.generate.org import workload
 
 CUBE = str(samples.CASES / "mazes" / "cube-25.txt")
-WORDS = Path("/usr/share/dict/american-english")
 KLOTSKI, LOOSE_KLOTSKI = "BAAC/BAAC/DEEF/DGHF/I..J", "BAAC/BAAC/DEE./DGH./I..."
 
 
@@ -316,5 +316,9 @@ GROUPS = [
     pages.pages,
     many,
     words,
+    contests.fills,
     tours,
+    contests.prints,
+    contests.views,
+    contests.spy,
 ]

@@ -10,6 +10,7 @@ import toolkit
 from tests import samples
 from tests.conftest import answer, load_text, run
 from tests.samples import CASES
+from toolkit.problems.crossword import choices
 
 ALPHABET = (
     "[code]\n"
@@ -93,7 +94,10 @@ def test_fills_match_brute_force(words, corner):
         and (left, middle) == (top[0] + bottom[0], top[1] + bottom[1])
         and corner in (".", top[0])
     ]
-    assert answer(crossword(f"{corner.upper()}_./..#", sorted(words)))[1] == len(fills)
+    problem = crossword(f"{corner.upper()}_./..#", sorted(words))
+    assert answer(problem)[1] == len(fills)
+    found = [tuple(move for move, _ in way) for way in problem.completions((), 10**6)]
+    assert sorted(found) == [path.moves for path in toolkit.shortest_paths(problem)]
 
 
 def test_a_full_size_grid_is_filled_and_printed(write):
@@ -113,7 +117,7 @@ def test_no_fill_names_a_slot_that_no_word_fits():
 def test_a_hopeless_search_is_refused_with_advice():
     draw = random.Random(1)
     words = ["".join(draw.choices("abcde", k=5)) for _ in range(3000)]
-    with pytest.raises(toolkit.TooLargeError, match="Give some letters"):
+    with pytest.raises(toolkit.TooLargeError, match="give some letters"):
         answer(crossword("/".join(["....."] * 5), words))
 
 
@@ -142,3 +146,44 @@ def test_a_list_may_have_scores_but_must_have_a_word():
     assert answer(crossword("...", ["CAT;50", "cow 40"])) == (1, 2)
     with pytest.raises(toolkit.InputError, match="no word"):
         crossword("...", ["cat, dog"])
+
+
+def crowded(write):
+    draw = random.Random(1)
+    words = sorted({"".join(draw.choices("abcdef", k=4)) for _ in range(900)})
+    return write(
+        "a.toml", f'kind = "crossword"\ngrid = "..../..../..../...."\nwords = {words}'
+    ), words
+
+
+def test_of_too_many_fills_one_is_given_checked_and_drawn(write):
+    file, words = crowded(write)
+    row = run("solve", file, "--json").json
+    assert (row["solvable"], row["length"], row["path_count"]) == (True, 8, None)
+    entries = dict(entry.split(":") for entry in row["moves"].split())
+    across, down = ([entries[at] for at in sorted(entries) if way in at] for way in "AD")
+    assert [*map("".join, zip(*across, strict=True))] == down
+    assert len({*across, *down} & set(words)) == 8
+    assert "too many" in run("solve", file).out
+    assert "2 or more" in run("solve", file, "--expect-unique").err
+    assert str(toolkit.one_path(toolkit.load(file))) == row["moves"]
+    mirrored = zip(["1A", "5A", "6A", "7A", "1D", "2D", "3D", "4D"], down + across, strict=True)
+    assert run("check", file, " ".join(map(":".join, mirrored))).status == 0
+    hint = run("check", file, row["moves"].split()[0], "--json").json
+    assert (hint["optimal"], hint["first_wrong_move"], len(hint["best_next"])) == (False, None, 1)
+    assert run("check", file, "none").status == 1
+    assert [run("draw", file, "-o", name).status for name in ("a.svg", "a.html")] == [0, 0]
+    assert run("paths", file).is_refusal("toolkit solve")
+
+
+def test_a_search_that_gives_up_never_says_that_there_is_no_fill(write, monkeypatch):
+    monkeypatch.setattr(choices, "MOST_WORK", 5)
+    assert run("solve", crowded(write)[0]).is_refusal("gave up")
+
+
+@pytest.mark.parametrize(
+    ("words", "count"), [(["ab", "cd", "ac", "bd", "ax"], 1), (["ab", "ba"], 0)]
+)
+def test_a_search_that_ends_settles_the_count(write, words, count):
+    file = write("a.toml", f'kind = "crossword"\ngrid = ".b/.."\nwords = {words}')
+    assert run("solve", file, "--max-states", 2, "--json").json["path_count"] == str(count)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from typing import Any
 
-from toolkit.analysis.paths import ShortestPaths, shortest_paths
+from toolkit.analysis.paths import Paths
+from toolkit.analysis.witnesses import along, known_paths
 from toolkit.errors import InputError
 from toolkit.model import Cost, Exact, Path, Problem, ProblemGraph
 from toolkit.model.costs import amount, as_length
@@ -20,7 +21,8 @@ WORD = re.compile(r"(?!->)[^\s,;>→\[\]\"']{1,40}")
 class Verdict:
     """`first_wrong_move` counts from 1: the first move to leave every shortest path.
 
-    `best_next` holds the right moves at that point, or after the last move if none was wrong.
+    `best_next` holds the right moves at that point, or after the last move if none was wrong;
+    one of them, where the paths are too many to count.
     Under a slack, a move is wrong once no goal can be reached within it. `accepted` says whether
     the answer is good enough, which with no slack means optimal.
     """
@@ -44,7 +46,7 @@ def check(
     `within` also accepts an answer that is at most so much longer than the shortest."""
     if isinstance(answer, bytes | Mapping | Set) or not isinstance(answer, Iterable | Path):
         raise InputError(f"a {type(answer).__name__} is no answer. Give text or a list of moves.")
-    slack, paths = amount(0 if within is None else within, "within"), shortest_paths(problem)
+    slack, paths = amount(0 if within is None else within, "within"), known_paths(problem)
     if isinstance(answer, str):
         moves, state, fault = _replay(
             problem, _Written(problem.tidy_answer(answer.strip()), not problem.separator)
@@ -54,6 +56,8 @@ def check(
     else:
         labels = map(str, answer.moves if isinstance(answer, Path) else answer)
         moves, state, fault = _replay(problem, lambda _: next(labels, None))
+    if not paths.is_counted:
+        paths, slack = along(paths, moves), 0
     right, best = _follow(paths, moves)
     at_goal = not fault and problem.is_goal(state)
     optimal = at_goal and right == len(moves)
@@ -72,7 +76,8 @@ def check(
         why = f"leaves every {good}" if best else "comes after the goal was reached"
         reasons.append(f"Move {right + 1}, {moves[right]}, {why}.")
     elif optimal:
-        reasons.append(f"This is a shortest path; the problem has {readable(paths.count)}.")
+        count = readable(paths.count) if paths.is_counted else "too many to count"
+        reasons.append(f"This is a shortest path; the problem has {count}.")
     elif accepted and paths.length is not None:
         reasons.append(
             f"This is good enough, though the shortest length is {readable(paths.length)}."
@@ -85,7 +90,7 @@ def check(
     return Verdict(not fault, at_goal, optimal, wrong, best, " ".join(reasons), accepted)
 
 
-def _judge_none(paths: ShortestPaths) -> Verdict:
+def _judge_none(paths: Paths) -> Verdict:
     if paths.length is None:
         return Verdict(
             True, False, True, None, [], f"Right: there is no solution. {paths.reason}", True
@@ -94,7 +99,7 @@ def _judge_none(paths: ShortestPaths) -> Verdict:
     return Verdict(True, False, False, None, _follow(paths, [])[1], reason, False)
 
 
-def _follow(paths: ShortestPaths, moves: list[str]) -> tuple[int, list[str]]:
+def _follow(paths: Paths, moves: list[str]) -> tuple[int, list[str]]:
     """How many of the moves stay on a shortest path, and the right moves after those."""
     steps = dict(paths.counted.steps(paths.counted.dag.start))
     for right, move in enumerate(moves):

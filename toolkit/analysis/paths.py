@@ -31,7 +31,9 @@ def shortest_paths(problem: Problem[Any]) -> "ShortestPaths":
 def ready(problem: Problem[Any]) -> Problem[Any]:
     """The problem, if paths can be asked of it."""
     if not isinstance(problem, Problem):
-        raise InputError(f"{problem!r} is not a problem. Make one with `load` or `explore`.")
+        raise InputError(
+            f"a {type(problem).__name__} is not a problem. Make one with `load` or `explore`."
+        )
     problem.require_ends()
     return problem
 
@@ -40,6 +42,7 @@ class Paths(Displayed):
     """The paths of a DAG, in order. `length` is that of the first."""
 
     noun = "shortest path"
+    is_counted = True  # False where these are only a few of too many
 
     def __init__(
         self, problem: Problem[Any], graph: ProblemGraph, dag: Dag, cost: int | None

@@ -6,8 +6,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from toolkit.analysis.near import near_paths
 from toolkit.analysis.paths import Paths
+from toolkit.analysis.witnesses import known_paths
 from toolkit.errors import ToolkitError
 from toolkit.files.source import Source
 from toolkit.model import Facts, Problem
@@ -63,7 +63,7 @@ class Job:
         return load(self.source or self.name, **self.options)
 
     def paths(self) -> Paths:
-        return near_paths(self.load(), within=self.within)
+        return known_paths(self.load(), within=self.within)
 
     def judged(self, answer: Answer) -> Facts:
         """An answer with `passed`, and with `missed`, which says how an expectation was not met."""
@@ -71,10 +71,11 @@ class Job:
         if self.length is not None and not is_same_length(length, self.length):
             found = "there is no solution" if length is None else f"it is {readable(length)}"
             missed.append(f"Expected length {readable(self.length)}, but {found}.")
-        if self.count is not None and count != self.count:
-            missed.append(
-                f"Expected {counted(self.count, 'shortest path')}, but found {readable(count)}."
-            )
+        if self.count is not None and (count != self.count or not answer.is_counted):
+            found = readable(count)
+            if not answer.is_counted:
+                found += " or more" if count > self.count else ", and could not count them all"
+            missed.append(f"Expected {counted(self.count, 'shortest path')}, but found {found}.")
         passed = not missed and (count > 0 or self.count == 0)
         return (
             {"problem": None}

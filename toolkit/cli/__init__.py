@@ -25,6 +25,10 @@ COMMANDS = {
     "generate": "generate",
     "org": "org",
     "tour": "tour",
+    "prints": "prints",
+    "compress": "views",
+    "decompress": "views",
+    "spy": "spy",
 }
 
 

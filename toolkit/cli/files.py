@@ -5,13 +5,11 @@ from typing import Annotated
 
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, NO, command
-from toolkit.cli.options import Nearness, ProblemName, option
+from toolkit.cli.options import Json, Nearness, ProblemName, option
 from toolkit.cli.reading import Reading
 from toolkit.files.output import require_writable
 from toolkit.files.writers import write_json
 from toolkit.wording import counted
-
-Json = Annotated[bool, option("--json", help="Print what was written as JSON.")]
 
 
 @command()

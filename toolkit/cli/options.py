@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -19,6 +19,9 @@ from toolkit.files.table import Table
 from toolkit.model import Problem
 from toolkit.problems.loading import BUILT_IN
 from toolkit.wording import counted
+
+if TYPE_CHECKING:
+    from toolkit.pictures.scene import Scene
 
 _WHAT = f"A file, - for standard input, or one of {', '.join(BUILT_IN)}."
 ProblemName = Annotated[str, Argument(metavar="PROBLEM", help=_WHAT)]
@@ -35,6 +38,11 @@ def option(
 
 Within = Annotated[
     str | None, option(help="Also the paths that are at most N longer.", metavar="N")
+]
+Json = Annotated[bool, option("--json", help="Print one JSON value.", panel="Output")]
+Csv = Annotated[
+    str | None,
+    option(help="Write the table as CSV; - is standard output.", metavar="FILE", panel="Output"),
 ]
 Pairs = Annotated[
     str | None, option(help="A table of origins and destinations: from, to.", metavar="FILE")
@@ -56,13 +64,8 @@ class Nearness:
 
 @dataclass(frozen=True)
 class Output:
-    json: Annotated[bool, option("--json", help="Print one JSON value.", panel="Output")] = False
-    csv: Annotated[
-        str | None,
-        option(
-            help="Write the table as CSV; - is standard output.", metavar="FILE", panel="Output"
-        ),
-    ] = None
+    json: Json = False
+    csv: Csv = None
     output: Annotated[
         str | None,
         option(
@@ -112,3 +115,26 @@ class Output:
 
     def emit_table(self, table: Table, show: Callable[[], None]) -> None:
         self.emit(lambda: table, lambda: table, show)
+
+
+@dataclass(frozen=True)
+class DrawnAs:
+    draw: Annotated[
+        str | None, option(help="Draw it as .svg or .png.", metavar="FILE", panel="Output")
+    ] = None
+
+    def is_wanted(self, out: Output) -> bool:
+        """Asked before the work, so that a wrong name does not waste it."""
+        if self.draw is not None:
+            from toolkit.pictures.drawing import STILLS
+
+            ending(self.draw, STILLS)
+            require_distinct([self.draw, *out.files])
+        return self.draw is not None
+
+    def save(self, scene: "Scene") -> None:
+        from toolkit.pictures.drawing import Drawing
+
+        assert self.draw is not None
+        Drawing(scene).save(self.draw)
+        screen.note(f"Wrote {self.draw}")

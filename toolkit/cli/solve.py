@@ -128,6 +128,8 @@ def _show(paths: Paths, row: Facts, steps: bool) -> None:
         return
     screen.pairs({"length": paths.length, "shortest paths": row[PATH_COUNT], "moves": row["moves"]})
     path = paths[0]
+    if not paths.is_counted:
+        screen.say(f"  {row['reason']}")
     if "within" in row:
         screen.say()
         screen.say(summary_of(paths), bold=True)

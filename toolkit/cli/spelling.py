@@ -11,6 +11,7 @@ from toolkit.problems.options import Declared
 OPTION = re.compile(r"""`([a-z_]+)=('(?:[^'\\]|\\.)*'|"[^"]*"|[^`]*)`""")
 COMMANDS = {
     "`org_check`": "`toolkit org check`",
+    "`one_path`": "`toolkit solve`",
     "`plan_tour`": "`toolkit tour`",
     "`scenarios`": "`toolkit solve`",
 }

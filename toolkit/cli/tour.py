@@ -6,15 +6,13 @@ from typer import Argument
 
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, command
-from toolkit.cli.options import Output, option
+from toolkit.cli.options import DrawnAs, Output, option
 from toolkit.cli.reading import Reading
 from toolkit.contests.tour.picture import route_scene
 from toolkit.contests.tour.planner import plan_tour
 from toolkit.contests.tour.trip import Leg
 from toolkit.files.columns import Code
-from toolkit.files.output import ending, require_distinct
 from toolkit.files.table import Table
-from toolkit.pictures.drawing import STILLS, Drawing
 from toolkit.problems.options import Declared
 
 
@@ -29,22 +27,17 @@ def tour(
     file: Annotated[str, Argument(metavar="FILE", help='A TOML file with kind = "tour".')],
     reading: PlacesReading,
     out: Output,
+    drawn: DrawnAs,
     seconds: Annotated[
         float, option(help="The longest that the search may take.", metavar="N")
     ] = 10,
     seed: Annotated[int, option(help="Seeds the search.", metavar="S")] = 0,
-    draw: Annotated[
-        str | None, option(help="Draw the route as .svg or .png.", metavar="FILE", panel="Output")
-    ] = None,
 ) -> int:
     """Visit as many places as fuel and time allow. A heuristic: the route need not be the best."""
-    if draw is not None:
-        ending(draw, STILLS)
-        require_distinct([draw, *out.files])
+    is_drawn = drawn.is_wanted(out)
     route = plan_tour(file, seconds=seconds, seed=seed, **reading.given)
-    if draw is not None:
-        Drawing(route_scene(route)).save(draw)
-        screen.note(f"Wrote {draw}")
+    if is_drawn:
+        drawn.save(route_scene(route))
     figures = {
         "places": len(route.trip.points) - 1,
         "visited": route.visited,

@@ -72,3 +72,10 @@ def _give_same_access(old: os.stat_result, draft: Path) -> None:
         if draft.stat().st_gid != old.st_gid:
             mode &= ~0o070 | (mode & 0o007) << 3  # another group gets what anyone has
     draft.chmod(mode)
+
+
+def make_folder(folder: FileName) -> None:
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: {error.strerror}. Choose another folder.") from None

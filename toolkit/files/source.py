@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, TypeVar
 
 from ftfy import guess_bytes
 
@@ -19,6 +19,7 @@ from toolkit.files.containers import MAX_BYTES, PARQUET, PICTURES, ZIP, unpacked
 from toolkit.notes import note
 
 FileName = str | os.PathLike[str]
+Content = TypeVar("Content", bound=str | bytes)
 
 # Any bytes read in these, so nothing in the file confirms them.
 ASSUMED = {"sloppy-windows-1252": "Windows-1252", "macroman": "MacRoman"}
@@ -71,6 +72,12 @@ class Source:
     @classmethod
     def read(cls, file: FileName, encoding: str | None = None) -> "Source":
         """Read a file, or standard input for `-`."""
+        raw = cls.raw(file)
+        return cls(raw.name, unpacked(raw.name, raw.data), encoding)
+
+    @classmethod
+    def raw(cls, file: FileName) -> "Source":
+        """Its bytes as they are, of whatever format."""
         name = "standard input" if file == "-" else str(file)
         try:
             data = sys.stdin.buffer.read(MAX_BYTES + 1) if file == "-" else _read_file(Path(file))
@@ -80,13 +87,12 @@ class Source:
             cause = getattr(error, "strerror", error)
             raise InputError(f"{name}: {cause}. Give a file that can be read.") from None
         protect(file)
-        return cls.of(name, data, encoding)
+        return cls(name, _not_too_long(name, data))
 
     @classmethod
-    def of(cls, name: str, content: str | bytes | None, encoding: str | None = None) -> "Source":
-        """From what a file holds; None stands for too much."""
-        if content is None or len(content) > MAX_BYTES:
-            raise TooLargeError(f"{name}: the file is over 200 MB, which is the limit. Split it.")
+    def of(cls, name: str, content: str | bytes, encoding: str | None = None) -> "Source":
+        """From what a file holds."""
+        content = _not_too_long(name, content)
         if isinstance(content, str):
             return cls(name, content.encode(errors="replace"), "utf-8")
         return cls(name, unpacked(name, content), encoding)
@@ -185,6 +191,13 @@ def read_once(given: Any, encoding: str | None) -> Any:
     if isinstance(given, str | os.PathLike):
         return Source.read(given, encoding)
     return Source.of_stream(given, encoding) if is_stream(given) else given
+
+
+def _not_too_long(name: str, content: Content | None) -> Content:
+    """None stands for too much."""
+    if content is None or len(content) > MAX_BYTES:
+        raise TooLargeError(f"{name}: the file is over 200 MB, which is the limit. Split it.")
+    return content
 
 
 def _read_file(path: Path) -> bytes | None:

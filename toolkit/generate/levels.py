@@ -11,7 +11,7 @@ from toolkit.analysis.paths import shortest_paths
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError, ToolkitError
 from toolkit.files.columns import LENGTH, PATH_COUNT
-from toolkit.files.output import whole_file
+from toolkit.files.output import make_folder, whole_file
 from toolkit.files.source import FileName, Source
 from toolkit.files.table import Table
 from toolkit.files.writers import write_table
@@ -132,10 +132,7 @@ def write_levels(levels: Sequence[Level], folder: FileName) -> Table:
     for path in targets:
         _require_absent(path)
     for path, text in targets.items():
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"{path.parent}: {error.strerror}. Choose another folder.") from None
+        make_folder(path.parent)
         with whole_file(path) as draft:
             draft.write_bytes(text.encode())
     manifest = Table.of(rows)

@@ -177,3 +177,12 @@ class Editable(ABC):
 
 def has_budget(problem: Problem[Any]) -> bool:
     return isinstance(problem, Budgeted) and problem.has_budget
+
+
+class Completable(ABC):
+    """All solutions are equally long, so one can be given where they are too many to count."""
+
+    @abstractmethod
+    def completions(self, state: Any, most: int) -> Iterator[list[tuple[str, Any]]]:
+        """Up to `most` different ways from here to a goal, as moves and the states after them.
+        Fewer means that there are no more: a search that gives up raises `TooLargeError`."""

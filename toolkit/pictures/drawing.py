@@ -8,7 +8,8 @@ from typing import Any
 from PIL import Image
 
 from toolkit.analysis.near import near_paths
-from toolkit.analysis.paths import Paths, shortest_paths
+from toolkit.analysis.paths import Paths
+from toolkit.analysis.witnesses import known_paths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.output import ending, whole_file
 from toolkit.files.source import FileName
@@ -87,13 +88,15 @@ def subject_of(shown: Problem[Any] | Paths | Path, wishes: Wishes) -> Subject:
     if isinstance(shown, Paths):
         return Subject(shown.problem, wishes, shown)
     if isinstance(shown, Path):
-        paths: Paths = shortest_paths(shown.problem)
+        paths = known_paths(shown.problem)
         if shown.length != paths.length:
             slack = float(shown.length) - float(paths.length or 0)
             paths = near_paths(shown.problem, within=slack * (1 + 1e-6))  # floats are rounded
         return Subject(shown.problem, wishes, paths, shown)
     if not isinstance(shown, Problem):
-        raise InputError(f"{shown!r} is not a problem. Make one with `load` or `explore`.")
+        raise InputError(
+            f"a {type(shown).__name__} is not a problem. Make one with `load` or `explore`."
+        )
     return Subject(shown, wishes)
 
 

@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from toolkit.analysis.near import near_paths
 from toolkit.analysis.paths import Paths, ShortestPaths
 from toolkit.analysis.stuck import find_traps
+from toolkit.analysis.witnesses import known_paths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.cells import cell_text
 from toolkit.model import Cost, Path, Problem
@@ -72,7 +72,7 @@ class Subject:
                 f"`depth=` is {wishes.depth}. Give the number of layers to show, 1 or more."
             )
         if paths is None and (problem.has_ends or problem.has_one_end or is_near or wishes.edits):
-            paths = near_paths(problem, within=wishes.within, best=wishes.best)
+            paths = known_paths(problem, within=wishes.within, best=wishes.best)
         self.paths = paths
         self.edits = edit_keys(paths) if wishes.edits and isinstance(paths, ShortestPaths) else None
 
@@ -187,6 +187,8 @@ class Subject:
                 counted(len(self.path.moves), "move"),
                 *parts,
             ]
+        elif paths and not paths.is_counted:
+            parts = ["one solution, of too many possibilities to count", *parts]
         elif paths and not isinstance(paths, ShortestPaths):
             parts = [summary_of(paths), *parts]
         elif paths and paths.length is not None:

@@ -18,6 +18,7 @@ from toolkit.wording import counted, readable
 if TYPE_CHECKING:
     import pandas as pd
 
+UNCOUNTED = "There are too many possibilities to count the solutions. This is one."
 MOST_UNASKED = 1_000_000  # paths that are listed without being asked for in so many words
 
 
@@ -31,19 +32,29 @@ class Answer:
     moves: str | None
     reason: str | None
     within: list[Facts] | None = None
+    is_counted: bool = True  # else `path_count` is only how many were found
 
     @classmethod
     def of(cls, paths: Paths, by_length: bool = False) -> "Answer":
         first = str(paths[0]) if paths else None
         within = list(lengths_table(paths).records()) if by_length else None
         shortest = next(iter(paths.by_length.values()), 0)
-        return cls(paths.problem.identity(), paths.length, shortest, first, paths.reason, within)
+        reason = paths.reason if paths.is_counted else UNCOUNTED
+        return cls(
+            paths.problem.identity(),
+            paths.length,
+            shortest,
+            first,
+            reason,
+            within,
+            paths.is_counted,
+        )
 
     def record(self) -> Facts:
         figures = {
             "solvable": self.path_count > 0,
             LENGTH: self.length,
-            PATH_COUNT: self.path_count,
+            PATH_COUNT: self.path_count if self.is_counted else None,
         }
         within = {} if self.within is None else {"within": self.within}
         return self.identity | figures | {"moves": self.moves, "reason": self.reason} | within

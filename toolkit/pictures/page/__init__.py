@@ -36,23 +36,28 @@ def render_page(subject: Subject) -> str:
 
 def _problem_payload(subject: Subject, shapes: Shapes) -> Facts:
     problem, paths, look = subject.problem, subject.paths, subject.look
-    stats, figures, tables = describe(problem), dict[str, str](), []
+    is_counted = paths is None or paths.is_counted
+    stats, figures, tables = describe(problem) if is_counted else {}, dict[str, str](), []
     if paths and paths.length is not None:
         figures = {
             "shortest length": readable(paths.length),
-            f"{paths.noun}s": readable(paths.count),
+            f"{paths.noun}s": readable(paths.count) if is_counted else "not counted",
         }
-    whole = "states" if stats["graph"] == "whole" else "states searched"
-    figures |= {whole: readable(stats["states"]), "moves between them": readable(stats["edges"])}
     if paths and not isinstance(paths, ShortestPaths):
         tables.append(
             table("Paths by length", ("length", "paths"), list(paths.by_length.items())[:200])
         )
     if has_budget(problem) and problem.has_ends:
         tables.append(_budgets(subject, stats))
-    tables += bars(
-        "States by distance from the start", ("moves", "states"), stats["by_distance"], 0
-    )
+    if stats:
+        whole = "states" if stats["graph"] == "whole" else "states searched"
+        figures |= {
+            whole: readable(stats["states"]),
+            "moves between them": readable(stats["edges"]),
+        }
+        tables += bars(
+            "States by distance from the start", ("moves", "states"), stats["by_distance"], 0
+        )
     notices = [paths.problem.why_unsolvable()] if paths is not None and not paths else []
     stage = Stage(subject, shapes)
     try:

@@ -6,54 +6,46 @@ from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
 from functools import cached_property
-from itertools import permutations
+from itertools import islice
 
 from toolkit.errors import TooLargeError
 from toolkit.model import Exact, Problem, ProblemGraph, explore_states
+from toolkit.model.abilities import Completable
 from toolkit.model.looks import Board, Square
 from toolkit.problems.boards import Written, write_board
-from toolkit.problems.crossword.slots import Lexicon, Slot
-
-Fill = tuple[tuple[int, str], ...]  # slot and word, in the order that they were filled
-WordsByLetter = dict[
-    str, int
-]  # for one position in a slot: the set of words with each letter there
+from toolkit.problems.crossword.choices import Choices, Fill, Options
+from toolkit.problems.crossword.slots import Slot
 
 BLOCK, EMPTY = "#", "."
 SMALL_SEARCH = 20_000  # states to try before estimating how many there are
 PROBING = 600  # states tried for the estimate
 
 
-class Crossword(Problem[Fill]):
+class Crossword(Problem[Fill], Completable):
     kind = "crossword"
     start: Fill = ()
     places_recur = False
 
     def __init__(self, grid: Written, slots: list[Slot], words: list[str]) -> None:
         self.grid, self.slots = grid, slots
-        by_length = {size: Lexicon(words, size) for size in {len(slot.cells) for slot in slots}}
-        self.lexicons = [by_length[len(slot.cells)] for slot in slots]
-        users: dict[int, list[tuple[int, WordsByLetter]]] = {}
-        for number, (slot, lexicon) in enumerate(zip(slots, self.lexicons, strict=True)):
-            for cell, having in zip(slot.cells, lexicon.having, strict=True):
-                users.setdefault(cell, []).append((number, having))
-        # For each slot: the slots that cross it, and the words of both by the shared letter.
-        self.crossings: list[list[tuple[int, WordsByLetter, WordsByLetter]]] = [[] for _ in slots]
-        for cell in sorted(users):
-            for (one, ours), (other, theirs) in permutations(users[cell], 2):
-                self.crossings[one].append((other, ours, theirs))
+        self.choices = Choices(slots, words)
+        self.lexicons = self.choices.lexicons
 
     def is_goal(self, state: Fill) -> bool:
         return len(state) == len(self.slots)
 
     def moves(self, state: Fill) -> Iterator[tuple[str, Fill]]:
-        """Fill the slot that has the fewest words left; the first in the grid, on a tie."""
-        if options := self._pruned(self._options(state)):
-            slot = min(options, key=lambda slot: options[slot].bit_count())
+        if options := self._pruned(state):
+            slot = self.choices.next_slot(options)
             for word in self.lexicons[slot].members(options[slot]):
                 yield self._entry(slot, word), (*state, (slot, word))
 
-    def _options(self, state: Fill) -> dict[int, int]:
+    def completions(self, state: Fill, most: int) -> Iterator[list[tuple[str, Fill]]]:
+        options = self._pruned(state)
+        for rest in islice(() if options is None else self.choices.fills(options), most):
+            yield [(self._entry(*each), state + rest[:at]) for at, each in enumerate(rest, 1)]
+
+    def _options(self, state: Fill) -> Options:
         """For each open slot, the unused words that match the letters in the grid."""
         letters, filled = self._letters(state), dict(state)
         used = dict.fromkeys(self.lexicons, 0)
@@ -68,27 +60,9 @@ class Crossword(Problem[Fill]):
                         options[slot] &= having.get(letters[cell], 0)
         return options
 
-    def _pruned(self, options: dict[int, int]) -> dict[int, int]:
-        """Drop each word with a letter that the crossing slot cannot match, until none is left
-        to drop. The result is empty as soon as some slot has no word."""
-        if not all(options.values()):
-            return {}
-        changed = dict.fromkeys(options)
-        while changed:
-            slot = min(changed, key=lambda slot: options[slot].bit_count())
-            del changed[slot]
-            for other, ours, theirs in self.crossings[slot]:
-                if other not in options:
-                    continue
-                left = options[other]
-                for letter, words in theirs.items():
-                    if not options[slot] & ours.get(letter, 0):
-                        left &= ~words
-                if not left:
-                    return {}
-                if left != options[other]:
-                    options[other], changed[other] = left, None
-        return options
+    def _pruned(self, state: Fill) -> Options | None:
+        options = self._options(state)
+        return self.choices.pruned(options, options)
 
     def whole_graph(self) -> ProblemGraph:
         return self._graph
@@ -109,21 +83,25 @@ class Crossword(Problem[Fill]):
                 return super().whole_graph()
         raise TooLargeError(
             f"the grid has more than {limit:,} partial fills{size}. "
-            "Give some letters in the grid, use a shorter word list, or raise `max_states=`."
+            "To count the fills, give some letters, use a shorter word list, or raise "
+            "`max_states=`. `one_path` gives one without counting."
         )
 
     def _estimated_states(self) -> int:
         """Knuth's estimate of a tree's size: multiply the choices along random descents."""
         draw = random.Random(0)
         total = descents = tried = 0
-        while tried < PROBING:
-            state: Fill = ()
-            width = 1
-            while choices := list(self.moves(state)):
-                width *= len(choices)
-                total += width
-                state = draw.choice(choices)[1]
-            descents, tried = descents + 1, tried + len(state) + 1
+        first = self._pruned(())
+        # A total this far past the limit settles it, however the other descents would go.
+        while tried < PROBING and total <= PROBING * self.max_states:
+            options, width = first, 1
+            while options:
+                slot = self.choices.next_slot(options)
+                words = self.lexicons[slot].members(options[slot])
+                width *= len(words)
+                total, tried = total + width, tried + 1
+                options = self.choices.after(options, slot, draw.choice(words))
+            descents, tried = descents + 1, tried + 1
         return total // descents
 
     def state_name(self, state: Fill) -> str:

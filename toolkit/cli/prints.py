@@ -1,0 +1,57 @@
+"""`prints identify` and `prints evaluate`."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from toolkit.cli import screen
+from toolkit.cli.commands import ANSWERED, NO, command, group
+from toolkit.cli.options import DrawnAs, Output, option
+from toolkit.contests.prints.gallery import THRESHOLD, Gallery
+from toolkit.errors import InputError
+from toolkit.files.table import Table
+
+prints = group("prints", "Say whose a fingerprint is. Needs the extra `images`.")
+
+Folder = Annotated[
+    str,
+    Argument(metavar="GALLERY", help="A subfolder for each person, or files named PERSON_N.png."),
+]
+
+
+@command(prints)
+def identify(
+    folder: Folder,
+    files: Annotated[list[str], Argument(metavar="PRINT...", help="The prints to ask about.")],
+    out: Output,
+    drawn: DrawnAs,
+    threshold: Annotated[
+        float, option(help="The least score that names a person.", metavar="N")
+    ] = THRESHOLD,
+) -> int:
+    """Whose each print is, or that it is nobody's in the gallery, which gives status 1."""
+    if drawn.is_wanted(out) and files[1:]:
+        raise InputError("--draw shows one print beside its closest. Give one print.")
+    gallery = Gallery(folder)
+    verdicts = [gallery.verdict(file, threshold) for file in files]
+    if drawn.draw is not None:
+        from toolkit.contests.prints.picture import match_scene
+
+        drawn.save(match_scene(gallery, verdicts[0]))
+    rows = [verdict.row for verdict in verdicts]
+    named = [row | {"person": row["person"] or "(nobody)"} for row in rows]
+    out.emit_table(Table.of(rows), lambda: screen.table(Table.of(named), most=None))
+    return ANSWERED if all(row["person"] for row in rows) else NO
+
+
+@command(prints)
+def evaluate(folder: Folder, out: Output) -> int:
+    """How often the gallery's own prints are told right."""
+    figures = Gallery(folder).figures()
+
+    def show() -> None:
+        screen.heading(folder, {})
+        screen.pairs(figures)
+
+    out.emit(lambda: figures, lambda: Table.of([figures]), show)
+    return ANSWERED

@@ -1,0 +1,86 @@
+"""`spy score`, `spy move` and `spy match`."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from toolkit.cli import screen
+from toolkit.cli.commands import ANSWERED, command, group
+from toolkit.cli.options import Csv, DrawnAs, Json, Output, option
+from toolkit.contests.spy.picture import board_scene
+from toolkit.contests.spy.questions import match_table, score_of, spy_move
+from toolkit.contests.spy.referee import replayed
+from toolkit.contests.spy.rules import PLAYERS, Rules
+from toolkit.files.table import Table
+from toolkit.wording import counted
+
+spy = group("spy", "Referee and play the board game Spy World.")
+
+Game = Annotated[str, Argument(metavar="GAME", help="A table of moves: player, role, cells.")]
+RulesFile = Annotated[str | None, option(help="Other figures and shapes, in TOML.", metavar="FILE")]
+Seconds = Annotated[float | None, option(help="The planner's time for a move.", metavar="N")]
+Bot = Annotated[str, option(help="random, greedy or planner.", metavar="BOT")]
+
+
+@command(spy)
+def score(game: Game, out: Output, drawn: DrawnAs, rules: RulesFile = None) -> int:
+    """Replay a game, and give each player's points or the first illegal move."""
+    position = replayed(game, Rules.read(rules))
+    if drawn.is_wanted(out):
+        drawn.save(board_scene(position))
+    figures = score_of(position)
+    rows = [tuple(row.values()) for row in figures["earned"]]
+    earned = Table(("player", "for", "centres", "points"), rows, len(rows))
+
+    def show() -> None:
+        screen.heading(game, {})
+        screen.pairs({name: value for name, value in figures.items() if name != "earned"})
+        if rows:
+            screen.say()
+            screen.table(earned, most=None)
+
+    out.emit(lambda: figures, lambda: earned, show)
+    return ANSWERED
+
+
+@command(spy)
+def move(game: Game, out: Output, seconds: Seconds = None, rules: RulesFile = None) -> int:
+    """The planner's next move, as a row for the game's table."""
+    row = spy_move(game, seconds=seconds, rules=rules)
+    line = ",".join(row.values()) if row["role"] else "The game is over."
+    out.emit(lambda: row, lambda: Table.of([row]), lambda: screen.say(line))
+    return ANSWERED
+
+
+@command(spy)
+def match(
+    red: Bot,
+    blue: Bot,
+    games: Annotated[int, option(help="How many to play.", metavar="N")] = 1,
+    seed: Annotated[int, option(help="Seeds the bots.", metavar="S")] = 0,
+    seconds: Seconds = None,
+    rules: RulesFile = None,
+    output: Annotated[
+        str | None,
+        option("-o", "--output", help="Write each game's table there.", metavar="FOLDER"),
+    ] = None,
+    json: Json = False,
+    csv: Csv = None,
+) -> int:
+    """Play bots against each other. Without --seconds, a seed repeats a match exactly."""
+    out = Output(json, csv)
+    table = match_table((red, blue), games, seed, seconds, rules, output)
+    if output is not None:
+        screen.note(f"Wrote {counted(games, 'game')} to {output}")
+
+    def show() -> None:
+        screen.table(table)
+        winners = [row["winner"] for row in table.records()]
+        wins = (
+            f"{name} ({bot}) won {winners.count(name)}"
+            for name, bot in zip(PLAYERS, (red, blue), strict=True)
+        )
+        screen.say(f"Of {counted(games, 'game')}, {' and '.join(wins)}.", bold=True)
+
+    out.emit_table(table, show)
+    return ANSWERED

@@ -1,0 +1,1 @@
+"""Whose fingerprint is this?"""

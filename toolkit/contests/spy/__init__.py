@@ -1,0 +1,1 @@
+"""Spy World: a referee, bots, and matches between them."""

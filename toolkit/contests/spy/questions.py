@@ -1,0 +1,98 @@
+"""The score of a game, its next move, and matches between bots."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from toolkit import progress
+from toolkit.contests.spy.bots import BOTS, play
+from toolkit.contests.spy.position import Position
+from toolkit.contests.spy.referee import COLUMNS, game_table, replayed
+from toolkit.contests.spy.rules import Rules
+from toolkit.errors import InputError
+from toolkit.files.output import make_folder
+from toolkit.files.source import FileName
+from toolkit.files.table import Table
+from toolkit.files.writers import write_table
+from toolkit.model import Facts
+
+MOST_GAMES = 10_000
+Game = FileName | pd.DataFrame
+
+
+def spy_score(game: Game, *, rules: FileName | None = None) -> Facts:
+    """The points of `red` and `blue`, and what `earned` them. An illegal move is an error."""
+    return score_of(replayed(game, Rules.read(rules)))
+
+
+def score_of(position: Position) -> Facts:
+    progress_made = {"moves": len(position.moves), "over": position.is_over}
+    return position.points() | progress_made | {"earned": position.earnings()}
+
+
+def spy_move(game: Game, *, seconds: float | None = None, rules: FileName | None = None) -> Facts:
+    """The planner's next move: `player`, `role` and `cells`, all None once the game is over."""
+    _require_time(seconds)
+    position = replayed(game, Rules.read(rules))
+    if position.is_over:
+        return dict.fromkeys(COLUMNS)
+    after = play(position, "planner", np.random.default_rng(0), seconds)
+    return list(game_table(after).records())[-1]
+
+
+def spy_match(
+    red: str,
+    blue: str,
+    *,
+    games: int = 1,
+    seed: int = 0,
+    seconds: float | None = None,
+    rules: FileName | None = None,
+    folder: FileName | None = None,
+) -> pd.DataFrame:
+    """Play bots against each other: `random`, `greedy` or `planner`. A row for each game has the
+    points of `red` and `blue`, and the `winner`. Each game's table is written to `folder`."""
+    return match_table((red, blue), games, seed, seconds, rules, folder).frame()
+
+
+def match_table(
+    bots: tuple[str, str],
+    games: int,
+    seed: int,
+    seconds: float | None,
+    rules: FileName | None,
+    folder: FileName | None,
+) -> Table:
+    _require_time(seconds)
+    for bot in (bot for bot in bots if bot.lower() not in BOTS):
+        raise InputError(f"{bot!r} is no bot. Choose from {', '.join(BOTS)}.")
+    if not 1 <= games <= MOST_GAMES:
+        raise InputError(f"`games=` is {games}. Give 1 to {MOST_GAMES:,}.")
+    empty, rows = Position(Rules.read(rules)), []
+    files = (
+        [Path(folder, f"game-{at + 1:0{len(str(games))}}.csv") for at in range(games)]
+        if folder
+        else []
+    )
+    for file in (file for file in files if file.exists()):
+        raise InputError(f"{file} exists, and would be lost. Give a new folder.")
+    if folder:
+        make_folder(folder)
+    for game in range(games):
+        progress.report("Playing", game, games)
+        position, dice = empty, np.random.default_rng([abs(seed), seed < 0, game])
+        while not position.is_over:
+            position = play(position, bots[position.turn].lower(), dice, seconds)
+        if files:
+            write_table(game_table(position), files[game])
+        points = position.points()
+        winner = max(points, key=points.__getitem__) if len(set(points.values())) > 1 else None
+        rows.append({"game": game + 1, **points, "winner": winner})
+    return Table.of(rows)
+
+
+def _require_time(seconds: float | None) -> None:
+    if seconds is not None and not 0 < seconds < math.inf:
+        raise InputError(f"`seconds=` is {seconds}. Give a time above 0.")

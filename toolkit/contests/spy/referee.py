@@ -1,0 +1,83 @@
+"""A game's table, replayed move by move."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from toolkit.contests.spy.position import FREE, PASS, Position
+from toolkit.contests.spy.rules import COMMAND, PLAYERS, ROLES, Rules
+from toolkit.files.headers import keys_of
+from toolkit.files.sheets import read_sheet
+from toolkit.files.source import FileName, Source
+from toolkit.files.table import Table
+from toolkit.model import Array
+
+COLUMNS = ("player", "role", "cells")
+CELL = re.compile(r"r ?([0-9]{1,4}) ?c ?([0-9]{1,4})")
+
+
+def replayed(game: FileName | pd.DataFrame, rules: Rules) -> Position:
+    """The first illegal move is an error."""
+    position, source = (
+        Position(rules),
+        game if isinstance(game, pd.DataFrame) else Source.read(game),
+    )
+    if source.empty if isinstance(source, pd.DataFrame) else not source.data.strip():
+        return position
+    sheet = read_sheet(source, lambda names: set(COLUMNS) <= set(keys_of(names)))
+    if sheet.header is None and sheet.width < 2:
+        raise sheet.error(0, "expected the columns player, role and cells.")
+    places = [sheet.keys.index(name) for name in COLUMNS] if sheet.header else range(sheet.width)
+    for row, (player, role, *cells) in enumerate(
+        zip(*(sheet.needed(at).str.lower() for at in places), strict=True)
+    ):
+        try:
+            position = position.after(role, _legal_cells(position, player, role, " ".join(cells)))
+        except ValueError as fault:
+            raise sheet.error(row, f"move {row + 1} is illegal: {fault}.") from None
+    return position
+
+
+def game_table(position: Position) -> Table:
+    rows = [
+        (PLAYERS[player], role, position.rules.written(cells))
+        for player, role, cells in position.moves
+    ]
+    return Table(COLUMNS, rows, len(rows))
+
+
+def _legal_cells(position: Position, player: str, role: str, text: str) -> Array:
+    rules, turn = position.rules, position.turn
+    if player not in PLAYERS:
+        raise ValueError(f"{player!r} is no player. Write red or blue")
+    if role not in (*ROLES, PASS):
+        raise ValueError(f"{role!r} is no role. Write {', '.join(ROLES)} or pass")
+    if role != PASS and position.is_over:
+        raise ValueError("the game is over, as neither player can place a piece. Remove it")
+    if player != PLAYERS[turn]:
+        remedy = "Players take turns" if position.can_move(turn) else "Add a row for that pass"
+        raise ValueError(f"it is {PLAYERS[turn]}'s turn. {remedy}")
+    if role == PASS:
+        if position.can_move(turn):
+            raise ValueError(f"{player} can still place a piece, and so may not pass")
+        if text.strip(" -"):
+            raise ValueError("a pass has no cells. Clear them")
+        return np.empty(0, int)
+    squares = {(int(row), int(column)) for row, column in CELL.findall(text)}
+    if len(squares) != 5 or len(CELL.findall(text)) != 5 or CELL.sub("", text).strip(" ,;|"):
+        raise ValueError(f"{text!r} is not five different cells. Write them as r1c2 r2c1 and so on")
+    if not all(1 <= each <= rules.size for square in squares for each in square):
+        raise ValueError(f"the piece is off the board. Rows and columns go from 1 to {rules.size}")
+    cells = np.sort([(row - 1) * rules.size + column - 1 for row, column in squares])
+    if not position.left(turn, role):
+        raise ValueError(f"{player} has no {role} left, of {rules.pieces[role]}")
+    if not (rules.placements[role] == cells).all(axis=1).any():
+        raise ValueError(f"a {role} has the shape of the {rules.shapes[role].upper()} pentomino")
+    if len(taken := cells[position.owners[cells] != FREE]):
+        raise ValueError(f"{rules.written(taken[:1])} is taken. Pieces go on empty cells")
+    if role == COMMAND and not (position.legal(turn, role) == cells).all(axis=1).any():
+        raise ValueError(
+            f"{player}'s command centres must stand at least {rules.command_distance} apart"
+        )
+    return cells
