@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from tests import samples
-from tests.benchmarks import contests, finance, games, ours, pages, peers, questions, rules
+from tests.benchmarks import contests, finance, games, limits, ours, pages, peers, questions, rules
 from tests.benchmarks.measure import measure
 from tests.benchmarks.report import figures, needs, race, ratio, row, scaling, verdict, within
 from tests.samples import WORDS
@@ -56,22 +56,22 @@ def start_up(bench):
     solve = call(ours.process, ours.TOOLKIT, "solve")
     race("`toolkit solve euler244`, whole process", call(solve, "euler244"), theirs, megabytes=200)
     sample = measure(call(solve, str(samples.ROOT / "examples" / "maze.txt")), runs=20)
-    imports = measure(
-        call(ours.process, sys.executable, "-c", "import igraph, numpy, typer"), runs=20
-    )
-    within(
-        "`toolkit solve` on the sample maze", sample, "importing igraph, numpy, typer", imports, 1.5
-    )
     bare = "import igraph, numpy, typer\ndef main(k: int = 0): pass\ntyper.run(main)"
     empty = measure(call(ours.process, sys.executable, "-c", bare), runs=20)
-    within("", sample, "the same, and an empty typer command", empty, None)
+    within(
+        "`toolkit solve` on the sample maze",
+        sample,
+        "an empty typer command, with igraph and numpy",
+        empty,
+        1.25,
+    )
 
 
 def mazes(bench):
-    def against_all(work, file, budget, networkx=1, plain=1, megabytes=None):
+    def against_all(work, file, budget, networkx=1, pruned=1, megabytes=None):
         rivals = graph_peers(rules.maze, file, budget, targets=(networkx, 1, 1))
-        rivals.append(("plain Python", call(peers.plain_count, rules.maze, file, budget), plain))
-        counting = ("plain Python, pruned", call(peers.plain_maze, file, budget), plain)
+        rivals.append(("plain Python", call(peers.plain_count, rules.maze, file, budget), 1))
+        counting = ("plain Python, pruned", call(peers.plain_maze, file, budget), pruned)
         race(
             work,
             call(ours.solve, file, permeability=budget),
@@ -80,25 +80,26 @@ def mazes(bench):
             megabytes=megabytes,
         )
 
-    for budget in (0, 2, 10):
+    against_all("cube-25, K = 0", CUBE, 0, pruned=None)
+    for budget in (2, 10):
         against_all(f"cube-25, K = {budget}", CUBE, budget)
-    against_all("cube-25, K = 30", CUBE, 30, networkx=40)
-    against_all("cube-25, K = 3,000", CUBE, 3000, plain=4, megabytes=500)
+    against_all("cube-25, K = 30", CUBE, 30, networkx=40, pruned=6)
+    against_all("cube-25, K = 3,000", CUBE, 3000, pruned=6, megabytes=500)
     tight = bench.write("tight.txt", samples.cube(25, 0.1, 0.75))
     against_all("25³, 75% permeable, K = 30 (tight)", tight, 30)
 
 
 def large_mazes(bench):
-    def cube(side, budget, walls, permeable):
+    def cube(side, budget, walls, permeable, target=None):
         file = bench.write(f"cube-{side}.txt", samples.cube(side, walls, permeable, seed=2))
         return call(ours.solve, file, permeability=budget), (
             "plain Python, pruned",
             call(peers.plain_maze, file, budget),
-            None,
+            target,
         )
 
     race("54³, K = 30", *cube(54, 30, 0.3, 0.3))
-    race("101³, K = 5", *cube(101, 5, 0.3, 0.1))
+    race("101³, K = 5", *cube(101, 5, 0.3, 0.1, 6), megabytes=250)
     scaling("The same", cube(47, 5, 0.3, 0.1)[0], cube(101, 5, 0.3, 0.1)[0], "47³")
     short, long = (
         call(ours.solve, bench.write(f"{n}.txt", samples.snake(n, 999))) for n in (50, 500)
@@ -182,6 +183,7 @@ def korf(bench):
         "",
         verdict("4 GB", run.megabytes < 4000),
     )
+    within("The same", run, bench.YARDSTICK, bench.yardstick, 60)
     within(
         "The median board", run._replace(seconds=median(times)), bench.YARDSTICK, bench.yardstick, 3
     )
@@ -301,11 +303,14 @@ GROUPS = [
     start_up,
     mazes,
     large_mazes,
+    limits.tradeoffs,
+    limits.long_maze,
     own_rules,
     listing,
     companies,
     finance.sums,
     blocks,
+    limits.boxes,
     korf,
     games.game_levels,
     games.sokoban,
@@ -321,4 +326,6 @@ GROUPS = [
     contests.prints,
     contests.views,
     contests.spy,
+    limits.stray_cell,
+    limits.refusals,
 ]

@@ -144,3 +144,8 @@ def test_files_that_cannot_be_used(write, tmp_path):
     assert run("paths", maze, "--csv", "a.json", "-o", "a.json").is_refusal("two outputs")
     os.truncate(maze, 200_000_001)
     assert run("paths", maze).is_refusal("200 MB")
+
+
+def test_a_table_of_too_many_columns_is_refused(write):
+    file = write("line.csv", ",".join(f"c{at}" for at in range(20_000)))
+    assert run("solve", file).is_refusal("line 1", "20,000 columns")

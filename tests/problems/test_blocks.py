@@ -100,3 +100,20 @@ def test_the_car_to_free_is_the_one_in_the_exit_row():
 )
 def test_a_plain_rush_hour_board(text):
     assert answer(load_text(text)) == (4, 6)
+
+
+@pytest.mark.parametrize("metric", ["step", "slide", "piece"])
+@pytest.mark.parametrize(("rows", "columns"), [(9, 9), (3, 64), (4, 70), (70, 3)])
+def test_a_box_of_many_words_has_the_moves_of_the_plain_rules(metric, rows, columns):
+    cells = [["."] * columns for _ in range(rows)]
+    cells[0][1] = cells[1][0] = cells[1][1] = "A"
+    cells[-1][-1], cells[-1][0], cells[2][1], cells[-2][-1] = "B", "C", "#", "#"
+    start = "/".join(map("".join, cells))
+    goal = start.replace("B", ".").replace("C", ".")
+    puzzle = load_text(f'kind = "blocks"\nmetric = "{metric}"\nstart = "{start}"\ngoal = "{goal}"')
+    graph = puzzle.within(1 if metric == "piece" else 2)
+    for tail in sorted(set(graph.tails.tolist()))[::23][:15]:
+        leaving = graph.tails == tail
+        found = zip(graph.moves[leaving], graph.heads[leaving], strict=True)
+        moves = {graph.labels[move]: graph.state(head) for move, head in found}
+        assert moves == puzzle.successors(graph.state(tail))

@@ -8,6 +8,7 @@ import numpy as np
 
 from toolkit.analysis.counting import Dag, Moves, count_paths
 from toolkit.analysis.dag import largest_free_cluster
+from toolkit.analysis.wide import Wide
 from toolkit.model import Array, ProblemGraph
 
 
@@ -18,33 +19,35 @@ class Arrival(NamedTuple):
 
 
 class Arrivals:
-    """`edges` are those on a shortest path to one of the targets, in topological order."""
+    """`edges` has all on a shortest path to one of the targets, in topological order."""
 
-    def __init__(self, graph: ProblemGraph, edges: Array) -> None:
-        self.graph, self.edges = graph, edges
-        self.tails, self.heads = graph.tails[edges], graph.heads[edges]
-        self.counts = count_paths(graph.size, np.array([graph.start]), self.tails, self.heads)[0]
+    def __init__(self, graph: ProblemGraph, edges: Array, targets: Array | None = None) -> None:
+        self.graph = graph
+        self._wide = None if targets is None else Wide.of(graph, *graph.ends_of(edges))
+        self.edges = edges if targets is None or self._wide else _leading_to(graph, edges, targets)
+        self.tails, self.heads = graph.ends_of(self.edges)
+        self._at_targets: list[int] | dict[int, int]
+        if self._wide and targets is not None:
+            exact = self._wide.counts(np.array([graph.start]), targets).exact
+            self._at_targets = dict(zip(targets.tolist(), exact, strict=True))
+        else:
+            self._at_targets = self.counts
+
+    @cached_property
+    def counts(self) -> list[int]:
+        """The paths to each vertex along `edges`."""
+        return count_paths(self.graph.size, np.array([self.graph.start]), self.tails, self.heads)[0]
 
     @classmethod
     def at(cls, graph: ProblemGraph, targets: Array | None = None) -> "Arrivals | None":
         """For some targets, or for all. None where zero costs let a way come back on itself."""
         edges = graph.tight_edges()
-        if not graph.edge_costs[edges].all():
+        if graph.costs is not None and not graph.costs[edges].all():
             if largest_free_cluster(graph, edges) > 1:
                 return None
             ends = graph.tails[edges], graph.heads[edges]
             edges = Dag(0, edges[:0], *ends, np.arange(graph.size), edges).in_order().edges
-        if targets is None:
-            return cls(graph, edges)
-        wanted = np.zeros(graph.size, bool)
-        wanted[targets] = True
-        leads_there, backwards = wanted.tolist(), edges[::-1]
-        for tail, head in zip(
-            graph.tails[backwards].data, graph.heads[backwards].data, strict=True
-        ):
-            if leads_there[head]:
-                leads_there[tail] = True
-        return cls(graph, edges[np.frombuffer(bytes(leads_there), bool)[graph.heads[edges]]])
+        return cls(graph, edges, targets)
 
     def at_any(self, vertices: list[int]) -> Arrival:
         """With these vertices as one target."""
@@ -53,29 +56,46 @@ class Arrivals:
         if least == inf:
             return Arrival(None, 0, [])
         nearest = [vertex for vertex in vertices if distances.item(vertex) == least]
-        return Arrival(int(least), sum(self.counts[vertex] for vertex in nearest), nearest)
+        return Arrival(int(least), sum(self._at_targets[vertex] for vertex in nearest), nearest)
 
     def first_moves(self, arrival: Arrival) -> Moves:
-        vertex = min(arrival.vertices, key=lambda vertex: self._tree[vertex][0])
-        moves = []
-        while vertex != self.graph.start:
-            _, vertex, label = self._tree[vertex]
-            moves.append(label)
+        (ranks, entries), graph, moves = self._tree, self.graph, []
+        vertex = min(arrival.vertices, key=ranks.__getitem__)
+        while vertex != graph.start:
+            moves.append(graph.labels[graph.moves.item(entries[vertex])])
+            vertex = graph.tails.item(entries[vertex])
         return tuple(reversed(moves))
 
     @cached_property
-    def _tree(self) -> dict[int, tuple[int, int, str]]:
-        """Depth first, with moves in order, each vertex is met by the first of its paths. This has
-        its rank, and the vertex and the move before it."""
-        exits: dict[int, list[tuple[str, int, int]]] = {}
-        labels, moves = self.graph.labels, self.graph.moves[self.edges].tolist()
-        for tail, head, move in zip(self.tails.tolist(), self.heads.tolist(), moves, strict=True):
-            exits.setdefault(tail, []).append((labels[move], head, tail))
-        tree: dict[int, tuple[int, int, str]] = {}
-        waiting = [("", self.graph.start or 0, -1)]
+    def _tree(self) -> tuple[memoryview, memoryview]:
+        """Depth first, with moves in order, each vertex is met by the first of its paths. For each
+        vertex, this has its rank and the edge that it was entered by."""
+        graph, labels = self.graph, list(self.graph.labels)
+        places = np.argsort(sorted(range(len(labels)), key=labels.__getitem__))
+        places = places[graph.moves[self.edges]]
+        if self._wide:
+            by_layer, ends = self._wide.first_paths(places)
+            return by_layer.data, self.edges[ends].data
+        order = np.argsort(self.tails * np.int64(len(labels)) - places, kind="stable")
+        edges, heads = self.edges[order].data, graph.heads.data
+        firsts = np.append(0, np.cumsum(np.bincount(self.tails, minlength=graph.size))).data
+        ranks, entries = (np.zeros(graph.size, np.int64).data for _ in range(2))
+        start, rank = graph.start or 0, 0
+        waiting = [*edges[firsts[start] : firsts[start + 1]]]
         while waiting:
-            label, vertex, before = waiting.pop()
-            if vertex not in tree:
-                tree[vertex] = len(tree), before, label
-                waiting += sorted(exits.get(vertex, ()), reverse=True)
-        return tree
+            if not ranks[vertex := heads[edge := waiting.pop()]]:
+                ranks[vertex] = rank = rank + 1
+                entries[vertex] = edge
+                waiting += edges[firsts[vertex] : firsts[vertex + 1]]
+        return ranks, entries
+
+
+def _leading_to(graph: ProblemGraph, edges: Array, targets: Array) -> Array:
+    wanted = np.zeros(graph.size, bool)
+    wanted[targets] = True
+    leads_there, backwards = wanted.tolist(), edges[::-1]
+    for tail, head in zip(graph.tails[backwards].data, graph.heads[backwards].data, strict=True):
+        if leads_there[head]:
+            leads_there[tail] = True
+    kept: Array = edges[np.frombuffer(bytes(leads_there), bool)[graph.heads[edges]]]
+    return kept

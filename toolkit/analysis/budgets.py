@@ -33,23 +33,37 @@ def budgeted(problem: Problem[Any]) -> Budgeted:
     return problem
 
 
-def each_budget(problem: Problem[Any], up_to: Exact | None = None) -> Iterator[Bought]:
-    """From 0 to the last budget that changes the shortest paths."""
+def each_budget(
+    problem: Problem[Any], up_to: Exact | None = None, *, first_few: bool = False
+) -> Iterator[Bought]:
+    """From 0 to the last budget that changes the shortest paths. `first_few` is for a caller who
+    may stop early, and so has no use for one large search."""
     spender = budgeted(problem)
     ready(problem)
-    if (front := spender.front(up_to)) is None:
-        last = spender.last_useful_budget
-        for budget in range(1 + (last if up_to is None else min(last, floor(up_to)))):
-            yield solved_at(spender, budget)
+
+    def last() -> int:
+        return (
+            spender.last_useful_budget
+            if up_to is None
+            else min(spender.last_useful_budget, floor(up_to))
+        )
+
+    if (first_few and spender.lists_every_budget) or (front := spender.front(up_to)) is None:
+        yield from (solved_at(spender, budget) for budget in range(1 + last()))
         return
     before = None
     for row in _along(spender, front):
         if before and row[1:3] == before[1:3]:
             continue
         if before and spender.lists_every_budget:
-            between = range(floor(before.budget) + 1, floor(row.budget))
-            yield from (before._replace(budget=budget) for budget in between)
+            yield from _repeated(before, floor(row.budget) - 1)
         yield (before := row)
+    if before and spender.lists_every_budget and up_to is not None and before.budget < up_to:
+        yield from _repeated(before, last())
+
+
+def _repeated(row: Bought, last: int) -> Iterator[Bought]:
+    return (row._replace(budget=budget) for budget in range(floor(row.budget) + 1, last + 1))
 
 
 def solved_at(spender: Budgeted, spent: int) -> Bought:
@@ -67,9 +81,9 @@ def solved_at(spender: Budgeted, spent: int) -> Bought:
 
 def _along(spender: Budgeted, front: ProblemGraph) -> Iterator[Bought]:
     """At 0, and at each amount with which a goal is reached."""
-    assert front.spent is not None
+    spending = front.goals if front.spent is None else front.spent[front.goals]  # None: no goals
     goals_by_spent: dict[int, list[int]] = {0: []}
-    for goal, spent in zip(front.goals.tolist(), front.spent[front.goals].tolist(), strict=True):
+    for goal, spent in zip(front.goals.tolist(), spending.tolist(), strict=True):
         goals_by_spent.setdefault(spent, []).append(goal)
     arrivals, nearest = Arrivals.at(front.ending_at_goals(), front.goals), list[int]()
     for spent, goals in sorted(goals_by_spent.items()):

@@ -1,12 +1,13 @@
 """The paths of any DAG, counted, ranked and listed without being held."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from toolkit.analysis.wide import Wide
 from toolkit.model import Array, ProblemGraph
 from toolkit.model.graph import directed_graph, grouped
 
@@ -32,6 +33,7 @@ class Dag(NamedTuple):
     heads: Array
     vertices: Array
     edges: Array
+    is_outward: bool = False  # whether these are tight edges, in order from the start outwards
 
     def in_order(self) -> "Dag":
         """For one whose edges are not yet in topological order."""
@@ -47,14 +49,20 @@ class CountedDag:
 
     def __init__(self, dag: Dag, graph: ProblemGraph) -> None:
         self.dag, self.graph = dag, graph
-        self._to_goal, self._is_exact = self._count_back(HUGE)
         self._known_steps: dict[int, list[tuple[str, int]]] = {}
-        self.count: int = self._to_goal[dag.start]
+        self._to_goal: Sequence[int]  # exact below `_cap`, if there is one
+        if dag.is_outward and (wide := Wide.of(graph, dag.tails, dag.heads)):
+            (count,), capped, self._cap = wide.reversed().counts(dag.goals, np.array([dag.start]))
+            self._to_goal = capped.data
+        else:
+            self._to_goal, is_exact = self._count_back(HUGE)
+            count, self._cap = self._to_goal[dag.start], None if is_exact else HUGE
+        self.count = count
 
     @cached_property
-    def to_goal(self) -> list[int]:
+    def to_goal(self) -> Sequence[int]:
         """The paths from each vertex to a goal."""
-        return self._to_goal if self._is_exact else self._count_back(None)[0]
+        return self._count_back(None)[0] if self._cap else self._to_goal
 
     @cached_property
     def from_start(self) -> list[int]:
@@ -111,7 +119,7 @@ class CountedDag:
         )
 
     def walk(self, index: int) -> Walk:
-        counts = self._to_goal if index < HUGE else self.to_goal
+        counts = self.to_goal if self._cap and index >= self._cap else self._to_goal
         vertex, moves = self.dag.start, []
         while steps := self.steps(vertex):
             for label, vertex in steps:

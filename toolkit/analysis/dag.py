@@ -11,14 +11,18 @@ from toolkit.model.graph import directed_graph
 
 def shortest_dag(graph: ProblemGraph, limit: int) -> Dag:
     assert graph.start is not None
-    vertices, distances, least = np.arange(graph.size), graph.distances, graph.least_cost
+    vertices, distances, least = (
+        np.arange(graph.size, dtype=graph.tails.dtype),
+        graph.distances,
+        graph.least_cost,
+    )
     if least is None:
         none = vertices[:0]
         return Dag(graph.start, none, none, none, vertices, none)
     goals = graph.goals[distances[graph.goals] == least]
     edges = graph.tight_edges(up_to=least)
     if graph.costs is None or graph.costs[edges].all():
-        return Dag(graph.start, goals, graph.tails[edges], graph.heads[edges], vertices, edges)
+        return Dag(graph.start, goals, *graph.ends_of(edges), vertices, edges, is_outward=True)
     edges = edges[~np.isin(graph.tails[edges], goals)]
     if (cluster := largest_free_cluster(graph, edges)) == 1:
         return Dag(

@@ -8,12 +8,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+from toolkit.errors import TooLargeError
 from toolkit.files import headers
 from toolkit.files.headers import IsHeader, Record
 from toolkit.files.separators import FENCE, STATED, between_spaces, choose_split, is_marked
 from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source
 
+MOST_COLUMNS = 10_000
 LEADING_REMARKS = re.compile(r"\A(?:\s*(?:[#%]+[ \t].*|%%.*|[#%]+)\n)*")
 LINE_END = re.compile(r"\r\n?|\n")
 
@@ -33,6 +35,13 @@ def read_delimited(
         if record.line > above and not headers.may_be_comment(record, split.width)
     ]
     width = len(header.cells) if header else max(map(len, data), default=1)
+    if width > MOST_COLUMNS and not one_column:
+        wide = source.error(
+            f"the table has {width:,} columns, and the limit is {MOST_COLUMNS:,}. "
+            "Put each record on a line of its own.",
+            header.line if header else above + 1,
+        )
+        raise TooLargeError(str(wide))
     lines = _text_of(source).split("\n", above + (rows or 0))
     body = "\n".join(lines[above:][:rows])
     body = FENCE.sub("", body) if "```" in body else body

@@ -44,7 +44,8 @@ class Tab:
 
     def columns(self) -> list[int]:
         used = set().union(*self.rows.values())
-        return sorted(used.union(range(min(max(used, default=0), NUMBERED_COLUMNS))))
+        last = max((column for column in used if column <= NUMBERED_COLUMNS), default=0)
+        return sorted(used.union(range(last)))
 
     def text(self, row: int, column: int) -> str:
         return self.shown.get((row, column)) or cell_text(self.rows[row].get(column))

@@ -11,7 +11,7 @@ from toolkit.model.problem import Facts, Path, Problem
 
 
 class Budgeted(ABC):
-    """Some moves use up a budget. Give `front`, or else `last_useful_budget`."""
+    """Some moves use up a budget. Give `front`, and `last_useful_budget` if every one is listed."""
 
     budget_name = "budget"
     has_budget = True  # False where this problem has nothing to spend it on

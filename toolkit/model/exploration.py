@@ -104,7 +104,7 @@ class _Search(Generic[State]):
                     named.append(labels.setdefault(move[0], len(labels)))
                     costs.append(cost)
                     if not len(costs) % 1024:
-                        self._require_few_moves()
+                        require_few_moves(len(costs), self.limit)
                     if least[head] is not None and total < least[head]:
                         least[head] = total
                         if slack is not None and head in goals:
@@ -143,13 +143,6 @@ class _Search(Generic[State]):
         self.states.append(state)
         return vertex
 
-    def _require_few_moves(self) -> None:
-        if len(self.costs) > (most := EDGES_PER_STATE * max(self.limit, MAX_STATES)):
-            raise TooLargeError(
-                f"the graph has more than {most:,} moves. "
-                "Raise `max_states=`, or try a smaller problem."
-            )
-
     def _bound(self, state: State) -> Any:
         assert self.lower_bound
         bound: Any = self.lower_bound(state)
@@ -168,6 +161,14 @@ class _Search(Generic[State]):
             f"`lower_bound` is inconsistent: it is {self.lower_bound(state)} at {state!r} and "
             f"{self.lower_bound(after)} at {after!r}, but the move {label!r} between them costs "
             f"{cost}. It may fall by no more than a move costs."
+        )
+
+
+def require_few_moves(moves: int, limit: int) -> None:
+    if moves > (most := EDGES_PER_STATE * max(limit, MAX_STATES)):
+        raise TooLargeError(
+            f"the graph has more than {most:,} moves. "
+            "Raise `max_states=`, or try a smaller problem."
         )
 
 

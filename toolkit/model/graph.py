@@ -25,15 +25,19 @@ def directed_graph(size: int, tails: Array, heads: Array) -> igraph.Graph:
 
 def runs(firsts: Array, lengths: Array) -> Array:
     """range(first, first + length) for each pair, end to end."""
-    values = np.repeat(firsts - np.cumsum(lengths) + lengths, lengths)
-    values += np.arange(len(values))
+    values = np.repeat(
+        firsts - np.cumsum(lengths, dtype=np.result_type(firsts, lengths)) + lengths, lengths
+    )
+    values += np.arange(len(values), dtype=values.dtype)
     return values
 
 
 def grouped(keys: Array, size: int) -> Callable[[int], memoryview]:
     """For each key below `size`: the places that it has among `keys`, in order."""
-    places = np.argsort(keys, kind="stable").data
-    first = np.append(0, np.cumsum(np.bincount(keys, minlength=size))).data
+    places = np.argsort(keys, kind="stable").astype(np.int32).data
+    sizes = np.zeros(size + 1, np.int32)
+    np.add.at(sizes[1:], keys, np.int32(1))
+    first = sizes.cumsum(out=sizes).data
     return lambda key: places[first[key] : first[key + 1]]
 
 
@@ -106,14 +110,24 @@ class ProblemGraph:
         """Whether each edge ends some cheapest way from the start to its head."""
         before = self.distances[self.tails]
         reached = before != inf
-        fits: Array = np.where(reached, before, 0) + self.edge_costs == self.distances[self.heads]
+        before[~reached] = 0
+        before += 1 if self.costs is None else self.costs
+        fits: Array = before == self.distances[self.heads]
         return fits & reached  # type: ignore[no-any-return]
 
     def tight_edges(self, up_to: float = inf) -> Array:
         """Those that end within a distance, from the start outwards."""
-        edges = np.flatnonzero(self.tight)
-        edges = edges[self.distances[self.heads[edges]] <= up_to]
-        return edges[np.argsort(self.distances[self.tails[edges]], kind="stable")]
+        is_wanted = self.tight & (self.distances <= up_to)[self.heads]
+        edges = np.arange(len(self.tails), dtype=self.tails.dtype)[is_wanted]
+        before = self.distances[self.tails[edges]]
+        is_in_order = (before[:-1] <= before[1:]).all()
+        return edges if is_in_order else edges[np.argsort(before, kind="stable")]
+
+    def ends_of(self, edges: Array) -> tuple[Array, Array]:
+        """Their tails and heads, with no copy where they are all, in order."""
+        if len(edges) == len(self.tails) and (edges[:-1] < edges[1:]).all():
+            return self.tails, self.heads
+        return self.tails[edges], self.heads[edges]
 
     def least_costs(self, pairs: Iterable[Sequence[int]]) -> Iterator[int | None]:
         """The least cost between each pair of vertices. Each search stops at its target."""
@@ -145,7 +159,15 @@ class ProblemGraph:
         vars(other)["igraph"] = self.igraph  # which takes longer to build than to search
         return other
 
+    def knowing(self, distances: Array) -> "ProblemGraph":
+        """For a builder whose own search has found them."""
+        vars(self)["distances"] = distances
+        return self
+
     def with_edges(self, kept: Array) -> "ProblemGraph":
+        """By their marks, or by their numbers."""
+        if kept.dtype == bool and kept.all():
+            return self
         costs = None if self.costs is None else self.costs[kept]
         return replace(
             self,

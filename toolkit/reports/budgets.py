@@ -33,7 +33,7 @@ def budget_preview(problem: Problem[Any]) -> tuple[Table, bool]:
     whole, trial, states = True, copy(problem), PREVIEW_STATES
     trial.max_states = min(trial.max_states, PREVIEW_STATES)
     try:
-        for row in each_budget(trial):
+        for row in each_budget(trial, first_few=True):
             if len(rows) > PREVIEW_ROWS or states <= 0:
                 whole = False
                 break

@@ -8,110 +8,157 @@ import numpy as np
 from toolkit import progress
 from toolkit.errors import too_many_states
 from toolkit.model import Array, ProblemGraph
+from toolkit.model.exploration import require_few_moves
+from toolkit.model.memory import MemoryWatch
+from toolkit.model.numbering import Numbering
 from toolkit.problems.blocks.layout import Layout
 
-MAX_CELLS = 64
-CHUNK = 4096  # states expanded at once
-ONE = np.uint64(1)
+CHUNK = 1 << 15  # words of bitboards that are expanded at once
 
 
 def explore_blocks(layout: Layout, limit: int, slack: float = inf) -> ProblemGraph:
-    """Breadth first over rows of anchors, each known by its bytes, until `slack` moves past the
-    nearest goal."""
-    mover, count = _Mover(layout), len(layout.pieces)
-    keys = [bytes(piece.start for piece in layout.pieces)]
-    vertices = {keys[0]: 0}
-    none = np.empty(0, np.int64)
+    """Breadth first over rows of anchors, until `slack` moves past the nearest goal."""
+    mover, memory = _Mover(layout), MemoryWatch(limit)
+    boards = Numbering(mover.key_words)
+    boards.add(mover.keys_of(np.array([[piece.start for piece in layout.pieces]])))
+    none = np.empty(0, np.int32)
     tails, heads, moves, goals = [none], [none], [none], []
-    layer, is_solved = range(1), False
+    layer, is_solved, edges, chunk = range(1), False, 0, 1 + CHUNK // mover.fits.size
     while layer:
-        states = np.frombuffer(b"".join(keys[layer.start :]), np.uint8).reshape(-1, count)
+        states = mover.anchors_of(boards.keys[layer.start :].copy())
         met = [(states[:, [*goal]] == [*goal.values()]).all(axis=1) for goal in layout.goals]
         goals.append(layer.start + np.flatnonzero(np.any(met, axis=0)))
         is_solved = is_solved or len(goals[-1]) > 0
         if is_solved and (slack := slack - 1) < 0:
             break
-        for first in range(0, len(states), CHUNK):
-            progress.report("Exploring boards", len(keys))
-            parents, move, children = mover.expand(states[first : first + CHUNK])
-            found = children.view(f"V{count}").ravel().tolist()
-            fresh = [key for key in dict.fromkeys(found) if key not in vertices]
-            vertices.update(zip(fresh, range(len(keys), len(keys) + len(fresh)), strict=True))
-            keys += fresh
-            if len(keys) > limit:
-                raise too_many_states(limit)
-            tails.append(layer.start + first + parents)
-            heads.append(np.fromiter(map(vertices.__getitem__, found), np.int64, len(found)))
+        for first in range(0, len(states), chunk):
+            progress.report("Exploring boards", boards.size)
+            parents, move, children = mover.expand(states[first : first + chunk])
+            tails.append((layer.start + first + parents).astype(np.int32))
+            heads.append(boards.add(mover.keys_of(children)).astype(np.int32))
             moves.append(move)
-        layer = range(layer.stop, len(keys))
-    used, move_numbers = np.unique(np.concatenate(moves), return_inverse=True)
+            if boards.size > limit:
+                raise too_many_states(limit)
+            require_few_moves(edges := edges + len(move), limit)
+            memory.check(boards.size)
+        layer = range(layer.stop, boards.size)
+    made, states = np.concatenate(moves), mover.anchors_of(boards.keys)
+    is_used = np.zeros(made.max(initial=0) + 1, bool)
+    is_used[made] = True
     return ProblemGraph(
-        size=len(keys),
+        size=boards.size,
         tails=np.concatenate(tails),
         heads=np.concatenate(heads),
-        moves=move_numbers,
-        labels=[layout.move_name(*divmod(move, MAX_CELLS)) for move in used.tolist()],
-        state=lambda vertex: tuple(keys[vertex]),
+        moves=(np.cumsum(is_used, dtype=np.int32) - 1)[made],
+        labels=[
+            layout.move_name(*divmod(move, mover.cells))
+            for move in np.flatnonzero(is_used).tolist()
+        ],
+        state=lambda vertex: tuple(states[vertex].tolist()),
         start=0,
         goals=np.concatenate(goals),
     )
 
 
 class _Mover:
-    """Arrays here have a row for each state and a column for each piece."""
+    """A bitboard takes as many 64-bit words as the box needs. Arrays of them have an axis for the
+    word, one for the state and one for the piece."""
 
     def __init__(self, layout: Layout) -> None:
-        self.width, self.metric = layout.width, layout.metric
-        cells, pieces = range(layout.height * layout.width), range(len(layout.pieces))
+        self.width, self.metric, self.cells = (
+            layout.width,
+            layout.metric,
+            layout.height * layout.width,
+        )
+        self.words, self.count = -(-self.cells // 64), len(layout.pieces)
+        self.anchor_type = np.dtype(np.uint8 if self.cells <= 256 else np.uint16)
+        self.key_words = -(-self.count * self.anchor_type.itemsize // 8)
+        self.families = np.array(layout.families, np.int32)
+        self.ranks = self.families << 16
+        cells, firsts = range(self.cells), np.unique(self.families, return_index=True)[1].tolist()
         offsets = [[y * self.width + x for y, x in piece.shape] for piece in layout.pieces]
-        most = max(map(len, offsets))
-        self.offsets = np.array([row + [0] * (most - len(row)) for row in offsets], np.uint64).T
-        self.shapes = np.array([_bits(row) for row in offsets], np.uint64)
-        self.open = np.uint64(_bits(set(cells) - layout.walls))
-        self.inside = np.array([_bits(layout.anchors(piece)) for piece in pieces], np.uint64)
+        shapes = [sum(1 << offset for offset in offsets[piece]) for piece in firsts]
+        self.covers = self._words(shape << cell for shape in shapes for cell in cells)
+        self.singles = self._words(1 << cell for cell in cells)
+        # For each offset from an anchor: all bits, for the pieces that have no square there.
+        self.spared = {
+            offset: np.array([0 if offset in own else 2**64 - 1 for own in offsets], np.uint64)
+            for offset in set().union(*offsets) - {0}
+        }
+        self.open = self._marks([set(cells) - layout.walls])
+        self.fits = self._marks(map(layout.anchors, range(self.count)))
+        self.not_first = self._marks([(cell for cell in cells if cell % self.width)])
         self.across = np.array([(0, 1) in steps for steps in layout.steps], np.uint64)
         self.upright = np.array([(1, 0) in steps for steps in layout.steps], np.uint64)
-        self.not_first = np.uint64(_bits(cell for cell in cells if cell % self.width))
-        self.family_keys = np.array(layout.families, np.uint16) << 8
+
+    def keys_of(self, states: Array) -> Array:
+        keys = np.zeros((len(states), self.key_words), np.uint64)
+        self.anchors_of(keys)[:] = states
+        return keys
+
+    def anchors_of(self, keys: Array) -> Array:
+        return keys.view(self.anchor_type)[:, : self.count]
 
     def expand(self, states: Array) -> tuple[Array, Array, Array]:
         """For every move: the state that it leaves, its number, and the state that it reaches."""
-        anchors = states.astype(np.uint64)
-        covered = self.shapes << anchors
-        free = covered | (self.open & ~np.bitwise_or.reduce(covered, axis=1, keepdims=True))
-        fits = self.inside & free
-        for offset in self.offsets[1:]:
-            fits &= free >> offset
-        here = ONE << anchors
+        covered = self.covers.take(states + self.families * self.cells, axis=1)
+        free = covered | (self.open & ~np.bitwise_or.reduce(covered, axis=2, keepdims=True))
+        fits: Array = self.fits & free
+        for offset, spared in self.spared.items():
+            fits &= _down(free, offset) | spared
+        here = self.singles.take(states, axis=1)
         if self.metric == "slide":
             reach = self._spread(here, fits, self.across, 0) | self._spread(
                 here, fits, 0, self.upright
             )
         else:
             reach = self._spread(here, fits, self.across, self.upright)
-        reach = np.bitwise_xor(reach, here)
-        parents, pieces = np.nonzero(reach)
-        bits = np.unpackbits(reach[parents, pieces].astype("<u8").view(np.uint8), bitorder="little")
-        which, reaches = np.divmod(np.flatnonzero(bits.view(bool)), MAX_CELLS)
-        parents, pieces = parents[which], pieces[which]
-        children = states[parents]
-        leaves = states[parents, pieces].astype(np.int64)
+        words, parents, pieces = np.nonzero(reach := reach ^ here)
+        bits = np.unpackbits(
+            reach[words, parents, pieces].astype("<u8").view(np.uint8), bitorder="little"
+        )
+        which, reaches = np.divmod(np.flatnonzero(bits.view(bool)), 64)
+        parents, pieces, reaches = parents[which], pieces[which], 64 * words[which] + reaches
+        leaves, children = states[parents, pieces].astype(np.int32), states.take(parents, axis=0)
         children[np.arange(len(children)), pieces] = reaches
-        children = np.sort(children + self.family_keys, axis=1).astype(np.uint8)
-        return parents, leaves * MAX_CELLS + reaches, children
+        if self.families[-1] < self.count - 1:  # some pieces are alike
+            children = np.sort(children + self.ranks, axis=1).astype(self.anchor_type)
+        return parents, leaves * self.cells + reaches.astype(np.int32), children
 
     def _spread(
         self, reach: Array, fits: Array, across: Array | int, upright: Array | int
     ) -> Array:
         """The anchors within reach; `across` and `upright` are 1 for pieces that go that way."""
         while True:
-            sideways = reach << 1 & self.not_first | (reach & self.not_first) >> 1
-            vertical = reach << self.width | reach >> self.width
+            sideways = _up(reach, 1) & self.not_first | _down(reach & self.not_first, 1)
+            vertical = _up(reach, self.width) | _down(reach, self.width)
             wider: Array = reach | (sideways * across | vertical * upright) & fits
             if self.metric == "step" or np.array_equal(wider, reach):
                 return wider
             reach = wider
 
+    def _words(self, bitboards: Iterable[int]) -> Array:
+        mask, size = (1 << 64 * self.words) - 1, 8 * self.words
+        data = b"".join((each & mask).to_bytes(size, "little") for each in bitboards)
+        return np.frombuffer(data, "<u8").reshape(-1, self.words).T.copy()
 
-def _bits(cells: Iterable[int]) -> int:
-    return sum(1 << cell for cell in cells)
+    def _marks(self, sets: Iterable[Iterable[int]]) -> Array:
+        return self._words(sum(1 << cell for cell in cells) for cells in sets)[:, None]
+
+
+def _up(bits: Array, shift: int) -> Array:
+    if len(bits) == 1:
+        return bits << shift
+    (whole, part), moved = divmod(shift, 64), np.zeros_like(bits)
+    moved[whole:] = bits[: len(bits) - whole] << part
+    moved[whole + 1 :] |= bits[: max(0, len(bits) - whole - 1)] >> 64 - part
+    return moved
+
+
+def _down(bits: Array, shift: int) -> Array:
+    if len(bits) == 1:
+        return bits >> shift
+    (whole, part), moved = divmod(shift, 64), np.zeros_like(bits)
+    moved[: len(bits) - whole] = bits[whole:] >> part
+    moved[: max(0, len(bits) - whole - 1)] |= bits[whole + 1 :] << 64 - part
+    return moved

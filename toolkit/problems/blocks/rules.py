@@ -6,7 +6,7 @@ from math import floor
 
 from toolkit.model import Exact, Facts, Problem, ProblemGraph
 from toolkit.model.looks import Board, Square
-from toolkit.problems.blocks.bitboards import MAX_CELLS, explore_blocks
+from toolkit.problems.blocks.bitboards import explore_blocks
 from toolkit.problems.blocks.layout import Anchors, Layout
 from toolkit.problems.boards import write_board
 
@@ -27,7 +27,6 @@ class Blocks(Problem[Anchors]):
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.start = tuple(piece.start for piece in layout.pieces)
-        self._fits_bitboard = layout.height * layout.width <= MAX_CELLS
 
     def is_goal(self, state: Anchors) -> bool:
         goals = self.layout.goals
@@ -58,13 +57,9 @@ class Blocks(Problem[Anchors]):
         return seen[1:]
 
     def whole_graph(self) -> ProblemGraph:
-        if not self._fits_bitboard:
-            return super().whole_graph()
         return explore_blocks(self.layout, self.max_states)
 
     def within(self, slack: Exact) -> ProblemGraph:
-        if not self._fits_bitboard:
-            return super().within(slack)
         return explore_blocks(self.layout, self.max_states, floor(slack))
 
     def assumptions(self) -> Facts:

@@ -64,6 +64,9 @@ class Game(Maze):
             return self._board_alone()
         return self._explored(self.board.graph.unit.cost(slack))
 
+    def front(self, up_to: Exact | None) -> None:
+        return None
+
     @property
     def last_useful_budget(self) -> int:
         if not self.has_budget:

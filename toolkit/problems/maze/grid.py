@@ -159,7 +159,7 @@ class Grid:
 
     def graph(self) -> ProblemGraph:
         """The plain graph of cells, with permeable walls open: `obstacle`, for all at once."""
-        padded = _Padded(self)
+        padded = Padded(self)
         cells = np.flatnonzero(padded.terrain)
         vertex = np.zeros(len(padded.terrain), np.int32)
         vertex[cells] = np.arange(len(cells))
@@ -181,7 +181,7 @@ class Grid:
         )
 
 
-class _Padded:
+class Padded:
     """The grid, flat and inside a shell of walls, so that a step is one added offset."""
 
     def __init__(self, grid: Grid) -> None:
@@ -191,6 +191,18 @@ class _Padded:
 
     def offset(self, step: Step) -> int:
         return int((step[0] * self.rows + step[1]) * self.columns + step[2])
+
+    def number(self, cell: Cell) -> int:
+        return self.offset(moved(cell, (1, 1, 1)))
+
+    def unpadded(self, numbers: Array) -> Array:
+        """Their places in the flattened grid."""
+        lines, columns = np.divmod(numbers, self.columns)
+        levels, rows = np.divmod(lines, self.rows)
+        places: Array = (
+            ((levels - 1) * (self.rows - 2) + rows - 1) * (self.columns - 2) + columns - 1
+        )
+        return places
 
     def allows(self, cells: Array, step: Step) -> Array:
         targets = cells + self.offset(step)

@@ -1,6 +1,7 @@
 """Graphs over (cell, permeability used), built from arrays with no search in Python."""
 
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from math import inf
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from toolkit.model import Array, ProblemGraph
 from toolkit.model.graph import runs
 from toolkit.model.looks import Cell, Terrain
 from toolkit.problems.maze.grid import STRAIGHT_COST, Grid
+
+MOST_STATES = 2**28  # so that states and moves have numbers of 32 bits
 
 
 class Position(NamedTuple):
@@ -78,7 +81,7 @@ class Layers:
     """
 
     def __init__(self, grid: Grid) -> None:
-        self.grid, self.cells = grid, grid.graph()
+        self.grid, self.cells = grid, replace(grid.graph(), bases=grid.open_cells)
         permeable = grid.terrain.ravel()[grid.open_cells] == Terrain.PERMEABLE
         self.tolls = permeable[self.cells.heads].view(np.int8)
         self.anywhere = Bounds(self.cells, self.tolls, np.ones(len(self.tolls), bool))
@@ -154,41 +157,53 @@ class Layers:
         return self._build(self.anywhere.fewest_before, np.where(near, high, -1), usable, limit)
 
     def _build(self, low: Array, high: Array, usable: Array, limit: int) -> ProblemGraph:
-        """The states with low[cell] <= used <= high[cell], joined along the usable cell edges.
+        return layered(self.cells, self.tolls, usable, low, high, limit)
 
-        A cell's states are numbered in a run, so each cell edge gives a run of state edges.
-        """
-        cells, kept = self.cells, low <= high
-        low, high = np.where(kept, low, 0).astype(int), np.where(kept, high, -1).astype(int)
-        widths = high - low + 1
-        if widths.sum(dtype=float) > limit:
-            raise too_many_states(limit, "the maze's graph at this budget")
-        ends = np.cumsum(widths)
-        zero = ends - widths - low  # state (cell, used) is vertex zero[cell] + used
-        edges = np.flatnonzero(usable & kept[cells.tails] & kept[cells.heads])
-        tails, heads, tolls = cells.tails[edges], cells.heads[edges], self.tolls[edges]
-        first = np.maximum(low[tails], low[heads] - tolls)
-        sizes = np.maximum(np.minimum(high[tails], high[heads] - tolls) - first + 1, 0)
-        state_tails = runs(zero[tails] + first, sizes)
 
-        def position(vertex: int) -> Position:
-            cell = int(ends.searchsorted(vertex, "right"))
-            return Position(self.grid.cell(cell), vertex - int(zero[cell]))
+def layered(
+    cells: ProblemGraph, tolls: Array, usable: Array, low: Array, high: Array, limit: int
+) -> ProblemGraph:
+    """The states with low[cell] <= used <= high[cell], joined along the usable cell edges.
 
-        return ProblemGraph(
-            size=int(ends[-1]),
-            tails=state_tails,
-            heads=state_tails + np.repeat(zero[heads] + tolls - zero[tails], sizes),
-            moves=np.repeat(cells.moves[edges], sizes),
-            labels=cells.labels,
-            state=position,
-            start=int(zero[cells.start]),
-            goals=runs((zero + low)[cells.goals], widths[cells.goals]),
-            costs=None if cells.costs is None else np.repeat(cells.costs[edges], sizes),
-            unit=cells.unit,
-            spent=runs(low, widths),
-            bases=np.repeat(self.grid.open_cells, widths),
-        )
+    A cell's states are numbered in a run, so each cell edge gives a run of state edges.
+    """
+    kept = low <= high
+    low, high = np.where(kept, low, 0).astype(np.int32), np.where(kept, high, -1)
+    if (high - low + 1).sum(dtype=float) > min(limit, MOST_STATES):
+        raise too_many_states(min(limit, MOST_STATES), "the maze's graph at this budget")
+    high = high.astype(np.int32)
+    widths = high - low + 1
+    ends = np.cumsum(widths, dtype=np.int32)
+    zero = ends - widths - low  # state (cell, used) is vertex zero[cell] + used
+    usable = usable & kept[cells.tails] & kept[cells.heads]
+    cells, tolls = cells.with_edges(usable), tolls[usable]
+    tails, heads = cells.tails, cells.heads
+    first = np.maximum(low[tails], low[heads] - tolls)
+    sizes = np.maximum(np.minimum(high[tails], high[heads] - tolls) - first + 1, 0)
+    state_tails = runs(zero[tails] + first, sizes)
+    state_heads = np.repeat(zero[heads] + tolls - zero[tails], sizes)
+    state_heads += state_tails
+    cell_of = cells.state
+    assert cells.bases is not None
+
+    def position(vertex: int) -> Position:
+        cell = int(ends.searchsorted(vertex, "right"))
+        return Position(cell_of(cell), vertex - int(zero[cell]))
+
+    return ProblemGraph(
+        size=int(ends[-1]),
+        tails=state_tails,
+        heads=state_heads,
+        moves=np.repeat(cells.moves, sizes),
+        labels=cells.labels,
+        state=position,
+        start=int(zero[cells.start]),
+        goals=runs((zero + low)[cells.goals], widths[cells.goals]),
+        costs=None if cells.costs is None else np.repeat(cells.costs, sizes),
+        unit=cells.unit,
+        spent=runs(low, widths),
+        bases=np.repeat(cells.bases, widths),
+    )
 
 
 def _entered(cells: ProblemGraph, usable: Array) -> Array:

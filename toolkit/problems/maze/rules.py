@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from math import inf
+from math import floor, inf
 from typing import Self
 
 import numpy as np
@@ -23,6 +23,7 @@ from toolkit.model.abilities import (
 )
 from toolkit.model.looks import Cell, Spot, Terrain
 from toolkit.problems.maze import editing
+from toolkit.problems.maze.frontiers import swept
 from toolkit.problems.maze.grid import Grid, moved
 from toolkit.problems.maze.layers import Layers, Position
 from toolkit.problems.maze.marks import Origin
@@ -75,12 +76,21 @@ class Maze(Problem[Position], Budgeted, PathFigures, Paired, Editable):
         return replace(cells, state=lambda vertex: Position(cells.state(vertex), 0))
 
     def within(self, slack: Exact) -> ProblemGraph:
+        if not slack and (graph := self._swept(self.budget)):
+            return graph
         layers = (
             self._layers_of(self.grid.hardened())
             if self.has_budget and not self.budget
             else self._layers
         )
         return layers.within(self.budget, layers.cells.unit.cost(slack), self.max_states)
+
+    def front(self, up_to: Exact | None) -> ProblemGraph | None:
+        return self._swept(inf if up_to is None else floor(up_to), every_budget=True)
+
+    def _swept(self, budget: float, every_budget: bool = False) -> ProblemGraph | None:
+        require_few_cells(self.grid, self.max_states)
+        return swept(self.grid, budget, self.max_states, every_budget)
 
     def at_budget(self, budget: Exact) -> Self:
         maze = copy(self)  # shares the searches on the cells

@@ -1,8 +1,9 @@
 """Additive pattern tables: a lower bound on the moves that a board of up to 16 tiles needs.
 
 The tiles are split into groups of up to six. A group's table holds, for every placement of its
-tiles, the fewest moves that bring them home on an otherwise empty board. A move shifts one tile,
-so the groups' figures add up. A placement's index has four bits for each tile's cell.
+tiles, the fewest of their moves that bring them home, where the other tiles move for nothing. A
+move shifts one tile, so the groups' figures add up. A placement's index has four bits for each
+tile's cell.
 """
 
 from collections.abc import Iterator
@@ -19,7 +20,7 @@ from toolkit.errors import InputError
 from toolkit.files.output import whole_file
 from toolkit.model import Array
 from toolkit.problems.boards import BLANK
-from toolkit.problems.tiles.packing import SLIDES, Cells, Packing
+from toolkit.problems.tiles.packing import Cells, Packing
 from toolkit.problems.tiles.search import LowerBound
 
 GROUP = 6
@@ -77,7 +78,7 @@ def _compact_order(height: int, width: int) -> list[int]:
 
 @lru_cache(maxsize=8)
 def _table(height: int, width: int, homes: tuple[int, ...]) -> Array:
-    name = f"patterns-{height}x{width}-{'-'.join(map(str, homes))}.npz"
+    name = f"patterns-2-{height}x{width}-{'-'.join(map(str, homes))}.npz"
     file = user_cache_path("graph-analysis-toolkit", appauthor=False) / name
     # The archive's checksum finds any damage, and whatever is wrong, the cure is to compute.
     with suppress(Exception), np.load(file) as archive:
@@ -93,28 +94,35 @@ def _table(height: int, width: int, homes: tuple[int, ...]) -> Array:
 
 
 def _compute(height: int, width: int, homes: tuple[int, ...]) -> Array:
+    """Breadth first. With each placement goes a bit for each cell that the blank can be on: a tile
+    moves only where the blank can get to."""
     table = np.full(16 ** len(homes), UNSEEN, np.uint8)
-    table[sum(home << 4 * slot for slot, home in enumerate(homes))] = 0
-    rows, columns = np.divmod(np.arange(16), width)
-    # For each slide, the bit of the cell that it enters from each cell; off the board, all bits.
-    entered = [
-        np.where(
-            (rows + down >= 0) & (rows + down < height)
-            & (columns + right >= 0) & (columns + right < width),
-            1 << (np.arange(16) + down * width + right) % 16,
-            0xFFFF,
-        ).astype(np.uint16)
-        for down, right in SLIDES.values()
-    ]  # fmt: skip
-    depth = done = 0
-    total = perm(height * width, len(homes))
-    while len(frontier := np.flatnonzero(table == depth)):
-        progress.report("Computing a pattern table (once)", done, total)
-        depth, done = depth + 1, done + len(frontier)
+    seen, blanks = np.zeros((2, len(table)), np.uint16)
+    board = (1 << height * width) - 1
+    not_first = sum(1 << cell for cell in range(height * width) if cell % width)
+    # For each slide, the bit of the cell that it enters from each cell; off the board, none.
+    bits = (1 << np.arange(16)).astype(np.uint16)
+    entered = {
+        -1: (bits & not_first) >> 1,
+        1: bits << 1 & not_first,
+        -width: bits >> width,
+        width: bits << width & board,
+    }
+    blanks[sum(home << 4 * slot for slot, home in enumerate(homes))] = board
+    depth, total = 0, perm(height * width, len(homes))
+    while len(frontier := np.flatnonzero(blanks & ~seen)):
+        progress.report("Computing a pattern table (once)", int(np.count_nonzero(seen)), total)
+        table[frontier] = np.minimum(table[frontier], depth)
         cells = [frontier >> 4 * slot & 15 for slot in range(len(homes))]
-        occupied = np.sum([1 << cell for cell in cells], axis=0).astype(np.uint16)
+        free = board & ~reduce(add, map(bits.take, cells)) & ~seen[frontier]
+        reach, before = blanks[frontier] & free, None
+        while not np.array_equal(reach, before):  # type: ignore[arg-type]
+            sideways = (reach & not_first) >> 1 | reach << 1 & not_first
+            before, reach = reach, (reach | sideways | reach >> width | reach << width) & free
+        seen[frontier] |= reach
+        blanks[frontier], depth = 0, depth + 1
         for slot, cell in enumerate(cells):
-            for bits, (down, right) in zip(entered, SLIDES.values(), strict=True):
-                after = frontier[occupied & bits[cell] == 0] + (down * width + right << 4 * slot)
-                table[after[table[after] == UNSEEN]] = depth
+            for step, targets in entered.items():
+                (able,) = (reach & targets.take(cell)).nonzero()
+                blanks[frontier.take(able) + (step << 4 * slot)] |= bits.take(cell.take(able))
     return table

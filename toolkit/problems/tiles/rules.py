@@ -9,7 +9,7 @@ import numpy as np
 
 from toolkit.errors import TooLargeError, too_many_states
 from toolkit.files.columns import Code
-from toolkit.model import Array, Exact, Facts, Path, Problem, ProblemGraph
+from toolkit.model import MAX_STATES, Array, Exact, Facts, Path, Problem, ProblemGraph
 from toolkit.model.abilities import PathFigures
 from toolkit.model.looks import Board, Square, colour_numbers, is_colour
 from toolkit.problems.boards import BLANK, write_board
@@ -92,7 +92,7 @@ class Tiles(Problem[Cells], PathFigures):
         has_bound = self.distinct and not self.in_line and 9 < len(self.start) <= 16
         try:
             return search.meeting(
-                packing, *ends, slack, SHALLOW_STATES if has_bound else self.max_states
+                packing, *ends, slack, SHALLOW_STATES if has_bound else self._most_boards
             )
         except TooLargeError:
             if not has_bound:
@@ -100,6 +100,13 @@ class Tiles(Problem[Cells], PathFigures):
         from toolkit.problems.tiles.patterns import lower_bounds
 
         return search.bounded(packing, *ends, slack, lower_bounds(packing, goal))
+
+    @property
+    def _most_boards(self) -> int:
+        """A board of over 64 bits takes the time and memory of several states."""
+        bits = self._packing.bits * len(self.start)
+        affordable = max(self.max_states, MAX_STATES) // (3 + bits // 256)
+        return self.max_states if bits <= 64 else min(self.max_states, affordable)
 
     def facts(self, graph: ProblemGraph) -> Facts:
         return {"whole_states": self.space_size}

@@ -51,7 +51,7 @@ def bounded(
 ) -> Array:
     """The boards on paths within a slack, of a solvable puzzle, by ever longer pruned searches.
 
-    Each bound is consistent and has the parity of the true distance, so lengths go up by two.
+    Each bound has the parity of the true distance, so lengths go up by two.
     """
     first, last = packing.pack(start), packing.pack(goal)
     length = max(int(bound(first)[0]) for bound in bounds)
