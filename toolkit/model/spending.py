@@ -24,7 +24,17 @@ class Spending:
 
     def whole(self) -> ProblemGraph:
         """For a finite budget."""
-        return self._built(self._search(inf, set(), stop=False))
+        heads, tolls = self.graph.heads.tolist(), self.tolls.tolist()
+        states = [(self.graph.start or 0, 0)]
+        numbers = {states[0]: 0}
+        for tail, spent in states:
+            for edge in self._leaving(tail):
+                state = heads[edge], spent + tolls[edge]
+                if state[1] <= self.budget and state not in numbers:
+                    numbers[state] = len(states)
+                    states.append(state)
+                    self._require_few(len(states))
+        return self._built(numbers)
 
     def within(self, slack: int) -> ProblemGraph:
         return self._built(self._search(slack, set(self.graph.goals.tolist()), stop=True))
@@ -34,7 +44,7 @@ class Spending:
         has none, to every vertex."""
         return self._built(self._search(0, set(self.graph.goals.tolist()), stop=False))
 
-    def _search(self, slack: float, goals: set[int], stop: bool) -> dict[tuple[int, int], int]:
+    def _search(self, slack: int, goals: set[int], stop: bool) -> dict[tuple[int, int], int]:
         """Cheapest first. A state is dropped where its vertex was reached for no more spending,
         and sooner by more than the slack. With `stop`, the first goal sets the end."""
         graph, budget = self.graph, self.budget
@@ -42,7 +52,7 @@ class Spending:
         to_go, to_pay = ([0] * graph.size,) * 2
         if goals:
             to_go, to_pay = _exactly(graph.remaining), _exactly(graph.to_goals(self.tolls))
-        longest_run = inf if slack == inf else _largest_free_part(graph) - 1
+        longest_run = _largest_free_part(graph) - 1
         thrift, numbers, ceiling = _Thrift(slack), dict[tuple[int, int], int](), inf
         waiting: list[Any] = [(to_go[graph.start or 0], 0, 0, graph.start, 0)]
         while waiting and waiting[0][0] <= ceiling:
@@ -104,7 +114,7 @@ class Spending:
 class _Thrift:
     """For each vertex: the least spent by an arrival that is now more than the slack ago."""
 
-    def __init__(self, slack: float) -> None:
+    def __init__(self, slack: int) -> None:
         self._slack, self._least = slack, dict[int, int]()
         self._recent: dict[int, deque[tuple[int, int]]] = defaultdict(deque)
 
