@@ -15,9 +15,9 @@ from toolkit.contests.prints.gallery import measures
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("gallery")
-    (folder / "Ann Lee").mkdir()
+    (folder / "Ann Lee" / "left").mkdir(parents=True)
     for touch in (1, 2):
-        impression(0, touch).save(folder / "Ann Lee" / f"{touch}.png")
+        impression(0, touch).save(folder / "Ann Lee" / "left" / f"{touch}.png")
         impression(1, touch).save(folder / f"bo_{touch}.tif")
         impression(2, touch).save(folder / f"{'Cy' if touch == 1 else 'CY'}_{touch}.JPG")
     return folder
@@ -39,11 +39,13 @@ def test_a_known_finger_is_named_and_a_stranger_is_not(gallery, write):
     "change",
     [
         lambda seen: seen.resize((480, 480)),
+        lambda seen: seen.resize((190, 190)),
+        lambda seen: seen.resize((310, 310)),
         lambda seen: seen.rotate(90),
         lambda seen: seen.convert("RGBA"),
         lambda seen: Image.fromarray(np.asarray(seen).astype(np.uint16) * 257),
     ],
-    ids=["larger", "turned", "colour", "16 bits"],
+    ids=["twice", "smaller", "larger", "turned", "colour", "16 bits"],
 )
 def test_another_scan_of_the_same_finger(gallery, write, change):
     change(impression(1, 7)).save("p.png")

@@ -160,7 +160,7 @@ def test_the_arborescence_is_the_cheapest_of_all():
     assert total(chosen) == pytest.approx(min(map(total, product([None, *range(4)], repeat=4))))
 
 
-@pytest.mark.parametrize("name", ["exact", "approximate"])
+@pytest.mark.parametrize("name", ["exact", "approximate", "graphic"])
 def test_files_of_version_1_give_the_pixels_that_they_always_gave(tmp_path, name):
     """These files, and their sums, stay as they are for good."""
     toolkit.decompress(STORED / f"{name}.tkv", tmp_path / "a.png", references=STORED)
@@ -172,11 +172,11 @@ def with_crc(body):
     return body + zlib.crc32(body).to_bytes(4)
 
 
-@given(st.sampled_from(["exact", "approximate"]), st.data())
+@given(st.sampled_from(["exact", "approximate", "graphic"]), st.data())
 def test_a_damaged_file_is_an_error_and_never_a_wrong_picture(name, data):
     whole = (STORED / f"{name}.tkv").read_bytes()
     body = bytearray(whole[:-4])
-    at = data.draw(st.integers(0, 400) | st.integers(0, len(body) - 1))
+    at = data.draw(st.integers(0, 300) | st.integers(0, len(body) - 1))
     body[at : at + data.draw(st.sampled_from([1, 1, 2, 9999]))] = data.draw(st.binary(max_size=2))
     with TemporaryDirectory() as folder, suppress(toolkit.InputError):
         (file := Path(folder, "a.tkv")).write_bytes(with_crc(bytes(body)))
@@ -196,3 +196,31 @@ def test_a_file_that_is_cut_newer_or_names_a_path_is_refused(write):
     ]:
         ask = "decompress", write("a.tkv", content), "--references", STORED, "-o", "a.png"
         assert run(*ask).is_refusal("a.tkv", words)
+
+
+def test_a_drawing_of_few_colours_does_not_grow(write):
+    view(1).convert("1").save("p.png")
+    made, again = back("p.png")
+    assert made.bytes < Path("p.png").stat().st_size + 100
+    assert np.array_equal(again > 0, pixels("p.png"))
+
+
+def test_a_transparent_grey_of_two_bits_a_colour_space_and_broken_exif(write):
+    chunks = {
+        b"IHDR": bytes([0, 0, 0, 4, 0, 0, 0, 1, 2, 0, 0, 0, 0]),
+        b"cICP": bytes([9, 16, 0, 1]),
+        b"eXIf": b"garbage and more",
+        b"tRNS": bytes([0, 1]),
+        b"IDAT": zlib.compress(bytes([0, 0b00011011])),
+        b"IEND": b"",
+    }
+    parts = (len(data).to_bytes(4) + with_crc(name + data) for name, data in chunks.items())
+    again = back(write("p.png", b"\x89PNG\r\n\x1a\n" + b"".join(parts)))[1]
+    assert again.tolist() == [[[0, 255], [85, 0], [170, 255], [255, 255]]]
+    assert b"cICP" + chunks[b"cICP"] in Path("back.png").read_bytes()
+
+
+def test_two_pictures_that_would_get_one_name_are_refused(write):
+    for name in ("a.bmp", "a.png", "a.bmp.png"):
+        view(1, (9, 9)).save(write(f"many/{name}", ""))
+    assert run("compress", "many", "-o", "a.tkv").is_refusal("a.bmp.png", "Rename")

@@ -34,7 +34,7 @@ def test_small_mazes_give_the_same_answers_either_way(level, budget):
                 [(maze.place_cells(maze.start), [at + 1 for at in goal]) for goal in maze.goals],
             ).round(9)
         ]
-        crossed = sorted(toolkit.chokepoints(maze).to_numpy().tolist())
+        crossed = toolkit.chokepoints(maze).to_numpy().tolist()
         return [*map(str, paths[:40])], paths.count, crossed, [each.to_csv() for each in tables]
 
     expected = answers()

@@ -187,3 +187,10 @@ def test_a_search_that_gives_up_never_says_that_there_is_no_fill(write, monkeypa
 def test_a_search_that_ends_settles_the_count(write, words, count):
     file = write("a.toml", f'kind = "crossword"\ngrid = ".b/.."\nwords = {words}')
     assert run("solve", file, "--max-states", 2, "--json").json["path_count"] == str(count)
+
+
+def test_across_entries_that_spell_the_grid_are_a_whole_answer():
+    puzzle = crossword("../..", ["ab", "cd", "ac", "bd"])
+    assert toolkit.check(puzzle, "3A:CD 1A:ab").optimal
+    assert "no word 'zz'" in toolkit.check(puzzle, "1A:zz").reason
+    assert "give 1A too" in toolkit.check(puzzle, "3A:cd").reason

@@ -27,8 +27,8 @@ class Bought(NamedTuple):
 def budgeted(problem: Problem[Any]) -> Budgeted:
     if not isinstance(problem, Budgeted):
         raise InputError(
-            f"{problem.name}: this {problem.kind} has no budget to trade. A graph gets one with "
-            "`spend=` or `spend_changes=`."
+            f"{problem.name}: the {problem.kind} kind has no budget to trade. A graph gets one "
+            "with `spend=` or `spend_changes=`."
         )
     return problem
 
@@ -48,8 +48,13 @@ def each_budget(
             else min(spender.last_useful_budget, floor(up_to))
         )
 
-    if (first_few and spender.lists_every_budget) or (front := spender.front(up_to)) is None:
+    if first_few and spender.lists_every_budget:
         yield from (solved_at(spender, budget) for budget in range(1 + last()))
+        return
+    if (front := spender.front(up_to)) is None:
+        largest = solved_at(spender, most := last())  # first, as it is likeliest to be refused
+        yield from (solved_at(spender, budget) for budget in range(most))
+        yield largest
         return
     before = None
     for row in _along(spender, front):

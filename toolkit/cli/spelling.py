@@ -15,7 +15,7 @@ COMMANDS = {
     "`plan_tour`": "`toolkit tour`",
     "`scenarios`": "`toolkit solve`",
 }
-ALIASES = {"goal": "goals"}
+ALIASES = {"goal": "goals", "up_to": "budget"}
 
 
 def flags_of(name: str, declared: Declared | None) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ import io
 import warnings
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from toolkit.errors import InputError, TooLargeError
@@ -11,6 +12,7 @@ from toolkit.files.source import FileName, Source
 
 FORMATS = ("PNG", "GIF", "BMP", "JPEG", "TIFF", "WEBP")
 ENDINGS = (".png", ".gif", ".bmp", ".jpg", ".jpeg", ".tif", ".tiff", ".webp")
+BITS_PER_SAMPLE, STRETCHES = 258, {"L;2": 85, "L;4": 17}
 
 
 def open_picture(
@@ -27,10 +29,9 @@ def open_picture(
                 raise too_large
             # A camera's JPEG may have a preview as its second frame.
             is_animated = picture.format != "MPO" and getattr(picture, "is_animated", False)
-            # Pillow lowers deep colour to 8 bits without a word, and only its tiles tell.
-            is_deep = picture.format != "BMP" and any(
-                ";16" in str(tile.args) for tile in picture.tile
-            )
+            # Pillow lowers deep colour to 8 bits without a word, and only these tell.
+            layout = "".join(str(tile.args) for tile in picture.tile) * (picture.format == "PNG")
+            bits = np.max(getattr(picture, "tag_v2", {}).get(BITS_PER_SAMPLE, 8))
             picture.load()
     except Image.DecompressionBombError:
         raise too_large from None
@@ -39,7 +40,10 @@ def open_picture(
         raise source.error(f"this picture is damaged, or no {known}. Save it again.") from None
     if is_animated:
         raise source.error("the picture has several frames. Save the one that is meant.")
-    picture.info["deep"] = is_deep or picture.mode[0] in "IF"
+    picture.info["deep"] = bits > 8 or ";16" in layout or picture.mode[0] in "IF"
+    # It stretches few greys to 256, but not the one of them that is transparent.
+    if (stretch := STRETCHES.get(layout)) and picture.info.get("transparency", 256) * stretch < 256:
+        picture.info["transparency"] *= stretch
     return picture
 
 

@@ -17,9 +17,12 @@ PREVIEW_ROWS, PREVIEW_STATES = 12, 1_000_000
 
 
 def tradeoff_table(problem: Problem[Any], up_to: Cost | str | None) -> Table:
+    try:
+        bought = list(each_budget(problem, None if up_to is None else amount(up_to, "up_to")))
+    except TooLargeError as error:
+        raise TooLargeError(f"{error} Or list only the smaller budgets, with `up_to=`.") from None
     rows = [
-        (*row[:3], None if row.moves is None else problem.write_moves(row.moves))
-        for row in each_budget(problem, None if up_to is None else amount(up_to, "up_to"))
+        (*row[:3], None if row.moves is None else problem.write_moves(row.moves)) for row in bought
     ]
     return Table((budgeted(problem).budget_name, LENGTH, PATH_COUNT, "moves"), rows, len(rows))
 

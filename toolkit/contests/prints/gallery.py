@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from itertools import combinations
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,11 +12,10 @@ from toolkit import progress
 from toolkit.contests.extras import require_images
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.columns import Share
-from toolkit.files.pictures import open_picture, pictures_in
-from toolkit.files.source import FileName, Source
+from toolkit.files.pictures import pictures_in
+from toolkit.files.source import FileName
 from toolkit.files.table import Table
 from toolkit.model import Array, Facts
-from toolkit.notes import note
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,9 +23,7 @@ if TYPE_CHECKING:
     from toolkit.contests.prints.matching import Match, Print
 
 THRESHOLD = 0.5
-MOST_PIXELS, MOST_SCALED_PIXELS, SMALLEST_SIDE = 50_000_000, 4_000_000, 48
 MOST_PRINTS, MOST_EVALUATED = 5000, 600
-OTHER_SENSOR = 1.5  # times the gallery's spacing of ridges, or that fraction of it
 NUMBERED = re.compile(r"(.+?)[-_ ]+\(?([0-9]+)\)?")
 
 
@@ -49,15 +45,16 @@ class Gallery:
     def __init__(self, folder: FileName) -> None:
         require_images()
         from toolkit.contests.prints.ridges import ridge_period
+        from toolkit.contests.prints.scans import Scan, grey_of
 
         self.name, owners = str(folder), _owners(Path(folder))
         self.files, self.people = list(owners), list(owners.values())
         sample = self.files[:: max(1, len(self.files) // 100)]
-        self._period = float(np.median([ridge_period(_grey(file)) for file in sample]))
-        self.prints: list[Print] = []
+        self._period = float(np.median([ridge_period(grey_of(file)) for file in sample]))
+        self.scans: list[Scan] = []
         for file in self.files:
-            progress.report("Reading prints", len(self.prints), len(self.files))
-            self.prints.append(self._read(file))
+            progress.report("Reading prints", len(self.scans), len(self.files))
+            self.scans.append(Scan(file, self._period))
 
     def identify(
         self, prints: FileName | Iterable[FileName], threshold: float = THRESHOLD
@@ -72,12 +69,15 @@ class Gallery:
         return Table.of([self.figures()]).frame()
 
     def verdict(self, file: FileName, threshold: float) -> Verdict:
-        from toolkit.contests.prints.matching import match
+        from toolkit.contests.prints.scans import Scan
 
         if not 0 <= threshold <= 1:
             raise InputError(f"`threshold=` is {threshold}. Give a score from 0 to 1.")
-        probe = self._read(file)
-        matches = [match(probe, known) for known in self.prints]
+        probe = Scan(file, self._period)
+        tries = [*map(probe.matched, self.scans)]
+        if max(match.score for match, _ in tries) < max(threshold, THRESHOLD):
+            tries = [*map(probe.rematched, self.scans, tries)]
+        matches, probes = zip(*tries, strict=True)
         ranked = sorted(range(len(matches)), key=lambda at: -matches[at].score)
         score = matches[ranked[0]].score
         person = self.people[ranked[0]] if score >= threshold and score > 0 else None
@@ -85,24 +85,23 @@ class Gallery:
         row = {"print": str(file), "person": person, "score": round(score, 3)}
         row["runner_up"] = None if second is None else self.people[second]
         row["runner_up_score"] = None if second is None else round(matches[second].score, 3)
-        return Verdict(row, probe, ranked[0], matches[ranked[0]])
+        return Verdict(row, probes[ranked[0]], ranked[0], matches[ranked[0]])
 
     def scores(self) -> Array:
         """Of each print with each other."""
-        from toolkit.contests.prints.matching import match
-
-        size = len(self.prints)
+        size = len(self.scans)
         if size > MOST_EVALUATED:
             raise TooLargeError(
                 f"{self.name}: at most {MOST_EVALUATED} prints are compared each with each. Give "
                 "fewer."
             )
         scores = np.full((size, size), -1.0)
-        for done, (one, other) in enumerate(combinations(range(size), 2)):
-            progress.report("Comparing prints", done, size * (size - 1) // 2)
-            scores[one, other] = scores[other, one] = match(
-                self.prints[other], self.prints[one]
-            ).score
+        for at, scan in enumerate(self.scans):
+            progress.report("Comparing prints", at * (at - 1) // 2, size * (size - 1) // 2)
+            scores[at, :at] = scores[:at, at] = [
+                scan.rematched(known, scan.matched(known))[0].score for known in self.scans[:at]
+            ]
+            scan.forget_other_scales()
         return scores
 
     def figures(self) -> Facts:
@@ -111,25 +110,6 @@ class Gallery:
                 f"{self.name}: to evaluate takes two people, and two prints of one. Add prints."
             )
         return measures(self.scores(), np.array(self.people))
-
-    def _read(self, file: FileName) -> "Print":
-        """At the gallery's scale, which is surer than a single print's, unless it is far off."""
-        from toolkit.contests.prints.matching import FEWEST, Print
-        from toolkit.contests.prints.ridges import PERIOD, ridge_period, scaled
-
-        grey = _grey(file)
-        own = ridge_period(grey)
-        factor = PERIOD / (
-            self._period if 1 / OTHER_SENSOR < own / self._period < OTHER_SENSOR else own
-        )
-        if grey.size * factor**2 > MOST_SCALED_PIXELS:
-            raise TooLargeError(
-                f"{file}: this is much larger than one finger. Crop it to the print."
-            )
-        found = Print.of(scaled(grey, factor))
-        if len(found.minutiae.points) < FEWEST:
-            note(f"{file} shows too few ridges to match anything.")
-        return found
 
 
 def measures(scores: Array, people: Array) -> Facts:
@@ -167,7 +147,8 @@ def _owners(folder: Path) -> dict[Path, str]:
     }
     for own in folder.iterdir():
         if own.is_dir() and not own.name.startswith((".", "__")):
-            owners |= dict.fromkeys(pictures_in(own), own.name)
+            for each in (own, *own.glob("**/[!._]*/")):
+                owners |= dict.fromkeys(pictures_in(each) if each.is_dir() else [], own.name)
     if not owners:
         raise InputError(
             f"{folder}: there are no prints. Give each person a subfolder, or name files "
@@ -181,17 +162,3 @@ def _owners(folder: Path) -> dict[Path, str]:
         return owners[file].casefold(), [*map(int, re.findall("[0-9]+", file.stem))], file
 
     return {file: spelled[owners[file].casefold()] for file in sorted(owners, key=order)}
-
-
-def _grey(file: FileName) -> Array:
-    """What is transparent is white."""
-    source = Source.raw(file)
-    picture = open_picture(source, MOST_PIXELS)
-    if min(picture.size) < SMALLEST_SIDE:
-        raise source.error(
-            f"a print needs at least {SMALLEST_SIDE} pixels each way. Scan it larger."
-        )
-    if picture.mode[0] in "IF":
-        return np.asarray(picture, np.float32)
-    grey, alpha = np.moveaxis(np.asarray(picture.convert("RGBA").convert("LA"), np.float32), 2, 0)
-    return 255 - (255 - grey) * alpha / 255

@@ -34,7 +34,11 @@ def ridge_period(grey: Array) -> float:
     periods = np.geomspace(4, max(5, min(60, min(grey.shape) / 8)), 80)
     bins = np.digitize(1 / np.maximum(frequencies, 1e-9), periods)
     spectrum = np.bincount(bins.ravel(), (power * frequencies).ravel(), len(periods) + 1)[1:-1]
-    return float(periods[np.convolve(spectrum, np.hanning(11), "same").argmax()])
+    smooth = np.convolve(spectrum, np.hanning(11), "same")
+    # The middle of what is strong near the peak is steadier than the peak, which may be a double.
+    logs = np.log(periods[:-1])
+    strong = (smooth - smooth.max() / 3).clip(0) * (np.abs(logs - logs[smooth.argmax()]) < 0.35)
+    return float(np.exp(np.average(logs, weights=strong + 1e-9)))
 
 
 def find_ridges(grey: Array) -> Ridges:

@@ -116,6 +116,9 @@ def _folder(folder: Path, psnr: float | None) -> list[tuple[Stored, float]]:
     names = [
         (file.stem if stems[file.stem.casefold()] == 1 else file.name) + ".png" for file in files
     ]
+    for name, times in Counter(map(str.casefold, names)).items():
+        if times > 1:
+            raise InputError(f"{folder}: two pictures would come back as {name}. Rename one.")
     coded: list[tuple[Stored, float]] = []
     decoded: dict[int, Array] = {}
     for at, links in cheapest_arborescence(thumbnails).items():

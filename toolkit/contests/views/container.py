@@ -84,7 +84,7 @@ class _Writer(bytearray):
         self.blobs([min((each.compress(plain) + each.flush() for each in deflaters), key=len)])
 
     def picture(self, picture: Stored) -> None:
-        name, shape, display, digest, references, approximate, exact = picture
+        name, shape, display, digest, references, approximate, exact, webp = picture
         self.numbers(*shape, display.orientation)
         self.blobs([name.encode(errors="surrogateescape"), display.profile, *display.chunks])
         self.extend(digest)
@@ -106,6 +106,7 @@ class _Writer(bytearray):
                 self.numbers(spread.weights.shape[1])
                 self.array(spread.weights)
             self.blobs([exact.data])
+        self.blobs([webp])
 
     def predictors(self, predictors: Predictors) -> None:
         self.numbers(predictors.block, *predictors.weights.shape)
@@ -162,7 +163,7 @@ class _Reader(io.BytesIO):
             approximate = Approximate(predictors, self.blob())
         if planes:
             exact = Exact([self.model(shape) for _ in range(planes)], self.blob())
-        return Stored(name, shape, display, digest, references, approximate, exact)
+        return Stored(name, shape, display, digest, references, approximate, exact, self.blob())
 
     def reference(self, shape: tuple[int, ...]) -> Reference:
         name, digest, step = self.file_name(), self.exactly(DIGEST_SIZE), self.number(8, 1024)

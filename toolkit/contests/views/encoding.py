@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from toolkit.contests.views import coder, container, fitting, lossless, lossy, planes
+from toolkit.contests.views import coder, container, fitting, graphics, lossless, lossy, planes
 from toolkit.contests.views.aligning import mesh_between
 from toolkit.contests.views.stills import Still, colours_of, digest_of
 from toolkit.contests.views.stored import Reference, Stored, aligned
@@ -51,6 +51,7 @@ def encode(
     if not tried or min(map(_size, tried)) > pixels.size / 16 or pixels.size < 2**16:
         # At so high a rate, or for so few pixels, no loss may cost less.
         tried += [stored._replace(exact=_exact(pixels, known)) for stored, known in ways]
+    tried.append(plain._replace(webp=graphics.as_webp(pixels)))
     (best,) = container.unpacked("", container.packed([min(tried, key=_size)]))
     try:
         return best, best.decoded(sources[: len(best.references)])

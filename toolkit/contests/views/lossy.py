@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from toolkit.contests.views.coder import DamageError
+from toolkit.contests.views.graphics import opened
 from toolkit.contests.views.prediction import ONE, Guide, Predictors, disc
 from toolkit.model import Array
 
@@ -63,12 +63,6 @@ def as_avif(pixels: Array, guess: Array, quality: int) -> bytes:
 def restored(guess: Array, avif: bytes) -> Array:
     if not avif:
         return guess.astype(np.uint8)
-    try:
-        picture = Image.open(io.BytesIO(avif), formats=["AVIF"])
-        if picture.size != guess.shape[1::-1] or picture.mode != "RGB":
-            raise DamageError
-        planes = np.asarray(picture)[..., [1, 2, 0]] - np.array([0, 128, 128], np.int32)
-    except (OSError, RuntimeError, SyntaxError, EOFError, Image.DecompressionBombError):
-        raise DamageError from None
+    planes = opened(avif, "AVIF", guess.shape)[..., [1, 2, 0]] - np.array([0, 128, 128], np.int32)
     rest = planes[..., :1] if guess.shape[2] == 1 else planes @ TO_RGB.T + (1 << 15) >> 16
     return (guess + rest - 128).clip(0, 255).astype(np.uint8)

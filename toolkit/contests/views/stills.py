@@ -3,6 +3,7 @@
 import hashlib
 import io
 import struct
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +14,13 @@ from toolkit.files.pictures import open_picture
 from toolkit.files.source import FileName, Source
 from toolkit.model import Array
 
-MOST_PIXELS, LONGEST_SIDE = 25_000_000, 16_384
+MOST_PIXELS, LONGEST_SIDE = 25_000_000, 16_383
 ORIENTATION, DIGEST_SIZE = 0x0112, 8
-COLOUR_CHUNKS = {"gamma": b"gAMA", "chromaticity": b"cHRM", "srgb": b"sRGB"}
+COLOUR_CHUNKS = (b"gAMA", b"cHRM", b"sRGB", b"cICP")
 
 
 class Display(NamedTuple):
-    """`chunks` has PNG's three for colour, each of which may be empty."""
+    """`chunks` has PNG's four for colour, each of which may be empty."""
 
     orientation: int
     profile: bytes
@@ -44,11 +45,14 @@ class Still(NamedTuple):
                 f"the picture has {fault}, which would not come back. Save it as 8-bit grey or RGB."
             )
         mode = ("L" if picture.mode[0] in "1L" else "RGB") + "A" * picture.has_transparency_data
-        orientation = picture.getexif().get(ORIENTATION)
+        orientation = 1
+        with suppress(SyntaxError, ValueError, struct.error):  # a viewer ignores such EXIF too
+            orientation = picture.getexif().get(ORIENTATION, 1)
+        chunks = _chunks(source.data) if picture.format == "PNG" else {}
         display = Display(
-            int(orientation or 1) if orientation in range(1, 9) else 1,
+            int(orientation) if orientation in range(1, 9) else 1,
             picture.info.get("icc_profile") or b"",
-            tuple(_chunk(name, picture.info.get(name)) for name in COLOUR_CHUNKS),
+            tuple(chunks.get(name, b"") for name in COLOUR_CHUNKS),
         )
         return cls(np.atleast_3d(np.asarray(picture.convert(mode))), display)
 
@@ -57,7 +61,7 @@ class Still(NamedTuple):
         exif, info, stream = Image.Exif(), PngImagePlugin.PngInfo(), io.BytesIO()
         if orientation != 1:
             exif[ORIENTATION] = orientation
-        for name, content in zip(COLOUR_CHUNKS.values(), chunks, strict=True):
+        for name, content in zip(COLOUR_CHUNKS, chunks, strict=True):
             if content:
                 info.add(name, content)
         picture = Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
@@ -85,10 +89,10 @@ def with_channels(pixels: Array, channels: int) -> Array:
     return np.dstack([colour if channels > 2 else colour[..., 1], alpha])[..., :channels]
 
 
-def _chunk(name: str, value: float | tuple[float, ...] | None) -> bytes:
-    if value is None:
-        return b""
-    numbers = np.atleast_1d(value)
-    return (
-        numbers.astype("u1") if name == "srgb" else np.rint(numbers * 1e5).astype(">u4")
-    ).tobytes()
+def _chunks(png: bytes) -> dict[bytes, bytes]:
+    """Those before the pixels, by name. Pillow passes over some."""
+    chunks, at = {}, 8
+    while (name := png[at + 4 : at + 8]) not in (b"IDAT", b""):
+        size = int.from_bytes(png[at : at + 4])
+        chunks[name], at = png[at + 8 : at + 8 + size], at + 12 + size
+    return chunks

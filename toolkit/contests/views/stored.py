@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from toolkit.contests.views import lossless, lossy, warping
+from toolkit.contests.views import graphics, lossless, lossy, warping
 from toolkit.contests.views.coder import DamageError
 from toolkit.contests.views.stills import Display, colours_of, digest_of, with_channels
 from toolkit.model import Array
@@ -17,7 +17,8 @@ class Reference(NamedTuple):
 
 
 class Stored(NamedTuple):
-    """`exact` has all the channels or, beside `approximate` colours, only alpha."""
+    """`exact` has all the channels or, beside `approximate` colours, only alpha. `webp` takes
+    the place of both."""
 
     name: str  # within a folder
     shape: tuple[int, int, int]
@@ -26,6 +27,7 @@ class Stored(NamedTuple):
     references: list[Reference]
     approximate: lossy.Approximate | None
     exact: lossless.Exact | None
+    webp: bytes = b""
 
     def decoded(self, references: list[Array]) -> Array:
         """From the pixels of its references."""
@@ -38,6 +40,8 @@ class Stored(NamedTuple):
         return pixels
 
     def _pixels(self, layers: list[Array]) -> Array:
+        if self.webp:
+            return graphics.restored(self.shape, self.webp)
         height, width, channels = self.shape
         parts = []
         if self.approximate:

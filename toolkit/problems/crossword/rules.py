@@ -122,12 +122,20 @@ class Crossword(Problem[Fill], Completable):
         return Board.of(squares, self.grid.columns)
 
     def tidy_answer(self, answer: str) -> str:
-        """Entries may come in any order; put them in the order of the rule."""
+        """Entries may come in any order, and need not include those that the others spell. Put
+        them in the order of the rule."""
         written = re.findall(r"[^\s,;]+", answer)
         entries = {entry.split(":")[0].upper(): entry for entry in written}
         if len(entries) != len(written):
             return answer
-        ordered = []
+        letters, ordered = list(self.grid.cells), []
+        for each in self.slots:
+            word = entries.get(each.name, "").partition(":")[2].lower()
+            for cell, letter in zip(each.cells, word, strict=False):
+                letters[cell] = letter
+        for each in self.slots if entries and EMPTY not in letters else ():
+            word = "".join(letters[cell] for cell in each.cells)
+            entries.setdefault(each.name, f"{each.name}:{word}")
         state: Fill | None = ()
         while state is not None and (legal := dict(self.moves(state))):
             slot = next(iter(legal)).split(":")[0]
@@ -136,6 +144,16 @@ class Crossword(Problem[Fill], Completable):
             ordered.append(entries.pop(slot))
             state = legal.get(slot + ordered[-1][len(slot) :].lower())
         return " ".join([*ordered, *entries.values()])
+
+    def why_illegal(self, state: Fill, move: str) -> str:
+        name, _, word = move.partition(":")
+        slot = next((at for at, each in enumerate(self.slots) if each.name == name.upper()), None)
+        options = self._pruned(state) or {}
+        if slot is not None and word.lower() not in self.lexicons[slot].number:
+            return f"the list has no word {word!r} of {len(self.slots[slot].cells)} letters"
+        if slot in options and slot != (due := self.choices.next_slot(options)):
+            return f"a partial answer goes in a fixed order, so give {self.slots[due].name} too"
+        return super().why_illegal(state, move)
 
     def why_unsolvable(self) -> str:
         for number, words in self._options(()).items():

@@ -88,6 +88,7 @@ class _Sweep:
             np.maximum.at(most, targets, high.take(tails) + self.tolls.take(targets))
             place[targets] = order  # one move into each cell is left to stand for it
             (firsts,) = (place.take(targets) == order).nonzero()
+            firsts = firsts.take(targets.take(firsts).argsort())  # reports keep reading order
             cells = targets.take(firsts)
             place[cells] = order[: len(cells)]
             low, high = least.take(cells), np.minimum(most.take(cells), below.take(firsts))

@@ -187,7 +187,7 @@ def layered(
     assert cells.bases is not None
 
     def position(vertex: int) -> Position:
-        cell = int(ends.searchsorted(vertex, "right"))
+        cell = int(ends.searchsorted(np.int32(vertex), "right"))  # of its type, or all is converted
         return Position(cell_of(cell), vertex - int(zero[cell]))
 
     return ProblemGraph(

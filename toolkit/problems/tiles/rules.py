@@ -95,6 +95,12 @@ class Tiles(Problem[Cells], PathFigures):
                 packing, *ends, slack, SHALLOW_STATES if has_bound else self._most_boards
             )
         except TooLargeError:
+            if not has_bound and self._most_boards < self.max_states:
+                raise TooLargeError(
+                    f"the search from both ends passes {self._most_boards:,} boards of this size. "
+                    f"Raise `max_states=` above {max(self.max_states, MAX_STATES):,}, or try an "
+                    "easier board."
+                ) from None
             if not has_bound:
                 raise
         from toolkit.problems.tiles.patterns import lower_bounds
@@ -105,7 +111,7 @@ class Tiles(Problem[Cells], PathFigures):
     def _most_boards(self) -> int:
         """A board of over 64 bits takes the time and memory of several states."""
         bits = self._packing.bits * len(self.start)
-        affordable = max(self.max_states, MAX_STATES) // (3 + bits // 256)
+        affordable = max(self.max_states, MAX_STATES) // (2 + bits // 256)
         return self.max_states if bits <= 64 else min(self.max_states, affordable)
 
     def facts(self, graph: ProblemGraph) -> Facts:
