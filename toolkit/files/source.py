@@ -106,7 +106,7 @@ class Source:
         except UnicodeError as error:
             raise InputError(f"{name}: {error}. Open it in binary mode, with 'rb'.") from None
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return suffix_of(self.name)
 
