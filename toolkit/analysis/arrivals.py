@@ -22,10 +22,12 @@ class Arrivals:
     """`edges` has all on a shortest path to one of the targets, in topological order."""
 
     def __init__(self, graph: ProblemGraph, edges: Array, targets: Array | None = None) -> None:
-        self.graph = graph
-        self._wide = None if targets is None else Wide.of(graph, *graph.ends_of(edges))
-        self.edges = edges if targets is None or self._wide else _leading_to(graph, edges, targets)
-        self.tails, self.heads = graph.ends_of(self.edges)
+        tails, heads = graph.ends_of(edges)
+        self._wide = None if targets is None else Wide.of(graph, tails, heads)
+        if targets is not None and not self._wide:
+            kept = _leads_to(graph.size, tails, heads, targets)
+            edges, tails, heads = edges[kept], tails[kept], heads[kept]
+        self.graph, self.edges, self.tails, self.heads = graph, edges, tails, heads
         self._at_targets: list[int] | dict[int, int]
         if self._wide and targets is not None:
             exact = self._wide.counts(np.array([graph.start]), targets).exact
@@ -90,12 +92,13 @@ class Arrivals:
         return ranks, entries
 
 
-def _leading_to(graph: ProblemGraph, edges: Array, targets: Array) -> Array:
-    wanted = np.zeros(graph.size, bool)
+def _leads_to(size: int, tails: Array, heads: Array, targets: Array) -> Array:
+    """For each edge, of some in topological order: whether a target lies beyond it."""
+    wanted = np.zeros(size, bool)
     wanted[targets] = True
-    leads_there, backwards = wanted.tolist(), edges[::-1]
-    for tail, head in zip(graph.tails[backwards].data, graph.heads[backwards].data, strict=True):
+    leads_there = wanted.tolist()
+    for tail, head in zip(tails[::-1].data, heads[::-1].data, strict=True):
         if leads_there[head]:
             leads_there[tail] = True
-    kept: Array = edges[np.frombuffer(bytes(leads_there), bool)[graph.heads[edges]]]
-    return kept
+    marks: Array = np.frombuffer(bytes(leads_there), bool)[heads]
+    return marks

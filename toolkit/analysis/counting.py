@@ -93,6 +93,10 @@ class CountedDag:
             edge = dag.edges.item(at)
             yield graph.labels[graph.moves.item(edge)], dag.heads.item(at), edge
 
+    def follow(self, vertex: int, move: str) -> tuple[int, int]:
+        """The head of a move, and its edge's number in the graph."""
+        return next(each[1:] for each in self.edges_from(vertex) if each[0] == move)
+
     def leading_to(self, goals: list[int]) -> Dag:
         """The part that leads to some of the goals, found in time for its own size."""
         dag, kept = self.dag, list[int]()

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from copy import copy
 from fractions import Fraction
 from math import inf
 from typing import Any, NamedTuple
@@ -69,11 +68,12 @@ def single_edits(
     effort = Effort(paths.problem, most_work)
     found: dict[Edit, Outcome] = {}
     through: dict[int, int] = {}
+    cuts = editor.cuts()
     others = editor.other_edits(
-        [state for state, _ in paths.through_places] if editor.cuts() is None else []
+        [state for state, _ in paths.through_places] if cuts is None else []
     )
     effort.spend(len(others), editor.size)
-    if paths and (cuts := editor.cuts()):
+    if paths and cuts:
         through = _paths_through(paths, cuts.targets(paths.graph))
         forced = [target for target, count in through.items() if count == paths.count]
         outcomes = {at: Outcome(paths.length, paths.count - count) for at, count in through.items()}
@@ -149,8 +149,8 @@ def _without_forced(
 
 def _ever_wider(paths: ShortestPaths, cuts: Cuts) -> Iterator[tuple[ProblemGraph, Array, int]]:
     """Graphs, their edges' targets, and the cost up to which each holds every path."""
-    trial, costs = copy(paths.problem), cuts.outline.edge_costs
-    trial.max_states = min(trial.max_states, 200_000 + 20 * cuts.outline.size)
+    trial = paths.problem.limited_to(200_000 + 20 * cuts.outline.size)
+    costs = cuts.outline.edge_costs
     slack = 2 * max(1, int(np.median(costs.astype(float)) // 2))
     with suppress(TooLargeError):
         while slack <= 4 * int(costs.sum()):

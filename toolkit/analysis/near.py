@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from copy import copy
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -181,8 +180,7 @@ def _best(problem: Problem[Any], wanted: int) -> Paths:
 
 def _whole_if_small(problem: Problem[Any], part: ProblemGraph) -> ProblemGraph | None:
     """The whole graph without its side rooms, if it is not much larger than this part of it."""
-    trial = copy(problem)
-    trial.max_states = min(problem.max_states, 20_000 + 8 * part.size)
+    trial = problem.limited_to(20_000 + 8 * part.size)
     with suppress(TooLargeError):
         whole = trial.whole_graph()
         return whole.with_edges(

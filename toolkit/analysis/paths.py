@@ -28,13 +28,17 @@ def shortest_paths(problem: Problem[Any]) -> "ShortestPaths":
     return ShortestPaths(problem, ready(problem).corridor())
 
 
-def ready(problem: Problem[Any]) -> Problem[Any]:
-    """The problem, if paths can be asked of it."""
+def as_problem(problem: object) -> Problem[Any]:
     if not isinstance(problem, Problem):
         raise InputError(
             f"a {type(problem).__name__} is not a problem. Make one with `load` or `explore`."
         )
-    problem.require_ends()
+    return problem
+
+
+def ready(problem: Problem[Any]) -> Problem[Any]:
+    """The problem, if paths can be asked of it."""
+    as_problem(problem).require_ends()
     return problem
 
 

@@ -1,5 +1,6 @@
 """`compress` and `decompress`."""
 
+import sys
 from typing import Annotated
 
 from typer import Argument
@@ -9,6 +10,7 @@ from toolkit.cli.commands import ANSWERED, command
 from toolkit.cli.options import Json, Output, option
 from toolkit.contests.views import compressing, decompressing
 from toolkit.files.table import Table
+from toolkit.files.writers import write_json
 from toolkit.wording import counted
 
 References = Annotated[str | None, option(help="Pictures of the same scene.", metavar="FOLDER")]
@@ -54,5 +56,6 @@ def decompress(
     """Get a compressed picture back, or a folder of them."""
     written = [*map(str, decompressing.decompress(file, output, references=references))]
     screen.note(f"Wrote {counted(len(written), 'picture')} to {output}")
-    Output(json).emit(lambda: {"files": written}, lambda: Table.of([]), lambda: None)
+    if json:
+        write_json({"files": written}, sys.stdout)
     return ANSWERED

@@ -79,3 +79,12 @@ def make_folder(folder: FileName) -> None:
         Path(folder).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"{folder}: {error.strerror}. Choose another folder.") from None
+
+
+def require_absent(path: Path) -> None:
+    """For a file whose name the user did not choose."""
+    if path.exists() or path.is_symlink():
+        raise InputError(
+            f"{path}: this file exists and would be lost, so it is never overwritten. "
+            "Choose a new folder."
+        )

@@ -73,7 +73,7 @@ class Source:
     def read(cls, file: FileName, encoding: str | None = None) -> "Source":
         """Read a file, or standard input for `-`."""
         raw = cls.raw(file)
-        return cls(raw.name, unpacked(raw.name, raw.data), encoding)
+        return cls.of(raw.name, raw.data, encoding)
 
     @classmethod
     def raw(cls, file: FileName) -> "Source":

@@ -11,7 +11,7 @@ from toolkit.analysis.paths import shortest_paths
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError, ToolkitError
 from toolkit.files.columns import LENGTH, PATH_COUNT
-from toolkit.files.output import make_folder, whole_file
+from toolkit.files.output import make_folder, require_absent, whole_file
 from toolkit.files.source import FileName, Source
 from toolkit.files.table import Table
 from toolkit.files.writers import write_table
@@ -109,7 +109,7 @@ def _is_hopeless(drawn: int, different: int, wanted: int) -> bool:
 def require_unused(folder: FileName) -> None:
     if Path(folder).exists() and not Path(folder).is_dir():
         raise InputError(f"{folder}: this is a file. Give a folder to write into.")
-    _require_absent(Path(folder) / MANIFEST)
+    require_absent(Path(folder) / MANIFEST)
 
 
 def write_levels(levels: Sequence[Level], folder: FileName) -> Table:
@@ -130,7 +130,7 @@ def write_levels(levels: Sequence[Level], folder: FileName) -> Table:
     require_unused(folder)
     targets = {Path(folder) / name: text for name, text in files.items()}
     for path in targets:
-        _require_absent(path)
+        require_absent(path)
     for path, text in targets.items():
         make_folder(path.parent)
         with whole_file(path) as draft:
@@ -138,10 +138,3 @@ def write_levels(levels: Sequence[Level], folder: FileName) -> Table:
     manifest = Table.of(rows)
     write_table(manifest, Path(folder) / MANIFEST)
     return manifest
-
-
-def _require_absent(path: Path) -> None:
-    if path.exists() or path.is_symlink():
-        raise InputError(
-            f"{path}: this file exists, and is never overwritten. Choose a new folder."
-        )

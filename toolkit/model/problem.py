@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, Generic
+from typing import Any, Generic, Self
 
 from toolkit.display import Displayed
 from toolkit.errors import InputError
@@ -119,6 +120,12 @@ class Problem(ABC, Generic[State], Displayed):
     @property
     def has_lower_bound(self) -> bool:
         return getattr(self.lower_bound, "__func__", None) is not Problem.lower_bound
+
+    def limited_to(self, states: int) -> Self:
+        """The same problem, for a search that may be given up sooner."""
+        trial = copy(self)
+        trial.max_states = min(self.max_states, states)
+        return trial
 
     def successors(self, state: State) -> dict[str, State]:
         return {move[0]: move[1] for move in self.moves(state)}

@@ -13,7 +13,7 @@ from toolkit.model import Array
 from toolkit.model.forests import cycles, forest
 from toolkit.org.additions import with_added
 from toolkit.org.chart import Chart, nearest_remaining
-from toolkit.org.ids import TOP_MARKERS, VACANT, Ids, as_text
+from toolkit.org.ids import TOP_MARKERS, as_text
 from toolkit.org.matching import TOP, UNKNOWN
 from toolkit.org.roster import Roster
 from toolkit.wording import listed
@@ -109,10 +109,7 @@ class _Plan:
         closed = removed & (self.parents != TOP)
         kept, parents = np.flatnonzero(~closed), self._closed_up(closed)
         self._require_sound(kept, parents)
-        names, emptied = roster.ids.names, removed & ~roster.vacant
-        ids = Ids(
-            [VACANT + names[post] if emptied[post] else names[post] for post in kept.tolist()]
-        )
+        ids = roster.ids.remaining(kept, removed & ~roster.vacant)
         rows = int((~removed[roster.posts[roster.posts >= 0]]).sum() + removed[kept].sum())
         renumbered = np.append(np.cumsum(~closed) - 1, TOP)[parents[kept]]
         return Chart(roster.people, ids, renumbered, rows, kept)

@@ -118,12 +118,9 @@ class Chart:
     def without(self, removed: Array) -> "Chart":
         """Their reports move up to the nearest manager who remains. A removed top stays, vacant."""
         closed = removed & (self.parents >= 0)
-        kept, names = np.flatnonzero(~closed), self.ids.names
+        kept = np.flatnonzero(~closed)
         above = np.append((np.cumsum(~closed) - 1)[nearest_remaining(self.parents, closed)], -1)
-        emptied = removed & ~self.vacant
-        ids = Ids(
-            [VACANT + names[post] if emptied[post] else names[post] for post in kept.tolist()]
-        )
+        ids = self.ids.remaining(kept, removed & ~self.vacant)
         return Chart(self.people, ids, above[self.parents[kept]], len(kept), self.origins[kept])
 
     def labels_of(self, posts: Array) -> Any:

@@ -63,8 +63,6 @@ def read_both(old: Any, new: Any, options: dict[str, Any]) -> tuple[Roster, Rost
 def differences(old: Roster, new: Roster, before: Chart, after: Chart) -> pd.DataFrame:
     """A new manager is a move for that person alone. A vacant top is still its team's manager."""
     was = _same_posts(before, after)
-    now = np.full(before.size + 1, -1)
-    now[was] = np.arange(after.size)
     stayed = np.flatnonzero(np.append(~before.vacant, False)[was] & ~after.vacant)
     if not len(stayed):
         note("No id is in both charts. If they have ids in common, name them with `id_column=`.")

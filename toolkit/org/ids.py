@@ -51,6 +51,11 @@ class Ids:
     def numbers(self) -> dict[str, int]:
         return dict(zip(self.names, range(len(self.names)), strict=True))
 
+    def remaining(self, kept: Array, emptied: Array) -> Ids:
+        """Those of the posts that are kept. One that was emptied is marked as vacant."""
+        names = self.names
+        return Ids([VACANT + names[at] if emptied[at] else names[at] for at in kept.tolist()])
+
     def find(self, cells: pd.Series[str]) -> Array:
         """The id that each cell is as text, or else the only one that it is loosely, or -1."""
         found = _places(cells, self.series)

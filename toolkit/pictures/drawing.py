@@ -8,7 +8,7 @@ from typing import Any
 from PIL import Image
 
 from toolkit.analysis.near import near_paths
-from toolkit.analysis.paths import Paths
+from toolkit.analysis.paths import Paths, as_problem
 from toolkit.analysis.witnesses import known_paths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.output import ending, whole_file
@@ -93,11 +93,7 @@ def subject_of(shown: Problem[Any] | Paths | Path, wishes: Wishes) -> Subject:
             slack = float(shown.length) - float(paths.length or 0)
             paths = near_paths(shown.problem, within=slack * (1 + 1e-6))  # floats are rounded
         return Subject(shown.problem, wishes, paths, shown)
-    if not isinstance(shown, Problem):
-        raise InputError(
-            f"a {type(shown).__name__} is not a problem. Make one with `load` or `explore`."
-        )
-    return Subject(shown, wishes)
+    return Subject(as_problem(shown), wishes)
 
 
 def _frames(subject: Subject) -> Iterator[Image.Image]:

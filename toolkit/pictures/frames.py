@@ -120,7 +120,7 @@ def _paragraphs(texts: Sequence[str], room: float, size: float, ink: str) -> s.S
         for at, line in enumerate(lines)
     ]
     widest = max((width(line, size) for line in lines), default=0)
-    return s.Scene(widest, max(len(lines), 0) * size * LEADING, shapes)
+    return s.Scene(widest, len(lines) * size * LEADING, shapes)
 
 
 def _shortened(scene: s.Scene) -> Iterator[str]:

@@ -126,7 +126,7 @@ def _boxed(
 def _edges_of(paths: Paths, path: Path) -> list[int]:
     vertex, edges = paths.counted.dag.start, []
     for move in path.moves:
-        _, vertex, edge = next(each for each in paths.counted.edges_from(vertex) if each[0] == move)
+        vertex, edge = paths.counted.follow(vertex, move)
         edges.append(edge)
     return edges
 

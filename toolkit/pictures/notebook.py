@@ -1,6 +1,5 @@
 """A problem, its paths, one path or a company, as a notebook shows it."""
 
-from copy import copy
 from typing import Any
 
 from markupsafe import escape
@@ -33,10 +32,8 @@ def as_html(shown: Any) -> str:
 
 def _scene(shown: Any) -> Scene:
     if isinstance(shown, Problem):
-        limit, shown = shown.max_states, copy(shown)
-        shown.max_states = min(limit, MOST_STATES)
         try:
-            subject = subject_of(shown, Wishes())
+            subject = subject_of(shown.limited_to(MOST_STATES), Wishes())
         except TooLargeError:
             raise TooLargeError(
                 "its search is long. Give it to `shortest_paths` or `draw`."

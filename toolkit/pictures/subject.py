@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from copy import copy
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -113,8 +112,7 @@ class Subject:
             return maps.Marks(cells, RAMP, [], ["Shading: what one edit of each cell does."])
         if self.paths is None:
             return maps.Marks({}, [], [], [])
-        trial = copy(self.problem)
-        trial.max_states = min(trial.max_states, MOST_STATES_FOR_EXTRAS)
+        trial = self.problem.limited_to(MOST_STATES_FOR_EXTRAS)
         if not self.paths:
             with suppress(TooLargeError):
                 return maps.Marks(

@@ -114,14 +114,14 @@ def _texts(team: Team, at: int, sums: Sequence[Totals]) -> list[str]:
 
 def _best_fit(team: Team, texts: list[list[str]]) -> tuple[list[Words], s.Point, Placed]:
     """The wrapping and stacking that give the largest print. A plainer one wins if it is close."""
+    wrappings = []
+    for most in WRAPS:
+        words = [Words(lines, 12, most) for lines in texts]
+        width, height = max(30, *(each.width for each in words)), max(each.height for each in words)
+        wrappings.append((words, (width + 2 * PAD, height + 1.5 * PAD)))
     best: Any = None
     for stack in STACKS:
-        for most in WRAPS:
-            words = [Words(lines, 12, most) for lines in texts]
-            box = (
-                max(30, *(each.width for each in words)) + 2 * PAD,
-                max(each.height for each in words) + 1.5 * PAD,
-            )
+        for words, box in wrappings:
             placed = _place(team, box, stack)
             if best is None or min(placed.scale, 1.7) > 1.12 * best[2].scale:
                 best = words, box, placed

@@ -1,6 +1,5 @@
 """What each budget buys."""
 
-from copy import copy
 from typing import TYPE_CHECKING, Any
 
 from toolkit.analysis.budgets import budgeted, each_budget
@@ -33,8 +32,7 @@ def budget_preview(problem: Problem[Any]) -> tuple[Table, bool]:
     Of the budgets too small to help, only the last is kept.
     """
     rows: list[tuple[Any, ...]] = []
-    whole, trial, states = True, copy(problem), PREVIEW_STATES
-    trial.max_states = min(trial.max_states, PREVIEW_STATES)
+    whole, trial, states = True, problem.limited_to(PREVIEW_STATES), PREVIEW_STATES
     try:
         for row in each_budget(trial, first_few=True):
             if len(rows) > PREVIEW_ROWS or states <= 0:

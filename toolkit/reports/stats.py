@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from copy import copy
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
@@ -35,8 +34,7 @@ def largest_graph(problem: Problem[Any]) -> tuple[str, ProblemGraph]:
     """The whole graph or, where that would pass the limit, the corridor; and which it is."""
     trial = problem
     if problem.has_lower_bound:  # which is given for spaces that are huge, or infinite
-        trial = copy(problem)
-        trial.max_states = min(problem.max_states, MOST_STATES_UNDER_A_BOUND)
+        trial = problem.limited_to(MOST_STATES_UNDER_A_BOUND)
     try:
         return "whole", trial.whole_graph()
     except TooLargeError:

@@ -12,7 +12,7 @@ from toolkit.contests.spy.position import Position
 from toolkit.contests.spy.referee import COLUMNS, game_table, replayed
 from toolkit.contests.spy.rules import Rules
 from toolkit.errors import InputError
-from toolkit.files.output import make_folder
+from toolkit.files.output import make_folder, require_absent
 from toolkit.files.source import FileName
 from toolkit.files.table import Table
 from toolkit.files.writers import write_table
@@ -76,8 +76,8 @@ def match_table(
         if folder
         else []
     )
-    for file in (file for file in files if file.exists()):
-        raise InputError(f"{file} exists, and would be lost. Give a new folder.")
+    for file in files:
+        require_absent(file)
     if folder:
         make_folder(folder)
     for game in range(games):

@@ -5,6 +5,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from toolkit.contests.views.stills import colours_of
 from toolkit.contests.views.warping import UNIT, Mesh
 from toolkit.model import Array
 
@@ -66,7 +67,7 @@ class Thumbnail:
 
 
 def grey_of(pixels: Array) -> Array:
-    return pixels[..., : 3 if pixels.shape[2] > 2 else 1].mean(axis=2, dtype=np.float32)
+    return pixels[..., : colours_of(pixels.shape[2])].mean(axis=2, dtype=np.float32)
 
 
 def mesh_between(

@@ -8,8 +8,8 @@ from toolkit.contests.views import container
 from toolkit.contests.views.coder import DamageError
 from toolkit.contests.views.stills import Still, digest_of
 from toolkit.contests.views.stored import Reference, Stored
-from toolkit.errors import InputError, ToolkitError
-from toolkit.files.output import ending, make_folder, require_writable, whole_file
+from toolkit.errors import ToolkitError
+from toolkit.files.output import ending, make_folder, require_absent, require_writable, whole_file
 from toolkit.files.pictures import pictures_in
 from toolkit.files.source import FileName, Source, protecting_inputs
 from toolkit.model import Array
@@ -57,8 +57,7 @@ def _targets(pictures: list[Stored], output: Path) -> list[Path]:
     for target in targets:
         if target.parent != output or target.suffix != ".png" or targets.count(target) > 1:
             raise DamageError
-        if target.exists() or target.is_symlink():
-            raise InputError(f"{target} exists, and would be lost. Give a new folder.")
+        require_absent(target)
     return targets
 
 

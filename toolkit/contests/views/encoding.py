@@ -45,9 +45,12 @@ def encode(
     )
     layers = aligned(sources, references, pixels.shape)
     ways = [(plain, []), *([(plain._replace(references=references), layers)] if chosen else [])]
-    tried = (
-        [] if psnr is None else [each for way in ways for each in _approximate(pixels, *way, psnr)]
-    )
+    tried: list[Stored] = []
+    if psnr is not None:
+        alpha = pixels[..., colours_of(channels) :]
+        exact = _exact(alpha, []) if alpha.size else None
+        for stored, known in ways:
+            tried += _approximate(pixels, stored._replace(exact=exact), known, psnr)
     if not tried or min(map(_size, tried)) > pixels.size / 16 or pixels.size < 2**16:
         # At so high a rate, or for so few pixels, no loss may cost less.
         tried += [stored._replace(exact=_exact(pixels, known)) for stored, known in ways]
@@ -106,5 +109,4 @@ def _approximate(
         yield stored._replace(
             digest=digest_of(np.dstack([lossy.restored(guess, coded(quality)), alpha])),
             approximate=lossy.Approximate(predictors, coded(quality)),
-            exact=_exact(alpha, []) if alpha.size else None,
         )

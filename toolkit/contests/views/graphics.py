@@ -6,13 +6,14 @@ import numpy as np
 from PIL import Image
 
 from toolkit.contests.views.coder import DamageError
+from toolkit.contests.views.stills import picture_of
 from toolkit.model import Array
 
 OF_RGBA = {1: [0], 2: [0, 3], 3: [0, 1, 2], 4: [0, 1, 2, 3]}  # by the number of channels
 
 
 def as_webp(pixels: Array) -> bytes:
-    picture = Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels).convert("RGBA")
+    picture = picture_of(pixels).convert("RGBA")
     picture.save(stream := io.BytesIO(), "WEBP", lossless=True, exact=True)
     return stream.getvalue()
 

@@ -64,9 +64,12 @@ class Still(NamedTuple):
         for name, content in zip(COLOUR_CHUNKS, chunks, strict=True):
             if content:
                 info.add(name, content)
-        picture = Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
-        picture.save(stream, "PNG", exif=exif or None, icc_profile=profile, pnginfo=info)
+        picture_of(pixels).save(stream, "PNG", exif=exif or None, icc_profile=profile, pnginfo=info)
         return stream.getvalue()
+
+
+def picture_of(pixels: Array) -> Image.Image:
+    return Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
 
 
 def digest_of(pixels: Array) -> bytes:

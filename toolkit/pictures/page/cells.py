@@ -1,6 +1,5 @@
 """What a page says of each cell of a map: what it is, its share, and what an edit of it does."""
 
-from copy import copy
 from decimal import Decimal
 
 import numpy as np
@@ -53,7 +52,7 @@ def cells_payload(subject: Subject) -> Facts:
 
 def _edits(subject: Subject, through: dict[int, int]) -> Facts | None:
     """Distinct outcomes once. -1 stands for a block that only loses the paths through its cell."""
-    problem, shape = copy(subject.problem), subject.look.terrain.shape
+    problem, shape = subject.problem, subject.look.terrain.shape
     if (
         not isinstance(problem, Editable)
         or not problem.has_ends

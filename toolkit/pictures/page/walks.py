@@ -95,9 +95,7 @@ def _sample(paths: Paths, size: int) -> list[Stop]:
         stop = stops[0]
         for move in path.moves:
             if not (known := [head for label, head, _ in stop.exits if label == move]):
-                _, vertex, edge = next(
-                    each for each in paths.counted.edges_from(stop.vertex) if each[0] == move
-                )
+                vertex, edge = paths.counted.follow(stop.vertex, move)
                 stop.exits.append((move, len(stops), edge))
                 stops.append(Stop(vertex, []))
             stop = stops[known[0] if known else -1]
