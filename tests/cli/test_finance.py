@@ -469,6 +469,27 @@ def test_a_change_that_would_do_more_or_less_than_it_says_is_refused(write, chan
     assert run("org", "what-if", *files).is_refusal("line 2", *words)
 
 
+def test_a_question_does_not_remove_a_shared_post_by_one_name(write):
+    question = "org", "separation", write("c.csv", STAFF), "Ann Lee", "Di Eve"
+    assert run(*question, "--remove", "Cy Dorn").is_refusal("Bo Chan", "share the post 2")
+    leavers = write("gone.txt", "Cy Dorn\n")
+    assert run(*question, "--remove-list", leavers).is_refusal("share the post 2")
+    assert run(*question, "--remove", "2").status == 0
+
+
+def test_a_company_removes_a_shared_post_only_by_its_id(write):
+    company = toolkit.Company(write("c.csv", STAFF))
+    with pytest.raises(toolkit.InputError, match="share the post 2"):
+        company.remove_employee("Cy Dorn")
+    with pytest.raises(toolkit.InputError, match="share the post 2"):
+        company.remove_employees(iter(["Di Eve", "Bo Chan"]))
+    assert company.degrees_of_separation("Ann Lee", "Di Eve") == 1
+    company.remove_employee(2)
+    assert company.degrees_of_separation("Ann Lee", "Di Eve") == 0
+    company.remove_employees(["Di Eve"])
+    assert company.degrees_of_separation(1, 4) == 0
+
+
 def test_a_move_may_repeat_what_the_chart_says(write):
     changes = write("x.csv", "action,id,manager,name,team,why\nmove,4,1,Ed,tech,growth")
     assert run("org", "what-if", write("c.csv", STAFF), "--changes", changes).status == 0

@@ -64,11 +64,11 @@ class Company(Displayed):
 
     def remove_employee(self, person: Person) -> None:
         """Remove someone. A second removal changes nothing."""
-        self._vacate(self._positions.item(self.chart.people.find(person)))
+        self._vacate(self._positions.item(self.chart.people.find_alone(person)))
 
     def remove_employees(self, people: Iterable[Person]) -> None:
         """Remove many. If one is unknown, no one is removed."""
-        for position in self._positions[self.chart.people.find_all(people)].tolist():
+        for position in self._positions[self.chart.people.find_all_alone(people)].tolist():
             self._vacate(position)
 
     def degrees_of_separation(self, a: Person, b: Person) -> int | None:

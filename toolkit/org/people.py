@@ -36,17 +36,23 @@ class People:
         return int(self.find_all([person])[0]) if found is None else found
 
     def find_alone(self, person: Any) -> int:
+        found = self.ids.numbers.get(str(person))
+        return int(self.find_all_alone([person])[0]) if found is None else found
+
+    def find_all_alone(self, people: Iterable[Any]) -> Array:
         """For a change, which is to a whole post. One job sharer's name does not mean both."""
-        post = self.find(person)
-        if str(person) not in self.ids.numbers and self.ids.find(as_text([person]))[0] < 0:
-            names = self._shared_posts.get(post, ())
-            if len(names) > 1:
+        people = as_list(people, "ids")
+        posts = self.find_all(people)
+        if len(self.match.posts) == len(self.ids.names):  # a row for each post, so none is shared
+            return posts
+        for post in posts[self.ids.find(as_text(people)) < 0].tolist():
+            if len(names := self._shared_posts.get(post, ())) > 1:
                 id = self.ids.names[post]
                 raise InputError(
                     f"{listed(names)} share the post {id}, and a change is to the whole post. "
                     f"Give the id {id}, or edit one row in the chart."
                 )
-        return post
+        return posts
 
     @cached_property
     def _shared_posts(self) -> dict[int, list[str]]:
