@@ -40,7 +40,7 @@ def with_networkx(file):
 
 
 def count_changes(old, new):
-    return len(toolkit.org_diff(old, new))
+    return len(toolkit.org_diff(old, new, columns="all"))
 
 
 def sums(bench):

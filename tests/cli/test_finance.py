@@ -85,7 +85,7 @@ def test_a_diff_is_that_of_two_dicts(old, new):
     expected |= {(id, "left", "manager") for id in old.keys() - new}
     for at, kind in enumerate([("moved", "manager"), ("changed", "pay"), ("changed", "team")]):
         expected |= {(id, *kind) for id in old.keys() & new if old[id][at] != new[id][at]}
-    table = toolkit.org_diff(as_frame(old), as_frame(new))
+    table = toolkit.org_diff(as_frame(old), as_frame(new), columns="all")
     assert sorted(zip(table["id"], table["change"], table["column"], strict=True)) == sorted(
         expected
     )
@@ -135,7 +135,9 @@ def test_sums_count_job_shares_and_report_blanks(write):
     assert figures["sums"] == {"salary": Decimal("2701.05"), "fte": Decimal("4.8")}
     assert figures["blanks"] == {"salary": 1, "fte": 0}
     assert "1 blank cell" in outcome.err
-    rows = rows_of(run("org", "stats", "staff.csv", "--sum", "salary", "--csv", "-"))
+    rows = rows_of(
+        run("org", "stats", "staff.csv", "--sum", "salary", "--columns", "all", "--csv", "-")
+    )
     assert [row["salary_below"] for row in rows] == ["1500.55", "0.10", "0.10", "0.00", "0.00"]
     assert (rows[1]["name"], rows[1]["salary"], rows[2]["salary"]) == (
         "Bo Chan / Cy Dorn",
@@ -224,6 +226,8 @@ def test_in_a_report_sums_are_numbers_and_ids_text(write):
         write("a.csv", "id,manager,pay\n007,,1\n8,007,33333.333333333336\n"),
         "--sum",
         "pay",
+        "--columns",
+        "pay",
         "-o",
         "r.xlsx",
     )
@@ -258,7 +262,7 @@ def test_a_diff_sees_through_format_order_and_columns(write):
         }
     )
     new.to_excel("new.xlsx", index=False)
-    outcome = run("org", "diff", old, "new.xlsx", "--sum", "pay", "--json")
+    outcome = run("org", "diff", old, "new.xlsx", "--sum", "pay", "--columns", "all", "--json")
     assert [list(row.values()) for row in outcome.json["changes"]] == [
         ["3", "moved", "manager", "02", "1"],
         ["4", "changed", "pay", "$7", "7.5"],
@@ -460,7 +464,7 @@ def test_a_bare_salary_with_three_digits_is_asked_about(write):
     ("changes", "words"),
     [
         ("action,id,manager\nremove,Cy Dorn,", ["Bo Chan", "share the post 2"]),
-        ("action,id,manager,salary\nmove,4,1,$9", ["only the manager", "salary"]),
+        ("action,id,manager,salary\nmove,2,1,$9", ["several rows", "salary"]),
         ("action;id;manager;fte\nadd;9;1;1,125", ["fte 1,125", "--decimal"]),
     ],
 )
@@ -493,11 +497,3 @@ def test_a_company_removes_a_shared_post_only_by_its_id(write):
 def test_a_move_may_repeat_what_the_chart_says(write):
     changes = write("x.csv", "action,id,manager,name,team,why\nmove,4,1,Ed,tech,growth")
     assert run("org", "what-if", write("c.csv", STAFF), "--changes", changes).status == 0
-
-
-def test_a_page_holds_the_sums_of_teams_and_no_ones_own_pay(write):
-    file = write("c.csv", "id,manager,pay\n1,,7001\n2,1,5003\n3,1,4007\n")
-    assert run("draw", file, "--sum", "pay", "-o", "c.html").status == 0
-    page = Path("c.html").read_text()
-    assert "9,010" in page
-    assert not any(own in page for own in ("7,001", "5,003", "4,007"))

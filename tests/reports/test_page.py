@@ -189,9 +189,9 @@ def test_a_name_stays_text(visit, header):
 def test_search_jumps_deep_into_a_large_chart(visit):
     rows = "".join(f"{a},{b},Zoë {a}x,1\n" for a, b in workload(30_000, 1).managers)
     problem = load_text(f"id,manager,name,pay\n{rows}", label_column="name")
-    table = toolkit.org_stats(io.StringIO(f"id,manager,name,pay\n{rows}"))
+    table = toolkit.org_stats(io.StringIO(f"id,manager,name,pay\n{rows}"), columns="name")
     deepest = table.loc[table["layer"].idxmax()]
-    page = visit(problem, sum="pay")
+    page = visit(problem, sum="pay", min_group=1)
     page.fill("#search", f"zoe {deepest['id']}x")
     page.keyboard.press("Enter")
     assert page.inner_text("#person h2") == deepest["name"]

@@ -41,6 +41,10 @@ def draw(
         list[str] | None,
         option("--sum", help="Show this column's sum for each team.", metavar="COLUMN"),
     ] = None,
+    min_group: Annotated[
+        int | None,
+        option(help="Withhold sums that tell of fewer people; 3 by default.", metavar="N"),
+    ] = None,
     json: Json = False,
 ) -> int:
     """Draw a heat map, the boards of a solution, a chart or the DAG of shortest paths."""
@@ -59,6 +63,7 @@ def draw(
         title=title,
         colour_by=colour_by,
         sum=sum_of,
+        min_group=min_group,
     )
     screen.note(f"Wrote {output}")
     if json:

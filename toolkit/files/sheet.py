@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +17,7 @@ from toolkit.errors import InputError, suggest
 from toolkit.files.cells import ESCAPED, cell_text
 from toolkit.files.headers import keys_of, name_key
 from toolkit.files.source import Source
+from toolkit.notes import note
 from toolkit.wording import listed
 
 UNSAVED = "a formula with no saved value. Open the workbook in a spreadsheet, and save it"
@@ -42,6 +45,10 @@ class Sheet:
     origins: Sequence[int] = ()  # each column's place in the file, from 0
     faults: Mapping[int, str] = field(default_factory=dict)  # why a column has a cell unknown
     currencies: Mapping[tuple[int, int], str] = field(default_factory=dict)  # by line and origin
+    merged: Mapping[tuple[int, int], int] = field(default_factory=dict)  # likewise: its first line
+    formula_columns: Collection[int] = ()  # by origin
+    two_row_names: Mapping[int, tuple[str, str]] = field(default_factory=dict)  # upper and lower
+    edited_in: Mapping[int, str] = field(default_factory=dict)  # by line: where it was changed
 
     @classmethod
     def of_values(
@@ -74,6 +81,35 @@ class Sheet:
     def with_first_row_as_header(self) -> Sheet:
         return replace(self.only(np.arange(len(self.cells)) > 0), header=self.first_row)
 
+    def with_second_header(self) -> Sheet:
+        """Take the first row as the header's second row. Where a heading such as `Salary` spans
+        several columns, they become `Salary Base` and `Salary Bonus`."""
+        below, names = self.first_row, list(self.header or ())
+        parts = {at: (heading, below[at]) for at, heading in self._spanning_headings().items()}
+        for at, both in parts.items():
+            names[at] = " ".join(both).strip()
+        rest = self.only(np.arange(len(self.cells)) > 0)
+        return replace(rest, header=names, two_row_names=parts)
+
+    def _spanning_headings(self) -> dict[int, str]:
+        """The heading of each column that shares one: the next column's is empty or the same."""
+        headings = list(accumulate(self.header or (), lambda last, name: name or last))
+        return {
+            at: heading
+            for at, heading in enumerate(headings)
+            if heading and headings[max(at - 1, 0) : at + 2].count(heading) > 1
+        }
+
+    def _has_second_header(self) -> bool:
+        """Whether the first row names the columns under spanning headings, and holds no data."""
+        spanned, below = self._spanning_headings(), self.first_row
+        if not (spanned and below and all(below[at] for at in spanned)):
+            return False
+        others = [at for at in range(self.width) if at not in spanned]
+        if not others:  # as in `Employee` and `Manager`, each above `ID` and `Name`
+            return len(set(below)) * 2 <= len(below) and not re.search("[0-9]", "".join(below))
+        return all(name_key(below[at]) in ("", self.keys[at]) for at in others)
+
     def only(self, rows: NDArray[np.bool_]) -> Sheet:
         values = None if self.values is None else self.values[rows]
         return replace(self, cells=self.cells[rows], values=values)
@@ -89,6 +125,13 @@ class Sheet:
             line: sign for (line, at), sign in self.currencies.items() if at == self.origins[column]
         }
         return pd.Series(found, dtype="str")
+
+    def merged_into(self, column: int) -> pd.Series[int]:
+        """By line, for each row of a merged cell: the line on which that cell begins."""
+        origin = self.origins[column] if self.merged else None
+        found = {line: first for (line, at), first in self.merged.items() if at == origin}
+        firsts: pd.Series[Any] = pd.Series(found, dtype=int)
+        return firsts[firsts.index.isin(self.cells.index)]
 
     def by_rows(self) -> Sheet:
         """All the cells in one column, row after row."""
@@ -111,14 +154,33 @@ class Sheet:
         found = [at for at, title in enumerate(names) if title == name] or [
             at for at, key in enumerate(self.keys) if key and key == name_key(name)
         ]
+        found = found or [
+            at for at, parts in self.two_row_names.items() if name_key(name) in keys_of(parts)
+        ]
         if len(found) == 1:
             return found[0]
         if name in map(str, range(1, self.width + 1)):
             return int(name) - 1
-        cause = "several columns." if found else f"no column.{suggest(name, names)}"
+        cause = (
+            f"several columns: {self.titles(found)}."
+            if found
+            else f"no column.{suggest(name, names)}"
+        )
         raise self.source.error(
             f"`{option}={name!r}` names {cause} Give a name or number of: {self.titles()}."
         )
+
+    def columns(self, names: str | int | Iterable[str | int] | None, option: str) -> list[int]:
+        """The columns that the user lists: in a list, between commas, or as `all`."""
+        found: list[int] = []
+        for name in map(str, [names] if isinstance(names, str | int) else names or ()):
+            if name in (self.header or ()) or name_key(name) in self.keys:
+                found.append(self.column(name, option))
+            elif name.lower() == "all":
+                found += range(self.width)
+            else:
+                found += [self.column(part.strip(), option) for part in name.split(",")]
+        return list(dict.fromkeys(found))
 
     def needed(self, column: int) -> pd.Series[str]:
         """A column that the answer rests on, so that each of its values must be known."""
@@ -129,6 +191,7 @@ class Sheet:
     def error(self, row: int, message: str) -> InputError:
         """A row from another file has that file's name and line for its own line."""
         line = self.cells.index[row]
+        line = self.edited_in.get(line, line)
         place = line if isinstance(line, str) else f"{self.source.name}, {self.unit} {line}"
         return InputError(f"{place}: {message}")
 
@@ -152,7 +215,7 @@ class Sheet:
             frame = frame.reindex(columns=places, fill_value="")
             return frame.set_axis(range(len(places)), axis=1)[kept]
 
-        return replace(
+        tidy = replace(
             self,
             header=header and [*header, *[""] * len(places)][: len(places)],
             cells=cut(pd.DataFrame(dict(enumerate(columns)), self.cells.index)),
@@ -160,6 +223,10 @@ class Sheet:
             origins=[self.origins[at] for at in places] if self.origins else places,
             faults={at - places.start: fault for at, fault in self.faults.items()},
         )
+        if not tidy._has_second_header():
+            return tidy
+        note(f"{self.source.name}: the header was taken to have two rows.")
+        return tidy.with_second_header()
 
 
 def _stripped(cells: pd.Series[str]) -> pd.Series[str]:

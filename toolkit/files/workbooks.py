@@ -41,6 +41,9 @@ class Tab:
     shown: dict[Place, str] = field(default_factory=dict)
     faults: dict[Place, str] = field(default_factory=dict)
     currencies: dict[Place, str] = field(default_factory=dict)
+    merged: dict[Place, int] = field(default_factory=dict)  # the row that its merged cell begins in
+    merged_across: dict[Place, int] = field(default_factory=dict)  # the column that it begins in
+    formula_columns: set[int] = field(default_factory=set)
 
     def columns(self) -> list[int]:
         used = set().union(*self.rows.values())
@@ -90,7 +93,7 @@ def read_workbook(
             faults.setdefault(columns.index(column), f"cell {cell} holds {fault}.")
     return Sheet(
         source,
-        header and header.cells,
+        header and _with_merged_names(tab, header, rows),
         pd.DataFrame(cells, rows, dtype="str"),
         values=pd.DataFrame(values, rows, dtype=object),
         unit="row",
@@ -99,7 +102,18 @@ def read_workbook(
         origins=columns,
         faults=faults,
         currencies=tab.currencies,
+        merged=tab.merged,
+        formula_columns=tab.formula_columns,
     )
+
+
+def _with_merged_names(tab: Tab, header: Record, rows: list[int]) -> list[str]:
+    """A name that is merged over several columns of data is the name of each."""
+    names = dict(zip(tab.columns(), header.cells, strict=True))
+    for (row, column), first in tab.merged_across.items():
+        if row == header.line and any(column in tab.rows[each] for each in rows):
+            names[column] = names.get(first, "")
+    return list(names.values())
 
 
 def _tabs(source: Source) -> dict[str, Tab]:
@@ -156,8 +170,12 @@ def _read_tab(book: Any, sheet: Any, uncalculated: bool) -> Tab:
     # Some libraries save 0 for every formula, and leave the work to the spreadsheet.
     placeholders = uncalculated and not any(formulas.values())
     tab.faults |= {at: UNSAVED for at, value in formulas.items() if value is None or placeholders}
+    tab.formula_columns = {column for _, column in formulas}
     for merged in parser.merged_cells.mergeCell if parser.merged_cells else ():
-        _fill_down(tab, merged.min_row, merged.max_row, merged.min_col - 1)
+        left = merged.min_col - 1
+        _fill_down(tab, merged.min_row, merged.max_row, left)
+        across = range(left + 1, min(merged.max_col, left + NUMBERED_COLUMNS))
+        tab.merged_across |= {(merged.min_row, column): left for column in across}
     return tab
 
 
@@ -196,5 +214,6 @@ def _fill_down(tab: Tab, first: int, last: int, column: int) -> None:
     for row in range(first + 1, min(last, next(reversed(tab.rows))) + 1):
         if row in tab.rows:
             tab.rows[row][column] = tab.rows[first][column]
+            tab.merged[first, column] = tab.merged[row, column] = first
             if (first, column) in tab.shown:
                 tab.shown[row, column] = tab.shown[first, column]

@@ -70,7 +70,7 @@ class Hierarchy(ABC):
         """Each member's value in a column of the file."""
 
     @abstractmethod
-    def totals(self, names: str | Sequence[str] | None) -> list[Totals]: ...
+    def totals(self, names: str | Sequence[str] | None, min_group: int) -> list[Totals]: ...
 
 
 class Spread(NamedTuple):

@@ -133,12 +133,17 @@ class Tree(NamedTuple):
     vacant: Array
 
 
+MIN_GROUP = 3  # by default, a picture tells no sum over fewer members than this
+WITHHELD = "withheld"
+
+
 class Totals(NamedTuple):
-    """A column's amounts as text: those below a member, and of some whole teams. No one's own."""
+    """A column's sums as a picture writes them: the sum below each member, and over everyone.
+    A sum that would tell of too few members is `WITHHELD`."""
 
     name: str
     below: Callable[[int], str]
-    of_teams: Callable[[Sequence[int]], str]
+    in_all: str
 
 
 class Named(NamedTuple):

@@ -1,46 +1,35 @@
 """What if people were removed, moved or added?"""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from toolkit.errors import InputError
-from toolkit.files.headers import name_key
 from toolkit.model import Array
 from toolkit.model.forests import cycles, forest
-from toolkit.org.additions import with_added
 from toolkit.org.chart import Chart, nearest_remaining
 from toolkit.org.ids import TOP_MARKERS, as_text
+from toolkit.org.lists import Change
 from toolkit.org.matching import TOP, UNKNOWN
+from toolkit.org.new_cells import CellsByRow, moved_cells, with_added, with_cells
 from toolkit.org.roster import Roster
 from toolkit.wording import listed
 
 ROW_WITHOUT_ID = re.compile(r"(?i)(?:line|row|record) ([0-9]+)")
 
 
-class Change(NamedTuple):
-    """A removal or, with a manager, a move. A blank manager makes the person a top."""
-
-    person: str | int
-    manager: str | int | None = None
-    place: str = ""  # where the change was written
-    leaves: str = ""  # for a removal: the manager that its row names
-    cells: Mapping[str, str] = {}  # its row's other columns
-    is_new: bool = False
-    separator: str | None = None  # of its file
-
-
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """`roster` has the new posts too, after those of `original`. A removed top stays, vacant."""
+    """`roster` has the new posts too, after those of `original`. A removed top stays, vacant.
+    `new_cells` are those that the moves changed, apart from the managers."""
 
     original: Roster
     roster: Roster
     after: Chart
     removed: Array  # for each of the roster's posts
+    new_cells: CellsByRow
 
 
 def apply_changes(original: Roster, changes: Sequence[Change]) -> Outcome:
@@ -53,13 +42,15 @@ def apply_changes(original: Roster, changes: Sequence[Change]) -> Outcome:
             plan.apply(change)
         except InputError as error:
             raise InputError(f"{change.place}: {error}" if change.place else str(error)) from None
-    return Outcome(original, plan.roster, plan.result(), plan.removed)
+    roster = with_cells(plan.roster, plan.new_cells) if plan.new_cells else plan.roster
+    return Outcome(original, roster, plan.result(roster), plan.removed, plan.new_cells)
 
 
 class _Plan:
     def __init__(self, roster: Roster) -> None:
         self.roster, self.people = roster, roster.people
         self.parents, self.removed = roster.parents.copy(), roster.vacant.copy()
+        self.new_cells: CellsByRow = {}
         self.without_id = set(roster.sheet.cells.index[roster.posts < 0])
 
     def apply(self, change: Change) -> None:
@@ -79,7 +70,8 @@ class _Plan:
             self.removed[post] = True
             return
         if not change.is_new:
-            self._require_same_cells(post, change.cells)
+            for at, cells in moved_cells(self.roster, post, change, self.new_cells).items():
+                self.new_cells.setdefault(at, {}).update(cells)
         name = str(change.manager)
         to_top = name.lower() in TOP_MARKERS and name not in people.ids.numbers
         manager = TOP if to_top else people.find(name)
@@ -90,22 +82,8 @@ class _Plan:
                 )
         parents[post] = manager
 
-    def _require_same_cells(self, post: int, cells: Mapping[str, str]) -> None:
-        """A move's row may repeat what the chart says, but a new salary would be lost."""
-        roster, sheet = self.roster, self.roster.sheet
-        naming = *roster.id_columns, roster.manager_column, *self.people.name_columns
-        for name, text in cells.items():
-            at = sheet.keys.index(name_key(name)) if name_key(name) in sheet.keys else None
-            if at is not None and at not in naming:
-                known = sheet.cells[at][self.roster.posts == post]
-                if text.casefold() not in known.str.casefold().tolist():
-                    raise InputError(
-                        f"a move changes only the manager, and this one has a new {name}. "
-                        "Clear that cell, or change it in the chart."
-                    )
-
-    def result(self) -> Chart:
-        roster, removed = self.roster, self.removed
+    def result(self, roster: Roster) -> Chart:
+        removed = self.removed
         closed = removed & (self.parents != TOP)
         kept, parents = np.flatnonzero(~closed), self._closed_up(closed)
         self._require_sound(kept, parents)

@@ -123,6 +123,16 @@ class Chart:
         ids = self.ids.remaining(kept, removed & ~self.vacant)
         return Chart(self.people, ids, above[self.parents[kept]], len(kept), self.origins[kept])
 
+    def team_of(self, head: int) -> "Chart":
+        """Return the chart of one post and everyone below it. That post is its top."""
+        steps = self.positions - self.positions[head]
+        is_member = (steps >= 0) & (steps <= self.total_reports[head])
+        kept = np.flatnonzero(is_member)
+        renumbered = np.append(np.where(is_member, np.cumsum(is_member) - 1, -1), -1)
+        ids = Ids([self.ids.names[post] for post in kept.tolist()])
+        rows = int(np.isin(self.people.match.posts, self.origins[kept]).sum())
+        return Chart(self.people, ids, renumbered[self.parents[kept]], rows, self.origins[kept])
+
     def labels_of(self, posts: Array) -> Any:
         """None where no labels were asked for. The post -1, and a vacant one, has none."""
         if not self.people.label_columns:

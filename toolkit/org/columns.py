@@ -1,8 +1,11 @@
 """What the columns of a chart are usually called."""
 
 import re
+from collections.abc import Sequence
 
 from toolkit.files.headers import IsHeader, given_keys, keys_of
+
+Names = str | Sequence[str] | None  # of the columns that an option asks for
 
 PERSON = "(employee|emp|staff|person|personnel|worker|associate|user|post|position|child|node)"
 CODE = "(id|number|num|no|nr|code|key|ref|reference|uniquereference)"
@@ -21,6 +24,10 @@ MANAGER = re.compile(
 # Of the other columns that speak of a manager, only these surely mean the one above the person.
 OWN_MANAGER = re.compile(f"(solid(line)?|primary|current|immediate|approving){MANAGER.pattern}")
 LOGIN = re.compile(f"{PERSON}?(work)?(e?mail(address)?|login|username|samaccountname)")
+
+
+def one_or_more(names: Names) -> list[str]:
+    return [names] if isinstance(names, str | int) else list(names or ())
 
 
 def is_header(names: list[str]) -> bool:

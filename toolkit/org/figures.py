@@ -1,4 +1,4 @@
-"""A chart's figures: in all, for each post, and for each group."""
+"""A chart's figures: in all, and for each post."""
 
 from collections.abc import Sequence
 from numbers import Integral
@@ -9,8 +9,6 @@ import pandas as pd
 
 from toolkit.errors import InputError
 from toolkit.files.columns import Amount
-from toolkit.files.sheet import numbered
-from toolkit.files.spelling import loosely
 from toolkit.model import Array, Facts
 from toolkit.notes import note
 from toolkit.org.chart import Chart, nearest_remaining
@@ -73,12 +71,15 @@ def frame_of(table: dict[str, Any]) -> pd.DataFrame:
     )
 
 
-def with_own_columns(roster: Roster, chart: Chart, sums: Sequence[Sum]) -> pd.DataFrame:
-    """`posts`, and then the file's own columns. One with a name that is taken gets `(file)`."""
+def with_own_columns(
+    roster: Roster, chart: Chart, sums: Sequence[Sum], wanted: Sequence[int]
+) -> pd.DataFrame:
+    """Return `posts`, and then the wanted columns of the file. One whose name is taken gets
+    `(file)` after it."""
     sheet, summed = roster.sheet, {each.column: each for each in sums}
     table: dict[str, Any] = dict(posts(chart, sums).items())  # type: ignore[arg-type]
     roles = {roster.id_columns[0]: "id", roster.manager_column: "manager"}
-    for at in range(sheet.width):
+    for at in wanted:
         name, is_named = sheet.title(at), bool(sheet.header and sheet.header[at])
         if name.lower() == roles.get(at) or (
             not is_named and (at in roles or not sheet.cells[at].any())
@@ -91,7 +92,7 @@ def with_own_columns(roster: Roster, chart: Chart, sums: Sequence[Sum]) -> pd.Da
         if at in summed:
             table[Amount(name)] = summed[at].own(chart)
         else:
-            table[name] = _own_cells(roster, at)
+            table[name] = _own_cells(roster, at).iloc[chart.origins].reset_index(drop=True)
     return frame_of(table)
 
 
@@ -119,36 +120,6 @@ def with_spans(table: pd.DataFrame, below: int | None, above: int | None) -> pd.
     spans = table["direct_reports"]
     is_outside = (spans < (below or 0)) | (spans > (np.inf if above is None else above))
     return table[is_outside & (spans > 0)]
-
-
-def by_group(roster: Roster, chart: Chart, sums: Sequence[Sum], name: str) -> pd.DataFrame:
-    """A post counts where its first row does, and an amount where its own row does."""
-    sheet = roster.sheet
-    cells = sheet.needed(column := sheet.column(name, "by")).reset_index(drop=True)
-    of_rows, keys = numbered(loosely(cells))
-    values = cells.iloc[np.unique(of_rows, return_index=True)[1]].reset_index(drop=True)
-    groups, staffed = of_rows[roster.first_rows][~chart.vacant], ~chart.vacant
-    spans = chart.direct_reports[staffed]
-
-    def count(of: Array, weights: Array | None = None) -> Array:
-        return np.bincount(of, weights, len(keys))
-
-    managers = count(groups[spans > 0])
-    table: dict[str, Any] = {"employees": count(groups), "managers": managers}
-    table["mean_span"] = (count(groups, spans) / np.where(managers, managers, np.nan)).round(2)
-    table["layers"] = count(
-        np.unique(groups * (chart.size + 1) + chart.layers[staffed]) // (chart.size + 1)
-    )
-    is_counted = ~np.append(chart.vacant, True)[roster.posts]
-    for each in sums:
-        totals = Sum.added_up(np.where(is_counted, each.amounts.units, 0), of_rows)
-        table[Amount(unused(each.name, table))] = each.amounts.exactly(totals)
-    frame = frame_of({unused(sheet.title(column), table): values.mask(values == "")} | table)
-    order = pd.DataFrame(
-        {"blank": values == "", "number": pd.to_numeric(values, errors="coerce"), "text": keys}
-    )
-    is_used = count(of_rows[is_counted]) > 0
-    return frame.loc[order[is_used].sort_values(list(order.columns)).index].reset_index(drop=True)
 
 
 def unused(name: str, taken: Any) -> str:

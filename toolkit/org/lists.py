@@ -1,7 +1,9 @@
 """The small tables that go with a chart: pairs to ask about, removals and changes."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -12,7 +14,6 @@ from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
 from toolkit.notes import note
 from toolkit.org import columns
-from toolkit.org.changes import Change
 from toolkit.org.chart import Chart
 from toolkit.org.ids import as_text
 from toolkit.org.people import NO_ONE
@@ -28,6 +29,18 @@ ACTION = [re.compile("action|change|operation|op"), re.compile("type|what")]
 MANAGER = [re.compile(f"(new|to){columns.MANAGER.pattern}|to|under"), columns.MANAGER]
 
 Names = list[re.Pattern[str]]
+
+
+class Change(NamedTuple):
+    """A removal or, with a manager, a move. A blank manager makes the person a top."""
+
+    person: str | int
+    manager: str | int | None = None
+    place: str = ""  # where the change was written
+    leaves: str = ""  # for a removal: the manager that its row names
+    cells: Mapping[str, str] = {}  # its row's other columns
+    is_new: bool = False
+    separator: str | None = None  # of its file
 
 
 def read_pairs(source: Source, chart: Chart) -> list[tuple[str, str]]:
@@ -92,7 +105,7 @@ def _read_people(source: Source, chart: Chart, wanted: list[Names]) -> list[list
 
 def read_changes(source: Source | pd.DataFrame) -> list[Change]:
     """Columns `action` (remove, move or add), `id` and `manager`; by those names, or in that order.
-    A new post takes the other columns too."""
+    A new or moved post takes the other columns too."""
 
     def is_header(names: list[str]) -> bool:
         return all(_matches(keys_of(names), each) for each in (ACTION, PERSON))
@@ -127,7 +140,10 @@ def read_changes(source: Source | pd.DataFrame) -> list[Change]:
         if action == "remove":
             changes.append(Change(person, None, place, manager))
         elif not manager:
-            raise InputError(f"{place}: this {action} has no manager. Give one, or -1 for the top.")
+            raise InputError(
+                f"{place}: this {action} has no manager. Give one, even if it stays the same, or "
+                "-1 for the top."
+            )
         else:
             cells = {name: column[row] for name, column in others.items() if column[row]}
             changes.append(

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from toolkit.files.rewriting import NewCell
+from toolkit.model import Array
 from toolkit.org import columns
 from toolkit.org.ids import is_top_marker
 from toolkit.org.matching import TOP
@@ -91,6 +92,20 @@ class ManagerColumn:
         if (report := self._reports.get(manager)) is not None:
             return NewCell.copy(sheet, report, self.column)
         return None
+
+    def repeats_manager(self, posts: Array) -> Array:
+        """Return, for each post, whether its cell says no more than its manager's own row does.
+        Where no other column holds what this one does, its title decides."""
+        roster, (agreeing, forms) = self.roster, self._best_forms
+        if 2 * agreeing <= self._evidence:
+            key = roster.sheet.keys[self.column]
+            return np.full(len(posts), bool(columns.MANAGER.fullmatch(key)))
+        managers = roster.sheet.cells.iloc[roster.first_rows[roster.parents[posts]]]
+        written = self.cells.iloc[roster.first_rows[posts]].str.casefold().to_numpy(object)
+        expected = [[text.casefold() for text in form.texts(managers)] for form in forms]
+        repeats: Array = (written == np.array(expected, object)).any(axis=0)
+        repeats[roster.parents[posts] == TOP] = False
+        return repeats
 
     @cached_property
     def _reports(self) -> dict[int, int]:

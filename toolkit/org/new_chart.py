@@ -1,19 +1,21 @@
 """The chart after a what-if, in the form of the file that it came from."""
 
-import re
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from toolkit.files.amounts import is_amount
 from toolkit.files.cells import cell_text
 from toolkit.files.output import ending, whole_file
-from toolkit.files.rewriting import Edits, NewCell, keeps_form, rewritten
-from toolkit.files.sheet import UNSAVED
+from toolkit.files.rewriting import Edits, NewCell, keeps_form, rewritten, stale_cells
+from toolkit.files.sheet import UNSAVED, Sheet
 from toolkit.files.source import FileName
 from toolkit.files.table import Table
 from toolkit.files.writers import write_table
 from toolkit.model import Array
-from toolkit.notes import note
+from toolkit.notes import collecting_notes, note
 from toolkit.org.changes import Outcome
 from toolkit.org.ids import VACANT, is_top_marker
 from toolkit.org.manager_cells import ManagerColumn
@@ -21,22 +23,60 @@ from toolkit.org.matching import TOP, Match
 from toolkit.org.roster import Roster
 from toolkit.wording import counted
 
-TOTAL = re.compile(r"(?im)^[\t ,;|\"]*(grand |sub)?totals?\b")
+ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".json")
 
 
 def write_chart(outcome: Outcome, file: FileName) -> None:
-    suffix, edits = ending(file, (".csv", ".tsv", ".txt", ".xlsx", ".json")), _edits(outcome)
     sheet = outcome.roster.sheet
+    with_macros = (".xlsm",) if sheet.tab is not None else ()
+    suffix, edits = ending(file, (*ENDINGS, *with_macros)), _edits(outcome)
     unnamed = [at for at, name in enumerate(sheet.header or ()) if not name]
     if unnamed[1:] and (sheet.cells.iloc[sorted(edits.dropped), unnamed[1:]] != "").any(axis=None):
         note("The removed rows also had cells beside the chart, which are gone with them.")
     if keeps_form(sheet, suffix):
-        if sheet.tab is None and (edits.dropped or edits.added) and TOTAL.search(sheet.source.text):
-            note("The file's row of totals was left as it was, and so is out of date.")
+        _empty_typed_totals(outcome, edits)
         with whole_file(file) as draft:
-            draft.write_bytes(rewritten(sheet, edits))
+            draft.write_bytes(rewritten(sheet, edits, suffix))
     else:
         write_table(_converted(outcome.roster, edits), file)
+
+
+def require_current(outcome: Outcome, columns: Sequence[int]) -> None:
+    """Refuse columns that hold formulas whose saved values the changes make wrong."""
+    sheet = outcome.roster.sheet
+    if not any(sheet.origins[column] in sheet.formula_columns for column in columns):
+        return
+    with collecting_notes():  # those are about a file that is written
+        stale = stale_cells(sheet, _edits(outcome))
+    for row, column in sorted(cell for cell in stale if cell[1] in columns)[:1]:
+        raise sheet.error(
+            row,
+            f"{sheet.title(column)} is a formula whose value the changes affect, and formulas are "
+            "not computed here. Paste that column as values; or write the new chart with "
+            "`write_chart=`, and open and save it in a spreadsheet before you ask about it.",
+        )
+
+
+def sheet_after(outcome: Outcome) -> Sheet:
+    """Return the table with the cells that the new chart would have. Removed rows are still in."""
+    with collecting_notes():
+        edited = _edits(outcome).cells
+    cells = outcome.roster.sheet.cells.copy()
+    for column in {column for row in edited.values() for column in row}:
+        rows = [row for row in edited if column in edited[row]]
+        cells.iloc[rows, column] = [edited[row][column].text for row in rows]
+    return replace(outcome.roster.sheet, cells=cells)
+
+
+def _empty_typed_totals(outcome: Outcome, edits: Edits) -> None:
+    """An old total would be wrong, and would give away what a removed person was paid."""
+    asides = outcome.roster.asides
+    changed = {column for row in outcome.new_cells.values() for column in row}
+    has_other_people = outcome.removed.any() or edits.added
+    for line, row in zip(asides.cells.index, asides.cells.to_numpy().tolist(), strict=True):
+        outdated = [at for at, cell in enumerate(row) if has_other_people or at in changed]
+        if outdated := [at for at in outdated if is_amount(row[at])]:
+            edits.emptied[line] = outdated
 
 
 def _edits(outcome: Outcome) -> Edits:
@@ -52,8 +92,10 @@ def _edits(outcome: Outcome) -> Edits:
         (*roster.id_columns, roster.manager_column),
         len(posts) - len(outcome.original.posts),
     )
-    edits = Edits(set(np.flatnonzero(gone).tolist()), {}, fixed, added)
-    for row in roster.first_rows[vacated].tolist():
+    edits = Edits(
+        set(np.flatnonzero(gone).tolist()), {}, fixed, added, roster.first_rows[vacated].tolist()
+    )
+    for row in edits.vacated:
         edits.cells[row] = dict.fromkeys(range(sheet.width), NewCell())
         for match in (roster.own, roster.match):
             edits.cells[row][match.id_columns[0]] = NewCell.of_text(VACANT + _id_in(match, row))
@@ -62,6 +104,10 @@ def _edits(outcome: Outcome) -> Edits:
         moved |= managers == TOP
     writer = _ManagerCells(roster, edits, set(vacated.tolist()))
     writer.rewrite(np.flatnonzero(moved[posts] & ~gone).tolist(), managers[posts])
+    for row, columns in outcome.new_cells.items():
+        if not outcome.removed[posts[row]]:
+            given = {at: NewCell.copy(sheet, row, at) for at in columns}
+            edits.cells.setdefault(row, {}).update(given)
     return edits
 
 
@@ -132,6 +178,15 @@ def _converted(roster: Roster, edits: Edits) -> Table:
     for column, fault in sheet.faults.items():
         if UNSAVED in fault:  # an error is written as Excel shows it
             sheet.needed(column)
+    stale = stale_cells(sheet, edits)
+    for row, column in stale:
+        edits.cells.setdefault(row, {})[column] = NewCell()
+    if stale:
+        note(
+            f"In {sheet.titles(sorted({column for _, column in stale}))}, the new chart has "
+            f"{counted(len(stale), 'cell')} empty: the changes affect their formulas, which are "
+            "not computed here."
+        )
     texts = sheet.cells.to_numpy().tolist()
     values = texts if sheet.values is None else sheet.values.to_numpy().tolist()
     rows = []

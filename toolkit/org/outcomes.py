@@ -1,7 +1,7 @@
 """What changes did to a chart: who is affected, and the figures before and after."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -10,20 +10,26 @@ from toolkit.errors import InputError
 from toolkit.files.columns import Amount
 from toolkit.files.table import Table
 from toolkit.model import Facts
-from toolkit.org.changes import Change, Outcome, apply_changes
+from toolkit.org.changes import Outcome, apply_changes
 from toolkit.org.chart import Chart
+from toolkit.org.columns import Names, one_or_more
 from toolkit.org.figures import figures, frame_of, posts, unused
+from toolkit.org.groups import Groups, is_layer, side_by_side
+from toolkit.org.lists import Change
 from toolkit.org.matching import TOP
+from toolkit.org.new_chart import require_current, sheet_after
 from toolkit.org.roster import Roster
 from toolkit.org.sums import Sum, read_sums, sum_figures
 
-SumNames = str | Sequence[str] | None
+Result = TypeVar("Result")
+
+CURRENT = "current"
 
 
 class Before:
     """The chart as it came. One with defects has a headcount and sums, but no structure."""
 
-    def __init__(self, roster: Roster, sum_names: SumNames) -> None:
+    def __init__(self, roster: Roster, sum_names: Names) -> None:
         self.roster, self.sum_names, self.sums = roster, sum_names, read_sums(roster, sum_names)
         self.is_sound = not roster.faults
         everyone, rows = np.arange(len(roster.ids.names)), int((roster.posts >= 0).sum())
@@ -40,14 +46,32 @@ class Before:
         }
 
     def sums_after(self, outcome: Outcome) -> list[Sum]:
-        return (
-            self.sums
-            if outcome.roster is self.roster
-            else read_sums(outcome.roster, self.sum_names)
-        )
+        require_current(outcome, [each.column for each in self.sums])
+        for each in self.sums:
+            each.require_merged_cells_whole(outcome.removed)
+        if outcome.roster is self.roster:
+            return self.sums
+        return read_sums(outcome.roster, self.sum_names)
+
+    def groups(self, by: Names) -> Groups:
+        names = one_or_more(by)
+        if not self.is_sound and any(is_layer(self.roster, name) for name in names):
+            raise InputError("a chart with defects has no layers. Mend it, or drop `by='layer'`.")
+        return Groups(self.roster, self.chart, self.sums, names)
+
+    def groups_after(self, outcome: Outcome, by: Names) -> Groups:
+        roster, names = outcome.roster, one_or_more(by)
+        own = [roster.sheet.column(name, "by") for name in names if not is_layer(roster, name)]
+        require_current(outcome, own)
+        sheet = sheet_after(outcome) if own else roster.sheet
+        return Groups(roster, outcome.after, self.sums_after(outcome), names, sheet)
+
+    def compare_groups(self, outcome: Outcome, by: Names) -> pd.DataFrame:
+        """Return a row for each group, with its headcount and sums before and after."""
+        return side_by_side({"before": self.groups(by), "after": self.groups_after(outcome, by)})
 
     def affected(self, outcome: Outcome, sums: list[Sum]) -> pd.DataFrame:
-        """Everyone who was removed or added, or whose manager, layer or reports changed."""
+        """Everyone who was removed or added, or whose manager, layer, reports or cells changed."""
         roster, chart = outcome.roster, outcome.after
         everyone = pd.RangeIndex(len(roster.ids.names))
         before = self._posts().convert_dtypes().reindex(everyone)
@@ -65,7 +89,9 @@ class Before:
             report |= {type(name)(f"{name}_before"): old, type(name)(f"{name}_after"): new}
             differs[name] = (old.isna() != new.isna()) | (old.notna() & (old != new).fillna(False))
         is_new = everyone >= len(self.roster.ids.names)
+        differs["cells"] = pd.Series(everyone.isin(roster.posts[list(outcome.new_cells)]))
         for change, marks in (
+            ("changed", differs["cells"]),
             ("new manager", differs["manager"]),
             ("added", is_new),
             ("removed", outcome.removed),
@@ -93,17 +119,30 @@ class Before:
         return table
 
     def scenarios(self, plans: Mapping[str, Sequence[Change]]) -> Table:
-        """Each plan on its own, below a row for the chart as it is."""
-        rows = [_flat("current", self.figures())]
+        """Return the figures of the chart as it is, and after each plan on its own."""
+        tried = self._try_each(plans, lambda done: figures(done.after, self.sums_after(done)))
+        rows = [_flat(CURRENT, self.figures()), *(_flat(*each) for each in tried.items())]
+        return Table.of(rows)
+
+    def scenarios_by_group(self, plans: Mapping[str, Sequence[Change]], by: Names) -> pd.DataFrame:
+        """Return a row for each group, with its headcount and sums now and after each plan."""
+        if CURRENT in plans:
+            raise InputError(f"{CURRENT!r} stands for the chart as it is. Rename that scenario.")
+        tried = self._try_each(plans, lambda outcome: self.groups_after(outcome, by))
+        return side_by_side({CURRENT: self.groups(by)} | tried)
+
+    def _try_each(
+        self, plans: Mapping[str, Sequence[Change]], measure: Callable[[Outcome], Result]
+    ) -> dict[str, Result]:
+        results = {}
         for name, changes in plans.items():
             try:
-                outcome = apply_changes(self.roster, changes)
+                results[name] = measure(apply_changes(self.roster, changes))
             except InputError as error:
                 raise InputError(
                     str(error) if str(error).startswith(name) else f"{name}: {error}"
                 ) from None
-            rows.append(_flat(name, figures(outcome.after, self.sums_after(outcome))))
-        return Table.of(rows)
+        return results
 
 
 def _flat(scenario: str, known: Facts) -> Facts:

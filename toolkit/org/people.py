@@ -94,7 +94,7 @@ class People:
     @cached_property
     def name_columns(self) -> Sequence[int]:
         """The labels that were asked for, or else the columns that hold names."""
-        return self.label_columns or self._usual_names
+        return self.label_columns or self.usual_names
 
     def labels(self, of_columns: Sequence[int]) -> pd.Series[str]:
         """For each post. A first and a last name make one name, and other columns a list."""
@@ -159,7 +159,8 @@ class People:
         return own.iloc[[line - 1 for line in self.sheet.cells.index[rows]]].reset_index(drop=True)
 
     @cached_property
-    def _usual_names(self) -> Sequence[int]:
+    def usual_names(self) -> Sequence[int]:
+        """The columns that hold people's names, going by their titles."""
         keys = self.sheet.keys
         whole = [at for at in columns.called(keys, columns.NAME) if "email" not in keys[at]]
         whole = [at for at in whole if (at,) != self.match.id_columns]
@@ -169,7 +170,7 @@ class People:
     def _by_label(self) -> pd.Series[Any]:
         """The posts that each way of writing a label means."""
         spellings = []
-        for chosen in filter(None, (self.label_columns, self._usual_names)):
+        for chosen in filter(None, (self.label_columns, self.usual_names)):
             cells = [self.sheet.cells[at] for at in chosen]
             spellings += [self._joined(chosen), *self._lines(chosen), *cells]
             spellings += [_with(" ", cells), _with(", ", cells[::-1])]

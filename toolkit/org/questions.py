@@ -12,49 +12,61 @@ from pandas.api.types import is_scalar
 from toolkit.errors import InputError
 from toolkit.files.source import Source
 from toolkit.org import figures
-from toolkit.org.changes import Change, apply_changes
+from toolkit.org.changes import apply_changes
 from toolkit.org.chart import Chart
+from toolkit.org.columns import Names, one_or_more
+from toolkit.org.company import Person
 from toolkit.org.differences import differences, read_both
+from toolkit.org.groups import Groups, side_by_side
 from toolkit.org.ids import as_list
-from toolkit.org.lists import read_changes
+from toolkit.org.lists import Change, read_changes
 from toolkit.org.mending import defects_table
-from toolkit.org.outcomes import Before, SumNames
+from toolkit.org.outcomes import Before
 from toolkit.org.roster import Roster
-from toolkit.org.sums import Sum, read_sums
+from toolkit.org.sums import read_sums
 
 
-def stats_table(
-    roster: Roster,
-    chart: Chart,
-    sums: list[Sum],
-    by: str | None,
-    below: int | None,
-    above: int | None,
-) -> pd.DataFrame:
-    has_spans = below is not None or above is not None
-    if by is not None and has_spans:
-        raise InputError("`by=` lists groups, and the options for spans list people. Give one.")
-    if by is not None:
-        return figures.by_group(roster, chart, sums, by)
-    table = figures.with_own_columns(roster, chart, sums)
-    return figures.with_spans(table, below, above) if has_spans else table
+class Stats:
+    """A chart or one team of it, as `org stats` reports it."""
+
+    def __init__(self, roster: Roster, sum: Names, root: Person | None) -> None:
+        self.roster, self.chart, self.sums = roster, Chart.of(roster), read_sums(roster, sum)
+        if root is not None:
+            self.chart = self.chart.team_of(roster.people.find(root))
+
+    def table(
+        self, columns: Names, by: Names, span_below: int | None, span_above: int | None
+    ) -> pd.DataFrame:
+        """Return a row for each group, each manager with such a span, or else each post."""
+        has_spans = span_below is not None or span_above is not None
+        wanted = self.roster.sheet.columns(columns, "columns")
+        if groups := one_or_more(by):
+            if has_spans or wanted:
+                raise InputError(
+                    "`by=` lists groups, while `columns=` and the options for spans list people. "
+                    "Give one."
+                )
+            return Groups(self.roster, self.chart, self.sums, groups).table()
+        table = figures.with_own_columns(self.roster, self.chart, self.sums, wanted)
+        return figures.with_spans(table, span_below, span_above) if has_spans else table
 
 
 def org_stats(
     source: Any,
     *,
-    sum: SumNames = None,
-    by: str | None = None,
+    sum: Names = None,
+    columns: Names = None,
+    by: Names = None,
+    root: Person | None = None,
     span_below: int | None = None,
     span_above: int | None = None,
     **options: Any,
 ) -> pd.DataFrame:
     """A row for each post: `id`, `manager`, `layer`, `direct_reports`, `total_reports`, each `sum`
-    below it, and the chart's own columns. With `by`, a row for each value of that column."""
+    below it, and the chart's own `columns` that are asked for. With `by`, a row for each group.
+    With `root`, only that person's team."""
     roster = Roster(source, **options)
-    table = stats_table(
-        roster, Chart.of(roster), read_sums(roster, sum), by, span_below, span_above
-    )
+    table = Stats(roster, sum, root).table(columns, by, span_below, span_above)
     return _typed(table.reset_index(drop=True), roster, () if by else ("id", "manager"))
 
 
@@ -66,18 +78,43 @@ def org_check(source: Any, **options: Any) -> pd.DataFrame:
     return table
 
 
-def org_diff(old: Any, new: Any, **options: Any) -> pd.DataFrame:
-    """A row for each person who joined, left or moved, and for each other cell that changed."""
+def diff_by_group(
+    rosters: tuple[Roster, Roster], sum: Names, by: Names, columns: Names
+) -> pd.DataFrame:
+    """Return a row for each group, with its headcount and sums in the old chart and the new."""
+    if columns:
+        raise InputError("`by=` lists groups, while `columns=` lists people's cells. Give one.")
+    old, new = (Groups(r, Chart.of(r), read_sums(r, sum), one_or_more(by)) for r in rosters)
+    return side_by_side({"before": old, "after": new})
+
+
+def org_diff(
+    old: Any,
+    new: Any,
+    *,
+    columns: Names = None,
+    by: Names = None,
+    sum: Names = None,
+    **options: Any,
+) -> pd.DataFrame:
+    """A row for each person who joined, left or moved, and for each cell of `columns` that changed.
+    With `by`, a row for each group, with its headcount and each `sum` before and after."""
     before, after = read_both(old, new, options)
-    table = differences(before, after, Chart.of(before), Chart.of(after))
+    if by:
+        return _typed(diff_by_group((before, after), sum, by, columns), after, ())
+    if sum:
+        raise InputError("a table of people who changed has no sums. Give `by=`, or drop `sum=`.")
+    table = differences(before, after, Chart.of(before), Chart.of(after), columns).table
     has_left = table["change"] == "left"
     ids = before.people.typed(table["id"][has_left]), after.people.typed(table["id"][~has_left])
     table["id"] = pd.concat([each for each in ids if len(each)] or ids[1:]).sort_index()
     return table
 
 
-def org_what_if(source: Any, changes: Any, *, sum: SumNames = None, **options: Any) -> pd.DataFrame:
-    """Who is affected by changes.
+def org_what_if(
+    source: Any, changes: Any, *, sum: Names = None, by: Names = None, **options: Any
+) -> pd.DataFrame:
+    """Who is affected by changes. With `by`, each group's headcount and sums before and after.
 
     `changes` is a table of `action`, `id` and `manager`, as a file or a DataFrame. Or it is a list
     with a person for each removal, and `(person, manager)` for each move.
@@ -85,16 +122,19 @@ def org_what_if(source: Any, changes: Any, *, sum: SumNames = None, **options: A
     planned = _planned(changes, options.get("encoding"))
     before = Before(Roster(source, **options), sum)
     outcome = apply_changes(before.roster, planned)
+    if by:
+        return _typed(before.compare_groups(outcome, by), outcome.roster, ())
     table = before.affected(outcome, before.sums_after(outcome))
     return _typed(table, outcome.roster, ("id", "manager_before", "manager_after"))
 
 
 def org_scenarios(
-    source: Any, scenarios: Any, *, sum: SumNames = None, **options: Any
+    source: Any, scenarios: Any, *, sum: Names = None, by: Names = None, **options: Any
 ) -> pd.DataFrame:
     """The figures and sums of the `current` chart, and after each scenario on its own.
 
     `scenarios` is a list of changes as `org_what_if` takes them, or a dict of them by name.
+    With `by`, the table has a row for each group, and columns for each scenario.
     """
     if not isinstance(scenarios, Mapping):
         listed = enumerate(as_list(scenarios, "scenarios"), 1)
@@ -103,7 +143,10 @@ def org_scenarios(
             for n, each in listed
         }
     plans = {str(name): _planned(each, options.get("encoding")) for name, each in scenarios.items()}
-    return Before(Roster(source, **options), sum).scenarios(plans).frame()
+    before = Before(Roster(source, **options), sum)
+    if by:
+        return _typed(before.scenarios_by_group(plans, by), before.roster, ())
+    return before.scenarios(plans).frame()
 
 
 def _typed(table: pd.DataFrame, roster: Roster, id_columns: Iterable[str]) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from toolkit.errors import InputError
 from toolkit.files.amounts import is_amount
 from toolkit.files.numbers import is_number
 from toolkit.files.sheet import Sheet, numbered
@@ -47,7 +48,7 @@ class Defect(NamedTuple):
 
 class Roster:
     """For each row of `sheet`, `posts` holds its id's number (-1 for none), and `managers` its
-    manager's, TOP or UNKNOWN."""
+    manager's, TOP or UNKNOWN. `asides` are the rows that hold no one, such as a total."""
 
     def __init__(
         self,
@@ -60,17 +61,22 @@ class Roster:
         encoding: str | None = None,
         label_column: str | Sequence[str] | None = None,
         decimal: str | None = None,
+        repeated_rows: str | None = None,
     ) -> None:
         source, self.decimal = read_once(source, encoding), decimal
+        if repeated_rows not in (None, "once", "each"):
+            raise InputError(f"`repeated_rows=` is {repeated_rows!r}. Give once or each.")
+        self.repeated_rows = repeated_rows
         self._frame = with_index_as_columns(source) if isinstance(source, pd.DataFrame) else None
         is_header = columns.header_test(id_column, manager_column)
         table = read_sheet(source, is_header, sheet=sheet, separator=separator)
         table = _with_header_settled(table, id_column, manager_column)
         if table.cells.empty:
             raise table.source.error("the table has no people. Give a row for each.")
-        labels = [label_column] if isinstance(label_column, str | int) else label_column or ()
+        labels = columns.one_or_more(label_column)
         self._label_columns = [table.column(name, "label_column") for name in labels]
         match = _without_asides(find_match(table, id_column, manager_column))
+        self.asides = table.only(~table.cells.index.isin(match.sheet.cells.index))
         self._take(
             match,
             match.id_columns if id_column is None else (table.column(id_column, "id_column"),),
@@ -95,13 +101,11 @@ class Roster:
         self.managers = self._with_top(own.managers.copy() if is_own else match.managers_as(own))
 
     def with_sheet(self, sheet: Sheet) -> "Roster":
-        """For this table with more rows, which have no manager yet."""
+        """Return the roster of this table with other cells, or more rows. Those have no manager
+        yet."""
         other = Roster.__new__(Roster)
-        other.decimal, other._frame, other._label_columns = (
-            self.decimal,
-            self._frame,
-            self._label_columns,
-        )
+        for name in ("decimal", "repeated_rows", "asides", "_frame", "_label_columns"):
+            setattr(other, name, getattr(self, name))
         other._take(Match(sheet, self.match.id_columns, self.manager_column), self.id_columns)
         other.managers[np.flatnonzero(self.managers == TOP)] = TOP  # whatever marked them as tops
         other.managers[len(self.managers) :] = UNKNOWN
@@ -239,7 +243,7 @@ def _with_header_settled(sheet: Sheet, id_name: str | None, manager_name: str | 
     if sheet.header is not None:  # some exports have a second header, in other words
         is_second = columns.is_header(sheet.first_row) and not any(map(is_number, sheet.first_row))
         is_second = is_second and not sheet.cells.iloc[1:].isin(sheet.first_row[:1]).any(axis=None)
-        return sheet.only(np.arange(len(sheet.cells)) > 0) if is_second else sheet
+        return sheet.with_second_header() if is_second else sheet
     numbers = {str(at + 1): at for at in range(sheet.width)}
     pair = [numbers.get(str(id_name), 0), numbers.get(str(manager_name), 1)]
     first = as_text([sheet.first_row[at] for at in pair])

@@ -1,20 +1,23 @@
 """Columns to add up, such as salary: by post, by team and in all."""
 
 import re
-from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from toolkit.files.amounts import read_amounts
 from toolkit.files.columns import Amount
 from toolkit.files.currencies import CODES, MONEY, SIGNS, currency_of
+from toolkit.files.spelling import loosely
 from toolkit.model import Array, Facts
-from toolkit.model.looks import Totals
+from toolkit.model.looks import WITHHELD, Totals
 from toolkit.notes import note
 from toolkit.org.chart import Chart
+from toolkit.org.columns import Names, one_or_more
 from toolkit.org.roster import Roster
+from toolkit.org.safe_sums import sums_to_show
 from toolkit.wording import counted, readable
 
 NAMES_CURRENCY = re.compile("(pay|salary|local)?(currency|ccy|curr)(code)?")
@@ -22,11 +25,13 @@ IN_ONE_CURRENCY = re.compile(rf"(?i)[{SIGNS}]|(?<![a-z])({'|'.join(CODES.split()
 
 
 class Sum:
-    """All the rows of a job share count."""
+    """One column's amounts, totalled for each post. All the rows of a job share count."""
 
     def __init__(self, roster: Roster, column: int) -> None:
         self.roster, self.column, self.name = roster, column, Amount(roster.sheet.title(column))
         self.amounts = read_amounts(roster.sheet, column, roster.decimal)
+        self._count_merged_cells_once()
+        self._settle_repeated_rows()
         self._require_one_currency()
         if blanks := int(self.amounts.is_blank.sum()):
             note(
@@ -51,17 +56,19 @@ class Sum:
         blanks = self.added_up(self.amounts.is_blank, self.roster.posts)
         return int(blanks[chart.origins][~chart.vacant].sum())
 
-    def as_text(self, chart: Chart) -> Totals:
-        below, units = self.below(chart), self._units_in(chart)
+    def for_pictures(self, chart: Chart, min_group: int) -> Totals:
+        """Return the sums as text, less those that would tell of fewer than `min_group` posts."""
+        below = self.below(chart)
+        *is_shown, shows_total = sums_to_show(chart.parents, self._units_in(chart) != 0, min_group)
 
         def text(amount: Any) -> str:
             return f"{readable(amount)} {self.amounts.currency or ''}".strip()
 
-        def of_teams(posts: Sequence[int]) -> str:
-            total = (units + self._units_below(chart))[list(posts)].sum(keepdims=True)
-            return text(self.amounts.exactly(total).item(0))
-
-        return Totals(self.name, lambda post: text(below.item(post)), of_teams)
+        return Totals(
+            self.name,
+            lambda post: text(below.item(post)) if is_shown[post] else WITHHELD,
+            text(self.total(chart)) if shows_total else WITHHELD,
+        )
 
     @staticmethod
     def added_up(values: Array, groups: Array) -> Array:
@@ -85,6 +92,49 @@ class Sum:
     @cached_property
     def _by_post(self) -> Array:
         return self.added_up(self.amounts.units, self.roster.posts)
+
+    def _count_merged_cells_once(self) -> None:
+        """A merged cell shows in each of its rows, but it is one amount, as in Excel's own sums."""
+        sheet = self.roster.sheet
+        firsts = sheet.merged_into(self.column).sort_index()
+        if len(later := firsts.index[firsts.duplicated()]):
+            self.amounts.units[sheet.cells.index.isin(later)] = 0
+            note(
+                f"{sheet.source.name}: a cell of {self.name} that is merged over several rows "
+                "counts once, in its first row."
+            )
+
+    def require_merged_cells_whole(self, removed: Array) -> None:
+        """Refuse to remove only some of the posts that share a merged amount."""
+        sheet = self.roster.sheet
+        firsts = sheet.merged_into(self.column)
+        rows = sheet.cells.index.get_indexer(firsts.index)
+        fates = pd.Series(removed[self.roster.posts[rows]]).groupby(firsts.to_numpy())
+        if (is_split := (fates.transform("nunique") > 1).to_numpy()).any():
+            raise sheet.error(
+                int(rows[is_split].min()),
+                f"{self.name} is merged over several rows here, and only some are removed, so it "
+                "is not clear how much goes with them. Give each row its own amount.",
+            )
+
+    def _settle_repeated_rows(self) -> None:
+        """Rows with one id, one name and one amount are a row that was exported twice, or two
+        halves of a post. Only the user knows which."""
+        roster, units = self.roster, self.amounts.units
+        if len(roster.posts) == len(roster.ids.names) or roster.repeated_rows == "each":
+            return
+        names = [loosely(roster.sheet.cells[at]) for at in roster.people.usual_names]
+        rows = pd.DataFrame(dict(enumerate([roster.posts, units, *names])))
+        is_repeat = rows.duplicated().to_numpy() & (units != 0) & (roster.posts >= 0)
+        if is_repeat.any() and roster.repeated_rows is None:
+            row = int(is_repeat.argmax())
+            raise roster.sheet.error(
+                row,
+                f"this row repeats the id {roster.ids.names[roster.posts[row]]} with the same "
+                f"{self.name}. Give `repeated_rows='once'` if it is there twice by mistake, or "
+                "`repeated_rows='each'` if both amounts count.",
+            )
+        units[is_repeat] = 0
 
     def _require_one_currency(self) -> None:
         """An export often has bare amounts, and their currencies in another column."""
@@ -112,11 +162,9 @@ class Sum:
                 )
 
 
-def read_sums(roster: Roster, names: str | Iterable[str] | None) -> list[Sum]:
-    wanted = [names] if isinstance(names, str | int) else names or ()
-    return [
-        Sum(roster, at) for at in dict.fromkeys(roster.sheet.column(name, "sum") for name in wanted)
-    ]
+def read_sums(roster: Roster, names: Names) -> list[Sum]:
+    wanted = (roster.sheet.column(name, "sum") for name in one_or_more(names))
+    return [Sum(roster, at) for at in dict.fromkeys(wanted)]
 
 
 def sum_figures(sums: list[Sum], chart: Chart) -> Facts:

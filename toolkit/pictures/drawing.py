@@ -63,7 +63,7 @@ def draw(
     `.gif` or `.html`. With no file, give the picture, which a notebook shows.
 
     The options are `within`, `best`, `edits` and `title`, and for a chart `root`, `depth`,
-    `colour_by` and `sum`.
+    `colour_by`, `sum` and `min_group`.
     """
     known = [each.name for each in fields(Wishes)]
     for option in options.keys() - set(known):

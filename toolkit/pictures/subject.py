@@ -1,6 +1,6 @@
 """What is to be drawn, and the picture that its states' look calls for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -18,7 +18,8 @@ from toolkit.errors import InputError, TooLargeError
 from toolkit.files.cells import cell_text
 from toolkit.model import Cost, Path, Problem
 from toolkit.model.abilities import Hierarchy, Paired
-from toolkit.model.looks import Board, Cell, Spot, Totals
+from toolkit.model.looks import MIN_GROUP, WITHHELD, Board, Cell, Spot, Totals
+from toolkit.notes import note
 from toolkit.pictures import boards, maps, networks, trees
 from toolkit.pictures.edits import RAMP, edit_keys
 from toolkit.pictures.frames import framed
@@ -33,7 +34,7 @@ MOST_STATES_FOR_EXTRAS = 500_000  # for the traps, and for how far the start rea
 
 @dataclass(frozen=True, kw_only=True)
 class Wishes:
-    """The options of `draw`. The last four are for a chart."""
+    """The options of `draw`. The last five are for a chart."""
 
     within: Cost | str | None = None
     best: int | None = None
@@ -43,6 +44,7 @@ class Wishes:
     depth: int | None = None
     colour_by: str | None = None
     sum: str | Sequence[str] | None = None
+    min_group: int | None = None
 
 
 class Subject:
@@ -61,7 +63,7 @@ class Subject:
             raise InputError(
                 "`edits=True` is about the shortest paths. Drop `within=` and `best=`."
             )
-        for option in ("root", "depth", "colour_by", "sum"):
+        for option in ("root", "depth", "colour_by", "sum", "min_group"):
             if getattr(wishes, option) not in (None, []) and not isinstance(problem, Hierarchy):
                 raise InputError(
                     f"{problem.name}: `{option}=` applies only to a chart. Leave it out."
@@ -70,6 +72,8 @@ class Subject:
             raise InputError(
                 f"`depth=` is {wishes.depth}. Give the number of layers to show, 1 or more."
             )
+        if wishes.min_group is not None and wishes.min_group < 1:
+            raise InputError(f"`min_group=` is {wishes.min_group}. Give 1 or more people.")
         if paths is None and (problem.has_ends or problem.has_one_end or is_near or wishes.edits):
             paths = known_paths(problem, within=wishes.within, best=wishes.best)
         self.paths = paths
@@ -86,7 +90,8 @@ class Subject:
 
     def picture(self) -> Picture:
         if self.team:
-            return trees.draw_tree(self.team, self.colours, self.sums)
+            picture = trees.draw_tree(self.team, self.colours, self.sums)
+            return picture._replace(notes=[*picture.notes, self.report_withheld()])
         if isinstance(self.look, Spot):
             trail = (
                 [maps.cell_of(self.problem, state) for state in self.path.states]
@@ -155,7 +160,24 @@ class Subject:
 
     @cached_property
     def sums(self) -> list[Totals]:
-        return self.problem.totals(self.wishes.sum) if isinstance(self.problem, Hierarchy) else []
+        if not isinstance(self.problem, Hierarchy):
+            return []
+        return self.problem.totals(self.wishes.sum, self.wishes.min_group or MIN_GROUP)
+
+    def report_withheld(self, other_sums: Iterable[str] = ()) -> str:
+        """Tell the user how many of the managers' sums, and of these others, are withheld. Return
+        that sentence for the picture, or nothing."""
+        assert self.team
+        managers = self.team.members[self.team.direct > 0].tolist()
+        sums = [*(each.below(member) for each in self.sums for member in managers), *other_sums]
+        if WITHHELD not in sums:
+            return ""
+        sentence = (
+            f"Withheld: {sums.count(WITHHELD):,} of {counted(len(sums), 'sum')}, so that none over "
+            f"fewer than {self.wishes.min_group or MIN_GROUP} people can be worked out."
+        )
+        note(f"{sentence} `min_group=1` shows them all.")
+        return sentence
 
     # Words
 

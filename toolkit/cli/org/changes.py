@@ -3,13 +3,16 @@
 from collections import Counter
 from typing import Annotated, Any
 
+import pandas as pd
 from typer import Argument
 
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, StrictCommand, command
 from toolkit.cli.options import Output, option
 from toolkit.cli.org.shared import (
+    By,
     ChartReading,
+    Columns,
     File,
     Removals,
     Sums,
@@ -21,13 +24,14 @@ from toolkit.errors import InputError
 from toolkit.files.output import require_distinct
 from toolkit.files.source import Source
 from toolkit.files.table import Table
-from toolkit.org.changes import Change, apply_changes
+from toolkit.org.changes import apply_changes
 from toolkit.org.chart import Chart
 from toolkit.org.differences import CHANGES, differences, read_both
 from toolkit.org.figures import figures
-from toolkit.org.lists import read_changes
+from toolkit.org.lists import Change, read_changes
 from toolkit.org.new_chart import write_chart as write_new_chart
 from toolkit.org.outcomes import Before
+from toolkit.org.questions import diff_by_group
 from toolkit.org.roster import Roster
 from toolkit.org.sums import read_sums
 from toolkit.wording import counted
@@ -67,6 +71,7 @@ def what_if(
         option(help="Such a table, tried on its own; repeat it to compare.", metavar="FILE"),
     ] = None,
     sum_of: Sums = None,
+    by: By = None,
     write_chart: Annotated[
         str | None, option(help="Write the new chart, with all its columns.", metavar="FILE")
     ] = None,
@@ -91,15 +96,21 @@ def what_if(
             raise InputError(
                 "--write-chart writes one chart. Give the chosen scenario as --changes."
             )
-        return _compare(before, {name: planned + read(name) for name in scenario}, out)
+        plans = {name: planned + read(name) for name in scenario}
+        if by:
+            return _report_groups(before.chart.name, before.scenarios_by_group(plans, by), out)
+        return _compare(before, plans, out)
     outcome = apply_changes(before.roster, planned)
     sums = before.sums_after(outcome)
     old, new = before.figures(), figures(outcome.after, sums)
-    table = Table.of_frame(before.affected(outcome, sums))
+    rows = before.compare_groups(outcome, by) if by else before.affected(outcome, sums)
     if write_chart is not None:
         require_distinct([write_chart, *out.files])
         write_new_chart(outcome, write_chart)
         screen.note(f"Wrote the new chart to {write_chart}")
+    if by:
+        return _report_groups(before.chart.name, rows, out)
+    table = Table.of_frame(rows)
 
     def show() -> None:
         screen.heading(before.chart.name, {})
@@ -110,6 +121,17 @@ def what_if(
     if out.csv == "-":
         note_tops(outcome.after)
     out.emit(lambda: {"before": old, "after": new, "affected": table}, lambda: table, show)
+    return ANSWERED
+
+
+def _report_groups(name: str, groups: pd.DataFrame, out: Output) -> int:
+    table = Table.of_frame(groups)
+
+    def show() -> None:
+        screen.heading(name, {})
+        screen.table(table)
+
+    out.emit_table(table, show)
     return ANSWERED
 
 
@@ -147,23 +169,33 @@ def diff(
     reading: ChartReading,
     out: Output,
     sum_of: Sums = None,
+    columns: Columns = None,
+    by: By = None,
 ) -> int:
     """Who joined, left and moved, and which cells changed, with the figures before and after."""
     rosters = read_both(old, new, reading.given)
+    name = " to ".join(roster.people.name for roster in rosters)
+    if by:
+        return _report_groups(name, diff_by_group(rosters, sum_of, by, columns), out)
     charts = Chart.of(rosters[0]), Chart.of(rosters[1])
     before, after = (
         figures(chart, read_sums(roster, sum_of))
         for chart, roster in zip(charts, rosters, strict=True)
     )
-    changes = differences(*rosters, *charts)
+    changes, cells = differences(*rosters, *charts, columns)
     table, counts = Table.of_frame(changes), Counter(changes["change"])
 
     def show() -> None:
-        screen.heading(f"{charts[0].name} to {charts[1].name}", {})
+        screen.heading(name, {})
         before_and_after(before, after)
         people = ", ".join(f"{counts[change]:,} {change}" for change in CHANGES[:-1])
-        screen.say(f"{people}; {counted(counts['changed'], 'other cell')} changed", bold=True)
+        screen.say(f"{people}; {counted(sum(cells.values()), 'other cell')} changed", bold=True)
         screen.table(table)
+        if cells:
+            screen.say()
+            screen.say("Changed cells by column; --columns lists them", bold=True)
+            screen.table(Table(("column", "cells"), list(cells.items()), len(cells)))
 
-    out.emit(lambda: {"before": before, "after": after, "changes": table}, lambda: table, show)
+    value = {"before": before, "after": after, "changed_cells": cells, "changes": table}
+    out.emit(lambda: value, lambda: table, show)
     return ANSWERED

@@ -3,19 +3,20 @@
 from functools import cache
 from typing import Annotated
 
+import pandas as pd
+
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, NO, command
 from toolkit.cli.options import Output, option
-from toolkit.cli.org.shared import ChartReading, File, Sums, brief, note_tops, org
+from toolkit.cli.org.shared import By, ChartReading, Columns, File, Sums, brief, note_tops, org
 from toolkit.files.output import require_distinct
 from toolkit.files.table import Table
 from toolkit.files.writers import write_table
 from toolkit.org.chart import Chart
 from toolkit.org.figures import figures
 from toolkit.org.mending import defects_table, fixes_table
-from toolkit.org.questions import stats_table
+from toolkit.org.questions import Stats
 from toolkit.org.roster import REPEATED, Roster
-from toolkit.org.sums import read_sums
 from toolkit.wording import counted
 
 
@@ -25,9 +26,9 @@ def stats(
     reading: ChartReading,
     out: Output,
     sum_of: Sums = None,
-    by: Annotated[
-        str | None, option(help="A row for each value of this column.", metavar="COLUMN")
-    ] = None,
+    columns: Columns = None,
+    by: By = None,
+    root: Annotated[str | None, option(help="Only this person's team.", metavar="PERSON")] = None,
     span_below: Annotated[
         int | None, option(help="List the managers with fewer direct reports.", metavar="N")
     ] = None,
@@ -37,39 +38,46 @@ def stats(
 ) -> int:
     """Headcount, layers, spans of control and sums; as a table, each person's team."""
     roster = Roster(file, **reading.given)
-    chart, sums = Chart.of(roster), read_sums(roster, sum_of)
-    summary, has_spans = figures(chart, sums), span_below is not None or span_above is not None
+    asked = Stats(roster, sum_of, root)
+    chart, summary = asked.chart, figures(asked.chart, asked.sums)
+    has_spans = span_below is not None or span_above is not None
+    shows_rows = bool(by or columns or has_spans)
 
     @cache
+    def frame() -> pd.DataFrame:
+        return asked.table(columns, by, span_below, span_above)
+
     def table() -> Table:
-        return Table.of_frame(stats_table(roster, chart, sums, by, span_below, span_above))
+        return Table.of_frame(frame())
 
     def show() -> None:
-        shown = table() if by is not None or has_spans else None
-        screen.heading(chart.name, {})
-        if shown is None:
+        rows = frame() if shows_rows else None
+        screen.heading(chart.name, {} if root is None else {"team of": chart.top_ids[0]})
+        if rows is None:
             screen.pairs(brief(summary))
             screen.bars("People by layer", summary["by_layer"], first=1)
             screen.bars("Managers by number of direct reports", summary["by_span"], first=1)
         elif has_spans:
-            names = [] if roster.people.label_columns else roster.people.name_columns
-            only = [
-                "id",
-                "label",
-                *map(roster.sheet.title, names),
-                "layer",
-                "direct_reports",
-                "total_reports",
-            ]
-            screen.say(f"{shown.size:,} of {counted(summary['managers'], 'manager')}")
-            screen.table(shown.only([*only, *(f"{each.name}_below" for each in sums)]))
+            screen.say(f"{len(rows):,} of {counted(summary['managers'], 'manager')}")
+            screen.table(Table.of_frame(_with_names(rows, chart)))
         else:
-            screen.table(shown)
+            screen.table(table())
 
     if out.csv == "-":
         note_tops(chart)
-    out.emit(lambda: table() if by is not None or has_spans else summary, table, show)
+    out.emit(lambda: table() if shows_rows else summary, table, show)
     return ANSWERED
+
+
+def _with_names(managers: pd.DataFrame, chart: Chart) -> pd.DataFrame:
+    """A list of managers for the screen, where a bare id says little."""
+    people = chart.people
+    managers = managers.drop(columns=["manager", "manager_label"], errors="ignore")
+    titles = [people.sheet.title(at) for at in people.usual_names]
+    if titles and not people.label_columns and not {"name", *titles} & {*managers.columns}:
+        names = people.labels(people.usual_names).iloc[chart.origins[managers.index]]
+        managers.insert(1, "name", names.to_numpy())
+    return managers
 
 
 @command(org)

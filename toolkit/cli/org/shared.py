@@ -24,6 +24,15 @@ Removals = Annotated[
 Sums = Annotated[
     list[str] | None, option("--sum", help="Add up this column; may be repeated.", metavar="COLUMN")
 ]
+By = Annotated[
+    list[str] | None,
+    option(
+        help="A row for each value of this column, or `layer`; may be repeated.", metavar="COLUMN"
+    ),
+]
+Columns = Annotated[
+    list[str] | None, option(help="The file's own columns to list: A,B or all.", metavar="NAMES")
+]
 
 
 class ChartReading(Reading):

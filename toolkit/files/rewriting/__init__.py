@@ -4,7 +4,7 @@ stays."""
 from toolkit.files.rewriting.edits import Edits, NewCell
 from toolkit.files.sheet import Sheet
 
-__all__ = ["Edits", "NewCell", "keeps_form", "rewritten"]
+__all__ = ["Edits", "NewCell", "keeps_form", "rewritten", "stale_cells"]
 
 SEPARATORS = {".csv": ",;|", ".tsv": "\t", ".txt": "\t"}
 
@@ -12,15 +12,24 @@ SEPARATORS = {".csv": ",;|", ".tsv": "\t", ".txt": "\t"}
 def keeps_form(sheet: Sheet, suffix: str) -> bool:
     """Whether a file with this ending is of the form that the table came in."""
     if sheet.separator is None or suffix not in SEPARATORS:
-        return sheet.tab is not None and suffix == ".xlsx"
+        return sheet.tab is not None and suffix in (".xlsx", ".xlsm")
     return suffix == sheet.source.suffix or sheet.separator in SEPARATORS[suffix]
 
 
-def rewritten(sheet: Sheet, edits: Edits) -> bytes:
+def rewritten(sheet: Sheet, edits: Edits, suffix: str) -> bytes:
     if sheet.tab is None:
         from toolkit.files.rewriting.text import rewritten_text
 
         return sheet.source.encode(rewritten_text(sheet, edits))
-    from toolkit.files.rewriting.workbook import rewritten_workbook
+    from toolkit.files.rewriting.workbook import EditedWorkbook
 
-    return rewritten_workbook(sheet, edits)
+    return EditedWorkbook(sheet, edits).saved(suffix)
+
+
+def stale_cells(sheet: Sheet, edits: Edits) -> set[tuple[int, int]]:
+    """Return the row and column of each cell whose formula has another value after the edits."""
+    if not sheet.formula_columns:
+        return set()
+    from toolkit.files.rewriting.workbook import EditedWorkbook
+
+    return EditedWorkbook(sheet, edits).stale_cells()

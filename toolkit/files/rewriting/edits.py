@@ -25,12 +25,15 @@ class NewCell(NamedTuple):
 @dataclass
 class Edits:
     """`fixed` are the columns whose values must not change when rows move, as `=ROW()` would.
-    The last `added` rows of the sheet are not in its file yet."""
+    The last `added` rows of the sheet are not in its file yet. `emptied` has, by line, the
+    columns to empty in rows of the file that the sheet has left out, such as a typed total."""
 
     dropped: set[int] = field(default_factory=set)
     cells: dict[int, dict[int, NewCell]] = field(default_factory=dict)
     fixed: tuple[int, ...] = ()
     added: int = 0
+    vacated: list[int] = field(default_factory=list)  # rows that stay, but lose all they held
+    emptied: dict[int, list[int]] = field(default_factory=dict)
 
     def new_rows(self, sheet: Sheet) -> dict[int, dict[int, NewCell]]:
         rows = range(len(sheet.cells) - self.added, len(sheet.cells))

@@ -9,7 +9,7 @@ from lxml import etree
 
 Element = Any
 
-WORKBOOK = "xl/workbook.xml"
+WORKBOOK, CONTENT_TYPES = "xl/workbook.xml", "[Content_Types].xml"
 
 
 class Package:
@@ -55,10 +55,13 @@ class Package:
             if attribute.endswith("}id") and id in parts
         }
 
-    def remove(self, file: str) -> None:
-        """Remove a part beside the workbook's own, and the mentions of it."""
-        self.names = [name for name in self.names if name != f"xl/{file}"]
-        for index in ("[Content_Types].xml", "xl/_rels/workbook.xml.rels"):
+    def charts(self) -> list[str]:
+        return [name for name in self.names if name.startswith("xl/charts/chart")]
+
+    def remove(self, part: str) -> None:
+        """Remove a part of the package or of the workbook, and the mentions of it."""
+        self.names, file = [name for name in self.names if name != part], posixpath.basename(part)
+        for index in (CONTENT_TYPES, "_rels/.rels", "xl/_rels/workbook.xml.rels"):
             for entry in list(self.xml(index)):
                 if entry.get("PartName", entry.get("Target", "")).endswith(file):
                     self.xml(index).remove(entry)
@@ -71,6 +74,11 @@ class Package:
                 else:
                     archive.writestr(name, etree.tostring(root, encoding="UTF-8", standalone=True))
         return data.getvalue()
+
+
+def tag_of(element: Element) -> str:
+    """An element's tag without its namespace."""
+    return str(element.tag).rpartition("}")[2]
 
 
 def child(parent: Element, name: str, **attributes: str) -> Element:

@@ -8,6 +8,7 @@ from toolkit.files.delimited import with_tabs
 from toolkit.files.headers import counts_rows
 from toolkit.files.rewriting.edits import Edits
 from toolkit.files.sheet import Sheet
+from toolkit.notes import note
 
 # These begin as a formula does, but can call nothing: +44 20 7946 x12, -5%, -$3, --, - see notes.
 HARMLESS = re.compile(
@@ -25,11 +26,17 @@ def rewritten_text(sheet: Sheet, edits: Edits) -> str:
     position, line, last = 0, 1, len(rows) - edits.added - 1
     while position < len(text):
         row = rows.get(line)
-        found = (LINE if row is None else dialect.record).match(text, position)
+        found = (LINE if row is None and line not in edits.emptied else dialect.record).match(
+            text, position
+        )
         assert found
         record, ending = found.groups()
         if row is None and line == len(sheet.above):
             record = _recounted(sheet, record, len(edits.dropped) - edits.added)
+        elif line in edits.emptied:
+            blanks = {sheet.origins[at]: "" for at in edits.emptied[line]}
+            record = dialect.with_cells(record, blanks)
+            note("The file's typed totals would be out of date, so they were emptied.")
         elif row in edits.cells:
             if sheet.separator == "\t" and "\t" not in record and sheet.cells.iat[row, 1]:
                 record = with_tabs(record, sheet.width)

@@ -14,9 +14,11 @@ def chart_payload(subject: Subject, shapes: Shapes) -> Facts:
     team, wishes = subject.team, subject.wishes
     assert team
     members, staffed = team.members.tolist(), ~team.tree.vacant[team.members]
-    tops = team.members[team.layers == 1].tolist()
-    figures = team.figures | {f"{each.name} in all": each.of_teams(tops) for each in subject.sums}
-    notices = [team.cut_note]
+    # A team's sum in all, less the sum below its head, would be the head's own amount.
+    in_all = {f"{each.name} in all": each.in_all for each in subject.sums if team.root is None}
+    figures = team.figures | in_all
+    notices = [team.cut_note, subject.report_withheld(in_all.values())]
+    managers = list(zip(members, team.direct.tolist(), strict=True))
     if subject.paths is not None and not subject.paths:
         notices.append("There is no route: the two are in separate trees.")
     tables = []
@@ -44,7 +46,8 @@ def chart_payload(subject: Subject, shapes: Shapes) -> Facts:
             "totals": team.totals.tolist(),
             "group": colours and {"name": wishes.colour_by, "values": colours},
             "sums": [
-                {"name": each.name, "below": [*map(each.below, members)]} for each in subject.sums
+                {"name": each.name, "below": [direct and each.below(at) for at, direct in managers]}
+                for each in subject.sums
             ],
             "route": team.route,
             "hasRoot": team.root is not None,

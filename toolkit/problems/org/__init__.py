@@ -39,6 +39,9 @@ def read(
     manager_column: Annotated[str | None, reading("Its column of managers.", "NAME", True)] = None,
     label_column: LabelColumn = (),
     decimal: DecimalMark = None,
+    repeated_rows: Annotated[
+        str | None, reading("Add an amount that a post's rows repeat: once or each.", "HOW")
+    ] = None,
     sheet: SheetName = None,
     separator: Separator = None,
 ) -> Problem[str]:
@@ -53,5 +56,6 @@ def read(
         separator=separator,
         label_column=label_column,
         decimal=decimal,
+        repeated_rows=repeated_rows,
     )
     return Organisation(roster, start, goals)

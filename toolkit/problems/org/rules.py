@@ -55,5 +55,5 @@ class Organisation(Network, StepFigures, Hierarchy):
         sheet = self.roster.sheet
         return self.roster.people.by_post(sheet.needed(sheet.column(name, option))).tolist()
 
-    def totals(self, names: str | Sequence[str] | None) -> list[Totals]:
-        return [each.as_text(self.chart) for each in read_sums(self.roster, names)]
+    def totals(self, names: str | Sequence[str] | None, min_group: int) -> list[Totals]:
+        return [each.for_pictures(self.chart, min_group) for each in read_sums(self.roster, names)]

@@ -69,7 +69,7 @@
       ["direct reports", grouped(direct[person]) + (team.length < direct[person] ? ` (${grouped(team.length)} on this page)` : "")],
       ["whole team", grouped(totals[person])],
       ...(group ? [[group.name, group.values[person] || "blank"]] : []),
-      ...sums.map(({ name, below }) => [`${name} below`, below[person]]),
+      ...(direct[person] ? sums : []).map(({ name, below }) => [`${name} below`, below[person]]),
     ];
     const links = (title, tag, people, size) => !people.length ? [] : html("details", { open: people.length <= 12 ? "" : null },
       html("summary", {}, size > people.length ? `${title}: ${people.length} of ${grouped(size)}` : title),
