@@ -138,3 +138,8 @@ def test_day_and_month_are_not_swapped_to_hide_a_change():
         for day in ("03/04/2020", "04/03/2020")
     )
     assert toolkit.org_diff(old, new, columns="day")["id"].tolist() == [1]
+
+
+def test_a_value_has_one_spelling_in_all_its_groups(write):
+    chart = write("a.csv", "id,manager,dept,site\n1,,Sales,NY\n2,1,sales,LA\n")
+    assert toolkit.org_stats(chart, by=["dept", "site"])["dept"].tolist() == ["Sales", "Sales"]

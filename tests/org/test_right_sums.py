@@ -201,3 +201,27 @@ def test_a_workbook_with_macros_keeps_its_ending(write):
     assert run(*command, "new.xlsm").status == 0
     assert parts_of("new.xlsm")["xl/vbaProject.bin"] == b"not run"
     assert not Path("new.xlsx").exists()
+
+
+def test_a_formula_that_gives_text_goes_stale_too(write):
+    def decorate(book, tab):
+        tab.write("E1", "under")
+        for row, name in ((2, "-"), (3, "Ann"), (4, "Bobby")):
+            tab.write_formula(f"E{row}", f'=IFERROR(VLOOKUP(C{row},A:B,2,0),"-")', value=name)
+
+    command = staff_book(decorate)[:-2]
+    assert run(*command, "--by", "under").is_refusal("formula")
+    run(*command, "--write-chart", "new.csv")
+    assert "Bobby" not in Path("new.csv").read_text()
+
+
+def test_a_merged_amount_is_written_once_as_text(write):
+    run("org", "what-if", CHARTS / "merged-amount.xlsx", "--move", 4, 1, "--write-chart", "new.csv")
+    assert toolkit.org_stats("new.csv", sum="Budget", by="Team")["Budget"].tolist() == [300, 500]
+
+
+def test_a_new_post_takes_the_usual_formula_and_not_the_last(write):
+    staff_book(lambda book, tab: tab.write_column("E1", ["bonus", "=D2*0.1", "=D3*0.1", "=D4*0.5"]))
+    changes = write("x.csv", "action,id,manager,pay\nadd,4,1,9")
+    run("org", "what-if", "staff.xlsx", "--changes", changes, "--write-chart", "new.xlsx")
+    assert openpyxl.load_workbook("new.xlsx").active["E5"].value == "=D5*0.1"

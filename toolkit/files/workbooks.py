@@ -136,8 +136,9 @@ class _Parser(WorkSheetParser):
 
     def parse_cell(self, element: Any) -> Any:
         cell = super().parse_cell(element)
-        # A formula that gave empty text has the type `str`.
-        cell["formula"] = element.find(FORMULA_TAG) is not None and element.get("t") != "str"
+        cell["has_formula"] = element.find(FORMULA_TAG) is not None
+        # A formula that gave empty text has the type `str`, and so does not lack its value.
+        cell["formula"] = cell["has_formula"] and element.get("t") != "str"
         return cell
 
 
@@ -154,6 +155,8 @@ def _read_tab(book: Any, sheet: Any, uncalculated: bool) -> Tab:
         for row, cells in parser.parse():
             for cell in cells:
                 place, value = (row, cell["column"] - 1), _as_kept(cell["value"])
+                if cell["has_formula"]:
+                    tab.formula_columns.add(place[1])
                 if cell["formula"]:
                     formulas[place] = value
                 elif value is None:
@@ -170,7 +173,6 @@ def _read_tab(book: Any, sheet: Any, uncalculated: bool) -> Tab:
     # Some libraries save 0 for every formula, and leave the work to the spreadsheet.
     placeholders = uncalculated and not any(formulas.values())
     tab.faults |= {at: UNSAVED for at, value in formulas.items() if value is None or placeholders}
-    tab.formula_columns = {column for _, column in formulas}
     for merged in parser.merged_cells.mergeCell if parser.merged_cells else ():
         left = merged.min_col - 1
         _fill_down(tab, merged.min_row, merged.max_row, left)

@@ -119,6 +119,7 @@ def _distinct(cells: pd.DataFrame) -> tuple[Array, pd.DataFrame]:
     """Return each row's number among the rows that differ, and the first spelling of each."""
     keys = cells.astype("str").apply(loosely)
     numbers = keys.groupby(list(keys.columns), sort=False).ngroup().to_numpy()
+    cells = cells.apply(lambda column: column.groupby(keys[column.name]).transform("first"))
     return numbers, cells.iloc[np.unique(numbers, return_index=True)[1]].reset_index(drop=True)
 
 

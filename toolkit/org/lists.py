@@ -26,7 +26,7 @@ SIDES = [
     for ends, word in (("a|1", "from|source|first"), ("b|2", "to|target|second"))
 ]
 ACTION = [re.compile("action|change|operation|op"), re.compile("type|what")]
-MANAGER = [re.compile(f"(new|to){columns.MANAGER.pattern}|to|under"), columns.MANAGER]
+MANAGER = [re.compile(f"(new|to){columns.MANAGER.pattern}|to|under"), re.compile(f"({columns.ABOVE.pattern})({columns.CODE})?"), columns.MANAGER]
 
 Names = list[re.Pattern[str]]
 

@@ -187,6 +187,7 @@ def _converted(roster: Roster, edits: Edits) -> Table:
             f"{counted(len(stale), 'cell')} empty: the changes affect their formulas, which are "
             "not computed here."
         )
+    _keep_merged_amounts_once(sheet, edits)
     texts = sheet.cells.to_numpy().tolist()
     values = texts if sheet.values is None else sheet.values.to_numpy().tolist()
     rows = []
@@ -197,6 +198,18 @@ def _converted(roster: Roster, edits: Edits) -> Table:
     names = {roster.id_columns[0]: "id", roster.manager_column: "manager"}
     header = sheet.header or [names.get(at, sheet.title(at)) for at in range(sheet.width)]
     return Table(header, rows, len(rows), headed=sheet.header is not None)
+
+
+def _keep_merged_amounts_once(sheet: Sheet, edits: Edits) -> None:
+    """Merged text is written in each of its rows, but an amount would then be added up again."""
+    for column in set(range(sheet.width)) - set(edits.fixed):
+        firsts = sheet.merged_into(column).sort_index()
+        rows = sheet.cells.index.get_indexer(firsts.index)
+        is_kept = ~np.isin(rows, list(edits.dropped))
+        for row in rows[is_kept][firsts[is_kept].duplicated().to_numpy()].tolist():
+            if is_amount(str(sheet.cells.iat[row, column])):
+                edits.cells.setdefault(row, {})[column] = NewCell()
+                note(f"A merged number of {sheet.title(column)} is written in its first row alone.")
 
 
 def _portable(cell: NewCell) -> Any:

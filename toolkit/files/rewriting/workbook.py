@@ -4,6 +4,7 @@ Loading and saving with openpyxl would lose every formula's saved value, and sha
 sheets, and its `delete_rows` moves no reference.
 """
 
+from collections import Counter
 from datetime import date
 
 from toolkit.errors import InputError
@@ -130,13 +131,14 @@ class EditedWorkbook:
         return set(changes)
 
     def _computed_columns(self) -> dict[int, str]:
-        """Return the last formula of each column that most rows compute. New rows take it on."""
+        """Return, by column, the formula that most rows share, as the last row would have it."""
         old, computed = self.lines[: len(self.lines) - self.edits.added], {}
         for column in (origin + 1 for origin in self.sheet.formula_columns):
-            formulas = [self.grid.formula((line, column)) for line in old]
-            reads_cells = any(part["area"] or part["selection"] for part in parts_of(formulas[-1]))
-            if reads_cells and 2 * sum(map(bool, formulas)) > len(old):
-                computed[column] = formulas[-1]
+            formulas = (copied(self.grid.formula((line, column)), old[-1] - line) for line in old)
+            ((usual, rows),) = Counter(formulas).most_common(1)
+            reads_cells = any(part["area"] or part["selection"] for part in parts_of(usual))
+            if reads_cells and 2 * rows >= len(old):
+                computed[column] = usual
         return computed
 
     def _vanished_texts(self) -> set[str]:
