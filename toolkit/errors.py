@@ -1,22 +1,37 @@
 """The two ways to fail. A problem with no solution is an answer, not an error."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-LONGEST_MESSAGE = 900
+FOR_EXAMPLE = " For example, this would work: "  # between a doubt and its likeliest answer
 
 
 class ToolkitError(Exception):
     """A failure whose message is written for the user."""
 
+    longest = 900  # characters of a message
+
     def __init__(self, message: str) -> None:
         # A message may quote a huge cell. Its start says where, and its end what to do.
-        if len(message) > LONGEST_MESSAGE:
-            message = f"{message[: LONGEST_MESSAGE // 2]} ... {message[-LONGEST_MESSAGE // 3 :]}"
+        if len(message) > self.longest:
+            message = f"{message[: self.longest // 2]} ... {message[-self.longest // 3 :]}"
         super().__init__(message)
 
 
 class InputError(ToolkitError, ValueError):
     """The input or the options cannot be used as they are."""
+
+
+class Doubt(InputError):
+    """A file could be read in several ways, and the user must choose.
+
+    `likeliest` holds the options for the most sensible way, if one stands out.
+    """
+
+    longest = 5000  # as it may ask several questions, or list a map's tiles
+
+    def __init__(self, message: str, likeliest: Mapping[str, object] | None = None) -> None:
+        super().__init__(message)
+        self.likeliest = likeliest or {}
 
 
 class TooLargeError(ToolkitError):

@@ -39,13 +39,14 @@ def test_a_known_finger_is_named_and_a_stranger_is_not(gallery, write):
     "change",
     [
         lambda seen: seen.resize((480, 480)),
+        lambda seen: seen.resize((10 * seen.width, 10 * seen.height)),
         lambda seen: seen.resize((190, 190)),
         lambda seen: seen.resize((310, 310)),
         lambda seen: seen.rotate(90),
         lambda seen: seen.convert("RGBA"),
         lambda seen: Image.fromarray(np.asarray(seen).astype(np.uint16) * 257),
     ],
-    ids=["twice", "smaller", "larger", "turned", "colour", "16 bits"],
+    ids=["twice", "ten times", "smaller", "larger", "turned", "colour", "16 bits"],
 )
 def test_another_scan_of_the_same_finger(gallery, write, change):
     change(impression(1, 7)).save("p.png")
@@ -98,3 +99,9 @@ def test_public_prints_are_told_apart(tmp_path):
     for file in files:
         (tmp_path / file.name).symlink_to(file)
     assert toolkit.Gallery(tmp_path).evaluate()["leave_one_out"].item() == len(files) == 15
+
+
+def test_too_many_prints_to_evaluate_are_refused_before_any_is_read(write):
+    for number in range(700):
+        write(f"many/{number // 2}_{number}.png", "no picture")
+    assert run("prints", "evaluate", "many").is_refusal("at most 600")

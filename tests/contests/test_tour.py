@@ -80,7 +80,7 @@ def test_a_far_place_is_reached_by_a_chain_of_fuel_stops_there_and_back(write):
         "tour", write("tour.toml", KEYS), "--json", "--csv", "route.csv", "--draw", "route.svg"
     )
     assert (outcome.json["route"], outcome.json["upper_bound"]) == ([0, 1, 2, 3, 2, 1, 0], 3)
-    assert Path("route.csv").read_text().splitlines()[4] == "3,3,250,0,false,250,2.5,5"
+    assert Path("route.csv").read_text().splitlines()[4] == "3,3,250,0,false,250,2.5,5,c"
     assert "heuristic" in Path("route.svg").read_text()
 
 
@@ -106,3 +106,41 @@ def test_the_replay_rejects_a_route_that_runs_dry(write):
 def test_bad_input_is_named(write, keys, places, words):
     write("places.csv", places)
     assert run("tour", write("tour.toml", keys)).is_refusal(*words)
+
+
+def test_a_total_row_is_no_place():
+    file = samples.CASES / "misreads" / "tables" / "tour-total.toml"
+    found = run("tour", file, "--seconds", 0.2, "--json").json
+    assert (found["places"], sorted(found["names"][1:-1])) == (
+        4,
+        ["Alpha", "Beta", "Delta", "Gamma"],
+    )
+
+
+CITIES = "City,Lon,Lat\nEquator,0,0\nEast,90,0\nPole,0,90\n"
+
+
+@pytest.mark.parametrize("start", ["", "start = [0, 0]", 'start = "east"'])
+def test_latitude_and_longitude_need_no_tank(write, start):
+    write("places.csv", CITIES)
+    file = write("t.toml", f'kind="tour"\nplaces="places.csv"\nspeed=1000\nhours=40\n{start}')
+    found = run("tour", file, "--seconds", 0.2, "--json", "--draw", "t.svg", "--csv", "t.csv").json
+    quarter = 6371 * 3.14159265 / 2
+    assert (found["visited"], found["distance"]) == (3, pytest.approx(3 * quarter, rel=1e-5))
+    assert "Pole" in Path("t.svg").read_text()
+    assert Path("t.csv").read_text().startswith("step,place,latitude,longitude,")
+
+
+@pytest.mark.parametrize(
+    ("places", "start", "words"),
+    [
+        ("x,y,prize\n1,1,5", "[0, 0]", ["prize", "counts places"]),
+        ("x,y,service time\n1,1,5", "[0, 0]", ["service time"]),
+        ("lat,lon\n51.5,-0.1\n52,1", "[-0.2, 51]", ["latitude first"]),
+        ("lat,lon\n151.5,-0.1", "[0, 0]", ["line 2", "degrees"]),
+    ],
+)
+def test_what_a_tour_cannot_heed_is_refused(write, places, start, words):
+    write("places.csv", places)
+    file = write("t.toml", f'kind="tour"\nplaces="places.csv"\nspeed=1\nhours=1\nstart={start}')
+    assert run("tour", file).is_refusal(*words)

@@ -224,3 +224,35 @@ def test_two_pictures_that_would_get_one_name_are_refused(write):
     for name in ("a.bmp", "a.png", "a.bmp.png"):
         view(1, (9, 9)).save(write(f"many/{name}", ""))
     assert run("compress", "many", "-o", "a.tkv").is_refusal("a.bmp.png", "Rename")
+
+
+def test_a_file_that_is_larger_than_its_picture_is_remarked_on(write):
+    view(1).save("p.jpg", quality=40)
+    said = run("compress", "p.jpg", "-o", "a.tkv").err
+    assert "larger" in said and "--psnr" in said
+
+
+def test_the_avif_s_own_header_leaves_the_matrix_to_its_colour_box(write):
+    view(1).save("p.png")
+    toolkit.compress("p.png", "a.tkv", psnr=32)
+    avif = container.unpacked("", Path("a.tkv").read_bytes())[0].approximate.avif
+    units = avif[avif.index(b"mdat") + 4 :]
+    header = units[units.index(b"\x0a") + 2 :]  # the sequence header, after its type and size
+    bits = iter("".join(f"{byte:08b}" for byte in header[:20]))
+
+    def take(count):
+        return int("".join(next(bits) for _ in range(count)), 2)
+
+    assert (take(3), take(1), take(1)) == (1, 1, 1)  # 4:4:4, and a still picture's short header
+    take(5)  # the level
+    take(take(4) + 1 + take(4) + 1)  # the width and the height
+    take(7)  # six coding tools, and the depth
+    is_described = take(1)
+    assert not is_described or take(24) & 255 == 2
+
+
+def test_without_avif_a_sound_file_is_not_called_damaged(write, monkeypatch):
+    monkeypatch.setattr("PIL.features.check", lambda name: name != "avif")
+    ask = "decompress", STORED / "approximate.tkv", "--references", STORED, "-o", "a.png"
+    assert run(*ask).is_refusal("AVIF", "Pillow")
+    assert run("compress", STORED / "reference.png", "--psnr", 30, "-o", "a.tkv").is_refusal("AVIF")

@@ -12,9 +12,10 @@ import toolkit
 from tests.cli.test_commands import TOOLKIT
 from tests.conftest import run
 from tests.samples import CASES
+from toolkit.files.first_row import TableForm
+from toolkit.files.layout import read_sheet
 from toolkit.files.numbers import read_numbers
 from toolkit.files.output import whole_file
-from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
 from toolkit.files.table import Table
 from toolkit.files.writers import write_table
@@ -22,8 +23,8 @@ from toolkit.files.writers import write_table
 
 def numbers(cells, separator=",", mark=None):
     text = f"id{separator}n\n" + "".join(f'x{separator}"{cell}"\n' for cell in cells)
-    sheet = read_sheet(Source("table", text.encode()), lambda keys: keys == ["id", "n"])
-    return read_numbers(sheet, 1, "n", mark)
+    sheet = read_sheet(Source("table", text.encode()), TableForm(["id", "n"].__eq__), decimal=mark)
+    return read_numbers(sheet, 1, "n")
 
 
 @pytest.mark.parametrize(
@@ -61,8 +62,7 @@ def test_what_is_written_reads_back_the_same(tmp_path_factory, names):
     file = tmp_path_factory.getbasetemp() / "round-trip.csv"
     write_table(Table(["id", "name"], list(enumerate(names)), len(names)), file)
     assert (
-        read_sheet(Source.read(file), lambda keys: keys == ["id", "name"]).cells[1].tolist()
-        == names
+        read_sheet(Source.read(file), TableForm(["id", "name"].__eq__)).cells[1].tolist() == names
     )
 
 

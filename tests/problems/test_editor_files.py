@@ -44,7 +44,7 @@ MAPS = {
     + "</data></layer>",
     "layers": layer([3, 0, 4, *[0] * 6])
     + f"<group>{layer([0, 12, 0, 0, 12, 0, 0, 0, 0])}</group>"
-    + layer([12] * 9, 'visible="0"'),
+    + layer([4] * 9, 'visible="0"'),
     "objects": layer([0, 12, 0, 0, 12, 0, 0, 0, 0])
     + '<objectgroup><object name="Start" x="3" y="4"/>'
     '<object gid="4" x="16" y="8" width="8" height="8"/></objectgroup>',
@@ -75,7 +75,7 @@ def test_decoration_leaves_the_cell_to_the_layer_below():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (tmx(layer([*CELLS[:-1], 99])), ["tile id 99", "0, 3, 4, 12, 99", "--legend"]),
+        (tmx(layer([*CELLS[:-1], 99])), ["tile id 99", "--legend"]),
         (tmx(layer(CELLS[:-1])), ["not a sound Tiled map"]),
         (tmx(layer(CELLS), 'orientation="hexagonal"'), ["orthogonal"]),
         (tmx(""), ["no visible layer"]),

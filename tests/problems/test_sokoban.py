@@ -144,5 +144,7 @@ def test_a_slip_or_a_note_in_a_row_leaves_the_levels_their_numbers(write, row, l
     assert [(each["level"], each.get("length")) for each in rows] == [(1, length), (2, 6)]
 
 
-def test_a_crate_that_is_walled_off_is_mentioned(write):
-    assert "walled off" in run("solve", write("a.xsb", "########\n#@$.#$.#\n########")).err
+def test_a_crate_that_is_walled_off_is_refused_unless_it_is_on_a_goal_or_outside(write):
+    assert run("solve", write("a.xsb", "########\n#@$.#$.#\n########")).is_refusal("sealed")
+    for level in ("#######\n#@$.#*#\n#######", "#####  ###\n#@$.#  #$#\n#####  ###"):
+        assert run("solve", write("a.xsb", level)).status == 0

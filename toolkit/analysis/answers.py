@@ -1,20 +1,17 @@
 """Judging someone's answer: replayed by the rules, and followed on the DAG."""
 
-import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from typing import Any
 
 from toolkit.analysis.paths import Paths
 from toolkit.analysis.witnesses import along, known_paths
+from toolkit.analysis.written_moves import read_moves
 from toolkit.errors import InputError
 from toolkit.model import Cost, Exact, Path, Problem, ProblemGraph
 from toolkit.model.costs import amount, as_length
 from toolkit.model.graph import grouped
 from toolkit.wording import counted, readable
-
-GAP = re.compile(r"(?:->|[\s,;>→\[\]\"'])*")
-WORD = re.compile(r"(?!->)[^\s,;>→\[\]\"']{1,40}")
 
 
 @dataclass(frozen=True)
@@ -48,14 +45,13 @@ def check(
         raise InputError(f"a {type(answer).__name__} is no answer. Give text or a list of moves.")
     slack, paths = amount(0 if within is None else within, "within"), known_paths(problem)
     if isinstance(answer, str):
-        moves, state, fault = _replay(
-            problem, _Written(problem.tidy_answer(answer.strip()), not problem.separator)
-        )
+        moves, state, fault = _replay(problem, read_moves(problem, answer))
         if answer.strip().casefold() == "none" and (fault or not paths):
             return _judge_none(paths)
     else:
-        labels = map(str, answer.moves if isinstance(answer, Path) else answer)
-        moves, state, fault = _replay(problem, lambda _: next(labels, None))
+        moves, state, fault = _replay(
+            problem, map(str, answer.moves if isinstance(answer, Path) else answer)
+        )
     if not paths.is_counted:
         paths, slack = along(paths, moves), 0
     right, best = _follow(paths, moves)
@@ -127,46 +123,14 @@ def _follow_within(graph: ProblemGraph, slack: Exact, moves: list[str]) -> tuple
     return len(moves), sorted(steps)
 
 
-def _replay(
-    problem: Problem[Any], next_move: Callable[[Collection[str]], str | None]
-) -> tuple[list[str], Any, str | None]:
-    """The legal moves that an answer begins with, where they lead, and what is wrong after them."""
+def _replay(problem: Problem[Any], labels: Iterable[str]) -> tuple[list[str], Any, str | None]:
+    """Return the legal moves that an answer begins with, where they lead, and what is wrong with
+    the next one."""
     moves: list[str] = []
     state = problem.start
-    while (move := next_move(legal := problem.successors(state))) is not None:
-        if move not in legal:
+    for move in labels:
+        if move not in (legal := problem.successors(state)):
             return moves, state, f"{move!r}, is not legal: {problem.why_illegal(state, move)}"
         moves.append(move)
         state = legal[move]
     return moves, state, None
-
-
-@dataclass
-class _Written:
-    """Reads moves from text by the labels that are legal, since a label may hold any character."""
-
-    text: str
-    joined: bool  # whether one-letter moves have nothing between them
-    position: int = 0
-
-    def __call__(self, legal: Collection[str]) -> str | None:
-        gap = GAP.match(self.text, self.position)
-        assert gap
-        # A label may itself begin with a quote or a bracket, so try each place in the gap.
-        for start in reversed(range(self.position, gap.end() + 1)):
-            if move := _label_at(self.text, start, legal, joined=self.joined):
-                self.position = start + len(move)
-                return move
-        word = WORD.match(self.text, gap.end())
-        return word and word[0][: 1 if self.joined else None]
-
-
-def _label_at(text: str, start: int, labels: Iterable[str], *, joined: bool) -> str | None:
-    """The longest label that stands at `start`, in its own letter case if there is a choice."""
-    found = [
-        (len(label), text.startswith(label, start), label)
-        for label in labels
-        if text[start : start + len(label)].lower() == label.lower()
-        and (joined or not WORD.match(text, start + len(label)))
-    ]
-    return max(found)[2] if found else None

@@ -6,7 +6,8 @@ from pathlib import Path
 from toolkit.batch.jobs import Job
 from toolkit.errors import InputError, ToolkitError
 from toolkit.files.source import Source, protect, protecting_inputs, suffix_of
-from toolkit.problems.loading import BUILT_IN, with_named_files
+from toolkit.problems.loading import BUILT_IN
+from toolkit.problems.toml_files import with_named_files
 
 TABLES = (".csv", ".tsv", ".xlsx", ".json")
 NOT_LEVELS = (
@@ -21,6 +22,10 @@ NOT_LEVELS = (
     ".scen",
     ".tsx",
     ".tsj",
+    ".tx",
+    ".tj",
+    ".jpg",
+    ".jpeg",
 )
 RESULT_COLUMNS = {"passed", "engine", "seconds"}  # these make a table an earlier run's results
 

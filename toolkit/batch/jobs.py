@@ -2,20 +2,19 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from toolkit.analysis.paths import Paths
 from toolkit.analysis.witnesses import known_paths
+from toolkit.batch.expectations import Expected
 from toolkit.errors import ToolkitError
 from toolkit.files.source import Source
 from toolkit.model import Facts, Problem
-from toolkit.model.costs import is_same_length
-from toolkit.problems.loading import levels_in, load, open_source, with_named_files
+from toolkit.problems.loading import levels_in, load, open_source
+from toolkit.problems.toml_files import with_named_files
 from toolkit.reports.solutions import Answer
 from toolkit.reports.stats import describe
-from toolkit.wording import counted, readable
 
 LARGEST_COLLECTION = 20_000_000  # bytes
 
@@ -24,11 +23,11 @@ LARGEST_COLLECTION = 20_000_000  # bytes
 class Job:
     name: str
     options: dict[str, Any] = field(default_factory=dict)
-    length: Decimal | None = None
-    count: int | None = None
+    expected: Expected = field(default_factory=Expected)
     within: str | None = None
     source: Source | None = None
     pick: dict[str, Any] = field(default_factory=dict)  # what tells it from others of its file
+    carried: Facts = field(default_factory=dict)  # a manifest's other columns
 
     def with_options(self, given: dict[str, Any]) -> "Job":
         """These outrank its own."""
@@ -65,31 +64,29 @@ class Job:
     def paths(self) -> Paths:
         return known_paths(self.load(), within=self.within)
 
-    def judged(self, answer: Answer) -> Facts:
-        """An answer with `passed`, and with `missed`, which says how an expectation was not met."""
-        length, count, missed = answer.length, answer.path_count, []
-        if self.length is not None and not is_same_length(length, self.length):
-            found = "there is no solution" if length is None else f"it is {readable(length)}"
-            missed.append(f"Expected length {readable(self.length)}, but {found}.")
-        if self.count is not None and (count != self.count or not answer.is_counted):
-            found = readable(count)
-            if not answer.is_counted:
-                found += " or more" if count > self.count else ", and could not count them all"
-            missed.append(f"Expected {counted(self.count, 'shortest path')}, but found {found}.")
-        passed = not missed and (count > 0 or self.count == 0)
-        return (
-            {"problem": None}
-            | self.pick
-            | answer.record()
-            | {"passed": passed, "missed": " ".join(missed) or None}
-        )
+    def judged(self, paths: Paths) -> Facts:
+        """Return the answer with `passed`, and with `missed`, which says what was expected."""
+        answer = Answer.of(paths, self.within is not None)
+        missed = " ".join(self.expected.missed(paths.problem, answer)) or None
+        passed = not missed and (answer.path_count > 0 or self.expected.allows_no_solution)
+        row = {"problem": None} | self.pick | answer.record() | {"passed": passed, "missed": missed}
+        return self._with_carried(row)
 
     def failed(self, error: Exception) -> Facts:
-        return {"problem": self.name, **self.pick, "passed": False, "error": str(error)}
+        row = {"problem": self.name, **self.pick, "passed": False, "error": str(error)}
+        return self._with_carried(row)
+
+    def _with_carried(self, row: Facts) -> Facts:
+        """A column that has the name of a result gets `(manifest)` after it."""
+        taken = {*row, "error", "moves", "reason", "missed"}
+        return row | {
+            f"{name} (manifest)" if name in taken else name: value
+            for name, value in self.carried.items()
+        }
 
 
 def solve_job(job: Job) -> Facts:
-    return job.judged(Answer.of(job.paths(), job.within is not None)) | {"error": None}
+    return job.judged(job.paths()) | {"error": None}
 
 
 def describe_job(job: Job) -> Facts:

@@ -1,24 +1,29 @@
 """A table of levels, with each one's options and what to expect of it."""
 
 from decimal import Decimal
+from difflib import get_close_matches
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from toolkit.batch.expectations import Expected
 from toolkit.batch.jobs import Job
-from toolkit.errors import suggest
-from toolkit.files.headers import keys_of
+from toolkit.files.first_row import TableForm
+from toolkit.files.headers import keys_of, name_key
+from toolkit.files.layout import read_sheet
 from toolkit.files.numbers import read_numbers
 from toolkit.files.sheet import Sheet
-from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
 from toolkit.model.costs import as_length
-from toolkit.problems.kinds import all_options
-from toolkit.problems.loading import BUILT_IN
+from toolkit.notes import note
+from toolkit.problems.loading import BUILT_IN, load_options
 from toolkit.problems.options import Declared, IfItApplies
+from toolkit.wording import listed
 
+PROBLEM = ("problem", "file", "level")
+# Each expectation's column, by the names that it may have.
 EXPECTED = {
     "length": ("length", "expectedlength", "shortestlength", "optimallength"),
     "path_count": (
@@ -29,115 +34,152 @@ EXPECTED = {
         "expectedcount",
         "solutions",
     ),
+    "solvable": ("solvable", "issolvable"),
+    "unique": ("unique", "isunique"),
+    "can_get_stuck": ("cangetstuck", "stuck"),
 }
+YES, NO = ("true", "yes", "y", "1", "1.0", "x"), ("false", "no", "n", "0", "0.0")
 ENDS = {"start": "from", "goals": "to"}
-PROBLEM = ("problem", "level", "file")
-
-
-def _options() -> dict[str, Declared]:
-    return {name: each for name, each in all_options().items() if each.option.manifest}
 
 
 def _spellings() -> dict[str, tuple[str, ...]]:
-    """What each column may be called."""
-    options = {name: each.option.manifest for name, each in _options().items()}
-    return {"problem": PROBLEM, **options, **EXPECTED}
-
-
-def _figures() -> list[str]:
-    """The columns that hold numbers."""
-    return [*(name for name, each in _options().items() if each.is_number), *EXPECTED]
-
-
-def _usual_name(column: str) -> str:
-    return column if column in EXPECTED else _spellings()[column][0]
+    """Return what each column may be called, the surest name first."""
+    options = {
+        name: (*each.option.spellings, name_key(name)) for name, each in load_options().items()
+    }
+    return {"problem": PROBLEM, **EXPECTED, **options}
 
 
 def _is_header(names: list[str]) -> bool:
     """`level` and `file` also mean other things, so they count only as the first column."""
     keys = keys_of(names)
-    figures = {key for name in _figures() for key in _spellings()[name]}
-    return "problem" in keys or bool(figures & {*keys[1:]} and keys[0] in PROBLEM)
+    if "problem" in keys or not (keys and keys[0] in PROBLEM):
+        return "problem" in keys
+    known = {key for name, keys in _spellings().items() if name not in ENDS for key in keys}
+    return not known.isdisjoint(set(keys[1:]) - {"weight"})
+
+
+FORM = TableForm(_is_header)
 
 
 def header_of(source: Source) -> list[str]:
-    """The columns of a table that lists levels; of any other, none."""
-    keys = read_sheet(source, _is_header, rows=50).keys
+    """Return the columns of a table that lists levels; of any other, none."""
+    keys = read_sheet(source, FORM, rows=50).keys
     return keys if _is_header(keys) else []
 
 
 def read_manifest(file: str, encoding: str | None = None) -> list[Job]:
-    """A job for each row. Paths are relative to the manifest, and a blank cell expects nothing."""
-    sheet = read_sheet(Source.read(file, encoding), _is_header)
-    found, declared = _columns(sheet), _options()
-    texts = {name: sheet.needed(at).tolist() for name, at in found.items()}
-    numbers = {
-        name: _numbers(
-            sheet,
-            found[name],
-            whole=name == "path_count" or (name in declared and declared[name].type is int),
-        )
-        if name in found
-        else {}
-        for name in _figures()
+    """Return a job for each row. Paths are relative to the manifest. A blank cell says nothing."""
+    sheet = read_sheet(Source.read(file, encoding), FORM)
+    found, declared = _columns(sheet), load_options()
+    options = {
+        name: _option(sheet, at, declared[name]) for name, at in found.items() if name in declared
     }
+    expected = {
+        name: _expectation(sheet, at, name) for name, at in found.items() if name in EXPECTED
+    }
+    others = {
+        sheet.title(at): sheet.cells[at].tolist()
+        for at in range(sheet.width)
+        if at not in found.values() and (sheet.keys[at] or sheet.cells[at].any())
+    }
+    if others:
+        note(f"{sheet.source.name}: not checked, only carried along: {listed([*others], 20)}.")
     jobs = []
-    for row, name in enumerate(texts["problem"]):
+    for row, name in enumerate(sheet.needed(found["problem"])):
         if not name:
             raise sheet.error(row, "this row names no problem. Give its file.")
-        options: dict[str, Any] = {}
-        for option in declared.keys() & found:
-            if row in numbers.get(option, ()):
-                options[option] = as_length(Fraction(numbers[option][row])) or IfItApplies(0)
-            elif (text := texts[option][row]) and option not in numbers:
-                options[option] = [text] if declared[option].type is list else text
-        has_none = "length" in texts and texts["length"][row].lower() == "none"
-        count = numbers["path_count"].get(row, 0 if has_none else None)
-        path = name if name in BUILT_IN else str(Path(file).parent / name.replace("\\", "/"))
-        length = numbers["length"].get(row)
-        ends = {key: texts[at][row] or None for at, key in ENDS.items() if at in texts}
-        jobs.append(Job(path, options, length, None if count is None else int(count), pick=ends))
+        wanted = {key: values[row] for key, values in expected.items() if row in values}
+        if "length" in found and sheet.cells[found["length"]].iloc[row].lower() == "none":
+            wanted.setdefault("solvable", False)
+        ends = {
+            key: sheet.cells[found[at]].iloc[row] or None for at, key in ENDS.items() if at in found
+        }
+        jobs.append(
+            Job(
+                name if name in BUILT_IN else str(Path(file).parent / name.replace("\\", "/")),
+                {option: values[row] for option, values in options.items() if row in values},
+                Expected(**wanted),
+                pick=ends,
+                carried={title: cells[row] or None for title, cells in others.items()},
+            )
+        )
     return jobs
 
 
 def _columns(sheet: Sheet) -> dict[str, int]:
-    """A misspelt column would let every level pass unchecked, so it is an error."""
-    expected = f"the columns problem, {', '.join(_usual_name(name) for name in _figures())}"
+    """Return the column of each option and expectation. A misspelt one would let every level pass
+    unchecked, so it is an error."""
     if not _is_header(sheet.keys) or sheet.cells.empty:
-        raise sheet.source.error(f"expected {expected}, and a row for each level.")
-    known = {key for spellings in _spellings().values() for key in spellings}
-    if twice := [key for key in sheet.keys if key in known and sheet.keys.count(key) > 1]:
-        raise sheet.source.error(f"two columns are called {twice[0]}. Keep one.")
-    found = {
-        name: sheet.keys.index(key)
-        for name, spellings in _spellings().items()
-        for key in reversed(spellings)  # so that the first spelling wins
-        if key in sheet.keys
+        raise sheet.source.error(
+            f"expected the columns problem, {', '.join(EXPECTED)} or some of those, and a row for "
+            "each level."
+        )
+    found: dict[str, int] = {}
+    for name, spellings in _spellings().items():
+        columns = [at for key in spellings for at in range(sheet.width) if sheet.keys[at] == key]
+        columns = [at for at in columns if at not in found.values()]
+        if columns[1:] and sheet.keys[columns[0]] == sheet.keys[columns[1]]:
+            raise sheet.source.error(f"two columns are called {sheet.title(columns[0])}. Keep one.")
+        if name == "level":  # which may also say how hard a level is
+            columns = [at for at in columns if sheet.cells[at].str.fullmatch("[0-9]*").all()]
+        found |= {name: columns[0]} if columns else {}
+    missing = {
+        keys[0]: name for name, keys in _spellings().items() if name not in (*found, "level")
     }
-    missing = [_usual_name(name) for name in _figures() if name not in found]
-    for at, key in enumerate(sheet.keys):
-        unchecked = not found.keys() & EXPECTED and sheet.cells[at].str.fullmatch("[0-9.,]*").all()
-        if key and key not in known and ((hint := suggest(key, missing)) or unchecked):
+    for at in set(range(sheet.width)) - set(found.values()):
+        if close := get_close_matches(sheet.keys[at], missing, cutoff=0.8):
+            meant = close[0] if missing[close[0]] == "budget" else missing[close[0]]
             raise sheet.source.error(
-                f"the column {sheet.title(at)} is not understood.{hint or f' Use {expected}.'}"
+                f"the column {sheet.title(at)} is not understood. Did you mean {meant!r}?"
+            )
+        is_figures = sheet.cells[at].any() and sheet.cells[at].str.fullmatch("[0-9.,]*").all()
+        if is_figures and found.keys() == {"problem"}:
+            raise sheet.source.error(
+                f"the column {sheet.title(at)} is not understood, and no other says what to "
+                f"expect. Call it one of {', '.join(EXPECTED)}."
             )
     return found
 
 
+def _option(sheet: Sheet, column: int, declared: Declared) -> dict[int, Any]:
+    """Return an option's values by row. A 0 or a no suits a kind that lacks the option."""
+    if declared.type is bool:
+        return {row: value or IfItApplies(0) for row, value in _truths(sheet, column).items()}
+    if declared.is_number:
+        numbers = _numbers(sheet, column, whole=declared.type is int)
+        if sheet.keys[column] == "level":  # which may as well number the files
+            return {row: IfItApplies(number) for row, number in numbers.items()}
+        return {row: as_length(Fraction(n)) or IfItApplies(0) for row, n in numbers.items()}
+    texts = {row: text for row, text in enumerate(sheet.needed(column)) if text}
+    return {row: [text] for row, text in texts.items()} if declared.type is list else texts
+
+
+def _expectation(sheet: Sheet, column: int, name: str) -> dict[int, Any]:
+    if name == "path_count":
+        return {row: int(count) for row, count in _numbers(sheet, column, whole=True).items()}
+    return _numbers(sheet, column, whole=False) if name == "length" else _truths(sheet, column)
+
+
+def _truths(sheet: Sheet, column: int) -> dict[int, bool]:
+    words = {row: text.lower() for row, text in enumerate(sheet.needed(column)) if text}
+    for row, word in words.items():
+        if word not in YES + NO:
+            raise sheet.error(row, f"{sheet.title(column)} is {word!r}. Write yes or no.")
+    return {row: word in YES for row, word in words.items()}
+
+
 def _numbers(sheet: Sheet, column: int, whole: bool) -> dict[int, Decimal]:
-    """By row. Plain digits may be any number of them, as a path count's are."""
-    cells, title = sheet.cells[column], sheet.title(column)
-    spelled = ~cells.str.fullmatch("(?i)[0-9]*|none").to_numpy()
+    """Return the numbers by row. Plain digits may be any number of them, as a path count's are."""
+    cells, title = sheet.needed(column), sheet.title(column)
+    is_spelled = ~cells.str.fullmatch("(?i)[0-9]*|none").to_numpy()
     numbers = {
-        row: Decimal(cell) for row, cell in enumerate(cells) if cell.isdigit() and not spelled[row]
+        row: Decimal(cell)
+        for row, cell in enumerate(cells)
+        if cell.isdigit() and not is_spelled[row]
     }
-    numbers.update(
-        zip(
-            np.flatnonzero(spelled).tolist(),
-            read_numbers(sheet.only(spelled), column, title),
-            strict=True,
-        )
-    )
+    spelled = read_numbers(sheet.only(is_spelled), column, title)
+    numbers.update(zip(np.flatnonzero(is_spelled).tolist(), spelled, strict=True))
     for row, number in numbers.items():
         if number < 0 or (whole and number != int(number)):
             raise sheet.error(

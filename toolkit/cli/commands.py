@@ -7,6 +7,7 @@ import signal
 import sys
 from collections import Counter
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import wraps
 from typing import Any
 
@@ -15,7 +16,7 @@ from typer.core import TyperCommand
 
 from toolkit import progress
 from toolkit.cli import screen
-from toolkit.cli.spelling import with_flags
+from toolkit.cli.spelling import with_command, with_flags
 from toolkit.errors import ToolkitError, unexpected
 from toolkit.files.source import protecting_inputs
 from toolkit.notes import collecting_notes
@@ -26,6 +27,8 @@ SIGNALLED, PIPE_CLOSED = 128, 141  # the first is added to the signal's number
 MOST_NOTES = 10
 
 Command = Callable[..., int]
+
+_command_line: ContextVar[list[str]] = ContextVar("command_line")
 
 
 class Stopped(KeyboardInterrupt):
@@ -45,6 +48,7 @@ class StrictCommand(TyperCommand):
     """Left to itself, typer keeps the last value of an option that is given twice."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _command_line.set([*ctx.command_path.split()[1:], *args])
         given: Counter[Any] = Counter(self.make_parser(ctx).parse_args(list(args))[2])
         for option, times in given.items():
             if times > 1 and not (option.multiple or option.is_flag):
@@ -130,7 +134,7 @@ def _status_of(call: Callable[[], int]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes on exit
         return PIPE_CLOSED
     except (ToolkitError, OSError) as error:
-        screen.note(f"error: {with_flags(str(error))}")
+        screen.note(f"error: {with_command(str(error), _command_line.get())}")
     except Exception as error:  # uncaught, it would exit with 1, which means "the answer is no"
         screen.note(f"error: {with_flags(str(unexpected(error)))}")
     finally:

@@ -3,16 +3,13 @@
 from inspect import Parameter
 from typing import Annotated, Any
 
-from toolkit import problems
 from toolkit.cli.options import option
 from toolkit.cli.spelling import flags_of
-from toolkit.model import MAX_STATES, Problem
-from toolkit.problems.kinds import all_options
-from toolkit.problems.loading import load
-from toolkit.problems.options import Declared, Option, reading
+from toolkit.model import Problem
+from toolkit.problems.loading import load, load_options
+from toolkit.problems.options import Declared
 
 READING = "Reading the file"
-ENCODING = reading("Where it is not UTF-8, UTF-16 or Windows-1252.", "NAME")
 
 
 def parameter(name: str, declared: Declared) -> Parameter:
@@ -35,15 +32,7 @@ class Reading:
 
     @classmethod
     def declared(cls) -> dict[str, Declared]:
-        limit = Option(f"Refuse a larger graph; {MAX_STATES:,} by default.", "N")
-        kind = reading(f"One of {', '.join(problems.KINDS)}.", "NAME")
-        own = {"max_states": (limit, int), "kind": (kind, str), "encoding": (ENCODING, str)}
-        of_kinds = {
-            name: each
-            for name, each in all_options().items()
-            if name != "goal" and not each.option.hidden
-        }
-        return of_kinds | {name: Declared(*each, None) for name, each in own.items()}
+        return load_options()
 
     @classmethod
     def parameters(cls) -> list[Parameter]:

@@ -21,7 +21,7 @@ from toolkit.model.abilities import StepFigures
 from toolkit.model.costs import amount
 from toolkit.pictures import sketches
 from toolkit.problems.kinds import question_files
-from toolkit.reports.solutions import Answer, Listing, lengths_table, summary_of
+from toolkit.reports.solutions import Listing, lengths_table, summary_of
 from toolkit.wording import counted
 
 KEYS = ("solvable", LENGTH, PATH_COUNT, "moves", "reason", "missed")
@@ -47,7 +47,7 @@ def solve(
     manifest: Annotated[
         str | None,
         option(
-            help="A table of levels, with each one's budget, length and count.",
+            help="A table of levels, with each one's options and what to expect.",
             metavar="FILE",
             panel="Many problems",
         ),
@@ -74,12 +74,13 @@ def solve(
         return many.status_of(rows)
     jobs = many.with_options(jobs_for(names, reading.encoding, manifest), reading)
     if expect_length is not None:
-        jobs = [replace(job, length=_number(expect_length)) for job in jobs]
+        length = _number(expect_length)
+        jobs = [replace(job, expected=replace(job.expected, length=length)) for job in jobs]
     if within is not None:
         amount(within, "within")
         jobs = [replace(job, within=within) for job in jobs]
     if expect_unique:
-        jobs = [replace(job, count=1) for job in jobs]
+        jobs = [replace(job, expected=replace(job.expected, unique=True)) for job in jobs]
     single &= len(jobs) == 1
     if single and workforce.workers().cluster is None:
         return _solve_one(jobs[0], steps, out)
@@ -108,7 +109,7 @@ def _tabulate(rows: list[Facts]) -> Table:
 
 def _solve_one(job: Job, steps: bool, out: Output) -> int:
     paths = job.paths()
-    row = job.judged(Answer.of(paths, job.within is not None))
+    row = job.judged(paths)
     table = Listing(paths, limit=1).steps() if steps else _tabulate([row])
     out.emit(
         lambda: row | {"steps": table} if steps else row,
@@ -156,7 +157,7 @@ def _show_rows(rows: list[Facts]) -> None:
     notes = [
         row | {"note": row.get("missed") or row.get("reason") or row.get("error")} for row in shown
     ]
-    hidden = ("moves", "reason", "missed", "error", "solvable")
+    hidden = ("moves", "reason", "missed", "error", "solvable", "moves (manifest)")
     table = _tabulate(notes)
     screen.table(table, only=[name for name in table.columns if name not in hidden])
     screen.say(f"{len(rows) - len(failed):,} of {counted(len(rows), 'problem')} passed.", bold=True)

@@ -1,9 +1,12 @@
 """The library's messages name options as Python does. Here they become flags."""
 
 import re
+import shlex
 from ast import literal_eval
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from toolkit.errors import FOR_EXAMPLE
 from toolkit.model import Facts
 from toolkit.problems.kinds import all_options
 from toolkit.problems.options import Declared
@@ -22,7 +25,7 @@ def flags_of(name: str, declared: Declared | None) -> tuple[str, ...]:
     return (declared and declared.option.flags) or ("--" + name.replace("_", "-"),)
 
 
-def with_flags(message: str) -> str:
+def with_flags(message: str, quote: Callable[[str], str] = str) -> str:
     """`` `weight='none'` `` becomes `--weight none`."""
 
     def flag(found: re.Match[str]) -> str:
@@ -30,11 +33,20 @@ def with_flags(message: str) -> str:
         with suppress(ValueError, SyntaxError):
             value = literal_eval(value)
         spelled = flags_of(name, all_options().get(name))[0]
-        return spelled if value is True or value == "" else f"{spelled} {value}"
+        return spelled if value is True or value == "" else f"{spelled} {quote(str(value))}"
 
     for function, command in COMMANDS.items():
         message = message.replace(function, command)
     return OPTION.sub(flag, message)
+
+
+def with_command(message: str, words: Sequence[str]) -> str:
+    """As `with_flags`. Options that would settle a doubt are shown after the user's command."""
+    question, is_answered, options = message.partition(FOR_EXAMPLE)
+    if not is_answered:
+        return with_flags(message)
+    flags = with_flags(options.removesuffix("."), shlex.quote)
+    return f"{with_flags(question)}{FOR_EXAMPLE}`toolkit {shlex.join(words)} {flags}`."
 
 
 def with_flags_in_error(row: Facts) -> Facts:

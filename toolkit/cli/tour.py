@@ -46,6 +46,8 @@ def tour(
         "hours": route.legs[-1].hours,
         Code("route"): route.stops,
     }
+    if route.trip.names:
+        figures["names"] = [leg.name for leg in route.legs]
 
     def show() -> None:
         screen.heading(route.trip.name, {})
@@ -57,7 +59,11 @@ def tour(
             "A heuristic route, replayed for fuel and time. No route visits more than the bound."
         )
 
-    table = Table(Leg._fields, route.legs, len(route.legs))
+    axes = dict(zip("xy", route.trip.surface.axes, strict=True))
+    columns = [axes.get(name, name) for name in Leg._fields]
+    table = Table(columns, route.legs, len(route.legs)).only(
+        columns[: None if route.trip.names else -1]
+    )
     out.emit(
         lambda: {"problem": route.trip.name, "heuristic": True, **figures}, lambda: table, show
     )

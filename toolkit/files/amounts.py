@@ -43,17 +43,17 @@ class Amounts:
         ).take(numbers)
 
 
-def read_amounts(sheet: Sheet, column: int, mark: str | None) -> Amounts:
+def read_amounts(sheet: Sheet, column: int) -> Amounts:
     cells = sheet.needed(column)
     is_blank = cells.str.fullmatch(NOTHING).to_numpy()
     filled = sheet.column_alone(column).only(~is_blank)
     currency, places = _one_unit(filled, sheet.formats_of(column)), 0
-    mark = mark or _mark_of_money(filled, currency)
-    if plain := plain_integers(filled, 0, mark):
+    filled = replace(filled, decimal=filled.decimal or _mark_of_money(filled, currency))
+    if plain := plain_integers(filled, 0):
         found, places = plain
     elif len(filled.cells):
         which, distinct = filled.distinct()
-        numbers = read_numbers(_bare(distinct), 0, sheet.title(column), mark)
+        numbers = read_numbers(_bare(distinct), 0, sheet.title(column))
         places = max(0, *(-int(number.as_tuple().exponent) for number in numbers))
         ratios = map(Decimal.as_integer_ratio, numbers)
         found = np.array([above * 10**places // below for above, below in ratios], object)[which]
@@ -91,7 +91,7 @@ def _mark_of_money(sheet: Sheet, currency: str | None) -> str | None:
 def _one_unit(sheet: Sheet, formats: "pd.Series[str]") -> str | None:
     """The column's currency, or `%`. Amounts that have none are taken to be in it."""
     cells, title = sheet.cells[0], sheet.title(0)
-    written = cells.str.replace(r"[-−–—+()0-9.,'’\s\x{a0}\x{202f}]+", "", regex=True)
+    written = cells.str.replace("[-−–—+()0-9.,'’\\s\xa0\u202f]+", "", regex=True)
     written = written.mask(written == "", formats.reindex(cells.index, fill_value=""))
     firsts = written.reset_index(drop=True).drop_duplicates()
     units = {

@@ -20,6 +20,8 @@ def cell_text(value: object) -> str:
             return ""
         case str():
             return value
+        case bytes():  # as some programs store text in Parquet
+            return value.decode(errors="backslashreplace")
         case bool():
             return str(value).lower()
         case int() | Decimal():

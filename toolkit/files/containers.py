@@ -8,7 +8,8 @@ from toolkit.errors import InputError, TooLargeError
 
 MAX_BYTES = 200_000_000
 GZIP, ZIP, PARQUET = b"\x1f\x8b", b"PK\3\4", b"PAR1"
-PICTURES = (b"\x89PNG", b"GIF87a", b"GIF89a")
+JPEG = b"\xff\xd8\xff"
+PICTURES = (b"\x89PNG", b"GIF87a", b"GIF89a", JPEG)
 
 SAVE_AS = "Open it, and save it as xlsx or CSV"
 UNPACK = "Unpack it, or pack it with gzip"
@@ -19,7 +20,6 @@ BY_OPENING = {
     b"ARROW1": "an Arrow or Feather table. Save it as Parquet or CSV",
     b"\x93NUMPY": "a NumPy array (.npy). Save it as CSV",
     b"{\\rtf": "rich text (.rtf). Save it as plain text",
-    b"\xff\xd8\xff": "a JPEG picture, whose colours are blurred. Save the original as PNG",
     b"BZh91AY": f"packed with bzip2. {UNPACK}",
     b"\xfd7zXZ": f"packed with xz. {UNPACK}",
     b"\x28\xb5\x2f\xfd": f"packed with Zstandard. {UNPACK}",

@@ -14,3 +14,22 @@ def parse_xml(source: Source) -> Element:
         raise source.error(f"this is not well-formed XML: {error}. Export it again.") from None
     except DefusedXmlException:
         raise source.error("XML entities are not read. Remove the <!ENTITY> lines.") from None
+
+
+def tag_of(element: Element) -> str:
+    """An element's tag without its namespace."""
+    return element.tag.rpartition("}")[2]
+
+
+def require_known(source: Source, root: Element, known: str, opaque: str = "") -> None:
+    """Refuse, by its name, an element whose tag is not among the words of `known`, or of `opaque`.
+    What stands within an opaque element is its reader's own affair, or cannot matter."""
+    waiting, entered, allowed = [root], set(known.split()), {*known.split(), *opaque.split()}
+    for element in waiting:
+        for inner in element:
+            if (tag := tag_of(inner)) not in allowed:
+                raise source.error(
+                    f"<{tag}> is not read, and could change the answer. Save the file without it."
+                )
+            if len(inner) and tag in entered:
+                waiting.append(inner)

@@ -23,11 +23,9 @@ SPELLINGS = {
 }
 
 
-def read_numbers(sheet: Sheet, column: int, what: str, mark: str | None = None) -> list[Decimal]:
-    """`1,234` could be two numbers. `mark`, the column's other cells or the file decide."""
-    if mark not in (None, *SPELLINGS):
-        raise sheet.source.error(f"`decimal=` is {mark!r}. Give a point or a comma.")
-    cells = sheet.needed(column).tolist()
+def read_numbers(sheet: Sheet, column: int, what: str) -> list[Decimal]:
+    """`1,234` could be two numbers. The sheet's mark, or else the column's other cells, decide."""
+    cells, mark = sheet.needed(column).tolist(), sheet.decimal
     # A workbook's or a DataFrame's own numbers need no reading, and say nothing of the others.
     values = cells if sheet.values is None else sheet.values[column].tolist()
     texts = [text for text, value in zip(cells, values, strict=True) if not _is_typed(value)]
@@ -59,10 +57,10 @@ def read_numbers(sheet: Sheet, column: int, what: str, mark: str | None = None) 
     ]
 
 
-def plain_integers(sheet: Sheet, column: int, mark: str | None) -> tuple[NDArray[Any], int] | None:
+def plain_integers(sheet: Sheet, column: int) -> tuple[NDArray[Any], int] | None:
     """The usual column in one step, as integers and their decimal places; None for any other.
     With up to 14 digits, doubles scale without error."""
-    cells = sheet.needed(column)
+    cells, mark = sheet.needed(column), sheet.decimal
     points_are_decimal = mark == "." or (mark is None and sheet.separator != ";")
     if not cells.str.fullmatch(PLAIN if points_are_decimal else "[0-9]{1,14}").all():
         return None

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from toolkit.files.first_row import TableForm
 from toolkit.files.headers import keys_of, twin_columns
+from toolkit.files.layout import read_sheet
 from toolkit.files.sheet import Sheet
-from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
 
 ENDS = [
@@ -32,14 +33,9 @@ def pairs_in(
         return bool(twin_columns(keys, ENDS)) and not is_edge
 
     source = given if hasattr(given, "columns") else Source.read(given, encoding)
-    sheet = read_sheet(source, is_header)
+    form = TableForm(is_header, (0, 1), is_known, remedy="Call the columns from and to.")
+    sheet = read_sheet(source, form)
     sides = _sides(sheet)
-    if sheet.header is None and len(sheet.cells) > 1:
-        names = [",".join(sheet.first_row[at] for at in side) for side in sides]
-        if not any(map(is_known, names)) and not any(map(str.isdigit, "".join(names))):
-            raise sheet.error(
-                0, "this could be a header, or two unknown ends. Call the columns from and to."
-            )
     if sheet.cells.empty:
         raise sheet.source.error("the table has no pairs. Give a row for each.")
     starts, goals = (

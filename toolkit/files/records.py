@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -46,15 +47,17 @@ def parse_json(source: Source) -> Any:
 
 
 def read_records(source: Source, is_header: IsHeader) -> Sheet:
-    records = parse_json(source)
+    records, settings = parse_json(source), []
     while isinstance(records, dict) and not _children(records):  # a wrapper around the records
+        settings += [f"{key}: {value}" for key, value in records.items() if type(value) is bool]
         lists, objects = ([v for v in records.values() if type(v) is t] for t in (list, dict))
         tables = [rows for rows in lists if rows and _are_records(rows)]
         lists = [rows for rows in tables if is_header([*rows[-1]])] or lists
         records = (lists or objects)[0] if len(lists or objects) == 1 else None
     records = [records] if isinstance(records, dict) else records
     if isinstance(records, list) and records and all(isinstance(row, list) for row in records):
-        return Sheet.of_values(source, None, pd.DataFrame(records, dtype=object), "record")
+        sheet = Sheet.of_values(source, None, pd.DataFrame(records, dtype=object), "record")
+        return replace(sheet, above=settings)
     if not _are_records(records):
         raise source.error('expected a list of records, such as [{"id": 1, "manager": null}].')
     # Records that name the one above them are flat, whatever lists they hold.
@@ -64,7 +67,7 @@ def read_records(source: Source, is_header: IsHeader) -> Sheet:
     records = list(map(unnested, records))
     header = list(dict.fromkeys(key for record in records for key in record))
     values = pd.DataFrame([[record.get(key) for key in header] for record in records], dtype=object)
-    return Sheet.of_values(source, header, values, "record")
+    return replace(Sheet.of_values(source, header, values, "record"), above=[*settings, ""])
 
 
 def unnested(record: Record) -> Record:

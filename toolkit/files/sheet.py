@@ -6,7 +6,6 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,6 @@ from toolkit.errors import InputError, suggest
 from toolkit.files.cells import ESCAPED, cell_text
 from toolkit.files.headers import keys_of, name_key
 from toolkit.files.source import Source
-from toolkit.notes import note
 from toolkit.wording import listed
 
 UNSAVED = "a formula with no saved value. Open the workbook in a spreadsheet, and save it"
@@ -40,6 +38,7 @@ class Sheet:
     separator: str | None = None
     values: pd.DataFrame | None = field(default=None, repr=False)  # where the file has types
     unit: str = "line"
+    decimal: str | None = None  # the decimal mark, where the user or the format has said it
     above: Sequence[str] = ()  # the lines before the rows: titles, comments and the header
     tab: str | None = None  # a workbook's sheet
     origins: Sequence[int] = ()  # each column's place in the file, from 0
@@ -75,40 +74,19 @@ class Sheet:
     def title(self, column: int) -> str:
         return (self.header and self.header[column]) or f"column {column + 1}"
 
+    def option_for(self, column: int) -> str:
+        """How an option names this column: by its title if that is its own, or else its number."""
+        is_own = self.header and self.header[column] and self.header.count(self.title(column)) == 1
+        return self.title(column) if is_own else str(column + 1)
+
     def titles(self, columns: Iterable[int] | None = None) -> str:
         return listed([*map(self.title, range(self.width) if columns is None else columns)], 25)
 
     def with_first_row_as_header(self) -> Sheet:
-        return replace(self.only(np.arange(len(self.cells)) > 0), header=self.first_row)
+        return replace(self.without_first_row(), header=self.first_row)
 
-    def with_second_header(self) -> Sheet:
-        """Take the first row as the header's second row. Where a heading such as `Salary` spans
-        several columns, they become `Salary Base` and `Salary Bonus`."""
-        below, names = self.first_row, list(self.header or ())
-        parts = {at: (heading, below[at]) for at, heading in self._spanning_headings().items()}
-        for at, both in parts.items():
-            names[at] = " ".join(both).strip()
-        rest = self.only(np.arange(len(self.cells)) > 0)
-        return replace(rest, header=names, two_row_names=parts)
-
-    def _spanning_headings(self) -> dict[int, str]:
-        """The heading of each column that shares one: the next column's is empty or the same."""
-        headings = list(accumulate(self.header or (), lambda last, name: name or last))
-        return {
-            at: heading
-            for at, heading in enumerate(headings)
-            if heading and headings[max(at - 1, 0) : at + 2].count(heading) > 1
-        }
-
-    def _has_second_header(self) -> bool:
-        """Whether the first row names the columns under spanning headings, and holds no data."""
-        spanned, below = self._spanning_headings(), self.first_row
-        if not (spanned and below and all(below[at] for at in spanned)):
-            return False
-        others = [at for at in range(self.width) if at not in spanned]
-        if not others:  # as in `Employee` and `Manager`, each above `ID` and `Name`
-            return len(set(below)) * 2 <= len(below) and not re.search("[0-9]", "".join(below))
-        return all(name_key(below[at]) in ("", self.keys[at]) for at in others)
+    def without_first_row(self) -> Sheet:
+        return self.only(np.arange(len(self.cells)) > 0)
 
     def only(self, rows: NDArray[np.bool_]) -> Sheet:
         values = None if self.values is None else self.values[rows]
@@ -215,7 +193,7 @@ class Sheet:
             frame = frame.reindex(columns=places, fill_value="")
             return frame.set_axis(range(len(places)), axis=1)[kept]
 
-        tidy = replace(
+        return replace(
             self,
             header=header and [*header, *[""] * len(places)][: len(places)],
             cells=cut(pd.DataFrame(dict(enumerate(columns)), self.cells.index)),
@@ -223,15 +201,11 @@ class Sheet:
             origins=[self.origins[at] for at in places] if self.origins else places,
             faults={at - places.start: fault for at, fault in self.faults.items()},
         )
-        if not tidy._has_second_header():
-            return tidy
-        note(f"{self.source.name}: the header was taken to have two rows.")
-        return tidy.with_second_header()
 
 
 def _stripped(cells: pd.Series[str]) -> pd.Series[str]:
     cells = cells.str.strip()
     if cells.str.startswith(("'", '="')).any():
-        cells = cells.str.replace(ESCAPED, r"\1", regex=True)
         cells = cells.str.replace('^="([^"]*)"$', r"\1", regex=True)  # which keeps zeros in Excel
+        cells = cells.str.replace(ESCAPED, r"\1", regex=True)
     return cells

@@ -62,12 +62,14 @@ def suffix_of(name: FileName) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """`attached` holds files that this one names, for a reader that cannot see the disk."""
+    """`attached` holds files that this one names, for a reader that cannot see the disk.
+    `option_keys` are the keys of a TOML file that were taken as options already."""
 
     name: str
     data: bytes = field(repr=False)
     encoding: str | None = None
     attached: dict[str, "Source"] = field(default_factory=dict, repr=False)
+    option_keys: frozenset[str] = frozenset()
 
     @classmethod
     def read(cls, file: FileName, encoding: str | None = None) -> "Source":

@@ -1,7 +1,8 @@
 """Problem files in TOML."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from toolkit.errors import InputError, suggest
@@ -43,7 +44,7 @@ class Spec:
 
     def allow(self, *keys: str) -> "Spec":
         for key in self.values:
-            if key not in (*keys, "kind"):
+            if key not in (*keys, "kind", *self.source.option_keys):
                 hint = suggest(key, keys) or f" The keys are {', '.join(keys)}."
                 raise self.error(key, f"is not a key of this kind.{hint}")
         return self
@@ -67,6 +68,16 @@ class Spec:
         text, line = self.get(key, str), self.line(key) or 1
         starts_below = re.search("(\"\"\"|''')$", self.source.text.split("\n")[line - 1])
         return Source.of(self.source.name, "\n" * (line - (not starts_below)) + text)
+
+    def named_file(self) -> Source:
+        """The file that the key `file` names, in the `encoding` that this one gives, if any."""
+        source = self.source
+        if source.encoding is None and "encoding" in self.values:
+            source = replace(source, encoding=self.get("encoding", str))
+        return source.beside(self.get("file", str))
+
+    def options(self, names: Iterable[str]) -> dict[str, Any]:
+        return {name: self.values[name] for name in names if name in self.values}
 
     def line(self, key: str) -> int | None:
         name = re.escape(key).replace("_", "[-_]")

@@ -5,6 +5,7 @@ import re
 import warnings
 import zipfile
 from dataclasses import dataclass, field
+from datetime import time, timedelta
 from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -168,6 +169,8 @@ def _read_tab(book: Any, sheet: Any, uncalculated: bool) -> Tab:
                     text := _shown(value, number_format(cell["style_id"]))
                 ):
                     tab.shown[place] = text
+                elif isinstance(value, time | timedelta):
+                    tab.shown[place] = _clock(value, number_format(cell["style_id"]))
                 if type(value) in (int, float) and (sign := currency(cell["style_id"])):
                     tab.currencies[place] = sign
     # Some libraries save 0 for every formula, and leave the work to the spreadsheet.
@@ -207,6 +210,12 @@ def _shown(number: int, number_format: str) -> str | None:
         else:
             parts[at] = part.strip('"').removeprefix("\\")
     return "".join(parts)
+
+
+def _clock(value: time | timedelta, number_format: str) -> str:
+    """A time's text. It has no seconds where the format shows none and it has none."""
+    text = cell_text(value)
+    return text if "s" in number_format.lower() else text.removesuffix(":00")
 
 
 def _fill_down(tab: Tab, first: int, last: int, column: int) -> None:

@@ -34,7 +34,7 @@ class Cells:
 
     def numbers(self) -> tuple[pd.Series[str], str | None]:
         """Return the amounts in one spelling for each value, and their currency."""
-        amounts = read_amounts(self.roster.sheet, self.column, self.roster.decimal)
+        amounts = read_amounts(self.roster.sheet, self.column)
         digits = pd.Series(amounts.units).astype("str")
         bare = digits.str.rstrip("0")
         powers = (digits.str.len() - bare.str.len() - amounts.places).astype("str")

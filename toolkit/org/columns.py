@@ -33,10 +33,21 @@ def one_or_more(names: Names) -> list[str]:
 def is_header(names: list[str]) -> bool:
     """One of the two columns has its usual name, and the other at least a telling one."""
     keys = keys_of(names)
+    if unit_and_parent(keys):
+        return True
     if any(map(MANAGER.fullmatch, keys)):
         others = [name for name, key in zip(names, keys, strict=True) if not ABOVE.search(key)]
         return any(map(ID_OR_NAME.fullmatch, keys)) or any(map(ENDS_AS_ID.fullmatch, others))
     return any(map(ID_OR_NAME.fullmatch, keys)) and any(map(ABOVE.search, keys))
+
+
+def unit_and_parent(keys: list[str]) -> tuple[int, int] | None:
+    """Return the columns of a chart of units, such as `OrgID` and `ParentOrgID`."""
+    for at, key in enumerate(keys):
+        own = key.replace("parent", "", 1)
+        if own != key and own in keys and re.search(f"({CODE}|name)$|^(org|unit|dep)", own):
+            return keys.index(own), at
+    return None
 
 
 def header_test(*given: str | None) -> IsHeader:

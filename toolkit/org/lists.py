@@ -8,9 +8,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from toolkit.errors import InputError
+from toolkit.files.first_row import Role, TableForm
 from toolkit.files.headers import keys_of
+from toolkit.files.layout import read_sheet
 from toolkit.files.sheet import Sheet
-from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
 from toolkit.notes import note
 from toolkit.org import columns
@@ -26,7 +27,11 @@ SIDES = [
     for ends, word in (("a|1", "from|source|first"), ("b|2", "to|target|second"))
 ]
 ACTION = [re.compile("action|change|operation|op"), re.compile("type|what")]
-MANAGER = [re.compile(f"(new|to){columns.MANAGER.pattern}|to|under"), re.compile(f"({columns.ABOVE.pattern})({columns.CODE})?"), columns.MANAGER]
+MANAGER = [
+    re.compile(f"(new|to){columns.MANAGER.pattern}|to|under"),
+    re.compile(f"({columns.ABOVE.pattern})({columns.CODE})?"),
+    columns.MANAGER,
+]
 
 Names = list[re.Pattern[str]]
 
@@ -66,21 +71,22 @@ def _read_people(source: Source, chart: Chart, wanted: list[Names]) -> list[list
         lines = [line.strip() for line in source.text.split("\n") if line.strip()]
         if "," in source.text and (chart.people.look_up(as_text(lines)) != NO_ONE).all():
             return [lines]
-    sheet = read_sheet(source, is_header, one_column=len(wanted) == 1)
+
+    def is_known(name: str) -> bool:
+        return bool(chart.people.look_up(as_text([name]))[0] != NO_ONE)
+
+    # One stranger at the top of a list is a misspelt name. Two are titles, such as mentor, mentee.
+    otherwise = Role.DATA if len(wanted) == 1 else Role.HEADER
+    sheet = read_sheet(source, TableForm(is_header, range(len(wanted)), is_known, otherwise))
     if sheet.header is None and len(wanted) == len(sheet.cells) == 1:  # ids along one line
         sheet = replace(
             sheet, cells=sheet.cells.T.set_axis([0], axis=1).set_axis([1] * sheet.width)
         )
-    if sheet.header:
+    if is_header(sheet.header or []):
         places = [_column(sheet, names) for names in wanted]
     else:
-        places, first = list(range(sheet.width)), as_text(sheet.first_row)
-        strangers = (chart.people.look_up(first) == NO_ONE).all() and not first.str.contains(
-            "[0-9]"
-        ).any()
-        are_codes = chart.ids.series.str.contains("[0-9]").all()
-        if len(sheet.cells) > 1 and strangers and (are_codes or len(wanted) == 2):
-            sheet = sheet.with_first_row_as_header()  # such as mentor, mentee
+        places = list(range(sheet.width))
+        if sheet.header:
             note(f"{source.name}: {sheet.titles()} was taken for a header.")
     if len(places) != len(wanted):
         expected = "one id" if len(wanted) == 1 else "two ids"
@@ -110,7 +116,7 @@ def read_changes(source: Source | pd.DataFrame) -> list[Change]:
     def is_header(names: list[str]) -> bool:
         return all(_matches(keys_of(names), each) for each in (ACTION, PERSON))
 
-    sheet = read_sheet(source, is_header)
+    sheet = read_sheet(source, TableForm(is_header))
     if sheet.header is None and sheet.width in (2, 3):
         sheet = replace(sheet, header=["action", "id", "manager"][: sheet.width])
     if not is_header(sheet.header or []):

@@ -120,6 +120,8 @@ def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> M
     keys, named = sheet.keys, id_name is not None
     ids = _candidates(sheet, id_name, "id_column", columns.ID_OR_NAME, 0)
     managers = _candidates(sheet, manager_name, "manager_column", columns.MANAGER, 1)
+    if not managers and (units := columns.unit_and_parent(keys)):
+        ids, managers = ids if named else [units[0]], [units[1]]
     if sheet.header and sheet.width == 2 and len(ids) + len(managers) == 1:
         ids, managers = ids or [1 - managers[0]], managers or [1 - ids[0]]
     for column in managers if len(managers) == 1 else ():

@@ -52,7 +52,7 @@ def with_added(roster: Roster, added: list[Change]) -> Roster:
     values = sheet.values
     if values is not None:
         new = replace(sheet, cells=cells, values=None, faults={})
-        typed = {at: _typed(new, at, values[at], roster.decimal) for at in range(sheet.width)}
+        typed = {at: _typed(new, at, values[at]) for at in range(sheet.width)}
         values = pd.concat([values, pd.DataFrame(typed, cells.index, dtype=object)])
     longer = roster.with_sheet(replace(sheet, cells=pd.concat([sheet.cells, cells]), values=values))
     if longer.ids.names != [*roster.ids.names, *ids] or len(longer.match.ids.names) != len(
@@ -110,7 +110,7 @@ def with_cells(roster: Roster, new_cells: CellsByRow) -> Roster:
         cells.iloc[rows, column] = [new_cells[row][column].text for row in rows]
         if values is not None:
             new = replace(sheet, cells=cells.iloc[rows], values=None, faults={})
-            values.iloc[rows, column] = _typed(new, column, values[column], roster.decimal)
+            values.iloc[rows, column] = _typed(new, column, values[column])
     places = {cells.index[row]: [*each.values()][-1].place for row, each in new_cells.items()}
     edited = roster.with_sheet(replace(sheet, cells=cells, values=values, edited_in=places))
     if edited.ids.names != roster.ids.names:
@@ -125,7 +125,7 @@ def _by_column(roster: Roster, change: Change) -> dict[int, str]:
     """Return a change's other cells by the chart's columns."""
     sheet, cells = roster.sheet, {}
     # Semicolons go with decimal commas.
-    marks_differ = (change.separator == ";") != (sheet.separator == ";") and not roster.decimal
+    marks_differ = (change.separator == ";") != (sheet.separator == ";") and not sheet.decimal
     keys = [name_key(sheet.title(at)) for at in range(sheet.width)] if change.cells else []
     for name, text in change.cells.items():
         if (key := name_key(name)) in keys:
@@ -145,7 +145,7 @@ def _by_column(roster: Roster, change: Change) -> dict[int, str]:
     return cells
 
 
-def _typed(new: Sheet, column: int, others: "pd.Series[Any]", decimal: str | None) -> list[Any]:
+def _typed(new: Sheet, column: int, others: "pd.Series[Any]") -> list[Any]:
     """Numbers and dates, where the column holds those."""
     texts, types = new.cells[column].tolist(), set(map(type, others.dropna()))
     with suppress(InputError, ValueError):
@@ -156,7 +156,7 @@ def _typed(new: Sheet, column: int, others: "pd.Series[Any]", decimal: str | Non
                 text[:1] == "0" != text[1:2].strip(".,") for text in texts if text[1:2].isdigit()
             )
         ):
-            amounts = read_amounts(new, column, decimal)
+            amounts = read_amounts(new, column)
             numbers = [
                 int(n) if n == int(n) else float(n) for n in amounts.exactly(amounts.units).tolist()
             ]

@@ -11,17 +11,19 @@ import pandas as pd
 
 from toolkit.errors import InputError
 from toolkit.files.amounts import is_amount
-from toolkit.files.numbers import is_number
-from toolkit.files.sheet import Sheet, numbered
-from toolkit.files.sheets import read_sheet, with_index_as_columns
-from toolkit.files.source import read_once
+from toolkit.files.first_row import Role, TableForm
+from toolkit.files.frames import with_index_as_columns
+from toolkit.files.layout import read_sheet
+from toolkit.files.sheet import Sheet
+from toolkit.files.source import Source, read_once
+from toolkit.files.spec import Spec, is_spec
 from toolkit.files.spelling import ROUNDED, intact_names
 from toolkit.model import Array
 from toolkit.model.forests import cycles
 from toolkit.model.graph import directed_graph
 from toolkit.notes import note
 from toolkit.org import columns
-from toolkit.org.ids import VACANT, Ids, as_text, is_top_marker
+from toolkit.org.ids import TOP_MARKERS, VACANT
 from toolkit.org.matching import TOP, UNKNOWN, IdColumns, Match, find_match
 from toolkit.org.people import People
 from toolkit.wording import listed
@@ -35,6 +37,15 @@ FOOTER = (
 CODE = r"\S*[0-9]\S*"
 NO_CODE = r"[^0-9]*|.*([a-z]{3}[ :]| [a-z]{3}).*|[0-9]{4}-[0-9]{2}-[0-9]{2}.*"
 
+OPTIONS = (
+    "id_column",
+    "manager_column",
+    "sheet",
+    "separator",
+    "label_column",
+    "decimal",
+    "repeated_rows",
+)
 REPEATED = "repeated_id"  # listed, but no defect
 TOLERATED = ("several_tops", REPEATED)
 
@@ -50,7 +61,20 @@ class Roster:
     """For each row of `sheet`, `posts` holds its id's number (-1 for none), and `managers` its
     manager's, TOP or UNKNOWN. `asides` are the rows that hold no one, such as a total."""
 
-    def __init__(
+    def __init__(self, source: Any, *, encoding: str | None = None, **options: Any) -> None:
+        """Read a file, a DataFrame, or a TOML file that names the file and holds its options."""
+        source, given = (
+            read_once(source, encoding),
+            {k: v for k, v in options.items() if v is not None},
+        )
+        if isinstance(source, Source) and is_spec(source):
+            spec = Spec(source).allow("file", "encoding", *OPTIONS)
+            source, given = spec.named_file(), spec.options(OPTIONS) | given
+        for name in given.keys() - OPTIONS:
+            raise InputError(f"`{name}=` does not apply to a chart. Leave it out.")
+        self._read(source, **given)
+
+    def _read(
         self,
         source: Any,
         *,
@@ -58,19 +82,16 @@ class Roster:
         manager_column: str | None = None,
         sheet: str | None = None,
         separator: str | None = None,
-        encoding: str | None = None,
         label_column: str | Sequence[str] | None = None,
         decimal: str | None = None,
         repeated_rows: str | None = None,
     ) -> None:
-        source, self.decimal = read_once(source, encoding), decimal
         if repeated_rows not in (None, "once", "each"):
             raise InputError(f"`repeated_rows=` is {repeated_rows!r}. Give once or each.")
         self.repeated_rows = repeated_rows
         self._frame = with_index_as_columns(source) if isinstance(source, pd.DataFrame) else None
-        is_header = columns.header_test(id_column, manager_column)
-        table = read_sheet(source, is_header, sheet=sheet, separator=separator)
-        table = _with_header_settled(table, id_column, manager_column)
+        form = _form(id_column, manager_column)
+        table = read_sheet(source, form, sheet=sheet, separator=separator, decimal=decimal)
         if table.cells.empty:
             raise table.source.error("the table has no people. Give a row for each.")
         labels = columns.one_or_more(label_column)
@@ -104,7 +125,7 @@ class Roster:
         """Return the roster of this table with other cells, or more rows. Those have no manager
         yet."""
         other = Roster.__new__(Roster)
-        for name in ("decimal", "repeated_rows", "asides", "_frame", "_label_columns"):
+        for name in ("repeated_rows", "asides", "_frame", "_label_columns"):
             setattr(other, name, getattr(self, name))
         other._take(Match(sheet, self.match.id_columns, self.manager_column), self.id_columns)
         other.managers[np.flatnonzero(self.managers == TOP)] = TOP  # whatever marked them as tops
@@ -236,21 +257,14 @@ class Roster:
         return Defect(name, [self.ids.names[post] for post in posts], sorted(lines), detail)
 
 
-def _with_header_settled(sheet: Sheet, id_name: str | None, manager_name: str | None) -> Sheet:
+def _form(id_name: str | None, manager_name: str | None) -> TableForm:
     """A first row whose cells are no one's manager, and have no manager, is a header."""
-    if sheet.width < 2 or len(sheet.cells) < 2:
-        return sheet
-    if sheet.header is not None:  # some exports have a second header, in other words
-        is_second = columns.is_header(sheet.first_row) and not any(map(is_number, sheet.first_row))
-        is_second = is_second and not sheet.cells.iloc[1:].isin(sheet.first_row[:1]).any(axis=None)
-        return sheet.with_second_header() if is_second else sheet
-    numbers = {str(at + 1): at for at in range(sheet.width)}
-    pair = [numbers.get(str(id_name), 0), numbers.get(str(manager_name), 1)]
-    first = as_text([sheet.first_row[at] for at in pair])
-    if first.str.contains("[0-9]").any() or is_top_marker(first).any() or first[0] == first[1]:
-        return sheet
-    below = Ids(numbered(pd.concat([sheet.cells[at].iloc[1:] for at in pair]))[1])
-    return sheet if (below.find(first) >= 0).any() else sheet.with_first_row_as_header()
+    places = [
+        int(name) - 1 if str(name).isdigit() and name and int(name) else usual
+        for name, usual in ((id_name, 0), (manager_name, 1))
+    ]
+    is_header = columns.header_test(id_name, manager_name)
+    return TableForm(is_header, places, lambda name: name.lower() in TOP_MARKERS, Role.HEADER)
 
 
 def _without_asides(match: Match) -> Match:

@@ -29,7 +29,7 @@ class Sum:
 
     def __init__(self, roster: Roster, column: int) -> None:
         self.roster, self.column, self.name = roster, column, Amount(roster.sheet.title(column))
-        self.amounts = read_amounts(roster.sheet, column, roster.decimal)
+        self.amounts = read_amounts(roster.sheet, column)
         self._count_merged_cells_once()
         self._settle_repeated_rows()
         self._require_one_currency()

@@ -52,9 +52,13 @@ def recognise(source: Any, options: Mapping[str, Any]) -> str:
     for kind, module in modules.items():
         if is_file and source.suffix in getattr(module, "ENDINGS", ()):
             return kind
-    for kind in modules:
-        if any(taken[kind][name].option.implies_kind for name in options.keys() & taken[kind]):
-            return kind
+    implied = [
+        kind
+        for kind in modules
+        if any(taken[kind][name].option.implies_kind for name in options.keys() & taken[kind])
+    ]
+    if implied:
+        return [*_fitting(source, options, implied if implied[1:] else []), *implied][0]
     suiting = [kind for kind in modules if options.keys() - {"goals"} <= taken[kind].keys()]
     fitting = _fitting(source, options, suiting)
     # An option that does not apply is then named as such.

@@ -7,14 +7,31 @@ from time import perf_counter
 from typing import Any
 
 from toolkit import problems
-from toolkit.errors import InputError, suggest
+from toolkit.errors import FOR_EXAMPLE, Doubt, InputError, ToolkitError, suggest
 from toolkit.files.source import FileName, Source, is_stream
-from toolkit.files.spec import Spec, is_spec
+from toolkit.files.spec import is_spec
 from toolkit.model import MAX_STATES, Problem
 from toolkit.problems.kinds import all_options, module_of, recognise
-from toolkit.problems.options import Declared, IfItApplies, options_of
+from toolkit.problems.options import Declared, IfItApplies, Option, options_of, reading
+from toolkit.problems.toml_files import with_toml_options
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("*.toml"))}
+
+
+def load_options() -> dict[str, Declared]:
+    """Return the options that a user may give: those of the kinds, and `load`'s own."""
+    of_kinds = {
+        name: each
+        for name, each in all_options().items()
+        if name != "goal" and not each.option.hidden
+    }
+    limit = Option(f"Refuse a larger graph; {MAX_STATES:,} by default.", "N")
+    encoding = reading("Where it is not UTF-8, UTF-16 or Windows-1252.", "NAME")
+    return of_kinds | {
+        "max_states": Declared(limit, int, None, is_number=True),
+        "kind": Declared(reading(f"One of {', '.join(problems.KINDS)}.", "NAME"), str, None),
+        "encoding": Declared(encoding, str, None),
+    }
 
 
 def load(
@@ -46,18 +63,50 @@ def load(
     elif is_stream(source):
         source = Source.of_stream(source, encoding)
     name = source.name if isinstance(source, Source) else type(source).__name__
-    kind = kind or recognise(source, options)
-    module = module_of(kind)
-    if not isinstance(source, Source) and not hasattr(module, "recognises_object"):
-        raise InputError(f"a {name} cannot be read as {kind}. Give a file, or text to `loads`.")
-    problem: Problem[Any] = module.read(
-        source, **_for(options_of(module.read), options, name, kind)
-    )
+    problem = _read_or_ask(source, name, kind, options)
     problem.name, problem.max_states = name, max_states
-    if isinstance(source, Source):
-        problem.read_as = {**problem.read_as, **source.assumptions()}
     problem.read_seconds = perf_counter() - began
     return problem
+
+
+def _read(source: object, name: str, kind: str | None, options: dict[str, Any]) -> Problem[Any]:
+    kind = kind or recognise(source, options)
+    module = module_of(kind)
+    if isinstance(source, Source):
+        source, options = with_toml_options(source, kind, options)
+    elif not hasattr(module, "recognises_object"):
+        raise InputError(f"a {name} cannot be read as {kind}. Give a file, or text to `loads`.")
+    taken = _for(options_of(module.read), options, name, kind)
+    problem: Problem[Any] = module.read(source, **taken)
+    if isinstance(source, Source):
+        problem.read_as = {**problem.read_as, **source.assumptions()}
+    return problem
+
+
+def _read_or_ask(
+    source: object, name: str, kind: str | None, options: dict[str, Any]
+) -> Problem[Any]:
+    """Where the reader is in doubt, try its likeliest answer, to find its further questions. The
+    user then gets them all at once, and only such options as were seen to work."""
+    questions: list[str] = []
+    answers: dict[str, Any] = {}
+    while True:
+        try:
+            problem = _read(source, name, kind, options | answers)
+        except ToolkitError as error:
+            if not questions and not isinstance(error, Doubt):
+                raise
+            questions.append(str(error).removeprefix(f"{name}: ") if questions else str(error))
+            likeliest = error.likeliest if isinstance(error, Doubt) else {}
+            if likeliest.keys() <= answers.keys():
+                questions = questions if isinstance(error, Doubt) else questions[:-1]
+                raise Doubt(" Also, ".join(questions)) from None
+            answers |= likeliest
+        else:
+            if not questions:
+                return problem
+            example = " ".join(f"`{option}={value!r}`" for option, value in answers.items())
+            raise Doubt(f"{' Also, '.join(questions)}{FOR_EXAMPLE}{example}.", answers)
 
 
 def loads(text: str | bytes, **options: Any) -> Problem[Any]:
@@ -82,6 +131,9 @@ def open_source(name: FileName, encoding: str | None = None) -> Source:
 
 def levels_in(source: Source, options: dict[str, Any]) -> list[dict[str, Any]]:
     """The options that pick each level of a collection; none for any other file."""
+    if is_spec(source):
+        kind = options.get("kind") or recognise(source, options)
+        source, options = with_toml_options(source, kind, options | {"kind": kind})
     own = options.keys() - {"kind", "encoding", "max_states"}
     for module in map(module_of, [options["kind"]] if "kind" in options else problems.KINDS):
         if hasattr(module, "levels") and own <= options_of(module.read).keys():
@@ -89,14 +141,6 @@ def levels_in(source: Source, options: dict[str, Any]) -> list[dict[str, Any]]:
             if is_told or module.recognises(source, options):
                 return list(module.levels(source, options))
     return []
-
-
-def with_named_files(source: Source) -> Source:
-    """The source together with the word list or map that it names, so that it can travel."""
-    values = Spec(source).values if is_spec(source) else {}
-    names = [values[key] for key in ("words", "file") if isinstance(values.get(key), str)]
-    attached = {name: source.beside(name) for name in names}
-    return Source(source.name, source.data, source.encoding, attached)
 
 
 def _with_goals(options: dict[str, Any]) -> dict[str, Any]:

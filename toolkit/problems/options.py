@@ -1,6 +1,6 @@
 """A kind's options are the keyword parameters of its `read`. `Option` says more of one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from inspect import signature
@@ -16,7 +16,8 @@ class Option:
     flags: tuple[str, ...] = ()  # on the command line, where `--the-name` is not all
     for_reading: bool = False  # it settles how the file is read, and is no part of the question
     implies_kind: bool = False  # so that a file which is given with it needs no recognising
-    manifest: tuple[str, ...] = ()  # the columns of a manifest that give it, the surest first
+    spellings: tuple[str, ...] = ()  # its other names in a manifest or a TOML file
+    adds_up: bool = False  # the caller's value adds to a TOML file's, where others replace it
     alias: str | None = None  # another name for it in Python
     hidden: bool = False  # from the command line
 
@@ -32,6 +33,10 @@ class IfItApplies(int):
     """A manifest's 0 asks for nothing, and so also suits a kind that lacks the option."""
 
 
+class Several(tuple[Any, ...]):
+    """The values of an option that adds up. The later ones win."""
+
+
 def reading(help: str, metavar: str | None = None, implies_kind: bool = False) -> Option:
     return Option(help, metavar, for_reading=True, implies_kind=implies_kind)
 
@@ -42,12 +47,14 @@ Start = Annotated[
         "The start: a board, node, person, or ROW,COLUMN from 1.",
         "START",
         ("--from",),
-        manifest=("from",),
+        spellings=("from",),
     ),
 ]
 Goals = Annotated[
     Sequence[Any],
-    Option("The goal, written likewise; may be repeated.", "GOAL", ("--to",), manifest=("to",)),
+    Option(
+        "The goal, written likewise; may be repeated.", "GOAL", ("--to",), spellings=("to", "goal")
+    ),
 ]
 Budget = Annotated[
     Cost | str | None,
@@ -55,8 +62,18 @@ Budget = Annotated[
         "The budget: permeable cells of a maze, 0 by default; or what a graph's path may spend.",
         "K",
         ("-k", "--permeability", "--budget"),
-        manifest=("permeability", "k", "budget"),
+        spellings=("permeability", "k"),
         alias="permeability",
+    ),
+]
+Legend = Annotated[
+    str | Mapping[Any, str] | None,
+    Option(
+        "What a level's marks mean: X=wall,a=key red.",
+        "MAP",
+        for_reading=True,
+        implies_kind=True,
+        adds_up=True,
     ),
 ]
 SheetName = Annotated[str | None, reading("A workbook's sheet.", "NAME")]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from toolkit.contests.prints.matching import Match, Print
+    from toolkit.contests.prints.scans import Scan
 
 THRESHOLD = 0.5
 MOST_PRINTS, MOST_EVALUATED = 5000, 600
@@ -44,17 +46,27 @@ class Gallery:
 
     def __init__(self, folder: FileName) -> None:
         require_images()
-        from toolkit.contests.prints.ridges import ridge_period
-        from toolkit.contests.prints.scans import Scan, grey_of
-
         self.name, owners = str(folder), _owners(Path(folder))
         self.files, self.people = list(owners), list(owners.values())
-        sample = self.files[:: max(1, len(self.files) // 100)]
-        self._period = float(np.median([ridge_period(grey_of(file)) for file in sample]))
-        self.scans: list[Scan] = []
+
+    @cached_property
+    def scans(self) -> "list[Scan]":
+        """The prints, which are read when they are first needed."""
+        from toolkit.contests.prints.scans import Scan
+
+        scans: list[Scan] = []
         for file in self.files:
-            progress.report("Reading prints", len(self.scans), len(self.files))
-            self.scans.append(Scan(file, self._period))
+            progress.report("Reading prints", len(scans), len(self.files))
+            scans.append(Scan(file, self._period))
+        return scans
+
+    @cached_property
+    def _period(self) -> float:
+        from toolkit.contests.prints.ridges import ridge_period
+        from toolkit.contests.prints.scans import grey_of
+
+        sample = self.files[:: max(1, len(self.files) // 100)]
+        return float(np.median([ridge_period(grey_of(file)) for file in sample]))
 
     def identify(
         self, prints: FileName | Iterable[FileName], threshold: float = THRESHOLD
@@ -89,7 +101,7 @@ class Gallery:
 
     def scores(self) -> Array:
         """Of each print with each other."""
-        size = len(self.scans)
+        size = len(self.files)
         if size > MOST_EVALUATED:
             raise TooLargeError(
                 f"{self.name}: at most {MOST_EVALUATED} prints are compared each with each. Give "

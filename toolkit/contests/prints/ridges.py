@@ -9,6 +9,7 @@ from toolkit.model import Array
 
 PERIOD = 9  # pixels from ridge to ridge, to which prints are scaled
 DIRECTIONS = 16
+LARGEST_SIDE = 640  # a finger has too few ridges across to need more pixels for their spacing
 FAINTEST = 0.15  # contrast, as a part of the print's usual, below which there is only noise
 # How far from a pixel's own direction, and from the usual spacing, a wave may be and still pass.
 SIDEWAYS, OFF_SPACING = 0.42, 0.55
@@ -28,6 +29,8 @@ def blurred(picture: Array, sigma: float) -> Array:
 
 def ridge_period(grey: Array) -> float:
     """The wavelength, in pixels, around which most of the picture's slope lies."""
+    if (factor := LARGEST_SIDE / min(grey.shape)) < 1:
+        return ridge_period(scaled(grey, factor)) / factor
     window = np.outer(*map(np.hanning, grey.shape))
     power = np.abs(np.fft.rfft2((grey - grey.mean()) * window)) ** 2
     frequencies = np.hypot(np.fft.fftfreq(grey.shape[0])[:, None], np.fft.rfftfreq(grey.shape[1]))

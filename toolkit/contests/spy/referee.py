@@ -7,8 +7,9 @@ import pandas as pd
 
 from toolkit.contests.spy.position import FREE, PASS, Position
 from toolkit.contests.spy.rules import COMMAND, PLAYERS, ROLES, Rules
+from toolkit.files.first_row import TableForm
 from toolkit.files.headers import keys_of
-from toolkit.files.sheets import read_sheet
+from toolkit.files.layout import read_sheet
 from toolkit.files.source import FileName, Source
 from toolkit.files.table import Table
 from toolkit.model import Array
@@ -25,7 +26,7 @@ def replayed(game: FileName | pd.DataFrame, rules: Rules) -> Position:
     )
     if source.empty if isinstance(source, pd.DataFrame) else not source.data.strip():
         return position
-    sheet = read_sheet(source, lambda names: set(COLUMNS) <= set(keys_of(names)))
+    sheet = read_sheet(source, TableForm(lambda names: set(COLUMNS) <= set(keys_of(names))))
     if sheet.header is None and sheet.width < 2:
         raise sheet.error(0, "expected the columns player, role and cells.")
     places = [sheet.keys.index(name) for name in COLUMNS] if sheet.header else range(sheet.width)

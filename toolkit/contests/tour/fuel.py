@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby, pairwise
-from math import dist, inf
+from math import inf
 from typing import NamedTuple
 
 import igraph
@@ -29,7 +29,7 @@ class Arrival(NamedTuple):
 
 class Refueller:
     def __init__(self, trip: Trip, stations: Array) -> None:
-        self.trip, self.points, self.range = trip, trip.points, trip.range
+        self.trip, self._gap, self.range = trip, trip.surface.gap, trip.range
         self.vertices = np.append(stations, 0)  # of the graph of fuel stops; the start is last
         self.vertex = {place: vertex for vertex, place in enumerate(self.vertices.tolist())}
         everywhere = np.arange(len(trip.points))
@@ -64,9 +64,6 @@ class Refueller:
     def reserve(self, place: int) -> float:
         """The distance from a place to the nearest fuel."""
         return self._gap(place, self.near[place][0]) if self.near[place] else inf
-
-    def _gap(self, one: int, other: int) -> float:
-        return dist(self.points[one], self.points[other])
 
     def _to_next_fuel(self, order: list[int]) -> list[float]:
         """From each place, the distance along the order to a fuel stop or the end."""
@@ -119,10 +116,10 @@ class Refueller:
     @cached_property
     def _graph(self) -> tuple[igraph.Graph, memoryview]:
         """Hops of up to a tank. None enters the start, which has no fuel to pass through on."""
-        points = self.trip.plane[self.vertices]
-        near = [np.flatnonzero(abs(points[:-1] - point) <= self.range) for point in points]
-        tails, heads = np.repeat(np.arange(len(points)), list(map(len, near))), np.concatenate(near)
-        return directed_graph(len(points), tails, heads), abs(points[tails] - points[heads]).data
+        places, gaps = self.vertices, self.trip.surface.gaps
+        near = [np.flatnonzero(gaps(places[:-1], place) <= self.range) for place in places]
+        tails, heads = np.repeat(np.arange(len(places)), list(map(len, near))), np.concatenate(near)
+        return directed_graph(len(places), tails, heads), gaps(places[tails], places[heads]).data
 
     def _stops(self, arrival: Arrival) -> list[int]:
         stops = [0]  # from the end backwards

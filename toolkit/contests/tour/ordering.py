@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from math import dist
 
 import fast_tsp
 import numpy as np
@@ -17,11 +16,10 @@ STRETCHES = (1, 2, 3, 5, 8, 13, 21, 34)
 def round_trip(trip: Trip, places: Array, seconds: float) -> list[int]:
     """A short order for all these places, from fast-tsp, which wants 16-bit distances."""
     places = np.append(0, places)
-    points = trip.plane[places]
-    if len(places) > 3 and (radius := abs(points - points[0]).max()):
-        gaps = np.empty((len(points), len(points)), np.uint16)
-        for row, point in enumerate(points):
-            gaps[row] = abs(points - point) * (32_000 / radius) + 0.5
+    if len(places) > 3 and (radius := trip.surface.gaps(places, 0).max()):
+        gaps = np.empty((len(places), len(places)), np.uint16)
+        for row, place in enumerate(places):
+            gaps[row] = trip.surface.gaps(places, place) * (32_000 / radius) + 0.5
         places = places[fast_tsp.find_tour(gaps, max(seconds, 0.001))]
     order: list[int] = np.roll(places, -places.argmin())[1:].tolist()
     return order
@@ -32,6 +30,7 @@ class Ring:
 
     def __init__(self, trip: Trip, order: Iterable[int]) -> None:
         self.trip, self.points, self.neighbours = trip, trip.points, trip.neighbours
+        self._gap, self._gaps = trip.surface.gap, trip.surface.gaps
         self._set(np.array([0, *order]))
 
     def visits(self) -> list[int]:
@@ -40,8 +39,7 @@ class Ring:
         return visits
 
     def length(self) -> float:
-        points = self.trip.plane[self.order]
-        return float(abs(points - np.roll(points, 1)).sum())
+        return float(self._gaps(self.order, np.roll(self.order, 1)).sum())
 
     def shorten(self, around: Iterable[int], has_time: Callable[[], bool]) -> None:
         """Apply 2-opt and Or-opt moves, starting at these places, until none gains."""
@@ -56,7 +54,7 @@ class Ring:
 
     def fill(self, candidates: Array, allowance: float, noise: np.random.Generator) -> list[int]:
         """Insert the cheapest places while the length stays within the allowance."""
-        plane, added = self.trip.plane, []
+        gaps, added = self._gaps, []
         while len(outside := candidates[self.position[candidates] < 0]):
             # The links to try: those beside a place's neighbours, and a few others at random.
             beside = self.position[self.neighbours[outside]]
@@ -64,12 +62,8 @@ class Ring:
                 beside < 0, noise.integers(len(self.order), size=beside.shape), beside
             )
             links = np.hstack([beside, beside - 1]) % len(self.order)
-            left, right = plane[self.order[links]], plane[np.roll(self.order, -1)[links]]
-            costs = (
-                abs(left - plane[outside, None])
-                + abs(right - plane[outside, None])
-                - abs(left - right)
-            )
+            left, right = self.order[links], np.roll(self.order, -1)[links]
+            costs = gaps(left, outside[:, None]) + gaps(right, outside[:, None]) - gaps(left, right)
             links, costs = links[np.arange(len(links)), costs.argmin(axis=1)], costs.min(axis=1)
             # A small share at a time, one to a link, since each insertion opens cheaper ones.
             chosen = np.argsort(costs * noise.uniform(1, 1.3, len(costs)))[: 1 + len(costs) // 20]
@@ -87,14 +81,13 @@ class Ring:
         `blur`, from 0 to 1, makes the choice more random. Gives the places beside the cuts.
         """
         ring = np.array([0, *self.visits(), 0])
-        points = self.trip.plane[ring]
-        along = np.append(0, np.cumsum(abs(np.diff(points))))
+        along = np.append(0, np.cumsum(self._gaps(ring[1:], ring[:-1])))
         options = []
         for size in (size for size in STRETCHES if size <= min(count, len(ring) - 2)):
             saved = (
                 along[size + 1 :]
                 - along[: -size - 1]
-                - abs(points[size + 1 :] - points[: -size - 1])
+                - self._gaps(ring[size + 1 :], ring[: -size - 1])
             )
             worth = saved / size * noise.uniform(1 - blur, 1, len(saved))
             options += [
@@ -116,9 +109,6 @@ class Ring:
     def _next(self, place: int, way: int) -> int:
         after: int = self.order.item((self.position.item(place) + way) % len(self.order))
         return after
-
-    def _gap(self, one: int, other: int) -> float:
-        return dist(self.points[one], self.points[other])
 
     def _improve(self, a: int) -> tuple[int, ...]:
         """Make one move that links `a` to a neighbour and gains; give the places it touched."""

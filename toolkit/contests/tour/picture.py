@@ -9,14 +9,14 @@ from toolkit.pictures import scene as s
 from toolkit.pictures.frames import framed
 from toolkit.wording import counted
 
-SIZE = 900
+SIZE, MARGIN, MOST_NAMED = 900, 50, 60
 
 
 def route_scene(route: Route) -> s.Scene:
     trip = route.trip
-    places = np.array([(x, -y) for x, y in trip.points])  # north is up
+    places = trip.surface.on_a_map() * [1.0, -1.0]  # north is up
     places -= places.min(axis=0)
-    points = [(x, y) for x, y in (places * SIZE / (places.max() or 1) + 8).tolist()]
+    points = [(x, y) for x, y in (places * SIZE / (places.max() or 1) + MARGIN).tolist()]
     radius = 4 if len(points) < 300 else 1.6
     shapes: list[s.Shape] = [s.Lines([[points[stop] for stop in route.stops]], s.BLUE, radius / 2)]
     visited = set(route.stops)
@@ -24,8 +24,10 @@ def route_scene(route: Route) -> s.Scene:
         colour = s.GREY if place not in visited else s.VERMILION if trip.fuel[place] else s.INK
         square = s.Box(x - radius * 1.2, y - radius * 1.2, radius * 2.4, radius * 2.4, colour)
         shapes.append(square if trip.fuel[place] else s.Dot(x, y, radius, colour))
+        if trip.names and len(points) <= MOST_NAMED:
+            shapes.append(s.Text(x, y - 3 * radius, trip.names[place], 11, s.INK))
     shapes += [s.Dot(*points[0], 9, s.INK), s.Text(*points[0], "S", 12, s.PAPER)]
-    width, height = np.max(points, axis=0) + 8
+    width, height = np.max(points, axis=0) + MARGIN
     keys = {"route": s.BLUE, "visited": s.INK, "fuel (squares)": s.VERMILION, "not visited": s.GREY}
     summary = (
         f"{counted(route.visited, 'place')} of {len(points) - 1:,} in {route.distance:,.0f} km · "

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from toolkit import progress
 from toolkit.contests.extras import require_images
 from toolkit.contests.views import container
+from toolkit.contests.views.lossy import require_avif
 from toolkit.contests.views.stills import Still
 from toolkit.contests.views.stored import Stored
 from toolkit.errors import InputError, TooLargeError, ToolkitError
@@ -44,6 +45,8 @@ def compress(
     require_images()
     if psnr is not None and not 0 < psnr < math.inf:
         raise InputError(f"`psnr=` is {psnr}. Give decibels, such as 36.")
+    if psnr is not None:
+        require_avif()
     if Path(file).suffix.lower() in ENDINGS:
         raise InputError(f"{file}: the result is no ordinary picture. End its name in .tkv.")
     is_folder = Path(image).is_dir()
@@ -59,6 +62,13 @@ def compress(
             raise TooLargeError(f"{image}: the file would be over 200 MB. Split the folder.")
         with whole_file(file) as draft:
             draft.write_bytes(data)
+    originals = pictures_in(image) if is_folder else [] if image == "-" else [Path(image)]
+    if 0 < (size := sum(each.stat().st_size for each in originals)) < len(data):
+        remedy = "allow some loss with `psnr=36`" if psnr is None else "give a lower `psnr=`"
+        note(
+            f"{file} has {len(data):,} bytes, which is larger than the {size:,} of {image}. "
+            f"A JPEG, for one, has lost detail already. Keep the original, or {remedy}."
+        )
     used = {stored.name: [each.name for each in stored.references] for stored, _ in coded}
     lowest = min(reached for _, reached in coded)
     return Compressed(

@@ -7,6 +7,7 @@ import numpy as np
 from toolkit.contests.views import graphics, lossless, lossy, warping
 from toolkit.contests.views.coder import DamageError
 from toolkit.contests.views.stills import Display, colours_of, digest_of, with_channels
+from toolkit.errors import InputError
 from toolkit.model import Array
 
 
@@ -33,6 +34,8 @@ class Stored(NamedTuple):
         """From the pixels of its references."""
         try:
             pixels = self._pixels(aligned(references, self.references, self.shape))
+        except InputError:
+            raise
         except (ValueError, IndexError):
             raise DamageError from None
         if digest_of(pixels) != self.digest:

@@ -19,6 +19,7 @@ RUSH_HOUR = re.compile(
     rf"(?m)^(?:(?:[ \t]*(?:{CELL}){{6}}[ \t]*(?:/|\n|\Z)){{6}}"
     r"|[0-9 ]*?([A-Za-z._#]{36})[0-9 ]*$)"
 )
+CONTENT_KEYS = ("start", "goal")
 
 
 def recognises(source: Source, options: dict[str, Any]) -> bool:

@@ -66,17 +66,19 @@ def read(
     from toolkit.problems.graph.rules import Graph
     from toolkit.problems.graph.tolled import Tolled
 
-    table = TableOptions(source_column, target_column, layout, node_names, sheet, separator)
+    table = TableOptions(
+        source_column, target_column, layout, node_names, sheet, separator, decimal
+    )
     labels = [label_column] if isinstance(label_column, str) else label_column
     if labels[1:]:
         raise InputError("a graph's nodes have one name. Give `label_column=` once.")
     edges = read_edges(source, table, weight, labels[0] if labels else None)
-    fare, name = read_fare(edges, spend, spend_changes, decimal), edges.sheet.source.name
+    fare, name = read_fare(edges, spend, spend_changes), edges.sheet.source.name
     if fare is None and budget is not None and not isinstance(budget, IfItApplies):
         raise edges.sheet.source.error(
             "`budget=` does not apply until something uses it. Give `spend=` or `spend_changes=`."
         )
-    links = settled_links(edges, weight, fare, directed, undirected, decimal)
+    links = settled_links(edges, weight, fare, directed, undirected)
     first = None if start is None else find_node(links, start, f"{name}: `start={str(start)!r}`")
     lasts = [find_node(links, goal, f"{name}: `goal={str(goal)!r}`") for goal in goals]
     if fare is None:

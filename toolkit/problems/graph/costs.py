@@ -1,12 +1,17 @@
 """Which column is the cost, and its values as exact integers."""
 
 import re
+from decimal import Decimal
 from fractions import Fraction
 
+from toolkit.errors import Doubt
+from toolkit.files.amounts import read_amounts
+from toolkit.files.currencies import CURRENCY
 from toolkit.files.numbers import plain_integers, read_numbers
 from toolkit.files.sheet import Sheet
 from toolkit.model import Array, Unit
 from toolkit.model.costs import EXACT_SUM, as_integers
+from toolkit.notes import note
 from toolkit.problems.graph.directions import is_direction_column
 from toolkit.problems.graph.edges import Edges
 
@@ -14,7 +19,11 @@ UNIT = (
     "k?m|mi|miles?|(kilo)?met(er|re)s|ft|feet|m?s|secs?|seconds|mins?|minutes|h|hrs?|hours|days"
     "|kg|usd|eur|gbp"
 )
-COST = re.compile(f"(weight|cost|length|distance|time)({UNIT})?")
+COST = re.compile(f"(weight|cost|length|distance|dist|time)({UNIT})?")
+SOUNDS_LIKE_A_COST = re.compile(
+    "weight|cost|len|dist|time(?!stamp)|metric|duration|latency|delay|fare|price|toll|km|mile|min"
+)
+CLOCK = "[0-9]{1,9}(:[0-5][0-9]){1,2}"
 UNIT_ALONE = re.compile(UNIT)
 REVERSE = re.compile("reverse|rev|r|backward|back|return")  # before or after a cost's name
 NUMBERING = re.compile("(edge|link|arc|row|g|f|osm|su|object)?id|(networkx)?key|index|unnamed0")
@@ -51,10 +60,12 @@ def cost_column(edges: Edges, weight: str | None, spent: str | None) -> int | No
         return named[0]
     rivals = named or [at for at in keys if _may_be_cost(sheet, at)]
     if rivals:
-        raise sheet.source.error(
+        question = sheet.source.error(
             f"the cost could be {' or '.join(map(sheet.title, rivals[:10]))}. "
             "Pick one with `weight=`, or give `weight='none'` to count moves."
         )
+        likely = named or [at for at in rivals if SOUNDS_LIKE_A_COST.search(keys[at] or "")]
+        raise Doubt(str(question), {"weight": sheet.option_for(likely[0]) if likely else "none"})
     return None
 
 
@@ -81,12 +92,17 @@ def reverse_costs(edges: Edges, cost: int | None) -> dict[int, int]:
     return pairs
 
 
-def read_costs(
-    sheet: Sheet, column: int, mark: str | None, remedy: str = NO_NEGATIVES
-) -> tuple[Array, Unit]:
-    if (plain := plain_integers(sheet, column, mark)) and plain[0].sum(dtype=float) < EXACT_SUM:
+def read_costs(sheet: Sheet, column: int, remedy: str = NO_NEGATIVES) -> tuple[Array, Unit]:
+    """Read a column of numbers, of money in one currency, or of times such as `1:05`."""
+    if (plain := plain_integers(sheet, column)) and plain[0].sum(dtype=float) < EXACT_SUM:
         return plain[0], Unit(10 ** plain[1])
-    numbers = read_numbers(sheet, column, f"the cost in {sheet.title(column)}", mark)
+    cells = sheet.cells[column]
+    if cells.str.fullmatch(CLOCK).any():
+        numbers = _times(sheet, column)
+    elif cells.str.fullmatch(f"[-(]?(?:{CURRENCY}) ?[-0-9].*|.*[0-9] ?(?:{CURRENCY})").any():
+        numbers = _money(sheet, column)
+    else:
+        numbers = read_numbers(sheet, column, f"the cost in {sheet.title(column)}")
     distinct = dict.fromkeys(numbers)
     if negative := next((number for number in distinct if number < 0), None):
         raise sheet.error(
@@ -95,3 +111,25 @@ def read_costs(
         )
     exact = {number: Fraction(number) for number in distinct}
     return as_integers([exact[number] for number in numbers])
+
+
+def _money(sheet: Sheet, column: int) -> list[Decimal]:
+    amounts = read_amounts(sheet, column)
+    if amounts.is_blank.any():
+        fault = f"the cost in {sheet.title(column)} is empty. Write an amount, or 0."
+        raise sheet.error(int(amounts.is_blank.argmax()), fault)
+    return [Decimal(each) for each in amounts.exactly(amounts.units).tolist()]
+
+
+def _times(sheet: Sheet, column: int) -> list[Decimal]:
+    """In the smallest unit that they show: `1:05` is 65, and `1:00:05` is 3,605."""
+    cells, title = sheet.cells[column], sheet.title(column)
+    colons = cells[cells.str.fullmatch(CLOCK)].iloc[0].count(":")
+    if (odd := ~cells.str.fullmatch(CLOCK) | (cells.str.count(":") != colons)).any():
+        form = "h:mm" + ":ss" * (colons - 1)
+        fault = f"{title} is {cells[odd].iloc[0]!r}, among times. Write them all as {form}."
+        raise sheet.error(int(odd.argmax()), fault)
+    unit = "seconds" if colons > 1 else "minutes, or seconds if that is what they end in"
+    note(f"{sheet.source.name}: the times of {title} count in {unit}.")
+    parts = (reversed(cell.split(":")) for cell in cells)
+    return [Decimal(sum(int(n) * 60**place for place, n in enumerate(each))) for each in parts]

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from toolkit.errors import Doubt
 from toolkit.files.sheet import Sheet
 from toolkit.model import Array
 from toolkit.problems.graph.edges import BACKWARD, BOTH, FORWARD, Edges
@@ -17,7 +18,7 @@ WORDS = (
 )
 PLAIN_WORDS = ("directed", "undirected", "mutual", "oneway", "twoway")  # in a column of any name
 YES, NO = ("true", "yes", "y", "1", "1.0", "x"), ("false", "no", "n", "0", "0.0", "")
-IS_ONE_WAY = re.compile("(is)?(oneway(street|road)?|directed)")
+IS_ONE_WAY = re.compile("(is)?(oneway(street|road)?|directed|dirflag)")
 IS_TWO_WAY = re.compile("(is)?(twoway|bothways|bidirectional|undirected|reversible|symmetric)")
 DIRECTION = re.compile("(travel|traffic|flow)?(direction|dir)(ality|(of)?travel)?|arrows")
 # As SNAP, KONECT and Matrix Market begin their files, and as people do.
@@ -59,6 +60,47 @@ def ways_of(edges: Edges, directed: bool, undirected: bool) -> Array:
     if edges.direction_doubt:
         raise source.error(f"{edges.direction_doubt}. If that is meant, {SETTLE}.")
     return stated
+
+
+def is_unstated(edges: Edges) -> bool:
+    """Whether neither the format, a column nor a comment says that the edges go both ways."""
+    sheet = edges.sheet
+    if edges.ways is not None or "undirected" in "".join(sheet.above).lower():
+        return False
+    columns = edges.attributes if sheet.header else ()
+    return all(isinstance(_stated_in(sheet, at, settled=False), int) for at in columns)
+
+
+def ask_if_listed_both_ways(edges: Edges, costs: Array | None) -> None:
+    """A table that has rows for the way back probably means each row to go one way. That matters
+    where some link has no such row, or another cost in it."""
+    tails, heads, size = edges.tails, edges.heads, len(edges.names)
+    there, back = tails * size + heads, heads * size + tails
+    # Few tables are like that, and a sample shows it without sorting a million rows.
+    sample = np.arange(0, len(tails), 1 + len(tails) // 1000)
+    candidates = there[np.isin(tails, heads[sample], kind="table")]
+    if not len(sample) or np.isin(back[sample], candidates).mean() < 0.25:
+        return
+    rows = np.flatnonzero(tails != heads)
+    has_way_back = np.isin(back[rows], there)
+    if 2 * has_way_back.sum() <= len(rows):
+        return
+    if not has_way_back.all():
+        row = int(rows[has_way_back.argmin()])
+        question = edges.sheet.error(
+            row,
+            "most links have a row for the way back, but this one has none, so it could be "
+            f"one-way. Say which: {SETTLE}.",
+        )
+        raise Doubt(str(question), {"directed": True})
+    if costs is not None:
+        cheapest = pd.Series(costs[rows]).groupby(there[rows]).min()
+        if (cheapest[there[rows]].to_numpy() != cheapest[back[rows]].to_numpy()).any():
+            question = edges.sheet.source.error(
+                "every link is listed both ways, some at different costs. "
+                "Give `directed=True`, or `undirected=True` for the lower of the two."
+            )
+            raise Doubt(str(question), {"directed": True})
 
 
 def _says_directed(sheet: Sheet) -> bool:

@@ -1,13 +1,17 @@
 """A table with a row for each edge."""
 
-import numpy as np
+from itertools import combinations
+from typing import Any
+
 import pandas as pd
 
-from toolkit.files.headers import IsHeader, given_keys, keys_of, twin_columns
-from toolkit.files.numbers import is_number
+from toolkit.errors import Doubt
+from toolkit.files.first_row import Role, TableForm
+from toolkit.files.headers import given_keys, keys_of, twin_columns
 from toolkit.files.sheet import Sheet, numbered
+from toolkit.files.source import Source
 from toolkit.files.spelling import intact_names
-from toolkit.problems.graph.costs import COST, UNIT_ALONE
+from toolkit.problems.graph.costs import COST, NUMBERING, UNIT_ALONE
 from toolkit.problems.graph.edges import Edges
 
 ENDS = [
@@ -23,6 +27,7 @@ ENDS = [
 ]
 # These could as well be the names of two nodes.
 WEAK_ENDS = [("start", "end"), ("tail", "head"), ("u", "v"), ("1", "2"), ("a", "b")]
+END_OPTIONS = ("source_column", "target_column")
 NAME_THEM = "Name the ends with `source_column=` and `target_column=`"
 
 
@@ -33,89 +38,34 @@ def is_header(names: list[str]) -> bool:
     return names_ends(keys) or any(map(COST.fullmatch, keys[2:]))
 
 
-def header_test(*given: str | None) -> IsHeader:
-    """A test for the header that also knows the columns that the user named."""
-    wanted = set(given_keys(*given)) - {"none"}
-    return lambda names: is_header(names) or not wanted.isdisjoint(keys_of(names))
+def table_form(source: Any, weight: str | None, first: str | None, second: str | None) -> TableForm:
+    """The form of an edge table, which also knows the columns that the user named."""
+    wanted = set(given_keys(weight, first, second)) - {"none"}
+    # A DataFrame and networkx's edge lists have no header that is not plainly one.
+    is_bare = first is not None or not isinstance(source, Source) or source.suffix == ".edgelist"
+    return TableForm(
+        lambda names: is_header(names) or not wanted.isdisjoint(keys_of(names)),
+        name_columns=(0, 1),
+        otherwise=Role.DATA if is_bare else Role.UNCLEAR,
+        row_noun="an edge",
+        remedy=f"{NAME_THEM}: by name if this is a header, or else as 1 and 2. "
+        "If this is no graph, give `kind=`.",
+        as_data=None if first else dict(zip(END_OPTIONS, "12", strict=True)),
+        as_header=END_OPTIONS,
+    )
 
 
 def names_ends(keys: list[str]) -> bool:
     return bool(twin_columns(keys, ENDS))
 
 
-def table_edges(
-    sheet: Sheet, weight: str | None, source: str | None, target: str | None, is_told: bool
-) -> Edges:
-    sheet = _with_header_settled(sheet, ends_given=source is not None)
+def table_edges(sheet: Sheet, weight: str | None, source: str | None, target: str | None) -> Edges:
     if sheet.cells.empty:
         raise sheet.source.error("the table has no edges. Give a row for each.")
-    may_be_lists = sheet.header is None and sheet.width > 2 and not (is_told or source or weight)
-    if may_be_lists and (short := sheet.cells[sheet.width - 1] == "").any():
-        raise sheet.error(
-            int(short.argmax()),
-            "this row is shorter than others, so its cost is empty. Fill it in or, if each row is "
-            "a node and its neighbours, give `layout='lists'`.",
-        )
     ends = _end_columns(sheet, weight, source, target)
-    if not (is_told or source or weight) and _could_be_lists(sheet, ends):
-        raise sheet.source.error(
-            "each row could be an edge, or a node and its neighbours. "
-            "Give `layout='edges'` or `layout='lists'`."
-        )
     nodes, names = numbered(pd.concat([_end_names(sheet, at) for at in ends]))
     tails, heads = nodes.reshape(2, -1)
     return Edges(names, tails, heads, sheet, ends)
-
-
-def _could_be_lists(sheet: Sheet, ends: tuple[int, int]) -> bool:
-    """Read as lists of neighbours, the rows would name each other both ways."""
-    if sheet.width < 3 or (sheet.header and 0 in ends):
-        return False
-    if not (sheet.cells[0].head(200).is_unique and sheet.cells[0].is_unique):
-        return False
-    links = {(node, other) for node, *others in sheet.cells.to_numpy() for other in others if other}
-    return all(tail != head and (head, tail) in links for tail, head in links)
-
-
-def _with_header_settled(sheet: Sheet, ends_given: bool) -> Sheet:
-    """Decide whether a first row with unfamiliar names is a header or an edge."""
-    if sheet.header is not None or sheet.width < 2 or len(sheet.cells) < 2:
-        return sheet
-    first, below = sheet.first_row, sheet.cells.iloc[1:]
-    if sheet.separator == " " and sheet.width == 2 and first[1] == str(len(below)):
-        nodes = pd.to_numeric(pd.concat([sheet.cells[0], below[1]]), errors="coerce")
-        if nodes.max() == nodes.iloc[0]:
-            raise sheet.error(
-                0,
-                "this could be an edge, or the numbers of nodes and edges. "
-                "Put # before it, or the header `source target` above it.",
-            )
-    is_pandas_like = sheet.separator == "," and first == ["0", "1", "2"]
-    if is_pandas_like and is_number(below[0].iloc[0]) and not ends_given:
-        raise sheet.error(
-            0,
-            "this could be an edge, or the numbers that pandas gives to columns. Delete the row, "
-            "or give `source_column=1` `target_column=2` to keep it.",
-        )
-    if below[[0, 1]].isin([name for name in first[:2] if name]).any(axis=None):
-        return sheet
-    usual = (below.head(50) != "").sum(axis=1).max()
-    if first[0] and sum(map(bool, first)) != usual and not any(map(is_number, first[:3])):
-        rest = sheet.only(np.arange(len(sheet.cells)) > 0)  # what is left below a title
-        return _with_header_settled(rest.tidied(), ends_given)
-    numbers_below = [all(map(is_number, below[at].head(50))) for at in below]
-    if any(map(is_number, first)):  # pandas numbers the columns that have no names
-        counts = first == list(map(str, range(sheet.width))) and not any(numbers_below[:2])
-        return sheet.with_first_row_as_header() if counts else sheet
-    if any(numbers_below) or twin_columns(keys_of(first), WEAK_ENDS[:-1]):
-        return sheet.with_first_row_as_header()
-    if ends_given or not sheet.source.data or sheet.source.suffix == ".edgelist":
-        return sheet  # a DataFrame, which has no data, and networkx's lists have no such header
-    raise sheet.error(
-        0,
-        f"{first[0]} and {first[1]} could be a header or an edge. {NAME_THEM}: by name if this is "
-        "a header, or else as 1 and 2. If this is no graph, give `kind=`.",
-    )
 
 
 def _end_columns(
@@ -134,10 +84,32 @@ def _end_columns(
             return (plain or pairs)[0]
         if len(others) == 2 or (len(others) > 2 and not any(map(str.isidentifier, keys))):
             return others[0], others[1]
-    raise sheet.source.error(
-        f"no two columns are clearly the ends of an edge: {sheet.titles()}. {NAME_THEM}. "
-        "If this is no graph, give `kind=`; a list of levels goes to `manifest=`."
+    likeliest = _columns_that_share_names(sheet, others)
+    other_kinds = " If this is no graph, give `kind=`; a list of levels goes to `manifest=`."
+    question = sheet.source.error(
+        f"no two columns are clearly the ends of an edge: {sheet.titles()}. {NAME_THEM}."
+        + ("" if likeliest else other_kinds)
     )
+    raise Doubt(
+        str(question), dict(zip(END_OPTIONS, map(sheet.option_for, likeliest), strict=False))
+    )
+
+
+def _columns_that_share_names(sheet: Sheet, columns: list[int]) -> tuple[int, ...]:
+    """Return the two columns that are likeliest to be the ends: most of their names are in both,
+    and no row has the same in both. Return none if no two stand out."""
+    sample = sheet.cells.head(5000)
+    columns = [
+        at for at in columns[:30] if not NUMBERING.fullmatch(sheet.keys[at] if sheet.keys else "")
+    ]
+    names = {at: set(sample[at]) for at in columns if (sample[at] != "").all()}
+    shared = {
+        (one, other): len(names[one] & names[other])
+        for one, other in combinations(names, 2)
+        if (sample[one] == sample[other]).mean() < 0.1
+    }
+    best = sorted(shared, key=lambda pair: (-shared[pair], pair[1] - pair[0], pair))
+    return best[0] if best and shared[best[0]] else ()
 
 
 def _end_names(sheet: Sheet, column: int) -> "pd.Series[str]":

@@ -37,7 +37,6 @@ class Edges:
     ways: Array | None = None
     direction_doubt: str = ""  # why the user must say whether the edges are directed
     aliases: Mapping[str, list[int]] = field(default_factory=dict)  # other names for nodes
-    decimal_mark: str | None = None  # where the format has one
     assumed: Facts = field(default_factory=dict)
 
     @property
@@ -72,10 +71,10 @@ class Drawn:
         self.places.append(place)
         self.ways.append(way)
 
-    def edges(self, label_column: str | None) -> Edges:
+    def edges(self, label_column: str | None, decimal: str) -> Edges:
         if not self.nodes:
             raise self.source.error("the graph has no nodes. Give one that has some.")
-        sheet, numbers = self._sheet(), {id: number for number, id in enumerate(self.nodes)}
+        sheet, numbers = self._sheet(decimal), {id: number for number, id in enumerate(self.nodes)}
         for edge, ends in enumerate(self.ends):
             for end in ends:
                 if end not in numbers:
@@ -93,9 +92,7 @@ class Drawn:
             if other:
                 aliases.setdefault(other, []).append(node)
         ways = None if None in self.ways else np.array(self.ways, np.int8)
-        return Edges(
-            names, pairs[::2], pairs[1::2], sheet, (), ways, self.direction_doubt, aliases, "."
-        )
+        return Edges(names, pairs[::2], pairs[1::2], sheet, (), ways, self.direction_doubt, aliases)
 
     def _labels(self, column: str | None) -> list[str]:
         wanted = self.usual_labels if column is None else (column.casefold(),)
@@ -111,10 +108,11 @@ class Drawn:
             for values in self.nodes.values()
         ]
 
-    def _sheet(self) -> Sheet:
+    def _sheet(self, decimal: str) -> Sheet:
         header = list(dict.fromkeys(name for values in self.values for name in values))
         columns = {
             at: pd.array([values.get(name, "").strip() for values in self.values], dtype="str")
             for at, name in enumerate(header)
         }
-        return Sheet(self.source, header, pd.DataFrame(columns, self.places), unit=self.unit)
+        cells = pd.DataFrame(columns, self.places)
+        return Sheet(self.source, header, cells, unit=self.unit, decimal=decimal)

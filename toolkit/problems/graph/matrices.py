@@ -7,17 +7,13 @@ import numpy as np
 import pandas as pd
 
 from toolkit.files.headers import HEADER_WITHIN
-from toolkit.files.numbers import is_number
 from toolkit.files.sheet import Sheet
 from toolkit.files.spelling import loosely
+from toolkit.files.squares import INFINITE, NOTHING, TICKS, ZERO, are_amounts
 from toolkit.problems.graph.edge_tables import is_header
 from toolkit.problems.graph.edges import BOTH, FORWARD, Edges
 from toolkit.wording import listed
 
-ZERO = r"[-+]?0*[.,]?0+|0[.,]|0[.,]0*e[-+]?[0-9]+"
-NO_EDGE = r"[-–—.x]?|n/?a|nan|null|none|false|no|-1([.,]0+)?"
-INFINITE = r"\+?(inf|infinity|∞)"
-TICKS = ("x", "✓", "✔", "y", "yes", "true")
 COLUMNS_ARE_SOURCES = re.compile(r"(?i)(to|dest\w*|target)\W+(from|origin|source)")
 
 
@@ -25,17 +21,11 @@ def matrix_edges(sheet: Sheet, is_told: bool) -> Edges | None:
     """The edges of a table that is a matrix; None for any other."""
     if not 0 < len(sheet.cells) <= sheet.width + HEADER_WITHIN:
         return None
-    while sheet.header is None and len(sheet.cells) > sheet.width and not any(sheet.first_row[1:]):
-        sheet = sheet.only(np.arange(len(sheet.cells)) > 0)  # a title
-    if sheet.header is None and not is_number(sheet.first_row[0]) and any(sheet.first_row[1:]):
-        headed = sheet.with_first_row_as_header()
-        if edges := matrix_edges(headed, is_told):
-            return edges
     if labelled := _labelled(sheet):
         return _edges(*labelled)
     if len(sheet.cells) != sheet.width:
         return None
-    if not (is_told or (_are_costs(sheet.cells[0]) and _has_empty_diagonal(sheet))):
+    if not (is_told or (are_amounts(sheet.cells[0]) and _has_empty_diagonal(sheet))):
         return None
     if sheet.header:
         is_named = all(sheet.header) and len(set(sheet.header)) == sheet.width
@@ -55,15 +45,9 @@ def matrix_edges(sheet: Sheet, is_told: bool) -> Edges | None:
     return replace(_edges(names, sheet), assumed={"numbering": "from 1"})
 
 
-def _are_costs(cells: "pd.Series[str]") -> bool:
-    """Mostly numbers and marks, and not the names of nodes."""
-    marks = cells.str.lower().str.fullmatch("|".join([NO_EDGE, INFINITE, *TICKS, ".*[0-9][ a-z]*"]))
-    return bool(2 * (marks & ~cells.str.match("[A-Za-z]+[0-9]")).sum() > len(cells))
-
-
 def _has_empty_diagonal(sheet: Sheet) -> bool:
     diagonal = pd.Series(np.diag(sheet.cells.to_numpy()), dtype="str").str.lower()
-    return bool(diagonal.str.fullmatch(f"{ZERO}|{NO_EDGE}|{INFINITE}").all())
+    return bool(diagonal.str.fullmatch(f"{ZERO}|{NOTHING}|{INFINITE}").all())
 
 
 def _labelled(sheet: Sheet) -> tuple[list[str], Sheet] | None:
@@ -76,7 +60,7 @@ def _labelled(sheet: Sheet) -> tuple[list[str], Sheet] | None:
     across = sheet.header[1:] if sheet.header[-1] else sheet.header[:-1]
     if across == [f"V{name}" for name in rows]:  # and makes up these
         across = rows
-    if sheet.width < 3 or not _are_costs(sheet.cells[1]):
+    if sheet.width < 3 or not are_amounts(sheet.cells[1]):
         return None
     columns = {name: at for at, name in enumerate(loosely(pd.Series(across, dtype="str")), 1)}
     if sorted(columns) != sorted(rows) or len(rows) != len(across):
@@ -103,7 +87,7 @@ def _edges(names: list[str], sheet: Sheet) -> Edges:
         cells = cells.mask(cells.isin(TICKS), "1")
     infinite = cells.str.fullmatch(INFINITE).to_numpy() & (tails != heads)
     # Where infinity marks the missing edges, a zero is a cost.
-    missing = cells.str.fullmatch(NO_EDGE if infinite.any() else f"{NO_EDGE}|{ZERO}").to_numpy()
+    missing = cells.str.fullmatch(NOTHING if infinite.any() else f"{NOTHING}|{ZERO}").to_numpy()
     kept = ~(missing | infinite) & (tails != heads)
     square = np.where(kept, loosely(cells).to_numpy(), "").reshape(size, size)
     tails, heads, costs = tails[kept], heads[kept], cells[kept]

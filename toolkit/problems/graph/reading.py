@@ -7,21 +7,22 @@ import numpy as np
 import pandas as pd
 
 from toolkit.files.cells import cell_text
+from toolkit.files.first_row import TableForm
+from toolkit.files.layout import read_sheet
 from toolkit.files.numbers import read_numbers
 from toolkit.files.sheet import Sheet, numbered
-from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
 from toolkit.files.spelling import loosely
 from toolkit.model import Array
 from toolkit.model.costs import WHOLE
 from toolkit.problems.graph import edge_tables, formats
 from toolkit.problems.graph.costs import cost_column, read_costs, reverse_costs
-from toolkit.problems.graph.directions import ways_of
+from toolkit.problems.graph.directions import ask_if_listed_both_ways, is_unstated, ways_of
+from toolkit.problems.graph.doubts import ask_if_rows_could_be_lists, with_names_settled
 from toolkit.problems.graph.edges import BACKWARD, BOTH, FORWARD, Edges
 from toolkit.problems.graph.formats.lists import read_adjacency
 from toolkit.problems.graph.formats.objects import from_object
 from toolkit.problems.graph.matrices import matrix_edges
-from toolkit.problems.graph.names import with_names_settled
 from toolkit.problems.graph.network import Links
 from toolkit.problems.graph.tolled import Fare
 from toolkit.problems.kinds import LOOSELY
@@ -36,13 +37,14 @@ class TableOptions(NamedTuple):
     node_names: str | None
     sheet: str | None
     separator: str | None
+    decimal: str | None
 
 
 def fit_of(source: Source, options: dict[str, Any]) -> float:
     if formats.reader_for(source):
         return True
     reading: dict[str, Any] = {name: options.get(name) for name in ("sheet", "separator")}
-    sheet = read_sheet(source, edge_tables.is_header, **reading, rows=200)
+    sheet = read_sheet(source, TableForm(edge_tables.is_header), **reading, rows=200)
     if sheet.width < 2:
         return False
     if sheet.header is None and sheet.separator == " ":  # prose also has words between spaces
@@ -56,14 +58,14 @@ def read_edges(source: Any, how: TableOptions, weight: str | None, label: str | 
     if reader := _reader(source, how.layout):
         drawn = reader(source)
         for option, value in how._asdict().items():
-            if value and option != "layout":
+            if value and option not in ("layout", "decimal"):
                 raise drawn.source.error(f"`{option}=` applies only to a table. Leave it out.")
-        return drawn.edges(label)
+        return drawn.edges(label, how.decimal or ".")
     ends = how.source_column, how.target_column
     if isinstance(source, list | tuple | np.ndarray):
         source = pd.DataFrame(list(source))
-    is_header = edge_tables.header_test(weight, *ends)
-    table = read_sheet(source, is_header, sheet=how.sheet, separator=how.separator)
+    form = edge_tables.table_form(source, weight, *ends)
+    table = read_sheet(source, form, sheet=how.sheet, separator=how.separator, decimal=how.decimal)
     if label is not None:
         raise table.source.error("a table gives its nodes no attributes. Drop `label_column=`.")
     return with_names_settled(_table_edges(table, how.layout, weight, *ends), how.node_names)
@@ -75,31 +77,25 @@ def settled_links(
     fare: Fare | None,
     directed: bool,
     undirected: bool,
-    decimal: str | None,
 ) -> Links:
     cost = cost_column(edges, weight, fare and fare.column)
     # Costs for the way back say more than the option does.
     ways = ways_of(edges, directed and not reverse_costs(edges, cost), undirected)
-    links = _links(edges, cost, ways, decimal or edges.decimal_mark)
+    links = _links(edges, cost, ways)
     if undirected:
         return replace(links, directed=False)
-    if edges.ways is None and _has_a_cost_each_way(links):
-        raise edges.sheet.source.error(
-            "every link is listed both ways, some at different costs. "
-            "Give `directed=True`, or `undirected=True` for the lower of the two."
-        )
+    if not links.directed and is_unstated(edges):
+        ask_if_listed_both_ways(edges, links.costs)
     return links
 
 
-def read_fare(
-    edges: Edges, spend: str | None, changes: str | None, decimal: str | None
-) -> Fare | None:
+def read_fare(edges: Edges, spend: str | None, changes: str | None) -> Fare | None:
     sheet = edges.sheet
     if spend is not None and changes is not None:
         raise sheet.source.error("a graph has one budget. Give `spend=` or `spend_changes=`.")
     if spend is not None:
         column = sheet.column(spend, "spend")
-        tolls, unit = read_costs(sheet, column, decimal or edges.decimal_mark, "Make it 0 or more.")
+        tolls, unit = read_costs(sheet, column, "Make it 0 or more.")
         amounts, values = np.unique(tolls, return_inverse=True)
         texts = [cell_text(unit.length(amount)) for amount in amounts.tolist()]
         return Fare(sheet.title(column), values, texts, amounts, unit)
@@ -135,16 +131,18 @@ def _table_edges(
         raise table.source.error(
             "this is no matrix. Give it as many rows as columns, and the same names for both."
         )
-    return edge_tables.table_edges(table, weight, source, target, is_told=layout == "edges")
+    if not (layout or source or weight or edge_tables.is_header(table.header or [])):
+        ask_if_rows_could_be_lists(table)
+    return edge_tables.table_edges(table, weight, source, target)
 
 
-def _links(edges: Edges, cost: int | None, ways: Array, decimal: str | None) -> Links:
+def _links(edges: Edges, cost: int | None, ways: Array) -> Links:
     """With any one-way edge the graph is directed, and a two-way edge is a link each way."""
     sheet, reverse = edges.sheet, reverse_costs(edges, cost)
     for forward, backward in reverse.items():  # a negative cost there closes that way
         ways = ways & (
-            np.where(_is_open(sheet, forward, decimal), FORWARD, 0)
-            | np.where(_is_open(sheet, backward, decimal), BACKWARD, 0)
+            np.where(_is_open(sheet, forward), FORWARD, 0)
+            | np.where(_is_open(sheet, backward), BACKWARD, 0)
         )
     links = Links(
         edges.names,
@@ -165,12 +163,12 @@ def _links(edges: Edges, cost: int | None, ways: Array, decimal: str | None) -> 
         parts = [] if cost is None else [(cost, there), (reverse.get(cost, cost), back)]
     if cost is None:
         return links
-    costs, unit = read_costs(_stacked(sheet, parts), 0, decimal)
+    costs, unit = read_costs(_stacked(sheet, parts), 0)
     return replace(links, costs=costs, unit=unit, cost_name=sheet.title(cost))
 
 
-def _is_open(sheet: Sheet, column: int, decimal: str | None) -> Array:
-    return np.array(read_numbers(sheet, column, sheet.title(column), decimal)) >= 0
+def _is_open(sheet: Sheet, column: int) -> Array:
+    return np.array(read_numbers(sheet, column, sheet.title(column))) >= 0
 
 
 def _stacked(sheet: Sheet, parts: list[tuple[int, Array]]) -> Sheet:
@@ -180,13 +178,3 @@ def _stacked(sheet: Sheet, parts: list[tuple[int, Array]]) -> Sheet:
     if values is not None:
         values = pd.concat([values[column][rows] for column, rows in parts]).to_frame(0)
     return replace(sheet, header=[sheet.title(parts[0][0])], cells=cells, values=values, faults={})
-
-
-def _has_a_cost_each_way(links: Links) -> bool:
-    tails, heads, size = links.tails, links.heads, len(links.names)
-    if links.directed or links.costs is None or tails.sum() != heads.sum():
-        return False
-    there, back = tails * size + heads, heads * size + tails
-    by_there, by_back = np.argsort(there), np.argsort(back)
-    mirrored = np.array_equal(there[by_there], back[by_back]) and np.diff(there[by_there]).all()
-    return bool(mirrored and (links.costs[by_there] != links.costs[by_back]).any())

@@ -1,6 +1,7 @@
 """Mazes and game levels: text in slices, TOML, editors' maps, pictures and benchmark formats."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from toolkit.problems.options import (
     Budget,
     DecimalMark,
     Goals,
+    Legend,
     Option,
     Separator,
     SheetName,
@@ -24,7 +26,7 @@ from toolkit.problems.options import (
 ENDINGS = (".map", ".maze", ".scen", ".tmx", ".tmj")
 
 NEEDS_ENDS = Option("False for a maze that is only asked about pairs.", hidden=True)
-LEGEND = reading("What a maze's marks mean: X=wall,a=key red.", "MAP", implies_kind=True)
+LAYERS = reading("The layers of a Tiled map that count: A,B.", "NAMES", implies_kind=True)
 CELL_COSTS = reading("Each cell is the cost of entering it; 0 is a wall.", implies_kind=True)
 
 
@@ -46,6 +48,14 @@ def recognises_object(source: Any, options: dict[str, Any]) -> bool:
     return isinstance(source, list | tuple | np.ndarray)
 
 
+def files_named(source: Source) -> list[str]:
+    """The tilesets and templates that a Tiled map keeps in files of their own."""
+    if not (source.is_text and re.search(rb"\.t(sx|sj|x|j)\b|\.json\"", source.data)):
+        return []
+    names = re.findall(r'(?:source|template)"?\s*[=:]\s*"([^"]+\.(?:ts?[xj]|json))"', source.text)
+    return list({name.replace("\\/", "/") for name in names})
+
+
 def _solve_scenarios(source: Source, max_states: int) -> list[Facts]:
     from toolkit.problems.maze.scenarios import solve_scenarios
 
@@ -64,7 +74,8 @@ def read(
     diagonal: Annotated[bool | None, Option("Give a flat maze 8-way moves.")] = None,
     turn_cost: Annotated[Cost | str | None, Option("The cost of a quarter turn.", "N")] = None,
     facing: Annotated[str | None, Option("Where the start faces: N, S, E or W.", "WAY")] = None,
-    legend: Annotated[str | Mapping[Any, str] | None, LEGEND] = None,
+    legend: Legend = None,
+    layers: Annotated[Sequence[str], LAYERS] = (),
     cell_costs: Annotated[bool | None, CELL_COSTS] = None,
     cell_size: Annotated[int | None, reading("A picture's pixels to a cell.", "N")] = None,
     decimal: DecimalMark = None,
@@ -72,9 +83,8 @@ def read(
     sheet: SheetName = None,
     needs_ends: Annotated[bool, NEEDS_ENDS] = True,
 ) -> Problem[Any]:
-    """An option that is None is left to the maze's TOML file, if it has one."""
     rules = {"permeability": budget, "diagonal": diagonal, "turn_cost": turn_cost}
     ends = {"start": start, "goals": goals or None, "facing": facing}
-    marks = {"legend": legend, "cell_costs": cell_costs, "cell_size": cell_size}
+    marks = {"legend": legend, "cell_costs": cell_costs, "cell_size": cell_size, "layers": layers}
     table = {"decimal": decimal, "separator": separator, "sheet": sheet}
     return read_maze(source, rules | ends | marks | table, bool(needs_ends))

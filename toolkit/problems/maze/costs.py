@@ -23,17 +23,21 @@ def read_marks(
         digits = np.frombuffer(text.encode(), np.uint8) - ord("0")
         marked = of_numbers(source, digits.reshape(len(slices), len(slices[0]), -1))
         return replace(marked, lines=[row.line for level in slices for row in level])
-    from toolkit.files.numbers import read_numbers  # needs pandas, which is slow to import
-    from toolkit.files.sheets import read_sheet
+    # These need pandas, which is slow to import.
+    from toolkit.files.first_row import TableForm
+    from toolkit.files.layout import read_sheet
+    from toolkit.files.numbers import read_numbers
 
-    table = read_sheet(source, lambda _: False, sheet=sheet, separator=separator)
+    table = read_sheet(
+        source, TableForm(lambda _: False), sheet=sheet, separator=separator, decimal=decimal
+    )
     for column in table.faults:
         table.needed(column)
     rows_of_cells = len(table.cells)
     if not rows_of_cells:
         raise source.error("the table has no numbers. Give a row of costs on each line.")
     numbers, distinct = table.by_rows().distinct()
-    costs = read_numbers(distinct, 0, "a cell's cost", decimal)
+    costs = read_numbers(distinct, 0, "a cell's cost")
     if negative := [at for at, cost in enumerate(costs) if cost < 0]:
         raise distinct.error(
             negative[0],

@@ -69,7 +69,7 @@ class Game(Maze):
 
     @property
     def last_useful_budget(self) -> int:
-        if not self.has_budget:
+        if not self.has_budget or self.least_budget == inf:
             return 0
         graph = self.at_budget(self.board.graph.size << 64).corridor()
         assert graph.spent is not None

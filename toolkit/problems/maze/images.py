@@ -1,68 +1,146 @@
-"""A maze drawn as a picture, at a whole number of pixels a cell."""
+"""A maze drawn as a picture: in squares of wall and floor, or with thin walls between its cells."""
 
 from dataclasses import replace
 
 import numpy as np
-from PIL import Image, ImageColor
+from PIL import Image, ImageColor, ImageOps
 
+from toolkit.files.containers import JPEG
 from toolkit.files.pictures import open_picture
 from toolkit.files.source import Source
 from toolkit.model import Array
+from toolkit.model.looks import Cell
 from toolkit.problems.maze.legend import Symbols
 from toolkit.problems.maze.marks import Marked
+from toolkit.problems.maze.thin_walls import find_thin_walls
 from toolkit.problems.maze.tiles import Role, Tile
 
 MOST_PIXELS, MOST_COLOURS = 50_000_000, 256
 DARK, LIGHT = 128, 160  # a grey between the two could be wall or floor
 GREYISH = 48  # the most that the channels of a light floor differ by
+BLUR = 64  # the most that JPEG moves a channel of a cell's colour
+STRAY_PIXELS = 0.08  # the share of a JPEG's square that may be of the other shade
 
 
-def read_marks(source: Source, legend: Symbols, cell_size: int | None) -> Marked:
-    pixels = _pixels(source)
-    side = _largest_cell(pixels)
+def read_marks(source: Source, legend: Symbols, cell_size: int | None, finds_ends: bool) -> Marked:
+    """With `finds_ends`, two openings in the maze's border are its ends if it marks none."""
+    pixels, colours = _pixels(source), _colours_of(source, legend)
+    is_wall = pixels.max(axis=2) < DARK
+    if not is_wall.any() or colours.get("#000000", Tile(Role.WALL)).role != Role.WALL:
+        return _of_squares(source, pixels, colours, cell_size)
+    (top, bottom), (left, right) = (np.flatnonzero(is_wall.any(axis))[[0, -1]] for axis in (1, 0))
+    within_walls = np.s_[top : bottom + 1, left : right + 1]
+    if cell_size is None and (thin := find_thin_walls(is_wall[within_walls])):
+        middles = pixels[within_walls][np.ix_(thin.rows, thin.columns)]
+        marked = _marked(source, middles, colours)
+        assumed = {"walls": "thin"}
+        return replace(marked, fences=thin.fences[None], openings=thin.openings, assumed=assumed)
+    marks_ends = any(tile.role in (Role.START, Role.GOAL) for tile in colours.values())
+    if finds_ends and not marks_ends:
+        # A margin would be a way round the maze, from one opening to the other.
+        marked = _of_squares(source, pixels[within_walls], colours, cell_size)
+        if openings := _openings(marked):
+            return replace(marked, openings=openings, corner=(int(top), int(left)))
+    return _of_squares(source, pixels, colours, cell_size)
+
+
+def _of_squares(source: Source, pixels: Array, colours: Symbols, cell_size: int | None) -> Marked:
+    is_blurred = source.data.startswith(JPEG)
+    side = _largest_blurred_square(source, pixels) if is_blurred else _largest_square(pixels)
     if cell_size is not None and (cell_size < 1 or side % cell_size):
         raise source.error(
             f"the picture is not made of squares of {cell_size} pixels, but of {side}. "
             "Leave out `cell_size=`."
         )
     side = cell_size or side
-    colours, numbers = np.unique(pixels[::side, ::side], return_inverse=True)
+    marked = _marked(source, pixels[side // 2 :: side, side // 2 :: side], colours)
+    return replace(marked, assumed={"cell_size": side})
+
+
+def _marked(source: Source, cells: Array, known: Symbols) -> Marked:
+    """Return the maze whose cells have these colours."""
+    if source.data.startswith(JPEG):
+        cells = _nearest(cells, ["#000000", "#ffffff", *known])
+    colours, numbers = np.unique(_packed(cells), return_inverse=True)
     if len(colours) > MOST_COLOURS:
         raise source.error(
             f"the picture has {len(colours):,} colours, so it was smoothed or is a photograph. "
             "Draw the maze with hard edges, in a few colours."
         )
     names = [f"#{colour:06x}" for colour in colours.tolist()]
-    symbols = {name: tile for name in names if (tile := _by_shade(name))}
+    symbols = {name: tile for name in names if (tile := _by_shade(name))} | known
+    return Marked(source, numbers.reshape(1, *cells.shape[:2]), names, symbols, "colour")
+
+
+def _pixels(source: Source) -> Array:
+    """Return each pixel's red, green and blue. What is transparent is white."""
+    picture = open_picture(source, MOST_PIXELS, ("PNG", "GIF", "BMP", "JPEG"))
+    if picture.mode.startswith("I"):  # 16 bits of grey, which Pillow would clip
+        picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    upright = ImageOps.exif_transpose(picture).convert("RGBA")
+    on_white = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright)
+    return np.asarray(on_white.convert("RGB"))
+
+
+def _packed(pixels: Array) -> Array:
+    """Return each pixel as the number 0xRRGGBB."""
+    red, green, blue = (pixels[..., at].astype(np.uint32) for at in range(3))
+    return red << 16 | green << 8 | blue
+
+
+def _largest_square(pixels: Array) -> int:
+    """Return the side of the largest squares within which no colour changes."""
+    colours = _packed(pixels)
+    changes = [
+        np.flatnonzero((each[1:] != each[:-1]).any(axis=1)) + 1 for each in (colours, colours.T)
+    ]
+    return int(np.gcd.reduce(np.concatenate([colours.shape, *changes])))
+
+
+def _largest_blurred_square(source: Source, pixels: Array) -> int:
+    """Return the side of the largest squares that are each nearly all dark or all light."""
+    is_dark, (height, width) = pixels.mean(axis=2) < DARK, pixels.shape[:2]
+    common = int(np.gcd(height, width))
+    for side in (side for side in range(common, 1, -1) if common % side == 0):
+        dark = is_dark.reshape(height // side, side, width // side, side).mean(axis=(1, 3))
+        if (np.minimum(dark, 1 - dark) <= STRAY_PIXELS).all():
+            return side
+    raise source.error(
+        "this JPEG shows neither equal squares nor thin walls on a grid. Save the original as PNG."
+    )
+
+
+def _nearest(cells: Array, palette: list[str]) -> Array:
+    """Give each cell the nearest colour of a palette, if one is near. Round the other colours."""
+    colours = np.array([ImageColor.getrgb(name) for name in palette], np.int16)
+    gaps = np.abs(cells[:, :, None].astype(np.int16) - colours).max(axis=3)
+    rounded = (cells / 51).round() * 51
+    return np.where((gaps.min(axis=2) <= BLUR)[..., None], colours[gaps.argmin(axis=2)], rounded)
+
+
+def _openings(marked: Marked) -> list[Cell]:
+    """Return the open cells of the border, in reading order, if there are just two."""
+    wall = Tile(Role.WALL)
+    is_open = np.array([marked.symbols.get(name) != wall for name in marked.names])[marked.numbers]
+    is_open[:, 1:-1, 1:-1] = False
+    cells = [(level, row, column) for level, row, column in np.argwhere(is_open)[:3].tolist()]
+    are_apart = len(cells) == 2 and np.abs(np.diff(cells, axis=0)).sum() > 1
+    return cells if are_apart else []
+
+
+def _colours_of(source: Source, legend: Symbols) -> Symbols:
+    """Return the legend with each colour written as #rrggbb."""
+    colours = {}
     for written, tile in legend.items():
+        is_bare_code = len(written) == 6 and not written.lower().strip("0123456789abcdef")
         try:
-            symbols["#{:02x}{:02x}{:02x}".format(*ImageColor.getrgb(_hashed(written)))] = tile
+            channels = ImageColor.getrgb("#" * is_bare_code + written)
         except ValueError:
             raise source.error(
                 f"the legend's {written!r} is no colour. Write it as #ff0000 or red."
             ) from None
-    marked = Marked(source, numbers.reshape(1, len(pixels) // side, -1), names, symbols, "colour")
-    return replace(marked, assumed={"cell_size": side})
-
-
-def _pixels(source: Source) -> Array:
-    """Each pixel as 0xRRGGBB. What is transparent is white."""
-    picture = open_picture(source, MOST_PIXELS, ("PNG", "GIF", "BMP"))
-    if picture.mode.startswith("I"):  # 16 bits of grey, which Pillow would clip
-        picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
-    on_white = Image.alpha_composite(
-        Image.new("RGBA", picture.size, "white"), picture.convert("RGBA")
-    )
-    pixels: Array = np.frombuffer(on_white.tobytes(), ">u4").reshape(picture.height, -1) >> 8
-    return pixels
-
-
-def _largest_cell(pixels: Array) -> int:
-    """The side of the largest squares within which no colour changes."""
-    changes = [
-        np.flatnonzero((each[1:] != each[:-1]).any(axis=1)) + 1 for each in (pixels, pixels.T)
-    ]
-    return int(np.gcd.reduce(np.concatenate([pixels.shape, *changes])))
+        colours["#{:02x}{:02x}{:02x}".format(*channels)] = tile
+    return colours
 
 
 def _by_shade(colour: str) -> Tile | None:
@@ -71,11 +149,3 @@ def _by_shade(colour: str) -> Tile | None:
         return Tile(Role.WALL)
     is_light = max(channels) >= LIGHT and max(channels) - min(channels) <= GREYISH
     return Tile(Role.FLOOR) if is_light else None
-
-
-def _hashed(colour: str) -> str:
-    return (
-        f"#{colour}"
-        if len(colour) == 6 and not colour.lower().strip("0123456789abcdef")
-        else colour
-    )

@@ -1,11 +1,10 @@
 """What each mark of a maze means: a character, a tile's id or a colour."""
 
-import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import Any
 
-from toolkit.files.cells import cell_text
 from toolkit.files.source import Source
+from toolkit.problems.legends import legend_entries
 from toolkit.problems.maze.tiles import Role, Tile, tile_of
 
 USUAL = {
@@ -15,37 +14,20 @@ USUAL = {
     "Ss": Role.START,
     "GgEe": Role.GOAL,
 }
-ENTRY = r"(.+?)=\s*([A-Za-z][^,=]*)(?:,|$)"
 
 Symbols = dict[str, Tile]
 
 
-def read_legend(
-    source: Source, legend: str | Mapping[Any, Any] | None, line: int | None = None
-) -> Symbols:
-    """The legend's own entries."""
-    if isinstance(legend, str):
-        if not re.fullmatch(f"(?>{ENTRY})+", legend):
-            raise source.error(
-                f"`legend={legend!r}` is not understood. Write it as X=wall,a=key red."
-            )
-        entries = [(marks.strip() or " ", meaning) for marks, meaning in re.findall(ENTRY, legend)]
-    elif legend is None or isinstance(legend, Mapping):
-        entries = [(cell_text(marks), meaning) for marks, meaning in (legend or {}).items()]
-    else:
-        raise source.error(
-            "the legend is neither text nor a table. Write it as X=wall,a=key red.", line
-        )
+def read_legend(source: Source, legend: Any, line: int | None = None) -> Symbols:
+    """Return the legend's own entries."""
     symbols: Symbols = {}
-    for marks, meaning in entries:
+    for marks, meaning in legend_entries(source, legend).items():
         try:
-            tile = tile_of(meaning)
+            symbols[marks] = tile_of(meaning)
         except ValueError as fault:
             raise source.error(
                 f"the legend gives {marks!r} the meaning {meaning!r}. {fault}.", line
             ) from None
-        if symbols.setdefault(marks, tile) != tile:
-            raise source.error(f"the legend gives {marks!r} two meanings. Keep one.", line)
     return symbols
 
 

@@ -29,7 +29,9 @@ class Marked:
     noun: str = "mark"
     lines: Sequence[int] = ()  # of each row, in a text
     assumed: Facts = field(default_factory=dict)
-    corner: tuple[int, int] = (0, 0)  # the first cell's row and column in an editor's map
+    corner: tuple[int, int] = (0, 0)  # where the first cell lies in an editor's map or a picture
+    fences: Array | None = None  # where walls lie between the cells
+    openings: Sequence[Cell] = ()  # the start and the goal, where no mark gives either
 
     @classmethod
     def of(cls, source: Source, cells: Array, symbols: Symbols, noun: str) -> "Marked":
@@ -39,15 +41,15 @@ class Marked:
 
     def grid(self, start_given: bool) -> Grid:
         if not self.symbols.keys() >= set(self.names):
-            found = sorted(self.names, key=lambda name: (len(name), name))
-            strangers = [name for name in found if name not in self.symbols]
+            strangers = sorted(set(self.names) - self.symbols.keys(), key=lambda n: (len(n), n))
             raise self.source.error(
                 f"no meaning is known for the {self.noun}{'s' * (len(strangers) > 1)} "
-                f"{listed(strangers, 20)}; the maze has {listed(found, 20)}. "
-                f"Give each one, as in `legend='{strangers[0]}=wall'`."
+                f"{listed(strangers, 20)}. Give each one, as in `legend='{strangers[0]}=wall'`."
             )
         tiles = [self.symbols[name] for name in self.names]
         starts, goals = self._cells(Role.START), self._cells(Role.GOAL)
+        if self.openings and not (starts or goals):
+            starts, goals = [self.openings[0]], [self.openings[1]]
         if len(starts) > 1 and not start_given:
             raise self._error(starts[1], "this is a second start. Keep one.")
         terrain = np.array([tile.ground for tile in tiles], np.uint8)[self.numbers]
@@ -55,7 +57,7 @@ class Marked:
         if not is_plain:
             self._require_partners()
         tiling = None if is_plain else Tiling(self.numbers, tiles, self.names, self.noun == "cost")
-        return Grid(terrain, starts[0] if starts else None, goals, tiling=tiling)
+        return Grid(terrain, starts[0] if starts else None, goals, self.fences, tiling=tiling)
 
     def _require_partners(self) -> None:
         tiles = {name: self.symbols[name] for name in self.names}

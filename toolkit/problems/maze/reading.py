@@ -16,7 +16,8 @@ def read_maze(given: Any, options: dict[str, Any], needs_ends: bool) -> Maze:
     source, how = settle(given if rows is None else Source("rows", b""), options)
     if source.suffix == ".scen":
         raise source.error("this file lists scenarios. Give it to `scenarios`, on its own.")
-    grid, marked = _grid(source, rows, how)
+    finds_ends = needs_ends and how.start is None and not how.goals
+    grid, marked = _grid(source, rows, how, finds_ends)
     needs_ends &= bool(marked or how.turn_cost or not movingai.recognises(source))
     if needs_ends and not grid.start:
         raise source.error("the maze has no start. Mark a cell S, or give `start='ROW,COLUMN'`.")
@@ -30,20 +31,24 @@ def read_maze(given: Any, options: dict[str, Any], needs_ends: bool) -> Maze:
         raise source.error("the maze has no goal. Mark a cell G, or give `goal='ROW,COLUMN'`.")
     maze.read_as = marked.assumed if marked else {}
     if rows is None:
-        maze.origin = Origin(given, source, marked, lambda other: _grid(other, None, how)[0])
+        maze.origin = Origin(
+            given, source, marked, lambda other: _grid(other, None, how, finds_ends)[0]
+        )
     return maze
 
 
-def _grid(source: Source, rows: Any, how: Settings) -> tuple[Grid, Marked | None]:
+def _grid(source: Source, rows: Any, how: Settings, finds_ends: bool) -> tuple[Grid, Marked | None]:
+    if how.layers and not (rows is None and source.is_text and _is_tiled_map(source)):
+        raise source.error("`layers=` applies only to a Tiled map. Leave it out.")
     has_own_marks = rows is None and source.is_text and not how.legend and not how.cell_costs
     for form in (movingai, micromouse) if has_own_marks else ():
         if form.recognises(source):
             return _with_options(source, form.read_grid(source), how), None
-    marked = _marks(source, rows, how)
+    marked = _marks(source, rows, how, finds_ends)
     return _with_options(source, marked.grid(start_given=how.start is not None), how), marked
 
 
-def _marks(source: Source, rows: Any, how: Settings) -> Marked:
+def _marks(source: Source, rows: Any, how: Settings, finds_ends: bool) -> Marked:
     """Each reader but that of text is imported when it is needed."""
     if how.cell_costs and how.legend:
         raise source.error("with `cell_costs=True` every cell is a number. Drop the legend.")
@@ -59,7 +64,7 @@ def _marks(source: Source, rows: Any, how: Settings) -> Marked:
     if source.is_picture:
         from toolkit.problems.maze import images
 
-        return images.read_marks(source, how.legend, how.cell_size)
+        return images.read_marks(source, how.legend, how.cell_size, finds_ends)
     if how.cell_costs:
         from toolkit.problems.maze import costs
 
@@ -67,11 +72,17 @@ def _marks(source: Source, rows: Any, how: Settings) -> Marked:
     if text.may_be_from_tiled(source):
         from toolkit.problems.maze import tiled
 
-        if source.suffix in (".tmx", ".tmj") or tiled.is_map(source):
-            return tiled.read_map(source, how.legend)
+        if _is_tiled_map(source):
+            return tiled.read_map(source, how.legend, how.layers)
         if tiled.is_csv(source, how.legend):
             return tiled.read_csv(source, how.legend)
     return text.read_marks(source, how.legend, how.may_have_title)
+
+
+def _is_tiled_map(source: Source) -> bool:
+    from toolkit.problems.maze import tiled
+
+    return source.suffix in (".tmx", ".tmj") or tiled.is_map(source)
 
 
 def _with_options(source: Source, grid: Grid, how: Settings) -> Grid:

@@ -1,6 +1,7 @@
-"""A maze's options, from its TOML file and from the caller, who wins."""
+"""A maze's options, checked."""
 
-from dataclasses import dataclass, field, fields
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from toolkit.files.source import Source
@@ -9,8 +10,6 @@ from toolkit.model import Exact
 from toolkit.model.costs import amount, exact_amount
 from toolkit.problems.maze.legend import Symbols, read_legend
 from toolkit.problems.maze.tiles import compass_point
-
-SPELLINGS = {"k": "permeability", "budget": "permeability", "from": "start", "to": "goal"}
 
 
 @dataclass
@@ -24,6 +23,7 @@ class Settings:
     cell_costs: bool = False
     cell_size: int | None = None
     legend: Symbols = field(default_factory=dict)
+    layers: Sequence[str] = ()
     decimal: str | None = None
     separator: str | None = None
     sheet: str | None = None
@@ -32,32 +32,16 @@ class Settings:
 
 def settle(source: Source, given: dict[str, Any]) -> tuple[Source, Settings]:
     """The input that holds the cells, and the options in force."""
-    own: dict[str, Any] = {}
-    cells, legend, spec = source, {}, Spec(source) if source.data and is_spec(source) else None
-    if spec:
-        names = [each.name for each in fields(Settings) if each.init]
-        spec.allow("map", "file", "goal", *names, *SPELLINGS)
-        if ("map" in spec.values) == ("file" in spec.values):
+    cells, line = source, None
+    if is_inline := bool(source.data) and is_spec(source):
+        spec = Spec(source).allow("map")
+        if "map" not in spec.values:
             raise source.error("give the maze's rows as `map`, or the name of its `file`.")
-        cells = (
-            spec.text_of("map") if "map" in spec.values else source.beside(spec.get("file", str))
-        )
-        legend = read_legend(source, spec.values.get("legend"), spec.line("legend"))
-        own = {SPELLINGS.get(key, key): value for key, value in spec.values.items()}
-        own |= {"goals": [own["goal"]]} if "goal" in own else {}
-        own = {name: value for name, value in own.items() if name in names}
-        for name, kind in (
-            ("diagonal", bool),
-            ("cell_costs", bool),
-            ("cell_size", int),
-            ("goals", list),
-        ):
-            if name in spec.values:
-                spec.get(name, kind)
-    own |= {name: value for name, value in given.items() if value is not None}
-    own["legend"] = legend | read_legend(source, given["legend"])
+        cells, line = spec.text_of("map"), spec.line("legend")
+    own = {name: value for name, value in given.items() if value is not None}
+    own["legend"] = read_legend(source, given["legend"], line)
     settings = Settings(**own)
-    settings.may_have_title = not spec or "file" in spec.values
+    settings.may_have_title = not is_inline
     _check(source, settings)
     return cells, settings
 

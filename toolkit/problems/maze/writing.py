@@ -9,6 +9,7 @@ from xml.sax.saxutils import quoteattr
 
 import numpy as np
 
+from toolkit.files.containers import JPEG
 from toolkit.files.source import FileName, Source, suffix_of
 from toolkit.model.looks import Cell
 from toolkit.problems.maze import micromouse, movingai
@@ -90,6 +91,8 @@ class Writer(Origin):
         from PIL import Image
 
         assert self.marked
+        if self.marked.fences is not None or self.cells.data.startswith(JPEG):
+            raise self.cells.error("only a PNG, GIF or BMP of square cells can be written again.")
         picture, side = Image.open(io.BytesIO(self.cells.data)), self.marked.assumed["cell_size"]
         symbols = {"#000000": Tile(Role.WALL)} | self.marked.symbols
         wall = self._wall(replace(self.marked, symbols=symbols))
@@ -102,8 +105,8 @@ class Writer(Origin):
         ):
             raise self.cells.error("this picture cannot be written. Save it as an 8-bit PNG first.")
         for _, row, column in walls:
-            box = column * side, row * side, (column + 1) * side, (row + 1) * side
-            painted.paste(wall, box)
+            top, left = np.add(self.marked.corner, (row * side, column * side)).tolist()
+            painted.paste(wall, (left, top, left + side, top + side))
         painted.save(stream, picture.format)
         return stream.getvalue()
 

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from toolkit.files.first_row import TableForm
 from toolkit.files.headers import keys_of
+from toolkit.files.layout import read_sheet
 from toolkit.files.sheet import Sheet
-from toolkit.files.sheets import read_sheet
 from toolkit.files.source import Source
 from toolkit.files.spelling import loosely
 from toolkit.org import columns
@@ -25,7 +26,7 @@ def fit_of(source: Source | pd.DataFrame, options: dict[str, Any]) -> float:
     def read_table(rows: int | None) -> Sheet:
         return read_sheet(
             source,
-            lambda names: columns.is_header(names) or edge_tables.is_header(names),
+            TableForm(lambda names: columns.is_header(names) or edge_tables.is_header(names)),
             sheet=options.get("sheet"),
             separator=options.get("separator"),
             rows=rows,

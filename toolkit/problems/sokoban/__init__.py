@@ -6,10 +6,12 @@ from typing import Annotated, Any
 from toolkit.files.source import Source
 from toolkit.files.spec import Spec, is_spec
 from toolkit.model import Problem
-from toolkit.problems.options import Option
+from toolkit.problems.options import Legend, Option
+from toolkit.problems.sokoban.letters import read_letters
 from toolkit.wording import counted
 
-ENDINGS = (".xsb", ".sok")
+ENDINGS = (".xsb", ".sok", ".slc")
+MEANS_A_CRATE = re.compile(r"(?i)(=|: ')\s*(crate|box|player)\b")
 METRICS = ("move", "push")
 # A row of wall, and not far below it the player or a crate between walls.
 LEVEL = re.compile(
@@ -18,18 +20,23 @@ LEVEL = re.compile(
 
 
 def recognises(source: Source, options: dict[str, Any]) -> bool:
-    return (
-        source.is_text
-        and bool(re.search("[$*]", opening := source.text[:20_000]))
-        and (bool(LEVEL.search(opening)) and not re.search(r"#[-. $*@+]*[SG][-. $*@+]*#", opening))
-    )
+    if not source.is_text:
+        return False
+    opening = source.text[:20_000]
+    if "<SokobanLevels" in opening or MEANS_A_CRATE.search(str(options.get("legend"))):
+        return True
+    # With a legend of a maze's meanings, $ and * are that maze's own marks.
+    if "legend" in options or not re.search("[$*]", opening):
+        return False
+    return bool(LEVEL.search(opening)) and not re.search(r"#[-. $*@+]*[SG][-. $*@+]*#", opening)
 
 
 def levels(source: Source, options: dict[str, Any]) -> list[dict[str, Any]]:
     """The options that pick each level of a collection; none where there is just one."""
     from toolkit.problems.sokoban.collection import find_levels
 
-    count = 1 if "level" in options or is_spec(source) else len(find_levels(source))
+    letters = read_letters(source, options.get("legend"))
+    count = 1 if "level" in options or is_spec(source) else len(find_levels(source, letters))
     return [{"level": number + 1} for number in range(count)] if count > 1 else []
 
 
@@ -41,18 +48,18 @@ def read(
         Option("Which level of a collection, from 1.", "N"),
     ] = None,
     metric: Annotated[str | None, Option("What Sokoban counts: move or push.", "NAME")] = None,
+    legend: Legend = None,
 ) -> Problem[Any]:
     from toolkit.problems.sokoban.collection import find_levels
     from toolkit.problems.sokoban.rules import ByMoves, ByPushes
     from toolkit.problems.sokoban.warehouse import read_warehouse
 
     if is_spec(source):
-        spec = Spec(source).allow("map", "metric")
-        source, metric = spec.text_of("map"), metric or spec.choice("metric", METRICS, "move")
+        source = Spec(source).allow("map").text_of("map")
     metric = {"moves": "move", "pushes": "push"}.get(word := str(metric or "move").lower(), word)
     if metric not in METRICS:
         raise source.error(f"`metric=` is {metric!r}. Give move or push.")
-    if not (found := find_levels(source)):
+    if not (found := find_levels(source, read_letters(source, legend))):
         raise source.error("the file holds no level. Draw one with # for walls, @, $ and dots.")
     if (level is None and len(found) > 1) or level not in (None, *range(1, len(found) + 1)):
         raise source.error(

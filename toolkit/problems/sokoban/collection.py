@@ -15,7 +15,10 @@ ROW = re.compile(rf"[-_ 0-9(]*[#*]({MARKS}*[#*])?[-_ 0-9)|]*")
 DRAWN = re.compile(r"[-_ #@+$*.0-9()|]*[#@+$*.][-_ #@+$*.0-9()|]*|[-_ ]*#\S.*#[-_ ]*")
 SLIP = re.compile(r"(?!.*([^\W\d_]{2}|[0-9])).*#.*")  # has a wall, and no word or number
 NOTE_BESIDE = re.compile(r"([-_ ]*#[-_ #@+$*.]{2,}#) +[^#]*[^\W\d_]{2}[^#]*")
-NOTES = re.compile(r"(?im)^comments?:[ \t]*\n(?s:.*?)^comment[-_ ]?end:?.*$")
+# From `Comment:` to its own `Comment-End:`. One that has no end is a line like any other.
+NOTES = re.compile(r"(?im)^comments?:[ \t]*\n(?:(?!comments?:).*\n)*?comment[-_ ]?end:?.*$")
+# Between two walls, and with no word in it, a line is a row whatever its letters.
+WALLED = re.compile(r"(?!.*[^\W\d_]{3})[-_ ]*#.*#[-_ ]*")
 RUN = re.compile(r"([0-9]+)(?:\(([^()]*)\)|([^0-9()]))")
 
 
@@ -24,24 +27,55 @@ class Row(NamedTuple):
     cells: str
 
 
-_found: WeakKeyDictionary[Source, list[list[Row]]] = WeakKeyDictionary()
+_found: WeakKeyDictionary[Source, dict[str, list[list[Row]]]] = WeakKeyDictionary()
 
 
-def find_levels(source: Source) -> list[list[Row]]:
-    """Each level's rows as they are written."""
-    if source not in _found:  # a collection is asked for each of its levels in turn
-        text = NOTES.sub(lambda notes: "\n" * notes[0].count("\n"), source.text)
-        blocks: list[list[Row]] = [[]]
-        for line, written in enumerate(text.expandtabs().split("\n"), 1):
-            cells = written.partition(";")[0].rstrip()
-            cells = noted[1] if (noted := NOTE_BESIDE.fullmatch(cells)) else cells
-            is_title = re.fullmatch(r" *# ?[0-9]+|[-_ 0-9.()]*[0-9)]\.?|\*+|\.\.\.", cells)
-            if not is_title and any(each.fullmatch(cells) for each in (ROW, DRAWN, SLIP)):
-                blocks[-1].append(Row(line, cells))
-            elif blocks[-1]:
-                blocks.append([])
-        _found[source] = [rows for rows in blocks if _is_level(rows)]
-    return _found[source]
+def find_levels(source: Source, letters: dict[str, str]) -> list[list[Row]]:
+    """Return each level's rows. `letters` gives the usual mark for each of a legend's own."""
+    known = _found.setdefault(source, {})  # a collection is asked for each of its levels in turn
+    if (key := repr(letters)) not in known:
+        is_xml = source.suffix == ".slc" or "<SokobanLevels" in source.text[:2000]
+        known[key] = _in_xml(source, letters) if is_xml else _in_text(source, letters)
+    return known[key]
+
+
+def _in_xml(source: Source, letters: dict[str, str]) -> list[list[Row]]:
+    from toolkit.files.markup import parse_xml, require_known
+
+    root = parse_xml(source)
+    require_known(source, root, "LevelCollection Level L", "Title Description Email Url")
+    tags = (
+        (line, re.findall(r"<L[\s>/]", text))
+        for line, text in enumerate(source.text.split("\n"), 1)
+    )
+    lines = (line for line, found in tags for _ in found)
+    return [
+        [Row(next(lines, 1), _translated(row.text or "", letters)) for row in level.iter("L")]
+        or [Row(1, "")]
+        for level in root.iter("Level")
+    ]
+
+
+def _in_text(source: Source, letters: dict[str, str]) -> list[list[Row]]:
+    text = NOTES.sub(lambda notes: "\n" * notes[0].count("\n"), source.text)
+    blocks: list[list[Row]] = [[]]
+    for line, written in enumerate(text.expandtabs().split("\n"), 1):
+        cells = _translated(written.partition(";")[0], letters).rstrip()
+        cells = noted[1] if (noted := NOTE_BESIDE.fullmatch(cells)) else cells
+        is_title = re.fullmatch(r" *# ?[0-9]+|[-_ 0-9.()]*[0-9)]\.?|\*+|\.\.\.", cells)
+        if not is_title and any(each.fullmatch(cells) for each in (ROW, DRAWN, SLIP, WALLED)):
+            blocks[-1].append(Row(line, cells))
+        elif blocks[-1]:
+            blocks.append([])
+    return [rows for rows in blocks if _is_level(rows)]
+
+
+def _translated(line: str, letters: dict[str, str]) -> str:
+    """A title may have the legend's letters in it too, but it has no wall at its start."""
+    row = line.translate(str.maketrans(letters)) if letters else line
+    return (
+        row if row.lstrip(" -_").startswith(("#", "*")) and "#" in row.lstrip(" -_")[1:] else line
+    )
 
 
 def _is_level(rows: list[Row]) -> bool:

@@ -74,7 +74,7 @@ def _crate_reach(floor: dict[Square, str], starts: set[Square], pulled: bool) ->
 
 
 def read_warehouse(source: Source, written: list[Row], level: int) -> Warehouse:
-    """What the player cannot walk to, crates or no crates, is decoration."""
+    """What lies outside the level's outer wall is decoration."""
     rows = [
         Row(line, cells)
         for line, text in written
@@ -95,7 +95,11 @@ def read_warehouse(source: Source, written: list[Row], level: int) -> Warehouse:
     floor = {players[0]: marks[players[0]]}
     for y, x in (waiting := players[:1]):
         if floor[y, x] not in " @+$*.":
-            raise error(y, f"has {floor[y, x]!r} in column {x + 1}. Use # @ + $ * . or a space.")
+            raise error(
+                y,
+                f"has {floor[y, x]!r} in column {x + 1}. Use # @ + $ * . or a space, "
+                "or give `legend=`.",
+            )
         for there in ((y + down, x + right) for down, right in STEPS.values()):
             if there not in marks:
                 raise error(y, f"has a hole in its wall, near column {x + 1}. Close it with #.")
@@ -109,8 +113,32 @@ def read_warehouse(source: Source, written: list[Row], level: int) -> Warehouse:
             f"has too {'many' if crates > goals else 'few'} crates: {crates} for "
             f"{counted(goals, 'goal')} within the player's walls. Give each goal one crate.",
         )
-    for y, x in (square for square, mark in marks.items() if mark in "$." and square not in floor):
-        if "#" in rows[y].cells[:x] and "#" in rows[y].cells[x:]:
-            note(str(error(y, f"has a {marks[y, x]} that is walled off, and so is decoration.")))
-            break
+    for y, x in sorted(_sealed_off(marks, floor)):
+        if marks[y, x] == "$":
+            raise error(
+                y,
+                f"has a crate in column {x + 1} that is sealed off and not on a goal, so it has no "
+                "solution. Open its wall, or remove it.",
+            )
+        if marks[y, x] == ".":
+            note(str(error(y, "has a goal that is sealed off, and so is decoration.")))
     return Warehouse([row.cells for row in rows], floor)
+
+
+def _sealed_off(marks: dict[Square, str], floor: dict[Square, str]) -> set[Square]:
+    """Return the squares within the level's outer wall to which the player has no way."""
+
+    def around(squares: Iterable[Square]) -> set[Square]:
+        return {(y + down, x + right) for y, x in squares for down, right in STEPS.values()}
+
+    def spread(first: set[Square], within: set[Square]) -> set[Square]:
+        reached, frontier = set(first), first
+        while frontier := around(frontier) & within - reached:
+            reached |= frontier
+        return reached
+
+    apart = {square for square, mark in marks.items() if mark != "#"} - floor.keys()
+    if not any(marks[square] in "$." for square in apart):
+        return set()
+    outside = spread(around(marks) - marks.keys(), apart)
+    return spread(set(floor), marks.keys() - outside) & apart

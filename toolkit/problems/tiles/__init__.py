@@ -19,6 +19,7 @@ from toolkit.problems.options import Goals, Start
 from toolkit.wording import listed
 
 NUMBERS_ONLY = re.compile(r"[0-9._\s,;|/\[\]()\"]*")
+CONTENT_KEYS = ("start", "goal")
 
 
 def recognises(source: Source, options: dict[str, Any]) -> bool:

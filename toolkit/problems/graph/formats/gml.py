@@ -3,30 +3,42 @@
 import html
 import re
 from collections.abc import Iterator
+from html.entities import html5
 
 from toolkit.files.source import Source
 from toolkit.problems.graph.edges import BOTH, FORWARD, Drawn, way_of_arrows
+
+WAYS = {"0": BOTH, "false": BOTH, "1": FORWARD, "true": FORWARD}
+DRAWING = ("graphics", "labelgraphics", "edgeanchor")  # these cannot change an answer
 
 
 def read_gml(source: Source) -> Drawn:
     drawn, graphs = Drawn(source, named_by_label=True), 0
     from_yed, way = "yFiles" in source.text[:200], None
+    inner: dict[str, str] = {}  # the values of the blocks within the present edge
     for path, values, line in _blocks(source):
         if graphs and path[0] == "graph":
             raise source.error("a second graph has begun. Keep one graph in a file.", line)
         if path == ["graph"]:
             graphs += 1
-            usual = FORWARD if values.get("directed") == "1" else BOTH
+            if (usual := WAYS.get(values.get("directed", "0").lower())) is None:
+                raise source.error(f"directed is {values['directed']!r}. Write 0 or 1.", line)
             drawn.ways = [own or usual for own in drawn.ways]
         elif from_yed and path == ["graph", "edge", "graphics"]:
             way = way_of_arrows(
                 *(values.get(f"{end}arrow", "none") for end in ("source", "target"))
             )
+        elif path[:2] == ["graph", "edge"] and path[2:] and path[2] not in DRAWING:
+            inner |= {" ".join([*path[2:], key]): value for key, value in values.items()}
+        elif path[0] == "graph" and path[1:] and path[-1] in ("graph", "hyperedge"):
+            raise source.error(f"a {path[-1]} within a graph is not read. Flatten it.", line)
         elif path == ["graph", "node"]:
             drawn.add_node(values.get("id"), values, line)
         elif path == ["graph", "edge"]:
-            drawn.add_edge(values.pop("source", ""), values.pop("target", ""), values, line, way)
-            way = None
+            ends = values.pop("source", ""), values.pop("target", "")
+            own = WAYS.get(values.pop("directed", "").lower())
+            drawn.add_edge(*ends, values | inner, line, way or own)
+            way, inner = None, {}
     return drawn
 
 
@@ -47,7 +59,15 @@ def _blocks(source: Source) -> Iterator[tuple[list[str], dict[str, str], int]]:
             blocks.append((key, {}, line))
             key = None
         else:
-            blocks[-1][1][key], key = html.unescape(token.strip('"')), None
+            # A key that stands twice holds a list, which is then no cost and no id.
+            values, text = blocks[-1][1], re.sub(r"&#?\w+;", _character, token.strip('"'))
+            values[key], key = f"{values[key]}; {text}" if key in values else text, None
         line += token.count("\n")
     if len(blocks) > 1:
         raise source.error("this [ is never closed. Add its ].", blocks[-1][2])
+
+
+def _character(entity: re.Match[str]) -> str:
+    """`&reg;` is ®. HTML's own rules would also find it in `Sales&reg` and in `&regional;`."""
+    is_known = entity[0][1] == "#" or entity[0][1:] in html5
+    return html.unescape(entity[0]) if is_known else entity[0]

@@ -1,6 +1,7 @@
 """A line for each node with its neighbours, or for each edge with a dictionary of attributes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from toolkit.files.source import Source
@@ -14,12 +15,13 @@ ATTRIBUTE = re.compile(
     r"""'([^']*)': (?:np\.\w+\(|Decimal\()?('[^']*'|"[^"]*"|\{[^}]*\}|\[[^\]]*\]|[^,)]*)"""
 )
 WITH_COST = re.compile(r"\w[(:=][0-9]|^\([^)]*$|[{}]|->")  # as in b(2), b:2 or (b, 2)
-HEADER = re.compile("(?i)neighbo|adjacen|friend|link")
+HEADER = re.compile(r"(?i)(node|vertex|id|source)\W+((neighbou?rs?|adjacent|adjacency)\W*\d*\W*)+")
+COMMENT = re.compile(r"(?:^|(?<=[\s,;|]))#(\S?[^\s,;|:]*).*")
 ONE_SIDED = "some links are listed under one of their nodes only"
 
 
 def read_adjacency(source: Source) -> Drawn:
-    drawn, lines = Drawn(source), list(_lines(source))
+    drawn, lines = Drawn(source), list(_uncommented(source))
     marked = {line: found for line, text in lines if (found := NEIGHBOURS.fullmatch(text))}
     has_marks = bool(marked) and all(line in marked for line, _ in lines[1:])
     if has_marks:
@@ -30,12 +32,11 @@ def read_adjacency(source: Source) -> Drawn:
             names = [others] if others in nodes else _names(others, _separator(others))
             rows[line] = [found[1], *names]
     else:
-        mark = _separator("".join(text for _, text in lines if text[0] != "#"))
+        mark = _separator("".join(text for _, text in lines))
         rows = {line: names for line, text in lines if (names := _names(text, mark))}
     named = {name for _, *others in rows.values() for name in others}
     for line, (node, *others) in rows.items():
-        is_header = not drawn.nodes and any(map(HEADER.match, others))
-        if node not in named and (node.startswith("#") or is_header):
+        if not drawn.nodes and node not in named and HEADER.fullmatch(" ".join(rows[line])):
             continue
         if any(WITH_COST.search(name) for name in others):
             raise source.error("expected a node's neighbours alone. Give costs in a table.", line)
@@ -43,6 +44,22 @@ def read_adjacency(source: Source) -> Drawn:
     if has_marks:
         doubt_if_one_sided(drawn)
     return drawn
+
+
+def _uncommented(source: Source) -> Iterator[tuple[int, str]]:
+    """Yield each line up to its comment, which begins with a `#` that begins a word."""
+    words = Counter[str]()
+    for line, text in _lines(source):
+        if comment := COMMENT.search(text):
+            words[comment[1]] += 1
+            if comment[1][:1].isalnum() and words[comment[1]] > 1:
+                raise source.error(
+                    f"#{comment[1]} could be a node, or begin a comment. Put quotes around a "
+                    "node, or a space after the # of a comment.",
+                    line,
+                )
+        if kept := COMMENT.sub("", text).strip():
+            yield line, kept
 
 
 def add_neighbours(drawn: Drawn, node: str, others: dict[str, Values | None], line: int) -> None:

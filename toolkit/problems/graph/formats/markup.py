@@ -1,13 +1,27 @@
-"""GraphML, with yEd's labels and arrows, and GEXF."""
+"""GraphML and GEXF."""
 
 import re
 from xml.etree.ElementTree import Element
 
-from toolkit.files.markup import parse_xml
+from toolkit.files.markup import parse_xml, require_known, tag_of
 from toolkit.files.source import Source
-from toolkit.problems.graph.edges import BOTH, FORWARD, Drawn, Values, way_of_arrows
+from toolkit.problems.graph.edges import BOTH, FORWARD, Drawn, Values
+from toolkit.problems.graph.formats.yed import Drawing
+from toolkit.wording import listed
 
 EDGE_SYNTAX = ("id", "source", "target", "directed", "sourceport", "targetport")
+# For each format: the elements that are read, and those whose content cannot change an answer.
+PARTS = {
+    "graphml": ("graph node edge key", "data default desc port"),
+    "gexf": (
+        "graph nodes node edges edge attributes attribute attvalues",
+        "meta default options attvalue parents color position size shape thickness",
+    ),
+}
+TIMES = ("start", "end", "startopen", "endopen", "timestamp", "timestamps", "intervals")
+WAYS = dict.fromkeys(("directed", "true", "1"), FORWARD) | dict.fromkeys(
+    ("undirected", "mutual", "false", "0"), BOTH
+)
 NO_GRAPH = "this is neither GraphML nor GEXF. If it is a table, save it as xlsx or CSV."
 
 
@@ -15,14 +29,20 @@ def read_xml(source: Source) -> Drawn:
     if re.search("(?i)<(html|table)", source.text[:200]):
         raise source.error("this is a web page. If it holds a table, save that as xlsx or CSV.")
     root = parse_xml(source)
-    if (name := root.tag.rpartition("}")[2]) not in ("graphml", "gexf"):
+    if (name := tag_of(root)) not in PARTS:
         raise source.error(NO_GRAPH)
-    graphs = root.findall("{*}graph")
-    if len(graphs) != 1 or root.find(".//{*}hyperedge") is not None:
-        raise source.error("expected one <graph> and no hyperedge. Export it so.")
+    require_known(source, root, *PARTS[name])
+    if len(graphs := root.findall("{*}graph")) != 1:
+        raise source.error("expected one <graph>. Export it so.")
     drawn = Drawn(source, unit="edge")
     (_add_graphml if name == "graphml" else _add_gexf)(drawn, root, graphs[0])
     return drawn
+
+
+def _way(drawn: Drawn, attribute: str, word: str) -> int:
+    if word.lower() not in WAYS:
+        raise drawn.source.error(f"{attribute} is {word!r}, which is no direction. Correct it.")
+    return WAYS[word.lower()]
 
 
 def _add_graphml(drawn: Drawn, root: Element, graph: Element) -> None:
@@ -34,34 +54,44 @@ def _add_graphml(drawn: Drawn, root: Element, graph: Element) -> None:
         if key.get("for", "all") in ("edge", "all") and (default := key.findtext("{*}default"))
     }
 
-    def values(element: Element, drawn_label: str) -> Values:
-        data = element.iterfind("{*}data")
+    drawing = Drawing(drawn.source, root)
+
+    def values(element: Element) -> Values:
+        data = (each for each in element.iterfind("{*}data") if not len(each))
         own = {names.get(each.get("key"), each.get("key", "")): each.text or "" for each in data}
-        labels = (label.text or "" for label in element.iterfind(f"{{*}}data//{{*}}{drawn_label}"))
-        label = next(filter(str.strip, labels), None)
-        return own if label is None else {"label": " ".join(label.split())} | own
+        label = drawing.label(element)
+        return own if label is None else {"label": label} | own
 
     # A graph within a node has a direction of its own.
     graphs = [(graph, "undirected")]
     for graph, inherited in graphs:
-        usual = graph.get("edgedefault", inherited).lower()
+        usual = graph.get("edgedefault", inherited)
         for node in graph.iterfind("{*}node"):
-            drawn.add_node(node.get("id"), values(node, "NodeLabel"))
+            drawn.add_node(node.get("id"), values(node))
         for edge in graph.iterfind("{*}edge"):
-            directed = edge.get("directed", str(usual == "directed")).lower() in ("true", "1")
             ends = edge.get("source", ""), edge.get("target", "")
-            way = _way_of_arrows(edge) or (FORWARD if directed else BOTH)
+            way = drawing.way(edge) or _way(drawn, "the direction", edge.get("directed", usual))
             own = {name: value for name, value in edge.items() if name not in EDGE_SYNTAX}
-            drawn.add_edge(
-                *ends, defaults | own | values(edge, "EdgeLabel"), len(drawn.ends) + 1, way
-            )
+            drawn.add_edge(*ends, defaults | own | values(edge), len(drawn.ends) + 1, way)
         graphs += ((inner, usual) for inner in graph.iterfind("*/{*}graph"))
 
 
-def _way_of_arrows(edge: Element) -> int | None:
-    if (arrows := edge.find("{*}data//{*}Arrows")) is None:
-        return None
-    return way_of_arrows(arrows.get("source", "none"), arrows.get("target", "none"))
+def _require_one_moment_and_kind(drawn: Drawn, graph: Element) -> None:
+    """Edges that never coexist, or that are different relations, make no path together."""
+    edges = graph.findall(".//{*}edge")
+    lives = {
+        tuple((name, each.get(name)) for name in TIMES if name in each.attrib)
+        for each in (*graph.iterfind(".//{*}node"), *edges)
+    }
+    if len(lives := lives - {()}) > 1:
+        name = min(lives)[0][0]
+        raise drawn.source.error(
+            f"the graph changes over time, by `{name}`, and times are not read. Export one moment."
+        )
+    if len(kinds := {edge.get("kind", "") for edge in edges}) > 1:
+        raise drawn.source.error(
+            f"the edges are of different kinds: {listed(sorted(kinds))}. Export the one meant."
+        )
 
 
 def _add_gexf(drawn: Drawn, root: Element, graph: Element) -> None:
@@ -84,6 +114,7 @@ def _add_gexf(drawn: Drawn, root: Element, graph: Element) -> None:
         for declared in (of_nodes, of_edges)
     )
     defaults = {a.get("title", ""): text for a in of_edges if (text := a.findtext("{*}default"))}
+    _require_one_moment_and_kind(drawn, graph)
     edges = graph.findall(".//{*}edge")
     if any("weight" in edge.attrib for edge in edges):
         defaults["weight"] = "1"  # the format's own default
@@ -93,5 +124,5 @@ def _add_gexf(drawn: Drawn, root: Element, graph: Element) -> None:
         own = defaults | values(edge, edge_titles)
         if "exact_weight" in own:  # as `export` writes what a double cannot hold
             own["weight"] = own.pop("exact_weight")
-        way = FORWARD if edge.get("type", graph.get("defaultedgetype")) == "directed" else BOTH
+        way = _way(drawn, "type", edge.get("type", graph.get("defaultedgetype", "undirected")))
         drawn.add_edge(edge.get("source", ""), edge.get("target", ""), own, number, way)

@@ -8,6 +8,8 @@ from toolkit.problems.graph.edges import BOTH, FORWARD, Drawn
 
 PAJEK_WAYS = {"*arcs": FORWARD, "*arcslist": FORWARD, "*edges": BOTH, "*edgeslist": BOTH}
 DRAWING = re.compile("(?i)[cpwsal]|ap|l[prca]|lphi|fos|font|[hak][12]")
+TIMES = re.compile(r"\[[-0-9*, ]+\]")
+RELATION = re.compile(r"^\s*(?:\*\w+\s*:\s*|(?=[0-9]+:))([0-9]+)")  # `*Arcs :1`, or `1: 2 3`
 PAJEK_SECTIONS = ("*network", "*vertices", "*matrix", *PAJEK_WAYS)
 
 
@@ -33,9 +35,20 @@ def read_dimacs(source: Source) -> Drawn:
 
 def read_pajek(source: Source) -> Drawn:
     drawn, section, row = Drawn(source, named_by_label=True), "", 0
+    relations: set[str] = set()
     for line, text in enumerate(source.text.split("\n"), 1):
         words = [word.strip('"') for word in re.findall(r'"[^"]*"|\S+', text)]
         if not words or text.lstrip().startswith("%"):
+            continue
+        if times := TIMES.search(re.sub('"[^"]*"', "", text)):
+            raise source.error(
+                f"{times[0]} says when this exists, and times are not read. Save one moment.", line
+            )
+        relations.update(RELATION.findall(text))
+        if len(relations) > 1:
+            raise source.error("a second relation begins. Save the one that is meant.", line)
+        words = words[1:] if re.fullmatch("[0-9]+:", words[0]) else words
+        if not words:
             continue
         if words[0].startswith("*"):
             section, row = words[0].lower(), 0
@@ -61,6 +74,8 @@ def read_pajek(source: Source) -> Drawn:
             drawn.add_edge(words[0], words[1], costs, line, PAJEK_WAYS[section])
         elif section:
             raise source.error(f"this line does not fit under {section}. Correct it.", line)
+    if section == "*matrix" and row != len(drawn.nodes):
+        raise source.error(f"the matrix has {row} rows for {len(drawn.nodes)} nodes. Complete it.")
     if any("weight" in values for values in drawn.values):
         drawn.values = [{"weight": "1"} | values for values in drawn.values]
     return drawn

@@ -15,6 +15,7 @@ from toolkit.problems.graph.formats.lists import add_neighbours, doubt_if_one_si
 
 ENDS = (("source", "target"), ("from", "to"))
 STATED_WAYS = {"true": FORWARD, "directed": FORWARD, "false": BOTH, "undirected": BOTH}
+STATED_WAYS["mixed"] = FORWARD  # as graphology has it: an edge says so if it is undirected
 
 
 def from_object(graph: Any) -> Drawn:
@@ -40,6 +41,8 @@ def is_graph_json(source: Source) -> bool:
     if not re.match(r"\s*\{", source.text):
         return False
     data = _parsed(source)
+    if isinstance(data, dict) and data.get("hyperedges"):
+        raise source.error("`hyperedges` is not read. Give edges that each have two ends.")
     return isinstance(data, dict) and (_links(data) is not None or _is_adjacency(data))
 
 
@@ -54,7 +57,12 @@ def read_json(source: Source) -> Drawn:
         drawn.unit = "node"
         doubt_if_one_sided(drawn)
         return drawn
-    listed = data["nodes"] if isinstance(data.get("nodes"), list) else []
+    for key, value in data.items():
+        if value is not links and key in ("links", "edges") and value:
+            raise source.error(f"`{key}` is not read beside the other links. Keep one list.")
+    listed = data.get("nodes") or []
+    if isinstance(listed, dict):  # by their ids
+        listed = [{"id": id} | (own if isinstance(own, dict) else {}) for id, own in listed.items()]
     nodes = [node if isinstance(node, dict) else {"id": node} for node in listed]
     by_place = not all(isinstance(_ends(link)[0], str) for link in links)  # as D3 numbers them
     for at, node in enumerate(nodes):
@@ -66,9 +74,9 @@ def read_json(source: Source) -> Drawn:
         values = {
             name: value
             for name, value in unnested(link).items()
-            if name not in (*ENDS[0], *ENDS[1])
+            if name not in (*ENDS[0], *ENDS[1], *(("directed", "undirected") if way else ()))
         }
-        drawn.add_edge(tail, head, _as_text(values), number, way)
+        drawn.add_edge(tail, head, _as_text(values), number, way and (_stated_way(link) or way))
         if not nodes:
             drawn.nodes |= {tail: {}, head: {}}
     return drawn
@@ -80,18 +88,40 @@ def _as_text(values: Mapping[Any, Any]) -> Values:
 
 def _parsed(source: Source) -> Any:
     data = parse_json(source)
-    return data["graph"] if isinstance(data, dict) and data.keys() == {"graph"} else data
+    if not isinstance(data, dict) or _links(data) is not None:
+        return data
+    if _has_links(held := data.get("elements", {})):  # as Cytoscape has them, each within `data`
+        return data | {
+            key: [unnested(each) for each in held.get(key) or () if isinstance(each, dict)]
+            for key in ("nodes", "edges")
+        }
+    graphs = data.get("graphs", [data.get("graph")])
+    if isinstance(graphs, list) and graphs and all(_has_links(each) for each in graphs):
+        if len(graphs) > 1:
+            raise source.error("`graphs` holds several. Keep one graph in a file.")
+        # The JSON Graph Format, which calls its links edges, is directed unless it says otherwise.
+        is_open = "edges" in graphs[0] and _stated_way(graphs[0]) is None
+        return graphs[0] | {"directed": True} if is_open else graphs[0]
+    return data
+
+
+def _has_links(graph: Any) -> bool:
+    return isinstance(graph, dict) and not graph.keys().isdisjoint(("edges", "links", "hyperedges"))
 
 
 def _stated_way(data: dict[str, Any]) -> int | None:
     settings = data | (data["options"] if isinstance(data.get("options"), dict) else {})
+    if settings.get("undirected") is True:
+        return BOTH
     said = (str(settings.get(key)).lower() for key in ("directed", "isDirected", "type"))
     return next((STATED_WAYS[word] for word in said if word in STATED_WAYS), None)
 
 
 def _links(data: dict[str, Any]) -> list[dict[str, Any]] | None:
     links = data.get("links", data.get("edges"))
-    if isinstance(links, list) and (isinstance(data.get("nodes"), list) or _stated_way(data)):
+    if isinstance(links, list) and (
+        isinstance(data.get("nodes"), list | dict) or _stated_way(data)
+    ):
         return links if all(isinstance(link, dict) and _ends(link) for link in links) else None
     return None
 

@@ -1,0 +1,79 @@
+"""The moves in a written answer. A label may hold any character, so the legal moves guide the
+reading.
+
+Where `go`, `left` and `go left` are all labels, the text `go left` can be read in two ways. All
+readings are followed, and the one that is best for the answer's author is taken.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from heapq import heappop, heappush
+from typing import Any, NamedTuple
+
+from toolkit.model import Problem
+from toolkit.model.costs import exact
+
+GAP = re.compile(r"(?:->|[\s,;>→\[\]\"'])*")
+WORD = re.compile(r"(?!->)[^\s,;>→\[\]\"']{1,40}")
+MOST_READINGS = 1000  # that end at one place in the text
+
+
+class Reading(NamedTuple):
+    """One way to read the beginning of a text."""
+
+    state: Any
+    cost: int | Fraction = 0
+    move: str = ""
+    before: "Reading | None" = None
+
+
+def read_moves(problem: Problem[Any], answer: str) -> list[str]:
+    """Return the legal moves that the answer begins with, and then the word that is none."""
+    text, joined = problem.tidy_answer(answer.strip()), not problem.separator
+    readings, positions = {0: {problem.start: Reading(problem.start)}}, [0]
+    while True:
+        position = heappop(positions)
+        here = sorted(readings.pop(position).values(), key=lambda each: each.cost)[:MOST_READINGS]
+        for reading in here:
+            moves = {move[0]: move for move in problem.moves(reading.state)}
+            for label, end in _labels_at(text, position, moves, joined):
+                _, state, *own = moves[label]
+                cost = reading.cost + ((exact(own[0]) or 0) if own else 1)
+                if end not in readings:
+                    heappush(positions, end)
+                known = readings.setdefault(end, {}).get(state)
+                if known is None or cost < known.cost:
+                    readings[end][state] = Reading(state, cost, label, reading)
+        if not positions:
+            break
+    best, labels = min(here, key=lambda each: not problem.is_goal(each.state)), []
+    while best.before is not None:
+        labels.append(best.move)
+        best = best.before
+    stray = WORD.match(text, _after_gap(text, position))
+    return [*reversed(labels), *([stray[0][: 1 if joined else None]] if stray else [])]
+
+
+def _after_gap(text: str, position: int) -> int:
+    gap = GAP.match(text, position)
+    return gap.end() if gap else position
+
+
+def _labels_at(
+    text: str, position: int, labels: Iterable[str], joined: bool
+) -> Iterator[tuple[str, int]]:
+    """Yield each label that could come next, with where it ends. Of those that differ only in
+    letter case, the one that is written so counts. `joined` moves have nothing between them."""
+    # A label may itself begin with a quote or a bracket, so try each place in the gap.
+    for start in reversed(range(position, _after_gap(text, position) + 1)):
+        by_end = {
+            start + len(label): label
+            for label in sorted(labels, key=lambda label: text.startswith(label, start))
+            if label
+            and text[start : start + len(label)].lower() == label.lower()
+            and (joined or not WORD.match(text, start + len(label)))
+        }
+        yield from ((label, end) for end, label in by_end.items())
+        if by_end:
+            return

@@ -1,0 +1,34 @@
+"""A legend as people write it: `X=wall,a=key red`, or a table of marks and their meanings."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from toolkit.files.cells import cell_text
+from toolkit.files.source import Source
+from toolkit.problems.options import Several
+
+ENTRY = r"(.+?)=\s*([A-Za-z][^,=]*)(?:,|$)"
+
+
+def legend_entries(source: Source, legend: Any) -> dict[str, str]:
+    """Return the meaning of each mark, or of each group of marks."""
+    if isinstance(legend, Several):
+        return {
+            marks: word for each in legend for marks, word in legend_entries(source, each).items()
+        }
+    if isinstance(legend, str):
+        if not re.fullmatch(f"(?>{ENTRY})+", legend):
+            raise source.error(
+                f"`legend={legend!r}` is not understood. Write it as X=wall,a=key red."
+            )
+        entries = [(marks.strip() or " ", meaning) for marks, meaning in re.findall(ENTRY, legend)]
+    elif legend is None or isinstance(legend, Mapping):
+        entries = [(cell_text(marks), str(meaning)) for marks, meaning in (legend or {}).items()]
+    else:
+        raise source.error("the legend is neither text nor a table. Write it as X=wall,a=key red.")
+    meanings: dict[str, str] = {}
+    for marks, meaning in entries:
+        if meanings.setdefault(marks, meaning).lower().split() != meaning.lower().split():
+            raise source.error(f"the legend gives {marks!r} two meanings. Keep one.")
+    return meanings

@@ -1,0 +1,218 @@
+"""A Tiled map with its tilesets and templates, in the form of Tiled's JSON whatever its own."""
+
+import base64
+import json
+import posixpath
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from xml.etree.ElementTree import Element
+
+import numpy as np
+
+from toolkit.errors import InputError
+from toolkit.files.markup import parse_xml, require_known
+from toolkit.files.source import Source
+from toolkit.model import Array
+
+Part = dict[str, Any]  # a map, tileset, tile, layer or object
+
+ID_BITS = 0x0FFFFFFF  # the bits above say how a tile is flipped
+READ = "map template tileset tile group layer data chunk objectgroup object"
+# These say how things look, or how the editor behaves. An object's shape is read by its tag alone.
+OPAQUE = (
+    "properties editorsettings imagelayer image animation grid tileoffset wangsets terraintypes "
+    "transformations ellipse capsule point polygon polyline text"
+)
+COLLIDES = re.compile("(is|has)?(collides?|collision|collidable|solid|blocked|impassable|obstacle)")
+PASSES = re.compile("(is)?(walkable|passable|nocollision|nocollide)")
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """A layer of tiles or of objects, with what it takes on from the groups around it."""
+
+    part: Part
+    names: tuple[str, ...]  # its groups', and then its own
+    is_visible: bool
+    offset: Array  # down and right, in pixels
+    collides: bool | None
+
+    @property
+    def name(self) -> str:
+        return self.names[-1]
+
+
+class Document:
+    def __init__(self, source: Source) -> None:
+        self.source, self.map = source, _parsed(source)
+        orientation = self.map.get("orientation", "orthogonal")
+        if orientation not in ("orthogonal", "isometric"):
+            raise source.error(
+                f"the map is {orientation}, so its cells are not square. Give an orthogonal map."
+            )
+        self.is_isometric = orientation == "isometric"
+        # An isometric map measures both of its axes in tile heights.
+        sides = "tileheight", "tileheight" if self.is_isometric else "tilewidth"
+        self.cell = np.array([self.map.get(side, 1) for side in sides], float)
+        if not (self.cell > 0).all():
+            raise ValueError("its tiles have no size")
+        self.layers = list(self._layers(Layer(self.map, (), True, np.zeros(2), None)))
+        self._templates: dict[str, Part] = {}
+
+    def tile(self, id: int) -> tuple[Part, Part]:
+        """Return the tileset that a tile is from, and what that says of the tile."""
+        return _tile_in(self._tilesets, id)
+
+    def completed(self, thing: Part) -> Part:
+        """Return an object with what its template and its tile say of it. A tile object also has
+        its `tileset`, and its `tile` there."""
+        template = self._template(thing["template"]) if "template" in thing else {}
+        whole = template | thing
+        whole["properties"] = [*template.get("properties", ()), *thing.get("properties", ())]
+        if "gid" in thing:
+            whole["tileset"], whole["tile"] = self.tile(int(thing["gid"]) & ID_BITS)
+        return whole
+
+    @cached_property
+    def _tilesets(self) -> list[Part]:
+        return [_tileset(self.source, each) for each in self.map.get("tilesets", ())]
+
+    def _template(self, name: str) -> Part:
+        """A template numbers its tile in a tileset of its own, which the map may have too."""
+        if name not in self._templates:
+            file = self.source.beside(name)
+            template = _parsed(file)
+            thing = self._templates[name] = dict(template["object"])
+            if "gid" in thing:
+                own = _tileset(file, template.get("tileset") or template["tilesets"][0])
+                number = (int(thing.pop("gid")) & ID_BITS) - int(own["firstgid"])
+                path = posixpath.normpath(posixpath.join(posixpath.dirname(name), own["source"]))
+                for each in self._tilesets:
+                    if posixpath.normpath(each.get("source", "")) == path:
+                        thing["gid"] = int(each["firstgid"]) + number
+                thing["tileset"], thing["tile"] = _tile_in([own], int(own["firstgid"]) + number)
+        return self._templates[name]
+
+    def _layers(self, group: Layer) -> Iterator[Layer]:
+        for part in group.part["layers"]:
+            if (kind := part.get("type", "tilelayer")) == "imagelayer":
+                continue
+            if kind not in ("tilelayer", "objectgroup", "group"):
+                raise self.source.error(f"a layer of the type {kind!r} is not read. Remove it.")
+            layer = Layer(
+                part,
+                (*group.names, str(part.get("name", ""))),
+                group.is_visible
+                and part.get("visible", True)
+                and float(part.get("opacity", 1)) > 0,
+                group.offset + [float(part.get(key, 0)) for key in ("offsety", "offsetx")],
+                group.collides if collides(part) is None else collides(part),
+            )
+            yield from self._layers(layer) if "layers" in part else [layer]
+
+
+def collides(part: Part) -> bool | None:
+    """Return what a tile's, layer's or object's own properties say, such as `collides`."""
+    written = part.get("properties") or ()
+    values = written if isinstance(written, dict) else {e["name"]: e.get("value") for e in written}
+    for name, value in values.items():
+        key, word = re.sub(r"[\W_]", "", name.lower()), str(value).lower()
+        if word in ("true", "1", "false", "0") and (
+            COLLIDES.fullmatch(key) or PASSES.fullmatch(key)
+        ):
+            return (word in ("true", "1")) == bool(COLLIDES.fullmatch(key))
+    return None
+
+
+def blocks_of(layer: Layer) -> list[Part]:
+    """Return the rectangles of a layer's tiles: its chunks, or itself. An empty layer has none."""
+    return [each for each in layer.part.get("chunks", [layer.part]) if each.get("data")]
+
+
+def tile_ids(layer: Layer, block: Part) -> Array:
+    """Return a block's ids by row and column, with the bits that say how each tile is flipped."""
+    data, compression = block["data"], layer.part.get("compression")
+    shape = int(block["height"]), int(block["width"])
+    if isinstance(data, list):
+        return np.array(data, np.int64).reshape(shape)
+    packed, size = base64.b64decode(data), 4 * shape[0] * shape[1]
+    if compression == "zstd":
+        import pyarrow
+
+        packed = pyarrow.decompress(packed, size, "zstd", asbytes=True)
+    elif compression in ("zlib", "gzip"):
+        packed = zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(packed, size + 4)
+    elif compression:
+        raise ValueError(f"the compression {compression} is not read")
+    return np.frombuffer(packed, "<u4").astype(np.int64).reshape(shape)
+
+
+def _tileset(holder: Source, entry: Part) -> Part:
+    """Return a tileset with its tiles by number. One whose file is missing is marked `absent`."""
+    if "source" in entry:
+        try:
+            file = holder.beside(entry["source"])
+        except InputError:
+            return entry | {"absent": True, "tiles": {}}
+        entry = _parsed(file) | entry
+    tiles = entry.get("tiles", ())
+    if isinstance(tiles, dict):  # as before Tiled 1.2, which kept their properties apart
+        older = entry.get("tileproperties", {})
+        tiles = [
+            tiles.get(id, {}) | {"id": id, "properties": older.get(id)} for id in tiles | older
+        ]
+    return entry | {"tiles": {int(tile["id"]): tile for tile in tiles}}
+
+
+def _tile_in(tilesets: list[Part], id: int) -> tuple[Part, Part]:
+    earlier = (each for each in tilesets if int(each["firstgid"]) <= id)
+    tileset = max(earlier, key=lambda each: int(each["firstgid"]), default={})
+    return tileset, tileset["tiles"].get(id - int(tileset["firstgid"]), {}) if tileset else {}
+
+
+def _parsed(source: Source) -> Part:
+    if source.text.lstrip().startswith("{"):
+        part: Part = json.loads(source.text)
+        return part
+    require_known(source, root := parse_xml(source), READ, OPAQUE)
+    return _as_json(root)
+
+
+def _as_json(element: Element) -> Part:
+    part: Part = dict(element.attrib)
+    if "visible" in part:
+        part["visible"] = part["visible"] != "0"
+    part["properties"] = [each.attrib for each in element.iterfind("properties/property")]
+    for inner in element:
+        match element.tag, inner.tag:
+            case "map" | "group", "layer" | "objectgroup" | "group":
+                part.setdefault("layers", []).append(_as_json(inner))
+            case ("map" | "template", "tileset") | ("tileset", "tile") | ("objectgroup", "object"):
+                part.setdefault(f"{inner.tag}s", []).append(_as_json(inner))
+            case ("template", "object") | ("tile", "objectgroup") | ("tileset", "tileoffset"):
+                part[inner.tag] = _as_json(inner)
+            case "object", "ellipse" | "capsule" | "point" | "polygon" | "polyline" | "text":
+                part[inner.tag] = True
+            case "layer", "data":
+                part |= _data(inner)
+    if element.tag in ("map", "group"):
+        part.setdefault("layers", [])
+    return part
+
+
+def _data(data: Element) -> Part:
+    def content(holder: Element) -> str | list[int]:
+        if data.get("encoding") == "base64":
+            return (holder.text or "").strip()
+        if data.get("encoding") not in (None, "csv"):
+            raise ValueError(f"the encoding {data.get('encoding')} is not read")
+        written = re.findall("[0-9]+", holder.text or "") or [t.get("gid", 0) for t in holder]
+        return [*map(int, written)]
+
+    chunks = [{**chunk.attrib, "data": content(chunk)} for chunk in data.iterfind("chunk")]
+    held = {"chunks": chunks} if chunks else {"data": content(data)}
+    return {"compression": data.get("compression"), **held}
