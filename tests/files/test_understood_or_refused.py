@@ -289,3 +289,36 @@ def test_our_own_answer_is_accepted_where_one_label_is_two_others():
     assert toolkit.check(problem, str(path)).optimal
     longer = toolkit.check(problem, "go left go left")
     assert (longer.reaches_goal, longer.optimal) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("columns", "one_way", "two_way", "options"),
+    [
+        ("ONEWAY_YN", "Y", "N", ()),
+        ("TRAFDIR", "FT", "both", ()),
+        ("one_way", "1", "2", ()),
+        ("FT_Minutes,TF_Minutes", "1,-1", "1,1", ("--weight", "FT_Minutes")),
+    ],
+)
+def test_one_way_roads_as_map_tools_mark_them(write, columns, one_way, two_way, options):
+    rows = f"source,target,{columns}\nA,B,{one_way}\nB,C,{two_way}\nA,C,{two_way}\n"
+    assert solved(write("roads.csv", rows), "B", "A", *options) == "2: 1"
+
+
+def test_columns_that_close_one_way_for_some_traffic_are_asked_about(write):
+    rows = "source,target,length,car_forward,car_backward\nA,B,1,Residential,Forbidden\n"
+    asked = run("solve", write("roads.csv", rows), "--from", "B", "--to", "A")
+    assert asked.is_refusal("line 2", "car_backward", "--undirected")
+
+
+def test_the_command_line_overrules_a_toml_file_s_direction(write):
+    write("roads.csv", "source,target\nA,B\n")
+    spec = write("roads.toml", 'kind = "graph"\nfile = "roads.csv"\ndirected = true\n')
+    assert solved(spec, "B", "A") == "None: 0"
+    assert solved(spec, "B", "A", "--undirected") == "1: 1"
+
+
+def test_a_filling_station_called_total_is_a_place(write):
+    write("places.csv", "name,x,y,fuel\nShell,1,1,1\nTotal,7,2,1\nEsso,3,9,1\n")
+    spec = write("t.toml", 'kind = "tour"\nplaces = "places.csv"\nspeed = 80\nhours = 100\n')
+    assert "Total" in run("tour", spec, "--seconds", "0.1", "--csv", "-").out

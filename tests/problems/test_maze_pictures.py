@@ -5,7 +5,7 @@ import random
 import networkx as nx
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 import toolkit
 from tests.conftest import answer, run
@@ -84,3 +84,27 @@ def test_a_photograph_and_a_third_opening_are_refused(write):
     ImageDraw.Draw(picture).rectangle((0, 34, 1, 47), "white")
     picture.save("m.png")
     assert run("solve", "m.png").is_refusal("no start", "--from")
+
+
+@pytest.mark.parametrize(
+    ("ink", "paper", "legend"),
+    [("navy", "white", "navy=wall"), ("white", "black", "white=wall,black=floor")],
+)
+def test_thin_walls_may_have_any_colour(write, ink, paper, legend):
+    maze = passages(6, 8, 2)
+    ImageOps.colorize(drawn(maze, 14, 2, 9).convert("L"), ink, paper).save("m.png")
+    assert answer(toolkit.load("m.png", legend=legend)) == corner_to_corner(maze)
+
+
+def test_squares_that_scaling_has_left_uneven(write):
+    maze = passages(8, 8, 2)
+    scaled = drawn(maze, 1, 1, 0).resize((300, 300), Image.NEAREST)
+    ImageOps.expand(scaled, 31, "white").save("m.png")
+    length, count = corner_to_corner(maze)
+    assert answer(toolkit.load("m.png")) == (2 * length + 2, count)
+
+
+def test_a_maze_in_a_frame_is_not_walked_pixel_by_pixel(write):
+    framed = ImageOps.expand(drawn(passages(6, 8, 2), 14, 2, 9), 1, "black")
+    ImageOps.expand(framed, 20, "white").save("m.png")
+    assert run("solve", "m.png", "--from", "1,1", "--to", "5,5").is_refusal("Crop", "--cell-size 1")

@@ -143,3 +143,11 @@ def test_a_map_travels_with_its_templates_and_tilesets(write):
     for name in files:
         write(name, "gone")
     assert answer(job.load()) == (7, 21)
+
+
+@pytest.mark.parametrize("mark", [f'visible="0">{COLLIDES}', 'class="wall">'])
+@pytest.mark.parametrize("ground", ["1", "1-2"])
+def test_a_collision_layer_may_be_painted_with_the_ground(mark, ground):
+    walls = layer([0, 1, 0, 0, 1, 0, 0, 0, 0], 'name="above"').replace(">", f" {mark}", 1)
+    legend = f"{ground}=floor,3=start,4=goal"
+    assert answer(load_text(tmx(FLOOR + walls), "m.tmx", legend=legend)) == (6, 1)

@@ -31,6 +31,7 @@ EXPECTED = {
         "expectedpathcount",
         "count",
         "paths",
+        "shortestpaths",
         "expectedcount",
         "solutions",
     ),

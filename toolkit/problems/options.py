@@ -19,6 +19,7 @@ class Option:
     spellings: tuple[str, ...] = ()  # its other names in a manifest or a TOML file
     adds_up: bool = False  # the caller's value adds to a TOML file's, where others replace it
     alias: str | None = None  # another name for it in Python
+    opposite: str | None = None  # the option that this one overrules in a TOML file
     hidden: bool = False  # from the command line
 
 

@@ -34,6 +34,8 @@ def with_toml_options(
     if len(options) < len(keys):
         raise source.error("two keys give the same option. Keep one.")
     for name, value in given.items():
+        if name in declared and declared[name].option.opposite not in given:
+            options.pop(declared[name].option.opposite or "", None)
         adds_up = name in options and declared[name].option.adds_up
         options[name] = Several((options[name], value)) if adds_up else value
     if not names_a_file:

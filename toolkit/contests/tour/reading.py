@@ -20,7 +20,7 @@ from toolkit.notes import note
 Point = tuple[float, float]
 
 FUEL = ("tank", "distance_per_litre")
-AXES = {Plane: ("x", "y"), Earth: ("lat|latitude", "lon|lng|long|longitude")}
+AXES = {Plane: ("x", "y"), Earth: ("(stop)?lat|latitude", "(stop)?lon|lng|long|longitude")}
 FUEL_NAMES = ("fuel", "hasfuel", "isfuel", "gas", "petrol", "station")
 NAME = re.compile("(place|city|town|site|stop|location)?(name)?|label")
 # What a tour would have to heed, and cannot.
@@ -127,7 +127,9 @@ def _without_totals(sheet: Sheet) -> Sheet:
     """A filling station may be called Total, but then it says that it has fuel."""
     is_total = sheet.cells.apply(lambda cells: cells.str.fullmatch(TOTAL)).any(axis=1)
     for at in _columns(_keys(sheet), "|".join(FUEL_NAMES)):
-        is_total &= ~sheet.cells[at].str.lower().isin(("true", "yes", "y"))
+        marks = sheet.cells[at].str.lower()
+        could_be_sum = marks[~is_total].isin(YES).sum() == 1 and bool(is_total.iloc[-1:].all())
+        is_total &= ~marks.isin(set(YES) - {"1"} if could_be_sum else YES)
     if is_total.any():
         note(f"{sheet.source.name}: a row of totals is no place, and was left out.")
     return sheet.only(~is_total.to_numpy())

@@ -26,6 +26,9 @@ from toolkit.problems.options import (
 ENDINGS = (".graphml", ".gexf", ".gml", ".gr", ".adjlist", ".edgelist", ".net", ".dot", ".tgf")
 READS_TABLES = True
 
+DIRECTED = Option("An edge table's rows go one way.", for_reading=True, opposite="undirected")
+UNDIRECTED = Option("Every edge goes both ways.", for_reading=True, opposite="directed")
+
 
 def recognises(source: Source, options: dict[str, Any]) -> float:
     from toolkit.problems.graph.reading import fit_of
@@ -50,8 +53,8 @@ def read(
     spend_changes: Annotated[
         str | None, Option("Each change in this column uses 1.", "NAME", implies_kind=True)
     ] = None,
-    directed: Annotated[bool, reading("An edge table's rows go one way.")] = False,
-    undirected: Annotated[bool, reading("Every edge goes both ways.")] = False,
+    directed: Annotated[bool, DIRECTED] = False,
+    undirected: Annotated[bool, UNDIRECTED] = False,
     source_column: Annotated[str | None, reading("An edge's first end.", "NAME", True)] = None,
     target_column: Annotated[str | None, reading("An edge's second end.", "NAME", True)] = None,
     layout: Annotated[str | None, reading("Rows are edges, lists or matrix.", "NAME", True)] = None,

@@ -12,7 +12,7 @@ from toolkit.files.sheet import Sheet
 from toolkit.model import Array, Unit
 from toolkit.model.costs import EXACT_SUM, as_integers
 from toolkit.notes import note
-from toolkit.problems.graph.directions import is_direction_column
+from toolkit.problems.graph.directions import is_direction_column, opposite_columns
 from toolkit.problems.graph.edges import Edges
 
 UNIT = (
@@ -89,6 +89,8 @@ def reverse_costs(edges: Edges, cost: int | None) -> dict[int, int]:
                 pairs[forward] = at
         if keys[at] == "reversecost" and cost not in (None, at) and at not in pairs.values():
             pairs[cost] = at
+    if cost in (opposites := opposite_columns(keys)):
+        pairs[cost] = opposites[cost]
     return pairs
 
 

@@ -1,6 +1,7 @@
 """Which ways each edge can be taken: by the format, a column, a comment or the user's option."""
 
 import re
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
@@ -18,14 +19,17 @@ WORDS = (
 )
 PLAIN_WORDS = ("directed", "undirected", "mutual", "oneway", "twoway")  # in a column of any name
 YES, NO = ("true", "yes", "y", "1", "1.0", "x"), ("false", "no", "n", "0", "0.0", "")
-IS_ONE_WAY = re.compile("(is)?(oneway(street|road)?|directed|dirflag)")
+OSM_CODES = {"-1": BACKWARD, "2": BOTH}  # the second is osm2pgrouting's "no"
+IS_ONE_WAY = re.compile("(is)?(oneway(street|road|yn|ft|flag|ind)?|directed|dirflag)")
 IS_TWO_WAY = re.compile("(is)?(twoway|bothways|bidirectional|undirected|reversible|symmetric)")
-DIRECTION = re.compile("(travel|traffic|flow)?(direction|dir)(ality|(of)?travel)?|arrows")
+DIRECTION = re.compile("(travel|traffic|traf|flow|ft)?(direction|dir)(ality|(of)?travel)?|arrows")
 # As SNAP, KONECT and Matrix Market begin their files, and as people do.
 SAYS_DIRECTED = re.compile(
     r"(?im)(?<!not )(?<!not a )\b(directed|digraph)\b(?! by|\W*(no|false|0)\b)"
     r"|^\W*(asym\b|MatrixMarket.*general)"
 )
+OPPOSITES = [("forward", "backward"), ("fwd", "bwd"), ("ft", "tf"), ("ab", "ba")]
+CLOSED = ("0", "-1", "0.0", "-1.0", "no", "n", "false", "forbidden", "closed")
 SETTLE = "give `directed=True` or `undirected=True`"
 
 
@@ -103,6 +107,32 @@ def ask_if_listed_both_ways(edges: Edges, costs: Array | None) -> None:
             raise Doubt(str(question), {"directed": True})
 
 
+def opposite_columns(keys: list[str]) -> dict[int, int]:
+    """Return each column that is about one way of a link, with that about the other way."""
+    return {
+        at: keys.index(other)
+        for at, key in enumerate(keys)
+        for there, back in OPPOSITES
+        for other in (re.sub(f"^{there}", back, key), re.sub(f"{there}$", back, key))
+        if other != key and other in keys
+    }
+
+
+def require_both_ways_alike(edges: Edges, understood: Collection[int]) -> None:
+    """Refuse columns such as `car_forward` and `car_backward` where one closes a way that the
+    other leaves open, unless they are `understood` as costs."""
+    sheet = edges.sheet
+    for there, back in opposite_columns(sheet.keys).items():
+        is_closed = [sheet.cells[at].str.lower().isin(CLOSED).to_numpy() for at in (there, back)]
+        if there not in understood and (differs := is_closed[0] != is_closed[1]).any():
+            raise sheet.error(
+                int(differs.argmax()),
+                f"{sheet.title(there)} and {sheet.title(back)} could make this link one-way. Add "
+                "a column called direction, with forward, backward or both, or give "
+                "`undirected=True`.",
+            )
+
+
 def _says_directed(sheet: Sheet) -> bool:
     text = "\n".join(sheet.above[: -1 if sheet.header else None])
     return bool(SAYS_DIRECTED.search(text)) and "undirected" not in text.lower()
@@ -115,7 +145,7 @@ def _words(cells: "pd.Series[str]") -> "pd.Series[str]":
 def _stated_in(sheet: Sheet, column: int, settled: bool) -> Array | int:
     key, meanings = sheet.keys[column], WORDS
     if IS_ONE_WAY.fullmatch(key):
-        meanings = WORDS | dict.fromkeys(YES, FORWARD) | dict.fromkeys(NO, BOTH) | {"-1": BACKWARD}
+        meanings = WORDS | dict.fromkeys(YES, FORWARD) | dict.fromkeys(NO, BOTH) | OSM_CODES
     elif IS_TWO_WAY.fullmatch(key):
         meanings = dict.fromkeys(YES, BOTH) | dict.fromkeys(NO, FORWARD)
     elif DIRECTION.fullmatch(key):

@@ -17,7 +17,12 @@ from toolkit.model import Array
 from toolkit.model.costs import WHOLE
 from toolkit.problems.graph import edge_tables, formats
 from toolkit.problems.graph.costs import cost_column, read_costs, reverse_costs
-from toolkit.problems.graph.directions import ask_if_listed_both_ways, is_unstated, ways_of
+from toolkit.problems.graph.directions import (
+    ask_if_listed_both_ways,
+    is_unstated,
+    require_both_ways_alike,
+    ways_of,
+)
 from toolkit.problems.graph.doubts import ask_if_rows_could_be_lists, with_names_settled
 from toolkit.problems.graph.edges import BACKWARD, BOTH, FORWARD, Edges
 from toolkit.problems.graph.formats.lists import read_adjacency
@@ -79,8 +84,11 @@ def settled_links(
     undirected: bool,
 ) -> Links:
     cost = cost_column(edges, weight, fare and fare.column)
+    reverse = reverse_costs(edges, cost)
     # Costs for the way back say more than the option does.
-    ways = ways_of(edges, directed and not reverse_costs(edges, cost), undirected)
+    ways = ways_of(edges, directed and not reverse, undirected)
+    if not (directed or undirected) and is_unstated(edges):
+        require_both_ways_alike(edges, reverse)
     links = _links(edges, cost, ways)
     if undirected:
         return replace(links, directed=False)

@@ -19,14 +19,15 @@ MOST_PIXELS, MOST_COLOURS = 50_000_000, 256
 DARK, LIGHT = 128, 160  # a grey between the two could be wall or floor
 GREYISH = 48  # the most that the channels of a light floor differ by
 BLUR = 64  # the most that JPEG moves a channel of a cell's colour
+MARGIN = 4  # pixels, from which a blank border or a square is no accident
 STRAY_PIXELS = 0.08  # the share of a JPEG's square that may be of the other shade
 
 
 def read_marks(source: Source, legend: Symbols, cell_size: int | None, finds_ends: bool) -> Marked:
     """With `finds_ends`, two openings in the maze's border are its ends if it marks none."""
     pixels, colours = _pixels(source), _colours_of(source, legend)
-    is_wall = pixels.max(axis=2) < DARK
-    if not is_wall.any() or colours.get("#000000", Tile(Role.WALL)).role != Role.WALL:
+    is_wall = _walls(pixels, colours)
+    if not is_wall.any():
         return _of_squares(source, pixels, colours, cell_size)
     (top, bottom), (left, right) = (np.flatnonzero(is_wall.any(axis))[[0, -1]] for axis in (1, 0))
     within_walls = np.s_[top : bottom + 1, left : right + 1]
@@ -38,10 +39,40 @@ def read_marks(source: Source, legend: Symbols, cell_size: int | None, finds_end
     marks_ends = any(tile.role in (Role.START, Role.GOAL) for tile in colours.values())
     if finds_ends and not marks_ends:
         # A margin would be a way round the maze, from one opening to the other.
-        marked = _of_squares(source, pixels[within_walls], colours, cell_size)
+        inner = pixels[within_walls] if cell_size else _evened(pixels[within_walls])
+        marked = _of_squares(source, inner, colours, cell_size)
         if openings := _openings(marked):
             return replace(marked, openings=openings, corner=(int(top), int(left)))
-    return _of_squares(source, pixels, colours, cell_size)
+    marked = _of_squares(source, pixels, colours, cell_size)
+    has_margin = min(top, left, len(pixels) - 1 - bottom, pixels.shape[1] - 1 - right) >= MARGIN
+    if cell_size is None and has_margin and marked.assumed["cell_size"] < MARGIN:
+        raise source.error(
+            "the picture has a blank margin, but no grid of cells was found within it. Crop it to "
+            "the maze, without a title, axes or a frame. If each small square is a cell, give "
+            f"`cell_size={marked.assumed['cell_size']}`."
+        )
+    return marked
+
+
+def _walls(pixels: Array, colours: Symbols) -> Array:
+    """Return which pixels are wall: those that the legend calls so, and other dark ones."""
+    is_wall: Array = pixels.max(axis=2) < DARK
+    for colour, tile in colours.items():
+        is_wall[(pixels == ImageColor.getrgb(colour)).all(axis=2)] = tile.role == Role.WALL
+    return is_wall
+
+
+def _evened(pixels: Array) -> Array:
+    """Where scaling has left the squares a pixel apart in size, make them all alike."""
+    sides, samples = [], []
+    for changes, size in zip(_changes(pixels), pixels.shape, strict=False):
+        widths = np.diff([0, *changes, size])
+        if widths.min() < MARGIN or np.ptp(widths) != 1:
+            return pixels
+        sides.append(int(widths.min()))
+        samples.append(np.append(0, changes))
+    evened: Array = pixels[np.ix_(*(each.repeat(min(sides)) for each in samples))]
+    return evened if np.ptp(sides) <= 1 else pixels
 
 
 def _of_squares(source: Source, pixels: Array, colours: Symbols, cell_size: int | None) -> Marked:
@@ -90,11 +121,15 @@ def _packed(pixels: Array) -> Array:
 
 def _largest_square(pixels: Array) -> int:
     """Return the side of the largest squares within which no colour changes."""
+    return int(np.gcd.reduce(np.concatenate([pixels.shape[:2], *_changes(pixels)])))
+
+
+def _changes(pixels: Array) -> list[Array]:
+    """Return the rows, and the columns, that differ from the one before."""
     colours = _packed(pixels)
-    changes = [
+    return [
         np.flatnonzero((each[1:] != each[:-1]).any(axis=1)) + 1 for each in (colours, colours.T)
     ]
-    return int(np.gcd.reduce(np.concatenate([colours.shape, *changes])))
 
 
 def _largest_blurred_square(source: Source, pixels: Array) -> int:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from toolkit.files.source import Source
 from toolkit.problems.graph.edges import Drawn, Values
@@ -89,7 +90,7 @@ def read_with_attributes(source: Source) -> Drawn:
 
 
 def _lines(source: Source) -> Iterator[tuple[int, str]]:
-    for line, text in enumerate(source.text.split("\n"), 1):
+    for line, text in enumerate(normalize("NFC", source.text).split("\n"), 1):
         if text.strip() and not re.match(r"\s*#(\s|$|/|-)", text):
             yield line, text.strip()
 

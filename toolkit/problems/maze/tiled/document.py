@@ -27,8 +27,10 @@ OPAQUE = (
     "properties editorsettings imagelayer image animation grid tileoffset wangsets terraintypes "
     "transformations ellipse capsule point polygon polyline text"
 )
-COLLIDES = re.compile("(is|has)?(collides?|collision|collidable|solid|blocked|impassable|obstacle)")
-PASSES = re.compile("(is)?(walkable|passable|nocollision|nocollide)")
+COLLIDES = re.compile(
+    "(is|has|ge)?(collide[sr]?|collision|collidable|solid|block(s|ed|ing)|impassable|obstacle|wall)"
+)
+PASSES = re.compile("(is)?(walkable|passable|nocollision|nocollide)|can(walk|pass)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +112,7 @@ class Document:
                 and part.get("visible", True)
                 and float(part.get("opacity", 1)) > 0,
                 group.offset + [float(part.get(key, 0)) for key in ("offsety", "offsetx")],
-                group.collides if collides(part) is None else collides(part),
+                group.collides if _layer_collides(part) is None else _layer_collides(part),
             )
             yield from self._layers(layer) if "layers" in part else [layer]
 
@@ -126,6 +128,12 @@ def collides(part: Part) -> bool | None:
         ):
             return (word in ("true", "1")) == bool(COLLIDES.fullmatch(key))
     return None
+
+
+def _layer_collides(part: Part) -> bool | None:
+    """A layer may also say so by its class, such as `wall`."""
+    by_class = COLLIDES.fullmatch(str(part.get("class", "")).lower().removesuffix("s"))
+    return True if by_class else collides(part)
 
 
 def blocks_of(layer: Layer) -> list[Part]:

@@ -11,6 +11,7 @@ from toolkit.problems.maze.legend import Symbols
 from toolkit.problems.maze.marks import Marked
 from toolkit.problems.maze.tiled.document import ID_BITS, Document, Layer, blocks_of, tile_ids
 from toolkit.problems.maze.tiled.meanings import (
+    FLOOR,
     WALL,
     IdLegend,
     is_marked_colliding,
@@ -101,6 +102,7 @@ class _Canvas:
         self.numbers = np.zeros(self._within_limit(boxes[:, 1].max(axis=0) - self.corner), np.int32)
         self.marks: dict[tuple[str, Tile | None], int] = {}
         self._number(str(EMPTY), self.by_id.named(EMPTY) or self.by_id.others)
+        self.ground = next(layer for layer in shown if blocks_of(layer))
         self.walls: list[Walls] = []
         self.with_passable_walls: list[Layer] = []
 
@@ -126,6 +128,9 @@ class _Canvas:
         if tile and tile.role == Role.ONE_WAY and id != written:
             raise self.source.error(f"the one-way tile {id} is flipped. Use a tile for each way.")
         is_marked = is_marked_colliding(about, layer) or "objectgroup" in about
+        # A collision layer may be painted with any tile, even the ground's own.
+        if tile == FLOOR and layer.collides and is_marked and layer is not self.ground:
+            tile = WALL
         self._add(layer, str(id), tile, cells, is_shown, is_marked)
 
     def add_objects(self, layer: Layer, counts_hidden: bool, roles: Sequence[Role] = ()) -> None:

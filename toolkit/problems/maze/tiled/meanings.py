@@ -13,7 +13,7 @@ from toolkit.problems.maze.tiles import Role, Tile, tile_of
 from toolkit.wording import listed
 
 IDS = re.compile(r"\s*(-?[0-9]{1,10})(?:\s*(?:-|–|\.\.)\s*([0-9]{1,10}))?\s*")
-WALL = Tile(Role.WALL)
+WALL, FLOOR = Tile(Role.WALL), Tile(Role.FLOOR)
 
 
 class IdLegend:
@@ -34,8 +34,10 @@ class IdLegend:
         return next((tile for ids, tile in self._ranges if id in ids), None)
 
     def of_tile(self, id: int, tile: Part, layer: Layer) -> Tile | None:
-        """`*` does not make floor of a tile that the map may mean as an obstacle."""
-        if known := self.named(id) or _by_class(tile):
+        """Neither `*` nor a range makes floor of a tile that the map means as an obstacle."""
+        known = self.named(id) or _by_class(tile)
+        is_named_alone = any(ids == range(id, id + 1) for ids, _ in self._ranges)
+        if known and (known != FLOOR or is_named_alone or not collides(tile)):
             return known
         if id and is_marked_colliding(tile, layer):
             return WALL
