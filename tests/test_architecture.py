@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 
+import networkx as nx
 import pytest
 
 import toolkit
@@ -12,12 +13,13 @@ from tests.samples import ROOT
 from toolkit.problems import KINDS
 
 BASICS = {"display", "errors", "notes", "progress", "wording"}
-GROUND = {*BASICS, "files", "model"}
+GROUND = {*BASICS, "files", "search", "model"}
 MAY_IMPORT = {
     **{name: set() for name in sorted(BASICS)},
     "files": BASICS,
-    "model": BASICS,
-    "analysis": {*BASICS, "model"},
+    "search": BASICS,
+    "model": {*BASICS, "search"},
+    "analysis": {*BASICS, "search", "model"},
     "org": GROUND,
     "problems": {*GROUND, "org"},
     "reports": {*GROUND, "problems", "analysis"},
@@ -27,7 +29,7 @@ MAY_IMPORT = {
     "generate": {*GROUND, "problems", "analysis", "reports", "batch"},
 }
 MODULES = [path.relative_to(ROOT / "toolkit") for path in sorted((ROOT / "toolkit").rglob("*.py"))]
-GENERIC = ("files", "model", "analysis", "reports", "pictures", "batch", "cli")
+GENERIC = ("files", "search", "model", "analysis", "reports", "pictures", "batch", "cli")
 OF_ONE_KIND = (
     "cli/__init__.py",
     *(f"cli/org/{name}.py" for name in ("__init__", "changes", "figures", "separation", "shared")),
@@ -95,6 +97,19 @@ def test_imports_run_one_way_and_nothing_prints_or_names_a_flag(layer):
         assert not called & {"print", "sys.exit", "exit"}, module
         sentences = [n.value for n in found if isinstance(n, ast.Constant) and " " in str(n.value)]
         assert not re.search(r"(?<![-\w])--[a-z]{2}| -k\b", " ".join(map(str, sentences))), module
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """Imports within functions, and those for type checkers alone, count too."""
+    names = {".".join(["toolkit", *path.with_suffix("").parts]): path for path in MODULES}
+    names = {name.removesuffix(".__init__"): path for name, path in names.items()}
+    graph = nx.DiGraph()
+    for name, path in names.items():
+        for parts in imports(source(path)):
+            longest_first = (".".join(parts[:end]) for end in range(len(parts), 0, -1))
+            graph.add_edge(name, next((each for each in longest_first if each in names), ""))
+    graph.remove_node("")
+    assert [each for each in nx.strongly_connected_components(graph) if len(each) > 1] == []
 
 
 def test_every_layer_has_a_rule():

@@ -8,6 +8,17 @@
 
 from typing import TYPE_CHECKING
 
+from toolkit import display
+
+
+def _as_html(shown: display.Displayed) -> str:
+    from toolkit.pictures.notebook import as_html
+
+    return as_html(shown)
+
+
+display.Displayed._as_html = _as_html
+
 # Each name is imported on first use, so that a command pays only for the libraries it needs.
 _HOMES = {
     "Company": "org.company",
@@ -33,7 +44,7 @@ _HOMES = {
     "loads": "problems.loading",
     "make_unique": "reports.edits",
     "near_paths": "analysis.near",
-    "one_path": "analysis.witnesses",
+    "one_path": "analysis.uncounted",
     "org_check": "org.questions",
     "org_diff": "org.questions",
     "org_scenarios": "org.questions",
@@ -42,7 +53,7 @@ _HOMES = {
     "pair_chokepoints": "reports.pairs",
     "paths_table": "reports.solutions",
     "plan_tour": "contests.tour.planner",
-    "scenarios": "problems.maze.scenarios",
+    "scenarios": "problems.maze.formats.scenarios",
     "shortest_paths": "analysis.paths",
     "solve_maze": "contests.maze",
     "solve_pairs": "reports.pairs",
@@ -50,6 +61,7 @@ _HOMES = {
     "spy_move": "contests.spy.questions",
     "spy_score": "contests.spy.questions",
     "stuck": "reports.stuck",
+    "to_igraph": "reports.exchange",
     "to_networkx": "reports.exchange",
     "tradeoff": "reports.budgets",
 }
@@ -59,7 +71,7 @@ if TYPE_CHECKING:
     from toolkit.analysis.near import near_paths as near_paths
     from toolkit.analysis.paths import ShortestPaths as ShortestPaths
     from toolkit.analysis.paths import shortest_paths as shortest_paths
-    from toolkit.analysis.witnesses import one_path as one_path
+    from toolkit.analysis.uncounted import one_path as one_path
     from toolkit.contests.maze import solve_maze as solve_maze
     from toolkit.contests.prints.gallery import Gallery as Gallery
     from toolkit.contests.spy.questions import spy_match as spy_match
@@ -82,13 +94,14 @@ if TYPE_CHECKING:
     from toolkit.pictures.drawing import draw as draw
     from toolkit.problems.loading import load as load
     from toolkit.problems.loading import loads as loads
-    from toolkit.problems.maze.scenarios import scenarios as scenarios
+    from toolkit.problems.maze.formats.scenarios import scenarios as scenarios
     from toolkit.problems.rules import explore as explore
     from toolkit.reports.budgets import tradeoff as tradeoff
     from toolkit.reports.comparison import compare as compare
     from toolkit.reports.edits import edits as edits
     from toolkit.reports.edits import make_unique as make_unique
     from toolkit.reports.exchange import export as export
+    from toolkit.reports.exchange import to_igraph as to_igraph
     from toolkit.reports.exchange import to_networkx as to_networkx
     from toolkit.reports.pairs import pair_chokepoints as pair_chokepoints
     from toolkit.reports.pairs import solve_pairs as solve_pairs

@@ -1,11 +1,13 @@
-"""What a notebook asks of an object to show it. This is the one place that reaches up to the
-pictures, and only when a notebook asks."""
+"""Lets a notebook show a problem or its paths, which know nothing of pictures themselves."""
 
-from importlib import import_module
+from collections.abc import Callable
+from typing import ClassVar
 
 
 class Displayed:
     __slots__ = ()
 
+    _as_html: ClassVar[Callable[["Displayed"], str]]  # `toolkit/__init__.py` supplies it
+
     def _repr_html_(self) -> str:
-        return str(import_module("toolkit.pictures.notebook").as_html(self))
+        return Displayed._as_html(self)

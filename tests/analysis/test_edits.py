@@ -13,7 +13,7 @@ from tests.analysis import brute
 from tests.conftest import answer, public, run
 from tests.problems.test_editor_files import IDS, layer, picture, tmx
 from tests.samples import CASES, ROOT, snake
-from toolkit.analysis import edits
+from toolkit.analysis import detours, trials
 
 
 def as_dict(table):
@@ -35,7 +35,7 @@ def each_edit(maze):
 
 @pytest.fixture(autouse=True)
 def shared_graphs_even_for_few_edits(monkeypatch):
-    monkeypatch.setattr(edits, "FEW", 1)
+    monkeypatch.setattr(detours, "FEW", 1)
 
 
 @settings(max_examples=250)
@@ -94,7 +94,7 @@ def test_london():
 
 
 def test_a_corridor_is_not_solved_once_for_each_cell(monkeypatch):
-    monkeypatch.setattr(edits, "shortest_paths", None)
+    monkeypatch.setattr(trials, "shortest_paths", None)
     table = toolkit.edits(toolkit.loads(snake(9, 40)))
     assert table["path_count"].tolist().count(0) == 9 * 41 - 3
 

@@ -11,7 +11,7 @@ from tests.problems.test_graph import GML, GRAPHML
 from tests.problems.test_maze_files import MAP, MOUSE
 from tests.samples import CASES
 from toolkit.files.source import Source
-from toolkit.problems.maze.movingai import read_scenarios
+from toolkit.problems.maze.formats.movingai import read_scenarios
 
 ENDS = {"start": "s", "goal": "t"}
 SEEDS = [

@@ -25,12 +25,12 @@ class Route(NamedTuple):
 ROUTES = {
     "frontier search": Route({"forwards"}, 38, "........#PP", 3),
     "no budget": Route({"hardened"}, 9, "......#P", 0),
-    "enough budget": Route({"direct"}, 9, ".....PP", 9),
-    "a detour": Route({"direct", "limits"}, 9, "...PPP", 2),
-    "a slack": Route({"unrolled", "direct"}, 6, ".....#PP", 2, 2),
-    "tiles on the graph of cells": Route({"_board_alone"}, 9, "......#~~_", 0),
-    "tiles and a budget": Route({"_explored"}, 9, ".....PP~~_", 2),
-    "keys under a bound": Route({"_explored", "_fill"}, 7, "........#PDDk", 1),
+    "enough budget": Route({"on_direct_ways"}, 9, ".....PP", 9),
+    "a detour": Route({"_with_detour"}, 9, "...PPP", 2),
+    "a slack": Route({"unrolled", "on_direct_ways"}, 6, ".....#PP", 2, 2),
+    "tiles on the graph of cells": Route({"level_graph", "_toll_free"}, 9, "......#~~_", 0),
+    "tiles and a budget": Route({"_searched"}, 9, ".....PP~~_", 2),
+    "keys under a bound": Route({"_moves_within", "_fill"}, 7, "........#PDDk", 1),
 }
 
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import toolkit
 from tests.conftest import answer
-from toolkit.model import memory
+from toolkit.search import memory
 
 
 def plane(point):

@@ -12,8 +12,8 @@ import toolkit
 from tests import samples, strategies
 from tests.benchmarks.peers import plain_maze
 from tests.conftest import answer, load_text
-from toolkit.analysis import wide
-from toolkit.problems.maze import frontiers
+from toolkit.analysis import layered_counting as wide
+from toolkit.problems.maze.fast import frontiers
 
 
 @contextmanager

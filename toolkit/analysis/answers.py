@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from toolkit.analysis.paths import Paths
-from toolkit.analysis.witnesses import along, known_paths
+from toolkit.analysis.uncounted import along, known_paths
 from toolkit.analysis.written_moves import read_moves
 from toolkit.errors import InputError
 from toolkit.model import Cost, Exact, Path, Problem, ProblemGraph
-from toolkit.model.costs import amount, as_length
-from toolkit.model.graph import grouped
+from toolkit.search.arrays import grouped
+from toolkit.search.costs import amount, as_length
 from toolkit.wording import counted, readable
 
 
@@ -34,7 +34,7 @@ class Verdict:
 
 
 def check(
-    problem: Problem[Any],
+    problem: Problem,
     answer: str | Path | Iterable[object],
     *,
     within: Cost | str | None = None,
@@ -123,7 +123,7 @@ def _follow_within(graph: ProblemGraph, slack: Exact, moves: list[str]) -> tuple
     return len(moves), sorted(steps)
 
 
-def _replay(problem: Problem[Any], labels: Iterable[str]) -> tuple[list[str], Any, str | None]:
+def _replay(problem: Problem, labels: Iterable[str]) -> tuple[list[str], Any, str | None]:
     """Return the legal moves that an answer begins with, where they lead, and what is wrong with
     the next one."""
     moves: list[str] = []

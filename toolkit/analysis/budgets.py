@@ -1,30 +1,35 @@
-"""The shortest paths at each budget."""
+"""The shortest paths at each budget: the Pareto front of length against what is spent."""
 
 from collections.abc import Iterator
 from fractions import Fraction
-from math import floor
-from typing import Any, NamedTuple
+from math import floor, inf
+from typing import NamedTuple
 
 from toolkit import progress
-from toolkit.analysis.arrivals import Arrivals
 from toolkit.analysis.counting import Moves
 from toolkit.analysis.paths import ready, shortest_paths
+from toolkit.analysis.single_source import SingleSourcePaths
 from toolkit.errors import InputError
-from toolkit.model import Cost, Exact, Problem, ProblemGraph
+from toolkit.model import Cost, Problem, ProblemGraph
 from toolkit.model.abilities import Budgeted
+from toolkit.search.budgets import Budget
+from toolkit.search.costs import MAX_DIGITS, Exact, as_length
+
+# Taken off an amount, this gives a budget that allows every smaller amount and not that one.
+A_HAIR = Fraction(1, 10 ** (2 * MAX_DIGITS))
 
 
-class Bought(NamedTuple):
-    """What a budget buys."""
+class AtBudget(NamedTuple):
+    """The shortest paths at one budget. `moves` are those of the first."""
 
     budget: Cost
-    length: Cost | None
-    path_count: int
-    moves: Moves | None
-    searched: int = 0  # states, for this budget alone
+    length: Cost | None = None
+    path_count: int = 0
+    moves: Moves | None = None
+    searched: int = 0  # states, where this budget had a search of its own
 
 
-def budgeted(problem: Problem[Any]) -> Budgeted:
+def budgeted(problem: Problem) -> Budgeted:
     if not isinstance(problem, Budgeted):
         raise InputError(
             f"{problem.name}: the {problem.kind} kind has no budget to trade. A graph gets one "
@@ -33,71 +38,79 @@ def budgeted(problem: Problem[Any]) -> Budgeted:
     return problem
 
 
-def each_budget(
-    problem: Problem[Any], up_to: Exact | None = None, *, first_few: bool = False
-) -> Iterator[Bought]:
-    """From 0 to the last budget that changes the shortest paths. `first_few` is for a caller who
-    may stop early, and so has no use for one large search."""
-    spender = budgeted(problem)
-    ready(problem)
+def each_budget(problem: Problem, up_to: Exact | None = None) -> Iterator[AtBudget]:
+    """Yield the budget 0, and each larger one that changes the shortest paths.
 
-    def last() -> int:
-        return (
-            spender.last_useful_budget
-            if up_to is None
-            else min(spender.last_useful_budget, floor(up_to))
-        )
-
-    if first_few and spender.lists_every_budget:
-        yield from (solved_at(spender, budget) for budget in range(1 + last()))
-        return
-    if (front := spender.front(up_to)) is None:
-        largest = solved_at(spender, most := last())  # first, as it is likeliest to be refused
-        yield from (solved_at(spender, budget) for budget in range(most))
-        yield largest
-        return
+    Where the kind lists every budget, also yield the whole numbers between those.
+    """
+    spender = budgeted(ready(problem))
+    own = inf if spender.budget is None or spender.lists_every_budget else spender.budget
     before = None
-    for row in _along(spender, front):
-        if before and row[1:3] == before[1:3]:
+    for row in _pareto_points(spender, own if up_to is None else up_to):
+        if before and (row.length, row.path_count) == (before.length, before.path_count):
             continue
         if before and spender.lists_every_budget:
             yield from _repeated(before, floor(row.budget) - 1)
         yield (before := row)
     if before and spender.lists_every_budget and up_to is not None and before.budget < up_to:
-        yield from _repeated(before, last())
+        last = spender.budget_search.last_useful_budget(spender.max_states)
+        yield from _repeated(before, floor(min(last, up_to)))
 
 
-def _repeated(row: Bought, last: int) -> Iterator[Bought]:
+def first_budgets(problem: Problem) -> Iterator[AtBudget]:
+    """Yield what `each_budget` does, for a caller who may stop early and wants no large search."""
+    spender = budgeted(ready(problem))
+    if not spender.lists_every_budget:
+        return each_budget(spender)
+    last = spender.budget_search.last_useful_budget(spender.max_states)
+    return (_solved_at(spender, budget) for budget in range(floor(last) + 1))
+
+
+def _repeated(row: AtBudget, last: int) -> Iterator[AtBudget]:
     return (row._replace(budget=budget) for budget in range(floor(row.budget) + 1, last + 1))
 
 
-def solved_at(spender: Budgeted, spent: int) -> Bought:
-    progress.report("Trying budgets", spent)
-    unit = spender.budget_unit
-    paths = shortest_paths(spender.at_budget(Fraction(spent, unit.denominator)))
-    return Bought(
-        unit.length(spent),
-        paths.length,
-        paths.count,
-        paths[0].moves if paths else None,
-        paths.graph.size,
-    )
+def _pareto_points(spender: Budgeted, budget: Budget) -> list[AtBudget]:
+    """Return a row for 0 and for each amount with which a goal is reached, the smallest first.
+
+    Each search answers down to the least that its goals have spent. The next goes on below that.
+    """
+    rows: list[AtBudget] = []
+    while budget >= 0:
+        progress.report("Trying budgets", len(rows))
+        front = spender.budget_search.pareto_front(budget, spender.max_states)
+        if not (goals := _goals_by_spent(front)):
+            return [AtBudget(0), *rows]
+        rows[:0] = _rows_of(spender, front, goals)
+        budget = min(goals) - A_HAIR
+    return rows
 
 
-def _along(spender: Budgeted, front: ProblemGraph) -> Iterator[Bought]:
-    """At 0, and at each amount with which a goal is reached."""
-    spending = front.goals if front.spent is None else front.spent[front.goals]  # None: no goals
-    goals_by_spent: dict[int, list[int]] = {0: []}
-    for goal, spent in zip(front.goals.tolist(), spending.tolist(), strict=True):
-        goals_by_spent.setdefault(spent, []).append(goal)
-    arrivals, nearest = Arrivals.at(front.ending_at_goals(), front.goals), list[int]()
-    for spent, goals in sorted(goals_by_spent.items()):
-        if arrivals is None:
-            yield solved_at(spender, spent)
+def _goals_by_spent(front: ProblemGraph) -> dict[Exact, list[int]]:
+    goals: dict[Exact, list[int]] = {}
+    for goal in front.goals[front.distances[front.goals] != inf].tolist():
+        spent = 0 if front.spent is None else front.spent.item(goal)
+        goals.setdefault(Fraction(spent, front.spent_unit.denominator), []).append(goal)
+    return goals
+
+
+def _rows_of(
+    spender: Budgeted, front: ProblemGraph, goals: dict[Exact, list[int]]
+) -> Iterator[AtBudget]:
+    paths, nearest = SingleSourcePaths.at(front.ending_at_goals(), front.goals), list[int]()
+    for spent in sorted(goals):
+        if paths is None:
+            yield _solved_at(spender, spent)
             continue
-        cost, count, nearest = arrival = arrivals.at_any(nearest + goals)
-        budget = spender.budget_unit.length(spent)
+        cost, count, nearest = arrival = paths.at_any(nearest + goals[spent])
         if cost is None:
-            yield Bought(budget, None, 0, None)
+            yield AtBudget(as_length(spent))
         else:
-            yield Bought(budget, front.unit.length(cost), count, arrivals.first_moves(arrival))
+            length = front.unit.length(cost)
+            yield AtBudget(as_length(spent), length, count, paths.first_moves(arrival))
+
+
+def _solved_at(spender: Budgeted, budget: Exact) -> AtBudget:
+    paths = shortest_paths(spender.at_budget(budget))
+    moves = paths[0].moves if paths else None
+    return AtBudget(as_length(budget), paths.length, paths.count, moves, paths.graph.size)

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from toolkit.analysis.wide import Wide
+from toolkit.analysis.layered_counting import LayeredDag
 from toolkit.model import Array, ProblemGraph
-from toolkit.model.graph import directed_graph, grouped
+from toolkit.search.arrays import directed_graph, grouped
 
 Moves = tuple[str, ...]
 Walk = tuple[Moves, int]  # the moves, and the vertex that they end at
@@ -51,7 +51,7 @@ class CountedDag:
         self.dag, self.graph = dag, graph
         self._known_steps: dict[int, list[tuple[str, int]]] = {}
         self._to_goal: Sequence[int]  # exact below `_cap`, if there is one
-        if dag.is_outward and (wide := Wide.of(graph, dag.tails, dag.heads)):
+        if dag.is_outward and (wide := LayeredDag.of(graph, dag.tails, dag.heads)):
             (count,), capped, self._cap = wide.reversed().counts(dag.goals, np.array([dag.start]))
             self._to_goal = capped.data
         else:

@@ -6,7 +6,7 @@ from toolkit.analysis.counting import Dag
 from toolkit.analysis.unrolling import unrolled
 from toolkit.errors import TooLargeError
 from toolkit.model import Array, ProblemGraph
-from toolkit.model.graph import directed_graph
+from toolkit.search.arrays import directed_graph
 
 
 def shortest_dag(graph: ProblemGraph, limit: int) -> Dag:

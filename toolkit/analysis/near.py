@@ -9,7 +9,6 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from math import inf
 from numbers import Integral
-from typing import Any
 
 import numpy as np
 
@@ -18,14 +17,14 @@ from toolkit.analysis.paths import Paths, ShortestPaths, ready, shortest_paths
 from toolkit.analysis.unrolling import Unrolled, excess_over_shortest, on_simple_paths, unrolled
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Cost, Exact, Path, Problem, ProblemGraph
-from toolkit.model.costs import amount, as_length
+from toolkit.search.costs import amount, as_length
 from toolkit.wording import counted, readable
 
 GROWTH = Fraction(4, 3)  # of the slack, while too few paths are found
 
 
 def near_paths(
-    problem: Problem[Any], *, within: Cost | str | None = None, best: int | None = None
+    problem: Problem, *, within: Cost | str | None = None, best: int | None = None
 ) -> Paths:
     """The paths that repeat no state and are at most `within` longer than the shortest, or the
     `best` so many of them. With neither, the shortest paths.
@@ -50,7 +49,7 @@ class NearPaths(Paths):
 
     noun = "path"
 
-    def __init__(self, problem: Problem[Any], graph: ProblemGraph, found: Unrolled) -> None:
+    def __init__(self, problem: Problem, graph: ProblemGraph, found: Unrolled) -> None:
         super().__init__(problem, graph, found.dag, graph.least_cost)
         self.found, ends = found, dict[int, list[int]]()
         for goal, excess in zip(found.dag.goals.tolist(), found.excesses, strict=True):
@@ -125,7 +124,7 @@ def _up_to(counted: CountedDag, moves: tuple[str, ...]) -> Dag:
     )
 
 
-def _within(problem: Problem[Any], wanted: Exact) -> Paths:
+def _within(problem: Problem, wanted: Exact) -> Paths:
     """The slack doubles on the way, so that a refusal can say what fits."""
     fits, size = Fraction(0), 0
     slack = min(wanted, 2) if wanted > 4 else wanted
@@ -148,7 +147,7 @@ def _within(problem: Problem[Any], wanted: Exact) -> Paths:
         fits, size, slack = Fraction(slack), len(found.dag.tails), min(wanted, slack * factor)
 
 
-def _best(problem: Problem[Any], wanted: int) -> Paths:
+def _best(problem: Problem, wanted: int) -> Paths:
     """Widen the slack until it holds enough paths, or all that there are."""
     graph, is_whole, slack = problem.within(0), False, 0
     if graph.least_cost is None:
@@ -178,7 +177,7 @@ def _best(problem: Problem[Any], wanted: int) -> Paths:
     return paths.first(wanted)
 
 
-def _whole_if_small(problem: Problem[Any], part: ProblemGraph) -> ProblemGraph | None:
+def _whole_if_small(problem: Problem, part: ProblemGraph) -> ProblemGraph | None:
     """The whole graph without its side rooms, if it is not much larger than this part of it."""
     trial = problem.limited_to(20_000 + 8 * part.size)
     with suppress(TooLargeError):

@@ -1,4 +1,7 @@
-"""The shortest paths through each new place: those up to it, joined to those on from it."""
+"""The shortest paths through each new place: those up to it, joined to those on from it.
+
+One search from the start and one back from the goals serve for all the new places at once.
+"""
 
 from dataclasses import replace
 from math import inf
@@ -8,96 +11,88 @@ import numpy as np
 
 from toolkit.analysis.counting import counts_from_start
 from toolkit.errors import too_many_states
-from toolkit.model import Array, ProblemGraph
-from toolkit.model.abilities import Gates
+from toolkit.model import ProblemGraph
+from toolkit.model.abilities import Budgeted, Mapped
+from toolkit.model.editing import Openings
+from toolkit.search.arrays import Array
+from toolkit.search.product import Ranges, product
 
 
 class Reach(NamedTuple):
-    """The least cost and the number of paths, for each state or for each gate."""
+    """The least cost of reaching each state, and the number of paths that have it."""
 
     costs: Array
     counts: Array
 
+    @classmethod
+    def of(cls, graph: ProblemGraph) -> "Reach":
+        return cls(graph.distances, np.array(counts_from_start(graph), object))
 
-def through_gates(gates: Gates, least: int | None, limit: int) -> dict[int, tuple[int, int]]:
-    """For each target with paths that cost no more than `least`: their cost, and how many."""
-    graph, opened, size = gates.graph, gates.opened, gates.graph.size
-    most_moves = (
-        size if least is None else least // int(graph.edge_costs.min(initial=least + 1) or 1)
-    )
-    binds = gates.budget < min(most_moves, len(np.unique(graph.heads[gates.tolls > 0])))
-    layers = gates.budget + 1 if binds else 1
+
+def through_openings(
+    problem: Mapped, openings: Openings, least: int | None, limit: int
+) -> dict[int, tuple[int, int]]:
+    """Return the cost and count of the paths through each part, if they cost `least` or less."""
+    graph, new, size = problem.map_graph, openings.edges, problem.map_graph.size
+    spends, layers = _binding_budget(problem, least)
     if layers * size > limit:
         raise too_many_states(limit, "the graph for all openings")
-    layered = _layered(graph, gates.tolls * binds, layers)
-    before, after = _reach(layered), _reach(_reversed(layered))
-    into, out_of = np.flatnonzero(opened.heads >= size), np.flatnonzero(opened.tails >= size)
-    found: dict[int, tuple[int, int]] = {}
-    for used in range(layers):
-        then = used + gates.opened_tolls[out_of].astype(int) * binds
-        out = out_of[then < layers]
-        ways_in = _Side(
-            before,
-            used * size + opened.tails[into],
-            opened.edge_costs[into],
-            opened.heads[into] - size,
-            len(gates.targets),
-        )
-        ways_out = _Side(
-            after,
-            then[then < layers] * size + opened.heads[out],
-            opened.edge_costs[out],
-            opened.tails[out] - size,
-            len(gates.targets),
-        )
-        costs = ways_in.least + ways_out.least - 1  # the move from the sink
+    # With every amount at every vertex, the state (vertex, spent) is `vertex * layers + spent`.
+    every_amount = Ranges(np.zeros(size, int), np.full(size, layers - 1))
+    playable = graph.ending_at_goals()
+    states = product(playable, playable.amount(spends), every_amount, limit)
+    before, after = Reach.of(states), Reach.of(_reversed(states))
+    into, out_of = np.flatnonzero(new.heads >= size), np.flatnonzero(new.tails >= size)
+    vertices, found = len(openings.parts), dict[int, tuple[int, int]]()
+    for spent in range(layers):
+        then = spent + new.amount(spends).values[out_of].astype(int)
+        out, then = out_of[then < layers], then[then < layers]
+        from_states, to_states = new.tails[into] * layers + spent, new.heads[out] * layers + then
+        ways_in = _Side(before, from_states, new.edge_costs[into], new.heads[into] - size, vertices)
+        ways_out = _Side(after, to_states, new.edge_costs[out], new.tails[out] - size, vertices)
+        costs = ways_in.least + ways_out.least - 1  # less the move from the sink
         useful = costs < (inf if least is None else least + 1)
         counts = ways_in.counts(useful) * ways_out.counts(useful)
-        for target, cost, count in zip(
-            gates.targets[useful].tolist(), costs[useful].tolist(), counts, strict=True
-        ):
-            known = found.setdefault(target, (int(cost), 0))
+        parts = openings.parts[useful].tolist()
+        for part, cost, count in zip(parts, costs[useful].tolist(), counts, strict=True):
+            known = found.setdefault(part, (int(cost), 0))
             if cost <= known[0]:
-                found[target] = int(cost), count + (known[1] if cost == known[0] else 0)
+                found[part] = int(cost), count + (known[1] if cost == known[0] else 0)
     return found
 
 
-class _Side:
-    """The edges on one side of the gates, with the states at their far ends."""
+def _binding_budget(problem: Mapped, least: int | None) -> tuple[str, int]:
+    """Return what is spent, 1 at a time, and how many amounts of it there can be. A budget that no
+    path of this cost could use up is left out, which gives no name and the one amount 0."""
+    graph = problem.map_graph
+    if not isinstance(problem, Budgeted) or problem.budget is None:
+        return "", 1
+    cheapest = 1 if least is None else int(graph.edge_costs.min(initial=least + 1) or 1)
+    most_moves = graph.size if least is None else least // cheapest
+    tolled = len(np.unique(graph.heads[graph.amount(problem.spends).values > 0]))
+    binds = problem.budget < min(most_moves, tolled)
+    return (problem.spends, int(problem.budget) + 1) if binds else ("", 1)
 
-    def __init__(self, reach: Reach, states: Array, costs: Array, gates: Array, size: int) -> None:
-        self.reach, self.states, self.gates = reach, states, gates
+
+class _Side:
+    """The edges on one side of the new vertices, with the states at their far ends."""
+
+    def __init__(self, reach: Reach, states: Array, costs: Array, new: Array, size: int) -> None:
+        self.reach, self.states, self.new = reach, states, new
         self.costs, self.least = reach.costs[states] + costs, np.full(size, inf)
-        np.minimum.at(self.least, gates, self.costs)
+        np.minimum.at(self.least, new, self.costs)
 
     def counts(self, wanted: Array) -> Array:
-        best = wanted[self.gates] & (self.costs == self.least[self.gates])
+        """Return the number of cheapest ways on this side, for the new vertices of a mask."""
+        best = wanted[self.new] & (self.costs == self.least[self.new])
         totals = np.zeros(len(wanted), object)
-        np.add.at(totals, self.gates[best], self.reach.counts[self.states[best]])
+        np.add.at(totals, self.new[best], self.reach.counts[self.states[best]])
         counts: Array = totals[wanted]
         return counts
 
 
-def _reach(graph: ProblemGraph) -> Reach:
-    return Reach(graph.distances, np.array(counts_from_start(graph), object))
-
-
-def _layered(graph: ProblemGraph, tolls: Array, layers: int) -> ProblemGraph:
-    """Vertex `v` with `u` spent is `u * graph.size + v`, whether the start reaches it or not."""
-    open_ended = ~np.isin(graph.tails, graph.goals)
-    used, edges = np.nonzero((np.arange(layers)[:, None] + tolls < layers) & open_ended)
-    return replace(
-        graph,
-        size=layers * graph.size,
-        tails=used * graph.size + graph.tails[edges],
-        heads=(used + tolls[edges]) * graph.size + graph.heads[edges],
-        costs=None if graph.costs is None else graph.costs[edges],
-        goals=(np.arange(layers)[:, None] * graph.size + graph.goals).ravel(),
-    )
-
-
 def _reversed(graph: ProblemGraph) -> ProblemGraph:
-    """From a sink that lies one move beyond every goal."""
+    """Return the graph backwards, starting from a sink that lies one move beyond every goal."""
     sinks = np.full(len(graph.goals), graph.size)
     return replace(
         graph,

@@ -1,4 +1,8 @@
-"""Many origins and destinations on one problem, with one search for each origin."""
+"""Many origins and destinations on one problem.
+
+On a map, one search from each origin answers for all its destinations. Any other problem is given
+each pair as its ends, and solved.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,16 +11,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from toolkit import progress
-from toolkit.analysis.arrivals import Arrival, Arrivals
 from toolkit.analysis.counting import Moves
 from toolkit.analysis.paths import shortest_paths
+from toolkit.analysis.single_source import Arrival, SingleSourcePaths
 from toolkit.errors import InputError, TooLargeError
-from toolkit.model import Cost, Problem
-from toolkit.model.abilities import Paired, Spread
+from toolkit.model import Cost, Problem, ProblemGraph
+from toolkit.model.abilities import Budgeted, Mapped
+from toolkit.model.variants import with_ends
+from toolkit.search.arrays import Array
 
-Pair = tuple[int, int]
+End = Any  # a place's number on a map, and otherwise a start or a goal as the user gave it
+Pair = tuple[End, End]
 Place = tuple[object, ...]
-
 # igraph ties costs within a tolerance, which is below 1 while all costs add up to less than this.
 SAFE_FOR_IGRAPH = 10**9
 # Moves followed for all pairs, for each state that the limit allows: by igraph, and otherwise.
@@ -25,124 +31,141 @@ WORK_OF_A_SOLVE = 2000
 
 
 class Route(NamedTuple):
+    """The shortest paths of one pair. `moves` are those of the first."""
+
     length: Cost | None
     path_count: int
     moves: Moves | None
 
 
-def paired(problem: Problem[Any]) -> Paired:
-    if not isinstance(problem, Paired):
-        raise InputError(
-            f"{problem.name}: the {problem.kind} kind has no pairs. Give a level or a graph."
-        )
-    return problem
+def between(problem: Problem, origin: End, destination: End) -> Problem:
+    if isinstance(problem, Mapped):
+        return problem.with_places(origin, [destination])
+    return with_ends(problem, origin, [destination])
 
 
-def routes(problem: Paired, pairs: Sequence[Pair]) -> dict[Pair, Route]:
+def graph_from(problem: Problem, origin: End) -> ProblemGraph | None:
+    """Return a graph that holds the shortest paths from one place of a map to all the others.
+    Return None if the problem has no such graph."""
+    if not isinstance(problem, Mapped) or problem.carries_items:
+        return None
+    vertex = int(np.argmax(problem.map_graph.places == origin))
+    if isinstance(problem, Budgeted) and problem.budget is not None:
+        return problem.budget_search.from_vertex(vertex, problem.budget, problem.max_states)
+    return problem.map_graph.with_ends(vertex, [])
+
+
+def routes(problem: Problem, pairs: Sequence[Pair]) -> dict[Pair, Route]:
     found = {}
     for origin, goals, search in _searches(problem, _by_origin(pairs)):
         for goal in goals:
             if search is None:
-                paths = shortest_paths(problem.between(origin, goal))
+                paths = shortest_paths(between(problem, origin, goal))
                 route = Route(paths.length, paths.count, paths[0].moves if paths else None)
             elif (arrival := search.to(goal)).cost is None:
                 route = Route(None, 0, None)
             else:
-                length = search.arrivals.graph.unit.length(arrival.cost)
-                route = Route(length, arrival.paths, search.arrivals.first_moves(arrival))
+                length = search.paths.graph.unit.length(arrival.cost)
+                route = Route(length, arrival.paths, search.paths.first_moves(arrival))
             found[origin, goal] = route
     return found
 
 
-def shares(problem: Paired, pairs: Sequence[Pair]) -> Counter[Place]:
-    """For each place: its share of each pair's shortest paths, added up. Ends are left out."""
+def shares(problem: Problem, pairs: Sequence[Pair]) -> Counter[Place]:
+    """Return each place's share of each pair's shortest paths, added up. Ends are left out."""
     return _shares(problem, _by_origin(pairs))
 
 
-def betweenness(problem: Paired, max_states: int) -> Counter[Place]:
-    """The shares over all pairs: unordered ones, where both ways are alike."""
-    ends, totals = problem.all_ends(), Counter[Place]()
-    spread = problem.spread(ends[0])
-    work = len(ends) * (len(spread.graph.tails) if spread else len(ends) * WORK_OF_A_SOLVE)
-    by_igraph = spread is not None and _suits_igraph(spread)
-    if work > max_states * (WORK_BY_IGRAPH if by_igraph else WORK):
+def betweenness(problem: Problem) -> Counter[Place]:
+    """Return the shares over all pairs of a map. Where both ways are alike, a pair counts once."""
+    if not isinstance(problem, Mapped):
+        raise InputError(
+            f"{problem.name}: all pairs are those of a map or a network. Give a table as `pairs=`."
+        )
+    ends, totals = problem.end_places(), Counter[Place]()
+    graph = graph_from(problem, ends[0])
+    work = len(ends) * (len(graph.tails) if graph else len(ends) * WORK_OF_A_SOLVE)
+    by_igraph = graph is not None and _suits_igraph(graph)
+    if work > problem.max_states * (WORK_BY_IGRAPH if by_igraph else WORK):
         raise TooLargeError(
             f"all pairs of {len(ends):,} places are too many. Give a sample of them as `pairs=`, "
             "or raise `max_states=`."
         )
-    if spread and by_igraph:
-        weights = None if spread.graph.costs is None else spread.graph.costs.astype(float).data
-        found = spread.graph.igraph.betweenness(weights=weights, sources=ends, targets=ends)
+    if graph and by_igraph:
+        weights = None if graph.costs is None else graph.costs.astype(float).data
+        found = graph.igraph.betweenness(weights=weights, sources=ends, targets=ends)
         by_igraph = bool(np.isfinite(found).all())  # its counts are doubles
-        totals.update({problem.end_cells(end): found[end] for end in ends} if by_igraph else {})
+        totals.update({problem.place_row(end): found[end] for end in ends} if by_igraph else {})
     if not by_igraph:
         every_end = Counter(ends)
         totals = _shares(problem, dict.fromkeys(ends, every_end))
-    totals.update(dict.fromkeys(map(problem.end_cells, ends), 0))
+    totals.update(dict.fromkeys(map(problem.place_row, ends), 0))
     return Counter({at: total / (2 if problem.is_symmetric else 1) for at, total in totals.items()})
 
 
-def _suits_igraph(spread: Spread) -> bool:
-    graph, costs = spread.graph, spread.graph.edge_costs
-    is_plain = graph.spent is None and np.array_equal(spread.ends, np.arange(graph.size))
-    return bool(is_plain and costs.all() and costs.sum() < SAFE_FOR_IGRAPH)
+def _suits_igraph(graph: ProblemGraph) -> bool:
+    is_plain = graph.spent is None and np.array_equal(np.asarray(graph.places), range(graph.size))
+    return bool(is_plain and graph.edge_costs.all() and graph.edge_costs.sum() < SAFE_FOR_IGRAPH)
 
 
-class _Search:
-    def __init__(self, spread: Spread, arrivals: Arrivals, targets: Any) -> None:
-        self.ends, self.arrivals, self._vertices = spread.ends, arrivals, dict[int, list[int]]()
-        for vertex, end in zip(targets.tolist(), spread.ends[targets].tolist(), strict=True):
-            self._vertices.setdefault(end, []).append(vertex)
+class _FromOrigin:
+    """The shortest paths from one origin to some places."""
+
+    def __init__(self, paths: SingleSourcePaths, places: Array, targets: Array) -> None:
+        self.paths, self.places, self._vertices = paths, places, dict[int, list[int]]()
+        for vertex, place in zip(targets.tolist(), places[targets].tolist(), strict=True):
+            self._vertices.setdefault(place, []).append(vertex)
 
     def to(self, goal: int) -> Arrival:
-        return self.arrivals.at_any(self._vertices.get(goal, []))
+        return self.paths.at_any(self._vertices.get(goal, []))
 
     def shares(self, goals: Mapping[int, int]) -> dict[int, float]:
-        """As Brandes does: back from the goals, each vertex passes on its part of their paths."""
-        arrivals, counts = self.arrivals, self.arrivals.counts
+        """Accumulate as Brandes does: back from the goals, each vertex passes on its share."""
+        paths, counts = self.paths, self.paths.counts
         ending, passing = [0.0] * len(counts), [0.0] * len(counts)
         for goal, times in goals.items():
             arrival = self.to(goal)
             for vertex in arrival.vertices:
-                ending[vertex] = times * counts[vertex] / arrival.paths
-        for tail, head in zip(
-            arrivals.tails[::-1].tolist(), arrivals.heads[::-1].tolist(), strict=True
-        ):
+                ending[vertex] = times * (counts[vertex] / arrival.paths)
+        for tail, head in zip(paths.tails[::-1].tolist(), paths.heads[::-1].tolist(), strict=True):
             passing[tail] += counts[tail] / counts[head] * (ending[head] + passing[head])
-        passing[arrivals.graph.start or 0] = 0
-        totals = np.bincount(self.ends, passing)
+        passing[paths.graph.start or 0] = 0
+        totals = np.bincount(self.places, passing)
         return dict(zip(np.flatnonzero(totals).tolist(), totals[totals > 0].tolist(), strict=True))
 
 
-def _by_origin(pairs: Sequence[Pair]) -> dict[int, Counter[int]]:
-    goals: dict[int, Counter[int]] = {}
+def _by_origin(pairs: Sequence[Pair]) -> dict[End, Counter[End]]:
+    goals: dict[End, Counter[End]] = {}
     for origin, goal in pairs:
         goals.setdefault(origin, Counter())[goal] += 1
     return goals
 
 
 def _searches(
-    problem: Paired, wanted: Mapping[int, Counter[int]]
-) -> Iterator[tuple[int, Counter[int], _Search | None]]:
+    problem: Problem, wanted: Mapping[End, Counter[End]]
+) -> Iterator[tuple[End, Counter[End], _FromOrigin | None]]:
+    """Yield each origin with its goals, and with its paths where one search can find them all."""
     for done, (origin, goals) in enumerate(wanted.items()):
         progress.report("Searching from each origin", done, len(wanted))
         search = None
-        if spread := problem.spread(origin):
-            targets = np.flatnonzero(np.isin(spread.ends, list(goals)))
-            if arrivals := Arrivals.at(spread.graph, targets):
-                search = _Search(spread, arrivals, targets)
+        if (graph := graph_from(problem, origin)) and graph.places is not None:
+            targets = np.flatnonzero(np.isin(graph.places, list(goals)))
+            if paths := SingleSourcePaths.at(graph, targets):
+                search = _FromOrigin(paths, graph.places, targets)
         yield origin, goals, search
 
 
-def _shares(problem: Paired, wanted: Mapping[int, Counter[int]]) -> Counter[Place]:
-    by_end, totals = Counter[int](), Counter[Place]()
+def _shares(problem: Problem, wanted: Mapping[End, Counter[End]]) -> Counter[Place]:
+    by_place, totals = Counter[int](), Counter[Place]()
     for origin, goals, search in _searches(problem, wanted):
-        by_end.update(search.shares(goals) if search else {})
+        by_place.update(search.shares(goals) if search else {})
         for goal, times in () if search else goals.items():
-            paths = shortest_paths(problem.between(origin, goal))
-            own = problem.end_cells(origin), problem.end_cells(goal)
+            paths = shortest_paths(between(problem, origin, goal))
+            cells = paths.problem.place_cells
+            ends = {cells(paths.problem.start), *(cells(path.end) for path in paths[:1])}
             for state, through in paths.through_places:
-                if (place := paths.problem.place_cells(state)) not in own:
-                    totals.update({place: times * through / paths.count})
-    totals.update({problem.end_cells(end): total for end, total in by_end.items()})
+                if cells(state) not in ends:
+                    totals.update({cells(state): times * (through / paths.count)})
+    if isinstance(problem, Mapped):
+        totals.update({problem.place_row(place): total for place, total in by_place.items()})
     return totals

@@ -17,7 +17,7 @@ from toolkit.wording import readable
 MOST_HELD = 10_000_000  # paths in one list
 
 
-def shortest_paths(problem: Problem[Any]) -> "ShortestPaths":
+def shortest_paths(problem: Problem) -> "ShortestPaths":
     """Find and count every shortest path of a problem.
 
     >>> import toolkit
@@ -28,7 +28,7 @@ def shortest_paths(problem: Problem[Any]) -> "ShortestPaths":
     return ShortestPaths(problem, ready(problem).corridor())
 
 
-def as_problem(problem: object) -> Problem[Any]:
+def as_problem(problem: object) -> Problem:
     if not isinstance(problem, Problem):
         raise InputError(
             f"a {type(problem).__name__} is not a problem. Make one with `load` or `explore`."
@@ -36,7 +36,7 @@ def as_problem(problem: object) -> Problem[Any]:
     return problem
 
 
-def ready(problem: Problem[Any]) -> Problem[Any]:
+def ready(problem: Problem) -> Problem:
     """The problem, if paths can be asked of it."""
     as_problem(problem).require_ends()
     return problem
@@ -48,9 +48,7 @@ class Paths(Displayed):
     noun = "shortest path"
     is_counted = True  # False where these are only a few of too many
 
-    def __init__(
-        self, problem: Problem[Any], graph: ProblemGraph, dag: Dag, cost: int | None
-    ) -> None:
+    def __init__(self, problem: Problem, graph: ProblemGraph, dag: Dag, cost: int | None) -> None:
         self.problem, self.graph, self.counted = problem, graph, CountedDag(dag, graph)
         self.count = self.counted.count
         self.length: Cost | None = None if cost is None else graph.unit.length(cost)
@@ -141,7 +139,7 @@ class ShortestPaths(Paths):
     None, `count` is 0 and `reason` says why.
     """
 
-    def __init__(self, problem: Problem[Any], graph: ProblemGraph) -> None:
+    def __init__(self, problem: Problem, graph: ProblemGraph) -> None:
         super().__init__(problem, graph, shortest_dag(graph, problem.max_states), graph.least_cost)
 
 

@@ -9,7 +9,7 @@ from toolkit.analysis.counting import CountedDag
 from toolkit.model import Problem
 
 
-def through_places(problem: Problem[Any], counted: CountedDag) -> list[tuple[Any, int]]:
+def through_places(problem: Problem, counted: CountedDag) -> list[tuple[Any, int]]:
     """For each place, in the order that paths reach them: a state on it, and the paths."""
     state, origin = counted.graph.state, counted.dag.vertices.data
     first_states: dict[Hashable, Any] = {}

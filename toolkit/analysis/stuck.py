@@ -20,7 +20,7 @@ class Traps:
     entries: list[Any]
 
 
-def find_traps(problem: Problem[Any]) -> Traps:
+def find_traps(problem: Problem) -> Traps:
     """Play ends at the first goal, so what lies only beyond one does not count."""
     if ready(problem).can_always_return and shortest_paths(problem):
         return Traps(0, None, [])

@@ -1,4 +1,4 @@
-"""Edits that leave one shortest path of the same length, none of them needless."""
+"""Finds removals that leave just one of the shortest paths, with none of them needless."""
 
 import random
 from collections import Counter
@@ -10,48 +10,50 @@ from typing import NamedTuple
 import numpy as np
 
 from toolkit.analysis.counting import CountedDag
-from toolkit.analysis.edits import Effort, solved_with
 from toolkit.analysis.paths import ShortestPaths
+from toolkit.analysis.trials import Effort, edits_to_solve, solved_with
 from toolkit.model import Array
-from toolkit.model.abilities import Edit, Editable
-from toolkit.model.graph import grouped
+from toolkit.model.editing import FIXED, Edit, Editor
+from toolkit.search.arrays import grouped
 
-FIXED = -1  # the target of an edge that no edit takes away
 END = (FIXED, FIXED)
-EDGES_TRIED, ORDERS_TRIED = 20_000_000, 8
+FEWEST_PATHS_TRIED, EDGES_TRIED, ORDERS_TRIED = 20, 20_000_000, 8
+EDGES_PER_TRY = 2000  # that setting one up is worth
 
-Hop = tuple[int, int]  # along fixed edges and then one more: its target, and where it leads
+Hop = tuple[int, int]  # along fixed edges and then one more: its part, and where it leads
 
 
 class Uniqueness(NamedTuple):
+    """The removals that leave one shortest path, or None where none were found."""
+
     edits: list[Edit] | None
     is_certain: bool = True  # False where none were found, but not all were tried
 
 
-def make_unique(editor: Editable, paths: ShortestPaths) -> Uniqueness:
-    """Choose a path that is alone on its places, remove all else, and put back what does no
-    harm."""
+def make_unique(editor: Editor, paths: ShortestPaths) -> Uniqueness:
+    """Choose a path that no other shares all its parts with, remove every other part, and put
+    back those that let no second path through."""
     if paths.count <= 1:
         return Uniqueness([] if paths else None)
-    if (cuts := editor.cuts()) is None:
+    if not editor.removes_edges:
         return _by_trial(editor, paths)
     dag = paths.counted.dag
-    of_edges = cuts.targets(paths.graph)
-    targets, choices = of_edges[dag.edges], _choices(paths.counted, of_edges)
-    for kept in islice(choices, 20 + EDGES_TRIED // (len(targets) + 2000)):
-        is_open = np.isin(targets, [FIXED, *kept])
+    of_edges = editor.parts(paths.graph)
+    parts, choices = of_edges[dag.edges], _choices(paths.counted, of_edges)
+    for kept in islice(choices, FEWEST_PATHS_TRIED + EDGES_TRIED // (len(parts) + EDGES_PER_TRY)):
+        is_open = np.isin(parts, [FIXED, *kept])
         left = dag._replace(
             tails=dag.tails[is_open], heads=dag.heads[is_open], edges=dag.edges[is_open]
         )
         if (alone := CountedDag(left, paths.graph)).count == 1:
-            needed = _needed(paths.counted, targets, alone, {FIXED, *kept})
-            return Uniqueness([Edit(editor.removal, target) for target in sorted(needed)])
+            needed = _needed(paths.counted, parts, alone, {FIXED, *kept})
+            return Uniqueness([Edit(editor.removal, part) for part in sorted(needed)])
     return Uniqueness(None, is_certain=next(choices, None) is None)
 
 
-def _choices(counted: CountedDag, targets: Array) -> Iterator[list[int]]:
-    """The targets along each path that has no twin over fixed edges, those with the fewest
-    first."""
+def _choices(counted: CountedDag, parts: Array) -> Iterator[list[int]]:
+    """Yield the parts along each path, those with the fewest first. A path is left out if another
+    differs from it only by fixed edges, since no removal could tell the two apart."""
     hops: dict[int, Counter[Hop]] = {}
     fewest: dict[int, float] = {FIXED: -1}
 
@@ -64,8 +66,8 @@ def _choices(counted: CountedDag, targets: Array) -> Iterator[list[int]]:
         hops[vertex] = Counter([] if counted.steps(vertex) else [END])
         for _, head, edge in counted.edges_from(vertex):
             if head in hops:
-                target = targets.item(edge)
-                hops[vertex].update(hops[head] if target == FIXED else [(target, head)])
+                part = parts.item(edge)
+                hops[vertex].update(hops[head] if part == FIXED else [(part, head)])
         fewest[vertex] = 1 + min((fewest[hop[1]] for hop in lone_hops(vertex)), default=inf)
     taken: list[int] = []
     forks = [iter(lone_hops(counted.dag.start))]
@@ -80,36 +82,35 @@ def _choices(counted: CountedDag, targets: Array) -> Iterator[list[int]]:
             forks.append(iter(lone_hops(hop[1])))
 
 
-def _needed(
-    counted: CountedDag, targets: Array, alone: CountedDag, restored: set[int]
-) -> list[int]:
-    """From the start outwards, put back each target unless that lets another path through."""
+def _needed(counted: CountedDag, parts: Array, alone: CountedDag, restored: set[int]) -> list[int]:
+    """From the start outwards, put back each part unless that lets another path through."""
     dag, leaving = counted.dag, grouped(counted.dag.tails, len(counted.dag.vertices))
-    tails, heads, of_edges = dag.tails.tolist(), dag.heads.tolist(), targets.tolist()
+    tails, heads, of_edges = dag.tails.tolist(), dag.heads.tolist(), parts.tolist()
     reached = {vertex for vertex, ways in enumerate(alone.from_start) if ways}
     edges_of: dict[int, list[int]] = {}
-    for edge, target in enumerate(of_edges):
-        if target not in restored and counted.to_goal[heads[edge]]:
-            edges_of.setdefault(target, []).append(edge)
+    for edge, part in enumerate(of_edges):
+        if part not in restored and counted.to_goal[heads[edge]]:
+            edges_of.setdefault(part, []).append(edge)
     needed = []
-    for target, edges in edges_of.items():
-        restored.add(target)
+    for part, edges in edges_of.items():
+        restored.add(part)
         waiting, flooded = [heads[edge] for edge in edges if tails[edge] in reached], set()
         while waiting and not alone.to_goal[waiting[-1]]:
             if (vertex := waiting.pop()) not in reached and vertex not in flooded:
                 flooded.add(vertex)
                 waiting += (heads[edge] for edge in leaving(vertex) if of_edges[edge] in restored)
         if waiting:
-            restored.remove(target)
-            needed.append(target)
+            restored.remove(part)
+            needed.append(part)
         else:
             reached |= flooded
     return needed
 
 
-def _by_trial(editor: Editable, paths: ShortestPaths) -> Uniqueness:
-    """Where an edit also changes moves elsewhere: keep each one that lowers the count."""
-    near = editor.other_edits([state for state, _ in paths.through_places])
+def _by_trial(editor: Editor, paths: ShortestPaths) -> Uniqueness:
+    """Try each removal in turn, and keep those that lower the count and leave the length. This is
+    for removals that also change moves elsewhere."""
+    near = edits_to_solve(editor, paths)
     trials = [edit for edit in near if edit.action == editor.removal]
     Effort(paths.problem).spend(2 * len(trials), editor.size)
     for attempt in range(ORDERS_TRIED):
@@ -123,7 +124,7 @@ def _by_trial(editor: Editable, paths: ShortestPaths) -> Uniqueness:
     return Uniqueness(None, is_certain=not trials)
 
 
-def _without_needless(editor: Editable, edits: list[Edit], paths: ShortestPaths) -> list[Edit]:
+def _without_needless(editor: Editor, edits: list[Edit], paths: ShortestPaths) -> list[Edit]:
     before = None
     while before != (before := len(edits)):
         for edit in list(edits):

@@ -23,7 +23,7 @@ from toolkit import progress
 from toolkit.analysis.counting import Dag
 from toolkit.errors import too_many_states
 from toolkit.model import MAX_STATES, Array, ProblemGraph
-from toolkit.model.graph import directed_graph
+from toolkit.search.arrays import directed_graph
 
 
 class Unrolled(NamedTuple):

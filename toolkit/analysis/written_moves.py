@@ -12,7 +12,7 @@ from heapq import heappop, heappush
 from typing import Any, NamedTuple
 
 from toolkit.model import Problem
-from toolkit.model.costs import exact
+from toolkit.search.costs import exact
 
 GAP = re.compile(r"(?:->|[\s,;>→\[\]\"'])*")
 WORD = re.compile(r"(?!->)[^\s,;>→\[\]\"']{1,40}")
@@ -28,7 +28,7 @@ class Reading(NamedTuple):
     before: "Reading | None" = None
 
 
-def read_moves(problem: Problem[Any], answer: str) -> list[str]:
+def read_moves(problem: Problem, answer: str) -> list[str]:
     """Return the legal moves that the answer begins with, and then the word that is none."""
     text, joined = problem.tidy_answer(answer.strip()), not problem.separator
     readings, positions = {0: {problem.start: Reading(problem.start)}}, [0]
@@ -36,7 +36,7 @@ def read_moves(problem: Problem[Any], answer: str) -> list[str]:
         position = heappop(positions)
         here = sorted(readings.pop(position).values(), key=lambda each: each.cost)[:MOST_READINGS]
         for reading in here:
-            moves = {move[0]: move for move in problem.moves(reading.state)}
+            moves: dict[str, Any] = {move[0]: move for move in problem.moves(reading.state)}
             for label, end in _labels_at(text, position, moves, joined):
                 _, state, *own = moves[label]
                 cost = reading.cost + ((exact(own[0]) or 0) if own else 1)

@@ -6,8 +6,8 @@ from decimal import Decimal
 
 from toolkit.analysis.stuck import find_traps
 from toolkit.model import Problem
-from toolkit.model.costs import is_same_length
 from toolkit.reports.solutions import Answer
+from toolkit.search.costs import is_same_length
 from toolkit.wording import counted, readable
 
 
@@ -25,7 +25,7 @@ class Expected:
     def allows_no_solution(self) -> bool:
         return self.solvable is False or self.path_count == 0
 
-    def missed(self, problem: Problem[object], answer: Answer) -> Iterator[str]:
+    def missed(self, problem: Problem, answer: Answer) -> Iterator[str]:
         """Yield a sentence for each expectation that is not met."""
         length, count = answer.length, answer.path_count
         if self.length is not None and not is_same_length(length, self.length):

@@ -3,19 +3,21 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Never, TypeVar
 
 from toolkit.analysis.paths import Paths
-from toolkit.analysis.witnesses import known_paths
+from toolkit.analysis.uncounted import known_paths
 from toolkit.batch.expectations import Expected
 from toolkit.errors import ToolkitError
 from toolkit.files.source import Source
 from toolkit.model import Facts, Problem
+from toolkit.model.results import Finding, Result
 from toolkit.problems.loading import levels_in, load, open_source
 from toolkit.problems.toml_files import with_named_files
 from toolkit.reports.solutions import Answer
-from toolkit.reports.stats import describe
+from toolkit.reports.stats import GraphStats, describe
 
+Own = TypeVar("Own", bound=Finding)
 LARGEST_COLLECTION = 20_000_000  # bytes
 
 
@@ -30,18 +32,18 @@ class Job:
     carried: Facts = field(default_factory=dict)  # a manifest's other columns
 
     def with_options(self, given: dict[str, Any]) -> "Job":
-        """These outrank its own."""
+        """Return this job with these options, which outrank its own."""
         ends = {"from": given.get("start"), "to": " ".join(given.get("goals", ()))}
         pick = {key: ends.get(key) or value for key, value in self.pick.items()}
         return replace(self, options=self.options | given, pick=pick)
 
     def packed(self) -> "Job":
-        """With its files inside, for a worker that cannot see this disk or standard input."""
+        """Return this job with its files inside, for a worker that cannot see this disk."""
         return replace(self, source=with_named_files(self._opened()))
 
     def levels(self, keep_file: bool) -> list["Job"]:
-        """This job or, for a collection, one for each of its levels. An error is left for `load`
-        to report."""
+        """Return this job or, for a collection, one for each of its levels. An error is left for
+        `load` to report."""
         path = Path(self.name)
         if not keep_file and not (path.is_file() and path.stat().st_size < LARGEST_COLLECTION):
             return [self]  # a pipe can be read only once, and many large files not all be held
@@ -58,36 +60,29 @@ class Job:
     def _opened(self) -> Source:
         return self.source or open_source(self.name, self.options.get("encoding"))
 
-    def load(self) -> Problem[Any]:
+    def load(self) -> Problem:
         return load(self.source or self.name, **self.options)
 
     def paths(self) -> Paths:
         return known_paths(self.load(), within=self.within)
 
-    def judged(self, paths: Paths) -> Facts:
-        """Return the answer with `passed`, and with `missed`, which says what was expected."""
+    def result(self, found: Own, passed: bool = True, missed: str | None = None) -> Result[Own]:
+        return Result(self.name, found, passed, missed, pick=self.pick, carried=self.carried)
+
+    def failed(self, error: Exception) -> Result[Never]:
+        return Result(self.name, error=str(error), pick=self.pick, carried=self.carried)
+
+    def judged(self, paths: Paths) -> Result[Answer]:
+        """Return the answer, with whether it is what was expected."""
         answer = Answer.of(paths, self.within is not None)
         missed = " ".join(self.expected.missed(paths.problem, answer)) or None
         passed = not missed and (answer.path_count > 0 or self.expected.allows_no_solution)
-        row = {"problem": None} | self.pick | answer.record() | {"passed": passed, "missed": missed}
-        return self._with_carried(row)
-
-    def failed(self, error: Exception) -> Facts:
-        row = {"problem": self.name, **self.pick, "passed": False, "error": str(error)}
-        return self._with_carried(row)
-
-    def _with_carried(self, row: Facts) -> Facts:
-        """A column that has the name of a result gets `(manifest)` after it."""
-        taken = {*row, "error", "moves", "reason", "missed"}
-        return row | {
-            f"{name} (manifest)" if name in taken else name: value
-            for name, value in self.carried.items()
-        }
+        return self.result(answer, passed, missed)
 
 
-def solve_job(job: Job) -> Facts:
-    return job.judged(job.paths()) | {"error": None}
+def solve_job(job: Job) -> Result[Answer]:
+    return job.judged(job.paths())
 
 
-def describe_job(job: Job) -> Facts:
-    return {"problem": None} | job.pick | describe(job.load()) | {"passed": True, "error": None}
+def describe_job(job: Job) -> Result[GraphStats]:
+    return job.result(describe(job.load()))

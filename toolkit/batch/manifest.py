@@ -16,10 +16,10 @@ from toolkit.files.layout import read_sheet
 from toolkit.files.numbers import read_numbers
 from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source
-from toolkit.model.costs import as_length
 from toolkit.notes import note
 from toolkit.problems.loading import BUILT_IN, load_options
 from toolkit.problems.options import Declared, IfItApplies
+from toolkit.search.costs import as_length
 from toolkit.wording import listed
 
 PROBLEM = ("problem", "file", "level")

@@ -7,41 +7,52 @@ from importlib import import_module
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
 
-# Each command's module. Only the one that is asked for is imported and built.
-COMMANDS = {
-    "graph-stats": "stats",
-    "solve": "solve",
-    "paths": "paths",
-    "chokepoints": "paths",
-    "tradeoff": "paths",
-    "edits": "edits",
-    "stuck": "stuck",
-    "check": "check",
-    "draw": "files",
-    "export": "files",
-    "compare": "stats",
-    "generate": "generate",
-    "org": "org",
-    "tour": "tour",
-    "prints": "prints",
-    "compress": "views",
-    "decompress": "views",
-    "spy": "spy",
+from toolkit.cli.help import PlainGroup
+
+# Under each heading of the help: its commands, and the module of each. Only the command that is
+# asked for is imported and built.
+HEADINGS = {
+    "Ask about a maze, a puzzle, a game or a network": {
+        "solve": "solve",
+        "paths": "paths",
+        "chokepoints": "paths",
+        "edits": "edits",
+        "stuck": "stuck",
+        "tradeoff": "paths",
+        "check": "check",
+        "graph-stats": "stats",
+    },
+    "Ask about an org chart": {"org": "org"},
+    "Draw, make and cross-check": {
+        "draw": "files",
+        "generate": "generate",
+        "export": "files",
+        "compare": "stats",
+    },
+    "Contest problems": {
+        "tour": "tour",
+        "prints": "prints",
+        "compress": "views",
+        "decompress": "views",
+        "spy": "spy",
+    },
 }
+COMMANDS = {name: heading for heading, commands in HEADINGS.items() for name in commands}
 
 
-class Commands(TyperGroup):
+class Commands(PlainGroup):
     def list_commands(self, ctx: Any) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if cmd_name not in COMMANDS:
+        if (heading := COMMANDS.get(cmd_name)) is None:
             return None
-        module = import_module(f"{__name__}.{COMMANDS[cmd_name]}")
+        module = import_module(f"{__name__}.{HEADINGS[heading][cmd_name]}")
         found = getattr(module, cmd_name.replace("-", "_"))
-        return typer.main.get_command(found if isinstance(found, typer.Typer) else found())
+        command: Any = typer.main.get_command(found if isinstance(found, typer.Typer) else found())
+        command.rich_help_panel = heading
+        return command
 
 
 app = typer.Typer(cls=Commands, no_args_is_help=True, add_completion=False)
@@ -61,7 +72,8 @@ def toolkit(
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Exact shortest-path answers for mazes, puzzles, graphs and org charts.
+    """Turns a maze, a puzzle, a game, a network or an org chart into a graph, and answers exactly:
+    how short, how many shortest paths, which ones, and what they all cross.
 
     Try: toolkit paths euler244
     """

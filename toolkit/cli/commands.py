@@ -12,10 +12,10 @@ from functools import wraps
 from typing import Any
 
 import typer
-from typer.core import TyperCommand
 
 from toolkit import progress
 from toolkit.cli import screen
+from toolkit.cli.help import PlainCommand, PlainGroup
 from toolkit.cli.spelling import with_command, with_flags
 from toolkit.errors import ToolkitError, unexpected
 from toolkit.files.source import protecting_inputs
@@ -44,7 +44,7 @@ def stop_cleanly_on_signals() -> None:
             signal.signal(getattr(signal, name), stop)
 
 
-class StrictCommand(TyperCommand):
+class StrictCommand(PlainCommand):
     """Left to itself, typer keeps the last value of an option that is given twice."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
@@ -58,7 +58,9 @@ class StrictCommand(TyperCommand):
 
 
 def group(name: str, help: str) -> typer.Typer:
-    return typer.Typer(name=name, help=help, no_args_is_help=True, add_completion=False)
+    return typer.Typer(
+        cls=PlainGroup, name=name, help=help, no_args_is_help=True, add_completion=False
+    )
 
 
 def command(

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from toolkit.analysis.edits import editable
+from toolkit.analysis.editors import editor_of
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, NO, command
@@ -10,7 +10,7 @@ from toolkit.cli.options import Output, ProblemName, option
 from toolkit.cli.reading import Reading
 from toolkit.errors import InputError
 from toolkit.files.output import require_distinct
-from toolkit.model.abilities import Editable
+from toolkit.model.editing import Editor
 from toolkit.reports.edits import edits_table, unique_edits, unique_table
 from toolkit.wording import counted, readable
 
@@ -32,7 +32,7 @@ def edits(
     if write is not None and not make_unique:
         raise InputError("--write applies only to --make-unique. Give both, or neither.")
     loaded = reading.load(problem)
-    editor, paths = editable(loaded, nodes), shortest_paths(loaded)
+    editor, paths = editor_of(loaded, nodes), shortest_paths(loaded)
     if make_unique:
         return _make_unique(editor, paths, write, out)
     table = edits_table(editor, paths)
@@ -50,7 +50,7 @@ def edits(
     return ANSWERED
 
 
-def _make_unique(editor: Editable, paths: ShortestPaths, write: str | None, out: Output) -> int:
+def _make_unique(editor: Editor, paths: ShortestPaths, write: str | None, out: Output) -> int:
     require_distinct([*out.files, *([write] if write else [])])
     chosen, is_certain = unique_edits(editor, paths, write)
     if chosen is None:

@@ -58,7 +58,7 @@ class Nearness:
     def is_given(self) -> bool:
         return self != Nearness()
 
-    def paths(self, problem: Problem[Any]) -> Paths:
+    def paths(self, problem: Problem) -> Paths:
         return near_paths(problem, within=self.within, best=self.best)
 
 

@@ -1,25 +1,16 @@
 """What `solve` and `chokepoints` do for many origins and destinations."""
 
-from typing import Any
-
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, FAILED, NO
 from toolkit.cli.many import MOST_ERRORS
 from toolkit.cli.options import Output
 from toolkit.cli.reading import Reading
-from toolkit.errors import InputError
-from toolkit.model import Problem
-from toolkit.problems.loading import load
-from toolkit.problems.options import IfItApplies
-from toolkit.reports.pairs import Asked, read_pairs, routes_table, shares_table
+from toolkit.reports.pairs import Asked, Routes, load_for_pairs, read_pairs, shares_table
 from toolkit.wording import counted
 
 
-def solve_pairs(name: str, file: str, reading: Reading, out: Output) -> int:
-    problem = _load(name, reading)
-    asked = read_pairs(problem, file, reading.encoding)
-    table = routes_table(problem, asked)
-    joined = sum(bool(row[3]) for row in table.rows)
+def emit_routes(found: Routes, out: Output) -> int:
+    problem, table, joined = found.problem, found.table(), found.joined
 
     def show() -> None:
         screen.heading(problem.name, problem.assumptions())
@@ -27,11 +18,11 @@ def solve_pairs(name: str, file: str, reading: Reading, out: Output) -> int:
         screen.say(f"{joined:,} of {counted(table.size, 'pair')} can be joined.", bold=True)
 
     out.emit_table(table, show)
-    return _status(asked) or (ANSWERED if joined == table.size else NO)
+    return _status(found.asked) or (ANSWERED if joined == table.size else NO)
 
 
 def pair_chokepoints(name: str, file: str | None, reading: Reading, out: Output) -> int:
-    problem = _load(name, reading)
+    problem = load_for_pairs(name, reading.given)
     asked = None if file is None else read_pairs(problem, file, reading.encoding)
     table = shares_table(problem, asked)
 
@@ -45,12 +36,6 @@ def pair_chokepoints(name: str, file: str | None, reading: Reading, out: Output)
 
     out.emit_table(table, show)
     return _status(asked or [])
-
-
-def _load(name: str, reading: Reading) -> Problem[Any]:
-    if reading.given.keys() & {"start", "goals"}:
-        raise InputError("the pairs give the ends. Leave out --from and --to.")
-    return load(name, **reading.given, needs_ends=IfItApplies(0))
 
 
 def _status(asked: list[Asked]) -> int:

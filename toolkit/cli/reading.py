@@ -3,13 +3,23 @@
 from inspect import Parameter
 from typing import Annotated, Any
 
+from toolkit import problems
 from toolkit.cli.options import option
 from toolkit.cli.spelling import flags_of
 from toolkit.model import Problem
+from toolkit.problems.kinds import module_of
 from toolkit.problems.loading import load, load_options
-from toolkit.problems.options import Declared
+from toolkit.problems.options import Declared, options_of
 
-READING = "Reading the file"
+READING, ENDS = "Reading any file", "Start, goal and limits"
+
+
+def _heading(name: str, declared: Declared) -> str:
+    """Return the heading of an option in the help: that of its kind, if only one kind has it."""
+    owners = [each for each in map(module_of, problems.KINDS) if name in options_of(each.read)]
+    if len(owners) == 1:
+        return getattr(owners[0], "TITLE", owners[0].__name__.rpartition(".")[2].capitalize())
+    return READING if declared.option.for_reading else ENDS
 
 
 def parameter(name: str, declared: Declared) -> Parameter:
@@ -17,7 +27,7 @@ def parameter(name: str, declared: Declared) -> Parameter:
     written: Any = bool if declared.type is bool else list[str] if declared.type is list else None
     if declared.type is bool and declared.default is True:
         flags = (f"{flags[0]}/--no{flags[0][1:]}",)
-    panel = READING if about.for_reading else None
+    panel = _heading(name, declared)
     info = option(*flags, help=about.help, metavar=about.metavar, panel=panel, show_default=False)
     annotation: Any = Annotated[(written or declared.type) | None, info]
     return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
@@ -38,5 +48,5 @@ class Reading:
     def parameters(cls) -> list[Parameter]:
         return [parameter(name, declared) for name, declared in cls.declared().items()]
 
-    def load(self, name: str) -> Problem[Any]:
+    def load(self, name: str) -> Problem:
         return load(name, **self.given)

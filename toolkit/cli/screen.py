@@ -13,7 +13,7 @@ from typing import Any
 import typer
 
 from toolkit.analysis.paths import Paths
-from toolkit.files.columns import Code, Share
+from toolkit.files.columns import Code, Implied, Share
 from toolkit.files.table import Table
 from toolkit.model import Facts, Path
 from toolkit.model.looks import Board
@@ -109,7 +109,8 @@ def shown(value: object, name: str = "") -> str:
 
 
 def heading(name: str, assumptions: Facts) -> None:
-    say(f"{name}  ({shown(assumptions)})" if assumptions else name, bold=True)
+    said = {key: value for key, value in assumptions.items() if not isinstance(key, Implied)}
+    say(f"{name}  ({shown(said)})" if said else name, bold=True)
 
 
 def introduce(found: Paths) -> bool:
@@ -137,7 +138,8 @@ def table(content: Table, most: int | None = MOST_ROWS, only: Sequence[str] | No
     layout = []
     for at, name in enumerate(content.columns):
         values = [row[at] for row in first if row[at] is not None]
-        if values and (only is None or name in only):
+        is_implied = isinstance(name, Implied) and len(set(values)) == 1
+        if values and not is_implied and (only is None or name in only):
             width = min(100, max(len(shown(value, name)) for value in (name, *values)))
             layout.append((at, name, f">{width}" if type(values[0]) in NUMBERS else f"<{width}"))
 

@@ -6,25 +6,22 @@ from decimal import Decimal, InvalidOperation
 from typing import Annotated
 
 from toolkit.analysis.paths import Paths
-from toolkit.batch.folders import jobs_for
-from toolkit.batch.jobs import Job, solve_job
+from toolkit.batch import solving
+from toolkit.batch.expectations import Expected
 from toolkit.cli import many, screen
 from toolkit.cli.commands import ANSWERED, NO, command
 from toolkit.cli.options import Output, Pairs, ProblemNames, Within, option
+from toolkit.cli.pairs import emit_routes
 from toolkit.cli.reading import Reading
 from toolkit.errors import InputError
-from toolkit.files.columns import LENGTH, PATH_COUNT
-from toolkit.files.source import Source, suffix_of
+from toolkit.files.columns import PATH_COUNT
 from toolkit.files.table import Table
-from toolkit.model import MAX_STATES, Facts
+from toolkit.model import Facts
 from toolkit.model.abilities import StepFigures
-from toolkit.model.costs import amount
+from toolkit.model.results import Result
 from toolkit.pictures import sketches
-from toolkit.problems.kinds import question_files
-from toolkit.reports.solutions import Listing, lengths_table, summary_of
+from toolkit.reports.solutions import Answer, Listing, lengths_table, summary_of
 from toolkit.wording import counted
-
-KEYS = ("solvable", LENGTH, PATH_COUNT, "moves", "reason", "missed")
 
 
 @command()
@@ -54,41 +51,19 @@ def solve(
     ] = None,
 ) -> int:
     """The shortest length, the number of shortest paths, and the first of them."""
-    names = problems or []
-    if not names and manifest is None:
-        raise InputError("there is nothing to solve. Give a problem, a folder or --manifest.")
-    single = manifest is None and many.is_single(names)
-    asks_more = steps or expect_unique or expect_length or within or workforce != many.Workforce()
-    if pairs is not None:
-        from toolkit.cli.pairs import solve_pairs
-
-        if asks_more or not single:
-            raise InputError("--pairs takes one problem, and only the options for reading it.")
-        return solve_pairs(names[0], pairs, reading, out)
-    if single and (answer_all := question_files().get(suffix_of(names[0]))):
-        if asks_more or reading.given.keys() - {"encoding", "max_states"}:
-            raise InputError(f"{names[0]}: this file brings its own questions. Drop the options.")
-        source = Source.read(names[0], reading.encoding)
-        rows = answer_all(source, reading.given.get("max_states", MAX_STATES))
-        out.emit_table(Table.of(rows), lambda: _show_rows(rows))
-        return many.status_of(rows)
-    jobs = many.with_options(jobs_for(names, reading.encoding, manifest), reading)
-    if expect_length is not None:
-        length = _number(expect_length)
-        jobs = [replace(job, expected=replace(job.expected, length=length)) for job in jobs]
-    if within is not None:
-        amount(within, "within")
-        jobs = [replace(job, within=within) for job in jobs]
-    if expect_unique:
-        jobs = [replace(job, expected=replace(job.expected, unique=True)) for job in jobs]
-    single &= len(jobs) == 1
-    if single and workforce.workers().cluster is None:
-        return _solve_one(jobs[0], steps, out)
-    if steps:
-        raise InputError("--steps shows one problem, solved here. Give one, and no --cluster.")
-    rows = many.aligned(many.run_all(solve_job, jobs, workforce, out, _tabulate), KEYS)
-    out.emit(lambda: rows[0] if single else rows, lambda: _tabulate(rows), lambda: _show_rows(rows))
-    return many.status_of(rows)
+    length = None if expect_length is None else _number(expect_length)
+    expected = Expected(length=length, unique=expect_unique or None)
+    request = solving.Request(
+        problems or [], reading.given, manifest, pairs, expected, within, steps, workforce.workers()
+    )
+    report = many.Report(out, Answer.KEYS, _tabulate)
+    match solving.solve(request, report.keep):
+        case solving.OneSolved(paths, result):
+            return _emit_one(paths, result, steps, out)
+        case solving.ManySolved(results, keys, is_single):
+            return replace(report, keys=keys).emit(results, _show_rows, is_single)
+        case routes:
+            return emit_routes(routes, out)
 
 
 def _number(text: str) -> Decimal:
@@ -107,18 +82,18 @@ def _tabulate(rows: list[Facts]) -> Table:
     return Table.of([{key: row[key] for key in row if key != "within"} for row in flat])
 
 
-def _solve_one(job: Job, steps: bool, out: Output) -> int:
-    paths = job.paths()
-    row = job.judged(paths)
+def _emit_one(paths: Paths, result: Result[Answer], steps: bool, out: Output) -> int:
+    row = result.record(Answer.KEYS)
+    del row["error"]
     table = Listing(paths, limit=1).steps() if steps else _tabulate([row])
     out.emit(
         lambda: row | {"steps": table} if steps else row,
         lambda: table,
         lambda: _show(paths, row, steps),
     )
-    if row["missed"]:
-        screen.note(row["missed"])
-    return ANSWERED if row["passed"] else NO
+    if result.missed:
+        screen.note(result.missed)
+    return ANSWERED if result.passed else NO
 
 
 def _show(paths: Paths, row: Facts, steps: bool) -> None:

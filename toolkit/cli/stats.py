@@ -1,24 +1,23 @@
 """`graph-stats` and `compare`."""
 
 from itertools import takewhile
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument
 
-from toolkit.batch.folders import jobs_for
 from toolkit.batch.jobs import describe_job
+from toolkit.batch.running import Batch
 from toolkit.cli import many, screen
 from toolkit.cli.commands import ANSWERED, NO, command
 from toolkit.cli.options import Output, ProblemNames, option
 from toolkit.cli.reading import Reading
-from toolkit.errors import InputError
 from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.files.table import Table
 from toolkit.model import Facts, Problem
-from toolkit.model.abilities import has_budget
-from toolkit.reports.budgets import budget_preview
-from toolkit.reports.comparison import CAP, compare_engines
-from toolkit.reports.stats import describe, with_flat_seconds
+from toolkit.model.results import Result
+from toolkit.reports.budgets import budget_preview, has_budget
+from toolkit.reports.comparison import CAP, compare_engines, runs_table
+from toolkit.reports.stats import GraphStats, describe, with_flat_seconds
 
 KEYS = ("kind", "graph", "states", "edges", LENGTH, PATH_COUNT, "by_distance", "seconds")
 
@@ -28,23 +27,18 @@ def graph_stats(
     reading: Reading, workforce: many.Workforce, out: Output, problems: ProblemNames = None
 ) -> int:
     """States, edges, distances, the shortest length, the exact path count, and timings."""
-    if not problems:
-        raise InputError("there is nothing to describe. Give a problem or a folder.")
-    jobs = many.with_options(jobs_for(problems, reading.encoding), reading)
-    if many.is_single(problems) and len(jobs) == 1 and workforce.workers().cluster is None:
-        problem = jobs[0].load()
-        row = describe(problem) | {"passed": True, "error": None}
-        out.emit(lambda: [row], lambda: _tabulate([row]), lambda: _show(problem, row))
-        return ANSWERED
-    rows = many.aligned(many.run_all(describe_job, jobs, workforce, out, _tabulate), KEYS)
+    batch, report = Batch.of(problems or [], reading.given), many.Report(out, KEYS, _tabulate)
+    if batch.is_single and workforce.workers().cluster is None:
+        problem = batch.jobs[0].load()
+        stats = describe(problem)
+        return report.emit([Result(problem.name, stats, True)], lambda _: _show(problem, stats))
+    return report.emit(batch.run(describe_job, workforce.workers(), report.keep), _show_rows)
+
+
+def _show_rows(rows: list[Facts]) -> None:
     # What a result assumed stands before `graph`, and the kind's own figures after the count.
-    columns = {"passed", *KEYS}.union(*(takewhile("graph".__ne__, row) for row in rows))
-    out.emit(
-        lambda: rows,
-        lambda: _tabulate(rows),
-        lambda: screen.table(_tabulate(rows), only=[*columns]),
-    )
-    return many.status_of(rows)
+    before_graph = (takewhile("graph".__ne__, row) for row in rows)
+    screen.table(_tabulate(rows), only=[*{"passed", *KEYS}.union(*before_graph)])
 
 
 def _tabulate(rows: list[Facts]) -> Table:
@@ -52,20 +46,20 @@ def _tabulate(rows: list[Facts]) -> Table:
     return Table.of([{key: row[key] for key in row if key != "by_distance"} for row in flat])
 
 
-def _show(problem: Problem[Any], row: Facts) -> None:
+def _show(problem: Problem, stats: GraphStats) -> None:
     screen.heading(problem.name, problem.assumptions())
-    apart = ("problem", "by_distance", "by_layer", "passed", *problem.assumptions())
-    facts = {key: value for key, value in row.items() if key not in apart}
-    facts["seconds"] = {phase: round(seconds, 3) for phase, seconds in row["seconds"].items()}
-    if row["graph"] == "corridor":
+    apart = ("problem", "by_distance", "by_layer", *problem.assumptions())
+    facts = {key: value for key, value in stats.record().items() if key not in apart}
+    facts["seconds"] = {phase: round(seconds, 3) for phase, seconds in stats.seconds.items()}
+    if stats.graph == "corridor":
         facts["graph"] = "corridor, since the whole graph would pass --max-states"
     if examples := facts.get("farthest_examples"):
         facts["farthest_examples"] = "; ".join(examples[:3])
     screen.pairs(facts)
-    screen.bars("States by distance from the start", row["by_distance"])
+    screen.bars("States by distance from the start", stats.by_distance)
     if has_budget(problem):
         budgets, whole = budget_preview(problem)
-        screen.bars(f"States by {budgets.columns[0]} used", row.get("by_layer", []))
+        screen.bars(f"States by {budgets.columns[0]} used", stats.own.get("by_layer", []))
         screen.say()
         screen.say("What each budget buys", bold=True)
         screen.table(budgets)
@@ -86,9 +80,9 @@ def compare(
     cap: Annotated[int, option(help="The most paths that networkx may list.", metavar="N")] = CAP,
 ) -> int:
     """Put the same question to igraph and to networkx, and see that they agree."""
-    jobs = many.with_options(jobs_for(problems, reading.encoding), reading)
-    rows = [row for job in jobs for row in compare_engines(job.load(), cap)]
-    table = Table.of([with_flat_seconds(row) for row in rows])
+    jobs = Batch.of(problems, reading.given).jobs
+    runs = [run for job in jobs for run in compare_engines(job.load(), cap)]
+    table = runs_table(runs)
 
     def show() -> None:
         screen.table(
@@ -96,8 +90,8 @@ def compare(
             most=None,
             only=[name for name in table.columns if name not in ("note", "states")],
         )
-        for note in dict.fromkeys(row["note"] for row in rows if row["note"]):
+        for note in dict.fromkeys(run.note for run in runs if run.note):
             screen.say(f"networkx: {note}.")
 
     out.emit_table(table, show)
-    return NO if any(row["agrees"] is False for row in rows) else ANSWERED
+    return NO if any(run.agrees is False for run in runs) else ANSWERED

@@ -6,16 +6,16 @@ from toolkit.cli.commands import ANSWERED, NO, command
 from toolkit.cli.options import Output, ProblemName
 from toolkit.cli.reading import Reading
 from toolkit.files.table import Table
-from toolkit.reports.stuck import stuck_record
+from toolkit.reports.stuck import Stuck
 from toolkit.wording import counted
 
 
 @command()
 def stuck(problem: ProblemName, reading: Reading, out: Output) -> int:
-    """Can the player lose for good, in how many states, and by which moves? Status 1 if so."""
+    """Can the player lose for good, and by which moves? Status 1 if so."""
     loaded = reading.load(problem)
     traps = find_traps(loaded)
-    row = stuck_record(loaded, traps)
+    row = Stuck.of(loaded, traps).record()
 
     def show() -> None:
         screen.heading(loaded.name, loaded.assumptions())

@@ -21,5 +21,9 @@ class Code(str):
     """More a name than an amount, so its digits are not grouped."""
 
 
+class Implied(str):
+    """It goes without saying for this problem, so a screen leaves it out. Files keep it."""
+
+
 LENGTH, PATH_COUNT = Length("length"), Count("path_count")
 PATHS_THROUGH, SHARE = Count("paths_through"), Share("share")

@@ -43,7 +43,7 @@ def given_keys(*names: str | None) -> list[str]:
 
 
 def may_be_comment(record: Record, width: int) -> bool:
-    """Marked, and no full row. A spreadsheet pads a comment with empty cells."""
+    """MarkedGrid, and no full row. A spreadsheet pads a comment with empty cells."""
     cells = record.cells
     if not record.marked or NUMBERED_ID.fullmatch(cells[0]):
         return False

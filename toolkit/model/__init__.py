@@ -1,9 +1,10 @@
-"""What every kind of problem offers, and the graph that it turns into."""
+"""What every kind of problem offers, and the names that a kind needs to describe its graph."""
 
-from toolkit.model.costs import Cost, Exact, Unit
-from toolkit.model.exploration import Move, explore_states
-from toolkit.model.graph import MAX_STATES, Array, ProblemGraph
 from toolkit.model.problem import Facts, Path, Problem
+from toolkit.search.arrays import Array
+from toolkit.search.costs import Cost, Exact, Unit
+from toolkit.search.exploration import Move
+from toolkit.search.graph import MAX_STATES, ProblemGraph
 
 __all__ = [
     "MAX_STATES",
@@ -16,5 +17,4 @@ __all__ = [
     "Problem",
     "ProblemGraph",
     "Unit",
-    "explore_states",
 ]

@@ -1,34 +1,123 @@
-"""What only some kinds have. A kind's `Problem` also inherits from those that it offers."""
+"""What only some kinds have. A kind inherits from those that it offers, and gives their abstract
+methods; nothing more is asked of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Self
 
-from toolkit.model.costs import WHOLE, Exact, Unit
-from toolkit.model.graph import Array, ProblemGraph
-from toolkit.model.looks import Totals, Tree
+from toolkit.model.editing import Editor
 from toolkit.model.problem import Facts, Path, Problem
+from toolkit.search.budgets import Budget, BudgetSearch, ExploringSearch, toll_of
+from toolkit.search.costs import Exact
+from toolkit.search.exploration import Move, State
+from toolkit.search.graph import ProblemGraph
 
 
-class Budgeted(ABC):
-    """Some moves use up a budget. Give `front`, and `last_useful_budget` if every one is listed."""
+class Mapped(Problem[State]):
+    """Play moves over a map of numbered places, any of which can be the start or a goal.
 
-    budget_name = "budget"
-    has_budget = True  # False where this problem has nothing to spend it on
-    budget_unit: Unit = WHOLE  # of a graph's `spent`
-    lists_every_budget = True  # False: a trade-off has only those that change something
+    One search then answers for all the destinations of an origin.
+    """
 
-    @abstractmethod
-    def at_budget(self, budget: Exact) -> Problem[Any]: ...
-
-    def front(self, up_to: Exact | None) -> ProblemGraph | None:
-        """One graph that holds the shortest paths at every budget."""
-        return None
+    carries_items = False  # True where a state holds more than the map shows, such as keys
 
     @property
-    def last_useful_budget(self) -> int:
-        """The last that changes the shortest paths."""
-        raise NotImplementedError
+    @abstractmethod
+    def map_graph(self) -> ProblemGraph:
+        """Every move of the map, with no budget and with all doors open, and with its `places`.
+
+        Play that starts on a place starts at the first of its vertices.
+        """
+
+    @abstractmethod
+    def find_place(self, name: object, hint: bool = True) -> int:
+        """Return the place that the user names, or raise `InputError`. A hint takes time."""
+
+    @abstractmethod
+    def place_row(self, place: int) -> tuple[object, ...]:
+        """Return the cells that name a place in a table, as `place_cells` does for a state."""
+
+    @abstractmethod
+    def end_places(self) -> Sequence[int]:
+        """Return the places that count as origins and destinations among all pairs."""
+
+    @property
+    @abstractmethod
+    def is_symmetric(self) -> bool:
+        """Whether each pair of places has the same paths both ways."""
+
+    @abstractmethod
+    def with_places(self, start: int | None, goals: Sequence[int]) -> Self:
+        """Return this problem with another start and other goals. None and [] keep its own."""
+
+
+class Budgeted(Problem[State]):
+    """The moves of a path may together use only so much of the amount that is called `spends`."""
+
+    spends: str
+    budget: Budget | None  # with None there is no limit, and states do not count what is spent
+    budget_name = "budget"  # in reports
+    lists_every_budget = False  # True gives a trade-off a row for each whole number
+
+    @abstractmethod
+    def unlimited_moves(self, state: State) -> Iterable[Move[State]]:
+        """Yield the moves as if there were no budget, each to a state with nothing spent."""
+
+    @abstractmethod
+    def spent_by(self, state: State) -> Exact: ...
+
+    @abstractmethod
+    def with_spent(self, state: State, spent: Exact) -> State: ...
+
+    @property
+    def has_tolls(self) -> bool:
+        """Whether a budget could make any difference to this problem."""
+        return True
+
+    @cached_property
+    def budget_search(self) -> BudgetSearch:
+        """What builds the graphs. A kind that knows its graph in advance has a faster one."""
+        return ExploringSearch(replace(self.state_space, moves=self.unlimited_moves), self.spends)
+
+    def moves(self, state: State) -> Iterator[Any]:
+        move: Any
+        for move in self.unlimited_moves(state):
+            if self.budget is None:
+                yield move
+            elif (spent := self.spent_by(state) + toll_of(move, self.spends)) <= self.budget:
+                yield (move[0], self.with_spent(move[1], spent), *move[2:])
+
+    def whole_graph(self) -> ProblemGraph:
+        return self.with_spent_states(self.budget_search.graph(self.budget, None, self.max_states))
+
+    def within(self, slack: Exact) -> ProblemGraph:
+        return self.with_spent_states(self.budget_search.graph(self.budget, slack, self.max_states))
+
+    def at_budget(self, budget: Budget) -> Self:
+        return self.changed(budget=budget, budget_search=self.budget_search)
+
+    def with_spent_states(self, graph: ProblemGraph) -> ProblemGraph:
+        """Return a graph from the search with states that include what they have spent."""
+        state, spent, scale = graph.state, graph.spent, graph.spent_unit.denominator
+        if spent is None:
+            return graph
+
+        def spent_state(vertex: int) -> State:
+            amount = spent.item(vertex)
+            return self.with_spent(state(vertex), amount if scale == 1 else Fraction(amount, scale))
+
+        return graph.with_states(spent_state)
+
+
+class Editable(ABC):
+    """The kind has edits of its own. Any other problem's edit is to close one of its places."""
+
+    @abstractmethod
+    def editor(self, part: str | None) -> Editor | None:
+        """Return the usual edits, or those of a `part` such as "nodes". None if it has no such."""
 
 
 class PathFigures(ABC):
@@ -40,7 +129,7 @@ class PathFigures(ABC):
     def path_cells(self, path: Path) -> tuple[object, ...]: ...
 
     def totals(self, paths: Iterable[Path]) -> Facts:
-        """Figures over all the shortest paths."""
+        """Return figures over all the shortest paths."""
         return {}
 
 
@@ -55,134 +144,10 @@ class StepFigures(ABC):
     def step_cells(self, path: Path) -> Iterator[tuple[object, ...]]: ...
 
 
-class Hierarchy(ABC):
-    """The states are the members of a tree, and are drawn as that."""
-
-    @property
-    @abstractmethod
-    def tree(self) -> Tree: ...
-
-    @abstractmethod
-    def member(self, name: object) -> int: ...
-
-    @abstractmethod
-    def column(self, name: str, option: str) -> Sequence[str]:
-        """Each member's value in a column of the file."""
-
-    @abstractmethod
-    def totals(self, names: str | Sequence[str] | None, min_group: int) -> list[Totals]: ...
-
-
-class Spread(NamedTuple):
-    """A graph with the shortest paths from one end to all others, and each state's end."""
-
-    graph: ProblemGraph
-    ends: Array
-
-
-class Paired(ABC):
-    """Any place can be the start or the goal. Such *ends* are numbered."""
-
-    @abstractmethod
-    def end(self, name: object, hint: bool) -> int:
-        """The end that the user names, or an `InputError`. A hint at other names takes time."""
-
-    @abstractmethod
-    def end_cells(self, end: int) -> tuple[object, ...]:
-        """As `place_cells`."""
-
-    @abstractmethod
-    def all_ends(self) -> Sequence[int]: ...
-
-    @property
-    @abstractmethod
-    def is_symmetric(self) -> bool:
-        """Whether each pair has the same paths both ways."""
-
-    @abstractmethod
-    def between(self, start: int, goal: int) -> Problem[Any]: ...
-
-    @abstractmethod
-    def spread(self, start: int) -> Spread | None:
-        """None where each pair is better solved on its own."""
-
-
-class Edit(NamedTuple):
-    """`target` is the kind's own number for what is changed."""
-
-    action: str
-    target: int
-
-
-class Cuts(NamedTuple):
-    """Edits that only take edges away. `targets` has the one for each edge of a graph, or -1."""
-
-    targets: Callable[[ProblemGraph], Array]
-    outline: ProblemGraph  # has a way wherever the problem has, whatever is held or spent
-    outline_targets: Array
-
-
-class Gates(NamedTuple):
-    """Edits that each add a place, which no shortest path crosses twice.
-
-    `graph` has the problem's moves, before any budget. `opened` has those into and out of the new
-    places, which are its vertices from `graph.size` on, and `targets` has each one's edit.
-    """
-
-    action: str
-    graph: ProblemGraph
-    tolls: Array
-    budget: int
-    opened: ProblemGraph
-    opened_tolls: Array
-    targets: Array
-
-
-class Editable(ABC):
-    """Single edits. `cuts` and `gates` describe those that need no search of their own."""
-
-    edit_columns: tuple[str, ...]
-    removal: str  # the action that takes something away
-
-    @property
-    @abstractmethod
-    def size(self) -> int:
-        """About how many states one search handles."""
-
-    @abstractmethod
-    def edit_cells(self, edit: Edit) -> tuple[object, ...]: ...
-
-    @abstractmethod
-    def edited(self, edits: Sequence[Edit]) -> Problem[Any]: ...
-
-    def cuts(self) -> Cuts | None:
-        return None
-
-    def gates(self) -> Gates | None:
-        return None
-
-    def other_edits(self, on_paths: list[Any]) -> list[Edit]:
-        """Those that could matter and must be solved anew. `on_paths` has a state for each place
-        that a shortest path crosses."""
-        return []
-
-    def with_node_edits(self) -> "Editable | None":
-        """This problem, with edits that remove its places and not its links."""
-        return None
-
-    def written(self, removals: Sequence[Edit], name: str) -> bytes | None:
-        """For a file of this name: the edited problem in the form that it came in."""
-        return None
-
-
-def has_budget(problem: Problem[Any]) -> bool:
-    return isinstance(problem, Budgeted) and problem.has_budget
-
-
 class Completable(ABC):
     """All solutions are equally long, so one can be given where they are too many to count."""
 
     @abstractmethod
     def completions(self, state: Any, most: int) -> Iterator[list[tuple[str, Any]]]:
-        """Up to `most` different ways from here to a goal, as moves and the states after them.
-        Fewer means that there are no more: a search that gives up raises `TooLargeError`."""
+        """Yield up to `most` different ways from a state to a goal, as moves and the states after
+        them. Fewer means that there are no more: a search that gives up raises `TooLargeError`."""

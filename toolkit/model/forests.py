@@ -3,7 +3,7 @@
 import igraph
 import numpy as np
 
-from toolkit.model.graph import Array, directed_graph
+from toolkit.search.arrays import Array, directed_graph
 
 
 def forest(parents: Array) -> igraph.Graph:

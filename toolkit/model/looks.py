@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, IntEnum
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from toolkit.model.graph import Array
+from toolkit.search.arrays import Array
 
 Cell = tuple[int, int, int]  # slice, row, column, each from 0
 
@@ -46,12 +46,12 @@ _SAID = {
 
 
 def is_colour(name: str) -> bool:
-    """As `red` and `R` are."""
+    """Return whether a name says a colour, as `red` and `R` do."""
     return name.lower() in _SAID
 
 
 def colour_numbers(names: Iterable[str]) -> dict[str, int]:
-    """A colour for each name: the one that it says, or else a free one."""
+    """Give each name a colour: the one that it says, or else one that is free."""
     names = list(names)
     own = {name: _SAID[name.lower()] for name in names if is_colour(name)}
     free = (
@@ -74,7 +74,7 @@ class Marker(NamedTuple):
 
 
 class Markers(NamedTuple):
-    numbers: Array  # for each cell, its place among `kinds`
+    numbers: Array  # for each cell, an index into `kinds`
     kinds: Sequence[Marker | None]
 
 
@@ -112,7 +112,7 @@ class Board(NamedTuple):
 
     @classmethod
     def of_text(cls, rows: Sequence[Sequence[str]]) -> "Board":
-        """Dots and spaces are empty, and `#` is a wall. Other text has a colour of its own."""
+        """Make a board of text. Dots and spaces are empty, and `#` is a wall."""
 
         def square(text: str) -> Square:
             if not text.strip(". "):
@@ -125,7 +125,8 @@ class Board(NamedTuple):
 
 
 class Tree(NamedTuple):
-    """A top's parent is -1. Each of `lines` has one line of every member's label."""
+    """The members of a chart. A top's parent is -1, and each of `lines` has one line of every
+    member's label."""
 
     parents: Array
     ids: Sequence[str]
@@ -152,4 +153,26 @@ class Named(NamedTuple):
     name: str
 
 
-Look = Spot | Board | Named
+class Hierarchy(Protocol):
+    """A tree of people or things, with columns of values for its members."""
+
+    @property
+    def tree(self) -> Tree: ...
+
+    def find(self, name: object) -> int:
+        """Return the number of the member that the user names."""
+
+    def column(self, name: str, option: str) -> Sequence[str]:
+        """Return each member's value in a column, which the user gave as this option."""
+
+    def totals(self, names: str | Sequence[str] | None, min_group: int) -> list[Totals]: ...
+
+
+class Member(NamedTuple):
+    """A state that is one member of a hierarchy, which is drawn as a chart."""
+
+    number: int
+    hierarchy: Hierarchy
+
+
+Look = Spot | Board | Named | Member

@@ -20,12 +20,12 @@ from toolkit.files.spec import Spec, is_spec
 from toolkit.files.spelling import ROUNDED, intact_names
 from toolkit.model import Array
 from toolkit.model.forests import cycles
-from toolkit.model.graph import directed_graph
 from toolkit.notes import note
 from toolkit.org import columns
 from toolkit.org.ids import TOP_MARKERS, VACANT
 from toolkit.org.matching import TOP, UNKNOWN, IdColumns, Match, find_match
 from toolkit.org.people import People
+from toolkit.search.arrays import directed_graph
 from toolkit.wording import listed
 
 OWN_MARKER = re.compile(r"(?i)(the )?board.*|ceo|top|root|self|no ?(one|body)|999+|#n/a|\W+")

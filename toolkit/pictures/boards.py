@@ -16,7 +16,7 @@ MOVED = s.Key("just moved", s.PAPER, s.INK, s.Scene(0, 0, [s.Box(2, 2, 14, 14, N
 EXIT = s.Key("exit", None, icon=s.Scene(0, 0, [s.Polygon([(5, 3), (15, 9), (5, 15)], s.VERMILION)]))
 
 
-def board_of(problem: Problem[Any], state: Any) -> Board:
+def board_of(problem: Problem, state: Any) -> Board:
     board = problem.look(state)
     assert isinstance(board, Board)
     return board
@@ -96,7 +96,7 @@ def step_scene(boards: Sequence[Board], step: int, size: int = 320) -> s.Scene:
     return scene._replace(shapes=[*scene.shapes, *outline])
 
 
-def draw_boards(problem: Problem[Any], path: Path | None) -> s.Picture:
+def draw_boards(problem: Problem, path: Path | None) -> s.Picture:
     states, moves = (path.states, path.moves) if path else ([problem.start], ())
     boards, captions = [board_of(problem, state) for state in states], step_captions(moves)
     shown, size = evenly(len(states), MOST_BOARDS), max(96, min(200, 20 * len(boards[0].rows)))

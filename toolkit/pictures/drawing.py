@@ -9,7 +9,7 @@ from PIL import Image
 
 from toolkit.analysis.near import near_paths
 from toolkit.analysis.paths import Paths, as_problem
-from toolkit.analysis.witnesses import known_paths
+from toolkit.analysis.uncounted import known_paths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.output import ending, whole_file
 from toolkit.files.source import FileName
@@ -57,7 +57,7 @@ class Drawing:
 
 
 def draw(
-    problem: Problem[Any] | Paths | Path, file: FileName | None = None, **options: Any
+    problem: Problem | Paths | Path, file: FileName | None = None, **options: Any
 ) -> Drawing | None:
     """Draw a problem, its paths or one path, in the format of the file's ending: `.svg`, `.png`,
     `.gif` or `.html`. With no file, give the picture, which a notebook shows.
@@ -84,7 +84,7 @@ def draw(
     return None
 
 
-def subject_of(shown: Problem[Any] | Paths | Path, wishes: Wishes) -> Subject:
+def subject_of(shown: Problem | Paths | Path, wishes: Wishes) -> Subject:
     if isinstance(shown, Paths):
         return Subject(shown.problem, wishes, shown)
     if isinstance(shown, Path):

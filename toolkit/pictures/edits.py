@@ -1,7 +1,9 @@
 """The colours of single edits: warm where one harms the paths, and cool where it helps them."""
 
-from toolkit.analysis.edits import Outcome, editable, single_edits
+from toolkit.analysis.editors import editor_of
+from toolkit.analysis.edits import single_edits
 from toolkit.analysis.paths import ShortestPaths
+from toolkit.analysis.trials import Outcome
 from toolkit.pictures import scene as s
 
 FATAL, LONGER, HALVED, FEWER, MORE, SHORTER = RAMP = [
@@ -28,6 +30,6 @@ def key_of(after: Outcome, paths: ShortestPaths) -> s.Key:
 
 def edit_keys(paths: ShortestPaths) -> dict[tuple[object, ...], s.Key]:
     """By the cells that name each edit. A place with two edits shows the more harmful."""
-    editor = editable(paths.problem)
+    editor = editor_of(paths.problem)
     changes = reversed(single_edits(editor, paths))
-    return {editor.edit_cells(edit): key_of(after, paths) for edit, after in changes}
+    return {editor.cells(edit): key_of(after, paths) for edit, after in changes}

@@ -71,7 +71,7 @@ class Panels:
         return left + self.side / 2, top + self.side / 2
 
 
-def cell_of(problem: Problem[Any], state: Any) -> Cell:
+def cell_of(problem: Problem, state: Any) -> Cell:
     look = problem.look(state)
     assert isinstance(look, Spot)
     return look.cell
@@ -100,7 +100,7 @@ class Marks(NamedTuple):
     notes: list[str]
 
 
-def draw_map(problem: Problem[Any], spot: Spot, marks: Marks, trail: list[Cell]) -> s.Picture:
+def draw_map(problem: Problem, spot: Spot, marks: Marks, trail: list[Cell]) -> s.Picture:
     """All the slices side by side."""
     panels = Panels.of(spot.terrain)
     slices, legend = draw_slices(problem, spot, marks, panels.side)
@@ -124,7 +124,7 @@ def draw_map(problem: Problem[Any], spot: Spot, marks: Marks, trail: list[Cell])
 
 
 def draw_slices(
-    problem: Problem[Any], spot: Spot, marks: Marks, side: int
+    problem: Problem, spot: Spot, marks: Marks, side: int
 ) -> tuple[dict[int, s.Scene], list[s.Key]]:
     """Each slice that is not solid, and the legend."""
     if spot.terrain.size > MOST_CELLS:

@@ -102,7 +102,7 @@ def draw_dag(paths: Paths, chosen: Path | None, edits: Mapping[Any, s.Key]) -> s
     )
 
 
-def _label(problem: Problem[Any], graph: ProblemGraph, edges: list[int]) -> list[str]:
+def _label(problem: Problem, graph: ProblemGraph, edges: list[int]) -> list[str]:
     """Each move's name, unless that of its state says it, and its cost."""
     head, moves = graph.state(graph.heads.item(edges[0])), []
     for edge in sorted(edges, key=lambda edge: graph.labels[graph.moves.item(edge)]):

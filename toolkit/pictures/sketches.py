@@ -53,7 +53,7 @@ def step_captions(moves: Sequence[str]) -> list[str]:
     return ["start", *(f"{step}. {move}" for step, move in enumerate(moves, 1))]
 
 
-def state_lines(problem: Problem[Any], state: Any) -> list[str]:
+def state_lines(problem: Problem, state: Any) -> list[str]:
     look = problem.look(state)
     if not isinstance(look, Board):
         return [problem.state_name(state)]

@@ -11,14 +11,16 @@ from typing import Any
 
 import numpy as np
 
+from toolkit.analysis.pairs import graph_from
 from toolkit.analysis.paths import Paths, ShortestPaths
 from toolkit.analysis.stuck import find_traps
-from toolkit.analysis.witnesses import known_paths
+from toolkit.analysis.uncounted import known_paths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.cells import cell_text
+from toolkit.files.columns import Implied
 from toolkit.model import Cost, Path, Problem
-from toolkit.model.abilities import Hierarchy, Paired
-from toolkit.model.looks import MIN_GROUP, WITHHELD, Board, Cell, Spot, Totals
+from toolkit.model.abilities import Mapped
+from toolkit.model.looks import MIN_GROUP, WITHHELD, Board, Cell, Hierarchy, Member, Spot, Totals
 from toolkit.notes import note
 from toolkit.pictures import boards, maps, networks, trees
 from toolkit.pictures.edits import RAMP, edit_keys
@@ -52,7 +54,7 @@ class Subject:
 
     def __init__(
         self,
-        problem: Problem[Any],
+        problem: Problem,
         wishes: Wishes,
         paths: Paths | None = None,
         path: Path | None = None,
@@ -64,7 +66,7 @@ class Subject:
                 "`edits=True` is about the shortest paths. Drop `within=` and `best=`."
             )
         for option in ("root", "depth", "colour_by", "sum", "min_group"):
-            if getattr(wishes, option) not in (None, []) and not isinstance(problem, Hierarchy):
+            if getattr(wishes, option) not in (None, []) and not isinstance(self.look, Member):
                 raise InputError(
                     f"{problem.name}: `{option}=` applies only to a chart. Leave it out."
                 )
@@ -141,28 +143,24 @@ class Subject:
 
     @cached_property
     def team(self) -> Team | None:
-        problem, root = self.problem, self.wishes.root
-        if not isinstance(problem, Hierarchy):
+        if not isinstance(self.look, Member):
             return None
-        route = [problem.member(state) for state in self.chosen.states] if self.chosen else []
+        chart, root = self.look.hierarchy, self.wishes.root
+        looks = map(self.problem.look, self.chosen.states if self.chosen else [])
+        route = [look.number for look in looks if isinstance(look, Member)]
         return Team(
-            problem.tree, None if root is None else problem.member(root), self.wishes.depth, route
+            chart.tree, None if root is None else chart.find(root), self.wishes.depth, route
         )
 
     @cached_property
     def colours(self) -> Sequence[str] | None:
-        problem, column = self.problem, self.wishes.colour_by
-        return (
-            problem.column(column, "colour_by")
-            if isinstance(problem, Hierarchy) and column
-            else None
-        )
+        column = self.wishes.colour_by
+        return self.look.hierarchy.column(column, "colour_by") if column else None
 
     @cached_property
     def sums(self) -> list[Totals]:
-        if not isinstance(self.problem, Hierarchy):
-            return []
-        return self.problem.totals(self.wishes.sum, self.wishes.min_group or MIN_GROUP)
+        chart: Hierarchy = self.look.hierarchy
+        return chart.totals(self.wishes.sum, self.wishes.min_group or MIN_GROUP)
 
     def report_withheld(self, other_sums: Iterable[str] = ()) -> str:
         """Tell the user how many of the managers' sums, and of these others, are withheld. Return
@@ -191,6 +189,7 @@ class Subject:
         return {
             name.replace("_", " "): "yes" if value is True else cell_text(value)
             for name, value in self.problem.assumptions().items()
+            if not isinstance(name, Implied)
         }
 
     @property
@@ -224,11 +223,12 @@ class Subject:
         return " · ".join(parts)
 
 
-def _reach(problem: Problem[Any]) -> list[Cell]:
-    if isinstance(problem, Paired) and (
-        spread := problem.spread(problem.end(problem.place_cells(problem.start), False))
-    ):
-        ends = np.unique(spread.ends[spread.graph.distances != inf]).tolist()
-        return [maps.cell_named(problem.end_cells(end)) for end in ends]
+def _reach(problem: Problem) -> list[Cell]:
+    """Return the cells that the start reaches."""
+    if isinstance(problem, Mapped):
+        graph = graph_from(problem, problem.find_place(problem.place_cells(problem.start)))
+        if graph and graph.places is not None:
+            places = np.unique(graph.places[graph.distances != inf]).tolist()
+            return [maps.cell_named(problem.place_row(place)) for place in places]
     graph = problem.whole_graph()
     return [maps.cell_of(problem, graph.state(vertex)) for vertex in range(graph.size)]

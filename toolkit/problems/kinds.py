@@ -1,6 +1,6 @@
 """Which kind of problem an input holds."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -9,7 +9,7 @@ from toolkit import problems
 from toolkit.errors import InputError
 from toolkit.files.source import Source
 from toolkit.files.spec import Spec, is_spec
-from toolkit.model import Facts
+from toolkit.model.results import Finding, Result
 from toolkit.problems.options import Declared, options_of
 
 LOOSELY = 0.5  # from `recognises`: the input could be of this kind, unless another is sure of it
@@ -31,8 +31,8 @@ def all_options(kinds: Iterable[str] | None = None) -> dict[str, Declared]:
     return found
 
 
-def question_files() -> dict[str, Callable[[Source, int], list[Facts]]]:
-    """For the endings of files that ask many questions at once: what answers them."""
+def question_files() -> dict[str, Callable[[Source, int], Sequence[Result[Finding]]]]:
+    """Return what answers each kind of file that asks many questions at once, by its ending."""
     modules = map(module_of, problems.KINDS)
     return {
         end: work for each in modules for end, work in getattr(each, "QUESTION_FILES", {}).items()

@@ -1,6 +1,7 @@
 """`load`: from any input to a problem."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from time import perf_counter
@@ -41,7 +42,7 @@ def load(
     encoding: str | None = None,
     max_states: int = MAX_STATES,
     **options: Any,
-) -> Problem[Any]:
+) -> Problem:
     """Read a problem from a file, an open file or a built-in name; from a maze's rows, as a list
     or an array; or from a networkx, igraph or pandas object.
 
@@ -65,11 +66,19 @@ def load(
     name = source.name if isinstance(source, Source) else type(source).__name__
     problem = _read_or_ask(source, name, kind, options)
     problem.name, problem.max_states = name, max_states
+    if isinstance(source, Source):
+        given = {"kind": kind, "max_states": max_states, **options}
+        problem.reload = partial(_load_again, source, given)
     problem.read_seconds = perf_counter() - began
     return problem
 
 
-def _read(source: object, name: str, kind: str | None, options: dict[str, Any]) -> Problem[Any]:
+def _load_again(source: Source, given: dict[str, Any], **options: Any) -> Problem:
+    """Return the problem of a source that was loaded with some options, under these as well."""
+    return load(source, **given | {name: v for name, v in options.items() if v is not None})
+
+
+def _read(source: object, name: str, kind: str | None, options: dict[str, Any]) -> Problem:
     kind = kind or recognise(source, options)
     module = module_of(kind)
     if isinstance(source, Source):
@@ -77,15 +86,13 @@ def _read(source: object, name: str, kind: str | None, options: dict[str, Any]) 
     elif not hasattr(module, "recognises_object"):
         raise InputError(f"a {name} cannot be read as {kind}. Give a file, or text to `loads`.")
     taken = _for(options_of(module.read), options, name, kind)
-    problem: Problem[Any] = module.read(source, **taken)
+    problem: Problem = module.read(source, **taken)
     if isinstance(source, Source):
         problem.read_as = {**problem.read_as, **source.assumptions()}
     return problem
 
 
-def _read_or_ask(
-    source: object, name: str, kind: str | None, options: dict[str, Any]
-) -> Problem[Any]:
+def _read_or_ask(source: object, name: str, kind: str | None, options: dict[str, Any]) -> Problem:
     """Where the reader is in doubt, try its likeliest answer, to find its further questions. The
     user then gets them all at once, and only such options as were seen to work."""
     questions: list[str] = []
@@ -109,7 +116,7 @@ def _read_or_ask(
             raise Doubt(f"{' Also, '.join(questions)}{FOR_EXAMPLE}{example}.", answers)
 
 
-def loads(text: str | bytes, **options: Any) -> Problem[Any]:
+def loads(text: str | bytes, **options: Any) -> Problem:
     """Read a problem from what a file would hold. The options are those of `load`."""
     if not isinstance(text, str | bytes):
         raise InputError(f"a {type(text).__name__} is no text. Give it to `load`.")

@@ -6,8 +6,8 @@ from typing import Any
 
 from toolkit.errors import InputError
 from toolkit.model import MAX_STATES, Cost, Move, Problem
-from toolkit.model.exploration import State
 from toolkit.model.looks import Board, Look
+from toolkit.search.exploration import State
 
 OwnMoves = Callable[[State], Iterable[tuple[object, State] | tuple[object, State, Cost]]]
 Rows = str | Iterable[Iterable[object]]

@@ -2,12 +2,13 @@
 
 from typing import TYPE_CHECKING, Any
 
-from toolkit.analysis.budgets import budgeted, each_budget
+from toolkit.analysis.budgets import budgeted, each_budget, first_budgets
 from toolkit.errors import TooLargeError
 from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.files.table import Table
 from toolkit.model import Cost, Problem
-from toolkit.model.costs import amount
+from toolkit.model.abilities import Budgeted
+from toolkit.search.costs import amount
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,7 +16,11 @@ if TYPE_CHECKING:
 PREVIEW_ROWS, PREVIEW_STATES = 12, 1_000_000
 
 
-def tradeoff_table(problem: Problem[Any], up_to: Cost | str | None) -> Table:
+def has_budget(problem: Problem) -> bool:
+    return isinstance(problem, Budgeted) and problem.has_tolls
+
+
+def tradeoff_table(problem: Problem, up_to: Cost | str | None) -> Table:
     try:
         bought = list(each_budget(problem, None if up_to is None else amount(up_to, "up_to")))
     except TooLargeError as error:
@@ -26,15 +31,15 @@ def tradeoff_table(problem: Problem[Any], up_to: Cost | str | None) -> Table:
     return Table((budgeted(problem).budget_name, LENGTH, PATH_COUNT, "moves"), rows, len(rows))
 
 
-def budget_preview(problem: Problem[Any]) -> tuple[Table, bool]:
-    """The trade-off, as far as a moment's work goes, and whether that is all of it.
+def budget_preview(problem: Problem) -> tuple[Table, bool]:
+    """Return the trade-off as far as a moment's work goes, and whether that is all of it.
 
     Of the budgets too small to help, only the last is kept.
     """
     rows: list[tuple[Any, ...]] = []
     whole, trial, states = True, problem.limited_to(PREVIEW_STATES), PREVIEW_STATES
     try:
-        for row in each_budget(trial, first_few=True):
+        for row in first_budgets(trial):
             if len(rows) > PREVIEW_ROWS or states <= 0:
                 whole = False
                 break
@@ -47,6 +52,6 @@ def budget_preview(problem: Problem[Any]) -> tuple[Table, bool]:
     return Table((budgeted(problem).budget_name, LENGTH, PATH_COUNT), rows, len(rows)), whole
 
 
-def tradeoff(problem: Problem[Any], up_to: Cost | None = None) -> "pd.DataFrame":
+def tradeoff(problem: Problem, up_to: Cost | None = None) -> "pd.DataFrame":
     """The length, count and first path at each budget, up to the last that changes them."""
     return tradeoff_table(problem, up_to).frame()

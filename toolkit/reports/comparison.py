@@ -1,12 +1,13 @@
 """`compare`: one question through both engines."""
 
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.errors import InputError
 from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.files.table import Table
-from toolkit.model import Facts, Problem
+from toolkit.model import Cost, Facts, Problem
 from toolkit.reports.stats import Stopwatch, largest_graph, with_flat_seconds
 
 if TYPE_CHECKING:
@@ -15,8 +16,29 @@ if TYPE_CHECKING:
 CAP = 100_000  # paths that networkx may list
 
 
-def compare_engines(problem: Problem[Any], cap: int = CAP) -> list[Facts]:
-    """`agrees` is None where networkx stopped at the cap and nothing so far disagrees."""
+@dataclass(frozen=True)
+class EngineRun:
+    """One engine's answer. `agrees` is None where networkx stopped at the cap, which makes its
+    count `partial`, and nothing so far disagrees."""
+
+    identity: Facts
+    engine: str
+    length: Cost | None
+    path_count: int
+    seconds: dict[str, float]
+    agrees: bool | None
+    partial: bool
+    graph: str
+    states: int
+    note: str | None = None
+
+    def record(self) -> Facts:
+        typed = {"length": LENGTH, "path_count": PATH_COUNT}
+        own = {typed.get(name, name): value for name, value in vars(self).items()}
+        return {**own.pop("identity"), **own}
+
+
+def compare_engines(problem: Problem, cap: int = CAP) -> list[EngineRun]:
     from toolkit.analysis import reference  # networkx is slow to import
 
     problem.require_ends()
@@ -43,22 +65,36 @@ def compare_engines(problem: Problem[Any], cap: int = CAP) -> list[Facts]:
     built = "the same graph as igraph's" if shared else "toolkit built this graph too"
     note = f"{built}, so the times do not compare whole scripts"
 
-    def row(engine: str, length: object, count: int, seconds: Stopwatch) -> Facts:
-        head = {**problem.identity(), "engine": engine}
-        return head | {LENGTH: length, PATH_COUNT: count, "seconds": dict(seconds)}
-
     stopped = f"partial: stopped at {cap:,} paths; " if found.partial else ""
-    return [
-        row("igraph", paths.length, paths.count, ours)
-        | {"agrees": agrees, "partial": False, "graph": which if shared else "corridor"}
-        | {"states": corridor.size, "note": None},
-        row("networkx", length, found.paths, theirs)
-        | {"agrees": agrees, "partial": found.partial, "graph": which}
-        | {"states": graph.size, "note": stopped + note},
-    ]
+    by_igraph = EngineRun(
+        identity=problem.identity(),
+        engine="igraph",
+        length=paths.length,
+        path_count=paths.count,
+        seconds=dict(ours),
+        agrees=agrees,
+        partial=False,
+        graph=which if shared else "corridor",
+        states=corridor.size,
+    )
+    by_networkx = replace(
+        by_igraph,
+        engine="networkx",
+        length=length,
+        path_count=found.paths,
+        seconds=dict(theirs),
+        partial=found.partial,
+        graph=which,
+        states=graph.size,
+        note=stopped + note,
+    )
+    return [by_igraph, by_networkx]
 
 
-def compare(*problems: Problem[Any], cap: int = CAP) -> "pd.DataFrame":
+def runs_table(runs: list[EngineRun]) -> Table:
+    return Table.of([with_flat_seconds(run.record()) for run in runs])
+
+
+def compare(*problems: Problem, cap: int = CAP) -> "pd.DataFrame":
     """Cost, count and time by phase from igraph and from networkx, and whether they agree."""
-    rows = [row for problem in problems for row in compare_engines(problem, cap)]
-    return Table.of([with_flat_seconds(row) for row in rows]).frame()
+    return runs_table([run for each in problems for run in compare_engines(each, cap)]).frame()

@@ -1,9 +1,10 @@
 """Tables of edits: what each one does, and those that leave one solution."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from toolkit.analysis import uniqueness
-from toolkit.analysis.edits import editable, single_edits
+from toolkit.analysis.editors import editor_of
+from toolkit.analysis.edits import single_edits
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
 from toolkit.errors import InputError
 from toolkit.files.columns import LENGTH, PATH_COUNT
@@ -11,27 +12,26 @@ from toolkit.files.output import require_writable, whole_file
 from toolkit.files.source import FileName
 from toolkit.files.table import Table
 from toolkit.model import Problem
-from toolkit.model.abilities import Edit, Editable
+from toolkit.model.editing import Edit, Editor
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def edits_table(editor: Editable, paths: ShortestPaths) -> Table:
+def edits_table(editor: Editor, paths: ShortestPaths) -> Table:
     rows = [
-        (edit.action, *editor.edit_cells(edit), *after)
-        for edit, after in single_edits(editor, paths)
+        (edit.action, *editor.cells(edit), *after) for edit, after in single_edits(editor, paths)
     ]
-    return Table(("edit", *editor.edit_columns, LENGTH, PATH_COUNT), rows, len(rows))
+    return Table(("edit", *editor.columns, LENGTH, PATH_COUNT), rows, len(rows))
 
 
-def unique_table(editor: Editable, chosen: list[Edit]) -> Table:
-    rows = [(edit.action, *editor.edit_cells(edit)) for edit in chosen]
-    return Table(("edit", *editor.edit_columns), rows, len(rows))
+def unique_table(editor: Editor, chosen: list[Edit]) -> Table:
+    rows = [(edit.action, *editor.cells(edit)) for edit in chosen]
+    return Table(("edit", *editor.columns), rows, len(rows))
 
 
 def unique_edits(
-    editor: Editable, paths: ShortestPaths, write: FileName | None
+    editor: Editor, paths: ShortestPaths, write: FileName | None
 ) -> uniqueness.Uniqueness:
     if write is not None:
         require_writable(write)
@@ -48,18 +48,18 @@ def unique_edits(
     return found
 
 
-def edits(problem: Problem[Any], *, nodes: bool = False) -> "pd.DataFrame":
+def edits(problem: Problem, *, nodes: bool = False) -> "pd.DataFrame":
     """The length and count after each single edit of a maze or a graph that changes them, the most
     harmful first. With `nodes`, a graph loses a node and not a link."""
     paths = shortest_paths(problem)
-    return edits_table(editable(problem, nodes), paths).frame()
+    return edits_table(editor_of(problem, nodes), paths).frame()
 
 
 def make_unique(
-    problem: Problem[Any], *, nodes: bool = False, write: FileName | None = None
+    problem: Problem, *, nodes: bool = False, write: FileName | None = None
 ) -> "pd.DataFrame | None":
     """Edits that together leave one shortest path of the same length; None where none are found.
     `write` gets the maze with them, in the form that it came in."""
-    paths, editor = shortest_paths(problem), editable(problem, nodes)
+    paths, editor = shortest_paths(problem), editor_of(problem, nodes)
     chosen = unique_edits(editor, paths, write).edits
     return None if chosen is None else unique_table(editor, chosen).frame()

@@ -5,8 +5,9 @@ from decimal import Decimal
 from fractions import Fraction
 from math import inf
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+import igraph
 import networkx as nx
 from networkx.readwrite.gexf import GEXFWriter
 
@@ -18,19 +19,56 @@ from toolkit.files.output import ending, whole_file
 from toolkit.files.source import FileName
 from toolkit.files.table import Table
 from toolkit.files.writers import write_table
-from toolkit.model import Cost, Problem, ProblemGraph
+from toolkit.model import Cost, Facts, Problem, ProblemGraph
 from toolkit.wording import digits
 
 ENDINGS = (".graphml", ".gexf", ".dot", ".gv", ".csv")
 
 
-def to_networkx(problem: Problem[Any], *, shortest: bool = False) -> "nx.DiGraph[str]":
+class Described(NamedTuple):
+    """A graph in the terms that networkx and igraph share. Nodes are known by their `label`."""
+
+    attributes: Facts
+    nodes: list[Facts]
+    edges: list[tuple[str, str, Facts]]
+
+
+def to_networkx(problem: Problem, *, shortest: bool = False) -> "nx.DiGraph[str]":
     """The whole graph, or the DAG of all shortest paths, with states by their names.
 
     Nodes have `label`, `is_start`, `is_goal`, `distance` (where the start reaches them) and
     `paths_through`; edges have `move`, `weight` and `paths_through`. Counts are integers. The
     result is a MultiDiGraph only where two moves join the same states.
     """
+    attributes, nodes, edges = _described(problem, shortest)
+    is_simple = len({edge[:2] for edge in edges}) == len(edges)
+    result: nx.DiGraph[str] = nx.DiGraph() if is_simple else nx.MultiDiGraph()
+    result.graph |= attributes
+    result.add_nodes_from((node["label"], node) for node in nodes)
+    result.add_edges_from(edges)
+    return result
+
+
+def to_igraph(problem: Problem, *, shortest: bool = False) -> igraph.Graph:
+    """What `to_networkx` gives, as a directed igraph graph whose vertices also have a `name`."""
+    attributes, nodes, edges = _described(problem, shortest)
+    numbers = {node["label"]: number for number, node in enumerate(nodes)}
+    return igraph.Graph(
+        len(nodes),
+        [(numbers[tail], numbers[head]) for tail, head, _ in edges],
+        directed=True,
+        graph_attrs=attributes,
+        vertex_attrs={"name": [*numbers], **_columns(nodes)},
+        edge_attrs=_columns([move for _, _, move in edges]),
+    )
+
+
+def _columns(records: list[Facts]) -> dict[str, list[Any]]:
+    names = dict.fromkeys(name for record in records for name in record)
+    return {str(name): [record.get(name) for record in records] for name in names}
+
+
+def _described(problem: Problem, shortest: bool) -> Described:
     paths: ShortestPaths | None
     if shortest:
         paths = shortest_paths(problem)
@@ -40,9 +78,7 @@ def to_networkx(problem: Problem[Any], *, shortest: bool = False) -> "nx.DiGraph
         graph = problem.whole_graph()
         paths = ShortestPaths(problem, graph) if problem.has_ends else None
         vertices, edges = list(range(graph.size)), list(range(len(graph.tails)))
-    ends = list(zip(graph.tails[edges].tolist(), graph.heads[edges].tolist(), strict=True))
-    result: nx.DiGraph[str] = nx.DiGraph() if len(set(ends)) == len(ends) else nx.MultiDiGraph()
-    result.graph |= {"problem": Path(problem.name).name, **problem.assumptions()}
+    found = Described({"problem": Path(problem.name).name, **problem.assumptions()}, [], [])
     names, goals = _names(problem, graph, vertices), set(graph.goals.tolist())
     for done, (vertex, name) in enumerate(names.items()):
         progress.report("Collecting states", done, len(names))
@@ -51,21 +87,20 @@ def to_networkx(problem: Problem[Any], *, shortest: bool = False) -> "nx.DiGraph
             node["distance"] = graph.unit.length(int(graph.distances[vertex]))
         if paths is not None:
             node["paths_through"] = paths.through_vertices.get(vertex, 0)
-        result.add_node(name, **node)
-    for done, (edge, (tail, head)) in enumerate(zip(edges, ends, strict=True)):
+        found.nodes.append(node)
+    for done, edge in enumerate(edges):
         progress.report("Collecting moves", done, len(edges))
-        cost = 1 if graph.costs is None else int(graph.costs[edge])
-        move: dict[str, Any] = {"move": graph.labels[graph.moves[edge]]}
-        move["weight"] = graph.unit.length(cost)
+        move: Facts = {"move": graph.labels[graph.moves.item(edge)]}
+        move["weight"] = graph.unit.length(graph.edge_costs.item(edge))
         if paths is not None:
             move[PATHS_THROUGH] = paths.through_edges.get(edge, 0)
-        result.add_edge(names[tail], names[head], **move)
+        found.edges.append((names[graph.tails.item(edge)], names[graph.heads.item(edge)], move))
     if paths is not None:
-        result.graph["path_count"] = paths.count
-    return result
+        found.attributes["path_count"] = paths.count
+    return found
 
 
-def _names(problem: Problem[Any], graph: ProblemGraph, vertices: list[int]) -> dict[int, str]:
+def _names(problem: Problem, graph: ProblemGraph, vertices: list[int]) -> dict[int, str]:
     """Two states may print alike, as 1 and "1" do; the second then gets its number."""
     named: dict[str, int] = {}
     for vertex in vertices:
@@ -76,7 +111,7 @@ def _names(problem: Problem[Any], graph: ProblemGraph, vertices: list[int]) -> d
     return {vertex: name for name, vertex in named.items()}
 
 
-def export(problem: Problem[Any], file: FileName, *, shortest: bool = False) -> tuple[int, int]:
+def export(problem: Problem, file: FileName, *, shortest: bool = False) -> tuple[int, int]:
     """Write what `to_networkx` gives, in the format of the file's ending.
 
     Returns how many states and edges were written.

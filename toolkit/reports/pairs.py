@@ -1,14 +1,18 @@
 """Tables for many origins and destinations."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from toolkit.analysis.pairs import Pair, betweenness, paired, routes, shares
+from toolkit.analysis.pairs import End, Pair, Route, between, betweenness, routes, shares
 from toolkit.errors import InputError
 from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.files.table import Table
 from toolkit.model import Problem
+from toolkit.model.abilities import Mapped
+from toolkit.problems.loading import load
+from toolkit.problems.options import IfItApplies
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,18 +29,28 @@ class Asked(NamedTuple):
     error: str | None
 
 
-def read_pairs(problem: Problem[Any], given: Any, encoding: str | None = None) -> list[Asked]:
+def read_pairs(problem: Problem, given: Any, encoding: str | None = None) -> list[Asked]:
     from toolkit.files.pairs import pairs_in  # needs pandas, which is slow to import
 
-    finder, known, faults = paired(problem), dict[str, int](), dict[str, str]()
+    known, faults = dict[str, End](), dict[str, str]()
 
     def is_known(name: object) -> bool:
+        if not isinstance(problem, Mapped):
+            return False
         if (key := repr(name)) not in known and key not in faults:
             try:
-                known[key] = finder.end(name, hint=len(faults) < MOST_HINTS)
+                known[key] = problem.find_place(name, hint=len(faults) < MOST_HINTS)
             except InputError as error:
                 faults[key] = str(error)
         return key in known
+
+    def pair_of(origin: Any, destination: Any) -> Pair:
+        if not isinstance(problem, Mapped):
+            between(problem, origin, destination)  # which refuses what are not its ends
+            return _hashable(origin), _hashable(destination)
+        if unknown := [name for name in (origin, destination) if not is_known(name)]:
+            raise InputError(faults[repr(unknown[0])])
+        return known[repr(origin)], known[repr(destination)]
 
     if isinstance(given, str | PathLike) or hasattr(given, "columns"):
         rows = pairs_in(given, is_known, encoding)
@@ -44,11 +58,15 @@ def read_pairs(problem: Problem[Any], given: Any, encoding: str | None = None) -
         rows = [(f"pair {n}", _two(each)) for n, each in enumerate(_listed(given), 1)]
     asked = []
     for where, names in rows:
-        if unknown := [name for name in names if not is_known(name)]:
-            asked.append(Asked(names, None, f"{where}: {faults[repr(unknown[0])]}"))
-        else:
-            asked.append(Asked(names, (known[repr(names[0])], known[repr(names[1])]), None))
+        try:
+            asked.append(Asked(names, pair_of(*names), None))
+        except InputError as error:
+            asked.append(Asked(names, None, f"{where}: {error}"))
     return asked
+
+
+def _hashable(end: Any) -> End:
+    return tuple(map(_hashable, end)) if isinstance(end, list | tuple) else end
 
 
 def _listed(given: Any) -> Iterable[Any]:
@@ -63,35 +81,59 @@ def _two(pair: Any) -> tuple[Any, Any]:
     return ends[0], ends[1]
 
 
-def routes_table(problem: Problem[Any], asked: list[Asked]) -> Table:
-    found, rows = routes(paired(problem), [row.pair for row in asked if row.pair]), []
-    for names, pair, error in asked:
-        length, count, moves = found[pair] if pair else (None, None, None)
-        written = None if moves is None else problem.write_moves(moves)
-        rows.append((*names, length, count, written, error))
-    return Table(("from", "to", LENGTH, PATH_COUNT, "moves", "error"), rows, len(rows))
+@dataclass(frozen=True)
+class Routes:
+    """The route of each row of a table of pairs. A row with an error has None."""
+
+    problem: Problem
+    asked: list[Asked]
+    routes: list[Route | None]
+
+    @classmethod
+    def of(cls, problem: Problem, asked: list[Asked]) -> "Routes":
+        found = routes(problem, [row.pair for row in asked if row.pair])
+        return cls(problem, asked, [row.pair and found[row.pair] for row in asked])
+
+    @property
+    def joined(self) -> int:
+        return sum(bool(route and route.path_count) for route in self.routes)
+
+    def table(self) -> Table:
+        rows = []
+        for row, route in zip(self.asked, self.routes, strict=True):
+            length, count, moves = route or (None, None, None)
+            written = None if moves is None else self.problem.write_moves(moves)
+            rows.append((*row.names, length, count, written, row.error))
+        return Table(("from", "to", LENGTH, PATH_COUNT, "moves", "error"), rows, len(rows))
 
 
-def shares_table(problem: Problem[Any], asked: list[Asked] | None) -> Table:
-    """The busiest place first. With no pairs, over all of them."""
+def load_for_pairs(name: object, options: dict[str, Any]) -> Problem:
+    """Load a problem that needs no start or goal of its own."""
+    if options.keys() & {"start", "goal", "goals"}:
+        raise InputError("the pairs give the ends. Leave out `start=` and `goal=`.")
+    return load(name, **options, needs_ends=IfItApplies(0))
+
+
+def shares_table(problem: Problem, asked: list[Asked] | None) -> Table:
+    """Return each place's share, the busiest first. With no pairs, it is over all of them."""
     if asked is None:
-        totals = betweenness(paired(problem), problem.max_states)
+        totals = betweenness(problem)
     else:
-        totals = shares(paired(problem), [row.pair for row in asked if row.pair])
+        totals = shares(problem, [row.pair for row in asked if row.pair])
     rows = [(*place, float(f"{total:.{SHARE_DIGITS + 6}g}")) for place, total in totals.items()]
     rows.sort(key=lambda row: (-round(row[-1], SHARE_DIGITS), row[:-1]))  # type: ignore[call-overload]
     return Table((*problem.place_columns, "share"), rows, len(rows))
 
 
-def solve_pairs(problem: Problem[Any], pairs: Any) -> "pd.DataFrame":
+def solve_pairs(problem: Problem, pairs: Any) -> "pd.DataFrame":
     """The length, count and first path for each origin and destination of a graph or a maze.
 
     `pairs` is a file, a DataFrame or a list. An unknown end costs only its row, which has `error`.
     """
-    return routes_table(problem, read_pairs(problem, pairs)).frame()
+    return Routes.of(problem, read_pairs(problem, pairs)).table().frame()
 
 
-def pair_chokepoints(problem: Problem[Any], pairs: Any = None) -> "pd.DataFrame":
+def pair_chokepoints(problem: Problem, pairs: Any = None) -> "pd.DataFrame":
     """Each place's share of the shortest paths, added up over the pairs, or else over all pairs,
     which gives its betweenness. A pair's own ends are left out."""
     asked = None if pairs is None else read_pairs(problem, pairs)

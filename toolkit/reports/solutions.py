@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from itertools import count, repeat
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from toolkit.analysis.near import near_paths
 from toolkit.analysis.paths import Paths
@@ -25,6 +25,8 @@ MOST_UNASKED = 1_000_000  # paths that are listed without being asked for in so 
 @dataclass(frozen=True)
 class Answer:
     """What `solve` says of a problem. `identity` names it, and what was assumed."""
+
+    KEYS: ClassVar = ("solvable", LENGTH, PATH_COUNT, "moves", "reason", "missed")
 
     identity: Facts
     length: Cost | None
@@ -165,7 +167,7 @@ def chokepoints_table(paths: Paths) -> Table:
 
 
 def paths_table(
-    problem: Problem[Any],
+    problem: Problem,
     *,
     within: Cost | None = None,
     best: int | None = None,
@@ -185,14 +187,14 @@ def paths_table(
 
 
 def chokepoints(
-    problem: Problem[Any], *, within: Cost | None = None, best: int | None = None
+    problem: Problem, *, within: Cost | None = None, best: int | None = None
 ) -> "pd.DataFrame":
     """How many shortest paths cross each place, for the places that some path crosses. `within`
     and `best` are those of `near_paths`."""
     return chokepoints_table(near_paths(problem, within=within, best=best)).frame()
 
 
-def count_within(problem: Problem[Any], within: Cost) -> "pd.DataFrame":
+def count_within(problem: Problem, within: Cost) -> "pd.DataFrame":
     """How many paths have each length, up to the shortest and `within` more. None repeats a
     state."""
     return lengths_table(near_paths(problem, within=within)).frame()

@@ -2,21 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.analysis.shape import remoteness, states_by_distance
 from toolkit.errors import TooLargeError
 from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.files.table import Table
-from toolkit.model import Facts, Problem, ProblemGraph
+from toolkit.model import Cost, Facts, Problem, ProblemGraph
 from toolkit.problems.loading import load
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FARTHEST_SHOWN = 5
+FARTHEST_NAMED, FARTHEST_SHOWN = 1000, 5
 MOST_STATES_UNDER_A_BOUND = 250_000
 
 
@@ -30,8 +31,8 @@ class Stopwatch(dict[str, float]):
         self[name] = round(perf_counter() - began, 6)
 
 
-def largest_graph(problem: Problem[Any]) -> tuple[str, ProblemGraph]:
-    """The whole graph or, where that would pass the limit, the corridor; and which it is."""
+def largest_graph(problem: Problem) -> tuple[str, ProblemGraph]:
+    """Return "whole" and the whole graph or, if that would pass the limit, the "corridor"."""
     trial = problem
     if problem.has_lower_bound:  # which is given for spaces that are huge, or infinite
         trial = problem.limited_to(MOST_STATES_UNDER_A_BOUND)
@@ -43,42 +44,76 @@ def largest_graph(problem: Problem[Any]) -> tuple[str, ProblemGraph]:
     return "corridor", problem.corridor().reachable()
 
 
-def describe(problem: Problem[Any]) -> Facts:
-    seconds = Stopwatch(read=round(problem.read_seconds, 6))
+class Farthest(NamedTuple):
+    """The states that need the most moves to reach a goal, and those that reach none."""
+
+    farthest_from_goal: int | None
+    farthest_states: int
+    farthest_examples: list[str]
+    dead_states: int
+
+
+@dataclass(frozen=True)
+class GraphStats:
+    """`graph` says which is described: "whole" or "corridor". `own` has the kind's figures."""
+
+    identity: Facts
+    graph: str
+    states: int
+    edges: int
+    length: Cost | None
+    path_count: int | None  # None where the problem has no start and goal
+    reason: str | None
+    by_distance: list[int]
+    own: Facts
+    farthest: Farthest | None
+    seconds: dict[str, float]
+
+    def record(self) -> Facts:
+        row = self.identity | {"graph": self.graph, "states": self.states, "edges": self.edges}
+        row |= {LENGTH: self.length, PATH_COUNT: self.path_count}
+        row |= {} if self.path_count is None else {"reason": self.reason}
+        row |= {"by_distance": self.by_distance, **self.own}
+        return row | (self.farthest._asdict() if self.farthest else {}) | {"seconds": self.seconds}
+
+
+def describe(problem: Problem) -> GraphStats:
+    seconds, paths = Stopwatch(read=round(problem.read_seconds, 6)), None
     with seconds.phase("build"):
         which, graph = largest_graph(problem)
         edges = graph.igraph.ecount()
-    row: Facts = {"problem": problem.name, "kind": problem.kind, **problem.identity()}
-    row |= {"graph": which, "states": graph.size, "edges": edges}
     with seconds.phase("search"):
         by_distance = [] if graph.start is None else states_by_distance(graph)
-        solvable = problem.has_ends and graph.least_cost is not None
-    row |= {LENGTH: None, PATH_COUNT: None}
+        is_solvable = problem.has_ends and graph.least_cost is not None
     if problem.has_ends:
         with seconds.phase("count"):
             paths = ShortestPaths(problem, graph)
-        row |= {LENGTH: paths.length, PATH_COUNT: paths.count}
-        row |= {"reason": None if solvable else paths.reason}
     with seconds.phase("describe"):
-        row |= {"by_distance": by_distance, **problem.facts(graph)}
-        if problem.has_ends and which == "whole":
-            row |= _remoteness(problem, graph)
-    return row | {"seconds": dict(seconds)}
+        own = problem.facts(graph)
+        farthest = _farthest(problem, graph) if problem.has_ends and which == "whole" else None
+    return GraphStats(
+        identity={"problem": problem.name, "kind": problem.kind, **problem.identity()},
+        graph=which,
+        states=graph.size,
+        edges=edges,
+        length=None if paths is None else paths.length,
+        path_count=None if paths is None else paths.count,
+        reason=None if paths is None or is_solvable else paths.reason,
+        by_distance=by_distance,
+        own=own,
+        farthest=farthest,
+        seconds=dict(seconds),
+    )
 
 
-def _remoteness(problem: Problem[Any], graph: ProblemGraph) -> Facts:
+def _farthest(problem: Problem, graph: ProblemGraph) -> Farthest:
     found = remoteness(graph)
-    names = sorted(problem.state_name(graph.state(vertex)) for vertex in found.farthest[:1000])
-    return {
-        "farthest_from_goal": found.moves,
-        "farthest_states": len(found.farthest),
-        "farthest_examples": names[:FARTHEST_SHOWN],
-        "dead_states": found.stranded,
-    }
+    names = sorted(problem.state_name(graph.state(at)) for at in found.farthest[:FARTHEST_NAMED])
+    return Farthest(found.moves, len(found.farthest), names[:FARTHEST_SHOWN], found.stranded)
 
 
 def with_flat_seconds(row: Facts) -> Facts:
-    """For a table: `seconds` as their sum, and a column for each phase."""
+    """Return a row for a table, with `seconds` as their sum and a column for each phase."""
     phases = row.get("seconds")
     if not isinstance(phases, dict):
         return row
@@ -90,7 +125,7 @@ def graph_stats(*problems: Any) -> "pd.DataFrame":
     """A row for each problem or file name: states, edges, distances, length, count, timings."""
     lists = ([p] if _is_one(p) else p for p in problems)
     each = [p if isinstance(p, Problem) else load(p) for given in lists for p in given]
-    return Table.of([with_flat_seconds(describe(problem)) for problem in each]).frame()
+    return Table.of([with_flat_seconds(describe(problem).record()) for problem in each]).frame()
 
 
 def _is_one(given: Any) -> bool:

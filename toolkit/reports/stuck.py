@@ -1,6 +1,7 @@
 """`stuck`: can the player lose for good?"""
 
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
 
 from toolkit.analysis.stuck import Traps, find_traps
 from toolkit.files.table import Table
@@ -10,15 +11,27 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def stuck_record(problem: Problem[Any], traps: Traps) -> Facts:
-    return problem.identity() | {
-        "can_get_stuck": traps.stuck_states > 0,
-        "stuck_states": traps.stuck_states,
-        "moves": None if traps.way is None else str(traps.way),
-    }
+@dataclass(frozen=True)
+class Stuck:
+    """How many states reach no goal, and the moves of the quickest way to one."""
+
+    KEYS: ClassVar = ("can_get_stuck", "stuck_states", "moves")
+
+    identity: Facts
+    stuck_states: int
+    moves: str | None
+
+    @classmethod
+    def of(cls, problem: Problem, traps: Traps) -> "Stuck":
+        moves = None if traps.way is None else str(traps.way)
+        return cls(problem.identity(), traps.stuck_states, moves)
+
+    def record(self) -> Facts:
+        values = self.stuck_states > 0, self.stuck_states, self.moves
+        return self.identity | dict(zip(self.KEYS, values, strict=True))
 
 
-def stuck(*problems: Problem[Any]) -> "pd.DataFrame":
+def stuck(*problems: Problem) -> "pd.DataFrame":
     """A row for each problem: whether play can come to a state that reaches no goal, how many
     such states there are, and a way to one in the fewest moves."""
-    return Table.of([stuck_record(each, find_traps(each)) for each in problems]).frame()
+    return Table.of([Stuck.of(each, find_traps(each)).record() for each in problems]).frame()

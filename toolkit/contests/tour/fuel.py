@@ -11,7 +11,7 @@ import numpy as np
 
 from toolkit.contests.tour.trip import Trip
 from toolkit.model import Array
-from toolkit.model.graph import directed_graph
+from toolkit.search.arrays import directed_graph
 
 STATIONS_TRIED = 3  # of those nearest to each place
 

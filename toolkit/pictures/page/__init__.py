@@ -6,7 +6,6 @@ from toolkit.analysis.budgets import budgeted
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.errors import TooLargeError
 from toolkit.model import Facts
-from toolkit.model.abilities import has_budget
 from toolkit.model.looks import Board, Spot
 from toolkit.pictures.markup import render
 from toolkit.pictures.page.cells import cells_payload
@@ -15,8 +14,8 @@ from toolkit.pictures.page.shapes import Shapes, bars, table
 from toolkit.pictures.page.stages import BoardStage, MapStage, NetworkStage, Stage
 from toolkit.pictures.page.walks import walks_payload
 from toolkit.pictures.subject import Subject
-from toolkit.reports.budgets import budget_preview
-from toolkit.reports.stats import describe
+from toolkit.reports.budgets import budget_preview, has_budget
+from toolkit.reports.stats import GraphStats, describe
 from toolkit.wording import readable
 
 
@@ -37,7 +36,7 @@ def render_page(subject: Subject) -> str:
 def _problem_payload(subject: Subject, shapes: Shapes) -> Facts:
     problem, paths, look = subject.problem, subject.paths, subject.look
     is_counted = paths is None or paths.is_counted
-    stats, figures, tables = describe(problem) if is_counted else {}, dict[str, str](), []
+    stats, figures, tables = describe(problem) if is_counted else None, dict[str, str](), []
     if paths and paths.length is not None:
         figures = {
             "shortest length": readable(paths.length),
@@ -47,16 +46,16 @@ def _problem_payload(subject: Subject, shapes: Shapes) -> Facts:
         tables.append(
             table("Paths by length", ("length", "paths"), list(paths.by_length.items())[:200])
         )
-    if has_budget(problem) and problem.has_ends:
+    if has_budget(problem) and problem.has_ends and stats:
         tables.append(_budgets(subject, stats))
     if stats:
-        whole = "states" if stats["graph"] == "whole" else "states searched"
+        whole = "states" if stats.graph == "whole" else "states searched"
         figures |= {
-            whole: readable(stats["states"]),
-            "moves between them": readable(stats["edges"]),
+            whole: readable(stats.states),
+            "moves between them": readable(stats.edges),
         }
         tables += bars(
-            "States by distance from the start", ("moves", "states"), stats["by_distance"], 0
+            "States by distance from the start", ("moves", "states"), stats.by_distance, 0
         )
     notices = [paths.problem.why_unsolvable()] if paths is not None and not paths else []
     stage = Stage(subject, shapes)
@@ -83,14 +82,14 @@ def _problem_payload(subject: Subject, shapes: Shapes) -> Facts:
     }
 
 
-def _budgets(subject: Subject, stats: Facts) -> Facts:
+def _budgets(subject: Subject, stats: GraphStats) -> Facts:
     """With the page's own budget among the rows, wherever the preview stops."""
     preview, is_whole = budget_preview(subject.problem)
     name, rows = budgeted(subject.problem).budget_name, {row[0]: tuple(row) for row in preview.rows}
     own = None
     with suppress(KeyError):
         own = subject.problem.assumptions()[name]
-        rows[own] = own, stats["length"], stats["path_count"]
+        rows[own] = own, stats.length, stats.path_count
     found = table(
         "What each budget buys",
         (name, "length", "shortest paths"),

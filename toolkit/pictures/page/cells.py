@@ -4,11 +4,12 @@ from decimal import Decimal
 
 import numpy as np
 
-from toolkit.analysis.edits import Outcome, editable, single_edits
+from toolkit.analysis.editors import editor_of
+from toolkit.analysis.edits import single_edits
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
+from toolkit.analysis.trials import Outcome
 from toolkit.errors import TooLargeError
 from toolkit.model import Facts
-from toolkit.model.abilities import Editable
 from toolkit.pictures import maps
 from toolkit.pictures.page.shapes import packed
 from toolkit.pictures.subject import Subject
@@ -53,21 +54,17 @@ def cells_payload(subject: Subject) -> Facts:
 def _edits(subject: Subject, through: dict[int, int]) -> Facts | None:
     """Distinct outcomes once. -1 stands for a block that only loses the paths through its cell."""
     problem, shape = subject.problem, subject.look.terrain.shape
-    if (
-        not isinstance(problem, Editable)
-        or not problem.has_ends
-        or problem.size > MOST_CELLS_EDITED
-    ):
+    if not problem.has_ends or (editor := editor_of(problem)).size > MOST_CELLS_EDITED:
         return None
     is_shortest = isinstance(subject.paths, ShortestPaths)
     paths = subject.paths if isinstance(subject.paths, ShortestPaths) else shortest_paths(problem)
     try:
-        found = single_edits(editor := editable(problem), paths, MOST_STATES_SOLVED)
+        found = single_edits(editor, paths, MOST_STATES_SOLVED)
     except TooLargeError:
         return None
     outcomes, by_action = dict[Outcome, int](), dict[str, list[int]]()
     for edit, after in found:
-        cell = _flat(maps.cell_named(editor.edit_cells(edit)), shape)
+        cell = _flat(maps.cell_named(editor.cells(edit)), shape)
         is_plain = is_shortest and after == (paths.length, paths.count - through.get(cell, 0))
         by_action.setdefault(edit.action, []).extend(
             (cell, -1 if is_plain else outcomes.setdefault(after, len(outcomes)))

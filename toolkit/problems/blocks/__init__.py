@@ -40,7 +40,7 @@ def _plain_board(source: Source) -> str | None:
     return "/".join(cells[top : top + 6] for top in range(0, 36, 6))
 
 
-def read(source: Source, *, start: Start = None, goals: Goals = ()) -> Problem[Any]:
+def read(source: Source, *, start: Start = None, goals: Goals = ()) -> Problem:
     from toolkit.problems.blocks.layout import Layout, Piece
     from toolkit.problems.blocks.rules import Blocks
 

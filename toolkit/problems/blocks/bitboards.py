@@ -8,10 +8,10 @@ import numpy as np
 from toolkit import progress
 from toolkit.errors import too_many_states
 from toolkit.model import Array, ProblemGraph
-from toolkit.model.exploration import require_few_moves
-from toolkit.model.memory import MemoryWatch
-from toolkit.model.numbering import Numbering
 from toolkit.problems.blocks.layout import Layout
+from toolkit.search.exploration import require_few_moves
+from toolkit.search.memory import MemoryWatch
+from toolkit.search.numbering import Numbering
 
 CHUNK = 1 << 15  # words of bitboards that are expanded at once
 

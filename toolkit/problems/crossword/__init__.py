@@ -1,7 +1,5 @@
 """Filling a crossword grid with distinct words from a list."""
 
-from typing import Any
-
 from toolkit.files.source import Source
 from toolkit.files.spec import Spec
 from toolkit.model import Problem
@@ -9,7 +7,7 @@ from toolkit.problems.boards import spec_board
 from toolkit.problems.words import read_words
 
 
-def read(source: Source) -> Problem[Any]:
+def read(source: Source) -> Problem:
     from toolkit.problems.crossword.rules import BLOCK, EMPTY, Crossword
     from toolkit.problems.crossword.slots import find_slots
 

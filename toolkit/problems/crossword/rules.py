@@ -9,12 +9,13 @@ from functools import cached_property
 from itertools import islice
 
 from toolkit.errors import TooLargeError
-from toolkit.model import Exact, Problem, ProblemGraph, explore_states
+from toolkit.model import Exact, Problem, ProblemGraph
 from toolkit.model.abilities import Completable
 from toolkit.model.looks import Board, Square
 from toolkit.problems.boards import Written, write_board
 from toolkit.problems.crossword.choices import Choices, Fill, Options
 from toolkit.problems.crossword.slots import Slot
+from toolkit.search.exploration import explore_states
 
 BLOCK, EMPTY = "#", "."
 SMALL_SEARCH = 20_000  # states to try before estimating how many there are
@@ -74,7 +75,7 @@ class Crossword(Problem[Fill], Completable):
     def _graph(self) -> ProblemGraph:
         limit = self.max_states
         with suppress(TooLargeError):
-            return explore_states(self.start, self.moves, self.is_goal, min(limit, SMALL_SEARCH))
+            return explore_states(self.state_space, min(limit, SMALL_SEARCH))
         size = ""
         if limit > SMALL_SEARCH and (estimate := self._estimated_states()) > limit:
             size = f" (by estimate, {Decimal(estimate):.0e})"

@@ -8,7 +8,6 @@ from typing import Annotated, Any
 from toolkit.errors import InputError
 from toolkit.files.source import Source
 from toolkit.model import Problem
-from toolkit.model.costs import amount
 from toolkit.problems.kinds import LOOSELY
 from toolkit.problems.options import (
     Budget,
@@ -22,7 +21,9 @@ from toolkit.problems.options import (
     Start,
     reading,
 )
+from toolkit.search.costs import amount
 
+TITLE = "Graphs and networks"
 ENDINGS = (".graphml", ".gexf", ".gml", ".gr", ".adjlist", ".edgelist", ".net", ".dot", ".tgf")
 READS_TABLES = True
 
@@ -31,7 +32,7 @@ UNDIRECTED = Option("Every edge goes both ways.", for_reading=True, opposite="di
 
 
 def recognises(source: Source, options: dict[str, Any]) -> float:
-    from toolkit.problems.graph.reading import fit_of
+    from toolkit.problems.graph.formats.reading import fit_of
 
     return fit_of(source, options)
 
@@ -63,9 +64,13 @@ def read(
     decimal: DecimalMark = None,
     sheet: SheetName = None,
     separator: Separator = None,
-) -> Problem[Any]:
-    from toolkit.problems.graph.network import find_node
-    from toolkit.problems.graph.reading import TableOptions, read_edges, read_fare, settled_links
+) -> Problem:
+    from toolkit.problems.graph.formats.reading import (
+        TableOptions,
+        read_edges,
+        read_fare,
+        settled_links,
+    )
     from toolkit.problems.graph.rules import Graph
     from toolkit.problems.graph.tolled import Tolled
 
@@ -82,8 +87,8 @@ def read(
             "`budget=` does not apply until something uses it. Give `spend=` or `spend_changes=`."
         )
     links = settled_links(edges, weight, fare, directed, undirected)
-    first = None if start is None else find_node(links, start, f"{name}: `start={str(start)!r}`")
-    lasts = [find_node(links, goal, f"{name}: `goal={str(goal)!r}`") for goal in goals]
+    first = None if start is None else links.find(start, f"{name}: `start={str(start)!r}`")
+    lasts = [links.find(goal, f"{name}: `goal={str(goal)!r}`") for goal in goals]
     if fare is None:
         return Graph(links, first, lasts)
     return Tolled(links, first, lasts, fare, None if budget is None else amount(budget, "budget"))

@@ -1,44 +1,152 @@
-"""A graph from a file: its edges have columns of their own, and can be closed."""
+"""A graph as a problem: a state is a node, and a move is named by the node that it enters."""
 
-from collections.abc import Callable, Iterator, Sequence
-from copy import copy
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Self
+from itertools import pairwise
+from typing import Any, Self
 
 import numpy as np
 
+from toolkit.errors import too_many_states
 from toolkit.files.columns import Length
-from toolkit.model import Array, Path, ProblemGraph
-from toolkit.model.abilities import Cuts, Edit, Editable, Paired, Spread, StepFigures
-from toolkit.model.costs import as_length
-from toolkit.model.graph import grouped
-from toolkit.problems.graph.network import Links, Network, find_node
+from toolkit.model import Facts, Path, ProblemGraph
+from toolkit.model.abilities import Editable, Mapped, StepFigures
+from toolkit.model.editing import Editor
+from toolkit.problems.graph.editing import LinkEditor, NodeEditor
+from toolkit.problems.graph.links import Links
+from toolkit.search.costs import Exact, as_length
+from toolkit.search.exploration import Move
+from toolkit.wording import listed
 
 STEP_KEYS = ("number", "step", "move", "state", "running_cost", "spent")
 
 
-class Graph(Network, StepFigures, Paired, Editable):
-    """A closed link's target is `first * nodes + second`, with the lower node first."""
+class Network(Mapped):
+    """Any nodes and links. `first` and `lasts` are the numbers of the start and of the goals."""
 
-    edit_columns: tuple[str, ...] = ("source", "target")
-    removal = "close"
-    _closes_nodes = False
+    kind = "graph"
+    places_recur = False
+    separator = " > "
 
-    def remade(self, links: Links, start: int | None, goals: Sequence[int]) -> Self:
-        """The same question of other links or ends."""
-        other = copy(self)
-        for name in vars(self):
-            if isinstance(getattr(type(self), name, None), cached_property):
-                delattr(other, name)
-        Network.__init__(other, links, start, goals)
-        return other
+    def __init__(self, links: Links, first: int | None, lasts: Sequence[int]) -> None:
+        self.links, self.first, self.lasts = links, first, [*dict.fromkeys(lasts)]
+        direction = "directed" if links.directed else "undirected"
+        self.read_as = {"direction": direction, "cost": links.cost_name} | links.assumed
 
-    def nodes_of(self, graph: ProblemGraph) -> Array:
-        return np.arange(graph.size) if graph.bases is None else graph.bases
+    @property
+    def has_ends(self) -> bool:  # type: ignore[override]
+        return self.first is not None and bool(self.lasts)
 
-    # Steps
+    @property
+    def has_one_end(self) -> bool:  # type: ignore[override]
+        return (self.first is not None) != bool(self.lasts)
+
+    # The rules
+
+    @cached_property
+    def start(self) -> Any:
+        assert self.first is not None
+        return self.state_at(self.first)
+
+    def state_at(self, node: int) -> Any:
+        return self.links.names[node]
+
+    def node_of(self, state: Any) -> int:
+        return self.links.numbers[state]
+
+    def is_goal(self, state: Any) -> bool:
+        return self.node_of(state) in self.lasts
+
+    def moves(self, state: Any) -> Iterator[Move[Any]]:
+        graph = self.links.graph
+        for edge in graph.igraph.incident(self.node_of(state)):
+            head, cost = graph.heads.item(edge), graph.edge_costs.item(edge)
+            yield self.links.names[head], self.state_at(head), graph.unit.length(cost)
+
+    @property
+    def can_always_return(self) -> bool:
+        return not self.links.directed
+
+    # The graphs
+
+    @cached_property
+    def map_graph(self) -> ProblemGraph:
+        return self.with_own_ends(self.links.graph)
+
+    def with_own_ends(self, graph: ProblemGraph) -> ProblemGraph:
+        """Return a graph of these nodes with this problem's start and goals."""
+        if len(self.links.names) > self.max_states:
+            raise too_many_states(self.max_states)
+        assert graph.places is not None
+        return graph.with_ends(self.first, np.flatnonzero(np.isin(graph.places, self.lasts)))
+
+    def whole_graph(self) -> ProblemGraph:
+        return self.map_graph
+
+    def within(self, slack: Exact) -> ProblemGraph:
+        return self.map_graph
+
+    # Places, which are the nodes
+
+    def find_place(self, name: object, hint: bool = True) -> int:
+        return self.links.find(name, repr(str(name)), hint)
+
+    def place_row(self, place: int) -> tuple[object, ...]:
+        return self.place_cells(self.state_at(place))
+
+    def end_places(self) -> Sequence[int]:
+        return range(len(self.links.names))
+
+    @property
+    def is_symmetric(self) -> bool:
+        return not self.links.directed
+
+    def with_places(self, start: int | None, goals: Sequence[int]) -> Self:
+        first = self.first if start is None else start
+        return self.changed(first=first, lasts=[*dict.fromkeys(goals)] or self.lasts)
+
+    # Words
+
+    def facts(self, graph: ProblemGraph) -> Facts:
+        """Describe the nodes and links themselves, whatever a state may add to a node."""
+        graph = self.links.graph
+        degrees = np.bincount(graph.tails, minlength=graph.size)
+        if self.links.directed:
+            degrees += np.bincount(graph.heads, minlength=graph.size)
+        components = np.bincount(graph.igraph.connected_components("weak").membership)
+        return {
+            "nodes": graph.size,
+            "links": int(degrees.sum()) // 2,
+            "components": len(components),
+            "largest_component": int(components.max()),
+            "min_degree": int(degrees.min()),
+            "mean_degree": round(float(degrees.mean()), 3),
+            "max_degree": int(degrees.max()),
+        }
+
+    def tidy_answer(self, answer: str) -> str:
+        """Drop the start, which people list too, though it is not a move."""
+        start, text = self.links.names[self.first or 0], answer.lstrip("[\"'")
+        longer = (name for name in self.successors(self.start) if len(name) > len(start))
+        if text.startswith(tuple(longer)) or text.removeprefix(start)[:1].isalnum():
+            return answer
+        return text.removeprefix(start) if text.startswith(start) else answer
+
+    def why_unsolvable(self) -> str:
+        names = self.links.names
+        start, goal = names[self.first or 0], listed([names[node] for node in self.lasts])
+        if self.links.directed:
+            return f"No path leads from {start} to {goal} along the edges' directions."
+        return f"{start} and {goal} are not connected."
+
+
+class Graph(Network, StepFigures, Editable):
+    """A graph from a file or an object. Its links have columns of their own, and can be closed."""
+
+    def editor(self, part: str | None) -> Editor | None:
+        editor = {None: LinkEditor, "nodes": NodeEditor}.get(part)
+        return editor and editor(self, self.links, lambda links: self.changed(links=links))
 
     @property
     def step_columns(self) -> tuple[str, ...]:
@@ -46,103 +154,19 @@ class Graph(Network, StepFigures, Paired, Editable):
         return (*own, Length("running_cost"))
 
     def step_cells(self, path: Path) -> Iterator[tuple[object, ...]]:
-        """Where parallel edges tie, a cell has the values of all."""
+        """Where parallel links tie, a cell has the values of them all."""
         links, total = self.links, 0
         for taken in self.links_along(path):
-            total += 1 if links.costs is None else int(links.costs[taken[0]])
-            rows = (links.rows[taken]).tolist()
-            values = (
-                [*dict.fromkeys(cells[row] for row in rows)] for cells in links.columns.values()
-            )
+            if links.costs is not None:
+                least = min(links.costs[taken])
+                taken = [link for link in taken if links.costs[link] == least]
+            total += 1 if links.costs is None else int(least)
+            rows = links.rows[taken].tolist()
+            values = (dict.fromkeys(cells[row] for row in rows) for cells in links.columns.values())
             cells = (" / ".join(filter(None, each)) or None for each in values)
             yield *cells, as_length(Fraction(total, links.unit.denominator))
 
     def links_along(self, path: Path) -> Iterator[list[int]]:
-        """For each move: the cheapest of the links that it can stand for."""
-        links, tail = self.links, self._start
-        assert tail is not None
-        for move in path.moves:
-            head, taken = self._taken_by(tail, move)
-            if links.costs is not None:
-                least = min(links.costs[taken])
-                taken = [link for link in taken if links.costs[link] == least]
-            yield taken
-            tail = head
-
-    def _taken_by(self, tail: int, move: str) -> tuple[int, list[int]]:
-        """The node that a move enters, and the links that it can stand for."""
-        return self.numbers[move], self._links_between(tail, self.numbers[move])
-
-    def _links_between(self, tail: int, head: int) -> list[int]:
-        ways = [(tail, head)] if self.links.directed else [(tail, head), (head, tail)]
-        return sorted(
-            link for a, b in ways for link in self._leaving(a) if self.links.heads[link] == b
-        )
-
-    @cached_property
-    def _leaving(self) -> Callable[[int], memoryview]:
-        return grouped(self.links.tails, len(self.names))
-
-    # Pairs
-
-    def end(self, name: object, hint: bool) -> int:
-        known = self.numbers.get(str(name))
-        return find_node(self.links, name, repr(str(name)), hint) if known is None else known
-
-    def end_cells(self, end: int) -> tuple[str]:
-        return (self.names[end],)
-
-    def all_ends(self) -> Sequence[int]:
-        return range(len(self.names))
-
-    @property
-    def is_symmetric(self) -> bool:
-        return not self.links.directed
-
-    def between(self, start: int, goal: int) -> Self:
-        return self.remade(self.links, start, [goal])
-
-    def spread(self, start: int) -> Spread:
-        return Spread(self._graph.starting_at(start), np.arange(len(self.names)))
-
-    # Edits
-
-    @property
-    def size(self) -> int:
-        return len(self.names)
-
-    def with_node_edits(self) -> Self:
-        other = copy(self)
-        other._closes_nodes, other.edit_columns = True, self.place_columns
-        return other
-
-    def edit_cells(self, edit: Edit) -> tuple[str, ...]:
-        if self._closes_nodes:
-            return (self.names[edit.target],)
-        # In the order of travel.
-        distances = self._graph.distances
-        ends = sorted(divmod(edit.target, len(self.names)), key=distances.__getitem__)
-        return tuple(self.names[end] for end in ends)
-
-    def edited(self, edits: Sequence[Edit]) -> Self:
-        links, closed = self.links, [edit.target for edit in edits]
-        is_closed = np.isin(self._targets(links.tails, links.heads), closed)
-        is_closed |= np.isin(self._targets(links.heads, links.tails), closed)
-        costs = None if links.costs is None else links.costs[~is_closed]
-        kept = {name: getattr(links, name)[~is_closed] for name in ("tails", "heads", "rows")}
-        return self.remade(
-            replace(links, costs=costs, **kept), self._start, [*self._goals.values()]
-        )
-
-    def cuts(self) -> Cuts:
-        def targets(graph: ProblemGraph) -> Array:
-            nodes = self.nodes_of(graph)
-            return self._targets(nodes[graph.tails], nodes[graph.heads])
-
-        return Cuts(targets, self._graph, targets(self._graph))
-
-    def _targets(self, tails: Array, heads: Array) -> Array:
-        if self._closes_nodes:
-            return np.where(np.isin(heads, [self._start or 0, *self._goals.values()]), -1, heads)
-        targets: Array = np.minimum(tails, heads) * np.int64(len(self.names))
-        return targets + np.maximum(tails, heads)
+        """Yield, for each move of a path, the links that it can stand for."""
+        nodes = [self.first or 0, *(self.links.numbers[move] for move in path.moves)]
+        return (self.links.between(*ends) for ends in pairwise(nodes))

@@ -1,140 +1,208 @@
-"""A graph with a budget: for a column's values, or for each change of its value."""
+"""A graph with a budget, which is spent on a column's amounts or on each change of its value."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from copy import copy
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from math import inf
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from toolkit.errors import too_many_states
 from toolkit.files.columns import Length
-from toolkit.model import Array, Cost, Exact, Facts, Move, Path, ProblemGraph, Unit
-from toolkit.model.abilities import Budgeted, PathFigures, Spread
-from toolkit.model.costs import as_length
-from toolkit.model.exploration import EDGES_PER_STATE
-from toolkit.model.graph import grouped, runs
+from toolkit.model import Cost, Facts, Path, ProblemGraph
+from toolkit.model.abilities import Budgeted, PathFigures
 from toolkit.model.looks import Named
-from toolkit.model.spending import Spending
-from toolkit.problems.graph.network import Links, Network, arcs_of
+from toolkit.problems.graph.links import Links
 from toolkit.problems.graph.rules import Graph
+from toolkit.search.amounts import Amount
+from toolkit.search.arrays import Array, grouped, runs
+from toolkit.search.budgets import BudgetSearch
+from toolkit.search.costs import Exact, Unit, as_length
+from toolkit.search.exploration import EDGES_PER_STATE, Move
+from toolkit.search.pareto import ParetoSearch
 from toolkit.wording import readable
+
+NO_LINE = -1
 
 
 class Fare(NamedTuple):
     """The column that uses the budget. Each row of the table has one of its distinct values."""
 
     column: str
-    values: Array
-    texts: Sequence[str]
+    values: Array  # for each row: the index of its value
+    texts: Sequence[str]  # for each value
     amounts: Array | None  # for each value; None where only a change of value counts
     unit: Unit
 
 
 class Stop(NamedTuple):
-    """A state. With no limit on the budget, it is the node alone."""
+    """A state of a graph with a budget. Where the budget has no limit, it is the node alone."""
 
-    node: str
+    node: Any
     spent: Cost = 0
-    line: str | None = None  # the last edge's value, where changes count
+    line: str | None = None  # the last link's value, where changes count
 
 
-class Board(NamedTuple):
-    """The graph before any budget. Its vertices are nodes or, where changes count, the nodes once
-    more for each value that they are entered by."""
-
-    graph: ProblemGraph
-    tolls: Array
-    lines: Array  # each vertex's value, or -1
-
-
-class Tolled(Graph, Budgeted, PathFigures):
-    lists_every_budget = False
+class Tolled(Budgeted[Stop], Graph, PathFigures):
     path_columns = (Length("spent"),)
 
     def __init__(
         self,
         links: Links,
-        start: int | None,
-        goals: Sequence[int],
+        first: int | None,
+        lasts: Sequence[int],
         fare: Fare,
         budget: Exact | None,
     ) -> None:
-        self.fare, self.budget, self.budget_unit = fare, budget, fare.unit
-        super().__init__(links, start, goals)
+        super().__init__(links, first, lasts)
+        self.fare, self.budget, self.spends = fare, budget, fare.column
+
+    # The rules
 
     def state_at(self, node: int) -> Stop:
-        return Stop(self.names[node])
+        return Stop(super().state_at(node))
 
-    def is_goal(self, state: Stop) -> bool:
-        return state.node in self._goals
+    def node_of(self, state: Stop) -> int:
+        return super().node_of(state.node)
 
-    def moves(self, state: Stop) -> Iterator[Move[Stop]]:
-        (graph, values), fare = self._arcs, self.fare
-        for arc in self._arcs_from(self.numbers[state.node]):
-            after, value = Stop(self.names[graph.heads[arc]]), values[arc]
-            if self.budget is not None:
-                spent = Fraction(state.spent) + self._toll(state.line, value)
-                if spent > self.budget:
-                    continue
-                line = fare.texts[value] if fare.amounts is None else None
-                after = Stop(after.node, as_length(spent), line)
-            yield graph.labels[arc], after, graph.unit.length(int(graph.edge_costs[arc]))
+    def unlimited_moves(self, state: Stop) -> Iterator[Move[Stop]]:
+        graph, counts_changes = self._moves, self.fare.amounts is None and self.budget is not None
+        for edge in self._edges_from(self.node_of(state)):
+            after, value = self.state_at(graph.heads.item(edge)), self._values[edge]
+            yield (
+                graph.labels[edge],
+                after._replace(line=self.fare.texts[value]) if counts_changes else after,
+                graph.unit.length(graph.edge_costs.item(edge)),
+                {self.spends: self._toll(state.line, value)},
+            )
+
+    def spent_by(self, state: Stop) -> Exact:
+        return Fraction(state.spent)
+
+    def with_spent(self, state: Stop, spent: Exact) -> Stop:
+        return state._replace(spent=as_length(spent))
 
     @property
     def can_always_return(self) -> bool:
         return self.budget is None and super().can_always_return
 
+    def _toll(self, line: str | None, value: int) -> Exact:
+        if self.fare.amounts is None:
+            return int(line not in (None, self.fare.texts[value]))
+        return Fraction(int(self.fare.amounts[value]), self.fare.unit.denominator)
+
+    # The graphs
+
+    @cached_property
+    def map_graph(self) -> ProblemGraph:
+        return self.with_own_ends(self._moves if self.budget is None else self._with_tolls)
+
+    @cached_property
+    def budget_search(self) -> BudgetSearch:
+        return ParetoSearch(self.with_own_ends(self._with_tolls), self.spends)
+
     def whole_graph(self) -> ProblemGraph:
-        if self.budget is None or self._start is None:
-            return self._arcs[0]
-        return self._with_stops(self._spending(self.budget).whole())
+        is_plain = self.budget is None or self.first is None
+        return self.with_own_ends(self._moves) if is_plain else super().whole_graph()
 
     def within(self, slack: Exact) -> ProblemGraph:
-        if self.budget is None:
-            return self._arcs[0]
-        return self._with_stops(self._spending(self.budget).within(self.links.unit.cost(slack)))
+        return self.map_graph if self.budget is None else super().within(slack)
 
-    def front(self, up_to: Exact | None) -> ProblemGraph:
-        return self._with_stops(self._spending(self.budget if up_to is None else up_to).front())
+    @cached_property
+    def _moves(self) -> ProblemGraph:
+        """The moves between nodes, by their tails. Parallel links that differ in their value are
+        different moves, whose labels end in that value."""
+        values, names = self.fare.values[self.links.rows], self.links.names
+        graph = self.links.moves(values)
+        graph = graph.with_edges(np.argsort(graph.tails, kind="stable"))
+        ends = list(zip(graph.tails.tolist(), graph.heads.tolist(), strict=True))
+        parallel, texts = Counter(ends), self.fare.texts
+        labels = [
+            f"{names[pair[1]]} ({texts[value]})" if parallel[pair] > 1 else names[pair[1]]
+            for pair, value in zip(ends, values[graph.links].tolist(), strict=True)
+        ]
+        amounts = {}
+        if self.fare.amounts is not None:
+            amounts[self.spends] = Amount(self.fare.amounts[values[graph.links]], self.fare.unit)
+        moves = np.arange(len(ends))
+        return replace(graph, moves=moves, labels=labels, state=self.state_at, amounts=amounts)
 
-    def spread(self, start: int) -> Spread:
-        if self.budget is None:
-            return Spread(self._arcs[0].starting_at(start), np.arange(len(self.names)))
-        spending = self._spending(self.budget)
-        spending.graph = replace(spending.graph, start=start, goals=np.empty(0, int))
-        graph = spending.front()
-        return Spread(graph, self.nodes_of(graph))
+    @cached_property
+    def _values(self) -> Array:
+        """The value of each edge of `_moves`."""
+        values: Array = self.fare.values[self.links.rows[self._moves.links]]
+        return values
 
-    def at_budget(self, budget: Exact) -> Self:
-        other = copy(self)
-        other.budget = budget
-        return other
+    @cached_property
+    def _edges_from(self) -> Callable[[int], memoryview]:
+        return grouped(self._moves.tails, self._moves.size)
 
-    def assumptions(self) -> Facts:
-        spend = {"spend_changes" if self.fare.amounts is None else "spend": self.fare.column}
-        limit = {} if self.budget is None else {Length("budget"): as_length(self.budget)}
-        return super().assumptions() | spend | limit
+    @cached_property
+    def _with_tolls(self) -> ProblemGraph:
+        """A graph in which each edge has a toll of its own. Where changes count, that takes a
+        further vertex for each line by which a node is entered."""
+        graph, values, size = self._moves, self._values, self._moves.size
+        if self.fare.amounts is not None:
+            return graph
+        entries, entered = np.unique(np.stack([graph.heads, values]), axis=1, return_inverse=True)
+        nodes = np.append(np.arange(size), entries[0])
+        lines = np.append(np.full(size, NO_LINE), entries[1])
+        first = np.searchsorted(graph.tails, np.arange(size + 1))
+        exits = np.diff(first)[nodes]
+        if exits.sum() > EDGES_PER_STATE * self.max_states:
+            raise too_many_states(self.max_states, "the graph of changes")
+        tails, edges = np.repeat(np.arange(len(nodes)), exits), runs(first[nodes], exits)
+        is_change = (lines[tails] != NO_LINE) & (lines[tails] != values[edges])
 
-    def facts(self, graph: ProblemGraph) -> Facts:
-        return super().facts(self._graph)
+        def stop(vertex: int) -> Stop:
+            line = None if lines[vertex] == NO_LINE else self.fare.texts[lines[vertex]]
+            return self.state_at(nodes.item(vertex))._replace(line=line)
 
-    def place(self, state: Stop) -> str:
-        return state.node
+        return replace(
+            graph.rewired(tails, size + entered.ravel()[edges], lambda each: each[edges]),
+            size=len(nodes),
+            state=stop,
+            amounts={self.spends: Amount(is_change.astype(int))},
+            places=nodes,
+            bases=nodes,
+        )
 
-    def place_cells(self, state: Stop) -> tuple[str]:
+    # Places, words and looks
+
+    def place(self, state: Stop) -> Hashable:
+        node: Hashable = state.node
+        return node
+
+    def place_cells(self, state: Stop) -> tuple[object, ...]:
         return (state.node,)
 
     def look(self, state: Stop) -> Named:
-        return Named(state.node)
+        return Named(self.links.names[self.node_of(state)])
 
     def state_name(self, state: Stop) -> str:
         line = "" if state.line is None else f" by {state.line}"
-        return state.node + line + (f" spent {readable(state.spent)}" if state.spent else "")
+        spent = f" spent {readable(state.spent)}" if state.spent else ""
+        return self.links.names[self.node_of(state)] + line + spent
+
+    def assumptions(self) -> Facts:
+        spend = {"spend_changes" if self.fare.amounts is None else "spend": self.fare.column}
+        limit = {} if self.budget is None else {Length("budget"): as_length(Fraction(self.budget))}
+        return super().assumptions() | spend | limit
+
+    def why_unsolvable(self) -> str:
+        if (least := self.budget_search.least_budget(self.max_states)) == inf:
+            return super().why_unsolvable()
+        return f"The goal needs a budget of at least {readable(as_length(Fraction(least)))}."
+
+    def why_illegal(self, state: Stop, move: str) -> str:
+        if any(each[0] == move for each in self.unlimited_moves(state)):
+            return "it passes the budget"
+        return super().why_illegal(state, move)
+
+    # What a path spends
 
     def path_cells(self, path: Path) -> tuple[Cost]:
         return ([0, *self._spent_along(path)][-1],)
@@ -147,106 +215,22 @@ class Tolled(Graph, Budgeted, PathFigures):
         for cells, spent in zip(super().step_cells(path), self._spent_along(path), strict=True):
             yield *cells, spent
 
-    def why_unsolvable(self) -> str:
-        board = self._board
-        if (least := board.graph.to_goals(board.tolls)[self._start]) == inf:
-            return Network.why_unsolvable(self)
-        return f"The goal needs a budget of at least {readable(self.fare.unit.length(int(least)))}."
-
-    def why_illegal(self, state: Stop, move: str) -> str:
-        if move in self.at_budget(10**300).successors(state):
-            return "it passes the budget"
-        return super().why_illegal(state, move)
-
-    def _toll(self, line: str | None, value: int) -> Exact:
-        if self.fare.amounts is None:
-            return int(line not in (None, self.fare.texts[value]))
-        return Fraction(int(self.fare.amounts[value]), self.fare.unit.denominator)
+    def links_along(self, path: Path) -> Iterator[list[int]]:
+        graph, values = self._moves, self.fare.values[self.links.rows]
+        for edge in self._edges_along(path):
+            between = self.links.between(graph.tails.item(edge), graph.heads.item(edge))
+            yield [link for link in between if values[link] == self._values[edge]]
 
     def _spent_along(self, path: Path) -> Iterator[Cost]:
         total: Exact = 0
-        line, tail = None, self._start or 0
-        for move in path.moves:
-            arc = self._arc(tail, move)
-            tail, value = self._arcs[0].heads[arc], self._arcs[1][arc]
+        line = None
+        for value in self._values[[*self._edges_along(path)]].tolist():
             total, line = total + self._toll(line, value), self.fare.texts[value]
             yield as_length(total)
 
-    def _taken_by(self, tail: int, move: str) -> tuple[int, list[int]]:
-        arc, rows = self._arc(tail, move), self.links.rows
-        head, value = int(self._arcs[0].heads[arc]), self._arcs[1][arc]
-        between = self._links_between(tail, head)
-        return head, [link for link in between if self.fare.values[rows[link]] == value]
-
-    def _arc(self, tail: int, move: str) -> int:
-        return next(arc for arc in self._arcs_from(tail) if self._arcs[0].labels[arc] == move)
-
-    @cached_property
-    def _arcs(self) -> tuple[ProblemGraph, Array]:
-        """A graph in which parallel links that differ in their value stay apart, and the values."""
-        tails, heads, costs, values = arcs_of(self.links, self.fare.values[self.links.rows])
-        order = np.argsort(tails, kind="stable")
-        tails, heads, values = tails[order], heads[order], values[order]
-        ends = list(zip(tails.tolist(), heads.tolist(), strict=True))
-        parallel, texts = Counter(ends), self.fare.texts
-        labels = [
-            f"{self.names[pair[1]]} ({texts[value]})" if parallel[pair] > 1 else self.names[pair[1]]
-            for pair, value in zip(ends, values.tolist(), strict=True)
-        ]
-        graph = replace(
-            self._graph,
-            tails=tails,
-            heads=heads,
-            moves=np.arange(len(tails)),
-            labels=labels,
-            costs=None if costs is None else costs[order],
-            state=self.state_at,
-        )
-        return graph, values
-
-    @cached_property
-    def _arcs_from(self) -> Callable[[int], memoryview]:
-        return grouped(self._arcs[0].tails, len(self.names))
-
-    @cached_property
-    def _board(self) -> Board:
-        (graph, values), size = self._arcs, len(self.names)
-        if self.fare.amounts is not None:
-            return Board(graph, self.fare.amounts[values], np.full(size, -1))
-        entries, entered = np.unique(np.stack([graph.heads, values]), axis=1, return_inverse=True)
-        nodes, lines = (
-            np.append(np.arange(size), entries[0]),
-            np.append(np.full(size, -1), entries[1]),
-        )
-        first = np.searchsorted(graph.tails, np.arange(size + 1))
-        exits = np.diff(first)[nodes]
-        if exits.sum() > EDGES_PER_STATE * self.max_states:
-            raise too_many_states(self.max_states, "the graph of changes")
-        tails, arcs = np.repeat(np.arange(len(nodes)), exits), runs(first[nodes], exits)
-        graph = replace(
-            graph,
-            size=len(nodes),
-            tails=tails,
-            heads=size + entered.ravel()[arcs],
-            moves=arcs,
-            costs=None if graph.costs is None else graph.costs[arcs],
-            goals=np.flatnonzero(np.isin(nodes, graph.goals)),
-            bases=nodes,
-        )
-        return Board(
-            graph, ((lines[tails] >= 0) & (lines[tails] != values[arcs])).astype(int), lines
-        )
-
-    def _spending(self, budget: Exact | None) -> Spending:
-        most = inf if budget is None else self.fare.unit.cost(budget)
-        return Spending(self._board.graph, self._board.tolls, most, self.max_states)
-
-    def _with_stops(self, graph: ProblemGraph) -> ProblemGraph:
-        nodes, lines, state = self.nodes_of(graph), self._board.lines, graph.state
-
-        def stop(vertex: int) -> Stop:
-            on_board, spent = state(vertex)
-            line = None if lines[on_board] < 0 else self.fare.texts[lines[on_board]]
-            return Stop(self.names[nodes[vertex]], self.fare.unit.length(spent), line)
-
-        return replace(graph, state=stop)
+    def _edges_along(self, path: Path) -> Iterator[int]:
+        graph, node = self._moves, self.first or 0
+        for move in path.moves:
+            edge = next(edge for edge in self._edges_from(node) if graph.labels[edge] == move)
+            node = graph.heads.item(edge)
+            yield edge

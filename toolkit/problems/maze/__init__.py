@@ -7,10 +7,11 @@ from typing import Annotated, Any
 import numpy as np
 
 from toolkit.files.source import Source
-from toolkit.model import Cost, Facts, Problem
+from toolkit.model import Cost, Problem
+from toolkit.model.results import Finding, Result
 from toolkit.problems.kinds import LOOSELY
-from toolkit.problems.maze import micromouse, movingai, text
-from toolkit.problems.maze.reading import read_maze
+from toolkit.problems.maze.formats import micromouse, movingai, text
+from toolkit.problems.maze.formats.reading import read_maze
 from toolkit.problems.options import (
     Budget,
     DecimalMark,
@@ -23,6 +24,7 @@ from toolkit.problems.options import (
     reading,
 )
 
+TITLE = "Mazes and game levels"
 ENDINGS = (".map", ".maze", ".scen", ".tmx", ".tmj")
 
 NEEDS_ENDS = Option("False for a maze that is only asked about pairs.", hidden=True)
@@ -36,7 +38,7 @@ def recognises(source: Source, options: dict[str, Any]) -> float:
     if movingai.recognises(source) or micromouse.recognises(source):
         return True
     if text.may_be_from_tiled(source):
-        from toolkit.problems.maze import tiled
+        from toolkit.problems.maze.formats import tiled
 
         if tiled.is_map(source) or tiled.is_csv(source, None):
             return True
@@ -56,8 +58,8 @@ def files_named(source: Source) -> list[str]:
     return list({name.replace("\\/", "/") for name in names})
 
 
-def _solve_scenarios(source: Source, max_states: int) -> list[Facts]:
-    from toolkit.problems.maze.scenarios import solve_scenarios
+def _solve_scenarios(source: Source, max_states: int) -> Sequence[Result[Finding]]:
+    from toolkit.problems.maze.formats.scenarios import solve_scenarios
 
     return solve_scenarios(source, max_states)
 
@@ -82,7 +84,7 @@ def read(
     separator: Separator = None,
     sheet: SheetName = None,
     needs_ends: Annotated[bool, NEEDS_ENDS] = True,
-) -> Problem[Any]:
+) -> Problem:
     rules = {"permeability": budget, "diagonal": diagonal, "turn_cost": turn_cost}
     ends = {"start": start, "goals": goals or None, "facing": facing}
     marks = {"legend": legend, "cell_costs": cell_costs, "cell_size": cell_size, "layers": layers}

@@ -1,27 +1,137 @@
-"""A maze's edits: a floor or permeable cell is blocked, and a wall or permeable cell is opened.
-An edit's target is its cell's place in the flattened grid."""
+"""A maze's edits: a floor or permeable cell is blocked, and a wall or permeable cell is opened."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import cached_property
 
 import numpy as np
 
-from toolkit.model import Array
-from toolkit.model.abilities import Edit, Gates
+from toolkit.model import Problem, ProblemGraph
+from toolkit.model.abilities import Mapped
+from toolkit.model.editing import FIXED, Edit, Editor, Openings
 from toolkit.model.looks import Cell, Terrain
 from toolkit.problems.maze.grid import Grid, Tiling
 from toolkit.problems.maze.tiles import Role, Tile
-
-if TYPE_CHECKING:
-    from toolkit.problems.maze.rules import Maze
+from toolkit.search.arrays import Array
 
 BLOCK, OPEN = "block", "open"
+# From the edited map, its new walls and the name of a file, to what that file should hold.
+WallWriter = Callable[[Grid, list[Cell], str], bytes]
 
 
-def with_edits(grid: Grid, edits: Sequence[Edit]) -> Grid:
-    blocked, opened = ([e.target for e in edits if e.action == action] for action in (BLOCK, OPEN))
-    return _with_cells(grid, blocked, opened)
+class CellEditor(Editor):
+    """An edit's part is the place of its cell. `on_grid` gives the maze on an edited map."""
+
+    removal = BLOCK
+
+    def __init__(
+        self, maze: Mapped, grid: Grid, on_grid: Callable[[Grid], Mapped], write: WallWriter | None
+    ) -> None:
+        self.maze, self.grid, self.on_grid, self.write = maze, grid, on_grid, write
+        self.columns, self.size = maze.place_columns, len(grid.open_cells)
+        self.has_ice = Role.ICE in grid.roles
+
+    def cells(self, edit: Edit) -> tuple[object, ...]:
+        return self.maze.place_row(edit.part)
+
+    def edited(self, edits: Sequence[Edit]) -> Problem:
+        return self.on_grid(self._grid_with(edits))
+
+    def written(self, removals: Sequence[Edit], name: str) -> bytes | None:
+        walls = [self.grid.cell_at(edit.part) for edit in removals]
+        return self.write(self._grid_with(removals), walls, name) if self.write else None
+
+    @property
+    def removes_edges(self) -> bool:
+        """A new wall can also stop a slide, or forbid a diagonal past its corner."""
+        return not (self.grid.diagonal or self.has_ice)
+
+    def parts(self, graph: ProblemGraph) -> Array:
+        return np.where(self._blockable[graph.entered], graph.entered, FIXED)
+
+    def openings(self) -> Openings | None:
+        """Take the new moves from the same maze with no walls, in which every cell is a vertex."""
+        if not self._openings_only_add:
+            return None
+        graph, is_wall = self.maze.map_graph, self.grid.terrain.ravel() == Terrain.WALL
+        opened = self.on_grid(_with_cells(self.grid, [], np.flatnonzero(is_wall))).map_graph
+        assert opened.places is not None
+        was_open, is_new = ~is_wall[opened.places], openable(self.grid)[opened.places]
+        old_number = np.cumsum(was_open) - 1
+        into = np.flatnonzero(was_open[opened.tails] & is_new[opened.heads])
+        out_of = np.flatnonzero(is_new[opened.tails] & was_open[opened.heads])
+        tails = np.append(old_number[opened.tails[into]], graph.size + opened.tails[out_of])
+        heads = np.append(graph.size + opened.heads[into], old_number[opened.heads[out_of]])
+        edges = np.append(into, out_of)
+        return Openings(OPEN, opened.rewired(tails, heads, lambda each: each[edges]), opened.places)
+
+    def edits_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> list[Edit]:
+        return [
+            *(Edit(BLOCK, place) for place in self._blocks_to_solve(corridor, crossed).tolist()),
+            *(Edit(OPEN, place) for place in self._openings_to_solve(corridor).tolist()),
+        ]
+
+    def _blocks_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> Array:
+        if self.has_ice:  # a new wall anywhere may stop a slide
+            return np.flatnonzero(self._blockable)
+        is_crossed = np.zeros(self.grid.terrain.shape, bool)
+        if self.grid.diagonal and corridor.places is not None:
+            is_crossed.flat[corridor.places[list(crossed)]] = True
+            is_crossed |= _neighbours(is_crossed) > 0
+        return np.flatnonzero(self._blockable & is_crossed.ravel())
+
+    def _openings_to_solve(self, corridor: ProblemGraph) -> Array:
+        grid = self.grid
+        if self._openings_only_add:  # which leaves only the goals, as no path goes on from one
+            goals = grid.open_cells[grid.vertices(grid.goals)]
+            return np.sort(goals[openable(grid)[goals]])
+        # A niche is no way through, but it can end a slide, or let one step on a portal again.
+        fewest = 1 if grid.roles & {Role.ICE, Role.PORTAL} else 2
+        is_open = grid.terrain != Terrain.WALL
+        is_a_way = (is_open | (_neighbours(is_open) >= fewest)).ravel()
+        return np.flatnonzero(openable(grid) & is_a_way & self._near_enough(corridor.least_cost))
+
+    def _near_enough(self, least: int | None) -> Array | bool:
+        """On a plain map with diagonals, a new way must come from one cell around the opening, and
+        go on from another, in no more than the present length."""
+        grid, graph = self.grid, self.maze.map_graph
+        if grid.tiling or graph.size != len(grid.open_cells) or least is None:
+            return True
+        totals = np.zeros(grid.terrain.shape[1:])
+        for distances in (graph.distances, graph.remaining):
+            of_cells = np.full(grid.terrain.size, np.inf)
+            of_cells[grid.open_cells] = distances
+            padded = np.pad(of_cells.reshape(totals.shape), 1, constant_values=np.inf)
+            totals += np.lib.stride_tricks.sliding_window_view(padded, (3, 3)).min(axis=(2, 3))
+        return (totals < least).ravel()
+
+    @cached_property
+    def _openings_only_add(self) -> bool:
+        """Whether a path crosses an opening at most once, by moves that change nothing else."""
+        have_costs = all(tile.cost for tile in self.grid.tiling_or_plain.tiles)
+        are_small = self.maze.map_graph.edge_costs.dtype != object
+        return self.removes_edges and have_costs and are_small and not self.maze.carries_items
+
+    @cached_property
+    def _blockable(self) -> Array:
+        """The start, the goals and the game's tiles stay. In a grid of costs, all is floor."""
+        grid = self.grid
+        marks: Array = np.isin(grid.terrain, (Terrain.FLOOR, Terrain.PERMEABLE))
+        if grid.tiling and not grid.tiling.are_costs:
+            marks &= np.array([tile.is_plain for tile in grid.tiling.tiles])[grid.tiling.numbers]
+        for cell in filter(None, (grid.start, *grid.goals)):
+            marks[cell] = False
+        return marks.ravel()
+
+    def _grid_with(self, edits: Sequence[Edit]) -> Grid:
+        walls = [edit.part for edit in edits if edit.action == BLOCK]
+        return _with_cells(self.grid, walls, [edit.part for edit in edits if edit.action == OPEN])
+
+
+def openable(grid: Grid) -> Array:
+    """Return a mask of the places that are walls, solid or permeable."""
+    marks: Array = np.isin(grid.terrain, (Terrain.WALL, Terrain.PERMEABLE))
+    return marks.ravel()
 
 
 def _with_cells(grid: Grid, walls: Sequence[int] | Array, floors: Sequence[int] | Array) -> Grid:
@@ -35,90 +145,9 @@ def _with_cells(grid: Grid, walls: Sequence[int] | Array, floors: Sequence[int] 
     return replace(grid, terrain=terrain, tiling=tiling)
 
 
-def blockable(grid: Grid) -> Array:
-    """The start, the goals and the game's tiles stay. In a grid of costs, every cell is floor."""
-    marks: Array = np.isin(grid.terrain, (Terrain.FLOOR, Terrain.PERMEABLE))
-    if grid.tiling and not grid.tiling.are_costs:
-        marks &= np.array([tile.is_plain for tile in grid.tiling.tiles])[grid.tiling.numbers]
-    for cell in filter(None, (grid.start, *grid.goals)):
-        marks[cell] = False
-    return marks.ravel()
-
-
-def openable(grid: Grid) -> Array:
-    marks: Array = np.isin(grid.terrain, (Terrain.WALL, Terrain.PERMEABLE))
-    return marks.ravel()
-
-
-def gates_of(maze: "Maze") -> Gates:
-    """From the moves of the same maze with no walls at all, whose vertices are all the cells."""
-    grid, (graph, tolls) = maze.grid, maze.plain_board
-    is_wall = grid.terrain.ravel() == Terrain.WALL
-    opened, opened_tolls = maze.remade(_with_cells(grid, [], np.flatnonzero(is_wall))).plain_board
-    per_cell = opened.size // len(is_wall)  # facings
-    cells = np.arange(opened.size) // per_cell
-    was_open = ~is_wall[cells]
-    old, is_gate = np.cumsum(was_open) - 1, openable(grid)[cells]
-    into = np.flatnonzero(was_open[opened.tails] & is_gate[opened.heads])
-    out_of = np.flatnonzero(is_gate[opened.tails] & was_open[opened.heads])
-    edges = np.append(into, out_of)
-    opened = replace(
-        opened.with_edges(edges),
-        tails=np.append(old[opened.tails[into]], graph.size + opened.tails[out_of]),
-        heads=np.append(graph.size + opened.heads[into], old[opened.heads[out_of]]),
-    )
-    return Gates(OPEN, graph, tolls, maze.budget, opened, opened_tolls[edges], cells)
-
-
-def worth_solving(maze: "Maze", on_paths: list[Cell]) -> list[Edit]:
-    """The edits that neither cuts nor gates cover, less those that plainly change nothing."""
-    grid, blocks = maze.grid, np.zeros(maze.grid.terrain.size, bool)
-    if maze.roles & {Role.ICE}:  # a new wall anywhere may stop a slide
-        blocks = blockable(grid)
-    elif grid.diagonal:
-        crossed = np.zeros(grid.terrain.shape, bool)
-        for cell in on_paths:
-            crossed[cell] = True
-        blocks = blockable(grid) & (crossed | (_neighbours(crossed) > 0)).ravel()
-    if maze.joins_at_openings:  # but for a goal, which has no way on from it
-        opens = openable(grid) & np.isin(
-            np.arange(blocks.size), grid.open_cells[grid.vertices(grid.goals)]
-        )
-    else:
-        # A niche is no way through, but it can end a slide, or let one step on a portal again.
-        fewest = 1 if maze.roles & {Role.ICE, Role.PORTAL} else 2
-        is_open = grid.terrain != Terrain.WALL
-        opens = (
-            openable(grid) & (is_open | (_neighbours(is_open) >= fewest)).ravel() & _hopeful(maze)
-        )
-    return [
-        Edit(action, at)
-        for action, marks in ((BLOCK, blocks), (OPEN, opens))
-        for at in np.flatnonzero(marks).tolist()
-    ]
-
-
 def _neighbours(marks: Array) -> Array:
-    """How many of the cells that share a side with each are marked."""
+    """Return how many of the cells that share a side with each are marked."""
     padded = np.pad(marks, 1).astype(np.int8)
-    counts: Array = sum(np.roll(padded, way, axis) for axis in range(3) for way in (1, -1))  # type: ignore[assignment]
+    shifted = [np.roll(padded, way, axis) for axis in range(3) for way in (1, -1)]
+    counts = np.asarray(np.sum(shifted, axis=0, dtype=np.int8))
     return counts[1:-1, 1:-1, 1:-1]
-
-
-def _hopeful(maze: "Maze") -> Array | bool:
-    """On a plain map with diagonals, a new way must come from one cell around the opening, and go
-    on from another, in no more than the present length."""
-    grid, (graph, _) = maze.grid, maze.plain_board
-    if (
-        grid.tiling
-        or graph.size != len(grid.open_cells)
-        or (least := maze.corridor().least_cost) is None
-    ):
-        return True
-    totals = np.zeros(grid.terrain.shape[1:])
-    for distances in (graph.distances, graph.remaining):
-        spread = np.full(grid.terrain.size, np.inf)
-        spread[grid.open_cells] = distances
-        padded = np.pad(spread.reshape(totals.shape), 1, constant_values=np.inf)
-        totals += np.lib.stride_tricks.sliding_window_view(padded, (3, 3)).min(axis=(2, 3))
-    return (totals < least).ravel()

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from toolkit.errors import InputError, TooLargeError
-from toolkit.model import Array, Cost, ProblemGraph, Unit
+from toolkit.model import Array, Cost, Unit
 from toolkit.model.looks import Cell, Fence, Terrain
 from toolkit.problems.maze.tiles import Role, Tile
 
@@ -45,7 +45,9 @@ def moved(cell: Cell, step: Step) -> Cell:
 
 
 class Tiling(NamedTuple):
-    numbers: Array  # for each cell, its place among the tiles
+    """The tile of every cell of a maze."""
+
+    numbers: Array  # for each cell, the index of its tile
     tiles: Sequence[Tile]
     marks: Sequence[str]  # how each tile was written
     are_costs: bool = False  # a grid of numbers, in which no cell is more floor than another
@@ -56,7 +58,10 @@ class Tiling(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """`terrain` and `fences` are indexed by slice, row and column."""
+    """A maze's map. `terrain` and `fences` are indexed by slice, row and column.
+
+    A cell's *place* is its index in the flattened terrain.
+    """
 
     terrain: Array
     start: Cell | None = None
@@ -75,25 +80,36 @@ class Grid:
         return slices - 1, rows - 1, columns - 1
 
     def hardened(self) -> "Grid":
-        """The smaller maze that a budget of 0 leaves: permeable walls turn solid, ends apart."""
+        """Return the maze as it is with a budget of 0: each permeable wall turns solid, unless it
+        is the start or a goal."""
         terrain = self.terrain * (self.terrain != Terrain.PERMEABLE)
         for cell in filter(None, (self.start, *self.goals)):
             terrain[cell] = self.terrain[cell]
         return replace(self, terrain=terrain)
 
+    @cached_property
+    def has_permeable_walls(self) -> bool:
+        return Terrain.PERMEABLE.value in self.terrain
+
+    @cached_property
+    def roles(self) -> set[Role]:
+        """The roles that the maze's tiles have."""
+        return {tile.role for tile in self.tiling_or_plain.tiles}
+
     def holds(self, cell: Cell) -> bool:
         return all(0 <= at < side for at, side in zip(cell, self.terrain.shape, strict=True))
 
     def cell_name(self, cell: Cell) -> str:
-        """As the user types it: from 1, and with no slice in a flat maze."""
+        """Write a cell as the user types it: from 1, and with no slice in a flat maze."""
         return ",".join(str(at + 1) for at in cell[len(self.terrain) == 1 :])
 
-    def locate(self, name: Any, place: str = "{}") -> Cell:
-        """The cell that the user names. An error begins with `place`, with the name for its {}."""
+    def locate(self, name: Any, where: str = "{}") -> Cell:
+        """Return the cell that the user names. An error begins with `where`, in which the name
+        stands for the {}."""
         is_list = isinstance(name, tuple | list | np.ndarray)
         written = ",".join(map(str, name)) if is_list else str(name)
         parts = re.split(r"[,;\s]+", written.strip("()[] "))
-        given = repr(written).join(place.rsplit("{}", 1))
+        given = repr(written).join(where.rsplit("{}", 1))
         flat = len(self.terrain) == 1
         if flat and len(parts) == 2:
             parts.insert(0, "1")
@@ -109,7 +125,7 @@ class Grid:
         return cell
 
     def obstacle(self, cell: Cell, step: Step) -> str | None:
-        """What forbids a step, budget apart."""
+        """Return why a step is impossible at any budget, or None if it can be taken."""
         target = moved(cell, step)
         if not self.holds(target):
             return "it leaves the maze"
@@ -119,12 +135,12 @@ class Grid:
         if ground == Terrain.WATER and self.terrain[cell] != Terrain.WATER:
             return "water cannot be entered from land"
         if step[1] and step[2]:
-            for first, second in _halves(step):
+            for first, second in halves_of(step):
                 side = moved(cell, first)
                 blocked = self.obstacle(cell, first) or self.obstacle(side, second)
                 if blocked or self.terrain[side] == Terrain.PERMEABLE:
                     return "it cuts a corner"
-        elif self.fences is not None and self.fences[min(cell, target)] & _fence(step):
+        elif self.fences is not None and self.fences[min(cell, target)] & fence_across(step):
             return "a wall lies between the cells"
         return None
 
@@ -141,7 +157,7 @@ class Grid:
 
     @cached_property
     def open_cells(self) -> Array:
-        """The flat index of each cell that is not a wall. These are the graph's vertices."""
+        """The place of each cell that is not a wall. These are the vertices of the cell graph."""
         return np.flatnonzero(self.terrain)
 
     def vertices(self, cells: Sequence[Cell]) -> Array:
@@ -152,78 +168,18 @@ class Grid:
     def cell(self, vertex: int) -> Cell:
         return self.cell_at(int(self.open_cells[vertex]))
 
-    def cell_at(self, flat: int) -> Cell:
+    def cell_at(self, place: int) -> Cell:
         _, rows, columns = self.terrain.shape
-        level, rest = divmod(flat, rows * columns)
+        level, rest = divmod(place, rows * columns)
         return level, *divmod(rest, columns)
 
-    def graph(self) -> ProblemGraph:
-        """The plain graph of cells, with permeable walls open: `obstacle`, for all at once."""
-        padded = Padded(self)
-        cells = np.flatnonzero(padded.terrain)
-        vertex = np.zeros(len(padded.terrain), np.int32)
-        vertex[cells] = np.arange(len(cells))
-        steps = list(self.steps.values())
-        tails, moves = np.nonzero(np.stack([padded.allows(cells, step) for step in steps], axis=1))
-        offsets = np.array([padded.offset(step) for step in steps])
-        costs = np.array([self.step_cost(step) for step in steps])
-        return ProblemGraph(
-            size=len(cells),
-            tails=np.ascontiguousarray(tails),
-            heads=vertex[cells[tails] + offsets[moves]].astype(np.int64),
-            moves=moves.astype(np.int8),
-            labels=list(self.steps),
-            state=self.cell,
-            start=int(self.vertices([self.start])[0]) if self.start else None,
-            goals=self.vertices(self.goals),
-            costs=costs[moves] if self.diagonal else None,
-            unit=self.unit(),
-        )
 
-
-class Padded:
-    """The grid, flat and inside a shell of walls, so that a step is one added offset."""
-
-    def __init__(self, grid: Grid) -> None:
-        self.terrain = np.pad(grid.terrain, 1).ravel()
-        self.fences = None if grid.fences is None else np.pad(grid.fences, 1).ravel()
-        self.rows, self.columns = (side + 2 for side in grid.terrain.shape[1:])
-
-    def offset(self, step: Step) -> int:
-        return int((step[0] * self.rows + step[1]) * self.columns + step[2])
-
-    def number(self, cell: Cell) -> int:
-        return self.offset(moved(cell, (1, 1, 1)))
-
-    def unpadded(self, numbers: Array) -> Array:
-        """Their places in the flattened grid."""
-        lines, columns = np.divmod(numbers, self.columns)
-        levels, rows = np.divmod(lines, self.rows)
-        places: Array = (
-            ((levels - 1) * (self.rows - 2) + rows - 1) * (self.columns - 2) + columns - 1
-        )
-        return places
-
-    def allows(self, cells: Array, step: Step) -> Array:
-        targets = cells + self.offset(step)
-        here, there = self.terrain[cells], self.terrain[targets]
-        wall, water = Terrain.WALL.value, Terrain.WATER.value
-        allowed: Array = (there != wall) & ((there != water) | (here == water))
-        if step[1] and step[2]:
-            for first, second in _halves(step):
-                sides = cells + self.offset(first)
-                allowed &= self.allows(cells, first) & self.allows(sides, second)
-                allowed &= self.terrain[sides] != Terrain.PERMEABLE
-        elif self.fences is not None:
-            allowed &= self.fences[np.minimum(cells, targets)] & _fence(step) == 0
-        return allowed
-
-
-def _halves(step: Step) -> list[tuple[Step, Step]]:
-    """The two ways to make a diagonal step from straight ones."""
+def halves_of(step: Step) -> list[tuple[Step, Step]]:
+    """Return the two ways to make a diagonal step from straight ones."""
     down, across = (0, step[1], 0), (0, 0, step[2])
     return [(down, across), (across, down)]
 
 
-def _fence(step: Step) -> int:
+def fence_across(step: Step) -> int:
+    """Return the bit of the thin wall that would lie across a straight step."""
     return int(Fence.EAST if step[2] else Fence.SOUTH)

@@ -1,124 +1,140 @@
-"""A maze whose permeable walls each use one unit of a budget."""
+"""A maze: each move is a step to the next cell, and a permeable wall uses 1 of a budget."""
 
 from collections.abc import Iterator, Sequence
-from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from math import floor, inf
+from math import inf
 from typing import Self
 
 import numpy as np
 
 from toolkit.errors import too_many_states
-from toolkit.model import MAX_STATES, Array, Exact, Facts, Move, Path, Problem, ProblemGraph
-from toolkit.model.abilities import (
-    Budgeted,
-    Cuts,
-    Edit,
-    Editable,
-    Gates,
-    Paired,
-    PathFigures,
-    Spread,
-)
+from toolkit.files.columns import Implied
+from toolkit.model import Facts, Path, ProblemGraph
+from toolkit.model.abilities import Budgeted, Editable, Mapped, PathFigures
+from toolkit.model.editing import Editor
 from toolkit.model.looks import Cell, Spot, Terrain
-from toolkit.problems.maze import editing
-from toolkit.problems.maze.frontiers import swept
+from toolkit.problems.maze.editing import CellEditor, WallWriter, openable
+from toolkit.problems.maze.fast.cell_graph import require_few_cells
+from toolkit.problems.maze.fast.plain_search import PlainSearch
 from toolkit.problems.maze.grid import Grid, moved
-from toolkit.problems.maze.layers import Layers, Position
-from toolkit.problems.maze.marks import Origin
-from toolkit.problems.maze.tiles import Role
+from toolkit.problems.maze.position import PERMEABLE, Position
+from toolkit.search.budgets import BudgetSearch
+from toolkit.search.costs import Exact
+from toolkit.search.exploration import Move
 
 
-class Maze(Problem[Position], Budgeted, PathFigures, Paired, Editable):
+class Maze(Mapped[Position], Budgeted[Position], PathFigures, Editable):
     kind = "maze"
-    budget_name = "permeability"
+    spends, budget_name, lists_every_budget = PERMEABLE, "permeability", True
     places_recur = False
-    path_columns = ("permeability_used",)
-    place_columns = edit_columns = ("slice", "row", "column")
-    removal = editing.BLOCK
-    origin: Origin | None = None
+    write_with_walls: WallWriter | None = None  # for a maze that came from a file
 
     def __init__(self, grid: Grid, budget: int = 0) -> None:
         self.grid, self.budget = grid, budget
-        self.goals = frozenset(grid.goals)
         self.separator = " " if grid.diagonal else ""
         self.has_ends = bool(grid.start and grid.goals)
         self.has_one_end = bool(grid.start) != bool(grid.goals)
-        self.has_budget = bool((grid.terrain == Terrain.PERMEABLE).any())
+        self.place_columns = (
+            "slice" if len(grid.terrain) > 1 else Implied("slice"),
+            "row",
+            "column",
+        )
+        self.path_columns = (self._if_permeable("permeability_used"),)
+
+    # The rules
 
     @cached_property
     def start(self) -> Position:  # type: ignore[override]
         assert self.grid.start
-        return Position(self.grid.start, 0)
+        return Position(self.grid.start)
 
     def is_goal(self, state: Position) -> bool:
-        return state.cell in self.goals
+        return state.cell in self._goals
 
-    def moves(self, state: Position) -> Iterator[Move[Position]]:
-        for label, step in self.grid.steps.items():
-            if not self.grid.obstacle(state.cell, step):
-                cell = moved(state.cell, step)
-                used = state.used + (int(self.grid.terrain[cell]) == Terrain.PERMEABLE)
-                if used <= self.budget:
-                    yield (
-                        label,
-                        Position(cell, used),
-                        self.grid.unit().length(self.grid.step_cost(step)),
-                    )
+    def unlimited_moves(self, state: Position) -> Iterator[Move[Position]]:
+        grid = self.grid
+        for label, step in grid.steps.items():
+            if not grid.obstacle(state.cell, step):
+                cell, cost = moved(state.cell, step), grid.unit().length(grid.step_cost(step))
+                is_permeable = int(grid.terrain[cell]) == Terrain.PERMEABLE
+                yield label, Position(cell), cost, PERMEABLE if is_permeable else None
 
-    def whole_graph(self) -> ProblemGraph:
-        if self.grid.start:
-            return self._layers.whole(self.budget, self.max_states)
-        cells = self._layers.cells
-        if cells.size > self.max_states:
-            raise too_many_states(self.max_states, "the map")
-        return replace(cells, state=lambda vertex: Position(cells.state(vertex), 0))
+    def spent_by(self, state: Position) -> int:
+        return state.used
 
-    def within(self, slack: Exact) -> ProblemGraph:
-        if not slack and (graph := self._swept(self.budget)):
-            return graph
-        layers = (
-            self._layers_of(self.grid.hardened())
-            if self.has_budget and not self.budget
-            else self._layers
-        )
-        return layers.within(self.budget, layers.cells.unit.cost(slack), self.max_states)
-
-    def front(self, up_to: Exact | None) -> ProblemGraph | None:
-        return self._swept(inf if up_to is None else floor(up_to), every_budget=True)
-
-    def _swept(self, budget: float, every_budget: bool = False) -> ProblemGraph | None:
-        require_few_cells(self.grid, self.max_states)
-        return swept(self.grid, budget, self.max_states, every_budget)
-
-    def at_budget(self, budget: Exact) -> Self:
-        maze = copy(self)  # shares the searches on the cells
-        maze.budget = int(budget)
-        return maze
+    def with_spent(self, state: Position, spent: Exact) -> Position:
+        return Position(state.cell, int(spent), state.held, state.facing)
 
     @property
-    def last_useful_budget(self) -> int:
-        return self._layers.last_useful_budget
-
-    @property
-    def least_budget(self) -> float:
-        """What a solution needs; `inf` where no budget helps."""
-        return self._layers.anywhere.least_budget
+    def has_tolls(self) -> bool:
+        return self.grid.has_permeable_walls
 
     @property
     def can_always_return(self) -> bool:
         """Water cannot be entered again, and nor can a permeable start without a budget."""
         terrain = self.grid.terrain
-        spends = self.has_budget and (self.budget or terrain[self.start.cell] == Terrain.PERMEABLE)
-        return not spends and not (terrain == Terrain.WATER).any()
+        spends = self.has_tolls and (self.budget or terrain[self.start.cell] == Terrain.PERMEABLE)
+        return not spends and Terrain.WATER.value not in terrain
+
+    # The graphs
+
+    @cached_property
+    def budget_search(self) -> BudgetSearch:
+        require_few_cells(self.grid, self.max_states)
+        return PlainSearch(self.grid)
+
+    @property
+    def map_graph(self) -> ProblemGraph:
+        assert isinstance(self.budget_search, PlainSearch)
+        return self.budget_search.ranges.cells
+
+    def whole_graph(self) -> ProblemGraph:
+        if self.grid.start:
+            return super().whole_graph()
+        if self.map_graph.size > self.max_states:
+            raise too_many_states(self.max_states, "the map")
+        return self.map_graph
+
+    # Places, which are the cells
+
+    def place(self, state: Position) -> Cell:
+        return state.cell
+
+    def place_cells(self, state: Position) -> tuple[int, ...]:
+        return tuple(index + 1 for index in state.cell)
+
+    def find_place(self, name: object, hint: bool = True) -> int:
+        return int(np.ravel_multi_index(self.grid.locate(name), self.grid.terrain.shape))
+
+    def place_row(self, place: int) -> tuple[int, ...]:
+        return tuple(index + 1 for index in self.grid.cell_at(place))
+
+    def end_places(self) -> list[int]:
+        return np.flatnonzero(~openable(self.grid)).tolist()
+
+    @property
+    def is_symmetric(self) -> bool:
+        return Terrain.WATER.value not in self.grid.terrain
+
+    def with_places(self, start: int | None, goals: Sequence[int]) -> Self:
+        grid = self.grid
+        first = grid.start if start is None else grid.cell_at(start)
+        lasts = [*map(grid.cell_at, dict.fromkeys(goals))] or grid.goals
+        return self._on(replace(grid, start=first, goals=lasts))
+
+    def editor(self, part: str | None) -> Editor | None:
+        if part is not None:
+            return None
+        return CellEditor(self, self.grid, self._on, self.write_with_walls)
+
+    # Words and looks
 
     def assumptions(self) -> Facts:
-        return (
-            {"permeability": self.budget}
-            | ({"diagonal": True} if self.grid.diagonal else {})
-            | dict(self.read_as)
-        )
+        budget = {
+            "permeability" if self.budget else self._if_permeable("permeability"): self.budget
+        }
+        return budget | ({"diagonal": True} if self.grid.diagonal else {}) | dict(self.read_as)
 
     def facts(self, graph: ProblemGraph) -> Facts:
         layers = [graph.size] if graph.spent is None else np.bincount(graph.spent).tolist()
@@ -131,19 +147,13 @@ class Maze(Problem[Position], Budgeted, PathFigures, Paired, Editable):
         cell = self.grid.cell_name(state.cell)
         return f"{cell} used {state.used}" if state.used else cell
 
-    def place(self, state: Position) -> Cell:
-        return state.cell
-
-    def place_cells(self, state: Position) -> tuple[int, ...]:
-        return tuple(at + 1 for at in state.cell)
-
     def look(self, state: Position) -> Spot:
         return Spot(state.cell, self.grid.terrain, self.grid.fences, self.grid.goals)
 
     def why_unsolvable(self) -> str:
-        if (least := self.least_budget) == inf:
+        if (least := self.budget_search.least_budget(self.max_states)) == inf:
             return "The goal is sealed off: no budget reaches it."
-        return f"The goal needs a permeability budget of at least {least:.0f}."
+        return f"The goal needs a permeability budget of at least {int(least)}."
 
     def why_illegal(self, state: Position, move: str) -> str:
         if (step := self.grid.steps.get(move.upper())) is None:
@@ -151,113 +161,14 @@ class Maze(Problem[Position], Budgeted, PathFigures, Paired, Editable):
         spent = f"it enters a permeable wall, and the budget of {self.budget} is used up"
         return self.grid.obstacle(state.cell, step) or spent
 
-    # Pairs. An end is a cell's place in the flattened grid.
-
-    def end(self, name: object, hint: bool) -> int:
-        return int(np.ravel_multi_index(self.grid.locate(name), self.grid.terrain.shape))
-
-    def end_cells(self, end: int) -> tuple[int, ...]:
-        return tuple(at + 1 for at in self.grid.cell_at(end))
-
-    def all_ends(self) -> list[int]:
-        return np.flatnonzero(~editing.openable(self.grid)).tolist()
-
-    @property
-    def is_symmetric(self) -> bool:
-        return not (self.grid.terrain == Terrain.WATER).any()
-
-    def between(self, start: int, goal: int) -> "Maze":
-        cell_at = self.grid.cell_at
-        return self.remade(replace(self.grid, start=cell_at(start), goals=[cell_at(goal)]))
-
-    def spread(self, start: int) -> Spread | None:
-        vertex = int(np.searchsorted(self.grid.open_cells, start))
-        if self.has_budget and self.budget:
-            graph = self._layers.spread(vertex, self.budget, self.max_states)
-            return Spread(graph, self.cells_of(graph))
-        return Spread(self._toll_free.starting_at(vertex), self.grid.open_cells)
-
-    # Edits
-
-    @property
-    def size(self) -> int:
-        return len(self.grid.open_cells)
-
-    def edit_cells(self, edit: Edit) -> tuple[int, ...]:
-        return self.end_cells(edit.target)
-
-    def edited(self, edits: Sequence[Edit]) -> "Maze":
-        return self.remade(editing.with_edits(self.grid, edits))
-
-    def cuts(self) -> Cuts | None:
-        if self.grid.diagonal or Role.ICE in self.roles:
-            return None
-        targets = np.where(editing.blockable(self.grid), np.arange(self.grid.terrain.size), -1)
-        outline = self._outline
-        return Cuts(
-            lambda graph: targets[self.cells_of(graph)[graph.heads]],
-            outline,
-            targets[self.grid.open_cells[outline.heads]],
-        )
-
-    @property
-    def joins_at_openings(self) -> bool:
-        """Whether a path crosses an opening once, by moves that change nothing else."""
-        return not self.grid.diagonal
-
-    def gates(self) -> Gates | None:
-        return editing.gates_of(self) if self.joins_at_openings else None
-
-    def other_edits(self, on_paths: list[Position]) -> list[Edit]:
-        return editing.worth_solving(self, [state.cell for state in on_paths])
-
-    def written(self, removals: Sequence[Edit], name: str) -> bytes | None:
-        from toolkit.problems.maze.writing import Writer
-
-        walls = [self.grid.cell_at(edit.target) for edit in removals]
-        edited = editing.with_edits(self.grid, removals)
-        return self.origin and Writer(*self.origin).with_walls(edited, walls, name)
-
-    # What a game level does in its own way
-
-    def remade(self, grid: Grid) -> "Maze":
-        other = Maze(grid, self.budget)
-        other.name, other.max_states = self.name, self.max_states
-        return other
-
-    @property
-    def roles(self) -> set[Role]:
-        return {tile.role for tile in self.grid.tiling_or_plain.tiles}
-
-    @property
-    def plain_board(self) -> tuple[ProblemGraph, Array]:
-        """The moves before any budget, and the toll of each."""
-        return self._layers.cells, self._layers.tolls
-
-    def cells_of(self, graph: ProblemGraph) -> Array:
-        """Each state's place in the flattened grid."""
-        assert graph.bases is not None
-        return graph.bases
-
-    @property
-    def _outline(self) -> ProblemGraph:
-        return self.plain_board[0] if self.budget else self._toll_free
-
     @cached_property
-    def _toll_free(self) -> ProblemGraph:
-        graph, tolls = self.plain_board
-        return graph.with_edges(tolls == 0) if tolls.any() else graph
+    def _goals(self) -> frozenset[Cell]:
+        return frozenset(self.grid.goals)
 
-    @cached_property
-    def _layers(self) -> Layers:
-        return self._layers_of(self.grid)
+    def _if_permeable(self, name: str) -> str:
+        return name if self.grid.has_permeable_walls else Implied(name)
 
-    def _layers_of(self, grid: Grid) -> Layers:
-        require_few_cells(grid, self.max_states)
-        return Layers(grid)
-
-
-def require_few_cells(grid: Grid, max_states: int) -> None:
-    limit = max(max_states, MAX_STATES)
-    if np.count_nonzero(grid.terrain) > limit or grid.terrain.size > 10 * limit:
-        raise too_many_states(limit, "the graph of the maze's cells")
+    def _on(self, grid: Grid) -> Self:
+        """Return the same question on another map."""
+        has_ends = bool(grid.start and (grid.goals or self.has_ends))
+        return self.changed(grid=grid, has_ends=has_ends, has_one_end=not has_ends)

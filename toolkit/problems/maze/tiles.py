@@ -5,8 +5,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from toolkit.model import Exact
-from toolkit.model.costs import exact
 from toolkit.model.looks import Terrain
+from toolkit.search.costs import as_length, exact
+from toolkit.wording import readable
 
 
 class Role(StrEnum):
@@ -25,6 +26,7 @@ class Role(StrEnum):
     DECORATION = "decoration"  # of an editor's map, where the layer below decides
 
 
+ITEMS = {Role.KEY, Role.COIN}  # are picked up, and then held
 COMPASS = {"north": "N", "south": "S", "east": "E", "west": "W"}
 MEANINGS = (
     "wall, floor, permeable, start, goal, key NAME, door NAME, coin, one-way N, ice, portal NAME, "
@@ -43,8 +45,16 @@ class Tile(NamedTuple):
         return special.get(self.role, Terrain.FLOOR)
 
     @property
+    def mechanic(self) -> str | None:
+        """The name of what a move into this tile uses, as a legend writes it. Floor has none."""
+        if self.is_plain and self.role != Role.PERMEABLE:
+            return None
+        detail = readable(as_length(self.cost)) if self.role == Role.COST else self.name
+        return f"{self.role} {detail}".strip()
+
+    @property
     def is_plain(self) -> bool:
-        """Whether it is no more than its ground."""
+        """Whether the tile has no rule or cost beyond those of its ground."""
         has_rule = self.role in (
             Role.KEY,
             Role.DOOR,
@@ -57,7 +67,7 @@ class Tile(NamedTuple):
 
 
 def tile_of(meaning: object) -> Tile:
-    """Raises ValueError with what is wrong."""
+    """Read a meaning from a legend, such as `door red`, or raise ValueError with a remedy."""
     words = str(meaning).lower().replace("oneway", "one-way").replace("one way", "one-way").split()
     role, name = "".join(words[:1]).replace("_", "-"), " ".join(words[1:])
     if role in (Role.KEY, Role.DOOR, Role.PORTAL):

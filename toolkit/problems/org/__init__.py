@@ -17,6 +17,7 @@ from toolkit.problems.options import (
     reading,
 )
 
+TITLE = "Org charts"
 READS_TABLES = True
 
 

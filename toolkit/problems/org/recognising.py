@@ -13,14 +13,15 @@ from toolkit.files.source import Source
 from toolkit.files.spelling import loosely
 from toolkit.org import columns
 from toolkit.org.matching import TOP, Match
-from toolkit.problems.graph import edge_tables, formats
-from toolkit.problems.graph.costs import holds_numbers
+from toolkit.problems.graph.formats import edge_tables
+from toolkit.problems.graph.formats.costs import holds_numbers
+from toolkit.problems.graph.formats.recognising import reader_for
 from toolkit.problems.kinds import LOOSELY
 
 
 def fit_of(source: Source | pd.DataFrame, options: dict[str, Any]) -> float:
     """By its header or, with none, as a column of ids whose managers are among them."""
-    if isinstance(source, Source) and formats.reader_for(source):
+    if isinstance(source, Source) and reader_for(source):
         return False
 
     def read_table(rows: int | None) -> Sheet:

@@ -6,15 +6,18 @@ from functools import cached_property
 import numpy as np
 
 from toolkit.model import Path
-from toolkit.model.abilities import Hierarchy, StepFigures
-from toolkit.model.looks import Totals, Tree
+from toolkit.model.abilities import StepFigures
+from toolkit.model.looks import Member, Totals, Tree
 from toolkit.org.chart import Chart
 from toolkit.org.roster import Roster
 from toolkit.org.sums import read_sums
-from toolkit.problems.graph.network import Links, Network
+from toolkit.problems.graph.links import Links
+from toolkit.problems.graph.rules import Network
 
 
-class Organisation(Network, StepFigures, Hierarchy):
+class Organisation(Network, StepFigures):
+    """People are the nodes, and each is linked to their manager. It is also a `Hierarchy`."""
+
     kind = "org"
 
     def __init__(self, roster: Roster, start: object, goals: Sequence[object]) -> None:
@@ -35,7 +38,7 @@ class Organisation(Network, StepFigures, Hierarchy):
         self.read_as = self.chart.assumptions()
 
     def place_cells(self, state: str) -> tuple[str, ...]:
-        return (state, *(self.labels[self.numbers[state]] for _ in self._label_columns))
+        return (state, *(self.labels[self.node_of(state)] for _ in self._label_columns))
 
     @property
     def step_columns(self) -> tuple[str, ...]:
@@ -48,7 +51,13 @@ class Organisation(Network, StepFigures, Hierarchy):
     def tree(self) -> Tree:
         return self.chart.tree()
 
-    def member(self, name: object) -> int:
+    def look(self, state: str) -> Member:
+        return Member(self.node_of(state), self)
+
+    def find_place(self, name: object, hint: bool = True) -> int:
+        return self.find(name)
+
+    def find(self, name: object) -> int:
         return self.roster.people.find(name)
 
     def column(self, name: str, option: str) -> list[str]:

@@ -49,7 +49,7 @@ def read(
     ] = None,
     metric: Annotated[str | None, Option("What Sokoban counts: move or push.", "NAME")] = None,
     legend: Legend = None,
-) -> Problem[Any]:
+) -> Problem:
     from toolkit.problems.sokoban.collection import find_levels
     from toolkit.problems.sokoban.rules import ByMoves, ByPushes
     from toolkit.problems.sokoban.warehouse import read_warehouse

@@ -15,8 +15,8 @@ import numpy as np
 from toolkit import progress
 from toolkit.errors import TooLargeError
 from toolkit.model import Array
-from toolkit.model.numbering import Numbering
 from toolkit.problems.sokoban.warehouse import Warehouse
+from toolkit.search.numbering import Numbering
 
 UNSEEN, WALL, CRATE = 0, 0xFFFE, 0xFFFF  # other entries are 1 more than the depth
 MOST_SEARCHED = 150_000_000  # places of the player, over all layouts of the crates

@@ -35,7 +35,7 @@ def recognises(source: Source, options: dict[str, Any]) -> bool:
     return len(cells) > 3 and slips <= (len(rows) == len(rows[0]) > 2)
 
 
-def read(source: Source, *, start: Start = None, goals: Goals = ()) -> Problem[Any]:
+def read(source: Source, *, start: Start = None, goals: Goals = ()) -> Problem:
     from toolkit.problems.tiles.rules import Tiles
 
     lasts = []

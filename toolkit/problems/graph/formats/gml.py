@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from html.entities import html5
 
 from toolkit.files.source import Source
-from toolkit.problems.graph.edges import BOTH, FORWARD, Drawn, way_of_arrows
+from toolkit.problems.graph.formats.edges import BOTH, FORWARD, Drawn, way_of_arrows
 
 WAYS = {"0": BOTH, "false": BOTH, "1": FORWARD, "true": FORWARD}
 DRAWING = ("graphics", "labelgraphics", "edgeanchor")  # these cannot change an answer

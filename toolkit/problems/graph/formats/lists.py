@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from unicodedata import normalize
 
 from toolkit.files.source import Source
-from toolkit.problems.graph.edges import Drawn, Values
+from toolkit.problems.graph.formats.edges import Drawn, Values
 
 # Below a title, if there is one, all lines are like `a: b c`, `a -> b, c` or `a:`.
 NEIGHBOURS = re.compile(r"([^,;|\t]+?)[ \t]*(:(?=\s|$)|->|→)(.*)")

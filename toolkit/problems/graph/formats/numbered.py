@@ -4,7 +4,7 @@ import re
 
 from toolkit.files.source import Source
 from toolkit.model import MAX_STATES
-from toolkit.problems.graph.edges import BOTH, FORWARD, Drawn
+from toolkit.problems.graph.formats.edges import BOTH, FORWARD, Drawn
 
 PAJEK_WAYS = {"*arcs": FORWARD, "*arcslist": FORWARD, "*edges": BOTH, "*edgeslist": BOTH}
 DRAWING = re.compile("(?i)[cpwsal]|ap|l[prca]|lphi|fos|font|[hak][12]")

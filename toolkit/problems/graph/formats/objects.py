@@ -10,7 +10,7 @@ from toolkit.errors import InputError
 from toolkit.files.cells import cell_text
 from toolkit.files.records import parse_json, unnested
 from toolkit.files.source import Source
-from toolkit.problems.graph.edges import BOTH, FORWARD, Drawn, Values
+from toolkit.problems.graph.formats.edges import BOTH, FORWARD, Drawn, Values
 from toolkit.problems.graph.formats.lists import add_neighbours, doubt_if_one_sided
 
 ENDS = (("source", "target"), ("from", "to"))

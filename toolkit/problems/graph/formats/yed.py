@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from toolkit.files.markup import tag_of
 from toolkit.files.source import Source
-from toolkit.problems.graph.edges import way_of_arrows
+from toolkit.problems.graph.formats.edges import way_of_arrows
 
 LABELS = ("NodeLabel", "EdgeLabel", "Label")
 PLAIN_STYLES = re.compile("(Polyline|Arc|Bezier|Bridge)EdgeStyle")  # others draw their own arrows

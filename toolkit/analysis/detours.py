@@ -1,0 +1,135 @@
+"""The shortest paths without a part that all the present ones need.
+
+Three things save a search for each such part. The dominator tree shows those without which no goal
+is reached. The parts along one corridor of a map share their detour. And most detours are short,
+so they are found among the paths that are nearly shortest, which one small graph holds.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from toolkit.analysis.paths import ShortestPaths
+from toolkit.analysis.trials import Effort, Outcome, each_solved
+from toolkit.analysis.unrolling import excess_over_shortest
+from toolkit.errors import TooLargeError
+from toolkit.model import Problem, ProblemGraph
+from toolkit.model.abilities import Budgeted, Mapped
+from toolkit.model.editing import FIXED, Edit, Editor
+from toolkit.search.arrays import Array, directed_graph
+
+FEW = 3  # parts, which are quicker solved anew than on a graph that they share
+SHARED_STATES, SHARED_STATES_PER_PLACE = 200_000, 20  # that such a graph may have
+SLACK_GROWTH = 3
+IGRAPH_SPEED_UP = 8  # of a search on a graph that is built, over one that must build it
+
+
+def detours(
+    editor: Editor, paths: ShortestPaths, forced: list[int], effort: Effort
+) -> dict[int, Outcome]:
+    """Return the outcome of removing each of the forced parts."""
+    if not forced:
+        return {}
+    alike, fatal, outline = {part: part for part in forced}, set[int](), paths.graph
+    if isinstance(paths.problem, Mapped):
+        outline = _graph_of_places(paths.problem)
+        parts = editor.parts(outline)
+        alike, fatal = _in_series(outline, parts, forced), _unavoidable(outline, parts)
+    found = dict.fromkeys(fatal, Outcome(None, 0))
+    waiting = set(alike.values()) - fatal
+    for graph, most in _ever_wider(paths.problem, outline) if len(waiting) > FEW else ():
+        parts = editor.parts(graph)
+        hopeful = waiting - _unavoidable(graph, parts)
+        effort.spend(len(hopeful), graph.size // IGRAPH_SPEED_UP)
+        for part in hopeful:
+            left = ShortestPaths(paths.problem, graph.with_edges(parts != part))
+            if left and (left.graph.least_cost or 0) <= most:
+                found[part] = Outcome(left.length, left.count)
+                waiting.remove(part)
+        if len(waiting) <= 1:
+            break
+    effort.spend(len(waiting), editor.size)
+    solved = each_solved(editor, [Edit(editor.removal, part) for part in waiting])
+    found |= {edit.part: outcome for edit, outcome in solved.items()}
+    return {part: found[alike[part]] for part in forced}
+
+
+def _graph_of_places(problem: Mapped) -> ProblemGraph:
+    """Return the map's graph with one vertex for each place, and only moves that can be paid."""
+    graph = problem.map_graph
+    if isinstance(problem, Budgeted) and problem.budget == 0:
+        graph = graph.with_edges(graph.amount(problem.spends).values == 0)
+    assert graph.places is not None
+    places, firsts, vertex = np.unique(graph.places, return_index=True, return_inverse=True)
+    if len(places) == graph.size:
+        return graph
+    return replace(
+        graph,
+        size=len(places),
+        tails=vertex[graph.tails],
+        heads=vertex[graph.heads],
+        state=lambda place: graph.state(firsts.item(place)),
+        start=vertex.item(graph.start or 0),
+        goals=np.unique(vertex[graph.goals]),
+        places=places,
+        bases=None,
+    )
+
+
+def _ever_wider(problem: Problem, outline: ProblemGraph) -> Iterator[tuple[ProblemGraph, int]]:
+    """Yield graphs for ever larger slacks, each with the cost up to which it holds every path."""
+    trial = problem.limited_to(SHARED_STATES + SHARED_STATES_PER_PLACE * outline.size)
+    costs = outline.edge_costs
+    slack = 2 * max(1, int(np.median(costs.astype(float)) // 2))  # about one move, and even
+    with suppress(TooLargeError):
+        while slack <= 4 * int(costs.sum()):
+            length = Fraction(slack, outline.unit.denominator)
+            graph = trial.within(length)
+            usable = excess_over_shortest(graph) <= graph.unit.cost(length)
+            near = np.zeros(graph.size, bool)
+            near[graph.tails[usable]] = near[graph.heads[usable]] = True
+            most = (graph.least_cost or 0) + graph.unit.cost(length)
+            yield graph.with_edges(usable).with_vertices(near), most
+            slack *= SLACK_GROWTH
+
+
+def _unavoidable(graph: ProblemGraph, parts: Array) -> set[int]:
+    """Return the parts without whose edges no goal is reached.
+
+    Give each part a vertex, in the middle of all its edges. These parts then dominate the goals.
+    """
+    if not len(graph.goals):
+        return set()
+    names, numbers = np.unique(parts, return_inverse=True)
+    middles = np.where(parts == FIXED, graph.heads, graph.size + numbers)
+    sink = graph.size + len(names)
+    tails = np.concatenate([graph.tails, middles, graph.goals])
+    heads = np.concatenate([middles, graph.heads, np.full(len(graph.goals), sink)])
+    above = directed_graph(sink + 1, tails, heads).dominator(graph.start)
+    found, vertex = set(), above[sink]
+    while vertex >= 0:  # which NaN, for a goal out of reach, is not
+        if vertex >= graph.size:
+            found.add(int(names[vertex - graph.size]))
+        vertex = above[vertex]
+    return found
+
+
+def _in_series(graph: ProblemGraph, parts: Array, wanted: list[int]) -> dict[int, int]:
+    """Return, for each of these parts, one that stands for all in its stretch of corridor."""
+    is_corridor = np.array(graph.igraph.as_undirected().degree()) == 2
+    is_corridor[graph.goals] = is_corridor[graph.start] = False
+    entering = np.full(graph.size, FIXED)
+    entering[graph.heads] = parts
+    inner = is_corridor[graph.tails] & is_corridor[graph.heads]
+    pairs = np.stack([entering[graph.tails[inner]], parts[inner]])
+    names = np.sort(wanted)
+    tails, heads = np.searchsorted(names, pairs[:, np.isin(pairs, names).all(axis=0)]).copy()
+    stretches = directed_graph(len(names), tails, heads).connected_components("weak").membership
+    firsts: dict[int, int] = {}
+    return {
+        name: firsts.setdefault(stretch, name)
+        for name, stretch in zip(names.tolist(), stretches, strict=True)
+    }

@@ -1,0 +1,74 @@
+"""A DAG of wide layers, a whole layer to a numpy call. Every edge leads one layer on."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from toolkit.model import Array, ProblemGraph
+
+# Python's own integers are quicker for narrow layers, and for the long counts of a deep DAG.
+NARROWEST, DEEPEST = 200, 2500
+CAP = 2**31 - 1
+
+
+class Counts(NamedTuple):
+    exact: list[int]  # for the vertices that were asked about
+    capped: Array  # for all
+    cap: int | None  # None where no count reached it
+
+
+class LayeredDag(NamedTuple):
+    size: int
+    tails: Array
+    heads: Array
+    layers: list[slice]  # of the edges
+
+    @classmethod
+    def of(cls, graph: ProblemGraph, tails: Array, heads: Array) -> "LayeredDag | None":
+        """From tight edges, in order from the start outwards. None where this does not suit."""
+        if graph.costs is not None or not len(tails):
+            return None
+        depth = int(graph.distances[heads[-1]])
+        if depth > min(DEEPEST, len(tails) // NARROWEST):
+            return None
+        depths = graph.distances[tails]
+        ends = depths.searchsorted(np.arange(depth + 1, dtype=depths.dtype)).tolist()
+        return cls(graph.size, tails, heads, [slice(*each) for each in pairwise(ends)])
+
+    def reversed(self) -> "LayeredDag":
+        return LayeredDag(self.size, self.heads, self.tails, self.layers[::-1])
+
+    def counts(self, sources: Array, asked: Array) -> Counts:
+        """The paths from the sources. As in long addition, each pass gives one more digit of every
+        count, with as many bits to a digit as leave room for the sum of a layer's edges."""
+        bits = 62 - max(each.stop - each.start for each in self.layers).bit_length()
+        sums, largest = np.zeros(self.size, np.int64), (1 << bits) - 1
+        sums[sources] = 1
+        exact, shift, capped = np.zeros(len(asked), object), 0, np.zeros(self.size, np.int32)
+        while sums.any():
+            for layer in self.layers:
+                np.add.at(sums, self.heads[layer], sums.take(self.tails[layer]) & largest)
+            exact += (sums[asked] & largest).astype(object) << shift
+            if shift:
+                capped[sums > 0] = CAP
+            else:
+                np.minimum(sums, CAP, out=capped, casting="unsafe")
+            sums >>= bits
+            shift += bits
+        return Counts(exact.tolist(), capped, CAP if capped.max() == CAP else None)
+
+    def first_paths(self, places: Array) -> tuple[Array, Array]:
+        """With each edge's place among the moves: each vertex's rank in its layer by the first of
+        its paths, and the edge that ends that path."""
+        ranks, entries = np.zeros((2, self.size), np.int64)
+        choices = int(places.max()) + 1
+        for layer in self.layers:
+            heads, keys = self.heads[layer], ranks.take(self.tails[layer]) * choices + places[layer]
+            ranks[heads] = keys
+            np.minimum.at(ranks, heads, keys)
+            (firsts,) = (ranks.take(heads) == keys).nonzero()
+            firsts = firsts.take(keys.take(firsts).argsort())
+            ranks[heads.take(firsts)] = np.arange(len(firsts))
+            entries[heads.take(firsts)] = layer.start + firsts
+        return ranks, entries

@@ -1,0 +1,104 @@
+"""The shortest paths from one start to many states, for the price of one search."""
+
+from functools import cached_property
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from toolkit.analysis.counting import Dag, Moves, count_paths
+from toolkit.analysis.dag import largest_free_cluster
+from toolkit.analysis.layered_counting import LayeredDag
+from toolkit.model import Array, ProblemGraph
+
+
+class Arrival(NamedTuple):
+    cost: int | None
+    paths: int
+    vertices: list[int]  # at which those paths end
+
+
+class SingleSourcePaths:
+    """`edges` has all on a shortest path to one of the targets, in topological order."""
+
+    def __init__(self, graph: ProblemGraph, edges: Array, targets: Array | None = None) -> None:
+        tails, heads = graph.ends_of(edges)
+        self._wide = None if targets is None else LayeredDag.of(graph, tails, heads)
+        if targets is not None and not self._wide:
+            kept = _leads_to(graph.size, tails, heads, targets)
+            edges, tails, heads = edges[kept], tails[kept], heads[kept]
+        self.graph, self.edges, self.tails, self.heads = graph, edges, tails, heads
+        self._at_targets: list[int] | dict[int, int]
+        if self._wide and targets is not None:
+            exact = self._wide.counts(np.array([graph.start]), targets).exact
+            self._at_targets = dict(zip(targets.tolist(), exact, strict=True))
+        else:
+            self._at_targets = self.counts
+
+    @cached_property
+    def counts(self) -> list[int]:
+        """The paths to each vertex along `edges`."""
+        return count_paths(self.graph.size, np.array([self.graph.start]), self.tails, self.heads)[0]
+
+    @classmethod
+    def at(cls, graph: ProblemGraph, targets: Array | None = None) -> "SingleSourcePaths | None":
+        """For some targets, or for all. None where zero costs let a way come back on itself."""
+        edges = graph.tight_edges()
+        if graph.costs is not None and not graph.costs[edges].all():
+            if largest_free_cluster(graph, edges) > 1:
+                return None
+            ends = graph.tails[edges], graph.heads[edges]
+            edges = Dag(0, edges[:0], *ends, np.arange(graph.size), edges).in_order().edges
+        return cls(graph, edges, targets)
+
+    def at_any(self, vertices: list[int]) -> Arrival:
+        """With these vertices as one target."""
+        distances = self.graph.distances
+        least = min((distances.item(vertex) for vertex in vertices), default=inf)
+        if least == inf:
+            return Arrival(None, 0, [])
+        nearest = [vertex for vertex in vertices if distances.item(vertex) == least]
+        return Arrival(int(least), sum(self._at_targets[vertex] for vertex in nearest), nearest)
+
+    def first_moves(self, arrival: Arrival) -> Moves:
+        (ranks, entries), graph, moves = self._tree, self.graph, []
+        vertex = min(arrival.vertices, key=ranks.__getitem__)
+        while vertex != graph.start:
+            moves.append(graph.labels[graph.moves.item(entries[vertex])])
+            vertex = graph.tails.item(entries[vertex])
+        return tuple(reversed(moves))
+
+    @cached_property
+    def _tree(self) -> tuple[memoryview, memoryview]:
+        """Depth first, with moves in order, each vertex is met by the first of its paths. For each
+        vertex, this has its rank and the edge that it was entered by."""
+        graph, labels = self.graph, list(self.graph.labels)
+        places = np.argsort(sorted(range(len(labels)), key=labels.__getitem__))
+        places = places[graph.moves[self.edges]]
+        if self._wide:
+            by_layer, ends = self._wide.first_paths(places)
+            return by_layer.data, self.edges[ends].data
+        order = np.argsort(self.tails * np.int64(len(labels)) - places, kind="stable")
+        edges, heads = self.edges[order].data, graph.heads.data
+        firsts = np.append(0, np.cumsum(np.bincount(self.tails, minlength=graph.size))).data
+        ranks, entries = (np.zeros(graph.size, np.int64).data for _ in range(2))
+        start, rank = graph.start or 0, 0
+        waiting = [*edges[firsts[start] : firsts[start + 1]]]
+        while waiting:
+            if not ranks[vertex := heads[edge := waiting.pop()]]:
+                ranks[vertex] = rank = rank + 1
+                entries[vertex] = edge
+                waiting += edges[firsts[vertex] : firsts[vertex + 1]]
+        return ranks, entries
+
+
+def _leads_to(size: int, tails: Array, heads: Array, targets: Array) -> Array:
+    """For each edge, of some in topological order: whether a target lies beyond it."""
+    wanted = np.zeros(size, bool)
+    wanted[targets] = True
+    leads_there = wanted.tolist()
+    for tail, head in zip(tails[::-1].data, heads[::-1].data, strict=True):
+        if leads_there[head]:
+            leads_there[tail] = True
+    marks: Array = np.frombuffer(bytes(leads_there), bool)[heads]
+    return marks

@@ -1,0 +1,57 @@
+"""Puts one question to many problems. An error costs only its own problem's result."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from toolkit.batch.folders import jobs_for
+from toolkit.batch.jobs import Job
+from toolkit.batch.pools import WorkersLostError
+from toolkit.batch.workers import Workers
+from toolkit.errors import InputError
+from toolkit.model.results import Found, Result
+
+# Is given the finished results, and how many there were to be, if the work is cut short.
+Keep = Callable[[list[Result[Found]], int], None]
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The jobs that some names stand for. It `is_single` if they name one file with one level."""
+
+    jobs: list[Job]
+    is_single: bool
+
+    @classmethod
+    def of(cls, names: list[str], options: dict[str, Any], manifest: str | None = None) -> "Batch":
+        """The options hold for every job, over what a manifest says."""
+        if not names and manifest is None:
+            raise InputError("no problem is named. Give a file, a folder or a built-in name.")
+        files = [
+            job.with_options(options) for job in jobs_for(names, options.get("encoding"), manifest)
+        ]
+        jobs = [level for job in files for level in job.levels(keep_file=len(files) == 1)]
+        return cls(jobs, manifest is None and is_one_file(names) and len(jobs) == 1)
+
+    def run(
+        self, work: Callable[[Job], Result[Found]], workers: Workers, keep: Keep[Found]
+    ) -> list[Result[Found]]:
+        """Return a result for each job, in order."""
+        done: dict[int, Result[Found]] = {}
+        coming = workers.run(work, self.jobs, "Working through problems", Job.packed)
+        try:
+            with closing(coming):
+                for index, result in coming:
+                    if isinstance(result, Exception):
+                        result = self.jobs[index].failed(result)
+                    done[index] = result
+        except (KeyboardInterrupt, WorkersLostError):
+            keep([done[index] for index in sorted(done)], len(self.jobs))
+            raise
+        return [done[index] for index in range(len(self.jobs))]
+
+
+def is_one_file(names: list[str]) -> bool:
+    return len(names) == 1 and not Path(names[0]).is_dir()

@@ -1,0 +1,22 @@
+"""Keeps Python's types out of `--help`. Typer would show `<bool>` beside every flag."""
+
+from typing import Any
+
+from typer.core import TyperCommand, TyperGroup
+
+
+def _without_types(parameters: list[Any]) -> list[Any]:
+    for each in parameters:
+        if getattr(each, "is_flag", False) or each.param_type_name == "argument":
+            each.display_type_rich = lambda ctx: ""
+    return parameters
+
+
+class PlainCommand(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _without_types(super().get_params(ctx))
+
+
+class PlainGroup(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _without_types(super().get_params(ctx))

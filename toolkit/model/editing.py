@@ -1,0 +1,71 @@
+"""How a kind describes its single edits. `analysis/edits.py` works out what each one does."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from toolkit.model.problem import Problem
+from toolkit.search.arrays import Array
+from toolkit.search.graph import ProblemGraph
+
+FIXED = -1  # the part of an edge that no edit takes away
+
+
+class Edit(NamedTuple):
+    """An action, such as "block", and the editor's own number for the part that it changes."""
+
+    action: str
+    part: int
+
+
+class Openings(NamedTuple):
+    """Edits that each add one new place to a map, which no shortest path crosses twice.
+
+    `edges` has the moves into and out of the new places. Their vertices are numbered on from
+    those of the map's graph, and `parts` has the part that each of them belongs to.
+    """
+
+    action: str
+    edges: ProblemGraph
+    parts: Array
+
+
+class Editor(ABC):
+    """A problem's single edits.
+
+    Any edit can be judged by solving `edited` anew. It is far quicker to say which edges a
+    removal takes away, or which an opening adds, where that is all that they do.
+    """
+
+    columns: tuple[str, ...]  # the names of what `cells` gives
+    removal: str  # the action that takes a part away
+    size: int  # about how many states one search handles
+
+    @abstractmethod
+    def cells(self, edit: Edit) -> tuple[object, ...]:
+        """Return the cells that name an edit's part in a table."""
+
+    @abstractmethod
+    def edited(self, edits: Sequence[Edit]) -> Problem: ...
+
+    @property
+    def removes_edges(self) -> bool:
+        """Whether a removal does no more than take away the edges that `parts` gives it."""
+        return False
+
+    def parts(self, graph: ProblemGraph) -> Array:
+        """Return, for each edge of one of the problem's graphs, the part that it comes from."""
+        return np.full(len(graph.tails), FIXED)
+
+    def openings(self) -> Openings | None:
+        return None
+
+    def edits_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> list[Edit]:
+        """Return the other edits that could matter, given the vertices on shortest paths."""
+        return []
+
+    def written(self, removals: Sequence[Edit], name: str) -> bytes | None:
+        """Return the edited problem in the form that it came in, for a file of this name."""
+        return None

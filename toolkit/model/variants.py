@@ -1,0 +1,124 @@
+"""Problems that differ a little from another one, and need nothing of it but its rules."""
+
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from toolkit.errors import InputError, suggest
+from toolkit.model.abilities import Mapped
+from toolkit.model.looks import Board, Look
+from toolkit.model.problem import Facts, Problem
+from toolkit.search.costs import Cost
+from toolkit.search.exploration import Move
+
+
+class Variant(Problem):
+    """Has the rules, words and looks of another problem, for a subclass to change."""
+
+    def __init__(self, original: Problem) -> None:
+        self.original, self.start = original, original.start
+        self.kind, self.name, self.max_states = original.kind, original.name, original.max_states
+        self.separator = original.separator
+        self.read_as, self.place_columns = original.read_as, original.place_columns
+
+    def original_state(self, state: Any) -> Any:
+        return state
+
+    def is_goal(self, state: Any) -> bool:
+        return self.original.is_goal(self.original_state(state))
+
+    def moves(self, state: Any) -> Iterable[Move[Any]]:
+        return self.original.moves(state)
+
+    @property
+    def has_lower_bound(self) -> bool:
+        return self.original.has_lower_bound
+
+    def lower_bound(self, state: Any) -> Cost:
+        return self.original.lower_bound(self.original_state(state))
+
+    def place(self, state: Any) -> Hashable:
+        return self.original.place(self.original_state(state))
+
+    def place_cells(self, state: Any) -> tuple[object, ...]:
+        return self.original.place_cells(self.original_state(state))
+
+    def assumptions(self) -> Facts:
+        return self.original.assumptions()
+
+    def state_name(self, state: Any) -> str:
+        return self.original.state_name(self.original_state(state))
+
+    def look(self, state: Any) -> Look:
+        return self.original.look(self.original_state(state))
+
+    def goal_look(self) -> Board | None:
+        return self.original.goal_look()
+
+    def write_moves(self, moves: Sequence[str]) -> str:
+        return self.original.write_moves(moves)
+
+    def tidy_answer(self, answer: str) -> str:
+        return self.original.tidy_answer(answer)
+
+
+class WithoutPlaces(Variant):
+    """No move may enter a closed place, unless it reaches a goal there."""
+
+    def __init__(self, original: Problem, closed: Collection[Hashable]) -> None:
+        super().__init__(original)
+        self.closed = closed
+
+    def moves(self, state: Any) -> Iterator[Move[Any]]:
+        for move in self.original.moves(state):
+            if self.place(move[1]) not in self.closed or self.is_goal(move[1]):
+                yield move
+
+
+class Rerouted(Variant):
+    """Play starts at another state, or ends at other states or places."""
+
+    def __init__(self, original: Problem, start: object, goals: Sequence[object]) -> None:
+        super().__init__(original)
+        self.goals = {self._state_called(goal, "goal") for goal in goals}
+        if start is not None:
+            self.start = self._state_called(start, "start")
+
+    def is_goal(self, state: Any) -> bool:
+        if not self.goals:
+            return self.original.is_goal(state)
+        return state in self.goals or self.place(state) in self.goals
+
+    @property
+    def has_lower_bound(self) -> bool:
+        return not self.goals and self.original.has_lower_bound
+
+    def _state_called(self, given: object, option: str) -> Hashable:
+        """Return a state as it is given. Text, as a file has it, is looked up among the names."""
+        if not isinstance(given, str) or isinstance(self.original.start, str):
+            with suppress(TypeError):
+                hash(given)
+                return given
+            raise InputError(f"`{option}=` is {given!r}, which is no state. Use tuples for lists.")
+        graph = self.original.whole_graph()
+        states = {self.state_name(state): state for state in map(graph.state, range(graph.size))}
+        if given not in states:
+            example = f" They have names such as {self.state_name(self.original.start)!r}."
+            hint = suggest(given, states) if len(states) < 10_000 else ""
+            raise InputError(f"{given!r}: play reaches no such state.{hint or example}")
+        state: Hashable = states[given]
+        return state
+
+
+def with_ends(problem: Problem, start: object, goals: Sequence[object]) -> Problem:
+    """Return a problem with another start, other goals or both, as the user names them.
+
+    A map finds its places. A kind whose file was loaded reads them as its options, or refuses
+    them. For any other problem they are states.
+    """
+    if isinstance(problem, Mapped):
+        first = None if start is None else problem.find_place(start)
+        return problem.with_places(first, [*map(problem.find_place, goals)])
+    if problem.reload:
+        return problem.reload(start=start, goals=goals or None)
+    return Rerouted(problem, start, goals)

@@ -1,0 +1,68 @@
+"""A graph's edits: the links between two nodes are closed, or all the links of one node."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from toolkit.model import Problem, ProblemGraph
+from toolkit.model.abilities import Mapped
+from toolkit.model.editing import FIXED, Edit, Editor
+from toolkit.problems.graph.links import Links
+from toolkit.search.arrays import Array
+
+
+class LinkEditor(Editor):
+    """Closes all the links between two nodes, both ways. `with_links` gives the edited problem.
+
+    An edit's part is `lower * nodes + higher`, from the numbers of the two nodes.
+    """
+
+    columns: tuple[str, ...] = ("source", "target")
+    removal = "close"
+    removes_edges = True
+
+    def __init__(
+        self, network: Mapped, links: Links, with_links: Callable[[Links], Problem]
+    ) -> None:
+        self.network, self.links, self.with_links = network, links, with_links
+        self.size = len(links.names)
+
+    def cells(self, edit: Edit) -> tuple[object, ...]:
+        """Name the two nodes in the order of travel."""
+        ends = sorted(divmod(edit.part, self.size), key=self._distances.__getitem__)
+        return tuple(self.network.place_row(end)[0] for end in ends)
+
+    def edited(self, edits: Sequence[Edit]) -> Problem:
+        links, closed = self.links, [edit.part for edit in edits]
+        is_closed = np.isin(self._part(links.tails, links.heads), closed)
+        is_closed |= np.isin(self._part(links.heads, links.tails), closed)
+        return self.with_links(links.only(~is_closed))
+
+    def parts(self, graph: ProblemGraph) -> Array:
+        assert graph.places is not None
+        return self._part(graph.places[graph.tails], graph.entered)
+
+    def _part(self, tails: Array, heads: Array) -> Array:
+        parts: Array = np.minimum(tails, heads) * np.int64(self.size) + np.maximum(tails, heads)
+        return parts
+
+    @cached_property
+    def _distances(self) -> Array:
+        return self.links.graph.with_ends(self.network.map_graph.start, []).distances
+
+
+class NodeEditor(LinkEditor):
+    """Closes all the links of one node, which is the edit's part. The start and the goals stay."""
+
+    columns = ("state",)
+
+    def cells(self, edit: Edit) -> tuple[object, ...]:
+        return self.network.place_row(edit.part)
+
+    def _part(self, tails: Array, heads: Array) -> Array:
+        graph = self.network.map_graph
+        assert graph.places is not None
+        return np.where(
+            np.isin(heads, graph.places[[graph.start or 0, *graph.goals]]), FIXED, heads
+        )

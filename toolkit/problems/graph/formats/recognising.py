@@ -1,0 +1,59 @@
+"""Graph files that are no table.
+
+The libraries' own readers turn costs into doubles, so the values are taken as text here.
+"""
+
+import re
+from collections.abc import Callable
+
+from toolkit.files import records
+from toolkit.files.source import Source
+from toolkit.problems.graph.formats import lists, objects
+from toolkit.problems.graph.formats.edges import Drawn
+from toolkit.problems.graph.formats.gml import read_gml
+from toolkit.problems.graph.formats.markup import read_xml
+from toolkit.problems.graph.formats.numbered import read_dimacs, read_pajek
+
+Reader = Callable[[Source], Drawn]
+
+BY_ENDING_ONLY = "(?!)"
+
+
+def _unread(name: str, remedy: str) -> Reader:
+    def refuse(source: Source) -> Drawn:
+        raise source.error(f"{name} is not read. {remedy}, or give an edge table.")
+
+    return refuse
+
+
+# Each reader, with the endings of its files and what their text shows.
+FORMATS: list[tuple[Reader, tuple[str, ...], str]] = [
+    (read_xml, (".graphml", ".gexf", ".xml"), r"\A\s*<(\?xml|graphml|gexf|html|table|!)"),
+    (read_gml, (".gml",), r"^[ \t]*graph\s*\[\s*[a-z#\]](?![^\]]*=)"),
+    (
+        _unread("Trivial Graph Format", "Save it as GraphML"),
+        (".tgf",),
+        r"\A(\d+ [a-z].*\n)+#\n\d+ \d+",
+    ),
+    (_unread("LGL", "Write it as GraphML with igraph"), (".lgl",), BY_ENDING_ONLY),
+    (
+        _unread("Graphviz's DOT", "Convert it with `gv2gml`"),
+        (".dot", ".gv"),
+        r'^[ \t]*(strict )?(di)?graph\s*("[^"]*"|\w*)\s*\{',
+    ),
+    (read_dimacs, (".gr",), r"^[ \t]*p\s+sp\s+\d+\s+\d+"),
+    (read_pajek, (), r"^[ \t]*\*vertices\s+\d"),
+    (lists.read_with_attributes, (), r"^\S+[ \t,]\S+[ \t,]\{('.*)?\}$"),
+    (lists.read_adjacency, (".adjlist",), lists.WITH_COLONS),
+]
+
+
+def reader_for(source: Source) -> Reader | None:
+    if not source.is_text:
+        return None
+    if records.is_json(source):
+        return objects.read_json if objects.is_graph_json(source) else None
+    by_ending = (reader for reader, endings, _ in FORMATS if source.suffix in endings)
+    opening = source.text[:20_000]
+    by_text = (reader for reader, _, shown in FORMATS if re.search(shown, opening, re.I | re.M))
+    return next(by_ending, None) or next(by_text, None)

@@ -1,0 +1,133 @@
+"""A graph as its file gives it, and the moves that its links allow."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from toolkit.errors import InputError, suggest
+from toolkit.model import Facts, ProblemGraph
+from toolkit.search.arrays import Array, grouped
+from toolkit.search.costs import WHOLE, Unit
+from toolkit.wording import listed
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """Link `i` joins the node `tails[i]` to `heads[i]`. Nodes are numbered as in `names`."""
+
+    names: Sequence[str]
+    tails: Array
+    heads: Array
+    directed: bool = False
+    costs: Array | None = None
+    unit: Unit = WHOLE
+    cost_name: str = "none"
+    aliases: Mapping[str, list[int]] = field(default_factory=dict)  # other names for nodes
+    assumed: Facts = field(default_factory=dict)
+    rows: Array = field(default_factory=lambda: np.empty(0, int))  # each link's, in `columns`
+    columns: Mapping[str, Any] = field(default_factory=dict)  # the links' own, as text
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.names)}
+
+    @cached_property
+    def graph(self) -> ProblemGraph:
+        """The moves between the nodes, with no start and no goals."""
+        return self.moves(None)
+
+    def moves(self, values: Array | None) -> ProblemGraph:
+        """Return a graph of the moves, each of which is named by the node that it enters.
+
+        Parallel links are one move, along the cheapest of them, unless `values` tells them apart.
+        A loop is on no path, so it is left out.
+        """
+        tails, heads = self.tails.astype(np.int64), self.heads.astype(np.int64)
+        if not self.directed:
+            tails, heads = np.minimum(tails, heads), np.maximum(tails, heads)
+        keys = tails * len(self.names) + heads
+        if values is not None:
+            keys = np.unique(keys, return_inverse=True)[1] * (values.max(initial=0) + 1) + values
+        links = self._cheapest_of_each(keys, np.flatnonzero(tails != heads))
+        tails, heads = tails[links], heads[links]
+        if not self.directed:
+            tails, heads, links = (
+                np.append(tails, heads),
+                np.append(heads, tails),
+                np.tile(links, 2),
+            )
+        return ProblemGraph(
+            size=len(self.names),
+            tails=tails,
+            heads=heads,
+            moves=heads,
+            labels=self.names,
+            state=self.names.__getitem__,
+            start=None,
+            goals=np.empty(0, np.int64),
+            costs=None if self.costs is None else self.costs[links],
+            unit=self.unit,
+            links=links,
+            places=np.arange(len(self.names)),
+        )
+
+    def _cheapest_of_each(self, keys: Array, links: Array) -> Array:
+        """Return one of these links for each key, in the order of the keys."""
+        links = links[np.argsort(keys[links])]
+        is_first = np.diff(keys[links], prepend=-1) != 0
+        if self.costs is not None and not is_first.all():
+            costs, firsts = self.costs[links], np.flatnonzero(is_first)
+            links = links[costs == np.minimum.reduceat(costs, firsts)[np.cumsum(is_first) - 1]]
+            is_first = np.diff(keys[links], prepend=-1) != 0
+        kept: Array = links[is_first]
+        return kept
+
+    def only(self, is_kept: Array) -> "Links":
+        """Return the same nodes with the links of a mask."""
+        return replace(
+            self,
+            tails=self.tails[is_kept],
+            heads=self.heads[is_kept],
+            costs=None if self.costs is None else self.costs[is_kept],
+            rows=self.rows[is_kept],
+        )
+
+    def between(self, tail: int, head: int) -> list[int]:
+        """Return the links along which one node leads to another, in the file's order."""
+        ways = [(tail, head)] if self.directed else [(tail, head), (head, tail)]
+        return sorted(link for a, b in ways for link in self._leaving(a) if self.heads[link] == b)
+
+    @cached_property
+    def _leaving(self) -> Callable[[int], memoryview]:
+        return grouped(self.tails, len(self.names))
+
+    def find(self, name: object, where: str, hint: bool = True) -> int:
+        """Return the node with a name or alias. Failing that, try it in another letter case, and
+        then without the brackets that end a node's name. An error begins with `where`."""
+        text = str(name)
+        if text in self.numbers:
+            return self.numbers[text]
+        folded = text.strip().casefold()
+        for spelling, wanted in zip(self._spellings, (text, folded, folded), strict=True):
+            if len(found := spelling.get(wanted, set())) == 1:
+                return min(found)
+            if found:
+                names = listed(sorted(self.names[node] for node in found))
+                raise InputError(f"{where}: several nodes are called so. Give one of {names}.")
+        close = suggest(text, self._spellings[0]) if hint else ""
+        example = f" The nodes have names such as {self.names[0]!r}."
+        raise InputError(f"{where}: there is no such node.{close or example}")
+
+    @cached_property
+    def _spellings(self) -> list[dict[str, set[int]]]:
+        """The nodes by their names and aliases: as written, in lower case, and without brackets."""
+        known = {**self.aliases, **{name: [node] for node, name in enumerate(self.names)}}
+        found: list[dict[str, set[int]]] = [{}, {}, {}]
+        for name, nodes in known.items():
+            written = name, name.casefold(), name.partition("(")[0].strip().casefold()
+            for spelling, text in zip(found, written, strict=True):
+                spelling.setdefault(text, set()).update(nodes)
+        return found

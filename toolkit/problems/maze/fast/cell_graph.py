@@ -1,0 +1,88 @@
+"""The graph whose vertices are a maze's open cells, built for all of them at once."""
+
+import numpy as np
+
+from toolkit.errors import too_many_states
+from toolkit.model import MAX_STATES, ProblemGraph
+from toolkit.model.looks import Cell, Terrain
+from toolkit.problems.maze.grid import Grid, Step, fence_across, halves_of, moved
+from toolkit.problems.maze.position import PERMEABLE, Position
+from toolkit.search.amounts import Amount
+from toolkit.search.arrays import Array
+
+MOST_CELLS_PER_STATE = 10  # walls included, for each state that the limit allows
+
+
+def cell_graph(grid: Grid) -> ProblemGraph:
+    """Return every step between open cells. One into a permeable wall uses 1 of `PERMEABLE`."""
+    padded = Padded(grid)
+    cells = np.flatnonzero(padded.terrain)
+    vertex = np.zeros(len(padded.terrain), np.int32)
+    vertex[cells] = np.arange(len(cells))
+    steps = list(grid.steps.values())
+    tails, moves = np.nonzero(np.stack([padded.allows(cells, step) for step in steps], axis=1))
+    entered = cells[tails] + np.array([padded.offset(step) for step in steps])[moves]
+    amounts = {}
+    if grid.has_permeable_walls:
+        is_permeable = padded.terrain[entered] == Terrain.PERMEABLE.value
+        amounts[PERMEABLE] = Amount(is_permeable.view(np.int8))
+    return ProblemGraph(
+        size=len(cells),
+        tails=np.ascontiguousarray(tails),
+        heads=vertex[entered].astype(np.int64),
+        moves=moves.astype(np.int8),
+        labels=list(grid.steps),
+        state=lambda vertex: Position(grid.cell(vertex)),
+        start=int(grid.vertices([grid.start])[0]) if grid.start else None,
+        goals=grid.vertices(grid.goals),
+        costs=np.array([*map(grid.step_cost, steps)])[moves] if grid.diagonal else None,
+        unit=grid.unit(),
+        amounts=amounts,
+        places=grid.open_cells,
+        bases=grid.open_cells,
+    )
+
+
+def require_few_cells(grid: Grid, max_states: int) -> None:
+    limit = max(max_states, MAX_STATES)
+    if np.count_nonzero(grid.terrain) > limit or grid.terrain.size > MOST_CELLS_PER_STATE * limit:
+        raise too_many_states(limit, "the graph of the maze's cells")
+
+
+class Padded:
+    """The grid, flattened inside a shell of walls, so that a step is one added offset."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.terrain = np.pad(grid.terrain, 1).ravel()
+        self.fences = None if grid.fences is None else np.pad(grid.fences, 1).ravel()
+        self.rows, self.columns = (side + 2 for side in grid.terrain.shape[1:])
+
+    def offset(self, step: Step) -> int:
+        return int((step[0] * self.rows + step[1]) * self.columns + step[2])
+
+    def number(self, cell: Cell) -> int:
+        return self.offset(moved(cell, (1, 1, 1)))
+
+    def unpadded(self, numbers: Array) -> Array:
+        """Return the places in the grid of cells that are numbered in this one."""
+        lines, columns = np.divmod(numbers, self.columns)
+        levels, rows = np.divmod(lines, self.rows)
+        places: Array = (
+            ((levels - 1) * (self.rows - 2) + rows - 1) * (self.columns - 2) + columns - 1
+        )
+        return places
+
+    def allows(self, cells: Array, step: Step) -> Array:
+        """Return, for each of some cells, whether `Grid.obstacle` would let it take a step."""
+        targets = cells + self.offset(step)
+        here, there = self.terrain[cells], self.terrain[targets]
+        wall, water = Terrain.WALL.value, Terrain.WATER.value
+        allowed: Array = (there != wall) & ((there != water) | (here == water))
+        if step[1] and step[2]:
+            for first, second in halves_of(step):
+                sides = cells + self.offset(first)
+                allowed &= self.allows(cells, first) & self.allows(sides, second)
+                allowed &= self.terrain[sides] != Terrain.PERMEABLE
+        elif self.fences is not None:
+            allowed &= self.fences[np.minimum(cells, targets)] & fence_across(step) == 0
+        return allowed

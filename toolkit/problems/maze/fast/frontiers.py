@@ -1,0 +1,176 @@
+"""A breadth-first search of a plain maze, in which each numpy call takes a whole frontier.
+
+A *visit* is a cell at some number of moves from the start, with the least and the most of the
+budget that can have been used by then. An amount is dropped where the cell was reached sooner with
+no more used, since that earlier visit dominates it. So only what the budget reaches is touched.
+"""
+
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from toolkit import progress
+from toolkit.model import Array, ProblemGraph
+from toolkit.model.looks import Terrain
+from toolkit.problems.maze.fast.cell_graph import Padded
+from toolkit.problems.maze.grid import Grid
+from toolkit.problems.maze.position import Position
+from toolkit.search.amounts import Amount
+from toolkit.search.product import Ranges, product
+
+# One frontier takes as long as some dozens of cells do in `ranges.py`, which therefore keeps the
+# small mazes, and those whose first frontiers turn out to be narrow.
+FEWEST_CELLS, NARROWEST, FRONTIERS_TRIED = 1000, 32, 400
+
+
+class Frontier(NamedTuple):
+    """The visits at one distance, and the moves into them.
+
+    `heads` are indexes into this frontier's cells, and `tails` into those of the one before.
+    """
+
+    cells: Array
+    low: Array
+    high: Array
+    tails: Array
+    heads: Array
+    moves: Array
+
+
+def search_frontiers(
+    grid: Grid, budget: float, limit: int, every_budget: bool = False
+) -> ProblemGraph | None:
+    """Return a graph that holds the shortest paths at this budget, or at every budget up to it.
+
+    Return None if this search does not suit the maze.
+    """
+    is_plain = not grid.diagonal and grid.fences is None and Terrain.WATER.value not in grid.terrain
+    if not is_plain or (size := int(np.count_nonzero(grid.terrain))) < FEWEST_CELLS:
+        return None
+    search = _FrontierSearch(grid)
+    if not search.forwards(int(min(budget, size)), limit, every_budget):
+        return None
+    search.backwards()
+    if (found := search.visits()) is None:
+        return ProblemGraph.dead_end(Position(search.start))
+    visits, tolls, kept, depths = found
+    graph = product(visits, tolls, kept, limit)
+    return _with_depths(graph, depths.repeat(kept.high - kept.low + 1))
+
+
+class _FrontierSearch:
+    """Goes forwards from the start, and then back from the goals. Cells have `Padded`'s numbers."""
+
+    def __init__(self, grid: Grid) -> None:
+        assert grid.start
+        self.grid, self.start, self.padded = grid, grid.start, Padded(grid)
+        self.offsets = np.array([*map(self.padded.offset, grid.steps.values())])
+        self.tolls = (self.padded.terrain == Terrain.PERMEABLE.value).view(np.int8)
+        self.is_goal = np.zeros(len(self.tolls), bool)
+        self.is_goal[[*map(self.padded.number, grid.goals)]] = True
+        self.frontiers: list[Frontier] = []
+
+    def forwards(self, budget: int, limit: int, every_budget: bool) -> bool:
+        """Return False if the search gave up, because the maze is too narrow or too large."""
+        # The least used so far at each cell. A wall has 0, so that no visit can improve on it.
+        least = np.where(self.padded.terrain, np.int32(budget + 1), np.int32(0))
+        most, index = np.zeros((2, len(least)), np.int32)
+        cells = np.array([self.padded.number(self.start)], np.int32)
+        low, high = np.zeros((2, 1), np.int32)
+        least[cells], visits, none = 0, 0, cells[:0]
+        self.frontiers.append(Frontier(cells, low, high, none, none, none.astype(np.int8)))
+        while len(cells):
+            visits += len(cells)
+            if visits > limit or FRONTIERS_TRIED < len(self.frontiers) > visits // NARROWEST:
+                return False
+            progress.report("Searching the cells", visits)
+            if (arrived := self.is_goal[cells]).any():
+                budget = int(low[arrived].min()) - 1  # a longer path matters only if it uses less
+                if not every_budget or budget < 0:
+                    break
+                np.minimum(least, budget + 1, out=least)
+            targets = (cells[:, None] + self.offsets).ravel()
+            uses = low.repeat(len(self.offsets)) + self.tolls.take(targets)
+            (taken,) = (uses < least.take(targets)).nonzero()
+            targets, tails = targets.take(taken), taken // len(self.offsets)
+            below, order = least.take(targets) - 1, np.arange(len(taken), dtype=np.int32)
+            np.minimum.at(least, targets, uses.take(taken))
+            np.maximum.at(most, targets, high.take(tails) + self.tolls.take(targets))
+            index[targets] = order  # one move into each cell is left to stand for it
+            (firsts,) = (index.take(targets) == order).nonzero()
+            firsts = firsts.take(targets.take(firsts).argsort())  # reports keep reading order
+            cells = targets.take(firsts)
+            index[cells] = order[: len(cells)]
+            low, high = least.take(cells), np.minimum(most.take(cells), below.take(firsts))
+            moves = (taken - tails * len(self.offsets)).astype(np.int8)
+            self.frontiers.append(
+                Frontier(
+                    cells.astype(np.int32),
+                    low,
+                    high,
+                    tails.astype(np.int32),
+                    index.take(targets),
+                    moves,
+                )
+            )
+        return True
+
+    def backwards(self) -> None:
+        """Lower each visit's `high` to the most with which a goal is still reached from there."""
+        after = None
+        for frontier in reversed(self.frontiers):
+            spare = np.where(self.is_goal.take(frontier.cells), frontier.high, np.int32(-1))
+            if after is not None:
+                before_toll = after.high - self.tolls.take(after.cells)
+                np.maximum.at(spare, after.tails, before_toll.take(after.heads))
+            np.minimum(frontier.high, spare, out=frontier.high)
+            after = frontier
+
+    def visits(self) -> tuple[ProblemGraph, Amount, Ranges, Array] | None:
+        """Return the graph of the visits that lead to a goal, the toll of each move, and each
+        visit's range and distance. Return None if no goal was reached."""
+        parts, numbers, size = [], np.empty(0, np.int32), 0
+        self.frontiers.reverse()
+        while self.frontiers:
+            cells, low, high, tails, heads, moves = self.frontiers.pop()
+            is_kept, before = low <= high, numbers
+            numbers = np.where(is_kept, np.cumsum(is_kept, dtype=np.int32) + (size - 1), -1)
+            (kept,), tails, heads = is_kept.nonzero(), before.take(tails), numbers.take(heads)
+            (edges,) = (np.minimum(tails, heads) >= 0).nonzero()
+            parts.append(
+                [
+                    *(each.take(kept) for each in (cells, low, high)),
+                    *(each.take(edges) for each in (tails, heads, moves)),
+                ]
+            )
+            if not (size := size + len(kept)):
+                return None
+        depths = np.arange(len(parts), dtype=np.float32).repeat([len(each[0]) for each in parts])
+        cells, low, high, tails, heads, moves = map(np.concatenate, zip(*parts, strict=True))
+        places, cell_at = self.padded.unpadded(cells), self.grid.cell_at
+        graph = ProblemGraph(
+            size=size,
+            tails=tails,
+            heads=heads,
+            moves=moves,
+            labels=list(self.grid.steps),
+            state=lambda visit: Position(cell_at(places.item(visit))),
+            start=0,
+            goals=np.flatnonzero(self.is_goal[cells]),
+            places=places,
+            bases=places,
+        )
+        return graph, Amount(self.tolls[cells][heads]), Ranges(low, high), depths
+
+
+def _with_depths(graph: ProblemGraph, depths: Array) -> ProblemGraph:
+    """Return the graph with its distances filled in. An amount within a visit's range may never
+    occur, so those states are found first, in one pass over the edges, which come in order."""
+    ends = depths[graph.tails].searchsorted(np.arange(depths[-1] + 1, dtype=depths.dtype)).tolist()
+    is_reached = np.zeros(graph.size, bool)
+    is_reached[0] = True
+    for edges in map(slice, ends, ends[1:]):
+        is_reached[graph.heads[edges][is_reached.take(graph.tails[edges])]] = True
+    depths[~is_reached] = inf
+    return graph.with_edges(is_reached[graph.tails]).with_distances(depths)

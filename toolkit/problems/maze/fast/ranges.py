@@ -1,0 +1,162 @@
+"""Finds, for each cell, the range of the budget that a path there can have used.
+
+A few searches of igraph's on the cell graph give these ranges, and `product` lays out the states
+within them. No state is searched in Python.
+
+    S P . G      On a shortest path the third cell is reached with 1 used, and on the way round
+    . . . #      with 0. No path that matters arrives with 2, however large the budget is.
+"""
+
+from functools import cached_property
+from math import inf
+
+import numpy as np
+
+from toolkit import progress
+from toolkit.model import ProblemGraph
+from toolkit.problems.maze.fast.cell_graph import cell_graph
+from toolkit.problems.maze.grid import FLAT, Grid
+from toolkit.problems.maze.position import PERMEABLE
+from toolkit.search.arrays import Array
+from toolkit.search.product import Ranges, product
+
+
+class UseBounds:
+    """How many permeable walls a path can have entered at each cell, along the `usable` moves."""
+
+    def __init__(self, cells: ProblemGraph, usable: Array) -> None:
+        self.cells, self.usable, self.tolls = cells, usable, cells.amount(PERMEABLE).values
+        self.is_free = not self.tolls.any()
+
+    @cached_property
+    def fewest_before(self) -> Array:
+        """The fewest permeable walls on any way from the start to each cell."""
+        if self.is_free:
+            return np.where(self.cells.distances == inf, inf, 0)
+        progress.report("Searching the cells", 1, 3)
+        return self.cells.from_start(np.where(self.usable, self.tolls, inf))
+
+    @cached_property
+    def fewest_after(self) -> Array:
+        """The fewest permeable walls on any way from each cell to a goal."""
+        progress.report("Searching the cells", 2, 3)
+        return self.cells.to_goals(np.where(self.usable, self.tolls, inf))
+
+    @cached_property
+    def most_before(self) -> Array:
+        """The most permeable walls on any *shortest* way from the start to each cell.
+
+        No shortest path arrives having used more: a shorter way there would also use less.
+        """
+        cells = self.cells
+        if self.is_free:
+            return np.zeros(cells.size)
+        # All these ways are equally long, so the cheapest with a rebate for each wall has the most.
+        costs = 1 if cells.costs is None else cells.costs
+        rebated = cells.from_start(np.where(cells.tight & self.usable, costs - self.tolls, inf))
+        return np.where(rebated != inf, cells.distances, 0) - np.where(rebated != inf, rebated, 0)
+
+    @cached_property
+    def least_budget(self) -> float:
+        """The budget that a solution needs, or `inf` if none helps."""
+        return float(self.fewest_before[self.cells.goals].min())
+
+    def ranges(self, budget: float) -> Ranges:
+        """Return the least and the most that a shortest path can have used at each cell."""
+        if self.is_free:
+            return Ranges(self.fewest_before, np.where(_entered(self.cells, self.usable), 0, -1))
+        left = min(budget, self.cells.size) - self.fewest_after
+        return Ranges(self.fewest_before, np.minimum(self.most_before, left))
+
+
+class RangeSearch:
+    """Builds a maze's graphs at any budget from the same few searches on its cells."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.cells, self.step = cell_graph(grid), grid.step_cost(FLAT["N"])
+        self.tolls = self.cells.amount(PERMEABLE).values
+        self.on_any_way = UseBounds(self.cells, np.ones(len(self.tolls), bool))
+
+    @cached_property
+    def excess(self) -> Array:
+        """For each move: how much longer a path along it must be than the shortest path that has
+        no limit on its budget."""
+        cells = self.cells
+        lengths = cells.distances[cells.tails] + cells.edge_costs + cells.remaining[cells.heads]
+        excess: Array = lengths - (cells.least_cost or 0)
+        return excess
+
+    @cached_property
+    def on_direct_ways(self) -> UseBounds:
+        """The bounds for paths with no excess. They are tighter, and quicker to find."""
+        return UseBounds(self.cells, self.excess == 0)
+
+    def whole(self, budget: float, limit: int) -> ProblemGraph:
+        low = self.on_any_way.fewest_before
+        # Stepping in and out of any permeable wall uses up as much as one likes.
+        can_spend = self.tolls[low[self.cells.tails] != inf].any()
+        high = np.full(len(low), min(budget, 2 * limit + len(low)) if can_spend else 0)
+        return _states_of(self.cells, Ranges(low, high), limit).reachable()
+
+    def corridor(self, budget: float, limit: int) -> ProblemGraph:
+        """Return a graph that holds the shortest paths."""
+        cells = self.cells
+        if cells.least_cost is not None and budget >= self.on_direct_ways.least_budget:
+            direct = self.on_direct_ways
+            return _states_of(cells.with_edges(direct.usable), direct.ranges(budget), limit)
+        if cells.least_cost is None or budget < self.on_any_way.least_budget:
+            return ProblemGraph.dead_end(cells.state(cells.start or 0))
+        return self._with_detour(budget, cells.least_cost, limit)
+
+    def _with_detour(self, budget: float, optimum: int, limit: int) -> ProblemGraph:
+        """Allow ever more excess, until the length that is found is itself within it. The first
+        path that fits the budget may not be the shortest that does."""
+        cells, (low, high) = self.cells, self.on_any_way.ranges(budget)
+        widths = np.maximum(high - low + 1, 0)
+        allowed: float = 2 * self.step
+        while True:
+            usable = self.excess <= allowed
+            near = _entered(cells, usable)
+            if widths.sum() <= min(limit, max(cells.size, 2 * widths[near].sum())):
+                # Leaving out the far cells would save less than another round costs.
+                return _states_of(cells.with_edges(self.excess < inf), Ranges(low, high), limit)
+            kept = Ranges(low, np.where(near, high, -1))
+            graph = _states_of(cells.with_edges(usable), kept, limit)
+            excess = inf if graph.least_cost is None else graph.least_cost - optimum
+            if excess <= allowed:
+                return graph
+            allowed = min(excess, 2 * allowed)
+
+    def within(self, budget: float, slack: int, limit: int) -> ProblemGraph:
+        """Return a graph that holds the paths within a slack.
+
+        A longer way may use more of the budget, but no more than it has moves off the floor.
+        """
+        cells, bounds, shortest = self.cells, self.on_any_way, self.corridor(budget, limit)
+        if not slack or shortest.least_cost is None:
+            return shortest
+        usable = self.excess <= slack + shortest.least_cost - (cells.least_cost or 0)
+        near = _entered(cells, usable)
+        on_floor = cells.from_start(cells.edge_costs - self.step * self.tolls.astype(int))
+        off_floor = np.where(near, cells.distances, 0) + slack - np.where(near, on_floor, 0)
+        high = np.maximum(off_floor // self.step, bounds.most_before) if self.tolls.any() else 0
+        high = np.minimum(high, min(budget, cells.size + slack) - bounds.fewest_after)
+        kept = Ranges(bounds.fewest_before, np.where(near, high, -1))
+        return _states_of(cells.with_edges(usable), kept, limit)
+
+    def from_vertex(self, vertex: int, budget: float, limit: int) -> ProblemGraph:
+        """Return a graph that holds the shortest paths from one cell to every other."""
+        bounds = UseBounds(self.cells.with_ends(vertex, []), self.on_any_way.usable)
+        high = np.minimum(bounds.most_before, min(budget, self.cells.size))
+        return _states_of(bounds.cells, Ranges(bounds.fewest_before, high), limit)
+
+
+def _states_of(cells: ProblemGraph, kept: Ranges, limit: int) -> ProblemGraph:
+    return product(cells, cells.amount(PERMEABLE), kept, limit)
+
+
+def _entered(cells: ProblemGraph, usable: Array) -> Array:
+    """Return a mask of the start and of each cell that a usable move enters."""
+    entered = np.zeros(cells.size, bool)
+    entered[cells.heads[usable]] = entered[cells.start] = True
+    return entered

@@ -1,0 +1,69 @@
+"""A maze in Python: a list of rows, a list of slices, or a 2-D or 3-D array."""
+
+import re
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from toolkit.files.cells import cell_text
+from toolkit.files.source import Source
+from toolkit.problems.maze.formats import costs
+from toolkit.problems.maze.formats.legend import Symbols, by_character
+from toolkit.problems.maze.formats.marked_grid import MarkedGrid
+from toolkit.problems.maze.tiles import Role, Tile
+
+EXPECTED = "Give equally long rows, or slices of equally many such rows."
+
+
+def read_marks(source: Source, given: Any, legend: Symbols, are_costs: bool) -> MarkedGrid:
+    """Every cell is taken as it is, so a space is floor, and no line is a title."""
+    if (
+        are_costs
+        and isinstance(given, np.ndarray)
+        and given.dtype.kind in "iuf"
+        and given.ndim == 2
+    ):
+        return costs.of_numbers(source, given)
+    slices = _nested(given)
+    if not isinstance(slices, list) or not slices or not isinstance(slices[0], list):
+        raise source.error(f"this is no maze. {EXPECTED}")
+    try:
+        cells = np.array(slices, dtype=str)
+    except ValueError:
+        raise source.error(f"the rows differ in size. {EXPECTED}") from None
+    if cells.ndim not in (2, 3) or not cells.size:
+        raise source.error(f"this has {cells.ndim} dimensions and {cells.size} cells. {EXPECTED}")
+    marked = MarkedGrid.of(source, cells, {}, "mark")
+    if are_costs:
+        return costs.with_costs(source, marked.numbers, [*map(_number, marked.names)])
+    of_characters = by_character(
+        {m: tile for m, tile in legend.items() if not m.isalnum() or len(m) == 1}
+    )
+    return replace(marked, symbols={" ": Tile(Role.FLOOR)} | of_characters | legend)
+
+
+def _number(text: str) -> object:
+    return Decimal(text) if re.fullmatch(r"[0-9]+(\.[0-9]+)?(e-?[0-9]+)?", text) else text
+
+
+def _nested(given: Any) -> Any:
+    """As lists of lists of text. Text among rows is a row, and not one cell."""
+    items = given.tolist() if isinstance(given, np.ndarray) else given
+    if not isinstance(items, list | tuple):
+        return None
+    if items and all(isinstance(item, str) for item in items):
+        return [list(row.rstrip("\r\n")) for row in items]
+    return [_row_or_slice(item) for item in items]
+
+
+def _row_or_slice(given: Any) -> Any:
+    items = given.tolist() if isinstance(given, np.ndarray) else given
+    if not isinstance(items, list | tuple | str):
+        return cell_text(items)
+    is_row = not any(isinstance(item, list | tuple | np.ndarray) for item in items)
+    lengths = {len(item) if isinstance(item, str) else 1 for item in items}
+    if is_row and (len(lengths) > 1 or lengths == {1}):
+        return list(map(cell_text, items))
+    return [_row_or_slice(item) for item in items]

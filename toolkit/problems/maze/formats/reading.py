@@ -1,0 +1,108 @@
+"""From any form of maze to its rules."""
+
+from dataclasses import replace
+from typing import Any
+
+from toolkit.files.source import Source
+from toolkit.model.looks import Cell
+from toolkit.problems.maze.formats import micromouse, movingai, text
+from toolkit.problems.maze.formats.marked_grid import MarkedGrid
+from toolkit.problems.maze.formats.settings import Settings, settle
+from toolkit.problems.maze.grid import Grid
+from toolkit.problems.maze.rules import Maze
+
+
+def read_maze(given: Any, options: dict[str, Any], needs_ends: bool) -> Maze:
+    rows = None if isinstance(given, Source) else given
+    source, how = settle(given if rows is None else Source("rows", b""), options)
+    if source.suffix == ".scen":
+        raise source.error("this file lists scenarios. Give it to `scenarios`, on its own.")
+    finds_ends = needs_ends and how.start is None and not how.goals
+    grid, marked = _grid(source, rows, how, finds_ends)
+    needs_ends &= bool(marked or how.turn_cost or not movingai.recognises(source))
+    if needs_ends and not grid.start:
+        raise source.error("the maze has no start. Mark a cell S, or give `start='ROW,COLUMN'`.")
+    if grid.tiling or how.turn_cost:
+        from toolkit.problems.maze.game import Game
+
+        maze: Maze = Game(grid, how.permeability, how.turn_cost, how.facing)
+    else:
+        maze = Maze(grid, how.permeability)
+    if needs_ends and not maze.has_ends:
+        raise source.error("the maze has no goal. Mark a cell G, or give `goal='ROW,COLUMN'`.")
+    maze.read_as = marked.assumed if marked else {}
+    if rows is None:
+
+        def write_with_walls(edited: Grid, walls: list[Cell], name: str) -> bytes:
+            from toolkit.problems.maze.formats.writing import Writer
+
+            writer = Writer(
+                given, source, marked, lambda other: _grid(other, None, how, finds_ends)[0]
+            )
+            return writer.with_walls(edited, walls, name)
+
+        maze.write_with_walls = write_with_walls
+    return maze
+
+
+def _grid(
+    source: Source, rows: Any, how: Settings, finds_ends: bool
+) -> tuple[Grid, MarkedGrid | None]:
+    if how.layers and not (rows is None and source.is_text and _is_tiled_map(source)):
+        raise source.error("`layers=` applies only to a Tiled map. Leave it out.")
+    has_own_marks = rows is None and source.is_text and not how.legend and not how.cell_costs
+    for form in (movingai, micromouse) if has_own_marks else ():
+        if form.recognises(source):
+            return _with_options(source, form.read_grid(source), how), None
+    marked = _marks(source, rows, how, finds_ends)
+    return _with_options(source, marked.grid(start_given=how.start is not None), how), marked
+
+
+def _marks(source: Source, rows: Any, how: Settings, finds_ends: bool) -> MarkedGrid:
+    """Each reader but that of text is imported when it is needed."""
+    if how.cell_costs and how.legend:
+        raise source.error("with `cell_costs=True` every cell is a number. Drop the legend.")
+    for option in ("decimal", "separator", "sheet") if not how.cell_costs else ():
+        if getattr(how, option) is not None:
+            raise source.error(f"`{option}=` applies to a maze only with `cell_costs=True`.")
+    if how.cell_size is not None and not source.is_picture:
+        raise source.error("`cell_size=` applies only to a picture. Leave it out.")
+    if rows is not None:
+        from toolkit.problems.maze.formats import arrays
+
+        return arrays.read_marks(source, rows, how.legend, how.cell_costs)
+    if source.is_picture:
+        from toolkit.problems.maze.formats import images
+
+        return images.read_marks(source, how.legend, how.cell_size, finds_ends)
+    if how.cell_costs:
+        from toolkit.problems.maze.formats import costs
+
+        return costs.read_marks(source, how.decimal, how.separator, how.sheet)
+    if text.may_be_from_tiled(source):
+        from toolkit.problems.maze.formats import tiled
+
+        if _is_tiled_map(source):
+            return tiled.read_map(source, how.legend, how.layers)
+        if tiled.is_csv(source, how.legend):
+            return tiled.read_csv(source, how.legend)
+    return text.read_marks(source, how.legend, how.may_have_title)
+
+
+def _is_tiled_map(source: Source) -> bool:
+    from toolkit.problems.maze.formats import tiled
+
+    return source.suffix in (".tmx", ".tmj") or tiled.is_map(source)
+
+
+def _with_options(source: Source, grid: Grid, how: Settings) -> Grid:
+    if how.start is not None:
+        grid = replace(grid, start=grid.locate(how.start, f"{source.name}: `start={{}}`"))
+    if how.goals:
+        cells = dict.fromkeys(
+            grid.locate(goal, f"{source.name}: `goal={{}}`") for goal in how.goals
+        )
+        grid = replace(grid, goals=list(cells))
+    if how.diagonal and len(grid.terrain) > 1:
+        raise source.error("`diagonal=True` needs a flat maze, and this has slices. Leave it out.")
+    return replace(grid, diagonal=True) if how.diagonal else grid

@@ -1,0 +1,57 @@
+"""A maze's options, checked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from toolkit.files.source import Source
+from toolkit.files.spec import Spec, is_spec
+from toolkit.model import Exact
+from toolkit.problems.maze.formats.legend import Symbols, read_legend
+from toolkit.problems.maze.tiles import compass_point
+from toolkit.search.costs import amount, exact_amount
+
+
+@dataclass
+class Settings:
+    permeability: int = 0
+    start: Any = None
+    goals: list[Any] = field(default_factory=list)
+    diagonal: bool = False
+    turn_cost: Exact = 0
+    facing: str = ""
+    cell_costs: bool = False
+    cell_size: int | None = None
+    legend: Symbols = field(default_factory=dict)
+    layers: Sequence[str] = ()
+    decimal: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    may_have_title: bool = field(default=True, init=False)
+
+
+def settle(source: Source, given: dict[str, Any]) -> tuple[Source, Settings]:
+    """The input that holds the cells, and the options in force."""
+    cells, line = source, None
+    if is_inline := bool(source.data) and is_spec(source):
+        spec = Spec(source).allow("map")
+        if "map" not in spec.values:
+            raise source.error("give the maze's rows as `map`, or the name of its `file`.")
+        cells, line = spec.text_of("map"), spec.line("legend")
+    own = {name: value for name, value in given.items() if value is not None}
+    own["legend"] = read_legend(source, given["legend"], line)
+    settings = Settings(**own)
+    settings.may_have_title = not is_inline
+    _check(source, settings)
+    return cells, settings
+
+
+def _check(source: Source, settings: Settings) -> None:
+    budget = exact_amount(settings.permeability)
+    if not isinstance(budget, int):
+        raise source.error(f"`budget=` is {settings.permeability}. Give a whole number, 0 or more.")
+    turn_cost = amount(settings.turn_cost, "turn_cost")
+    if (facing := compass_point(settings.facing) if settings.facing else "") is None:
+        raise source.error(f"`facing=` is {settings.facing!r}. Give N, S, E or W.")
+    settings.permeability, settings.turn_cost = int(budget), turn_cost
+    settings.facing = facing if turn_cost else ""

@@ -1,0 +1,105 @@
+"""What a tile's id or an object means: by the legend, or else by what the map says of it."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import groupby
+
+from toolkit.errors import Doubt, InputError
+from toolkit.files.source import Source
+from toolkit.problems.maze.formats.legend import Symbols
+from toolkit.problems.maze.formats.tiled.document import ID_BITS, Layer, Part, collides
+from toolkit.problems.maze.tiles import Role, Tile, tile_of
+from toolkit.wording import listed
+
+IDS = re.compile(r"\s*(-?[0-9]{1,10})(?:\s*(?:-|–|\.\.)\s*([0-9]{1,10}))?\s*")
+WALL, FLOOR = Tile(Role.WALL), Tile(Role.FLOOR)
+
+
+class IdLegend:
+    """A legend whose marks are ids, lists of them, ranges such as `1-40`, or `*` for all others."""
+
+    def __init__(self, legend: Symbols) -> None:
+        self.others = legend.get("*")
+        ranges = [
+            (range(int(found[1]), int(found[2] or found[1]) + 1), tile)
+            for marks, tile in legend.items()
+            for part in re.split(r"[,;]|(?<=[0-9])\s+(?=[0-9])", marks)
+            if (found := IDS.fullmatch(part))
+        ]
+        self._ranges = sorted(ranges, key=lambda entry: len(entry[0]))
+
+    def named(self, id: int) -> Tile | None:
+        """Return the meaning of the narrowest entry that holds this id."""
+        return next((tile for ids, tile in self._ranges if id in ids), None)
+
+    def of_tile(self, id: int, tile: Part, layer: Layer) -> Tile | None:
+        """Neither `*` nor a range makes floor of a tile that the map means as an obstacle."""
+        known = self.named(id) or _by_class(tile)
+        is_named_alone = any(ids == range(id, id + 1) for ids, _ in self._ranges)
+        if known and (known != FLOOR or is_named_alone or not collides(tile)):
+            return known
+        if id and is_marked_colliding(tile, layer):
+            return WALL
+        may_collide = id and (tile.get("objectgroup") or re.search("(?i)colli[sd]", layer.name))
+        return None if may_collide and self.others != WALL else self.others
+
+
+def is_marked_colliding(part: Part, layer: Layer) -> bool:
+    return bool(layer.collides if collides(part) is None else collides(part))
+
+
+def meaning_of(thing: Part, layer: Layer, legend: Symbols) -> tuple[str, Tile | None]:
+    """Return the name that an object goes by, and its meaning if it has one. That comes from its
+    name, class or tile. A name such as `start` needs no legend, and a nameless object goes by its
+    layer's name."""
+    tile, by_id = thing.get("tile", {}), IdLegend(legend)
+    written = (thing.get("name"), thing.get("type"), thing.get("class"), _class_of(tile))
+    names = [str(name) for name in written if name]
+    for name in names:
+        if known := legend.get(name) or _by_word(name):
+            return name, known
+    if "gid" in thing and (known := by_id.named(id := int(thing["gid"]) & ID_BITS)):
+        return str(id), known
+    if known := legend.get(layer.name) or (None if names else legend.get("object")):
+        return layer.name or "object", known
+    if collides(thing) or (collides(thing) is None and is_marked_colliding(tile, layer)):
+        return "colliding object", WALL
+    if "gid" in thing and not names:
+        return str(id), by_id.of_tile(id, tile, layer)
+    return next(iter(names), layer.name or "object"), None
+
+
+def unknown_marks(source: Source, ids: Iterable[int], objects: Iterable[str]) -> InputError:
+    spans, names, unknown = as_ranges(ids), sorted(set(objects)), []
+    if spans:
+        is_one = len(spans) == 1 and "-" not in spans[0][1:]
+        unknown.append(f"the tile id{'' if is_one else 's'} {', '.join(spans)}")
+    if names:
+        unknown.append(f"the objects called {listed([*map(repr, names)], 20)}")
+    return Doubt(
+        f"{source.name}: no meaning is known for {', or for '.join(unknown)}. Give each one, as in "
+        f"`legend='{[*spans, *names][0]}=wall'`; an id may be a range, or * for all others. "
+        "Or leave out a layer with `layers=`."
+    )
+
+
+def as_ranges(ids: Iterable[int]) -> list[str]:
+    """1, 2, 3 and 7 are `1-3` and `7`."""
+    runs = groupby(enumerate(sorted(set(ids))), lambda pair: pair[1] - pair[0])
+    members = ([id for _, id in run] for _, run in runs)
+    return [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in members]
+
+
+def _class_of(tile: Part) -> str | None:
+    return tile.get("type") or tile.get("class")
+
+
+def _by_class(tile: Part) -> Tile | None:
+    return _by_word(name) if (name := _class_of(tile)) else None
+
+
+def _by_word(name: str) -> Tile | None:
+    with suppress(ValueError):
+        return tile_of(name)
+    return None

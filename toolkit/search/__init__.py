@@ -1,0 +1,1 @@
+"""Explicit graphs with exact costs, and the searches that build them from rules."""

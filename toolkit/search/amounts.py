@@ -1,0 +1,62 @@
+"""What a move uses besides its cost: a toll, a permeable wall, or a mechanic of a game."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from toolkit.errors import InputError
+from toolkit.search.arrays import Array
+from toolkit.search.costs import WHOLE, Cost, Exact, Unit, as_integers, exact
+
+Uses = str | Iterable[str] | Mapping[str, Cost] | None
+
+
+class Amount(NamedTuple):
+    """How much of one thing each edge of a graph uses, as whole numbers of a unit."""
+
+    values: Array
+    unit: Unit = WHOLE
+
+
+def amounts_used(uses: Uses) -> dict[str, Exact]:
+    """Return what a move uses, by name. A bare name uses 1 each time that it is given.
+
+    >>> amounts_used("push"), amounts_used(["push", "fill"]), amounts_used({"fuel": 2})
+    ({'push': 1}, {'push': 1, 'fill': 1}, {'fuel': 2})
+    """
+    given: Mapping[object, object]
+    if isinstance(uses, Mapping):
+        given = dict(uses.items())
+    else:
+        names: list[object] = [] if uses is None else [*uses] if _is_several(uses) else [uses]
+        given = {name if isinstance(name, str) else None: names.count(name) for name in names}
+    amounts = {}
+    for name, amount in given.items():
+        value = exact(amount) if isinstance(amount, Hashable) else None
+        if not (isinstance(name, str) and name) or value is None:
+            raise InputError(
+                f"a move uses {uses!r}. Give a name, a list of names, or a dict of amounts by "
+                "name, each 0 or more."
+            )
+        amounts[name] = value
+    return amounts
+
+
+def _is_several(uses: object) -> bool:
+    return isinstance(uses, Iterable) and not isinstance(uses, str)
+
+
+def by_name(edges: int, uses_of_edges: Sequence[tuple[int, Uses]]) -> dict[str, Amount]:
+    """Gather what some edges use into one array over all the edges for each name."""
+    users: dict[str, dict[int, Exact]] = {}
+    for edge, uses in uses_of_edges:
+        for name, amount in amounts_used(uses).items():
+            users.setdefault(name, {})[edge] = amount
+    amounts = {}
+    for name, of_edges in users.items():
+        used, unit = as_integers([*of_edges.values()])
+        values = np.zeros(edges, np.int8 if used.max() <= 1 else used.dtype)
+        values[[*of_edges]] = used
+        amounts[name] = Amount(values, unit)
+    return amounts

@@ -1,0 +1,106 @@
+"""What a search under a budget must offer, and the one that needs nothing but rules."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from toolkit.search.amounts import amounts_used
+from toolkit.search.costs import Exact, as_integers
+from toolkit.search.exploration import Move, StateSpace, explore_states
+from toolkit.search.graph import ProblemGraph
+
+Budget = Exact | float  # a float only as `inf`, which has no limit but still counts what is spent
+
+
+def toll_of(move: Move[Any], name: str) -> Exact:
+    """Return how much of a named amount a move uses."""
+    return amounts_used(move[3]).get(name, 0) if len(move) == 4 and move[3] else 0
+
+
+class BudgetSearch(ABC):
+    """Builds a problem's graphs at any budget. `limit` is the most states that one may have.
+
+    In those graphs, `state` gives a state with nothing spent, and `spent` has the amounts.
+    """
+
+    @abstractmethod
+    def graph(self, budget: Budget | None, slack: Exact | None, limit: int) -> ProblemGraph:
+        """Return a graph that holds the paths within a slack or, with None, the whole graph.
+
+        With None for the budget, what is spent is not counted at all.
+        """
+
+    @abstractmethod
+    def least_budget(self, limit: int) -> Budget:
+        """Return the budget that a solution needs, or `inf` if none helps."""
+
+    def pareto_front(self, budget: Budget, limit: int) -> ProblemGraph:
+        """Return a graph that holds the shortest paths at this budget, and at each smaller one
+        down to the least that any of its goals has spent. A search may go further down than
+        this default, which keeps only the paths of one length."""
+        graph = self.graph(budget, 0, limit)
+        return replace(graph, goals=graph.nearest_goals, known_distances=graph.distances)
+
+    def last_useful_budget(self, limit: int) -> Exact:
+        """Return the most that a shortest path spends where there is no limit."""
+        graph = self.graph(inf, 0, limit)
+        most = 0 if graph.spent is None else int(graph.spent[graph.nearest_goals].max(initial=0))
+        return Fraction(most, graph.spent_unit.denominator)
+
+    def from_vertex(self, vertex: int, budget: Budget | None, limit: int) -> ProblemGraph:
+        """Return a graph that holds the shortest paths from a vertex of the map to all others."""
+        raise TypeError(f"{type(self).__name__} searches no map")
+
+
+class ExploringSearch(BudgetSearch):
+    """Tries every move that the budget allows, so the states need not be known in advance."""
+
+    def __init__(self, space: StateSpace[Any], name: str) -> None:
+        self.space, self.name = space, name
+
+    def graph(self, budget: Budget | None, slack: Exact | None, limit: int) -> ProblemGraph:
+        space = self.space
+        if budget is None:
+            return explore_states(space, limit, slack)
+        if budget == inf and explore_states(space, limit, slack=0).least_cost is None:
+            return ProblemGraph.dead_end(space.start)  # or spending could go on for ever
+
+        def moves(state: tuple[Hashable, Exact]) -> Iterator[Any]:
+            for move in space.moves(state[0]):
+                if (spent := state[1] + toll_of(move, self.name)) <= budget:
+                    yield move[0], (move[1], spent), *move[2:]
+
+        bound = space.lower_bound
+        spending = StateSpace(
+            (space.start, 0),
+            moves,
+            lambda state: space.is_goal(state[0]),
+            bound and (lambda state: bound(state[0])),
+        )
+        graph, bases = explore_states(spending, limit, slack), dict[Hashable, int]()
+        states, amounts = zip(*map(graph.state, range(graph.size)), strict=True)
+        spent, unit = as_integers([*amounts])
+        return replace(
+            graph,
+            state=states.__getitem__,
+            bases=np.array([bases.setdefault(state, len(bases)) for state in states]),
+            spent=spent,
+            spent_unit=unit,
+        )
+
+    def least_budget(self, limit: int) -> Budget:
+        """Explore with the tolls in place of the costs."""
+        space = self.space
+
+        def tolled(state: Hashable) -> Iterator[Move[Hashable]]:
+            return ((move[0], move[1], toll_of(move, self.name)) for move in space.moves(state))
+
+        graph = explore_states(StateSpace(space.start, tolled, space.is_goal), limit, slack=0)
+        return (
+            inf if graph.least_cost is None else Fraction(graph.least_cost, graph.unit.denominator)
+        )

@@ -1,0 +1,213 @@
+"""The graph of any rules, found by trying every move: Dijkstra's search, or A* with a bound."""
+
+from array import array
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from heapq import heappop, heappush
+from math import inf, isclose
+from numbers import Real
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import numpy as np
+
+from toolkit import progress
+from toolkit.errors import InputError, TooLargeError, too_many_states
+from toolkit.search.amounts import Uses, by_name
+from toolkit.search.costs import Cost, Exact, as_integers, exact
+from toolkit.search.graph import MAX_STATES, ProblemGraph
+from toolkit.search.memory import MemoryWatch, memory_filled
+
+if TYPE_CHECKING:  # so that a bare `Problem` is one of any states; Python 3.11 has no defaults
+    import typing_extensions
+
+    State = typing_extensions.TypeVar("State", bound=Hashable, default=Any)
+else:
+    State = TypeVar("State", bound=Hashable)
+
+# A label and the next state; then the cost, if it is not 1; then what else the move uses.
+Move = tuple[str, State] | tuple[str, State, Cost] | tuple[str, State, Cost, Uses]
+
+EDGES_PER_STATE = 10
+# A bound in floats, such as a straight-line distance, may be too high in its last digits.
+FLOAT_MARGIN = 1e-9
+
+
+@dataclass(frozen=True)
+class StateSpace(Generic[State]):
+    """All that a search needs to know of a problem."""
+
+    start: State
+    moves: Callable[[State], Iterable[Move[State]]]
+    is_goal: Callable[[State], bool]
+    lower_bound: Callable[[State], Cost] | None = None
+
+
+def explore_states(space: StateSpace, limit: int, slack: Exact | None = None) -> ProblemGraph:
+    """Return the graph of every state that the start reaches, with the amounts that moves use.
+
+    With a `slack`, return just enough to hold the paths that are at most that much longer than
+    the shortest. More than `limit` states are refused.
+    """
+    search = _Search(space, limit, slack)
+    try:
+        search.run(space.start)
+        return search.graph()
+    except MemoryError:
+        size = len(search.states)
+        del search
+    raise memory_filled(size)
+
+
+class _Search(Generic[State]):
+    """Expands states in the order of their cost so far plus the bound on the rest.
+
+    States with the same estimate wait in one list, so the heap holds only the distinct estimates.
+    """
+
+    def __init__(self, space: StateSpace[State], limit: int, slack: Exact | None) -> None:
+        self.moves, self.is_goal = space.moves, space.is_goal
+        self.limit, self.slack, self.memory = limit, slack, MemoryWatch(limit)
+        self.lower_bound = None if slack is None else space.lower_bound
+        self.uses: list[tuple[int, Uses]] = []
+        self.states: list[State] = []
+        self.goals: set[int] = set()
+        self.labels: dict[str, int] = {}
+        self.tails, self.heads, self.named = array("q"), array("q"), array("q")
+        self.costs: list[Exact] = []
+
+    def run(self, start: State) -> None:
+        states, goals, labels, costs = self.states, self.goals, self.labels, self.costs
+        tails, heads, named, slack = self.tails, self.heads, self.named, self.slack
+        bounded, vertices = self.lower_bound is not None, {_hashable(start): 0}
+        self._add(start)
+        least: list[Any] = [0]  # the cheapest way known to each state; None once it is expanded
+        bounds = [self._bound(start) if bounded else 0]
+        ceiling: Any = slack if goals and slack is not None else inf
+        waiting, estimates = {bounds[0]: [0]}, [bounds[0]]
+        while estimates and not _is_past(estimate := heappop(estimates), ceiling):
+            for tail in waiting.pop(estimate):
+                so_far, least[tail] = least[tail], None
+                if so_far is None or (slack is not None and tail in goals):
+                    continue
+                move: Any
+                for move in self.moves(states[tail]):
+                    state, cost = move[1], move[2] if len(move) > 2 else 1
+                    if type(cost) is not int or cost < 0:
+                        cost = _exact_cost(states[tail], move)
+                    try:
+                        head = vertices.get(state)
+                    except TypeError:
+                        head = vertices.get(_hashable(state))
+                    total = rank = 0 if slack is None else so_far + cost
+                    if bounded:
+                        bound = self._bound(state) if head is None else bounds[head]
+                        if bounds[tail] > cost + bound:
+                            raise self._inconsistent(states[tail], move)
+                        rank = total + bound
+                    if rank >= ceiling and _is_past(rank, ceiling):
+                        continue
+                    if head is None:
+                        head = vertices[state] = self._add(state)
+                        least.append(inf)
+                        if bounded:
+                            bounds.append(bound)
+                    if slack is None and len(move) == 4:
+                        self.uses.append((len(costs), move[3]))
+                    tails.append(tail)
+                    heads.append(head)
+                    named.append(labels.setdefault(move[0], len(labels)))
+                    costs.append(cost)
+                    if not len(costs) % 1024:
+                        require_few_moves(len(costs), self.limit)
+                    if least[head] is not None and total < least[head]:
+                        least[head] = total
+                        if slack is not None and head in goals:
+                            ceiling = min(ceiling, total + slack)
+                        if rank not in waiting:
+                            waiting[rank] = []
+                            heappush(estimates, rank)
+                        waiting[rank].append(head)
+
+    def graph(self) -> ProblemGraph:
+        costs, unit = as_integers([] if self.costs.count(1) == len(self.costs) else self.costs)
+        return ProblemGraph(
+            size=len(self.states),
+            tails=np.asarray(self.tails),
+            heads=np.asarray(self.heads),
+            moves=np.asarray(self.named),
+            labels=list(self.labels),
+            state=self.states.__getitem__,
+            start=0,
+            goals=np.array(sorted(self.goals), np.int64),
+            costs=costs if len(costs) else None,
+            unit=unit,
+            amounts=by_name(len(self.tails), self.uses),
+        )
+
+    def _add(self, state: State) -> int:
+        vertex = len(self.states)
+        if vertex >= self.limit:
+            raise too_many_states(self.limit)
+        if not vertex % 16:
+            self.memory.check(vertex)
+            progress.report("Exploring states", vertex)
+        if self.is_goal(state):
+            self.goals.add(vertex)
+            if self.lower_bound and self._bound(state):
+                raise InputError(f"lower_bound({state!r}) is not 0, though that is a goal.")
+        self.states.append(state)
+        return vertex
+
+    def _bound(self, state: State) -> Any:
+        assert self.lower_bound
+        bound: Any = self.lower_bound(state)
+        if type(bound) is int and bound >= 0:
+            return bound
+        if isinstance(bound, Real) and not hasattr(bound, "denominator") and float(bound) >= 0:
+            return float(bound) * (1 - FLOAT_MARGIN) or 0
+        if (checked := exact(bound) if isinstance(bound, Hashable) else None) is None:
+            raise InputError(f"lower_bound({state!r}) is {bound!r}. Give a number, 0 or more.")
+        return checked
+
+    def _inconsistent(self, state: State, move: Any) -> InputError:
+        assert self.lower_bound
+        label, after, cost = move[0], move[1], move[2] if move[2:] else 1
+        return InputError(
+            f"`lower_bound` is inconsistent: it is {self.lower_bound(state)} at {state!r} and "
+            f"{self.lower_bound(after)} at {after!r}, but the move {label!r} between them costs "
+            f"{cost}. It may fall by no more than a move costs."
+        )
+
+
+def require_few_moves(moves: int, limit: int) -> None:
+    if moves > (most := EDGES_PER_STATE * max(limit, MAX_STATES)):
+        raise TooLargeError(
+            f"the graph has more than {most:,} moves. "
+            "Raise `max_states=`, or try a smaller problem."
+        )
+
+
+def _is_past(estimate: Any, ceiling: Any) -> bool:
+    """Return whether an estimate is too high. An infinite one says that no goal is in reach."""
+    if type(estimate) is float:
+        return estimate == inf or (estimate > ceiling and not isclose(estimate, ceiling))
+    return bool(estimate > ceiling)
+
+
+def _exact_cost(state: object, move: Any) -> Exact:
+    if (cost := exact(move[2]) if isinstance(move[2], Hashable) else None) is None:
+        raise InputError(
+            f"moves({state!r}) gave {move[0]!r} the cost {move[2]!r}. Give a number, 0 or more; "
+            "leave out a move that is impossible."
+        )
+    return cost
+
+
+def _hashable(state: State) -> State:
+    try:
+        hash(state)
+    except TypeError:
+        raise InputError(
+            f"the state {state!r} is not hashable. Use tuples for lists, and frozensets for sets."
+        ) from None
+    return state

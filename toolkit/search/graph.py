@@ -1,0 +1,265 @@
+"""A problem's explicit graph, and distances on it."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import InitVar, dataclass, field, replace
+from functools import cached_property
+from math import inf
+from typing import Any
+
+import numpy as np
+from igraph import Graph
+
+from toolkit.search.amounts import Amount
+from toolkit.search.arrays import Array, directed_graph
+from toolkit.search.costs import WHOLE, Unit
+
+MAX_STATES = 5_000_000
+
+# Carries an array over a graph's edges or vertices to those of a graph that is made from it.
+Pick = Callable[[Array], Array]
+
+
+@dataclass(frozen=True, eq=False)
+class ProblemGraph:
+    """A vertex for each state, numbered from 0, and a directed edge for each legal move.
+
+    Edge `e` leads from `tails[e]` to `heads[e]`, and its move is called `labels[moves[e]]`.
+    `state(v)` gives the state of vertex `v`. A distance is `inf` where there is no way.
+    """
+
+    size: int
+    tails: Array
+    heads: Array
+    moves: Array
+    labels: Sequence[str]
+    state: Callable[[int], Any]
+    start: int | None
+    goals: Array
+
+    # For each edge. Costs are whole numbers of `unit`, and None where every move costs 1. Where
+    # their sum could pass what igraph's doubles hold exactly, they are Python integers.
+    costs: Array | None = None
+    unit: Unit = WHOLE
+    amounts: Mapping[str, Amount] = field(default_factory=dict)  # what moves use, by name
+    links: Array | None = None  # in a network: the link that the move goes along
+
+    # For each vertex. States that differ only in the budget spent share one number in `bases`.
+    places: Array | None = None  # on a map: the number of the cell or node that it stands on
+    bases: Array | None = None
+    spent: Array | None = None  # how much of a budget it has used, in `spent_unit`
+    spent_unit: Unit = WHOLE
+
+    # What the builder has already, and a changed copy of this graph does not inherit.
+    known_distances: InitVar[Array | None] = None
+    known_igraph: InitVar[Graph | None] = None
+
+    def __post_init__(self, known_distances: Array | None, known_igraph: Graph | None) -> None:
+        for name, known in (("distances", known_distances), ("igraph", known_igraph)):
+            if known is not None:
+                object.__setattr__(self, name, known)
+
+    @classmethod
+    def dead_end(cls, start: object) -> "ProblemGraph":
+        """Return the corridor of a problem that is known to have no solution."""
+        none = np.empty(0, np.int64)
+        return cls(1, none, none, none, (), lambda _: start, 0, none)
+
+    @cached_property
+    def igraph(self) -> Graph:
+        return directed_graph(self.size, self.tails, self.heads)
+
+    @cached_property
+    def edge_costs(self) -> Array:
+        """The cost of each edge, even where all are 1."""
+        return np.broadcast_to(1, len(self.tails)) if self.costs is None else self.costs
+
+    def amount(self, name: str) -> Amount:
+        """Return how much of something each edge uses, which may be nothing at all."""
+        return self.amounts.get(name) or Amount(np.zeros(len(self.tails), np.int8))
+
+    @property
+    def entered(self) -> Array:
+        """For each edge of a graph on a map: the cell or node that its move enters."""
+        assert self.places is not None
+        places: Array = self.places[self.heads]
+        return places
+
+    @cached_property
+    def base_numbers(self) -> Array:
+        """`bases`, renumbered to lie below `size`. A path that has one twice has come back."""
+        if self.bases is None:
+            return np.arange(self.size)
+        return np.unique(self.bases, return_inverse=True)[1]
+
+    # Distances
+
+    @cached_property
+    def distances(self) -> Array:
+        """The least cost from the start to each vertex."""
+        return self.from_start(self.costs)
+
+    @cached_property
+    def remaining(self) -> Array:
+        """The least cost from each vertex to a goal."""
+        return self.to_goals(self.costs)
+
+    @cached_property
+    def depths(self) -> Array:
+        """The fewest moves from the start to each vertex."""
+        return self.distances if self.costs is None else self.from_start(None)
+
+    @cached_property
+    def least_cost(self) -> int | None:
+        """The cost of a shortest path to a goal, if there is one."""
+        least = self.distances[self.goals].min(initial=inf)
+        return None if least == inf else int(least)
+
+    @property
+    def nearest_goals(self) -> Array:
+        """The goals at which shortest paths end."""
+        goals: Array = self.goals[self.distances[self.goals] == self.least_cost]
+        return goals
+
+    @cached_property
+    def tight(self) -> Array:
+        """For each edge: whether it ends some cheapest way from the start to its head."""
+        before = self.distances[self.tails]
+        is_reached = before != inf
+        before[~is_reached] = 0
+        before += 1 if self.costs is None else self.costs
+        is_tight: Array = (before == self.distances[self.heads]) & is_reached
+        return is_tight
+
+    def tight_edges(self, up_to: float = inf) -> Array:
+        """Return the tight edges that end within a distance, from the start outwards."""
+        is_wanted = self.tight & (self.distances <= up_to)[self.heads]
+        edges = np.arange(len(self.tails), dtype=self.tails.dtype)[is_wanted]
+        before = self.distances[self.tails[edges]]
+        is_in_order = (before[:-1] <= before[1:]).all()
+        return edges if is_in_order else edges[np.argsort(before, kind="stable")]
+
+    def ends_of(self, edges: Array) -> tuple[Array, Array]:
+        """Return the tails and the heads of some edges. Nothing is copied if they are all."""
+        if len(edges) == len(self.tails) and (edges[:-1] < edges[1:]).all():
+            return self.tails, self.heads
+        return self.tails[edges], self.heads[edges]
+
+    def least_costs(self, pairs: Iterable[Sequence[int]]) -> Iterator[int | None]:
+        """Yield the least cost between each pair of vertices. Each search stops at its target."""
+        costs = self.edge_costs
+        # igraph's unweighted search is several times as fast, and a path is quicker than
+        # `distances`.
+        weights = costs.astype(float).data if len(np.unique(costs)) > 1 else None
+        for source, target in pairs:
+            with warnings.catch_warnings(action="ignore"):  # that the target is out of reach
+                edges = self.igraph.get_shortest_path(source, target, weights, output="epath")
+            yield int(costs[edges].sum()) if edges or source == target else None
+
+    def from_start(self, weights: Array | None) -> Array:
+        """Return the least sum of some weights from the start to each vertex. None counts moves."""
+        if weights is not None and weights.dtype == object:
+            return _search_exactly(self.size, self.tails, self.heads, weights, [self.start])
+        return _search(self.igraph, self.start, weights, "out")
+
+    def to_goals(self, weights: Array | None) -> Array:
+        """Return the least sum of some weights from each vertex to a goal. None counts moves."""
+        if weights is not None and weights.dtype == object:
+            return _search_exactly(self.size, self.heads, self.tails, weights, self.goals.tolist())
+        if len(self.goals) == 1:
+            return _search(self.igraph, int(self.goals[0]), weights, "in")
+        if weights is not None:
+            weights = np.append(weights, np.ones(len(self.goals)))
+        return _search(self._with_sink, self.size, weights, "in")[:-1] - 1
+
+    @cached_property
+    def _with_sink(self) -> Graph:
+        """The graph with one more vertex, a move beyond every goal, as the one target."""
+        sinks = np.full(len(self.goals), self.size)
+        return directed_graph(
+            self.size + 1, np.append(self.tails, self.goals), np.append(self.heads, sinks)
+        )
+
+    # Graphs that are made from this one
+
+    def with_ends(self, start: int | None, goals: Sequence[int] | Array) -> "ProblemGraph":
+        """Return this graph with another start and other goals."""
+        # igraph's graph takes longer to build than to search, so it is shared.
+        return replace(self, start=start, goals=np.array(goals, np.int64), known_igraph=self.igraph)
+
+    def with_states(self, state: Callable[[int], Any]) -> "ProblemGraph":
+        """Return this graph with other states for its vertices. Its searches so far still hold."""
+        other = copy(self)
+        object.__setattr__(other, "state", state)
+        return other
+
+    def with_distances(self, distances: Array) -> "ProblemGraph":
+        """Return this graph with its distances from the start already filled in."""
+        return replace(self, known_distances=distances)
+
+    def with_edges(self, kept: Array) -> "ProblemGraph":
+        """Keep the edges selected by a boolean mask or an array of indexes."""
+        if kept.dtype == bool and kept.all():
+            return self
+        return self.rewired(self.tails[kept], self.heads[kept], lambda values: values[kept])
+
+    def with_vertices(self, is_kept: Array) -> "ProblemGraph":
+        """Keep the vertices of a mask, which includes the start, and the edges between them."""
+        if is_kept.all():
+            return self
+        old, new, state = np.flatnonzero(is_kept), np.cumsum(is_kept) - 1, self.state
+        edges = is_kept[self.tails] & is_kept[self.heads]
+        return replace(
+            self.rewired(new[self.tails[edges]], new[self.heads[edges]], lambda each: each[edges]),
+            size=len(old),
+            state=lambda vertex: state(int(old[vertex])),
+            start=int(new[self.start]),
+            goals=new[self.goals[is_kept[self.goals]]],
+            places=_picked(self.places, lambda values: values[old]),
+            bases=_picked(self.bases, lambda values: values[old]),
+            spent=_picked(self.spent, lambda values: values[old]),
+        )
+
+    def rewired(self, tails: Array, heads: Array, pick: Pick) -> "ProblemGraph":
+        """Return a graph with other edges, each of which is a copy of one of this graph's."""
+        return replace(
+            self,
+            tails=tails,
+            heads=heads,
+            moves=pick(self.moves),
+            costs=_picked(self.costs, pick),
+            links=_picked(self.links, pick),
+            amounts={name: Amount(pick(used), unit) for name, (used, unit) in self.amounts.items()},
+        )
+
+    def ending_at_goals(self) -> "ProblemGraph":
+        """Return this graph without the edges that leave a goal, since play ends there."""
+        return self.with_edges(~np.isin(self.tails, self.goals))
+
+    def reachable(self) -> "ProblemGraph":
+        """Return this graph without the vertices that the start does not reach."""
+        return self.with_vertices(self.distances != inf)
+
+
+def _picked(values: Array | None, pick: Pick) -> Array | None:
+    return None if values is None else pick(values)
+
+
+def _search(graph: Graph, source: int | None, weights: Array | None, mode: str) -> Array:
+    costs = None if weights is None or not len(weights) else weights.astype(float, copy=False).data
+    (row,) = graph.distances(source, weights=costs, mode=mode)
+    return np.fromiter(row, float, len(row))
+
+
+def _search_exactly(
+    size: int, tails: Array, heads: Array, weights: Array, sources: Sequence[int | None]
+) -> Array:
+    """Run networkx's Dijkstra, which adds Python integers where igraph would round."""
+    import networkx as nx
+
+    graph: nx.MultiDiGraph[int | None] = nx.MultiDiGraph()
+    graph.add_nodes_from(sources)
+    graph.add_weighted_edges_from(zip(tails.tolist(), heads.tolist(), weights, strict=True))
+    found = nx.multi_source_dijkstra_path_length(graph, sources) if sources else {}
+    return np.array([found.get(vertex, inf) for vertex in range(size)], dtype=object)

@@ -1,0 +1,67 @@
+"""Gives each distinct key a number, in order of first appearance, for whole arrays of keys."""
+
+import numpy as np
+
+from toolkit.search.arrays import Array
+
+NONE = -1
+MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio
+
+
+class Numbering:
+    """A hash table with open addressing. A key is a row of 64-bit words."""
+
+    def __init__(self, words: int) -> None:
+        self.size = 0
+        self._keys = np.empty((256, words), np.uint64)
+        self._slots = np.full(1024, NONE, np.int32)
+
+    @property
+    def keys(self) -> Array:
+        return self._keys[: self.size]
+
+    def find(self, keys: Array) -> Array:
+        """Return each key's number, or NONE for a key that has none."""
+        return self._probe(keys, add=False)
+
+    def add(self, keys: Array) -> Array:
+        """Return each key's number. New keys get the next free numbers."""
+        if (needed := self.size + len(keys)) > len(self._keys):
+            self._keys.resize((needed * 3 // 2, keys.shape[1]), refcheck=False)
+        if 2 * needed > len(self._slots):
+            self._rehash(1 << (3 * needed).bit_length())
+        return self._probe(keys, add=True)
+
+    def _probe(self, keys: Array, add: bool) -> Array:
+        numbers, slots = np.empty(len(keys), np.int64), self._home(keys)
+        waiting = np.arange(len(keys))
+        while len(waiting):
+            found = self._slots[slots]
+            if add and len(free := np.flatnonzero(found == NONE)):
+                # Of the keys that want one free slot, the last to write to it takes it.
+                self._slots[slots[free]] = free
+                winners = free[self._slots[slots[free]] == free]
+                first, self.size = self.size, self.size + len(winners)
+                self._slots[slots[winners]] = np.arange(first, self.size)
+                self._keys[first : self.size] = keys[winners]
+                found[free] = self._slots[slots[free]]
+            numbers[waiting] = found
+            taken = np.flatnonzero((found != NONE) & (self._keys[found] != keys).any(axis=1))
+            waiting, keys = waiting[taken], keys[taken]
+            slots = (slots[taken] + 1) % len(self._slots)
+        return numbers
+
+    def _home(self, keys: Array) -> Array:
+        mixed = np.zeros(len(keys), np.uint64)
+        for word in keys.T:
+            mixed = (mixed ^ word ^ word >> 32) * MIXER
+        return (mixed >> 65 - len(self._slots).bit_length()).astype(np.int64)
+
+    def _rehash(self, size: int) -> None:
+        self._slots = np.full(size, NONE, np.int32)
+        numbers, slots = np.arange(self.size, dtype=np.int32), self._home(self.keys)
+        while len(numbers):
+            free = self._slots[slots] == NONE
+            self._slots[slots[free]] = numbers[free]
+            left = self._slots[slots] != numbers
+            numbers, slots = numbers[left], (slots[left] + 1) % size

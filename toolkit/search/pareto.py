@@ -1,0 +1,162 @@
+"""A label-setting search under a budget, on a graph that is known in advance.
+
+A *label* is a way to a vertex, known by its cost and by what it has spent. One label *dominates*
+another at the same vertex if it is cheaper and has spent no more, since the other can then be on
+no shortest path. The labels that are not dominated are the vertex's Pareto front.
+"""
+
+from collections import defaultdict, deque
+from fractions import Fraction
+from functools import cached_property
+from heapq import heappop, heappush
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from toolkit import progress
+from toolkit.search.arrays import Array, directed_graph, grouped
+from toolkit.search.budgets import Budget, BudgetSearch
+from toolkit.search.costs import Exact
+from toolkit.search.graph import ProblemGraph
+from toolkit.search.product import Labels, product, require_few_states
+
+ANY_GOAL = -1
+
+Label = tuple[int, int]  # a vertex, and what is spent
+
+
+class ParetoSearch(BudgetSearch):
+    """For a graph whose edges use the amount called `name`."""
+
+    def __init__(self, graph: ProblemGraph, name: str) -> None:
+        self.unlimited, self.tolls = graph, graph.amount(name)
+
+    def graph(self, budget: Budget | None, slack: Exact | None, limit: int) -> ProblemGraph:
+        if not budget or not self.tolls.values.any():
+            require_few_states(self.unlimited.size, limit)
+            graph = self.unlimited if budget is None else self._toll_free
+            return graph.reachable() if slack is None and budget is not None else graph
+        if slack is None:
+            return self._product(self.unlimited, self._all_labels(budget, limit), limit)
+        return self._searched(self.unlimited, budget, self.unlimited.unit.cost(slack), limit)
+
+    def least_budget(self, limit: int) -> Budget:
+        least = self.unlimited.to_goals(self.tolls.values)[self.unlimited.start]
+        return inf if least == inf else Fraction(int(least), self.tolls.unit.denominator)
+
+    def pareto_front(self, budget: Budget, limit: int) -> ProblemGraph:
+        return self._searched(self.unlimited, budget, None, limit)
+
+    def from_vertex(self, vertex: int, budget: Budget | None, limit: int) -> ProblemGraph:
+        if not budget or not self.tolls.values.any():
+            return (self.unlimited if budget is None else self._toll_free).with_ends(vertex, [])
+        return self._searched(self.unlimited.with_ends(vertex, []), budget, None, limit)
+
+    def _all_labels(self, budget: Budget, limit: int) -> list[Label]:
+        """Return every label that the start reaches within a finite budget, breadth first."""
+        most, labels = self._in_units(budget), [(self.unlimited.start or 0, 0)]
+        seen = set(labels)
+        for tail, spent in labels:
+            for head, _, toll in self._exits[tail]:
+                if (label := (head, spent + toll))[1] <= most and label not in seen:
+                    seen.add(label)
+                    labels.append(label)
+                    _require_few(len(labels), limit)
+        return labels
+
+    def _searched(
+        self, graph: ProblemGraph, budget: Budget, slack: int | None, limit: int
+    ) -> ProblemGraph:
+        """Take the labels in the order of their cost plus the least that remains, as A* does.
+
+        With a slack, the search ends that far beyond the first goal. With None it goes on to the
+        longer paths that spend less, and to every vertex if the graph has no goals.
+        """
+        most, goals, exits = self._in_units(budget), set(graph.goals.tolist()), self._exits
+        to_go, to_pay = ([0] * graph.size,) * 2
+        if goals:
+            to_go, to_pay = _exactly(graph.remaining), _exactly(graph.to_goals(self.tolls.values))
+        fronts, labels, ceiling = _Fronts(slack or 0), dict[Label, None](), inf
+        waiting: list[Any] = [(to_go[graph.start or 0], 0, 0, graph.start, 0)]
+        while waiting and waiting[0][0] <= ceiling:
+            estimate, so_far, free_moves, tail, spent = heappop(waiting)
+            if (tail, spent) in labels or fronts.dominate(tail, estimate, spent):
+                continue
+            if labels and fronts.dominate(ANY_GOAL, estimate, spent + to_pay[tail]):
+                continue
+            labels[tail, spent] = None
+            fronts.add(tail, estimate, spent)
+            _require_few(len(labels), limit)
+            if tail in goals:
+                fronts.add(ANY_GOAL, estimate, spent)
+                ceiling = inf if slack is None else min(ceiling, estimate + slack)
+                continue
+            for head, cost, toll in exits[tail]:
+                run = 0 if cost else free_moves + 1
+                is_hopeful = to_go[head] < inf and spent + toll + to_pay[head] <= most
+                if is_hopeful and run <= self._most_free_moves:
+                    cost += so_far
+                    heappush(waiting, (cost + to_go[head], cost, run, head, spent + toll))
+        return self._product(graph, [*labels], limit)
+
+    def _product(self, graph: ProblemGraph, labels: list[Label], limit: int) -> ProblemGraph:
+        vertices, spent = zip(*labels, strict=True)
+        exact_type = object if self.tolls.values.dtype == object else np.int64
+        kept = Labels(np.array(vertices), np.array(spent, exact_type))
+        return product(graph, self.tolls, kept, limit)
+
+    def _in_units(self, budget: Budget) -> float:
+        return inf if isinstance(budget, float) else self.tolls.unit.cost(budget)
+
+    @cached_property
+    def _toll_free(self) -> ProblemGraph:
+        return self.unlimited.with_edges(self.tolls.values == 0)
+
+    @cached_property
+    def _exits(self) -> list[list[tuple[int, int, int]]]:
+        """For each vertex: the head, the cost and the toll of each edge that leaves it."""
+        graph = self.unlimited
+        columns = graph.heads.tolist(), graph.edge_costs.tolist(), self.tolls.values.tolist()
+        edges, leaving = [*zip(*columns, strict=True)], grouped(graph.tails, graph.size)
+        return [[edges[edge] for edge in leaving(tail)] for tail in range(graph.size)]
+
+    @cached_property
+    def _most_free_moves(self) -> int:
+        """The most moves of cost 0 that can follow each other without going in a circle."""
+        graph = self.unlimited
+        is_free, bases = graph.edge_costs == 0, graph.base_numbers
+        free = directed_graph(graph.size, bases[graph.tails[is_free]], bases[graph.heads[is_free]])
+        return int(max(free.connected_components("weak").sizes())) - 1
+
+
+class _Fronts:
+    """The labels so far of each vertex, which come in order of their cost.
+
+    Under a slack, a label dominates only those that cost more than that much more.
+    """
+
+    def __init__(self, slack: int) -> None:
+        self._slack, self._least_spent = slack, dict[int, int]()
+        self._recent: dict[int, deque[tuple[int, int]]] = defaultdict(deque)
+
+    def add(self, vertex: int, cost: int, spent: int) -> None:
+        self._recent[vertex].append((cost, spent))
+
+    def dominate(self, vertex: int, cost: int, spent: int) -> bool:
+        recent, least = self._recent[vertex], self._least_spent
+        while recent and cost - recent[0][0] > self._slack:
+            before = recent.popleft()[1]
+            least[vertex] = min(before, least.get(vertex, before))
+        return least.get(vertex, inf) <= spent
+
+
+def _require_few(labels: int, limit: int) -> None:
+    require_few_states(labels, limit)
+    if not labels % 4096:
+        progress.report("Exploring states", labels)
+
+
+def _exactly(distances: Array) -> list[Any]:
+    """Return distances as Python integers, so that nothing that is added to them is rounded."""
+    return [each if each == inf else int(each) for each in distances.tolist()]
