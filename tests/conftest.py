@@ -18,6 +18,30 @@ settings.register_profile("thorough", deadline=None, database=None, max_examples
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 
 
+# Every kind against its rules, the cases with known answers, the readers, and the layers.
+QUICK = (
+    "test_architecture.py",
+    "analysis/test_answers.py",
+    "analysis/test_edits.py",
+    "analysis/test_paths.py",
+    "cli/test_org.py",
+    "files/test_files.py",
+    "files/test_misreads.py",
+    "problems/test_contract.py",
+    "problems/test_loading.py",
+    "problems/test_maze_searches.py",
+    "problems/test_rules.py",
+    "reports/test_tables.py",
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.as_posix().endswith(QUICK):
+            item.add_marker("quick")
+
+
 @dataclass
 class Outcome:
     status: int

@@ -52,7 +52,7 @@ def too_many_states(limit: int, what: str = "the graph") -> TooLargeError:
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the known words closest to `word`, or nothing."""
+    """Return a sentence that offers the known words closest to `word`, or nothing."""
     from difflib import get_close_matches
 
     spellings = {name.casefold(): name for name in known}

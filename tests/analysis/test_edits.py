@@ -182,10 +182,7 @@ def test_what_cannot_be_asked(write):
         [ROOT / "examples" / "roads.csv", "--from", "Harbour", "--to", "Castle"],
         write("m.txt", "S.\n.G"),
     )
-    assert run("edits", "8-puzzle").is_refusal("tiles", "no edits")
-    assert run("edits", CASES / "orgs" / "small.csv", "--from", "a", "--to", "c").is_refusal(
-        "no edits"
-    )
+    assert run("edits", "8-puzzle", "--nodes").is_refusal("--nodes", "graph")
     assert run("edits", room, "--nodes").is_refusal("--nodes", "graph")
     assert run("edits", room, "--write", "new.txt").is_refusal("--make-unique")
     assert run("edits", room, "--make-unique", "--write", room).is_refusal("input")
@@ -195,3 +192,27 @@ def test_what_cannot_be_asked(write):
 def test_draw_shades_the_edits(write):
     assert run("draw", write("m.txt", "S#G\n..."), "--edits", "-o", "m.svg").status == 0
     assert all(words in Path("m.svg").read_text() for words in ("leaves no path", "shortens"))
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7), st.integers(0, 3)), max_size=24),
+    st.sampled_from([1, 2]),
+)
+def test_rules_alone_have_edits_that_close_a_place(arcs, states_to_a_place):
+    def problem(closed=None):
+        def moves(state):
+            for label, (tail, head, cost) in enumerate(arcs):
+                if tail == state and (head // states_to_a_place != closed or head == 7):
+                    yield label, head, cost
+
+        return toolkit.explore(0, moves, (7).__eq__, place=lambda at: at // states_to_a_place)
+
+    after = {("close", place): answer(problem(place)) for place in range(8)}
+    assert as_dict(toolkit.edits(problem())) == changed(answer(problem()), after)
+
+
+def test_a_puzzle_and_a_chart_have_them_too():
+    table = toolkit.edits(toolkit.load("8-puzzle", start="123/4.6/758"))
+    assert table["state"].tolist() == ["123/456/7.8"] and table["length"][0] > 2
+    rows = run("edits", CASES / "orgs" / "small.csv", "--from", "a", "--to", "c", "--json").json
+    assert {(row["state"], row["length"]) for row in rows} == {("vp", None), ("ceo", None)}

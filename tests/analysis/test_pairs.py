@@ -106,7 +106,20 @@ def test_an_unknown_end_costs_only_its_row(write):
         True,
         False,
     ]
-    assert run("solve", "8-puzzle", "--pairs", file).is_refusal("no pairs")
+
+
+def test_any_problem_has_pairs():
+    doubling = toolkit.explore(1, lambda n: [("+", n + 1), ("*", n * 2)][: 2 * (n < 20)], bool)
+    table = toolkit.solve_pairs(doubling, [(1, 10), (3, 7), ("2", "8"), ("2", "eight")])
+    assert table["length"].tolist()[:3] == [4, 2, 2] and table["path_count"][0] == 2
+    assert "no such state" in table["error"][3]
+    shares = toolkit.pair_chokepoints(doubling, [(1, 10), (2, 8)])
+    assert dict(shares.values.tolist()) == {4: 2, 2: 1, 5: 1}
+    boards = [("123/456/.78", "123/456/78."), ("867/254/3.1", "123/456/78."), ("12/3.", "1")]
+    table = toolkit.solve_pairs(toolkit.load("8-puzzle"), boards)
+    assert table["path_count"].tolist() == [1, 40, None] and "pair 3" in table["error"][2]
+    with pytest.raises(toolkit.InputError, match="map or a network"):
+        toolkit.pair_chokepoints(doubling)
 
 
 def test_a_manifest_s_rows_say_their_ends(write):

@@ -201,3 +201,22 @@ def test_commands_that_write_files_also_answer_scripts(write):
         table(run("generate", "maze", "--length", 7, "-o", "out", "--csv", "-").out)[0]["length"]
         == "7"
     )
+
+
+def test_the_help_is_grouped_and_shows_no_python_types():
+    commands, options = run("--help").out, run("solve", "--help").out
+    assert commands.index("solve") < commands.index("draw") < commands.index("Contest problems")
+    assert options.index("Mazes") < options.index("--diagonal") < options.index("Graphs and")
+    assert (
+        "<" not in commands + options + run("org", "--help").out + run("org", "diff", "--help").out
+    )
+
+
+def test_a_plain_flat_maze_shows_no_budget_or_slice_but_its_files_keep_them(write):
+    plain, permeable = write("plain.txt", "S.\n.G"), write("permeable.txt", "SP\n.G")
+    for command in ("solve", "paths", "chokepoints", "edits"):
+        shown = run(command, plain).out
+        assert "permeability" not in shown and "slice" not in shown
+        assert "permeability 0" in run(command, permeable).out
+    assert run("chokepoints", plain, "--csv", "-").out.startswith("slice,row,column,")
+    assert run("solve", plain, "--json").json["permeability"] == 0

@@ -121,7 +121,7 @@ def test_an_edge_of_json_may_have_a_direction_of_its_own():
 def test_a_gml_label_keeps_what_is_no_entity():
     labels = ["Sales&reg", "R&amp;D&regional;", "&#233;"]
     nodes = "".join(f'node [ id {at} label "{label}" ]' for at, label in enumerate(labels))
-    assert load_text(f"graph [ {nodes} ]").names == ["Sales&reg", "R&D&regional;", "é"]
+    assert load_text(f"graph [ {nodes} ]").links.names == ["Sales&reg", "R&D&regional;", "é"]
 
 
 def test_times_and_money_in_a_workbook_and_with_seconds(write):

@@ -215,7 +215,7 @@ def test_an_adjacency_list_and_a_matrix_from_networkx(tmp_path):
         graph := nx.hypercube_graph(3), file := tmp_path / "cube.adjlist", delimiter=";"
     )
     assert answer(toolkit.load(file, start="(0, 0, 0)", goal="(1, 1, 1)")) == (3, 6)
-    assert len(toolkit.load(file).names) == 8
+    assert len(toolkit.load(file).links.names) == 8
     frame = nx.to_pandas_adjacency(nx.convert_node_labels_to_integers(graph))
     assert answer(toolkit.load(frame, start=0, goal=7)) == (3, 6)
 
@@ -244,7 +244,7 @@ def test_a_table_is_read_right_or_asked_about(names, separator, header):
     text = frame.to_csv(sep=separator, index=False, header=header)
     assert length(text, names[0], names[-1], separator=separator) == len(names) - 1
     try:
-        assert load_text(text, kind="graph").names == names
+        assert load_text(text, kind="graph").links.names == names
     except toolkit.InputError as error:
         assert not header and "separator=" in str(error)
 

@@ -26,7 +26,7 @@ ROUTES = {
     "frontier search": Route({"forwards"}, 38, "........#PP", 3),
     "no budget": Route({"hardened"}, 9, "......#P", 0),
     "enough budget": Route({"on_direct_ways"}, 9, ".....PP", 9),
-    "a detour": Route({"_with_detour"}, 9, "...PPP", 2),
+    "a detour": Route({"_with_detour"}, 9, "....PPP", 1),
     "a slack": Route({"unrolled", "on_direct_ways"}, 6, ".....#PP", 2, 2),
     "tiles on the graph of cells": Route({"level_graph", "_toll_free"}, 9, "......#~~_", 0),
     "tiles and a budget": Route({"_searched"}, 9, ".....PP~~_", 2),

@@ -31,7 +31,10 @@ def test_small_mazes_give_the_same_answers_either_way(level, budget):
         tables += [
             toolkit.pair_chokepoints(
                 maze,
-                [(maze.place_cells(maze.start), [at + 1 for at in goal]) for goal in maze.goals],
+                [
+                    (maze.place_cells(maze.start), [at + 1 for at in goal])
+                    for goal in maze.grid.goals
+                ],
             ).round(9)
         ]
         crossed = toolkit.chokepoints(maze).to_numpy().tolist()

@@ -10,7 +10,7 @@ import pytest
 
 import toolkit
 from tests.conftest import answer, load_text, need, run
-from tests.samples import CASES
+from tests.samples import CASES, ROOT
 
 ROOM = CASES / "mazes" / "room-35.txt"
 AWKWARD = 'from,to,cost\n"a ""b""",c\\,0.1\nc\\,<é&>,0.2\n'
@@ -90,3 +90,18 @@ def test_gexf_has_only_the_attributes_that_its_schema_allows(tmp_path):
     }
     for tag, names in allowed.items():
         assert set(ElementTree.parse(file).find(f".//{{*}}{tag}").keys()) <= names
+
+
+@pytest.mark.parametrize("shortest", [False, True])
+def test_igraph_gets_the_graph_that_networkx_does(shortest):
+    problem = toolkit.load(ROOT / "examples" / "maze.txt", permeability=1)
+    ours, theirs = (
+        to(problem, shortest=shortest) for to in (toolkit.to_igraph, toolkit.to_networkx)
+    )
+    names = ours.vs["name"]
+    assert {(names[e.source], names[e.target]): e.attributes() for e in ours.es} == {
+        (tail, head): move for tail, head, move in theirs.edges(data=True)
+    }
+    assert ours.vs["paths_through"] == [through for _, through in theirs.nodes("paths_through")]
+    start, goals = ours.vs.find(is_start=True), ours.vs.select(is_goal=True)
+    assert min(ours.distances(start, goals, weights="weight")[0]) == 2 and ours["path_count"] == 1

@@ -16,7 +16,9 @@ from toolkit.wording import counted, readable
 
 @dataclass(frozen=True)
 class Verdict:
-    """`first_wrong_move` counts from 1: the first move to leave every shortest path.
+    """What `check` says of an answer.
+
+    `first_wrong_move` counts from 1: the first move to leave every shortest path.
 
     `best_next` holds the right moves at that point, or after the last move if none was wrong;
     one of them, where the paths are too many to count.
@@ -96,7 +98,7 @@ def _judge_none(paths: Paths) -> Verdict:
 
 
 def _follow(paths: Paths, moves: list[str]) -> tuple[int, list[str]]:
-    """How many of the moves stay on a shortest path, and the right moves after those."""
+    """Return how many of the moves stay on a shortest path, and the right moves after those."""
     steps = dict(paths.counted.steps(paths.counted.dag.start))
     for right, move in enumerate(moves):
         if move not in steps:
@@ -106,7 +108,7 @@ def _follow(paths: Paths, moves: list[str]) -> tuple[int, list[str]]:
 
 
 def _follow_within(graph: ProblemGraph, slack: Exact, moves: list[str]) -> tuple[int, list[str]]:
-    """As `_follow`. An answer may come back on itself, so long as it is short enough."""
+    """Do what `_follow` does, under a slack. An answer may come back on itself if it has room."""
     graph = graph.ending_at_goals()
     leaving, costs = grouped(graph.tails, graph.size), graph.edge_costs
 

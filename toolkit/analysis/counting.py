@@ -22,7 +22,9 @@ EDGES_PER_SWEEP = 1 << 14
 
 
 class Dag(NamedTuple):
-    """Edges come in topological order. Dead ends may remain; their counts are 0.
+    """A directed acyclic graph, whose edges come in topological order.
+
+    Dead ends may remain in it, and no path is counted through them.
 
     `vertices` and `edges` give each one's number in the problem's graph.
     """
@@ -36,7 +38,7 @@ class Dag(NamedTuple):
     is_outward: bool = False  # whether these are tight edges, in order from the start outwards
 
     def in_order(self) -> "Dag":
-        """For one whose edges are not yet in topological order."""
+        """Return this DAG with its edges sorted into topological order."""
         vertices = directed_graph(len(self.vertices), self.tails, self.heads).topological_sorting()
         order = np.argsort(np.argsort(vertices)[self.tails], kind="stable")
         return self._replace(
@@ -45,14 +47,20 @@ class Dag(NamedTuple):
 
 
 class CountedDag:
-    """Paths are ordered by their moves' labels, move by move."""
+    """A DAG with the number of paths from each vertex to a goal.
+
+    Those counts give the n-th path without a list of the others: at each vertex, skip the moves
+    whose paths all come before it. Paths are ordered by their moves' labels, move by move.
+    """
 
     def __init__(self, dag: Dag, graph: ProblemGraph) -> None:
         self.dag, self.graph = dag, graph
         self._known_steps: dict[int, list[tuple[str, int]]] = {}
         self._to_goal: Sequence[int]  # exact below `_cap`, if there is one
-        if dag.is_outward and (wide := LayeredDag.of(graph, dag.tails, dag.heads)):
-            (count,), capped, self._cap = wide.reversed().counts(dag.goals, np.array([dag.start]))
+        if dag.is_outward and (layered := LayeredDag.of(graph, dag.tails, dag.heads)):
+            (count,), capped, self._cap = layered.reversed().counts(
+                dag.goals, np.array([dag.start])
+            )
             self._to_goal = capped.data
         else:
             self._to_goal, is_exact = self._count_back(HUGE)
@@ -61,11 +69,12 @@ class CountedDag:
 
     @cached_property
     def to_goal(self) -> Sequence[int]:
-        """The paths from each vertex to a goal."""
+        """The number of paths from each vertex to a goal."""
         return self._count_back(None)[0] if self._cap else self._to_goal
 
     @cached_property
     def from_start(self) -> list[int]:
+        """The number of paths from the start to each vertex."""
         dag = self.dag
         return count_paths(len(dag.vertices), np.array([dag.start]), dag.tails, dag.heads)[0]
 
@@ -79,7 +88,7 @@ class CountedDag:
         return self.graph.state(self.dag.vertices.item(vertex))
 
     def steps(self, vertex: int) -> list[tuple[str, int]]:
-        """The moves from a vertex that lead on to a goal, in order."""
+        """Return the label and head of each move from a vertex that leads to a goal, in order."""
         if vertex not in self._known_steps:
             self._known_steps[vertex] = sorted(
                 (label, head) for label, head, _ in self.edges_from(vertex) if self._to_goal[head]
@@ -87,18 +96,18 @@ class CountedDag:
         return self._known_steps[vertex]
 
     def edges_from(self, vertex: int) -> Iterator[tuple[str, int, int]]:
-        """Each edge's label, head, and number in the graph."""
+        """Yield the label, the head and the number in the graph of each edge from a vertex."""
         dag, graph = self.dag, self.graph
         for at in self._by_tail(vertex):
             edge = dag.edges.item(at)
             yield graph.labels[graph.moves.item(edge)], dag.heads.item(at), edge
 
     def follow(self, vertex: int, move: str) -> tuple[int, int]:
-        """The head of a move, and its edge's number in the graph."""
+        """Return the head of a move, and its edge's number in the graph."""
         return next(each[1:] for each in self.edges_from(vertex) if each[0] == move)
 
     def leading_to(self, goals: list[int]) -> Dag:
-        """The part that leads to some of the goals, found in time for its own size."""
+        """Return the part of the DAG that leads to some of its goals. Only that part is visited."""
         dag, kept = self.dag, list[int]()
         vertices, tails = [*goals], dag.tails.data
         number = {vertex: at for at, vertex in enumerate(vertices)}
@@ -123,6 +132,7 @@ class CountedDag:
         )
 
     def walk(self, index: int) -> Walk:
+        """Return the path that has this index in the order, counted from 0."""
         counts = self.to_goal if self._cap and index >= self._cap else self._to_goal
         vertex, moves = self.dag.start, []
         while steps := self.steps(vertex):
@@ -134,7 +144,7 @@ class CountedDag:
         return tuple(moves), vertex
 
     def groups(self) -> Iterator[tuple[Moves, list[Walk]]]:
-        """All the paths in order, as openings that each have a few endings.
+        """Yield all the paths in order, as beginnings that each have a list of endings.
 
         Neighbours in the order differ only near the goal, so those endings are walked once.
         """
@@ -151,7 +161,7 @@ class CountedDag:
 
     @cached_property
     def through_vertices(self) -> dict[int, int]:
-        """The paths through each of the graph's vertices that has any, nearest the start first."""
+        """The number of paths through each of the graph's vertices, nearest first."""
         through: Counter[int] = Counter()
         origin = self.dag.vertices.data
         for vertex in self.on_paths:
@@ -160,7 +170,7 @@ class CountedDag:
 
     @cached_property
     def through_edges(self) -> dict[int, int]:
-        """The paths along each of the graph's edges that has any."""
+        """The number of paths along each of the graph's edges. Those with none are left out."""
         through: Counter[int] = Counter()
         dag = self.dag
         for tail, head, edge in zip(dag.tails.data, dag.heads.data, dag.edges.data, strict=True):
@@ -181,7 +191,7 @@ class CountedDag:
         return grouped(self.dag.heads, len(self.dag.vertices))
 
     def _walks(self, start: int, ends_at: Callable[[int], bool]) -> Iterator[Walk]:
-        """Depth first with a stack of its own, so that a path may have any length."""
+        """Yield the ways from a vertex, depth first. There is no recursion to limit their length."""
         if ends_at(start):
             yield (), start
             return
@@ -203,8 +213,11 @@ class CountedDag:
 def count_paths(
     size: int, sources: Array, tails: Array, heads: Array, cap: int | None = None
 ) -> tuple[list[int], bool]:
-    """The paths from `sources` to each vertex, over edges in topological order, and whether all
-    are exact. With a `cap`, a count that nothing more is added from may be lowered to it."""
+    """Count the paths from `sources` to each vertex, over edges in topological order.
+
+    Also return whether all the counts are exact. With a `cap`, a vertex's count may be lowered to
+    it once it has been passed on along all that vertex's edges.
+    """
     counts = [0] * size
     for source in sources.tolist():
         counts[source] = 1
@@ -223,7 +236,7 @@ def count_paths(
 
 
 def counts_from_start(graph: ProblemGraph) -> list[int]:
-    """The shortest paths from the start to every state of a graph without zero costs."""
+    """Count the shortest paths from the start to every state of a graph without zero costs."""
     edges = graph.tight_edges()
     sources = np.array([graph.start])
     return count_paths(graph.size, sources, graph.tails[edges], graph.heads[edges])[0]

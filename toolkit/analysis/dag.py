@@ -10,6 +10,10 @@ from toolkit.search.arrays import directed_graph
 
 
 def shortest_dag(graph: ProblemGraph, limit: int) -> Dag:
+    """Return the DAG of the graph's tight edges, up to its nearest goals.
+
+    Where edges of zero cost form a cycle, it is unrolled into at most `limit` vertices.
+    """
     assert graph.start is not None
     vertices, distances, least = (
         np.arange(graph.size, dtype=graph.tails.dtype),
@@ -39,8 +43,8 @@ def shortest_dag(graph: ProblemGraph, limit: int) -> Dag:
 
 
 def largest_free_cluster(graph: ProblemGraph, edges: Array) -> int:
-    """The most states that reach each other along these edges at no cost. It is 1 where no way
-    along them can come back for nothing."""
+    """Return the size of the largest group of states that reach each other along these edges at no
+    cost. It is 1 where they have no cycle of zero cost."""
     free = edges[graph.edge_costs[edges] == 0]
     tails, heads = graph.base_numbers[graph.tails[free]], graph.base_numbers[graph.heads[free]]
     clusters = directed_graph(graph.size, tails, heads).connected_components("strong").sizes()

@@ -1,4 +1,8 @@
-"""A DAG of wide layers, a whole layer to a numpy call. Every edge leads one layer on."""
+"""Counts paths with one numpy call for each layer of a DAG.
+
+Where every move costs 1, the vertices at one distance form a layer, and every edge leads to the
+next. That is much quicker than a loop in Python, provided that the layers are wide.
+"""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -26,7 +30,8 @@ class LayeredDag(NamedTuple):
 
     @classmethod
     def of(cls, graph: ProblemGraph, tails: Array, heads: Array) -> "LayeredDag | None":
-        """From tight edges, in order from the start outwards. None where this does not suit."""
+        """Make the layers from tight edges that come in order from the start outwards. Return None
+        if moves have costs, or if the layers are too narrow or too many."""
         if graph.costs is not None or not len(tails):
             return None
         depth = int(graph.distances[heads[-1]])
@@ -40,8 +45,11 @@ class LayeredDag(NamedTuple):
         return LayeredDag(self.size, self.heads, self.tails, self.layers[::-1])
 
     def counts(self, sources: Array, asked: Array) -> Counts:
-        """The paths from the sources. As in long addition, each pass gives one more digit of every
-        count, with as many bits to a digit as leave room for the sum of a layer's edges."""
+        """Count the paths from the sources, exactly even beyond 64 bits.
+
+        As in long addition, each pass gives one more digit of every count. A digit has as many
+        bits as leave room for the sum over a layer's edges.
+        """
         bits = 62 - max(each.stop - each.start for each in self.layers).bit_length()
         sums, largest = np.zeros(self.size, np.int64), (1 << bits) - 1
         sums[sources] = 1
@@ -58,13 +66,16 @@ class LayeredDag(NamedTuple):
             shift += bits
         return Counts(exact.tolist(), capped, CAP if capped.max() == CAP else None)
 
-    def first_paths(self, places: Array) -> tuple[Array, Array]:
-        """With each edge's place among the moves: each vertex's rank in its layer by the first of
-        its paths, and the edge that ends that path."""
+    def first_paths(self, move_ranks: Array) -> tuple[Array, Array]:
+        """Return each vertex's rank in its layer by the first of its paths, and the edge that ends
+        that path. `move_ranks` has the rank of each edge's label among all the labels."""
         ranks, entries = np.zeros((2, self.size), np.int64)
-        choices = int(places.max()) + 1
+        choices = int(move_ranks.max()) + 1
         for layer in self.layers:
-            heads, keys = self.heads[layer], ranks.take(self.tails[layer]) * choices + places[layer]
+            heads, keys = (
+                self.heads[layer],
+                ranks.take(self.tails[layer]) * choices + move_ranks[layer],
+            )
             ranks[heads] = keys
             np.minimum.at(ranks, heads, keys)
             (firsts,) = (ranks.take(heads) == keys).nonzero()

@@ -21,6 +21,7 @@ from toolkit.search.costs import amount, as_length
 from toolkit.wording import counted, readable
 
 GROWTH = Fraction(4, 3)  # of the slack, while too few paths are found
+SMALL_GRAPH, NOT_MUCH_LARGER = 20_000, 8  # states that are quickly built, and a factor on those
 
 
 def near_paths(
@@ -45,7 +46,7 @@ def near_paths(
 
 
 class NearPaths(Paths):
-    """Ordered by length, and then as the shortest paths are."""
+    """Paths of several lengths, ordered by length, and then as the shortest paths are."""
 
     noun = "path"
 
@@ -69,7 +70,7 @@ class NearPaths(Paths):
             yield from self._listed(self._of_rank(rank), self._length(rank))
 
     def first(self, count: int) -> "NearPaths":
-        """Just the first so many, on a DAG of their own."""
+        """Return just the first `count` paths, on a DAG of their own."""
         if count >= self.count:
             return self
         dag, excesses = self.found.dag, self.found.excesses
@@ -103,8 +104,11 @@ class NearPaths(Paths):
 
 
 def _up_to(counted: CountedDag, moves: tuple[str, ...]) -> Dag:
-    """Two copies of a DAG, and a chain for one path, which is its goal. A path that leaves the
-    chain by an earlier move goes on in the first copy, and by a later move in the second."""
+    """Return a DAG in which the paths before and after a given one end at different goals.
+
+    It has two copies of the DAG, and a chain for the given path. A path that leaves the chain by an
+    earlier move goes on in the first copy, and one that leaves by a later move in the second.
+    """
     dag, size = counted.dag, len(counted.dag.vertices)
     chain, branches = [dag.start], []
     for step, move in enumerate(moves):
@@ -125,7 +129,7 @@ def _up_to(counted: CountedDag, moves: tuple[str, ...]) -> Dag:
 
 
 def _within(problem: Problem, wanted: Exact) -> Paths:
-    """The slack doubles on the way, so that a refusal can say what fits."""
+    """Return the paths within a slack. It is doubled up to that, so a refusal can say what fits."""
     fits, size = Fraction(0), 0
     slack = min(wanted, 2) if wanted > 4 else wanted
     while True:
@@ -178,8 +182,8 @@ def _best(problem: Problem, wanted: int) -> Paths:
 
 
 def _whole_if_small(problem: Problem, part: ProblemGraph) -> ProblemGraph | None:
-    """The whole graph without its side rooms, if it is not much larger than this part of it."""
-    trial = problem.limited_to(20_000 + 8 * part.size)
+    """Return the whole graph without its dead ends, if it is not much larger than this part."""
+    trial = problem.limited_to(SMALL_GRAPH + NOT_MUCH_LARGER * part.size)
     with suppress(TooLargeError):
         whole = trial.whole_graph()
         return whole.with_edges(

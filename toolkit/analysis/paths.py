@@ -37,13 +37,13 @@ def as_problem(problem: object) -> Problem:
 
 
 def ready(problem: Problem) -> Problem:
-    """The problem, if paths can be asked of it."""
+    """Return the problem, or raise `InputError` if it has no start and goal to ask about."""
     as_problem(problem).require_ends()
     return problem
 
 
 class Paths(Displayed):
-    """The paths of a DAG, in order. `length` is that of the first."""
+    """The paths of a DAG as a sequence that is never held. `length` is that of the first."""
 
     noun = "shortest path"
     is_counted = True  # False where these are only a few of too many
@@ -88,7 +88,7 @@ class Paths(Displayed):
         return iter(()) if self.length is None else self._listed(self.counted, self.length)
 
     def sample(self, size: int, seed: int | None = None) -> list[Path]:
-        """`size` different paths, each as likely as any other; all, if there are no more."""
+        """Return `size` different paths, each as likely as any other, or all if there are fewer."""
         return [self[index] for index in self.sample_indexes(size, seed)]
 
     def sample_indexes(self, size: int, seed: int | None = None) -> list[int]:

@@ -10,7 +10,7 @@ from toolkit.model import Problem
 
 
 def through_places(problem: Problem, counted: CountedDag) -> list[tuple[Any, int]]:
-    """For each place, in the order that paths reach them: a state on it, and the paths."""
+    """Return a state on each place and how many paths cross it, in the order of the paths."""
     state, origin = counted.graph.state, counted.dag.vertices.data
     first_states: dict[Hashable, Any] = {}
     totals: dict[Hashable, int] = {}
@@ -32,8 +32,11 @@ def through_places(problem: Problem, counted: CountedDag) -> list[tuple[Any, int
 
 
 class Crossings:
-    """The vertices on every path cut the DAG into stretches, in which paths choose independently.
-    So a place that paths come back to much later needs no walk over all that lies between."""
+    """Counts the paths that cross at least one of several vertices.
+
+    The vertices that are on every path cut the DAG into stretches, in which paths choose
+    independently. So a place that paths come back to much later needs no walk over all between.
+    """
 
     def __init__(self, counted: CountedDag) -> None:
         self.counted = counted
@@ -45,7 +48,7 @@ class Crossings:
             self.stretch[vertex] = cuts
 
     def of_any(self, vertices: list[int]) -> int:
-        """The paths that cross at least one of these vertices, which come in order."""
+        """Count the paths that cross any of these vertices, which come in topological order."""
         total = avoiding = self.counted.count
         for _, together in groupby(vertices, self.stretch.__getitem__):
             avoiding = avoiding * (total - self._within_stretch(list(together))) // total

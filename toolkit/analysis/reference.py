@@ -18,8 +18,11 @@ class Tally(NamedTuple):
 
 
 def convert(graph: ProblemGraph) -> "nx.DiGraph[int]":
-    """The graph between a source and a sink of its own. The sink makes several goals one target,
-    and the source keeps networkx from listing a path twice over a zero cost at the start."""
+    """Return the graph for networkx, between a source and a sink of its own.
+
+    The sink makes several goals one target, and the source keeps networkx from listing a path twice
+    over a zero cost at the start.
+    """
     result: nx.DiGraph[Any] = nx.DiGraph()
     result.add_node(SINK)
     result.add_edge(SOURCE, graph.start, weight=1, ways=1)

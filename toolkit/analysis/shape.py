@@ -9,13 +9,15 @@ from toolkit.model import ProblemGraph
 
 
 class Remoteness(NamedTuple):
+    """How far from a goal the states of a graph lie."""
+
     moves: int | None  # the most that any state needs to reach a goal
     farthest: list[int]  # the states that need that many
     stranded: int  # how many states reach no goal
 
 
 def states_by_distance(graph: ProblemGraph) -> list[int]:
-    """How many states lie 0, 1, 2... moves from the start."""
+    """Return how many states lie 0, 1, 2... moves from the start."""
     counts: list[int] = np.bincount(graph.depths[graph.depths != inf].astype(int)).tolist()
     return counts
 

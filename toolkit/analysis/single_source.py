@@ -13,36 +13,42 @@ from toolkit.model import Array, ProblemGraph
 
 
 class Arrival(NamedTuple):
+    """The cost and the number of the shortest paths to a target."""
+
     cost: int | None
     paths: int
     vertices: list[int]  # at which those paths end
 
 
 class SingleSourcePaths:
-    """`edges` has all on a shortest path to one of the targets, in topological order."""
+    """The DAG of the shortest paths from the start to each of some targets, with their counts.
+
+    `edges` has the graph's edges that are in that DAG, in topological order.
+    """
 
     def __init__(self, graph: ProblemGraph, edges: Array, targets: Array | None = None) -> None:
         tails, heads = graph.ends_of(edges)
-        self._wide = None if targets is None else LayeredDag.of(graph, tails, heads)
-        if targets is not None and not self._wide:
+        self._layered = None if targets is None else LayeredDag.of(graph, tails, heads)
+        if targets is not None and not self._layered:
             kept = _leads_to(graph.size, tails, heads, targets)
             edges, tails, heads = edges[kept], tails[kept], heads[kept]
         self.graph, self.edges, self.tails, self.heads = graph, edges, tails, heads
         self._at_targets: list[int] | dict[int, int]
-        if self._wide and targets is not None:
-            exact = self._wide.counts(np.array([graph.start]), targets).exact
+        if self._layered and targets is not None:
+            exact = self._layered.counts(np.array([graph.start]), targets).exact
             self._at_targets = dict(zip(targets.tolist(), exact, strict=True))
         else:
             self._at_targets = self.counts
 
     @cached_property
     def counts(self) -> list[int]:
-        """The paths to each vertex along `edges`."""
+        """The number of shortest paths to each vertex."""
         return count_paths(self.graph.size, np.array([self.graph.start]), self.tails, self.heads)[0]
 
     @classmethod
     def at(cls, graph: ProblemGraph, targets: Array | None = None) -> "SingleSourcePaths | None":
-        """For some targets, or for all. None where zero costs let a way come back on itself."""
+        """Find the paths to some targets, or to every vertex. Return None if there is a cycle of
+        zero cost, since the targets then share no DAG."""
         edges = graph.tight_edges()
         if graph.costs is not None and not graph.costs[edges].all():
             if largest_free_cluster(graph, edges) > 1:
@@ -52,7 +58,7 @@ class SingleSourcePaths:
         return cls(graph, edges, targets)
 
     def at_any(self, vertices: list[int]) -> Arrival:
-        """With these vertices as one target."""
+        """Return the shortest paths to the nearest of these vertices."""
         distances = self.graph.distances
         least = min((distances.item(vertex) for vertex in vertices), default=inf)
         if least == inf:
@@ -61,6 +67,7 @@ class SingleSourcePaths:
         return Arrival(int(least), sum(self._at_targets[vertex] for vertex in nearest), nearest)
 
     def first_moves(self, arrival: Arrival) -> Moves:
+        """Return the moves of the first of the paths to a target."""
         (ranks, entries), graph, moves = self._tree, self.graph, []
         vertex = min(arrival.vertices, key=ranks.__getitem__)
         while vertex != graph.start:
@@ -70,15 +77,17 @@ class SingleSourcePaths:
 
     @cached_property
     def _tree(self) -> tuple[memoryview, memoryview]:
-        """Depth first, with moves in order, each vertex is met by the first of its paths. For each
-        vertex, this has its rank and the edge that it was entered by."""
+        """The tree of first paths: each vertex's rank, and the edge by which it is entered.
+
+        A depth-first search that takes the moves in order meets each vertex by its first path.
+        """
         graph, labels = self.graph, list(self.graph.labels)
-        places = np.argsort(sorted(range(len(labels)), key=labels.__getitem__))
-        places = places[graph.moves[self.edges]]
-        if self._wide:
-            by_layer, ends = self._wide.first_paths(places)
+        move_ranks = np.argsort(sorted(range(len(labels)), key=labels.__getitem__))
+        move_ranks = move_ranks[graph.moves[self.edges]]
+        if self._layered:
+            by_layer, ends = self._layered.first_paths(move_ranks)
             return by_layer.data, self.edges[ends].data
-        order = np.argsort(self.tails * np.int64(len(labels)) - places, kind="stable")
+        order = np.argsort(self.tails * np.int64(len(labels)) - move_ranks, kind="stable")
         edges, heads = self.edges[order].data, graph.heads.data
         firsts = np.append(0, np.cumsum(np.bincount(self.tails, minlength=graph.size))).data
         ranks, entries = (np.zeros(graph.size, np.int64).data for _ in range(2))
@@ -93,7 +102,7 @@ class SingleSourcePaths:
 
 
 def _leads_to(size: int, tails: Array, heads: Array, targets: Array) -> Array:
-    """For each edge, of some in topological order: whether a target lies beyond it."""
+    """Return a mask of the edges that lead on to a target. They come in topological order."""
     wanted = np.zeros(size, bool)
     wanted[targets] = True
     leads_there = wanted.tolist()

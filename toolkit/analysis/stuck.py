@@ -12,8 +12,11 @@ from toolkit.model import Path, Problem, Unit
 
 @dataclass(frozen=True)
 class Traps:
-    """`way` is the first of those with the fewest moves. `entries` are the stuck states that are
-    entered from one that is not."""
+    """The states that play can come to, and from which no goal can be reached.
+
+    `way` leads to one of them in the fewest moves. `entries` are those that are entered from a
+    state that is not stuck.
+    """
 
     stuck_states: int
     way: Path | None

@@ -16,7 +16,7 @@ Way = list[tuple[str, Any]]
 def known_paths(
     problem: Problem, within: Cost | str | None = None, best: int | None = None
 ) -> Paths:
-    """All the paths that were asked for, or else a few that are not `is_counted`."""
+    """Return the paths that were asked for or, if they are too many to count, one or two."""
     try:
         return near_paths(problem, within=within, best=best)
     except TooLargeError:
@@ -33,7 +33,7 @@ def known_paths(
 
 
 def along(known: Paths, moves: Sequence[str]) -> ShortestPaths:
-    """In place of uncounted paths: one that begins with as many of these legal moves as any can."""
+    """Return one solution that begins with as many of these legal moves as any solution can."""
     problem = known.problem
     assert isinstance(problem, Completable)
     steps = [("", problem.start)]

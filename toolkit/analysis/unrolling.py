@@ -33,7 +33,8 @@ class Unrolled(NamedTuple):
 
 
 def excess_over_shortest(graph: ProblemGraph) -> Array:
-    """For each edge: how much longer than the shortest path is the shortest way along it."""
+    """Return, for each edge, how much longer than the shortest path is the shortest way along
+    it."""
     assert graph.least_cost is not None
     before, after = graph.distances[graph.tails], graph.remaining[graph.heads]
     is_used = (before != inf) & (after != inf) & ~np.isin(graph.tails, graph.goals)
@@ -42,7 +43,7 @@ def excess_over_shortest(graph: ProblemGraph) -> Array:
 
 
 def on_simple_paths(graph: ProblemGraph, edges: Array) -> Array:
-    """Those of the edges that are in no side room, which a path would leave as it came in.
+    """Return those of the edges that are in no side room, which a path would leave as it came in.
 
     With the start and the goals joined to one more vertex, they are those on a cycle through it.
     """
@@ -63,7 +64,7 @@ def on_simple_paths(graph: ProblemGraph, edges: Array) -> Array:
 
 
 def unrolled(graph: ProblemGraph, slack: int, limit: int) -> Unrolled:
-    """The paths that are at most `slack` longer than the shortest, of a solvable graph."""
+    """Return the paths that are at most `slack` longer than the shortest, of a solvable graph."""
     totals = excess_over_shortest(graph)
     edges = on_simple_paths(graph, np.flatnonzero(totals <= slack))
     found = _Unrolling(graph, edges, slack, limit).run()
@@ -122,7 +123,7 @@ class _Unrolling:
         return Unrolled(dag.in_order(), [self.slack - states[at][1] for at in goals], next_excess)
 
     def _returns(self, start: int) -> dict[int, int]:
-        """The least excess with which each state nearby is reached from a vertex.
+        """Return the least excess with which each state nearby is reached from a vertex.
 
         What was passed lies no nearer a goal than this vertex does, less the excess spent since.
         """

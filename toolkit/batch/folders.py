@@ -33,7 +33,7 @@ RESULT_COLUMNS = {"passed", "engine", "seconds"}  # these make a table an earlie
 def jobs_for(
     names: list[str], encoding: str | None = None, manifest: str | None = None
 ) -> list[Job]:
-    """A job for each row of the manifest, each name, and each level in a folder."""
+    """Return a job for each row of the manifest, each name, and each level in a folder."""
     jobs = [] if manifest is None else _listed_in(manifest, encoding)
     listed = {Path(job.name).resolve() for job in jobs}
     for name in names:
@@ -46,7 +46,8 @@ def jobs_for(
 
 
 def _folder_jobs(folder: Path, encoding: str | None) -> list[Job]:
-    """The folder's levels by name. Its manifests, if it has any, say what to expect of them."""
+    """Return the folder's levels by name. Its manifests, if it has any, say what to expect of
+    them."""
     try:
         files = sorted(path for path in folder.iterdir() if path.is_file())
     except OSError as error:
@@ -71,7 +72,8 @@ def _may_be_level(path: Path) -> bool:
 
 
 def _header_of(path: Path) -> list[str]:
-    """The columns of a table that lists levels, as a manifest or results do; else none."""
+    """Return the columns of a table that lists levels, as a manifest or results do. Any other file
+    has none."""
     if suffix_of(path) in TABLES:
         from toolkit.batch.manifest import header_of
 
@@ -81,7 +83,7 @@ def _header_of(path: Path) -> list[str]:
 
 
 def _files_named(path: Path) -> list[Path]:
-    """The word list that a puzzle names is no level."""
+    """Return the files that a TOML file names, such as a word list, which are no levels."""
     if suffix_of(path) == ".toml":
         with suppress(ToolkitError):
             return [

@@ -52,7 +52,8 @@ def _spellings() -> dict[str, tuple[str, ...]]:
 
 
 def _is_header(names: list[str]) -> bool:
-    """`level` and `file` also mean other things, so they count only as the first column."""
+    """Return whether a row is a manifest's header. `level` and `file` also mean other things, so
+    they count only as the first column."""
     keys = keys_of(names)
     if "problem" in keys or not (keys and keys[0] in PROBLEM):
         return "problem" in keys

@@ -57,7 +57,8 @@ def _leave_signals_to_the_caller() -> None:
 
 
 def _as_many_as_fit(jobs: int) -> int:
-    """Each process needs pipes, and the system limits how many files may be open."""
+    """Return how many of the processes can be started. Each process needs pipes, and the system
+    limits how many files may be open."""
     if sys.platform == "win32":
         return jobs
     import resource

@@ -26,9 +26,11 @@ class Batch:
 
     @classmethod
     def of(cls, names: list[str], options: dict[str, Any], manifest: str | None = None) -> "Batch":
-        """The options hold for every job, over what a manifest says."""
+        """Find the jobs. The options hold for every job, over what a manifest says."""
         if not names and manifest is None:
-            raise InputError("no problem is named. Give a file, a folder or a built-in name.")
+            raise InputError(
+                "there is nothing to solve. Give a problem, a folder or, to `solve`, a `manifest=`."
+            )
         files = [
             job.with_options(options) for job in jobs_for(names, options.get("encoding"), manifest)
         ]

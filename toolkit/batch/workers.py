@@ -34,7 +34,7 @@ class Workers:
             raise InputError("`jobs=` must be 1 or more, and a `cluster=` brings its own workers.")
 
     def map(self, work: Callable[[Item], Result], items: Sequence[Item], task: str) -> list[Result]:
-        """The results in order. The first failure is raised."""
+        """Return the results in order. The first failure is raised."""
         results = {}
         for index, result in self.run(work, items, task):
             if isinstance(result, Exception):
@@ -49,10 +49,8 @@ class Workers:
         task: str,
         pack: Callable[[Item], Any] = lambda item: item,
     ) -> Generator[tuple[int, Result | Exception], None, None]:
-        """Each item's index with its result or its error, as they finish.
-
-        `pack` runs in this process, just before an item goes to another.
-        """
+        """Yield each item's index with its result or its error, as they finish. `pack` runs in this
+        process, just before an item goes to another."""
         if self.jobs == 1 and not self.cluster:
             results = (
                 (index, _attempt(work, item, len(items) > 1)) for index, item in enumerate(items)
@@ -95,8 +93,9 @@ def _spread(
     pack: Callable[[Any], Any],
     pool: pools.Pool,
 ) -> Iterator[tuple[int, Result | Exception]]:
-    """Each lane is an executor with one chunk in hand, so a death points to that chunk. Its items
-    are tried again one by one, and only one that also dies alone is lost."""
+    """Hand out the items to a pool, and yield their results. Each lane is an executor with one
+    chunk in hand, so a death points to that chunk. Its items are tried again one by one, and only
+    one that also dies alone is lost."""
     from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
 
     size = max(1, min(CHUNK, len(items) // (8 * pool.lanes)))

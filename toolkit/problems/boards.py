@@ -34,7 +34,8 @@ class Written(NamedTuple):
 
 
 def split_board(text: str) -> list[list[str]]:
-    """Cells are single characters, or words where a row has spaces, commas or the like."""
+    """Split a board into its cells. Cells are single characters, or words where a row has spaces,
+    commas or the like."""
     lines = [line for line in re.split("[/\n]", text.replace("…", "...")) if line.strip(" \t,;")]
     rows = [re.findall(r"[^\s,;|\[\]()\"]+", line) for line in lines]
     return [list(row[0]) if len(row) == 1 else row for row in rows if row]
@@ -59,7 +60,7 @@ def spec_board(spec: Spec, key: str) -> Written:
 
 
 def option_board(text: str, place: str, like: Written) -> Written:
-    """A board from an option. One row of just the right length takes the shape of `like`."""
+    """Return a board from an option. One row of just the right length takes the shape of `like`."""
     board = parse_board(str(text), place)
     if board.shape == (1, len(like.cells)):
         return board._replace(columns=like.columns)

@@ -58,7 +58,7 @@ class Message(Problem[int]):
             yield from ((reading, state + 1) for reading in self.readings(self.groups[state]))
 
     def readings(self, digits: str) -> list[str]:
-        """The words, and the pairs of words joined by a hyphen, that the digits spell."""
+        """Return the words, and the pairs of words joined by a hyphen, that the digits spell."""
         found = set(self.words.get(digits, ()))
         for cut in range(1, min(len(digits), self.longest + 1)):
             if self.hyphen and digits.startswith(self.hyphen, cut):

@@ -22,7 +22,8 @@ def module_of(kind: str) -> ModuleType:
 
 
 def all_options(kinds: Iterable[str] | None = None) -> dict[str, Declared]:
-    """Kinds share an option by its name. The first to describe it speaks for all."""
+    """Return the options of all kinds. Kinds share one by its name, and the first to describe it
+    speaks for all."""
     found: dict[str, Declared] = {}
     for kind in kinds or problems.KINDS:
         for name, declared in options_of(module_of(kind).read).items():
@@ -40,7 +41,8 @@ def question_files() -> dict[str, Callable[[Source, int], Sequence[Result[Findin
 
 
 def recognise(source: Any, options: Mapping[str, Any]) -> str:
-    """By what the file declares, its ending, an option of one kind alone, or else its content."""
+    """Return an input's kind: by what the file declares, by its ending, by an option of one kind
+    alone, or else by its content."""
     modules = {kind: module_of(kind) for kind in problems.KINDS}
     is_file = isinstance(source, Source)
     if is_file and is_spec(source):
@@ -78,7 +80,8 @@ def recognise(source: Any, options: Mapping[str, Any]) -> str:
 
 
 def _fitting(source: Any, options: Mapping[str, Any], kinds: list[str]) -> list[str]:
-    """Almost any text is a table, and pandas is slow to import, so those kinds are asked last."""
+    """Return those of these kinds that the input fits best. Almost any text is a table, and pandas
+    is slow to import, so those kinds are asked last."""
     test = "recognises" if isinstance(source, Source) else "recognises_object"
     for of_tables in (False, True):
         fits, errors = {}, []

@@ -124,7 +124,7 @@ def loads(text: str | bytes, **options: Any) -> Problem:
 
 
 def open_source(name: FileName, encoding: str | None = None) -> Source:
-    """A built-in problem, a file, or standard input for `-`."""
+    """Return a built-in problem, a file, or standard input for `-`."""
     if isinstance(name, str) and "\n" in name:
         raise InputError("this is a problem's text, and no file's name. Give it to `loads`.")
     if isinstance(name, str) and name != "-" and len(name) < 40 and not Path(name).is_file():
@@ -137,7 +137,7 @@ def open_source(name: FileName, encoding: str | None = None) -> Source:
 
 
 def levels_in(source: Source, options: dict[str, Any]) -> list[dict[str, Any]]:
-    """The options that pick each level of a collection; none for any other file."""
+    """Return the options that pick each level of a collection. Any other file has none."""
     if is_spec(source):
         kind = options.get("kind") or recognise(source, options)
         source, options = with_toml_options(source, kind, options | {"kind": kind})
@@ -164,7 +164,7 @@ def _with_goals(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _for(taken: dict[str, Declared], options: dict[str, Any], name: str, kind: str) -> Any:
-    """The options as a kind takes them: it may have one `goal`, or several `goals`."""
+    """Return the options as a kind takes them: it may have one `goal`, or several `goals`."""
     options = {
         option: value
         for option, value in options.items()

@@ -8,7 +8,7 @@ from toolkit.files.spec import Spec
 
 
 def read_words(spec: Spec, usable: Callable[[str], bool]) -> list[str]:
-    """The `words` key, a list or the path of a one-word-a-line file, in lower case.
+    """Return the `words` key, a list or the path of a one-word-a-line file, in lower case.
 
     A score after a word, as setters' lists have, is dropped.
     """

@@ -45,7 +45,8 @@ class Ranges(NamedTuple):
         return float(np.maximum(self.high - self.low + 1, 0).sum(dtype=float))
 
     def joined(self, graph: ProblemGraph, tolls: Array) -> _Joined:
-        """A vertex's states are numbered in a run, so each edge gives a run of edges."""
+        """Number the states and join them. A vertex's states are numbered in a run, so each edge
+        gives a run of edges."""
         is_kept = self.low <= self.high
         low = np.where(is_kept, self.low, 0).astype(np.int32)
         high = np.where(is_kept, self.high, -1).astype(np.int32)

@@ -154,7 +154,8 @@ class Graph(Network, StepFigures, Editable):
         return (*own, Length("running_cost"))
 
     def step_cells(self, path: Path) -> Iterator[tuple[object, ...]]:
-        """Where parallel links tie, a cell has the values of them all."""
+        """Yield each move's columns. Where parallel links tie, a cell has the values of them
+        all."""
         links, total = self.links, 0
         for taken in self.links_along(path):
             if links.costs is not None:

@@ -51,7 +51,7 @@ def recognises_object(source: Any, options: dict[str, Any]) -> bool:
 
 
 def files_named(source: Source) -> list[str]:
-    """The tilesets and templates that a Tiled map keeps in files of their own."""
+    """Return the tilesets and templates that a Tiled map keeps in files of their own."""
     if not (source.is_text and re.search(rb"\.t(sx|sj|x|j)\b|\.json\"", source.data)):
         return []
     names = re.findall(r'(?:source|template)"?\s*[=:]\s*"([^"]+\.(?:ts?[xj]|json))"', source.text)

@@ -92,8 +92,9 @@ class CellEditor(Editor):
         return np.flatnonzero(openable(grid) & is_a_way & self._near_enough(corridor.least_cost))
 
     def _near_enough(self, least: int | None) -> Array | bool:
-        """On a plain map with diagonals, a new way must come from one cell around the opening, and
-        go on from another, in no more than the present length."""
+        """Return a mask of the places whose opening could shorten or tie the way. On a plain map
+        with diagonals, a new way must come from one cell around the opening, and go on from
+        another, in no more than the present length."""
         grid, graph = self.grid, self.maze.map_graph
         if grid.tiling or graph.size != len(grid.open_cells) or least is None:
             return True

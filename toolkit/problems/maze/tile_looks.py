@@ -20,7 +20,7 @@ def markers_of(grid: Grid) -> Markers:
 
     def marker(tile: Tile, mark: str) -> Marker | None:
         def symbol(otherwise: str) -> str:
-            """The maze's own character, unless a sketch means something else by it."""
+            """Return the maze's own character, unless a sketch means something else by it."""
             return mark if len(mark) == 1 and mark not in "SG*@#.P " else otherwise
 
         label = f"{tile.role} {tile.name}".strip()

@@ -33,14 +33,14 @@ NO_NEGATIVES = "Make it 0 or more, or give `weight='none'`."
 
 
 def holds_numbers(sheet: Sheet, column: int) -> bool:
-    """Whether most of a column's values are amounts, if perhaps with a unit."""
+    """Return whether most of a column's values are amounts, if perhaps with a unit."""
     cells = sheet.cells[column]
     sample = cells[cells != ""].head(200)
     return column in sheet.faults or bool(2 * sample.str.fullmatch(QUANTITY).sum() > len(sample))
 
 
 def cost_column(edges: Edges, weight: str | None, spent: str | None) -> int | None:
-    """The column that is named as a cost. Other numbers are never passed over unasked."""
+    """Return the column that is named as a cost. Other numbers are never passed over unasked."""
     sheet = edges.sheet
     if weight is not None:
         return None if str(weight).lower() == "none" else sheet.column(weight, "weight")
@@ -76,7 +76,7 @@ def _may_be_cost(sheet: Sheet, column: int) -> bool:
 
 
 def reverse_costs(edges: Edges, cost: int | None) -> dict[int, int]:
-    """Each column of costs that has another for the way back, such as `reverse_cost`."""
+    """Return each column of costs that has another for the way back, such as `reverse_cost`."""
     keys, pairs = edges.sheet.keys, {}
     for at in edges.attributes if keys else ():
         for forward in edges.attributes:
@@ -124,7 +124,7 @@ def _money(sheet: Sheet, column: int) -> list[Decimal]:
 
 
 def _times(sheet: Sheet, column: int) -> list[Decimal]:
-    """In the smallest unit that they show: `1:05` is 65, and `1:00:05` is 3,605."""
+    """Read times in the smallest unit that they show: `1:05` is 65, and `1:00:05` is 3,605."""
     cells, title = sheet.cells[column], sheet.title(column)
     colons = cells[cells.str.fullmatch(CLOCK)].iloc[0].count(":")
     if (odd := ~cells.str.fullmatch(CLOCK) | (cells.str.count(":") != colons)).any():

@@ -67,7 +67,8 @@ def ways_of(edges: Edges, directed: bool, undirected: bool) -> Array:
 
 
 def is_unstated(edges: Edges) -> bool:
-    """Whether neither the format, a column nor a comment says that the edges go both ways."""
+    """Return whether neither the format, a column nor a comment says that the edges go both
+    ways."""
     sheet = edges.sheet
     if edges.ways is not None or "undirected" in "".join(sheet.above).lower():
         return False
@@ -76,8 +77,9 @@ def is_unstated(edges: Edges) -> bool:
 
 
 def ask_if_listed_both_ways(edges: Edges, costs: Array | None) -> None:
-    """A table that has rows for the way back probably means each row to go one way. That matters
-    where some link has no such row, or another cost in it."""
+    """Ask whether a table is directed, if it lists most links both ways. A table that has rows for
+    the way back probably means each row to go one way. That matters where some link has no such
+    row, or another cost in it."""
     tails, heads, size = edges.tails, edges.heads, len(edges.names)
     there, back = tails * size + heads, heads * size + tails
     # Few tables are like that, and a sample shows it without sorting a million rows.

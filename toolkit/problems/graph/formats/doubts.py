@@ -23,7 +23,8 @@ AS_WRITTEN = "give `node_names='exact'`"
 
 
 def ask_if_rows_could_be_lists(sheet: Sheet) -> None:
-    """A row such as `1 2 4` is an edge with its cost, or a node with its two neighbours."""
+    """Ask what the rows are where one such as `1 2 4` could be an edge with its cost, or a node
+    with its two neighbours."""
     if sheet.width < 3:
         return
     if sheet.header is None and (short := sheet.cells[sheet.width - 1] == "").any():
@@ -43,7 +44,8 @@ def ask_if_rows_could_be_lists(sheet: Sheet) -> None:
 
 
 def with_names_settled(edges: Edges, how: str | None) -> Edges:
-    """`how` is `exact`, `loose`, or None to ask where that would make a difference."""
+    """Decide whether names such as `2` and `2.0` are one node. `how` is `exact`, `loose`, or None
+    to ask where that would make a difference."""
     if how not in (None, "exact", "loose"):
         raise InputError(f"`node_names=` is {how!r}. Give exact or loose.")
     if how == "exact":
@@ -83,7 +85,8 @@ def _an_end_could_be_missing(edges: Edges, names: "pd.Series[str]") -> InputErro
 
 
 def _a_name_could_begin_a_comment(edges: Edges, names: "pd.Series[str]") -> InputError | None:
-    """`#B` stands where B is a node, or `# north side` on a row that nothing else links to."""
+    """Return a question if `#B` stands where B is a node, or `# north side` on a row that nothing
+    else links to."""
     if not (marked := np.flatnonzero(names.str.contains("^[#%].")).tolist()):
         return None
     uses, known = np.bincount(np.append(edges.tails, edges.heads)), set(edges.names)

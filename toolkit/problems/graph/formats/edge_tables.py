@@ -39,7 +39,7 @@ def is_header(names: list[str]) -> bool:
 
 
 def table_form(source: Any, weight: str | None, first: str | None, second: str | None) -> TableForm:
-    """The form of an edge table, which also knows the columns that the user named."""
+    """Return the form of an edge table, which also knows the columns that the user named."""
     wanted = set(given_keys(weight, first, second)) - {"none"}
     # A DataFrame and networkx's edge lists have no header that is not plainly one.
     is_bare = first is not None or not isinstance(source, Source) or source.suffix == ".edgelist"

@@ -19,7 +19,8 @@ Values = dict[str, str]
 
 
 def way_of_arrows(at_source: str, at_target: str) -> int:
-    """yEd calls every graph directed, whatever arrowheads its user drew."""
+    """Return the ways that an edge's arrowheads allow. yEd calls every graph directed, whatever its
+    user drew."""
     if (at_source == "none") == (at_target == "none"):
         return BOTH
     return FORWARD if at_source == "none" else BACKWARD

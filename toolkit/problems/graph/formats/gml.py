@@ -43,7 +43,8 @@ def read_gml(source: Source) -> Drawn:
 
 
 def _blocks(source: Source) -> Iterator[tuple[list[str], dict[str, str], int]]:
-    """Each `key [ ... ]` as it closes: the keys that lead to it, its plain values, its line."""
+    """Yield each `key [ ... ]` as it closes: the keys that lead to it, its plain values, and its
+    line."""
     blocks: list[tuple[str, dict[str, str], int]] = [("", {}, 1)]
     key, line = None, 1
     for token in re.findall(r'"[^"]*"|#.*|[\[\]\n"]|[^\s\[\]"]+', source.text):
@@ -68,6 +69,7 @@ def _blocks(source: Source) -> Iterator[tuple[list[str], dict[str, str], int]]:
 
 
 def _character(entity: re.Match[str]) -> str:
-    """`&reg;` is ®. HTML's own rules would also find it in `Sales&reg` and in `&regional;`."""
+    """Return the character of an entity such as `&reg;`. HTML's own rules would also find one in
+    `Sales&reg` and in `&regional;`."""
     is_known = entity[0][1] == "#" or entity[0][1:] in html5
     return html.unescape(entity[0]) if is_known else entity[0]

@@ -77,7 +77,7 @@ def doubt_if_one_sided(drawn: Drawn) -> None:
 
 
 def read_with_attributes(source: Source) -> Drawn:
-    """networkx's edge list: `a b {'weight': 2}`."""
+    """Read networkx's edge list, whose lines are like `a b {'weight': 2}`."""
     drawn = Drawn(source)
     for line, text in _lines(source):
         if not (found := WITH_ATTRIBUTES.fullmatch(text)):
@@ -96,7 +96,7 @@ def _lines(source: Source) -> Iterator[tuple[int, str]]:
 
 
 def _separator(text: str) -> str | None:
-    """None stands for spaces."""
+    """Return what stands between a line's nodes, or None for spaces."""
     return next((mark for mark in "\t;|," if mark in text), None)
 
 

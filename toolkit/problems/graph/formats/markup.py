@@ -77,7 +77,8 @@ def _add_graphml(drawn: Drawn, root: Element, graph: Element) -> None:
 
 
 def _require_one_moment_and_kind(drawn: Drawn, graph: Element) -> None:
-    """Edges that never coexist, or that are different relations, make no path together."""
+    """Refuse edges that never coexist, or that are different relations, as they make no path
+    together."""
     edges = graph.findall(".//{*}edge")
     lives = {
         tuple((name, each.get(name)) for name in TIMES if name in each.attrib)

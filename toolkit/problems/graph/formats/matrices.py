@@ -18,7 +18,7 @@ COLUMNS_ARE_SOURCES = re.compile(r"(?i)(to|dest\w*|target)\W+(from|origin|source
 
 
 def matrix_edges(sheet: Sheet, is_told: bool) -> Edges | None:
-    """The edges of a table that is a matrix; None for any other."""
+    """Return the edges of a table that is a matrix, and None for any other table."""
     if not 0 < len(sheet.cells) <= sheet.width + HEADER_WITHIN:
         return None
     if labelled := _labelled(sheet):
@@ -51,7 +51,7 @@ def _has_empty_diagonal(sheet: Sheet) -> bool:
 
 
 def _labelled(sheet: Sheet) -> tuple[list[str], Sheet] | None:
-    """The nodes, and the costs with their columns in the order of the rows."""
+    """Return the nodes, and the costs with their columns in the order of the rows."""
     if not sheet.header or len(sheet.cells) < 2:
         return None
     names = sheet.cells[0]

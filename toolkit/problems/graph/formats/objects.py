@@ -37,7 +37,8 @@ def from_object(graph: Any) -> Drawn:
 
 
 def is_graph_json(source: Source) -> bool:
-    """Nodes and links, or each node with its neighbours. Records are a table."""
+    """Return whether a file is JSON with nodes and links, or with each node's neighbours. A list of
+    records is a table."""
     if not re.match(r"\s*\{", source.text):
         return False
     data = _parsed(source)
@@ -131,7 +132,7 @@ def _ends(link: dict[str, Any]) -> list[Any]:
 
 
 def _is_adjacency(data: dict[str, Any]) -> bool:
-    """Each key is a node, which other nodes name among their neighbours."""
+    """Return whether each key is a node, which other nodes name among their neighbours."""
     lists = all(
         isinstance(others, dict)
         or (isinstance(others, list) and all(isinstance(each, str | int) for each in others))
@@ -141,7 +142,7 @@ def _is_adjacency(data: dict[str, Any]) -> bool:
 
 
 def _neighbours(others: Any) -> dict[str, Values | None]:
-    """From `["b"]`, `{"b": 2}` or `{"b": {"km": 2}}`."""
+    """Read a node's neighbours from `["b"]`, `{"b": 2}` or `{"b": {"km": 2}}`."""
     if isinstance(others, list):
         return dict.fromkeys(map(cell_text, others))
     return {

@@ -118,7 +118,7 @@ def read_fare(edges: Edges, spend: str | None, changes: str | None) -> Fare | No
 
 
 def _reader(source: Any, layout: str | None) -> Reader | None:
-    """None for a table."""
+    """Return the reader of a graph's format, or None for a table."""
     if isinstance(source, pd.DataFrame | list | tuple | np.ndarray):
         return None
     if not isinstance(source, Source):
@@ -146,7 +146,8 @@ def _table_edges(
 
 
 def _links(edges: Edges, cost: int | None, ways: Array) -> Links:
-    """With any one-way edge the graph is directed, and a two-way edge is a link each way."""
+    """Return the edges as links. With any one-way edge the graph is directed, and a two-way edge is
+    a link each way."""
     sheet, reverse = edges.sheet, reverse_costs(edges, cost)
     for forward, backward in reverse.items():  # a negative cost there closes that way
         ways = ways & (
@@ -181,7 +182,7 @@ def _is_open(sheet: Sheet, column: int) -> Array:
 
 
 def _stacked(sheet: Sheet, parts: list[tuple[int, Array]]) -> Sheet:
-    """One column, from some rows of each of several."""
+    """Return one column that is made of some rows of each of several."""
     cells = pd.concat([sheet.needed(column)[rows] for column, rows in parts]).to_frame(0)
     values = sheet.values
     if values is not None:

@@ -18,7 +18,8 @@ EXPECTED = "Give equally long rows, or slices of equally many such rows."
 
 
 def read_marks(source: Source, given: Any, legend: Symbols, are_costs: bool) -> MarkedGrid:
-    """Every cell is taken as it is, so a space is floor, and no line is a title."""
+    """Read a maze from a list of rows or an array. Every cell is taken as it is, so a space is
+    floor, and no line is a title."""
     if (
         are_costs
         and isinstance(given, np.ndarray)
@@ -49,7 +50,7 @@ def _number(text: str) -> object:
 
 
 def _nested(given: Any) -> Any:
-    """As lists of lists of text. Text among rows is a row, and not one cell."""
+    """Return the cells as lists of lists of text. Text among rows is a row, and not one cell."""
     items = given.tolist() if isinstance(given, np.ndarray) else given
     if not isinstance(items, list | tuple):
         return None

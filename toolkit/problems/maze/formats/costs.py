@@ -62,7 +62,8 @@ def with_costs(source: Source, numbers: Array, costs: Sequence[object]) -> Marke
 
 
 def _rows_of_digits(source: Source) -> list[Row]:
-    """Digits side by side, perhaps below a title; no rows for any other text."""
+    """Return the rows of a grid whose digits stand side by side, perhaps below a title. Any other
+    text gives no rows."""
     lines = [Row(line, text.strip()) for line, text in enumerate(source.text.split("\n"), 1)]
     first = next(
         (row.line for row in lines if row.cells and not re.search(r"[^\W\d]{2}", row.cells)), 1

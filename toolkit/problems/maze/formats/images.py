@@ -26,7 +26,8 @@ STRAY_PIXELS = 0.08  # the share of a JPEG's square that may be of the other sha
 def read_marks(
     source: Source, legend: Symbols, cell_size: int | None, finds_ends: bool
 ) -> MarkedGrid:
-    """With `finds_ends`, two openings in the maze's border are its ends if it marks none."""
+    """Read a maze from a picture. With `finds_ends`, two openings in the maze's border are its ends
+    if it marks none."""
     pixels, colours = _pixels(source), _colours_of(source, legend)
     is_wall = _walls(pixels, colours)
     if not is_wall.any():

@@ -32,7 +32,7 @@ def read_legend(source: Source, legend: Any, line: int | None = None) -> Symbols
 
 
 def by_character(legend: Symbols, present: Collection[str] = ()) -> Symbols:
-    """The usual characters and the legend's, where `+-|` stands for three.
+    """Return the usual characters and the legend's, where `+-|` stands for three.
 
     A letter that the maze has only in the other case is meant in that case.
     """

@@ -52,8 +52,8 @@ def _middle(side: int) -> range:
 
 
 def drawing_of(source: Source) -> tuple[int, list[tuple[int, str]]]:
-    """The indent, and the numbered lines from the first row of posts to the last, checked and of
-    one width."""
+    """Return the indent, and the numbered lines from the first row of posts to the last, checked
+    and of one width."""
     top = next(found for found in POSTS.finditer(source.text) if "---" in found[0])
     indent, width = len(top[1]), len(top[0].strip())
     first = source.text.count("\n", 0, top.start()) + 1
@@ -80,5 +80,5 @@ def drawing_of(source: Source) -> tuple[int, list[tuple[int, str]]]:
 
 
 def _has_open_side(lines: list[tuple[int, str]], index: int) -> bool:
-    """Whether a blank line is a row of cells with no walls, since posts come next."""
+    """Return whether a blank line is a row of cells with no walls, since posts come next."""
     return lines[index + 1][1][0] in "O+"

@@ -53,7 +53,8 @@ def read_grid(source: Source) -> Grid:
 
 
 def read_scenarios(source: Source) -> dict[int, Scenario | None]:
-    """By line. A line that is no scenario has None, so that it can fail alone."""
+    """Return the scenarios by their lines. A line that is no scenario has None, so that it can fail
+    alone."""
     scenarios: dict[int, Scenario | None] = {}
     for line, text in enumerate(source.text.split("\n"), 1):
         if not text.strip() or text.lower().split()[0] == "version":
@@ -69,7 +70,8 @@ def read_scenarios(source: Source) -> dict[int, Scenario | None]:
 
 
 def find_map(scenarios: Source, name: str) -> Source:
-    """The map by the path that a scenario gives, or by its bare name beside the scenarios."""
+    """Return the map by the path that a scenario gives, or by its bare name beside the
+    scenarios."""
     bare = PurePosixPath(name.replace("\\", "/")).name
     for candidate in (name, bare, f"{bare}.gz"):
         if (Path(scenarios.name).parent / candidate).is_file():

@@ -59,7 +59,8 @@ def _grid(
 
 
 def _marks(source: Source, rows: Any, how: Settings, finds_ends: bool) -> MarkedGrid:
-    """Each reader but that of text is imported when it is needed."""
+    """Read the maze's cells in whichever form it has. Each reader but that of text is imported only
+    when it is needed."""
     if how.cell_costs and how.legend:
         raise source.error("with `cell_costs=True` every cell is a number. Drop the legend.")
     for option in ("decimal", "separator", "sheet") if not how.cell_costs else ():

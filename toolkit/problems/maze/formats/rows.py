@@ -20,7 +20,7 @@ class Row(NamedTuple):
 
 
 def maze_rows(text: str, symbols: Symbols, may_have_title: bool = True) -> list[Row]:
-    """The lines without the blank ones, words and figures above and below the maze."""
+    """Return the lines without the blank ones, words and figures above and below the maze."""
 
     def is_maze(cells: str) -> bool:
         marks = "".join(cells[:200].split())
@@ -84,7 +84,7 @@ def without_gaps(source: Source, rows: list[Row], symbols: Symbols) -> list[Row]
 
 
 def _joined(source: Source, rows: list[Row], split: list[list[str]]) -> list[Row]:
-    """A maze from a spreadsheet, where an empty cell is floor."""
+    """Return the rows of a maze from a spreadsheet, where an empty cell is floor."""
     if all(not cells[-1] for cells in split):  # a separator ends each row
         split = [cells[:-1] for cells in split]
     empty_is_floor = any(any(cells) and not all(cells) for cells in split)
@@ -99,7 +99,8 @@ def _joined(source: Source, rows: list[Row], split: list[list[str]]) -> list[Row
 
 
 def split_pasted_rows(source: Source, rows: list[Row]) -> list[Row]:
-    """A web page joins rows with spaces: all of a cube's, or those of each slice."""
+    """Split the rows of a maze that was copied from a web page. A web page joins rows with spaces:
+    all of a cube's, or those of each slice."""
     lines = [(row.line, row.cells.split()) for row in rows if row.cells.strip()]
     if any(len(words) < 2 or min(map(len, words)) < 2 for _, words in lines):
         return [Row(row.line, row.cells.strip()) for row in rows]

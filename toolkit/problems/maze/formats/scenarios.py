@@ -103,7 +103,8 @@ def _fault(maze: Maze, scenario: movingai.Scenario) -> str | None:
 
 
 def _close(length: float, published: Decimal) -> bool:
-    """Some files round to two decimals, or to six digits in all: coarser than the tolerance."""
+    """Return whether a length is the published one. Some files round to two decimals, or to six
+    digits in all, which is coarser than the tolerance."""
     decimals = max(2, -int(published.as_tuple().exponent))
     roundings = Decimal(f"{length:.{decimals}f}"), Decimal(f"{length:.6g}")
     return is_same_length(length, published) or published in roundings

@@ -31,7 +31,7 @@ class Settings:
 
 
 def settle(source: Source, given: dict[str, Any]) -> tuple[Source, Settings]:
-    """The input that holds the cells, and the options in force."""
+    """Return the input that holds the cells, and the options in force."""
     cells, line = source, None
     if is_inline := bool(source.data) and is_spec(source):
         spec = Spec(source).allow("map")

@@ -24,7 +24,7 @@ TYPESET = {"–": "--", "—": "---", "…": "...", "\xa0": " "}
 
 
 def recognises(source: Source) -> bool:
-    """Mostly maze characters, or unbroken rows, which no table has."""
+    """Return whether a text has mostly maze characters, or unbroken rows, which no table has."""
     if source.suffix in (".json", ".xml"):
         return False
     sample = source.text[:8192]
@@ -88,7 +88,8 @@ def _require_no_row_of_spaces(source: Source, rows: list[Row]) -> None:
 
 
 def _require_no_rule(source: Source, rows: list[Row]) -> None:
-    """Where the floor is dots, a line of dashes may underline a title or divide two slices."""
+    """Refuse a line of dashes where the floor is dots, as it may underline a title or divide two
+    slices."""
     dashed = [row for row in rows if "-" in row.cells]
     if all(set(row.cells.strip()) == {"-"} for row in dashed):
         raise source.error(
@@ -101,7 +102,8 @@ def _require_no_rule(source: Source, rows: list[Row]) -> None:
 def _require_clear_margins(
     source: Source, lines: list[str], rows: list[Row], terrain: Array
 ) -> None:
-    """Where spaces are floor, spaces all along an open side could be a way round the maze."""
+    """Refuse spaces all along an open side where spaces are floor, as they could be a way round the
+    maze."""
     written, width = [lines[row.line - 1] for row in rows], terrain.shape[2]
     indent = min(len(line) - len(line.lstrip()) for line in written)
     above, below = (["", *lines, ""][line] for line in (rows[0].line - 1, rows[-1].line + 1))
@@ -122,7 +124,7 @@ def _require_clear_margins(
 
 
 def _squared(source: Source, rows: list[Row], strangers: set[str], spaces_count: bool) -> list[Row]:
-    """The rows, all of one width and of known characters. A blank line has no cells."""
+    """Return the rows, all of one width and of known characters. A blank line has no cells."""
     trimmed = [row.cells.rstrip() for row in rows]
     if not (widths := [len(cells) for cells in trimmed if cells]):
         raise source.error("the file holds no cells. Write the maze's rows, one to a line.")

@@ -78,7 +78,8 @@ def _lines(is_wall: Array, thickness: int) -> Array | None:
 
 
 def _sides_are_whole(is_wall: Array, across: Array, down: Array, thickness: int) -> bool:
-    """Whether each upright side of a cell is all wall or all open, and each cell's inside open."""
+    """Return whether each upright side of a cell is all wall or all open, and each cell's inside
+    open."""
     margin = thickness // 2 + 1
     is_inside = np.ones(is_wall.shape[1], bool)
     for line in down.tolist():

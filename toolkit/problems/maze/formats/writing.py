@@ -35,7 +35,8 @@ class Writer(NamedTuple):
     reread: Callable[[Source], Grid]
 
     def with_walls(self, edited: Grid, walls: Sequence[Cell], name: FileName) -> bytes:
-        """What was written is read again, so that no doubtful layout gives another maze."""
+        """Return the maze's file with more walls. It is read again as a check, so that no doubtful
+        layout gives another maze."""
         cells = self.cells
         is_inline = cells is not self.file and cells.name == self.file.name
         own, wanted = (self.file if is_inline else cells).suffix, suffix_of(name)
@@ -77,7 +78,7 @@ class Writer(NamedTuple):
         return "\n".join(lines)
 
     def _wall(self, marked: MarkedGrid) -> str:
-        """The commonest wall of the maze, or else one that its legend has."""
+        """Return the commonest wall of the maze, or else one that its legend has."""
         counts = dict(zip(marked.names, np.bincount(marked.numbers.ravel()).tolist(), strict=False))
         usual = ["0"] if marked.noun == "cost" or "-" in counts else ["#"]
         walls = [mark for mark, tile in marked.symbols.items() if tile.role == Role.WALL]
@@ -120,7 +121,8 @@ class Writer(NamedTuple):
         return stream.getvalue()
 
     def _with_layer(self, marked: MarkedGrid, walls: Sequence[Cell]) -> str:
-        """A Tiled map gets a layer of its own on top, which the designer can hide or merge."""
+        """Return a Tiled map with the new walls in a top layer, which the designer can hide or
+        merge."""
         if not (wall := self._wall(marked)).isdigit() or not int(wall):
             raise self.cells.error("no tile is a wall. Give one with `legend=`.")
         ids, text = np.zeros(marked.numbers.shape, int), self.cells.text
@@ -153,7 +155,8 @@ def _attributes(values: dict[str, object] | dict[str, int]) -> str:
 
 
 def _with_cell(line: str, marked: MarkedGrid, place: int, wall: str, row: np.ndarray) -> str:
-    """The cells of a line stand side by side, or between separators, or with gaps."""
+    """Return a line with one cell replaced. Its cells may stand side by side, between separators,
+    or with gaps."""
     if marked.noun == "character":
         for mark, typed in TYPESET.items():
             line = line if mark in marked.symbols else line.replace(mark, typed)
@@ -180,7 +183,8 @@ def _on_map(source: Source, lines: list[str], walls: Sequence[Cell]) -> list[str
 
 
 def _fenced(source: Source, lines: list[str], walls: Sequence[Cell]) -> list[str]:
-    """Micromouse walls lie between cells, so a blocked cell gets one on each side."""
+    """Return the lines of a micromouse maze with some cells blocked. Micromouse walls lie between
+    cells, so a blocked cell gets one on each side."""
     indent, drawing = micromouse.drawing_of(source)
     for _, row, column in walls:
         for down, right, marks in ((0, 1, "---"), (1, 0, "|"), (1, 4, "|"), (2, 1, "---")):

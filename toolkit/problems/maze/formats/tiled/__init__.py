@@ -27,8 +27,9 @@ def is_map(source: Source) -> bool:
 
 
 def is_csv(source: Source, legend: Symbols | None) -> bool:
-    """Rows of ids that are not all single digits, or where another digit than 0 is the wall. With
-    no legend, only few ids and a -1 tell them from a table."""
+    """Return whether a text is Tiled's CSV: rows of ids that are not all single digits, or in which
+    another digit than 0 is the wall. With no legend, only few ids and a -1 tell them from a
+    table."""
     lines = [
         line for line in source.text[:20_000].split("\n")[:-1] or [source.text] if line.strip()
     ]

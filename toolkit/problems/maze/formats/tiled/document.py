@@ -84,7 +84,8 @@ class Document:
         return [_tileset(self.source, each) for each in self.map.get("tilesets", ())]
 
     def _template(self, name: str) -> Part:
-        """A template numbers its tile in a tileset of its own, which the map may have too."""
+        """Return the object that a template describes. A template numbers its tile in a tileset of
+        its own, which the map may have too."""
         if name not in self._templates:
             file = self.source.beside(name)
             template = _parsed(file)
@@ -131,7 +132,7 @@ def collides(part: Part) -> bool | None:
 
 
 def _layer_collides(part: Part) -> bool | None:
-    """A layer may also say so by its class, such as `wall`."""
+    """Return whether a layer is marked as colliding, by a property or by a class such as `wall`."""
     by_class = COLLIDES.fullmatch(str(part.get("class", "")).lower().removesuffix("s"))
     return True if by_class else collides(part)
 

@@ -42,7 +42,8 @@ class Walls(NamedTuple):
 
 
 def flattened(document: Document, legend: Symbols, wanted: Sequence[str]) -> MarkedGrid:
-    """The topmost tile decides a cell, and an object outranks any tile.
+    """Return one grid for all the layers of a map. The topmost tile decides a cell, and an object
+    outranks any tile.
 
     The layers that count are those `wanted`, or else the visible ones. In that case a wall that
     is covered or hidden could still be meant to block: it does if the map marks it as colliding,
@@ -80,7 +81,7 @@ def _ask(document: Document, cause: str, layer: Layer) -> Doubt:
 
 
 def _named_layers(document: Document, wanted: Sequence[str]) -> list[Layer]:
-    """A group's name stands for all its layers."""
+    """Return the layers that the user named. A group's name stands for all its layers."""
     known = {name.casefold(): name for layer in document.layers for name in layer.names}
     names = {
         part.strip().casefold()
@@ -140,7 +141,7 @@ class _Canvas:
         self._add(layer, str(id), tile, cells, is_shown, is_marked)
 
     def add_objects(self, layer: Layer, counts_hidden: bool, roles: Sequence[Role] = ()) -> None:
-        """With `roles`, add only the objects that have one of those."""
+        """Put the objects on the grid. With `roles`, add only those that have one of these."""
         for thing in map(self.document.completed, layer.part.get("objects", ())):
             name, tile = meaning_of(thing, layer, self.legend)
             is_shown = counts_hidden or (layer.is_visible and thing.get("visible", True))
@@ -153,7 +154,7 @@ class _Canvas:
             self._add(layer, name, tile, cells, is_shown, is_marked)
 
     def add_missing_ends(self, other_layers: list[Layer]) -> None:
-        """The start and the goal need not be on a layer that was named."""
+        """Add the start and the goal, which need not be on a layer that was named."""
         present = {tile.role for _, tile in self.marks if tile}
         if missing := [role for role in (Role.START, Role.GOAL) if role not in present]:
             for layer in (each for each in other_layers if each.is_visible):
@@ -238,7 +239,8 @@ class _Canvas:
         return np.array([first, first + size])
 
     def _offset(self, layer: Layer) -> Array:
-        """An isometric layer's offset only lifts it on the screen."""
+        """Return by how many cells a layer is shifted. An isometric layer's offset only lifts it on
+        the screen."""
         return layer.offset * (not self.document.is_isometric)
 
     def _within_limit(self, shape: Array) -> Array:

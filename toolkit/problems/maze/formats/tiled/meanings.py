@@ -34,7 +34,8 @@ class IdLegend:
         return next((tile for ids, tile in self._ranges if id in ids), None)
 
     def of_tile(self, id: int, tile: Part, layer: Layer) -> Tile | None:
-        """Neither `*` nor a range makes floor of a tile that the map means as an obstacle."""
+        """Return what a tile means, if that is known. Neither `*` nor a range makes floor of a tile
+        that the map means as an obstacle."""
         known = self.named(id) or _by_class(tile)
         is_named_alone = any(ids == range(id, id + 1) for ids, _ in self._ranges)
         if known and (known != FLOOR or is_named_alone or not collides(tile)):
@@ -85,7 +86,7 @@ def unknown_marks(source: Source, ids: Iterable[int], objects: Iterable[str]) ->
 
 
 def as_ranges(ids: Iterable[int]) -> list[str]:
-    """1, 2, 3 and 7 are `1-3` and `7`."""
+    """Write numbers as ranges: 1, 2, 3 and 7 become `1-3` and `7`."""
     runs = groupby(enumerate(sorted(set(ids))), lambda pair: pair[1] - pair[0])
     members = ([id for _, id in run] for _, run in runs)
     return [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in members]

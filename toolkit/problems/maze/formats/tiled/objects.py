@@ -47,7 +47,7 @@ def cells_of(document: Document, thing: Part, offset: Array, role: Role) -> Arra
 
 
 def _side(document: Document, thing: Part, side: str) -> float:
-    """A tile object that gives no size has that of its tile."""
+    """Return an object's width or height. A tile object that gives no size has that of its tile."""
     if float(thing.get(side, 0)) or "tileset" not in thing:
         return float(thing.get(side, 0))
     return float(thing["tileset"].get(f"tile{side}", document.map[f"tile{side}"]))
