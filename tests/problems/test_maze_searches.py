@@ -20,13 +20,14 @@ class Route(NamedTuple):
     marks: str  # to scatter, each as often as it stands here
     budget: int
     slack: int = 0
+    goal_row: int = -1  # in the start's row, only one way to the goal is direct
 
 
 ROUTES = {
     "frontier search": Route({"forwards"}, 38, "........#PP", 3),
     "no budget": Route({"hardened"}, 9, "......#P", 0),
     "enough budget": Route({"on_direct_ways"}, 9, ".....PP", 9),
-    "a detour": Route({"_with_detour"}, 9, "....PPP", 1),
+    "a detour": Route({"_with_detour"}, 9, ".....PP", 1, goal_row=0),
     "a slack": Route({"unrolled", "on_direct_ways"}, 6, ".....#PP", 2, 2),
     "tiles on the graph of cells": Route({"level_graph", "_toll_free"}, 9, "......#~~_", 0),
     "tiles and a budget": Route({"_searched"}, 9, ".....PP~~_", 2),
@@ -37,8 +38,8 @@ ROUTES = {
 def level(route, seed):
     dice = random.Random(seed)
     rows = [dice.choices(route.marks, k=route.side) for _ in range(route.side)]
-    rows[0][0], rows[-1][-1] = "S", "G"
     rows[0][-1] = "k" if "k" in route.marks else "."
+    rows[0][0], rows[route.goal_row][-1] = "S", "G"
     legend = {mark: meaning for mark, meaning in LEGEND.items() if mark in route.marks}
     return toolkit.load([*map("".join, rows)], legend=legend or None, permeability=route.budget)
 

@@ -191,7 +191,7 @@ class CountedDag:
         return grouped(self.dag.heads, len(self.dag.vertices))
 
     def _walks(self, start: int, ends_at: Callable[[int], bool]) -> Iterator[Walk]:
-        """Yield the ways from a vertex, depth first. There is no recursion to limit their length."""
+        """Yield the ways from a vertex, depth first. No recursion limits their length."""
         if ends_at(start):
             yield (), start
             return

@@ -1,7 +1,7 @@
-"""The shortest paths without a part that all the present ones need.
+"""The shortest paths after removing a part that every present one uses.
 
 Three things save a search for each such part. The dominator tree shows those without which no goal
-is reached. The parts along one corridor of a map share their detour. And most detours are short,
+is reached. The parts along one unbranched passage of a map share their detour. And most detours are short,
 so they are found among the paths that are nearly shortest, which one small graph holds.
 """
 
@@ -21,8 +21,8 @@ from toolkit.model.abilities import Budgeted, Mapped
 from toolkit.model.editing import FIXED, Edit, Editor
 from toolkit.search.arrays import Array, directed_graph
 
-FEW = 3  # parts, which are quicker solved anew than on a graph that they share
-SHARED_STATES, SHARED_STATES_PER_PLACE = 200_000, 20  # that such a graph may have
+FEW = 3  # up to this many parts, it is quicker to solve each anew than to build a shared graph
+SHARED_STATES, SHARED_STATES_PER_PLACE = 200_000, 20  # limit the shared graph's size
 SLACK_GROWTH = 3
 IGRAPH_SPEED_UP = 8  # of a search on a graph that is built, over one that must build it
 
@@ -33,14 +33,14 @@ def detours(
     """Return the outcome of removing each of the forced parts."""
     if not forced:
         return {}
-    alike, fatal, outline = {part: part for part in forced}, set[int](), paths.graph
+    stand_in, cutting, place_graph = {part: part for part in forced}, set[int](), paths.graph
     if isinstance(paths.problem, Mapped):
-        outline = _graph_of_places(paths.problem)
-        parts = editor.parts(outline)
-        alike, fatal = _in_series(outline, parts, forced), _unavoidable(outline, parts)
-    found = dict.fromkeys(fatal, Outcome(None, 0))
-    waiting = set(alike.values()) - fatal
-    for graph, most in _ever_wider(paths.problem, outline) if len(waiting) > FEW else ():
+        place_graph = _graph_of_places(paths.problem)
+        parts = editor.parts(place_graph)
+        stand_in, cutting = _in_series(place_graph, parts, forced), _unavoidable(place_graph, parts)
+    found = dict.fromkeys(cutting, Outcome(None, 0))
+    waiting = set(stand_in.values()) - cutting
+    for graph, most in _ever_wider(paths.problem, place_graph) if len(waiting) > FEW else ():
         parts = editor.parts(graph)
         hopeful = waiting - _unavoidable(graph, parts)
         effort.spend(len(hopeful), graph.size // IGRAPH_SPEED_UP)
@@ -54,7 +54,7 @@ def detours(
     effort.spend(len(waiting), editor.size)
     solved = each_solved(editor, [Edit(editor.removal, part) for part in waiting])
     found |= {edit.part: outcome for edit, outcome in solved.items()}
-    return {part: found[alike[part]] for part in forced}
+    return {part: found[stand_in[part]] for part in forced}
 
 
 def _graph_of_places(problem: Mapped) -> ProblemGraph:
@@ -79,14 +79,16 @@ def _graph_of_places(problem: Mapped) -> ProblemGraph:
     )
 
 
-def _ever_wider(problem: Problem, outline: ProblemGraph) -> Iterator[tuple[ProblemGraph, int]]:
+def _ever_wider(problem: Problem, place_graph: ProblemGraph) -> Iterator[tuple[ProblemGraph, int]]:
     """Yield graphs for ever larger slacks, each with the cost up to which it holds every path."""
-    trial = problem.limited_to(SHARED_STATES + SHARED_STATES_PER_PLACE * outline.size)
-    costs = outline.edge_costs
-    slack = 2 * max(1, int(np.median(costs.astype(float)) // 2))  # about one move, and even
+    trial = problem.limited_to(SHARED_STATES + SHARED_STATES_PER_PLACE * place_graph.size)
+    costs = place_graph.edge_costs
+    slack = 2 * max(
+        1, int(np.median(costs.astype(float)) // 2)
+    )  # about one move; a grid's detours are even
     with suppress(TooLargeError):
         while slack <= 4 * int(costs.sum()):
-            length = Fraction(slack, outline.unit.denominator)
+            length = Fraction(slack, place_graph.unit.denominator)
             graph = trial.within(length)
             usable = excess_over_shortest(graph) <= graph.unit.cost(length)
             near = np.zeros(graph.size, bool)
@@ -99,7 +101,7 @@ def _ever_wider(problem: Problem, outline: ProblemGraph) -> Iterator[tuple[Probl
 def _unavoidable(graph: ProblemGraph, parts: Array) -> set[int]:
     """Return the parts without whose edges no goal is reached.
 
-    Give each part a vertex, in the middle of all its edges. These parts then dominate the goals.
+    Lead all the edges of each part through one new vertex. These parts then dominate the goals.
     """
     if not len(graph.goals):
         return set()
@@ -110,7 +112,7 @@ def _unavoidable(graph: ProblemGraph, parts: Array) -> set[int]:
     heads = np.concatenate([middles, graph.heads, np.full(len(graph.goals), sink)])
     above = directed_graph(sink + 1, tails, heads).dominator(graph.start)
     found, vertex = set(), above[sink]
-    while vertex >= 0:  # which NaN, for a goal out of reach, is not
+    while vertex >= 0:  # a sink that is out of reach gives NaN, which ends the loop
         if vertex >= graph.size:
             found.add(int(names[vertex - graph.size]))
         vertex = above[vertex]
@@ -118,12 +120,16 @@ def _unavoidable(graph: ProblemGraph, parts: Array) -> set[int]:
 
 
 def _in_series(graph: ProblemGraph, parts: Array, wanted: list[int]) -> dict[int, int]:
-    """Return, for each of these parts, one that stands for all in its stretch of corridor."""
-    is_corridor = np.array(graph.igraph.as_undirected().degree()) == 2
-    is_corridor[graph.goals] = is_corridor[graph.start] = False
+    """Return, for each of these parts, one that stands for all in the same passage.
+
+    A passage is a chain of vertices that each have two neighbours. Removing any part of it closes
+    it all, so the parts that follow each other in one are grouped.
+    """
+    is_passage = np.array(graph.igraph.as_undirected().degree()) == 2
+    is_passage[graph.goals] = is_passage[graph.start] = False
     entering = np.full(graph.size, FIXED)
     entering[graph.heads] = parts
-    inner = is_corridor[graph.tails] & is_corridor[graph.heads]
+    inner = is_passage[graph.tails] & is_passage[graph.heads]
     pairs = np.stack([entering[graph.tails[inner]], parts[inner]])
     names = np.sort(wanted)
     tails, heads = np.searchsorted(names, pairs[:, np.isin(pairs, names).all(axis=0)]).copy()

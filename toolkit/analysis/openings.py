@@ -1,4 +1,6 @@
-"""The shortest paths through each new place: those up to it, joined to those on from it.
+"""The shortest paths through each new place, such as a wall that is opened.
+
+Each is a path from the start to that place, joined to a path from there to a goal.
 
 One search from the start and one back from the goals serve for all the new places at once.
 """
@@ -30,11 +32,11 @@ class Reach(NamedTuple):
 
 
 def through_openings(
-    problem: Mapped, openings: Openings, least: int | None, limit: int
+    problem: Mapped, openings: Openings, max_cost: int | None, limit: int
 ) -> dict[int, tuple[int, int]]:
-    """Return the cost and count of the paths through each part, if they cost `least` or less."""
+    """Return the cost and count of the paths through each part, if they cost at most `max_cost`."""
     graph, new, size = problem.map_graph, openings.edges, problem.map_graph.size
-    spends, layers = _binding_budget(problem, least)
+    spends, layers = _binding_budget(problem, max_cost)
     if layers * size > limit:
         raise too_many_states(limit, "the graph for all openings")
     # With every amount at every vertex, the state (vertex, spent) is `vertex * layers + spent`.
@@ -45,13 +47,16 @@ def through_openings(
     into, out_of = np.flatnonzero(new.heads >= size), np.flatnonzero(new.tails >= size)
     vertices, found = len(openings.parts), dict[int, tuple[int, int]]()
     for spent in range(layers):
-        then = spent + new.amount(spends).values[out_of].astype(int)
-        out, then = out_of[then < layers], then[then < layers]
-        from_states, to_states = new.tails[into] * layers + spent, new.heads[out] * layers + then
+        after_toll = spent + new.amount(spends).values[out_of].astype(int)
+        out, after_toll = out_of[after_toll < layers], after_toll[after_toll < layers]
+        from_states, to_states = (
+            new.tails[into] * layers + spent,
+            new.heads[out] * layers + after_toll,
+        )
         ways_in = _Side(before, from_states, new.edge_costs[into], new.heads[into] - size, vertices)
         ways_out = _Side(after, to_states, new.edge_costs[out], new.tails[out] - size, vertices)
         costs = ways_in.least + ways_out.least - 1  # less the move from the sink
-        useful = costs < (inf if least is None else least + 1)
+        useful = costs < (inf if max_cost is None else max_cost + 1)
         counts = ways_in.counts(useful) * ways_out.counts(useful)
         parts = openings.parts[useful].tolist()
         for part, cost, count in zip(parts, costs[useful].tolist(), counts, strict=True):
@@ -61,14 +66,16 @@ def through_openings(
     return found
 
 
-def _binding_budget(problem: Mapped, least: int | None) -> tuple[str, int]:
-    """Return what is spent, 1 at a time, and how many amounts of it there can be. A budget that no
-    path of this cost could use up is left out, which gives no name and the one amount 0."""
+def _binding_budget(problem: Mapped, max_cost: int | None) -> tuple[str, int]:
+    """Return the name of what is spent, and the budget plus 1. Tolls must be 0 or 1.
+
+    Where no path within this cost could use up the budget, return no name and 1.
+    """
     graph = problem.map_graph
     if not isinstance(problem, Budgeted) or problem.budget is None:
         return "", 1
-    cheapest = 1 if least is None else int(graph.edge_costs.min(initial=least + 1) or 1)
-    most_moves = graph.size if least is None else least // cheapest
+    cheapest = 1 if max_cost is None else int(graph.edge_costs.min(initial=max_cost + 1) or 1)
+    most_moves = graph.size if max_cost is None else max_cost // cheapest
     tolled = len(np.unique(graph.heads[graph.amount(problem.spends).values > 0]))
     binds = problem.budget < min(most_moves, tolled)
     return (problem.spends, int(problem.budget) + 1) if binds else ("", 1)

@@ -23,39 +23,40 @@ from toolkit.search.product import Labels, product, require_few_states
 
 ANY_GOAL = -1
 
-Label = tuple[int, int]  # a vertex, and what is spent
+Label = tuple[int, int]  # a vertex, and what is spent. Only the cheapest such way is kept
 
 
 class ParetoSearch(BudgetSearch):
     """For a graph whose edges use the amount called `name`."""
 
     def __init__(self, graph: ProblemGraph, name: str) -> None:
-        self.unlimited, self.tolls = graph, graph.amount(name)
+        self.base_graph, self.tolls = graph, graph.amount(name)
 
     def graph(self, budget: Budget | None, slack: Exact | None, limit: int) -> ProblemGraph:
+        # With no budget all edges are open, and with one of 0 those without a toll.
         if not budget or not self.tolls.values.any():
-            require_few_states(self.unlimited.size, limit)
-            graph = self.unlimited if budget is None else self._toll_free
+            require_few_states(self.base_graph.size, limit)
+            graph = self.base_graph if budget is None else self._toll_free
             return graph.reachable() if slack is None and budget is not None else graph
         if slack is None:
-            return self._product(self.unlimited, self._all_labels(budget, limit), limit)
-        return self._searched(self.unlimited, budget, self.unlimited.unit.cost(slack), limit)
+            return self._product(self.base_graph, self._all_labels(budget, limit), limit)
+        return self._searched(self.base_graph, budget, self.base_graph.unit.cost(slack), limit)
 
     def least_budget(self, limit: int) -> Budget:
-        least = self.unlimited.to_goals(self.tolls.values)[self.unlimited.start]
+        least = self.base_graph.to_goals(self.tolls.values)[self.base_graph.start]
         return inf if least == inf else Fraction(int(least), self.tolls.unit.denominator)
 
     def pareto_front(self, budget: Budget, limit: int) -> ProblemGraph:
-        return self._searched(self.unlimited, budget, None, limit)
+        return self._searched(self.base_graph, budget, None, limit)
 
     def from_vertex(self, vertex: int, budget: Budget | None, limit: int) -> ProblemGraph:
         if not budget or not self.tolls.values.any():
-            return (self.unlimited if budget is None else self._toll_free).with_ends(vertex, [])
-        return self._searched(self.unlimited.with_ends(vertex, []), budget, None, limit)
+            return (self.base_graph if budget is None else self._toll_free).with_ends(vertex, [])
+        return self._searched(self.base_graph.with_ends(vertex, []), budget, None, limit)
 
     def _all_labels(self, budget: Budget, limit: int) -> list[Label]:
         """Return every label that the start reaches within a finite budget, breadth first."""
-        most, labels = self._in_units(budget), [(self.unlimited.start or 0, 0)]
+        most, labels = self._in_units(budget), [(self.base_graph.start or 0, 0)]
         seen = set(labels)
         for tail, spent in labels:
             for head, _, toll in self._exits[tail]:
@@ -74,16 +75,19 @@ class ParetoSearch(BudgetSearch):
         longer paths that spend less, and to every vertex if the graph has no goals.
         """
         most, goals, exits = self._in_units(budget), set(graph.goals.tolist()), self._exits
-        to_go, to_pay = ([0] * graph.size,) * 2
+        cost_to_goal, toll_to_goal = ([0] * graph.size,) * 2
         if goals:
-            to_go, to_pay = _exactly(graph.remaining), _exactly(graph.to_goals(self.tolls.values))
+            cost_to_goal, toll_to_goal = (
+                _exactly(graph.remaining),
+                _exactly(graph.to_goals(self.tolls.values)),
+            )
         fronts, labels, ceiling = _Fronts(slack or 0), dict[Label, None](), inf
-        waiting: list[Any] = [(to_go[graph.start or 0], 0, 0, graph.start, 0)]
+        waiting: list[Any] = [(cost_to_goal[graph.start or 0], 0, 0, graph.start, 0)]
         while waiting and waiting[0][0] <= ceiling:
-            estimate, so_far, free_moves, tail, spent = heappop(waiting)
-            if (tail, spent) in labels or fronts.dominate(tail, estimate, spent):
+            estimate, so_far, zero_cost_moves, tail, spent = heappop(waiting)
+            if (tail, spent) in labels or fronts.is_dominated(tail, estimate, spent):
                 continue
-            if labels and fronts.dominate(ANY_GOAL, estimate, spent + to_pay[tail]):
+            if labels and fronts.is_dominated(ANY_GOAL, estimate, spent + toll_to_goal[tail]):
                 continue
             labels[tail, spent] = None
             fronts.add(tail, estimate, spent)
@@ -93,11 +97,11 @@ class ParetoSearch(BudgetSearch):
                 ceiling = inf if slack is None else min(ceiling, estimate + slack)
                 continue
             for head, cost, toll in exits[tail]:
-                run = 0 if cost else free_moves + 1
-                is_hopeful = to_go[head] < inf and spent + toll + to_pay[head] <= most
-                if is_hopeful and run <= self._most_free_moves:
+                streak = 0 if cost else zero_cost_moves + 1
+                is_hopeful = cost_to_goal[head] < inf and spent + toll + toll_to_goal[head] <= most
+                if is_hopeful and streak <= self._most_zero_cost_moves:
                     cost += so_far
-                    heappush(waiting, (cost + to_go[head], cost, run, head, spent + toll))
+                    heappush(waiting, (cost + cost_to_goal[head], cost, streak, head, spent + toll))
         return self._product(graph, [*labels], limit)
 
     def _product(self, graph: ProblemGraph, labels: list[Label], limit: int) -> ProblemGraph:
@@ -107,24 +111,25 @@ class ParetoSearch(BudgetSearch):
         return product(graph, self.tolls, kept, limit)
 
     def _in_units(self, budget: Budget) -> float:
+        # The only float that a budget can be is infinity.
         return inf if isinstance(budget, float) else self.tolls.unit.cost(budget)
 
     @cached_property
     def _toll_free(self) -> ProblemGraph:
-        return self.unlimited.with_edges(self.tolls.values == 0)
+        return self.base_graph.with_edges(self.tolls.values == 0)
 
     @cached_property
     def _exits(self) -> list[list[tuple[int, int, int]]]:
         """For each vertex: the head, the cost and the toll of each edge that leaves it."""
-        graph = self.unlimited
+        graph = self.base_graph
         columns = graph.heads.tolist(), graph.edge_costs.tolist(), self.tolls.values.tolist()
         edges, leaving = [*zip(*columns, strict=True)], grouped(graph.tails, graph.size)
         return [[edges[edge] for edge in leaving(tail)] for tail in range(graph.size)]
 
     @cached_property
-    def _most_free_moves(self) -> int:
+    def _most_zero_cost_moves(self) -> int:
         """The most moves of cost 0 that can follow each other without going in a circle."""
-        graph = self.unlimited
+        graph = self.base_graph
         is_free, bases = graph.edge_costs == 0, graph.base_numbers
         free = directed_graph(graph.size, bases[graph.tails[is_free]], bases[graph.heads[is_free]])
         return int(max(free.connected_components("weak").sizes())) - 1
@@ -133,7 +138,7 @@ class ParetoSearch(BudgetSearch):
 class _Fronts:
     """The labels so far of each vertex, which come in order of their cost.
 
-    Under a slack, a label dominates only those that cost more than that much more.
+    Under a slack, a label dominates only those whose cost passes its own by over the slack.
     """
 
     def __init__(self, slack: int) -> None:
@@ -143,7 +148,8 @@ class _Fronts:
     def add(self, vertex: int, cost: int, spent: int) -> None:
         self._recent[vertex].append((cost, spent))
 
-    def dominate(self, vertex: int, cost: int, spent: int) -> bool:
+    def is_dominated(self, vertex: int, cost: int, spent: int) -> bool:
+        """Costs must come in order. Any offset that is the same for one vertex does no harm."""
         recent, least = self._recent[vertex], self._least_spent
         while recent and cost - recent[0][0] > self._slack:
             before = recent.popleft()[1]

@@ -35,7 +35,7 @@ class _Joined(NamedTuple):
 
 
 class Ranges(NamedTuple):
-    """Keeps each vertex with every amount from its `low` to its `high`, which may be none."""
+    """Keeps each vertex with every amount from its `low` to its `high`, if there is any."""
 
     low: Array
     high: Array
@@ -52,21 +52,21 @@ class Ranges(NamedTuple):
         high = np.where(is_kept, self.high, -1).astype(np.int32)
         widths = high - low + 1
         ends = np.cumsum(widths, dtype=np.int32)
-        zero = ends - widths - low  # the state (vertex, spent) has the number zero[vertex] + spent
+        offset = ends - widths - low  # the state (vertex, spent) is number offset[vertex] + spent
         edges = np.flatnonzero(is_kept[graph.tails] & is_kept[graph.heads])
         (tails, heads), tolls = graph.ends_of(edges), tolls[edges]
         first = np.maximum(low[tails], low[heads] - tolls)
         copies = np.maximum(np.minimum(high[tails], high[heads] - tolls) - first + 1, 0)
-        new_tails = runs(zero[tails] + first, copies)
-        new_heads = np.repeat(zero[heads] + tolls - zero[tails], copies)
+        new_tails = runs(offset[tails] + first, copies)
+        new_heads = np.repeat(offset[heads] + tolls - offset[tails], copies)
         new_heads += new_tails
         return _Joined(
             new_tails,
             new_heads,
             spent=runs(low, widths),
-            start=int(zero[graph.start]),
-            goals=runs((zero + low)[graph.goals], widths[graph.goals]),
-            # With a number of any other type, numpy would convert all of `ends`.
+            start=int(offset[graph.start]),
+            goals=runs((offset + low)[graph.goals], widths[graph.goals]),
+            # Given any other type than int32, searchsorted would copy all of `ends`.
             vertex_of=lambda state: int(ends.searchsorted(np.int32(state), "right")),
             per_state=lambda values: np.repeat(values, widths),
             per_edge=lambda values: np.repeat(values[edges], copies),
@@ -91,7 +91,8 @@ class Labels(NamedTuple):
         edges = by_tail[runs((degrees.cumsum() - degrees)[vertices], degrees[vertices])]
         tails = np.repeat(np.arange(len(vertices)), degrees[vertices])
         # An amount may be too large to go into a key, but its rank among the amounts is not.
-        amounts, ranks = np.unique(np.append(spent, spent[tails] + tolls[edges]), False, True)
+        every_amount = np.append(spent, spent[tails] + tolls[edges])
+        amounts, ranks = np.unique(every_amount, return_inverse=True)
         keys = np.append(vertices, graph.heads[edges]) * np.int64(len(amounts)) + ranks
         known, arriving = np.split(keys, [len(vertices)])
         order = np.argsort(known)
@@ -113,7 +114,8 @@ class Labels(NamedTuple):
 def product(graph: ProblemGraph, tolls: Amount, kept: Ranges | Labels, limit: int) -> ProblemGraph:
     """Return the graph of the kept states, in which each edge adds its toll to what is spent.
 
-    Its `state` still gives the states of `graph`, and its `spent` has the rest.
+    In the result, `state(v)` is still a state of `graph`, and `spent[v]` is the amount. The states
+    that come from one vertex of `graph` share a number in `bases`.
     """
     require_few_states(kept.size, limit)
     joined, state = kept.joined(graph, tolls.values), graph.state

@@ -2,7 +2,7 @@
 
 A *visit* is a cell at some number of moves from the start, with the least and the most of the
 budget that can have been used by then. An amount is dropped where the cell was reached sooner with
-no more used, since that earlier visit dominates it. So only what the budget reaches is touched.
+no more used, since that earlier visit dominates it. Cells beyond the budget are never visited.
 """
 
 from math import inf
@@ -19,8 +19,8 @@ from toolkit.problems.maze.position import Position
 from toolkit.search.amounts import Amount
 from toolkit.search.product import Ranges, product
 
-# One frontier takes as long as some dozens of cells do in `ranges.py`, which therefore keeps the
-# small mazes, and those whose first frontiers turn out to be narrow.
+# One frontier takes as long as some dozens of cells do in `ranges.py`, so that is faster for small
+# mazes, and for those whose first frontiers are narrow on average.
 FEWEST_CELLS, NARROWEST, FRONTIERS_TRIED = 1000, 32, 400
 
 
@@ -82,7 +82,8 @@ class _FrontierSearch:
         self.frontiers.append(Frontier(cells, low, high, none, none, none.astype(np.int8)))
         while len(cells):
             visits += len(cells)
-            if visits > limit or FRONTIERS_TRIED < len(self.frontiers) > visits // NARROWEST:
+            tried = len(self.frontiers)
+            if visits > limit or (tried > FRONTIERS_TRIED and visits // tried < NARROWEST):
                 return False
             progress.report("Searching the cells", visits)
             if (arrived := self.is_goal[cells]).any():
@@ -90,19 +91,22 @@ class _FrontierSearch:
                 if not every_budget or budget < 0:
                     break
                 np.minimum(least, budget + 1, out=least)
+            # Take every step that arrives with less used than any earlier visit of its cell.
             targets = (cells[:, None] + self.offsets).ravel()
             uses = low.repeat(len(self.offsets)) + self.tolls.take(targets)
             (taken,) = (uses < least.take(targets)).nonzero()
             targets, tails = targets.take(taken), taken // len(self.offsets)
-            below, order = least.take(targets) - 1, np.arange(len(taken), dtype=np.int32)
+            undominated = least.take(targets) - 1
+            # Merge the steps into one cell as one visit, whose range covers them all.
+            order = np.arange(len(taken), dtype=np.int32)
             np.minimum.at(least, targets, uses.take(taken))
             np.maximum.at(most, targets, high.take(tails) + self.tolls.take(targets))
             index[targets] = order  # one move into each cell is left to stand for it
             (firsts,) = (index.take(targets) == order).nonzero()
-            firsts = firsts.take(targets.take(firsts).argsort())  # reports keep reading order
+            firsts = firsts.take(targets.take(firsts).argsort())  # row by row, as reports are
             cells = targets.take(firsts)
             index[cells] = order[: len(cells)]
-            low, high = least.take(cells), np.minimum(most.take(cells), below.take(firsts))
+            low, high = least.take(cells), np.minimum(most.take(cells), undominated.take(firsts))
             moves = (taken - tails * len(self.offsets)).astype(np.int8)
             self.frontiers.append(
                 Frontier(
