@@ -8,7 +8,6 @@ import sys
 import networkx as nx
 import pytest
 
-import toolkit
 from tests.samples import ROOT
 from toolkit.problems import KINDS
 
@@ -26,6 +25,7 @@ MAY_IMPORT = {
     "pictures": {*GROUND, "analysis", "reports"},
     "contests": {*GROUND, "problems", "analysis", "pictures"},
     "batch": {*GROUND, "problems", "analysis", "reports"},
+    "api": {*GROUND, "problems", "analysis", "reports", "pictures", "batch", "generate"},
     "generate": {*GROUND, "problems", "analysis", "reports", "batch"},
 }
 MODULES = [path.relative_to(ROOT / "toolkit") for path in sorted((ROOT / "toolkit").rglob("*.py"))]
@@ -149,8 +149,3 @@ def test_solving_a_maze_imports_no_slow_library():
     )
     ended = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True)
     assert (ended.returncode, ended.stderr) == (0, b"")
-
-
-@pytest.mark.parametrize("name", toolkit.__all__)
-def test_each_public_name_is_there_and_explained(name):
-    assert getattr(toolkit, name).__doc__

@@ -1,16 +1,21 @@
 """The docs' examples are run, so they cannot go stale."""
 
 import doctest
-import json
+import inspect
 import re
 import shlex
 import shutil
 import subprocess
 import sys
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from types import ModuleType
 
+import nbclient
+import nbformat
+import networkx as nx
+import pandas as pd
 import pytest
 
 import toolkit
@@ -68,9 +73,28 @@ def test_links_lead_somewhere(page):
         ).lower().replace("-", " ")
 
 
-@pytest.mark.parametrize("module", ["toolkit", "toolkit.analysis.paths", "toolkit.problems.rules"])
-def test_docstring_examples(module):
-    failed, attempted = doctest.testmod(import_module(module))
+@pytest.mark.parametrize("name", toolkit.__all__)
+def test_each_public_name_lists_its_parameters_and_has_an_example(name, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    public = getattr(toolkit, name)
+    text, known = inspect.getdoc(public), {"toolkit": toolkit, "nx": nx, "pd": pd}
+    if inspect.isfunction(public):
+        listed = text[text.index("Parameters\n") : text.index("Returns\n")]
+        names = {
+            word
+            for line in re.findall(r"(?m)^\S[^:\n]*", listed)
+            for word in re.findall(r"\w+", line)
+        }
+        assert names >= set(inspect.signature(public).parameters)
+    session = doctest.DocTestParser().get_doctest(text, known, name, None, 0)
+    failed, attempted = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session)
+    assert attempted and not failed
+
+
+@pytest.mark.parametrize("module", ["", ".search.arrays", ".search.amounts"])
+def test_the_examples_of_modules(module):
+    failed, attempted = doctest.testmod(import_module(f"toolkit{module}"))
     assert attempted and not failed
 
 
@@ -111,12 +135,25 @@ def test_the_guide_adds_a_kind_that_every_command_takes(write, monkeypatch):
         assert run(name, file, *rest).status == 0
 
 
-def test_each_cell_of_the_walkthrough_runs_and_shows_a_picture_or_a_table(monkeypatch):
-    monkeypatch.chdir(ROOT / "examples")
-    names, shown = {}, []
-    for cell in json.loads(Path("walkthrough.ipynb").read_text())["cells"]:
-        if cell["cell_type"] == "code":
-            *statements, last = cell["source"]
-            exec("".join(statements), names)
-            shown.append(re.search("<(svg|table)", eval(last, names)._repr_html_())[1])
-    assert (shown.count("svg"), shown.count("table")) == (5, 4)
+def test_the_walkthrough_runs_in_jupyter_and_each_cell_shows_a_picture_or_a_table():
+    notebook = nbformat.read(ROOT / "examples" / "walkthrough.ipynb", as_version=4)
+    nbclient.NotebookClient(notebook, timeout=120).execute(cwd=ROOT / "examples")
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert [len(cell.outputs) for cell in cells] == [1] * len(cells)
+    shown = [re.search("<(svg|table)", cell.outputs[0].data["text/html"])[1] for cell in cells]
+    assert (shown.count("svg"), shown.count("table")) == (6, 5)
+
+
+def test_each_call_gives_what_the_networkx_call_beside_it_does():
+    graph = nx.Graph((a, b, {"km": km}) for a, b, km in ["ab1", "bc2", "ac4", "cd1", "bd6"])
+    nx.set_edge_attributes(
+        graph, {edge: int(graph.edges[edge]["km"]) for edge in graph.edges}, "km"
+    )
+    names = {"nx": nx, "toolkit": toolkit, "islice": islice, "G": graph, "a": "a", "b": "d"}
+    text = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    calls = re.findall(r"(?m)^\| `(.*nx\..*)` \| `(.*)` \|$", text)
+    assert len(calls) >= 7
+    for both in calls:
+        results = [eval(call, names) for call in both]
+        theirs, ours = ([*each] if hasattr(each, "__next__") else each for each in results)
+        assert ours == theirs, both

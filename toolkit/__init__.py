@@ -20,98 +20,93 @@ def _as_html(shown: display.Displayed) -> str:
 display.Displayed._as_html = _as_html
 
 # Each name is imported on first use, so that a command pays only for the libraries it needs.
-_HOMES = {
-    "Company": "org.company",
-    "Gallery": "contests.prints.gallery",
-    "InputError": "errors",
-    "Path": "model",
-    "Problem": "model",
-    "ShortestPaths": "analysis.paths",
-    "TooLargeError": "errors",
-    "ToolkitError": "errors",
-    "check": "analysis.answers",
-    "chokepoints": "reports.solutions",
-    "compare": "reports.comparison",
-    "compress": "contests.views.compressing",
-    "count_within": "reports.solutions",
-    "decompress": "contests.views.decompressing",
-    "draw": "pictures.drawing",
-    "edits": "reports.edits",
-    "explore": "problems.rules",
-    "export": "reports.exchange",
-    "graph_stats": "reports.stats",
-    "load": "problems.loading",
-    "loads": "problems.loading",
-    "make_unique": "reports.edits",
-    "near_paths": "analysis.near",
-    "one_path": "analysis.uncounted",
-    "org_check": "org.questions",
-    "org_diff": "org.questions",
-    "org_scenarios": "org.questions",
-    "org_stats": "org.questions",
-    "org_what_if": "org.questions",
-    "pair_chokepoints": "reports.pairs",
-    "paths_table": "reports.solutions",
-    "plan_tour": "contests.tour.planner",
-    "scenarios": "problems.maze.formats.scenarios",
-    "shortest_paths": "analysis.paths",
-    "solve_maze": "contests.maze",
-    "solve_pairs": "reports.pairs",
-    "spy_match": "contests.spy.questions",
-    "spy_move": "contests.spy.questions",
-    "spy_score": "contests.spy.questions",
-    "stuck": "reports.stuck",
-    "to_igraph": "reports.exchange",
-    "to_networkx": "reports.exchange",
-    "tradeoff": "reports.budgets",
+_MODULES = {
+    "api.loading": "load loads",
+    "problems.rules": "explore",
+    "api.paths": "shortest_paths near_paths one_path paths_table chokepoints count_within check",
+    "api.changes": "edits make_unique tradeoff",
+    "api.surveys": "graph_stats compare stuck",
+    "api.networks": "solve_pairs pair_chokepoints",
+    "api.exchange": "to_networkx to_igraph export",
+    "api.pictures": "draw",
+    "api.generating": "generate_mazes generate_tiles generate_rush_hour generate_orgs write_levels",
+    "problems.maze.formats.scenarios": "scenarios",
+    "model": "Problem Path",
+    "analysis.paths": "Paths ShortestPaths",
+    "analysis.answers": "Verdict",
+    "pictures.drawing": "Drawing",
+    "generate.levels": "Level",
+    "errors": "ToolkitError InputError TooLargeError",
+    "org.company": "Company Separation",
+    "org.questions": "org_stats org_check org_diff org_what_if org_scenarios",
+    "contests.maze": "solve_maze",
+    "contests.tour.planner": "plan_tour",
+    "contests.tour.trip": "Route",
+    "contests.prints.gallery": "Gallery",
+    "contests.views.compressing": "compress Compressed",
+    "contests.views.decompressing": "decompress",
+    "contests.spy.questions": "spy_score spy_move spy_match",
 }
+_HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 
 if TYPE_CHECKING:
-    from toolkit.analysis.answers import check as check
-    from toolkit.analysis.near import near_paths as near_paths
+    from toolkit.analysis.answers import Verdict as Verdict
+    from toolkit.analysis.paths import Paths as Paths
     from toolkit.analysis.paths import ShortestPaths as ShortestPaths
-    from toolkit.analysis.paths import shortest_paths as shortest_paths
-    from toolkit.analysis.uncounted import one_path as one_path
+    from toolkit.api.changes import edits as edits
+    from toolkit.api.changes import make_unique as make_unique
+    from toolkit.api.changes import tradeoff as tradeoff
+    from toolkit.api.exchange import export as export
+    from toolkit.api.exchange import to_igraph as to_igraph
+    from toolkit.api.exchange import to_networkx as to_networkx
+    from toolkit.api.generating import generate_mazes as generate_mazes
+    from toolkit.api.generating import generate_orgs as generate_orgs
+    from toolkit.api.generating import generate_rush_hour as generate_rush_hour
+    from toolkit.api.generating import generate_tiles as generate_tiles
+    from toolkit.api.generating import write_levels as write_levels
+    from toolkit.api.loading import load as load
+    from toolkit.api.loading import loads as loads
+    from toolkit.api.networks import pair_chokepoints as pair_chokepoints
+    from toolkit.api.networks import solve_pairs as solve_pairs
+    from toolkit.api.paths import check as check
+    from toolkit.api.paths import chokepoints as chokepoints
+    from toolkit.api.paths import count_within as count_within
+    from toolkit.api.paths import near_paths as near_paths
+    from toolkit.api.paths import one_path as one_path
+    from toolkit.api.paths import paths_table as paths_table
+    from toolkit.api.paths import shortest_paths as shortest_paths
+    from toolkit.api.pictures import draw as draw
+    from toolkit.api.surveys import compare as compare
+    from toolkit.api.surveys import graph_stats as graph_stats
+    from toolkit.api.surveys import stuck as stuck
     from toolkit.contests.maze import solve_maze as solve_maze
     from toolkit.contests.prints.gallery import Gallery as Gallery
     from toolkit.contests.spy.questions import spy_match as spy_match
     from toolkit.contests.spy.questions import spy_move as spy_move
     from toolkit.contests.spy.questions import spy_score as spy_score
     from toolkit.contests.tour.planner import plan_tour as plan_tour
+    from toolkit.contests.tour.trip import Route as Route
+    from toolkit.contests.views.compressing import Compressed as Compressed
     from toolkit.contests.views.compressing import compress as compress
     from toolkit.contests.views.decompressing import decompress as decompress
     from toolkit.errors import InputError as InputError
     from toolkit.errors import TooLargeError as TooLargeError
     from toolkit.errors import ToolkitError as ToolkitError
+    from toolkit.generate.levels import Level as Level
     from toolkit.model import Path as Path
     from toolkit.model import Problem as Problem
     from toolkit.org.company import Company as Company
+    from toolkit.org.company import Separation as Separation
     from toolkit.org.questions import org_check as org_check
     from toolkit.org.questions import org_diff as org_diff
     from toolkit.org.questions import org_scenarios as org_scenarios
     from toolkit.org.questions import org_stats as org_stats
     from toolkit.org.questions import org_what_if as org_what_if
-    from toolkit.pictures.drawing import draw as draw
-    from toolkit.problems.loading import load as load
-    from toolkit.problems.loading import loads as loads
+    from toolkit.pictures.drawing import Drawing as Drawing
     from toolkit.problems.maze.formats.scenarios import scenarios as scenarios
     from toolkit.problems.rules import explore as explore
-    from toolkit.reports.budgets import tradeoff as tradeoff
-    from toolkit.reports.comparison import compare as compare
-    from toolkit.reports.edits import edits as edits
-    from toolkit.reports.edits import make_unique as make_unique
-    from toolkit.reports.exchange import export as export
-    from toolkit.reports.exchange import to_igraph as to_igraph
-    from toolkit.reports.exchange import to_networkx as to_networkx
-    from toolkit.reports.pairs import pair_chokepoints as pair_chokepoints
-    from toolkit.reports.pairs import solve_pairs as solve_pairs
-    from toolkit.reports.solutions import chokepoints as chokepoints
-    from toolkit.reports.solutions import count_within as count_within
-    from toolkit.reports.solutions import paths_table as paths_table
-    from toolkit.reports.stats import graph_stats as graph_stats
-    from toolkit.reports.stuck import stuck as stuck
 else:
-    __all__ = list(_HOMES)
+    __all__ = sorted(_HOMES)
 
     def __getattr__(name: str) -> object:
         from importlib import import_module

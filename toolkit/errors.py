@@ -6,7 +6,13 @@ FOR_EXAMPLE = " For example, this would work: "  # between a doubt and its likel
 
 
 class ToolkitError(Exception):
-    """A failure whose message is written for the user."""
+    """A failure whose message is written for the user. All of toolkit's errors are of this class.
+
+    Examples
+    --------
+    >>> issubclass(toolkit.InputError, toolkit.ToolkitError)
+    True
+    """
 
     longest = 900  # characters of a message
 
@@ -18,7 +24,14 @@ class ToolkitError(Exception):
 
 
 class InputError(ToolkitError, ValueError):
-    """The input or the options cannot be used as they are."""
+    """The input or the options cannot be used as they are. It is also a `ValueError`.
+
+    Examples
+    --------
+    >>> toolkit.shortest_paths(nx.path_graph(3), 0, 7)
+    Traceback (most recent call last):
+    toolkit.errors.InputError: Graph: `goal=7`: there is no such node...
+    """
 
 
 class Doubt(InputError):
@@ -35,7 +48,14 @@ class Doubt(InputError):
 
 
 class TooLargeError(ToolkitError):
-    """The work would pass a stated limit."""
+    """The work would pass a stated limit. The message says what would fit.
+
+    Examples
+    --------
+    >>> toolkit.shortest_paths("klotski", max_states=100)
+    Traceback (most recent call last):
+    toolkit.errors.TooLargeError: the graph has more than 100 states...
+    """
 
 
 def unexpected(error: Exception) -> ToolkitError:

@@ -26,7 +26,9 @@ def test_the_tradeoff_is_each_budget_tried_by_brute_force(roads):
     for budget in (Decimal(halves) / 2 for halves in range(21)):
         found = brute.paths(roads.but(budget=budget), 0)
         row = (
-            (found[0].length, len(found), " > ".join(found[0].moves)) if found else (None, 0, None)
+            (float(found[0].length), len(found), " > ".join(found[0].moves))
+            if found
+            else (None, 0, None)
         )
         if not expected or (
             row[:2] != expected[-1][1:3] and (roads.budget is None or budget <= roads.budget)

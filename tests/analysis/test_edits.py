@@ -17,11 +17,17 @@ from toolkit.analysis import detours, trials
 
 
 def as_dict(table):
-    return {row[:-2]: row[-2:] for row in table.astype(object).itertuples(index=False, name=None)}
+    table = table.astype(object).where(table.notna(), None)
+    return {row[:-2]: row[-2:] for row in table.itertuples(index=False, name=None)}
 
 
 def changed(before, after):
-    return {edit: outcome for edit, outcome in after.items() if outcome != before}
+    """With lengths as a DataFrame has them."""
+    return {
+        edit: (length and float(length), count)
+        for edit, (length, count) in after.items()
+        if (length, count) != before
+    }
 
 
 def each_edit(maze):

@@ -21,7 +21,7 @@ def assert_same(problem, alone):
     for row, (pair, paths) in zip(table.itertuples(), found.items(), strict=True):
         assert row.path_count == len(paths)
         assert not paths or (row.length, row.moves) == (
-            paths[0].length,
+            float(paths[0].length),
             problem.write_moves(paths[0].moves),
         )
         totals.update(

@@ -8,7 +8,18 @@ from pathlib import Path
 from statistics import median
 
 from tests import samples
-from tests.benchmarks import contests, finance, games, limits, ours, pages, peers, questions, rules
+from tests.benchmarks import (
+    contests,
+    finance,
+    games,
+    library,
+    limits,
+    ours,
+    pages,
+    peers,
+    questions,
+    rules,
+)
 from tests.benchmarks.measure import measure
 from tests.benchmarks.report import figures, needs, race, ratio, row, scaling, verdict, within
 from tests.samples import WORDS
@@ -318,6 +329,7 @@ GROUPS = [
     questions.near,
     questions.edits,
     questions.pairs,
+    library.library,
     pages.pages,
     many,
     words,

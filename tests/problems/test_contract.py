@@ -169,13 +169,13 @@ def test_networkx_agrees(problem):
 def test_each_listed_path_checks_as_optimal(problem):
     for path in islice(toolkit.shortest_paths(problem), 10):
         assert toolkit.check(problem, str(path)).optimal
-        assert path.states[-1] == path.end
+        assert path.replayed()[-1] == path.end
         assert not toolkit.check(problem, path.moves[:-1]).optimal
 
 
 def test_chokepoints_count_the_listed_paths(problem):
     paths = toolkit.shortest_paths(problem)
-    visits = [{*map(problem.place, path.states)} for path in paths]
+    visits = [{*map(problem.place, path.replayed())} for path in paths]
     expected = {place: sum(place in each for each in visits) for place in set().union(*visits)}
     assert {problem.place(state): count for state, count in paths.through_places} == expected
 
@@ -213,7 +213,7 @@ def test_stuck_states_are_those_that_play_reaches_and_that_reach_no_goal(problem
     assert (row["can_get_stuck"], row["stuck_states"]) == (bool(lost), len(lost))
     if lost:
         way = find_traps(problem).way
-        assert way.states[-1] in lost
+        assert way.replayed()[-1] in lost
         assert len(way.moves) == min(map(depths.get, lost))
 
 

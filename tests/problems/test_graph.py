@@ -124,7 +124,7 @@ def test_graphs_in_memory():
     graph.add_weighted_edges_from(edges)
     frame = pd.DataFrame(edges, columns=["source", "target", "weight"])
     for source in (graph, frame, igraph.Graph.TupleList(edges, weights=True)):
-        assert answer(toolkit.load(source, **ENDS)) == (Decimal("0.3"), 2)
+        assert answer(toolkit.load(source, **ENDS)) == (0.3, 2)
     assert answer(toolkit.load(nx.grid_2d_graph(3, 3), start=(0, 0), goal=(2, 2))) == (4, 6)
     assert answer(toolkit.load(nx.DiGraph([(1, 2)]), start=2, goal=1)) == (None, 0)
 
@@ -249,7 +249,7 @@ def test_numbers_that_have_a_type_are_taken_as_they_are():
     mixed = pd.DataFrame([("s", "a", 1.125), ("a", "t", "2,5")])
     assert answer(toolkit.load(mixed, **ENDS))[0] == Decimal("3.625")
     short = pd.DataFrame({"from": ["s"], "to": ["t"], "cost": pd.Series([3.3], dtype="float32")})
-    assert answer(toolkit.load(short, **ENDS))[0] == Decimal("3.3")
+    assert answer(toolkit.load(short, **ENDS))[0] == 3.3
     long = '[{"from": "s", "to": "t", "cost": 1.00000000000000000001}]'
     assert answer(load_text(long, **ENDS))[0] == Decimal("1.00000000000000000001")
 

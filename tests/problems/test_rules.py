@@ -83,7 +83,7 @@ def test_costs_places_and_bounds_match_brute_force(edges, goals):
             0, moves, goals.__contains__, place=lambda n: n % 3, lower_bound=bound
         )
         paths = toolkit.shortest_paths(problem)
-        assert [(Fraction(path.length), path.moves) for path in paths] == [w[:2] for w in best]
+        assert [(Fraction(str(path.length)), path.moves) for path in paths] == [w[:2] for w in best]
         table = toolkit.chokepoints(problem)
         crossed = [{state % 3 for state in states} for *_, states in best]
         expected = {place: sum(place in c for c in crossed) for place in set().union(*crossed)}

@@ -29,10 +29,10 @@ def test_a_count_is_exact_in_every_format(write):
     assert [row["length"] for row in rows] == ["68", 68, 68, 68]
 
 
-def test_a_dataframe_keeps_integers_beside_a_missing_length():
+def test_a_dataframe_keeps_counts_exact_beside_a_missing_length():
     table = toolkit.graph_stats([toolkit.load(ROOM), load_text("S0G")])
     assert table["path_count"].tolist() == [COUNT, 0]
-    assert list(map(repr, table["length"])) == ["68", "None"]
+    assert list(map(repr, table["length"])) == ["68.0", "nan"]
 
 
 def test_a_table_too_long_for_a_sheet_is_refused_not_cut(write, tmp_path):

@@ -6,10 +6,9 @@ from typing import Any
 
 from toolkit.analysis.paths import Paths
 from toolkit.analysis.uncounted import along, known_paths
-from toolkit.analysis.written_moves import read_moves
+from toolkit.analysis.written_moves import MovesOf, moves_by_label, read_moves
 from toolkit.errors import InputError
 from toolkit.model import Cost, Exact, Path, Problem, ProblemGraph
-from toolkit.search.arrays import grouped
 from toolkit.search.costs import amount, as_length
 from toolkit.wording import counted, readable
 
@@ -18,12 +17,27 @@ from toolkit.wording import counted, readable
 class Verdict:
     """What `check` says of an answer.
 
-    `first_wrong_move` counts from 1: the first move to leave every shortest path.
+    Attributes
+    ----------
+    legal, reaches_goal, optimal : bool
+        Whether the rules allow every move, whether the moves end at a goal, and whether they are a
+        shortest path.
+    first_wrong_move : int or None
+        The first move to leave every shortest path, counted from 1. Under a slack, a move is wrong
+        once no goal can be reached within it.
+    best_next : list of str
+        The right moves at that point, or after the last move if none was wrong. Where the paths are
+        too many to count, it has just one.
+    reason : str
+        The verdict as a sentence.
+    accepted : bool
+        Whether the answer is good enough, which with no slack means optimal.
 
-    `best_next` holds the right moves at that point, or after the last move if none was wrong;
-    one of them, where the paths are too many to count.
-    Under a slack, a move is wrong once no goal can be reached within it. `accepted` says whether
-    the answer is good enough, which with no slack means optimal.
+    Examples
+    --------
+    >>> verdict = toolkit.check(["S.", ".G"], "EW")
+    >>> verdict.first_wrong_move, verdict.best_next
+    (2, ['S'])
     """
 
     legal: bool
@@ -46,21 +60,22 @@ def check(
     if isinstance(answer, bytes | Mapping | Set) or not isinstance(answer, Iterable | Path):
         raise InputError(f"a {type(answer).__name__} is no answer. Give text or a list of moves.")
     slack, paths = amount(0 if within is None else within, "within"), known_paths(problem)
+    moves_of = moves_by_label(problem)
     if isinstance(answer, str):
-        moves, state, fault = _replay(problem, read_moves(problem, answer))
+        moves, state, fault = _replay(problem, moves_of, read_moves(problem, moves_of, answer))
         if answer.strip().casefold() == "none" and (fault or not paths):
             return _judge_none(paths)
     else:
-        moves, state, fault = _replay(
-            problem, map(str, answer.moves if isinstance(answer, Path) else answer)
-        )
+        labels = answer.moves if isinstance(answer, Path) else problem.listed_moves([*answer])
+        moves, state, fault = _replay(problem, moves_of, labels)
     if not paths.is_counted:
         paths, slack = along(paths, moves), 0
     right, best = _follow(paths, moves)
     at_goal = not fault and problem.is_goal(state)
     optimal = at_goal and right == len(moves)
     if slack and paths:
-        right, best = _follow_within(problem.within(slack), slack, moves)
+        near = problem.remembered("graph", slack, lambda: problem.within(slack).ending_at_goals())
+        right, best = _follow_within(near, slack, moves)
     accepted = at_goal and right == len(moves)
     reasons = []
     if not paths:
@@ -109,8 +124,7 @@ def _follow(paths: Paths, moves: list[str]) -> tuple[int, list[str]]:
 
 def _follow_within(graph: ProblemGraph, slack: Exact, moves: list[str]) -> tuple[int, list[str]]:
     """Do what `_follow` does, under a slack. An answer may come back on itself if it has room."""
-    graph = graph.ending_at_goals()
-    leaving, costs = grouped(graph.tails, graph.size), graph.edge_costs
+    leaving, costs = graph.leaving, graph.edge_costs
 
     def steps_from(vertex: int, left: int) -> dict[str, tuple[int, int]]:
         after = {e: (graph.heads.item(e), left - costs.item(e)) for e in leaving(vertex)}
@@ -125,14 +139,16 @@ def _follow_within(graph: ProblemGraph, slack: Exact, moves: list[str]) -> tuple
     return len(moves), sorted(steps)
 
 
-def _replay(problem: Problem, labels: Iterable[str]) -> tuple[list[str], Any, str | None]:
+def _replay(
+    problem: Problem, moves_of: MovesOf, labels: Iterable[str]
+) -> tuple[list[str], Any, str | None]:
     """Return the legal moves that an answer begins with, where they lead, and what is wrong with
     the next one."""
     moves: list[str] = []
     state = problem.start
     for move in labels:
-        if move not in (legal := problem.successors(state)):
+        if move not in (legal := moves_of(state)):
             return moves, state, f"{move!r}, is not legal: {problem.why_illegal(state, move)}"
         moves.append(move)
-        state = legal[move]
+        state = legal[move][1]
     return moves, state, None

@@ -1,8 +1,8 @@
 """The shortest paths after removing a part that every present one uses.
 
 Three things save a search for each such part. The dominator tree shows those without which no goal
-is reached. The parts along one unbranched passage of a map share their detour. And most detours are short,
-so they are found among the paths that are nearly shortest, which one small graph holds.
+is reached. The parts along one unbranched passage of a map share their detour. And most detours are
+short, so they are found among the paths that are nearly shortest, which one small graph holds.
 """
 
 from collections.abc import Iterator

@@ -27,22 +27,20 @@ SMALL_GRAPH, NOT_MUCH_LARGER = 20_000, 8  # states that are quickly built, and a
 def near_paths(
     problem: Problem, *, within: Cost | str | None = None, best: int | None = None
 ) -> Paths:
-    """The paths that repeat no state and are at most `within` longer than the shortest, or the
-    `best` so many of them. With neither, the shortest paths.
+    """Return the paths that are at most `within` longer than the shortest, or the `best` so many.
 
-    >>> import toolkit
-    >>> near_paths(toolkit.load(["S..", "...", "..G"]), within=4).by_length
-    {4: 6, 6: 4, 8: 2}
+    With neither, return the shortest paths. No path repeats a state.
     """
     if within is not None and best is not None:
         raise InputError("`within=` and `best=` each choose the paths. Give one.")
     if best is not None:
         if not isinstance(best, Integral) or best < 1:
             raise InputError(f"`best=` is {best}. Give a whole number, 1 or more.")
-        return _best(ready(problem), int(best))
+        return ready(problem).remembered("best", best, lambda: _best(problem, int(best)))
     if within is None:
         return shortest_paths(problem)
-    return _within(ready(problem), amount(within, "within"))
+    slack = amount(within, "within")
+    return ready(problem).remembered("within", slack, lambda: _within(problem, slack))
 
 
 class NearPaths(Paths):

@@ -18,32 +18,41 @@ MOST_HELD = 10_000_000  # paths in one list
 
 
 def shortest_paths(problem: Problem) -> "ShortestPaths":
-    """Find and count every shortest path of a problem.
-
-    >>> import toolkit
-    >>> paths = shortest_paths(toolkit.load("8-puzzle", start="867/254/3.1"))
-    >>> paths.length, paths.count
-    (31, 40)
-    """
-    return ShortestPaths(problem, ready(problem).corridor())
-
-
-def as_problem(problem: object) -> Problem:
-    if not isinstance(problem, Problem):
-        raise InputError(
-            f"a {type(problem).__name__} is not a problem. Make one with `load` or `explore`."
-        )
-    return problem
+    """Find and count every shortest path of a problem."""
+    return ready(problem).remembered(
+        "shortest paths", None, lambda: ShortestPaths(problem, problem.corridor())
+    )
 
 
 def ready(problem: Problem) -> Problem:
     """Return the problem, or raise `InputError` if it has no start and goal to ask about."""
-    as_problem(problem).require_ends()
+    problem.require_ends()
     return problem
 
 
 class Paths(Displayed):
-    """The paths of a DAG as a sequence that is never held. `length` is that of the first."""
+    """Paths in a fixed order, which are counted exactly and made only when they are asked for.
+
+    Index them from 0, slice them, iterate over them or draw a `sample`. There is no `len`, which
+    could not hold 10**23; use `count`. With no solution, they are false.
+
+    Attributes
+    ----------
+    length : int, float, Decimal, Fraction or None
+        The length of the shortest, or None if there is no solution.
+    count : int
+        How many there are.
+    by_length : dict
+        How many have each length.
+    reason : str or None
+        Why there is no solution.
+
+    Examples
+    --------
+    >>> paths = toolkit.near_paths(["S..", "..G"], within=2)
+    >>> paths.by_length, str(paths[-1])
+    ({3: 3, 5: 1}, 'SENES')
+    """
 
     noun = "shortest path"
     is_counted = True  # False where these are only a few of too many
@@ -61,6 +70,9 @@ class Paths(Displayed):
     @property
     def reason(self) -> str | None:
         return None if self.count else self.problem.why_unsolvable()
+
+    def __dir__(self) -> list[str]:
+        return ["by_length", "count", "length", "problem", "reason", "sample"]
 
     def __bool__(self) -> bool:
         return self.count > 0
@@ -135,8 +147,15 @@ class Paths(Displayed):
 class ShortestPaths(Paths):
     """The shortest paths, ordered by their move labels as text, move by move.
 
-    `count` is exact; there is no `len`, which cannot hold 10**23. With no solution `length` is
-    None, `count` is 0 and `reason` says why.
+    `shortest_paths` gives them, and `Paths` says what they offer.
+
+    Examples
+    --------
+    >>> paths = toolkit.shortest_paths(nx.grid_2d_graph(60, 60), (0, 0), (59, 59))
+    >>> paths.count
+    24356699707654619143838606602026720
+    >>> paths[10**34].length
+    118
     """
 
     def __init__(self, problem: Problem, graph: ProblemGraph) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from toolkit.analysis.paths import ShortestPaths, ready, shortest_paths
-from toolkit.model import Path, Problem, Unit
+from toolkit.model import Path, Problem, ProblemGraph, Unit
 
 
 @dataclass(frozen=True)
@@ -23,15 +23,20 @@ class Traps:
     entries: list[Any]
 
 
+def graph_of_play(problem: Problem) -> ProblemGraph:
+    """Return the states that play reaches. It ends at the first goal, so none lies beyond one."""
+    return ready(problem).remembered(
+        "play", None, lambda: problem.whole_graph().ending_at_goals().reachable()
+    )
+
+
 def find_traps(problem: Problem) -> Traps:
-    """Play ends at the first goal, so what lies only beyond one does not count."""
     if ready(problem).can_always_return and shortest_paths(problem):
         return Traps(0, None, [])
-    graph = replace(problem.whole_graph().ending_at_goals(), costs=None, unit=Unit())
-    in_play = graph.distances != inf
-    stuck = in_play & (graph.to_goals(None) == inf)
+    graph = replace(graph_of_play(problem), costs=None, unit=Unit())
+    stuck = graph.to_goals(None) == inf
     if not stuck.any():
         return Traps(0, None, [])
-    entries = np.unique(graph.heads[stuck[graph.heads] & (in_play & ~stuck)[graph.tails]])
+    entries = np.unique(graph.heads[stuck[graph.heads] & ~stuck[graph.tails]])
     ways = ShortestPaths(problem, replace(graph, goals=np.flatnonzero(stuck)))
     return Traps(int(stuck.sum()), ways[0], [*map(graph.state, entries.tolist())])

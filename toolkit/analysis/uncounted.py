@@ -6,7 +6,7 @@ from typing import Any
 from toolkit.analysis.near import near_paths
 from toolkit.analysis.paths import Paths, ShortestPaths
 from toolkit.errors import TooLargeError
-from toolkit.model import Cost, Path, Problem
+from toolkit.model import Cost, Problem
 from toolkit.model.abilities import Completable
 from toolkit.search.exploration import StateSpace, explore_states
 
@@ -17,6 +17,10 @@ def known_paths(
     problem: Problem, within: Cost | str | None = None, best: int | None = None
 ) -> Paths:
     """Return the paths that were asked for or, if they are too many to count, one or two."""
+    return problem.remembered("known", (within, best), lambda: _known(problem, within, best))
+
+
+def _known(problem: Problem, within: Cost | str | None, best: int | None) -> Paths:
     try:
         return near_paths(problem, within=within, best=best)
     except TooLargeError:
@@ -42,11 +46,6 @@ def along(known: Paths, moves: Sequence[str]) -> ShortestPaths:
     while (rest := next(problem.completions(steps[-1][1], 1), None)) is None:
         steps.pop()
     return _of_ways(problem, [steps[1:] + rest], is_counted=False)
-
-
-def one_path(problem: Problem) -> Path | None:
-    """A shortest path, even of a crossword with too many fills to count. None if there is none."""
-    return next(iter(known_paths(problem)), None)
 
 
 def _of_ways(problem: Problem, ways: list[Way], is_counted: bool) -> ShortestPaths:

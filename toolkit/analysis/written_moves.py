@@ -6,8 +6,9 @@ readings are followed, and the one that is best for the answer's author is taken
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from heapq import heappop, heappush
 from typing import Any, NamedTuple
 
@@ -17,6 +18,8 @@ from toolkit.search.costs import exact
 GAP = re.compile(r"(?:->|[\s,;>→\[\]\"'])*")
 WORD = re.compile(r"(?!->)[^\s,;>→\[\]\"']{1,40}")
 MOST_READINGS = 1000  # that end at one place in the text
+STATES_KEPT = 50_000
+MovesOf = Callable[[Any], dict[str, Any]]
 
 
 class Reading(NamedTuple):
@@ -28,7 +31,16 @@ class Reading(NamedTuple):
     before: "Reading | None" = None
 
 
-def read_moves(problem: Problem, answer: str) -> list[str]:
+def moves_by_label(problem: Problem) -> MovesOf:
+    """Return a function that gives a state's moves. Answers share most states, so it keeps them."""
+
+    def moves_of(state: Any) -> dict[str, Any]:
+        return {move[0]: move for move in problem.moves(state)}
+
+    return problem.remembered("moves", None, lambda: lru_cache(STATES_KEPT)(moves_of))
+
+
+def read_moves(problem: Problem, moves_of: MovesOf, answer: str) -> list[str]:
     """Return the legal moves that the answer begins with, and then the word that is none."""
     text, joined = problem.tidy_answer(answer.strip()), not problem.separator
     readings, positions = {0: {problem.start: Reading(problem.start)}}, [0]
@@ -36,7 +48,7 @@ def read_moves(problem: Problem, answer: str) -> list[str]:
         position = heappop(positions)
         here = sorted(readings.pop(position).values(), key=lambda each: each.cost)[:MOST_READINGS]
         for reading in here:
-            moves: dict[str, Any] = {move[0]: move for move in problem.moves(reading.state)}
+            moves = moves_of(reading.state)
             for label, end in _labels_at(text, position, moves, joined):
                 _, state, *own = moves[label]
                 cost = reading.cost + ((exact(own[0]) or 0) if own else 1)

@@ -48,13 +48,11 @@ def draw(
     json: Json = False,
 ) -> int:
     """Draw a heat map, the boards of a solution, a chart or the DAG of shortest paths."""
-    from toolkit.pictures import drawing
+    from toolkit.pictures import drawing, subject
 
     loaded = reading.load(problem)
     require_writable(output)
-    drawing.draw(
-        loaded,
-        output,
+    wishes = subject.Wishes(
         root=root,
         depth=depth,
         within=near.within,
@@ -65,6 +63,7 @@ def draw(
         sum=sum_of,
         min_group=min_group,
     )
+    drawing.draw(loaded, output, wishes)
     screen.note(f"Wrote {output}")
     if json:
         write_json({**loaded.identity(), "file": output}, sys.stdout)

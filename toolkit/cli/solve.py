@@ -119,7 +119,7 @@ def _show(paths: Paths, row: Facts, steps: bool) -> None:
         )
     elif steps:
         captions = sketches.step_captions(path.moves)
-        states = (sketches.state_lines(problem, state) for state in path.states)
+        states = (sketches.state_lines(problem, state) for state in path.replayed())
         panels = [[caption, *lines] for caption, lines in zip(captions, states, strict=True)]
         screen.picture(sketches.side_by_side(panels, screen.size().columns - 2))
     else:

@@ -6,6 +6,23 @@ from toolkit.problems.loading import load
 
 
 def solve_maze(file: FileName, permeability: int = 0) -> str | None:
-    """The first shortest path through a maze file, such as "DD", or None if there is none."""
+    """Find the first shortest path through a maze file.
+
+    Parameters
+    ----------
+    file : str or path
+    permeability : int
+        How many permeable walls the path may enter.
+
+    Returns
+    -------
+    str or None
+        Its moves, or None if there is no path.
+
+    Examples
+    --------
+    >>> toolkit.solve_maze("examples/maze.txt", 1)
+    'DD'
+    """
     paths = shortest_paths(load(file, kind="maze", permeability=permeability))
     return str(paths[0]) if paths else None

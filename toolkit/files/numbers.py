@@ -28,7 +28,8 @@ def read_numbers(sheet: Sheet, column: int, what: str) -> list[Decimal]:
     cells, mark = sheet.needed(column).tolist(), sheet.decimal
     # A workbook's or a DataFrame's own numbers need no reading, and say nothing of the others.
     values = cells if sheet.values is None else sheet.values[column].tolist()
-    texts = [text for text, value in zip(cells, values, strict=True) if not _is_typed(value)]
+    are_typed = [*map(_is_typed, values)]
+    texts = [text for text, is_typed in zip(cells, are_typed, strict=True) if not is_typed]
     readings = {text: _readings(text, mark) for text in dict.fromkeys(texts)}
     shown = {next(iter(ways)) for ways in readings.values() if len(ways) == 1}
     # A file with semicolons comes from a place that writes decimal commas.
@@ -51,9 +52,9 @@ def read_numbers(sheet: Sheet, column: int, what: str) -> list[Decimal]:
                 fault = f"has over {MAX_DIGITS} digits, which is the limit. Use another unit."
         if fault:
             raise sheet.error(cells.index(text), f"{what} {fault}")
-    pairs = zip(cells, values, strict=True)
     return [
-        Decimal(cell_text(value)) if _is_typed(value) else numbers[text] for text, value in pairs
+        Decimal(cell_text(value)) if is_typed else numbers[text]
+        for text, value, is_typed in zip(cells, values, are_typed, strict=True)
     ]
 
 
@@ -71,7 +72,9 @@ def plain_integers(sheet: Sheet, column: int) -> tuple[NDArray[Any], int] | None
 
 
 def _is_typed(value: object) -> bool:
-    if isinstance(value, bool) or not isinstance(value, int | float | Decimal):
+    if isinstance(value, float):
+        return value == 0 or 10.0**-MAX_DIGITS < abs(value) < 10.0**MAX_DIGITS
+    if isinstance(value, bool) or not isinstance(value, int | Decimal):
         return False
     return (number := Decimal(value)).is_finite() and abs(number.adjusted()) < MAX_DIGITS
 

@@ -24,7 +24,7 @@ AXES = ("slice", "row", "col")
 
 def pairs_in(
     given: Any, is_known: Callable[[str], bool], encoding: str | None
-) -> list[tuple[str, tuple[Any, Any]]]:
+) -> tuple[list[tuple[str, tuple[Any, Any]]], Any]:
     """Each row's place in the file, and its two names. A cell may take a column for each axis."""
 
     def is_header(names: list[str]) -> bool:
@@ -42,8 +42,13 @@ def pairs_in(
         [*map(",".join, zip(*(sheet.needed(at).tolist() for at in side), strict=True))]
         for side in sides
     )
+    index = None
+    if hasattr(given, "columns") and sheet.values is not None:
+        index = given.index[sheet.cells.index - 1]
+        if len(sides[0]) == 1:
+            starts, goals = (sheet.values[at].tolist() for (at,) in sides)
     places = (f"{sheet.source.name}, {sheet.unit} {line}" for line in sheet.cells.index)
-    return list(zip(places, zip(starts, goals, strict=True), strict=True))
+    return list(zip(places, zip(starts, goals, strict=True), strict=True)), index
 
 
 def _sides(sheet: Sheet) -> tuple[list[int], list[int]]:

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
-from toolkit.files.columns import Count
+from toolkit.files.columns import Count, Length
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
     import pandas as pd
@@ -66,8 +67,18 @@ class Table:
 
         frame = pd.DataFrame(list(self.rows), columns=range(len(self.columns)), dtype=object)
         for at, name in enumerate(self.columns):
+            types = set(map(type, frame[at]))
+            if type(name) is Length and types != {int} and all(map(_fits_float, set(frame[at]))):
+                frame[at] = frame[at].astype(float)
             # Integers beside a None would turn into floats, and 64-bit ones wrap when summed.
-            if not isinstance(name, Count) and len(set(map(type, frame[at]))) == 1:
+            elif not isinstance(name, Count) and len(types) == 1:
                 with suppress(OverflowError):
                     frame[at] = frame[at].infer_objects()
         return frame.set_axis([*map(str, self.columns)], axis=1)
+
+
+def _fits_float(length: Any) -> bool:
+    """Return whether a float prints as this length does, or the length is missing."""
+    if isinstance(length, int | Decimal):
+        return Decimal(repr(float(Decimal(length)))) == length
+    return length is None or isinstance(length, float)

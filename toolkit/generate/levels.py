@@ -31,7 +31,25 @@ class UnmetOrderError(ToolkitError):
 
 @dataclass(frozen=True)
 class Level:
-    """`options` are those that `load` needs. `extras` are further files, by their names' ends."""
+    """A problem that was made to order.
+
+    Attributes
+    ----------
+    text : str
+        What its file holds. `loads` takes it.
+    options : dict
+        The options that `load` needs for it.
+    kind, suffix : str
+        What its file's name begins and ends with.
+    extras : dict
+        The texts of further files, by the ends of their names.
+
+    Examples
+    --------
+    >>> (level,) = toolkit.generate_mazes(permeability=1, length=12)
+    >>> toolkit.shortest_paths(toolkit.loads(level.text, **level.options)).length
+    12
+    """
 
     kind: str
     suffix: str

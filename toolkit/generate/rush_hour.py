@@ -15,9 +15,10 @@ import numpy as np
 from toolkit.analysis.counting import count_paths
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError, TooLargeError
+from toolkit.files.source import Source
 from toolkit.generate.levels import Level, UnmetOrderError, spread_over
 from toolkit.model import Array, ProblemGraph
-from toolkit.problems.loading import loads
+from toolkit.problems.loading import load
 
 SIDE, EXIT_ROW = 6, 2
 HARDEST = 51  # moves, of all boards without walls, by Michael Fogleman's complete search
@@ -74,7 +75,7 @@ def _climb(unique: bool, target: int, seed: str) -> dict[int, str]:
     draw, found = random.Random(seed), dict[int, str]()
     board, depth, since_gain = _fresh(draw), 0, 0
     while since_gain < PATIENCE and target not in found:
-        problem = loads(_text(_changed(board, draw)), max_states=MOST_STATES)
+        problem = load(Source.of("board", _text(_changed(board, draw))), max_states=MOST_STATES)
         since_gain += 1
         try:
             graph = problem.whole_graph()

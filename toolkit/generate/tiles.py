@@ -127,7 +127,7 @@ def _climb(home: Tiles, unique: bool, depth: int, seed: str) -> Cells:
             if reached == depth and (paths.count == 1 or not unique):
                 return board
             if reached == depth:
-                board, reached = paths[0].states[depth // 2 + 1], depth - depth // 2 - 1
+                board, reached = paths[0].replayed()[depth // 2 + 1], depth - depth // 2 - 1
     closest_had = "several solutions" if closest == depth else f"a depth of {closest}"
     raise UnmetOrderError(
         f"no such board was found; the closest had {closest_had}. Lower `depth=`."

@@ -1,11 +1,11 @@
 """The interface between a kind's rules and everything generic."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, Self
+from typing import Any, Generic, Self, TypeVar
 
 from toolkit.display import Displayed
 from toolkit.errors import InputError
@@ -16,10 +16,29 @@ from toolkit.search.graph import MAX_STATES, ProblemGraph
 from toolkit.wording import listed
 
 Facts = dict[str, Any]  # named values, on their way to a table or to JSON
+Answer = TypeVar("Answer")
 
 
 class Problem(ABC, Generic[State], Displayed):
-    """A problem's rules. A kind gives `start`, `is_goal` and `moves`; the rest have defaults."""
+    """A maze, puzzle, game or network, as `load` and `explore` give it and questions take it.
+
+    A new kind is a subclass that gives `start`, `is_goal` and `moves`. All else has a default.
+
+    Attributes
+    ----------
+    name, kind : str
+        What the problem is called, and its family, such as "maze" or "graph".
+    start
+        The state that play starts in.
+    max_states : int
+        The size of graph past which a question is refused.
+
+    Examples
+    --------
+    >>> maze = toolkit.load(["S.", ".G"])
+    >>> maze.kind, [move[0] for move in maze.moves(maze.start)]
+    ('maze', ['S', 'E'])
+    """
 
     kind = "rules"
     name = "problem"
@@ -31,6 +50,8 @@ class Problem(ABC, Generic[State], Displayed):
     read_seconds = 0.0
     read_as: Mapping[str, object] = {}  # what was assumed of the file, such as its encoding
     reload: Callable[..., "Problem"] | None = None  # reads the file again, with further options
+    # The latest answer to each kind of question, for a problem that a user may ask about again.
+    memory: dict[str, tuple[object, Any]] | None = None
 
     # The rules
 
@@ -99,6 +120,14 @@ class Problem(ABC, Generic[State], Displayed):
     def state_name(self, state: State) -> str:
         return str(state)
 
+    def state_cell(self, state: State) -> object:
+        """Return what stands for a state in a table."""
+        return self.state_name(state)
+
+    def users_state(self, state: State) -> Any:
+        """Return a state as a path gives it to the user."""
+        return state
+
     def look(self, state: State) -> Look:
         """Return how a state is drawn."""
         return Named(self.state_name(state))
@@ -113,6 +142,10 @@ class Problem(ABC, Generic[State], Displayed):
     def tidy_answer(self, answer: str) -> str:
         """Turn an answer as people write it into the form that `write_moves` gives."""
         return answer
+
+    def listed_moves(self, answer: Sequence[object]) -> list[str]:
+        """Return the labels of an answer that is given as a list."""
+        return [*map(str, answer)]
 
     def why_unsolvable(self) -> str:
         return "No sequence of moves leads from the start to a goal."
@@ -140,6 +173,7 @@ class Problem(ABC, Generic[State], Displayed):
         """Return the same problem with a lower limit, for a search that may be given up."""
         trial = copy(self)
         trial.max_states = min(self.max_states, states)
+        trial.memory = self.memory and dict(self.memory)
         return trial
 
     def changed(self, **attributes: object) -> Self:
@@ -148,9 +182,18 @@ class Problem(ABC, Generic[State], Displayed):
         for name in vars(self):
             if isinstance(getattr(type(self), name, None), cached_property):
                 delattr(other, name)
-        for name, value in attributes.items():
+        for name, value in ({"memory": None} | attributes).items():
             setattr(other, name, value)
         return other
+
+    def remembered(self, question: str, details: object, work: Callable[[], Answer]) -> Answer:
+        """Return what `work` gives, unless this question was last asked with the same details."""
+        if self.memory is None:
+            return work()
+        if question not in self.memory or self.memory[question][0] != details:
+            self.memory[question] = details, work()
+        answer: Answer = self.memory[question][1]
+        return answer
 
     def identity(self) -> Facts:
         """Return what every result begins with: the problem's name, and what was assumed."""
@@ -163,10 +206,33 @@ class Problem(ABC, Generic[State], Displayed):
                 "`goal=`, or `kind=` if the file holds something else."
             )
 
+    def __dir__(self) -> list[str]:
+        """Offer only the rules on tab completion. All else is for the questions."""
+        return ["is_goal", "kind", "max_states", "moves", "name", *["start"] * self.has_ends]
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} problem {self.name!r}>"
+
 
 @dataclass(slots=True, unsafe_hash=True)  # not frozen: that slows the listing of paths by a third
 class Path(Displayed):
-    """A sequence of moves from the start. `str(path)` writes it as the reports do."""
+    """One way from the start. It is a sequence of its states, and `str` writes its moves.
+
+    Attributes
+    ----------
+    moves : tuple of str
+        The label of each move.
+    length : int, float, Decimal or Fraction
+        The sum of their costs.
+    states : list
+        The start, and the state after each move. For a graph, these are its nodes.
+
+    Examples
+    --------
+    >>> path = toolkit.shortest_paths(nx.path_graph(3), 0, 2)[0]
+    >>> list(path), path.length, str(path)
+    ([0, 1, 2], 2, '1 > 2')
+    """
 
     moves: tuple[str, ...]
     length: Cost
@@ -175,11 +241,26 @@ class Path(Displayed):
 
     @property
     def states(self) -> list[Any]:
-        """The start, and the state after each move."""
+        return [*map(self.problem.users_state, self.replayed())]
+
+    def replayed(self) -> list[Any]:
+        """Return the start and the state after each move, as the problem's rules have them."""
         states = [self.problem.start]
         for move in self.moves:
             states.append(self.problem.successors(states[-1])[move])
         return states
 
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.states)
+
+    def __len__(self) -> int:
+        return len(self.moves) + 1
+
+    def __getitem__(self, index: int | slice) -> Any:
+        return self.states[index]
+
     def __str__(self) -> str:
         return self.problem.write_moves(self.moves)
+
+    def __dir__(self) -> list[str]:
+        return ["length", "moves", "states"]

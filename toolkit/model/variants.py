@@ -49,6 +49,12 @@ class Variant(Problem):
     def state_name(self, state: Any) -> str:
         return self.original.state_name(self.original_state(state))
 
+    def state_cell(self, state: Any) -> object:
+        return self.original.state_cell(self.original_state(state))
+
+    def users_state(self, state: Any) -> Any:
+        return self.original.users_state(self.original_state(state))
+
     def look(self, state: Any) -> Look:
         return self.original.look(self.original_state(state))
 

@@ -20,7 +20,22 @@ Person = str | int
 
 
 class Separation(NamedTuple):
-    """All None for people in separate trees. A vacant top is no one's `common_manager`."""
+    """How far apart two people are. All is None for people in separate trees.
+
+    Attributes
+    ----------
+    separation : int
+        How many people stand strictly between them.
+    distance : int
+        How many reporting lines join them.
+    common_manager
+        The lowest post that is above or at both. A vacant top is no one's.
+
+    Examples
+    --------
+    >>> toolkit.Company("examples/company.csv").separation(112, 121)
+    Separation(separation=4, distance=5, common_manager='100')
+    """
 
     separation: int | None
     distance: int | None
@@ -28,14 +43,32 @@ class Separation(NamedTuple):
 
 
 class Company(Displayed):
-    """Takes removals and questions in any order, each in amortised logarithmic time.
+    """An org chart that takes removals and questions of separation, in any order.
 
-    The chart is a file or a DataFrame; the options are `id_column`, `manager_column`, `sheet`,
-    `separator`, `encoding` and `label_column`. A removed person's reports move up to the nearest
-    manager who remains, and a removed top stays as a vacant post.
+    A removed person's reports move up to the nearest manager who remains, and a removed top stays
+    as a vacant post. Each call takes logarithmic time, amortised.
 
-    Posts are known here by their depth-first position, with 0 above all the tops. The tree never
+    Parameters
+    ----------
+    source : file or DataFrame
+        The chart, with an id and a manager on each row.
+    **options
+        How to read it: `id_column`, `manager_column`, `label_column`, `sheet`, `separator` and
+        `encoding`.
+
+    Notes
+    -----
+    Posts are known inside by their depth-first position, with 0 above all the tops. The tree never
     changes: a sparse table gives the common manager, and a Fenwick tree the removed posts above.
+
+    Examples
+    --------
+    >>> company = toolkit.Company("examples/company.csv")
+    >>> company.degrees_of_separation(112, 121)
+    4
+    >>> company.remove_employee(110)
+    >>> company.degrees_of_separation(112, 121)
+    3
     """
 
     def __init__(self, source: Any, **options: Any) -> None:

@@ -62,16 +62,61 @@ def org_stats(
     span_above: int | None = None,
     **options: Any,
 ) -> pd.DataFrame:
-    """A row for each post: `id`, `manager`, `layer`, `direct_reports`, `total_reports`, each `sum`
-    below it, and the chart's own `columns` that are asked for. With `by`, a row for each group.
-    With `root`, only that person's team."""
+    """Describe each post of an org chart, or each group of posts.
+
+    Parameters
+    ----------
+    source : file or DataFrame
+        The chart, with an id and a manager on each row.
+    sum : str or list, optional
+        The columns to add up below each post.
+    columns : str or list, optional
+        The chart's own columns to include, or "all". By default there are none.
+    by : str or list, optional
+        Give a row for each group of these columns, or for each "layer".
+    root : optional
+        Describe only this person's team.
+    span_below, span_above : int, optional
+        List only the managers with fewer, or more, direct reports than this.
+    **options
+        As for `Company`.
+
+    Returns
+    -------
+    DataFrame
+        With `id`, `manager`, `layer`, `direct_reports`, `total_reports` and the sums.
+
+    Examples
+    --------
+    >>> int(toolkit.org_stats("examples/company.csv")["layer"].max())
+    4
+    """
     roster = Roster(source, **options)
     table = Stats(roster, sum, root).table(columns, by, span_below, span_above)
     return _typed(table.reset_index(drop=True), roster, () if by else ("id", "manager"))
 
 
 def org_check(source: Any, **options: Any) -> pd.DataFrame:
-    """A row for each defect of a chart, with a `fix`, and for each repeated id."""
+    """Find the defects of an org chart, such as cycles and unknown managers.
+
+    Parameters
+    ----------
+    source : file or DataFrame
+        The chart, with an id and a manager on each row.
+    **options
+        As for `Company`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each defect, with a `fix`, and for each repeated id.
+
+    Examples
+    --------
+    >>> chart = pd.DataFrame({"id": ["ceo", "a"], "manager": [None, "b"]})
+    >>> len(toolkit.org_check(chart))
+    1
+    """
     roster = Roster(source, **options)
     table, people = defects_table(roster).frame(), roster.people
     table["ids"] = table["ids"].map(lambda ids: [people.typed_id(people.find(id)) for id in ids])
@@ -97,8 +142,30 @@ def org_diff(
     sum: Names = None,
     **options: Any,
 ) -> pd.DataFrame:
-    """A row for each person who joined, left or moved, and for each cell of `columns` that changed.
-    With `by`, a row for each group, with its headcount and each `sum` before and after."""
+    """Find who joined, left or moved between two org charts.
+
+    Parameters
+    ----------
+    old, new : file or DataFrame
+    columns : str or list, optional
+        Also give a row for each cell of these columns that changed.
+    by : str or list, optional
+        Give a row for each group instead, with its headcount and sums before and after.
+    sum : str or list, optional
+        The columns to add up.
+    **options
+        As for `Company`.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> staff = pd.read_csv("examples/company.csv")
+    >>> toolkit.org_diff(staff, staff[staff["id"] != 112])["id"].tolist()
+    [112]
+    """
     before, after = read_both(old, new, options)
     if by:
         return _typed(diff_by_group((before, after), sum, by, columns), after, ())
@@ -114,10 +181,30 @@ def org_diff(
 def org_what_if(
     source: Any, changes: Any, *, sum: Names = None, by: Names = None, **options: Any
 ) -> pd.DataFrame:
-    """Who is affected by changes. With `by`, each group's headcount and sums before and after.
+    """Find who is affected by changes to an org chart.
 
-    `changes` is a table of `action`, `id` and `manager`, as a file or a DataFrame. Or it is a list
-    with a person for each removal, and `(person, manager)` for each move.
+    Parameters
+    ----------
+    source : file or DataFrame
+        The chart, with an id and a manager on each row.
+    changes : file, DataFrame or list
+        A table of `action`, `id` and `manager`. Or a list, with a person for each removal and
+        `(person, manager)` for each move.
+    sum : str or list, optional
+        The columns to add up.
+    by : str or list, optional
+        Give a row for each group instead, with its headcount and sums before and after.
+    **options
+        As for `Company`.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> toolkit.org_what_if("examples/company.csv", [112])["id"].tolist()
+    ['100', '110', '111', '112']
     """
     planned = _planned(changes, options.get("encoding"))
     before = Before(Roster(source, **options), sum)
@@ -131,10 +218,29 @@ def org_what_if(
 def org_scenarios(
     source: Any, scenarios: Any, *, sum: Names = None, by: Names = None, **options: Any
 ) -> pd.DataFrame:
-    """The figures and sums of the `current` chart, and after each scenario on its own.
+    """Compare the figures of an org chart with those after each of several scenarios.
 
-    `scenarios` is a list of changes as `org_what_if` takes them, or a dict of them by name.
-    With `by`, the table has a row for each group, and columns for each scenario.
+    Parameters
+    ----------
+    source : file or DataFrame
+        The chart, with an id and a manager on each row.
+    scenarios : list or dict
+        Each is a set of changes, as `org_what_if` takes them. A dict gives them names.
+    sum : str or list, optional
+        The columns to add up.
+    by : str or list, optional
+        Give a row for each group instead, with columns for each scenario.
+    **options
+        As for `Company`.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> toolkit.org_scenarios("examples/company.csv", {"lean": [112]})["scenario"].tolist()
+    ['current', 'lean']
     """
     if not isinstance(scenarios, Mapping):
         listed = enumerate(as_list(scenarios, "scenarios"), 1)

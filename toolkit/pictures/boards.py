@@ -97,7 +97,7 @@ def step_scene(boards: Sequence[Board], step: int, size: int = 320) -> s.Scene:
 
 
 def draw_boards(problem: Problem, path: Path | None) -> s.Picture:
-    states, moves = (path.states, path.moves) if path else ([problem.start], ())
+    states, moves = (path.replayed(), path.moves) if path else ([problem.start], ())
     boards, captions = [board_of(problem, state) for state in states], step_captions(moves)
     shown, size = evenly(len(states), MOST_BOARDS), max(96, min(200, 20 * len(boards[0].rows)))
     panels = [(captions[step], step_scene(boards, step, size)) for step in shown]

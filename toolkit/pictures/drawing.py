@@ -1,14 +1,13 @@
 """`draw`: a problem as SVG, PNG, an animated GIF or an interactive page."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
 
 from PIL import Image
 
 from toolkit.analysis.near import near_paths
-from toolkit.analysis.paths import Paths, as_problem
+from toolkit.analysis.paths import Paths
 from toolkit.analysis.uncounted import known_paths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.output import ending, whole_file
@@ -28,7 +27,20 @@ MOST_FRAMES, MOST_GIF_PIXELS, MOST_GIF_SIDE = 150, 300_000_000, 65_535
 
 @dataclass(frozen=True, repr=False)
 class Drawing:
-    """A picture that a notebook shows."""
+    """A picture, which a notebook shows. `draw` gives one where it is given no file.
+
+    Attributes
+    ----------
+    svg : str
+        The picture as SVG.
+
+    Examples
+    --------
+    >>> picture = toolkit.draw("examples/maze.txt")
+    >>> picture.save("maze.png")
+    >>> "<svg" in picture.svg
+    True
+    """
 
     scene: s.Scene
 
@@ -37,7 +49,7 @@ class Drawing:
         return render("picture.svg", scene=self.scene)
 
     def save(self, file: FileName) -> None:
-        """As `.svg` or `.png`."""
+        """Write the picture to a file that ends in `.svg` or `.png`."""
         scene, suffix = self.scene, ending(file, STILLS)
         with whole_file(file) as draft:
             if suffix == ".svg":
@@ -56,20 +68,10 @@ class Drawing:
         return f"Drawing({self.scene.width:.0f} by {self.scene.height:.0f})"
 
 
-def draw(
-    problem: Problem | Paths | Path, file: FileName | None = None, **options: Any
-) -> Drawing | None:
-    """Draw a problem, its paths or one path, in the format of the file's ending: `.svg`, `.png`,
-    `.gif` or `.html`. With no file, give the picture, which a notebook shows.
-
-    The options are `within`, `best`, `edits` and `title`, and for a chart `root`, `depth`,
-    `colour_by`, `sum` and `min_group`.
-    """
-    known = [each.name for each in fields(Wishes)]
-    for option in options.keys() - set(known):
-        raise InputError(f"`{option}=` is no option of a picture. They are {', '.join(known)}.")
+def draw(problem: Problem | Paths | Path, file: FileName | None, wishes: Wishes) -> Drawing | None:
+    """Write a picture in the format of the file's ending. With no file, return it."""
     suffix = ".svg" if file is None else ending(file, (*STILLS, ".gif", ".html"))
-    subject = subject_of(problem, Wishes(**options))
+    subject = subject_of(problem, wishes)
     if file is None or suffix in STILLS:
         drawing = Drawing(subject.framed(subject.picture()))
         if file is None:
@@ -93,7 +95,7 @@ def subject_of(shown: Problem | Paths | Path, wishes: Wishes) -> Subject:
             slack = float(shown.length) - float(paths.length or 0)
             paths = near_paths(shown.problem, within=slack * (1 + 1e-6))  # floats are rounded
         return Subject(shown.problem, wishes, paths, shown)
-    return Subject(as_problem(shown), wishes)
+    return Subject(shown, wishes)
 
 
 def _frames(subject: Subject) -> Iterator[Image.Image]:
@@ -104,7 +106,7 @@ def _frames(subject: Subject) -> Iterator[Image.Image]:
             f"{problem.name}: there is no solution to animate. "
             f"{problem.why_unsolvable()} Draw it as SVG or PNG."
         )
-    picture, states = subject.picture(), path.states
+    picture, states = subject.picture(), path.replayed()
     if picture.locate is None:
         captions, looks = (
             step_captions(path.moves),

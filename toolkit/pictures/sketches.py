@@ -70,7 +70,7 @@ def map_sketch(path: Path, width: int, height: int) -> Sketch | None:
         or spot.terrain.shape[2] > width
     ):
         return None
-    cells: list[Cell] = [path.problem.look(state)[0] for state in path.states]  # type: ignore[misc]
+    cells: list[Cell] = [path.problem.look(state)[0] for state in path.replayed()]  # type: ignore[misc]
     panels = []
     for level in sorted({cell[0] for cell in cells}):
         marks = np.array(list(GROUND.values()))[spot.terrain[level]]

@@ -96,7 +96,7 @@ class Subject:
             return picture._replace(notes=[*picture.notes, self.report_withheld()])
         if isinstance(self.look, Spot):
             trail = (
-                [maps.cell_of(self.problem, state) for state in self.path.states]
+                [maps.cell_of(self.problem, state) for state in self.path.replayed()]
                 if self.path
                 else []
             )
@@ -146,7 +146,7 @@ class Subject:
         if not isinstance(self.look, Member):
             return None
         chart, root = self.look.hierarchy, self.wishes.root
-        looks = map(self.problem.look, self.chosen.states if self.chosen else [])
+        looks = map(self.problem.look, self.chosen.replayed() if self.chosen else [])
         route = [look.number for look in looks if isinstance(look, Member)]
         return Team(
             chart.tree, None if root is None else chart.find(root), self.wishes.depth, route

@@ -5,6 +5,8 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from toolkit import problems
 from toolkit.errors import InputError
 from toolkit.files.source import Source
@@ -77,6 +79,16 @@ def recognise(source: Any, options: Mapping[str, Any]) -> str:
             f"Give `kind=` one of {', '.join(problems.KINDS)}."
         )
     return fitting[0]
+
+
+def is_adjacency_array(source: Any, options: Mapping[str, Any]) -> bool:
+    """Return whether an object is a square array of numbers that is not asked about as a grid."""
+    if not isinstance(source, np.ndarray) or source.dtype.kind not in "biuf":
+        return False
+    ends = [options.get("start", 0), *options.get("goals", ())]
+    is_grid = options.keys() & {"legend", "cell_costs"} or options.get("needs_ends") is False
+    are_numbers = all(str(end).isdigit() for end in ends)
+    return source.shape == (len(source),) * 2 and are_numbers and not is_grid
 
 
 def _fitting(source: Any, options: Mapping[str, Any], kinds: list[str]) -> list[str]:

@@ -12,9 +12,12 @@ from toolkit.errors import FOR_EXAMPLE, Doubt, InputError, ToolkitError, suggest
 from toolkit.files.source import FileName, Source, is_stream
 from toolkit.files.spec import is_spec
 from toolkit.model import MAX_STATES, Problem
+from toolkit.model.abilities import Budgeted
+from toolkit.model.variants import with_ends
 from toolkit.problems.kinds import all_options, module_of, recognise
 from toolkit.problems.options import Declared, IfItApplies, Option, options_of, reading
 from toolkit.problems.toml_files import with_toml_options
+from toolkit.search.costs import amount
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("*.toml"))}
 
@@ -43,20 +46,9 @@ def load(
     max_states: int = MAX_STATES,
     **options: Any,
 ) -> Problem:
-    """Read a problem from a file, an open file or a built-in name; from a maze's rows, as a list
-    or an array; or from a networkx, igraph or pandas object.
-
-    The options are those of the command line, with `start` for the start and `goal` or `goals`
-    for the goal. One that the kind does not have is an `InputError`; one that is None counts as
-    not given.
-    """
+    """Read a problem from any input. An option that is None counts as not given."""
     began = perf_counter()
-    options = _with_goals({name: value for name, value in options.items() if value is not None})
-    for option, declared in all_options().items():
-        if (alias := declared.option.alias) in options:
-            if option in options:
-                raise InputError(f"{alias} is another name for {option}. Give one.")
-            options[option] = options.pop(alias)
+    options = spelled_alike(options)
     if max_states < 1:
         raise InputError(f"`max_states=` is {max_states}. Give 1 or more.")
     if isinstance(source, str | PathLike):
@@ -75,7 +67,20 @@ def load(
 
 def _load_again(source: Source, given: dict[str, Any], **options: Any) -> Problem:
     """Return the problem of a source that was loaded with some options, under these as well."""
-    return load(source, **given | {name: v for name, v in options.items() if v is not None})
+    later = spelled_alike(options)
+    overruled = {all_options()[name].option.opposite for name in later.keys() & all_options()}
+    return load(source, **{name: v for name, v in given.items() if name not in overruled} | later)
+
+
+def spelled_alike(options: dict[str, Any]) -> dict[str, Any]:
+    """Return the options that were given, each under its usual name."""
+    options = _with_goals({name: value for name, value in options.items() if value is not None})
+    for option, declared in all_options().items():
+        if (alias := declared.option.alias) in options:
+            if option in options:
+                raise InputError(f"{alias} is another name for {option}. Give one.")
+            options[option] = options.pop(alias)
+    return options
 
 
 def _read(source: object, name: str, kind: str | None, options: dict[str, Any]) -> Problem:
@@ -114,13 +119,6 @@ def _read_or_ask(source: object, name: str, kind: str | None, options: dict[str,
                 return problem
             example = " ".join(f"`{option}={value!r}`" for option, value in answers.items())
             raise Doubt(f"{' Also, '.join(questions)}{FOR_EXAMPLE}{example}.", answers)
-
-
-def loads(text: str | bytes, **options: Any) -> Problem:
-    """Read a problem from what a file would hold. The options are those of `load`."""
-    if not isinstance(text, str | bytes):
-        raise InputError(f"a {type(text).__name__} is no text. Give it to `load`.")
-    return load(Source.of("text", text, options.get("encoding")), **options)
 
 
 def open_source(name: FileName, encoding: str | None = None) -> Source:
@@ -180,3 +178,25 @@ def _for(taken: dict[str, Declared], options: dict[str, Any], name: str, kind: s
                 f"{name}: `{option}=` does not apply to the {kind} kind. Leave it out."
             )
     return options
+
+
+def asked_of(problem: Problem, options: dict[str, Any]) -> Problem:
+    """Return a loaded problem under further options of `load`. Each is applied, or refused."""
+    options, other = spelled_alike(options), problem
+    at_hand = {"max_states", "start", "goals", *["budget"] * isinstance(problem, Budgeted)}
+    if reading := options.keys() - at_hand:
+        if problem.reload is None:
+            raise InputError(
+                f"{problem.name}: `{min(reading)}=` cannot be applied to a problem that is already "
+                "made. Give it to `load`, or ask about what was loaded itself."
+            )
+        return problem.reload(**options)
+    if "max_states" in options:
+        other = other.changed(max_states=options["max_states"])
+    if options.keys() & {"start", "goals"}:
+        other = with_ends(other, options.get("start"), options.get("goals", ()))
+    if "budget" in options and isinstance(other, Budgeted):
+        other = other.at_budget(amount(options["budget"], "budget"))
+    other.reload = problem.reload and partial(problem.reload, **options)
+    other.max_states = options.get("max_states", problem.max_states)
+    return other

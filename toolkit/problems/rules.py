@@ -24,17 +24,35 @@ def explore(
     name: str = "rules",
     max_states: int = MAX_STATES,
 ) -> Problem[State]:
-    """Turn rules over any hashable states into a problem.
+    """Make a problem of your own rules. The states may be endless, if a goal can be reached.
 
-    `moves(state)` yields `(label, next_state)` for a move that costs 1, or `(label, next_state,
-    cost)`. Labels become text, and tell a state's moves apart. The space may be infinite, so long
-    as a goal can be reached.
+    Parameters
+    ----------
+    start
+        The first state. States can be any hashable values.
+    moves : callable
+        Given a state, it yields `(label, next_state)` for each move, or `(label, next_state, cost)`
+        where the cost is not 1. Labels become text, and must tell a state's moves apart.
+    is_goal : callable
+        Given a state, it says whether play is won.
+    place : callable, optional
+        Gives what a state stands on, which `chokepoints` counts by and `edits` closes.
+    lower_bound : callable, optional
+        Gives no more than the cost from a state to a goal, to narrow the search. It is 0 at a goal,
+        and no move lowers it by more than that move costs.
+    look : callable, optional
+        Gives a state as rows of text, to draw.
+    name : str
+    max_states : int
+        The size of graph past which a question is refused.
 
-    `place(state)` is what `chokepoints` counts by. `look(state)` gives rows of text to draw.
-    `lower_bound(state)` is 0 at a goal, and no move lowers it by more than that move costs.
+    Returns
+    -------
+    Problem
 
-    >>> import toolkit
-    >>> doubling = explore(1, lambda n: [("+1", n + 1), ("*2", n * 2)], lambda n: n == 10)
+    Examples
+    --------
+    >>> doubling = toolkit.explore(1, lambda n: [("+1", n + 1), ("*2", n * 2)], lambda n: n == 10)
     >>> [str(path) for path in toolkit.shortest_paths(doubling)]
     ['*2 *2 +1 *2', '+1 *2 +1 *2']
     """
@@ -47,7 +65,7 @@ def explore(
     return problem
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Rules(Problem[State]):
     start: State
     own_moves: OwnMoves[State]

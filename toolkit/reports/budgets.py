@@ -1,17 +1,14 @@
 """What each budget buys."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from toolkit.analysis.budgets import budgeted, each_budget, first_budgets
 from toolkit.errors import TooLargeError
-from toolkit.files.columns import LENGTH, PATH_COUNT
+from toolkit.files.columns import LENGTH, PATH_COUNT, Length
 from toolkit.files.table import Table
 from toolkit.model import Cost, Problem
 from toolkit.model.abilities import Budgeted
 from toolkit.search.costs import amount
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 PREVIEW_ROWS, PREVIEW_STATES = 12, 1_000_000
 
@@ -28,7 +25,9 @@ def tradeoff_table(problem: Problem, up_to: Cost | str | None) -> Table:
     rows = [
         (*row[:3], None if row.moves is None else problem.write_moves(row.moves)) for row in bought
     ]
-    return Table((budgeted(problem).budget_name, LENGTH, PATH_COUNT, "moves"), rows, len(rows))
+    return Table(
+        (Length(budgeted(problem).budget_name), LENGTH, PATH_COUNT, "moves"), rows, len(rows)
+    )
 
 
 def budget_preview(problem: Problem) -> tuple[Table, bool]:
@@ -50,8 +49,3 @@ def budget_preview(problem: Problem) -> tuple[Table, bool]:
     except TooLargeError:
         whole = False
     return Table((budgeted(problem).budget_name, LENGTH, PATH_COUNT), rows, len(rows)), whole
-
-
-def tradeoff(problem: Problem, up_to: Cost | None = None) -> "pd.DataFrame":
-    """The length, count and first path at each budget, up to the last that changes them."""
-    return tradeoff_table(problem, up_to).frame()

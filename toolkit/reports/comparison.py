@@ -1,7 +1,6 @@
 """`compare`: one question through both engines."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.errors import InputError
@@ -9,9 +8,6 @@ from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.files.table import Table
 from toolkit.model import Cost, Facts, Problem
 from toolkit.reports.stats import Stopwatch, largest_graph, with_flat_seconds
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 CAP = 100_000  # paths that networkx may list
 
@@ -93,8 +89,3 @@ def compare_engines(problem: Problem, cap: int = CAP) -> list[EngineRun]:
 
 def runs_table(runs: list[EngineRun]) -> Table:
     return Table.of([with_flat_seconds(run.record()) for run in runs])
-
-
-def compare(*problems: Problem, cap: int = CAP) -> "pd.DataFrame":
-    """Cost, count and time by phase from igraph and from networkx, and whether they agree."""
-    return runs_table([run for each in problems for run in compare_engines(each, cap)]).frame()

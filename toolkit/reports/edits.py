@@ -1,21 +1,14 @@
 """Tables of edits: what each one does, and those that leave one solution."""
 
-from typing import TYPE_CHECKING
-
 from toolkit.analysis import uniqueness
-from toolkit.analysis.editors import editor_of
 from toolkit.analysis.edits import single_edits
-from toolkit.analysis.paths import ShortestPaths, shortest_paths
+from toolkit.analysis.paths import ShortestPaths
 from toolkit.errors import InputError
 from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.files.output import require_writable, whole_file
 from toolkit.files.source import FileName
 from toolkit.files.table import Table
-from toolkit.model import Problem
 from toolkit.model.editing import Edit, Editor
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def edits_table(editor: Editor, paths: ShortestPaths) -> Table:
@@ -46,20 +39,3 @@ def unique_edits(
         with whole_file(write) as draft:
             draft.write_bytes(content or b"")
     return found
-
-
-def edits(problem: Problem, *, nodes: bool = False) -> "pd.DataFrame":
-    """The length and count after each single edit of a maze or a graph that changes them, the most
-    harmful first. With `nodes`, a graph loses a node and not a link."""
-    paths = shortest_paths(problem)
-    return edits_table(editor_of(problem, nodes), paths).frame()
-
-
-def make_unique(
-    problem: Problem, *, nodes: bool = False, write: FileName | None = None
-) -> "pd.DataFrame | None":
-    """Edits that together leave one shortest path of the same length; None where none are found.
-    `write` gets the maze with them, in the form that it came in."""
-    paths, editor = shortest_paths(problem), editor_of(problem, nodes)
-    chosen = unique_edits(editor, paths, write).edits
-    return None if chosen is None else unique_table(editor, chosen).frame()

@@ -31,34 +31,37 @@ class Described(NamedTuple):
     attributes: Facts
     nodes: list[Facts]
     edges: list[tuple[str, str, Facts]]
+    cells: list[object]  # what stands for each node in a table: a name, or the user's own object
 
 
-def to_networkx(problem: Problem, *, shortest: bool = False) -> "nx.DiGraph[str]":
-    """The whole graph, or the DAG of all shortest paths, with states by their names.
-
-    Nodes have `label`, `is_start`, `is_goal`, `distance` (where the start reaches them) and
-    `paths_through`; edges have `move`, `weight` and `paths_through`. Counts are integers. The
-    result is a MultiDiGraph only where two moves join the same states.
-    """
-    attributes, nodes, edges = _described(problem, shortest)
+def to_networkx(problem: Problem, shortest: bool, own_nodes: bool = False) -> "nx.DiGraph[Any]":
+    """Return the graph for networkx. With `own_nodes`, the nodes are the user's objects where each
+    state has one of its own."""
+    attributes, nodes, edges, cells = _described(problem, shortest)
     is_simple = len({edge[:2] for edge in edges}) == len(edges)
-    result: nx.DiGraph[str] = nx.DiGraph() if is_simple else nx.MultiDiGraph()
+    result: nx.DiGraph[Any] = nx.DiGraph() if is_simple else nx.MultiDiGraph()
     result.graph |= attributes
-    result.add_nodes_from((node["label"], node) for node in nodes)
-    result.add_edges_from(edges)
+    labels = [node["label"] for node in nodes]
+    keys = dict(
+        zip(labels, cells if own_nodes and len({*cells}) == len(cells) else labels, strict=True)
+    )
+    result.add_nodes_from((keys[node["label"]], node) for node in nodes)
+    result.add_edges_from((keys[tail], keys[head], move) for tail, head, move in edges)
     return result
 
 
-def to_igraph(problem: Problem, *, shortest: bool = False) -> igraph.Graph:
-    """What `to_networkx` gives, as a directed igraph graph whose vertices also have a `name`."""
-    attributes, nodes, edges = _described(problem, shortest)
+def to_igraph(problem: Problem, shortest: bool) -> igraph.Graph:
+    attributes, nodes, edges, cells = _described(problem, shortest)
     numbers = {node["label"]: number for number, node in enumerate(nodes)}
     return igraph.Graph(
         len(nodes),
         [(numbers[tail], numbers[head]) for tail, head, _ in edges],
         directed=True,
         graph_attrs=attributes,
-        vertex_attrs={"name": [*numbers], **_columns(nodes)},
+        vertex_attrs={
+            "name": cells if len({*cells}) == len(cells) else [*numbers],
+            **_columns(nodes),
+        },
         edge_attrs=_columns([move for _, _, move in edges]),
     )
 
@@ -78,7 +81,7 @@ def _described(problem: Problem, shortest: bool) -> Described:
         graph = problem.whole_graph()
         paths = ShortestPaths(problem, graph) if problem.has_ends else None
         vertices, edges = list(range(graph.size)), list(range(len(graph.tails)))
-    found = Described({"problem": Path(problem.name).name, **problem.assumptions()}, [], [])
+    found = Described({"problem": Path(problem.name).name, **problem.assumptions()}, [], [], [])
     names, goals = _names(problem, graph, vertices), set(graph.goals.tolist())
     for done, (vertex, name) in enumerate(names.items()):
         progress.report("Collecting states", done, len(names))
@@ -88,6 +91,7 @@ def _described(problem: Problem, shortest: bool) -> Described:
         if paths is not None:
             node["paths_through"] = paths.through_vertices.get(vertex, 0)
         found.nodes.append(node)
+        found.cells.append(problem.state_cell(graph.state(vertex)))
     for done, edge in enumerate(edges):
         progress.report("Collecting moves", done, len(edges))
         move: Facts = {"move": graph.labels[graph.moves.item(edge)]}
@@ -117,7 +121,7 @@ def export(problem: Problem, file: FileName, *, shortest: bool = False) -> tuple
     Returns how many states and edges were written.
     """
     suffix = ending(file, ENDINGS)
-    graph = to_networkx(problem, shortest=shortest)
+    graph = to_networkx(problem, shortest)
     if suffix == ".csv":
         write_table(_edge_table(graph), file)
     else:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from toolkit.analysis.pairs import End, Pair, Route, between, betweenness, routes, shares
 from toolkit.errors import InputError
@@ -13,9 +13,6 @@ from toolkit.model import Problem
 from toolkit.model.abilities import Mapped
 from toolkit.problems.loading import load
 from toolkit.problems.options import IfItApplies
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MOST_HINTS = 20
 SHARE_DIGITS = 9  # sums of floats differ beyond these, where the shares are equal
@@ -27,6 +24,7 @@ class Asked(NamedTuple):
     names: tuple[Any, Any]
     pair: Pair | None
     error: str | None
+    label: object = None
 
 
 def read_pairs(problem: Problem, given: Any, encoding: str | None = None) -> list[Asked]:
@@ -53,8 +51,9 @@ def read_pairs(problem: Problem, given: Any, encoding: str | None = None) -> lis
         return known[repr(origin)], known[repr(destination)]
 
     if isinstance(given, str | PathLike) or hasattr(given, "columns"):
-        rows = pairs_in(given, is_known, encoding)
+        rows, index = pairs_in(given, is_known, encoding)
     else:
+        index = None
         rows = [(f"pair {n}", _two(each)) for n, each in enumerate(_listed(given), 1)]
     asked = []
     for where, names in rows:
@@ -62,7 +61,9 @@ def read_pairs(problem: Problem, given: Any, encoding: str | None = None) -> lis
             asked.append(Asked(names, pair_of(*names), None))
         except InputError as error:
             asked.append(Asked(names, None, f"{where}: {error}"))
-    return asked
+    return (
+        asked if index is None else [a._replace(label=i) for a, i in zip(asked, index, strict=True)]
+    )
 
 
 def _hashable(end: Any) -> End:
@@ -109,9 +110,13 @@ class Routes:
 
 def load_for_pairs(name: object, options: dict[str, Any]) -> Problem:
     """Load a problem that needs no start or goal of its own."""
-    if options.keys() & {"start", "goal", "goals"}:
-        raise InputError("the pairs give the ends. Leave out `start=` and `goal=`.")
+    require_no_ends(options)
     return load(name, **options, needs_ends=IfItApplies(0))
+
+
+def require_no_ends(options: dict[str, Any]) -> None:
+    if any(options.get(name) is not None for name in ("start", "goal", "goals")):
+        raise InputError("the pairs give the ends. Leave out `start=` and `goal=`.")
 
 
 def shares_table(problem: Problem, asked: list[Asked] | None) -> Table:
@@ -121,23 +126,10 @@ def shares_table(problem: Problem, asked: list[Asked] | None) -> Table:
     else:
         totals = shares(problem, [row.pair for row in asked if row.pair])
     rows = [(*place, float(f"{total:.{SHARE_DIGITS + 6}g}")) for place, total in totals.items()]
-    rows.sort(key=lambda row: (-round(row[-1], SHARE_DIGITS), row[:-1]))  # type: ignore[call-overload]
+    rows.sort(key=lambda row: (-round(row[-1], SHARE_DIGITS), [*map(_in_order, row[:-1])]))  # type: ignore[call-overload]
     return Table((*problem.place_columns, "share"), rows, len(rows))
 
 
-def solve_pairs(problem: Problem, pairs: Any) -> "pd.DataFrame":
-    """The length, count and first path for each origin and destination of a graph or a maze.
-
-    `pairs` is a file, a DataFrame or a list. An unknown end costs only its row, which has `error`.
-    """
-    return Routes.of(problem, read_pairs(problem, pairs)).table().frame()
-
-
-def pair_chokepoints(problem: Problem, pairs: Any = None) -> "pd.DataFrame":
-    """Each place's share of the shortest paths, added up over the pairs, or else over all pairs,
-    which gives its betweenness. A pair's own ends are left out."""
-    asked = None if pairs is None else read_pairs(problem, pairs)
-    for row in asked or ():
-        if row.error:
-            raise InputError(row.error)
-    return shares_table(problem, asked).frame()
+def _in_order(cell: object) -> tuple[bool, Any]:
+    """Return a key by which cells of any types can be sorted: numbers first, and then as text."""
+    return (False, cell) if isinstance(cell, int | float) else (True, str(cell))

@@ -4,19 +4,15 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from itertools import count, repeat
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
-from toolkit.analysis.near import near_paths
 from toolkit.analysis.paths import Paths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.columns import LENGTH, PATH_COUNT, PATHS_THROUGH, SHARE
 from toolkit.files.table import Rows, Table
-from toolkit.model import Cost, Facts, Path, Problem
+from toolkit.model import Cost, Facts, Path
 from toolkit.model.abilities import PathFigures, StepFigures
 from toolkit.wording import counted, readable
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 UNCOUNTED = "There are too many possibilities to count the solutions. This is one."
 MOST_UNASKED = 1_000_000  # paths that are listed without being asked for in so many words
@@ -134,7 +130,7 @@ class Listing:
 
         def rows() -> Iterator[Sequence[Any]]:
             for number, path in self:
-                names = map(problem.state_name, path.states[1:])
+                names = map(problem.state_cell, path.replayed()[1:])
                 more = figures.step_cells(path) if figures else repeat(())
                 for step, move, name, cells in zip(count(1), path.moves, names, more, strict=False):
                     yield number, step, move, name, *cells
@@ -164,37 +160,3 @@ def chokepoints_table(paths: Paths) -> Table:
     ]
     columns = (*problem.place_columns, PATHS_THROUGH, SHARE, "on_every_path")
     return Table(columns, rows, len(rows))
-
-
-def paths_table(
-    problem: Problem,
-    *,
-    within: Cost | None = None,
-    best: int | None = None,
-    limit: int | None = None,
-    nth: int | None = None,
-    sample: int | None = None,
-    seed: int | None = None,
-    steps: bool = False,
-) -> "pd.DataFrame":
-    """The shortest paths: all, the first `limit`, the `nth` from 1, or a uniform `sample`.
-    `within` and `best` are those of `near_paths`."""
-    paths = near_paths(problem, within=within, best=best)
-    listing = Listing(paths, limit=limit, nth=nth, sample=sample, seed=seed)
-    if limit is None and sample is None:
-        listing.require_few("Give `limit=` or `sample=`, or iterate over shortest_paths.")
-    return (listing.steps() if steps else listing.table()).frame()
-
-
-def chokepoints(
-    problem: Problem, *, within: Cost | None = None, best: int | None = None
-) -> "pd.DataFrame":
-    """How many shortest paths cross each place, for the places that some path crosses. `within`
-    and `best` are those of `near_paths`."""
-    return chokepoints_table(near_paths(problem, within=within, best=best)).frame()
-
-
-def count_within(problem: Problem, within: Cost) -> "pd.DataFrame":
-    """How many paths have each length, up to the shortest and `within` more. None repeats a
-    state."""
-    return lengths_table(near_paths(problem, within=within)).frame()

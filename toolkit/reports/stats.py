@@ -1,21 +1,16 @@
 """`graph-stats`: the size and shape of a problem's graph, and the time that each phase took."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.analysis.shape import remoteness, states_by_distance
 from toolkit.errors import TooLargeError
 from toolkit.files.columns import LENGTH, PATH_COUNT
-from toolkit.files.table import Table
 from toolkit.model import Cost, Facts, Problem, ProblemGraph
-from toolkit.problems.loading import load
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 FARTHEST_NAMED, FARTHEST_SHOWN = 1000, 5
 MOST_STATES_UNDER_A_BOUND = 250_000
@@ -49,7 +44,7 @@ class Farthest(NamedTuple):
 
     farthest_from_goal: int | None
     farthest_states: int
-    farthest_examples: list[str]
+    farthest_examples: list[object]
     dead_states: int
 
 
@@ -108,8 +103,9 @@ def describe(problem: Problem) -> GraphStats:
 
 def _farthest(problem: Problem, graph: ProblemGraph) -> Farthest:
     found = remoteness(graph)
-    names = sorted(problem.state_name(graph.state(at)) for at in found.farthest[:FARTHEST_NAMED])
-    return Farthest(found.moves, len(found.farthest), names[:FARTHEST_SHOWN], found.stranded)
+    states = sorted(map(graph.state, found.farthest[:FARTHEST_NAMED]), key=problem.state_name)
+    examples = [*map(problem.state_cell, states[:FARTHEST_SHOWN])]
+    return Farthest(found.moves, len(found.farthest), examples, found.stranded)
 
 
 def with_flat_seconds(row: Facts) -> Facts:
@@ -119,16 +115,3 @@ def with_flat_seconds(row: Facts) -> Facts:
         return row
     flat = {f"seconds_{phase}": seconds for phase, seconds in phases.items()}
     return row | {"seconds": round(sum(phases.values()), 6)} | flat
-
-
-def graph_stats(*problems: Any) -> "pd.DataFrame":
-    """A row for each problem or file name: states, edges, distances, length, count, timings."""
-    lists = ([p] if _is_one(p) else p for p in problems)
-    each = [p if isinstance(p, Problem) else load(p) for given in lists for p in given]
-    return Table.of([with_flat_seconds(describe(problem).record()) for problem in each]).frame()
-
-
-def _is_one(given: Any) -> bool:
-    """Text, a DataFrame and a graph can be gone through too, but are one problem."""
-    is_object = hasattr(given, "columns") or hasattr(given, "is_directed")
-    return is_object or isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable)

@@ -1,14 +1,10 @@
 """`stuck`: can the player lose for good?"""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
-from toolkit.analysis.stuck import Traps, find_traps
-from toolkit.files.table import Table
+from toolkit.analysis.stuck import Traps
 from toolkit.model import Facts, Problem
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -29,9 +25,3 @@ class Stuck:
     def record(self) -> Facts:
         values = self.stuck_states > 0, self.stuck_states, self.moves
         return self.identity | dict(zip(self.KEYS, values, strict=True))
-
-
-def stuck(*problems: Problem) -> "pd.DataFrame":
-    """A row for each problem: whether play can come to a state that reaches no goal, how many
-    such states there are, and a way to one in the fewest moves."""
-    return Table.of([Stuck.of(each, find_traps(each)).record() for each in problems]).frame()

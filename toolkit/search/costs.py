@@ -1,5 +1,6 @@
 """Exact costs. A graph holds them as integers, so that ties are exact, and its unit scales them."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -45,6 +46,17 @@ class Unit:
         return floor(length * self.denominator)
 
 
+class FloatUnit(Unit):
+    """The scale of costs that were given as floats. Sums are exact, and only then rounded."""
+
+    def length(self, cost: int) -> Cost:
+        return cost / self.denominator
+
+
+class Irrational(float):
+    """A length with √2 in it, which no decimal gives exactly."""
+
+
 WHOLE = Unit()
 
 
@@ -84,18 +96,19 @@ def as_length(amount: Exact) -> Cost:
     return Unit(amount.denominator).length(amount.numerator)
 
 
-def as_integers(costs: list[Exact]) -> tuple[NDArray[Any], Unit]:
+def as_integers(costs: Sequence[Exact | Decimal]) -> tuple[NDArray[Any], Unit]:
     """Return costs as whole numbers of the largest unit that holds them all, and that unit."""
     denominator = 1
+    whole: Sequence[Any] = costs
     if set(map(type, costs)) - {int}:
-        ratios = [(cost.numerator, cost.denominator) for cost in costs]
+        ratios = [cost.as_integer_ratio() for cost in costs]
         denominator = lcm(*{below for _, below in ratios})
-        costs = [above * (denominator // below) for above, below in ratios]
-    return np.array(costs, np.int64 if sum(costs) < EXACT_SUM else object), Unit(denominator)
+        whole = [above * (denominator // below) for above, below in ratios]
+    return np.array(whole, np.int64 if sum(whole) < EXACT_SUM else object), Unit(denominator)
 
 
 def is_same_length(found: Cost | None, expected: Decimal) -> bool:
-    """Compare exactly, except a length with √2 in it, which is a float."""
-    if isinstance(found, float):
+    """Compare exactly, except a length with √2 in it."""
+    if isinstance(found, Irrational):
         return abs(found - float(expected)) <= FLOAT_TOLERANCE
-    return found == expected
+    return found == (float(expected) if isinstance(found, float) else expected)

@@ -13,7 +13,7 @@ import numpy as np
 from toolkit import progress
 from toolkit.errors import InputError, TooLargeError, too_many_states
 from toolkit.search.amounts import Uses, by_name
-from toolkit.search.costs import Cost, Exact, as_integers, exact
+from toolkit.search.costs import Cost, Exact, FloatUnit, as_integers, exact
 from toolkit.search.graph import MAX_STATES, ProblemGraph
 from toolkit.search.memory import MemoryWatch, memory_filled
 
@@ -74,6 +74,7 @@ class _Search(Generic[State]):
         self.labels: dict[str, int] = {}
         self.tails, self.heads, self.named = array("q"), array("q"), array("q")
         self.costs: list[Exact] = []
+        self.has_floats = False
 
     def run(self, start: State) -> None:
         states, goals, labels, costs = self.states, self.goals, self.labels, self.costs
@@ -93,6 +94,7 @@ class _Search(Generic[State]):
                 for move in self.moves(states[tail]):
                     state, cost = move[1], move[2] if len(move) > 2 else 1
                     if type(cost) is not int or cost < 0:
+                        self.has_floats |= isinstance(cost, float | np.floating)
                         cost = _exact_cost(states[tail], move)
                     try:
                         head = vertices.get(state)
@@ -140,7 +142,7 @@ class _Search(Generic[State]):
             start=0,
             goals=np.array(sorted(self.goals), np.int64),
             costs=costs if len(costs) else None,
-            unit=unit,
+            unit=FloatUnit(unit.denominator) if self.has_floats else unit,
             amounts=by_name(len(self.tails), self.uses),
         )
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
+from heapq import heappop, heappush
 from math import inf
 from typing import Any
 
@@ -12,7 +13,7 @@ import numpy as np
 from igraph import Graph
 
 from toolkit.search.amounts import Amount
-from toolkit.search.arrays import Array, directed_graph
+from toolkit.search.arrays import Array, directed_graph, grouped
 from toolkit.search.costs import WHOLE, Unit
 
 MAX_STATES = 5_000_000
@@ -74,6 +75,11 @@ class ProblemGraph:
     def edge_costs(self) -> Array:
         """The cost of each edge, even where all are 1."""
         return np.broadcast_to(1, len(self.tails)) if self.costs is None else self.costs
+
+    @cached_property
+    def leaving(self) -> Callable[[int], memoryview]:
+        """A function that gives the edges that leave a vertex."""
+        return grouped(self.tails, self.size)
 
     def amount(self, name: str) -> Amount:
         """Return how much of something each edge uses, which may be nothing at all."""
@@ -253,13 +259,18 @@ def _search(graph: Graph, source: int | None, weights: Array | None, mode: str) 
 
 
 def _search_exactly(
-    size: int, tails: Array, heads: Array, weights: Array, sources: Sequence[int | None]
+    size: int, tails: Array, heads: Array, weights: Array, sources: Sequence[Any]
 ) -> Array:
-    """Run networkx's Dijkstra, which adds Python integers where igraph would round."""
-    import networkx as nx
-
-    graph: nx.MultiDiGraph[int | None] = nx.MultiDiGraph()
-    graph.add_nodes_from(sources)
-    graph.add_weighted_edges_from(zip(tails.tolist(), heads.tolist(), weights, strict=True))
-    found = nx.multi_source_dijkstra_path_length(graph, sources) if sources else {}
-    return np.array([found.get(vertex, inf) for vertex in range(size)], dtype=object)
+    """Run Dijkstra's search on Python integers, which add exactly where igraph would round."""
+    leaving, ends, costs = grouped(tails, size), heads.tolist(), weights.tolist()
+    distances: list[Any] = [inf] * size
+    waiting = [(0, source) for source in sorted(sources)]
+    for source in sources:
+        distances[source] = 0
+    while waiting:
+        distance, tail = heappop(waiting)
+        for edge in leaving(tail) if distance == distances[tail] else ():
+            if (total := distance + costs[edge]) < distances[ends[edge]]:
+                distances[ends[edge]] = total
+                heappush(waiting, (total, ends[edge]))
+    return np.array(distances, dtype=object)

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from toolkit import progress
-from toolkit.search.arrays import Array, directed_graph, grouped
+from toolkit.search.arrays import Array, directed_graph
 from toolkit.search.budgets import Budget, BudgetSearch
 from toolkit.search.costs import Exact
 from toolkit.search.graph import ProblemGraph
@@ -123,7 +123,7 @@ class ParetoSearch(BudgetSearch):
         """For each vertex: the head, the cost and the toll of each edge that leaves it."""
         graph = self.base_graph
         columns = graph.heads.tolist(), graph.edge_costs.tolist(), self.tolls.values.tolist()
-        edges, leaving = [*zip(*columns, strict=True)], grouped(graph.tails, graph.size)
+        edges, leaving = [*zip(*columns, strict=True)], graph.leaving
         return [[edges[edge] for edge in leaving(tail)] for tail in range(graph.size)]
 
     @cached_property

@@ -39,9 +39,21 @@ class Verdict(NamedTuple):
 
 
 class Gallery:
-    """A folder with a subfolder of prints for each person, or with files named `PERSON_N.png`.
+    """Known people's fingerprints, among which to `identify` a print. This is no security product.
 
-    It is read once, and nothing derived from it is stored. This is no security product.
+    It is read once, and nothing derived from it is stored. It needs the extra `images`.
+
+    Parameters
+    ----------
+    folder : str or path
+        It has a subfolder of prints for each person, or files named `PERSON_N.png`.
+
+    Examples
+    --------
+    >>> import runpy
+    >>> _ = runpy.run_path("examples/prints.py", run_name="__main__")
+    >>> toolkit.Gallery("gallery").identify("known.png")["person"].item()
+    'index'
     """
 
     def __init__(self, folder: FileName) -> None:

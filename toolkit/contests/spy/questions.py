@@ -23,7 +23,25 @@ Game = FileName | pd.DataFrame
 
 
 def spy_score(game: Game, *, rules: FileName | None = None) -> Facts:
-    """The points of `red` and `blue`, and what `earned` them. An illegal move is an error."""
+    """Score a game of Spy World. An illegal move is an error.
+
+    Parameters
+    ----------
+    game : file or DataFrame
+        The moves so far.
+    rules : str or path, optional
+        A file of settings, such as the size of the board.
+
+    Returns
+    -------
+    dict
+        The points of `red` and `blue`, and what `earned` them.
+
+    Examples
+    --------
+    >>> toolkit.spy_score("examples/spy.csv")["blue"]
+    3
+    """
     return score_of(replayed(game, Rules.read(rules)))
 
 
@@ -33,7 +51,27 @@ def score_of(position: Position) -> Facts:
 
 
 def spy_move(game: Game, *, seconds: float | None = None, rules: FileName | None = None) -> Facts:
-    """The planner's next move: `player`, `role` and `cells`, all None once the game is over."""
+    """Plan the next move in a game of Spy World.
+
+    Parameters
+    ----------
+    game : file or DataFrame
+        The moves so far.
+    seconds : float, optional
+        How long the planner may think about a move.
+    rules : str or path, optional
+        A file of settings, such as the size of the board.
+
+    Returns
+    -------
+    dict
+        With `player`, `role` and `cells`, which are all None once the game is over.
+
+    Examples
+    --------
+    >>> toolkit.spy_move("examples/spy.csv")["player"]
+    'blue'
+    """
     _require_time(seconds)
     position = replayed(game, Rules.read(rules))
     if position.is_over:
@@ -52,8 +90,30 @@ def spy_match(
     rules: FileName | None = None,
     folder: FileName | None = None,
 ) -> pd.DataFrame:
-    """Play bots against each other: `random`, `greedy` or `planner`. A row for each game has the
-    points of `red` and `blue`, and the `winner`. Each game's table is written to `folder`."""
+    """Let two bots play Spy World against each other.
+
+    Parameters
+    ----------
+    red, blue : str
+        Each is "random", "greedy" or "planner".
+    games, seed : int
+    seconds : float, optional
+        How long the planner may think about a move.
+    rules : str or path, optional
+        A file of settings, such as the size of the board.
+    folder : str or path, optional
+        Where to write each game's table of moves.
+
+    Returns
+    -------
+    DataFrame
+        A row for each game, with the points of `red` and `blue`, and the `winner`.
+
+    Examples
+    --------
+    >>> len(toolkit.spy_match("greedy", "random", games=2))
+    2
+    """
     return match_table((red, blue), games, seed, seconds, rules, folder).frame()
 
 

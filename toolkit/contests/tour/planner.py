@@ -28,7 +28,27 @@ def plan_tour(
     decimal: str | None = None,
     separator: str | None = None,
 ) -> Route:
-    """A good route for a tour file, found within about `seconds`. It need not be the best."""
+    """Plan a route that visits as many places as fuel and time allow. It need not be the best.
+
+    Parameters
+    ----------
+    file : str or path
+        The tour's TOML file.
+    seconds : float
+        About how long to search.
+    seed : int
+    encoding, decimal, separator : str, optional
+        How to read its table of places.
+
+    Returns
+    -------
+    Route
+
+    Examples
+    --------
+    >>> toolkit.plan_tour("examples/tour.toml", seconds=0.5).visited > 0
+    True
+    """
     if not 0 < seconds < 1e9:
         raise InputError(f"`seconds=` is {seconds}. Give a number above 0.")
     began = perf_counter()

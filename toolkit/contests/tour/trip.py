@@ -103,7 +103,22 @@ class Leg(NamedTuple):
 
 
 class Route:
-    """`stops` begins and ends with 0. Making a route replays it for fuel and time."""
+    """A tour's route, which was replayed for fuel and time when it was made.
+
+    Attributes
+    ----------
+    stops : list of int
+        The places in order, which begin and end with 0, the home.
+    visited : int
+        How many different places it visits.
+    distance : float
+
+    Examples
+    --------
+    >>> route = toolkit.plan_tour("examples/tour.toml", seconds=0.5)
+    >>> route.stops[0], route.stops[-1]
+    (0, 0)
+    """
 
     def __init__(self, trip: Trip, stops: list[int]) -> None:
         self.trip, self.stops = trip, stops

@@ -24,8 +24,26 @@ MOST_CANDIDATES = 500
 
 
 class Compressed(NamedTuple):
-    """The file's size, the references that it needs, and the PSNR, which is None with no loss.
-    For a folder that is the lowest, and `pictures` says which each is coded from."""
+    """What `compress` wrote.
+
+    Attributes
+    ----------
+    bytes : int
+        The file's size.
+    references : list of str
+        The pictures that it needs to be opened.
+    psnr : float or None
+        None where nothing was lost. For a folder, it is the lowest.
+    pictures : dict
+        For a folder, the picture that each is coded from.
+
+    Examples
+    --------
+    >>> from PIL import Image
+    >>> Image.linear_gradient("L").resize((32, 32)).save("a.png")
+    >>> toolkit.compress("a.png", "a.tkv").psnr is None
+    True
+    """
 
     bytes: int
     references: list[str]
@@ -40,8 +58,30 @@ def compress(
     references: FileName | None = None,
     psnr: float | None = None,
 ) -> Compressed:
-    """Compress a picture, given a folder of `references` of the same scene, or else all of a
-    folder. Nothing is lost unless `psnr` is given, in decibels. Needs the extra `images`."""
+    """Compress a picture by using others of the same scene. This needs the extra `images`.
+
+    Parameters
+    ----------
+    image : str or path
+        A picture, or a folder of pictures to code from each other.
+    file : str or path
+        The `.tkv` file to write.
+    references : str or path, optional
+        A folder of pictures that whoever opens the file has too.
+    psnr : float, optional
+        The quality to reach, in decibels. Without it, nothing is lost.
+
+    Returns
+    -------
+    Compressed
+
+    Examples
+    --------
+    >>> from PIL import Image
+    >>> Image.linear_gradient("L").resize((32, 32)).save("a.png")
+    >>> toolkit.compress("a.png", "a.tkv").references
+    []
+    """
     require_images()
     if psnr is not None and not 0 < psnr < math.inf:
         raise InputError(f"`psnr=` is {psnr}. Give decibels, such as 36.")

@@ -18,8 +18,29 @@ from toolkit.model import Array
 def decompress(
     file: FileName, output: FileName, *, references: FileName | None = None
 ) -> list[Path]:
-    """Write the picture as PNG or, if a folder was compressed, all its pictures into the folder
-    `output`. Give the files written. The `references` must be as they were."""
+    """Get back a picture that `compress` wrote, as PNG.
+
+    Parameters
+    ----------
+    file : str or path
+    output : str or path
+        The picture to write or, if a folder was compressed, the folder to write into.
+    references : str or path, optional
+        The folder that it was compressed with, as it was then.
+
+    Returns
+    -------
+    list of path
+        The files that were written.
+
+    Examples
+    --------
+    >>> from PIL import Image
+    >>> Image.linear_gradient("L").resize((32, 32)).save("a.png")
+    >>> _ = toolkit.compress("a.png", "a.tkv")
+    >>> [file.name for file in toolkit.decompress("a.tkv", "again.png")]
+    ['again.png']
+    """
     with protecting_inputs():
         source = Source.raw(file)
         try:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from toolkit.errors import InputError
 from toolkit.files.source import Source
 from toolkit.model import Problem
-from toolkit.problems.kinds import LOOSELY
+from toolkit.problems.kinds import LOOSELY, is_adjacency_array
 from toolkit.problems.options import (
     Budget,
     DecimalMark,
@@ -38,7 +38,10 @@ def recognises(source: Source, options: dict[str, Any]) -> float:
 
 
 def recognises_object(source: Any, options: dict[str, Any]) -> float:
-    return LOOSELY if hasattr(source, "columns") else hasattr(source, "is_directed")
+    if hasattr(source, "columns"):
+        return LOOSELY
+    is_sparse = hasattr(source, "tocoo")
+    return hasattr(source, "is_directed") or is_sparse or is_adjacency_array(source, options)
 
 
 def read(
@@ -87,8 +90,8 @@ def read(
             "`budget=` does not apply until something uses it. Give `spend=` or `spend_changes=`."
         )
     links = settled_links(edges, weight, fare, directed, undirected)
-    first = None if start is None else links.find(start, f"{name}: `start={str(start)!r}`")
-    lasts = [links.find(goal, f"{name}: `goal={str(goal)!r}`") for goal in goals]
+    first = None if start is None else links.find(start, f"{name}: `start={start!r}`")
+    lasts = [links.find(goal, f"{name}: `goal={goal!r}`") for goal in goals]
     if fare is None:
         return Graph(links, first, lasts)
     return Tolled(links, first, lasts, fare, None if budget is None else amount(budget, "budget"))

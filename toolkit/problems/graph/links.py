@@ -1,8 +1,9 @@
 """A graph as its file gives it, and the moves that its links allow."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -29,10 +30,22 @@ class Links:
     assumed: Facts = field(default_factory=dict)
     rows: Array = field(default_factory=lambda: np.empty(0, int))  # each link's, in `columns`
     columns: Mapping[str, Any] = field(default_factory=dict)  # the links' own, as text
+    objects: Sequence[Hashable] | None = None  # the user's own, where the graph came from Python
+
+    @property
+    def nodes(self) -> Sequence[Hashable]:
+        return self.names if self.objects is None else self.objects
 
     @cached_property
-    def numbers(self) -> dict[str, int]:
-        return {name: number for number, name in enumerate(self.names)}
+    def numbers(self) -> dict[Hashable, int]:
+        """Each node's number."""
+        return dict(zip(self.nodes, count(), strict=False))
+
+    @cached_property
+    def numbers_by_name(self) -> dict[Hashable, int]:
+        return (
+            self.numbers if self.objects is None else dict(zip(self.names, count(), strict=False))
+        )
 
     @cached_property
     def graph(self) -> ProblemGraph:
@@ -65,7 +78,7 @@ class Links:
             heads=heads,
             moves=heads,
             labels=self.names,
-            state=self.names.__getitem__,
+            state=self.nodes.__getitem__,
             start=None,
             goals=np.empty(0, np.int64),
             costs=None if self.costs is None else self.costs[links],
@@ -105,11 +118,13 @@ class Links:
         return grouped(self.tails, len(self.names))
 
     def find(self, name: object, where: str, hint: bool = True) -> int:
-        """Return the node with a name or alias. Failing that, try it in another letter case, and
-        then without the brackets that end a node's name. An error begins with `where`."""
-        text = str(name)
-        if text in self.numbers:
-            return self.numbers[text]
+        """Return the number of a node, or of the one with a name or alias. Failing that, try
+        another letter case, and then leave off the brackets that end a name. `where` begins an
+        error."""
+        if isinstance(name, Hashable) and name in self.numbers:
+            return self.numbers[name]
+        if (text := str(name)) in self.numbers_by_name:
+            return self.numbers_by_name[text]
         folded = text.strip().casefold()
         for spelling, wanted in zip(self._spellings, (text, folded, folded), strict=True):
             if len(found := spelling.get(wanted, set())) == 1:
@@ -118,7 +133,7 @@ class Links:
                 names = listed(sorted(self.names[node] for node in found))
                 raise InputError(f"{where}: several nodes are called so. Give one of {names}.")
         close = suggest(text, self._spellings[0]) if hint else ""
-        example = f" The nodes have names such as {self.names[0]!r}."
+        example = f" The nodes have names such as {self.nodes[0]!r}."
         raise InputError(f"{where}: there is no such node.{close or example}")
 
     @cached_property

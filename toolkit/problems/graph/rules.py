@@ -1,6 +1,6 @@
 """A graph as a problem: a state is a node, and a move is named by the node that it enters."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
@@ -50,7 +50,7 @@ class Network(Mapped):
         return self.state_at(self.first)
 
     def state_at(self, node: int) -> Any:
-        return self.links.names[node]
+        return self.links.nodes[node]
 
     def node_of(self, state: Any) -> int:
         return self.links.numbers[state]
@@ -60,7 +60,7 @@ class Network(Mapped):
 
     def moves(self, state: Any) -> Iterator[Move[Any]]:
         graph = self.links.graph
-        for edge in graph.igraph.incident(self.node_of(state)):
+        for edge in graph.leaving(self.node_of(state)):
             head, cost = graph.heads.item(edge), graph.edge_costs.item(edge)
             yield self.links.names[head], self.state_at(head), graph.unit.length(cost)
 
@@ -90,7 +90,7 @@ class Network(Mapped):
     # Places, which are the nodes
 
     def find_place(self, name: object, hint: bool = True) -> int:
-        return self.links.find(name, repr(str(name)), hint)
+        return self.links.find(name, repr(name), hint)
 
     def place_row(self, place: int) -> tuple[object, ...]:
         return self.place_cells(self.state_at(place))
@@ -106,7 +106,31 @@ class Network(Mapped):
         first = self.first if start is None else start
         return self.changed(first=first, lasts=[*dict.fromkeys(goals)] or self.lasts)
 
+    def place_cells(self, state: Any) -> tuple[object, ...]:
+        return (self.place(state),)
+
     # Words
+
+    def state_name(self, state: Any) -> str:
+        return self.links.names[self.node_of(state)]
+
+    def state_cell(self, state: Any) -> object:
+        return self.state_name(state) if self.links.objects is None else self.place(state)
+
+    def users_state(self, state: Any) -> Any:
+        return self.place(state)
+
+    def listed_moves(self, answer: Sequence[object]) -> list[str]:
+        """Take a list of nodes, which may begin with the start, as networkx's paths do."""
+        links = self.links
+        numbered = [
+            links.numbers.get(node) if isinstance(node, Hashable) else None for node in answer
+        ]
+        moves = [
+            str(node) if at is None else links.names[at]
+            for node, at in zip(answer, numbered, strict=True)
+        ]
+        return moves[moves[:1] == [self.state_name(self.start)] :]
 
     def facts(self, graph: ProblemGraph) -> Facts:
         """Describe the nodes and links themselves, whatever a state may add to a node."""
@@ -169,5 +193,5 @@ class Graph(Network, StepFigures, Editable):
 
     def links_along(self, path: Path) -> Iterator[list[int]]:
         """Yield, for each move of a path, the links that it can stand for."""
-        nodes = [self.first or 0, *(self.links.numbers[move] for move in path.moves)]
+        nodes = [self.first or 0, *(self.links.numbers_by_name[move] for move in path.moves)]
         return (self.links.between(*ends) for ends in pairwise(nodes))

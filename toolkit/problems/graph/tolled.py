@@ -1,7 +1,7 @@
 """A graph with a budget, which is spent on a column's amounts or on each change of its value."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -18,7 +18,7 @@ from toolkit.model.looks import Named
 from toolkit.problems.graph.links import Links
 from toolkit.problems.graph.rules import Graph
 from toolkit.search.amounts import Amount
-from toolkit.search.arrays import Array, grouped, runs
+from toolkit.search.arrays import Array, runs
 from toolkit.search.budgets import BudgetSearch
 from toolkit.search.costs import Exact, Unit, as_length
 from toolkit.search.exploration import EDGES_PER_STATE, Move
@@ -70,7 +70,7 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
 
     def unlimited_moves(self, state: Stop) -> Iterator[Move[Stop]]:
         graph, counts_changes = self._moves, self.fare.amounts is None and self.budget is not None
-        for edge in self._edges_from(self.node_of(state)):
+        for edge in graph.leaving(self.node_of(state)):
             after, value = self.state_at(graph.heads.item(edge)), self._values[edge]
             yield (
                 graph.labels[edge],
@@ -137,10 +137,6 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
         return values
 
     @cached_property
-    def _edges_from(self) -> Callable[[int], memoryview]:
-        return grouped(self._moves.tails, self._moves.size)
-
-    @cached_property
     def _with_tolls(self) -> ProblemGraph:
         """A graph in which each edge has a toll of its own. Where changes count, that takes a
         further vertex for each line by which a node is entered."""
@@ -176,16 +172,13 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
         node: Hashable = state.node
         return node
 
-    def place_cells(self, state: Stop) -> tuple[object, ...]:
-        return (state.node,)
-
     def look(self, state: Stop) -> Named:
-        return Named(self.links.names[self.node_of(state)])
+        return Named(super().state_name(state))
 
     def state_name(self, state: Stop) -> str:
         line = "" if state.line is None else f" by {state.line}"
         spent = f" spent {readable(state.spent)}" if state.spent else ""
-        return self.links.names[self.node_of(state)] + line + spent
+        return super().state_name(state) + line + spent
 
     def assumptions(self) -> Facts:
         spend = {"spend_changes" if self.fare.amounts is None else "spend": self.fare.column}
@@ -231,6 +224,6 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
     def _edges_along(self, path: Path) -> Iterator[int]:
         graph, node = self._moves, self.first or 0
         for move in path.moves:
-            edge = next(edge for edge in self._edges_from(node) if graph.labels[edge] == move)
+            edge = next(edge for edge in graph.leaving(node) if graph.labels[edge] == move)
             node = graph.heads.item(edge)
             yield edge

@@ -9,7 +9,7 @@ import numpy as np
 from toolkit.files.source import Source
 from toolkit.model import Cost, Problem
 from toolkit.model.results import Finding, Result
-from toolkit.problems.kinds import LOOSELY
+from toolkit.problems.kinds import LOOSELY, is_adjacency_array
 from toolkit.problems.maze.formats import micromouse, movingai, text
 from toolkit.problems.maze.formats.reading import read_maze
 from toolkit.problems.options import (
@@ -47,7 +47,7 @@ def recognises(source: Source, options: dict[str, Any]) -> float:
 
 
 def recognises_object(source: Any, options: dict[str, Any]) -> bool:
-    return isinstance(source, list | tuple | np.ndarray)
+    return isinstance(source, list | tuple | np.ndarray) and not is_adjacency_array(source, options)
 
 
 def files_named(source: Source) -> list[str]:

@@ -13,6 +13,7 @@ from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Array, Cost, Unit
 from toolkit.model.looks import Cell, Fence, Terrain
 from toolkit.problems.maze.tiles import Role, Tile
+from toolkit.search.costs import Irrational
 
 Step = tuple[int, int, int]
 
@@ -34,7 +35,7 @@ class Diagonals(Unit):
         straights = (cost - diagonals * DIAGONAL_COST) // STRAIGHT_COST
         scale = self.denominator // STRAIGHT_COST
         return (
-            (straights + diagonals * sqrt(2)) / scale
+            Irrational((straights + diagonals * sqrt(2)) / scale)
             if diagonals
             else Unit(scale).length(straights)
         )

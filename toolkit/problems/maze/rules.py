@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from toolkit.errors import too_many_states
+from toolkit.errors import InputError, too_many_states
 from toolkit.files.columns import Implied
 from toolkit.model import Facts, Path, ProblemGraph
 from toolkit.model.abilities import Budgeted, Editable, Mapped, PathFigures
@@ -19,7 +19,7 @@ from toolkit.problems.maze.fast.cell_graph import require_few_cells
 from toolkit.problems.maze.fast.plain_search import PlainSearch
 from toolkit.problems.maze.grid import Grid, moved
 from toolkit.problems.maze.position import PERMEABLE, Position
-from toolkit.search.budgets import BudgetSearch
+from toolkit.search.budgets import Budget, BudgetSearch
 from toolkit.search.costs import Exact
 from toolkit.search.exploration import Move
 
@@ -65,6 +65,11 @@ class Maze(Mapped[Position], Budgeted[Position], PathFigures, Editable):
 
     def with_spent(self, state: Position, spent: Exact) -> Position:
         return Position(state.cell, int(spent), state.held, state.facing)
+
+    def at_budget(self, budget: Budget) -> Self:
+        if budget % 1:
+            raise InputError(f"{self.name}: `permeability=` counts walls. Give a whole number.")
+        return super().at_budget(int(budget))
 
     @property
     def has_tolls(self) -> bool:

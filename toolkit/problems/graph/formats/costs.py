@@ -2,7 +2,6 @@
 
 import re
 from decimal import Decimal
-from fractions import Fraction
 
 from toolkit.errors import Doubt
 from toolkit.files.amounts import read_amounts
@@ -105,14 +104,10 @@ def read_costs(sheet: Sheet, column: int, remedy: str = NO_NEGATIVES) -> tuple[A
         numbers = _money(sheet, column)
     else:
         numbers = read_numbers(sheet, column, f"the cost in {sheet.title(column)}")
-    distinct = dict.fromkeys(numbers)
-    if negative := next((number for number in distinct if number < 0), None):
-        raise sheet.error(
-            numbers.index(negative),
-            f"the cost {negative} is negative. {remedy}",
-        )
-    exact = {number: Fraction(number) for number in distinct}
-    return as_integers([exact[number] for number in numbers])
+    if min(numbers, default=0) < 0:
+        row = next(row for row, number in enumerate(numbers) if number < 0)
+        raise sheet.error(row, f"the cost {numbers[row]} is negative. {remedy}")
+    return as_integers(numbers)
 
 
 def _money(sheet: Sheet, column: int) -> list[Decimal]:

@@ -72,6 +72,7 @@ def with_names_settled(edges: Edges, how: str | None) -> Edges:
     return replace(
         edges,
         names=names.iloc[firsts].tolist(),
+        objects=edges.objects and [edges.objects[first] for first in firsts],
         tails=nodes[edges.tails],
         heads=nodes[edges.heads],
         aliases={name: [node] for name, node in zip(edges.names, nodes.tolist(), strict=True)},

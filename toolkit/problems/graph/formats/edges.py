@@ -1,7 +1,7 @@
 """A graph as any format gives it, before its costs and directions are settled."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -39,6 +39,7 @@ class Edges:
     direction_doubt: str = ""  # why the user must say whether the edges are directed
     aliases: Mapping[str, list[int]] = field(default_factory=dict)  # other names for nodes
     assumed: Facts = field(default_factory=dict)
+    objects: list[Hashable] | None = None  # the user's own nodes, where they came from Python
 
     @property
     def attributes(self) -> list[int]:

@@ -1,151 +1,128 @@
-"""networkx and igraph graphs, and graphs as JSON. Nodes are known by their text."""
+"""Graphs that are Python objects: networkx's, igraph's, sparse matrices and DataFrames.
 
-import re
-from collections.abc import Mapping
+Their nodes stay the user's own objects. Each also gets a name of its own, for moves and pictures.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, count
 from typing import Any
 
 import igraph
+import numpy as np
+import pandas as pd
 
 from toolkit.errors import InputError
 from toolkit.files.cells import cell_text
-from toolkit.files.records import parse_json, unnested
+from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source
-from toolkit.problems.graph.formats.edges import BOTH, FORWARD, Drawn, Values
-from toolkit.problems.graph.formats.lists import add_neighbours, doubt_if_one_sided
-
-ENDS = (("source", "target"), ("from", "to"))
-STATED_WAYS = {"true": FORWARD, "directed": FORWARD, "false": BOTH, "undirected": BOTH}
-STATED_WAYS["mixed"] = FORWARD  # as graphology has it: an edge says so if it is undirected
+from toolkit.notes import note
+from toolkit.problems.graph.formats.edges import BOTH, FORWARD, Drawn, Edges
+from toolkit.problems.graph.formats.json_graphs import as_text
+from toolkit.search.arrays import Array
 
 
-def from_object(graph: Any) -> Drawn:
-    drawn = Drawn(Source(type(graph).__name__, b""), "edge", usual_labels=())
+def edges_of_object(graph: Any, label_column: str | None) -> Edges:
+    source = Source(type(graph).__name__, b"")
+    attributes: Iterable[Mapping[Any, Any]]
     if isinstance(graph, igraph.Graph):
-        names = graph.vs["name"] if "name" in graph.vs.attributes() else range(graph.vcount())
-        nodes = zip(names, (node.attributes() for node in graph.vs), strict=True)
-        edges = ((names[edge.source], names[edge.target], edge.attributes()) for edge in graph.es)
+        nodes = graph.vs["name"] if "name" in graph.vs.attributes() else [*range(graph.vcount())]
+        tails, heads = np.array(graph.get_edgelist(), np.int64).reshape(-1, 2).T
+        columns = {name: graph.es[name] for name in graph.es.attributes()}
+        attributes, is_directed = (node.attributes() for node in graph.vs), graph.is_directed()
     elif hasattr(graph, "adj") and hasattr(graph, "is_directed"):
-        nodes, edges = graph.nodes(data=True), graph.edges(data=True)
+        nodes, (tails, heads, columns) = list(graph), _networkx_edges(graph)
+        attributes, is_directed = graph.nodes.values(), graph.is_directed()
+    elif hasattr(graph, "tocoo"):
+        nodes, attributes = [*range(graph.shape[0])], ()
+        tails, heads, columns, is_directed = _sparse_edges(source, graph)
     else:
-        raise InputError(f"cannot load a {drawn.source.name}. Give a file, a graph or a DataFrame.")
-    for node, values in nodes:
-        drawn.add_node(str(node), _as_text(values))
-    way = FORWARD if graph.is_directed() else BOTH
-    for number, (tail, head, values) in enumerate(edges, 1):
-        drawn.add_edge(str(tail), str(head), _as_text(values), number, way)
-    return drawn
+        raise InputError(f"cannot load a {source.name}. Give a file, a graph or a DataFrame.")
+    if not nodes:
+        raise source.error("the graph has no nodes. Give one that has some.")
+    if len(set(nodes)) < len(nodes):
+        twice = Counter(nodes).most_common(1)[0][0]
+        raise source.error(f"two nodes have the name {twice!r}. Give each its own.")
+    names, aliases = _distinct([*map(str, nodes)], nodes), dict[str, list[int]]()
+    if label_column is not None:
+        ids = {name: as_text(values) for name, values in zip(names, attributes, strict=False)}
+        labelled = Drawn(source, nodes=ids or {names[0]: {}}).edges(label_column, ".")
+        names, aliases = labelled.names, dict(labelled.aliases)
+    ways = np.full(len(tails), FORWARD if is_directed else BOTH, np.int8)
+    sheet = _sheet(source, columns, len(tails))
+    return Edges(names, tails, heads, sheet, ways=ways, aliases=aliases, objects=nodes)
 
 
-def is_graph_json(source: Source) -> bool:
-    """Return whether a file is JSON with nodes and links, or with each node's neighbours. A list of
-    records is a table."""
-    if not re.match(r"\s*\{", source.text):
-        return False
-    data = _parsed(source)
-    if isinstance(data, dict) and data.get("hyperedges"):
-        raise source.error("`hyperedges` is not read. Give edges that each have two ends.")
-    return isinstance(data, dict) and (_links(data) is not None or _is_adjacency(data))
+def _networkx_edges(graph: Any) -> tuple[Array, Array, dict[Any, list[Any]]]:
+    numbers = dict(zip(graph, count(), strict=False))
+    edges = list(iter(graph.edges(data=True)))  # the view itself would count them first
+    tails, heads = (np.array([numbers[edge[end]] for edge in edges], np.int64) for end in (0, 1))
+    names = dict.fromkeys(chain.from_iterable(edge[2] for edge in edges))
+    return tails, heads, {name: [edge[2].get(name) for edge in edges] for name in names}
 
 
-def read_json(source: Source) -> Drawn:
-    data, drawn = _parsed(source), Drawn(source, "edge")
-    if (links := _links(data)) is None:
-        # As pandas writes a matrix, with every node under every other.
-        is_matrix = all(isinstance(to, dict) and to.keys() == data.keys() for to in data.values())
-        for number, (node, others) in enumerate(data.items(), 1):
-            others = {name: cost for name, cost in others.items() if cost} if is_matrix else others
-            add_neighbours(drawn, node, _neighbours(others), number)
-        drawn.unit = "node"
-        doubt_if_one_sided(drawn)
-        return drawn
-    for key, value in data.items():
-        if value is not links and key in ("links", "edges") and value:
-            raise source.error(f"`{key}` is not read beside the other links. Keep one list.")
-    listed = data.get("nodes") or []
-    if isinstance(listed, dict):  # by their ids
-        listed = [{"id": id} | (own if isinstance(own, dict) else {}) for id, own in listed.items()]
-    nodes = [node if isinstance(node, dict) else {"id": node} for node in listed]
-    by_place = not all(isinstance(_ends(link)[0], str) for link in links)  # as D3 numbers them
-    for at, node in enumerate(nodes):
-        id = node.get("id", node.get("key", at if by_place else node.get("name")))
-        drawn.add_node(cell_text(id), _as_text(unnested(node)))
-    way = _stated_way(data)
-    for number, link in enumerate(links, 1):
-        tail, head = map(cell_text, _ends(link))
-        values = {
-            name: value
-            for name, value in unnested(link).items()
-            if name not in (*ENDS[0], *ENDS[1], *(("directed", "undirected") if way else ()))
-        }
-        drawn.add_edge(tail, head, _as_text(values), number, way and (_stated_way(link) or way))
-        if not nodes:
-            drawn.nodes |= {tail: {}, head: {}}
-    return drawn
+def _sparse_edges(source: Source, matrix: Any) -> tuple[Array, Array, dict[Any, list[Any]], bool]:
+    """As in scipy and networkx, every stored entry is an edge, even a 0."""
+    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise source.error(f"the matrix has the shape {matrix.shape}. Give a square one.")
+    entries, mirrored = matrix.tocoo(copy=True), matrix.T.tocoo(copy=True)
+    entries.sum_duplicates()  # which also sorts them
+    mirrored.sum_duplicates()
+    parts = ("row", "col", "data")
+    is_symmetric = all(np.array_equal(getattr(entries, p), getattr(mirrored, p)) for p in parts)
+    kept = entries.row < entries.col if is_symmetric else entries.row != entries.col
+    costs = entries.data[kept]
+    weights = [*(costs.astype(int) if costs.dtype == bool else costs)]
+    return entries.row[kept], entries.col[kept], {"weight": weights}, not is_symmetric
 
 
-def _as_text(values: Mapping[Any, Any]) -> Values:
-    return {str(name): cell_text(value) for name, value in values.items()}
+def _sheet(source: Source, columns: Mapping[Any, list[Any]], size: int) -> Sheet:
+    lines = pd.RangeIndex(1, size + 1)
+    typed = {at: pd.Series(values, lines, object) for at, values in enumerate(columns.values())}
+    text = {at: pd.array(_texts(values), dtype="str") for at, values in enumerate(columns.values())}
+    cells, values = pd.DataFrame(text, lines), pd.DataFrame(typed, lines)
+    return Sheet(source, [*map(str, columns)], cells, values=values, unit="edge", decimal=".")
 
 
-def _parsed(source: Source) -> Any:
-    data = parse_json(source)
-    if not isinstance(data, dict) or _links(data) is not None:
-        return data
-    if _has_links(held := data.get("elements", {})):  # as Cytoscape has them, each within `data`
-        return data | {
-            key: [unnested(each) for each in held.get(key) or () if isinstance(each, dict)]
-            for key in ("nodes", "edges")
-        }
-    graphs = data.get("graphs", [data.get("graph")])
-    if isinstance(graphs, list) and graphs and all(_has_links(each) for each in graphs):
-        if len(graphs) > 1:
-            raise source.error("`graphs` holds several. Keep one graph in a file.")
-        # The JSON Graph Format, which calls its links edges, is directed unless it says otherwise.
-        is_open = "edges" in graphs[0] and _stated_way(graphs[0]) is None
-        return graphs[0] | {"directed": True} if is_open else graphs[0]
-    return data
+def _texts(values: list[Any]) -> list[str]:
+    if set(map(type, values)) <= {int, float}:  # the usual costs, several times as fast
+        with suppress(ValueError):  # that an integer is too long for `str`
+            return [str(value).removesuffix(".0") for value in values]
+    return [cell_text(value).strip() for value in values]
 
 
-def _has_links(graph: Any) -> bool:
-    return isinstance(graph, dict) and not graph.keys().isdisjoint(("edges", "links", "hyperedges"))
+def with_nodes_of_frame(edges: Edges, table: Sheet, frame: pd.DataFrame) -> Edges:
+    """Return the edges of a DataFrame, with the values in it as their nodes."""
+    if not edges.end_columns:  # a matrix, whose nodes are its labels
+        labels = {cell_text(label).strip(): label for label in (*frame.columns, *frame.index)}
+        if edges.assumed:
+            return replace(
+                edges, names=[*map(str, frame.columns)], objects=[*frame.columns], assumed={}
+            )
+        return replace(edges, objects=[labels.get(name, name) for name in edges.names])
+    assert table.values is not None
+    values = np.concatenate([table.values[at].to_numpy() for at in edges.end_columns])
+    is_text = np.array([isinstance(value, str) for value in values])
+    ends, keys = pd.factorize(np.append(edges.tails, edges.heads) * 2 + is_text)
+    names = [edges.names[key // 2] for key in keys.tolist()]
+    firsts = values[np.unique(ends, return_index=True)[1]]
+    nodes = [each if isinstance(each, Hashable) else cell_text(each) for each in firsts]
+    if len(names) > len(edges.names):
+        twice = Counter(names).most_common(1)[0][0]
+        note(f"DataFrame: {twice} and {twice!r} are different nodes, since one of them is text.")
+    tails, heads = ends.reshape(2, -1)
+    return replace(edges, names=_distinct(names, nodes), tails=tails, heads=heads, objects=nodes)
 
 
-def _stated_way(data: dict[str, Any]) -> int | None:
-    settings = data | (data["options"] if isinstance(data.get("options"), dict) else {})
-    if settings.get("undirected") is True:
-        return BOTH
-    said = (str(settings.get(key)).lower() for key in ("directed", "isDirected", "type"))
-    return next((STATED_WAYS[word] for word in said if word in STATED_WAYS), None)
-
-
-def _links(data: dict[str, Any]) -> list[dict[str, Any]] | None:
-    links = data.get("links", data.get("edges"))
-    if isinstance(links, list) and (
-        isinstance(data.get("nodes"), list | dict) or _stated_way(data)
-    ):
-        return links if all(isinstance(link, dict) and _ends(link) for link in links) else None
-    return None
-
-
-def _ends(link: dict[str, Any]) -> list[Any]:
-    return next(([link[end] for end in ends] for ends in ENDS if link.keys() >= {*ends}), [])
-
-
-def _is_adjacency(data: dict[str, Any]) -> bool:
-    """Return whether each key is a node, which other nodes name among their neighbours."""
-    lists = all(
-        isinstance(others, dict)
-        or (isinstance(others, list) and all(isinstance(each, str | int) for each in others))
-        for others in data.values()
-    )
-    return lists and any(cell_text(other) in data for others in data.values() for other in others)
-
-
-def _neighbours(others: Any) -> dict[str, Values | None]:
-    """Read a node's neighbours from `["b"]`, `{"b": 2}` or `{"b": {"km": 2}}`."""
-    if isinstance(others, list):
-        return dict.fromkeys(map(cell_text, others))
-    return {
-        other: _as_text(value if isinstance(value, dict) else {"weight": value})
-        for other, value in others.items()
-    }
+def _distinct(names: list[str], nodes: Sequence[Hashable]) -> list[str]:
+    """Tell apart the nodes that print alike, as 1 and "1" do, or that print as nothing."""
+    uses = Counter(names)
+    if len(uses) == len(names) and "" not in uses:
+        return names
+    taken: dict[str, None] = {}
+    for name, node in zip(names, nodes, strict=True):
+        own = name if name and uses[name] == 1 else repr(node)
+        taken[own if own not in taken else f"{own} #{len(taken)}"] = None
+    return [*taken]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from toolkit.errors import InputError
 from toolkit.files.cells import cell_text
 from toolkit.files.first_row import TableForm
 from toolkit.files.layout import read_sheet
@@ -26,12 +27,12 @@ from toolkit.problems.graph.formats.doubts import ask_if_rows_could_be_lists, wi
 from toolkit.problems.graph.formats.edges import BACKWARD, BOTH, FORWARD, Edges
 from toolkit.problems.graph.formats.lists import read_adjacency
 from toolkit.problems.graph.formats.matrices import matrix_edges
-from toolkit.problems.graph.formats.objects import from_object
+from toolkit.problems.graph.formats.objects import edges_of_object, with_nodes_of_frame
 from toolkit.problems.graph.formats.recognising import Reader, reader_for
 from toolkit.problems.graph.links import Links
 from toolkit.problems.graph.tolled import Fare
 from toolkit.problems.kinds import LOOSELY
-from toolkit.search.costs import WHOLE
+from toolkit.search.costs import WHOLE, FloatUnit
 
 LAYOUTS = ("edges", "lists", "matrix")
 
@@ -61,20 +62,35 @@ def fit_of(source: Source, options: dict[str, Any]) -> float:
 
 
 def read_edges(source: Any, how: TableOptions, weight: str | None, label: str | None) -> Edges:
-    if reader := _reader(source, how.layout):
-        drawn = reader(source)
-        for option, value in how._asdict().items():
-            if value and option not in ("layout", "decimal"):
-                raise drawn.source.error(f"`{option}=` applies only to a table. Leave it out.")
-        return drawn.edges(label, how.decimal or ".")
-    ends = how.source_column, how.target_column
     if isinstance(source, list | tuple | np.ndarray):
-        source = pd.DataFrame(list(source))
+        frame = pd.DataFrame(list(source))
+        # An array of edges has two or three columns, and no empty diagonal but by chance.
+        is_square = isinstance(source, np.ndarray) and frame.shape == (len(frame),) * 2
+        if is_square and (len(frame) > 3 or not np.diag(frame).any()):
+            how = how._replace(layout=how.layout or "matrix")
+        source = frame
+    if how.layout not in (None, *LAYOUTS):
+        raise InputError(f"`layout=` is {how.layout!r}. Give one of {', '.join(LAYOUTS)}.")
+    if not isinstance(source, Source | pd.DataFrame):
+        return _with_no_table_options(edges_of_object(source, label), how)
+    if isinstance(source, Source) and (reader := _reader(source, how.layout)):
+        return _with_no_table_options(reader(source).edges(label, how.decimal or "."), how)
+    ends = how.source_column, how.target_column
     form = edge_tables.table_form(source, weight, *ends)
     table = read_sheet(source, form, sheet=how.sheet, separator=how.separator, decimal=how.decimal)
     if label is not None:
         raise table.source.error("a table gives its nodes no attributes. Drop `label_column=`.")
-    return with_names_settled(_table_edges(table, how.layout, weight, *ends), how.node_names)
+    edges = _table_edges(table, how.layout, weight, *ends)
+    if isinstance(source, pd.DataFrame):
+        edges = with_nodes_of_frame(edges, table, source)
+    return with_names_settled(edges, how.node_names)
+
+
+def _with_no_table_options(edges: Edges, how: TableOptions) -> Edges:
+    for option, value in how._asdict().items():
+        if value and option not in ("layout", "decimal"):
+            raise edges.sheet.source.error(f"`{option}=` applies only to a table. Leave it out.")
+    return edges
 
 
 def settled_links(
@@ -117,14 +133,8 @@ def read_fare(edges: Edges, spend: str | None, changes: str | None) -> Fare | No
     return None
 
 
-def _reader(source: Any, layout: str | None) -> Reader | None:
+def _reader(source: Source, layout: str | None) -> Reader | None:
     """Return the reader of a graph's format, or None for a table."""
-    if isinstance(source, pd.DataFrame | list | tuple | np.ndarray):
-        return None
-    if not isinstance(source, Source):
-        return from_object
-    if layout not in (None, *LAYOUTS):
-        raise source.error(f"`layout=` is {layout!r}. Give one of {', '.join(LAYOUTS)}.")
     if layout is None:
         return reader_for(source)
     return read_adjacency if layout == "lists" else None
@@ -158,6 +168,7 @@ def _links(edges: Edges, cost: int | None, ways: Array) -> Links:
         edges.names,
         edges.tails,
         edges.heads,
+        objects=edges.objects,
         aliases=edges.aliases,
         assumed=edges.assumed,
         rows=np.arange(len(ways)),
@@ -173,7 +184,11 @@ def _links(edges: Edges, cost: int | None, ways: Array) -> Links:
         parts = [] if cost is None else [(cost, there), (reverse.get(cost, cost), back)]
     if cost is None:
         return links
-    costs, unit = read_costs(_stacked(sheet, parts), 0)
+    costs, unit = read_costs(column := _stacked(sheet, parts), 0)
+    if edges.objects is not None and column.values is not None:
+        types = set(map(type, column.values[0].to_numpy()))
+        are_floats = any(issubclass(each, float | np.floating) for each in types)
+        unit = FloatUnit(unit.denominator) if are_floats else unit
     return replace(links, costs=costs, unit=unit, cost_name=sheet.title(cost))
 
 

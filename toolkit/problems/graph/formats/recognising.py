@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from toolkit.files import records
 from toolkit.files.source import Source
-from toolkit.problems.graph.formats import lists, objects
+from toolkit.problems.graph.formats import json_graphs, lists
 from toolkit.problems.graph.formats.edges import Drawn
 from toolkit.problems.graph.formats.gml import read_gml
 from toolkit.problems.graph.formats.markup import read_xml
@@ -52,7 +52,7 @@ def reader_for(source: Source) -> Reader | None:
     if not source.is_text:
         return None
     if records.is_json(source):
-        return objects.read_json if objects.is_graph_json(source) else None
+        return json_graphs.read_json if json_graphs.is_graph_json(source) else None
     by_ending = (reader for reader, endings, _ in FORMATS if source.suffix in endings)
     opening = source.text[:20_000]
     by_text = (reader for reader, _, shown in FORMATS if re.search(shown, opening, re.I | re.M))

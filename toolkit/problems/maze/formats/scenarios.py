@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from toolkit import progress
 from toolkit.errors import InputError
-from toolkit.files.columns import Code
+from toolkit.files.columns import LENGTH, Code
 from toolkit.files.source import FileName, Source
 from toolkit.files.table import Table
 from toolkit.model import MAX_STATES, Cost, Facts
@@ -34,7 +34,7 @@ class Trip:
 
     def record(self) -> Facts:
         where = {"problem": self.problem, Code("line"): self.line}
-        lengths = {"length": self.length, "published": self.published}
+        lengths = {LENGTH: self.length, "published": self.published}
         return where | {"from": self.start, "to": self.goal} | lengths
 
 
@@ -111,5 +111,24 @@ def _close(length: float, published: Decimal) -> bool:
 
 
 def scenarios(file: FileName) -> "pd.DataFrame":
-    """Solve every row of a MovingAI `.scen` file, on a graph that is built once."""
+    """Solve every row of a MovingAI scenario file, on a graph that is built once.
+
+    Parameters
+    ----------
+    file : str or path
+        A `.scen` file, with its map beside it.
+
+    Returns
+    -------
+    DataFrame
+        Each row's `length` beside the `published` one, and whether it `passed`.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("a.map").write_text("type octile\\nheight 1\\nwidth 3\\nmap\\n...\\n")
+    >>> _ = Path("a.scen").write_text("version 1\\n0 a.map 3 1 0 0 2 0 2\\n")
+    >>> toolkit.scenarios("a.scen")["passed"].tolist()
+    [True]
+    """
     return Table.of([each.record() for each in solve_scenarios(Source.read(file))]).frame()
