@@ -17,7 +17,7 @@ MAY_IMPORT = {
     **{name: set() for name in sorted(BASICS)},
     "files": BASICS,
     "search": BASICS,
-    "model": {*BASICS, "search"},
+    "model": {*BASICS, "files", "search"},
     "analysis": {*BASICS, "search", "model"},
     "org": GROUND,
     "problems": {*GROUND, "org"},

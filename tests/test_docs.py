@@ -70,7 +70,7 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text(
             "utf-8"
-        ).lower().replace("-", " ")
+        ).lower().replace("-", " ").replace("?", "")
 
 
 @pytest.mark.parametrize("name", toolkit.__all__)

@@ -22,14 +22,16 @@ display.Displayed._as_html = _as_html
 # Each name is imported on first use, so that a command pays only for the libraries it needs.
 _MODULES = {
     "api.loading": "load loads",
-    "problems.rules": "explore",
+    "problems.own.rules": "explore",
     "api.paths": "shortest_paths near_paths one_path paths_table chokepoints count_within check",
     "api.changes": "edits make_unique tradeoff",
     "api.surveys": "graph_stats compare stuck",
     "api.networks": "solve_pairs pair_chokepoints",
     "api.exchange": "to_networkx to_igraph export",
     "api.pictures": "draw",
-    "api.generating": "generate_mazes generate_tiles generate_rush_hour generate_orgs write_levels",
+    "api.generating": "generate_mazes generate_tiles generate_rush_hour generate_orgs "
+    "generate_like write_levels",
+    "api.games": "mechanics hints",
     "problems.maze.formats.scenarios": "scenarios",
     "model": "Problem Path",
     "analysis.paths": "Paths ShortestPaths",
@@ -59,6 +61,9 @@ if TYPE_CHECKING:
     from toolkit.api.exchange import export as export
     from toolkit.api.exchange import to_igraph as to_igraph
     from toolkit.api.exchange import to_networkx as to_networkx
+    from toolkit.api.games import hints as hints
+    from toolkit.api.games import mechanics as mechanics
+    from toolkit.api.generating import generate_like as generate_like
     from toolkit.api.generating import generate_mazes as generate_mazes
     from toolkit.api.generating import generate_orgs as generate_orgs
     from toolkit.api.generating import generate_rush_hour as generate_rush_hour
@@ -104,7 +109,7 @@ if TYPE_CHECKING:
     from toolkit.org.questions import org_what_if as org_what_if
     from toolkit.pictures.drawing import Drawing as Drawing
     from toolkit.problems.maze.formats.scenarios import scenarios as scenarios
-    from toolkit.problems.rules import explore as explore
+    from toolkit.problems.own.rules import explore as explore
 else:
     __all__ = sorted(_HOMES)
 

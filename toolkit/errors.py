@@ -1,6 +1,7 @@
 """The two ways to fail. A problem with no solution is an answer, not an error."""
 
 from collections.abc import Iterable, Mapping
+from traceback import walk_tb
 
 FOR_EXAMPLE = " For example, this would work: "  # between a doubt and its likeliest answer
 
@@ -58,10 +59,32 @@ class TooLargeError(ToolkitError):
     """
 
 
-def unexpected(error: Exception) -> ToolkitError:
+USERS_FILES: set[str] = set()  # the code that the user has named as rules
+
+
+def mistake_in_rules(error: BaseException) -> InputError | None:
+    """Return an error that came from the user's rules, with their own file and line. Return None
+    for any other."""
+    what = f"{type(error).__name__}: {error}".removesuffix(": ").removesuffix(".")
+    if isinstance(error, SyntaxError) and error.filename in USERS_FILES:
+        return InputError(f"{error.filename}, line {error.lineno}: {error.msg}. Correct the rules.")
+    frames = [(frame.f_code, line) for frame, line in walk_tb(error.__traceback__)]
+    for code, line in reversed(frames):
+        if code.co_filename in USERS_FILES:
+            inside = "" if code.co_name.startswith("<") else f", in {code.co_name}"
+            where = f"{code.co_filename}, line {line}{inside}"
+            if isinstance(error, ToolkitError):
+                return InputError(f"{where}: {error}")
+            return InputError(f"{where}: {what}. Correct the rules, or the level.")
+    return None
+
+
+def unexpected(error: BaseException) -> ToolkitError:
     if isinstance(error, MemoryError):
         return TooLargeError("the memory ran out. Lower `max_states=`, or try a smaller problem.")
-    return ToolkitError(f"toolkit failed with {error!r}. Please report this, with the input.")
+    return mistake_in_rules(error) or ToolkitError(
+        f"toolkit failed with {error!r}. Please report this, with the input."
+    )
 
 
 def too_many_states(limit: int, what: str = "the graph") -> TooLargeError:

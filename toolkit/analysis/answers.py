@@ -1,15 +1,16 @@
 """Judging someone's answer: replayed by the rules, and followed on the DAG."""
 
 from collections.abc import Iterable, Mapping, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from toolkit.analysis.hints import hint_after
 from toolkit.analysis.paths import Paths
 from toolkit.analysis.uncounted import along, known_paths
 from toolkit.analysis.written_moves import MovesOf, moves_by_label, read_moves
 from toolkit.errors import InputError
 from toolkit.model import Cost, Exact, Path, Problem, ProblemGraph
-from toolkit.search.costs import amount, as_length
+from toolkit.search.costs import amount, as_length, exact
 from toolkit.wording import counted, readable
 
 
@@ -32,6 +33,9 @@ class Verdict:
         The verdict as a sentence.
     accepted : bool
         Whether the answer is good enough, which with no slack means optimal.
+    remaining, next
+        If a hint was asked for: the cost to a goal from where the legal moves end, which is None
+        if the game is lost; and the best moves from there.
 
     Examples
     --------
@@ -47,6 +51,8 @@ class Verdict:
     best_next: list[str] = field(hash=False)
     reason: str
     accepted: bool
+    remaining: Cost | None = None
+    next: list[str] | None = field(default=None, hash=False)
 
 
 def check(
@@ -54,6 +60,7 @@ def check(
     answer: str | Path | Iterable[object],
     *,
     within: Cost | str | None = None,
+    hint: bool = False,
 ) -> Verdict:
     """Judge a written answer, a path, or a list of moves. `none` claims there is no solution.
     `within` also accepts an answer that is at most so much longer than the shortest."""
@@ -64,7 +71,7 @@ def check(
     if isinstance(answer, str):
         moves, state, fault = _replay(problem, moves_of, read_moves(problem, moves_of, answer))
         if answer.strip().casefold() == "none" and (fault or not paths):
-            return _judge_none(paths)
+            return _with_hint(_judge_none(paths), problem, []) if hint else _judge_none(paths)
     else:
         labels = answer.moves if isinstance(answer, Path) else problem.listed_moves([*answer])
         moves, state, fault = _replay(problem, moves_of, labels)
@@ -100,7 +107,18 @@ def check(
     if fault:
         reasons.append(f"Move {len(moves) + 1}, {fault}.")
     wrong = right + 1 if fault or right < len(moves) else None
-    return Verdict(not fault, at_goal, optimal, wrong, best, " ".join(reasons), accepted)
+    verdict = Verdict(not fault, at_goal, optimal, wrong, best, " ".join(reasons), accepted)
+    return _with_hint(verdict, problem, moves) if hint else verdict
+
+
+def _with_hint(verdict: Verdict, problem: Problem, moves: list[str]) -> Verdict:
+    cost: Exact = 0
+    state, moves_of = problem.start, moves_by_label(problem)
+    for label in moves:
+        _, state, *own = moves_of(state)[label]
+        cost += (exact(own[0]) or 0) if own else 1
+    remaining, best = hint_after(problem, moves, cost)
+    return replace(verdict, remaining=remaining, next=best)
 
 
 def _judge_none(paths: Paths) -> Verdict:

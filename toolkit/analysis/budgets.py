@@ -32,8 +32,8 @@ class AtBudget(NamedTuple):
 def budgeted(problem: Problem) -> Budgeted:
     if not isinstance(problem, Budgeted):
         raise InputError(
-            f"{problem.name}: the {problem.kind} kind has no budget to trade. A graph gets one "
-            "with `spend=` or `spend_changes=`."
+            f"{problem.name}: the {problem.kind} kind has no budget to trade. Name the column "
+            "or the mechanic that uses one, with `spend=` or `spend_changes=`."
         )
     return problem
 

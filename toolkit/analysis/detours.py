@@ -52,7 +52,7 @@ def detours(
         if len(waiting) <= 1:
             break
     effort.spend(len(waiting), editor.size)
-    solved = each_solved(editor, [Edit(editor.removal, part) for part in waiting])
+    solved = each_solved(editor, [Edit(editor.removal, part) for part in waiting], effort)
     found |= {edit.part: outcome for edit, outcome in solved.items()}
     return {part: found[stand_in[part]] for part in forced}
 

@@ -1,4 +1,5 @@
-"""Which edits a problem has: those of its kind, or else the closing of one of its places."""
+"""Which edits a problem has: those of its kind, those of its level's text, or else the closing of
+one of its places."""
 
 from collections.abc import Hashable, Sequence
 from functools import cached_property
@@ -10,6 +11,7 @@ from toolkit.errors import InputError
 from toolkit.model import Problem, ProblemGraph
 from toolkit.model.abilities import Editable
 from toolkit.model.editing import FIXED, Edit, Editor
+from toolkit.model.level_text import LevelText, RowColumn
 from toolkit.model.variants import WithoutPlaces
 from toolkit.search.arrays import Array
 
@@ -18,11 +20,44 @@ def editor_of(problem: Problem, nodes: bool = False) -> Editor:
     part = "nodes" if nodes else None
     if isinstance(problem, Editable):
         editor = problem.editor(part)
+    elif problem.level_text:
+        editor = None if part else TextEditor(problem.level_text, problem.corridor().size)
     else:
         editor = None if part else PlaceEditor(problem)
     if editor is None:
         raise InputError(f"{problem.name}: `{part}=True` applies only to a graph. Leave it out.")
     return editor
+
+
+class TextEditor(Editor):
+    """Writes a wall on a floor cell of a level's text, or the reverse, and loads it again."""
+
+    columns = ("row", "column")
+    removal = "block"
+    can_travel = True
+
+    def __init__(self, level: LevelText, size: int) -> None:
+        self.level, self.size, self._cells = level, size, list(level.cells)
+
+    def cells(self, edit: Edit) -> tuple[object, ...]:
+        return tuple(index + 1 for index in self._cells[edit.part])
+
+    def edited(self, edits: Sequence[Edit]) -> Problem:
+        problem: Problem = self.level.problem_with(self._changes(edits))
+        return problem
+
+    def edits_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> list[Edit]:
+        level = self.level
+        actions = dict.fromkeys(level.floors, "block") | dict.fromkeys(level.walls, "open")
+        marks = enumerate(level.cells.values())
+        return [Edit(actions[mark], part) for part, mark in marks if mark in actions]
+
+    def written(self, removals: Sequence[Edit], name: str) -> bytes:
+        return self.level.text_with(self._changes(removals)).encode()
+
+    def _changes(self, edits: Sequence[Edit]) -> dict[RowColumn, str]:
+        marks = {"block": self.level.walls[0], "open": self.level.floors[0]}
+        return {self._cells[edit.part]: marks[edit.action] for edit in edits}
 
 
 class PlaceEditor(Editor):

@@ -19,13 +19,10 @@ from toolkit.search.arrays import Array
 
 
 def single_edits(
-    editor: Editor, paths: ShortestPaths, most_work: int | None = None
+    editor: Editor, paths: ShortestPaths, effort: Effort | None = None
 ) -> list[tuple[Edit, Outcome]]:
-    """Return the edits that change the length or the count, the most harmful first.
-
-    `most_work` bounds the states over all the searches that this takes.
-    """
-    effort, problem = Effort(paths.problem, most_work), paths.problem
+    """Return the edits that change the length or the count, the most harmful first."""
+    effort, problem = effort or Effort(paths.problem), paths.problem
     found: dict[Edit, Outcome] = {}
     through: dict[int, int] = {}
     others = edits_to_solve(editor, paths)
@@ -42,8 +39,12 @@ def single_edits(
             # The paths that crossed the place before are among those that cross it now.
             count += paths.count - through.get(part, 0) if cost == least else 0
             found[Edit(openings.action, part)] = Outcome(openings.edges.unit.length(cost), count)
-    found |= each_solved(editor, others)
-    changes = [each for each in found.items() if each[1] != (paths.length, paths.count)]
+    found |= each_solved(editor, others, effort)
+    changes = [
+        (edit, after)
+        for edit, after in found.items()
+        if after.path_count != paths.count or not after.is_as_long_as(paths)
+    ]
     changes.sort(key=lambda each: (each[1].path_count, each[0]))
     return sorted(
         changes, key=lambda each: inf if each[1].length is None else each[1].length, reverse=True

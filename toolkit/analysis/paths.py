@@ -127,7 +127,7 @@ class Paths(Displayed):
     @cached_property
     def through_places(self) -> list[tuple[Any, int]]:
         """For each place that a path crosses: a state on it, and how many paths cross it."""
-        return through_places(self.problem, self.counted)
+        return through_places(self.counted, self.problem.place, self.problem.places_recur)
 
     def _path(self, index: int) -> Path:
         assert self.length is not None

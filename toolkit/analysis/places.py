@@ -1,15 +1,16 @@
 """How many paths cross each place. A path that comes to a place twice counts once."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from heapq import heapify, heappop, heappush
 from itertools import groupby
 from typing import Any
 
 from toolkit.analysis.counting import CountedDag
-from toolkit.model import Problem
 
 
-def through_places(problem: Problem, counted: CountedDag) -> list[tuple[Any, int]]:
+def through_places(
+    counted: CountedDag, place_of: Callable[[Any], Hashable], can_recur: bool = True
+) -> list[tuple[Any, int]]:
     """Return a state on each place and how many paths cross it, in the order of the paths."""
     state, origin = counted.graph.state, counted.dag.vertices.data
     first_states: dict[Hashable, Any] = {}
@@ -17,8 +18,8 @@ def through_places(problem: Problem, counted: CountedDag) -> list[tuple[Any, int
     places: dict[int, Hashable] = {}
     shared: dict[Hashable, list[int]] = {}  # the places that have several states
     for vertex, paths in counted.through_vertices.items():
-        place = places[vertex] = problem.place(here := state(vertex))
-        if place in totals and problem.places_recur:
+        place = places[vertex] = place_of(here := state(vertex))
+        if place in totals and can_recur:
             shared[place] = []
         first_states.setdefault(place, here)
         totals[place] = totals.get(place, 0) + paths

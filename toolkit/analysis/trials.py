@@ -1,16 +1,32 @@
 """Judges an edit the plain way: change the problem, and solve it again."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from time import monotonic
+from typing import Any, NamedTuple
 
 from toolkit import progress
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
-from toolkit.errors import TooLargeError
-from toolkit.model import Cost, Problem
+from toolkit.errors import InputError, TooLargeError, mistake_in_rules
+from toolkit.model import MAX_STATES, Cost, Problem
 from toolkit.model.editing import Edit, Editor
+from toolkit.notes import collecting_notes
+from toolkit.search.costs import exact
 
 STATES_PER_SEARCH = 1000  # that setting one up is worth
 SOLVED_STATES = 40  # over all the edits that are solved anew, for each state of the limit
+MOST_SECONDS, TELLING_SECONDS = 600, 5  # at the usual limit; and before the time is estimated
+# Does some work on each item, and yields the index and the result of each as it finishes.
+Map = Callable[[Callable[[Any], Any], Sequence[Any], str], Iterator[tuple[int, Any]]]
+
+
+def one_by_one(
+    work: Callable[[Any], Any], items: Sequence[Any], task: str
+) -> Iterator[tuple[int, Any]]:
+    for index, item in enumerate(items):
+        progress.report(task, index, len(items))
+        yield index, work(item)
 
 
 class Outcome(NamedTuple):
@@ -19,13 +35,25 @@ class Outcome(NamedTuple):
     length: Cost | None
     path_count: int
 
+    def is_as_long_as(self, paths: ShortestPaths) -> bool:
+        return exact(self.length) == exact(paths.length)  # one may be a float, and one a Decimal
+
 
 class Effort:
-    """Refuses a round of searches before it begins, if it would pass the limit."""
+    """Refuses a round of searches that would pass the limit. `map` says who does them."""
 
-    def __init__(self, problem: Problem, most: int | None = None) -> None:
+    def __init__(self, problem: Problem, most: int | None = None, map: Map = one_by_one) -> None:
         self.name, self.most = problem.name, most or SOLVED_STATES * problem.max_states
-        self._spent = 0
+        self.most_seconds = MOST_SECONDS * max(1, problem.max_states / MAX_STATES)
+        self.map, self._spent = map, 0
+
+    def require_time(self, seconds: float, done: int, total: int) -> None:
+        """Refuse once the searches so far show that all of them would take too long."""
+        if seconds > TELLING_SECONDS and (in_all := seconds / done * total) > self.most_seconds:
+            raise TooLargeError(
+                f"{self.name}: {total:,} searches would take about {in_all / 60:,.0f} minutes. "
+                "Cut the level down, give more `jobs=`, or raise `max_states=`."
+            )
 
     def spend(self, searches: int, states: int) -> None:
         self._spent += searches * (states + STATES_PER_SEARCH)
@@ -42,15 +70,34 @@ def edits_to_solve(editor: Editor, paths: ShortestPaths) -> list[Edit]:
     return editor.edits_to_solve(paths.graph, crossed)
 
 
-def solved_with(editor: Editor, edits: Sequence[Edit]) -> Outcome:
-    paths = shortest_paths(editor.edited(edits))
-    return Outcome(paths.length, paths.count)
+def solved_with(editor: Editor, edits: Sequence[Edit]) -> Outcome | None:
+    """Return the outcome of some edits together, or None if the rules refuse the edited level."""
+    with unless_refused():
+        paths = shortest_paths(editor.edited(edits))
+        return Outcome(paths.length, paths.count)
+    return None
 
 
-def each_solved(editor: Editor, edits: Sequence[Edit]) -> dict[Edit, Outcome]:
+@contextmanager
+def unless_refused() -> Iterator[None]:
+    """Pass over an error of the reader or of the user's rules, which a changed level may cause."""
+    try:
+        with collecting_notes(), progress.reporting_to(None):
+            yield
+    except (TooLargeError, MemoryError):
+        raise
+    except Exception as error:
+        if not (isinstance(error, InputError) or mistake_in_rules(error)):
+            raise
+
+
+def each_solved(editor: Editor, edits: Sequence[Edit], effort: Effort) -> dict[Edit, Outcome]:
     """Return the outcome of each edit on its own."""
-    found = {}
-    for done, edit in enumerate(edits):
-        progress.report("Trying edits", done, len(edits))
-        found[edit] = solved_with(editor, [edit])
+    solve, alone = partial(solved_with, editor), [[edit] for edit in edits]
+    outcomes = (effort.map if editor.can_travel else one_by_one)(solve, alone, "Trying edits")
+    found, began = {}, monotonic()
+    for done, (index, outcome) in enumerate(outcomes, 1):
+        effort.require_time(monotonic() - began, done, len(edits))
+        if outcome is not None:
+            found[edits[index]] = outcome
     return found

@@ -116,9 +116,9 @@ def _by_trial(editor: Editor, paths: ShortestPaths) -> Uniqueness:
     for attempt in range(ORDERS_TRIED):
         chosen, count = list[Edit](), paths.count
         for edit in trials if not attempt else random.Random(attempt).sample(trials, len(trials)):
-            length, left = solved_with(editor, [*chosen, edit])
-            if length == paths.length and left < count:
-                chosen, count = [*chosen, edit], left
+            after = solved_with(editor, [*chosen, edit])
+            if after and after.is_as_long_as(paths) and after.path_count < count:
+                chosen, count = [*chosen, edit], after.path_count
             if count == 1:
                 return Uniqueness(sorted(_without_needless(editor, chosen, paths)))
     return Uniqueness(None, is_certain=not trials)
@@ -129,6 +129,7 @@ def _without_needless(editor: Editor, edits: list[Edit], paths: ShortestPaths) -
     while before != (before := len(edits)):
         for edit in list(edits):
             others = [each for each in edits if each != edit]
-            if solved_with(editor, others) == (paths.length, 1):
+            after = solved_with(editor, others)
+            if after and after.is_as_long_as(paths) and after.path_count == 1:
                 edits = others
     return edits

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from toolkit.analysis.editors import editor_of
 from toolkit.analysis.paths import shortest_paths
 from toolkit.api.loading import problem_of
+from toolkit.batch.workers import Workers
 from toolkit.files.source import FileName
 from toolkit.model import Cost
 from toolkit.reports.budgets import tradeoff_table
@@ -22,6 +23,7 @@ def edits(
     goal: object = None,
     *,
     nodes: bool = False,
+    jobs: int = 1,
     **options: Any,
 ) -> pd.DataFrame:
     """Find which wall or closure matters most.
@@ -32,6 +34,8 @@ def edits(
         As for `shortest_paths`.
     nodes : bool
         Close a graph's nodes, and not its links.
+    jobs : int
+        How many processes solve the edits of Sokoban or of your own rules.
 
     Returns
     -------
@@ -47,7 +51,7 @@ def edits(
     1  close       1       2       3          1
     """
     loaded = problem_of(problem, start, goal, options)
-    return edits_table(editor_of(loaded, nodes), shortest_paths(loaded)).frame()
+    return edits_table(editor_of(loaded, nodes), shortest_paths(loaded), Workers(jobs).each).frame()
 
 
 def make_unique(

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from toolkit.api.loading import problem_of
 from toolkit.batch.workers import Workers
 from toolkit.files.source import FileName
-from toolkit.generate import levels, mazes, org, rush_hour, tiles
+from toolkit.generate import alike, levels, mazes, org, rush_hour, tiles
 from toolkit.generate.levels import Level
 
 if TYPE_CHECKING:
@@ -162,6 +163,55 @@ def generate_orgs(
     50
     """
     return org.generate_orgs(employees, count=count, seed=seed, workers=Workers(jobs))
+
+
+def generate_like(
+    level: object,
+    *,
+    length: str | int | None = None,
+    unique: bool = False,
+    needs: str | Sequence[str] = (),
+    count: int | None = None,
+    seed: int = 0,
+    jobs: int = 1,
+    **options: Any,
+) -> list[Level]:
+    """Make levels with the same outer ring and the same characters as a given one, rearranged.
+
+    Parameters
+    ----------
+    level, **options
+        As for `shortest_paths`: a flat maze in text, a Sokoban level, or a level with `rules=`.
+    length : int or str, optional
+        The length, or a range such as "12..30". By default it is the level's own.
+    needs : str or list, optional
+        The mechanics that no solution may skip.
+    unique, count, seed, jobs
+        As for `generate_mazes`.
+
+    Returns
+    -------
+    list of Level
+        In order of length.
+
+    Examples
+    --------
+    >>> level = toolkit.load("examples/lava/levels/2.txt", rules="examples/lava/game.py")
+    >>> (new,) = toolkit.generate_like(level, length=12, needs="fill")
+    >>> toolkit.shortest_paths(toolkit.loads(new.text, **new.options)).length
+    12
+    """
+    problem = problem_of(level, options.pop("start", None), options.pop("goal", None), options)
+    needs = [needs] if isinstance(needs, str) else needs
+    return alike.generate_like(
+        problem,
+        length=length,
+        unique=unique,
+        needs=needs,
+        count=count,
+        seed=seed,
+        workers=Workers(jobs),
+    )
 
 
 def write_levels(made: Sequence[Level], folder: FileName) -> pd.DataFrame:

@@ -1,11 +1,12 @@
 """From what a user has to the problem that a question is asked of."""
 
 import textwrap
+from collections.abc import Callable
 from typing import Any
 
 from toolkit import problems
 from toolkit.errors import InputError
-from toolkit.files.source import Source
+from toolkit.files.source import FileName, Source
 from toolkit.model import MAX_STATES, Problem
 from toolkit.problems import loading
 from toolkit.problems.kinds import all_options, module_of
@@ -15,11 +16,12 @@ NETWORKX_ENDS = {"source", "target"}
 
 
 def load(
-    source: object,
+    source: object = None,
     *,
     kind: str | None = None,
     encoding: str | None = None,
     max_states: int = MAX_STATES,
+    rules: FileName | Callable[..., Problem] | None = None,
     **options: Any,
 ) -> Problem:
     """Read a problem once, to ask many questions of it.
@@ -35,6 +37,11 @@ def load(
         A file's encoding, where it is not UTF-8, UTF-16 or Windows-1252.
     max_states : int
         The size of graph past which a question is refused.
+    rules : str, path or callable, optional
+        A Python file that defines `problem(text)`, or that function. It is run, and makes the
+        problem from the source's text. With no source, it is called with no argument.
+    spend, budget : optional
+        A mechanic of any game, or a column of a graph; and how much of it a path may use.
     start, goal, goals : optional
         The start, and one goal or a list of them: nodes, people, boards, or (row, column) from 1.
     **options
@@ -57,7 +64,9 @@ def load(
     4
     """
     options = _in_our_words(options)
-    return loading.load(source, kind=kind, encoding=encoding, max_states=max_states, **options)
+    return loading.load(
+        source, kind=kind, encoding=encoding, max_states=max_states, rules=rules, **options
+    )
 
 
 def loads(text: str | bytes, **options: Any) -> Problem:

@@ -236,6 +236,7 @@ def check(
     start: object = None,
     goal: object = None,
     within: Cost | str | None = None,
+    hint: bool = False,
     **options: Any,
 ) -> Verdict:
     """Judge someone's answer. Many answers to one loaded problem cost about one solve.
@@ -248,6 +249,8 @@ def check(
         The moves, or a graph's nodes. "none" claims that there is no solution.
     within : number, optional
         Also accept an answer that is at most this much longer than the shortest.
+    hint : bool
+        Also find what remains, and the best moves, from where the answer ends.
 
     Returns
     -------
@@ -261,4 +264,6 @@ def check(
     >>> toolkit.check(G, [0, 4, 3, 2], start=0, goal=2).reason
     'Move 1, 4, leaves every shortest path.'
     """
-    return answers.check(problem_of(problem, start, goal, options), answer, within=within)
+    return answers.check(
+        problem_of(problem, start, goal, options), answer, within=within, hint=hint
+    )

@@ -32,6 +32,9 @@ def draw(problem: object, file: FileName | None = None, **options: Any) -> Drawi
         As for `near_paths`.
     edits : bool
         Shade what each single edit does.
+    view : str, optional
+        "start" for the unsolved level, "boards" for a board for each move, or "map" for one board
+        with the route and each cell's share.
     title : str, optional
     root, depth, colour_by, sum, min_group : optional
         For an org chart: whose team to draw, how many layers, the column to colour by, the columns

@@ -1,9 +1,10 @@
 """What a manifest or the command line expects of a level, and how that is missed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from toolkit.analysis.mechanics import way_without
 from toolkit.analysis.stuck import find_traps
 from toolkit.model import Problem
 from toolkit.reports.solutions import Answer
@@ -20,6 +21,7 @@ class Expected:
     solvable: bool | None = None
     unique: bool | None = None
     can_get_stuck: bool | None = None
+    needs: Sequence[str] | None = None  # mechanics, without any one of which there is no solution
 
     @property
     def allows_no_solution(self) -> bool:
@@ -49,3 +51,6 @@ class Expected:
             elif not self.can_get_stuck and way is not None:
                 how = f"after {way}" if way.moves else "from the start"
                 yield f"Expected that the player cannot get stuck, but they are {how}."
+        for mechanic in (self.needs or ()) if count else ():
+            if skipping := way_without(problem, mechanic):
+                yield f"Expected that {mechanic} is needed, but {skipping} does without it."

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Never, TypeVar
 
 from toolkit.analysis.paths import Paths
+from toolkit.analysis.stuck import find_traps
 from toolkit.analysis.uncounted import known_paths
 from toolkit.batch.expectations import Expected
 from toolkit.errors import ToolkitError
@@ -14,8 +15,10 @@ from toolkit.model import Facts, Problem
 from toolkit.model.results import Finding, Result
 from toolkit.problems.loading import levels_in, load, open_source
 from toolkit.problems.toml_files import with_named_files
+from toolkit.reports.mechanics import Mechanics
 from toolkit.reports.solutions import Answer
 from toolkit.reports.stats import GraphStats, describe
+from toolkit.reports.stuck import Stuck
 
 Own = TypeVar("Own", bound=Finding)
 LARGEST_COLLECTION = 20_000_000  # bytes
@@ -30,6 +33,8 @@ class Job:
     source: Source | None = None
     pick: dict[str, Any] = field(default_factory=dict)  # what tells it from others of its file
     carried: Facts = field(default_factory=dict)  # a manifest's other columns
+    is_alone: bool = False
+    has_level: bool = True  # False where the user's rules make the problem by themselves
 
     def with_options(self, given: dict[str, Any]) -> "Job":
         """Return this job with these options, which outrank its own."""
@@ -39,6 +44,8 @@ class Job:
 
     def packed(self) -> "Job":
         """Return this job with its files inside, for a worker that cannot see this disk."""
+        if "rules" in self.options:  # whose levels name no files, whatever they look like
+            return replace(self, source=self._opened()) if self.has_level else self
         return replace(self, source=with_named_files(self._opened()))
 
     def levels(self, keep_file: bool) -> list["Job"]:
@@ -61,7 +68,8 @@ class Job:
         return self.source or open_source(self.name, self.options.get("encoding"))
 
     def load(self) -> Problem:
-        return load(self.source or self.name, **self.options)
+        level = (self.source or self.name) if self.has_level else None
+        return load(level, checks_spend=self.is_alone, **self.options)
 
     def paths(self) -> Paths:
         return known_paths(self.load(), within=self.within)
@@ -86,3 +94,14 @@ def solve_job(job: Job) -> Result[Answer]:
 
 def describe_job(job: Job) -> Result[GraphStats]:
     return job.result(describe(job.load()))
+
+
+def stuck_job(job: Job) -> Result[Stuck]:
+    problem = job.load()
+    found = Stuck.of(problem, find_traps(problem))
+    return job.result(found, passed=not found.stuck_states)
+
+
+def mechanics_job(job: Job) -> Result[Mechanics]:
+    found = Mechanics.of(job.load())
+    return job.result(found, passed=found.is_solvable)

@@ -1,5 +1,6 @@
 """A table of levels, with each one's options and what to expect of it."""
 
+import re
 from decimal import Decimal
 from difflib import get_close_matches
 from fractions import Fraction
@@ -38,6 +39,7 @@ EXPECTED = {
     "solvable": ("solvable", "issolvable"),
     "unique": ("unique", "isunique"),
     "can_get_stuck": ("cangetstuck", "stuck"),
+    "needs": ("needs", "needed", "requires"),
 }
 YES, NO = ("true", "yes", "y", "1", "1.0", "x"), ("false", "no", "n", "0", "0.0")
 ENDS = {"start": "from", "goals": "to"}
@@ -46,7 +48,9 @@ ENDS = {"start": "from", "goals": "to"}
 def _spellings() -> dict[str, tuple[str, ...]]:
     """Return what each column may be called, the surest name first."""
     options = {
-        name: (*each.option.spellings, name_key(name)) for name, each in load_options().items()
+        name: (*each.option.spellings, name_key(name))
+        for name, each in load_options().items()
+        if not each.option.is_code
     }
     return {"problem": PROBLEM, **EXPECTED, **options}
 
@@ -130,6 +134,8 @@ def _columns(sheet: Sheet) -> dict[str, int]:
         keys[0]: name for name, keys in _spellings().items() if name not in (*found, "level")
     }
     for at in set(range(sheet.width)) - set(found.values()):
+        if sheet.keys[at] == "rules" and sheet.cells[at].str.lower().str.endswith(".py").any():
+            raise sheet.source.error("a manifest cannot name code. Give the file as `rules=`.")
         if close := get_close_matches(sheet.keys[at], missing, cutoff=0.8):
             meant = close[0] if missing[close[0]] == "budget" else missing[close[0]]
             raise sheet.source.error(
@@ -158,6 +164,9 @@ def _option(sheet: Sheet, column: int, declared: Declared) -> dict[int, Any]:
 
 
 def _expectation(sheet: Sheet, column: int, name: str) -> dict[int, Any]:
+    if name == "needs":
+        lists = (re.findall(r"[^;,\s][^;,]*", cell) for cell in sheet.needed(column))
+        return {row: [*map(str.strip, names)] for row, names in enumerate(lists) if names}
     if name == "path_count":
         return {row: int(count) for row, count in _numbers(sheet, column, whole=True).items()}
     return _numbers(sheet, column, whole=False) if name == "length" else _truths(sheet, column)

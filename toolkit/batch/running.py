@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,12 @@ class Batch:
     @classmethod
     def of(cls, names: list[str], options: dict[str, Any], manifest: str | None = None) -> "Batch":
         """Find the jobs. The options hold for every job, over what a manifest says."""
+        if "rules" in options:
+            from toolkit.problems.own.loading import rules_function
+
+            rules_function(options["rules"])  # so that a file that cannot be run is reported once
+            if not names and manifest is None:
+                return cls([Job(options["rules"], options, is_alone=True, has_level=False)], True)
         if not names and manifest is None:
             raise InputError(
                 "there is nothing to solve. Give a problem, a folder or, to `solve`, a `manifest=`."
@@ -35,14 +41,18 @@ class Batch:
             job.with_options(options) for job in jobs_for(names, options.get("encoding"), manifest)
         ]
         jobs = [level for job in files for level in job.levels(keep_file=len(files) == 1)]
-        return cls(jobs, manifest is None and is_one_file(names) and len(jobs) == 1)
+        if manifest is None and is_one_file(names) and len(jobs) == 1:
+            return cls([replace(jobs[0], is_alone=True)], True)
+        return cls(jobs, False)
 
     def run(
         self, work: Callable[[Job], Result[Found]], workers: Workers, keep: Keep[Found]
     ) -> list[Result[Found]]:
         """Return a result for each job, in order."""
         done: dict[int, Result[Found]] = {}
-        coming = workers.run(work, self.jobs, "Working through problems", Job.packed)
+        coming = workers.for_options(self.jobs[0].options).run(
+            work, self.jobs, "Working through problems", Job.packed
+        )
         try:
             with closing(coming):
                 for index, result in coming:

@@ -36,7 +36,7 @@ class Request:
     def is_bare(self) -> bool:
         """Whether it names one file, and asks for no more than to solve it."""
         bare = Request(self.names, self.options, pairs=self.pairs)
-        return is_one_file(self.names) and self == bare
+        return (is_one_file(self.names) or not self.names) and self == bare
 
 
 @dataclass(frozen=True)
@@ -61,9 +61,9 @@ def solve(request: Request, keep: Keep[Answer]) -> OneSolved | ManySolved | Rout
     if request.pairs is not None:
         if not request.is_bare:
             raise InputError("`pairs=` takes one problem, and only the options for reading it.")
-        problem = load_for_pairs(names[0], options)
+        problem = load_for_pairs(names[0] if names else None, options)
         return Routes.of(problem, read_pairs(problem, request.pairs, options.get("encoding")))
-    is_one = request.manifest is None and is_one_file(names)
+    is_one = request.manifest is None and is_one_file(names) and "rules" not in options
     if is_one and (answer_all := question_files().get(suffix_of(names[0]))):
         if not request.is_bare or options.keys() - {"encoding", "max_states"}:
             raise InputError(f"{names[0]}: this file brings its own questions. Drop the options.")

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -35,12 +35,24 @@ class Workers:
 
     def map(self, work: Callable[[Item], Result], items: Sequence[Item], task: str) -> list[Result]:
         """Return the results in order. The first failure is raised."""
-        results = {}
-        for index, result in self.run(work, items, task):
-            if isinstance(result, Exception):
-                raise result
-            results[index] = result
+        results = dict(self.each(work, items, task))
         return [results[index] for index in range(len(items))]
+
+    def each(
+        self, work: Callable[[Item], Result], items: Sequence[Item], task: str
+    ) -> Iterator[tuple[int, Result]]:
+        """Yield each item's index with its result, as they finish. The first failure is raised."""
+        with closing(self.run(work, items, task)) as results:
+            for index, result in results:
+                if isinstance(result, Exception):
+                    raise result
+                yield index, result
+
+    def for_options(self, options: Mapping[str, object]) -> Workers:
+        """Return these workers, unless they would have to run the user's code elsewhere."""
+        if self.cluster and options.get("rules") is not None:
+            raise InputError("`rules=` runs code, which is not sent to a `cluster=`. Use `jobs=`.")
+        return self
 
     def run(
         self,
@@ -79,7 +91,7 @@ def _attempt(work: Callable[[Any], Result], item: Any, quietly: bool = True) -> 
             return work(item)
     except ToolkitError as error:
         return error
-    except Exception as error:  # one item must not cost the others their results
+    except (Exception, SystemExit) as error:  # one item must not cost the others their results
         return unexpected(error)
 
 

@@ -19,6 +19,8 @@ HEADINGS = {
         "chokepoints": "paths",
         "edits": "edits",
         "stuck": "stuck",
+        "mechanics": "mechanics",
+        "hints": "hints",
         "tradeoff": "paths",
         "check": "check",
         "graph-stats": "stats",

@@ -137,7 +137,10 @@ def _status_of(call: Callable[[], int]) -> int:
         return PIPE_CLOSED
     except (ToolkitError, OSError) as error:
         screen.note(f"error: {with_command(str(error), _command_line.get())}")
-    except Exception as error:  # uncaught, it would exit with 1, which means "the answer is no"
+    except (
+        Exception,
+        SystemExit,
+    ) as error:  # uncaught, it would exit with 1, which means "the answer is no"
         screen.note(f"error: {with_flags(str(unexpected(error)))}")
     finally:
         bar.close()

@@ -4,8 +4,10 @@ from typing import Annotated
 
 from toolkit.analysis.editors import editor_of
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
+from toolkit.batch.workers import Workers
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, NO, command
+from toolkit.cli.many import Jobs
 from toolkit.cli.options import Output, ProblemName, option
 from toolkit.cli.reading import Reading
 from toolkit.errors import InputError
@@ -20,6 +22,7 @@ def edits(
     problem: ProblemName,
     reading: Reading,
     out: Output,
+    jobs: Jobs = 1,
     nodes: Annotated[bool, option("--nodes", help="Close a graph's nodes, not its links.")] = False,
     make_unique: Annotated[
         bool, option("--make-unique", help="Find blocks that leave one shortest path.")
@@ -35,7 +38,7 @@ def edits(
     editor, paths = editor_of(loaded, nodes), shortest_paths(loaded)
     if make_unique:
         return _make_unique(editor, paths, write, out)
-    table = edits_table(editor, paths)
+    table = edits_table(editor, paths, Workers(jobs).each)
 
     def show() -> None:
         screen.introduce(paths)

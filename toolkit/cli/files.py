@@ -21,6 +21,13 @@ def draw(
     ],
     near: Nearness,
     edits: Annotated[bool, option("--edits", help="Shade what each single edit does.")] = False,
+    view: Annotated[
+        str | None,
+        option(
+            help="start: unsolved; boards: one for each move; map: one with the route.",
+            metavar="NAME",
+        ),
+    ] = None,
     root: Annotated[str | None, option(help="Draw only this person's team.", metavar="ID")] = None,
     depth: Annotated[
         int | None, option(help="Draw only this many layers of a chart.", metavar="N")
@@ -58,6 +65,7 @@ def draw(
         within=near.within,
         best=near.best,
         edits=edits,
+        view=view,
         title=title,
         colour_by=colour_by,
         sum=sum_of,

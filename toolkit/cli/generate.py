@@ -1,14 +1,18 @@
-"""`generate maze`, `tiles`, `rush-hour` and `org`."""
+"""`generate maze`, `tiles`, `rush-hour`, `org` and `like`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
 
+from typer import Argument
+
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, command, group
 from toolkit.cli.many import Workforce
 from toolkit.cli.options import Output, option
+from toolkit.cli.reading import Reading
+from toolkit.generate.alike import generate_like
 from toolkit.generate.levels import MANIFEST, Level, require_unused, write_levels
 from toolkit.generate.mazes import generate_mazes
 from toolkit.generate.org import generate_orgs
@@ -46,6 +50,29 @@ class Delivery(Workforce):
         brief = [name for name in answers.columns if name != "moves"]
         out.emit_table(answers, lambda: screen.table(answers, most=None, only=brief))
         return ANSWERED
+
+
+@command(generate)
+def like(
+    level: Annotated[str, Argument(metavar="LEVEL", help="A maze, Sokoban or your own level.")],
+    reading: Reading,
+    delivery: Delivery,
+    length: Annotated[
+        str | None,
+        option(help="A length or a range such as 12..30; by default its own.", metavar="N"),
+    ] = None,
+    unique: Unique = False,
+    needs: Annotated[
+        list[str] | None,
+        option(help="No solution may skip this; may be repeated.", metavar="MECHANIC"),
+    ] = None,
+) -> int:
+    """Levels with the same outer ring and the same characters as this one, rearranged."""
+    delivery.workers().for_options(reading.given)
+    problem = reading.load(level)
+    return delivery.fill(
+        partial(generate_like, problem, length=length, unique=unique, needs=needs or ())
+    )
 
 
 @command(generate)

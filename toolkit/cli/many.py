@@ -17,13 +17,22 @@ from toolkit.model import Facts
 from toolkit.model.results import Finding, Result
 
 MOST_ERRORS = 5
+Jobs = Annotated[
+    int, option("--jobs", "-j", help="Worker processes.", metavar="N", panel="Many problems")
+]
+Manifest = Annotated[
+    str | None,
+    option(
+        help="A table of levels, with each one's options and what to expect.",
+        metavar="FILE",
+        panel="Many problems",
+    ),
+]
 
 
 @dataclass(frozen=True)
 class Workforce:
-    jobs: Annotated[
-        int, option("--jobs", "-j", help="Worker processes.", metavar="N", panel="Many problems")
-    ] = 1
+    jobs: Jobs = 1
     cluster: Annotated[
         str | None,
         option(help="A Dask scheduler to work on.", metavar="ADDRESS", panel="Many problems"),
@@ -40,12 +49,14 @@ class Report:
     out: Output
     keys: Sequence[str]
     tabulate: Callable[[list[Facts]], Table] = Table.of
+    spread: Callable[[Facts], list[Facts]] = lambda row: [row]  # where a result has several rows
 
     def __post_init__(self) -> None:
         require_distinct(self.out.files)
 
     def rows(self, results: Sequence[Result[Finding]]) -> list[Facts]:
-        return [with_flags_in_error(result.record(self.keys)) for result in results]
+        records = (with_flags_in_error(result.record(self.keys)) for result in results)
+        return [row for record in records for row in self.spread(record)]
 
     def keep(self, results: Sequence[Result[Finding]], total: int) -> None:
         """Save the results that were finished when the work was cut short."""

@@ -24,7 +24,10 @@ if TYPE_CHECKING:
     from toolkit.pictures.scene import Scene
 
 _WHAT = f"A file, - for standard input, or one of {', '.join(BUILT_IN)}."
-ProblemName = Annotated[str, Argument(metavar="PROBLEM", help=_WHAT)]
+# There is none where --rules makes the problem by itself.
+ProblemName = Annotated[
+    str | None, Argument(metavar="PROBLEM", help=_WHAT, default_factory=lambda: None)
+]
 ProblemNames = Annotated[
     list[str] | None, Argument(metavar="PROBLEM...", help=f"{_WHAT} Or a folder.")
 ]

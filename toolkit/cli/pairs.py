@@ -21,7 +21,7 @@ def emit_routes(found: Routes, out: Output) -> int:
     return _status(found.asked) or (ANSWERED if joined == table.size else NO)
 
 
-def pair_chokepoints(name: str, file: str | None, reading: Reading, out: Output) -> int:
+def pair_chokepoints(name: str | None, file: str | None, reading: Reading, out: Output) -> int:
     problem = load_for_pairs(name, reading.given)
     asked = None if file is None else read_pairs(problem, file, reading.encoding)
     table = shares_table(problem, asked)

@@ -11,13 +11,13 @@ from toolkit.problems.kinds import module_of
 from toolkit.problems.loading import load, load_options
 from toolkit.problems.options import Declared, options_of
 
-READING, ENDS = "Reading any file", "Start, goal and limits"
+READING, ENDS = "Reading any file", "Rules, start, goal and limits"
 
 
 def _heading(name: str, declared: Declared) -> str:
     """Return the heading of an option in the help: that of its kind, if only one kind has it."""
     owners = [each for each in map(module_of, problems.KINDS) if name in options_of(each.read)]
-    if len(owners) == 1:
+    if len(owners) == 1 and name != "spend":
         return getattr(owners[0], "TITLE", owners[0].__name__.rpartition(".")[2].capitalize())
     return READING if declared.option.for_reading else ENDS
 
@@ -48,5 +48,5 @@ class Reading:
     def parameters(cls) -> list[Parameter]:
         return [parameter(name, declared) for name, declared in cls.declared().items()]
 
-    def load(self, name: str) -> Problem:
+    def load(self, name: str | None) -> Problem:
         return load(name, **self.given)

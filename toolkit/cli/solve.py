@@ -41,14 +41,7 @@ def solve(
     steps: Annotated[
         bool, option("--steps", help="Show each state from the start to the goal.")
     ] = False,
-    manifest: Annotated[
-        str | None,
-        option(
-            help="A table of levels, with each one's options and what to expect.",
-            metavar="FILE",
-            panel="Many problems",
-        ),
-    ] = None,
+    manifest: many.Manifest = None,
 ) -> int:
     """The shortest length, the number of shortest paths, and the first of them."""
     length = None if expect_length is None else _number(expect_length)

@@ -13,6 +13,7 @@ from toolkit.problems.options import Declared
 
 OPTION = re.compile(r"""`([a-z_]+)=('(?:[^'\\]|\\.)*'|"[^"]*"|[^`]*)`""")
 COMMANDS = {
+    "`edits`": "`toolkit edits`",
     "`org_check`": "`toolkit org check`",
     "`one_path`": "`toolkit solve`",
     "`plan_tour`": "`toolkit tour`",

@@ -3,8 +3,6 @@
 from itertools import takewhile
 from typing import Annotated
 
-from typer import Argument
-
 from toolkit.batch.jobs import describe_job
 from toolkit.batch.running import Batch
 from toolkit.cli import many, screen
@@ -72,15 +70,13 @@ def _show(problem: Problem, stats: GraphStats) -> None:
 
 @command()
 def compare(
-    problems: Annotated[
-        list[str], Argument(metavar="PROBLEM...", help="Files, folders or built-in names.")
-    ],
     reading: Reading,
     out: Output,
+    problems: ProblemNames = None,
     cap: Annotated[int, option(help="The most paths that networkx may list.", metavar="N")] = CAP,
 ) -> int:
     """Put the same question to igraph and to networkx, and see that they agree."""
-    jobs = Batch.of(problems, reading.given).jobs
+    jobs = Batch.of(problems or [], reading.given).jobs
     runs = [run for job in jobs for run in compare_engines(job.load(), cap)]
     table = runs_table(runs)
 

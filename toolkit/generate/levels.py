@@ -43,6 +43,8 @@ class Level:
         What its file's name begins and ends with.
     extras : dict
         The texts of further files, by the ends of their names.
+    expected : dict
+        Further columns for its row of a manifest.
 
     Examples
     --------
@@ -56,6 +58,7 @@ class Level:
     text: str
     options: dict[str, Any] = field(default_factory=dict)
     extras: dict[str, str] = field(default_factory=dict)
+    expected: dict[str, str] = field(default_factory=dict)
 
 
 def parse_size(size: str | int, most_sides: int) -> tuple[int, ...]:
@@ -108,7 +111,7 @@ def distinct(
         if waiting and _is_hopeless(drawn, len(made), len(figures)):
             raise UnmetOrderError(
                 f"only {len(made):,} different problems of this order were found. "
-                "Lower `count=`, or raise `size=`."
+                "Lower `count=`, or make the levels larger."
             )
     return sorted(made, key=made.__getitem__)
 
@@ -139,12 +142,18 @@ def write_levels(levels: Sequence[Level], folder: FileName) -> Table:
         files[name] = level.text
         # In a folder of their own, so that they are not taken for levels.
         files |= {f"workload/{stem}-{end}": text for end, text in level.extras.items()}
-        paths = shortest_paths(load(Source(name, level.text.encode()), **options))
-        row = {"problem": name, "permeability": options.get("permeability")}
-        row |= {LENGTH: paths.length, PATH_COUNT: paths.count, "moves": str(paths[0])}
-        rows.append(
-            row | ({"from": options["start"], "to": options["goal"]} if "start" in options else {})
+        paths = shortest_paths(
+            load(Source(name, level.text.encode()), checks_spend=False, **options)
         )
+        row = {"problem": name, "permeability": options.get("permeability", options.get("budget"))}
+        row |= {LENGTH: paths.length, PATH_COUNT: paths.count, "moves": str(paths[0])}
+        ends = {"start": "from", "goal": "to"}
+        stated = {
+            ends.get(name, name): options[name]
+            for name in options
+            if name not in ("rules", "budget")
+        }
+        rows.append(row | stated | level.expected)
     require_unused(folder)
     targets = {Path(folder) / name: text for name, text in files.items()}
     for path in targets:

@@ -1,8 +1,8 @@
 """The ways that a state can look. Kinds say which; renderers do the drawing."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, IntEnum
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple, Protocol
 
 from toolkit.search.arrays import Array
@@ -86,10 +86,11 @@ class Spot(NamedTuple):
     fences: Array | None
     goals: Sequence[Cell]
     markers: Markers | None = None
+    taken: Sequence[Cell] = ()  # the cells whose keys or coins have been picked up
 
 
 class Square(NamedTuple):
-    """One square of a board: a wall (`#`), empty (no text), or text in a numbered colour.
+    """One square of a board: a wall, empty (no text), or text in a numbered colour.
 
     Neighbours with the same `piece` are drawn as one.
     """
@@ -100,28 +101,46 @@ class Square(NamedTuple):
     meaning: str = ""  # for the legend, where the text does not say it
     corner: str = ""  # small print, such as a clue's number
     moves: bool = True  # False for a mark on the floor, which a piece may uncover
+    is_wall: bool = False
 
 
 class Board(NamedTuple):
     rows: Sequence[Sequence[Square]]
     exits: Sequence[int] = ()  # the rows that are open to the right
+    player: tuple[int, int] | None = None  # the row and column at which a route is drawn
 
     @classmethod
     def of(cls, squares: Sequence[Square], width: int) -> "Board":
         return cls([squares[top : top + width] for top in range(0, len(squares), width)])
 
-    @classmethod
-    def of_text(cls, rows: Sequence[Sequence[str]]) -> "Board":
-        """Make a board of text. Dots and spaces are empty, and `#` is a wall."""
+    def holds(self, row: int, column: int) -> bool:
+        return 0 <= row < len(self.rows) and 0 <= column < len(self.rows[0])
 
-        def square(text: str) -> Square:
-            if not text.strip(". "):
-                return Square()
-            named = colour_numbers([text])[text] if is_colour(text) else sum(map(ord, text))
-            return Square(text, None if text == "#" else named)
 
-        width = max(map(len, rows))
-        return cls([[*map(square, row), *[Square()] * (width - len(row))] for row in rows])
+class Palette:
+    """Makes boards of text. Each new character gets a colour of its own, and its legend's name."""
+
+    def __init__(self, legend: Mapping[str, str]) -> None:
+        self.legend, self._squares = legend, dict[str, Square]()
+
+    def board(self, rows: Sequence[Sequence[str]]) -> Board:
+        new = {text for row in rows for text in row} - self._squares.keys()
+        for text in sorted(new, key=lambda text: (not is_colour(text), text)):
+            self._squares[text] = self._square(text)
+        width, square = max(map(len, rows)), self._squares.__getitem__
+        return Board([[*map(square, row), *[Square()] * (width - len(row))] for row in rows])
+
+    def _square(self, text: str) -> Square:
+        """Dots and spaces are empty, and `#` is a wall, unless the legend says otherwise."""
+        meaning = self.legend.get(
+            text, "wall" if text == "#" else "" if text.strip(". ") else "floor"
+        )
+        if meaning in ("wall", "floor"):
+            return Square(text, is_wall=True) if meaning == "wall" else Square()
+        taken = {square.colour for square in self._squares.values()}
+        wanted = [_SAID[text.lower()]] if is_colour(text) else []
+        colour = next(colour for colour in chain(wanted, count()) if colour not in taken)
+        return Square(text, colour, meaning=meaning and f"{text} {meaning}")
 
 
 class Tree(NamedTuple):

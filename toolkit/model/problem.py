@@ -9,6 +9,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from toolkit.display import Displayed
 from toolkit.errors import InputError
+from toolkit.model.level_text import LevelText
 from toolkit.model.looks import Board, Look, Named
 from toolkit.search.costs import Cost, Exact
 from toolkit.search.exploration import Move, State, StateSpace, explore_states
@@ -50,6 +51,7 @@ class Problem(ABC, Generic[State], Displayed):
     read_seconds = 0.0
     read_as: Mapping[str, object] = {}  # what was assumed of the file, such as its encoding
     reload: Callable[..., "Problem"] | None = None  # reads the file again, with further options
+    level_text: LevelText | None = None  # for a level that was read from rows of characters
     # The latest answer to each kind of question, for a problem that a user may ask about again.
     memory: dict[str, tuple[object, Any]] | None = None
 
@@ -182,7 +184,7 @@ class Problem(ABC, Generic[State], Displayed):
         for name in vars(self):
             if isinstance(getattr(type(self), name, None), cached_property):
                 delattr(other, name)
-        for name, value in ({"memory": None} | attributes).items():
+        for name, value in ({"memory": None, "level_text": None} | attributes).items():
             setattr(other, name, value)
         return other
 

@@ -8,6 +8,7 @@ from toolkit.errors import InputError, suggest
 from toolkit.model.abilities import Mapped
 from toolkit.model.looks import Board, Look
 from toolkit.model.problem import Facts, Problem
+from toolkit.search.budgets import toll_of
 from toolkit.search.costs import Cost
 from toolkit.search.exploration import Move
 
@@ -61,6 +62,9 @@ class Variant(Problem):
     def goal_look(self) -> Board | None:
         return self.original.goal_look()
 
+    def listed_moves(self, answer: Sequence[object]) -> list[str]:
+        return self.original.listed_moves(answer)
+
     def write_moves(self, moves: Sequence[str]) -> str:
         return self.original.write_moves(moves)
 
@@ -79,6 +83,17 @@ class WithoutPlaces(Variant):
         for move in self.original.moves(state):
             if self.place(move[1]) not in self.closed or self.is_goal(move[1]):
                 yield move
+
+
+class WithoutMechanic(Variant):
+    """No move may use a mechanic."""
+
+    def __init__(self, original: Problem, mechanic: str) -> None:
+        super().__init__(original)
+        self.mechanic = mechanic
+
+    def moves(self, state: Any) -> Iterator[Move[Any]]:
+        return (move for move in self.original.moves(state) if not toll_of(move, self.mechanic))
 
 
 class Rerouted(Variant):

@@ -1,25 +1,112 @@
 """A puzzle as the boards along its solution."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import ceil
 from typing import Any
 
+import numpy as np
+
+from toolkit.analysis.paths import Paths
+from toolkit.analysis.places import through_places
+from toolkit.errors import InputError
 from toolkit.model import Path, Problem
-from toolkit.model.looks import Board, Square
+from toolkit.model.looks import Board, Spot, Square, Terrain
 from toolkit.pictures import scene as s
 from toolkit.pictures.fonts import width
+from toolkit.pictures.maps import TRAIL
 from toolkit.pictures.sketches import step_captions
 
-MOST_BOARDS = 240
-GAP, CAPTION = 16, 18
+MOST_BOARDS, MOST_SQUARES = 240, 100_000  # in one picture
+GAP, CAPTION, ONE_BOARD = 16, 18, 560
+
 MOVED = s.Key("just moved", s.PAPER, s.INK, s.Scene(0, 0, [s.Box(2, 2, 14, 14, None, s.INK)]))
 EXIT = s.Key("exit", None, icon=s.Scene(0, 0, [s.Polygon([(5, 3), (15, 9), (5, 15)], s.VERMILION)]))
 
 
 def board_of(problem: Problem, state: Any) -> Board:
-    board = problem.look(state)
-    assert isinstance(board, Board)
-    return board
+    look = problem.look(state)
+    if isinstance(look, Spot):
+        return _slice_as_board(look)
+    assert isinstance(look, Board)
+    return look
+
+
+def _slice_as_board(spot: Spot) -> Board:
+    """Return the slice of a map that the player is on."""
+    level, row, column = spot.cell
+    grounds = {
+        Terrain.WALL: Square("#", is_wall=True),
+        Terrain.FLOOR: Square(),
+        Terrain.PERMEABLE: Square("P", 4, meaning="permeable wall", moves=False),
+        Terrain.WATER: Square("~", 8, meaning="water", moves=False),
+    }
+    rows = [[grounds[ground] for ground in line] for line in spot.terrain[level].tolist()]
+    for number, marker in enumerate(spot.markers.kinds) if spot.markers else ():
+        if spot.markers and marker:
+            square = Square(marker.symbol, 9 + number, meaning=marker.label, moves=False)
+            for y, x in np.argwhere(spot.markers.numbers[level] == number).tolist():
+                rows[y][x] = Square() if (level, y, x) in spot.taken else square
+    for _, y, x in (goal for goal in spot.goals if goal[0] == level):
+        rows[y][x] = Square("G", 2, meaning="goal", moves=False)
+    rows[row][column] = Square("@", 1, meaning="player")
+    return Board(rows)
+
+
+def draw_start(problem: Problem) -> s.Picture:
+    """Draw the unsolved board, beside its goal if it does not show that itself."""
+    board, goal = board_of(problem, problem.start), problem.goal_look()
+    scene = board_scene(board, ONE_BOARD)
+    if goal:
+        beside, left = board_scene(goal, ONE_BOARD // 2), scene.width + 2 * GAP
+        shapes: list[s.Shape] = [
+            scene,
+            s.Text(left, 7, "goal", 11, centred=False),
+            beside.at(left, CAPTION),
+        ]
+        scene = s.Scene(left + beside.width, max(scene.height, beside.height + CAPTION), shapes)
+    return s.Picture(scene, board_legend([board]))
+
+
+def draw_route(paths: Paths, path: Path | None) -> s.Picture:
+    """Draw the start's board, with a path over it and each square's share of all the paths."""
+    problem = paths.problem
+    board = board_of(problem, problem.start)
+    side, scene = _side(board, ONE_BOARD), board_scene(board, ONE_BOARD)
+
+    def square_of(state: Any) -> tuple[int, int]:
+        if (square := board_of(problem, state).player) is None:
+            raise InputError(
+                f"{problem.name}: `view='map'` needs to know where the player stands. In your own "
+                "rules, let `place` give the (row, column) in `look`, from 0."
+            )
+        return square
+
+    def centre(state: Any) -> s.Point:
+        row, column = square_of(state)
+        return (column + 0.5) * side, (row + 0.5) * side
+
+    square_of(problem.start)
+    crossed = through_places(paths.counted, square_of)
+    heats = {square_of(state): s.heat(through, paths.count) for state, through in crossed}
+    frames = []
+    for (row, column), heat in heats.items():
+        # A frame leaves the square's own colour in sight.
+        for inset, fill in ((0.04, s.HEAT[heat]), (0.16, _fill(board.rows[row][column]))):
+            x, y, inner = (column + inset) * side, (row + inset) * side, (1 - 2 * inset) * side
+            frames.append(s.Box(x, y, inner, inner, fill))
+    run = [*map(centre, path.replayed())] if path else []
+    route = [s.Lines([run], s.BLUE, max(2, side / 12))] if path else []
+    labels = [shape for shape in scene.shapes if isinstance(shape, s.Text)]
+    ground = [shape for shape in scene.shapes if not isinstance(shape, s.Text)]
+    shades = [s.Key(s.HEAT_NAMES[heat], s.HEAT[heat]) for heat in sorted(set(heats.values()))]
+    return s.Picture(
+        scene._replace(shapes=[*ground, *frames, *route, *labels]),
+        [*board_legend([board]), *shades, *([TRAIL] if path else [])],
+        lambda state: (*centre(state), 0),
+        [f"Frames: the share of the {paths.noun}s that cross each square.", f"Path: {path}"]
+        if path
+        else [],
+    )
 
 
 def board_scene(board: Board, size: int = 320) -> s.Scene:
@@ -39,7 +126,8 @@ def board_scene(board: Board, size: int = 320) -> s.Scene:
             if up:
                 reach = reach if rows[row - 1][column - 1].piece == square.piece else 0
                 boxes.append(s.Box(x - reach, y - side, inner + reach, inner + side, fill))
-            if square.text.strip(" #") and (square.piece is None or square.piece not in seen):
+            is_lettered = square.text.strip() and not square.is_wall
+            if is_lettered and (square.piece is None or square.piece not in seen):
                 size_that_fits = min(side * 0.55, 0.9 * inner / max(width(square.text, 1), 0.1))
                 labels.append(s.Text(x + inner / 2, y + inner / 2, square.text, size_that_fits))
             if square.corner:
@@ -90,7 +178,9 @@ _EDGES = {
 }
 
 
-def step_scene(boards: Sequence[Board], step: int, size: int = 320) -> s.Scene:
+def step_scene(
+    boards: Sequence[Board] | Mapping[int, Board], step: int, size: int = 320
+) -> s.Scene:
     scene = board_scene(boards[step], size)
     outline = [moved_outline(boards[step - 1], boards[step], size)] if step else []
     return scene._replace(shapes=[*scene.shapes, *outline])
@@ -98,8 +188,12 @@ def step_scene(boards: Sequence[Board], step: int, size: int = 320) -> s.Scene:
 
 def draw_boards(problem: Problem, path: Path | None) -> s.Picture:
     states, moves = (path.replayed(), path.moves) if path else ([problem.start], ())
-    boards, captions = [board_of(problem, state) for state in states], step_captions(moves)
-    shown, size = evenly(len(states), MOST_BOARDS), max(96, min(200, 20 * len(boards[0].rows)))
+    first, captions = board_of(problem, problem.start), step_captions(moves)
+    most = max(2, min(MOST_BOARDS, MOST_SQUARES // (len(first.rows) * len(first.rows[0]))))
+    shown, size = evenly(len(states), most), max(96, min(200, 20 * len(first.rows)))
+    boards = {
+        at: board_of(problem, states[at]) for step in shown for at in (max(0, step - 1), step)
+    }
     panels = [(captions[step], step_scene(boards, step, size)) for step in shown]
     if goal := problem.goal_look():
         panels.insert(1 if not path else len(panels), ("goal", board_scene(goal, size)))
@@ -123,7 +217,7 @@ def board_legend(boards: Iterable[Board]) -> list[s.Key]:
         if square.colour is not None:
             groups.setdefault(_fill(square), {})[square.meaning or square.text] = None
     keys = [s.Key(" ".join(names), fill) for fill, names in groups.items()]
-    keys += [s.Key("wall", s.INK)] if any(square.text == "#" for square in squares) else []
+    keys += [s.Key("wall", s.INK)] if any(square.is_wall for square in squares) else []
     keys += [s.Key("empty", s.PAPER, s.GREY), *([MOVED] if boards[1:] else [])]
     return keys + ([EXIT] if boards[0].exits else [])
 
@@ -141,5 +235,5 @@ def _side(board: Board, size: int) -> int:
 
 def _fill(square: Square) -> str:
     if square.colour is not None:
-        return s.PIECES[square.colour % len(s.PIECES)]
-    return s.INK if square.text == "#" else s.PAPER
+        return s.piece_colour(square.colour)
+    return s.INK if square.is_wall else s.PAPER

@@ -1,7 +1,9 @@
 """`draw`: a problem as SVG, PNG, an animated GIF or an interactive page."""
 
+from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import dataclass
+from io import BytesIO
 from itertools import groupby
 
 from PIL import Image
@@ -21,6 +23,7 @@ from toolkit.pictures.page import render_page
 from toolkit.pictures.sketches import step_captions
 from toolkit.pictures.subject import Subject, Wishes
 
+MOST_NOTEBOOK_BYTES = 1_500_000
 STILLS = (".svg", ".png")
 MOST_FRAMES, MOST_GIF_PIXELS, MOST_GIF_SIDE = 150, 300_000_000, 65_535
 
@@ -58,11 +61,17 @@ class Drawing:
                 zoom = 2 if scene.width * scene.height < 1_500_000 else 1
                 raster.paint(scene, zoom).save(draft, "PNG")
 
-    def _repr_svg_(self) -> str:
-        return self.svg
-
     def _repr_html_(self) -> str:
-        return self.svg.replace("<svg ", '<svg style="max-width: 100%; height: auto" ', 1)
+        """Return the picture for a notebook: as SVG or, where that would be large, as PNG."""
+        style = 'style="max-width: 100%; height: auto"'
+        if len(html := self.svg.replace("<svg ", f"<svg {style} ", 1)) <= MOST_NOTEBOOK_BYTES:
+            return html
+        image = raster.paint(self.scene, 1)
+        while len(html) > MOST_NOTEBOOK_BYTES:
+            image.save(png := BytesIO(), "PNG")
+            html = f'<img {style} src="data:image/png;base64,{b64encode(png.getvalue()).decode()}">'
+            image = image.reduce(2)
+        return html
 
     def __repr__(self) -> str:
         return f"Drawing({self.scene.width:.0f} by {self.scene.height:.0f})"
@@ -71,6 +80,8 @@ class Drawing:
 def draw(problem: Problem | Paths | Path, file: FileName | None, wishes: Wishes) -> Drawing | None:
     """Write a picture in the format of the file's ending. With no file, return it."""
     suffix = ".svg" if file is None else ending(file, (*STILLS, ".gif", ".html"))
+    if wishes.view and (suffix == ".html" or (suffix, wishes.view) == (".gif", "start")):
+        raise InputError(f"`view={wishes.view!r}` is for a picture. Draw it as SVG or PNG.")
     subject = subject_of(problem, wishes)
     if file is None or suffix in STILLS:
         drawing = Drawing(subject.framed(subject.picture()))

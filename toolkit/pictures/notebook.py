@@ -7,6 +7,7 @@ from markupsafe import escape
 from toolkit.analysis.paths import Paths
 from toolkit.errors import TooLargeError, ToolkitError
 from toolkit.model import Path, Problem
+from toolkit.model.looks import Board
 from toolkit.pictures import trees
 from toolkit.pictures.drawing import Drawing, subject_of
 from toolkit.pictures.frames import framed
@@ -16,6 +17,7 @@ from toolkit.pictures.teams import Team
 
 MOST_STATES = 500_000  # that a problem is searched to, just for being the last line of a cell
 MOST_MEMBERS, MOST_MOVES = 60, 2000
+MOST_SQUARES = 10_000  # over all the boards of a path. With more, it is drawn on one board
 
 
 def as_html(shown: Any) -> str:
@@ -42,9 +44,13 @@ def _scene(shown: Any) -> Scene:
         subject = subject_of(shown, Wishes())
     else:
         return _chart(Team(shown.tree, None, None, []), shown.name)
-    return (
-        _chart(subject.team, subject.title) if subject.team else subject.framed(subject.picture())
-    )
+    if subject.team:
+        return _chart(subject.team, subject.title)
+    if isinstance(board := subject.look, Board) and (path := subject.chosen):
+        squares = len(board.rows) * len(board.rows[0]) * len(path)
+        if squares > MOST_SQUARES and board.player:
+            subject.wishes = Wishes(view="map")
+    return subject.framed(subject.picture())
 
 
 def _chart(team: Team, title: str) -> Scene:

@@ -1,6 +1,7 @@
 """A picture as plain shapes, which the SVG and raster renderers both draw."""
 
 from collections.abc import Callable, Mapping, Sequence
+from colorsys import hls_to_rgb
 from typing import Any, NamedTuple
 
 from toolkit.model import Array
@@ -20,6 +21,7 @@ HEAT = ("#fff3c4", "#fee08b", "#fdb44e", "#f1822a", "#d4550b", "#8f2d04")
 HEAT_NAMES = ("under 1%", "1–10%", "10–25%", "25–50%", "over 50%", "every path")
 
 SWATCH = 18
+GOLDEN_RATIO = 0.618034
 
 
 class Box(NamedTuple):
@@ -112,6 +114,14 @@ class Picture(NamedTuple):
     runs: Mapping[int, Sequence[Point]] = {}  # of the graph's edges, where they are drawn
     for_slide: bool = False
     box: Point = (0, 0)  # the size of each state's box, where all are alike
+
+
+def piece_colour(number: int) -> str:
+    """Return one of `PIECES` or, beyond those, a light colour whose hue is far from the last."""
+    if number < len(PIECES):
+        return PIECES[number]
+    parts = hls_to_rgb(number * GOLDEN_RATIO % 1, (0.62, 0.84)[number % 2], 0.55)
+    return "#" + "".join(f"{round(255 * part):02x}" for part in parts)
 
 
 def heat(through: int, total: int) -> int:

@@ -30,6 +30,7 @@ from toolkit.pictures.teams import Team
 from toolkit.reports.solutions import summary_of
 from toolkit.wording import counted, readable
 
+VIEWS = ("start", "boards", "map")
 FEW_TRAPS = 60
 MOST_STATES_FOR_EXTRAS = 500_000  # for the traps, and for how far the start reaches
 
@@ -41,6 +42,7 @@ class Wishes:
     within: Cost | str | None = None
     best: int | None = None
     edits: bool = False
+    view: str | None = None
     title: str | None = None
     root: object = None
     depth: int | None = None
@@ -76,10 +78,37 @@ class Subject:
             )
         if wishes.min_group is not None and wishes.min_group < 1:
             raise InputError(f"`min_group=` is {wishes.min_group}. Give 1 or more people.")
-        if paths is None and (problem.has_ends or problem.has_one_end or is_near or wishes.edits):
+        self._check_view()
+        is_asked = problem.has_ends or problem.has_one_end or is_near or wishes.edits
+        if wishes.view == "start":
+            paths = self.path = None
+        elif paths is None and is_asked:
             paths = known_paths(problem, within=wishes.within, best=wishes.best)
         self.paths = paths
         self.edits = edit_keys(paths) if wishes.edits and isinstance(paths, ShortestPaths) else None
+
+    def _check_view(self) -> None:
+        wishes = self.wishes
+        if wishes.edits and isinstance(self.look, Board):
+            raise InputError(
+                "`edits=True` shades a maze or a network. For this, `edits` has a table."
+            )
+        if wishes.view is None:
+            return
+        if wishes.view not in VIEWS:
+            raise InputError(f"`view=` is {wishes.view!r}. Give start, boards or map.")
+        if not isinstance(self.look, Board | Spot):
+            raise InputError(
+                f"{self.problem.name}: `view=` applies to a maze or a board. Leave it out or, in "
+                "your own rules, give `explore` a `look`."
+            )
+        is_shaded = wishes.edits or (wishes.view == "start" and (wishes.within or wishes.best))
+        if is_shaded and wishes.view != "map":
+            raise InputError(f"`view={wishes.view!r}` would not show what else is asked. Give one.")
+        if wishes.view == "boards":
+            self.problem.require_ends()
+            if isinstance(self.look, Spot) and self.look.fences is not None:
+                raise InputError("a board shows no walls between its squares. Give `view='map'`.")
 
     @cached_property
     def look(self) -> Any:
@@ -94,14 +123,16 @@ class Subject:
         if self.team:
             picture = trees.draw_tree(self.team, self.colours, self.sums)
             return picture._replace(notes=[*picture.notes, self.report_withheld()])
-        if isinstance(self.look, Spot):
-            trail = (
-                [maps.cell_of(self.problem, state) for state in self.path.replayed()]
-                if self.path
-                else []
-            )
+        view = self.wishes.view
+        if isinstance(self.look, Spot) and view != "boards":
+            path = self.chosen if view == "map" else self.path
+            trail = [maps.cell_of(self.problem, state) for state in path.replayed()] if path else []
             return maps.draw_map(self.problem, self.look, self.marks, trail)
-        if isinstance(self.look, Board):
+        if view == "start":
+            return boards.draw_start(self.problem)
+        if view == "map" and self.paths is not None:
+            return boards.draw_route(self.paths, self.chosen)
+        if isinstance(self.look, Board | Spot):
             return boards.draw_boards(self.problem, self.chosen)
         self.problem.require_ends()
         assert self.paths is not None

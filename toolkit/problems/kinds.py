@@ -61,6 +61,9 @@ def recognise(source: Any, options: Mapping[str, Any]) -> str:
         for kind in modules
         if any(taken[kind][name].option.implies_kind for name in options.keys() & taken[kind])
     ]
+    if "spend" in options:  # which a level's mechanics can use too
+        implied += [kind for kind in modules if not getattr(modules[kind], "READS_TABLES", False)]
+        implied = [*dict.fromkeys(implied)]
     if implied:
         return [*_fitting(source, options, implied if implied[1:] else []), *implied][0]
     suiting = [kind for kind in modules if options.keys() - {"goals"} <= taken[kind].keys()]

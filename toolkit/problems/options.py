@@ -20,6 +20,7 @@ class Option:
     adds_up: bool = False  # the caller's value adds to a TOML file's, where others replace it
     alias: str | None = None  # another name for it in Python
     opposite: str | None = None  # the option that this one overrules in a TOML file
+    is_code: bool = False  # so that only the caller may give it, and no file
     hidden: bool = False  # from the command line
 
 
@@ -60,7 +61,7 @@ Goals = Annotated[
 Budget = Annotated[
     Cost | str | None,
     Option(
-        "The budget: permeable cells of a maze, 0 by default; or what a graph's path may spend.",
+        "The budget: permeable cells of a maze, 0 by default; or how much a path may spend.",
         "K",
         ("-k", "--permeability", "--budget"),
         spellings=("permeability", "k"),

@@ -8,6 +8,7 @@ from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.files.table import Table
 from toolkit.model import Cost, Facts, Problem
 from toolkit.reports.stats import Stopwatch, largest_graph, with_flat_seconds
+from toolkit.search.costs import exact
 
 CAP = 100_000  # paths that networkx may list
 
@@ -52,8 +53,9 @@ def compare_engines(problem: Problem, cap: int = CAP) -> list[EngineRun]:
     with theirs.phase("search"):
         found = reference.tally(converted, graph.costs is not None, cap)
     length = None if found.cost is None else graph.unit.length(found.cost)
-    agrees: bool | None = length == paths.length and found.paths == paths.count
-    if found.partial and length == paths.length and found.paths < paths.count:
+    is_as_long = exact(length) == exact(paths.length)
+    agrees: bool | None = is_as_long and found.paths == paths.count
+    if found.partial and is_as_long and found.paths < paths.count:
         agrees = None
     elif found.partial:
         agrees = False

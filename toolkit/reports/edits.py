@@ -3,6 +3,7 @@
 from toolkit.analysis import uniqueness
 from toolkit.analysis.edits import single_edits
 from toolkit.analysis.paths import ShortestPaths
+from toolkit.analysis.trials import Effort, Map
 from toolkit.errors import InputError
 from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.files.output import require_writable, whole_file
@@ -11,9 +12,11 @@ from toolkit.files.table import Table
 from toolkit.model.editing import Edit, Editor
 
 
-def edits_table(editor: Editor, paths: ShortestPaths) -> Table:
+def edits_table(editor: Editor, paths: ShortestPaths, map: Map) -> Table:
+    effort = Effort(paths.problem, map=map)
     rows = [
-        (edit.action, *editor.cells(edit), *after) for edit, after in single_edits(editor, paths)
+        (edit.action, *editor.cells(edit), *after)
+        for edit, after in single_edits(editor, paths, effort)
     ]
     return Table(("edit", *editor.columns, LENGTH, PATH_COUNT), rows, len(rows))
 

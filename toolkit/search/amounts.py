@@ -1,6 +1,7 @@
 """What a move uses besides its cost: a toll, a permeable wall, or a mechanic of a game."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -50,8 +51,10 @@ def _is_several(uses: object) -> bool:
 def by_name(edges: int, uses_of_edges: Sequence[tuple[int, Uses]]) -> dict[str, Amount]:
     """Gather what some edges use into one array over all the edges for each name."""
     users: dict[str, dict[int, Exact]] = {}
+    of_one_name = cache(amounts_used)
     for edge, uses in uses_of_edges:
-        for name, amount in amounts_used(uses).items():
+        amounts_of_edge = of_one_name(uses) if isinstance(uses, str) else amounts_used(uses)
+        for name, amount in amounts_of_edge.items():
             users.setdefault(name, {})[edge] = amount
     amounts = {}
     for name, of_edges in users.items():

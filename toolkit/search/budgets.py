@@ -19,7 +19,9 @@ Budget = Exact | float  # a float only as `inf`, which has no limit but still co
 
 def toll_of(move: Move[Any], name: str) -> Exact:
     """Return how much of a named amount a move uses."""
-    return amounts_used(move[3]).get(name, 0) if len(move) == 4 and move[3] else 0
+    if len(move) < 4 or not move[3]:
+        return 0
+    return int(move[3] == name) if isinstance(move[3], str) else amounts_used(move[3]).get(name, 0)
 
 
 class BudgetSearch(ABC):

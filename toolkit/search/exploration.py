@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from math import inf, isclose
-from numbers import Real
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
@@ -74,7 +74,7 @@ class _Search(Generic[State]):
         self.labels: dict[str, int] = {}
         self.tails, self.heads, self.named = array("q"), array("q"), array("q")
         self.costs: list[Exact] = []
-        self.has_floats = False
+        self.cost_types: set[type] = set()  # other than int
 
     def run(self, start: State) -> None:
         states, goals, labels, costs = self.states, self.goals, self.labels, self.costs
@@ -94,7 +94,7 @@ class _Search(Generic[State]):
                 for move in self.moves(states[tail]):
                     state, cost = move[1], move[2] if len(move) > 2 else 1
                     if type(cost) is not int or cost < 0:
-                        self.has_floats |= isinstance(cost, float | np.floating)
+                        self.cost_types.add(type(cost))
                         cost = _exact_cost(states[tail], move)
                     try:
                         head = vertices.get(state)
@@ -132,6 +132,8 @@ class _Search(Generic[State]):
 
     def graph(self) -> ProblemGraph:
         costs, unit = as_integers([] if self.costs.count(1) == len(self.costs) else self.costs)
+        types = {each for each in self.cost_types if not issubclass(each, Integral)}
+        are_floats = types and all(issubclass(each, float | np.floating) for each in types)
         return ProblemGraph(
             size=len(self.states),
             tails=np.asarray(self.tails),
@@ -142,7 +144,7 @@ class _Search(Generic[State]):
             start=0,
             goals=np.array(sorted(self.goals), np.int64),
             costs=costs if len(costs) else None,
-            unit=FloatUnit(unit.denominator) if self.has_floats else unit,
+            unit=FloatUnit(unit.denominator) if are_floats else unit,
             amounts=by_name(len(self.tails), self.uses),
         )
 
@@ -200,7 +202,7 @@ def _exact_cost(state: object, move: Any) -> Exact:
     if (cost := exact(move[2]) if isinstance(move[2], Hashable) else None) is None:
         raise InputError(
             f"moves({state!r}) gave {move[0]!r} the cost {move[2]!r}. Give a number, 0 or more; "
-            "leave out a move that is impossible."
+            "leave out a move that is impossible. What a move uses comes after its cost."
         )
     return cost
 

@@ -7,7 +7,7 @@ import numpy as np
 from toolkit.analysis.editors import editor_of
 from toolkit.analysis.edits import single_edits
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
-from toolkit.analysis.trials import Outcome
+from toolkit.analysis.trials import Effort, Outcome
 from toolkit.errors import TooLargeError
 from toolkit.model import Facts
 from toolkit.pictures import maps
@@ -59,7 +59,7 @@ def _edits(subject: Subject, through: dict[int, int]) -> Facts | None:
     is_shortest = isinstance(subject.paths, ShortestPaths)
     paths = subject.paths if isinstance(subject.paths, ShortestPaths) else shortest_paths(problem)
     try:
-        found = single_edits(editor, paths, MOST_STATES_SOLVED)
+        found = single_edits(editor, paths, Effort(problem, MOST_STATES_SOLVED))
     except TooLargeError:
         return None
     outcomes, by_action = dict[Outcome, int](), dict[str, list[int]]()

@@ -74,7 +74,7 @@ class Blocks(Problem[Anchors]):
         layout = self.layout
         squares = [Square()] * (layout.height * layout.width)
         for cell in layout.walls:
-            squares[cell] = Square("#")
+            squares[cell] = Square("#", is_wall=True)
         letters = self._letters(state)
         for cell, piece in self._owners(state).items():
             squares[cell] = Square(letters[piece], layout.families[piece], piece)
@@ -83,7 +83,7 @@ class Blocks(Problem[Anchors]):
     def goal_look(self) -> Board:
         layout = self.layout
         squares = [
-            Square("#" if cell in layout.walls else "")
+            Square("#", is_wall=True) if cell in layout.walls else Square()
             for cell in range(layout.height * layout.width)
         ]
         for piece, anchor in layout.goals[0].items():

@@ -52,7 +52,8 @@ def read(
     weight: Annotated[str | None, reading("The column of costs, or none.", "NAME")] = None,
     budget: Budget = None,
     spend: Annotated[
-        str | None, Option("The column that uses a graph's budget.", "NAME", implies_kind=True)
+        str | None,
+        Option("The column or the mechanic that uses the budget.", "NAME", implies_kind=True),
     ] = None,
     spend_changes: Annotated[
         str | None, Option("Each change in this column uses 1.", "NAME", implies_kind=True)

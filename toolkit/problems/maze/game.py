@@ -7,7 +7,7 @@ from math import inf
 import numpy as np
 
 from toolkit.model import Facts, ProblemGraph
-from toolkit.model.looks import Markers, Spot, Terrain
+from toolkit.model.looks import Cell, Markers, Spot, Terrain
 from toolkit.problems.maze.fast.cell_graph import require_few_cells
 from toolkit.problems.maze.fast.item_search import ItemSearch
 from toolkit.problems.maze.fast.level_graph import LevelGraph, level_graph
@@ -113,7 +113,14 @@ class Game(Maze):
         return super().state_name(state) + facing + (f" with {', '.join(held)}" if held else "")
 
     def look(self, state: Position) -> Spot:
-        return super().look(state)._replace(markers=self._markers)
+        taken = [cell for bit, cell in self._items if state.held >> bit & 1]
+        return super().look(state)._replace(markers=self._markers, taken=taken)
+
+    @cached_property
+    def _items(self) -> list[tuple[int, Cell]]:
+        """The bit and the cell of each key and coin."""
+        bits = self._level.picks_up[:: len(self._level.facings)]
+        return [(bits.item(at), self.grid.cell(at)) for at in np.flatnonzero(bits >= 0).tolist()]
 
     @cached_property
     def _level(self) -> LevelGraph:

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from toolkit.files.source import Source
 from toolkit.files.spec import Spec, is_spec
 from toolkit.model import Problem
+from toolkit.model.level_text import LevelText
 from toolkit.problems.options import Legend, Option
 from toolkit.problems.sokoban.letters import read_letters
 from toolkit.wording import counted
@@ -66,4 +67,7 @@ def read(
             f"the file has {counted(len(found), 'level')}. Give `level=` from 1 to {len(found)}."
         )
     warehouse = read_warehouse(source, found[(level or 1) - 1], level or 1)
-    return (ByMoves if metric == "move" else ByPushes)(warehouse, level)
+    problem = (ByMoves if metric == "move" else ByPushes)(warehouse, level)
+    rows = [re.sub("[-_]", " ", row) for row in warehouse.rows]
+    problem.level_text = LevelText("level.xsb", rows, floors=" ", is_rewritten=True)
+    return problem

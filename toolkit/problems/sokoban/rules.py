@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from math import floor
 from typing import NamedTuple
+
+import numpy as np
 
 from toolkit.errors import TooLargeError
 from toolkit.model import Exact, Facts, Problem, ProblemGraph
@@ -11,9 +14,12 @@ from toolkit.model.looks import Board, Square
 from toolkit.problems.sokoban import graphs
 from toolkit.problems.sokoban.collection import expanded
 from toolkit.problems.sokoban.warehouse import STEPS, Warehouse
+from toolkit.search.amounts import Amount
+from toolkit.search.exploration import Move
 
+PUSH = "push"  # the one mechanic
 SQUARES = {
-    "#": Square("#"),
+    "#": Square("#", is_wall=True),
     " ": Square(" "),
     ".": Square(".", 3, meaning="goal", moves=False),
     "$": Square("$", 5, meaning="crate"),
@@ -43,7 +49,9 @@ class Sokoban(Problem[Scene]):
         return state.crates == self.warehouse.goals
 
     def whole_graph(self) -> ProblemGraph:
-        return graphs.whole(self.warehouse, self.metric == "push", self.max_states, Scene)
+        graph = graphs.whole(self.warehouse, self.metric == "push", self.max_states, Scene)
+        is_push = np.array([label not in [*STEPS] for label in graph.labels], np.int8)
+        return replace(graph, amounts={PUSH: Amount(is_push[graph.moves])})
 
     def within(self, slack: Exact) -> ProblemGraph:
         rules = self.warehouse, self.metric == "push", self.max_states, Scene
@@ -58,7 +66,10 @@ class Sokoban(Problem[Scene]):
     def look(self, state: Scene) -> Board:
         rows = self._rows(state)
         width = max(map(len, rows))
-        return Board([[SQUARES[mark] for mark in row.ljust(width)] for row in rows])
+        squares = [[SQUARES[mark] for mark in row.ljust(width)] for row in rows]
+        # By pushes, a state does not say where the player stands.
+        player = self.warehouse.squares[state.player] if self.metric == "move" else None
+        return Board(squares, player=player)
 
     def why_unsolvable(self) -> str:
         house = self.warehouse
@@ -88,12 +99,12 @@ class ByMoves(Sokoban):
 
     metric, separator = "move", ""
 
-    def moves(self, state: Scene) -> Iterator[tuple[str, Scene]]:
+    def moves(self, state: Scene) -> Iterator[Move[Scene]]:
         for label, beside in zip(STEPS, self.warehouse.beside, strict=True):
             there = beside[state.player]
             if state.crates >> there & 1:
                 if crates := self._pushed(state.crates, there, beside[there]):
-                    yield label.upper(), Scene(crates, there)
+                    yield label.upper(), Scene(crates, there), 1, PUSH
             elif there != self.warehouse.wall:
                 yield label, Scene(state.crates, there)
 
@@ -126,7 +137,7 @@ class ByPushes(Sokoban):
         scene.stands = player
         return scene
 
-    def moves(self, state: Scene) -> Iterator[tuple[str, Scene]]:
+    def moves(self, state: Scene) -> Iterator[Move[Scene]]:
         house = self.warehouse
         for cell in house.region(*state):
             for beside in house.beside:
@@ -137,6 +148,8 @@ class ByPushes(Sokoban):
                     yield (
                         f"{house.names[crate]}-{house.names[beside[crate]]}",
                         self.scene(crates, crate),
+                        1,
+                        PUSH,
                     )
 
     def tidy_answer(self, answer: str) -> str:

@@ -1,15 +1,17 @@
 """The user's own rules as a problem."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Integral, Number
 from typing import Any
 
 from toolkit.errors import InputError
 from toolkit.model import MAX_STATES, Cost, Move, Problem
-from toolkit.model.looks import Board, Look
+from toolkit.model.looks import Look, Palette
 from toolkit.search.exploration import State
 
-OwnMoves = Callable[[State], Iterable[tuple[object, State] | tuple[object, State, Cost]]]
+OwnMoves = Callable[[State], Iterable[Sequence[Any]]]
+FORM = "Yield (label, next_state), (label, next_state, cost) or (label, next_state, cost, uses)."
 Rows = str | Iterable[Iterable[object]]
 
 
@@ -21,6 +23,8 @@ def explore(
     place: Callable[[State], Hashable] | None = None,
     lower_bound: Callable[[State], Cost] | None = None,
     look: Callable[[State], Rows] | None = None,
+    legend: Mapping[str, str] | None = None,
+    state_name: Callable[[State], object] | None = None,
     name: str = "rules",
     max_states: int = MAX_STATES,
 ) -> Problem[State]:
@@ -32,7 +36,8 @@ def explore(
         The first state. States can be any hashable values.
     moves : callable
         Given a state, it yields `(label, next_state)` for each move, or `(label, next_state, cost)`
-        where the cost is not 1. Labels become text, and must tell a state's moves apart.
+        where the cost is not 1. Labels become text, and must tell a state's moves apart. After
+        the cost may come the mechanics that it uses: a name, a list of names, or amounts by name.
     is_goal : callable
         Given a state, it says whether play is won.
     place : callable, optional
@@ -42,6 +47,10 @@ def explore(
         and no move lowers it by more than that move costs.
     look : callable, optional
         Gives a state as rows of text, to draw.
+    legend : dict, optional
+        Names the characters of `look` for pictures, as in `{"$": "crate"}`.
+    state_name : callable, optional
+        Gives a state's name in tables, such as the key by which a game looks up its `hints`.
     name : str
     max_states : int
         The size of graph past which a question is refused.
@@ -56,11 +65,14 @@ def explore(
     >>> [str(path) for path in toolkit.shortest_paths(doubling)]
     ['*2 *2 +1 *2', '+1 *2 +1 *2']
     """
-    given = {"place": place, "lower_bound": lower_bound, "look": look}
+    given = {"place": place, "lower_bound": lower_bound, "look": look, "state_name": state_name}
     for option, function in given.items():
         if function is not None and not callable(function):
             raise InputError(f"`{option}=` is {function!r}. Give a function of a state.")
-    problem = Rules(start, moves, is_goal, place, lower_bound, look)
+    if not isinstance(legend or {}, Mapping):
+        raise InputError(f"`legend=` is {legend!r}. Give a dict, such as {{'$': 'crate'}}.")
+    palette = Palette({str(mark): str(meaning) for mark, meaning in (legend or {}).items()})
+    problem = Rules(start, moves, is_goal, place, lower_bound, look, state_name, palette)
     problem.name, problem.max_states = name, max_states
     return problem
 
@@ -73,6 +85,8 @@ class Rules(Problem[State]):
     own_place: Callable[[State], Hashable] | None
     own_bound: Callable[[State], Cost] | None
     own_look: Callable[[State], Rows] | None
+    own_name: Callable[[State], object] | None
+    palette: Palette
 
     def is_goal(self, state: State) -> bool:
         return bool(self.own_goal(state))
@@ -80,17 +94,32 @@ class Rules(Problem[State]):
     def moves(self, state: State) -> Iterator[Move[State]]:
         seen: dict[str, Any] = {}
         move: Any
-        for move in self.own_moves(state):
-            if type(move) is not tuple or not 2 <= len(move) <= 3 or type(move[0]) is not str:
-                move = _with_text_label(state, move)
+        if (given := self.own_moves(state)) is None:
+            raise self._mistake(given, state, f"None. {FORM}")
+        for move in given:
+            if type(move) is not tuple or not 2 <= len(move) <= 4 or type(move[0]) is not str:
+                if not isinstance(move, tuple | list) or _lacks_label(state, move):
+                    raise self._mistake(given, state, f"{move!r}. {FORM}")
+                move = str(move[0]), *move[1:]
             if move[0] not in seen:
                 seen[move[0]] = move
                 yield move
-            elif (*seen[move[0]], 1)[:3] != (*move, 1)[:3]:
-                raise InputError(
-                    f"moves({state!r}) gave the label {move[0]!r} to two different moves. "
-                    "A path is known by its labels, so give each move its own."
+            elif _in_full(seen[move[0]]) != _in_full(move):
+                raise self._mistake(
+                    given,
+                    state,
+                    f"the label {move[0]!r} to two different moves. A path is known by its labels, "
+                    "so give each move its own.",
                 )
+
+    def _mistake(self, given: object, state: State, fault: str) -> InputError:
+        """Name the line that yielded a wrong move or, if they came as a list, the function's."""
+        where = ""
+        if frame := getattr(given, "gi_frame", None):
+            where = f"{frame.f_code.co_filename}, line {frame.f_lineno}: "
+        elif code := getattr(self.own_moves, "__code__", None):
+            where = f"{code.co_filename}, line {code.co_firstlineno}: "
+        return InputError(f"{where}moves({state!r}) gave {fault}")
 
     @property
     def has_lower_bound(self) -> bool:
@@ -111,11 +140,17 @@ class Rules(Problem[State]):
         return (self.place(state),)
 
     def look(self, state: State) -> Look:
-        return Board.of_text(self._rows(state)) if self.own_look else super().look(state)
+        if not self.own_look:
+            return super().look(state)
+        board = self.palette.board(self._rows(state))
+        match self.own_place and self.own_place(state):
+            case (Integral() as row, Integral() as column) if board.holds(int(row), int(column)):
+                return board._replace(player=(int(row), int(column)))
+        return board
 
     def state_name(self, state: State) -> str:
-        if not self.own_look:
-            return str(state)
+        if self.own_name or not self.own_look:
+            return str(self.own_name(state) if self.own_name else state)
         rows = self._rows(state)
         gap = " " if any(len(cell) > 1 for row in rows for cell in row) else ""
         return "/".join(map(gap.join, rows))
@@ -142,10 +177,15 @@ class Rules(Problem[State]):
         return rows
 
 
-def _with_text_label(state: object, move: object) -> tuple[object, ...]:
-    if not isinstance(move, tuple | list) or len(move) not in (2, 3):
-        raise InputError(
-            f"moves({state!r}) gave {move!r}. Yield (label, next_state), "
-            "or (label, next_state, cost)."
-        )
-    return str(move[0]), *move[1:]
+def _in_full(move: tuple[Any, ...]) -> tuple[Any, ...]:
+    return (*move, *(1, None)[len(move) - 2 :])
+
+
+def _lacks_label(state: object, move: Sequence[Any]) -> bool:
+    """Return whether a move has the wrong length, is a bare state, or is a state and a cost."""
+    if not 2 <= len(move) <= 4:
+        return True
+    if type(move[1]) is type(state):
+        return False
+    is_bare = isinstance(state, tuple) and [*map(type, move)] == [*map(type, state)]
+    return is_bare or (type(move[0]) is type(state) and isinstance(move[1], Number))

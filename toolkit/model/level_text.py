@@ -1,0 +1,92 @@
+"""A level as rows of characters, which can be changed and loaded again."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+RowColumn = tuple[int, int]  # a row and a column, from 0
+WORDS = re.compile(r"\s[A-Za-z][a-z]{2}|^[A-Za-z][a-z]{2,}[ :]")  # as a title or a comment has
+
+
+@dataclass(frozen=True)
+class LevelText:
+    """`rows` are the level itself, and `before` and `after` the rest of its file, such as a title.
+
+    `load` makes a problem of a file's name and text under some options. It fills in the last two.
+    """
+
+    name: str
+    rows: Sequence[str]
+    walls: str = "#"  # the characters, of which the first is the one to write
+    floors: str = "."
+    before: str = ""
+    after: str = "\n"
+    is_rewritten: bool = False  # in the usual characters, and out of its collection
+    options: Mapping[str, Any] = field(default_factory=dict)
+    load: Callable[[str, str, Mapping[str, Any]], Any] | None = None
+
+    @classmethod
+    def found_in(cls, name: str, text: str, walls: str, floors: str) -> "LevelText":
+        """Take the level to run from the first line that looks like one of its rows to the last."""
+        lines = text.split("\n")
+        widths = [0, *map(len, lines), 0]
+        rows = [
+            at
+            for at, line in enumerate(lines)
+            if line.strip()
+            and not WORDS.search(line)
+            and _is_row(line, walls + floors, widths[at : at + 3])
+        ] or [0, len(lines) - 1]
+        return cls.of_lines(name, lines, range(rows[0], rows[-1] + 1), walls, floors)
+
+    @classmethod
+    def of_lines(
+        cls, name: str, lines: list[str], rows: range, walls: str, floors: str
+    ) -> "LevelText":
+        before = "".join(line + "\n" for line in lines[: rows.start])
+        after = "".join("\n" + line for line in lines[rows.stop :])
+        return cls(name, lines[rows.start : rows.stop], walls, floors, before, after)
+
+    @cached_property
+    def cells(self) -> dict[RowColumn, str]:
+        """The character on each square, apart from the blanks that lie outside the level."""
+        cells = {(y, x): mark for y, row in enumerate(self.rows) for x, mark in enumerate(row)}
+        blanks = self.floors if self.is_rewritten else "" if " " in self.floors else " "
+        outside = [near for cell in cells for near in _around(cell) if near not in cells]
+        for cell in outside:
+            if cell not in cells or cells[cell] in blanks:
+                cells.pop(cell, None)
+                outside += (near for near in _around(cell) if cells.get(near, "\n") in blanks)
+        return cells
+
+    @property
+    def inner_cells(self) -> list[RowColumn]:
+        """The squares within the level's outer ring."""
+        cells = self.cells
+        return [
+            (y, x)
+            for y, x in cells
+            if all((y + dy, x + dx) in cells for dy in (-1, 0, 1) for dx in (-1, 0, 1))
+        ]
+
+    def text_with(self, changes: Mapping[RowColumn, str]) -> str:
+        rows = [list(row) for row in self.rows]
+        for (y, x), mark in changes.items():
+            rows[y][x] = mark
+        return self.before + "\n".join(map("".join, rows)) + self.after
+
+    def problem_with(self, changes: Mapping[RowColumn, str]) -> Any:
+        assert self.load
+        return self.load(self.name, self.text_with(changes), self.options)
+
+
+def _is_row(line: str, marks: str, widths: list[int]) -> bool:
+    """Return whether a line has a wall or floor in it, or is as wide as one beside it."""
+    return widths.count(len(line)) > 1 or sum(map(line.count, marks)) > 1
+
+
+def _around(cell: RowColumn) -> list[RowColumn]:
+    y, x = cell
+    return [(y - 1, x), (y + 1, x), (y, x - 1), (y, x + 1)]

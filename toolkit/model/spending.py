@@ -1,0 +1,101 @@
+"""Any problem under a budget for one of its mechanics."""
+
+from collections import deque
+from collections.abc import Iterator
+from fractions import Fraction
+from math import inf
+from typing import Any
+
+from toolkit.errors import InputError
+from toolkit.files.columns import Length
+from toolkit.model import Path
+from toolkit.model.abilities import Budgeted, PathFigures
+from toolkit.model.problem import Facts, Problem
+from toolkit.model.variants import Variant
+from toolkit.search.amounts import amounts_used
+from toolkit.search.budgets import toll_of
+from toolkit.search.costs import Cost, Exact, amount, as_length
+from toolkit.wording import listed, readable
+
+Spent = tuple[Any, Exact]  # a state of the original, and what was spent on the way there
+STATES_LOOKED_AT = 50_000  # for a move that uses the mechanic
+
+
+class Spending(Budgeted[Spent], Variant, PathFigures):
+    path_columns = (Length("spent"),)
+
+    def __init__(self, original: Problem, mechanic: str, budget: Exact | None) -> None:
+        super().__init__(original)
+        self.spends, self.budget, self.start = mechanic, budget, (original.start, 0)
+
+    def original_state(self, state: Spent) -> Any:
+        return state[0]
+
+    def unlimited_moves(self, state: Spent) -> Iterator[Any]:
+        return ((move[0], (move[1], 0), *move[2:]) for move in self.original.moves(state[0]))
+
+    def spent_by(self, state: Spent) -> Exact:
+        return state[1]
+
+    def with_spent(self, state: Spent, spent: Exact) -> Spent:
+        return state[0], spent
+
+    def assumptions(self) -> Facts:
+        limit = {} if self.budget is None else {Length("budget"): as_length(Fraction(self.budget))}
+        return super().assumptions() | {"spend": self.spends} | limit
+
+    def state_name(self, state: Spent) -> str:
+        spent = f" spent {readable(as_length(state[1]))}" if state[1] else ""
+        return super().state_name(state) + spent
+
+    def state_cell(self, state: Spent) -> str:
+        return self.state_name(state)
+
+    def path_cells(self, path: Path) -> tuple[Cost]:
+        total: Exact = 0
+        for state, label in zip(path.replayed(), path.moves, strict=False):
+            total += next(
+                toll_of(move, self.spends) for move in self.moves(state) if move[0] == label
+            )
+        return (as_length(total),)
+
+    def why_unsolvable(self) -> str:
+        if (least := self.budget_search.least_budget(self.max_states)) == inf:
+            return self.original.why_unsolvable()
+        return f"The goal needs a budget of at least {readable(as_length(Fraction(least)))}."
+
+    def why_illegal(self, state: Spent, move: str) -> str:
+        if move in self.original.successors(state[0]):
+            return "it passes the budget"
+        return self.original.why_illegal(state[0], move)
+
+
+def spending(problem: Problem, mechanic: str, budget: object) -> Problem:
+    """Return a problem whose paths may use a mechanic only so much. None sets no limit."""
+    most = None if budget is None else amount(budget, "budget")
+    problem.require_ends()
+    if isinstance(problem, Budgeted) and problem.spends == mechanic:
+        search = problem.budget_search
+        return problem.at_budget(
+            search.last_useful_budget(problem.max_states) if most is None else most
+        )
+    return Spending(problem, mechanic, most)
+
+
+def require_mechanic(problem: Problem) -> None:
+    """Refuse a budget for something that no move uses, which is most likely misspelt."""
+    if not isinstance(problem, Spending):
+        return
+    original, used = problem.original, set[str]()
+    waiting, seen = deque([original.start]), {original.start}
+    while waiting:
+        move: Any
+        for move in original.moves(waiting.popleft()):
+            used.update(amounts_used(move[3]) if len(move) == 4 else ())
+            if move[1] not in seen:
+                seen.add(move[1])
+                waiting.append(move[1])
+        if problem.spends in used or len(seen) > STATES_LOOKED_AT:
+            return
+    known = f"The mechanics in play are {listed(sorted(used))}." if used else "Leave it out."
+    raise InputError(f"{problem.name}: `spend={problem.spends!r}`: no move uses that. {known}")

@@ -1,0 +1,124 @@
+"""Runs the file that the user names as rules, and gives it a level."""
+
+import builtins
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from inspect import signature
+from os import PathLike
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from toolkit.errors import USERS_FILES, InputError, TooLargeError, mistake_in_rules
+from toolkit.files.source import Source
+from toolkit.model import Problem
+from toolkit.model.level_text import LevelText
+from toolkit.model.looks import Palette
+from toolkit.model.variants import with_ends
+from toolkit.problems.legends import legend_entries
+from toolkit.problems.options import IfItApplies
+from toolkit.problems.own.rules import Rules
+from toolkit.wording import counted
+
+MakeProblem = Callable[..., object]
+OPTIONS = {"start", "goals", "legend"}
+
+
+def read_own(rules: object, level: Source | None, options: dict[str, Any]) -> Problem:
+    """Return the problem that the rules make of a level's text, or of nothing."""
+    make, name = rules_function(rules), "the rules" if callable(rules) else rules
+    for option in options.keys() - OPTIONS:
+        if not isinstance(options[option], IfItApplies):
+            remedy = "Say what uses it with `spend=`." if option == "budget" else "Leave it out."
+            raise InputError(f"`{option}=` does not apply to your own rules. {remedy}")
+    if level and not level.is_text:
+        raise level.error("your own rules get a level as text, and this is none. Give a text file.")
+    texts = [level.text] if level else []
+    try:
+        signature(make).bind(*texts)
+    except TypeError:
+        remedy = "Define it as `problem(text)`." if level else "Give a level for it."
+        raise InputError(
+            f"{name}: `problem` gets {counted(len(texts), 'argument')}. {remedy}"
+        ) from None
+    with _mistakes_named():
+        problem = make(*texts)
+    if not isinstance(problem, Problem):
+        raise InputError(
+            f"{name}: `problem` gave a {type(problem).__name__}. Return `toolkit.explore(...)`."
+        )
+    legend = legend_entries(level or Source("rules", b""), options.get("legend"))
+    problem = problem.changed()  # since the rules may keep theirs
+    if isinstance(problem, Rules) and legend:
+        each = {mark: meaning for marks, meaning in legend.items() for mark in marks}
+        problem.palette = Palette({**problem.palette.legend, **each})
+    if options.keys() & {"start", "goals"}:
+        problem = with_ends(problem, options.get("start"), options.get("goals", ()))
+    if level:
+        problem.level_text = LevelText.found_in(
+            level.name, level.text, *_walls_and_floors(problem, legend)
+        )
+    return problem
+
+
+def _walls_and_floors(problem: Problem, legend: dict[str, str]) -> tuple[str, str]:
+    """Return their characters: those of the option, or of the rules' legend, or `#` and `.`."""
+    own = problem.palette.legend if isinstance(problem, Rules) else {}
+
+    def marks(meaning: str, usual: str) -> str:
+        given, named = (
+            "".join(m for m in each if each[m].strip().lower() == meaning) for each in (legend, own)
+        )
+        return given or named or usual
+
+    return marks("wall", "#"), marks("floor", ".")
+
+
+def rules_function(rules: object) -> MakeProblem:
+    """Return the function `problem` of a file, or a function that is given itself."""
+    if callable(rules):
+        USERS_FILES.add(getattr(getattr(rules, "__code__", None), "co_filename", ""))
+        return rules
+    if not isinstance(rules, str | PathLike):
+        raise InputError(f"`rules=` is {rules!r}. Give a Python file, or its function `problem`.")
+    source = Source.read(rules)
+    if source.suffix != ".py":
+        raise source.error("`rules=` takes a Python file, whose name ends in .py. Give one.")
+    return _run(source.name, Path(source.name).resolve(), source.text)
+
+
+@lru_cache(maxsize=8)
+def _run(name: str, path: Path, code: str) -> MakeProblem:
+    """Run a file as a module, which can import those beside it."""
+    module = ModuleType(f"rules_in_{path.stem}")
+    sys.modules[module.__name__] = module  # where dataclasses look for it
+    vars(module).update(__file__=str(path), print=_print_aside)
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
+    USERS_FILES.add(name)
+    with _mistakes_named():
+        exec(compile(code, name, "exec", dont_inherit=True), vars(module))
+    if not callable(make := getattr(module, "problem", None)):
+        raise InputError(
+            f"{name}: there is no function `problem`. Define `problem(text)`, which returns "
+            "`toolkit.explore(...)` for a level."
+        )
+    function: MakeProblem = make
+    return function
+
+
+def _print_aside(*values: object, **options: Any) -> None:
+    """Be the rules' `print`. Standard output is for results, which a script may be reading."""
+    builtins.print(*values, file=options.pop("file", sys.stderr), **options)
+
+
+@contextmanager
+def _mistakes_named() -> Iterator[None]:
+    try:
+        yield
+    except (MemoryError, TooLargeError):
+        raise
+    except (Exception, SystemExit) as error:
+        raise mistake_in_rules(error) or error from None
