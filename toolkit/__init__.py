@@ -26,7 +26,7 @@ _MODULES = {
     "api.paths": "shortest_paths near_paths one_path paths_table chokepoints count_within check",
     "api.changes": "edits make_unique tradeoff",
     "api.surveys": "graph_stats compare stuck",
-    "api.networks": "solve_pairs pair_chokepoints",
+    "api.networks": "solve_pairs pair_chokepoints traffic",
     "api.exchange": "to_networkx to_igraph export",
     "api.pictures": "draw",
     "api.generating": "generate_mazes generate_tiles generate_rush_hour generate_orgs "
@@ -73,6 +73,7 @@ if TYPE_CHECKING:
     from toolkit.api.loading import loads as loads
     from toolkit.api.networks import pair_chokepoints as pair_chokepoints
     from toolkit.api.networks import solve_pairs as solve_pairs
+    from toolkit.api.networks import traffic as traffic
     from toolkit.api.paths import check as check
     from toolkit.api.paths import chokepoints as chokepoints
     from toolkit.api.paths import count_within as count_within

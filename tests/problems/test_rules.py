@@ -27,10 +27,10 @@ def test_an_infinite_space_gives_all_shortest_paths():
     assert toolkit.graph_stats(problem)["graph"][0] == "corridor"
 
 
-@pytest.mark.parametrize("moves", [plane, lambda _: ((n, n) for n in count())])
+@pytest.mark.parametrize("moves", [plane, lambda _: ((n, (n, n)) for n in count())])
 def test_the_state_limit_stops_an_endless_search(moves):
     with pytest.raises(toolkit.TooLargeError, match="500 states"):
-        answer(toolkit.explore((0, 0, 0), moves, lambda _: False, max_states=500))
+        answer(toolkit.explore((0, 0), moves, lambda _: False, max_states=500))
 
 
 def test_two_labels_between_the_same_states_are_two_paths_and_a_repeat_is_one():

@@ -54,11 +54,15 @@ def marker_is_in_view(page):
 
 
 def point_at(page, row, column):
+    return click_at(page, 24 * column - 12, 24 * row - 12)
+
+
+def click_at(page, x, y):
     page.mouse.click(
         *page.evaluate(
             "([x, y]) => { const at = new DOMPoint(x, "
             "y).matrixTransform(byId('stage').getScreenCTM()); return [at.x, at.y]; }",
-            [24 * column - 12, 24 * row - 12],
+            [x, y],
         )
     )
     return page.inner_text("#cell")
@@ -129,6 +133,21 @@ def test_a_graph_lists_the_chosen_path_with_its_running_cost(visit):
     page = visit(toolkit.load(ROOT / "examples" / "metro.csv", start="Airport", goal="Stadium"))
     page.locator("#listing td").first.wait_for()
     assert page.locator("#listing td:last-child").all_inner_texts() == ["8", "10", "17"]
+
+
+def test_a_network_s_map_tells_of_its_links_and_nodes(visit):
+    network, demand, sites = (
+        ROOT / "examples" / f"{n}.csv" for n in ("backbone", "demand", "sites")
+    )
+    page = visit(network, pairs=demand, positions=sites)
+    loads = toolkit.traffic(network, demand)
+    for edge in (0, 8):
+        x1, y1, x2, y2 = page.evaluate(f"data.links.runs[{edge}]")
+        told, link = click_at(page, (x1 + x2) / 2, (y1 + y2) / 2), loads.iloc[edge]
+        assert f"{link.source} to {link.target}" in told and f"load {link.load:g}" in told
+        assert f"utilisation {link.utilisation:.2%}" in told
+    page.select_option("#node", label="Hull")
+    assert "load in 110, load out 20" in page.inner_text("#cell")
 
 
 def test_the_keyboard_does_everything_and_the_player_leaves_it_to_others(visit):

@@ -83,7 +83,9 @@ def test_what_cannot_be_drawn_is_refused(write):
     assert run("draw", sealed, "-o", "map.gif").is_refusal("no solution")
     assert run("draw", sealed, "-o", "map.svg", "--depth", 2).is_refusal("--depth")
     assert run("draw", sealed, "-o", "map.bmp").is_refusal(".png")
-    assert run("draw", CASES / "graphs" / "parallel.csv", "-o", "dag.svg").is_refusal("--from")
+    assert run("draw", CASES / "graphs" / "parallel.csv", "--to", "t", "-o", "dag.svg").is_refusal(
+        "--from"
+    )
 
 
 def shapes_of(scene, kind):
@@ -203,4 +205,5 @@ def test_a_notebook_shows_pictures_with_their_figures():
     for figures, objects in shown.items():
         assert all(part in each._repr_html_() for each in objects for part in ("<svg", figures))
     assert "<b>Bo" not in company._repr_html_()
-    assert "needs a start" in toolkit.loads("from,to\na,b")._repr_html_()
+    assert "layout is made up" in toolkit.loads("from,to\na,b")._repr_html_()
+    assert "needs a start" in toolkit.loads("from,to\na,b", goal="b")._repr_html_()

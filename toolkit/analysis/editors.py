@@ -16,8 +16,14 @@ from toolkit.model.variants import WithoutPlaces
 from toolkit.search.arrays import Array
 
 
-def editor_of(problem: Problem, nodes: bool = False) -> Editor:
-    part = "nodes" if nodes else None
+def part_to_edit(nodes: bool, links: bool, add: object = None) -> str | None:
+    """Return which parts of a graph the user wants closed, if not the usual ones."""
+    if nodes + links + (add is not None) > 1:
+        raise InputError("`nodes=True`, `links=True` and `add=` each choose the edits. Give one.")
+    return "nodes" if nodes else "links" if links else None
+
+
+def editor_of(problem: Problem, part: str | None = None) -> Editor:
     if isinstance(problem, Editable):
         editor = problem.editor(part)
     elif problem.level_text:

@@ -5,7 +5,7 @@ each pair as its ends, and solved.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ from toolkit.search.arrays import Array
 
 End = Any  # a place's number on a map, and otherwise a start or a goal as the user gave it
 Pair = tuple[End, End]
+Volumes = dict[End, float]  # from one origin, by destination
 Place = tuple[object, ...]
 # igraph ties costs within a tolerance, which is below 1 while all costs add up to less than this.
 SAFE_FOR_IGRAPH = 10**9
@@ -57,7 +58,7 @@ def graph_from(problem: Problem, origin: End) -> ProblemGraph | None:
 
 def routes(problem: Problem, pairs: Sequence[Pair]) -> dict[Pair, Route]:
     found = {}
-    for origin, goals, search in _searches(problem, _by_origin(pairs)):
+    for origin, goals, search in _searches(problem, _by_origin((pair, 1) for pair in pairs)):
         for goal in goals:
             if search is None:
                 paths = shortest_paths(between(problem, origin, goal))
@@ -71,9 +72,9 @@ def routes(problem: Problem, pairs: Sequence[Pair]) -> dict[Pair, Route]:
     return found
 
 
-def shares(problem: Problem, pairs: Sequence[Pair]) -> Counter[Place]:
-    """Return each place's share of each pair's shortest paths, added up. Ends are left out."""
-    return _shares(problem, _by_origin(pairs))
+def shares(problem: Problem, volumes: Iterable[tuple[Pair, float]]) -> Counter[Place]:
+    """Add up each place's share of each pair's paths, times its volume. Ends are left out."""
+    return _shares(problem, _by_origin(volumes))
 
 
 def betweenness(problem: Problem) -> Counter[Place]:
@@ -97,7 +98,7 @@ def betweenness(problem: Problem) -> Counter[Place]:
         by_igraph = bool(np.isfinite(found).all())  # its counts are doubles
         totals.update({problem.place_row(end): found[end] for end in ends} if by_igraph else {})
     if not by_igraph:
-        every_end = Counter(ends)
+        every_end: Volumes = dict.fromkeys(ends, 1)
         totals = _shares(problem, dict.fromkeys(ends, every_end))
     totals.update(dict.fromkeys(map(problem.place_row, ends), 0))
     return Counter({at: total / (2 if problem.is_symmetric else 1) for at, total in totals.items()})
@@ -119,14 +120,14 @@ class _FromOrigin:
     def to(self, goal: int) -> Arrival:
         return self.paths.at_any(self._vertices.get(goal, []))
 
-    def shares(self, goals: Mapping[int, int]) -> dict[int, float]:
+    def shares(self, goals: Volumes) -> dict[int, float]:
         """Accumulate as Brandes does: back from the goals, each vertex passes on its share."""
         paths, counts = self.paths, self.paths.counts
         ending, passing = [0.0] * len(counts), [0.0] * len(counts)
-        for goal, times in goals.items():
+        for goal, volume in goals.items():
             arrival = self.to(goal)
             for vertex in arrival.vertices:
-                ending[vertex] = times * (counts[vertex] / arrival.paths)
+                ending[vertex] = volume * (counts[vertex] / arrival.paths)
         for tail, head in zip(paths.tails[::-1].tolist(), paths.heads[::-1].tolist(), strict=True):
             passing[tail] += counts[tail] / counts[head] * (ending[head] + passing[head])
         passing[paths.graph.start or 0] = 0
@@ -134,16 +135,17 @@ class _FromOrigin:
         return dict(zip(np.flatnonzero(totals).tolist(), totals[totals > 0].tolist(), strict=True))
 
 
-def _by_origin(pairs: Sequence[Pair]) -> dict[End, Counter[End]]:
-    goals: dict[End, Counter[End]] = {}
-    for origin, goal in pairs:
-        goals.setdefault(origin, Counter())[goal] += 1
+def _by_origin(volumes: Iterable[tuple[Pair, float]]) -> dict[End, Volumes]:
+    goals: dict[End, Volumes] = {}
+    for (origin, goal), volume in volumes:
+        known = goals.setdefault(origin, {})
+        known[goal] = known.get(goal, 0) + volume
     return goals
 
 
 def _searches(
-    problem: Problem, wanted: Mapping[End, Counter[End]]
-) -> Iterator[tuple[End, Counter[End], _FromOrigin | None]]:
+    problem: Problem, wanted: Mapping[End, Volumes]
+) -> Iterator[tuple[End, Volumes, _FromOrigin | None]]:
     """Yield each origin with its goals, and with its paths where one search can find them all."""
     for done, (origin, goals) in enumerate(wanted.items()):
         progress.report("Searching from each origin", done, len(wanted))
@@ -155,17 +157,17 @@ def _searches(
         yield origin, goals, search
 
 
-def _shares(problem: Problem, wanted: Mapping[End, Counter[End]]) -> Counter[Place]:
+def _shares(problem: Problem, wanted: Mapping[End, Volumes]) -> Counter[Place]:
     by_place, totals = Counter[int](), Counter[Place]()
     for origin, goals, search in _searches(problem, wanted):
         by_place.update(search.shares(goals) if search else {})
-        for goal, times in () if search else goals.items():
+        for goal, volume in () if search else goals.items():
             paths = shortest_paths(between(problem, origin, goal))
             cells = paths.problem.place_cells
             ends = {cells(paths.problem.start), *(cells(path.end) for path in paths[:1])}
             for state, through in paths.through_places:
                 if cells(state) not in ends:
-                    totals.update({cells(state): times * (through / paths.count)})
+                    totals.update({cells(state): volume * (through / paths.count)})
     if isinstance(problem, Mapped):
         totals.update({problem.place_row(place): total for place, total in by_place.items()})
     return totals

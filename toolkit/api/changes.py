@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from toolkit.analysis.editors import editor_of
+from toolkit.analysis.editors import editor_of, part_to_edit
 from toolkit.analysis.paths import shortest_paths
 from toolkit.api.loading import problem_of
+from toolkit.api.networks import without_ends
 from toolkit.batch.workers import Workers
 from toolkit.files.source import FileName
 from toolkit.model import Cost
 from toolkit.reports.budgets import tradeoff_table
 from toolkit.reports.edits import edits_table, unique_edits, unique_table
+from toolkit.reports.pairs import Trips, require_pairs
+from toolkit.reports.traffic import additions_to_route, edits_under
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
     import pandas as pd
@@ -23,6 +26,11 @@ def edits(
     goal: object = None,
     *,
     nodes: bool = False,
+    links: bool = False,
+    add: Any = None,
+    pairs: Any = None,
+    volume: str | None = None,
+    split: str | None = None,
     jobs: int = 1,
     **options: Any,
 ) -> pd.DataFrame:
@@ -34,6 +42,13 @@ def edits(
         As for `shortest_paths`.
     nodes : bool
         Close a graph's nodes, and not its links.
+    links : bool
+        Close one link at a time, and not its parallel links too.
+    add : DataFrame or file, optional
+        Try each link of this table instead. The best then comes first.
+    pairs, volume, split : optional
+        As for `traffic`. The table then has each edit's `total_cost`, its `stranded` volume, and
+        its `max_utilisation` if links have capacities.
     jobs : int
         How many processes solve the edits of Sokoban or of your own rules.
 
@@ -50,8 +65,15 @@ def edits(
     0  close       0       1       3          1
     1  close       1       2       3          1
     """
+    require_pairs(pairs, volume=volume, split=split)
+    part = part_to_edit(nodes, links, add)
+    if pairs is not None:
+        trips = Trips(without_ends(problem, options | {"start": start, "goal": goal}), pairs)
+        return edits_under(trips, volume, split, part, add).table.frame()
     loaded = problem_of(problem, start, goal, options)
-    return edits_table(editor_of(loaded, nodes), shortest_paths(loaded), Workers(jobs).each).frame()
+    if add is not None:
+        return additions_to_route(loaded, add).frame()
+    return edits_table(editor_of(loaded, part), shortest_paths(loaded), Workers(jobs).each).frame()
 
 
 def make_unique(
@@ -86,7 +108,7 @@ def make_unique(
     0  block      1    2       1
     """
     loaded = problem_of(problem, start, goal, options)
-    editor = editor_of(loaded, nodes)
+    editor = editor_of(loaded, part_to_edit(nodes, False))
     chosen = unique_edits(editor, shortest_paths(loaded), write).edits
     return None if chosen is None else unique_table(editor, chosen).frame()
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from toolkit.api.loading import problem_of
-from toolkit.errors import InputError
 from toolkit.model import Problem
 from toolkit.problems.options import IfItApplies
-from toolkit.reports.pairs import Routes, read_pairs, require_no_ends, shares_table
+from toolkit.reports.pairs import Routes, Trips, require_no_ends, require_pairs, shares_table
+from toolkit.reports.traffic import loads_under
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
     import pandas as pd
@@ -28,7 +28,7 @@ def solve_pairs(problem: object, pairs: Any, **options: Any) -> pd.DataFrame:
     -------
     DataFrame
         With `from`, `to`, `length`, `path_count` and the first path's `moves`. An unknown end costs
-        only its row, which has an `error`. A DataFrame of pairs keeps its index.
+        only its row, which has an `error`. A table keeps its other columns, and its index.
 
     Examples
     --------
@@ -38,13 +38,15 @@ def solve_pairs(problem: object, pairs: Any, **options: Any) -> pd.DataFrame:
     far        2          2
     near       1          1
     """
-    loaded = _without_ends(problem, options)
-    asked = read_pairs(loaded, pairs)
-    frame = Routes.of(loaded, asked).table().frame()
-    return frame.set_axis([row.label for row in asked]) if hasattr(pairs, "columns") else frame
+    loaded = without_ends(problem, options)
+    trips = Trips(loaded, pairs)
+    frame = Routes.of(trips).table().frame()
+    return frame if trips.table.index is None else frame.set_axis(trips.table.index)
 
 
-def pair_chokepoints(problem: object, pairs: Any = None, **options: Any) -> pd.DataFrame:
+def pair_chokepoints(
+    problem: object, pairs: Any = None, *, volume: str | None = None, **options: Any
+) -> pd.DataFrame:
     """Add up each place's share of the shortest paths of many pairs.
 
     Parameters
@@ -53,6 +55,8 @@ def pair_chokepoints(problem: object, pairs: Any = None, **options: Any) -> pd.D
         As for `shortest_paths`.
     pairs : optional
         As for `solve_pairs`. Without them, all pairs count, which gives the betweenness.
+    volume : str, optional
+        As for `traffic`. Each pair counts by its volume, if the table has one.
 
     Returns
     -------
@@ -65,15 +69,68 @@ def pair_chokepoints(problem: object, pairs: Any = None, **options: Any) -> pd.D
        state  share
     0      1    1.0
     """
-    loaded = _without_ends(problem, options)
-    asked = None if pairs is None else read_pairs(loaded, pairs)
-    for row in asked or ():
-        if row.error:
-            raise InputError(row.error)
-    return shares_table(loaded, asked).frame()
+    loaded = without_ends(problem, options)
+    require_pairs(pairs, volume=volume)
+    if trips := None if pairs is None else Trips(loaded, pairs):
+        trips.require_known()
+    return shares_table(loaded, trips, volume).frame()
 
 
-def _without_ends(problem: object, options: dict[str, Any]) -> Problem:
+def traffic(
+    network: object,
+    pairs: Any = None,
+    split: str = "paths",
+    *,
+    volume: str | None = None,
+    start: object = None,
+    goal: object = None,
+    **options: Any,
+) -> pd.DataFrame:
+    """Find each link's load when every trip takes its shortest paths.
+
+    Costs are fixed, so no congestion is modelled.
+
+    Parameters
+    ----------
+    network, **options
+        As for `shortest_paths`.
+    pairs : DataFrame, file or list, optional
+        The demand: a table of origins, destinations and volumes, a square matrix, or a list of
+        (from, to, volume). Without it, every ordered pair has 1, which gives edge betweenness.
+    split : "paths" or "hops"
+        Share a volume evenly among its shortest paths; or at each node among the links that stay
+        on one, as routers do.
+    volume : str, optional
+        The column of volumes, if it is not called volume, demand, trips or flow; or "none".
+    start, goal : optional
+        One trip, in place of the pairs.
+
+    Returns
+    -------
+    DataFrame
+        A row for each link in each direction: `source`, `target`, `load`, its own columns, and its
+        `utilisation` if it has a capacity. `attrs` has the `total_cost` and the `stranded` volume.
+
+    Examples
+    --------
+    >>> toolkit.traffic(nx.cycle_graph(4), [(0, 2, 10)]).query("load > 0")
+       source  target  load
+    0       0       1   5.0
+    2       0       3   5.0
+    4       1       2   5.0
+    7       3       2   5.0
+    """
+    if pairs is None and start is not None and goal is not None:
+        pairs, start, goal = [(start, goal)], None, None
+    require_pairs(pairs, volume=volume)
+    loaded = without_ends(network, options | {"start": start, "goal": goal})
+    found = loads_under(loaded, None if pairs is None else Trips(loaded, pairs), volume, split)
+    frame = found.table().frame()
+    frame.attrs = {"total_cost": found.total_cost, "stranded": found.stranded}
+    return frame
+
+
+def without_ends(problem: object, options: dict[str, Any]) -> Problem:
     require_no_ends(options)
     reading = {} if isinstance(problem, Problem) else {"needs_ends": IfItApplies(0)}
     return problem_of(problem, None, None, reading | options)

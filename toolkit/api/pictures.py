@@ -34,7 +34,11 @@ def draw(problem: object, file: FileName | None = None, **options: Any) -> Drawi
         Shade what each single edit does.
     view : str, optional
         "start" for the unsolved level, "boards" for a board for each move, or "map" for one board
-        with the route and each cell's share.
+        with the route and each cell's share. A network has "map" and "paths".
+    positions : DataFrame, file or dict, optional
+        Where a network's nodes lie, if they have no `x` and `y` or `pos` of their own.
+    pairs, volume, split : optional
+        As for `traffic`. The map then shows each link's load.
     title : str, optional
     root, depth, colour_by, sum, min_group : optional
         For an org chart: whose team to draw, how many layers, the column to colour by, the columns

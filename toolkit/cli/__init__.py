@@ -22,6 +22,7 @@ HEADINGS = {
         "mechanics": "mechanics",
         "hints": "hints",
         "tradeoff": "paths",
+        "traffic": "traffic",
         "check": "check",
         "graph-stats": "stats",
     },

@@ -2,18 +2,22 @@
 
 from typing import Annotated
 
-from toolkit.analysis.editors import editor_of
+from toolkit.analysis.editors import editor_of, part_to_edit
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
 from toolkit.batch.workers import Workers
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, NO, command
 from toolkit.cli.many import Jobs
-from toolkit.cli.options import Output, ProblemName, option
+from toolkit.cli.options import Output, ProblemName, Routed, option
 from toolkit.cli.reading import Reading
+from toolkit.cli.traffic import narrow
 from toolkit.errors import InputError
 from toolkit.files.output import require_distinct
+from toolkit.files.table import Table
 from toolkit.model.editing import Editor
 from toolkit.reports.edits import edits_table, unique_edits, unique_table
+from toolkit.reports.pairs import Trips, load_for_pairs, require_pairs
+from toolkit.reports.traffic import TOTALS, additions_to_route, edits_under
 from toolkit.wording import counted, readable
 
 
@@ -22,8 +26,13 @@ def edits(
     problem: ProblemName,
     reading: Reading,
     out: Output,
+    demand: Routed,
     jobs: Jobs = 1,
     nodes: Annotated[bool, option("--nodes", help="Close a graph's nodes, not its links.")] = False,
+    links: Annotated[
+        bool, option("--links", help="Close one row of the file, and not its parallel links too.")
+    ] = False,
+    add: Annotated[str | None, option(help="Try each link of this table.", metavar="FILE")] = None,
     make_unique: Annotated[
         bool, option("--make-unique", help="Find blocks that leave one shortest path.")
     ] = False,
@@ -34,8 +43,18 @@ def edits(
     """Which wall or closure matters most: the length and count after each single edit."""
     if write is not None and not make_unique:
         raise InputError("--write applies only to --make-unique. Give both, or neither.")
+    require_pairs(demand.pairs, volume=demand.volume, split=demand.split)
+    part = part_to_edit(nodes, links, add)
+    if make_unique and (demand.pairs or add):
+        raise InputError("--make-unique is about one route. Leave out --pairs and --add.")
+    if demand.pairs is not None:
+        trips = Trips(load_for_pairs(problem, reading.given), demand.pairs, reading.encoding)
+        return _under_demand(trips, demand, part, add, out)
     loaded = reading.load(problem)
-    editor, paths = editor_of(loaded, nodes), shortest_paths(loaded)
+    paths = shortest_paths(loaded)
+    if add is not None:
+        return _additions(paths, additions_to_route(loaded, add), out)
+    editor = editor_of(loaded, part)
     if make_unique:
         return _make_unique(editor, paths, write, out)
     table = edits_table(editor, paths, Workers(jobs).each)
@@ -48,6 +67,32 @@ def edits(
             else "No single edit would change that."
         )
         screen.table(table)
+
+    out.emit_table(table, show)
+    return ANSWERED
+
+
+def _under_demand(
+    trips: Trips, demand: Routed, part: str | None, add: str | None, out: Output
+) -> int:
+    table, before = edits_under(trips, demand.volume, demand.split, part, add)
+
+    def show() -> None:
+        screen.heading(trips.problem.name, trips.problem.assumptions())
+        screen.pairs(dict(zip(TOTALS, before, strict=True)))
+        closing = f"{counted(table.size, 'closure')} would change that. Most harmful first:"
+        screen.say(closing if add is None else "With each new link on its own. Best first:")
+        screen.table(table, only=narrow(table.columns))
+
+    out.emit_table(table, show)
+    return ANSWERED
+
+
+def _additions(paths: ShortestPaths, table: Table, out: Output) -> int:
+    def show() -> None:
+        screen.introduce(paths)
+        screen.say("With each new link on its own. Best first:")
+        screen.table(table, only=narrow(table.columns))
 
     out.emit_table(table, show)
     return ANSWERED

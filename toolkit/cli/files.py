@@ -5,7 +5,7 @@ from typing import Annotated
 
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, NO, command
-from toolkit.cli.options import Json, Nearness, ProblemName, option
+from toolkit.cli.options import Json, Nearness, ProblemName, Routed, option
 from toolkit.cli.reading import Reading
 from toolkit.files.output import require_writable
 from toolkit.files.writers import write_json
@@ -20,11 +20,15 @@ def draw(
         str, option("-o", "--output", help="An .svg, .png, .gif or .html file.", metavar="FILE")
     ],
     near: Nearness,
+    demand: Routed,
+    positions: Annotated[
+        str | None, option(help="A table of the nodes' x and y, for a map.", metavar="FILE")
+    ] = None,
     edits: Annotated[bool, option("--edits", help="Shade what each single edit does.")] = False,
     view: Annotated[
         str | None,
         option(
-            help="start: unsolved; boards: one for each move; map: one with the route.",
+            help="A level's start, boards or map; a network's map or paths.",
             metavar="NAME",
         ),
     ] = None,
@@ -54,7 +58,7 @@ def draw(
     ] = None,
     json: Json = False,
 ) -> int:
-    """Draw a heat map, the boards of a solution, a chart or the DAG of shortest paths."""
+    """Draw a heat map, the boards of a solution, a network's map or an org chart."""
     from toolkit.pictures import drawing, subject
 
     loaded = reading.load(problem)
@@ -66,6 +70,10 @@ def draw(
         best=near.best,
         edits=edits,
         view=view,
+        positions=positions,
+        pairs=demand.pairs,
+        volume=demand.volume,
+        split=demand.split,
         title=title,
         colour_by=colour_by,
         sum=sum_of,

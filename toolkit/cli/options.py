@@ -53,6 +53,22 @@ Pairs = Annotated[
 
 
 @dataclass(frozen=True)
+class Demanded:
+    pairs: Pairs = None
+    volume: Annotated[
+        str | None, option(help="Its column of volumes, or none.", metavar="NAME")
+    ] = None
+
+
+@dataclass(frozen=True)
+class Routed(Demanded):
+    split: Annotated[
+        str | None,
+        option(help="Share a volume among tied paths, or at all hops.", metavar="paths|hops"),
+    ] = None
+
+
+@dataclass(frozen=True)
 class Nearness:
     within: Within = None
     best: Annotated[int | None, option(help="The K shortest paths.", metavar="K")] = None

@@ -6,12 +6,13 @@ from typing import Annotated
 from toolkit.analysis.paths import Paths
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, NO, command
-from toolkit.cli.options import Nearness, Output, Pairs, ProblemName, option
+from toolkit.cli.options import Demanded, Nearness, Output, ProblemName, option
 from toolkit.cli.reading import Reading
 from toolkit.errors import InputError
 from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.model import Facts
 from toolkit.reports.budgets import tradeoff_table
+from toolkit.reports.pairs import require_pairs
 from toolkit.reports.solutions import Listing, chokepoints_table, lengths_table
 from toolkit.wording import counted, readable
 
@@ -54,7 +55,9 @@ def paths(
             return
         in_full = (chosen or everything or near.best is not None) and not out.exports
         few = listing if in_full else listing.first(1 if steps else FIRST_FEW)
-        screen.table(few.steps() if steps else few.table(), most=None if in_full else FIRST_STEPS)
+        screen.routes(
+            found.problem, few.steps() if steps else few.table(), None if in_full else FIRST_STEPS
+        )
         if few.size < listing.size and not out.exports:
             screen.say(
                 f"  ... and {readable(listing.size - few.size)} more: "
@@ -74,10 +77,12 @@ def chokepoints(
     reading: Reading,
     out: Output,
     near: Nearness,
-    pairs: Pairs = None,
+    demand: Demanded,
     all_pairs: Annotated[bool, option("--all-pairs", help="Betweenness: over all pairs.")] = False,
 ) -> int:
     """How many shortest paths cross each place, and which places they all cross."""
+    pairs = demand.pairs
+    require_pairs(pairs, volume=demand.volume)
     if sum((near.is_given, pairs is not None, all_pairs)) > 1:
         raise InputError(
             "--within, --best, --pairs and --all-pairs each choose the paths. Give one."
@@ -85,7 +90,7 @@ def chokepoints(
     if pairs is not None or all_pairs:
         from toolkit.cli.pairs import pair_chokepoints
 
-        return pair_chokepoints(problem, pairs, reading, out)
+        return pair_chokepoints(problem, demand, reading, out)
     found = near.paths(reading.load(problem))
     table = chokepoints_table(found)
 
@@ -111,7 +116,7 @@ def tradeoff(problem: ProblemName, reading: Reading, out: Output) -> int:
     def show() -> None:
         fixed = loaded.assumptions().items()
         screen.heading(loaded.name, {key: value for key, value in fixed if key != table.columns[0]})
-        screen.table(table, most=100)
+        screen.routes(loaded, table, most=100)
         if not any(count for _, _, count, _ in table.rows):
             screen.say(f"  {loaded.why_unsolvable()}")
 

@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from itertools import chain, islice
 from time import monotonic
@@ -14,8 +15,8 @@ import typer
 
 from toolkit.analysis.paths import Paths
 from toolkit.files.columns import Code, Implied, Share
-from toolkit.files.table import Table
-from toolkit.model import Facts, Path
+from toolkit.files.table import Rows, Table
+from toolkit.model import Facts, Path, Problem
 from toolkit.model.looks import Board
 from toolkit.pictures import sketches
 from toolkit.reports.solutions import summary_of
@@ -152,6 +153,21 @@ def table(content: Table, most: int | None = MOST_ROWS, only: Sequence[str] | No
         say(line(row))
     if most is not None and content.size > most:
         say(f"  ... the first {most} of {readable(content.size)} rows; --csv FILE has them all.")
+
+
+def with_route(problem: Problem, columns: Sequence[str], row: Sequence[Any]) -> list[Any]:
+    """Return a row whose `moves` begin with the origin, if the problem's routes do."""
+    cells = zip(columns, row, strict=True)
+    return [
+        problem.write_route(cell) if name == "moves" and cell is not None else cell
+        for name, cell in cells
+    ]
+
+
+def routes(problem: Problem, content: Table, most: int | None) -> None:
+    """Print a table of paths."""
+    rows = Rows(lambda: (with_route(problem, content.columns, row) for row in content.rows))
+    table(replace(content, rows=rows), most)
 
 
 def bars(title: str, counts: Sequence[int], first: int = 0) -> None:

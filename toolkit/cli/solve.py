@@ -95,7 +95,9 @@ def _show(paths: Paths, row: Facts, steps: bool) -> None:
     if not paths:
         screen.say(f"  No solution. {row['reason']}")
         return
-    screen.pairs({"length": paths.length, "shortest paths": row[PATH_COUNT], "moves": row["moves"]})
+    route = problem.write_route(row["moves"])
+    way = "moves" if route == row["moves"] else "route"
+    screen.pairs({"length": paths.length, "shortest paths": row[PATH_COUNT], way: route})
     path = paths[0]
     if not paths.is_counted:
         screen.say(f"  {row['reason']}")

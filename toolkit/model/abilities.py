@@ -8,7 +8,12 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
+
+from toolkit.errors import InputError
 from toolkit.model.editing import Editor
+from toolkit.model.networks import LinkGraph
+from toolkit.model.positions import Positions
 from toolkit.model.problem import Facts, Path, Problem
 from toolkit.search.budgets import Budget, BudgetSearch, ExploringSearch, toll_of
 from toolkit.search.costs import Exact
@@ -52,6 +57,27 @@ class Mapped(Problem[State]):
     @abstractmethod
     def with_places(self, start: int | None, goals: Sequence[int]) -> Self:
         """Return this problem with another start and other goals. None and [] keep its own."""
+
+    def link_graph(self, proposed: object = None) -> LinkGraph:
+        """Return every link on its own, followed by those of a table of proposed ones."""
+        graph = self.map_graph
+        if isinstance(self, Budgeted):
+            graph = graph.with_edges(graph.amount(self.spends).values == 0)
+        if proposed is not None:
+            raise InputError(f"{self.name}: links can be added only to a graph. Leave out `add=`.")
+        if self.carries_items or len(np.unique(np.asarray(graph.places))) < graph.size:
+            raise InputError(
+                f"{self.name}: traffic needs a plain map, with no keys, coins or turn costs."
+            )
+        return LinkGraph(graph)
+
+    def with_each_link(self, proposed: object) -> Iterator[Self]:
+        """Yield this problem with each link of a table of proposed ones, on its own."""
+        raise InputError(f"{self.name}: links can be added only to a graph. Leave out `add=`.")
+
+    def positions(self) -> Positions | None:
+        """Return where the places lie, if the problem's own file says so."""
+        return None
 
 
 class Budgeted(Problem[State]):

@@ -141,6 +141,10 @@ class Problem(ABC, Generic[State], Displayed):
     def write_moves(self, moves: Sequence[str]) -> str:
         return self.separator.join(moves)
 
+    def write_route(self, written_moves: str) -> str:
+        """Return a path as a screen or a picture shows it, which may begin with the start."""
+        return written_moves
+
     def tidy_answer(self, answer: str) -> str:
         """Turn an answer as people write it into the form that `write_moves` gives."""
         return answer

@@ -68,6 +68,9 @@ class Variant(Problem):
     def write_moves(self, moves: Sequence[str]) -> str:
         return self.original.write_moves(moves)
 
+    def write_route(self, written_moves: str) -> str:
+        return self.original.write_route(written_moves)
+
     def tidy_answer(self, answer: str) -> str:
         return self.original.tidy_answer(answer)
 

@@ -80,7 +80,7 @@ class Drawing:
 def draw(problem: Problem | Paths | Path, file: FileName | None, wishes: Wishes) -> Drawing | None:
     """Write a picture in the format of the file's ending. With no file, return it."""
     suffix = ".svg" if file is None else ending(file, (*STILLS, ".gif", ".html"))
-    if wishes.view and (suffix == ".html" or (suffix, wishes.view) == (".gif", "start")):
+    if (suffix, wishes.view) in ((".html", "start"), (".html", "boards"), (".gif", "start")):
         raise InputError(f"`view={wishes.view!r}` is for a picture. Draw it as SVG or PNG.")
     subject = subject_of(problem, wishes)
     if file is None or suffix in STILLS:

@@ -20,17 +20,30 @@ from toolkit.files.cells import cell_text
 from toolkit.files.columns import Implied
 from toolkit.model import Cost, Path, Problem
 from toolkit.model.abilities import Mapped
-from toolkit.model.looks import MIN_GROUP, WITHHELD, Board, Cell, Hierarchy, Member, Spot, Totals
+from toolkit.model.looks import (
+    MIN_GROUP,
+    WITHHELD,
+    Board,
+    Cell,
+    Hierarchy,
+    Member,
+    Named,
+    Spot,
+    Totals,
+)
 from toolkit.notes import note
 from toolkit.pictures import boards, maps, networks, trees
 from toolkit.pictures.edits import RAMP, edit_keys
 from toolkit.pictures.frames import framed
+from toolkit.pictures.network_maps import NetworkMap
 from toolkit.pictures.scene import Picture, Scene
 from toolkit.pictures.teams import Team
+from toolkit.reports.pairs import Trips, require_pairs
 from toolkit.reports.solutions import summary_of
+from toolkit.reports.traffic import loads_under
 from toolkit.wording import counted, readable
 
-VIEWS = ("start", "boards", "map")
+VIEWS, NETWORK_VIEWS = ("start", "boards", "map"), ("map", "paths")
 FEW_TRAPS = 60
 MOST_STATES_FOR_EXTRAS = 500_000  # for the traps, and for how far the start reaches
 
@@ -43,6 +56,10 @@ class Wishes:
     best: int | None = None
     edits: bool = False
     view: str | None = None
+    positions: Any = None
+    pairs: Any = None
+    volume: str | None = None
+    split: str | None = None
     title: str | None = None
     root: object = None
     depth: int | None = None
@@ -93,8 +110,17 @@ class Subject:
             raise InputError(
                 "`edits=True` shades a maze or a network. For this, `edits` has a table."
             )
-        if wishes.view is None:
+        require_pairs(wishes.pairs, volume=wishes.volume, split=wishes.split)
+        is_network = isinstance(self.problem, Mapped) and isinstance(self.look, Named)
+        for option in ("positions", "pairs"):
+            if getattr(wishes, option) is not None and not (is_network and wishes.view != "paths"):
+                raise InputError(f"`{option}=` applies only to a network's map. Leave it out.")
+        if wishes.edits and self._asks_for_map and is_network:
+            raise InputError("`edits=True` shades the paths, and no map. Give `view='paths'`.")
+        if wishes.view is None or (is_network and wishes.view in NETWORK_VIEWS):
             return
+        if is_network:
+            raise InputError(f"`view=` is {wishes.view!r}. For a network, give map or paths.")
         if wishes.view not in VIEWS:
             raise InputError(f"`view=` is {wishes.view!r}. Give start, boards or map.")
         if not isinstance(self.look, Board | Spot):
@@ -110,6 +136,32 @@ class Subject:
             if isinstance(self.look, Spot) and self.look.fences is not None:
                 raise InputError("a board shows no walls between its squares. Give `view='map'`.")
 
+    @property
+    def _asks_for_map(self) -> bool:
+        wishes = self.wishes
+        return wishes.view == "map" or wishes.positions is not None or wishes.pairs is not None
+
+    @cached_property
+    def network_map(self) -> NetworkMap | None:
+        """The map of a network that has coordinates, or no ends, or whose map is asked for."""
+        problem, wishes = self.problem, self.wishes
+        if not (isinstance(problem, Mapped) and isinstance(self.look, Named)):
+            return None
+        positions, loads = problem.positions(), None
+        is_usual = (positions or self.paths is None) and not (wishes.view or wishes.edits)
+        if not (is_usual or self._asks_for_map):
+            return None
+        if wishes.positions is not None:
+            from toolkit.reports.positions import read_positions
+
+            positions = read_positions(problem, wishes.positions)
+        if wishes.pairs is not None:
+            if self.paths is not None:
+                raise InputError("the pairs give the ends. Leave out `start=` and `goal=`.")
+            trips = Trips(problem, wishes.pairs)
+            loads = loads_under(problem, trips, wishes.volume, wishes.split or "paths")
+        return NetworkMap(problem, positions, loads)
+
     @cached_property
     def look(self) -> Any:
         problem = self.problem
@@ -123,6 +175,8 @@ class Subject:
         if self.team:
             picture = trees.draw_tree(self.team, self.colours, self.sums)
             return picture._replace(notes=[*picture.notes, self.report_withheld()])
+        if self.network_map:
+            return self.network_map.picture(self.paths, self.chosen)
         view = self.wishes.view
         if isinstance(self.look, Spot) and view != "boards":
             path = self.chosen if view == "map" else self.path
@@ -231,6 +285,12 @@ class Subject:
             return " · ".join(
                 [*(f"{name} {text}" for name, text in self.team.figures.items()), *apart]
             )
+        if self.network_map and (loads := self.network_map.loads):
+            parts = [
+                f"total cost {readable(loads.total_cost)}",
+                f"stranded {readable(loads.stranded)}",
+                *parts,
+            ]
         if self.path:
             parts = [
                 f"length {readable(self.path.length)}",

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from os import PathLike
-from typing import Any, NamedTuple
+from typing import Any
+
+import numpy as np
 
 from toolkit.analysis.pairs import End, Pair, Route, between, betweenness, routes, shares
+from toolkit.analysis.traffic import Demand
 from toolkit.errors import InputError
 from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.files.table import Table
@@ -13,99 +15,123 @@ from toolkit.model import Problem
 from toolkit.model.abilities import Mapped
 from toolkit.problems.loading import load
 from toolkit.problems.options import IfItApplies
+from toolkit.search.arrays import Array
 
 MOST_HINTS = 20
-SHARE_DIGITS = 9  # sums of floats differ beyond these, where the shares are equal
+DIGITS = 12  # that a sum of floats is given to, so that equal sums look equal
+RESULTS = ("from", "to", LENGTH, PATH_COUNT, "moves", "error")
 
 
-class Asked(NamedTuple):
-    """A row of the table of pairs, with its ends or what is wrong with them."""
+class Trips:
+    """A table of pairs, with its ends found in a problem. `errors` has those of some rows."""
 
-    names: tuple[Any, Any]
-    pair: Pair | None
-    error: str | None
-    label: object = None
+    def __init__(self, problem: Problem, given: Any, encoding: str | None = None) -> None:
+        from toolkit.files.pairs.reading import read_pair_table  # pandas is slow to import
 
+        self.problem = problem
+        self._faults = 0
+        self.table = table = read_pair_table(given, self._is_known, encoding)
+        self.errors: dict[int, str] = {}
+        self._ends: list[End] = table.names
+        rows: Iterable[int] = range(len(table.origins))
+        if isinstance(problem, Mapped):
+            self._ends = [*map(self._place_of, table.names)]
+            is_unknown = np.array([isinstance(end, InputError) for end in self._ends], bool)
+            rows = np.flatnonzero(
+                is_unknown[table.origins] | is_unknown[table.destinations]
+            ).tolist()
+        for row in rows:
+            if fault := self._fault(
+                self._ends[table.origins[row]], self._ends[table.destinations[row]]
+            ):
+                self.errors[row] = f"{table.where(row)}: {fault}"
 
-def read_pairs(problem: Problem, given: Any, encoding: str | None = None) -> list[Asked]:
-    from toolkit.files.pairs import pairs_in  # needs pandas, which is slow to import
+    def pairs(self) -> list[Pair | None]:
+        """Return each row's pair, or None if it has an error."""
+        rows = zip(self.table.origins.tolist(), self.table.destinations.tolist(), strict=True)
+        return [
+            None if row in self.errors else (self._ends[a], self._ends[b])
+            for row, (a, b) in enumerate(rows)
+        ]
 
-    known, faults = dict[str, End](), dict[str, str]()
+    def volumes(self, column: str | None) -> Array:
+        volumes = self.table.read_volumes(column)
+        return np.ones(len(self.table.origins)) if volumes is None else volumes
 
-    def is_known(name: object) -> bool:
-        if not isinstance(problem, Mapped):
-            return False
-        if (key := repr(name)) not in known and key not in faults:
-            try:
-                known[key] = problem.find_place(name, hint=len(faults) < MOST_HINTS)
-            except InputError as error:
-                faults[key] = str(error)
-        return key in known
+    def demand(self, column: str | None) -> Demand:
+        """Return the places and volumes of all the rows. An unknown end would change every sum."""
+        self.require_known()
+        places = np.array([-1 if isinstance(end, InputError) else end for end in self._ends], int)
+        return Demand(
+            places[self.table.origins], places[self.table.destinations], self.volumes(column)
+        )
 
-    def pair_of(origin: Any, destination: Any) -> Pair:
-        if not isinstance(problem, Mapped):
-            between(problem, origin, destination)  # which refuses what are not its ends
-            return _hashable(origin), _hashable(destination)
-        if unknown := [name for name in (origin, destination) if not is_known(name)]:
-            raise InputError(faults[repr(unknown[0])])
-        return known[repr(origin)], known[repr(destination)]
+    def require_known(self) -> None:
+        for error in self.errors.values():
+            more = f" {len(self.errors) - 1:,} more rows have such an end." * (len(self.errors) > 1)
+            raise InputError(error + more)
 
-    if isinstance(given, str | PathLike) or hasattr(given, "columns"):
-        rows, index = pairs_in(given, is_known, encoding)
-    else:
-        index = None
-        rows = [(f"pair {n}", _two(each)) for n, each in enumerate(_listed(given), 1)]
-    asked = []
-    for where, names in rows:
+    def _is_known(self, name: object) -> bool:
+        return isinstance(self.problem, Mapped) and not isinstance(
+            self._place_of(name, False), InputError
+        )
+
+    def _place_of(self, name: object, hint: bool = True) -> int | InputError:
+        assert isinstance(self.problem, Mapped)
         try:
-            asked.append(Asked(names, pair_of(*names), None))
+            return self.problem.find_place(name, hint=hint and self._faults < MOST_HINTS)
         except InputError as error:
-            asked.append(Asked(names, None, f"{where}: {error}"))
-    return (
-        asked if index is None else [a._replace(label=i) for a, i in zip(asked, index, strict=True)]
-    )
+            self._faults += hint
+            return error
 
-
-def _hashable(end: Any) -> End:
-    return tuple(map(_hashable, end)) if isinstance(end, list | tuple) else end
-
-
-def _listed(given: Any) -> Iterable[Any]:
-    if not isinstance(given, Iterable):
-        raise InputError(f"the pairs are {given!r}. Give a file, a DataFrame or a list of pairs.")
-    return given
-
-
-def _two(pair: Any) -> tuple[Any, Any]:
-    if isinstance(pair, str) or not isinstance(pair, Iterable) or len(ends := tuple(pair)) != 2:
-        raise InputError(f"{pair!r} is no pair. Give a list of (from, to).")
-    return ends[0], ends[1]
+    def _fault(self, origin: End, destination: End) -> InputError | None:
+        for end in (origin, destination):
+            if isinstance(end, InputError):
+                return end
+        try:
+            between(self.problem, origin, destination)
+        except InputError as error:
+            return error
+        return None
 
 
 @dataclass(frozen=True)
 class Routes:
     """The route of each row of a table of pairs. A row with an error has None."""
 
-    problem: Problem
-    asked: list[Asked]
+    trips: Trips
     routes: list[Route | None]
 
     @classmethod
-    def of(cls, problem: Problem, asked: list[Asked]) -> "Routes":
-        found = routes(problem, [row.pair for row in asked if row.pair])
-        return cls(problem, asked, [row.pair and found[row.pair] for row in asked])
+    def of(cls, trips: Trips) -> "Routes":
+        pairs = trips.pairs()
+        found = routes(trips.problem, [pair for pair in pairs if pair])
+        return cls(trips, [pair and found[pair] for pair in pairs])
 
     @property
     def joined(self) -> int:
         return sum(bool(route and route.path_count) for route in self.routes)
 
     def table(self) -> Table:
-        rows = []
-        for row, route in zip(self.asked, self.routes, strict=True):
+        """The table's other columns come last. One with a result's name gets `(pairs)` after it."""
+        pairs, write, rows = self.trips.table, self.trips.problem.write_moves, []
+        others = pairs.others()
+        ends = zip(
+            pairs.origins.tolist(), pairs.destinations.tolist(), *others.values(), strict=True
+        )
+        for row, (route, (origin, destination, *own)) in enumerate(
+            zip(self.routes, ends, strict=True)
+        ):
             length, count, moves = route or (None, None, None)
-            written = None if moves is None else self.problem.write_moves(moves)
-            rows.append((*row.names, length, count, written, row.error))
-        return Table(("from", "to", LENGTH, PATH_COUNT, "moves", "error"), rows, len(rows))
+            found = (
+                length,
+                count,
+                None if moves is None else write(moves),
+                self.trips.errors.get(row),
+            )
+            rows.append((pairs.names[origin], pairs.names[destination], *found, *own))
+        titles = (f"{name} (pairs)" if name in RESULTS else name for name in others)
+        return Table((*RESULTS, *titles), rows, len(rows))
 
 
 def load_for_pairs(name: object, options: dict[str, Any]) -> Problem:
@@ -119,15 +145,26 @@ def require_no_ends(options: dict[str, Any]) -> None:
         raise InputError("the pairs give the ends. Leave out `start=` and `goal=`.")
 
 
-def shares_table(problem: Problem, asked: list[Asked] | None) -> Table:
-    """Return each place's share, the busiest first. With no pairs, it is over all of them."""
-    if asked is None:
+def require_pairs(pairs: object, **options: object) -> None:
+    """Refuse the options that mean nothing without a table of pairs."""
+    for name in (name for name, value in options.items() if value is not None and pairs is None):
+        raise InputError(f"`{name}=` applies only to `pairs=`. Give both, or neither.")
+
+
+def shares_table(problem: Problem, trips: Trips | None, volume: str | None = None) -> Table:
+    """Return each place's share, the busiest first. With no trips, it is over all pairs."""
+    if trips is None:
         totals = betweenness(problem)
     else:
-        totals = shares(problem, [row.pair for row in asked if row.pair])
-    rows = [(*place, float(f"{total:.{SHARE_DIGITS + 6}g}")) for place, total in totals.items()]
-    rows.sort(key=lambda row: (-round(row[-1], SHARE_DIGITS), [*map(_in_order, row[:-1])]))  # type: ignore[call-overload]
+        volumes = zip(trips.pairs(), trips.volumes(volume).tolist(), strict=True)
+        totals = shares(problem, [(pair, amount) for pair, amount in volumes if pair])
+    rows: list[Any] = [(*place, rounded(total)) for place, total in totals.items()]
+    rows.sort(key=lambda row: (-row[-1], [*map(_in_order, row[:-1])]))
     return Table((*problem.place_columns, "share"), rows, len(rows))
+
+
+def rounded(number: float) -> float:
+    return float(f"{number:.{DIGITS}g}")
 
 
 def _in_order(cell: object) -> tuple[bool, Any]:

@@ -85,7 +85,7 @@ class ProblemGraph:
         """Return how much of something each edge uses, which may be nothing at all."""
         return self.amounts.get(name) or Amount(np.zeros(len(self.tails), np.int8))
 
-    @property
+    @cached_property
     def entered(self) -> Array:
         """For each edge of a graph on a map: the cell or node that its move enters."""
         assert self.places is not None

@@ -10,8 +10,9 @@ from toolkit.model.looks import Board, Spot
 from toolkit.pictures.markup import render
 from toolkit.pictures.page.cells import cells_payload
 from toolkit.pictures.page.chart import chart_payload
+from toolkit.pictures.page.links import links_payload
 from toolkit.pictures.page.shapes import Shapes, bars, table
-from toolkit.pictures.page.stages import BoardStage, MapStage, NetworkStage, Stage
+from toolkit.pictures.page.stages import BoardStage, MapStage, NetworkMapStage, NetworkStage, Stage
 from toolkit.pictures.page.walks import walks_payload
 from toolkit.pictures.subject import Subject
 from toolkit.reports.budgets import budget_preview, has_budget
@@ -22,7 +23,7 @@ from toolkit.wording import readable
 def render_page(subject: Subject) -> str:
     shapes = Shapes()
     payload = chart_payload(subject, shapes) if subject.team else _problem_payload(subject, shapes)
-    scripts = ["chart"] if subject.team else ["cells", "player"]
+    scripts = ["chart"] if subject.team else ["cells", "links", "player"]
     payload |= {"shapes": shapes.table}
     return render(
         "page.html",
@@ -57,16 +58,13 @@ def _problem_payload(subject: Subject, shapes: Shapes) -> Facts:
         tables += bars(
             "States by distance from the start", ("moves", "states"), stats.by_distance, 0
         )
+    if subject.network_map and (loads := subject.network_map.loads):
+        figures = {"total cost": readable(loads.total_cost), "stranded": readable(loads.stranded)}
     notices = [paths.problem.why_unsolvable()] if paths is not None and not paths else []
     stage = Stage(subject, shapes)
     try:
-        make = (
-            MapStage
-            if isinstance(look, Spot)
-            else BoardStage
-            if isinstance(look, Board)
-            else NetworkStage
-        )
+        by_look: dict[type, type[Stage]] = {Spot: MapStage, Board: BoardStage}
+        make = NetworkMapStage if subject.network_map else by_look.get(type(look), NetworkStage)
         stage = make(subject, shapes)
     except TooLargeError as error:
         notices.append(f"There is no picture: {error}")
@@ -78,6 +76,7 @@ def _problem_payload(subject: Subject, shapes: Shapes) -> Facts:
         "stage": stage.payload(),
         "walks": walks,
         "cells": cells,
+        "links": links_payload(stage.map, paths) if isinstance(stage, NetworkMapStage) else None,
         "tables": tables,
     }
 

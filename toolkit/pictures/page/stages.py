@@ -118,3 +118,19 @@ class NetworkStage(Stage):
 
     def mark(self, edge: int, before: Any, after: Any) -> int:
         return self.shapes.number(s.Lines([self.picture.runs[edge]], s.BLUE, 5))
+
+
+class NetworkMapStage(Stage):
+    form = "network map"
+
+    def __init__(self, subject: Subject, shapes: Shapes) -> None:
+        super().__init__(subject, shapes)
+        assert subject.network_map
+        self.map, picture = subject.network_map, subject.network_map.picture(subject.paths, None)
+        self.scenes = [shapes.number(picture.scene)]
+        legend = [*picture.legend, *([TRAIL, MARKER] if subject.paths else [])]
+        self.more = {"legend": shapes.legend(legend), "notes": picture.notes}
+
+    def stand(self, state: Any) -> Stand:
+        x, y = self.map.point_of(state)
+        return Stand(0, round(x, 1), round(y, 1))

@@ -24,7 +24,18 @@ from toolkit.problems.options import (
 from toolkit.search.costs import amount
 
 TITLE = "Graphs and networks"
-ENDINGS = (".graphml", ".gexf", ".gml", ".gr", ".adjlist", ".edgelist", ".net", ".dot", ".tgf")
+ENDINGS = (
+    ".graphml",
+    ".gexf",
+    ".gml",
+    ".gr",
+    ".adjlist",
+    ".edgelist",
+    ".net",
+    ".dot",
+    ".tgf",
+    ".tntp",
+)
 READS_TABLES = True
 
 DIRECTED = Option("An edge table's rows go one way.", for_reading=True, opposite="undirected")

@@ -8,6 +8,7 @@ import numpy as np
 from toolkit.model import Problem, ProblemGraph
 from toolkit.model.abilities import Mapped
 from toolkit.model.editing import FIXED, Edit, Editor
+from toolkit.model.networks import own_titles, typed_cell
 from toolkit.problems.graph.links import Links
 from toolkit.search.arrays import Array
 
@@ -66,3 +67,41 @@ class NodeEditor(LinkEditor):
         return np.where(
             np.isin(heads, graph.places[[graph.start or 0, *graph.goals]]), FIXED, heads
         )
+
+
+class RowEditor(LinkEditor):
+    """Closes one row of the file, which is the edit's part, and leaves any parallel link open."""
+
+    def __init__(
+        self, network: Mapped, links: Links, with_links: Callable[[Links], Problem]
+    ) -> None:
+        super().__init__(network, links, with_links)
+        self.columns = ("source", "target", *own_titles(links.columns, "length"))
+        self._link_of = dict(
+            zip(links.rows[::-1].tolist(), reversed(range(len(links.rows))), strict=True)
+        )
+        pairs = self._part(links.tails, links.heads) * 2 + (
+            links.directed & (links.tails < links.heads)
+        )
+        _, pair, sizes = np.unique(pairs, return_inverse=True, return_counts=True)
+        # Closing one of several parallel links may leave the move, at another cost.
+        self._has_twin = np.isin(links.rows, links.rows[sizes[pair] > 1])
+
+    def cells(self, edit: Edit) -> tuple[object, ...]:
+        links, link = self.links, self._link_of[edit.part]
+        ends = (self.network.place_row(end.item(link))[0] for end in (links.tails, links.heads))
+        return *ends, *(typed_cell(cells[edit.part]) for cells in links.columns.values())
+
+    def edited(self, edits: Sequence[Edit]) -> Problem:
+        return self.with_links(self.links.only(~np.isin(self.links.rows, [e.part for e in edits])))
+
+    def parts(self, graph: ProblemGraph) -> Array:
+        return np.where(self._has_twin[graph.links], FIXED, self.links.rows[graph.links])
+
+    def edits_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> list[Edit]:
+        if corridor.least_cost is None or corridor.places is None:
+            return []
+        links, on_paths = self.links, corridor.distances + corridor.remaining == corridor.least_cost
+        is_on_paths = np.isin([links.tails, links.heads], corridor.places[on_paths]).all(axis=0)
+        rows = np.unique(links.rows[is_on_paths & self._has_twin])
+        return [Edit(self.removal, row) for row in rows.tolist()]

@@ -4,15 +4,27 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
-from typing import Any
+from math import lcm
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from toolkit.errors import InputError, suggest
 from toolkit.model import Facts, ProblemGraph
+from toolkit.model.positions import Positions
 from toolkit.search.arrays import Array, grouped
-from toolkit.search.costs import WHOLE, Unit
+from toolkit.search.costs import WHOLE, Unit, as_integers
 from toolkit.wording import listed
+
+
+class Fare(NamedTuple):
+    """The column that uses the budget. Each row of the table has one of its distinct values."""
+
+    column: str
+    values: Array  # for each row: the index of its value
+    texts: Sequence[str]  # for each value
+    amounts: Array | None  # for each value; None where only a change of value counts
+    unit: Unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +43,9 @@ class Links:
     rows: Array = field(default_factory=lambda: np.empty(0, int))  # each link's, in `columns`
     columns: Mapping[str, Any] = field(default_factory=dict)  # the links' own, as text
     objects: Sequence[Hashable] | None = None  # the user's own, where the graph came from Python
+    zones: int = 0  # so many of the first nodes may begin or end a route, but are never crossed
+    positions: Positions | None = None
+    read_capacities: Callable[[], Array | None] = lambda: None  # of the rows; few questions ask
 
     @property
     def nodes(self) -> Sequence[Hashable]:
@@ -72,19 +87,34 @@ class Links:
                 np.append(heads, tails),
                 np.tile(links, 2),
             )
+        return self._graph_of(tails, heads, links)
+
+    def apart(self) -> ProblemGraph:
+        """Return a graph with an edge for each direction of each link, in the file's order."""
+        links = np.argsort(self.rows, kind="stable")
+        tails, heads = self.tails[links].astype(np.int64), self.heads[links].astype(np.int64)
+        if not self.directed:
+            ends = np.stack([tails, heads], axis=1)
+            tails, heads, links = ends.ravel(), ends[:, ::-1].ravel(), links.repeat(2)
+        return self._graph_of(tails, heads, links)
+
+    def _graph_of(self, tails: Array, heads: Array, links: Array) -> ProblemGraph:
+        """A zone gets a second vertex, at which its links arrive, so that no route goes on."""
+        nodes, size = self.nodes, len(self.names)
         return ProblemGraph(
-            size=len(self.names),
+            size=size + self.zones,
             tails=tails,
-            heads=heads,
+            heads=np.where(heads < self.zones, heads + size, heads) if self.zones else heads,
             moves=heads,
             labels=self.names,
-            state=self.nodes.__getitem__,
+            state=lambda vertex: nodes[vertex % size],
             start=None,
             goals=np.empty(0, np.int64),
             costs=None if self.costs is None else self.costs[links],
             unit=self.unit,
             links=links,
-            places=np.arange(len(self.names)),
+            places=(places := np.arange(size + self.zones) % size),
+            bases=places if self.zones else None,
         )
 
     def _cheapest_of_each(self, keys: Array, links: Array) -> Array:
@@ -106,6 +136,41 @@ class Links:
             heads=self.heads[is_kept],
             costs=None if self.costs is None else self.costs[is_kept],
             rows=self.rows[is_kept],
+        )
+
+    def joined_by(self, others: "Links") -> "Links":
+        """Return these links and then some others between the same nodes, in further rows."""
+        rows, costs, unit = int(self.rows.max(initial=-1)) + 1, None, self.unit
+        if self.costs is not None and others.costs is not None:
+            unit = replace(unit, denominator=lcm(unit.denominator, others.unit.denominator))
+            scaled = (
+                each.astype(object) * (unit.denominator // own.denominator)
+                for each, own in ((self.costs, self.unit), (others.costs, others.unit))
+            )
+            costs = as_integers(np.concatenate([*scaled]).tolist())[0]
+        blanks = [""] * rows, [""] * (int(others.rows.max()) + 1)
+
+        def read_capacities() -> Array | None:
+            own, more = self.read_capacities(), others.read_capacities()
+            if own is None:
+                return None
+            return np.append(own[:rows], np.full(len(blanks[1]), np.nan) if more is None else more)
+
+        return replace(
+            self,
+            tails=np.append(self.tails, others.tails),
+            heads=np.append(self.heads, others.heads),
+            costs=costs,
+            unit=unit,
+            rows=np.append(self.rows, others.rows + rows),
+            columns={
+                name: [
+                    *self.columns.get(name, blanks[0])[:rows],
+                    *others.columns.get(name, blanks[1]),
+                ]
+                for name in {**self.columns, **others.columns}
+            },
+            read_capacities=read_capacities,
         )
 
     def between(self, tail: int, head: int) -> list[int]:

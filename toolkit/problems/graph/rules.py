@@ -1,6 +1,7 @@
 """A graph as a problem: a state is a node, and a move is named by the node that it enters."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
@@ -13,7 +14,9 @@ from toolkit.files.columns import Length
 from toolkit.model import Facts, Path, ProblemGraph
 from toolkit.model.abilities import Editable, Mapped, StepFigures
 from toolkit.model.editing import Editor
-from toolkit.problems.graph.editing import LinkEditor, NodeEditor
+from toolkit.model.networks import LinkGraph
+from toolkit.model.positions import Positions
+from toolkit.problems.graph.editing import LinkEditor, NodeEditor, RowEditor
 from toolkit.problems.graph.links import Links
 from toolkit.search.costs import Exact, as_length
 from toolkit.search.exploration import Move
@@ -60,13 +63,18 @@ class Network(Mapped):
 
     def moves(self, state: Any) -> Iterator[Move[Any]]:
         graph = self.links.graph
-        for edge in graph.leaving(self.node_of(state)):
-            head, cost = graph.heads.item(edge), graph.edge_costs.item(edge)
+        for edge in self.edges_from(graph, state):
+            head, cost = graph.moves.item(edge), graph.edge_costs.item(edge)
             yield self.links.names[head], self.state_at(head), graph.unit.length(cost)
+
+    def edges_from(self, graph: ProblemGraph, state: Any) -> Iterable[int]:
+        """Return the edges that leave a state's node. A zone is left only where a route starts."""
+        node = self.node_of(state)
+        return graph.leaving(node) if node >= self.links.zones or node == self.first else ()
 
     @property
     def can_always_return(self) -> bool:
-        return not self.links.directed
+        return not (self.links.directed or self.links.zones)
 
     # The graphs
 
@@ -106,6 +114,9 @@ class Network(Mapped):
         first = self.first if start is None else start
         return self.changed(first=first, lasts=[*dict.fromkeys(goals)] or self.lasts)
 
+    def positions(self) -> Positions | None:
+        return self.links.positions
+
     def place_cells(self, state: Any) -> tuple[object, ...]:
         return (self.place(state),)
 
@@ -116,6 +127,9 @@ class Network(Mapped):
 
     def state_cell(self, state: Any) -> object:
         return self.state_name(state) if self.links.objects is None else self.place(state)
+
+    def write_route(self, written_moves: str) -> str:
+        return self.separator.join(filter(None, [self.links.names[self.first or 0], written_moves]))
 
     def users_state(self, state: Any) -> Any:
         return self.place(state)
@@ -134,7 +148,7 @@ class Network(Mapped):
 
     def facts(self, graph: ProblemGraph) -> Facts:
         """Describe the nodes and links themselves, whatever a state may add to a node."""
-        graph = self.links.graph
+        graph = (replace(self.links, zones=0) if self.links.zones else self.links).graph
         degrees = np.bincount(graph.tails, minlength=graph.size)
         if self.links.directed:
             degrees += np.bincount(graph.heads, minlength=graph.size)
@@ -169,8 +183,25 @@ class Graph(Network, StepFigures, Editable):
     """A graph from a file or an object. Its links have columns of their own, and can be closed."""
 
     def editor(self, part: str | None) -> Editor | None:
-        editor = {None: LinkEditor, "nodes": NodeEditor}.get(part)
+        editor = {None: LinkEditor, "nodes": NodeEditor, "links": RowEditor}.get(part)
         return editor and editor(self, self.links, lambda links: self.changed(links=links))
+
+    def link_graph(self, proposed: object = None) -> LinkGraph:
+        links = self.links if proposed is None else self.links.joined_by(self._proposed(proposed))
+        graph = links.apart()
+        first = None if proposed is None else int(self.links.rows.max(initial=-1)) + 1
+        rows = links.rows[graph.links]
+        return LinkGraph(replace(graph, links=rows), links.columns, links.read_capacities(), first)
+
+    def with_each_link(self, proposed: object) -> Iterator[Self]:
+        others = self._proposed(proposed)
+        for row in np.unique(others.rows).tolist():
+            yield self.changed(links=self.links.joined_by(others.only(others.rows == row)))
+
+    def _proposed(self, table: object) -> Links:
+        from toolkit.problems.graph.formats.proposals import read_proposals
+
+        return read_proposals(table, self.links)
 
     @property
     def step_columns(self) -> tuple[str, ...]:

@@ -6,36 +6,26 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from toolkit.errors import too_many_states
+from toolkit.errors import InputError, too_many_states
 from toolkit.files.columns import Length
 from toolkit.model import Cost, Facts, Path, ProblemGraph
 from toolkit.model.abilities import Budgeted, PathFigures
 from toolkit.model.looks import Named
-from toolkit.problems.graph.links import Links
+from toolkit.problems.graph.links import Fare, Links
 from toolkit.problems.graph.rules import Graph
 from toolkit.search.amounts import Amount
 from toolkit.search.arrays import Array, runs
 from toolkit.search.budgets import BudgetSearch
-from toolkit.search.costs import Exact, Unit, as_length
+from toolkit.search.costs import Exact, as_length
 from toolkit.search.exploration import EDGES_PER_STATE, Move
 from toolkit.search.pareto import ParetoSearch
 from toolkit.wording import readable
 
 NO_LINE = -1
-
-
-class Fare(NamedTuple):
-    """The column that uses the budget. Each row of the table has one of its distinct values."""
-
-    column: str
-    values: Array  # for each row: the index of its value
-    texts: Sequence[str]  # for each value
-    amounts: Array | None  # for each value; None where only a change of value counts
-    unit: Unit
 
 
 class Stop(NamedTuple):
@@ -70,8 +60,8 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
 
     def unlimited_moves(self, state: Stop) -> Iterator[Move[Stop]]:
         graph, counts_changes = self._moves, self.fare.amounts is None and self.budget is not None
-        for edge in graph.leaving(self.node_of(state)):
-            after, value = self.state_at(graph.heads.item(edge)), self._values[edge]
+        for edge in self.edges_from(graph, state):
+            after, value = self.state_at(graph.entered.item(edge)), self._values[edge]
             yield (
                 graph.labels[edge],
                 after._replace(line=self.fare.texts[value]) if counts_changes else after,
@@ -118,7 +108,7 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
         values, names = self.fare.values[self.links.rows], self.links.names
         graph = self.links.moves(values)
         graph = graph.with_edges(np.argsort(graph.tails, kind="stable"))
-        ends = list(zip(graph.tails.tolist(), graph.heads.tolist(), strict=True))
+        ends = list(zip(graph.tails.tolist(), graph.entered.tolist(), strict=True))
         parallel, texts = Counter(ends), self.fare.texts
         labels = [
             f"{names[pair[1]]} ({texts[value]})" if parallel[pair] > 1 else names[pair[1]]
@@ -128,7 +118,10 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
         if self.fare.amounts is not None:
             amounts[self.spends] = Amount(self.fare.amounts[values[graph.links]], self.fare.unit)
         moves = np.arange(len(ends))
-        return replace(graph, moves=moves, labels=labels, state=self.state_at, amounts=amounts)
+        state = graph.state
+        return replace(
+            graph, moves=moves, labels=labels, state=lambda at: Stop(state(at)), amounts=amounts
+        )
 
     @cached_property
     def _values(self) -> Array:
@@ -155,15 +148,15 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
 
         def stop(vertex: int) -> Stop:
             line = None if lines[vertex] == NO_LINE else self.fare.texts[lines[vertex]]
-            return self.state_at(nodes.item(vertex))._replace(line=line)
+            return Stop(graph.state(nodes.item(vertex)).node, line=line)
 
         return replace(
             graph.rewired(tails, size + entered.ravel()[edges], lambda each: each[edges]),
             size=len(nodes),
             state=stop,
             amounts={self.spends: Amount(is_change.astype(int))},
-            places=nodes,
-            bases=nodes,
+            places=nodes % len(self.links.names),
+            bases=nodes % len(self.links.names),
         )
 
     # Places, words and looks
@@ -195,6 +188,9 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
             return "it passes the budget"
         return super().why_illegal(state, move)
 
+    def with_each_link(self, proposed: object) -> Iterator[Self]:
+        raise InputError(f"{self.name}: `add=` does not go with a budget. Leave out `spend=`.")
+
     # What a path spends
 
     def path_cells(self, path: Path) -> tuple[Cost]:
@@ -211,7 +207,7 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
     def links_along(self, path: Path) -> Iterator[list[int]]:
         graph, values = self._moves, self.fare.values[self.links.rows]
         for edge in self._edges_along(path):
-            between = self.links.between(graph.tails.item(edge), graph.heads.item(edge))
+            between = self.links.between(graph.tails.item(edge), graph.entered.item(edge))
             yield [link for link in between if values[link] == self._values[edge]]
 
     def _spent_along(self, path: Path) -> Iterator[Cost]:

@@ -39,3 +39,9 @@ function remember(state) {
   clearTimeout(remembering);
   remembering = setTimeout(() => history.replaceState(state, ""), 150);
 }
+
+// Says something of the cell, node or link that was asked about.
+function answer(parts) {
+  byId("cell-panel").hidden = false;
+  fill(byId("cell"), parts);
+}

@@ -3,6 +3,8 @@
 import re
 from decimal import Decimal
 
+import numpy as np
+
 from toolkit.errors import Doubt
 from toolkit.files.amounts import read_amounts
 from toolkit.files.currencies import CURRENCY
@@ -22,6 +24,7 @@ COST = re.compile(f"(weight|cost|length|distance|dist|time)({UNIT})?")
 SOUNDS_LIKE_A_COST = re.compile(
     "weight|cost|len|dist|time(?!stamp)|metric|duration|latency|delay|fare|price|toll|km|mile|min"
 )
+CAPACITY = re.compile("cap|capacity([kmgt]?bps|[kmgt]bits?|vph|vehh(our)?)?")
 CLOCK = "[0-9]{1,9}(:[0-5][0-9]){1,2}"
 UNIT_ALONE = re.compile(UNIT)
 REVERSE = re.compile("reverse|rev|r|backward|back|return")  # before or after a cost's name
@@ -40,7 +43,7 @@ def holds_numbers(sheet: Sheet, column: int) -> bool:
 
 def cost_column(edges: Edges, weight: str | None, spent: str | None) -> int | None:
     """Return the column that is named as a cost. Other numbers are never passed over unasked."""
-    sheet = edges.sheet
+    sheet, weight = edges.sheet, edges.usual_cost if weight is None else weight
     if weight is not None:
         return None if str(weight).lower() == "none" else sheet.column(weight, "weight")
     keys = {
@@ -66,6 +69,26 @@ def cost_column(edges: Edges, weight: str | None, spent: str | None) -> int | No
         likely = named or [at for at in rivals if SOUNDS_LIKE_A_COST.search(keys[at] or "")]
         raise Doubt(str(question), {"weight": sheet.option_for(likely[0]) if likely else "none"})
     return None
+
+
+def read_capacities(sheet: Sheet) -> Array | None:
+    """Return each row's capacity, which is NaN where it is blank. Return None if no column has
+    it."""
+    columns = [at for at, key in enumerate(sheet.keys) if CAPACITY.fullmatch(key)]
+    if columns[1:]:
+        raise sheet.source.error(
+            f"the capacity could be {sheet.titles(columns)}. Rename all but one."
+        )
+    if not columns:
+        return None
+    is_given, capacities = (
+        (sheet.needed(columns[0]) != "").to_numpy(),
+        np.full(len(sheet.cells), np.nan),
+    )
+    capacities[is_given] = read_numbers(sheet.only(is_given), columns[0], sheet.title(columns[0]))
+    if (capacities < 0).any():
+        raise sheet.error(int((capacities < 0).argmax()), "the capacity is negative. Correct it.")
+    return capacities
 
 
 def _may_be_cost(sheet: Sheet, column: int) -> bool:

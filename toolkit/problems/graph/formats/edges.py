@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from toolkit.errors import suggest
 from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source
 from toolkit.model import Array, Facts
+from toolkit.model.positions import Positions, positions_in
 from toolkit.wording import listed
 
 FORWARD, BACKWARD, BOTH = 1, 2, 3  # the ways that an edge can be taken, as bits
@@ -40,6 +41,9 @@ class Edges:
     aliases: Mapping[str, list[int]] = field(default_factory=dict)  # other names for nodes
     assumed: Facts = field(default_factory=dict)
     objects: list[Hashable] | None = None  # the user's own nodes, where they came from Python
+    usual_cost: str | None = None  # the column that the format means as the cost
+    zones: int = 0  # so many of the first nodes are never crossed
+    positions: Positions | None = None
 
     @property
     def attributes(self) -> list[int]:
@@ -55,6 +59,8 @@ class Drawn:
     named_by_label: bool = False
     usual_labels: tuple[str, ...] = ("label", "name")
     direction_doubt: str = ""
+    usual_cost: str | None = None
+    zones: int = 0
     nodes: dict[str, Values] = field(default_factory=dict)
     ends: list[tuple[str, str]] = field(default_factory=list)
     values: list[Values] = field(default_factory=list)
@@ -94,7 +100,11 @@ class Drawn:
             if other:
                 aliases.setdefault(other, []).append(node)
         ways = None if None in self.ways else np.array(self.ways, np.int8)
-        return Edges(names, pairs[::2], pairs[1::2], sheet, (), ways, self.direction_doubt, aliases)
+        edges = Edges(
+            names, pairs[::2], pairs[1::2], sheet, (), ways, self.direction_doubt, aliases
+        )
+        positions = positions_in(self.nodes.values())
+        return replace(edges, usual_cost=self.usual_cost, zones=self.zones, positions=positions)
 
     def _labels(self, column: str | None) -> list[str]:
         wanted = self.usual_labels if column is None else (column.casefold(),)

@@ -16,6 +16,7 @@ def read_gml(source: Source) -> Drawn:
     drawn, graphs = Drawn(source, named_by_label=True), 0
     from_yed, way = "yFiles" in source.text[:200], None
     inner: dict[str, str] = {}  # the values of the blocks within the present edge
+    position: dict[str, str] = {}  # of the present node
     for path, values, line in _blocks(source):
         if graphs and path[0] == "graph":
             raise source.error("a second graph has begun. Keep one graph in a file.", line)
@@ -32,8 +33,11 @@ def read_gml(source: Source) -> Drawn:
             inner |= {" ".join([*path[2:], key]): value for key, value in values.items()}
         elif path[0] == "graph" and path[1:] and path[-1] in ("graph", "hyperedge"):
             raise source.error(f"a {path[-1]} within a graph is not read. Flatten it.", line)
+        elif path == ["graph", "node", "graphics"]:
+            position = {axis: values[axis] for axis in "xy" if axis in values}
         elif path == ["graph", "node"]:
-            drawn.add_node(values.get("id"), values, line)
+            drawn.add_node(values.get("id"), position | values, line)
+            position = {}
         elif path == ["graph", "edge"]:
             ends = values.pop("source", ""), values.pop("target", "")
             own = WAYS.get(values.pop("directed", "").lower())

@@ -104,6 +104,8 @@ def _add_gexf(drawn: Drawn, root: Element, graph: Element) -> None:
         if len(dict(given)) < len(set(given)) and element.tag.endswith("edge"):
             raise drawn.source.error("the edges' values change over time. Export one moment.")
         own = {name: value for name, value in element.items() if name in ("label", "weight")}
+        if (position := element.find("{*}position")) is not None:
+            own |= {axis: position.get(axis, "") for axis in "xy"}
         return own | dict(given)
 
     of_nodes, of_edges = (

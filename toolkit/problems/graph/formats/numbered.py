@@ -20,7 +20,7 @@ def read_dimacs(source: Source) -> Drawn:
             case ["a", tail, head, cost] if arcs is not None:
                 drawn.add_edge(tail, head, {"weight": cost}, line, FORWARD)
             case ["p", "sp", nodes, count] if re.fullmatch("[0-9]{1,16}", nodes + count):
-                _number_nodes(drawn, nodes, line)
+                number_nodes(drawn, nodes, line)
                 arcs = int(count)
             case [first, *_] if not first.startswith("c"):
                 expected = "p sp NODES ARCS" if arcs is None else "a FROM TO COST"
@@ -55,9 +55,11 @@ def read_pajek(source: Source) -> Drawn:
             if section not in PAJEK_SECTIONS:
                 raise source.error(f"{words[0]} is not read. Save the network alone.", line)
             if section == "*vertices":
-                _number_nodes(drawn, "".join(words[1:2]), line)
+                number_nodes(drawn, "".join(words[1:2]), line)
         elif section == "*vertices" and words[0] in drawn.nodes:
-            drawn.nodes[words[0]] = {"label": "".join(words[1:2])}
+            drawn.nodes[words[0]] = {"label": "".join(words[1:2])} | dict(
+                zip("xy", words[2:], strict=False)
+            )
         elif section == "*matrix" and len(words) == len(drawn.nodes):
             row += 1
             for column, cost in enumerate(words, 1):
@@ -81,7 +83,7 @@ def read_pajek(source: Source) -> Drawn:
     return drawn
 
 
-def _number_nodes(drawn: Drawn, count: str, line: int) -> None:
+def number_nodes(drawn: Drawn, count: str, line: int) -> None:
     if drawn.nodes:
         raise drawn.source.error("a second graph begins. Keep one graph in a file.", line)
     most = max(MAX_STATES, len(drawn.source.data))

@@ -4,7 +4,7 @@ Their nodes stay the user's own objects. Each also gets a name of its own, for m
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, count
@@ -18,6 +18,7 @@ from toolkit.errors import InputError
 from toolkit.files.cells import cell_text
 from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source
+from toolkit.model.positions import positions_in
 from toolkit.notes import note
 from toolkit.problems.graph.formats.edges import BOTH, FORWARD, Drawn, Edges
 from toolkit.problems.graph.formats.json_graphs import as_text
@@ -26,12 +27,12 @@ from toolkit.search.arrays import Array
 
 def edges_of_object(graph: Any, label_column: str | None) -> Edges:
     source = Source(type(graph).__name__, b"")
-    attributes: Iterable[Mapping[Any, Any]]
+    attributes: Collection[Mapping[Any, Any]]
     if isinstance(graph, igraph.Graph):
         nodes = graph.vs["name"] if "name" in graph.vs.attributes() else [*range(graph.vcount())]
         tails, heads = np.array(graph.get_edgelist(), np.int64).reshape(-1, 2).T
         columns = {name: graph.es[name] for name in graph.es.attributes()}
-        attributes, is_directed = (node.attributes() for node in graph.vs), graph.is_directed()
+        attributes, is_directed = [node.attributes() for node in graph.vs], graph.is_directed()
     elif hasattr(graph, "adj") and hasattr(graph, "is_directed"):
         nodes, (tails, heads, columns) = list(graph), _networkx_edges(graph)
         attributes, is_directed = graph.nodes.values(), graph.is_directed()
@@ -52,7 +53,16 @@ def edges_of_object(graph: Any, label_column: str | None) -> Edges:
         names, aliases = labelled.names, dict(labelled.aliases)
     ways = np.full(len(tails), FORWARD if is_directed else BOTH, np.int8)
     sheet = _sheet(source, columns, len(tails))
-    return Edges(names, tails, heads, sheet, ways=ways, aliases=aliases, objects=nodes)
+    return Edges(
+        names,
+        tails,
+        heads,
+        sheet,
+        ways=ways,
+        aliases=aliases,
+        objects=nodes,
+        positions=positions_in(attributes),
+    )
 
 
 def _networkx_edges(graph: Any) -> tuple[Array, Array, dict[Any, list[Any]]]:

@@ -1,6 +1,7 @@
 """From any form of graph to its links, with their costs and directions settled."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +17,12 @@ from toolkit.files.source import Source
 from toolkit.files.spelling import loosely
 from toolkit.model import Array
 from toolkit.problems.graph.formats import edge_tables
-from toolkit.problems.graph.formats.costs import cost_column, read_costs, reverse_costs
+from toolkit.problems.graph.formats.costs import (
+    cost_column,
+    read_capacities,
+    read_costs,
+    reverse_costs,
+)
 from toolkit.problems.graph.formats.directions import (
     ask_if_listed_both_ways,
     is_unstated,
@@ -29,8 +35,7 @@ from toolkit.problems.graph.formats.lists import read_adjacency
 from toolkit.problems.graph.formats.matrices import matrix_edges
 from toolkit.problems.graph.formats.objects import edges_of_object, with_nodes_of_frame
 from toolkit.problems.graph.formats.recognising import Reader, reader_for
-from toolkit.problems.graph.links import Links
-from toolkit.problems.graph.tolled import Fare
+from toolkit.problems.graph.links import Fare, Links
 from toolkit.problems.kinds import LOOSELY
 from toolkit.search.costs import WHOLE, FloatUnit
 
@@ -169,6 +174,9 @@ def _links(edges: Edges, cost: int | None, ways: Array) -> Links:
         edges.tails,
         edges.heads,
         objects=edges.objects,
+        zones=edges.zones,
+        positions=edges.positions,
+        read_capacities=partial(read_capacities, sheet),
         aliases=edges.aliases,
         assumed=edges.assumed,
         rows=np.arange(len(ways)),

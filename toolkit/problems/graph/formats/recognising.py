@@ -13,6 +13,7 @@ from toolkit.problems.graph.formats.edges import Drawn
 from toolkit.problems.graph.formats.gml import read_gml
 from toolkit.problems.graph.formats.markup import read_xml
 from toolkit.problems.graph.formats.numbered import read_dimacs, read_pajek
+from toolkit.problems.graph.formats.tntp import read_tntp
 
 Reader = Callable[[Source], Drawn]
 
@@ -41,6 +42,7 @@ FORMATS: list[tuple[Reader, tuple[str, ...], str]] = [
         (".dot", ".gv"),
         r'^[ \t]*(strict )?(di)?graph\s*("[^"]*"|\w*)\s*\{',
     ),
+    (read_tntp, (".tntp",), r"^\s*<NUMBER OF (ZONES|NODES|LINKS)>"),
     (read_dimacs, (".gr",), r"^[ \t]*p\s+sp\s+\d+\s+\d+"),
     (read_pajek, (), r"^[ \t]*\*vertices\s+\d"),
     (lists.read_with_attributes, (), r"^\S+[ \t,]\S+[ \t,]\{('.*)?\}$"),

@@ -1,0 +1,95 @@
+"""What each closure or new link does to the traffic.
+
+Only the roots that it affects are routed again. A closure affects those whose trips use it, and a
+new link those from which it ties or wins.
+"""
+
+from collections.abc import Iterator, Sequence
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from toolkit import progress
+from toolkit.analysis.traffic import Assignment, assigned
+from toolkit.errors import TooLargeError
+from toolkit.search.arrays import Array
+
+MOST_WORK = 1000  # edges searched over all the scenarios, for each state of the limit
+KEPT_FOR_EACH = 50  # a root's loads are held, which counts as much as so many searches
+ROUNDING = 1e-12
+
+
+class Scenario(NamedTuple):
+    """The totals of all trips after one change. With no capacities, there is no utilisation."""
+
+    total_cost: float
+    stranded: float
+    max_utilisation: float | None
+
+
+class Baseline:
+    """The traffic as it is, kept root by root so that a part of it can be replaced."""
+
+    def __init__(self, assignment: Assignment, is_open: Array, max_states: int) -> None:
+        self.assignment, self.is_open, self.most_work = assignment, is_open, MOST_WORK * max_states
+        network, roots = assignment.network, len(assignment.roots)
+        self.capacities = None if network.capacities is None else network.capacities[network.rows]
+        self._require_few(roots * KEPT_FOR_EACH)
+        self.costs, self.stranded = np.zeros((2, roots))
+        self.loads = np.zeros((roots, len(is_open)))
+        self.is_affected = np.zeros((roots, len(is_open)), bool)
+        graph, new = network.graph, np.flatnonzero(~is_open)
+        tails, heads = (
+            (graph.heads, graph.tails) if assignment.by_hops else (graph.tails, graph.heads)
+        )
+        for batch, flows in assigned(assignment, is_open):
+            self.costs[batch], self.stranded[batch] = flows.costs, flows.stranded
+            self.loads[batch], self.is_affected[batch] = flows.loads, flows.loads > 0
+            before, after = flows.distances[:, tails[new]], flows.distances[:, heads[new]]
+            arrives = np.where(before == inf, 0, before) + graph.edge_costs[new]
+            self.is_affected[np.ix_(batch, new)] = (before != inf) & (arrives <= after)
+        self.total_loads = self.loads.sum(axis=0)
+
+    def as_it_is(self) -> Scenario:
+        return self._after(np.empty(0, int), np.empty(0, int))
+
+    def each(self, changes: Sequence[Array]) -> Iterator[Scenario]:
+        """Yield the totals after each change, which turns some edges from open to closed or
+        back."""
+        affected = [np.flatnonzero(self.is_affected[:, edges].any(axis=1)) for edges in changes]
+        self._require_few(sum(map(len, affected)))
+        for done, (edges, roots) in enumerate(zip(changes, affected, strict=True)):
+            progress.report("Trying edits", done, len(changes))
+            yield self._after(edges, roots)
+
+    def _after(self, edges: Array, roots: Array) -> Scenario:
+        is_open, costs, stranded = self.is_open.copy(), self.costs.copy(), self.stranded.copy()
+        is_open[edges] ^= True
+        loads, with_loads = self.total_loads.copy(), self.capacities is not None
+        for batch in self.assignment.batches(roots):
+            flows = self.assignment.flows(batch, is_open, with_loads)
+            costs[batch], stranded[batch] = flows.costs, flows.stranded
+            if with_loads:
+                loads += (flows.loads - self.loads[batch]).sum(axis=0)
+        most = None
+        if self.capacities is not None:
+            loads[loads < ROUNDING * self.total_loads] = 0  # what subtraction leaves of no load
+            most = float(np.nanmax(utilisation(loads, self.capacities), initial=0))
+        return Scenario(
+            float(costs.sum()) / self.assignment.graph.unit.denominator, float(stranded.sum()), most
+        )
+
+    def _require_few(self, searches: int) -> None:
+        if searches * len(self.is_open) > self.most_work:
+            raise TooLargeError(
+                "these edits need too many searches, for a network and a table of this size. Give "
+                "fewer origins in `pairs=`, or raise `max_states=`."
+            )
+
+
+def utilisation(loads: Array, capacities: Array) -> Array:
+    """Return each load over its capacity. It is 0 for no load, and NaN where there is no
+    capacity."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where((loads == 0) & (capacities == 0), 0, loads / capacities)

@@ -1,0 +1,226 @@
+"""The load on each link, when every pair's volume takes its shortest paths at fixed costs.
+
+This is Brandes' accumulation, for many origins at once. igraph gives their distances, and one
+comparison their tight edges. Paths are then counted forwards, and volumes carried backwards, in
+*waves*: the edges whose tails have been reached by all their own tight edges.
+
+    A =1= B -1- D      From A to D there are two paths, so 90 trips put 45 on each. The two
+    A -1- C -1- D      parallel links from A to B then share theirs. Hop by hop, A splits the 90
+                       among its three links, so B gets 60.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from toolkit import progress
+from toolkit.errors import InputError, TooLargeError
+from toolkit.model import ProblemGraph
+from toolkit.model.forests import cycles
+from toolkit.model.networks import LinkGraph
+from toolkit.search.arrays import Array, grouped, runs
+from toolkit.wording import listed
+
+SPLITS = ("paths", "hops")
+CELLS_AT_ONCE = 1_500_000  # origins times edges, in one batch
+
+
+class Demand(NamedTuple):
+    """The volume from each origin to each destination, which are numbers of places."""
+
+    origins: Array
+    destinations: Array
+    volumes: Array
+
+
+class Flows(NamedTuple):
+    """What the trips of some roots come to. The last two have an entry for each root."""
+
+    loads: Array  # for each root and edge; empty if they were not asked for
+    costs: Array  # volume times cost, added up, in the graph's unit
+    stranded: Array  # the volume that has no route
+    distances: Array  # for each root and vertex
+
+
+class Assignment:
+    """Routes a demand over a network, any of whose edges may be closed.
+
+    A *root* is a vertex that a search starts from. Shared by paths, the roots are the origins. Hop
+    by hop they are the destinations, and the graph is searched backwards.
+    """
+
+    def __init__(self, network: LinkGraph, demand: Demand | Sequence[int], split: str) -> None:
+        """In place of a demand, give the places between all of which 1 is to be sent."""
+        if split not in SPLITS:
+            raise InputError(f"`split=` is {split!r}. Give paths or hops.")
+        graph, self.by_hops = network.graph, split == "hops"
+        if self.by_hops:
+            graph = graph.rewired(graph.heads, graph.tails, lambda values: values)
+        # With the edges in the order of their tails, those of one vertex are a run.
+        self.order = np.argsort(graph.tails, kind="stable")
+        self.network, self.graph = network, graph.with_edges(self.order)
+        self._ties, self._returns = _parallel_groups(self.graph), _connectors(self.graph)
+        if not isinstance(demand, Demand):
+            demand = Demand(np.array(demand), np.array(demand), np.empty(0))
+        self._is_all_pairs = len(demand.volumes) < len(demand.origins)
+        near, far = demand[1::-1] if self.by_hops else demand[:2]
+        self.roots, rows = np.unique(network.vertices(near, self.by_hops), return_inverse=True)
+        self._leaves, self._volumes = network.vertices(far, not self.by_hops), demand.volumes
+        self._trips_of = grouped(rows, len(self.roots))
+
+    def batches(self, roots: Array) -> Iterator[Array]:
+        """Split some indexes of roots into as many at a time as fit in memory."""
+        size = max(1, CELLS_AT_ONCE // max(self.graph.size, len(self.graph.tails)))
+        return (roots[first : first + size] for first in range(0, len(roots), size))
+
+    def flows(self, batch: Array, is_open: Array, with_loads: bool = True) -> Flows:
+        """Route the trips of some roots. `is_open` and the loads go by the network's own edges."""
+        is_open, roots = is_open[self.order], self.roots[batch]
+        distances, volumes = self._distances(roots, is_open), self._demand(batch)
+        is_reached = distances != inf
+        stranded = (volumes * ~is_reached).sum(axis=1)
+        volumes *= is_reached
+        costs = (volumes * np.where(is_reached, distances, 0).astype(float)).sum(axis=1)
+        loads = self._loads(roots, distances, volumes, is_open) if with_loads else np.empty(0)
+        return Flows(loads, costs, stranded, distances)
+
+    def _distances(self, roots: Array, is_open: Array) -> Array:
+        graph = self.graph
+        if graph.edge_costs.dtype == object:  # too large for igraph's doubles
+            left = graph.with_edges(is_open)
+            return np.array([replace(left, start=root).distances for root in roots.tolist()])
+        weights = None
+        if len(is_open) and (graph.costs is not None or not is_open.all()):
+            weights = np.where(is_open, graph.edge_costs, inf).data
+        return np.array(
+            graph.igraph.distances(roots.tolist(), weights=weights, algorithm="dijkstra"), float
+        )
+
+    def _demand(self, batch: Array) -> Array:
+        """Return the volume between each of these roots and each vertex."""
+        volumes = np.zeros((len(batch), self.graph.size))
+        for row, root in enumerate(batch.tolist()):
+            if self._is_all_pairs:
+                volumes[row, self._leaves] = 1
+            else:
+                trips = np.asarray(self._trips_of(root))
+                volumes[row] = np.bincount(
+                    self._leaves[trips], self._volumes[trips], self.graph.size
+                )
+        places = self.network.places
+        volumes[places == places[self.roots[batch], None]] = 0  # a trip that stays loads nothing
+        return volumes
+
+    def _loads(self, roots: Array, distances: Array, volumes: Array, is_open: Array) -> Array:
+        graph, size = self.graph, self.graph.size
+        # From a vertex that is out of reach, even the dearest edge then arrives below 0.
+        before = np.where(distances == inf, -1 - graph.edge_costs.max(initial=0), distances)
+        is_tight = before.take(graph.tails, 1) + graph.edge_costs == distances.take(graph.heads, 1)
+        is_tight &= is_open & (graph.tails != graph.heads)
+        if len(returns := self._returns):
+            is_tight[:, returns] &= graph.tails[returns] == roots[:, None]
+            is_tight &= graph.heads != roots[:, None]
+        rows, edges = np.divmod(np.flatnonzero(is_tight), len(is_open) or 1)
+        # From here on, a vertex is known together with its root.
+        tails, heads = rows * size + graph.tails[edges], rows * size + graph.heads[edges]
+        starts = np.arange(len(roots)) * size + roots
+        waves = _waves(starts, tails, heads, volumes.size)
+        if self.by_hops:
+            shares = 1 / np.bincount(heads)[heads]
+        else:
+            tied = np.bincount(self._ties, is_open)[self._ties[edges]]
+            shares = _shares_of_paths(starts, tails, heads, 1 / tied, waves, volumes.size)
+        passing, carried = volumes.ravel(), np.zeros(len(edges))
+        for wave in reversed(waves):
+            carried[wave] = passing[heads[wave]] * shares[wave]
+            np.add.at(passing, tails[wave], carried[wave])
+        loads = np.zeros(is_tight.shape)
+        loads.put(rows * len(is_open) + self.order[edges], carried)
+        return loads
+
+
+def _waves(starts: Array, tails: Array, heads: Array, size: int) -> list[Array]:
+    """Sort the edges of a DAG, which come by their tails, into waves, as Kahn's algorithm does."""
+    leaving, waiting = np.bincount(tails, minlength=size), np.bincount(heads, minlength=size)
+    first, ready, waves = leaving.cumsum() - leaving, starts, []
+    while len(wave := runs(first[ready], leaving[ready])):
+        waves.append(wave)
+        entered = heads[wave]
+        np.subtract.at(waiting, entered, 1)
+        entered = entered[waiting[entered] == 0]
+        # Of several edges into one vertex, only the last to leave its number there counts.
+        waiting[entered] = marks = -1 - np.arange(len(entered))
+        ready = entered[waiting[entered] == marks]
+    return waves
+
+
+def _shares_of_paths(
+    starts: Array, tails: Array, heads: Array, weights: Array, waves: list[Array], size: int
+) -> Array:
+    """Return, for each edge, its share of the paths to its head. Parallel edges have weights that
+    add up to 1, so that together they are one path."""
+    for number_type in (np.float64, np.longdouble):  # a large grid has over 10**308 paths
+        counts = np.zeros(size, number_type)
+        counts[starts] = 1
+        with np.errstate(over="ignore"):
+            for wave in waves:
+                np.add.at(counts, heads[wave], counts[tails[wave]] * weights[wave])
+        if np.isfinite(counts).all():
+            shares: Array = (counts[tails] * weights / counts[heads]).astype(float)
+            return shares
+    raise TooLargeError("there are too many tied paths to share among. Give `split='hops'`.")
+
+
+def _parallel_groups(graph: ProblemGraph) -> Array:
+    """Give one number to the edges that have the same tail, head and cost."""
+    costs = np.unique(graph.edge_costs, return_inverse=True)[1]
+    return np.unique(np.stack([graph.tails, graph.heads, costs]), axis=1, return_inverse=True)[
+        1
+    ].ravel()
+
+
+def _connectors(graph: ProblemGraph) -> Array:
+    """Return the edges out of the dead ends that hang on at no cost both ways, as zones often do.
+
+    No path goes in and out again, so these are taken only where a route starts. Any other cycle of
+    zero cost is refused.
+    """
+    is_free = (graph.edge_costs == 0) & (graph.tails != graph.heads)
+    if not is_free.any():
+        return np.empty(0, int)
+    is_dead_end = np.array(graph.igraph.as_undirected().simplify().degree()) == 1
+    returns = is_free & is_dead_end[graph.tails]
+    for cycle in cycles(graph.with_edges(is_free & ~returns).igraph):
+        nodes = listed([str(graph.state(vertex)) for vertex in cycle])
+        raise InputError(
+            f"the links between {nodes} form a cycle of zero cost, so their loads are not defined. "
+            "Merge those nodes, or give the links a cost."
+        )
+    return np.flatnonzero(returns)
+
+
+class Traffic(NamedTuple):
+    """The load on each of the network's edges, and the totals over all trips."""
+
+    loads: Array
+    total_cost: float
+    stranded: float
+
+
+def assigned(assignment: Assignment, is_open: Array) -> Iterator[tuple[Array, Flows]]:
+    """Yield every batch of roots with its flows."""
+    for batch in assignment.batches(np.arange(len(assignment.roots))):
+        progress.report("Routing the trips", int(batch[0]), len(assignment.roots))
+        yield batch, assignment.flows(batch, is_open)
+
+
+def route_all(assignment: Assignment) -> Traffic:
+    edges = len(assignment.order)
+    loads, cost, stranded = np.zeros(edges), 0.0, 0.0
+    for _, flows in assigned(assignment, np.ones(edges, bool)):
+        loads += flows.loads.sum(axis=0)
+        cost, stranded = cost + flows.costs.sum(), stranded + flows.stranded.sum()
+    return Traffic(loads, float(cost) / assignment.graph.unit.denominator, float(stranded))

@@ -1,0 +1,1 @@
+"""Tables of origins and destinations, and of the volume between them."""

@@ -1,0 +1,188 @@
+"""Reads pairs in any form, and finds which columns of a table are their ends."""
+
+import re
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from functools import partial, reduce
+from math import inf
+from numbers import Real
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from toolkit.errors import InputError
+from toolkit.files.first_row import TableForm
+from toolkit.files.headers import keys_of, twin_columns
+from toolkit.files.layout import read_sheet
+from toolkit.files.numbers import is_number
+from toolkit.files.pairs.matrices import TNTP_TRIPS, heads_a_matrix, pairs_of_matrix, pairs_of_tntp
+from toolkit.files.pairs.table import (
+    NUMBERING,
+    SAMPLE,
+    VOLUMES,
+    IsKnown,
+    PairTable,
+    only_volumes,
+    volumes_in,
+)
+from toolkit.files.sheet import Sheet
+from toolkit.files.source import Source
+
+ENDS = [
+    ("from", "to"),
+    ("origin", "destination"),
+    ("origin", "dest"),
+    ("orig", "dest"),
+    ("source", "target"),
+    ("source", "destination"),
+    ("src", "dst"),
+    ("start", "goal"),
+    ("start", "end"),
+]
+AXES = ("slice", "row", "col")
+FIRST_END = re.compile(r"(?i)o\b|o_|from|orig|source|src|start|home")
+SECOND_END = re.compile(r"(?i)d\b|d_|to(\b|_)|dest|target|dst|goal|end|work")
+NO_NODES = "Call the columns from and to."
+
+
+def read_pair_table(given: Any, is_known: IsKnown, encoding: str | None = None) -> PairTable:
+    """Read a file, a DataFrame, a square array, or a list of (from, to) or (from, to, volume)."""
+    if isinstance(given, np.ndarray) and given.shape == (len(given),) * 2 and len(given) > 3:
+        given = pd.DataFrame(given, [*map(str, range(len(given)))], [*map(str, range(len(given)))])
+    if not (isinstance(given, str | PathLike) or hasattr(given, "columns")):
+        return _of_list(given)
+    source = given if hasattr(given, "columns") else Source.read(given, encoding)
+    if isinstance(source, Source) and source.is_text and TNTP_TRIPS.search(source.text[:5000]):
+        return pairs_of_tntp(source)
+
+    def is_header(names: list[str]) -> bool:
+        keys = keys_of(names)
+        if len(names) == 2 and all(map(is_known, names)) and keys != list(ENDS[0]):
+            return False
+        are_words = len(names) > 2 and not any(is_number(name) or is_known(name) for name in names)
+        are_words |= {*keys[:2]} == {"o", "d"} and not all(map(is_known, names[:2]))
+        return bool(twin_columns(keys, ENDS)) or are_words or heads_a_matrix(names, is_known)
+
+    sheet = read_sheet(source, TableForm(is_header, (0, 1), is_known, remedy=NO_NODES))
+    if sheet.cells.empty:
+        raise sheet.source.error("the table has no pairs. Give a row for each.")
+    if sheet.header and heads_a_matrix(sheet.header, is_known):
+        return pairs_of_matrix(sheet)
+    index = source.index if isinstance(source, pd.DataFrame) else None
+    return _of_rows(sheet, _sides(sheet, is_known), index)
+
+
+def _of_rows(sheet: Sheet, sides: tuple[list[int], list[int]], index: Any) -> PairTable:
+    """A maze's cell may take a column for each axis."""
+
+    def ends(side: list[int]) -> "pd.Series[Any]":
+        if index is not None and sheet.values is not None and len(side) == 1:
+            return sheet.values[side[0]]
+        first, *others = map(sheet.needed, side)
+        return reduce(lambda cells, more: cells + "," + more, others, first)
+
+    numbers, names = pd.concat([*map(ends, sides)]).factorize(use_na_sentinel=False)
+    rest = [at for at in range(sheet.width) if at not in sides[0] + sides[1]]
+
+    def others() -> dict[str, list[Any]]:
+        cells = sheet.cells.mask(sheet.cells == "") if sheet.values is None else sheet.values
+        return {
+            sheet.title(at): cells[at].astype(object).where(cells[at].notna(), None).tolist()
+            for at in rest
+        }
+
+    return PairTable(
+        names.tolist(),
+        numbers[: len(sheet.cells)],
+        numbers[len(sheet.cells) :],
+        lambda row: f"{sheet.source.name}, {sheet.unit} {sheet.cells.index[row]}",
+        partial(volumes_in, sheet, rest),
+        others,
+        None if index is None else index[sheet.cells.index - 1],
+    )
+
+
+def _sides(sheet: Sheet, is_known: IsKnown) -> tuple[list[int], list[int]]:
+    """Return the columns of the origins and those of the destinations."""
+    twins = twin_columns(sheet.keys, ENDS)
+    plain = [twin for twin in twins if (sheet.keys[twin[0]], sheet.keys[twin[1]]) in ENDS]
+    by_axis = [twin for axis in AXES for twin in twins if axis in sheet.keys[twin[0]]]
+    if len(plain or twins) == 1 or len(by_axis) > 1:
+        chosen = by_axis if len(by_axis) > 1 else plain or twins
+        return [twin[0] for twin in chosen], [twin[1] for twin in chosen]
+    if sheet.header is None and sheet.width in (4, 6) and not _holds_nodes(sheet, 0, is_known):
+        return [*range(sheet.width // 2)], [*range(sheet.width // 2, sheet.width)]
+    ends = (
+        [0, 1]
+        if sheet.width == 2 or (sheet.header is None and sheet.width == 3)
+        else _columns_of_nodes(sheet, is_known)
+    )
+    if len(ends) != 2:
+        raise sheet.source.error(
+            f"no two columns are clearly the ends: {sheet.titles()}. {NO_NODES}"
+        )
+    first, second = map(sheet.title, ends)
+    is_reversed = SECOND_END.match(first) or FIRST_END.match(second)
+    is_in_order = FIRST_END.match(first) or SECOND_END.match(second)
+    return ([ends[1]], [ends[0]]) if is_reversed and not is_in_order else ([ends[0]], [ends[1]])
+
+
+def _columns_of_nodes(sheet: Sheet, is_known: IsKnown) -> list[int]:
+    """Return the columns whose cells are nodes. Small numbers may be nodes by chance, so where
+    there are too many, those that are named as ends count."""
+    keys = sheet.keys or ["?"] * sheet.width
+    columns = [
+        at
+        for at, key in enumerate(keys)
+        if key not in VOLUMES and _holds_nodes(sheet, at, is_known)
+    ]
+    named = [
+        at
+        for at in columns
+        if FIRST_END.match(sheet.title(at)) or SECOND_END.match(sheet.title(at))
+    ]
+    unnumbered = [at for at in columns if not NUMBERING.fullmatch(keys[at])]
+    return next((each for each in (columns, named, unnumbered) if len(each) == 2), columns)
+
+
+def _holds_nodes(sheet: Sheet, column: int, is_known: IsKnown) -> bool:
+    """Return whether most of a column's cells are nodes. A few may be misspelt."""
+    sample = sheet.cells[column].head(SAMPLE).tolist()
+    return 2 * sum(map(is_known, sample)) > len(sample)
+
+
+def _of_list(given: Any) -> PairTable:
+    if isinstance(given, Mapping):  # of volumes, by their pairs
+        given = [
+            (*pair, volume) if isinstance(pair, tuple) else pair for pair, volume in given.items()
+        ]
+    if not isinstance(given, Iterable):
+        raise InputError(f"the pairs are {given!r}. Give a file, a DataFrame or a list of pairs.")
+    numbers, ends, volumes = dict[Any, int](), [], []
+    for pair in given:
+        row = () if isinstance(pair, str) or not isinstance(pair, Iterable) else tuple(pair)
+        volume = row[2] if len(row) == 3 else 1
+        if (
+            len(row) not in (2, 3)
+            or not isinstance(volume, Real | Decimal)
+            or not 0 <= float(volume) < inf
+        ):
+            raise InputError(
+                f"{pair!r} is no pair. Give a list of (from, to) or (from, to, volume)."
+            )
+        ends += [numbers.setdefault(_hashable(end), len(numbers)) for end in row[:2]]
+        volumes.append(float(volume))
+    origins, destinations = np.array(ends, int).reshape(-1, 2).T
+    return PairTable(
+        [*numbers],
+        origins,
+        destinations,
+        lambda row: f"pair {row + 1}",
+        partial(only_volumes, np.array(volumes)),
+    )
+
+
+def _hashable(end: Any) -> Any:
+    return tuple(map(_hashable, end)) if isinstance(end, list | tuple | np.ndarray) else end

@@ -1,0 +1,65 @@
+"""A map as a planner sees it: every link on its own, with its columns and its capacity."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from toolkit.search.arrays import Array
+from toolkit.search.graph import ProblemGraph
+
+RESULTS = (
+    "edit",
+    "source",
+    "target",
+    "load",
+    "utilisation",
+    "path_count",
+    "total_cost",
+    "stranded",
+)
+PLAIN_NUMBER = re.compile(r"(?=.{1,15}$)-?(0|[1-9][0-9]*)(\.[0-9]+)?")
+
+
+@dataclass(frozen=True, eq=False)
+class LinkGraph:
+    """`graph` has an edge for each direction of each link, even where links are parallel.
+
+    Its `links` give each edge's row in `columns` and `capacities`. A route from a place starts at
+    the first vertex of that place, and a route to it ends at the last.
+    """
+
+    graph: ProblemGraph
+    columns: Mapping[str, Sequence[object]] = field(default_factory=dict)
+    capacities: Array | None = None  # NaN for a link that has none
+    proposed_from: int | None = None  # the rows from this one on are not built yet
+
+    @cached_property
+    def places(self) -> Array:
+        assert self.graph.places is not None
+        return self.graph.places
+
+    @cached_property
+    def rows(self) -> Array:
+        return np.arange(len(self.graph.tails)) if self.graph.links is None else self.graph.links
+
+    def vertices(self, places: Array, arriving: bool) -> Array:
+        """Return the vertices at which routes leave these places, or arrive at them."""
+        order = np.argsort(self.places, kind="stable")
+        found = np.searchsorted(self.places[order], places, "right" if arriving else "left")
+        vertices: Array = order[found - arriving]
+        return vertices
+
+
+def own_titles(names: Iterable[str], *more: str) -> list[str]:
+    """Return the titles of the links' own columns. One that a result has gets `edge_` before it."""
+    return [f"edge_{name}" if name in (*RESULTS, *more) else name for name in names]
+
+
+def typed_cell(text: object) -> object:
+    """Return a link's cell as a number if it is plainly one, so that it can be sorted and added."""
+    if isinstance(text, str) and PLAIN_NUMBER.fullmatch(text):
+        return float(text) if "." in text else int(text)
+    return text or None

@@ -1,0 +1,59 @@
+"""A table that says where a network's nodes lie."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from toolkit.errors import InputError
+from toolkit.files.first_row import TableForm
+from toolkit.files.headers import keys_of
+from toolkit.files.layout import read_sheet
+from toolkit.files.numbers import read_numbers
+from toolkit.files.sheet import Sheet
+from toolkit.files.source import Source
+from toolkit.model.abilities import Mapped
+from toolkit.model.positions import AXES, Positions, axes_among
+from toolkit.wording import listed
+
+
+def read_positions(problem: Mapped, given: Any) -> Positions:
+    """Read a file, a DataFrame, or a dict of (x, y) by node. Every node must have its position."""
+    if isinstance(given, Mapping):
+        given = pd.DataFrame(
+            [(node, *point[:2]) for node, point in given.items()], columns=[*"nxy"]
+        )
+    source = Source.read(given) if isinstance(given, str | PathLike) else given
+    if isinstance(source, Source) and source.suffix == ".tntp":  # whose rows end in semicolons
+        source = Source.of(source.name, re.sub(r"[ \t;]+", " ", source.text))
+    sheet = read_sheet(source, TableForm(lambda names: bool(axes_among(keys_of(names)))))
+    if (axes := axes_among(sheet.keys)) is None and (sheet.header or sheet.width != 3):
+        raise sheet.source.error(
+            "expected a column of nodes, and x and y or longitude and latitude."
+        )
+    columns = [*map(sheet.keys.index, axes)] if axes else [1, 2]
+    x, y = (np.array(read_numbers(sheet, at, sheet.title(at)), float) for at in columns)
+    candidates = [
+        _rows_by_place(problem, sheet, at) for at in range(sheet.width) if at not in columns
+    ]
+    rows = max(candidates, key=len, default={})
+    places = problem.end_places()
+    if missing := [str(problem.place_row(place)[0]) for place in places if place not in rows]:
+        raise sheet.source.error(
+            f"there is no position for {listed(missing)}. Give each node a row."
+        )
+    order = [rows[place] for place in places]
+    return Positions.of(x[order], y[order], bool(axes and AXES[axes]))
+
+
+def _rows_by_place(problem: Mapped, sheet: Sheet, column: int) -> dict[int, int]:
+    rows: dict[int, int] = {}
+    names = sheet.cells[column] if sheet.values is None else sheet.values[column]
+    for row, name in enumerate(names.tolist()):
+        with suppress(InputError):  # the table may have more nodes than the network
+            rows.setdefault(problem.find_place(name, hint=False), row)
+    return rows
