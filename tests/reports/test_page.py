@@ -1,49 +1,34 @@
 """The HTML page, in a real browser."""
 
 import io
+import json
 import re
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import toolkit
-from tests.conftest import load_text, need
+from tests.conftest import load_text, public
 from tests.problems.test_contract import PROBLEMS
-from tests.samples import CASES, ROOT, chromium
+from tests.reports.browsing import (
+    PHONE,
+    READ_BOARD,
+    click_at,
+    is_on_screen,
+    letters_of,
+    on_screen,
+    point_at,
+)
+from tests.samples import CASES, ROOT
 from toolkit.generate.org import workload
-from toolkit.pictures.page import walks
+from toolkit.pictures.page import game, walks
 
 ROOM = CASES / "mazes" / "room-3.txt"
 COURTYARDS, COMPANY = (ROOT / "examples" / name for name in ("courtyards.txt", "company.csv"))
+DUNGEON, METRO = (ROOT / "examples" / name for name in ("dungeon.toml", "metro.csv"))
+OPEN_FLOOR = "######\n#    #\n# $$ #\n#@ ..#\n#    #\n######\n"
+OUTLINES = "paths => paths.map((each) => each.getAttribute('d'))"
+AXES = ("x", "width"), ("y", "height")
 HOSTILE = "</script><img src=x>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = need(chromium(), "Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    page, complaints, requests = browser.new_page(), [], []
-    page.on("console", lambda message: complaints.append(message.text))
-    page.on("pageerror", complaints.append)
-    page.on("request", lambda request: requests.append(request.url))
-    file = tmp_path / "report.html"
-
-    def visit(problem, **options):
-        toolkit.draw(problem, file, **options)
-        page.goto(file.as_uri())
-        return page
-
-    yield visit
-    page.close()
-    assert (complaints, {url for url in requests if not url.startswith("data:")}) == (
-        [],
-        {file.as_uri()},
-    )
 
 
 def marker_is_in_view(page):
@@ -51,21 +36,6 @@ def marker_is_in_view(page):
     x, y = marker["x"] + marker["width"] / 2, marker["y"] + marker["height"] / 2
     on_stage = 0 < x - stage["x"] < stage["width"] and 0 < y - stage["y"] < stage["height"]
     return on_stage and 0 < y < page.viewport_size["height"] and page.is_visible("#marker")
-
-
-def point_at(page, row, column):
-    return click_at(page, 24 * column - 12, 24 * row - 12)
-
-
-def click_at(page, x, y):
-    page.mouse.click(
-        *page.evaluate(
-            "([x, y]) => { const at = new DOMPoint(x, "
-            "y).matrixTransform(byId('stage').getScreenCTM()); return [at.x, at.y]; }",
-            [x, y],
-        )
-    )
-    return page.inner_text("#cell")
 
 
 @pytest.mark.parametrize("zooms", [0, 4])
@@ -119,9 +89,9 @@ def test_too_many_states_give_a_sample_and_the_page_says_so(visit, monkeypatch):
 
 def test_a_puzzle_shows_its_goal_and_the_piece_that_moved(visit):
     page = visit(toolkit.load("8-puzzle", start="123/45./786"))
-    assert "".join(page.locator("#scene text").all_text_contents()) == "12345786"
+    assert "".join(page.locator("#things text").all_text_contents()) == "12345786"
     page.keyboard.press("ArrowRight")
-    for board in ("#scene", "#goal-panel"):
+    for board in ("#things", "#goal-panel"):
         assert "".join(page.locator(f"{board} text").all_text_contents()) == "12345678"
     assert page.locator("#trail path").count() == 1
     page = visit(toolkit.load("rush-hour"))
@@ -153,12 +123,12 @@ def test_a_network_s_map_tells_of_its_links_and_nodes(visit):
 def test_the_keyboard_does_everything_and_the_player_leaves_it_to_others(visit):
     page = visit(toolkit.load(CASES / "mazes" / "sample.txt"))
     reached = set()
-    for _ in range(16):
+    for _ in range(24):
         page.keyboard.press("Tab")
         reached.add(page.evaluate("document.activeElement.id"))
     assert {"play", "step", "slice", "zoom-in", "stage", "copy"} <= reached
-    for owner in ("#stage", "#slice", "#moves"):
-        page.press(owner, "ArrowRight")
+    for owner, key in (("#stage", "Shift+ArrowRight"), ("#slice", "ArrowLeft")):
+        page.press(owner, key)
         assert page.inner_text("#status").startswith("Start")
     assert "row 2, column 3" in page.inner_text("#cell")
     page.press("#step", "ArrowRight")
@@ -237,3 +207,136 @@ def test_a_cut_chart_says_so_and_has_true_team_sizes(visit):
     assert "2 direct, 5 in all" in page.inner_text("#tree")
     assert page.locator("#figures dd").all_inner_texts() == ["6", "1"]
     assert not re.search("Chief|Lead|Sales", page.content())
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: toolkit.load("klotski"),
+        lambda: load_text(OPEN_FLOOR, metric="push"),
+        lambda: toolkit.load(public("sokoban/microban.xsb"), level=5, metric="push"),
+    ],
+)
+def test_every_solution_shows_the_boards_that_the_rules_give(visit, make, monkeypatch):
+    monkeypatch.setattr(game, "MOST_STATES", 0)
+    monkeypatch.setattr(game, "MOST_BY_THE_RULES", 0)
+    page, paths = visit(problem := make()), toolkit.shortest_paths(problem)
+    shown = page.evaluate(
+        f"""() => JSON.stringify(Array.from({{length: {paths.count}}}, () => {{
+          const boards = Array.from({{length: {paths.length}}}, () =>
+            (byId("forward").click(), ({READ_BOARD})()));
+          const moves = byId("moves").textContent;
+          byId("later").click();
+          return [moves, boards];
+        }}))"""
+    )
+    for path, (moves, boards) in zip(paths, json.loads(shown), strict=True):
+        assert moves == str(path)
+        state = problem.start
+        for move, board in zip(path.moves, boards, strict=True):
+            state = problem.successors(state)[move]
+            assert board == letters_of(problem, state)
+
+
+@pytest.mark.parametrize("wanted", [{"best": 5}, {"within": 5}])
+def test_near_paths_come_in_the_order_of_paths_with_their_lengths(visit, wanted):
+    problem = toolkit.load(METRO, start="Airport", goal="Stadium")
+    page, paths = visit(problem, **wanted), toolkit.near_paths(problem, **wanted)
+    for number, path in enumerate(paths, 1):
+        assert page.inner_text("#which") == f"Path {number} of {paths.count}, length {path.length}"
+        assert page.inner_text("#moves") == f"Airport > {path}"
+        page.click("#later")
+
+
+def test_what_is_said_of_game_tiles_is_true(visit):
+    page = visit(toolkit.load(DUNGEON))
+    for cell in ((5, 4), (3, 2)):  # the ice that is slid over, and the portal that is jumped from
+        told = point_at(page, *cell)
+        assert "2 of 2 shortest paths" in told and "without stopping" in told
+    for cell in ((5, 4), (1, 8), (5, 3)):
+        assert "none was tried" in point_at(page, *cell)
+    assert "trap" in point_at(page, 3, 8) and "trap" not in point_at(page, 2, 8)
+
+
+def test_a_key_goes_when_it_is_taken_and_a_jump_has_no_line(visit):
+    page = visit(toolkit.load(DUNGEON))
+    for step, keys in ((7, 1), (8, 0), (18, 0), (0, 1)):
+        page.fill("#step", str(step))
+        assert page.locator("#things text").all_text_contents().count("a") == keys
+    trail = page.locator("#trail path").first.get_attribute("d")
+    lines = [[*map(float, each)] for each in re.findall(r"M(\S+) (\d+)[L ]+(\d+) (\d+)", trail)]
+    assert len(lines) > 10 and all(x1 == x2 or y1 == y2 for x1, y1, x2, y2 in lines)
+
+
+def test_edits_are_listed_in_rank_and_lead_to_their_cells(visit):
+    page, table = visit(problem := toolkit.load(DUNGEON)), toolkit.edits(problem)
+    names = [f"{edit.edit.title()} {edit.row},{edit.column}" for edit in table.itertuples()]
+    assert page.locator("#edits li button").all_inner_texts() == names
+    page.locator("#edits li button").first.click()
+    assert "Row 2, column 8" in page.inner_text("#cell")
+    page.check("#shade")
+    assert "".join(page.locator("#shading path").evaluate_all(OUTLINES)).count("M") == len(table)
+
+
+def test_arrows_step_after_any_click_and_the_list_follows(visit):
+    page = visit(toolkit.load(COURTYARDS))
+    page.click("#listing summary")
+    for control in ("#later", "#random", "#fit", "#stage"):
+        page.click(control)
+        before = int(page.input_value("#step"))
+        page.keyboard.press("ArrowRight")
+        assert page.inner_text("#listing [aria-current] td") == str(before + 1)
+
+
+def test_a_click_pins_a_cell_and_plus_zooms_where_the_pointer_is(visit):
+    page = visit(toolkit.load(COURTYARDS))
+    told, place = point_at(page, 8, 12), on_screen(page, 24 * 20, 24 * 10)
+    page.mouse.move(*place)
+    assert page.inner_text("#cell") == told
+    for _ in range(4):
+        page.keyboard.press("+")
+    before = on_screen(page, 24 * 20, 24 * 10)
+    page.mouse.move(*before)
+    page.keyboard.press("+")
+    assert on_screen(page, 24 * 20, 24 * 10) == pytest.approx(before, abs=2)
+
+
+def test_the_start_covers_one_cell_once_cells_can_be_seen(visit):
+    page = visit(
+        load_text(("." * 200 + "\n") * 200, "m.txt", kind="maze", start="100,100", goal="100,105")
+    )
+    for _ in range(6):
+        page.click("#zoom-in")
+    cell = on_screen(page, 24, 0)[0] - on_screen(page, 0, 0)[0]
+    assert page.locator("#things circle").last.bounding_box()["width"] <= cell
+
+
+def test_on_a_phone_answers_and_controls_are_in_sight(visit):
+    page = visit(toolkit.load(DUNGEON))
+    page.set_viewport_size(PHONE)
+    page.wait_for_function("() => stage.scale < 2")
+    point_at(page, 5, 4)
+    panel, cell = (page.locator(name).bounding_box() for name in ("#cell-panel", "#overlay rect"))
+    assert is_on_screen(page, "#cell") and cell["y"] + cell["height"] <= panel["y"]
+    page = visit(toolkit.load(COMPANY, label_column="name"))
+    page.click("#person-1 .name")
+    assert is_on_screen(page, "#person h2")
+    page = visit(PROBLEMS["travels"]())
+    assert is_on_screen(page, "#later") and is_on_screen(page, "#play")
+
+
+def test_a_chart_s_lists_and_search_tell_people_apart(visit):
+    column = "Salary cost of all those who report to this post and to its posts (£)"
+    rows = "".join(f"{n},{n // 10 or ''},N/D,Clerk {n},{n}\n" for n in range(1, 80))
+    problem = load_text(f"id,manager,name,job,{column}\n{rows}", label_column=["name", "job"])
+    page = visit(problem, sum=column)
+    assert "N/D · Clerk 1" in page.inner_text("#tree")
+    assert page.locator("#person dd").last.bounding_box()["width"] > 100
+    page.fill("#search", "clerk")
+    assert "79 found; these are the first 50" in page.inner_text("#found")
+    for key in ("ArrowDown", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    assert page.inner_text("#person dd") == "2"
+    mark = page.locator("#selected").bounding_box()
+    name = page.locator("#scene").get_by_text("Clerk 2", exact=True).bounding_box()
+    assert all(0 < name[axis] - mark[axis] < mark[side] for axis, side in AXES)

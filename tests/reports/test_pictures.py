@@ -1,4 +1,5 @@
 import io
+import re
 from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
@@ -207,3 +208,16 @@ def test_a_notebook_shows_pictures_with_their_figures():
     assert "<b>Bo" not in company._repr_html_()
     assert "layout is made up" in toolkit.loads("from,to\na,b")._repr_html_()
     assert "needs a start" in toolkit.loads("from,to\na,b", goal="b")._repr_html_()
+
+
+def test_a_slide_of_three_layers_can_be_read(tmp_path):
+    jobs = ["Director of Personal Independence Payment and Incapacity Benefit Reassessment"]
+    jobs += ["Head of Operations"] * 8
+    rows = "".join(
+        f"{n},{(n + 6) // 8 or ''},Person {n},{jobs[n % 9]},£{n}000\n" for n in range(1, 300)
+    )
+    chart = load_text(f"id,manager,name,job,pay\n{rows}", label_column=["name", "job"])
+    toolkit.draw(chart, file := tmp_path / "slide.svg", depth=3, sum="pay")
+    text = file.read_text()
+    scale = min(map(float, re.findall(r"scale\(([\d.]+)\)", text)))
+    assert 12 * scale > 8 and "In full" not in text and re.search(r"£[\d,]+<", text)

@@ -76,19 +76,19 @@ def _followed(graph: ProblemGraph, moves: Sequence[str]) -> tuple[int, int] | No
 def _hint_at(graph: ProblemGraph, vertex: int) -> Hint:
     if (left := graph.remaining[vertex]) == inf:
         return Hint(None, [])
-    edges = np.flatnonzero(_is_best(graph) & (graph.tails == vertex))
+    edges = np.flatnonzero(is_best_move(graph) & (graph.tails == vertex))
     return Hint(graph.unit.length(int(left)), sorted(graph.labels[at] for at in graph.moves[edges]))
 
 
 def _best_moves(graph: ProblemGraph) -> dict[int, list[str]]:
     best: dict[int, list[str]] = {}
-    edges = np.flatnonzero(_is_best(graph))
+    edges = np.flatnonzero(is_best_move(graph))
     for tail, move in zip(graph.tails[edges].tolist(), graph.moves[edges].tolist(), strict=True):
         best.setdefault(tail, []).append(graph.labels[move])
     return {vertex: sorted(labels) for vertex, labels in best.items()}
 
 
-def _is_best(graph: ProblemGraph) -> Array:
+def is_best_move(graph: ProblemGraph) -> Array:
     """Return a mask of the edges that begin a cheapest way to a goal.
 
     Within a cycle of zero cost, only those count that take fewest moves, so that a player who

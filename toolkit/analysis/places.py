@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Hashable
 from heapq import heapify, heappop, heappush
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
-from toolkit.analysis.counting import CountedDag
+import numpy as np
+
+from toolkit.analysis.counting import CountedDag, Dag
+from toolkit.model import Problem
 
 
 def through_places(
@@ -30,6 +33,37 @@ def through_places(
         crossings = Crossings(counted)
         totals |= {place: crossings.of_any(vertices) for place, vertices in shared.items()}
     return [(first_states[place], paths) for place, paths in totals.items()]
+
+
+def through_passed(problem: Problem, counted: CountedDag) -> dict[Hashable, int]:
+    """Return how many paths cross each place that some move of theirs passes without stopping.
+
+    Such a move gets a vertex for each place that it passes, and paths are counted as ever.
+    """
+    dag, graph, passed = counted.dag, counted.graph, list[Hashable]()
+    ends: list[tuple[int, int]] = []
+    edges: list[int] = []
+    for tail in counted.on_paths if problem.has_passing_moves else ():
+        for label, head, edge in counted.edges_from(tail):
+            places = problem.passes(counted.state(tail), label) if counted.to_goal[head] else ()
+            first = len(dag.vertices) + len(passed)
+            passed += places
+            ends += pairwise([tail, *range(first, first + len(places)), head])
+            edges += [edge] * (len(places) + 1)
+    if not passed:
+        return {}
+    tails, heads = np.array(ends).T
+    size = len(dag.vertices)
+    finer = CountedDag(
+        Dag(dag.start, dag.goals, tails, heads, np.arange(size + len(passed)), np.array(edges)),
+        graph,
+    )
+    vertices: dict[Hashable, list[int]] = {place: [] for place in passed}
+    for vertex in finer.on_paths:
+        place = problem.place(counted.state(vertex)) if vertex < size else passed[vertex - size]
+        vertices.get(place, []).append(vertex)
+    crossings = Crossings(finer)
+    return {place: crossings.of_any(each) for place, each in vertices.items()}
 
 
 class Crossings:

@@ -67,6 +67,10 @@ class Editor(ABC):
         """Return the other edits that could matter, given the vertices on shortest paths."""
         return []
 
+    def untried_places(self) -> Sequence[int]:
+        """Return the places of a map that no edit changes, whatever a change there would do."""
+        return []
+
     def written(self, removals: Sequence[Edit], name: str) -> bytes | None:
         """Return the edited problem in the form that it came in, for a file of this name."""
         return None

@@ -10,7 +10,7 @@ from typing import Any, Generic, Self, TypeVar
 from toolkit.display import Displayed
 from toolkit.errors import InputError
 from toolkit.model.level_text import LevelText
-from toolkit.model.looks import Board, Look, Named
+from toolkit.model.looks import Board, Cell, Look, Named
 from toolkit.search.costs import Cost, Exact
 from toolkit.search.exploration import Move, State, StateSpace, explore_states
 from toolkit.search.graph import MAX_STATES, ProblemGraph
@@ -109,6 +109,8 @@ class Problem(ABC, Generic[State], Displayed):
 
     # Words and looks
 
+    has_passing_moves = False  # True if `passes` can give any cells
+    look_depends_on_move = False  # True if one state looks different by the move that reached it
     separator = " "  # between the moves of a written path
 
     def assumptions(self) -> Facts:
@@ -133,6 +135,10 @@ class Problem(ABC, Generic[State], Displayed):
     def look(self, state: State) -> Look:
         """Return how a state is drawn."""
         return Named(self.state_name(state))
+
+    def passes(self, state: State, move: str) -> Sequence[Cell]:
+        """Return the cells of a map that a move passes over without stopping, in order."""
+        return ()
 
     def goal_look(self) -> Board | None:
         """Return the board to reach, where the start does not show it."""

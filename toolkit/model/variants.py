@@ -6,7 +6,7 @@ from typing import Any
 
 from toolkit.errors import InputError, suggest
 from toolkit.model.abilities import Mapped
-from toolkit.model.looks import Board, Look
+from toolkit.model.looks import Board, Cell, Look
 from toolkit.model.problem import Facts, Problem
 from toolkit.search.budgets import toll_of
 from toolkit.search.costs import Cost
@@ -19,7 +19,8 @@ class Variant(Problem):
     def __init__(self, original: Problem) -> None:
         self.original, self.start = original, original.start
         self.kind, self.name, self.max_states = original.kind, original.name, original.max_states
-        self.separator = original.separator
+        self.separator, self.has_passing_moves = original.separator, original.has_passing_moves
+        self.look_depends_on_move = original.look_depends_on_move
         self.read_as, self.place_columns = original.read_as, original.place_columns
 
     def original_state(self, state: Any) -> Any:
@@ -58,6 +59,9 @@ class Variant(Problem):
 
     def look(self, state: Any) -> Look:
         return self.original.look(self.original_state(state))
+
+    def passes(self, state: Any, move: str) -> Sequence[Cell]:
+        return self.original.passes(self.original_state(state), move)
 
     def goal_look(self) -> Board | None:
         return self.original.goal_look()

@@ -62,7 +62,11 @@ class Sum:
         *is_shown, shows_total = sums_to_show(chart.parents, self._units_in(chart) != 0, min_group)
 
         def text(amount: Any) -> str:
-            return f"{readable(amount)} {self.amounts.currency or ''}".strip()
+            """Write £5 and -£5, but 5 kr. A no-break space keeps a code beside its amount."""
+            digits, currency = readable(abs(amount)), self.amounts.currency or ""
+            is_sign = not currency[-1:].isalpha()
+            unsigned = currency + digits if is_sign else f"{digits}\xa0{currency}"
+            return f"-{unsigned}" if amount < 0 else unsigned
 
         return Totals(
             self.name,

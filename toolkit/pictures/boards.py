@@ -71,7 +71,7 @@ def draw_route(paths: Paths, path: Path | None) -> s.Picture:
     """Draw the start's board, with a path over it and each square's share of all the paths."""
     problem = paths.problem
     board = board_of(problem, problem.start)
-    side, scene = _side(board, ONE_BOARD), board_scene(board, ONE_BOARD)
+    side, scene = side_of(board, ONE_BOARD), board_scene(board, ONE_BOARD)
 
     def square_of(state: Any) -> tuple[int, int]:
         if (square := board_of(problem, state).player) is None:
@@ -91,7 +91,7 @@ def draw_route(paths: Paths, path: Path | None) -> s.Picture:
     frames = []
     for (row, column), heat in heats.items():
         # A frame leaves the square's own colour in sight.
-        for inset, fill in ((0.04, s.HEAT[heat]), (0.16, _fill(board.rows[row][column]))):
+        for inset, fill in ((0.04, s.HEAT[heat]), (0.16, fill_of(board.rows[row][column]))):
             x, y, inner = (column + inset) * side, (row + inset) * side, (1 - 2 * inset) * side
             frames.append(s.Box(x, y, inner, inner, fill))
     run = [*map(centre, path.replayed())] if path else []
@@ -110,14 +110,14 @@ def draw_route(paths: Paths, path: Path | None) -> s.Picture:
 
 
 def board_scene(board: Board, size: int = 320) -> s.Scene:
-    rows, side = board.rows, _side(board, size)
+    rows, side = board.rows, side_of(board, size)
     across, down, gap = len(rows[0]) * side, len(rows) * side, max(1, side // 18)
     boxes: list[s.Shape] = [s.Box(-gap, -gap, across + 2 * gap, down + 2 * gap, s.WALL)]
     labels, seen = [], set()
     for row, squares in enumerate(rows):
         for column, square in enumerate(squares):
             x, y, inner = column * side + gap, row * side + gap, side - 2 * gap
-            fill = _fill(square)
+            fill = fill_of(square)
             # A piece's square reaches back over the gap to the same piece's other squares.
             left = square.piece is not None and column and squares[column - 1].piece == square.piece
             up = square.piece is not None and row and rows[row - 1][column].piece == square.piece
@@ -159,7 +159,7 @@ def moved_outline(before: Board, after: Board, size: int = 320) -> s.Lines:
     pieces = {now[at].piece for at in arrived} - {None}
     marked, side = (
         arrived | {at for at, square in now.items() if square.piece in pieces},
-        _side(after, size),
+        side_of(after, size),
     )
     runs = [
         [((x + a) * side, (y + b) * side) for a, b in edge]
@@ -215,7 +215,7 @@ def board_legend(boards: Iterable[Board]) -> list[s.Key]:
     groups: dict[str, dict[str, None]] = {}
     for square in sorted(squares, key=lambda square: (len(square.text), square.text)):
         if square.colour is not None:
-            groups.setdefault(_fill(square), {})[square.meaning or square.text] = None
+            groups.setdefault(fill_of(square), {})[square.meaning or square.text] = None
     keys = [s.Key(" ".join(names), fill) for fill, names in groups.items()]
     keys += [s.Key("wall", s.INK)] if any(square.is_wall for square in squares) else []
     keys += [s.Key("empty", s.PAPER, s.GREY), *([MOVED] if boards[1:] else [])]
@@ -229,11 +229,11 @@ def evenly(size: int, most: int) -> list[int]:
     return [at * (size - 1) // (most - 1) for at in range(most)]
 
 
-def _side(board: Board, size: int) -> int:
+def side_of(board: Board, size: int) -> int:
     return max(14, size // max(len(board.rows), len(board.rows[0])))
 
 
-def _fill(square: Square) -> str:
+def fill_of(square: Square) -> str:
     if square.colour is not None:
         return s.piece_colour(square.colour)
     return s.INK if square.is_wall else s.PAPER

@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
 from itertools import groupby
 
@@ -15,7 +15,8 @@ from toolkit.errors import InputError, TooLargeError
 from toolkit.files.output import ending, whole_file
 from toolkit.files.source import FileName
 from toolkit.model import Path, Problem
-from toolkit.pictures import boards, raster
+from toolkit.model.looks import Spot
+from toolkit.pictures import boards, maps, raster
 from toolkit.pictures import scene as s
 from toolkit.pictures.frames import place_of_picture
 from toolkit.pictures.markup import render
@@ -142,6 +143,11 @@ def _frames(subject: Subject) -> Iterator[Image.Image]:
         # Panel -1 has its own lines already, so it gets no trail.
         panels = groupby(points[: step + 1], lambda point: point[2])
         runs = [[point[:2] for point in run] for panel, run in panels if panel >= 0]
+        if problem.has_passing_moves and isinstance(subject.look, Spot):
+            centre = maps.Panels.of(subject.look.terrain).centre
+            runs = [
+                [*map(centre, run)] for run in maps.trail_of(replace(path, moves=path.moves[:step]))
+            ]
         x, y, _ = points[step]
         trail: list[s.Shape] = [
             s.Lines(runs, s.BLUE, 3),

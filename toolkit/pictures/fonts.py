@@ -29,7 +29,7 @@ def width(text: str, size: float) -> float:
 def wrapped(text: str, size: float, most: float) -> list[str]:
     """Lines no wider than `most`, broken between words where that can be done."""
     lines, room = [""], most
-    for word in re.findall(r"\S+", text):
+    for word in re.findall(r"[\S\xa0]+", text):
         needs = width(f" {word}", size)
         if lines[-1] and needs > room:
             lines, room = [*lines, ""], most

@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import groupby
 from math import ceil, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from toolkit.analysis.paths import Paths
+from toolkit.analysis.places import through_passed
 from toolkit.errors import TooLargeError
-from toolkit.model import Array, Problem
+from toolkit.model import Array, Path, Problem
 from toolkit.model.looks import Cell, Fence, Spot, Terrain
 from toolkit.pictures import icons
 from toolkit.pictures import scene as s
@@ -82,13 +82,34 @@ def cell_named(columns: tuple[Any, ...]) -> Cell:
     return columns[0] - 1, columns[1] - 1, columns[2] - 1
 
 
-def shares(paths: Paths | None) -> dict[Cell, s.Key]:
+def crossings(paths: Paths | None) -> dict[Cell, int]:
+    """Return how many of the paths cross each cell, whether they stop on it or pass over it."""
     if not paths:
         return {}
-    places = paths.through_places
-    return {
-        cell_of(paths.problem, at): HEAT[s.heat(through, paths.count)] for at, through in places
-    }
+    stopping = {cell_of(paths.problem, state): count for state, count in paths.through_places}
+    passing: dict[Any, int] = through_passed(paths.problem, paths.counted)
+    return stopping | passing
+
+
+def shares(paths: Paths) -> dict[Cell, s.Key]:
+    return {cell: HEAT[s.heat(count, paths.count)] for cell, count in crossings(paths).items()}
+
+
+def trail_of(path: Path) -> list[list[Cell]]:
+    """Return a path's cells as unbroken runs. A jump, or a change of slice, begins a new one."""
+    problem, states = path.problem, path.replayed()
+    runs = [[cell_of(problem, states[0])]]
+    for before, move, after in zip(states, path.moves, states[1:], strict=False):
+        for cell in (*problem.passes(before, move), cell_of(problem, after)):
+            if is_beside(runs[-1][-1], cell):
+                runs[-1].append(cell)
+            else:
+                runs.append([cell])
+    return runs
+
+
+def is_beside(one: Cell, other: Cell) -> bool:
+    return one[0] == other[0] and abs(one[1] - other[1]) <= 1 and abs(one[2] - other[2]) <= 1
 
 
 class Marks(NamedTuple):
@@ -100,7 +121,7 @@ class Marks(NamedTuple):
     notes: list[str]
 
 
-def draw_map(problem: Problem, spot: Spot, marks: Marks, trail: list[Cell]) -> s.Picture:
+def draw_map(problem: Problem, spot: Spot, marks: Marks, trail: list[list[Cell]]) -> s.Picture:
     """All the slices side by side."""
     panels = Panels.of(spot.terrain)
     slices, legend = draw_slices(problem, spot, marks, panels.side)
@@ -109,7 +130,7 @@ def draw_map(problem: Problem, spot: Spot, marks: Marks, trail: list[Cell]) -> s
         shapes.append(slices[level].at(left, top))
         if len(spot.terrain) > 1:
             shapes.append(s.Text(left, top - 9, f"slice {level + 1}", 11, s.WALL, centred=False))
-    runs = [[*map(panels.centre, run)] for _, run in groupby(trail, lambda cell: cell[0])]
+    runs = [[*map(panels.centre, run)] for run in trail]
     shapes += [
         s.Lines([run * 2 if len(run) == 1 else run for run in runs], *pen)
         for pen in ((s.PAPER, 5), (s.BLUE, 3))
@@ -124,11 +145,10 @@ def draw_map(problem: Problem, spot: Spot, marks: Marks, trail: list[Cell]) -> s
 
 
 def draw_slices(
-    problem: Problem, spot: Spot, marks: Marks, side: int
+    problem: Problem, spot: Spot, marks: Marks, side: int, draws_ends: bool = True
 ) -> tuple[dict[int, s.Scene], list[s.Key]]:
     """Each slice that is not solid, and the legend."""
-    if spot.terrain.size > MOST_CELLS:
-        raise TooLargeError(f"a picture holds {MOST_CELLS:,} cells. Use `chokepoints` for a table.")
+    require_drawable(spot)
     (grounds, numbers), (_, rows, columns) = _grounds(spot), spot.terrain.shape
     keys, is_roomy = (
         [*grounds, *marks.ramp, WALL_USED],
@@ -155,11 +175,11 @@ def draw_slices(
     ends = {**dict.fromkeys(spot.goals, "G"), spot.cell: "S"} if problem.has_ends else {}
     for cell, figure in (*things, *((cell, icons.trap(side)) for cell in marks.traps[:MOST_ICONS])):
         above[cell[0]].append(figure.at(cell[2] * side, cell[1] * side))
-    for cell, letter in ends.items():
+    for cell, letter in ends.items() if draws_ends else ():
         radius = max(
             7, side * (0.3 if cell in marks.traps else 0.4), side * max(rows, columns) / 110
         )
-        above[cell[0]] += _end(letter, (cell[2] + 0.5) * side, (cell[1] + 0.5) * side, radius)
+        above[cell[0]] += end_badge(letter, (cell[2] + 0.5) * side, (cell[1] + 0.5) * side, radius)
     palette, scenes = [key.fill or s.PAPER for key in keys], {}
     for level, shapes in above.items():
         fences = [] if spot.fences is None else [_fences(spot.fences[level], side)]
@@ -175,7 +195,7 @@ def draw_slices(
         else [s.Key("wall between cells", None, icon=s.stroke_icon(s.INK, 3))]
     )
     legend += [
-        s.Key(ENDS[end], None, icon=s.Scene(0, 0, _end(end, 9, 9, 8)))
+        s.Key(ENDS[end], None, icon=s.Scene(0, 0, end_badge(end, 9, 9, 8)))
         for end in ENDS
         if end in ends.values()
     ]
@@ -185,7 +205,12 @@ def draw_slices(
     ]
 
 
-def _end(letter: str, x: float, y: float, radius: float) -> list[s.Shape]:
+def require_drawable(spot: Spot) -> None:
+    if spot.terrain.size > MOST_CELLS:
+        raise TooLargeError(f"a picture holds {MOST_CELLS:,} cells. Use `chokepoints` for a table.")
+
+
+def end_badge(letter: str, x: float, y: float, radius: float) -> list[s.Shape]:
     return [s.Dot(x, y, radius, s.INK), s.Text(x, y, letter, radius * 1.3, s.PAPER)]
 
 
@@ -207,11 +232,11 @@ def _grounds(spot: Spot) -> tuple[list[s.Key], Array]:
 
 def _things(spot: Spot, side: int) -> tuple[list[tuple[Cell, s.Scene]], list[s.Key]]:
     shapes: list[tuple[Cell, s.Scene]] = []
-    legend = []
+    legend, taken = [], set(spot.taken)
     for number, marker in enumerate(spot.markers.kinds) if spot.markers else ():
         if spot.markers and marker and (figure := icons.icon(marker, max(side, ROOMY))).shapes:
             cells = np.argwhere(spot.markers.numbers == number)[:MOST_ICONS].tolist()
-            shapes += ((tuple(cell), figure) for cell in cells)
+            shapes += ((tuple(cell), figure) for cell in cells if tuple(cell) not in taken)
             if not marker.shape.is_ground:
                 legend.append(s.Key(marker.label, s.FAINT, icon=icons.icon(marker, s.SWATCH)))
     return shapes, sorted(legend, key=lambda key: key.label)

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
+from decimal import ROUND_UP, Context, Decimal
 from math import sqrt
 from typing import Any
 
@@ -16,7 +17,6 @@ from toolkit.model.positions import Positions
 from toolkit.pictures import scene as s
 from toolkit.pictures.fonts import width
 from toolkit.pictures.maps import TRAIL
-from toolkit.reports.pairs import rounded
 from toolkit.reports.traffic import Loads
 from toolkit.search.arrays import Array, directed_graph
 from toolkit.wording import readable
@@ -42,7 +42,8 @@ class NetworkMap:
         self.tails, self.heads = network.places[network.graph.tails], network.graph.entered
         size, self.is_laid_out = len(problem.end_places()), positions is None
         x, y = positions or _laid_out(size, self.tails, self.heads)
-        scale = max(SIDE, 20 * sqrt(size)) / (max(np.ptp(x), np.ptp(y)) or 1)
+        side = np.clip(SIDE, 20 * sqrt(size), 180 * sqrt(size))  # names stay legible on a phone
+        scale = side / (max(np.ptp(x), np.ptp(y)) or 1)
         self.names = [problem.state_name(network.graph.state(place)) for place in range(size)]
         self.is_named = size <= MOST_NAMED
         self.radius = 4.0 if self.is_named else 1.5
@@ -123,7 +124,7 @@ class NetworkMap:
         ]
         legend = [
             s.Key(
-                f"load up to {readable(rounded(most * rank / WIDTHS))}",
+                f"load up to {readable(_rounded_up(most * rank / WIDTHS))}",
                 None,
                 icon=s.stroke_icon(s.BLUE, self._pen(rank)),
             )
@@ -132,6 +133,10 @@ class NetworkMap:
         ]
         unused = s.Key("no load", None, icon=s.stroke_icon(s.GREY, 1))
         return shapes, [*[unused] * (0 in ranks), *legend, *[OVERLOADED] * bool(is_over.any())]
+
+
+def _rounded_up(load: float) -> Decimal:
+    return Context(prec=3, rounding=ROUND_UP).create_decimal(f"{load:.12g}")
 
 
 def _laid_out(size: int, tails: Array, heads: Array) -> Positions:

@@ -113,7 +113,7 @@ class Picture(NamedTuple):
     notes: Sequence[str] = ()
     runs: Mapping[int, Sequence[Point]] = {}  # of the graph's edges, where they are drawn
     for_slide: bool = False
-    box: Point = (0, 0)  # the size of each state's box, where all are alike
+    boxes: Sequence[tuple[float, ...]] = ()  # a chart's, each as left, top, width and height
 
 
 def piece_colour(number: int) -> str:

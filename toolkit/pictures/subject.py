@@ -180,7 +180,7 @@ class Subject:
         view = self.wishes.view
         if isinstance(self.look, Spot) and view != "boards":
             path = self.chosen if view == "map" else self.path
-            trail = [maps.cell_of(self.problem, state) for state in path.replayed()] if path else []
+            trail = maps.trail_of(path) if path else []
             return maps.draw_map(self.problem, self.look, self.marks, trail)
         if view == "start":
             return boards.draw_start(self.problem)

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from operator import add
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,14 +18,30 @@ from toolkit.pictures.teams import Team
 MOST_NAMED, MOST_MEMBERS, MOST_LAYERS, MOST_COLOURS = 600, 50_000, 5_000, 12
 ROOM = 1520, 690  # that a slide leaves for the picture
 PAD, GAP, INDENT, DROP, STACKED = 8, 14, 18, 34, 10
-STACKS, WRAPS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 40), (240, 150, 100)
+STACKS, WRAPS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 40), (240, 190, 150, 125, 100)
+NOTE_HEIGHT, LONGEST_SUM_NAME, SUMS_NOTE = 22, 12, "The sums are of"
 LINE = s.Key("reporting line", None, icon=s.stroke_icon(s.GREY, 2))
 ROUTE = s.Key("the route", None, icon=s.stroke_icon(s.VERMILION, 4))
+
+
+class Boxes(NamedTuple):
+    """The members' boxes, which have one width. Each is as high as its own words need."""
+
+    words: list[Words]
+    width: float
+    heights: list[float]
+
+    @classmethod
+    def around(cls, texts: list[list[str]], widest_line: float) -> "Boxes":
+        words = [Words(lines, 12, widest_line) for lines in texts]
+        width = max(30, *(each.width for each in words)) + 2 * PAD
+        return cls(words, width, [each.height + 1.5 * PAD for each in words])
 
 
 class Placed(NamedTuple):
     """Each member's middle across and top edge, and whether its line comes in from the side."""
 
+    boxes: Boxes
     xs: list[float]
     ys: list[float]
     hangs: list[bool]
@@ -33,7 +50,10 @@ class Placed(NamedTuple):
 
     @property
     def scale(self) -> float:
-        return min(ROOM[0] / self.width, ROOM[1] / self.height)
+        """How much the picture can be enlarged, above the names that are given in full."""
+        shortened = {full for words in self.boxes.words for _, full, _ in words.lines if full}
+        room = max(ROOM[1] / 2, ROOM[1] - NOTE_HEIGHT * len(shortened))
+        return min(ROOM[0] / self.width, room / self.height)
 
 
 def draw_tree(team: Team, colours: Sequence[str] | None, sums: Sequence[Totals]) -> s.Picture:
@@ -47,17 +67,20 @@ def draw_tree(team: Team, colours: Sequence[str] | None, sums: Sequence[Totals])
     notes = [team.cut_note, f"Route: {chain}. {team.route_note}" if chain else ""]
     if len(team.members) > MOST_NAMED:
         return _lines_alone(team, notes)
-    texts = [_texts(team, at, sums) for at in range(len(team.members))]
-    words, box, placed = _best_fit(team, texts)
+    if len(sums) == 1 and len(sums[0].name) > LONGEST_SUM_NAME:  # it would fill every box
+        notes.append(f"{SUMS_NOTE} {sums[0].name}.")
+        sums = [sums[0]._replace(name="sum")]
+    placed = _best_fit(team, [_texts(team, at, sums) for at in range(len(team.members))])
+    words, width, heights = placed.boxes
     fills, legend = fills_of(team, colours)
     stretch = (
         min(2.0, ROOM[0] / placed.scale / placed.width),
         min(1.8, ROOM[1] / placed.scale / placed.height),
     )
-    xs = [(x - box[0] / 2) * stretch[0] + box[0] / 2 for x in placed.xs]
+    xs = [(x - width / 2) * stretch[0] + width / 2 for x in placed.xs]
     ys = [y * stretch[1] for y in placed.ys]
     links = {
-        at: _link(at, above, xs, ys, box, placed)
+        at: _link(at, above, xs, ys, placed)
         for at, above in enumerate(team.parents.tolist())
         if above >= 0
     }
@@ -71,20 +94,21 @@ def draw_tree(team: Team, colours: Sequence[str] | None, sums: Sequence[Totals])
     for at, (x, y) in enumerate(zip(xs, ys, strict=True)):
         edge = s.VERMILION if at in team.route else s.GREY
         shapes += [
-            s.Box(x - box[0] / 2, y, *box, fills[at], edge, 5),
-            *words[at].around(x, y + box[1] / 2, s.INK, s.WALL),
+            s.Box(x - width / 2, y, width, heights[at], fills[at], edge, 5),
+            *words[at].around(x, y + heights[at] / 2, s.INK, s.WALL),
         ]
-    points = {
-        id: (x - box[0] / 2, y + box[1] / 2, -1) for id, x, y in zip(team.ids, xs, ys, strict=True)
+    frames = {
+        id: (x - width / 2, y, width, height)
+        for id, x, y, height in zip(team.ids, xs, ys, heights, strict=True)
     }
-    scene = s.Scene(max(xs) + box[0] / 2, max(ys) + box[1], shapes)
+    scene = s.Scene(max(xs) + width / 2, max(map(add, ys, heights)), shapes)
     return s.Picture(
         scene,
         [*legend, LINE, *([ROUTE] if chain else [])],
-        points.__getitem__,
+        lambda id: (frames[id][0], frames[id][1] + frames[id][3] / 2, -1),
         notes,
         for_slide=True,
-        box=box,
+        boxes=[*frames.values()],
     )
 
 
@@ -112,25 +136,19 @@ def _texts(team: Team, at: int, sums: Sequence[Totals]) -> list[str]:
     return texts + [f"{each.name} below: {each.below(member)}" for each in sums if team.direct[at]]
 
 
-def _best_fit(team: Team, texts: list[list[str]]) -> tuple[list[Words], s.Point, Placed]:
-    """The wrapping and stacking that give the largest print. A plainer one wins if it is close."""
-    wrappings = []
-    for most in WRAPS:
-        words = [Words(lines, 12, most) for lines in texts]
-        width, height = max(30, *(each.width for each in words)), max(each.height for each in words)
-        wrappings.append((words, (width + 2 * PAD, height + 1.5 * PAD)))
-    best: Any = None
-    for stack in STACKS:
-        for words, box in wrappings:
-            placed = _place(team, box, stack)
-            if best is None or min(placed.scale, 1.7) > 1.12 * best[2].scale:
-                best = words, box, placed
-    return best  # type: ignore[no-any-return]
+def _best_fit(team: Team, texts: list[list[str]]) -> Placed:
+    """Choose the wrapping and stacking that give the largest print, or a plainer one if close."""
+    wrappings = [Boxes.around(texts, widest_line) for widest_line in WRAPS]
+    layouts = [_place(team, boxes, stack) for stack in STACKS for boxes in wrappings]
+    enough = 0.93 * min(1.7, max(each.scale for each in layouts))
+    return next(each for each in layouts if each.scale >= enough)
 
 
-def _place(team: Team, box: s.Point, stack: int) -> Placed:
-    """A team of up to `stack` people hangs below its head as an indented list, and so do
-    colleagues without reports. All other teams spread out side by side."""
+def _place(team: Team, boxes: Boxes, stack: int) -> Placed:
+    """Lay out the boxes. A team of up to `stack` people hangs below its head as an indented list.
+
+    So do colleagues without reports. All other teams spread out side by side.
+    """
     size, parents = len(team.members), team.parents.tolist()
     order, below = by_layer(team.parents)[0].tolist(), [list[int]() for _ in range(size + 1)]
     counts, depths = [1] * (size + 1), [0] * (size + 1)
@@ -141,7 +159,7 @@ def _place(team: Team, box: s.Point, stack: int) -> Placed:
     widths, columns = [0.0] * (size + 1), dict[int, list[list[int]]]()
     for member in [*reversed(order), size]:
         if counts[member] <= stack and member < size:
-            widths[member] = box[0] + INDENT * depths[member]
+            widths[member] = boxes.width + INDENT * depths[member]
             continue
         alone = [
             each for each in below[member] if counts[each] == 1 and member < size and stack > 1
@@ -155,40 +173,41 @@ def _place(team: Team, box: s.Point, stack: int) -> Placed:
             sum(widths[each[0]] + GAP + (INDENT if each[1:] else 0) for each in columns[member])
             - GAP
         )
-    lefts, ys, hangs = [0.0] * (size + 1), [0.0] * size + [-box[1] - DROP], [False] * size
+    heights = [*boxes.heights, 0.0]
+    lists = [height + STACKED for height in heights]  # of each member with all who hang below
+    for member in reversed(order):
+        lists[parents[member]] += lists[member]
+    lefts, ys, hangs = [0.0] * (size + 1), [0.0] * size + [-DROP], [False] * size
     for member in [size, *order]:
-        left, row = lefts[member], 1
+        left, bottom = lefts[member], ys[member] + heights[member]
         for column in columns.get(member, ()):
-            left += INDENT if column[1:] else 0
-            for at, each in enumerate(column):
-                lefts[each], hangs[each] = left, len(column) > 1
-                ys[each] = ys[member] + box[1] + DROP + at * (box[1] + STACKED)
+            left, top = left + (INDENT if column[1:] else 0), bottom + DROP
+            for each in column:
+                lefts[each], ys[each], hangs[each] = left, top, len(column) > 1
+                top += lists[each]
             left += widths[column[0]] + GAP
         for each in () if member in columns else below[member]:
-            lefts[each], ys[each], hangs[each] = (
-                left + INDENT,
-                ys[member] + row * (box[1] + STACKED),
-                True,
-            )
-            row += counts[each]
-    xs = [left + box[0] / 2 for left in lefts]
+            lefts[each], ys[each], hangs[each] = left + INDENT, bottom + STACKED, True
+            bottom += lists[each]
+    xs = [left + boxes.width / 2 for left in lefts]
     for member in reversed(order):
         if member in columns:
             xs[member] = (xs[columns[member][0][0]] + xs[columns[member][-1][0]]) / 2
-    return Placed(xs[:-1], ys[:-1], hangs, widths[size], max(ys) + box[1])
+    return Placed(boxes, xs[:-1], ys[:-1], hangs, widths[size], max(map(add, ys, heights)))
 
 
 def _link(
-    member: int, above: int, xs: list[float], ys: list[float], box: s.Point, placed: Placed
+    member: int, above: int, xs: list[float], ys: list[float], placed: Placed
 ) -> list[s.Point]:
-    x, y, bottom = xs[member], ys[member], ys[above] + box[1]
-    rail, middle = x - box[0] / 2 - INDENT / 2, y + box[1] / 2
+    _, width, heights = placed.boxes
+    x, y, bottom = xs[member], ys[member], ys[above] + heights[above]
+    rail, middle = x - width / 2 - INDENT / 2, y + heights[member] / 2
     if not placed.hangs[member]:
         return [(xs[above], bottom), (xs[above], bottom + DROP / 2), (x, bottom + DROP / 2), (x, y)]
     if abs(placed.xs[member] - placed.xs[above] - INDENT) < 1e-6:  # in its manager's own list
         return [
-            (xs[above] - box[0] / 2 + INDENT / 2, bottom),
-            (xs[above] - box[0] / 2 + INDENT / 2, middle),
+            (xs[above] - width / 2 + INDENT / 2, bottom),
+            (xs[above] - width / 2 + INDENT / 2, middle),
             (x, middle),
         ]
     bar = bottom + DROP / 2

@@ -6,10 +6,12 @@ from toolkit.analysis.budgets import budgeted
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.errors import TooLargeError
 from toolkit.model import Facts
-from toolkit.model.looks import Board, Spot
+from toolkit.model.abilities import Mapped
+from toolkit.model.looks import Board, Named, Spot
 from toolkit.pictures.markup import render
 from toolkit.pictures.page.cells import cells_payload
 from toolkit.pictures.page.chart import chart_payload
+from toolkit.pictures.page.game import game_payload, is_playable
 from toolkit.pictures.page.links import links_payload
 from toolkit.pictures.page.shapes import Shapes, bars, table
 from toolkit.pictures.page.stages import BoardStage, MapStage, NetworkMapStage, NetworkStage, Stage
@@ -19,11 +21,22 @@ from toolkit.reports.budgets import budget_preview, has_budget
 from toolkit.reports.stats import GraphStats, describe
 from toolkit.wording import readable
 
+MOST_BYTES = 9_500_000
+TOO_LARGE = "Its graph is too large for it to be played on this page."
+
 
 def render_page(subject: Subject) -> str:
+    page = _rendered(subject, with_game=True)
+    return page if len(page) < MOST_BYTES or subject.team else _rendered(subject, with_game=False)
+
+
+def _rendered(subject: Subject, with_game: bool) -> str:
     shapes = Shapes()
-    payload = chart_payload(subject, shapes) if subject.team else _problem_payload(subject, shapes)
-    scripts = ["chart"] if subject.team else ["cells", "links", "player"]
+    if subject.team:
+        payload, scripts = chart_payload(subject, shapes), ["chart"]
+    else:
+        payload = _problem_payload(subject, shapes, with_game)
+        scripts = ["stands", "cells", "links", "player", "game"]
     payload |= {"shapes": shapes.table}
     return render(
         "page.html",
@@ -34,7 +47,7 @@ def render_page(subject: Subject) -> str:
     )
 
 
-def _problem_payload(subject: Subject, shapes: Shapes) -> Facts:
+def _problem_payload(subject: Subject, shapes: Shapes, with_game: bool) -> Facts:
     problem, paths, look = subject.problem, subject.paths, subject.look
     is_counted = paths is None or paths.is_counted
     stats, figures, tables = describe(problem) if is_counted else None, dict[str, str](), []
@@ -70,7 +83,15 @@ def _problem_payload(subject: Subject, shapes: Shapes) -> Facts:
         notices.append(f"There is no picture: {error}")
     walks = walks_payload(subject, stage) if paths else None
     cells = cells_payload(subject) if isinstance(stage, MapStage) else None
+    is_game = problem.has_ends and not (isinstance(problem, Mapped) and isinstance(look, Named))
+    game = (
+        game_payload(problem, stage)
+        if is_game and with_game and is_playable(problem, stage, stats)
+        else None
+    )
     return {
+        "game": game,
+        "gameNote": TOO_LARGE if is_game and not game else "",
         "figures": list((figures | subject.assumptions).items()),
         "notices": notices,
         "stage": stage.payload(),

@@ -11,6 +11,7 @@ from toolkit.analysis.trials import Effort, Outcome
 from toolkit.errors import TooLargeError
 from toolkit.model import Facts
 from toolkit.pictures import maps
+from toolkit.pictures.edits import RAMP, key_of
 from toolkit.pictures.page.shapes import packed
 from toolkit.pictures.subject import Subject
 from toolkit.wording import digits, readable
@@ -20,7 +21,7 @@ MOST_CELLS_EDITED, MOST_EDITS, MOST_STATES_SOLVED = 300_000, 150_000, 3_000_000
 
 
 def cells_payload(subject: Subject) -> Facts:
-    """Cells are known by their place in the flattened map."""
+    """Return the figures of the cells, which are known by their places in the flattened map."""
     spot, paths = subject.look, subject.paths
     shape, names, kinds = (
         spot.terrain.shape,
@@ -36,8 +37,12 @@ def cells_payload(subject: Subject) -> Facts:
             each and (f"cost {each.text}" if each.text else each.label)
             for each in spot.markers.kinds
         ]
-    places = paths.through_places if paths else []
-    through = {_flat(maps.cell_of(subject.problem, state), shape): count for state, count in places}
+    through = {_flat(cell, shape): count for cell, count in maps.crossings(paths).items()}
+    stopping = (
+        {_flat(maps.cell_of(subject.problem, at), shape): n for at, n in paths.through_places}
+        if paths
+        else {}
+    )
     is_exact = not paths or len(through) * len(digits(paths.count)) <= MOST_DIGITS
     total = Decimal(paths.count if paths else 1)
     return {
@@ -47,14 +52,21 @@ def cells_payload(subject: Subject) -> Facts:
         "crossed": list(through),
         "through": [digits(n) if is_exact else float(f"{n / total:.4g}") for n in through.values()],
         "forced": [cell for cell, count in through.items() if paths and count == paths.count],
+        "passed": [cell for cell, count in through.items() if count != stopping.get(cell)],
+        "traps": [_flat(cell, shape) for cell in subject.marks.traps],
         "edits": _edits(subject, through) if is_exact else None,
     }
 
 
 def _edits(subject: Subject, through: dict[int, int]) -> Facts | None:
-    """Distinct outcomes once. -1 stands for a block that only loses the paths through its cell."""
+    """Return the edits in rank, each as its cell, its action, its shade and its outcome.
+
+    Outcomes are numbered from 1. A block that only loses the paths through its cell has 0.
+    """
     problem, shape = subject.problem, subject.look.terrain.shape
     if not problem.has_ends or (editor := editor_of(problem)).size > MOST_CELLS_EDITED:
+        return None
+    if editor.columns != problem.place_columns:  # as those of a text, which may have a title
         return None
     is_shortest = isinstance(subject.paths, ShortestPaths)
     paths = subject.paths if isinstance(subject.paths, ShortestPaths) else shortest_paths(problem)
@@ -62,12 +74,16 @@ def _edits(subject: Subject, through: dict[int, int]) -> Facts | None:
         found = single_edits(editor, paths, Effort(problem, MOST_STATES_SOLVED))
     except TooLargeError:
         return None
-    outcomes, by_action = dict[Outcome, int](), dict[str, list[int]]()
+    outcomes, actions, ranked = dict[Outcome, int](), dict[str, int](), list[int]()
     for edit, after in found:
         cell = _flat(maps.cell_named(editor.cells(edit)), shape)
         is_plain = is_shortest and after == (paths.length, paths.count - through.get(cell, 0))
-        by_action.setdefault(edit.action, []).extend(
-            (cell, -1 if is_plain else outcomes.setdefault(after, len(outcomes)))
+        outcome = 0 if is_plain else outcomes.setdefault(after, len(outcomes) + 1)
+        ranked += (
+            cell,
+            actions.setdefault(edit.action, len(actions)),
+            RAMP.index(key_of(after, paths)),
+            outcome,
         )
     texts = [
         (None if length is None else readable(length), digits(count)) for length, count in outcomes
@@ -77,7 +93,10 @@ def _edits(subject: Subject, through: dict[int, int]) -> Facts | None:
     return {
         "length": None if paths.length is None else readable(paths.length),
         "outcomes": texts,
-        "actions": by_action,
+        "actions": list(actions),
+        "ranked": packed(ranked),
+        "shades": [(key.label, key.fill) for key in RAMP],
+        "untried": packed(editor.untried_places()),
     }
 
 

@@ -65,22 +65,15 @@ def _stage(subject: Subject, shapes: Shapes) -> Facts:
     if len(upper.members) > trees.MOST_NAMED:
         return {"form": "none", "scenes": [], "legend": [], "notes": []}
     picture = trees.draw_tree(upper, subject.colours, subject.sums)
-    assert picture.locate
     people = np.searchsorted(subject.team.members, upper.members).tolist()
-    boxes = [
-        (person, *map(round, picture.locate(id)[:2]))
-        for person, id in zip(people, upper.ids, strict=True)
-    ]
-    notes = (
-        []
-        if upper is subject.team
-        else ["The picture has the upper layers. The list has everyone."]
-    )
+    boxes = [(person, *map(round, box)) for person, box in zip(people, picture.boxes, strict=True)]
+    notes = [note for note in picture.notes if note.startswith(trees.SUMS_NOTE)]
+    if upper is not subject.team:
+        notes.append("The picture has the upper layers. The list has everyone.")
     return {
         "form": "chart",
         "scenes": [shapes.number(picture.scene)],
         "legend": shapes.legend(picture.legend),
         "notes": notes,
         "boxes": boxes,
-        "box": picture.box,
     }

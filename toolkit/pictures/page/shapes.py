@@ -45,9 +45,10 @@ class Shapes:
         return [(key.label, self.number(key.swatch)) for key in keys]
 
 
-def packed(numbers: Array) -> tuple[int, str]:
-    """The bytes for each number, and all of them in base 64."""
-    size = 1 if numbers.max(initial=0) < 256 else 4
+def packed(numbers: Array | Sequence[int]) -> tuple[int, str]:
+    """Return how many bytes each number takes, and all of them in base 64."""
+    numbers = np.asarray(numbers)
+    size = next(size for size in (1, 2, 4) if numbers.max(initial=0) < 256**size)
     return size, b64encode(np.asarray(numbers, f"<u{size}").tobytes()).decode()
 
 

@@ -1,14 +1,22 @@
 """The scenes that a page shows one at a time, and where each state stands in them."""
 
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Hashable
+from itertools import chain, count
+from typing import Any
+
+import numpy as np
 
 from toolkit.model import Facts
-from toolkit.pictures import boards, maps, networks
+from toolkit.model.looks import Board, Cell, Square
+from toolkit.pictures import boards, icons, maps, networks
 from toolkit.pictures import scene as s
-from toolkit.pictures.page.shapes import Shapes
+from toolkit.pictures.fonts import width as width_of
+from toolkit.pictures.page.shapes import Shapes, packed
 from toolkit.pictures.subject import Subject
 
 SIDE = 24  # of a map's cell
+SQUARES_TO_A_STATE = 20  # of a board, that take as much of the page as a state of a map
 TRAIL = s.Key("the chosen path: bold as far as it is played", None, icon=s.stroke_icon(s.BLUE, 4))
 MARKER = s.Key(
     "where the player is",
@@ -29,108 +37,197 @@ STAIRS = [
 ]
 
 
-class Stand(NamedTuple):
-    scene: int = 0
-    x: float = 0
-    y: float = 0
-
-
 class Stage:
-    """One with no scenes, for a problem that is too large to draw."""
+    """One with no scenes, for a problem that is too large to draw.
+
+    A *stand* is what the page needs to show one state, as a number that the stage gives it.
+    """
 
     form, state_size = "none", 1  # what one state adds to the page, as against a map's
 
     def __init__(self, subject: Subject, shapes: Shapes) -> None:
         self.subject, self.problem, self.shapes = subject, subject.problem, shapes
-        self.scenes: list[int] = []
-        self.more: Facts = {"legend": [], "notes": []}
+        self._stands: dict[Any, int] = {}
 
-    def stand(self, state: Any) -> Stand:
-        return Stand()
+    def stand(self, state: Any) -> int:
+        return self._stands.setdefault(self.appearance(state), len(self._stands))
 
-    def mark(self, edge: int, before: Any, after: Any) -> int | None:
-        """The shape that shows a move, where the line between its two points will not do."""
+    def appearance(self, state: Any) -> Hashable:
+        """Return a value that two states share only if they are shown alike."""
+        return None
+
+    def mark(self, edge: int, before: Any, move: str) -> int | None:
+        """Return the shape that shows a move, where the line between its two points will not do."""
         return None
 
     def payload(self) -> Facts:
-        return {"form": self.form, "scenes": self.scenes} | self.more
+        """Return the scenes, and what there is to say of all the stands that were asked for."""
+        return {"form": self.form, "scenes": [], "legend": [], "notes": []}
 
 
 class MapStage(Stage):
+    """Its scenes are the slices. The ends, keys and coins are drawn over them by the page."""
+
     form = "map"
 
     def __init__(self, subject: Subject, shapes: Shapes) -> None:
         super().__init__(subject, shapes)
-        slices, legend = maps.draw_slices(self.problem, subject.look, subject.marks, SIDE)
-        self.numbers = {level: at for at, level in enumerate(slices)}
-        self.scenes = [*map(shapes.number, slices.values())]
-        legend += [TRAIL, MARKER, *(STAIRS if len(slices) > 1 else [])] if subject.paths else []
-        self.more = {"legend": shapes.legend(legend), "notes": subject.marks.notes, "side": SIDE}
-        self.more |= {"slices": list(slices), "first": self.numbers[subject.look.cell[0]]}
+        maps.require_drawable(spot := subject.look)
+        levels = np.flatnonzero(spot.terrain.any(axis=(1, 2))).tolist()
+        self.scene_of = {level: scene for scene, level in enumerate(levels)}
 
-    def stand(self, state: Any) -> Stand:
-        level, row, column = maps.cell_of(self.problem, state)
-        return Stand(self.numbers[level], column * SIDE + SIDE // 2, row * SIDE + SIDE // 2)
+    def appearance(self, state: Any) -> Hashable:
+        spot: Any = self.problem.look(state)
+        return spot.cell, tuple(spot.taken)
+
+    def mark(self, edge: int, before: Any, move: str) -> int | None:
+        """For a move that passes over cells, this is the line as far as it does not jump."""
+        if not (self.problem.has_passing_moves and (cells := self.problem.passes(before, move))):
+            return None
+        end = maps.cell_of(self.problem, self.problem.successors(before)[move])
+        is_jump = not maps.is_beside(cells[-1], end)
+        run = [maps.cell_of(self.problem, before), cells[-1] if is_jump else end]
+        return self.shapes.number(s.Lines([[self._point(cell)[1:] for cell in run]], s.BLUE))
+
+    def _point(self, cell: Cell) -> tuple[int, int, int]:
+        return self.scene_of[cell[0]], cell[2] * SIDE + SIDE // 2, cell[1] * SIDE + SIDE // 2
+
+    def payload(self) -> Facts:
+        subject, number = self.subject, self.shapes.number
+        sets = {
+            taken: at for at, taken in enumerate(dict.fromkeys(taken for _, taken in self._stands))
+        }
+        items = {cell: at for at, cell in enumerate(sorted(set().union(*sets)))}
+        spot = subject.look._replace(taken=[*items])
+        shaded, legend = maps.draw_slices(self.problem, spot, subject.marks, SIDE, False)
+        plain = maps.draw_slices(self.problem, spot, maps.Marks({}, [], [], []), SIDE, False)
+        legend += [TRAIL, MARKER, *(STAIRS if len(shaded) > 1 else [])] if subject.paths else []
+        ends = {**dict.fromkeys(spot.goals, "G"), spot.cell: "S"} if self.problem.has_ends else {}
+        badges = {
+            letter: s.Scene(0, 0, maps.end_badge(letter, 0, 0, 0.4 * SIDE)) for letter in "SG"
+        }
+        figures = (
+            icons.icon(spot.markers.kinds[spot.markers.numbers[cell]], SIDE) for cell in items
+        )
+        return {
+            "form": self.form,
+            "scenes": [*map(number, shaded.values())],
+            "legend": self.shapes.legend(legend),
+            "notes": subject.marks.notes,
+            "plain": {
+                "scenes": [*map(number, plain[0].values())],
+                "legend": self.shapes.legend([*plain[1], MARKER]),
+            },
+            "side": SIDE,
+            "slices": list(shaded),
+            "first": self.scene_of[spot.cell[0]],
+            "ends": [(*self._point(cell), number(badges[letter])) for cell, letter in ends.items()],
+            "items": [
+                (*self._point(cell), number(icon))
+                for cell, icon in zip(items, figures, strict=True)
+            ],
+            "taken": [[items[cell] for cell in taken] for taken in sets],
+            "stands": packed(
+                [each for cell, taken in self._stands for each in (*self._point(cell), sets[taken])]
+            ),
+        }
 
 
 class BoardStage(Stage):
+    """Its one scene is empty. The page draws each board from the numbers of its squares."""
+
     form = "boards"
 
     def __init__(self, subject: Subject, shapes: Shapes) -> None:
         super().__init__(subject, shapes)
-        self.state_size = 4 + sum(map(len, subject.look.rows)) // 3
-        self.boards: dict[Any, tuple[int, Any]] = {}
+        self.state_size = 1 + sum(map(len, subject.look.rows)) // SQUARES_TO_A_STATE
+        self._squares = defaultdict(count(1).__next__, {Square(): 0})
         self.stand(self.problem.start)
-        goal = self.problem.goal_look()
-        self.more |= {"goal": goal and shapes.number(boards.board_scene(goal, 160))}
 
-    def stand(self, state: Any) -> Stand:
-        if (key := (state, self.problem.state_name(state))) not in self.boards:
-            self.boards[key] = len(self.scenes), (board := boards.board_of(self.problem, state))
-            self.scenes.append(self.shapes.number(boards.board_scene(board)))
-        return Stand(self.boards[key][0])
-
-    def mark(self, edge: int, before: Any, after: Any) -> int:
-        old, new = (boards.board_of(self.problem, each) for each in (before, after))
-        return self.shapes.number(boards.moved_outline(old, new))
+    def appearance(self, state: Any) -> Hashable:
+        rows = boards.board_of(self.problem, state).rows
+        return len(rows[0]), tuple(map(self._squares.__getitem__, chain.from_iterable(rows)))
 
     def payload(self) -> Facts:
-        legend = boards.board_legend(board for _, board in self.boards.values())
-        return super().payload() | {"legend": self.shapes.legend(legend)}
+        """Boards that differ in size are filled up to the largest."""
+        columns = max(width for width, _ in self._stands)
+        rows = max(len(squares) // width for width, squares in self._stands)
+        numbers = np.zeros((len(self._stands), rows, columns), np.int32)
+        for stand, (width, squares) in enumerate(self._stands):
+            numbers[stand, : len(squares) // width, :width] = np.reshape(squares, (-1, width))
+        changes = (numbers != numbers[0]).any(axis=0)
+        empty = Board([[Square()] * columns] * rows, self.subject.look.exits)
+        every_square = Board([[*self._squares]], empty.exits)
+        goal = self.problem.goal_look()
+        return {
+            "form": self.form,
+            "scenes": [self.shapes.number(boards.board_scene(empty))],
+            "legend": self.shapes.legend(
+                boards.board_legend([every_square] * min(2, len(numbers)))
+            ),
+            "notes": [],
+            "goal": goal and self.shapes.number(boards.board_scene(goal, 160)),
+            "side": boards.side_of(empty, 320),
+            "size": (rows, columns),
+            "squares": [
+                {
+                    "text": "" if each.is_wall else each.text.strip(),
+                    "width": round(width_of(each.text, 1), 2),
+                    "fill": boards.fill_of(each),
+                    "piece": each.piece,
+                    "corner": each.corner,
+                    "moves": each.moves,
+                }
+                for each in self._squares
+            ],
+            # Walls never change, so each stand has only the squares that do.
+            "firstBoard": numbers[0].ravel().tolist(),
+            "changing": np.flatnonzero(changes).tolist(),
+            "stands": packed(numbers[:, changes]),
+        }
 
 
-class NetworkStage(Stage):
+class PointStage(Stage):
+    """One picture, in which each state stands at a point."""
+
+    picture: s.Picture
+
+    def appearance(self, state: Any) -> Hashable:
+        assert self.picture.locate
+        x, y, _ = self.picture.locate(state)
+        return 0, max(0, round(x)), round(y), 0
+
+    def payload(self) -> Facts:
+        legend = [*self.picture.legend, *([TRAIL, MARKER] if self.subject.paths else [])]
+        return {
+            "form": self.form,
+            "scenes": [self.shapes.number(self.picture.scene)],
+            "legend": self.shapes.legend(legend),
+            "notes": self.picture.notes,
+            "stands": packed([*chain.from_iterable(self._stands)]),
+        }
+
+
+class NetworkStage(PointStage):
     form = "network"
 
     def __init__(self, subject: Subject, shapes: Shapes) -> None:
         super().__init__(subject, shapes)
         self.problem.require_ends()
         assert subject.paths is not None
-        self.picture = picture = networks.draw_dag(subject.paths, None, subject.edits or {})
-        self.scenes = [shapes.number(picture.scene)]
-        legend = [*picture.legend, *([TRAIL, MARKER] if subject.paths else [])]
-        self.more = {"legend": shapes.legend(legend), "notes": picture.notes}
+        self.picture = networks.draw_dag(subject.paths, None, subject.edits or {})
 
-    def stand(self, state: Any) -> Stand:
-        assert self.picture.locate
-        x, y, _ = self.picture.locate(state)
-        return Stand(0, round(x), round(y))
-
-    def mark(self, edge: int, before: Any, after: Any) -> int:
+    def mark(self, edge: int, before: Any, move: str) -> int:
         return self.shapes.number(s.Lines([self.picture.runs[edge]], s.BLUE, 5))
 
 
-class NetworkMapStage(Stage):
+class NetworkMapStage(PointStage):
     form = "network map"
 
     def __init__(self, subject: Subject, shapes: Shapes) -> None:
         super().__init__(subject, shapes)
         assert subject.network_map
-        self.map, picture = subject.network_map, subject.network_map.picture(subject.paths, None)
-        self.scenes = [shapes.number(picture.scene)]
-        legend = [*picture.legend, *([TRAIL, MARKER] if subject.paths else [])]
-        self.more = {"legend": shapes.legend(legend), "notes": picture.notes}
-
-    def stand(self, state: Any) -> Stand:
-        x, y = self.map.point_of(state)
-        return Stand(0, round(x, 1), round(y, 1))
+        self.map, self.picture = (
+            subject.network_map,
+            subject.network_map.picture(subject.paths, None),
+        )

@@ -37,6 +37,9 @@ class CellEditor(Editor):
     def edited(self, edits: Sequence[Edit]) -> Problem:
         return self.on_grid(self._grid_with(edits))
 
+    def untried_places(self) -> list[int]:
+        return np.flatnonzero(~(self._blockable | openable(self.grid))).tolist()
+
     def written(self, removals: Sequence[Edit], name: str) -> bytes | None:
         walls = [self.grid.cell_at(edit.part) for edit in removals]
         return self.write(self._grid_with(removals), walls, name) if self.write else None

@@ -1,6 +1,6 @@
 """A maze with game tiles or turn costs. `fast/level_graph.py` has the rule of each tile."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from math import inf
 
@@ -32,6 +32,7 @@ class Game(Maze):
         super().__init__(grid, budget)
         self.turn_cost, self.facing = turn_cost, facing
         self.carries_items = bool(grid.roles & ITEMS)
+        self.has_passing_moves = bool(grid.roles & {Role.ICE, Role.PORTAL})
         self.has_ends = bool(grid.start and (grid.goals or self.carries_items))
 
     @cached_property
@@ -115,6 +116,14 @@ class Game(Maze):
     def look(self, state: Position) -> Spot:
         taken = [cell for bit, cell in self._items if state.held >> bit & 1]
         return super().look(state)._replace(markers=self._markers, taken=taken)
+
+    def passes(self, state: Position, move: str) -> Sequence[Cell]:
+        """A slide passes over ice, and a jump over the portal that it starts from."""
+        end, tiling = self.successors(state)[move].cell, self.grid.tiling_or_plain
+        cells = [moved(state.cell, self.grid.steps[move])]
+        while cells[-1] != end and tiling.at(cells[-1]).role == Role.ICE:
+            cells.append(moved(cells[-1], self.grid.steps[move]))
+        return cells[:-1] if cells[-1] == end else cells
 
     @cached_property
     def _items(self) -> list[tuple[int, Cell]]:

@@ -131,6 +131,7 @@ class ByPushes(Sokoban):
     """Walks are free, so a state has the player on the lowest cell that they can walk to."""
 
     metric = "push"
+    look_depends_on_move = True
 
     def scene(self, crates: int, player: int) -> Scene:
         scene = Standing(crates, min(self.warehouse.region(crates, player)))

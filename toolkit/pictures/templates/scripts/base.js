@@ -29,8 +29,10 @@ function brief(count) {
 }
 
 function unpacked([size, text]) {
-  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-  return size === 1 ? bytes : new Uint32Array(bytes.buffer);
+  const letters = atob(text);
+  const bytes = new Uint8Array(letters.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
+  return new { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array }[size](bytes.buffer);
 }
 
 // Kept with the browser's history entry, so that Back returns to it. Browsers limit how often.
@@ -40,8 +42,34 @@ function remember(state) {
   remembering = setTimeout(() => history.replaceState(state, ""), 150);
 }
 
-// Says something of the cell, node or link that was asked about.
-function answer(parts) {
+// On a narrow screen, an answer lies over the foot of the page until it is put away.
+function raise(panel) {
+  panel.classList.add("raised");
+  panel.querySelector(".close").onclick = () => panel.classList.remove("raised");
+}
+
+// Says something of a cell, node or link.
+function answer(parts, wasAsked) {
   byId("cell-panel").hidden = false;
   fill(byId("cell"), parts);
+  if (wasAsked) raise(byId("cell-panel"));
 }
+
+// Gives the keys to a handler, which says whether it took them, unless a control needs them itself.
+function onKeys(handle) {
+  document.addEventListener("keydown", (event) => {
+    const isTaken = event.defaultPrevented || event.target.matches("input:not([type=checkbox]), select, #tree");
+    if (!(isTaken || event.altKey || event.ctrlKey || event.metaKey) && handle(event)) event.preventDefault();
+  });
+}
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const isPlaying = () => document.body.classList.contains("playing");
+
+// Where each run begins, from the lengths of all.
+function firstsOf(lengths) {
+  const firsts = [0];
+  lengths.forEach((length, at) => firsts.push(firsts[at] + length));
+  return firsts;
+}
+const between = (first, end) => Array.from({ length: end - first }, (_, at) => first + at);

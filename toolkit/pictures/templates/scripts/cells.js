@@ -1,19 +1,18 @@
 // A map's slices, and what there is to say of the cell that is pointed at.
 
 if (data.cells) {
-  const MOST_FORCED = 2000;
+  const [MOST_FORCED, EDITS_AT_ONCE] = [2000, 50];
   const { shape: [depth, rows, columns], names, edits, forced } = data.cells;
   const { side, slices } = data.stage;
   const kinds = unpacked(data.cells.kinds);
   const through = new Map(data.cells.crossed.map((cell, at) => [cell, data.cells.through[at]]));
   const total = BigInt(data.walks?.count ?? 0);
-  const cursor = svg("rect", { class: "thin", width: side, height: side, stroke: "#1f2430", "stroke-width": 3, visibility: "hidden" });
-  const outcomes = Object.entries(edits?.actions ?? {}).map(([action, flat]) => {
-    const byCell = new Map();
-    for (let at = 0; at < flat.length; at += 2) byCell.set(flat[at], flat[at + 1]);
-    return [action, byCell];
-  });
-  let chosen = null;
+  const cursor = svg("rect", { class: "thin answer", width: side, height: side, stroke: "#1f2430", "stroke-width": 3, visibility: "hidden" });
+  const [passed, traps, untried] = [data.cells.passed, data.cells.traps, edits ? unpacked(edits.untried) : []].map((cells) => new Set(cells));
+  // Each edit is four numbers: its cell, its action, its shade and its outcome.
+  const ranked = edits ? unpacked(edits.ranked) : [];
+  const everyEdit = between(0, ranked.length / 4).map((rank) => 4 * rank);
+  let [chosen, isPinned] = [null, false];
 
   const partsOf = (cell) => [Math.floor(cell / columns / rows), Math.floor(cell / columns) % rows, cell % columns];
   const nameOf = (cell) => partsOf(cell).slice(depth > 1 ? 0 : 1).map((part) => part + 1).join(",");
@@ -25,35 +24,48 @@ if (data.cells) {
     return `${grouped(BigInt(paths))} of ${counted(total, data.walks.noun)} (${percent || paths === "0" ? percent : "under 0.0001"}%).`;
   }
 
+  function effectOf(edit) {
+    const [length, count] = edits.outcomes[ranked[edit + 3] - 1] ?? [edits.length, total - BigInt(through.get(ranked[edit]))];
+    return length === null ? "no path" : `length ${length}, ${counted(BigInt(count), "shortest path")}`;
+  }
+  const actionOf = (edit) => edits.actions[ranked[edit + 1]].replace(/./, (letter) => letter.toUpperCase());
+
   function editsOf(cell) {
-    if (!edits) return data.walks || data.notices.length ? ["This map is too large for the page to have its edits."] : [];
-    const lines = outcomes.filter(([, byCell]) => byCell.has(cell)).map(([action, byCell]) => {
-      const [length, count] = edits.outcomes[byCell.get(cell)] ?? [edits.length, total - BigInt(through.get(cell))];
-      const result = length === null ? "no path" : `length ${length}, ${counted(BigInt(count), "shortest path")}`;
-      return `${action[0].toUpperCase()}${action.slice(1)} it: ${result}.`;
-    });
+    if (!edits) return data.walks || data.notices.length ? ["The page does not have this map's edits. Try toolkit edits."] : [];
+    if (untried.has(cell)) return ["Edits leave the ends and the game's tiles as they are, so none was tried here."];
+    const lines = everyEdit.filter((edit) => ranked[edit] === cell).map((edit) => `${actionOf(edit)} it: ${effectOf(edit)}.`);
     return lines.length ? lines : ["No edit of it changes the length or the count."];
   }
 
-  function choose(cell) {
-    const [slice, row, column] = partsOf((chosen = cell));
+  function choose(cell, pins) {
+    const [slice, row, column] = partsOf(cell);
+    [chosen, isPinned] = [cell, pins];
     stage.show(slices.indexOf(slice));
-    filled(cursor, { x: column * side, y: row * side, visibility: "visible" }, []);
+    filled(cursor, { x: column * side, y: row * side, visibility: "visible", "stroke-dasharray": pins ? "none" : 4 }, []);
     const place = `${depth > 1 ? `Slice ${slice + 1}, row` : "Row"} ${row + 1}, column ${column + 1}: ${names[kinds[cell]]}`;
-    const lines = [...(total ? [shareOf(cell)] : []), ...editsOf(cell)];
-    fill(byId("cell"), [html("strong", {}, place), ...lines.map((line) => html("p", {}, line))]);
+    const lines = [
+      total && shareOf(cell),
+      passed.has(cell) && "That counts the moves that pass over it without stopping.",
+      traps.has(cell) && "It is a trap: coming here can lose the game.",
+      ...editsOf(cell),
+    ];
+    byId("cell-title").textContent = pins ? "Cell, pinned until you click it again" : "Cell";
+    answer([html("strong", {}, place), ...lines.filter(Boolean).map((line) => html("p", {}, line))], pins);
   }
 
   function goTo(cell) {
     const [, row, column] = partsOf(cell);
-    choose(cell);
+    choose(cell, true);
     stage.follow((column + 0.5) * side, (row + 0.5) * side);
+    cursor.scrollIntoView({ block: "nearest" });
   }
 
   const cellAt = (row, column) => (slices[stage.scene] * rows + row) * columns + column;
-  stage.onPoint = (x, y) => {
+  stage.onPoint = (x, y, isClick) => {
     const [row, column] = [Math.floor(y / side), Math.floor(x / side)];
-    if (row >= 0 && row < rows && column >= 0 && column < columns) choose(cellAt(row, column));
+    if (row < 0 || row >= rows || column < 0 || column >= columns || (isPinned && !isClick)) return;
+    choose(cellAt(row, column), isClick && !(isPinned && chosen === cellAt(row, column)));
+    if (isClick) cursor.scrollIntoView({ block: "nearest" });
   };
   stage.onArrow = (right, down) => {
     const [x, y] = stage.focus ?? [0, 0];
@@ -73,8 +85,37 @@ if (data.cells) {
   showSlice();
   byId("slice-label").hidden = slices.length < 2;
   byId("overlay").append(cursor);
-  byId("cell-panel").hidden = false;
-  fill(byId("cell"), [html("p", { class: "quiet" }, "Point at a cell or tap it. With the picture in focus, the arrow keys move among cells.")]);
+  answer([html("p", { class: "quiet" }, "Point at a cell, or click it to pin it. Shift and the arrow keys move among cells.")]);
+
+  function shadeEdits() {
+    const outlines = edits.shades.map(() => []);
+    // A cell that has two edits shows the more harmful, which comes first.
+    const seen = new Set();
+    for (const edit of byId("shade").checked ? everyEdit : []) {
+      const [slice, row, column] = partsOf(ranked[edit]);
+      if (slice === slices[stage.scene] && seen.size < seen.add(ranked[edit]).size) outlines[ranked[edit + 2]].push(`M${column * side + 3} ${row * side + 3}h${side - 6}v${side - 6}h${6 - side}z`);
+    }
+    fill(byId("shading"), outlines.map((parts, shade) => svg("path", { d: parts.join(""), fill: edits.shades[shade][1] })));
+  }
+
+  if (everyEdit.length) {
+    const list = byId("edits").querySelector("ol");
+    const swatch = (shade) => html("i", { style: `background: ${edits.shades[shade][1]}`, title: edits.shades[shade][0] });
+    const listMore = () => {
+      const more = everyEdit.slice(list.children.length, list.children.length + EDITS_AT_ONCE);
+      list.append(...more.map((edit) => html("li", {}, swatch(ranked[edit + 2]), link(`${actionOf(edit)} ${nameOf(ranked[edit])}`, () => goTo(ranked[edit])), `: ${effectOf(edit)}`)));
+      byId("more-edits").hidden = list.children.length === everyEdit.length;
+    };
+    byId("edits").hidden = false;
+    byId("edits").firstElementChild.append(`${counted(everyEdit.length, "edit")} that matter, the most harmful first`);
+    byId("more-edits").onclick = listMore;
+    byId("shade").onchange = ({ target }) => {
+      stage.use(target.checked ? data.stage.plain : data.stage);
+      if (target.checked) byId("legend").prepend(...edits.shades.map(([label], shade) => html("span", {}, swatch(shade), label)));
+    };
+    stage.onScene.push(shadeEdits);
+    listMore();
+  }
 
   const list = byId("forced");
   list.hidden = !forced.length;

@@ -4,7 +4,7 @@
   const { ids, labels, parents, layers, direct, totals, group, sums, route } = data.people;
   const everyone = [...ids.keys()];
   const linesOf = (person) => labels.map((line) => line[person]).filter(Boolean);
-  const nameOf = (person) => linesOf(person)[0] ?? ids[person];
+  const nameOf = (person) => linesOf(person).join(" · ") || ids[person];
   const linkTo = (person) => link(nameOf(person), () => visit(person));
   const tops = [];
   const reports = new Map();
@@ -50,6 +50,7 @@
         onclick: (event) => {
           if (event.target === fold || !open.has(person)) toggle(person);
           select(person);
+          if (event.target !== fold) raise(byId("person-panel"));
         },
       }, fold, html("span", { class: "name" }, nameOf(person)), html("span", { class: "quiet" }, `layer ${layers[person]}${sizes}`));
     }));
@@ -75,7 +76,7 @@
       html("summary", {}, size > people.length ? `${title}: ${people.length} of ${grouped(size)}` : title),
       html(tag, { class: "chain" }, people.map((each) => html("li", {}, linkTo(each)))));
     const hadFocus = byId("person").contains(document.activeElement);
-    const heading = html("h2", { tabindex: -1 }, nameOf(person));
+    const heading = html("h2", { tabindex: -1 }, linesOf(person)[0] ?? ids[person]);
     fill(byId("person"), [
       heading,
       ...linesOf(person).slice(1).map((line) => html("p", {}, line)),
@@ -84,6 +85,15 @@
       links("Direct reports", "ul", team.slice(0, MOST_LINKS), team.length),
     ].flat());
     if (hadFocus) heading.focus({ preventScroll: true });
+  }
+
+  // Someone who is below the picture's layers is marked by the box of their nearest manager in it.
+  function markInPicture(person) {
+    const boxOf = (each) => data.stage.boxes?.filter(([own]) => own === each) ?? [];
+    const [[own, x, y, width, height] = []] = [person, ...chainAbove(person).reverse()].flatMap(boxOf);
+    const look = { id: "selected", class: "thin", stroke: "#0072b2", "stroke-width": 4, "stroke-dasharray": own === person ? null : 8 };
+    fill(byId("overlay"), width ? [svg("rect", { x, y, width, height, rx: 5, ...look })] : []);
+    if (width) stage.follow(x + width / 2, y + height / 2);
   }
 
   function select(person, centre = false) {
@@ -97,6 +107,7 @@
     history.state?.person === person || remember({ person });
     drawRows();
     drawPerson(person);
+    markInPicture(person);
   }
 
   // A jump is a step in the browser's history, so that Back undoes it.
@@ -107,6 +118,7 @@
       history.pushState({ person }, "");
     }
     select(person, true);
+    raise(byId("person-panel"));
   }
 
   const TYPED = { "ł": "l", "ø": "o", "đ": "d", "ı": "i", "ß": "ss", "æ": "ae", "’": "'" };
@@ -120,16 +132,24 @@
     const all = query ? everyone.filter((person) => words.every((word) => texts[person].includes(word))) : [];
     const isExact = (person) => `\n${texts[person]}\n`.includes(`\n${query}\n`);
     matches = [...all.filter(isExact), ...all.filter((person) => !isExact(person))].slice(0, MOST_RESULTS);
-    byId("found").textContent = !query ? "" : all.length ? `${grouped(all.length)} found. Enter goes to the first.` : "No one found.";
+    byId("found").textContent = !query ? "" : !all.length ? "No one found."
+      : `${grouped(all.length)} found${all.length > MOST_RESULTS ? `; these are the first ${MOST_RESULTS}, so type more` : ""}. Enter goes to the first.`;
     fill(byId("results"), matches.map((person) => html("li", {}, linkTo(person),
-      html("span", { class: "quiet" }, ` ${[...linesOf(person).slice(1), `id ${ids[person]}`, `layer ${layers[person]}`].join(" · ")}`))));
+      html("span", { class: "quiet" }, ` ${[`id ${ids[person]}`, `layer ${layers[person]}`].join(" · ")}`))));
   }
 
   if (!labels.length) byId("search").placeholder = "Id";
   byId("search").oninput = search;
   byId("search").onkeydown = (event) => {
     if (event.key === "Enter" && matches.length) visit(matches[0]);
+    else moveAmongResults(event);
   };
+  function moveAmongResults(event) {
+    const stops = [byId("search"), ...byId("results").querySelectorAll("button")];
+    const down = ARROWS[event.key]?.[1];
+    if (down) event.preventDefault(), stops[stops.indexOf(event.target) + down]?.focus();
+  }
+  byId("results").onkeydown = moveAmongResults;
   tree.onscroll = drawRows;
   tree.onkeydown = (event) => {
     const at = listed.indexOf(selected);
@@ -148,11 +168,10 @@
     act();
   };
   stage.onPoint = (x, y, isClick) => {
-    const { boxes, box: [width, height] } = data.stage;
-    const hit = isClick && boxes.find(([, left, middle]) => x >= left && x <= left + width && Math.abs(y - middle) <= height / 2);
+    const hit = isClick && data.stage.boxes.find(([, left, top, width, height]) => x >= left && x <= left + width && y >= top && y <= top + height);
     if (!hit) return;
     visit(hit[0]);
-    byId("person").scrollIntoView({ block: "nearest" });
+    byId("person-panel").scrollIntoView({ block: "nearest" });
   };
 
   byId("route").hidden = !route.length;

@@ -16,21 +16,21 @@ if (data.links) {
     html("p", {}, figures.filter(([, values]) => values[at] !== null).map(([name, values]) => `${name} ${values[at]}`).join(", ")),
   ];
 
-  function askNode(node) {
+  function askNode(node, wasAsked) {
     ring.setAttribute("d", `M${points[node]}h0m-3 0h6`);
-    answer(described(names[node], ofNodes, node));
+    answer(described(names[node], ofNodes, node), wasAsked);
   }
 
   // Without loads, the two directions and any parallel links lie on one line, and answer together.
-  stage.onPoint = (x, y) => {
+  stage.onPoint = (x, y, isClick) => {
     const nodeGaps = points.map((point) => Math.hypot(point[0] - x, point[1] - y));
     const linkGaps = runs.map((run) => gapTo(run, x, y));
     const [toNode, toLink] = [nodeGaps, linkGaps].map((gaps) => gaps.reduce((a, b) => Math.min(a, b), Infinity));
-    if (toNode * stage.scale < 10) return askNode(nodeGaps.indexOf(toNode));
+    if (toNode * stage.scale < 10) return askNode(nodeGaps.indexOf(toNode), isClick);
     if (toLink * stage.scale > 20) return;
     const found = [...runs.keys()].filter((at) => linkGaps[at] < toLink + 0.01);
     ring.setAttribute("d", `M${runs[found[0]].slice(0, 2)}L${runs[found[0]].slice(2)}`);
-    answer(found.flatMap((at) => described(ends[at].map((node) => names[node]).join(" to "), ofLinks, at)));
+    answer(found.flatMap((at) => described(ends[at].map((node) => names[node]).join(" to "), ofLinks, at)), isClick);
   };
 
   const choose = (event) => {

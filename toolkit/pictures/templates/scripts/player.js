@@ -1,41 +1,58 @@
 // Choosing one of the paths, and playing it. A path is a list of moves, each known by its number.
 
-if (data.stage.goal) {
-  byId("goal-panel").append(framedShape(data.stage.goal, 4, "The goal"));
-  byId("goal-panel").hidden = false;
-}
-
 if (data.walks) {
   const MOST_LISTED = 400;
-  const BLUE = "#0072b2";
-  const { exits, heads, labels, marks, lengths, names, scenes, xs, ys, isSample, noun } = data.walks;
+  const { exits, heads, labels, marks, lengths, names, ranks, origin, isSample, noun } = data.walks;
   const { form } = data.stage;
   const labelOf = (move) => labels[data.walks.moves[move]];
-  const firsts = [0];
-  exits.forEach((count, stop) => firsts.push(firsts[stop] + count));
-  const movesFrom = (stop) => Array.from({ length: exits[stop] }, (_, at) => firsts[stop] + at);
-  const counts = new Array(exits.length);
-  for (let stop = exits.length - 1; stop >= 0; stop--) {
-    counts[stop] = exits[stop] ? 0n : 1n;
-    for (let move = firsts[stop]; move < firsts[stop + 1]; move++) counts[stop] += counts[heads[move]];
+  const standOf = (stop) => stands.of(data.walks.stands[stop]);
+  const firsts = firstsOf(exits);
+  const movesFrom = (stop) => between(firsts[stop], firsts[stop + 1]);
+
+  // The paths from each stop to the goals that are wanted.
+  function countsTo(isWanted) {
+    const found = new Array(exits.length);
+    for (let stop = exits.length - 1; stop >= 0; stop--) {
+      found[stop] = !exits[stop] && isWanted(stop) ? 1n : 0n;
+      for (let move = firsts[stop]; move < firsts[stop + 1]; move++) found[stop] += found[heads[move]];
+    }
+    return found;
   }
+  const counts = countsTo(() => true);
+
+  // Paths are in order of length, and then of their moves. These are how many have each length.
+  const [ofRank, arriving, lowest] = [[], exits.map((_, stop) => (stop ? 0n : 1n)), []];
+  exits.forEach((count, stop) => {
+    for (let move = firsts[stop]; move < firsts[stop + 1]; move++) arriving[heads[move]] += arriving[stop];
+    if (!count) ofRank[ranks[stop]] = (ofRank[ranks[stop]] ?? 0n) + arriving[stop];
+  });
+  for (let stop = exits.length - 1; stop >= 0; stop--) lowest[stop] = ranks[stop] ?? movesFrom(stop).reduce((least, move) => Math.min(least, lowest[heads[move]]), Infinity);
+  const countsAt = (rank) => (ofRank.length > 1 ? countsTo((stop) => ranks[stop] === rank) : counts);
   let [path, stops, step, timer] = [[], [0], 0, null];
 
-  function pathFrom(stop, index) {
-    const moves = [];
+  function pathFrom(stop, index, rank = lowest[stop]) {
+    const [moves, ways] = [[], countsAt(rank)];
     while (exits[stop]) {
       let move = firsts[stop];
-      while (index >= counts[heads[move]]) index -= counts[heads[move++]];
+      while (index >= ways[heads[move]]) index -= ways[heads[move++]];
       moves.push(move);
       stop = heads[move];
     }
     return moves;
   }
 
+  function pathAt(index) {
+    let rank = 0;
+    while (index >= ofRank[rank]) index -= ofRank[rank++];
+    return pathFrom(0, index, rank);
+  }
+
   function indexOfPath() {
-    let index = 0n;
+    const rank = ranks[stops.at(-1)];
+    const ways = countsAt(rank);
+    let index = ofRank.slice(0, rank).reduce((sum, count) => sum + count, 0n);
     path.forEach((move, at) => {
-      for (let other = firsts[stops[at]]; other < move; other++) index += counts[heads[other]];
+      for (let other = firsts[stops[at]]; other < move; other++) index += ways[heads[other]];
     });
     return index;
   }
@@ -52,39 +69,36 @@ if (data.walks) {
   function choose(moves, at = 0) {
     [path, stops] = [moves, [0, ...moves.map((move) => heads[move])]];
     const number = brief(indexOfPath() + 1n);
-    byId("which").textContent = isSample ? `Path ${number} of the sample`
-      : data.walks.isRanked ? `Path ${number} of ${brief(counts[0])}`
-      : `A path of length ${lengths?.[stops.at(-1)] ?? path.length}`;
-    byId("moves").textContent = path.map(labelOf).join(data.walks.separator);
+    const length = ofRank.length > 1 ? `, length ${lengths?.[stops.at(-1)] ?? path.length}` : "";
+    byId("which").textContent = `Path ${number} of ${isSample ? "the sample" : brief(counts[0])}${length}`;
+    byId("moves").textContent = [...(origin ? [origin] : []), ...path.map(labelOf)].join(data.walks.separator);
     byId("copy").textContent = "Copy moves";
     show(at);
   }
 
-  const marker = svg("circle", { id: "marker", fill: BLUE, stroke: "#fff", "stroke-width": 2.5, "vector-effect": "non-scaling-stroke" });
   const line = (d, stroke, width, more) => svg("path", { d, stroke, class: "thin", "stroke-width": width, ...more });
 
+  // A move that passes over cells has a line of its own, which ends where it jumps.
   function trailOnMap(last) {
-    const isHere = (at) => scenes[stops[at]] === stage.scene;
-    const parts = [];
-    for (let at = 0; at <= last; at++) {
-      if (isHere(at)) parts.push(`${at && isHere(at - 1) ? "L" : "M"}${xs[stops[at]]} ${ys[stops[at]]}`);
-    }
-    return parts.join("");
+    return path.slice(0, last).map((move, at) => {
+      const [[scene, x, y], [after, toX, toY]] = [standOf(stops[at]), standOf(stops[at + 1])];
+      if (scene !== stage.scene) return after === stage.scene ? `M${toX} ${toY}h0` : "";
+      return data.shapes[marks?.[move]]?.[1] ?? `M${x} ${y}${after === scene ? `L${toX} ${toY}` : "h0"}`;
+    }).join("");
   }
 
   function stairs() {
     const size = Math.max(7, 7 / stage.scale);
-    return stops.slice(0, -1).flatMap((stop, at) => {
-      const way = Math.sign(scenes[stops[at + 1]] - scenes[stop]);
-      if (!way || scenes[stop] !== stage.scene) return [];
-      const d = `M${xs[stop]} ${ys[stop] + way * size}l${size} ${-way * 1.8 * size}h${-2 * size}z`;
-      return svg("path", { d, fill: BLUE, stroke: "#fff" });
+    return path.flatMap((_, at) => {
+      const [scene, x, y] = standOf(stops[at]);
+      const way = Math.sign(standOf(stops[at + 1])[0] - scene);
+      if (!way || scene !== stage.scene) return [];
+      return svg("path", { d: `M${x} ${y + way * size}l${size} ${-way * 1.8 * size}h${-2 * size}z`, fill: BLUE, stroke: "#fff" });
     });
   }
 
   function drawTrail() {
-    const stop = stops[step];
-    if (form === "boards") return fill(byId("trail"), step ? [drawn(marks[path[step - 1]])] : []);
+    if (isPlaying()) return;
     if (form === "network") {
       // Between the links and the words, so that it covers no label.
       byId("scene").firstChild.lastChild.before(byId("trail"));
@@ -93,7 +107,6 @@ if (data.walks) {
       const whole = trailOnMap(path.length);
       fill(byId("trail"), [line(whole, "#fff", 4), line(whole, BLUE, 2), line(trailOnMap(step), BLUE, 5), ...stairs()]);
     }
-    filled(marker, { cx: xs[stop], cy: ys[stop], visibility: scenes[stop] === stage.scene ? "visible" : "hidden" }, []);
   }
 
   // The slice at each move, from the top down.
@@ -101,8 +114,8 @@ if (data.walks) {
     if (form !== "map" || data.stage.slices.length < 2) return;
     const [profile, slices] = [byId("profile"), data.stage.slices.length];
     profile.setAttribute("viewBox", `0 ${-slices / 8} ${path.length || 1} ${1.25 * slices - 1}`);
-    const d = stops.map((stop, at) => `${at ? "L" : "M"}${at} ${scenes[stop]}`).join("");
-    fill(profile, [svg("title", {}, "The slice at each move"), line(d, BLUE, 2), line(`M${step} ${scenes[stops[step]]}h0`, "#1f2430", 8)]);
+    const d = stops.map((stop, at) => `${at ? "L" : "M"}${at} ${standOf(stop)[0]}`).join("");
+    fill(profile, [svg("title", {}, "The slice at each move"), line(d, BLUE, 2), line(`M${step} ${standOf(stops[step])[0]}h0`, "#1f2430", 8)]);
   }
 
   function drawSteering() {
@@ -121,7 +134,8 @@ if (data.walks) {
     if (!byId("listing").open) return;
     const first = Math.floor(Math.max(0, step - 1) / MOST_LISTED) * MOST_LISTED;
     const rows = path.slice(first, first + MOST_LISTED).map((move, at) => [`${first + at + 1}`, labelOf(move), lengths?.[heads[move]] ?? `${first + at + 1}`]);
-    fill(byId("listing").lastChild, [tableOf({ columns: ["step", "move", "running cost"], rows, own: step - first - 1 })]);
+    const list = fill(byId("listing").lastChild, [tableOf({ columns: ["step", "move", "running cost"], rows, own: step - first - 1 })]);
+    list.scrollTop = (list.querySelector("[aria-current]")?.offsetTop ?? 0) - list.clientHeight / 2;
   }
 
   function show(wanted) {
@@ -131,9 +145,9 @@ if (data.walks) {
     const move = step ? `Move ${step} of ${path.length}: ${labelOf(path[step - 1])}` : "Start";
     const cost = lengths && step ? `cost ${lengths[stop]}` : null;
     byId("status").textContent = [move, names?.[stop] === labelOf(path[step - 1]) ? null : names?.[stop], cost].filter(Boolean).join(" · ");
-    if (form !== "none") {
-      stage.show(scenes[stop]);
-      if (form !== "boards") stage.follow(xs[stop], ys[stop]);
+    if (form === "boards") stands.drawBoard(standOf(stop), step && standOf(stops[step - 1]));
+    else if (form !== "none") {
+      stands.showPoint(data.walks.stands[stop]);
       drawTrail();
       drawProfile();
     }
@@ -145,7 +159,7 @@ if (data.walks) {
 
   function advance(moves) {
     show(step + moves);
-    if (form === "map" || form === "network") marker.scrollIntoView({ block: "nearest" });
+    byId("marker")?.scrollIntoView({ block: "nearest" });
   }
 
   function pause() {
@@ -164,38 +178,28 @@ if (data.walks) {
   byId("step").oninput = (event) => advance(event.target.value - step);
   byId("back").onclick = () => advance(-1);
   byId("forward").onclick = () => advance(1);
-  byId("random").onclick = () => choose(pathFrom(0, randomIndex()));
-  byId("earlier").onclick = () => choose(pathFrom(0, (indexOfPath() + counts[0] - 1n) % counts[0]));
-  byId("later").onclick = () => choose(pathFrom(0, (indexOfPath() + 1n) % counts[0]));
+  byId("random").onclick = () => choose(pathAt(randomIndex()));
+  byId("earlier").onclick = () => choose(pathAt((indexOfPath() + counts[0] - 1n) % counts[0]));
+  byId("later").onclick = () => choose(pathAt((indexOfPath() + 1n) % counts[0]));
   byId("copy").onclick = () => {
     getSelection().selectAllChildren(byId("moves"));
     byId("copy").textContent = document.execCommand("copy") ? "Copied" : "Selected";
   };
   byId("listing").ontoggle = drawListing;
-  // The arrow keys step only while nothing else has a use for them.
-  document.addEventListener("keydown", (event) => {
-    const moves = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const isFree = event.target.matches("body, #player button, #steer button");
-    if (!moves || !isFree || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    advance(moves);
+  onKeys((event) => {
+    const moves = ARROWS[event.key]?.[0];
+    return moves && !event.shiftKey && !isPlaying() && (advance(moves), true);
   });
-  addEventListener("pageshow", () => show(step));
+  for (const name of ["pageshow", "hashchange"]) addEventListener(name, () => (location.hash === "#game" && data.game ? pause() : setTimeout(() => show(step))));
   addEventListener("pagehide", pause);
 
-  for (const id of ["player", "path-panel"]) byId(id).hidden = false;
+  for (const id of ["player", "chooser", "path-panel"]) byId(id).hidden = false;
   for (const id of ["random", "earlier", "later"]) byId(id).hidden = counts[0] === 1n;
   byId("listing").open = form === "network" && lengths !== null;
   if (isSample) {
     byId("sample").textContent = `The ${brief(BigInt(data.walks.count))} ${noun}s are too many to carry. This page has a uniform sample of ${counts[0]}.`;
   }
-  if (form === "map" || form === "network") {
-    const sizeMarker = () => marker.setAttribute("r", Math.max(form === "map" ? 6 : 7, 7 / stage.scale));
-    byId("overlay").append(marker);
-    stage.onView.push(sizeMarker);
-    stage.onScene.push(drawTrail);
-    sizeMarker();
-  }
+  if (form !== "boards") stage.onScene.push(drawTrail);
 
   const opening = [];
   for (const label of data.walks.opening) {
@@ -206,7 +210,7 @@ if (data.walks) {
   else choose(isSample ? pathFrom(0, 0n) : opening);
   // A long network starts at a size that can be read.
   if (form === "network" && stage.scale < 0.7) {
-    stage.zoom(0.9 / stage.scale);
+    stage.zoom(0.9 / stage.scale, stage.focus);
     show(step);
   }
 }

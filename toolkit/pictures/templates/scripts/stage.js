@@ -2,16 +2,25 @@
 
 const stage = (() => {
   const node = byId("stage");
-  const { scenes, form } = data.stage;
+  const { form } = data.stage;
+  let { scenes } = data.stage;
   const drawnScenes = new Map();
   const self = { scene: -1, scale: 1, onView: [], onScene: [], onPoint: null, onArrow: null };
   let [middleX, middleY, isFitted] = [0, 0, true];
+  let pointer = null;
 
   byId("figure").hidden = !scenes.length;
-  fill(byId("legend"), [
-    ...data.stage.notes.map((note) => html("p", {}, note)),
-    ...data.stage.legend.map(([label, swatch]) => html("span", {}, framedShape(swatch, 0), label)),
-  ]);
+
+  // A map has a second set of scenes, which give nothing away.
+  self.use = ({ scenes: others, legend, notes = [] }) => {
+    fill(byId("legend"), [
+      ...notes.map((note) => html("p", {}, note)),
+      ...legend.map(([label, swatch]) => html("span", {}, framedShape(swatch, 0), label)),
+    ]);
+    const scene = self.scene < 0 ? data.stage.first ?? 0 : self.scene;
+    [scenes, self.scene] = [others, -1];
+    if (scenes.length) self.show(scene);
+  };
 
   function fittingScale() {
     const [width, height] = sizeOf(scenes[self.scene]);
@@ -22,8 +31,12 @@ const stage = (() => {
   function apply() {
     const [right, bottom] = sizeOf(scenes[self.scene]);
     const [width, height] = [node.clientWidth / self.scale, node.clientHeight / self.scale];
-    middleX = Math.max(0, Math.min(right, middleX));
-    middleY = Math.max(0, Math.min(bottom, middleY));
+    // The view leaves the scene by no more than a margin.
+    const within = (middle, side, view) => {
+      const reach = Math.max(0, (side - view) / 2 + 12 / self.scale);
+      return side / 2 + Math.max(-reach, Math.min(reach, middle - side / 2));
+    };
+    [middleX, middleY] = [within(middleX, right, width), within(middleY, bottom, height)];
     node.setAttribute("viewBox", `${middleX - width / 2} ${middleY - height / 2} ${width} ${height}`);
     node.classList.toggle("zoomed", !isFitted);
     self.onView.forEach((listener) => listener());
@@ -35,7 +48,7 @@ const stage = (() => {
     apply();
   };
 
-  self.zoom = (factor, [x, y] = self.focus ?? [middleX, middleY]) => {
+  self.zoom = (factor, [x, y] = [middleX, middleY]) => {
     const scale = Math.min(8, self.scale * factor);
     if (scale <= fittingScale()) return self.fit();
     middleX = x + ((middleX - x) * self.scale) / scale;
@@ -63,13 +76,14 @@ const stage = (() => {
 
   self.show = (scene) => {
     if (scene === self.scene) return;
-    if (!drawnScenes.has(scene)) drawnScenes.set(scene, drawn(scenes[scene]));
-    byId("scene").replaceChildren(drawnScenes.get((self.scene = scene)));
+    const shape = scenes[(self.scene = scene)];
+    if (!drawnScenes.has(shape)) drawnScenes.set(shape, drawn(shape));
+    byId("scene").replaceChildren(drawnScenes.get(shape));
     if (isFitted) self.fit();
     self.onScene.forEach((listener) => listener());
   };
 
-  if (!scenes.length) return self;
+  if (!scenes.length) return self.use(data.stage), self;
 
   const pointOf = ({ clientX, clientY }) => {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(node.getScreenCTM().inverse());
@@ -84,7 +98,8 @@ const stage = (() => {
   };
   node.onpointermove = (event) => {
     const before = fingers.get(event.pointerId);
-    if (!before) return self.onPoint?.(...pointOf(event), false);
+    pointer = event.pointerType === "mouse" ? event : null;
+    if (!before) return isPlaying() || self.onPoint?.(...pointOf(event), false);
     fingers.set(event.pointerId, event);
     const gap = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
     const other = [...fingers.values()].find((each) => each !== event);
@@ -94,27 +109,27 @@ const stage = (() => {
   };
   node.onpointerup = node.onpointercancel = (event) => {
     fingers.delete(event.pointerId);
-    if (event.type === "pointerup" && travel < 6) self.onPoint?.(...pointOf(event), true);
+    if (event.type === "pointerup" && travel < 6) (isPlaying() ? self.onTap : self.onPoint)?.(...pointOf(event), true);
   };
+  node.onpointerleave = () => (pointer = null);
   node.addEventListener("wheel", (event) => {
     // Until the picture is clicked, the wheel scrolls the page.
     if (!event.ctrlKey && document.activeElement !== node) return;
     event.preventDefault();
     self.zoom(Math.exp(-event.deltaY / 400), pointOf(event));
   }, { passive: false });
-  node.onkeydown = (event) => {
-    const arrow = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
-    const factor = { "+": 1.6, "=": 1.6, "-": 1 / 1.6, 0: 1e-9 }[event.key];
-    if (event.altKey || event.ctrlKey || event.metaKey || !(arrow || factor)) return;
-    event.preventDefault();
-    if (factor) self.zoom(factor);
-    else if (self.onArrow) self.onArrow(...arrow);
-    else pan(60 * arrow[0], 60 * arrow[1]);
-  };
+  // Plain arrows belong to the player, where there is one. With Shift they move about the picture.
+  onKeys((event) => {
+    const [arrow, factor] = [ARROWS[event.key], { "+": 1.6, "=": 1.6, "-": 1 / 1.6, 0: 1e-9 }[event.key]];
+    const isOurs = arrow && !isPlaying() && (event.shiftKey || (event.target === node && (!data.walks || arrow[1])));
+    if (factor) self.zoom(factor, pointer ? pointOf(pointer) : undefined);
+    else if (isOurs) (self.onArrow ?? ((right, down) => pan(60 * right, 60 * down)))(...arrow);
+    return factor || isOurs;
+  });
   byId("zoom-in").onclick = () => self.zoom(1.6);
   byId("zoom-out").onclick = () => self.zoom(1 / 1.6);
   byId("fit").onclick = self.fit;
-  self.show(data.stage.first ?? 0);
+  self.use(data.stage);
   new ResizeObserver(() => (isFitted ? self.fit() : apply())).observe(node);
   return self;
 })();
