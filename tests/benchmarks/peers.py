@@ -1,9 +1,10 @@
 """What toolkit is measured against. Searches give (length, number of shortest paths)."""
 
 import csv
-from collections import Counter
+from collections import Counter, defaultdict
+from heapq import heappop, heappush
 from itertools import islice, pairwise
-from math import dist, sqrt
+from math import dist, inf, sqrt
 from pathlib import Path
 from time import perf_counter
 
@@ -291,3 +292,57 @@ def weighted_networkx(make, *args):
 
     graph.add_weighted_edges_from(edges())
     return count_on_predecessors(graph, start, list(filter(is_goal, states)))
+
+
+def counting_dijkstra(make, *args):
+    start, moves, is_goal = make(*args)
+    least, counts, waiting = {start: 0}, {start: 1}, [(0, start)]
+    length, total = None, 0
+    while waiting:
+        cost, state = heappop(waiting)
+        if length is not None and cost > length:
+            break
+        if cost > least[state]:
+            continue
+        if is_goal(state):
+            length, total = cost, total + counts[state]
+            continue
+        for _, after, step in moves(state):
+            known = least.get(after)
+            if known is None or cost + step < known:
+                least[after], counts[after] = cost + step, counts[state]
+                heappush(waiting, (cost + step, after))
+            elif cost + step == known:
+                counts[after] += counts[state]
+    return length, total
+
+
+def label_setting(file, start, goal, budget):
+    """The length of one path. A label is dropped if it cannot reach the goal on the budget."""
+    roads = defaultdict(list)
+    with Path(file).open() as stream:
+        for a, b, minutes, toll in islice(csv.reader(stream), 1, None):
+            roads[a].append((b, int(minutes), int(toll)))
+            roads[b].append((a, int(minutes), int(toll)))
+    owed, waiting = {}, [(0, goal)]
+    while waiting:
+        toll, node = heappop(waiting)
+        if node not in owed:
+            owed[node] = toll
+            for other, _, more in roads[node]:
+                if other not in owed:
+                    heappush(waiting, (toll + more, other))
+    least_spent, waiting = {}, [(0, 0, start)]
+    while waiting:
+        minutes, spent, node = heappop(waiting)
+        if node == goal:
+            return minutes
+        if spent < least_spent.get(node, inf):
+            least_spent[node] = spent
+            for other, more, toll in roads[node]:
+                if (
+                    spent + toll < least_spent.get(other, inf)
+                    and spent + toll + owed[other] <= budget
+                ):
+                    heappush(waiting, (minutes + more, spent + toll, other))
+    return None

@@ -1,6 +1,7 @@
 """Near paths, edits and pairs. On the roads of Rome, both sides start from the loaded graph."""
 
 import random
+from collections import defaultdict
 from functools import partial as call
 from itertools import islice, pairwise
 from time import perf_counter
@@ -117,3 +118,56 @@ def pairs(bench):
     ):
         rival = "networkx, lengths alone", call(on_rome_with_networkx, their_lengths, asked), target
         race(work, call(on_rome, lengths, asked), rival, cap=200)
+    trips = [draw.sample(nodes, 2) for _ in range(5000)]
+    mine, theirs = measure(call(on_rome, lengths, trips)), measure(call(igraph_lengths, trips))
+    assert mine.answer == theirs.answer
+    work = "5,000 random trips in Rome, with counts and routes"
+    within(work, mine, "igraph, lengths alone", theirs, 2)
+
+
+def igraph_lengths(trips):
+    import igraph
+
+    arcs = [
+        [*map(int, line.split()[1:])] for line in ROME.read_text().splitlines() if line[0] == "a"
+    ]
+    graph = igraph.Graph([arc[:2] for arc in arcs], directed=True)
+    weights, began, goals = [float(arc[2]) for arc in arcs], perf_counter(), defaultdict(set)
+    for origin, goal in trips:
+        goals[origin].add(goal)
+    found = {
+        (origin, goal): length
+        for origin, ends in goals.items()
+        for goal, length in zip(ends, graph.distances(origin, [*ends], weights)[0], strict=True)
+    }
+    return Timed([found[origin, goal] for origin, goal in trips], perf_counter() - began)
+
+
+def toll_grid(side):
+    """Each road takes 1 to 20 minutes. Half are free, and the others cost up to 500 cents."""
+    draw = random.Random(1)
+    roads = [
+        f"{y}-{x},{y + down}-{x + right},{draw.randint(1, 20)},"
+        f"{draw.choice([0, draw.randint(1, 500)])}\n"
+        for y in range(side)
+        for x in range(side)
+        for down, right in ((0, 1), (1, 0))
+        if max(y + down, x + right) < side
+    ]
+    return "from,to,minutes,toll\n" + "".join(roads)
+
+
+def length_under(file, start, goal, budget):
+    return ours.solve(file, start=start, goal=goal, weight="minutes", spend="toll", budget=budget)[
+        0
+    ]
+
+
+def tolls(bench):
+    file = bench.write("tolls.csv", toll_grid(95))
+    for budget in (2000, 8000):
+        asked = file, "0-0", "94-94", budget
+        rival = "a label-setting search for one path", call(peers.label_setting, *asked), 1
+        race(
+            f"A 95×95 road grid, with {budget:,} cents for tolls", call(length_under, *asked), rival
+        )

@@ -117,3 +117,24 @@ def turning_maze(side):
         yield "R", (y, x, right, -down), 1000
 
     return (0, 0, 0, 1), moves, lambda state: state[:2] == (side - 1, side - 1)
+
+
+def crucible(side):
+    """A grid of digit costs, on which one must turn after three moves straight on."""
+    draw = random.Random(1)
+    costs = [[draw.randint(1, 9) for _ in range(side)] for _ in range(side)]
+    ways = {"N": (-1, 0, "S"), "E": (0, 1, "W"), "S": (1, 0, "N"), "W": (0, -1, "E")}
+
+    def moves(state):
+        y, x, facing, run = state
+        for way, (down, right, back) in ways.items():
+            if back != facing and (way != facing or run < 3):
+                row, column = y + down, x + right
+                if 0 <= row < side and 0 <= column < side:
+                    yield (
+                        way,
+                        (row, column, way, run + 1 if way == facing else 1),
+                        costs[row][column],
+                    )
+
+    return (0, 0, "", 0), moves, lambda state: state[0] == state[1] == side - 1

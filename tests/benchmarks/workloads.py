@@ -112,7 +112,7 @@ def large_mazes(bench):
         )
 
     race("54³, K = 30", *cube(54, 30, 0.3, 0.3))
-    race("101³, K = 5", *cube(101, 5, 0.3, 0.1, 6), megabytes=250)
+    race("101³, K = 5", *cube(101, 5, 0.3, 0.1, 6))
     scaling("The same", cube(47, 5, 0.3, 0.1)[0], cube(101, 5, 0.3, 0.1)[0], "47³")
     short, long = (
         call(ours.solve, bench.write(f"{n}.txt", samples.snake(n, 999))) for n in (50, 500)
@@ -126,6 +126,13 @@ def own_rules(bench):
         ("Own rules: a 141×141 maze with turn costs", rules.turning_maze, 141),
     ):
         race(work, call(ours.explore, *rule), ("networkx", call(peers.weighted_networkx, *rule), 1))
+    rival = (
+        "a counting Dijkstra with `heapq`",
+        call(peers.counting_dijkstra, rules.crucible, 141),
+        1,
+    )
+    work = "Own rules: a 141×141 grid, at most three moves straight on"
+    race(work, call(ours.explore, rules.crucible, 141), rival)
 
 
 def listing(bench):
@@ -145,7 +152,7 @@ def companies(bench):
     race(
         "The company workload",
         call(ours.company, *contest),
-        ("networkx", call(peers.company, *contest), 10),
+        ("networkx", call(peers.company, *contest), 12),
     )
     race(
         "The same, 300,000 employees",
@@ -237,7 +244,7 @@ def graphs(bench):
         return bench.write(f"edges-{edges}.csv", "source,target,weight\n" + rows)
 
     small, large = (call(ours.solve, table(n), start="0", goal="1") for n in (10**5, 10**6))
-    rival = ("networkx", call(peers.edge_table, large.args[0], "0", "1"), 3)
+    rival = ("networkx", call(peers.edge_table, large.args[0], "0", "1"), 7)
     race("1,000,000 weighted edges, read and solved", large, rival, megabytes=1000)
     scaling("The same", small, large)
 
@@ -332,6 +339,7 @@ GROUPS = [
     questions.near,
     questions.edits,
     questions.pairs,
+    questions.tolls,
     networks.networks,
     library.library,
     pages.pages,

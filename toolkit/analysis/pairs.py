@@ -6,16 +6,16 @@ each pair as its ends, and solved.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from toolkit import progress
-from toolkit.analysis.counting import Moves
 from toolkit.analysis.paths import shortest_paths
 from toolkit.analysis.single_source import Arrival, SingleSourcePaths
+from toolkit.analysis.tracing import NO_ROUTE, Route, can_trace, traced_routes
 from toolkit.errors import InputError, TooLargeError
-from toolkit.model import Cost, Problem, ProblemGraph
+from toolkit.model import Problem, ProblemGraph
 from toolkit.model.abilities import Budgeted, Mapped
 from toolkit.model.variants import with_ends
 from toolkit.search.arrays import Array
@@ -29,14 +29,7 @@ SAFE_FOR_IGRAPH = 10**9
 # Moves followed for all pairs, for each state that the limit allows: by igraph, and otherwise.
 WORK_BY_IGRAPH, WORK = 400, 40
 WORK_OF_A_SOLVE = 2000
-
-
-class Route(NamedTuple):
-    """The shortest paths of one pair. `moves` are those of the first."""
-
-    length: Cost | None
-    path_count: int
-    moves: Moves | None
+MOST_GOALS_TRACED = 8  # of one origin. More of them share so much that one DAG is quicker
 
 
 def between(problem: Problem, origin: End, destination: End) -> Problem:
@@ -56,15 +49,23 @@ def graph_from(problem: Problem, origin: End) -> ProblemGraph | None:
     return problem.map_graph.with_ends(vertex, [])
 
 
+def _may_spend(problem: Problem) -> bool:
+    return isinstance(problem, Budgeted) and bool(problem.budget)
+
+
 def routes(problem: Problem, pairs: Sequence[Pair]) -> dict[Pair, Route]:
-    found = {}
-    for origin, goals, search in _searches(problem, _by_origin((pair, 1) for pair in pairs)):
+    wanted, found = _by_origin((pair, 1) for pair in pairs), dict[Pair, Route]()
+    graph = graph_from(problem, pairs[0][0]) if pairs and not _may_spend(problem) else None
+    if graph and _has_one_vertex_per_place(graph) and can_trace(graph):
+        few = {at: wanted.pop(at) for at in [*wanted] if len(wanted[at]) <= MOST_GOALS_TRACED}
+        found.update(traced_routes(graph, few))
+    for origin, goals, search in _searches(problem, wanted):
         for goal in goals:
             if search is None:
                 paths = shortest_paths(between(problem, origin, goal))
                 route = Route(paths.length, paths.count, paths[0].moves if paths else None)
             elif (arrival := search.to(goal)).cost is None:
-                route = Route(None, 0, None)
+                route = NO_ROUTE
             else:
                 length = search.paths.graph.unit.length(arrival.cost)
                 route = Route(length, arrival.paths, search.paths.first_moves(arrival))
@@ -105,8 +106,13 @@ def betweenness(problem: Problem) -> Counter[Place]:
 
 
 def _suits_igraph(graph: ProblemGraph) -> bool:
-    is_plain = graph.spent is None and np.array_equal(np.asarray(graph.places), range(graph.size))
-    return bool(is_plain and graph.edge_costs.all() and graph.edge_costs.sum() < SAFE_FOR_IGRAPH)
+    costs = graph.edge_costs
+    return bool(_has_one_vertex_per_place(graph) and costs.all() and costs.sum() < SAFE_FOR_IGRAPH)
+
+
+def _has_one_vertex_per_place(graph: ProblemGraph) -> bool:
+    """Return whether each vertex has the number of its place."""
+    return graph.spent is None and np.array_equal(np.asarray(graph.places), range(graph.size))
 
 
 class _FromOrigin:

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from toolkit.analysis.pairs import End, Pair, Route, between, betweenness, routes, shares
+from toolkit.analysis.pairs import End, Pair, between, betweenness, routes, shares
+from toolkit.analysis.tracing import Route
 from toolkit.analysis.traffic import Demand
 from toolkit.errors import InputError
 from toolkit.files.columns import LENGTH, PATH_COUNT

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from math import floor, lcm
+from math import floor, inf, lcm
 from numbers import Rational, Real
 from typing import Any
 
@@ -105,6 +105,11 @@ def as_integers(costs: Sequence[Exact | Decimal]) -> tuple[NDArray[Any], Unit]:
         denominator = lcm(*{below for _, below in ratios})
         whole = [above * (denominator // below) for above, below in ratios]
     return np.array(whole, np.int64 if sum(whole) < EXACT_SUM else object), Unit(denominator)
+
+
+def as_python_integers(distances: NDArray[Any]) -> list[Any]:
+    """Return distances to which anything can be added without rounding. `inf` stays as it is."""
+    return [each if each == inf else int(each) for each in distances.tolist()]
 
 
 def is_same_length(found: Cost | None, expected: Decimal) -> bool:

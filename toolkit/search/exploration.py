@@ -1,6 +1,5 @@
 """The graph of any rules, found by trying every move: Dijkstra's search, or A* with a bound."""
 
-from array import array
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from heapq import heappop, heappush
@@ -27,7 +26,7 @@ else:
 # A label and the next state; then the cost, if it is not 1; then what else the move uses.
 Move = tuple[str, State] | tuple[str, State, Cost] | tuple[str, State, Cost, Uses]
 
-EDGES_PER_STATE = 10
+EDGES_PER_STATE, MOVES_BETWEEN_LOOKS = 10, 64
 # A bound in floats, such as a straight-line distance, may be too high in its last digits.
 FLOAT_MARGIN = 1e-9
 
@@ -68,30 +67,35 @@ class _Search(Generic[State]):
         self.moves, self.is_goal = space.moves, space.is_goal
         self.limit, self.slack, self.memory = limit, slack, MemoryWatch(limit)
         self.lower_bound = None if slack is None else space.lower_bound
-        self.uses: list[tuple[int, Uses]] = []
+        # Without a bound, which may be rounded, a state's cost is final once it is expanded.
+        self.is_dijkstra = slack is not None and not self.lower_bound
         self.states: list[State] = []
+        self.least: list[Any] = []  # the cost of the cheapest way that is known to each state
+        self.is_closed: list[bool] = []  # once it is expanded, or where paths end at it
         self.goals: set[int] = set()
-        self.labels: dict[str, int] = {}
-        self.tails, self.heads, self.named = array("q"), array("q"), array("q")
-        self.costs: list[Exact] = []
+        self.edges: list[Any] = []  # four items for each: its tail, head, label and cost
+        self.uses: list[tuple[int, Uses]] = []
         self.cost_types: set[type] = set()  # other than int
 
     def run(self, start: State) -> None:
-        states, goals, labels, costs = self.states, self.goals, self.labels, self.costs
-        tails, heads, named, slack = self.tails, self.heads, self.named, self.slack
-        bounded, vertices = self.lower_bound is not None, {_hashable(start): 0}
-        self._add(start)
-        least: list[Any] = [0]  # the cheapest way known to each state; None once it is expanded
+        states, least, goals, edges = self.states, self.least, self.goals, self.edges
+        moves, is_goal, slack = self.moves, self.is_goal, self.slack
+        is_whole, bounded = slack is None, self.lower_bound is not None
+        spare: Any = slack if self.is_dijkstra else inf
+        vertices, is_closed = {_hashable(start): 0}, self.is_closed
+        states.append(start)
+        least.append(0)
+        is_closed.append(False)
         bounds = [self._bound(start) if bounded else 0]
-        ceiling: Any = slack if goals and slack is not None else inf
-        waiting, estimates = {bounds[0]: [0]}, [bounds[0]]
+        ceiling: Any = self._reach_goal(0, 0) if is_goal(start) else inf
+        waiting, estimates, next_look = {bounds[0]: [0]}, [bounds[0]], 0
         while estimates and not _is_past(estimate := heappop(estimates), ceiling):
             for tail in waiting.pop(estimate):
-                so_far, least[tail] = least[tail], None
-                if so_far is None or (slack is not None and tail in goals):
+                if is_closed[tail]:
                     continue
+                is_closed[tail], so_far = True, least[tail]
                 move: Any
-                for move in self.moves(states[tail]):
+                for move in moves(states[tail]):
                     state, cost = move[1], move[2] if len(move) > 2 else 1
                     if type(cost) is not int or cost < 0:
                         self.cost_types.add(type(cost))
@@ -100,67 +104,78 @@ class _Search(Generic[State]):
                         head = vertices.get(state)
                     except TypeError:
                         head = vertices.get(_hashable(state))
-                    total = rank = 0 if slack is None else so_far + cost
+                    total = rank = 0 if is_whole else so_far + cost
+                    if head is not None and total - least[head] > spare:  # too dear a way there
+                        continue
                     if bounded:
                         bound = self._bound(state) if head is None else bounds[head]
                         if bounds[tail] > cost + bound:
                             raise self._inconsistent(states[tail], move)
                         rank = total + bound
-                    if rank >= ceiling and _is_past(rank, ceiling):
+                    if (bounded or goals) and rank >= ceiling and _is_past(rank, ceiling):
                         continue
-                    if head is None:
-                        head = vertices[state] = self._add(state)
-                        least.append(inf)
-                        if bounded:
-                            bounds.append(bound)
-                    if slack is None and len(move) == 4:
-                        self.uses.append((len(costs), move[3]))
-                    tails.append(tail)
-                    heads.append(head)
-                    named.append(labels.setdefault(move[0], len(labels)))
-                    costs.append(cost)
-                    if not len(costs) % 1024:
-                        require_few_moves(len(costs), self.limit)
-                    if least[head] is not None and total < least[head]:
-                        least[head] = total
-                        if slack is not None and head in goals:
-                            ceiling = min(ceiling, total + slack)
-                        if rank not in waiting:
-                            waiting[rank] = []
+                    if head is None or total < least[head]:
+                        if head is None:
+                            head = vertices[state] = len(states)
+                            states.append(state)
+                            least.append(total)
+                            is_closed.append(False)
+                            if bounded:
+                                bounds.append(bound)
+                            is_end = is_goal(state)
+                        else:
+                            least[head], is_end = total, head in goals
+                        if is_end:
+                            ceiling = min(ceiling, self._reach_goal(head, total))
+                        if rank in waiting:
+                            waiting[rank].append(head)
+                        else:
+                            waiting[rank] = [head]
                             heappush(estimates, rank)
-                        waiting[rank].append(head)
+                    if is_whole and len(move) == 4:
+                        self.uses.append((len(edges) // 4, move[3]))
+                    edges += tail, head, move[0], cost
+                    if len(edges) > next_look:
+                        next_look = self._require_room()
 
     def graph(self) -> ProblemGraph:
-        costs, unit = as_integers([] if self.costs.count(1) == len(self.costs) else self.costs)
+        tails, heads, names, costs = (self.edges[item::4] for item in range(4))
+        labels = {label: number for number, label in enumerate(dict.fromkeys(names))}
+        whole_costs, unit = as_integers([] if costs.count(1) == len(costs) else costs)
         types = {each for each in self.cost_types if not issubclass(each, Integral)}
         are_floats = types and all(issubclass(each, float | np.floating) for each in types)
+        knows_distances = self.is_dijkstra and not self.cost_types and whole_costs.dtype != object
         return ProblemGraph(
             size=len(self.states),
-            tails=np.asarray(self.tails),
-            heads=np.asarray(self.heads),
-            moves=np.asarray(self.named),
-            labels=list(self.labels),
+            tails=np.fromiter(tails, np.int64),
+            heads=np.fromiter(heads, np.int64),
+            moves=np.fromiter(map(labels.__getitem__, names), np.int64),
+            labels=list(labels),
             state=self.states.__getitem__,
             start=0,
             goals=np.array(sorted(self.goals), np.int64),
-            costs=costs if len(costs) else None,
+            costs=whole_costs if len(whole_costs) else None,
             unit=FloatUnit(unit.denominator) if are_floats else unit,
-            amounts=by_name(len(self.tails), self.uses),
+            amounts=by_name(len(tails), self.uses),
+            known_distances=np.fromiter(self.least, float) if knows_distances else None,
         )
 
-    def _add(self, state: State) -> int:
-        vertex = len(self.states)
-        if vertex >= self.limit:
+    def _reach_goal(self, vertex: int, cost: Exact) -> Any:
+        """Note a goal, and return the highest estimate that is still worth expanding."""
+        self.goals.add(vertex)
+        self.is_closed[vertex] |= self.slack is not None
+        if self.lower_bound and self._bound(state := self.states[vertex]):
+            raise InputError(f"lower_bound({state!r}) is not 0, though that is a goal.")
+        return inf if self.slack is None else cost + self.slack
+
+    def _require_room(self) -> int:
+        """Refuse a search that is too large. Return the length of `edges` at the next look."""
+        if (size := len(self.states)) > self.limit:
             raise too_many_states(self.limit)
-        if not vertex % 16:
-            self.memory.check(vertex)
-            progress.report("Exploring states", vertex)
-        if self.is_goal(state):
-            self.goals.add(vertex)
-            if self.lower_bound and self._bound(state):
-                raise InputError(f"lower_bound({state!r}) is not 0, though that is a goal.")
-        self.states.append(state)
-        return vertex
+        require_few_moves(len(self.edges) // 4, self.limit)
+        self.memory.check(size)
+        progress.report("Exploring states", size)
+        return len(self.edges) + 4 * min(MOVES_BETWEEN_LOOKS, self.limit - size)
 
     def _bound(self, state: State) -> Any:
         assert self.lower_bound

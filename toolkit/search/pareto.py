@@ -6,24 +6,33 @@ no shortest path. The labels that are not dominated are the vertex's Pareto fron
 """
 
 from collections import defaultdict, deque
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
 from heapq import heappop, heappush
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from toolkit import progress
-from toolkit.search.arrays import Array, directed_graph
+from toolkit.search.arrays import directed_graph
 from toolkit.search.budgets import Budget, BudgetSearch
-from toolkit.search.costs import Exact
+from toolkit.search.costs import Exact, as_python_integers
 from toolkit.search.graph import ProblemGraph
+from toolkit.search.pricing import PriceLimit, price_limits
 from toolkit.search.product import Labels, product, require_few_states
 
 ANY_GOAL = -1
 
 Label = tuple[int, int]  # a vertex, and what is spent. Only the cheapest such way is kept
+
+
+class _ToGoal(NamedTuple):
+    """The least cost, and the least toll, from each vertex to a goal."""
+
+    cost: list[Any]
+    toll: list[Any]
 
 
 class ParetoSearch(BudgetSearch):
@@ -69,19 +78,41 @@ class ParetoSearch(BudgetSearch):
     def _searched(
         self, graph: ProblemGraph, budget: Budget, slack: int | None, limit: int
     ) -> ProblemGraph:
-        """Take the labels in the order of their cost plus the least that remains, as A* does.
+        """Return the graph of the labels that are not dominated.
 
         With a slack, the search ends that far beyond the first goal. With None it goes on to the
         longer paths that spend less, and to every vertex if the graph has no goals.
         """
-        most, goals, exits = self._in_units(budget), set(graph.goals.tolist()), self._exits
-        cost_to_goal, toll_to_goal = ([0] * graph.size,) * 2
-        if goals:
-            cost_to_goal, toll_to_goal = (
-                _exactly(graph.remaining),
-                _exactly(graph.to_goals(self.tolls.values)),
-            )
-        fronts, labels, ceiling = _Fronts(slack or 0), dict[Label, None](), inf
+        most, tolls, zeros = self._in_units(budget), self.tolls.values, [0] * graph.size
+        rest = _ToGoal(zeros, zeros)
+        if len(graph.goals):
+            rest = _ToGoal(*map(as_python_integers, (graph.remaining, graph.to_goals(tolls))))
+        guesses: Iterable[PriceLimit] = [PriceLimit(inf, 0, 0, zeros)]
+        if slack is not None and rest.toll[graph.start or 0] <= most < inf:
+            guesses = price_limits(graph, tolls, int(most), slack)
+        for guess in guesses:
+            labels, length = self._labels(graph, most, slack, rest, guess, limit)
+            if length <= guess.length:
+                break
+        return self._product(graph, labels, limit)
+
+    def _labels(
+        self,
+        graph: ProblemGraph,
+        most: float,
+        slack: int | None,
+        rest: _ToGoal,
+        guess: PriceLimit,
+        limit: int,
+    ) -> tuple[list[Label], float]:
+        """Take the labels in the order of their cost plus the least that remains, as A* does.
+
+        Return them, and the cost of the first that is at a goal.
+        """
+        goals, exits, length = set(graph.goals.tolist()), self._exits, inf
+        (cost_to_goal, toll_to_goal), (_, per_cost, per_toll, room) = rest, guess
+        fronts, labels, ceiling = _Fronts(graph.size, slack or 0), dict[Label, None](), inf
+        least_spent = fronts.least_spent
         waiting: list[Any] = [(cost_to_goal[graph.start or 0], 0, 0, graph.start, 0)]
         while waiting and waiting[0][0] <= ceiling:
             estimate, so_far, zero_cost_moves, tail, spent = heappop(waiting)
@@ -94,15 +125,21 @@ class ParetoSearch(BudgetSearch):
             _require_few(len(labels), limit)
             if tail in goals:
                 fronts.add(ANY_GOAL, estimate, spent)
-                ceiling = inf if slack is None else min(ceiling, estimate + slack)
+                length = min(length, estimate)
+                ceiling = inf if slack is None else length + slack
                 continue
             for head, cost, toll in exits[tail]:
                 streak = 0 if cost else zero_cost_moves + 1
-                is_hopeful = cost_to_goal[head] < inf and spent + toll + toll_to_goal[head] <= most
-                if is_hopeful and streak <= self._most_zero_cost_moves:
-                    cost += so_far
-                    heappush(waiting, (cost + cost_to_goal[head], cost, streak, head, spent + toll))
-        return self._product(graph, [*labels], limit)
+                cost, toll = so_far + cost, spent + toll
+                if (
+                    toll < least_spent[head]
+                    and cost_to_goal[head] < inf
+                    and toll + toll_to_goal[head] <= most
+                    and per_cost * cost + per_toll * toll <= room[head]
+                    and (not streak or streak <= self._most_zero_cost_moves)
+                ):
+                    heappush(waiting, (cost + cost_to_goal[head], cost, streak, head, toll))
+        return [*labels], length
 
     def _product(self, graph: ProblemGraph, labels: list[Label], limit: int) -> ProblemGraph:
         vertices, spent = zip(*labels, strict=True)
@@ -141,8 +178,10 @@ class _Fronts:
     Under a slack, a label dominates only those whose cost passes its own by over the slack.
     """
 
-    def __init__(self, slack: int) -> None:
-        self._slack, self._least_spent = slack, dict[int, int]()
+    def __init__(self, vertices: int, slack: int) -> None:
+        self._slack = slack
+        # Of the labels that dominate all those to come. The last item is that of ANY_GOAL.
+        self.least_spent: list[float] = [inf] * (vertices + 1)
         self._recent: dict[int, deque[tuple[int, int]]] = defaultdict(deque)
 
     def add(self, vertex: int, cost: int, spent: int) -> None:
@@ -150,19 +189,13 @@ class _Fronts:
 
     def is_dominated(self, vertex: int, cost: int, spent: int) -> bool:
         """Costs must come in order. Any offset that is the same for one vertex does no harm."""
-        recent, least = self._recent[vertex], self._least_spent
+        recent, least = self._recent[vertex], self.least_spent
         while recent and cost - recent[0][0] > self._slack:
-            before = recent.popleft()[1]
-            least[vertex] = min(before, least.get(vertex, before))
-        return least.get(vertex, inf) <= spent
+            least[vertex] = min(least[vertex], recent.popleft()[1])
+        return least[vertex] <= spent
 
 
 def _require_few(labels: int, limit: int) -> None:
     require_few_states(labels, limit)
     if not labels % 4096:
         progress.report("Exploring states", labels)
-
-
-def _exactly(distances: Array) -> list[Any]:
-    """Return distances as Python integers, so that nothing that is added to them is rounded."""
-    return [each if each == inf else int(each) for each in distances.tolist()]

@@ -8,7 +8,7 @@ from typing import Any
 from toolkit.errors import InputError
 from toolkit.model import MAX_STATES, Cost, Move, Problem
 from toolkit.model.looks import Look, Palette
-from toolkit.search.exploration import State
+from toolkit.search.exploration import State, StateSpace
 
 OwnMoves = Callable[[State], Iterable[Sequence[Any]]]
 FORM = "Yield (label, next_state), (label, next_state, cost) or (label, next_state, cost, uses)."
@@ -91,6 +91,10 @@ class Rules(Problem[State]):
     def is_goal(self, state: State) -> bool:
         return bool(self.own_goal(state))
 
+    @property
+    def state_space(self) -> StateSpace[State]:
+        return StateSpace(self.start, self.moves, self.own_goal, self.own_bound)
+
     def moves(self, state: State) -> Iterator[Move[State]]:
         seen: dict[str, Any] = {}
         move: Any
@@ -101,14 +105,14 @@ class Rules(Problem[State]):
                 if not isinstance(move, tuple | list) or _lacks_label(state, move):
                     raise self._mistake(given, state, f"{move!r}. {FORM}")
                 move = str(move[0]), *move[1:]
-            if move[0] not in seen:
-                seen[move[0]] = move
+            if (label := move[0]) not in seen:
+                seen[label] = move
                 yield move
-            elif _in_full(seen[move[0]]) != _in_full(move):
+            elif _in_full(seen[label]) != _in_full(move):
                 raise self._mistake(
                     given,
                     state,
-                    f"the label {move[0]!r} to two different moves. A path is known by its labels, "
+                    f"the label {label!r} to two different moves. A path is known by its labels, "
                     "so give each move its own.",
                 )
 

@@ -1,0 +1,79 @@
+"""Routes for scattered trips, each traced back from its destination.
+
+Such a route touches few vertices, so only the search from its origin visits the whole graph.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from heapq import heappop, heappush
+from math import inf
+from typing import NamedTuple
+
+from toolkit import progress
+from toolkit.analysis.counting import Moves
+from toolkit.model import Cost, ProblemGraph
+from toolkit.search.arrays import grouped
+
+# igraph searches twice as fast when one call has several origins.
+DISTANCES_AT_ONCE = 200_000
+
+
+class Route(NamedTuple):
+    """The shortest paths of one pair. `moves` are those of the first."""
+
+    length: Cost | None
+    path_count: int
+    moves: Moves | None
+
+
+NO_ROUTE = Route(None, 0, None)
+
+
+def can_trace(graph: ProblemGraph) -> bool:
+    """Return whether the costs are above 0, and small enough for igraph to add exactly."""
+    return graph.costs is not None and graph.costs.dtype != object and bool(graph.costs.all())
+
+
+def traced_routes(
+    graph: ProblemGraph, goals_by_origin: Mapping[int, Collection[int]]
+) -> Iterator[tuple[tuple[int, int], Route]]:
+    """Yield each pair of vertices with its route."""
+    entering, weights = grouped(graph.heads, graph.size), graph.edge_costs.astype(float).data
+    origins, at_once = [*goals_by_origin], max(1, DISTANCES_AT_ONCE // graph.size)
+    for done in range(0, len(origins), at_once):
+        progress.report("Searching from each origin", done, len(origins))
+        batch = origins[done : done + at_once]
+        for origin, distances in zip(
+            batch, graph.igraph.distances(batch, None, weights), strict=True
+        ):
+            for goal in goals_by_origin[origin]:
+                yield (origin, goal), _traced(graph, entering, distances, origin, goal)
+
+
+def _traced(
+    graph: ProblemGraph,
+    entering: Callable[[int], memoryview],
+    distances: list[float],
+    origin: int,
+    goal: int,
+) -> Route:
+    """Go back along the tight edges, the farthest vertex first, and count the paths from each."""
+    if distances[goal] == inf:
+        return NO_ROUTE
+    tails, costs, moves = graph.tails.data, graph.edge_costs.data, graph.moves.data
+    counts, first_steps, waiting = {goal: 1}, dict[int, tuple[str, int]](), [(0.0, goal)]
+    while waiting:
+        _, head = heappop(waiting)
+        for edge in entering(head):
+            if distances[tail := tails[edge]] + costs[edge] == distances[head]:
+                step = graph.labels[moves[edge]], head
+                if tail in counts:
+                    counts[tail] += counts[head]
+                    first_steps[tail] = min(first_steps[tail], step)
+                else:
+                    counts[tail], first_steps[tail] = counts[head], step
+                    heappush(waiting, (-distances[tail], tail))
+    vertex, labels = origin, []
+    while vertex != goal:
+        label, vertex = first_steps[vertex]
+        labels.append(label)
+    return Route(graph.unit.length(int(distances[goal])), counts[origin], tuple(labels))
