@@ -70,7 +70,11 @@ def _text_of(source: Source) -> str:
 def _parse_plain(body: str, separator: str, width: int, above: int) -> pd.DataFrame | None:
     """Even rows with no quotes or comments, ten times as fast as `_parse`; None for others."""
     marks = ('"', "\n#", "\n%", " #", " %", *["  "] * (separator == " "))
-    if is_marked(body[:100]) or any(mark in body for mark in marks) or not separator.isascii():
+    if (
+        is_marked(body[:100])
+        or any(mark[-1] in body and mark in body for mark in marks)
+        or not separator.isascii()
+    ):
         return None
     names = list(map(str, range(width)))
     try:

@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from toolkit.errors import InputError, suggest
@@ -22,8 +24,25 @@ UNSAVED = "a formula with no saved value. Open the workbook in a spreadsheet, an
 RULE = r"[-+=:|]{3,}"  # under a header, as databases and Markdown print it
 
 
+def are_plain_numbers(cells: pd.Series[str]) -> bool:
+    """Return whether all are whole numbers of 64 bits, with no sign and no zeros in front.
+
+    Ids often are. They then have no other spelling to look for, and are quicker to compare.
+    """
+    texts = pa.array(cells, pa.large_string())
+    if not pc.all(pc.ascii_is_decimal(texts), skip_nulls=False).as_py():
+        return False
+    lengths = np.asarray(pc.binary_length(texts))
+    return bool(
+        lengths.max() <= 18 and (lengths[np.asarray(pc.starts_with(texts, "0"))] == 1).all()
+    )
+
+
 def numbered(cells: pd.Series[str]) -> tuple[NDArray[np.intp], list[str]]:
     """Each cell's number among the distinct ones, and those in order of appearance."""
+    if are_plain_numbers(cells):
+        numbers, values = pd.factorize(np.asarray(pa.array(cells).cast(pa.int64())))
+        return numbers, np.asarray(pa.array(values).cast(pa.large_string())).tolist()
     numbers, distinct = cells.factorize()
     return numbers, np.asarray(distinct).tolist()
 

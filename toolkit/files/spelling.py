@@ -8,7 +8,7 @@ from decimal import Decimal
 
 import pandas as pd
 
-from toolkit.files.sheet import Sheet
+from toolkit.files.sheet import Sheet, are_plain_numbers
 
 ERRORS = ("#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!")
 # From 12 digits on, Excel shows 1.23457E+11, and saves that to CSV.
@@ -17,6 +17,8 @@ ROUNDED = r"[1-9]([.,][0-9]+)?E\+(1[1-9]|[2-9][0-9])"
 
 def loosely(cells: pd.Series[str]) -> pd.Series[str]:
     """Whole numbers in their plain spelling (`2.0`, `002`, `1,002`), and text in lower case."""
+    if are_plain_numbers(cells):
+        return cells.reset_index(drop=True)
     cells = cells.str.strip().str.lower().reset_index(drop=True)
     odd = cells.str.contains(r"^[-+0]|^[0-9]+[^0-9]|[^!-~ ]|  ")  # most need no more work
     plain = {cell: _plain(cell) for cell in cells[odd].unique()}
@@ -36,6 +38,8 @@ def _plain(cell: str) -> str:
 def intact_names(sheet: Sheet, column: int) -> pd.Series[str]:
     """A column of ids or nodes. Damage would make different ones look the same."""
     cells = sheet.needed(column)
+    if are_plain_numbers(cells):
+        return cells
     if (failed := cells.isin(ERRORS)).any():
         row = int(failed.argmax())
         raise sheet.error(

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from toolkit.model import Array, Facts
-from toolkit.model.forests import by_layer
+from toolkit.model.forests import sums_from_top, team_sizes
 from toolkit.model.looks import Tree
 from toolkit.org.ids import VACANT, Ids
 from toolkit.org.people import People
@@ -65,7 +65,7 @@ class Chart:
     @cached_property
     def layers(self) -> Array:
         """Each post's layer; a top's is 1."""
-        return self._by_post(self._ranked[1])
+        return sums_from_top(self.parents, np.ones(self.size, np.int64))
 
     @cached_property
     def direct_reports(self) -> Array:
@@ -73,41 +73,16 @@ class Chart:
 
     @cached_property
     def total_reports(self) -> Array:
-        return self._by_post(self._team_sizes) - 1
+        return team_sizes(self.parents) - 1
 
     @cached_property
     def positions(self) -> Array:
         """Each post's place in depth-first order, from 1. Its whole team follows it."""
-        _, _, above = self._ranked
-        before = np.cumsum(self._team_sizes) - self._team_sizes
-        # Colleagues have neighbouring ranks, so the teams before one's own are a difference.
-        positions = (before - before[np.searchsorted(above, above)] + (above >= 0)).tolist()
-        for rank, manager in enumerate(above[1:].tolist(), 1):
-            positions[rank] += positions[manager]
-        return self._by_post(np.array(positions))
-
-    @cached_property
-    def _ranked(self) -> tuple[Array, Array, Array]:
-        """Each post's rank in breadth-first order, and each rank's layer and manager. Rank 0 is
-        above all the tops.
-
-        Loops in this order read memory in sequence, which matters with a million posts.
-        """
-        posts, layers = by_layer(self.parents)
-        ranks = np.zeros(self.size + 1, np.int64)
-        ranks[posts] = np.arange(1, self.size + 1)
-        return ranks[:-1], np.append(0, layers), np.append(-1, ranks[self.parents[posts]])
-
-    @cached_property
-    def _team_sizes(self) -> Array:
-        sizes, above = [1] * (self.size + 1), self._ranked[2].tolist()
-        for rank in range(self.size, 0, -1):
-            sizes[above[rank]] += sizes[rank]
-        return np.array(sizes)
-
-    def _by_post(self, by_rank: Array) -> Array:
-        values: Array = by_rank[self._ranked[0]]
-        return values
+        posts = np.argsort(self.parents, kind="stable")  # colleagues come together
+        managers, sizes = self.parents[posts], self.total_reports[posts] + 1
+        before, after_manager = np.cumsum(sizes) - sizes, np.empty(self.size, np.int64)
+        after_manager[posts] = 1 + before - before[np.searchsorted(managers, managers)]
+        return sums_from_top(self.parents, after_manager)
 
     def tree(self) -> Tree:
         people = self.people

@@ -97,12 +97,16 @@ class Company(Displayed):
 
     def remove_employee(self, person: Person) -> None:
         """Remove someone. A second removal changes nothing."""
-        self._vacate(self._positions.item(self.chart.people.find_alone(person)))
+        position = self._positions.item(self.chart.people.find_alone(person))
+        if not self._removed[position]:
+            self._removed[position] = True
+            self._pending.append(position)
 
     def remove_employees(self, people: Iterable[Person]) -> None:
         """Remove many. If one is unknown, no one is removed."""
-        for position in self._positions[self.chart.people.find_all_alone(people)].tolist():
-            self._vacate(position)
+        positions = self._positions[self.chart.people.find_all_alone(people)]
+        self._pending += set(positions[~self._removed[positions]].tolist())
+        self._removed[positions] = True
 
     def degrees_of_separation(self, a: Person, b: Person) -> int | None:
         """How many people stand strictly between two, or None if they are not connected."""
@@ -114,9 +118,7 @@ class Company(Displayed):
         if common == 0:
             return Separation(None, None, None)
         while self._pending:
-            position = self._pending.pop()
-            self._count_removal(position, 1)
-            self._count_removal(self._ends.item(position), -1)
+            self._close(self._pending.pop())
         while self._up[common] != common:
             self._up[common] = self._up[self._up[common]]
             common = self._up[common]
@@ -129,8 +131,8 @@ class Company(Displayed):
         if isinstance(pairs, pd.DataFrame):
             pairs = zip(pairs.iloc[:, 0].tolist(), pairs.iloc[:, 1].tolist(), strict=True)
         pairs = as_list(pairs, "pairs")
-        for example in {type(pair): pair for pair in pairs}.values():
-            as_list(example, "two people")
+        for odd in set(map(type, pairs)) - {tuple, list}:
+            as_list(next(pair for pair in pairs if type(pair) is odd), "two people")
         if set(map(len, pairs)) - {2}:
             raise InputError("each question is a pair. Give two people for each.")
         posts = self.chart.people.find_all(chain.from_iterable(pairs))
@@ -172,12 +174,12 @@ class Company(Displayed):
         runs = self._highest[level, first + 1], self._highest[level, last + 1 - (1 << level >> 1)]
         return least(first, least(*runs))
 
-    def _vacate(self, position: int) -> None:
-        if not self._removed[position]:
-            self._removed[position] = True
-            if manager := self._parents.item(position):
-                self._up[position] = manager
-                self._pending.append(position)
+    def _close(self, position: int) -> None:
+        """Take a removed person's post out of the chains of managers. A top's post stays."""
+        if manager := self._parents.item(position):
+            self._up[position] = manager
+            self._count_removal(position, 1)
+            self._count_removal(self._ends.item(position), -1)
 
     def _position(self, person: Person) -> int:
         post = self.chart.people.find(person)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute
 
 from toolkit.errors import InputError
+from toolkit.files.sheet import are_plain_numbers
 from toolkit.files.spelling import loosely
 from toolkit.model import Array
 
@@ -66,6 +68,21 @@ class Ids:
             alike = self._loose[_places(self._loose, keys) >= 0].drop_duplicates(keep=False)
             found[missing] = np.append(alike.index, -1)[_places(keys, alike)]
         return found
+
+    def find_numbers(self, people: list[Any]) -> Array | None:
+        """Return the ids that some integers are, without making text of them, if they all are."""
+        if self._as_numbers is None or set(map(type, people)) != {int}:
+            return None
+        with suppress(OverflowError):
+            found: Array = self._as_numbers.get_indexer(pd.Index(np.fromiter(people, np.int64)))
+            if (found >= 0).all():
+                return found
+        return None
+
+    @cached_property
+    def _as_numbers(self) -> pd.Index[int] | None:
+        is_plain = are_plain_numbers(self.series)
+        return pd.Index(np.asarray(pa.array(self.series).cast(pa.int64()))) if is_plain else None
 
     @cached_property
     def _loose(self) -> pd.Series[str]:

@@ -65,7 +65,10 @@ class People:
         }
 
     def find_all(self, people: Iterable[Any]) -> Array:
-        names = as_text(as_list(people, "ids"))
+        people = as_list(people, "ids")
+        if (found := self.ids.find_numbers(people)) is not None:
+            return found
+        names = as_text(people)
         if ((found := self.look_up(names)) < 0).any():
             raise InputError(f"{self.name}: {self.why_not(names.iloc[int((found < 0).argmax())])}")
         return found

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
-from heapq import heappop, heappush
 from math import inf
 from typing import Any
 
@@ -13,8 +12,9 @@ import numpy as np
 from igraph import Graph
 
 from toolkit.search.amounts import Amount
-from toolkit.search.arrays import Array, directed_graph, grouped
+from toolkit.search.arrays import Array, grouped
 from toolkit.search.costs import WHOLE, Unit
+from toolkit.search.distances import Searcher, exact_distances
 
 MAX_STATES = 5_000_000
 
@@ -54,10 +54,10 @@ class ProblemGraph:
 
     # What the builder has already, and a changed copy of this graph does not inherit.
     known_distances: InitVar[Array | None] = None
-    known_igraph: InitVar[Graph | None] = None
+    known_searcher: InitVar[Searcher | None] = None
 
-    def __post_init__(self, known_distances: Array | None, known_igraph: Graph | None) -> None:
-        for name, known in (("distances", known_distances), ("igraph", known_igraph)):
+    def __post_init__(self, known_distances: Array | None, known_searcher: Searcher | None) -> None:
+        for name, known in (("distances", known_distances), ("searcher", known_searcher)):
             if known is not None:
                 object.__setattr__(self, name, known)
 
@@ -68,8 +68,12 @@ class ProblemGraph:
         return cls(1, none, none, none, (), lambda _: start, 0, none)
 
     @cached_property
+    def searcher(self) -> Searcher:
+        return Searcher(self.size, self.tails, self.heads)
+
+    @property
     def igraph(self) -> Graph:
-        return directed_graph(self.size, self.tails, self.heads)
+        return self.searcher.directed
 
     @cached_property
     def edge_costs(self) -> Array:
@@ -166,24 +170,24 @@ class ProblemGraph:
     def from_start(self, weights: Array | None) -> Array:
         """Return the least sum of some weights from the start to each vertex. None counts moves."""
         if weights is not None and weights.dtype == object:
-            return _search_exactly(self.size, self.tails, self.heads, weights, [self.start])
-        return _search(self.igraph, self.start, weights, "out")
+            return exact_distances(self.size, self.tails, self.heads, weights, [self.start])
+        return self.searcher.distances(self.start, weights, "out")
 
     def to_goals(self, weights: Array | None) -> Array:
         """Return the least sum of some weights from each vertex to a goal. None counts moves."""
         if weights is not None and weights.dtype == object:
-            return _search_exactly(self.size, self.heads, self.tails, weights, self.goals.tolist())
+            return exact_distances(self.size, self.heads, self.tails, weights, self.goals.tolist())
         if len(self.goals) == 1:
-            return _search(self.igraph, int(self.goals[0]), weights, "in")
+            return self.searcher.distances(int(self.goals[0]), weights, "in")
         if weights is not None:
             weights = np.append(weights, np.ones(len(self.goals)))
-        return _search(self._with_sink, self.size, weights, "in")[:-1] - 1
+        return self._with_sink.distances(self.size, weights, "in")[:-1] - 1
 
     @cached_property
-    def _with_sink(self) -> Graph:
+    def _with_sink(self) -> Searcher:
         """The graph with one more vertex, a move beyond every goal, as the one target."""
         sinks = np.full(len(self.goals), self.size)
-        return directed_graph(
+        return Searcher(
             self.size + 1, np.append(self.tails, self.goals), np.append(self.heads, sinks)
         )
 
@@ -191,8 +195,9 @@ class ProblemGraph:
 
     def with_ends(self, start: int | None, goals: Sequence[int] | Array) -> "ProblemGraph":
         """Return this graph with another start and other goals."""
-        # igraph's graph takes longer to build than to search, so it is shared.
-        return replace(self, start=start, goals=np.array(goals, np.int64), known_igraph=self.igraph)
+        return replace(
+            self, start=start, goals=np.array(goals, np.int64), known_searcher=self.searcher
+        )
 
     def with_states(self, state: Callable[[int], Any]) -> "ProblemGraph":
         """Return this graph with other states for its vertices. Its searches so far still hold."""
@@ -250,27 +255,3 @@ class ProblemGraph:
 
 def _picked(values: Array | None, pick: Pick) -> Array | None:
     return None if values is None else pick(values)
-
-
-def _search(graph: Graph, source: int | None, weights: Array | None, mode: str) -> Array:
-    costs = None if weights is None or not len(weights) else weights.astype(float, copy=False).data
-    (row,) = graph.distances(source, weights=costs, mode=mode)
-    return np.fromiter(row, float, len(row))
-
-
-def _search_exactly(
-    size: int, tails: Array, heads: Array, weights: Array, sources: Sequence[Any]
-) -> Array:
-    """Run Dijkstra's search on Python integers, which add exactly where igraph would round."""
-    leaving, ends, costs = grouped(tails, size), heads.tolist(), weights.tolist()
-    distances: list[Any] = [inf] * size
-    waiting = [(0, source) for source in sorted(sources)]
-    for source in sources:
-        distances[source] = 0
-    while waiting:
-        distance, tail = heappop(waiting)
-        for edge in leaving(tail) if distance == distances[tail] else ():
-            if (total := distance + costs[edge]) < distances[ends[edge]]:
-                distances[ends[edge]] = total
-                heappush(waiting, (total, ends[edge]))
-    return np.array(distances, dtype=object)

@@ -1,0 +1,63 @@
+"""The distances along some edges: by igraph, or in Python where igraph would round."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from heapq import heappop, heappush
+from math import inf
+from typing import Any
+
+import numpy as np
+from igraph import Graph
+
+from toolkit.search.arrays import Array, directed_graph, grouped
+
+
+class Searcher:
+    """Holds igraph's graph of the edges, which takes longer to build than to search."""
+
+    def __init__(self, size: int, tails: Array, heads: Array) -> None:
+        self.size, self.tails, self.heads = size, tails, heads
+
+    @cached_property
+    def directed(self) -> Graph:
+        return directed_graph(self.size, self.tails, self.heads)
+
+    def distances(self, vertex: int | None, weights: Array | None, mode: str) -> Array:
+        """Return the distances from a vertex if `mode` is "out", and to it if that is "in"."""
+        half = len(self.tails) // 2
+        if self._undirected and (weights is None or np.array_equal(weights[:half], weights[half:])):
+            graph, weights = self._undirected, None if weights is None else weights[:half]
+        else:
+            graph = self.directed
+        costs = (
+            None if weights is None or not len(weights) else weights.astype(float, copy=False).data
+        )
+        (row,) = graph.distances(vertex, weights=costs, mode=mode)
+        return np.fromiter(row, float, len(row))
+
+    @cached_property
+    def _undirected(self) -> Graph | None:
+        """A graph of half the size, if the later edges are the earlier ones turned round."""
+        half = len(self.tails) // 2
+        tails, heads = self.tails[:half], self.heads[:half]
+        if np.array_equal(tails, self.heads[half:]) and np.array_equal(heads, self.tails[half:]):
+            return Graph(self.size, zip(tails.data, heads.data, strict=True))
+        return None
+
+
+def exact_distances(
+    size: int, tails: Array, heads: Array, weights: Array, sources: Sequence[Any]
+) -> Array:
+    """Run Dijkstra's search on Python integers, which add exactly where igraph would round."""
+    leaving, ends, costs = grouped(tails, size), heads.tolist(), weights.tolist()
+    distances: list[Any] = [inf] * size
+    waiting = [(0, source) for source in sorted(sources)]
+    for source in sources:
+        distances[source] = 0
+    while waiting:
+        distance, tail = heappop(waiting)
+        for edge in leaving(tail) if distance == distances[tail] else ():
+            if (total := distance + costs[edge]) < distances[ends[edge]]:
+                distances[ends[edge]] = total
+                heappush(waiting, (total, ends[edge]))
+    return np.array(distances, dtype=object)
