@@ -117,11 +117,11 @@ def sokoban(bench):
             "",
             "; ".join(goals),
         )
-    for work, *levels in (
-        ("Microban's 20 largest that the peer finishes", MICROBAN, LARGEST),
-        ("100 Boxoban levels", BOXOBAN, range(1, 101)),
+    for work, target, *levels in (
+        ("Microban's 20 largest that the peer finishes", 10, MICROBAN, LARGEST),
+        ("100 Boxoban levels", None, BOXOBAN, range(1, 101)),
     ):
-        rival = "plain Python with dead squares", call(plain_levels, *levels), 10
+        rival = "plain Python with dead squares", call(plain_levels, *levels), target
         race(work, call(solve_levels, *levels), rival, cap=900)
 
 

@@ -109,6 +109,14 @@ def refusals(bench):
             1,
         )
 
+    def coins(side, count):
+        cells = ["S", *dice.choices(".#", [9, 1], k=side**2 - 2), "G"]
+        for at in dice.sample(range(1, side**2 - 1), count):
+            cells[at] = "c"
+        rows = ("".join(cells[at : at + side]) for at in range(0, side**2, side))
+        return bench.write("coins.txt", "\n".join(rows))
+
+    field = bench.write("field.txt", "S" + "\n".join(["." * 1000] * 1000)[1:-1] + "G")
     dice, folder = random.Random(1), ("-o", bench.folder / "made")
     room = samples.CASES / "mazes" / "room-35.txt"
     for work, arguments, most in (
@@ -116,6 +124,10 @@ def refusals(bench):
         ("scrambled 50×50 tiles", tiles(50), 10),
         ("an 8×8 box with 12 pieces", ("solve", box(bench, 8, 12)), 10),
         ("a 9×9 box with 12 pieces", ("solve", box(bench, 9, 12)), 10),
+        ("a 30×30 box with 12 pieces", ("solve", box(bench, 30, 12)), 10),
+        ("a 20×20 maze with 24 coins", ("solve", coins(20, 24), "--legend", "c=coin"), 10),
+        ("`--within` on a maze of a million states", ("solve", field, "--within", 6), 10),
+        ("a Rush Hour board of 45 moves", ("generate", "rush-hour", "--length", 45, *folder), 10),
         ("a zero-cost clique of 25", clique(25), 10),
         ("a zero-cost clique of 200", clique(200), 10),
         ("a sample of 10¹² paths", ("paths", room, "--sample", 10**12), 2),

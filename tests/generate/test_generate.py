@@ -127,6 +127,7 @@ def test_a_company_comes_with_its_workload(write):
         (["maze", "--length", "long"], ["10..48"]),
         (["tiles", "--size", 4, "--depth", 100], ["80 moves"]),
         (["rush-hour", "--length", 52], ["1 to 51"]),
+        (["rush-hour", "--length", 51, "--tries", 1], ["the hardest had", "--tries"]),
         (["maze", "--size", "1x2", "--length", 1, "--count", 3], ["only 2"]),
         (["maze", "-k", 5, "--length", 5], ["budget of 5"]),
         (["maze", "--size", "big"], ["--size"]),

@@ -24,6 +24,7 @@ from toolkit.analysis.counting import Dag
 from toolkit.errors import too_many_states
 from toolkit.model import MAX_STATES, Array, ProblemGraph
 from toolkit.search.arrays import directed_graph
+from toolkit.search.costs import as_python_integers
 
 
 class Unrolled(NamedTuple):
@@ -66,8 +67,13 @@ def on_simple_paths(graph: ProblemGraph, edges: Array) -> Array:
 def unrolled(graph: ProblemGraph, slack: int, limit: int) -> Unrolled:
     """Return the paths that are at most `slack` longer than the shortest, of a solvable graph."""
     totals = excess_over_shortest(graph)
-    edges = on_simple_paths(graph, np.flatnonzero(totals <= slack))
-    found = _Unrolling(graph, edges, slack, limit).run()
+    edges = np.flatnonzero(totals <= slack)
+    # Where a detour arrives, the vertex has a second copy, and its moves are followed twice.
+    has_copy = np.zeros(graph.size, bool)
+    has_copy[graph.heads[edges[totals[edges] > 0]]] = True
+    if len(edges) + has_copy[graph.tails[edges]].sum() > max(limit, MAX_STATES):
+        raise too_many_states(limit)
+    found = _Unrolling(graph, on_simple_paths(graph, edges), slack, limit).run()
     return found._replace(
         next_excess=min(found.next_excess, totals[totals > slack].min(initial=inf))
     )
@@ -79,48 +85,56 @@ class _Unrolling:
         self.work = max(limit, MAX_STATES)  # what is remembered takes time and memory too
         edges = edges[np.argsort(graph.tails[edges], kind="stable")]
         tails, heads, bases = graph.tails[edges], graph.heads[edges], graph.base_numbers
-        self.levels = graph.remaining.tolist()
+        self.levels = as_python_integers(graph.remaining)
         excess = graph.edge_costs[edges] + graph.remaining[heads] - graph.remaining[tails]
         self.first = np.searchsorted(tails, np.arange(graph.size + 1)).tolist()
-        columns = edges.tolist(), heads.tolist(), bases[heads].tolist(), map(int, excess.tolist())
-        self.exits = list(zip(*columns, strict=True))
+        exact_type = object if excess.dtype == object else np.int64
+        self.columns = edges, heads, bases[heads], excess.astype(exact_type)
         links = directed_graph(graph.size, bases[tails], bases[heads])
         self.cycles = links.connected_components("strong").membership
         # A corridor is entered again only past one of its ends, so it needs no remembering.
         self.is_junction = [ways > 2 for ways in _neighbour_counts(links)]
         self.is_junction[bases[graph.start]] = True
         self.bases, self.returns = bases.tolist(), cache(self._returns)
+        self.exits = cache(self._exits)
 
     def run(self) -> Unrolled:
         assert self.graph.start is not None
         states: list[tuple[int, int, tuple[int, ...]]] = [(self.graph.start, self.slack, ())]
-        numbers, next_excess = {states[0]: 0}, inf
+        numbers, nearest_miss = {states[0]: 0}, -inf
         tails, heads, edges = array("q"), array("q"), array("q")
-        is_junction, cycles, exits, first = self.is_junction, self.cycles, self.exits, self.first
+        is_junction, cycles = self.is_junction, self.cycles
         for number, (tail, left, passed) in enumerate(states):
-            here = self.bases[tail]
+            here, exits = self.bases[tail], self.exits(tail)
             behind = sorted([here, *(base for base in passed if is_junction[base])])
-            for edge, head, there, excess in exits[first[tail] : first[tail + 1]]:
+            for edge, head, there, excess in exits:
                 if there in passed:
                     continue
                 if (rest := left - excess) < 0:
-                    next_excess = min(next_excess, self.slack - rest)
+                    nearest_miss = rest if rest > nearest_miss else nearest_miss
                     continue
                 kept = behind if cycles[there] == cycles[here] else []
                 if kept and is_junction[there]:
                     returns = self.returns(head)
-                    kept = [base for base in behind if returns.get(base, inf) <= rest]
+                    kept = [base for base in behind if base in returns and returns[base] <= rest]
                 state = head, rest, tuple(kept)
                 if (after := numbers.setdefault(state, len(states))) == len(states):
                     states.append(state)
                 tails.append(number)
                 heads.append(after)
                 edges.append(edge)
-            self._spend((first[tail + 1] - first[tail]) * (1 + len(behind) // 8), len(states))
+            self._spend(len(exits) * (1 + len(behind) // 8), len(states))
         vertices = np.array([state[0] for state in states])
         goals = np.flatnonzero(np.isin(vertices, self.graph.goals))
         dag = Dag(0, goals, np.asarray(tails), np.asarray(heads), vertices, np.asarray(edges))
-        return Unrolled(dag.in_order(), [self.slack - states[at][1] for at in goals], next_excess)
+        return Unrolled(
+            dag.in_order(), [self.slack - states[at][1] for at in goals], self.slack - nearest_miss
+        )
+
+    def _exits(self, tail: int) -> list[tuple[int, int, int, int]]:
+        """Return the number, head, head's base and excess of each edge from a vertex."""
+        own = slice(self.first[tail], self.first[tail + 1])
+        return [*zip(*[column[own].tolist() for column in self.columns], strict=True)]
 
     def _returns(self, start: int) -> dict[int, int]:
         """Return the least excess with which each state nearby is reached from a vertex.
@@ -128,14 +142,20 @@ class _Unrolling:
         What was passed lies no nearer a goal than this vertex does, less the excess spent since.
         """
         least, returns, waiting = {start: 0}, dict[int, int](), [(0, start)]
-        lowest, cycle = self.levels[start] - self.slack, self.cycles[self.bases[start]]
+        slack, levels, cycles, bases = self.slack, self.levels, self.cycles, self.bases
+        lowest, cycle = levels[start] - slack, cycles[bases[start]]
         while waiting:
             spent, tail = heappop(waiting)
-            returns.setdefault(self.bases[tail], spent)
-            for _, head, there, excess in self.exits[self.first[tail] : self.first[tail + 1]]:
-                total = spent + excess
-                is_near = total <= self.slack and self.levels[head] - total >= lowest
-                if is_near and total < least.get(head, inf) and self.cycles[there] == cycle:
+            if spent > least[tail]:
+                continue
+            returns.setdefault(bases[tail], spent)
+            for _, head, there, excess in self.exits(tail):
+                if (
+                    (total := spent + excess) <= slack
+                    and levels[head] - total >= lowest
+                    and (head not in least or total < least[head])
+                    and cycles[there] == cycle
+                ):
                     least[head] = total
                     heappush(waiting, (total, head))
         self._spend(len(least), 0)

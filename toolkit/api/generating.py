@@ -116,6 +116,7 @@ def generate_rush_hour(
     length: str | int = 15,
     *,
     unique: bool = False,
+    tries: int | None = None,
     count: int | None = None,
     seed: int = 0,
     jobs: int = 1,
@@ -126,6 +127,9 @@ def generate_rush_hour(
     ----------
     length, unique, count, seed, jobs
         As for `generate_mazes`.
+    tries : int, optional
+        How many sets of vehicles to try for each board before giving up. It is 8,000 by default,
+        and 600 for a board of over 30 moves.
 
     Returns
     -------
@@ -137,7 +141,7 @@ def generate_rush_hour(
     6
     """
     return rush_hour.generate_rush_hour(
-        length, unique=unique, count=count, seed=seed, workers=Workers(jobs)
+        length, unique=unique, tries=tries, count=count, seed=seed, workers=Workers(jobs)
     )
 
 

@@ -121,9 +121,12 @@ def rush_hour(
     delivery: Delivery,
     length: Annotated[str, option(help=LENGTH_HELP, metavar="N")] = "15",
     unique: Unique = False,
+    tries: Annotated[
+        int | None, option(help="How many sets of vehicles to try for each board.", metavar="N")
+    ] = None,
 ) -> int:
     """Rush Hour boards that take an exact number of slides."""
-    return delivery.fill(partial(generate_rush_hour, length, unique=unique))
+    return delivery.fill(partial(generate_rush_hour, length, unique=unique, tries=tries))
 
 
 @command(generate)

@@ -24,7 +24,9 @@ SIDE, EXIT_ROW = 6, 2
 HARDEST = 51  # moves, of all boards without walls, by Michael Fogleman's complete search
 MOST_STATES = 4000  # larger clusters are slow to rank, and loose, so seldom hard
 PATIENCE = 150  # changes with no gain, after which a climb ends
-FRUITLESS_CLIMBS, CLIMBS_AT_ONCE = 40, 4
+CLIMBS_AT_ONCE = 4
+# The sets of vehicles to try for one board. Long boards are seldom found, so they get fewer.
+TRIES, TRIES_IF_LONG, LONG = 8000, 600, 30
 TEMPERATURE = 1  # a change that costs this many moves is still kept one time in three
 
 
@@ -32,6 +34,7 @@ def generate_rush_hour(
     length: str | int = 15,
     *,
     unique: bool = False,
+    tries: int | None = None,
     count: int | None = None,
     seed: int = 0,
     workers: Workers | None = None,
@@ -39,14 +42,16 @@ def generate_rush_hour(
     lengths = spread_over(length, count, "length")
     if lengths[0] < 1 or lengths[-1] > HARDEST:
         raise InputError(f"a Rush Hour board takes 1 to {HARDEST} moves. Give such a `length=`.")
+    if tries is not None and tries < 1:
+        raise InputError(f"`tries=` is {tries}. Give a whole number, 1 or more.")
     waiting, boards = Counter(lengths), {}
     climbs = fruitless = closest = 0
     while waiting:
         # A climb that falls short of the hardest length still serves an easier one.
         climb = partial(_climb, unique, max(waiting))
         seeds = [f"{seed}/{climbs + at}" for at in range(max(CLIMBS_AT_ONCE, waiting.total() // 2))]
-        for found in (workers or Workers()).map(climb, seeds, "Making boards"):
-            climbs, fruitless, closest = climbs + 1, fruitless + 1, max([closest, *found])
+        for found, tried in (workers or Workers()).map(climb, seeds, "Making boards"):
+            climbs, fruitless, closest = climbs + 1, fruitless + tried, max([closest, *found])
             if fits := [
                 moves for moves in waiting if moves in found and found[moves] not in boards
             ]:
@@ -54,11 +59,12 @@ def generate_rush_hour(
                 waiting -= Counter([max(fits)])
             if not waiting:
                 break
-        if fruitless >= FRUITLESS_CLIMBS:
-            raise UnmetOrderError(
-                f"no board of {min(waiting)} moves{' with one solution' * unique} was found; the "
-                f"hardest had {closest}. Lower `length=`, or try another `seed=`."
-            )
+            if fruitless >= (tries or (TRIES_IF_LONG if min(waiting) > LONG else TRIES)):
+                raise UnmetOrderError(
+                    f"no board of {min(waiting)} moves{' with one solution' * unique} was found in "
+                    f"{fruitless:,} tries; the hardest had {closest}. Lower `length=`, or search "
+                    f"for longer with `tries={10 * fruitless}`."
+                )
     return [
         Level("rush-hour", ".toml", _text(board))
         for board in sorted(boards, key=boards.__getitem__)
@@ -70,13 +76,13 @@ def _text(board: str) -> str:
     return f'kind = "blocks"\nslide = "lengthwise"\nmetric = "slide"\nstart = """\n{rows}"""\n'
 
 
-def _climb(unique: bool, target: int, seed: str) -> dict[int, str]:
-    """A board for each length that one line of changes comes to, up to the target."""
+def _climb(unique: bool, target: int, seed: str) -> tuple[dict[int, str], int]:
+    """Return a board for each length that one line of changes comes to, and how many it tried."""
     draw, found = random.Random(seed), dict[int, str]()
-    board, depth, since_gain = _fresh(draw), 0, 0
+    board, depth, since_gain, tried = _fresh(draw), 0, 0, 0
     while since_gain < PATIENCE and target not in found:
         problem = load(Source.of("board", _text(_changed(board, draw))), max_states=MOST_STATES)
-        since_gain += 1
+        since_gain, tried = since_gain + 1, tried + 1
         try:
             graph = problem.whole_graph()
         except TooLargeError:
@@ -90,7 +96,7 @@ def _climb(unique: bool, target: int, seed: str) -> dict[int, str]:
                 if moves not in found:
                     found[moves], since_gain = board, 0
             depth = deepest
-    return found
+    return found, tried
 
 
 def _lengths(graph: ProblemGraph, unique: bool) -> Array:

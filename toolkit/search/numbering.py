@@ -1,5 +1,7 @@
 """Gives each distinct key a number, in order of first appearance, for whole arrays of keys."""
 
+from functools import reduce
+
 import numpy as np
 
 from toolkit.search.arrays import Array
@@ -36,7 +38,7 @@ class Numbering:
         numbers, slots = np.empty(len(keys), np.int64), self._home(keys)
         waiting = np.arange(len(keys))
         while len(waiting):
-            found = self._slots[slots]
+            found = self._slots.take(slots)
             if add and len(free := np.flatnonzero(found == NONE)):
                 # Of the keys that want one free slot, the last to write to it takes it.
                 self._slots[slots[free]] = free
@@ -46,9 +48,10 @@ class Numbering:
                 self._keys[first : self.size] = keys[winners]
                 found[free] = self._slots[slots[free]]
             numbers[waiting] = found
-            taken = np.flatnonzero((found != NONE) & (self._keys[found] != keys).any(axis=1))
-            waiting, keys = waiting[taken], keys[taken]
-            slots = (slots[taken] + 1) % len(self._slots)
+            differs = reduce(np.logical_or, (self._keys.take(found, axis=0) != keys).T)
+            (taken,) = (differs & (found != NONE)).nonzero()
+            waiting, keys = waiting.take(taken), keys.take(taken, axis=0)
+            slots = slots.take(taken) + 1 & len(self._slots) - 1
         return numbers
 
     def _home(self, keys: Array) -> Array:

@@ -111,16 +111,19 @@ class ParetoSearch(BudgetSearch):
         """
         goals, exits, length = set(graph.goals.tolist()), self._exits, inf
         (cost_to_goal, toll_to_goal), (_, per_cost, per_toll, room) = rest, guess
-        fronts, labels, ceiling = _Fronts(graph.size, slack or 0), dict[Label, None](), inf
+        fronts, labels, ceiling = _Fronts(graph.size, slack or 0), dict[Label, int](), inf
         least_spent = fronts.least_spent
         waiting: list[Any] = [(cost_to_goal[graph.start or 0], 0, 0, graph.start, 0)]
         while waiting and waiting[0][0] <= ceiling:
             estimate, so_far, zero_cost_moves, tail, spent = heappop(waiting)
-            if (tail, spent) in labels or fronts.is_dominated(tail, estimate, spent):
+            # A dearer way to a known label counts only if it has more moves of cost 0 left.
+            if labels.get((tail, spent), inf) <= zero_cost_moves:
+                continue
+            if fronts.is_dominated(tail, estimate, spent):
                 continue
             if labels and fronts.is_dominated(ANY_GOAL, estimate, spent + toll_to_goal[tail]):
                 continue
-            labels[tail, spent] = None
+            labels[tail, spent] = zero_cost_moves
             fronts.add(tail, estimate, spent)
             _require_few(len(labels), limit)
             if tail in goals:

@@ -7,18 +7,20 @@ import numpy as np
 
 from toolkit import progress
 from toolkit.errors import too_many_states
-from toolkit.model import Array, ProblemGraph
+from toolkit.model import MAX_STATES, Array, ProblemGraph
 from toolkit.problems.blocks.layout import Layout
 from toolkit.search.exploration import require_few_moves
 from toolkit.search.memory import MemoryWatch
 from toolkit.search.numbering import Numbering
 
 CHUNK = 1 << 15  # words of bitboards that are expanded at once
+WORDS_OF_A_STATE = 7  # a box that needs more takes longer for each board, so it may have fewer
 
 
 def explore_blocks(layout: Layout, limit: int, slack: float = inf) -> ProblemGraph:
     """Breadth first over rows of anchors, until `slack` moves past the nearest goal."""
     mover, memory = _Mover(layout), MemoryWatch(limit)
+    most = min(limit, max(limit, MAX_STATES) * WORDS_OF_A_STATE // mover.words)
     boards = Numbering(mover.key_words)
     boards.add(mover.keys_of(np.array([[piece.start for piece in layout.pieces]])))
     none = np.empty(0, np.int32)
@@ -37,8 +39,8 @@ def explore_blocks(layout: Layout, limit: int, slack: float = inf) -> ProblemGra
             tails.append((layer.start + first + parents).astype(np.int32))
             heads.append(boards.add(mover.keys_of(children)).astype(np.int32))
             moves.append(move)
-            if boards.size > limit:
-                raise too_many_states(limit)
+            if boards.size > most:
+                raise too_many_states(most)
             require_few_moves(edges := edges + len(move), limit)
             memory.check(boards.size)
         layer = range(layer.stop, boards.size)
@@ -113,12 +115,11 @@ class _Mover:
             )
         else:
             reach = self._spread(here, fits, self.across, self.upright)
-        words, parents, pieces = np.nonzero(reach := reach ^ here)
-        bits = np.unpackbits(
-            reach[words, parents, pieces].astype("<u8").view(np.uint8), bitorder="little"
-        )
-        which, reaches = np.divmod(np.flatnonzero(bits.view(bool)), 64)
-        parents, pieces, reaches = parents[which], pieces[which], 64 * words[which] + reaches
+        filled = np.flatnonzero(reach != here)
+        moved = (reach.take(filled) ^ here.take(filled)).astype("<u8")
+        bits = np.flatnonzero(np.unpackbits(moved.view(np.uint8), bitorder="little").view(bool))
+        words, parents, pieces = (at.take(bits >> 6) for at in np.unravel_index(filled, here.shape))
+        reaches = 64 * words + (bits & 63)
         leaves, children = states[parents, pieces].astype(np.int32), states.take(parents, axis=0)
         children[np.arange(len(children)), pieces] = reaches
         if self.families[-1] < self.count - 1:  # some pieces are alike

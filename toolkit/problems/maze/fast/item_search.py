@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
-from math import inf
+from math import floor, inf
 from typing import Any
 
 import numpy as np
@@ -16,8 +16,10 @@ from toolkit.search.budgets import Budget, BudgetSearch
 from toolkit.search.costs import Exact
 from toolkit.search.exploration import Move, StateSpace, explore_states
 
-Packed = tuple[int, int, int]  # the vertex of the level's graph, what is held, and what is spent
-Exit = tuple[int, int, int, int, int, int, int]  # edge, head, cost, toll, needs, lacks and gain
+# A state is one integer, which is quick to hash. From its lowest bits up, it has the vertex of the
+# level's graph, what is held, and what is spent.
+Packed = int
+Exit = tuple[int, int, int, int, int, int]  # edge, cost, toll, needs, lacks, and head with its gain
 
 
 class ItemSearch(BudgetSearch):
@@ -25,9 +27,11 @@ class ItemSearch(BudgetSearch):
 
     def __init__(self, level: LevelGraph) -> None:
         self.level, self.tolls = level, level.graph.amount(PERMEABLE).values
-        self._goals, self._wanted = set(level.graph.goals.tolist()), level.wanted
-        start = level.graph.start or 0
-        self._start = start, level.gain_at(start), 0
+        self._held_at = level.graph.size.bit_length()
+        self._spent_at = self._held_at + len(level.keys) + level.coins
+        self._vertex_bits = (1 << self._held_at) - 1
+        self._goals, self._wanted = set(level.graph.goals.tolist()), level.wanted << self._held_at
+        self._start = self._arriving_at(level.graph.start or 0)
         self._exits = cache(self._exits_from)
 
     def graph(self, budget: Budget | None, slack: Exact | None, limit: int) -> ProblemGraph:
@@ -39,14 +43,17 @@ class ItemSearch(BudgetSearch):
         found = explore_states(space, limit, None if slack is None else level.unit.cost(slack))
         # Each move was labelled with its edge of the level's graph, which has all else about it.
         edges = np.array(found.labels, np.int64)[found.moves]
-        states, sets = [*map(found.state, range(found.size))], dict[int, int]()
+        states, sets = (
+            [self._unpacked(found.state(at)) for at in range(found.size)],
+            dict[int, int](),
+        )
         vertices = np.array([vertex for vertex, _, _ in states])
         held = np.array([sets.setdefault(held, len(sets)) for _, held, _ in states])
         assert level.places is not None
         return replace(
             level.rewired(found.tails, found.heads, lambda values: values[edges]),
             size=found.size,
-            state=lambda vertex: self._position(states[vertex]),
+            state=lambda vertex: self._position(found.state(vertex)),
             start=0,
             goals=found.goals,
             places=level.places[vertices],
@@ -59,44 +66,67 @@ class ItemSearch(BudgetSearch):
         moves = self._moves_within(inf)
 
         def tolled(state: Packed) -> Iterator[Move[Packed]]:
-            return ((edge, (head, held, 0), toll) for edge, (head, held, toll), _ in moves(state))
+            for edge, after, _ in moves(state):
+                toll, unspent = divmod(after, 1 << self._spent_at)
+                yield edge, unspent, toll
 
         graph = explore_states(StateSpace(self._start, tolled, self._is_goal), limit, slack=0)
         return inf if graph.least_cost is None else graph.least_cost
 
     def _is_goal(self, state: Packed) -> bool:
-        has_all = state[1] & self._wanted == self._wanted
-        return has_all and (state[0] in self._goals or not self._goals)
+        has_all = state & self._wanted == self._wanted
+        return has_all and (state & self._vertex_bits in self._goals or not self._goals)
 
     def _moves_within(self, budget: Budget) -> Callable[[Packed], Iterator[Any]]:
-        exits = self._exits
+        exits, vertex_bits = self._exits, self._vertex_bits
+        overspent = inf if budget == inf else floor(budget) + 1 << self._spent_at
 
         def moves(state: Packed) -> Iterator[tuple[int, Packed, int]]:
-            vertex, held, spent = state
-            for edge, head, cost, toll, needs, lacks, gain in exits(vertex):
-                is_open = held & needs == needs and (not lacks or ~held & lacks)
-                if is_open and spent + toll <= budget:
-                    yield edge, (head, held | gain, spent + toll), cost
+            carried = state & ~vertex_bits
+            for edge, cost, toll, needs, lacks, arrival in exits(state & vertex_bits):
+                if (needs and ~state & needs) or (lacks and not ~state & lacks):
+                    continue
+                if not toll:
+                    yield edge, carried | arrival, cost
+                elif carried + toll < overspent:
+                    yield edge, carried + toll | arrival, cost
 
         return moves
 
     def _exits_from(self, vertex: int) -> list[Exit]:
-        level, graph = self.level, self.level.graph
-        edges = level.edges_from(vertex)
-        columns = graph.heads, graph.edge_costs, self.tolls, level.needs, level.lacks
-        heads, *others = (column[edges.start : edges.stop].tolist() for column in columns)
-        return [*zip(edges, heads, *others, map(level.gain_at, heads), strict=True)]
+        level, graph, held_at = self.level, self.level.graph, self._held_at
+        return [
+            (
+                edge,
+                graph.edge_costs.item(edge),
+                int(self.tolls[edge]) << self._spent_at,
+                level.needs.item(edge) << held_at,
+                level.lacks.item(edge) << held_at,
+                self._arriving_at(graph.heads.item(edge)),
+            )
+            for edge in level.edges_from(vertex)
+        ]
+
+    def _arriving_at(self, vertex: int) -> Packed:
+        return self.level.gain_at(vertex) << self._held_at | vertex
+
+    def _unpacked(self, state: Packed) -> tuple[int, int, int]:
+        """Return the vertex, what is held and what is spent."""
+        spent, rest = divmod(state, 1 << self._spent_at)
+        return rest & self._vertex_bits, rest >> self._held_at, spent
 
     def _lower_bound(self, budget: Budget) -> Callable[[Packed], Any] | None:
         if (waypoints := Waypoints.of(self.level, self.tolls <= min(budget, 1))) is None:
             return None
 
         def bound(state: Packed) -> Any:
-            cost = 0 if self._is_goal(state) else waypoints.costs(state[1])[state[0]]
+            vertex, held, _ = self._unpacked(state)
+            cost = 0 if self._is_goal(state) else waypoints.costs(held)[vertex]
             return cost if cost == inf else int(cost)
 
         return bound
 
     def _position(self, state: Packed) -> Position:
-        cell, _, _, facing = self.level.graph.state(state[0])
-        return Position(cell, 0, state[1], facing)
+        vertex, held, _ = self._unpacked(state)
+        cell, _, _, facing = self.level.graph.state(vertex)
+        return Position(cell, 0, held, facing)
