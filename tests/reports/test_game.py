@@ -84,6 +84,28 @@ def test_keys_and_taps_move_and_a_game_can_be_lost(play):
     assert page.inner_text("#game-moves") == "ES"
 
 
+@pytest.mark.parametrize("labels", ["wsad", "NSWE", "^v<>", ["up", "down", "left", "right"]])
+def test_the_arrows_know_the_usual_labels(play, labels):
+    steps = dict(zip(labels, (-5, 5, -1, 1), strict=True))
+    page = play(
+        toolkit.explore(
+            12, lambda at: [(k, (at + v) % 25) for k, v in steps.items()], lambda at: not at
+        )
+    )
+    for key in ("Up", "Down", "Left", "Right"):
+        page.keyboard.press(f"Arrow{key}")
+    assert page.inner_text("#game-moves").replace(" ", "") == "".join(labels)
+
+
+def test_an_arrow_narrows_the_moves_of_blocks(play):
+    page = play(PROBLEMS["steps"]())
+    page.keyboard.press("ArrowRight")
+    assert page.locator("#legal button").all_text_contents() == ["r1c3-r1c4", "r2c3-r2c4"]
+    page.keyboard.press("2")
+    assert page.inner_text("#game-moves") == "r2c3-r2c4"
+    assert "metric: step" in page.inner_text("#game-rules")
+
+
 def test_a_player_is_not_shown_the_answer(play):
     page = play(toolkit.load(ROOT / "examples" / "dungeon.toml"))
     assert not any(word in page.inner_text("body") for word in ("shortest", "every path", "trap"))

@@ -54,6 +54,11 @@ class TextEditor(Editor):
 
     def edits_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> list[Edit]:
         level = self.level
+        if not level.floors:
+            raise InputError(
+                f"{level.name}: it is not clear which character is the floor. "
+                "Say so with `legend='.=floor'`, or in the legend of your rules."
+            )
         actions = dict.fromkeys(level.floors, "block") | dict.fromkeys(level.walls, "open")
         marks = enumerate(level.cells.values())
         return [Edit(actions[mark], part) for part, mark in marks if mark in actions]

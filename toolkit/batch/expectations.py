@@ -6,7 +6,9 @@ from decimal import Decimal
 
 from toolkit.analysis.mechanics import way_without
 from toolkit.analysis.stuck import find_traps
+from toolkit.errors import suggest
 from toolkit.model import Problem
+from toolkit.model.spending import mechanics_instead_of
 from toolkit.reports.solutions import Answer
 from toolkit.search.costs import is_same_length
 from toolkit.wording import counted, readable
@@ -53,4 +55,6 @@ class Expected:
                 yield f"Expected that the player cannot get stuck, but they are {how}."
         for mechanic in (self.needs or ()) if count else ():
             if skipping := way_without(problem, mechanic):
-                yield f"Expected that {mechanic} is needed, but {skipping} does without it."
+                others = mechanics_instead_of(problem, mechanic)
+                hint = "" if others is None else f" No move uses it.{suggest(mechanic, others)}"
+                yield f"Expected that {mechanic} is needed, but {skipping} does without it.{hint}"

@@ -62,7 +62,7 @@ def solve(request: Request, keep: Keep[Answer]) -> OneSolved | ManySolved | Rout
         if not request.is_bare:
             raise InputError("`pairs=` takes one problem, and only the options for reading it.")
         problem = load_for_pairs(names[0] if names else None, options)
-        return Routes.of(Trips(problem, request.pairs, options.get("encoding")))
+        return Routes.of(Trips(problem, request.pairs))
     is_one = request.manifest is None and is_one_file(names) and "rules" not in options
     if is_one and (answer_all := question_files().get(suffix_of(names[0]))):
         if not request.is_bare or options.keys() - {"encoding", "max_states"}:

@@ -48,7 +48,7 @@ def edits(
     if make_unique and (demand.pairs or add):
         raise InputError("--make-unique is about one route. Leave out --pairs and --add.")
     if demand.pairs is not None:
-        trips = Trips(load_for_pairs(problem, reading.given), demand.pairs, reading.encoding)
+        trips = Trips(load_for_pairs(problem, reading.given), demand.pairs)
         return _under_demand(trips, demand, part, add, out)
     loaded = reading.load(problem)
     paths = shortest_paths(loaded)
@@ -67,6 +67,8 @@ def edits(
             else "No single edit would change that."
         )
         screen.table(table)
+        if table.size and not any(row[-1] for row in table.rows):
+            screen.say("Each of them leaves no solution.")
 
     out.emit_table(table, show)
     return ANSWERED

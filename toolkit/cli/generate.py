@@ -54,7 +54,7 @@ class Delivery(Workforce):
 
 @command(generate)
 def like(
-    level: Annotated[str, Argument(metavar="LEVEL", help="A maze, Sokoban or your own level.")],
+    file: Annotated[str, Argument(metavar="LEVEL", help="A maze, Sokoban or your own level.")],
     reading: Reading,
     delivery: Delivery,
     length: Annotated[
@@ -69,7 +69,7 @@ def like(
 ) -> int:
     """Levels with the same outer ring and the same characters as this one, rearranged."""
     delivery.workers().for_options(reading.given)
-    problem = reading.load(level)
+    problem = reading.load(file)
     return delivery.fill(
         partial(generate_like, problem, length=length, unique=unique, needs=needs or ())
     )

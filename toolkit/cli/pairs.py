@@ -33,7 +33,7 @@ def emit_routes(found: Routes, out: Output) -> int:
 
 def pair_chokepoints(name: str | None, demand: Demanded, reading: Reading, out: Output) -> int:
     problem = load_for_pairs(name, reading.given)
-    trips = None if demand.pairs is None else Trips(problem, demand.pairs, reading.encoding)
+    trips = None if demand.pairs is None else Trips(problem, demand.pairs)
     table = shares_table(problem, trips, demand.volume)
 
     def show() -> None:

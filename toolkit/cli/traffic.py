@@ -19,7 +19,7 @@ def traffic(problem: ProblemName, reading: Reading, demand: Routed, out: Output)
     """Each link's load when every trip takes its shortest paths. No congestion is modelled."""
     require_pairs(demand.pairs, volume=demand.volume)
     network, split = load_for_pairs(problem, reading.given), demand.split or "paths"
-    trips = None if demand.pairs is None else Trips(network, demand.pairs, reading.encoding)
+    trips = None if demand.pairs is None else Trips(network, demand.pairs)
     found = loads_under(network, trips, demand.volume, split)
     table, totals = found.table(), {"total_cost": found.total_cost, "stranded": found.stranded}
 

@@ -20,7 +20,7 @@ from toolkit.files.headers import IsHeader, keys_of, name_key, twin_columns
 from toolkit.files.numbers import is_number
 from toolkit.files.sheet import Sheet
 from toolkit.files.spelling import loosely
-from toolkit.files.squares import are_amounts
+from toolkit.files.squares import INFINITE, are_amounts
 from toolkit.notes import note
 
 SAMPLE = 50  # rows that show what a column holds
@@ -83,7 +83,8 @@ class _FirstRow:
     def heads_a_square_table(self) -> bool:
         """`,A,B,C` stands above rows that begin with A, B and C, and go on with amounts."""
         across = {name.casefold() for name in self.cells[1:]}
-        if is_number(self.cells[0]) or len(self.below) > 2 * len(self.cells) or len(across) < 2:
+        is_amount = is_number(self.cells[0]) or re.fullmatch(f"(?i){INFINITE}|nan", self.cells[0])
+        if is_amount or len(self.below) > 2 * len(self.cells) or len(across) < 2:
             return False
         down = set(self.below[0].str.casefold())
         return 2 * len(across & down) > len(across) and are_amounts(self.below[1])

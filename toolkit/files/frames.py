@@ -1,6 +1,7 @@
 """Tables whose cells have types: DataFrames and Parquet files."""
 
 import io
+import re
 
 import pandas as pd
 
@@ -8,13 +9,18 @@ from toolkit.errors import TooLargeError
 from toolkit.files.containers import MAX_BYTES
 from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source
+from toolkit.files.squares import DESTINATION
 
 MOST_CELLS = 50_000_000
 
 
 def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
-    if not isinstance(frame.columns, pd.RangeIndex) and frame.index.equals(frame.columns):
-        frame = frame.rename_axis(" ")  # a matrix, whose rows' names are wanted
+    is_square = not isinstance(frame.columns, pd.RangeIndex) and frame.index.equals(frame.columns)
+    is_matrix = is_square or frame.columns.name is not None
+    if is_matrix and re.fullmatch(DESTINATION, str(frame.index.name), re.IGNORECASE):
+        frame = frame.rename_axis("to/from")
+    elif is_square:
+        frame = frame.rename_axis(" ")  # so that the rows' names are kept
     index = [name for name in frame.index.names if name is not None and name not in frame.columns]
     return frame.reset_index(index) if index else frame
 

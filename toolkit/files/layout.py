@@ -30,7 +30,7 @@ def read_sheet(
     and leave open whether an unfamiliar first row is a header."""
     table = replace(_parsed(source, form, sheet, separator, rows).tidied(), decimal=decimal)
     if decimal not in (None, ".", ","):
-        raise table.source.error(f"`decimal=` is {decimal!r}. Give a point or a comma.")
+        raise table.source.error(f"`decimal=` is {decimal!r}. Give the mark itself: '.' or ','.")
     return table if rows else with_first_row_settled(table, form)
 
 

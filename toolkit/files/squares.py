@@ -1,10 +1,15 @@
-"""The marks that stand for amounts in a square table, such as a matrix of distances."""
+"""A square table, such as a matrix of distances: its marks for amounts, and which way it runs."""
+
+import re
 
 import pandas as pd
+
+from toolkit.files.sheet import Sheet
 
 ZERO = r"[-+]?0*[.,]?0+|0[.,]|0[.,]0*e[-+]?[0-9]+"
 NOTHING = r"[-–—.x]?|n/?a|nan|null|none|false|no|-1([.,]0+)?"
 INFINITE = r"\+?(inf|infinity|∞)"
+ORIGIN, DESTINATION = r"(o|from|orig\w*|source\w*|src)", r"(d|to|dest\w*|target\w*|dst)"
 TICKS = ("x", "✓", "✔", "y", "yes", "true")
 
 
@@ -12,3 +17,14 @@ def are_amounts(cells: "pd.Series[str]") -> bool:
     """Whether a column holds mostly numbers and marks, and not names."""
     marks = cells.str.lower().str.fullmatch("|".join([NOTHING, INFINITE, *TICKS, ".*[0-9][ a-z]*"]))
     return bool(2 * (marks & ~cells.str.match("[A-Za-z]+[0-9]")).sum() > len(cells))
+
+
+def is_transposed(sheet: Sheet) -> bool:
+    """Return whether a matrix's corner says that its rows are the destinations."""
+    corner = sheet.header[0] if sheet.header else ""
+    if re.fullmatch(DESTINATION, corner, re.IGNORECASE):
+        raise sheet.source.error(
+            f"the corner's {corner!r} could mean the rows or the columns. "
+            "Write from/to if the rows are the origins, and otherwise to/from."
+        )
+    return bool(re.fullmatch(rf"{DESTINATION}\W+{ORIGIN}", corner, re.IGNORECASE))

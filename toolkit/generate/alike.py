@@ -17,11 +17,12 @@ from toolkit.analysis.mechanics import way_without
 from toolkit.analysis.paths import shortest_paths
 from toolkit.analysis.trials import Effort, unless_refused
 from toolkit.batch.workers import Workers
-from toolkit.errors import InputError, TooLargeError
+from toolkit.errors import InputError, TooLargeError, suggest
 from toolkit.files.source import Source
 from toolkit.generate.levels import Level, UnmetOrderError, distinct, spread_over
 from toolkit.model import Cost, Problem
 from toolkit.model.level_text import LevelText, RowColumn
+from toolkit.model.spending import mechanics_instead_of
 from toolkit.problems.legends import legend_entries
 from toolkit.wording import counted
 
@@ -61,6 +62,9 @@ def generate_like(
         )
     if len({level.cells[cell] for cell in level.inner_cells}) < 2:
         raise InputError(f"{problem.name}: its outer ring holds nothing to rearrange. Add to it.")
+    for need in needs:
+        if hint := suggest(need, mechanics_instead_of(problem, need) or ()):
+            raise InputError(f"{problem.name}: `needs={need!r}`: no move uses that.{hint}")
     workers = (workers or Workers()).for_options(level.options)
     began, paths = monotonic(), shortest_paths(problem)
     seconds = monotonic() - began

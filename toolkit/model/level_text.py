@@ -38,7 +38,13 @@ class LevelText:
             if line.strip()
             and not WORDS.search(line)
             and _is_row(line, walls + floors, widths[at : at + 3])
-        ] or [0, len(lines) - 1]
+        ]
+        for end, inwards in ((0, 1), (-1, -1)):
+            while len(rows) > 2 and _is_title(
+                lines[rows[end]], lines[rows[end] + inwards], text, walls
+            ):
+                del rows[end]
+        rows = rows or [0, len(lines) - 1]
         return cls.of_lines(name, lines, range(rows[0], rows[-1] + 1), walls, floors)
 
     @classmethod
@@ -85,6 +91,13 @@ class LevelText:
 def _is_row(line: str, marks: str, widths: list[int]) -> bool:
     """Return whether a line has a wall or floor in it, or is as wide as one beside it."""
     return widths.count(len(line)) > 1 or sum(map(line.count, marks)) > 1
+
+
+def _is_title(line: str, beside: str, text: str, walls: str) -> bool:
+    """Return whether an outermost line has letters that the level lacks, and does not fit on it."""
+    own = {mark for mark in line if mark.isalnum() and text.count(mark) == line.count(mark)}
+    is_walled_off = bool(beside.strip()) and not beside.strip().strip(walls)
+    return bool(own) if is_walled_off else len(own) > 2 and len(line) != len(beside)
 
 
 def _around(cell: RowColumn) -> list[RowColumn]:

@@ -122,6 +122,8 @@ class Palette:
 
     def __init__(self, legend: Mapping[str, str]) -> None:
         self.legend, self._squares = legend, dict[str, Square]()
+        if legend:  # whose colours are then the same in every level of a game
+            self.board([[*legend]])
 
     def board(self, rows: Sequence[Sequence[str]]) -> Board:
         new = {text for row in rows for text in row} - self._squares.keys()

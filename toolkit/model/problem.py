@@ -50,6 +50,8 @@ class Problem(ABC, Generic[State], Displayed):
     # `load` fills these in.
     read_seconds = 0.0
     read_as: Mapping[str, object] = {}  # what was assumed of the file, such as its encoding
+    encoding: str | None = None  # as given, which holds for the tables that come beside it too
+    decimal: str | None = None
     reload: Callable[..., "Problem"] | None = None  # reads the file again, with further options
     level_text: LevelText | None = None  # for a level that was read from rows of characters
     # The latest answer to each kind of question, for a problem that a user may ask about again.

@@ -86,16 +86,21 @@ def require_mechanic(problem: Problem) -> None:
     """Refuse a budget for something that no move uses, which is most likely misspelt."""
     if not isinstance(problem, Spending):
         return
-    original, used = problem.original, set[str]()
-    waiting, seen = deque([original.start]), {original.start}
+    if (used := mechanics_instead_of(problem.original, problem.spends)) is not None:
+        known = f"The mechanics in play are {listed(used)}." if used else "Leave it out."
+        raise InputError(f"{problem.name}: `spend={problem.spends!r}`: no move uses that. {known}")
+
+
+def mechanics_instead_of(problem: Problem, name: str) -> list[str] | None:
+    """Return the mechanics in play if it is certain that this is none of them, and else None."""
+    used, waiting, seen = set[str](), deque([problem.start]), {problem.start}
     while waiting:
         move: Any
-        for move in original.moves(waiting.popleft()):
+        for move in problem.moves(waiting.popleft()):
             used.update(amounts_used(move[3]) if len(move) == 4 else ())
             if move[1] not in seen:
                 seen.add(move[1])
                 waiting.append(move[1])
-        if problem.spends in used or len(seen) > STATES_LOOKED_AT:
-            return
-    known = f"The mechanics in play are {listed(sorted(used))}." if used else "Leave it out."
-    raise InputError(f"{problem.name}: `spend={problem.spends!r}`: no move uses that. {known}")
+        if name in used or len(seen) > STATES_LOOKED_AT:
+            return None
+    return sorted(used)

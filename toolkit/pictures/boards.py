@@ -77,7 +77,7 @@ def draw_route(paths: Paths, path: Path | None) -> s.Picture:
         if (square := board_of(problem, state).player) is None:
             raise InputError(
                 f"{problem.name}: `view='map'` needs to know where the player stands. In your own "
-                "rules, let `place` give the (row, column) in `look`, from 0."
+                "rules, let `place` give a (row, column) that lies within `look`, from 0."
             )
         return square
 

@@ -76,6 +76,7 @@ def load(
         name = name if source is not None else problem.name if callable(rules) else str(rules)
         max_states = problem.max_states if max_states == MAX_STATES else max_states
     problem.name, problem.max_states = name, max_states
+    problem.encoding, problem.decimal = encoding, options.get("decimal")
     if isinstance(problem, Variant):
         problem.original.max_states = max_states
     given = {"kind": kind, "max_states": max_states, "rules": rules}

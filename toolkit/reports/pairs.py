@@ -26,12 +26,14 @@ RESULTS = ("from", "to", LENGTH, PATH_COUNT, "moves", "error")
 class Trips:
     """A table of pairs, with its ends found in a problem. `errors` has those of some rows."""
 
-    def __init__(self, problem: Problem, given: Any, encoding: str | None = None) -> None:
+    def __init__(self, problem: Problem, given: Any) -> None:
         from toolkit.files.pairs.reading import read_pair_table  # pandas is slow to import
 
         self.problem = problem
         self._faults = 0
-        self.table = table = read_pair_table(given, self._is_known, encoding)
+        self.table = table = read_pair_table(
+            given, self._is_known, problem.encoding, problem.decimal
+        )
         self.errors: dict[int, str] = {}
         self._ends: list[End] = table.names
         rows: Iterable[int] = range(len(table.origins))

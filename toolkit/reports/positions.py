@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from toolkit.files.headers import keys_of
 from toolkit.files.layout import read_sheet
 from toolkit.files.numbers import read_numbers
 from toolkit.files.sheet import Sheet
+from toolkit.files.side_tables import side_table
 from toolkit.files.source import Source
 from toolkit.model.abilities import Mapped
 from toolkit.model.positions import AXES, Positions, axes_among
@@ -27,10 +27,11 @@ def read_positions(problem: Mapped, given: Any) -> Positions:
         given = pd.DataFrame(
             [(node, *point[:2]) for node, point in given.items()], columns=[*"nxy"]
         )
-    source = Source.read(given) if isinstance(given, str | PathLike) else given
-    if isinstance(source, Source) and source.suffix == ".tntp":  # whose rows end in semicolons
-        source = Source.of(source.name, re.sub(r"[ \t;]+", " ", source.text))
-    sheet = read_sheet(source, TableForm(lambda names: bool(axes_among(keys_of(names)))))
+    with side_table(given, problem.encoding) as (source, sheet_name):
+        if isinstance(source, Source) and source.suffix == ".tntp":  # whose rows end in semicolons
+            source = Source.of(source.name, re.sub(r"[ \t;]+", " ", source.text))
+        form = TableForm(lambda names: bool(axes_among(keys_of(names))))
+        sheet = read_sheet(source, form, sheet=sheet_name, decimal=problem.decimal)
     if (axes := axes_among(sheet.keys)) is None and (sheet.header or sheet.width != 3):
         raise sheet.source.error(
             "expected a column of nodes, and x and y or longitude and latitude."
@@ -46,14 +47,17 @@ def read_positions(problem: Mapped, given: Any) -> Positions:
         raise sheet.source.error(
             f"there is no position for {listed(missing)}. Give each node a row."
         )
-    order = [rows[place] for place in places]
+    for first, *others in rows.values():
+        for row in (row for row in others if (x[row], y[row]) != (x[first], y[first])):
+            raise sheet.error(row, "this node has another position above. Give it one row.")
+    order = [rows[place][0] for place in places]
     return Positions.of(x[order], y[order], bool(axes and AXES[axes]))
 
 
-def _rows_by_place(problem: Mapped, sheet: Sheet, column: int) -> dict[int, int]:
-    rows: dict[int, int] = {}
+def _rows_by_place(problem: Mapped, sheet: Sheet, column: int) -> dict[int, list[int]]:
+    rows: dict[int, list[int]] = {}
     names = sheet.cells[column] if sheet.values is None else sheet.values[column]
     for row, name in enumerate(names.tolist()):
         with suppress(InputError):  # the table may have more nodes than the network
-            rows.setdefault(problem.find_place(name, hint=False), row)
+            rows.setdefault(problem.find_place(name, hint=False), []).append(row)
     return rows

@@ -39,6 +39,11 @@ class StateSpace(Generic[State]):
     moves: Callable[[State], Iterable[Move[State]]]
     is_goal: Callable[[State], bool]
     lower_bound: Callable[[State], Cost] | None = None
+    where: str = ""  # the file and line of the rules, to begin a message about a mistake in them
+
+
+class _MistakeError(InputError):
+    """The rules gave something that the search cannot use."""
 
 
 def explore_states(space: StateSpace, limit: int, slack: Exact | None = None) -> ProblemGraph:
@@ -51,6 +56,8 @@ def explore_states(space: StateSpace, limit: int, slack: Exact | None = None) ->
     try:
         search.run(space.start)
         return search.graph()
+    except _MistakeError as error:
+        raise InputError(f"{space.where}{error}") from None
     except MemoryError:
         size = len(search.states)
         del search
@@ -165,7 +172,7 @@ class _Search(Generic[State]):
         self.goals.add(vertex)
         self.is_closed[vertex] |= self.slack is not None
         if self.lower_bound and self._bound(state := self.states[vertex]):
-            raise InputError(f"lower_bound({state!r}) is not 0, though that is a goal.")
+            raise _MistakeError(f"lower_bound({state!r}) is not 0, though that is a goal.")
         return inf if self.slack is None else cost + self.slack
 
     def _require_room(self) -> int:
@@ -185,13 +192,13 @@ class _Search(Generic[State]):
         if isinstance(bound, Real) and not hasattr(bound, "denominator") and float(bound) >= 0:
             return float(bound) * (1 - FLOAT_MARGIN) or 0
         if (checked := exact(bound) if isinstance(bound, Hashable) else None) is None:
-            raise InputError(f"lower_bound({state!r}) is {bound!r}. Give a number, 0 or more.")
+            raise _MistakeError(f"lower_bound({state!r}) is {bound!r}. Give a number, 0 or more.")
         return checked
 
-    def _inconsistent(self, state: State, move: Any) -> InputError:
+    def _inconsistent(self, state: State, move: Any) -> _MistakeError:
         assert self.lower_bound
         label, after, cost = move[0], move[1], move[2] if move[2:] else 1
-        return InputError(
+        return _MistakeError(
             f"`lower_bound` is inconsistent: it is {self.lower_bound(state)} at {state!r} and "
             f"{self.lower_bound(after)} at {after!r}, but the move {label!r} between them costs "
             f"{cost}. It may fall by no more than a move costs."
@@ -215,7 +222,7 @@ def _is_past(estimate: Any, ceiling: Any) -> bool:
 
 def _exact_cost(state: object, move: Any) -> Exact:
     if (cost := exact(move[2]) if isinstance(move[2], Hashable) else None) is None:
-        raise InputError(
+        raise _MistakeError(
             f"moves({state!r}) gave {move[0]!r} the cost {move[2]!r}. Give a number, 0 or more; "
             "leave out a move that is impossible. What a move uses comes after its cost."
         )
@@ -226,7 +233,7 @@ def _hashable(state: State) -> State:
     try:
         hash(state)
     except TypeError:
-        raise InputError(
+        raise _MistakeError(
             f"the state {state!r} is not hashable. Use tuples for lists, and frozensets for sets."
         ) from None
     return state

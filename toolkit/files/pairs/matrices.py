@@ -11,10 +11,10 @@ from toolkit.files.numbers import is_number
 from toolkit.files.pairs.table import IsKnown, PairTable, column_of_volumes, only_volumes
 from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source
+from toolkit.files.squares import is_transposed
 from toolkit.wording import readable
 
 TOTAL = re.compile("(?i:(grand )?totals?|sum|all)")
-TRANSPOSED = re.compile(r"(?i)(to|dest\w*|target)\W+(from|origin|source)")  # as a matrix's corner
 TNTP_TRIPS = re.compile(r"(?im)^\s*(<TOTAL OD FLOW>|origin\s+[0-9]+\s*$)")
 TNTP_PAIR = re.compile(r"([0-9]+)\s*:\s*([0-9]+\.?[0-9]*(?:[eE][-+]?[0-9]+)?)\s*(?:;|$)")
 ROUNDED_TOTAL = 0.001
@@ -42,7 +42,7 @@ def pairs_of_matrix(sheet: Sheet) -> PairTable:
     ends = down, across + len(lines)
     return PairTable(
         [*sheet.needed(0), *map(sheet.title, columns)],
-        *(ends[::-1] if TRANSPOSED.fullmatch(sheet.title(0)) else ends),
+        *(ends[::-1] if is_transposed(sheet) else ends),
         lambda row: f"{sheet.source.name}, {sheet.unit} {lines[down[row]]}",
         partial(only_volumes, amounts),
         lambda: {"volume": amounts.tolist()},

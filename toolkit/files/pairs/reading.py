@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from decimal import Decimal
 from functools import partial, reduce
 from math import inf
@@ -17,7 +18,13 @@ from toolkit.files.first_row import TableForm
 from toolkit.files.headers import keys_of, twin_columns
 from toolkit.files.layout import read_sheet
 from toolkit.files.numbers import is_number
-from toolkit.files.pairs.matrices import TNTP_TRIPS, heads_a_matrix, pairs_of_matrix, pairs_of_tntp
+from toolkit.files.pairs.matrices import (
+    TNTP_TRIPS,
+    TOTAL,
+    heads_a_matrix,
+    pairs_of_matrix,
+    pairs_of_tntp,
+)
 from toolkit.files.pairs.table import (
     NUMBERING,
     SAMPLE,
@@ -28,7 +35,9 @@ from toolkit.files.pairs.table import (
     volumes_in,
 )
 from toolkit.files.sheet import Sheet
+from toolkit.files.side_tables import side_table
 from toolkit.files.source import Source
+from toolkit.notes import note
 
 ENDS = [
     ("from", "to"),
@@ -42,36 +51,86 @@ ENDS = [
     ("start", "end"),
 ]
 AXES = ("slice", "row", "col")
-FIRST_END = re.compile(r"(?i)o\b|o_|from|orig|source|src|start|home")
-SECOND_END = re.compile(r"(?i)d\b|d_|to(\b|_)|dest|target|dst|goal|end|work")
-NO_NODES = "Call the columns from and to."
+FIRST_END = re.compile(
+    r"(?i:o\b|o_|from|orig|source|src|start|home|ingress|depart|pick.?up|board|entry|send)|PU"
+)
+SECOND_END = re.compile(
+    r"(?i:d\b|d_|to(\b|_)|dest|target|dst|goal|end|work|egress|arriv|drop.?off|alight|exit|receiv)|DO"
+)
+NO_NODES = (
+    "Call the columns from and to. In a matrix, name the rows and columns, and empty the corner."
+)
 
 
-def read_pair_table(given: Any, is_known: IsKnown, encoding: str | None = None) -> PairTable:
+def read_pair_table(
+    given: Any, is_known: IsKnown, encoding: str | None, decimal: str | None
+) -> PairTable:
     """Read a file, a DataFrame, a square array, or a list of (from, to) or (from, to, volume)."""
-    if isinstance(given, np.ndarray) and given.shape == (len(given),) * 2 and len(given) > 3:
-        given = pd.DataFrame(given, [*map(str, range(len(given)))], [*map(str, range(len(given)))])
+    if _is_bare_matrix(given, is_known):
+        names = [*map(str, range(len(given)))]
+        given = pd.DataFrame(np.asarray(given), names, names)
     if not (isinstance(given, str | PathLike) or hasattr(given, "columns")):
-        return _of_list(given)
-    source = given if hasattr(given, "columns") else Source.read(given, encoding)
-    if isinstance(source, Source) and source.is_text and TNTP_TRIPS.search(source.text[:5000]):
-        return pairs_of_tntp(source)
-
-    def is_header(names: list[str]) -> bool:
-        keys = keys_of(names)
-        if len(names) == 2 and all(map(is_known, names)) and keys != list(ENDS[0]):
-            return False
-        are_words = len(names) > 2 and not any(is_number(name) or is_known(name) for name in names)
-        are_words |= {*keys[:2]} == {"o", "d"} and not all(map(is_known, names[:2]))
-        return bool(twin_columns(keys, ENDS)) or are_words or heads_a_matrix(names, is_known)
-
-    sheet = read_sheet(source, TableForm(is_header, (0, 1), is_known, remedy=NO_NODES))
+        return _of_list(
+            given.to_dict() if isinstance(given, pd.Series) and given.index.nlevels == 2 else given
+        )
+    with side_table(given, encoding) as (source, sheet_name):
+        if isinstance(source, Source) and source.is_text and TNTP_TRIPS.search(source.text[:5000]):
+            return pairs_of_tntp(source)
+        sheet = read_sheet(source, _form(is_known), sheet=sheet_name, decimal=decimal)
     if sheet.cells.empty:
         raise sheet.source.error("the table has no pairs. Give a row for each.")
     if sheet.header and heads_a_matrix(sheet.header, is_known):
         return pairs_of_matrix(sheet)
     index = source.index if isinstance(source, pd.DataFrame) else None
-    return _of_rows(sheet, _sides(sheet, is_known), index)
+    sheet = _with_whole_numbers(sheet, is_known)
+    sides = _sides(sheet, is_known)
+    return _of_rows(
+        sheet if index is not None else _without_total(sheet, sides, is_known), sides, index
+    )
+
+
+def _is_bare_matrix(given: Any, is_known: IsKnown) -> bool:
+    """Return whether this is a square array, or such a DataFrame, for the nodes from 0."""
+    is_bare = isinstance(given, np.ndarray) or isinstance(
+        getattr(given, "columns", 0), pd.RangeIndex
+    )
+    if not (is_bare and given.shape == (len(given),) * 2 and all(map(is_known, range(len(given))))):
+        return False
+    if len(given) <= 3 and not is_known(len(given)):
+        raise InputError(
+            "so small an array could be a matrix, or a row for each pair. Give a list of pairs, "
+            "or a DataFrame whose index and columns are lists of the nodes."
+        )
+    return len(given) > 3
+
+
+def _with_whole_numbers(sheet: Sheet, is_known: IsKnown) -> Sheet:
+    """A program that held the nodes as floats wrote 7.0 for 7."""
+    cells = sheet.cells.copy(deep=False)
+    for at, first in enumerate(sheet.first_row):
+        if first.endswith(".0") and not is_known(first) and is_known(first[:-2]):
+            cells[at] = cells[at].str.replace(r"^([0-9]+)\.0$", r"\1", regex=True)
+    return replace(sheet, cells=cells)
+
+
+def _without_total(sheet: Sheet, sides: tuple[list[int], list[int]], is_known: IsKnown) -> Sheet:
+    """Leave out a last row that has no ends, or only the word Total."""
+    ends = "".join(sheet.cells[at].iloc[-1] for at in sides[0] + sides[1])
+    is_total = not ends or (TOTAL.fullmatch(ends) and not is_known(ends))
+    return sheet.only(np.arange(len(sheet.cells)) < len(sheet.cells) - 1) if is_total else sheet
+
+
+def _form(is_known: IsKnown) -> TableForm:
+    def is_header(names: list[str]) -> bool:
+        keys = keys_of(names)
+        if len(names) == 2 and all(map(is_known, names)) and keys != list(ENDS[0]):
+            return False
+        is_wide = len(names) > 2 and sum(map(bool, names)) + bool(names[-1]) > 2  # unlike a title
+        are_words = is_wide and not any(is_number(name) or is_known(name) for name in names)
+        are_words |= {*keys[:2]} == {"o", "d"} and not all(map(is_known, names[:2]))
+        return bool(twin_columns(keys, ENDS)) or are_words or heads_a_matrix(names, is_known)
+
+    return TableForm(is_header, (0, 1), is_known, remedy=NO_NODES)
 
 
 def _of_rows(sheet: Sheet, sides: tuple[list[int], list[int]], index: Any) -> PairTable:
@@ -126,6 +185,8 @@ def _sides(sheet: Sheet, is_known: IsKnown) -> tuple[list[int], list[int]]:
     first, second = map(sheet.title, ends)
     is_reversed = SECOND_END.match(first) or FIRST_END.match(second)
     is_in_order = FIRST_END.match(first) or SECOND_END.match(second)
+    if sheet.header and bool(is_reversed) == bool(is_in_order):
+        note(f"{sheet.source.name}: the trips were taken to go from {first} to {second}.")
     return ([ends[1]], [ends[0]]) if is_reversed and not is_in_order else ([ends[0]], [ends[1]])
 
 
@@ -144,13 +205,14 @@ def _columns_of_nodes(sheet: Sheet, is_known: IsKnown) -> list[int]:
         if FIRST_END.match(sheet.title(at)) or SECOND_END.match(sheet.title(at))
     ]
     unnumbered = [at for at in columns if not NUMBERING.fullmatch(keys[at])]
-    return next((each for each in (columns, named, unnumbered) if len(each) == 2), columns)
+    twins = [at for twin in twin_columns(keys, [("a", "b"), ("1", "2")]) for at in twin]
+    return next((each for each in (columns, named, twins, unnumbered) if len(each) == 2), columns)
 
 
 def _holds_nodes(sheet: Sheet, column: int, is_known: IsKnown) -> bool:
-    """Return whether most of a column's cells are nodes. A few may be misspelt."""
+    """Return whether at least half of a column's cells are nodes. A few may be misspelt."""
     sample = sheet.cells[column].head(SAMPLE).tolist()
-    return 2 * sum(map(is_known, sample)) > len(sample)
+    return 2 * sum(map(is_known, sample)) >= len(sample)
 
 
 def _of_list(given: Any) -> PairTable:
@@ -170,7 +232,8 @@ def _of_list(given: Any) -> PairTable:
             or not 0 <= float(volume) < inf
         ):
             raise InputError(
-                f"{pair!r} is no pair. Give a list of (from, to) or (from, to, volume)."
+                f"{pair!r} is no pair. Give a list of (from, to), or of (from, to, volume) "
+                "with volumes of 0 or more."
             )
         ends += [numbers.setdefault(_hashable(end), len(numbers)) for end in row[:2]]
         volumes.append(float(volume))

@@ -14,6 +14,7 @@ from toolkit.files.sheet import Sheet
 
 VOLUMES = ("volume", "demand", "trips", "flow")
 NUMBERING = re.compile("(trip|pair|row|od|demand)?(id|no|number)|index|unnamed0|")
+WITH_UNIT = r"[$€£]? ?[0-9][0-9., ]*[A-Za-z/]*"
 SAMPLE = 200  # rows that show what a column holds
 IsKnown = Callable[[object], bool]
 
@@ -40,10 +41,10 @@ def volumes_in(sheet: Sheet, columns: list[int], name: str | None) -> NDArray[np
             else column_of_volumes(sheet, sheet.column(name, "volume"))
         )
     named = [at for at in columns if not sheet.header or sheet.keys[at] in VOLUMES]
-    if len(named) == 1:
+    numeric = [at for at in columns if sheet.header and _could_be_volumes(sheet, at)]
+    if len(named) == 1 and not (numeric[1:] and _counts_the_rows(sheet, named[0])):
         return column_of_volumes(sheet, named[0])
-    numeric = (at for at in columns if not NUMBERING.fullmatch(sheet.keys[at]))
-    rivals = named or [at for at in numeric if any(map(is_number, sheet.cells[at].head(SAMPLE)))]
+    rivals = named if named[1:] else numeric
     if rivals:
         question = sheet.source.error(
             f"the volume could be {' or '.join(map(sheet.title, rivals[:10]))}. "
@@ -56,10 +57,24 @@ def volumes_in(sheet: Sheet, columns: list[int], name: str | None) -> NDArray[np
     return None
 
 
+def _could_be_volumes(sheet: Sheet, column: int) -> bool:
+    cells = sheet.cells[column].head(SAMPLE)
+    has_amounts = any(map(is_number, cells)) or cells.str.fullmatch(WITH_UNIT).any()
+    return bool(has_amounts and not NUMBERING.fullmatch(sheet.keys[column]))
+
+
+def _counts_the_rows(sheet: Sheet, column: int) -> bool:
+    """A column called flow may hold the flows' numbers."""
+    cells = sheet.cells[column].head(SAMPLE).tolist()
+    return len(cells) > 1 and any(cells == [*map(str, range(n, n + len(cells)))] for n in (0, 1))
+
+
 def column_of_volumes(sheet: Sheet, column: int) -> NDArray[np.float64]:
     if plain := plain_integers(sheet, column):
         return np.asarray(plain[0] / 10 ** plain[1], float)
-    volumes = np.array(read_numbers(sheet, column, f"the volume in {sheet.title(column)}"), float)
+    volumes = np.array(
+        read_numbers(sheet, column, f"the volume in the column {sheet.title(column)!r}"), float
+    )
     if (volumes < 0).any():
         raise sheet.error(int((volumes < 0).argmax()), "the volume is negative. Make it 0 or more.")
     return volumes

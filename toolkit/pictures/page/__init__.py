@@ -91,6 +91,7 @@ def _problem_payload(subject: Subject, shapes: Shapes, with_game: bool) -> Facts
     )
     return {
         "game": game,
+        "gameRules": ", ".join(f"{name}: {value}" for name, value in subject.assumptions.items()),
         "gameNote": TOO_LARGE if is_game and not game else "",
         "figures": list((figures | subject.assumptions).items()),
         "notices": notices,

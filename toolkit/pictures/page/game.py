@@ -1,5 +1,6 @@
 """The whole graph of play, so that a page can be the game with no rules of its own."""
 
+import re
 from functools import lru_cache
 from math import inf
 from typing import Any
@@ -18,12 +19,12 @@ from toolkit.wording import readable
 
 MOST_STATES, MOST_MOVES, MOST_SQUARES = 200_000, 600_000, 6_000_000
 MOST_BY_THE_RULES = 30_000  # states whose moves must be replayed to be shown
-# The labels that each key stands for. A maze's U and D are its stairs, so the compass comes first.
-KEYS = [
-    {"ArrowUp": "n north", "ArrowDown": "s south", "ArrowLeft": "w west", "ArrowRight": "e east"},
-    {"ArrowUp": "u up", "ArrowDown": "d down", "ArrowLeft": "l left", "ArrowRight": "r right"},
-    {"PageUp": "u up", "PageDown": "d down"},
-]
+ARROWS = ("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight")
+# The labels that those keys stand for. A maze's U and D are its stairs, so the compass comes first.
+WASD = ("w", "s", "a", "d")
+COMPASS = ("n north", "s south", "w west", "e east")
+SIDES = ("u up ^ ↑", "d down v ↓", "l left < ←", "r right > →")
+FROM_CELL_TO_CELL = re.compile(r"r([0-9]+)c([0-9]+)-r([0-9]+)c([0-9]+)")
 
 
 def is_playable(problem: Problem, stage: Stage, stats: GraphStats | None) -> bool:
@@ -81,12 +82,26 @@ def _names(problem: Problem, states: list[Any], is_shown: bool) -> list[str] | N
 
 
 def _keys(labels: list[str]) -> dict[str, list[int]]:
-    keys: dict[str, list[int]] = {}
-    free = dict(enumerate(label.lower() for label in labels))
-    for meanings in KEYS:
-        if keys.keys().isdisjoint(meanings):
-            for key, words in meanings.items():
-                if found := [at for at, label in free.items() if label in words.split()]:
-                    keys[key] = found
-                    free = {at: label for at, label in free.items() if at not in found}
-    return keys
+    """Return the numbers of the labels that each key stands for."""
+    words = [_side_of(label.lower()) for label in labels]
+
+    def meaning(spellings: str) -> list[int]:
+        return [at for at, word in enumerate(words) if word in spellings.split()]
+
+    is_wasd = "a" in words and not {"w", "s", "d"}.isdisjoint(words)
+    is_compass = any(map(meaning, COMPASS))
+    ways = WASD if is_wasd else COMPASS if is_compass else SIDES
+    keys = dict(zip(ARROWS, map(meaning, ways), strict=True))
+    if ways == COMPASS:
+        keys |= {"PageUp": meaning(SIDES[0]), "PageDown": meaning(SIDES[1])}
+    return {key: found for key, found in keys.items() if found}
+
+
+def _side_of(label: str) -> str:
+    """Return the side that a move such as r1c1-r1c3 goes to, and any other label as it is."""
+    if not (found := FROM_CELL_TO_CELL.fullmatch(label)):
+        return label
+    row, column, to_row, to_column = map(int, found.groups())
+    if row == to_row:
+        return "left" if to_column < column else "right"
+    return label if column != to_column else "up" if to_row < row else "down"

@@ -197,6 +197,8 @@ class Links:
             if found:
                 names = listed(sorted(self.names[node] for node in found))
                 raise InputError(f"{where}: several nodes are called so. Give one of {names}.")
+        if isinstance(name, list | set):
+            raise InputError(f"{where}: this is no node. Give several goals as `goals=`.")
         close = suggest(text, self._spellings[0]) if hint else ""
         example = f" The nodes have names such as {self.nodes[0]!r}."
         raise InputError(f"{where}: there is no such node.{close or example}")

@@ -201,7 +201,7 @@ class Graph(Network, StepFigures, Editable):
     def _proposed(self, table: object) -> Links:
         from toolkit.problems.graph.formats.proposals import read_proposals
 
-        return read_proposals(table, self.links)
+        return read_proposals(table, self.links, self.encoding, self.decimal)
 
     @property
     def step_columns(self) -> tuple[str, ...]:

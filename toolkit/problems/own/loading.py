@@ -4,6 +4,7 @@ import builtins
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 from inspect import signature
 from os import PathLike
@@ -20,7 +21,6 @@ from toolkit.model.variants import with_ends
 from toolkit.problems.legends import legend_entries
 from toolkit.problems.options import IfItApplies
 from toolkit.problems.own.rules import Rules
-from toolkit.wording import counted
 
 MakeProblem = Callable[..., object]
 OPTIONS = {"start", "goals", "legend"}
@@ -39,9 +39,10 @@ def read_own(rules: object, level: Source | None, options: dict[str, Any]) -> Pr
     try:
         signature(make).bind(*texts)
     except TypeError:
-        remedy = "Define it as `problem(text)`." if level else "Give a level for it."
         raise InputError(
-            f"{name}: `problem` gets {counted(len(texts), 'argument')}. {remedy}"
+            f"{name}: `problem` must take the level's text. Define it as `problem(text)`."
+            if level
+            else f"{name}: `problem` takes a level, and none is named. Give one."
         ) from None
     with _mistakes_named():
         problem = make(*texts)
@@ -57,23 +58,29 @@ def read_own(rules: object, level: Source | None, options: dict[str, Any]) -> Pr
     if options.keys() & {"start", "goals"}:
         problem = with_ends(problem, options.get("start"), options.get("goals", ()))
     if level:
-        problem.level_text = LevelText.found_in(
-            level.name, level.text, *_walls_and_floors(problem, legend)
-        )
+        problem.level_text = _level_text(level, problem, legend)
     return problem
 
 
-def _walls_and_floors(problem: Problem, legend: dict[str, str]) -> tuple[str, str]:
-    """Return their characters: those of the option, or of the rules' legend, or `#` and `.`."""
+def _level_text(level: Source, problem: Problem, legend: dict[str, str]) -> LevelText:
+    """Walls and floors are those of the option, or else of the rules' legend, or else the usual.
+
+    Where it is not clear whether the floor is a dot or a space, the text has no `floors`.
+    """
     own = problem.palette.legend if isinstance(problem, Rules) else {}
 
-    def marks(meaning: str, usual: str) -> str:
+    def marks(meaning: str) -> str:
         given, named = (
             "".join(m for m in each if each[m].strip().lower() == meaning) for each in (legend, own)
         )
-        return given or named or usual
+        return given or named
 
-    return marks("wall", "#"), marks("floor", ".")
+    text = LevelText.found_in(level.name, level.text, marks("wall") or "#", marks("floor") or ".")
+    if marks("floor"):
+        return text
+    has_gaps = not any(row[1::2].strip() for row in text.rows)  # as in `# . . #`
+    usual = {*text.cells.values()} & {".", " "[has_gaps:]} - own.keys()
+    return replace(text, floors=usual.pop() if len(usual) == 1 else "")
 
 
 def rules_function(rules: object) -> MakeProblem:

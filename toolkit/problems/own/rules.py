@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from inspect import signature
 from numbers import Integral, Number
 from typing import Any
 
@@ -65,16 +66,27 @@ def explore(
     >>> [str(path) for path in toolkit.shortest_paths(doubling)]
     ['*2 *2 +1 *2', '+1 *2 +1 *2']
     """
-    given = {"place": place, "lower_bound": lower_bound, "look": look, "state_name": state_name}
-    for option, function in given.items():
-        if function is not None and not callable(function):
-            raise InputError(f"`{option}=` is {function!r}. Give a function of a state.")
+    optional = {"place": place, "lower_bound": lower_bound, "look": look, "state_name": state_name}
+    given = {name: function for name, function in optional.items() if function is not None}
+    for role, function in ({"moves": moves, "is_goal": is_goal} | given).items():
+        _require_function_of_a_state(role, function)
     if not isinstance(legend or {}, Mapping):
         raise InputError(f"`legend=` is {legend!r}. Give a dict, such as {{'$': 'crate'}}.")
     palette = Palette({str(mark): str(meaning) for mark, meaning in (legend or {}).items()})
     problem = Rules(start, moves, is_goal, place, lower_bound, look, state_name, palette)
     problem.name, problem.max_states = name, max_states
     return problem
+
+
+def _require_function_of_a_state(role: str, function: object) -> None:
+    if not callable(function):
+        raise InputError(f"{role} is {function!r}. Give a function of a state.")
+    try:
+        signature(function).bind(None)
+    except TypeError:
+        raise InputError(f"{role} must take one argument. Define it as {role}(state).") from None
+    except ValueError:  # a built-in function that does not say what it takes
+        pass
 
 
 @dataclass(eq=False, repr=False)
@@ -89,17 +101,28 @@ class Rules(Problem[State]):
     palette: Palette
 
     def is_goal(self, state: State) -> bool:
-        return bool(self.own_goal(state))
+        verdict: object = self.own_goal(state)
+        is_collection = isinstance(verdict, list | tuple)
+        if isinstance(verdict, Iterator) or (
+            is_collection and not isinstance(self.own_moves(state), Iterable)
+        ):
+            raise InputError(
+                f"{self._where(None)}is_goal gave a {type(verdict).__name__}, and not True or "
+                "False. The order is explore(start, moves, is_goal)."
+            )
+        return bool(verdict)
 
     @property
     def state_space(self) -> StateSpace[State]:
-        return StateSpace(self.start, self.moves, self.own_goal, self.own_bound)
+        self.is_goal(self.start)  # whose check the search skips, to save time
+        return StateSpace(self.start, self.moves, self.own_goal, self.own_bound, self._where(None))
 
     def moves(self, state: State) -> Iterator[Move[State]]:
         seen: dict[str, Any] = {}
         move: Any
-        if (given := self.own_moves(state)) is None:
-            raise self._mistake(given, state, f"None. {FORM}")
+        given: Any = self.own_moves(state)
+        if given is None or type(given) is bool:
+            raise self._mistake(given, state, f"{given}. {FORM}")
         for move in given:
             if type(move) is not tuple or not 2 <= len(move) <= 4 or type(move[0]) is not str:
                 if not isinstance(move, tuple | list) or _lacks_label(state, move):
@@ -117,13 +140,14 @@ class Rules(Problem[State]):
                 )
 
     def _mistake(self, given: object, state: State, fault: str) -> InputError:
-        """Name the line that yielded a wrong move or, if they came as a list, the function's."""
-        where = ""
-        if frame := getattr(given, "gi_frame", None):
-            where = f"{frame.f_code.co_filename}, line {frame.f_lineno}: "
-        elif code := getattr(self.own_moves, "__code__", None):
-            where = f"{code.co_filename}, line {code.co_firstlineno}: "
-        return InputError(f"{where}moves({state!r}) gave {fault}")
+        return InputError(f"{self._where(given)}moves({state!r}) gave {fault}")
+
+    def _where(self, moves: object) -> str:
+        """Name the line at which some moves were last yielded, or else that of their function."""
+        if frame := getattr(moves, "gi_frame", None):
+            return f"{frame.f_code.co_filename}, line {frame.f_lineno}: "
+        code = getattr(self.own_moves, "__code__", None)
+        return f"{code.co_filename}, line {code.co_firstlineno}: " if code else ""
 
     @property
     def has_lower_bound(self) -> bool:

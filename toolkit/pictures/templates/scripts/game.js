@@ -33,7 +33,7 @@ if (data.game) {
   function show() {
     const [left, isSolved] = [lengths[graph.remaining[here()]], graph.goals.has(here())];
     const remains = hasCosts ? `A cost of ${left} remains.` : `${left} ${left === "1" ? "move remains" : "moves remain"}.`;
-    const verdict = isSolved ? "Solved!" : left === null ? "The game is lost. Undo, or start again." : remains;
+    const verdict = isSolved ? "Solved!" : left !== null ? remains : made.length ? "The game is lost. Undo, or start again." : "This level has no solution.";
     byId("game-status").textContent = [`${counted(made.length, "move")} made.`, verdict, names && `You are at ${names[here()]}.`].filter(Boolean).join(" ");
     byId("game-moves").textContent = made.map(labelOf).join(data.game.separator);
     const hadFocus = byId("legal").contains(document.activeElement);
@@ -41,8 +41,9 @@ if (data.game) {
       html("button", { "aria-pressed": isHinted && isBest(move) ? "true" : null, onclick: () => make(move) }, labelOf(move))));
     if (hadFocus) (byId("legal").firstChild ?? byId("undo")).focus({ preventScroll: true });
     const best = legal().filter(isBest).map(labelOf);
-    byId("hint-text").textContent = narrowed ? "Now tap where it goes." : isHinted && best.length ? `Hint: ${best.join(" or ")}` : "";
-    if (boards) stands.drawBoard(boards[made.length], boards[made.length - 1]);
+    byId("hint-text").textContent = narrowed ? "Choose one, or tap where it goes." : isHinted && best.length ? `Hint: ${best.join(" or ")}` : "";
+    // The outline is on what has just moved or, after a hint, on what should move.
+    if (boards) stands.drawBoard(boards[made.length], isHinted && best.length ? boardAfter(legal().find(isBest)) : boards[made.length - 1]);
     else if (form === "map") stands.showPoint(standAfter(made.at(-1)));
   }
 
@@ -55,6 +56,7 @@ if (data.game) {
     if (boards) boards[made.length + 1] = boardAfter(move);
     made.push(move);
   });
+  const offer = (moves) => (moves.length === 1 ? make(moves[0]) : change(() => (narrowed = moves.length ? moves : null)));
   const actions = { undo: () => change(() => made.pop()), restart: () => change(() => (made = [])), hint: () => change(() => (isHinted = true)) };
   Object.entries(actions).forEach(([id, action]) => (byId(id).onclick = action));
 
@@ -64,7 +66,7 @@ if (data.game) {
       const at = Math.floor(y / side) * data.stage.size[1] + Math.floor(x / side);
       const changing = (moves) => moves.filter((move) => boardAfter(move)[at] !== boards[made.length][at]);
       const moves = narrowed && changing(narrowed).length ? changing(narrowed) : changing(legal());
-      return moves.length === 1 ? make(moves[0]) : change(() => (narrowed = moves.length ? moves : null));
+      return offer(moves);
     }
     const [, fromX, fromY] = stands.of(standAfter(made.at(-1)));
     const way = (gap, other, less, more) => (2 * Math.abs(gap) > Math.max(side, Math.abs(other)) ? (gap < 0 ? less : more) : "");
@@ -74,13 +76,15 @@ if (data.game) {
     if (move !== undefined) make(move);
   };
 
+  // An arrow that fits several moves leaves those to choose from.
   onKeys(({ key }) => {
     if (!isPlaying()) return false;
-    const move = legal().find((each) => keys[key]?.includes(graph.moves[each] >> 1)) ?? (narrowed ?? legal())[/^[1-9]$/.test(key) && key - 1];
+    const numbered = /^[1-9]$/.test(key) ? (narrowed ?? legal()).slice(key - 1, key) : [];
+    const moves = [...legal().filter((each) => keys[key]?.includes(graph.moves[each] >> 1)), ...numbered];
     const action = actions[{ z: "undo", Backspace: "undo", r: "restart", h: "hint" }[key.length > 1 ? key : key.toLowerCase()]];
-    if (move !== undefined) make(move);
+    if (moves.length) offer(moves);
     else action?.();
-    return move !== undefined || action || key in keys;
+    return moves.length || action || key in keys;
   });
 
   // The mode is in the address, so that a link can open the game.
@@ -100,6 +104,7 @@ if (data.game) {
     fill(byId("trail"), []);
     show();
   }
+  byId("game-rules").textContent = data.gameRules;
   byId("mode").hidden = false;
   byId("mode").onclick = () => (location.hash = isPlaying() ? "" : "game");
   addEventListener("hashchange", enterMode);

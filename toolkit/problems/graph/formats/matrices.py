@@ -1,6 +1,5 @@
 """An adjacency matrix: a row for each node, and in it the cost to each other node."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,12 +8,10 @@ import pandas as pd
 from toolkit.files.headers import HEADER_WITHIN
 from toolkit.files.sheet import Sheet
 from toolkit.files.spelling import loosely
-from toolkit.files.squares import INFINITE, NOTHING, TICKS, ZERO, are_amounts
+from toolkit.files.squares import INFINITE, NOTHING, TICKS, ZERO, are_amounts, is_transposed
 from toolkit.problems.graph.formats.edge_tables import is_header
 from toolkit.problems.graph.formats.edges import BOTH, FORWARD, Edges
 from toolkit.wording import listed
-
-COLUMNS_ARE_SOURCES = re.compile(r"(?i)(to|dest\w*|target)\W+(from|origin|source)")
 
 
 def matrix_edges(sheet: Sheet, is_told: bool) -> Edges | None:
@@ -78,11 +75,9 @@ def _labelled(sheet: Sheet) -> tuple[list[str], Sheet] | None:
 
 
 def _edges(names: list[str], sheet: Sheet) -> Edges:
-    size = len(names)
+    size, is_labelled = len(names), sheet.header != names
     cells = pd.concat([sheet.cells[at] for at in sheet.cells]).str.lower()  # column by column
     heads, tails = np.divmod(np.arange(size * size), size)
-    if sheet.header and COLUMNS_ARE_SOURCES.fullmatch(sheet.header[0]):
-        tails, heads = heads, tails
     if not cells.str.contains("[1-9]").any():
         cells = cells.mask(cells.isin(TICKS), "1")
     infinite = cells.str.fullmatch(INFINITE).to_numpy() & (tails != heads)
@@ -97,6 +92,8 @@ def _edges(names: list[str], sheet: Sheet) -> Edges:
     table = replace(sheet, header=["weight"], cells=costs.to_frame(0), values=values)
     if (square == square.T).all():
         return Edges(names, tails, heads, table, ways=np.full(len(tails), BOTH))
+    if is_labelled and is_transposed(sheet):
+        tails, heads = heads, tails
     if (tails < heads).all() or (tails > heads).all():
         return Edges(names, tails, heads, table, direction_doubt="half of the matrix is empty")
     return Edges(names, tails, heads, table, ways=np.full(len(tails), FORWARD))

@@ -74,7 +74,7 @@ def _networkx_edges(graph: Any) -> tuple[Array, Array, dict[Any, list[Any]]]:
 
 
 def _sparse_edges(source: Source, matrix: Any) -> tuple[Array, Array, dict[Any, list[Any]], bool]:
-    """As in scipy and networkx, every stored entry is an edge, even a 0."""
+    """As in scipy and networkx, every stored entry is an edge, even a 0, unless it pads a block."""
     if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
         raise source.error(f"the matrix has the shape {matrix.shape}. Give a square one.")
     entries, mirrored = matrix.tocoo(copy=True), matrix.T.tocoo(copy=True)
@@ -83,6 +83,8 @@ def _sparse_edges(source: Source, matrix: Any) -> tuple[Array, Array, dict[Any, 
     parts = ("row", "col", "data")
     is_symmetric = all(np.array_equal(getattr(entries, p), getattr(mirrored, p)) for p in parts)
     kept = entries.row < entries.col if is_symmetric else entries.row != entries.col
+    if matrix.format in ("bsr", "dia"):
+        kept &= entries.data != 0
     costs = entries.data[kept]
     weights = [*(costs.astype(int) if costs.dtype == bool else costs)]
     return entries.row[kept], entries.col[kept], {"weight": weights}, not is_symmetric

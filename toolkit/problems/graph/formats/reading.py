@@ -67,13 +67,10 @@ def fit_of(source: Source, options: dict[str, Any]) -> float:
 
 
 def read_edges(source: Any, how: TableOptions, weight: str | None, label: str | None) -> Edges:
+    if isinstance(source, np.ndarray) and how.layout in (None, "matrix") and _is_matrix(source):
+        source, how = _with_missing_as_infinite(source), how._replace(layout="matrix")
     if isinstance(source, list | tuple | np.ndarray):
-        frame = pd.DataFrame(list(source))
-        # An array of edges has two or three columns, and no empty diagonal but by chance.
-        is_square = isinstance(source, np.ndarray) and frame.shape == (len(frame),) * 2
-        if is_square and (len(frame) > 3 or not np.diag(frame).any()):
-            how = how._replace(layout=how.layout or "matrix")
-        source = frame
+        source = pd.DataFrame(list(source))
     if how.layout not in (None, *LAYOUTS):
         raise InputError(f"`layout=` is {how.layout!r}. Give one of {', '.join(LAYOUTS)}.")
     if not isinstance(source, Source | pd.DataFrame):
@@ -89,6 +86,30 @@ def read_edges(source: Any, how: TableOptions, weight: str | None, label: str | 
     if isinstance(source, pd.DataFrame):
         edges = with_nodes_of_frame(edges, table, source)
     return with_names_settled(edges, how.node_names)
+
+
+def _is_matrix(array: Array) -> bool:
+    """An array of edges has two or three columns, and no empty diagonal but by chance."""
+    if array.shape != (len(array),) * 2:
+        return False
+    return len(array) > 3 or array.dtype == bool or all(_is_empty(each) for each in np.diag(array))
+
+
+def _is_empty(entry: Any) -> bool:
+    return not entry or entry != entry or entry == np.inf
+
+
+def _with_missing_as_infinite(matrix: Array) -> Array:
+    """As networkx's `nonedge` has it, NaN marks a missing edge, and 0 is then a cost."""
+    if matrix.dtype.kind not in "bf":
+        return matrix
+    costs = np.asarray(
+        np.where(np.isnan(matrix), np.inf, matrix)
+        if matrix.dtype.kind == "f"
+        else matrix.astype(int)
+    )
+    np.fill_diagonal(costs, 0)
+    return costs
 
 
 def _with_no_table_options(edges: Edges, how: TableOptions) -> Edges:

@@ -1,0 +1,31 @@
+"""A table that comes beside a problem, such as its demand, its positions or its new links."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from toolkit.errors import InputError
+from toolkit.files.source import Source
+
+
+@contextmanager
+def side_table(given: Any, encoding: str | None) -> Iterator[tuple[Any, str | None]]:
+    """Give a file as a `Source`, with the sheet that `book.xlsx#demand` names, or else what came.
+
+    The option `sheet=` is the problem's own, so a message that asks for it is reworded.
+    """
+    if not isinstance(given, str | PathLike):
+        yield given, None
+        return
+    file, sheet = fspath(given), None
+    if not Path(file).exists() and (named := re.fullmatch(r"(?i)(.*?\.xls[xm])#(.+)", file)):
+        file, sheet = named.groups()
+    try:
+        yield Source.read(file, encoding), sheet
+    except InputError as error:
+        if "`sheet=`" not in str(error):
+            raise
+        raise InputError(str(error).replace("`sheet=`", f"{file}#SHEET")) from None
