@@ -6,7 +6,7 @@ from fractions import Fraction
 
 
 def digits(number: int | Decimal) -> str:
-    """Every digit of a number; `str` refuses an integer of over 4,300."""
+    """Return every digit of a number; `str` refuses an integer of over 4,300."""
     return f"{Decimal(number):f}"
 
 

@@ -65,7 +65,8 @@ def check(
 
 
 def _text_of(file: str) -> str:
-    """An empty or binary file is a wrong answer, not a broken problem."""
+    """Return the text of an answer's file. An empty or binary file is a wrong answer, not a broken
+    problem."""
     source = Source.read(file)
     try:
         return source.text

@@ -143,7 +143,8 @@ class DrawnAs:
     ] = None
 
     def is_wanted(self, out: Output) -> bool:
-        """Asked before the work, so that a wrong name does not waste it."""
+        """Return whether any output is asked for. Call it before the work, which a wrong name would
+        waste."""
         if self.draw is not None:
             from toolkit.pictures.drawing import STILLS
 

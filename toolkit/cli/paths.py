@@ -125,7 +125,8 @@ def tradeoff(problem: ProblemName, reading: Reading, out: Output) -> int:
 
 
 def _status(found: Paths, out: Output) -> int:
-    """A bare table has no heading, so what that would say of the file goes to standard error."""
+    """Return the exit status. A bare table has no heading, so what that would say of the file goes
+    to standard error."""
     if out.json or out.csv == "-":
         if read_as := dict(found.problem.read_as):
             screen.note(f"{found.problem.name}: {screen.shown(read_as)}")

@@ -115,14 +115,14 @@ def heading(name: str, assumptions: Facts) -> None:
 
 
 def introduce(found: Paths) -> bool:
-    """The heading and the count, and whether there is any path."""
+    """Print the heading and the count, and return whether there is any path."""
     heading(found.problem.name, found.problem.assumptions())
     say(summary_of(found) if found else f"No solution. {found.reason}")
     return bool(found)
 
 
 def pairs(facts: Facts) -> None:
-    """Each fact that has a value, on a line of its own."""
+    """Print each fact that has a value, on a line of its own."""
     known = {name: value for name, value in facts.items() if value is not None and value != []}
     width = max(map(len, known), default=0)
     for name, value in known.items():
@@ -130,7 +130,7 @@ def pairs(facts: Facts) -> None:
 
 
 def table(content: Table, most: int | None = MOST_ROWS, only: Sequence[str] | None = None) -> None:
-    """The first rows, and a line that says if there are more. Empty columns are left out.
+    """Print the first rows, and a line that says if there are more. Empty columns are left out.
 
     The first thousand rows decide the layout, so that any number can stream.
     """
@@ -194,7 +194,7 @@ def picture(lines: Iterable[str], colours: dict[str, str] | None = None) -> None
 
 
 def ending_of(path: Path) -> None:
-    """The board that a path ends with, or the path on its map, if that fits."""
+    """Return the board that a path ends with, or the path on its map, if that fits."""
     width, height = size()
     if isinstance(path.problem.look(path.end), Board):
         picture(sketches.state_lines(path.problem, path.end))

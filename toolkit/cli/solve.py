@@ -67,7 +67,8 @@ def _number(text: str) -> Decimal:
 
 
 def _tabulate(rows: list[Facts]) -> Table:
-    """With `within`, a row for each length that has paths. The moves are those of the first."""
+    """Return the table of an answer. With `within`, a row for each length that has paths. The moves
+    are those of the first."""
     flat = []
     for row in rows:
         lengths: list[Facts] = row.get("within") or [{}]

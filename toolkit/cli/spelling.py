@@ -27,7 +27,7 @@ def flags_of(name: str, declared: Declared | None) -> tuple[str, ...]:
 
 
 def with_flags(message: str, quote: Callable[[str], str] = str) -> str:
-    """`` `weight='none'` `` becomes `--weight none`."""
+    """Rewrite a message for the command line, where `weight='none'` is `--weight none`."""
 
     def flag(found: re.Match[str]) -> str:
         name, value = ALIASES.get(found[1], found[1]), found[2]
@@ -42,7 +42,8 @@ def with_flags(message: str, quote: Callable[[str], str] = str) -> str:
 
 
 def with_command(message: str, words: Sequence[str]) -> str:
-    """As `with_flags`. Options that would settle a doubt are shown after the user's command."""
+    """Do what `with_flags` does, and show the options that would settle a doubt after the user's
+    command."""
     question, is_answered, options = message.partition(FOR_EXAMPLE)
     if not is_answered:
         return with_flags(message)

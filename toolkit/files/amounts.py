@@ -34,7 +34,7 @@ class Amounts:
     currency: str | None
 
     def exactly(self, units: Array) -> Array:
-        """Integers or `Decimal`s, for some units or their sums."""
+        """Return integers or `Decimal`s, for some units or their sums."""
         if not self.places:
             return units
         numbers, distinct = pd.factorize(units)
@@ -68,8 +68,8 @@ def read_amounts(sheet: Sheet, column: int) -> Amounts:
 
 
 def _mark_of_money(sheet: Sheet, currency: str | None) -> str | None:
-    """Money seldom has three decimals, so `45.000 €` and `$45,000` are thousands. None where
-    the column's own cells decide."""
+    """Return a column's decimal mark. Money seldom has three decimals, so `45.000 €` and `$45,000`
+    are thousands. None where the column's own cells decide."""
     cells, has_currency = sheet.cells[0], currency not in (None, "%")
     if not has_currency and (currency or not MONEY.search(sheet.title(0).lower())):
         return "," if cells.str.contains(r"[0-9],[-–—]$").any() else None
@@ -89,7 +89,7 @@ def _mark_of_money(sheet: Sheet, currency: str | None) -> str | None:
 
 
 def _one_unit(sheet: Sheet, formats: "pd.Series[str]") -> str | None:
-    """The column's currency, or `%`. Amounts that have none are taken to be in it."""
+    """Return the column's currency, or `%`. Amounts that have none are taken to be in it."""
     cells, title = sheet.cells[0], sheet.title(0)
     written = cells.str.replace("[-−–—+()0-9.,'’\\s\xa0\u202f]+", "", regex=True)
     written = written.mask(written == "", formats.reindex(cells.index, fill_value=""))
@@ -119,7 +119,8 @@ def _bare(sheet: Sheet) -> Sheet:
 
 
 def _bare_number(text: str) -> str:
-    """Text that is no amount stays as it is, for the message."""
+    """Return an amount without its currency. Text that is no amount stays as it is, for the
+    message."""
     number = WHOLE.sub("", UNIT.sub("", SHORTENED.sub("", text), count=1))
     if negative := NEGATIVE.fullmatch(number):
         number = "-" + (negative[1] or negative[2] or "")

@@ -46,11 +46,12 @@ def csv_text(value: object) -> str:
 
 
 def xml_text(text: str) -> str:
-    """XML has no way to hold most control characters."""
+    """Make text fit for XML. XML has no way to hold most control characters."""
     return NOT_IN_XML.sub("\ufffd", text)
 
 
 def workbook_text(text: str) -> str:
-    """A workbook holds a control character as `_x000D_`, so text of that form is escaped too."""
+    """Make text fit for a workbook. A workbook holds a control character as `_x000D_`, so text of
+    that form is escaped too."""
     escaped = rf"_(?=x[0-9A-Fa-f]{{4}}_)|\r|{NOT_IN_XML.pattern}"
     return re.sub(escaped, lambda found: f"_x{ord(found[0]):04X}_", text)

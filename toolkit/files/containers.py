@@ -34,7 +34,7 @@ BY_MEMBER = {
 
 
 def unpacked(name: str, data: bytes) -> bytes:
-    """The bytes to read. A format that is not read is refused by its name."""
+    """Return the bytes to read. A format that is not read is refused by its name."""
     if data.startswith(GZIP):
         try:
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)

@@ -13,11 +13,12 @@ SAME = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "
 
 
 def currency_of(text: str) -> str:
-    """One spelling for each."""
+    """Return a currency in its one usual spelling."""
     return SAME.get(text.upper(), text.upper())
 
 
 def currency_in_format(number_format: str) -> str | None:
-    """As in `[$€-407] #,##0`, `"CHF" 0.00` or `$#,##0`. `[$-409]` names only a language."""
+    """Return the currency in a format such as `[$€-407] #,##0`, `"CHF" 0.00` or `$#,##0`. `[$-409]`
+    names only a language."""
     plain = re.sub(r'\[\$([^-\]]*)[^\]]*\]|\[[^\]]*\]|_.|["\\]', r"\1", number_format)
     return found[0] if (found := re.search(CURRENCY, plain)) else None

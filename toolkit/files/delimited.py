@@ -56,19 +56,22 @@ def read_delimited(
 
 
 def with_tabs(text: str, width: int) -> str:
-    """Lists that were edited by hand have the odd line with spaces in place of its tabs."""
+    """Put tabs in the odd line that has spaces in their place, as a list that was edited by hand
+    does."""
     spaced = rf"(?m)^[^\s#%]\S*(?: +\S+){{{width - 1}}} *$"
     return re.sub(spaced, lambda line: "\t".join(line[0].split()), text)
 
 
 def _text_of(source: Source) -> str:
-    """A file whose lines end in `\\n` may have carriage returns inside its quoted cells."""
+    """Return the text to parse. A file whose lines end in `\\n` may have carriage returns inside
+    its quoted cells."""
     first = LINE_END.search(source.as_written)
     return source.as_written if first and first[0] == "\n" and '"' in source.text else source.text
 
 
 def _parse_plain(body: str, separator: str, width: int, above: int) -> pd.DataFrame | None:
-    """Even rows with no quotes or comments, ten times as fast as `_parse`; None for others."""
+    """Parse even rows that have no quotes or comments, ten times as fast as `_parse`. Return None
+    for others."""
     marks = ('"', "\n#", "\n%", " #", " %", *["  "] * (separator == " "))
     if (
         is_marked(body[:100])
@@ -128,7 +131,8 @@ def _parse(
 
 
 def _is_named(cells: list[str], width: int, named: set[str]) -> bool:
-    """Whether a marked line is a short row all the same, since other rows name what it names."""
+    """Return whether a marked line is a short row all the same, since other rows name what it
+    names."""
     return len(cells) <= width and any(cell.strip() in named for cell in cells[:2])
 
 

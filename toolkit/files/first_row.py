@@ -81,7 +81,8 @@ class _FirstRow:
         return Doubt(str(self.sheet.error(0, f"{cause} {self.form.remedy}")), answer)
 
     def heads_a_square_table(self) -> bool:
-        """`,A,B,C` stands above rows that begin with A, B and C, and go on with amounts."""
+        """Return whether a row like `,A,B,C` stands above rows that begin with A, B and C, and go
+        on with amounts."""
         across = {name.casefold() for name in self.cells[1:]}
         is_amount = is_number(self.cells[0]) or re.fullmatch(f"(?i){INFINITE}|nan", self.cells[0])
         if is_amount or len(self.below) > 2 * len(self.cells) or len(across) < 2:
@@ -90,7 +91,7 @@ class _FirstRow:
         return 2 * len(across & down) > len(across) and are_amounts(self.below[1])
 
     def could_count_nodes_and_edges(self) -> bool:
-        """Contests begin a list of edges with `n m`."""
+        """Refuse a row that could be the `n m` with which contests begin a list of edges."""
         is_pair = self.sheet.separator == " " and self.sheet.width == 2 and self.form.as_header
         if is_pair and self.cells[1] == str(len(self.below)):
             nodes = pd.to_numeric(pd.concat([self.sheet.cells[0], self.below[1]]), errors="coerce")
@@ -103,7 +104,8 @@ class _FirstRow:
         return False
 
     def could_number_the_columns(self) -> bool:
-        """pandas writes `0,1,2` above columns that have no names."""
+        """Return whether this is the `0,1,2` that pandas writes above columns that have no
+        names."""
         if self.cells != [str(at) for at in range(self.sheet.width)]:
             return False
         if not any(map(is_number, self.names_below.head(SAMPLE))):
@@ -134,7 +136,7 @@ class _FirstRow:
         return any(all(map(is_number, self.sample[at])) for at in self.sample)
 
     def has_a_code_like_those_below(self) -> bool:
-        """`E17` stands above `E3`."""
+        """Return whether a code such as `E17` stands above one such as `E3`."""
         stems = set(self.names_below.head(1000).str.replace("[0-9]+", "9", regex=True))
         return any(re.sub("[0-9]+", "9", name) in stems for name in self.names)
 
@@ -186,7 +188,8 @@ def _spanning_headings(header: list[str]) -> dict[int, str]:
 
 
 def _divides(sheet: Sheet, headings: dict[int, str]) -> bool:
-    """Whether the first row names the columns under spanning headings, and holds nothing else."""
+    """Return whether the first row names the columns under spanning headings, and holds nothing
+    else."""
     below = sheet.first_row
     if not (headings and all(below[at] for at in headings)):
         return False
@@ -197,7 +200,8 @@ def _divides(sheet: Sheet, headings: dict[int, str]) -> bool:
 
 
 def _rewords(sheet: Sheet, form: TableForm) -> bool:
-    """Some exports have their header twice: once in people's words, and once in the system's."""
+    """Return whether the first row says the header again. Some exports have it once in people's
+    words, and once in the system's."""
     below = sheet.first_row
     if form.otherwise != Role.HEADER or not form.is_header(below) or any(map(is_number, below)):
         return False

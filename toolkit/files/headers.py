@@ -29,7 +29,7 @@ class Record(NamedTuple):
 
 
 def name_key(name: str) -> str:
-    """A column's name without its case, punctuation or unit: `Time (min)` is `time`."""
+    """Return a column's name without its case, punctuation or unit: `Time (min)` is `time`."""
     return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", name.casefold())
 
 
@@ -38,12 +38,13 @@ def keys_of(names: Iterable[str]) -> list[str]:
 
 
 def given_keys(*names: str | None) -> list[str]:
-    """The keys of the columns that the user gave by name, and not by number."""
+    """Return the keys of the columns that the user gave by name, and not by number."""
     return [key for name in names if name and not (key := name_key(str(name))).isdigit()]
 
 
 def may_be_comment(record: Record, width: int) -> bool:
-    """MarkedGrid, and no full row. A spreadsheet pads a comment with empty cells."""
+    """Return whether a record begins with # or %, and is no full row. A spreadsheet pads a comment
+    with empty cells."""
     cells = record.cells
     if not record.marked or NUMBERED_ID.fullmatch(cells[0]):
         return False
@@ -53,14 +54,14 @@ def may_be_comment(record: Record, width: int) -> bool:
 
 
 def usual_width(records: list[Record]) -> int:
-    """The commonest number of cells in a row that has more than one."""
+    """Return the commonest number of cells in a row that has more than one."""
     rows = [record for record in records if not record.marked] or records
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
     return max(widths, key=lambda width: (widths[width], width), default=1)
 
 
 def find_header(records: list[Record], is_header: IsHeader) -> Record | None:
-    """The first row that `is_header` accepts, unless rows of data stand above it: so
+    """Return the first row that `is_header` accepts, unless rows of data stand above it: so
     `Employee,Manager` is no header below `Manager,CEO`."""
     width = usual_width(records)
     uses = Counter(cell for record in records for cell in set(record.filled))
@@ -78,7 +79,7 @@ def find_header(records: list[Record], is_header: IsHeader) -> Record | None:
 
 
 def lines_of_title(records: list[Record], text: str) -> int:
-    """How many lines stand above the rows of a table that has no header."""
+    """Return how many lines stand above the rows of a table that has no header."""
     width, above = usual_width(records), 0
     numbered = all(row.cells[0][:1].isdigit() for row in records[3:] or records[-1:])
     for record in records[:-1]:
@@ -98,7 +99,8 @@ def lines_of_title(records: list[Record], text: str) -> int:
 
 
 def counts_rows(cells: list[str], text: str, line: int) -> bool:
-    """Contests open with `n` or `n m`. Then come m rows, n rows, or the n - 1 of a tree."""
+    """Return whether a line gives the number of rows below it. Contests open with `n` or `n m`.
+    Then come m rows, n rows, or the n - 1 of a tree."""
     if not all(re.fullmatch("[0-9]{1,9}", cell) for cell in cells):
         return False
     rows = sum(1 for row in text.split("\n")[line:] if row.strip())
@@ -113,7 +115,7 @@ def _named_twice(cell: str, text: str) -> bool:
 
 
 def twin_columns(keys: list[str], pairs: list[tuple[str, str]]) -> list[tuple[int, int]]:
-    """The columns that differ only in such a pair, as `from_id` and `to_id` do."""
+    """Return the columns that differ only in such a pair, as `from_id` and `to_id` do."""
     found = []
     for one, other in pairs:
         for at, key in enumerate(keys):

@@ -17,7 +17,7 @@ def parse_xml(source: Source) -> Element:
 
 
 def tag_of(element: Element) -> str:
-    """An element's tag without its namespace."""
+    """Return an element's tag without its namespace."""
     return element.tag.rpartition("}")[2]
 
 

@@ -24,7 +24,8 @@ SPELLINGS = {
 
 
 def read_numbers(sheet: Sheet, column: int, what: str) -> list[Decimal]:
-    """`1,234` could be two numbers. The sheet's mark, or else the column's other cells, decide."""
+    """Read a column of numbers. `1,234` could be two numbers. The sheet's mark, or else the
+    column's other cells, decide."""
     cells, mark = sheet.needed(column).tolist(), sheet.decimal
     # A workbook's or a DataFrame's own numbers need no reading, and say nothing of the others.
     values = cells if sheet.values is None else sheet.values[column].tolist()
@@ -59,8 +60,8 @@ def read_numbers(sheet: Sheet, column: int, what: str) -> list[Decimal]:
 
 
 def plain_integers(sheet: Sheet, column: int) -> tuple[NDArray[Any], int] | None:
-    """The usual column in one step, as integers and their decimal places; None for any other.
-    With up to 14 digits, doubles scale without error."""
+    """Read the usual column in one step, as integers and their decimal places. Return None for any
+    other. With up to 14 digits, doubles scale without error."""
     cells, mark = sheet.needed(column), sheet.decimal
     points_are_decimal = mark == "." or (mark is None and sheet.separator != ";")
     if not cells.str.fullmatch(PLAIN if points_are_decimal else "[0-9]{1,14}").all():
@@ -84,7 +85,7 @@ def is_number(text: str) -> bool:
 
 
 def _readings(text: str, mark: str | None) -> dict[str, Decimal]:
-    """The number that the text is under each decimal mark that allows it."""
+    """Return the number that the text is under each decimal mark that allows it."""
     text = text.replace("−", "-")
     return {
         each: Decimal(re.sub(rf"[^-+0-9eE{each}]", "", text).replace(",", "."))

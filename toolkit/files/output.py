@@ -10,7 +10,7 @@ from toolkit.files.source import FileName, is_input
 
 
 def ending(file: FileName, known: Collection[str]) -> str:
-    """The file's ending, which must name one of the known formats."""
+    """Return the file's ending, which must name one of the known formats."""
     suffix = Path(file).suffix.lower()
     if suffix not in known:
         raise InputError(f"{file}: the ending picks the format. Use {', '.join(known)}.")
@@ -18,7 +18,7 @@ def ending(file: FileName, known: Collection[str]) -> str:
 
 
 def require_writable(file: FileName) -> None:
-    """Fail before long work, not after it."""
+    """Refuse a file that cannot be written, before long work and not after it."""
     path = Path(file)
     if path.is_dir():
         raise InputError(f"{file}: this is a folder. Give the name of a file to write.")
@@ -29,7 +29,7 @@ def require_writable(file: FileName) -> None:
 
 
 def require_distinct(files: Sequence[FileName]) -> None:
-    """Each can be written, and none would replace another."""
+    """Refuse unless each file can be written, and none would replace another."""
     for at, file in enumerate(files):
         require_writable(file)
         if os.path.realpath(file) in map(os.path.realpath, files[:at]):
@@ -38,7 +38,7 @@ def require_distinct(files: Sequence[FileName]) -> None:
 
 @contextmanager
 def whole_file(file: FileName) -> Iterator[Path]:
-    """A draft to write, which takes the file's place once the block has ended well."""
+    """Give a draft to write, which takes the file's place once the block has ended well."""
     require_writable(file)
     try:
         if Path(file).exists() and not Path(file).is_file():
@@ -63,7 +63,7 @@ def whole_file(file: FileName) -> Iterator[Path]:
 
 
 def _give_same_access(old: os.stat_result, draft: Path) -> None:
-    """The owner, group and mode of the file to be replaced, as far as this user may give them."""
+    """Copy the owner, group and mode of the file to be replaced, as far as this user may."""
     mode = old.st_mode & 0o777
     if hasattr(os, "chown"):
         with suppress(OSError):
@@ -82,7 +82,7 @@ def make_folder(folder: FileName) -> None:
 
 
 def require_absent(path: Path) -> None:
-    """For a file whose name the user did not choose."""
+    """Refuse to replace a file whose name the user did not choose."""
     if path.exists() or path.is_symlink():
         raise InputError(
             f"{path}: this file exists and would be lost, so it is never overwritten. "

@@ -18,7 +18,8 @@ BITS_PER_SAMPLE, STRETCHES = 258, {"L;2": 85, "L;4": 17}
 def open_picture(
     source: Source, most_pixels: int, formats: tuple[str, ...] = FORMATS
 ) -> Image.Image:
-    """One frame, read in full. `info["deep"]` says that a channel had over 8 bits in the file."""
+    """Return one frame, read in full. `info["deep"]` says that a channel had over 8 bits in the
+    file."""
     too_large = TooLargeError(
         f"{source.name}: the picture has over {most_pixels:,} pixels. Scale it down."
     )
@@ -48,7 +49,7 @@ def open_picture(
 
 
 def pictures_in(folder: FileName) -> list[Path]:
-    """By name. Hidden files are left out."""
+    """Return a folder's pictures in the order of their names, without hidden files."""
     if not Path(folder).is_dir():
         raise InputError(f"{folder}: there is no such folder. Give a folder of pictures.")
     files = (each for each in Path(folder).iterdir() if not each.name.startswith("."))

@@ -71,7 +71,7 @@ def read_records(source: Source, is_header: IsHeader) -> Sheet:
 
 
 def unnested(record: Record) -> Record:
-    """With what stands under a key such as `attributes` among the record's own keys."""
+    """Return a record with what stands under a key such as `attributes` among its own keys."""
     if record.keys().isdisjoint(HOLDERS):
         return record
     held = {key: record[key] for key in HOLDERS if isinstance(record.get(key), dict)}
@@ -81,7 +81,8 @@ def unnested(record: Record) -> Record:
 
 
 def _exact(number: str) -> float | Decimal | str:
-    """A float where that loses nothing. An absurd exponent stays text, to be refused as a cost."""
+    """Return a float where that loses nothing. An absurd exponent stays text, to be refused as a
+    cost."""
     if re.search("[eE][-+]?[0-9]{4}", number):
         return number
     exact, near = Decimal(number), float(number)
@@ -93,7 +94,7 @@ def _are_records(value: Any) -> bool:
 
 
 def _children(record: Record) -> list[str]:
-    """The keys that hold the records below this one: by name, or since those are like it."""
+    """Return the keys that hold the records below this one: by name, or since those are like it."""
 
     def plain_keys(record: Record) -> set[str]:
         return {key for key, value in record.items() if not isinstance(value, list)}
@@ -109,7 +110,7 @@ def _children(record: Record) -> list[str]:
 
 
 def _flattened(source: Source, tops: list[Record]) -> list[Record]:
-    """A record for each member of a tree, which names the one above it under `parent`."""
+    """Return a record for each member of a tree, which names the one above it under `parent`."""
     members: list[Record] = []
     parents: list[int | None] = []
     nesting: set[str] = set()

@@ -55,12 +55,12 @@ class Split:
         return any(" " in "".join(row) for row in self.rows if len(row) > 1)
 
     def holds(self, marks: str) -> bool:
-        """Whether a cell has one of these characters in it, decimal commas apart."""
+        """Return whether a cell has one of these characters in it, decimal commas apart."""
         cells = DECIMAL_COMMA.sub("", "\n".join(cell for row in self.rows for cell in row))
         return any(mark in cells for mark in marks)
 
     def _header_in_remark(self, text: str, is_header: IsHeader) -> Record | None:
-        """As in `# source target weight`, just above the rows."""
+        """Return a header such as `# source target weight`, just above the rows."""
         above = text.split("\n")[: self.records[0].line - 1] if self.records else []
         cells = above[-1].lstrip("#% \t").split() if above else []
         fits = len(cells) == self.width and is_header(cells[:2])
@@ -102,7 +102,8 @@ def choose_split(source: Source, is_header: IsHeader, given: str | None, one_col
 
 
 def between_spaces(text: str) -> str:
-    """Text whose cells are split at spaces: a tab is one too, and a lone # begins a comment."""
+    """Prepare text whose cells are split at spaces: a tab is one too, and a lone # begins a
+    comment."""
     text = REMARK.sub("", text) if "#" in text or "%" in text else text
     if not any(gap in f"\n{text}\n" for gap in ("\t", "\n ", " \n")):
         return text
@@ -114,7 +115,7 @@ def is_marked(line: str) -> bool:
 
 
 def _records(text: str, separator: str) -> list[Record]:
-    """The records that hold anything."""
+    """Return the records that hold anything."""
     lines = io.StringIO(between_spaces(text) if separator == " " else text).readlines()
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     records: list[Record] = []

@@ -39,7 +39,7 @@ def are_plain_numbers(cells: pd.Series[str]) -> bool:
 
 
 def numbered(cells: pd.Series[str]) -> tuple[NDArray[np.intp], list[str]]:
-    """Each cell's number among the distinct ones, and those in order of appearance."""
+    """Return each cell's number among the distinct ones, and those in order of appearance."""
     if are_plain_numbers(cells):
         numbers, values = pd.factorize(np.asarray(pa.array(cells).cast(pa.int64())))
         return numbers, np.asarray(pa.array(values).cast(pa.large_string())).tolist()
@@ -72,7 +72,7 @@ class Sheet:
     def of_values(
         cls, source: Source, header: list[str] | None, values: pd.DataFrame, unit: str
     ) -> Sheet:
-        """From cells that have types, in rows that count from 1."""
+        """Make a sheet of cells that have types, in rows that count from 1."""
         values = values.set_axis(range(1, len(values) + 1)).set_axis(range(values.shape[1]), axis=1)
         values = values.astype(object).where(values.notna(), None)
         text = {at: pd.array([*map(cell_text, values[at])], dtype="str") for at in values}
@@ -94,7 +94,8 @@ class Sheet:
         return (self.header and self.header[column]) or f"column {column + 1}"
 
     def option_for(self, column: int) -> str:
-        """How an option names this column: by its title if that is its own, or else its number."""
+        """Return how an option names this column: by its title if that is its own, or else its
+        number."""
         is_own = self.header and self.header[column] and self.header.count(self.title(column)) == 1
         return self.title(column) if is_own else str(column + 1)
 
@@ -117,21 +118,21 @@ class Sheet:
         return replace(self, header=[self.title(column)], cells=cells, values=values, faults={})
 
     def formats_of(self, column: int) -> pd.Series[str]:
-        """By line: the currency that a workbook shows a number in."""
+        """Return the currency that a workbook shows a number in, by its line."""
         found = {
             line: sign for (line, at), sign in self.currencies.items() if at == self.origins[column]
         }
         return pd.Series(found, dtype="str")
 
     def merged_into(self, column: int) -> pd.Series[int]:
-        """By line, for each row of a merged cell: the line on which that cell begins."""
+        """Return, for each line of a merged cell, the line on which that cell begins."""
         origin = self.origins[column] if self.merged else None
         found = {line: first for (line, at), first in self.merged.items() if at == origin}
         firsts: pd.Series[Any] = pd.Series(found, dtype=int)
         return firsts[firsts.index.isin(self.cells.index)]
 
     def by_rows(self) -> Sheet:
-        """All the cells in one column, row after row."""
+        """Return all the cells in one column, row after row."""
 
         def flat(frame: pd.DataFrame) -> pd.DataFrame:
             return pd.DataFrame(
@@ -142,11 +143,12 @@ class Sheet:
         return replace(self, header=None, cells=flat(self.cells), values=values, faults={})
 
     def distinct(self) -> tuple[NDArray[np.intp], Sheet]:
-        """By the first column: each row's number among those that differ, and the first of each."""
+        """Return each row's number among those that differ in the first column, and the first row
+        of each."""
         return numbered(self.cells[0])[0], self.only(~self.cells[0].duplicated().to_numpy())
 
     def column(self, name: str | int, option: str) -> int:
-        """The column that the user names, or numbers from 1."""
+        """Return the column that the user names, or numbers from 1."""
         name, names = str(name), self.header or []
         found = [at for at, title in enumerate(names) if title == name] or [
             at for at, key in enumerate(self.keys) if key and key == name_key(name)
@@ -168,7 +170,7 @@ class Sheet:
         )
 
     def columns(self, names: str | int | Iterable[str | int] | None, option: str) -> list[int]:
-        """The columns that the user lists: in a list, between commas, or as `all`."""
+        """Return the columns that the user lists: in a list, between commas, or as `all`."""
         found: list[int] = []
         for name in map(str, [names] if isinstance(names, str | int) else names or ()):
             if name in (self.header or ()) or name_key(name) in self.keys:
@@ -180,20 +182,22 @@ class Sheet:
         return list(dict.fromkeys(found))
 
     def needed(self, column: int) -> pd.Series[str]:
-        """A column that the answer rests on, so that each of its values must be known."""
+        """Return a column that the answer rests on, so that each of its values must be known."""
         if column in self.faults:
             raise self.source.error(self.faults[column])
         return self.cells[column]
 
     def error(self, row: int, message: str) -> InputError:
-        """A row from another file has that file's name and line for its own line."""
+        """Return an error about a row. A row from another file has that file's name and line for
+        its own line."""
         line = self.cells.index[row]
         line = self.edited_in.get(line, line)
         place = line if isinstance(line, str) else f"{self.source.name}, {self.unit} {line}"
         return InputError(f"{place}: {message}")
 
     def tidied(self) -> Sheet:
-        """Stripped, and without empty rows, repeats of the header or empty outer columns."""
+        """Return the sheet stripped, and without empty rows, repeats of the header or empty outer
+        columns."""
         columns = [_stripped(self.cells[at]) for at in self.cells]
         filled = [(column != "").to_numpy() for column in columns]
         header = self.header and [re.sub(ESCAPED, r"\1", name) for name in self.header]

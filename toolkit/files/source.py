@@ -31,7 +31,7 @@ _inputs: ContextVar[set[tuple[int, int]] | None] = ContextVar("inputs", default=
 
 @contextmanager
 def protecting_inputs() -> Iterator[None]:
-    """Within this block, a file that was read counts as an input and cannot be written."""
+    """Count each file that is read within this block as an input, which cannot be written."""
     token = _inputs.set(set())
     try:
         yield
@@ -56,7 +56,7 @@ def is_stream(given: object) -> bool:
 
 
 def suffix_of(name: FileName) -> str:
-    """The ending that tells the format: `.csv` for `Roads.CSV.gz`."""
+    """Return the ending that tells the format: `.csv` for `Roads.CSV.gz`."""
     return PurePath(str(name).lower().removesuffix(".gz")).suffix
 
 
@@ -79,7 +79,7 @@ class Source:
 
     @classmethod
     def raw(cls, file: FileName) -> "Source":
-        """Its bytes as they are, of whatever format."""
+        """Return a file with its bytes as they are, of whatever format."""
         name = "standard input" if file == "-" else str(file)
         try:
             data = sys.stdin.buffer.read(MAX_BYTES + 1) if file == "-" else _read_file(Path(file))
@@ -93,7 +93,7 @@ class Source:
 
     @classmethod
     def of(cls, name: str, content: str | bytes, encoding: str | None = None) -> "Source":
-        """From what a file holds."""
+        """Make a source of what a file holds."""
         content = _not_too_long(name, content)
         if isinstance(content, str):
             return cls(name, content.encode(errors="replace"), "utf-8")
@@ -143,12 +143,12 @@ class Source:
         return self._decoded[0].removeprefix(BYTE_ORDER_MARK)
 
     def assumptions(self) -> dict[str, str]:
-        """The encoding, where it had to be assumed."""
+        """Return the encoding, where it had to be assumed."""
         assumed = self.is_text and ASSUMED.get(self._decoded[1])
         return {"encoding": assumed} if assumed else {}
 
     def encode(self, text: str) -> bytes:
-        """Other text in this file's encoding, with its byte-order mark if it has one."""
+        """Return other text in this file's encoding, with its byte-order mark if it has one."""
         own, codec = self._decoded
         if codecs.lookup(codec).name == "utf-16":
             codec = "utf-16-be" if self.data.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
@@ -156,7 +156,7 @@ class Source:
         return (BYTE_ORDER_MARK + text if own.startswith(BYTE_ORDER_MARK) else text).encode(codec)
 
     def beside(self, name: str) -> "Source":
-        """A file that this one names, by a path relative to it."""
+        """Return a file that this one names, by a path relative to it."""
         return self.attached.get(name) or Source.read(Path(self.name).parent / name, self.encoding)
 
     def error(self, message: str, line: int | None = None) -> InputError:
@@ -189,21 +189,21 @@ class Source:
 
 
 def read_once(given: Any, encoding: str | None) -> Any:
-    """A file or an open file as a `Source`, and anything else as it is."""
+    """Return a file or an open file as a `Source`, and anything else as it is."""
     if isinstance(given, str | os.PathLike):
         return Source.read(given, encoding)
     return Source.of_stream(given, encoding) if is_stream(given) else given
 
 
 def _not_too_long(name: str, content: Content | None) -> Content:
-    """None stands for too much."""
+    """Refuse content that passes the limit. None stands for too much."""
     if content is None or len(content) > MAX_BYTES:
         raise TooLargeError(f"{name}: the file is over 200 MB, which is the limit. Split it.")
     return content
 
 
 def _read_file(path: Path) -> bytes | None:
-    """The file's bytes, or None where its size alone rules it out."""
+    """Return the file's bytes, or None where its size alone rules it out."""
     if path.is_dir():
         raise OSError(0, "this is a folder")
     if path.stat().st_size > MAX_BYTES:

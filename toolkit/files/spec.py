@@ -64,13 +64,14 @@ class Spec:
         return value
 
     def text_of(self, key: str) -> Source:
-        """A key's text as an input of its own, whose lines keep their numbers."""
+        """Return a key's text as an input of its own, whose lines keep their numbers."""
         text, line = self.get(key, str), self.line(key) or 1
         starts_below = re.search("(\"\"\"|''')$", self.source.text.split("\n")[line - 1])
         return Source.of(self.source.name, "\n" * (line - (not starts_below)) + text)
 
     def named_file(self) -> Source:
-        """The file that the key `file` names, in the `encoding` that this one gives, if any."""
+        """Return the file that the key `file` names, in the `encoding` that this one gives, if
+        any."""
         source = self.source
         if source.encoding is None and "encoding" in self.values:
             source = replace(source, encoding=self.get("encoding", str))

@@ -16,7 +16,8 @@ ROUNDED = r"[1-9]([.,][0-9]+)?E\+(1[1-9]|[2-9][0-9])"
 
 
 def loosely(cells: pd.Series[str]) -> pd.Series[str]:
-    """Whole numbers in their plain spelling (`2.0`, `002`, `1,002`), and text in lower case."""
+    """Return whole numbers in their plain spelling (`2.0`, `002`, `1,002`), and text in lower
+    case."""
     if are_plain_numbers(cells):
         return cells.reset_index(drop=True)
     cells = cells.str.strip().str.lower().reset_index(drop=True)
@@ -36,7 +37,7 @@ def _plain(cell: str) -> str:
 
 
 def intact_names(sheet: Sheet, column: int) -> pd.Series[str]:
-    """A column of ids or nodes. Damage would make different ones look the same."""
+    """Return a column of ids or nodes. Damage would make different ones look the same."""
     cells = sheet.needed(column)
     if are_plain_numbers(cells):
         return cells

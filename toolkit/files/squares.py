@@ -14,7 +14,7 @@ TICKS = ("x", "✓", "✔", "y", "yes", "true")
 
 
 def are_amounts(cells: "pd.Series[str]") -> bool:
-    """Whether a column holds mostly numbers and marks, and not names."""
+    """Return whether a column holds mostly numbers and marks, and not names."""
     marks = cells.str.lower().str.fullmatch("|".join([NOTHING, INFINITE, *TICKS, ".*[0-9][ a-z]*"]))
     return bool(2 * (marks & ~cells.str.match("[A-Za-z]+[0-9]")).sum() > len(cells))
 

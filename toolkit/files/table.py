@@ -34,7 +34,8 @@ class Table:
 
     @classmethod
     def of(cls, records: Sequence[dict[str, Any]], columns: Sequence[str] = ()) -> "Table":
-        """The given columns, then the records' other keys, each after the key that it follows."""
+        """Make a table of records. The given columns come first, and each other key after the key
+        that it follows."""
         names = list(columns)
         for keys in dict.fromkeys(map(tuple, records)):
             for before, key in zip((None, *keys), keys, strict=False):
@@ -54,7 +55,7 @@ class Table:
         return cls(list(frame.columns), Rows(rows), len(frame))
 
     def only(self, wanted: Sequence[str]) -> "Table":
-        """Those of these columns that it has, in this order."""
+        """Return those of these columns that it has, in this order."""
         places = [self.columns.index(name) for name in wanted if name in self.columns]
         rows = Rows(lambda: ([row[at] for at in places] for row in self.rows))
         return Table([self.columns[at] for at in places], rows, self.size)

@@ -67,7 +67,7 @@ _parsed: WeakKeyDictionary[Source, dict[str, Tab]] = WeakKeyDictionary()
 def read_workbook(
     source: Source, is_header: IsHeader, name: str | None, just_looking: bool
 ) -> Sheet:
-    """The sheet with that name, or else the visible one that has a fitting header."""
+    """Return the sheet with that name, or else the visible one that has a fitting header."""
     if source not in _parsed:  # recognising a file and reading it share one parse
         _parsed[source] = _tabs(source)
     tabs = _parsed[source]
@@ -109,7 +109,7 @@ def read_workbook(
 
 
 def _with_merged_names(tab: Tab, header: Record, rows: list[int]) -> list[str]:
-    """A name that is merged over several columns of data is the name of each."""
+    """Give a name that is merged over several columns of data to each of them."""
     names = dict(zip(tab.columns(), header.cells, strict=True))
     for (row, column), first in tab.merged_across.items():
         if row == header.line and any(column in tab.rows[each] for each in rows):
@@ -194,7 +194,7 @@ def _as_kept(value: Any) -> Any:
 
 
 def _shown(number: int, number_format: str) -> str | None:
-    """A whole number's text, where that is not its plain digits: 7 as `00007`."""
+    """Return a whole number's text, where that is not its plain digits: 7 as `00007`."""
     if abs(number) >= 10**DIGITS:
         return f"{number:.{DIGITS - 1}E}"
     parts = FORMAT_PART.findall(number_format)
@@ -213,13 +213,13 @@ def _shown(number: int, number_format: str) -> str | None:
 
 
 def _clock(value: time | timedelta, number_format: str) -> str:
-    """A time's text. It has no seconds where the format shows none and it has none."""
+    """Return a time's text. It has no seconds where the format shows none and it has none."""
     text = cell_text(value)
     return text if "s" in number_format.lower() else text.removesuffix(":00")
 
 
 def _fill_down(tab: Tab, first: int, last: int, column: int) -> None:
-    """A merged cell stands in each row that it spans."""
+    """Put a merged cell's value in each row that it spans."""
     if column not in tab.rows.get(first, ()):
         return
     for row in range(first + 1, min(last, next(reversed(tab.rows))) + 1):

@@ -57,7 +57,8 @@ def _csv_lines(columns: list[Sequence[Any]], separator: str, quoting: Any) -> st
 
 
 def _csv_column(values: tuple[Any, ...]) -> Sequence[Any]:
-    """Most columns need no care, which is quicker to see for all their values at once."""
+    """Return a column's cells as CSV holds them. Most columns need no care, which is quicker to see
+    for all their values at once."""
     types = set(map(type, values))
     if types == {int} and max(map(abs, values)) < EXACT_IN_DOUBLE:
         return values
@@ -131,7 +132,7 @@ def _write_parquet(table: Table, path: Path) -> None:
 
 
 def _typed(column: str, value: Any) -> Any:
-    """The value itself where a spreadsheet holds it exactly, and otherwise its text."""
+    """Return the value itself where a spreadsheet holds it exactly, and otherwise its text."""
     match value:
         case None | bool() | float() | date() | time() if not getattr(value, "tzinfo", None):
             return value

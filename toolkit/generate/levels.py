@@ -62,7 +62,8 @@ class Level:
 
 
 def parse_size(size: str | int, most_sides: int) -> tuple[int, ...]:
-    """`9` is 9×9; `5x7` is rows by columns; three sides are slices, rows and columns."""
+    """Read the sides of a grid. `9` is 9×9; `5x7` is rows by columns; three sides are slices, rows
+    and columns."""
     parts = re.split(r"\s*[x×*,]\s*", str(size).strip().lower())
     if len(parts) > most_sides or not all(re.fullmatch("[1-9][0-9]{0,6}", part) for part in parts):
         raise InputError(
@@ -77,7 +78,8 @@ def require_count(count: int) -> None:
 
 
 def spread_over(wanted: str | int, count: int | None, option: str) -> list[int]:
-    """Each level's figure. `10..48` rises evenly and, with no count, gives one level for each."""
+    """Return each level's figure. `10..48` rises evenly and, with no count, gives one level for
+    each."""
     if not (
         found := re.fullmatch(
             r"\s*(-?[0-9]{1,9})(?:\s*(?:\.\.|[-–:])\s*([0-9]{1,9}))?\s*", str(wanted)
@@ -94,7 +96,8 @@ def spread_over(wanted: str | int, count: int | None, option: str) -> list[int]:
 def distinct(
     make: Callable[[int, str], Made], figures: list[int], seed: int, workers: Workers | None
 ) -> list[Made]:
-    """A different result for each figure. Each has its own seed, so workers do not change them."""
+    """Return a different result for each figure. Each has its own seed, so workers do not change
+    them."""
     made: dict[Made, int] = {}
     drawn, waiting = 0, sorted(range(len(figures)), key=lambda slot: -figures[slot])
     while waiting:
@@ -121,7 +124,8 @@ def _make(make: Callable[[int, str], Made], order: tuple[int, str]) -> Made:
 
 
 def _is_hopeless(drawn: int, different: int, wanted: int) -> bool:
-    """As with birthdays, n draws from a stock of N repeat about n² / 2N times."""
+    """Return whether too few different levels exist. As with birthdays, n draws from a stock of N
+    repeat about n² / 2N times."""
     repeats = drawn - different
     stock_is_small = repeats >= TELLING_REPEATS and drawn**2 / (2 * repeats) < wanted / 4
     return stock_is_small or drawn > 2 * wanted + REDRAWS

@@ -41,7 +41,8 @@ def generate_mazes(
     seed: int = 0,
     workers: Workers | None = None,
 ) -> list[Level]:
-    """Different mazes with exactly that shortest length, and a worse one on a smaller budget."""
+    """Return different mazes with exactly that shortest length, and a worse one on a smaller
+    budget."""
     shape = (1, *parse_size(size, 3))[-3:]
     if prod(shape) > MOST_CELLS:
         raise TooLargeError(
@@ -65,8 +66,8 @@ def generate_mazes(
 
 
 def _longest_possible(shape: tuple[int, ...]) -> int:
-    """A shortest path never touches itself, so any other link between cells has a wall at one
-    end."""
+    """Return a bound on the length. A shortest path never touches itself, so any other link between
+    cells has a wall at one end."""
     cells, most_links = prod(shape), sum(min(side - 1, 2) for side in shape)
     links = sum(cells - cells // side for side in shape)
     return (
@@ -124,13 +125,13 @@ class _Plan:
         return Grid(terrain.copy(), start, [goal])
 
     def can_open(self, cell: int) -> bool:
-        """A wall that touches just one open cell makes no loop."""
+        """Return whether a wall touches just one open cell, so that opening it makes no loop."""
         if self.cells[cell] != Terrain.WALL:
             return False
         return [self.cells[cell + offset] for offset in self.offsets].count(Terrain.FLOOR) == 1
 
     def lay_path(self, length: int) -> list[int]:
-        """A walk that never touches itself, and so is the only way between its ends."""
+        """Lay a walk that never touches itself, and so is the only way between its ends."""
         longest, effort = 0, EFFORT
         while effort > 0:
             # Freely at first. A long path needs a walk that keeps close to where it has been.
@@ -165,7 +166,7 @@ class _Plan:
         return iter(options)
 
     def _room(self, cell: int) -> int:
-        """How many of a cell's neighbours are walls that touch nothing open."""
+        """Return how many of a cell's neighbours are walls that touch nothing open."""
         walls = [cell + o for o in self.offsets if self.cells[cell + o] == Terrain.WALL]
         room = sum(all(self.cells[w + o] != Terrain.FLOOR for o in self.offsets) for w in walls)
         return room or len(self.offsets)  # a dead end comes last

@@ -19,8 +19,9 @@ class Workload(NamedTuple):
 
 
 def workload(employees: int, seed: int | str) -> Workload:
-    """Employee i reports to i - 1 - int(r**16 * i). For each three employees there are two
-    questions, two draws for removal, and six more questions about those who are left."""
+    """Make the contest's company. Employee i reports to i - 1 - int(r**16 * i). For each three
+    employees there are two questions, two draws for removal, and six more questions about those who
+    are left."""
     draw = random.Random(seed)
     ids = draw.sample(range(max(100_000, employees * 10 // 3)), employees)
     managers = [(ids[0], -1)]

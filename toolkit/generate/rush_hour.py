@@ -100,7 +100,7 @@ def _climb(unique: bool, target: int, seed: str) -> tuple[dict[int, str], int]:
 
 
 def _lengths(graph: ProblemGraph, unique: bool) -> Array:
-    """Each board's shortest length; -1 where it has no solution or, if `unique`, several."""
+    """Return each board's shortest length; -1 where it has no solution or, if `unique`, several."""
     if not len(graph.goals):
         return np.full(graph.size, -1)
     lengths = graph.to_goals(None)
@@ -113,7 +113,7 @@ def _lengths(graph: ProblemGraph, unique: bool) -> Array:
 
 
 def _fresh(draw: random.Random) -> str:
-    """A solved board, so that its cluster has a goal."""
+    """Return a solved board, so that its cluster has a goal."""
     board = ("." * ((EXIT_ROW + 1) * SIDE - 2) + "AA").ljust(SIDE * SIDE, ".")
     for _ in range(draw.randint(8, 11)):
         board = _with_vehicle(board, draw)
@@ -130,7 +130,8 @@ def _changed(board: str, draw: random.Random) -> str:
 
 
 def _with_vehicle(board: str, draw: random.Random) -> str:
-    """None lies along the exit's row, where it would block the car for good."""
+    """Add a vehicle at random. None lies along the exit's row, where it would block the car for
+    good."""
     size = draw.choice((2, 2, 2, 3))
     level = [range(at, at + size) for at in range(SIDE * SIDE) if at % SIDE + size <= SIDE]
     upright = [range(at, at + size * SIDE, SIDE) for at in range(SIDE * (SIDE - size + 1))]
@@ -142,6 +143,6 @@ def _with_vehicle(board: str, draw: random.Random) -> str:
 
 
 def _relettered(board: str) -> str:
-    """In reading order, so that equal boards are equal text."""
+    """Letter the vehicles in reading order, so that equal boards are equal text."""
     others = [mark for mark in dict.fromkeys(board) if mark not in ".A"]
     return board.translate(str.maketrans(dict(zip(others, ascii_uppercase[1:], strict=False))))

@@ -38,7 +38,7 @@ def generate_tiles(
     seed: int = 0,
     workers: Workers | None = None,
 ) -> list[Level]:
-    """Different boards that need exactly `depth` moves, or the hardest that there are."""
+    """Return different boards that need exactly `depth` moves, or the hardest that there are."""
     depths = spread_over(1 if depth is None else depth, count, "depth")
     if hardest == (depth is not None) or depths[0] < 1:
         raise InputError("give either `depth=`, of 1 or more, or `hardest=True`.")
@@ -68,8 +68,8 @@ def _solved(size: str | int | None, goal: str | None) -> Tiles:
 def _chosen(
     home: Tiles, wanted: Mapping[Any, int], unique: bool, draw: random.Random
 ) -> list[Cells]:
-    """From the whole graph, which shows every board's depth and number of solutions. `wanted`
-    has how many boards at each depth, where None stands for the hardest."""
+    """Choose boards from the whole graph, which shows every board's depth and number of solutions.
+    `wanted` has how many boards at each depth, where None stands for the hardest."""
     try:
         graph = home.whole_graph()
     except TooLargeError:

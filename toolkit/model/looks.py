@@ -133,7 +133,8 @@ class Palette:
         return Board([[*map(square, row), *[Square()] * (width - len(row))] for row in rows])
 
     def _square(self, text: str) -> Square:
-        """Dots and spaces are empty, and `#` is a wall, unless the legend says otherwise."""
+        """Return a character's square. Dots and spaces are empty, and `#` is a wall, unless the
+        legend says otherwise."""
         meaning = self.legend.get(
             text, "wall" if text == "#" else "" if text.strip(". ") else "floor"
         )

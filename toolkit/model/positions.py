@@ -31,7 +31,8 @@ class Positions(NamedTuple):
 
     @classmethod
     def of(cls, x: Array, y: Array, are_degrees: bool) -> "Positions":
-        """A degree of longitude is the shorter, the further it lies from the equator."""
+        """Make positions, of degrees or not. A degree of longitude is the shorter, the further it
+        lies from the equator."""
         return cls(x * cos(radians(float(np.nanmean(y)))) if are_degrees else x, y)
 
 

@@ -71,7 +71,8 @@ def _same_amounts(old: Cells, new: Cells, rows: Array) -> Array:
 
 
 def _same_dates(old: Cells, new: Cells, rows: Array) -> Array:
-    """Where a column can be read in several ways, take those under which most dates agree."""
+    """Return which cells hold the same date. Where a column can be read in several ways, take those
+    under which most dates agree."""
     same = np.zeros(len(old.texts), bool)
     # Two amounts could pass for serial numbers of one second. Amounts were compared already.
     if all(each.texts.iloc[rows].str.fullmatch(SHORT_NUMBER).all() for each in (old, new)):
@@ -87,7 +88,8 @@ def _same_dates(old: Cells, new: Cells, rows: Array) -> Array:
 
 
 def _only_repeat_the_manager(old: Cells, new: Cells, rows: Array, has_moved: Array) -> Array:
-    """A column such as the manager's name changes with a move, or with the manager's own row."""
+    """Find the changes that say nothing new. A column such as the manager's name changes with a
+    move, or with the manager's own row."""
     sides = [(ManagerColumn(each.roster, each.column), each) for each in (old, new)]
     if not all(column.follows_manager for column, _ in sides):
         return np.zeros(len(rows), bool)
@@ -97,7 +99,8 @@ def _only_repeat_the_manager(old: Cells, new: Cells, rows: Array, has_moved: Arr
 
 
 def _in_any_order(texts: pd.Series[str]) -> Array:
-    """Job sharers may be listed either way round, and a truth value in any letter case."""
+    """Return cells in a form to compare. Job sharers may be listed either way round, and a truth
+    value in any letter case."""
     texts = texts.str.normalize("NFKC").str.replace(r"\s+", " ", regex=True)
     texts = texts.mask(texts.str.fullmatch("(?i)true|false"), texts.str.lower())
     shared = texts.str.contains(SHARED, regex=False)

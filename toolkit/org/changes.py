@@ -93,7 +93,8 @@ class _Plan:
         return Chart(roster.people, ids, renumbered, rows, kept)
 
     def _closed_up(self, closed: Array) -> Array:
-        """Each post's nearest manager who remains. Above a cycle of removed posts there is none."""
+        """Return each post's nearest manager who remains. Above a cycle of removed posts there is
+        none."""
         parents, size = self.parents.copy(), len(self.parents)
         for members in _cycles(np.where(closed, parents, TOP)):
             parents[members] = UNKNOWN

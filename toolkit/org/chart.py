@@ -53,7 +53,7 @@ class Chart:
         return [self.ids.names[top] for top in self.tops]
 
     def assumptions(self) -> Facts:
-        """Several tops are listed in every report."""
+        """Return what was assumed. Several tops are listed in every report."""
         return ({"tops": self.top_ids} if len(self.tops) > 1 else {}) | self.read_as
 
     @cached_property
@@ -91,7 +91,8 @@ class Chart:
         return Tree(self.parents, self.ids.names, texts, self.vacant)
 
     def without(self, removed: Array) -> "Chart":
-        """Their reports move up to the nearest manager who remains. A removed top stays, vacant."""
+        """Return the chart without some people. Their reports move up to the nearest manager who
+        remains. A removed top stays, vacant."""
         closed = removed & (self.parents >= 0)
         kept = np.flatnonzero(~closed)
         above = np.append((np.cumsum(~closed) - 1)[nearest_remaining(self.parents, closed)], -1)
@@ -109,7 +110,8 @@ class Chart:
         return Chart(self.people, ids, renumbered[self.parents[kept]], rows, self.origins[kept])
 
     def labels_of(self, posts: Array) -> Any:
-        """None where no labels were asked for. The post -1, and a vacant one, has none."""
+        """Return the labels of some posts, or None where none were asked for. The post -1, and a
+        vacant one, has none."""
         if not self.people.label_columns:
             return None
         return self._labels.array.take(posts, allow_fill=True)
@@ -121,7 +123,7 @@ class Chart:
 
 
 def nearest_remaining(parents: Array, removed: Array) -> Array:
-    """For each post: itself if it remains, or else the nearest above it that does."""
+    """Return each post itself if it remains, or else the nearest above it that does."""
     up = np.where(removed, parents, np.arange(len(parents)))
     while ((further := up[up]) != up).any():  # each round doubles the reach
         up = further

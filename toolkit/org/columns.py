@@ -31,7 +31,8 @@ def one_or_more(names: Names) -> list[str]:
 
 
 def is_header(names: list[str]) -> bool:
-    """One of the two columns has its usual name, and the other at least a telling one."""
+    """Return whether one of the two columns has its usual name, and the other at least a telling
+    one."""
     keys = keys_of(names)
     if unit_and_parent(keys):
         return True
@@ -51,7 +52,7 @@ def unit_and_parent(keys: list[str]) -> tuple[int, int] | None:
 
 
 def header_test(*given: str | None) -> IsHeader:
-    """A test for the header that also knows the columns that the user named."""
+    """Return a test for the header that also knows the columns that the user named."""
     wanted = set(given_keys(*given))
     return lambda names: wanted <= set(keys_of(names)) if wanted else is_header(names)
 
@@ -61,6 +62,6 @@ def called(keys: list[str], name: re.Pattern[str]) -> list[int]:
 
 
 def full_name(keys: list[str]) -> list[tuple[int, ...]]:
-    """The columns of the first and the last name, if there are both."""
+    """Return the columns of the first and the last name, if there are both."""
     first, last = called(keys, FIRST_NAME), called(keys, LAST_NAME)
     return [(first[0], last[0])] if first and last else []

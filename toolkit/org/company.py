@@ -109,7 +109,7 @@ class Company(Displayed):
         self._removed[positions] = True
 
     def degrees_of_separation(self, a: Person, b: Person) -> int | None:
-        """How many people stand strictly between two, or None if they are not connected."""
+        """Return how many people stand strictly between two, or None if they are not connected."""
         return self.separation(a, b).separation
 
     def separation(self, a: Person, b: Person) -> Separation:
@@ -127,7 +127,7 @@ class Company(Displayed):
         return Separation(max(distance - 1, 0), distance, manager)
 
     def separations(self, pairs: Iterable[tuple[Person, Person]] | pd.DataFrame) -> pd.DataFrame:
-        """Many questions at once. A DataFrame gives them in its first two columns."""
+        """Answer many questions at once. A DataFrame gives them in its first two columns."""
         if isinstance(pairs, pd.DataFrame):
             pairs = zip(pairs.iloc[:, 0].tolist(), pairs.iloc[:, 1].tolist(), strict=True)
         pairs = as_list(pairs, "pairs")
@@ -165,7 +165,7 @@ class Company(Displayed):
         return columns
 
     def _common(self, first: Any, last: Any, least: Callable[[Any, Any], Any]) -> Any:
-        """The common manager of two positions, or of two arrays of them, before any removal.
+        """Return the common manager of two positions, or of two arrays of them, before any removal.
 
         It is the least parent of the positions after `first` and up to `last`. Two runs of the
         sparse table cover those: 4 to 9 is 4 to 7 and 6 to 9.
@@ -208,7 +208,8 @@ class Company(Displayed):
 
 
 def _sparse_table(values: Array) -> Array:
-    """Rows 0, 1, 2, 3... hold the least of each run of 0, 1, 2, 4... values."""
+    """Return a table whose rows 0, 1, 2, 3... hold the least of each run of 0, 1, 2, 4...
+    values."""
     table = np.full((len(values).bit_length() + 1, len(values) + 1), len(values), np.int32)
     table[1, :-1] = values
     for level in range(2, len(table)):

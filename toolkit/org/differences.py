@@ -23,8 +23,8 @@ CHANGES = ("joined", "left", "moved", "changed")
 
 
 def read_both(old: Any, new: Any, options: dict[str, Any]) -> tuple[Roster, Roster]:
-    """By the same column of ids, where one file writes its managers in another way. An option for
-    one format applies to the file that has it."""
+    """Read two charts by the same column of ids, even where one writes its managers in another way.
+    An option for one format applies to the file that has it."""
     sources = [read_once(each, options.get("encoding")) for each in (old, new)]
     are_books = [getattr(each, "is_workbook", False) for each in sources]
 
@@ -101,7 +101,7 @@ def differences(
 
 
 def _same_posts(before: Chart, after: Chart) -> Array:
-    """For each post of the new chart, that of the old one, or -1."""
+    """Return, for each post of the new chart, that of the old one, or -1."""
     old, new = (chart.ids.series.str.removeprefix(VACANT) for chart in (before, after))
     found = Ids(old.tolist()).find(new)
     # Where the new chart has both 7 and 007, only the one that is spelled alike is the old 7.
@@ -123,7 +123,7 @@ def _managers(chart: Chart, posts: Array, side: str) -> dict[str, Any]:
 
 
 def _shared_columns(old: Roster, new: Roster) -> list[tuple[int, int]]:
-    """Matched by their names, in any order and letter case."""
+    """Return the columns that both charts have, matched by name in any order and letter case."""
 
     def named(roster: Roster) -> dict[tuple[str, int], int]:
         keys = [

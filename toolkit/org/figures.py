@@ -17,7 +17,7 @@ from toolkit.org.sums import Sum, sum_figures
 
 
 def figures(chart: Chart, sums: Sequence[Sum] = ()) -> Facts:
-    """A vacant top is a layer and a post, but no employee or manager."""
+    """Return a chart's figures. A vacant top is a layer and a post, but no employee or manager."""
     staffed = ~chart.vacant
     spans = chart.direct_reports[staffed & (chart.direct_reports > 0)]
     tops: list[Facts] = [{"id": id} for id in chart.top_ids]
@@ -45,7 +45,7 @@ def figures(chart: Chart, sums: Sequence[Sum] = ()) -> Facts:
 
 
 def _one_over_one(chart: Chart) -> Array:
-    """For each unbroken run of managers who have a single report: how many they are."""
+    """Return the length of each unbroken run of managers who have a single report."""
     is_single = (chart.direct_reports == 1) & ~chart.vacant
     follows = is_single & np.append(is_single, False)[chart.parents]
     lengths = np.bincount(nearest_remaining(chart.parents, follows)[is_single])
@@ -54,7 +54,7 @@ def _one_over_one(chart: Chart) -> Array:
 
 
 def posts(chart: Chart, sums: Sequence[Sum] = ()) -> pd.DataFrame:
-    """What the structure says of each post, and the sums below it."""
+    """Return what the structure says of each post, and the sums below it."""
     ids, everyone = chart.ids.series.array, np.arange(chart.size)
     table: dict[str, Any] = {"id": ids, "label": chart.labels_of(everyone)}
     table |= {"manager": ids.take(chart.parents, allow_fill=True)}
@@ -65,7 +65,8 @@ def posts(chart: Chart, sums: Sequence[Sum] = ()) -> pd.DataFrame:
 
 
 def frame_of(table: dict[str, Any]) -> pd.DataFrame:
-    """pandas would make plain text of the columns' names, which say what they hold."""
+    """Return a DataFrame of some columns. pandas would make plain text of the columns' names, which
+    say what they hold."""
     return pd.DataFrame(dict(enumerate(table.values()))).set_axis(
         pd.Index(list(table), dtype=object), axis=1
     )
@@ -97,7 +98,8 @@ def with_own_columns(
 
 
 def _own_cells(roster: Roster, column: int) -> Any:
-    """Typed where the file has types. Ids and padded codes stay text, unless from a DataFrame."""
+    """Return the file's own cells, typed where the file has types. Ids and padded codes stay text,
+    unless from a DataFrame."""
     sheet, rows = roster.sheet, roster.first_rows
     texts = roster.people.by_post(sheet.cells[column])
     is_id = column in (*roster.id_columns, roster.manager_column) and sheet.source.data
@@ -113,7 +115,7 @@ def _own_cells(roster: Roster, column: int) -> Any:
 
 
 def with_spans(table: pd.DataFrame, below: int | None, above: int | None) -> pd.DataFrame:
-    """The managers with fewer direct reports than `below`, or with more than `above`."""
+    """Return the managers with fewer direct reports than `below`, or with more than `above`."""
     for option, given in (("span_below", below), ("span_above", above)):
         if given is not None and (not isinstance(given, Integral) or given < 0):
             raise InputError(f"`{option}=` is {given}. Give a whole number, 0 or more.")

@@ -22,7 +22,7 @@ LAYER = "layer"
 
 
 def is_layer(roster: Roster, name: str) -> bool:
-    """Whether a name given to `by` means the chart's layers, and no column of the file."""
+    """Return whether a name given to `by` means the chart's layers, and no column of the file."""
     return name_key(str(name)) == LAYER and LAYER not in roster.sheet.keys
 
 

@@ -29,7 +29,8 @@ def is_top_marker(cells: pd.Series[str]) -> Array:
 
 
 def as_list(given: Any, what: str) -> list[Any]:
-    """Text, a dict and a DataFrame can all be gone through, but give letters, keys and names."""
+    """Return a list, and refuse text, a dict and a DataFrame, which would give letters, keys and
+    names."""
     if isinstance(given, str | bytes | Mapping | pd.DataFrame) or not isinstance(given, Iterable):
         shown = repr(given) if isinstance(given, str | int) else f"a {type(given).__name__}"
         raise InputError(f"{shown} is no list of {what}. Give a list.")
@@ -54,12 +55,13 @@ class Ids:
         return dict(zip(self.names, range(len(self.names)), strict=True))
 
     def remaining(self, kept: Array, emptied: Array) -> Ids:
-        """Those of the posts that are kept. One that was emptied is marked as vacant."""
+        """Return the ids of the posts that are kept. One that was emptied is marked as vacant."""
         names = self.names
         return Ids([VACANT + names[at] if emptied[at] else names[at] for at in kept.tolist()])
 
     def find(self, cells: pd.Series[str]) -> Array:
-        """The id that each cell is as text, or else the only one that it is loosely, or -1."""
+        """Return the id that each cell is as text, or else the only one that it is loosely, or
+        -1."""
         found = _places(cells, self.series)
         if len(missing := np.flatnonzero(found < 0)):
             keys = loosely(cells.iloc[missing])

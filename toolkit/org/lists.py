@@ -60,7 +60,7 @@ def read_removals(source: Source, chart: Chart) -> list[str]:
 
 
 def _read_people(source: Source, chart: Chart, wanted: list[Names]) -> list[list[str]]:
-    """Columns of people. A row of real ids is never taken for the header."""
+    """Read columns of people. A row of real ids is never taken for the header."""
 
     def is_header(names: list[str]) -> bool:
         words = [key for key in keys_of(names) if not key.isdigit()]
@@ -110,8 +110,8 @@ def _read_people(source: Source, chart: Chart, wanted: list[Names]) -> list[list
 
 
 def read_changes(source: Source | pd.DataFrame) -> list[Change]:
-    """Columns `action` (remove, move or add), `id` and `manager`; by those names, or in that order.
-    A new or moved post takes the other columns too."""
+    """Read the columns `action` (remove, move or add), `id` and `manager`, by those names or in
+    that order. A new or moved post takes the other columns too."""
 
     def is_header(names: list[str]) -> bool:
         return all(_matches(keys_of(names), each) for each in (ACTION, PERSON))
@@ -159,7 +159,7 @@ def read_changes(source: Source | pd.DataFrame) -> list[Change]:
 
 
 def _matches(keys: list[str], names: Names) -> list[int]:
-    """The columns that have the surest of these names that any has."""
+    """Return the columns that have the surest of these names that any has."""
     found = ([at for at, key in enumerate(keys) if name.fullmatch(key)] for name in names)
     return next(filter(None, found), [])
 

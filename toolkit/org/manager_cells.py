@@ -80,7 +80,8 @@ class ManagerColumn:
         return {column for form in self._best_forms[1] for column in form.columns}
 
     def cell_for(self, manager: int) -> NewCell | None:
-        """From the manager's own row, or as their reports have it; None if it cannot be known."""
+        """Return a cell from the manager's own row, or as their reports have it. Return None if it
+        cannot be known."""
         sheet, (agreeing, forms) = self.roster.sheet, self._best_forms
         if manager != TOP and 2 * agreeing > self._evidence:
             row = int(self.roster.first_rows[manager])

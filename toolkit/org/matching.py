@@ -30,8 +30,8 @@ IdColumns = tuple[int, ...]  # one column, or a first and a last name
 
 
 def id_cells(sheet: Sheet, id_columns: IdColumns) -> pd.Series[str]:
-    """The ids. Where names serve as ids, namesakes with different codes are `Name (code)`.
-    A placeholder such as `Vacant` is no id if it stands on several rows."""
+    """Return the ids. Where names serve as ids, namesakes with different codes are `Name (code)`. A
+    placeholder such as `Vacant` is no id if it stands on several rows."""
     ids = sheet.cells[id_columns[0]]
     for column in id_columns[1:]:
         ids = (ids + " " + sheet.cells[column]).str.strip()
@@ -102,7 +102,7 @@ class Match:
         return rows[:-1]
 
     def managers_as(self, other: Match) -> Array:
-        """The managers that this reading finds, as the other's posts."""
+        """Return the managers that this reading finds, as the other's posts."""
         posts = other.posts[self.first_rows]
         return np.append(np.where(posts < 0, UNKNOWN, posts), [UNKNOWN, TOP])[self.managers]
 
@@ -116,7 +116,7 @@ class Match:
 
 
 def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> Match:
-    """The reading that the data bears out. Where two do and they differ, ask."""
+    """Return the reading that the data bears out. Where two do and they differ, ask."""
     keys, named = sheet.keys, id_name is not None
     ids = _candidates(sheet, id_name, "id_column", columns.ID_OR_NAME, 0)
     managers = _candidates(sheet, manager_name, "manager_column", columns.MANAGER, 1)
@@ -150,7 +150,8 @@ def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> M
 
 
 def _readings(sheet: Sheet, ids: list[int], manager: int) -> list[Match]:
-    """Names need no trying where codes account for every manager."""
+    """Return a reading for each column of ids. Names need no trying where codes account for every
+    manager."""
     codes = columns.called(sheet.keys, columns.ID)
     matches = {id: Match(sheet, (id,), manager) for id in ids if id in codes}
     if any(match.known and not match.unknown for match in matches.values()):
@@ -169,7 +170,8 @@ def _candidates(
 
 
 def _fitting(sheet: Sheet, manager: int, usual: list[Match], id_is_named: bool) -> list[Match]:
-    """The best readings of one manager column: by the usual ids, or else by any other column."""
+    """Return the best readings of one manager column: by the usual ids, or else by any other
+    column."""
     best = _most_known([match for match in usual if match.fits])
     if best and (id_is_named or not best[0].unknown):
         return best

@@ -38,7 +38,7 @@ def defects_table(roster: Roster) -> Table:
 
 
 def fixes_table(roster: Roster) -> Table:
-    """All the changes, as `what-if` takes them."""
+    """Return all the changes, as `what-if` takes them."""
     moves = _moves(roster)
     rows = [
         *dict.fromkeys(fix for defect in roster.defects for fix in _fixes(roster, defect, moves))
@@ -63,7 +63,8 @@ def _fixes(roster: Roster, defect: Defect, moves: dict[int, int]) -> list[Fix]:
 
 
 def _moves(roster: Roster) -> dict[int, int]:
-    """A manager that the file names or nearly names, and otherwise the top of the largest tree."""
+    """Move each post to a manager that the file names or nearly names, and otherwise to the top of
+    the largest tree."""
     if not roster.defects or not roster.ids.names:
         return {}
     parents, size = roster.parents.copy(), len(roster.parents)
@@ -84,7 +85,7 @@ def _moves(roster: Roster) -> dict[int, int]:
 
 
 def _likely_managers(roster: Roster, posts: set[int]) -> dict[int, int]:
-    """The first of several managers, or the one name that a misspelt one is close to."""
+    """Return the first of several managers, or the one name that a misspelt one is close to."""
     found, known = dict[int, int](), roster.match.ids
     rows = np.flatnonzero(np.isin(roster.posts, list(posts)))
     may_compare = len(rows) * len(known.names) <= MOST_COMPARISONS

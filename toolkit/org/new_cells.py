@@ -146,7 +146,7 @@ def _by_column(roster: Roster, change: Change) -> dict[int, str]:
 
 
 def _typed(new: Sheet, column: int, others: "pd.Series[Any]") -> list[Any]:
-    """Numbers and dates, where the column holds those."""
+    """Return a cell as a number or a date, where the column holds those."""
     texts, types = new.cells[column].tolist(), set(map(type, others.dropna()))
     with suppress(InputError, ValueError):
         if (

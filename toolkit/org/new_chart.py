@@ -69,7 +69,8 @@ def sheet_after(outcome: Outcome) -> Sheet:
 
 
 def _empty_typed_totals(outcome: Outcome, edits: Edits) -> None:
-    """An old total would be wrong, and would give away what a removed person was paid."""
+    """Empty the totals that are no formulas. An old total would be wrong, and would give away what
+    a removed person was paid."""
     asides = outcome.roster.asides
     changed = {column for row in outcome.new_cells.values() for column in row}
     has_other_people = outcome.removed.any() or edits.added
@@ -80,7 +81,8 @@ def _empty_typed_totals(outcome: Outcome, edits: Edits) -> None:
 
 
 def _edits(outcome: Outcome) -> Edits:
-    """Removed people's rows go. A removed top keeps one row, with only a vacant id."""
+    """Return the edits to make to the file. Removed people's rows go. A removed top keeps one row,
+    with only a vacant id."""
     roster, after, kept = outcome.roster, outcome.after, outcome.after.origins
     sheet, posts = roster.sheet, roster.posts
     managers = np.full(len(roster.parents), TOP)
@@ -147,7 +149,7 @@ class _ManagerCells:
             self._pass_down(at, column.sources & {own.column, *self.columns}, managers)
 
     def _pass_down(self, column: int, sources: set[int], managers: Array) -> None:
-        """A column for the manager's manager changes when the manager moves."""
+        """Change the column for the manager's manager, where a manager has moved."""
         cells, above = self.edits.cells, self.roster.first_rows[managers]
         for source in sources if len(sources) == 1 else ():
             edited = [row for row in cells if source in cells[row]]
@@ -173,7 +175,8 @@ class _ManagerCells:
 
 
 def _converted(roster: Roster, edits: Edits) -> Table:
-    """The remaining rows, for another format. A number that a format pads becomes that text."""
+    """Return the remaining rows, for another format. A number that a format pads becomes that
+    text."""
     sheet = roster.sheet
     for column, fault in sheet.faults.items():
         if UNSAVED in fault:  # an error is written as Excel shows it
@@ -201,7 +204,8 @@ def _converted(roster: Roster, edits: Edits) -> Table:
 
 
 def _keep_merged_amounts_once(sheet: Sheet, edits: Edits) -> None:
-    """Merged text is written in each of its rows, but an amount would then be added up again."""
+    """Keep a merged amount in one row. Merged text is written in each of its rows, but an amount
+    would then be added up again."""
     for column in set(range(sheet.width)) - set(edits.fixed):
         firsts = sheet.merged_into(column).sort_index()
         rows = sheet.cells.index.get_indexer(firsts.index)

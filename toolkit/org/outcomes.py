@@ -71,7 +71,8 @@ class Before:
         return side_by_side({"before": self.groups(by), "after": self.groups_after(outcome, by)})
 
     def affected(self, outcome: Outcome, sums: list[Sum]) -> pd.DataFrame:
-        """Everyone who was removed or added, or whose manager, layer, reports or cells changed."""
+        """Return everyone who was removed or added, or whose manager, layer, reports or cells
+        changed."""
         roster, chart = outcome.roster, outcome.after
         everyone = pd.RangeIndex(len(roster.ids.names))
         before = self._posts().convert_dtypes().reindex(everyone)

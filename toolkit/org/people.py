@@ -40,7 +40,7 @@ class People:
         return int(self.find_all_alone([person])[0]) if found is None else found
 
     def find_all_alone(self, people: Iterable[Any]) -> Array:
-        """For a change, which is to a whole post. One job sharer's name does not mean both."""
+        """Find the posts that a change is to. One job sharer's name does not mean both."""
         people = as_list(people, "ids")
         posts = self.find_all(people)
         if len(self.match.posts) == len(self.ids.names):  # a row for each post, so none is shared
@@ -74,7 +74,7 @@ class People:
         return found
 
     def look_up(self, names: pd.Series[str]) -> Array:
-        """An id outranks a label."""
+        """Return the post that each name means. An id outranks a label."""
         found = self.ids.find(names)
         if len(missing := np.flatnonzero(found < 0)) and len(known := self._by_label):
             posts = known.mask(known.index.duplicated(keep=False), SEVERAL)
@@ -100,14 +100,15 @@ class People:
         return self.label_columns or self.usual_names
 
     def labels(self, of_columns: Sequence[int]) -> pd.Series[str]:
-        """For each post. A first and a last name make one name, and other columns a list."""
+        """Return each post's label. A first and a last name make one name, and other columns a
+        list."""
         return self.by_post(self._joined(of_columns))
 
     def label_lines(self, of_columns: Sequence[int]) -> list[pd.Series[str]]:
         return [self.by_post(line) for line in self._lines(of_columns)]
 
     def by_post(self, cells: pd.Series[str]) -> pd.Series[str]:
-        """A job share has each value of its rows, once."""
+        """Return a column's value for each post. A job share has each value of its rows, once."""
         posts = self.match.posts
         texts = cells.iloc[self.match.first_rows].reset_index(drop=True)
         if len(texts) < len(cells):
@@ -121,7 +122,8 @@ class People:
         return texts
 
     def typed(self, ids: pd.Series[Any]) -> pd.Series[Any]:
-        """Ids as a DataFrame gave them, so that a result joins back to it. From a file, as text."""
+        """Return ids as a DataFrame gave them, so that a result joins back to it. Those of a file
+        are text."""
         if (given := self._given) is None:
             return ids
         posts = self.ids.find(as_text(ids.fillna("").tolist()))

@@ -111,8 +111,8 @@ class Roster:
             note(f"{table.source.name}: the ids were taken from {table.titles(self.id_columns)}.")
 
     def _take(self, match: Match, id_columns: IdColumns) -> None:
-        """`match` has the ids by which managers are written, and `own` those that the user
-        wants."""
+        """Adopt a reading of the table. `match` has the ids by which managers are written, and
+        `own` those that the user wants."""
         self.match, self.sheet, self.manager_column = match, match.sheet, match.manager_column
         is_own = id_columns == match.id_columns
         self.own = own = match if is_own else Match(self.sheet, id_columns, self.manager_column)
@@ -158,7 +158,8 @@ class Roster:
             intact_names(self.sheet.only(rounded.to_numpy()), self.manager_column)
 
     def _with_top(self, managers: Array) -> Array:
-        """With no other top, it is someone who reports to themselves, or to no id at all."""
+        """Mark the top. With no other top, it is someone who reports to themselves, or to no id at
+        all."""
         cells, people = self.sheet.cells[self.manager_column], self.posts >= 0
         if not (people & (managers == TOP)).any():
             own, unknown = people & (managers == self.posts), people & (managers == UNKNOWN)
@@ -169,7 +170,7 @@ class Roster:
         return managers
 
     def _is_no_id(self, cell: str) -> bool:
-        """Whether a cell is a marker of the file's own, and not a manager who is missing."""
+        """Return whether a cell is a marker of the file's own, and not a manager who is missing."""
         coded = self.match.ids.series.str.contains("[0-9]").all()
         return bool(OWN_MARKER.fullmatch(cell) or (coded and not re.search("[0-9]", cell)))
 
@@ -258,7 +259,8 @@ class Roster:
 
 
 def _form(id_name: str | None, manager_name: str | None) -> TableForm:
-    """A first row whose cells are no one's manager, and have no manager, is a header."""
+    """Return the form of a chart's table. A first row whose cells are no one's manager, and have no
+    manager, is a header."""
     places = [
         int(name) - 1 if str(name).isdigit() and name and int(name) else usual
         for name, usual in ((id_name, 0), (manager_name, 1))
@@ -268,10 +270,8 @@ def _form(id_name: str | None, manager_name: str | None) -> TableForm:
 
 
 def _without_asides(match: Match) -> Match:
-    """Without rows that hold no one, such as `Total`, `Exported on Monday` or a section's name.
-
-    Such a row has no id, no reports, and nothing else but amounts.
-    """
+    """Leave out the rows that hold no one, such as `Total`, `Exported on Monday` or a section's
+    name. Such a row has no id, no reports, and nothing else but amounts."""
     sheet, cells = match.sheet, match.sheet.cells
     ids, managers = cells[match.id_columns[0]], cells[match.manager_column]
     unmanaged = (managers == "").to_numpy() | (np.arange(len(ids)) == len(ids) - 1)

@@ -40,13 +40,13 @@ class Sum:
             )
 
     def own(self, chart: Chart) -> Array:
-        """For each post. None where all its rows are blank."""
+        """Return each post's own amount, or None where all its rows are blank."""
         is_filled = self.added_up(~self.amounts.is_blank, self.roster.posts)[chart.origins] > 0
         values = self.amounts.exactly(self._units_in(chart))
         return values if is_filled.all() else np.where(is_filled, values.astype(object), None)  # type: ignore[call-overload]
 
     def below(self, chart: Chart) -> Array:
-        """For each post: over the people counted in its `total_reports`."""
+        """Return, for each post, the sum over the people who are counted in its `total_reports`."""
         return self.amounts.exactly(self._units_below(chart))
 
     def total(self, chart: Chart) -> Any:
@@ -76,13 +76,14 @@ class Sum:
 
     @staticmethod
     def added_up(values: Array, groups: Array) -> Array:
-        """By group. Rows of the group -1 are left out."""
+        """Add up values by their groups. Rows of the group -1 are left out."""
         totals = np.zeros(groups.max() + 2, np.promote_types(values.dtype, np.int64))
         np.add.at(totals, groups, values.astype(totals.dtype))
         return totals[:-1]
 
     def _units_below(self, chart: Chart) -> Array:
-        """In depth-first order a team follows its head, so its sum is a difference."""
+        """Return the sums below each post, in whole units. In depth-first order a team follows its
+        head, so its sum is a difference."""
         units = self._units_in(chart)
         in_order = np.zeros(chart.size + 1, units.dtype)
         in_order[chart.positions] = units
@@ -98,7 +99,7 @@ class Sum:
         return self.added_up(self.amounts.units, self.roster.posts)
 
     def _count_merged_cells_once(self) -> None:
-        """A merged cell shows in each of its rows, but it is one amount, as in Excel's own sums."""
+        """Count a merged cell once, as Excel's own sums do, though it shows in each of its rows."""
         sheet = self.roster.sheet
         firsts = sheet.merged_into(self.column).sort_index()
         if len(later := firsts.index[firsts.duplicated()]):
@@ -122,8 +123,8 @@ class Sum:
             )
 
     def _settle_repeated_rows(self) -> None:
-        """Rows with one id, one name and one amount are a row that was exported twice, or two
-        halves of a post. Only the user knows which."""
+        """Count repeated rows as the user says, or ask. Rows with one id, one name and one amount
+        are a row that was exported twice, or two halves of a post. Only the user knows which."""
         roster, units = self.roster, self.amounts.units
         if len(roster.posts) == len(roster.ids.names) or roster.repeated_rows == "each":
             return
@@ -141,7 +142,8 @@ class Sum:
         units[is_repeat] = 0
 
     def _require_one_currency(self) -> None:
-        """An export often has bare amounts, and their currencies in another column."""
+        """Refuse amounts in several currencies. An export often has bare amounts, and their
+        currencies in another column."""
         sheet = self.roster.sheet
         if (
             not sheet.keys

@@ -146,7 +146,7 @@ def board_scene(board: Board, size: int = 320) -> s.Scene:
 
 
 def moved_outline(before: Board, after: Board, size: int = 320) -> s.Lines:
-    """Around each piece that has come to a square."""
+    """Return an outline around each piece that has come to a square."""
     now, then = (
         {(x, y): square for y, row in enumerate(each.rows) for x, square in enumerate(row)}
         for each in (after, before)
@@ -223,7 +223,7 @@ def board_legend(boards: Iterable[Board]) -> list[s.Key]:
 
 
 def evenly(size: int, most: int) -> list[int]:
-    """Up to `most` indexes below `size`, evenly spread, with the first and the last."""
+    """Return up to `most` indexes below `size`, evenly spread, with the first and the last."""
     if size <= most:
         return list(range(size))
     return [at * (size - 1) // (most - 1) for at in range(most)]

@@ -29,7 +29,8 @@ def key_of(after: Outcome, paths: ShortestPaths) -> s.Key:
 
 
 def edit_keys(paths: ShortestPaths) -> dict[tuple[object, ...], s.Key]:
-    """By the cells that name each edit. A place with two edits shows the more harmful."""
+    """Return each edit's shade, by the cells that name it. A place with two edits shows the more
+    harmful."""
     editor = editor_of(paths.problem)
     changes = reversed(single_edits(editor, paths))
     return {editor.cells(edit): key_of(after, paths) for edit, after in changes}

@@ -27,7 +27,7 @@ def width(text: str, size: float) -> float:
 
 
 def wrapped(text: str, size: float, most: float) -> list[str]:
-    """Lines no wider than `most`, broken between words where that can be done."""
+    """Return lines no wider than `most`, broken between words where that can be done."""
     lines, room = [""], most
     for word in re.findall(r"[\S\xa0]+", text):
         needs = width(f" {word}", size)
@@ -43,7 +43,7 @@ def wrapped(text: str, size: float, most: float) -> list[str]:
 
 
 def font_for(text: str, size: float) -> tuple[Font, str]:
-    """The first font with all the letters, and the text as that font can show it."""
+    """Return the first font with all the letters, and the text as that font can show it."""
     goes_left = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
     for shown in (text, text.translate(PLAINER)) if features.check("raqm") or not goes_left else ():
         for file in _installed():
@@ -70,7 +70,7 @@ def _advance(letter: str) -> float:
 
 @cache
 def _has(file: str | None, letter: str) -> bool:
-    """A font draws what it lacks as one and the same box."""
+    """Return whether a font has a letter. A font draws what it lacks as one and the same box."""
     font = _font(file, 24)
     return letter.isspace() or bytes(font.getmask(letter)) != bytes(font.getmask(NO_LETTER))
 

@@ -27,7 +27,7 @@ class Words:
         self.height = len(self.lines) * size * LEADING
 
     def around(self, x: float, y: float, ink: str = s.INK, later_ink: str = "") -> list[s.Shape]:
-        """`later_ink` is for the names after the first."""
+        """Return the lines, centred on a point. `later_ink` is for the names after the first."""
         step, top = self.size * LEADING, y - self.height / 2
         return [
             s.Text(
@@ -43,7 +43,8 @@ class Words:
 
 
 def framed(picture: s.Picture, title: str, subtitle: str) -> s.Scene:
-    """The picture is the first of the shapes, under its title and over its legend."""
+    """Add the title and the legend. The picture is the first of the shapes, under its title and
+    over its legend."""
     if picture.for_slide:
         return _slide(picture, title, subtitle)
     words = max(
@@ -58,7 +59,8 @@ def framed(picture: s.Picture, title: str, subtitle: str) -> s.Scene:
 
 
 def _slide(picture: s.Picture, title: str, subtitle: str) -> s.Scene:
-    """16:9. Where the picture would get too small to read, the slide grows instead."""
+    """Return a slide of 16:9. Where the picture would get too small to read, the slide grows
+    instead."""
     margin, scene = 2 * MARGIN, picture.scene
     room = SLIDE[0] - 2 * margin
     head, foot = _head(title, subtitle, room, 32, 18), _foot(picture, room, 16)
@@ -81,7 +83,7 @@ def _slide(picture: s.Picture, title: str, subtitle: str) -> s.Scene:
 
 
 def place_of_picture(frame: s.Scene, picture: s.Picture) -> s.Scene:
-    """An empty scene whose coordinates are those of the picture within its frame."""
+    """Return an empty scene whose coordinates are those of the picture within its frame."""
     inner = frame.shapes[0]
     assert isinstance(inner, s.Scene)
     if not picture.for_slide:

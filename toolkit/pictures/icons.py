@@ -19,7 +19,7 @@ def ground_colour(marker: Marker) -> str:
 
 
 def icon(marker: Marker, side: float) -> s.Scene:
-    """The figure in a cell whose corner is the origin."""
+    """Return the figure in a cell whose corner is the origin."""
     half, colour = side / 2, COLOURS[marker.colour % len(COLOURS)]
 
     def polygon(corners: list[complex], fill: str) -> s.Polygon:

@@ -28,7 +28,7 @@ class Layout(NamedTuple):
 def layered(
     nodes: Sequence[Size], links: Sequence[tuple[int, int]], labels: Sequence[Size]
 ) -> Layout:
-    """Each link leads to a later node than it leaves."""
+    """Lay out a DAG in rows. Each link leads to a later node than it leaves."""
     ranks = [0] * len(nodes)
     for tail, head in sorted(links):
         ranks[head] = max(ranks[head], ranks[tail] + 2)
@@ -55,7 +55,8 @@ def layered(
     points = [(x, tops[rank] + heights[rank] / 2) for x, rank in zip(xs, ranks, strict=True)]
 
     def run(chain: list[int]) -> list[Point]:
-        """Upright within each row, so that it slants only where there is nothing to cross."""
+        """Return a link's line. It is upright within each row, so that it slants only where there
+        is nothing to cross."""
         ends = [(xs[at], tops[ranks[at]] + y) for at in chain for y in (0, heights[ranks[at]])]
         return [points[chain[0]], *ends[1:-1], points[chain[-1]]]
 
@@ -96,7 +97,8 @@ def _across(rows: list[list[int]], chains: list[list[int]], widths: list[float])
 
 
 def _apart(wishes: list[float], widths: list[float]) -> list[float]:
-    """As near to the wishes as the widths allow: those that would overlap move as one block."""
+    """Place boxes as near to their wishes as the widths allow. Those that would overlap move as one
+    block."""
     offsets, blocks = [0.0], list[tuple[float, int]]()
     for one, other in pairwise(widths):
         offsets.append(offsets[-1] + (one + other) / 2 + GAP)

@@ -78,7 +78,7 @@ def cell_of(problem: Problem, state: Any) -> Cell:
 
 
 def cell_named(columns: tuple[Any, ...]) -> Cell:
-    """From a table's slice, row and column, which count from 1."""
+    """Return the cell that a table's slice, row and column name. Those count from 1."""
     return columns[0] - 1, columns[1] - 1, columns[2] - 1
 
 
@@ -122,7 +122,7 @@ class Marks(NamedTuple):
 
 
 def draw_map(problem: Problem, spot: Spot, marks: Marks, trail: list[list[Cell]]) -> s.Picture:
-    """All the slices side by side."""
+    """Draw all the slices side by side."""
     panels = Panels.of(spot.terrain)
     slices, legend = draw_slices(problem, spot, marks, panels.side)
     shapes: list[s.Shape] = []
@@ -147,7 +147,7 @@ def draw_map(problem: Problem, spot: Spot, marks: Marks, trail: list[list[Cell]]
 def draw_slices(
     problem: Problem, spot: Spot, marks: Marks, side: int, draws_ends: bool = True
 ) -> tuple[dict[int, s.Scene], list[s.Key]]:
-    """Each slice that is not solid, and the legend."""
+    """Return each slice that is not solid, and the legend."""
     require_drawable(spot)
     (grounds, numbers), (_, rows, columns) = _grounds(spot), spot.terrain.shape
     keys, is_roomy = (
@@ -215,7 +215,7 @@ def end_badge(letter: str, x: float, y: float, radius: float) -> list[s.Shape]:
 
 
 def _grounds(spot: Spot) -> tuple[list[s.Key], Array]:
-    """The kinds of ground, and which of them each cell is."""
+    """Return the kinds of ground, and which of them each cell is."""
     keys, numbers = list(GROUND.values()), spot.terrain.astype(np.uint16)
     if spot.markers:
         tints = [

@@ -39,7 +39,8 @@ def outline(runs: Sequence[Sequence[Point]]) -> str:
 
 
 def _areas(cells: Cells) -> Iterator[tuple[str, str]]:
-    """One outline for each colour, made of its runs along the rows, keeps a large map light."""
+    """Return one outline for each colour, made of its runs along the rows, which keeps a large map
+    light."""
     for number in np.unique(cells.numbers).tolist():
         edges = np.diff((cells.numbers == number).astype(np.int8), prepend=0, append=0)
         starts, ends = np.argwhere(edges == 1).tolist(), np.nonzero(edges == -1)[1].tolist()

@@ -56,7 +56,8 @@ class NetworkMap:
         self.runs = self._runs()
 
     def _runs(self) -> list[list[s.Point]]:
-        """Under loads, each direction keeps to its right, and parallel links lie side by side."""
+        """Return each link's line. Under loads, each direction keeps to its right, and parallel
+        links lie side by side."""
         starts, ends = self.points[self.tails], self.points[self.heads]
         if self.loads:
             lanes, seen = [], Counter[tuple[int, int]]()

@@ -24,7 +24,8 @@ UPWARD = s.Key(
 
 
 def draw_dag(paths: Paths, chosen: Path | None, edits: Mapping[Any, s.Key]) -> s.Picture:
-    """The start at the top. Darker states and thicker moves lie on more of the paths."""
+    """Draw the paths with the start at the top. Darker states and thicker moves lie on more of
+    them."""
     problem, graph = paths.problem, paths.graph
     through = paths.through_vertices or {graph.start or 0: 0}
     if len(through) > MOST_STATES or len(paths.through_edges) > 10 * MOST_STATES:
@@ -103,7 +104,7 @@ def draw_dag(paths: Paths, chosen: Path | None, edits: Mapping[Any, s.Key]) -> s
 
 
 def _label(problem: Problem, graph: ProblemGraph, edges: list[int]) -> list[str]:
-    """Each move's name, unless that of its state says it, and its cost."""
+    """Return each move's name, unless that of its state says it, and its cost."""
     head, moves = graph.state(graph.heads.item(edges[0])), []
     for edge in sorted(edges, key=lambda edge: graph.labels[graph.moves.item(edge)]):
         name = graph.labels[graph.moves.item(edge)]

@@ -21,7 +21,8 @@ MOST_SQUARES = 10_000  # over all the boards of a path. With more, it is drawn o
 
 
 def as_html(shown: Any) -> str:
-    """Where there can be no picture, the reason stands in its place."""
+    """Return what a notebook shows. Where there can be no picture, the reason stands in its
+    place."""
     try:
         html = Drawing(_scene(shown))._repr_html_()
     except ToolkitError as error:

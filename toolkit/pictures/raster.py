@@ -25,7 +25,8 @@ def paint(scene: s.Scene, zoom: int = 1) -> Image.Image:
 
 
 def overlay(image: Image.Image, scene: s.Scene, outer: float = 1, origin: s.Point = (0, 0)) -> None:
-    """`outer` is the scale of what holds the scene, and `origin` its corner in pixels."""
+    """Paint a scene. `outer` is the scale of what holds the scene, and `origin` its corner in
+    pixels."""
     pen, scale = ImageDraw.Draw(image), outer * scene.scale
     left, top = origin[0] + scene.x * outer, origin[1] + scene.y * outer
 

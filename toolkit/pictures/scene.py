@@ -125,7 +125,7 @@ def piece_colour(number: int) -> str:
 
 
 def heat(through: int, total: int) -> int:
-    """The index in HEAT for a share of all shortest paths."""
+    """Return the index in HEAT for a share of all shortest paths."""
     if through == total:
         return len(HEAT) - 1
     return (

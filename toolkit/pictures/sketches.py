@@ -27,7 +27,8 @@ class Bar(NamedTuple):
 
 
 def binned(counts: Sequence[int], most: int, origin: int = 0) -> list[Bar]:
-    """Counts by distance as at most `most` bars, each over as many distances as that takes."""
+    """Return counts by distance as at most `most` bars, each over as many distances as that
+    takes."""
     span = max(1, ceil(len(counts) / most))
     sums = {first: sum(counts[first : first + span]) for first in range(0, len(counts), span)}
     bars = []
@@ -62,7 +63,8 @@ def state_lines(problem: Problem, state: Any) -> list[str]:
 
 
 def map_sketch(path: Path, width: int, height: int) -> Sketch | None:
-    """The slices that the path visits, with the path marked; nothing where that cannot fit."""
+    """Return the slices that the path visits, with the path marked; nothing where that cannot
+    fit."""
     spot = path.problem.look(path.problem.start)
     if (
         not isinstance(spot, Spot)
@@ -97,7 +99,8 @@ def map_sketch(path: Path, width: int, height: int) -> Sketch | None:
 
 
 def _mark(marks: Array, spot: Spot, level: int, on_the_ground: bool) -> None:
-    """The path covers ice and terrain, but not the things that stand on them."""
+    """Return a cell's character. The path covers ice and terrain, but not the things that stand on
+    them."""
     for number, marker in enumerate(spot.markers.kinds) if spot.markers else ():
         if spot.markers and marker and marker.shape.is_ground == on_the_ground:
             marks[spot.markers.numbers[level] == number] = marker.symbol

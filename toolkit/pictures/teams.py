@@ -43,7 +43,7 @@ class Team:
         self.is_shallow = len(self.members) < len(everyone)
 
     def at_most(self, members: int) -> "Team":
-        """Its upper layers, as many as keep it to that size, but at least two."""
+        """Return the team's upper layers: as many as keep it to that size, but at least two."""
         if len(self.members) <= members:
             return self
         depth = max(2, int(np.sort(self.layers)[members]) - 1)

@@ -57,7 +57,7 @@ class Placed(NamedTuple):
 
 
 def draw_tree(team: Team, colours: Sequence[str] | None, sums: Sequence[Totals]) -> s.Picture:
-    """`colours` has the value by which each of the tree's members is coloured."""
+    """Draw a team. `colours` has the value by which each of the tree's members is coloured."""
     if len(team.members) > MOST_MEMBERS or team.layers.max() > MOST_LAYERS:
         raise TooLargeError(
             f"a picture holds {MOST_MEMBERS:,} people in {MOST_LAYERS:,} layers. "
@@ -113,7 +113,8 @@ def draw_tree(team: Team, colours: Sequence[str] | None, sums: Sequence[Totals])
 
 
 def fills_of(team: Team, colours: Sequence[str] | None) -> tuple[list[str], list[s.Key]]:
-    """The commonest values of those shown get a colour each."""
+    """Return the boxes' colours and their legend. The commonest values of those shown get a colour
+    each."""
     if colours is None:
         return [s.FAINT] * len(team.members), []
     values = team.of(colours)

@@ -105,7 +105,8 @@ def _described(problem: Problem, shortest: bool) -> Described:
 
 
 def _names(problem: Problem, graph: ProblemGraph, vertices: list[int]) -> dict[int, str]:
-    """Two states may print alike, as 1 and "1" do; the second then gets its number."""
+    """Return a name for each state. Two states may print alike, as 1 and "1" do; the second then
+    gets its number."""
     named: dict[str, int] = {}
     for vertex in vertices:
         name = xml_text(problem.state_name(graph.state(vertex)))
@@ -174,7 +175,7 @@ def _write_graphml(graph: "nx.DiGraph[str]", path: Path) -> None:
 
 
 def _write_gexf(graph: "nx.DiGraph[str]", path: Path) -> None:
-    """GEXF holds a weight as a double."""
+    """Write GEXF, which holds a weight as a double."""
     for _, _, edge in graph.edges(data=True):
         edge["label"] = edge["move"]
         if isinstance(edge["weight"], str):

@@ -116,7 +116,8 @@ class Routes:
         return sum(bool(route and route.path_count) for route in self.routes)
 
     def table(self) -> Table:
-        """The table's other columns come last. One with a result's name gets `(pairs)` after it."""
+        """Return a row for each pair. The table's other columns come last. One with a result's name
+        gets `(pairs)` after it."""
         pairs, write, rows = self.trips.table, self.trips.problem.write_moves, []
         others = pairs.others()
         ends = zip(

@@ -105,7 +105,7 @@ class Listing:
             )
 
     def totals(self) -> Facts:
-        """The kind's figures over all the paths, where all are listed."""
+        """Return the kind's figures over all the paths, where all are listed."""
         problem, whole = self.paths.problem, self.paths and self.size == self.paths.count
         return problem.totals(self.paths) if whole and isinstance(problem, PathFigures) else {}
 
@@ -124,7 +124,7 @@ class Listing:
         )
 
     def steps(self) -> Table:
-        """A row for each move, with the state that it reaches."""
+        """Return a row for each move, with the state that it reaches."""
         problem = self.paths.problem
         figures = problem if isinstance(problem, StepFigures) else None
 
@@ -152,7 +152,7 @@ def lengths_table(paths: Paths) -> Table:
 
 
 def chokepoints_table(paths: Paths) -> Table:
-    """Places in the order that paths reach them."""
+    """Return a row for each place, in the order that paths reach them."""
     problem, total = paths.problem, paths.count
     rows = [
         (*problem.place_cells(state), through, through / total, through == total)

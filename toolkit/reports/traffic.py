@@ -37,7 +37,8 @@ class Loads:
 
     @classmethod
     def of(cls, problem: Problem, demand: Demand | None, split: str) -> "Loads":
-        """With no demand, 1 goes between every two places, which gives edge betweenness."""
+        """Route the demand. With no demand, 1 goes between every two places, which gives edge
+        betweenness."""
         mapped = _with_fixed_costs(problem)
         network, ends = mapped.link_graph(), mapped.end_places()
         if (

@@ -191,7 +191,8 @@ class _Fronts:
         self._recent[vertex].append((cost, spent))
 
     def is_dominated(self, vertex: int, cost: int, spent: int) -> bool:
-        """Costs must come in order. Any offset that is the same for one vertex does no harm."""
+        """Return whether an earlier label dominates this one. Costs must come in order. Any offset
+        that is the same for one vertex does no harm."""
         recent, least = self._recent[vertex], self.least_spent
         while recent and cost - recent[0][0] > self._slack:
             least[vertex] = min(least[vertex], recent.popleft()[1])

@@ -149,7 +149,7 @@ def _compare(before: Before, plans: dict[str, list[Change]], out: Output) -> int
 
 
 def _side_by_side(affected: Table) -> Table:
-    """Each pair of before and after columns as one."""
+    """Return each pair of before and after columns as one."""
 
     def change(old: object, new: object) -> str:
         return " -> ".join(dict.fromkeys(map(screen.shown, (old, new))))

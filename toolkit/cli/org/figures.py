@@ -70,7 +70,7 @@ def stats(
 
 
 def _with_names(managers: pd.DataFrame, chart: Chart) -> pd.DataFrame:
-    """A list of managers for the screen, where a bare id says little."""
+    """Return a list of managers for the screen, where a bare id says little."""
     people = chart.people
     managers = managers.drop(columns=["manager", "manager_label"], errors="ignore")
     titles = [people.sheet.title(at) for at in people.usual_names]

@@ -43,7 +43,7 @@ class ChartReading(Reading):
 
 
 def brief(figures: Facts) -> Facts:
-    """The figures that fit a line each."""
+    """Return the figures that fit a line each."""
     apart = ("by_layer", "by_span", "sums", "blanks", "currencies")
     lines = {name: value for name, value in figures.items() if name not in apart}
     lines["tops"] = figures["tops"] and [

@@ -83,13 +83,13 @@ class Gallery:
     def identify(
         self, prints: FileName | Iterable[FileName], threshold: float = THRESHOLD
     ) -> "pd.DataFrame":
-        """A row for each `print`: the `person`, if the `score` reaches the threshold, and the
-        `runner_up`."""
+        """Return a row for each `print`: the `person`, if the `score` reaches the threshold, and
+        the `runner_up`."""
         files = [prints] if isinstance(prints, str | PathLike) else prints
         return Table.of([self.verdict(file, threshold).row for file in files]).frame()
 
     def evaluate(self) -> "pd.DataFrame":
-        """One row: `prints`, `leave_one_out`, `one_enrolled` and `equal_error_rate`."""
+        """Return one row: `prints`, `leave_one_out`, `one_enrolled` and `equal_error_rate`."""
         return Table.of([self.figures()]).frame()
 
     def verdict(self, file: FileName, threshold: float) -> Verdict:
@@ -112,7 +112,7 @@ class Gallery:
         return Verdict(row, probes[ranked[0]], ranked[0], matches[ranked[0]])
 
     def scores(self) -> Array:
-        """Of each print with each other."""
+        """Return the score of each print against each other."""
         size = len(self.files)
         if size > MOST_EVALUATED:
             raise TooLargeError(
@@ -137,7 +137,7 @@ class Gallery:
 
 
 def measures(scores: Array, people: Array) -> Facts:
-    """A tie with someone else counts as wrong."""
+    """Return the figures of an evaluation. A tie with someone else counts as wrong."""
     same, pairs = people[:, None] == people, np.triu(np.ones(scores.shape, bool), 1)
 
     def are_right(known: Array) -> Array:
@@ -164,7 +164,7 @@ def measures(scores: Array, people: Array) -> Facts:
 
 
 def _owners(folder: Path) -> dict[Path, str]:
-    """Each print's person, with the prints in the order of their numbers."""
+    """Return each print's person, with the prints in the order of their numbers."""
     owners = {
         file: found[1] if (found := NUMBERED.fullmatch(file.stem)) else file.stem
         for file in pictures_in(folder)

@@ -45,7 +45,7 @@ class Match(NamedTuple):
 
 
 def match(one: Print, other: Print) -> Match:
-    """The score runs from 0 to about 1."""
+    """Compare two prints. The score runs from 0 to about 1."""
     ones, others = _largest_clique(one.minutiae, other.minutiae)
     if len(ones) < FEWEST:
         return Match(0, ones, others)
@@ -56,7 +56,8 @@ def match(one: Print, other: Print) -> Match:
 
 
 def _largest_clique(one: Minutiae, other: Minutiae) -> tuple[Array, Array]:
-    """Vertices are the likeliest pairings. Two are joined where distances and angles agree."""
+    """Return the largest set of pairings that agree. Vertices are the likeliest pairings. Two are
+    joined where distances and angles agree."""
     shared = np.abs(one.surroundings) @ np.abs(other.surroundings).T
     misfit = shared - (one.surroundings @ other.surroundings.conj().T).real
     likeness = -(misfit + 2) / (shared + 2)
@@ -81,7 +82,8 @@ def _largest_clique(one: Minutiae, other: Minutiae) -> tuple[Array, Array]:
 
 
 def _bending(shape: tuple[int, ...], here: Array, there: Array) -> tuple[Array, complex]:
-    """Where each pixel of one print lies in the other, and by how much the whole is turned."""
+    """Return where each pixel of one print lies in the other, and by how much the whole is
+    turned."""
     turn = np.exp(1j * np.angle(np.vdot(here - here.mean(), there - there.mean())))
 
     def turned(points: Array) -> Array:
@@ -102,7 +104,8 @@ def _bending(shape: tuple[int, ...], here: Array, there: Array) -> tuple[Array, 
 
 
 def _agreement(one: Array, other: Array, mapping: Array, turn: complex) -> tuple[float, float]:
-    """The correlation of the ridges, once they are nudged into line, and the area in common."""
+    """Return the correlation of the ridges, once they are nudged into line, and the area in
+    common."""
     waves, trust = cv2.split(one)
     down, across = np.gradient(waves)
     slopes = _as_pairs((across + 1j * down) * turn)

@@ -27,7 +27,8 @@ class Minutiae(NamedTuple):
 
 
 def find_minutiae(ridges: Ridges) -> Minutiae:
-    """A ridge's fork is a valley's end, so the ends of both give all, and each points its way."""
+    """Find where ridges end or fork. A ridge's fork is a valley's end, so the ends of both give
+    all, and each points its way."""
     found = [_ends(_thinned(sign * ridges.waves > 0), ridges) for sign in (1, -1)]
     points, directions = map(np.concatenate, zip(*found, strict=True))
     trust = sampled(cv2.erode(ridges.trust, np.ones((7, 7))), points)
@@ -44,7 +45,7 @@ def find_minutiae(ridges: Ridges) -> Minutiae:
 
 
 def sampled(picture: Array, points: Array) -> Array:
-    """The nearest pixels, and 0 outside the picture."""
+    """Return the nearest pixels, and 0 outside the picture."""
     padded = np.pad(picture, 1)
     rows = np.clip(np.rint(points.imag).astype(int) + 1, 0, len(padded) - 1)
     values: Array = padded[
@@ -54,7 +55,7 @@ def sampled(picture: Array, points: Array) -> Array:
 
 
 def _codes(marks: Array) -> Array:
-    """For each pixel: a bit for each marked neighbour."""
+    """Return, for each pixel, a bit for each marked neighbour."""
     kernel = np.zeros((3, 3), np.float32)
     for bit, (down, right) in enumerate(AROUND):
         kernel[1 + down, 1 + right] = 1 << bit
@@ -66,7 +67,7 @@ _RUNS = ((_BITS == 0) & (np.roll(_BITS, -1, axis=1) == 1)).sum(axis=1)
 
 
 def _thinned(marks: Array) -> Array:
-    """Lines one pixel wide, by Zhang and Suen's rules."""
+    """Return lines one pixel wide, by Zhang and Suen's rules."""
     north, east, south, west = _BITS.T[::2]
     is_edge = (_RUNS == 1) & (_BITS.sum(axis=1) >= 3) & (_BITS.sum(axis=1) <= 6)
     sides = (east * south * (north | west) == 0), (north * west * (east | south) == 0)
@@ -77,7 +78,8 @@ def _thinned(marks: Array) -> Array:
 
 
 def _ends(lines: Array, ridges: Ridges) -> tuple[Array, Array]:
-    """Each end points along the flow, away from its own line. A short spur has none."""
+    """Return the ends of lines. Each end points along the flow, away from its own line. A short
+    spur has none."""
     is_end = lines & (_RUNS == 1)[_codes(lines)] & (ridges.trust > 0.1)
     forks, marked = lines & (_RUNS > 2)[_codes(lines)], np.pad(lines, 1)
     points, directions = [], []

@@ -28,7 +28,7 @@ def blurred(picture: Array, sigma: float) -> Array:
 
 
 def ridge_period(grey: Array) -> float:
-    """The wavelength, in pixels, around which most of the picture's slope lies."""
+    """Return the wavelength, in pixels, around which most of the picture's slope lies."""
     if (factor := LARGEST_SIDE / min(grey.shape)) < 1:
         return ridge_period(scaled(grey, factor)) / factor
     window = np.outer(*map(np.hanning, grey.shape))
@@ -68,7 +68,8 @@ def find_ridges(grey: Array) -> Ridges:
 
 
 def _flow(waves: Array, sigma: float) -> Array:
-    """Doubled angles let the opposite slopes of a ridge add up."""
+    """Return the direction of the ridges. Doubled angles let the opposite slopes of a ridge add
+    up."""
     slopes = cv2.Scharr(waves, -1, 1, 0) + 1j * cv2.Scharr(waves, -1, 0, 1)
     near, far = blurred(slopes**2, sigma), blurred(slopes**2, 2 * sigma)
     flow: Array = near + 0.5 * far

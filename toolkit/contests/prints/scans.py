@@ -36,12 +36,12 @@ class Scan:
             note(f"{file} shows too few ridges to match anything.")
 
     def matched(self, known: "Scan") -> tuple[Match, Print]:
-        """The match, and this print as it was scaled for it."""
+        """Return the match, and this print as it was scaled for it."""
         return match(self.print, known.print), self.print
 
     def rematched(self, known: "Scan", first: tuple[Match, Print]) -> tuple[Match, Print]:
-        """A picture of another size may be at another scale. So try this print with its ridges
-        spaced like the known one's, and keep the better."""
+        """Try this print again with its ridges spaced like the known one's, and keep the better
+        match. A picture of another size may be at another scale."""
         steps = round(log(known.spacing / self.spacing, STEP))
         if self.shape == known.shape or not steps:
             return first
@@ -55,7 +55,7 @@ class Scan:
 
 
 def grey_of(file: FileName) -> Array:
-    """What is transparent is white."""
+    """Return a picture in shades of grey. What is transparent is white."""
     source = Source.raw(file)
     picture = open_picture(source, MOST_PIXELS)
     if min(picture.size) < SMALLEST_SIDE:

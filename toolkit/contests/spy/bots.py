@@ -73,7 +73,7 @@ def _promise(position: Position) -> Judge:
 
 
 def _outlook(after: Position, us: int) -> float:
-    """The enemy's best reply, and how far each side is from its next link."""
+    """Return the enemy's best reply, and how far each side is from its next link."""
     them = 1 - us
     reply = max(after.gains(them, role, after.legal(them, role)).max(initial=0) for role in ROLES)
     ours, theirs = (
@@ -88,7 +88,7 @@ def _outlook(after: Position, us: int) -> float:
 def _ranked(
     position: Position, dice: Dice, judge: Judge, most: int
 ) -> list[tuple[float, Position]]:
-    """The best moves, with ties in a random order."""
+    """Return the best moves, with ties in a random order."""
     legal = {role: position.legal(position.turn, role) for role in ROLES}
     values = np.concatenate([judge(role, placements) for role, placements in legal.items()])
     roles, cells = np.repeat(ROLES, [*map(len, legal.values())]), np.concatenate([*legal.values()])

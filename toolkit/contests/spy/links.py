@@ -18,7 +18,7 @@ class Link(NamedTuple):
     length: float
 
     def chokepoints(self) -> Array:
-        """For each cell: its share, if the cheapest links spread evenly at each distance."""
+        """Return each cell's share, if the cheapest links spread evenly at each distance."""
         shares, on_link = np.zeros(len(self.to_end)), self.from_network + self.to_end == self.length
         _, level, widths = np.unique(
             self.from_network[on_link], return_inverse=True, return_counts=True

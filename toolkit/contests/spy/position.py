@@ -53,12 +53,12 @@ class Position:
         return self.rules.pieces[role] - len(self.pieces(player, role))
 
     def near(self, player: int, role: str, distance: int) -> Array:
-        """For each cell: whether it is within the distance of such a piece."""
+        """Return whether each cell is within the distance of such a piece."""
         cells = np.array([each.cells for each in self.pieces(player, role)], int)
         return self.rules.near(cells.ravel(), distance)
 
     def legal(self, player: int, role: str) -> Array:
-        """A row of cells for each placement."""
+        """Return a row of cells for each placement."""
         placements, is_open = self.rules.placements[role], self.owners == FREE
         if not self.left(player, role):
             return placements[:0]
@@ -88,14 +88,14 @@ class Position:
         return found
 
     def watches(self, player: int) -> list[Watch]:
-        """How each of the player's command centres stands."""
+        """Return how each of the player's command centres stands."""
         heard = self.near(1 - player, COMMUNICATION, self.rules.spy_distance)
         guarded = self.near(player, BUNKER, self.rules.guard_distance)
         centres = self.pieces(player, COMMAND)
         return [Watch(each, heard[each.cells].any(), guarded[each.cells].any()) for each in centres]
 
     def earnings(self) -> list[Facts]:
-        """Each thing that scores. A command centre goes by its first cell."""
+        """Return each thing that scores. A command centre goes by its first cell."""
         rules, rows = self.rules, []
         for player, name in enumerate(PLAYERS):
             watches, networks = self.watches(1 - player), self.centres_by_network(player).values()
@@ -117,7 +117,7 @@ class Position:
         }
 
     def gains(self, player: int, role: str, placements: Array) -> Array:
-        """By how much each placement would raise the player's lead."""
+        """Return by how much each placement would raise the player's lead."""
         rules, new = self.rules, int(role == COMMAND)
         joined, links, spied = np.full(len(placements), new), 0, np.zeros(len(placements), int)
         for network, centres in self.centres_by_network(player).items():

@@ -19,7 +19,7 @@ CELL = re.compile(r"r ?([0-9]{1,4}) ?c ?([0-9]{1,4})")
 
 
 def replayed(game: FileName | pd.DataFrame, rules: Rules) -> Position:
-    """The first illegal move is an error."""
+    """Play a game's moves again. The first illegal move is an error."""
     position, source = (
         Position(rules),
         game if isinstance(game, pd.DataFrame) else Source.read(game),

@@ -91,7 +91,7 @@ class Rules:
         return np.array(self.board.get_edgelist())
 
     def near(self, cells: Array, distance: int) -> Array:
-        """For each cell: whether it is within the distance of one of these."""
+        """Return whether each cell is within the distance of one of these."""
         marks = np.zeros((self.size, self.size), bool)
         for row, column in zip(*np.divmod(cells, self.size), strict=True):
             marks[
@@ -101,7 +101,7 @@ class Rules:
         return marks.ravel()
 
     def beside(self, marks: Array) -> Array:
-        """For each cell: whether it shares a side with a marked one."""
+        """Return whether each cell shares a side with a marked one."""
         found = np.zeros(self.size**2, bool)
         found[self.sides[marks[self.sides[:, ::-1]]]] = True
         return found

@@ -39,7 +39,8 @@ class Refueller:
         self._rows: dict[int, Array] = {}
 
     def drive(self, order: list[int]) -> list[int]:
-        """The stops of a route along the order. A place that fuel or time forbids is passed over.
+        """Return the stops of a route along the order. A place that fuel or time forbids is passed
+        over.
 
         At each place it keeps every arrival that no other beats on both distance and fuel. An
         arrival is *safe* if it can reach fuel; the others can only be on the last tank.
@@ -62,11 +63,11 @@ class Refueller:
         return self._stops(best)
 
     def reserve(self, place: int) -> float:
-        """The distance from a place to the nearest fuel."""
+        """Return the distance from a place to the nearest fuel."""
         return self._gap(place, self.near[place][0]) if self.near[place] else inf
 
     def _to_next_fuel(self, order: list[int]) -> list[float]:
-        """From each place, the distance along the order to a fuel stop or the end."""
+        """Return the distance from each place, along the order, to a fuel stop or the end."""
         ahead = [0.0]
         for after, place in pairwise([0, *reversed(order)]):
             ahead.append(0.0 if self.trip.fuel[place] else ahead[-1] + self._gap(place, after))
@@ -91,7 +92,7 @@ class Refueller:
                     yield Arrival(distance, driven, before.visits + 1, place, (first, last), before)
 
     def _home(self, arrival: Arrival) -> Arrival | None:
-        """The shortest way back to the start, if fuel and time allow one."""
+        """Return the shortest way back to the start, if fuel and time allow one."""
         gap = self._gap(arrival.place, 0)
         ways: list[tuple[float, tuple[int, ...]]] = [(gap, ())]
         if arrival.driven + gap > self.range:
@@ -105,7 +106,7 @@ class Refueller:
         return home if home.distance <= self.trip.budget else None
 
     def _hops(self, source: int, target: int) -> float:
-        """The shortest distance from one fuel stop, or the start, to another."""
+        """Return the shortest distance from one fuel stop, or the start, to another."""
         if (gap := self._gap(source, target)) <= self.range:
             return gap
         if source not in self._rows:
@@ -138,7 +139,7 @@ class Refueller:
 
 
 def _unbeaten(arrivals: list[Arrival]) -> list[Arrival]:
-    """By rising distance, those that have more fuel than every shorter one."""
+    """Return, by rising distance, the arrivals that have more fuel than every shorter one."""
     kept: list[Arrival] = []
     for arrival in sorted(arrivals, key=lambda arrival: arrival[:2]):
         if not kept or arrival.driven < kept[-1].driven:

@@ -14,7 +14,7 @@ STRETCHES = (1, 2, 3, 5, 8, 13, 21, 34)
 
 
 def round_trip(trip: Trip, places: Array, seconds: float) -> list[int]:
-    """A short order for all these places, from fast-tsp, which wants 16-bit distances."""
+    """Return a short order for all these places, from fast-tsp, which wants 16-bit distances."""
     places = np.append(0, places)
     if len(places) > 3 and (radius := trip.surface.gaps(places, 0).max()):
         gaps = np.empty((len(places), len(places)), np.uint16)
@@ -34,7 +34,7 @@ class Ring:
         self._set(np.array([0, *order]))
 
     def visits(self) -> list[int]:
-        """The places in order, after the start."""
+        """Return the places in order, after the start."""
         visits: list[int] = np.roll(self.order, -self.position[0])[1:].tolist()
         return visits
 

@@ -81,7 +81,7 @@ class _Search:
         return perf_counter() < self.deadline
 
     def routes(self) -> Iterator[Route]:
-        """The best route so far, after each round."""
+        """Yield the best route so far, after each round."""
         best = Route(self.trip, [0, 0])
         for order in self._openings():
             yield (best := min(self._driven(order), best, key=_merit))
@@ -96,7 +96,7 @@ class _Search:
             yield (best := min(route, best, key=_merit))
 
     def _openings(self) -> Iterator[list[int]]:
-        """A short trip through every place, and then some that leave the costly ones out."""
+        """Yield a short trip through every place, and then some that leave the costly ones out."""
         trip, seconds = self.trip, (self.deadline - perf_counter()) / 5
         order = round_trip(trip, self.candidates, min(seconds, len(self.candidates) / 2000))
         yield order

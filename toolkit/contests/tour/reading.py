@@ -124,7 +124,8 @@ def _keys(sheet: Sheet) -> list[str]:
 
 
 def _without_totals(sheet: Sheet) -> Sheet:
-    """A filling station may be called Total, but then it says that it has fuel."""
+    """Leave out the rows of totals. A filling station may be called Total, but then it says that it
+    has fuel."""
     is_total = sheet.cells.apply(lambda cells: cells.str.fullmatch(TOTAL)).any(axis=1)
     for at in _columns(_keys(sheet), "|".join(FUEL_NAMES)):
         marks = sheet.cells[at].str.lower()

@@ -23,7 +23,7 @@ class Plane:
         return dist(self.points[one], self.points[other])
 
     def gaps(self, some: Array | int, others: Array | int) -> Array:
-        """As `gap`, for arrays of places that numpy can broadcast together."""
+        """Do what `gap` does, for arrays of places that numpy can broadcast together."""
         gaps: Array = abs(self._complex[some] - self._complex[others])
         return gaps
 

@@ -44,7 +44,7 @@ class Trip:
         return self.speed * self.hours * (1 + ROUNDING / 2)
 
     def nearest(self, places: Array, among: Array, count: int) -> Array:
-        """For each of `places`, the `count` nearest of `among`, nearest first."""
+        """Return, for each of `places`, the `count` nearest of `among`, nearest first."""
         count, found = min(count, len(among)), []
         for first in range(0, len(places), 256):
             gaps = self.surface.gaps(places[first : first + 256, None], among)
@@ -71,7 +71,7 @@ class Trip:
         return groups
 
     def reachable(self, stations: Array) -> Array:
-        """The places that some route could visit, with fuel only at these stations."""
+        """Return the places that some route could visit, with fuel only at these stations."""
         places = np.arange(1, len(self.points))
         bases = self.nearest(places, np.append(stations, 0), 1)[:, 0]
         fuelled = 2 * self.surface.gaps(places, bases) <= self.range

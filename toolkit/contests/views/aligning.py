@@ -28,8 +28,8 @@ class Thumbnail:
         return np.array([point.pt for point in points], np.float32), descriptors
 
     def homography_to(self, other: "Thumbnail") -> Array | None:
-        """From this picture's pixels to the other's, at their full sizes. Two of one size that
-        have too few features to tell are taken to lie on each other."""
+        """Return the map from this picture's pixels to the other's, at their full sizes. Two of one
+        size that have too few features to tell are taken to lie on each other."""
         (ours, described), (theirs, others) = self.features, other.features
         unmoved = np.eye(3) if self.shape == other.shape else None
         if described is None or others is None or len(theirs) < 2:
@@ -73,7 +73,8 @@ def grey_of(pixels: Array) -> Array:
 def mesh_between(
     picture: Array, reference: Array, homography: Array, step: int, coarseness: float
 ) -> Mesh:
-    """Optical flow finds the relief, and each node is then moved to where its pixels fit best."""
+    """Return the mesh that lays one picture on another. Optical flow finds the relief, and each
+    node is then moved to where its pixels fit best."""
     ours, theirs = grey_of(picture), grey_of(reference)
     scale = min(1, FLOW_SIDE / max(ours.shape))
     small = _scaling(scale) @ homography @ np.linalg.inv(_scaling(scale))
@@ -123,8 +124,8 @@ def mesh_between(
 
 
 def _snapped(nodes: Array, leeway: Array) -> Array:
-    """The file holds how far each node is off the parallelogram of the three before it. That is
-    made 0, or at least a round number, where the picture allows."""
+    """Return a mesh that takes less room. The file holds how far each node is off the parallelogram
+    of the three before it. That is made 0, or at least a round number, where the picture allows."""
     snapped = np.zeros(np.add(nodes.shape, (1, 1, 0)), np.int64)
     grains = 2 ** np.log2(np.maximum(leeway, 1)).astype(int)
     for (y, x), grain in np.ndenumerate(grains):
@@ -134,7 +135,7 @@ def _snapped(nodes: Array, leeway: Array) -> Array:
 
 
 def _followed(ours: Array, theirs: Array, homography: Array, preset: int) -> Array:
-    """For each of our pixels, its x and y in theirs."""
+    """Return the x and y in their picture of each of our pixels."""
     grid = _grid(ours.shape, 1)
     if min(ours.shape) < 48:  # too small for the flow's pyramid
         return _projected(grid, homography)
@@ -178,5 +179,5 @@ def _scaled(grey: Array, scale: float) -> Array:
 
 
 def _scaling(scale: float) -> Array:
-    """Pixels' centres stay their centres."""
+    """Return the matrix that changes a picture's size. Pixels' centres stay their centres."""
     return np.array([[scale, 0, (scale - 1) / 2], [0, scale, (scale - 1) / 2], [0, 0, 1]])

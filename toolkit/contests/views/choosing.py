@@ -17,7 +17,8 @@ Link = tuple[int, Array]  # a reference's number, and the homography to it
 
 
 def best_references(picture: Thumbnail, others: Sequence[Thumbnail]) -> list[Link]:
-    """One at a time, by what each saves on the blocks where it beats those before it."""
+    """Choose references one at a time, by what each saves on the blocks where it beats those before
+    it."""
     own, costs = len(others), picture.costs
     chosen: list[Link] = []
     graph = _graph([*others, picture], [(each, own) for each in range(own)], both_ways=False)
@@ -32,7 +33,7 @@ def best_references(picture: Thumbnail, others: Sequence[Thumbnail]) -> list[Lin
 
 
 def cheapest_arborescence(pictures: Sequence[Thumbnail]) -> dict[int, list[Link]]:
-    """Each picture's reference, if it has one, in an order in which that comes first."""
+    """Return each picture's reference, if it has one, in an order in which that comes first."""
     import networkx
 
     root = len(pictures)  # stands for no reference

@@ -30,7 +30,8 @@ class Frequencies:
         self._counts += seen.reshape(self._counts.shape) << 12
 
     def starts(self) -> Array:
-        """Where each symbol's share of 2**BITS begins, and then the end. Every symbol has one."""
+        """Return where each symbol's share of 2**BITS begins, and then the end. Every symbol has
+        one."""
         shares = 1 + self._counts * ((1 << BITS) - SYMBOLS) // self._counts.sum(
             axis=1, keepdims=True
         )
@@ -39,7 +40,8 @@ class Frequencies:
 
 
 def encoded(batches: list[tuple[Array, Array]]) -> bytes:
-    """From each symbol's start and share. The last is written first, so that it is read last."""
+    """Return the bytes for some symbols, given each one's start and share. The last is written
+    first, so that it is read last."""
     state, words = LOWEST, bytearray()
     for starts, shares in reversed(batches):
         for start, share in zip(starts[::-1].tolist(), shares[::-1].tolist(), strict=True):

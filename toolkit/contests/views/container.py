@@ -42,7 +42,7 @@ def packed(pictures: list[Stored]) -> bytes:
 
 
 def unpacked(name: str, data: bytes) -> list[Stored]:
-    """Each picture comes after those of the file that it refers to."""
+    """Return a file's pictures. Each picture comes after those of the file that it refers to."""
     if not data.startswith(MARK):
         raise InputError(
             f"{name}: this is no file that `compress` wrote, or it is damaged. Check the name."
@@ -134,7 +134,7 @@ class _Reader(io.BytesIO):
         return self.exactly(self.number(most=2**31 - 1))
 
     def file_name(self) -> str:
-        """Never a path, which could lead out of a folder."""
+        """Return the picture's name, and never a path, which could lead out of a folder."""
         name = self.blob().decode(errors="surrogateescape")
         if name.startswith(".") or any(mark in name for mark in "/\0"):
             raise DamageError

@@ -67,7 +67,8 @@ def decompress(
 
 
 def _targets(pictures: list[Stored], output: Path) -> list[Path]:
-    """The names in a folder are the file's choice and not the user's, so they replace nothing."""
+    """Return the files to write. The names in a folder are the file's choice and not the user's, so
+    they replace nothing."""
     if not pictures[0].name:
         ending(output, [".png"])
         require_writable(output)
@@ -83,7 +84,7 @@ def _targets(pictures: list[Stored], output: Path) -> list[Path]:
 
 
 def _found(source: Source, reference: Reference, folder: FileName | None) -> Array:
-    """By its pixels, so it may have been renamed."""
+    """Find a reference by its pixels, so that it may have been renamed."""
     if folder is None:
         raise source.error(
             f"it needs the reference {reference.name}. Give its folder with `references=`."

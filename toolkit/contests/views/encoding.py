@@ -29,7 +29,7 @@ class Chosen(NamedTuple):
 def encode(
     name: str, still: Still, chosen: list[Chosen], psnr: float | None
 ) -> tuple[Stored, Array]:
-    """And the pixels that its bytes were seen to decode to."""
+    """Return a picture as it is stored, and the pixels that its bytes were seen to decode to."""
     pixels, fineness = still.pixels, EXACT_MESH if psnr is None else APPROXIMATE_MESH
     references = [
         Reference(
@@ -65,7 +65,7 @@ def encode(
 
 
 def psnr_of(pixels: Array, decoded: Array) -> float:
-    """Over the colours: alpha is always exact."""
+    """Return the peak signal-to-noise ratio of the colours. Alpha is always exact."""
     colours = np.s_[..., : colours_of(pixels.shape[2])]
     error = np.square(pixels[colours].astype(np.int32) - decoded[colours]).mean()
     return 10 * math.log10(255**2 / error) if error else math.inf
@@ -89,7 +89,7 @@ def _exact(pixels: Array, layers: list[Array]) -> lossless.Exact:
 def _approximate(
     pixels: Array, stored: Stored, layers: list[Array], psnr: float
 ) -> Iterator[Stored]:
-    """At the lowest quality that reaches the PSNR, if any does."""
+    """Code a picture at the lowest quality that reaches the PSNR, if any does."""
     colours, alpha = np.split(pixels, [colours_of(pixels.shape[2])], axis=2)
     predictors = [
         fitting.fitted(colours[..., at], lossy.guides_to(at, layers), LOSSY_BLOCK, LOSSY_CLASSES)

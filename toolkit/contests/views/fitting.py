@@ -30,7 +30,8 @@ def lossless_model(plane: Array, guides: Sequence[Guide], hints: Sequence[Guide]
 
 
 def fitted(plane: Array, guides: Sequence[Guide], block: int, most: int) -> Predictors:
-    """In turn, fit each class to its blocks, and give each block the class that suits it best."""
+    """Fit each class to its blocks, and then give each block the class that suits it best, in
+    turn."""
     blocks = _Blocks(plane, guides, block)
     inputs, wanted = blocks.inputs(blocks.sample), blocks.wanted(blocks.sample)
     count = max(1, min(most, plane.size // (PIXELS_PER_WEIGHT * inputs.shape[2])))
@@ -58,7 +59,7 @@ def fitted(plane: Array, guides: Sequence[Guide], block: int, most: int) -> Pred
 
 
 def _steady(bits: Array) -> Array:
-    """A class that repeats takes less room in the file."""
+    """Choose the blocks' classes. A class that repeats takes less room in the file."""
     classes = [0]
     for row, best in zip(bits.tolist(), bits.argmin(axis=1).tolist(), strict=True):
         classes.append(best if row[best] + SWITCH < row[classes[-1]] else classes[-1])
@@ -91,7 +92,7 @@ class _Blocks:
         return np.concatenate(parts, axis=2, dtype=np.float32)
 
     def _pixels(self, blocks: Array) -> tuple[Array, Array]:
-        """A block at the edge repeats pixels."""
+        """Return the pixels of each block. A block at the edge repeats pixels."""
         ys, xs = np.divmod(np.arange(self.side**2), self.side)
         top, left = (self.side * each[:, None] for each in np.divmod(blocks, self.shape[1]))
         return np.minimum(top + ys, self.plane.shape[0] - 1), np.minimum(
@@ -102,7 +103,8 @@ class _Blocks:
 def _solved(
     inputs: Array, wanted: Array, sureness: Array, classes: Array, count: int, step: int = 0
 ) -> Array:
-    """With a `step`, the weights are multiples of that many parts of ONE."""
+    """Return the weights that fit best. With a `step`, the weights are multiples of that many parts
+    of ONE."""
     taps, rows = inputs.shape[2], []
     for chosen in (classes == each for each in range(count)):
         both = np.dstack([inputs[chosen], wanted[chosen]]) * sureness[chosen, :, None].astype(float)
@@ -114,12 +116,13 @@ def _solved(
 
 
 def _guesses(inputs: Array, weights: Array) -> Array:
-    """By each class, along the last axis."""
+    """Return each class's guesses, along the last axis."""
     return (inputs.reshape(-1, inputs.shape[2]) @ weights.T).reshape(*inputs.shape[:2], -1)
 
 
 def _rounded(weights: Array, gram: Array, step: float) -> Array:
-    """One at a time, with those that are left making up for each rounding, as Babai does."""
+    """Round the weights one at a time. Those that are left make up for each rounding, as in Babai's
+    method."""
     upper, rounded = np.linalg.cholesky(gram).T, np.zeros_like(weights)
     for at in reversed(range(len(weights))):
         owed = upper[at, at + 1 :] @ (weights - rounded)[at + 1 :] / upper[at, at]

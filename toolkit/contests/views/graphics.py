@@ -19,7 +19,7 @@ def as_webp(pixels: Array) -> bytes:
 
 
 def opened(data: bytes, form: str, shape: tuple[int, ...]) -> Array:
-    """As RGBA."""
+    """Return the picture as RGBA."""
     try:
         picture = Image.open(io.BytesIO(data), formats=[form])
         if picture.size != shape[1::-1]:

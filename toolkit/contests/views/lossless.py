@@ -27,7 +27,8 @@ class Known:
         self._misses: list[Array] = []
 
     def turns(self) -> Iterator[tuple[int, list[Guide], list[Guide]]]:
-        """Each channel, with the guides to its values and the hints at the size of its misses."""
+        """Yield each channel, with the guides to its values and the hints at the size of its
+        misses."""
         for channel in self.order:
             guides = [Guide.of(plane, disc(4)) for plane in self.planes.values()]
             for rank, layer in enumerate(self.layers):

@@ -95,7 +95,7 @@ def decode(
     model: Model,
     decoder: Decoder,
 ) -> tuple[Array, Array]:
-    """The plane and its misses. All arrays here are padded and flat."""
+    """Return the plane and its misses. All arrays here are padded and flat."""
     stride, frequencies = shape[1] + 2 * MARGIN, _frequencies()
     plane, misses = np.zeros((2, (shape[0] + 2 * MARGIN) * stride), np.int16)
     value, spread = _Sum(model.value, guides, shape), _Sum(model.spread, hints, shape)
@@ -141,7 +141,8 @@ def _sixteenths(sums: Array) -> Array:
 
 
 def _contexts(guesses: Array, spreads: Array) -> Array:
-    """By the likely size of the miss, and by where the guess lies between two levels."""
+    """Return each pixel's context, from the likely size of its miss and from where its guess lies
+    between two levels."""
     return np.searchsorted(SPREADS[:-1], spreads) * FRACTIONS + (guesses + 8 & 15) * FRACTIONS // 16
 
 
@@ -153,7 +154,8 @@ def _frequencies() -> Frequencies:
 
 
 def _lessons(shape: tuple[int, ...]) -> Iterator[list[Array]]:
-    """The pixels of each line 2y + x, which need nothing of one another, some lines at a time."""
+    """Yield the pixels of each line 2y + x, which need nothing of one another, some lines at a
+    time."""
     rows, columns = shape
     stride, count = columns + 2 * MARGIN, 2 * rows + columns - 2
 

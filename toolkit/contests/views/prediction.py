@@ -20,14 +20,15 @@ def disc(squared_radius: int) -> Taps:
 
 
 def before(squared_radius: int) -> Taps:
-    """The pixels that are known by then: planes are coded along the lines on which 2y + x is
+    """Return the pixels that are known by then: planes are coded along the lines on which 2y + x is
     equal."""
     return [(y, x) for y, x in disc(squared_radius) if y <= 0 and 2 * y + x < 0]
 
 
 def padded(plane: Array) -> Array:
-    """The margin repeats pixels that are known whenever it is looked at: on the left that of the
-    row above, and on top that of some columns before. Before the first pixel it is 0."""
+    """Return a plane with a margin. The margin repeats pixels that are known whenever it is looked
+    at: on the left that of the row above, and on top that of some columns before. Before the first
+    pixel it is 0."""
     rows, columns = plane.shape
     result = np.pad(plane, MARGIN, "edge")
     result[: MARGIN + 1, :MARGIN] = result[:MARGIN, : 2 * MARGIN] = 0
@@ -55,12 +56,12 @@ class Predictors(NamedTuple):
     weights: Array
 
     def rows_for(self, shape: tuple[int, ...]) -> Array:
-        """Each pixel's class."""
+        """Return each pixel's class."""
         ys, xs = np.arange(shape[0])[:, None], np.arange(shape[1])
         return self.classes.astype(np.uint8)[ys // self.block, xs // self.block]
 
     def guided(self, guides: Sequence[Guide], shape: tuple[int, ...]) -> Array:
-        """The sums, as far as these guides go."""
+        """Return the sums, as far as these guides go."""
         sums, rows = np.empty(shape, np.int64), self.rows_for(shape)
         for top in range(0, shape[0], ROWS_AT_ONCE):
             band = slice(top, min(top + ROWS_AT_ONCE, shape[0]))
@@ -73,7 +74,7 @@ class Predictors(NamedTuple):
 
 
 def windows(guides: Sequence[Guide], band: slice, width: int) -> Iterator[Array]:
-    """For each tap: what it sees from a band of rows."""
+    """Give, for each tap, what it sees from a band of rows."""
     for plane, taps in guides:
         for down, right in taps:
             yield plane[MARGIN + band.start + down : MARGIN + band.stop + down, MARGIN + right :][

@@ -78,12 +78,12 @@ def digest_of(pixels: Array) -> bytes:
 
 
 def colours_of(channels: int) -> int:
-    """How many of the channels are not alpha."""
+    """Return how many of the channels are not alpha."""
     return 1 if channels < 3 else 3
 
 
 def with_channels(pixels: Array, channels: int) -> Array:
-    """A reference, in the channels of the picture that is coded."""
+    """Return a reference, in the channels of the picture that is coded."""
     if pixels.shape[2] == channels:
         return pixels
     own = colours_of(pixels.shape[2])
@@ -93,7 +93,7 @@ def with_channels(pixels: Array, channels: int) -> Array:
 
 
 def _chunks(png: bytes) -> dict[bytes, bytes]:
-    """Those before the pixels, by name. Pillow passes over some."""
+    """Return the chunks before the pixels, by name. Pillow passes over some."""
     chunks, at = {}, 8
     while (name := png[at + 4 : at + 8]) not in (b"IDAT", b""):
         size = int.from_bytes(png[at : at + 4])

@@ -31,7 +31,7 @@ class Stored(NamedTuple):
     webp: bytes = b""
 
     def decoded(self, references: list[Array]) -> Array:
-        """From the pixels of its references."""
+        """Decode the picture, given the pixels of its references."""
         try:
             pixels = self._pixels(aligned(references, self.references, self.shape))
         except InputError:

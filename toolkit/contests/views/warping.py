@@ -21,7 +21,7 @@ class Mesh(NamedTuple):
         return (shape[0] - 1) // step + 2, (shape[1] - 1) // step + 2, 2
 
     def places(self, rows: Array, width: int) -> Array:
-        """For some rows of the picture: each pixel's x and y, in parts of PHASES."""
+        """Return the x and y of each pixel in some rows of the picture, in parts of PHASES."""
         step, (above, down), (left, right) = (
             self.step,
             divmod(rows, self.step),
@@ -34,7 +34,8 @@ class Mesh(NamedTuple):
 
 
 def _cubic() -> Array:
-    """For each phase: the weights of four pixels in 256ths, by Keys's kernel with a = -3/4."""
+    """Return, for each phase, the weights of four pixels in 256ths, by Keys's kernel with a =
+    -3/4."""
     t, n = np.arange(PHASES), PHASES
     outer = (-3 * t * (n - t) ** 2, -3 * t**2 * (n - t))
     near = 5 * t**3 - 9 * t**2 * n + 4 * n**3
@@ -46,7 +47,7 @@ CUBIC = _cubic()
 
 
 def warped(reference: Array, mesh: Mesh, shape: tuple[int, ...]) -> tuple[Array, Array]:
-    """The pixels, and whether the reference reaches each."""
+    """Return the pixels, and whether the reference reaches each."""
     height, width, channels = reference.shape
     flat = np.pad(reference, ((1, 2), (1, 2), (0, 0)), "edge").reshape(-1, channels)
     pixels, covered = np.empty((*shape[:2], channels), np.uint8), np.empty(shape[:2], bool)
@@ -70,7 +71,8 @@ def warped(reference: Array, mesh: Mesh, shape: tuple[int, ...]) -> tuple[Array,
 
 
 def layers(references: list[Array], meshes: list[Mesh], shape: tuple[int, ...]) -> list[Array]:
-    """Where one reference does not reach, the first that does stands in for it."""
+    """Return the warped references. Where one reference does not reach, the first that does stands
+    in for it."""
     found = [warped(*each, shape) for each in zip(references, meshes, strict=True)]
     stand_in = np.full(shape, 128, np.uint8)
     for pixels, covered in reversed(found):

@@ -27,8 +27,8 @@ def heads_a_matrix(names: list[str], is_known: IsKnown) -> bool:
 
 
 def pairs_of_matrix(sheet: Sheet) -> PairTable:
-    """Origins are down the side, and destinations along the top. An empty cell or a 0 is no
-    pair."""
+    """Read a matrix of volumes. Origins are down the side, and destinations along the top. An empty
+    cell or a 0 is no pair."""
     sheet = sheet.only(~sheet.cells[0].str.fullmatch(TOTAL.pattern).to_numpy())
     columns = [at for at in range(1, sheet.width) if not TOTAL.fullmatch(sheet.title(at))]
     volumes = np.zeros((len(sheet.cells), len(columns)))

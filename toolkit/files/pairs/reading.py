@@ -105,7 +105,7 @@ def _is_bare_matrix(given: Any, is_known: IsKnown) -> bool:
 
 
 def _with_whole_numbers(sheet: Sheet, is_known: IsKnown) -> Sheet:
-    """A program that held the nodes as floats wrote 7.0 for 7."""
+    """Turn 7.0 back into the node 7, for a program that held the nodes as floats."""
     cells = sheet.cells.copy(deep=False)
     for at, first in enumerate(sheet.first_row):
         if first.endswith(".0") and not is_known(first) and is_known(first[:-2]):
@@ -134,7 +134,7 @@ def _form(is_known: IsKnown) -> TableForm:
 
 
 def _of_rows(sheet: Sheet, sides: tuple[list[int], list[int]], index: Any) -> PairTable:
-    """A maze's cell may take a column for each axis."""
+    """Read a table that has a row for each pair. A maze's cell may take a column for each axis."""
 
     def ends(side: list[int]) -> "pd.Series[Any]":
         if index is not None and sheet.values is not None and len(side) == 1:

@@ -64,7 +64,8 @@ def _could_be_volumes(sheet: Sheet, column: int) -> bool:
 
 
 def _counts_the_rows(sheet: Sheet, column: int) -> bool:
-    """A column called flow may hold the flows' numbers."""
+    """Return whether a column counts up by one. One that is called flow may hold the flows'
+    numbers."""
     cells = sheet.cells[column].head(SAMPLE).tolist()
     return len(cells) > 1 and any(cells == [*map(str, range(n, n + len(cells)))] for n in (0, 1))
 

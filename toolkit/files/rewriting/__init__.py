@@ -10,7 +10,7 @@ SEPARATORS = {".csv": ",;|", ".tsv": "\t", ".txt": "\t"}
 
 
 def keeps_form(sheet: Sheet, suffix: str) -> bool:
-    """Whether a file with this ending is of the form that the table came in."""
+    """Return whether a file with this ending is of the form that the table came in."""
     if sheet.separator is None or suffix not in SEPARATORS:
         return sheet.tab is not None and suffix in (".xlsx", ".xlsm")
     return suffix == sheet.source.suffix or sheet.separator in SEPARATORS[suffix]

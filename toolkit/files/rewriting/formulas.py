@@ -43,7 +43,7 @@ class Area(NamedTuple):
 
     @classmethod
     def of(cls, tab: str, text: str) -> "Area":
-        """From `B2`, `B2:C5`, `B:C` or `2:5`."""
+        """Read an area such as `B2`, `B2:C5`, `B:C` or `2:5`."""
         columns, rows = zip(*corners_of(text), strict=True)
         across = [column_index_from_string(each.lstrip("$")) for each in columns if each]
         down = [int(each.lstrip("$")) for each in rows if each]
@@ -52,7 +52,8 @@ class Area(NamedTuple):
 
 
 def corners_of(area: str) -> list[tuple[str, str]]:
-    """`$B2:C$5` has the corners `$B`, `2` and `C`, `$5`. A part that is left out is empty."""
+    """Split a reference. `$B2:C$5` has the corners `$B`, `2` and `C`, `$5`. A part that is left out
+    is empty."""
     return [CORNER.findall(corner)[0] for corner in area.split(":")]
 
 
@@ -62,13 +63,14 @@ def parts_of(formula: str) -> Iterator[re.Match[str]]:
 
 
 def tab_of(prefix: str | None) -> str:
-    """`'Ann''s team'!` names the sheet `ann's team`. Names match in any letter case."""
+    """Return the sheet that a reference names. `'Ann''s team'!` names the sheet `ann's team`. Names
+    match in any letter case."""
     name = (prefix or "").removesuffix("!").casefold()
     return name[1:-1].replace("''", "'") if name.startswith("'") else name
 
 
 def area_text(part: re.Match[str]) -> str:
-    """`D4:Staff!D6` is the area `D4:D6`."""
+    """Return an area without its sheets. `D4:Staff!D6` is the area `D4:D6`."""
     return part["area"].replace(part["second_tab"] or "!", "")
 
 

@@ -34,7 +34,7 @@ class Grid:
         _spell_out_shared(self.root)
 
     def cell(self, place: Place) -> Element:
-        """The cell there, which is made if there is none."""
+        """Return the cell there, which is made if there is none."""
         row, column = self.rows[place[0]], place[1]
         before = [cell for at, cell in _cells(row) if at <= column]
         name = f"{get_column_letter(column)}{place[0]}"
@@ -48,7 +48,8 @@ class Grid:
         return self.cell(place).get("s")  # type: ignore[no-any-return]
 
     def formula(self, place: Place) -> str:
-        """The formula there, or nothing. An array formula, which fills other cells, is none."""
+        """Return the formula there, or nothing. An array formula, which fills other cells, is
+        none."""
         name = f"{get_column_letter(place[1])}{place[0]}"
         found = self.rows[place[0]].find(f"{{*}}c[@r='{name}']/{{*}}f")
         return "" if found is None or found.get("ref") else found.text or ""
@@ -93,7 +94,7 @@ class Grid:
                 remove(merge)
 
     def unlink(self, changed: set[Place]) -> None:
-        """A new manager's email must not lead to the old one."""
+        """Drop a cell's hyperlink, so that a new manager's email does not lead to the old one."""
         names = {f"{get_column_letter(column)}{row}" for row, column in changed}
         for link in list(self.root.iter("{*}hyperlink")):
             if link.get("ref") in names:
@@ -128,7 +129,8 @@ def _cells(row: Element) -> Iterator[tuple[int, Element]]:
 
 
 def _spell_out_shared(root: Element) -> None:
-    """A formula that was filled down is stored once, in a cell that may be about to go."""
+    """Give each cell its own formula. A formula that was filled down is stored once, in a cell that
+    may be about to go."""
     firsts: dict[str, tuple[str, int, int]] = {}
     for formula in root.iterfind(".//{*}f[@t='shared']"):
         row, column = coordinate_to_tuple(formula.getparent().get("r"))

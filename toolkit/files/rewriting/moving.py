@@ -95,8 +95,8 @@ def _rows_ruled_by(formula: Element) -> list[range]:
 
 
 def _move_rule(formula: Element, shift: Shift, ruled: list[range]) -> None:
-    """A rule's formula is written for the first of its rows. If that row goes, it is first
-    rewritten for the next one."""
+    """Move a rule of formatting or validation. A rule's formula is written for the first of its
+    rows. If that row goes, it is first rewritten for the next one."""
     remaining = [row for rows in ruled if (row := shift.first_remaining(rows[0])) in rows]
     if remaining:
         broken = shift.broken

@@ -26,7 +26,7 @@ class Package:
         return self._parsed[name]
 
     def related(self, name: str) -> dict[str, str]:
-        """The parts that a part refers to, by the ids that it uses."""
+        """Return the parts that a part refers to, by the ids that it uses."""
         folder = posixpath.dirname(name)
         targets = {link.get("Id"): link.get("Target") for link in self._links(name)}
         paths = {id: posixpath.normpath(posixpath.join(folder, to)) for id, to in targets.items()}
@@ -35,7 +35,8 @@ class Package:
         }
 
     def drop_unused_links(self, name: str) -> None:
-        """A hyperlink's address, such as a person's email, is kept apart from its cell."""
+        """Drop the addresses that no cell links to. A hyperlink's address, such as a person's
+        email, is kept apart from its cell."""
         used = {id for link in self.xml(name).iter("{*}hyperlink") for id in link.values()}
         for link in self._links(name):
             if link.get("Type").endswith("/hyperlink") and link.get("Id") not in used:
@@ -46,7 +47,7 @@ class Package:
         return list(self.xml(index)) if index in self.names else []
 
     def sheets(self) -> dict[str, str]:
-        """Each sheet's part, by its title."""
+        """Return each sheet's part, by its title."""
         parts = self.related(WORKBOOK)
         return {
             sheet.get("name"): parts[id]
@@ -77,12 +78,12 @@ class Package:
 
 
 def tag_of(element: Element) -> str:
-    """An element's tag without its namespace."""
+    """Return an element's tag without its namespace."""
     return str(element.tag).rpartition("}")[2]
 
 
 def child(parent: Element, name: str, **attributes: str) -> Element:
-    """A new last child, in the parent's namespace."""
+    """Return a new last child, in the parent's namespace."""
     return etree.SubElement(parent, etree.QName(etree.QName(parent).namespace, name), attributes)
 
 

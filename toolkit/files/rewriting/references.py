@@ -47,7 +47,8 @@ class Shift:
         return number
 
     def area(self, area: str, own_row: int = 0) -> str | None:
-        """Without row 3, `B2:C5` is `B2:C4`, `B4` is `B3`, and `B3` is None."""
+        """Return where an area has moved to. Without row 3, `B2:C5` is `B2:C4`, `B4` is `B3`, and
+        `B3` is None."""
         corners = corners_of(area)
         if not corners[0][1]:  # whole columns
             return area

@@ -36,7 +36,8 @@ class Staleness:
         self.stale = self._spread(package)
 
     def affects(self, formula: str) -> bool:
-        """Whether a formula that stands in no cell, such as a chart's, reads what differs."""
+        """Return whether a formula that stands in no cell, such as a chart's, reads what
+        differs."""
         return any(map(self._differs, self._inputs(formula, Area("", 0, 0, 0, 0))))
 
     def _spread(self, package: Package) -> list[Area]:
@@ -66,7 +67,8 @@ class Staleness:
             waiting = fresh[::-1]  # a chain of formulas may run down a column, or up it
 
     def _differs(self, area: Area | None) -> bool:
-        """None stands for an input that cannot be traced."""
+        """Return whether an input of a formula has changed. None stands for an input that cannot be
+        traced."""
         if area is None or area in self._known:
             return True
         rows = range(area.top, area.bottom + 1)
@@ -105,7 +107,8 @@ class Staleness:
                     yield from self._inputs(meaning, own, (*within, name))
 
     def _part_of_table(self, name: str, selection: str, own: Area) -> Area | None:
-        """`Table1[salary]` is a column, and `[@salary]` that column's cell in the own row."""
+        """Return the cells that a reference to a table means. `Table1[salary]` is a column, and
+        `[@salary]` that column's cell in the own row."""
         around = (
             table
             for table in self._tables.values()
@@ -124,7 +127,8 @@ class Staleness:
 
 
 def drop_saved_values(sheet: Element, areas: Iterable[Area]) -> None:
-    """Some spreadsheets show a saved value without computing it again."""
+    """Drop the values that may be stale. Some spreadsheets show a saved value without computing it
+    again."""
     columns_by_row = defaultdict(list)
     for area in areas:
         for row in range(area.top, area.bottom + 1):
@@ -138,7 +142,7 @@ def drop_saved_values(sheet: Element, areas: Iterable[Area]) -> None:
 
 
 def _defined_names(package: Package) -> dict[str, list[str]]:
-    """Each name's meanings. It may have one for each sheet."""
+    """Return each name's meanings. It may have one for each sheet."""
     names = defaultdict(list)
     for name in package.xml(WORKBOOK).iter("{*}definedName"):
         names[name.get("name").casefold()].append(name.text or "")

@@ -59,7 +59,8 @@ def rewritten_text(sheet: Sheet, edits: Edits) -> str:
 
 
 def _recounted(sheet: Sheet, line: str, dropped: int) -> str:
-    """A contest's first line counts the rows, and would be read as a row if it were wrong."""
+    """Correct the number of rows. A contest's first line counts the rows, and would be read as a
+    row if it were wrong."""
     if sheet.header or not counts_rows([line.strip()], sheet.source.text, len(sheet.above)):
         return line
     return str(int(line) - dropped)
@@ -80,7 +81,7 @@ class _Dialect:
         )
 
     def spans(self, record: str) -> list[tuple[int, int]]:
-        """Where each cell stands, without the spaces around it."""
+        """Return where each cell stands, without the spaces around it."""
         spans = []
         for found in self.cell.finditer(record):
             start = found.end(1) - len(found[1].lstrip())
@@ -105,7 +106,7 @@ class _Dialect:
         )
 
     def guarded(self, record: str) -> str:
-        """With an apostrophe before each cell that a spreadsheet could run."""
+        """Put an apostrophe before each cell that a spreadsheet could run."""
         for start, end in reversed(self.spans(record)) if re.search("[-=+@]", record) else ():
             cell = record[start:end].removeprefix('"').lstrip()
             if not cell.startswith("'") and _could_run(cell.removesuffix('"').rstrip()):

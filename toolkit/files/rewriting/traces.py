@@ -35,7 +35,7 @@ def _may_summarise(package: Package, pivot_table: str, tab: str) -> bool:
 
 
 def drop_stale_chart_caches(package: Package, staleness: Staleness) -> None:
-    """A chart keeps its own copy of the cells that it shows. Spreadsheets fill it again."""
+    """Drop a chart's own copy of the cells that it shows. Spreadsheets fill it again."""
     for part in package.charts():
         for formula in list(package.xml(part).iter("{*}f")):
             if staleness.affects(formula.text or ""):

@@ -147,7 +147,7 @@ class EditedWorkbook:
         return set(cells.iloc[gone].to_numpy().flat) - set(kept.to_numpy().flat) if gone else set()
 
     def _require_ending(self, suffix: str) -> None:
-        """Excel does not open a workbook whose ending belies its type."""
+        """Refuse an ending that belies the workbook's type, since Excel would not open it."""
         types = [each.get("ContentType", "") for each in self.package.xml(CONTENT_TYPES)]
         own = next((ENDINGS[end] for end in ENDINGS for each in types if each.endswith(end)), None)
         if own is None:
@@ -164,7 +164,8 @@ class EditedWorkbook:
 
 
 def _ask_for_recalculation(package: Package) -> None:
-    """Saved values, such as a total, may be out of date, and so is the order to compute them in."""
+    """Have the workbook computed when it opens. Saved values, such as a total, may be out of date,
+    and so is the order to compute them in."""
     package.remove("xl/calcChain.xml")
     book = package.xml(WORKBOOK)
     if (settings := book.find("{*}calcPr")) is None:

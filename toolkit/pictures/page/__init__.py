@@ -104,7 +104,8 @@ def _problem_payload(subject: Subject, shapes: Shapes, with_game: bool) -> Facts
 
 
 def _budgets(subject: Subject, stats: GraphStats) -> Facts:
-    """With the page's own budget among the rows, wherever the preview stops."""
+    """Return the table of budgets, with the page's own among the rows wherever the preview
+    stops."""
     preview, is_whole = budget_preview(subject.problem)
     name, rows = budgeted(subject.problem).budget_name, {row[0]: tuple(row) for row in preview.rows}
     own = None

@@ -57,7 +57,7 @@ def chart_payload(subject: Subject, shapes: Shapes) -> Facts:
 
 
 def _stage(subject: Subject, shapes: Shapes) -> Facts:
-    """The upper layers as a picture, with the box of each person in it."""
+    """Return the upper layers as a picture, with the box of each person in it."""
     assert subject.team
     upper = subject.team.at_most(
         MOST_DRAWN if len(subject.team.members) <= MOST_DRAWN else MOST_DRAWN // 3

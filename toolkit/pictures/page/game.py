@@ -39,7 +39,8 @@ def is_playable(problem: Problem, stage: Stage, stats: GraphStats | None) -> boo
 
 
 def game_payload(problem: Problem, stage: Stage) -> Facts:
-    """Moves come by their states and then by their labels. Each has the stand that it leads to."""
+    """Return the game's graph. Moves come by their states and then by their labels. Each has the
+    stand that it leads to."""
     graph = graph_of_play(problem)
     used, moves = np.unique(graph.moves, return_inverse=True)
     labels = [graph.labels[each] for each in used.tolist()]
@@ -74,7 +75,8 @@ def game_payload(problem: Problem, stage: Stage) -> Facts:
 
 
 def _names(problem: Problem, states: list[Any], is_shown: bool) -> list[str] | None:
-    """A map shows where the player is, so its names are wanted only if they say more."""
+    """Return the states' names. A map shows where the player is, so its names are wanted only if
+    they say more."""
     is_wanted = not is_shown or (
         (problem.places_recur or has_budget(problem)) and len(states) <= MOST_BY_THE_RULES
     )

@@ -16,7 +16,8 @@ MOST_EDGES = 60_000
 
 
 def links_payload(drawn: NetworkMap, paths: Paths | None) -> Facts | None:
-    """Figures are lists over the edges or the nodes, by their names."""
+    """Return what the page says of a network. Figures are lists over the edges or the nodes, by
+    their names."""
     network, loads, graph = drawn.network, drawn.loads, drawn.network.graph
     if len(graph.tails) > MOST_EDGES:
         return None

@@ -26,7 +26,8 @@ class Stop(NamedTuple):
 
 
 def walks_payload(subject: Subject, stage: Stage) -> Facts:
-    """Stops come in topological order, from the start. Their moves are numbered on through."""
+    """Return the paths for the page. Stops come in topological order, from the start. Their moves
+    are numbered on through."""
     paths, chosen = subject.paths, subject.chosen
     assert paths and chosen
     problem, graph = paths.problem, paths.graph

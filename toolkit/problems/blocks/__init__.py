@@ -23,7 +23,7 @@ CONTENT_KEYS = ("start", "goal")
 
 
 def recognises(source: Source, options: dict[str, Any]) -> bool:
-    """A Rush Hour board: its car is there, and each piece has two or three cells."""
+    """Recognise a Rush Hour board: its car is there, and each piece has two or three cells."""
     if not source.is_text or len(source.data) > 1000:
         return False
     sizes = Counter(re.sub(r"[^A-Za-z]|o|x", "", _plain_board(source) or ""))
@@ -32,7 +32,7 @@ def recognises(source: Source, options: dict[str, Any]) -> bool:
 
 
 def _plain_board(source: Source) -> str | None:
-    """The board of a file that has only a title besides."""
+    """Return the board of a file that has only a title besides."""
     found = RUSH_HOUR.search(source.text)
     if not found or source.text[found.end() :].strip() or found.start() > 200:
         return None
@@ -81,7 +81,8 @@ def read(source: Source, *, start: Start = None, goals: Goals = ()) -> Problem:
 
 
 def _parts(board: Written, lengthwise: bool) -> dict[str, Squares]:
-    """The squares of each piece and of the wall. Rush Hour boards write o for . and x for #."""
+    """Return the squares of each piece and of the wall. Rush Hour boards write o for . and x for
+    #."""
     cells = ["." if cell == "_" else cell for cell in board.cells]
     capitals = not any(cell.islower() for cell in cells if cell not in ("o", "x"))
     if lengthwise and (capitals or EMPTY not in cells):
@@ -143,7 +144,7 @@ def _targets(
 def _right_edge(
     start: Written, board: dict[str, Squares], by_its_row: bool
 ) -> dict[str, tuple[int, int]]:
-    """The goal of Rush Hour. Databases call its car A, and the printed cards X."""
+    """Return the goal of Rush Hour. Databases call its car A, and the printed cards X."""
     level = {
         name: min(squares)[0]
         for name, squares in board.items()

@@ -18,7 +18,7 @@ WORDS_OF_A_STATE = 7  # a box that needs more takes longer for each board, so it
 
 
 def explore_blocks(layout: Layout, limit: int, slack: float = inf) -> ProblemGraph:
-    """Breadth first over rows of anchors, until `slack` moves past the nearest goal."""
+    """Search breadth first over rows of anchors, until `slack` moves past the nearest goal."""
     mover, memory = _Mover(layout), MemoryWatch(limit)
     most = min(limit, max(limit, MAX_STATES) * WORDS_OF_A_STATE // mover.words)
     boards = Numbering(mover.key_words)
@@ -102,7 +102,8 @@ class _Mover:
         return keys.view(self.anchor_type)[:, : self.count]
 
     def expand(self, states: Array) -> tuple[Array, Array, Array]:
-        """For every move: the state that it leaves, its number, and the state that it reaches."""
+        """Return, for every move: the state that it leaves, its number, and the state that it
+        reaches."""
         covered = self.covers.take(states + self.families * self.cells, axis=1)
         free = covered | (self.open & ~np.bitwise_or.reduce(covered, axis=2, keepdims=True))
         fits: Array = self.fits & free
@@ -129,7 +130,8 @@ class _Mover:
     def _spread(
         self, reach: Array, fits: Array, across: Array | int, upright: Array | int
     ) -> Array:
-        """The anchors within reach; `across` and `upright` are 1 for pieces that go that way."""
+        """Return the anchors within reach; `across` and `upright` are 1 for pieces that go that
+        way."""
         while True:
             sideways = _up(reach, 1) & self.not_first | _down(reach & self.not_first, 1)
             vertical = _up(reach, self.width) | _down(reach, self.width)

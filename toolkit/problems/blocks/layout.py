@@ -44,14 +44,14 @@ class Layout:
         ]
 
     def cover(self, piece: int, row: int, column: int) -> set[int] | None:
-        """The cells under a piece anchored there, or None if it would leave the box."""
+        """Return the cells under a piece anchored there, or None if it would leave the box."""
         squares = [(row + down, column + right) for down, right in self.pieces[piece].shape]
         if all(0 <= y < self.height and 0 <= x < self.width for y, x in squares):
             return {y * self.width + x for y, x in squares}
         return None
 
     def anchors(self, piece: int) -> list[int]:
-        """Every anchor at which a piece lies within the box."""
+        """Return every anchor at which a piece lies within the box."""
         downs, rights = zip(*self.pieces[piece].shape, strict=True)
         columns = range(-min(rights), self.width - max(rights))
         return [y * self.width + x for y in range(self.height - max(downs)) for x in columns]

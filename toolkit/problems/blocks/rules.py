@@ -105,7 +105,7 @@ class Blocks(Problem[Anchors]):
         return tuple(piece.name for piece in self.layout.pieces)
 
     def _owners(self, state: Anchors) -> dict[int, int]:
-        """The piece on each covered cell."""
+        """Return the piece on each covered cell."""
         return {
             anchor + down * self.layout.width + right: piece
             for piece, anchor in enumerate(state)

@@ -32,7 +32,7 @@ class Choices:
 
     @staticmethod
     def next_slot(options: Options) -> int:
-        """The one with the fewest words left; the first in the grid, on a tie."""
+        """Return the slot with the fewest words left. On a tie, it is the first in the grid."""
         return min(options, key=lambda slot: options[slot].bit_count())
 
     def pruned(self, options: Options, changed: Iterable[int]) -> Options | None:
@@ -73,8 +73,8 @@ class Choices:
         return self.pruned(left, [other for other in left if left[other] != options[other]])
 
     def fills(self, options: Options) -> Iterator[Fill]:
-        """Each once. A search that is stuck starts again in another order, with more patience;
-        one that ends by itself has seen them all."""
+        """Yield each fill once. A search that is stuck starts again in another order, with more
+        patience. One that ends by itself has seen them all."""
         dice, seen, deadline = random.Random(0), set(), self.work + MOST_WORK
         patience = FIRST_TRIES * (len(options) + 1)
         while self.work < deadline:
@@ -103,7 +103,7 @@ class Choices:
         )
 
     def _likeliest_first(self, options: Options, slot: int, dice: random.Random) -> list[str]:
-        """By how many words each leaves to the slots that cross it, give or take."""
+        """Order words by how many each leaves to the slots that cross it, with a little chance."""
         counts = [
             (
                 position,

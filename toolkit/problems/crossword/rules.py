@@ -47,7 +47,7 @@ class Crossword(Problem[Fill], Completable):
             yield [(self._entry(*each), state + rest[:at]) for at, each in enumerate(rest, 1)]
 
     def _options(self, state: Fill) -> Options:
-        """For each open slot, the unused words that match the letters in the grid."""
+        """Return, for each open slot, the unused words that match the letters in the grid."""
         letters, filled = self._letters(state), dict(state)
         used = dict.fromkeys(self.lexicons, 0)
         for slot, word in state:
@@ -89,7 +89,8 @@ class Crossword(Problem[Fill], Completable):
         )
 
     def _estimated_states(self) -> int:
-        """Knuth's estimate of a tree's size: multiply the choices along random descents."""
+        """Estimate the tree's size as Knuth does, by multiplying the choices along random
+        descents."""
         draw = random.Random(0)
         total = descents = tried = 0
         first = self._pruned(())

@@ -99,7 +99,8 @@ class Links:
         return self._graph_of(tails, heads, links)
 
     def _graph_of(self, tails: Array, heads: Array, links: Array) -> ProblemGraph:
-        """A zone gets a second vertex, at which its links arrive, so that no route goes on."""
+        """Return the graph of these edges. A zone gets a second vertex, at which its links arrive,
+        so that no route goes on."""
         nodes, size = self.nodes, len(self.names)
         return ProblemGraph(
             size=size + self.zones,

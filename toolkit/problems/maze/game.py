@@ -118,7 +118,7 @@ class Game(Maze):
         return super().look(state)._replace(markers=self._markers, taken=taken)
 
     def passes(self, state: Position, move: str) -> Sequence[Cell]:
-        """A slide passes over ice, and a jump over the portal that it starts from."""
+        """Return the ice that a slide passes over, and the portal that a jump starts from."""
         end, tiling = self.successors(state)[move].cell, self.grid.tiling_or_plain
         cells = [moved(state.cell, self.grid.steps[move])]
         while cells[-1] != end and tiling.at(cells[-1]).role == Role.ICE:

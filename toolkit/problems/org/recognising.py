@@ -20,7 +20,8 @@ from toolkit.problems.kinds import LOOSELY
 
 
 def fit_of(source: Source | pd.DataFrame, options: dict[str, Any]) -> float:
-    """By its header or, with none, as a column of ids whose managers are among them."""
+    """Recognise a chart by its header or, with none, by a column of ids whose managers are among
+    them."""
     if isinstance(source, Source) and reader_for(source):
         return False
 

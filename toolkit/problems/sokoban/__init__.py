@@ -33,7 +33,7 @@ def recognises(source: Source, options: dict[str, Any]) -> bool:
 
 
 def levels(source: Source, options: dict[str, Any]) -> list[dict[str, Any]]:
-    """The options that pick each level of a collection; none where there is just one."""
+    """Return the options that pick each level of a collection; none where there is just one."""
     from toolkit.problems.sokoban.collection import find_levels
 
     letters = read_letters(source, options.get("legend"))

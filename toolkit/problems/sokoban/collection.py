@@ -71,7 +71,8 @@ def _in_text(source: Source, letters: dict[str, str]) -> list[list[Row]]:
 
 
 def _translated(line: str, letters: dict[str, str]) -> str:
-    """A title may have the legend's letters in it too, but it has no wall at its start."""
+    """Put a level's rows in the usual letters. A title may have the legend's letters in it too, but
+    it has no wall at its start."""
     row = line.translate(str.maketrans(letters)) if letters else line
     return (
         row if row.lstrip(" -_").startswith(("#", "*")) and "#" in row.lstrip(" -_")[1:] else line
@@ -79,7 +80,8 @@ def _translated(line: str, letters: dict[str, str]) -> str:
 
 
 def _is_level(rows: list[Row]) -> bool:
-    """A banner of # around a title has one row at a time, or nothing to play with."""
+    """Return whether some rows are a level. A banner of # around a title has one row at a time, or
+    nothing to play with."""
     text = "|".join(row.cells for row in rows)
     has_pieces = re.search("[@+$.]", text) or not re.search("[A-Za-z]{3}", text)
     is_tall = text.count("|") >= 2 or re.search(r"#[-_ .$*]*[@+][-_ .$*]*#", text)
@@ -87,7 +89,7 @@ def _is_level(rows: list[Row]) -> bool:
 
 
 def expanded(text: str) -> str:
-    """`3#2(-$)` is `###-$-$`."""
+    """Spell out run-length encoding: `3#2(-$)` is `###-$-$`."""
     size = 0
 
     def repeated(run: re.Match[str]) -> str:

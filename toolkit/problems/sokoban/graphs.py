@@ -96,7 +96,7 @@ def _trace(
 
 
 def _graph(house: Warehouse, sweep: Sweep, limit: int, make: MakeState) -> ProblemGraph:
-    """The states in a sweep's table, and every move between two of them."""
+    """Return the states in a sweep's table, and every move between two of them."""
     table, keys = sweep.table[: sweep.layouts.size], sweep.layouts.keys
     reached = (table != UNSEEN) & (table < WALL)
     lowest = _lowest_cells(house, reached) if sweep.by_pushes else None
@@ -142,7 +142,7 @@ def _graph(house: Warehouse, sweep: Sweep, limit: int, make: MakeState) -> Probl
 
 
 def _lowest_cells(house: Warehouse, reached: Array) -> Array:
-    """For each layout and cell: the lowest cell that the player can walk to from there."""
+    """Return, for each layout and cell, the lowest cell that the player can walk to from there."""
     wall, is_open = house.wall, np.ascontiguousarray(reached.T)
     lowest = np.where(is_open, np.arange(wall + 1, dtype=np.uint16)[:, None], np.uint16(wall))
     order, before = sorted(range(wall), key=house.squares.__getitem__), None

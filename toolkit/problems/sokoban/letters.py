@@ -19,7 +19,7 @@ SYNONYMS = {"box": "crate", "target": "goal", "start": "player", "man": "player"
 
 
 def mark_for(meaning: str) -> str | None:
-    """`crate on a goal` is `*`."""
+    """Return the usual letter for a meaning: `crate on a goal` is `*`."""
     words = (SYNONYMS.get(word, word) for word in re.findall("[a-z]+", meaning.lower()))
     return MARKS.get(" ".join(word for word in words if word not in ("on", "a", "the")))
 

@@ -154,7 +154,7 @@ class ByPushes(Sokoban):
                     )
 
     def tidy_answer(self, answer: str) -> str:
-        """A solution in LURD stands for its pushes, as far as it is legal."""
+        """Turn a solution in LURD into its pushes, as far as it is legal."""
         walking, house = ByMoves(self.warehouse, self.level), self.warehouse
         if not re.fullmatch("(?i)[lurd]+", steps := walking.tidy_answer(answer)):
             return answer

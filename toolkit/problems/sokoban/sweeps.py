@@ -67,7 +67,7 @@ class Sweep:
         self.frontier = self._settled([self.enter(keys, players)])
 
     def advance(self, *others: "Sweep") -> None:
-        """One move deeper. `others` are the sweeps that share the bound on memory."""
+        """Go one move deeper. `others` are the sweeps that share the bound on memory."""
         self.depth += 1
         parts = [self.frontier.only(slice(0))]
         for first in range(0, len(self.frontier.players), STATES_AT_ONCE):
@@ -109,11 +109,12 @@ class Sweep:
         return Shoves(makers[able], ways[able], keys, players[able])
 
     def depths(self, layouts: Array, players: Array) -> Array:
-        """-1 where the state was not reached, or its layout has no number."""
+        """Return each state's depth, or -1 where it was not reached or its layout has no number."""
         return np.where(layouts < 0, -1, self.table[layouts, players].astype(np.int32) - 1)
 
     def _walks(self, states: States) -> Iterator[States]:
-        """No two states walk one way to the same place, so marking way by way leaves no repeat."""
+        """Return the new states that a step reaches. No two states walk one way to the same place,
+        so marking way by way leaves no repeat."""
         entries, rows = self.table.reshape(-1), states.layouts * self.width
         for beside in self.beside:
             players = beside[states.players]
@@ -123,7 +124,7 @@ class Sweep:
             yield States(states.layouts[new], players[new])
 
     def _settled(self, reached: list[States]) -> States:
-        """Where only pushes count, all that the player can walk to is as deep."""
+        """Add all that the player can walk to, which is just as deep where only pushes count."""
         while self.by_pushes and len(reached[-1].players):
             reached.append(States.joined(list(self._walks(reached[-1]))))
         layouts, players = States.joined(reached)

@@ -42,7 +42,7 @@ class Warehouse:
         return [f"r{row + 1}c{column + 1}" for row, column in self.squares]
 
     def region(self, crates: int, player: int) -> set[int]:
-        """Where the player can walk without pushing."""
+        """Return where the player can walk without pushing."""
         reached, waiting = {player}, [player]
         for cell in waiting:
             for beside in self.beside:
@@ -58,7 +58,7 @@ def bits(cells: Iterable[int]) -> int:
 
 
 def _crate_reach(floor: dict[Square, str], starts: set[Square], pulled: bool) -> set[Square]:
-    """Where a crate could be brought from these squares, if there were no other."""
+    """Return where a crate could be brought from these squares, if there were no other."""
     reached, waiting = set(starts), list(starts)
     for y, x in waiting:
         for down, right in STEPS.values():
@@ -74,7 +74,7 @@ def _crate_reach(floor: dict[Square, str], starts: set[Square], pulled: bool) ->
 
 
 def read_warehouse(source: Source, written: list[Row], level: int) -> Warehouse:
-    """What lies outside the level's outer wall is decoration."""
+    """Read a level's rows. What lies outside the level's outer wall is decoration."""
     rows = [
         Row(line, cells)
         for line, text in written

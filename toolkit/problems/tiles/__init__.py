@@ -23,7 +23,7 @@ CONTENT_KEYS = ("start", "goal")
 
 
 def recognises(source: Source, options: dict[str, Any]) -> bool:
-    """A plain file of the numbers 1, 2, 3... and a blank, or a square of nearly those."""
+    """Recognise a plain file of the numbers 1, 2, 3... and a blank, or a square of nearly those."""
     if not source.is_text or len(source.data) > 20_000:
         return False
     text = _plain_board(source.text)
@@ -66,7 +66,8 @@ def read(source: Source, *, start: Start = None, goals: Goals = ()) -> Problem:
 
 
 def _plain_board(text: str) -> str:
-    """Without a title or a line that gives the size, and with x, - or * for the blank as a dot."""
+    """Return the board without a title or a line that gives the size, and with a dot for a blank
+    that is written x, - or *."""
     title = r"(?![^\n]*([,;|\t]\S|\b(source|from|src)\b))[^\n]*[^\W\d_]{3}[^\n]*\n"  # and no header
     text = re.sub(rf"(?i)\A(?:{title}|\s*\n){{0,3}}", "", text)
     size, _, rest = text.strip().partition("\n")
@@ -80,7 +81,7 @@ def _plain_board(text: str) -> str:
 
 
 def _squared(board: Written) -> Written:
-    """Benchmarks write a square board on one line."""
+    """Break a square board into rows, since benchmarks write it on one line."""
     side = round(len(board.cells) ** 0.5)
     return board._replace(columns=side) if board.shape == (1, side * side) and side > 2 else board
 

@@ -41,7 +41,8 @@ class Packing:
         return tuple(self.tiles[packed >> at * self.bits & self.field] for at in range(self.size))
 
     def slide(self, boards: Array) -> Iterator[tuple[Array, Array]]:
-        """For each of SLIDES: the indexes of the boards that allow it, and what they become."""
+        """Give, for each of SLIDES, the indexes of the boards that allow it and what they
+        become."""
         filled = boards
         for bit in range(1, self.bits):
             filled = filled | boards >> bit
@@ -56,7 +57,8 @@ class Packing:
         return np.concatenate([after for _, after in self.slide(boards)])
 
     def graph(self, boards: Array, start: Cells, goals: Sequence[Cells]) -> ProblemGraph:
-        """The given boards, which must be sorted, and every move between two of them."""
+        """Return the graph of these boards, which must be sorted, with every move between two of
+        them."""
         tails, heads = [], []
         for able, after in self.slide(boards):
             places, present = find(boards, after)
@@ -83,7 +85,7 @@ class Packing:
 
 
 def find(boards: Array, wanted: Array) -> tuple[Array, Array]:
-    """Where each wanted board stands among sorted boards, and whether it is there at all."""
+    """Return where each wanted board stands among sorted boards, and whether it is there at all."""
     places = np.minimum(boards.searchsorted(wanted), len(boards) - 1)
     return places, boards[places] == wanted
 

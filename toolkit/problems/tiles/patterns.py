@@ -28,7 +28,7 @@ UNSEEN = 255
 
 
 def lower_bounds(packing: Packing, goal: Cells) -> list[LowerBound]:
-    """A bound for the board and, if it is square, another for its mirror image.
+    """Return a bound for the board and, if it is square, another for its mirror image.
 
     Each view is turned to put the goal's blank top left, so that most goals share their tables.
     """
@@ -42,7 +42,8 @@ def lower_bounds(packing: Packing, goal: Cells) -> list[LowerBound]:
 
 
 def _bound(packing: Packing, goal: Cells, view: Array) -> LowerBound:
-    """`view` holds the board's cell at each of the view's cells."""
+    """Return the bound for one view of the board. `view` holds the board's cell at each of the
+    view's cells."""
     height, width = view.shape
     seen_goal = [goal[cell] for cell in view.ravel()]
     homes = [home for home in _compact_order(height, width) if seen_goal[home] != BLANK]
@@ -70,7 +71,7 @@ def _bound(packing: Packing, goal: Cells, view: Array) -> LowerBound:
 
 
 def _compact_order(height: int, width: int) -> list[int]:
-    """Cells in an order whose runs of six are compact, which makes strong tables."""
+    """Return cells in an order whose runs of six are compact, which makes strong tables."""
     if (height, width) == (4, 4):
         return [15, 11, 7, 14, 10, 6, 13, 9, 5, 12, 8, 4, 0, 1, 2, 3]
     return sorted(range(height * width), key=lambda cell: -(cell % width))
@@ -94,8 +95,8 @@ def _table(height: int, width: int, homes: tuple[int, ...]) -> Array:
 
 
 def _compute(height: int, width: int, homes: tuple[int, ...]) -> Array:
-    """Breadth first. With each placement goes a bit for each cell that the blank can be on: a tile
-    moves only where the blank can get to."""
+    """Fill a table breadth first. With each placement goes a bit for each cell that the blank can
+    be on, since a tile moves only where the blank can get to."""
     table = np.full(16 ** len(homes), UNSEEN, np.uint8)
     seen, blanks = np.zeros((2, len(table)), np.uint16)
     board = (1 << height * width) - 1

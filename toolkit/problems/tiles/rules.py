@@ -21,7 +21,7 @@ SHALLOW_STATES = 50_000
 
 
 def checksum(moves: Iterable[str]) -> int:
-    """Project Euler's checksum of a path, from its problem 244."""
+    """Return project Euler's checksum of a path, from its problem 244."""
     total = 0
     for move in moves:
         total = (total * 243 + ord(move)) % 100_000_007
@@ -62,7 +62,8 @@ class Tiles(Problem[Cells], PathFigures):
         return arrangements // 2 if self.distinct else arrangements
 
     def parity_forbids(self, goal: Cells) -> bool:
-        """Each move swaps two cells and moves the blank one step, so the two parities agree."""
+        """Return whether parity rules out a solution. Each move swaps two cells and moves the blank
+        one step, so the two parities agree."""
         if not self.distinct or self.in_line:
             return False
         homes = [goal.index(tile) for tile in self.start]

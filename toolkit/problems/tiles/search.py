@@ -28,8 +28,8 @@ def everything(packing: Packing, start: Cells) -> Array:
 
 
 def meeting(packing: Packing, start: Cells, goal: Cells, slack: int, limit: int) -> Array:
-    """The boards on paths within a slack, by searching from both ends until they meet, and then
-    that much further."""
+    """Return the boards on paths within a slack, by searching from both ends until they meet, and
+    then that much further."""
     sides = [packing.pack(start)], [packing.pack(goal)]
     searched, has_met, to_go = 1, False, slack
     while not (has_met := has_met or len(_among(sides[1][-1], sides[0][-1:])) > 0) or to_go:
@@ -49,7 +49,8 @@ def meeting(packing: Packing, start: Cells, goal: Cells, slack: int, limit: int)
 def bounded(
     packing: Packing, start: Cells, goal: Cells, slack: int, bounds: Sequence[LowerBound]
 ) -> Array:
-    """The boards on paths within a slack, of a solvable puzzle, by ever longer pruned searches.
+    """Return the boards on paths within a slack, of a solvable puzzle, by ever longer pruned
+    searches.
 
     Each bound has the parity of the true distance, so lengths go up by two.
     """
@@ -65,7 +66,7 @@ def bounded(
 def _layers_within(
     packing: Packing, first: Array, bounds: Sequence[LowerBound], length: int
 ) -> list[Array]:
-    """By their distance from the start, the boards that could lie on a path of that length."""
+    """Give the boards that could lie on a path of that length, by their distance from the start."""
     layers = [first]
     while len(layers) <= length:
         progress.report(f"Looking for paths of {length} moves", len(layers), length)
@@ -79,7 +80,7 @@ def _layers_within(
 
 
 def _hopeful(packing: Packing, layer: Array, bounds: Sequence[LowerBound], left: int) -> Array:
-    """The layer's neighbours that could still reach the goal in `left` moves."""
+    """Return the layer's neighbours that could still reach the goal in `left` moves."""
     kept = [layer[:0]]
     for first in range(0, len(layer), CHUNK):
         boards = packing.neighbours(layer[first : first + CHUNK])
@@ -90,7 +91,7 @@ def _hopeful(packing: Packing, layer: Array, bounds: Sequence[LowerBound], left:
 
 
 def _leading_to(packing: Packing, ends: Array, layers: list[Array], slack: int) -> Array:
-    """The ends, and each board from which one is reached by the time of the last layer."""
+    """Return the ends, and each board from which one is reached by the time of the last layer."""
     found = [ends]
     for last in reversed(range(len(layers) - 1)):
         near = distinct(packing.neighbours(found[-1]))
@@ -110,7 +111,8 @@ def _fresh(boards: Array, layers: list[Array]) -> Array:
 
 
 def distinct(boards: Array) -> Array:
-    """Sorts in place; `np.unique` hashes first, which takes several times as long."""
+    """Return the distinct boards. This sorts in place, since `np.unique` hashes first and takes
+    several times as long."""
     boards.sort()
     first = np.ones(len(boards), bool)
     first[1:] = boards[1:] != boards[:-1]

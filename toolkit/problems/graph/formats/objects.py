@@ -74,7 +74,8 @@ def _networkx_edges(graph: Any) -> tuple[Array, Array, dict[Any, list[Any]]]:
 
 
 def _sparse_edges(source: Source, matrix: Any) -> tuple[Array, Array, dict[Any, list[Any]], bool]:
-    """As in scipy and networkx, every stored entry is an edge, even a 0, unless it pads a block."""
+    """Return a sparse matrix's edges. As in scipy and networkx, every stored entry is an edge, even
+    a 0, unless it pads a block."""
     if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
         raise source.error(f"the matrix has the shape {matrix.shape}. Give a square one.")
     entries, mirrored = matrix.tocoo(copy=True), matrix.T.tocoo(copy=True)

@@ -89,7 +89,8 @@ def read_edges(source: Any, how: TableOptions, weight: str | None, label: str | 
 
 
 def _is_matrix(array: Array) -> bool:
-    """An array of edges has two or three columns, and no empty diagonal but by chance."""
+    """Return whether an array is an adjacency matrix. An array of edges has two or three columns,
+    and no empty diagonal but by chance."""
     if array.shape != (len(array),) * 2:
         return False
     return len(array) > 3 or array.dtype == bool or all(_is_empty(each) for each in np.diag(array))
@@ -100,7 +101,8 @@ def _is_empty(entry: Any) -> bool:
 
 
 def _with_missing_as_infinite(matrix: Array) -> Array:
-    """As networkx's `nonedge` has it, NaN marks a missing edge, and 0 is then a cost."""
+    """Turn NaN into infinity. As with networkx's `nonedge`, it marks a missing edge, and 0 is then
+    a cost."""
     if matrix.dtype.kind not in "bf":
         return matrix
     costs = np.asarray(

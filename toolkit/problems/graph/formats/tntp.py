@@ -14,7 +14,8 @@ FACTORS = ("TOLL FACTOR", "DISTANCE FACTOR")  # that add those columns to the ti
 
 
 def read_tntp(source: Source) -> Drawn:
-    """Links go one way, and no route crosses a node before the first "thru" node."""
+    """Read a network in TNTP's format. Links go one way, and no route crosses a node before the
+    first "thru" node."""
     drawn, counts = Drawn(source, usual_cost="free_flow_time"), dict[str, int]()
     for line, text in enumerate(source.text.split("\n"), 1):
         if tag := TAG.match(text):
