@@ -55,3 +55,24 @@ def test_sums_over_a_forest_are_those_of_networkx(reach):
     assert team_sizes(parents).tolist() == [1 + len(nx.descendants(tree, at)) for at in range(200)]
     above = [at + sum(nx.ancestors(tree, at) - {-1}) for at in range(200)]
     assert sums_from_top(parents, np.arange(200)).tolist() == above
+
+
+def test_prices_take_costs_of_many_digits():
+    graph = nx.Graph()
+    graph.add_edges_from(
+        [("a", "b", {"km": 1, "toll": 1 / 3000}), ("b", "c", {"km": 1, "toll": 1 / 7})]
+    )
+    graph.add_edge("a", "c", km=1, toll=2000)
+    assert toolkit.shortest_paths(graph, "a", "c", weight="km", spend="toll", budget=3).length == 2
+    assert (
+        toolkit.shortest_paths(graph, "a", "c", weight="toll", spend="km", budget=1).length == 2000
+    )
+
+
+@pytest.mark.parametrize("km", [0, 2])
+def test_best_ends_where_a_loose_budget_has_no_more_paths(km):
+    graph = nx.cycle_graph(4)
+    nx.set_edge_attributes(graph, {edge: {"km": km, "toll": 3} for edge in graph.edges})
+    assert (
+        toolkit.near_paths(graph, 0, 1, weight="km", spend="toll", budget=10**9, best=5).count == 2
+    )

@@ -27,6 +27,9 @@ def loads(write, demand, **options):
         "DOLocationID,PULocationID,trips\n4,1,1200\n3,2,30\n",
         "period,site_a,site_b,volume\n1,1,4,1200\n1,2,3,30\n",
         "Sum of trips,Column Labels,,\nRow Labels,3,4,Grand Total\n1,,1200,1200\n2,30,,30\n",
+        "STORE,PURCHASER,volume\n1,4,1200\n2,3,30\n",
+        "workshop,department,volume\n1,4,1200\n2,3,30\n",
+        "destination,zone,volume\n4,1,1200\n3,2,30\n",
         "to/from,1,2\n3,0,30\n4,1200,0\n",
     ],
 )
@@ -40,6 +43,7 @@ def test_a_table_gives_the_loads_of_a_clean_one(write, text):
         ("from,to,traffic\n1,4,1200 Mbps\n", "could be traffic"),
         ("flow,from,to,mbps\n1,1,4,1200\n2,2,3,30\n", "flow or mbps"),
         ("hour,a,b,volume\n3,1,9,1200\n4,2,3,30\n", "'9'"),
+        ("from,to,volume\n1,4,1200\n2,3,30\n,,7\n", "line 4"),
         ("destination,1,2\n3,0,30\n4,1200,0\n", "rows or the columns"),
     ],
 )
@@ -82,6 +86,7 @@ def test_a_new_link_s_cost_is_in_the_network_s_own_column(write, column):
     [
         lambda graph: nx.to_numpy_array(graph, nonedge=np.inf),
         lambda graph: nx.to_numpy_array(graph, nonedge=np.nan),
+        lambda graph: np.ma.masked_equal(nx.to_numpy_array(graph, dtype=int, nonedge=-9), -9),
         lambda graph: scipy.sparse.bsr_array(nx.to_numpy_array(graph), blocksize=(len(graph), 1)),
     ],
 )
@@ -100,3 +105,15 @@ def test_a_node_has_one_position(write, tmp_path):
     sites = write("sites.csv", "site,x,y\n1,0,0\n2,0,1\n3,1,1\n4,1,0\n1,5,5\n")
     with pytest.raises(toolkit.InputError, match="line 6: this node has another position"):
         toolkit.draw(write("n.csv", NETWORK), tmp_path / "map.svg", positions=sites)
+
+
+def test_a_new_link_s_columns_match_in_any_letter_case(write):
+    table = toolkit.edits(write("n.csv", NETWORK), 1, 4, add=write("a.csv", "FROM,TO,KM\n1,4,5\n"))
+    assert [*table] == ["edit", "source", "target", "km", "length", "path_count"]
+    assert table.iloc[0].tolist() == ["add", "1", "4", 5, 5, 1]
+
+
+def test_edges_that_are_indexed_by_their_targets_are_no_matrix():
+    edges = pd.DataFrame({"source": [*"ab"], "target": [*"bc"], "weight": [1, 2]})
+    edges = edges.set_index("target").rename_axis(columns="field")
+    assert toolkit.shortest_paths(edges, "a", "c", directed=True).length == 3

@@ -5,6 +5,7 @@ import pytest
 import toolkit
 from tests.conftest import run
 from tests.samples import ROOT
+from toolkit.model.level_text import LevelText
 
 RULES = """import toolkit
 
@@ -73,3 +74,8 @@ def test_a_misspelt_need_is_refused_at_once():
 def test_a_level_of_a_collection_can_be_rearranged(tmp_path):
     order = "generate", "like", ROOT / "examples" / "crates.xsb", "--level", 1, "--length", "4..40"
     assert 4 <= run(*order, "--count", 1, "-o", tmp_path / "more", "--json").json[0]["length"] <= 40
+
+
+def test_a_row_beside_a_wall_is_no_title():
+    for rows in (["S...G", "#####", "....."], [".....", "#####", "S.k.G"]):
+        assert LevelText.found_in("level", "\n".join(rows), "#", ".").rows == rows

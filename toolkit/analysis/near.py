@@ -17,6 +17,7 @@ from toolkit.analysis.paths import Paths, ShortestPaths, ready, shortest_paths
 from toolkit.analysis.unrolling import Unrolled, excess_over_shortest, on_simple_paths, unrolled
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Cost, Exact, Path, Problem, ProblemGraph
+from toolkit.model.abilities import Budgeted
 from toolkit.search.costs import amount, as_length
 from toolkit.wording import counted, readable
 
@@ -155,7 +156,8 @@ def _best(problem: Problem, wanted: int) -> Paths:
     if graph.least_cost is None:
         return ShortestPaths(problem, graph)
     paths = NearPaths(problem, graph, unrolled(graph, 0, problem.max_states))
-    while paths.count < wanted:
+    widest = _cost_of_all_moves(problem) if paths.count < wanted else inf
+    while paths.count < wanted and Fraction(slack, graph.unit.denominator) < widest:
         if not is_whole and (whole := _whole_if_small(problem, graph)):
             graph, is_whole = whole, True
             paths = NearPaths(problem, graph, unrolled(graph, slack, problem.max_states))
@@ -177,6 +179,18 @@ def _best(problem: Problem, wanted: int) -> Paths:
                 f"{problem.max_states:,} states. Lower `best=`, or raise `max_states=`."
             ) from None
     return paths.first(wanted)
+
+
+def _cost_of_all_moves(problem: Problem) -> Fraction | float:
+    """Return a slack that holds every path under a budget, or `inf` if none is quickly known.
+
+    The whole graph may not show that there are no more, as spending in circles makes it large.
+    """
+    if isinstance(problem, Budgeted) and problem.budget:
+        with suppress(TooLargeError):
+            base = problem.budget_search.graph(None, None, SMALL_GRAPH)
+            return Fraction(int(base.edge_costs.sum()), base.unit.denominator)
+    return inf
 
 
 def _whole_if_small(problem: Problem, part: ProblemGraph) -> ProblemGraph | None:

@@ -9,14 +9,14 @@ from toolkit.errors import TooLargeError
 from toolkit.files.containers import MAX_BYTES
 from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source
-from toolkit.files.squares import DESTINATION
+from toolkit.files.squares import DESTINATION, ORIGIN
 
 MOST_CELLS = 50_000_000
 
 
 def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
     is_square = not isinstance(frame.columns, pd.RangeIndex) and frame.index.equals(frame.columns)
-    is_matrix = is_square or frame.columns.name is not None
+    is_matrix = is_square or re.fullmatch(ORIGIN, str(frame.columns.name), re.IGNORECASE)
     if is_matrix and re.fullmatch(DESTINATION, str(frame.index.name), re.IGNORECASE):
         frame = frame.rename_axis("to/from")
     elif is_square:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 RowColumn = tuple[int, int]  # a row and a column, from 0
@@ -94,10 +95,11 @@ def _is_row(line: str, marks: str, widths: list[int]) -> bool:
 
 
 def _is_title(line: str, beside: str, text: str, walls: str) -> bool:
-    """Return whether an outermost line has letters that the level lacks, and does not fit on it."""
+    """Return whether an outermost line has a word of letters of its own, and does not fit on it."""
     own = {mark for mark in line if mark.isalnum() and text.count(mark) == line.count(mark)}
     is_walled_off = bool(beside.strip()) and not beside.strip().strip(walls)
-    return bool(own) if is_walled_off else len(own) > 2 and len(line) != len(beside)
+    has_word = len(own) > 2 and any({*pair} <= own for pair in pairwise(line))
+    return has_word and (is_walled_off or len(line) != len(beside))
 
 
 def _around(cell: RowColumn) -> list[RowColumn]:

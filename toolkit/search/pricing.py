@@ -63,7 +63,7 @@ def _lowest_priced(
 ) -> tuple[_Totals, list[Any]]:
     """Return one path of the lowest price, and the least price from each vertex to a goal."""
     costs = graph.edge_costs
-    is_small = per_cost * int(costs.sum()) + per_toll * int(tolls.sum()) < EXACT_SUM
+    is_small = (per_cost + 1) * int(costs.sum()) + (per_toll + 1) * int(tolls.sum()) < EXACT_SUM
     exact_type = "int64" if is_small else object
     prices = per_cost * costs.astype(exact_type) + per_toll * tolls.astype(exact_type)
     to_goal, goals = as_python_integers(graph.to_goals(prices)), set(graph.goals.tolist())

@@ -52,11 +52,12 @@ ENDS = [
 ]
 AXES = ("slice", "row", "col")
 FIRST_END = re.compile(
-    r"(?i:o\b|o_|from|orig|source|src|start|home|ingress|depart|pick.?up|board|entry|send)|PU"
+    r"(?i:o\b|o_|from|orig|source|src|start|home|ingress|departure|pick.?up)|PU(_|[A-Z][a-z])"
 )
 SECOND_END = re.compile(
-    r"(?i:d\b|d_|to(\b|_)|dest|target|dst|goal|end|work|egress|arriv|drop.?off|alight|exit|receiv)|DO"
+    r"(?i:d\b|d_|to(\b|_)|dest|target|dst|goal|end|work|egress|arrival|drop.?off)|DO(_|[A-Z][a-z])"
 )
+WORD_ENDS = re.compile("(?i:in|ination)?(?![a-z])")
 NO_NODES = (
     "Call the columns from and to. In a matrix, name the rows and columns, and empty the corner."
 )
@@ -114,9 +115,12 @@ def _with_whole_numbers(sheet: Sheet, is_known: IsKnown) -> Sheet:
 
 
 def _without_total(sheet: Sheet, sides: tuple[list[int], list[int]], is_known: IsKnown) -> Sheet:
-    """Leave out a last row that has no ends, or only the word Total."""
-    ends = "".join(sheet.cells[at].iloc[-1] for at in sides[0] + sides[1])
-    is_total = not ends or (TOTAL.fullmatch(ends) and not is_known(ends))
+    """Leave out a last row whose ends say only Total, or that has a sum and no ends."""
+    ends = [*filter(None, (sheet.cells[at].iloc[-1] for at in sides[0] + sides[1]))]
+    is_total = len(ends) == 1 and TOTAL.fullmatch(ends[0]) and not is_known(ends[0])
+    for at in () if ends else sheet.cells:
+        amounts = pd.to_numeric(sheet.cells[at], errors="coerce")
+        is_total = is_total or np.isclose(amounts.iloc[:-1].sum(), amounts.iloc[-1])
     return sheet.only(np.arange(len(sheet.cells)) < len(sheet.cells) - 1) if is_total else sheet
 
 
@@ -183,11 +187,20 @@ def _sides(sheet: Sheet, is_known: IsKnown) -> tuple[list[int], list[int]]:
             f"no two columns are clearly the ends: {sheet.titles()}. {NO_NODES}"
         )
     first, second = map(sheet.title, ends)
-    is_reversed = SECOND_END.match(first) or FIRST_END.match(second)
-    is_in_order = FIRST_END.match(first) or SECOND_END.match(second)
-    if sheet.header and bool(is_reversed) == bool(is_in_order):
+    if SECOND_END.match(first) and FIRST_END.match(second):
+        return [ends[1]], [ends[0]]
+    # One telling name is enough to turn them round, but `workshop` is not `work`.
+    is_reversed = _is_called(first, SECOND_END) or _is_called(second, FIRST_END)
+    if is_reversed and not (FIRST_END.match(first) or SECOND_END.match(second)):
+        ends, first, second = ends[::-1], second, first
+    if sheet.header and not (FIRST_END.match(first) and SECOND_END.match(second)):
         note(f"{sheet.source.name}: the trips were taken to go from {first} to {second}.")
-    return ([ends[1]], [ends[0]]) if is_reversed and not is_in_order else ([ends[0]], [ends[1]])
+    return [ends[0]], [ends[1]]
+
+
+def _is_called(title: str, end: re.Pattern[str]) -> bool:
+    found = end.match(title)
+    return bool(found and (found[0][-1] == "_" or WORD_ENDS.match(title, found.end())))
 
 
 def _columns_of_nodes(sheet: Sheet, is_known: IsKnown) -> list[int]:
@@ -205,7 +218,7 @@ def _columns_of_nodes(sheet: Sheet, is_known: IsKnown) -> list[int]:
         if FIRST_END.match(sheet.title(at)) or SECOND_END.match(sheet.title(at))
     ]
     unnumbered = [at for at in columns if not NUMBERING.fullmatch(keys[at])]
-    twins = [at for twin in twin_columns(keys, [("a", "b"), ("1", "2")]) for at in twin]
+    twins = [at for twin in twin_columns(keys, [("a", "b"), ("1", "2"), ("u", "v")]) for at in twin]
     return next((each for each in (columns, named, twins, unnumbered) if len(each) == 2), columns)
 
 

@@ -14,7 +14,7 @@ from toolkit.files.sheet import Sheet
 
 VOLUMES = ("volume", "demand", "trips", "flow")
 NUMBERING = re.compile("(trip|pair|row|od|demand)?(id|no|number)|index|unnamed0|")
-WITH_UNIT = r"[$€£]? ?[0-9][0-9., ]*[A-Za-z/]*"
+WITH_UNIT = r"[$€£]? ?[0-9][0-9., ]*(?i:(?![ap]m)[a-z/]*)"
 SAMPLE = 200  # rows that show what a column holds
 IsKnown = Callable[[object], bool]
 
@@ -64,10 +64,10 @@ def _could_be_volumes(sheet: Sheet, column: int) -> bool:
 
 
 def _counts_the_rows(sheet: Sheet, column: int) -> bool:
-    """Return whether a column counts up by one. One that is called flow may hold the flows'
+    """Return whether this is a first column that counts up by one. `flow` may hold the flows'
     numbers."""
     cells = sheet.cells[column].head(SAMPLE).tolist()
-    return len(cells) > 1 and any(cells == [*map(str, range(n, n + len(cells)))] for n in (0, 1))
+    return not column and any(cells == [*map(str, range(n, n + len(cells)))] for n in (0, 1))
 
 
 def column_of_volumes(sheet: Sheet, column: int) -> NDArray[np.float64]:

@@ -37,7 +37,7 @@ def read_own(rules: object, level: Source | None, options: dict[str, Any]) -> Pr
         raise level.error("your own rules get a level as text, and this is none. Give a text file.")
     texts = [level.text] if level else []
     try:
-        signature(make).bind(*texts)
+        signature(make, follow_wrapped=False).bind(*texts)
     except TypeError:
         raise InputError(
             f"{name}: `problem` must take the level's text. Define it as `problem(text)`."

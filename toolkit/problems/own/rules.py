@@ -82,7 +82,7 @@ def _require_function_of_a_state(role: str, function: object) -> None:
     if not callable(function):
         raise InputError(f"{role} is {function!r}. Give a function of a state.")
     try:
-        signature(function).bind(None)
+        signature(function, follow_wrapped=False).bind(None)
     except TypeError:
         raise InputError(f"{role} must take one argument. Define it as {role}(state).") from None
     except ValueError:  # a built-in function that does not say what it takes

@@ -50,4 +50,6 @@ def read_proposals(
     numbers = np.array(
         [network.find(node, f"{sheet.source.name}: {node!r}") for node in links.nodes]
     )
-    return replace(links, tails=numbers[links.tails], heads=numbers[links.heads])
+    titles = {name_key(title): title for title in network.columns}
+    columns = {titles.get(name_key(title), title): cells for title, cells in links.columns.items()}
+    return replace(links, tails=numbers[links.tails], heads=numbers[links.heads], columns=columns)

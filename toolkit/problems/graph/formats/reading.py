@@ -93,7 +93,11 @@ def _is_matrix(array: Array) -> bool:
     and no empty diagonal but by chance."""
     if array.shape != (len(array),) * 2:
         return False
-    return len(array) > 3 or array.dtype == bool or all(_is_empty(each) for each in np.diag(array))
+    return (
+        len(array) > 3
+        or array.dtype == bool
+        or all(_is_empty(each) for each in np.diag(np.ma.filled(array, 0)))
+    )
 
 
 def _is_empty(entry: Any) -> bool:
@@ -101,15 +105,13 @@ def _is_empty(entry: Any) -> bool:
 
 
 def _with_missing_as_infinite(matrix: Array) -> Array:
-    """Turn NaN into infinity. As with networkx's `nonedge`, it marks a missing edge, and 0 is then
-    a cost."""
-    if matrix.dtype.kind not in "bf":
-        return matrix
-    costs = np.asarray(
-        np.where(np.isnan(matrix), np.inf, matrix)
-        if matrix.dtype.kind == "f"
-        else matrix.astype(int)
-    )
+    """Turn NaN or a mask into infinity. Each marks a missing edge, and 0 is then a cost."""
+    if np.ma.isMaskedArray(matrix):
+        matrix = np.ma.filled(matrix.astype(float), np.inf)
+    costs = np.array(matrix, int if matrix.dtype == bool else None)
+    if costs.dtype.kind != "f":
+        return costs
+    costs[np.isnan(costs)] = np.inf
     np.fill_diagonal(costs, 0)
     return costs
 
