@@ -25,7 +25,9 @@ LATTICE = (
 
 
 def further_print(folder, file):
-    gallery, began = toolkit.Gallery(folder), perf_counter()
+    gallery = toolkit.Gallery(folder)
+    assert gallery.scans  # which the first print would have read
+    began = perf_counter()
     return Timed(gallery.verdict(file, THRESHOLD).row["person"], perf_counter() - began)
 
 
