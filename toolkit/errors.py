@@ -94,6 +94,17 @@ def too_many_states(limit: int, what: str = "the graph") -> TooLargeError:
     )
 
 
+def too_many_pairs(places: int) -> TooLargeError:
+    return TooLargeError(
+        f"all pairs of {places:,} places are too many. Give a sample of them as `pairs=`, "
+        "or raise `max_states=`."
+    )
+
+
+def takes_no_links(name: str) -> InputError:
+    return InputError(f"{name}: links can be added only to a graph. Leave out `add=`.")
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """Return a sentence that offers the known words closest to `word`, or nothing."""
     from difflib import get_close_matches

@@ -17,7 +17,7 @@ from toolkit.analysis.paths import Paths, ShortestPaths, ready, shortest_paths
 from toolkit.analysis.unrolling import Unrolled, excess_over_shortest, on_simple_paths, unrolled
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Cost, Exact, Path, Problem, ProblemGraph
-from toolkit.model.abilities import Budgeted
+from toolkit.model.abilities import may_spend
 from toolkit.search.costs import amount, as_length
 from toolkit.wording import counted, readable
 
@@ -186,7 +186,7 @@ def _cost_of_all_moves(problem: Problem) -> Fraction | float:
 
     The whole graph may not show that there are no more, as spending in circles makes it large.
     """
-    if isinstance(problem, Budgeted) and problem.budget:
+    if may_spend(problem):
         with suppress(TooLargeError):
             base = problem.budget_search.graph(None, None, SMALL_GRAPH)
             return Fraction(int(base.edge_costs.sum()), base.unit.denominator)

@@ -14,9 +14,9 @@ from toolkit import progress
 from toolkit.analysis.paths import shortest_paths
 from toolkit.analysis.single_source import Arrival, SingleSourcePaths
 from toolkit.analysis.tracing import NO_ROUTE, Route, can_trace, traced_routes
-from toolkit.errors import InputError, TooLargeError
+from toolkit.errors import InputError, too_many_pairs
 from toolkit.model import Problem, ProblemGraph
-from toolkit.model.abilities import Budgeted, Mapped
+from toolkit.model.abilities import Budgeted, Mapped, may_spend
 from toolkit.model.variants import with_ends
 from toolkit.search.arrays import Array
 
@@ -49,16 +49,12 @@ def graph_from(problem: Problem, origin: End) -> ProblemGraph | None:
     return problem.map_graph.with_ends(vertex, [])
 
 
-def _may_spend(problem: Problem) -> bool:
-    return isinstance(problem, Budgeted) and bool(problem.budget)
-
-
 def routes(problem: Problem, pairs: Sequence[Pair]) -> dict[Pair, Route]:
     wanted, found = _by_origin((pair, 1) for pair in pairs), dict[Pair, Route]()
-    graph = graph_from(problem, pairs[0][0]) if pairs and not _may_spend(problem) else None
+    graph = graph_from(problem, pairs[0][0]) if pairs and not may_spend(problem) else None
     if graph and _has_one_vertex_per_place(graph) and can_trace(graph):
         few = {at: wanted.pop(at) for at in [*wanted] if len(wanted[at]) <= MOST_GOALS_TRACED}
-        found.update(traced_routes(graph, few))
+        found.update(traced_routes(graph, few) if few else ())
     for origin, goals, search in _searches(problem, wanted):
         for goal in goals:
             if search is None:
@@ -89,10 +85,7 @@ def betweenness(problem: Problem) -> Counter[Place]:
     work = len(ends) * (len(graph.tails) if graph else len(ends) * WORK_OF_A_SOLVE)
     by_igraph = graph is not None and _suits_igraph(graph)
     if work > problem.max_states * (WORK_BY_IGRAPH if by_igraph else WORK):
-        raise TooLargeError(
-            f"all pairs of {len(ends):,} places are too many. Give a sample of them as `pairs=`, "
-            "or raise `max_states=`."
-        )
+        raise too_many_pairs(len(ends))
     if graph and by_igraph:
         weights = None if graph.costs is None else graph.costs.astype(float).data
         found = graph.igraph.betweenness(weights=weights, sources=ends, targets=ends)

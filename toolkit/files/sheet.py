@@ -38,10 +38,15 @@ def are_plain_numbers(cells: pd.Series[str]) -> bool:
     )
 
 
+def as_plain_numbers(cells: pd.Series[str]) -> NDArray[np.int64] | None:
+    """Return the cells as integers, or None unless they all are plain numbers."""
+    return np.asarray(pa.array(cells).cast(pa.int64())) if are_plain_numbers(cells) else None
+
+
 def numbered(cells: pd.Series[str]) -> tuple[NDArray[np.intp], list[str]]:
     """Return each cell's number among the distinct ones, and those in order of appearance."""
-    if are_plain_numbers(cells):
-        numbers, values = pd.factorize(np.asarray(pa.array(cells).cast(pa.int64())))
+    if (integers := as_plain_numbers(cells)) is not None:
+        numbers, values = pd.factorize(integers)
         return numbers, np.asarray(pa.array(values).cast(pa.large_string())).tolist()
     numbers, distinct = cells.factorize()
     return numbers, np.asarray(distinct).tolist()

@@ -6,19 +6,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Self
+from math import inf
+from typing import Any, Self, TypeGuard
 
 import numpy as np
 
-from toolkit.errors import InputError
+from toolkit.errors import InputError, takes_no_links
+from toolkit.files.columns import Length
 from toolkit.model.editing import Editor
 from toolkit.model.networks import LinkGraph
 from toolkit.model.positions import Positions
 from toolkit.model.problem import Facts, Path, Problem
 from toolkit.search.budgets import Budget, BudgetSearch, ExploringSearch, toll_of
-from toolkit.search.costs import Exact
+from toolkit.search.costs import Exact, as_length
 from toolkit.search.exploration import Move, State
 from toolkit.search.graph import ProblemGraph
+from toolkit.wording import readable
 
 
 class Mapped(Problem[State]):
@@ -64,7 +67,7 @@ class Mapped(Problem[State]):
         if isinstance(self, Budgeted):
             graph = graph.with_edges(graph.amount(self.spends).values == 0)
         if proposed is not None:
-            raise InputError(f"{self.name}: links can be added only to a graph. Leave out `add=`.")
+            raise takes_no_links(self.name)
         if self.carries_items or len(np.unique(np.asarray(graph.places))) < graph.size:
             raise InputError(
                 f"{self.name}: traffic needs a plain map, with no keys, coins or turn costs."
@@ -73,7 +76,7 @@ class Mapped(Problem[State]):
 
     def with_each_link(self, proposed: object) -> Iterator[Self]:
         """Yield this problem with each link of a table of proposed ones, on its own."""
-        raise InputError(f"{self.name}: links can be added only to a graph. Leave out `add=`.")
+        raise takes_no_links(self.name)
 
     def positions(self) -> Positions | None:
         """Return where the places lie, if the problem's own file says so."""
@@ -125,6 +128,16 @@ class Budgeted(Problem[State]):
     def at_budget(self, budget: Budget) -> Self:
         return self.changed(budget=budget, budget_search=self.budget_search)
 
+    def budget_facts(self) -> Facts:
+        """Return the budget as a result states it, or nothing where there is no limit."""
+        return {} if self.budget is None else {Length("budget"): as_length(Fraction(self.budget))}
+
+    def budget_needed(self) -> str | None:
+        """Say what budget a solution needs. Return None if no budget would help."""
+        if (least := self.budget_search.least_budget(self.max_states)) == inf:
+            return None
+        return f"The goal needs a budget of at least {readable(as_length(Fraction(least)))}."
+
     def with_spent_states(self, graph: ProblemGraph) -> ProblemGraph:
         """Return a graph from the search with states that include what they have spent."""
         state, spent, scale = graph.state, graph.spent, graph.spent_unit.denominator
@@ -136,6 +149,11 @@ class Budgeted(Problem[State]):
             return self.with_spent(state(vertex), amount if scale == 1 else Fraction(amount, scale))
 
         return graph.with_states(spent_state)
+
+
+def may_spend(problem: Problem) -> TypeGuard[Budgeted]:
+    """Return whether a problem has a budget above 0, so that its states count what is spent."""
+    return isinstance(problem, Budgeted) and bool(problem.budget)
 
 
 class Editable(ABC):

@@ -2,8 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterator
-from fractions import Fraction
-from math import inf
 from typing import Any
 
 from toolkit.errors import InputError
@@ -41,8 +39,7 @@ class Spending(Budgeted[Spent], Variant, PathFigures):
         return state[0], spent
 
     def assumptions(self) -> Facts:
-        limit = {} if self.budget is None else {Length("budget"): as_length(Fraction(self.budget))}
-        return super().assumptions() | {"spend": self.spends} | limit
+        return super().assumptions() | {"spend": self.spends} | self.budget_facts()
 
     def state_name(self, state: Spent) -> str:
         spent = f" spent {readable(as_length(state[1]))}" if state[1] else ""
@@ -60,9 +57,7 @@ class Spending(Budgeted[Spent], Variant, PathFigures):
         return (as_length(total),)
 
     def why_unsolvable(self) -> str:
-        if (least := self.budget_search.least_budget(self.max_states)) == inf:
-            return self.original.why_unsolvable()
-        return f"The goal needs a budget of at least {readable(as_length(Fraction(least)))}."
+        return self.budget_needed() or self.original.why_unsolvable()
 
     def why_illegal(self, state: Spent, move: str) -> str:
         if move in self.original.successors(state[0]):

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute
 
 from toolkit.errors import InputError
-from toolkit.files.sheet import are_plain_numbers
+from toolkit.files.sheet import as_plain_numbers
 from toolkit.files.spelling import loosely
 from toolkit.model import Array
 
@@ -83,8 +83,8 @@ class Ids:
 
     @cached_property
     def _as_numbers(self) -> pd.Index[int] | None:
-        is_plain = are_plain_numbers(self.series)
-        return pd.Index(np.asarray(pa.array(self.series).cast(pa.int64()))) if is_plain else None
+        integers = as_plain_numbers(self.series)
+        return None if integers is None else pd.Index(integers)
 
     @cached_property
     def _loose(self) -> pd.Series[str]:

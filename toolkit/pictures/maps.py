@@ -91,8 +91,8 @@ def crossings(paths: Paths | None) -> dict[Cell, int]:
     return stopping | passing
 
 
-def shares(paths: Paths) -> dict[Cell, s.Key]:
-    return {cell: HEAT[s.heat(count, paths.count)] for cell, count in crossings(paths).items()}
+def shares(crossed: Mapping[Cell, int], total: int) -> dict[Cell, s.Key]:
+    return {cell: HEAT[s.heat(count, total)] for cell, count in crossed.items()}
 
 
 def trail_of(path: Path) -> list[list[Cell]]:

@@ -111,7 +111,7 @@ class Subject:
                 "`edits=True` shades a maze or a network. For this, `edits` has a table."
             )
         require_pairs(wishes.pairs, volume=wishes.volume, split=wishes.split)
-        is_network = isinstance(self.problem, Mapped) and isinstance(self.look, Named)
+        is_network = self.is_network
         for option in ("positions", "pairs"):
             if getattr(wishes, option) is not None and not (is_network and wishes.view != "paths"):
                 raise InputError(f"`{option}=` applies only to a network's map. Leave it out.")
@@ -137,6 +137,11 @@ class Subject:
                 raise InputError("a board shows no walls between its squares. Give `view='map'`.")
 
     @property
+    def is_network(self) -> bool:
+        """Whether the problem's places are nodes, which have names and no cells or boards."""
+        return isinstance(self.problem, Mapped) and isinstance(self.look, Named)
+
+    @property
     def _asks_for_map(self) -> bool:
         wishes = self.wishes
         return wishes.view == "map" or wishes.positions is not None or wishes.pairs is not None
@@ -145,8 +150,9 @@ class Subject:
     def network_map(self) -> NetworkMap | None:
         """The map of a network that has coordinates, or no ends, or whose map is asked for."""
         problem, wishes = self.problem, self.wishes
-        if not (isinstance(problem, Mapped) and isinstance(self.look, Named)):
+        if not self.is_network:
             return None
+        assert isinstance(problem, Mapped)
         positions, loads = problem.positions(), None
         is_usual = (positions or self.paths is None) and not (wishes.view or wishes.edits)
         if not (is_usual or self._asks_for_map):
@@ -198,6 +204,11 @@ class Subject:
     # A map
 
     @cached_property
+    def crossings(self) -> dict[Cell, int]:
+        """How many of the paths cross each cell, for both the shading and the page's figures."""
+        return maps.crossings(self.paths)
+
+    @cached_property
     def marks(self) -> maps.Marks:
         if self.edits is not None:
             cells = {maps.cell_named(cell): key for cell, key in self.edits.items()}
@@ -222,7 +233,7 @@ class Subject:
         if len(traps) > max(FEW_TRAPS, int(np.count_nonzero(self.look.terrain)) // 10):
             notes.append(f"Play can be lost on {len(traps):,} cells, which are too many to mark.")
             traps = []
-        return maps.Marks(maps.shares(self.paths), maps.HEAT, traps, notes)
+        return maps.Marks(maps.shares(self.crossings, self.paths.count), maps.HEAT, traps, notes)
 
     # A chart
 

@@ -11,7 +11,7 @@ from toolkit import progress
 from toolkit.analysis.paths import shortest_paths
 from toolkit.analysis.scenarios import Baseline, Scenario, utilisation
 from toolkit.analysis.traffic import Assignment, Demand, route_all
-from toolkit.errors import InputError, TooLargeError
+from toolkit.errors import InputError, takes_no_links, too_many_pairs
 from toolkit.files.columns import LENGTH, PATH_COUNT, Share
 from toolkit.files.table import Table
 from toolkit.model import Problem
@@ -45,10 +45,7 @@ class Loads:
             demand is None
             and len(ends) * len(network.rows) > WORK_OF_ALL_PAIRS * problem.max_states
         ):
-            raise TooLargeError(
-                f"all pairs of {len(ends):,} places are too many. Give a sample of them as "
-                "`pairs=`, or raise `max_states=`."
-            )
+            raise too_many_pairs(len(ends))
         loads, cost, stranded = route_all(
             Assignment(network, ends if demand is None else demand, split)
         )
@@ -133,7 +130,7 @@ def additions(problem: Problem, demand: Demand, split: str, proposed: object) ->
 def additions_to_route(problem: Problem, proposed: object) -> Table:
     """List the length and the count with each proposed link on its own, the best first."""
     if not isinstance(problem, Mapped):
-        raise InputError(f"{problem.name}: links can be added only to a graph. Leave out `add=`.")
+        raise takes_no_links(problem.name)
     network, rows = problem.link_graph(proposed), list[Any]()
     firsts = [
         edges[0]

@@ -25,7 +25,8 @@ class Searcher:
     def distances(self, vertex: int | None, weights: Array | None, mode: str) -> Array:
         """Return the distances from a vertex if `mode` is "out", and to it if that is "in"."""
         half = len(self.tails) // 2
-        if self._undirected and (weights is None or np.array_equal(weights[:half], weights[half:])):
+        is_same_both_ways = weights is None or np.array_equal(weights[:half], weights[half:])
+        if is_same_both_ways and self._undirected:
             graph, weights = self._undirected, None if weights is None else weights[:half]
         else:
             graph = self.directed

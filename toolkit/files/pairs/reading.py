@@ -1,6 +1,5 @@
-"""Reads pairs in any form, and finds which columns of a table are their ends."""
+"""Reads pairs in any form: a table, a matrix or a list."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from decimal import Decimal
@@ -18,6 +17,7 @@ from toolkit.files.first_row import TableForm
 from toolkit.files.headers import keys_of, twin_columns
 from toolkit.files.layout import read_sheet
 from toolkit.files.numbers import is_number
+from toolkit.files.pairs.ends import ENDS, NO_NODES, end_columns
 from toolkit.files.pairs.matrices import (
     TNTP_TRIPS,
     TOTAL,
@@ -26,9 +26,6 @@ from toolkit.files.pairs.matrices import (
     pairs_of_tntp,
 )
 from toolkit.files.pairs.table import (
-    NUMBERING,
-    SAMPLE,
-    VOLUMES,
     IsKnown,
     PairTable,
     only_volumes,
@@ -37,30 +34,6 @@ from toolkit.files.pairs.table import (
 from toolkit.files.sheet import Sheet
 from toolkit.files.side_tables import side_table
 from toolkit.files.source import Source
-from toolkit.notes import note
-
-ENDS = [
-    ("from", "to"),
-    ("origin", "destination"),
-    ("origin", "dest"),
-    ("orig", "dest"),
-    ("source", "target"),
-    ("source", "destination"),
-    ("src", "dst"),
-    ("start", "goal"),
-    ("start", "end"),
-]
-AXES = ("slice", "row", "col")
-FIRST_END = re.compile(
-    r"(?i:o\b|o_|from|orig|source|src|start|home|ingress|departure|pick.?up)|PU(_|[A-Z][a-z])"
-)
-SECOND_END = re.compile(
-    r"(?i:d\b|d_|to(\b|_)|dest|target|dst|goal|end|work|egress|arrival|drop.?off)|DO(_|[A-Z][a-z])"
-)
-WORD_ENDS = re.compile("(?i:in|ination)?(?![a-z])")
-NO_NODES = (
-    "Call the columns from and to. In a matrix, name the rows and columns, and empty the corner."
-)
 
 
 def read_pair_table(
@@ -84,7 +57,7 @@ def read_pair_table(
         return pairs_of_matrix(sheet)
     index = source.index if isinstance(source, pd.DataFrame) else None
     sheet = _with_whole_numbers(sheet, is_known)
-    sides = _sides(sheet, is_known)
+    sides = end_columns(sheet, is_known)
     return _of_rows(
         sheet if index is not None else _without_total(sheet, sides, is_known), sides, index
     )
@@ -165,67 +138,6 @@ def _of_rows(sheet: Sheet, sides: tuple[list[int], list[int]], index: Any) -> Pa
         others,
         None if index is None else index[sheet.cells.index - 1],
     )
-
-
-def _sides(sheet: Sheet, is_known: IsKnown) -> tuple[list[int], list[int]]:
-    """Return the columns of the origins and those of the destinations."""
-    twins = twin_columns(sheet.keys, ENDS)
-    plain = [twin for twin in twins if (sheet.keys[twin[0]], sheet.keys[twin[1]]) in ENDS]
-    by_axis = [twin for axis in AXES for twin in twins if axis in sheet.keys[twin[0]]]
-    if len(plain or twins) == 1 or len(by_axis) > 1:
-        chosen = by_axis if len(by_axis) > 1 else plain or twins
-        return [twin[0] for twin in chosen], [twin[1] for twin in chosen]
-    if sheet.header is None and sheet.width in (4, 6) and not _holds_nodes(sheet, 0, is_known):
-        return [*range(sheet.width // 2)], [*range(sheet.width // 2, sheet.width)]
-    ends = (
-        [0, 1]
-        if sheet.width == 2 or (sheet.header is None and sheet.width == 3)
-        else _columns_of_nodes(sheet, is_known)
-    )
-    if len(ends) != 2:
-        raise sheet.source.error(
-            f"no two columns are clearly the ends: {sheet.titles()}. {NO_NODES}"
-        )
-    first, second = map(sheet.title, ends)
-    if SECOND_END.match(first) and FIRST_END.match(second):
-        return [ends[1]], [ends[0]]
-    # One telling name is enough to turn them round, but `workshop` is not `work`.
-    is_reversed = _is_called(first, SECOND_END) or _is_called(second, FIRST_END)
-    if is_reversed and not (FIRST_END.match(first) or SECOND_END.match(second)):
-        ends, first, second = ends[::-1], second, first
-    if sheet.header and not (FIRST_END.match(first) and SECOND_END.match(second)):
-        note(f"{sheet.source.name}: the trips were taken to go from {first} to {second}.")
-    return [ends[0]], [ends[1]]
-
-
-def _is_called(title: str, end: re.Pattern[str]) -> bool:
-    found = end.match(title)
-    return bool(found and (found[0][-1] == "_" or WORD_ENDS.match(title, found.end())))
-
-
-def _columns_of_nodes(sheet: Sheet, is_known: IsKnown) -> list[int]:
-    """Return the columns whose cells are nodes. Small numbers may be nodes by chance, so where
-    there are too many, those that are named as ends count."""
-    keys = sheet.keys or ["?"] * sheet.width
-    columns = [
-        at
-        for at, key in enumerate(keys)
-        if key not in VOLUMES and _holds_nodes(sheet, at, is_known)
-    ]
-    named = [
-        at
-        for at in columns
-        if FIRST_END.match(sheet.title(at)) or SECOND_END.match(sheet.title(at))
-    ]
-    unnumbered = [at for at in columns if not NUMBERING.fullmatch(keys[at])]
-    twins = [at for twin in twin_columns(keys, [("a", "b"), ("1", "2"), ("u", "v")]) for at in twin]
-    return next((each for each in (columns, named, twins, unnumbered) if len(each) == 2), columns)
-
-
-def _holds_nodes(sheet: Sheet, column: int, is_known: IsKnown) -> bool:
-    """Return whether at least half of a column's cells are nodes. A few may be misspelt."""
-    sample = sheet.cells[column].head(SAMPLE).tolist()
-    return 2 * sum(map(is_known, sample)) >= len(sample)
 
 
 def _of_list(given: Any) -> PairTable:

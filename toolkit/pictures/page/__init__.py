@@ -6,8 +6,7 @@ from toolkit.analysis.budgets import budgeted
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.errors import TooLargeError
 from toolkit.model import Facts
-from toolkit.model.abilities import Mapped
-from toolkit.model.looks import Board, Named, Spot
+from toolkit.model.looks import Board, Spot
 from toolkit.pictures.markup import render
 from toolkit.pictures.page.cells import cells_payload
 from toolkit.pictures.page.chart import chart_payload
@@ -83,7 +82,7 @@ def _problem_payload(subject: Subject, shapes: Shapes, with_game: bool) -> Facts
         notices.append(f"There is no picture: {error}")
     walks = walks_payload(subject, stage) if paths else None
     cells = cells_payload(subject) if isinstance(stage, MapStage) else None
-    is_game = problem.has_ends and not (isinstance(problem, Mapped) and isinstance(look, Named))
+    is_game = problem.has_ends and not subject.is_network
     game = (
         game_payload(problem, stage)
         if is_game and with_game and is_playable(problem, stage, stats)

@@ -37,7 +37,7 @@ def cells_payload(subject: Subject) -> Facts:
             each and (f"cost {each.text}" if each.text else each.label)
             for each in spot.markers.kinds
         ]
-    through = {_flat(cell, shape): count for cell, count in maps.crossings(paths).items()}
+    through = {_flat(cell, shape): count for cell, count in subject.crossings.items()}
     stopping = (
         {_flat(maps.cell_of(subject.problem, at), shape): n for at, n in paths.through_places}
         if paths

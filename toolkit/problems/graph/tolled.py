@@ -5,7 +5,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from math import inf
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -175,13 +174,10 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
 
     def assumptions(self) -> Facts:
         spend = {"spend_changes" if self.fare.amounts is None else "spend": self.fare.column}
-        limit = {} if self.budget is None else {Length("budget"): as_length(Fraction(self.budget))}
-        return super().assumptions() | spend | limit
+        return super().assumptions() | spend | self.budget_facts()
 
     def why_unsolvable(self) -> str:
-        if (least := self.budget_search.least_budget(self.max_states)) == inf:
-            return super().why_unsolvable()
-        return f"The goal needs a budget of at least {readable(as_length(Fraction(least)))}."
+        return self.budget_needed() or super().why_unsolvable()
 
     def why_illegal(self, state: Stop, move: str) -> str:
         if any(each[0] == move for each in self.unlimited_moves(state)):
