@@ -7,7 +7,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
-DATA = ROOT.parent / "shared" / "data"
+FAULTS = CASES / "faults"
+DATA = Path(os.environ.get("TOOLKIT_TEST_DATA", ROOT.parent / "shared" / "data"))
 WORDS = Path("/usr/share/dict/american-english")
 
 CROSSWORD_BLOCKS = [

@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 
 import toolkit
 from tests.conftest import load_text, run
-from tests.samples import CASES
+from tests.samples import CASES, FAULTS
 from toolkit.generate.org import workload
 
 CHARTS = CASES / "misreads" / "charts"
@@ -226,3 +226,62 @@ def test_a_workbook_that_would_keep_a_removed_person_is_refused(write):
         archive.writestr("xl/pivotTables/p.xml", '<pivot><location ref="H1:I4"/></pivot>')
     assert run(*command).is_refusal("pivot table at Staff!H1:I4", "plain values")
     assert not Path("new.xlsx").exists()
+
+
+def test_two_columns_of_managers_give_away_no_salary(tmp_path):
+    text = (FAULTS / "two-managers.csv").read_text().replace("salary", "pay")
+    text = re.sub(r"(?<![^,\n])([0-9]{1,2})(?=,)", r"p\1", text)
+    for column in ("manager", "dotted_manager"):
+        sums = sums_in_page(load_text(text, manager_column=column), tmp_path / "a.html")
+        assert sums == {1: 689_904}
+
+
+def team_rows(table, manager, heads):
+    """For each head: which rows are below it."""
+    above = dict(zip(table["id"], table[manager], strict=True))
+
+    def is_below(id, head):
+        return head is None or (
+            id in above and (above[id] == f"p{head}" or is_below(above[id], head))
+        )
+
+    return [[is_below(id, head) for id in table["id"]] for head in heads]
+
+
+@settings(max_examples=5)
+@given(st.randoms(use_true_random=True))
+def test_no_amount_follows_from_pictures_under_any_readings(tmp_path_factory, dice):
+    ids = range(1, 25)
+    managers = [f"p{dice.randint(max(1, id // 5), max(1, id // 3))}" * (id > 1) for id in ids]
+    table = pd.DataFrame({"id": [f"p{id}" for id in ids], "manager": managers, "notes": ""})
+    table["pay"] = [dice.randint(10**5, 10**6) for _ in ids]
+    table[other := dice.choice(["dotted_manager", "mentor"])] = managers
+    table.loc[dice.randint(8, 23), other] = f"p{dice.randint(1, 7)}"
+    table["few"] = table["manager"].where(table.index.isin(dice.sample(range(24), 8)), "")
+    repeated = dice.randint(0, 23)
+    text = pd.concat([table, table.iloc[[repeated]]]).to_csv(index=False)
+    rows, file = [], tmp_path_factory.getbasetemp() / "b.html"
+    for column in ("manager", other, "few", "notes"):
+        for how, times in (("once", 1), ("each", 2)):
+            sums = sums_in_page(load_text(text, manager_column=column, repeated_rows=how), file)
+            found = np.array(team_rows(table, column, sums), int).reshape(-1, 24)
+            found[:, repeated] *= times
+            assert (found @ table["pay"].to_numpy()).tolist() == list(sums.values())
+            rows.append(found)
+    assert not can_derive_a_sum_over(2, np.concatenate(rows))
+
+
+def test_columns_that_fit_by_chance_or_place_few_people_withhold_nothing(tmp_path):
+    managers = {1: None, 2: 1, 3: 1, 4: 1, 5: 2, 6: 2, 7: 2, 8: 3, 9: 3, 10: 3}
+    table = pd.read_csv(io.StringIO(as_csv(managers, {id: 1000 + id for id in managers})))
+    plain = sums_in_page(load_text(table.to_csv(index=False)), tmp_path / "a.html")
+    table["buddy"], table["dotted_manager"] = "p1", [""] * 9 + ["p2"]
+    assert sums_in_page(load_text(table.to_csv(index=False)), tmp_path / "a.html") == plain
+    assert plain.keys() == {1, 2, 3}
+
+
+def test_the_other_decimal_mark_gives_away_no_amount(tmp_path):
+    managers = {1: None, 2: 1, 3: 1, 4: 2, 5: 2, 6: 2, 7: 3, 8: 3, 9: 3}
+    pay = {id: f'"6{id},00{id}"' for id in managers} | {4: 950}
+    problem = load_text(as_csv(managers, pay), decimal=".")
+    assert sums_in_page(problem, tmp_path / "a.html").keys() == {3}

@@ -84,6 +84,15 @@ class Chart:
         after_manager[posts] = 1 + before - before[np.searchsorted(managers, managers)]
         return sums_from_top(self.parents, after_manager)
 
+    def sums_below(self, values: Array) -> Array:
+        """Return, for each post, the sum of a value over the posts below it. In depth-first order
+        a team follows its head, so its sum is a difference."""
+        in_order = np.zeros(self.size + 1, values.dtype)
+        in_order[self.positions] = values
+        running = np.cumsum(in_order)
+        below: Array = running[self.positions + self.total_reports] - running[self.positions]
+        return below
+
     def tree(self) -> Tree:
         people = self.people
         lines = people.label_lines(people.label_columns) if people.label_columns else []

@@ -63,17 +63,22 @@ class Match:
             ids = id_cells(sheet, id_columns)
             self.posts, names = numbered(ids.mask(ids == ""))
         self.ids = Ids(names)
-        self.managers = managers = self.ids.find(cells)
+        self.managers = managers = self.managers_in(cells)
+        self.known = int(((managers >= 0) & (managers != self.posts)).sum())
+        self.unknown = int((managers == UNKNOWN).sum())
+        if (managers == TOP).any():  # or else someone who reports to themselves is the top
+            self.unknown += int(((managers >= 0) & (managers == self.posts)).sum())
+
+    def managers_in(self, cells: pd.Series[str]) -> Array:
+        """Return the post that each cell names as a manager, or TOP or UNKNOWN."""
+        managers = self.ids.find(cells)
         rest = np.flatnonzero(managers < 0)
         managers[rest] = np.where(is_top_marker(cells.iloc[rest]), TOP, UNKNOWN)
         for form in WITH_ID:
             if len(rest := np.flatnonzero(managers == UNKNOWN)):
                 found = self.ids.find(cells.iloc[rest].str.replace(form, r"\1", regex=True))
                 managers[rest] = np.where(found < 0, UNKNOWN, found)
-        self.known = int(((managers >= 0) & (managers != self.posts)).sum())
-        self.unknown = int((managers == UNKNOWN).sum())
-        if (managers == TOP).any():  # or else someone who reports to themselves is the top
-            self.unknown += int(((managers >= 0) & (managers == self.posts)).sum())
+        return managers
 
     @property
     def fits(self) -> bool:

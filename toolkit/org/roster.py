@@ -17,7 +17,7 @@ from toolkit.files.layout import read_sheet
 from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source, read_once
 from toolkit.files.spec import Spec, is_spec
-from toolkit.files.spelling import ROUNDED, intact_names
+from toolkit.files.spelling import ROUNDED, intact_names, loosely
 from toolkit.model import Array
 from toolkit.model.forests import cycles
 from toolkit.notes import note
@@ -59,7 +59,8 @@ class Defect(NamedTuple):
 
 class Roster:
     """For each row of `sheet`, `posts` holds its id's number (-1 for none), and `managers` its
-    manager's, TOP or UNKNOWN. `asides` are the rows that hold no one, such as a total."""
+    manager's, TOP or UNKNOWN. `asides` are the rows that hold no one, such as a total, and
+    `table` has them too."""
 
     def __init__(self, source: Any, *, encoding: str | None = None, **options: Any) -> None:
         """Read a file, a DataFrame, or a TOML file that names the file and holds its options."""
@@ -96,6 +97,7 @@ class Roster:
             raise table.source.error("the table has no people. Give a row for each.")
         labels = columns.one_or_more(label_column)
         self._label_columns = [table.column(name, "label_column") for name in labels]
+        self.table = table
         match = _without_asides(find_match(table, id_column, manager_column))
         self.asides = table.only(~table.cells.index.isin(match.sheet.cells.index))
         self._take(
@@ -124,13 +126,33 @@ class Roster:
     def with_sheet(self, sheet: Sheet) -> "Roster":
         """Return the roster of this table with other cells, or more rows. Those have no manager
         yet."""
-        other = Roster.__new__(Roster)
-        for name in ("repeated_rows", "asides", "_frame", "_label_columns"):
-            setattr(other, name, getattr(self, name))
-        other._take(Match(sheet, self.match.id_columns, self.manager_column), self.id_columns)
+        other = self._with(
+            Match(sheet, self.match.id_columns, self.manager_column), self.id_columns
+        )
         other.managers[np.flatnonzero(self.managers == TOP)] = TOP  # whatever marked them as tops
         other.managers[len(self.managers) :] = UNKNOWN
         return other
+
+    def read_by(self, id_columns: IdColumns, manager_column: int) -> "Roster":
+        """Return the roster that other columns of this table give."""
+        match = _without_asides(Match(self.table, id_columns, manager_column))
+        return self._with(match, id_columns)
+
+    def _with(self, match: Match, id_columns: IdColumns) -> "Roster":
+        other = Roster.__new__(Roster)
+        for name in ("repeated_rows", "table", "asides", "_frame", "_label_columns"):
+            setattr(other, name, getattr(self, name))
+        other._take(match, id_columns)
+        return other
+
+    def repeats_of(self, amounts: Array) -> Array:
+        """Return a mask of the rows that have the id, the name and the amount of an earlier one."""
+        if len(self.posts) == len(self.ids.names):
+            return np.zeros(len(amounts), bool)
+        names = [loosely(self.sheet.cells[at]) for at in self.people.usual_names]
+        rows = pd.DataFrame(dict(enumerate([self.posts, amounts, *names])))
+        is_repeat: Array = rows.duplicated().to_numpy() & (amounts != 0) & (self.posts >= 0)
+        return is_repeat
 
     @cached_property
     def parents(self) -> Array:

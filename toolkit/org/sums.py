@@ -10,7 +10,6 @@ import pandas as pd
 from toolkit.files.amounts import read_amounts
 from toolkit.files.columns import Amount
 from toolkit.files.currencies import CODES, MONEY, SIGNS, currency_of
-from toolkit.files.spelling import loosely
 from toolkit.model import Array, Facts
 from toolkit.model.looks import WITHHELD, Totals
 from toolkit.notes import note
@@ -31,6 +30,7 @@ class Sum:
         self.roster, self.column, self.name = roster, column, Amount(roster.sheet.title(column))
         self.amounts = read_amounts(roster.sheet, column)
         self._count_merged_cells_once()
+        self._with_repeats = self.amounts.units.copy()
         self._settle_repeated_rows()
         self._require_one_currency()
         if blanks := int(self.amounts.is_blank.sum()):
@@ -47,7 +47,7 @@ class Sum:
 
     def below(self, chart: Chart) -> Array:
         """Return, for each post, the sum over the people who are counted in its `total_reports`."""
-        return self.amounts.exactly(self._units_below(chart))
+        return self.amounts.exactly(chart.sums_below(self._units_in(chart)))
 
     def total(self, chart: Chart) -> Any:
         return self.amounts.exactly(self._units_in(chart).sum(keepdims=True)).item(0)
@@ -59,7 +59,8 @@ class Sum:
     def for_pictures(self, chart: Chart, min_group: int) -> Totals:
         """Return the sums as text, less those that would tell of fewer than `min_group` posts."""
         below = self.below(chart)
-        *is_shown, shows_total = sums_to_show(chart.parents, self._units_in(chart) != 0, min_group)
+        units: pd.Series[Any] = pd.Series(self._with_repeats, self.roster.sheet.cells.index)
+        *is_shown, shows_total = sums_to_show(self.roster, self.column, units, min_group)
 
         def text(amount: Any) -> str:
             """Write £5 and -£5, but 5 kr. A no-break space keeps a code beside its amount."""
@@ -80,16 +81,6 @@ class Sum:
         totals = np.zeros(groups.max() + 2, np.promote_types(values.dtype, np.int64))
         np.add.at(totals, groups, values.astype(totals.dtype))
         return totals[:-1]
-
-    def _units_below(self, chart: Chart) -> Array:
-        """Return the sums below each post, in whole units. In depth-first order a team follows its
-        head, so its sum is a difference."""
-        units = self._units_in(chart)
-        in_order = np.zeros(chart.size + 1, units.dtype)
-        in_order[chart.positions] = units
-        running = np.cumsum(in_order)
-        below: Array = running[chart.positions + chart.total_reports] - running[chart.positions]
-        return below
 
     def _units_in(self, chart: Chart) -> Array:
         return np.where(chart.vacant, 0, self._by_post[chart.origins])
@@ -126,11 +117,9 @@ class Sum:
         """Count repeated rows as the user says, or ask. Rows with one id, one name and one amount
         are a row that was exported twice, or two halves of a post. Only the user knows which."""
         roster, units = self.roster, self.amounts.units
-        if len(roster.posts) == len(roster.ids.names) or roster.repeated_rows == "each":
+        if roster.repeated_rows == "each":
             return
-        names = [loosely(roster.sheet.cells[at]) for at in roster.people.usual_names]
-        rows = pd.DataFrame(dict(enumerate([roster.posts, units, *names])))
-        is_repeat = rows.duplicated().to_numpy() & (units != 0) & (roster.posts >= 0)
+        is_repeat = roster.repeats_of(units)
         if is_repeat.any() and roster.repeated_rows is None:
             row = int(is_repeat.argmax())
             raise roster.sheet.error(
