@@ -8,7 +8,7 @@ import pytest
 import toolkit
 from tests.conftest import answer, load_text, run, solved
 from tests.problems.test_editor_files import IDS, OPEN, layer, tmx
-from tests.samples import CASES
+from tests.samples import CASES, FAULTS
 from toolkit.batch.jobs import Job
 
 MAPS = CASES / "misreads" / "tiled"
@@ -151,3 +151,68 @@ def test_a_collision_layer_may_be_painted_with_the_ground(mark, ground):
     walls = layer([0, 1, 0, 0, 1, 0, 0, 0, 0], 'name="above"').replace(">", f" {mark}", 1)
     legend = f"{ground}=floor,3=start,4=goal"
     assert answer(load_text(tmx(FLOOR + walls), "m.tmx", legend=legend)) == (6, 1)
+
+
+@pytest.mark.parametrize("name", ["nested-property", "collision-class"])
+@pytest.mark.parametrize("legend", ["*=floor", "1-9=floor"])
+def test_collision_by_a_class(name, legend):
+    assert solved(FAULTS / f"{name}.tmx", "1,1", "1,3", "--legend", legend) == "4: 1"
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("missing-tileset", "gone.tsx"), ("one-sided", "'ge_collide_left'")]
+)
+def test_what_may_collide_is_refused_until_the_legend_names_it(name, cause):
+    file = FAULTS / f"{name}.tmx"
+    for legend in ("*=floor", "1-2=floor"):
+        ask = "solve", file, "--from", "1,1", "--to", "1,3", "--legend", legend
+        assert run(*ask).is_refusal(cause, "--legend")
+    assert solved(file, "1,1", "1,3", "--legend", "1=floor,2=floor") == "2: 1"
+    assert solved(file, "1,1", "1,3", "--legend", "1=floor,2=wall") == "4: 1"
+
+
+def test_a_group_s_parallax_holds_for_its_layers():
+    ask = "solve", FAULTS / "group-parallax.tmx", "--legend", "1=floor,2=wall"
+    assert run(*ask).is_refusal("'cloud'", "parallax")
+
+
+def said(name, value, **more):
+    return {"properties": [{"name": name, "value": value, **more}]}
+
+
+@pytest.mark.parametrize(
+    ("part", "expected"),
+    [
+        (said("physics", {"body": {"solid": True}}), 4),
+        (said("collides", "yes"), 4),
+        (said("type", "solid"), 4),
+        ({"class": "Obstacles"}, 4),
+        (said("collide_left", False), 2),
+        (said("wall_colour", "red"), 2),
+        (said("collision", "top"), "'collision'"),
+        (said("blocksLeft", True), "'blocksLeft'"),
+        (said("walkable_north", False), "'walkable_north'"),
+        (said("body", {}, propertytype="Collider"), "'Collider'"),
+        ({"class": "OneWayCollider"}, "'OneWayCollider'"),
+    ],
+)
+@pytest.mark.parametrize("holder", ["tile", "tileset", "layer", "group"])
+def test_whatever_speaks_of_collision_is_understood_or_refused(write, holder, part, expected):
+    def of(name):
+        return part if holder == name else {}
+
+    size = {"width": 3, "height": 2}
+    top = {"data": [0, 2, 0, 0, 0, 0], **size, **of("layer")}
+    level = {
+        "tilewidth": 8,
+        "tilesets": [{"firstgid": 2, "tiles": [{"id": 0, **of("tile")}], **of("tileset")}],
+        "layers": [{"data": [1] * 6, **size}, {"type": "group", "layers": [top], **of("group")}],
+    }
+    ends = "--from", "1,1", "--to", "1,3"
+    outcome = run(
+        "solve", write("a.tmj", json.dumps(level)), *ends, "--legend", "*=floor", "--json"
+    )
+    if isinstance(expected, str):
+        assert outcome.is_refusal(expected)
+    else:
+        assert outcome.json["length"] == expected

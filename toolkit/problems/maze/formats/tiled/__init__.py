@@ -59,7 +59,7 @@ def read_csv(source: Source, legend: Symbols) -> MarkedGrid:
             raise source.error(f"expected {len(cells[0])} tile ids, as in the first row.", line)
     ids = np.array(cells).astype(np.int64)
     ids = np.where((ids < 0) & (ids > -(1 << 20)), ids, ids & ID_BITS)
-    by_id = IdLegend(legend)
+    by_id = IdLegend(source, legend)
     meanings = {id: by_id.named(id) or by_id.others for id in np.unique(ids).tolist()}
     if strangers := [id for id, tile in meanings.items() if tile is None]:
         raise unknown_marks(source, strangers, [])

@@ -17,6 +17,7 @@ from toolkit.errors import InputError
 from toolkit.files.markup import parse_xml, require_known
 from toolkit.files.source import Source
 from toolkit.model import Array
+from toolkit.problems.maze.formats.tiled.collision import Collision, collision_of
 
 Part = dict[str, Any]  # a map, tileset, tile, layer or object
 
@@ -27,10 +28,6 @@ OPAQUE = (
     "properties editorsettings imagelayer image animation grid tileoffset wangsets terraintypes "
     "transformations ellipse capsule point polygon polyline text"
 )
-COLLIDES = re.compile(
-    "(is|has|ge)?(collide[sr]?|collision|collidable|solid|block(s|ed|ing)|impassable|obstacle|wall)"
-)
-PASSES = re.compile("(is)?(walkable|passable|nocollision|nocollide)|can(walk|pass)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +38,8 @@ class Layer:
     names: tuple[str, ...]  # its groups', and then its own
     is_visible: bool
     offset: Array  # down and right, in pixels
-    collides: bool | None
+    parallax: Array  # how fast it scrolls, down and right
+    collision: Collision
 
     @property
     def name(self) -> str:
@@ -62,7 +60,8 @@ class Document:
         self.cell = np.array([self.map.get(side, 1) for side in sides], float)
         if not (self.cell > 0).all():
             raise ValueError("its tiles have no size")
-        self.layers = list(self._layers(Layer(self.map, (), True, np.zeros(2), None)))
+        whole = Layer(self.map, (), True, np.zeros(2), np.ones(2), collision_of(self.map))
+        self.layers = list(self._layers(whole))
         self._templates: dict[str, Part] = {}
 
     def tile(self, id: int) -> tuple[Part, Part]:
@@ -113,28 +112,10 @@ class Document:
                 and part.get("visible", True)
                 and float(part.get("opacity", 1)) > 0,
                 group.offset + [float(part.get(key, 0)) for key in ("offsety", "offsetx")],
-                group.collides if _layer_collides(part) is None else _layer_collides(part),
+                group.parallax * [float(part.get(key, 1)) for key in ("parallaxy", "parallaxx")],
+                collision_of(part).within(group.collision),
             )
             yield from self._layers(layer) if "layers" in part else [layer]
-
-
-def collides(part: Part) -> bool | None:
-    """Return what a tile's, layer's or object's own properties say, such as `collides`."""
-    written = part.get("properties") or ()
-    values = written if isinstance(written, dict) else {e["name"]: e.get("value") for e in written}
-    for name, value in values.items():
-        key, word = re.sub(r"[\W_]", "", name.lower()), str(value).lower()
-        if word in ("true", "1", "false", "0") and (
-            COLLIDES.fullmatch(key) or PASSES.fullmatch(key)
-        ):
-            return (word in ("true", "1")) == bool(COLLIDES.fullmatch(key))
-    return None
-
-
-def _layer_collides(part: Part) -> bool | None:
-    """Return whether a layer is marked as colliding, by a property or by a class such as `wall`."""
-    by_class = COLLIDES.fullmatch(str(part.get("class", "")).lower().removesuffix("s"))
-    return True if by_class else collides(part)
 
 
 def blocks_of(layer: Layer) -> list[Part]:
@@ -195,7 +176,7 @@ def _as_json(element: Element) -> Part:
     part: Part = dict(element.attrib)
     if "visible" in part:
         part["visible"] = part["visible"] != "0"
-    part["properties"] = [each.attrib for each in element.iterfind("properties/property")]
+    part["properties"] = _properties(element)
     for inner in element:
         match element.tag, inner.tag:
             case "map" | "group", "layer" | "objectgroup" | "group":
@@ -211,6 +192,17 @@ def _as_json(element: Element) -> Part:
     if element.tag in ("map", "group"):
         part.setdefault("layers", [])
     return part
+
+
+def _properties(element: Element) -> list[Part]:
+    """Return an element's properties. The value of one that is of a class has its members."""
+    properties: list[Part] = []
+    for each in element.iterfind("properties/property"):
+        value: object = each.get("value", each.text or "")
+        if each.get("type") == "class":
+            value = {member["name"]: member["value"] for member in _properties(each)}
+        properties.append({**each.attrib, "value": value})
+    return properties
 
 
 def _data(data: Element) -> Part:

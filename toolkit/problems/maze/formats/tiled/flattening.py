@@ -9,6 +9,7 @@ from toolkit.errors import Doubt, TooLargeError, suggest
 from toolkit.model import MAX_STATES, Array
 from toolkit.problems.maze.formats.legend import Symbols
 from toolkit.problems.maze.formats.marked_grid import MarkedGrid
+from toolkit.problems.maze.formats.tiled.collision import collision_of
 from toolkit.problems.maze.formats.tiled.document import (
     ID_BITS,
     Document,
@@ -20,8 +21,8 @@ from toolkit.problems.maze.formats.tiled.meanings import (
     FLOOR,
     WALL,
     IdLegend,
-    is_marked_colliding,
     meaning_of,
+    tile_collision,
     unknown_marks,
 )
 from toolkit.problems.maze.formats.tiled.objects import cells_of
@@ -101,7 +102,7 @@ class _Canvas:
 
     def __init__(self, document: Document, legend: Symbols, shown: list[Layer]) -> None:
         self.document, self.source = document, document.source
-        self.legend, self.by_id = legend, IdLegend(legend)
+        self.legend, self.by_id = legend, IdLegend(document.source, legend)
         boxes = np.array([self._box(layer, each) for layer in shown for each in blocks_of(layer)])
         if not len(boxes):
             raise self.source.error("the map has no visible layer of tiles. Show or name one.")
@@ -114,8 +115,7 @@ class _Canvas:
         self.with_passable_walls: list[Layer] = []
 
     def add_tiles(self, layer: Layer, is_shown: bool) -> None:
-        speeds = [float(layer.part.get(key, 1)) for key in ("parallaxx", "parallaxy")]
-        if is_shown and speeds != [1, 1]:
+        if is_shown and (layer.parallax != 1).any():
             raise _ask(self.document, "has parallax, so its tiles lie on no fixed cells", layer)
         for block in blocks_of(layer):
             box = self._box(layer, block) - self.corner
@@ -130,27 +130,30 @@ class _Canvas:
 
     def _add_tile(self, layer: Layer, written: int, cells: Array, is_shown: bool) -> None:
         id = written & ID_BITS
-        about = self.document.tile(id)[1]
-        tile = self.by_id.of_tile(id, about, layer)
+        tileset, about = self.document.tile(id)
+        tile = self.by_id.of_tile(id, about, tileset, layer)
         if tile and tile.role == Role.ONE_WAY and id != written:
             raise self.source.error(f"the one-way tile {id} is flipped. Use a tile for each way.")
-        is_marked = is_marked_colliding(about, layer) or "objectgroup" in about
+        is_marked = (
+            tile_collision(about, tileset).within(layer.collision).collides
+            or "objectgroup" in about
+        )
         # A collision layer may be painted with any tile, even the ground's own.
-        if tile == FLOOR and layer.collides and is_marked and layer is not self.ground:
+        if tile == FLOOR and layer.collision.collides and is_marked and layer is not self.ground:
             tile = WALL
         self._add(layer, str(id), tile, cells, is_shown, is_marked)
 
     def add_objects(self, layer: Layer, counts_hidden: bool, roles: Sequence[Role] = ()) -> None:
         """Put the objects on the grid. With `roles`, add only those that have one of these."""
         for thing in map(self.document.completed, layer.part.get("objects", ())):
-            name, tile = meaning_of(thing, layer, self.legend)
+            name, tile = meaning_of(thing, layer, self.legend, self.by_id)
             is_shown = counts_hidden or (layer.is_visible and thing.get("visible", True))
             if "text" in thing or (roles and not (tile and tile.role in roles)):
                 continue
             cells = np.empty(0, int)
             if tile and tile.role != Role.DECORATION and (is_shown or tile == WALL):
                 cells = self._cells_under(thing, layer, name, tile.role)
-            is_marked = is_marked_colliding(thing, layer)
+            is_marked = bool(collision_of(thing).within(layer.collision).collides)
             self._add(layer, name, tile, cells, is_shown, is_marked)
 
     def add_missing_ends(self, other_layers: list[Layer]) -> None:
@@ -202,7 +205,7 @@ class _Canvas:
         mark = self._number(name, tile)
         if is_shown:
             self.numbers.ravel()[cells] = mark
-        if tile == WALL and layer.collides is False:
+        if tile == WALL and layer.collision.collides is False:
             self.with_passable_walls += [layer] * is_shown
         elif tile == WALL and not (is_shown and "objects" in layer.part):
             self.walls.append(Walls(layer, cells, mark, is_marked))

@@ -8,7 +8,8 @@ from itertools import groupby
 from toolkit.errors import Doubt, InputError
 from toolkit.files.source import Source
 from toolkit.problems.maze.formats.legend import Symbols
-from toolkit.problems.maze.formats.tiled.document import ID_BITS, Layer, Part, collides
+from toolkit.problems.maze.formats.tiled.collision import Collision, collision_of
+from toolkit.problems.maze.formats.tiled.document import ID_BITS, Layer, Part
 from toolkit.problems.maze.tiles import Role, Tile, tile_of
 from toolkit.wording import listed
 
@@ -19,7 +20,8 @@ WALL, FLOOR = Tile(Role.WALL), Tile(Role.FLOOR)
 class IdLegend:
     """A legend whose marks are ids, lists of them, ranges such as `1-40`, or `*` for all others."""
 
-    def __init__(self, legend: Symbols) -> None:
+    def __init__(self, source: Source, legend: Symbols) -> None:
+        self.source = source
         self.others = legend.get("*")
         ranges = [
             (range(int(found[1]), int(found[2] or found[1]) + 1), tile)
@@ -33,28 +35,41 @@ class IdLegend:
         """Return the meaning of the narrowest entry that holds this id."""
         return next((tile for ids, tile in self._ranges if id in ids), None)
 
-    def of_tile(self, id: int, tile: Part, layer: Layer) -> Tile | None:
+    def of_tile(self, id: int, tile: Part, tileset: Part, layer: Layer) -> Tile | None:
         """Return what a tile means, if that is known. Neither `*` nor a range makes floor of a tile
-        that the map means as an obstacle."""
+        that the map means, or may mean, as an obstacle."""
         known = self.named(id) or _by_class(tile)
         is_named_alone = any(ids == range(id, id + 1) for ids, _ in self._ranges)
-        if known and (known != FLOOR or is_named_alone or not collides(tile)):
+        if known and (known != FLOOR or is_named_alone):
             return known
-        if id and is_marked_colliding(tile, layer):
+        if tileset.get("absent"):
+            raise self.source.error(
+                f"the tileset {tileset['source']} is missing, and may mark the tile {id} as a "
+                f"wall. Put it where the map names it, or name each tile: `legend='{id}=floor'`."
+            )
+        own = tile_collision(tile, tileset)
+        collides, doubt = own.within(layer.collision)
+        if doubt:
+            raise not_understood(self.source, f"the tile {id}", doubt, str(id))
+        if known and not own.collides:
+            return known
+        if id and collides:
             return WALL
         may_collide = id and (tile.get("objectgroup") or re.search("(?i)colli[sd]", layer.name))
         return None if may_collide and self.others != WALL else self.others
 
 
-def is_marked_colliding(part: Part, layer: Layer) -> bool:
-    return bool(layer.collides if collides(part) is None else collides(part))
+def tile_collision(tile: Part, tileset: Part) -> Collision:
+    return collision_of(tile).within(collision_of(tileset))
 
 
-def meaning_of(thing: Part, layer: Layer, legend: Symbols) -> tuple[str, Tile | None]:
+def meaning_of(
+    thing: Part, layer: Layer, legend: Symbols, by_id: IdLegend
+) -> tuple[str, Tile | None]:
     """Return the name that an object goes by, and its meaning if it has one. That comes from its
     name, class or tile. A name such as `start` needs no legend, and a nameless object goes by its
     layer's name."""
-    tile, by_id = thing.get("tile", {}), IdLegend(legend)
+    tile, tileset = thing.get("tile", {}), thing.get("tileset", {})
     written = (thing.get("name"), thing.get("type"), thing.get("class"), _class_of(tile))
     names = [str(name) for name in written if name]
     for name in names:
@@ -64,11 +79,23 @@ def meaning_of(thing: Part, layer: Layer, legend: Symbols) -> tuple[str, Tile | 
         return str(id), known
     if known := legend.get(layer.name) or (None if names else legend.get("object")):
         return layer.name or "object", known
-    if collides(thing) or (collides(thing) is None and is_marked_colliding(tile, layer)):
+    name = next(iter(names), layer.name or "object")
+    said = collision_of(thing).within(tile_collision(tile, tileset))
+    collides, doubt = said.within(layer.collision)
+    if doubt:
+        raise not_understood(by_id.source, f"the object {name!r}", doubt, name)
+    if collides:
         return "colliding object", WALL
     if "gid" in thing and not names:
-        return str(id), by_id.of_tile(id, tile, layer)
-    return next(iter(names), layer.name or "object"), None
+        return str(id), by_id.of_tile(id, tile, tileset, layer)
+    return name, None
+
+
+def not_understood(source: Source, part: str, doubt: str, mark: str) -> InputError:
+    return source.error(
+        f"{doubt} speaks of collision for {part}, and is not understood. Say what that is, with "
+        f"`legend='{mark}=wall'` or `legend='{mark}=floor'`."
+    )
 
 
 def unknown_marks(source: Source, ids: Iterable[int], objects: Iterable[str]) -> InputError:
