@@ -4,6 +4,7 @@ import csv
 import io
 from pathlib import Path
 
+import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -141,3 +142,16 @@ def test_side_tables_pass_over_nothing(write):
     assert run(*ask, write("b", "id;remove?\nRay, Bob;No\n")).is_refusal("choose among")
     changes = write("c", "action;id;manager\nremove;Ray, Bob;Fox, Cy\n")
     assert run("org", "what-if", chart, "--changes", changes).is_refusal("line 2", "no new manager")
+
+
+def test_a_changed_truth_stays_one_and_a_lost_formula_is_noted(write):
+    book = openpyxl.Workbook()
+    book.active.append(["id", "manager", "remote", "desk"])
+    for row in (["a", None, True, 1], ["b", "a", False, "=D2+1"], ["c", "a", False, 3]):
+        book.active.append(row)
+    changes = write("changes.csv", "action,id,manager,remote,desk\nmove,b,c,TRUE,9\nadd,d,a,no,\n")
+    book.save("chart.xlsx")
+    outcome = run("org", "what-if", "chart.xlsx", "--changes", changes, "--write-chart", "new.xlsx")
+    assert "the formula that stood in D3" in outcome.err
+    sheet = openpyxl.load_workbook("new.xlsx").active
+    assert sheet["C3"].value is True and sheet["C5"].value is False and sheet["D3"].value == 9

@@ -22,6 +22,7 @@ from toolkit.org.roster import Roster
 
 # Columns that a table of changes has for its own sake.
 REMARK = re.compile("why|reason|rationale|(note|comment|remark)s?|(effective)?date|when|status")
+TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 class Written(NamedTuple):
@@ -146,8 +147,10 @@ def _by_column(roster: Roster, change: Change) -> dict[int, str]:
 
 
 def _typed(new: Sheet, column: int, others: "pd.Series[Any]") -> list[Any]:
-    """Return a cell as a number or a date, where the column holds those."""
+    """Return a cell as a number, a truth or a date, where the column holds those."""
     texts, types = new.cells[column].tolist(), set(map(type, others.dropna()))
+    if types and types <= {bool, np.bool_}:
+        return [TRUTHS.get(text.lower(), text or None) for text in texts]
     with suppress(InputError, ValueError):
         if (
             types

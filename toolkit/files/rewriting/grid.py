@@ -71,7 +71,10 @@ class Grid:
         cell.attrib.update({"r": name} | ({"s": style} if style else {}))
         if isinstance(value, date | time | timedelta):
             value = to_excel(value, self.epoch)  # type: ignore[no-untyped-call]
-        if type(value) in (int, float):
+        if isinstance(value, bool):
+            cell.set("t", "b")
+            child(cell, "v").text = str(int(value))
+        elif type(value) in (int, float):
             child(cell, "v").text = str(value)
         elif value is not None:
             cell.set("t", "inlineStr")  # never a formula

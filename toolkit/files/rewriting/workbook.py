@@ -5,7 +5,10 @@ sheets, and its `delete_rows` moves no reference.
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from datetime import date
+
+from openpyxl.utils import get_column_letter
 
 from toolkit.errors import InputError
 from toolkit.files.cells import cell_text
@@ -110,6 +113,7 @@ class EditedWorkbook:
         if typed := [place for place in totals if not grid.formula(place)]:
             changes |= dict.fromkeys(typed, NewCell())
             note("The file's typed totals would be out of date, so they were emptied.")
+        self._note_lost_formulas(changes)
         grid.unmerge(set(changes), set(self.deletion.deleted))
         for row in range(len(self.lines)):
             for column in edits.fixed:
@@ -129,6 +133,16 @@ class EditedWorkbook:
                     grid.write_formula((line, column), copied(formula, line - self.room.after))
         grid.unlink(set(changes))
         return set(changes)
+
+    def _note_lost_formulas(self, changed: Iterable[Place]) -> None:
+        gone = {*self.deletion.deleted, *(self.lines[row] for row in self.edits.vacated)}
+        lost = [
+            f"{get_column_letter(column)}{line}"
+            for line, column in sorted(changed)
+            if line not in gone and self.grid.formula((line, column))
+        ]
+        if lost:
+            note(f"A new value has replaced the formula that stood in {listed(lost)}.")
 
     def _computed_columns(self) -> dict[int, str]:
         """Return, by column, the formula that most rows share, as the last row would have it."""
