@@ -83,6 +83,8 @@ def solved(file, start, goal, *options):
 
 
 def public(name):
+    """A public file. CI finds the tests that need one by their names, to run them without it."""
+    assert "public" in os.environ["PYTEST_CURRENT_TEST"], "put `public` in this test's name"
     if not (DATA / name).exists():
         expected = os.environ.get("TOOLKIT_TEST_EVERYTHING") and DATA.parent.exists()
         (pytest.fail if expected else pytest.skip)(f"{name} is absent from ../shared/data")

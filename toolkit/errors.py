@@ -48,6 +48,10 @@ class Doubt(InputError):
         self.likeliest = likeliest or {}
 
 
+class UnsolvableError(InputError):
+    """A level has no solution for a reason that is most likely a slip, so its reader refuses it."""
+
+
 class TooLargeError(ToolkitError):
     """The work would pass a stated limit. The message says what would fit.
 

@@ -46,7 +46,7 @@ def test_tolls():
     assert solved(TOLLS[0], "s", "t", "--spend", "toll") == "2: 1"
 
 
-def test_london_by_changes_of_line():
+def test_public_london_by_changes_of_line():
     route = [public("graphs/london.connections.csv"), "--from", 1, "--to", 247]
     assert front(*route, "--spend-changes", "line") == [
         *[(0, None, 0), (1, 41, 1), (3, 40, 3), (4, 38, 5), (5, 38, 24)],

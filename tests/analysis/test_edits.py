@@ -1,10 +1,11 @@
 import json
+import re
 from itertools import combinations
 from math import inf
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import toolkit
@@ -12,7 +13,7 @@ from tests import strategies
 from tests.analysis import brute
 from tests.conftest import answer, public, run
 from tests.problems.test_editor_files import IDS, layer, picture, tmx
-from tests.samples import CASES, ROOT, snake
+from tests.samples import CASES, FAULTS, ROOT, snake
 from toolkit.analysis import detours, trials
 
 
@@ -51,7 +52,7 @@ def test_a_maze_s_edits_are_those_of_solving_each_anew(maze):
     outcomes = {edit: brute.outcome(after) for edit, after in each_edit(maze)}
     assert as_dict(table) == changed(brute.outcome(maze), outcomes)
     harm = [(-inf if at is None else -at, count) for at, count in as_dict(table).values()]
-    assert harm == sorted(harm)
+    assert harm == sorted(harm, reverse=not brute.outcome(maze)[1])
 
 
 @given(strategies.levels(6, 7, "......###P", extras=["G"]), st.booleans())
@@ -90,7 +91,7 @@ def test_the_cases():
     assert found["open", 15, 30] == (48, "69901800")
 
 
-def test_london():
+def test_public_london():
     table = toolkit.edits(toolkit.load(public("graphs/london.connections.csv"), start=1, goal=247))
     assert len(table) == 18
     assert [({*ends[1:]}, after) for ends, after in as_dict(table[:2]).items()] == [
@@ -222,3 +223,143 @@ def test_a_puzzle_and_a_chart_have_them_too():
     assert table["state"].tolist() == ["123/456/7.8"] and table["length"][0] > 2
     rows = run("edits", CASES / "orgs" / "small.csv", "--from", "a", "--to", "c", "--json").json
     assert {(row["state"], row["length"]) for row in rows} == {("vp", None), ("ceo", None)}
+
+
+def own_rules(arcs, closed=None):
+    def moves(state):
+        for label, (tail, head, cost, toll) in enumerate(arcs):
+            if tail == state and head != closed:
+                yield label, head, cost, {"toll": toll}
+
+    return toolkit.explore(0, moves, (5).__eq__)
+
+
+def by_trying_every_path(arcs, budget, closed=None):
+    def lengths(path, spent, length):
+        if path[-1] == 5:
+            yield length
+            return
+        for tail, head, cost, toll in arcs:
+            if tail == path[-1] and head not in (*path, closed) and spent + toll <= budget:
+                yield from lengths([*path, head], spent + toll, length + cost)
+
+    found = list(lengths([0], 0, 0))
+    return (min(found), found.count(min(found))) if found else (None, 0)
+
+
+nodes, small = st.integers(0, 5), st.sampled_from([0, 0, 1, 2])
+tolled_arcs = st.lists(st.tuples(nodes, nodes, small, small), min_size=6, max_size=16).map(
+    lambda arcs: [(0, 5, 9, 1), *arcs]
+)
+
+
+@settings(max_examples=200)
+@given(tolled_arcs, st.integers(0, 6))
+def test_edits_of_own_rules_under_a_budget_are_those_of_solving_each_anew(arcs, budget):
+    after = {("close", at): by_trying_every_path(arcs, budget, at) for at in range(1, 5)}
+    table = toolkit.edits(own_rules(arcs), spend="toll", budget=budget)
+    assert as_dict(table) == changed(by_trying_every_path(arcs, budget), after)
+
+
+@given(tolled_arcs)
+def test_a_tradeoff_ends_though_moves_are_free_and_spend(arcs):
+    expected = {}
+    for budget in range(12):
+        expected.setdefault(by_trying_every_path(arcs, budget), budget)
+    table = toolkit.tradeoff(own_rules(arcs), spend="toll", max_states=2000)
+    table = table[["budget", "length", "path_count"]]
+    assert as_dict(table) == {(budget,): after for after, budget in expected.items()}
+
+
+@given(strategies.levels(3, 4, "....,,,##PP", extras=["G"]), st.integers(0, 3), st.booleans())
+def test_edits_of_a_maze_with_free_cells_are_those_of_solving_each_anew(level, most, spends):
+    assume("\n\n" not in level[0])
+    maze = brute.Maze(level[0], level[1], 0, "")
+    options = {"spend": "permeable", "budget": most} if spends else {"budget": level[1]}
+
+    def load(each):
+        return toolkit.loads(each.level[0], legend={",": "cost 0"}, kind="maze", **options)
+
+    outcomes = {edit: answer(load(after)) for edit, after in each_edit(maze)}
+    assert as_dict(toolkit.edits(load(maze))) == changed(answer(load(maze)), outcomes)
+
+
+def test_a_free_loop_that_spends():
+    order = "edits", "--rules", FAULTS / "free_loop.py", "--spend", "toll", "--budget", 5, "--json"
+    assert [(row["state"], row["length"], row["path_count"]) for row in run(*order).json] == [
+        ("b", 1, "1")
+    ]
+
+
+@pytest.mark.parametrize("limit", [[], ["-k", 10**9]])
+def test_a_free_switch(limit):
+    order = "tradeoff", "--rules", FAULTS / "free_switch.py", "--spend", "switch", "--json"
+    rows = run(*order, "--max-states", 100, *limit).json
+    assert [(row["budget"], row["length"], row["path_count"]) for row in rows] == [
+        (0, None, "0"),
+        (1, 2, "3"),
+        (3, 2, "4"),
+    ]
+
+
+@pytest.mark.parametrize(("row", "fatal"), [("#@ $.#", 3), ("#@$ .#", 4)])
+def test_a_wall_that_cuts_off_a_crate_or_a_goal_leaves_no_solution(write, row, fatal):
+    found = run("edits", write("a.xsb", f"######\n{row}\n######\n"), "--json").json
+    assert [(edit["column"], edit["length"]) for edit in found] == [(fatal, None)]
+
+
+def test_every_edit_of_a_text_has_an_outcome_or_is_counted():
+    outcome = run("edits", FAULTS / "cut-off-crate.xsb")
+    assert "block    2       3" in outcome.out
+    # Of the 14 walls, only the 4 corners can be opened and leave the player walled in.
+    assert sum(map(int, re.findall("Left out: ([0-9]+)", outcome.err))) == 10
+
+
+def test_no_claim_is_made_of_tiles_that_were_not_tried(write):
+    told = run("edits", write("m.txt", "S~G"), "--legend", "~=cost 3").out
+    assert "Not tried: game tiles" in told and "No single edit" not in told
+    assert "No single edit" in run("edits", write("m.txt", "SG")).out
+
+
+def test_repairs_come_best_first(write):
+    level = write("m.txt", "S#G\n.#.\n.#.")
+    assert "Best repair first" in run("edits", level).out
+    assert [row["length"] for row in run("edits", level, "--json").json] == [2, 4, 6]
+
+
+SOKOBAN = "#####\n#@  #\n# $ #\n#  .#\n#   #\n#####\n"
+SLC = "".join(f"  <L>{row}</L>\n" for row in SOKOBAN.splitlines())
+SOKOBAN_FORMS = {
+    "titled.xsb": ((FAULTS / "titled.xsb").read_bytes(), []),
+    "two.sok": (
+        f"One\n{SOKOBAN}\nTwo\n{SOKOBAN.replace(' ', '-')}".encode("utf-16"),
+        ["--level", 2],
+    ),
+    "pack.slc": (
+        '<?xml version="1.0" encoding="ISO-8859-1"?>\n<SokobanLevels><Title>Zoë</Title>'
+        f"<LevelCollection><Level>\n{SLC}</Level></LevelCollection></SokobanLevels>".encode(
+            "latin-1"
+        ),
+        [],
+    ),
+    "own.txt": (SOKOBAN.replace("#", "W").encode(), ["--legend", "W=wall,$=crate"]),
+    "level.toml": (f'kind = "sokoban"\nmap = """\n{SOKOBAN}"""\n'.encode(), []),
+}
+
+
+@pytest.mark.parametrize("name", SOKOBAN_FORMS)
+def test_only_the_cells_of_a_sokoban_file_change(write, name):
+    old, options = SOKOBAN_FORMS[name]
+    order = "edits", write(name, old), "--make-unique", "--write", f"new-{name}", "--json"
+    blocks = run(*order, *options).json
+    differences = zip(old, Path(f"new-{name}").read_bytes(), strict=True)
+    assert sum(before != after for before, after in differences) == len(blocks) > 0
+    assert run("solve", f"new-{name}", "--json", *options).json["path_count"] == "1"
+
+
+def test_a_sokoban_file_that_cannot_be_written_as_it_came_is_refused(write):
+    order = "--make-unique", "--write"
+    assert run("edits", write("a.xsb", SOKOBAN), *order, "b.slc").is_refusal(".xsb")
+    packed = write("a.sok", SOKOBAN.replace("#####", "5#"))
+    assert run("edits", packed, *order, "b.sok").is_refusal("run lengths")
+    assert not [*Path().glob("b.*")]

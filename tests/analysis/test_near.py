@@ -62,7 +62,7 @@ def test_the_cases(file, counts):
     assert row["path_count"] == str(counts[row["length"]])
 
 
-def test_london():
+def test_public_london():
     problem = toolkit.load(public("graphs/london.connections.csv"), start=1, goal=247)
     assert toolkit.count_within(problem, 4)["path_count"].tolist() == [2, 6, 16, 36, 66]
 

@@ -183,7 +183,7 @@ def test_the_cases():
     }
 
 
-def test_sioux_falls(write):
+def test_public_sioux_falls(write):
     given = public("tntp/SiouxFalls_net.tntp"), "--pairs", public("tntp/SiouxFalls_trips.tntp")
     for split, load in (("paths", 9200), ("hops", 9300)):
         found = loads_of(*given, "--split", split)[0]

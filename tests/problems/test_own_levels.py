@@ -1,10 +1,17 @@
 """How a level for own rules is found in its file, and what is said of mistakes in the rules."""
 
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 import toolkit
 from tests.conftest import run
-from tests.samples import ROOT
+from tests.samples import FAULTS, ROOT
+from toolkit.files.source import Source
 from toolkit.model.level_text import LevelText
 
 RULES = """import toolkit
@@ -27,7 +34,8 @@ def edits(write, level, rules=RULES, *options):
 
 
 @pytest.mark.parametrize(
-    "level", [f"Moat...\n{LEVEL}", f"v1/L#2\n{LEVEL}", f"{LEVEL}v1.2.3\n", LEVEL.replace(".", " ")]
+    "level",
+    [f"Moat...\n{LEVEL}", f"v1/L#12\n{LEVEL}", f"{LEVEL}v1.2.13\n", LEVEL.replace(".", " ")],
 )
 def test_titles_and_spaces_change_no_edit(write, level):
     assert edits(write, level).json == edits(write, LEVEL).json != []
@@ -78,4 +86,74 @@ def test_a_level_of_a_collection_can_be_rearranged(tmp_path):
 
 def test_a_row_beside_a_wall_is_no_title():
     for rows in (["S...G", "#####", "....."], [".....", "#####", "S.k.G"]):
-        assert LevelText.found_in("level", "\n".join(rows), "#", ".").rows == rows
+        assert found_in("\n".join(rows)).rows == rows
+
+
+def found_in(text):
+    return LevelText.found_in(Source.of("level", text), "#", ".")
+
+
+@pytest.mark.parametrize("row", ["S.abc.", "Sabcde", "the ke", "#.#", "key."])
+def test_a_line_as_wide_as_the_rows_or_of_their_marks_is_a_row(row):
+    rows = ["#.key#", "#....#"]
+    assert found_in("\n".join(["Level one", row, *rows])).rows == [row, *rows]
+    assert found_in("\n".join([*rows, row, "By someone"])).rows == [*rows, row]
+
+
+def test_a_wordy_first_row_shifts_no_edit():
+    rows = run("edits", FAULTS / "wordy-row.txt", "--rules", FAULTS / "walker.py", "--json").json
+    assert [(row["edit"], row["row"]) for row in rows] == [("open", 2)] * 6
+
+
+def test_a_maze_s_wordy_first_row_is_not_dropped(write):
+    assert run("solve", write("m.txt", "..abcd\nS####G\n......")).is_refusal(
+        "line 1", "'a'", "title"
+    )
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
+def test_a_written_level_keeps_its_title_encoding_and_line_ends(write, encoding):
+    text = "Zoë's level\r\n######\r\n#@...#\r\n#...X#\n######\r\n"
+    found = edits(write, text.encode(encoding), RULES, "--make-unique", "--write", "new.txt").json
+    lines = text.splitlines(keepends=True)
+    for edit in found:
+        line, column = lines[edit["row"]], edit["column"]
+        lines[edit["row"]] = line[: column - 1] + "#" + line[column:]
+    assert found and Path("new.txt").read_bytes() == "".join(lines).encode(encoding)
+
+
+def test_rules_that_remember_are_refused():
+    outcome = run("solve", "--rules", FAULTS / "remembering.py")
+    assert outcome.is_refusal("remembering.py, line", "answers differently", "in the state")
+
+
+@pytest.mark.parametrize("question", [toolkit.shortest_paths, toolkit.stuck, toolkit.hints])
+@pytest.mark.parametrize("spend", [{}, {"spend": "toss", "budget": 50}])
+def test_rules_that_draw_at_random_are_refused(question, spend):
+    dice = random.Random(1)
+
+    def moves(at):
+        return [("toss", min(20, at + dice.randint(1, 3)), 1, "toss")] if at < 20 else []
+
+    with pytest.raises(toolkit.InputError, match="answers differently"):
+        question(toolkit.explore(0, moves, (20).__eq__), **spend)
+
+
+def test_moves_may_come_in_any_order():
+    dice = random.Random(1)
+    problem = toolkit.explore(0, lambda n: dice.sample([("a", n + 1), ("b", n + 2)], 2), (9).__eq__)
+    assert toolkit.shortest_paths(problem).count == 5
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_what_the_rules_print_stays_out_of_the_result(write, jobs):
+    noisy = RULES.replace("import toolkit", "import pprint, sys, toolkit\nprint('loaded')").replace(
+        "def moves(cell):", "def moves(cell):\n        pprint.pprint(cell); sys.stdout.write('!')"
+    )
+    quiet = edits(write, LEVEL).json
+    order = ["edits", "l.txt", "--rules", write("noisy.py", noisy), "--json", "--jobs", str(jobs)]
+    ended = subprocess.run(
+        [sys.executable, "-m", "toolkit", *order], capture_output=True, text=True
+    )
+    assert json.loads(ended.stdout) == quiet
+    assert "loaded" in ended.stderr and "(1, 1)" in ended.stderr

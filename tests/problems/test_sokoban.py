@@ -59,7 +59,7 @@ def test_random_levels_agree_with_a_search_that_prunes_nothing(rows, metric):
     assert answer(problem) == oracles.sokoban(rows, metric == "push")
 
 
-def test_the_published_levels_agree_with_their_answers():
+def test_the_public_levels_agree_with_their_answers():
     rows = csv.DictReader(public("sokoban/answers.csv").read_text().splitlines())
     for row in [row for row in rows if int(row["level"]) <= 20]:
         for metric, length in (("move", "moves"), ("push", "pushes")):

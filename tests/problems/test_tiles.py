@@ -110,7 +110,7 @@ def test_boards_of_over_64_bits():
 
 
 @pytest.mark.parametrize("number", [12, 55, 79])
-def test_easy_boards_of_korf(number):
+def test_easy_public_boards_of_korf(number):
     row = list(csv.DictReader(public("puzzles/korf100.csv").read_text().splitlines()))[number - 1]
     puzzle = toolkit.load("15-puzzle", start=row["tiles"], goal=" ".join(map(str, range(16))))
     paths = toolkit.shortest_paths(puzzle)

@@ -30,7 +30,5 @@ def visit(browser, tmp_path):
 
     yield visit
     page.close()
-    assert (complaints, {url for url in requests if not url.startswith("data:")}) == (
-        [],
-        {file.as_uri()},
-    )
+    assert complaints == []
+    assert [url for url in requests if not url.startswith(("data:", file.as_uri()))] == []

@@ -214,7 +214,10 @@ def test_a_cut_chart_says_so_and_has_true_team_sizes(visit):
     [
         lambda: toolkit.load("klotski"),
         lambda: load_text(OPEN_FLOOR, metric="push"),
-        lambda: toolkit.load(public("sokoban/microban.xsb"), level=5, metric="push"),
+        pytest.param(
+            lambda: toolkit.load(public("sokoban/microban.xsb"), level=5, metric="push"),
+            id="public",
+        ),
     ],
 )
 def test_every_solution_shows_the_boards_that_the_rules_give(visit, make, monkeypatch):

@@ -124,7 +124,7 @@ def test_no_two_nodes_or_labels_overlap_and_each_link_has_its_cost(roads, within
     )
 
 
-def test_london_has_no_station_under_another():
+def test_public_london_has_no_station_under_another():
     problem = toolkit.load(public("graphs/london.connections.csv"), start=29, goal=288)
     assert_nothing_overlaps(Subject(problem, Wishes()).picture())
 

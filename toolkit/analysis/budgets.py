@@ -1,22 +1,25 @@
 """The shortest paths at each budget: the Pareto front of length against what is spent."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from math import floor, inf
 from typing import NamedTuple
 
 from toolkit import progress
 from toolkit.analysis.counting import Moves
-from toolkit.analysis.paths import ready, shortest_paths
+from toolkit.analysis.paths import ShortestPaths, ready, shortest_paths
 from toolkit.analysis.single_source import SingleSourcePaths
-from toolkit.errors import InputError
+from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Cost, Problem, ProblemGraph
 from toolkit.model.abilities import Budgeted
-from toolkit.search.budgets import Budget
+from toolkit.model.spending import Spending
+from toolkit.search.budgets import Budget, toll_of
 from toolkit.search.costs import MAX_DIGITS, Exact, as_length
 
 # Taken off an amount, this gives a budget that allows every smaller amount and not that one.
 A_HAIR = Fraction(1, 10 ** (2 * MAX_DIGITS))
+QUICK_STATES = 100_000
 
 
 class AtBudget(NamedTuple):
@@ -46,7 +49,10 @@ def each_budget(problem: Problem, up_to: Exact | None = None) -> Iterator[AtBudg
     spender = budgeted(ready(problem))
     own = inf if spender.budget is None or spender.lists_every_budget else spender.budget
     before = None
-    for row in _pareto_points(spender, own if up_to is None else up_to):
+    largest = own if up_to is None else up_to
+    if isinstance(spender, Spending):
+        largest = _no_more_than_needed(spender, largest)
+    for row in _pareto_points(spender, largest):
         if before and (row.length, row.path_count) == (before.length, before.path_count):
             continue
         if before and spender.lists_every_budget:
@@ -64,6 +70,29 @@ def first_budgets(problem: Problem) -> Iterator[AtBudget]:
         return each_budget(spender)
     last = spender.budget_search.last_useful_budget(spender.max_states)
     return (_solved_at(spender, budget) for budget in range(floor(last) + 1))
+
+
+def _no_more_than_needed(spender: Spending, budget: Budget) -> Budget:
+    """Lower a budget to the most that a shortest path spends where there is no limit. A move that
+    is free and spends would otherwise give a new state each time that it is made."""
+    unlimited = spender.at_budget(None)
+    if budget == inf:
+        return _most_spent(shortest_paths(unlimited), spender.spends)
+    with suppress(TooLargeError):  # as the budget may be what keeps the search small
+        paths = shortest_paths(unlimited.limited_to(QUICK_STATES))
+        return min(budget, _most_spent(paths, spender.spends))
+    return budget
+
+
+def _most_spent(paths: ShortestPaths, name: str) -> Exact:
+    counted = paths.counted
+    most: dict[int, Exact] = dict.fromkeys(counted.on_paths, 0)
+    for tail in counted.on_paths:
+        tolls = {move[0]: toll_of(move, name) for move in paths.problem.moves(counted.state(tail))}
+        for label, head, _ in counted.edges_from(tail):
+            if head in most:
+                most[head] = max(most[head], most[tail] + tolls[label])
+    return max(most.values(), default=0)
 
 
 def _repeated(row: AtBudget, last: int) -> Iterator[AtBudget]:

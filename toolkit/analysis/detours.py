@@ -13,7 +13,7 @@ from fractions import Fraction
 import numpy as np
 
 from toolkit.analysis.paths import ShortestPaths
-from toolkit.analysis.trials import Effort, Outcome, each_solved
+from toolkit.analysis.trials import Effort, Outcome, Refusal, each_solved
 from toolkit.analysis.unrolling import excess_over_shortest
 from toolkit.errors import TooLargeError
 from toolkit.model import Problem, ProblemGraph
@@ -29,7 +29,7 @@ IGRAPH_SPEED_UP = 8  # of a search on a graph that is built, over one that must 
 
 def detours(
     editor: Editor, paths: ShortestPaths, forced: list[int], effort: Effort
-) -> dict[int, Outcome]:
+) -> dict[int, Outcome | Refusal]:
     """Return the outcome of removing each of the forced parts."""
     if not forced:
         return {}
@@ -38,7 +38,7 @@ def detours(
         place_graph = _graph_of_places(paths.problem)
         parts = editor.parts(place_graph)
         stand_in, cutting = _in_series(place_graph, parts, forced), _unavoidable(place_graph, parts)
-    found = dict.fromkeys(cutting, Outcome(None, 0))
+    found: dict[int, Outcome | Refusal] = dict.fromkeys(cutting, Outcome(None, 0))
     waiting = set(stand_in.values()) - cutting
     for graph, most in _ever_wider(paths.problem, place_graph) if len(waiting) > FEW else ():
         parts = editor.parts(graph)

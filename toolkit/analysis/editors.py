@@ -63,8 +63,12 @@ class TextEditor(Editor):
         marks = enumerate(level.cells.values())
         return [Edit(actions[mark], part) for part, mark in marks if mark in actions]
 
+    @property
+    def untried(self) -> str:
+        return "squares other than wall and floor"
+
     def written(self, removals: Sequence[Edit], name: str) -> bytes:
-        return self.level.text_with(self._changes(removals)).encode()
+        return self.level.save(self._changes(removals), name)
 
     def _changes(self, edits: Sequence[Edit]) -> dict[RowColumn, str]:
         marks = {"block": self.level.walls[0], "open": self.level.floors[0]}

@@ -7,48 +7,86 @@ joins the paths up to it to the paths on from it. Any other edit is solved anew.
 
 from collections import Counter
 from math import inf
+from typing import NamedTuple
 
 from toolkit.analysis.detours import detours
 from toolkit.analysis.openings import through_openings
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.analysis.places import Crossings
-from toolkit.analysis.trials import Effort, Outcome, each_solved, edits_to_solve
+from toolkit.analysis.trials import Effort, Outcome, Refusal, each_solved, edits_to_solve
+from toolkit.model import Cost
 from toolkit.model.abilities import Mapped
 from toolkit.model.editing import FIXED, Edit, Editor
+from toolkit.notes import note
 from toolkit.search.arrays import Array
+from toolkit.wording import counted
+
+MOST_REASONS = 5
 
 
-def single_edits(
-    editor: Editor, paths: ShortestPaths, effort: Effort | None = None
-) -> list[tuple[Edit, Outcome]]:
-    """Return the edits that change the length or the count, the most harmful first."""
-    effort, problem = effort or Effort(paths.problem), paths.problem
-    found: dict[Edit, Outcome] = {}
+class SingleEdits(NamedTuple):
+    """The edits that change the length or the count, and how many others gave an error.
+
+    The most harmful comes first. Where there is no solution, all are repairs, and the best does.
+    """
+
+    changes: list[tuple[Edit, Outcome]]
+    left_out: int
+
+
+def single_edits(editor: Editor, paths: ShortestPaths, effort: Effort | None = None) -> SingleEdits:
+    found = _outcomes(editor, paths, effort or Effort(paths.problem))
+    changes, refusals = [], []
+    for edit, after in sorted(found.items()):
+        if isinstance(after, Refusal):
+            refusals.append(after.reason)
+        elif after.path_count != paths.count or not after.is_as_long_as(paths):
+            changes.append((edit, after))
+    _note_left_out(refusals)
+    changes.sort(key=lambda change: _harm(change[1]), reverse=bool(paths))
+    return SingleEdits(changes, len(refusals))
+
+
+def _harm(after: Outcome) -> tuple[Cost, int]:
+    return inf if after.length is None else after.length, -after.path_count
+
+
+def _note_left_out(reasons: list[str]) -> None:
+    """Count the edits that gave an error. One that recurs is shown apart, as it may be a bug in
+    the user's rules and not their way to refuse a level."""
+    others = Counter(reasons)
+    for reason, count in others.most_common(MOST_REASONS):
+        if count > 2:
+            note(f"Left out: {count:,} edits that gave an error. {reason}")
+            del others[reason]
+    if others:
+        edits = counted(others.total(), "edit")
+        note(f"Left out: {edits} that gave an error, such as this. {next(iter(others))}")
+
+
+def _outcomes(
+    editor: Editor, paths: ShortestPaths, effort: Effort
+) -> dict[Edit, Outcome | Refusal]:
+    """Return the outcome of every edit that could matter."""
+    problem = paths.problem
+    found: dict[Edit, Outcome | Refusal] = {}
     through: dict[int, int] = {}
     others = edits_to_solve(editor, paths)
     effort.spend(len(others), editor.size)
     if paths and editor.removes_edges:
         through = _paths_through(paths, editor.parts(paths.graph))
+        for part, count in through.items():
+            found[Edit(editor.removal, part)] = Outcome(paths.length, paths.count - count)
         forced = [part for part, count in through.items() if count == paths.count]
-        outcomes = {at: Outcome(paths.length, paths.count - count) for at, count in through.items()}
-        outcomes |= detours(editor, paths, forced, effort)
-        found = {Edit(editor.removal, part): outcome for part, outcome in outcomes.items()}
+        for part, after in detours(editor, paths, forced, effort).items():
+            found[Edit(editor.removal, part)] = after
     if isinstance(problem, Mapped) and (openings := editor.openings()):
         least, limit = paths.graph.least_cost, min(problem.max_states, effort.most // 3)
         for part, (cost, count) in through_openings(problem, openings, least, limit).items():
             # The paths that crossed the place before are among those that cross it now.
             count += paths.count - through.get(part, 0) if cost == least else 0
             found[Edit(openings.action, part)] = Outcome(openings.edges.unit.length(cost), count)
-    found |= each_solved(editor, others, effort)
-    changes = [
-        (edit, after)
-        for edit, after in found.items()
-        if after.path_count != paths.count or not after.is_as_long_as(paths)
-    ]
-    changes.sort(key=lambda each: (each[1].path_count, each[0]))
-    return sorted(
-        changes, key=lambda each: inf if each[1].length is None else each[1].length, reverse=True
-    )
+    return found | each_solved(editor, others, effort)
 
 
 def _paths_through(paths: ShortestPaths, parts: Array) -> dict[int, int]:
@@ -59,9 +97,9 @@ def _paths_through(paths: ShortestPaths, parts: Array) -> dict[int, int]:
     del through[FIXED]
     if not paths.problem.places_recur:
         return through
-    counted, crossings = paths.counted, Crossings(paths.counted)
-    entered = dict(zip(counted.dag.heads.tolist(), parts[counted.dag.edges].tolist(), strict=True))
+    dag, crossings = paths.counted.dag, Crossings(paths.counted)
+    entered = dict(zip(dag.heads.tolist(), parts[dag.edges].tolist(), strict=True))
     vertices: dict[int, list[int]] = {part: [] for part in through}
-    for vertex in counted.on_paths:
+    for vertex in paths.counted.on_paths:
         vertices.get(entered.get(vertex, FIXED), []).append(vertex)
     return {part: crossings.of_any(each) for part, each in vertices.items()}

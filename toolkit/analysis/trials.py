@@ -1,6 +1,5 @@
 """Judges an edit the plain way: change the problem, and solve it again."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -9,16 +8,14 @@ from typing import Any, NamedTuple
 
 from toolkit import progress
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
-from toolkit.errors import InputError, TooLargeError, mistake_in_rules
+from toolkit.errors import InputError, TooLargeError, UnsolvableError, mistake_in_rules
 from toolkit.model import MAX_STATES, Cost, Problem
 from toolkit.model.editing import Edit, Editor
-from toolkit.notes import collecting_notes, note
+from toolkit.notes import collecting_notes
 from toolkit.search.costs import exact
-from toolkit.wording import counted
 
 STATES_PER_SEARCH = 1000  # that setting one up is worth
 SOLVED_STATES = 40  # over all the edits that are solved anew, for each state of the limit
-MOST_MISTAKES = 5
 MOST_SECONDS, TELLING_SECONDS = 600, 5  # at the usual limit; and before the time is estimated
 # Does some work on each item, and yields the index and the result of each as it finishes.
 Map = Callable[[Callable[[Any], Any], Sequence[Any], str], Iterator[tuple[int, Any]]]
@@ -40,6 +37,12 @@ class Outcome(NamedTuple):
 
     def is_as_long_as(self, paths: ShortestPaths) -> bool:
         return exact(self.length) == exact(paths.length)  # one may be a float, and one a Decimal
+
+
+class Refusal(NamedTuple):
+    """Why the reader, or the user's rules, would not take an edited level."""
+
+    reason: str
 
 
 class Effort:
@@ -73,50 +76,39 @@ def edits_to_solve(editor: Editor, paths: ShortestPaths) -> list[Edit]:
     return editor.edits_to_solve(paths.graph, crossed)
 
 
-def solved_with(
-    editor: Editor, edits: Sequence[Edit], mistakes: list[str] | None = None
-) -> Outcome | None:
-    """Return the outcome of some edits together, or None if the rules refuse the edited level."""
-    with unless_refused(mistakes):
-        paths = shortest_paths(editor.edited(edits))
-        return Outcome(paths.length, paths.count)
-    return None
+def solved_with(editor: Editor, edits: Sequence[Edit]) -> Outcome | Refusal:
+    """Return the outcome of some edits together, or why the edited level has none."""
+    try:
+        with quietly():
+            paths = shortest_paths(editor.edited(edits))
+            return Outcome(paths.length, paths.count)
+    except UnsolvableError:
+        return Outcome(None, 0)
+    except InputError as error:
+        return Refusal(str(error))
 
 
 @contextmanager
-def unless_refused(mistakes: list[str] | None = None) -> Iterator[None]:
-    """Pass over an error of the reader or of the user's rules, which a changed level may cause.
-
-    One of the rules is added to `mistakes`.
-    """
+def quietly() -> Iterator[None]:
+    """Try a changed level with no notes or progress. An error in the user's rules becomes an
+    `InputError`, since it may be their way to refuse that level."""
     try:
         with collecting_notes(), progress.reporting_to(None):
             yield
     except (TooLargeError, MemoryError):
         raise
     except Exception as error:
-        if (mistake := mistake_in_rules(error)) and mistakes is not None:
-            mistakes.append(str(mistake))
-        if not (mistake or isinstance(error, InputError)):
-            raise
+        raise mistake_in_rules(error) or error from None
 
 
-def each_solved(editor: Editor, edits: Sequence[Edit], effort: Effort) -> dict[Edit, Outcome]:
+def each_solved(
+    editor: Editor, edits: Sequence[Edit], effort: Effort
+) -> dict[Edit, Outcome | Refusal]:
     """Return the outcome of each edit on its own."""
-    solve = partial(_tried, editor)
-    outcomes = (effort.map if editor.can_travel else one_by_one)(solve, edits, "Trying edits")
-    found, mistakes, began = {}, Counter[str](), monotonic()
-    for done, (index, (outcome, errors)) in enumerate(outcomes, 1):
+    solve_each = effort.map if editor.can_travel else one_by_one
+    outcomes = solve_each(partial(solved_with, editor), [[edit] for edit in edits], "Trying edits")
+    found, began = {}, monotonic()
+    for done, (index, outcome) in enumerate(outcomes, 1):
         effort.require_time(monotonic() - began, done, len(edits))
-        mistakes.update(errors)
-        if outcome is not None:
-            found[edits[index]] = outcome
-    # An error may be the rules' way to refuse a level, but it may as well be a bug in them.
-    for mistake, count in sorted(mistakes.items())[:MOST_MISTAKES]:
-        note(f"Left out: {counted(count, 'edit')} that gave an error. {mistake}")
+        found[edits[index]] = outcome
     return found
-
-
-def _tried(editor: Editor, edit: Edit) -> tuple[Outcome | None, list[str]]:
-    mistakes: list[str] = []
-    return solved_with(editor, [edit], mistakes), mistakes

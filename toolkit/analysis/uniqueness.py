@@ -11,7 +11,7 @@ import numpy as np
 
 from toolkit.analysis.counting import CountedDag
 from toolkit.analysis.paths import ShortestPaths
-from toolkit.analysis.trials import Effort, edits_to_solve, solved_with
+from toolkit.analysis.trials import Effort, Outcome, edits_to_solve, solved_with
 from toolkit.model import Array
 from toolkit.model.editing import FIXED, Edit, Editor
 from toolkit.search.arrays import grouped
@@ -116,20 +116,22 @@ def _by_trial(editor: Editor, paths: ShortestPaths) -> Uniqueness:
     for attempt in range(ORDERS_TRIED):
         chosen, count = list[Edit](), paths.count
         for edit in trials if not attempt else random.Random(attempt).sample(trials, len(trials)):
-            after = solved_with(editor, [*chosen, edit])
-            if after and after.is_as_long_as(paths) and after.path_count < count:
-                chosen, count = [*chosen, edit], after.path_count
+            if (left := _paths_left(editor, [*chosen, edit], paths)) and left < count:
+                chosen, count = [*chosen, edit], left
             if count == 1:
                 return Uniqueness(sorted(_without_needless(editor, chosen, paths)))
     return Uniqueness(None, is_certain=not trials)
 
 
 def _without_needless(editor: Editor, edits: list[Edit], paths: ShortestPaths) -> list[Edit]:
-    before = None
-    while before != (before := len(edits)):
-        for edit in list(edits):
-            others = [each for each in edits if each != edit]
-            after = solved_with(editor, others)
-            if after and after.is_as_long_as(paths) and after.path_count == 1:
-                edits = others
+    for edit in edits:
+        others = [each for each in edits if each != edit]
+        if _paths_left(editor, others, paths) == 1:
+            return _without_needless(editor, others, paths)
     return edits
+
+
+def _paths_left(editor: Editor, edits: list[Edit], paths: ShortestPaths) -> int:
+    """Return how many shortest paths there are after some edits, or 0 if their length changes."""
+    after = solved_with(editor, edits)
+    return after.path_count if isinstance(after, Outcome) and after.is_as_long_as(paths) else 0

@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from toolkit.analysis.editors import editor_of, part_to_edit
+from toolkit.analysis.edits import single_edits
 from toolkit.analysis.paths import shortest_paths
+from toolkit.analysis.trials import Effort
 from toolkit.api.loading import problem_of
 from toolkit.api.networks import without_ends
 from toolkit.batch.workers import Workers
@@ -56,7 +58,7 @@ def edits(
     -------
     DataFrame
         A row for each single `edit` that changes the `length` or the `path_count`, with where it is
-        made. The most harmful comes first.
+        made. The most harmful comes first or, where there is no solution, the best repair.
 
     Examples
     --------
@@ -73,7 +75,9 @@ def edits(
     loaded = problem_of(problem, start, goal, options)
     if add is not None:
         return additions_to_route(loaded, add).frame()
-    return edits_table(editor_of(loaded, part), shortest_paths(loaded), Workers(jobs).each).frame()
+    editor = editor_of(loaded, part)
+    found = single_edits(editor, shortest_paths(loaded), Effort(loaded, map=Workers(jobs).each))
+    return edits_table(editor, found).frame()
 
 
 def make_unique(

@@ -39,7 +39,7 @@ def processes(jobs: int) -> Iterator[Pool]:
     others, pools = set(multiprocessing.active_children()), []
 
     def connect() -> Executor:
-        pools.append(ProcessPoolExecutor(1, initializer=_leave_signals_to_the_caller))
+        pools.append(ProcessPoolExecutor(1, initializer=_start_worker))
         return pools[-1]
 
     try:
@@ -51,7 +51,9 @@ def processes(jobs: int) -> Iterator[Pool]:
             pool.shutdown()
 
 
-def _leave_signals_to_the_caller() -> None:
+def _start_worker() -> None:
+    """Leave the signals and standard output to the caller."""
+    sys.stdout = sys.stderr
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
 

@@ -121,12 +121,13 @@ def _status_of(call: Callable[[], int]) -> int:
     bar = screen.BAR
     try:
         with (
+            screen.other_output_aside(),
             protecting_inputs(),
             collecting_notes() as notes,
             progress.reporting_to(bar.update if sys.stderr.isatty() else None),
         ):
             status = call()
-            sys.stdout.flush()
+            screen.results().flush()
             for note in notes[:MOST_NOTES]:
                 screen.note(f"note: {with_flags(note)}")
             return status

@@ -3,7 +3,9 @@
 from typing import Annotated
 
 from toolkit.analysis.editors import editor_of, part_to_edit
+from toolkit.analysis.edits import single_edits
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
+from toolkit.analysis.trials import Effort
 from toolkit.batch.workers import Workers
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, NO, command
@@ -57,18 +59,22 @@ def edits(
     editor = editor_of(loaded, part)
     if make_unique:
         return _make_unique(editor, paths, write, out)
-    table = edits_table(editor, paths, Workers(jobs).each)
+    found = single_edits(editor, paths, Effort(loaded, map=Workers(jobs).each))
+    table = edits_table(editor, found)
 
     def show() -> None:
         screen.introduce(paths)
-        screen.say(
-            f"{counted(table.size, 'single edit')} would change that. Most harmful first:"
-            if table.size
-            else "No single edit would change that."
-        )
-        screen.table(table)
-        if table.size and not any(row[-1] for row in table.rows):
-            screen.say("Each of them leaves no solution.")
+        if table.size:
+            order = "Most harmful first" if paths else "Best repair first"
+            screen.say(f"{counted(table.size, 'single edit')} would change that. {order}:")
+            screen.table(table)
+            if not any(row[-1] for row in table.rows):
+                screen.say("Each of them leaves no solution.")
+        elif editor.untried or found.left_out:
+            untried = f" Not tried: {editor.untried}." if editor.untried else ""
+            screen.say(f"None of the edits that were judged would change that.{untried}")
+        else:
+            screen.say("No single edit would change that.")
 
     out.emit_table(table, show)
     return ANSWERED

@@ -1,6 +1,5 @@
 """`draw` and `export`, which write a file in the format that its ending names."""
 
-import sys
 from typing import Annotated
 
 from toolkit.cli import screen
@@ -82,7 +81,7 @@ def draw(
     drawing.draw(loaded, output, wishes)
     screen.note(f"Wrote {output}")
     if json:
-        write_json({**loaded.identity(), "file": output}, sys.stdout)
+        write_json({**loaded.identity(), "file": output}, screen.results())
     return ANSWERED
 
 
@@ -107,7 +106,7 @@ def export(
     screen.note(f"Wrote {counted(states, 'state')} and {counted(edges, 'edge')} to {output}")
     if json:
         written = {"file": output, "states": states, "edges": edges}
-        write_json({**loaded.identity(), **written}, sys.stdout)
+        write_json({**loaded.identity(), **written}, screen.results())
     if not states:
         screen.note(f"No solution. {loaded.why_unsolvable()}")
     return ANSWERED if states else NO

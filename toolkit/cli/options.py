@@ -1,6 +1,5 @@
 """The groups of options that commands share."""
 
-import sys
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -124,11 +123,11 @@ class Output:
         """Write the files asked for; then print the JSON value, the CSV or the view for people."""
         self.write_files(table)
         screen.BAR.close()
-        with progress.reporting_to(None) if sys.stdout.isatty() else nullcontext():
+        with progress.reporting_to(None) if screen.results().isatty() else nullcontext():
             if self.json:
-                writers.write_json(value(), sys.stdout)
+                writers.write_json(value(), screen.results())
             elif self.csv == "-":
-                writers.write_csv(table(), sys.stdout)
+                writers.write_csv(table(), screen.results())
             else:
                 show()
 

@@ -4,12 +4,14 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
 from dataclasses import replace
 from decimal import Decimal
 from itertools import chain, islice
 from time import monotonic
-from typing import Any
+from typing import Any, TextIO
 
 import typer
 
@@ -69,20 +71,37 @@ class ProgressBar:
 BAR = ProgressBar()
 
 
+_results: ContextVar[TextIO] = ContextVar("results")
+
+
+def results() -> TextIO:
+    """Return standard output, which is for results alone, since a script may be reading it."""
+    return _results.get(sys.stdout)
+
+
+@contextmanager
+def other_output_aside() -> Iterator[None]:
+    """Send whatever else is printed, as by the user's rules, to standard error."""
+    token = _results.set(sys.stdout)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _results.reset(token)
+
+
 def safe(text: str) -> str:
     return CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
 
 
 def styled(text: str, **style: Any) -> str:
-    plain = (
-        not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    )
+    plain = not results().isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     return text if plain else typer.style(text, **style)
 
 
 def say(text: str = "", **style: Any) -> None:
     BAR.close()
-    print(styled(safe(text), **style) if style else safe(text))
+    print(styled(safe(text), **style) if style else safe(text), file=results())
 
 
 def note(text: str) -> None:
@@ -181,7 +200,7 @@ def bars(title: str, counts: Sequence[int], first: int = 0) -> None:
     room = max(10, min(50, size().columns - labels - values - 8))
     for row in rows:
         bar = styled("█" * max(bool(row.value), round(row.share * room)), fg="blue")
-        print(f"  {row.label:>{labels}}  {row.value:>{values},}  {bar}".rstrip())
+        print(f"  {row.label:>{labels}}  {row.value:>{values},}  {bar}".rstrip(), file=results())
 
 
 def picture(lines: Iterable[str], colours: dict[str, str] | None = None) -> None:
@@ -190,7 +209,7 @@ def picture(lines: Iterable[str], colours: dict[str, str] | None = None) -> None
     }
     say()
     for line in lines:
-        print(f"  {safe(line).translate(paint)}".rstrip())
+        print(f"  {safe(line).translate(paint)}".rstrip(), file=results())
 
 
 def ending_of(path: Path) -> None:

@@ -75,7 +75,7 @@ def compare(
     problems: ProblemNames = None,
     cap: Annotated[int, option(help="The most paths that networkx may list.", metavar="N")] = CAP,
 ) -> int:
-    """Put the same question to igraph and to networkx, and see that they agree."""
+    """Put the same question to toolkit and to networkx, and see that they agree."""
     jobs = Batch.of(problems or [], reading.given).jobs
     runs = [run for job in jobs for run in compare_engines(job.load(), cap)]
     table = runs_table(runs)

@@ -1,6 +1,5 @@
 """`compress` and `decompress`."""
 
-import sys
 from typing import Annotated
 
 from typer import Argument
@@ -57,5 +56,5 @@ def decompress(
     written = [*map(str, decompressing.decompress(file, output, references=references))]
     screen.note(f"Wrote {counted(len(written), 'picture')} to {output}")
     if json:
-        write_json({"files": written}, sys.stdout)
+        write_json({"files": written}, screen.results())
     return ANSWERED

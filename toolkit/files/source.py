@@ -1,10 +1,11 @@
 """An input: its bytes, its text, and errors that say where."""
 
 import codecs
+import io
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -154,6 +155,13 @@ class Source:
             codec = "utf-16-be" if self.data.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
             own = BYTE_ORDER_MARK
         return (BYTE_ORDER_MARK + text if own.startswith(BYTE_ORDER_MARK) else text).encode(codec)
+
+    def with_characters(self, changes: Mapping[tuple[int, int], str]) -> bytes:
+        """Return the file with other characters at some lines and columns, which count from 0."""
+        lines = io.StringIO(self.as_written, newline="").readlines()
+        for (line, column), character in changes.items():
+            lines[line] = lines[line][:column] + character + lines[line][column + 1 :]
+        return self.encode("".join(lines))
 
     def beside(self, name: str) -> "Source":
         """Return a file that this one names, by a path relative to it."""

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from toolkit.analysis.mechanics import way_without
 from toolkit.analysis.paths import shortest_paths
-from toolkit.analysis.trials import Effort, unless_refused
+from toolkit.analysis.trials import Effort, quietly
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError, TooLargeError, suggest
 from toolkit.files.source import Source
@@ -157,7 +157,7 @@ def _judged(
 ) -> tuple[Cost | None, float, float]:
     """Return a level's length, how far that is from the one wanted, and how bad its other faults
     are. The search for those stops once the level is worse than `to_beat`."""
-    with suppress(TooLargeError), unless_refused():
+    with suppress(TooLargeError, InputError), quietly():
         problem = order.level.problem_with(cells).limited_to(order.max_states)
         if (paths := shortest_paths(problem)).length is not None:
             off_by, faults = abs(float(paths.length) - length), log2(paths.count) * order.unique

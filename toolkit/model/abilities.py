@@ -2,7 +2,7 @@
 methods; nothing more is asked of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -19,7 +19,7 @@ from toolkit.model.positions import Positions
 from toolkit.model.problem import Facts, Path, Problem
 from toolkit.search.budgets import Budget, BudgetSearch, ExploringSearch, toll_of
 from toolkit.search.costs import Exact, as_length
-from toolkit.search.exploration import Move, State
+from toolkit.search.exploration import Move, State, StateSpace
 from toolkit.search.graph import ProblemGraph
 from toolkit.wording import readable
 
@@ -119,13 +119,21 @@ class Budgeted(Problem[State]):
             elif (spent := self.spent_by(state) + toll_of(move, self.spends)) <= self.budget:
                 yield (move[0], self.with_spent(move[1], spent), *move[2:])
 
+    def base(self, state: State) -> Hashable:
+        """Return a state less what it has spent. A path that has one twice has come back."""
+        return self.with_spent(state, 0)
+
+    @property
+    def state_space(self) -> StateSpace[State]:
+        return replace(super().state_space, base=self.base)
+
     def whole_graph(self) -> ProblemGraph:
         return self.with_spent_states(self.budget_search.graph(self.budget, None, self.max_states))
 
     def within(self, slack: Exact) -> ProblemGraph:
         return self.with_spent_states(self.budget_search.graph(self.budget, slack, self.max_states))
 
-    def at_budget(self, budget: Budget) -> Self:
+    def at_budget(self, budget: Budget | None) -> Self:
         return self.changed(budget=budget, budget_search=self.budget_search)
 
     def budget_facts(self) -> Facts:

@@ -71,6 +71,11 @@ class Editor(ABC):
         """Return the places of a map that no edit changes, whatever a change there would do."""
         return []
 
+    @property
+    def untried(self) -> str:
+        """The parts that no edit changes, besides the start and the goals, in a word or two."""
+        return ""
+
     def written(self, removals: Sequence[Edit], name: str) -> bytes | None:
         """Return the edited problem in the form that it came in, for a file of this name."""
         return None

@@ -3,23 +3,27 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
 
+from toolkit.files.source import Source
+
 RowColumn = tuple[int, int]  # a row and a column, from 0
+Changes = Mapping[RowColumn, str]
 WORDS = re.compile(r"\s[A-Za-z][a-z]{2}|^[A-Za-z][a-z]{2,}[ :]")  # as a title or a comment has
 
 
 @dataclass(frozen=True)
 class LevelText:
-    """`rows` are the level itself, and `before` and `after` the rest of its file, such as a title.
+    """`rows` are the level itself, and `before` and `after` the rest of its text, such as a title.
 
     `load` makes a problem of a file's name and text under some options. It fills in the last two.
     """
 
     name: str
     rows: Sequence[str]
+    save: Callable[[Changes, str], bytes]  # gives its own file with those cells, for a new name
     walls: str = "#"  # the characters, of which the first is the one to write
     floors: str = "."
     before: str = ""
@@ -29,32 +33,20 @@ class LevelText:
     load: Callable[[str, str, Mapping[str, Any]], Any] | None = None
 
     @classmethod
-    def found_in(cls, name: str, text: str, walls: str, floors: str) -> "LevelText":
-        """Take the level to run from the first line that looks like one of its rows to the last."""
-        lines = text.split("\n")
-        widths = [0, *map(len, lines), 0]
-        rows = [
-            at
-            for at, line in enumerate(lines)
-            if line.strip()
-            and not WORDS.search(line)
-            and _is_row(line, walls + floors, widths[at : at + 3])
-        ]
-        for end, inwards in ((0, 1), (-1, -1)):
-            while len(rows) > 2 and _is_title(
-                lines[rows[end]], lines[rows[end] + inwards], text, walls
-            ):
-                del rows[end]
-        rows = rows or [0, len(lines) - 1]
-        return cls.of_lines(name, lines, range(rows[0], rows[-1] + 1), walls, floors)
+    def found_in(cls, file: Source, walls: str, floors: str) -> "LevelText":
+        """Find the level among the other lines of its file."""
+        lines = file.text.split("\n")
+        return cls.of_lines(
+            file, _with_alike(lines, _plain_rows(lines, walls, floors)), walls, floors
+        )
 
     @classmethod
-    def of_lines(
-        cls, name: str, lines: list[str], rows: range, walls: str, floors: str
-    ) -> "LevelText":
+    def of_lines(cls, file: Source, rows: range, walls: str, floors: str) -> "LevelText":
+        lines = file.text.split("\n")
         before = "".join(line + "\n" for line in lines[: rows.start])
         after = "".join("\n" + line for line in lines[rows.stop :])
-        return cls(name, lines[rows.start : rows.stop], walls, floors, before, after)
+        save = partial(_saved, file, rows.start)
+        return cls(file.name, lines[rows.start : rows.stop], save, walls, floors, before, after)
 
     @cached_property
     def cells(self) -> dict[RowColumn, str]:
@@ -78,15 +70,53 @@ class LevelText:
             if all((y + dy, x + dx) in cells for dy in (-1, 0, 1) for dx in (-1, 0, 1))
         ]
 
-    def text_with(self, changes: Mapping[RowColumn, str]) -> str:
+    def text_with(self, changes: Changes) -> str:
         rows = [list(row) for row in self.rows]
         for (y, x), mark in changes.items():
             rows[y][x] = mark
         return self.before + "\n".join(map("".join, rows)) + self.after
 
-    def problem_with(self, changes: Mapping[RowColumn, str]) -> Any:
+    def problem_with(self, changes: Changes) -> Any:
         assert self.load
         return self.load(self.name, self.text_with(changes), self.options)
+
+
+def _saved(file: Source, top: int, changes: Changes, name: str) -> bytes:
+    return file.with_characters({(top + y, x): mark for (y, x), mark in changes.items()})
+
+
+def _plain_rows(lines: list[str], walls: str, floors: str) -> range:
+    """Return the lines from the first that looks like a row, and like no title, to the last."""
+    text, widths = "\n".join(lines), [0, *map(len, lines), 0]
+    rows = [
+        at
+        for at, line in enumerate(lines)
+        if line.strip()
+        and not WORDS.search(line)
+        and _is_row(line, walls + floors, widths[at : at + 3])
+    ]
+    for end, inwards in ((0, 1), (-1, -1)):
+        while len(rows) > 2 and _is_title(
+            lines[rows[end]], lines[rows[end] + inwards], text, walls
+        ):
+            del rows[end]
+    return range(rows[0], rows[-1] + 1) if rows else range(len(lines))
+
+
+def _with_alike(lines: list[str], rows: range) -> range:
+    """Take in each further line that is as wide as the row beside it, or is made only of the
+    rows' marks, whatever it spells."""
+    marks = set("".join(lines[rows.start : rows.stop]))
+
+    def is_alike(line: str, beside: str) -> bool:
+        return bool(line.strip()) and (len(line) == len(beside) or marks.issuperset(line))
+
+    first, last = rows[0], rows[-1]
+    while first > 0 and is_alike(lines[first - 1], lines[first]):
+        first -= 1
+    while last + 1 < len(lines) and is_alike(lines[last + 1], lines[last]):
+        last += 1
+    return range(first, last + 1)
 
 
 def _is_row(line: str, marks: str, widths: list[int]) -> bool:

@@ -1,7 +1,7 @@
 """Any problem under a budget for one of its mechanics."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any
 
 from toolkit.errors import InputError
@@ -37,6 +37,10 @@ class Spending(Budgeted[Spent], Variant, PathFigures):
 
     def with_spent(self, state: Spent, spent: Exact) -> Spent:
         return state[0], spent
+
+    def base(self, state: Spent) -> Hashable:
+        original = self.original
+        return original.base(state[0]) if isinstance(original, Budgeted) else state[0]
 
     def assumptions(self) -> Facts:
         return super().assumptions() | {"spend": self.spends} | self.budget_facts()

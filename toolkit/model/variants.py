@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from toolkit.errors import InputError, suggest
@@ -10,7 +11,7 @@ from toolkit.model.looks import Board, Cell, Look
 from toolkit.model.problem import Facts, Problem
 from toolkit.search.budgets import toll_of
 from toolkit.search.costs import Cost
-from toolkit.search.exploration import Move
+from toolkit.search.exploration import Move, StateSpace
 
 
 class Variant(Problem):
@@ -31,6 +32,11 @@ class Variant(Problem):
 
     def moves(self, state: Any) -> Iterable[Move[Any]]:
         return self.original.moves(state)
+
+    @property
+    def state_space(self) -> StateSpace[Any]:
+        original = self.original.state_space
+        return replace(super().state_space, where=original.where, base=original.base)
 
     @property
     def has_lower_bound(self) -> bool:

@@ -76,8 +76,8 @@ def draw_route(paths: Paths, path: Path | None) -> s.Picture:
     def square_of(state: Any) -> tuple[int, int]:
         if (square := board_of(problem, state).player) is None:
             raise InputError(
-                f"{problem.name}: `view='map'` needs to know where the player stands. In your own "
-                "rules, let `place` give a (row, column) that lies within `look`, from 0."
+                f"{problem.name}: a map needs to know where the player stands. In your own rules, "
+                "`place` says that, as a (row, column) within `look`, from 0. Leave out `view=`."
             )
         return square
 

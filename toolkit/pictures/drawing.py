@@ -82,7 +82,7 @@ def draw(problem: Problem | Paths | Path, file: FileName | None, wishes: Wishes)
     """Write a picture in the format of the file's ending. With no file, return it."""
     suffix = ".svg" if file is None else ending(file, (*STILLS, ".gif", ".html"))
     if (suffix, wishes.view) in ((".html", "start"), (".html", "boards"), (".gif", "start")):
-        raise InputError(f"`view={wishes.view!r}` is for a picture. Draw it as SVG or PNG.")
+        raise InputError(f"the view {wishes.view} is for SVG or PNG. Leave out `view=`.")
     subject = subject_of(problem, wishes)
     if file is None or suffix in STILLS:
         drawing = Drawing(subject.framed(subject.picture()))

@@ -32,5 +32,5 @@ def edit_keys(paths: ShortestPaths) -> dict[tuple[object, ...], s.Key]:
     """Return each edit's shade, by the cells that name it. A place with two edits shows the more
     harmful."""
     editor = editor_of(paths.problem)
-    changes = reversed(single_edits(editor, paths))
+    changes = reversed(single_edits(editor, paths).changes)
     return {editor.cells(edit): key_of(after, paths) for edit, after in changes}

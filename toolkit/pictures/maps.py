@@ -78,8 +78,10 @@ def cell_of(problem: Problem, state: Any) -> Cell:
 
 
 def cell_named(columns: tuple[Any, ...]) -> Cell:
-    """Return the cell that a table's slice, row and column name. Those count from 1."""
-    return columns[0] - 1, columns[1] - 1, columns[2] - 1
+    """Return the cell that a table's slice, row and column name. Those count from 1, and the
+    table of a level's text has no slice."""
+    level, row, column = (1, *columns)[-3:]
+    return level - 1, row - 1, column - 1
 
 
 def crossings(paths: Paths | None) -> dict[Cell, int]:

@@ -44,6 +44,7 @@ from toolkit.reports.traffic import loads_under
 from toolkit.wording import counted, readable
 
 VIEWS, NETWORK_VIEWS = ("start", "boards", "map"), ("map", "paths")
+MAP_OPTIONS = ("positions", "pairs", "volume", "split")
 FEW_TRAPS = 60
 MOST_STATES_FOR_EXTRAS = 500_000  # for the traps, and for how far the start reaches
 
@@ -82,7 +83,7 @@ class Subject:
         is_near = wishes.within is not None or wishes.best is not None
         if wishes.edits and is_near:
             raise InputError(
-                "`edits=True` is about the shortest paths. Drop `within=` and `best=`."
+                "`edits=True` is about the shortest paths. Leave out `within=` and `best=`."
             )
         for option in ("root", "depth", "colour_by", "sum", "min_group"):
             if getattr(wishes, option) not in (None, []) and not isinstance(self.look, Member):
@@ -105,36 +106,50 @@ class Subject:
         self.edits = edit_keys(paths) if wishes.edits and isinstance(paths, ShortestPaths) else None
 
     def _check_view(self) -> None:
-        wishes = self.wishes
+        """Refuse what cannot be drawn together. Each message ends in a remedy that settles it."""
+        wishes, problem = self.wishes, self.problem
         if wishes.edits and isinstance(self.look, Board):
             raise InputError(
-                "`edits=True` shades a maze or a network. For this, `edits` has a table."
+                "only a maze or a network is shaded by its edits, and for this `edits` has a "
+                "table. Leave out `edits=True`."
             )
         require_pairs(wishes.pairs, volume=wishes.volume, split=wishes.split)
-        is_network = self.is_network
-        for option in ("positions", "pairs"):
-            if getattr(wishes, option) is not None and not (is_network and wishes.view != "paths"):
-                raise InputError(f"`{option}=` applies only to a network's map. Leave it out.")
-        if wishes.edits and self._asks_for_map and is_network:
-            raise InputError("`edits=True` shades the paths, and no map. Give `view='paths'`.")
-        if wishes.view is None or (is_network and wishes.view in NETWORK_VIEWS):
-            return
-        if is_network:
-            raise InputError(f"`view=` is {wishes.view!r}. For a network, give map or paths.")
-        if wishes.view not in VIEWS:
-            raise InputError(f"`view=` is {wishes.view!r}. Give start, boards or map.")
-        if not isinstance(self.look, Board | Spot):
+        of_map = [f"`{name}=`" for name in MAP_OPTIONS if getattr(wishes, name) is not None]
+        if of_map and (not self.is_network or wishes.view == "paths"):
+            raise InputError(f"this is no network's map. Leave out {' and '.join(of_map)}.")
+        if self.is_network:
+            self._check_network_view()
+        elif wishes.view is not None and not isinstance(self.look, Board | Spot):
             raise InputError(
-                f"{self.problem.name}: `view=` applies to a maze or a board. Leave it out or, in "
-                "your own rules, give `explore` a `look`."
+                f"{problem.name}: only a maze or a board has views, such as your own rules with a "
+                "`look`. Leave out `view=`."
             )
+        elif wishes.view is not None:
+            self._check_level_view()
+
+    def _check_network_view(self) -> None:
+        wishes = self.wishes
+        if wishes.view not in (None, *NETWORK_VIEWS):
+            raise InputError("a network's views are map and paths. Leave out `view=`.")
+        if wishes.edits and self._asks_for_map:
+            raise InputError("a map is not shaded by edits. Leave out `edits=True`.")
+        near = [f"`{name}=`" for name in ("within", "best") if getattr(wishes, name) is not None]
+        if wishes.pairs is not None and near:
+            raise InputError(f"the trips take their shortest paths. Leave out {near[0]}.")
+
+    def _check_level_view(self) -> None:
+        wishes = self.wishes
+        if wishes.view not in VIEWS:
+            raise InputError("a level's views are start, boards or map. Leave out `view=`.")
         is_shaded = wishes.edits or (wishes.view == "start" and (wishes.within or wishes.best))
         if is_shaded and wishes.view != "map":
-            raise InputError(f"`view={wishes.view!r}` would not show what else is asked. Give one.")
+            raise InputError(
+                f"the view {wishes.view} would not show what else is asked. Leave out `view=`."
+            )
         if wishes.view == "boards":
             self.problem.require_ends()
             if isinstance(self.look, Spot) and self.look.fences is not None:
-                raise InputError("a board shows no walls between its squares. Give `view='map'`.")
+                raise InputError("a board shows no walls between its squares. Leave out `view=`.")
 
     @property
     def is_network(self) -> bool:

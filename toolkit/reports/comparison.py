@@ -60,13 +60,13 @@ def compare_engines(problem: Problem, cap: int = CAP) -> list[EngineRun]:
     elif found.partial:
         agrees = False
     shared = graph is corridor or which == "corridor"
-    built = "the same graph as igraph's" if shared else "toolkit built this graph too"
+    built = "the same graph as toolkit's" if shared else "toolkit built this graph too"
     note = f"{built}, so the times do not compare whole scripts"
 
     stopped = f"partial: stopped at {cap:,} paths; " if found.partial else ""
-    by_igraph = EngineRun(
+    by_toolkit = EngineRun(
         identity=problem.identity(),
-        engine="igraph",
+        engine="toolkit",
         length=paths.length,
         path_count=paths.count,
         seconds=dict(ours),
@@ -76,7 +76,7 @@ def compare_engines(problem: Problem, cap: int = CAP) -> list[EngineRun]:
         states=corridor.size,
     )
     by_networkx = replace(
-        by_igraph,
+        by_toolkit,
         engine="networkx",
         length=length,
         path_count=found.paths,
@@ -86,7 +86,7 @@ def compare_engines(problem: Problem, cap: int = CAP) -> list[EngineRun]:
         states=graph.size,
         note=stopped + note,
     )
-    return [by_igraph, by_networkx]
+    return [by_toolkit, by_networkx]
 
 
 def runs_table(runs: list[EngineRun]) -> Table:

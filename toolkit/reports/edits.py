@@ -1,9 +1,8 @@
 """Tables of edits: what each one does, and those that leave one solution."""
 
 from toolkit.analysis import uniqueness
-from toolkit.analysis.edits import single_edits
+from toolkit.analysis.edits import SingleEdits
 from toolkit.analysis.paths import ShortestPaths
-from toolkit.analysis.trials import Effort, Map
 from toolkit.errors import InputError
 from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.files.output import require_writable, whole_file
@@ -12,12 +11,8 @@ from toolkit.files.table import Table
 from toolkit.model.editing import Edit, Editor
 
 
-def edits_table(editor: Editor, paths: ShortestPaths, map: Map) -> Table:
-    effort = Effort(paths.problem, map=map)
-    rows = [
-        (edit.action, *editor.cells(edit), *after)
-        for edit, after in single_edits(editor, paths, effort)
-    ]
+def edits_table(editor: Editor, found: SingleEdits) -> Table:
+    rows = [(edit.action, *editor.cells(edit), *after) for edit, after in found.changes]
     return Table(("edit", *editor.columns, LENGTH, PATH_COUNT), rows, len(rows))
 
 

@@ -7,8 +7,6 @@ from fractions import Fraction
 from math import inf
 from typing import Any
 
-import numpy as np
-
 from toolkit.search.amounts import amounts_used
 from toolkit.search.costs import Exact, as_integers
 from toolkit.search.exploration import Move, StateSpace, explore_states
@@ -60,7 +58,10 @@ class BudgetSearch(ABC):
 
 
 class ExploringSearch(BudgetSearch):
-    """Tries every move that the budget allows, so the states need not be known in advance."""
+    """Tries every move that the budget allows, so the states need not be known in advance.
+
+    The budget must be finite, or a move that is free and spends would lead on for ever.
+    """
 
     def __init__(self, space: StateSpace[Any], name: str) -> None:
         self.space, self.name = space, name
@@ -69,31 +70,25 @@ class ExploringSearch(BudgetSearch):
         space = self.space
         if budget is None:
             return explore_states(space, limit, slack)
-        if budget == inf and explore_states(space, limit, slack=0).least_cost is None:
-            return ProblemGraph.dead_end(space.start)  # or spending could go on for ever
 
         def moves(state: tuple[Hashable, Exact]) -> Iterator[Any]:
             for move in space.moves(state[0]):
                 if (spent := state[1] + toll_of(move, self.name)) <= budget:
                     yield move[0], (move[1], spent), *move[2:]
 
-        bound = space.lower_bound
+        bound, base = space.lower_bound, space.base
         spending = StateSpace(
             (space.start, 0),
             moves,
             lambda state: space.is_goal(state[0]),
             bound and (lambda state: bound(state[0])),
+            space.where,
+            lambda state: base(state[0]) if base else state[0],
         )
-        graph, bases = explore_states(spending, limit, slack), dict[Hashable, int]()
+        graph = explore_states(spending, limit, slack)
         states, amounts = zip(*map(graph.state, range(graph.size)), strict=True)
         spent, unit = as_integers([*amounts])
-        return replace(
-            graph,
-            state=states.__getitem__,
-            bases=np.array([bases.setdefault(state, len(bases)) for state in states]),
-            spent=spent,
-            spent_unit=unit,
-        )
+        return replace(graph, state=states.__getitem__, spent=spent, spent_unit=unit)
 
     def least_budget(self, limit: int) -> Budget:
         """Explore with the tolls in place of the costs."""

@@ -1,8 +1,9 @@
 """The graph of any rules, found by trying every move: Dijkstra's search, or A* with a bound."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from heapq import heappop, heappush
+from itertools import islice
 from math import inf, isclose
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -29,6 +30,8 @@ Move = tuple[str, State] | tuple[str, State, Cost] | tuple[str, State, Cost, Use
 EDGES_PER_STATE, MOVES_BETWEEN_LOOKS = 10, 64
 # A bound in floats, such as a straight-line distance, may be too high in its last digits.
 FLOAT_MARGIN = 1e-9
+# The vertices whose moves are asked for again after a search: the first, and then ever fewer.
+ASKED_AGAIN = frozenset([*range(8), *(2**power for power in range(3, 30))])
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class StateSpace(Generic[State]):
     is_goal: Callable[[State], bool]
     lower_bound: Callable[[State], Cost] | None = None
     where: str = ""  # the file and line of the rules, to begin a message about a mistake in them
+    base: Callable[[State], Hashable] | None = None  # under a budget: a state less what it spent
 
 
 class _MistakeError(InputError):
@@ -55,7 +59,8 @@ def explore_states(space: StateSpace, limit: int, slack: Exact | None = None) ->
     search = _Search(space, limit, slack)
     try:
         search.run(space.start)
-        return search.graph()
+        search.require_same_moves()
+        return search.graph(space.base)
     except _MistakeError as error:
         raise InputError(f"{space.where}{error}") from None
     except MemoryError:
@@ -83,6 +88,7 @@ class _Search(Generic[State]):
         self.edges: list[Any] = []  # four items for each: its tail, head, label and cost
         self.uses: list[tuple[int, Uses]] = []
         self.cost_types: set[type] = set()  # other than int
+        self.first_answers: dict[int, list[Any]] = {}  # the moves of those ASKED_AGAIN
 
     def run(self, start: State) -> None:
         states, least, goals, edges = self.states, self.least, self.goals, self.edges
@@ -102,7 +108,7 @@ class _Search(Generic[State]):
                     continue
                 is_closed[tail], so_far = True, least[tail]
                 move: Any
-                for move in moves(states[tail]):
+                for move in self._noted(tail) if tail in ASKED_AGAIN else moves(states[tail]):
                     state, cost = move[1], move[2] if len(move) > 2 else 1
                     if type(cost) is not int or cost < 0:
                         self.cost_types.add(type(cost))
@@ -145,13 +151,36 @@ class _Search(Generic[State]):
                     if len(edges) > next_look:
                         next_look = self._require_room()
 
-    def graph(self) -> ProblemGraph:
+    def _noted(self, vertex: int) -> Iterator[Any]:
+        answer = self.first_answers[vertex] = []
+        for move in self.moves(self.states[vertex]):
+            answer.append(move)
+            yield move
+
+    def require_same_moves(self) -> None:
+        """Refuse rules that remember, or that draw at random, if a few states show it."""
+        for vertex, answer in self.first_answers.items():
+            state = self.states[vertex]
+            before = {move[0]: move[1:3] for move in answer}
+            now = {move[0]: move[1:3] for move in islice(self.moves(state), len(answer) + 1)}
+            if before != now:
+                label = min(each for each in before | now if before.get(each) != now.get(each))
+                raise _MistakeError(
+                    f"moves({state!r}) answers differently when it is asked again, for the move "
+                    f"{label!r}. It may depend on nothing but the state: put what play changes, "
+                    "such as the keys held, in the state, draw nothing at random, and make equal "
+                    "states compare equal."
+                )
+
+    def graph(self, base: Callable[[State], Hashable] | None) -> ProblemGraph:
         tails, heads, names, costs = (self.edges[item::4] for item in range(4))
         labels = {label: number for number, label in enumerate(dict.fromkeys(names))}
         whole_costs, unit = as_integers([] if costs.count(1) == len(costs) else costs)
         types = {each for each in self.cost_types if not issubclass(each, Integral)}
         are_floats = types and all(issubclass(each, float | np.floating) for each in types)
         knows_distances = self.is_dijkstra and not self.cost_types and whole_costs.dtype != object
+        numbers: dict[Hashable, int] = {}
+        bases = base and [numbers.setdefault(base(state), len(numbers)) for state in self.states]
         return ProblemGraph(
             size=len(self.states),
             tails=np.fromiter(tails, np.int64),
@@ -164,6 +193,7 @@ class _Search(Generic[State]):
             costs=whole_costs if len(whole_costs) else None,
             unit=FloatUnit(unit.denominator) if are_floats else unit,
             amounts=by_name(len(tails), self.uses),
+            bases=np.array(bases) if bases else None,
             known_distances=np.fromiter(self.least, float) if knows_distances else None,
         )
 

@@ -71,7 +71,7 @@ def _edits(subject: Subject, through: dict[int, int]) -> Facts | None:
     is_shortest = isinstance(subject.paths, ShortestPaths)
     paths = subject.paths if isinstance(subject.paths, ShortestPaths) else shortest_paths(problem)
     try:
-        found = single_edits(editor, paths, Effort(problem, MOST_STATES_SOLVED))
+        found = single_edits(editor, paths, Effort(problem, MOST_STATES_SOLVED)).changes
     except TooLargeError:
         return None
     outcomes, actions, ranked = dict[Outcome, int](), dict[str, int](), list[int]()

@@ -188,7 +188,7 @@ class Graph(Network, StepFigures, Editable):
 
     def link_graph(self, proposed: object = None) -> LinkGraph:
         links = self.links if proposed is None else self.links.joined_by(self._proposed(proposed))
-        graph = links.apart()
+        graph = links.apart().with_states(lambda vertex: self.state_at(vertex % len(links.names)))
         first = None if proposed is None else int(self.links.rows.max(initial=-1)) + 1
         rows = links.rows[graph.links]
         return LinkGraph(replace(graph, links=rows), links.columns, links.read_capacities(), first)

@@ -74,6 +74,9 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
     def with_spent(self, state: Stop, spent: Exact) -> Stop:
         return state._replace(spent=as_length(spent))
 
+    def base(self, state: Stop) -> Hashable:
+        return self.place(state)
+
     @property
     def can_always_return(self) -> bool:
         return self.budget is None and super().can_always_return

@@ -40,6 +40,13 @@ class CellEditor(Editor):
     def untried_places(self) -> list[int]:
         return np.flatnonzero(~(self._blockable | openable(self.grid))).tolist()
 
+    @property
+    def untried(self) -> str:
+        tiling = self.grid.tiling
+        if self.grid.fences is not None:
+            return "the walls between cells"
+        return "game tiles" if tiling and not tiling.are_costs else ""
+
     def written(self, removals: Sequence[Edit], name: str) -> bytes | None:
         walls = [self.grid.cell_at(edit.part) for edit in removals]
         return self.write(self._grid_with(removals), walls, name) if self.write else None

@@ -66,8 +66,8 @@ class Maze(Mapped[Position], Budgeted[Position], PathFigures, Editable):
     def with_spent(self, state: Position, spent: Exact) -> Position:
         return Position(state.cell, int(spent), state.held, state.facing)
 
-    def at_budget(self, budget: Budget) -> Self:
-        if budget % 1:
+    def at_budget(self, budget: Budget | None) -> Self:
+        if budget is None or budget % 1:
             raise InputError(f"{self.name}: `permeability=` counts walls. Give a whole number.")
         return super().at_budget(int(budget))
 

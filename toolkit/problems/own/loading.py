@@ -1,6 +1,5 @@
 """Runs the file that the user names as rules, and gives it a level."""
 
-import builtins
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -75,7 +74,7 @@ def _level_text(level: Source, problem: Problem, legend: dict[str, str]) -> Leve
         )
         return given or named
 
-    text = LevelText.found_in(level.name, level.text, marks("wall") or "#", marks("floor") or ".")
+    text = LevelText.found_in(level, marks("wall") or "#", marks("floor") or ".")
     if marks("floor"):
         return text
     has_gaps = not any(row[1::2].strip() for row in text.rows)  # as in `# . . #`
@@ -101,7 +100,7 @@ def _run(name: str, path: Path, code: str) -> MakeProblem:
     """Run a file as a module, which can import those beside it."""
     module = ModuleType(f"rules_in_{path.stem}")
     sys.modules[module.__name__] = module  # where dataclasses look for it
-    vars(module).update(__file__=str(path), print=_print_aside)
+    module.__file__ = str(path)
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
     USERS_FILES.add(name)
@@ -114,11 +113,6 @@ def _run(name: str, path: Path, code: str) -> MakeProblem:
         )
     function: MakeProblem = make
     return function
-
-
-def _print_aside(*values: object, **options: Any) -> None:
-    """Be the rules' `print`. Standard output is for results, which a script may be reading."""
-    builtins.print(*values, file=options.pop("file", sys.stderr), **options)
 
 
 @contextmanager

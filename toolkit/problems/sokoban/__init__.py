@@ -1,6 +1,7 @@
 """Sokoban: one level, or a collection as they are published."""
 
 import re
+from functools import partial
 from typing import Annotated, Any
 
 from toolkit.files.source import Source
@@ -8,6 +9,7 @@ from toolkit.files.spec import Spec, is_spec
 from toolkit.model import Problem
 from toolkit.model.level_text import LevelText
 from toolkit.problems.options import Legend, Option
+from toolkit.problems.sokoban.collection import Row, find_levels
 from toolkit.problems.sokoban.letters import read_letters
 from toolkit.wording import counted
 
@@ -34,8 +36,6 @@ def recognises(source: Source, options: dict[str, Any]) -> bool:
 
 def levels(source: Source, options: dict[str, Any]) -> list[dict[str, Any]]:
     """Return the options that pick each level of a collection; none where there is just one."""
-    from toolkit.problems.sokoban.collection import find_levels
-
     letters = read_letters(source, options.get("legend"))
     count = 1 if "level" in options or is_spec(source) else len(find_levels(source, letters))
     return [{"level": number + 1} for number in range(count)] if count > 1 else []
@@ -51,23 +51,30 @@ def read(
     metric: Annotated[str | None, Option("What Sokoban counts: move or push.", "NAME")] = None,
     legend: Legend = None,
 ) -> Problem:
-    from toolkit.problems.sokoban.collection import find_levels
     from toolkit.problems.sokoban.rules import ByMoves, ByPushes
     from toolkit.problems.sokoban.warehouse import read_warehouse
+    from toolkit.problems.sokoban.writing import saved
 
-    if is_spec(source):
-        source = Spec(source).allow("map").text_of("map")
     metric = {"moves": "move", "pushes": "push"}.get(word := str(metric or "move").lower(), word)
     if metric not in METRICS:
         raise source.error(f"`metric=` is {metric!r}. Give move or push.")
-    if not (found := find_levels(source, read_letters(source, legend))):
+    letters = read_letters(source, legend)
+    rows_in = partial(_rows_of_level, letters, level)
+    warehouse = read_warehouse(source, rows_in(source), level or 1)
+    problem = (ByMoves if metric == "move" else ByPushes)(warehouse, level)
+    rows = [re.sub("[-_]", " ", row) for row in warehouse.rows]
+    save = partial(saved, source, rows_in, letters)
+    problem.level_text = LevelText("level.xsb", rows, save, floors=" ", is_rewritten=True)
+    return problem
+
+
+def _rows_of_level(letters: dict[str, str], level: int | None, source: Source) -> list[Row]:
+    if is_spec(source):
+        source = Spec(source).allow("map").text_of("map")
+    if not (found := find_levels(source, letters)):
         raise source.error("the file holds no level. Draw one with # for walls, @, $ and dots.")
     if (level is None and len(found) > 1) or level not in (None, *range(1, len(found) + 1)):
         raise source.error(
             f"the file has {counted(len(found), 'level')}. Give `level=` from 1 to {len(found)}."
         )
-    warehouse = read_warehouse(source, found[(level or 1) - 1], level or 1)
-    problem = (ByMoves if metric == "move" else ByPushes)(warehouse, level)
-    rows = [re.sub("[-_]", " ", row) for row in warehouse.rows]
-    problem.level_text = LevelText("level.xsb", rows, floors=" ", is_rewritten=True)
-    return problem
+    return found[(level or 1) - 1]

@@ -25,6 +25,7 @@ RUN = re.compile(r"([0-9]+)(?:\(([^()]*)\)|([^0-9()]))")
 class Row(NamedTuple):
     line: int
     cells: str
+    column: int = 0  # at which the cells begin in the line
 
 
 _found: WeakKeyDictionary[Source, dict[str, list[list[Row]]]] = WeakKeyDictionary()
@@ -44,14 +45,18 @@ def _in_xml(source: Source, letters: dict[str, str]) -> list[list[Row]]:
 
     root = parse_xml(source)
     require_known(source, root, "LevelCollection Level L", "Title Description Email Url")
-    tags = (
-        (line, re.findall(r"<L[\s>/]", text))
+    starts = (
+        (line, tag.end())
         for line, text in enumerate(source.text.split("\n"), 1)
+        for tag in re.finditer(r"<L(?:[\s/][^>]*)?>", text)
     )
-    lines = (line for line, found in tags for _ in found)
+
+    def row_of(cells: str) -> Row:
+        line, column = next(starts, (1, 0))
+        return Row(line, _translated(cells, letters), column)
+
     return [
-        [Row(next(lines, 1), _translated(row.text or "", letters)) for row in level.iter("L")]
-        or [Row(1, "")]
+        [row_of(row.text or "") for row in level.iter("L")] or [Row(1, "")]
         for level in root.iter("Level")
     ]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from toolkit.errors import InputError, TooLargeError
+from toolkit.errors import InputError, TooLargeError, UnsolvableError
 from toolkit.files.source import Source
 from toolkit.notes import note
 from toolkit.problems.sokoban.collection import MOST_CELLS, Row, expanded
@@ -77,7 +77,7 @@ def read_warehouse(source: Source, written: list[Row], level: int) -> Warehouse:
     """Read a level's rows. What lies outside the level's outer wall is decoration."""
     rows = [
         Row(line, cells)
-        for line, text in written
+        for line, text, _ in written
         for cells in expanded(text).translate(SPELLINGS).removesuffix("|").split("|")
     ]
 
@@ -106,20 +106,23 @@ def read_warehouse(source: Source, written: list[Row], level: int) -> Warehouse:
             if marks[there] != "#" and there not in floor:
                 floor[there] = marks[there]
                 waiting.append(there)
+    sealed = sorted(_sealed_off(marks, floor))
+    for y, x in sealed:
+        if marks[y, x] == "$":
+            fault = (
+                f"has a crate in column {x + 1} that is sealed off and not on a goal, so it has no "
+                "solution. Open its wall, or remove it."
+            )
+            raise UnsolvableError(str(error(y, fault)))
     crates, goals = (sum(mark in each for mark in floor.values()) for each in (CRATE, GOAL))
     if crates != goals or not goals:
-        raise error(
+        refusal = error(
             0,
             f"has too {'many' if crates > goals else 'few'} crates: {crates} for "
             f"{counted(goals, 'goal')} within the player's walls. Give each goal one crate.",
         )
-    for y, x in sorted(_sealed_off(marks, floor)):
-        if marks[y, x] == "$":
-            raise error(
-                y,
-                f"has a crate in column {x + 1} that is sealed off and not on a goal, so it has no "
-                "solution. Open its wall, or remove it.",
-            )
+        raise UnsolvableError(str(refusal)) if crates > goals else refusal
+    for y, x in sealed:
         if marks[y, x] == ".":
             note(str(error(y, "has a goal that is sealed off, and so is decoration.")))
     return Warehouse([row.cells for row in rows], floor)

@@ -107,7 +107,8 @@ if (data.cells) {
       byId("more-edits").hidden = list.children.length === everyEdit.length;
     };
     byId("edits").hidden = false;
-    byId("edits").firstElementChild.append(`${counted(everyEdit.length, "edit")} that matter, the most harmful first`);
+    const order = edits.length === null ? "the best repair first" : "the most harmful first";
+    byId("edits").firstElementChild.append(`${counted(everyEdit.length, "edit")} that matter, ${order}`);
     byId("more-edits").onclick = listMore;
     byId("shade").onchange = ({ target }) => {
       stage.use(target.checked ? data.stage.plain : data.stage);

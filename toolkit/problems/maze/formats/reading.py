@@ -4,13 +4,14 @@ from dataclasses import replace
 from typing import Any
 
 from toolkit.files.source import Source
-from toolkit.model.level_text import WORDS, LevelText
+from toolkit.model.level_text import LevelText
 from toolkit.model.looks import Cell
 from toolkit.problems.maze.formats import micromouse, movingai, text
 from toolkit.problems.maze.formats.marked_grid import MarkedGrid
 from toolkit.problems.maze.formats.settings import Settings, settle
 from toolkit.problems.maze.grid import Grid
 from toolkit.problems.maze.rules import Maze
+from toolkit.problems.maze.tiles import Role, Tile
 
 MOST_CELLS_AS_TEXT = 10_000  # beyond which no one asks for levels like it
 
@@ -45,23 +46,26 @@ def read_maze(given: Any, options: dict[str, Any], needs_ends: bool) -> Maze:
             return writer.with_walls(edited, walls, name)
 
         maze.write_with_walls = write_with_walls
-        maze.level_text = _level_text(given, source, grid) if marked and not how.layers else None
+        maze.level_text = _level_text(given, source, marked) if marked and not how.layers else None
     return maze
 
 
-def _level_text(file: Source, cells: Source, grid: Grid) -> LevelText | None:
+def _level_text(file: Source, cells: Source, marked: MarkedGrid) -> LevelText | None:
     """Return the rows of a flat maze that has one character for each cell, and None for others."""
-    slices, height, width = grid.terrain.shape
-    if slices > 1 or not file.is_text or height * width > MOST_CELLS_AS_TEXT:
+    slices, height, width = marked.numbers.shape
+    if slices > 1 or not (file.is_text and marked.lines) or height * width > MOST_CELLS_AS_TEXT:
         return None
-    lines, own = file.text.split("\n"), set(cells.text.split("\n"))
-    rows = [at for at, line in enumerate(lines) if line in own and len(line) == width]
-    if len(rows) > height:  # a title can be just as wide
-        rows = [at for at in rows if not WORDS.search(lines[at])]
-    if len(rows) != height or rows[-1] - rows[0] >= height:
+    rows = range(marked.lines[0] - 1, marked.lines[-1])
+    own = cells.text.split("\n")[rows.start : rows.stop]
+    if own != file.text.split("\n")[rows.start : rows.stop] or [*map(len, own)] != [width] * height:
         return None
-    # Any blank in it is floor.
-    return LevelText.of_lines(file.name, lines, range(rows[0], rows[-1] + 1), "#", ". ")
+
+    def marks(role: Role) -> str:
+        present = [name for name in marked.names if marked.symbols[name] == Tile(role)]
+        return "".join(present) or {Role.WALL: "#", Role.FLOOR: "."}[role]
+
+    # Any blank in it is floor, and none lies outside the level.
+    return LevelText.of_lines(file, rows, marks(Role.WALL), marks(Role.FLOOR) + " ")
 
 
 def _grid(

@@ -37,7 +37,21 @@ def maze_rows(text: str, symbols: Symbols, may_have_title: bool = True) -> list[
         filled[0],
     )
     last = next((row for row in filled[:-6:-1] if is_maze(row.cells)), filled[-1])
-    return rows[first.line - 1 : max(first.line, last.line)]
+    top, bottom = first.line - 1, max(first.line, last.line)
+    # A line that is as wide as the row beside it is no title, whatever it spells.
+    while top > 0 and _are_as_wide(rows[top - 1], rows[top], symbols):
+        top -= 1
+    while bottom < len(rows) and _are_as_wide(rows[bottom], rows[bottom - 1], symbols):
+        bottom += 1
+    return rows[top:bottom]
+
+
+def _are_as_wide(line: Row, row: Row, symbols: Symbols) -> bool:
+    is_walled_off = {*map(symbols.get, row.cells.strip())} == {Tile(Role.WALL)}
+    # Words that mean nothing in a maze could not be its row, and behind its wall change nothing.
+    is_aside = is_walled_off and re.fullmatch(r"[\w :]+", line.cells)
+    is_aside = is_aside or _is_size(line.cells, symbols) or line.cells.startswith("```")
+    return not is_aside and len(line.cells.rstrip()) == len(row.cells.rstrip()) > 0
 
 
 def _is_size(cells: str, symbols: Symbols) -> bool:

@@ -133,9 +133,11 @@ def _squared(source: Source, rows: list[Row], strangers: set[str], spaces_count:
     for (line, written), cells in zip(rows, trimmed, strict=True):
         if strangers and (unknown := strangers.intersection(cells)):
             column = min(map(cells.index, unknown))
+            is_outermost = line in (rows[0].line, rows[-1].line)
+            title = " If the line is a title, set it apart with an empty one." * is_outermost
             raise source.error(
                 f"unknown character {cells[column]!r} in column {column + 1}. Use 0 or # for a "
-                "wall, - or . for floor, P, S and G, or give it a meaning with `legend=`.",
+                f"wall, - or . for floor, P, S and G, or give it a meaning with `legend=`.{title}",
                 line,
             )
         cells = cells.ljust(min(width, len(written))) if spaces_count and cells else cells
