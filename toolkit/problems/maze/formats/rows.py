@@ -49,7 +49,7 @@ def maze_rows(text: str, symbols: Symbols, may_have_title: bool = True) -> list[
 def _are_as_wide(line: Row, row: Row, symbols: Symbols) -> bool:
     is_walled_off = {*map(symbols.get, row.cells.strip())} == {Tile(Role.WALL)}
     # Words that mean nothing in a maze could not be its row, and behind its wall change nothing.
-    is_aside = is_walled_off and re.fullmatch(r"[\w :]+", line.cells)
+    is_aside = is_walled_off and bool(re.fullmatch(r"[\w :]+", line.cells))
     is_aside = is_aside or _is_size(line.cells, symbols) or line.cells.startswith("```")
     return not is_aside and len(line.cells.rstrip()) == len(row.cells.rstrip()) > 0
 
