@@ -38,14 +38,17 @@ class InputError(ToolkitError, ValueError):
 class Doubt(InputError):
     """A file could be read in several ways, and the user must choose.
 
-    `likeliest` holds the options for the most sensible way, if one stands out.
+    `answer` holds the options for one of the ways, with which to look for further doubts. It is
+    offered to the user only where it `is_likeliest`, so that it stands out as the sensible one.
     """
 
     longest = 5000  # as it may ask several questions, or list a map's tiles
 
-    def __init__(self, message: str, likeliest: Mapping[str, object] | None = None) -> None:
+    def __init__(
+        self, message: str, answer: Mapping[str, object] | None = None, is_likeliest: bool = True
+    ) -> None:
         super().__init__(message)
-        self.likeliest = likeliest or {}
+        self.answer, self.is_likeliest = answer or {}, is_likeliest
 
 
 class UnsolvableError(InputError):

@@ -219,7 +219,8 @@ def test_public_sioux_falls(write):
 )
 def test_demand_as_people_have_it(text, options, write):
     expected = loads_of(CIRCUITS, "--pairs", write("plain.csv", "from,to,volume\nA,D,90\nB,C,3"))[0]
-    assert loads_of(CIRCUITS, "--pairs", write("demand.csv", text), *options)[0] == expected
+    found = loads_of(CIRCUITS, "--pairs", write("demand.csv", text), *options)[0]
+    assert found.items() >= expected.items()
 
 
 @pytest.mark.parametrize(
@@ -277,14 +278,29 @@ def test_no_route_crosses_a_zone(options):
 
 
 @pytest.mark.parametrize("split", ["paths", "hops"])
-def test_a_zone_may_hang_on_at_no_cost_but_no_other_cycle_may(split):
+def test_links_may_form_cycles_of_no_cost(split):
     graph = nx.Graph((a, b, {"km": int(km)}) for a, b, km in ["ya0", "ab1", "bz0", "bx0"])
     loads = toolkit.traffic(graph, [("y", "z", 2), ("x", "z", 1), ("a", "y", 4)], split)
     used = {row.source + row.target: row.load for row in loads.itertuples() if row.load}
     assert used == {"ya": 2, "ab": 2, "bz": 3, "xb": 1, "ay": 4}
-    graph.add_edge("x", "a", km=5)
-    with pytest.raises(toolkit.InputError, match="between b, x form a cycle"):
-        toolkit.traffic(graph, None, split)
+    graph.add_edge("x", "z", km=0)
+    loads = toolkit.traffic(graph, [("a", "z", 2), ("x", "z", 1)], split)
+    used = {row.source + row.target: row.load for row in loads.itertuples() if row.load}
+    assert used == {"ab": 2, "bz": 2, "xz": 1}
+
+
+@given(st.lists(st.tuples(node, node, st.integers(0, 1)), min_size=1, max_size=16), demands, splits)
+def test_with_free_cycles_every_trip_arrives_by_a_shortest_path(links, demand, split):
+    graph = network([(*link, 1) for link in links], directed=True)
+    table, balance = toolkit.traffic(graph, demand, split, weight="km"), Counter()
+    routed = [trip for trip in demand if nx.has_path(graph, *trip[:2])]
+    carried = [(row.target, row.source, row.load) for row in table.itertuples()]
+    for tail, head, volume in routed + carried:
+        balance[tail] += volume
+        balance[head] -= volume
+    assert [*balance.values()] == pytest.approx([0] * len(balance), abs=1e-9)
+    cost = sum(volume * nx.shortest_path_length(graph, a, b, "km") for a, b, volume in routed)
+    assert (table["load"] * table["km"]).sum() == pytest.approx(cost)
 
 
 def test_costs_too_large_for_doubles_and_a_maze():

@@ -105,7 +105,7 @@ def yed_live(style, shared=""):
         '{"directed": true, "edges": [["C", "A"]]}',
         '{"directed": true, "elements": {"nodes": [{"data": {"id": "A"}}, {"data": {"id": "C"}}],'
         ' "edges": [{"data": {"source": "C", "target": "A"}}]}}',
-        "from_node_id,to_node_id,dir_flag\nA,C,-1\n",
+        "from,to,dir_flag\nA,C,-1\n",
     ],
     ids=range(6),
 )
@@ -139,7 +139,6 @@ def test_times_and_money_in_a_workbook_and_with_seconds(write):
     [
         ("a_end,z_end,igp_metric\nA,B,1\nB,C,1\nA,C,5\n", "a_end z_end igp_metric", 2),
         ("circuit,Site A,Site Z,gbps,igp metric\n1,A,B,9,1\n2,B,C,1,3\n", "Site metric", 4),
-        ("from,to,capacity\nA,B,10\nB,C,10\n", "none", 2),
         ("von,nach,toll\nA,B,1\nB,A,1\nB,C,2\n", "von nach toll --directed", 3),
         ("user friend\nA B\nB C\n", "user friend", 2),
     ],

@@ -19,10 +19,8 @@ import numpy as np
 from toolkit import progress
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import ProblemGraph
-from toolkit.model.forests import cycles
 from toolkit.model.networks import LinkGraph
-from toolkit.search.arrays import Array, grouped, runs
-from toolkit.wording import listed
+from toolkit.search.arrays import Array, directed_graph, grouped, runs
 
 SPLITS = ("paths", "hops")
 CELLS_AT_ONCE = 1_500_000  # origins times edges, in one batch
@@ -62,7 +60,7 @@ class Assignment:
         # With the edges in the order of their tails, those of one vertex are a run.
         self.order = np.argsort(graph.tails, kind="stable")
         self.network, self.graph = network, graph.with_edges(self.order)
-        self._ties, self._returns = _parallel_groups(self.graph), _connectors(self.graph)
+        self._ties, self._cyclic = _parallel_groups(self.graph), _on_free_cycles(self.graph)
         if not isinstance(demand, Demand):
             demand = Demand(np.array(demand), np.array(demand), np.empty(0))
         self._is_all_pairs = len(demand.volumes) < len(demand.origins)
@@ -120,9 +118,8 @@ class Assignment:
         before = np.where(distances == inf, -1 - graph.edge_costs.max(initial=0), distances)
         is_tight = before.take(graph.tails, 1) + graph.edge_costs == distances.take(graph.heads, 1)
         is_tight &= is_open & (graph.tails != graph.heads)
-        if len(returns := self._returns):
-            is_tight[:, returns] &= graph.tails[returns] == roots[:, None]
-            is_tight &= graph.heads != roots[:, None]
+        if len(self._cyclic):
+            self._break_free_cycles(roots, is_tight)
         rows, edges = np.divmod(np.flatnonzero(is_tight), len(is_open) or 1)
         # From here on, a vertex is known together with its root.
         tails, heads = rows * size + graph.tails[edges], rows * size + graph.heads[edges]
@@ -140,6 +137,21 @@ class Assignment:
         loads = np.zeros(is_tight.shape)
         loads.put(rows * len(is_open) + self.order[edges], carried)
         return loads
+
+    def _break_free_cycles(self, roots: Array, is_tight: Array) -> None:
+        """Keep a link of a cycle of zero cost only where it leads on, by the fewest such links from
+        where the shortest paths enter the cycle. So none leads back out of a zone's connector."""
+        graph, cyclic = self.graph, self._cyclic
+        tails, heads, is_free = graph.tails[cyclic], graph.heads[cyclic], is_tight[:, cyclic]
+        is_tight[:, cyclic] = False
+        entering = np.flatnonzero(np.isin(graph.heads, heads))
+        is_reached = np.zeros((len(roots), graph.size), bool)
+        is_reached[np.arange(len(roots)), roots] = True
+        rows, edges = np.nonzero(is_tight[:, entering])
+        is_reached[rows, graph.heads[entering[edges]]] = True
+        while (leads_on := is_free & is_reached[:, tails] & ~is_reached[:, heads]).any():
+            rows, edges = np.nonzero(leads_on)
+            is_tight[rows, cyclic[edges]] = is_reached[rows, heads[edges]] = True
 
 
 def _waves(starts: Array, tails: Array, heads: Array, size: int) -> list[Array]:
@@ -182,24 +194,15 @@ def _parallel_groups(graph: ProblemGraph) -> Array:
     ].ravel()
 
 
-def _connectors(graph: ProblemGraph) -> Array:
-    """Return the edges out of the dead ends that hang on at no cost both ways, as zones often do.
-
-    No path goes in and out again, so these are taken only where a route starts. Any other cycle of
-    zero cost is refused.
-    """
-    is_free = (graph.edge_costs == 0) & (graph.tails != graph.heads)
-    if not is_free.any():
-        return np.empty(0, int)
-    is_dead_end = np.array(graph.igraph.as_undirected().simplify().degree()) == 1
-    returns = is_free & is_dead_end[graph.tails]
-    for cycle in cycles(graph.with_edges(is_free & ~returns).igraph):
-        nodes = listed([str(graph.state(vertex)) for vertex in cycle])
-        raise InputError(
-            f"the links between {nodes} form a cycle of zero cost, so their loads are not defined. "
-            "Merge those nodes, or give the links a cost."
-        )
-    return np.flatnonzero(returns)
+def _on_free_cycles(graph: ProblemGraph) -> Array:
+    """Return the edges that lie on a cycle of zero cost."""
+    free = np.flatnonzero((graph.edge_costs == 0) & (graph.tails != graph.heads))
+    tails, heads = graph.tails[free], graph.heads[free]
+    if not len(free):
+        return free
+    groups = np.array(directed_graph(graph.size, tails, heads).connected_components().membership)
+    cyclic: Array = free[groups[tails] == groups[heads]]
+    return cyclic
 
 
 class Traffic(NamedTuple):

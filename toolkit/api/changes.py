@@ -70,7 +70,7 @@ def edits(
     require_pairs(pairs, volume=volume, split=split)
     part = part_to_edit(nodes, links, add)
     if pairs is not None:
-        trips = Trips(without_ends(problem, options | {"start": start, "goal": goal}), pairs)
+        trips = Trips(without_ends(problem, options | {"start": start, "goal": goal}, True), pairs)
         return edits_under(trips, volume, split, part, add).table.frame()
     loaded = problem_of(problem, start, goal, options)
     if add is not None:

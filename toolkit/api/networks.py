@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, Any
 from toolkit.api.loading import problem_of
 from toolkit.model import Problem
 from toolkit.problems.options import IfItApplies
-from toolkit.reports.pairs import Routes, Trips, require_no_ends, require_pairs, shares_table
+from toolkit.reports.pairs import (
+    OF_A_NETWORK,
+    Routes,
+    Trips,
+    require_no_ends,
+    require_pairs,
+    shares_table,
+)
 from toolkit.reports.traffic import loads_under
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
@@ -123,14 +130,15 @@ def traffic(
     if pairs is None and start is not None and goal is not None:
         pairs, start, goal = [(start, goal)], None, None
     require_pairs(pairs, volume=volume)
-    loaded = without_ends(network, options | {"start": start, "goal": goal})
+    loaded = without_ends(network, options | {"start": start, "goal": goal}, of_network=True)
     found = loads_under(loaded, None if pairs is None else Trips(loaded, pairs), volume, split)
     frame = found.table().frame()
     frame.attrs = {"total_cost": found.total_cost, "stranded": found.stranded}
     return frame
 
 
-def without_ends(problem: object, options: dict[str, Any]) -> Problem:
+def without_ends(problem: object, options: dict[str, Any], of_network: bool = False) -> Problem:
     require_no_ends(options)
-    reading = {} if isinstance(problem, Problem) else {"needs_ends": IfItApplies(0)}
+    reading = {"needs_ends": IfItApplies(0)} | (OF_A_NETWORK if of_network else {})
+    reading = {} if isinstance(problem, Problem) else reading
     return problem_of(problem, None, None, reading | options)

@@ -14,7 +14,8 @@ from toolkit.batch.jobs import Job
 from toolkit.files.first_row import TableForm
 from toolkit.files.headers import keys_of, name_key
 from toolkit.files.layout import read_sheet
-from toolkit.files.numbers import read_numbers
+from toolkit.files.numbers import read_numbers, with_decimal_mark
+from toolkit.files.schema import Column, read_truths
 from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source
 from toolkit.notes import note
@@ -41,7 +42,6 @@ EXPECTED = {
     "can_get_stuck": ("cangetstuck", "stuck"),
     "needs": ("needs", "needed", "requires"),
 }
-YES, NO = ("true", "yes", "y", "1", "1.0", "x"), ("false", "no", "n", "0", "0.0")
 ENDS = {"start": "from", "goals": "to"}
 
 
@@ -50,7 +50,7 @@ def _spellings() -> dict[str, tuple[str, ...]]:
     options = {
         name: (*each.option.spellings, name_key(name))
         for name, each in load_options().items()
-        if not each.option.is_code
+        if not (each.option.is_code or each.option.is_common_word)
     }
     return {"problem": PROBLEM, **EXPECTED, **options}
 
@@ -78,6 +78,8 @@ def read_manifest(file: str, encoding: str | None = None) -> list[Job]:
     """Return a job for each row. Paths are relative to the manifest. A blank cell says nothing."""
     sheet = read_sheet(Source.read(file, encoding), FORM)
     found, declared = _columns(sheet), load_options()
+    numeric = [name for name, each in declared.items() if each.is_number] + ["length"]
+    sheet = with_decimal_mark(sheet, [found[name] for name in numeric if name in found])
     options = {
         name: _option(sheet, at, declared[name]) for name, at in found.items() if name in declared
     }
@@ -123,13 +125,11 @@ def _columns(sheet: Sheet) -> dict[str, int]:
         )
     found: dict[str, int] = {}
     for name, spellings in _spellings().items():
-        columns = [at for key in spellings for at in range(sheet.width) if sheet.keys[at] == key]
-        columns = [at for at in columns if at not in found.values()]
-        if columns[1:] and sheet.keys[columns[0]] == sheet.keys[columns[1]]:
-            raise sheet.source.error(f"two columns are called {sheet.title(columns[0])}. Keep one.")
+        free = [at for at in range(sheet.width) if at not in found.values()]
         if name == "level":  # which may also say how hard a level is
-            columns = [at for at in columns if sheet.cells[at].str.fullmatch("[0-9]*").all()]
-        found |= {name: columns[0]} if columns else {}
+            free = [at for at in free if sheet.cells[at].str.fullmatch("[0-9]*").all()]
+        if (column := Column(name, *spellings).find(sheet, free)) is not None:
+            found[name] = column
     missing = {
         keys[0]: name for name, keys in _spellings().items() if name not in (*found, "level")
     }
@@ -173,11 +173,8 @@ def _expectation(sheet: Sheet, column: int, name: str) -> dict[int, Any]:
 
 
 def _truths(sheet: Sheet, column: int) -> dict[int, bool]:
-    words = {row: text.lower() for row, text in enumerate(sheet.needed(column)) if text}
-    for row, word in words.items():
-        if word not in YES + NO:
-            raise sheet.error(row, f"{sheet.title(column)} is {word!r}. Write yes or no.")
-    return {row: word in YES for row, word in words.items()}
+    truths = enumerate(read_truths(sheet, column))
+    return {row: truth for row, truth in truths if truth is not None}
 
 
 def _numbers(sheet: Sheet, column: int, whole: bool) -> dict[int, Decimal]:

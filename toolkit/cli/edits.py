@@ -18,7 +18,7 @@ from toolkit.files.output import require_distinct
 from toolkit.files.table import Table
 from toolkit.model.editing import Editor
 from toolkit.reports.edits import edits_table, unique_edits, unique_table
-from toolkit.reports.pairs import Trips, load_for_pairs, require_pairs
+from toolkit.reports.pairs import OF_A_NETWORK, Trips, load_for_pairs, require_pairs
 from toolkit.reports.traffic import TOTALS, additions_to_route, edits_under
 from toolkit.wording import counted, readable
 
@@ -50,8 +50,9 @@ def edits(
     if make_unique and (demand.pairs or add):
         raise InputError("--make-unique is about one route. Leave out --pairs and --add.")
     if demand.pairs is not None:
-        trips = Trips(load_for_pairs(problem, reading.given), demand.pairs)
+        trips = Trips(load_for_pairs(problem, reading.given | OF_A_NETWORK), demand.pairs)
         return _under_demand(trips, demand, part, add, out)
+    reading.given |= OF_A_NETWORK if part or add else {}
     loaded = reading.load(problem)
     paths = shortest_paths(loaded)
     if add is not None:
@@ -83,14 +84,16 @@ def edits(
 def _under_demand(
     trips: Trips, demand: Routed, part: str | None, add: str | None, out: Output
 ) -> int:
-    table, before = edits_under(trips, demand.volume, demand.split, part, add)
+    table, before, connectors = edits_under(trips, demand.volume, demand.split, part, add)
 
     def show() -> None:
-        screen.heading(trips.problem.name, trips.problem.assumptions())
+        screen.heading(trips.problem.name, trips.problem.assumptions() | trips.assumed)
         screen.pairs(dict(zip(TOTALS, before, strict=True)))
         closing = f"{counted(table.size, 'closure')} would change that. Most harmful first:"
         screen.say(closing if add is None else "With each new link on its own. Best first:")
         screen.table(table, only=narrow(table.columns))
+        if connectors:
+            screen.say(f"Listed last: {counted(connectors, 'closure')} of a zone's own connector.")
 
     out.emit_table(table, show)
     return ANSWERED

@@ -8,6 +8,7 @@ from toolkit.cli.options import Json, Nearness, ProblemName, Routed, option
 from toolkit.cli.reading import Reading
 from toolkit.files.output import require_writable
 from toolkit.files.writers import write_json
+from toolkit.reports.pairs import OF_A_NETWORK
 from toolkit.wording import counted
 
 
@@ -60,6 +61,7 @@ def draw(
     """Draw a heat map, the boards of a solution, a network's map or an org chart."""
     from toolkit.pictures import drawing, subject
 
+    reading.given |= OF_A_NETWORK if demand.pairs or positions else {}
     loaded = reading.load(problem)
     require_writable(output)
     wishes = subject.Wishes(

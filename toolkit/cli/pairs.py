@@ -16,7 +16,7 @@ def emit_routes(found: Routes, out: Output) -> int:
     problem, table, joined = found.trips.problem, found.table(), found.joined
 
     def show() -> None:
-        screen.heading(problem.name, problem.assumptions())
+        screen.heading(problem.name, problem.assumptions() | found.trips.assumed)
         pairs = found.trips.pairs()[: screen.MOST_ROWS]
         rows = [
             screen.with_route(between(problem, *pair), table.columns, row) if pair else row
@@ -37,7 +37,7 @@ def pair_chokepoints(name: str | None, demand: Demanded, reading: Reading, out: 
     table = shares_table(problem, trips, demand.volume)
 
     def show() -> None:
-        screen.heading(problem.name, problem.assumptions())
+        screen.heading(problem.name, problem.assumptions() | (trips.assumed if trips else {}))
         over = "all pairs"
         if trips:
             over = counted(len(trips.table.origins) - len(trips.errors), "pair")

@@ -8,7 +8,7 @@ from toolkit.cli.commands import ANSWERED, command
 from toolkit.cli.options import Output, ProblemName, Routed
 from toolkit.cli.reading import Reading
 from toolkit.model.networks import RESULTS
-from toolkit.reports.pairs import Trips, load_for_pairs, require_pairs
+from toolkit.reports.pairs import OF_A_NETWORK, Trips, load_for_pairs, require_pairs
 from toolkit.reports.traffic import loads_under
 
 MOST_OWN_COLUMNS = 3
@@ -18,13 +18,14 @@ MOST_OWN_COLUMNS = 3
 def traffic(problem: ProblemName, reading: Reading, demand: Routed, out: Output) -> int:
     """Each link's load when every trip takes its shortest paths. No congestion is modelled."""
     require_pairs(demand.pairs, volume=demand.volume)
-    network, split = load_for_pairs(problem, reading.given), demand.split or "paths"
+    network, split = load_for_pairs(problem, reading.given | OF_A_NETWORK), demand.split or "paths"
     trips = None if demand.pairs is None else Trips(network, demand.pairs)
     found = loads_under(network, trips, demand.volume, split)
     table, totals = found.table(), {"total_cost": found.total_cost, "stranded": found.stranded}
+    assumed = (trips.assumed if trips else {}) | {"split": split}
 
     def show() -> None:
-        screen.heading(network.name, network.assumptions() | {"split": split})
+        screen.heading(network.name, network.assumptions() | assumed)
         over = None if found.utilisations is None else int((found.utilisations > 1).sum())
         screen.pairs(totals | {"over_capacity": over})
         screen.say("The busiest links first, at fixed costs and with no congestion:")
@@ -33,7 +34,7 @@ def traffic(problem: ProblemName, reading: Reading, demand: Routed, out: Output)
         screen.table(replace(table, rows=rows), only=narrow(table.columns))
 
     out.emit(
-        lambda: network.identity() | {"split": split, **totals, "links": table}, lambda: table, show
+        lambda: network.identity() | {**assumed, **totals, "links": table}, lambda: table, show
     )
     return ANSWERED
 

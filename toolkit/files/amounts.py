@@ -21,6 +21,8 @@ UNIT = re.compile(rf"\s*({CURRENCY}|%)\s*")
 NEGATIVE, WHOLE = re.compile(r"\((.*)\)|(.*[0-9])[-−]"), re.compile(r"[.,][-–—]+$")
 DOUBTFUL = r"[^0-9]*[1-9][0-9]{0,2}([.,])[0-9]{3}[^0-9]*"  # thousands, or three decimals
 SHORTENED = re.compile(r"(?i)(?<=kr|rs|fr)\.")
+# Such as 5, $1.50, 2 km, 0:50, 1h 5m, PT50M or 0 days 00:50:00.
+QUANTITY = r"(PT?|[-+−]?[$€£]?\s*[.,]?)([0-9][0-9.,:'’ ]*([eE][-+]?[0-9]+|[a-zHMS%€]{1,7} ?)?)+"
 MOST_IN_64_BITS = 2**62
 
 
@@ -69,8 +71,10 @@ def read_amounts(sheet: Sheet, column: int) -> Amounts:
 
 def _mark_of_money(sheet: Sheet, currency: str | None) -> str | None:
     """Return a column's decimal mark. Money seldom has three decimals, so `45.000 €` and `$45,000`
-    are thousands. None where the column's own cells decide."""
+    are thousands. None where the file's cells decide."""
     cells, has_currency = sheet.cells[0], currency not in (None, "%")
+    if sheet.marks_shown:
+        return None
     if not has_currency and (currency or not MONEY.search(sheet.title(0).lower())):
         return "," if cells.str.contains(r"[0-9],[-–—]$").any() else None
     is_marked = cells.str.contains("[0-9][.,][0-9]").to_numpy()
@@ -111,6 +115,13 @@ def _one_unit(sheet: Sheet, formats: "pd.Series[str]") -> str | None:
 
 def is_amount(text: str) -> bool:
     return is_number(_bare_number(text))
+
+
+def holds_amounts(sheet: Sheet, column: int) -> bool:
+    """Return whether most of a column's values are amounts, if perhaps with a unit."""
+    cells = sheet.cells[column]
+    sample = cells[cells != ""].head(200)
+    return column in sheet.faults or bool(2 * sample.str.fullmatch(QUANTITY).sum() > len(sample))
 
 
 def _bare(sheet: Sheet) -> Sheet:

@@ -50,9 +50,11 @@ def read_delimited(
     elif separator == "\t" and " " in body and not split.holds_spaces:
         body = with_tabs(body, width)
     cells = _parse_plain(body, separator, width, above)
+    short: list[int] = []
     if cells is None:
-        cells = _parse(source, body, separator, width, above, cut_short=rows is not None)
-    return Sheet(source, header and header.cells, cells, separator, above=lines[:above])
+        cells, short = _parse(source, body, separator, width, above, cut_short=rows is not None)
+    names = header and header.cells
+    return Sheet(source, names, cells, separator, short_lines=short, above=lines[:above])
 
 
 def with_tabs(text: str, width: int) -> str:
@@ -95,7 +97,8 @@ def _parse_plain(body: str, separator: str, width: int, above: int) -> pd.DataFr
 
 def _parse(
     source: Source, body: str, separator: str, width: int, above: int, cut_short: bool
-) -> pd.DataFrame:
+) -> tuple[pd.DataFrame, list[int]]:
+    """Parse any rows. Return their cells, and the lines of those that are short."""
     mark = re.escape(separator)
     if separator != " ":
         body = re.sub(rf'(?m)(?<!")" +(?=[{mark}\r]|$)', '"', body)  # spaces after a closing quote
@@ -124,10 +127,12 @@ def _parse(
         named = {cell.strip() for cells in rows.values() for cell in cells} - {""}
         kept = {line: row for line, row in comments.items() if _is_named(row, width, named)}
         rows = dict(sorted((rows | kept).items()))
+    widest = max(map(len, rows.values()), default=0)
+    short = [line for line, cells in rows.items() if len(cells) < min(width, widest)]
     for line, cells in rows.items():
         if len(cells) != width:
             rows[line] = _fitted(source, line, cells, separator, width)
-    return pd.DataFrame(list(rows.values()), list(rows), range(width), dtype="str")
+    return pd.DataFrame(list(rows.values()), list(rows), range(width), dtype="str"), short
 
 
 def _is_named(cells: list[str], width: int, named: set[str]) -> bool:

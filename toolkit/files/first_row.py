@@ -16,15 +16,16 @@ from itertools import accumulate
 import pandas as pd
 
 from toolkit.errors import Doubt
-from toolkit.files.headers import IsHeader, keys_of, name_key, twin_columns
+from toolkit.files.headers import IsHeader, keys_of, name_key
 from toolkit.files.numbers import is_number
+from toolkit.files.schema import WEAK_ENDS, twin_columns
 from toolkit.files.sheet import Sheet
 from toolkit.files.spelling import loosely
 from toolkit.files.squares import INFINITE, are_amounts
 from toolkit.notes import note
 
 SAMPLE = 50  # rows that show what a column holds
-TWINS = [("start", "end"), ("tail", "head"), ("u", "v"), ("1", "2")]  # as in station1, station2
+TWINS = [pair for pair in WEAK_ENDS if pair[0] not in "ao"]  # two nodes may well be A and B
 
 
 class Role(Enum):

@@ -1,23 +1,22 @@
 """Tables whose cells have types: DataFrames and Parquet files."""
 
 import io
-import re
 
 import pandas as pd
 
 from toolkit.errors import TooLargeError
 from toolkit.files.containers import MAX_BYTES
+from toolkit.files.schema import side_of
 from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source
-from toolkit.files.squares import DESTINATION, ORIGIN
 
 MOST_CELLS = 50_000_000
 
 
 def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
     is_square = not isinstance(frame.columns, pd.RangeIndex) and frame.index.equals(frame.columns)
-    is_matrix = is_square or re.fullmatch(ORIGIN, str(frame.columns.name), re.IGNORECASE)
-    if is_matrix and re.fullmatch(DESTINATION, str(frame.index.name), re.IGNORECASE):
+    is_matrix = is_square or side_of(str(frame.columns.name)) < 0
+    if is_matrix and side_of(str(frame.index.name)) > 0:
         frame = frame.rename_axis("to/from")
     elif is_square:
         frame = frame.rename_axis(" ")  # so that the rows' names are kept

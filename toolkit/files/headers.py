@@ -14,7 +14,6 @@ IsHeader = Callable[[list[str]], bool]
 
 SAMPLE = 200  # records that decide the separator and where the table starts
 HEADER_WITHIN = 30
-NOT_ENDS = re.compile("valid|effective|date|time|year")  # as in `Valid From` and `Valid To`
 NUMBERED_ID = re.compile(r"[#%] ?[0-9]+")
 
 
@@ -112,15 +111,3 @@ def _named_twice(cell: str, text: str) -> bool:
     word, within = re.escape(cell), r"[^\s,;|\"]"
     uses = re.finditer(rf"(?i){word}(?<!{within}{word})(?!{within})", text)
     return len(list(islice(uses, 2))) > 1
-
-
-def twin_columns(keys: list[str], pairs: list[tuple[str, str]]) -> list[tuple[int, int]]:
-    """Return the columns that differ only in such a pair, as `from_id` and `to_id` do."""
-    found = []
-    for one, other in pairs:
-        for at, key in enumerate(keys):
-            twins = [other + key.removeprefix(one)] * key.startswith(one)
-            twins += [key.removesuffix(one) + other] * key.endswith(one)
-            if not key.isdigit() and not NOT_ENDS.search(key):
-                found += [(at, keys.index(twin)) for twin in twins if twin in keys]
-    return list(dict.fromkeys(found))

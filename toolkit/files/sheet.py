@@ -21,6 +21,7 @@ from toolkit.files.source import Source
 from toolkit.wording import listed
 
 UNSAVED = "a formula with no saved value. Open the workbook in a spreadsheet, and save it"
+NO_VALUE = ("", "NULL", "null", "NaN", "nan", "\\N")
 RULE = r"[-+=:|]{3,}"  # under a header, as databases and Markdown print it
 
 
@@ -63,6 +64,8 @@ class Sheet:
     values: pd.DataFrame | None = field(default=None, repr=False)  # where the file has types
     unit: str = "line"
     decimal: str | None = None  # the decimal mark, where the user or the format has said it
+    marks_shown: frozenset[str] | None = None  # or else those that its columns of amounts show
+    short_lines: Collection[int] = ()  # the rows that ended early, and were filled with blanks
     above: Sequence[str] = ()  # the lines before the rows: titles, comments and the header
     tab: str | None = None  # a workbook's sheet
     origins: Sequence[int] = ()  # each column's place in the file, from 0
@@ -97,6 +100,18 @@ class Sheet:
 
     def title(self, column: int) -> str:
         return (self.header and self.header[column]) or f"column {column + 1}"
+
+    def has_values(self, column: int) -> bool:
+        return column in self.faults or not self.cells[column].isin(NO_VALUE).all()
+
+    def require_full_rows(self) -> None:
+        """Refuse a short row of a matrix, since any one of its cells may be the one left out."""
+        if (is_short := self.cells.index.isin(self.short_lines)).any():
+            raise self.error(
+                int(is_short.argmax()),
+                "this row is short, so its cells may stand in the wrong columns. "
+                "Give it a cell for each column, even an empty one.",
+            )
 
     def option_for(self, column: int) -> str:
         """Return how an option names this column: by its title if that is its own, or else its

@@ -29,3 +29,13 @@ def side_table(given: Any, encoding: str | None) -> Iterator[tuple[Any, str | No
         if "`sheet=`" not in str(error):
             raise
         raise InputError(str(error).replace("`sheet=`", f"{file}#SHEET")) from None
+
+
+def file_beside(source: Source, *names: str) -> Source | None:
+    """Return the first of these files that lies beside a file, in any letter case."""
+    file = Path(source.name)
+    if not file.is_file():
+        return None
+    beside = {each.name.lower(): each for each in file.parent.iterdir() if each != file}
+    found = [beside[name.lower()] for name in names if name.lower() in beside]
+    return Source.read(found[0], source.encoding) if found else None

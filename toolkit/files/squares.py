@@ -4,12 +4,12 @@ import re
 
 import pandas as pd
 
+from toolkit.files.schema import side_of
 from toolkit.files.sheet import Sheet
 
 ZERO = r"[-+]?0*[.,]?0+|0[.,]|0[.,]0*e[-+]?[0-9]+"
 NOTHING = r"[-–—.x]?|n/?a|nan|null|none|false|no|-1([.,]0+)?"
 INFINITE = r"\+?(inf|infinity|∞)"
-ORIGIN, DESTINATION = r"(o|from|orig\w*|source\w*|src)", r"(d|to|dest\w*|target\w*|dst)"
 TICKS = ("x", "✓", "✔", "y", "yes", "true")
 
 
@@ -22,9 +22,10 @@ def are_amounts(cells: "pd.Series[str]") -> bool:
 def is_transposed(sheet: Sheet) -> bool:
     """Return whether a matrix's corner says that its rows are the destinations."""
     corner = sheet.header[0] if sheet.header else ""
-    if re.fullmatch(DESTINATION, corner, re.IGNORECASE):
+    sides = [side_of(word) for word in re.findall(r"\w+", corner)]
+    if sides == [1]:
         raise sheet.source.error(
             f"the corner's {corner!r} could mean the rows or the columns. "
             "Write from/to if the rows are the origins, and otherwise to/from."
         )
-    return bool(re.fullmatch(rf"{DESTINATION}\W+{ORIGIN}", corner, re.IGNORECASE))
+    return sides == [1, -1]

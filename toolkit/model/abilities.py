@@ -14,7 +14,7 @@ import numpy as np
 from toolkit.errors import InputError, takes_no_links
 from toolkit.files.columns import Length
 from toolkit.model.editing import Editor
-from toolkit.model.networks import LinkGraph
+from toolkit.model.networks import LinkGraph, Zones
 from toolkit.model.positions import Positions
 from toolkit.model.problem import Facts, Path, Problem
 from toolkit.search.budgets import Budget, BudgetSearch, ExploringSearch, toll_of
@@ -77,6 +77,10 @@ class Mapped(Problem[State]):
     def with_each_link(self, proposed: object) -> Iterator[Self]:
         """Yield this problem with each link of a table of proposed ones, on its own."""
         raise takes_no_links(self.name)
+
+    def zones(self) -> Zones | None:
+        """Return which place each zone is, if the problem's own files say so."""
+        return None
 
     def positions(self) -> Positions | None:
         """Return where the places lie, if the problem's own file says so."""

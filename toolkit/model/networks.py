@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
+from toolkit.errors import InputError
 from toolkit.search.arrays import Array
 from toolkit.search.graph import ProblemGraph
+from toolkit.wording import listed
 
 RESULTS = (
     "edit",
@@ -23,6 +26,23 @@ RESULTS = (
 PLAIN_NUMBER = re.compile(r"(?=.{1,15}$)-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 
 
+class Zones(NamedTuple):
+    """The nodes that a file gives each zone of a table of demand."""
+
+    file: str
+    nodes: Mapping[str, list[str]]
+
+    def node_of(self, zone: object) -> str:
+        nodes = self.nodes.get(str(zone), [])
+        if len(nodes) != 1:
+            has = f"several nodes, {listed(nodes, 3)}" if nodes else "no node"
+            raise InputError(
+                f"{self.file} gives the zone {zone} {has}. Give each zone one there or, if the "
+                "zones' ids are those of nodes, give `zones='nodes'`."
+            )
+        return nodes[0]
+
+
 @dataclass(frozen=True, eq=False)
 class LinkGraph:
     """`graph` has an edge for each direction of each link, even where links are parallel.
@@ -34,7 +54,9 @@ class LinkGraph:
     graph: ProblemGraph
     columns: Mapping[str, Sequence[object]] = field(default_factory=dict)
     capacities: Array | None = None  # NaN for a link that has none
+    file_rows: Array | None = None  # for each row: that of the file, which may give one each way
     proposed_from: int | None = None  # the rows from this one on are not built yet
+    centroids: Array = field(default_factory=lambda: np.empty(0, int))  # places that are zones
 
     @cached_property
     def places(self) -> Array:
@@ -44,6 +66,11 @@ class LinkGraph:
     @cached_property
     def rows(self) -> Array:
         return np.arange(len(self.graph.tails)) if self.graph.links is None else self.graph.links
+
+    @cached_property
+    def origins(self) -> Array:
+        """For each edge: the row of the file that it comes from."""
+        return self.rows if self.file_rows is None else self.file_rows[self.rows]
 
     def vertices(self, places: Array, arriving: bool) -> Array:
         """Return the vertices at which routes leave these places, or arrive at them."""

@@ -1,5 +1,6 @@
 """Where the places of a map lie."""
 
+import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from math import cos, radians
@@ -10,17 +11,9 @@ import numpy as np
 from toolkit.files.headers import name_key
 from toolkit.search.arrays import Array
 
-# The names that each pair of coordinates may have, and whether they are degrees.
-AXES = {
-    ("x", "y"): False,
-    ("xcoord", "ycoord"): False,
-    ("easting", "northing"): False,
-    ("lon", "lat"): True,
-    ("lng", "lat"): True,
-    ("long", "lat"): True,
-    ("longitude", "latitude"): True,
-    ("stoplon", "stoplat"): True,
-}
+# The keys that each pair of coordinates may have, and whether they are degrees.
+PLANE = "x|xcoord|easting", "y|ycoord|northing"
+DEGREES = "(stop)?lon|lng|long|longitude", "(stop)?lat|latitude"
 
 
 class Positions(NamedTuple):
@@ -36,19 +29,21 @@ class Positions(NamedTuple):
         return cls(x * cos(radians(float(np.nanmean(y)))) if are_degrees else x, y)
 
 
-def axes_among(keys: Collection[str]) -> tuple[str, str] | None:
-    return next((axes for axes in AXES if all(axis in keys for axis in axes)), None)
-
-
 def positions_in(nodes: Collection[Mapping[Any, Any]]) -> Positions | None:
     """Return the positions in the nodes' attributes, if every node has one."""
-    names = {name_key(str(name)): name for name in next(iter(nodes), ())}
-    axes = axes_among(names)
+    names = list(next(iter(nodes), ()))
+
+    def called(keys: str) -> list[Any]:
+        return [name for name in names if re.fullmatch(keys, name_key(str(name)))]
+
+    axes = next((axes for axes in (PLANE, DEGREES) if all(map(called, axes))), None)
     with suppress(KeyError, TypeError, ValueError, IndexError):
         if axes:
-            points = np.array([[float(node[names[axis]]) for axis in axes] for node in nodes])
+            x, y = (called(keys)[0] for keys in axes)
+            points = np.array([(float(node[x]), float(node[y])) for node in nodes])
         else:  # as networkx has them
-            points = np.array([node[names["pos"]][:2] for node in nodes], float)
+            both = called("pos")[0]
+            points = np.array([node[both][:2] for node in nodes], float)
         if np.isfinite(points).all():
-            return Positions.of(points[:, 0], points[:, 1], bool(axes and AXES[axes]))
+            return Positions.of(points[:, 0], points[:, 1], axes == DEGREES)
     return None

@@ -1,6 +1,5 @@
 """The small tables that go with a chart: pairs to ask about, removals and changes."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from toolkit.errors import InputError
 from toolkit.files.first_row import Role, TableForm
 from toolkit.files.headers import keys_of
 from toolkit.files.layout import read_sheet
-from toolkit.files.sheet import Sheet
+from toolkit.files.schema import Column
 from toolkit.files.source import Source
 from toolkit.notes import note
 from toolkit.org import columns
@@ -19,21 +18,20 @@ from toolkit.org.chart import Chart
 from toolkit.org.ids import as_text
 from toolkit.org.people import NO_ONE
 
-# Each list of patterns goes from the surest name of a column to the least sure.
-PERSON = [re.compile(f"{columns.PERSON}{columns.CODE}"), columns.ID, columns.NAME]
-REMOVED = [*PERSON, re.compile("ids|employees|people|remov(e|ed|als?)")]
+PERSON_TITLES = f"{columns.PERSON}{columns.CODE}", columns.ID.pattern, columns.NAME.pattern
+PERSON = Column("id", *PERSON_TITLES)
+REMOVED = Column("id", *PERSON_TITLES, "ids|employees|people|remov(e|ed|als?)")
 SIDES = [
-    [re.compile(f"({columns.ID_OR_NAME.pattern})?({ends})|{word}")]
-    for ends, word in (("a|1", "from|source|first"), ("b|2", "to|target|second"))
+    Column("first person", f"({columns.ID_OR_NAME.pattern})?(a|1)|from|source|first"),
+    Column("second person", f"({columns.ID_OR_NAME.pattern})?(b|2)|to|target|second"),
 ]
-ACTION = [re.compile("action|change|operation|op"), re.compile("type|what")]
-MANAGER = [
-    re.compile(f"(new|to){columns.MANAGER.pattern}|to|under"),
-    re.compile(f"({columns.ABOVE.pattern})({columns.CODE})?"),
-    columns.MANAGER,
-]
-
-Names = list[re.Pattern[str]]
+ACTION = Column("action", "action|change|operation|op", "type|what")
+MANAGER = Column(
+    "manager",
+    f"(new|to){columns.MANAGER.pattern}|to|under",
+    f"({columns.ABOVE.pattern})({columns.CODE})?",
+    columns.MANAGER.pattern,
+)
 
 
 class Change(NamedTuple):
@@ -59,12 +57,12 @@ def read_removals(source: Source, chart: Chart) -> list[str]:
     return _read_people(source, chart, [REMOVED])[0] if source.data.strip() else []
 
 
-def _read_people(source: Source, chart: Chart, wanted: list[Names]) -> list[list[str]]:
+def _read_people(source: Source, chart: Chart, wanted: list[Column]) -> list[list[str]]:
     """Read columns of people. A row of real ids is never taken for the header."""
 
     def is_header(names: list[str]) -> bool:
         words = [key for key in keys_of(names) if not key.isdigit()]
-        named = all(_matches(words, each) for each in wanted)
+        named = all(each.among(words) for each in wanted)
         return named and bool((chart.ids.find(as_text(words)) < 0).any())
 
     if len(wanted) == 1 and source.is_text:  # a name may have a comma in it
@@ -83,7 +81,7 @@ def _read_people(source: Source, chart: Chart, wanted: list[Names]) -> list[list
             sheet, cells=sheet.cells.T.set_axis([0], axis=1).set_axis([1] * sheet.width)
         )
     if is_header(sheet.header or []):
-        places = [_column(sheet, names) for names in wanted]
+        places = [each.required(sheet) for each in wanted]
     else:
         places = list(range(sheet.width))
         if sheet.header:
@@ -114,7 +112,7 @@ def read_changes(source: Source | pd.DataFrame) -> list[Change]:
     that order. A new or moved post takes the other columns too."""
 
     def is_header(names: list[str]) -> bool:
-        return all(_matches(keys_of(names), each) for each in (ACTION, PERSON))
+        return all(each.among(keys_of(names)) for each in (ACTION, PERSON))
 
     sheet = read_sheet(source, TableForm(is_header))
     if sheet.header is None and sheet.width in (2, 3):
@@ -123,15 +121,10 @@ def read_changes(source: Source | pd.DataFrame) -> list[Change]:
         raise sheet.source.error(
             "expected the columns action (remove, move or add), id and manager."
         )
+    roles = [each.find(sheet) for each in (ACTION, PERSON, MANAGER)]
     actions, people, managers = (
-        sheet.needed(_column(sheet, names)).tolist()
-        if _matches(sheet.keys, names)
-        else [""] * len(sheet.cells)
-        for names in (ACTION, PERSON, MANAGER)
+        [""] * len(sheet.cells) if at is None else sheet.needed(at).tolist() for at in roles
     )
-    roles = [
-        _column(sheet, names) for names in (ACTION, PERSON, MANAGER) if _matches(sheet.keys, names)
-    ]
     others = {
         sheet.title(at): sheet.cells[at].tolist() for at in range(sheet.width) if at not in roles
     }
@@ -156,17 +149,3 @@ def read_changes(source: Source | pd.DataFrame) -> list[Change]:
                 Change(person, manager, place, "", cells, action == "add", sheet.separator)
             )
     return changes
-
-
-def _matches(keys: list[str], names: Names) -> list[int]:
-    """Return the columns that have the surest of these names that any has."""
-    found = ([at for at, key in enumerate(keys) if name.fullmatch(key)] for name in names)
-    return next(filter(None, found), [])
-
-
-def _column(sheet: Sheet, names: Names) -> int:
-    first, *others = _matches(sheet.keys, names)
-    if others:
-        rivals = " and ".join(map(sheet.title, (first, *others)))
-        raise sheet.source.error(f"the columns {rivals} could mean the same. Keep one.")
-    return first

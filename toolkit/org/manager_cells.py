@@ -56,7 +56,7 @@ class ManagerColumn:
         if not (word := columns.ABOVE.search(key)):
             shares_name = key[:5] == sheet.keys[own][:5] or LEADER.search(key)
             return bool(shares_name) and is_explained
-        if is_explained or (columns.MANAGER.fullmatch(key) and word[0] in sheet.keys[own]):
+        if is_explained or (columns.MANAGER.matches(key) and word[0] in sheet.keys[own]):
             return True
         # What a manager said of someone is no fact about the manager. And `Parent Department`
         # and `People Manager` are filled for the top too.
@@ -100,7 +100,7 @@ class ManagerColumn:
         roster, (agreeing, forms) = self.roster, self._best_forms
         if 2 * agreeing <= self._evidence:
             key = roster.sheet.keys[self.column]
-            return np.full(len(posts), bool(columns.MANAGER.fullmatch(key)))
+            return np.full(len(posts), bool(columns.MANAGER.matches(key)))
         managers = roster.sheet.cells.iloc[roster.first_rows[roster.parents[posts]]]
         written = self.cells.iloc[roster.first_rows[posts]].str.casefold().to_numpy(object)
         expected = [[text.casefold() for text in form.texts(managers)] for form in forms]
@@ -136,7 +136,7 @@ class ManagerColumn:
 def _forms(roster: Roster) -> Iterator[Form]:
     sheet = roster.sheet
     yield from (Form("{}", (at,)) for at in range(sheet.width))
-    names = [Form("{}", (at,)) for at in columns.called(sheet.keys, columns.NAME)]
+    names = [Form("{}", (at,)) for at in columns.NAME.among(sheet.keys)]
     for first, last in columns.full_name(sheet.keys):
         names += (full := [Form("{} {}", (first, last)), Form("{}, {}", (last, first))])
         yield from full

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from toolkit.errors import InputError
+from toolkit.files.schema import Column
 from toolkit.files.sheet import Sheet, numbered
 from toolkit.model import Array
 from toolkit.org import columns
@@ -36,11 +36,11 @@ def id_cells(sheet: Sheet, id_columns: IdColumns) -> pd.Series[str]:
     for column in id_columns[1:]:
         ids = (ids + " " + sheet.cells[column]).str.strip()
     key = sheet.keys[id_columns[0]] if sheet.keys else ""
-    codes = columns.called(sheet.keys, columns.ID)[:1]
+    codes = columns.ID.among(sheet.keys)[:1]
     if "name" in key or key == "employee":
-        codes += columns.called(sheet.keys, columns.LOGIN)
-        codes += columns.called(sheet.keys, columns.LAST_NAME)
-    elif not columns.NAME.fullmatch(key):
+        codes += columns.LOGIN.among(sheet.keys)
+        codes += columns.LAST_NAME.among(sheet.keys)
+    elif not columns.NAME.matches(key):
         codes = []
     for code in (sheet.cells[at] for at in codes[:1]):
         namesakes = (code.groupby(ids).transform("nunique") > 1) & (ids != "")
@@ -88,7 +88,7 @@ class Match:
     @property
     def is_coded(self) -> bool:
         keys = self.sheet.keys
-        return bool(keys and columns.ID.fullmatch(keys[self.id_columns[0]]))
+        return bool(keys and columns.ID.matches(keys[self.id_columns[0]]))
 
     @property
     def merit(self) -> tuple[int, bool]:
@@ -157,7 +157,7 @@ def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> M
 def _readings(sheet: Sheet, ids: list[int], manager: int) -> list[Match]:
     """Return a reading for each column of ids. Names need no trying where codes account for every
     manager."""
-    codes = columns.called(sheet.keys, columns.ID)
+    codes = columns.ID.among(sheet.keys)
     matches = {id: Match(sheet, (id,), manager) for id in ids if id in codes}
     if any(match.known and not match.unknown for match in matches.values()):
         return list(matches.values())
@@ -165,13 +165,13 @@ def _readings(sheet: Sheet, ids: list[int], manager: int) -> list[Match]:
 
 
 def _candidates(
-    sheet: Sheet, name: str | None, option: str, usual: re.Pattern[str], place: int
+    sheet: Sheet, name: str | None, option: str, usual: Column, place: int
 ) -> list[int]:
     if name is not None:
         return [sheet.column(name, option)]
     if sheet.header is None:
         return [place] if place < sheet.width else []
-    return columns.called(sheet.keys, usual)
+    return usual.among(sheet.keys)
 
 
 def _fitting(sheet: Sheet, manager: int, usual: list[Match], id_is_named: bool) -> list[Match]:

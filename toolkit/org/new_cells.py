@@ -14,6 +14,7 @@ from toolkit.errors import InputError
 from toolkit.files.amounts import DOUBTFUL, is_amount, read_amounts
 from toolkit.files.headers import name_key
 from toolkit.files.numbers import is_number
+from toolkit.files.schema import TRUTHS
 from toolkit.files.sheet import Sheet
 from toolkit.notes import note
 from toolkit.org.ids import as_text, is_top_marker
@@ -22,7 +23,6 @@ from toolkit.org.roster import Roster
 
 # Columns that a table of changes has for its own sake.
 REMARK = re.compile("why|reason|rationale|(note|comment|remark)s?|(effective)?date|when|status")
-TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 class Written(NamedTuple):

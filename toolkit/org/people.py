@@ -167,7 +167,7 @@ class People:
     def usual_names(self) -> Sequence[int]:
         """The columns that hold people's names, going by their titles."""
         keys = self.sheet.keys
-        whole = [at for at in columns.called(keys, columns.NAME) if "email" not in keys[at]]
+        whole = [at for at in columns.NAME.among(keys) if "email" not in keys[at]]
         whole = [at for at in whole if (at,) != self.match.id_columns]
         return next(iter([*columns.full_name(keys), whole[:1]]))
 

@@ -14,6 +14,7 @@ from toolkit.files.amounts import is_amount
 from toolkit.files.first_row import Role, TableForm
 from toolkit.files.frames import with_index_as_columns
 from toolkit.files.layout import read_sheet
+from toolkit.files.schema import without_total
 from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source, read_once
 from toolkit.files.spec import Spec, is_spec
@@ -105,11 +106,7 @@ class Roster:
             match.id_columns if id_column is None else (table.column(id_column, "id_column"),),
         )
         keys = [key for at, key in enumerate(table.keys) if at in self.id_columns]
-        if (
-            id_column is None
-            and table.width > 2
-            and not all(map(columns.ID_OR_NAME.fullmatch, keys))
-        ):
+        if id_column is None and table.width > 2 and not all(map(columns.ID_OR_NAME.matches, keys)):
             note(f"{table.source.name}: the ids were taken from {table.titles(self.id_columns)}.")
 
     def _take(self, match: Match, id_columns: IdColumns) -> None:
@@ -294,7 +291,12 @@ def _form(id_name: str | None, manager_name: str | None) -> TableForm:
 def _without_asides(match: Match) -> Match:
     """Leave out the rows that hold no one, such as `Total`, `Exported on Monday` or a section's
     name. Such a row has no id, no reports, and nothing else but amounts."""
-    sheet, cells = match.sheet, match.sheet.cells
+    sheet = match.sheet
+    if sheet.cells[match.manager_column].iloc[-1] == "" and match.posts[-1] not in match.managers:
+        sheet = without_total(sheet, [match.id_columns[0], match.manager_column])
+    if sheet is not match.sheet:
+        match = Match(sheet, match.id_columns, match.manager_column)
+    cells = sheet.cells
     ids, managers = cells[match.id_columns[0]], cells[match.manager_column]
     unmanaged = (managers == "").to_numpy() | (np.arange(len(ids)) == len(ids) - 1)
     rows = np.flatnonzero(unmanaged)

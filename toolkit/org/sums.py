@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from toolkit.files.amounts import read_amounts
+from toolkit.files.amounts import holds_amounts, read_amounts
 from toolkit.files.columns import Amount
 from toolkit.files.currencies import CODES, MONEY, SIGNS, currency_of
+from toolkit.files.numbers import with_decimal_mark
+from toolkit.files.sheet import Sheet
 from toolkit.model import Array, Facts
 from toolkit.model.looks import WITHHELD, Totals
 from toolkit.notes import note
@@ -28,7 +30,7 @@ class Sum:
 
     def __init__(self, roster: Roster, column: int) -> None:
         self.roster, self.column, self.name = roster, column, Amount(roster.sheet.title(column))
-        self.amounts = read_amounts(roster.sheet, column)
+        self.amounts = read_amounts(_with_mark_of_money(roster.sheet, column), column)
         self._count_merged_cells_once()
         self._with_repeats = self.amounts.units.copy()
         self._settle_repeated_rows()
@@ -155,6 +157,12 @@ class Sum:
                     f"{cells[firsts.index[0]]} above, and two currencies cannot be added. Convert "
                     f"{self.name} to one, and put that in the column's name.",
                 )
+
+
+def _with_mark_of_money(sheet: Sheet, column: int) -> Sheet:
+    """Return the sheet with the decimal mark that this column, or any other of money, shows."""
+    of_money = [at for at, key in enumerate(sheet.keys) if MONEY.search(key)]
+    return with_decimal_mark(sheet, [column, *(at for at in of_money if holds_amounts(sheet, at))])
 
 
 def read_sums(roster: Roster, names: Names) -> list[Sum]:

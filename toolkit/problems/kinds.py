@@ -14,6 +14,7 @@ from toolkit.files.spec import Spec, is_spec
 from toolkit.model.results import Finding, Result
 from toolkit.problems.options import Declared, options_of
 
+NEEDS_LINKS = "needs_links"  # among the options: the question is one for a network
 LOOSELY = 0.5  # from `recognises`: the input could be of this kind, unless another is sure of it
 
 
@@ -66,11 +67,15 @@ def recognise(source: Any, options: Mapping[str, Any]) -> str:
         implied = [*dict.fromkeys(implied)]
     if implied:
         return [*_fitting(source, options, implied if implied[1:] else []), *implied][0]
-    suiting = [kind for kind in modules if options.keys() - {"goals"} <= taken[kind].keys()]
+    suiting = [
+        kind for kind in modules if options.keys() - {"goals", NEEDS_LINKS} <= taken[kind].keys()
+    ]
     fitting = _fitting(source, options, suiting)
     # An option that does not apply is then named as such.
     fitting = fitting or _fitting(source, options, [k for k in modules if k not in suiting])
     name = source.name if is_file else type(source).__name__
+    if len(fitting) > 1 and NEEDS_LINKS in options:
+        fitting = [kind for kind in fitting if hasattr(modules[kind], "HAS_LINKS")] or fitting
     if len(fitting) > 1:
         choices = " or ".join(f"`kind={kind!r}`" for kind in fitting)
         raise InputError(f"{name}: this could be read as more than one kind. Give {choices}.")

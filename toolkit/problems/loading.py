@@ -165,27 +165,35 @@ def _read(source: object, name: str, kind: str | None, options: dict[str, Any]) 
 
 
 def _read_or_ask(source: object, name: str, kind: str | None, options: dict[str, Any]) -> Problem:
-    """Where the reader is in doubt, try its likeliest answer, to find its further questions. The
-    user then gets them all at once, and only such options as were seen to work."""
-    questions: list[str] = []
+    """Where the reader is in doubt, try an answer, to find its further questions. The user then
+    gets them all at once, and only such options as are sensible and were seen to work."""
+    doubts: list[Doubt] = []
     answers: dict[str, Any] = {}
     while True:
         try:
             problem = _read(source, name, kind, options | answers)
-        except ToolkitError as error:
-            if not questions and not isinstance(error, Doubt):
+        except Doubt as doubt:
+            doubts.append(doubt)
+            if doubt.answer.keys() <= answers.keys():
+                raise Doubt(_all_at_once(doubts, name)) from None
+            answers |= doubt.answer
+        except ToolkitError:
+            if not doubts:
                 raise
-            questions.append(str(error).removeprefix(f"{name}: ") if questions else str(error))
-            likeliest = error.likeliest if isinstance(error, Doubt) else {}
-            if likeliest.keys() <= answers.keys():
-                questions = questions if isinstance(error, Doubt) else questions[:-1]
-                raise Doubt(" Also, ".join(questions)) from None
-            answers |= likeliest
+            raise Doubt(_all_at_once(doubts, name)) from None
         else:
-            if not questions:
-                return problem
-            example = " ".join(f"`{option}={value!r}`" for option, value in answers.items())
-            raise Doubt(f"{' Also, '.join(questions)}{FOR_EXAMPLE}{example}.", answers)
+            break
+    if not doubts:
+        return problem
+    if not all(doubt.is_likeliest for doubt in doubts):
+        raise Doubt(_all_at_once(doubts, name))
+    example = " ".join(f"`{option}={value!r}`" for option, value in answers.items())
+    raise Doubt(f"{_all_at_once(doubts, name)}{FOR_EXAMPLE}{example}.", answers)
+
+
+def _all_at_once(doubts: list[Doubt], name: str) -> str:
+    first, *others = map(str, doubts)
+    return " Also, ".join([first, *(other.removeprefix(f"{name}: ") for other in others)])
 
 
 def open_source(name: FileName, encoding: str | None = None) -> Source:

@@ -21,6 +21,7 @@ class Option:
     alias: str | None = None  # another name for it in Python
     opposite: str | None = None  # the option that this one overrules in a TOML file
     is_code: bool = False  # so that only the caller may give it, and no file
+    is_common_word: bool = False  # so that a manifest's column of this name is only carried along
     hidden: bool = False  # from the command line
 
 

@@ -12,8 +12,11 @@ from toolkit.analysis.traffic import Demand
 from toolkit.errors import InputError
 from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.files.table import Table
-from toolkit.model import Problem
+from toolkit.model import Facts, Problem
 from toolkit.model.abilities import Mapped
+from toolkit.model.networks import Zones
+from toolkit.notes import note
+from toolkit.problems.kinds import NEEDS_LINKS
 from toolkit.problems.loading import load
 from toolkit.problems.options import IfItApplies
 from toolkit.search.arrays import Array
@@ -35,10 +38,12 @@ class Trips:
             given, self._is_known, problem.encoding, problem.decimal
         )
         self.errors: dict[int, str] = {}
+        self.assumed: Facts = {}
         self._ends: list[End] = table.names
         rows: Iterable[int] = range(len(table.origins))
         if isinstance(problem, Mapped):
-            self._ends = [*map(self._place_of, table.names)]
+            zones = self._zones(problem) if table.are_zones else None
+            self._ends = [self._place_of(name, zones=zones) for name in table.names]
             is_unknown = np.array([isinstance(end, InputError) for end in self._ends], bool)
             rows = np.flatnonzero(
                 is_unknown[table.origins] | is_unknown[table.destinations]
@@ -74,14 +79,24 @@ class Trips:
             more = f" {len(self.errors) - 1:,} more rows have such an end." * (len(self.errors) > 1)
             raise InputError(error + more)
 
+    def _zones(self, problem: Mapped) -> Zones | None:
+        zones = problem.zones()
+        self.assumed["zones"] = "nodes" if zones is None else zones.file
+        if zones is None:
+            note(f"{problem.name}: the ids of the demand's zones were taken for those of nodes.")
+        return zones
+
     def _is_known(self, name: object) -> bool:
         return isinstance(self.problem, Mapped) and not isinstance(
             self._place_of(name, False), InputError
         )
 
-    def _place_of(self, name: object, hint: bool = True) -> int | InputError:
+    def _place_of(
+        self, name: object, hint: bool = True, zones: Zones | None = None
+    ) -> int | InputError:
         assert isinstance(self.problem, Mapped)
         try:
+            name = name if zones is None else zones.node_of(name)
             return self.problem.find_place(name, hint=hint and self._faults < MOST_HINTS)
         except InputError as error:
             self._faults += hint
@@ -136,6 +151,9 @@ class Routes:
             rows.append((pairs.names[origin], pairs.names[destination], *found, *own))
         titles = (f"{name} (pairs)" if name in RESULTS else name for name in others)
         return Table((*RESULTS, *titles), rows, len(rows))
+
+
+OF_A_NETWORK = {NEEDS_LINKS: IfItApplies(1)}  # the option with which such a question loads
 
 
 def load_for_pairs(name: object, options: dict[str, Any]) -> Problem:

@@ -12,13 +12,22 @@ from toolkit.errors import InputError
 from toolkit.files.first_row import TableForm
 from toolkit.files.headers import keys_of
 from toolkit.files.layout import read_sheet
-from toolkit.files.numbers import read_numbers
+from toolkit.files.numbers import read_numbers, with_decimal_mark
+from toolkit.files.schema import Column, without_float_ending
 from toolkit.files.sheet import Sheet
 from toolkit.files.side_tables import side_table
 from toolkit.files.source import Source
 from toolkit.model.abilities import Mapped
-from toolkit.model.positions import AXES, Positions, axes_among
+from toolkit.model.positions import DEGREES, PLANE, Positions
 from toolkit.wording import listed
+
+X, Y = Column("x", PLANE[0]), Column("y", PLANE[1])
+LONGITUDE, LATITUDE = Column("longitude", DEGREES[0]), Column("latitude", DEGREES[1])
+
+
+def _axes_among(keys: list[str]) -> list[Column]:
+    pairs = [X, Y], [LONGITUDE, LATITUDE]
+    return next((axes for axes in pairs if all(axis.among(keys) for axis in axes)), [])
 
 
 def read_positions(problem: Mapped, given: Any) -> Positions:
@@ -30,13 +39,14 @@ def read_positions(problem: Mapped, given: Any) -> Positions:
     with side_table(given, problem.encoding) as (source, sheet_name):
         if isinstance(source, Source) and source.suffix == ".tntp":  # whose rows end in semicolons
             source = Source.of(source.name, re.sub(r"[ \t;]+", " ", source.text))
-        form = TableForm(lambda names: bool(axes_among(keys_of(names))))
+        form = TableForm(lambda names: bool(_axes_among(keys_of(names))))
         sheet = read_sheet(source, form, sheet=sheet_name, decimal=problem.decimal)
-    if (axes := axes_among(sheet.keys)) is None and (sheet.header or sheet.width != 3):
+    if not (axes := _axes_among(sheet.keys)) and (sheet.header or sheet.width != 3):
         raise sheet.source.error(
             "expected a column of nodes, and x and y or longitude and latitude."
         )
-    columns = [*map(sheet.keys.index, axes)] if axes else [1, 2]
+    columns = [axis.required(sheet) for axis in axes] or [1, 2]
+    sheet = with_decimal_mark(sheet, columns)
     x, y = (np.array(read_numbers(sheet, at, sheet.title(at)), float) for at in columns)
     candidates = [
         _rows_by_place(problem, sheet, at) for at in range(sheet.width) if at not in columns
@@ -51,12 +61,14 @@ def read_positions(problem: Mapped, given: Any) -> Positions:
         for row in (row for row in others if (x[row], y[row]) != (x[first], y[first])):
             raise sheet.error(row, "this node has another position above. Give it one row.")
     order = [rows[place][0] for place in places]
-    return Positions.of(x[order], y[order], bool(axes and AXES[axes]))
+    return Positions.of(x[order], y[order], LONGITUDE in axes)
 
 
 def _rows_by_place(problem: Mapped, sheet: Sheet, column: int) -> dict[int, list[int]]:
     rows: dict[int, list[int]] = {}
-    names = sheet.cells[column] if sheet.values is None else sheet.values[column]
+    names = (
+        without_float_ending(sheet.cells[column]) if sheet.values is None else sheet.values[column]
+    )
     for row, name in enumerate(names.tolist()):
         with suppress(InputError):  # the table may have more nodes than the network
             rows.setdefault(problem.find_place(name, hint=False), []).append(row)

@@ -73,10 +73,16 @@ class Edited(NamedTuple):
 
     table: Table
     before: Scenario
+    connectors: int = 0  # so many of the last rows only cut off a zone
 
 
-def closures(problem: Problem, demand: Demand, split: str, part: str | None) -> Edited:
-    """Close each link that `part` means, and list those that change a total, the worst first."""
+def closures(
+    problem: Problem, demand: Demand, split: str, part: str | None, are_zones: bool
+) -> Edited:
+    """Close each link that `part` means, and list those that change a total, the worst first.
+
+    To close a zone's own connector strands its trips as a matter of course, so those come last.
+    """
     mapped = _with_fixed_costs(problem)
     network = mapped.link_graph()
     baseline = Baseline(
@@ -84,28 +90,39 @@ def closures(problem: Problem, demand: Demand, split: str, part: str | None) -> 
     )
     tails, heads = network.places[network.graph.tails], network.graph.entered
     pairs = np.minimum(tails, heads) * (network.places.max() + 1) + np.maximum(tails, heads)
-    changes = _groups(
-        np.append(tails, heads) if part == "nodes" else network.rows if part else pairs
-    )
-    before, rows = _rounded(baseline.as_it_is()), []
-    for edges, after in zip(
-        changes, map(_rounded, baseline.each([each % len(tails) for each in changes])), strict=True
+    size = len(tails)
+    # A node has the edges that leave it and, numbered on from those, those that enter.
+    keys = np.append(tails, heads) if part == "nodes" else network.origins if part else pairs
+    changes = _groups(keys)
+    zones = np.union1d(demand.origins, demand.destinations) if are_zones else network.centroids
+    is_connector = _connectors(tails, heads, zones)
+    before, rows, last = _rounded(baseline.as_it_is()), list[Any](), list[Any]()
+    for edges, totals in zip(
+        changes, baseline.each([each % size for each in changes]), strict=True
     ):
-        if after != before:
-            # A node has the edges that leave it and, numbered on from those, those that enter.
-            entered, edge = divmod(int(edges[0]), len(tails))
-            ends = _ends(mapped, network, edge)
-            where = (
-                (ends[entered],)
-                if part == "nodes"
-                else (*ends, *(_own_cells(network, edge) if part else ()))
-            )
-            rows.append((after, ("close", *where)))
-    rows.sort(key=lambda row: _harm(row[0]), reverse=True)
+        if (after := _rounded(totals)) == before:
+            continue
+        is_entered, edge = divmod(int(edges[0]), size)
+        where = _ends(mapped, network, edge)
+        if part == "nodes":
+            where, is_trivial = (where[is_entered],), keys[edges[0]] in zones
+        else:
+            where += tuple(_own_cells(network, edge)) if part else ()
+            is_trivial = bool(is_connector[edges].any())
+        (last if is_trivial else rows).append((after, ("close", *where)))
+    for each in (rows, last):
+        each.sort(key=lambda row: _harm(row[0]), reverse=True)
     own = own_titles(network.columns) if part == "links" else ()
-    return Edited(
-        _table(("state",) if part == "nodes" else ("source", "target", *own), rows, before), before
-    )
+    columns = ("state",) if part == "nodes" else ("source", "target", *own)
+    return Edited(_table(columns, rows + last, before), before, len(last))
+
+
+def _connectors(tails: Array, heads: Array, zones: Array) -> Array:
+    """Return a mask of the edges that are a zone's only way out, or its only way in."""
+    is_connector = np.zeros(len(tails), bool)
+    for ends in (tails, heads):
+        is_connector |= np.isin(ends, zones) & (np.bincount(ends)[ends] == 1)
+    return is_connector
 
 
 def additions(problem: Problem, demand: Demand, split: str, proposed: object) -> Edited:
@@ -114,7 +131,7 @@ def additions(problem: Problem, demand: Demand, split: str, proposed: object) ->
     network = mapped.link_graph(proposed)
     is_built = network.rows < network.proposed_from
     baseline = Baseline(Assignment(network, demand, split), is_built, problem.max_states)
-    changes = [edges for edges in _groups(network.rows) if not is_built[edges[0]]]
+    changes = [edges for edges in _groups(network.origins) if not is_built[edges[0]]]
     rows = [
         (
             _rounded(after),
@@ -134,7 +151,7 @@ def additions_to_route(problem: Problem, proposed: object) -> Table:
     network, rows = problem.link_graph(proposed), list[Any]()
     firsts = [
         edges[0]
-        for edges in _groups(network.rows)
+        for edges in _groups(network.origins)
         if network.rows[edges[0]] >= network.proposed_from
     ]
     for done, (edge, other) in enumerate(
@@ -169,7 +186,7 @@ def edits_under(
     _with_fixed_costs(trips.problem)
     demand, split = trips.demand(volume), split or "paths"
     if add is None:
-        return closures(trips.problem, demand, split, part)
+        return closures(trips.problem, demand, split, part, trips.table.are_zones)
     return additions(trips.problem, demand, split, add)
 
 

@@ -1,6 +1,7 @@
 """A tour's TOML file, and its table of places."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,25 +12,28 @@ from toolkit.errors import InputError, TooLargeError
 from toolkit.files.first_row import TableForm
 from toolkit.files.headers import keys_of
 from toolkit.files.layout import read_sheet
-from toolkit.files.numbers import read_numbers
+from toolkit.files.numbers import read_numbers, with_decimal_mark
+from toolkit.files.schema import TOTAL, TRUTHS, Column, read_truths
 from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source
 from toolkit.files.spec import Spec
+from toolkit.model.positions import DEGREES, PLANE
 from toolkit.notes import note
 
 Point = tuple[float, float]
 
 FUEL = ("tank", "distance_per_litre")
-AXES = {Plane: ("x", "y"), Earth: ("(stop)?lat|latitude", "(stop)?lon|lng|long|longitude")}
-FUEL_NAMES = ("fuel", "hasfuel", "isfuel", "gas", "petrol", "station")
-NAME = re.compile("(place|city|town|site|stop|location)?(name)?|label")
+AXES = {
+    Plane: (Column("x", PLANE[0]), Column("y", PLANE[1])),
+    Earth: (Column("latitude", DEGREES[1]), Column("longitude", DEGREES[0])),
+}
+HAS_FUEL = Column("fuel", "fuel|hasfuel|isfuel", "gas|petrol", "station")
+NAME = Column("name", "(place|city|town|site|stop|location)(name)?|name|label")
 # What a tour would have to heed, and cannot.
 PRIZE = re.compile("(prize|score|reward|profit|value|point|priority|weight|revenue|demand)s?")
 TIMING = re.compile(
     "(service|stop|visit|dwell|ready|due|open|clos)\\w*(time|minutes|date)|opens|closes|duration|deadline"
 )
-TOTAL = r"(?i)(grand |sub)?totals?:?|sum|average|mean"
-YES, NO = ("1", "true", "yes", "y", "t", "x"), ("0", "false", "no", "n", "f", "")
 MOST_PLACES, MOST_STATIONS, LARGEST = 10_000, 5_000, 1e15
 
 
@@ -48,7 +52,10 @@ def read_trip(source: Source, decimal: str | None = None, separator: str | None 
     options: dict[str, Any] = spec.options(("decimal", "separator", "sheet")) | {
         k: v for k, v in given.items() if v
     }
-    sheet = _without_totals(read_sheet(table, TableForm(_has_axes), **options))
+    sheet = read_sheet(table, TableForm(_has_axes), **options)
+    if sheet.header is None and sheet.width in (2, 3):
+        sheet = replace(sheet, header=["x", "y", "fuel"][: sheet.width])
+    sheet = _without_totals(sheet)
     surface, points = _points(sheet)
     fuel, names = _fuel(sheet) if has_tank else [False] * len(points), _names(sheet)
     if len(fuel) > MOST_PLACES or sum(fuel) > MOST_STATIONS:
@@ -112,33 +119,29 @@ def _start(
 
 
 def _has_axes(names: list[str]) -> bool:
-    return any(all(_columns(keys_of(names), axis) for axis in axes) for axes in AXES.values())
+    return bool(_surfaces(keys_of(names)))
 
 
-def _columns(keys: list[str], name: str) -> list[int]:
-    return [at for at, key in enumerate(keys) if re.fullmatch(name, key)]
-
-
-def _keys(sheet: Sheet) -> list[str]:
-    return sheet.keys or (["x", "y", "fuel"][: sheet.width] if sheet.width in (2, 3) else [])
+def _surfaces(keys: list[str]) -> list[type[Plane]]:
+    return [each for each, axes in AXES.items() if all(axis.among(keys) for axis in axes)]
 
 
 def _without_totals(sheet: Sheet) -> Sheet:
     """Leave out the rows of totals. A filling station may be called Total, but then it says that it
     has fuel."""
-    is_total = sheet.cells.apply(lambda cells: cells.str.fullmatch(TOTAL)).any(axis=1)
-    for at in _columns(_keys(sheet), "|".join(FUEL_NAMES)):
+    is_total = sheet.cells.apply(lambda cells: cells.str.fullmatch(TOTAL.pattern)).any(axis=1)
+    for at in HAS_FUEL.among(sheet.keys):
         marks = sheet.cells[at].str.lower()
-        could_be_sum = marks[~is_total].isin(YES).sum() == 1 and bool(is_total.iloc[-1:].all())
-        is_total &= ~marks.isin(set(YES) - {"1"} if could_be_sum else YES)
+        has_fuel = marks.isin([word for word, truth in TRUTHS.items() if truth])
+        could_be_sum = has_fuel[~is_total].sum() == 1 and bool(is_total.iloc[-1:].all())
+        is_total &= ~has_fuel | ((marks == "1") & could_be_sum)
     if is_total.any():
         note(f"{sheet.source.name}: a row of totals is no place, and was left out.")
     return sheet.only(~is_total.to_numpy())
 
 
 def _points(sheet: Sheet) -> tuple[type[Plane], list[Point]]:
-    keys = _keys(sheet)
-    surfaces = [each for each, axes in AXES.items() if all(_columns(keys, axis) for axis in axes)]
+    keys, surfaces = sheet.keys, _surfaces(sheet.keys)
     if not surfaces or sheet.cells.empty:
         raise sheet.source.error(
             "expected the columns x and y, or latitude and longitude, and a row for each place."
@@ -153,12 +156,11 @@ def _points(sheet: Sheet) -> tuple[type[Plane], list[Point]]:
             raise sheet.source.error(
                 f"a tour {heeds}, so it cannot heed {sheet.title(at)}. Remove that column."
             )
-    surface, columns = surfaces[0], []
-    for axis, name in zip(AXES[surface], surface.axes, strict=True):
-        if (found := _columns(keys, axis))[1:]:
-            raise sheet.source.error(f"two columns are called {name}. Keep one.")
-        columns.append(read_numbers(sheet, found[0], f"the place's {name}"))
-    points = np.array(columns, float).T
+    surface = surfaces[0]
+    columns = {axis.role: axis.required(sheet) for axis in AXES[surface]}
+    sheet = with_decimal_mark(sheet, columns.values())
+    numbers = [read_numbers(sheet, at, f"the place's {role}") for role, at in columns.items()]
+    points = np.array(numbers, float).T
     if (far := (abs(points) > ([90, 360] if surface is Earth else LARGEST)).any(axis=1)).any():
         remedy = "Give degrees" if surface is Earth else "Use a larger unit"
         raise sheet.error(int(far.argmax()), f"this place is too far away. {remedy}.")
@@ -166,17 +168,13 @@ def _points(sheet: Sheet) -> tuple[type[Plane], list[Point]]:
 
 
 def _fuel(sheet: Sheet) -> list[bool]:
-    if not (columns := _columns(_keys(sheet), "|".join(FUEL_NAMES))):
+    if (column := HAS_FUEL.find(sheet)) is None:
         raise sheet.source.error(
             "a tour with a tank needs the column fuel. Add it, or drop the tank."
         )
-    marks = sheet.needed(columns[0]).str.lower().str.replace(r"[.,]0+$", "", regex=True)
-    if not (known := marks.isin(YES + NO)).all():
-        row = int(known.argmin())
-        raise sheet.error(row, f"fuel is {marks.iloc[row]!r}. Write 1 or 0, or yes or no.")
-    return marks.isin(YES).tolist()
+    return [bool(truth) for truth in read_truths(sheet, column)]
 
 
 def _names(sheet: Sheet) -> list[str]:
-    columns = [at for at, key in enumerate(sheet.keys) if key and NAME.fullmatch(key)]
+    columns = NAME.among(sheet.keys)
     return sheet.needed(columns[0]).tolist() if columns else []

@@ -7,14 +7,14 @@ from math import isclose
 
 import numpy as np
 
-from toolkit.files.numbers import is_number
-from toolkit.files.pairs.table import IsKnown, PairTable, column_of_volumes, only_volumes
+from toolkit.files.numbers import is_number, read_floats, with_decimal_mark
+from toolkit.files.pairs.table import IsKnown, PairTable, only_volumes
+from toolkit.files.schema import TOTAL
 from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source
 from toolkit.files.squares import is_transposed
 from toolkit.wording import readable
 
-TOTAL = re.compile("(?i:(grand )?totals?|sum|all)")
 TNTP_TRIPS = re.compile(r"(?im)^\s*(<TOTAL OD FLOW>|origin\s+[0-9]+\s*$)")
 TNTP_PAIR = re.compile(r"([0-9]+)\s*:\s*([0-9]+\.?[0-9]*(?:[eE][-+]?[0-9]+)?)\s*(?:;|$)")
 ROUNDED_TOTAL = 0.001
@@ -26,17 +26,19 @@ def heads_a_matrix(names: list[str], is_known: IsKnown) -> bool:
     return is_corner and 2 * sum(map(is_known, across)) > len(across)
 
 
-def pairs_of_matrix(sheet: Sheet) -> PairTable:
+def pairs_of_matrix(sheet: Sheet, is_known: IsKnown) -> PairTable:
     """Read a matrix of volumes. Origins are down the side, and destinations along the top. An empty
     cell or a 0 is no pair."""
-    sheet = sheet.only(~sheet.cells[0].str.fullmatch(TOTAL.pattern).to_numpy())
-    columns = [at for at in range(1, sheet.width) if not TOTAL.fullmatch(sheet.title(at))]
+    totals = {name for name in (*sheet.cells[0], *(sheet.header or ())) if TOTAL.fullmatch(name)}
+    totals = {name for name in totals if not is_known(name)}
+    sheet = sheet.only(~sheet.cells[0].isin(totals).to_numpy())
+    sheet.require_full_rows()
+    columns = [at for at in range(1, sheet.width) if sheet.title(at) not in totals]
+    sheet = with_decimal_mark(sheet, columns)
     volumes = np.zeros((len(sheet.cells), len(columns)))
     for number, at in enumerate(columns):
-        is_given = ~sheet.needed(at).isin(("", "-")).to_numpy()
-        volumes[is_given, number] = column_of_volumes(
-            sheet.only(is_given) if not is_given.all() else sheet, at
-        )
+        what = f"the volume in the column {sheet.title(at)!r}"
+        volumes[:, number] = read_floats(sheet, at, what, blank=0)
     down, across = np.nonzero(volumes)
     amounts, lines = volumes[down, across], sheet.cells.index
     ends = down, across + len(lines)

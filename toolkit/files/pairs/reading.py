@@ -1,7 +1,6 @@
 """Reads pairs in any form: a table, a matrix or a list."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from decimal import Decimal
 from functools import partial, reduce
 from math import inf
@@ -14,26 +13,35 @@ import pandas as pd
 
 from toolkit.errors import InputError
 from toolkit.files.first_row import TableForm
-from toolkit.files.headers import keys_of, twin_columns
+from toolkit.files.headers import keys_of
 from toolkit.files.layout import read_sheet
 from toolkit.files.numbers import is_number
-from toolkit.files.pairs.ends import ENDS, NO_NODES, end_columns
-from toolkit.files.pairs.matrices import (
-    TNTP_TRIPS,
-    TOTAL,
-    heads_a_matrix,
-    pairs_of_matrix,
-    pairs_of_tntp,
-)
-from toolkit.files.pairs.table import (
-    IsKnown,
-    PairTable,
-    only_volumes,
-    volumes_in,
+from toolkit.files.pairs.matrices import TNTP_TRIPS, heads_a_matrix, pairs_of_matrix, pairs_of_tntp
+from toolkit.files.pairs.table import SAMPLE, VOLUME, IsKnown, PairTable, only_volumes, volumes_in
+from toolkit.files.schema import (
+    ENDS,
+    NUMBERING,
+    in_order_of_travel,
+    side_of,
+    titled_ends,
+    twin_columns,
+    with_samples,
+    without_float_ending,
+    without_total,
 )
 from toolkit.files.sheet import Sheet
 from toolkit.files.side_tables import side_table
 from toolkit.files.source import Source
+from toolkit.notes import note
+
+Sides = tuple[list[int], list[int]]  # the columns of the origins, and those of the destinations
+
+TRIP_ENDS = [*ENDS, ("start", "end|goal")]
+ZONES = ["ozoneid", "dzoneid"]  # as GMNS calls the ends of its demand
+AXES = ("slice", "row", "col")
+NO_NODES = (
+    "Call the columns from and to. In a matrix, name the rows and columns, and empty the corner."
+)
 
 
 def read_pair_table(
@@ -54,13 +62,12 @@ def read_pair_table(
     if sheet.cells.empty:
         raise sheet.source.error("the table has no pairs. Give a row for each.")
     if sheet.header and heads_a_matrix(sheet.header, is_known):
-        return pairs_of_matrix(sheet)
+        return pairs_of_matrix(sheet, is_known)
     index = source.index if isinstance(source, pd.DataFrame) else None
-    sheet = _with_whole_numbers(sheet, is_known)
-    sides = end_columns(sheet, is_known)
-    return _of_rows(
-        sheet if index is not None else _without_total(sheet, sides, is_known), sides, index
-    )
+    sides = _end_columns(sheet, is_known)
+    if index is None:
+        sheet = without_total(sheet, sides[0] + sides[1], is_known)
+    return _of_rows(sheet, sides, index)
 
 
 def _is_bare_matrix(given: Any, is_known: IsKnown) -> bool:
@@ -78,45 +85,64 @@ def _is_bare_matrix(given: Any, is_known: IsKnown) -> bool:
     return len(given) > 3
 
 
-def _with_whole_numbers(sheet: Sheet, is_known: IsKnown) -> Sheet:
-    """Turn 7.0 back into the node 7, for a program that held the nodes as floats."""
-    cells = sheet.cells.copy(deep=False)
-    for at, first in enumerate(sheet.first_row):
-        if first.endswith(".0") and not is_known(first) and is_known(first[:-2]):
-            cells[at] = cells[at].str.replace(r"^([0-9]+)\.0$", r"\1", regex=True)
-    return replace(sheet, cells=cells)
+def _end_columns(sheet: Sheet, is_known: IsKnown) -> Sides:
+    """Find the ends by their titles, or else as the two columns that hold nodes. A maze's cell may
+    take a column for each axis."""
+    titled = titled_ends(sheet)
+    by_axis = [pair for axis in AXES for pair in titled if axis in sheet.keys[pair[0]]]
+    if len(by_axis) > 1:
+        return [pair[0] for pair in by_axis], [pair[1] for pair in by_axis]
+    if len(titled) == 1:
+        return [titled[0][0]], [titled[0][1]]
+    nodes = [at for at in range(sheet.width) if _holds_nodes(sheet, at, is_known)]
+    if sheet.header is None and sheet.width in (4, 6) and 0 not in nodes:
+        return [*range(sheet.width // 2)], [*range(sheet.width // 2, sheet.width)]
+    if sheet.width == 2 or (sheet.header is None and sheet.width == 3):
+        nodes = [0, 1]
+    # Small numbers may be nodes by chance, so where there are too many, the titles count.
+    named = [at for at in nodes if side_of(sheet.title(at))]
+    twins = [at for pair in titled if {*pair} <= {*nodes} for at in pair]
+    unnumbered = [at for at in nodes if sheet.keys and sheet.keys[at]]
+    unnumbered = [at for at in unnumbered if not NUMBERING.matches(sheet.keys[at])]
+    ends = next((each for each in (nodes, named, twins, unnumbered) if len(each) == 2), None)
+    if ends is None:
+        candidates = with_samples(sheet, range(sheet.width))
+        raise sheet.source.error(f"no two columns are clearly the ends: {candidates}. {NO_NODES}")
+    origin, destination = in_order_of_travel(sheet, *ends)
+    first, second = sheet.title(origin), sheet.title(destination)
+    if sheet.header and (side_of(first), side_of(second)) != (-1, 1):
+        note(f"{sheet.source.name}: the trips were taken to go from {first} to {second}.")
+    return [origin], [destination]
 
 
-def _without_total(sheet: Sheet, sides: tuple[list[int], list[int]], is_known: IsKnown) -> Sheet:
-    """Leave out a last row whose ends say only Total, or that has a sum and no ends."""
-    ends = [*filter(None, (sheet.cells[at].iloc[-1] for at in sides[0] + sides[1]))]
-    is_total = len(ends) == 1 and TOTAL.fullmatch(ends[0]) and not is_known(ends[0])
-    for at in () if ends else sheet.cells:
-        amounts = pd.to_numeric(sheet.cells[at], errors="coerce")
-        is_total = is_total or np.isclose(amounts.iloc[:-1].sum(), amounts.iloc[-1])
-    return sheet.only(np.arange(len(sheet.cells)) < len(sheet.cells) - 1) if is_total else sheet
+def _holds_nodes(sheet: Sheet, column: int, is_known: IsKnown) -> bool:
+    """Return whether at least half of a column's cells are nodes. A few may be misspelt."""
+    if sheet.header and VOLUME.matches(sheet.keys[column]):
+        return False
+    sample = without_float_ending(sheet.cells[column].head(SAMPLE)).tolist()
+    return 2 * sum(map(is_known, sample)) >= len(sample)
 
 
 def _form(is_known: IsKnown) -> TableForm:
     def is_header(names: list[str]) -> bool:
         keys = keys_of(names)
-        if len(names) == 2 and all(map(is_known, names)) and keys != list(ENDS[0]):
+        if len(names) == 2 and all(map(is_known, names)) and keys != ["from", "to"]:
             return False
         is_wide = len(names) > 2 and sum(map(bool, names)) + bool(names[-1]) > 2  # unlike a title
         are_words = is_wide and not any(is_number(name) or is_known(name) for name in names)
         are_words |= {*keys[:2]} == {"o", "d"} and not all(map(is_known, names[:2]))
-        return bool(twin_columns(keys, ENDS)) or are_words or heads_a_matrix(names, is_known)
+        return bool(twin_columns(keys, TRIP_ENDS)) or are_words or heads_a_matrix(names, is_known)
 
     return TableForm(is_header, (0, 1), is_known, remedy=NO_NODES)
 
 
-def _of_rows(sheet: Sheet, sides: tuple[list[int], list[int]], index: Any) -> PairTable:
-    """Read a table that has a row for each pair. A maze's cell may take a column for each axis."""
+def _of_rows(sheet: Sheet, sides: Sides, index: Any) -> PairTable:
+    """Read a table that has a row for each pair."""
 
     def ends(side: list[int]) -> "pd.Series[Any]":
         if index is not None and sheet.values is not None and len(side) == 1:
             return sheet.values[side[0]]
-        first, *others = map(sheet.needed, side)
+        first, *others = (without_float_ending(sheet.needed(at)) for at in side)
         return reduce(lambda cells, more: cells + "," + more, others, first)
 
     numbers, names = pd.concat([*map(ends, sides)]).factorize(use_na_sentinel=False)
@@ -137,6 +163,7 @@ def _of_rows(sheet: Sheet, sides: tuple[list[int], list[int]], index: Any) -> Pa
         partial(volumes_in, sheet, rest),
         others,
         None if index is None else index[sheet.cells.index - 1],
+        are_zones=bool(sheet.header) and [sheet.keys[at] for at in sides[0] + sides[1]] == ZONES,
     )
 
 

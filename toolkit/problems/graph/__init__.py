@@ -3,6 +3,8 @@
 The readers need pandas, which is slow to import, so only the options stand here.
 """
 
+from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 
 from toolkit.errors import InputError
@@ -36,10 +38,16 @@ ENDINGS = (
     ".tgf",
     ".tntp",
 )
-READS_TABLES = True
+READS_TABLES = HAS_LINKS = True
 
 DIRECTED = Option("An edge table's rows go one way.", for_reading=True, opposite="undirected")
 UNDIRECTED = Option("Every edge goes both ways.", for_reading=True, opposite="directed")
+MODE = Option(
+    "Keep the links that allow this traffic, or any.", "NAME", for_reading=True, is_common_word=True
+)
+ZONES = Option(
+    "nodes: take the demand's zones for nodes.", "nodes", for_reading=True, is_common_word=True
+)
 
 
 def recognises(source: Source, options: dict[str, Any]) -> float:
@@ -71,6 +79,8 @@ def read(
     ] = None,
     directed: Annotated[bool, DIRECTED] = False,
     undirected: Annotated[bool, UNDIRECTED] = False,
+    mode: Annotated[str | None, MODE] = None,
+    zones: Annotated[str | None, ZONES] = None,
     source_column: Annotated[str | None, reading("An edge's first end.", "NAME", True)] = None,
     target_column: Annotated[str | None, reading("An edge's second end.", "NAME", True)] = None,
     layout: Annotated[str | None, reading("Rows are edges, lists or matrix.", "NAME", True)] = None,
@@ -80,12 +90,9 @@ def read(
     sheet: SheetName = None,
     separator: Separator = None,
 ) -> Problem:
-    from toolkit.problems.graph.formats.reading import (
-        TableOptions,
-        read_edges,
-        read_fare,
-        settled_links,
-    )
+    from toolkit.problems.graph.formats.arcs import Wanted, links_of
+    from toolkit.problems.graph.formats.reading import TableOptions, read_edges
+    from toolkit.problems.graph.formats.zones import read_zones
     from toolkit.problems.graph.rules import Graph
     from toolkit.problems.graph.tolled import Tolled
 
@@ -96,12 +103,17 @@ def read(
     if labels[1:]:
         raise InputError("a graph's nodes have one name. Give `label_column=` once.")
     edges = read_edges(source, table, weight, labels[0] if labels else None)
-    fare, name = read_fare(edges, spend, spend_changes), edges.sheet.source.name
-    if fare is None and budget is not None and not isinstance(budget, IfItApplies):
-        raise edges.sheet.source.error(
+    file, name = edges.sheet.source, edges.sheet.source.name
+    has_budget = budget is not None and not isinstance(budget, IfItApplies)
+    if has_budget and spend is None and spend_changes is None:
+        raise file.error(
             "`budget=` does not apply until something uses it. Give `spend=` or `spend_changes=`."
         )
-    links = settled_links(edges, weight, fare, directed, undirected)
+    if zones not in (None, "nodes"):
+        raise file.error(f"`zones=` is {zones!r}. Give `zones='nodes'`, or leave it out.")
+    links, fare = links_of(edges, Wanted(weight, spend, spend_changes, directed, undirected, mode))
+    if zones is None:
+        links = replace(links, read_zones=partial(read_zones, file))
     first = None if start is None else links.find(start, f"{name}: `start={start!r}`")
     lasts = [links.find(goal, f"{name}: `goal={goal!r}`") for goal in goals]
     if fare is None:

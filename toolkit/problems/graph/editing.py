@@ -77,31 +77,29 @@ class RowEditor(LinkEditor):
     ) -> None:
         super().__init__(network, links, with_links)
         self.columns = ("source", "target", *own_titles(links.columns, "length"))
-        self._link_of = dict(
-            zip(links.rows[::-1].tolist(), reversed(range(len(links.rows))), strict=True)
-        )
+        self._origins = links.file_rows[links.rows]  # each link's row of the file
         pairs = self._part(links.tails, links.heads) * 2 + (
             links.directed & (links.tails < links.heads)
         )
         _, pair, sizes = np.unique(pairs, return_inverse=True, return_counts=True)
         # Closing one of several parallel links may leave the move, at another cost.
-        self._has_twin = np.isin(links.rows, links.rows[sizes[pair] > 1])
+        self._has_twin = np.isin(self._origins, self._origins[sizes[pair] > 1])
 
     def cells(self, edit: Edit) -> tuple[object, ...]:
-        links, link = self.links, self._link_of[edit.part]
+        links, link = self.links, int(np.argmax(self._origins == edit.part))
         ends = (self.network.place_row(end.item(link))[0] for end in (links.tails, links.heads))
-        return *ends, *(typed_cell(cells[edit.part]) for cells in links.columns.values())
+        return *ends, *(typed_cell(cells[links.rows[link]]) for cells in links.columns.values())
 
     def edited(self, edits: Sequence[Edit]) -> Problem:
-        return self.with_links(self.links.only(~np.isin(self.links.rows, [e.part for e in edits])))
+        return self.with_links(self.links.only(~np.isin(self._origins, [e.part for e in edits])))
 
     def parts(self, graph: ProblemGraph) -> Array:
-        return np.where(self._has_twin[graph.links], FIXED, self.links.rows[graph.links])
+        return np.where(self._has_twin[graph.links], FIXED, self._origins[graph.links])
 
     def edits_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> list[Edit]:
         if corridor.least_cost is None or corridor.places is None:
             return []
         links, on_paths = self.links, corridor.distances + corridor.remaining == corridor.least_cost
         is_on_paths = np.isin([links.tails, links.heads], corridor.places[on_paths]).all(axis=0)
-        rows = np.unique(links.rows[is_on_paths & self._has_twin])
+        rows = np.unique(self._origins[is_on_paths & self._has_twin])
         return [Edit(self.removal, row) for row in rows.tolist()]

@@ -11,6 +11,7 @@ import numpy as np
 
 from toolkit.errors import InputError, suggest
 from toolkit.model import Facts, ProblemGraph
+from toolkit.model.networks import Zones
 from toolkit.model.positions import Positions
 from toolkit.search.arrays import Array, grouped
 from toolkit.search.costs import WHOLE, Unit, as_integers
@@ -18,7 +19,7 @@ from toolkit.wording import listed
 
 
 class Fare(NamedTuple):
-    """The column that uses the budget. Each row of the table has one of its distinct values."""
+    """The column that uses the budget. Each link has one of its distinct values."""
 
     column: str
     values: Array  # for each row: the index of its value
@@ -35,16 +36,21 @@ class Links:
     tails: Array
     heads: Array
     directed: bool = False
+    is_listed_both_ways: bool = False  # directed only since each row has one for the way back
     costs: Array | None = None
     unit: Unit = WHOLE
     cost_name: str = "none"
     aliases: Mapping[str, list[int]] = field(default_factory=dict)  # other names for nodes
     assumed: Facts = field(default_factory=dict)
     rows: Array = field(default_factory=lambda: np.empty(0, int))  # each link's, in `columns`
+    # For each row of `columns`: that of the file, which gives two where its two ways differ.
+    file_rows: Array = field(default_factory=lambda: np.empty(0, int))
     columns: Mapping[str, Any] = field(default_factory=dict)  # the links' own, as text
     objects: Sequence[Hashable] | None = None  # the user's own, where the graph came from Python
     zones: int = 0  # so many of the first nodes may begin or end a route, but are never crossed
+    centroids: int = 0  # so many of the first nodes stand for zones, whether or not they are
     positions: Positions | None = None
+    read_zones: Callable[[], Zones | None] = lambda: None  # where a table of demand names zones
     read_capacities: Callable[[], Array | None] = lambda: None  # of the rows; few questions ask
 
     @property
@@ -66,6 +72,17 @@ class Links:
     def graph(self) -> ProblemGraph:
         """The moves between the nodes, with no start and no goals."""
         return self.moves(None)
+
+    @cached_property
+    def is_symmetric(self) -> bool:
+        """Whether the file means its links as two-way, and each costs the same both ways."""
+        if not (self.directed and self.is_listed_both_ways):
+            return not self.directed
+        graph = self.graph  # whose edges are sorted by their tails, and then their heads
+        back = np.lexsort((graph.tails, graph.heads))
+        there = graph.tails, graph.heads, graph.edge_costs
+        mirrored = graph.heads[back], graph.tails[back], graph.edge_costs[back]
+        return all(map(np.array_equal, there, mirrored))
 
     def moves(self, values: Array | None) -> ProblemGraph:
         """Return a graph of the moves, each of which is named by the node that it enters.
@@ -91,7 +108,7 @@ class Links:
 
     def apart(self) -> ProblemGraph:
         """Return a graph with an edge for each direction of each link, in the file's order."""
-        links = np.argsort(self.rows, kind="stable")
+        links = np.argsort(self.file_rows[self.rows], kind="stable")
         tails, heads = self.tails[links].astype(np.int64), self.heads[links].astype(np.int64)
         if not self.directed:
             ends = np.stack([tails, heads], axis=1)
@@ -139,9 +156,24 @@ class Links:
             rows=self.rows[is_kept],
         )
 
+    def as_arcs(self) -> "Links":
+        """Return the same network as a directed one, in which a two-way link is one each way."""
+        if self.directed:
+            return self
+        return replace(
+            self,
+            tails=np.append(self.tails, self.heads),
+            heads=np.append(self.heads, self.tails),
+            costs=None if self.costs is None else np.tile(self.costs, 2),
+            rows=np.tile(self.rows, 2),
+            directed=True,
+        )
+
     def joined_by(self, others: "Links") -> "Links":
         """Return these links and then some others between the same nodes, in further rows."""
-        rows, costs, unit = int(self.rows.max(initial=-1)) + 1, None, self.unit
+        if self.directed != others.directed:
+            return self.as_arcs().joined_by(others.as_arcs())
+        rows, costs, unit = len(self.file_rows), None, self.unit
         if self.costs is not None and others.costs is not None:
             unit = replace(unit, denominator=lcm(unit.denominator, others.unit.denominator))
             scaled = (
@@ -149,13 +181,13 @@ class Links:
                 for each, own in ((self.costs, self.unit), (others.costs, others.unit))
             )
             costs = as_integers(np.concatenate([*scaled]).tolist())[0]
-        blanks = [""] * rows, [""] * (int(others.rows.max()) + 1)
+        blanks = [""] * rows, [""] * len(others.file_rows)
 
         def read_capacities() -> Array | None:
             own, more = self.read_capacities(), others.read_capacities()
             if own is None:
                 return None
-            return np.append(own[:rows], np.full(len(blanks[1]), np.nan) if more is None else more)
+            return np.append(own, np.full(len(blanks[1]), np.nan) if more is None else more)
 
         return replace(
             self,
@@ -164,9 +196,12 @@ class Links:
             costs=costs,
             unit=unit,
             rows=np.append(self.rows, others.rows + rows),
+            file_rows=np.append(
+                self.file_rows, others.file_rows + self.file_rows.max(initial=0) + 1
+            ),
             columns={
                 name: [
-                    *self.columns.get(name, blanks[0])[:rows],
+                    *self.columns.get(name, blanks[0]),
                     *others.columns.get(name, blanks[1]),
                 ]
                 for name in {**self.columns, **others.columns}

@@ -14,7 +14,7 @@ from toolkit.files.columns import Length
 from toolkit.model import Facts, Path, ProblemGraph
 from toolkit.model.abilities import Editable, Mapped, StepFigures
 from toolkit.model.editing import Editor
-from toolkit.model.networks import LinkGraph
+from toolkit.model.networks import LinkGraph, Zones
 from toolkit.model.positions import Positions
 from toolkit.problems.graph.editing import LinkEditor, NodeEditor, RowEditor
 from toolkit.problems.graph.links import Links
@@ -74,7 +74,7 @@ class Network(Mapped):
 
     @property
     def can_always_return(self) -> bool:
-        return not (self.links.directed or self.links.zones)
+        return self.links.is_symmetric and not self.links.zones
 
     # The graphs
 
@@ -108,7 +108,7 @@ class Network(Mapped):
 
     @property
     def is_symmetric(self) -> bool:
-        return not self.links.directed
+        return self.links.is_symmetric
 
     def with_places(self, start: int | None, goals: Sequence[int]) -> Self:
         first = self.first if start is None else start
@@ -189,14 +189,22 @@ class Graph(Network, StepFigures, Editable):
     def link_graph(self, proposed: object = None) -> LinkGraph:
         links = self.links if proposed is None else self.links.joined_by(self._proposed(proposed))
         graph = links.apart().with_states(lambda vertex: self.state_at(vertex % len(links.names)))
-        first = None if proposed is None else int(self.links.rows.max(initial=-1)) + 1
-        rows = links.rows[graph.links]
-        return LinkGraph(replace(graph, links=rows), links.columns, links.read_capacities(), first)
+        return LinkGraph(
+            replace(graph, links=links.rows[graph.links]),
+            links.columns,
+            links.read_capacities(),
+            links.file_rows,
+            proposed_from=None if proposed is None else len(self.links.file_rows),
+            centroids=np.arange(links.centroids),
+        )
+
+    def zones(self) -> Zones | None:
+        return self.links.read_zones()
 
     def with_each_link(self, proposed: object) -> Iterator[Self]:
         others = self._proposed(proposed)
-        for row in np.unique(others.rows).tolist():
-            yield self.changed(links=self.links.joined_by(others.only(others.rows == row)))
+        for row in np.unique(others.file_rows).tolist():
+            yield self.changed(links=self.links.joined_by(others.only(others.file_rows == row)))
 
     def _proposed(self, table: object) -> Links:
         from toolkit.problems.graph.formats.proposals import read_proposals

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from toolkit.files.amounts import holds_amounts
 from toolkit.files.first_row import TableForm
 from toolkit.files.headers import keys_of
 from toolkit.files.layout import read_sheet
@@ -14,7 +15,7 @@ from toolkit.files.spelling import loosely
 from toolkit.org import columns
 from toolkit.org.matching import TOP, Match
 from toolkit.problems.graph.formats import edge_tables
-from toolkit.problems.graph.formats.costs import holds_numbers
+from toolkit.problems.graph.formats.dialects import GENERAL, dialect_of
 from toolkit.problems.graph.formats.recognising import reader_for
 from toolkit.problems.kinds import LOOSELY
 
@@ -37,10 +38,12 @@ def fit_of(source: Source | pd.DataFrame, options: dict[str, Any]) -> float:
     sheet = read_table(200)
     names = sheet.header or sheet.first_row
     keys = keys_of(names)
+    if dialect_of(names) is not GENERAL:
+        return False
     has_ends, is_chart = edge_tables.names_ends(keys), columns.is_header(names)
     if is_chart and (has_ends or ("parent" in keys and edge_tables.is_header(names))):
         return LOOSELY
-    if is_chart or any(map(columns.MANAGER.fullmatch, keys)):
+    if is_chart or any(map(columns.MANAGER.matches, keys)):
         return not has_ends
     return sheet.width > 1 and not edge_tables.is_header(names) and _is_bare_chart(read_table(None))
 
@@ -55,7 +58,7 @@ def _is_bare_chart(sheet: Sheet) -> float:
         markers and (match.posts >= 0).all() and match.has_an_id_each and (leads or "-1" in markers)
     ):
         return False
-    has_costs = sheet.width > 2 and "" not in markers and holds_numbers(sheet, 2)
+    has_costs = sheet.width > 2 and "" not in markers and holds_amounts(sheet, 2)
     has_neighbours = (
         sheet.width > 2 and (match.ids.find(sheet.cells[2][sheet.cells[2] != ""]) >= 0).all()
     )

@@ -1,170 +1,159 @@
-"""Which ways each edge can be taken: by the format, a column, a comment or the user's option."""
+"""Which ways each row can be taken: by the format, a column, a comment, the other rows, or the
+user's option."""
 
 import re
-from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
 
 from toolkit.errors import Doubt
-from toolkit.files.sheet import Sheet
+from toolkit.files.schema import TRUTHS
+from toolkit.files.sheet import NO_VALUE, Sheet
 from toolkit.model import Array
-from toolkit.problems.graph.formats.edges import BACKWARD, BOTH, FORWARD, Edges
+from toolkit.problems.graph.formats.dialects import BACKWARD, BOTH, FORWARD, UNSTATED
+from toolkit.problems.graph.formats.edges import Edges
 
-WORDS = (
-    dict.fromkeys(("directed", "oneway", "forward", "forwards", "ft", "→", "->", ">"), FORWARD)
-    | dict.fromkeys(("backward", "backwards", "reverse", "reversed", "tf", "←", "<-"), BACKWARD)
-    | dict.fromkeys(("undirected", "mutual", "twoway", "both", "bothways", "bidirectional"), BOTH)
-    | dict.fromkeys(("↔", "<->"), BOTH)
-)
-PLAIN_WORDS = ("directed", "undirected", "mutual", "oneway", "twoway")  # in a column of any name
-YES, NO = ("true", "yes", "y", "1", "1.0", "x"), ("false", "no", "n", "0", "0.0", "")
-OSM_CODES = {"-1": BACKWARD, "2": BOTH}  # the second is osm2pgrouting's "no"
-IS_ONE_WAY = re.compile("(is)?(oneway(street|road|yn|ft|flag|ind)?|directed|dirflag)")
-IS_TWO_WAY = re.compile("(is)?(twoway|bothways|bidirectional|undirected|reversible|symmetric)")
-DIRECTION = re.compile("(travel|traffic|traf|flow|ft)?(direction|dir)(ality|(of)?travel)?|arrows")
+WORDS = {
+    **dict.fromkeys(("directed", "oneway", "forward", "forwards", "ft", "→", "->", ">"), FORWARD),
+    **dict.fromkeys(("backward", "backwards", "reverse", "reversed", "tf", "←", "<-"), BACKWARD),
+    **dict.fromkeys(("undirected", "mutual", "twoway", "both", "bothways", "bidirectional"), BOTH),
+    **dict.fromkeys(("↔", "<->"), BOTH),
+}
+IF_ONE_WAY = {word: FORWARD if truth else BOTH for word, truth in TRUTHS.items()}
+IF_TWO_WAY = {word: BOTH if truth else FORWARD for word, truth in TRUTHS.items()}
+# The keys of the columns that are about direction, and what the cells of each mean.
+COLUMNS = {
+    "(is)?(oneway(street|road|yn|ft|flag|ind)?|directed|dirflag)": (
+        WORDS | IF_ONE_WAY | {"": UNSTATED, "-1": BACKWARD, "2": BOTH}  # as osm2pgrouting says no
+    ),
+    "(is)?(twoway|bothways|bidirectional|undirected|reversible|symmetric)": (
+        IF_TWO_WAY | {"": FORWARD}
+    ),
+    "(travel|traffic|traf|flow|ft)?(direction|dir)(ality|(of)?travel)?|arrows": (
+        WORDS | {"to": FORWARD, "from": BACKWARD, "to, from": BOTH}
+    ),
+}
+PLAIN_WORD = "(?i:(un)?directed|mutual|(one|two)[- _]?way)"  # which counts in a column of any name
 # As SNAP, KONECT and Matrix Market begin their files, and as people do.
 SAYS_DIRECTED = re.compile(
     r"(?im)(?<!not )(?<!not a )\b(directed|digraph)\b(?! by|\W*(no|false|0)\b)"
     r"|^\W*(asym\b|MatrixMarket.*general)"
 )
-OPPOSITES = [("forward", "backward"), ("fwd", "bwd"), ("ft", "tf"), ("ab", "ba")]
-CLOSED = ("0", "-1", "0.0", "-1.0", "no", "n", "false", "forbidden", "closed")
 SETTLE = "give `directed=True` or `undirected=True`"
 
 
 def is_direction_column(key: str) -> bool:
-    return any(name.fullmatch(key) for name in (IS_ONE_WAY, IS_TWO_WAY, DIRECTION))
+    return any(re.fullmatch(pattern, key) for pattern in COLUMNS)
 
 
-def ways_of(edges: Edges, directed: bool, undirected: bool) -> Array:
-    sheet, source = edges.sheet, edges.sheet.source
-    both = np.full(len(edges.tails), BOTH, np.int8)
-    if directed and undirected:
-        raise source.error("`directed=True` and `undirected=True` contradict each other. Give one.")
-    if undirected:
-        return both
+def stated_ways(edges: Edges, is_settled: bool) -> Array:
+    """Return the ways that the format, the columns or a comment give each row.
+
+    Where an option `is_settled` already, a cell that is not understood says nothing.
+    """
+    sheet = edges.sheet
     if edges.ways is not None and (edges.ways != BOTH).any():
         return edges.ways
-    stated = both
+    ways = np.full(len(edges.tails), UNSTATED, np.int8)
     for column in edges.attributes if sheet.header else ():
-        stated = stated & _stated_in(sheet, column, settled=directed)
-    if not stated.all():
-        raise sheet.error(int(stated.argmin()), "this row's directions disagree. Correct one.")
+        if sheet.keys[column] not in edges.dialect.passes_over:
+            ways &= _stated_in(edges, column, is_settled)
+    if not ways.all():
+        raise sheet.error(int(ways.argmin()), "this row's directions disagree. Correct one.")
     if edges.ways is not None:  # an undirected format keeps its ends in no certain order
-        if len(both) and (directed or (stated != BOTH).any()):
-            cause = "`directed=True` cannot apply" if directed else "some edges are marked one-way"
-            raise source.error(
-                f"the graph is undirected, and {cause}. "
+        if (ways & BOTH != BOTH).any() and not is_settled:
+            raise sheet.source.error(
+                "the graph is undirected, and some edges are marked one-way. "
                 "Export it as directed, or give `undirected=True`."
             )
-        return both
-    if directed or ((stated == BOTH).all() and _says_directed(sheet)):
-        return np.where(stated == BACKWARD, BACKWARD, FORWARD)
-    if edges.direction_doubt:
-        raise source.error(f"{edges.direction_doubt}. If that is meant, {SETTLE}.")
-    return stated
+        return edges.ways
+    comments = "\n".join(sheet.above[: -1 if sheet.header else None])
+    if "undirected" in comments.lower():
+        ways &= BOTH
+    elif SAYS_DIRECTED.search(comments) and (ways & BOTH == BOTH).all():
+        ways[:] = FORWARD
+    return ways
 
 
-def is_unstated(edges: Edges) -> bool:
-    """Return whether neither the format, a column nor a comment says that the edges go both
-    ways."""
-    sheet = edges.sheet
-    if edges.ways is not None or "undirected" in "".join(sheet.above).lower():
-        return False
-    columns = edges.attributes if sheet.header else ()
-    return all(isinstance(_stated_in(sheet, at, settled=False), int) for at in columns)
-
-
-def ask_if_listed_both_ways(edges: Edges, costs: Array | None) -> None:
-    """Ask whether a table is directed, if it lists most links both ways. A table that has rows for
-    the way back probably means each row to go one way. That matters where some link has no such
-    row, or another cost in it."""
-    tails, heads, size = edges.tails, edges.heads, len(edges.names)
-    there, back = tails * size + heads, heads * size + tails
-    # Few tables are like that, and a sample shows it without sorting a million rows.
-    sample = np.arange(0, len(tails), 1 + len(tails) // 1000)
-    candidates = there[np.isin(tails, heads[sample], kind="table")]
-    if not len(sample) or np.isin(back[sample], candidates).mean() < 0.25:
-        return
-    rows = np.flatnonzero(tails != heads)
-    has_way_back = np.isin(back[rows], there)
-    if 2 * has_way_back.sum() <= len(rows):
-        return
-    if not has_way_back.all():
-        row = int(rows[has_way_back.argmin()])
-        question = edges.sheet.error(
-            row,
-            "most links have a row for the way back, but this one has none, so it could be "
-            f"one-way. Say which: {SETTLE}.",
-        )
-        raise Doubt(str(question), {"directed": True})
-    if costs is not None:
-        cheapest = pd.Series(costs[rows]).groupby(there[rows]).min()
-        if (cheapest[there[rows]].to_numpy() != cheapest[back[rows]].to_numpy()).any():
-            question = edges.sheet.source.error(
-                "every link is listed both ways, some at different costs. "
-                "Give `directed=True`, or `undirected=True` for the lower of the two."
-            )
-            raise Doubt(str(question), {"directed": True})
-
-
-def opposite_columns(keys: list[str]) -> dict[int, int]:
-    """Return each column that is about one way of a link, with that about the other way."""
-    return {
-        at: keys.index(other)
-        for at, key in enumerate(keys)
-        for there, back in OPPOSITES
-        for other in (re.sub(f"^{there}", back, key), re.sub(f"{there}$", back, key))
-        if other != key and other in keys
-    }
-
-
-def require_both_ways_alike(edges: Edges, understood: Collection[int]) -> None:
-    """Refuse columns such as `car_forward` and `car_backward` where one closes a way that the
-    other leaves open, unless they are `understood` as costs."""
-    sheet = edges.sheet
-    for there, back in opposite_columns(sheet.keys).items():
-        is_closed = [sheet.cells[at].str.lower().isin(CLOSED).to_numpy() for at in (there, back)]
-        if there not in understood and (differs := is_closed[0] != is_closed[1]).any():
-            raise sheet.error(
-                int(differs.argmax()),
-                f"{sheet.title(there)} and {sheet.title(back)} could make this link one-way. Add "
-                "a column called direction, with forward, backward or both, or give "
-                "`undirected=True`.",
-            )
-
-
-def _says_directed(sheet: Sheet) -> bool:
-    text = "\n".join(sheet.above[: -1 if sheet.header else None])
-    return bool(SAYS_DIRECTED.search(text)) and "undirected" not in text.lower()
-
-
-def _words(cells: "pd.Series[str]") -> "pd.Series[str]":
-    return cells.str.lower().str.replace(r"\b[- _]\b", "", regex=True)
-
-
-def _stated_in(sheet: Sheet, column: int, settled: bool) -> Array | int:
-    key, meanings = sheet.keys[column], WORDS
-    if IS_ONE_WAY.fullmatch(key):
-        meanings = WORDS | dict.fromkeys(YES, FORWARD) | dict.fromkeys(NO, BOTH) | OSM_CODES
-    elif IS_TWO_WAY.fullmatch(key):
-        meanings = dict.fromkeys(YES, BOTH) | dict.fromkeys(NO, FORWARD)
-    elif DIRECTION.fullmatch(key):
-        meanings = WORDS | {"to": FORWARD, "from": BACKWARD, "to, from": BOTH}
-    elif not _words(sheet.cells[column].head(200)).isin(PLAIN_WORDS).any():
-        return BOTH
+def _stated_in(edges: Edges, column: int, is_settled: bool) -> Array | int:
+    sheet, key = edges.sheet, edges.sheet.keys[column]
+    meanings = next((COLUMNS[each] for each in COLUMNS if re.fullmatch(each, key)), None)
+    if meanings is None and not sheet.cells[column].str.fullmatch(PLAIN_WORD).any():
+        return UNSTATED
+    if not sheet.has_values(column):
+        return UNSTATED
     cells = sheet.needed(column)
-    words = _words(cells)
-    known = words.isin(meanings).to_numpy()
-    is_remark = not is_direction_column(key) and not key.endswith(("type", "kind"))
-    if not known.all() and (is_remark or not cells.any()):
-        return BOTH
-    if not (known.all() or settled):
-        row = int(known.argmin())
+    numbers, distinct = cells.mask(cells.isin(NO_VALUE), "").factorize()
+    words = [re.sub(r"\b[- _]\b|\.0$", "", word.lower()) for word in distinct]
+    if meanings is None and not key.endswith(("type", "kind")):
+        # Among other remarks, `Directed` could be said of a film. `one-way` is always a warning.
+        has_only_ways = {*words} <= {*WORDS, ""}
+        meanings = dict.fromkeys(words, UNSTATED) | (
+            WORDS if has_only_ways else {"oneway": FORWARD}
+        )
+    meanings = {**(meanings or WORDS), **edges.dialect.codes.get(key, {})}
+    unknown = [at for at, word in enumerate(words) if word not in meanings]
+    if unknown and not is_settled:
+        row = int(np.argmax(numbers == unknown[0]))
         raise sheet.error(
             row,
             f"{sheet.title(column)} is {cells.iloc[row]!r}, which does not say which ways the edge "
             f"goes. Write forward, backward or both, or {SETTLE}.",
         )
-    return words.map(meanings).fillna(BOTH).to_numpy(np.int8)
+    ways: Array = np.array([meanings.get(word, UNSTATED) for word in words], np.int8)[numbers]
+    return ways
+
+
+def rows_with_a_row_back(edges: Edges, ways: Array) -> Array | None:
+    """Return the rows that would go both ways, if each has another for its way back. They are then
+    meant to go one way each. Where only most have, or the dialect leaves it in doubt, ask."""
+    dialect = edges.dialect
+    is_open = ways == UNSTATED if not dialect.may_list_both_ways else ways & BOTH == BOTH
+    rows = np.flatnonzero(is_open & (edges.tails != edges.heads))
+    if not len(rows):
+        return None
+    has_row_back = _has_row_back(edges.tails[rows], edges.heads[rows], len(edges.names))
+    if has_row_back.all():
+        return np.flatnonzero(is_open)
+    has_most = 2 * has_row_back.sum() > len(rows)
+    if has_most and "undirected" not in "".join(edges.sheet.above).lower():
+        cause = "most links have a row for the way back, but this one has none"
+    elif dialect.must_state_ways:
+        cause = "the column `directed` does not say which ways this link goes"
+    else:
+        return None
+    has_one_way_rows = (ways & BOTH != BOTH).any()
+    remedy = (
+        "If each row goes one way, give `directed=True`. If not, correct the rows"
+        if has_one_way_rows
+        else f"Say which: {SETTLE}"
+    )
+    question = edges.sheet.error(
+        int(rows[has_row_back.argmin()]), f"{cause}, so it could be one-way. {remedy}."
+    )
+    raise Doubt(str(question), {"directed": True}, is_likeliest=bool(has_most))
+
+
+def _has_row_back(tails: Array, heads: Array, nodes: int) -> Array:
+    """Return which rows have another for the way back; or none at all, where few have."""
+    there, back = tails * np.int64(nodes) + heads, heads * np.int64(nodes) + tails
+    # A sample shows the usual table, which has few, without sorting a million rows.
+    sample = np.arange(0, len(tails), 1 + len(tails) // 1000)
+    candidates = there[np.isin(tails, heads[sample], kind="table")]
+    if len(sample) < len(tails) and np.isin(back[sample], candidates).mean() < 0.25:
+        return np.zeros(len(tails), bool)
+    return pd.Series(back).isin(there).to_numpy()
+
+
+def require_both_ways_alike(sheet: Sheet, there: int, back: int) -> None:
+    """Refuse columns such as `car_forward` and `car_backward` where one closes a way that the
+    other leaves open, since that may hold for only some traffic."""
+    closed = ["-1", "-1.0", "forbidden", "closed", *(word for word in TRUTHS if not TRUTHS[word])]
+    is_closed = [sheet.cells[at].str.lower().isin(closed).to_numpy() for at in (there, back)]
+    if (differs := is_closed[0] != is_closed[1]).any():
+        raise sheet.error(
+            int(differs.argmax()),
+            f"{sheet.title(there)} and {sheet.title(back)} could make this link one-way. Add "
+            "a column called direction, with forward, backward or both, or give "
+            "`undirected=True`.",
+        )

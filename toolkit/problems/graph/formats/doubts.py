@@ -12,13 +12,13 @@ import numpy as np
 import pandas as pd
 
 from toolkit.errors import Doubt, InputError
+from toolkit.files.schema import TOTAL
 from toolkit.files.sheet import Sheet
 from toolkit.files.spelling import loosely
 from toolkit.problems.graph.formats.edges import Edges
 from toolkit.wording import listed
 
 MISSING = ("NULL", "null", "NaN", "nan", "N/A", "n/a", "<NA>", "\\N")
-TOTAL = "(?i:(grand )?totals?:?)|Sum|All"
 AS_WRITTEN = "give `node_names='exact'`"
 
 
@@ -111,7 +111,7 @@ def _a_name_could_list_nodes(edges: Edges, names: "pd.Series[str]") -> InputErro
 def _the_last_row_could_be_a_total(edges: Edges, names: "pd.Series[str]") -> InputError | None:
     leading = edges.sheet.cells[0] if edges.end_columns else names  # or a matrix's last row
     last = leading.iloc[-1]
-    if not (len(edges.tails) and re.fullmatch(TOTAL, last) and (leading == last).sum() == 1):
+    if not (len(edges.tails) and TOTAL.fullmatch(last) and (leading == last).sum() == 1):
         return None
     row = int(edges.sheet.cells.index.argmax())
     return edges.sheet.error(row, f"this could be a total. Delete the row, or {AS_WRITTEN}.")

@@ -6,27 +6,26 @@ from typing import Any
 import pandas as pd
 
 from toolkit.errors import Doubt
+from toolkit.files.amounts import holds_amounts
 from toolkit.files.first_row import Role, TableForm
-from toolkit.files.headers import given_keys, keys_of, twin_columns
+from toolkit.files.headers import given_keys, keys_of
+from toolkit.files.schema import (
+    ENDS,
+    NUMBERING,
+    in_order_of_travel,
+    titled_ends,
+    twin_columns,
+    with_samples,
+    without_float_ending,
+    without_total,
+)
 from toolkit.files.sheet import Sheet, numbered
 from toolkit.files.source import Source
 from toolkit.files.spelling import intact_names
-from toolkit.problems.graph.formats.costs import COST, NUMBERING, UNIT_ALONE
+from toolkit.problems.graph.formats.costs import COST, UNIT_ALONE
+from toolkit.problems.graph.formats.dialects import GENERAL, dialect_of
 from toolkit.problems.graph.formats.edges import Edges
 
-ENDS = [
-    ("source", "target"),
-    ("source", "destination"),
-    ("from", "to"),
-    ("src", "dst"),
-    ("src", "dest"),
-    ("origin", "destination"),
-    ("origin", "dest"),
-    ("sender", "recipient"),
-    ("sender", "receiver"),
-]
-# These could as well be the names of two nodes.
-WEAK_ENDS = [("start", "end"), ("tail", "head"), ("u", "v"), ("1", "2"), ("a", "b")]
 END_OPTIONS = ("source_column", "target_column")
 NAME_THEM = "Name the ends with `source_column=` and `target_column=`"
 
@@ -35,7 +34,7 @@ def is_header(names: list[str]) -> bool:
     keys = keys_of(names)
     if any(key.isdigit() for key in keys):
         return False
-    return names_ends(keys) or any(map(COST.fullmatch, keys[2:]))
+    return names_ends(keys) or dialect_of(names) is not GENERAL or any(map(COST.matches, keys[2:]))
 
 
 def table_form(source: Any, weight: str | None, first: str | None, second: str | None) -> TableForm:
@@ -62,61 +61,64 @@ def names_ends(keys: list[str]) -> bool:
 def table_edges(sheet: Sheet, weight: str | None, source: str | None, target: str | None) -> Edges:
     if sheet.cells.empty:
         raise sheet.source.error("the table has no edges. Give a row for each.")
-    ends = _end_columns(sheet, weight, source, target)
+    dialect = dialect_of(sheet.header or ())
+    if source is not None and target is not None:
+        ends = sheet.column(source, "source_column"), sheet.column(target, "target_column")
+    elif source is not None or target is not None:
+        raise sheet.source.error(f"only one end is named. {NAME_THEM}.")
+    elif dialect is not GENERAL:
+        ends = sheet.column(dialect.known_by[0], ""), sheet.column(dialect.known_by[1], "")
+    else:
+        ends = _end_columns(sheet, weight)
+    sheet = without_total(sheet, ends)
     nodes, names = numbered(pd.concat([_end_names(sheet, at) for at in ends]))
     tails, heads = nodes.reshape(2, -1)
-    return Edges(names, tails, heads, sheet, ends)
+    return Edges(names, tails, heads, sheet, ends, dialect=dialect)
 
 
-def _end_columns(
-    sheet: Sheet, weight: str | None, source: str | None, target: str | None
-) -> tuple[int, int]:
-    if source is not None and target is not None:
-        return sheet.column(source, "source_column"), sheet.column(target, "target_column")
+def _end_columns(sheet: Sheet, weight: str | None) -> tuple[int, int]:
+    """Find the ends by their titles, or as the only two columns that are no costs."""
+    titled = titled_ends(sheet)
+    if len(titled) == 1:
+        return titled[0]
     keys = sheet.keys or [""] * sheet.width
-    pairs = twin_columns(keys, ENDS + WEAK_ENDS)
-    plain = [pair for pair in pairs if (keys[pair[0]], keys[pair[1]]) in ENDS]
     cost = None if str(weight).lower() == "none" else sheet.column(str(weight), "weight")
-    others = [at for at, key in enumerate(keys) if at != cost and not COST.fullmatch(key)]
+    others = [at for at, key in enumerate(keys) if at != cost and not COST.matches(key)]
     others = others[:2] + [at for at in others[2:] if not UNIT_ALONE.fullmatch(keys[at])]
-    if source is None and target is None:
-        if len(plain or pairs) == 1:
-            return (plain or pairs)[0]
-        if len(others) == 2 or (len(others) > 2 and not any(map(str.isidentifier, keys))):
-            return others[0], others[1]
-    likeliest = _columns_that_share_names(sheet, others)
+    if len(others) == 2 or (len(others) > 2 and not any(map(str.isidentifier, keys))):
+        return in_order_of_travel(sheet, others[0], others[1])
+    likeliest = _sharing_most_names(sheet, [at for at in others if not NUMBERING.matches(keys[at])])
+    for pair in titled:
+        if set(pair) == set(likeliest):
+            return pair
     other_kinds = " If this is no graph, give `kind=`; a list of levels goes to `manifest=`."
     question = sheet.source.error(
-        f"no two columns are clearly the ends of an edge: {sheet.titles()}. {NAME_THEM}."
-        + ("" if likeliest else other_kinds)
+        "no two columns are clearly the ends of an edge: "
+        f"{with_samples(sheet, range(sheet.width))}. {NAME_THEM}.{'' if likeliest else other_kinds}"
     )
-    raise Doubt(
-        str(question), dict(zip(END_OPTIONS, map(sheet.option_for, likeliest), strict=False))
-    )
+    names = map(sheet.option_for, likeliest)
+    raise Doubt(str(question), dict(zip(END_OPTIONS, names, strict=False)))
 
 
-def _columns_that_share_names(sheet: Sheet, columns: list[int]) -> tuple[int, ...]:
-    """Return the two columns that are likeliest to be the ends: most of their names are in both,
-    and no row has the same in both. Return none if no two stand out."""
+def _sharing_most_names(sheet: Sheet, columns: list[int]) -> tuple[int, ...]:
+    """Return the two columns that have the largest share of their names in common, though few rows
+    have the same in both. Return none if no two stand out."""
     sample = sheet.cells.head(5000)
-    columns = [
-        at for at in columns[:30] if not NUMBERING.fullmatch(sheet.keys[at] if sheet.keys else "")
-    ]
-    names = {at: set(sample[at]) for at in columns if (sample[at] != "").all()}
-    shared = {
-        (one, other): len(names[one] & names[other])
+    names = {at: set(sample[at]) for at in columns[:30] if (sample[at] != "").all()}
+    shares = {
+        (one, other): len(names[one] & names[other]) / len(names[one] | names[other])
         for one, other in combinations(names, 2)
         if (sample[one] == sample[other]).mean() < 0.1
     }
-    best = sorted(shared, key=lambda pair: (-shared[pair], pair[1] - pair[0], pair))
-    return best[0] if best and shared[best[0]] else ()
+    most = max(shares.values(), default=0)
+    best = [pair for pair, share in shares.items() if share == most > 0]
+    if len(best) > 1:  # small numbers are shared by chance
+        best = [pair for pair in best if not holds_amounts(sheet, pair[0])]
+    return in_order_of_travel(sheet, *best[0]) if len(best) == 1 else ()
 
 
 def _end_names(sheet: Sheet, column: int) -> "pd.Series[str]":
     names = intact_names(sheet, column)
     if (empty := names == "").any():
         raise sheet.error(int(empty.argmax()), "this edge lacks an end. Give it two nodes.")
-    # A program that held whole numbers as floats wrote 7.0 for 7.
-    if names.iloc[0].endswith(".0") and names.str.fullmatch(r"[0-9]+\.0").all():
-        return names.str.removesuffix(".0")
-    return names
+    return without_float_ending(names)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -12,9 +12,8 @@ from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source
 from toolkit.model import Array, Facts
 from toolkit.model.positions import Positions, positions_in
+from toolkit.problems.graph.formats.dialects import BACKWARD, BOTH, FORWARD, GENERAL, Dialect
 from toolkit.wording import listed
-
-FORWARD, BACKWARD, BOTH = 1, 2, 3  # the ways that an edge can be taken, as bits
 
 Values = dict[str, str]
 
@@ -41,8 +40,10 @@ class Edges:
     aliases: Mapping[str, list[int]] = field(default_factory=dict)  # other names for nodes
     assumed: Facts = field(default_factory=dict)
     objects: list[Hashable] | None = None  # the user's own nodes, where they came from Python
-    usual_cost: str | None = None  # the column that the format means as the cost
+    dialect: Dialect = GENERAL
+    lists_neighbours: bool = False  # True where a two-way link stands under both of its nodes
     zones: int = 0  # so many of the first nodes are never crossed
+    centroids: int = 0  # so many of the first nodes stand for zones, whether or not they are
     positions: Positions | None = None
 
     @property
@@ -56,11 +57,12 @@ class Drawn:
 
     source: Source
     unit: str = "line"
-    named_by_label: bool = False
     usual_labels: tuple[str, ...] = ("label", "name")
     direction_doubt: str = ""
-    usual_cost: str | None = None
+    dialect: Dialect = GENERAL
+    lists_neighbours: bool = False
     zones: int = 0
+    centroids: int = 0
     nodes: dict[str, Values] = field(default_factory=dict)
     ends: list[tuple[str, str]] = field(default_factory=list)
     values: list[Values] = field(default_factory=list)
@@ -89,22 +91,22 @@ class Drawn:
                     raise sheet.error(edge, f"the node {end!r} is not declared. Add it.")
         pairs = np.array([numbers[end] for ends in self.ends for end in ends], np.int64)
         labels = self._labels(label_column)
-        # A label that is another node's id would make a name mean two things, unless the format
-        # or the user names nodes by their labels.
-        clash = any(numbers.get(label, node) != node for node, label in enumerate(labels))
         by_label = all(labels) and max(Counter(labels).values()) == 1
-        by_label &= self.named_by_label or label_column is not None or not clash
         names, others = (labels, list(numbers)) if by_label else (list(numbers), labels)
-        aliases: dict[str, list[int]] = {}
-        for node, other in enumerate(others):
-            if other:
-                aliases.setdefault(other, []).append(node)
-        ways = None if None in self.ways else np.array(self.ways, np.int8)
-        edges = Edges(
-            names, pairs[::2], pairs[1::2], sheet, (), ways, self.direction_doubt, aliases
+        return Edges(
+            names,
+            pairs[::2],
+            pairs[1::2],
+            sheet,
+            ways=None if None in self.ways else np.array(self.ways, np.int8),
+            direction_doubt=self.direction_doubt,
+            aliases=_aliases(names, others),
+            dialect=self.dialect,
+            lists_neighbours=self.lists_neighbours,
+            zones=self.zones,
+            centroids=self.centroids,
+            positions=positions_in(self.nodes.values()),
         )
-        positions = positions_in(self.nodes.values())
-        return replace(edges, usual_cost=self.usual_cost, zones=self.zones, positions=positions)
 
     def _labels(self, column: str | None) -> list[str]:
         wanted = self.usual_labels if column is None else (column.casefold(),)
@@ -128,3 +130,16 @@ class Drawn:
         }
         cells = pd.DataFrame(columns, self.places)
         return Sheet(self.source, header, cells, unit=self.unit, decimal=decimal)
+
+
+def _aliases(names: list[str], others: list[str]) -> dict[str, list[int]]:
+    """Return the nodes by their other names. If one of those is another node's name, there are
+    none, or one end of a route could be taken for an id and the other for a label."""
+    numbers = {name: node for node, name in enumerate(names)}
+    aliases: dict[str, list[int]] = {}
+    for node, other in enumerate(others):
+        if numbers.get(other, node) != node:
+            return {}
+        if other:
+            aliases.setdefault(other, []).append(node)
+    return aliases

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from html.entities import html5
 
 from toolkit.files.source import Source
-from toolkit.problems.graph.formats.edges import BOTH, FORWARD, Drawn, way_of_arrows
+from toolkit.problems.graph.formats.dialects import BOTH, FORWARD
+from toolkit.problems.graph.formats.edges import Drawn, way_of_arrows
 
 WAYS = {"0": BOTH, "false": BOTH, "1": FORWARD, "true": FORWARD}
 DRAWING = ("graphics", "labelgraphics", "edgeanchor")  # these cannot change an answer
 
 
 def read_gml(source: Source) -> Drawn:
-    drawn, graphs = Drawn(source, named_by_label=True), 0
+    drawn, graphs = Drawn(source), 0
     from_yed, way = "yFiles" in source.text[:200], None
     inner: dict[str, str] = {}  # the values of the blocks within the present edge
     position: dict[str, str] = {}  # of the present node

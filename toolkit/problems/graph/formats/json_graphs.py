@@ -7,7 +7,8 @@ from typing import Any
 from toolkit.files.cells import cell_text
 from toolkit.files.records import parse_json, unnested
 from toolkit.files.source import Source
-from toolkit.problems.graph.formats.edges import BOTH, FORWARD, Drawn, Values
+from toolkit.problems.graph.formats.dialects import BOTH, FORWARD
+from toolkit.problems.graph.formats.edges import Drawn, Values
 from toolkit.problems.graph.formats.lists import add_neighbours, doubt_if_one_sided
 
 ENDS = (("source", "target"), ("from", "to"))
@@ -34,7 +35,7 @@ def read_json(source: Source) -> Drawn:
         for number, (node, others) in enumerate(data.items(), 1):
             others = {name: cost for name, cost in others.items() if cost} if is_matrix else others
             add_neighbours(drawn, node, _neighbours(others), number)
-        drawn.unit = "node"
+        drawn.unit, drawn.lists_neighbours = "node", True
         doubt_if_one_sided(drawn)
         return drawn
     for key, value in data.items():

@@ -22,7 +22,7 @@ ONE_SIDED = "some links are listed under one of their nodes only"
 
 
 def read_adjacency(source: Source) -> Drawn:
-    drawn, lines = Drawn(source), list(_uncommented(source))
+    drawn, lines = Drawn(source, lists_neighbours=True), list(_uncommented(source))
     marked = {line: found for line, text in lines if (found := NEIGHBOURS.fullmatch(text))}
     has_marks = bool(marked) and all(line in marked for line, _ in lines[1:])
     if has_marks:

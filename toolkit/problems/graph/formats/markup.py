@@ -5,7 +5,8 @@ from xml.etree.ElementTree import Element
 
 from toolkit.files.markup import parse_xml, require_known, tag_of
 from toolkit.files.source import Source
-from toolkit.problems.graph.formats.edges import BOTH, FORWARD, Drawn, Values
+from toolkit.problems.graph.formats.dialects import BOTH, FORWARD
+from toolkit.problems.graph.formats.edges import Drawn, Values
 from toolkit.problems.graph.formats.yed import Drawing
 from toolkit.wording import listed
 

@@ -9,8 +9,9 @@ from toolkit.files.headers import HEADER_WITHIN
 from toolkit.files.sheet import Sheet
 from toolkit.files.spelling import loosely
 from toolkit.files.squares import INFINITE, NOTHING, TICKS, ZERO, are_amounts, is_transposed
+from toolkit.problems.graph.formats.dialects import BOTH, FORWARD
 from toolkit.problems.graph.formats.edge_tables import is_header
-from toolkit.problems.graph.formats.edges import BOTH, FORWARD, Edges
+from toolkit.problems.graph.formats.edges import Edges
 from toolkit.wording import listed
 
 
@@ -91,9 +92,12 @@ def _edges(names: list[str], sheet: Sheet) -> Edges:
         values = pd.concat([sheet.values[at] for at in sheet.values])[kept].to_frame(0)
     table = replace(sheet, header=["weight"], cells=costs.to_frame(0), values=values)
     if (square == square.T).all():
-        return Edges(names, tails, heads, table, ways=np.full(len(tails), BOTH))
+        once = tails > heads
+        table = table.only(once)
+        return Edges(names, heads[once], tails[once], table, ways=np.full(once.sum(), BOTH))
     if is_labelled and is_transposed(sheet):
         tails, heads = heads, tails
     if (tails < heads).all() or (tails > heads).all():
         return Edges(names, tails, heads, table, direction_doubt="half of the matrix is empty")
+    sheet.require_full_rows()
     return Edges(names, tails, heads, table, ways=np.full(len(tails), FORWARD))

@@ -4,7 +4,8 @@ import re
 
 from toolkit.files.source import Source
 from toolkit.model import MAX_STATES
-from toolkit.problems.graph.formats.edges import BOTH, FORWARD, Drawn
+from toolkit.problems.graph.formats.dialects import BOTH, FORWARD
+from toolkit.problems.graph.formats.edges import Drawn
 
 PAJEK_WAYS = {"*arcs": FORWARD, "*arcslist": FORWARD, "*edges": BOTH, "*edgeslist": BOTH}
 DRAWING = re.compile("(?i)[cpwsal]|ap|l[prca]|lphi|fos|font|[hak][12]")
@@ -34,7 +35,7 @@ def read_dimacs(source: Source) -> Drawn:
 
 
 def read_pajek(source: Source) -> Drawn:
-    drawn, section, row = Drawn(source, named_by_label=True), "", 0
+    drawn, section, row = Drawn(source), "", 0
     relations: set[str] = set()
     for line, text in enumerate(source.text.split("\n"), 1):
         words = [word.strip('"') for word in re.findall(r'"[^"]*"|\S+', text)]

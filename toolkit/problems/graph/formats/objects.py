@@ -20,7 +20,8 @@ from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source
 from toolkit.model.positions import positions_in
 from toolkit.notes import note
-from toolkit.problems.graph.formats.edges import BOTH, FORWARD, Drawn, Edges
+from toolkit.problems.graph.formats.dialects import BOTH, FORWARD
+from toolkit.problems.graph.formats.edges import Drawn, Edges
 from toolkit.problems.graph.formats.json_graphs import as_text
 from toolkit.search.arrays import Array
 

@@ -1,0 +1,62 @@
+"""The programs that export tables of links, and what each one's own specification says.
+
+Another exporter is one more row of `DIALECTS`, and of the table in `docs/graphs.md`. What a row
+leaves open follows the general rules.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+FORWARD, BACKWARD, BOTH = 1, 2, 3  # the ways that an edge can be taken, as bits
+UNSTATED = BOTH | 4  # nothing closes either way, but nothing says that both are open
+
+
+class Dialect(NamedTuple):
+    """`known_by` has titles, since SNAP's `FromNodeId` is not GMNS's `from_node_id`. Other columns
+    are named by their keys: with no case, punctuation or unit."""
+
+    name: str
+    known_by: tuple[str, ...]  # the columns that it always has, of which the first two are the ends
+    cost: str | None = None
+    codes: Mapping[str, Mapping[str, int]] = {}  # by column: its own words for the ways
+    passes_over: tuple[str, ...] = ()  # the columns that only sound like directions
+    must_state_ways: bool = False  # True if a row that says nothing is in doubt, and not two-way
+    may_list_both_ways: bool = False  # True if a two-way street may have a row for each way
+    by_direction: tuple[str, str] | None = None  # the endings that make two columns one
+    lanes: str | None = None  # the column by which the capacity is multiplied
+    modes: str | None = None  # the column of the traffic that a link allows
+    one_mode: str = ""  # a pattern for one of those in a cell
+
+
+GENERAL = Dialect("", (), may_list_both_ways=True)
+DIALECTS = [
+    Dialect(
+        "GMNS",
+        ("from_node_id", "to_node_id"),
+        passes_over=("dirflag",),  # the order of the shape's points
+        must_state_ways=True,
+        lanes="lanes",
+        modes="alloweduses",
+        one_mode=r"[^,;|\s]+(?: [^,;|\s]+)*",
+    ),
+    Dialect(
+        "AequilibraE",
+        ("a_node", "b_node", "direction"),
+        codes={"direction": {"1": FORWARD, "-1": BACKWARD, "0": BOTH}},
+        by_direction=("ab", "ba"),
+        modes="modes",
+        one_mode=r"\w",
+    ),
+    Dialect(
+        "pgRouting",
+        ("source", "target", "cost", "reverse_cost"),
+        cost="cost",
+        codes={"oneway": dict.fromkeys(("unknown", "reversible", "3"), UNSTATED)},
+    ),
+    Dialect("OSMnx", ("u", "v", "oneway"), may_list_both_ways=True),
+]
+
+
+def dialect_of(header: Sequence[str]) -> Dialect:
+    titles = {title.lower().replace(" ", "_") for title in header}
+    return next((each for each in DIALECTS if titles.issuperset(each.known_by)), GENERAL)

@@ -1,0 +1,72 @@
+"""Which links a kind of traffic may use, where the dialect has a column for that."""
+
+import re
+
+import numpy as np
+
+from toolkit.errors import Doubt, InputError
+from toolkit.files.first_row import TableForm
+from toolkit.files.headers import keys_of
+from toolkit.files.layout import read_sheet
+from toolkit.files.schema import Column
+from toolkit.files.sheet import NO_VALUE
+from toolkit.files.side_tables import file_beside
+from toolkit.model import Array
+from toolkit.problems.graph.formats.edges import Edges
+from toolkit.wording import listed
+
+ANY, ALL = "any", "all"  # the user's word for every link, and GMNS's for every mode
+GROUP, USES = Column("group", "usegroup"), Column("uses", "uses")
+
+
+def rows_for_mode(edges: Edges, mode: str | None) -> Array:
+    """Return a mask of the rows that allow a mode. A row that names none allows all."""
+    sheet, dialect = edges.sheet, edges.dialect
+    every_row = np.ones(len(sheet.cells), bool)
+    if mode is not None and str(mode).lower() == ANY:
+        return every_row
+    if dialect.modes not in sheet.keys:
+        if mode is not None:
+            raise sheet.source.error("no column says which traffic a link allows. Drop `mode=`.")
+        return every_row
+    column = sheet.keys.index(dialect.modes)
+    numbers, cells = sheet.needed(column).factorize()
+    groups = _groups_of_uses(edges)
+    allowed = [_modes_in(edges, cell, groups) for cell in cells]
+    known = sorted(set().union(*allowed) - {ALL})
+    remedy = f"Give `mode=` one of {listed(known, 20)}; or `mode='any'` for all the links."
+    if mode is None:
+        if any(each != allowed[0] for each in allowed):
+            cause = f"by {sheet.title(column)}, the links are not all for the same traffic."
+            raise Doubt(str(sheet.source.error(f"{cause} {remedy}")), {"mode": ANY}, False)
+        return every_row
+    wanted = str(mode) if str(mode) in known else str(mode).lower()
+    is_allowed = np.array([wanted in each or ALL in each for each in allowed], bool)
+    # A mode that no row names is most likely misspelt, unless some row says that it takes all.
+    if wanted not in known and ALL not in map(str.lower, cells) and known:
+        raise InputError(f"{sheet.source.name}: `mode={mode!r}`: no link names that. {remedy}")
+    rows: Array = is_allowed[numbers]
+    return rows
+
+
+def _modes_in(edges: Edges, cell: str, groups: dict[str, set[str]]) -> set[str]:
+    """Return the modes that a cell allows, with those of any group among them. A mode that is one
+    letter keeps its case."""
+    if cell in NO_VALUE:
+        return {ALL}
+    names = re.findall(edges.dialect.one_mode, cell)
+    modes = {name if len(name) == 1 else name.lower() for name in names}
+    waiting = list(modes)
+    for name in waiting:
+        waiting += groups.get(name, set()) - modes
+        modes |= groups.get(name, set())
+    return modes
+
+
+def _groups_of_uses(edges: Edges) -> dict[str, set[str]]:
+    """Read the `use_group.csv` that GMNS keeps beside its links, if there is one."""
+    if (source := file_beside(edges.sheet.source, "use_group.csv")) is None:
+        return {}
+    sheet = read_sheet(source, TableForm(lambda names: bool(GROUP.among(keys_of(names)))))
+    groups, uses = (sheet.needed(each.required(sheet)).str.lower() for each in (GROUP, USES))
+    return {group: _modes_in(edges, cell, {}) for group, cell in zip(groups, uses, strict=True)}
