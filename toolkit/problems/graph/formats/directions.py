@@ -84,7 +84,7 @@ def _stated_in(edges: Edges, column: int, is_settled: bool) -> Array | int:
         return UNSTATED
     cells = sheet.needed(column)
     numbers, distinct = cells.mask(cells.isin(NO_VALUE), "").factorize()
-    words = [re.sub(r"\b[- _]\b|\.0$", "", word.lower()) for word in distinct]
+    words = [re.sub(r"\b[- _]\b|\.0$", "", word.lower().replace("−", "-")) for word in distinct]
     if meanings is None and not key.endswith(("type", "kind")):
         # Among other remarks, `Directed` could be said of a film. `one-way` is always a warning.
         has_only_ways = {*words} <= {*WORDS, ""}
