@@ -89,3 +89,7 @@ def tour(file):
 def explore(make, *args):
     paths = toolkit.shortest_paths(toolkit.explore(*make(*args)))
     return paths.length, paths.count
+
+
+def open_cells(name):
+    return int((toolkit.load(name).grid.terrain > 0).sum())

@@ -346,3 +346,8 @@ def label_setting(file, start, goal, budget):
                 ):
                     heappush(waiting, (minutes + more, spent + toll, other))
     return None
+
+
+def open_cells(file, wall):
+    rows = Path(file).read_text().splitlines()
+    return len({(y, x) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark != wall})

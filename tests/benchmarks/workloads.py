@@ -118,6 +118,11 @@ def large_mazes(bench):
         call(ours.solve, bench.write(f"{n}.txt", samples.snake(n, 999))) for n in (50, 500)
     )
     scaling("A corridor of 500,000 cells", short, long, answers=((49_998, 1), (499_998, 1)))
+    rows = samples.snake(1000, 1999).translate(str.maketrans("0-SG", "* AB")).split("\n")
+    ringed = ["*" * 2001, *(f"*{row}*" for row in rows if row), "*" * 2001]
+    typed = bench.write("typed.txt", "\n".join(ringed))
+    rival = ("a set of cells, told the wall", call(peers.open_cells, typed, "*"), 1)
+    race("Reading a 2,001×2,001 maze of stars", call(ours.open_cells, typed), rival)
 
 
 def own_rules(bench):

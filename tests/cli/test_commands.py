@@ -141,7 +141,7 @@ def test_standard_input():
 
 
 def test_solve_draws_only_a_maze_that_fits(write):
-    assert "#S..#     #@###     #G..#" in run("solve", SAMPLE, "-k", 1).out
+    assert "0S--0     0@000     0G--0" in run("solve", SAMPLE, "-k", 1).out
     assert "*" not in run("solve", write("wide.txt", samples.snake(3, 500))).out
 
 

@@ -47,7 +47,7 @@ def test_a_maze_without_a_file(make):
         ([], "no maze"),
         ([1, 2], "no maze"),
         (np.zeros((2, 2, 2, 2)), "4 dimensions"),
-        (np.eye(2, 3), "mark 1.*`legend="),
+        (np.eye(2, 3), "which mark is the wall.*`legend="),
         (["SS", ".G"], "row 1, column 2: this is a second start"),
         ("S.\n.G", "`loads`"),
         (7, "cannot load"),

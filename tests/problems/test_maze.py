@@ -2,7 +2,7 @@ from math import comb, sqrt
 
 import networkx as nx
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import toolkit
@@ -71,6 +71,7 @@ def mazes(draw, slices=3):
     cells = dice.choices(marks, k=levels * rows * columns)
     start, goal = dice.sample(range(len(cells)), 2)
     cells[start], cells[goal] = "S", "G"
+    assume("-" in cells or "P" in cells)  # a room of nothing but 0 is asked about
     lines = ["".join(cells[at : at + columns]) + "\n" for at in range(0, len(cells), columns)]
     return "\n".join("".join(lines[at : at + rows]) for at in range(0, len(lines), rows))
 

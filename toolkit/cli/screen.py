@@ -16,7 +16,7 @@ from typing import Any, TextIO
 import typer
 
 from toolkit.analysis.paths import Paths
-from toolkit.files.columns import Code, Implied, Share
+from toolkit.files.columns import Code, Implied, Share, named
 from toolkit.files.table import Rows, Table
 from toolkit.model import Facts, Path, Problem
 from toolkit.model.looks import Board
@@ -124,7 +124,7 @@ def shown(value: object, name: str = "") -> str:
         case list():
             return listed([shown(each, name) for each in value], most=12) or "-"
         case dict():
-            return ", ".join(f"{key} {shown(each)}" for key, each in value.items())
+            return ", ".join(named(key, shown(each)) for key, each in value.items())
     return safe(str(value))
 
 
@@ -218,5 +218,5 @@ def ending_of(path: Path) -> None:
     if isinstance(path.problem.look(path.end), Board):
         picture(sketches.state_lines(path.problem, path.end))
     elif sketch := sketches.map_sketch(path, width - 2, height - 2):
-        picture(sketch.lines, sketches.COLOURS)
+        picture(sketch.lines, sketch.colours)
         say(f"  {sketch.legend}", dim=True)

@@ -34,7 +34,11 @@ def with_flags(message: str, quote: Callable[[str], str] = str) -> str:
         with suppress(ValueError, SyntaxError):
             value = literal_eval(value)
         spelled = flags_of(name, all_options().get(name))[0]
-        return spelled if value is True or value == "" else f"{spelled} {quote(str(value))}"
+        if value is True or value == "":
+            return spelled
+        # A legend is there to be pasted, and its marks may mean something to the shell.
+        needs_quotes = name == "legend" and re.search(r"[^\w=,.\x80-\U0010ffff-]", str(value))
+        return f"{spelled} {(shlex.quote if needs_quotes else quote)(str(value))}"
 
     for function, command in COMMANDS.items():
         message = message.replace(function, command)

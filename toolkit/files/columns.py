@@ -25,5 +25,14 @@ class Implied(str):
     """It goes without saying for this problem, so a screen leaves it out. Files keep it."""
 
 
+class Phrase(str):
+    """Its value says what it is, as `from A to B` does, so a screen shows only that."""
+
+
 LENGTH, PATH_COUNT = Length("length"), Count("path_count")
 PATHS_THROUGH, SHARE = Count("paths_through"), Share("share")
+
+
+def named(key: str, value: str) -> str:
+    """Return a value with its key, as a heading shows it."""
+    return value if isinstance(key, Phrase) else f"{key} {value}"

@@ -28,7 +28,7 @@ SPELLINGS = {
 
 # What shows that a mark is the decimal one: 1.5, 1.2345, 0.123, 1234.567, 1,234.567 or 1,234,567.
 SHOWS_MARK = {
-    mark: rf"[0-9][{mark}][0-9]{{1,2}}($|[^0-9])|[{mark}][0-9]{{4}}|^[-+−]?0?[{mark}][0-9]"
+    mark: rf"[0-9][{mark}][0-9]{{1,2}}(?:$|[^0-9])|[{mark}][0-9]{{4}}|^[-+−]?0?[{mark}][0-9]"
     rf"|[0-9]{{4}}[{mark}][0-9]|[0-9][{group} '’{NO_BREAK}][0-9]{{3}}[{mark}][0-9]"
     rf"|[{group}][0-9]{{3}}[{group}][0-9]"
     for mark, group in (".,", ",.")

@@ -78,6 +78,19 @@ class Markers(NamedTuple):
     kinds: Sequence[Marker | None]
 
 
+class Characters(NamedTuple):
+    """What a sketch in a terminal draws a map with. The first four follow `Terrain`."""
+
+    wall: str = "#"
+    floor: str = "."
+    permeable: str = "P"
+    water: str = "~"
+    start: str = "S"
+    goal: str = "G"
+    path: str = "*"
+    through_wall: str = "@"
+
+
 class Spot(NamedTuple):
     """A cell on a map of `Terrain`."""
 
@@ -87,6 +100,7 @@ class Spot(NamedTuple):
     goals: Sequence[Cell]
     markers: Markers | None = None
     taken: Sequence[Cell] = ()  # the cells whose keys or coins have been picked up
+    characters: Characters = Characters()
 
 
 class Square(NamedTuple):

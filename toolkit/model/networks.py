@@ -80,6 +80,23 @@ class LinkGraph:
         return vertices
 
 
+def network_facts(graph: ProblemGraph, is_directed: bool) -> dict[str, float]:
+    """Describe a map by its nodes and links. An undirected link has an edge each way."""
+    degrees = np.bincount(graph.tails, minlength=graph.size)
+    if is_directed:
+        degrees += np.bincount(graph.heads, minlength=graph.size)
+    components = np.bincount(graph.igraph.connected_components("weak").membership)
+    return {
+        "nodes": graph.size,
+        "links": int(degrees.sum()) // 2,
+        "components": len(components),
+        "largest_component": int(components.max(initial=0)),
+        "min_degree": int(degrees.min(initial=len(graph.tails))),
+        "mean_degree": round(int(degrees.sum()) / max(1, graph.size), 3),
+        "max_degree": int(degrees.max(initial=0)),
+    }
+
+
 def own_titles(names: Iterable[str], *more: str) -> list[str]:
     """Return the titles of the links' own columns. One that a result has gets `edge_` before it."""
     return [f"edge_{name}" if name in (*RESULTS, *more) else name for name in names]

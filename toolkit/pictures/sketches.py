@@ -8,16 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from toolkit.model import Array, Path, Problem
-from toolkit.model.looks import Board, Cell, Fence, Spot, Terrain
+from toolkit.model.looks import Board, Cell, Characters, Fence, Spot, Terrain
 
-GROUND = {Terrain.WALL: "#", Terrain.FLOOR: ".", Terrain.PERMEABLE: "P", Terrain.WATER: "~"}
-ON_PATH, THROUGH_WALL = "*", "@"
-COLOURS = {"S": "green", "G": "green", ON_PATH: "yellow", THROUGH_WALL: "cyan"}
+POSTS = " ╵╷│╴┘┐┤╶└┌├─┴┬┼"  # by their arms: 1 is up, 2 down, 4 left and 8 right
 
 
 class Sketch(NamedTuple):
     lines: list[str]
     legend: str
+    colours: dict[str, str]  # by character
 
 
 class Bar(NamedTuple):
@@ -73,29 +72,32 @@ def map_sketch(path: Path, width: int, height: int) -> Sketch | None:
     ):
         return None
     cells: list[Cell] = [path.problem.look(state)[0] for state in path.replayed()]  # type: ignore[misc]
-    panels = []
+    panels, drawn = [], spot.characters
     for level in sorted({cell[0] for cell in cells}):
-        marks = np.array(list(GROUND.values()))[spot.terrain[level]]
+        marks = np.array(drawn)[spot.terrain[level]]
         _mark(marks, spot, level, on_the_ground=True)
         for cell in (cell for cell in cells if cell[0] == level):
-            marks[cell[1:]] = THROUGH_WALL if spot.terrain[cell] == Terrain.PERMEABLE else ON_PATH
+            marks[cell[1:]] = (
+                drawn.through_wall if spot.terrain[cell] == Terrain.PERMEABLE else drawn.path
+            )
         _mark(marks, spot, level, on_the_ground=False)
-        for letter, ends in (("G", spot.goals), ("S", [spot.cell])):
+        for letter, ends in ((drawn.goal, spot.goals), (drawn.start, [spot.cell])):
             for cell in (cell for cell in ends if cell[0] == level):
                 marks[cell[1:]] = letter
         rows = ["".join(row) for row in marks]
         if spot.fences is not None:
-            rows = _fenced(rows, spot.fences[level].tolist())
+            rows = _fenced(rows, spot.fences[level], drawn)
         panels.append([f"slice {level + 1}"] * (len(spot.terrain) > 1) + rows)
     lines = side_by_side(panels, width)
     if len(lines) > height or max(map(len, lines)) > width:
         return None
-    legend = [f"{ON_PATH} path"]
+    legend = [f"{drawn.path} path"]
     if (spot.terrain == Terrain.PERMEABLE).any():
-        legend.append(f"{THROUGH_WALL} permeable wall used")
+        legend.append(f"{drawn.through_wall} permeable wall used")
     markers = [marker for marker in spot.markers.kinds if marker] if spot.markers else []
     legend += dict.fromkeys(f"{m.symbol} {m.label}" for m in markers if not m.symbol.isdigit())
-    return Sketch(lines, ", ".join(legend))
+    colours = {drawn.start: "green", drawn.goal: "green", drawn.path: "yellow"}
+    return Sketch(lines, ", ".join(legend), colours | {drawn.through_wall: "cyan"})
 
 
 def _mark(marks: Array, spot: Spot, level: int, on_the_ground: bool) -> None:
@@ -106,10 +108,18 @@ def _mark(marks: Array, spot: Spot, level: int, on_the_ground: bool) -> None:
             marks[spot.markers.numbers[level] == number] = marker.symbol
 
 
-def _fenced(rows: list[str], fences: list[list[int]]) -> list[str]:
-    lines = ["+-" * len(rows[0]) + "+"]
-    for marks, walls in zip(rows, fences, strict=True):
-        pairs = zip(marks.replace(".", " "), walls, strict=True)
-        lines.append("|" + "".join(mark + " |"[bool(wall & Fence.EAST)] for mark, wall in pairs))
-        lines.append("+" + "".join("-+" if wall & Fence.SOUTH else " +" for wall in walls))
-    return lines
+def _fenced(rows: list[str], fences: Array, drawn: Characters) -> list[str]:
+    """Return some rows with thin walls between their cells, in box-drawing characters if the maze's
+    own walls were."""
+    is_box = "\u2500" <= drawn.wall <= "\u257f"
+    level, upright = ("─", "│") if is_box else ("-", "|")
+    beside = np.pad(fences & Fence.EAST > 0, ((0, 0), (1, 0)), constant_values=True)
+    above = np.pad(fences & Fence.SOUTH > 0, ((1, 0), (0, 0)), constant_values=True)
+    ups, lefts = np.pad(beside, ((1, 1), (0, 0))), np.pad(above, ((0, 0), (1, 1)))
+    arms = ups[:-1] + 2 * ups[1:] + 4 * lefts[:, :-1] + 8 * lefts[:, 1:]
+    marks = np.full((2 * len(rows) + 1, 2 * len(rows[0]) + 1), " ")
+    marks[::2, ::2] = np.array(list(POSTS))[arms] if is_box else "+"
+    marks[::2, 1::2][above] = level
+    marks[1::2, ::2][beside] = upright
+    marks[1::2, 1::2] = [list(row.replace(drawn.floor, " ")) for row in rows]
+    return ["".join(line) for line in marks]

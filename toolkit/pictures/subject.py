@@ -17,7 +17,7 @@ from toolkit.analysis.stuck import find_traps
 from toolkit.analysis.uncounted import known_paths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.cells import cell_text
-from toolkit.files.columns import Implied
+from toolkit.files.columns import Implied, named
 from toolkit.model import Cost, Path, Problem
 from toolkit.model.abilities import Mapped
 from toolkit.model.looks import (
@@ -298,14 +298,14 @@ class Subject:
     @property
     def assumptions(self) -> dict[str, str]:
         return {
-            name.replace("_", " "): "yes" if value is True else cell_text(value)
+            type(name)(name.replace("_", " ")): "yes" if value is True else cell_text(value)
             for name, value in self.problem.assumptions().items()
             if not isinstance(name, Implied)
         }
 
     @property
     def summary(self) -> str:
-        paths, parts = self.paths, [f"{name} {text}" for name, text in self.assumptions.items()]
+        paths, parts = self.paths, [named(*each) for each in self.assumptions.items()]
         if self.team:
             apart = ["the two are in separate trees"] if paths is not None and not paths else []
             return " · ".join(

@@ -96,7 +96,12 @@ def is_adjacency_array(source: Any, options: Mapping[str, Any]) -> bool:
     ends = [options.get("start", 0), *options.get("goals", ())]
     is_grid = options.keys() & {"legend", "cell_costs"} or options.get("needs_ends") is False
     are_numbers = all(str(end).isdigit() for end in ends)
-    return source.shape == (len(source),) * 2 and are_numbers and not is_grid
+    if source.shape != (len(source),) * 2 or is_grid or not are_numbers:
+        return False
+    # With no ends to tell by, a square of 0 and 1 is a grid if its corners are 1, as a ring's are.
+    has_corners = len(source) > 2 and source[:: len(source) - 1, :: len(source) - 1].all()
+    has_ring = has_corners and np.isin(source, (0, 1)).all() and source[0].sum() >= len(source) - 2
+    return "start" in options or not has_ring
 
 
 def _fitting(source: Any, options: Mapping[str, Any], kinds: list[str]) -> list[str]:

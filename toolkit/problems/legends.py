@@ -8,6 +8,7 @@ from toolkit.files.cells import cell_text
 from toolkit.files.source import Source
 from toolkit.problems.options import Several
 
+RANGE = "[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9]"
 ENTRY = r"(.+?)=\s*([A-Za-z][^,=]*)(?:,|$)"
 
 
@@ -32,3 +33,15 @@ def legend_entries(source: Source, legend: Any) -> dict[str, str]:
         if meanings.setdefault(marks, meaning).lower().split() != meaning.lower().split():
             raise source.error(f"the legend gives {marks!r} two meanings. Keep one.")
     return meanings
+
+
+def characters_in(source: Source, marks: str) -> list[str]:
+    """Return the characters of a legend's entry. `a-d` is a range of letters or digits, and `-`
+    stands for itself anywhere else."""
+    characters: list[str] = []
+    for found in re.finditer(f"(?s){RANGE}|.", marks):
+        first, last = found[0][0], found[0][-1]
+        if first > last:
+            raise source.error(f"the legend's {found[0]} runs backwards. Write {last}-{first}.")
+        characters += map(chr, range(ord(first), ord(last) + 1))
+    return characters

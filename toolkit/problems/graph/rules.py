@@ -14,7 +14,7 @@ from toolkit.files.columns import Length
 from toolkit.model import Facts, Path, ProblemGraph
 from toolkit.model.abilities import Editable, Mapped, StepFigures
 from toolkit.model.editing import Editor
-from toolkit.model.networks import LinkGraph, Zones
+from toolkit.model.networks import LinkGraph, Zones, network_facts
 from toolkit.model.positions import Positions
 from toolkit.problems.graph.editing import LinkEditor, NodeEditor, RowEditor
 from toolkit.problems.graph.links import Links
@@ -149,19 +149,7 @@ class Network(Mapped):
     def facts(self, graph: ProblemGraph) -> Facts:
         """Describe the nodes and links themselves, whatever a state may add to a node."""
         graph = (replace(self.links, zones=0) if self.links.zones else self.links).graph
-        degrees = np.bincount(graph.tails, minlength=graph.size)
-        if self.links.directed:
-            degrees += np.bincount(graph.heads, minlength=graph.size)
-        components = np.bincount(graph.igraph.connected_components("weak").membership)
-        return {
-            "nodes": graph.size,
-            "links": int(degrees.sum()) // 2,
-            "components": len(components),
-            "largest_component": int(components.max()),
-            "min_degree": int(degrees.min()),
-            "mean_degree": round(float(degrees.mean()), 3),
-            "max_degree": int(degrees.max()),
-        }
+        return network_facts(graph, self.links.directed)
 
     def tidy_answer(self, answer: str) -> str:
         """Drop the start, which people list too, though it is not a move."""

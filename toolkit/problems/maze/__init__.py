@@ -10,8 +10,9 @@ from toolkit.files.source import Source
 from toolkit.model import Cost, Problem
 from toolkit.model.results import Finding, Result
 from toolkit.problems.kinds import LOOSELY, is_adjacency_array
-from toolkit.problems.maze.formats import micromouse, movingai, text
+from toolkit.problems.maze.formats import drawn_walls, movingai, text
 from toolkit.problems.maze.formats.reading import read_maze
+from toolkit.problems.maze.formats.recognising import is_maze
 from toolkit.problems.options import (
     Budget,
     DecimalMark,
@@ -35,7 +36,7 @@ CELL_COSTS = reading("Each cell is the cost of entering it; 0 is a wall.", impli
 def recognises(source: Source, options: dict[str, Any]) -> float:
     if not source.is_text:
         return source.is_picture
-    if movingai.recognises(source) or micromouse.recognises(source):
+    if movingai.recognises(source) or drawn_walls.recognises(source):
         return True
     if text.may_be_from_tiled(source):
         from toolkit.problems.maze.formats import tiled
@@ -43,7 +44,7 @@ def recognises(source: Source, options: dict[str, Any]) -> float:
         if tiled.is_map(source) or tiled.is_csv(source, None):
             return True
     is_table = options.keys() & {"decimal", "separator", "sheet"}
-    return LOOSELY if not is_table and text.recognises(source) else False
+    return LOOSELY if not is_table and is_maze(source, options) else False
 
 
 def recognises_object(source: Any, options: dict[str, Any]) -> bool:

@@ -1,8 +1,8 @@
 """The cells of a maze and the steps between them, whatever file they came from."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import sqrt
 from typing import Any, NamedTuple
@@ -70,6 +70,7 @@ class Grid:
     fences: Array | None = None
     diagonal: bool = False
     tiling: Tiling | None = None  # where any cell is more than its terrain
+    marks: Mapping[Role, str] = field(default_factory=dict)  # how its file wrote each role
 
     @cached_property
     def steps(self) -> dict[str, Step]:
@@ -107,17 +108,11 @@ class Grid:
     def locate(self, name: Any, where: str = "{}") -> Cell:
         """Return the cell that the user names. An error begins with `where`, in which the name
         stands for the {}."""
-        is_list = isinstance(name, tuple | list | np.ndarray)
-        written = ",".join(map(str, name)) if is_list else str(name)
-        parts = re.split(r"[,;\s]+", written.strip("()[] "))
+        written = written_cell(name)
         given = repr(written).join(where.rsplit("{}", 1))
-        flat = len(self.terrain) == 1
-        if flat and len(parts) == 2:
-            parts.insert(0, "1")
-        if len(parts) != 3 or not all(re.fullmatch(r"-?[0-9]{1,18}", part) for part in parts):
-            form = "ROW,COLUMN" if flat else "SLICE,ROW,COLUMN"
+        if (cell := cell_named(name, self.terrain.shape)) is None:
+            form = "ROW,COLUMN" if len(self.terrain) == 1 else "SLICE,ROW,COLUMN"
             raise InputError(f"{given} is not a cell. Write {form}, counted from 1.")
-        cell = int(parts[0]) - 1, int(parts[1]) - 1, int(parts[2]) - 1
         if not self.holds(cell):
             corners = " to ".join(map(self.cell_name, ((0, 0, 0), self.last_cell)))
             raise InputError(f"{given} is outside the maze. Cells run from {corners}.")
@@ -173,6 +168,25 @@ class Grid:
         _, rows, columns = self.terrain.shape
         level, rest = divmod(place, rows * columns)
         return level, *divmod(rest, columns)
+
+
+def written_cell(name: object) -> str:
+    return ",".join(map(str, name)) if isinstance(name, tuple | list | np.ndarray) else str(name)
+
+
+def cell_named(name: object, shape: Sequence[int]) -> Cell | None:
+    """Return the cell that the user writes, which may lie outside the maze, or None for anything
+    else. Rows and columns count from 1 or, if negative, from the end."""
+    parts = re.split(r"[,;\s]+", written_cell(name).strip("()[] "))
+    if shape[0] == 1 and len(parts) == 2:
+        parts.insert(0, "1")
+    if len(parts) != 3 or not all(re.fullmatch(r"-?[0-9]{1,18}", part) for part in parts):
+        return None
+    level, row, column = (
+        number + side if number < 0 else number - 1
+        for number, side in zip(map(int, parts), shape, strict=True)
+    )
+    return level, row, column
 
 
 def halves_of(step: Step) -> list[tuple[Step, Step]]:

@@ -13,12 +13,14 @@ from toolkit.files.columns import Implied
 from toolkit.model import Facts, Path, ProblemGraph
 from toolkit.model.abilities import Budgeted, Editable, Mapped, PathFigures
 from toolkit.model.editing import Editor
-from toolkit.model.looks import Cell, Spot, Terrain
+from toolkit.model.looks import Cell, Characters, Spot, Terrain
+from toolkit.model.networks import network_facts
 from toolkit.problems.maze.editing import CellEditor, WallWriter, openable
 from toolkit.problems.maze.fast.cell_graph import require_few_cells
 from toolkit.problems.maze.fast.plain_search import PlainSearch
 from toolkit.problems.maze.grid import Grid, moved
 from toolkit.problems.maze.position import PERMEABLE, Position
+from toolkit.problems.maze.tile_looks import characters_of
 from toolkit.search.budgets import Budget, BudgetSearch
 from toolkit.search.costs import Exact
 from toolkit.search.exploration import Move
@@ -142,6 +144,8 @@ class Maze(Mapped[Position], Budgeted[Position], PathFigures, Editable):
         return budget | ({"diagonal": True} if self.grid.diagonal else {}) | dict(self.read_as)
 
     def facts(self, graph: ProblemGraph) -> Facts:
+        if not self.grid.start:
+            return network_facts(graph, is_directed=not self.is_symmetric)
         layers = [graph.size] if graph.spent is None else np.bincount(graph.spent).tolist()
         return {"by_layer": layers}
 
@@ -153,7 +157,19 @@ class Maze(Mapped[Position], Budgeted[Position], PathFigures, Editable):
         return f"{cell} used {state.used}" if state.used else cell
 
     def look(self, state: Position) -> Spot:
-        return Spot(state.cell, self.grid.terrain, self.grid.fences, self.grid.goals)
+        grid = self.grid
+        return Spot(state.cell, grid.terrain, grid.fences, grid.goals, characters=self._characters)
+
+    def require_ends(self) -> None:
+        if not self.has_ends:
+            lacks = "no goal. Mark a cell G" if self.grid.start else "no start. Mark a cell S"
+            options = "`goal='ROW,COLUMN'`" if self.grid.start else "`start='ROW,COLUMN'`"
+            if not (self.grid.start or self.grid.goals or self.carries_items):
+                lacks, options = (
+                    "no start and no goal. Mark them S and G",
+                    "`start=` and `goal=`, as ROW,COLUMN",
+                )
+            raise InputError(f"{self.name}: the maze has {lacks}, or give {options}.")
 
     def why_unsolvable(self) -> str:
         if (least := self.budget_search.least_budget(self.max_states)) == inf:
@@ -165,6 +181,10 @@ class Maze(Mapped[Position], Budgeted[Position], PathFigures, Editable):
             return f"a move is one of {', '.join(self.grid.steps)}"
         spent = f"it enters a permeable wall, and the budget of {self.budget} is used up"
         return self.grid.obstacle(state.cell, step) or spent
+
+    @cached_property
+    def _characters(self) -> Characters:
+        return characters_of(self.grid)
 
     @cached_property
     def _goals(self) -> frozenset[Cell]:

@@ -1,8 +1,11 @@
-"""How game tiles look."""
+"""How a maze's cells look: its own characters in a sketch, and its game tiles."""
+
+from string import ascii_letters
+from unicodedata import east_asian_width
 
 import numpy as np
 
-from toolkit.model.looks import Marker, Markers, Shape, colour_numbers
+from toolkit.model.looks import Characters, Marker, Markers, Shape, Terrain, colour_numbers
 from toolkit.problems.maze.grid import Grid
 from toolkit.problems.maze.tiles import Role, Tile
 from toolkit.search.costs import as_length
@@ -13,15 +16,53 @@ SHAPES = {Role.KEY: Shape.DIAMOND, Role.DOOR: Shape.SQUARE, Role.PORTAL: Shape.R
 MOST_COSTS_NAMED = 6
 
 
+SPARE = "*o+%&@!?" + ascii_letters + "".join(map(chr, range(0x3B1, 0x3CA)))  # and then Greek
+
+
+def _is_one_column(mark: str) -> bool:
+    return len(mark) == 1 and east_asian_width(mark) not in "WF"
+
+
+def _own_marks(grid: Grid) -> set[str]:
+    return {*grid.marks.values(), *(grid.tiling.marks if grid.tiling else ())}
+
+
+def _unused(wanted: str, taken: set[str]) -> str:
+    """Take this character or, if it means something else already, a spare one."""
+    character = next((each for each in wanted + SPARE if each not in taken), "?")
+    taken.add(character)
+    return character
+
+
+def characters_of(grid: Grid) -> Characters:
+    """Return the maze's own characters, and for the rest such as it does not use."""
+    usual, taken, characters = Characters(), _own_marks(grid), {}
+    are_characters = all(len(mark) == 1 for mark in grid.marks.values())  # and no ids or colours
+    marks = {str(role): mark for role, mark in grid.marks.items() if are_characters}
+    for name in usual._fields:
+        own = marks.get(name, "")
+        wanted = getattr(usual, name)
+        if name == "water" and Terrain.WATER.value not in grid.terrain:
+            continue
+        characters[name] = own if _is_one_column(own) else _unused(wanted, taken)
+    return Characters(**characters)
+
+
 def markers_of(grid: Grid) -> Markers:
     tiling = grid.tiling_or_plain
     colours = colour_numbers(sorted({tile.name for tile in tiling.tiles if tile.role in SHAPES}))
     costs = sorted({tile.cost for tile in tiling.tiles if not tile.is_plain} - {1})
+    taken = _own_marks(grid) | set(characters_of(grid)) - {"~"}
+    stand_ins: dict[Tile, str] = {}
 
     def marker(tile: Tile, mark: str) -> Marker | None:
         def symbol(otherwise: str) -> str:
-            """Return the maze's own character, unless a sketch means something else by it."""
-            return mark if len(mark) == 1 and mark not in "SG*@#.P " else otherwise
+            """Return the maze's own character or, for an id or a colour, one for this tile."""
+            if _is_one_column(mark):
+                return mark
+            if tile.role != Role.COST and tile not in stand_ins:
+                stand_ins[tile] = _unused(otherwise, taken)
+            return stand_ins.get(tile, otherwise)
 
         label = f"{tile.role} {tile.name}".strip()
         if tile.role in SHAPES:
@@ -30,7 +71,7 @@ def markers_of(grid: Grid) -> Markers:
         if tile.role == Role.COIN:
             return Marker(symbol("$"), label, Shape.DISC)
         if tile.role == Role.ONE_WAY:
-            return Marker(ARROWS[tile.name], label, Shape.ARROW)
+            return Marker(symbol(ARROWS[tile.name]), label, Shape.ARROW)
         if tile.role == Role.ICE:
             return Marker(symbol("_"), label, Shape.GLAZE)
         if tile.is_plain:

@@ -17,7 +17,7 @@ from toolkit.model import Problem
 from toolkit.model.level_text import LevelText
 from toolkit.model.looks import Palette
 from toolkit.model.variants import with_ends
-from toolkit.problems.legends import legend_entries
+from toolkit.problems.legends import characters_in, legend_entries
 from toolkit.problems.options import IfItApplies
 from toolkit.problems.own.rules import Rules
 
@@ -49,11 +49,12 @@ def read_own(rules: object, level: Source | None, options: dict[str, Any]) -> Pr
         raise InputError(
             f"{name}: `problem` gave a {type(problem).__name__}. Return `toolkit.explore(...)`."
         )
-    legend = legend_entries(level or Source("rules", b""), options.get("legend"))
+    file = level or Source("rules", b"")
+    entries = legend_entries(file, options.get("legend"))
+    legend = {mark: entries[marks] for marks in entries for mark in characters_in(file, marks)}
     problem = problem.changed()  # since the rules may keep theirs
     if isinstance(problem, Rules) and legend:
-        each = {mark: meaning for marks, meaning in legend.items() for mark in marks}
-        problem.palette = Palette({**problem.palette.legend, **each})
+        problem.palette = Palette({**problem.palette.legend, **legend})
     if options.keys() & {"start", "goals"}:
         problem = with_ends(problem, options.get("start"), options.get("goals", ()))
     if level:

@@ -31,6 +31,8 @@ def recognises(source: Source, options: dict[str, Any]) -> bool:
     # With a legend of a maze's meanings, $ and * are that maze's own marks.
     if "legend" in options or not re.search("[$*]", opening):
         return False
+    if "###" not in opening:  # a space may stand between all cells
+        opening = re.sub(r"(?<=\S) ((?:  )*)", lambda gap: " " * (len(gap[1]) // 2), opening)
     return bool(LEVEL.search(opening)) and not re.search(r"#[-. $*@+]*[SG][-. $*@+]*#", opening)
 
 

@@ -26,6 +26,7 @@ class Row(NamedTuple):
     line: int
     cells: str
     column: int = 0  # at which the cells begin in the line
+    stride: int = 1  # from one cell to the next
 
 
 _found: WeakKeyDictionary[Source, dict[str, list[list[Row]]]] = WeakKeyDictionary()
@@ -72,7 +73,15 @@ def _in_text(source: Source, letters: dict[str, str]) -> list[list[Row]]:
             blocks[-1].append(Row(line, cells))
         elif blocks[-1]:
             blocks.append([])
-    return [rows for rows in blocks if _is_level(rows)]
+    return [_without_gaps(rows) for rows in blocks if _is_level(rows)]
+
+
+def _without_gaps(rows: list[Row]) -> list[Row]:
+    """Drop a space that stands between all cells. Were it floor, the wall would have holes."""
+    indent = min(len(row.cells) - len(row.cells.lstrip()) for row in rows)
+    if any(row.cells[indent + 1 :: 2].strip() for row in rows):
+        return rows
+    return [Row(row.line, row.cells[indent::2], indent, 2) for row in rows]
 
 
 def _translated(line: str, letters: dict[str, str]) -> str:

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from toolkit.files.source import Source
-from toolkit.problems.legends import legend_entries
+from toolkit.problems.legends import characters_in, legend_entries
 
 MARKS = {
     "wall": "#",
@@ -33,5 +33,5 @@ def read_letters(source: Source, legend: Any) -> dict[str, str]:
                 f"the legend gives {written!r} the meaning {meaning!r}. The meanings are wall, "
                 "floor, goal, crate, crate on goal, player and player on goal."
             )
-        letters |= dict.fromkeys(written, mark)
+        letters |= dict.fromkeys(characters_in(source, written), mark)
     return letters

@@ -77,7 +77,7 @@ def read_warehouse(source: Source, written: list[Row], level: int) -> Warehouse:
     """Read a level's rows. What lies outside the level's outer wall is decoration."""
     rows = [
         Row(line, cells)
-        for line, text, _ in written
+        for line, text, *_ in written
         for cells in expanded(text).translate(SPELLINGS).removesuffix("|").split("|")
     ]
 

@@ -31,7 +31,9 @@ def saved(
     if any(mark.isdigit() or mark == "|" for row in rows for mark in row.cells):
         raise refusal
     wall = next((letter for letter, mark in letters.items() if mark == "#"), "#")
-    written = file.with_characters({(rows[y].line - 1, rows[y].column + x): wall for y, x in walls})
+    written = file.with_characters(
+        {(rows[y].line - 1, rows[y].column + rows[y].stride * x): wall for y, x in walls}
+    )
     expected = [
         "".join(walls.get((y, x), mark) for x, mark in enumerate(row.cells))
         for y, row in enumerate(rows)

@@ -1,6 +1,8 @@
 """A maze in Python: a list of rows, a list of slices, or a 2-D or 3-D array."""
 
+import json
 import re
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
@@ -10,16 +12,19 @@ import numpy as np
 from toolkit.files.cells import cell_text
 from toolkit.files.source import Source
 from toolkit.problems.maze.formats import costs
-from toolkit.problems.maze.formats.legend import Symbols, by_character
+from toolkit.problems.maze.formats.legend import by_character
 from toolkit.problems.maze.formats.marked_grid import MarkedGrid
+from toolkit.problems.maze.formats.parts import with_parts_found
+from toolkit.problems.maze.formats.settings import Settings
 from toolkit.problems.maze.tiles import Role, Tile
 
 EXPECTED = "Give equally long rows, or slices of equally many such rows."
 
 
-def read_marks(source: Source, given: Any, legend: Symbols, are_costs: bool) -> MarkedGrid:
+def read_marks(source: Source, given: Any, how: Settings) -> MarkedGrid:
     """Read a maze from a list of rows or an array. Every cell is taken as it is, so a space is
     floor, and no line is a title."""
+    legend, are_costs = how.legend, how.cell_costs
     if (
         are_costs
         and isinstance(given, np.ndarray)
@@ -39,10 +44,23 @@ def read_marks(source: Source, given: Any, legend: Symbols, are_costs: bool) -> 
     marked = MarkedGrid.of(source, cells, {}, "mark")
     if are_costs:
         return costs.with_costs(source, marked.numbers, [*map(_number, marked.names)])
-    of_characters = by_character(
-        {m: tile for m, tile in legend.items() if not m.isalnum() or len(m) == 1}
+    # A cell may be a word, so `ab` is no two characters here.
+    characters = {marks: legend[marks] for marks in legend if not (marks.isalnum() and marks[1:])}
+    symbols = by_character(source, characters, marked.names)
+    return with_parts_found(
+        replace(marked, symbols={" ": Tile(Role.FLOOR)} | symbols | legend), how
     )
-    return replace(marked, symbols={" ": Tile(Role.FLOOR)} | of_characters | legend)
+
+
+def nested_lists(source: Source) -> list[Any] | None:
+    """Return a file's rows, if it is a JSON list of lists or of strings."""
+    if not re.match(r'\s*\[\s*[\["]', source.text):
+        return None
+    with suppress(ValueError, RecursionError):
+        rows: list[Any] = json.loads(source.text)
+        if all(isinstance(row, list | str) for row in rows):
+            return rows
+    return None
 
 
 def _number(text: str) -> object:

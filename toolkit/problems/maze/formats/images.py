@@ -9,7 +9,6 @@ from toolkit.files.containers import JPEG
 from toolkit.files.pictures import open_picture
 from toolkit.files.source import Source
 from toolkit.model import Array
-from toolkit.model.looks import Cell
 from toolkit.problems.maze.formats.legend import Symbols
 from toolkit.problems.maze.formats.marked_grid import MarkedGrid
 from toolkit.problems.maze.formats.thin_walls import find_thin_walls
@@ -44,7 +43,7 @@ def read_marks(
         # A margin would be a way round the maze, from one opening to the other.
         inner = pixels[within_walls] if cell_size else _evened(pixels[within_walls])
         marked = _of_squares(source, inner, colours, cell_size)
-        if openings := _openings(marked):
+        if openings := marked.openings_in_border():
             return replace(marked, openings=openings, corner=(int(top), int(left)))
     marked = _of_squares(source, pixels, colours, cell_size)
     has_margin = min(top, left, len(pixels) - 1 - bottom, pixels.shape[1] - 1 - right) >= MARGIN
@@ -156,16 +155,6 @@ def _nearest(cells: Array, palette: list[str]) -> Array:
     gaps = np.abs(cells[:, :, None].astype(np.int16) - colours).max(axis=3)
     rounded = (cells / 51).round() * 51
     return np.where((gaps.min(axis=2) <= BLUR)[..., None], colours[gaps.argmin(axis=2)], rounded)
-
-
-def _openings(marked: MarkedGrid) -> list[Cell]:
-    """Return the open cells of the border, in reading order, if there are just two."""
-    wall = Tile(Role.WALL)
-    is_open = np.array([marked.symbols.get(name) != wall for name in marked.names])[marked.numbers]
-    is_open[:, 1:-1, 1:-1] = False
-    cells = [(level, row, column) for level, row, column in np.argwhere(is_open)[:3].tolist()]
-    are_apart = len(cells) == 2 and np.abs(np.diff(cells, axis=0)).sum() > 1
-    return cells if are_apart else []
 
 
 def _colours_of(source: Source, legend: Symbols) -> Symbols:

@@ -1,21 +1,23 @@
 """What each mark of a maze means: a character, a tile's id or a colour."""
 
+import re
 from collections.abc import Collection
 from typing import Any
 
 from toolkit.files.source import Source
-from toolkit.problems.legends import legend_entries
+from toolkit.problems.legends import RANGE, characters_in, legend_entries
 from toolkit.problems.maze.tiles import Role, Tile, tile_of
 
-USUAL = {
-    "0#█": Role.WALL,
-    "-.": Role.FLOOR,
-    "Pp": Role.PERMEABLE,
-    "Ss": Role.START,
-    "GgEe": Role.GOAL,
-}
-
 Symbols = dict[str, Tile]
+
+USUAL: Symbols = {
+    **dict.fromkeys("0#█", Tile(Role.WALL)),
+    **dict.fromkeys("-.", Tile(Role.FLOOR)),
+    **dict.fromkeys("Pp", Tile(Role.PERMEABLE)),
+    **dict.fromkeys("Ss", Tile(Role.START)),
+    **dict.fromkeys("GgEe", Tile(Role.GOAL)),
+}
+NAMED = (Role.KEY, Role.DOOR, Role.PORTAL)
 
 
 def read_legend(source: Source, legend: Any, line: int | None = None) -> Symbols:
@@ -31,12 +33,30 @@ def read_legend(source: Source, legend: Any, line: int | None = None) -> Symbols
     return symbols
 
 
-def by_character(legend: Symbols, present: Collection[str] = ()) -> Symbols:
+def by_character(
+    source: Source, legend: Symbols, present: Collection[str] = (), usual: Symbols = USUAL
+) -> Symbols:
     """Return the usual characters and the legend's, where `+-|` stands for three.
 
     A letter that the maze has only in the other case is meant in that case.
     """
-    usual = {mark: Tile(role) for marks, role in USUAL.items() for mark in marks}
-    own = {mark: tile for marks, tile in legend.items() for mark in marks}
+    own: Symbols = {}
+    for marks, tile in legend.items():
+        characters = characters_in(source, marks)
+        if tile.role not in NAMED or tile.name or len(characters) == 1:
+            own |= dict.fromkeys(characters, tile)
+        elif re.search(RANGE, marks):
+            named = {mark: tile._replace(name=mark.lower()) for mark in characters}
+            # S is still the start, where there is no key `s` for a door of that name.
+            is_lone_door = {mark for mark in usual if mark.swapcase() not in present}
+            own |= {m: t for m, t in named.items() if t.role != Role.DOOR or m not in is_lone_door}
+        elif tile.role == Role.PORTAL:  # whose two ends they are
+            own |= dict.fromkeys(characters, tile)
+        else:
+            apart = ",".join(f"{mark}={tile.role} {mark.lower()}" for mark in characters)
+            raise source.error(
+                f"the legend's {marks!r} could be one {tile.role}, or {len(characters)}. "
+                f"Write {marks}={tile.role} NAME for one, or {apart}."
+            )
     other_case = {mark.swapcase(): tile for mark, tile in own.items() if mark not in present}
     return other_case | usual | own

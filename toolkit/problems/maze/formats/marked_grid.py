@@ -11,7 +11,7 @@ from toolkit.model import Array, Facts
 from toolkit.model.looks import Cell
 from toolkit.problems.maze.formats.legend import Symbols
 from toolkit.problems.maze.grid import Grid, Tiling
-from toolkit.problems.maze.tiles import Role
+from toolkit.problems.maze.tiles import Role, Tile
 from toolkit.wording import counted, listed
 
 MOST_KEYS = 62
@@ -50,13 +50,24 @@ class MarkedGrid:
         if self.openings and not (starts or goals):
             starts, goals = [self.openings[0]], [self.openings[1]]
         if len(starts) > 1 and not start_given:
-            raise self._error(starts[1], "this is a second start. Keep one.")
+            raise self.error(starts[1], "this is a second start. Keep one.")
         terrain = np.array([tile.ground for tile in tiles], np.uint8)[self.numbers]
         is_plain = all(tile.is_plain for tile in tiles)
         if not is_plain:
             self._require_partners()
         tiling = None if is_plain else Tiling(self.numbers, tiles, self.names, self.noun == "cost")
-        return Grid(terrain, starts[0] if starts else None, goals, self.fences, tiling=tiling)
+        marks = {tile.role: name for name, tile in zip(self.names, tiles, strict=True)}
+        start = starts[0] if starts else None
+        return Grid(terrain, start, goals, self.fences, tiling=tiling, marks=marks)
+
+    def openings_in_border(self) -> list[Cell]:
+        """Return the open cells of a flat maze's border, in reading order, if it has just two."""
+        is_open = np.array([self.symbols.get(name) != Tile(Role.WALL) for name in self.names])
+        is_open = is_open[self.numbers]
+        is_open[:, 1:-1, 1:-1] = False
+        cells = [(level, row, column) for level, row, column in np.argwhere(is_open)[:3].tolist()]
+        are_apart = len(cells) == 2 and np.abs(np.diff(cells, axis=0)).sum() > 1
+        return cells if are_apart and len(is_open) == 1 and min(is_open.shape[1:]) > 2 else []
 
     def _require_partners(self) -> None:
         tiles = {name: self.symbols[name] for name in self.names}
@@ -65,12 +76,12 @@ class MarkedGrid:
             raise self.source.error(f"the maze has over {MOST_KEYS} keys, which is the limit.")
         for mark, tile in tiles.items():
             if tile.role == Role.DOOR and tile.name not in keys:
-                raise self._error(
+                raise self.error(
                     self._cells(Role.DOOR, tile.name)[0],
                     f"the door {mark!r} has no key. Put a `key {tile.name}` in the maze.",
                 )
             if tile.role == Role.PORTAL and len(ends := self._cells(Role.PORTAL, tile.name)) != 2:
-                raise self._error(
+                raise self.error(
                     ends[-1],
                     f"the portal {mark!r} has {counted(len(ends), 'cell')}, and needs two: "
                     "one and its twin.",
@@ -82,7 +93,7 @@ class MarkedGrid:
         levels, rows, columns = np.unravel_index(found, self.numbers.shape)
         return list(zip(levels.tolist(), rows.tolist(), columns.tolist(), strict=True))
 
-    def _error(self, cell: Cell, message: str) -> InputError:
+    def error(self, cell: Cell, message: str) -> InputError:
         if self.lines:
             return self.source.error(message, self.lines[cell[0] * self.numbers.shape[1] + cell[1]])
         return self.source.error(f"row {cell[1] + 1}, column {cell[2] + 1}: {message}")

@@ -6,8 +6,9 @@ from typing import Any
 from toolkit.files.source import Source
 from toolkit.model.level_text import LevelText
 from toolkit.model.looks import Cell
-from toolkit.problems.maze.formats import micromouse, movingai, text
+from toolkit.problems.maze.formats import arrays, drawn_walls, movingai, text
 from toolkit.problems.maze.formats.marked_grid import MarkedGrid
+from toolkit.problems.maze.formats.parts import with_parts_found
 from toolkit.problems.maze.formats.settings import Settings, settle
 from toolkit.problems.maze.grid import Grid
 from toolkit.problems.maze.rules import Maze
@@ -23,17 +24,14 @@ def read_maze(given: Any, options: dict[str, Any], needs_ends: bool) -> Maze:
         raise source.error("this file lists scenarios. Give it to `scenarios`, on its own.")
     finds_ends = needs_ends and how.start is None and not how.goals
     grid, marked = _grid(source, rows, how, finds_ends)
-    needs_ends &= bool(marked or how.turn_cost or not movingai.recognises(source))
-    if needs_ends and not grid.start:
-        raise source.error("the maze has no start. Mark a cell S, or give `start='ROW,COLUMN'`.")
+    if not grid.terrain.any():
+        raise source.error("the maze is all wall. Say which mark is the floor, with `legend=`.")
     if grid.tiling or how.turn_cost:
         from toolkit.problems.maze.game import Game
 
         maze: Maze = Game(grid, how.permeability, how.turn_cost, how.facing)
     else:
         maze = Maze(grid, how.permeability)
-    if needs_ends and not maze.has_ends:
-        raise source.error("the maze has no goal. Mark a cell G, or give `goal='ROW,COLUMN'`.")
     maze.read_as = marked.assumed if marked else {}
     if rows is None:
 
@@ -53,7 +51,12 @@ def read_maze(given: Any, options: dict[str, Any], needs_ends: bool) -> Maze:
 def _level_text(file: Source, cells: Source, marked: MarkedGrid) -> LevelText | None:
     """Return the rows of a flat maze that has one character for each cell, and None for others."""
     slices, height, width = marked.numbers.shape
-    if slices > 1 or not (file.is_text and marked.lines) or height * width > MOST_CELLS_AS_TEXT:
+    if (
+        slices > 1
+        or marked.fences is not None
+        or not (file.is_text and marked.lines)
+        or height * width > MOST_CELLS_AS_TEXT
+    ):
         return None
     rows = range(marked.lines[0] - 1, marked.lines[-1])
     own = cells.text.split("\n")[rows.start : rows.stop]
@@ -74,16 +77,18 @@ def _grid(
     if how.layers and not (rows is None and source.is_text and _is_tiled_map(source)):
         raise source.error("`layers=` applies only to a Tiled map. Leave it out.")
     has_own_marks = rows is None and source.is_text and not how.legend and not how.cell_costs
-    for form in (movingai, micromouse) if has_own_marks else ():
-        if form.recognises(source):
-            return _with_options(source, form.read_grid(source), how), None
+    if has_own_marks and movingai.recognises(source):
+        return _with_options(source, movingai.read_grid(source), how), None
     marked = _marks(source, rows, how, finds_ends)
-    return _with_options(source, marked.grid(start_given=how.start is not None), how), marked
+    grid = marked.grid(start_given=how.start is not None)
+    if marked.fences is not None and source.is_text:
+        grid = drawn_walls.as_drawn(source, grid)
+    return _with_options(source, grid, how), marked
 
 
 def _marks(source: Source, rows: Any, how: Settings, finds_ends: bool) -> MarkedGrid:
-    """Read the maze's cells in whichever form it has. Each reader but that of text is imported only
-    when it is needed."""
+    """Read the maze's cells in whichever form it has. The rarer readers are imported only when they
+    are needed."""
     if how.cell_costs and how.legend:
         raise source.error("with `cell_costs=True` every cell is a number. Drop the legend.")
     for option in ("decimal", "separator", "sheet") if not how.cell_costs else ():
@@ -91,10 +96,10 @@ def _marks(source: Source, rows: Any, how: Settings, finds_ends: bool) -> Marked
             raise source.error(f"`{option}=` applies to a maze only with `cell_costs=True`.")
     if how.cell_size is not None and not source.is_picture:
         raise source.error("`cell_size=` applies only to a picture. Leave it out.")
+    if rows is None and source.is_text:
+        rows = arrays.nested_lists(source)
     if rows is not None:
-        from toolkit.problems.maze.formats import arrays
-
-        return arrays.read_marks(source, rows, how.legend, how.cell_costs)
+        return arrays.read_marks(source, rows, how)
     if source.is_picture:
         from toolkit.problems.maze.formats import images
 
@@ -110,7 +115,9 @@ def _marks(source: Source, rows: Any, how: Settings, finds_ends: bool) -> Marked
             return tiled.read_map(source, how.legend, how.layers)
         if tiled.is_csv(source, how.legend):
             return tiled.read_csv(source, how.legend)
-    return text.read_marks(source, how.legend, how.may_have_title)
+    if drawn_walls.recognises(source, how.legend):
+        return with_parts_found(drawn_walls.read_marks(source, how.legend), how)
+    return text.read_marks(source, how)
 
 
 def _is_tiled_map(source: Source) -> bool:

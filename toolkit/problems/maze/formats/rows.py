@@ -12,6 +12,9 @@ from toolkit.wording import counted
 
 GAPS = " ,;\t"
 WIDEST_STRIDE = 3
+# What web pages and word processors make of runs of hyphens, dots and spaces; and the sign that
+# asks for an emoji's colours.
+TYPESET = {"–": "--", "—": "---", "…": "...", "\xa0": " ", "\ufe0f": ""}
 
 
 class Row(NamedTuple):
@@ -19,44 +22,67 @@ class Row(NamedTuple):
     cells: str
 
 
+def typed(text: str, symbols: Symbols) -> str:
+    """Return a text as it was typed, before it was typeset."""
+    for mark, plain in TYPESET.items():
+        if mark not in symbols:
+            text = text.replace(mark, plain)
+    return text
+
+
 def maze_rows(text: str, symbols: Symbols, may_have_title: bool = True) -> list[Row]:
     """Return the lines without the blank ones, words and figures above and below the maze."""
-
-    def is_maze(cells: str) -> bool:
-        marks = "".join(cells[:200].split())
-        strangers = [mark for mark in marks if mark.isalnum() and mark not in symbols]
-        is_prose = len(set(strangers)) > 2 - marks.isalpha() and 2 * len(strangers) >= len(marks)
-        return not (is_prose or marks.startswith("```"))
-
     rows = [Row(line, cells) for line, cells in enumerate(text.split("\n"), 1)]
     filled = [row for row in rows if row.cells.strip()] or rows
     if not may_have_title:
         return rows[filled[0].line - 1 : filled[-1].line]
-    first = next(
-        (row for row in filled[:5] if is_maze(row.cells) and not _is_size(row.cells, symbols)),
-        filled[0],
-    )
-    last = next((row for row in filled[:-6:-1] if is_maze(row.cells)), filled[-1])
-    top, bottom = first.line - 1, max(first.line, last.line)
+    sizes = [row for row in filled[:5] if _is_size(row, rows, symbols)]
+    firsts = [row for row in filled[:5] if row not in sizes and not _is_prose(row, symbols)]
+    lasts = [row for row in filled[-5:] if not _is_prose(row, symbols)]
+    top = (firsts or [row for row in filled[:5] if row not in sizes] or filled)[0].line - 1
+    bottom = max(top + 1, (lasts or filled)[-1].line)
     # A line that is as wide as the row beside it is no title, whatever it spells.
-    while top > 0 and _are_as_wide(rows[top - 1], rows[top], symbols):
+    while (
+        top > 0 and rows[top - 1] not in sizes and _is_row_beside(rows[top - 1], rows[top], symbols)
+    ):
         top -= 1
-    while bottom < len(rows) and _are_as_wide(rows[bottom], rows[bottom - 1], symbols):
+    while bottom < len(rows) and _is_row_beside(rows[bottom], rows[bottom - 1], symbols):
         bottom += 1
     return rows[top:bottom]
 
 
-def _are_as_wide(line: Row, row: Row, symbols: Symbols) -> bool:
+def _is_prose(line: Row, symbols: Symbols) -> bool:
+    marks = "".join(line.cells[:200].split())
+    strangers = [mark for mark in marks if mark.isalnum() and mark not in symbols]
+    # Two letters that recur may be a wall and a floor.
+    is_word = marks.isalpha() and len(set(strangers)) == len(strangers) > 1
+    is_varied = is_word or len(set(strangers)) > 2
+    has_words = is_varied and 2 * len(strangers) >= len(marks)
+    return has_words or marks.startswith("```")
+
+
+def _is_size(line: Row, rows: list[Row], symbols: Symbols) -> bool:
+    """Return whether a line has figures such as `5 7`, and is not like the rows below it."""
+    if not re.fullmatch(r"[1-9][0-9]{0,3}( +[1-9][0-9]{0,3}){0,2}", line.cells.strip()):
+        return False
+    below = [row.cells.strip() for row in rows[line.line : line.line + 50]]
+    marks = set("".join(line.cells.split()))
+    is_alike = (
+        below[:1] and len(below[0]) == len(line.cells.strip()) and marks <= set("".join(below))
+    )
+    return bool(any(below) and not is_alike and not marks <= symbols.keys())
+
+
+def _is_row_beside(line: Row, row: Row, symbols: Symbols) -> bool:
     is_walled_off = {*map(symbols.get, row.cells.strip())} == {Tile(Role.WALL)}
     # Words that mean nothing in a maze could not be its row, and behind its wall change nothing.
-    is_aside = is_walled_off and bool(re.fullmatch(r"[\w :]+", line.cells))
-    is_aside = is_aside or _is_size(line.cells, symbols) or line.cells.startswith("```")
-    return not is_aside and len(line.cells.rstrip()) == len(row.cells.rstrip()) > 0
-
-
-def _is_size(cells: str, symbols: Symbols) -> bool:
-    is_figures = re.fullmatch(r"[1-9][0-9]{0,3}( +[1-9][0-9]{0,3}){0,2}", cells.strip())
-    return bool(is_figures) and not set("".join(cells.split())) <= symbols.keys()
+    is_aside = (
+        is_walled_off and re.fullmatch(r"[\w :]+", line.cells) and re.search("[a-z]{3}", line.cells)
+    )
+    is_as_wide = len(line.cells.rstrip()) == len(row.cells.rstrip()) > 0 or (
+        line.cells.count(",") == row.cells.count(",") > 1 and not re.search("[^, ]{2}", line.cells)
+    )
+    return is_as_wide and not is_aside and not line.cells.startswith("```")
 
 
 def without_gaps(source: Source, rows: list[Row], symbols: Symbols) -> list[Row]:
@@ -69,38 +95,42 @@ def without_gaps(source: Source, rows: list[Row], symbols: Symbols) -> list[Row]
                 return _joined(source, rows, split)
     written = [cells.rstrip() for cells in written]
     indent = min((len(cells) - len(cells.lstrip()) for cells in written), default=0)
-    columns = {
-        at for cells in written[:50] for at, mark in enumerate(cells[indent:]) if mark != " "
-    }
-    stride = gcd(*columns) or 1  # from one cell to the next
-    stride = 2 if stride % 2 == 0 else stride
-    spread = 1 < stride <= WIDEST_STRIDE and " " not in symbols
-    spread = spread and not any(cells[indent + 1 :: stride].strip() for cells in written)
-    marks = set().union(*(cells[indent::stride] for cells in written))
-    meanings = set(map(symbols.get, marks))
-    # No one draws a wall as posts with a gap after each, so `# # #` shows that these are gaps.
-    walled = any(
-        {*map(symbols.get, cells[indent::stride])} == {Tile(Role.WALL)} for cells in written[:1]
-    )
-    if (
-        spread
-        and not walled
-        and (" " in marks or not ("0" in marks or Tile(Role.FLOOR) in meanings))
-    ):
+    stride = _stride([cells[indent:] for cells in written]) if " " not in symbols else 1
+    if stride > 1 and not _are_gaps([cells[indent::stride] for cells in written], symbols):
         if len(written) > 1:
             raise source.error(
                 "the spaces could be floor, or gaps between the cells. "
                 "Write the floor as dots, or remove the gaps.",
                 rows[0].line,
             )
-        spread = False
-    return [Row(row.line, row.cells[indent :: stride if spread else 1]) for row in rows]
+        stride = 1
+    return [Row(row.line, row.cells[indent::stride]) for row in rows]
+
+
+def _stride(rows: list[str]) -> int:
+    """Return the columns from one cell to the next, which is 1 unless spaces stand between all."""
+    stride = gcd(*{at for cells in rows[:50] for at, mark in enumerate(cells) if mark != " "}) or 1
+    stride = 2 if stride % 2 == 0 else stride
+    is_spread = 1 < stride <= WIDEST_STRIDE and not any(cells[1::stride].strip() for cells in rows)
+    return stride if is_spread else 1
+
+
+def _are_gaps(rows: list[str], symbols: Symbols) -> bool:
+    """Return whether the spaces between the cells of these rows were surely no floor."""
+    top, marks = rows[0].replace(" ", ""), set().union(*rows)
+    # No one draws a wall as posts with a gap after each, so `# # #` shows that these are gaps.
+    is_wall = symbols.get(top[0]) == Tile(Role.WALL) or top[0] not in symbols
+    if is_wall and len(set(top)) == 1 and (top == rows[0] or len(top) > 2):
+        return True
+    has_floor = any(mark == "0" or symbols.get(mark) in (None, Tile(Role.FLOOR)) for mark in marks)
+    return " " not in marks and has_floor
 
 
 def _joined(source: Source, rows: list[Row], split: list[list[str]]) -> list[Row]:
     """Return the rows of a maze from a spreadsheet, where an empty cell is floor."""
-    if all(not cells[-1] for cells in split):  # a separator ends each row
-        split = [cells[:-1] for cells in split]
+    width = max(map(len, split))
+    if all(len(cells) < width or not cells[-1] for cells in split):  # a separator ends the rows
+        split = [cells[: width - 1] for cells in split]
     empty_is_floor = any(any(cells) and not all(cells) for cells in split)
     for row, cells in zip(rows, split, strict=True):
         if empty_is_floor and len(cells) > 1 and not any(cells):

@@ -7,6 +7,7 @@ from typing import Any
 from toolkit.files.source import Source
 from toolkit.files.spec import Spec, is_spec
 from toolkit.model import Exact
+from toolkit.problems.legends import legend_entries
 from toolkit.problems.maze.formats.legend import Symbols, read_legend
 from toolkit.problems.maze.tiles import compass_point
 from toolkit.search.costs import amount, exact_amount
@@ -27,6 +28,7 @@ class Settings:
     decimal: str | None = None
     separator: str | None = None
     sheet: str | None = None
+    written_legend: str = field(default="", init=False)  # as an option gives it
     may_have_title: bool = field(default=True, init=False)
 
 
@@ -42,6 +44,8 @@ def settle(source: Source, given: dict[str, Any]) -> tuple[Source, Settings]:
     own["legend"] = read_legend(source, given["legend"], line)
     settings = Settings(**own)
     settings.may_have_title = not is_inline
+    entries = legend_entries(source, given["legend"])
+    settings.written_legend = ",".join(f"{marks}={entries[marks]}" for marks in entries)
     _check(source, settings)
     return cells, settings
 

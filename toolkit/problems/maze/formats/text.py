@@ -7,73 +7,69 @@ import numpy as np
 
 from toolkit.files.source import Source
 from toolkit.model import Array
-from toolkit.problems.maze.formats.legend import USUAL, Symbols, by_character
+from toolkit.problems.maze.formats.legend import Symbols, by_character
 from toolkit.problems.maze.formats.marked_grid import MarkedGrid
+from toolkit.problems.maze.formats.parts import with_parts_found
 from toolkit.problems.maze.formats.rows import (
-    GAPS,
     Row,
     in_slices,
     maze_rows,
     split_pasted_rows,
+    typed,
     without_gaps,
 )
+from toolkit.problems.maze.formats.settings import Settings
 from toolkit.problems.maze.tiles import Role, Tile
 
-# What web pages and word processors make of runs of hyphens, dots and spaces.
-TYPESET = {"–": "--", "—": "---", "…": "...", "\xa0": " "}
-
-
-def recognises(source: Source) -> bool:
-    """Return whether a text has mostly maze characters, or unbroken rows, which no table has."""
-    if source.suffix in (".json", ".xml"):
-        return False
-    sample = source.text[:8192]
-    rows = [row.cells.strip() for row in maze_rows(sample, by_character({}))]
-    if 3 * len(rows) < sum(bool(line.strip()) for line in sample.split("\n")):
-        return False  # mostly words, around a line of dashes
-    marks = re.sub(f"[{GAPS}]", "", "".join(rows))
-    if re.fullmatch(r"\+-[-+|_SGE]+", marks):
-        return True  # drawn with lines; reading it says to give a legend
-    known = sum(map(marks.count, "".join([*USUAL, *TYPESET])))
-    if known >= 0.8 * len(marks) and re.search("[-0#█.P]|^[SsGg]+$", marks):
-        return not re.search("[1-9]", marks) or known >= 0.95 * len(marks)
-    below_title = sample[sample.index(rows[0]) :].split("\n")
-    return known > 0 and not any(re.search(f'[{GAPS}|<{{"]', row.strip()) for row in below_title)
+CONTEST_MARKS = frozenset("0-.PpSsGgEe \t")
 
 
 def may_be_from_tiled(source: Source) -> bool:
     return bool(re.match(r"\s*([<{]|-?[0-9]+ *[,;\t])", source.text))
 
 
-def read_marks(source: Source, legend: Symbols, may_have_title: bool) -> MarkedGrid:
-    text = source.text
-    symbols = by_character(legend, text)
-    for mark, typed in TYPESET.items():
-        text = text if mark in symbols else text.replace(mark, typed)
-    rows = without_gaps(source, maze_rows(text, symbols, may_have_title), symbols)
+def read_marks(source: Source, how: Settings) -> MarkedGrid:
+    symbols = by_character(source, how.legend, source.text)
+    text = typed(source.text, symbols)
+    rows = without_gaps(source, maze_rows(text, symbols, how.may_have_title), symbols)
     # The contest's alphabet has no space, so there a space comes from pasting.
-    if not legend and "#" not in text and "█" not in text and re.search("[-0]", text):
+    if (
+        not how.legend
+        and "-" in text
+        and CONTEST_MARKS.issuperset("".join(row.cells for row in rows[:50]))
+    ):
         rows = split_pasted_rows(source, rows)
     else:
         symbols.setdefault(" ", Tile(Role.FLOOR))
     marks = set().union(*(row.cells.rstrip() for row in rows))
-    has_floor = any(symbols.get(mark) == Tile(Role.FLOOR) for mark in marks - {" "})
-    spaces_count = " " in symbols and (" " in marks or not has_floor)
+    spaces_count = " " in symbols and (" " in marks or not _may_have_floor(marks, symbols))
     if " " in symbols:
         _require_no_row_of_spaces(source, rows)
-    if not legend and {"-", "."} <= marks:
+    if not how.legend and {"-", "."} <= marks:
         _require_no_rule(source, rows)
-    slices = in_slices(source, _squared(source, rows, marks - symbols.keys(), spaces_count))
+    slices = in_slices(source, _squared(source, rows, spaces_count))
     rows = [row for level in slices for row in level]
-    names = sorted(set().union(*(row.cells for row in rows)))
-    cells = "".join(row.cells for row in rows).translate({ord(m): n for n, m in enumerate(names)})
+    cells = "".join(row.cells for row in rows)
+    names = sorted(marks | {" "} if " " in cells else marks - {" "})
+    cells = cells.translate({ord(name): number for number, name in enumerate(names)})
     numbers = np.frombuffer(cells.encode("utf-16-le"), np.uint16)
-    shape, lines = (len(slices), len(slices[0]), -1), [row.line for row in rows]
-    numbers = numbers.reshape(shape)
+    numbers = numbers.reshape(len(slices), len(slices[0]), -1)
+    marked = MarkedGrid(source, numbers, names, symbols, "character", [row.line for row in rows])
+    marked = with_parts_found(marked, how)
     if spaces_count:
-        terrain = np.array([symbols[name].ground for name in names])[numbers]
+        terrain = np.array([marked.symbols[name].ground for name in names])[numbers]
         _require_clear_margins(source, text.split("\n"), rows, terrain)
-    return MarkedGrid(source, numbers, names, symbols, "character", lines)
+    return marked
+
+
+def _may_have_floor(marks: set[str], symbols: Symbols) -> bool:
+    """Return whether some mark other than a space is the floor, or may prove to be."""
+    tiles = [symbols.get(mark) for mark in marks - {" "}]
+    return (
+        Tile(Role.FLOOR) in tiles
+        or (None in tiles and tiles.count(None) + tiles.count(Tile(Role.WALL)) > 1)
+        or "0" in marks
+    )
 
 
 def _require_no_row_of_spaces(source: Source, rows: list[Row]) -> None:
@@ -123,24 +119,19 @@ def _require_clear_margins(
         )
 
 
-def _squared(source: Source, rows: list[Row], strangers: set[str], spaces_count: bool) -> list[Row]:
-    """Return the rows, all of one width and of known characters. A blank line has no cells."""
+def _squared(source: Source, rows: list[Row], spaces_count: bool) -> list[Row]:
+    """Return the rows, all of one width. A blank line has no cells."""
     trimmed = [row.cells.rstrip() for row in rows]
     if not (widths := [len(cells) for cells in trimmed if cells]):
         raise source.error("the file holds no cells. Write the maze's rows, one to a line.")
     width = max(widths) if spaces_count else Counter(widths).most_common(1)[0][0]
+    # An editor trims an opening in the right wall, and the floor before it. A slip is one cell.
+    is_walled = len(set(trimmed[0]) - {" "}) == 1 and widths[0] == widths[-1] == width
+    has_openings = is_walled and len(widths) - widths.count(width) <= 2 and width - 1 not in widths
     squared = []
     for (line, written), cells in zip(rows, trimmed, strict=True):
-        if strangers and (unknown := strangers.intersection(cells)):
-            column = min(map(cells.index, unknown))
-            is_outermost = line in (rows[0].line, rows[-1].line)
-            title = " If the line is a title, set it apart with an empty one." * is_outermost
-            raise source.error(
-                f"unknown character {cells[column]!r} in column {column + 1}. Use 0 or # for a "
-                f"wall, - or . for floor, P, S and G, or give it a meaning with `legend=`.{title}",
-                line,
-            )
-        cells = cells.ljust(min(width, len(written))) if spaces_count and cells else cells
+        if spaces_count and cells:
+            cells = cells.ljust(width if has_openings else min(width, len(written)))
         if cells and len(cells) != width:
             raise source.error(
                 f"this row has {len(cells)} cells, and others have {width}. "

@@ -42,6 +42,15 @@ def find_thin_walls(is_wall: Array) -> ThinWalls | None:
     )
     if not is_drawn_so or posts.mean() < FEWEST_POSTS:
         return None
+    return ThinWalls(rows, columns, *fences_and_openings(beside, above))
+
+
+def fences_and_openings(beside: Array, above: Array) -> tuple[Array, list[Cell]]:
+    """Return each cell's fences, and the cells inside the border's two openings, if it has two.
+
+    `beside` says for each row of cells which upright lines have a wall there, and `above` says for
+    each level line which columns have one.
+    """
     fences = Fence.EAST.value * beside[:, 1:] + Fence.SOUTH.value * above[1:]
     gaps = np.zeros(fences.shape, int)
     for edge in (0, -1):
@@ -49,7 +58,7 @@ def find_thin_walls(is_wall: Array) -> ThinWalls | None:
         gaps[:, edge] += ~beside[:, edge]
     cells = [(0, row, column) for row, column in np.argwhere(gaps)[:3].tolist()]
     openings = cells if gaps.sum() == len(cells) == 2 else []
-    return ThinWalls(rows, columns, fences.astype(np.uint8), openings)
+    return fences.astype(np.uint8), openings
 
 
 def _usual_run(is_wall: Array) -> int:

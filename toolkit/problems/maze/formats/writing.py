@@ -14,9 +14,9 @@ from toolkit.files.containers import JPEG
 from toolkit.files.source import FileName, Source, suffix_of
 from toolkit.model.looks import Cell
 from toolkit.problems.maze.fast.cell_graph import cell_graph
-from toolkit.problems.maze.formats import micromouse, movingai
+from toolkit.problems.maze.formats import drawn_walls
 from toolkit.problems.maze.formats.marked_grid import MarkedGrid
-from toolkit.problems.maze.formats.text import TYPESET
+from toolkit.problems.maze.formats.rows import TYPESET
 from toolkit.problems.maze.grid import Grid
 from toolkit.problems.maze.tiles import Role, Tile
 
@@ -63,9 +63,11 @@ class Writer(NamedTuple):
         if not walls:
             return source.text
         if marked is None:
-            return "\n".join(
-                (_on_map if movingai.recognises(source) else _fenced)(source, lines, walls)
-            )
+            return "\n".join(_on_map(lines, walls))
+        if marked.fences is not None:
+            return "\n".join(drawn_walls.with_cells_closed(source, walls))
+        if marked.noun == "mark":
+            return self._in_lists(marked, walls)
         if not marked.lines:
             return self._with_layer(marked, walls)
         wall, (_, height, width) = self._wall(marked), marked.numbers.shape
@@ -76,6 +78,18 @@ class Writer(NamedTuple):
                 lines[line - 1], marked, before * width + column, wall, marked.numbers[level, row]
             )
         return "\n".join(lines)
+
+    def _in_lists(self, marked: MarkedGrid, walls: Sequence[Cell]) -> str:
+        """Return JSON's nested lists with other cells, each of which is one character."""
+        characters = list(self.cells.text)
+        places = [at for at, mark in enumerate(characters) if mark not in '[],"\n\t ']
+        if len(places) != marked.numbers.size:
+            raise self.cells.error("this layout cannot be written. Give the maze as plain rows.")
+        for cell in walls:
+            characters[places[np.ravel_multi_index(cell, marked.numbers.shape)]] = self._wall(
+                marked
+            )
+        return "".join(characters)
 
     def _wall(self, marked: MarkedGrid) -> str:
         """Return the commonest wall of the maze, or else one that its legend has."""
@@ -158,8 +172,8 @@ def _with_cell(line: str, marked: MarkedGrid, place: int, wall: str, row: np.nda
     """Return a line with one cell replaced. Its cells may stand side by side, between separators,
     or with gaps."""
     if marked.noun == "character":
-        for mark, typed in TYPESET.items():
-            line = line if mark in marked.symbols else line.replace(mark, typed)
+        for mark, plain in TYPESET.items():
+            line = line if mark in marked.symbols else line.replace(mark, plain)
     for separator in "\t;|,":
         if separator not in marked.symbols and line.count(separator) >= max(1, len(row) - 1):
             cells = line.split(separator)
@@ -173,23 +187,12 @@ def _with_cell(line: str, marked: MarkedGrid, place: int, wall: str, row: np.nda
     return line[: found[0].start()] + wall + line[found[0].end() :] if found else line
 
 
-def _on_map(source: Source, lines: list[str], walls: Sequence[Cell]) -> list[str]:
+def _on_map(lines: list[str], walls: Sequence[Cell]) -> list[str]:
     top = next(at for at, line in enumerate(lines) if line.strip().lower() == "map")
     rows = [at for at in range(top + 1, len(lines)) if lines[at].strip()]
     for _, row, column in walls:
         cells = lines[rows[row]].strip()
         lines[rows[row]] = f"{cells[:column]}@{cells[column + 1 :]}"
-    return lines
-
-
-def _fenced(source: Source, lines: list[str], walls: Sequence[Cell]) -> list[str]:
-    """Return the lines of a micromouse maze with some cells blocked. Micromouse walls lie between
-    cells, so a blocked cell gets one on each side."""
-    indent, drawing = micromouse.drawing_of(source)
-    for _, row, column in walls:
-        for down, right, marks in ((0, 1, "---"), (1, 0, "|"), (1, 4, "|"), (2, 1, "---")):
-            at, start = drawing[2 * row + down][0] - 1, indent + 4 * column + right
-            lines[at] = lines[at][:start].ljust(start) + marks + lines[at][start + len(marks) :]
     return lines
 
 

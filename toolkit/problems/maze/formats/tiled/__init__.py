@@ -39,7 +39,9 @@ def is_csv(source: Source, legend: Symbols | None) -> bool:
     ids = {id for row in rows for id in row}
     if legend is not None:
         walls = {id for id in ids if legend.get(id) == Tile(Role.WALL)}
-        is_zero_open = "0" in ids and walls and not any("0" in marks for marks in legend)
+        is_zero_open = (
+            "0" in ids and len(ids) > 2 and walls and not any("0" in marks for marks in legend)
+        )
         has_ranges = any(re.search(r"^\*$|[0-9](-|\.\.|,)[0-9]", marks) for marks in legend)
         return bool(is_zero_open or has_ranges or re.search("-|[0-9]{2}", source.text))
     is_matrix = all(row[at : at + 1] in (["0"], ["-1"]) for at, row in enumerate(rows))
