@@ -12,12 +12,13 @@ from tests.samples import ROOT
 from toolkit.problems import KINDS
 
 BASICS = {"display", "errors", "notes", "progress", "wording"}
-GROUND = {*BASICS, "files", "search", "model"}
+GROUND = {*BASICS, "files", "tables", "search", "model"}
 MAY_IMPORT = {
     **{name: set() for name in sorted(BASICS)},
     "files": BASICS,
+    "tables": {*BASICS, "files"},
     "search": BASICS,
-    "model": {*BASICS, "files", "search"},
+    "model": {*BASICS, "files", "tables", "search"},
     "analysis": {*BASICS, "search", "model"},
     "org": GROUND,
     "problems": {*GROUND, "org"},
@@ -29,16 +30,16 @@ MAY_IMPORT = {
     "generate": {*GROUND, "problems", "analysis", "reports", "batch"},
 }
 MODULES = [path.relative_to(ROOT / "toolkit") for path in sorted((ROOT / "toolkit").rglob("*.py"))]
-GENERIC = ("files", "search", "model", "analysis", "reports", "pictures", "batch", "cli")
+GENERIC = ("files", "tables", "search", "model", "analysis", "reports", "pictures", "batch", "cli")
 OF_ONE_KIND = (
     "cli/__init__.py",
     *(f"cli/org/{name}.py" for name in ("__init__", "changes", "figures", "separation", "shared")),
     "cli/generate.py",
-    *(f"cli/{name}.py" for name in ("prints", "spy", "views")),
+    *(f"cli/{name}.py" for name in ("prints", "spy", "compression")),
     "cli/tour.py",
 )
 # Looks are the vocabulary in which kinds describe themselves, and JSON has trees of its own.
-MAY_NAME_THINGS = ("pictures/", "model/looks.py", "files/records.py")
+MAY_NAME_THINGS = ("pictures/", "model/looks.py", "tables/formats/records.py")
 WORDS = re.compile(
     r"(?i)maze|permeab|checksum|employee|(?<!context)manager|crossword|sokoban|\btiles\b"
 )

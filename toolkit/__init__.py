@@ -45,8 +45,8 @@ _MODULES = {
     "contests.tour.planner": "plan_tour",
     "contests.tour.trip": "Route",
     "contests.prints.gallery": "Gallery",
-    "contests.views.compressing": "compress Compressed",
-    "contests.views.decompressing": "decompress",
+    "contests.compression.compressing": "compress Compressed",
+    "contests.compression.decompressing": "decompress",
     "contests.spy.questions": "spy_score spy_move spy_match",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
@@ -85,6 +85,9 @@ if TYPE_CHECKING:
     from toolkit.api.surveys import compare as compare
     from toolkit.api.surveys import graph_stats as graph_stats
     from toolkit.api.surveys import stuck as stuck
+    from toolkit.contests.compression.compressing import Compressed as Compressed
+    from toolkit.contests.compression.compressing import compress as compress
+    from toolkit.contests.compression.decompressing import decompress as decompress
     from toolkit.contests.maze import solve_maze as solve_maze
     from toolkit.contests.prints.gallery import Gallery as Gallery
     from toolkit.contests.spy.questions import spy_match as spy_match
@@ -92,9 +95,6 @@ if TYPE_CHECKING:
     from toolkit.contests.spy.questions import spy_score as spy_score
     from toolkit.contests.tour.planner import plan_tour as plan_tour
     from toolkit.contests.tour.trip import Route as Route
-    from toolkit.contests.views.compressing import Compressed as Compressed
-    from toolkit.contests.views.compressing import compress as compress
-    from toolkit.contests.views.decompressing import decompress as decompress
     from toolkit.errors import InputError as InputError
     from toolkit.errors import TooLargeError as TooLargeError
     from toolkit.errors import ToolkitError as ToolkitError

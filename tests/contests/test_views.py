@@ -16,8 +16,8 @@ import toolkit
 from examples.views import view
 from tests.conftest import run
 from tests.samples import CASES
-from toolkit.contests.views import choosing, container
-from toolkit.contests.views.aligning import Thumbnail
+from toolkit.contests.compression import choosing, container
+from toolkit.contests.compression.aligning import Thumbnail
 
 STORED = CASES / "compressed"
 

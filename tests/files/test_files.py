@@ -12,13 +12,13 @@ import toolkit
 from tests.cli.test_commands import TOOLKIT
 from tests.conftest import run
 from tests.samples import CASES
-from toolkit.files.first_row import TableForm
-from toolkit.files.layout import read_sheet
-from toolkit.files.numbers import read_numbers
 from toolkit.files.output import whole_file
 from toolkit.files.source import Source
 from toolkit.files.table import Table
 from toolkit.files.writers import write_table
+from toolkit.tables.layout.first_row import TableForm
+from toolkit.tables.reader import read_sheet
+from toolkit.tables.values.numbers import read_numbers
 
 
 def numbers(cells, separator=",", mark=None):

@@ -10,7 +10,7 @@ import xlsxwriter
 import toolkit
 from tests.conftest import run
 from tests.org.test_privacy import CHARTS, parts_of, staff_book
-from toolkit.files.rewriting.references import CannotMove, Shift
+from toolkit.tables.rewriting.references import CannotMove, Shift
 
 
 def total(file, column, *options):

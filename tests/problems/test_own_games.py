@@ -9,7 +9,7 @@ import pytest
 import toolkit
 from tests.conftest import answer, run
 from tests.samples import CASES, ROOT
-from toolkit.pictures.scene import piece_colour
+from toolkit.pictures.rendering.scene import piece_colour
 
 LAVA, LEVELS = CASES / "rules" / "lava.py", CASES / "rules" / "levels"
 BRIDGE, VAULT, RULES = LEVELS / "bridge.txt", LEVELS / "vault.txt", ("--rules", LAVA)

@@ -15,9 +15,10 @@ from tests.analysis import brute
 from tests.conftest import load_text, public, run
 from tests.samples import CASES
 from toolkit.model.looks import COLOUR_NAMES
-from toolkit.pictures import fonts, maps
-from toolkit.pictures import scene as s
+from toolkit.pictures.rendering import fonts
+from toolkit.pictures.rendering import scene as s
 from toolkit.pictures.subject import Subject, Wishes
+from toolkit.pictures.views import heat_map
 
 CHART = "id,manager,name\n1,,Ada\n2,1,<b>Bo</b> & co\n3,1,Cy\n4,2,Di\n5,4,Ed\n"
 
@@ -35,7 +36,7 @@ def test_a_heat_map_shades_each_cell_by_its_share(tmp_path):
         return image.getpixel((2 * (cells.x + 32 * column + 2), 2 * (cells.y + 32 * row + 2)))
 
     expected = {(0, 0): s.HEAT[5], (1, 1): s.HEAT[4], (0, 1): s.HEAT[3], (2, 0): s.HEAT[2]}
-    expected |= {(0, 2): maps.WALL_USED.fill, (1, 3): s.SKY, (0, 3): s.WALL}
+    expected |= {(0, 2): heat_map.WALL_USED.fill, (1, 3): s.SKY, (0, 3): s.WALL}
     assert {cell: corner(*cell) for cell in expected} == {
         c: ImageColor.getrgb(v) for c, v in expected.items()
     }

@@ -11,17 +11,17 @@ import numpy as np
 
 from toolkit.batch.expectations import Expected
 from toolkit.batch.jobs import Job
-from toolkit.files.first_row import TableForm
-from toolkit.files.headers import keys_of, name_key
-from toolkit.files.layout import read_sheet
-from toolkit.files.numbers import read_numbers, with_decimal_mark
-from toolkit.files.schema import Column, read_truths
-from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source
 from toolkit.notes import note
 from toolkit.problems.loading import BUILT_IN, load_options
 from toolkit.problems.options import Declared, IfItApplies
 from toolkit.search.costs import as_length
+from toolkit.tables.layout.first_row import TableForm
+from toolkit.tables.layout.headers import keys_of, name_key
+from toolkit.tables.reader import read_sheet
+from toolkit.tables.schema import Column, read_truths
+from toolkit.tables.sheet import Sheet
+from toolkit.tables.values.numbers import read_numbers, with_decimal_mark
 from toolkit.wording import listed
 
 PROBLEM = ("problem", "file", "level")

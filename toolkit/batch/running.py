@@ -28,7 +28,7 @@ class Batch:
     def of(cls, names: list[str], options: dict[str, Any], manifest: str | None = None) -> "Batch":
         """Find the jobs. The options hold for every job, over what a manifest says."""
         if "rules" in options:
-            from toolkit.problems.own.loading import rules_function
+            from toolkit.problems.own.rules_file import rules_function
 
             rules_function(options["rules"])  # so that a file that cannot be run is reported once
             if not names and manifest is None:

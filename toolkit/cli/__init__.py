@@ -36,8 +36,8 @@ HEADINGS = {
     "Contest problems": {
         "tour": "tour",
         "prints": "prints",
-        "compress": "views",
-        "decompress": "views",
+        "compress": "compression",
+        "decompress": "compression",
         "spy": "spy",
     },
 }

@@ -9,8 +9,8 @@ from typer import Argument
 from toolkit.analysis import answers
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, NO, command
+from toolkit.cli.load_options import Reading
 from toolkit.cli.options import Output, ProblemName, option
-from toolkit.cli.reading import Reading
 from toolkit.errors import InputError
 from toolkit.files.source import Source
 from toolkit.files.table import Table

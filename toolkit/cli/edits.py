@@ -9,9 +9,9 @@ from toolkit.analysis.trials import Effort
 from toolkit.batch.workers import Workers
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, NO, command
+from toolkit.cli.load_options import Reading
 from toolkit.cli.many import Jobs
 from toolkit.cli.options import Output, ProblemName, Routed, option
-from toolkit.cli.reading import Reading
 from toolkit.cli.traffic import narrow
 from toolkit.errors import InputError
 from toolkit.files.output import require_distinct

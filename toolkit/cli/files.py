@@ -4,8 +4,8 @@ from typing import Annotated
 
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, NO, command
+from toolkit.cli.load_options import Reading
 from toolkit.cli.options import Json, Nearness, ProblemName, Routed, option
-from toolkit.cli.reading import Reading
 from toolkit.files.output import require_writable
 from toolkit.files.writers import write_json
 from toolkit.reports.pairs import OF_A_NETWORK

@@ -9,9 +9,9 @@ from typer import Argument
 
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, command, group
+from toolkit.cli.load_options import Reading
 from toolkit.cli.many import Workforce
 from toolkit.cli.options import Output, option
-from toolkit.cli.reading import Reading
 from toolkit.generate.alike import generate_like
 from toolkit.generate.levels import MANIFEST, Level, require_unused, write_levels
 from toolkit.generate.mazes import generate_mazes

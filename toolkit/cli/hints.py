@@ -2,8 +2,8 @@
 
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, command
+from toolkit.cli.load_options import Reading
 from toolkit.cli.options import Output, ProblemName
-from toolkit.cli.reading import Reading
 from toolkit.reports.hints import hints_table
 from toolkit.wording import counted
 

@@ -6,8 +6,8 @@ from toolkit.batch.jobs import mechanics_job
 from toolkit.batch.running import Batch
 from toolkit.cli import many, screen
 from toolkit.cli.commands import ANSWERED, NO, command
+from toolkit.cli.load_options import Reading
 from toolkit.cli.options import Output, ProblemNames
-from toolkit.cli.reading import Reading
 from toolkit.files.table import Table
 from toolkit.model import Facts, Problem
 from toolkit.reports.mechanics import COLUMNS, Mechanics

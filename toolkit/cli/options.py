@@ -20,7 +20,7 @@ from toolkit.problems.loading import BUILT_IN
 from toolkit.wording import counted
 
 if TYPE_CHECKING:
-    from toolkit.pictures.scene import Scene
+    from toolkit.pictures.rendering.scene import Scene
 
 _WHAT = f"A file, - for standard input, or one of {', '.join(BUILT_IN)}."
 # There is none where --rules makes the problem by itself.

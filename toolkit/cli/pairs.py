@@ -5,9 +5,9 @@ from dataclasses import replace
 from toolkit.analysis.pairs import between
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, FAILED, NO
+from toolkit.cli.load_options import Reading
 from toolkit.cli.many import MOST_ERRORS
 from toolkit.cli.options import Demanded, Output
-from toolkit.cli.reading import Reading
 from toolkit.reports.pairs import Routes, Trips, load_for_pairs, shares_table
 from toolkit.wording import counted
 

@@ -6,8 +6,8 @@ from typing import Annotated
 from toolkit.analysis.paths import Paths
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, NO, command
+from toolkit.cli.load_options import Reading
 from toolkit.cli.options import Demanded, Nearness, Output, ProblemName, option
-from toolkit.cli.reading import Reading
 from toolkit.errors import InputError
 from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.model import Facts

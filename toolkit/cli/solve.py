@@ -10,9 +10,9 @@ from toolkit.batch import solving
 from toolkit.batch.expectations import Expected
 from toolkit.cli import many, screen
 from toolkit.cli.commands import ANSWERED, NO, command
+from toolkit.cli.load_options import Reading
 from toolkit.cli.options import Output, Pairs, ProblemNames, Within, option
 from toolkit.cli.pairs import emit_routes
-from toolkit.cli.reading import Reading
 from toolkit.errors import InputError
 from toolkit.files.columns import PATH_COUNT
 from toolkit.files.table import Table

@@ -6,8 +6,8 @@ from typer import Argument
 
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, command
+from toolkit.cli.load_options import Reading
 from toolkit.cli.options import DrawnAs, Output, option
-from toolkit.cli.reading import Reading
 from toolkit.contests.tour.picture import route_scene
 from toolkit.contests.tour.planner import plan_tour
 from toolkit.contests.tour.trip import Leg

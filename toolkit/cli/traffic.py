@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, command
+from toolkit.cli.load_options import Reading
 from toolkit.cli.options import Output, ProblemName, Routed
-from toolkit.cli.reading import Reading
 from toolkit.model.networks import RESULTS
 from toolkit.reports.pairs import OF_A_NETWORK, Trips, load_for_pairs, require_pairs
 from toolkit.reports.traffic import loads_under

@@ -10,9 +10,9 @@ import pandas as pd
 from toolkit.model import Array, Facts
 from toolkit.model.forests import sums_from_top, team_sizes
 from toolkit.model.looks import Tree
-from toolkit.org.ids import VACANT, Ids
 from toolkit.org.people import People
-from toolkit.org.roster import Roster
+from toolkit.org.reading.ids import VACANT, Ids
+from toolkit.org.reading.roster import Roster
 
 
 @dataclass(frozen=True, eq=False)

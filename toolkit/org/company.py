@@ -13,8 +13,8 @@ from toolkit.errors import InputError
 from toolkit.model import Array
 from toolkit.model.looks import Tree
 from toolkit.org.chart import Chart, nearest_remaining
-from toolkit.org.ids import as_list
-from toolkit.org.roster import Roster
+from toolkit.org.reading.ids import as_list
+from toolkit.org.reading.roster import Roster
 
 Person = str | int
 

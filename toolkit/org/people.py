@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 
 from toolkit.errors import InputError, suggest
-from toolkit.files.spelling import loosely
 from toolkit.model import Array
-from toolkit.org import columns
-from toolkit.org.ids import as_list, as_text
-from toolkit.org.matching import Match
+from toolkit.org.reading import titles
+from toolkit.org.reading.ids import as_list, as_text
+from toolkit.org.reading.matching import Match
+from toolkit.tables.values.names import loosely
 from toolkit.wording import listed
 
 NO_ONE, SEVERAL = -1, -2  # in place of a post's number
@@ -167,9 +167,9 @@ class People:
     def usual_names(self) -> Sequence[int]:
         """The columns that hold people's names, going by their titles."""
         keys = self.sheet.keys
-        whole = [at for at in columns.NAME.among(keys) if "email" not in keys[at]]
+        whole = [at for at in titles.NAME.among(keys) if "email" not in keys[at]]
         whole = [at for at in whole if (at,) != self.match.id_columns]
-        return next(iter([*columns.full_name(keys), whole[:1]]))
+        return next(iter([*titles.full_name(keys), whole[:1]]))
 
     @cached_property
     def _by_label(self) -> pd.Series[Any]:
@@ -189,7 +189,7 @@ class People:
 
     def _lines(self, of_columns: Sequence[int]) -> list[pd.Series[str]]:
         cells = {at: self.sheet.needed(at) for at in of_columns}
-        for first, last in columns.full_name(self.sheet.keys):
+        for first, last in titles.full_name(self.sheet.keys):
             if first in cells and last in cells:
                 cells[first] = _with(" ", [cells[first], cells.pop(last)])
         return list(cells.values())

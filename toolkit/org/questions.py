@@ -11,19 +11,19 @@ from pandas.api.types import is_scalar
 
 from toolkit.errors import InputError
 from toolkit.files.source import Source
-from toolkit.org import figures
-from toolkit.org.changes import apply_changes
 from toolkit.org.chart import Chart
-from toolkit.org.columns import Names, one_or_more
 from toolkit.org.company import Person
-from toolkit.org.differences import differences, read_both
-from toolkit.org.groups import Groups, side_by_side
-from toolkit.org.ids import as_list
-from toolkit.org.lists import Change, read_changes
-from toolkit.org.mending import defects_table
-from toolkit.org.outcomes import Before
-from toolkit.org.roster import Roster
-from toolkit.org.sums import read_sums
+from toolkit.org.measures import figures
+from toolkit.org.measures.groups import Groups, side_by_side
+from toolkit.org.measures.sums import read_sums
+from toolkit.org.reading.ids import as_list
+from toolkit.org.reading.mending import defects_table
+from toolkit.org.reading.roster import Roster
+from toolkit.org.reading.titles import Names, one_or_more
+from toolkit.org.what_if.changes import apply_changes
+from toolkit.org.what_if.differences import differences, read_both
+from toolkit.org.what_if.lists import Change, read_changes
+from toolkit.org.what_if.outcomes import Before
 
 
 class Stats:

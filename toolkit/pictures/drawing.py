@@ -16,13 +16,14 @@ from toolkit.files.output import ending, whole_file
 from toolkit.files.source import FileName
 from toolkit.model import Path, Problem
 from toolkit.model.looks import Spot
-from toolkit.pictures import boards, maps, raster
-from toolkit.pictures import scene as s
-from toolkit.pictures.frames import place_of_picture
-from toolkit.pictures.markup import render
 from toolkit.pictures.page import render_page
+from toolkit.pictures.rendering import raster
+from toolkit.pictures.rendering import scene as s
+from toolkit.pictures.rendering.frames import place_of_picture
+from toolkit.pictures.rendering.templating import render
 from toolkit.pictures.sketches import step_captions
 from toolkit.pictures.subject import Subject, Wishes
+from toolkit.pictures.views import boards, heat_map
 
 MOST_NOTEBOOK_BYTES = 1_500_000
 STILLS = (".svg", ".png")
@@ -144,9 +145,10 @@ def _frames(subject: Subject) -> Iterator[Image.Image]:
         panels = groupby(points[: step + 1], lambda point: point[2])
         runs = [[point[:2] for point in run] for panel, run in panels if panel >= 0]
         if problem.has_passing_moves and isinstance(subject.look, Spot):
-            centre = maps.Panels.of(subject.look.terrain).centre
+            centre = heat_map.Panels.of(subject.look.terrain).centre
             runs = [
-                [*map(centre, run)] for run in maps.trail_of(replace(path, moves=path.moves[:step]))
+                [*map(centre, run)]
+                for run in heat_map.trail_of(replace(path, moves=path.moves[:step]))
             ]
         x, y, _ = points[step]
         trail: list[s.Shape] = [

@@ -8,12 +8,12 @@ from toolkit.analysis.paths import Paths
 from toolkit.errors import TooLargeError, ToolkitError
 from toolkit.model import Path, Problem
 from toolkit.model.looks import Board
-from toolkit.pictures import trees
 from toolkit.pictures.drawing import Drawing, subject_of
-from toolkit.pictures.frames import framed
-from toolkit.pictures.scene import Scene
+from toolkit.pictures.rendering.frames import framed
+from toolkit.pictures.rendering.scene import Scene
 from toolkit.pictures.subject import Wishes
-from toolkit.pictures.teams import Team
+from toolkit.pictures.views import trees
+from toolkit.pictures.views.teams import Team
 
 MOST_STATES = 500_000  # that a problem is searched to, just for being the last line of a cell
 MOST_MEMBERS, MOST_MOVES = 60, 2000

@@ -32,12 +32,12 @@ from toolkit.model.looks import (
     Totals,
 )
 from toolkit.notes import note
-from toolkit.pictures import boards, maps, networks, trees
-from toolkit.pictures.edits import RAMP, edit_keys
-from toolkit.pictures.frames import framed
-from toolkit.pictures.network_maps import NetworkMap
-from toolkit.pictures.scene import Picture, Scene
-from toolkit.pictures.teams import Team
+from toolkit.pictures.rendering.frames import framed
+from toolkit.pictures.rendering.scene import Picture, Scene
+from toolkit.pictures.views import boards, heat_map, path_graph, trees
+from toolkit.pictures.views.edit_colours import RAMP, edit_keys
+from toolkit.pictures.views.teams import Team
+from toolkit.pictures.views.whole_network import NetworkMap
 from toolkit.reports.pairs import Trips, require_pairs
 from toolkit.reports.solutions import summary_of
 from toolkit.reports.traffic import loads_under
@@ -201,8 +201,8 @@ class Subject:
         view = self.wishes.view
         if isinstance(self.look, Spot) and view != "boards":
             path = self.chosen if view == "map" else self.path
-            trail = maps.trail_of(path) if path else []
-            return maps.draw_map(self.problem, self.look, self.marks, trail)
+            trail = heat_map.trail_of(path) if path else []
+            return heat_map.draw_map(self.problem, self.look, self.marks, trail)
         if view == "start":
             return boards.draw_start(self.problem)
         if view == "map" and self.paths is not None:
@@ -211,7 +211,7 @@ class Subject:
             return boards.draw_boards(self.problem, self.chosen)
         self.problem.require_ends()
         assert self.paths is not None
-        return networks.draw_dag(self.paths, self.chosen, self.edits or {})
+        return path_graph.draw_dag(self.paths, self.chosen, self.edits or {})
 
     def framed(self, picture: Picture, subtitle: str | None = None) -> Scene:
         return framed(picture, self.title, subtitle or self.summary)
@@ -221,34 +221,36 @@ class Subject:
     @cached_property
     def crossings(self) -> dict[Cell, int]:
         """How many of the paths cross each cell, for both the shading and the page's figures."""
-        return maps.crossings(self.paths)
+        return heat_map.crossings(self.paths)
 
     @cached_property
-    def marks(self) -> maps.Marks:
+    def marks(self) -> heat_map.Marks:
         if self.edits is not None:
-            cells = {maps.cell_named(cell): key for cell, key in self.edits.items()}
-            return maps.Marks(cells, RAMP, [], ["Shading: what one edit of each cell does."])
+            cells = {heat_map.cell_named(cell): key for cell, key in self.edits.items()}
+            return heat_map.Marks(cells, RAMP, [], ["Shading: what one edit of each cell does."])
         if self.paths is None:
-            return maps.Marks({}, [], [], [])
+            return heat_map.Marks({}, [], [], [])
         trial = self.problem.limited_to(MOST_STATES_FOR_EXTRAS)
         if not self.paths:
             with suppress(TooLargeError):
-                return maps.Marks(
-                    dict.fromkeys(_reach(trial), maps.REACHED), [maps.REACHED], [], []
+                return heat_map.Marks(
+                    dict.fromkeys(_reach(trial), heat_map.REACHED), [heat_map.REACHED], [], []
                 )
-            return maps.Marks(
+            return heat_map.Marks(
                 {}, [], [], ["The states are too many to show how far the start reaches."]
             )
         notes, traps = [f"Shading: the share of the {self.paths.noun}s that cross each cell."], []
         try:
             entries = [] if trial.can_always_return else find_traps(trial).entries
-            traps = sorted({maps.cell_of(trial, state) for state in entries})
+            traps = sorted({heat_map.cell_of(trial, state) for state in entries})
         except TooLargeError:
             notes.append("The states are too many to look for traps.")
         if len(traps) > max(FEW_TRAPS, int(np.count_nonzero(self.look.terrain)) // 10):
             notes.append(f"Play can be lost on {len(traps):,} cells, which are too many to mark.")
             traps = []
-        return maps.Marks(maps.shares(self.crossings, self.paths.count), maps.HEAT, traps, notes)
+        return heat_map.Marks(
+            heat_map.shares(self.crossings, self.paths.count), heat_map.HEAT, traps, notes
+        )
 
     # A chart
 
@@ -346,6 +348,6 @@ def _reach(problem: Problem) -> list[Cell]:
         graph = graph_from(problem, problem.find_place(problem.place_cells(problem.start)))
         if graph and graph.places is not None:
             places = np.unique(graph.places[graph.distances != inf]).tolist()
-            return [maps.cell_named(problem.place_row(place)) for place in places]
+            return [heat_map.cell_named(problem.place_row(place)) for place in places]
     graph = problem.whole_graph()
-    return [maps.cell_of(problem, graph.state(vertex)) for vertex in range(graph.size)]
+    return [heat_map.cell_of(problem, graph.state(vertex)) for vertex in range(graph.size)]

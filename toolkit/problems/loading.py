@@ -95,7 +95,7 @@ def _load_text(name: str, text: str, options: Mapping[str, Any]) -> Problem:
 
 
 def _read_own(rules: object, level: object, options: dict[str, Any]) -> Problem:
-    from toolkit.problems.own.loading import read_own
+    from toolkit.problems.own.rules_file import read_own
 
     if isinstance(level, list | tuple):
         level = Source.of("rows", "\n".join("".join(map(str, row)) for row in level))

@@ -30,7 +30,7 @@ class Trips:
     """A table of pairs, with its ends found in a problem. `errors` has those of some rows."""
 
     def __init__(self, problem: Problem, given: Any) -> None:
-        from toolkit.files.pairs.reading import read_pair_table  # pandas is slow to import
+        from toolkit.tables.pairs.any_form import read_pair_table  # pandas is slow to import
 
         self.problem = problem
         self._faults = 0

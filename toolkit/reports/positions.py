@@ -9,16 +9,16 @@ import numpy as np
 import pandas as pd
 
 from toolkit.errors import InputError
-from toolkit.files.first_row import TableForm
-from toolkit.files.headers import keys_of
-from toolkit.files.layout import read_sheet
-from toolkit.files.numbers import read_numbers, with_decimal_mark
-from toolkit.files.schema import Column, without_float_ending
-from toolkit.files.sheet import Sheet
-from toolkit.files.side_tables import side_table
 from toolkit.files.source import Source
 from toolkit.model.abilities import Mapped
 from toolkit.model.positions import DEGREES, PLANE, Positions
+from toolkit.tables.layout.first_row import TableForm
+from toolkit.tables.layout.headers import keys_of
+from toolkit.tables.reader import read_sheet
+from toolkit.tables.schema import Column, without_float_ending
+from toolkit.tables.sheet import Sheet
+from toolkit.tables.side_tables import side_table
+from toolkit.tables.values.numbers import read_numbers, with_decimal_mark
 from toolkit.wording import listed
 
 X, Y = Column("x", PLANE[0]), Column("y", PLANE[1])

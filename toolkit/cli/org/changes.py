@@ -24,16 +24,16 @@ from toolkit.errors import InputError
 from toolkit.files.output import require_distinct
 from toolkit.files.source import Source
 from toolkit.files.table import Table
-from toolkit.org.changes import apply_changes
 from toolkit.org.chart import Chart
-from toolkit.org.differences import CHANGES, differences, read_both
-from toolkit.org.figures import figures
-from toolkit.org.lists import Change, read_changes
-from toolkit.org.new_chart import write_chart as write_new_chart
-from toolkit.org.outcomes import Before
+from toolkit.org.measures.figures import figures
+from toolkit.org.measures.sums import read_sums
 from toolkit.org.questions import diff_by_group
-from toolkit.org.roster import Roster
-from toolkit.org.sums import read_sums
+from toolkit.org.reading.roster import Roster
+from toolkit.org.what_if.changes import apply_changes
+from toolkit.org.what_if.differences import CHANGES, differences, read_both
+from toolkit.org.what_if.lists import Change, read_changes
+from toolkit.org.what_if.outcomes import Before
+from toolkit.org.writing.new_chart import write_chart as write_new_chart
 from toolkit.wording import counted
 
 

@@ -13,10 +13,10 @@ from toolkit.files.output import require_distinct
 from toolkit.files.table import Table
 from toolkit.files.writers import write_table
 from toolkit.org.chart import Chart
-from toolkit.org.figures import figures
-from toolkit.org.mending import defects_table, fixes_table
+from toolkit.org.measures.figures import figures
 from toolkit.org.questions import Stats
-from toolkit.org.roster import REPEATED, Roster
+from toolkit.org.reading.mending import defects_table, fixes_table
+from toolkit.org.reading.roster import REPEATED, Roster
 from toolkit.wording import counted
 
 

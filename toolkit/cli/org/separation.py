@@ -11,8 +11,8 @@ from toolkit.cli.org.shared import ChartReading, File, Removals, note_tops, org
 from toolkit.errors import InputError
 from toolkit.files.source import Source
 from toolkit.files.table import Table
-from toolkit.org import lists
 from toolkit.org.company import Company
+from toolkit.org.what_if import lists
 from toolkit.wording import counted
 
 

@@ -6,8 +6,8 @@ from typer import Argument
 
 from toolkit.cli import screen
 from toolkit.cli.commands import group
+from toolkit.cli.load_options import Reading
 from toolkit.cli.options import option
-from toolkit.cli.reading import Reading
 from toolkit.files.table import Table
 from toolkit.model import Facts
 from toolkit.org.chart import Chart

@@ -13,7 +13,7 @@ from toolkit import progress
 from toolkit.contests.extras import require_images
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.columns import Share
-from toolkit.files.pictures import pictures_in
+from toolkit.files.images import pictures_in
 from toolkit.files.source import FileName
 from toolkit.files.table import Table
 from toolkit.model import Array, Facts

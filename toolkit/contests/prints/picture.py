@@ -6,8 +6,8 @@ import numpy as np
 
 from toolkit.contests.prints.gallery import Gallery, Verdict
 from toolkit.contests.prints.matching import HALF
-from toolkit.pictures import scene as s
-from toolkit.pictures.frames import framed
+from toolkit.pictures.rendering import scene as s
+from toolkit.pictures.rendering.frames import framed
 
 GAP = 30
 GREYS = ("#ffffff", "#e4e6ea", "#c3c8d2", "#a7aebb", "#868e9c")

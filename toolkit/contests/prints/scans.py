@@ -7,7 +7,7 @@ import numpy as np
 from toolkit.contests.prints.matching import FEWEST, Match, Print, match
 from toolkit.contests.prints.ridges import PERIOD, ridge_period, scaled
 from toolkit.errors import TooLargeError
-from toolkit.files.pictures import open_picture
+from toolkit.files.images import open_picture
 from toolkit.files.source import FileName, Source
 from toolkit.model import Array
 from toolkit.notes import note

@@ -4,8 +4,8 @@ import numpy as np
 
 from toolkit.contests.spy.position import FREE, Position
 from toolkit.contests.spy.rules import BUNKER, CIVILIAN, COMMAND, COMMUNICATION, PLAYERS
-from toolkit.pictures import scene as s
-from toolkit.pictures.frames import framed
+from toolkit.pictures.rendering import scene as s
+from toolkit.pictures.rendering.frames import framed
 
 SIDE = 20
 LETTERS = {COMMAND: "C", COMMUNICATION: "M", BUNKER: "B", CIVILIAN: ""}

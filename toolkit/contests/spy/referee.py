@@ -7,12 +7,12 @@ import pandas as pd
 
 from toolkit.contests.spy.position import FREE, PASS, Position
 from toolkit.contests.spy.rules import COMMAND, PLAYERS, ROLES, Rules
-from toolkit.files.first_row import TableForm
-from toolkit.files.headers import keys_of
-from toolkit.files.layout import read_sheet
 from toolkit.files.source import FileName, Source
 from toolkit.files.table import Table
 from toolkit.model import Array
+from toolkit.tables.layout.first_row import TableForm
+from toolkit.tables.layout.headers import keys_of
+from toolkit.tables.reader import read_sheet
 
 COLUMNS = ("player", "role", "cells")
 CELL = re.compile(r"r ?([0-9]{1,4}) ?c ?([0-9]{1,4})")

@@ -5,8 +5,8 @@ from pathlib import PurePath
 import numpy as np
 
 from toolkit.contests.tour.trip import Route
-from toolkit.pictures import scene as s
-from toolkit.pictures.frames import framed
+from toolkit.pictures.rendering import scene as s
+from toolkit.pictures.rendering.frames import framed
 from toolkit.wording import counted
 
 SIZE, MARGIN, MOST_NAMED = 900, 50, 60

@@ -7,7 +7,6 @@ from toolkit.analysis.paths import ShortestPaths
 from toolkit.errors import TooLargeError
 from toolkit.model import Facts
 from toolkit.model.looks import Board, Spot
-from toolkit.pictures.markup import render
 from toolkit.pictures.page.cells import cells_payload
 from toolkit.pictures.page.chart import chart_payload
 from toolkit.pictures.page.game import game_payload, is_playable
@@ -15,6 +14,7 @@ from toolkit.pictures.page.links import links_payload
 from toolkit.pictures.page.shapes import Shapes, bars, table
 from toolkit.pictures.page.stages import BoardStage, MapStage, NetworkMapStage, NetworkStage, Stage
 from toolkit.pictures.page.walks import walks_payload
+from toolkit.pictures.rendering.templating import render
 from toolkit.pictures.subject import Subject
 from toolkit.reports.budgets import budget_preview, has_budget
 from toolkit.reports.stats import GraphStats, describe

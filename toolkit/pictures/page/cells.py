@@ -10,10 +10,10 @@ from toolkit.analysis.paths import ShortestPaths, shortest_paths
 from toolkit.analysis.trials import Effort, Outcome
 from toolkit.errors import TooLargeError
 from toolkit.model import Facts
-from toolkit.pictures import maps
-from toolkit.pictures.edits import RAMP, key_of
 from toolkit.pictures.page.shapes import packed
 from toolkit.pictures.subject import Subject
+from toolkit.pictures.views import heat_map
+from toolkit.pictures.views.edit_colours import RAMP, key_of
 from toolkit.wording import digits, readable
 
 MOST_DIGITS = 3_000_000  # over the counts of all cells
@@ -25,7 +25,7 @@ def cells_payload(subject: Subject) -> Facts:
     spot, paths = subject.look, subject.paths
     shape, names, kinds = (
         spot.terrain.shape,
-        [key.label for key in maps.GROUND.values()],
+        [key.label for key in heat_map.GROUND.values()],
         spot.terrain,
     )
     if spot.markers:
@@ -39,7 +39,7 @@ def cells_payload(subject: Subject) -> Facts:
         ]
     through = {_flat(cell, shape): count for cell, count in subject.crossings.items()}
     stopping = (
-        {_flat(maps.cell_of(subject.problem, at), shape): n for at, n in paths.through_places}
+        {_flat(heat_map.cell_of(subject.problem, at), shape): n for at, n in paths.through_places}
         if paths
         else {}
     )
@@ -76,7 +76,7 @@ def _edits(subject: Subject, through: dict[int, int]) -> Facts | None:
         return None
     outcomes, actions, ranked = dict[Outcome, int](), dict[str, int](), list[int]()
     for edit, after in found:
-        cell = _flat(maps.cell_named(editor.cells(edit)), shape)
+        cell = _flat(heat_map.cell_named(editor.cells(edit)), shape)
         is_plain = is_shortest and after == (paths.length, paths.count - through.get(cell, 0))
         outcome = 0 if is_plain else outcomes.setdefault(after, len(outcomes) + 1)
         ranked += (

@@ -3,9 +3,9 @@
 import numpy as np
 
 from toolkit.model import Facts
-from toolkit.pictures import trees
 from toolkit.pictures.page.shapes import Shapes, bars
 from toolkit.pictures.subject import Subject
+from toolkit.pictures.views import trees
 
 MOST_DRAWN = 120
 

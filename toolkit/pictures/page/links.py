@@ -8,7 +8,7 @@ import numpy as np
 
 from toolkit.analysis.paths import Paths
 from toolkit.model import Facts
-from toolkit.pictures.network_maps import NetworkMap
+from toolkit.pictures.views.whole_network import NetworkMap
 from toolkit.search.arrays import Array
 from toolkit.wording import readable
 

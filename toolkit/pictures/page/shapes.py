@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from toolkit.model import Array, Facts
-from toolkit.pictures import scene as s
-from toolkit.pictures.markup import outline
+from toolkit.pictures.rendering import scene as s
+from toolkit.pictures.rendering.templating import outline
 from toolkit.pictures.sketches import binned
 from toolkit.wording import readable
 

@@ -9,11 +9,12 @@ import numpy as np
 
 from toolkit.model import Facts
 from toolkit.model.looks import Board, Cell, Square
-from toolkit.pictures import boards, icons, maps, networks
-from toolkit.pictures import scene as s
-from toolkit.pictures.fonts import width as width_of
 from toolkit.pictures.page.shapes import Shapes, packed
+from toolkit.pictures.rendering import icons
+from toolkit.pictures.rendering import scene as s
+from toolkit.pictures.rendering.fonts import width as width_of
 from toolkit.pictures.subject import Subject
+from toolkit.pictures.views import boards, heat_map, path_graph
 
 SIDE = 24  # of a map's cell
 SQUARES_TO_A_STATE = 20  # of a board, that take as much of the page as a state of a map
@@ -72,7 +73,7 @@ class MapStage(Stage):
 
     def __init__(self, subject: Subject, shapes: Shapes) -> None:
         super().__init__(subject, shapes)
-        maps.require_drawable(spot := subject.look)
+        heat_map.require_drawable(spot := subject.look)
         levels = np.flatnonzero(spot.terrain.any(axis=(1, 2))).tolist()
         self.scene_of = {level: scene for scene, level in enumerate(levels)}
 
@@ -84,9 +85,9 @@ class MapStage(Stage):
         """For a move that passes over cells, this is the line as far as it does not jump."""
         if not (self.problem.has_passing_moves and (cells := self.problem.passes(before, move))):
             return None
-        end = maps.cell_of(self.problem, self.problem.successors(before)[move])
-        is_jump = not maps.is_beside(cells[-1], end)
-        run = [maps.cell_of(self.problem, before), cells[-1] if is_jump else end]
+        end = heat_map.cell_of(self.problem, self.problem.successors(before)[move])
+        is_jump = not heat_map.is_beside(cells[-1], end)
+        run = [heat_map.cell_of(self.problem, before), cells[-1] if is_jump else end]
         return self.shapes.number(s.Lines([[self._point(cell)[1:] for cell in run]], s.BLUE))
 
     def _point(self, cell: Cell) -> tuple[int, int, int]:
@@ -99,12 +100,14 @@ class MapStage(Stage):
         }
         items = {cell: at for at, cell in enumerate(sorted(set().union(*sets)))}
         spot = subject.look._replace(taken=[*items])
-        shaded, legend = maps.draw_slices(self.problem, spot, subject.marks, SIDE, False)
-        plain = maps.draw_slices(self.problem, spot, maps.Marks({}, [], [], []), SIDE, False)
+        shaded, legend = heat_map.draw_slices(self.problem, spot, subject.marks, SIDE, False)
+        plain = heat_map.draw_slices(
+            self.problem, spot, heat_map.Marks({}, [], [], []), SIDE, False
+        )
         legend += [TRAIL, MARKER, *(STAIRS if len(shaded) > 1 else [])] if subject.paths else []
         ends = {**dict.fromkeys(spot.goals, "G"), spot.cell: "S"} if self.problem.has_ends else {}
         badges = {
-            letter: s.Scene(0, 0, maps.end_badge(letter, 0, 0, 0.4 * SIDE)) for letter in "SG"
+            letter: s.Scene(0, 0, heat_map.end_badge(letter, 0, 0, 0.4 * SIDE)) for letter in "SG"
         }
         figures = (
             icons.icon(spot.markers.kinds[spot.markers.numbers[cell]], SIDE) for cell in items
@@ -215,7 +218,7 @@ class NetworkStage(PointStage):
         super().__init__(subject, shapes)
         self.problem.require_ends()
         assert subject.paths is not None
-        self.picture = networks.draw_dag(subject.paths, None, subject.edits or {})
+        self.picture = path_graph.draw_dag(subject.paths, None, subject.edits or {})
 
     def mark(self, edge: int, before: Any, move: str) -> int:
         return self.shapes.number(s.Lines([self.picture.runs[edge]], s.BLUE, 5))

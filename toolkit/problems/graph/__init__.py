@@ -51,7 +51,7 @@ ZONES = Option(
 
 
 def recognises(source: Source, options: dict[str, Any]) -> float:
-    from toolkit.problems.graph.formats.reading import fit_of
+    from toolkit.problems.graph.formats.any_graph import fit_of
 
     return fit_of(source, options)
 
@@ -90,8 +90,8 @@ def read(
     sheet: SheetName = None,
     separator: Separator = None,
 ) -> Problem:
+    from toolkit.problems.graph.formats.any_graph import TableOptions, read_edges
     from toolkit.problems.graph.formats.arcs import Wanted, links_of
-    from toolkit.problems.graph.formats.reading import TableOptions, read_edges
     from toolkit.problems.graph.formats.zones import read_zones
     from toolkit.problems.graph.rules import Graph
     from toolkit.problems.graph.tolled import Tolled

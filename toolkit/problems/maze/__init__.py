@@ -11,7 +11,7 @@ from toolkit.model import Cost, Problem
 from toolkit.model.results import Finding, Result
 from toolkit.problems.kinds import LOOSELY, is_adjacency_array
 from toolkit.problems.maze.formats import drawn_walls, movingai, text
-from toolkit.problems.maze.formats.reading import read_maze
+from toolkit.problems.maze.formats.any_maze import read_maze
 from toolkit.problems.maze.formats.recognising import is_maze
 from toolkit.problems.options import (
     Budget,

@@ -46,7 +46,7 @@ def read(
     sheet: SheetName = None,
     separator: Separator = None,
 ) -> Problem[str]:
-    from toolkit.org.roster import Roster
+    from toolkit.org.reading.roster import Roster
     from toolkit.problems.org.rules import Organisation
 
     roster = Roster(

@@ -5,19 +5,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from toolkit.files.amounts import holds_amounts
-from toolkit.files.first_row import TableForm
-from toolkit.files.headers import keys_of
-from toolkit.files.layout import read_sheet
-from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source
-from toolkit.files.spelling import loosely
-from toolkit.org import columns
-from toolkit.org.matching import TOP, Match
+from toolkit.org.reading import titles
+from toolkit.org.reading.matching import TOP, Match
 from toolkit.problems.graph.formats import edge_tables
 from toolkit.problems.graph.formats.dialects import GENERAL, dialect_of
 from toolkit.problems.graph.formats.recognising import reader_for
 from toolkit.problems.kinds import LOOSELY
+from toolkit.tables.layout.first_row import TableForm
+from toolkit.tables.layout.headers import keys_of
+from toolkit.tables.reader import read_sheet
+from toolkit.tables.sheet import Sheet
+from toolkit.tables.values.amounts import holds_amounts
+from toolkit.tables.values.names import loosely
 
 
 def fit_of(source: Source | pd.DataFrame, options: dict[str, Any]) -> float:
@@ -29,7 +29,7 @@ def fit_of(source: Source | pd.DataFrame, options: dict[str, Any]) -> float:
     def read_table(rows: int | None) -> Sheet:
         return read_sheet(
             source,
-            TableForm(lambda names: columns.is_header(names) or edge_tables.is_header(names)),
+            TableForm(lambda names: titles.is_header(names) or edge_tables.is_header(names)),
             sheet=options.get("sheet"),
             separator=options.get("separator"),
             rows=rows,
@@ -40,10 +40,10 @@ def fit_of(source: Source | pd.DataFrame, options: dict[str, Any]) -> float:
     keys = keys_of(names)
     if dialect_of(names) is not GENERAL:
         return False
-    has_ends, is_chart = edge_tables.names_ends(keys), columns.is_header(names)
+    has_ends, is_chart = edge_tables.names_ends(keys), titles.is_header(names)
     if is_chart and (has_ends or ("parent" in keys and edge_tables.is_header(names))):
         return LOOSELY
-    if is_chart or any(map(columns.MANAGER.matches, keys)):
+    if is_chart or any(map(titles.MANAGER.matches, keys)):
         return not has_ends
     return sheet.width > 1 and not edge_tables.is_header(names) and _is_bare_chart(read_table(None))
 

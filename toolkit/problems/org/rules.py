@@ -9,8 +9,8 @@ from toolkit.model import Path
 from toolkit.model.abilities import StepFigures
 from toolkit.model.looks import Member, Totals, Tree
 from toolkit.org.chart import Chart
-from toolkit.org.roster import Roster
-from toolkit.org.sums import read_sums
+from toolkit.org.measures.sums import read_sums
+from toolkit.org.reading.roster import Roster
 from toolkit.problems.graph.links import Links
 from toolkit.problems.graph.rules import Network
 

@@ -42,7 +42,7 @@ def find_levels(source: Source, letters: dict[str, str]) -> list[list[Row]]:
 
 
 def _in_xml(source: Source, letters: dict[str, str]) -> list[list[Row]]:
-    from toolkit.files.markup import parse_xml, require_known
+    from toolkit.files.safe_xml import parse_xml, require_known
 
     root = parse_xml(source)
     require_known(source, root, "LevelCollection Level L", "Title Description Email Url")

@@ -18,12 +18,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from toolkit.files.amounts import holds_amounts
 from toolkit.files.cells import cell_text
-from toolkit.files.headers import name_key
-from toolkit.files.numbers import read_floats, with_decimal_mark
-from toolkit.files.sheet import NO_VALUE, Sheet, numbered
-from toolkit.files.spelling import loosely
 from toolkit.model import Array, Facts
 from toolkit.problems.graph.formats.costs import CAPACITY, COST, cost_column, read_costs
 from toolkit.problems.graph.formats.dialects import BACKWARD, BOTH, FORWARD, UNSTATED
@@ -37,6 +32,11 @@ from toolkit.problems.graph.formats.edges import Edges
 from toolkit.problems.graph.formats.modes import rows_for_mode
 from toolkit.problems.graph.links import Fare, Links
 from toolkit.search.costs import WHOLE, FloatUnit
+from toolkit.tables.layout.headers import name_key
+from toolkit.tables.sheet import NO_VALUE, Sheet, numbered
+from toolkit.tables.values.amounts import holds_amounts
+from toolkit.tables.values.names import loosely
+from toolkit.tables.values.numbers import read_floats, with_decimal_mark
 
 REVERSE = ("reverse", "rev", "r", "backward", "back", "return")  # before or after a column's key
 OPPOSITES = [("forward", "backward"), ("fwd", "bwd"), ("ft", "tf"), ("ab", "ba")]

@@ -3,17 +3,17 @@
 import re
 from decimal import Decimal
 
-from toolkit.files.amounts import holds_amounts, read_amounts
-from toolkit.files.currencies import CURRENCY
-from toolkit.files.numbers import plain_integers, read_numbers
-from toolkit.files.schema import NUMBERING, Column
-from toolkit.files.sheet import Sheet
-from toolkit.files.squares import INFINITE
 from toolkit.model import Array, Unit
 from toolkit.notes import note
 from toolkit.problems.graph.formats.directions import is_direction_column
 from toolkit.problems.graph.formats.edges import Edges
 from toolkit.search.costs import EXACT_SUM, as_integers
+from toolkit.tables.layout.squares import INFINITE
+from toolkit.tables.schema import NUMBERING, Column
+from toolkit.tables.sheet import Sheet
+from toolkit.tables.values.amounts import holds_amounts, read_amounts
+from toolkit.tables.values.currencies import CURRENCY
+from toolkit.tables.values.numbers import plain_integers, read_numbers
 
 UNIT = (
     "k?m|mi|miles?|(kilo)?met(er|re)s|ft|feet|m?s|secs?|seconds|mins?|minutes|h|hrs?|hours|days"

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from toolkit.errors import Doubt
-from toolkit.files.schema import TRUTHS
-from toolkit.files.sheet import NO_VALUE, Sheet
 from toolkit.model import Array
 from toolkit.problems.graph.formats.dialects import BACKWARD, BOTH, FORWARD, UNSTATED
 from toolkit.problems.graph.formats.edges import Edges
+from toolkit.tables.schema import TRUTHS
+from toolkit.tables.sheet import NO_VALUE, Sheet
 
 WORDS = {
     **dict.fromkeys(("directed", "oneway", "forward", "forwards", "ft", "→", "->", ">"), FORWARD),

@@ -1,7 +1,7 @@
 """What makes us ask about a table of edges, where a guess could give a wrong answer.
 
 `DOUBTS` is the whole list for its rows and names. Those about its first row are in
-`files/first_row.py`, about its costs in `costs.py`, and about its direction in `directions.py`.
+`first_row.py`, about its costs in `costs.py`, and about its direction in `directions.py`.
 """
 
 import re
@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from toolkit.errors import Doubt, InputError
-from toolkit.files.schema import TOTAL
-from toolkit.files.sheet import Sheet
-from toolkit.files.spelling import loosely
 from toolkit.problems.graph.formats.edges import Edges
+from toolkit.tables.schema import TOTAL
+from toolkit.tables.sheet import Sheet
+from toolkit.tables.values.names import loosely
 from toolkit.wording import listed
 
 MISSING = ("NULL", "null", "NaN", "nan", "N/A", "n/a", "<NA>", "\\N")

@@ -6,10 +6,13 @@ from typing import Any
 import pandas as pd
 
 from toolkit.errors import Doubt
-from toolkit.files.amounts import holds_amounts
-from toolkit.files.first_row import Role, TableForm
-from toolkit.files.headers import given_keys, keys_of
-from toolkit.files.schema import (
+from toolkit.files.source import Source
+from toolkit.problems.graph.formats.costs import COST, UNIT_ALONE
+from toolkit.problems.graph.formats.dialects import GENERAL, dialect_of
+from toolkit.problems.graph.formats.edges import Edges
+from toolkit.tables.layout.first_row import Role, TableForm
+from toolkit.tables.layout.headers import given_keys, keys_of
+from toolkit.tables.schema import (
     ENDS,
     NUMBERING,
     in_order_of_travel,
@@ -19,12 +22,9 @@ from toolkit.files.schema import (
     without_float_ending,
     without_total,
 )
-from toolkit.files.sheet import Sheet, numbered
-from toolkit.files.source import Source
-from toolkit.files.spelling import intact_names
-from toolkit.problems.graph.formats.costs import COST, UNIT_ALONE
-from toolkit.problems.graph.formats.dialects import GENERAL, dialect_of
-from toolkit.problems.graph.formats.edges import Edges
+from toolkit.tables.sheet import Sheet, numbered
+from toolkit.tables.values.amounts import holds_amounts
+from toolkit.tables.values.names import intact_names
 
 END_OPTIONS = ("source_column", "target_column")
 NAME_THEM = "Name the ends with `source_column=` and `target_column=`"

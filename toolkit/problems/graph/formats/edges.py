@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from toolkit.errors import suggest
-from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source
 from toolkit.model import Array, Facts
 from toolkit.model.positions import Positions, positions_in
 from toolkit.problems.graph.formats.dialects import BACKWARD, BOTH, FORWARD, GENERAL, Dialect
+from toolkit.tables.sheet import Sheet
 from toolkit.wording import listed
 
 Values = dict[str, str]

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from toolkit.files.cells import cell_text
-from toolkit.files.records import parse_json, unnested
 from toolkit.files.source import Source
 from toolkit.problems.graph.formats.dialects import BOTH, FORWARD
 from toolkit.problems.graph.formats.edges import Drawn, Values
 from toolkit.problems.graph.formats.lists import add_neighbours, doubt_if_one_sided
+from toolkit.tables.formats.records import parse_json, unnested
 
 ENDS = (("source", "target"), ("from", "to"))
 STATED_WAYS = {"true": FORWARD, "directed": FORWARD, "false": BOTH, "undirected": BOTH}

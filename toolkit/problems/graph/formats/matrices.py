@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from toolkit.files.headers import HEADER_WITHIN
-from toolkit.files.sheet import Sheet
-from toolkit.files.spelling import loosely
-from toolkit.files.squares import INFINITE, NOTHING, TICKS, ZERO, are_amounts, is_transposed
 from toolkit.problems.graph.formats.dialects import BOTH, FORWARD
 from toolkit.problems.graph.formats.edge_tables import is_header
 from toolkit.problems.graph.formats.edges import Edges
+from toolkit.tables.layout.headers import HEADER_WITHIN
+from toolkit.tables.layout.squares import INFINITE, NOTHING, TICKS, ZERO, are_amounts, is_transposed
+from toolkit.tables.sheet import Sheet
+from toolkit.tables.values.names import loosely
 from toolkit.wording import listed
 
 

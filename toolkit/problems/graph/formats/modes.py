@@ -5,14 +5,14 @@ import re
 import numpy as np
 
 from toolkit.errors import Doubt, InputError
-from toolkit.files.first_row import TableForm
-from toolkit.files.headers import keys_of
-from toolkit.files.layout import read_sheet
-from toolkit.files.schema import Column
-from toolkit.files.sheet import NO_VALUE
-from toolkit.files.side_tables import file_beside
 from toolkit.model import Array
 from toolkit.problems.graph.formats.edges import Edges
+from toolkit.tables.layout.first_row import TableForm
+from toolkit.tables.layout.headers import keys_of
+from toolkit.tables.reader import read_sheet
+from toolkit.tables.schema import Column
+from toolkit.tables.sheet import NO_VALUE
+from toolkit.tables.side_tables import file_beside
 from toolkit.wording import listed
 
 ANY, ALL = "any", "all"  # the user's word for every link, and GMNS's for every mode

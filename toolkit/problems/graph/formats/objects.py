@@ -16,7 +16,6 @@ import pandas as pd
 
 from toolkit.errors import InputError
 from toolkit.files.cells import cell_text
-from toolkit.files.sheet import Sheet
 from toolkit.files.source import Source
 from toolkit.model.positions import positions_in
 from toolkit.notes import note
@@ -24,6 +23,7 @@ from toolkit.problems.graph.formats.dialects import BOTH, FORWARD
 from toolkit.problems.graph.formats.edges import Drawn, Edges
 from toolkit.problems.graph.formats.json_graphs import as_text
 from toolkit.search.arrays import Array
+from toolkit.tables.sheet import Sheet
 
 
 def edges_of_object(graph: Any, label_column: str | None) -> Edges:

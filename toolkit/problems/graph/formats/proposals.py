@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 
 from toolkit.errors import Doubt
-from toolkit.files.headers import name_key
-from toolkit.files.side_tables import side_table
+from toolkit.problems.graph.formats.any_graph import TableOptions, read_edges
 from toolkit.problems.graph.formats.arcs import Wanted, links_of
 from toolkit.problems.graph.formats.dialects import BOTH, DIALECTS, FORWARD, GENERAL
 from toolkit.problems.graph.formats.edges import Edges
 from toolkit.problems.graph.formats.modes import ANY
-from toolkit.problems.graph.formats.reading import TableOptions, read_edges
 from toolkit.problems.graph.links import Links
+from toolkit.tables.layout.headers import name_key
+from toolkit.tables.side_tables import side_table
 
 NAMES_OF_FORMATS = ("weight", "freeflowtime")  # for the cost, which the user did not choose
 

@@ -6,14 +6,14 @@ The libraries' own readers turn costs into doubles, so the values are taken as t
 import re
 from collections.abc import Callable
 
-from toolkit.files import records
 from toolkit.files.source import Source
 from toolkit.problems.graph.formats import json_graphs, lists
 from toolkit.problems.graph.formats.edges import Drawn
 from toolkit.problems.graph.formats.gml import read_gml
-from toolkit.problems.graph.formats.markup import read_xml
 from toolkit.problems.graph.formats.numbered import read_dimacs, read_pajek
 from toolkit.problems.graph.formats.tntp import read_tntp
+from toolkit.problems.graph.formats.xml_graphs import read_xml
+from toolkit.tables.formats import records
 
 Reader = Callable[[Source], Drawn]
 

@@ -3,7 +3,7 @@
 import re
 from xml.etree.ElementTree import Element
 
-from toolkit.files.markup import tag_of
+from toolkit.files.safe_xml import tag_of
 from toolkit.files.source import Source
 from toolkit.problems.graph.formats.edges import way_of_arrows
 

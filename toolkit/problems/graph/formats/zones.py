@@ -3,13 +3,13 @@
 import re
 from pathlib import PurePath
 
-from toolkit.files.first_row import TableForm
-from toolkit.files.headers import keys_of
-from toolkit.files.layout import read_sheet
-from toolkit.files.schema import Column, without_float_ending
-from toolkit.files.side_tables import file_beside
 from toolkit.files.source import Source
 from toolkit.model.networks import Zones
+from toolkit.tables.layout.first_row import TableForm
+from toolkit.tables.layout.headers import keys_of
+from toolkit.tables.reader import read_sheet
+from toolkit.tables.schema import Column, without_float_ending
+from toolkit.tables.side_tables import file_beside
 
 NODE, ZONE = Column("node_id", "nodeid"), Column("zone_id", "zoneid")
 

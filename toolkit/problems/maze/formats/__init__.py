@@ -1,1 +1,1 @@
-"""The readers of mazes, one for each format, and the writer. `reading.py` is the way in."""
+"""The readers of mazes, one for each format, and the writer. `any_maze.py` is the way in."""

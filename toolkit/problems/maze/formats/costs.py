@@ -24,9 +24,9 @@ def read_marks(
         marked = of_numbers(source, digits.reshape(len(slices), len(slices[0]), -1))
         return replace(marked, lines=[row.line for level in slices for row in level])
     # These need pandas, which is slow to import.
-    from toolkit.files.first_row import TableForm
-    from toolkit.files.layout import read_sheet
-    from toolkit.files.numbers import read_numbers
+    from toolkit.tables.layout.first_row import TableForm
+    from toolkit.tables.reader import read_sheet
+    from toolkit.tables.values.numbers import read_numbers
 
     table = read_sheet(
         source, TableForm(lambda _: False), sheet=sheet, separator=separator, decimal=decimal

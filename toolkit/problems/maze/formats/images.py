@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageColor, ImageOps
 
 from toolkit.files.containers import JPEG
-from toolkit.files.pictures import open_picture
+from toolkit.files.images import open_picture
 from toolkit.files.source import Source
 from toolkit.model import Array
 from toolkit.problems.maze.formats.legend import Symbols

@@ -14,7 +14,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from toolkit.errors import InputError
-from toolkit.files.markup import parse_xml, require_known
+from toolkit.files.safe_xml import parse_xml, require_known
 from toolkit.files.source import Source
 from toolkit.model import Array
 from toolkit.problems.maze.formats.tiled.collision import Collision, collision_of

@@ -1,0 +1,100 @@
+"""`decompress`: from a file to the pictures that it holds. It needs no OpenCV."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from toolkit import progress
+from toolkit.contests.compression import container
+from toolkit.contests.compression.coder import DamageError
+from toolkit.contests.compression.stills import Still, digest_of
+from toolkit.contests.compression.stored import Reference, Stored
+from toolkit.errors import ToolkitError
+from toolkit.files.images import pictures_in
+from toolkit.files.output import ending, make_folder, require_absent, require_writable, whole_file
+from toolkit.files.source import FileName, Source, protecting_inputs
+from toolkit.model import Array
+
+
+def decompress(
+    file: FileName, output: FileName, *, references: FileName | None = None
+) -> list[Path]:
+    """Get back a picture that `compress` wrote, as PNG.
+
+    Parameters
+    ----------
+    file : str or path
+    output : str or path
+        The picture to write or, if a folder was compressed, the folder to write into.
+    references : str or path, optional
+        The folder that it was compressed with, as it was then.
+
+    Returns
+    -------
+    list of path
+        The files that were written.
+
+    Examples
+    --------
+    >>> from PIL import Image
+    >>> Image.linear_gradient("L").resize((32, 32)).save("a.png")
+    >>> _ = toolkit.compress("a.png", "a.tkv")
+    >>> [file.name for file in toolkit.decompress("a.tkv", "again.png")]
+    ['again.png']
+    """
+    with protecting_inputs():
+        source = Source.raw(file)
+        try:
+            pictures = container.unpacked(source.name, source.data)
+            targets = _targets(pictures, Path(output))
+            decoded: dict[bytes, Array] = {}
+            for done, picture in enumerate(pictures):
+                progress.report("Decompressing", done, len(pictures))
+                known = [
+                    decoded[each.digest]
+                    if each.digest in decoded
+                    else _found(source, each, references)
+                    for each in picture.references
+                ]
+                decoded[picture.digest] = picture.decoded(known)
+        except DamageError:
+            raise source.error("the file is damaged or cut short. Get another copy.") from None
+        if pictures[0].name:
+            make_folder(output)
+        for picture, target in zip(pictures, targets, strict=True):
+            with whole_file(target) as draft:
+                draft.write_bytes(Still(decoded[picture.digest], picture.display).as_png())
+    return targets
+
+
+def _targets(pictures: list[Stored], output: Path) -> list[Path]:
+    """Return the files to write. The names in a folder are the file's choice and not the user's, so
+    they replace nothing."""
+    if not pictures[0].name:
+        ending(output, [".png"])
+        require_writable(output)
+        if pictures[1:]:
+            raise DamageError
+        return [output]
+    targets = [output / each.name for each in pictures]
+    for target in targets:
+        if target.parent != output or target.suffix != ".png" or targets.count(target) > 1:
+            raise DamageError
+        require_absent(target)
+    return targets
+
+
+def _found(source: Source, reference: Reference, folder: FileName | None) -> Array:
+    """Find a reference by its pixels, so that it may have been renamed."""
+    if folder is None:
+        raise source.error(
+            f"it needs the reference {reference.name}. Give its folder with `references=`."
+        )
+    files = sorted(pictures_in(folder), key=lambda file: file.name != reference.name)
+    for file in files:
+        with suppress(ToolkitError):
+            if digest_of(pixels := Still.read(file).pixels) == reference.digest:
+                return pixels
+    fault = "has changed" if files and files[0].name == reference.name else "is missing"
+    raise source.error(
+        f"the reference {Path(folder, reference.name)} {fault}. Put the original there."
+    )

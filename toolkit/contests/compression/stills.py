@@ -1,0 +1,101 @@
+"""A picture's exact pixels, and what says how to show them."""
+
+import hashlib
+import io
+import struct
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, PngImagePlugin
+
+from toolkit.errors import TooLargeError
+from toolkit.files.images import open_picture
+from toolkit.files.source import FileName, Source
+from toolkit.model import Array
+
+MOST_PIXELS, LONGEST_SIDE = 25_000_000, 16_383
+ORIENTATION, DIGEST_SIZE = 0x0112, 8
+COLOUR_CHUNKS = (b"gAMA", b"cHRM", b"sRGB", b"cICP")
+
+
+class Display(NamedTuple):
+    """`chunks` has PNG's four for colour, each of which may be empty."""
+
+    orientation: int
+    profile: bytes
+    chunks: tuple[bytes, ...]
+
+
+class Still(NamedTuple):
+    pixels: Array  # by row, column and channel: grey or RGB, and perhaps alpha
+    display: Display
+
+    @classmethod
+    def read(cls, file: FileName) -> "Still":
+        source = Source.raw(file)
+        picture = open_picture(source, MOST_PIXELS)
+        if max(picture.size) > LONGEST_SIDE:
+            raise TooLargeError(f"{file}: a side is over {LONGEST_SIDE:,} pixels. Scale it down.")
+        if picture.info["deep"] or picture.mode not in ("1", "L", "LA", "P", "PA", "RGB", "RGBA"):
+            fault = (
+                "more than 8 bits a channel" if picture.info["deep"] else f"{picture.mode} colours"
+            )
+            raise source.error(
+                f"the picture has {fault}, which would not come back. Save it as 8-bit grey or RGB."
+            )
+        mode = ("L" if picture.mode[0] in "1L" else "RGB") + "A" * picture.has_transparency_data
+        orientation = 1
+        with suppress(SyntaxError, ValueError, struct.error):  # a viewer ignores such EXIF too
+            orientation = picture.getexif().get(ORIENTATION, 1)
+        chunks = _chunks(source.data) if picture.format == "PNG" else {}
+        display = Display(
+            int(orientation) if orientation in range(1, 9) else 1,
+            picture.info.get("icc_profile") or b"",
+            tuple(chunks.get(name, b"") for name in COLOUR_CHUNKS),
+        )
+        return cls(np.atleast_3d(np.asarray(picture.convert(mode))), display)
+
+    def as_png(self) -> bytes:
+        pixels, (orientation, profile, chunks) = self
+        exif, info, stream = Image.Exif(), PngImagePlugin.PngInfo(), io.BytesIO()
+        if orientation != 1:
+            exif[ORIENTATION] = orientation
+        for name, content in zip(COLOUR_CHUNKS, chunks, strict=True):
+            if content:
+                info.add(name, content)
+        picture_of(pixels).save(stream, "PNG", exif=exif or None, icc_profile=profile, pnginfo=info)
+        return stream.getvalue()
+
+
+def picture_of(pixels: Array) -> Image.Image:
+    return Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
+
+
+def digest_of(pixels: Array) -> bytes:
+    content = struct.pack(">3I", *pixels.shape) + pixels.tobytes()
+    return hashlib.blake2b(content, digest_size=DIGEST_SIZE).digest()
+
+
+def colours_of(channels: int) -> int:
+    """Return how many of the channels are not alpha."""
+    return 1 if channels < 3 else 3
+
+
+def with_channels(pixels: Array, channels: int) -> Array:
+    """Return a reference, in the channels of the picture that is coded."""
+    if pixels.shape[2] == channels:
+        return pixels
+    own = colours_of(pixels.shape[2])
+    colour = pixels[..., [0] * 3 if own == 1 else [0, 1, 2]]
+    alpha = pixels[..., own:] if pixels.shape[2] > own else np.full_like(pixels[..., :1], 255)
+    return np.dstack([colour if channels > 2 else colour[..., 1], alpha])[..., :channels]
+
+
+def _chunks(png: bytes) -> dict[bytes, bytes]:
+    """Return the chunks before the pixels, by name. Pillow passes over some."""
+    chunks, at = {}, 8
+    while (name := png[at + 4 : at + 8]) not in (b"IDAT", b""):
+        size = int.from_bytes(png[at : at + 4])
+        chunks[name], at = png[at + 8 : at + 8 + size], at + 12 + size
+    return chunks

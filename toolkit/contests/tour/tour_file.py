@@ -1,0 +1,180 @@
+"""A tour's TOML file, and its table of places."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from toolkit.contests.tour.surfaces import Earth, Plane
+from toolkit.contests.tour.trip import Trip
+from toolkit.errors import InputError, TooLargeError
+from toolkit.files.source import Source
+from toolkit.files.spec import Spec
+from toolkit.model.positions import DEGREES, PLANE
+from toolkit.notes import note
+from toolkit.tables.layout.first_row import TableForm
+from toolkit.tables.layout.headers import keys_of
+from toolkit.tables.reader import read_sheet
+from toolkit.tables.schema import TOTAL, TRUTHS, Column, read_truths
+from toolkit.tables.sheet import Sheet
+from toolkit.tables.values.numbers import read_numbers, with_decimal_mark
+
+Point = tuple[float, float]
+
+FUEL = ("tank", "distance_per_litre")
+AXES = {
+    Plane: (Column("x", PLANE[0]), Column("y", PLANE[1])),
+    Earth: (Column("latitude", DEGREES[1]), Column("longitude", DEGREES[0])),
+}
+HAS_FUEL = Column("fuel", "fuel|hasfuel|isfuel", "gas|petrol", "station")
+NAME = Column("name", "(place|city|town|site|stop|location)(name)?|name|label")
+# What a tour would have to heed, and cannot.
+PRIZE = re.compile("(prize|score|reward|profit|value|point|priority|weight|revenue|demand)s?")
+TIMING = re.compile(
+    "(service|stop|visit|dwell|ready|due|open|clos)\\w*(time|minutes|date)|opens|closes|duration|deadline"
+)
+MOST_PLACES, MOST_STATIONS, LARGEST = 10_000, 5_000, 1e15
+
+
+def read_trip(source: Source, decimal: str | None = None, separator: str | None = None) -> Trip:
+    spec = Spec(source)
+    spec.choice("kind", ["tour"])
+    spec.allow("places", "start", "speed", "hours", *FUEL, "decimal", "separator", "sheet")
+    speed, hours = _limit(spec, "speed"), _limit(spec, "hours")
+    has_tank = any(key in spec.values for key in FUEL)
+    tank, per_litre = (_limit(spec, key) for key in FUEL) if has_tank else (None, 1.0)
+    try:
+        table = source.beside(spec.get("places", str))
+    except InputError as error:
+        raise spec.error("places", f"must name a table that can be read. {error}") from None
+    given = {"decimal": decimal, "separator": separator}
+    options: dict[str, Any] = spec.options(("decimal", "separator", "sheet")) | {
+        k: v for k, v in given.items() if v
+    }
+    sheet = read_sheet(table, TableForm(_has_axes), **options)
+    if sheet.header is None and sheet.width in (2, 3):
+        sheet = replace(sheet, header=["x", "y", "fuel"][: sheet.width])
+    sheet = _without_totals(sheet)
+    surface, points = _points(sheet)
+    fuel, names = _fuel(sheet) if has_tank else [False] * len(points), _names(sheet)
+    if len(fuel) > MOST_PLACES or sum(fuel) > MOST_STATIONS:
+        raise TooLargeError(
+            f"{table.name}: a tour takes up to {MOST_PLACES:,} places, {MOST_STATIONS:,} of them "
+            "with fuel. Split the area."
+        )
+    start, name = _start(spec, surface, points, names)
+    names = [name, *names] if names else []
+    return Trip(
+        source.name,
+        surface([start, *points]),
+        [False, *fuel],
+        names,
+        speed,
+        hours,
+        tank,
+        per_litre or 1,
+    )
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < LARGEST
+
+
+def _limit(spec: Spec, key: str) -> float:
+    value, may_be_zero = spec.get(key, object), key in ("hours", "tank")
+    if not _is_number(value) or spec.values[key] < 0 or not (value or may_be_zero):
+        least = "0 or more" if may_be_zero else "above 0"
+        raise spec.error(key, f"is {value!r}. Give a number, {least}.")
+    return float(spec.values[key])
+
+
+def _start(
+    spec: Spec, surface: type[Plane], points: list[Point], names: list[str]
+) -> tuple[Point, str]:
+    """Return the start's point and its name."""
+    start = spec.values.get("start", [0, 0] if surface is Plane else None)
+    if start is None:
+        note(f"{spec.source.name} gives no `start`, so the tour starts at the first place.")
+        return points[0], names[0] if names else ""
+    if isinstance(start, str):
+        if (
+            len(
+                found := [
+                    at for at, name in enumerate(names) if name.casefold() == start.casefold()
+                ]
+            )
+            != 1
+        ):
+            raise spec.error("start", f"is {start!r}, which is not the name of one place.")
+        return points[found[0]], names[found[0]]
+    if not isinstance(start, list) or len(start) != 2 or not all(map(_is_number, start)):
+        raise spec.error("start", "must be two numbers, as in [0, 0], or a place's name.")
+    if surface is Earth:
+        both = Earth([(start[0], start[1]), (start[1], start[0]), *points])
+        as_given, swapped = (both.gaps(np.arange(2, len(both.points)), at).min() for at in (0, 1))
+        if abs(start[0]) > 90 or (as_given > 1000 and swapped < as_given / 10):
+            raise spec.error("start", "seems to have its longitude first. Give the latitude first.")
+    return (start[0], start[1]), "start"
+
+
+def _has_axes(names: list[str]) -> bool:
+    return bool(_surfaces(keys_of(names)))
+
+
+def _surfaces(keys: list[str]) -> list[type[Plane]]:
+    return [each for each, axes in AXES.items() if all(axis.among(keys) for axis in axes)]
+
+
+def _without_totals(sheet: Sheet) -> Sheet:
+    """Leave out the rows of totals. A filling station may be called Total, but then it says that it
+    has fuel."""
+    is_total = sheet.cells.apply(lambda cells: cells.str.fullmatch(TOTAL.pattern)).any(axis=1)
+    for at in HAS_FUEL.among(sheet.keys):
+        marks = sheet.cells[at].str.lower()
+        has_fuel = marks.isin([word for word, truth in TRUTHS.items() if truth])
+        could_be_sum = has_fuel[~is_total].sum() == 1 and bool(is_total.iloc[-1:].all())
+        is_total &= ~has_fuel | ((marks == "1") & could_be_sum)
+    if is_total.any():
+        note(f"{sheet.source.name}: a row of totals is no place, and was left out.")
+    return sheet.only(~is_total.to_numpy())
+
+
+def _points(sheet: Sheet) -> tuple[type[Plane], list[Point]]:
+    keys, surfaces = sheet.keys, _surfaces(sheet.keys)
+    if not surfaces or sheet.cells.empty:
+        raise sheet.source.error(
+            "expected the columns x and y, or latitude and longitude, and a row for each place."
+        )
+    for at, key in enumerate(keys):
+        if (PRIZE.fullmatch(key) or TIMING.fullmatch(key)) and sheet.cells[at].any():
+            heeds = (
+                "counts places, whatever they are worth"
+                if PRIZE.fullmatch(key)
+                else "spends no time at a place"
+            )
+            raise sheet.source.error(
+                f"a tour {heeds}, so it cannot heed {sheet.title(at)}. Remove that column."
+            )
+    surface = surfaces[0]
+    columns = {axis.role: axis.required(sheet) for axis in AXES[surface]}
+    sheet = with_decimal_mark(sheet, columns.values())
+    numbers = [read_numbers(sheet, at, f"the place's {role}") for role, at in columns.items()]
+    points = np.array(numbers, float).T
+    if (far := (abs(points) > ([90, 360] if surface is Earth else LARGEST)).any(axis=1)).any():
+        remedy = "Give degrees" if surface is Earth else "Use a larger unit"
+        raise sheet.error(int(far.argmax()), f"this place is too far away. {remedy}.")
+    return surface, [(x, y) for x, y in points.tolist()]
+
+
+def _fuel(sheet: Sheet) -> list[bool]:
+    if (column := HAS_FUEL.find(sheet)) is None:
+        raise sheet.source.error(
+            "a tour with a tank needs the column fuel. Add it, or drop the tank."
+        )
+    return [bool(truth) for truth in read_truths(sheet, column)]
+
+
+def _names(sheet: Sheet) -> list[str]:
+    columns = NAME.among(sheet.keys)
+    return sheet.needed(columns[0]).tolist() if columns else []

@@ -1,0 +1,1 @@
+"""From a table to a chart's rows, with everything that is wrong with them."""

@@ -1,0 +1,225 @@
+"""Which columns hold the id and the manager. Names suggest them, and the data must agree."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from toolkit.errors import InputError
+from toolkit.model import Array
+from toolkit.org.reading import titles
+from toolkit.org.reading.ids import Ids, is_top_marker
+from toolkit.tables.schema import Column
+from toolkit.tables.sheet import Sheet, numbered
+
+TOP, UNKNOWN = -1, -2  # in place of a manager's number
+
+# Ways to write more than the manager's id. Each has the id as its group.
+WITH_ID = (
+    r"^.*[(\[<]([^()\[\]<>]+)[)\]>]$",  # Ada Stone (17), Ada Stone <ada@example.com>
+    r"^(\S*[0-9]\S*) +(?:[-–:] |\().*$",  # 17 - Ada Stone
+    r"^(.*\S) *\([^0-9]*\)$",  # Ada Stone (On Leave)
+    r"^CN=([^,]+),.*$",  # as Active Directory does
+    r'^\{(?:.*, )?"id": "?([^",}]+).*$',  # an object in JSON
+)
+PLACEHOLDER = r"(?i)vacan(t|cy)|open( position)?|tb[dahc]|n/a|new hire|unknown|[-?]+"
+
+IdColumns = tuple[int, ...]  # one column, or a first and a last name
+
+
+def id_cells(sheet: Sheet, id_columns: IdColumns) -> pd.Series[str]:
+    """Return the ids. Where names serve as ids, namesakes with different codes are `Name (code)`. A
+    placeholder such as `Vacant` is no id if it stands on several rows."""
+    ids = sheet.cells[id_columns[0]]
+    for column in id_columns[1:]:
+        ids = (ids + " " + sheet.cells[column]).str.strip()
+    key = sheet.keys[id_columns[0]] if sheet.keys else ""
+    codes = titles.ID.among(sheet.keys)[:1]
+    if "name" in key or key == "employee":
+        codes += titles.LOGIN.among(sheet.keys)
+        codes += titles.LAST_NAME.among(sheet.keys)
+    elif not titles.NAME.matches(key):
+        codes = []
+    for code in (sheet.cells[at] for at in codes[:1]):
+        namesakes = (code.groupby(ids).transform("nunique") > 1) & (ids != "")
+        ids = ids.mask(namesakes, ids + " (" + code + ")")
+    return ids.mask(ids.duplicated(keep=False) & ids.str.fullmatch(PLACEHOLDER), "")
+
+
+class Match:
+    """One reading of a table: whom each cell of a manager column names, among some ids.
+
+    For each row, `posts` holds its id's number (-1 for none), and `managers` its manager's, TOP
+    or UNKNOWN.
+    """
+
+    def __init__(self, sheet: Sheet, id_columns: IdColumns, manager_column: int) -> None:
+        self.sheet, self.id_columns, self.manager_column = sheet, id_columns, manager_column
+        ids, cells = sheet.cells[id_columns[0]], sheet.cells[manager_column]
+        self.posts, names = numbered(ids.mask(ids == ""))
+        if id_columns[1:] or len(names) < len(ids):
+            ids = id_cells(sheet, id_columns)
+            self.posts, names = numbered(ids.mask(ids == ""))
+        self.ids = Ids(names)
+        self.managers = managers = self.managers_in(cells)
+        self.known = int(((managers >= 0) & (managers != self.posts)).sum())
+        self.unknown = int((managers == UNKNOWN).sum())
+        if (managers == TOP).any():  # or else someone who reports to themselves is the top
+            self.unknown += int(((managers >= 0) & (managers == self.posts)).sum())
+
+    def managers_in(self, cells: pd.Series[str]) -> Array:
+        """Return the post that each cell names as a manager, or TOP or UNKNOWN."""
+        managers = self.ids.find(cells)
+        rest = np.flatnonzero(managers < 0)
+        managers[rest] = np.where(is_top_marker(cells.iloc[rest]), TOP, UNKNOWN)
+        for form in WITH_ID:
+            if len(rest := np.flatnonzero(managers == UNKNOWN)):
+                found = self.ids.find(cells.iloc[rest].str.replace(form, r"\1", regex=True))
+                managers[rest] = np.where(found < 0, UNKNOWN, found)
+        return managers
+
+    @property
+    def fits(self) -> bool:
+        """Most of the managers are among the ids. The others are then defects of the chart."""
+        return self.known >= max(self.unknown, 1)
+
+    @property
+    def is_coded(self) -> bool:
+        keys = self.sheet.keys
+        return bool(keys and titles.ID.matches(keys[self.id_columns[0]]))
+
+    @property
+    def merit(self) -> tuple[int, bool]:
+        return self.known, self.is_coded
+
+    @property
+    def has_an_id_each(self) -> bool:
+        """Job shares repeat an id, but a column that repeats most values holds no ids."""
+        return 3 * len(self.ids.names) > 2 * len(self.posts)
+
+    @cached_property
+    def first_rows(self) -> Array:
+        """Each id's first row."""
+        rows = np.zeros(len(self.ids.names) + 1, np.int64)
+        rows[self.posts[::-1]] = np.arange(len(self.posts))[::-1]
+        return rows[:-1]
+
+    def managers_as(self, other: Match) -> Array:
+        """Return the managers that this reading finds, as the other's posts."""
+        posts = other.posts[self.first_rows]
+        return np.append(np.where(posts < 0, UNKNOWN, posts), [UNKNOWN, TOP])[self.managers]
+
+    def is_contradicted_by(self, other: Match) -> bool:
+        theirs = other.managers_as(self)
+        differ = (theirs >= 0) & (self.managers != UNKNOWN) & (theirs != self.managers)
+        tops = self.managers == TOP
+        if (tops & (theirs == TOP)).any():  # or else `Board` would be a manager who is missing
+            differ |= tops & (theirs == UNKNOWN)
+        return bool((differ & (theirs != self.posts)).any())
+
+
+def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> Match:
+    """Return the reading that the data bears out. Where two do and they differ, ask."""
+    keys, named = sheet.keys, id_name is not None
+    ids = _candidates(sheet, id_name, "id_column", titles.ID_OR_NAME, 0)
+    managers = _candidates(sheet, manager_name, "manager_column", titles.MANAGER, 1)
+    if not managers and (units := titles.unit_and_parent(keys)):
+        ids, managers = ids if named else [units[0]], [units[1]]
+    if sheet.header and sheet.width == 2 and len(ids) + len(managers) == 1:
+        ids, managers = ids or [1 - managers[0]], managers or [1 - ids[0]]
+    for column in managers if len(managers) == 1 else ():
+        sheet.needed(column)
+    usual = {at: _readings(sheet, [id for id in ids if id != at], at) for at in managers}
+    fitting = [match for at in usual for match in _fitting(sheet, at, usual[at], named)]
+    if not fitting and manager_name is None:
+        for at, key in enumerate(keys):
+            if at not in usual and at not in ids and titles.ABOVE.search(key):
+                matches = [Match(sheet, (id,), at) for id in ids]
+                fitting += _fitting(sheet, at, matches, named)
+        if not any(titles.OWN_MANAGER.fullmatch(keys[each.manager_column]) for each in fitting):
+            fitting = []
+    if fitting:
+        best = max(fitting, key=lambda match: (match.is_coded, match.known))
+        if any(best.is_contradicted_by(other) for other in fitting if other is not best):
+            raise _unclear(sheet, fitting)
+        return best
+    # In a chart with few known managers nothing fits, and `org check` must still say so.
+    matches = [match for at in usual for match in usual[at]]
+    matches = [match for match in matches if match.is_coded] or matches
+    is_guess = sheet.header is None and sheet.width > 2 and not (named and manager_name)
+    if len(matches) != 1 or is_guess:
+        raise _unclear(sheet, [])
+    return matches[0]
+
+
+def _readings(sheet: Sheet, ids: list[int], manager: int) -> list[Match]:
+    """Return a reading for each column of ids. Names need no trying where codes account for every
+    manager."""
+    codes = titles.ID.among(sheet.keys)
+    matches = {id: Match(sheet, (id,), manager) for id in ids if id in codes}
+    if any(match.known and not match.unknown for match in matches.values()):
+        return list(matches.values())
+    return [matches.get(id) or Match(sheet, (id,), manager) for id in ids]
+
+
+def _candidates(
+    sheet: Sheet, name: str | None, option: str, usual: Column, place: int
+) -> list[int]:
+    if name is not None:
+        return [sheet.column(name, option)]
+    if sheet.header is None:
+        return [place] if place < sheet.width else []
+    return usual.among(sheet.keys)
+
+
+def _fitting(sheet: Sheet, manager: int, usual: list[Match], id_is_named: bool) -> list[Match]:
+    """Return the best readings of one manager column: by the usual ids, or else by any other
+    column."""
+    best = _most_known([match for match in usual if match.fits])
+    if best and (id_is_named or not best[0].unknown):
+        return best
+    if not (sheet.cells[manager] != "").any():
+        return []
+    tried = {(manager,), *(match.id_columns for match in usual)}
+    keys = sheet.keys or [""] * sheet.width
+    others = [(at,) for at, key in enumerate(keys) if not titles.ABOVE.search(key)]
+    matches = [
+        Match(sheet, id_columns, manager)
+        for id_columns in (*others, *titles.full_name(keys))
+        if id_columns not in tried
+    ]
+    matches = [match for match in matches if match.fits and match.has_an_id_each]
+    if not best:
+        return _most_known(matches)
+    # Row numbers match any small ids, and say nothing against a column that mostly fits.
+    return best + [match for match in matches if not match.unknown and not _counts_up(match)]
+
+
+def _most_known(matches: list[Match]) -> list[Match]:
+    most = max((match.merit for match in matches), default=None)
+    return [match for match in matches if match.merit == most]
+
+
+def _counts_up(match: Match) -> bool:
+    names = match.ids.names
+    return any(names == [*map(str, range(first, first + len(names)))] for first in (0, 1))
+
+
+def _unclear(sheet: Sheet, rivals: list[Match]) -> InputError:
+    managers = dict.fromkeys(match.manager_column for match in rivals)
+    if len(managers) > 1:
+        return sheet.source.error(
+            f"{' and '.join(map(sheet.title, managers))} name different managers. "
+            f"Give `manager_column=` one of: {sheet.titles()}."
+        )
+    if rivals:
+        return sheet.source.error(
+            f"the managers could be ids from {sheet.titles(m.id_columns[0] for m in rivals)}. "
+            "Pick one with `id_column=`."
+        )
+    return sheet.source.error(
+        f"it is not clear which columns hold the id and the manager: {sheet.titles()}. "
+        "Name them with `id_column=` and `manager_column=`."
+    )

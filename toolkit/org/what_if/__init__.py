@@ -1,0 +1,1 @@
+"""Changes to a chart, what they do, and how two charts differ."""

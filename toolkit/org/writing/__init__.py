@@ -1,0 +1,1 @@
+"""A changed chart, in the form of the file that it came from."""

@@ -1,0 +1,171 @@
+"""What changes write into a chart's table: the rows of new posts, and the cells of moved ones."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, datetime
+from difflib import get_close_matches
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from toolkit.errors import InputError
+from toolkit.notes import note
+from toolkit.org.reading.ids import as_text, is_top_marker
+from toolkit.org.reading.roster import Roster
+from toolkit.org.what_if.lists import Change
+from toolkit.tables.layout.headers import name_key
+from toolkit.tables.schema import TRUTHS
+from toolkit.tables.sheet import Sheet
+from toolkit.tables.values.amounts import DOUBTFUL, is_amount, read_amounts
+from toolkit.tables.values.numbers import is_number
+
+# Columns that a table of changes has for its own sake.
+REMARK = re.compile("why|reason|rationale|(note|comment|remark)s?|(effective)?date|when|status")
+
+
+class Written(NamedTuple):
+    text: str
+    place: str  # the file and line of the change
+
+
+CellsByRow = dict[int, dict[int, Written]]
+
+
+def with_added(roster: Roster, added: list[Change]) -> Roster:
+    """Return the roster with a row for each new post, which has no manager yet. In place of a
+    line, such a row is known by where it was written."""
+    sheet, ids = roster.sheet, as_text([str(each.person) for each in added])
+    places = [each.place or f"new post {at}" for at, each in enumerate(added, 1)]
+    is_used = (roster.ids.find(ids) >= 0) | ids.duplicated().to_numpy()
+    for place, id, used, is_marker in zip(places, ids, is_used, is_top_marker(ids), strict=True):
+        if used or is_marker:
+            fault = "is already in use" if used else "would mean no one"
+            raise InputError(f"{place}: the id {id!r} {fault}. Give the new post an id of its own.")
+    rows = []
+    for place, each in zip(places, added, strict=True):
+        try:
+            rows.append(_new_row(roster, each))
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
+    cells = pd.DataFrame(rows, pd.Index(places, dtype=object), dtype="str")
+    values = sheet.values
+    if values is not None:
+        new = replace(sheet, cells=cells, values=None, faults={})
+        typed = {at: _typed(new, at, values[at]) for at in range(sheet.width)}
+        values = pd.concat([values, pd.DataFrame(typed, cells.index, dtype=object)])
+    longer = roster.with_sheet(replace(sheet, cells=pd.concat([sheet.cells, cells]), values=values))
+    if longer.ids.names != [*roster.ids.names, *ids] or len(longer.match.ids.names) != len(
+        roster.match.ids.names
+    ) + len(ids):
+        raise InputError(
+            f"{places[0]}: managers are written by {sheet.titles(roster.match.id_columns)}. "
+            "Give each new post its own value there."
+        )
+    return longer
+
+
+def _new_row(roster: Roster, new: Change) -> list[str]:
+    id_parts = str(new.person).rsplit(" ", len(roster.id_columns) - 1)
+    cells = _by_column(roster, new) | dict(zip(roster.id_columns, id_parts, strict=False))
+    cells[roster.manager_column] = ""
+    return [cells.get(at, "") for at in range(roster.sheet.width)]
+
+
+def moved_cells(roster: Roster, post: int, move: Change, earlier: CellsByRow) -> CellsByRow:
+    """Return the cells that a move changes. Its row may also repeat what the chart says."""
+    sheet, changed = roster.sheet, CellsByRow()
+    rows = np.flatnonzero(roster.posts == post).tolist() if move.cells else []
+    for column, text in _by_column(roster, move).items():
+        known = [
+            earlier[row][column].text if column in earlier.get(row, ()) else cell
+            for row, cell in zip(rows, sheet.cells[column].iloc[rows], strict=True)
+        ]
+        differs = [cell.casefold() != text.casefold() for cell in known]
+        title = sheet.title(column)
+        if column in (*roster.id_columns, *roster.match.id_columns, roster.manager_column):
+            continue
+        if column in roster.people.usual_names:
+            if all(differs):
+                note(f"A move renames no one, so its {title} was not written.")
+            continue
+        is_shared = rows[1:] or sheet.cells.index[rows[0]] in sheet.merged_into(column).index
+        if is_shared and is_amount(text):
+            if all(differs):
+                raise InputError(
+                    f"this post's {title} is on several rows, so it is not clear which is to be "
+                    f"{text}. Clear that cell, and change it in the chart."
+                )
+            continue
+        for row in np.compress(differs, rows).tolist():
+            changed.setdefault(row, {})[column] = Written(text, move.place)
+    return changed
+
+
+def with_cells(roster: Roster, new_cells: CellsByRow) -> Roster:
+    sheet = roster.sheet
+    cells, values = sheet.cells.copy(), None if sheet.values is None else sheet.values.copy()
+    for column in {column for row in new_cells.values() for column in row}:
+        rows = [row for row in new_cells if column in new_cells[row]]
+        cells.iloc[rows, column] = [new_cells[row][column].text for row in rows]
+        if values is not None:
+            new = replace(sheet, cells=cells.iloc[rows], values=None, faults={})
+            values.iloc[rows, column] = _typed(new, column, values[column])
+    places = {cells.index[row]: [*each.values()][-1].place for row, each in new_cells.items()}
+    edited = roster.with_sheet(replace(sheet, cells=cells, values=values, edited_in=places))
+    if edited.ids.names != roster.ids.names:
+        raise InputError(
+            f"{next(iter(places.values()))}: the changes alter a cell that tells namesakes apart. "
+            "Clear it, and change it in the chart."
+        )
+    return edited
+
+
+def _by_column(roster: Roster, change: Change) -> dict[int, str]:
+    """Return a change's other cells by the chart's columns."""
+    sheet, cells = roster.sheet, {}
+    # Semicolons go with decimal commas.
+    marks_differ = (change.separator == ";") != (sheet.separator == ";") and not sheet.decimal
+    keys = [name_key(sheet.title(at)) for at in range(sheet.width)] if change.cells else []
+    for name, text in change.cells.items():
+        if (key := name_key(name)) in keys:
+            if marks_differ and re.fullmatch(DOUBTFUL, text) and is_number(text):
+                raise InputError(
+                    f"{name} {text} could be thousands, or have three decimals, since the two "
+                    "files differ in their separators. Give `decimal=`."
+                )
+            cells[keys.index(key)] = text
+        elif not REMARK.fullmatch(key):
+            # A misspelt or shortened name, such as `dept`, would lose the change.
+            alike = get_close_matches(key, keys) or [each for each in keys if each[:3] == key[:3]]
+            if alike:
+                meant = sheet.title(keys.index(alike[0]))
+                raise InputError(f"the chart has no column {name}. Did you mean {meant!r}?")
+            note(f"{sheet.source.name} has no column {name}, so that is not kept.")
+    return cells
+
+
+def _typed(new: Sheet, column: int, others: "pd.Series[Any]") -> list[Any]:
+    """Return a cell as a number, a truth or a date, where the column holds those."""
+    texts, types = new.cells[column].tolist(), set(map(type, others.dropna()))
+    if types and types <= {bool, np.bool_}:
+        return [TRUTHS.get(text.lower(), text or None) for text in texts]
+    with suppress(InputError, ValueError):
+        if (
+            types
+            and types <= {int, float}
+            and not any(
+                text[:1] == "0" != text[1:2].strip(".,") for text in texts if text[1:2].isdigit()
+            )
+        ):
+            amounts = read_amounts(new, column)
+            numbers = [
+                int(n) if n == int(n) else float(n) for n in amounts.exactly(amounts.units).tolist()
+            ]
+            return [
+                None if blank else n for n, blank in zip(numbers, amounts.is_blank, strict=True)
+            ]
+        if types and all(issubclass(each, date) for each in types):
+            return [datetime.fromisoformat(text) if text else None for text in texts]
+    return [text or None for text in texts]

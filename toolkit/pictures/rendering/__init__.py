@@ -1,0 +1,1 @@
+"""Scenes of plain shapes, and how they become SVG, PNG and GIF."""

@@ -1,0 +1,133 @@
+"""A picture with its title, notes and legend, and text in boxes."""
+
+from collections.abc import Iterator, Sequence
+
+from toolkit.pictures.rendering import scene as s
+from toolkit.pictures.rendering.fonts import width, wrapped
+
+MARGIN, NARROWEST, WIDEST_WORDS = 20, 420, 900
+SLIDE = 1600, 900
+LEADING = 1.35
+MOST_LINES = 4  # of one name. A longer one is shortened, and stands in full below the picture
+
+
+class Words:
+    """Names, wrapped and centred, for a box."""
+
+    def __init__(
+        self, names: Sequence[str], size: float, most: float, is_whole: bool = False
+    ) -> None:
+        self.size, self.lines = size, list[tuple[str, str, int]]()
+        for rank, name in enumerate(names):
+            lines, full = wrapped(name, size, most), ""
+            if len(lines) > MOST_LINES and not is_whole:
+                lines, full = [*lines[: MOST_LINES - 1], lines[MOST_LINES - 1][:-1] + "…"], name
+            self.lines += ((line, full, rank) for line in lines)
+        self.width = max((width(line, size) for line, _, _ in self.lines), default=0)
+        self.height = len(self.lines) * size * LEADING
+
+    def around(self, x: float, y: float, ink: str = s.INK, later_ink: str = "") -> list[s.Shape]:
+        """Return the lines, centred on a point. `later_ink` is for the names after the first."""
+        step, top = self.size * LEADING, y - self.height / 2
+        return [
+            s.Text(
+                x,
+                top + (at + 0.5) * step,
+                line,
+                self.size,
+                later_ink if rank and later_ink else ink,
+                full=full,
+            )
+            for at, (line, full, rank) in enumerate(self.lines)
+        ]
+
+
+def framed(picture: s.Picture, title: str, subtitle: str) -> s.Scene:
+    """Add the title and the legend. The picture is the first of the shapes, under its title and
+    over its legend."""
+    if picture.for_slide:
+        return _slide(picture, title, subtitle)
+    words = max(
+        width(title, 16), width(subtitle, 12), *(width(note, 12) for note in picture.notes), 0
+    )
+    room = max(picture.scene.width, min(words + 2, WIDEST_WORDS), NARROWEST)
+    head, foot = _head(title, subtitle, room, 16, 12), _foot(picture, room, 12)
+    top = 10 + head.height + 8
+    below = top + picture.scene.height + 12
+    shapes = [picture.scene.at(MARGIN, top), head.at(MARGIN, 10), foot.at(MARGIN, below)]
+    return s.Scene(room + 2 * MARGIN, below + foot.height + 10, shapes)
+
+
+def _slide(picture: s.Picture, title: str, subtitle: str) -> s.Scene:
+    """Return a slide of 16:9. Where the picture would get too small to read, the slide grows
+    instead."""
+    margin, scene = 2 * MARGIN, picture.scene
+    room = SLIDE[0] - 2 * margin
+    head, foot = _head(title, subtitle, room, 32, 18), _foot(picture, room, 16)
+    height = max(SLIDE[1], head.height + foot.height + 2 * margin + SLIDE[1] / 2)
+    free = height - head.height - foot.height - 2 * margin
+    scale = min(room / scene.width, free / scene.height, 2.4)
+    corner = (
+        margin + (room - scene.width * scale) / 2,
+        head.height + margin + (free - scene.height * scale) / 2,
+    )
+    shapes = [
+        scene.at(*corner, scale),
+        head.at(margin, MARGIN),
+        foot.at(margin, height - foot.height - MARGIN),
+    ]
+    growth = max(1, -int(-0.8 // scale))
+    return s.Scene(
+        SLIDE[0] * growth, height * growth, [s.Scene(SLIDE[0], height, shapes, scale=growth)]
+    )
+
+
+def place_of_picture(frame: s.Scene, picture: s.Picture) -> s.Scene:
+    """Return an empty scene whose coordinates are those of the picture within its frame."""
+    inner = frame.shapes[0]
+    assert isinstance(inner, s.Scene)
+    if not picture.for_slide:
+        return inner._replace(shapes=[])
+    own = place_of_picture(inner, picture._replace(for_slide=False))
+    return own.at(own.x * inner.scale, own.y * inner.scale, own.scale * inner.scale)
+
+
+def _head(title: str, subtitle: str, room: float, large: float, small: float) -> s.Scene:
+    first = _paragraphs([title], room, large, s.INK)
+    second = _paragraphs([subtitle], room, small, s.WALL)
+    return s.Scene(room, first.height + second.height, [first, second.at(0, first.height)])
+
+
+def _foot(picture: s.Picture, room: float, size: float) -> s.Scene:
+    in_full = [f"In full: {name}" for name in dict.fromkeys(_shortened(picture.scene))]
+    notes = _paragraphs([*picture.notes, *in_full], room, size, s.WALL)
+    shapes: list[s.Shape] = [notes]
+    x, y, step = 0.0, notes.height + 4, max(s.SWATCH + 4, size * LEADING)
+    for key in picture.legend:
+        label = _paragraphs([key.label], room - s.SWATCH - 6, size, s.INK)
+        if x and x + s.SWATCH + 6 + label.width > room:
+            x, y = 0, y + step
+        shapes += (
+            key.swatch.at(x, y),
+            label.at(x + s.SWATCH + 6, y + (s.SWATCH - size * LEADING) / 2),
+        )
+        x, y = x + s.SWATCH + 26 + label.width, y + label.height - size * LEADING
+    return s.Scene(room, y + (step if picture.legend else 0), shapes)
+
+
+def _paragraphs(texts: Sequence[str], room: float, size: float, ink: str) -> s.Scene:
+    lines = [line for text in texts if text for line in wrapped(text, size, room)]
+    shapes = [
+        s.Text(0, (at + 0.5) * size * LEADING, line, size, ink, False)
+        for at, line in enumerate(lines)
+    ]
+    widest = max((width(line, size) for line in lines), default=0)
+    return s.Scene(widest, len(lines) * size * LEADING, shapes)
+
+
+def _shortened(scene: s.Scene) -> Iterator[str]:
+    for shape in scene.shapes:
+        if isinstance(shape, s.Scene):
+            yield from _shortened(shape)
+        elif isinstance(shape, s.Text) and shape.full:
+            yield shape.full

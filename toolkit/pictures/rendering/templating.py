@@ -1,0 +1,48 @@
+"""Scenes as SVG, through templates that escape every value."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from toolkit.files.cells import xml_text
+from toolkit.pictures.rendering.scene import Cells, Point
+
+
+def render(template: str, **values: Any) -> str:
+    return xml_text(_environment().get_template(template).render(values))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: round(value, 2) if isinstance(value, float) else value,
+    )
+    environment.filters |= {"kind": _kind, "path": outline, "areas": _areas}
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return environment
+
+
+def _kind(shape: object) -> str:
+    return type(shape).__name__
+
+
+def outline(runs: Sequence[Sequence[Point]]) -> str:
+    return "".join("M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in run) for run in runs)
+
+
+def _areas(cells: Cells) -> Iterator[tuple[str, str]]:
+    """Return one outline for each colour, made of its runs along the rows, which keeps a large map
+    light."""
+    for number in np.unique(cells.numbers).tolist():
+        edges = np.diff((cells.numbers == number).astype(np.int8), prepend=0, append=0)
+        starts, ends = np.argwhere(edges == 1).tolist(), np.nonzero(edges == -1)[1].tolist()
+        runs = (f"M{x} {y}H{end}v1H{x}z" for (y, x), end in zip(starts, ends, strict=True))
+        yield cells.palette[number], "".join(runs)

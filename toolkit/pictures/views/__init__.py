@@ -1,0 +1,1 @@
+"""The pictures of a problem, a module for each. `subject.py` chooses among them."""

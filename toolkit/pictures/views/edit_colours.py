@@ -1,0 +1,36 @@
+"""The colours of single edits: warm where one harms the paths, and cool where it helps them."""
+
+from toolkit.analysis.editors import editor_of
+from toolkit.analysis.edits import single_edits
+from toolkit.analysis.paths import ShortestPaths
+from toolkit.analysis.trials import Outcome
+from toolkit.pictures.rendering import scene as s
+
+FATAL, LONGER, HALVED, FEWER, MORE, SHORTER = RAMP = [
+    s.Key("removing it leaves no path", s.HEAT[5]),
+    s.Key("removing it lengthens the way", s.HEAT[4]),
+    s.Key("removing it loses half the paths or more", s.HEAT[2]),
+    s.Key("removing it loses fewer", s.HEAT[0]),
+    s.Key("opening it adds paths", "#8fd0c0"),
+    s.Key("opening it shortens the way", "#00845f"),
+]
+
+
+def key_of(after: Outcome, paths: ShortestPaths) -> s.Key:
+    if after.length is None:
+        return FATAL
+    if paths.length is None or after.length < paths.length:
+        return SHORTER
+    if after.length != paths.length:
+        return LONGER
+    if after.path_count > paths.count:
+        return MORE
+    return HALVED if 2 * after.path_count <= paths.count else FEWER
+
+
+def edit_keys(paths: ShortestPaths) -> dict[tuple[object, ...], s.Key]:
+    """Return each edit's shade, by the cells that name it. A place with two edits shows the more
+    harmful."""
+    editor = editor_of(paths.problem)
+    changes = reversed(single_edits(editor, paths).changes)
+    return {editor.cells(edit): key_of(after, paths) for edit, after in changes}

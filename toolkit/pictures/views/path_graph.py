@@ -1,0 +1,140 @@
+"""The states and moves of all the paths, with one of them picked out."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from toolkit.analysis.paths import Paths
+from toolkit.errors import TooLargeError
+from toolkit.model import Path, Problem, ProblemGraph
+from toolkit.pictures.rendering import scene as s
+from toolkit.pictures.rendering.frames import Words
+from toolkit.pictures.views.layered import layered
+from toolkit.wording import readable
+
+MOST_STATES = 1500
+NODE_WIDTH, LABEL_WIDTH, PAD = 170, 200, 7
+CHOSEN = s.Key("the path that is listed", None, icon=s.stroke_icon(s.BLUE, 5))
+LINK = s.Key("a move: the thicker, the more paths take it", None, icon=s.stroke_icon(s.GREY, 2))
+UPWARD = s.Key(
+    "a move that leads upwards",
+    None,
+    icon=s.Scene(0, 0, [s.Polygon([(9, 3), (4, 14), (14, 14)], s.WALL)]),
+)
+
+
+def draw_dag(paths: Paths, chosen: Path | None, edits: Mapping[Any, s.Key]) -> s.Picture:
+    """Draw the paths with the start at the top. Darker states and thicker moves lie on more of
+    them."""
+    problem, graph = paths.problem, paths.graph
+    through = paths.through_vertices or {graph.start or 0: 0}
+    if len(through) > MOST_STATES or len(paths.through_edges) > 10 * MOST_STATES:
+        raise TooLargeError(
+            f"the paths cross {len(through):,} states, and a picture holds "
+            f"{MOST_STATES:,}. Export them with `shortest=True` for a graph tool."
+        )
+    number = {vertex: at for at, vertex in enumerate(through)}
+    states = [*map(graph.state, through)]
+    links: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for edge in paths.through_edges:
+        links[number[graph.tails.item(edge)], number[graph.heads.item(edge)]].append(edge)
+    names = [Words([problem.state_name(state)], 12, NODE_WIDTH) for state in states]
+    labels = [
+        Words(_label(problem, graph, edges), 11, LABEL_WIDTH, is_whole=True)
+        for edges in links.values()
+    ]
+    layout = layered(
+        [(name.width + 2 * PAD, name.height + PAD) for name in names],
+        [(min(link), max(link)) for link in links],
+        [(label.width + 6, label.height) for label in labels],
+    )
+    runs = {
+        edge: run for edges, run in zip(links.values(), layout.runs, strict=True) for edge in edges
+    }
+    lines: list[s.Shape] = []
+    words: list[s.Shape] = []
+    legend = dict[str, s.Key]()
+    for ((tail, head), edges), label, (x, y) in zip(
+        links.items(), labels, layout.labels, strict=True
+    ):
+        ends = tuple(problem.place_cells(states[end])[0] for end in (tail, head)) if edits else ()
+        key = edits.get(ends) or edits.get(ends[::-1])
+        share = min(1, sum(paths.through_edges[edge] for edge in edges) / paths.count)
+        lines.append(
+            s.Lines([runs[edges[0]]], (key and key.fill) or s.GREY, 6 if key else 1 + 3 * share)
+        )
+        if head < tail:
+            tip = layout.nodes[head][0], layout.nodes[head][1] + (names[head].height + PAD) / 2
+            words.append(
+                s.Polygon([tip, (tip[0] - 5, tip[1] + 9), (tip[0] + 5, tip[1] + 9)], s.WALL)
+            )
+        legend |= {
+            each.label: each for each in (key or LINK, UPWARD if head < tail else None) if each
+        }
+        if label.width:
+            words += _boxed(label, x, y, 3, s.PAPER, None, s.INK)
+    heats = [
+        s.heat(min(count, paths.count), paths.count) if paths else 0 for count in through.values()
+    ]
+    for name, point, heat in zip(names, layout.nodes, heats, strict=True):
+        fill = s.FAINT if edits or not paths else s.HEAT[heat]
+        words += _boxed(name, *point, PAD, fill, s.GREY, s.PAPER if fill in s.HEAT[-2:] else s.INK)
+    shades = (
+        [s.Key(s.HEAT_NAMES[heat], s.HEAT[heat]) for heat in sorted(set(heats))]
+        if paths and not edits
+        else []
+    )
+    notes = [
+        "From the top down." + (" Shading: the share of the paths that cross it." if shades else "")
+    ]
+    if chosen and not edits:
+        taken = _edges_of(paths, chosen)
+        lines.append(s.Lines([runs[edge] for edge in taken], s.BLUE, 5))
+        legend[CHOSEN.label] = CHOSEN
+        notes.append(_listing(graph, chosen, taken))
+    points = dict(zip(states, layout.nodes, strict=True))
+    lefts = {state: name.width / 2 + PAD + 5 for state, name in zip(states, names, strict=True)}
+    return s.Picture(
+        s.Scene(layout.width, layout.height, [s.Scene(0, 0, lines), s.Scene(0, 0, words)]),
+        [*shades, *legend.values()],
+        lambda state: (points[state][0] - lefts[state], points[state][1], -1),
+        notes if paths else [],
+        runs,
+    )
+
+
+def _label(problem: Problem, graph: ProblemGraph, edges: list[int]) -> list[str]:
+    """Return each move's name, unless that of its state says it, and its cost."""
+    head, moves = graph.state(graph.heads.item(edges[0])), []
+    for edge in sorted(edges, key=lambda edge: graph.labels[graph.moves.item(edge)]):
+        name = graph.labels[graph.moves.item(edge)]
+        name = "" if name in (problem.state_name(head), str(problem.place_cells(head)[0])) else name
+        cost = "" if graph.costs is None else readable(graph.unit.length(int(graph.costs[edge])))
+        moves.append(f"{name}: {cost}" if name and cost else name or cost)
+    return [text] if (text := ", ".join(moves)) else []
+
+
+def _boxed(
+    words: Words, x: float, y: float, pad: float, fill: str, stroke: str | None, ink: str
+) -> list[s.Shape]:
+    width, height = words.width + 2 * pad, words.height + (pad if stroke else 0)
+    return [
+        s.Box(x - width / 2, y - height / 2, width, height, fill, stroke, 5),
+        *words.around(x, y, ink),
+    ]
+
+
+def _edges_of(paths: Paths, path: Path) -> list[int]:
+    vertex, edges = paths.counted.dag.start, []
+    for move in path.moves:
+        vertex, edge = paths.counted.follow(vertex, move)
+        edges.append(edge)
+    return edges
+
+
+def _listing(graph: ProblemGraph, path: Path, edges: list[int]) -> str:
+    if graph.costs is None:
+        return f"Path: {path.problem.write_route(str(path))}"
+    totals = (readable(graph.unit.length(int(total))) for total in graph.costs[edges].cumsum())
+    steps = (f"{move} ({total})" for move, total in zip(path.moves, totals, strict=True))
+    return f"Path, with the running cost: {path.problem.write_route(' > '.join(steps))}"

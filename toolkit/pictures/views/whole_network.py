@@ -1,0 +1,151 @@
+"""A whole network at its coordinates, with a route on it or with its links by their load."""
+
+import random
+from collections import Counter, defaultdict
+from decimal import ROUND_UP, Context, Decimal
+from math import sqrt
+from typing import Any
+
+import igraph
+import numpy as np
+
+from toolkit.analysis.paths import Paths
+from toolkit.errors import TooLargeError
+from toolkit.model import Path
+from toolkit.model.abilities import Mapped
+from toolkit.model.positions import Positions
+from toolkit.pictures.rendering import scene as s
+from toolkit.pictures.rendering.fonts import width
+from toolkit.pictures.views.heat_map import TRAIL
+from toolkit.reports.traffic import Loads
+from toolkit.search.arrays import Array, directed_graph
+from toolkit.wording import readable
+
+MOST_LINKS, MOST_NAMED, MOST_LAID_OUT_EXACTLY = 200_000, 120, 500
+SIDE, MARGIN = 900, 16
+WIDTHS = 6  # into which the loads are sorted
+LINK = s.Key("link", None, icon=s.stroke_icon(s.GREY, 1.5))
+TIED = s.Key("on another of the paths", None, icon=s.stroke_icon("#56b4e9", 4))
+OVERLOADED = s.Key("over capacity", None, icon=s.stroke_icon(s.VERMILION, 5))
+
+
+class NetworkMap:
+    """`points` has one for each place, and `runs` a line for each edge of `network`."""
+
+    def __init__(self, problem: Mapped, positions: Positions | None, loads: Loads | None) -> None:
+        self.problem, self.loads = problem, loads
+        self.network = network = loads.network if loads else problem.link_graph()
+        if len(network.rows) > MOST_LINKS:
+            raise TooLargeError(
+                f"a map holds {MOST_LINKS:,} links. `export` writes them for a graph tool."
+            )
+        self.tails, self.heads = network.places[network.graph.tails], network.graph.entered
+        size, self.is_laid_out = len(problem.end_places()), positions is None
+        x, y = positions or _laid_out(size, self.tails, self.heads)
+        side = np.clip(SIDE, 20 * sqrt(size), 180 * sqrt(size))  # names stay legible on a phone
+        scale = side / (max(np.ptp(x), np.ptp(y)) or 1)
+        self.names = [problem.state_name(network.graph.state(place)) for place in range(size)]
+        self.is_named = size <= MOST_NAMED
+        self.radius = 4.0 if self.is_named else 1.5
+        # Names are centred over their nodes, so the outer ones need room.
+        left = MARGIN + min(80, max(width(name, 11) for name in self.names) / 2)
+        self.points = np.stack(
+            [(x - x.min()) * scale + left, (y.max() - y) * scale + 2 * MARGIN], 1
+        )
+        self.size: s.Point = self.points[:, 0].max() + left, self.points[:, 1].max() + MARGIN
+        self.runs = self._runs()
+
+    def _runs(self) -> list[list[s.Point]]:
+        """Return each link's line. Under loads, each direction keeps to its right, and parallel
+        links lie side by side."""
+        starts, ends = self.points[self.tails], self.points[self.heads]
+        if self.loads:
+            lanes, seen = [], Counter[tuple[int, int]]()
+            for pair in zip(self.tails.tolist(), self.heads.tolist(), strict=True):
+                lanes.append(seen[pair] + 0.5)
+                seen[pair] += 1
+            along = (ends - starts) / np.hypot(*(ends - starts).T).clip(1e-9)[:, None]
+            aside = along[:, ::-1] * (-1, 1) * np.array(lanes)[:, None] * (self._pen(WIDTHS) + 1)
+            starts, ends = starts + aside, ends + aside
+        return [[tuple(a), tuple(b)] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
+
+    def _pen(self, rank: int) -> float:
+        return max(0.6, rank * self.radius / 3.5)
+
+    def place_of(self, state: Any) -> int:
+        return self.problem.find_place(self.problem.place(state))
+
+    def point_of(self, state: Any) -> s.Point:
+        x, y = self.points[self.place_of(state)].tolist()
+        return x, y
+
+    def picture(self, paths: Paths | None, path: Path | None) -> s.Picture:
+        shapes: list[s.Shape] = [s.Lines(self.runs, s.GREY, 1.2)]
+        shapes, legend = self._loaded_links() if self.loads else (shapes, [LINK])
+        notes = ["The layout is made up, as the nodes have no coordinates."] * self.is_laid_out
+        named = set(range(len(self.names)) if self.is_named else ())
+        if paths and paths.count > 1 and paths.graph.places is not None:
+            edges, graph = [*paths.through_edges], paths.graph
+            ends = np.stack([paths.graph.places[graph.tails[edges]], graph.entered[edges]], axis=1)
+            shapes.append(s.Lines(self.points[ends].tolist(), "#56b4e9", 4))
+            legend.append(TIED)
+        if path:
+            shapes.append(s.Lines([[*map(self.point_of, path.replayed())]], s.BLUE, 4))
+            legend.append(TRAIL)
+            notes.append(f"Path: {self.problem.write_route(str(path))}")
+        if paths is not None:
+            graph = self.problem.map_graph
+            named.update(np.asarray(graph.places)[[graph.start or 0, *graph.goals]].tolist())
+        shapes.extend(s.Dot(x, y, self.radius, s.INK) for x, y in self.points.tolist())
+        for place in sorted(named):
+            (x, y), across = self.points[place].tolist(), width(self.names[place], 11) + 4
+            shapes += [
+                s.Box(x - across / 2, y - 20, across, 14, s.PAPER, None, 3),
+                s.Text(x, y - 13, self.names[place], 11),
+            ]
+        return s.Picture(
+            s.Scene(*self.size, shapes), legend, lambda state: (*self.point_of(state), 0), notes
+        )
+
+    def _loaded_links(self) -> tuple[list[s.Shape], list[s.Key]]:
+        assert self.loads
+        loads, most = self.loads.loads, float(self.loads.loads.max(initial=0))
+        ranks = np.ceil(loads / (most or 1) * WIDTHS).astype(int)
+        is_over = (
+            np.zeros(len(loads), bool)
+            if self.loads.utilisations is None
+            else self.loads.utilisations > 1
+        )
+        groups = defaultdict(list)
+        for run, rank, over in zip(self.runs, ranks.tolist(), is_over.tolist(), strict=True):
+            groups[over, rank].append(run)
+        shapes: list[s.Shape] = [
+            s.Lines(runs, s.VERMILION if over else s.BLUE if rank else s.GREY, self._pen(rank))
+            for (over, rank), runs in sorted(groups.items())
+        ]
+        legend = [
+            s.Key(
+                f"load up to {readable(_rounded_up(most * rank / WIDTHS))}",
+                None,
+                icon=s.stroke_icon(s.BLUE, self._pen(rank)),
+            )
+            for rank in (1, WIDTHS // 2, WIDTHS)
+            if most
+        ]
+        unused = s.Key("no load", None, icon=s.stroke_icon(s.GREY, 1))
+        return shapes, [*[unused] * (0 in ranks), *legend, *[OVERLOADED] * bool(is_over.any())]
+
+
+def _rounded_up(load: float) -> Decimal:
+    return Context(prec=3, rounding=ROUND_UP).create_decimal(f"{load:.12g}")
+
+
+def _laid_out(size: int, tails: Array, heads: Array) -> Positions:
+    graph = directed_graph(size, tails, heads).as_undirected()
+    igraph.set_random_number_generator(random.Random(0))  # so that the picture is always the same
+    try:
+        is_small = size <= MOST_LAID_OUT_EXACTLY and graph.is_connected()
+        layout = graph.layout_kamada_kawai() if is_small else graph.layout_fruchterman_reingold()
+    finally:
+        igraph.set_random_number_generator(random)
+    return Positions(*np.array(layout.coords).T)

@@ -1,0 +1,126 @@
+"""From any form of graph to its edges, a row for each."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from toolkit.errors import InputError
+from toolkit.files.source import Source
+from toolkit.model import Array
+from toolkit.problems.graph.formats import edge_tables
+from toolkit.problems.graph.formats.doubts import ask_if_rows_could_be_lists, with_names_settled
+from toolkit.problems.graph.formats.edges import Edges
+from toolkit.problems.graph.formats.lists import read_adjacency
+from toolkit.problems.graph.formats.matrices import matrix_edges
+from toolkit.problems.graph.formats.objects import edges_of_object, with_nodes_of_frame
+from toolkit.problems.graph.formats.recognising import Reader, reader_for
+from toolkit.problems.kinds import LOOSELY
+from toolkit.tables.layout.first_row import TableForm
+from toolkit.tables.reader import read_sheet
+from toolkit.tables.sheet import Sheet
+
+LAYOUTS = ("edges", "lists", "matrix")
+
+
+class TableOptions(NamedTuple):
+    source_column: str | None
+    target_column: str | None
+    layout: str | None
+    node_names: str | None
+    sheet: str | None
+    separator: str | None
+    decimal: str | None
+
+
+def fit_of(source: Source, options: dict[str, Any]) -> float:
+    if reader_for(source):
+        return True
+    reading: dict[str, Any] = {name: options.get(name) for name in ("sheet", "separator")}
+    sheet = read_sheet(source, TableForm(edge_tables.is_header), **reading, rows=200)
+    if sheet.width < 2:
+        return False
+    if sheet.header is None and sheet.separator == " ":  # prose also has words between spaces
+        is_even = (sheet.cells != "").all(axis=1).mean() > 0.5
+        if not (is_even or sheet.cells[1].isin(sheet.cells[0]).any()):
+            return False
+    return LOOSELY
+
+
+def read_edges(source: Any, how: TableOptions, weight: str | None, label: str | None) -> Edges:
+    if isinstance(source, np.ndarray) and how.layout in (None, "matrix") and _is_matrix(source):
+        source, how = _with_missing_as_infinite(source), how._replace(layout="matrix")
+    if isinstance(source, list | tuple | np.ndarray):
+        source = pd.DataFrame(list(source))
+    if how.layout not in (None, *LAYOUTS):
+        raise InputError(f"`layout=` is {how.layout!r}. Give one of {', '.join(LAYOUTS)}.")
+    if not isinstance(source, Source | pd.DataFrame):
+        return _with_no_table_options(edges_of_object(source, label), how)
+    if isinstance(source, Source) and (reader := _reader(source, how.layout)):
+        return _with_no_table_options(reader(source).edges(label, how.decimal or "."), how)
+    ends = how.source_column, how.target_column
+    form = edge_tables.table_form(source, weight, *ends)
+    table = read_sheet(source, form, sheet=how.sheet, separator=how.separator, decimal=how.decimal)
+    if label is not None:
+        raise table.source.error("a table gives its nodes no attributes. Drop `label_column=`.")
+    edges = _table_edges(table, how.layout, weight, *ends)
+    if isinstance(source, pd.DataFrame):
+        edges = with_nodes_of_frame(edges, table, source)
+    return with_names_settled(edges, how.node_names)
+
+
+def _is_matrix(array: Array) -> bool:
+    """Return whether an array is an adjacency matrix. An array of edges has two or three columns,
+    and no empty diagonal but by chance."""
+    if array.shape != (len(array),) * 2:
+        return False
+    return (
+        len(array) > 3
+        or array.dtype == bool
+        or all(_is_empty(each) for each in np.diag(np.ma.filled(array, 0)))
+    )
+
+
+def _is_empty(entry: Any) -> bool:
+    return not entry or entry != entry or entry == np.inf
+
+
+def _with_missing_as_infinite(matrix: Array) -> Array:
+    """Turn NaN or a mask into infinity. Each marks a missing edge, and 0 is then a cost."""
+    if np.ma.isMaskedArray(matrix):
+        matrix = np.ma.filled(matrix.astype(float), np.inf)
+    costs = np.array(matrix, int if matrix.dtype == bool else None)
+    if costs.dtype.kind != "f":
+        return costs
+    costs[np.isnan(costs)] = np.inf
+    np.fill_diagonal(costs, 0)
+    return costs
+
+
+def _with_no_table_options(edges: Edges, how: TableOptions) -> Edges:
+    for option, value in how._asdict().items():
+        if value and option not in ("layout", "decimal"):
+            raise edges.sheet.source.error(f"`{option}=` applies only to a table. Leave it out.")
+    return edges
+
+
+def _reader(source: Source, layout: str | None) -> Reader | None:
+    """Return the reader of a graph's format, or None for a table."""
+    if layout is None:
+        return reader_for(source)
+    return read_adjacency if layout == "lists" else None
+
+
+def _table_edges(
+    table: Sheet, layout: str | None, weight: str | None, source: str | None, target: str | None
+) -> Edges:
+    may_be_matrix = layout != "edges" and source is None
+    if may_be_matrix and (matrix := matrix_edges(table, is_told=layout == "matrix")):
+        return matrix
+    if layout == "matrix":
+        raise table.source.error(
+            "this is no matrix. Give it as many rows as columns, and the same names for both."
+        )
+    if not (layout or source or weight or edge_tables.is_header(table.header or [])):
+        ask_if_rows_could_be_lists(table)
+    return edge_tables.table_edges(table, weight, source, target)

@@ -1,0 +1,1 @@
+"""Each form that a table comes in, as a `Sheet`."""

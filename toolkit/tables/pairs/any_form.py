@@ -1,0 +1,203 @@
+"""Reads pairs in any form: a table, a matrix or a list."""
+
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from functools import partial, reduce
+from math import inf
+from numbers import Real
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from toolkit.errors import InputError
+from toolkit.files.source import Source
+from toolkit.notes import note
+from toolkit.tables.layout.first_row import TableForm
+from toolkit.tables.layout.headers import keys_of
+from toolkit.tables.pairs.matrices import TNTP_TRIPS, heads_a_matrix, pairs_of_matrix, pairs_of_tntp
+from toolkit.tables.pairs.table import SAMPLE, VOLUME, IsKnown, PairTable, only_volumes, volumes_in
+from toolkit.tables.reader import read_sheet
+from toolkit.tables.schema import (
+    ENDS,
+    NUMBERING,
+    in_order_of_travel,
+    side_of,
+    titled_ends,
+    twin_columns,
+    with_samples,
+    without_float_ending,
+    without_total,
+)
+from toolkit.tables.sheet import Sheet
+from toolkit.tables.side_tables import side_table
+from toolkit.tables.values.numbers import is_number
+
+Sides = tuple[list[int], list[int]]  # the columns of the origins, and those of the destinations
+
+TRIP_ENDS = [*ENDS, ("start", "end|goal")]
+ZONES = ["ozoneid", "dzoneid"]  # as GMNS calls the ends of its demand
+AXES = ("slice", "row", "col")
+NO_NODES = (
+    "Call the columns from and to. In a matrix, name the rows and columns, and empty the corner."
+)
+
+
+def read_pair_table(
+    given: Any, is_known: IsKnown, encoding: str | None, decimal: str | None
+) -> PairTable:
+    """Read a file, a DataFrame, a square array, or a list of (from, to) or (from, to, volume)."""
+    if _is_bare_matrix(given, is_known):
+        names = [*map(str, range(len(given)))]
+        given = pd.DataFrame(np.asarray(given), names, names)
+    if not (isinstance(given, str | PathLike) or hasattr(given, "columns")):
+        return _of_list(
+            given.to_dict() if isinstance(given, pd.Series) and given.index.nlevels == 2 else given
+        )
+    with side_table(given, encoding) as (source, sheet_name):
+        if isinstance(source, Source) and source.is_text and TNTP_TRIPS.search(source.text[:5000]):
+            return pairs_of_tntp(source)
+        sheet = read_sheet(source, _form(is_known), sheet=sheet_name, decimal=decimal)
+    if sheet.cells.empty:
+        raise sheet.source.error("the table has no pairs. Give a row for each.")
+    if sheet.header and heads_a_matrix(sheet.header, is_known):
+        return pairs_of_matrix(sheet, is_known)
+    index = source.index if isinstance(source, pd.DataFrame) else None
+    sides = _end_columns(sheet, is_known)
+    if index is None:
+        sheet = without_total(sheet, sides[0] + sides[1], is_known)
+    return _of_rows(sheet, sides, index)
+
+
+def _is_bare_matrix(given: Any, is_known: IsKnown) -> bool:
+    """Return whether this is a square array, or such a DataFrame, for the nodes from 0."""
+    is_bare = isinstance(given, np.ndarray) or isinstance(
+        getattr(given, "columns", 0), pd.RangeIndex
+    )
+    if not (is_bare and given.shape == (len(given),) * 2 and all(map(is_known, range(len(given))))):
+        return False
+    if len(given) <= 3 and not is_known(len(given)):
+        raise InputError(
+            "so small an array could be a matrix, or a row for each pair. Give a list of pairs, "
+            "or a DataFrame whose index and columns are lists of the nodes."
+        )
+    return len(given) > 3
+
+
+def _end_columns(sheet: Sheet, is_known: IsKnown) -> Sides:
+    """Find the ends by their titles, or else as the two columns that hold nodes. A maze's cell may
+    take a column for each axis."""
+    titled = titled_ends(sheet)
+    by_axis = [pair for axis in AXES for pair in titled if axis in sheet.keys[pair[0]]]
+    if len(by_axis) > 1:
+        return [pair[0] for pair in by_axis], [pair[1] for pair in by_axis]
+    if len(titled) == 1:
+        return [titled[0][0]], [titled[0][1]]
+    nodes = [at for at in range(sheet.width) if _holds_nodes(sheet, at, is_known)]
+    if sheet.header is None and sheet.width in (4, 6) and 0 not in nodes:
+        return [*range(sheet.width // 2)], [*range(sheet.width // 2, sheet.width)]
+    if sheet.width == 2 or (sheet.header is None and sheet.width == 3):
+        nodes = [0, 1]
+    # Small numbers may be nodes by chance, so where there are too many, the titles count.
+    named = [at for at in nodes if side_of(sheet.title(at))]
+    twins = [at for pair in titled if {*pair} <= {*nodes} for at in pair]
+    unnumbered = [at for at in nodes if sheet.keys and sheet.keys[at]]
+    unnumbered = [at for at in unnumbered if not NUMBERING.matches(sheet.keys[at])]
+    ends = next((each for each in (nodes, named, twins, unnumbered) if len(each) == 2), None)
+    if ends is None:
+        candidates = with_samples(sheet, range(sheet.width))
+        raise sheet.source.error(f"no two columns are clearly the ends: {candidates}. {NO_NODES}")
+    origin, destination = in_order_of_travel(sheet, *ends)
+    first, second = sheet.title(origin), sheet.title(destination)
+    if sheet.header and (side_of(first), side_of(second)) != (-1, 1):
+        note(f"{sheet.source.name}: the trips were taken to go from {first} to {second}.")
+    return [origin], [destination]
+
+
+def _holds_nodes(sheet: Sheet, column: int, is_known: IsKnown) -> bool:
+    """Return whether at least half of a column's cells are nodes. A few may be misspelt."""
+    if sheet.header and VOLUME.matches(sheet.keys[column]):
+        return False
+    sample = without_float_ending(sheet.cells[column].head(SAMPLE)).tolist()
+    return 2 * sum(map(is_known, sample)) >= len(sample)
+
+
+def _form(is_known: IsKnown) -> TableForm:
+    def is_header(names: list[str]) -> bool:
+        keys = keys_of(names)
+        if len(names) == 2 and all(map(is_known, names)) and keys != ["from", "to"]:
+            return False
+        is_wide = len(names) > 2 and sum(map(bool, names)) + bool(names[-1]) > 2  # unlike a title
+        are_words = is_wide and not any(is_number(name) or is_known(name) for name in names)
+        are_words |= {*keys[:2]} == {"o", "d"} and not all(map(is_known, names[:2]))
+        return bool(twin_columns(keys, TRIP_ENDS)) or are_words or heads_a_matrix(names, is_known)
+
+    return TableForm(is_header, (0, 1), is_known, remedy=NO_NODES)
+
+
+def _of_rows(sheet: Sheet, sides: Sides, index: Any) -> PairTable:
+    """Read a table that has a row for each pair."""
+
+    def ends(side: list[int]) -> "pd.Series[Any]":
+        if index is not None and sheet.values is not None and len(side) == 1:
+            return sheet.values[side[0]]
+        first, *others = (without_float_ending(sheet.needed(at)) for at in side)
+        return reduce(lambda cells, more: cells + "," + more, others, first)
+
+    numbers, names = pd.concat([*map(ends, sides)]).factorize(use_na_sentinel=False)
+    rest = [at for at in range(sheet.width) if at not in sides[0] + sides[1]]
+
+    def others() -> dict[str, list[Any]]:
+        cells = sheet.cells.mask(sheet.cells == "") if sheet.values is None else sheet.values
+        return {
+            sheet.title(at): cells[at].astype(object).where(cells[at].notna(), None).tolist()
+            for at in rest
+        }
+
+    return PairTable(
+        names.tolist(),
+        numbers[: len(sheet.cells)],
+        numbers[len(sheet.cells) :],
+        lambda row: f"{sheet.source.name}, {sheet.unit} {sheet.cells.index[row]}",
+        partial(volumes_in, sheet, rest),
+        others,
+        None if index is None else index[sheet.cells.index - 1],
+        are_zones=bool(sheet.header) and [sheet.keys[at] for at in sides[0] + sides[1]] == ZONES,
+    )
+
+
+def _of_list(given: Any) -> PairTable:
+    if isinstance(given, Mapping):  # of volumes, by their pairs
+        given = [
+            (*pair, volume) if isinstance(pair, tuple) else pair for pair, volume in given.items()
+        ]
+    if not isinstance(given, Iterable):
+        raise InputError(f"the pairs are {given!r}. Give a file, a DataFrame or a list of pairs.")
+    numbers, ends, volumes = dict[Any, int](), [], []
+    for pair in given:
+        row = () if isinstance(pair, str) or not isinstance(pair, Iterable) else tuple(pair)
+        volume = row[2] if len(row) == 3 else 1
+        if (
+            len(row) not in (2, 3)
+            or not isinstance(volume, Real | Decimal)
+            or not 0 <= float(volume) < inf
+        ):
+            raise InputError(
+                f"{pair!r} is no pair. Give a list of (from, to), or of (from, to, volume) "
+                "with volumes of 0 or more."
+            )
+        ends += [numbers.setdefault(_hashable(end), len(numbers)) for end in row[:2]]
+        volumes.append(float(volume))
+    origins, destinations = np.array(ends, int).reshape(-1, 2).T
+    return PairTable(
+        [*numbers],
+        origins,
+        destinations,
+        lambda row: f"pair {row + 1}",
+        partial(only_volumes, np.array(volumes)),
+    )
+
+
+def _hashable(end: Any) -> Any:
+    return tuple(map(_hashable, end)) if isinstance(end, list | tuple | np.ndarray) else end

@@ -1,0 +1,254 @@
+"""A table as text, whatever it was read from."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from toolkit.errors import InputError, suggest
+from toolkit.files.cells import ESCAPED, cell_text
+from toolkit.files.source import Source
+from toolkit.tables.layout.headers import keys_of, name_key
+from toolkit.wording import listed
+
+UNSAVED = "a formula with no saved value. Open the workbook in a spreadsheet, and save it"
+NO_VALUE = ("", "NULL", "null", "NaN", "nan", "\\N")
+RULE = r"[-+=:|]{3,}"  # under a header, as databases and Markdown print it
+
+
+def are_plain_numbers(cells: pd.Series[str]) -> bool:
+    """Return whether all are whole numbers of 64 bits, with no sign and no zeros in front.
+
+    Ids often are. They then have no other spelling to look for, and are quicker to compare.
+    """
+    texts = pa.array(cells, pa.large_string())
+    if not pc.all(pc.ascii_is_decimal(texts), skip_nulls=False).as_py():
+        return False
+    lengths = np.asarray(pc.binary_length(texts))
+    return bool(
+        lengths.max() <= 18 and (lengths[np.asarray(pc.starts_with(texts, "0"))] == 1).all()
+    )
+
+
+def as_plain_numbers(cells: pd.Series[str]) -> NDArray[np.int64] | None:
+    """Return the cells as integers, or None unless they all are plain numbers."""
+    return np.asarray(pa.array(cells).cast(pa.int64())) if are_plain_numbers(cells) else None
+
+
+def numbered(cells: pd.Series[str]) -> tuple[NDArray[np.intp], list[str]]:
+    """Return each cell's number among the distinct ones, and those in order of appearance."""
+    if (integers := as_plain_numbers(cells)) is not None:
+        numbers, values = pd.factorize(integers)
+        return numbers, np.asarray(pa.array(values).cast(pa.large_string())).tolist()
+    numbers, distinct = cells.factorize()
+    return numbers, np.asarray(distinct).tolist()
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """`cells` is stripped text in columns 0, 1, 2..., indexed by line, with no empty rows."""
+
+    source: Source
+    header: list[str] | None
+    cells: pd.DataFrame
+    separator: str | None = None
+    values: pd.DataFrame | None = field(default=None, repr=False)  # where the file has types
+    unit: str = "line"
+    decimal: str | None = None  # the decimal mark, where the user or the format has said it
+    marks_shown: frozenset[str] | None = None  # or else those that its columns of amounts show
+    short_lines: Collection[int] = ()  # the rows that ended early, and were filled with blanks
+    above: Sequence[str] = ()  # the lines before the rows: titles, comments and the header
+    tab: str | None = None  # a workbook's sheet
+    origins: Sequence[int] = ()  # each column's place in the file, from 0
+    faults: Mapping[int, str] = field(default_factory=dict)  # why a column has a cell unknown
+    currencies: Mapping[tuple[int, int], str] = field(default_factory=dict)  # by line and origin
+    merged: Mapping[tuple[int, int], int] = field(default_factory=dict)  # likewise: its first line
+    formula_columns: Collection[int] = ()  # by origin
+    two_row_names: Mapping[int, tuple[str, str]] = field(default_factory=dict)  # upper and lower
+    edited_in: Mapping[int, str] = field(default_factory=dict)  # by line: where it was changed
+
+    @classmethod
+    def of_values(
+        cls, source: Source, header: list[str] | None, values: pd.DataFrame, unit: str
+    ) -> Sheet:
+        """Make a sheet of cells that have types, in rows that count from 1."""
+        values = values.set_axis(range(1, len(values) + 1)).set_axis(range(values.shape[1]), axis=1)
+        values = values.astype(object).where(values.notna(), None)
+        text = {at: pd.array([*map(cell_text, values[at])], dtype="str") for at in values}
+        return cls(source, header, pd.DataFrame(text, values.index), None, values, unit)
+
+    @property
+    def width(self) -> int:
+        return len(self.cells.columns)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return keys_of(self.header or ())
+
+    @property
+    def first_row(self) -> list[str]:
+        return list(self.cells.iloc[0]) if len(self.cells) else []
+
+    def title(self, column: int) -> str:
+        return (self.header and self.header[column]) or f"column {column + 1}"
+
+    def has_values(self, column: int) -> bool:
+        return column in self.faults or not self.cells[column].isin(NO_VALUE).all()
+
+    def require_full_rows(self) -> None:
+        """Refuse a short row of a matrix, since any one of its cells may be the one left out."""
+        if (is_short := self.cells.index.isin(self.short_lines)).any():
+            raise self.error(
+                int(is_short.argmax()),
+                "this row is short, so its cells may stand in the wrong columns. "
+                "Give it a cell for each column, even an empty one.",
+            )
+
+    def option_for(self, column: int) -> str:
+        """Return how an option names this column: by its title if that is its own, or else its
+        number."""
+        is_own = self.header and self.header[column] and self.header.count(self.title(column)) == 1
+        return self.title(column) if is_own else str(column + 1)
+
+    def titles(self, columns: Iterable[int] | None = None) -> str:
+        return listed([*map(self.title, range(self.width) if columns is None else columns)], 25)
+
+    def with_first_row_as_header(self) -> Sheet:
+        return replace(self.without_first_row(), header=self.first_row)
+
+    def without_first_row(self) -> Sheet:
+        return self.only(np.arange(len(self.cells)) > 0)
+
+    def only(self, rows: NDArray[np.bool_]) -> Sheet:
+        values = None if self.values is None else self.values[rows]
+        return replace(self, cells=self.cells[rows], values=values)
+
+    def column_alone(self, column: int) -> Sheet:
+        values = None if self.values is None else self.values[[column]].set_axis([0], axis=1)
+        cells = self.needed(column).to_frame(0)
+        return replace(self, header=[self.title(column)], cells=cells, values=values, faults={})
+
+    def formats_of(self, column: int) -> pd.Series[str]:
+        """Return the currency that a workbook shows a number in, by its line."""
+        found = {
+            line: sign for (line, at), sign in self.currencies.items() if at == self.origins[column]
+        }
+        return pd.Series(found, dtype="str")
+
+    def merged_into(self, column: int) -> pd.Series[int]:
+        """Return, for each line of a merged cell, the line on which that cell begins."""
+        origin = self.origins[column] if self.merged else None
+        found = {line: first for (line, at), first in self.merged.items() if at == origin}
+        firsts: pd.Series[Any] = pd.Series(found, dtype=int)
+        return firsts[firsts.index.isin(self.cells.index)]
+
+    def by_rows(self) -> Sheet:
+        """Return all the cells in one column, row after row."""
+
+        def flat(frame: pd.DataFrame) -> pd.DataFrame:
+            return pd.DataFrame(
+                {0: frame.to_numpy().ravel()}, frame.index.repeat(self.width), dtype=frame[0].dtype
+            )
+
+        values = None if self.values is None else flat(self.values)
+        return replace(self, header=None, cells=flat(self.cells), values=values, faults={})
+
+    def distinct(self) -> tuple[NDArray[np.intp], Sheet]:
+        """Return each row's number among those that differ in the first column, and the first row
+        of each."""
+        return numbered(self.cells[0])[0], self.only(~self.cells[0].duplicated().to_numpy())
+
+    def column(self, name: str | int, option: str) -> int:
+        """Return the column that the user names, or numbers from 1."""
+        name, names = str(name), self.header or []
+        found = [at for at, title in enumerate(names) if title == name] or [
+            at for at, key in enumerate(self.keys) if key and key == name_key(name)
+        ]
+        found = found or [
+            at for at, parts in self.two_row_names.items() if name_key(name) in keys_of(parts)
+        ]
+        if len(found) == 1:
+            return found[0]
+        if name in map(str, range(1, self.width + 1)):
+            return int(name) - 1
+        cause = (
+            f"several columns: {self.titles(found)}."
+            if found
+            else f"no column.{suggest(name, names)}"
+        )
+        raise self.source.error(
+            f"`{option}={name!r}` names {cause} Give a name or number of: {self.titles()}."
+        )
+
+    def columns(self, names: str | int | Iterable[str | int] | None, option: str) -> list[int]:
+        """Return the columns that the user lists: in a list, between commas, or as `all`."""
+        found: list[int] = []
+        for name in map(str, [names] if isinstance(names, str | int) else names or ()):
+            if name in (self.header or ()) or name_key(name) in self.keys:
+                found.append(self.column(name, option))
+            elif name.lower() == "all":
+                found += range(self.width)
+            else:
+                found += [self.column(part.strip(), option) for part in name.split(",")]
+        return list(dict.fromkeys(found))
+
+    def needed(self, column: int) -> pd.Series[str]:
+        """Return a column that the answer rests on, so that each of its values must be known."""
+        if column in self.faults:
+            raise self.source.error(self.faults[column])
+        return self.cells[column]
+
+    def error(self, row: int, message: str) -> InputError:
+        """Return an error about a row. A row from another file has that file's name and line for
+        its own line."""
+        line = self.cells.index[row]
+        line = self.edited_in.get(line, line)
+        place = line if isinstance(line, str) else f"{self.source.name}, {self.unit} {line}"
+        return InputError(f"{place}: {message}")
+
+    def tidied(self) -> Sheet:
+        """Return the sheet stripped, and without empty rows, repeats of the header or empty outer
+        columns."""
+        columns = [_stripped(self.cells[at]) for at in self.cells]
+        filled = [(column != "").to_numpy() for column in columns]
+        header = self.header and [re.sub(ESCAPED, r"\1", name) for name in self.header]
+        kept = np.any([np.zeros(len(self.cells), bool), *filled], axis=0)
+        if header and len(header) > 1:
+            repeats = (cells == name for cells, name in zip(columns, header, strict=False))
+            kept &= ~np.all(list(repeats), axis=0)
+            first = "".join(cells.iloc[0] for cells in columns if len(cells))
+            kept[:1] &= not re.fullmatch(RULE, first)
+        used = [at for at, marks in enumerate(filled) if marks.any()] + list(self.faults)
+        used += [at for at, name in enumerate(header or ()) if name]
+        # With no header to name them, the columns count from the first that holds anything.
+        places = range(0 if header else min(used, default=0), max(used, default=-1) + 1)
+
+        def cut(frame: pd.DataFrame) -> pd.DataFrame:
+            frame = frame.reindex(columns=places, fill_value="")
+            return frame.set_axis(range(len(places)), axis=1)[kept]
+
+        return replace(
+            self,
+            header=header and [*header, *[""] * len(places)][: len(places)],
+            cells=cut(pd.DataFrame(dict(enumerate(columns)), self.cells.index)),
+            values=None if self.values is None else cut(self.values),
+            origins=[self.origins[at] for at in places] if self.origins else places,
+            faults={at - places.start: fault for at, fault in self.faults.items()},
+        )
+
+
+def _stripped(cells: pd.Series[str]) -> pd.Series[str]:
+    cells = cells.str.strip()
+    if cells.str.startswith(("'", '="')).any():
+        cells = cells.str.replace('^="([^"]*)"$', r"\1", regex=True)  # which keeps zeros in Excel
+        cells = cells.str.replace(ESCAPED, r"\1", regex=True)
+    return cells

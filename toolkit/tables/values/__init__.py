@@ -1,0 +1,1 @@
+"""What the cells of a column say: numbers, money, dates and names."""

@@ -1,0 +1,138 @@
+"""A column of amounts to add up, such as money as people write it: `$1,200.50` or `1.200,50 €`."""
+
+import re
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from toolkit.tables.sheet import Sheet
+from toolkit.tables.values.currencies import CURRENCY, MONEY, currency_of
+from toolkit.tables.values.numbers import is_number, plain_integers, read_numbers
+
+Array = NDArray[Any]
+
+NOTHING = rf"(?i:null|nan|none|<na>|\\N)|(?:{CURRENCY})? ?[-–—]* ?(?:{CURRENCY})?"
+UNIT = re.compile(rf"\s*({CURRENCY}|%)\s*")
+# As accountants write a negative, and as some write a whole amount: (12), 12- and 12.-
+NEGATIVE, WHOLE = re.compile(r"\((.*)\)|(.*[0-9])[-−]"), re.compile(r"[.,][-–—]+$")
+DOUBTFUL = r"[^0-9]*[1-9][0-9]{0,2}([.,])[0-9]{3}[^0-9]*"  # thousands, or three decimals
+SHORTENED = re.compile(r"(?i)(?<=kr|rs|fr)\.")
+# Such as 5, $1.50, 2 km, 0:50, 1h 5m, PT50M or 0 days 00:50:00.
+QUANTITY = r"(PT?|[-+−]?[$€£]?\s*[.,]?)([0-9][0-9.,:'’ ]*([eE][-+]?[0-9]+|[a-zHMS%€]{1,7} ?)?)+"
+MOST_IN_64_BITS = 2**62
+
+
+@dataclass(frozen=True, eq=False)
+class Amounts:
+    """Each row's amount is its `units` over ten to the power of `places`. A blank one is 0."""
+
+    units: Array
+    places: int
+    is_blank: Array
+    currency: str | None
+
+    def exactly(self, units: Array) -> Array:
+        """Return integers or `Decimal`s, for some units or their sums."""
+        if not self.places:
+            return units
+        numbers, distinct = pd.factorize(units)
+        return np.array(
+            [Decimal(f"{each}e-{self.places}") for each in distinct.tolist()], object
+        ).take(numbers)
+
+
+def read_amounts(sheet: Sheet, column: int) -> Amounts:
+    cells = sheet.needed(column)
+    is_blank = cells.str.fullmatch(NOTHING).to_numpy()
+    filled = sheet.column_alone(column).only(~is_blank)
+    currency, places = _one_unit(filled, sheet.formats_of(column)), 0
+    filled = replace(filled, decimal=filled.decimal or _mark_of_money(filled, currency))
+    if plain := plain_integers(filled, 0):
+        found, places = plain
+    elif len(filled.cells):
+        which, distinct = filled.distinct()
+        numbers = read_numbers(_bare(distinct), 0, sheet.title(column))
+        places = max(0, *(-int(number.as_tuple().exponent) for number in numbers))
+        ratios = map(Decimal.as_integer_ratio, numbers)
+        found = np.array([above * 10**places // below for above, below in ratios], object)[which]
+    else:
+        found = np.empty(0, np.int64)
+    is_small = int(np.abs(found).max(initial=0)) * len(found) < MOST_IN_64_BITS
+    units = np.zeros(len(cells), np.int64 if is_small else object)
+    units[~is_blank] = found
+    if currency == "%":
+        return Amounts(units, places + 2, is_blank, None)
+    return Amounts(units, places, is_blank, currency)
+
+
+def _mark_of_money(sheet: Sheet, currency: str | None) -> str | None:
+    """Return a column's decimal mark. Money seldom has three decimals, so `45.000 €` and `$45,000`
+    are thousands. None where the file's cells decide."""
+    cells, has_currency = sheet.cells[0], currency not in (None, "%")
+    if sheet.marks_shown:
+        return None
+    if not has_currency and (currency or not MONEY.search(sheet.title(0).lower())):
+        return "," if cells.str.contains(r"[0-9],[-–—]$").any() else None
+    is_marked = cells.str.contains("[0-9][.,][0-9]").to_numpy()
+    if not is_marked.any() or not cells[is_marked].str.fullmatch(DOUBTFUL).all():
+        return None
+    if sheet.values is not None and set(map(type, sheet.values[0][is_marked])) != {str}:
+        return None
+    first = cells[is_marked].iloc[0]
+    if has_currency or WHOLE.search(first):
+        return "." if re.search(",[0-9]", first) else ","
+    raise sheet.error(
+        int(is_marked.argmax()),
+        f"{sheet.title(0)} {first} could be thousands, or have three decimals. "
+        "Say which mark is the decimal one with `decimal=`, or drop the grouping.",
+    )
+
+
+def _one_unit(sheet: Sheet, formats: "pd.Series[str]") -> str | None:
+    """Return the column's currency, or `%`. Amounts that have none are taken to be in it."""
+    cells, title = sheet.cells[0], sheet.title(0)
+    written = cells.str.replace("[-−–—+()0-9.,'’\\s\xa0\u202f]+", "", regex=True)
+    written = written.mask(written == "", formats.reindex(cells.index, fill_value=""))
+    firsts = written.reset_index(drop=True).drop_duplicates()
+    units = {
+        currency_of(text): (row, text) for row, text in firsts[::-1].items() if UNIT.fullmatch(text)
+    }
+    if "%" in units and (firsts == "").any():
+        units["plain numbers"] = (int(firsts.index[firsts == ""][0]), "a plain number")
+    if len(units) > 1:
+        (_, first), (row, second), *_ = sorted(units.values())
+        raise sheet.error(
+            int(row),  # type: ignore[call-overload]
+            f"{title} has {second} here and {first} above, and two currencies or units cannot be "
+            "added. Convert them to one.",
+        )
+    return next((text for _, text in units.values()), None)
+
+
+def is_amount(text: str) -> bool:
+    return is_number(_bare_number(text))
+
+
+def holds_amounts(sheet: Sheet, column: int) -> bool:
+    """Return whether most of a column's values are amounts, if perhaps with a unit."""
+    cells = sheet.cells[column]
+    sample = cells[cells != ""].head(200)
+    return column in sheet.faults or bool(2 * sample.str.fullmatch(QUANTITY).sum() > len(sample))
+
+
+def _bare(sheet: Sheet) -> Sheet:
+    texts = pd.array([*map(_bare_number, sheet.cells[0].tolist())], dtype="str")
+    return replace(sheet, cells=pd.DataFrame({0: texts}, sheet.cells.index))
+
+
+def _bare_number(text: str) -> str:
+    """Return an amount without its currency. Text that is no amount stays as it is, for the
+    message."""
+    number = WHOLE.sub("", UNIT.sub("", SHORTENED.sub("", text), count=1))
+    if negative := NEGATIVE.fullmatch(number):
+        number = "-" + (negative[1] or negative[2] or "")
+    return number if re.fullmatch(r"[^A-Za-z]+([eE][-+]?[0-9]+)?", number) else text
