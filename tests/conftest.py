@@ -21,17 +21,17 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 # Every kind against its rules, the cases with known answers, the readers, and the layers.
 QUICK = (
     "test_architecture.py",
-    "analysis/test_answers.py",
-    "analysis/test_edits.py",
+    "questions/test_check.py",
+    "questions/test_edits.py",
     "analysis/test_paths.py",
     "cli/test_org.py",
     "files/test_files.py",
-    "files/test_misreads.py",
+    "tables/test_misreads.py",
     "problems/test_contract.py",
     "problems/test_loading.py",
     "problems/test_maze_searches.py",
     "problems/test_rules.py",
-    "reports/test_tables.py",
+    "questions/test_tables.py",
 )
 
 

@@ -8,8 +8,10 @@ import sys
 import networkx as nx
 import pytest
 
+import toolkit
 from tests.samples import ROOT
 from toolkit.problems import KINDS
+from toolkit.problems.loading import load_options
 
 BASICS = {"display", "errors", "notes", "progress", "wording"}
 GROUND = {*BASICS, "files", "tables", "search", "model"}
@@ -22,15 +24,24 @@ MAY_IMPORT = {
     "analysis": {*BASICS, "search", "model"},
     "org": GROUND,
     "problems": {*GROUND, "org"},
-    "reports": {*GROUND, "problems", "analysis"},
-    "pictures": {*GROUND, "analysis", "reports"},
+    "batch": {*GROUND, "problems"},
+    "questions": {*GROUND, "problems", "analysis", "batch"},
+    "pictures": {*GROUND, "problems", "analysis", "questions"},
     "contests": {*GROUND, "problems", "analysis", "pictures"},
-    "batch": {*GROUND, "problems", "analysis", "reports"},
-    "api": {*GROUND, "problems", "analysis", "reports", "pictures", "batch", "generate"},
-    "generate": {*GROUND, "problems", "analysis", "reports", "batch"},
+    "generate": {*GROUND, "problems", "analysis", "batch", "questions"},
 }
 MODULES = [path.relative_to(ROOT / "toolkit") for path in sorted((ROOT / "toolkit").rglob("*.py"))]
-GENERIC = ("files", "tables", "search", "model", "analysis", "reports", "pictures", "batch", "cli")
+GENERIC = (
+    "files",
+    "tables",
+    "search",
+    "model",
+    "analysis",
+    "questions",
+    "pictures",
+    "batch",
+    "cli",
+)
 OF_ONE_KIND = (
     "cli/__init__.py",
     *(f"cli/org/{name}.py" for name in ("__init__", "changes", "figures", "separation", "shared")),
@@ -150,3 +161,19 @@ def test_solving_a_maze_imports_no_slow_library():
     )
     ended = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True)
     assert (ended.returncode, ended.stderr) == (0, b"")
+
+
+def test_every_option_that_a_message_names_exists():
+    known = {*load_options(), "goal", "source", "target", "all"}
+    for module in MODULES:
+        is_public = module.parts[0] == "cli"
+        for node in nodes(source(module)):
+            if isinstance(node, ast.FunctionDef) and (is_public or node.name in toolkit.__all__):
+                known |= {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
+            if isinstance(node, ast.AnnAssign) and is_public:
+                known.add(ast.unparse(node.target))
+    for module in MODULES:
+        texts = [str(n.value) for n in nodes(source(module)) if isinstance(n, ast.Constant)]
+        assert set(re.findall("`([a-z_]+)=", " ".join(texts))) <= known, module
+    with pytest.raises(toolkit.InputError, match=r"no option 'starts'\. Did you mean 'start'"):
+        toolkit.shortest_paths(toolkit.load("8-puzzle"), starts=[1, 2])

@@ -21,7 +21,7 @@ import pytest
 import toolkit
 from tests.conftest import answer, load_text, run
 from tests.samples import CASES, ROOT
-from toolkit.cli import COMMANDS
+from toolkit.cli import COMMANDS, HEADINGS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -124,8 +124,8 @@ def test_the_guide_adds_a_kind_that_every_command_takes(write, monkeypatch):
     file = write("ten.toml", 'kind = "counter"\ntarget = 10')
     assert run("solve", file, "--json").json["path_count"] == "2"
     assert run("solve", file, "--double-cost", 3, "--json").json["length"] == 7
-    assert "What doubling costs" in run("paths", "--help").out
-    plain = [[name] for name in ("graph-stats", "paths", "chokepoints", "compare")]
+    assert "What doubling costs" in run("help", "files").out
+    plain = [[name] for name in ("graph-stats", "paths", "chokepoints", "distances", "compare")]
     for name, *rest in [
         *plain,
         ["check", "add double add double"],
@@ -133,6 +133,19 @@ def test_the_guide_adds_a_kind_that_every_command_takes(write, monkeypatch):
         ["export", "-o", "a.gexf"],
     ]:
         assert run(name, file, *rest).status == 0
+
+
+def test_the_guide_adds_a_question_that_every_kind_answers(monkeypatch):
+    question, command = blocks(ROOT / "docs" / "architecture.md", "python")[1:]
+    for name, code in (("questions.forks", question), ("cli.forks", command)):
+        monkeypatch.setitem(sys.modules, f"toolkit.{name}", module := ModuleType(name))
+        exec(code, module.__dict__)
+    monkeypatch.setitem(HEADINGS["More"], "forks", "forks")
+    monkeypatch.setitem(COMMANDS, "forks", "More")
+    forks = sys.modules["toolkit.questions.forks"].forks
+    assert forks(nx.star_graph(3), start=1, goal=2).to_numpy().tolist() == [[0, 3]]
+    assert run("forks", "8-puzzle", "--least", 5, "--csv", "-").out == "state,moves\n"
+    assert "1 state" in run("forks", "-", input="S.G\n#.#\n").out
 
 
 def test_the_walkthrough_runs_in_jupyter_and_each_cell_shows_a_picture_or_a_table():

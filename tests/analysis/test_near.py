@@ -8,8 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import toolkit
-from tests import oracles
-from tests.analysis import brute
+from tests import brute, oracles
 from tests.conftest import public, run
 from tests.samples import CASES, ROOT, snake
 

@@ -204,7 +204,7 @@ def test_commands_that_write_files_also_answer_scripts(write):
 
 
 def test_the_help_is_grouped_and_shows_no_python_types():
-    commands, options = run("--help").out, run("solve", "--help").out
+    commands, options = run("--help").out, run("help", "files").out
     assert commands.index("solve") < commands.index("draw") < commands.index("Contest problems")
     assert options.index("Mazes") < options.index("--diagonal") < options.index("Graphs and")
     assert (
@@ -220,3 +220,10 @@ def test_a_plain_flat_maze_shows_no_budget_or_slice_but_its_files_keep_them(writ
         assert "permeability 0" in run(command, permeable).out
     assert run("chokepoints", plain, "--csv", "-").out.startswith("slice,row,column,")
     assert run("solve", plain, "--json").json["permeability"] == 0
+
+
+def test_the_help_keeps_the_readers_options_behind_one_pointer():
+    own = run("graph-stats", "--help").out
+    assert "toolkit help files" in own and "--from" in own and "--layout" not in own
+    assert "--layout" in run("help", "files").out
+    assert run("help", "solve").is_refusal("toolkit solve --help")

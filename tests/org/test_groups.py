@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 
 import toolkit
-from tests.cli.test_finance import as_frame, chain, charts, rows_of
 from tests.conftest import run
+from tests.org.test_finance import as_frame, chain, charts, rows_of
 from tests.org.test_privacy import PAY, staff_book
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(blank cell|No id is in both)")

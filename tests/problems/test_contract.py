@@ -13,10 +13,10 @@ import toolkit
 from tests.conftest import load_text
 from tests.samples import CASES
 from toolkit.analysis.near import NearPaths
-from toolkit.analysis.stuck import find_traps
 from toolkit.analysis.unrolling import unrolled
 from toolkit.model import Problem
 from toolkit.problems import KINDS
+from toolkit.questions.stuck import Traps
 
 
 def blocks(start, goal, metric):
@@ -212,7 +212,7 @@ def test_stuck_states_are_those_that_play_reaches_and_that_reach_no_goal(problem
     row = toolkit.stuck(problem).iloc[0]
     assert (row["can_get_stuck"], row["stuck_states"]) == (bool(lost), len(lost))
     if lost:
-        way = find_traps(problem).way
+        way = Traps.of(problem).way
         assert way.replayed()[-1] in lost
         assert len(way.moves) == min(map(depths.get, lost))
 

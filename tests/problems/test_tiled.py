@@ -10,6 +10,7 @@ from tests.conftest import answer, load_text, run, solved
 from tests.problems.test_editor_files import IDS, OPEN, layer, tmx
 from tests.samples import CASES, FAULTS
 from toolkit.batch.jobs import Job
+from toolkit.problems.given import Options
 
 MAPS = CASES / "misreads" / "tiled"
 WALLS = [0, 12, 0, 0, 12, 0, 0, 0, 0]
@@ -139,7 +140,7 @@ def test_a_map_travels_with_its_templates_and_tilesets(write):
     files = [
         write(name, (MAPS / name).read_text()) for name in ("template.tmx", "hero.tx", "t.tsx")
     ]
-    job = pickle.loads(pickle.dumps(Job(files[0], {"legend": "1=floor"}).packed()))
+    job = pickle.loads(pickle.dumps(Job(files[0], Options.of({"legend": "1=floor"})).packed()))
     for name in files:
         write(name, "gone")
     assert answer(job.load()) == (7, 21)

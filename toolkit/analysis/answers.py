@@ -55,7 +55,7 @@ class Verdict:
     next: list[str] | None = field(default=None, hash=False)
 
 
-def check(
+def judge(
     problem: Problem,
     answer: str | Path | Iterable[object],
     *,

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from toolkit import progress
-from toolkit.analysis.stuck import graph_of_play
+from toolkit.analysis.paths import graph_of_play
 from toolkit.model import Cost, Problem, ProblemGraph
 from toolkit.search.arrays import Array
 from toolkit.search.costs import Exact

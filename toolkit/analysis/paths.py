@@ -24,6 +24,13 @@ def shortest_paths(problem: Problem) -> "ShortestPaths":
     )
 
 
+def graph_of_play(problem: Problem) -> ProblemGraph:
+    """Return the states that play reaches. It ends at the first goal, so none lies beyond one."""
+    return ready(problem).remembered(
+        "play", None, lambda: problem.whole_graph().ending_at_goals().reachable()
+    )
+
+
 def ready(problem: Problem) -> Problem:
     """Return the problem, or raise `InputError` if it has no start and goal to ask about."""
     problem.require_ends()

@@ -1,33 +1,43 @@
 """One problem to solve or describe, with what is expected of it."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from pathlib import Path
-from typing import Any, Never, TypeVar
+from typing import Any
 
-from toolkit.analysis.paths import Paths
-from toolkit.analysis.stuck import find_traps
-from toolkit.analysis.uncounted import known_paths
-from toolkit.batch.expectations import Expected
 from toolkit.errors import ToolkitError
 from toolkit.files.source import Source
 from toolkit.model import Facts, Problem
-from toolkit.model.results import Finding, Result
-from toolkit.problems.loading import levels_in, load, open_source
+from toolkit.model.results import Result
+from toolkit.problems.given import Options
+from toolkit.problems.loading import levels_in, open_source, read_problem
 from toolkit.problems.toml_files import with_named_files
-from toolkit.reports.mechanics import Mechanics
-from toolkit.reports.solutions import Answer
-from toolkit.reports.stats import GraphStats, describe
-from toolkit.reports.stuck import Stuck
 
-Own = TypeVar("Own", bound=Finding)
 LARGEST_COLLECTION = 20_000_000  # bytes
+
+
+@dataclass(frozen=True)
+class Expected:
+    """None expects nothing. Unless it is expected to have none, a level must have a solution."""
+
+    length: Decimal | None = None
+    path_count: int | None = None
+    solvable: bool | None = None
+    unique: bool | None = None
+    can_get_stuck: bool | None = None
+    needs: Sequence[str] | None = None  # mechanics, without any one of which there is no solution
+
+    @property
+    def allows_no_solution(self) -> bool:
+        return self.solvable is False or self.path_count == 0
 
 
 @dataclass(frozen=True)
 class Job:
     name: str
-    options: dict[str, Any] = field(default_factory=dict)
+    options: Options = field(default_factory=Options)
     expected: Expected = field(default_factory=Expected)
     within: str | None = None
     source: Source | None = None
@@ -36,15 +46,15 @@ class Job:
     is_alone: bool = False
     has_level: bool = True  # False where the user's rules make the problem by themselves
 
-    def with_options(self, given: dict[str, Any]) -> "Job":
+    def with_options(self, given: Options) -> "Job":
         """Return this job with these options, which outrank its own."""
-        ends = {"from": given.get("start"), "to": " ".join(given.get("goals", ()))}
+        ends = {"from": given.start, "to": " ".join(map(str, given.goals))}
         pick = {key: ends.get(key) or value for key, value in self.pick.items()}
         return replace(self, options=self.options | given, pick=pick)
 
     def packed(self) -> "Job":
         """Return this job with its files inside, for a worker that cannot see this disk."""
-        if "rules" in self.options:  # whose levels name no files, whatever they look like
+        if self.options.has_rules:  # whose levels name no files, whatever they look like
             return replace(self, source=self._opened()) if self.has_level else self
         return replace(self, source=with_named_files(self._opened()))
 
@@ -56,52 +66,28 @@ class Job:
             return [self]  # a pipe can be read only once, and many large files not all be held
         with suppress(ToolkitError):
             source = self._opened()
-            picks = levels_in(source, self.options)
+            picks = levels_in(source, self.options.keywords())
             jobs = [
-                replace(self, options=self.options | pick, source=source, pick=self.pick | pick)
+                replace(
+                    self,
+                    options=self.options | Options.of(pick),
+                    source=source,
+                    pick=self.pick | pick,
+                )
                 for pick in picks
             ]
             return jobs or [replace(self, source=source) if keep_file else self]
         return [self]
 
     def _opened(self) -> Source:
-        return self.source or open_source(self.name, self.options.get("encoding"))
+        return self.source or open_source(self.name, self.options.encoding)
 
     def load(self) -> Problem:
         level = (self.source or self.name) if self.has_level else None
-        return load(level, checks_spend=self.is_alone, **self.options)
+        return read_problem(level, self.options, checks_spend=self.is_alone)
 
-    def paths(self) -> Paths:
-        return known_paths(self.load(), within=self.within)
-
-    def result(self, found: Own, passed: bool = True, missed: str | None = None) -> Result[Own]:
+    def result(self, found: Facts, passed: bool = True, missed: str | None = None) -> Result:
         return Result(self.name, found, passed, missed, pick=self.pick, carried=self.carried)
 
-    def failed(self, error: Exception) -> Result[Never]:
+    def failed(self, error: Exception) -> Result:
         return Result(self.name, error=str(error), pick=self.pick, carried=self.carried)
-
-    def judged(self, paths: Paths) -> Result[Answer]:
-        """Return the answer, with whether it is what was expected."""
-        answer = Answer.of(paths, self.within is not None)
-        missed = " ".join(self.expected.missed(paths.problem, answer)) or None
-        passed = not missed and (answer.path_count > 0 or self.expected.allows_no_solution)
-        return self.result(answer, passed, missed)
-
-
-def solve_job(job: Job) -> Result[Answer]:
-    return job.judged(job.paths())
-
-
-def describe_job(job: Job) -> Result[GraphStats]:
-    return job.result(describe(job.load()))
-
-
-def stuck_job(job: Job) -> Result[Stuck]:
-    problem = job.load()
-    found = Stuck.of(problem, find_traps(problem))
-    return job.result(found, passed=not found.stuck_states)
-
-
-def mechanics_job(job: Job) -> Result[Mechanics]:
-    found = Mechanics.of(job.load())
-    return job.result(found, passed=found.is_solvable)

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from toolkit.batch.expectations import Expected
-from toolkit.batch.jobs import Job
+from toolkit.batch.jobs import Expected, Job
 from toolkit.files.source import Source
 from toolkit.notes import note
+from toolkit.problems.given import Options
 from toolkit.problems.loading import BUILT_IN, load_options
 from toolkit.problems.options import Declared, IfItApplies
 from toolkit.search.costs import as_length
@@ -106,7 +106,7 @@ def read_manifest(file: str, encoding: str | None = None) -> list[Job]:
         jobs.append(
             Job(
                 name if name in BUILT_IN else str(Path(file).parent / name.replace("\\", "/")),
-                {option: values[row] for option, values in options.items() if row in values},
+                Options.of({key: values[row] for key, values in options.items() if row in values}),
                 Expected(**wanted),
                 pick=ends,
                 carried={title: cells[row] or None for title, cells in others.items()},

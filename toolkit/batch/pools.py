@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 FILES_PER_PROCESS, FILES_SPARE = 10, 32
 CONNECT_SECONDS, FIRST_WORKER_SECONDS = 10, 30
 RESTART_SECONDS = 10  # in which a cluster may replace its last worker
-WORK_MODULE = "toolkit.batch.jobs"
+WORK_MODULE = "toolkit.questions.solve"
 
 
 class WorkersLostError(ToolkitError):

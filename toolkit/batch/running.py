@@ -4,17 +4,17 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from toolkit.batch.folders import jobs_for
 from toolkit.batch.jobs import Job
 from toolkit.batch.pools import WorkersLostError
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError
-from toolkit.model.results import Found, Result
+from toolkit.model.results import Result
+from toolkit.problems.given import Options
 
 # Is given the finished results, and how many there were to be, if the work is cut short.
-Keep = Callable[[list[Result[Found]], int], None]
+Keep = Callable[[list[Result], int], None]
 
 
 @dataclass(frozen=True)
@@ -25,32 +25,30 @@ class Batch:
     is_single: bool
 
     @classmethod
-    def of(cls, names: list[str], options: dict[str, Any], manifest: str | None = None) -> "Batch":
+    def of(cls, names: list[str], options: Options, manifest: str | None = None) -> "Batch":
         """Find the jobs. The options hold for every job, over what a manifest says."""
-        if "rules" in options:
+        is_nothing_named = not names and manifest is None
+        if options.has_rules:
             from toolkit.problems.own.rules_file import rules_function
 
-            rules_function(options["rules"])  # so that a file that cannot be run is reported once
-            if not names and manifest is None:
-                return cls([Job(options["rules"], options, is_alone=True, has_level=False)], True)
-        if not names and manifest is None:
+            rules = options.reading["rules"]
+            rules_function(rules)  # so that a file that cannot be run is reported once
+            if is_nothing_named:
+                return cls([Job(rules, options, is_alone=True, has_level=False)], True)
+        if is_nothing_named:
             raise InputError(
                 "there is nothing to solve. Give a problem, a folder or, to `solve`, a `manifest=`."
             )
-        files = [
-            job.with_options(options) for job in jobs_for(names, options.get("encoding"), manifest)
-        ]
+        files = [job.with_options(options) for job in jobs_for(names, options.encoding, manifest)]
         jobs = [level for job in files for level in job.levels(keep_file=len(files) == 1)]
         if manifest is None and is_one_file(names) and len(jobs) == 1:
             return cls([replace(jobs[0], is_alone=True)], True)
         return cls(jobs, False)
 
-    def run(
-        self, work: Callable[[Job], Result[Found]], workers: Workers, keep: Keep[Found]
-    ) -> list[Result[Found]]:
+    def run(self, work: Callable[[Job], Result], workers: Workers, keep: Keep) -> list[Result]:
         """Return a result for each job, in order."""
-        done: dict[int, Result[Found]] = {}
-        coming = workers.for_options(self.jobs[0].options).run(
+        done: dict[int, Result] = {}
+        coming = workers.for_options(self.jobs[0].options.reading).run(
             work, self.jobs, "Working through problems", Job.packed
         )
         try:

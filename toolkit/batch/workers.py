@@ -33,6 +33,10 @@ class Workers:
         if self.jobs < 1 or (self.cluster and self.jobs > 1):
             raise InputError("`jobs=` must be 1 or more, and a `cluster=` brings its own workers.")
 
+    @classmethod
+    def of(cls, jobs: int | Workers) -> Workers:
+        return jobs if isinstance(jobs, Workers) else cls(jobs)
+
     def map(self, work: Callable[[Item], Result], items: Sequence[Item], task: str) -> list[Result]:
         """Return the results in order. The first failure is raised."""
         results = dict(self.each(work, items, task))

@@ -17,13 +17,14 @@ HEADINGS = {
         "solve": "solve",
         "paths": "paths",
         "chokepoints": "paths",
+        "distances": "paths",
         "edits": "edits",
-        "stuck": "stuck",
-        "mechanics": "mechanics",
-        "hints": "hints",
+        "stuck": "levels",
+        "mechanics": "levels",
+        "hints": "levels",
         "tradeoff": "paths",
-        "traffic": "traffic",
-        "check": "check",
+        "traffic": "edits",
+        "check": "paths",
         "graph-stats": "stats",
     },
     "Ask about an org chart": {"org": "org"},
@@ -40,6 +41,7 @@ HEADINGS = {
         "decompress": "compression",
         "spy": "spy",
     },
+    "More": {"help": "load_options"},
 }
 COMMANDS = {name: heading for heading, commands in HEADINGS.items() for name in commands}
 
@@ -78,7 +80,7 @@ def toolkit(
     """Turns a maze, a puzzle, a game, a network or an org chart into a graph, and answers exactly:
     how short, how many shortest paths, which ones, and what they all cross.
 
-    Try: toolkit paths euler244
+    Try: toolkit graph-stats maze.txt, or toolkit paths euler244
     """
 
 

@@ -6,9 +6,7 @@ from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, NO, command
 from toolkit.cli.load_options import Reading
 from toolkit.cli.options import Json, Nearness, ProblemName, Routed, option
-from toolkit.files.output import require_writable
 from toolkit.files.writers import write_json
-from toolkit.reports.pairs import OF_A_NETWORK
 from toolkit.wording import counted
 
 
@@ -61,9 +59,6 @@ def draw(
     """Draw a heat map, the boards of a solution, a network's map or an org chart."""
     from toolkit.pictures import drawing, subject
 
-    reading.given |= OF_A_NETWORK if demand.pairs or positions else {}
-    loaded = reading.load(problem)
-    require_writable(output)
     wishes = subject.Wishes(
         root=root,
         depth=depth,
@@ -80,7 +75,8 @@ def draw(
         sum=sum_of,
         min_group=min_group,
     )
-    drawing.draw(loaded, output, wishes)
+    loaded = drawing.problem_to_draw(problem, reading.options, wishes)
+    drawing.draw_as_wished(loaded, output, wishes)
     screen.note(f"Wrote {output}")
     if json:
         write_json({**loaded.identity(), "file": output}, screen.results())
@@ -100,11 +96,10 @@ def export(
     json: Json = False,
 ) -> int:
     """Write the whole graph, or the DAG of all shortest paths, for another tool."""
-    from toolkit.reports import exchange
+    from toolkit.questions import export as question
 
     loaded = reading.load(problem)
-    require_writable(output)
-    states, edges = exchange.export(loaded, output, shortest=shortest)
+    states, edges = question.export(loaded, output, shortest=shortest)
     screen.note(f"Wrote {counted(states, 'state')} and {counted(edges, 'edge')} to {output}")
     if json:
         written = {"file": output, "states": states, "edges": edges}

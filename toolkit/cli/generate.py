@@ -13,7 +13,7 @@ from toolkit.cli.load_options import Reading
 from toolkit.cli.many import Workforce
 from toolkit.cli.options import Output, option
 from toolkit.generate.alike import generate_like
-from toolkit.generate.levels import MANIFEST, Level, require_unused, write_levels
+from toolkit.generate.levels import MANIFEST, Level, require_unused, save_levels
 from toolkit.generate.mazes import generate_mazes
 from toolkit.generate.org import generate_orgs
 from toolkit.generate.rush_hour import generate_rush_hour
@@ -44,8 +44,8 @@ class Delivery(Workforce):
     def fill(self, make: Callable[..., list[Level]]) -> int:
         require_unused(self.folder)
         out = Output(self.json, self.csv)
-        levels = make(count=self.count, seed=self.seed, workers=self.workers())
-        answers = write_levels(levels, self.folder)
+        levels = make(count=self.count, seed=self.seed, jobs=self.workers())
+        answers = save_levels(levels, self.folder)
         screen.note(f"Wrote {counted(len(levels), 'problem')} and {MANIFEST} to {self.folder}")
         brief = [name for name in answers.columns if name != "moves"]
         out.emit_table(answers, lambda: screen.table(answers, most=None, only=brief))

@@ -3,15 +3,23 @@
 from inspect import Parameter
 from typing import Annotated, Any
 
+from typer import Exit
+
 from toolkit import problems
+from toolkit.cli import screen
+from toolkit.cli.commands import ANSWERED, FAILED, StrictCommand, command
 from toolkit.cli.options import option
 from toolkit.cli.spelling import flags_of
 from toolkit.model import Problem
+from toolkit.problems.given import Options
 from toolkit.problems.kinds import module_of
-from toolkit.problems.loading import load, load_options
+from toolkit.problems.loading import load_options, read_problem
 from toolkit.problems.options import Declared, options_of
 
 READING, ENDS = "Reading any file", "Rules, start, goal and limits"
+# Those in the help of every command. `toolkit help files` has them all.
+FOR_EVERYONE = ("start", "goals", "budget", "legend", "weight", "rules", "max_states")
+COMMON = "The problem (for all the options that read a file: toolkit help files)"
 
 
 def _heading(name: str, declared: Declared) -> str:
@@ -22,14 +30,21 @@ def _heading(name: str, declared: Declared) -> str:
     return READING if declared.option.for_reading else ENDS
 
 
-def parameter(name: str, declared: Declared) -> Parameter:
+def parameter(name: str, declared: Declared, panel: str | None) -> Parameter:
+    """Return an option for typer. With no `panel`, it works but is left out of the help."""
     about, flags = declared.option, flags_of(name, declared)
-    written: Any = bool if declared.type is bool else list[str] if declared.type is list else None
+    written: Any = list[str] if declared.type is list else declared.type
     if declared.type is bool and declared.default is True:
         flags = (f"{flags[0]}/--no{flags[0][1:]}",)
-    panel = _heading(name, declared)
-    info = option(*flags, help=about.help, metavar=about.metavar, panel=panel, show_default=False)
-    annotation: Any = Annotated[(written or declared.type) | None, info]
+    info = option(
+        *flags,
+        help=about.help,
+        metavar=about.metavar,
+        panel=panel,
+        show_default=False,
+        hidden=panel is None,
+    )
+    annotation: Any = Annotated[written | None, info]
     return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 
@@ -38,15 +53,45 @@ class Reading:
 
     def __init__(self, **options: Any) -> None:
         self.given = {name: value for name, value in options.items() if value not in (None, [])}
-        self.encoding: str | None = self.given.get("encoding")
+
+    @property
+    def options(self) -> Options:
+        return Options.of(self.given)
 
     @classmethod
     def declared(cls) -> dict[str, Declared]:
         return load_options()
 
     @classmethod
+    def panel_of(cls, name: str, declared: Declared) -> str | None:
+        return COMMON if name in FOR_EVERYONE else None
+
+    @classmethod
     def parameters(cls) -> list[Parameter]:
-        return [parameter(name, declared) for name, declared in cls.declared().items()]
+        options = cls.declared().items()
+        return [parameter(name, each, cls.panel_of(name, each)) for name, each in options]
 
     def load(self, name: str | None) -> Problem:
-        return load(name, **self.given)
+        return read_problem(name, self.options)
+
+
+class ListedReading(Reading):
+    """Has all its options in the help, each under the heading of its kind."""
+
+    @classmethod
+    def panel_of(cls, name: str, declared: Declared) -> str:
+        return _heading(name, declared)
+
+
+class _OnlyHelp(StrictCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if args in ([], ["files"], ["--help"]):
+            return super().parse_args(ctx, ["--help"])
+        screen.note(f"error: the only topic is files. For a command: toolkit {args[0]} --help")
+        raise Exit(FAILED)
+
+
+@command(cls=_OnlyHelp, options_metavar="files")
+def help(reading: ListedReading) -> int:
+    """The options for reading each kind of file. Every command about a problem takes them."""
+    return ANSWERED

@@ -1,22 +1,22 @@
 """What the commands share that can be given many problems."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
+from toolkit.batch.running import Batch
 from toolkit.batch.workers import Workers
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, FAILED, NO
 from toolkit.cli.options import Output, option
 from toolkit.cli.spelling import with_flags, with_flags_in_error
 from toolkit.files.output import require_distinct
-from toolkit.files.table import Table
 from toolkit.files.writers import write_table
 from toolkit.model import Facts
-from toolkit.model.results import Finding, Result
+from toolkit.model.results import Result
+from toolkit.questions.finding import Survey
 
-MOST_ERRORS = 5
 Jobs = Annotated[
     int, option("--jobs", "-j", help="Worker processes.", metavar="N", panel="Many problems")
 ]
@@ -41,26 +41,36 @@ class Workforce:
     def workers(self) -> Workers:
         return Workers(self.jobs, self.cluster)
 
+    def works_here_on(self, batch: Batch) -> bool:
+        """Return whether there is one problem, which this process solves itself."""
+        return batch.is_single and self.workers().cluster is None
+
+
+def survey(question: type[Survey], batch: Batch, workforce: Workforce, out: Output) -> int:
+    """Put a question to one problem or to many, and return the exit status."""
+    require_distinct(out.files)
+    if workforce.works_here_on(batch):
+        return out.report(question.of_job(batch.jobs[0]))
+    report = Report(question, out, question.KEYS)
+    results = batch.run(question.work_on, workforce.workers(), report.keep)
+    return report.emit(results, as_object=batch.is_single and question.IS_ONE_OBJECT)
+
 
 @dataclass(frozen=True)
 class Report:
-    """How a command writes its results. `keys` are those that every row must have."""
+    """The results of one question for many problems. `keys` are those that every row must have."""
 
+    question: type[Survey]
     out: Output
-    keys: Sequence[str]
-    tabulate: Callable[[list[Facts]], Table] = Table.of
-    spread: Callable[[Facts], list[Facts]] = lambda row: [row]  # where a result has several rows
+    keys: Sequence[str] = ()
 
-    def __post_init__(self) -> None:
-        require_distinct(self.out.files)
-
-    def rows(self, results: Sequence[Result[Finding]]) -> list[Facts]:
+    def rows(self, results: Sequence[Result]) -> list[Facts]:
         records = (with_flags_in_error(result.record(self.keys)) for result in results)
-        return [row for record in records for row in self.spread(record)]
+        return [row for record in records for row in self.question.rows_of(record)]
 
-    def keep(self, results: Sequence[Result[Finding]], total: int) -> None:
+    def keep(self, results: Sequence[Result], total: int) -> None:
         """Save the results that were finished when the work was cut short."""
-        finished = self.tabulate(self.rows(results))
+        finished = self.question.table_of_many(self.rows(results))
         if results and self.out.files:
             partial = Path(self.out.files[0]).with_suffix(".partial.csv")
             write_table(finished, partial)
@@ -68,21 +78,20 @@ class Report:
         elif results:
             self.out.emit_table(finished, lambda: screen.table(finished))
 
-    def emit(
-        self,
-        results: Sequence[Result[Finding]],
-        show: Callable[[list[Facts]], None],
-        is_single: bool = False,
-    ) -> int:
+    def emit(self, results: Sequence[Result], as_object: bool = False) -> int:
         """Write and print the results, say what went wrong, and return the highest status."""
         rows = self.rows(results)
         self.out.emit(
-            lambda: rows[0] if is_single else rows, lambda: self.tabulate(rows), lambda: show(rows)
+            lambda: rows[0] if as_object else rows,
+            lambda: self.question.table_of_many(rows),
+            lambda: screen.tell(self.question.words_for_many(rows)),
         )
-        errors = [(each.name, with_flags(each.error)) for each in results if each.error]
-        for name, error in errors[:MOST_ERRORS]:
-            screen.note(f"error: {'' if error.startswith(name) else name + ': '}{error}")
-        if len(errors) > MOST_ERRORS:
-            more = len(errors) - MOST_ERRORS
-            screen.note(f"... and {more:,} more; the column `error` has them all.")
-        return FAILED if errors else ANSWERED if all(each.passed for each in results) else NO
+        errors = [_named(each.name, with_flags(each.error)) for each in results if each.error]
+        if errors:
+            screen.note_errors(errors, "errors; the column `error` has them all.")
+            return FAILED
+        return ANSWERED if all(each.passed for each in results) else NO
+
+
+def _named(name: str, error: str) -> str:
+    return error if error.startswith(name) else f"{name}: {error}"

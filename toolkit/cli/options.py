@@ -3,20 +3,21 @@
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from toolkit import progress
-from toolkit.analysis.near import near_paths
-from toolkit.analysis.paths import Paths
 from toolkit.cli import screen
+from toolkit.cli.commands import ANSWERED, FAILED, NO
 from toolkit.errors import InputError
 from toolkit.files import writers
 from toolkit.files.output import ending, require_distinct
 from toolkit.files.table import Table
-from toolkit.model import Problem
 from toolkit.problems.loading import BUILT_IN
+from toolkit.questions.finding import Finding
+from toolkit.questions.words import Heading
 from toolkit.wording import counted
 
 if TYPE_CHECKING:
@@ -76,9 +77,6 @@ class Nearness:
     def is_given(self) -> bool:
         return self != Nearness()
 
-    def paths(self, problem: Problem) -> Paths:
-        return near_paths(problem, within=self.within, best=self.best)
-
 
 @dataclass(frozen=True)
 class Output:
@@ -110,6 +108,9 @@ class Output:
     def exports(self) -> bool:
         return self.json or self.csv is not None or self.output is not None
 
+    def without_files(self) -> "Output":
+        return Output(self.json, "-" if self.csv == "-" else None)
+
     def write_files(self, table: Callable[[], Table]) -> None:
         require_distinct(self.files)
         for file, suffix in ((self.output, None), (self.csv, ".csv")):
@@ -130,6 +131,19 @@ class Output:
                 writers.write_csv(table(), screen.results())
             else:
                 show()
+
+    def report(self, finding: Finding) -> int:
+        """Write and print what a question found, and return the exit status."""
+        words = finding.brief_words if self.files else finding.words
+        self.emit(finding.json_value, cache(finding.table), lambda: screen.tell(words()))
+        for remark in finding.remarks(is_bare=self.json or self.csv == "-"):
+            if isinstance(remark, Heading):
+                remark = f"{remark.name}: {screen.shown(remark.assumptions)}"
+            screen.note(remark)
+        if errors := finding.errors():
+            screen.note_errors(errors, "such rows.")
+            return FAILED
+        return ANSWERED if finding.is_yes else NO
 
     def emit_table(self, table: Table, show: Callable[[], None]) -> None:
         self.emit(lambda: table, lambda: table, show)

@@ -4,10 +4,9 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from contextvars import ContextVar
-from dataclasses import replace
 from decimal import Decimal
 from itertools import chain, islice
 from time import monotonic
@@ -15,17 +14,28 @@ from typing import Any, TextIO
 
 import typer
 
-from toolkit.analysis.paths import Paths
+from toolkit.cli.spelling import with_flags
 from toolkit.files.columns import Code, Implied, Share, named
-from toolkit.files.table import Rows, Table
-from toolkit.model import Facts, Path, Problem
+from toolkit.files.table import Table
+from toolkit.model import Facts, Path
 from toolkit.model.looks import Board
 from toolkit.pictures import sketches
-from toolkit.reports.solutions import summary_of
+from toolkit.questions.words import (
+    MOST_ROWS,
+    Advice,
+    Bars,
+    Boards,
+    Bold,
+    Ending,
+    Figures,
+    Heading,
+    Tabled,
+    Words,
+)
 from toolkit.wording import listed, readable
 
 CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
-MOST_ROWS = 40
+MOST_ERRORS = 5
 NUMBERS = (int, float, Decimal)
 
 
@@ -109,6 +119,14 @@ def note(text: str) -> None:
     print(safe(text), file=sys.stderr)
 
 
+def note_errors(errors: Sequence[str], others: str) -> None:
+    """Print the first few errors, and how many more there are of those `others`."""
+    for error in errors[:MOST_ERRORS]:
+        note(f"error: {error}")
+    if len(errors) > MOST_ERRORS:
+        note(f"... and {len(errors) - MOST_ERRORS:,} more {others}")
+
+
 def size() -> os.terminal_size:
     return shutil.get_terminal_size((100, 50))
 
@@ -121,6 +139,8 @@ def shown(value: object, name: str = "") -> str:
             return "yes" if value else "no"
         case int() | float() | Decimal() if not isinstance(name, Code):
             return f"{value:.2%}" if isinstance(name, Share) else readable(value)
+        case Advice():
+            return with_flags(value)
         case list():
             return listed([shown(each, name) for each in value], most=12) or "-"
         case dict():
@@ -133,13 +153,6 @@ def heading(name: str, assumptions: Facts) -> None:
     say(f"{name}  ({shown(said)})" if said else name, bold=True)
 
 
-def introduce(found: Paths) -> bool:
-    """Print the heading and the count, and return whether there is any path."""
-    heading(found.problem.name, found.problem.assumptions())
-    say(summary_of(found) if found else f"No solution. {found.reason}")
-    return bool(found)
-
-
 def pairs(facts: Facts) -> None:
     """Print each fact that has a value, on a line of its own."""
     known = {name: value for name, value in facts.items() if value is not None and value != []}
@@ -148,7 +161,9 @@ def pairs(facts: Facts) -> None:
         say(f"  {name.replace('_', ' '):<{width}}  {shown(value, name)}")
 
 
-def table(content: Table, most: int | None = MOST_ROWS, only: Sequence[str] | None = None) -> None:
+def table(
+    content: Table, most: int | None = MOST_ROWS, only: Collection[str] | None = None
+) -> None:
     """Print the first rows, and a line that says if there are more. Empty columns are left out.
 
     The first thousand rows decide the layout, so that any number can stream.
@@ -174,29 +189,13 @@ def table(content: Table, most: int | None = MOST_ROWS, only: Sequence[str] | No
         say(f"  ... the first {most} of {readable(content.size)} rows; --csv FILE has them all.")
 
 
-def with_route(problem: Problem, columns: Sequence[str], row: Sequence[Any]) -> list[Any]:
-    """Return a row whose `moves` begin with the origin, if the problem's routes do."""
-    cells = zip(columns, row, strict=True)
-    return [
-        problem.write_route(cell) if name == "moves" and cell is not None else cell
-        for name, cell in cells
-    ]
-
-
-def routes(problem: Problem, content: Table, most: int | None) -> None:
-    """Print a table of paths."""
-    rows = Rows(lambda: (with_route(problem, content.columns, row) for row in content.rows))
-    table(replace(content, rows=rows), most)
-
-
 def bars(title: str, counts: Sequence[int], first: int = 0) -> None:
     if not (rows := sketches.binned(counts, 25, first)):
         return
     say()
     say(title, bold=True)
-    labels, values = (
-        max(len(f"{row[at]:{spec}}") for row in rows) for at, spec in ((0, ""), (1, ","))
-    )
+    labels = max(len(row.label) for row in rows)
+    values = max(len(f"{row.value:,}") for row in rows)
     room = max(10, min(50, size().columns - labels - values - 8))
     for row in rows:
         bar = styled("█" * max(bool(row.value), round(row.share * room)), fg="blue")
@@ -213,10 +212,38 @@ def picture(lines: Iterable[str], colours: dict[str, str] | None = None) -> None
 
 
 def ending_of(path: Path) -> None:
-    """Return the board that a path ends with, or the path on its map, if that fits."""
+    """Print the board that a path ends with, or the path on its map, if that fits."""
     width, height = size()
     if isinstance(path.problem.look(path.end), Board):
         picture(sketches.state_lines(path.problem, path.end))
     elif sketch := sketches.map_sketch(path, width - 2, height - 2):
         picture(sketch.lines, sketch.colours)
         say(f"  {sketch.legend}", dim=True)
+
+
+def boards_of(path: Path) -> None:
+    captions = sketches.step_captions(path.moves)
+    states = (sketches.state_lines(path.problem, state) for state in path.replayed())
+    panels = [[caption, *lines] for caption, lines in zip(captions, states, strict=True)]
+    picture(sketches.side_by_side(panels, size().columns - 2))
+
+
+def tell(words: Words) -> None:
+    for part in words:
+        match part:
+            case Heading(name, assumptions):
+                heading(name, assumptions)
+            case Figures(facts):
+                pairs(facts)
+            case Tabled(content, most, only, without):
+                table(content, most, set(content.columns if only is None else only) - set(without))
+            case Bars(title, counts):
+                bars(title, counts)
+            case Ending(path):
+                ending_of(path)
+            case Boards(path):
+                boards_of(path)
+            case Bold():
+                say(part, bold=True)
+            case _:
+                say(shown(part))

@@ -13,6 +13,7 @@ from toolkit.problems.options import Declared
 
 OPTION = re.compile(r"""`([a-z_]+)=('(?:[^'\\]|\\.)*'|"[^"]*"|[^`]*)`""")
 COMMANDS = {
+    "`distances`": "`toolkit distances`",
     "`edits`": "`toolkit edits`",
     "`org_check`": "`toolkit org check`",
     "`one_path`": "`toolkit solve`",

@@ -6,7 +6,7 @@ from typer import Argument
 
 from toolkit.cli import screen
 from toolkit.cli.commands import ANSWERED, command
-from toolkit.cli.load_options import Reading
+from toolkit.cli.load_options import ListedReading, Reading
 from toolkit.cli.options import DrawnAs, Output, option
 from toolkit.contests.tour.picture import route_scene
 from toolkit.contests.tour.planner import plan_tour
@@ -16,7 +16,7 @@ from toolkit.files.table import Table
 from toolkit.problems.options import Declared
 
 
-class PlacesReading(Reading):
+class PlacesReading(ListedReading):
     @classmethod
     def declared(cls) -> dict[str, Declared]:
         return {name: Reading.declared()[name] for name in ("encoding", "decimal", "separator")}

@@ -13,7 +13,6 @@ from pathlib import PurePath
 from time import monotonic
 from typing import Any, NamedTuple
 
-from toolkit.analysis.mechanics import way_without
 from toolkit.analysis.paths import shortest_paths
 from toolkit.analysis.trials import Effort, quietly
 from toolkit.batch.workers import Workers
@@ -23,7 +22,10 @@ from toolkit.generate.levels import Level, UnmetOrderError, distinct, spread_ove
 from toolkit.model import Cost, Problem
 from toolkit.model.level_text import LevelText, RowColumn
 from toolkit.model.spending import mechanics_instead_of
+from toolkit.problems.given import Options
 from toolkit.problems.legends import legend_entries
+from toolkit.questions.asking import problem_of
+from toolkit.questions.mechanics import way_without
 from toolkit.wording import counted
 
 SWAPS, CLIMBS = 400, 12  # in one climb, and for one level
@@ -46,52 +48,84 @@ class Order(NamedTuple):
 
 
 def generate_like(
-    problem: Problem,
+    level: object,
     *,
     length: str | int | None = None,
     unique: bool = False,
-    needs: Sequence[str] = (),
+    needs: str | Sequence[str] = (),
     count: int | None = None,
     seed: int = 0,
-    workers: Workers | None = None,
+    jobs: int | Workers = 1,
+    **options: Any,
 ) -> list[Level]:
-    if (level := problem.level_text) is None:
-        raise InputError(
-            f"{problem.name}: only a flat maze in text, a Sokoban level or a level for `rules=` "
-            "can be rearranged. Give one."
-        )
-    if len({level.cells[cell] for cell in level.inner_cells}) < 2:
-        raise InputError(f"{problem.name}: its outer ring holds nothing to rearrange. Add to it.")
-    for need in needs:
-        if hint := suggest(need, mechanics_instead_of(problem, need) or ()):
-            raise InputError(f"{problem.name}: `needs={need!r}`: no move uses that.{hint}")
-    workers = (workers or Workers()).for_options(level.options)
-    began, paths = monotonic(), shortest_paths(problem)
-    seconds = monotonic() - began
+    """Make levels with the same outer ring and the same characters as a given one, rearranged.
+
+    Parameters
+    ----------
+    level, **options
+        As for `shortest_paths`: a flat maze in text, a Sokoban level, or a level with `rules=`.
+    length : int or str, optional
+        The length, or a range such as "12..30". By default it is the level's own.
+    needs : str or list, optional
+        The mechanics that no solution may skip.
+    unique, count, seed, jobs
+        As for `generate_mazes`.
+
+    Returns
+    -------
+    list of Level
+        In order of length.
+
+    Examples
+    --------
+    >>> level = toolkit.load("examples/lava/levels/2.txt", rules="examples/lava/game.py")
+    >>> (new,) = toolkit.generate_like(level, length=12, needs="fill")
+    >>> toolkit.shortest_paths(toolkit.loads(new.text, **new.options)).length
+    12
+    """
+    problem = problem_of(level, Options.of(options))
+    needs = [needs] if isinstance(needs, str) else [*needs]
+    text = _text_to_rearrange(problem, needs)
+    workers = Workers.of(jobs).for_options(text.options)
+    began = monotonic()
+    paths = shortest_paths(problem)
+    seconds_to_solve = monotonic() - began
     if length is None and paths.length is None:
         raise InputError(
             f"{problem.name}: it has no solution to take the length of. Give `length=`."
         )
     wanted = round(paths.length or 0) if length is None else length
-    lengths, (shortest, longest) = (
-        spread_over(wanted, count, "length"),
-        spread_over(wanted, 2, "length"),
-    )
-    if (minutes := seconds * TYPICAL_SWAPS * len(lengths) / workers.jobs / 60) > Effort(
-        problem
-    ).most_seconds / 60:
+    lengths = spread_over(wanted, count, "length")
+    shortest, longest = spread_over(wanted, 2, "length")
+    seconds = seconds_to_solve * TYPICAL_SWAPS * len(lengths) / workers.jobs
+    if seconds > Effort(problem).most_seconds:
         raise TooLargeError(
             f"{problem.name}: {counted(len(lengths), 'level')} like it would take about "
-            f"{minutes:,.0f} minutes. Lower `count=`, give more `jobs=`, or raise `max_states=`."
+            f"{seconds / 60:,.0f} minutes. Lower `count=`, give more `jobs=`, or raise "
+            "`max_states=`."
         )
     most = min(problem.max_states, max(FEWEST_STATES_ALLOWED, GROWTH_ALLOWED * paths.graph.size))
-    order = Order(level, shortest, longest, unique, [*needs], most)
+    order = Order(text, shortest, longest, unique, needs, most)
     made = sorted(distinct(partial(_made, order), lengths, seed, workers))
-    name = PurePath(level.name.removesuffix(".gz"))
+    suffix = PurePath(text.name.removesuffix(".gz")).suffix or ".txt"
     return [
-        Level("level", name.suffix or ".txt", text, _options(level), expected=_expected(order))
-        for _, text in made
+        Level("level", suffix, new, _options(text), expected=_expected(order)) for _, new in made
     ]
+
+
+def _text_to_rearrange(problem: Problem, needs: list[str]) -> LevelText:
+    text = problem.level_text
+    if text is None:
+        raise InputError(
+            f"{problem.name}: only a flat maze in text, a Sokoban level or a level for `rules=` "
+            "can be rearranged. Give one."
+        )
+    if len({text.cells[cell] for cell in text.inner_cells}) < 2:
+        raise InputError(f"{problem.name}: its outer ring holds nothing to rearrange. Add to it.")
+    for need in needs:
+        if hint := suggest(need, mechanics_instead_of(problem, need) or ()):
+            raise InputError(f"{problem.name}: `needs={need!r}`: no move uses that.{hint}")
+    return text
 
 
 def _options(level: LevelText) -> dict[str, Any]:

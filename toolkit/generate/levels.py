@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from toolkit.analysis.paths import shortest_paths
 from toolkit.batch.workers import Workers
@@ -15,7 +15,11 @@ from toolkit.files.output import make_folder, require_absent, whole_file
 from toolkit.files.source import FileName, Source
 from toolkit.files.table import Table
 from toolkit.files.writers import write_table
-from toolkit.problems.loading import load
+from toolkit.problems.given import Options
+from toolkit.problems.loading import read_problem
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Made = TypeVar("Made")
 
@@ -94,7 +98,7 @@ def spread_over(wanted: str | int, count: int | None, option: str) -> list[int]:
 
 
 def distinct(
-    make: Callable[[int, str], Made], figures: list[int], seed: int, workers: Workers | None
+    make: Callable[[int, str], Made], figures: list[int], seed: int, workers: Workers
 ) -> list[Made]:
     """Return a different result for each figure. Each has its own seed, so workers do not change
     them."""
@@ -104,7 +108,7 @@ def distinct(
         # The hardest comes first and alone, so that an order that cannot be met fails once.
         batch = waiting[: max(REDRAWS, drawn) if drawn else 1]
         orders = [(figures[slot], f"{seed}/{drawn + at}") for at, slot in enumerate(batch)]
-        team = workers if workers and drawn else Workers()
+        team = workers if drawn else Workers()
         for slot, result in zip(
             batch, team.map(partial(_make, make), orders, "Making problems"), strict=True
         ):
@@ -137,7 +141,33 @@ def require_unused(folder: FileName) -> None:
     require_absent(Path(folder) / MANIFEST)
 
 
-def write_levels(levels: Sequence[Level], folder: FileName) -> Table:
+def write_levels(made: Sequence[Level], folder: FileName) -> "pd.DataFrame":
+    """Write levels into a folder, with a manifest of their answers.
+
+    Parameters
+    ----------
+    made : list of Level
+    folder : str or path
+
+    Returns
+    -------
+    DataFrame
+        The manifest, which is also in the folder as `answers.csv`.
+
+    Raises
+    ------
+    InputError
+        If one of the files is already there.
+
+    Examples
+    --------
+    >>> toolkit.write_levels(toolkit.generate_mazes(length="20..21"), "pack")["length"].tolist()
+    [20, 21]
+    """
+    return save_levels(made, folder).frame()
+
+
+def save_levels(levels: Sequence[Level], folder: FileName) -> Table:
     """Write the levels and their manifest, with answers from the files' own text."""
     files, rows = {}, []
     for number, level in enumerate(levels, 1):
@@ -147,7 +177,7 @@ def write_levels(levels: Sequence[Level], folder: FileName) -> Table:
         # In a folder of their own, so that they are not taken for levels.
         files |= {f"workload/{stem}-{end}": text for end, text in level.extras.items()}
         paths = shortest_paths(
-            load(Source(name, level.text.encode()), checks_spend=False, **options)
+            read_problem(Source(name, level.text.encode()), Options.of(options), checks_spend=False)
         )
         row = {"problem": name, "permeability": options.get("permeability", options.get("budget"))}
         row |= {LENGTH: paths.length, PATH_COUNT: paths.count, "moves": str(paths[0])}

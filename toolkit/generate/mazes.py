@@ -39,10 +39,37 @@ def generate_mazes(
     unique: bool = False,
     count: int | None = None,
     seed: int = 0,
-    workers: Workers | None = None,
+    jobs: int | Workers = 1,
 ) -> list[Level]:
-    """Return different mazes with exactly that shortest length, and a worse one on a smaller
-    budget."""
+    """Make different mazes that have an exact shortest length.
+
+    Parameters
+    ----------
+    size : int or str
+        9 for 9 by 9, "5x7" for rows and columns, or "3x5x7" with slices.
+    permeability : int
+        The budget at which that is the length. With a smaller one, the way is longer.
+    length : int or str, optional
+        The length, or a range such as "10..48" to rise through.
+    unique : bool
+        Give each just one shortest path.
+    count : int, optional
+        How many to make. By default it is one, or one for each length of a range.
+    seed : int
+        The same seed gives the same levels.
+    jobs : int
+        How many processes to use.
+
+    Returns
+    -------
+    list of Level
+
+    Examples
+    --------
+    >>> (level,) = toolkit.generate_mazes(7, length=16, unique=True)
+    >>> toolkit.shortest_paths(toolkit.loads(level.text))
+    ShortestPaths(length=16, count=1)
+    """
     shape = (1, *parse_size(size, 3))[-3:]
     if prod(shape) > MOST_CELLS:
         raise TooLargeError(
@@ -61,7 +88,7 @@ def generate_mazes(
             f"a path of {lengths[0]} moves cannot need a budget of {permeability}. "
             "Give a `permeability=` of 0 or more, and a `length=` above it."
         )
-    texts = distinct(partial(_maze, shape, permeability, unique), lengths, seed, workers)
+    texts = distinct(partial(_maze, shape, permeability, unique), lengths, seed, Workers.of(jobs))
     return [Level("maze", ".txt", text, {"permeability": permeability}) for text in texts]
 
 

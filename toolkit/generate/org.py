@@ -38,12 +38,26 @@ def workload(employees: int, seed: int | str) -> Workload:
 
 
 def generate_orgs(
-    employees: int = 30_000,
-    *,
-    count: int | None = None,
-    seed: int = 0,
-    workers: Workers | None = None,
+    employees: int = 30_000, *, count: int | None = None, seed: int = 0, jobs: int | Workers = 1
 ) -> list[Level]:
+    """Make companies, each with its lists of questions and removals.
+
+    Parameters
+    ----------
+    employees : int
+        The headcount.
+    count, seed, jobs
+        As for `generate_mazes`.
+
+    Returns
+    -------
+    list of Level
+
+    Examples
+    --------
+    >>> len(toolkit.generate_orgs(50)[0].text.splitlines())
+    50
+    """
     require_count(count := 1 if count is None else count)
     if not 2 <= employees <= MOST_EMPLOYEES or employees * count > 10 * MOST_EMPLOYEES:
         raise InputError(
@@ -51,7 +65,7 @@ def generate_orgs(
             f"{10 * MOST_EMPLOYEES:,} over all the charts."
         )
     seeds = [f"{seed}/{number}" for number in range(count)]
-    return (workers or Workers()).map(partial(_company, employees), seeds, "Making charts")
+    return Workers.of(jobs).map(partial(_company, employees), seeds, "Making charts")
 
 
 def _company(employees: int, seed: str) -> Level:

@@ -37,8 +37,27 @@ def generate_rush_hour(
     tries: int | None = None,
     count: int | None = None,
     seed: int = 0,
-    workers: Workers | None = None,
+    jobs: int | Workers = 1,
 ) -> list[Level]:
+    """Make different Rush Hour boards that take an exact number of slides.
+
+    Parameters
+    ----------
+    length, unique, count, seed, jobs
+        As for `generate_mazes`.
+    tries : int, optional
+        How many sets of vehicles to try for each board before giving up. It is 8,000 by default,
+        and 600 for a board of over 30 moves.
+
+    Returns
+    -------
+    list of Level
+
+    Examples
+    --------
+    >>> toolkit.shortest_paths(toolkit.loads(toolkit.generate_rush_hour(6)[0].text)).length
+    6
+    """
     lengths = spread_over(length, count, "length")
     if lengths[0] < 1 or lengths[-1] > HARDEST:
         raise InputError(f"a Rush Hour board takes 1 to {HARDEST} moves. Give such a `length=`.")
@@ -50,7 +69,7 @@ def generate_rush_hour(
         # A climb that falls short of the hardest length still serves an easier one.
         climb = partial(_climb, unique, max(waiting))
         seeds = [f"{seed}/{climbs + at}" for at in range(max(CLIMBS_AT_ONCE, waiting.total() // 2))]
-        for found, tried in (workers or Workers()).map(climb, seeds, "Making boards"):
+        for found, tried in Workers.of(jobs).map(climb, seeds, "Making boards"):
             climbs, fruitless, closest = climbs + 1, fruitless + tried, max([closest, *found])
             if fits := [
                 moves for moves in waiting if moves in found and found[moves] not in boards

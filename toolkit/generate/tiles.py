@@ -36,9 +36,32 @@ def generate_tiles(
     unique: bool = False,
     count: int | None = None,
     seed: int = 0,
-    workers: Workers | None = None,
+    jobs: int | Workers = 1,
 ) -> list[Level]:
-    """Return different boards that need exactly `depth` moves, or the hardest that there are."""
+    """Make different boards of sliding tiles that need an exact number of moves.
+
+    Parameters
+    ----------
+    size : int or str, optional
+        3 for 3 by 3, which is the default, or "2x4" for rows and columns.
+    goal : str, optional
+        A board to reach, other than the tiles in order.
+    depth : int or str, optional
+        The number of moves, or a range such as "10..20".
+    hardest : bool
+        Make the hardest boards that there are.
+    unique, count, seed, jobs
+        As for `generate_mazes`.
+
+    Returns
+    -------
+    list of Level
+
+    Examples
+    --------
+    >>> toolkit.shortest_paths(toolkit.loads(toolkit.generate_tiles(depth=12)[0].text)).length
+    12
+    """
     depths = spread_over(1 if depth is None else depth, count, "depth")
     if hardest == (depth is not None) or depths[0] < 1:
         raise InputError("give either `depth=`, of 1 or more, or `hardest=True`.")
@@ -48,7 +71,7 @@ def generate_tiles(
         boards = _chosen(home, wanted, unique, random.Random(seed))
     else:
         _require_reachable(home, depths[-1])
-        boards = distinct(partial(_climb, home, unique), depths, seed, workers)
+        boards = distinct(partial(_climb, home, unique), depths, seed, Workers.of(jobs))
     return [Level("tiles", ".toml", _text(home, board)) for board in boards]
 
 

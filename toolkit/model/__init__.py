@@ -1,6 +1,7 @@
 """What every kind of problem offers, and the names that a kind needs to describe its graph."""
 
-from toolkit.model.problem import Facts, Path, Problem
+from toolkit.model.presentation import Facts
+from toolkit.model.problem import Path, Problem
 from toolkit.search.arrays import Array
 from toolkit.search.costs import Cost, Exact, Unit
 from toolkit.search.exploration import Move

@@ -16,7 +16,8 @@ from toolkit.files.columns import Length
 from toolkit.model.editing import Editor
 from toolkit.model.networks import LinkGraph, Zones
 from toolkit.model.positions import Positions
-from toolkit.model.problem import Facts, Path, Problem
+from toolkit.model.presentation import Facts
+from toolkit.model.problem import Path, Problem
 from toolkit.search.budgets import Budget, BudgetSearch, ExploringSearch, toll_of
 from toolkit.search.costs import Exact, as_length
 from toolkit.search.exploration import Move, State, StateSpace

@@ -2,27 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Generic, Protocol, TypeVar
 
-from toolkit.model.problem import Facts
-
-
-class Finding(Protocol):
-    """The answer to one question about one problem."""
-
-    def record(self) -> Facts:
-        """Return it as a row of a table, or as an object of JSON."""
-
-
-Found = TypeVar("Found", bound=Finding, covariant=True)
+from toolkit.model.presentation import Facts
 
 
 @dataclass(frozen=True)
-class Result(Generic[Found]):
+class Result:
     """What was found, and whether that passes; or else the error that stopped this problem."""
 
     name: str
-    found: Found | None = None
+    found: Facts | None = None
     passed: bool = False
     missed: str | None = None  # a sentence for each expectation that was not met
     error: str | None = None
@@ -35,7 +24,7 @@ class Result(Generic[Found]):
         A carried column that has the name of one of the others gets `(manifest)` after it.
         """
         blanks = dict.fromkeys(key for key in keys if key != "missed")
-        row = {"problem": self.name, **self.pick, **(self.found.record() if self.found else blanks)}
+        row = {"problem": self.name, **self.pick, **(self.found or blanks)}
         row |= {"passed": self.passed} | ({"missed": self.missed} if "missed" in keys else {})
         for name, value in self.carried.items():
             row[f"{name} (manifest)" if name in (*row, "error") else name] = value

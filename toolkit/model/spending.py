@@ -8,7 +8,8 @@ from toolkit.errors import InputError
 from toolkit.files.columns import Length
 from toolkit.model import Path
 from toolkit.model.abilities import Budgeted, PathFigures
-from toolkit.model.problem import Facts, Problem
+from toolkit.model.presentation import Facts
+from toolkit.model.problem import Problem
 from toolkit.model.variants import Variant
 from toolkit.search.amounts import amounts_used
 from toolkit.search.budgets import toll_of

@@ -8,7 +8,8 @@ from typing import Any
 from toolkit.errors import InputError, suggest
 from toolkit.model.abilities import Mapped
 from toolkit.model.looks import Board, Cell, Look
-from toolkit.model.problem import Facts, Problem
+from toolkit.model.presentation import Facts
+from toolkit.model.problem import Problem
 from toolkit.search.budgets import toll_of
 from toolkit.search.costs import Cost
 from toolkit.search.exploration import Move, StateSpace

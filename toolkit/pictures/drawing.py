@@ -2,9 +2,10 @@
 
 from base64 import b64encode
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from io import BytesIO
 from itertools import groupby
+from typing import Any, overload
 
 from PIL import Image
 
@@ -12,7 +13,7 @@ from toolkit.analysis.near import near_paths
 from toolkit.analysis.paths import Paths
 from toolkit.analysis.uncounted import known_paths
 from toolkit.errors import InputError, TooLargeError
-from toolkit.files.output import ending, whole_file
+from toolkit.files.output import ending, require_writable, whole_file
 from toolkit.files.source import FileName
 from toolkit.model import Path, Problem
 from toolkit.model.looks import Spot
@@ -24,6 +25,8 @@ from toolkit.pictures.rendering.templating import render
 from toolkit.pictures.sketches import step_captions
 from toolkit.pictures.subject import Subject, Wishes
 from toolkit.pictures.views import boards, heat_map
+from toolkit.problems.given import Options
+from toolkit.questions.asking import network_of, problem_of
 
 MOST_NOTEBOOK_BYTES = 1_500_000
 STILLS = (".svg", ".png")
@@ -79,11 +82,70 @@ class Drawing:
         return f"Drawing({self.scene.width:.0f} by {self.scene.height:.0f})"
 
 
-def draw(problem: Problem | Paths | Path, file: FileName | None, wishes: Wishes) -> Drawing | None:
+@overload
+def draw(problem: object, file: None = None, **options: Any) -> Drawing: ...
+@overload
+def draw(problem: object, file: FileName, **options: Any) -> None: ...
+def draw(problem: object, file: FileName | None = None, **options: Any) -> Drawing | None:
+    """Draw a problem, its paths or one path.
+
+    Parameters
+    ----------
+    problem
+        As for `shortest_paths`; or the `Paths` that it gives, or one `Path`.
+    file : str or path, optional
+        Its ending picks the format: `.svg`, `.png`, `.gif`, or `.html` for a page.
+    start, goal, **options
+        As for `shortest_paths`.
+    within, best : optional
+        As for `near_paths`.
+    edits : bool
+        Shade what each single edit does.
+    view : str, optional
+        "start" for the unsolved level, "boards" for a board for each move, or "map" for one board
+        with the route and each cell's share. A network has "map" and "paths".
+    positions : DataFrame, file or dict, optional
+        Where a network's nodes lie, if they have no `x` and `y` or `pos` of their own.
+    pairs, volume, split : optional
+        As for `traffic`. The map then shows each link's load.
+    title : str, optional
+    root, depth, colour_by, sum, min_group : optional
+        For an org chart: whose team to draw, how many layers, the column to colour by, the columns
+        to add up, and the fewest people that a sum may tell of.
+
+    Returns
+    -------
+    Drawing or None
+        With no file, the picture, which a notebook shows.
+
+    Examples
+    --------
+    >>> toolkit.draw("examples/roads.csv", "roads.svg", start="Harbour", goal="Castle")
+    """
+    names = [each.name for each in fields(Wishes) if each.name in options]
+    wishes = Wishes(**{name: options.pop(name) for name in names})
+    given = Options.of(options)
+    if not isinstance(problem, Paths | Path):
+        problem = problem_to_draw(problem, given, wishes)
+    elif given:
+        raise InputError("these paths are already found. Give other ends or options their problem.")
+    return draw_as_wished(problem, file, wishes)
+
+
+def problem_to_draw(given: object, options: Options, wishes: Wishes) -> Problem:
+    is_of_links = wishes.pairs is not None or wishes.positions is not None
+    return network_of(given, options) if is_of_links else problem_of(given, options)
+
+
+def draw_as_wished(
+    problem: Problem | Paths | Path, file: FileName | None, wishes: Wishes
+) -> Drawing | None:
     """Write a picture in the format of the file's ending. With no file, return it."""
     suffix = ".svg" if file is None else ending(file, (*STILLS, ".gif", ".html"))
     if (suffix, wishes.view) in ((".html", "start"), (".html", "boards"), (".gif", "start")):
         raise InputError(f"the view {wishes.view} is for SVG or PNG. Leave out `view=`.")
+    if file is not None:
+        require_writable(file)
     subject = subject_of(problem, wishes)
     if file is None or suffix in STILLS:
         drawing = Drawing(subject.framed(subject.picture()))

@@ -13,7 +13,6 @@ import numpy as np
 
 from toolkit.analysis.pairs import graph_from
 from toolkit.analysis.paths import Paths, ShortestPaths
-from toolkit.analysis.stuck import find_traps
 from toolkit.analysis.uncounted import known_paths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.cells import cell_text
@@ -38,9 +37,11 @@ from toolkit.pictures.views import boards, heat_map, path_graph, trees
 from toolkit.pictures.views.edit_colours import RAMP, edit_keys
 from toolkit.pictures.views.teams import Team
 from toolkit.pictures.views.whole_network import NetworkMap
-from toolkit.reports.pairs import Trips, require_pairs
-from toolkit.reports.solutions import summary_of
-from toolkit.reports.traffic import loads_under
+from toolkit.problems.given import Options
+from toolkit.questions.stuck import Traps
+from toolkit.questions.traffic import Loads
+from toolkit.questions.trips import require_pairs
+from toolkit.questions.words import summary_of
 from toolkit.wording import counted, readable
 
 VIEWS, NETWORK_VIEWS = ("start", "boards", "map"), ("map", "paths")
@@ -173,14 +174,13 @@ class Subject:
         if not (is_usual or self._asks_for_map):
             return None
         if wishes.positions is not None:
-            from toolkit.reports.positions import read_positions
+            from toolkit.pictures.positions import read_positions
 
             positions = read_positions(problem, wishes.positions)
         if wishes.pairs is not None:
             if self.paths is not None:
                 raise InputError("the pairs give the ends. Leave out `start=` and `goal=`.")
-            trips = Trips(problem, wishes.pairs)
-            loads = loads_under(problem, trips, wishes.volume, wishes.split or "paths")
+            loads = Loads.of(problem, Options(), wishes.pairs, wishes.volume, wishes.split)
         return NetworkMap(problem, positions, loads)
 
     @cached_property
@@ -241,7 +241,7 @@ class Subject:
             )
         notes, traps = [f"Shading: the share of the {self.paths.noun}s that cross each cell."], []
         try:
-            entries = [] if trial.can_always_return else find_traps(trial).entries
+            entries = [] if trial.can_always_return else Traps.of(trial).entries
             traps = sorted({heat_map.cell_of(trial, state) for state in entries})
         except TooLargeError:
             notes.append("The states are too many to look for traps.")

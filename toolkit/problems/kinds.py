@@ -11,7 +11,7 @@ from toolkit import problems
 from toolkit.errors import InputError
 from toolkit.files.source import Source
 from toolkit.files.spec import Spec, is_spec
-from toolkit.model.results import Finding, Result
+from toolkit.model.results import Result
 from toolkit.problems.options import Declared, options_of
 
 NEEDS_LINKS = "needs_links"  # among the options: the question is one for a network
@@ -35,7 +35,7 @@ def all_options(kinds: Iterable[str] | None = None) -> dict[str, Declared]:
     return found
 
 
-def question_files() -> dict[str, Callable[[Source, int], Sequence[Result[Finding]]]]:
+def question_files() -> dict[str, Callable[[Source, int], Sequence[Result]]]:
     """Return what answers each kind of file that asks many questions at once, by its ending."""
     modules = map(module_of, problems.KINDS)
     return {

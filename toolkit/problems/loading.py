@@ -1,6 +1,7 @@
 """`load`: from any input to a problem."""
 
-from collections.abc import Iterable, Mapping
+import textwrap
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from os import PathLike
@@ -13,13 +14,12 @@ from toolkit.errors import FOR_EXAMPLE, Doubt, InputError, ToolkitError, suggest
 from toolkit.files.source import FileName, Source, is_stream
 from toolkit.files.spec import is_spec
 from toolkit.model import MAX_STATES, Problem
-from toolkit.model.abilities import Budgeted, Mapped
 from toolkit.model.spending import require_mechanic, spending
-from toolkit.model.variants import Variant, with_ends
+from toolkit.model.variants import Variant
+from toolkit.problems.given import Options
 from toolkit.problems.kinds import all_options, module_of, recognise
 from toolkit.problems.options import Declared, IfItApplies, Option, options_of, reading
 from toolkit.problems.toml_files import with_toml_options
-from toolkit.search.costs import amount
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("*.toml"))}
 
@@ -43,55 +43,134 @@ def load_options() -> dict[str, Declared]:
 
 
 def load(
-    source: object,
+    source: object = None,
     *,
     kind: str | None = None,
     encoding: str | None = None,
     max_states: int = MAX_STATES,
-    rules: object = None,
-    checks_spend: bool = True,
+    rules: FileName | Callable[..., Problem] | None = None,
     **options: Any,
 ) -> Problem:
-    """Read a problem from any input. An option that is None counts as not given.
+    """Read a problem once, to ask many questions of it.
+
+    Parameters
+    ----------
+    source
+        A file, an open file or a built-in name such as "klotski"; a networkx or igraph graph, a
+        DataFrame, an adjacency array or a sparse matrix; or a maze as a list of rows or an array.
+    kind : str, optional
+        The kind of problem, where the input leaves that open.
+    encoding : str, optional
+        A file's encoding, where it is not UTF-8, UTF-16 or Windows-1252.
+    max_states : int
+        The size of graph past which a question is refused.
+    rules : str, path or callable, optional
+        A Python file that defines `problem(text)`, or that function. It is run, and makes the
+        problem from the source's text. With no source, it is called with no argument.
+    spend, budget : optional
+        A mechanic of any game, or a column of a graph; and how much of it a path may use.
+    start, goal, goals : optional
+        The start, and one goal or a list of them: nodes, people, boards, or (row, column) from 1.
+    **options
+        Those of the kind, as listed below. One that is None counts as not given, except that
+        `weight=None` counts moves, as in networkx.
+
+    Returns
+    -------
+    Problem
+
+    Raises
+    ------
+    InputError
+        If the input cannot be read for certain, or the kind does not have one of the options.
+
+    Examples
+    --------
+    >>> network = toolkit.load("examples/roads.csv")
+    >>> toolkit.shortest_paths(network, "Harbour", "Castle").count
+    4
+    """
+    own = {"kind": kind, "encoding": encoding, "rules": rules}
+    limit = {} if max_states == MAX_STATES else {"max_states": max_states}
+    return read_problem(source, Options.of(own | limit | options))
+
+
+def loads(text: str | bytes, **options: Any) -> Problem:
+    """Read a problem from what a file would hold.
+
+    Parameters
+    ----------
+    text : str or bytes
+    **options
+        Those of `load`.
+
+    Returns
+    -------
+    Problem
+
+    Examples
+    --------
+    >>> str(toolkit.shortest_paths(toolkit.loads("S#G\\n..."))[0])
+    'SEEN'
+    """
+    if not isinstance(text, str | bytes):
+        raise InputError(f"a {type(text).__name__} is no text. Give it to `load`.")
+    return load(Source.of("text", text, options.get("encoding")), **options)
+
+
+def read_problem(source: object, options: Options, checks_spend: bool = True) -> Problem:
+    """Read a problem from any input.
 
     `checks_spend` is False for one level among many, which need not have the mechanic to spend.
     """
     began = perf_counter()
-    options = spelled_alike(options)
-    if max_states < 1:
-        raise InputError(f"`max_states=` is {max_states}. Give 1 or more.")
-    if source is None and rules is None:
+    if options.max_states is not None and options.max_states < 1:
+        raise InputError(f"`max_states=` is {options.max_states}. Give 1 or more.")
+    if source is None and not options.has_rules:
         raise InputError("no problem is named. Give a file, a built-in name or `rules=`.")
-    if isinstance(source, str | PathLike):
-        source = open_source(source, encoding)
-    elif is_stream(source):
-        source = Source.of_stream(source, encoding)
-    if isinstance(source, Source) and source.suffix == ".py":
-        raise source.error("this is code, and no level. To run it, give it as `rules=`.")
+    source = _opened(source, options.encoding)
     name = source.name if isinstance(source, Source) else type(source).__name__
+    for_reader = options.keywords()
+    for_reader.pop("encoding", None)
+    for_reader.pop("max_states", None)
+    rules = for_reader.pop("rules", None)
     if rules is None:
-        problem = _read_or_ask(source, name, kind, options)
+        problem = _read_or_ask(source, name, for_reader.pop("kind", None), for_reader)
     else:
-        problem = _read_own(rules, source, options | ({"kind": kind} if kind else {}))
-        name = name if source is not None else problem.name if callable(rules) else str(rules)
-        max_states = problem.max_states if max_states == MAX_STATES else max_states
-    problem.name, problem.max_states = name, max_states
-    problem.encoding, problem.decimal = encoding, options.get("decimal")
+        problem = _read_own(rules, source, for_reader)
+    if source is None:
+        name = problem.name if callable(rules) else str(rules)
+
+    problem.name = name
+    problem.max_states = options.max_states or problem.max_states
+    problem.encoding = options.encoding
+    problem.decimal = options.reading.get("decimal")
     if isinstance(problem, Variant):
-        problem.original.max_states = max_states
-    given = {"kind": kind, "max_states": max_states, "rules": rules}
+        problem.original.max_states = problem.max_states
     if isinstance(source, Source | None):
-        problem.reload = partial(_load_again, source, given | options)
+        problem.reload = partial(_load_again, source, options)
     if text := problem.level_text:
-        problem.level_text = replace(text, options=given | dict(text.options), load=_load_text)
+        of_load = {"max_states": problem.max_states, "rules": rules}
+        problem.level_text = replace(text, options=of_load | dict(text.options), load=_load_text)
     if checks_spend:
         require_mechanic(problem)
     problem.read_seconds = perf_counter() - began
     return problem
 
 
+def _opened(source: object, encoding: str | None) -> object:
+    """Return a file or a stream as a `Source`, and any other object as it is."""
+    if isinstance(source, str | PathLike):
+        source = open_source(source, encoding)
+    elif is_stream(source):
+        source = Source.of_stream(source, encoding)
+    if isinstance(source, Source) and source.suffix == ".py":
+        raise source.error("this is code, and no level. To run it, give it as `rules=`.")
+    return source
+
+
 def _load_text(name: str, text: str, options: Mapping[str, Any]) -> Problem:
-    return load(Source.of(name, text), checks_spend=False, **options)
+    return read_problem(Source.of(name, text), Options.of(options), checks_spend=False)
 
 
 def _read_own(rules: object, level: object, options: dict[str, Any]) -> Problem:
@@ -128,36 +207,28 @@ def _finished(problem: Problem, budget: dict[str, Any], options: dict[str, Any])
     return problem
 
 
-def _load_again(source: Source | None, given: dict[str, Any], **options: Any) -> Problem:
+def _load_again(source: Source | None, given: Options, **keywords: Any) -> Problem:
     """Return the problem of a source that was loaded with some options, under these as well."""
-    later = spelled_alike(options)
-    overruled = {all_options()[name].option.opposite for name in later.keys() & all_options()}
-    return load(source, **{name: v for name, v in given.items() if name not in overruled} | later)
-
-
-def spelled_alike(options: dict[str, Any]) -> dict[str, Any]:
-    """Return the options that were given, each under its usual name."""
-    options = _with_goals({name: value for name, value in options.items() if value is not None})
-    for option, declared in all_options().items():
-        if (alias := declared.option.alias) in options:
-            if option in options:
-                raise InputError(f"{alias} is another name for {option}. Give one.")
-            options[option] = options.pop(alias)
-    return options
+    later, declared = Options.of(keywords), all_options()
+    overruled = {declared[name].option.opposite for name in later.reading if name in declared}
+    kept = {name: value for name, value in given.reading.items() if name not in overruled}
+    return read_problem(source, replace(given, reading=kept) | later)
 
 
 def _read(source: object, name: str, kind: str | None, options: dict[str, Any]) -> Problem:
     kind = kind or recognise(source, options)
     module = module_of(kind)
-    given, budget = options, dict[str, Any]()
+    given = options
+    budget: dict[str, Any] = {}
     if "spend" not in options_of(module.read):
         options, budget = _apart_from_budget(options)
     if isinstance(source, Source):
-        file, (source, options) = source, with_toml_options(source, kind, options)
-        given = given if source.name == file.name else options | budget
+        source, options = with_toml_options(source, kind, options)
+        if source.name != name:  # the file only named another, which has none of its options
+            given = options | budget
     elif not hasattr(module, "recognises_object"):
         raise InputError(f"a {name} cannot be read as {kind}. Give a file, or text to `loads`.")
-    taken = _for(options_of(module.read), options, name, kind)
+    taken = _as_taken(options_of(module.read), options, name, kind)
     problem: Problem = module.read(source, **taken)
     if isinstance(source, Source):
         problem.read_as = {**problem.read_as, **source.assumptions()}
@@ -225,20 +296,7 @@ def levels_in(source: Source, options: dict[str, Any]) -> list[dict[str, Any]]:
     return []
 
 
-def _with_goals(options: dict[str, Any]) -> dict[str, Any]:
-    if "goals" in options:
-        goals = options["goals"]
-        if "goal" in options:
-            raise InputError("give either `goal=` or `goals=`.")
-        if isinstance(goals, str | bytes | Mapping) or not isinstance(goals, Iterable):
-            raise InputError(f"goals is {goals!r}. Give a list, or one `goal=`.")
-        if not (goals := list(goals)):
-            raise InputError("goals is empty. Give at least one.")
-        return options | {"goals": goals}
-    return options | {"goals": [options.pop("goal")]} if "goal" in options else options
-
-
-def _for(taken: dict[str, Declared], options: dict[str, Any], name: str, kind: str) -> Any:
+def _as_taken(taken: dict[str, Declared], options: dict[str, Any], name: str, kind: str) -> Any:
     """Return the options as a kind takes them: it may have one `goal`, or several `goals`."""
     options = {
         option: value
@@ -257,32 +315,20 @@ def _for(taken: dict[str, Declared], options: dict[str, Any], name: str, kind: s
     return options
 
 
-def asked_of(problem: Problem, options: dict[str, Any]) -> Problem:
-    """Return a loaded problem under further options of `load`. Each is applied, or refused."""
-    options, other = spelled_alike(options), problem
-    at_hand = {"max_states", "start", "goals", *["budget"] * isinstance(problem, Budgeted)}
-    if "spend" in options and problem.reload is None and not isinstance(problem, Mapped):
-        others, budget = _apart_from_budget(options)
-        other = spending(
-            asked_of(problem, others) if others else problem, budget["spend"], budget.get("budget")
-        )
-        require_mechanic(other)
-        return other
-    if reading := options.keys() - at_hand:
-        if problem.reload is None:
-            raise InputError(
-                f"{problem.name}: `{min(reading)}=` cannot be applied to a problem that is already "
-                "made. Give it to `load`, or ask about what was loaded itself."
+def _options_of_kinds() -> str:
+    lines = ["", "The options of each kind", "------------------------"]
+    described = all_options()
+    for kind in problems.KINDS:
+        declared = options_of(module_of(kind).read)
+        names = [name for name in declared if name not in ("start", "goal", "goals")]
+        lines.append(f'kind="{kind}"' + ("" if names else " has none."))
+        for name in names:
+            about = described[name].option
+            alias = f" (or {about.alias})" if about.alias else ""
+            lines += textwrap.wrap(
+                f"    {name}{alias}: {about.help}", 96, subsequent_indent=" " * 8
             )
-        return problem.reload(**options)
-    if "max_states" in options:
-        other = other.changed(max_states=options["max_states"])
-    if options.keys() & {"start", "goals"}:
-        other = with_ends(other, options.get("start"), options.get("goals", ()))
-    if "budget" in options and isinstance(other, Budgeted):
-        other = other.at_budget(amount(options["budget"], "budget"))
-    if text := problem.level_text:
-        other.level_text = replace(text, options={**text.options, **options})
-    other.reload = problem.reload and partial(problem.reload, **options)
-    other.max_states = options.get("max_states", problem.max_states)
-    return other
+    return textwrap.indent("\n".join(lines), "    ")
+
+
+load.__doc__ = f"{(load.__doc__ or '').rstrip()}\n{_options_of_kinds()}\n"

@@ -83,7 +83,7 @@ def what_if(
     planned = [*map(Change, moves[::2], moves[1::2]), *map(Change, remove or [])]
 
     def read(name: str) -> list[Change]:
-        return read_changes(Source.read(name, reading.encoding))
+        return read_changes(Source.read(name, reading.options.encoding))
 
     planned += [change for name in changes or () for change in read(name)]
     if not (planned or changes or scenario):

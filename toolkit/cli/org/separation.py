@@ -36,12 +36,12 @@ def separation(
     company = Company(file, **reading.given)
     chart, removals = company.chart, remove or []
     if remove_list is not None:
-        removals += lists.read_removals(Source.read(remove_list, reading.encoding), chart)
+        removals += lists.read_removals(Source.read(remove_list, reading.options.encoding), chart)
     company.remove_employees(removals)
     asked = (
         [(people[0], people[1])]
         if people
-        else lists.read_pairs(Source.read(pairs or "", reading.encoding), chart)
+        else lists.read_pairs(Source.read(pairs or "", reading.options.encoding), chart)
     )
     answers = company.separations(asked)
     table, apart = Table.of_frame(answers), int(answers["distance"].isna().sum())

@@ -6,7 +6,7 @@ from typer import Argument
 
 from toolkit.cli import screen
 from toolkit.cli.commands import group
-from toolkit.cli.load_options import Reading
+from toolkit.cli.load_options import ListedReading
 from toolkit.cli.options import option
 from toolkit.files.table import Table
 from toolkit.model import Facts
@@ -35,7 +35,7 @@ Columns = Annotated[
 ]
 
 
-class ChartReading(Reading):
+class ChartReading(ListedReading):
     @classmethod
     def declared(cls) -> dict[str, Declared]:
         wanted = {*all_options(["org"]), "encoding"} - {"start", "goals"}

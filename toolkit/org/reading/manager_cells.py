@@ -15,7 +15,7 @@ from toolkit.org.reading import titles
 from toolkit.org.reading.ids import is_top_marker
 from toolkit.org.reading.matching import TOP
 from toolkit.org.reading.roster import Roster
-from toolkit.tables.rewriting import NewCell
+from toolkit.tables.rewriting.edits import NewCell
 
 EVIDENCE = 1000  # rows that show how a column is filled
 ANOTHER_MANAGER = re.compile(

@@ -18,7 +18,8 @@ from toolkit.org.reading.manager_cells import ManagerColumn
 from toolkit.org.reading.matching import TOP, Match
 from toolkit.org.reading.roster import Roster
 from toolkit.org.what_if.changes import Outcome
-from toolkit.tables.rewriting import Edits, NewCell, keeps_form, rewritten, stale_cells
+from toolkit.tables.rewriting import keeps_form, rewritten, stale_cells
+from toolkit.tables.rewriting.edits import Edits, NewCell
 from toolkit.tables.sheet import UNSAVED, Sheet
 from toolkit.tables.values.amounts import is_amount
 from toolkit.wording import counted

@@ -16,8 +16,8 @@ from toolkit.pictures.page.stages import BoardStage, MapStage, NetworkMapStage, 
 from toolkit.pictures.page.walks import walks_payload
 from toolkit.pictures.rendering.templating import render
 from toolkit.pictures.subject import Subject
-from toolkit.reports.budgets import budget_preview, has_budget
-from toolkit.reports.stats import GraphStats, describe
+from toolkit.questions.graph_stats import GraphStats
+from toolkit.questions.tradeoff import budget_preview, has_budget
 from toolkit.wording import readable
 
 MOST_BYTES = 9_500_000
@@ -49,7 +49,9 @@ def _rendered(subject: Subject, with_game: bool) -> str:
 def _problem_payload(subject: Subject, shapes: Shapes, with_game: bool) -> Facts:
     problem, paths, look = subject.problem, subject.paths, subject.look
     is_counted = paths is None or paths.is_counted
-    stats, figures, tables = describe(problem) if is_counted else None, dict[str, str](), []
+    stats = GraphStats.of(problem) if is_counted else None
+    figures: dict[str, str] = {}
+    tables = []
     if paths and paths.length is not None:
         figures = {
             "shortest length": readable(paths.length),

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from toolkit.analysis.hints import is_best_move
-from toolkit.analysis.stuck import graph_of_play
+from toolkit.analysis.paths import graph_of_play
 from toolkit.model import Facts, Problem
 from toolkit.pictures.page.shapes import packed
 from toolkit.pictures.page.stages import Stage
 from toolkit.pictures.page.walks import separator_of
-from toolkit.reports.budgets import has_budget
-from toolkit.reports.stats import GraphStats
+from toolkit.questions.graph_stats import GraphStats
+from toolkit.questions.tradeoff import has_budget
 from toolkit.wording import readable
 
 MOST_STATES, MOST_MOVES, MOST_SQUARES = 200_000, 600_000, 6_000_000

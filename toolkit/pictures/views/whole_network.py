@@ -17,7 +17,7 @@ from toolkit.model.positions import Positions
 from toolkit.pictures.rendering import scene as s
 from toolkit.pictures.rendering.fonts import width
 from toolkit.pictures.views.heat_map import TRAIL
-from toolkit.reports.traffic import Loads
+from toolkit.questions.traffic import Loads
 from toolkit.search.arrays import Array, directed_graph
 from toolkit.wording import readable
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from toolkit.files.source import Source
 from toolkit.model import Cost, Problem
-from toolkit.model.results import Finding, Result
+from toolkit.model.results import Result
 from toolkit.problems.kinds import LOOSELY, is_adjacency_array
 from toolkit.problems.maze.formats import drawn_walls, movingai, text
 from toolkit.problems.maze.formats.any_maze import read_maze
@@ -59,7 +59,7 @@ def files_named(source: Source) -> list[str]:
     return list({name.replace("\\/", "/") for name in names})
 
 
-def _solve_scenarios(source: Source, max_states: int) -> Sequence[Result[Finding]]:
+def _solve_scenarios(source: Source, max_states: int) -> Sequence[Result]:
     from toolkit.problems.maze.formats.scenarios import solve_scenarios
 
     return solve_scenarios(source, max_states)

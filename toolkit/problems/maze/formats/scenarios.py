@@ -38,12 +38,13 @@ class Trip:
         return where | {"from": self.start, "to": self.goal} | lengths
 
 
-def solve_scenarios(source: Source, max_states: int = MAX_STATES) -> list[Result[Trip]]:
+def solve_scenarios(source: Source, max_states: int = MAX_STATES) -> list[Result]:
     """Return a result for each line. One that cannot be asked has an error of its own."""
-    scenarios, results = movingai.read_scenarios(source), dict[int, Result[Trip]]()
+    scenarios = movingai.read_scenarios(source)
+    results: dict[int, Result] = {}
 
-    def failed(line: int, error: InputError) -> Result[Trip]:
-        return Result(source.name, Trip(source.name, line), error=str(error))
+    def failed(line: int, error: InputError) -> Result:
+        return Result(source.name, Trip(source.name, line).record(), error=str(error))
 
     by_map: dict[str, dict[int, movingai.Scenario]] = {}
     for line, scenario in scenarios.items():
@@ -74,7 +75,7 @@ def _map(source: Source, name: str, max_states: int) -> Maze:
 
 def _answers(
     source: Source, maze: Maze, questions: dict[int, movingai.Scenario]
-) -> Iterator[Result[Trip]]:
+) -> Iterator[Result]:
     grid = maze.grid
     faults = {line: _fault(maze, each) for line, each in questions.items()}
     sound = (each for line, each in questions.items() if not faults[line])
@@ -84,13 +85,13 @@ def _answers(
         ends = grid.cell_name(each.start), grid.cell_name(each.goal)
         trip = Trip(maze.name, line, *ends, published=float(each.published))
         if fault := faults[line]:
-            yield Result(source.name, trip, error=str(source.error(fault, line)))
+            yield Result(source.name, trip.record(), error=str(source.error(fault, line)))
         elif (cost := next(costs)) is None:
-            yield Result(source.name, trip)
+            yield Result(source.name, trip.record())
         else:
             length = grid.unit().length(cost)
             passed = _close(float(length), each.published)
-            yield Result(source.name, replace(trip, length=length), passed)
+            yield Result(source.name, replace(trip, length=length).record(), passed)
 
 
 def _fault(maze: Maze, scenario: movingai.Scenario) -> str | None:

@@ -1,0 +1,90 @@
+"""How a problem's states, moves and results are named and drawn. No search needs any of it."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+from toolkit.model.looks import Board, Cell, Look, Named
+from toolkit.model.rules import StateRules
+from toolkit.search.exploration import State
+from toolkit.search.graph import ProblemGraph
+from toolkit.wording import listed
+
+Facts = dict[str, Any]  # named values, on their way to a table or to JSON
+
+
+class Presentation(StateRules[State]):
+    """Each of these has a default, which a kind overrides where it can say more."""
+
+    read_as: Mapping[str, object] = {}  # what was assumed of the file, such as its encoding
+
+    # Places
+
+    place_columns: tuple[str, ...] = ("state",)  # the names of what `place_cells` gives
+    places_recur = True  # False promises that no path comes to a place twice, which is quicker
+
+    def place(self, state: State) -> Hashable:
+        """Return what a state stands on. `chokepoints` counts a path once for each place."""
+        return state
+
+    def place_cells(self, state: State) -> tuple[object, ...]:
+        """Return the cells that name a state's place in a table."""
+        return (self.state_name(state),)
+
+    # Words and looks
+
+    has_passing_moves = False  # True if `passes` can give any cells
+    look_depends_on_move = False  # True if one state looks different by the move that reached it
+    separator = " "  # between the moves of a written path
+
+    def assumptions(self) -> Facts:
+        """Return what a result rests on, such as the budget. Every report carries it."""
+        return dict(self.read_as)
+
+    def facts(self, graph: ProblemGraph) -> Facts:
+        """Return the kind's own figures about one of its graphs, for `graph-stats`."""
+        return {}
+
+    def state_name(self, state: State) -> str:
+        return str(state)
+
+    def state_cell(self, state: State) -> object:
+        """Return what stands for a state in a table."""
+        return self.state_name(state)
+
+    def users_state(self, state: State) -> Any:
+        """Return a state as a path gives it to the user."""
+        return state
+
+    def look(self, state: State) -> Look:
+        """Return how a state is drawn."""
+        return Named(self.state_name(state))
+
+    def passes(self, state: State, move: str) -> Sequence[Cell]:
+        """Return the cells of a map that a move passes over without stopping, in order."""
+        return ()
+
+    def goal_look(self) -> Board | None:
+        """Return the board to reach, where the start does not show it."""
+        return None
+
+    def write_moves(self, moves: Sequence[str]) -> str:
+        return self.separator.join(moves)
+
+    def write_route(self, written_moves: str) -> str:
+        """Return a path as a screen or a picture shows it, which may begin with the start."""
+        return written_moves
+
+    def tidy_answer(self, answer: str) -> str:
+        """Turn an answer as people write it into the form that `write_moves` gives."""
+        return answer
+
+    def listed_moves(self, answer: Sequence[object]) -> list[str]:
+        """Return the labels of an answer that is given as a list."""
+        return [*map(str, answer)]
+
+    def why_unsolvable(self) -> str:
+        return "No sequence of moves leads from the start to a goal."
+
+    def why_illegal(self, state: State, move: str) -> str:
+        legal = sorted(self.successors(state))
+        return f"the moves there are {listed(legal)}" if legal else "no move is possible there"

@@ -1,0 +1,129 @@
+"""The options that a user gives beside a problem."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from toolkit.errors import InputError, suggest
+from toolkit.model import Cost
+from toolkit.problems.kinds import NEEDS_LINKS, all_options
+from toolkit.problems.options import IfItApplies
+
+Weight = str | int | Callable[..., object] | None
+OWN = ""  # as a weight: the problem's own. None counts moves, as it does in networkx
+OF_LOAD = ("kind", "encoding", "rules", "max_states", "spend", "budget", "goal")
+NETWORKX_ENDS = {"source", "target"}
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a question may change of a problem that is loaded, and apart from that its `reading`.
+
+    `reading` has whatever decides what the input means: `kind`, `encoding`, `rules`, and the
+    options of the kinds, such as `legend`. To change one of those, the input is read again.
+    """
+
+    start: object = None
+    goals: tuple[object, ...] = ()
+    spend: str | None = None
+    budget: Cost | str | None = None
+    max_states: int | None = None
+    reading: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls,
+        keywords: Mapping[str, Any],
+        start: object = None,
+        goal: object = None,
+        weight: Weight = OWN,
+    ) -> "Options":
+        """Check the keyword arguments of `load`. One that is None counts as not given."""
+        given = {"start": start, "goal": goal, **keywords}
+        if weight != OWN:
+            given["weight"] = weight
+        if given.get("weight", OWN) is None:
+            given["weight"] = "none"
+        if callable(given.get("weight")):
+            raise InputError("`weight=` takes a name. Store the function's values under one.")
+        given = {name: value for name, value in given.items() if value is not None}
+        given = _under_usual_names(given)
+        return cls(
+            start=given.pop("start", None),
+            goals=_take_goals(given),
+            spend=given.pop("spend", None),
+            budget=given.pop("budget", None),
+            max_states=given.pop("max_states", None),
+            reading=given,
+        )
+
+    def keywords(self) -> dict[str, Any]:
+        """Return those that are given, as `load` and the kinds' readers take them."""
+        own = {
+            "start": self.start,
+            "goals": list(self.goals) or None,
+            "spend": self.spend,
+            "budget": self.budget,
+            "max_states": self.max_states,
+        }
+        return {**{name: value for name, value in own.items() if value is not None}, **self.reading}
+
+    def __bool__(self) -> bool:
+        return bool(self.keywords())
+
+    def __or__(self, later: "Options") -> "Options":
+        return Options.of(self.keywords() | later.keywords())
+
+    @property
+    def has_ends(self) -> bool:
+        return self.start is not None or bool(self.goals)
+
+    @property
+    def encoding(self) -> str | None:
+        return self.reading.get("encoding")
+
+    @property
+    def has_rules(self) -> bool:
+        return "rules" in self.reading
+
+    def without_ends(self) -> "Options":
+        """Return these options for a question that brings its own origins and destinations."""
+        return replace(self, reading={"needs_ends": IfItApplies(0), **self.reading})
+
+    def for_a_network(self) -> "Options":
+        """Return these options for a question about links, which settles what kind a table is."""
+        return replace(self, reading={NEEDS_LINKS: IfItApplies(1), **self.reading})
+
+
+def _under_usual_names(given: dict[str, Any]) -> dict[str, Any]:
+    """Replace each option's other name by its usual one, and refuse a name that is neither."""
+    if given.keys() & NETWORKX_ENDS:
+        raise InputError(
+            "the ends of a path are `start=` and `goal=` here, and not `source=` and `target=`. "
+            "An edge table's columns are `source_column=` and `target_column=`."
+        )
+    declared = all_options()
+    aliases = {each.option.alias: name for name, each in declared.items() if each.option.alias}
+    known = [*declared, *aliases, *OF_LOAD]
+    for name in given:
+        if name not in known and name != NEEDS_LINKS:
+            remedy = suggest(name, known) or " `help(toolkit.load)` lists those that there are."
+            raise InputError(f"there is no option {name!r}.{remedy}")
+        if aliases.get(name) in given:
+            raise InputError(f"{name} is another name for {aliases[name]}. Give one.")
+    return {aliases.get(name, name): value for name, value in given.items()}
+
+
+def _take_goals(given: dict[str, Any]) -> tuple[object, ...]:
+    """Remove `goal` or `goals` from some options, and return the goals."""
+    if "goals" not in given:
+        return (given.pop("goal"),) if "goal" in given else ()
+    if "goal" in given:
+        raise InputError("give either `goal=` or `goals=`.")
+    goals = given.pop("goals")
+    if isinstance(goals, str | bytes | Mapping) or not isinstance(goals, Iterable):
+        raise InputError(f"goals is {goals!r}. Give a list, or one `goal=`.")
+    goals = tuple(goals)
+    if not goals:
+        raise InputError("goals is empty. Give at least one.")
+    return goals

@@ -1,0 +1,174 @@
+"""`chokepoints`: how many of the shortest paths cross each place?"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+from toolkit.analysis.near import near_paths
+from toolkit.analysis.pairs import betweenness, shares
+from toolkit.analysis.paths import Paths
+from toolkit.files.columns import PATHS_THROUGH, SHARE
+from toolkit.files.table import Table
+from toolkit.model import Cost, Problem
+from toolkit.problems.given import OWN, Options, Weight
+from toolkit.questions.asking import problem_of, without_ends
+from toolkit.questions.finding import Finding
+from toolkit.questions.trips import Trips, require_pairs, rounded
+from toolkit.questions.words import Heading, Tabled, Words, introduction, said_beside_a_bare_table
+from toolkit.wording import counted
+
+if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Chokepoints(Finding):
+    """The places that some paths cross, in the order in which the paths reach them."""
+
+    paths: Paths
+
+    @classmethod
+    def of(cls, problem: Problem, within: Cost | str | None, best: int | None) -> Self:
+        return cls(near_paths(problem, within=within, best=best))
+
+    @property
+    def is_yes(self) -> bool:
+        return bool(self.paths)
+
+    def table(self) -> Table:
+        return self._table_of(self.paths.through_places)
+
+    def remarks(self, is_bare: bool) -> Iterable[str | Heading]:
+        return said_beside_a_bare_table(self.paths) if is_bare else ()
+
+    def words(self) -> Words:
+        yield from introduction(self.paths)
+        if self.paths:
+            places = sorted(self.paths.through_places, key=lambda place: -place[1])
+            forced = sum(through == self.paths.count for _, through in places)
+            crossed = counted(len(places), "place")
+            yield f"They cross {crossed}; {forced:,} on every path. Busiest first:"
+            yield Tabled(self._table_of(places))
+
+    def _table_of(self, places: list[tuple[Any, int]]) -> Table:
+        problem, total = self.paths.problem, self.paths.count
+        rows = [
+            (*problem.place_cells(state), through, through / total, through == total)
+            for state, through in places
+        ]
+        columns = (*problem.place_columns, PATHS_THROUGH, SHARE, "on_every_path")
+        return Table(columns, rows, len(rows))
+
+
+@dataclass(frozen=True)
+class PairChokepoints(Finding):
+    """Each place's share of the paths of some trips or, with none, of all pairs."""
+
+    problem: Problem
+    trips: Trips | None
+    volume: str | None
+
+    @classmethod
+    def of(cls, given: object, options: Options, pairs: object, volume: str | None) -> Self:
+        problem = without_ends(given, options)
+        require_pairs(pairs, volume=volume)
+        return cls(problem, None if pairs is None else Trips(problem, pairs), volume)
+
+    def table(self) -> Table:
+        return Table((*self.problem.place_columns, "share"), self._rows, len(self._rows))
+
+    def errors(self) -> list[str]:
+        return [*self.trips.errors.values()] if self.trips else []
+
+    def words(self) -> Words:
+        trips, over = self.trips, "all pairs"
+        if trips:
+            over = counted(len(trips.table.origins) - len(trips.errors), "pair")
+            if trips.table.read_volumes(self.volume) is not None:
+                over += " by their volumes"
+        yield Heading.of(self.problem, trips.assumed if trips else {})
+        yield f"Each place's share of the shortest paths, added up over {over}:"
+        yield Tabled(self.table())
+
+    @cached_property
+    def _rows(self) -> list[tuple[object, ...]]:
+        if self.trips is None:
+            totals = betweenness(self.problem)
+        else:
+            volumes = zip(self.trips.pairs(), self.trips.volumes(self.volume).tolist(), strict=True)
+            totals = shares(self.problem, [(pair, amount) for pair, amount in volumes if pair])
+        by_place = {place: rounded(total) for place, total in totals.items()}
+        busiest = sorted(by_place, key=lambda place: (-by_place[place], [*map(_in_order, place)]))
+        return [(*place, by_place[place]) for place in busiest]
+
+
+def chokepoints(
+    problem: object,
+    start: object = None,
+    goal: object = None,
+    weight: Weight = OWN,
+    *,
+    within: Cost | None = None,
+    best: int | None = None,
+    **options: Any,
+) -> "pd.DataFrame":
+    """Count the shortest paths that cross each place.
+
+    Parameters
+    ----------
+    problem, start, goal, weight, **options
+        As for `shortest_paths`.
+    within, best : optional
+        As for `near_paths`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each place that some path crosses: its `state`, or a maze's `slice`, `row` and
+        `column`; and `paths_through`, `share` and `on_every_path`.
+
+    Examples
+    --------
+    >>> table = toolkit.chokepoints(nx.karate_club_graph(), 16, 29, weight=None)
+    >>> table.loc[table["on_every_path"], "state"].tolist()
+    [16, 0, 29]
+    """
+    loaded = problem_of(problem, Options.of(options, start, goal, weight))
+    return Chokepoints.of(loaded, within, best).table().frame()
+
+
+def pair_chokepoints(
+    problem: object, pairs: Any = None, *, volume: str | None = None, **options: Any
+) -> "pd.DataFrame":
+    """Add up each place's share of the shortest paths of many pairs.
+
+    Parameters
+    ----------
+    problem, **options
+        As for `shortest_paths`.
+    pairs : optional
+        As for `solve_pairs`. Without them, all pairs count, which gives the betweenness.
+    volume : str, optional
+        As for `traffic`. Each pair counts by its volume, if the table has one.
+
+    Returns
+    -------
+    DataFrame
+        Each place with its `share`, the busiest first. A pair's own ends are left out.
+
+    Examples
+    --------
+    >>> toolkit.pair_chokepoints(nx.path_graph(3)).head(1)
+       state  share
+    0      1    1.0
+    """
+    found = PairChokepoints.of(problem, Options.of(options), pairs, volume)
+    if found.trips:
+        found.trips.require_known()
+    return found.table().frame()
+
+
+def _in_order(cell: object) -> tuple[bool, Any]:
+    """Return a key by which cells of any types can be sorted: numbers first, and then as text."""
+    return (False, cell) if isinstance(cell, int | float) else (True, str(cell))

@@ -1,0 +1,143 @@
+"""`edits`: which wall or closure matters most? `analysis/edits.py` works out what each does."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from toolkit.analysis.editors import editor_of, part_to_edit
+from toolkit.analysis.edits import SingleEdits, single_edits
+from toolkit.analysis.paths import ShortestPaths, shortest_paths
+from toolkit.analysis.trials import Effort
+from toolkit.batch.workers import Workers
+from toolkit.files.columns import LENGTH, PATH_COUNT
+from toolkit.files.table import Table
+from toolkit.model.editing import Editor
+from toolkit.problems.given import OWN, Options, Weight
+from toolkit.questions.asking import network_of, problem_of, without_ends
+from toolkit.questions.finding import Finding
+from toolkit.questions.link_edits import EditsUnderDemand, NewLinks
+from toolkit.questions.traffic import with_fixed_costs
+from toolkit.questions.trips import Trips, require_pairs
+from toolkit.questions.words import Tabled, Words, introduction
+from toolkit.wording import counted
+
+if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class RouteEdits(Finding):
+    """The length and the count after each single edit that changes them."""
+
+    paths: ShortestPaths
+    editor: Editor
+    found: SingleEdits
+
+    def table(self) -> Table:
+        cells = self.editor.cells
+        rows = [(edit.action, *cells(edit), *after) for edit, after in self.found.changes]
+        return Table(("edit", *self.editor.columns, LENGTH, PATH_COUNT), rows, len(rows))
+
+    def words(self) -> Words:
+        yield from introduction(self.paths)
+        table, untried = self.table(), self.editor.untried
+        if table.size:
+            order = "Most harmful first" if self.paths else "Best repair first"
+            yield f"{counted(table.size, 'single edit')} would change that. {order}:"
+            yield Tabled(table)
+            if not any(path_count for *_, path_count in table.rows):
+                yield "Each of them leaves no solution."
+        elif untried or self.found.left_out:
+            others = f" Not tried: {untried}." if untried else ""
+            yield f"None of the edits that were judged would change that.{others}"
+        else:
+            yield "No single edit would change that."
+
+
+def find_edits(
+    given: object,
+    options: Options,
+    *,
+    nodes: bool,
+    links: bool,
+    add: object,
+    pairs: object,
+    volume: str | None,
+    split: str | None,
+    jobs: int,
+) -> Finding:
+    """Judge each edit by one route or, with `pairs`, by all their traffic."""
+    require_pairs(pairs, volume=volume, split=split)
+    part = part_to_edit(nodes, links, add)
+    if pairs is not None:
+        trips = Trips(with_fixed_costs(without_ends(given, options, of_links=True)), pairs)
+        demand = trips.demand(volume)
+        if add is not None:
+            return EditsUnderDemand.of_additions(trips, demand, split or "paths", add)
+        return EditsUnderDemand.of_closures(trips, demand, split or "paths", part)
+    if add is not None:
+        return NewLinks.of(network_of(given, options), add)
+    problem = network_of(given, options) if part else problem_of(given, options)
+    paths = shortest_paths(problem)
+    editor = editor_of(problem, part)
+    effort = Effort(problem, map=Workers(jobs).each)
+    return RouteEdits(paths, editor, single_edits(editor, paths, effort))
+
+
+def edits(
+    problem: object,
+    start: object = None,
+    goal: object = None,
+    weight: Weight = OWN,
+    *,
+    nodes: bool = False,
+    links: bool = False,
+    add: Any = None,
+    pairs: Any = None,
+    volume: str | None = None,
+    split: str | None = None,
+    jobs: int = 1,
+    **options: Any,
+) -> "pd.DataFrame":
+    """Find which wall or closure matters most.
+
+    Parameters
+    ----------
+    problem, start, goal, weight, **options
+        As for `shortest_paths`.
+    nodes : bool
+        Close a graph's nodes, and not its links.
+    links : bool
+        Close one link at a time, and not its parallel links too.
+    add : DataFrame or file, optional
+        Try each link of this table instead. The best then comes first.
+    pairs, volume, split : optional
+        As for `traffic`. The table then has each edit's `total_cost`, its `stranded` volume, and
+        its `max_utilisation` if links have capacities.
+    jobs : int
+        How many processes solve the edits of Sokoban or of your own rules.
+
+    Returns
+    -------
+    DataFrame
+        A row for each single `edit` that changes the `length` or the `path_count`, with where it is
+        made. The most harmful comes first or, where there is no solution, the best repair.
+
+    Examples
+    --------
+    >>> toolkit.edits(nx.cycle_graph(5), 0, 2)
+        edit  source  target  length path_count
+    0  close       0       1       3          1
+    1  close       1       2       3          1
+    """
+    found = find_edits(
+        problem,
+        Options.of(options, start, goal, weight),
+        nodes=nodes,
+        links=links,
+        add=add,
+        pairs=pairs,
+        volume=volume,
+        split=split,
+        jobs=jobs,
+    )
+    return found.table().frame()

@@ -1,0 +1,82 @@
+"""What the result of every question offers, to the command line, to Python and to batches."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, Self
+
+from toolkit.batch.jobs import Job
+from toolkit.files.table import Table
+from toolkit.model import Facts, Problem
+from toolkit.model.results import Result
+from toolkit.questions.words import Heading, Words
+
+
+class Finding(ABC):
+    """What one question found about one problem."""
+
+    @abstractmethod
+    def table(self) -> Table: ...
+
+    @abstractmethod
+    def words(self) -> Words:
+        """Yield what people are told."""
+
+    def brief_words(self) -> Words:
+        """Yield what people are told where the table has gone to a file."""
+        return self.words()
+
+    def json_value(self) -> object:
+        return self.table()
+
+    @property
+    def is_yes(self) -> bool:
+        """Whether the answer is the one that a script hopes for, which gives the status 0."""
+        return True
+
+    def errors(self) -> list[str]:
+        """Return what was wrong with the parts of the question that could not be answered."""
+        return []
+
+    def remarks(self, is_bare: bool) -> Iterable[str | Heading]:
+        """Return what is said aside. A table that `is_bare` comes with none of the words."""
+        return ()
+
+
+class Survey(Finding):
+    """A finding that is also one row of a table about many problems."""
+
+    KEYS: ClassVar[Sequence[str]]  # that the row has, even after an error
+    IS_ONE_OBJECT: ClassVar = False  # True if the JSON for one problem is its row, and no list
+
+    @classmethod
+    @abstractmethod
+    def of(cls, problem: Problem) -> Self: ...
+
+    @classmethod
+    def of_job(cls, job: Job) -> Self:
+        return cls.of(job.load())
+
+    @abstractmethod
+    def record(self) -> Facts:
+        """Return its row."""
+
+    def result(self, job: Job) -> Result:
+        return job.result(self.record(), self.is_yes)
+
+    @classmethod
+    def work_on(cls, job: Job) -> Result:
+        """Do one job. Only its row comes back, so that it can travel from another process."""
+        return cls.of_job(job).result(job)
+
+    @classmethod
+    def rows_of(cls, record: Facts) -> list[Facts]:
+        """Return the rows that one problem has among many."""
+        return [record]
+
+    @classmethod
+    def table_of_many(cls, rows: list[Facts]) -> Table:
+        return Table.of(rows)
+
+    @classmethod
+    @abstractmethod
+    def words_for_many(cls, rows: list[Facts]) -> Words: ...

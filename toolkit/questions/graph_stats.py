@@ -1,0 +1,216 @@
+"""`graph-stats`: the size and shape of a problem's graph, and the time that each phase took."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import takewhile
+from math import inf
+from time import perf_counter
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
+
+from toolkit.analysis.paths import ShortestPaths
+from toolkit.errors import TooLargeError
+from toolkit.files.columns import LENGTH, PATH_COUNT
+from toolkit.files.table import Table
+from toolkit.model import Cost, Facts, Problem, ProblemGraph
+from toolkit.problems.given import Options
+from toolkit.questions.asking import each_problem
+from toolkit.questions.finding import Survey
+from toolkit.questions.tradeoff import budget_preview, has_budget
+from toolkit.questions.words import Advice, Bars, Bold, Figures, Heading, Tabled, Words
+
+if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
+    import pandas as pd
+
+FARTHEST_NAMED, FARTHEST_SHOWN = 1000, 5
+MOST_STATES_UNDER_A_BOUND = 250_000
+
+
+class Stopwatch(dict[str, float]):
+    """Seconds by phase."""
+
+    @contextmanager
+    def phase(self, name: str) -> Iterator[None]:
+        began = perf_counter()
+        yield
+        self[name] = round(perf_counter() - began, 6)
+
+
+def largest_graph(problem: Problem) -> tuple[str, ProblemGraph]:
+    """Return "whole" and the whole graph or, if that would pass the limit, the "corridor"."""
+    trial = problem
+    if problem.has_lower_bound:  # which is given for spaces that are huge, or infinite
+        trial = problem.limited_to(MOST_STATES_UNDER_A_BOUND)
+    try:
+        return "whole", trial.whole_graph()
+    except TooLargeError:
+        if not problem.has_ends:
+            raise
+    return "corridor", problem.corridor().reachable()
+
+
+class Farthest(NamedTuple):
+    """The states that need the most moves to reach a goal, and those that reach none."""
+
+    farthest_from_goal: int | None
+    farthest_states: int
+    farthest_examples: list[object]
+    dead_states: int
+
+    @classmethod
+    def of(cls, problem: Problem, graph: ProblemGraph) -> "Farthest":
+        if not len(graph.goals):
+            return cls(None, 0, [], graph.size)
+        moves = graph.to_goals(None)
+        most = moves[moves != inf].max()
+        farthest = np.flatnonzero(moves == most).tolist()
+        states = sorted(map(graph.state, farthest[:FARTHEST_NAMED]), key=problem.state_name)
+        examples = [*map(problem.state_cell, states[:FARTHEST_SHOWN])]
+        return cls(int(most), len(farthest), examples, int((moves == inf).sum()))
+
+
+@dataclass(frozen=True)
+class GraphStats(Survey):
+    """`graph` says which is described: "whole" or "corridor". `own` has the kind's figures."""
+
+    KEYS = ("kind", "graph", "states", "edges", LENGTH, PATH_COUNT, "by_distance", "seconds")
+
+    problem: Problem
+    graph: str
+    states: int
+    edges: int
+    length: Cost | None
+    path_count: int | None  # None where the problem has no start and goal
+    reason: str | None
+    by_distance: list[int]
+    own: Facts
+    farthest: Farthest | None
+    seconds: dict[str, float]
+
+    @classmethod
+    def of(cls, problem: Problem) -> Self:
+        seconds = Stopwatch(read=round(problem.read_seconds, 6))
+        with seconds.phase("build"):
+            which, graph = largest_graph(problem)
+            edges = graph.igraph.ecount()
+        with seconds.phase("search"):
+            by_distance = [] if graph.start is None else states_by_distance(graph)
+            is_solvable = problem.has_ends and graph.least_cost is not None
+        paths = farthest = None
+        if problem.has_ends:
+            with seconds.phase("count"):
+                paths = ShortestPaths(problem, graph)
+        with seconds.phase("describe"):
+            own = problem.facts(graph)
+            if problem.has_ends and which == "whole":
+                farthest = Farthest.of(problem, graph)
+        return cls(
+            problem=problem,
+            graph=which,
+            states=graph.size,
+            edges=edges,
+            length=None if paths is None else paths.length,
+            path_count=None if paths is None else paths.count,
+            reason=None if paths is None or is_solvable else paths.reason,
+            by_distance=by_distance,
+            own=own,
+            farthest=farthest,
+            seconds=dict(seconds),
+        )
+
+    def record(self) -> Facts:
+        row: Facts = {"problem": self.problem.name, "kind": self.problem.kind}
+        row |= self.problem.identity()
+        row |= {"graph": self.graph, "states": self.states, "edges": self.edges}
+        row |= {LENGTH: self.length, PATH_COUNT: self.path_count}
+        if self.path_count is not None:
+            row["reason"] = self.reason
+        row |= {"by_distance": self.by_distance, **self.own}
+        if self.farthest:
+            row |= self.farthest._asdict()
+        return row | {"seconds": self.seconds}
+
+    def json_value(self) -> list[Facts]:
+        """Return a list, so that a script reads one problem as it reads many."""
+        return [self.record() | {"passed": True, "error": None}]
+
+    def table(self) -> Table:
+        return self.table_of_many(self.json_value())
+
+    def words(self) -> Words:
+        apart = ("problem", "by_distance", "by_layer", *self.problem.assumptions())
+        facts = {key: value for key, value in self.record().items() if key not in apart}
+        facts["seconds"] = {phase: round(seconds, 3) for phase, seconds in self.seconds.items()}
+        if self.graph == "corridor":
+            facts["graph"] = Advice("corridor, since the whole graph would pass `max_states=`")
+        if self.farthest and self.farthest.farthest_examples:
+            facts["farthest_examples"] = "; ".join(map(str, self.farthest.farthest_examples[:3]))
+        yield Heading.of(self.problem)
+        yield Figures(facts)
+        yield Bars("States by distance from the start", self.by_distance)
+        if has_budget(self.problem):
+            budgets, is_whole = budget_preview(self.problem)
+            yield Bars(f"States by {budgets.columns[0]} used", self.own.get("by_layer", []))
+            yield from ("", Bold("What each budget buys"), Tabled(budgets))
+            if is_whole:
+                yield "  A larger budget changes nothing."
+            else:
+                yield "  `toolkit tradeoff` has the larger budgets."
+
+    @classmethod
+    def table_of_many(cls, rows: list[Facts]) -> Table:
+        flat = map(with_flat_seconds, rows)
+        return Table.of([{key: row[key] for key in row if key != "by_distance"} for row in flat])
+
+    @classmethod
+    def words_for_many(cls, rows: list[Facts]) -> Words:
+        shown = {"passed", *cls.KEYS}
+        for row in rows:  # what a result assumed stands before `graph`
+            shown.update(takewhile(lambda key: key != "graph", row))
+        yield Tabled(cls.table_of_many(rows), only=shown)
+
+
+def graph_stats(
+    *problems: object, start: object = None, goal: object = None, **options: Any
+) -> "pd.DataFrame":
+    """Describe the size and shape of each problem's graph.
+
+    Parameters
+    ----------
+    *problems
+        Each a problem or anything that `load` takes.
+    start, goal, **options
+        As for `shortest_paths`. They hold for every problem.
+
+    Returns
+    -------
+    DataFrame
+        With `states`, `edges`, `length`, `path_count`, `by_distance`, the kind's own figures, and
+        the `seconds` that each phase took.
+
+    Examples
+    --------
+    >>> toolkit.graph_stats("examples/maze.txt", permeability=1)[["states", "edges"]]
+       states  edges
+    0      31     68
+    """
+    each = each_problem(problems, Options.of(options, start, goal))
+    rows = [with_flat_seconds(GraphStats.of(problem).record()) for problem in each]
+    return Table.of(rows).frame()
+
+
+def states_by_distance(graph: ProblemGraph) -> list[int]:
+    """Return how many states lie 0, 1, 2... moves from the start."""
+    counts: list[int] = np.bincount(graph.depths[graph.depths != inf].astype(int)).tolist()
+    return counts
+
+
+def with_flat_seconds(row: Facts) -> Facts:
+    """Return a row for a table, with `seconds` as their sum and a column for each phase."""
+    phases = row.get("seconds")
+    if not isinstance(phases, dict):
+        return row
+    flat = {f"seconds_{phase}": seconds for phase, seconds in phases.items()}
+    return row | {"seconds": round(sum(phases.values()), 6)} | flat

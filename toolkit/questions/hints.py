@@ -1,0 +1,74 @@
+"""`hints`: what remains from every state, and the best moves from there."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+from toolkit.analysis.hints import all_hints
+from toolkit.files.columns import Length
+from toolkit.files.table import Table
+from toolkit.model import Cost, Problem
+from toolkit.notes import note
+from toolkit.problems.given import OWN, Options, Weight
+from toolkit.questions.asking import problem_of
+from toolkit.questions.finding import Finding
+from toolkit.questions.words import Heading, Tabled, Words
+from toolkit.wording import counted
+
+if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Hints(Finding):
+    problem: Problem
+    rows: list[tuple[object, Cost | None, list[str]]]
+
+    @classmethod
+    def of(cls, problem: Problem) -> Self:
+        rows = [(problem.state_cell(state), *hint) for state, hint in all_hints(problem)]
+        by_name = {row[0]: row for row in rows}
+        twins = [row[0] for row in rows if row != by_name[row[0]]]
+        if twins:
+            note(
+                f"{problem.name}: states with different hints share a name, such as {twins[0]!r}. "
+                "Before a game looks them up, tell them apart with `state_name` in `explore`."
+            )
+        return cls(problem, rows)
+
+    def table(self) -> Table:
+        return Table(("state", Length("remaining"), "next"), self.rows, len(self.rows))
+
+    def brief_words(self) -> Words:
+        yield Heading.of(self.problem)
+        lost = sum(remaining is None for _, remaining, _ in self.rows)
+        yield f"Play reaches {counted(len(self.rows), 'state')}. In {lost:,}, the game is lost."
+
+    def words(self) -> Words:
+        yield from self.brief_words()
+        yield Tabled(self.table())
+
+
+def hints(
+    problem: object, start: object = None, goal: object = None, weight: Weight = OWN, **options: Any
+) -> "pd.DataFrame":
+    """Find the best moves from every state that play reaches.
+
+    Parameters
+    ----------
+    problem, start, goal, weight, **options
+        As for `shortest_paths`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each `state`, with the cost that is `remaining`, which is missing where the game
+        is lost, and a list of the best moves as `next`.
+
+    Examples
+    --------
+    >>> toolkit.hints(["S.", ".G"]).head(2)
+      state  remaining    next
+    0   1,1          2  [E, S]
+    1   1,2          1     [S]
+    """
+    return Hints.of(problem_of(problem, Options.of(options, start, goal, weight))).table().frame()

@@ -1,0 +1,199 @@
+"""`edits` of a network's links: failures and new links, under many trips or for one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import inf
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from toolkit import progress
+from toolkit.analysis.paths import shortest_paths
+from toolkit.analysis.scenarios import Baseline, Scenario
+from toolkit.analysis.traffic import Assignment, Demand
+from toolkit.errors import takes_no_links
+from toolkit.files.columns import LENGTH, PATH_COUNT, Share
+from toolkit.files.table import Table
+from toolkit.model import Array, Cost, Problem
+from toolkit.model.abilities import Mapped
+from toolkit.model.networks import LinkGraph, own_titles
+from toolkit.questions.finding import Finding
+from toolkit.questions.traffic import link_cells, link_ends, narrowed, with_fixed_costs
+from toolkit.questions.trips import Trips, rounded
+from toolkit.questions.words import Figures, Heading, Words, introduction
+from toolkit.wording import counted
+
+TOTALS = ("total_cost", "stranded", Share("max_utilisation"))
+NEW_LINKS = "With each new link on its own. Best first:"
+
+
+class Tried(NamedTuple):
+    """The totals after one edit, and the cells that say which it is."""
+
+    after: Scenario
+    cells: tuple[object, ...]
+    is_connector: bool = False  # whether it only cuts off a zone
+
+    @property
+    def harm(self) -> tuple[float, float, float]:
+        return self.after.stranded, self.after.total_cost, self.after.max_utilisation or 0
+
+
+@dataclass(frozen=True)
+class EditsUnderDemand(Finding):
+    """What each edit does to the totals of some trips. `before` are those with no edit."""
+
+    trips: Trips
+    before: Scenario
+    columns: Sequence[str]
+    tried: list[Tried]
+    are_new_links: bool = False
+
+    @classmethod
+    def of_closures(cls, trips: Trips, demand: Demand, split: str, part: str | None) -> Self:
+        """Close each link that `part` means, and list those that change a total, the worst first.
+
+        To close a zone's own connector strands its trips as a matter of course, so those come last.
+        """
+        problem = with_fixed_costs(trips.problem)
+        network = problem.link_graph()
+        is_built = np.ones(len(network.rows), bool)
+        baseline = Baseline(Assignment(network, demand, split), is_built, problem.max_states)
+        before = _rounded(baseline.as_it_is())
+        zones = network.centroids
+        if trips.table.are_zones:
+            zones = np.union1d(demand.origins, demand.destinations)
+        if part == "nodes":
+            columns: Sequence[str] = ("state",)
+            closures = [*_node_closures(problem, network, zones)]
+        else:
+            columns = ("source", "target", *(own_titles(network.columns) if part else ()))
+            closures = [*_link_closures(problem, network, zones, is_by_row=part == "links")]
+        afters = map(_rounded, baseline.each([closure.edges for closure in closures]))
+        tried = [
+            Tried(after, ("close", *closure.cells), closure.is_connector)
+            for closure, after in zip(closures, afters, strict=True)
+            if after != before
+        ]
+        tried.sort(key=lambda each: (not each.is_connector, each.harm), reverse=True)
+        return cls(trips, before, columns, tried)
+
+    @classmethod
+    def of_additions(cls, trips: Trips, demand: Demand, split: str, proposed: object) -> Self:
+        """Add each proposed link on its own, and list them all, the best first."""
+        problem = with_fixed_costs(trips.problem)
+        network = problem.link_graph(proposed)
+        is_built = network.rows < network.proposed_from
+        baseline = Baseline(Assignment(network, demand, split), is_built, problem.max_states)
+        links = _proposed_links(network)
+        tried = [
+            Tried(_rounded(after), _addition(problem, network, edges[0]))
+            for edges, after in zip(links, baseline.each(links), strict=True)
+        ]
+        tried.sort(key=lambda each: each.harm)
+        columns = ("source", "target", *own_titles(network.columns))
+        return cls(trips, _rounded(baseline.as_it_is()), columns, tried, are_new_links=True)
+
+    def table(self) -> Table:
+        totals = TOTALS if self.before.max_utilisation is not None else TOTALS[:-1]
+        rows = [(*each.cells, *each.after[: len(totals)]) for each in self.tried]
+        return Table(("edit", *self.columns, *totals), rows, len(rows))
+
+    def words(self) -> Words:
+        yield Heading.of(self.trips.problem, self.trips.assumed)
+        yield Figures(dict(zip(TOTALS, self.before, strict=True)))
+        closing = f"{counted(len(self.tried), 'closure')} would change that. Most harmful first:"
+        yield NEW_LINKS if self.are_new_links else closing
+        yield narrowed(self.table())
+        if connectors := sum(each.is_connector for each in self.tried):
+            yield f"Listed last: {counted(connectors, 'closure')} of a zone's own connector."
+
+
+@dataclass(frozen=True)
+class NewLinks(Finding):
+    """The length and the count of one route, with each proposed link on its own."""
+
+    problem: Problem
+    found: Table
+
+    @classmethod
+    def of(cls, problem: Problem, proposed: object) -> Self:
+        if not isinstance(problem, Mapped):
+            raise takes_no_links(problem.name)
+        network = problem.link_graph(proposed)
+        links = _proposed_links(network)
+        tried: list[tuple[tuple[object, ...], Cost | None, int]] = []
+        for edges, with_link in zip(links, problem.with_each_link(proposed), strict=True):
+            progress.report("Trying edits", len(tried), len(links))
+            paths = shortest_paths(with_link)
+            tried.append((_addition(problem, network, edges[0]), paths.length, paths.count))
+        tried.sort(key=lambda each: (inf if each[1] is None else each[1], -each[2]))
+        rows = [(*cells, length, count) for cells, length, count in tried]
+        own = own_titles(network.columns, "length")
+        columns = ("edit", "source", "target", *own, LENGTH, PATH_COUNT)
+        return cls(problem, Table(columns, rows, len(rows)))
+
+    def table(self) -> Table:
+        return self.found
+
+    def words(self) -> Words:
+        yield from introduction(shortest_paths(self.problem))
+        yield NEW_LINKS
+        yield narrowed(self.found)
+
+
+class _Closure(NamedTuple):
+    edges: Array
+    cells: tuple[object, ...]
+    is_connector: bool
+
+
+def _node_closures(problem: Mapped, network: LinkGraph, zones: Array) -> Iterator[_Closure]:
+    tails, heads = network.places[network.graph.tails], network.graph.entered
+    ends = np.append(tails, heads)
+    for touching in _groups(ends):
+        side, edge = divmod(int(touching[0]), len(tails))
+        name = link_ends(problem, network, edge)[side]
+        yield _Closure(touching % len(tails), (name,), ends[touching[0]] in zones)
+
+
+def _link_closures(
+    problem: Mapped, network: LinkGraph, zones: Array, is_by_row: bool
+) -> Iterator[_Closure]:
+    """Yield the closure of each row of the file, or else of all the links between two nodes."""
+    tails, heads = network.places[network.graph.tails], network.graph.entered
+    pairs = np.minimum(tails, heads) * (network.places.max() + 1) + np.maximum(tails, heads)
+    is_connector = _connectors(tails, heads, zones)
+    for edges in _groups(network.origins if is_by_row else pairs):
+        own_cells = link_cells(network, edges[0]) if is_by_row else ()
+        cells = (*link_ends(problem, network, edges[0]), *own_cells)
+        yield _Closure(edges, cells, bool(is_connector[edges].any()))
+
+
+def _connectors(tails: Array, heads: Array, zones: Array) -> Array:
+    """Return a mask of the edges that are a zone's only way out, or its only way in."""
+    is_connector = np.zeros(len(tails), bool)
+    for ends in (tails, heads):
+        is_connector |= np.isin(ends, zones) & (np.bincount(ends)[ends] == 1)
+    return is_connector
+
+
+def _proposed_links(network: LinkGraph) -> list[Array]:
+    """Return the edges of each proposed link."""
+    links = _groups(network.origins)
+    return [edges for edges in links if network.rows[edges[0]] >= network.proposed_from]
+
+
+def _addition(problem: Mapped, network: LinkGraph, edge: int) -> tuple[object, ...]:
+    return ("add", *link_ends(problem, network, edge), *link_cells(network, edge))
+
+
+def _groups(keys: Array) -> list[Array]:
+    """Return the indexes that share each key."""
+    order = np.argsort(keys, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(keys) else []
+
+
+def _rounded(totals: Scenario) -> Scenario:
+    most = totals.max_utilisation
+    return Scenario(rounded(totals.total_cost), rounded(totals.stranded), most and rounded(most))

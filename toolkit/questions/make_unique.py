@@ -1,0 +1,116 @@
+"""Which edits leave one shortest path? `analysis/uniqueness.py` looks for them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+from toolkit.analysis import uniqueness
+from toolkit.analysis.editors import editor_of
+from toolkit.analysis.paths import ShortestPaths, shortest_paths
+from toolkit.errors import InputError
+from toolkit.files.output import require_writable, whole_file
+from toolkit.files.source import FileName
+from toolkit.files.table import Table
+from toolkit.model.editing import Edit, Editor
+from toolkit.problems.given import OWN, Options, Weight
+from toolkit.questions.asking import network_of, problem_of
+from toolkit.questions.finding import Finding
+from toolkit.questions.words import Ending, Tabled, Words, introduction
+from toolkit.wording import counted, readable
+
+if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class UniqueEdits(Finding):
+    """`chosen` is None where no such edits were found, and then it `is_certain` or not that there
+    are none."""
+
+    paths: ShortestPaths
+    editor: Editor
+    chosen: list[Edit] | None
+    is_certain: bool
+    written: FileName | None
+
+    @classmethod
+    def of(cls, given: object, options: Options, part: str | None, write: FileName | None) -> Self:
+        problem = network_of(given, options) if part else problem_of(given, options)
+        paths = shortest_paths(problem)
+        editor = editor_of(problem, part)
+        if write is not None:
+            require_writable(write)
+            if editor.written([], str(write)) is None:
+                raise InputError(
+                    f"{problem.name}: only a level from a file can be written. Leave out `write=`."
+                )
+        chosen, is_certain = uniqueness.make_unique(editor, paths)
+        if write is not None and chosen is not None:
+            content = editor.written(chosen, str(write))
+            with whole_file(write) as draft:
+                draft.write_bytes(content or b"")
+        return cls(paths, editor, chosen, is_certain, write)
+
+    @property
+    def is_yes(self) -> bool:
+        return self.chosen is not None
+
+    def table(self) -> Table:
+        rows = [(edit.action, *self.editor.cells(edit)) for edit in self.chosen or ()]
+        return Table(("edit", *self.editor.columns), rows, len(rows))
+
+    def remarks(self, is_bare: bool) -> Iterator[str]:
+        if not self.paths:
+            yield f"No solution. {self.paths.reason}"
+        elif self.chosen is None and self.is_certain:
+            yield "No blocks can leave just one shortest path."
+        elif self.chosen is None:
+            yield "Not all blocks were tried, but none of those leave just one shortest path."
+        elif self.written is not None:
+            yield f"Wrote {self.written}"
+
+    def words(self) -> Words:
+        if self.chosen is not None:
+            yield from introduction(self.paths)
+        if self.chosen and self.paths.length is not None:
+            edits, length = counted(len(self.chosen), "edit"), readable(self.paths.length)
+            yield f"With {edits}, one of length {length} is left:"
+            yield Tabled(self.table())
+            yield Ending(shortest_paths(self.editor.edited(self.chosen))[0])
+
+
+def make_unique(
+    problem: object,
+    start: object = None,
+    goal: object = None,
+    weight: Weight = OWN,
+    *,
+    nodes: bool = False,
+    write: FileName | None = None,
+    **options: Any,
+) -> "pd.DataFrame | None":
+    """Find edits that together leave one shortest path of the same length.
+
+    Parameters
+    ----------
+    problem, start, goal, weight, **options
+        As for `shortest_paths`.
+    nodes : bool
+        Close a graph's nodes, and not its links.
+    write : str or path, optional
+        Save the level with these edits, in the form that it came in.
+
+    Returns
+    -------
+    DataFrame or None
+        A row for each edit, none of which is needless. None if no such edits were found.
+
+    Examples
+    --------
+    >>> toolkit.make_unique(["S.", ".G"])
+        edit  slice  row  column
+    0  block      1    2       1
+    """
+    given = Options.of(options, start, goal, weight)
+    found = UniqueEdits.of(problem, given, "nodes" if nodes else None, write)
+    return found.table().frame() if found.is_yes else None

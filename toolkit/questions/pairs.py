@@ -1,0 +1,105 @@
+"""`solve` for each of many origins and destinations."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Self
+
+from toolkit.analysis.pairs import between, routes
+from toolkit.analysis.tracing import Route
+from toolkit.files.columns import LENGTH, PATH_COUNT
+from toolkit.files.table import Table
+from toolkit.problems.given import Options
+from toolkit.questions.asking import without_ends
+from toolkit.questions.finding import Finding
+from toolkit.questions.trips import Trips
+from toolkit.questions.words import MOST_ROWS, Bold, Heading, Tabled, Words, with_route
+from toolkit.wording import counted
+
+if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
+    import pandas as pd
+
+RESULTS = ("from", "to", LENGTH, PATH_COUNT, "moves", "error")
+
+
+@dataclass(frozen=True)
+class Routes(Finding):
+    """The route of each row of a table of pairs. A row with an error has None."""
+
+    trips: Trips
+    routes: list[Route | None]
+
+    @classmethod
+    def of(cls, given: object, options: Options, table: object) -> Self:
+        trips = Trips(without_ends(given, options), table)
+        pairs = trips.pairs()
+        found = routes(trips.problem, [pair for pair in pairs if pair])
+        return cls(trips, [pair and found[pair] for pair in pairs])
+
+    @property
+    def joined(self) -> int:
+        return sum(bool(route and route.path_count) for route in self.routes)
+
+    @property
+    def is_yes(self) -> bool:
+        return self.joined == len(self.routes)
+
+    def errors(self) -> list[str]:
+        return [*self.trips.errors.values()]
+
+    def table(self) -> Table:
+        """Return a row for each pair. The table's other columns come last, and one with a result's
+        name gets `(pairs)` after it."""
+        pairs = self.trips.table
+        others = pairs.others()
+        given = zip(
+            pairs.origins.tolist(), pairs.destinations.tolist(), *others.values(), strict=True
+        )
+        rows = [
+            (pairs.names[origin], pairs.names[destination], *self._found_for(row), *own_cells)
+            for row, (origin, destination, *own_cells) in enumerate(given)
+        ]
+        titles = [f"{name} (pairs)" if name in RESULTS else name for name in others]
+        return Table((*RESULTS, *titles), rows, len(rows))
+
+    def words(self) -> Words:
+        problem, table = self.trips.problem, self.table()
+        first_rows = [
+            with_route(between(problem, *pair), table.columns, row) if pair else row
+            for row, pair in zip(table.rows, self.trips.pairs()[:MOST_ROWS], strict=False)
+        ]
+        yield Heading.of(problem, self.trips.assumed)
+        yield Tabled(replace(table, rows=first_rows), without=("error",))
+        yield Bold(f"{self.joined:,} of {counted(table.size, 'pair')} can be joined.")
+
+    def _found_for(self, row: int) -> tuple[object, ...]:
+        length, count, moves = self.routes[row] or (None, None, None)
+        written = None if moves is None else self.trips.problem.write_moves(moves)
+        return length, count, written, self.trips.errors.get(row)
+
+
+def solve_pairs(problem: object, pairs: Any, **options: Any) -> "pd.DataFrame":
+    """Find the shortest paths for each of many origins and destinations.
+
+    Parameters
+    ----------
+    problem, **options
+        As for `shortest_paths`.
+    pairs : DataFrame, file or list
+        A table with the columns `from` and `to`, or a list of (from, to).
+
+    Returns
+    -------
+    DataFrame
+        With `from`, `to`, `length`, `path_count` and the first path's `moves`. An unknown end costs
+        only its row, which has an `error`. A table keeps its other columns, and its index.
+
+    Examples
+    --------
+    >>> trips = pd.DataFrame({"from": [0, 1], "to": [2, 2]}, index=["far", "near"])
+    >>> toolkit.solve_pairs(nx.cycle_graph(4), trips)[["length", "path_count"]]
+          length path_count
+    far        2          2
+    near       1          1
+    """
+    found = Routes.of(problem, Options.of(options), pairs)
+    frame, index = found.table().frame(), found.trips.table.index
+    return frame if index is None else frame.set_axis(index)

@@ -1,0 +1,290 @@
+"""`solve`: how short, how many shortest paths, and the first of them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+from toolkit.analysis import near
+from toolkit.analysis import paths as shortest
+from toolkit.analysis.paths import Paths, ShortestPaths
+from toolkit.analysis.uncounted import known_paths
+from toolkit.batch.jobs import Expected, Job
+from toolkit.batch.running import Batch
+from toolkit.files.columns import LENGTH, PATH_COUNT
+from toolkit.files.table import Table
+from toolkit.model import Cost, Facts, Path, Problem
+from toolkit.model.abilities import StepFigures
+from toolkit.model.results import Result
+from toolkit.problems.given import OWN, Options, Weight
+from toolkit.questions.asking import problem_of
+from toolkit.questions.expectations import missed_by, shortest_count
+from toolkit.questions.finding import Survey
+from toolkit.questions.paths import Listing, lengths_table
+from toolkit.questions.words import (
+    MOST_ROWS,
+    Boards,
+    Bold,
+    Ending,
+    Figures,
+    Heading,
+    Tabled,
+    Words,
+    summary_of,
+)
+from toolkit.search.costs import amount
+from toolkit.wording import counted
+
+if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
+    import pandas as pd
+
+UNCOUNTED = "There are too many possibilities to count the solutions. This is one."
+
+
+@dataclass(frozen=True)
+class Solved(Survey):
+    """The paths of one job, and how they missed what it expects."""
+
+    KEYS = ("solvable", LENGTH, PATH_COUNT, "moves", "reason", "missed")
+    IS_ONE_OBJECT = True
+
+    job: Job
+    paths: Paths
+    missed: str | None = None
+    has_steps: bool = False
+
+    @classmethod
+    def of(cls, problem: Problem) -> Self:
+        return cls(Job(problem.name), known_paths(problem))
+
+    @classmethod
+    def of_job(cls, job: Job) -> Self:
+        paths = known_paths(job.load(), within=job.within)
+        return cls(job, paths, " ".join(missed_by(paths, job.expected)) or None)
+
+    @property
+    def is_yes(self) -> bool:
+        return not self.missed and (bool(self.paths) or self.job.expected.allows_no_solution)
+
+    def record(self) -> Facts:
+        paths = self.paths
+        record = paths.problem.identity() | {
+            "solvable": bool(paths),
+            LENGTH: paths.length,
+            PATH_COUNT: shortest_count(paths) if paths.is_counted else None,
+            "moves": str(paths[0]) if paths else None,
+            "reason": paths.reason if paths.is_counted else UNCOUNTED,
+        }
+        if self.job.within is not None:
+            record["within"] = list(lengths_table(paths).records())
+        return record
+
+    def result(self, job: Job) -> Result:
+        return job.result(self.record(), self.is_yes, self.missed)
+
+    @cached_property
+    def _row(self) -> Facts:
+        row = self.result(self.job).record(self.KEYS)
+        del row["error"]
+        return row
+
+    def table(self) -> Table:
+        if self.has_steps:
+            return Listing(self.paths, limit=1).steps()
+        return self.table_of_many([self._row])
+
+    def json_value(self) -> Facts:
+        return self._row | {"steps": self.table()} if self.has_steps else self._row
+
+    def remarks(self, is_bare: bool) -> list[str]:
+        return [self.missed] if self.missed else []
+
+    def words(self) -> Words:
+        paths, row = self.paths, self._row
+        yield Heading.of(paths.problem)
+        if not paths:
+            yield f"  No solution. {row['reason']}"
+            return
+        route = paths.problem.write_route(row["moves"])
+        way = "moves" if route == row["moves"] else "route"
+        yield Figures({"length": paths.length, "shortest paths": row[PATH_COUNT], way: route})
+        if not paths.is_counted:
+            yield f"  {UNCOUNTED}"
+        if "within" in row:
+            yield from ("", Bold(summary_of(paths)), Tabled(lengths_table(paths)))
+        yield from self._first_path()
+
+    def _first_path(self) -> Words:
+        problem = self.paths.problem
+        places_have_labels = len(problem.place_columns) > 1
+        if isinstance(problem, StepFigures) and (self.has_steps or places_have_labels):
+            yield ""
+            steps = Listing(self.paths, limit=1).steps()
+            yield Tabled(steps, most=None, without=("number", "state"))
+        else:
+            yield Boards(self.paths[0]) if self.has_steps else Ending(self.paths[0])
+
+    @classmethod
+    def table_of_many(cls, rows: list[Facts]) -> Table:
+        """With `within`, give each length a row. The moves stand in that of the shortest."""
+        flat = []
+        for row in rows:
+            answer = {key: value for key, value in row.items() if key != "within"}
+            first, *longer = row.get("within") or [{}]
+            flat.append(answer | first)
+            flat += [answer | each | {"moves": None} for each in longer]
+        return Table.of(flat)
+
+    @classmethod
+    def words_for_many(cls, rows: list[Facts]) -> Words:
+        failed = [row for row in rows if not row["passed"]]
+        shown = failed if failed and len(rows) > MOST_ROWS else rows
+        with_notes = [
+            row | {"note": row.get("missed") or row.get("reason") or row.get("error")}
+            for row in shown
+        ]
+        hidden = ("moves", "reason", "missed", "error", "solvable", "moves (manifest)")
+        yield Tabled(cls.table_of_many(with_notes), without=hidden)
+        yield Bold(f"{len(rows) - len(failed):,} of {counted(len(rows), 'problem')} passed.")
+
+
+def expecting(batch: Batch, expected: Expected, within: str | None) -> Batch:
+    """Return the jobs with what is expected of all, which outranks what a manifest expects."""
+    if within is not None:
+        amount(within, "within")
+    stated = {name: value for name, value in vars(expected).items() if value is not None}
+    jobs = [
+        replace(job, expected=replace(job.expected, **stated), within=within) for job in batch.jobs
+    ]
+    return replace(batch, jobs=jobs)
+
+
+def shortest_paths(
+    problem: object, start: object = None, goal: object = None, weight: Weight = OWN, **options: Any
+) -> ShortestPaths:
+    """Find every shortest path, and count them exactly without listing them.
+
+    Parameters
+    ----------
+    problem
+        A problem from `load` or `explore`, or anything that `load` takes, such as a file or a
+        networkx graph. A loaded problem is not solved again for a second question.
+    start, goal : optional
+        The ends, in place of the problem's own. Give several goals as `goals=[...]`.
+    weight : str, function or None, optional
+        What a graph's edge costs, as in networkx. None counts moves.
+    **options
+        Those of `load`, such as `budget=2`. With a loaded problem, each is applied or refused.
+
+    Returns
+    -------
+    ShortestPaths
+        With `length` and `count`. They can be indexed, sliced, iterated over and sampled. Where
+        there is no solution, `count` is 0 and `reason` says why.
+
+    Raises
+    ------
+    InputError
+        If the problem cannot be read, or an end is unknown.
+    TooLargeError
+        If the search would pass `max_states`.
+
+    Notes
+    -----
+    Costs add up exactly, so 0.1 + 0.2 ties with 0.3. Paths are ordered by their moves as text.
+
+    Examples
+    --------
+    >>> G = nx.karate_club_graph()
+    >>> paths = toolkit.shortest_paths(G, 16, 29, weight=None)
+    >>> paths.length, paths.count
+    (5, 14)
+    >>> G.subgraph(paths[0]).number_of_nodes()
+    6
+    """
+    return shortest.shortest_paths(problem_of(problem, Options.of(options, start, goal, weight)))
+
+
+def near_paths(
+    problem: object,
+    start: object = None,
+    goal: object = None,
+    weight: Weight = OWN,
+    *,
+    within: Cost | str | None = None,
+    best: int | None = None,
+    **options: Any,
+) -> Paths:
+    """Find the paths that are nearly as short as the shortest. None repeats a state.
+
+    Parameters
+    ----------
+    problem, start, goal, weight, **options
+        As for `shortest_paths`.
+    within : number, optional
+        Take the paths that are at most this much longer than the shortest.
+    best : int, optional
+        Take this many of the shortest. With neither, take the shortest paths.
+
+    Returns
+    -------
+    Paths
+        In order of length.
+
+    Examples
+    --------
+    >>> toolkit.near_paths(["S..", "...", "..G"], within=4).by_length
+    {4: 6, 6: 4, 8: 2}
+    """
+    loaded = problem_of(problem, Options.of(options, start, goal, weight))
+    return near.near_paths(loaded, within=within, best=best)
+
+
+def one_path(
+    problem: object, start: object = None, goal: object = None, weight: Weight = OWN, **options: Any
+) -> Path | None:
+    """Find one shortest path, even of a crossword that has too many fills to count.
+
+    Parameters
+    ----------
+    problem, start, goal, weight, **options
+        As for `shortest_paths`.
+
+    Returns
+    -------
+    Path or None
+        None if there is no solution.
+
+    Examples
+    --------
+    >>> list(toolkit.one_path("examples/metro.csv", "Airport", "Park"))
+    ['Airport', 'Market', 'Park']
+    """
+    paths = known_paths(problem_of(problem, Options.of(options, start, goal, weight)))
+    return next(iter(paths), None)
+
+
+def count_within(
+    problem: object, within: Cost, *, start: object = None, goal: object = None, **options: Any
+) -> "pd.DataFrame":
+    """Count the paths of each length, from the shortest up to `within` more.
+
+    Parameters
+    ----------
+    problem, start, goal, **options
+        As for `shortest_paths`.
+    within : number
+
+    Returns
+    -------
+    DataFrame
+        With `length` and `path_count`.
+
+    Examples
+    --------
+    >>> toolkit.count_within("examples/metro.csv", 2, start="Airport", goal="Stadium")
+       length path_count
+    0      17          1
+    1      19          2
+    """
+    loaded = problem_of(problem, Options.of(options, start, goal))
+    return lengths_table(near.near_paths(loaded, within=within)).frame()

@@ -1,0 +1,111 @@
+"""`stuck`: can play come to a state from which no goal can be reached?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import inf
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from toolkit.analysis.paths import ShortestPaths, graph_of_play, ready, shortest_paths
+from toolkit.files.table import Table
+from toolkit.model import Facts, Path, Problem, Unit
+from toolkit.problems.given import Options
+from toolkit.questions.asking import each_problem
+from toolkit.questions.finding import Survey
+from toolkit.questions.words import Bold, Ending, Heading, Tabled, Words
+from toolkit.wording import counted
+
+if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Traps(Survey):
+    """The states that play can come to, and from which no goal can be reached.
+
+    `way` leads to one of them in the fewest moves. `entries` are those that are entered from a
+    state that is not stuck.
+    """
+
+    KEYS = ("can_get_stuck", "stuck_states", "moves")
+    IS_ONE_OBJECT = True
+
+    problem: Problem
+    stuck_states: int = 0
+    way: Path | None = None
+    entries: Sequence[Any] = ()
+
+    @classmethod
+    def of(cls, problem: Problem) -> Self:
+        if ready(problem).can_always_return and shortest_paths(problem):
+            return cls(problem)
+        graph = replace(graph_of_play(problem), costs=None, unit=Unit())
+        is_stuck = graph.to_goals(None) == inf
+        if not is_stuck.any():
+            return cls(problem)
+        entries = np.unique(graph.heads[is_stuck[graph.heads] & ~is_stuck[graph.tails]])
+        ways = ShortestPaths(problem, replace(graph, goals=np.flatnonzero(is_stuck)))
+        return cls(problem, int(is_stuck.sum()), ways[0], [*map(graph.state, entries.tolist())])
+
+    @property
+    def is_yes(self) -> bool:
+        return not self.stuck_states
+
+    def record(self) -> Facts:
+        return self.problem.identity() | {
+            "can_get_stuck": self.stuck_states > 0,
+            "stuck_states": self.stuck_states,
+            "moves": None if self.way is None else str(self.way),
+        }
+
+    def table(self) -> Table:
+        return Table.of([self.record()])
+
+    def json_value(self) -> Facts:
+        return self.record()
+
+    def words(self) -> Words:
+        yield Heading.of(self.problem)
+        if self.way is None:
+            yield "The player cannot get stuck: a goal can be reached from every state."
+            return
+        yield f"The player can get stuck, in {counted(self.stuck_states, 'state')}."
+        if self.way.moves:
+            yield f"The quickest way takes {counted(len(self.way.moves), 'move')}: {self.way}"
+            yield Ending(self.way)
+        else:
+            yield f"The start is one of them. {self.problem.why_unsolvable()}"
+
+    @classmethod
+    def words_for_many(cls, rows: list[Facts]) -> Words:
+        yield Tabled(Table.of(rows), without=("passed", "error"))
+        trapping = sum(bool(row["can_get_stuck"]) for row in rows)
+        yield Bold(f"The player can get stuck in {trapping:,} of {counted(len(rows), 'level')}.")
+
+
+def stuck(
+    *problems: object, start: object = None, goal: object = None, **options: Any
+) -> "pd.DataFrame":
+    """Find whether play can come to a state from which no goal can be reached.
+
+    Parameters
+    ----------
+    *problems
+        Each a problem or anything that `load` takes.
+    start, goal, **options
+        As for `shortest_paths`. They hold for every problem.
+
+    Returns
+    -------
+    DataFrame
+        With `can_get_stuck`, the number of `stuck_states`, and the fewest `moves` to one.
+
+    Examples
+    --------
+    >>> toolkit.stuck(["GS>."], legend={">": "one-way E"})[["stuck_states", "moves"]]
+       stuck_states moves
+    0             2     E
+    """
+    each = each_problem(problems, Options.of(options, start, goal))
+    return Table.of([Traps.of(problem).record() for problem in each]).frame()

@@ -1,0 +1,113 @@
+"""`tradeoff`: what does each budget buy?"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+from toolkit.analysis.budgets import budgeted, each_budget, first_budgets
+from toolkit.errors import TooLargeError
+from toolkit.files.columns import LENGTH, PATH_COUNT, Length
+from toolkit.files.table import Table
+from toolkit.model import Cost, Problem
+from toolkit.model.abilities import Budgeted
+from toolkit.problems.given import Options
+from toolkit.questions.asking import problem_of
+from toolkit.questions.finding import Finding
+from toolkit.questions.words import Heading, Words, tabled_routes
+from toolkit.search.costs import amount
+
+if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
+    import pandas as pd
+
+PREVIEW_ROWS, PREVIEW_STATES = 12, 1_000_000
+
+
+@dataclass(frozen=True)
+class Tradeoff(Finding):
+    """Each row has a budget, and the length, the count and the first path's moves at it."""
+
+    problem: Problem
+    rows: list[tuple[Cost, Cost | None, int, str | None]]
+
+    @classmethod
+    def of(cls, problem: Problem, up_to: Cost | str | None) -> Self:
+        most = None if up_to is None else amount(up_to, "up_to")
+        rows = []
+        try:
+            for row in each_budget(problem, most):
+                moves = None if row.moves is None else problem.write_moves(row.moves)
+                rows.append((*row[:3], moves))
+        except TooLargeError as error:
+            raise TooLargeError(
+                f"{error} Or list only the smaller budgets, with `up_to=`."
+            ) from None
+        return cls(problem, rows)
+
+    def table(self) -> Table:
+        budget = Length(budgeted(self.problem).budget_name)
+        return Table((budget, LENGTH, PATH_COUNT, "moves"), self.rows, len(self.rows))
+
+    def words(self) -> Words:
+        fixed = self.problem.assumptions()
+        fixed.pop(budgeted(self.problem).budget_name, None)
+        yield Heading(self.problem.name, fixed)
+        yield tabled_routes(self.problem, self.table(), most=100)
+        if not any(count for _, _, count, _ in self.rows):
+            yield f"  {self.problem.why_unsolvable()}"
+
+
+def tradeoff(
+    problem: object,
+    up_to: Cost | None = None,
+    *,
+    start: object = None,
+    goal: object = None,
+    **options: Any,
+) -> "pd.DataFrame":
+    """Find what each budget buys: of permeable walls, or of what `spend=` names.
+
+    Parameters
+    ----------
+    problem, start, goal, **options
+        As for `shortest_paths`.
+    up_to : number, optional
+        The largest budget to list. By default it is the last that changes anything.
+
+    Returns
+    -------
+    DataFrame
+        The budget, with the `length`, the `path_count` and the first path's `moves` at it.
+
+    Examples
+    --------
+    >>> toolkit.tradeoff("examples/maze.txt")
+       permeability  length path_count       moves
+    0             0      10          1  SSDEEDNNWW
+    1             1       2          1          DD
+    """
+    return Tradeoff.of(problem_of(problem, Options.of(options, start, goal)), up_to).table().frame()
+
+
+def has_budget(problem: Problem) -> bool:
+    return isinstance(problem, Budgeted) and problem.has_tolls
+
+
+def budget_preview(problem: Problem) -> tuple[Table, bool]:
+    """Return the trade-off as far as a moment's work goes, and whether that is all of it.
+
+    Of the budgets too small to help, only the last is kept.
+    """
+    rows: list[tuple[Any, ...]] = []
+    is_whole = True
+    states_left = PREVIEW_STATES
+    try:
+        for row in first_budgets(problem.limited_to(PREVIEW_STATES)):
+            if len(rows) > PREVIEW_ROWS or states_left <= 0:
+                is_whole = False
+                break
+            if not row.path_count:
+                rows.clear()
+            rows.append(row[:3])
+            states_left -= row.searched
+    except TooLargeError:
+        is_whole = False
+    return Table((budgeted(problem).budget_name, LENGTH, PATH_COUNT), rows, len(rows)), is_whole

@@ -1,0 +1,188 @@
+"""`traffic`: what does each link carry, when every trip takes its shortest paths?"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from math import inf, isnan
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from toolkit.analysis.scenarios import utilisation
+from toolkit.analysis.traffic import Assignment, route_all
+from toolkit.errors import InputError, too_many_pairs
+from toolkit.files.columns import Share
+from toolkit.files.table import Table
+from toolkit.model import Array, Facts, Problem
+from toolkit.model.abilities import Budgeted, Mapped
+from toolkit.model.networks import RESULTS, LinkGraph, own_titles, typed_cell
+from toolkit.problems.given import Options
+from toolkit.questions.asking import without_ends
+from toolkit.questions.finding import Finding
+from toolkit.questions.trips import Trips, require_pairs, rounded
+from toolkit.questions.words import Figures, Heading, Tabled, Words
+
+if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
+    import pandas as pd
+
+WORK_OF_ALL_PAIRS = 1000  # edges searched, for each state that the limit allows
+MOST_OWN_COLUMNS = 3  # of a link, on a screen
+
+
+@dataclass(frozen=True)
+class Loads(Finding):
+    """The traffic on a network. `utilisations` are None where its links have no capacity."""
+
+    problem: Mapped
+    network: LinkGraph
+    loads: Array
+    utilisations: Array | None
+    total_cost: float
+    stranded: float
+    assumed: Facts
+
+    @classmethod
+    def of(
+        cls, given: object, options: Options, pairs: object, volume: str | None, split: str | None
+    ) -> Self:
+        """Route the trips. With none, 1 goes between every two places: edge betweenness."""
+        if pairs is None and options.start is not None and len(options.goals) == 1:
+            pairs = [(options.start, *options.goals)]
+            options = replace(options, start=None, goals=())
+        require_pairs(pairs, volume=volume)
+        problem = with_fixed_costs(without_ends(given, options, of_links=True))
+        trips = None if pairs is None else Trips(problem, pairs)
+        network, split = problem.link_graph(), split or "paths"
+        demand = trips.demand(volume) if trips else _all_places(problem, network)
+        loads, cost, stranded = route_all(Assignment(network, demand, split))
+        loads = np.array([*map(rounded, loads.tolist())])
+        used = None
+        if network.capacities is not None:
+            used = utilisation(loads, network.capacities[network.rows])
+        assumed = (trips.assumed if trips else {}) | {"split": split}
+        return cls(problem, network, loads, used, rounded(cost), rounded(stranded), assumed)
+
+    @property
+    def totals(self) -> Facts:
+        return {"total_cost": self.total_cost, "stranded": self.stranded}
+
+    def table(self) -> Table:
+        return self._table_of(range(len(self.loads)))
+
+    def json_value(self) -> Facts:
+        return self.problem.identity() | self.assumed | self.totals | {"links": self.table()}
+
+    def words(self) -> Words:
+        used = self.utilisations
+        over_capacity = None if used is None else int((used > 1).sum())
+        fullness = self.loads if used is None else np.nan_to_num(used, posinf=inf)
+        busiest = self._table_of(np.lexsort((-self.loads, -fullness)).tolist())
+        yield Heading.of(self.problem, self.assumed)
+        yield Figures(self.totals | {"over_capacity": over_capacity})
+        yield "The busiest links first, at fixed costs and with no congestion:"
+        yield narrowed(busiest)
+
+    def _table_of(self, edges: Iterable[int]) -> Table:
+        network = self.network
+        columns = ["source", "target", "load", *own_titles(network.columns)]
+        if self.utilisations is not None:
+            columns.append(Share("utilisation"))
+        rows = []
+        for edge in edges:
+            row = [*link_ends(self.problem, network, edge), self.loads.item(edge)]
+            row += link_cells(network, edge)
+            if self.utilisations is not None:
+                used = self.utilisations.item(edge)
+                row.append(None if isnan(used) else rounded(used))
+            rows.append(row)
+        return Table(columns, rows, len(rows))
+
+
+def traffic(
+    network: object,
+    pairs: Any = None,
+    split: str = "paths",
+    *,
+    volume: str | None = None,
+    start: object = None,
+    goal: object = None,
+    **options: Any,
+) -> "pd.DataFrame":
+    """Find each link's load when every trip takes its shortest paths.
+
+    Costs are fixed, so no congestion is modelled.
+
+    Parameters
+    ----------
+    network, **options
+        As for `shortest_paths`.
+    pairs : DataFrame, file or list, optional
+        The demand: a table of origins, destinations and volumes, a square matrix, or a list of
+        (from, to, volume). Without it, every ordered pair has 1, which gives edge betweenness.
+    split : "paths" or "hops"
+        Share a volume evenly among its shortest paths; or at each node among the links that stay
+        on one, as routers do.
+    volume : str, optional
+        The column of volumes, if it is not called volume, demand, trips or flow; or "none".
+    start, goal : optional
+        One trip, in place of the pairs.
+
+    Returns
+    -------
+    DataFrame
+        A row for each link in each direction: `source`, `target`, `load`, its own columns, and its
+        `utilisation` if it has a capacity. `attrs` has the `total_cost` and the `stranded` volume.
+
+    Examples
+    --------
+    >>> toolkit.traffic(nx.cycle_graph(4), [(0, 2, 10)]).query("load > 0")
+       source  target  load
+    0       0       1   5.0
+    2       0       3   5.0
+    4       1       2   5.0
+    7       3       2   5.0
+    """
+    found = Loads.of(network, Options.of(options, start, goal), pairs, volume, split)
+    frame = found.table().frame()
+    frame.attrs.update(found.totals.items())
+    return frame
+
+
+def with_fixed_costs(problem: Problem) -> Mapped:
+    """Return a problem that traffic can be routed on, or refuse it."""
+    if not isinstance(problem, Mapped):
+        raise InputError(f"{problem.name}: traffic needs a network or a map. Give one.")
+    if isinstance(problem, Budgeted) and problem.has_tolls and problem.budget is not None:
+        is_default = problem.budget == 0 and problem.lists_every_budget
+        if not is_default:
+            raise InputError(
+                f"{problem.name}: traffic is routed with no budget. Leave out `budget=`."
+            )
+    return problem
+
+
+def link_ends(problem: Mapped, network: LinkGraph, edge: int) -> tuple[object, object]:
+    """Return the cells that name an edge's source and its target."""
+
+    def name(vertex: int) -> object:
+        cells = problem.place_row(network.places.item(vertex))
+        return cells[0] if problem.place_columns[0] == "state" else ",".join(map(str, cells))
+
+    return name(network.graph.tails.item(edge)), name(network.graph.heads.item(edge))
+
+
+def link_cells(network: LinkGraph, edge: int) -> list[object]:
+    """Return what the network's own columns say of an edge."""
+    return [typed_cell(cells[network.rows.item(edge)]) for cells in network.columns.values()]
+
+
+def narrowed(table: Table) -> Tabled:
+    """Return a table for a screen, which has room for only the first few of a link's columns."""
+    own = [name for name in table.columns if name not in (*RESULTS, "max_utilisation", "length")]
+    return Tabled(table, without=own[MOST_OWN_COLUMNS:])
+
+
+def _all_places(problem: Mapped, network: LinkGraph) -> Sequence[int]:
+    places = problem.end_places()
+    if len(places) * len(network.rows) > WORK_OF_ALL_PAIRS * problem.max_states:
+        raise too_many_pairs(len(places))
+    return places

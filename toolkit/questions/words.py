@@ -1,0 +1,97 @@
+"""What a finding says to people, as data. Only the command line knows how to print it."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from toolkit.analysis.paths import Paths
+from toolkit.files.table import Rows, Table
+from toolkit.model import Facts, Path, Problem
+from toolkit.wording import counted, readable
+
+MOST_ROWS = 40
+
+
+class Bold(str):
+    """A sentence that stands out."""
+
+
+class Advice(str):
+    """A sentence that names options as Python does. It holds none of the user's text."""
+
+
+class Heading(NamedTuple):
+    name: str
+    assumptions: Facts
+
+    @classmethod
+    def of(cls, problem: Problem, more: Facts | None = None) -> "Heading":
+        return cls(problem.name, problem.assumptions() | (more or {}))
+
+
+class Figures(NamedTuple):
+    """Each fact that has a value, on a line of its own."""
+
+    facts: Facts
+
+
+class Tabled(NamedTuple):
+    """The first rows of a table, with `only` some columns or `without` some."""
+
+    table: Table
+    most: int | None = MOST_ROWS
+    only: Collection[str] | None = None
+    without: Collection[str] = ()
+
+
+class Bars(NamedTuple):
+    title: str
+    counts: Sequence[int]
+
+
+class Ending(NamedTuple):
+    """The board that a path ends with, or the path on its map, if that fits."""
+
+    path: Path
+
+
+class Boards(NamedTuple):
+    """Each state of a path, side by side."""
+
+    path: Path
+
+
+Words = Iterator[str | Heading | Figures | Tabled | Bars | Ending | Boards]
+
+
+def summary_of(paths: Paths) -> str:
+    first, *others = paths.by_length
+    lengths = " to ".join(map(readable, [first, *others[-1:]]))
+    return f"{counted(paths.count, paths.noun)} of length {lengths}"
+
+
+def introduction(paths: Paths) -> Words:
+    """Yield the heading, and how many paths there are."""
+    yield Heading.of(paths.problem)
+    yield summary_of(paths) if paths else f"No solution. {paths.reason}"
+
+
+def with_route(problem: Problem, columns: Sequence[str], row: Sequence[Any]) -> list[Any]:
+    """Return a row whose `moves` begin with the origin, if the problem's routes do."""
+    return [
+        problem.write_route(cell) if name == "moves" and cell is not None else cell
+        for name, cell in zip(columns, row, strict=True)
+    ]
+
+
+def tabled_routes(problem: Problem, table: Table, most: int | None) -> Tabled:
+    rows = Rows(lambda: (with_route(problem, table.columns, row) for row in table.rows))
+    return Tabled(replace(table, rows=rows), most)
+
+
+def said_beside_a_bare_table(paths: Paths) -> Iterator[str | Heading]:
+    """Yield what the heading would have said of the file, and why there is no path."""
+    if paths.problem.read_as:
+        yield Heading(paths.problem.name, dict(paths.problem.read_as))
+    if not paths:
+        yield f"No solution. {paths.reason}"

@@ -1,1 +1,0 @@
-"""Tables, files and pictures of what the analysis found."""
