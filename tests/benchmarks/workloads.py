@@ -21,6 +21,7 @@ from tests.benchmarks import (
     peers,
     questions,
     rules,
+    streets,
 )
 from tests.benchmarks.measure import measure
 from tests.benchmarks.report import figures, needs, race, ratio, row, scaling, verdict, within
@@ -347,6 +348,7 @@ GROUPS = [
     questions.tolls,
     networks.networks,
     library.library,
+    streets.streets,
     pages.pages,
     many,
     words,

@@ -144,12 +144,13 @@ def _follow_within(graph: ProblemGraph, slack: Exact, moves: list[str]) -> tuple
     """Do what `_follow` does, under a slack. An answer may come back on itself if it has room."""
     leaving, costs = graph.leaving, graph.edge_costs
 
-    def steps_from(vertex: int, left: int) -> dict[str, tuple[int, int]]:
+    def steps_from(vertex: int, left: float) -> dict[str, tuple[int, float]]:
         after = {e: (graph.heads.item(e), left - costs.item(e)) for e in leaving(vertex)}
         in_time = (e for e, (head, rest) in after.items() if graph.remaining[head] <= rest)
         return {graph.labels[graph.moves[edge]]: after[edge] for edge in in_time}
 
-    steps = steps_from(graph.start or 0, (graph.least_cost or 0) + graph.unit.cost(slack))
+    longest = graph.unit.tie((graph.least_cost or 0) + graph.unit.cost(slack))
+    steps = steps_from(graph.start or 0, longest)
     for right, move in enumerate(moves):
         if move not in steps:
             return right, sorted(steps)

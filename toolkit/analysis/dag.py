@@ -7,6 +7,7 @@ from toolkit.analysis.unrolling import unrolled
 from toolkit.errors import TooLargeError
 from toolkit.model import Array, ProblemGraph
 from toolkit.search.arrays import directed_graph
+from toolkit.search.costs import is_free
 
 
 def shortest_dag(graph: ProblemGraph, limit: int) -> Dag:
@@ -15,23 +16,19 @@ def shortest_dag(graph: ProblemGraph, limit: int) -> Dag:
     Where edges of zero cost form a cycle, it is unrolled into at most `limit` vertices.
     """
     assert graph.start is not None
-    vertices, distances, least = (
-        np.arange(graph.size, dtype=graph.tails.dtype),
-        graph.distances,
-        graph.least_cost,
-    )
-    if least is None:
+    vertices = np.arange(graph.size, dtype=graph.tails.dtype)
+    if graph.least_cost is None:
         none = vertices[:0]
         return Dag(graph.start, none, none, none, vertices, none)
-    goals = graph.goals[distances[graph.goals] == least]
-    edges = graph.tight_edges(up_to=least)
-    if graph.costs is None or graph.costs[edges].all():
+    goals = graph.nearest_goals
+    edges = graph.tight_edges(up_to=graph.least_cost)
+    has_tiny_costs = _has_tiny_costs(graph, graph.least_cost)
+    if graph.are_all_rising(edges) and not has_tiny_costs:
         return Dag(graph.start, goals, *graph.ends_of(edges), vertices, edges, is_outward=True)
     edges = edges[~np.isin(graph.tails[edges], goals)]
-    if (cluster := largest_free_cluster(graph, edges)) == 1:
-        return Dag(
-            graph.start, goals, graph.tails[edges], graph.heads[edges], vertices, edges
-        ).in_order()
+    cluster = largest_free_cluster(graph, edges)
+    if cluster == 1 and not has_tiny_costs:
+        return Dag(graph.start, goals, *graph.ends_of(edges), vertices, edges).in_order()
     try:
         return unrolled(graph, 0, limit).dag
     except TooLargeError:
@@ -42,10 +39,17 @@ def shortest_dag(graph: ProblemGraph, limit: int) -> Dag:
         ) from None
 
 
+def _has_tiny_costs(graph: ProblemGraph, least: float) -> bool:
+    """Return whether some cost is above 0 and yet ties with nothing at all, beside this length.
+    Near the start, the edges' own distances would not show that."""
+    margin = graph.unit.tie(least) - least
+    return bool(margin and ((graph.edge_costs > 0) & (graph.edge_costs <= margin)).any())
+
+
 def largest_free_cluster(graph: ProblemGraph, edges: Array) -> int:
     """Return the size of the largest group of states that reach each other along these edges at no
     cost. It is 1 where they have no cycle of zero cost."""
-    free = edges[graph.edge_costs[edges] == 0]
+    free = edges[is_free(graph.unit, graph.edge_costs[edges], graph.distances[graph.heads[edges]])]
     tails, heads = graph.base_numbers[graph.tails[free]], graph.base_numbers[graph.heads[free]]
     clusters = directed_graph(graph.size, tails, heads).connected_components("strong").sizes()
     return int(max(*clusters, 2 if (tails == heads).any() else 1))

@@ -8,7 +8,6 @@ short, so they are found among the paths that are nearly shortest, which one sma
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 
 import numpy as np
 
@@ -33,20 +32,24 @@ def detours(
     """Return the outcome of removing each of the forced parts."""
     if not forced:
         return {}
-    stand_in, cutting, place_graph = {part: part for part in forced}, set[int](), paths.graph
+    stand_in = {part: part for part in forced}
+    cutting: set[int] = set()
+    place_graph = paths.graph
     if isinstance(paths.problem, Mapped):
         place_graph = _graph_of_places(paths.problem)
         parts = editor.parts(place_graph)
-        stand_in, cutting = _in_series(place_graph, parts, forced), _unavoidable(place_graph, parts)
+        stand_in = _in_series(place_graph, parts, forced)
+        cutting = _unavoidable(place_graph, parts)
     found: dict[int, Outcome | Refusal] = dict.fromkeys(cutting, Outcome(None, 0))
     waiting = set(stand_in.values()) - cutting
-    for graph, most in _ever_wider(paths.problem, place_graph) if len(waiting) > FEW else ():
+    shared_graphs = _ever_wider(paths.problem, place_graph) if len(waiting) > FEW else iter(())
+    for graph, most in shared_graphs:
         parts = editor.parts(graph)
         hopeful = waiting - _unavoidable(graph, parts)
         effort.spend(len(hopeful), graph.size // IGRAPH_SPEED_UP)
         for part in hopeful:
             left = ShortestPaths(paths.problem, graph.with_edges(parts != part))
-            if left and (left.graph.least_cost or 0) <= most:
+            if left and graph.unit.tie(left.graph.least_cost or 0) <= most:
                 found[part] = Outcome(left.length, left.count)
                 waiting.remove(part)
         if len(waiting) <= 1:
@@ -79,16 +82,17 @@ def _graph_of_places(problem: Mapped) -> ProblemGraph:
     )
 
 
-def _ever_wider(problem: Problem, place_graph: ProblemGraph) -> Iterator[tuple[ProblemGraph, int]]:
+def _ever_wider(
+    problem: Problem, place_graph: ProblemGraph
+) -> Iterator[tuple[ProblemGraph, float]]:
     """Yield graphs for ever larger slacks, each with the cost up to which it holds every path."""
     trial = problem.limited_to(SHARED_STATES + SHARED_STATES_PER_PLACE * place_graph.size)
-    costs = place_graph.edge_costs
-    slack = 2 * max(
-        1, int(np.median(costs.astype(float)) // 2)
-    )  # about one move; a grid's detours are even
+    costs, unit = place_graph.edge_costs, place_graph.unit
+    # About one move. A grid's detours are even.
+    slack = 2 * (unit.held(np.median(costs.astype(float)) / 2) or 1)
     with suppress(TooLargeError):
-        while slack <= 4 * int(costs.sum()):
-            length = Fraction(slack, place_graph.unit.denominator)
+        while slack <= 4 * unit.held(costs.sum()):
+            length = unit.exactly(slack)
             graph = trial.within(length)
             usable = excess_over_shortest(graph) <= graph.unit.cost(length)
             near = np.zeros(graph.size, bool)

@@ -19,6 +19,7 @@ from toolkit.model.abilities import Mapped
 from toolkit.model.editing import FIXED, Edit, Editor
 from toolkit.notes import note
 from toolkit.search.arrays import Array
+from toolkit.search.costs import Unit
 from toolkit.wording import counted
 
 MOST_REASONS = 5
@@ -43,8 +44,22 @@ def single_edits(editor: Editor, paths: ShortestPaths, effort: Effort | None = N
         elif after.path_count != paths.count or not after.is_as_long_as(paths):
             changes.append((edit, after))
     _note_left_out(refusals)
+    changes = _with_tied_lengths_equal(changes, paths.graph.unit)
     changes.sort(key=lambda change: _harm(change[1]), reverse=bool(paths))
     return SingleEdits(changes, len(refusals))
+
+
+def _with_tied_lengths_equal(
+    changes: list[tuple[Edit, Outcome]], unit: Unit
+) -> list[tuple[Edit, Outcome]]:
+    """Give computed lengths that tie one value, so that the counts decide their order."""
+    least: Cost | None = None
+    tied: dict[Cost | None, Cost | None] = {None: None}
+    for length in sorted({after.length for _, after in changes if after.length is not None}):
+        if not unit.are_tied(least, length):
+            least = length
+        tied[length] = least
+    return [(edit, after._replace(length=tied[after.length])) for edit, after in changes]
 
 
 def _harm(after: Outcome) -> tuple[Cost, int]:

@@ -12,7 +12,7 @@ from toolkit import progress
 from toolkit.analysis.paths import graph_of_play
 from toolkit.model import Cost, Problem, ProblemGraph
 from toolkit.search.arrays import Array
-from toolkit.search.costs import Exact
+from toolkit.search.costs import Exact, is_free
 
 
 class Hint(NamedTuple):
@@ -30,7 +30,7 @@ def all_hints(problem: Problem) -> Iterator[tuple[Any, Hint]]:
     for done, vertex in enumerate(np.argsort(graph.depths, kind="stable").tolist()):
         if not done % 4096:
             progress.report("Listing states", done, graph.size)
-        left = None if remaining[vertex] == inf else length(int(remaining[vertex]))
+        left = None if remaining[vertex] == inf else length(remaining[vertex])
         yield graph.state(vertex), Hint(left, best.get(vertex, []))
 
 
@@ -47,7 +47,8 @@ def hint_after(problem: Problem, moves: Sequence[str], cost: Exact) -> Hint:
         if after := _followed(graph, moves):
             vertex, so_far = after
             # The graph holds every way on from here only if those are within its slack.
-            if so_far + graph.remaining[vertex] <= graph.least_cost + graph.unit.cost(slack):
+            longest = graph.unit.tie(graph.least_cost + graph.unit.cost(slack))
+            if so_far + graph.remaining[vertex] <= longest:
                 return _hint_at(graph, vertex)
         slack = 2 * slack or Fraction(2 * cost, len(moves) or 1) or 1
     graph = graph_of_play(problem)
@@ -77,7 +78,7 @@ def _hint_at(graph: ProblemGraph, vertex: int) -> Hint:
     if (left := graph.remaining[vertex]) == inf:
         return Hint(None, [])
     edges = np.flatnonzero(is_best_move(graph) & (graph.tails == vertex))
-    return Hint(graph.unit.length(int(left)), sorted(graph.labels[at] for at in graph.moves[edges]))
+    return Hint(graph.unit.length(left), sorted(graph.labels[at] for at in graph.moves[edges]))
 
 
 def _best_moves(graph: ProblemGraph) -> dict[int, list[str]]:
@@ -96,8 +97,10 @@ def is_best_move(graph: ProblemGraph) -> Array:
     """
     before, after = graph.remaining[graph.tails], graph.remaining[graph.heads]
     is_open = after != inf
-    is_best: Array = is_open & (np.where(is_open, after, 0) + graph.edge_costs == before)
-    if not graph.edge_costs[is_best].all():
+    is_best: Array = is_open & (
+        np.where(is_open, after, 0) + graph.edge_costs <= graph.unit.tie(before)
+    )
+    if is_free(graph.unit, graph.edge_costs[is_best], before[is_best]).any():
         best = graph.with_edges(is_best)
         cycles = np.array(best.igraph.connected_components("strong").membership)
         moves = best.to_goals(None)

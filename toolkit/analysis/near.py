@@ -18,7 +18,7 @@ from toolkit.analysis.unrolling import Unrolled, excess_over_shortest, on_simple
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Cost, Exact, Path, Problem, ProblemGraph
 from toolkit.model.abilities import may_spend
-from toolkit.search.costs import amount, as_length
+from toolkit.search.costs import amount, as_length, is_free
 from toolkit.wording import counted, readable
 
 GROWTH = Fraction(4, 3)  # of the slack, while too few paths are found
@@ -51,7 +51,8 @@ class NearPaths(Paths):
 
     def __init__(self, problem: Problem, graph: ProblemGraph, found: Unrolled) -> None:
         super().__init__(problem, graph, found.dag, graph.least_cost)
-        self.found, ends = found, dict[int, list[int]]()
+        self.found = found
+        ends: dict[float, list[int]] = {}
         for goal, excess in zip(found.dag.goals.tolist(), found.excesses, strict=True):
             ends.setdefault(excess, []).append(goal)
         self._ends = sorted(ends.items())
@@ -75,11 +76,8 @@ class NearPaths(Paths):
         dag, excesses = self.found.dag, self.found.excesses
         last = self._ends[bisect_right(self._firsts, count - 1) - 1][0]
         cut = _up_to(self.counted, self[count - 1].moves)
-        size, before, after = (
-            len(dag.vertices),
-            np.less_equal(excesses, last),
-            np.less(excesses, last),
-        )
+        size = len(dag.vertices)
+        before, after = np.less_equal(excesses, last), np.less(excesses, last)
         goals = np.concatenate([dag.goals[before], dag.goals[after] + size, cut.goals])
         kept = np.array(excesses, object)
         found = Unrolled(cut._replace(goals=goals), [*kept[before], *kept[after], last], inf)
@@ -152,24 +150,26 @@ def _within(problem: Problem, wanted: Exact) -> Paths:
 
 def _best(problem: Problem, wanted: int) -> Paths:
     """Widen the slack until it holds enough paths, or all that there are."""
-    graph, is_whole, slack = problem.within(0), False, 0
+    graph = problem.within(0)
+    is_whole = False
+    slack: float = 0
     if graph.least_cost is None:
         return ShortestPaths(problem, graph)
     paths = NearPaths(problem, graph, unrolled(graph, 0, problem.max_states))
     widest = _cost_of_all_moves(problem) if paths.count < wanted else inf
-    while paths.count < wanted and Fraction(slack, graph.unit.denominator) < widest:
+    while paths.count < wanted and graph.unit.exactly(slack) < widest:
         if not is_whole and (whole := _whole_if_small(problem, graph)):
+            slack = whole.unit.cost(graph.unit.exactly(slack))
             graph, is_whole = whole, True
             paths = NearPaths(problem, graph, unrolled(graph, slack, problem.max_states))
         if is_whole and paths.found.next_excess == inf:
             break
         # Only a whole graph shows how far off the next path is.
-        step = min(set(graph.edge_costs.tolist()) - {0}, default=graph.unit.denominator)
-        least = paths.found.next_excess if is_whole else slack + step
-        slack = int(max(least, slack * GROWTH))
+        least = paths.found.next_excess if is_whole else slack + _least_step(graph)
+        slack = graph.unit.held(max(least, slack * GROWTH))
         try:
             if not is_whole:
-                length = Fraction(slack, graph.unit.denominator)
+                length = graph.unit.exactly(slack)
                 graph = problem.within(length)
                 slack = graph.unit.cost(length)
             paths = NearPaths(problem, graph, unrolled(graph, slack, problem.max_states))
@@ -181,6 +181,11 @@ def _best(problem: Problem, wanted: int) -> Paths:
     return paths.first(wanted)
 
 
+def _least_step(graph: ProblemGraph) -> float:
+    costs = graph.edge_costs[~is_free(graph.unit, graph.edge_costs, graph.least_cost or 0)]
+    return graph.unit.held(costs.min()) if len(costs) else graph.unit.denominator
+
+
 def _cost_of_all_moves(problem: Problem) -> Fraction | float:
     """Return a slack that holds every path under a budget, or `inf` if none is quickly known.
 
@@ -189,7 +194,7 @@ def _cost_of_all_moves(problem: Problem) -> Fraction | float:
     if may_spend(problem):
         with suppress(TooLargeError):
             base = problem.budget_search.graph(None, None, SMALL_GRAPH)
-            return Fraction(int(base.edge_costs.sum()), base.unit.denominator)
+            return base.unit.exactly(base.edge_costs.sum())
     return inf
 
 

@@ -32,7 +32,7 @@ class Reach(NamedTuple):
 
 
 def through_openings(
-    problem: Mapped, openings: Openings, max_cost: int | None, limit: int
+    problem: Mapped, openings: Openings, max_cost: float | None, limit: int
 ) -> dict[int, tuple[int, int]]:
     """Return the cost and count of the paths through each part, if they cost at most `max_cost`."""
     graph, new, size = problem.map_graph, openings.edges, problem.map_graph.size
@@ -66,7 +66,7 @@ def through_openings(
     return found
 
 
-def _binding_budget(problem: Mapped, max_cost: int | None) -> tuple[str, int]:
+def _binding_budget(problem: Mapped, max_cost: float | None) -> tuple[str, int]:
     """Return the name of what is spent, and the budget plus 1. Tolls must be 0 or 1.
 
     Where no path within this cost could use up the budget, return no name and 1.

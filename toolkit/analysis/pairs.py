@@ -19,6 +19,7 @@ from toolkit.model import Problem, ProblemGraph
 from toolkit.model.abilities import Budgeted, Mapped, may_spend
 from toolkit.model.variants import with_ends
 from toolkit.search.arrays import Array
+from toolkit.search.costs import COMPUTED
 
 End = Any  # a place's number on a map, and otherwise a start or a goal as the user gave it
 Pair = tuple[End, End]
@@ -87,7 +88,9 @@ def betweenness(problem: Problem) -> Counter[Place]:
     if work > problem.max_states * (WORK_BY_IGRAPH if by_igraph else WORK):
         raise too_many_pairs(len(ends))
     if graph and by_igraph:
-        weights = None if graph.costs is None else graph.costs.astype(float).data
+        weights = None
+        if graph.costs is not None:  # igraph warns of costs near 0, whatever their unit
+            weights = (graph.costs.astype(float) / min(1, graph.costs.min(initial=1))).data
         found = graph.igraph.betweenness(weights=weights, sources=ends, targets=ends)
         by_igraph = bool(np.isfinite(found).all())  # its counts are doubles
         totals.update({problem.place_row(end): found[end] for end in ends} if by_igraph else {})
@@ -99,8 +102,11 @@ def betweenness(problem: Problem) -> Counter[Place]:
 
 
 def _suits_igraph(graph: ProblemGraph) -> bool:
-    costs = graph.edge_costs
-    return bool(_has_one_vertex_per_place(graph) and costs.all() and costs.sum() < SAFE_FOR_IGRAPH)
+    if not _has_one_vertex_per_place(graph):
+        return False
+    if graph.unit == COMPUTED:
+        return can_trace(graph)
+    return bool(graph.edge_costs.all() and graph.edge_costs.sum() < SAFE_FOR_IGRAPH)
 
 
 def _has_one_vertex_per_place(graph: ProblemGraph) -> bool:

@@ -64,7 +64,7 @@ class Paths(Displayed):
     noun = "shortest path"
     is_counted = True  # False where these are only a few of too many
 
-    def __init__(self, problem: Problem, graph: ProblemGraph, dag: Dag, cost: int | None) -> None:
+    def __init__(self, problem: Problem, graph: ProblemGraph, dag: Dag, cost: float | None) -> None:
         self.problem, self.graph, self.counted = problem, graph, CountedDag(dag, graph)
         self.count = self.counted.count
         self.length: Cost | None = None if cost is None else graph.unit.length(cost)

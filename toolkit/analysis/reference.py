@@ -1,18 +1,19 @@
 """The same question put to networkx, as a cross-check."""
 
 from itertools import islice, pairwise
-from math import prod
+from math import inf, prod
 from typing import Any, NamedTuple
 
 import networkx as nx
 
 from toolkit.model import ProblemGraph
+from toolkit.search.costs import COMPUTED
 
 SOURCE, SINK = -1, -2
 
 
 class Tally(NamedTuple):
-    cost: int | None
+    cost: float | None
     paths: int
     partial: bool  # the listing stopped at the cap, so there may be more
 
@@ -28,7 +29,9 @@ def convert(graph: ProblemGraph) -> "nx.DiGraph[int]":
     result.add_edge(SOURCE, graph.start, weight=1, ways=1)
     result.add_edges_from(((goal, SINK) for goal in graph.goals.tolist()), weight=1, ways=1)
     goals = set(graph.goals.tolist())
-    costs = [1] * len(graph.tails) if graph.costs is None else graph.costs.tolist()
+    costs = graph.edge_costs.tolist()
+    if graph.unit == COMPUTED:
+        costs, result.graph["least"] = _by_ties(graph, goals)
     for tail, head, cost in zip(graph.tails.tolist(), graph.heads.tolist(), costs, strict=True):
         known = result.get_edge_data(tail, head)
         if tail in goals or (known and known["weight"] < cost):
@@ -54,4 +57,23 @@ def tally(graph: "nx.DiGraph[int]", weighted: bool, cap: int) -> Tally:
     for path in islice(listing, cap):
         paths += prod(forks.get(edge, 1) for edge in pairwise(path)) if forks else 1
     cost = nx.path_weight(graph, path, "weight") - 2
-    return Tally(int(cost), paths, next(listing, None) is not None)
+    return Tally(graph.graph.get("least", int(cost)), paths, next(listing, None) is not None)
+
+
+def _by_ties(graph: ProblemGraph, goals: set[int]) -> tuple[list[int], float]:
+    """Return a cost of 0 for each edge on a shortest path and 1 for any other, with their length.
+
+    networkx compares floats exactly, so its own distances are compared within the tolerance here.
+    """
+    edges = [
+        *zip(graph.tails.tolist(), graph.heads.tolist(), graph.edge_costs.tolist(), strict=True)
+    ]
+    plain: nx.MultiDiGraph[Any] = nx.MultiDiGraph()
+    plain.add_node(graph.start)
+    plain.add_weighted_edges_from(edge for edge in edges if edge[0] not in goals)
+    before = nx.single_source_dijkstra_path_length(plain, graph.start)
+    reached = goals & before.keys()
+    after = nx.multi_source_dijkstra_path_length(plain.reverse(), reached) if reached else {}
+    least = min((before[goal] for goal in reached), default=inf)
+    totals = (before.get(tail, inf) + cost + after.get(head, inf) for tail, head, cost in edges)
+    return [int(total > COMPUTED.tie(least)) for total in totals], least

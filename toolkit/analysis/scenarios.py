@@ -48,7 +48,9 @@ class Baseline:
             self.loads[batch], self.is_affected[batch] = flows.loads, flows.loads > 0
             before, after = flows.distances[:, tails[new]], flows.distances[:, heads[new]]
             arrives = np.where(before == inf, 0, before) + graph.edge_costs[new]
-            self.is_affected[np.ix_(batch, new)] = (before != inf) & (arrives <= after)
+            self.is_affected[np.ix_(batch, new)] = (before != inf) & (
+                arrives <= graph.unit.tie(after)
+            )
         self.total_loads = self.loads.sum(axis=0)
 
     def as_it_is(self) -> Scenario:

@@ -15,7 +15,7 @@ from toolkit.model import Array, ProblemGraph
 class Arrival(NamedTuple):
     """The cost and the number of the shortest paths to a target."""
 
-    cost: int | None
+    cost: float | None
     paths: int
     vertices: list[int]  # at which those paths end
 
@@ -50,7 +50,7 @@ class SingleSourcePaths:
         """Find the paths to some targets, or to every vertex. Return None if there is a cycle of
         zero cost, since the targets then share no DAG."""
         edges = graph.tight_edges()
-        if graph.costs is not None and not graph.costs[edges].all():
+        if not graph.are_all_rising(edges):
             if largest_free_cluster(graph, edges) > 1:
                 return None
             ends = graph.tails[edges], graph.heads[edges]
@@ -63,8 +63,11 @@ class SingleSourcePaths:
         least = min((distances.item(vertex) for vertex in vertices), default=inf)
         if least == inf:
             return Arrival(None, 0, [])
-        nearest = [vertex for vertex in vertices if distances.item(vertex) == least]
-        return Arrival(int(least), sum(self._at_targets[vertex] for vertex in nearest), nearest)
+        unit = self.graph.unit
+        nearest = [vertex for vertex in vertices if distances.item(vertex) <= unit.tie(least)]
+        return Arrival(
+            unit.held(least), sum(self._at_targets[vertex] for vertex in nearest), nearest
+        )
 
     def first_moves(self, arrival: Arrival) -> Moves:
         """Return the moves of the first of the paths to a target."""
@@ -94,8 +97,11 @@ class SingleSourcePaths:
         start, rank = graph.start or 0, 0
         waiting = [*edges[firsts[start] : firsts[start + 1]]]
         while waiting:
-            if not ranks[vertex := heads[edge := waiting.pop()]]:
-                ranks[vertex] = rank = rank + 1
+            edge = waiting.pop()
+            vertex = heads[edge]
+            if not ranks[vertex]:
+                rank += 1
+                ranks[vertex] = rank
                 entries[vertex] = edge
                 waiting += edges[firsts[vertex] : firsts[vertex + 1]]
         return ranks, entries

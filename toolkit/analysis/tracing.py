@@ -12,6 +12,7 @@ from toolkit import progress
 from toolkit.analysis.counting import Moves
 from toolkit.model import Cost, ProblemGraph
 from toolkit.search.arrays import grouped
+from toolkit.search.costs import is_free
 
 # igraph searches twice as fast when one call has several origins.
 DISTANCES_AT_ONCE = 200_000
@@ -29,8 +30,11 @@ NO_ROUTE = Route(None, 0, None)
 
 
 def can_trace(graph: ProblemGraph) -> bool:
-    """Return whether the costs are above 0, and small enough for igraph to add exactly."""
-    return graph.costs is not None and graph.costs.dtype != object and bool(graph.costs.all())
+    """Return whether igraph can add the costs, and none is so small that it could close a cycle."""
+    if graph.costs is None or graph.costs.dtype == object:
+        return False
+    farthest = graph.distances[graph.distances != inf].max()
+    return not is_free(graph.unit, graph.costs, farthest).any()
 
 
 def traced_routes(
@@ -60,11 +64,15 @@ def _traced(
     if distances[goal] == inf:
         return NO_ROUTE
     tails, costs, moves = graph.tails.data, graph.edge_costs.data, graph.moves.data
-    counts, first_steps, waiting = {goal: 1}, dict[int, tuple[str, int]](), [(0.0, goal)]
+    counts = {goal: 1}
+    first_steps: dict[int, tuple[str, int]] = {}
+    waiting = [(0.0, goal)]
     while waiting:
         _, head = heappop(waiting)
+        most = graph.unit.tie(distances[head])
         for edge in entering(head):
-            if distances[tail := tails[edge]] + costs[edge] == distances[head]:
+            tail = tails[edge]
+            if distances[tail] + costs[edge] <= most and distances[tail] < distances[head]:
                 step = graph.labels[moves[edge]], head
                 if tail in counts:
                     counts[tail] += counts[head]
@@ -76,4 +84,4 @@ def _traced(
     while vertex != goal:
         label, vertex = first_steps[vertex]
         labels.append(label)
-    return Route(graph.unit.length(int(distances[goal])), counts[origin], tuple(labels))
+    return Route(graph.unit.length(distances[goal]), counts[origin], tuple(labels))

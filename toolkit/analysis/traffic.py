@@ -21,6 +21,7 @@ from toolkit.errors import InputError, TooLargeError
 from toolkit.model import ProblemGraph
 from toolkit.model.networks import LinkGraph
 from toolkit.search.arrays import Array, directed_graph, grouped, runs
+from toolkit.search.costs import is_free
 
 SPLITS = ("paths", "hops")
 CELLS_AT_ONCE = 1_500_000  # origins times edges, in one batch
@@ -60,7 +61,7 @@ class Assignment:
         # With the edges in the order of their tails, those of one vertex are a run.
         self.order = np.argsort(graph.tails, kind="stable")
         self.network, self.graph = network, graph.with_edges(self.order)
-        self._ties, self._cyclic = _parallel_groups(self.graph), _on_free_cycles(self.graph)
+        self._ties = _parallel_groups(self.graph)
         if not isinstance(demand, Demand):
             demand = Demand(np.array(demand), np.array(demand), np.empty(0))
         self._is_all_pairs = len(demand.volumes) < len(demand.origins)
@@ -114,12 +115,13 @@ class Assignment:
 
     def _loads(self, roots: Array, distances: Array, volumes: Array, is_open: Array) -> Array:
         graph, size = self.graph, self.graph.size
-        # From a vertex that is out of reach, even the dearest edge then arrives below 0.
-        before = np.where(distances == inf, -1 - graph.edge_costs.max(initial=0), distances)
-        is_tight = before.take(graph.tails, 1) + graph.edge_costs == distances.take(graph.heads, 1)
+        is_reached = distances != inf
+        finite = np.where(is_reached, distances, 0)
+        arrivals = finite.take(graph.tails, 1) + graph.edge_costs
+        is_tight = arrivals <= graph.unit.tie(finite).take(graph.heads, 1)
+        is_tight &= is_reached.take(graph.tails, 1)
         is_tight &= is_open & (graph.tails != graph.heads)
-        if len(self._cyclic):
-            self._break_free_cycles(roots, is_tight)
+        self._break_free_cycles(roots, finite, is_tight)
         rows, edges = np.divmod(np.flatnonzero(is_tight), len(is_open) or 1)
         # From here on, a vertex is known together with its root.
         tails, heads = rows * size + graph.tails[edges], rows * size + graph.heads[edges]
@@ -138,19 +140,26 @@ class Assignment:
         loads.put(rows * len(is_open) + self.order[edges], carried)
         return loads
 
-    def _break_free_cycles(self, roots: Array, is_tight: Array) -> None:
+    def _break_free_cycles(self, roots: Array, distances: Array, is_tight: Array) -> None:
         """Keep a link of a cycle of zero cost only where it leads on, by the fewest such links from
         where the shortest paths enter the cycle. So none leads back out of a zone's connector."""
-        graph, cyclic = self.graph, self._cyclic
-        tails, heads, is_free = graph.tails[cyclic], graph.heads[cyclic], is_tight[:, cyclic]
-        is_tight[:, cyclic] = False
+        graph = self.graph
+        cyclic = _on_free_cycles(graph, distances.max(initial=0))
+        if not len(cyclic):
+            return
+        tails, heads = graph.tails[cyclic], graph.heads[cyclic]
+        costs_nothing = is_free(graph.unit, graph.edge_costs[cyclic], distances[:, heads])
+        is_in_doubt = is_tight[:, cyclic] & costs_nothing
+        is_tight[:, cyclic] &= ~costs_nothing
         entering = np.flatnonzero(np.isin(graph.heads, heads))
         is_reached = np.zeros((len(roots), graph.size), bool)
         is_reached[np.arange(len(roots)), roots] = True
         rows, edges = np.nonzero(is_tight[:, entering])
         is_reached[rows, graph.heads[entering[edges]]] = True
-        while (leads_on := is_free & is_reached[:, tails] & ~is_reached[:, heads]).any():
-            rows, edges = np.nonzero(leads_on)
+        while True:
+            rows, edges = np.nonzero(is_in_doubt & is_reached[:, tails] & ~is_reached[:, heads])
+            if not len(rows):
+                return
             is_tight[rows, cyclic[edges]] = is_reached[rows, heads[edges]] = True
 
 
@@ -188,15 +197,20 @@ def _shares_of_paths(
 
 def _parallel_groups(graph: ProblemGraph) -> Array:
     """Give one number to the edges that have the same tail, head and cost."""
-    costs = np.unique(graph.edge_costs, return_inverse=True)[1]
-    return np.unique(np.stack([graph.tails, graph.heads, costs]), axis=1, return_inverse=True)[
-        1
-    ].ravel()
+    pairs = graph.tails.astype(np.int64) * graph.size + graph.heads
+    order = np.argsort(graph.edge_costs, kind="stable")
+    order = order[np.argsort(pairs[order], kind="stable")]
+    pairs, costs = pairs[order], graph.edge_costs[order]
+    begins_group = (pairs[1:] != pairs[:-1]) | (costs[1:] > graph.unit.tie(costs[:-1]))
+    groups = np.zeros(len(order), int)
+    groups[order[1:]] = begins_group.cumsum()
+    return groups
 
 
-def _on_free_cycles(graph: ProblemGraph) -> Array:
-    """Return the edges that lie on a cycle of zero cost."""
-    free = np.flatnonzero((graph.edge_costs == 0) & (graph.tails != graph.heads))
+def _on_free_cycles(graph: ProblemGraph, farthest: float) -> Array:
+    """Return the edges that lie on a cycle that costs nothing, beside distances up to this."""
+    costs_nothing = is_free(graph.unit, graph.edge_costs, farthest)
+    free = np.flatnonzero(costs_nothing & (graph.tails != graph.heads))
     tails, heads = graph.tails[free], graph.heads[free]
     if not len(free):
         return free

@@ -12,7 +12,6 @@ from toolkit.errors import InputError, TooLargeError, UnsolvableError, mistake_i
 from toolkit.model import MAX_STATES, Cost, Problem
 from toolkit.model.editing import Edit, Editor
 from toolkit.notes import collecting_notes
-from toolkit.search.costs import exact
 
 STATES_PER_SEARCH = 1000  # that setting one up is worth
 SOLVED_STATES = 40  # over all the edits that are solved anew, for each state of the limit
@@ -36,7 +35,7 @@ class Outcome(NamedTuple):
     path_count: int
 
     def is_as_long_as(self, paths: ShortestPaths) -> bool:
-        return exact(self.length) == exact(paths.length)  # one may be a float, and one a Decimal
+        return paths.graph.unit.are_tied(self.length, paths.length)
 
 
 class Refusal(NamedTuple):

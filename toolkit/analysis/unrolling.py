@@ -24,12 +24,12 @@ from toolkit.analysis.counting import Dag
 from toolkit.errors import too_many_states
 from toolkit.model import MAX_STATES, Array, ProblemGraph
 from toolkit.search.arrays import directed_graph
-from toolkit.search.costs import as_python_integers
+from toolkit.search.costs import COMPUTED, as_python_numbers
 
 
 class Unrolled(NamedTuple):
     dag: Dag
-    excesses: list[int]  # of the paths to each of the DAG's goals
+    excesses: list[float]  # of the paths to each of the DAG's goals
     next_excess: float  # no path that was left out has less; `inf` where none was
 
 
@@ -40,7 +40,8 @@ def excess_over_shortest(graph: ProblemGraph) -> Array:
     before, after = graph.distances[graph.tails], graph.remaining[graph.heads]
     is_used = (before != inf) & (after != inf) & ~np.isin(graph.tails, graph.goals)
     lengths = np.where(is_used, before, 0) + graph.edge_costs + np.where(is_used, after, 0)
-    return np.where(is_used, lengths - graph.least_cost, inf)
+    excesses = np.where(lengths <= graph.unit.tie(graph.least_cost), 0, lengths - graph.least_cost)
+    return np.where(is_used, excesses, inf)
 
 
 def on_simple_paths(graph: ProblemGraph, edges: Array) -> Array:
@@ -64,8 +65,11 @@ def on_simple_paths(graph: ProblemGraph, edges: Array) -> Array:
     return kept
 
 
-def unrolled(graph: ProblemGraph, slack: int, limit: int) -> Unrolled:
+def unrolled(graph: ProblemGraph, slack: float, limit: int) -> Unrolled:
     """Return the paths that are at most `slack` longer than the shortest, of a solvable graph."""
+    longest = (graph.least_cost or 0) + slack
+    margin = graph.unit.tie(longest) - longest
+    slack += margin
     totals = excess_over_shortest(graph)
     edges = np.flatnonzero(totals <= slack)
     # Where a detour arrives, the vertex has a second copy, and its moves are followed twice.
@@ -73,23 +77,35 @@ def unrolled(graph: ProblemGraph, slack: int, limit: int) -> Unrolled:
     has_copy[graph.heads[edges[totals[edges] > 0]]] = True
     if len(edges) + has_copy[graph.tails[edges]].sum() > max(limit, MAX_STATES):
         raise too_many_states(limit)
-    found = _Unrolling(graph, on_simple_paths(graph, edges), slack, limit).run()
-    return found._replace(
-        next_excess=min(found.next_excess, totals[totals > slack].min(initial=inf))
-    )
+    found = _Unrolling(graph, on_simple_paths(graph, edges), slack, margin, limit).run()
+    next_excess = min(found.next_excess, totals[totals > slack].min(initial=inf))
+    return Unrolled(found.dag, _with_ties_equal(found.excesses, margin), next_excess)
+
+
+def _with_ties_equal(excesses: list[float], margin: float) -> list[float]:
+    """Replace each excess by the least that it ties with."""
+    least, tied = 0.0 if margin else 0, {}
+    for excess in sorted(set(excesses)):
+        if excess - least > margin:
+            least = excess
+        tied[excess] = least
+    return [tied[excess] for excess in excesses]
 
 
 class _Unrolling:
-    def __init__(self, graph: ProblemGraph, edges: Array, slack: int, limit: int) -> None:
+    def __init__(
+        self, graph: ProblemGraph, edges: Array, slack: float, margin: float, limit: int
+    ) -> None:
         self.graph, self.slack, self.limit = graph, slack, limit
         self.work = max(limit, MAX_STATES)  # what is remembered takes time and memory too
         edges = edges[np.argsort(graph.tails[edges], kind="stable")]
         tails, heads, bases = graph.tails[edges], graph.heads[edges], graph.base_numbers
-        self.levels = as_python_integers(graph.remaining)
+        self.levels = as_python_numbers(graph.remaining, graph.unit)
         excess = graph.edge_costs[edges] + graph.remaining[heads] - graph.remaining[tails]
         self.first = np.searchsorted(tails, np.arange(graph.size + 1)).tolist()
-        exact_type = object if excess.dtype == object else np.int64
-        self.columns = edges, heads, bases[heads], excess.astype(exact_type)
+        excess[excess <= margin] = 0
+        is_whole = excess.dtype != object and graph.unit != COMPUTED
+        self.columns = edges, heads, bases[heads], excess.astype(np.int64) if is_whole else excess
         links = directed_graph(graph.size, bases[tails], bases[heads])
         self.cycles = links.connected_components("strong").membership
         # A corridor is entered again only past one of its ends, so it needs no remembering.
@@ -100,7 +116,7 @@ class _Unrolling:
 
     def run(self) -> Unrolled:
         assert self.graph.start is not None
-        states: list[tuple[int, int, tuple[int, ...]]] = [(self.graph.start, self.slack, ())]
+        states: list[tuple[int, float, tuple[int, ...]]] = [(self.graph.start, self.slack, ())]
         numbers, nearest_miss = {states[0]: 0}, -inf
         tails, heads, edges = array("q"), array("q"), array("q")
         is_junction, cycles = self.is_junction, self.cycles
@@ -110,8 +126,9 @@ class _Unrolling:
             for edge, head, there, excess in exits:
                 if there in passed:
                     continue
-                if (rest := left - excess) < 0:
-                    nearest_miss = rest if rest > nearest_miss else nearest_miss
+                rest = left - excess
+                if rest < 0:
+                    nearest_miss = max(rest, nearest_miss)
                     continue
                 kept = behind if cycles[there] == cycles[here] else []
                 if kept and is_junction[there]:
@@ -131,17 +148,19 @@ class _Unrolling:
             dag.in_order(), [self.slack - states[at][1] for at in goals], self.slack - nearest_miss
         )
 
-    def _exits(self, tail: int) -> list[tuple[int, int, int, int]]:
+    def _exits(self, tail: int) -> list[tuple[int, int, int, float]]:
         """Return the number, head, head's base and excess of each edge from a vertex."""
         own = slice(self.first[tail], self.first[tail + 1])
         return [*zip(*[column[own].tolist() for column in self.columns], strict=True)]
 
-    def _returns(self, start: int) -> dict[int, int]:
+    def _returns(self, start: int) -> dict[int, float]:
         """Return the least excess with which each state nearby is reached from a vertex.
 
         What was passed lies no nearer a goal than this vertex does, less the excess spent since.
         """
-        least, returns, waiting = {start: 0}, dict[int, int](), [(0, start)]
+        least: dict[int, float] = {start: 0}
+        returns: dict[int, float] = {}
+        waiting: list[tuple[float, int]] = [(0, start)]
         slack, levels, cycles, bases = self.slack, self.levels, self.cycles, self.bases
         lowest, cycle = levels[start] - slack, cycles[bases[start]]
         while waiting:

@@ -1,7 +1,6 @@
 """A map as a planner sees it: every link on its own, with its columns and its capacity."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -23,7 +22,6 @@ RESULTS = (
     "total_cost",
     "stranded",
 )
-PLAIN_NUMBER = re.compile(r"(?=.{1,15}$)-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 
 
 class Zones(NamedTuple):
@@ -47,12 +45,13 @@ class Zones(NamedTuple):
 class LinkGraph:
     """`graph` has an edge for each direction of each link, even where links are parallel.
 
-    Its `links` give each edge's row in `columns` and `capacities`. A route from a place starts at
+    Its `links` give each edge's row for `cells` and `capacities`. A route from a place starts at
     the first vertex of that place, and a route to it ends at the last.
     """
 
     graph: ProblemGraph
-    columns: Mapping[str, Sequence[object]] = field(default_factory=dict)
+    columns: Sequence[str] = ()
+    cells: Callable[[int], list[object]] = lambda _: []  # gives those columns of a row
     capacities: Array | None = None  # NaN for a link that has none
     file_rows: Array | None = None  # for each row: that of the file, which may give one each way
     proposed_from: int | None = None  # the rows from this one on are not built yet
@@ -100,10 +99,3 @@ def network_facts(graph: ProblemGraph, is_directed: bool) -> dict[str, float]:
 def own_titles(names: Iterable[str], *more: str) -> list[str]:
     """Return the titles of the links' own columns. One that a result has gets `edge_` before it."""
     return [f"edge_{name}" if name in (*RESULTS, *more) else name for name in names]
-
-
-def typed_cell(text: object) -> object:
-    """Return a link's cell as a number if it is plainly one, so that it can be sorted and added."""
-    if isinstance(text, str) and PLAIN_NUMBER.fullmatch(text):
-        return float(text) if "." in text else int(text)
-    return text or None

@@ -13,7 +13,7 @@ from toolkit.model.problem import Problem
 from toolkit.model.variants import Variant
 from toolkit.search.amounts import amounts_used
 from toolkit.search.budgets import toll_of
-from toolkit.search.costs import Cost, Exact, amount, as_length
+from toolkit.search.costs import Cost, Exact, as_length, budget_of
 from toolkit.wording import listed, readable
 
 Spent = tuple[Any, Exact]  # a state of the original, and what was spent on the way there
@@ -72,7 +72,7 @@ class Spending(Budgeted[Spent], Variant, PathFigures):
 
 def spending(problem: Problem, mechanic: str, budget: object) -> Problem:
     """Return a problem whose paths may use a mechanic only so much. None sets no limit."""
-    most = None if budget is None else amount(budget, "budget")
+    most = None if budget is None else budget_of(budget)
     problem.require_ends()
     if isinstance(problem, Budgeted) and problem.spends == mechanic:
         search = problem.budget_search

@@ -44,8 +44,6 @@ class Options:
             given["weight"] = weight
         if given.get("weight", OWN) is None:
             given["weight"] = "none"
-        if callable(given.get("weight")):
-            raise InputError("`weight=` takes a name. Store the function's values under one.")
         given = {name: value for name, value in given.items() if value is not None}
         given = _under_usual_names(given)
         return cls(

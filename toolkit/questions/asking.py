@@ -17,7 +17,7 @@ from toolkit.model.spending import require_mechanic, spending
 from toolkit.model.variants import with_ends
 from toolkit.problems.given import Options
 from toolkit.problems.loading import BUILT_IN, read_problem
-from toolkit.search.costs import amount
+from toolkit.search.costs import budget_of
 
 ENDING = re.compile(r"\.[a-z]{3,9}$")  # of a file's name, so that a missing file is called one
 
@@ -99,7 +99,7 @@ def _changed(problem: Problem, options: Options) -> Problem:
     if options.has_ends:
         other = with_ends(other, options.start, options.goals)
     if options.budget is not None and isinstance(other, Budgeted):
-        other = other.at_budget(amount(options.budget, "budget"))
+        other = other.at_budget(budget_of(options.budget))
     if text := problem.level_text:
         other.level_text = replace(text, options={**text.options, **options.keywords()})
     other.reload = problem.reload and partial(problem.reload, **options.keywords())

@@ -14,7 +14,6 @@ from toolkit.questions.asking import each_problem
 from toolkit.questions.finding import Finding
 from toolkit.questions.graph_stats import Stopwatch, largest_graph, with_flat_seconds
 from toolkit.questions.words import Tabled, Words
-from toolkit.search.costs import exact
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
     import pandas as pd
@@ -112,7 +111,7 @@ def _both_runs(problem: Problem, cap: int) -> list[EngineRun]:
     with theirs.phase("search"):
         found = reference.tally(converted, graph.costs is not None, cap)
     length = None if found.cost is None else graph.unit.length(found.cost)
-    is_as_long = exact(length) == exact(paths.length)
+    is_as_long = graph.unit.are_tied(length, paths.length)
     agrees: bool | None = is_as_long and found.paths == paths.count
     if found.partial and is_as_long and found.paths < paths.count:
         agrees = None

@@ -41,7 +41,7 @@ class Distances(Finding):
         rows = []
         for vertices, count in _arrivals(problem, graph):
             cells = problem.place_cells(graph.state(vertices[0]))
-            rows.append((*cells, length(int(graph.distances.item(vertices[0]))), count))
+            rows.append((*cells, length(graph.distances.item(vertices[0])), count))
         return cls(problem, rows)
 
     def table(self) -> Table:
@@ -101,7 +101,7 @@ def _nearest_on_each_place(problem: Problem, graph: ProblemGraph) -> Iterable[li
         if costs[vertex] == inf:
             break
         known = nearest.setdefault(problem.place(graph.state(vertex)), [])
-        if not known or costs[known[0]] == costs[vertex]:
+        if not known or costs[vertex] <= graph.unit.tie(costs[known[0]]):
             known.append(vertex)
     return nearest.values()
 
@@ -124,7 +124,7 @@ def _counts_by_vertex(problem: Problem, graph: ProblemGraph) -> Sequence[int]:
         heads=np.append(np.full(len(reached), size), graph.heads[tight]),
         moves=np.zeros(len(reached) + len(tight), int),
         costs=np.append(
-            (costs.max() + 1 - costs).astype(graph.edge_costs.dtype), graph.edge_costs[tight]
+            ((2 * costs.max() or 1) - costs).astype(graph.edge_costs.dtype), graph.edge_costs[tight]
         ),
         goals=np.array([size]),
         bases=np.append(graph.base_numbers, size),

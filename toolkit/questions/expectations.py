@@ -19,7 +19,9 @@ def shortest_count(paths: Paths) -> int:
 
 def missed_by(paths: Paths, expected: Expected) -> Iterator[str]:
     """Yield a sentence for each expectation that is not met."""
-    if expected.length is not None and not is_same_length(paths.length, expected.length):
+    if expected.length is not None and not is_same_length(
+        paths.length, expected.length, paths.graph.unit
+    ):
         found = (
             "there is no solution" if paths.length is None else f"it is {readable(paths.length)}"
         )

@@ -179,7 +179,7 @@ def _described(problem: Problem, shortest: bool) -> Described:
         progress.report("Collecting states", done, len(names))
         node = {"label": name, "is_start": vertex == graph.start, "is_goal": vertex in goals}
         if graph.start is not None and graph.distances[vertex] != inf:
-            node["distance"] = graph.unit.length(int(graph.distances[vertex]))
+            node["distance"] = graph.unit.length(graph.distances[vertex])
         if paths is not None:
             node["paths_through"] = paths.through_vertices.get(vertex, 0)
         found.nodes.append(node)

@@ -13,7 +13,7 @@ from toolkit.problems.given import Options
 from toolkit.questions.asking import problem_of
 from toolkit.questions.finding import Finding
 from toolkit.questions.words import Heading, Words, tabled_routes
-from toolkit.search.costs import amount
+from toolkit.search.costs import budget_of
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
     import pandas as pd
@@ -30,7 +30,7 @@ class Tradeoff(Finding):
 
     @classmethod
     def of(cls, problem: Problem, up_to: Cost | str | None) -> Self:
-        most = None if up_to is None else amount(up_to, "up_to")
+        most = None if up_to is None else budget_of(up_to, "up_to")
         rows = []
         try:
             for row in each_budget(problem, most):

@@ -14,7 +14,7 @@ from toolkit.files.columns import Share
 from toolkit.files.table import Table
 from toolkit.model import Array, Facts, Problem
 from toolkit.model.abilities import Budgeted, Mapped
-from toolkit.model.networks import RESULTS, LinkGraph, own_titles, typed_cell
+from toolkit.model.networks import RESULTS, LinkGraph, own_titles
 from toolkit.problems.given import Options
 from toolkit.questions.asking import without_ends
 from toolkit.questions.finding import Finding
@@ -172,7 +172,7 @@ def link_ends(problem: Mapped, network: LinkGraph, edge: int) -> tuple[object, o
 
 def link_cells(network: LinkGraph, edge: int) -> list[object]:
     """Return what the network's own columns say of an edge."""
-    return [typed_cell(cells[network.rows.item(edge)]) for cells in network.columns.values()]
+    return network.cells(network.rows.item(edge))
 
 
 def narrowed(table: Table) -> Tabled:

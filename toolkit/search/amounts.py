@@ -8,7 +8,7 @@ import numpy as np
 
 from toolkit.errors import InputError
 from toolkit.search.arrays import Array
-from toolkit.search.costs import WHOLE, Cost, Exact, Unit, as_integers, exact
+from toolkit.search.costs import WHOLE, Cost, Exact, Unit, as_integers, exact, spent_exactly
 
 Uses = str | Iterable[str] | Mapping[str, Cost] | None
 
@@ -34,7 +34,8 @@ def amounts_used(uses: Uses) -> dict[str, Exact]:
         given = {name if isinstance(name, str) else None: names.count(name) for name in names}
     amounts = {}
     for name, amount in given.items():
-        value = exact(amount) if isinstance(amount, Hashable) else None
+        number = spent_exactly(amount) if isinstance(amount, float) else amount
+        value = exact(number) if isinstance(number, Hashable) else None
         if not (isinstance(name, str) and name) or value is None:
             raise InputError(
                 f"a move uses {uses!r}. Give a name, a list of names, or a dict of amounts by "

@@ -98,6 +98,4 @@ class ExploringSearch(BudgetSearch):
             return ((move[0], move[1], toll_of(move, self.name)) for move in space.moves(state))
 
         graph = explore_states(StateSpace(space.start, tolled, space.is_goal), limit, slack=0)
-        return (
-            inf if graph.least_cost is None else Fraction(graph.least_cost, graph.unit.denominator)
-        )
+        return inf if graph.least_cost is None else graph.unit.exactly(graph.least_cost)

@@ -1,14 +1,19 @@
-"""Exact costs. A graph holds them as integers, so that ties are exact, and its unit scales them."""
+"""Costs, and when two sums of them tie.
 
-from collections.abc import Sequence
+A graph holds its costs as integers, which its unit scales, so 0.1 + 0.2 ties with 0.3 exactly.
+But a float such as 0.3333333333333333 was *computed*, and stands for a number that it only comes
+near. If any cost is such, the graph holds floats, and sums tie within a tolerance.
+"""
+
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 from math import floor, inf, lcm
 from numbers import Rational, Real
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,10 +22,15 @@ from toolkit.errors import InputError
 
 Cost = int | Decimal | Fraction | float
 Exact = int | Fraction
+Sum = TypeVar("Sum", float, NDArray[Any])  # of costs, in a graph's unit
 
 MAX_DIGITS = 300  # on either side of the decimal mark
 FLOAT_TOLERANCE = 0.001
 EXACT_SUM = 2**52  # below it, igraph's doubles add without error
+TOLERANCE = 1e-10  # of a computed length, as in igraph
+FEWEST_DIGITS, FEWEST_DECIMALS, DIGITS_OF_A_DOUBLE = 13, 5, 17  # of a computed number
+ROOM_FOR_A_CYCLE = 100
+DIGITS_KEPT = 11  # of a computed amount that is spent
 
 
 @dataclass(frozen=True)
@@ -29,8 +39,17 @@ class Unit:
 
     denominator: int = 1
 
-    def length(self, cost: int) -> Cost:
+    def tie(self, cost: Sum) -> Sum:
+        """Return the highest sum that ties with this one. All comparisons of sums go through it."""
+        return cost
+
+    def held(self, cost: float) -> float:
+        """Return a sum from igraph or numpy as a number to which costs add without more error."""
+        return int(cost)
+
+    def length(self, cost: float) -> Cost:
         """Return the length that a cost stands for: an integer, a decimal or else a fraction."""
+        cost = int(cost)
         if self.denominator == 1:
             return cost
         length = Fraction(cost, self.denominator)
@@ -41,23 +60,61 @@ class Unit:
                 return Decimal(f"{length * 10**places}e-{places}")
         return length
 
-    def cost(self, length: Exact) -> int:
+    def exactly(self, cost: float) -> Fraction:
+        """Return the length that a cost stands for, as a fraction."""
+        return Fraction(self.held(cost)) / self.denominator
+
+    def cost(self, length: Exact) -> float:
         """Return the highest cost that does not pass a length."""
         return floor(length * self.denominator)
+
+    def facts(self) -> dict[str, str]:
+        """Return what a result says of how its lengths were compared."""
+        return {}
+
+    def are_tied(self, length: Cost | None, other: Cost | None) -> bool:
+        """Compare two lengths, of which one may be a float and one a Decimal."""
+        return exact(length) == exact(other)
 
 
 class FloatUnit(Unit):
     """The scale of costs that were given as floats. Sums are exact, and only then rounded."""
 
-    def length(self, cost: int) -> Cost:
-        return cost / self.denominator
+    def length(self, cost: float) -> Cost:
+        return int(cost) / self.denominator
+
+
+class ComputedUnit(Unit):
+    """The unit of costs that are held as floats, and tie within the tolerance."""
+
+    def tie(self, cost: Sum) -> Sum:
+        stretched: Sum = cost * (1 + TOLERANCE)
+        return stretched
+
+    def held(self, cost: float) -> float:
+        return float(cost)
+
+    def length(self, cost: float) -> Cost:
+        return float(cost)
+
+    def cost(self, length: Exact) -> float:
+        return float(length)
+
+    def facts(self) -> dict[str, str]:
+        return {"ties": f"within {TOLERANCE}"}
+
+    def are_tied(self, length: Cost | None, other: Cost | None) -> bool:
+        if length is None or other is None:
+            return length is other
+        shorter, longer = sorted([float(length), float(other)])
+        return longer <= self.tie(shorter)
 
 
 class Irrational(float):
     """A length with √2 in it, which no decimal gives exactly."""
 
 
-WHOLE = Unit()
+WHOLE, COMPUTED = Unit(), ComputedUnit()
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -96,7 +153,7 @@ def as_length(amount: Exact) -> Cost:
     return Unit(amount.denominator).length(amount.numerator)
 
 
-def as_integers(costs: Sequence[Exact | Decimal]) -> tuple[NDArray[Any], Unit]:
+def as_integers(costs: Sequence[Cost]) -> tuple[NDArray[Any], Unit]:
     """Return costs as whole numbers of the largest unit that holds them all, and that unit."""
     denominator = 1
     whole: Sequence[Any] = costs
@@ -107,13 +164,82 @@ def as_integers(costs: Sequence[Exact | Decimal]) -> tuple[NDArray[Any], Unit]:
     return np.array(whole, np.int64 if sum(whole) < EXACT_SUM else object), Unit(denominator)
 
 
-def as_python_integers(distances: NDArray[Any]) -> list[Any]:
-    """Return distances to which anything can be added without rounding. `inf` stays as it is."""
-    return [each if each == inf else int(each) for each in distances.tolist()]
+def is_computed(number: float | Decimal) -> bool:
+    """Return whether a float, or a number in a file, has the digits that a computation leaves.
+
+    >>> is_computed(1 / 3), is_computed(0.1 + 0.2), is_computed(0.3), is_computed(1234567890123.5)
+    (True, True, False, False)
+    """
+    whole, _, decimals = f"{Decimal(str(number)):f}".partition(".")
+    decimals = decimals.rstrip("0")
+    digits = len((whole + decimals).lstrip("-0"))
+    if digits < FEWEST_DIGITS or len(decimals) < FEWEST_DECIMALS:
+        return False
+    # `np.savetxt` prints a double to more digits than it has.
+    return digits <= DIGITS_OF_A_DOUBLE or Decimal(f"{float(number):.{digits - 1}e}") == number
 
 
-def is_same_length(found: Cost | None, expected: Decimal) -> bool:
-    """Compare exactly, except a length with √2 in it."""
+def as_costs(numbers: Sequence[Cost], are_written: bool = False) -> tuple[NDArray[Any], Unit]:
+    """Return numbers of 0 or more as a graph holds them, with their unit.
+
+    A `Decimal` is exact, unless the numbers `are_written` in a file and so have no types.
+    """
+    types = set(map(type, numbers))
+    doubtful = {float, Decimal} if are_written else {float}
+    if types & doubtful:
+        candidates: Iterator[Any] = (number for number in numbers if type(number) in doubtful)
+        if any(map(is_computed, candidates)):
+            return np.array(numbers, float), COMPUTED
+    if float not in types:
+        return as_integers(numbers)
+    costs, unit = as_integers([exact(number) or 0 for number in numbers])
+    return costs, FloatUnit(unit.denominator) if types <= {int, float} else unit
+
+
+def floats_as_costs(floats: NDArray[np.float64]) -> tuple[NDArray[Any], Unit]:
+    """Do what `as_costs` does for an array, and usually with no step for each number."""
+    if any(map(is_computed, floats[:: 1 + len(floats) // 100].tolist())):
+        return floats, COMPUTED
+    for places in range(FEWEST_DIGITS):
+        scaled = (floats * 10**places).round()
+        if scaled.max(initial=0) >= 10 ** (FEWEST_DIGITS - 1) or scaled.sum() >= EXACT_SUM:
+            break
+        if (scaled / 10**places == floats).all():
+            return scaled.astype(np.int64), FloatUnit(10**places)
+    return as_costs(floats.tolist())
+
+
+def spent_exactly(number: float | Decimal, rounding: str = ROUND_FLOOR) -> Decimal:
+    """Return what a move spends. A computed amount loses its last digits, downwards, so that three
+    thirds fit a budget of 1. A computed budget is rounded upwards."""
+    written = Decimal(str(number))
+    return Context(DIGITS_KEPT, rounding).plus(written) if is_computed(number) else written
+
+
+def budget_of(given: object, option: str = "budget") -> Exact:
+    """Return a budget as the user gives it, or refuse it."""
+    most = amount(given, option)
+    if isinstance(given, float | str):
+        return amount(spent_exactly(Decimal(str(given)), ROUND_CEILING), option)
+    return most
+
+
+def as_python_numbers(distances: NDArray[Any], unit: Unit = WHOLE) -> list[Any]:
+    """Return distances to which costs can be added without rounding. `inf` stays as it is."""
+    return [each if each == inf else unit.held(each) for each in distances.tolist()]
+
+
+def is_free(unit: Unit, costs: NDArray[Any], distances: NDArray[Any] | float) -> NDArray[np.bool_]:
+    """Return which costs could lie on a cycle of tight edges, at these distances from the start.
+
+    Such a cycle costs no more than its edges' tolerances together, hence the room.
+    """
+    highest = ROOM_FOR_A_CYCLE * TOLERANCE * distances if unit == COMPUTED else 0
+    return np.asarray(costs <= highest, bool)
+
+
+def is_same_length(found: Cost | None, expected: Decimal, unit: Unit = WHOLE) -> bool:
+    """Compare as the unit does, except a length with √2 in it."""
     if isinstance(found, Irrational):
         return abs(found - float(expected)) <= FLOAT_TOLERANCE
-    return found == (float(expected) if isinstance(found, float) else expected)
+    return unit.are_tied(found, float(expected) if isinstance(found, float) else expected)

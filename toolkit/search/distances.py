@@ -57,8 +57,11 @@ def exact_distances(
         distances[source] = 0
     while waiting:
         distance, tail = heappop(waiting)
-        for edge in leaving(tail) if distance == distances[tail] else ():
-            if (total := distance + costs[edge]) < distances[ends[edge]]:
-                distances[ends[edge]] = total
-                heappush(waiting, (total, ends[edge]))
+        if distance > distances[tail]:
+            continue
+        for edge in leaving(tail):
+            head, total = ends[edge], distance + costs[edge]
+            if total < distances[head]:
+                distances[head] = total
+                heappush(waiting, (total, head))
     return np.array(distances, dtype=object)

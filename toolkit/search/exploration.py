@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import islice
 from math import inf, isclose
@@ -13,7 +14,15 @@ import numpy as np
 from toolkit import progress
 from toolkit.errors import InputError, TooLargeError, too_many_states
 from toolkit.search.amounts import Uses, by_name
-from toolkit.search.costs import Cost, Exact, FloatUnit, as_integers, exact
+from toolkit.search.costs import (
+    COMPUTED,
+    Cost,
+    Exact,
+    FloatUnit,
+    as_costs,
+    exact,
+    is_computed,
+)
 from toolkit.search.graph import MAX_STATES, ProblemGraph
 from toolkit.search.memory import MemoryWatch, memory_filled
 
@@ -32,6 +41,9 @@ EDGES_PER_STATE, MOVES_BETWEEN_LOOKS = 10, 64
 FLOAT_MARGIN = 1e-9
 # The vertices whose moves are asked for again after a search: the first, and then ever fewer.
 ASKED_AGAIN = frozenset([*range(8), *(2**power for power in range(3, 30))])
+
+
+_is_computed = lru_cache(4096)(is_computed)  # rules tend to have few different costs
 
 
 @dataclass(frozen=True)
@@ -112,7 +124,9 @@ class _Search(Generic[State]):
                     state, cost = move[1], move[2] if len(move) > 2 else 1
                     if type(cost) is not int or cost < 0:
                         self.cost_types.add(type(cost))
-                        cost = _exact_cost(states[tail], move)
+                        cost = _checked_cost(states[tail], move)
+                        if type(cost) is float:  # computed, so a dearer way may yet tie
+                            spare = inf
                     try:
                         head = vertices.get(state)
                     except TypeError:
@@ -122,7 +136,7 @@ class _Search(Generic[State]):
                         continue
                     if bounded:
                         bound = self._bound(state) if head is None else bounds[head]
-                        if bounds[tail] > cost + bound:
+                        if bounds[tail] > cost + bound and _is_past(bounds[tail], cost + bound):
                             raise self._inconsistent(states[tail], move)
                         rank = total + bound
                     if (bounded or goals) and rank >= ceiling and _is_past(rank, ceiling):
@@ -175,10 +189,12 @@ class _Search(Generic[State]):
     def graph(self, base: Callable[[State], Hashable] | None) -> ProblemGraph:
         tails, heads, names, costs = (self.edges[item::4] for item in range(4))
         labels = {label: number for number, label in enumerate(dict.fromkeys(names))}
-        whole_costs, unit = as_integers([] if costs.count(1) == len(costs) else costs)
+        held, unit = as_costs([] if costs.count(1) == len(costs) else costs)
         types = {each for each in self.cost_types if not issubclass(each, Integral)}
         are_floats = types and all(issubclass(each, float | np.floating) for each in types)
-        knows_distances = self.is_dijkstra and not self.cost_types and whole_costs.dtype != object
+        if are_floats and unit != COMPUTED:
+            unit = FloatUnit(unit.denominator)
+        knows_distances = self.is_dijkstra and not self.cost_types and held.dtype != object
         numbers: dict[Hashable, int] = {}
         bases = base and [numbers.setdefault(base(state), len(numbers)) for state in self.states]
         return ProblemGraph(
@@ -190,8 +206,8 @@ class _Search(Generic[State]):
             state=self.states.__getitem__,
             start=0,
             goals=np.array(sorted(self.goals), np.int64),
-            costs=whole_costs if len(whole_costs) else None,
-            unit=FloatUnit(unit.denominator) if are_floats else unit,
+            costs=held if len(held) else None,
+            unit=unit,
             amounts=by_name(len(tails), self.uses),
             bases=np.array(bases) if bases else None,
             known_distances=np.fromiter(self.least, float) if knows_distances else None,
@@ -245,12 +261,15 @@ def require_few_moves(moves: int, limit: int) -> None:
 
 def _is_past(estimate: Any, ceiling: Any) -> bool:
     """Return whether an estimate is too high. An infinite one says that no goal is in reach."""
-    if type(estimate) is float:
-        return estimate == inf or (estimate > ceiling and not isclose(estimate, ceiling))
+    if type(estimate) is float or type(ceiling) is float:
+        return bool(estimate == inf or (estimate > ceiling and not isclose(estimate, ceiling)))
     return bool(estimate > ceiling)
 
 
-def _exact_cost(state: object, move: Any) -> Exact:
+def _checked_cost(state: object, move: Any) -> Exact | float:
+    """Return a move's cost exactly or, if it was computed, as a float."""
+    if isinstance(move[2], float) and 0 < move[2] < inf and _is_computed(move[2]):
+        return float(move[2])
     if (cost := exact(move[2]) if isinstance(move[2], Hashable) else None) is None:
         raise _MistakeError(
             f"moves({state!r}) gave {move[0]!r} the cost {move[2]!r}. Give a number, 0 or more; "

@@ -40,7 +40,8 @@ class ProblemGraph:
     goals: Array
 
     # For each edge. Costs are whole numbers of `unit`, and None where every move costs 1. Where
-    # their sum could pass what igraph's doubles hold exactly, they are Python integers.
+    # their sum could pass what igraph's doubles hold exactly, they are Python integers. Computed
+    # costs are floats.
     costs: Array | None = None
     unit: Unit = WHOLE
     amounts: Mapping[str, Amount] = field(default_factory=dict)  # what moves use, by name
@@ -121,15 +122,17 @@ class ProblemGraph:
         return self.distances if self.costs is None else self.from_start(None)
 
     @cached_property
-    def least_cost(self) -> int | None:
+    def least_cost(self) -> float | None:
         """The cost of a shortest path to a goal, if there is one."""
         least = self.distances[self.goals].min(initial=inf)
-        return None if least == inf else int(least)
+        return None if least == inf else self.unit.held(least)
 
     @property
     def nearest_goals(self) -> Array:
         """The goals at which shortest paths end."""
-        goals: Array = self.goals[self.distances[self.goals] == self.least_cost]
+        if self.least_cost is None:
+            return self.goals[:0]
+        goals: Array = self.goals[self.distances[self.goals] <= self.unit.tie(self.least_cost)]
         return goals
 
     @cached_property
@@ -139,16 +142,24 @@ class ProblemGraph:
         is_reached = before != inf
         before[~is_reached] = 0
         before += 1 if self.costs is None else self.costs
-        is_tight: Array = (before == self.distances[self.heads]) & is_reached
+        is_tight: Array = (before <= self.unit.tie(self.distances)[self.heads]) & is_reached
         return is_tight
 
     def tight_edges(self, up_to: float = inf) -> Array:
         """Return the tight edges that end within a distance, from the start outwards."""
-        is_wanted = self.tight & (self.distances <= up_to)[self.heads]
+        is_wanted = self.tight & (self.distances <= self.unit.tie(up_to))[self.heads]
         edges = np.arange(len(self.tails), dtype=self.tails.dtype)[is_wanted]
         before = self.distances[self.tails[edges]]
         is_in_order = (before[:-1] <= before[1:]).all()
         return edges if is_in_order else edges[np.argsort(before, kind="stable")]
+
+    def are_all_rising(self, edges: Array) -> bool:
+        """Return whether each of these tight edges leads farther from the start, so that they are a
+        DAG in their order. One that costs nothing, or next to nothing, does not."""
+        if self.costs is None:
+            return True
+        before, after = self.distances[self.tails[edges]], self.distances[self.heads[edges]]
+        return bool((after > self.unit.tie(before)).all())
 
     def ends_of(self, edges: Array) -> tuple[Array, Array]:
         """Return the tails and the heads of some edges. Nothing is copied if they are all."""
@@ -156,7 +167,7 @@ class ProblemGraph:
             return self.tails, self.heads
         return self.tails[edges], self.heads[edges]
 
-    def least_costs(self, pairs: Iterable[Sequence[int]]) -> Iterator[int | None]:
+    def least_costs(self, pairs: Iterable[Sequence[int]]) -> Iterator[float | None]:
         """Yield the least cost between each pair of vertices. Each search stops at its target."""
         costs = self.edge_costs
         # igraph's unweighted search is several times as fast, and a path is quicker than
@@ -165,7 +176,7 @@ class ProblemGraph:
         for source, target in pairs:
             with warnings.catch_warnings(action="ignore"):  # that the target is out of reach
                 edges = self.igraph.get_shortest_path(source, target, weights, output="epath")
-            yield int(costs[edges].sum()) if edges or source == target else None
+            yield self.unit.held(costs[edges].sum()) if edges or source == target else None
 
     def from_start(self, weights: Array | None) -> Array:
         """Return the least sum of some weights from the start to each vertex. None counts moves."""
@@ -179,9 +190,10 @@ class ProblemGraph:
             return exact_distances(self.size, self.heads, self.tails, weights, self.goals.tolist())
         if len(self.goals) == 1:
             return self.searcher.distances(int(self.goals[0]), weights, "in")
-        if weights is not None:
-            weights = np.append(weights, np.ones(len(self.goals)))
-        return self._with_sink.distances(self.size, weights, "in")[:-1] - 1
+        if weights is None:
+            return self._with_sink.distances(self.size, None, "in")[:-1] - 1
+        weights = np.append(weights, np.zeros(len(self.goals)))
+        return self._with_sink.distances(self.size, weights, "in")[:-1]
 
     @cached_property
     def _with_sink(self) -> Searcher:

@@ -18,7 +18,7 @@ import numpy as np
 from toolkit import progress
 from toolkit.search.arrays import directed_graph
 from toolkit.search.budgets import Budget, BudgetSearch
-from toolkit.search.costs import Exact, as_python_integers
+from toolkit.search.costs import Exact, Unit, as_python_numbers
 from toolkit.search.graph import ProblemGraph
 from toolkit.search.pricing import PriceLimit, price_limits
 from toolkit.search.product import Labels, product, require_few_states
@@ -69,14 +69,15 @@ class ParetoSearch(BudgetSearch):
         seen = set(labels)
         for tail, spent in labels:
             for head, _, toll in self._exits[tail]:
-                if (label := (head, spent + toll))[1] <= most and label not in seen:
+                label = head, spent + toll
+                if spent + toll <= most and label not in seen:
                     seen.add(label)
                     labels.append(label)
                     _require_few(len(labels), limit)
         return labels
 
     def _searched(
-        self, graph: ProblemGraph, budget: Budget, slack: int | None, limit: int
+        self, graph: ProblemGraph, budget: Budget, slack: float | None, limit: int
     ) -> ProblemGraph:
         """Return the graph of the labels that are not dominated.
 
@@ -86,7 +87,8 @@ class ParetoSearch(BudgetSearch):
         most, tolls, zeros = self._in_units(budget), self.tolls.values, [0] * graph.size
         rest = _ToGoal(zeros, zeros)
         if len(graph.goals):
-            rest = _ToGoal(*map(as_python_integers, (graph.remaining, graph.to_goals(tolls))))
+            costs = as_python_numbers(graph.remaining, graph.unit)
+            rest = _ToGoal(costs, as_python_numbers(graph.to_goals(tolls)))
         guesses: Iterable[PriceLimit] = [PriceLimit(inf, 0, 0, zeros)]
         if slack is not None and rest.toll[graph.start or 0] <= most < inf:
             guesses = price_limits(graph, tolls, int(most), slack)
@@ -100,7 +102,7 @@ class ParetoSearch(BudgetSearch):
         self,
         graph: ProblemGraph,
         most: float,
-        slack: int | None,
+        slack: float | None,
         rest: _ToGoal,
         guess: PriceLimit,
         limit: int,
@@ -109,9 +111,12 @@ class ParetoSearch(BudgetSearch):
 
         Return them, and the cost of the first that is at a goal.
         """
-        goals, exits, length = set(graph.goals.tolist()), self._exits, inf
-        (cost_to_goal, toll_to_goal), (_, per_cost, per_toll, room) = rest, guess
-        fronts, labels, ceiling = _Fronts(graph.size, slack or 0), dict[Label, int](), inf
+        goals, exits = set(graph.goals.tolist()), self._exits
+        cost_to_goal, toll_to_goal = rest
+        _, per_cost, per_toll, room = guess
+        length = ceiling = inf
+        labels: dict[Label, int] = {}  # each with the free moves that led straight up to it
+        fronts = _Fronts(graph.size, slack or 0, graph.unit)
         least_spent = fronts.least_spent
         waiting: list[Any] = [(cost_to_goal[graph.start or 0], 0, 0, graph.start, 0)]
         while waiting and waiting[0][0] <= ceiling:
@@ -129,7 +134,7 @@ class ParetoSearch(BudgetSearch):
             if tail in goals:
                 fronts.add(ANY_GOAL, estimate, spent)
                 length = min(length, estimate)
-                ceiling = inf if slack is None else length + slack
+                ceiling = inf if slack is None else graph.unit.tie(length + slack)
                 continue
             for head, cost, toll in exits[tail]:
                 streak = 0 if cost else zero_cost_moves + 1
@@ -159,7 +164,7 @@ class ParetoSearch(BudgetSearch):
         return self.base_graph.with_edges(self.tolls.values == 0)
 
     @cached_property
-    def _exits(self) -> list[list[tuple[int, int, int]]]:
+    def _exits(self) -> list[list[tuple[int, float, int]]]:
         """For each vertex: the head, the cost and the toll of each edge that leaves it."""
         graph = self.base_graph
         columns = graph.heads.tolist(), graph.edge_costs.tolist(), self.tolls.values.tolist()
@@ -181,20 +186,20 @@ class _Fronts:
     Under a slack, a label dominates only those whose cost passes its own by over the slack.
     """
 
-    def __init__(self, vertices: int, slack: int) -> None:
-        self._slack = slack
+    def __init__(self, vertices: int, slack: float, unit: Unit) -> None:
+        self._slack, self._tie = slack, unit.tie
         # Of the labels that dominate all those to come. The last item is that of ANY_GOAL.
         self.least_spent: list[float] = [inf] * (vertices + 1)
-        self._recent: dict[int, deque[tuple[int, int]]] = defaultdict(deque)
+        self._recent: dict[int, deque[tuple[float, int]]] = defaultdict(deque)
 
-    def add(self, vertex: int, cost: int, spent: int) -> None:
+    def add(self, vertex: int, cost: float, spent: int) -> None:
         self._recent[vertex].append((cost, spent))
 
-    def is_dominated(self, vertex: int, cost: int, spent: int) -> bool:
+    def is_dominated(self, vertex: int, cost: float, spent: int) -> bool:
         """Return whether an earlier label dominates this one. Costs must come in order. Any offset
         that is the same for one vertex does no harm."""
         recent, least = self._recent[vertex], self.least_spent
-        while recent and cost - recent[0][0] > self._slack:
+        while recent and cost > self._tie(recent[0][0] + self._slack):
             least[vertex] = min(least[vertex], recent.popleft()[1])
         return least[vertex] <= spent
 

@@ -7,11 +7,14 @@ have run up when it gets there. Any rates are safe, and good ones leave very few
 """
 
 from collections.abc import Iterator
+from fractions import Fraction
 from math import inf
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from toolkit.search.arrays import Array
-from toolkit.search.costs import EXACT_SUM, as_python_integers
+from toolkit.search.costs import COMPUTED, EXACT_SUM, as_python_numbers
 from toolkit.search.graph import ProblemGraph
 
 
@@ -23,17 +26,17 @@ class PriceLimit(NamedTuple):
 
     length: float
     per_cost: int
-    per_toll: int
+    per_toll: float
     room: list[Any]
 
 
 class _Totals(NamedTuple):
-    cost: int
+    cost: float
     toll: int
 
 
 def price_limits(
-    graph: ProblemGraph, tolls: Array, budget: int, slack: int
+    graph: ProblemGraph, tolls: Array, budget: int, slack: float
 ) -> Iterator[PriceLimit]:
     """Yield limits for rising guesses at the best path's cost. The last guess is high enough.
 
@@ -41,38 +44,44 @@ def price_limits(
     budget and one within it, and gives both the same price. A path of a lower price replaces one of
     them, until there is none.
     """
-    per_cost, per_toll = 1, 0
+    unit, start = graph.unit, graph.start or 0
+    per_cost = 1
+    per_toll: float = 0
     over, to_goal = _lowest_priced(graph, tolls, per_cost, per_toll)
     within = over if over.toll <= budget else _lowest_priced(graph, tolls, 0, 1)[0]
     while within.cost > over.cost:
         per_cost, per_toll = over.toll - within.toll, within.cost - over.cost
         found, to_goal = _lowest_priced(graph, tolls, per_cost, per_toll)
-        if to_goal[graph.start or 0] == per_cost * over.cost + per_toll * over.toll:
+        if unit.tie(to_goal[start]) >= per_cost * over.cost + per_toll * over.toll:
             break
         over, within = (over, found) if found.toll <= budget else (found, within)
-    lowest = (to_goal[graph.start or 0] - per_toll * budget) // per_cost
-    gap = within.cost - lowest
-    for length in sorted({lowest + gap // share for share in (16, 8, 4, 2, 1)}):
-        most = per_cost * (length + slack) + per_toll * budget
+    lowest = unit.cost(Fraction(to_goal[start] - per_toll * budget) / per_cost / unit.denominator)
+    gap = Fraction(within.cost - lowest) / unit.denominator
+    guesses = {lowest + unit.cost(gap / share) for share in (16, 8, 4, 2)}
+    for length in sorted({min(guess, within.cost) for guess in (*guesses, inf)}):
+        most = unit.tie(per_cost * (length + slack) + per_toll * budget)
         room = [-1 if rest == inf else most - rest for rest in to_goal]
         yield PriceLimit(length, per_cost, per_toll, room)
 
 
 def _lowest_priced(
-    graph: ProblemGraph, tolls: Array, per_cost: int, per_toll: int
+    graph: ProblemGraph, tolls: Array, per_cost: int, per_toll: float
 ) -> tuple[_Totals, list[Any]]:
     """Return one path of the lowest price, and the least price from each vertex to a goal."""
-    costs = graph.edge_costs
-    is_small = (per_cost + 1) * int(costs.sum()) + (per_toll + 1) * int(tolls.sum()) < EXACT_SUM
-    exact_type = "int64" if is_small else object
-    prices = per_cost * costs.astype(exact_type) + per_toll * tolls.astype(exact_type)
-    to_goal, goals = as_python_integers(graph.to_goals(prices)), set(graph.goals.tolist())
+    costs, unit = graph.edge_costs, graph.unit
+    highest = (per_cost + 1) * unit.held(costs.sum()) + (per_toll + 1) * int(tolls.sum())
+    number_type = float if unit == COMPUTED else np.int64 if highest < EXACT_SUM else object
+    prices = per_cost * costs.astype(number_type) + per_toll * tolls.astype(number_type)
+    to_goal = as_python_numbers(graph.to_goals(prices), unit)
+    goals = set(graph.goals.tolist())
     reached, waiting = {graph.start or 0: _Totals(0, 0)}, [graph.start or 0]
     while (tail := waiting.pop()) not in goals:
         cost, toll = reached[tail]
         for edge in graph.leaving(tail):
             head = graph.heads.item(edge)
-            if head not in reached and to_goal[head] == to_goal[tail] - prices.item(edge):
+            if head in reached or to_goal[head] == inf:
+                continue
+            if to_goal[head] + prices.item(edge) <= unit.tie(to_goal[tail]):
                 reached[head] = _Totals(cost + costs.item(edge), toll + tolls.item(edge))
                 waiting.append(head)
     return reached[tail], to_goal

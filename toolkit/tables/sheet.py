@@ -180,6 +180,10 @@ class Sheet:
             return found[0]
         if name in map(str, range(1, self.width + 1)):
             return int(name) - 1
+        if not self.width:
+            raise self.source.error(
+                f"`{option}={name!r}` names an attribute, and the edges have none. Leave it out."
+            )
         cause = (
             f"several columns: {self.titles(found)}."
             if found

@@ -63,9 +63,7 @@ def game_payload(problem: Problem, stage: Stage) -> Facts:
         "heads": packed(graph.heads[order]),
         "moves": packed((2 * moves + is_best_move(graph))[order]),
         "hasCosts": bool((graph.edge_costs != graph.unit.denominator).any()),
-        "lengths": [
-            None if each == inf else readable(graph.unit.length(int(each))) for each in lengths
-        ],
+        "lengths": [None if each == inf else readable(graph.unit.length(each)) for each in lengths],
         "remaining": packed(remaining),
         "first": stage.stand(problem.start) if is_shown else None,
         "stands": packed([*map(stage.stand, states)]) if is_shown and stands is None else None,

@@ -10,6 +10,7 @@ from toolkit.analysis.paths import Paths
 from toolkit.model import Facts, Problem
 from toolkit.pictures.page.stages import Stage
 from toolkit.pictures.subject import Subject
+from toolkit.search.costs import Unit
 from toolkit.wording import digits, readable
 
 MOST_STATES, MOST_MOVES = 70_000, 220_000
@@ -21,7 +22,7 @@ class Stop(NamedTuple):
     vertex: int
     state: Any
     stand: int
-    cost: int
+    cost: float
     exits: list[tuple[str, "Stop", int]]  # each move's label, head, and edge in the graph
 
 
@@ -39,7 +40,7 @@ def walks_payload(subject: Subject, stage: Stage) -> Facts:
     ]
     labels = {label: at for at, label in enumerate(dict.fromkeys(move[1] for move in moves))}
     marks = [stage.mark(edge, stop.state, label) for stop, label, _, edge in moves]
-    ranks = {cost: at for at, cost in enumerate(sorted({s.cost for s in stops if not s.exits}))}
+    ranks = _ranks({stop.cost for stop in stops if not stop.exits}, paths.graph.unit)
     return {
         "count": digits(paths.count),
         "noun": paths.noun,
@@ -126,3 +127,14 @@ def _sample(paths: Paths, stage: Stage, size: int) -> list[Stop]:
                 stop.exits.append((move, stops[-1], edge))
             stop = known[0] if known else stops[-1]
     return stops
+
+
+def _ranks(costs: set[float], unit: Unit) -> dict[float, int]:
+    """Return the rank of each cost. Those that tie share one."""
+    firsts: list[float] = []
+    ranks = {}
+    for cost in sorted(costs):
+        if not firsts or cost > unit.tie(firsts[-1]):
+            firsts.append(cost)
+        ranks[cost] = len(firsts) - 1
+    return ranks

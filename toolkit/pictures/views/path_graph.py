@@ -109,7 +109,7 @@ def _label(problem: Problem, graph: ProblemGraph, edges: list[int]) -> list[str]
     for edge in sorted(edges, key=lambda edge: graph.labels[graph.moves.item(edge)]):
         name = graph.labels[graph.moves.item(edge)]
         name = "" if name in (problem.state_name(head), str(problem.place_cells(head)[0])) else name
-        cost = "" if graph.costs is None else readable(graph.unit.length(int(graph.costs[edge])))
+        cost = "" if graph.costs is None else readable(graph.unit.length(graph.costs[edge]))
         moves.append(f"{name}: {cost}" if name and cost else name or cost)
     return [text] if (text := ", ".join(moves)) else []
 
@@ -135,6 +135,6 @@ def _edges_of(paths: Paths, path: Path) -> list[int]:
 def _listing(graph: ProblemGraph, path: Path, edges: list[int]) -> str:
     if graph.costs is None:
         return f"Path: {path.problem.write_route(str(path))}"
-    totals = (readable(graph.unit.length(int(total))) for total in graph.costs[edges].cumsum())
+    totals = (readable(graph.unit.length(total)) for total in graph.costs[edges].cumsum())
     steps = (f"{move} ({total})" for move, total in zip(path.moves, totals, strict=True))
     return f"Path, with the running cost: {path.problem.write_route(' > '.join(steps))}"

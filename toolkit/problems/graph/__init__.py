@@ -23,7 +23,7 @@ from toolkit.problems.options import (
     Start,
     reading,
 )
-from toolkit.search.costs import amount
+from toolkit.search.costs import budget_of
 
 TITLE = "Graphs and networks"
 ENDINGS = (
@@ -90,9 +90,8 @@ def read(
     sheet: SheetName = None,
     separator: Separator = None,
 ) -> Problem:
-    from toolkit.problems.graph.formats.any_graph import TableOptions, read_edges
-    from toolkit.problems.graph.formats.arcs import Wanted, links_of
-    from toolkit.problems.graph.formats.zones import read_zones
+    from toolkit.problems.graph.formats.any_source import read_links
+    from toolkit.problems.graph.formats.wanted import TableOptions, Wanted
     from toolkit.problems.graph.rules import Graph
     from toolkit.problems.graph.tolled import Tolled
 
@@ -102,20 +101,23 @@ def read(
     labels = [label_column] if isinstance(label_column, str) else label_column
     if labels[1:]:
         raise InputError("a graph's nodes have one name. Give `label_column=` once.")
-    edges = read_edges(source, table, weight, labels[0] if labels else None)
-    file, name = edges.sheet.source, edges.sheet.source.name
+    name = source.name if isinstance(source, Source) else type(source).__name__
     has_budget = budget is not None and not isinstance(budget, IfItApplies)
     if has_budget and spend is None and spend_changes is None:
-        raise file.error(
-            "`budget=` does not apply until something uses it. Give `spend=` or `spend_changes=`."
+        raise InputError(
+            f"{name}: `budget=` does not apply until something uses it. Give `spend=` or "
+            "`spend_changes=`."
         )
     if zones not in (None, "nodes"):
-        raise file.error(f"`zones=` is {zones!r}. Give `zones='nodes'`, or leave it out.")
-    links, fare = links_of(edges, Wanted(weight, spend, spend_changes, directed, undirected, mode))
-    if zones is None:
-        links = replace(links, read_zones=partial(read_zones, file))
+        raise InputError(f"{name}: `zones=` is {zones!r}. Give `zones='nodes'`, or leave it out.")
+    wanted = Wanted(None, spend, spend_changes, directed, undirected, mode)
+    links, fare = read_links(source, weight, wanted, table, labels[0] if labels else None)
+    if zones is None and isinstance(source, Source):
+        from toolkit.problems.graph.formats.zones import read_zones
+
+        links = replace(links, read_zones=partial(read_zones, source))
     first = None if start is None else links.find(start, f"{name}: `start={start!r}`")
     lasts = [links.find(goal, f"{name}: `goal={goal!r}`") for goal in goals]
     if fare is None:
         return Graph(links, first, lasts)
-    return Tolled(links, first, lasts, fare, None if budget is None else amount(budget, "budget"))
+    return Tolled(links, first, lasts, fare, None if budget is None else budget_of(budget))

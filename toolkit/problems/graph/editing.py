@@ -8,7 +8,7 @@ import numpy as np
 from toolkit.model import Problem, ProblemGraph
 from toolkit.model.abilities import Mapped
 from toolkit.model.editing import FIXED, Edit, Editor
-from toolkit.model.networks import own_titles, typed_cell
+from toolkit.model.networks import own_titles
 from toolkit.problems.graph.links import Links
 from toolkit.search.arrays import Array
 
@@ -88,7 +88,7 @@ class RowEditor(LinkEditor):
     def cells(self, edit: Edit) -> tuple[object, ...]:
         links, link = self.links, int(np.argmax(self._origins == edit.part))
         ends = (self.network.place_row(end.item(link))[0] for end in (links.tails, links.heads))
-        return *ends, *(typed_cell(cells[links.rows[link]]) for cells in links.columns.values())
+        return *ends, *(links.cell(name, links.rows.item(link)) for name in links.columns)
 
     def edited(self, edits: Sequence[Edit]) -> Problem:
         return self.with_links(self.links.only(~np.isin(self._origins, [e.part for e in edits])))
@@ -99,7 +99,8 @@ class RowEditor(LinkEditor):
     def edits_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> list[Edit]:
         if corridor.least_cost is None or corridor.places is None:
             return []
-        links, on_paths = self.links, corridor.distances + corridor.remaining == corridor.least_cost
+        links = self.links
+        on_paths = corridor.distances + corridor.remaining <= corridor.unit.tie(corridor.least_cost)
         is_on_paths = np.isin([links.tails, links.heads], corridor.places[on_paths]).all(axis=0)
         rows = np.unique(self._origins[is_on_paths & self._has_twin])
         return [Edit(self.removal, row) for row in rows.tolist()]

@@ -1,5 +1,6 @@
 """A graph as its file gives it, and the moves that its links allow."""
 
+import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,8 +15,10 @@ from toolkit.model import Facts, ProblemGraph
 from toolkit.model.networks import Zones
 from toolkit.model.positions import Positions
 from toolkit.search.arrays import Array, grouped
-from toolkit.search.costs import WHOLE, Unit, as_integers
+from toolkit.search.costs import COMPUTED, WHOLE, Unit, as_integers
 from toolkit.wording import listed
+
+PLAIN_NUMBER = re.compile(r"(?=.{1,15}$)-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 
 
 class Fare(NamedTuple):
@@ -45,11 +48,12 @@ class Links:
     rows: Array = field(default_factory=lambda: np.empty(0, int))  # each link's, in `columns`
     # For each row of `columns`: that of the file, which gives two where its two ways differ.
     file_rows: Array = field(default_factory=lambda: np.empty(0, int))
-    columns: Mapping[str, Any] = field(default_factory=dict)  # the links' own, as text
+    columns: Mapping[str, Any] = field(default_factory=dict)  # the links' own
+    are_typed: bool = False  # whether those hold values, or else the text of a file
     objects: Sequence[Hashable] | None = None  # the user's own, where the graph came from Python
     zones: int = 0  # so many of the first nodes may begin or end a route, but are never crossed
     centroids: int = 0  # so many of the first nodes stand for zones, whether or not they are
-    positions: Positions | None = None
+    read_positions: Callable[[], Positions | None] = lambda: None
     read_zones: Callable[[], Zones | None] = lambda: None  # where a table of demand names zones
     read_capacities: Callable[[], Array | None] = lambda: None  # of the rows; few questions ask
 
@@ -80,9 +84,14 @@ class Links:
             return not self.directed
         graph = self.graph  # whose edges are sorted by their tails, and then their heads
         back = np.lexsort((graph.tails, graph.heads))
-        there = graph.tails, graph.heads, graph.edge_costs
-        mirrored = graph.heads[back], graph.tails[back], graph.edge_costs[back]
-        return all(map(np.array_equal, there, mirrored))
+        there, mirrored = (graph.tails, graph.heads), (graph.heads[back], graph.tails[back])
+        is_no_dearer = graph.edge_costs <= graph.unit.tie(graph.edge_costs[back])
+        return all(map(np.array_equal, there, mirrored)) and bool(is_no_dearer.all())
+
+    def cell(self, column: str, row: int) -> object:
+        """Return what one of the links' own columns says of a row."""
+        cell: object = self.columns[column][row]
+        return cell if self.are_typed else typed_cell(cell)
 
     def moves(self, values: Array | None) -> ProblemGraph:
         """Return a graph of the moves, each of which is named by the node that it enters.
@@ -99,11 +108,8 @@ class Links:
         links = self._cheapest_of_each(keys, np.flatnonzero(tails != heads))
         tails, heads = tails[links], heads[links]
         if not self.directed:
-            tails, heads, links = (
-                np.append(tails, heads),
-                np.append(heads, tails),
-                np.tile(links, 2),
-            )
+            tails, heads = np.append(tails, heads), np.append(heads, tails)
+            links = np.tile(links, 2)
         return self._graph_of(tails, heads, links)
 
     def apart(self) -> ProblemGraph:
@@ -173,21 +179,14 @@ class Links:
         """Return these links and then some others between the same nodes, in further rows."""
         if self.directed != others.directed:
             return self.as_arcs().joined_by(others.as_arcs())
-        rows, costs, unit = len(self.file_rows), None, self.unit
-        if self.costs is not None and others.costs is not None:
-            unit = replace(unit, denominator=lcm(unit.denominator, others.unit.denominator))
-            scaled = (
-                each.astype(object) * (unit.denominator // own.denominator)
-                for each, own in ((self.costs, self.unit), (others.costs, others.unit))
-            )
-            costs = as_integers(np.concatenate([*scaled]).tolist())[0]
-        blanks = [""] * rows, [""] * len(others.file_rows)
+        rows = len(self.file_rows)
+        costs, unit = self._costs_with(others)
 
         def read_capacities() -> Array | None:
             own, more = self.read_capacities(), others.read_capacities()
             if own is None:
                 return None
-            return np.append(own, np.full(len(blanks[1]), np.nan) if more is None else more)
+            return np.append(own, np.full(len(others.file_rows), np.nan) if more is None else more)
 
         return replace(
             self,
@@ -200,14 +199,30 @@ class Links:
                 self.file_rows, others.file_rows + self.file_rows.max(initial=0) + 1
             ),
             columns={
-                name: [
-                    *self.columns.get(name, blanks[0]),
-                    *others.columns.get(name, blanks[1]),
-                ]
+                name: self._values(name) + others._values(name)
                 for name in {**self.columns, **others.columns}
             },
+            are_typed=True,
             read_capacities=read_capacities,
         )
+
+    def _values(self, column: str) -> list[object]:
+        rows = range(len(self.file_rows))
+        return [self.cell(column, row) if column in self.columns else None for row in rows]
+
+    def _costs_with(self, others: "Links") -> tuple[Array | None, Unit]:
+        """Return the costs of these links and then of some others, in one unit."""
+        if self.costs is None or others.costs is None:
+            return None, self.unit
+        both = (self.costs, self.unit), (others.costs, others.unit)
+        if COMPUTED in (self.unit, others.unit):
+            floats = [(costs / own.denominator).astype(float) for costs, own in both]
+            return np.concatenate(floats), COMPUTED
+        unit = replace(self.unit, denominator=lcm(self.unit.denominator, others.unit.denominator))
+        scaled = [
+            costs.astype(object) * (unit.denominator // own.denominator) for costs, own in both
+        ]
+        return as_integers(np.concatenate(scaled).tolist())[0], unit
 
     def between(self, tail: int, head: int) -> list[int]:
         """Return the links along which one node leads to another, in the file's order."""
@@ -249,3 +264,10 @@ class Links:
             for spelling, text in zip(found, written, strict=True):
                 spelling.setdefault(text, set()).update(nodes)
         return found
+
+
+def typed_cell(text: object) -> object:
+    """Return a link's cell as a number if it is plainly one, so that it can be sorted and added."""
+    if isinstance(text, str) and PLAIN_NUMBER.fullmatch(text):
+        return float(text) if "." in text else int(text)
+    return text or None

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, Self
@@ -10,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from toolkit.errors import too_many_states
+from toolkit.files.cells import cell_text
 from toolkit.files.columns import Length
 from toolkit.model import Facts, Path, ProblemGraph
 from toolkit.model.abilities import Editable, Mapped, StepFigures
@@ -18,7 +18,7 @@ from toolkit.model.networks import LinkGraph, Zones, network_facts
 from toolkit.model.positions import Positions
 from toolkit.problems.graph.editing import LinkEditor, NodeEditor, RowEditor
 from toolkit.problems.graph.links import Links
-from toolkit.search.costs import Exact, as_length
+from toolkit.search.costs import Exact
 from toolkit.search.exploration import Move
 from toolkit.wording import listed
 
@@ -36,6 +36,7 @@ class Network(Mapped):
         self.links, self.first, self.lasts = links, first, [*dict.fromkeys(lasts)]
         direction = "directed" if links.directed else "undirected"
         self.read_as = {"direction": direction, "cost": links.cost_name} | links.assumed
+        self.read_as |= links.unit.facts()
 
     @property
     def has_ends(self) -> bool:  # type: ignore[override]
@@ -115,7 +116,7 @@ class Network(Mapped):
         return self.changed(first=first, lasts=[*dict.fromkeys(goals)] or self.lasts)
 
     def positions(self) -> Positions | None:
-        return self.links.positions
+        return self.links.read_positions()
 
     def place_cells(self, state: Any) -> tuple[object, ...]:
         return (self.place(state),)
@@ -179,7 +180,8 @@ class Graph(Network, StepFigures, Editable):
         graph = links.apart().with_states(lambda vertex: self.state_at(vertex % len(links.names)))
         return LinkGraph(
             replace(graph, links=links.rows[graph.links]),
-            links.columns,
+            [*links.columns],
+            lambda row: [links.cell(name, row) for name in links.columns],
             links.read_capacities(),
             links.file_rows,
             proposed_from=None if proposed is None else len(self.links.file_rows),
@@ -207,16 +209,24 @@ class Graph(Network, StepFigures, Editable):
     def step_cells(self, path: Path) -> Iterator[tuple[object, ...]]:
         """Yield each move's columns. Where parallel links tie, a cell has the values of them
         all."""
-        links, total = self.links, 0
+        links = self.links
+        total: float = 0
         for taken in self.links_along(path):
+            least: float = 1
             if links.costs is not None:
-                least = min(links.costs[taken])
-                taken = [link for link in taken if links.costs[link] == least]
-            total += 1 if links.costs is None else int(least)
+                least = links.unit.held(min(links.costs[taken]))
+                taken = [link for link in taken if links.costs[link] <= links.unit.tie(least)]
+            total += least
             rows = links.rows[taken].tolist()
-            values = (dict.fromkeys(cells[row] for row in rows) for cells in links.columns.values())
-            cells = (" / ".join(filter(None, each)) or None for each in values)
-            yield *cells, as_length(Fraction(total, links.unit.denominator))
+            yield *(self._cell_of(name, rows) for name in links.columns), links.unit.length(total)
+
+    def _cell_of(self, column: str, rows: list[int]) -> object:
+        """Return the one value that some parallel links have, or else all of theirs."""
+        by_text = {repr(cell): cell for cell in (self.links.cell(column, row) for row in rows)}
+        values = [cell for cell in by_text.values() if cell is not None]
+        if len(values) < 2:
+            return values[0] if values else None
+        return values if self.links.are_typed else " / ".join(map(cell_text, values))
 
     def links_along(self, path: Path) -> Iterator[list[int]]:
         """Yield, for each move of a path, the links that it can stand for."""

@@ -101,7 +101,7 @@ class CellEditor(Editor):
         is_a_way = (is_open | (_neighbours(is_open) >= fewest)).ravel()
         return np.flatnonzero(openable(grid) & is_a_way & self._near_enough(corridor.least_cost))
 
-    def _near_enough(self, least: int | None) -> Array | bool:
+    def _near_enough(self, least: float | None) -> Array | bool:
         """Return a mask of the places whose opening could shorten or tie the way. On a plain map
         with diagonals, a new way must come from one cell around the opening, and go on from
         another, in no more than the present length."""
@@ -120,8 +120,10 @@ class CellEditor(Editor):
     def _openings_only_add(self) -> bool:
         """Whether a path crosses an opening at most once, by moves that change nothing else."""
         have_costs = all(tile.cost for tile in self.grid.tiling_or_plain.tiles)
-        are_small = self.maze.map_graph.edge_costs.dtype != object
-        return self.removes_edges and have_costs and are_small and not self.maze.carries_items
+        are_small_integers = self.maze.map_graph.edge_costs.dtype.kind == "i"
+        return (
+            self.removes_edges and have_costs and are_small_integers and not self.maze.carries_items
+        )
 
     @cached_property
     def _blockable(self) -> Array:

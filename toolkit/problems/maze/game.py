@@ -10,7 +10,7 @@ from toolkit.model import Facts, ProblemGraph
 from toolkit.model.looks import Cell, Markers, Spot, Terrain
 from toolkit.problems.maze.fast.cell_graph import require_few_cells
 from toolkit.problems.maze.fast.item_search import ItemSearch
-from toolkit.problems.maze.fast.level_graph import LevelGraph, level_graph
+from toolkit.problems.maze.fast.level_graph import LevelGraph, is_open, level_graph
 from toolkit.problems.maze.grid import Grid, moved
 from toolkit.problems.maze.position import PERMEABLE, Position
 from toolkit.problems.maze.rules import Maze
@@ -49,10 +49,8 @@ class Game(Maze):
         level, graph, held = self._level, self.map_graph, state.held
         vertex = self._vertices.item(state.cell) * len(level.facings)
         for edge in level.edges_from(vertex + level.facings.index(state.facing)):
-            needs, lacks, head = (
-                each.item(edge) for each in (level.needs, level.lacks, graph.heads)
-            )
-            if held & needs == needs and (not lacks or ~held & lacks):
+            if is_open(held, level.needs.item(edge), level.lacks.item(edge)):
+                head = graph.heads.item(edge)
                 cell, _, _, facing = graph.state(head)
                 yield (
                     graph.labels[graph.moves.item(edge)],
@@ -101,7 +99,8 @@ class Game(Maze):
 
     def assumptions(self) -> Facts:
         turning = {"turn_cost": as_length(self.turn_cost), "facing": self.facing}
-        return super().assumptions() | {name: value for name, value in turning.items() if value}
+        given = {name: value for name, value in turning.items() if value}
+        return super().assumptions() | given | self.map_graph.unit.facts()
 
     def state_name(self, state: Position) -> str:
         level = self._level

@@ -28,9 +28,10 @@ STRAIGHT_COST, DIAGONAL_COST = 470_832, 665_857
 class Diagonals(Unit):
     """A cost is a sum of straight and diagonal moves, and shows how much there is of each."""
 
-    def length(self, cost: int) -> Cost:
+    def length(self, cost: float) -> Cost:
         if cost >= STRAIGHT_COST**2:
             raise TooLargeError(f"diagonal paths are exact only below {STRAIGHT_COST:,} moves.")
+        cost = int(cost)
         diagonals = cost * pow(DIAGONAL_COST, -1, STRAIGHT_COST) % STRAIGHT_COST
         straights = (cost - diagonals * DIAGONAL_COST) // STRAIGHT_COST
         scale = self.denominator // STRAIGHT_COST

@@ -7,8 +7,9 @@ from numbers import Integral, Number
 from typing import Any
 
 from toolkit.errors import InputError
-from toolkit.model import MAX_STATES, Cost, Move, Problem
+from toolkit.model import MAX_STATES, Cost, Move, Problem, ProblemGraph
 from toolkit.model.looks import Look, Palette
+from toolkit.search.costs import Exact
 from toolkit.search.exploration import State, StateSpace
 
 OwnMoves = Callable[[State], Iterable[Sequence[Any]]]
@@ -138,6 +139,17 @@ class Rules(Problem[State]):
                     f"the label {label!r} to two different moves. A path is known by its labels, "
                     "so give each move its own.",
                 )
+
+    def whole_graph(self) -> ProblemGraph:
+        return self._with_ties_noted(super().whole_graph())
+
+    def within(self, slack: Exact) -> ProblemGraph:
+        return self._with_ties_noted(super().within(slack))
+
+    def _with_ties_noted(self, graph: ProblemGraph) -> ProblemGraph:
+        """Only a search shows whether the rules' costs are computed."""
+        self.read_as = {**self.read_as, **graph.unit.facts()}
+        return graph
 
     def _mistake(self, given: object, state: State, fault: str) -> InputError:
         return InputError(f"{self._where(given)}moves({state!r}) gave {fault}")

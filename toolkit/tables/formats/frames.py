@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 import pandas as pd
 
 from toolkit.errors import TooLargeError
@@ -30,8 +31,9 @@ def sheet_of_frame(source: Source, frame: pd.DataFrame) -> Sheet:
     frame = frame.set_axis(range(frame.shape[1]), axis=1)
     for at in frame:
         # As objects, 32-bit floats would gain digits that they never had.
-        if str(frame[at].dtype).lower() == "float32":
-            frame[at] = frame[at].astype(str).astype(float)
+        values = np.asarray(frame[at])
+        if values.dtype in (np.float32, np.float16):
+            frame[at] = values.astype(str).astype(float)
     return Sheet.of_values(source, header, frame, "row")
 
 

@@ -50,11 +50,12 @@ def read_pair_table(
     """Read a file, a DataFrame, a square array, or a list of (from, to) or (from, to, volume)."""
     if _is_bare_matrix(given, is_known):
         names = [*map(str, range(len(given)))]
-        given = pd.DataFrame(np.asarray(given), names, names)
+        volumes = given.filled(0) if np.ma.isMaskedArray(given) else np.asarray(given)
+        given = pd.DataFrame(volumes, names, names)
+    if isinstance(given, pd.Series) and given.index.nlevels == 2:
+        return _of_series(given)
     if not (isinstance(given, str | PathLike) or hasattr(given, "columns")):
-        return _of_list(
-            given.to_dict() if isinstance(given, pd.Series) and given.index.nlevels == 2 else given
-        )
+        return _of_list(given)
     with side_table(given, encoding) as (source, sheet_name):
         if isinstance(source, Source) and source.is_text and TNTP_TRIPS.search(source.text[:5000]):
             return pairs_of_tntp(source)
@@ -167,14 +168,26 @@ def _of_rows(sheet: Sheet, sides: Sides, index: Any) -> PairTable:
     )
 
 
+def _of_series(volumes: "pd.Series[Any]") -> PairTable:
+    """Read volumes by their pairs. The names of the two levels may say which is the origin."""
+    first, second = (side_of(str(name)) for name in volumes.index.names)
+    if first > second:
+        volumes = volumes.swaplevel()
+    pairs = zip(volumes.index.tolist(), volumes.tolist(), strict=True)
+    return _of_list([(*pair, volume) for pair, volume in pairs])
+
+
 def _of_list(given: Any) -> PairTable:
+    if np.ma.isMaskedArray(given) and given.ndim == 2:  # a row with a masked cell is no trip
+        given = given.data[~np.ma.getmaskarray(given).any(axis=1)]
     if isinstance(given, Mapping):  # of volumes, by their pairs
         given = [
             (*pair, volume) if isinstance(pair, tuple) else pair for pair, volume in given.items()
         ]
     if not isinstance(given, Iterable):
         raise InputError(f"the pairs are {given!r}. Give a file, a DataFrame or a list of pairs.")
-    numbers, ends, volumes = dict[Any, int](), [], []
+    numbers: dict[Any, int] = {}
+    ends, volumes = [], []
     for pair in given:
         row = () if isinstance(pair, str) or not isinstance(pair, Iterable) else tuple(pair)
         volume = row[2] if len(row) == 3 else 1

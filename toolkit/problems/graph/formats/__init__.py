@@ -1,1 +1,1 @@
-"""The readers of graphs: tables, graph files and objects. `any_graph.py` is the way in."""
+"""The readers of graphs: tables, graph files and objects. `any_source.py` is the way in."""

@@ -1,6 +1,6 @@
 """From any form of graph to its edges, a row for each."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,24 +13,16 @@ from toolkit.problems.graph.formats.doubts import ask_if_rows_could_be_lists, wi
 from toolkit.problems.graph.formats.edges import Edges
 from toolkit.problems.graph.formats.lists import read_adjacency
 from toolkit.problems.graph.formats.matrices import matrix_edges
-from toolkit.problems.graph.formats.objects import edges_of_object, with_nodes_of_frame
+from toolkit.problems.graph.formats.object_tables import edges_of_object, with_nodes_of_frame
+from toolkit.problems.graph.formats.objects import GraphObject
 from toolkit.problems.graph.formats.recognising import Reader, reader_for
+from toolkit.problems.graph.formats.wanted import TableOptions
 from toolkit.problems.kinds import LOOSELY
 from toolkit.tables.layout.first_row import TableForm
 from toolkit.tables.reader import read_sheet
 from toolkit.tables.sheet import Sheet
 
 LAYOUTS = ("edges", "lists", "matrix")
-
-
-class TableOptions(NamedTuple):
-    source_column: str | None
-    target_column: str | None
-    layout: str | None
-    node_names: str | None
-    sheet: str | None
-    separator: str | None
-    decimal: str | None
 
 
 def fit_of(source: Source, options: dict[str, Any]) -> float:
@@ -48,6 +40,8 @@ def fit_of(source: Source, options: dict[str, Any]) -> float:
 
 
 def read_edges(source: Any, how: TableOptions, weight: str | None, label: str | None) -> Edges:
+    if isinstance(source, GraphObject):
+        return _with_no_table_options(edges_of_object(source, label), how)
     if isinstance(source, np.ndarray) and how.layout in (None, "matrix") and _is_matrix(source):
         source, how = _with_missing_as_infinite(source), how._replace(layout="matrix")
     if isinstance(source, list | tuple | np.ndarray):
@@ -55,7 +49,7 @@ def read_edges(source: Any, how: TableOptions, weight: str | None, label: str | 
     if how.layout not in (None, *LAYOUTS):
         raise InputError(f"`layout=` is {how.layout!r}. Give one of {', '.join(LAYOUTS)}.")
     if not isinstance(source, Source | pd.DataFrame):
-        return _with_no_table_options(edges_of_object(source, label), how)
+        return read_edges(GraphObject.of(source, weight), how, weight, label)
     if isinstance(source, Source) and (reader := _reader(source, how.layout)):
         return _with_no_table_options(reader(source).edges(label, how.decimal or "."), how)
     ends = how.source_column, how.target_column

@@ -11,9 +11,9 @@ Where every row goes both ways alike, the two arcs are kept as one undirected li
 """
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -30,29 +30,17 @@ from toolkit.problems.graph.formats.directions import (
 )
 from toolkit.problems.graph.formats.edges import Edges
 from toolkit.problems.graph.formats.modes import rows_for_mode
+from toolkit.problems.graph.formats.titles import opposite_columns, reverse_columns
+from toolkit.problems.graph.formats.wanted import Wanted
 from toolkit.problems.graph.links import Fare, Links
-from toolkit.search.costs import WHOLE, FloatUnit
+from toolkit.search.costs import COMPUTED, WHOLE, FloatUnit, Unit, as_integers, spent_exactly
 from toolkit.tables.layout.headers import name_key
 from toolkit.tables.sheet import NO_VALUE, Sheet, numbered
 from toolkit.tables.values.amounts import holds_amounts
 from toolkit.tables.values.names import loosely
 from toolkit.tables.values.numbers import read_floats, with_decimal_mark
 
-REVERSE = ("reverse", "rev", "r", "backward", "back", "return")  # before or after a column's key
-OPPOSITES = [("forward", "backward"), ("fwd", "bwd"), ("ft", "tf"), ("ab", "ba")]
 NEGATIVE = r"[-−][0-9., ]*[1-9].*"
-
-
-class Wanted(NamedTuple):
-    """The options that say what to make of the rows."""
-
-    weight: str | None = None
-    spend: str | None = None
-    spend_changes: str | None = None
-    directed: bool = False
-    undirected: bool = False
-    mode: str | None = None
-    unstated: int | None = None  # for new links: the ways of one that states none
 
 
 def links_of(edges: Edges, wanted: Wanted) -> tuple[Links, Fare | None]:
@@ -72,19 +60,18 @@ def links_of(edges: Edges, wanted: Wanted) -> tuple[Links, Fare | None]:
         assumed=assumed | edges.assumed,
         rows=np.arange(len(rows)),
         file_rows=rows,
-        columns={sheet.title(at): arcs.shown(at) for at in table.own_columns},
+        columns={sheet.title(at): arcs.shown(at, edges.typed) for at in table.own_columns},
+        are_typed=sheet.values is not None or edges.typed is not None,
         objects=edges.objects,
         zones=edges.zones,
         centroids=edges.centroids,
-        positions=edges.positions,
+        read_positions=lambda: edges.positions,
         read_capacities=lambda: arcs.capacities(edges.dialect.lanes),
     )
     if table.cost is not None:
-        costs, unit = read_costs(column := arcs.column(table.cost), 0)
-        if edges.objects is not None and column.values is not None:
-            types = set(map(type, column.values[0].to_numpy()))
-            are_floats = any(issubclass(each, float | np.floating) for each in types)
-            unit = FloatUnit(unit.denominator) if are_floats else unit
+        costs, unit = read_costs(arcs.column(table.cost), 0)
+        if edges.objects is None and isinstance(unit, FloatUnit):  # a file's lengths are decimals
+            unit = Unit(unit.denominator)
         links = replace(links, costs=costs, unit=unit, cost_name=sheet.title(table.cost))
     return links, None if table.spent is None else _fare(arcs.column(table.spent), wanted)
 
@@ -92,6 +79,9 @@ def links_of(edges: Edges, wanted: Wanted) -> tuple[Links, Fare | None]:
 def _fare(column: Sheet, wanted: Wanted) -> Fare:
     if wanted.spend is not None:
         tolls, unit = read_costs(column, 0, "Make it 0 or more.")
+        if unit == COMPUTED:
+            tolls, unit = as_integers([*map(spent_exactly, tolls.tolist())])
+        unit = Unit(unit.denominator)
         amounts, values = np.unique(tolls, return_inverse=True)
         texts = [cell_text(unit.length(amount)) for amount in amounts.tolist()]
         return Fare(column.title(0), values, texts, amounts, unit)
@@ -124,11 +114,16 @@ class _Arcs:
             values = pd.concat([there.values, back.values]).iloc[places]
         return replace(there, cells=cells, values=values)
 
-    def shown(self, column: int) -> object:
-        """Return one of the links' own columns, as results show it."""
+    def shown(self, column: int, typed: Mapping[int, Array] | None) -> object:
+        """Return one of the links' own columns: its values where it has types, or else its text."""
+        if typed is not None:
+            return typed[column][self.rows]
+        sheet, rows = self.sheet, self.rows
         if column in self.merged:
-            return self.column(column).cells[0].array
-        return self.sheet.cells[column].array.take(self.rows)
+            sheet, rows, column = self.column(column), np.arange(len(rows)), 0
+        if sheet.values is not None:
+            return sheet.values[column].to_numpy()[rows]
+        return sheet.cells[column].array.take(rows)
 
     def capacities(self, lanes: str | None) -> Array | None:
         """Return each arc's capacity, which is NaN where it is blank, or None if none has one."""
@@ -152,7 +147,7 @@ class _Table:
             )
         if wanted.spend is not None and wanted.spend_changes is not None:
             raise source.error("a graph has one budget. Give `spend=` or `spend_changes=`.")
-        self.wanted, self.opposites = wanted, _opposite_columns(edges)
+        self.wanted, self.opposites = wanted, opposite_columns(edges.by_key)
         self.merged = _merged_columns(edges, self.opposites)
         self.edges = replace(edges, sheet=_with_titles(edges.sheet, self.merged))
         hidden = {self.opposites[at] for at in self.merged}
@@ -170,7 +165,7 @@ class _Table:
     def cost(self) -> int | None:
         if (weight := self.wanted.weight) is not None:
             return None if str(weight).lower() == "none" else self._named(weight, "weight")
-        reverses = _reverse_columns(self.edges)
+        reverses = reverse_columns(self.edges.by_key)
         candidates = [at for at in self.own_columns if at not in (self.spent, *reverses.values())]
         return cost_column(self.edges, candidates, self.opposites | reverses)
 
@@ -197,7 +192,7 @@ class _Table:
     @cached_property
     def backs(self) -> dict[int, int]:
         """The column for the way back of each that has one, and that matters."""
-        sheet, reverses = self.edges.sheet, _reverse_columns(self.edges)
+        sheet, reverses = self.edges.sheet, reverse_columns(self.edges.by_key)
         matter = self.figures | {self.spent}
         backs = {
             at: back for at, back in reverses.items() if at in matter and sheet.has_values(back)
@@ -226,7 +221,8 @@ class _Table:
         for there, back in self.costs_back.items():
             ways = ways & (FORWARD * self._is_open(there) | BACKWARD * self._is_open(back))
         ways = ways * rows_for_mode(edges, self.wanted.mode)
-        are_one_way = bool(backs) or bool(np.isin(ways, (FORWARD, BACKWARD)).any())
+        has_one_way_rows = np.isin(ways, (FORWARD, BACKWARD)).any()
+        are_one_way = bool(backs or has_one_way_rows or (edges.is_matrix and self.wanted.directed))
         forward = np.flatnonzero(ways & FORWARD)
         backward = np.flatnonzero(ways & BACKWARD) if are_one_way else forward[:0]
         rows = np.append(forward, backward)
@@ -246,16 +242,23 @@ class _Table:
         """Return the ways that each row goes, and whether only their rows back decided that."""
         edges, wanted, source = self.edges, self.wanted, self.edges.sheet.source
         both = np.full(len(edges.tails), BOTH, np.int8)
-        if wanted.undirected and not edges.lists_neighbours:
+        if wanted.undirected and not (edges.lists_neighbours or edges.has_unordered_ends):
             return both, False
         ways = stated_ways(edges, is_settled=wanted.directed or wanted.undirected)
         if wanted.unstated is not None and not self.costs_back:
             return np.where(ways == UNSTATED, wanted.unstated, ways), False
         if edges.ways is not None:
-            if wanted.directed and len(ways) and (ways == BOTH).all():
+            is_undirected = len(ways) and (ways == BOTH).all()
+            if wanted.directed and is_undirected and not edges.is_matrix:
                 raise source.error(
                     "the graph is undirected, and `directed=True` cannot apply. "
-                    "Export it as directed, or leave that out."
+                    "Give a directed one, or leave that out."
+                )
+            if self.backs and is_undirected and edges.has_unordered_ends:
+                both_ways = " and ".join(map(edges.sheet.title, min(self.backs.items())))
+                raise source.error(
+                    f"{both_ways} need a direction, and an undirected graph keeps the ends "
+                    "of an edge in no order. Give a directed graph, with an edge for each way."
                 )
             return ways, False
         if self.costs_back:  # which say more than `directed` does
@@ -284,30 +287,6 @@ class _Table:
             lower=np.minimum(edges.tails, edges.heads), higher=np.maximum(edges.tails, edges.heads)
         )
         return np.where(entries.duplicated(), 0, BOTH)
-
-
-def _reverse_columns(edges: Edges) -> dict[int, int]:
-    """Return each column that has another for the way back, as `cost` has `reverse_cost`."""
-    columns = {edges.sheet.keys[at]: at for at in edges.attributes if edges.sheet.header}
-    return {
-        at: columns[other]
-        for key, at in columns.items()
-        for word in REVERSE
-        for other in (word + key, key + word)
-        if key and other != key and other in columns
-    }
-
-
-def _opposite_columns(edges: Edges) -> dict[int, int]:
-    """Return each column that is about one way of a link, with that about the other way."""
-    columns = {edges.sheet.keys[at]: at for at in edges.attributes if edges.sheet.header}
-    return {
-        at: columns[other]
-        for key, at in columns.items()
-        for there, back in OPPOSITES
-        for other in (re.sub(f"^{there}", back, key), re.sub(f"{there}$", back, key))
-        if other != key and other in columns
-    }
 
 
 def _merged_columns(edges: Edges, opposites: dict[int, int]) -> dict[int, str]:

@@ -1,13 +1,14 @@
-"""Which column is the cost, and its values as exact integers."""
+"""Which column is the cost, and its values."""
 
 import re
 from decimal import Decimal
 
 from toolkit.model import Array, Unit
 from toolkit.notes import note
-from toolkit.problems.graph.formats.directions import is_direction_column
 from toolkit.problems.graph.formats.edges import Edges
-from toolkit.search.costs import EXACT_SUM, as_integers
+from toolkit.problems.graph.formats.titles import CAPACITY_KEY, COST_KEY, UNIT, is_direction_column
+from toolkit.problems.graph.formats.values import costs_of_values
+from toolkit.search.costs import COMPUTED, EXACT_SUM, as_costs, is_computed
 from toolkit.tables.layout.squares import INFINITE
 from toolkit.tables.schema import NUMBERING, Column
 from toolkit.tables.sheet import Sheet
@@ -15,15 +16,12 @@ from toolkit.tables.values.amounts import holds_amounts, read_amounts
 from toolkit.tables.values.currencies import CURRENCY
 from toolkit.tables.values.numbers import plain_integers, read_numbers
 
-UNIT = (
-    "k?m|mi|miles?|(kilo)?met(er|re)s|ft|feet|m?s|secs?|seconds|mins?|minutes|h|hrs?|hours|days"
-    "|kg|usd|eur|gbp"
-)
-COST = Column("cost", f"(weight|cost|length|distance|dist|time)({UNIT})?", option="weight")
-CAPACITY = Column("capacity", "cap|capacity([kmgt]?bps|[kmgt]bits?|vph|vehh(our)?)?")
+COST = Column("cost", COST_KEY, option="weight")
+CAPACITY = Column("capacity", CAPACITY_KEY)
 SOUNDS_LIKE_A_COST = re.compile(
     "weight|cost|len|dist|time(?!stamp)|metric|duration|latency|delay|fare|price|toll|km|mile|min"
 )
+PRINTED_FLOAT = r"[0-9]{1,30}(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?"
 CLOCK = "[0-9]{1,9}(:[0-5][0-9]){1,2}"
 UNIT_ALONE = re.compile(UNIT)
 NO_NEGATIVES = "Make it 0 or more, or give `weight='none'`."
@@ -63,9 +61,13 @@ def _may_be_cost(edges: Edges, column: int) -> bool:
 
 def read_costs(sheet: Sheet, column: int, remedy: str = NO_NEGATIVES) -> tuple[Array, Unit]:
     """Read a column of numbers, of money in one currency, or of times such as `1:05`."""
+    cells = sheet.needed(column)
+    if sheet.values is not None and (typed := costs_of_values(sheet.values[column].tolist())):
+        return typed
     if (plain := plain_integers(sheet, column)) and plain[0].sum(dtype=float) < EXACT_SUM:
         return plain[0], Unit(10 ** plain[1])
-    cells = sheet.cells[column]
+    if (floats := _computed_floats(sheet, column)) is not None:
+        return floats, COMPUTED
     if (is_endless := cells.str.lower().str.fullmatch(INFINITE)).any():
         raise sheet.error(
             int(is_endless.argmax()),
@@ -81,7 +83,18 @@ def read_costs(sheet: Sheet, column: int, remedy: str = NO_NEGATIVES) -> tuple[A
     if min(numbers, default=0) < 0:
         row = next(row for row, number in enumerate(numbers) if number < 0)
         raise sheet.error(row, f"the cost {numbers[row]} is negative. {remedy}")
-    return as_integers(numbers)
+    return as_costs(numbers, are_written=True)
+
+
+def _computed_floats(sheet: Sheet, column: int) -> Array | None:
+    """Read in one step a column of floats that a program printed. Return None for any other."""
+    cells = sheet.cells[column]
+    if sheet.decimal == "," or not cells.str.fullmatch(PRINTED_FLOAT).all():
+        return None
+    sample = cells.iloc[:: 1 + len(cells) // 100]
+    if not any(is_computed(Decimal(cell)) for cell in sample):
+        return None
+    return cells.astype("float64[pyarrow]").to_numpy(float)
 
 
 def _money(sheet: Sheet, column: int) -> list[Decimal]:

@@ -10,6 +10,12 @@ from toolkit.errors import Doubt
 from toolkit.model import Array
 from toolkit.problems.graph.formats.dialects import BACKWARD, BOTH, FORWARD, UNSTATED
 from toolkit.problems.graph.formats.edges import Edges
+from toolkit.problems.graph.formats.titles import (
+    DIRECTION_KEY,
+    ONE_WAY_KEY,
+    PLAIN_WORD,
+    TWO_WAY_KEY,
+)
 from toolkit.tables.schema import TRUTHS
 from toolkit.tables.sheet import NO_VALUE, Sheet
 
@@ -23,27 +29,18 @@ IF_ONE_WAY = {word: FORWARD if truth else BOTH for word, truth in TRUTHS.items()
 IF_TWO_WAY = {word: BOTH if truth else FORWARD for word, truth in TRUTHS.items()}
 # The keys of the columns that are about direction, and what the cells of each mean.
 COLUMNS = {
-    "(is)?(oneway(street|road|yn|ft|flag|ind)?|directed|dirflag)": (
+    ONE_WAY_KEY: (
         WORDS | IF_ONE_WAY | {"": UNSTATED, "-1": BACKWARD, "2": BOTH}  # as osm2pgrouting says no
     ),
-    "(is)?(twoway|bothways|bidirectional|undirected|reversible|symmetric)": (
-        IF_TWO_WAY | {"": FORWARD}
-    ),
-    "(travel|traffic|traf|flow|ft)?(direction|dir)(ality|(of)?travel)?|arrows": (
-        WORDS | {"to": FORWARD, "from": BACKWARD, "to, from": BOTH}
-    ),
+    TWO_WAY_KEY: (IF_TWO_WAY | {"": FORWARD}),
+    DIRECTION_KEY: (WORDS | {"to": FORWARD, "from": BACKWARD, "to, from": BOTH}),
 }
-PLAIN_WORD = "(?i:(un)?directed|mutual|(one|two)[- _]?way)"  # which counts in a column of any name
 # As SNAP, KONECT and Matrix Market begin their files, and as people do.
 SAYS_DIRECTED = re.compile(
     r"(?im)(?<!not )(?<!not a )\b(directed|digraph)\b(?! by|\W*(no|false|0)\b)"
     r"|^\W*(asym\b|MatrixMarket.*general)"
 )
 SETTLE = "give `directed=True` or `undirected=True`"
-
-
-def is_direction_column(key: str) -> bool:
-    return any(re.fullmatch(pattern, key) for pattern in COLUMNS)
 
 
 def stated_ways(edges: Edges, is_settled: bool) -> Array:

@@ -1,7 +1,8 @@
 """A graph as any format gives it, before its costs and directions are settled."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -45,6 +46,13 @@ class Edges:
     zones: int = 0  # so many of the first nodes are never crossed
     centroids: int = 0  # so many of the first nodes stand for zones, whether or not they are
     positions: Positions | None = None
+    typed: Mapping[int, Array] | None = None  # the columns' values, where the format declares types
+    is_matrix: bool = False  # so that, if it is symmetric, it is directed as much as undirected
+    has_unordered_ends: bool = False  # True for an undirected graph from Python
+
+    @property
+    def by_key(self) -> dict[str, int]:
+        return {self.sheet.keys[at]: at for at in self.attributes if self.sheet.header}
 
     @property
     def attributes(self) -> list[int]:
@@ -63,6 +71,7 @@ class Drawn:
     lists_neighbours: bool = False
     zones: int = 0
     centroids: int = 0
+    types: dict[str, Callable[[str], object]] | None = None  # of the edges' attributes
     nodes: dict[str, Values] = field(default_factory=dict)
     ends: list[tuple[str, str]] = field(default_factory=list)
     values: list[Values] = field(default_factory=list)
@@ -106,6 +115,7 @@ class Drawn:
             zones=self.zones,
             centroids=self.centroids,
             positions=positions_in(self.nodes.values()),
+            typed=None if self.types is None else _typed_columns(sheet, self.types),
         )
 
     def _labels(self, column: str | None) -> list[str]:
@@ -143,3 +153,19 @@ def _aliases(names: list[str], others: list[str]) -> dict[str, list[int]]:
         if other:
             aliases.setdefault(other, []).append(node)
     return aliases
+
+
+def _typed_columns(sheet: Sheet, types: Mapping[str, Callable[[str], object]]) -> dict[int, Array]:
+    """Return each column as the type that is declared for it. A cell that is none stays text."""
+
+    def value_of(text: str, convert: Callable[[str], object]) -> object:
+        with suppress(ValueError, KeyError):
+            return convert(text) if text else None
+        return text
+
+    columns = {}
+    for at in range(sheet.width):
+        numbers, texts = sheet.cells[at].factorize()
+        values = [value_of(text, types.get(sheet.title(at), str)) for text in texts]
+        columns[at] = np.array(values, object)[numbers]
+    return columns

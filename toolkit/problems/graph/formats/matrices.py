@@ -94,7 +94,8 @@ def _edges(names: list[str], sheet: Sheet) -> Edges:
     if (square == square.T).all():
         once = tails > heads
         table = table.only(once)
-        return Edges(names, heads[once], tails[once], table, ways=np.full(once.sum(), BOTH))
+        ways = np.full(once.sum(), BOTH)
+        return Edges(names, heads[once], tails[once], table, ways=ways, is_matrix=True)
     if is_labelled and is_transposed(sheet):
         tails, heads = heads, tails
     if (tails < heads).all() or (tails > heads).all():

@@ -1,80 +1,224 @@
-"""Graphs that are Python objects: networkx's, igraph's, sparse matrices and DataFrames.
+"""Graphs that are Python objects: networkx's, igraph's and sparse matrices.
 
-Their nodes stay the user's own objects. Each also gets a name of its own, for moves and pictures.
+Their nodes and their edges' attributes stay the user's own values. Usually one attribute holds the
+cost, and nothing else is read. Where text must be parsed or a doubt settled, `object_tables.py`
+hands the edges to the reader of tables.
 """
 
+import re
 from collections import Counter
-from collections.abc import Collection, Hashable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import replace
-from itertools import chain, count
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, compress, count
 from typing import Any
 
 import igraph
 import numpy as np
-import pandas as pd
 
 from toolkit.errors import InputError
-from toolkit.files.cells import cell_text
 from toolkit.files.source import Source
+from toolkit.model import Array
 from toolkit.model.positions import positions_in
-from toolkit.notes import note
-from toolkit.problems.graph.formats.dialects import BOTH, FORWARD
-from toolkit.problems.graph.formats.edges import Drawn, Edges
-from toolkit.problems.graph.formats.json_graphs import as_text
-from toolkit.search.arrays import Array
-from toolkit.tables.sheet import Sheet
+from toolkit.problems.given import Weight
+from toolkit.problems.graph.formats.titles import (
+    COST_KEY,
+    PLAIN_WORD,
+    UNIT,
+    is_direction_column,
+    opposite_columns,
+    reverse_columns,
+)
+from toolkit.problems.graph.formats.values import costs_of_values
+from toolkit.problems.graph.formats.wanted import Wanted
+from toolkit.problems.graph.links import Links
+from toolkit.tables.layout.headers import keys_of
+
+Attributes = Mapping[Any, Any]
+BY_FUNCTION = "weight_function"  # the column of the costs that a function gives
 
 
-def edges_of_object(graph: Any, label_column: str | None) -> Edges:
-    source = Source(type(graph).__name__, b"")
-    attributes: Collection[Mapping[Any, Any]]
-    if isinstance(graph, igraph.Graph):
-        nodes = graph.vs["name"] if "name" in graph.vs.attributes() else [*range(graph.vcount())]
-        tails, heads = np.array(graph.get_edgelist(), np.int64).reshape(-1, 2).T
-        columns = {name: graph.es[name] for name in graph.es.attributes()}
-        attributes, is_directed = [node.attributes() for node in graph.vs], graph.is_directed()
-    elif hasattr(graph, "adj") and hasattr(graph, "is_directed"):
-        nodes, (tails, heads, columns) = list(graph), _networkx_edges(graph)
-        attributes, is_directed = graph.nodes.values(), graph.is_directed()
-    elif hasattr(graph, "tocoo"):
-        nodes, attributes = [*range(graph.shape[0])], ()
-        tails, heads, columns, is_directed = _sparse_edges(source, graph)
-    else:
-        raise InputError(f"cannot load a {source.name}. Give a file, a graph or a DataFrame.")
-    if not nodes:
-        raise source.error("the graph has no nodes. Give one that has some.")
-    if len(set(nodes)) < len(nodes):
-        twice = Counter(nodes).most_common(1)[0][0]
-        raise source.error(f"two nodes have the name {twice!r}. Give each its own.")
-    names, aliases = _distinct([*map(str, nodes)], nodes), dict[str, list[int]]()
-    if label_column is not None:
-        ids = {name: as_text(values) for name, values in zip(names, attributes, strict=False)}
-        labelled = Drawn(source, nodes=ids or {names[0]: {}}).edges(label_column, ".")
-        names, aliases = labelled.names, dict(labelled.aliases)
-    ways = np.full(len(tails), FORWARD if is_directed else BOTH, np.int8)
-    sheet = _sheet(source, columns, len(tails))
-    return Edges(
-        names,
-        tails,
-        heads,
-        sheet,
-        ways=ways,
-        aliases=aliases,
-        objects=nodes,
-        positions=positions_in(attributes),
+class Attribute(Sequence[Any]):
+    """One attribute of all the edges, which is looked up only where a result shows it."""
+
+    def __init__(self, edges: Sequence[Attributes], name: Hashable) -> None:
+        self.edges, self.name = edges, name
+
+    def __len__(self) -> int:
+        return len(self.edges)
+
+    def __getitem__(self, edge: Any) -> Any:
+        return self.edges[edge].get(self.name)
+
+    def __iter__(self) -> Iterator[Any]:
+        name = self.name
+        return iter([edge.get(name) for edge in self.edges])
+
+
+@dataclass(frozen=True, eq=False)
+class GraphObject:
+    """Edge `i` joins the node `tails[i]` to `heads[i]`, and has the `i`-th value of each column."""
+
+    source: Source
+    nodes: list[Hashable]
+    tails: Array
+    heads: Array
+    columns: dict[str, Sequence[Any]]
+    is_directed: bool
+    node_attributes: Callable[[], Collection[Attributes]] = tuple
+    is_matrix: bool = False
+    is_listed_both_ways: bool = False  # directed only since the two ways may cost differently
+
+    @classmethod
+    def of(cls, graph: Any, weight: Weight) -> "GraphObject":
+        """Read a graph. The values of a function as the `weight` become a column."""
+        source = Source(type(graph).__name__, b"")
+        if is_networkx(graph):
+            found = _of_networkx(source, graph, weight if callable(weight) else None)
+        elif isinstance(graph, igraph.Graph):
+            found = _of_igraph(source, graph)
+        elif hasattr(graph, "tocoo"):
+            found = _of_sparse_matrix(source, graph)
+        else:
+            raise InputError(f"cannot load a {source.name}. Give a file, a graph or a DataFrame.")
+        if not found.nodes:
+            raise source.error("the graph has no nodes. Give one that has some.")
+        return found
+
+    @cached_property
+    def names(self) -> list[str]:
+        """A name of its own for each node, for moves and pictures."""
+        return distinct_names([*map(str, self.nodes)], self.nodes)
+
+    def plain_links(self, wanted: Wanted) -> Links | None:
+        """Return the links if at most a column of numbers must be read for them, and else None."""
+        if wanted != Wanted(wanted.weight) or self._may_say_more_of_directions():
+            return None
+        rows = np.arange(len(self.tails))
+        links = Links(
+            self.names,
+            self.tails,
+            self.heads,
+            directed=self.is_directed,
+            is_listed_both_ways=self.is_listed_both_ways,
+            rows=rows,
+            file_rows=rows,
+            columns=self.columns,
+            are_typed=True,
+            objects=self.nodes,
+            read_positions=lambda: positions_in(self.node_attributes()),
+        )
+        counts_moves = (
+            not self.columns if wanted.weight is None else wanted.weight.lower() == "none"
+        )
+        if counts_moves:
+            return links
+        name = self._cost_column(wanted.weight)
+        costs = None if name is None else costs_of_values([*self.columns[name]])
+        if name is None or costs is None:
+            return None
+        return replace(links, costs=costs[0], unit=costs[1], cost_name=name)
+
+    def _cost_column(self, weight: Weight) -> str | None:
+        """Return the column that the user names, or else the only one with the name of a cost."""
+        if weight is not None:
+            return str(weight) if str(weight) in self.columns else None
+        keys = zip(self.columns, keys_of([*self.columns]), strict=True)
+        named = [name for name, key in keys if re.fullmatch(f"{COST_KEY}|{UNIT}", key)]
+        return named[0] if len(named) == 1 else None
+
+    def _may_say_more_of_directions(self) -> bool:
+        by_key = {key: at for at, key in enumerate(keys_of([*self.columns]))}
+        if reverse_columns(by_key) or opposite_columns(by_key) or "reversecost" in by_key:
+            return True
+        if self.is_directed:
+            return False
+        if any(map(is_direction_column, by_key)):
+            return True
+        words = {each for cells in self.columns.values() for each in cells if type(each) is str}
+        return any(re.fullmatch(PLAIN_WORD, word.strip()) for word in words)
+
+
+def is_networkx(graph: object) -> bool:
+    return hasattr(graph, "adjacency") and hasattr(graph, "is_multigraph")
+
+
+def _of_networkx(source: Source, graph: Any, weight: Callable[..., object] | None) -> GraphObject:
+    """Read the adjacency itself, since networkx's views of the edges take several times as long."""
+    adjacency = dict(graph.adjacency())
+    nodes, neighbours = [*adjacency], adjacency.values()
+    numbers = dict(zip(nodes, count(), strict=False))
+    tails = np.repeat(np.arange(len(nodes)), np.fromiter(map(len, neighbours), np.int64))
+    heads = np.fromiter(map(numbers.__getitem__, chain.from_iterable(neighbours)), np.int64)
+    edges = _values_in(neighbours)
+    is_directed, is_listed_both_ways = graph.is_directed(), False
+    costs: list[object] = []
+    is_kept = np.ones(len(tails), bool)
+    if weight is not None:
+        costs = [
+            weight(tail, head, edge) for tail in nodes for head, edge in adjacency[tail].items()
+        ]
+        is_kept = np.array([cost is not None for cost in costs], bool)
+        if not is_directed and not _are_alike_both_ways(tails, heads, costs):
+            is_directed = is_listed_both_ways = True
+    if not is_directed:
+        is_kept &= tails <= heads
+    kept = np.flatnonzero(is_kept)
+    if len(kept) < len(edges):
+        edges = [*compress(edges, is_kept.tolist())]
+    columns: dict[str, Sequence[Any]] = {}
+    if graph.is_multigraph():  # which has a dict of parallel edges, by their keys, for each pair
+        kept = np.repeat(kept, np.fromiter(map(len, edges), np.int64))
+        columns["key"] = [*chain.from_iterable(edges)]
+        edges = _values_in(edges)
+    for name in _names_in(edges):
+        columns[str(name)] = Attribute(edges, name)
+    if weight is not None:
+        columns[BY_FUNCTION] = [costs[edge] for edge in kept.tolist()]
+    return GraphObject(
+        source,
+        nodes,
+        tails[kept],
+        heads[kept],
+        columns,
+        is_directed,
+        node_attributes=lambda: [graph.nodes.get(node, {}) for node in nodes],
+        is_listed_both_ways=is_listed_both_ways,
     )
 
 
-def _networkx_edges(graph: Any) -> tuple[Array, Array, dict[Any, list[Any]]]:
-    numbers = dict(zip(graph, count(), strict=False))
-    edges = list(iter(graph.edges(data=True)))  # the view itself would count them first
-    tails, heads = (np.array([numbers[edge[end]] for edge in edges], np.int64) for end in (0, 1))
-    names = dict.fromkeys(chain.from_iterable(edge[2] for edge in edges))
-    return tails, heads, {name: [edge[2].get(name) for edge in edges] for name in names}
+def _values_in(mappings: Iterable[Attributes]) -> list[Any]:
+    return [value for mapping in mappings for value in mapping.values()]
 
 
-def _sparse_edges(source: Source, matrix: Any) -> tuple[Array, Array, dict[Any, list[Any]], bool]:
+def _names_in(edges: list[Attributes]) -> Iterable[Hashable]:
+    """Return the names of the attributes in order. The first edge usually has them all."""
+    if edges and set().union(*edges) == set(edges[0]):
+        return edges[0]
+    return dict.fromkeys(chain.from_iterable(edges))
+
+
+def _are_alike_both_ways(tails: Array, heads: Array, costs: list[object]) -> bool:
+    there, back = np.lexsort((heads, tails)).tolist(), np.lexsort((tails, heads)).tolist()
+    return all(costs[one] == costs[other] for one, other in zip(there, back, strict=True))
+
+
+def _of_igraph(source: Source, graph: igraph.Graph) -> GraphObject:
+    nodes = graph.vs["name"] if "name" in graph.vs.attributes() else [*range(graph.vcount())]
+    if len(set(nodes)) < len(nodes):
+        twice = Counter(nodes).most_common(1)[0][0]
+        raise source.error(f"two nodes have the name {twice!r}. Give each its own.")
+    tails, heads = np.array(graph.get_edgelist(), np.int64).reshape(-1, 2).T
+    columns = {str(name): graph.es[name] for name in graph.es.attributes()}
+    of_nodes = {name: graph.vs[name] for name in graph.vs.attributes()}
+
+    def node_attributes() -> list[Attributes]:
+        return [{name: of_nodes[name][node] for name in of_nodes} for node in range(len(nodes))]
+
+    return GraphObject(source, nodes, tails, heads, columns, graph.is_directed(), node_attributes)
+
+
+def _of_sparse_matrix(source: Source, matrix: Any) -> GraphObject:
     """Return a sparse matrix's edges. As in scipy and networkx, every stored entry is an edge, even
     a 0, unless it pads a block."""
     if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
@@ -88,53 +232,21 @@ def _sparse_edges(source: Source, matrix: Any) -> tuple[Array, Array, dict[Any, 
     if matrix.format in ("bsr", "dia"):
         kept &= entries.data != 0
     costs = entries.data[kept]
-    weights = [*(costs.astype(int) if costs.dtype == bool else costs)]
-    return entries.row[kept], entries.col[kept], {"weight": weights}, not is_symmetric
+    if costs.dtype.kind == "f" and costs.itemsize < 8:  # as doubles they would gain digits
+        costs = costs.astype(str).astype(float)
+    weights = (costs.astype(int) if costs.dtype == bool else costs).tolist()
+    nodes: list[Hashable] = [*range(matrix.shape[0])]
+    tails, heads = entries.row[kept], entries.col[kept]
+    return GraphObject(
+        source, nodes, tails, heads, {"weight": weights}, not is_symmetric, is_matrix=True
+    )
 
 
-def _sheet(source: Source, columns: Mapping[Any, list[Any]], size: int) -> Sheet:
-    lines = pd.RangeIndex(1, size + 1)
-    typed = {at: pd.Series(values, lines, object) for at, values in enumerate(columns.values())}
-    text = {at: pd.array(_texts(values), dtype="str") for at, values in enumerate(columns.values())}
-    cells, values = pd.DataFrame(text, lines), pd.DataFrame(typed, lines)
-    return Sheet(source, [*map(str, columns)], cells, values=values, unit="edge", decimal=".")
-
-
-def _texts(values: list[Any]) -> list[str]:
-    if set(map(type, values)) <= {int, float}:  # the usual costs, several times as fast
-        with suppress(ValueError):  # that an integer is too long for `str`
-            return [str(value).removesuffix(".0") for value in values]
-    return [cell_text(value).strip() for value in values]
-
-
-def with_nodes_of_frame(edges: Edges, table: Sheet, frame: pd.DataFrame) -> Edges:
-    """Return the edges of a DataFrame, with the values in it as their nodes."""
-    if not edges.end_columns:  # a matrix, whose nodes are its labels
-        labels = {cell_text(label).strip(): label for label in (*frame.columns, *frame.index)}
-        if edges.assumed:
-            return replace(
-                edges, names=[*map(str, frame.columns)], objects=[*frame.columns], assumed={}
-            )
-        return replace(edges, objects=[labels.get(name, name) for name in edges.names])
-    assert table.values is not None
-    values = np.concatenate([table.values[at].to_numpy() for at in edges.end_columns])
-    is_text = np.array([isinstance(value, str) for value in values])
-    ends, keys = pd.factorize(np.append(edges.tails, edges.heads) * 2 + is_text)
-    names = [edges.names[key // 2] for key in keys.tolist()]
-    firsts = values[np.unique(ends, return_index=True)[1]]
-    nodes = [each if isinstance(each, Hashable) else cell_text(each) for each in firsts]
-    if len(names) > len(edges.names):
-        twice = Counter(names).most_common(1)[0][0]
-        note(f"DataFrame: {twice} and {twice!r} are different nodes, since one of them is text.")
-    tails, heads = ends.reshape(2, -1)
-    return replace(edges, names=_distinct(names, nodes), tails=tails, heads=heads, objects=nodes)
-
-
-def _distinct(names: list[str], nodes: Sequence[Hashable]) -> list[str]:
+def distinct_names(names: list[str], nodes: Sequence[Hashable]) -> list[str]:
     """Tell apart the nodes that print alike, as 1 and "1" do, or that print as nothing."""
-    uses = Counter(names)
-    if len(uses) == len(names) and "" not in uses:
+    if all(names) and len(set(names)) == len(names):
         return names
+    uses = Counter(names)
     taken: dict[str, None] = {}
     for name, node in zip(names, nodes, strict=True):
         own = name if name and uses[name] == 1 else repr(node)

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from toolkit.errors import Doubt
-from toolkit.problems.graph.formats.any_graph import TableOptions, read_edges
-from toolkit.problems.graph.formats.arcs import Wanted, links_of
+from toolkit.problems.graph.formats.any_graph import read_edges
+from toolkit.problems.graph.formats.arcs import links_of
 from toolkit.problems.graph.formats.dialects import BOTH, DIALECTS, FORWARD, GENERAL
 from toolkit.problems.graph.formats.edges import Edges
 from toolkit.problems.graph.formats.modes import ANY
+from toolkit.problems.graph.formats.wanted import TableOptions, Wanted
 from toolkit.problems.graph.links import Links
 from toolkit.tables.layout.headers import name_key
 from toolkit.tables.side_tables import side_table

@@ -1,6 +1,7 @@
 """GraphML and GEXF."""
 
 import re
+from collections.abc import Callable
 from xml.etree.ElementTree import Element
 
 from toolkit.files.safe_xml import parse_xml, require_known, tag_of
@@ -23,6 +24,14 @@ TIMES = ("start", "end", "startopen", "endopen", "timestamp", "timestamps", "int
 WAYS = dict.fromkeys(("directed", "true", "1"), FORWARD) | dict.fromkeys(
     ("undirected", "mutual", "false", "0"), BOTH
 )
+BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
+TYPES: dict[str, Callable[[str], object]] = {
+    "int": int,
+    "long": int,
+    "float": float,
+    "double": float,
+    "boolean": lambda text: BOOLEANS[text.lower()],
+}
 NO_GRAPH = "this is neither GraphML nor GEXF. If it is a table, save it as xlsx or CSV."
 
 
@@ -54,7 +63,11 @@ def _add_graphml(drawn: Drawn, root: Element, graph: Element) -> None:
         for id, key in keys.items()
         if key.get("for", "all") in ("edge", "all") and (default := key.findtext("{*}default"))
     }
-
+    drawn.types = {
+        names[id]: TYPES.get(key.get("attr.type", ""), str)
+        for id, key in keys.items()
+        if key.get("for", "all") in ("edge", "all")
+    }
     drawing = Drawing(drawn.source, root)
 
     def values(element: Element) -> Values:

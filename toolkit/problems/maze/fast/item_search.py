@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from fractions import Fraction
 from functools import cache
 from math import floor, inf
 from typing import Any
@@ -40,7 +41,9 @@ class ItemSearch(BudgetSearch):
             return ProblemGraph.dead_end(self._position(self._start))
         bound = None if slack is None else self._lower_bound(most)
         space = StateSpace(self._start, self._moves_within(most), self._is_goal, bound)
-        found = explore_states(space, limit, None if slack is None else level.unit.cost(slack))
+        found = explore_states(
+            space, limit, None if slack is None else Fraction(level.unit.cost(slack))
+        )
         # Each move was labelled with its edge of the level's graph, which has all else about it.
         edges = np.array(found.labels, np.int64)[found.moves]
         states, sets = (

@@ -8,6 +8,7 @@ it needs, and a vertex what is picked up there.
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from math import sqrt
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from toolkit.problems.maze.grid import DIAGONAL, FLAT, Grid
 from toolkit.problems.maze.position import Position
 from toolkit.problems.maze.tiles import Role
 from toolkit.search.amounts import Amount
-from toolkit.search.costs import EXACT_SUM, as_integers
+from toolkit.search.costs import COMPUTED, EXACT_SUM, Unit, as_costs, as_length
 
 CLOCKWISE = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 
@@ -61,29 +62,46 @@ class LevelGraph:
         return 0 if (bit := self.picks_up.item(vertex)) == NOTHING else 1 << bit
 
 
+def is_open(held: int, needs: int, lacks: int) -> bool:
+    """Return whether one who holds these things may take an edge with these conditions."""
+    has_all_needed = held & needs == needs
+    return has_all_needed and not (lacks and held & lacks == lacks)
+
+
 def level_graph(grid: Grid, turn_cost: Exact, facing: str) -> LevelGraph:
     tiles, cells = _Tiles(grid), cell_graph(grid)
     steps = cells.with_edges(tiles.allows(cells))
     firsts, lasts, needs, lacks = tiles.slides(steps.tails, steps.heads, steps.moves)
     entered, ends = steps.heads[firsts], steps.heads[lasts]
     least_turn = Fraction(turn_cost, 2) if grid.diagonal else turn_cost
-    prices, scale = as_integers([*(tile.cost for tile in tiles.tiles), least_turn])
-    dearest = int(prices.max()) * MOST_TURNS_AND_STEP * grid.step_cost(DIAGONAL["SE"])
-    if dearest * cells.size >= EXACT_SUM:
-        prices = prices.astype(object)
+    prices, unit = _prices(grid, [*(tile.cost for tile in tiles.tiles), least_turn], cells.size)
+    straight, step_costs = grid.step_cost(FLAT["N"]), steps.edge_costs[firsts]
+    if unit == COMPUTED:
+        straight, step_costs = 1, np.where(step_costs == straight, 1, sqrt(2))
     graph = replace(
         cells,
         tails=steps.tails[firsts],
         heads=tiles.twins()[ends],
         moves=steps.moves[firsts],
-        costs=prices[tiles.numbers[ends]] * steps.edge_costs[firsts],
-        unit=grid.unit(scale.denominator),
+        costs=prices[tiles.numbers[ends]] * step_costs,
+        unit=unit,
         amounts=tiles.used_by(entered, ends),
     )
     level = LevelGraph(graph, [""], needs, lacks, tiles.picks_up(), tiles.keys, tiles.coins)
     if not turn_cost:
         return level
-    return _with_facings(level, prices[-1] * grid.step_cost(FLAT["N"]), facing)
+    return _with_facings(level, prices[-1] * straight, facing)
+
+
+def _prices(grid: Grid, costs: list[Exact], cells: int) -> tuple[Array, Unit]:
+    """Return the costs of a level's tiles as its graph holds them, and that graph's unit."""
+    prices, scale = as_costs([*map(as_length, costs)], are_written=True)
+    if scale == COMPUTED:
+        return prices, scale
+    dearest = int(prices.max()) * MOST_TURNS_AND_STEP * grid.step_cost(DIAGONAL["SE"])
+    return prices.astype(object) if dearest * cells >= EXACT_SUM else prices, grid.unit(
+        scale.denominator
+    )
 
 
 class _Tiles:

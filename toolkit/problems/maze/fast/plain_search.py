@@ -33,7 +33,7 @@ class PlainSearch(BudgetSearch):
         if not slack and (graph := search_frontiers(self.grid, most, limit)):
             return graph
         search = self.ranges if most else self._without_budget
-        return search.within(most, search.cells.unit.cost(slack), limit)
+        return search.within(most, int(search.cells.unit.cost(slack)), limit)
 
     def least_budget(self, limit: int) -> Budget:
         return self.ranges.on_any_way.least_budget

@@ -108,7 +108,7 @@ class RangeSearch:
             return ProblemGraph.dead_end(cells.state(cells.start or 0))
         return self._with_detour(budget, cells.least_cost, limit)
 
-    def _with_detour(self, budget: float, optimum: int, limit: int) -> ProblemGraph:
+    def _with_detour(self, budget: float, optimum: float, limit: int) -> ProblemGraph:
         """Allow ever more excess, until the length that is found is itself within it. The first
         path that fits the budget may not be the shortest that does."""
         cells, (low, high) = self.cells, self.on_any_way.ranges(budget)
