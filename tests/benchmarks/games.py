@@ -2,7 +2,9 @@
 
 import csv
 import random
+from collections import Counter
 from functools import partial as call
+from math import inf
 from pathlib import Path
 
 import toolkit
@@ -125,12 +127,12 @@ def sokoban(bench):
         race(work, call(solve_levels, *levels), rival, cap=900)
 
 
-KEYS = "abcdefhijk"
-KEY_LEGEND = ",".join(f"{key}=key {key},{key.upper()}=door {key}" for key in KEYS)
+KEYS = "abcdefghij"
+KEY_LEGEND = "@=start,a-z=key,A-Z=door"
 
 
 def keyed_maze(side=81, seed=1):
-    """A maze with a few loops, whose goal lies behind a door for each key."""
+    """A maze with a few loops, in which all the keys can be fetched in any order."""
     draw = random.Random(seed)
     cells, trail = {(1, 1): "."}, [(1, 1)]
     while trail:
@@ -145,34 +147,46 @@ def keyed_maze(side=81, seed=1):
     for _ in range(2 * side):
         cells[draw.randrange(1, side - 3), draw.randrange(1, side - 3)] = "."
     rooms = sorted(at for at in cells if at[0] % 2 and at[1] % 2)
-    cells |= zip(draw.sample(rooms, len(KEYS) + 1), "S" + KEYS, strict=True)
-    cells[side - 3, 1] = "."
-    cells |= {(side - 2, 1 + x): mark for x, mark in enumerate(f".{'.'.join(KEYS.upper())}.G")}
+    cells |= zip(draw.sample(rooms, len(KEYS) + 1), "@" + KEYS, strict=True)
     return "".join("".join(cells.get((y, x), "#") for x in range(side)) + "\n" for y in range(side))
 
 
-def plain_keys(file):
+def plain_keys(file, start):
+    """From key to key with counts, as a contestant would write it."""
     text = Path(file).read_text()
-    width, bits = text.index("\n") + 1, {key: 1 << at + 16 for at, key in enumerate(KEYS)}
-    ways = [
-        [
-            (to, bits.get(text[to], 0), bits.get(text[to].swapcase(), 0))
-            for to in (at + 1, at - 1, at + width, at - width)
-            if mark not in "#\n" and text[to] != "#"
-        ]
-        for at, mark in enumerate(text)
-    ]
-    layer, length, goal = {text.index("S"): 1}, 0, text.index("G")
-    seen = set(layer)
-    while not (total := sum(count for state, count in layer.items() if state & 65535 == goal)):
-        before, layer, length = layer, {}, length + 1
-        for state, count in before.items():
-            held = state & ~65535
-            for to, key, door in ways[state & 65535]:
-                if held & door == door and (after := held | key | to) not in seen:
-                    layer[after] = layer.get(after, 0) + count
-        seen.update(layer)
-    return length, total
+    width = text.index("\n") + 1
+    stops = {mark: at for at, mark in enumerate(text) if mark.islower() or mark == start}
+    bits = {key: 1 << number for number, key in enumerate(stops.keys() - {start})}
+
+    def legs_from(stop):
+        """To each key: the length, the keys that the way needs or passes, and how many such."""
+        layer, seen, legs, length = {(stops[stop], 0): 1}, {stops[stop]: [0]}, [], 0
+        while layer:
+            before, layer, length = layer, Counter(), length + 1
+            for (at, locks), count in before.items():
+                locks |= bits.get(text[at].lower(), 0) if length > 1 else 0
+                for to in (at + 1, at - 1, at + width, at - width):
+                    if text[to] != "#" and not any(old & ~locks == 0 for old in seen.get(to, ())):
+                        layer[to, locks] += count
+            for (at, locks), count in layer.items():
+                seen.setdefault(at, []).append(locks)
+                if text[at] in bits:
+                    legs.append((text[at], bits[text[at]], locks, length, count))
+        return legs
+
+    legs = {stop: legs_from(stop) for stop in stops}
+    layer = {(start, 0): (0, 1)}
+    for _ in bits:
+        before, layer = layer, {}
+        for (stop, held), (so_far, ways) in before.items():
+            for key, bit, locks, length, count in legs[stop]:
+                if not held & bit and not locks & ~held:
+                    least, tied = layer.get((key, held | bit), (inf, 0))
+                    if so_far + length <= least:
+                        tied = tied if so_far + length == least else 0
+                        layer[key, held | bit] = so_far + length, tied + ways * count
+    least = min(length for length, _ in layer.values())
+    return least, sum(ways for length, ways in layer.values() if length == least)
 
 
 def digits_with_networkx(file):
@@ -191,9 +205,12 @@ def digits_with_networkx(file):
 
 
 def game_levels(bench):
-    file = bench.write("keys.txt", keyed_maze())
-    rival = "plain Python", call(plain_keys, file), 10
-    race("An 81×81 maze with 10 keys and doors", call(ours.solve, file, legend=KEY_LEGEND), rival)
+    for work, file in (
+        ("An 81×81 maze with 26 keys and doors", samples.CASES / "levels" / "keys-26.txt"),
+        ("An 81×81 maze with loops and 10 keys", bench.write("keys.txt", keyed_maze())),
+    ):
+        rival = "plain Python, from key to key", call(plain_keys, file, "@"), 1
+        race(work, call(ours.solve, file, legend=KEY_LEGEND), rival)
     draw = random.Random(1)
     text = "".join("".join(draw.choices("123456789", k=1000)) + "\n" for _ in range(1000))
     file = bench.write("digits.txt", text)

@@ -74,6 +74,24 @@ def test_the_tradeoff_of_a_level_is_each_budget_solved_alone(level):
         assert [*rows["path_count"], rows["path_count"].iloc[-1]] == counts
 
 
+def test_twenty_six_keys():
+    maze = toolkit.load(LEVELS / "keys-26.txt", legend="@=start,a-z=key,A-Z=door")
+    assert answer(maze) == (2990, 4718592)
+
+
+def test_many_things_in_a_row_or_off_the_way_need_no_table_of_all_their_sets():
+    assert answer(load_text("$" * 20 + "S" + "$" * 30, legend="$=coin")) == (70, 1)
+    assert answer(load_text("S" + "$" * 80 + "G", legend="$=coin")) == (81, 1)
+    keys = "SG.........................\n###.#######################\n"
+    keys += ".".ljust(27, ".") + "\nabcdefghijklmnopqrstuvwxyz."
+    assert answer(load_text(keys, legend="a-z=key")) == (1, 1)
+
+
+def test_computed_costs_between_keys_tie():
+    legend = f"a=key a,A=door a,~=cost {1 / 3},_=cost {2 / 3}"
+    assert answer(load_text("S~~\n_#.\n~_a\n##A\n##G", legend=legend)) == (pytest.approx(14 / 3), 2)
+
+
 def test_a_level_too_large_for_the_table_of_waypoints_has_the_same_answer(monkeypatch):
     monkeypatch.setattr(waypoints, "MOST_DISTANCES", 0)
     assert answer(toolkit.load(LEVELS / "castle.toml")) == (37, 20)

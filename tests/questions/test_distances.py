@@ -54,6 +54,8 @@ def test_a_path_ends_where_it_first_comes_to_a_place():
 def test_goals_and_coins_play_no_part():
     assert found(["SG."])[1, 1, 3] == (2, 1)
     assert found(load_text("$S.\n..G", legend="$=coin"))[1, 2, 3] == (2, 2)
+    field = "\n".join(["S$$$$$$", *["$$$$$$$"] * 6])
+    assert found(load_text(field, legend="$=coin"))[1, 7, 7] == (12, 924)
     assert found(["..", ".."], (1, 1))[1, 2, 2] == (2, 2)
 
 

@@ -53,6 +53,9 @@ class TextEditor(Editor):
         return problem
 
     def edits_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> list[Edit]:
+        return self.every_edit()
+
+    def every_edit(self, problem: Problem | None = None) -> list[Edit]:
         level = self.level
         if not level.floors:
             raise InputError(

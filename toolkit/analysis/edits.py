@@ -6,10 +6,12 @@ joins the paths up to it to the paths on from it. Any other edit is solved anew.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
 from toolkit.analysis.detours import detours
+from toolkit.analysis.needs import edits_that_force
 from toolkit.analysis.openings import through_openings
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.analysis.places import Crossings
@@ -35,13 +37,26 @@ class SingleEdits(NamedTuple):
     left_out: int
 
 
-def single_edits(editor: Editor, paths: ShortestPaths, effort: Effort | None = None) -> SingleEdits:
-    found = _outcomes(editor, paths, effort or Effort(paths.problem))
+def single_edits(
+    editor: Editor, paths: ShortestPaths, effort: Effort | None = None, needs: Sequence[str] = ()
+) -> SingleEdits:
+    """With `needs`, give instead the edits after which every solution uses those mechanics."""
+    effort = effort or Effort(paths.problem)
+    if needs:
+        found = edits_that_force(editor, paths.problem, needs, effort)
+    else:
+        found = _outcomes(editor, paths, effort)
+
+    def is_listed(after: Outcome) -> bool:
+        if needs:
+            return after.path_count > 0
+        return after.path_count != paths.count or not after.is_as_long_as(paths)
+
     changes, refusals = [], []
     for edit, after in sorted(found.items()):
         if isinstance(after, Refusal):
             refusals.append(after.reason)
-        elif after.path_count != paths.count or not after.is_as_long_as(paths):
+        elif is_listed(after):
             changes.append((edit, after))
     _note_left_out(refusals)
     changes = _with_tied_lengths_equal(changes, paths.graph.unit)

@@ -25,10 +25,8 @@ def shortest_paths(problem: Problem) -> "ShortestPaths":
 
 
 def graph_of_play(problem: Problem) -> ProblemGraph:
-    """Return the states that play reaches. It ends at the first goal, so none lies beyond one."""
-    return ready(problem).remembered(
-        "play", None, lambda: problem.whole_graph().ending_at_goals().reachable()
-    )
+    """Return the states that play reaches, which a loaded problem remembers."""
+    return ready(problem).remembered("play", None, problem.play_graph)
 
 
 def ready(problem: Problem) -> Problem:

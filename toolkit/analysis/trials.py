@@ -38,6 +38,9 @@ class Outcome(NamedTuple):
         return paths.graph.unit.are_tied(self.length, paths.length)
 
 
+NO_SOLUTION = Outcome(None, 0)
+
+
 class Refusal(NamedTuple):
     """Why the reader, or the user's rules, would not take an edited level."""
 
@@ -75,14 +78,20 @@ def edits_to_solve(editor: Editor, paths: ShortestPaths) -> list[Edit]:
     return editor.edits_to_solve(paths.graph, crossed)
 
 
-def solved_with(editor: Editor, edits: Sequence[Edit]) -> Outcome | Refusal:
+def outcome_of(problem: Problem) -> Outcome:
+    paths = shortest_paths(problem)
+    return Outcome(paths.length, paths.count)
+
+
+def solved_with(
+    editor: Editor, edits: Sequence[Edit], judge: Callable[[Problem], Outcome] = outcome_of
+) -> Outcome | Refusal:
     """Return the outcome of some edits together, or why the edited level has none."""
     try:
         with quietly():
-            paths = shortest_paths(editor.edited(edits))
-            return Outcome(paths.length, paths.count)
+            return judge(editor.edited(edits))
     except UnsolvableError:
-        return Outcome(None, 0)
+        return NO_SOLUTION
     except InputError as error:
         return Refusal(str(error))
 
@@ -101,11 +110,15 @@ def quietly() -> Iterator[None]:
 
 
 def each_solved(
-    editor: Editor, edits: Sequence[Edit], effort: Effort
+    editor: Editor,
+    edits: Sequence[Edit],
+    effort: Effort,
+    judge: Callable[[Problem], Outcome] = outcome_of,
 ) -> dict[Edit, Outcome | Refusal]:
     """Return the outcome of each edit on its own."""
     solve_each = effort.map if editor.can_travel else one_by_one
-    outcomes = solve_each(partial(solved_with, editor), [[edit] for edit in edits], "Trying edits")
+    work = partial(solved_with, editor, judge=judge)
+    outcomes = solve_each(work, [[edit] for edit in edits], "Trying edits")
     found, began = {}, monotonic()
     for done, (index, outcome) in enumerate(outcomes, 1):
         effort.require_time(monotonic() - began, done, len(edits))

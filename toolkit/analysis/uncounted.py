@@ -8,7 +8,8 @@ from toolkit.analysis.paths import Paths, ShortestPaths
 from toolkit.errors import TooLargeError
 from toolkit.model import Cost, Problem
 from toolkit.model.abilities import Completable
-from toolkit.search.exploration import StateSpace, explore_states
+from toolkit.search.exploration import explore_states
+from toolkit.search.state_space import StateSpace
 
 Way = list[tuple[str, Any]]
 

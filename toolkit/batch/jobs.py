@@ -22,7 +22,7 @@ LARGEST_COLLECTION = 20_000_000  # bytes
 class Expected:
     """None expects nothing. Unless it is expected to have none, a level must have a solution."""
 
-    length: Decimal | None = None
+    length: Decimal | tuple[Decimal, Decimal] | None = None  # or the least and the most
     path_count: int | None = None
     solvable: bool | None = None
     unique: bool | None = None
@@ -86,8 +86,14 @@ class Job:
         level = (self.source or self.name) if self.has_level else None
         return read_problem(level, self.options, checks_spend=self.is_alone)
 
-    def result(self, found: Facts, passed: bool = True, missed: str | None = None) -> Result:
-        return Result(self.name, found, passed, missed, pick=self.pick, carried=self.carried)
+    def result(
+        self, found: Facts, is_yes: bool, errors: list[str], missed: str | None = None
+    ) -> Result:
+        """Return what was found. With `errors`, a part of the question is undecided."""
+        error = " ".join(errors) or None
+        return Result(
+            self.name, found, is_yes and not error, missed, error, self.pick, self.carried
+        )
 
     def failed(self, error: Exception) -> Result:
         return Result(self.name, error=str(error), pick=self.pick, carried=self.carried)

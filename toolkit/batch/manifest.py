@@ -1,6 +1,7 @@
 """A table of levels, with each one's options and what to expect of it."""
 
 import re
+from dataclasses import replace
 from decimal import Decimal
 from difflib import get_close_matches
 from fractions import Fraction
@@ -42,6 +43,7 @@ EXPECTED = {
     "can_get_stuck": ("cangetstuck", "stuck"),
     "needs": ("needs", "needed", "requires"),
 }
+RANGE = r"([0-9]+(?:[.,][0-9]+)?) *(?:\.\.|[-–:]) *([0-9]+(?:[.,][0-9]+)?)"
 ENDS = {"start": "from", "goals": "to"}
 
 
@@ -169,7 +171,25 @@ def _expectation(sheet: Sheet, column: int, name: str) -> dict[int, Any]:
         return {row: [*map(str.strip, names)] for row, names in enumerate(lists) if names}
     if name == "path_count":
         return {row: int(count) for row, count in _numbers(sheet, column, whole=True).items()}
-    return _numbers(sheet, column, whole=False) if name == "length" else _truths(sheet, column)
+    return _lengths(sheet, column) if name == "length" else _truths(sheet, column)
+
+
+def _lengths(sheet: Sheet, column: int) -> dict[int, Decimal | tuple[Decimal, Decimal]]:
+    """Return each row's length, or the two ends of a range such as `5..9`."""
+    cells = sheet.needed(column)
+    is_range = cells.str.fullmatch(RANGE).to_numpy()
+
+    def numbers_at(end: str) -> dict[int, Decimal]:
+        changed = sheet.cells.copy()
+        changed[column] = cells.str.replace(f"^{RANGE}$", end, regex=True)
+        values = None if is_range.any() else sheet.values
+        return _numbers(replace(sheet, cells=changed, values=values), column, whole=False)
+
+    lows, highs = numbers_at(r"\1"), numbers_at(r"\2")
+    for row, low in lows.items():
+        if low > highs[row]:
+            raise sheet.error(row, f"the range {cells.iloc[row]} falls. Write the lower end first.")
+    return {row: (low, highs[row]) if is_range[row] else low for row, low in lows.items()}
 
 
 def _truths(sheet: Sheet, column: int) -> dict[int, bool]:

@@ -90,7 +90,7 @@ def main() -> None:
     # No linear algebra is done, and starting its threads is a part of numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
-    import_module(f"{__name__}.commands").stop_cleanly_on_signals()
+    import_module(f"{__name__}.declaring").stop_cleanly_on_signals()
     try:
         app(prog_name="toolkit")
     finally:

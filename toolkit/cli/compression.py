@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument
 
 from toolkit.cli import screen
-from toolkit.cli.commands import ANSWERED, command
+from toolkit.cli.declaring import ANSWERED, command
 from toolkit.cli.options import Json, Output, option
 from toolkit.contests.compression import compressing, decompressing
 from toolkit.files.table import Table

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from toolkit.analysis.editors import part_to_edit
-from toolkit.cli.commands import command
+from toolkit.cli.declaring import command
 from toolkit.cli.load_options import Reading
 from toolkit.cli.many import Jobs
 from toolkit.cli.options import Output, ProblemName, Routed, option
@@ -27,6 +27,10 @@ def edits(
         bool, option("--links", help="Close one row of the file, and not its parallel links too.")
     ] = False,
     add: Annotated[str | None, option(help="Try each link of this table.", metavar="FILE")] = None,
+    needs: Annotated[
+        list[str] | None,
+        option(help="Only edits that make this necessary; may be repeated.", metavar="MECHANIC"),
+    ] = None,
     make_unique: Annotated[
         bool, option("--make-unique", help="Find blocks that leave one shortest path.")
     ] = False,
@@ -39,8 +43,10 @@ def edits(
         raise InputError("--write applies only to --make-unique. Give both, or neither.")
     if make_unique:
         require_pairs(demand.pairs, volume=demand.volume, split=demand.split)
-        if demand.pairs or add:
-            raise InputError("--make-unique is about one route. Leave out --pairs and --add.")
+        if demand.pairs or add or needs:
+            raise InputError(
+                "--make-unique goes with none of --pairs, --add and --needs. Give one."
+            )
         require_distinct([*out.files, write] if write else out.files)
         unique = UniqueEdits.of(problem, reading.options, part_to_edit(nodes, links), write)
         return (out if unique.is_yes else out.without_files()).report(unique)
@@ -53,6 +59,7 @@ def edits(
         pairs=demand.pairs,
         volume=demand.volume,
         split=demand.split,
+        needs=needs or (),
         jobs=jobs,
     )
     return out.report(found)

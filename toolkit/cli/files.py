@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from toolkit.cli import screen
-from toolkit.cli.commands import ANSWERED, NO, command
+from toolkit.cli.declaring import ANSWERED, NO, command
 from toolkit.cli.load_options import Reading
 from toolkit.cli.options import Json, Nearness, ProblemName, Routed, option
 from toolkit.files.writers import write_json

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument
 
 from toolkit.cli import screen
-from toolkit.cli.commands import ANSWERED, command, group
+from toolkit.cli.declaring import ANSWERED, command, group
 from toolkit.cli.load_options import Reading
 from toolkit.cli.many import Workforce
 from toolkit.cli.options import Output, option

@@ -2,7 +2,7 @@
 
 from toolkit.batch.running import Batch
 from toolkit.cli import many
-from toolkit.cli.commands import command
+from toolkit.cli.declaring import command
 from toolkit.cli.load_options import Reading
 from toolkit.cli.options import Output, ProblemName, ProblemNames
 from toolkit.questions.hints import Hints

@@ -7,7 +7,7 @@ from typer import Exit
 
 from toolkit import problems
 from toolkit.cli import screen
-from toolkit.cli.commands import ANSWERED, FAILED, StrictCommand, command
+from toolkit.cli.declaring import ANSWERED, FAILED, StrictCommand, command
 from toolkit.cli.options import option
 from toolkit.cli.spelling import flags_of
 from toolkit.model import Problem

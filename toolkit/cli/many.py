@@ -8,7 +8,7 @@ from typing import Annotated
 from toolkit.batch.running import Batch
 from toolkit.batch.workers import Workers
 from toolkit.cli import screen
-from toolkit.cli.commands import ANSWERED, FAILED, NO
+from toolkit.cli.declaring import ANSWERED, FAILED, NO
 from toolkit.cli.options import Output, option
 from toolkit.cli.spelling import with_flags, with_flags_in_error
 from toolkit.files.output import require_distinct

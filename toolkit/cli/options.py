@@ -10,7 +10,8 @@ from typer import Argument, Option
 
 from toolkit import progress
 from toolkit.cli import screen
-from toolkit.cli.commands import ANSWERED, FAILED, NO
+from toolkit.cli.declaring import ANSWERED, FAILED, NO
+from toolkit.cli.spelling import with_flags
 from toolkit.errors import InputError
 from toolkit.files import writers
 from toolkit.files.output import ending, require_distinct
@@ -141,7 +142,7 @@ class Output:
                 remark = f"{remark.name}: {screen.shown(remark.assumptions)}"
             screen.note(remark)
         if errors := finding.errors():
-            screen.note_errors(errors, "such rows.")
+            screen.note_errors([*map(with_flags, errors)], "such rows.")
             return FAILED
         return ANSWERED if finding.is_yes else NO
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from toolkit.cli.commands import command
+from toolkit.cli.declaring import command
 from toolkit.cli.load_options import Reading
 from toolkit.cli.options import Demanded, Nearness, Output, ProblemName, option
 from toolkit.errors import InputError

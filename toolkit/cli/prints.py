@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument
 
 from toolkit.cli import screen
-from toolkit.cli.commands import ANSWERED, NO, command, group
+from toolkit.cli.declaring import ANSWERED, NO, command, group
 from toolkit.cli.options import DrawnAs, Output, option
 from toolkit.contests.prints.gallery import THRESHOLD, Gallery
 from toolkit.errors import InputError

@@ -8,7 +8,7 @@ from typing import Annotated
 from toolkit.batch.jobs import Expected
 from toolkit.batch.running import Batch, is_one_file
 from toolkit.cli import many
-from toolkit.cli.commands import command
+from toolkit.cli.declaring import command
 from toolkit.cli.load_options import Reading
 from toolkit.cli.options import Output, Pairs, ProblemNames, Within, option
 from toolkit.errors import InputError

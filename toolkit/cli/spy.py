@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument
 
 from toolkit.cli import screen
-from toolkit.cli.commands import ANSWERED, command, group
+from toolkit.cli.declaring import ANSWERED, command, group
 from toolkit.cli.options import Csv, DrawnAs, Json, Output, option
 from toolkit.contests.spy.picture import board_scene
 from toolkit.contests.spy.questions import match_table, score_of, spy_move

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from toolkit.batch.running import Batch
 from toolkit.cli import many
-from toolkit.cli.commands import command
+from toolkit.cli.declaring import command
 from toolkit.cli.load_options import Reading
 from toolkit.cli.options import Output, ProblemNames, option
 from toolkit.questions.compare import CAP, Comparison

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument
 
 from toolkit.cli import screen
-from toolkit.cli.commands import ANSWERED, command
+from toolkit.cli.declaring import ANSWERED, command
 from toolkit.cli.load_options import ListedReading, Reading
 from toolkit.cli.options import DrawnAs, Output, option
 from toolkit.contests.tour.picture import route_scene

@@ -13,6 +13,7 @@ from pathlib import PurePath
 from time import monotonic
 from typing import Any, NamedTuple
 
+from toolkit.analysis.needs import way_without
 from toolkit.analysis.paths import shortest_paths
 from toolkit.analysis.trials import Effort, quietly
 from toolkit.batch.workers import Workers
@@ -25,7 +26,6 @@ from toolkit.model.spending import mechanics_instead_of
 from toolkit.problems.given import Options
 from toolkit.problems.legends import legend_entries
 from toolkit.questions.asking import problem_of
-from toolkit.questions.mechanics import way_without
 from toolkit.wording import counted
 
 SWAPS, CLIMBS = 400, 12  # in one climb, and for one level

@@ -4,8 +4,8 @@ from toolkit.model.presentation import Facts
 from toolkit.model.problem import Path, Problem
 from toolkit.search.arrays import Array
 from toolkit.search.costs import Cost, Exact, Unit
-from toolkit.search.exploration import Move
 from toolkit.search.graph import MAX_STATES, ProblemGraph
+from toolkit.search.state_space import Move
 
 __all__ = [
     "MAX_STATES",

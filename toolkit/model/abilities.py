@@ -20,8 +20,8 @@ from toolkit.model.presentation import Facts
 from toolkit.model.problem import Path, Problem
 from toolkit.search.budgets import Budget, BudgetSearch, ExploringSearch, toll_of
 from toolkit.search.costs import Exact, as_length
-from toolkit.search.exploration import Move, State, StateSpace
 from toolkit.search.graph import ProblemGraph
+from toolkit.search.state_space import Move, State, StateSpace
 from toolkit.wording import readable
 
 

@@ -63,6 +63,11 @@ class Editor(ABC):
     def openings(self) -> Openings | None:
         return None
 
+    def every_edit(self, problem: Problem) -> list[Edit]:
+        """Return all the edits of the problem, whether or not they touch its shortest paths."""
+        parts = set(self.parts(problem.whole_graph()).tolist()) - {FIXED}
+        return [Edit(self.removal, part) for part in sorted(parts)]
+
     def edits_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> list[Edit]:
         """Return the other edits that could matter, given the vertices on shortest paths."""
         return []

@@ -5,8 +5,8 @@ from typing import Any
 
 from toolkit.model.looks import Board, Cell, Look, Named
 from toolkit.model.rules import StateRules
-from toolkit.search.exploration import State
 from toolkit.search.graph import ProblemGraph
+from toolkit.search.state_space import State
 from toolkit.wording import listed
 
 Facts = dict[str, Any]  # named values, on their way to a table or to JSON

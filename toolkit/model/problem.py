@@ -11,7 +11,7 @@ from toolkit.errors import InputError
 from toolkit.model.level_text import LevelText
 from toolkit.model.presentation import Facts, Presentation
 from toolkit.search.costs import Cost
-from toolkit.search.exploration import State
+from toolkit.search.state_space import State
 
 Answer = TypeVar("Answer")
 

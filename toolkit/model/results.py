@@ -8,7 +8,7 @@ from toolkit.model.presentation import Facts
 
 @dataclass(frozen=True)
 class Result:
-    """What was found, and whether that passes; or else the error that stopped this problem."""
+    """What was found, and whether that passes; and any error that stopped this problem."""
 
     name: str
     found: Facts | None = None

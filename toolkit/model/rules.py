@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from typing import Generic
 
 from toolkit.search.costs import Cost, Exact
-from toolkit.search.exploration import Move, State, StateSpace, explore_states
+from toolkit.search.exploration import explore_states
 from toolkit.search.graph import MAX_STATES, ProblemGraph
+from toolkit.search.state_space import Move, State, StateSpace
 
 
 class StateRules(ABC, Generic[State]):
@@ -53,6 +54,14 @@ class StateRules(ABC, Generic[State]):
     def whole_graph(self) -> ProblemGraph:
         """Return the graph of every state that the start reaches, even by way of a goal."""
         return explore_states(self.state_space, self.max_states)
+
+    def roaming_graph(self) -> ProblemGraph:
+        """Return the whole graph, or a smaller one that leaves out what only winning needs."""
+        return self.whole_graph()
+
+    def play_graph(self) -> ProblemGraph:
+        """Return the states that play reaches. It ends at the first goal, so none lies beyond."""
+        return self.whole_graph().ending_at_goals().reachable()
 
     def corridor(self) -> ProblemGraph:
         """Return any part of the whole graph that holds every shortest path."""

@@ -11,8 +11,7 @@ from toolkit.model.abilities import Budgeted, PathFigures
 from toolkit.model.presentation import Facts
 from toolkit.model.problem import Problem
 from toolkit.model.variants import Variant
-from toolkit.search.amounts import amounts_used
-from toolkit.search.budgets import toll_of
+from toolkit.search.budgets import toll_of, uses_of
 from toolkit.search.costs import Cost, Exact, as_length, budget_of
 from toolkit.wording import listed, readable
 
@@ -84,20 +83,26 @@ def spending(problem: Problem, mechanic: str, budget: object) -> Problem:
 
 def require_mechanic(problem: Problem) -> None:
     """Refuse a budget for something that no move uses, which is most likely misspelt."""
-    if not isinstance(problem, Spending):
-        return
-    if (used := mechanics_instead_of(problem.original, problem.spends)) is not None:
+    if isinstance(problem, Spending):
+        problem.original.name = problem.name
+        require_in_play(problem.original, problem.spends, "spend")
+
+
+def require_in_play(problem: Problem, mechanic: str, option: str) -> None:
+    if (used := mechanics_instead_of(problem, mechanic)) is not None:
         known = f"The mechanics in play are {listed(used)}." if used else "Leave it out."
-        raise InputError(f"{problem.name}: `spend={problem.spends!r}`: no move uses that. {known}")
+        raise InputError(f"{problem.name}: `{option}={mechanic!r}`: no move uses that. {known}")
 
 
 def mechanics_instead_of(problem: Problem, name: str) -> list[str] | None:
     """Return the mechanics in play if it is certain that this is none of them, and else None."""
-    used, waiting, seen = set[str](), deque([problem.start]), {problem.start}
+    used: set[str] = set()
+    seen = {problem.start}
+    waiting = deque(seen)
     while waiting:
         move: Any
         for move in problem.moves(waiting.popleft()):
-            used.update(amounts_used(move[3]) if len(move) == 4 else ())
+            used.update(uses_of(move))
             if move[1] not in seen:
                 seen.add(move[1])
                 waiting.append(move[1])

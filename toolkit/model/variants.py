@@ -12,7 +12,7 @@ from toolkit.model.presentation import Facts
 from toolkit.model.problem import Problem
 from toolkit.search.budgets import toll_of
 from toolkit.search.costs import Cost
-from toolkit.search.exploration import Move, StateSpace
+from toolkit.search.state_space import Move, StateSpace
 
 
 class Variant(Problem):

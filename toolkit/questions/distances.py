@@ -34,7 +34,7 @@ class Distances(Finding):
     @classmethod
     def of(cls, given: object, options: Options) -> Self:
         problem = problem_of(given, replace(options, goals=()))
-        graph = problem.whole_graph()
+        graph = problem.roaming_graph()
         if graph.start is None:
             raise InputError(f"{problem.name}: distances need a start. Give `start=`.")
         length = cache(graph.unit.length)

@@ -1,5 +1,6 @@
 """`edits`: which wall or closure matters most? `analysis/edits.py` works out what each does."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -8,9 +9,11 @@ from toolkit.analysis.edits import SingleEdits, single_edits
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
 from toolkit.analysis.trials import Effort
 from toolkit.batch.workers import Workers
+from toolkit.errors import InputError
 from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.files.table import Table
 from toolkit.model.editing import Editor
+from toolkit.model.spending import require_in_play
 from toolkit.problems.given import OWN, Options, Weight
 from toolkit.questions.asking import network_of, problem_of, without_ends
 from toolkit.questions.finding import Finding
@@ -31,6 +34,7 @@ class RouteEdits(Finding):
     paths: ShortestPaths
     editor: Editor
     found: SingleEdits
+    needs: Sequence[str] = ()
 
     def table(self) -> Table:
         cells = self.editor.cells
@@ -40,7 +44,11 @@ class RouteEdits(Finding):
     def words(self) -> Words:
         yield from introduction(self.paths)
         table, untried = self.table(), self.editor.untried
-        if table.size:
+        if self.needs:
+            edits = counted(table.size, "single edit") if table.size else "No single edit"
+            yield f"{edits} would leave only solutions that use {' and '.join(self.needs)}."
+            yield Tabled(table)
+        elif table.size:
             order = "Most harmful first" if self.paths else "Best repair first"
             yield f"{counted(table.size, 'single edit')} would change that. {order}:"
             yield Tabled(table)
@@ -63,11 +71,14 @@ def find_edits(
     pairs: object,
     volume: str | None,
     split: str | None,
+    needs: Sequence[str],
     jobs: int,
 ) -> Finding:
     """Judge each edit by one route or, with `pairs`, by all their traffic."""
     require_pairs(pairs, volume=volume, split=split)
     part = part_to_edit(nodes, links, add)
+    if needs and (pairs is not None or add is not None):
+        raise InputError("`needs=` is about one level. Leave out `pairs=` and `add=`.")
     if pairs is not None:
         trips = Trips(with_fixed_costs(without_ends(given, options, of_links=True)), pairs)
         demand = trips.demand(volume)
@@ -80,7 +91,11 @@ def find_edits(
     paths = shortest_paths(problem)
     editor = editor_of(problem, part)
     effort = Effort(problem, map=Workers(jobs).each)
-    return RouteEdits(paths, editor, single_edits(editor, paths, effort))
+    found = single_edits(editor, paths, effort, needs)
+    if not found.changes:  # an edit may open the way to a mechanic, so only now is a name in doubt
+        for name in needs:
+            require_in_play(problem, name, "needs")
+    return RouteEdits(paths, editor, found, needs)
 
 
 def edits(
@@ -95,6 +110,7 @@ def edits(
     pairs: Any = None,
     volume: str | None = None,
     split: str | None = None,
+    needs: str | Sequence[str] = (),
     jobs: int = 1,
     **options: Any,
 ) -> "pd.DataFrame":
@@ -113,6 +129,8 @@ def edits(
     pairs, volume, split : optional
         As for `traffic`. The table then has each edit's `total_cost`, its `stranded` volume, and
         its `max_utilisation` if links have capacities.
+    needs : str or list, optional
+        List only the edits after which the level can be solved, and not without these mechanics.
     jobs : int
         How many processes solve the edits of Sokoban or of your own rules.
 
@@ -138,6 +156,7 @@ def edits(
         pairs=pairs,
         volume=volume,
         split=split,
+        needs=[needs] if isinstance(needs, str) else needs,
         jobs=jobs,
     )
     return found.table().frame()

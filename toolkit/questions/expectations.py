@@ -1,13 +1,15 @@
 """How a level misses what a manifest or the command line expects of it."""
 
 from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
 
+from toolkit.analysis.needs import way_without
 from toolkit.analysis.paths import Paths
 from toolkit.batch.jobs import Expected
-from toolkit.errors import suggest
+from toolkit.errors import TooLargeError, suggest
 from toolkit.model import Problem
 from toolkit.model.spending import mechanics_instead_of
-from toolkit.questions.mechanics import way_without
 from toolkit.questions.stuck import Traps
 from toolkit.search.costs import is_same_length
 from toolkit.wording import counted, readable
@@ -17,25 +19,39 @@ def shortest_count(paths: Paths) -> int:
     return next(iter(paths.by_length.values()), 0)
 
 
-def missed_by(paths: Paths, expected: Expected) -> Iterator[str]:
-    """Yield a sentence for each expectation that is not met."""
-    if expected.length is not None and not is_same_length(
-        paths.length, expected.length, paths.graph.unit
-    ):
-        found = (
-            "there is no solution" if paths.length is None else f"it is {readable(paths.length)}"
-        )
-        yield f"Expected length {readable(expected.length)}, but {found}."
-    yield from _missed_counts(paths, expected)
+def judged(paths: Paths, expected: Expected) -> tuple[list[str], list[str]]:
+    """Return a sentence for each expectation that is not met, and for each that takes too many
+    states to decide."""
+    missed = [*_missed_length(paths, expected.length), *_missed_counts(paths, expected)]
     if expected.solvable is True and not paths:
-        yield "Expected a solution, but there is none."
+        missed.append("Expected a solution, but there is none.")
     if expected.solvable is False and paths:
-        yield "Expected no solution, but there is one."
+        missed.append("Expected no solution, but there is one.")
+    searches = {}
     if expected.can_get_stuck is not None:
-        yield from _missed_traps(paths.problem, expected.can_get_stuck)
+        searches["the player can get stuck"] = _missed_traps(paths.problem, expected.can_get_stuck)
     if paths:
         for mechanic in expected.needs or ():
-            yield from _missed_need(paths.problem, mechanic)
+            searches[f"{mechanic} is needed"] = _missed_need(paths.problem, mechanic)
+    undecided = []
+    for question, search in searches.items():
+        try:
+            missed += search
+        except TooLargeError as error:
+            undecided.append(f"undecided: whether {question}, since {error}")
+    return missed, undecided
+
+
+def _missed_length(paths: Paths, wanted: Decimal | tuple[Decimal, Decimal] | None) -> Iterator[str]:
+    if wanted is None:
+        return
+    ends = wanted if isinstance(wanted, tuple) else (wanted,)
+    is_at_an_end = any(is_same_length(paths.length, end, paths.graph.unit) for end in ends)
+    expectation = f"Expected length {' to '.join(map(readable, ends))}"
+    if paths.length is None:
+        yield f"{expectation}, but there is no solution."
+    elif not (is_at_an_end or Fraction(ends[0]) < Fraction(paths.length) < Fraction(ends[-1])):
+        yield f"{expectation}, but it is {readable(paths.length)}."
 
 
 def _missed_counts(paths: Paths, expected: Expected) -> Iterator[str]:

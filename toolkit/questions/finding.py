@@ -61,7 +61,7 @@ class Survey(Finding):
         """Return its row."""
 
     def result(self, job: Job) -> Result:
-        return job.result(self.record(), self.is_yes)
+        return job.result(self.record(), self.is_yes, self.errors())
 
     @classmethod
     def work_on(cls, job: Job) -> Result:

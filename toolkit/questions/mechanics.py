@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from toolkit.analysis.counting import CountedDag
 from toolkit.analysis.paths import ShortestPaths, graph_of_play, shortest_paths
+from toolkit.errors import TooLargeError
 from toolkit.files.columns import Count, Length
 from toolkit.files.table import Table
-from toolkit.model import Array, Cost, Facts, Path, Problem
+from toolkit.model import Cost, Facts, Problem, ProblemGraph
 from toolkit.model.variants import WithoutMechanic
 from toolkit.problems.given import OWN, Options, Weight
 from toolkit.questions.asking import problem_of
 from toolkit.questions.finding import Survey
 from toolkit.questions.words import Bold, Heading, Tabled, Words
+from toolkit.search.budgets import uses_of
+from toolkit.search.costs import as_length
 from toolkit.wording import counted, listed
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
@@ -45,28 +48,33 @@ class Mechanic(NamedTuple):
 
 @dataclass(frozen=True)
 class Mechanics(Survey):
-    """Each mechanic that some move of play uses, by name."""
+    """Each mechanic that some move of play uses, by name. Where play has too many states,
+    `undecided` says what is left open."""
 
     KEYS = ("solvable", "mechanics")
 
     problem: Problem
     is_solvable: bool
     mechanics: list[Mechanic]
+    undecided: str | None = None
 
     @classmethod
     def of(cls, problem: Problem) -> Self:
-        graph = graph_of_play(problem)
-        used = {name: each for name, each in sorted(graph.amounts.items()) if each.values.any()}
-        if graph.least_cost is None:
-            return cls(problem, False, [*map(Mechanic, used)])
-        paths = ShortestPaths(problem, graph)
-        found = []
-        for name, (values, unit) in used.items():
-            least, most = _extremes(paths.counted, values)
-            left = ShortestPaths(problem, graph.with_edges(values == 0)) if most else paths
-            amounts = unit.length(least), unit.length(most)
-            found.append(Mechanic(name, *amounts, left.length, left.count, needed=not left))
-        return cls(problem, True, found)
+        try:
+            graph = graph_of_play(problem)
+        except TooLargeError as error:
+            refusal = str(error)  # and not the error, whose traceback holds all the states
+        else:
+            return cls(problem, graph.least_cost is not None, _in_graph(problem, graph))
+        paths = shortest_paths(problem)
+        found = _near_the_paths(paths)
+        open_names = [each.name for each in found if paths and each.needed is None]
+        needs = f", and whether a solution needs {listed(open_names)}" if open_names else ""
+        undecided = f"undecided: whether play has other mechanics{needs}, since {refusal}"
+        return cls(problem, bool(paths), found, undecided)
+
+    def errors(self) -> list[str]:
+        return [self.undecided] if self.undecided else []
 
     @property
     def is_yes(self) -> bool:
@@ -82,15 +90,17 @@ class Mechanics(Survey):
     def words(self) -> Words:
         yield Heading.of(self.problem)
         yield Tabled(self.table(), most=None)
-        skipped = [each.name for each in self.mechanics if not each.needed]
+        skipped = [each.name for each in self.mechanics if each.needed is False]
         if not self.is_solvable:
             yield f"No solution. {self.problem.why_unsolvable()}"
-        elif not self.mechanics:
-            yield "No move that play can reach uses a mechanic."
         elif skipped:
             yield Bold(f"The player can skip {listed(skipped, 20)}.")
-        else:
+        elif self.undecided:
+            return
+        elif self.mechanics:
             yield Bold("Every solution needs them all.")
+        else:
+            yield "No move that play can reach uses a mechanic."
 
     @classmethod
     def rows_of(cls, record: Facts) -> list[Facts]:
@@ -127,7 +137,8 @@ def mechanics(
     DataFrame
         A row for each `mechanic` that play can reach. `least` and `most` say how much of it the
         shortest paths use. `length_without` and `path_count_without` are with its moves forbidden,
-        and it is `needed` if that leaves no solution.
+        and it is `needed` if that leaves no solution. Where play has too many states, what is
+        undecided is missing, and a warning says so.
 
     Examples
     --------
@@ -140,16 +151,53 @@ def mechanics(
     )
 
 
-def way_without(problem: Problem, mechanic: str) -> Path | None:
-    """Return a shortest path that does not use a mechanic. This needs no whole graph."""
-    return next(iter(shortest_paths(WithoutMechanic(problem, mechanic))), None)
+def _in_graph(problem: Problem, graph: ProblemGraph) -> list[Mechanic]:
+    used = {name: each for name, each in sorted(graph.amounts.items()) if each.values.any()}
+    if graph.least_cost is None:
+        return [*map(Mechanic, used)]
+    paths = ShortestPaths(problem, graph)
+    found = []
+    for name, (values, unit) in used.items():
+        least, most = _extremes(paths.counted, values[paths.counted.dag.edges].tolist())
+        left = ShortestPaths(problem, graph.with_edges(values == 0)) if most else paths
+        amounts = unit.length(least), unit.length(most)
+        found.append(Mechanic(name, *amounts, left.length, left.count, needed=not left))
+    return found
 
 
-def _extremes(counted: CountedDag, amounts: Array) -> tuple[int, int]:
-    """Return the least and the most that the amounts of the edges add up to along a path."""
+def _near_the_paths(paths: ShortestPaths) -> list[Mechanic]:
+    """Return the mechanics that the search for the shortest paths came by. Each gets a search of
+    its own for a way without it."""
+    problem, graph, dag = paths.problem, paths.graph, paths.counted.dag
+    uses = [
+        {move[0]: uses_of(move) for move in problem.moves(graph.state(vertex))}
+        for vertex in range(graph.size)
+    ]
+    names = sorted(
+        {name for moves in uses for used in moves.values() for name in used if used[name]}
+    )
+    if not paths:
+        return [*map(Mechanic, names)]
+    ends = zip(graph.tails[dag.edges].tolist(), graph.moves[dag.edges].tolist(), strict=True)
+    used_by_edges = [uses[tail][graph.labels[move]] for tail, move in ends]
+    found = []
+    for name in names:
+        least, most = _extremes(paths.counted, [used.get(name, 0) for used in used_by_edges])
+        amounts = as_length(least), as_length(most)
+        try:
+            left = shortest_paths(WithoutMechanic(problem, name)) if most else paths
+        except TooLargeError:
+            found.append(Mechanic(name, *amounts))
+        else:
+            found.append(Mechanic(name, *amounts, left.length, left.count, needed=not left))
+    return found
+
+
+def _extremes(counted: CountedDag, amounts: list[Any]) -> tuple[Any, Any]:
+    """Return the least and the most that the amounts of the DAG's edges add up to along a path."""
     dag = counted.dag
     least, most = {dag.start: 0}, {dag.start: 0}
-    edges = zip(dag.tails.data, dag.heads.data, amounts[dag.edges].tolist(), strict=True)
+    edges = zip(dag.tails.data, dag.heads.data, amounts, strict=True)
     for tail, head, amount in edges:
         if counted.to_goal[head] and tail in least:
             low, high = least[tail] + amount, most[tail] + amount

@@ -1,5 +1,6 @@
 """`solve`: how short, how many shortest paths, and the first of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -17,7 +18,7 @@ from toolkit.model.abilities import StepFigures
 from toolkit.model.results import Result
 from toolkit.problems.given import OWN, Options, Weight
 from toolkit.questions.asking import problem_of
-from toolkit.questions.expectations import missed_by, shortest_count
+from toolkit.questions.expectations import judged, shortest_count
 from toolkit.questions.finding import Survey
 from toolkit.questions.paths import Listing, lengths_table
 from toolkit.questions.words import (
@@ -50,6 +51,7 @@ class Solved(Survey):
     job: Job
     paths: Paths
     missed: str | None = None
+    undecided: Sequence[str] = ()
     has_steps: bool = False
 
     @classmethod
@@ -59,7 +61,11 @@ class Solved(Survey):
     @classmethod
     def of_job(cls, job: Job) -> Self:
         paths = known_paths(job.load(), within=job.within)
-        return cls(job, paths, " ".join(missed_by(paths, job.expected)) or None)
+        missed, undecided = judged(paths, job.expected)
+        return cls(job, paths, " ".join(missed) or None, undecided)
+
+    def errors(self) -> list[str]:
+        return [*self.undecided]
 
     @property
     def is_yes(self) -> bool:
@@ -79,12 +85,13 @@ class Solved(Survey):
         return record
 
     def result(self, job: Job) -> Result:
-        return job.result(self.record(), self.is_yes, self.missed)
+        return job.result(self.record(), self.is_yes, self.errors(), self.missed)
 
     @cached_property
     def _row(self) -> Facts:
         row = self.result(self.job).record(self.KEYS)
-        del row["error"]
+        if not self.undecided:
+            del row["error"]
         return row
 
     def table(self) -> Table:

@@ -1,14 +1,22 @@
 """What a move uses besides its cost: a toll, a permeable wall, or a mechanic of a game."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from toolkit.errors import InputError
 from toolkit.search.arrays import Array
-from toolkit.search.costs import WHOLE, Cost, Exact, Unit, as_integers, exact, spent_exactly
+from toolkit.search.costs import (
+    WHOLE,
+    Cost,
+    Exact,
+    Unit,
+    as_integers,
+    exact,
+    of_each_edge,
+    spent_exactly,
+)
 
 Uses = str | Iterable[str] | Mapping[str, Cost] | None
 
@@ -49,18 +57,11 @@ def _is_several(uses: object) -> bool:
     return isinstance(uses, Iterable) and not isinstance(uses, str)
 
 
-def by_name(edges: int, uses_of_edges: Sequence[tuple[int, Uses]]) -> dict[str, Amount]:
-    """Gather what some edges use into one array over all the edges for each name."""
-    users: dict[str, dict[int, Exact]] = {}
-    of_one_name = cache(amounts_used)
-    for edge, uses in uses_of_edges:
-        amounts_of_edge = of_one_name(uses) if isinstance(uses, str) else amounts_used(uses)
-        for name, amount in amounts_of_edge.items():
-            users.setdefault(name, {})[edge] = amount
+def by_name(uses: Sequence[dict[str, Exact]], sorts: Array) -> dict[str, Amount]:
+    """Return an array over the edges for each name. Edge `e` uses `uses[sorts[e]]`."""
     amounts = {}
-    for name, of_edges in users.items():
-        used, unit = as_integers([*of_edges.values()])
-        values = np.zeros(edges, np.int8 if used.max() <= 1 else used.dtype)
-        values[[*of_edges]] = used
+    for name in dict.fromkeys(name for each in uses for name in each):
+        used, unit = as_integers([each.get(name, 0) for each in uses])
+        values = used.astype(np.int8)[sorts] if used.max() <= 1 else of_each_edge(used, sorts)
         amounts[name] = Amount(values, unit)
     return amounts

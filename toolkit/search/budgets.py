@@ -7,12 +7,19 @@ from fractions import Fraction
 from math import inf
 from typing import Any
 
+from toolkit.model import Move
 from toolkit.search.amounts import amounts_used
 from toolkit.search.costs import Exact, as_integers
-from toolkit.search.exploration import Move, StateSpace, explore_states
+from toolkit.search.exploration import explore_states
 from toolkit.search.graph import ProblemGraph
+from toolkit.search.state_space import StateSpace
 
 Budget = Exact | float  # a float only as `inf`, which has no limit but still counts what is spent
+
+
+def uses_of(move: Move[Any]) -> dict[str, Exact]:
+    """Return how much of each named amount a move uses."""
+    return amounts_used(move[3]) if len(move) == 4 else {}
 
 
 def toll_of(move: Move[Any], name: str) -> Exact:

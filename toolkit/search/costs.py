@@ -164,6 +164,13 @@ def as_integers(costs: Sequence[Cost]) -> tuple[NDArray[Any], Unit]:
     return np.array(whole, np.int64 if sum(whole) < EXACT_SUM else object), Unit(denominator)
 
 
+def of_each_edge(costs: NDArray[Any], sorts: NDArray[Any]) -> NDArray[Any]:
+    """Return `costs[sorts]`, as Python integers if doubles could not add them all exactly."""
+    spread: NDArray[Any] = costs[sorts]
+    is_too_large = spread.dtype.kind == "i" and spread.sum(dtype=float) >= EXACT_SUM
+    return spread.astype(object) if is_too_large else spread
+
+
 def is_computed(number: float | Decimal) -> bool:
     """Return whether a float, or a number in a file, has the digits that a computation leaves.
 

@@ -7,7 +7,7 @@ import pandas as pd
 from typer import Argument
 
 from toolkit.cli import screen
-from toolkit.cli.commands import ANSWERED, StrictCommand, command
+from toolkit.cli.declaring import ANSWERED, StrictCommand, command
 from toolkit.cli.options import Output, option
 from toolkit.cli.org.shared import (
     By,

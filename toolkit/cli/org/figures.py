@@ -6,7 +6,7 @@ from typing import Annotated
 import pandas as pd
 
 from toolkit.cli import screen
-from toolkit.cli.commands import ANSWERED, NO, command
+from toolkit.cli.declaring import ANSWERED, NO, command
 from toolkit.cli.options import Output, option
 from toolkit.cli.org.shared import By, ChartReading, Columns, File, Sums, brief, note_tops, org
 from toolkit.files.output import require_distinct

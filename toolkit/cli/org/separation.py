@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument
 
 from toolkit.cli import screen
-from toolkit.cli.commands import ANSWERED, NO, command
+from toolkit.cli.declaring import ANSWERED, NO, command
 from toolkit.cli.options import Output, option
 from toolkit.cli.org.shared import ChartReading, File, Removals, note_tops, org
 from toolkit.errors import InputError

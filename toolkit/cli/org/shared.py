@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument
 
 from toolkit.cli import screen
-from toolkit.cli.commands import group
+from toolkit.cli.declaring import group
 from toolkit.cli.load_options import ListedReading
 from toolkit.cli.options import option
 from toolkit.files.table import Table

@@ -60,12 +60,15 @@ class NetworkMap:
         links lie side by side."""
         starts, ends = self.points[self.tails], self.points[self.heads]
         if self.loads:
-            lanes, seen = [], Counter[tuple[int, int]]()
+            lanes = []
+            seen: Counter[tuple[int, int]] = Counter()
             for pair in zip(self.tails.tolist(), self.heads.tolist(), strict=True):
                 lanes.append(seen[pair] + 0.5)
                 seen[pair] += 1
             along = (ends - starts) / np.hypot(*(ends - starts).T).clip(1e-9)[:, None]
-            aside = along[:, ::-1] * (-1, 1) * np.array(lanes)[:, None] * (self._pen(WIDTHS) + 1)
+            to_the_right = along[:, ::-1] * (-1, 1)
+            lane_width = self._pen(WIDTHS) + 1
+            aside = to_the_right * lane_width * np.array(lanes)[:, None]
             starts, ends = starts + aside, ends + aside
         return [[tuple(a), tuple(b)] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
 

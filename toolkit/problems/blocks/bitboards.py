@@ -9,9 +9,9 @@ from toolkit import progress
 from toolkit.errors import too_many_states
 from toolkit.model import MAX_STATES, Array, ProblemGraph
 from toolkit.problems.blocks.layout import Layout
-from toolkit.search.exploration import require_few_moves
 from toolkit.search.memory import MemoryWatch
 from toolkit.search.numbering import Numbering
+from toolkit.search.state_space import require_few_moves
 
 CHUNK = 1 << 15  # words of bitboards that are expanded at once
 WORDS_OF_A_STATE = 7  # a box that needs more takes longer for each board, so it may have fewer

@@ -11,7 +11,7 @@ import numpy as np
 from toolkit.errors import too_many_states
 from toolkit.files.cells import cell_text
 from toolkit.files.columns import Length
-from toolkit.model import Facts, Path, ProblemGraph
+from toolkit.model import Facts, Move, Path, ProblemGraph
 from toolkit.model.abilities import Editable, Mapped, StepFigures
 from toolkit.model.editing import Editor
 from toolkit.model.networks import LinkGraph, Zones, network_facts
@@ -19,7 +19,6 @@ from toolkit.model.positions import Positions
 from toolkit.problems.graph.editing import LinkEditor, NodeEditor, RowEditor
 from toolkit.problems.graph.links import Links
 from toolkit.search.costs import Exact
-from toolkit.search.exploration import Move
 from toolkit.wording import listed
 
 STEP_KEYS = ("number", "step", "move", "state", "running_cost", "spent")

@@ -11,7 +11,7 @@ import numpy as np
 
 from toolkit.errors import InputError, too_many_states
 from toolkit.files.columns import Length
-from toolkit.model import Cost, Facts, Path, ProblemGraph
+from toolkit.model import Cost, Facts, Move, Path, ProblemGraph
 from toolkit.model.abilities import Budgeted, PathFigures
 from toolkit.model.looks import Named
 from toolkit.problems.graph.links import Fare, Links
@@ -20,8 +20,8 @@ from toolkit.search.amounts import Amount
 from toolkit.search.arrays import Array, runs
 from toolkit.search.budgets import BudgetSearch
 from toolkit.search.costs import Exact, as_length
-from toolkit.search.exploration import EDGES_PER_STATE, Move
 from toolkit.search.pareto import ParetoSearch
+from toolkit.search.state_space import EDGES_PER_STATE
 from toolkit.wording import readable
 
 NO_LINE = -1

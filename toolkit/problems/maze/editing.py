@@ -81,6 +81,12 @@ class CellEditor(Editor):
             *(Edit(OPEN, place) for place in self._openings_to_solve(corridor).tolist()),
         ]
 
+    def every_edit(self, problem: Problem) -> list[Edit]:
+        return [
+            *(Edit(BLOCK, place) for place in np.flatnonzero(self._blockable).tolist()),
+            *(Edit(OPEN, place) for place in np.flatnonzero(openable(self.grid)).tolist()),
+        ]
+
     def _blocks_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> Array:
         if self.has_ice:  # a new wall anywhere may stop a slide
             return np.flatnonzero(self._blockable)

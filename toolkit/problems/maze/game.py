@@ -1,16 +1,17 @@
 """A maze with game tiles or turn costs. `fast/level_graph.py` has the rule of each tile."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from math import inf
 
 import numpy as np
 
-from toolkit.model import Facts, ProblemGraph
+from toolkit.model import Facts, Move, ProblemGraph
 from toolkit.model.looks import Cell, Markers, Spot, Terrain
 from toolkit.problems.maze.fast.cell_graph import require_few_cells
 from toolkit.problems.maze.fast.item_search import ItemSearch
-from toolkit.problems.maze.fast.level_graph import LevelGraph, is_open, level_graph
+from toolkit.problems.maze.fast.level_graph import NOTHING, LevelGraph, is_open, level_graph
 from toolkit.problems.maze.grid import Grid, moved
 from toolkit.problems.maze.position import PERMEABLE, Position
 from toolkit.problems.maze.rules import Maze
@@ -19,7 +20,6 @@ from toolkit.problems.maze.tiles import ITEMS, Role
 from toolkit.search.arrays import Array
 from toolkit.search.budgets import BudgetSearch
 from toolkit.search.costs import Exact, as_length
-from toolkit.search.exploration import Move
 from toolkit.search.pareto import ParetoSearch
 
 IRREVERSIBLE = {Role.ONE_WAY, Role.ICE, Role.PORTAL}
@@ -76,6 +76,15 @@ class Game(Maze):
         if self.carries_items:
             return ItemSearch(self._level)
         return ParetoSearch(self.map_graph, PERMEABLE)
+
+    def roaming_graph(self) -> ProblemGraph:
+        """Coins open nothing, so here they are floor."""
+        level = self._level
+        if not (level.coins and self.grid.start):
+            return self.whole_graph()
+        keys = np.where(level.picks_up < len(level.keys), level.picks_up, NOTHING)
+        search = ItemSearch(replace(level, picks_up=keys, coins=0))
+        return search.graph(self.budget, None, self.max_states)
 
     def why_unsolvable(self) -> str:
         if self.has_tolls and self.budget_search.least_budget(self.max_states) < inf:

@@ -10,7 +10,7 @@ import numpy as np
 
 from toolkit.errors import InputError, too_many_states
 from toolkit.files.columns import Implied
-from toolkit.model import Facts, Path, ProblemGraph
+from toolkit.model import Facts, Move, Path, ProblemGraph
 from toolkit.model.abilities import Budgeted, Editable, Mapped, PathFigures
 from toolkit.model.editing import Editor
 from toolkit.model.looks import Cell, Characters, Spot, Terrain
@@ -23,7 +23,6 @@ from toolkit.problems.maze.position import PERMEABLE, Position
 from toolkit.problems.maze.tile_looks import characters_of
 from toolkit.search.budgets import Budget, BudgetSearch
 from toolkit.search.costs import Exact
-from toolkit.search.exploration import Move
 
 
 class Maze(Mapped[Position], Budgeted[Position], PathFigures, Editable):

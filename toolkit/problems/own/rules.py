@@ -10,7 +10,8 @@ from toolkit.errors import InputError
 from toolkit.model import MAX_STATES, Cost, Move, Problem, ProblemGraph
 from toolkit.model.looks import Look, Palette
 from toolkit.search.costs import Exact
-from toolkit.search.exploration import State, StateSpace
+from toolkit.search.exploration import explore_states
+from toolkit.search.state_space import State, StateSpace
 
 OwnMoves = Callable[[State], Iterable[Sequence[Any]]]
 FORM = "Yield (label, next_state), (label, next_state, cost) or (label, next_state, cost, uses)."
@@ -142,6 +143,10 @@ class Rules(Problem[State]):
 
     def whole_graph(self) -> ProblemGraph:
         return self._with_ties_noted(super().whole_graph())
+
+    def play_graph(self) -> ProblemGraph:
+        graph = explore_states(self.state_space, self.max_states, ends_at_goals=True)
+        return self._with_ties_noted(graph)
 
     def within(self, slack: Exact) -> ProblemGraph:
         return self._with_ties_noted(super().within(slack))

@@ -9,13 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from toolkit.errors import TooLargeError
-from toolkit.model import Exact, Facts, Problem, ProblemGraph
+from toolkit.model import Exact, Facts, Move, Problem, ProblemGraph
 from toolkit.model.looks import Board, Square
 from toolkit.problems.sokoban import graphs
 from toolkit.problems.sokoban.collection import expanded
 from toolkit.problems.sokoban.warehouse import STEPS, Warehouse
 from toolkit.search.amounts import Amount
-from toolkit.search.exploration import Move
 
 PUSH = "push"  # the one mechanic
 SQUARES = {

@@ -76,11 +76,13 @@ class Shift:
                 return part[0]
             area = area_text(part)
             # One end of a range such as D4:INDEX(...) stays in the range if its row is deleted.
-            opens, closes = formula.startswith(":", part.end()), formula[: part.start()][-1:] == ":"
+            opens = formula.startswith(":", part.end())
+            closes = formula.endswith(":", 0, part.start())
             if (opens or closes) and ":" not in area:
                 (corner,) = corners_of(area)
                 row = int(corner[1].lstrip("$"))
-                new: str | None = _with_row(corner, (self.row if opens else self.last_row)(row))
+                new_row = self.row(row) if opens else self.last_row(row)
+                new: str | None = _with_row(corner, new_row)
             else:
                 new = self.area(area, own_row if on_the_tab else 0)
             self.broken += new is None

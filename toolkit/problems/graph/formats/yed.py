@@ -41,10 +41,10 @@ class Drawing:
         return way_of_arrows(self._arrow(style, "sourceArrow"), self._arrow(style, "targetArrow"))
 
     def _arrow(self, style: Element, end: str) -> str:
+        """Return the name of an end's arrowhead: an attribute, a child, or a reference to one."""
         written = style.get(end, "none")
-        arrow = next(
-            (each[0] for each in style if each.tag.endswith(f".{end}") and len(each)), None
-        )
+        holders = [child for child in style if child.tag.endswith(f".{end}") and len(child)]
+        arrow = holders[0][0] if holders else None
         if reference := REFERENCE.fullmatch(written):
             arrow = self._shared.get(reference[1])
         if arrow is not None:

@@ -9,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from toolkit.model import ProblemGraph
+from toolkit.model import Move, ProblemGraph
 from toolkit.problems.maze.fast.level_graph import LevelGraph
 from toolkit.problems.maze.fast.waypoints import Waypoints
 from toolkit.problems.maze.position import PERMEABLE, Position
 from toolkit.search.budgets import Budget, BudgetSearch
 from toolkit.search.costs import Exact
-from toolkit.search.exploration import Move, StateSpace, explore_states
+from toolkit.search.exploration import explore_states
+from toolkit.search.state_space import StateSpace
 
 # A state is one integer, which is quick to hash. From its lowest bits up, it has the vertex of the
 # level's graph, what is held, and what is spent.
@@ -34,22 +35,21 @@ class ItemSearch(BudgetSearch):
         self._goals, self._wanted = set(level.graph.goals.tolist()), level.wanted << self._held_at
         self._start = self._arriving_at(level.graph.start or 0)
         self._exits = cache(self._exits_from)
+        self._tables: dict[bool, Waypoints | None] = {}  # by whether anything may be spent
 
     def graph(self, budget: Budget | None, slack: Exact | None, limit: int) -> ProblemGraph:
         level, most = self.level.graph, inf if budget is None else budget
         if most == inf and self.least_budget(limit) == inf:  # or spending could go on for ever
             return ProblemGraph.dead_end(self._position(self._start))
-        bound = None if slack is None else self._lower_bound(most)
+        bound = None if slack is None else self._lower_bound(most, limit)
         space = StateSpace(self._start, self._moves_within(most), self._is_goal, bound)
         found = explore_states(
             space, limit, None if slack is None else Fraction(level.unit.cost(slack))
         )
         # Each move was labelled with its edge of the level's graph, which has all else about it.
         edges = np.array(found.labels, np.int64)[found.moves]
-        states, sets = (
-            [self._unpacked(found.state(at)) for at in range(found.size)],
-            dict[int, int](),
-        )
+        states = [self._unpacked(found.state(vertex)) for vertex in range(found.size)]
+        sets: dict[int, int] = {}
         vertices = np.array([vertex for vertex, _, _ in states])
         held = np.array([sets.setdefault(held, len(sets)) for _, held, _ in states])
         assert level.places is not None
@@ -118,14 +118,18 @@ class ItemSearch(BudgetSearch):
         spent, rest = divmod(state, 1 << self._spent_at)
         return rest & self._vertex_bits, rest >> self._held_at, spent
 
-    def _lower_bound(self, budget: Budget) -> Callable[[Packed], Any] | None:
-        if (waypoints := Waypoints.of(self.level, self.tolls <= min(budget, 1))) is None:
+    def _lower_bound(self, budget: Budget, limit: int) -> Callable[[Packed], float] | None:
+        may_spend = budget >= 1
+        if may_spend not in self._tables:
+            self._tables[may_spend] = Waypoints.of(self.level, self.tolls <= may_spend, limit)
+        waypoints, as_held = self._tables[may_spend], self.level.graph.unit.held
+        if waypoints is None:
             return None
 
-        def bound(state: Packed) -> Any:
+        def bound(state: Packed) -> float:
             vertex, held, _ = self._unpacked(state)
             cost = 0 if self._is_goal(state) else waypoints.costs(held)[vertex]
-            return cost if cost == inf else int(cost)
+            return cost if cost == inf else as_held(cost)
 
         return bound
 

@@ -1,96 +1,149 @@
 """The cost to finish from any state of a game level, if the budget were no limit.
 
-Between *waypoints* (keys, coins, doors and goals) what is held makes no difference. So one search
-from each gives the costs between them, and Held and Karp's table over the sets of things held gives
-the rest. Under this bound, a search visits little but the shortest paths.
+Between *waypoints* (keys, coins, doors and goals) what is held makes no difference, so one search
+from each gives the *legs* between them. Doors and corridors allow few of all the sets of things:
+
+    #b.A.S.a.B.c#      only {}, {a}, {a, b} and {a, b, c} can be held
+
+Those sets are found first, and then Held and Karp's table over them, from the fullest down. It is
+an exact bound, so the search of the cells follows only the legs of the shortest paths.
 """
 
 from functools import lru_cache
+from math import inf
 
 import numpy as np
 
-from toolkit.model import Array
+from toolkit.errors import too_many_states
+from toolkit.model import MAX_STATES, Array
 from toolkit.problems.maze.fast.level_graph import LevelGraph
 from toolkit.search.arrays import directed_graph
 
+MOST_THINGS = 62  # so that a set of them is one integer of numpy's
 MOST_DISTANCES = 30_000_000
-MOST_TABLE_WORK = 1_500_000_000
+TABLE_WORK_PER_STATE = 300  # sets times legs, for each state of the limit
+CELLS_PER_SET = 8  # the least that a search with no table would visit
 SETS_AT_ONCE = 2048
 
 
 class Waypoints:
-    """A table of the cost to finish, for each set of things held and each waypoint.
+    """`to_finish` has a row for each of the `sets`, and a column for each waypoint.
 
     `usable` and `special` are masks of the level's edges: those that count, and those that end at
-    a waypoint. `finished` says, for each set of things held, whether a goal would end the game.
+    a waypoint.
     """
 
-    def __init__(self, level: LevelGraph, usable: Array, special: Array, finished: Array) -> None:
-        graph, self.finished = level.graph, finished
-        assert graph.costs is not None
+    def __init__(self, level: LevelGraph, usable: Array, special: Array) -> None:
+        graph, self.level = level.graph, level
         arrivals = np.stack([graph.heads, level.needs, level.lacks], axis=1)[special]
         waypoints, which = np.unique(arrivals, axis=0, return_inverse=True)
-        vertices, self.needs, self.lacks = waypoints.T
-        self.gains = np.where(
-            level.picks_up[vertices] < 0, 0, 1 << level.picks_up[vertices].clip(0)
-        )
-        # Each waypoint gets a vertex of its own, so that no way passes through one.
+        self.vertices, self.needs, self.lacks = waypoints.T
+        self.gains = np.array([*map(level.gain_at, self.vertices.tolist())])
+        # Each waypoint gets a vertex of its own, so that no leg passes through one.
         heads = graph.heads.copy()
         heads[special] = graph.size + which.ravel()
-        apart = directed_graph(graph.size + len(vertices), graph.tails[usable], heads[usable])
-        weights = graph.costs[usable].astype(float).tolist()
-        self.distances = np.array(
+        apart = directed_graph(graph.size + len(waypoints), graph.tails[usable], heads[usable])
+        weights = graph.edge_costs[usable].astype(float).data
+        self.distances = np.array(  # from each vertex to each waypoint, by the waypoint
             [
-                apart.distances(at, weights=weights, mode="in")[0]
-                for at in range(graph.size, apart.vcount())
+                apart.distances(waypoint, weights=weights, mode="in")[0][: graph.size]
+                for waypoint in range(graph.size, apart.vcount())
             ]
-        )[:, : graph.size]
-        self.is_end = np.isin(vertices, graph.goals) | (len(graph.goals) == 0)
-        self.to_finish = np.full((len(finished), len(vertices)), np.inf)
-        self._fill(self.distances[:, vertices].T)
+        )
+        self.legs = self.distances[:, self.vertices].T
         self.costs = lru_cache(64)(self._costs)
 
     @classmethod
-    def of(cls, level: LevelGraph, usable: Array) -> "Waypoints | None":
-        """Build the table, or return None if it would be too large."""
-        graph, things = level.graph, len(level.keys) + level.coins
+    def of(cls, level: LevelGraph, usable: Array, limit: int) -> "Waypoints | None":
+        """Build the table. Return None if it is too large, and a search may yet do without."""
+        graph = level.graph
         ends_there = (level.picks_up[graph.heads] >= 0) | np.isin(graph.heads, graph.goals)
         special = usable & (ends_there | (level.needs != 0) | (level.lacks != 0))
         count = len(np.unique(graph.heads[special]))
-        too_large = count * graph.size > MOST_DISTANCES or count**2 << things > MOST_TABLE_WORK
-        if too_large or not count or graph.costs is None or graph.costs.dtype == object:
+        is_too_large = (
+            count * graph.size > MOST_DISTANCES or len(level.keys) + level.coins > MOST_THINGS
+        )
+        if is_too_large or not count or graph.edge_costs.dtype == object:
             return None
-        return cls(level, usable, special, np.arange(1 << things) & level.wanted == level.wanted)
+        waypoints = cls(level, usable, special)
+        sets = waypoints._sets_that_can_be_held(max(limit, MAX_STATES))
+        if sets is None:
+            return None
+        waypoints._fill(sets)
+        return waypoints
 
-    def _costs(self, held: int) -> memoryview:
-        """Return the cost to finish from each vertex, with these things held."""
-        by_way = self._by_way(np.array([held]))[0]
-        useful = by_way < np.inf
-        costs: Array = (self.distances[useful] + by_way[useful, None]).min(axis=0, initial=np.inf)
-        return costs.data
+    def _sets_that_can_be_held(self, limit: int) -> Array | None:
+        """Add one thing at a time. Return None if the sets are too many for a table."""
+        layers = [np.array([self.level.gain_at(self.level.graph.start or 0)])]
+        most = TABLE_WORK_PER_STATE * limit // self.legs.size
+        while len(layers[-1]):
+            if sum(map(len, layers)) > most:
+                # Keys that need not be fetched may lie far off the way, but every coin is on it.
+                wanted = np.unique(np.concatenate(layers) & self.level.wanted)
+                if len(wanted) * CELLS_PER_SET > limit:
+                    raise too_many_states(limit)
+                return None
+            larger = [np.unique(self._with_one_more(sets)) for sets in _chunks(layers[-1])]
+            layers.append(np.unique(np.concatenate(larger)))
+        return np.sort(np.concatenate(layers))
 
-    def _by_way(self, sets: Array) -> Array:
-        """Return, for each set held and each waypoint, the cost to finish after arriving there.
-        It is `inf` where that set does not open the way in."""
+    def _with_one_more(self, sets: Array) -> Array:
+        """Return each set with each thing that its holder can walk to from the start."""
+        held = sets[:, None]
+        is_open = held & self.needs == self.needs
+        is_new = self.gains & ~held != 0
+        is_leg = (self.legs < inf).astype(np.float32)
+        is_reached = is_open & (self.distances[:, self.level.graph.start] < inf)
+        while True:
+            is_next = (is_reached & ~is_new).astype(np.float32) @ is_leg > 0
+            is_added = is_next & is_open & ~is_reached
+            if not is_added.any():
+                larger: Array = (held | self.gains)[is_reached & is_new]
+                return larger
+            is_reached |= is_added
+
+    def _fill(self, sets: Array) -> None:
+        """Fill the table. Its last row stands for any set that cannot be held."""
+        self.sets = sets
+        self.to_finish = np.full((len(sets) + 1, len(self.vertices)), inf)
+        goals, wanted = self.level.graph.goals, self.level.wanted
+        is_end = np.isin(self.vertices, goals) | (len(goals) == 0)
+        self.to_finish[np.ix_(np.flatnonzero(sets & wanted == wanted), is_end)] = 0
+        sizes = np.bitwise_count(sets)
+        for size in range(int(sizes.max()), -1, -1):
+            for rows in _chunks(np.flatnonzero(sizes == size)):
+                self._settle(rows)
+
+    def _settle(self, rows: Array) -> None:
+        """A way may pass several waypoints and pick up nothing, so go over each set until it no
+        longer changes."""
+        onward = self._rows_after(self.sets[rows])
+        while len(rows):
+            known = self.to_finish[rows]
+            after_leg = np.take_along_axis(self.to_finish, onward, axis=0)
+            best = (after_leg[:, None, :] + self.legs).min(axis=2)
+            self.to_finish[rows] = np.minimum(known, best)
+            has_changed = (best < known).any(axis=1)
+            rows, onward = rows[has_changed], onward[has_changed]
+
+    def _rows_after(self, sets: Array) -> Array:
+        """Return, for each set and each waypoint, the row of what is held on arriving there."""
         held = sets[:, None]
         is_open = (held & self.needs == self.needs) & (
             (self.lacks == 0) | (~held & self.lacks != 0)
         )
-        return np.where(
-            is_open, self.to_finish[held | self.gains, np.arange(len(self.gains))], np.inf
-        )
+        after = held | self.gains
+        rows = self.sets.searchsorted(after).clip(max=len(self.sets) - 1)
+        return np.where(is_open & (self.sets[rows] == after), rows, len(self.sets))
 
-    def _fill(self, between: Array) -> None:
-        """Fill the table, from the fullest sets down. A way may pass several waypoints and pick
-        up nothing, so each set is gone over until it no longer changes."""
-        self.to_finish[np.ix_(self.finished, self.is_end)] = 0
-        sizes = np.bitwise_count(np.arange(len(self.finished)))
-        for size in range(int(sizes[-1]), -1, -1):
-            sets = np.flatnonzero(sizes == size)
-            for first in range(0, len(sets), SETS_AT_ONCE):
-                unsettled = sets[first : first + SETS_AT_ONCE]
-                while len(unsettled):
-                    best = (self._by_way(unsettled)[:, None, :] + between).min(axis=2)
-                    known = self.to_finish[unsettled]
-                    self.to_finish[unsettled] = np.minimum(known, best)
-                    unsettled = unsettled[(best < known).any(axis=1)]
+    def _costs(self, held: int) -> memoryview:
+        """Return the cost to finish from each vertex, with these things held."""
+        (onward,) = self._rows_after(np.array([held]))
+        after_leg = self.to_finish[onward, np.arange(len(onward))]
+        useful = after_leg < inf
+        costs: Array = (self.distances[useful] + after_leg[useful, None]).min(axis=0, initial=inf)
+        return costs.data
+
+
+def _chunks(values: Array) -> list[Array]:
+    return [values[first : first + SETS_AT_ONCE] for first in range(0, len(values), SETS_AT_ONCE)]

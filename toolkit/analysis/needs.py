@@ -1,0 +1,53 @@
+"""The single edits after which a level can be solved, and not without some mechanics.
+
+An edit need not touch the shortest paths to do that, so all are tried. Most leave a known way that
+skips a mechanic as it was, and replaying that way spares them a search.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+
+from toolkit.analysis.paths import shortest_paths
+from toolkit.analysis.trials import NO_SOLUTION, Effort, Outcome, Refusal, each_solved, outcome_of
+from toolkit.model import Path, Problem
+from toolkit.model.editing import Edit, Editor
+from toolkit.model.variants import WithoutMechanic
+
+Skips = dict[
+    str, tuple[str, ...] | None
+]  # for each mechanic: the moves of a way without it, if any
+
+
+def way_without(problem: Problem, mechanic: str) -> Path | None:
+    """Return a shortest path that does not use a mechanic. This needs no whole graph."""
+    return next(iter(shortest_paths(WithoutMechanic(problem, mechanic))), None)
+
+
+def edits_that_force(
+    editor: Editor, problem: Problem, mechanics: Sequence[str], effort: Effort
+) -> dict[Edit, Outcome | Refusal]:
+    ways = {name: way_without(problem, name) for name in mechanics}
+    skips = {name: None if way is None else way.moves for name, way in ways.items()}
+    edits = editor.every_edit(problem)
+    effort.spend(len(edits), 0)
+    return each_solved(editor, edits, effort, partial(_outcome_if_forced, skips))
+
+
+def _outcome_if_forced(skips: Skips, edited: Problem) -> Outcome:
+    """Return the shortest paths, or no solution if the player could skip one of the mechanics."""
+    if any(_still_solves(WithoutMechanic(edited, name), moves) for name, moves in skips.items()):
+        return NO_SOLUTION
+    outcome = outcome_of(edited)
+    if outcome.path_count and any(way_without(edited, name) is not None for name in skips):
+        return NO_SOLUTION
+    return outcome
+
+
+def _still_solves(problem: Problem, moves: Sequence[str] | None) -> bool:
+    state = problem.start
+    for move in moves or ():
+        legal = problem.successors(state)
+        if move not in legal:
+            return False
+        state = legal[move]
+    return problem.is_goal(state)

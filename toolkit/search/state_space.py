@@ -1,0 +1,157 @@
+"""What a search needs of a problem's rules, and what the searches that try every move share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from math import inf
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import numpy as np
+
+from toolkit import progress
+from toolkit.errors import InputError, TooLargeError, too_many_states
+from toolkit.search.amounts import Uses
+from toolkit.search.arrays import Array
+from toolkit.search.costs import (
+    COMPUTED,
+    Cost,
+    Exact,
+    FloatUnit,
+    Unit,
+    as_costs,
+    exact,
+    is_computed,
+)
+from toolkit.search.graph import MAX_STATES, ProblemGraph
+from toolkit.search.memory import MemoryWatch
+
+if TYPE_CHECKING:  # so that a bare `Problem` is one of any states; Python 3.11 has no defaults
+    import typing_extensions
+
+    State = typing_extensions.TypeVar("State", bound=Hashable, default=Any)
+else:
+    State = TypeVar("State", bound=Hashable)
+
+# A label and the next state; then the cost, if it is not 1; then what else the move uses.
+Move = tuple[str, State] | tuple[str, State, Cost] | tuple[str, State, Cost, Uses]
+
+EDGES_PER_STATE, MOVES_BETWEEN_LOOKS = 10, 64
+# The vertices whose moves are asked for again after a search: the first, and then ever fewer.
+ASKED_AGAIN = frozenset([*range(8), *(2**power for power in range(3, 30))])
+
+
+_is_computed = lru_cache(4096)(is_computed)  # rules tend to have few different costs
+
+
+@dataclass(frozen=True)
+class StateSpace(Generic[State]):
+    """All that a search needs to know of a problem."""
+
+    start: State
+    moves: Callable[[State], Iterable[Move[State]]]
+    is_goal: Callable[[State], bool]
+    lower_bound: Callable[[State], Cost] | None = None
+    where: str = ""  # the file and line of the rules, to begin a message about a mistake in them
+    base: Callable[[State], Hashable] | None = None  # under a budget: a state less what it spent
+
+
+class MistakeError(InputError):
+    """The rules gave something that the search cannot use."""
+
+
+class Search(ABC, Generic[State]):
+    """Finds states by trying moves, refuses too many, and checks the rules on the way."""
+
+    def __init__(self, space: StateSpace[State], limit: int) -> None:
+        self.space, self.limit = space, limit
+        self.memory = MemoryWatch(limit)
+        self.states = [hashable(space.start)]
+        self.cost_types: set[type] = set()  # other than int
+        self.first_answers: dict[int, list[Any]] = {}  # the moves of those ASKED_AGAIN
+
+    @abstractmethod
+    def run(self) -> None: ...
+
+    @abstractmethod
+    def graph(self) -> ProblemGraph: ...
+
+    def noted_moves(self, vertex: int) -> Iterator[Any]:
+        answer = self.first_answers[vertex] = []
+        for move in self.space.moves(self.states[vertex]):
+            answer.append(move)
+            yield move
+
+    def require_same_moves(self) -> None:
+        """Refuse rules that remember, or that draw at random, if a few states show it."""
+        for vertex, answer in self.first_answers.items():
+            state = self.states[vertex]
+            before = {move[0]: move[1:3] for move in answer}
+            now = {move[0]: move[1:3] for move in islice(self.space.moves(state), len(answer) + 1)}
+            if before != now:
+                label = min(each for each in before | now if before.get(each) != now.get(each))
+                raise MistakeError(
+                    f"moves({state!r}) answers differently when it is asked again, for the move "
+                    f"{label!r}. It may depend on nothing but the state: put what play changes, "
+                    "such as the keys held, in the state, draw nothing at random, and make equal "
+                    "states compare equal."
+                )
+
+    def require_room(self, moves: int) -> int:
+        """Refuse a search that is too large. Return after how many more moves to look again."""
+        size = len(self.states)
+        if size > self.limit:
+            raise too_many_states(self.limit)
+        require_few_moves(moves, self.limit)
+        self.memory.check(size)
+        progress.report("Exploring states", size)
+        return min(MOVES_BETWEEN_LOOKS, self.limit - size)
+
+    def checked_cost(self, state: State, move: Any) -> Exact | float:
+        """Return a move's cost exactly or, if it was computed, as a float."""
+        self.cost_types.add(type(move[2]))
+        if isinstance(move[2], float) and 0 < move[2] < inf and _is_computed(move[2]):
+            return float(move[2])
+        if (cost := exact(move[2]) if isinstance(move[2], Hashable) else None) is None:
+            raise MistakeError(
+                f"moves({state!r}) gave {move[0]!r} the cost {move[2]!r}. Give a number, 0 or "
+                "more; leave out a move that is impossible. What a move uses comes after its cost."
+            )
+        return cost
+
+    def held_costs(self, costs: list[Any]) -> tuple[Array | None, Unit]:
+        """Return some costs as a graph holds them, which is None if all are 1."""
+        held, unit = as_costs([] if costs.count(1) == len(costs) else costs)
+        types = {each for each in self.cost_types if not issubclass(each, Integral)}
+        are_floats = types and all(issubclass(each, float | np.floating) for each in types)
+        if are_floats and unit != COMPUTED:
+            unit = FloatUnit(unit.denominator)
+        return held if len(held) else None, unit
+
+    def bases(self) -> Array | None:
+        """Give one number to the states that differ only in what they have spent."""
+        base = self.space.base
+        if base is None:
+            return None
+        numbers: dict[Hashable, int] = {}
+        return np.array([numbers.setdefault(base(state), len(numbers)) for state in self.states])
+
+
+def require_few_moves(moves: int, limit: int) -> None:
+    if moves > (most := EDGES_PER_STATE * max(limit, MAX_STATES)):
+        raise TooLargeError(
+            f"the graph has more than {most:,} moves. "
+            "Raise `max_states=`, or try a smaller problem."
+        )
+
+
+def hashable(state: State) -> State:
+    try:
+        hash(state)
+    except TypeError:
+        raise MistakeError(
+            f"the state {state!r} is not hashable. Use tuples for lists, and frozensets for sets."
+        ) from None
+    return state
