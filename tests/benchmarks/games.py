@@ -4,12 +4,13 @@ import csv
 import random
 from collections import Counter
 from functools import partial as call
+from heapq import heappop, heappush
 from math import inf
 from pathlib import Path
 
 import toolkit
 from tests import samples
-from tests.benchmarks import ours, peers
+from tests.benchmarks import ours
 from tests.benchmarks.measure import measure
 from tests.benchmarks.report import needs, race, row, verdict, within
 from toolkit.files.source import Source
@@ -189,19 +190,23 @@ def plain_keys(file, start):
     return least, sum(ways for length, ways in layer.values() if length == least)
 
 
-def digits_with_networkx(file):
-    import networkx as nx
-
-    rows, graph = Path(file).read_text().split(), nx.DiGraph()
-    side = len(rows)
-    graph.add_weighted_edges_from(
-        (y * side + x, b * side + a, int(rows[b][a]))
-        for y in range(side)
-        for x in range(side)
-        for b, a in ((y + 1, x), (y - 1, x), (y, x + 1), (y, x - 1))
-        if 0 <= a < side and 0 <= b < side
-    )
-    return peers.count_on_predecessors(graph, 0, [side * side - 1])
+def plain_digits(file):
+    """Dijkstra's search with counts, on a flat list of the cells with a border of zeros."""
+    rows = Path(file).read_text().split()
+    width = len(rows[0]) + 1
+    costs = [*map(int, "0".join(rows) + "0" * (width + 1))]
+    least, counts, goal = [inf] * len(costs), [0] * len(costs), len(rows) * width - 2
+    least[0], counts[0], waiting = 0, 1, [(0, 0)]
+    while waiting[0][1] != goal:
+        so_far, at = heappop(waiting)
+        for to in (at + 1, at - 1, at + width, at - width):
+            total = so_far + costs[to]
+            if costs[to] and total <= least[to]:
+                if total < least[to]:
+                    least[to] = total
+                    heappush(waiting, (total, to))
+                counts[to] += counts[at]
+    return least[goal], counts[goal]
 
 
 def game_levels(bench):
@@ -215,9 +220,8 @@ def game_levels(bench):
     text = "".join("".join(draw.choices("123456789", k=1000)) + "\n" for _ in range(1000))
     file = bench.write("digits.txt", text)
     mine = call(ours.solve, file, cell_costs=True, start="1,1", goal="1000,1000")
-    race(
-        "A 1,000×1,000 grid of digit costs", mine, ("networkx", call(digits_with_networkx, file), 5)
-    )
+    rival = "a counting Dijkstra with `heapq`", call(plain_digits, file), 1
+    race("A 1,000×1,000 grid of digit costs", mine, rival)
     order = "generate", "rush-hour", "--length", "10..29", "-o", str(bench.folder / "boards")
     boards = measure(call(ours.process, ours.TOOLKIT, *order), seconds=300, runs=1)
     within("20 Rush Hour boards of 10 to 29 moves", boards, bench.YARDSTICK, bench.yardstick, 60)

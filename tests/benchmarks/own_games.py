@@ -22,8 +22,8 @@ LARGER = """
 #.$...~...#
 #..$..#.#D#
 #.$...~.#G#
-#.....#####
-#...#######
+#......####
+#......####
 ###########
 """.lstrip()
 
@@ -56,7 +56,7 @@ def explored(file):
                 states.append(move[1])
                 entering.append([])
             entering[after].append(number)
-    return entering, goals
+    return states, entering, goals
 
 
 def remaining_from(entering, goals):
@@ -70,15 +70,24 @@ def remaining_from(entering, goals):
 
 
 def plain_hints(file):
-    entering, goals = explored(file)
-    left = remaining_from(entering, goals)
-    best = sum(left[before] == left[state] + 1 for state in left for before in entering[state])
-    return len(entering), sum(left.values()), best
+    """A table of each state's name, what remains, and the states that the best moves lead to."""
+    states, entering, goals = explored(file)
+    left, best = remaining_from(entering, goals), [[] for _ in states]
+    for state in left:
+        for before in entering[state]:
+            if left[before] == left[state] + 1:
+                best[before].append(state)
+    look = runpy.run_path(str(RULES))["problem"](Path(file).read_text()).own_look
+    rows = [
+        ("/".join(map("".join, look(state))), left.get(at), best[at])
+        for at, state in enumerate(states)
+    ]
+    return len(rows), sum(left.values()), sum(map(len, best))
 
 
 def plain_stuck(files):
     graphs = map(explored, files)
-    return [len(entering) - len(remaining_from(entering, goals)) for entering, goals in graphs]
+    return [len(entering) - len(remaining_from(entering, goals)) for _, entering, goals in graphs]
 
 
 def plain_mechanics(files):

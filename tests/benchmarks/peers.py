@@ -187,17 +187,6 @@ def company(file, questions, removals, later):
     return before, total(later)
 
 
-def single_questions(file, steps):
-    import networkx as nx
-
-    tree = _read_tree(file)
-    both_ways, total, began = tree.to_undirected(as_view=True), 0, perf_counter()
-    for person, a, b in steps:
-        _remove(tree, person)
-        total += max(nx.shortest_path_length(both_ways, a, b) - 1, 0)
-    return Timed(total, perf_counter() - began)
-
-
 def scenarios(file):
     import networkx as nx
 
@@ -351,3 +340,38 @@ def label_setting(file, start, goal, budget):
 def open_cells(file, wall):
     rows = Path(file).read_text().splitlines()
     return len({(y, x) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark != wall})
+
+
+class PlainCompany:
+    """Each person's manager in a dict. A removed person stays in it, and is passed over."""
+
+    def __init__(self, file):
+        lines = Path(file).read_text().splitlines()
+        self.managers = {int(a): int(b) for a, b in map(str.split, lines)}
+        self.removed = set()
+
+    def chain(self, person):
+        while person in self.managers:
+            if person not in self.removed:
+                yield person
+            person = self.managers[person]
+
+    def separation(self, a, b):
+        steps = {person: up for up, person in enumerate(self.chain(a))}
+        ways = (up + steps[person] for up, person in enumerate(self.chain(b)) if person in steps)
+        return max(next(ways) - 1, 0)
+
+
+def plain_company(file, questions, removals, later):
+    staff = PlainCompany(file)
+    before = sum(staff.separation(*pair) for pair in questions)
+    staff.removed.update(removals)
+    return before, sum(staff.separation(*pair) for pair in later)
+
+
+def plain_single_questions(file, steps):
+    staff, total, began = PlainCompany(file), 0, perf_counter()
+    for person, a, b in steps:
+        staff.removed.add(person)
+        total += staff.separation(a, b)
+    return Timed(total, perf_counter() - began)

@@ -1,7 +1,8 @@
 """Near paths, edits and pairs. On the roads of Rome, both sides start from the loaded graph."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
+from functools import lru_cache
 from functools import partial as call
 from itertools import islice, pairwise
 from time import perf_counter
@@ -101,7 +102,15 @@ def lengths(problem, asked):
 
 
 def their_lengths(nx, graph, asked):
-    return [nx.shortest_path_length(graph, *pair, "weight") for pair in asked]
+    """One search from each origin that has several trips, and else one from both ends."""
+    trips = Counter(origin for origin, _ in asked)
+    searched = lru_cache(1)(lambda origin: nx.single_source_dijkstra_path_length(graph, origin))
+    return [
+        searched(origin)[goal]
+        if trips[origin] > 2
+        else nx.bidirectional_dijkstra(graph, origin, goal)[0]
+        for origin, goal in asked
+    ]
 
 
 def pairs(bench):
@@ -114,7 +123,7 @@ def pairs(bench):
     ]
     for work, asked, target in (
         ("200 pairs in Rome, counted", scattered, 1),
-        ("10,000 pairs from 100 origins", fanned, 10),
+        ("10,000 pairs from 100 origins", fanned, 1),
     ):
         rival = "networkx, lengths alone", call(on_rome_with_networkx, their_lengths, asked), target
         race(work, call(on_rome, lengths, asked), rival, cap=200)

@@ -131,7 +131,13 @@ def own_rules(bench):
         ("Own rules: a 300×300 grid of digits", rules.digit_grid, 300),
         ("Own rules: a 141×141 maze with turn costs", rules.turning_maze, 141),
     ):
-        race(work, call(ours.explore, *rule), ("networkx", call(peers.weighted_networkx, *rule), 1))
+        plain = "a counting Dijkstra with `heapq`", call(peers.counting_dijkstra, *rule), None
+        race(
+            work,
+            call(ours.explore, *rule),
+            plain,
+            ("networkx", call(peers.weighted_networkx, *rule), 1),
+        )
     rival = (
         "a counting Dijkstra with `heapq`",
         call(peers.counting_dijkstra, rules.crucible, 141),
@@ -158,16 +164,17 @@ def companies(bench):
     race(
         "The company workload",
         call(ours.company, *contest),
+        ("a dict of managers", call(peers.plain_company, *contest), None),
         ("networkx", call(peers.company, *contest), 12),
     )
     race(
         "The same, 300,000 employees",
         call(ours.company, *larger),
-        ("networkx", call(peers.company, *larger), None),
+        ("a dict of managers", call(peers.plain_company, *larger), None),
     )
     file, _, removals, later = contest
     steps = [(person, *pair) for person, pair in zip(removals[:500], later, strict=False)]
-    rival = ("networkx", call(peers.single_questions, file, steps), 50)
+    rival = ("a dict of managers", call(peers.plain_single_questions, file, steps), None)
     race("Single questions between removals", call(ours.single_questions, file, steps), rival)
     charts = [made(employees) for employees in (100_000, 1_000_000)]
     asks = [call(ours.separation, chart[0], *chart[1][0]) for chart in charts]
@@ -190,6 +197,9 @@ def blocks(bench):
         ("The same with two pieces fewer", LOOSE_KLOTSKI, None),
     ):
         rivals = graph_peers(rules.klotski, board, targets=(target, None, None))[:2]
+        rivals.append(
+            ("plain Python, up to the goal", call(peers.plain_count, rules.klotski, board), None)
+        )
         race(work, call(ours.solve_on_whole_graph, "klotski", start=board), *rivals)
 
 

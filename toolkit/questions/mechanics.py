@@ -2,14 +2,17 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
 
 from toolkit.analysis.counting import CountedDag
 from toolkit.analysis.paths import ShortestPaths, graph_of_play, shortest_paths
 from toolkit.errors import TooLargeError
 from toolkit.files.columns import Count, Length
 from toolkit.files.table import Table
-from toolkit.model import Cost, Facts, Problem, ProblemGraph
+from toolkit.model import Array, Cost, Facts, Problem, ProblemGraph
 from toolkit.model.variants import WithoutMechanic
 from toolkit.problems.given import OWN, Options, Weight
 from toolkit.questions.asking import problem_of
@@ -152,17 +155,35 @@ def mechanics(
 
 
 def _in_graph(problem: Problem, graph: ProblemGraph) -> list[Mechanic]:
-    used = {name: each for name, each in sorted(graph.amounts.items()) if each.values.any()}
+    used = sorted(name for name, each in graph.amounts.items() if each.values.any())
     if graph.least_cost is None:
         return [*map(Mechanic, used)]
-    paths = ShortestPaths(problem, graph)
+    paths = ShortestPaths(problem, _up_to_a_goal(graph))
     found = []
-    for name, (values, unit) in used.items():
+    for name in used:
+        values, unit = paths.graph.amounts[name]
         least, most = _extremes(paths.counted, values[paths.counted.dag.edges].tolist())
-        left = ShortestPaths(problem, graph.with_edges(values == 0)) if most else paths
+        left = paths
+        if most:
+            is_allowed = graph.amounts[name].values == 0
+            left = ShortestPaths(problem, _up_to_a_goal(graph, is_allowed))
         amounts = unit.length(least), unit.length(most)
         found.append(Mechanic(name, *amounts, left.length, left.count, needed=not left))
     return found
+
+
+def _up_to_a_goal(graph: ProblemGraph, is_allowed: Array | None = None) -> ProblemGraph:
+    """Return the part of a graph that holds its shortest paths along some edges. All the searches
+    share one igraph graph, which takes more memory than anything else."""
+    distances = graph.distances
+    if is_allowed is not None:
+        distances = graph.from_start(np.where(is_allowed, graph.edge_costs, inf))
+    least = distances[graph.goals].min(initial=inf)
+    if least == inf:
+        return ProblemGraph.dead_end(graph.state(graph.start or 0))
+    is_near = distances <= graph.unit.tie(least)
+    is_kept = is_near[graph.tails] if is_allowed is None else is_near[graph.tails] & is_allowed
+    return graph.with_edges(is_kept).with_vertices(is_near)
 
 
 def _near_the_paths(paths: ShortestPaths) -> list[Mechanic]:

@@ -40,12 +40,19 @@ class Traps(Survey):
     def of(cls, problem: Problem) -> Self:
         if ready(problem).can_always_return and shortest_paths(problem):
             return cls(problem)
-        graph = replace(graph_of_play(problem), costs=None, unit=Unit())
+        graph = graph_of_play(problem)
         is_stuck = graph.to_goals(None) == inf
         if not is_stuck.any():
             return cls(problem)
         entries = np.unique(graph.heads[is_stuck[graph.heads] & ~is_stuck[graph.tails]])
-        ways = ShortestPaths(problem, replace(graph, goals=np.flatnonzero(is_stuck)))
+        by_moves = replace(
+            graph,
+            costs=None,
+            unit=Unit(),
+            goals=np.flatnonzero(is_stuck),
+            known_distances=graph.depths,
+        )
+        ways = ShortestPaths(problem, by_moves)
         return cls(problem, int(is_stuck.sum()), ways[0], [*map(graph.state, entries.tolist())])
 
     @property

@@ -23,6 +23,7 @@ class WholeSearch(Search[State]):
         self.goals: list[int] = []
         self.heads, self.sorts = array("i"), array("i")
         self.first_edges = array("q")  # of each vertex
+        self.layer_ends = [1]  # how many vertices lie within 0, 1, 2... moves
         self.sort_numbers: dict[Hashable, int] = {}
         self.labels: list[str] = []  # of each sort, as are the next two
         self.costs: list[Exact | float] = []
@@ -36,6 +37,8 @@ class WholeSearch(Search[State]):
         size, until_look = 1, 0
         for tail, state in enumerate(states):
             self.first_edges.append(len(heads))
+            if tail == self.layer_ends[-1]:
+                self.layer_ends.append(size)
             if is_goal(state):
                 self.goals.append(tail)
                 if self.ends_at_goals:
@@ -79,6 +82,8 @@ class WholeSearch(Search[State]):
         degrees = np.diff(self.first_edges, append=len(sorts))
         labels = {label: number for number, label in enumerate(dict.fromkeys(self.labels))}
         costs, unit = self.held_costs(self.costs)
+        layer_sizes = np.diff(self.layer_ends, prepend=0)
+        depths = np.repeat(np.arange(len(layer_sizes), dtype=float), layer_sizes)
         return ProblemGraph(
             size=len(self.states),
             tails=np.repeat(np.arange(len(self.states)), degrees),
@@ -92,4 +97,5 @@ class WholeSearch(Search[State]):
             unit=unit,
             amounts=by_name(self.uses, sorts),
             bases=self.bases(),
+            known_distances=depths if costs is None else None,
         )
