@@ -26,7 +26,7 @@ MAY_IMPORT = {
     "problems": {*GROUND, "org"},
     "batch": {*GROUND, "problems"},
     "questions": {*GROUND, "problems", "analysis", "batch"},
-    "pictures": {*GROUND, "problems", "analysis", "questions"},
+    "pictures": {*GROUND, "problems", "analysis", "batch", "questions"},
     "contests": {*GROUND, "problems", "analysis", "pictures"},
     "generate": {*GROUND, "problems", "analysis", "batch", "questions"},
 }

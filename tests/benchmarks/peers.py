@@ -366,6 +366,8 @@ def plain_company(file, questions, removals, later):
     staff = PlainCompany(file)
     before = sum(staff.separation(*pair) for pair in questions)
     staff.removed.update(removals)
+    kept = [person for person in staff.managers if person not in staff.removed]
+    staff.managers = {person: next(islice(staff.chain(person), 1, 2), None) for person in kept}
     return before, sum(staff.separation(*pair) for pair in later)
 
 

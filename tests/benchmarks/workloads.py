@@ -171,6 +171,7 @@ def companies(bench):
         "The same, 300,000 employees",
         call(ours.company, *larger),
         ("a dict of managers", call(peers.plain_company, *larger), None),
+        ("networkx", call(peers.company, *larger), None),
     )
     file, _, removals, later = contest
     steps = [(person, *pair) for person, pair in zip(removals[:500], later, strict=False)]

@@ -16,8 +16,14 @@ def browser():
 
 
 @pytest.fixture
-def visit(browser, tmp_path):
-    page, complaints, requests = browser.new_page(), [], []
+def device():
+    """The browser's settings. A module for a phone overrides this."""
+    return {}
+
+
+@pytest.fixture
+def visit(browser, device, tmp_path):
+    page, complaints, requests = browser.new_page(**device), [], []
     page.on("console", lambda message: complaints.append(message.text))
     page.on("pageerror", complaints.append)
     page.on("request", lambda request: requests.append(request.url))

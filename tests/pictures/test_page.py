@@ -274,11 +274,21 @@ def test_a_key_goes_when_it_is_taken_and_a_jump_has_no_line(visit):
 def test_edits_are_listed_in_rank_and_lead_to_their_cells(visit):
     page, table = visit(problem := toolkit.load(DUNGEON)), toolkit.edits(problem)
     names = [f"{edit.edit.title()} {edit.row},{edit.column}" for edit in table.itertuples()]
-    assert page.locator("#edits li button").all_inner_texts() == names
+    harmful, helpful = (
+        page.locator(f"#{at} li button").all_inner_texts() for at in ("edits", "helps")
+    )
+    assert harmful + helpful[::-1] == names
     page.locator("#edits li button").first.click()
     assert "Row 2, column 8" in page.inner_text("#cell")
     page.check("#shade")
     assert "".join(page.locator("#shading path").evaluate_all(OUTLINES)).count("M") == len(table)
+
+
+def test_the_opening_that_helps_most_heads_a_list(visit):
+    page = visit(COURTYARDS, budget=2)
+    best = toolkit.edits(COURTYARDS, budget=2).iloc[-1]
+    first = page.locator("#helps li").first.inner_text()
+    assert first.startswith(f"Open {best['row']},{best['column']}: length {best['length']:.0f}")
 
 
 def test_arrows_step_after_any_click_and_the_list_follows(visit):

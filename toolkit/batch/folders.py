@@ -66,6 +66,11 @@ def _folder_jobs(folder: Path, encoding: str | None) -> list[Job]:
     return listed + others
 
 
+def is_manifest(path: Path) -> bool:
+    keys = _header_of(path) if path.is_file() else []
+    return bool(keys) and not RESULT_COLUMNS & set(keys)
+
+
 def _may_be_level(path: Path) -> bool:
     aside = path.name.startswith((".", "~$")) or path.stem.upper() in ("README", "LICENSE")
     return not aside and suffix_of(path) not in NOT_LEVELS

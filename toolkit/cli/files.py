@@ -56,7 +56,7 @@ def draw(
     ] = None,
     json: Json = False,
 ) -> int:
-    """Draw a heat map, the boards of a solution, a network's map or an org chart."""
+    """Draw a heat map, a solution's boards, a network, an org chart, or a page to play."""
     from toolkit.pictures import drawing, subject
 
     wishes = subject.Wishes(
@@ -75,11 +75,10 @@ def draw(
         sum=sum_of,
         min_group=min_group,
     )
-    loaded = drawing.problem_to_draw(problem, reading.options, wishes)
-    drawing.draw_as_wished(loaded, output, wishes)
+    _, identity = drawing.draw_given(problem, reading.options, output, wishes)
     screen.note(f"Wrote {output}")
     if json:
-        write_json({**loaded.identity(), "file": output}, screen.results())
+        write_json({**identity, "file": output}, screen.results())
     return ANSWERED
 
 

@@ -14,9 +14,10 @@ from toolkit.analysis.paths import Paths
 from toolkit.analysis.uncounted import known_paths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.output import ending, require_writable, whole_file
-from toolkit.files.source import FileName
-from toolkit.model import Path, Problem
+from toolkit.files.source import FileName, suffix_of
+from toolkit.model import Facts, Path, Problem
 from toolkit.model.looks import Spot
+from toolkit.pictures.packs import draw_pack, levels_of
 from toolkit.pictures.page import render_page
 from toolkit.pictures.rendering import raster
 from toolkit.pictures.rendering import scene as s
@@ -92,7 +93,8 @@ def draw(problem: object, file: FileName | None = None, **options: Any) -> Drawi
     Parameters
     ----------
     problem
-        As for `shortest_paths`; or the `Paths` that it gives, or one `Path`.
+        As for `shortest_paths`; or the `Paths` that it gives, or one `Path`. For a page, it
+        may be a folder, a manifest or a file of several levels, which a tester then plays in turn.
     file : str or path, optional
         Its ending picks the format: `.svg`, `.png`, `.gif`, or `.html` for a page.
     start, goal, **options
@@ -124,20 +126,29 @@ def draw(problem: object, file: FileName | None = None, **options: Any) -> Drawi
     """
     names = [each.name for each in fields(Wishes) if each.name in options]
     wishes = Wishes(**{name: options.pop(name) for name in names})
-    given = Options.of(options)
-    if not isinstance(problem, Paths | Path):
-        problem = problem_to_draw(problem, given, wishes)
-    elif given:
-        raise InputError("these paths are already found. Give other ends or options their problem.")
-    return draw_as_wished(problem, file, wishes)
+    return draw_given(problem, Options.of(options), file, wishes)[0]
 
 
-def problem_to_draw(given: object, options: Options, wishes: Wishes) -> Problem:
+def draw_given(
+    given: object, options: Options, file: FileName | None, wishes: Wishes
+) -> tuple[Drawing | None, Facts]:
+    """Draw whatever the user gives. Also return what a result says that it is of."""
+    if isinstance(given, Paths | Path):
+        if options:
+            raise InputError(
+                "these paths are already found. Give other ends or options their problem."
+            )
+        return _drawn(given, file, wishes), given.problem.identity()
+    if file is not None and suffix_of(file) == ".html" and (jobs := levels_of(given, options)):
+        draw_pack(str(given), jobs, file, wishes)
+        return None, {"problem": str(given)}
     is_of_links = wishes.pairs is not None or wishes.positions is not None
-    return network_of(given, options) if is_of_links else problem_of(given, options)
+    problem = network_of(given, options) if is_of_links else problem_of(given, options)
+    problem.memory = problem.memory or {}  # a page asks several questions
+    return _drawn(problem, file, wishes), problem.identity()
 
 
-def draw_as_wished(
+def _drawn(
     problem: Problem | Paths | Path, file: FileName | None, wishes: Wishes
 ) -> Drawing | None:
     """Write a picture in the format of the file's ending. With no file, return it."""

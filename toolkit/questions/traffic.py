@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from math import inf, isnan
+from math import inf, isnan, perm
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from toolkit.analysis.scenarios import utilisation
-from toolkit.analysis.traffic import Assignment, route_all
+from toolkit.analysis.traffic import Assignment, Demand, route_all
 from toolkit.errors import InputError, too_many_pairs
 from toolkit.files.columns import Share
 from toolkit.files.table import Table
@@ -38,6 +38,7 @@ class Loads(Finding):
     utilisations: Array | None
     total_cost: float
     stranded: float
+    volume: float  # of all the trips
     assumed: Facts
 
     @classmethod
@@ -59,11 +60,20 @@ class Loads(Finding):
         if network.capacities is not None:
             used = utilisation(loads, network.capacities[network.rows])
         assumed = (trips.assumed if trips else {}) | {"split": split}
-        return cls(problem, network, loads, used, rounded(cost), rounded(stranded), assumed)
+        in_all = demand.volumes.sum() if isinstance(demand, Demand) else perm(len(demand), 2)
+        totals = rounded(cost), rounded(stranded), rounded(in_all)
+        return cls(problem, network, loads, used, *totals, assumed)
 
     @property
     def totals(self) -> Facts:
         return {"total_cost": self.total_cost, "stranded": self.stranded}
+
+    def busiest_first(self) -> list[int]:
+        """Return the edges by their utilisation, where they have one, and then by their load."""
+        used = self.utilisations
+        fullness = self.loads if used is None else np.nan_to_num(used, posinf=inf)
+        edges: list[int] = np.lexsort((-self.loads, -fullness)).tolist()
+        return edges
 
     def table(self) -> Table:
         return self._table_of(range(len(self.loads)))
@@ -74,12 +84,10 @@ class Loads(Finding):
     def words(self) -> Words:
         used = self.utilisations
         over_capacity = None if used is None else int((used > 1).sum())
-        fullness = self.loads if used is None else np.nan_to_num(used, posinf=inf)
-        busiest = self._table_of(np.lexsort((-self.loads, -fullness)).tolist())
         yield Heading.of(self.problem, self.assumed)
         yield Figures(self.totals | {"over_capacity": over_capacity})
         yield "The busiest links first, at fixed costs and with no congestion:"
-        yield narrowed(busiest)
+        yield narrowed(self._table_of(self.busiest_first()))
 
     def _table_of(self, edges: Iterable[int]) -> Table:
         network = self.network

@@ -1,15 +1,20 @@
 """One HTML file that loads nothing: a JSON payload, and a small script for each panel."""
 
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from toolkit import progress
 from toolkit.analysis.budgets import budgeted
 from toolkit.analysis.paths import ShortestPaths
+from toolkit.analysis.uncounted import known_paths
 from toolkit.errors import TooLargeError
 from toolkit.model import Facts
+from toolkit.model.abilities import may_spend
 from toolkit.model.looks import Board, Spot
+from toolkit.notes import note
 from toolkit.pictures.page.cells import cells_payload
 from toolkit.pictures.page.chart import chart_payload
-from toolkit.pictures.page.game import game_payload, is_playable
+from toolkit.pictures.page.game import game_payload
 from toolkit.pictures.page.links import links_payload
 from toolkit.pictures.page.shapes import Shapes, bars, table
 from toolkit.pictures.page.stages import BoardStage, MapStage, NetworkMapStage, NetworkStage, Stage
@@ -18,90 +23,153 @@ from toolkit.pictures.rendering.templating import render
 from toolkit.pictures.subject import Subject
 from toolkit.questions.graph_stats import GraphStats
 from toolkit.questions.tradeoff import budget_preview, has_budget
-from toolkit.wording import readable
+from toolkit.wording import listed, readable
 
-MOST_BYTES = 9_500_000
-TOO_LARGE = "Its graph is too large for it to be played on this page."
+MOST_BYTES, MOST_TRIES, MOST_LENGTHS = 9_500_000, 3, 200
+STAGES: dict[type, type[Stage]] = {Spot: MapStage, Board: BoardStage}
+OF_A_GAME = ["boards", "stands", "records", "play", "taps", "game"]  # scripts
 
 
 def render_page(subject: Subject) -> str:
-    page = _rendered(subject, with_game=True)
-    return page if len(page) < MOST_BYTES or subject.team else _rendered(subject, with_game=False)
-
-
-def _rendered(subject: Subject, with_game: bool) -> str:
-    shapes = Shapes()
     if subject.team:
-        payload, scripts = chart_payload(subject, shapes), ["chart"]
-    else:
-        payload = _problem_payload(subject, shapes, with_game)
-        scripts = ["stands", "cells", "links", "player", "game"]
-    payload |= {"shapes": shapes.table}
+        shapes = Shapes()
+        payload = chart_payload(subject, shapes) | {"shapes": shapes.table}
+        return _rendered(subject.title, [payload], ["tables", "chart"], is_chart=True)
+    scripts = ["tables", *OF_A_GAME, "cells", "nodes", "links", "player", "mode"]
+    return _fitted(subject.title, [subject], _problem_payload, scripts)
+
+
+def render_pack(title: str, subjects: Sequence[Subject]) -> str:
+    """Return a page on which some levels are played, and which shows none of their answers."""
+    return _fitted(title, subjects, _level_payload, [*OF_A_GAME, "pack"])
+
+
+def _fitted(
+    title: str,
+    subjects: Sequence[Subject],
+    payload_of: Callable[[Subject, float], Facts],
+    scripts: list[str],
+) -> str:
+    """Return a page, with less of each game for as long as that helps it to fit."""
+    share = 1 / len(subjects)
+    for _ in range(MOST_TRIES):
+        payloads: list[Facts] = []
+        for subject in subjects:
+            progress.report("Preparing levels", len(payloads), len(subjects))
+            payloads.append(payload_of(subject, share))
+        page = _rendered(title, payloads, scripts)
+        if len(page) < MOST_BYTES or not payloads[0]["game"]:
+            break
+        share *= 0.8 * min(0.8, MOST_BYTES / len(page))
+    _note_left_out(subjects, [payload["game"] for payload in payloads])
+    return page
+
+
+def _rendered(title: str, payloads: list[Facts], scripts: list[str], is_chart: bool = False) -> str:
+    levels = [payload["level"] for payload in payloads if "level" in payload]
     return render(
         "page.html",
-        title=subject.title,
-        is_chart=bool(subject.team),
-        payload=payload,
+        title=title,
+        is_chart=is_chart,
+        payloads=payloads,
+        levels=levels,
         scripts=scripts,
     )
 
 
-def _problem_payload(subject: Subject, shapes: Shapes, with_game: bool) -> Facts:
-    problem, paths, look = subject.problem, subject.paths, subject.look
-    is_counted = paths is None or paths.is_counted
-    stats = GraphStats.of(problem) if is_counted else None
-    figures: dict[str, str] = {}
-    tables = []
-    if paths and paths.length is not None:
-        figures = {
-            "shortest length": readable(paths.length),
-            f"{paths.noun}s": readable(paths.count) if is_counted else "not counted",
-        }
-    if paths and not isinstance(paths, ShortestPaths):
-        tables.append(
-            table("Paths by length", ("length", "paths"), list(paths.by_length.items())[:200])
+def _note_left_out(subjects: Sequence[Subject], games: list[Facts | None]) -> None:
+    cut = [
+        f"{subject.title} ({game['size']:,} states)"
+        for subject, game in zip(subjects, games, strict=True)
+        if game and game["outside"] is not None
+    ]
+    if cut:
+        note(
+            "the game has too many states for a page, so it holds only those nearest to the "
+            f"shortest paths: {listed(cut, 4)}. A tester who leaves them is asked to undo."
         )
-    if has_budget(problem) and problem.has_ends and stats:
-        tables.append(_budgets(subject, stats))
-    if stats:
-        whole = "states" if stats.graph == "whole" else "states searched"
-        figures |= {
-            whole: readable(stats.states),
-            "moves between them": readable(stats.edges),
-        }
-        tables += bars(
-            "States by distance from the start", ("moves", "states"), stats.by_distance, 0
-        )
-    if subject.network_map and (loads := subject.network_map.loads):
-        figures = {"total cost": readable(loads.total_cost), "stranded": readable(loads.stranded)}
+
+
+def _level_payload(subject: Subject, share: float) -> Facts:
+    shapes = Shapes()
+    stage = STAGES.get(type(subject.look), Stage)(subject, shapes)
+    game = game_payload(subject.problem, stage, share)
+    best = known_paths(subject.problem).length
+    return {
+        "game": game,
+        "gameRules": _rules_in_words(subject),
+        "level": {
+            "id": game["id"],
+            "name": subject.title,
+            "best": None if best is None else readable(best),
+        },
+        "stage": stage.payload(),
+        "shapes": shapes.table,
+    }
+
+
+def _problem_payload(subject: Subject, share: float) -> Facts:
+    problem, paths = subject.problem, subject.paths
+    shapes = Shapes()
     notices = [paths.problem.why_unsolvable()] if paths is not None and not paths else []
     stage = Stage(subject, shapes)
     try:
-        by_look: dict[type, type[Stage]] = {Spot: MapStage, Board: BoardStage}
-        make = NetworkMapStage if subject.network_map else by_look.get(type(look), NetworkStage)
-        stage = make(subject, shapes)
+        make = STAGES.get(type(subject.look), NetworkStage)
+        stage = (NetworkMapStage if subject.network_map else make)(subject, shapes)
     except TooLargeError as error:
         notices.append(f"There is no picture: {error}")
-    walks = walks_payload(subject, stage) if paths else None
-    cells = cells_payload(subject) if isinstance(stage, MapStage) else None
+    figures, tables = _figures_and_tables(subject)
     is_game = problem.has_ends and not subject.is_network
-    game = (
-        game_payload(problem, stage)
-        if is_game and with_game and is_playable(problem, stage, stats)
-        else None
-    )
+    # The stage comes after all that asks it for stands, and the shapes after all that draws.
     return {
-        "game": game,
-        "gameRules": ", ".join(f"{name}: {value}" for name, value in subject.assumptions.items()),
-        "gameNote": TOO_LARGE if is_game and not game else "",
+        "walks": walks_payload(subject, stage) if paths else None,
+        "cells": cells_payload(subject) if isinstance(stage, MapStage) else None,
+        "game": game_payload(problem, stage, share) if is_game else None,
+        "gameRules": _rules_in_words(subject),
+        "moveWord": "link" if subject.is_network else "move",
         "figures": list((figures | subject.assumptions).items()),
         "notices": notices,
-        "stage": stage.payload(),
-        "walks": walks,
-        "cells": cells,
         "links": links_payload(stage.map, paths) if isinstance(stage, NetworkMapStage) else None,
         "tables": tables,
+        "stage": stage.payload(),
+        "shapes": shapes.table,
     }
+
+
+def _rules_in_words(subject: Subject) -> str:
+    return ", ".join(f"{name}: {value}" for name, value in subject.assumptions.items())
+
+
+def _figures_and_tables(subject: Subject) -> tuple[dict[str, str], list[Facts]]:
+    problem, paths = subject.problem, subject.paths
+    figures: dict[str, str] = {}
+    tables = []
+    if paths and paths.length is not None:
+        figures["shortest length"] = readable(paths.length)
+        figures[f"{paths.noun}s"] = readable(paths.count) if paths.is_counted else "not counted"
+    if paths and not isinstance(paths, ShortestPaths):
+        by_length = list(paths.by_length.items())[:MOST_LENGTHS]
+        tables.append(table("Paths by length", ("length", "paths"), by_length))
+    if paths is not None and not paths.is_counted:
+        return figures, tables
+    stats = problem.remembered("stats", None, lambda: GraphStats.of(problem))
+    if has_budget(problem) and problem.has_ends:
+        tables.append(_budgets(subject, stats))
+    if subject.is_network:
+        figures |= {
+            name: readable(stats.own[name]) for name in ("nodes", "links") if name in stats.own
+        }
+        title, columns = "Nodes by links from the start", ("links", "nodes")
+    else:
+        figures["states" if stats.graph == "whole" else "states searched"] = readable(stats.states)
+        figures["moves between them"] = readable(stats.edges)
+        title, columns = "States by distance from the start", ("moves", "states")
+    if not (subject.is_network and may_spend(problem)):  # whose states are more than nodes
+        tables += bars(title, columns, stats.by_distance, 0)
+    if subject.network_map and (loads := subject.network_map.loads):
+        totals = {"trips": loads.volume, "total cost": loads.total_cost, "stranded": loads.stranded}
+        figures |= {name: readable(total) for name, total in totals.items()}
+    return figures, tables
 
 
 def _budgets(subject: Subject, stats: GraphStats) -> Facts:

@@ -13,7 +13,7 @@ from toolkit.model import Facts
 from toolkit.pictures.page.shapes import packed
 from toolkit.pictures.subject import Subject
 from toolkit.pictures.views import heat_map
-from toolkit.pictures.views.edit_colours import RAMP, key_of
+from toolkit.pictures.views.edit_colours import MORE, RAMP, key_of
 from toolkit.wording import digits, readable
 
 MOST_DIGITS = 3_000_000  # over the counts of all cells
@@ -74,7 +74,9 @@ def _edits(subject: Subject, through: dict[int, int]) -> Facts | None:
         found = single_edits(editor, paths, Effort(problem, MOST_STATES_SOLVED)).changes
     except TooLargeError:
         return None
-    outcomes, actions, ranked = dict[Outcome, int](), dict[str, int](), list[int]()
+    outcomes: dict[Outcome, int] = {}
+    actions: dict[str, int] = {}
+    ranked: list[int] = []
     for edit, after in found:
         cell = _flat(heat_map.cell_named(editor.cells(edit)), shape)
         is_plain = is_shortest and after == (paths.length, paths.count - through.get(cell, 0))
@@ -96,6 +98,7 @@ def _edits(subject: Subject, through: dict[int, int]) -> Facts | None:
         "actions": list(actions),
         "ranked": packed(ranked),
         "shades": [(key.label, key.fill) for key in RAMP],
+        "firstHelpfulShade": RAMP.index(MORE),
         "untried": packed(editor.untried_places()),
     }
 

@@ -1,20 +1,22 @@
-"""The whole graph of play, so that a page can be the game with no rules of its own."""
+"""The states and moves of play, so that a page can be the game with no rules of its own."""
 
 import re
-from functools import lru_cache
-from math import inf
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache, lru_cache
+from hashlib import sha256
+from math import ceil, inf
 from typing import Any
 
 import numpy as np
 
-from toolkit.analysis.hints import is_best_move
-from toolkit.analysis.paths import graph_of_play
-from toolkit.model import Facts, Problem
+from toolkit.model import Array, Facts, Problem
+from toolkit.model.abilities import may_spend
+from toolkit.pictures.page.held import Held, held_play
 from toolkit.pictures.page.shapes import packed
 from toolkit.pictures.page.stages import Stage
 from toolkit.pictures.page.walks import separator_of
-from toolkit.questions.graph_stats import GraphStats
-from toolkit.questions.tradeoff import has_budget
+from toolkit.search.costs import Exact, as_length
 from toolkit.wording import readable
 
 MOST_STATES, MOST_MOVES, MOST_SQUARES = 200_000, 600_000, 6_000_000
@@ -27,57 +29,96 @@ SIDES = ("u up ^ ↑", "d down v ↓", "l left < ←", "r right > →")
 FROM_CELL_TO_CELL = re.compile(r"r([0-9]+)c([0-9]+)-r([0-9]+)c([0-9]+)")
 
 
-def is_playable(problem: Problem, stage: Stage, stats: GraphStats | None) -> bool:
-    most = MOST_BY_THE_RULES if problem.look_depends_on_move else MOST_STATES
-    if stage.form == "boards":
-        most = min(most, MOST_SQUARES // sum(map(len, stage.subject.look.rows)))
-    elif stage.form != "map":  # whose states are known by their names
-        most = min(most, MOST_SQUARES // (10 + len(problem.state_name(problem.start))))
-    return bool(
-        stats and stats.graph == "whole" and stats.states <= most and stats.edges <= MOST_MOVES
-    )
+def game_payload(problem: Problem, stage: Stage, share: float) -> Facts:
+    """Return the game's graph, in this share of a page.
 
-
-def game_payload(problem: Problem, stage: Stage) -> Facts:
-    """Return the game's graph. Moves come by their states and then by their labels. Each has the
-    stand that it leads to."""
-    graph = graph_of_play(problem)
+    Moves come by their states and then by their labels. Each has the stand that it leads to.
+    """
+    held = held_play(problem, ceil(share * _most_states(problem, stage)), ceil(share * MOST_MOVES))
+    graph = held.graph
     used, moves = np.unique(graph.moves, return_inverse=True)
     labels = [graph.labels[each] for each in used.tolist()]
     order = np.lexsort((np.argsort(np.argsort(labels))[moves], graph.tails))
-    states = [*map(graph.state, range(graph.size))]
-    lengths, remaining = np.unique(graph.remaining, return_inverse=True)
+    states = [problem.start if at == held.outside else graph.state(at) for at in range(graph.size)]
+    lengths, remaining = np.unique(held.remaining, return_inverse=True)
+    costs, cost_numbers = np.unique(graph.edge_costs, return_inverse=True)
+    has_costs = bool((costs != graph.unit.denominator).any())
+    budgets, budget_numbers = _budgets_left(problem, states)
+    numbers = {
+        "exits": np.bincount(graph.tails, minlength=graph.size),
+        "heads": graph.heads[order],
+        "moves": (2 * moves + held.is_best)[order],
+        "remaining": remaining,
+        "costs": cost_numbers[order] if has_costs else [],
+        "budgets": budget_numbers,
+    }
     is_shown = stage.form in ("map", "boards")
-    stands = None
-    if is_shown and problem.look_depends_on_move:
-        successors = lru_cache(1)(problem.successors)
-        ends = zip(graph.tails[order].tolist(), moves[order].tolist(), strict=True)
-        stands = [stage.stand(successors(states[tail])[labels[move]]) for tail, move in ends]
-    return {
+    if is_shown:
+        numbers |= _stands(stage, held, states, order)
+    payload = {
         "start": graph.start,
         "goals": graph.goals.tolist(),
+        "outside": held.outside,
+        "size": graph.size - (held.outside is not None),
+        "isExact": held.is_exact,
         "labels": labels,
         "separator": separator_of(problem, labels),
         "keys": _keys(labels),
-        "exits": packed(np.bincount(graph.tails, minlength=graph.size)),
-        "heads": packed(graph.heads[order]),
-        "moves": packed((2 * moves + is_best_move(graph))[order]),
-        "hasCosts": bool((graph.edge_costs != graph.unit.denominator).any()),
+        "costs": [float(graph.unit.length(cost)) for cost in costs.tolist()] if has_costs else None,
         "lengths": [None if each == inf else readable(graph.unit.length(each)) for each in lengths],
-        "remaining": packed(remaining),
+        "budgets": budgets,
         "first": stage.stand(problem.start) if is_shown else None,
-        "stands": packed([*map(stage.stand, states)]) if is_shown and stands is None else None,
-        "standsAfter": None if stands is None else packed(stands),
         "names": None if stage.form == "boards" else _names(problem, states, is_shown),
+        "packed": {name: packed(values) for name, values in numbers.items()},
     }
+    # So that a browser does not take what it kept of another game, or an earlier draft, for this.
+    digest = sha256(f"{stage.subject.title}{payload}".encode(errors="replace")).hexdigest()
+    return payload | {"id": f"toolkit-{digest[:16]}"}
+
+
+def _most_states(problem: Problem, stage: Stage) -> int:
+    most = MOST_BY_THE_RULES if problem.look_depends_on_move else MOST_STATES
+    if stage.form == "boards":
+        return min(most, MOST_SQUARES // sum(map(len, stage.subject.look.rows)))
+    if stage.form != "map":  # whose states are known by their names
+        return min(most, MOST_SQUARES // (10 + len(problem.state_name(problem.start))))
+    return most
+
+
+def _stands(stage: Stage, held: Held, states: list[Any], order: Array) -> dict[str, Any]:
+    """Return the stand of each state or, where the state does not say it all, that after each move.
+    A move that leaves what is held changes nothing in sight."""
+    problem, graph = stage.problem, held.graph
+    if held.outside is None and not problem.look_depends_on_move:
+        return {"stands": [*map(stage.stand, states)]}
+    successors = lru_cache(1)(problem.successors)
+    of_state = cache(lambda vertex: stage.stand(states[vertex]))
+    after = []
+    columns = (each[order].tolist() for each in (graph.tails, graph.heads, graph.moves))
+    for tail, head, move in zip(*columns, strict=True):
+        if head == held.outside:
+            after.append(of_state(tail))
+        elif problem.look_depends_on_move:
+            after.append(stage.stand(successors(states[tail])[graph.labels[move]]))
+        else:
+            after.append(of_state(head))
+    return {"standsAfter": after}
+
+
+def _budgets_left(problem: Problem, states: list[Any]) -> tuple[list[str] | None, list[int]]:
+    """Return each amount that can be left of the budget, and which of them each state has."""
+    if not (may_spend(problem) and problem.has_tolls and problem.budget):
+        return None, []
+    numbers: dict[Exact, int] = {}
+    of_states = [numbers.setdefault(problem.spent_by(state), len(numbers)) for state in states]
+    budget = Fraction(problem.budget)
+    return [readable(as_length(budget - spent)) for spent in numbers], of_states
 
 
 def _names(problem: Problem, states: list[Any], is_shown: bool) -> list[str] | None:
     """Return the states' names. A map shows where the player is, so its names are wanted only if
     they say more."""
-    is_wanted = not is_shown or (
-        (problem.places_recur or has_budget(problem)) and len(states) <= MOST_BY_THE_RULES
-    )
+    is_wanted = not is_shown or (problem.places_recur and len(states) <= MOST_BY_THE_RULES)
     return [*map(problem.state_name, states)] if is_wanted else None
 
 
@@ -88,9 +129,16 @@ def _keys(labels: list[str]) -> dict[str, list[int]]:
     def meaning(spellings: str) -> list[int]:
         return [at for at, word in enumerate(words) if word in spellings.split()]
 
-    is_wasd = "a" in words and not {"w", "s", "d"}.isdisjoint(words)
-    is_compass = any(map(meaning, COMPASS))
-    ways = WASD if is_wasd else COMPASS if is_compass else SIDES
+    def count(ways: Sequence[str]) -> int:
+        return sum(bool(meaning(spellings)) for spellings in ways)
+
+    # W, S and D could each be two things. Only A shows the first, and only L or R the sides.
+    candidates: list[Sequence[str]] = [COMPASS]
+    if meaning(SIDES[2]) or meaning(SIDES[3]) or not count(COMPASS):
+        candidates.append(SIDES)
+    if "a" in words:
+        candidates.append(WASD)
+    ways = max(candidates, key=count)
     keys = dict(zip(ARROWS, map(meaning, ways), strict=True))
     if ways == COMPASS:
         keys |= {"PageUp": meaning(SIDES[0]), "PageDown": meaning(SIDES[1])}

@@ -12,7 +12,7 @@ from toolkit.pictures.views.whole_network import NetworkMap
 from toolkit.search.arrays import Array
 from toolkit.wording import readable
 
-MOST_EDGES = 60_000
+MOST_EDGES, MOST_RANKED = 60_000, 100
 
 
 def links_payload(drawn: NetworkMap, paths: Paths | None) -> Facts | None:
@@ -39,7 +39,13 @@ def links_payload(drawn: NetworkMap, paths: Paths | None) -> Facts | None:
     if paths:
         through = Counter({drawn.place_of(state): count for state, count in paths.through_places})
         of_nodes[f"{paths.noun}s through it"] = [readable(through[place]) for place in range(size)]
+    busiest = [edge for edge in loads.busiest_first() if loads.loads[edge]] if loads else []
+    importance = np.bincount(drawn.tails, loads.loads if loads else None, size).astype(float)
+    importance[drawn.ends_of(paths)] = np.inf
     return {
+        "busiest": busiest[:MOST_RANKED],
+        "byImportance": np.argsort(-importance, kind="stable").tolist(),
+        "radius": drawn.radius,
         "names": drawn.names,
         "points": drawn.points.round(1).tolist(),
         "ends": np.stack([drawn.tails, drawn.heads], axis=1).tolist(),

@@ -9,6 +9,7 @@ import numpy as np
 
 from toolkit.model import Facts
 from toolkit.model.looks import Board, Cell, Square
+from toolkit.pictures.page.links import MOST_EDGES
 from toolkit.pictures.page.shapes import Shapes, packed
 from toolkit.pictures.rendering import icons
 from toolkit.pictures.rendering import scene as s
@@ -18,7 +19,7 @@ from toolkit.pictures.views import boards, heat_map, path_graph
 
 SIDE = 24  # of a map's cell
 SQUARES_TO_A_STATE = 20  # of a board, that take as much of the page as a state of a map
-TRAIL = s.Key("the chosen path: bold as far as it is played", None, icon=s.stroke_icon(s.BLUE, 4))
+TRAIL = s.Key("the chosen path: bold up to the marker", None, icon=s.stroke_icon(s.BLUE, 4))
 MARKER = s.Key(
     "where the player is",
     None,
@@ -95,15 +96,13 @@ class MapStage(Stage):
 
     def payload(self) -> Facts:
         subject, number = self.subject, self.shapes.number
-        sets = {
-            taken: at for at, taken in enumerate(dict.fromkeys(taken for _, taken in self._stands))
-        }
+        distinct_taken = dict.fromkeys(taken for _, taken in self._stands)
+        sets = {taken: at for at, taken in enumerate(distinct_taken)}
         items = {cell: at for at, cell in enumerate(sorted(set().union(*sets)))}
         spot = subject.look._replace(taken=[*items])
         shaded, legend = heat_map.draw_slices(self.problem, spot, subject.marks, SIDE, False)
-        plain = heat_map.draw_slices(
-            self.problem, spot, heat_map.Marks({}, [], [], []), SIDE, False
-        )
+        no_marks = heat_map.Marks({}, [], [], [])
+        plain, plain_legend = heat_map.draw_slices(self.problem, spot, no_marks, SIDE, False)
         legend += [TRAIL, MARKER, *(STAIRS if len(shaded) > 1 else [])] if subject.paths else []
         ends = {**dict.fromkeys(spot.goals, "G"), spot.cell: "S"} if self.problem.has_ends else {}
         badges = {
@@ -118,8 +117,8 @@ class MapStage(Stage):
             "legend": self.shapes.legend(legend),
             "notes": subject.marks.notes,
             "plain": {
-                "scenes": [*map(number, plain[0].values())],
-                "legend": self.shapes.legend([*plain[1], MARKER]),
+                "scenes": [*map(number, plain.values())],
+                "legend": self.shapes.legend([*plain_legend, MARKER]),
             },
             "side": SIDE,
             "slices": list(shaded),
@@ -201,7 +200,10 @@ class PointStage(Stage):
         return 0, max(0, round(x)), round(y), 0
 
     def payload(self) -> Facts:
-        legend = [*self.picture.legend, *([TRAIL, MARKER] if self.subject.paths else [])]
+        legend = [*self.picture.legend]
+        if self.subject.paths:
+            is_network = self.subject.is_network
+            legend += [TRAIL, MARKER._replace(label="the node reached") if is_network else MARKER]
         return {
             "form": self.form,
             "scenes": [self.shapes.number(self.picture.scene)],
@@ -230,7 +232,6 @@ class NetworkMapStage(PointStage):
     def __init__(self, subject: Subject, shapes: Shapes) -> None:
         super().__init__(subject, shapes)
         assert subject.network_map
-        self.map, self.picture = (
-            subject.network_map,
-            subject.network_map.picture(subject.paths, None),
-        )
+        self.map = subject.network_map
+        is_described = len(self.map.tails) <= MOST_EDGES
+        self.picture = self.map.picture(subject.paths, None, has_nodes=not is_described)

@@ -19,10 +19,8 @@ FATAL, LONGER, HALVED, FEWER, MORE, SHORTER = RAMP = [
 def key_of(after: Outcome, paths: ShortestPaths) -> s.Key:
     if after.length is None:
         return FATAL
-    if paths.length is None or after.length < paths.length:
-        return SHORTER
-    if after.length != paths.length:
-        return LONGER
+    if not after.is_as_long_as(paths):
+        return SHORTER if paths.length is None or after.length < paths.length else LONGER
     if after.path_count > paths.count:
         return MORE
     return HALVED if 2 * after.path_count <= paths.count else FEWER

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from decimal import ROUND_UP, Context, Decimal
 from math import sqrt
 from typing import Any
@@ -24,8 +25,9 @@ from toolkit.wording import readable
 MOST_LINKS, MOST_NAMED, MOST_LAID_OUT_EXACTLY = 200_000, 120, 500
 SIDE, MARGIN = 900, 16
 WIDTHS = 6  # into which the loads are sorted
-LINK = s.Key("link", None, icon=s.stroke_icon(s.GREY, 1.5))
-TIED = s.Key("on another of the paths", None, icon=s.stroke_icon("#56b4e9", 4))
+MADE_UP = "The layout is made up, as the nodes have no coordinates."
+LINK = s.Key("link", None, icon=s.stroke_icon(s.GREY, 1.2))
+TIED = s.Key("on another of the paths", None, icon=s.stroke_icon("#56b4e9", 2.5))
 OVERLOADED = s.Key("over capacity", None, icon=s.stroke_icon(s.VERMILION, 5))
 
 
@@ -82,33 +84,44 @@ class NetworkMap:
         x, y = self.points[self.place_of(state)].tolist()
         return x, y
 
-    def picture(self, paths: Paths | None, path: Path | None) -> s.Picture:
+    def ends_of(self, paths: Paths | None) -> list[int]:
+        """Return the places of the start and the goals, if paths were asked for."""
+        if paths is None:
+            return []
+        graph = self.problem.map_graph
+        places: list[int] = np.asarray(graph.places)[[graph.start or 0, *graph.goals]].tolist()
+        return places
+
+    def picture(self, paths: Paths | None, path: Path | None, has_nodes: bool = True) -> s.Picture:
+        """Draw the network. A page draws the nodes itself, so that names keep their size."""
         shapes: list[s.Shape] = [s.Lines(self.runs, s.GREY, 1.2)]
-        shapes, legend = self._loaded_links() if self.loads else (shapes, [LINK])
-        notes = ["The layout is made up, as the nodes have no coordinates."] * self.is_laid_out
-        named = set(range(len(self.names)) if self.is_named else ())
+        legend = [LINK]
+        if self.loads:
+            shapes, legend = self._loaded_links()
+        notes = [MADE_UP] if self.is_laid_out else []
         if paths and paths.count > 1 and paths.graph.places is not None:
             edges, graph = [*paths.through_edges], paths.graph
             ends = np.stack([paths.graph.places[graph.tails[edges]], graph.entered[edges]], axis=1)
-            shapes.append(s.Lines(self.points[ends].tolist(), "#56b4e9", 4))
+            shapes.append(s.Lines(self.points[ends].tolist(), "#56b4e9", 2.5))
             legend.append(TIED)
         if path:
             shapes.append(s.Lines([[*map(self.point_of, path.replayed())]], s.BLUE, 4))
             legend.append(TRAIL)
             notes.append(f"Path: {self.problem.write_route(str(path))}")
-        if paths is not None:
-            graph = self.problem.map_graph
-            named.update(np.asarray(graph.places)[[graph.start or 0, *graph.goals]].tolist())
-        shapes.extend(s.Dot(x, y, self.radius, s.INK) for x, y in self.points.tolist())
-        for place in sorted(named):
-            (x, y), across = self.points[place].tolist(), width(self.names[place], 11) + 4
-            shapes += [
-                s.Box(x - across / 2, y - 20, across, 14, s.PAPER, None, 3),
-                s.Text(x, y - 13, self.names[place], 11),
-            ]
+        if has_nodes:
+            shapes += self._nodes(range(len(self.names)) if self.is_named else self.ends_of(paths))
         return s.Picture(
             s.Scene(*self.size, shapes), legend, lambda state: (*self.point_of(state), 0), notes
         )
+
+    def _nodes(self, named: Iterable[int]) -> list[s.Shape]:
+        shapes: list[s.Shape] = [s.Dot(x, y, self.radius, s.INK) for x, y in self.points.tolist()]
+        for place in named:
+            x, y = self.points[place].tolist()
+            across = width(self.names[place], 11) + 4
+            shapes.append(s.Box(x - across / 2, y - 20, across, 14, s.PAPER, None, 3))
+            shapes.append(s.Text(x, y - 13, self.names[place], 11))
+        return shapes
 
     def _loaded_links(self) -> tuple[list[s.Shape], list[s.Key]]:
         assert self.loads
@@ -135,8 +148,11 @@ class NetworkMap:
             for rank in (1, WIDTHS // 2, WIDTHS)
             if most
         ]
-        unused = s.Key("no load", None, icon=s.stroke_icon(s.GREY, 1))
-        return shapes, [*[unused] * (0 in ranks), *legend, *[OVERLOADED] * bool(is_over.any())]
+        if 0 in ranks:
+            legend.insert(0, s.Key("no load", None, icon=s.stroke_icon(s.GREY, self._pen(0))))
+        if is_over.any():
+            legend.append(OVERLOADED)
+        return shapes, legend
 
 
 def _rounded_up(load: float) -> Decimal:

@@ -1,7 +1,15 @@
 // What every panel uses. Users' text enters the document only as text nodes and attributes.
 
 const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
+
+// A pack has a payload for each level. What listens for one level stops when another is opened.
+const payloads = document.querySelectorAll(".payload");
+let data = JSON.parse(payloads[0].textContent);
+let lifetime = new AbortController();
+
+function listen(target, name, handle, options = {}) {
+  target.addEventListener(name, handle, { ...options, signal: lifetime.signal });
+}
 
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -17,7 +25,17 @@ const html = (tag, attributes = {}, ...children) =>
 const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const link = (text, onclick) => html("button", { class: "link", onclick }, text);
-const fill = (node, children) => filled((node.replaceChildren(), node), {}, [children]);
+
+function fill(node, children) {
+  node.replaceChildren();
+  return filled(node, {}, [children]);
+}
+
+// A name that is written from right to left would otherwise draw its neighbours into its order.
+const isolated = (name) => html("bdi", {}, name);
+const joined = (names, separator) =>
+  names.flatMap((name, at) => (at ? [separator, isolated(name)] : [isolated(name)]));
+const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
 
 const grouped = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${grouped(number)} ${noun}${number == 1 ? "" : "s"}`;
@@ -25,7 +43,9 @@ const counted = (number, noun) => `${grouped(number)} ${noun}${number == 1 ? "" 
 // A count that may have thousands of digits, in a few.
 function brief(count) {
   const digits = String(count);
-  return digits.length <= 21 ? grouped(count) : `${digits[0]}.${digits.slice(1, 4)}e+${digits.length - 1}`;
+  return digits.length <= 21
+    ? grouped(count)
+    : `${digits[0]}.${digits.slice(1, 4)}e+${digits.length - 1}`;
 }
 
 function unpacked([size, text]) {
@@ -45,6 +65,7 @@ function remember(state) {
 // On a narrow screen, an answer lies over the foot of the page until it is put away.
 function raise(panel) {
   panel.classList.add("raised");
+  panel.scrollTop = 0;
   panel.querySelector(".close").onclick = () => panel.classList.remove("raised");
 }
 
@@ -57,9 +78,11 @@ function answer(parts, wasAsked) {
 
 // Gives the keys to a handler, which says whether it took them, unless a control needs them itself.
 function onKeys(handle) {
-  document.addEventListener("keydown", (event) => {
-    const isTaken = event.defaultPrevented || event.target.matches("input:not([type=checkbox]), select, #tree");
-    if (!(isTaken || event.altKey || event.ctrlKey || event.metaKey) && handle(event)) event.preventDefault();
+  listen(document, "keydown", (event) => {
+    const isTaken =
+      event.defaultPrevented || event.target.matches("input:not([type=checkbox]), select, #tree");
+    if (!(isTaken || event.altKey || event.ctrlKey || event.metaKey) && handle(event))
+      event.preventDefault();
   });
 }
 
@@ -73,3 +96,9 @@ function firstsOf(lengths) {
   return firsts;
 }
 const between = (first, end) => Array.from({ length: end - first }, (_, at) => first + at);
+
+// The items that have the least of some measure.
+function leastBy(items, measure) {
+  const least = items.reduce((found, item) => Math.min(found, measure(item)), Infinity);
+  return items.filter((item) => measure(item) === least);
+}

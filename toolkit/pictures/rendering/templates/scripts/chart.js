@@ -4,16 +4,21 @@
   const { ids, labels, parents, layers, direct, totals, group, sums, route } = data.people;
   const everyone = [...ids.keys()];
   const linesOf = (person) => labels.map((line) => line[person]).filter(Boolean);
-  const nameOf = (person) => linesOf(person).join(" · ") || ids[person];
+  const nameOf = (person) =>
+    joined(linesOf(person).length ? linesOf(person) : [ids[person]], " · ");
   const linkTo = (person) => link(nameOf(person), () => visit(person));
   const tops = [];
   const reports = new Map();
   for (const person of everyone) {
     if (parents[person] < 0) tops.push(person);
-    else if (!reports.get(parents[person])?.push(person)) reports.set(parents[person], [person]);
+    else if (reports.has(parents[person])) reports.get(parents[person]).push(person);
+    else reports.set(parents[person], [person]);
   }
-  const [tree, onRoute, open] = [byId("tree"), new Set(route), new Set(tops.length < 10 ? tops : [])];
-  let [listed, selected] = [[], tops[0]];
+  const tree = byId("tree");
+  const onRoute = new Set(route);
+  const open = new Set(tops.length < 10 ? tops : []);
+  let listed = [];
+  let selected = tops[0];
 
   function chainAbove(person) {
     const chain = [];
@@ -23,10 +28,10 @@
 
   function relist() {
     listed = [];
-    for (const waiting = [...tops].reverse(); waiting.length; ) {
+    for (const waiting = [...tops].reverse(); waiting.length;) {
       const person = waiting.pop();
       listed.push(person);
-      const team = open.has(person) ? reports.get(person) ?? [] : [];
+      const team = open.has(person) ? (reports.get(person) ?? []) : [];
       for (let at = team.length - 1; at >= 0; at--) waiting.push(team[at]);
     }
     byId("rows").style.height = `${listed.length * ROW}px`;
@@ -37,23 +42,45 @@
   function drawRows() {
     const first = Math.max(0, Math.floor(tree.scrollTop / ROW) - 2);
     const inSight = listed.slice(first, first + tree.clientHeight / ROW + 5);
-    const [highest, lowest] = [Math.min, Math.max].map((pick) => pick(...inSight.map((person) => layers[person])));
+    const [highest, lowest] = [Math.min, Math.max].map((pick) =>
+      pick(...inSight.map((person) => layers[person])),
+    );
     const indent = Math.min(18, tree.clientWidth / 3 / (lowest - highest || 1));
-    fill(byId("rows"), inSight.map((person, at) => {
-      const fold = html("span", { class: "fold", "aria-hidden": true }, reports.has(person) ? (open.has(person) ? "▾" : "▸") : "");
-      const sizes = direct[person] ? ` · ${grouped(direct[person])} direct, ${grouped(totals[person])} in all` : "";
-      return html("div", {
-        id: `person-${person}`, role: "treeitem", title: linesOf(person).join(", "), class: onRoute.has(person) ? "on-route" : null,
-        "aria-level": layers[person], "aria-selected": person === selected,
-        "aria-expanded": reports.has(person) ? open.has(person) : null,
-        style: `top: ${(first + at) * ROW}px; padding-left: ${(layers[person] - highest) * indent}px`,
-        onclick: (event) => {
-          if (event.target === fold || !open.has(person)) toggle(person);
-          select(person);
-          if (event.target !== fold) raise(byId("person-panel"));
-        },
-      }, fold, html("span", { class: "name" }, nameOf(person)), html("span", { class: "quiet" }, `layer ${layers[person]}${sizes}`));
-    }));
+    fill(
+      byId("rows"),
+      inSight.map((person, at) => {
+        const depth = layers[person] - highest;
+        const fold = html(
+          "span",
+          { class: "fold", "aria-hidden": true },
+          reports.has(person) ? (open.has(person) ? "▾" : "▸") : "",
+        );
+        const sizes = direct[person]
+          ? ` · ${grouped(direct[person])} direct, ${grouped(totals[person])} in all`
+          : "";
+        return html(
+          "div",
+          {
+            id: `person-${person}`,
+            role: "treeitem",
+            title: linesOf(person).join(", "),
+            class: onRoute.has(person) ? "on-route" : null,
+            "aria-level": layers[person],
+            "aria-selected": person === selected,
+            "aria-expanded": reports.has(person) ? open.has(person) : null,
+            style: `top: ${(first + at) * ROW}px; padding-left: ${depth * indent}px`,
+            onclick: (event) => {
+              if (event.target === fold || !open.has(person)) toggle(person);
+              select(person);
+              if (event.target !== fold) raise(byId("person-panel"));
+            },
+          },
+          fold,
+          html("span", { class: "name" }, nameOf(person)),
+          html("span", { class: "quiet" }, `layer ${layers[person]}${sizes}`),
+        );
+      }),
+    );
   }
 
   function toggle(person) {
@@ -65,33 +92,76 @@
     const [team, chain] = [reports.get(person) ?? [], chainAbove(person)];
     const facts = [
       ["id", ids[person]],
-      ["manager", chain.length ? linkTo(parents[person]) : layers[person] > 1 || data.people.hasRoot ? "outside this page" : "none"],
+      [
+        "manager",
+        chain.length
+          ? linkTo(parents[person])
+          : layers[person] > 1 || data.people.hasRoot
+            ? "outside this page"
+            : "none",
+      ],
       ["layer", `${layers[person]}${data.people.hasRoot ? " of this team" : ""}`],
-      ["direct reports", grouped(direct[person]) + (team.length < direct[person] ? ` (${grouped(team.length)} on this page)` : "")],
+      [
+        "direct reports",
+        grouped(direct[person]) +
+          (team.length < direct[person] ? ` (${grouped(team.length)} on this page)` : ""),
+      ],
       ["whole team", grouped(totals[person])],
       ...(group ? [[group.name, group.values[person] || "blank"]] : []),
       ...(direct[person] ? sums : []).map(({ name, below }) => [`${name} below`, below[person]]),
     ];
-    const links = (title, tag, people, size) => !people.length ? [] : html("details", { open: people.length <= 12 ? "" : null },
-      html("summary", {}, size > people.length ? `${title}: ${people.length} of ${grouped(size)}` : title),
-      html(tag, { class: "chain" }, people.map((each) => html("li", {}, linkTo(each)))));
+    const links = (title, tag, people, size) =>
+      !people.length
+        ? []
+        : html(
+            "details",
+            { open: people.length <= 12 ? "" : null },
+            html(
+              "summary",
+              {},
+              size > people.length ? `${title}: ${people.length} of ${grouped(size)}` : title,
+            ),
+            html(
+              tag,
+              { class: "chain" },
+              people.map((each) => html("li", {}, linkTo(each))),
+            ),
+          );
     const hadFocus = byId("person").contains(document.activeElement);
     const heading = html("h2", { tabindex: -1 }, linesOf(person)[0] ?? ids[person]);
-    fill(byId("person"), [
-      heading,
-      ...linesOf(person).slice(1).map((line) => html("p", {}, line)),
-      html("dl", {}, facts.flatMap(([name, value]) => [html("dt", {}, name), html("dd", {}, value)])),
-      links("Chain of managers", "ol", chain.slice(-MOST_LINKS), chain.length),
-      links("Direct reports", "ul", team.slice(0, MOST_LINKS), team.length),
-    ].flat());
+    fill(
+      byId("person"),
+      [
+        heading,
+        ...linesOf(person)
+          .slice(1)
+          .map((line) => html("p", {}, line)),
+        html(
+          "dl",
+          {},
+          facts.flatMap(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]),
+        ),
+        links("Chain of managers", "ol", chain.slice(-MOST_LINKS), chain.length),
+        links("Direct reports", "ul", team.slice(0, MOST_LINKS), team.length),
+      ].flat(),
+    );
+    byId("person-panel").scrollTop = 0;
     if (hadFocus) heading.focus({ preventScroll: true });
   }
 
   // Someone who is below the picture's layers is marked by the box of their nearest manager in it.
   function markInPicture(person) {
     const boxOf = (each) => data.stage.boxes?.filter(([own]) => own === each) ?? [];
-    const [[own, x, y, width, height] = []] = [person, ...chainAbove(person).reverse()].flatMap(boxOf);
-    const look = { id: "selected", class: "thin", stroke: "#0072b2", "stroke-width": 4, "stroke-dasharray": own === person ? null : 8 };
+    const [[own, x, y, width, height] = []] = [person, ...chainAbove(person).reverse()].flatMap(
+      boxOf,
+    );
+    const look = {
+      id: "selected",
+      class: "thin",
+      stroke: "#0072b2",
+      "stroke-width": 4,
+      "stroke-dasharray": own === person ? null : 8,
+    };
     fill(byId("overlay"), width ? [svg("rect", { x, y, width, height, rx: 5, ...look })] : []);
     if (width) stage.follow(x + width / 2, y + height / 2);
   }
@@ -102,9 +172,11 @@
     closed.forEach((manager) => open.add(manager));
     if (closed.length) relist();
     const top = listed.indexOf(person) * ROW;
-    tree.scrollTop = centre ? top - tree.clientHeight / 2 : Math.min(top, Math.max(tree.scrollTop, top + ROW - tree.clientHeight));
+    tree.scrollTop = centre
+      ? top - tree.clientHeight / 2
+      : Math.min(top, Math.max(tree.scrollTop, top + ROW - tree.clientHeight));
     tree.setAttribute("aria-activedescendant", `person-${person}`);
-    history.state?.person === person || remember({ person });
+    if (history.state?.person !== person) remember({ person });
     drawRows();
     drawPerson(person);
     markInPicture(person);
@@ -121,21 +193,53 @@
     raise(byId("person-panel"));
   }
 
-  const TYPED = { "ł": "l", "ø": "o", "đ": "d", "ı": "i", "ß": "ss", "æ": "ae", "’": "'" };
-  const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/[łøđıßæ’]/g, (letter) => TYPED[letter]);
+  const TYPED = { ł: "l", ø: "o", đ: "d", ı: "i", ß: "ss", æ: "ae", "’": "'" };
+  const plain = (text) =>
+    text
+      .normalize("NFKD")
+      .replace(/\p{M}/gu, "")
+      .toLowerCase()
+      .replace(/[łøđıßæ’]/g, (letter) => TYPED[letter]);
   let texts = null;
   let matches = [];
   function search() {
     const query = plain(byId("search").value.trim());
     const words = query.split(/\s+/);
-    texts ??= query ? everyone.map((person) => plain([ids[person], ...linesOf(person)].join("\n"))) : null;
-    const all = query ? everyone.filter((person) => words.every((word) => texts[person].includes(word))) : [];
+    texts ??= query
+      ? everyone.map((person) => plain([ids[person], ...linesOf(person)].join("\n")))
+      : null;
+    const all = query
+      ? everyone.filter((person) => words.every((word) => texts[person].includes(word)))
+      : [];
     const isExact = (person) => `\n${texts[person]}\n`.includes(`\n${query}\n`);
-    matches = [...all.filter(isExact), ...all.filter((person) => !isExact(person))].slice(0, MOST_RESULTS);
-    byId("found").textContent = !query ? "" : !all.length ? "No one found."
-      : `${grouped(all.length)} found${all.length > MOST_RESULTS ? `; these are the first ${MOST_RESULTS}, so type more` : ""}. Enter goes to the first.`;
-    fill(byId("results"), matches.map((person) => html("li", {}, linkTo(person),
-      html("span", { class: "quiet" }, ` ${[`id ${ids[person]}`, `layer ${layers[person]}`].join(" · ")}`))));
+    matches = [...all.filter(isExact), ...all.filter((person) => !isExact(person))].slice(
+      0,
+      MOST_RESULTS,
+    );
+    const more =
+      all.length > MOST_RESULTS ? `; the first ${MOST_RESULTS} are shown, so type more` : "";
+    byId("found").textContent = !query
+      ? ""
+      : !all.length
+        ? "No one found."
+        : `${grouped(all.length)} found${more}. Enter goes to the first.`;
+    fill(
+      byId("results"),
+      matches.map((person) =>
+        html(
+          "li",
+          {},
+          linkTo(person),
+          html(
+            "span",
+            { class: "quiet" },
+            " id ",
+            isolated(ids[person]),
+            ` · layer ${layers[person]}`,
+          ),
+        ),
+      ),
+    );
   }
 
   if (!labels.length) byId("search").placeholder = "Id";
@@ -147,7 +251,9 @@
   function moveAmongResults(event) {
     const stops = [byId("search"), ...byId("results").querySelectorAll("button")];
     const down = ARROWS[event.key]?.[1];
-    if (down) event.preventDefault(), stops[stops.indexOf(event.target) + down]?.focus();
+    if (!down) return;
+    event.preventDefault();
+    stops[stops.indexOf(event.target) + down]?.focus();
   }
   byId("results").onkeydown = moveAmongResults;
   tree.onscroll = drawRows;
@@ -158,7 +264,8 @@
       ArrowDown: () => select(listed[at + 1] ?? selected),
       ArrowUp: () => select(listed[at - 1] ?? selected),
       ArrowRight: () => (isOpen ? select(listed[at + 1]) : toggle(selected)),
-      ArrowLeft: () => (isOpen ? toggle(selected) : select(parents[selected] < 0 ? selected : parents[selected])),
+      ArrowLeft: () =>
+        isOpen ? toggle(selected) : select(parents[selected] < 0 ? selected : parents[selected]),
       Enter: () => toggle(selected),
       Home: () => select(listed[0]),
       End: () => select(listed.at(-1)),
@@ -168,7 +275,12 @@
     act();
   };
   stage.onPoint = (x, y, isClick) => {
-    const hit = isClick && data.stage.boxes.find(([, left, top, width, height]) => x >= left && x <= left + width && y >= top && y <= top + height);
+    const hit =
+      isClick &&
+      data.stage.boxes.find(
+        ([, left, top, width, height]) =>
+          x >= left && x <= left + width && y >= top && y <= top + height,
+      );
     if (!hit) return;
     visit(hit[0]);
     byId("person-panel").scrollIntoView({ block: "nearest" });
@@ -176,9 +288,15 @@
 
   byId("route").hidden = !route.length;
   byId("route-note").textContent = data.people.routeNote;
-  fill(byId("route-chain"), route.map((person) => html("li", {}, linkTo(person))));
-  route.forEach((person) => open.has(parents[person]) || chainAbove(person).forEach((manager) => open.add(manager)));
-  const restore = () => select(history.state?.person in ids ? history.state.person : route[0] ?? tops[0], true);
+  fill(
+    byId("route-chain"),
+    route.map((person) => html("li", {}, linkTo(person))),
+  );
+  for (const person of route) {
+    if (!open.has(parents[person])) chainAbove(person).forEach((manager) => open.add(manager));
+  }
+  const restore = () =>
+    select(history.state?.person in ids ? history.state.person : (route[0] ?? tops[0]), true);
   addEventListener("popstate", restore);
   addEventListener("pageshow", search);
   addEventListener("resize", drawRows);

@@ -1,47 +1,109 @@
-// The figures of a network's node or link that is pointed at.
+// The figures of a network's nodes and links: the one that is pointed at, and the busiest.
 
 if (data.links) {
-  const { names, points, ends, runs, ofNodes, ofLinks } = data.links;
-  const ring = svg("path", { class: "thin", stroke: "#1f2430", "stroke-width": 9, opacity: 0.45 });
-  byId("overlay").append(ring);
+  const [NEAR_A_NODE, NEAR_A_LINK] = [10, 20]; // in pixels of the screen
+  const { names, points, ends, runs, ofNodes, ofLinks, busiest } = data.links;
+  const ring = svg("path", {
+    id: "ring",
+    class: "thin",
+    stroke: INK,
+    "stroke-width": 11,
+    opacity: 0.45,
+  });
+  byId("overlay").prepend(ring);
+  let pinned = null; // the outline of what was clicked
 
   function gapTo([x1, y1, x2, y2], x, y) {
     const [right, down] = [x2 - x1, y2 - y1];
-    const along = Math.max(0, Math.min(1, ((x - x1) * right + (y - y1) * down) / (right ** 2 + down ** 2 || 1)));
+    const share = ((x - x1) * right + (y - y1) * down) / (right ** 2 + down ** 2 || 1);
+    const along = Math.max(0, Math.min(1, share));
     return Math.hypot(x1 + along * right - x, y1 + along * down - y);
   }
 
-  const described = (title, figures, at) => [
-    html("p", {}, html("b", {}, title)),
-    html("p", {}, figures.filter(([, values]) => values[at] !== null).map(([name, values]) => `${name} ${values[at]}`).join(", ")),
-  ];
+  const nameOfLink = (edge) =>
+    joined(
+      ends[edge].map((node) => names[node]),
+      " to ",
+    );
 
-  function askNode(node, wasAsked) {
-    ring.setAttribute("d", `M${points[node]}h0m-3 0h6`);
-    answer(described(names[node], ofNodes, node), wasAsked);
+  function described(title, figures, at) {
+    const known = figures.filter(([, values]) => values[at] !== null);
+    return [
+      html("p", {}, html("b", {}, title)),
+      html("p", {}, known.map(([name, values]) => `${name} ${values[at]}`).join(", ")),
+    ];
+  }
+
+  // A click pins what it is on, until that is clicked again.
+  function tell(outline, parts, isClick) {
+    if (pinned && !isClick) return;
+    pinned = isClick && pinned !== outline ? outline : null;
+    ring.setAttribute("d", outline);
+    byId("cell-title").textContent =
+      `Node or link${pinned ? ", pinned until you click it again" : ""}`;
+    answer(parts, isClick);
+  }
+
+  function askNode(node, isClick, more = []) {
+    const parts = [...described([isolated(names[node])], ofNodes, node), ...more];
+    tell(`M${points[node]}h0`, parts, isClick);
+  }
+
+  function askLinks(edges, isClick) {
+    const run = runs[edges[0]];
+    const parts = edges.flatMap((edge) => described(nameOfLink(edge), ofLinks, edge));
+    tell(`M${run.slice(0, 2)}L${run.slice(2)}`, parts, isClick);
   }
 
   // Without loads, the two directions and any parallel links lie on one line, and answer together.
   stage.onPoint = (x, y, isClick) => {
-    const nodeGaps = points.map((point) => Math.hypot(point[0] - x, point[1] - y));
-    const linkGaps = runs.map((run) => gapTo(run, x, y));
-    const [toNode, toLink] = [nodeGaps, linkGaps].map((gaps) => gaps.reduce((a, b) => Math.min(a, b), Infinity));
-    if (toNode * stage.scale < 10) return askNode(nodeGaps.indexOf(toNode), isClick);
-    if (toLink * stage.scale > 20) return;
-    const found = [...runs.keys()].filter((at) => linkGaps[at] < toLink + 0.01);
-    ring.setAttribute("d", `M${runs[found[0]].slice(0, 2)}L${runs[found[0]].slice(2)}`);
-    answer(found.flatMap((at) => described(ends[at].map((node) => names[node]).join(" to "), ofLinks, at)), isClick);
+    const toNode = (node) => Math.hypot(points[node][0] - x, points[node][1] - y);
+    const [node] = leastBy([...points.keys()], toNode);
+    if (toNode(node) * stage.scale < NEAR_A_NODE) return askNode(node, isClick);
+    const toLink = (edge) => Math.round(100 * gapTo(runs[edge], x, y)) / 100;
+    const edges = leastBy([...runs.keys()], toLink);
+    if (edges.length && toLink(edges[0]) * stage.scale <= NEAR_A_LINK) askLinks(edges, isClick);
   };
 
-  const choose = (event) => {
-    const node = Number(event.target.value);
-    askNode(node);
-    const leaving = [...ends.keys()].filter((at) => ends[at][0] === node);
-    byId("cell").append(...leaving.flatMap((at) => described(`To ${names[ends[at][1]]}`, ofLinks, at)));
+  function goToNode(node) {
+    const leaving = [...ends.keys()].filter((edge) => ends[edge][0] === node);
+    const title = (edge) => ["To ", isolated(names[ends[edge][1]])];
+    pinned = null;
+    askNode(
+      node,
+      true,
+      leaving.flatMap((edge) => described(title(edge), ofLinks, edge)),
+    );
     stage.follow(...points[node]);
-  };
+  }
+
+  function goToLink(edge) {
+    const [x1, y1, x2, y2] = runs[edge];
+    pinned = null;
+    askLinks([edge], true);
+    stage.follow((x1 + x2) / 2, (y1 + y2) / 2);
+    ring.scrollIntoView({ block: "nearest" });
+  }
+
+  const figures = Object.fromEntries(ofLinks);
+  function rankedLink(edge) {
+    const used = figures.utilisation?.[edge] ? `, ${figures.utilisation[edge]}` : "";
+    return html(
+      "li",
+      {},
+      link(nameOfLink(edge), () => goToLink(edge)),
+      `: ${figures.load[edge]}${used}`,
+    );
+  }
+  byId("busiest").hidden = !busiest.length;
+  fill(byId("busiest").querySelector("ol"), busiest.map(rankedLink));
+
   const options = names.map((name, value) => html("option", { value }, name));
-  byId("cell").before(html("select", { id: "node", "aria-label": "Node", onchange: choose }, html("option", { hidden: "" }, "Choose a node"), options));
+  const onchange = ({ target }) => goToNode(Number(target.value));
+  const prompt = html("option", { hidden: "" }, "Choose a node");
+  byId("cell").before(
+    html("select", { id: "node", "aria-label": "Node", onchange }, prompt, options),
+  );
   byId("cell-title").textContent = "Node or link";
-  answer([html("p", { class: "quiet" }, "Point at a node or a link, or tap it.")]);
+  answer([html("p", { class: "quiet" }, "Point at a node or a link, or click it to pin it.")]);
 }

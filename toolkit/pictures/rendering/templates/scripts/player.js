@@ -4,6 +4,7 @@ if (data.walks) {
   const MOST_LISTED = 400;
   const { exits, heads, labels, marks, lengths, names, ranks, origin, isSample, noun } = data.walks;
   const { form } = data.stage;
+  const { moveWord } = data;
   const labelOf = (move) => labels[data.walks.moves[move]];
   const standOf = (stop) => stands.of(data.walks.stands[stop]);
   const firsts = firstsOf(exits);
@@ -14,21 +15,32 @@ if (data.walks) {
     const found = new Array(exits.length);
     for (let stop = exits.length - 1; stop >= 0; stop--) {
       found[stop] = !exits[stop] && isWanted(stop) ? 1n : 0n;
-      for (let move = firsts[stop]; move < firsts[stop + 1]; move++) found[stop] += found[heads[move]];
+      for (let move = firsts[stop]; move < firsts[stop + 1]; move++)
+        found[stop] += found[heads[move]];
     }
     return found;
   }
   const counts = countsTo(() => true);
 
   // Paths are in order of length, and then of their moves. These are how many have each length.
-  const [ofRank, arriving, lowest] = [[], exits.map((_, stop) => (stop ? 0n : 1n)), []];
+  const ofRank = [];
+  const arriving = exits.map((_, stop) => (stop ? 0n : 1n));
+  const lowest = []; // the rank of the shortest paths on from each stop
   exits.forEach((count, stop) => {
-    for (let move = firsts[stop]; move < firsts[stop + 1]; move++) arriving[heads[move]] += arriving[stop];
+    for (let move = firsts[stop]; move < firsts[stop + 1]; move++)
+      arriving[heads[move]] += arriving[stop];
     if (!count) ofRank[ranks[stop]] = (ofRank[ranks[stop]] ?? 0n) + arriving[stop];
   });
-  for (let stop = exits.length - 1; stop >= 0; stop--) lowest[stop] = ranks[stop] ?? movesFrom(stop).reduce((least, move) => Math.min(least, lowest[heads[move]]), Infinity);
-  const countsAt = (rank) => (ofRank.length > 1 ? countsTo((stop) => ranks[stop] === rank) : counts);
-  let [path, stops, step, timer] = [[], [0], 0, null];
+  for (let stop = exits.length - 1; stop >= 0; stop--)
+    lowest[stop] =
+      ranks[stop] ??
+      movesFrom(stop).reduce((least, move) => Math.min(least, lowest[heads[move]]), Infinity);
+  const countsAt = (rank) =>
+    ofRank.length > 1 ? countsTo((stop) => ranks[stop] === rank) : counts;
+  let path = [];
+  let stops = [0];
+  let step = 0;
+  let timer = null;
 
   function pathFrom(stop, index, rank = lowest[stop]) {
     const [moves, ways] = [[], countsAt(rank)];
@@ -70,21 +82,31 @@ if (data.walks) {
     [path, stops] = [moves, [0, ...moves.map((move) => heads[move])]];
     const number = brief(indexOfPath() + 1n);
     const length = ofRank.length > 1 ? `, length ${lengths?.[stops.at(-1)] ?? path.length}` : "";
-    byId("which").textContent = `Path ${number} of ${isSample ? "the sample" : brief(counts[0])}${length}`;
-    byId("moves").textContent = [...(origin ? [origin] : []), ...path.map(labelOf)].join(data.walks.separator);
-    byId("copy").textContent = "Copy moves";
+    byId("which").textContent =
+      `Path ${number} of ${isSample ? "the sample" : brief(counts[0])}${length}`;
+    const written = [...(origin ? [origin] : []), ...path.map(labelOf)];
+    const { separator } = data.walks;
+    fill(byId("moves"), separator ? joined(written, separator) : [written.join("")]);
+    byId("copy").textContent = "Copy";
     show(at);
   }
 
-  const line = (d, stroke, width, more) => svg("path", { d, stroke, class: "thin", "stroke-width": width, ...more });
+  const line = (d, stroke, width, more) =>
+    svg("path", { d, stroke, class: "thin", "stroke-width": width, ...more });
 
   // A move that passes over cells has a line of its own, which ends where it jumps.
   function trailOnMap(last) {
-    return path.slice(0, last).map((move, at) => {
-      const [[scene, x, y], [after, toX, toY]] = [standOf(stops[at]), standOf(stops[at + 1])];
-      if (scene !== stage.scene) return after === stage.scene ? `M${toX} ${toY}h0` : "";
-      return data.shapes[marks?.[move]]?.[1] ?? `M${x} ${y}${after === scene ? `L${toX} ${toY}` : "h0"}`;
-    }).join("");
+    return path
+      .slice(0, last)
+      .map((move, at) => {
+        const [[scene, x, y], [after, toX, toY]] = [standOf(stops[at]), standOf(stops[at + 1])];
+        if (scene !== stage.scene) return after === stage.scene ? `M${toX} ${toY}h0` : "";
+        return (
+          data.shapes[marks?.[move]]?.[1] ??
+          `M${x} ${y}${after === scene ? `L${toX} ${toY}` : "h0"}`
+        );
+      })
+      .join("");
   }
 
   function stairs() {
@@ -93,7 +115,11 @@ if (data.walks) {
       const [scene, x, y] = standOf(stops[at]);
       const way = Math.sign(standOf(stops[at + 1])[0] - scene);
       if (!way || scene !== stage.scene) return [];
-      return svg("path", { d: `M${x} ${y + way * size}l${size} ${-way * 1.8 * size}h${-2 * size}z`, fill: BLUE, stroke: "#fff" });
+      return svg("path", {
+        d: `M${x} ${y + way * size}l${size} ${-way * 1.8 * size}h${-2 * size}z`,
+        fill: BLUE,
+        stroke: "#fff",
+      });
     });
   }
 
@@ -102,10 +128,23 @@ if (data.walks) {
     if (form === "network") {
       // Between the links and the words, so that it covers no label.
       byId("scene").firstChild.lastChild.before(byId("trail"));
-      fill(byId("trail"), path.map((move, at) => filled(drawn(marks[move]), { opacity: at < step ? 1 : 0.45 }, [])));
+      fill(
+        byId("trail"),
+        path.map((move, at) =>
+          filled(drawn(marks[move]), { "stroke-width": at < step ? 8 : 5 }, []),
+        ),
+      );
     } else {
       const whole = trailOnMap(path.length);
-      fill(byId("trail"), [line(whole, "#fff", 4), line(whole, BLUE, 2), line(trailOnMap(step), BLUE, 5), ...stairs()]);
+      // On a network it must stand out from the tied paths, and in a maze leave the cells in sight.
+      const width = form === "map" ? 2 : 5;
+      const played = line(trailOnMap(step), BLUE, width + 3);
+      fill(byId("trail"), [
+        line(whole, "#fff", width + 2),
+        line(whole, BLUE, width),
+        played,
+        ...stairs(),
+      ]);
     }
   }
 
@@ -115,26 +154,62 @@ if (data.walks) {
     const [profile, slices] = [byId("profile"), data.stage.slices.length];
     profile.setAttribute("viewBox", `0 ${-slices / 8} ${path.length || 1} ${1.25 * slices - 1}`);
     const d = stops.map((stop, at) => `${at ? "L" : "M"}${at} ${standOf(stop)[0]}`).join("");
-    fill(profile, [svg("title", {}, "The slice at each move"), line(d, BLUE, 2), line(`M${step} ${standOf(stops[step])[0]}h0`, "#1f2430", 8)]);
+    fill(profile, [
+      svg("title", {}, "The slice at each move"),
+      line(d, BLUE, 2),
+      line(`M${step} ${standOf(stops[step])[0]}h0`, "#1f2430", 8),
+    ]);
   }
 
   function drawSteering() {
     const [steer, moves] = [byId("steer"), movesFrom(stops[step])];
     const hadFocus = steer.contains(document.activeElement);
-    const button = (move) => html("button", {
-      "aria-pressed": move === path[step],
-      title: grouped(counts[heads[move]]),
-      onclick: () => choose([...path.slice(0, step), move, ...(move === path[step] ? path.slice(step + 1) : pathFrom(heads[move], 0n))], step + 1),
-    }, `${labelOf(move)} · ${brief(counts[heads[move]])} path${counts[heads[move]] === 1n ? "" : "s"}`);
-    fill(steer, moves.length ? [`Next move${isSample ? ", in the sample" : ""}:`, ...moves.map(button)] : ["The goal is reached."]);
-    if (hadFocus) (steer.querySelector("[aria-pressed=true]") ?? byId("back")).focus({ preventScroll: true });
+    const button = (move) =>
+      html(
+        "button",
+        {
+          "aria-pressed": move === path[step],
+          title: grouped(counts[heads[move]]),
+          onclick: () =>
+            choose(
+              [
+                ...path.slice(0, step),
+                move,
+                ...(move === path[step] ? path.slice(step + 1) : pathFrom(heads[move], 0n)),
+              ],
+              step + 1,
+            ),
+        },
+        isolated(labelOf(move)),
+        ` · ${brief(counts[heads[move]])} path${counts[heads[move]] === 1n ? "" : "s"}`,
+      );
+    fill(
+      steer,
+      moves.length
+        ? [`Next ${moveWord}${isSample ? ", in the sample" : ""}:`, ...moves.map(button)]
+        : ["The goal is reached."],
+    );
+    if (hadFocus)
+      (steer.querySelector("[aria-pressed=true]") ?? byId("back")).focus({ preventScroll: true });
   }
 
   function drawListing() {
     if (!byId("listing").open) return;
     const first = Math.floor(Math.max(0, step - 1) / MOST_LISTED) * MOST_LISTED;
-    const rows = path.slice(first, first + MOST_LISTED).map((move, at) => [`${first + at + 1}`, labelOf(move), lengths?.[heads[move]] ?? `${first + at + 1}`]);
-    const list = fill(byId("listing").lastChild, [tableOf({ columns: ["step", "move", "running cost"], rows, own: step - first - 1 })]);
+    const rows = path
+      .slice(first, first + MOST_LISTED)
+      .map((move, at) => [
+        `${first + at + 1}`,
+        labelOf(move),
+        lengths?.[heads[move]] ?? `${first + at + 1}`,
+      ]);
+    const list = fill(byId("listing").lastElementChild, [
+      tableOf({
+        columns: ["step", moveWord === "move" ? "move" : "to", "running cost"],
+        rows,
+        own: step - first - 1,
+      }),
+    ]);
     list.scrollTop = (list.querySelector("[aria-current]")?.offsetTop ?? 0) - list.clientHeight / 2;
   }
 
@@ -142,11 +217,17 @@ if (data.walks) {
     step = Math.max(0, Math.min(path.length, wanted));
     const stop = stops[step];
     Object.assign(byId("step"), { max: path.length, value: step });
-    const move = step ? `Move ${step} of ${path.length}: ${labelOf(path[step - 1])}` : "Start";
-    const cost = lengths && step ? `cost ${lengths[stop]}` : null;
-    byId("status").textContent = [move, names?.[stop] === labelOf(path[step - 1]) ? null : names?.[stop], cost].filter(Boolean).join(" · ");
-    if (form === "boards") stands.drawBoard(standOf(stop), step && standOf(stops[step - 1]));
-    else if (form !== "none") {
+    const label = labelOf(path[step - 1]);
+    const parts = step
+      ? [`${capitalised(moveWord)} ${step} of ${path.length}: `, isolated(label)]
+      : ["Start"];
+    if (names && names[stop] !== label) parts.push(" · ", isolated(names[stop]));
+    if (lengths && step) parts.push(` · cost ${lengths[stop]}`);
+    fill(byId("status"), parts);
+    if (form === "boards") {
+      const before = step ? standOf(stops[step - 1]) : null;
+      drawBoard(standOf(stop), outlineOf(arrivals(standOf(stop), before)));
+    } else if (form !== "none") {
       stands.showPoint(data.walks.stands[stop]);
       drawTrail();
       drawProfile();
@@ -164,7 +245,8 @@ if (data.walks) {
 
   function pause() {
     clearInterval(timer);
-    [timer, byId("play").textContent] = [null, "Play"];
+    timer = null;
+    byId("play").textContent = "Play";
   }
 
   byId("play").onclick = () => {
@@ -172,7 +254,10 @@ if (data.walks) {
     if (step === path.length) show(0);
     const stride = Math.ceil(path.length / 600);
     byId("play").textContent = "Pause";
-    timer = setInterval(() => show(step + stride), Math.max(30, Math.min(400, 15000 / path.length)));
+    timer = setInterval(
+      () => show(step + stride),
+      Math.max(30, Math.min(400, 15000 / path.length)),
+    );
     advance(0);
   };
   byId("step").oninput = (event) => advance(event.target.value - step);
@@ -188,16 +273,23 @@ if (data.walks) {
   byId("listing").ontoggle = drawListing;
   onKeys((event) => {
     const moves = ARROWS[event.key]?.[0];
-    return moves && !event.shiftKey && !isPlaying() && (advance(moves), true);
+    if (!moves || event.shiftKey || isPlaying()) return false;
+    advance(moves);
+    return true;
   });
-  for (const name of ["pageshow", "hashchange"]) addEventListener(name, () => (location.hash === "#game" && data.game ? pause() : setTimeout(() => show(step))));
+  for (const name of ["pageshow", "hashchange"])
+    addEventListener(name, () =>
+      location.hash === "#game" ? pause() : setTimeout(() => show(step)),
+    );
   addEventListener("pagehide", pause);
 
   for (const id of ["player", "chooser", "path-panel"]) byId(id).hidden = false;
   for (const id of ["random", "earlier", "later"]) byId(id).hidden = counts[0] === 1n;
   byId("listing").open = form === "network" && lengths !== null;
   if (isSample) {
-    byId("sample").textContent = `The ${brief(BigInt(data.walks.count))} ${noun}s are too many to carry. This page has a uniform sample of ${counts[0]}.`;
+    byId("sample").textContent =
+      `The ${brief(BigInt(data.walks.count))} ${noun}s are too many to carry. ` +
+      `This page has a uniform sample of ${counts[0]}.`;
   }
   if (form !== "boards") stage.onScene.push(drawTrail);
 
@@ -205,7 +297,9 @@ if (data.walks) {
   for (const label of data.walks.opening) {
     opening.push(movesFrom(heads[opening.at(-1)] ?? 0).find((move) => labelOf(move) === label));
   }
-  const isPath = (moves) => moves?.every((move, at) => movesFrom(heads[moves[at - 1]] ?? 0).includes(move)) && !exits[heads[moves.at(-1)] ?? 0];
+  const isPath = (moves) =>
+    moves?.every((move, at) => movesFrom(heads[moves[at - 1]] ?? 0).includes(move)) &&
+    !exits[heads[moves.at(-1)] ?? 0];
   if (isPath(history.state?.path)) choose(history.state.path, history.state.step);
   else choose(isSample ? pathFrom(0, 0n) : opening);
   // A long network starts at a size that can be read.

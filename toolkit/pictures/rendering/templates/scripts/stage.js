@@ -1,13 +1,13 @@
 // The picture: one scene at a time, with zoom, pan and fit.
 
-const stage = (() => {
+function makeStage() {
   const node = byId("stage");
   const { form } = data.stage;
   let { scenes } = data.stage;
   const drawnScenes = new Map();
   const self = { scene: -1, scale: 1, onView: [], onScene: [], onPoint: null, onArrow: null };
-  let [middleX, middleY, isFitted] = [0, 0, true];
-  let pointer = null;
+  let [middleX, middleY] = [0, 0];
+  let isFitted = true;
 
   byId("figure").hidden = !scenes.length;
 
@@ -17,15 +17,20 @@ const stage = (() => {
       ...notes.map((note) => html("p", {}, note)),
       ...legend.map(([label, swatch]) => html("span", {}, framedShape(swatch, 0), label)),
     ]);
-    const scene = self.scene < 0 ? data.stage.first ?? 0 : self.scene;
-    [scenes, self.scene] = [others, -1];
+    const scene = self.scene < 0 ? (data.stage.first ?? 0) : self.scene;
+    scenes = others;
+    self.scene = -1;
     if (scenes.length) self.show(scene);
   };
 
   function fittingScale() {
     const [width, height] = sizeOf(scenes[self.scene]);
     const room = (side) => Math.max(1, side - 24);
-    return Math.min(room(node.clientWidth) / width, room(node.clientHeight) / height, form === "map" ? 3 : 1.6);
+    return Math.min(
+      room(node.clientWidth) / width,
+      room(node.clientHeight) / height,
+      form === "map" ? 3 : 1.6,
+    );
   }
 
   function apply() {
@@ -37,7 +42,10 @@ const stage = (() => {
       return side / 2 + Math.max(-reach, Math.min(reach, middle - side / 2));
     };
     [middleX, middleY] = [within(middleX, right, width), within(middleY, bottom, height)];
-    node.setAttribute("viewBox", `${middleX - width / 2} ${middleY - height / 2} ${width} ${height}`);
+    node.setAttribute(
+      "viewBox",
+      `${middleX - width / 2} ${middleY - height / 2} ${width} ${height}`,
+    );
     node.classList.toggle("zoomed", !isFitted);
     self.onView.forEach((listener) => listener());
   }
@@ -76,60 +84,24 @@ const stage = (() => {
 
   self.show = (scene) => {
     if (scene === self.scene) return;
-    const shape = scenes[(self.scene = scene)];
+    self.scene = scene;
+    const shape = scenes[scene];
     if (!drawnScenes.has(shape)) drawnScenes.set(shape, drawn(shape));
     byId("scene").replaceChildren(drawnScenes.get(shape));
     if (isFitted) self.fit();
     self.onScene.forEach((listener) => listener());
   };
 
-  if (!scenes.length) return self.use(data.stage), self;
-
-  const pointOf = ({ clientX, clientY }) => {
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(node.getScreenCTM().inverse());
-    return [x, y];
-  };
-  const fingers = new Map();
-  let travel = 0;
-  node.onpointerdown = (event) => {
-    fingers.set(event.pointerId, event);
-    node.setPointerCapture(event.pointerId);
-    travel = 0;
-  };
-  node.onpointermove = (event) => {
-    const before = fingers.get(event.pointerId);
-    pointer = event.pointerType === "mouse" ? event : null;
-    if (!before) return isPlaying() || self.onPoint?.(...pointOf(event), false);
-    fingers.set(event.pointerId, event);
-    const gap = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
-    const other = [...fingers.values()].find((each) => each !== event);
-    travel += gap(before, event);
-    if (other) self.zoom(gap(event, other) / (gap(before, other) || 1), pointOf(other));
-    else pan(before.clientX - event.clientX, before.clientY - event.clientY);
-  };
-  node.onpointerup = node.onpointercancel = (event) => {
-    fingers.delete(event.pointerId);
-    if (event.type === "pointerup" && travel < 6) (isPlaying() ? self.onTap : self.onPoint)?.(...pointOf(event), true);
-  };
-  node.onpointerleave = () => (pointer = null);
-  node.addEventListener("wheel", (event) => {
-    // Until the picture is clicked, the wheel scrolls the page.
-    if (!event.ctrlKey && document.activeElement !== node) return;
-    event.preventDefault();
-    self.zoom(Math.exp(-event.deltaY / 400), pointOf(event));
-  }, { passive: false });
-  // Plain arrows belong to the player, where there is one. With Shift they move about the picture.
-  onKeys((event) => {
-    const [arrow, factor] = [ARROWS[event.key], { "+": 1.6, "=": 1.6, "-": 1 / 1.6, 0: 1e-9 }[event.key]];
-    const isOurs = arrow && !isPlaying() && (event.shiftKey || (event.target === node && (!data.walks || arrow[1])));
-    if (factor) self.zoom(factor, pointer ? pointOf(pointer) : undefined);
-    else if (isOurs) (self.onArrow ?? ((right, down) => pan(60 * right, 60 * down)))(...arrow);
-    return factor || isOurs;
-  });
+  self.use(data.stage);
+  if (!scenes.length) return self;
+  listenToPointers(node, self, pan);
   byId("zoom-in").onclick = () => self.zoom(1.6);
   byId("zoom-out").onclick = () => self.zoom(1 / 1.6);
   byId("fit").onclick = self.fit;
-  self.use(data.stage);
-  new ResizeObserver(() => (isFitted ? self.fit() : apply())).observe(node);
+  const resizing = new ResizeObserver(() => (isFitted ? self.fit() : apply()));
+  resizing.observe(node);
+  lifetime.signal.addEventListener("abort", () => resizing.disconnect());
   return self;
-})();
+}
+
+let stage = makeStage();
