@@ -217,7 +217,7 @@
       MOST_RESULTS,
     );
     const more =
-      all.length > MOST_RESULTS ? `; the first ${MOST_RESULTS} are shown, so type more` : "";
+      all.length > MOST_RESULTS ? `; these are the first ${MOST_RESULTS}, so type more` : "";
     byId("found").textContent = !query
       ? ""
       : !all.length
