@@ -23,8 +23,10 @@ from tests.conftest import answer, load_text, run
 from tests.samples import CASES, ROOT
 from toolkit.cli import COMMANDS, HEADINGS
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+each_page = pytest.mark.parametrize(
+    "page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix()
+)
 
 
 def blocks(page, language):
@@ -61,6 +63,21 @@ def test_examples_give_what_is_shown(page, tmp_path, monkeypatch):
         "\n".join(blocks(page, "pycon")), {}, page.name, None, 0
     )
     assert not doctest.DocTestRunner().run(session).failed
+
+
+@pytest.mark.parametrize(
+    ("script", "shown"),
+    [
+        ("water_jugs", "6 moves: fill large, pour into small, empty small, pour into small, "),
+        ("priced_jugs", "0.9 for the water: fill small, pour into large, fill small, "),
+        ("turns", "2010 points, in 1 way, over 11 tiles\n"),
+        ("hanoi", "13 moves, in 40 ways\n"),
+        ("word_ladder", "4 ladders, all through:\ncold cord warm\n"),
+    ],
+)
+def test_the_linked_examples_give_their_answers(script, shown, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    assert output_of(f"python examples/{script}.py").startswith(shown)
 
 
 @each_page
