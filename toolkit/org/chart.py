@@ -28,7 +28,8 @@ class Chart:
     @classmethod
     def of(cls, roster: Roster) -> "Chart":
         roster.require_sound()
-        if not (rows := int((roster.posts >= 0).sum())):
+        rows = int((roster.posts >= 0).sum())
+        if not rows:
             raise roster.sheet.source.error("no row has an id. Name its column with `id_column=`.")
         return cls(roster.people, roster.ids, roster.parents, rows, np.arange(len(roster.parents)))
 
@@ -54,7 +55,9 @@ class Chart:
 
     def assumptions(self) -> Facts:
         """Return what was assumed. Several tops are listed in every report."""
-        return ({"tops": self.top_ids} if len(self.tops) > 1 else {}) | self.read_as
+        if len(self.tops) > 1:
+            return {"tops": self.top_ids} | self.read_as
+        return self.read_as
 
     @cached_property
     def vacant(self) -> Array:
@@ -79,8 +82,10 @@ class Chart:
     def positions(self) -> Array:
         """Each post's place in depth-first order, from 1. Its whole team follows it."""
         posts = np.argsort(self.parents, kind="stable")  # colleagues come together
-        managers, sizes = self.parents[posts], self.total_reports[posts] + 1
-        before, after_manager = np.cumsum(sizes) - sizes, np.empty(self.size, np.int64)
+        managers = self.parents[posts]
+        sizes = self.total_reports[posts] + 1
+        before = np.cumsum(sizes) - sizes
+        after_manager = np.empty(self.size, np.int64)
         after_manager[posts] = 1 + before - before[np.searchsorted(managers, managers)]
         return sums_from_top(self.parents, after_manager)
 
@@ -134,6 +139,8 @@ class Chart:
 def nearest_remaining(parents: Array, removed: Array) -> Array:
     """Return each post itself if it remains, or else the nearest above it that does."""
     up = np.where(removed, parents, np.arange(len(parents)))
-    while ((further := up[up]) != up).any():  # each round doubles the reach
+    while True:
+        further = up[up]  # each round doubles the reach
+        if (further == up).all():
+            return up
         up = further
-    return up

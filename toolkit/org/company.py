@@ -131,20 +131,17 @@ class Company(Displayed):
         if isinstance(pairs, pd.DataFrame):
             pairs = zip(pairs.iloc[:, 0].tolist(), pairs.iloc[:, 1].tolist(), strict=True)
         pairs = as_list(pairs, "pairs")
-        for odd in set(map(type, pairs)) - {tuple, list}:
-            as_list(next(pair for pair in pairs if type(pair) is odd), "two people")
-        if set(map(len, pairs)) - {2}:
-            raise InputError("each question is a pair. Give two people for each.")
+        _require_pairs(pairs)
         posts = self.chart.people.find_all(chain.from_iterable(pairs))
         asked = self._positions[posts]
-        if (gone := self._removed[asked]).any():
+        gone = self._removed[asked]
+        if gone.any():
             raise self._was_removed(posts[gone.argmax()])
         first, last = np.sort(asked.reshape(-1, 2), axis=1).T
         common = self._common(first, last, np.minimum)
         closed = self._removed & (self._parents > 0)
         common = nearest_remaining(self._parents, closed)[common]
-        marks = np.append(closed, 0) - np.bincount(self._ends[closed], minlength=len(closed) + 1)
-        depths = self._depths - np.cumsum(marks)[:-1]
+        depths = self._depths_without(closed)
         distance = pd.Series(depths[first] + depths[last] - 2 * depths[common], dtype="Int64")
         distance = distance.mask(common == 0)
         managers = np.where(self._removed[common] | (common == 0), -1, self._posts[common])
@@ -154,8 +151,15 @@ class Company(Displayed):
             self._named(people) | figures | self._named({"common_manager": managers})
         )
 
+    def _depths_without(self, closed: Array) -> Array:
+        """Return each position's depth, less the closed posts at or above it."""
+        marks = np.append(closed, 0) - np.bincount(self._ends[closed], minlength=len(closed) + 1)
+        depths: Array = self._depths - np.cumsum(marks)[:-1]
+        return depths
+
     def _named(self, posts_by_column: dict[str, Array]) -> dict[str, Any]:
-        columns, chart = dict[str, Any](), self.chart
+        chart = self.chart
+        columns: dict[str, Any] = {}
         for name, posts in posts_by_column.items():
             columns[name] = chart.people.typed(
                 pd.Series(chart.ids.series.array.take(posts, allow_fill=True))
@@ -171,8 +175,10 @@ class Company(Displayed):
         sparse table cover those: 4 to 9 is 4 to 7 and 6 to 9.
         """
         level = self._levels[last - first]
-        runs = self._highest[level, first + 1], self._highest[level, last + 1 - (1 << level >> 1)]
-        return least(first, least(*runs))
+        run_length = (1 << level) >> 1
+        from_first = self._highest[level, first + 1]
+        up_to_last = self._highest[level, last + 1 - run_length]
+        return least(first, least(from_first, up_to_last))
 
     def _close(self, position: int) -> None:
         """Take a removed person's post out of the chains of managers. A top's post stays."""
@@ -207,12 +213,20 @@ class Company(Displayed):
         return depth
 
 
+def _require_pairs(pairs: list[Any]) -> None:
+    # One of each type is enough to check, and much faster than all.
+    for odd in set(map(type, pairs)) - {tuple, list}:
+        as_list(next(pair for pair in pairs if type(pair) is odd), "two people")
+    if set(map(len, pairs)) - {2}:
+        raise InputError("each question is a pair. Give two people for each.")
+
+
 def _sparse_table(values: Array) -> Array:
     """Return a table whose rows 0, 1, 2, 3... hold the least of each run of 0, 1, 2, 4...
     values."""
     table = np.full((len(values).bit_length() + 1, len(values) + 1), len(values), np.int32)
     table[1, :-1] = values
     for level in range(2, len(table)):
-        half = 1 << level - 2
+        half = 1 << (level - 2)
         table[level, :-half] = np.minimum(table[level - 1, :-half], table[level - 1, half:])
     return table

@@ -28,8 +28,12 @@ class People:
     def __init__(
         self, match: Match, label_columns: Sequence[int], frame: pd.DataFrame | None
     ) -> None:
-        self.match, self.label_columns, self._frame = match, label_columns, frame
-        self.ids, self.sheet, self.name = match.ids, match.sheet, match.sheet.source.name
+        self.match = match
+        self.label_columns = label_columns
+        self._frame = frame
+        self.ids = match.ids
+        self.sheet = match.sheet
+        self.name = match.sheet.source.name
 
     def find(self, person: Any) -> int:
         found = self.ids.numbers.get(str(person))
@@ -46,7 +50,8 @@ class People:
         if len(self.match.posts) == len(self.ids.names):  # a row for each post, so none is shared
             return posts
         for post in posts[self.ids.find(as_text(people)) < 0].tolist():
-            if len(names := self._shared_posts.get(post, ())) > 1:
+            names = self._shared_posts.get(post, [])
+            if len(names) > 1:
                 id = self.ids.names[post]
                 raise InputError(
                     f"{listed(names)} share the post {id}, and a change is to the whole post. "
@@ -69,14 +74,18 @@ class People:
         if (found := self.ids.find_numbers(people)) is not None:
             return found
         names = as_text(people)
-        if ((found := self.look_up(names)) < 0).any():
-            raise InputError(f"{self.name}: {self.why_not(names.iloc[int((found < 0).argmax())])}")
+        found = self.look_up(names)
+        if (found < 0).any():
+            first_unknown = names.iloc[int((found < 0).argmax())]
+            raise InputError(f"{self.name}: {self.why_not(first_unknown)}")
         return found
 
     def look_up(self, names: pd.Series[str]) -> Array:
         """Return the post that each name means. An id outranks a label."""
         found = self.ids.find(names)
-        if len(missing := np.flatnonzero(found < 0)) and len(known := self._by_label):
+        missing = np.flatnonzero(found < 0)
+        if len(missing) and len(self._by_label):
+            known = self._by_label
             posts = known.mask(known.index.duplicated(keep=False), SEVERAL)
             posts = posts[~posts.index.duplicated()]
             found[missing] = posts.reindex(loosely(names.iloc[missing]), fill_value=NO_ONE)
@@ -84,7 +93,8 @@ class People:
 
     def why_not(self, name: str) -> str:
         known = self._by_label
-        if len(posts := known[known.index == loosely(as_text([name]))[0]]):
+        posts = known[known.index == loosely(as_text([name]))[0]]
+        if len(posts):
             ids = listed([self.ids.names[post] for post in sorted(posts)], most=30)
             return f"{len(posts):,} people are called {name!r}. Give one of their ids: {ids}."
         labels = self.labels(self.name_columns).tolist() if self.name_columns else []
@@ -127,7 +137,9 @@ class People:
         if (given := self._given) is None:
             return ids
         posts = self.ids.find(as_text(ids.fillna("").tolist()))
-        if (is_new := ids.notna().to_numpy() & ~((posts >= 0) & (posts < len(given)))).any():
+        is_given = (posts >= 0) & (posts < len(given))
+        is_new = ids.notna().to_numpy() & ~is_given
+        if is_new.any():
             values = pd.Series(
                 given.astype(object).array.take(np.where(is_new, -1, posts), allow_fill=True),
                 ids.index,
@@ -139,11 +151,9 @@ class People:
         return pd.Series(given.array.take(posts, allow_fill=True), ids.index, dtype=given.dtype)
 
     def typed_id(self, post: int) -> Any:
-        return (
-            self.ids.names[post]
-            if self._given is None
-            else self._given.iloc[post : post + 1].tolist()[0]
-        )
+        if self._given is None:
+            return self.ids.names[post]
+        return self._given.iloc[post : post + 1].tolist()[0]
 
     def _like_the_others(self, id: str) -> Any:
         with suppress(ValueError):
@@ -154,7 +164,8 @@ class People:
     @cached_property
     def _given(self) -> pd.Series[Any] | None:
         """Each post's id in the DataFrame, where that is a cell of it."""
-        (column, *others), rows = self.match.id_columns, self.match.first_rows
+        column, *others = self.match.id_columns
+        rows = self.match.first_rows
         if self._frame is None or others or self.sheet.values is None:
             return None
         rows = rows[np.array([not isinstance(line, str) for line in self.sheet.cells.index[rows]])]
@@ -167,9 +178,11 @@ class People:
     def usual_names(self) -> Sequence[int]:
         """The columns that hold people's names, going by their titles."""
         keys = self.sheet.keys
+        if first_and_last := titles.full_name(keys):
+            return first_and_last[0]
         whole = [at for at in titles.NAME.among(keys) if "email" not in keys[at]]
         whole = [at for at in whole if (at,) != self.match.id_columns]
-        return next(iter([*titles.full_name(keys), whole[:1]]))
+        return whole[:1]
 
     @cached_property
     def _by_label(self) -> pd.Series[Any]:

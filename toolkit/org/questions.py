@@ -30,7 +30,9 @@ class Stats:
     """A chart or one team of it, as `org stats` reports it."""
 
     def __init__(self, roster: Roster, sum: Names, root: Person | None) -> None:
-        self.roster, self.chart, self.sums = roster, Chart.of(roster), read_sums(roster, sum)
+        self.roster = roster
+        self.chart = Chart.of(roster)
+        self.sums = read_sums(roster, sum)
         if root is not None:
             self.chart = self.chart.team_of(roster.people.find(root))
 
@@ -118,7 +120,8 @@ def org_check(source: Any, **options: Any) -> pd.DataFrame:
     1
     """
     roster = Roster(source, **options)
-    table, people = defects_table(roster).frame(), roster.people
+    table = defects_table(roster).frame()
+    people = roster.people
     table["ids"] = table["ids"].map(lambda ids: [people.typed_id(people.find(id)) for id in ids])
     return table
 
@@ -173,8 +176,10 @@ def org_diff(
         raise InputError("a table of people who changed has no sums. Give `by=`, or drop `sum=`.")
     table = differences(before, after, Chart.of(before), Chart.of(after), columns).table
     has_left = table["change"] == "left"
-    ids = before.people.typed(table["id"][has_left]), after.people.typed(table["id"][~has_left])
-    table["id"] = pd.concat([each for each in ids if len(each)] or ids[1:]).sort_index()
+    leavers = before.people.typed(table["id"][has_left])
+    others = after.people.typed(table["id"][~has_left])
+    parts = [ids for ids in (leavers, others) if len(ids)]
+    table["id"] = pd.concat(parts or [others]).sort_index()
     return table
 
 

@@ -183,7 +183,8 @@ def diff(
         for chart, roster in zip(charts, rosters, strict=True)
     )
     changes, cells = differences(*rosters, *charts, columns)
-    table, counts = Table.of_frame(changes), Counter(changes["change"])
+    table = Table.of_frame(changes)
+    counts = Counter(changes["change"])
 
     def show() -> None:
         screen.heading(name, {})

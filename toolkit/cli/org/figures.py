@@ -39,7 +39,8 @@ def stats(
     """Headcount, layers, spans of control and sums; as a table, each person's team."""
     roster = Roster(file, **reading.given)
     asked = Stats(roster, sum_of, root)
-    chart, summary = asked.chart, figures(asked.chart, asked.sums)
+    chart = asked.chart
+    summary = figures(chart, asked.sums)
     has_spans = span_below is not None or span_above is not None
     shows_rows = bool(by or columns or has_spans)
 

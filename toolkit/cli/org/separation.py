@@ -34,17 +34,18 @@ def separation(
     if len(people or ()) != (2 if pairs is None else 0):
         raise InputError("give either two people, or --pairs FILE.")
     company = Company(file, **reading.given)
-    chart, removals = company.chart, remove or []
+    chart = company.chart
+    removals = remove or []
     if remove_list is not None:
         removals += lists.read_removals(Source.read(remove_list, reading.options.encoding), chart)
     company.remove_employees(removals)
-    asked = (
-        [(people[0], people[1])]
-        if people
-        else lists.read_pairs(Source.read(pairs or "", reading.options.encoding), chart)
-    )
+    if people:
+        asked = [(people[0], people[1])]
+    else:
+        asked = lists.read_pairs(Source.read(pairs or "", reading.options.encoding), chart)
     answers = company.separations(asked)
-    table, apart = Table.of_frame(answers), int(answers["distance"].isna().sum())
+    table = Table.of_frame(answers)
+    apart = int(answers["distance"].isna().sum())
     note_tops(chart)
 
     def show() -> None:

@@ -46,16 +46,19 @@ def brief(figures: Facts) -> Facts:
     """Return the figures that fit a line each."""
     apart = ("by_layer", "by_span", "sums", "blanks", "currencies")
     lines = {name: value for name, value in figures.items() if name not in apart}
-    lines["tops"] = figures["tops"] and [
-        f"{' '.join(filter(None, (top['id'], top.get('label'))))} ({top['total_reports']:,} under "
-        "them)"
-        for top in figures["tops"]
-    ]
+    if figures["tops"]:
+        lines["tops"] = [_top_line(top) for top in figures["tops"]]
     for name, total in figures.get("sums", {}).items():
-        currency, blanks = figures.get("currencies", {}).get(name), figures["blanks"][name]
+        currency = figures.get("currencies", {}).get(name)
+        blanks = figures["blanks"][name]
         text = " ".join(filter(None, (screen.shown(total), currency)))
         lines[f"sum of {name}"] = f"{text} ({blanks:,} blank)" if blanks else text
     return lines
+
+
+def _top_line(top: Facts) -> str:
+    who = " ".join(filter(None, (top["id"], top.get("label"))))
+    return f"{who} ({top['total_reports']:,} under them)"
 
 
 def before_and_after(before: Facts, after: Facts) -> None:

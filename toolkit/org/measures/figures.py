@@ -20,11 +20,6 @@ def figures(chart: Chart, sums: Sequence[Sum] = ()) -> Facts:
     """Return a chart's figures. A vacant top is a layer and a post, but no employee or manager."""
     staffed = ~chart.vacant
     spans = chart.direct_reports[staffed & (chart.direct_reports > 0)]
-    tops: list[Facts] = [{"id": id} for id in chart.top_ids]
-    labels = chart.labels_of(chart.tops)
-    for at, top in enumerate(tops):
-        top |= {} if labels is None else {"label": None if pd.isna(labels[at]) else labels[at]}
-        top["total_reports"] = chart.total_reports.item(chart.tops[at])
     chains = _one_over_one(chart)
     return {
         "employees": int(staffed.sum()),
@@ -38,10 +33,20 @@ def figures(chart: Chart, sums: Sequence[Sum] = ()) -> Facts:
         "longest_chain": int(chains.max(initial=0)),
         "by_layer": np.bincount(chart.layers[staffed], minlength=2)[1:].tolist(),
         "by_span": np.bincount(spans, minlength=1)[1:].tolist(),
-        "tops": tops,
+        "tops": _tops(chart),
         **sum_figures(list(sums), chart),
         **chart.read_as,
     }
+
+
+def _tops(chart: Chart) -> list[Facts]:
+    tops: list[Facts] = [{"id": id} for id in chart.top_ids]
+    labels = chart.labels_of(chart.tops)
+    for at, top in enumerate(tops):
+        if labels is not None:
+            top["label"] = None if pd.isna(labels[at]) else labels[at]
+        top["total_reports"] = chart.total_reports.item(chart.tops[at])
+    return tops
 
 
 def _one_over_one(chart: Chart) -> Array:
@@ -55,11 +60,16 @@ def _one_over_one(chart: Chart) -> Array:
 
 def posts(chart: Chart, sums: Sequence[Sum] = ()) -> pd.DataFrame:
     """Return what the structure says of each post, and the sums below it."""
-    ids, everyone = chart.ids.series.array, np.arange(chart.size)
-    table: dict[str, Any] = {"id": ids, "label": chart.labels_of(everyone)}
-    table |= {"manager": ids.take(chart.parents, allow_fill=True)}
-    table |= {"manager_label": chart.labels_of(chart.parents), "layer": chart.layers}
-    table |= {"direct_reports": chart.direct_reports, "total_reports": chart.total_reports}
+    ids = chart.ids.series.array
+    table: dict[str, Any] = {
+        "id": ids,
+        "label": chart.labels_of(np.arange(chart.size)),
+        "manager": ids.take(chart.parents, allow_fill=True),
+        "manager_label": chart.labels_of(chart.parents),
+        "layer": chart.layers,
+        "direct_reports": chart.direct_reports,
+        "total_reports": chart.total_reports,
+    }
     table |= {Amount(f"{each.name}_below"): each.below(chart) for each in sums}
     return frame_of({name: values for name, values in table.items() if values is not None})
 
@@ -77,14 +87,16 @@ def with_own_columns(
 ) -> pd.DataFrame:
     """Return `posts`, and then the wanted columns of the file. One whose name is taken gets
     `(file)` after it."""
-    sheet, summed = roster.sheet, {each.column: each for each in sums}
+    sheet = roster.sheet
+    summed = {each.column: each for each in sums}
     table: dict[str, Any] = dict(posts(chart, sums).items())  # type: ignore[arg-type]
     roles = {roster.id_columns[0]: "id", roster.manager_column: "manager"}
     for at in wanted:
-        name, is_named = sheet.title(at), bool(sheet.header and sheet.header[at])
-        if name.lower() == roles.get(at) or (
-            not is_named and (at in roles or not sheet.cells[at].any())
-        ):
+        name = sheet.title(at)
+        if name.lower() == roles.get(at):
+            continue
+        is_named = bool(sheet.header and sheet.header[at])
+        if not is_named and (at in roles or not sheet.cells[at].any()):
             continue
         while name in table:
             name += " (file)"

@@ -42,7 +42,9 @@ class Groups:
         by: Sequence[str],
         sheet: Sheet | None = None,
     ) -> None:
-        self.chart, self.sums, self._sheet = chart, sums, sheet or roster.sheet
+        self.chart = chart
+        self.sums = sums
+        self._sheet = sheet or roster.sheet
         staffed = np.flatnonzero(~chart.vacant)
         post_in_chart = np.full(len(roster.ids.names) + 1, -1)
         post_in_chart[chart.origins[staffed]] = staffed

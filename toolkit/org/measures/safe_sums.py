@@ -68,7 +68,9 @@ class _Teams:
     """
 
     def __init__(self, roster: Roster, units: "pd.Series[int]") -> None:
-        self.roster, self.chart, self.lines = roster, Chart.of(roster), roster.sheet.cells.index
+        self.roster = roster
+        self.chart = Chart.of(roster)
+        self.lines = roster.sheet.cells.index
         all_lines = roster.table.cells.index
         numbers = np.random.default_rng(0).integers(2**64, size=len(all_lines), dtype=np.uint64)
         self.marks = self._sums(numbers[all_lines.get_indexer(self.lines)])
@@ -120,27 +122,33 @@ def _chosen(parents: Array, has_amount: Array, is_steady: list[bool], min_group:
 
     def choose(least: int, among: list[bool]) -> tuple[list[bool], list[int]]:
         """Return the chosen sums, and how many posts each sum is the first to take in."""
-        chosen, fresh = [False] * len(own), [0] * len(own)
+        chosen = [False] * len(own)
+        fresh = [0] * len(own)
         for post in upwards:
             chosen[post] = among[post] and fresh[post] >= least
             if post != everyone:
                 fresh[managers[post]] += own[post] + (0 if chosen[post] else fresh[post])
         return chosen, fresh
 
+    def split(usual: list[bool], group_sizes: list[int]) -> list[bool]:
+        """Return the usual sums, and those that cut a usual group into two that are big enough."""
+        group_head = [everyone] * len(own)
+        for post in reversed(upwards):
+            group_head[post] = post if usual[post] else group_head[managers[post]]
+        shown = list(usual)
+        fresh = [0] * len(own)
+        for post in upwards:
+            head = group_head[post]
+            leaves_enough = not usual[head] or group_sizes[head] - fresh[post] >= min_group
+            if is_steady[post] and not usual[post] and fresh[post] >= min_group and leaves_enough:
+                shown[post] = True
+                group_sizes[head] -= fresh[post]
+            fresh[managers[post]] += own[post] + (0 if shown[post] else fresh[post])
+        return shown
+
     # Every other choice merges or splits the usual groups. Groups that overlapped would let a
     # reader subtract one picture from another that was drawn with a different `min_group`.
     usual, group_sizes = choose(MIN_GROUP, is_steady)
     if min_group >= MIN_GROUP:
         return choose(min_group, usual)[0]
-    group_head = [everyone] * len(own)
-    for post in reversed(upwards):
-        group_head[post] = post if usual[post] else group_head[managers[post]]
-    shown, fresh = list(usual), [0] * len(own)
-    for post in upwards:
-        head = group_head[post]
-        leaves_enough = not usual[head] or group_sizes[head] - fresh[post] >= min_group
-        if is_steady[post] and not usual[post] and fresh[post] >= min_group and leaves_enough:
-            shown[post] = True
-            group_sizes[head] -= fresh[post]
-        fresh[managers[post]] += own[post] + (0 if shown[post] else fresh[post])
-    return shown
+    return split(usual, group_sizes)

@@ -29,7 +29,9 @@ class Sum:
     """One column's amounts, totalled for each post. All the rows of a job share count."""
 
     def __init__(self, roster: Roster, column: int) -> None:
-        self.roster, self.column, self.name = roster, column, Amount(roster.sheet.title(column))
+        self.roster = roster
+        self.column = column
+        self.name = Amount(roster.sheet.title(column))
         self.amounts = read_amounts(_with_mark_of_money(roster.sheet, column), column)
         self._count_merged_cells_once()
         self._with_repeats = self.amounts.units.copy()
@@ -66,7 +68,8 @@ class Sum:
 
         def text(amount: Any) -> str:
             """Write £5 and -£5, but 5 kr. A no-break space keeps a code beside its amount."""
-            digits, currency = readable(abs(amount)), self.amounts.currency or ""
+            digits = readable(abs(amount))
+            currency = self.amounts.currency or ""
             is_sign = not currency[-1:].isalpha()
             unsigned = currency + digits if is_sign else f"{digits}\xa0{currency}"
             return f"-{unsigned}" if amount < 0 else unsigned
@@ -95,7 +98,8 @@ class Sum:
         """Count a merged cell once, as Excel's own sums do, though it shows in each of its rows."""
         sheet = self.roster.sheet
         firsts = sheet.merged_into(self.column).sort_index()
-        if len(later := firsts.index[firsts.duplicated()]):
+        later = firsts.index[firsts.duplicated()]
+        if len(later):
             self.amounts.units[sheet.cells.index.isin(later)] = 0
             note(
                 f"{sheet.source.name}: a cell of {self.name} that is merged over several rows "
@@ -108,7 +112,8 @@ class Sum:
         firsts = sheet.merged_into(self.column)
         rows = sheet.cells.index.get_indexer(firsts.index)
         fates = pd.Series(removed[self.roster.posts[rows]]).groupby(firsts.to_numpy())
-        if (is_split := (fates.transform("nunique") > 1).to_numpy()).any():
+        is_split = (fates.transform("nunique") > 1).to_numpy()
+        if is_split.any():
             raise sheet.error(
                 int(rows[is_split].min()),
                 f"{self.name} is merged over several rows here, and only some are removed, so it "
@@ -142,7 +147,9 @@ class Sum:
             or IN_ONE_CURRENCY.search(self.name)
         ):
             return
-        for at in (at for at, key in enumerate(sheet.keys) if NAMES_CURRENCY.fullmatch(key)):
+        for at, key in enumerate(sheet.keys):
+            if not NAMES_CURRENCY.fullmatch(key):
+                continue
             cells = sheet.cells[at].reset_index(drop=True)
             firsts = (
                 cells[(cells != "") & ~self.amounts.is_blank]
@@ -174,7 +181,10 @@ def sum_figures(sums: list[Sum], chart: Chart) -> Facts:
     if not sums:
         return {}
     currencies = {each.name: each.amounts.currency for each in sums if each.amounts.currency}
-    return {
+    figures: Facts = {
         "sums": {each.name: each.total(chart) for each in sums},
         "blanks": {each.name: each.blanks(chart) for each in sums},
-    } | ({"currencies": currencies} if currencies else {})
+    }
+    if currencies:
+        figures["currencies"] = currencies
+    return figures

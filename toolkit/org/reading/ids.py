@@ -48,7 +48,8 @@ class Ids:
     """Distinct ids, numbered from 0."""
 
     def __init__(self, names: list[str]) -> None:
-        self.names, self.series = names, as_text(names)
+        self.names = names
+        self.series = as_text(names)
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -63,7 +64,8 @@ class Ids:
         """Return the id that each cell is as text, or else the only one that it is loosely, or
         -1."""
         found = _places(cells, self.series)
-        if len(missing := np.flatnonzero(found < 0)):
+        missing = np.flatnonzero(found < 0)
+        if len(missing):
             keys = loosely(cells.iloc[missing])
             # The marker NA is not a person called Na.
             keys = keys.mask(keys.isin(TOP_MARKERS - {"0", "-1"}), "")

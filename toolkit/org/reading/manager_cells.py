@@ -40,20 +40,24 @@ class ManagerColumn:
     """A column that may follow from who the manager is."""
 
     def __init__(self, roster: Roster, column: int) -> None:
-        self.roster, self.column = roster, column
+        self.roster = roster
+        self.column = column
         self.cells = roster.sheet.cells[column]
         self.filled = np.flatnonzero((roster.managers >= 0) & (self.cells != "").to_numpy())
 
     @cached_property
     def follows_manager(self) -> bool:
-        roster, own = self.roster, self.roster.manager_column
+        roster = self.roster
+        own = self.roster.manager_column
         sheet = roster.sheet
         if self.column == own or self.column in roster.id_columns or not sheet.keys:
             return self.column == own
-        key, is_explained = sheet.keys[self.column], self._best_forms[0] * 2 > self._evidence
+        key = sheet.keys[self.column]
+        is_explained = self._is_explained
         if ANOTHER_MANAGER.search(key):
             return is_explained and self.sources == {own}  # the manager's manager
-        if not (word := titles.ABOVE.search(key)):
+        word = titles.ABOVE.search(key)
+        if not word:
             shares_name = key[:5] == sheet.keys[own][:5] or LEADER.search(key)
             return bool(shares_name) and is_explained
         if is_explained or (titles.MANAGER.matches(key) and word[0] in sheet.keys[own]):
@@ -72,8 +76,10 @@ class ManagerColumn:
         return bool(len(self.filled) and HIERARCHY.search(key) and not OPINION.search(key))
 
     @property
-    def _evidence(self) -> int:
-        return min(len(self.filled), EVIDENCE)
+    def _is_explained(self) -> bool:
+        """Whether most of the cells can be made from the manager's own row."""
+        agreeing, _ = self._best_forms
+        return 2 * agreeing > min(len(self.filled), EVIDENCE)
 
     @property
     def sources(self) -> set[int]:
@@ -82,8 +88,9 @@ class ManagerColumn:
     def cell_for(self, manager: int) -> NewCell | None:
         """Return a cell from the manager's own row, or as their reports have it. Return None if it
         cannot be known."""
-        sheet, (agreeing, forms) = self.roster.sheet, self._best_forms
-        if manager != TOP and 2 * agreeing > self._evidence:
+        sheet = self.roster.sheet
+        _, forms = self._best_forms
+        if manager != TOP and self._is_explained:
             row = int(self.roster.first_rows[manager])
             texts = {form.pattern.format(*sheet.cells.iloc[row, [*form.columns]]) for form in forms}
             if len(texts) == 1 and forms[0].pattern == "{}":
@@ -97,8 +104,9 @@ class ManagerColumn:
     def repeats_manager(self, posts: Array) -> Array:
         """Return, for each post, whether its cell says no more than its manager's own row does.
         Where no other column holds what this one does, its title decides."""
-        roster, (agreeing, forms) = self.roster, self._best_forms
-        if 2 * agreeing <= self._evidence:
+        roster = self.roster
+        _, forms = self._best_forms
+        if not self._is_explained:
             key = roster.sheet.keys[self.column]
             return np.full(len(posts), bool(titles.MANAGER.matches(key)))
         managers = roster.sheet.cells.iloc[roster.first_rows[roster.parents[posts]]]
@@ -116,7 +124,8 @@ class ManagerColumn:
     @cached_property
     def _best_forms(self) -> tuple[int, list[Form]]:
         """The forms that give the most of this column's cells, and how many they give."""
-        roster, rows = self.roster, self.filled[:EVIDENCE]
+        roster = self.roster
+        rows = self.filled[:EVIDENCE]
         written = self.cells.iloc[rows].str.casefold().tolist()
         managers = roster.sheet.cells.iloc[roster.first_rows[roster.managers[rows]]]
         forms = [form for form in _forms(roster) if self.column not in form.columns]
@@ -127,7 +136,7 @@ class ManagerColumn:
             for form in forms
         }
         most = max(agreeing.values(), default=0)
-        best = [form for form in forms if agreeing[form] == most > 0]
+        best = [form for form in forms if most > 0 and agreeing[form] == most]
         keys = roster.sheet.keys or [""] * roster.sheet.width
         alike = [form for form in best if keys[self.column].endswith(keys[form.columns[0]])]
         return most, alike or best
@@ -138,7 +147,8 @@ def _forms(roster: Roster) -> Iterator[Form]:
     yield from (Form("{}", (at,)) for at in range(sheet.width))
     names = [Form("{}", (at,)) for at in titles.NAME.among(sheet.keys)]
     for first, last in titles.full_name(sheet.keys):
-        names += (full := [Form("{} {}", (first, last)), Form("{}, {}", (last, first))])
+        full = [Form("{} {}", (first, last)), Form("{}, {}", (last, first))]
+        names += full
         yield from full
     for name in names:
         id = roster.match.id_columns[0]

@@ -42,7 +42,8 @@ def id_cells(sheet: Sheet, id_columns: IdColumns) -> pd.Series[str]:
         codes += titles.LAST_NAME.among(sheet.keys)
     elif not titles.NAME.matches(key):
         codes = []
-    for code in (sheet.cells[at] for at in codes[:1]):
+    if codes:
+        code = sheet.cells[codes[0]]
         namesakes = (code.groupby(ids).transform("nunique") > 1) & (ids != "")
         ids = ids.mask(namesakes, ids + " (" + code + ")")
     return ids.mask(ids.duplicated(keep=False) & ids.str.fullmatch(PLACEHOLDER), "")
@@ -56,14 +57,16 @@ class Match:
     """
 
     def __init__(self, sheet: Sheet, id_columns: IdColumns, manager_column: int) -> None:
-        self.sheet, self.id_columns, self.manager_column = sheet, id_columns, manager_column
-        ids, cells = sheet.cells[id_columns[0]], sheet.cells[manager_column]
+        self.sheet = sheet
+        self.id_columns = id_columns
+        self.manager_column = manager_column
+        ids = sheet.cells[id_columns[0]]
         self.posts, names = numbered(ids.mask(ids == ""))
-        if id_columns[1:] or len(names) < len(ids):
+        if len(id_columns) > 1 or len(names) < len(ids):
             ids = id_cells(sheet, id_columns)
             self.posts, names = numbered(ids.mask(ids == ""))
         self.ids = Ids(names)
-        self.managers = managers = self.managers_in(cells)
+        self.managers = managers = self.managers_in(sheet.cells[manager_column])
         self.known = int(((managers >= 0) & (managers != self.posts)).sum())
         self.unknown = int((managers == UNKNOWN).sum())
         if (managers == TOP).any():  # or else someone who reports to themselves is the top
@@ -75,7 +78,8 @@ class Match:
         rest = np.flatnonzero(managers < 0)
         managers[rest] = np.where(is_top_marker(cells.iloc[rest]), TOP, UNKNOWN)
         for form in WITH_ID:
-            if len(rest := np.flatnonzero(managers == UNKNOWN)):
+            rest = np.flatnonzero(managers == UNKNOWN)
+            if len(rest):
                 found = self.ids.find(cells.iloc[rest].str.replace(form, r"\1", regex=True))
                 managers[rest] = np.where(found < 0, UNKNOWN, found)
         return managers
@@ -122,24 +126,14 @@ class Match:
 
 def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> Match:
     """Return the reading that the data bears out. Where two do and they differ, ask."""
-    keys, named = sheet.keys, id_name is not None
-    ids = _candidates(sheet, id_name, "id_column", titles.ID_OR_NAME, 0)
-    managers = _candidates(sheet, manager_name, "manager_column", titles.MANAGER, 1)
-    if not managers and (units := titles.unit_and_parent(keys)):
-        ids, managers = ids if named else [units[0]], [units[1]]
-    if sheet.header and sheet.width == 2 and len(ids) + len(managers) == 1:
-        ids, managers = ids or [1 - managers[0]], managers or [1 - ids[0]]
-    for column in managers if len(managers) == 1 else ():
-        sheet.needed(column)
+    named = id_name is not None
+    ids, managers = _candidate_columns(sheet, id_name, manager_name)
+    if len(managers) == 1:
+        sheet.needed(managers[0])
     usual = {at: _readings(sheet, [id for id in ids if id != at], at) for at in managers}
     fitting = [match for at in usual for match in _fitting(sheet, at, usual[at], named)]
     if not fitting and manager_name is None:
-        for at, key in enumerate(keys):
-            if at not in usual and at not in ids and titles.ABOVE.search(key):
-                matches = [Match(sheet, (id,), at) for id in ids]
-                fitting += _fitting(sheet, at, matches, named)
-        if not any(titles.OWN_MANAGER.fullmatch(keys[each.manager_column]) for each in fitting):
-            fitting = []
+        fitting = _fitting_by_other_titles(sheet, ids, managers, named)
     if fitting:
         best = max(fitting, key=lambda match: (match.is_coded, match.known))
         if any(best.is_contradicted_by(other) for other in fitting if other is not best):
@@ -152,6 +146,41 @@ def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> M
     if len(matches) != 1 or is_guess:
         raise _unclear(sheet, [])
     return matches[0]
+
+
+def _candidate_columns(
+    sheet: Sheet, id_name: str | None, manager_name: str | None
+) -> tuple[list[int], list[int]]:
+    """Return the columns that may hold the ids, and those that may hold the managers."""
+    ids = _candidates(sheet, id_name, "id_column", titles.ID_OR_NAME, 0)
+    managers = _candidates(sheet, manager_name, "manager_column", titles.MANAGER, 1)
+    if not managers and (units := titles.unit_and_parent(sheet.keys)):
+        unit, parent = units
+        managers = [parent]
+        if id_name is None:
+            ids = [unit]
+    if sheet.header and sheet.width == 2 and len(ids) + len(managers) == 1:
+        if ids:
+            managers = [1 - ids[0]]
+        else:
+            ids = [1 - managers[0]]
+    return ids, managers
+
+
+def _fitting_by_other_titles(
+    sheet: Sheet, ids: list[int], tried: list[int], id_is_named: bool
+) -> list[Match]:
+    """Return the readings by other columns that speak of a manager, if one of them surely means the
+    person's own."""
+    keys = sheet.keys
+    fitting: list[Match] = []
+    for at, key in enumerate(keys):
+        if at not in tried and at not in ids and titles.ABOVE.search(key):
+            matches = [Match(sheet, (id,), at) for id in ids]
+            fitting += _fitting(sheet, at, matches, id_is_named)
+    if any(titles.OWN_MANAGER.fullmatch(keys[each.manager_column]) for each in fitting):
+        return fitting
+    return []
 
 
 def _readings(sheet: Sheet, ids: list[int], manager: int) -> list[Match]:

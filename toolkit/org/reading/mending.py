@@ -16,7 +16,8 @@ MOST_COMPARISONS = 300_000  # of a misspelt manager with the names in the chart
 
 
 def defects_table(roster: Roster) -> Table:
-    moves, people = _moves(roster), roster.people
+    moves = _moves(roster)
+    people = roster.people
     labels = people.labels(people.label_columns).tolist() if people.label_columns else None
     rows = []
     for defect in roster.defects:
@@ -40,9 +41,8 @@ def defects_table(roster: Roster) -> Table:
 def fixes_table(roster: Roster) -> Table:
     """Return all the changes, as `what-if` takes them."""
     moves = _moves(roster)
-    rows = [
-        *dict.fromkeys(fix for defect in roster.defects for fix in _fixes(roster, defect, moves))
-    ]
+    fixes = [fix for defect in roster.defects for fix in _fixes(roster, defect, moves)]
+    rows = list(dict.fromkeys(fixes))
     return Table(("action", "id", "manager"), rows, len(rows))
 
 
@@ -67,7 +67,8 @@ def _moves(roster: Roster) -> dict[int, int]:
     the largest tree."""
     if not roster.defects or not roster.ids.names:
         return {}
-    parents, size = roster.parents.copy(), len(roster.parents)
+    parents = roster.parents.copy()
+    size = len(roster.parents)
     moved = set(np.flatnonzero(parents == UNKNOWN).tolist())
     parents[parents == np.arange(size)] = UNKNOWN
     for post, manager in _likely_managers(roster, moved).items():
@@ -78,28 +79,28 @@ def _moves(roster: Roster) -> dict[int, int]:
     graph = forest(parents)
     graph.delete_vertices(size)
     trees = np.array(graph.connected_components("weak").membership)
-    roots, sizes = np.flatnonzero(parents < 0).tolist(), np.bincount(trees)
+    roots = np.flatnonzero(parents < 0).tolist()
+    sizes = np.bincount(trees)
     top = max(roots, key=lambda root: (parents[root] == TOP, sizes[trees[root]]))
-    parents[roots], parents[top] = top, TOP
+    parents[roots] = top
+    parents[top] = TOP
     return {post: int(parents[post]) for post in np.flatnonzero(parents != roster.parents).tolist()}
 
 
 def _likely_managers(roster: Roster, posts: set[int]) -> dict[int, int]:
     """Return the first of several managers, or the one name that a misspelt one is close to."""
-    found, known = dict[int, int](), roster.match.ids
+    found: dict[int, int] = {}
+    known = roster.match.ids
     rows = np.flatnonzero(np.isin(roster.posts, list(posts)))
     may_compare = len(rows) * len(known.names) <= MOST_COMPARISONS
-    for row, written in zip(
-        rows.tolist(), roster.sheet.cells[roster.manager_column].iloc[rows], strict=True
-    ):
+    cells = roster.sheet.cells[roster.manager_column].iloc[rows]
+    for row, written in zip(rows.tolist(), cells, strict=True):
         post, manager = int(roster.posts[row]), int(roster.managers[row])
         if manager == UNKNOWN and may_compare and not any(map(str.isdigit, written)):
             close = get_close_matches(written, known.names, cutoff=0.85)
-            manager = (
-                int(roster.posts[roster.match.first_rows[known.numbers[close[0]]]])
-                if len(close) == 1
-                else UNKNOWN
-            )
+            if len(close) == 1:
+                manager_row = roster.match.first_rows[known.numbers[close[0]]]
+                manager = int(roster.posts[manager_row])
         if manager >= 0 and manager != post:
             found.setdefault(post, manager)
     return found

@@ -29,13 +29,16 @@ from toolkit.tables.values.amounts import is_amount
 from toolkit.tables.values.names import ROUNDED, intact_names, loosely
 from toolkit.wording import listed
 
+# A file's own word for no manager, such as `The Board`, `9999` or `???`.
 OWN_MARKER = re.compile(r"(?i)(the )?board.*|ceo|top|root|self|no ?(one|body)|999+|#n/a|\W+")
+# Such as `Grand total: 12`, `(12 rows affected)`, `Count: 12` or `Exported on Monday`.
 FOOTER = (
     r"(?i)(grand |sub)?totals?( (rows|records|employees|staff|people|headcount|count))?\W*[0-9.,]*"
     r"|\(?\d+ (rows?|records|employees|people)\b.*|.*: *\d+"
     r"|(report )?(generated|exported|printed) (on|by|at|from|\d).*"
 )
-CODE = r"\S*[0-9]\S*"
+CODE = r"\S*[0-9]\S*"  # such as `E017`
+# Words or a date, such as `Sales`, `Page 2` or `2024-03-01`.
 NO_CODE = r"[^0-9]*|.*([a-z]{3}[ :]| [a-z]{3}).*|[0-9]{4}-[0-9]{2}-[0-9]{2}.*"
 
 OPTIONS = (
@@ -65,15 +68,14 @@ class Roster:
 
     def __init__(self, source: Any, *, encoding: str | None = None, **options: Any) -> None:
         """Read a file, a DataFrame, or a TOML file that names the file and holds its options."""
-        source, given = (
-            read_once(source, encoding),
-            {k: v for k, v in options.items() if v is not None},
-        )
+        source = read_once(source, encoding)
+        given = {name: value for name, value in options.items() if value is not None}
         if isinstance(source, Source) and is_spec(source):
             spec = Spec(source).allow("file", "encoding", *OPTIONS)
-            source, given = spec.named_file(), spec.options(OPTIONS) | given
-        for name in given.keys() - OPTIONS:
-            raise InputError(f"`{name}=` does not apply to a chart. Leave it out.")
+            source = spec.named_file()
+            given = spec.options(OPTIONS) | given
+        if unknown := given.keys() - OPTIONS:
+            raise InputError(f"`{unknown.pop()}=` does not apply to a chart. Leave it out.")
         self._read(source, **given)
 
     def _read(
@@ -101,10 +103,10 @@ class Roster:
         self.table = table
         match = _without_asides(find_match(table, id_column, manager_column))
         self.asides = table.only(~table.cells.index.isin(match.sheet.cells.index))
-        self._take(
-            match,
-            match.id_columns if id_column is None else (table.column(id_column, "id_column"),),
-        )
+        if id_column is None:
+            self._take(match, match.id_columns)
+        else:
+            self._take(match, (table.column(id_column, "id_column"),))
         keys = [key for at, key in enumerate(table.keys) if at in self.id_columns]
         if id_column is None and table.width > 2 and not all(map(titles.ID_OR_NAME.matches, keys)):
             note(f"{table.source.name}: the ids were taken from {table.titles(self.id_columns)}.")
@@ -112,10 +114,14 @@ class Roster:
     def _take(self, match: Match, id_columns: IdColumns) -> None:
         """Adopt a reading of the table. `match` has the ids by which managers are written, and
         `own` those that the user wants."""
-        self.match, self.sheet, self.manager_column = match, match.sheet, match.manager_column
+        self.match = match
+        self.sheet = match.sheet
+        self.manager_column = match.manager_column
         is_own = id_columns == match.id_columns
         self.own = own = match if is_own else Match(self.sheet, id_columns, self.manager_column)
-        self.id_columns, self.posts, self.ids = id_columns, own.posts, own.ids
+        self.id_columns = id_columns
+        self.posts = own.posts
+        self.ids = own.ids
         self.people = People(own, self._label_columns, self._frame)
         self._require_intact()
         self.managers = self._with_top(own.managers.copy() if is_own else match.managers_as(own))
@@ -156,7 +162,9 @@ class Roster:
         """Each post's manager or TOP; UNKNOWN where its rows name several, or no one known."""
         parents: Array = self.managers[self.first_rows]
         rows = np.flatnonzero(self.posts >= 0)
-        parents[self.posts[rows[self.managers[rows] != parents[self.posts[rows]]]]] = UNKNOWN
+        posts = self.posts[rows]
+        disagrees = self.managers[rows] != parents[posts]
+        parents[posts[disagrees]] = UNKNOWN
         return parents
 
     @cached_property
@@ -173,15 +181,20 @@ class Roster:
         for column in {*self.id_columns, *self.match.id_columns}:
             intact_names(self.sheet, column)
         managers = self.sheet.needed(self.manager_column)
-        if self.match.unknown and (rounded := managers.str.fullmatch(ROUNDED)).any():
+        if not self.match.unknown:
+            return
+        rounded = managers.str.fullmatch(ROUNDED)
+        if rounded.any():
             intact_names(self.sheet.only(rounded.to_numpy()), self.manager_column)
 
     def _with_top(self, managers: Array) -> Array:
         """Mark the top. With no other top, it is someone who reports to themselves, or to no id at
         all."""
-        cells, people = self.sheet.cells[self.manager_column], self.posts >= 0
+        cells = self.sheet.cells[self.manager_column]
+        people = self.posts >= 0
         if not (people & (managers == TOP)).any():
-            own, unknown = people & (managers == self.posts), people & (managers == UNKNOWN)
+            own = people & (managers == self.posts)
+            unknown = people & (managers == UNKNOWN)
             if own.any():
                 managers[own] = TOP
             elif len(set(self.posts[unknown])) == 1 and self._is_no_id(cells[unknown].iloc[0]):
@@ -206,7 +219,7 @@ class Roster:
         if found := self.faults:
             more = f" There are {len(found)} defects in all." if len(found) > 1 else ""
             row = int(np.argmax(self.sheet.cells.index == found[0].lines[0]))
-            if not self.match.known and found[0].defect == "unknown_manager" and found[1:]:
+            if not self.match.known and found[0].defect == "unknown_manager" and len(found) > 1:
                 ids = self.sheet.titles(self.id_columns)
                 more = f" No manager is among the ids in {ids}: check `manager_column=`."
             raise self.sheet.error(
@@ -215,14 +228,18 @@ class Roster:
 
     def _row_defects(self) -> Iterator[Defect]:
         cells, posts, managers = self.sheet.cells, self.posts, self.managers
-        lines, written = cells.index.to_numpy(), cells[self.manager_column]
+        lines = cells.index.to_numpy()
+        written = cells[self.manager_column]
         for row in np.flatnonzero(posts < 0):
             shared = cells[self.id_columns[0]].iloc[row]
-            detail = f"This row has no id{f' of its own, only {shared}' if shared else ''}."
+            detail = "This row has no id."
+            if shared:
+                detail = f"This row has no id of its own, only {shared}."
             yield Defect("missing_id", [], [int(lines[row])], detail)
         rows = np.flatnonzero((posts >= 0) & ((managers == UNKNOWN) | (managers == posts)))
         for row, manager in zip(rows, written.iloc[rows], strict=True):
-            id, line = self.ids.names[posts[row]], int(lines[row])
+            id = self.ids.names[posts[row]]
+            line = int(lines[row])
             if managers[row] == UNKNOWN:
                 detail = f"{id} reports to {manager}, who is not in the chart."
                 yield Defect("unknown_manager", [id], [line], detail)
@@ -232,7 +249,8 @@ class Roster:
     def _repeats(self) -> Iterator[Defect]:
         counts = np.bincount(self.posts + 1)
         for post in np.flatnonzero(counts[1:] > 1).tolist():
-            rows, id = self._rows[post], self.ids.names[post]
+            rows = self._rows[post]
+            id = self.ids.names[post]
             if len(set(self.managers[rows])) > 1:
                 managers = self.sheet.cells[self.manager_column].iloc[rows].unique()
                 names = listed([name or "no one" for name in managers])
@@ -242,12 +260,14 @@ class Roster:
                 yield self._defect(REPEATED, [post], detail)
 
     def _cycles(self) -> Iterator[Defect]:
-        size, posts, managers = len(self.ids.names), self.posts, self.managers
+        size = len(self.ids.names)
+        posts, managers = self.posts, self.managers
         rows = (posts >= 0) & (managers != posts)
         # Edges lead down, and everyone without a known manager hangs from one extra vertex.
         above = np.where(managers < 0, size, managers)
         graph = directed_graph(size + 1, above[rows], posts[rows])
-        if not (groups := cycles(graph)):
+        groups = cycles(graph)
+        if not groups:
             return
         for members in groups:
             yield self._defect("cycle", members, f"{self._listed(members)} manage one another.")
@@ -296,7 +316,18 @@ def _without_asides(match: Match) -> Match:
         sheet = without_total(sheet, [match.id_columns[0], match.manager_column])
     if sheet is not match.sheet:
         match = Match(sheet, match.id_columns, match.manager_column)
-    cells = sheet.cells
+    asides = _asides(match)
+    size = len(sheet.cells)
+    if not 0 < len(asides) < size:
+        return match
+    note(f"{sheet.source.name}: no person was seen in {listed([*map(repr, asides.values())])}.")
+    kept = ~np.isin(np.arange(size), list(asides))
+    return Match(sheet.only(kept), match.id_columns, match.manager_column)
+
+
+def _asides(match: Match) -> dict[int, str]:
+    """Return the rows that hold no one, each with the first text in it."""
+    cells = match.sheet.cells
     ids, managers = cells[match.id_columns[0]], cells[match.manager_column]
     unmanaged = (managers == "").to_numpy() | (np.arange(len(ids)) == len(ids) - 1)
     rows = np.flatnonzero(unmanaged)
@@ -311,8 +342,4 @@ def _without_asides(match: Match) -> Match:
         is_alone = not has_id and all(map(is_amount, rest))
         if is_alone and (re.fullmatch(FOOTER, first) or (is_words and first == values[0])):
             asides[row] = first
-    if not 0 < len(asides) < len(ids):
-        return match
-    note(f"{sheet.source.name}: no person was seen in {listed([*map(repr, asides.values())])}.")
-    kept = ~np.isin(np.arange(len(ids)), list(asides))
-    return Match(sheet.only(kept), match.id_columns, match.manager_column)
+    return asides

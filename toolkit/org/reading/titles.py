@@ -15,6 +15,7 @@ NAME = Column("name", f"{PERSON}|{PERSON}?(name|fullname|email|emailaddress|work
 ID_OR_NAME = Column("id", f"{ID.pattern}|{NAME.pattern}")
 FIRST_NAME = Column("first name", f"{PERSON}?(firstname|givenname|forename|first)")
 LAST_NAME = Column("last name", f"{PERSON}?(lastname|familyname|surname|last)")
+# Such as `Badge No.` or `memberId`.
 ENDS_AS_ID = re.compile(r".*((?i:[\W_](id|number|no|code|name|email))|[a-z](ID|Id|Name))\W*")
 
 ABOVE = re.compile("manager|mgr|supervisor|superior|boss|parent|reports?to|reportingto")
@@ -25,6 +26,8 @@ MANAGER = Column(
 )
 # Of the other columns that speak of a manager, only these surely mean the one above the person.
 OWN_MANAGER = re.compile(f"(solid(line)?|primary|current|immediate|approving){MANAGER.pattern}")
+# Such as `costcentrecode` or `department`.
+UNIT = re.compile(f"({CODE}|name)$|^(org|unit|dep)")
 LOGIN = Column("login", f"{PERSON}?(work)?(e?mail(address)?|login|username|samaccountname)")
 
 
@@ -48,7 +51,7 @@ def unit_and_parent(keys: list[str]) -> tuple[int, int] | None:
     """Return the columns of a chart of units, such as `OrgID` and `ParentOrgID`."""
     for at, key in enumerate(keys):
         own = key.replace("parent", "", 1)
-        if own != key and own in keys and re.search(f"({CODE}|name)$|^(org|unit|dep)", own):
+        if own != key and own in keys and UNIT.search(own):
             return keys.index(own), at
     return None
 
@@ -56,7 +59,9 @@ def unit_and_parent(keys: list[str]) -> tuple[int, int] | None:
 def header_test(*given: str | None) -> IsHeader:
     """Return a test for the header that also knows the columns that the user named."""
     wanted = set(given_keys(*given))
-    return lambda names: wanted <= set(keys_of(names)) if wanted else is_header(names)
+    if not wanted:
+        return is_header
+    return lambda names: wanted <= set(keys_of(names))
 
 
 def full_name(keys: list[str]) -> list[tuple[int, ...]]:

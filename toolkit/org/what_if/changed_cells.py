@@ -25,7 +25,9 @@ class Cells:
     """One column of a chart, for the posts that both charts have."""
 
     def __init__(self, roster: Roster, column: int, posts: Array) -> None:
-        self.roster, self.column, self.posts = roster, column, posts
+        self.roster = roster
+        self.column = column
+        self.posts = posts
         self.texts = self._of_posts(roster.sheet.needed(column))
 
     def shown(self, rows: Array) -> Any:
@@ -49,9 +51,11 @@ def changed(old: Cells, new: Cells, has_moved: Array) -> Array:
     """Return, for each post, whether its cell has changed."""
     differs: Array = (old.texts != new.texts).to_numpy().copy()
     for are_same in (_same_words, _same_amounts, _same_dates):
-        if len(rows := np.flatnonzero(differs)):
+        rows = np.flatnonzero(differs)
+        if len(rows):
             differs[rows] = ~are_same(old, new, rows)
-    if len(rows := np.flatnonzero(differs)):
+    rows = np.flatnonzero(differs)
+    if len(rows):
         differs[rows] = ~_only_repeat_the_manager(old, new, rows, has_moved[rows])
     return differs
 
@@ -63,7 +67,8 @@ def _same_words(old: Cells, new: Cells, rows: Array) -> Array:
 
 def _same_amounts(old: Cells, new: Cells, rows: Array) -> Array:
     with suppress(InputError):
-        (earlier, old_currency), (later, new_currency) = old.numbers(), new.numbers()
+        earlier, old_currency = old.numbers()
+        later, new_currency = new.numbers()
         if len({currency_of(each) for each in (old_currency, new_currency) if each}) < 2:
             same: Array = _in_any_order(earlier.iloc[rows]) == _in_any_order(later.iloc[rows])
             return same

@@ -48,34 +48,44 @@ def apply_changes(original: Roster, changes: Sequence[Change]) -> Outcome:
 
 class _Plan:
     def __init__(self, roster: Roster) -> None:
-        self.roster, self.people = roster, roster.people
-        self.parents, self.removed = roster.parents.copy(), roster.vacant.copy()
+        self.roster = roster
+        self.people = roster.people
+        self.parents = roster.parents.copy()
+        self.removed = roster.vacant.copy()
         self.new_cells: CellsByRow = {}
         self.without_id = set(roster.sheet.cells.index[roster.posts < 0])
 
     def apply(self, change: Change) -> None:
-        people, parents = self.people, self.parents
         row = ROW_WITHOUT_ID.fullmatch(str(change.person))
         if row and change.manager is None and int(row[1]) in self.without_id:
             self.without_id.remove(int(row[1]))
             return
-        post = people.find_alone(change.person)
+        post = self.people.find_alone(change.person)
         if change.manager is None:
-            named = people.look_up(as_text([change.leaves]))[0] if change.leaves else -1
-            if named >= 0 and named not in (
-                parents[post],
-                *self.roster.managers[self.roster.posts == post],
-            ):
+            self._remove(post, change)
+        else:
+            self._move(post, change)
+
+    def _remove(self, post: int, change: Change) -> None:
+        if change.leaves:
+            named = self.people.look_up(as_text([change.leaves]))[0]
+            written = self.roster.managers[self.roster.posts == post]
+            if named >= 0 and named not in (self.parents[post], *written):
                 raise InputError("a removal takes no new manager. Move the reports first.")
-            self.removed[post] = True
-            return
+        self.removed[post] = True
+
+    def _move(self, post: int, change: Change) -> None:
+        people, parents = self.people, self.parents
         if not change.is_new:
             for at, cells in moved_cells(self.roster, post, change, self.new_cells).items():
                 self.new_cells.setdefault(at, {}).update(cells)
         name = str(change.manager)
         to_top = name.lower() in TOP_MARKERS and name not in people.ids.numbers
         manager = TOP if to_top else people.find(name)
-        for who in (post,) if to_top or parents[manager] == TOP else (post, manager):
+        must_remain = [post]
+        if not to_top and parents[manager] != TOP:  # a removed top's post stays, and takes reports
+            must_remain.append(manager)
+        for who in must_remain:
             if self.removed[who]:
                 raise InputError(
                     f"{people.ids.names[who]!r} was removed before this move. Put the move first."
@@ -85,7 +95,8 @@ class _Plan:
     def result(self, roster: Roster) -> Chart:
         removed = self.removed
         closed = removed & (self.parents != TOP)
-        kept, parents = np.flatnonzero(~closed), self._closed_up(closed)
+        kept = np.flatnonzero(~closed)
+        parents = self._closed_up(closed)
         self._require_sound(kept, parents)
         ids = roster.ids.remaining(kept, removed & ~roster.vacant)
         rows = int((~removed[roster.posts[roster.posts >= 0]]).sum() + removed[kept].sum())
@@ -95,7 +106,8 @@ class _Plan:
     def _closed_up(self, closed: Array) -> Array:
         """Return each post's nearest manager who remains. Above a cycle of removed posts there is
         none."""
-        parents, size = self.parents.copy(), len(self.parents)
+        parents = self.parents.copy()
+        size = len(self.parents)
         for members in _cycles(np.where(closed, parents, TOP)):
             parents[members] = UNKNOWN
         # UNKNOWN and TOP, being -2 and -1, index two more posts at the end.
@@ -105,19 +117,24 @@ class _Plan:
         return np.where(above[parents] >= size, above[parents] - size - 2, above[parents])
 
     def _require_sound(self, kept: Array, parents: Array) -> None:
-        roster, names = self.roster, self.roster.ids.names
-        sheet, remedy = roster.sheet, "Run `org_check` on the file for the changes that mend it."
+        roster = self.roster
+        names = roster.ids.names
+        sheet = roster.sheet
+        remedy = "Run `org_check` on the file for the changes that mend it."
         if not len(kept):
             raise sheet.source.error("no one is left after the changes. Keep someone.")
-        for line in sorted(self.without_id)[:1]:
-            row = int(np.argmax(sheet.cells.index == line))
+        if self.without_id:
+            row = int(np.argmax(sheet.cells.index == min(self.without_id)))
             raise sheet.error(row, f"after the changes, this row still has no id. {remedy}")
-        for post in kept[parents[kept] == UNKNOWN][:1].tolist():
+        unmanaged = kept[parents[kept] == UNKNOWN]
+        if len(unmanaged):
+            post = int(unmanaged[0])
             fault = f"{names[post]} still has no one manager who is in the chart"
             raise sheet.error(roster.first_rows[post], f"after the changes, {fault}. {remedy}")
         remaining = np.full(len(parents), TOP)
         remaining[kept] = parents[kept]
-        for members in _cycles(remaining)[:1]:
+        if found := _cycles(remaining):
+            members = found[0]
             raise sheet.source.error(
                 f"the changes leave a cycle of {listed([names[post] for post in members])}. A team "
                 "moves with its manager, so also move the new manager out of that team."

@@ -29,17 +29,17 @@ def read_both(old: Any, new: Any, options: dict[str, Any]) -> tuple[Roster, Rost
     are_books = [getattr(each, "is_workbook", False) for each in sources]
 
     def read(side: int, **more: str) -> Roster:
-        unfit = (
-            [] if are_books[0] == are_books[1] else ["separator" if are_books[side] else "sheet"]
-        )
-        return Roster(sources[side], **options | dict.fromkeys(unfit) | more)
+        fitting = options | more
+        if are_books[0] != are_books[1]:
+            fitting["separator" if are_books[side] else "sheet"] = None
+        return Roster(sources[side], **fitting)
 
     rosters = [read(0), read(1)]
     surest = max(range(2), key=lambda side: rosters[side].own.is_coded)
     sure, other = rosters[surest], rosters[1 - surest]
     title = sure.sheet.title(sure.id_columns[0])
     if (
-        not sure.id_columns[1:]
+        len(sure.id_columns) == 1
         and name_key(title) in other.sheet.keys
         and other.id_columns != (other.sheet.keys.index(name_key(title)),)
     ):
@@ -92,12 +92,19 @@ def differences(
         if new_column in wanted:
             cells = {"before": earlier.shown(differ), "after": later.shown(differ)}
             parts.append(_rows(after, stayed[differ], "changed", title) | cells)
+    table = _in_one_table(parts, has_labels=bool(new.people.label_columns))
+    return Differences(table, dict(changed_cells))
+
+
+def _in_one_table(parts: list[dict[str, Any]], has_labels: bool) -> pd.DataFrame:
+    """Return the rows of all the parts, in order of change and then of post."""
     columns = ["id", "label", "change", "column", "before", "before_label", "after", "after_label"]
-    columns = [name for name in columns if "label" not in name or new.people.label_columns]
+    if not has_labels:
+        columns = [name for name in columns if "label" not in name]
     table = pd.concat([pd.DataFrame(part).reindex(columns=[*columns, "post"]) for part in parts])
     table["rank"] = table["change"].map(CHANGES.index) if len(table) else 0
     table = table.sort_values(["rank", "post"], kind="stable")[columns]
-    return Differences(table.astype("str").reset_index(drop=True), dict(changed_cells))
+    return table.astype("str").reset_index(drop=True)
 
 
 def _same_posts(before: Chart, after: Chart) -> Array:
@@ -140,9 +147,10 @@ def _shared_columns(old: Roster, new: Roster) -> list[tuple[int, int]]:
         if at in (*roster.id_columns, roster.manager_column)
     }
     for roster, own, other in zip((old, new), columns, columns[::-1], strict=True):
-        if alone := [
+        alone = [
             roster.sheet.title(own[key]) for key in own if key not in other and key not in apart
-        ]:
+        ]
+        if alone:
             note(f"Only {roster.sheet.source.name} has {listed(alone)}, so that is not compared.")
     return [
         (columns[0][key], at)

@@ -17,6 +17,7 @@ from toolkit.tables.layout.first_row import Role, TableForm
 from toolkit.tables.layout.headers import keys_of
 from toolkit.tables.reader import read_sheet
 from toolkit.tables.schema import Column
+from toolkit.tables.sheet import Sheet
 
 PERSON_TITLES = f"{titles.PERSON}{titles.CODE}", titles.ID.pattern, titles.NAME.pattern
 PERSON = Column("id", *PERSON_TITLES)
@@ -90,21 +91,28 @@ def _read_people(source: Source, chart: Chart, wanted: list[Column]) -> list[lis
         expected = "one id" if len(wanted) == 1 else "two ids"
         header = "`id`" if len(wanted) == 1 else "`a` and `b`"
         raise source.error(f"expected {expected} on each row, or columns called {header}.")
-    for at, cells in enumerate(sheet.cells[at].str.lower() for at in sheet.cells):
-        if (
-            len(wanted) == 1
-            and at not in places
-            and cells.isin(["yes", "no", "true", "false"]).all()
-        ):
-            raise source.error(
+    if len(wanted) == 1:
+        _refuse_yes_or_no(sheet, places)
+    for place in places:
+        _require_known(sheet, place, chart)
+    return [sheet.cells[place].tolist() for place in places]
+
+
+def _refuse_yes_or_no(sheet: Sheet, places: list[int]) -> None:
+    """Refuse another column of yes and no, which may mean that only some of the rows count."""
+    for at, column in enumerate(sheet.cells):
+        cells = sheet.cells[column].str.lower()
+        if at not in places and cells.isin(["yes", "no", "true", "false"]).all():
+            raise sheet.source.error(
                 f"{sheet.title(at)} may choose among the rows. Keep only the ids meant."
             )
-    for place in places:
-        if (unknown := chart.people.look_up(sheet.needed(place)) < 0).any():
-            row = int(unknown.argmax())
-            name = sheet.cells[place].iloc[row]
-            raise sheet.error(row, chart.people.why_not(name))
-    return [sheet.cells[place].tolist() for place in places]
+
+
+def _require_known(sheet: Sheet, column: int, chart: Chart) -> None:
+    unknown = chart.people.look_up(sheet.needed(column)) < 0
+    if unknown.any():
+        row = int(unknown.argmax())
+        raise sheet.error(row, chart.people.why_not(sheet.cells[column].iloc[row]))
 
 
 def read_changes(source: Source | pd.DataFrame) -> list[Change]:
@@ -130,10 +138,8 @@ def read_changes(source: Source | pd.DataFrame) -> list[Change]:
     }
     changes = []
     for row, (written, person, manager) in enumerate(zip(actions, people, managers, strict=True)):
-        place, action = (
-            f"{sheet.source.name}, {sheet.unit} {sheet.cells.index[row]}",
-            written.lower(),
-        )
+        place = f"{sheet.source.name}, {sheet.unit} {sheet.cells.index[row]}"
+        action = written.lower()
         if action not in ("remove", "move", "add"):
             raise InputError(f"{place}: the action is {written!r}. Write remove, move or add.")
         if action == "remove":

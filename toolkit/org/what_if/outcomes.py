@@ -30,20 +30,25 @@ class Before:
     """The chart as it came. One with defects has a headcount and sums, but no structure."""
 
     def __init__(self, roster: Roster, sum_names: Names) -> None:
-        self.roster, self.sum_names, self.sums = roster, sum_names, read_sums(roster, sum_names)
+        self.roster = roster
+        self.sum_names = sum_names
+        self.sums = read_sums(roster, sum_names)
         self.is_sound = not roster.faults
-        everyone, rows = np.arange(len(roster.ids.names)), int((roster.posts >= 0).sum())
-        flat = Chart(roster.people, roster.ids, np.full(len(everyone), TOP), rows, everyone)
-        self.chart = Chart.of(roster) if self.is_sound else flat
+        if self.is_sound:
+            self.chart = Chart.of(roster)
+        else:
+            everyone = np.arange(len(roster.ids.names))
+            rows = int((roster.posts >= 0).sum())
+            all_tops = np.full(len(everyone), TOP)
+            self.chart = Chart(roster.people, roster.ids, all_tops, rows, everyone)
 
     def figures(self) -> Facts:
         known = figures(self.chart, self.sums)
         if self.is_sound:
             return known
         kept = ("employees", "rows", *sum_figures(self.sums, self.chart), *self.chart.read_as)
-        return {key: known[key] if key in kept else None for key in known} | {
-            "defects": len(self.roster.faults)
-        }
+        without_structure = {key: known[key] if key in kept else None for key in known}
+        return without_structure | {"defects": len(self.roster.faults)}
 
     def sums_after(self, outcome: Outcome) -> list[Sum]:
         require_current(outcome, [each.column for each in self.sums])
@@ -60,7 +65,8 @@ class Before:
         return Groups(self.roster, self.chart, self.sums, names)
 
     def groups_after(self, outcome: Outcome, by: Names) -> Groups:
-        roster, names = outcome.roster, one_or_more(by)
+        roster = outcome.roster
+        names = one_or_more(by)
         own = [roster.sheet.column(name, "by") for name in names if not is_layer(roster, name)]
         require_current(outcome, own)
         sheet = sheet_after(outcome) if own else roster.sheet
@@ -83,9 +89,13 @@ class Before:
             .reindex(everyone)
         )
         report: dict[str, Any] = {"id": roster.ids.series.astype(before["id"].dtype)}
-        report |= {"label": before["label"].fillna(after["label"])} if "label" in before else {}
-        report["change"], differs = pd.Series("affected", everyone), {}
-        for name in (name for name in before.columns if name not in ("id", "label")):
+        if "label" in before:
+            report["label"] = before["label"].fillna(after["label"])
+        report["change"] = pd.Series("affected", everyone)
+        differs: dict[str, pd.Series[bool]] = {}
+        for name in before.columns:
+            if name in ("id", "label"):
+                continue
             old, new = before[name], after[name]
             report |= {type(name)(f"{name}_before"): old, type(name)(f"{name}_after"): new}
             differs[name] = (old.isna() != new.isna()) | (old.notna() & (old != new).fillna(False))
@@ -108,7 +118,8 @@ class Before:
         )
 
     def _posts(self) -> pd.DataFrame:
-        table, roster = posts(self.chart, self.sums), self.roster
+        table = posts(self.chart, self.sums)
+        roster = self.roster
         if not self.is_sound:
             unknown = [name for name in table.columns if name not in ("id", "label", "manager")]
             table[unknown] = None
@@ -140,9 +151,10 @@ class Before:
             try:
                 results[name] = measure(apply_changes(self.roster, changes))
             except InputError as error:
-                raise InputError(
-                    str(error) if str(error).startswith(name) else f"{name}: {error}"
-                ) from None
+                message = str(error)
+                if not message.startswith(name):
+                    message = f"{name}: {message}"
+                raise InputError(message) from None
         return results
 
 

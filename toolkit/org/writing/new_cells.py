@@ -36,13 +36,10 @@ CellsByRow = dict[int, dict[int, Written]]
 def with_added(roster: Roster, added: list[Change]) -> Roster:
     """Return the roster with a row for each new post, which has no manager yet. In place of a
     line, such a row is known by where it was written."""
-    sheet, ids = roster.sheet, as_text([str(each.person) for each in added])
+    sheet = roster.sheet
+    ids = as_text([str(each.person) for each in added])
     places = [each.place or f"new post {at}" for at, each in enumerate(added, 1)]
-    is_used = (roster.ids.find(ids) >= 0) | ids.duplicated().to_numpy()
-    for place, id, used, is_marker in zip(places, ids, is_used, is_top_marker(ids), strict=True):
-        if used or is_marker:
-            fault = "is already in use" if used else "would mean no one"
-            raise InputError(f"{place}: the id {id!r} {fault}. Give the new post an id of its own.")
+    _require_free_ids(roster, ids, places)
     rows = []
     for place, each in zip(places, added, strict=True):
         try:
@@ -56,14 +53,21 @@ def with_added(roster: Roster, added: list[Change]) -> Roster:
         typed = {at: _typed(new, at, values[at]) for at in range(sheet.width)}
         values = pd.concat([values, pd.DataFrame(typed, cells.index, dtype=object)])
     longer = roster.with_sheet(replace(sheet, cells=pd.concat([sheet.cells, cells]), values=values))
-    if longer.ids.names != [*roster.ids.names, *ids] or len(longer.match.ids.names) != len(
-        roster.match.ids.names
-    ) + len(ids):
+    more_to_report_to = len(longer.match.ids.names) - len(roster.match.ids.names)
+    if longer.ids.names != [*roster.ids.names, *ids] or more_to_report_to != len(ids):
         raise InputError(
             f"{places[0]}: managers are written by {sheet.titles(roster.match.id_columns)}. "
             "Give each new post its own value there."
         )
     return longer
+
+
+def _require_free_ids(roster: Roster, ids: "pd.Series[str]", places: list[str]) -> None:
+    is_used = (roster.ids.find(ids) >= 0) | ids.duplicated().to_numpy()
+    for place, id, used, is_marker in zip(places, ids, is_used, is_top_marker(ids), strict=True):
+        if used or is_marker:
+            fault = "is already in use" if used else "would mean no one"
+            raise InputError(f"{place}: the id {id!r} {fault}. Give the new post an id of its own.")
 
 
 def _new_row(roster: Roster, new: Change) -> list[str]:
@@ -75,7 +79,8 @@ def _new_row(roster: Roster, new: Change) -> list[str]:
 
 def moved_cells(roster: Roster, post: int, move: Change, earlier: CellsByRow) -> CellsByRow:
     """Return the cells that a move changes. Its row may also repeat what the chart says."""
-    sheet, changed = roster.sheet, CellsByRow()
+    sheet = roster.sheet
+    changed: CellsByRow = {}
     rows = np.flatnonzero(roster.posts == post).tolist() if move.cells else []
     for column, text in _by_column(roster, move).items():
         known = [
@@ -90,7 +95,7 @@ def moved_cells(roster: Roster, post: int, move: Change, earlier: CellsByRow) ->
             if all(differs):
                 note(f"A move renames no one, so its {title} was not written.")
             continue
-        is_shared = rows[1:] or sheet.cells.index[rows[0]] in sheet.merged_into(column).index
+        is_shared = len(rows) > 1 or sheet.cells.index[rows[0]] in sheet.merged_into(column).index
         if is_shared and is_amount(text):
             if all(differs):
                 raise InputError(
@@ -105,7 +110,8 @@ def moved_cells(roster: Roster, post: int, move: Change, earlier: CellsByRow) ->
 
 def with_cells(roster: Roster, new_cells: CellsByRow) -> Roster:
     sheet = roster.sheet
-    cells, values = sheet.cells.copy(), None if sheet.values is None else sheet.values.copy()
+    cells = sheet.cells.copy()
+    values = None if sheet.values is None else sheet.values.copy()
     for column in {column for row in new_cells.values() for column in row}:
         rows = [row for row in new_cells if column in new_cells[row]]
         cells.iloc[rows, column] = [new_cells[row][column].text for row in rows]
@@ -124,12 +130,14 @@ def with_cells(roster: Roster, new_cells: CellsByRow) -> Roster:
 
 def _by_column(roster: Roster, change: Change) -> dict[int, str]:
     """Return a change's other cells by the chart's columns."""
-    sheet, cells = roster.sheet, {}
+    sheet = roster.sheet
+    cells: dict[int, str] = {}
     # Semicolons go with decimal commas.
     marks_differ = (change.separator == ";") != (sheet.separator == ";") and not sheet.decimal
     keys = [name_key(sheet.title(at)) for at in range(sheet.width)] if change.cells else []
     for name, text in change.cells.items():
-        if (key := name_key(name)) in keys:
+        key = name_key(name)
+        if key in keys:
             if marks_differ and re.fullmatch(DOUBTFUL, text) and is_number(text):
                 raise InputError(
                     f"{name} {text} could be thousands, or have three decimals, since the two "
@@ -148,24 +156,25 @@ def _by_column(roster: Roster, change: Change) -> dict[int, str]:
 
 def _typed(new: Sheet, column: int, others: "pd.Series[Any]") -> list[Any]:
     """Return a cell as a number, a truth or a date, where the column holds those."""
-    texts, types = new.cells[column].tolist(), set(map(type, others.dropna()))
+    texts = new.cells[column].tolist()
+    types = set(map(type, others.dropna()))
     if types and types <= {bool, np.bool_}:
         return [TRUTHS.get(text.lower(), text or None) for text in texts]
     with suppress(InputError, ValueError):
-        if (
-            types
-            and types <= {int, float}
-            and not any(
-                text[:1] == "0" != text[1:2].strip(".,") for text in texts if text[1:2].isdigit()
-            )
-        ):
-            amounts = read_amounts(new, column)
-            numbers = [
-                int(n) if n == int(n) else float(n) for n in amounts.exactly(amounts.units).tolist()
-            ]
-            return [
-                None if blank else n for n, blank in zip(numbers, amounts.is_blank, strict=True)
-            ]
+        if types and types <= {int, float} and not any(map(_is_padded, texts)):
+            return _numbers(new, column)
         if types and all(issubclass(each, date) for each in types):
             return [datetime.fromisoformat(text) if text else None for text in texts]
     return [text or None for text in texts]
+
+
+def _is_padded(text: str) -> bool:
+    """Return whether a number has a leading zero, as `007` has and `0.7` has not."""
+    return text.startswith("0") and text[1:2].isdigit()
+
+
+def _numbers(sheet: Sheet, column: int) -> list[int | float | None]:
+    amounts = read_amounts(sheet, column)
+    exact = amounts.exactly(amounts.units).tolist()
+    numbers = [int(n) if n == int(n) else float(n) for n in exact]
+    return [None if blank else n for n, blank in zip(numbers, amounts.is_blank, strict=True)]

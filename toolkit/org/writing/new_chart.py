@@ -30,7 +30,8 @@ ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".json")
 def write_chart(outcome: Outcome, file: FileName) -> None:
     sheet = outcome.roster.sheet
     with_macros = (".xlsm",) if sheet.tab is not None else ()
-    suffix, edits = ending(file, (*ENDINGS, *with_macros)), _edits(outcome)
+    suffix = ending(file, (*ENDINGS, *with_macros))
+    edits = _edits(outcome)
     unnamed = [at for at, name in enumerate(sheet.header or ()) if not name]
     if unnamed[1:] and (sheet.cells.iloc[sorted(edits.dropped), unnamed[1:]] != "").any(axis=None):
         note("The removed rows also had cells beside the chart, which are gone with them.")
@@ -49,7 +50,9 @@ def require_current(outcome: Outcome, columns: Sequence[int]) -> None:
         return
     with collecting_notes():  # those are about a file that is written
         stale = stale_cells(sheet, _edits(outcome))
-    for row, column in sorted(cell for cell in stale if cell[1] in columns)[:1]:
+    needed = [(row, column) for row, column in stale if column in columns]
+    if needed:
+        row, column = min(needed)
         raise sheet.error(
             row,
             f"{sheet.title(column)} is a formula whose value the changes affect, and formulas are "
@@ -76,32 +79,32 @@ def _empty_typed_totals(outcome: Outcome, edits: Edits) -> None:
     changed = {column for row in outcome.new_cells.values() for column in row}
     has_other_people = outcome.removed.any() or edits.added
     for line, row in zip(asides.cells.index, asides.cells.to_numpy().tolist(), strict=True):
-        outdated = [at for at, cell in enumerate(row) if has_other_people or at in changed]
-        if outdated := [at for at in outdated if is_amount(row[at])]:
+        outdated = [
+            at
+            for at, cell in enumerate(row)
+            if (has_other_people or at in changed) and is_amount(cell)
+        ]
+        if outdated:
             edits.emptied[line] = outdated
 
 
 def _edits(outcome: Outcome) -> Edits:
     """Return the edits to make to the file. Removed people's rows go. A removed top keeps one row,
     with only a vacant id."""
-    roster, after, kept = outcome.roster, outcome.after, outcome.after.origins
+    roster, after = outcome.roster, outcome.after
+    kept = after.origins
     sheet, posts = roster.sheet, roster.posts
     managers = np.full(len(roster.parents), TOP)
     managers[kept] = np.append(kept, TOP)[after.parents]
     vacated = kept[after.vacant & ~roster.vacant[kept]]
     gone = (outcome.removed & ~roster.vacant)[posts] | ~np.isin(posts, kept)
     gone[roster.first_rows[vacated]] = False
-    fixed, added = (
-        (*roster.id_columns, roster.manager_column),
-        len(posts) - len(outcome.original.posts),
-    )
-    edits = Edits(
-        set(np.flatnonzero(gone).tolist()), {}, fixed, added, roster.first_rows[vacated].tolist()
-    )
+    fixed = (*roster.id_columns, roster.manager_column)
+    added = len(posts) - len(outcome.original.posts)
+    dropped = set(np.flatnonzero(gone).tolist())
+    edits = Edits(dropped, {}, fixed, added, roster.first_rows[vacated].tolist())
     for row in edits.vacated:
-        edits.cells[row] = dict.fromkeys(range(sheet.width), NewCell())
-        for match in (roster.own, roster.match):
-            edits.cells[row][match.id_columns[0]] = NewCell.of_text(VACANT + _id_in(match, row))
+        edits.cells[row] = _vacant_row(roster, row)
     moved = (managers != roster.parents) | np.isin(managers, vacated)
     if after.top_ids != [roster.ids.names[top] for top in np.flatnonzero(roster.parents == TOP)]:
         moved |= managers == TOP
@@ -114,6 +117,13 @@ def _edits(outcome: Outcome) -> Edits:
     return edits
 
 
+def _vacant_row(roster: Roster, row: int) -> dict[int, NewCell]:
+    cells = dict.fromkeys(range(roster.sheet.width), NewCell())
+    for match in (roster.own, roster.match):
+        cells[match.id_columns[0]] = NewCell.of_text(VACANT + _id_in(match, row))
+    return cells
+
+
 def _id_in(match: Match, row: int) -> str:
     return match.ids.names[int(match.posts[row])]
 
@@ -122,11 +132,14 @@ class _ManagerCells:
     """Writes a new manager into every column that speaks of them."""
 
     def __init__(self, roster: Roster, edits: Edits, vacated: set[int]) -> None:
-        self.roster, self.edits, self.vacated = roster, edits, vacated
+        self.roster = roster
+        self.edits = edits
+        self.vacated = vacated
         candidates = [ManagerColumn(roster, at) for at in range(roster.sheet.width)]
         self.columns = {each.column: each for each in candidates if each.follows_manager}
         left = [c.column for c in candidates if not c.follows_manager and c.may_be_out_of_date]
-        if left := [at for at in left if at not in roster.id_columns]:
+        left = [at for at in left if at not in roster.id_columns]
+        if left:
             note(f"Left as it was, and so perhaps out of date: {roster.sheet.titles(left)}.")
 
     def rewrite(self, rows: list[int], managers: Array) -> None:
@@ -151,12 +164,15 @@ class _ManagerCells:
 
     def _pass_down(self, column: int, sources: set[int], managers: Array) -> None:
         """Change the column for the manager's manager, where a manager has moved."""
-        cells, above = self.edits.cells, self.roster.first_rows[managers]
-        for source in sources if len(sources) == 1 else ():
-            edited = [row for row in cells if source in cells[row]]
-            for row in np.flatnonzero(np.isin(above, edited) & (managers != TOP)).tolist():
-                if row not in self.edits.dropped:
-                    cells.setdefault(row, {})[column] = cells[above[row]][source]
+        if len(sources) != 1:
+            return
+        (source,) = sources
+        cells = self.edits.cells
+        above = self.roster.first_rows[managers]
+        edited = [row for row in cells if source in cells[row]]
+        for row in np.flatnonzero(np.isin(above, edited) & (managers != TOP)).tolist():
+            if row not in self.edits.dropped:
+                cells.setdefault(row, {})[column] = cells[above[row]][source]
 
     def _id(self, column: ManagerColumn, manager: int) -> NewCell:
         roster, match = self.roster, self.roster.match
@@ -167,7 +183,8 @@ class _ManagerCells:
             reads_back = is_top_marker(marker)[0] and marker.iloc[0] not in match.ids.numbers
             return NewCell.copy(roster.sheet, row, column.column) if reads_back else NewCell()
         row = int(roster.first_rows[manager])
-        id, own = _id_in(match, row), NewCell.copy(roster.sheet, row, match.id_columns[0])
+        id = _id_in(match, row)
+        own = NewCell.copy(roster.sheet, row, match.id_columns[0])
         if manager in self.vacated:
             return NewCell.of_text(VACANT + id)
         if own.text != id:  # a namesake's id has their code, and a full name is in two columns
@@ -182,15 +199,7 @@ def _converted(roster: Roster, edits: Edits) -> Table:
     for column, fault in sheet.faults.items():
         if UNSAVED in fault:  # an error is written as Excel shows it
             sheet.needed(column)
-    stale = stale_cells(sheet, edits)
-    for row, column in stale:
-        edits.cells.setdefault(row, {})[column] = NewCell()
-    if stale:
-        note(
-            f"In {sheet.titles(sorted({column for _, column in stale}))}, the new chart has "
-            f"{counted(len(stale), 'cell')} empty: the changes affect their formulas, which are "
-            "not computed here."
-        )
+    _empty_stale_cells(sheet, edits)
     _keep_merged_amounts_once(sheet, edits)
     texts = sheet.cells.to_numpy().tolist()
     values = texts if sheet.values is None else sheet.values.to_numpy().tolist()
@@ -202,6 +211,18 @@ def _converted(roster: Roster, edits: Edits) -> Table:
     names = {roster.id_columns[0]: "id", roster.manager_column: "manager"}
     header = sheet.header or [names.get(at, sheet.title(at)) for at in range(sheet.width)]
     return Table(header, rows, len(rows), headed=sheet.header is not None)
+
+
+def _empty_stale_cells(sheet: Sheet, edits: Edits) -> None:
+    stale = stale_cells(sheet, edits)
+    for row, column in stale:
+        edits.cells.setdefault(row, {})[column] = NewCell()
+    if stale:
+        note(
+            f"In {sheet.titles(sorted({column for _, column in stale}))}, the new chart has "
+            f"{counted(len(stale), 'cell')} empty: the changes affect their formulas, which are "
+            "not computed here."
+        )
 
 
 def _keep_merged_amounts_once(sheet: Sheet, edits: Edits) -> None:
