@@ -10,14 +10,17 @@ from toolkit.contests.compression.warping import UNIT, Mesh
 from toolkit.model import Array
 
 SMALL, FLOW_SIDE = 640, 1600  # pixels along the longer side: to compare, and to follow the relief
-FEATURES, FEWEST_MATCHES, BLOCK = 2500, 12, 16
+FEATURES = 2500
+FEWEST_MATCHES = 12
+BLOCK = 16
 POLISHES = 8
 
 
 class Thumbnail:
     def __init__(self, pixels: Array) -> None:
         self.scale = min(1, SMALL / max(pixels.shape[:2]))
-        self.grey, self.shape = _scaled(grey_of(pixels), self.scale), pixels.shape[:2]
+        self.grey = _scaled(grey_of(pixels), self.scale)
+        self.shape = pixels.shape[:2]
 
     @cached_property
     def features(self) -> tuple[Array, Array | None]:
@@ -30,7 +33,8 @@ class Thumbnail:
     def homography_to(self, other: "Thumbnail") -> Array | None:
         """Return the map from this picture's pixels to the other's, at their full sizes. Two of one
         size that have too few features to tell are taken to lie on each other."""
-        (ours, described), (theirs, others) = self.features, other.features
+        ours, described = self.features
+        theirs, others = other.features
         unmoved = np.eye(3) if self.shape == other.shape else None
         if described is None or others is None or len(theirs) < 2:
             return unmoved
@@ -41,10 +45,8 @@ class Thumbnail:
         ]
         if len(pairs) < FEWEST_MATCHES:
             return unmoved
-        here, there = (
-            ours[[each.queryIdx for each in pairs]],
-            theirs[[each.trainIdx for each in pairs]],
-        )
+        here = ours[[each.queryIdx for each in pairs]]
+        there = theirs[[each.trainIdx for each in pairs]]
         found, fits = cv2.findHomography(here, there, cv2.RANSAC, 3.0)
         if found is None or fits.sum() < FEWEST_MATCHES:
             return unmoved
@@ -76,6 +78,19 @@ def mesh_between(
     """Return the mesh that lays one picture on another. Optical flow finds the relief, and each
     node is then moved to where its pixels fit best."""
     ours, theirs = grey_of(picture), grey_of(reference)
+    corners = _grid(Mesh.shape_for(ours.shape, step), step)
+    nodes = _nodes_by_flow(ours, theirs, homography, corners, step)
+    doubt = _polish(nodes, _detail(ours), _detail(theirs), corners, step)
+    is_inside = ((nodes > -step) & (nodes < np.add(theirs.shape[::-1], step))).all(axis=2)
+    leeway = np.where(is_inside, coarseness * doubt / step, 2)
+    nodes = np.nan_to_num(nodes).clip(-(2**15), 2**15)
+    return Mesh(step, _snapped(nodes * UNIT, UNIT * leeway))
+
+
+def _nodes_by_flow(
+    ours: Array, theirs: Array, homography: Array, corners: Array, step: int
+) -> Array:
+    """Return where each corner lies in their picture: by the homography, and then the relief."""
     scale = min(1, FLOW_SIDE / max(ours.shape))
     small = _scaling(scale) @ homography @ np.linalg.inv(_scaling(scale))
     followed = _followed(
@@ -84,13 +99,12 @@ def mesh_between(
     relief = cv2.blur(
         followed - _projected(_grid(followed.shape, 1), small), (max(1, round(step * scale)),) * 2
     )
-    corners = _grid(Mesh.shape_for(ours.shape, step), step)
-    nodes = (
-        _projected(corners, homography)
-        + cv2.remap(relief, corners * scale, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-        / scale
-    )
-    ours, theirs = _detail(ours), _detail(theirs)
+    shifts = cv2.remap(relief, corners * scale, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    return _projected(corners, homography) + shifts / scale
+
+
+def _polish(nodes: Array, ours: Array, theirs: Array, corners: Array, step: int) -> Array:
+    """Move the nodes, in place, to where their pixels fit best. Return how unsure each one is."""
     slopes = [cv2.Sobel(theirs, -1, *way, ksize=1) / 2 for way in ((1, 0), (0, 1))]
     spread = _grid(ours.shape, 1) / step
     for _ in range(POLISHES):
@@ -99,28 +113,15 @@ def mesh_between(
             cv2.remap(each, places, None, cv2.INTER_CUBIC) for each in (theirs, *slopes)
         )
         miss = ours - seen
-        xx, xy, yy, x, y = (
-            _around(one * other, corners, step)
-            for one, other in (
-                (across, across),
-                (across, down),
-                (down, down),
-                (across, miss),
-                (down, miss),
-            )
-        )
+        xx = _around(across * across, corners, step)
+        xy = _around(across * down, corners, step)
+        yy = _around(down * down, corners, step)
+        x = _around(across * miss, corners, step)
+        y = _around(down * miss, corners, step)
         xx, yy = xx + 0.5, yy + 0.5  # so that a node with no detail around it stays
-        nodes += (
-            np.dstack([yy * x - xy * y, xx * y - xy * x]) / (xx * yy - xy**2)[..., None]
-        ).clip(-0.5, 0.5) * 0.7
-    is_inside = ((nodes > -step) & (nodes < np.add(theirs.shape[::-1], step))).all(axis=2)
-    leeway = coarseness * np.sqrt((_around(miss**2, corners, step) + 1) / (xx + yy)) / step
-    return Mesh(
-        step,
-        _snapped(
-            np.nan_to_num(nodes).clip(-(2**15), 2**15) * UNIT, UNIT * np.where(is_inside, leeway, 2)
-        ),
-    )
+        moves = np.dstack([yy * x - xy * y, xx * y - xy * x]) / (xx * yy - xy**2)[..., None]
+        nodes += moves.clip(-0.5, 0.5) * 0.7
+    return np.sqrt((_around(miss**2, corners, step) + 1) / (xx + yy))
 
 
 def _snapped(nodes: Array, leeway: Array) -> Array:
@@ -149,14 +150,9 @@ def _followed(ours: Array, theirs: Array, homography: Array, preset: int) -> Arr
 
 
 def _around(values: Array, corners: Array, step: int) -> Array:
-    return cv2.remap(
-        cv2.blur(cv2.blur(values, (step + 1,) * 2), (step + 1,) * 2),
-        corners,
-        None,
-        cv2.INTER_NEAREST,
-        None,
-        cv2.BORDER_REPLICATE,
-    )
+    window = (step + 1, step + 1)
+    smooth = cv2.blur(cv2.blur(values, window), window)
+    return cv2.remap(smooth, corners, None, cv2.INTER_NEAREST, None, cv2.BORDER_REPLICATE)
 
 
 def _detail(grey: Array) -> Array:

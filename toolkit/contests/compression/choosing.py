@@ -19,7 +19,8 @@ Link = tuple[int, Array]  # a reference's number, and the homography to it
 def best_references(picture: Thumbnail, others: Sequence[Thumbnail]) -> list[Link]:
     """Choose references one at a time, by what each saves on the blocks where it beats those before
     it."""
-    own, costs = len(others), picture.costs
+    own = len(others)
+    costs = picture.costs
     chosen: list[Link] = []
     graph = _graph([*others, picture], [(each, own) for each in range(own)], both_ways=False)
     while graph.ecount() and len(chosen) < MOST_REFERENCES:
@@ -54,11 +55,13 @@ def _graph(
     graph = igraph.Graph(len(pictures), directed=True)
     for done, (tail, head) in enumerate(pairs):
         progress.report("Comparing pictures", done, len(pairs))
-        if (homography := pictures[head].homography_to(pictures[tail])) is not None:
-            ways = [(tail, head, homography), (head, tail, np.linalg.pinv(homography))]
-            for known, coded, way in ways[: 1 + both_ways]:
-                blocks = pictures[coded].costs_given(pictures[known], way)
-                graph.add_edge(
-                    known, coded, cost=float(blocks.sum()), blocks=blocks, homography=way
-                )
+        homography = pictures[head].homography_to(pictures[tail])
+        if homography is None:
+            continue
+        ways = [(tail, head, homography)]
+        if both_ways:
+            ways.append((head, tail, np.linalg.pinv(homography)))
+        for known, coded, way in ways:
+            blocks = pictures[coded].costs_given(pictures[known], way)
+            graph.add_edge(known, coded, cost=float(blocks.sum()), blocks=blocks, homography=way)
     return graph

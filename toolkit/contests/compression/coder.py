@@ -7,7 +7,8 @@ import numpy as np
 
 from toolkit.model import Array
 
-BITS, SYMBOLS = 20, 256
+BITS = 20
+SYMBOLS = 256
 LOWEST = 1 << 32  # the state stays between this and 2**64, and moves 32 bits at a time
 PRIOR = 300  # symbols that the first guess at the frequencies counts as
 
@@ -21,7 +22,8 @@ class Frequencies:
 
     def __init__(self, centres: Array, spreads: Array) -> None:
         # The first guess is a bell with heavy tails: 1 / (1 + x²/6)³.
-        off, width = 16 * np.arange(SYMBOLS) - centres[:, None], 6 * spreads[:, None] ** 2
+        off = 16 * np.arange(SYMBOLS) - centres[:, None]
+        width = 6 * spreads[:, None] ** 2
         bell = 1 + ((width << 12) // (width + off**2)) ** 3
         self._counts = (bell * PRIOR << 12) // bell.sum(axis=1, keepdims=True)
 
@@ -32,9 +34,8 @@ class Frequencies:
     def starts(self) -> Array:
         """Return where each symbol's share of 2**BITS begins, and then the end. Every symbol has
         one."""
-        shares = 1 + self._counts * ((1 << BITS) - SYMBOLS) // self._counts.sum(
-            axis=1, keepdims=True
-        )
+        totals = self._counts.sum(axis=1, keepdims=True)
+        shares = 1 + self._counts * ((1 << BITS) - SYMBOLS) // totals
         shares[np.arange(len(shares)), shares.argmax(axis=1)] += (1 << BITS) - shares.sum(axis=1)
         return np.pad(np.cumsum(shares, axis=1), ((0, 0), (1, 0)))
 
@@ -42,10 +43,11 @@ class Frequencies:
 def encoded(batches: list[tuple[Array, Array]]) -> bytes:
     """Return the bytes for some symbols, given each one's start and share. The last is written
     first, so that it is read last."""
-    state, words = LOWEST, bytearray()
+    state = LOWEST
+    words = bytearray()
     for starts, shares in reversed(batches):
         for start, share in zip(starts[::-1].tolist(), shares[::-1].tolist(), strict=True):
-            if state >> 64 - BITS >= share:
+            if state >> (64 - BITS) >= share:
                 words += (state & 0xFFFFFFFF).to_bytes(4, "little")
                 state >>= 32
             state = (state // share << BITS) + state % share + start
@@ -60,13 +62,16 @@ class Decoder:
         self._words: Iterator[int] = iter(np.frombuffer(data[8:], ">u4").astype(np.uint32).data)
 
     def read(self, contexts: Array, starts: list[list[int]]) -> Array:
-        state, symbols = self._state, []
+        state = self._state
+        symbols: list[int] = []
         for row in map(starts.__getitem__, contexts.tolist()):
-            slot = state & (1 << BITS) - 1
-            symbols.append(symbol := bisect_right(row, slot) - 1)
+            slot = state & ((1 << BITS) - 1)
+            symbol = bisect_right(row, slot) - 1
+            symbols.append(symbol)
             state = (row[symbol + 1] - row[symbol]) * (state >> BITS) + slot - row[symbol]
             if state < LOWEST:
-                if (word := next(self._words, None)) is None:
+                word = next(self._words, None)
+                if word is None:
                     raise DamageError
                 state = state << 32 | word
         self._state = state

@@ -98,17 +98,13 @@ def compress(
         protect(image)
         require_writable(file)
         coded = _folder(Path(image), psnr) if is_folder else [_single(image, references, psnr)]
-        if len(data := container.packed([stored for stored, _ in coded])) > MAX_BYTES:
+        data = container.packed([stored for stored, _ in coded])
+        if len(data) > MAX_BYTES:
             raise TooLargeError(f"{image}: the file would be over 200 MB. Split the folder.")
         with whole_file(file) as draft:
             draft.write_bytes(data)
-    originals = pictures_in(image) if is_folder else [] if image == "-" else [Path(image)]
-    if 0 < (size := sum(each.stat().st_size for each in originals)) < len(data):
-        remedy = "allow some loss with `psnr=36`" if psnr is None else "give a lower `psnr=`"
-        note(
-            f"{file} has {len(data):,} bytes, which is larger than the {size:,} of {image}. "
-            f"A JPEG, for one, has lost detail already. Keep the original, or {remedy}."
-        )
+    if is_folder or image != "-":
+        _note_if_larger(image, file, len(data), psnr)
     used = {stored.name: [each.name for each in stored.references] for stored, _ in coded}
     lowest = min(reached for _, reached in coded)
     return Compressed(
@@ -119,16 +115,31 @@ def compress(
     )
 
 
+def _note_if_larger(image: FileName, file: FileName, written: int, psnr: float | None) -> None:
+    originals = pictures_in(image) if Path(image).is_dir() else [Path(image)]
+    size = sum(each.stat().st_size for each in originals)
+    if 0 < size < written:
+        remedy = "allow some loss with `psnr=36`" if psnr is None else "give a lower `psnr=`"
+        note(
+            f"{file} has {written:,} bytes, which is larger than the {size:,} of {image}. "
+            f"A JPEG, for one, has lost detail already. Keep the original, or {remedy}."
+        )
+
+
 def _single(image: FileName, folder: FileName | None, psnr: float | None) -> tuple[Stored, float]:
     from toolkit.contests.compression.aligning import Thumbnail
     from toolkit.contests.compression.choosing import best_references
     from toolkit.contests.compression.encoding import Chosen, encode, psnr_of
 
-    still, files = Still.read(image), [] if folder is None else pictures_in(folder)
+    still = Still.read(image)
+    files = [] if folder is None else pictures_in(folder)
     if len(files) > MOST_CANDIDATES:
         raise TooLargeError(f"{folder}: there are over {MOST_CANDIDATES} references. Give fewer.")
-    usable, thumbnails = [], []
-    for file in (file for file in files if image == "-" or not file.samefile(image)):
+    usable: list[Path] = []
+    thumbnails: list[Thumbnail] = []
+    for file in files:
+        if image != "-" and file.samefile(image):
+            continue
         try:
             thumbnails.append(Thumbnail(Still.read(file).pixels))
             usable.append(file)
@@ -147,7 +158,8 @@ def _folder(folder: Path, psnr: float | None) -> list[tuple[Stored, float]]:
     from toolkit.contests.compression.choosing import cheapest_arborescence
     from toolkit.contests.compression.encoding import Chosen, encode, psnr_of
 
-    if not (files := pictures_in(folder)):
+    files = pictures_in(folder)
+    if not files:
         raise InputError(f"{folder}: there are no pictures. Give a folder of PNG or JPEG files.")
     too_many = TooLargeError(
         f"{folder}: a folder may have {container.MOST_PICTURES} pictures, and "
@@ -158,17 +170,12 @@ def _folder(folder: Path, psnr: float | None) -> list[tuple[Stored, float]]:
     thumbnails = [Thumbnail(Still.read(file).pixels) for file in files]
     if sum(math.prod(each.shape) for each in thumbnails) > container.MOST_PIXELS_IN_ALL:
         raise too_many
-    if others := sorted(
+    others = sorted(
         each.name for each in folder.iterdir() if each not in files and each.name[0] != "."
-    ):
+    )
+    if others:
         note(f"Only pictures are compressed, so the file does not hold {listed(others)}.")
-    stems = Counter(file.stem.casefold() for file in files)
-    names = [
-        (file.stem if stems[file.stem.casefold()] == 1 else file.name) + ".png" for file in files
-    ]
-    for name, times in Counter(map(str.casefold, names)).items():
-        if times > 1:
-            raise InputError(f"{folder}: two pictures would come back as {name}. Rename one.")
+    names = _stored_names(folder, files)
     coded: list[tuple[Stored, float]] = []
     decoded: dict[int, Array] = {}
     for at, links in cheapest_arborescence(thumbnails).items():
@@ -178,3 +185,16 @@ def _folder(folder: Path, psnr: float | None) -> list[tuple[Stored, float]]:
         stored, decoded[at] = encode(names[at], still, chosen, psnr)
         coded.append((stored, psnr_of(still.pixels, decoded[at])))
     return coded
+
+
+def _stored_names(folder: Path, files: list[Path]) -> list[str]:
+    """Return the name under which each picture comes back: `a.png` for `a.jpg`, but `a.jpg.png`
+    where another picture is called `a` too."""
+    stems = Counter(file.stem.casefold() for file in files)
+    names = [
+        (file.stem if stems[file.stem.casefold()] == 1 else file.name) + ".png" for file in files
+    ]
+    for name, times in Counter(map(str.casefold, names)).items():
+        if times > 1:
+            raise InputError(f"{folder}: two pictures would come back as {name}. Rename one.")
+    return names

@@ -28,7 +28,8 @@ from toolkit.contests.compression.warping import Mesh
 from toolkit.errors import InputError
 from toolkit.model import Array
 
-MARK, VERSION = b"\x89TKV", 1
+MARK = b"\x89TKV"
+VERSION = 1
 MOST_PICTURES, MOST_PIXELS_IN_ALL = 64, 400_000_000
 LONGEST_NUMBER = 6  # bytes
 
@@ -50,7 +51,8 @@ def unpacked(name: str, data: bytes) -> list[Stored]:
     if zlib.crc32(data[:-4]).to_bytes(4) != data[-4:]:
         raise DamageError
     reader = _Reader(data[len(MARK) : -4])
-    if (version := reader.number()) > VERSION:
+    version = reader.number()
+    if version > VERSION:
         raise InputError(
             f"{name}: the file is of version {version}, which is newer. Upgrade toolkit."
         )
@@ -75,7 +77,8 @@ class _Writer(bytearray):
 
     def array(self, values: Array) -> None:
         factor = int(np.gcd.reduce(values, axis=None)) or 1
-        quotients, plain = values.ravel().astype(np.int64) // abs(factor), _Writer()
+        quotients = values.ravel().astype(np.int64) // abs(factor)
+        plain = _Writer()
         plain.numbers(*(quotients << 1 ^ quotients >> 63).tolist())  # the sign is the lowest bit
         deflaters = (
             zlib.compressobj(9, wbits=-15, strategy=each) for each in (0, zlib.Z_HUFFMAN_ONLY)
@@ -116,14 +119,16 @@ class _Writer(bytearray):
 
 class _Reader(io.BytesIO):
     def exactly(self, size: int) -> bytes:
-        if len(data := self.read(size)) < size:
+        data = self.read(size)
+        if len(data) < size:
             raise DamageError
         return data
 
     def number(self, least: int = 0, most: int = 2**40) -> int:
         number = 0
         for shift in range(0, 7 * LONGEST_NUMBER, 7):
-            number |= ((byte := self.exactly(1)[0]) & 127) << shift
+            byte = self.exactly(1)[0]
+            number |= (byte & 127) << shift
             if byte < 128:
                 break
         if not least <= number <= most:
@@ -141,7 +146,8 @@ class _Reader(io.BytesIO):
         return name
 
     def array(self, *shape: int) -> Array:
-        factor, size = self.number(), math.prod(shape)
+        factor = self.number()
+        size = math.prod(shape)
         try:
             plain = _Reader(zlib.decompressobj(-15).decompress(self.blob(), LONGEST_NUMBER * size))
         except zlib.error:
@@ -151,12 +157,17 @@ class _Reader(io.BytesIO):
 
     def picture(self) -> Stored:
         height = self.number(1, LONGEST_SIDE)
-        shape = height, self.number(1, min(LONGEST_SIDE, MOST_PIXELS // height)), self.number(1, 4)
-        orientation, name, profile = self.number(1, 8), self.file_name(), self.blob()
+        width = self.number(1, min(LONGEST_SIDE, MOST_PIXELS // height))
+        channels = self.number(1, 4)
+        shape = height, width, channels
+        orientation = self.number(1, 8)
+        name = self.file_name()
+        profile = self.blob()
         display = Display(orientation, profile, tuple(self.blob() for _ in COLOUR_CHUNKS))
         digest = self.exactly(DIGEST_SIZE)
         references = [self.reference(shape) for _ in range(self.number(most=3))]
-        is_approximate, planes = self.number(most=1), self.number(most=4)
+        is_approximate = self.number(most=1)
+        planes = self.number(most=4)
         approximate = exact = None
         if is_approximate:
             predictors = [self.predictors(shape) for _ in range(self.number(most=3))]
@@ -166,16 +177,19 @@ class _Reader(io.BytesIO):
         return Stored(name, shape, display, digest, references, approximate, exact, self.blob())
 
     def reference(self, shape: tuple[int, ...]) -> Reference:
-        name, digest, step = self.file_name(), self.exactly(DIGEST_SIZE), self.number(8, 1024)
+        name = self.file_name()
+        digest = self.exactly(DIGEST_SIZE)
+        step = self.number(8, 1024)
         bends = self.array(*Mesh.shape_for(shape, step))
         return Reference(name, digest, Mesh(step, bends.cumsum(axis=0).cumsum(axis=1)))
 
     def predictors(self, shape: tuple[int, ...]) -> Predictors:
-        block, weights = self.number(8, 1024), self.array(self.number(1, 255), self.number(1, 255))
-        return Predictors(block, self.array(*(-(-side // block) for side in shape[:2])), weights)
+        block = self.number(8, 1024)
+        weights = self.array(self.number(1, 255), self.number(1, 255))
+        classes = self.array(*(-(-side // block) for side in shape[:2]))
+        return Predictors(block, classes, weights)
 
     def model(self, shape: tuple[int, ...]) -> Model:
         value = self.predictors(shape)
-        return Model(
-            value, value._replace(weights=self.array(len(value.weights), self.number(1, 255)))
-        )
+        spread_weights = self.array(len(value.weights), self.number(1, 255))
+        return Model(value, value._replace(weights=spread_weights))

@@ -72,7 +72,7 @@ def _targets(pictures: list[Stored], output: Path) -> list[Path]:
     if not pictures[0].name:
         ending(output, [".png"])
         require_writable(output)
-        if pictures[1:]:
+        if len(pictures) > 1:
             raise DamageError
         return [output]
     targets = [output / each.name for each in pictures]
@@ -92,7 +92,8 @@ def _found(source: Source, reference: Reference, folder: FileName | None) -> Arr
     files = sorted(pictures_in(folder), key=lambda file: file.name != reference.name)
     for file in files:
         with suppress(ToolkitError):
-            if digest_of(pixels := Still.read(file).pixels) == reference.digest:
+            pixels = Still.read(file).pixels
+            if digest_of(pixels) == reference.digest:
                 return pixels
     fault = "has changed" if files and files[0].name == reference.name else "is missing"
     raise source.error(

@@ -38,7 +38,8 @@ def encode(
     name: str, still: Still, chosen: list[Chosen], psnr: float | None
 ) -> tuple[Stored, Array]:
     """Return a picture as it is stored, and the pixels that its bytes were seen to decode to."""
-    pixels, fineness = still.pixels, EXACT_MESH if psnr is None else APPROXIMATE_MESH
+    pixels = still.pixels
+    fineness = EXACT_MESH if psnr is None else APPROXIMATE_MESH
     references = [
         Reference(
             each.name,
@@ -47,12 +48,15 @@ def encode(
         )
         for each in chosen
     ]
-    sources, height, width, channels = [each.pixels for each in chosen], *pixels.shape
+    sources = [each.pixels for each in chosen]
+    height, width, channels = pixels.shape
     plain = Stored(
         name, (height, width, channels), still.display, digest_of(pixels), [], None, None
     )
     layers = aligned(sources, references, pixels.shape)
-    ways = [(plain, []), *([(plain._replace(references=references), layers)] if chosen else [])]
+    ways: list[tuple[Stored, list[Array]]] = [(plain, [])]
+    if chosen:
+        ways.append((plain._replace(references=references), layers))
     tried: list[Stored] = []
     if psnr is not None:
         alpha = pixels[..., colours_of(channels) :]
@@ -84,10 +88,13 @@ def _size(stored: Stored) -> int:
 
 
 def _exact(pixels: Array, layers: list[Array]) -> lossless.Exact:
-    known, models, batches = lossless.Known(layers, pixels.shape[2]), [], []
+    known = lossless.Known(layers, pixels.shape[2])
+    models: list[planes.Model] = []
+    batches: list[tuple[Array, Array]] = []
     for channel, guides, hints in known.turns():
         plane = pixels[..., channel]
-        models.append(model := fitting.lossless_model(plane, guides, hints))
+        model = fitting.lossless_model(plane, guides, hints)
+        models.append(model)
         coded = planes.encode(plane, guides, hints, model)
         known.add(channel, plane, coded.misses)
         batches += coded.batches
@@ -99,10 +106,11 @@ def _approximate(
 ) -> Iterator[Stored]:
     """Code a picture at the lowest quality that reaches the PSNR, if any does."""
     colours, alpha = np.split(pixels, [colours_of(pixels.shape[2])], axis=2)
-    predictors = [
-        fitting.fitted(colours[..., at], lossy.guides_to(at, layers), LOSSY_BLOCK, LOSSY_CLASSES)
-        for at in range(colours.shape[2] if layers else 0)
-    ]
+    predictors = []
+    if layers:
+        for at in range(colours.shape[2]):
+            guides = lossy.guides_to(at, layers)
+            predictors.append(fitting.fitted(colours[..., at], guides, LOSSY_BLOCK, LOSSY_CLASSES))
     guess = lossy.expected(colours.shape, layers, predictors)
 
     @cache

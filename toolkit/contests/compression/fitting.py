@@ -8,9 +8,13 @@ from toolkit.contests.compression.planes import OWN, Model, predicted
 from toolkit.contests.compression.prediction import CONSTANT, MARGIN, ONE, Guide, Predictors
 from toolkit.model import Array
 
-BLOCK, ROUNDS, MOST_CLASSES = 12, 12, 14
-PIXELS_STUDIED, PIXELS_PER_WEIGHT = 320_000, 150
-VALUE_STEP, SPREAD_STEP, LARGEST_WEIGHT = 16, 32, 2**20  # weights are multiples of these
+BLOCK = 12
+ROUNDS = 12
+MOST_CLASSES = 14
+PIXELS_STUDIED = 320_000
+PIXELS_PER_WEIGHT = 150
+VALUE_STEP, SPREAD_STEP = 16, 32  # weights are multiples of these
+LARGEST_WEIGHT = 2**20
 RIDGE = 1  # keeps weights small where the pixels say nothing
 SWITCH = 4  # bits that a block must gain to leave the class of the one before it
 
@@ -20,7 +24,8 @@ def lossless_model(plane: Array, guides: Sequence[Guide], hints: Sequence[Guide]
     misses = np.abs(16 * plane.astype(np.int16) - predicted(plane, guides, value))
     blocks = _Blocks(misses, [*hints, Guide.of(misses, OWN)], BLOCK)
     inputs, wanted = blocks.inputs(blocks.sample), blocks.wanted(blocks.sample)
-    classes, likely = value.classes.ravel()[blocks.sample], wanted.mean(axis=1, keepdims=True)
+    classes = value.classes.ravel()[blocks.sample]
+    likely = wanted.mean(axis=1, keepdims=True)
     for _ in range(2):  # small misses matter most, and the first fit says better where they are
         weights = _solved(
             inputs, wanted, 1 / (likely + 4), classes, len(value.weights), SPREAD_STEP
@@ -71,7 +76,9 @@ class _Blocks:
     tap."""
 
     def __init__(self, plane: Array, guides: Sequence[Guide], side: int) -> None:
-        self.plane, self.side, self.guides = plane, side, guides
+        self.plane = plane
+        self.side = side
+        self.guides = guides
         self.shape = -(-plane.shape[0] // side), -(-plane.shape[1] // side)
         self.count = self.shape[0] * self.shape[1]
         studied = min(self.count, PIXELS_STUDIED // side**2)
@@ -95,9 +102,8 @@ class _Blocks:
         """Return the pixels of each block. A block at the edge repeats pixels."""
         ys, xs = np.divmod(np.arange(self.side**2), self.side)
         top, left = (self.side * each[:, None] for each in np.divmod(blocks, self.shape[1]))
-        return np.minimum(top + ys, self.plane.shape[0] - 1), np.minimum(
-            left + xs, self.plane.shape[1] - 1
-        )
+        height, width = self.plane.shape
+        return np.minimum(top + ys, height - 1), np.minimum(left + xs, width - 1)
 
 
 def _solved(
@@ -105,10 +111,13 @@ def _solved(
 ) -> Array:
     """Return the weights that fit best. With a `step`, the weights are multiples of that many parts
     of ONE."""
-    taps, rows = inputs.shape[2], []
-    for chosen in (classes == each for each in range(count)):
+    taps = inputs.shape[2]
+    rows: list[Array] = []
+    for each in range(count):
+        chosen = classes == each
         both = np.dstack([inputs[chosen], wanted[chosen]]) * sureness[chosen, :, None].astype(float)
-        products = (flat := both.reshape(-1, taps + 1)).T @ flat
+        flat = both.reshape(-1, taps + 1)
+        products = flat.T @ flat
         gram = products[:-1, :-1] + RIDGE * np.eye(taps)
         weights = np.linalg.solve(gram, products[:-1, -1])
         rows.append(_rounded(weights, gram, step / ONE) if step else weights)
@@ -123,7 +132,8 @@ def _guesses(inputs: Array, weights: Array) -> Array:
 def _rounded(weights: Array, gram: Array, step: float) -> Array:
     """Round the weights one at a time. Those that are left make up for each rounding, as in Babai's
     method."""
-    upper, rounded = np.linalg.cholesky(gram).T, np.zeros_like(weights)
+    upper = np.linalg.cholesky(gram).T
+    rounded = np.zeros_like(weights)
     for at in reversed(range(len(weights))):
         owed = upper[at, at + 1 :] @ (weights - rounded)[at + 1 :] / upper[at, at]
         rounded[at] = np.rint((weights[at] + owed) / step) * step

@@ -14,7 +14,8 @@ OF_RGBA = {1: [0], 2: [0, 3], 3: [0, 1, 2], 4: [0, 1, 2, 3]}  # by the number of
 
 def as_webp(pixels: Array) -> bytes:
     picture = picture_of(pixels).convert("RGBA")
-    picture.save(stream := io.BytesIO(), "WEBP", lossless=True, exact=True)
+    stream = io.BytesIO()
+    picture.save(stream, "WEBP", lossless=True, exact=True)
     return stream.getvalue()
 
 

@@ -22,7 +22,8 @@ class Known:
     """What is known when a plane's turn comes."""
 
     def __init__(self, layers: Sequence[Array], channels: int) -> None:
-        self.layers, self.order = layers, ORDERS[channels]
+        self.layers = layers
+        self.order = ORDERS[channels]
         self.planes: dict[int, Array] = {}
         self._misses: list[Array] = []
 
@@ -30,20 +31,25 @@ class Known:
         """Yield each channel, with the guides to its values and the hints at the size of its
         misses."""
         for channel in self.order:
-            guides = [Guide.of(plane, disc(4)) for plane in self.planes.values()]
-            for rank, layer in enumerate(self.layers):
-                guides.append(Guide.of(layer[..., channel], disc(2 if rank else 5)))
-                guides += (
-                    Guide.of(layer[..., earlier], disc(1 if rank else 2)) for earlier in self.planes
-                )
-            hints = [Guide.of(misses, disc(2)) for misses in self._misses]
-            same = [layer[..., channel].astype(np.int16) for layer in self.layers]
-            hints += (Guide.of(16 * np.abs(same[0] - other), disc(1)) for other in same[1:2])
-            hints += (
-                Guide.of(4 * _roughness(each), disc(1))
-                for each in [*self.planes.values(), *same][:1]
-            )
-            yield channel, guides, hints
+            yield channel, self._guides(channel), self._hints(channel)
+
+    def _guides(self, channel: int) -> list[Guide]:
+        guides = [Guide.of(plane, disc(4)) for plane in self.planes.values()]
+        for rank, layer in enumerate(self.layers):
+            guides.append(Guide.of(layer[..., channel], disc(2 if rank else 5)))
+            for earlier in self.planes:
+                guides.append(Guide.of(layer[..., earlier], disc(1 if rank else 2)))
+        return guides
+
+    def _hints(self, channel: int) -> list[Guide]:
+        hints = [Guide.of(misses, disc(2)) for misses in self._misses]
+        same = [layer[..., channel].astype(np.int16) for layer in self.layers]
+        if len(same) > 1:
+            hints.append(Guide.of(16 * np.abs(same[0] - same[1]), disc(1)))
+        known = [*self.planes.values(), *same]
+        if known:
+            hints.append(Guide.of(4 * _roughness(known[0]), disc(1)))
+        return hints
 
     def add(self, channel: int, plane: Array, misses: Array) -> None:
         self.planes[channel] = plane
@@ -51,7 +57,8 @@ class Known:
 
 
 def decode(shape: tuple[int, int, int], layers: Sequence[Array], exact: Exact) -> Array:
-    known, decoder = Known(layers, shape[2]), Decoder(exact.data)
+    known = Known(layers, shape[2])
+    decoder = Decoder(exact.data)
     for (channel, guides, hints), model in zip(known.turns(), exact.models, strict=True):
         known.add(channel, *planes.decode(shape[:2], guides, hints, model, decoder))
     return np.dstack([known.planes[channel] for channel in range(shape[2])])

@@ -19,7 +19,8 @@ from toolkit.model import Array
 # From BT.601's Y, Cb and Cr to red, green and blue, in parts of 2**16.
 TO_RGB = np.array([[65536, 0, 91881], [65536, -22553, -46802], [65536, 116130, 0]], np.int32)
 COLOUR_BOX, MATRIX_AT = b"colrnclx", 12
-HEADER_SIZE, UNSPECIFIED = 20, b"\2"  # of a still picture's AV1 header, and of its matrix
+HEADER_SIZE = 20  # of a still picture's AV1 header
+UNSPECIFIED = b"\2"  # as that header's matrix
 SPEED = 5
 
 
@@ -44,7 +45,8 @@ def expected(
 
 
 def as_avif(pixels: Array, guess: Array, quality: int) -> bytes:
-    rest, stream = (pixels - guess + 128).clip(0, 255).astype(np.uint8), io.BytesIO()
+    rest = (pixels - guess + 128).clip(0, 255).astype(np.uint8)
+    stream = io.BytesIO()
     picture = Image.fromarray(rest.repeat(3 // rest.shape[2], axis=2))
     picture.save(
         stream,
@@ -92,5 +94,5 @@ def restored(guess: Array, avif: bytes) -> Array:
         return guess.astype(np.uint8)
     require_avif()
     planes = opened(avif, "AVIF", guess.shape)[..., [1, 2, 0]] - np.array([0, 128, 128], np.int32)
-    rest = planes[..., :1] if guess.shape[2] == 1 else planes @ TO_RGB.T + (1 << 15) >> 16
+    rest = planes[..., :1] if guess.shape[2] == 1 else (planes @ TO_RGB.T + (1 << 15)) >> 16
     return (guess + rest - 128).clip(0, 255).astype(np.uint8)

@@ -11,7 +11,8 @@ Taps = list[tuple[int, int]]  # rows down and columns right, from the pixel that
 
 MARGIN = 3  # around a padded plane: no tap reaches further
 ONE = 1 << 11  # as a weight
-CONSTANT, ROWS_AT_ONCE = 16, 32
+CONSTANT = 16
+ROWS_AT_ONCE = 32
 
 
 def disc(squared_radius: int) -> Taps:
@@ -62,7 +63,8 @@ class Predictors(NamedTuple):
 
     def guided(self, guides: Sequence[Guide], shape: tuple[int, ...]) -> Array:
         """Return the sums, as far as these guides go."""
-        sums, rows = np.empty(shape, np.int64), self.rows_for(shape)
+        sums = np.empty(shape, np.int64)
+        rows = self.rows_for(shape)
         for top in range(0, shape[0], ROWS_AT_ONCE):
             band = slice(top, min(top + ROWS_AT_ONCE, shape[0]))
             own = rows[band].astype(np.intp)
@@ -77,6 +79,6 @@ def windows(guides: Sequence[Guide], band: slice, width: int) -> Iterator[Array]
     """Give, for each tap, what it sees from a band of rows."""
     for plane, taps in guides:
         for down, right in taps:
-            yield plane[MARGIN + band.start + down : MARGIN + band.stop + down, MARGIN + right :][
-                :, :width
-            ]
+            rows = slice(MARGIN + band.start + down, MARGIN + band.stop + down)
+            left = MARGIN + right
+            yield plane[rows, left : left + width]

@@ -15,7 +15,8 @@ from toolkit.files.source import FileName, Source
 from toolkit.model import Array
 
 MOST_PIXELS, LONGEST_SIDE = 25_000_000, 16_383
-ORIENTATION, DIGEST_SIZE = 0x0112, 8
+ORIENTATION = 0x0112  # its tag in EXIF
+DIGEST_SIZE = 8
 COLOUR_CHUNKS = (b"gAMA", b"cHRM", b"sRGB", b"cICP")
 
 
@@ -44,7 +45,9 @@ class Still(NamedTuple):
             raise source.error(
                 f"the picture has {fault}, which would not come back. Save it as 8-bit grey or RGB."
             )
-        mode = ("L" if picture.mode[0] in "1L" else "RGB") + "A" * picture.has_transparency_data
+        mode = "L" if picture.mode[0] in "1L" else "RGB"
+        if picture.has_transparency_data:
+            mode += "A"
         orientation = 1
         with suppress(SyntaxError, ValueError, struct.error):  # a viewer ignores such EXIF too
             orientation = picture.getexif().get(ORIENTATION, 1)
@@ -58,7 +61,9 @@ class Still(NamedTuple):
 
     def as_png(self) -> bytes:
         pixels, (orientation, profile, chunks) = self
-        exif, info, stream = Image.Exif(), PngImagePlugin.PngInfo(), io.BytesIO()
+        exif = Image.Exif()
+        info = PngImagePlugin.PngInfo()
+        stream = io.BytesIO()
         if orientation != 1:
             exif[ORIENTATION] = orientation
         for name, content in zip(COLOUR_CHUNKS, chunks, strict=True):
@@ -94,8 +99,10 @@ def with_channels(pixels: Array, channels: int) -> Array:
 
 def _chunks(png: bytes) -> dict[bytes, bytes]:
     """Return the chunks before the pixels, by name. Pillow passes over some."""
-    chunks, at = {}, 8
+    chunks: dict[bytes, bytes] = {}
+    at = 8  # after the signature
     while (name := png[at + 4 : at + 8]) not in (b"IDAT", b""):
         size = int.from_bytes(png[at : at + 4])
-        chunks[name], at = png[at + 8 : at + 8 + size], at + 12 + size
+        chunks[name] = png[at + 8 : at + 8 + size]
+        at += 12 + size  # the size, the name and the checksum take four bytes each
     return chunks

@@ -51,7 +51,9 @@ class Stored(NamedTuple):
             shape = height, width, colours_of(channels)
             guess = lossy.expected(shape, layers, self.approximate.predictors)
             parts.append(lossy.restored(guess, self.approximate.avif))
-            layers, channels = [], 1
+            # Only alpha is left, and it is coded with no references.
+            layers = []
+            channels = 1
         if self.exact:
             parts.append(lossless.decode((height, width, channels), layers, self.exact))
         return np.dstack(parts)

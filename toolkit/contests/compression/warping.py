@@ -7,7 +7,8 @@ import numpy as np
 from toolkit.model import Array
 
 UNIT = 16  # parts of a pixel in a mesh
-PHASES, ROWS_AT_ONCE = 32, 64
+PHASES = 32
+ROWS_AT_ONCE = 64
 
 
 class Mesh(NamedTuple):
@@ -22,11 +23,9 @@ class Mesh(NamedTuple):
 
     def places(self, rows: Array, width: int) -> Array:
         """Return the x and y of each pixel in some rows of the picture, in parts of PHASES."""
-        step, (above, down), (left, right) = (
-            self.step,
-            divmod(rows, self.step),
-            divmod(np.arange(width), self.step),
-        )
+        step = self.step
+        above, down = divmod(rows, step)
+        left, right = divmod(np.arange(width), step)
         down, right = down[:, None, None], right[:, None]
         lines = self.nodes[above] * (step - down) + self.nodes[above + 1] * down
         sums = lines[:, left] * (step - right) + lines[:, left + 1] * right
@@ -36,7 +35,8 @@ class Mesh(NamedTuple):
 def _cubic() -> Array:
     """Return, for each phase, the weights of four pixels in 256ths, by Keys's kernel with a =
     -3/4."""
-    t, n = np.arange(PHASES), PHASES
+    t = np.arange(PHASES)
+    n = PHASES
     outer = (-3 * t * (n - t) ** 2, -3 * t**2 * (n - t))
     near = 5 * t**3 - 9 * t**2 * n + 4 * n**3
     first, second, last = ((each * 64 + n**3 // 2) // n**3 for each in (outer[0], near, outer[1]))
@@ -50,7 +50,8 @@ def warped(reference: Array, mesh: Mesh, shape: tuple[int, ...]) -> tuple[Array,
     """Return the pixels, and whether the reference reaches each."""
     height, width, channels = reference.shape
     flat = np.pad(reference, ((1, 2), (1, 2), (0, 0)), "edge").reshape(-1, channels)
-    pixels, covered = np.empty((*shape[:2], channels), np.uint8), np.empty(shape[:2], bool)
+    pixels = np.empty((*shape[:2], channels), np.uint8)
+    covered = np.empty(shape[:2], bool)
     for top in range(0, shape[0], ROWS_AT_ONCE):
         rows = np.arange(top, min(top + ROWS_AT_ONCE, shape[0]))
         wanted = mesh.places(rows, shape[1])
@@ -66,7 +67,7 @@ def warped(reference: Array, mesh: Mesh, shape: tuple[int, ...]) -> tuple[Array,
             )
             for y in range(4)
         )
-        pixels[rows] = np.clip(total + (1 << 15) >> 16, 0, 255)
+        pixels[rows] = np.clip((total + (1 << 15)) >> 16, 0, 255)
     return pixels, covered
 
 

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 THRESHOLD = 0.5
 MOST_PRINTS, MOST_EVALUATED = 5000, 600
+# A person and a number, such as `ada_2` or `Ada Stone (2)`.
 NUMBERED = re.compile(r"(.+?)[-_ ]+\(?([0-9]+)\)?")
 
 
@@ -58,7 +59,8 @@ class Gallery:
 
     def __init__(self, folder: FileName) -> None:
         require_images()
-        self.name, owners = str(folder), _owners(Path(folder))
+        self.name = str(folder)
+        owners = _owners(Path(folder))
         self.files, self.people = list(owners), list(owners.values())
 
     @cached_property
@@ -138,41 +140,51 @@ class Gallery:
 
 def measures(scores: Array, people: Array) -> Facts:
     """Return the figures of an evaluation. A tie with someone else counts as wrong."""
-    same, pairs = people[:, None] == people, np.triu(np.ones(scores.shape, bool), 1)
+    same = people[:, None] == people
 
     def are_right(known: Array) -> Array:
         own, others = (np.where(which & known, scores, -1).max(axis=1) for which in (same, ~same))
         return own > others
 
-    turns, rounds = np.tril(same, -1).sum(axis=1), []
-    for known in (turns == turn for turn in range(turns.max() + 1)):
+    turns = np.tril(same, -1).sum(axis=1)
+    rounds: list[Array] = []
+    for turn in range(turns.max() + 1):
+        known = turns == turn
         rounds.append(are_right(known)[~known & (same & known).any(axis=1)])
-    genuine, impostor = (np.sort(scores[pairs & which]) for which in (same, ~same))
-    levels = np.append(np.unique(scores), np.inf)
-    refused, let_in = (
-        np.searchsorted(genuine, levels) / len(genuine),
-        1 - np.searchsorted(impostor, levels) / len(impostor),
-    )
-    closest = np.abs(refused - let_in).argmin()
     return {
         "prints": len(people),
         "people": len(set(people.tolist())),
         "leave_one_out": int(are_right(np.ones(len(people), bool)).sum()),
         Share("one_enrolled"): round(float(np.concatenate(rounds).mean()), 4),
-        Share("equal_error_rate"): round(float(refused[closest] + let_in[closest]) / 2, 4),
+        Share("equal_error_rate"): round(_equal_error_rate(scores, same), 4),
     }
+
+
+def _equal_error_rate(scores: Array, same: Array) -> float:
+    """Return the rate of errors at the threshold where refusals and admissions err most alike."""
+    pairs = np.triu(np.ones(scores.shape, bool), 1)
+    genuine = np.sort(scores[pairs & same])
+    impostor = np.sort(scores[pairs & ~same])
+    levels = np.append(np.unique(scores), np.inf)
+    refused = np.searchsorted(genuine, levels) / len(genuine)
+    let_in = 1 - np.searchsorted(impostor, levels) / len(impostor)
+    closest = np.abs(refused - let_in).argmin()
+    return float(refused[closest] + let_in[closest]) / 2
+
+
+def _without_number(stem: str) -> str:
+    found = NUMBERED.fullmatch(stem)
+    return found[1] if found else stem
 
 
 def _owners(folder: Path) -> dict[Path, str]:
     """Return each print's person, with the prints in the order of their numbers."""
-    owners = {
-        file: found[1] if (found := NUMBERED.fullmatch(file.stem)) else file.stem
-        for file in pictures_in(folder)
-    }
+    owners = {file: _without_number(file.stem) for file in pictures_in(folder)}
     for own in folder.iterdir():
         if own.is_dir() and not own.name.startswith((".", "__")):
             for each in (own, *own.glob("**/[!._]*/")):
-                owners |= dict.fromkeys(pictures_in(each) if each.is_dir() else [], own.name)
+                if each.is_dir():
+                    owners |= dict.fromkeys(pictures_in(each), own.name)
     if not owners:
         raise InputError(
             f"{folder}: there are no prints. Give each person a subfolder, or name files "

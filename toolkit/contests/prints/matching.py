@@ -11,11 +11,15 @@ from toolkit.contests.prints.minutiae import Minutiae, find_minutiae
 from toolkit.contests.prints.ridges import PERIOD, blurred, find_ridges
 from toolkit.model import Array
 
-PAIRINGS, FEWEST, CLIQUES_COMPARED = 100, 3, 20
+PAIRINGS = 100
+FEWEST = 3
+CLIQUES_COMPARED = 20
 # How skin may stretch and twist between two minutiae: a part of their distance, and radians.
 STRETCH, SWING, TWIST = 0.09, 0.3, 0.45
 BEND_REACH, STIFFNESS = 30, 0.08  # of the bending by the clique, in pixels at half size
-NUDGES, NUDGE, NUDGE_REACH = 4, 5, (21, 21)
+NUDGES = 4
+NUDGE = 5
+NUDGE_REACH = (21, 21)
 # With this many pairings, or pixels in common, the evidence counts half.
 HALF_PAIRINGS, HALF_AREA = 2, 500
 COARSE = 8
@@ -63,9 +67,8 @@ def _largest_clique(one: Minutiae, other: Minutiae) -> tuple[Array, Array]:
     likeness = -(misfit + 2) / (shared + 2)
     best = np.argsort(-likeness, axis=None, kind="stable")[:PAIRINGS]
     ones, others = np.unravel_index(best, likeness.shape)
-    here, there = (
-        each.points[at] - each.points[at, None] for each, at in ((one, ones), (other, others))
-    )
+    here = one.points[ones] - one.points[ones, None]
+    there = other.points[others] - other.points[others, None]
     turns = other.directions[others] / one.directions[ones]
     spans = np.abs(here)
     agree = np.abs(spans - np.abs(there)) < 0.55 * PERIOD + STRETCH * spans

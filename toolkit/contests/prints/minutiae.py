@@ -48,9 +48,8 @@ def sampled(picture: Array, points: Array) -> Array:
     """Return the nearest pixels, and 0 outside the picture."""
     padded = np.pad(picture, 1)
     rows = np.clip(np.rint(points.imag).astype(int) + 1, 0, len(padded) - 1)
-    values: Array = padded[
-        rows, np.clip(np.rint(points.real).astype(int) + 1, 0, padded.shape[1] - 1)
-    ]
+    columns = np.clip(np.rint(points.real).astype(int) + 1, 0, padded.shape[1] - 1)
+    values: Array = padded[rows, columns]
     return values
 
 
@@ -81,8 +80,10 @@ def _ends(lines: Array, ridges: Ridges) -> tuple[Array, Array]:
     """Return the ends of lines. Each end points along the flow, away from its own line. A short
     spur has none."""
     is_end = lines & (_RUNS == 1)[_codes(lines)] & (ridges.trust > 0.1)
-    forks, marked = lines & (_RUNS > 2)[_codes(lines)], np.pad(lines, 1)
-    points, directions = [], []
+    forks = lines & (_RUNS > 2)[_codes(lines)]
+    marked = np.pad(lines, 1)
+    points: list[complex] = []
+    directions: list[complex] = []
     for start in np.argwhere(is_end).tolist():
         reached = [tuple(start)]
         for row, column in reached:

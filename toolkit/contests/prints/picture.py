@@ -14,7 +14,8 @@ GREYS = ("#ffffff", "#e4e6ea", "#c3c8d2", "#a7aebb", "#868e9c")
 
 
 def match_scene(gallery: Gallery, verdict: Verdict) -> s.Scene:
-    prints, (_, *matched) = (verdict.probe, gallery.scans[verdict.closest].print), verdict.match
+    prints = verdict.probe, gallery.scans[verdict.closest].print
+    matched = verdict.match.ones, verdict.match.others
     lefts = 0, HALF * verdict.probe.layers.shape[1] + GAP
     shapes: list[s.Shape] = []
     marks: list[s.Shape] = []

@@ -29,7 +29,8 @@ def blurred(picture: Array, sigma: float) -> Array:
 
 def ridge_period(grey: Array) -> float:
     """Return the wavelength, in pixels, around which most of the picture's slope lies."""
-    if (factor := LARGEST_SIDE / min(grey.shape)) < 1:
+    factor = LARGEST_SIDE / min(grey.shape)
+    if factor < 1:
         return ridge_period(scaled(grey, factor)) / factor
     window = np.outer(*map(np.hanning, grey.shape))
     power = np.abs(np.fft.rfft2((grey - grey.mean()) * window)) ** 2
@@ -90,9 +91,8 @@ def _filtered(waves: Array, flow: Array) -> Array:
         gain = np.exp(
             -((off / SIDEWAYS) ** 2) - (np.log(radius * PERIOD + 1e-6) / OFF_SPACING) ** 2
         )
-        passed = np.fft.irfft2(spectrum * gain.astype(np.float32), shape)[
-            2 * PERIOD :, 2 * PERIOD :
-        ]
+        passed = np.fft.irfft2(spectrum * gain.astype(np.float32), shape)
+        passed = passed[2 * PERIOD :, 2 * PERIOD :]
         gap = np.abs((turn - direction + DIRECTIONS / 2) % DIRECTIONS - DIRECTIONS / 2)
         result += np.maximum(0, 1 - gap) * passed[: waves.shape[0], : waves.shape[1]]
     return result

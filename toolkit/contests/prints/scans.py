@@ -12,7 +12,8 @@ from toolkit.files.source import FileName, Source
 from toolkit.model import Array
 from toolkit.notes import note
 
-MOST_PIXELS, MOST_SCALED_PIXELS, SMALLEST_SIDE = 50_000_000, 4_000_000, 48
+MOST_PIXELS, MOST_SCALED_PIXELS = 50_000_000, 4_000_000
+SMALLEST_SIDE = 48
 OTHER_SENSOR = 1.5  # times the gallery's spacing of ridges, or that fraction of it
 STEP = 1.07  # between the scales that are tried
 
@@ -24,13 +25,15 @@ class Scan:
     def __init__(self, file: FileName, usual: float) -> None:
         grey = grey_of(file)
         own = ridge_period(grey)
-        self.file, self.shape = file, grey.shape
+        self.file = file
+        self.shape = grey.shape
         self._factor = PERIOD / (usual if 1 / OTHER_SENSOR < own / usual < OTHER_SENSOR else own)
         if grey.size * self._factor**2 > MOST_SCALED_PIXELS:
             raise TooLargeError(
                 f"{file}: this is much larger than one finger. Crop it to the print."
             )
-        self.spacing, self.print = own * self._factor, Print.of(scaled(grey, self._factor))
+        self.spacing = own * self._factor
+        self.print = Print.of(scaled(grey, self._factor))
         self._rescaled: dict[int, Print] = {}
         if len(self.print.minutiae.points) < FEWEST:
             note(f"{file} shows too few ridges to match anything.")

@@ -37,10 +37,9 @@ def _greedy(position: Position, dice: Dice, seconds: float | None) -> Position:
 def _planner(position: Position, dice: Dice, seconds: float | None) -> Position:
     """Rank all moves by what they build and block, and study the best while there is time."""
     deadline = time.monotonic() + (np.inf if seconds is None else 0.9 * seconds)
+    most = USUAL_STUDIED if seconds is None else MOST_STUDIED
     studied = []
-    for promise, after in _ranked(
-        position, dice, _promise(position), USUAL_STUDIED if seconds is None else MOST_STUDIED
-    ):
+    for promise, after in _ranked(position, dice, _promise(position), most):
         studied.append((promise + _outlook(after, position.turn), after))
         if time.monotonic() > deadline:
             break
@@ -48,7 +47,8 @@ def _planner(position: Position, dice: Dice, seconds: float | None) -> Position:
 
 
 def _promise(position: Position) -> Judge:
-    rules, us, them = position.rules, position.turn, 1 - position.turn
+    rules = position.rules
+    us, them = position.turn, 1 - position.turn
     ours, theirs = cheapest_link(position, us), cheapest_link(position, them)
     blocks = theirs.chokepoints() * (position.owners == FREE) if theirs else np.zeros(rules.size**2)
     cramped = position.near(them, COMMAND, rules.spy_distance + 1) | rules.beside(
@@ -76,13 +76,14 @@ def _outlook(after: Position, us: int) -> float:
     """Return the enemy's best reply, and how far each side is from its next link."""
     them = 1 - us
     reply = max(after.gains(them, role, after.legal(them, role)).max(initial=0) for role in ROLES)
-    ours, theirs = (
-        link.length if (link := cheapest_link(after, each)) else None for each in (us, them)
-    )
+    ours, theirs = cheapest_link(after, us), cheapest_link(after, them)
     unlinked = len(after.centres_by_network(us)) > 1 or after.left(us, COMMAND)
     farthest = after.rules.size / 2
-    to_go = (farthest if ours is None else ours) if unlinked else 0
-    return float(CELL * (min(farthest, theirs or farthest) - to_go) - REPLY * reply)
+    to_go = 0.0
+    if unlinked:
+        to_go = ours.length if ours else farthest
+    their_to_go = min(farthest, theirs.length) if theirs and theirs.length else farthest
+    return float(CELL * (their_to_go - to_go) - REPLY * reply)
 
 
 def _ranked(
@@ -91,7 +92,8 @@ def _ranked(
     """Return the best moves, with ties in a random order."""
     legal = {role: position.legal(position.turn, role) for role in ROLES}
     values = np.concatenate([judge(role, placements) for role, placements in legal.items()])
-    roles, cells = np.repeat(ROLES, [*map(len, legal.values())]), np.concatenate([*legal.values()])
+    roles = np.repeat(ROLES, [*map(len, legal.values())])
+    cells = np.concatenate([*legal.values()])
     best = np.lexsort((dice.random(len(values)), -values))[:most]
     return [(values[at], position.after(str(roles[at]), cells[at])) for at in best]
 

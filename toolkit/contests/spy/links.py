@@ -19,7 +19,8 @@ class Link(NamedTuple):
 
     def chokepoints(self) -> Array:
         """Return each cell's share, if the cheapest links spread evenly at each distance."""
-        shares, on_link = np.zeros(len(self.to_end)), self.from_network + self.to_end == self.length
+        shares = np.zeros(len(self.to_end))
+        on_link = self.from_network + self.to_end == self.length
         _, level, widths = np.unique(
             self.from_network[on_link], return_inverse=True, return_counts=True
         )
@@ -28,7 +29,8 @@ class Link(NamedTuple):
 
 
 def cheapest_link(position: Position, player: int) -> Link | None:
-    rules, owners, centres = position.rules, position.owners, position.centres_by_network(player)
+    rules, owners = position.rules, position.owners
+    centres = position.centres_by_network(player)
     if not centres:
         return None
     main = max(centres, key=lambda network: len(centres[network]))
@@ -38,14 +40,15 @@ def cheapest_link(position: Position, player: int) -> Link | None:
     costs = np.where(owners == 1 - player, np.inf, (owners == FREE) / 2)[rules.sides].sum(axis=1)
 
     def distances(marks: Array) -> Array:
-        graph, starts = rules.board.copy(), np.flatnonzero(marks).tolist()
+        graph = rules.board.copy()
+        starts = np.flatnonzero(marks).tolist()
         source = graph.add_vertex().index
         graph.add_edges([(source, start) for start in starts])
-        return np.array(
-            graph.distances(source, weights=[*costs.tolist(), *[0] * len(starts)])[0][:-1]
-        )
+        weights = costs.tolist() + [0] * len(starts)
+        return np.array(graph.distances(source, weights=weights)[0][:-1])
 
     from_network = distances(position.networks == main)
-    if (length := from_network[ends].min(initial=np.inf)) == np.inf:
+    length = from_network[ends].min(initial=np.inf)
+    if length == np.inf:
         return None
     return Link(from_network, distances(ends), float(length))

@@ -4,6 +4,7 @@ import numpy as np
 
 from toolkit.contests.spy.position import FREE, Position
 from toolkit.contests.spy.rules import BUNKER, CIVILIAN, COMMAND, COMMUNICATION, PLAYERS
+from toolkit.model import Array
 from toolkit.pictures.rendering import scene as s
 from toolkit.pictures.rendering.frames import framed
 
@@ -14,7 +15,8 @@ LIGHT, DARK = ("#f6b9a8", "#b5dcf5"), (s.VERMILION, s.BLUE)  # by player
 
 def board_scene(position: Position) -> s.Scene:
     size = position.rules.size
-    room, numbers = SIDE * (size + 1), np.full(size**2, FREE)
+    room = SIDE * (size + 1)
+    numbers = np.full(size**2, FREE)
     shapes: list[s.Shape] = [s.Box(SIDE, SIDE, room - SIDE, room - SIDE, s.FAINT, s.GREY)]
     for at in range(1, size + 1):
         middle = SIDE * (at + 0.5)
@@ -30,12 +32,7 @@ def board_scene(position: Position) -> s.Scene:
                 s.Box(x, y, SIDE, SIDE, fill),
                 s.Text(x + SIDE / 2, y + SIDE / 2, LETTERS[role], 11, ink),
             )
-    padded, runs = np.pad(numbers.reshape(size, size), 1, constant_values=FREE), []
-    for down, right in ((1, 0), (0, 1)):
-        for y, x in SIDE * np.argwhere(padded != np.roll(padded, (down, right), (0, 1))).astype(
-            float
-        ):
-            runs.append([(x, y), (x + SIDE * down, y + SIDE * right)])
+    runs = _outlines(numbers.reshape(size, size))
     legend = [s.Key(name, colour) for name, colour in zip(PLAYERS, DARK, strict=True)]
     notes = [", ".join(f"{letter or 'no letter'}: {role}" for role, letter in LETTERS.items())]
     picture = s.Picture(
@@ -43,3 +40,14 @@ def board_scene(position: Position) -> s.Scene:
     )
     score = " · ".join(f"{name} {points}" for name, points in position.points().items())
     return framed(picture, "Spy World", score)
+
+
+def _outlines(numbers: Array) -> list[list[tuple[float, float]]]:
+    """Return a line for each side of a cell at which the number of the piece changes."""
+    padded = np.pad(numbers, 1, constant_values=FREE)
+    runs = []
+    for down, right in ((1, 0), (0, 1)):
+        differs = padded != np.roll(padded, (down, right), (0, 1))
+        for y, x in SIDE * np.argwhere(differs).astype(float):
+            runs.append([(x, y), (x + SIDE * down, y + SIDE * right)])
+    return runs

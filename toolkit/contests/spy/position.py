@@ -10,7 +10,8 @@ import numpy as np
 from toolkit.contests.spy.rules import BUNKER, COMMAND, COMMUNICATION, PLAYERS, ROLES, Rules
 from toolkit.model import Array, Facts
 
-FREE, PASS = -1, "pass"
+FREE = -1
+PASS = "pass"
 
 
 class Piece(NamedTuple):
@@ -59,7 +60,8 @@ class Position:
 
     def legal(self, player: int, role: str) -> Array:
         """Return a row of cells for each placement."""
-        placements, is_open = self.rules.placements[role], self.owners == FREE
+        placements = self.rules.placements[role]
+        is_open = self.owners == FREE
         if not self.left(player, role):
             return placements[:0]
         if role == COMMAND:
@@ -96,9 +98,11 @@ class Position:
 
     def earnings(self) -> list[Facts]:
         """Return each thing that scores. A command centre goes by its first cell."""
-        rules, rows = self.rules, []
+        rules = self.rules
+        rows: list[Facts] = []
         for player, name in enumerate(PLAYERS):
-            watches, networks = self.watches(1 - player), self.centres_by_network(player).values()
+            watches = self.watches(1 - player)
+            networks = self.centres_by_network(player).values()
             spied = [[each.centre] for each in watches if each.is_heard and not each.is_guarded]
             linked = [list(pair) for centres in networks for pair in combinations(centres, 2)]
             for way, points, found in (
@@ -118,20 +122,33 @@ class Position:
 
     def gains(self, player: int, role: str, placements: Array) -> Array:
         """Return by how much each placement would raise the player's lead."""
-        rules, new = self.rules, int(role == COMMAND)
-        joined, links, spied = np.full(len(placements), new), 0, np.zeros(len(placements), int)
+        links = self._new_links(player, role, placements)
+        spied = self._lead_in_spying(player, role, placements)
+        return self.rules.link_points * links + self.rules.spy_points * spied
+
+    def _new_links(self, player: int, role: str, placements: Array) -> Array:
+        """Return how many more pairs of the player's centres each placement would join."""
+        rules = self.rules
+        joined = np.full(len(placements), 1 if role == COMMAND else 0)
+        links = np.zeros(len(placements), int)
         for network, centres in self.centres_by_network(player).items():
             more = len(centres) * rules.beside(self.networks == network)[placements].any(axis=1)
-            links, joined = links + joined * more, joined + more
+            links += joined * more
+            joined += more
+        return links
+
+    def _lead_in_spying(self, player: int, role: str, placements: Array) -> Array:
+        """Return by how many centres each placement would raise the player's lead in spying."""
+        rules = self.rules
+        spied = np.zeros(len(placements), int)
         if role == COMMAND:
             heard = self.near(1 - player, COMMUNICATION, rules.spy_distance)[placements].any(axis=1)
-            spied -= heard & ~self.near(player, BUNKER, rules.guard_distance)[placements].any(
-                axis=1
-            )
+            guarded = self.near(player, BUNKER, rules.guard_distance)[placements].any(axis=1)
+            spied -= heard & ~guarded
         elif role in (COMMUNICATION, BUNKER):
             is_guard = role == BUNKER
             distance = rules.guard_distance if is_guard else rules.spy_distance
             for centre, is_heard, is_guarded in self.watches(player if is_guard else 1 - player):
                 if not is_guarded and is_heard == is_guard:
                     spied += rules.near(centre.cells, distance)[placements].any(axis=1)
-        return rules.link_points * links + rules.spy_points * spied
+        return spied

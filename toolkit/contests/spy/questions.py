@@ -126,23 +126,18 @@ def match_table(
     folder: FileName | None,
 ) -> Table:
     _require_time(seconds)
-    for bot in (bot for bot in bots if bot.lower() not in BOTS):
-        raise InputError(f"{bot!r} is no bot. Choose from {', '.join(BOTS)}.")
+    for bot in bots:
+        if bot.lower() not in BOTS:
+            raise InputError(f"{bot!r} is no bot. Choose from {', '.join(BOTS)}.")
     if not 1 <= games <= MOST_GAMES:
         raise InputError(f"`games=` is {games}. Give 1 to {MOST_GAMES:,}.")
-    empty, rows = Position(Rules.read(rules)), []
-    files = (
-        [Path(folder, f"game-{at + 1:0{len(str(games))}}.csv") for at in range(games)]
-        if folder
-        else []
-    )
-    for file in files:
-        require_absent(file)
-    if folder:
-        make_folder(folder)
+    empty = Position(Rules.read(rules))
+    files = _game_files(folder, games) if folder else []
+    rows: list[Facts] = []
     for game in range(games):
         progress.report("Playing", game, games)
-        position, dice = empty, np.random.default_rng([abs(seed), seed < 0, game])
+        position = empty
+        dice = np.random.default_rng([abs(seed), seed < 0, game])
         while not position.is_over:
             position = play(position, bots[position.turn].lower(), dice, seconds)
         if files:
@@ -151,6 +146,16 @@ def match_table(
         winner = max(points, key=points.__getitem__) if len(set(points.values())) > 1 else None
         rows.append({"game": game + 1, **points, "winner": winner})
     return Table.of(rows)
+
+
+def _game_files(folder: FileName, games: int) -> list[Path]:
+    """Make the folder, and return a file in it for each game. None may exist yet."""
+    digits = len(str(games))
+    files = [Path(folder, f"game-{at + 1:0{digits}}.csv") for at in range(games)]
+    for file in files:
+        require_absent(file)
+    make_folder(folder)
+    return files
 
 
 def _require_time(seconds: float | None) -> None:

@@ -15,24 +15,22 @@ from toolkit.tables.layout.headers import keys_of
 from toolkit.tables.reader import read_sheet
 
 COLUMNS = ("player", "role", "cells")
-CELL = re.compile(r"r ?([0-9]{1,4}) ?c ?([0-9]{1,4})")
+CELL = re.compile(r"r ?([0-9]{1,4}) ?c ?([0-9]{1,4})")  # such as `r1c2` or `r 1 c 2`
 
 
 def replayed(game: FileName | pd.DataFrame, rules: Rules) -> Position:
     """Play a game's moves again. The first illegal move is an error."""
-    position, source = (
-        Position(rules),
-        game if isinstance(game, pd.DataFrame) else Source.read(game),
-    )
-    if source.empty if isinstance(source, pd.DataFrame) else not source.data.strip():
+    position = Position(rules)
+    source = game if isinstance(game, pd.DataFrame) else Source.read(game)
+    is_empty = source.empty if isinstance(source, pd.DataFrame) else not source.data.strip()
+    if is_empty:
         return position
     sheet = read_sheet(source, TableForm(lambda names: set(COLUMNS) <= set(keys_of(names))))
     if sheet.header is None and sheet.width < 2:
         raise sheet.error(0, "expected the columns player, role and cells.")
     places = [sheet.keys.index(name) for name in COLUMNS] if sheet.header else range(sheet.width)
-    for row, (player, role, *cells) in enumerate(
-        zip(*(sheet.needed(at).str.lower() for at in places), strict=True)
-    ):
+    columns = [sheet.needed(at).str.lower() for at in places]
+    for row, (player, role, *cells) in enumerate(zip(*columns, strict=True)):
         try:
             position = position.after(role, _legal_cells(position, player, role, " ".join(cells)))
         except ValueError as fault:
@@ -49,7 +47,7 @@ def game_table(position: Position) -> Table:
 
 
 def _legal_cells(position: Position, player: str, role: str, text: str) -> Array:
-    rules, turn = position.rules, position.turn
+    turn = position.turn
     if player not in PLAYERS:
         raise ValueError(f"{player!r} is no player. Write red or blue")
     if role not in (*ROLES, PASS):
@@ -65,20 +63,31 @@ def _legal_cells(position: Position, player: str, role: str, text: str) -> Array
         if text.strip(" -"):
             raise ValueError("a pass has no cells. Clear them")
         return np.empty(0, int)
+    cells = _read_cells(text, position.rules)
+    _require_legal_placement(position, role, cells)
+    return cells
+
+
+def _read_cells(text: str, rules: Rules) -> Array:
     squares = {(int(row), int(column)) for row, column in CELL.findall(text)}
     if len(squares) != 5 or len(CELL.findall(text)) != 5 or CELL.sub("", text).strip(" ,;|"):
         raise ValueError(f"{text!r} is not five different cells. Write them as r1c2 r2c1 and so on")
     if not all(1 <= each <= rules.size for square in squares for each in square):
         raise ValueError(f"the piece is off the board. Rows and columns go from 1 to {rules.size}")
-    cells = np.sort([(row - 1) * rules.size + column - 1 for row, column in squares])
+    return np.sort([(row - 1) * rules.size + column - 1 for row, column in squares])
+
+
+def _require_legal_placement(position: Position, role: str, cells: Array) -> None:
+    rules, turn = position.rules, position.turn
+    player = PLAYERS[turn]
     if not position.left(turn, role):
         raise ValueError(f"{player} has no {role} left, of {rules.pieces[role]}")
     if not (rules.placements[role] == cells).all(axis=1).any():
         raise ValueError(f"a {role} has the shape of the {rules.shapes[role].upper()} pentomino")
-    if len(taken := cells[position.owners[cells] != FREE]):
+    taken = cells[position.owners[cells] != FREE]
+    if len(taken):
         raise ValueError(f"{rules.written(taken[:1])} is taken. Pieces go on empty cells")
     if role == COMMAND and not (position.legal(turn, role) == cells).all(axis=1).any():
         raise ValueError(
             f"{player}'s command centres must stand at least {rules.command_distance} apart"
         )
-    return cells

@@ -52,25 +52,22 @@ class Rules:
             key: spec.get(key, type(getattr(usual, key))) for key in spec.values if key != "kind"
         }
         for key, value in changed.items():
-            least, most = RANGES.get(key, USUAL_RANGE)
             if isinstance(value, dict):
-                changed[key] = value = {role.lower(): each for role, each in value.items()}
-                if value.keys() - set(ROLES):
+                by_role = {role.lower(): each for role, each in value.items()}
+                if by_role.keys() - set(ROLES):
                     raise spec.error(key, f"has an unknown role. Use {', '.join(ROLES)}.")
-                changed[key] = getattr(usual, key) | value
-            for each in value.values() if isinstance(value, dict) else [value]:
-                if key == "shapes" and str(each).upper() not in PENTOMINOES:
-                    raise spec.error(key, f"has {each!r}. Use one of {', '.join(PENTOMINOES)}.")
-                if key != "shapes" and (type(each) is not int or not least <= each <= most):
-                    raise spec.error(
-                        key, f"has {each!r}. Give a whole number from {least} to {most}."
-                    )
+                for each in by_role.values():
+                    _require_allowed(spec, key, each)
+                changed[key] = getattr(usual, key) | by_role
+            else:
+                _require_allowed(spec, key, value)
         return replace(usual, **changed)
 
     @cached_property
     def placements(self) -> dict[str, Array]:
         """For each role: a row of five cells, in order, for each way to lay its piece."""
-        numbers, found = np.arange(self.size**2).reshape(self.size, self.size), {}
+        numbers = np.arange(self.size**2).reshape(self.size, self.size)
+        found: dict[str, Array] = {}
         for role, letter in self.shapes.items():
             shape = np.array([list(row) for row in PENTOMINOES[letter.upper()].split("/")]) == "#"
             turned = (np.rot90(side, turns) for side in (shape, shape.T) for turns in range(4))
@@ -110,3 +107,13 @@ class Rules:
         return " ".join(
             f"r{cell // self.size + 1}c{cell % self.size + 1}" for cell in cells.tolist()
         )
+
+
+def _require_allowed(spec: Spec, key: str, value: object) -> None:
+    if key == "shapes":
+        if str(value).upper() not in PENTOMINOES:
+            raise spec.error(key, f"has {value!r}. Use one of {', '.join(PENTOMINOES)}.")
+        return
+    least, most = RANGES.get(key, USUAL_RANGE)
+    if type(value) is not int or not least <= value <= most:
+        raise spec.error(key, f"has {value!r}. Give a whole number from {least} to {most}.")

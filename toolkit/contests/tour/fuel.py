@@ -29,7 +29,9 @@ class Arrival(NamedTuple):
 
 class Refueller:
     def __init__(self, trip: Trip, stations: Array) -> None:
-        self.trip, self._gap, self.range = trip, trip.surface.gap, trip.range
+        self.trip = trip
+        self._gap = trip.surface.gap
+        self.range = trip.range
         self.vertices = np.append(stations, 0)  # of the graph of fuel stops; the start is last
         self.vertex = {place: vertex for vertex, place in enumerate(self.vertices.tolist())}
         everywhere = np.arange(len(trip.points))
@@ -46,14 +48,16 @@ class Refueller:
         arrival is *safe* if it can reach fuel; the others can only be on the last tank.
         """
         start = Arrival(0.0, 0.0, 0, 0, (), None)
-        safe, last_tank = [start], list[Arrival]()
+        safe = [start]
+        last_tank: list[Arrival] = []
         best = start
         for place, to_fuel in zip(order, self._to_next_fuel(order), strict=True):
             arrivals = [self._direct(before, place) for before in safe + last_tank]
             # If the shortest way here reaches fuel further along the order, no detour can pay.
             if safe[0].driven + self._gap(safe[0].place, place) + to_fuel > self.range:
                 arrivals += self._detours(safe, place)
-            homes = [home for arrival in arrivals if arrival and (home := self._home(arrival))]
+            ways_home = [self._home(arrival) for arrival in arrivals if arrival]
+            homes = [home for home in ways_home if home]
             viable = [home.before for home in homes if home.before]
             reserve = self.reserve(place)
             safe = _unbeaten([a for a in viable if a.driven + reserve <= self.range]) or safe
@@ -85,10 +89,13 @@ class Refueller:
         for first in dict.fromkeys(self.near[here] + self.near[place]):
             there = self._gap(here, first)
             before = next((a for a in arrivals if a.driven + there <= self.range), None)
+            if before is None:
+                continue
             for last in self.near[place]:
-                if before and (driven := self._gap(last, place)) <= self.range:
-                    distance = before.distance + there + self._hops(first, last) + driven
-                    driven *= not self.trip.fuel[place]
+                onward = self._gap(last, place)
+                if onward <= self.range:
+                    distance = before.distance + there + self._hops(first, last) + onward
+                    driven = 0.0 if self.trip.fuel[place] else onward
                     yield Arrival(distance, driven, before.visits + 1, place, (first, last), before)
 
     def _home(self, arrival: Arrival) -> Arrival | None:
@@ -96,18 +103,19 @@ class Refueller:
         gap = self._gap(arrival.place, 0)
         ways: list[tuple[float, tuple[int, ...]]] = [(gap, ())]
         if arrival.driven + gap > self.range:
-            ways = [
-                (there + self._hops(0, station), (station, 0))
-                for station in self.near[arrival.place]
-                if arrival.driven + (there := self._gap(arrival.place, station)) <= self.range
-            ]
+            ways = []
+            for station in self.near[arrival.place]:
+                there = self._gap(arrival.place, station)
+                if arrival.driven + there <= self.range:
+                    ways.append((there + self._hops(0, station), (station, 0)))
         distance, via = min(ways, default=(inf, ()))
         home = Arrival(arrival.distance + distance, 0.0, arrival.visits, 0, via, arrival)
         return home if home.distance <= self.trip.budget else None
 
     def _hops(self, source: int, target: int) -> float:
         """Return the shortest distance from one fuel stop, or the start, to another."""
-        if (gap := self._gap(source, target)) <= self.range:
+        gap = self._gap(source, target)
+        if gap <= self.range:
             return gap
         if source not in self._rows:
             graph, weights = self._graph
@@ -117,9 +125,11 @@ class Refueller:
     @cached_property
     def _graph(self) -> tuple[igraph.Graph, memoryview]:
         """Hops of up to a tank. None enters the start, which has no fuel to pass through on."""
-        places, gaps = self.vertices, self.trip.surface.gaps
+        places = self.vertices
+        gaps = self.trip.surface.gaps
         near = [np.flatnonzero(gaps(places[:-1], place) <= self.range) for place in places]
-        tails, heads = np.repeat(np.arange(len(places)), list(map(len, near))), np.concatenate(near)
+        tails = np.repeat(np.arange(len(places)), list(map(len, near)))
+        heads = np.concatenate(near)
         return directed_graph(len(places), tails, heads), gaps(places[tails], places[heads]).data
 
     def _stops(self, arrival: Arrival) -> list[int]:

@@ -16,7 +16,8 @@ STRETCHES = (1, 2, 3, 5, 8, 13, 21, 34)
 def round_trip(trip: Trip, places: Array, seconds: float) -> list[int]:
     """Return a short order for all these places, from fast-tsp, which wants 16-bit distances."""
     places = np.append(0, places)
-    if len(places) > 3 and (radius := trip.surface.gaps(places, 0).max()):
+    radius = trip.surface.gaps(places, 0).max()
+    if len(places) > 3 and radius:
         gaps = np.empty((len(places), len(places)), np.uint16)
         for row, place in enumerate(places):
             gaps[row] = trip.surface.gaps(places, place) * (32_000 / radius) + 0.5
@@ -29,7 +30,8 @@ class Ring:
     """`order` is the cycle, and holds the start. `position` is -1 for a place that is not in it."""
 
     def __init__(self, trip: Trip, order: Iterable[int]) -> None:
-        self.trip, self.points, self.neighbours = trip, trip.points, trip.neighbours
+        self.points = trip.points
+        self.neighbours = trip.neighbours
         self._gap, self._gaps = trip.surface.gap, trip.surface.gaps
         self._set(np.array([0, *order]))
 
@@ -54,7 +56,8 @@ class Ring:
 
     def fill(self, candidates: Array, allowance: float, noise: np.random.Generator) -> list[int]:
         """Insert the cheapest places while the length stays within the allowance."""
-        gaps, added = self._gaps, []
+        gaps = self._gaps
+        added: list[int] = []
         while len(outside := candidates[self.position[candidates] < 0]):
             # The links to try: those beside a place's neighbours, and a few others at random.
             beside = self.position[self.neighbours[outside]]
@@ -83,7 +86,9 @@ class Ring:
         ring = np.array([0, *self.visits(), 0])
         along = np.append(0, np.cumsum(self._gaps(ring[1:], ring[:-1])))
         options = []
-        for size in (size for size in STRETCHES if size <= min(count, len(ring) - 2)):
+        for size in STRETCHES:
+            if size > min(count, len(ring) - 2):
+                break
             saved = (
                 along[size + 1 :]
                 - along[: -size - 1]
@@ -93,7 +98,8 @@ class Ring:
             options += [
                 (-worth[at], at, at + size + 1) for at in np.argsort(-worth)[:count].tolist()
             ]
-        kept, beside = np.ones(len(ring), bool), []
+        kept = np.ones(len(ring), bool)
+        beside: list[int] = []
         for _, before, after in sorted(options):
             if count > 0 and kept[before : after + 1].all():
                 kept[before + 1 : after] = False
@@ -103,7 +109,8 @@ class Ring:
         return beside
 
     def _set(self, order: Array) -> None:
-        self.order, self.position = order, np.full(len(self.points), -1)
+        self.order = order
+        self.position = np.full(len(self.points), -1)
         self.position[order] = np.arange(len(order))
 
     def _next(self, place: int, way: int) -> int:
@@ -112,12 +119,14 @@ class Ring:
 
     def _improve(self, a: int) -> tuple[int, ...]:
         """Make one move that links `a` to a neighbour and gains; give the places it touched."""
+        # Both kinds of move are tried inline, since this is the search's innermost loop.
         gap = self._gap
         near = [c for c in self.neighbours[a].tolist() if c != a and self.position.item(c) >= 0]
         for way in (1, -1):
             b = self._next(a, way)
             for c in near:
-                if (saved := gap(a, b) - gap(a, c)) <= 0:
+                saved = gap(a, b) - gap(a, c)
+                if saved <= 0:
                     break
                 d = self._next(c, way)
                 if saved + gap(c, d) - gap(b, d) > GAIN:
@@ -128,7 +137,9 @@ class Ring:
             while len(run) <= min(3, len(self.order) - 4):
                 end, after = run[-1], self._next(run[-1], -way)
                 freed = gap(b, a) + gap(end, after) - gap(b, after)
-                for c in (c for c in near if gap(a, c) < freed and c not in run):
+                for c in near:
+                    if gap(a, c) >= freed or c in run:
+                        continue
                     for d in (self._next(c, 1), self._next(c, -1)):
                         if d not in run and freed + gap(c, d) - gap(a, c) - gap(end, d) > GAIN:
                             self._move_run(run, c, d)
@@ -146,7 +157,7 @@ class Ring:
     def _move_run(self, run: list[int], c: int, d: int) -> None:
         """Put the run between c and d, with its first place beside c."""
         forwards = self._next(c, 1) == d
-        at = self.position.item(c) + forwards
+        at = self.position.item(c) + (1 if forwards else 0)
         at -= sum(self.position.item(place) < at for place in run)
         rest = np.delete(self.order, self.position[run])
         self._set(np.concatenate([rest[:at], run if forwards else run[::-1], rest[at:]]))

@@ -9,7 +9,8 @@ from toolkit.pictures.rendering import scene as s
 from toolkit.pictures.rendering.frames import framed
 from toolkit.wording import counted
 
-SIZE, MARGIN, MOST_NAMED = 900, 50, 60
+SIZE, MARGIN = 900, 50
+MOST_NAMED = 60
 
 
 def route_scene(route: Route) -> s.Scene:
@@ -21,7 +22,9 @@ def route_scene(route: Route) -> s.Scene:
     shapes: list[s.Shape] = [s.Lines([[points[stop] for stop in route.stops]], s.BLUE, radius / 2)]
     visited = set(route.stops)
     for place, (x, y) in enumerate(points[1:], 1):
-        colour = s.GREY if place not in visited else s.VERMILION if trip.fuel[place] else s.INK
+        colour = s.GREY
+        if place in visited:
+            colour = s.VERMILION if trip.fuel[place] else s.INK
         square = s.Box(x - radius * 1.2, y - radius * 1.2, radius * 2.4, radius * 2.4, colour)
         shapes.append(square if trip.fuel[place] else s.Dot(x, y, radius, colour))
         if trip.names and len(points) <= MOST_NAMED:

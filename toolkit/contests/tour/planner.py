@@ -55,7 +55,8 @@ def plan_tour(
     deadline = began + 0.93 * seconds  # the last round still has to be driven and written
     trip = read_trip(Source.read(file, encoding), decimal, separator)
     noise = np.random.default_rng(abs(seed))
-    best, groups = Route(trip, [0, 0]), trip.station_groups or [np.empty(0, int)]
+    best = Route(trip, [0, 0])
+    groups = trip.station_groups or [np.empty(0, int)]
     for stations in sorted(groups, key=lambda group: -len(trip.reachable(group))):
         if len(trip.reachable(stations)) > best.visited:
             for route in _Search(trip, stations, noise, deadline).routes():
@@ -74,8 +75,11 @@ class _Search:
     def __init__(
         self, trip: Trip, stations: Array, noise: np.random.Generator, deadline: float
     ) -> None:
-        self.trip, self.noise, self.deadline = trip, noise, deadline
-        self.candidates, self.refueller = trip.reachable(stations), Refueller(trip, stations)
+        self.trip = trip
+        self.noise = noise
+        self.deadline = deadline
+        self.candidates = trip.reachable(stations)
+        self.refueller = Refueller(trip, stations)
 
     def has_time(self) -> bool:
         return perf_counter() < self.deadline
@@ -84,20 +88,24 @@ class _Search:
         """Yield the best route so far, after each round."""
         best = Route(self.trip, [0, 0])
         for order in self._openings():
-            yield (best := min(self._driven(order), best, key=_merit))
+            best = min(self._driven(order), best, key=_merit)
+            yield best
             if best.visited == len(self.candidates) or not self.has_time():
                 break
         idle = 0
-        while self.has_time() and idle < (
-            PATIENCE if best.visited < len(self.candidates) else PATIENCE_AT_BOUND
-        ):
+        while self.has_time() and idle < self._patience(best):
             route = min(map(self._driven, self._variations(best)), key=_merit)
             idle = 0 if _merit(route) < _merit(best) else idle + 1
-            yield (best := min(route, best, key=_merit))
+            best = min(route, best, key=_merit)
+            yield best
+
+    def _patience(self, best: Route) -> int:
+        return PATIENCE if best.visited < len(self.candidates) else PATIENCE_AT_BOUND
 
     def _openings(self) -> Iterator[list[int]]:
         """Yield a short trip through every place, and then some that leave the costly ones out."""
-        trip, seconds = self.trip, (self.deadline - perf_counter()) / 5
+        trip = self.trip
+        seconds = (self.deadline - perf_counter()) / 5
         order = round_trip(trip, self.candidates, min(seconds, len(self.candidates) / 2000))
         yield order
         # Thinning leaves a route that passes everywhere, and so has many cheap places beside it.
@@ -114,14 +122,13 @@ class _Search:
             yield ring.visits()
 
     def _variations(self, route: Route) -> Iterator[list[int]]:
-        noise, order = self.noise, list(dict.fromkeys(route.stops))[1:]
+        noise = self.noise
+        order = list(dict.fromkeys(route.stops))[1:]
         ring = Ring(self.trip, order)
         # The detours for fuel will take about as much of the time as they did.
         allowance = self.trip.budget - (route.distance - ring.length()) * noise.uniform(0.7, 1)
-        touched = [
-            0,
-            *ring.drop(int(noise.integers(1, 3 + len(order) // 25)), noise, noise.random()),
-        ]
+        count = int(noise.integers(1, 3 + len(order) // 25))
+        touched = [0, *ring.drop(count, noise, noise.random())]
         while touched and self.has_time():
             ring.shorten(touched, self.has_time)
             touched = ring.fill(self.candidates, allowance, noise)

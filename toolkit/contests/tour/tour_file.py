@@ -29,12 +29,13 @@ AXES = {
 }
 HAS_FUEL = Column("fuel", "fuel|hasfuel|isfuel", "gas|petrol", "station")
 NAME = Column("name", "(place|city|town|site|stop|location)(name)?|name|label")
-# What a tour would have to heed, and cannot.
+# What a tour would have to heed, and cannot: titles such as `rewards`, `servicetime` or `duedate`.
 PRIZE = re.compile("(prize|score|reward|profit|value|point|priority|weight|revenue|demand)s?")
 TIMING = re.compile(
     "(service|stop|visit|dwell|ready|due|open|clos)\\w*(time|minutes|date)|opens|closes|duration|deadline"
 )
-MOST_PLACES, MOST_STATIONS, LARGEST = 10_000, 5_000, 1e15
+MOST_PLACES, MOST_STATIONS = 10_000, 5_000
+LARGEST = 1e15
 
 
 def read_trip(source: Source, decimal: str | None = None, separator: str | None = None) -> Trip:
@@ -48,16 +49,12 @@ def read_trip(source: Source, decimal: str | None = None, separator: str | None 
         table = source.beside(spec.get("places", str))
     except InputError as error:
         raise spec.error("places", f"must name a table that can be read. {error}") from None
+    options: dict[str, Any] = spec.options(("decimal", "separator", "sheet"))
     given = {"decimal": decimal, "separator": separator}
-    options: dict[str, Any] = spec.options(("decimal", "separator", "sheet")) | {
-        k: v for k, v in given.items() if v
-    }
-    sheet = read_sheet(table, TableForm(_has_axes), **options)
-    if sheet.header is None and sheet.width in (2, 3):
-        sheet = replace(sheet, header=["x", "y", "fuel"][: sheet.width])
-    sheet = _without_totals(sheet)
+    sheet = _read_places(table, options | {name: value for name, value in given.items() if value})
     surface, points = _points(sheet)
-    fuel, names = _fuel(sheet) if has_tank else [False] * len(points), _names(sheet)
+    fuel = _fuel(sheet) if has_tank else [False] * len(points)
+    names = _names(sheet)
     if len(fuel) > MOST_PLACES or sum(fuel) > MOST_STATIONS:
         raise TooLargeError(
             f"{table.name}: a tour takes up to {MOST_PLACES:,} places, {MOST_STATIONS:,} of them "
@@ -77,12 +74,20 @@ def read_trip(source: Source, decimal: str | None = None, separator: str | None 
     )
 
 
+def _read_places(table: Source, options: dict[str, Any]) -> Sheet:
+    sheet = read_sheet(table, TableForm(_has_axes), **options)
+    if sheet.header is None and sheet.width in (2, 3):
+        sheet = replace(sheet, header=["x", "y", "fuel"][: sheet.width])
+    return _without_totals(sheet)
+
+
 def _is_number(value: object) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < LARGEST
 
 
 def _limit(spec: Spec, key: str) -> float:
-    value, may_be_zero = spec.get(key, object), key in ("hours", "tank")
+    value = spec.get(key, object)
+    may_be_zero = key in ("hours", "tank")
     if not _is_number(value) or spec.values[key] < 0 or not (value or may_be_zero):
         least = "0 or more" if may_be_zero else "above 0"
         raise spec.error(key, f"is {value!r}. Give a number, {least}.")
@@ -98,14 +103,8 @@ def _start(
         note(f"{spec.source.name} gives no `start`, so the tour starts at the first place.")
         return points[0], names[0] if names else ""
     if isinstance(start, str):
-        if (
-            len(
-                found := [
-                    at for at, name in enumerate(names) if name.casefold() == start.casefold()
-                ]
-            )
-            != 1
-        ):
+        found = [at for at, name in enumerate(names) if name.casefold() == start.casefold()]
+        if len(found) != 1:
             raise spec.error("start", f"is {start!r}, which is not the name of one place.")
         return points[found[0]], names[found[0]]
     if not isinstance(start, list) or len(start) != 2 or not all(map(_is_number, start)):
@@ -141,34 +140,42 @@ def _without_totals(sheet: Sheet) -> Sheet:
 
 
 def _points(sheet: Sheet) -> tuple[type[Plane], list[Point]]:
-    keys, surfaces = sheet.keys, _surfaces(sheet.keys)
+    surfaces = _surfaces(sheet.keys)
     if not surfaces or sheet.cells.empty:
         raise sheet.source.error(
             "expected the columns x and y, or latitude and longitude, and a row for each place."
         )
-    for at, key in enumerate(keys):
-        if (PRIZE.fullmatch(key) or TIMING.fullmatch(key)) and sheet.cells[at].any():
-            heeds = (
-                "counts places, whatever they are worth"
-                if PRIZE.fullmatch(key)
-                else "spends no time at a place"
-            )
-            raise sheet.source.error(
-                f"a tour {heeds}, so it cannot heed {sheet.title(at)}. Remove that column."
-            )
+    _refuse_prizes_and_timings(sheet)
     surface = surfaces[0]
     columns = {axis.role: axis.required(sheet) for axis in AXES[surface]}
     sheet = with_decimal_mark(sheet, columns.values())
     numbers = [read_numbers(sheet, at, f"the place's {role}") for role, at in columns.items()]
     points = np.array(numbers, float).T
-    if (far := (abs(points) > ([90, 360] if surface is Earth else LARGEST)).any(axis=1)).any():
+    limits = [90, 360] if surface is Earth else LARGEST
+    far = (abs(points) > limits).any(axis=1)
+    if far.any():
         remedy = "Give degrees" if surface is Earth else "Use a larger unit"
         raise sheet.error(int(far.argmax()), f"this place is too far away. {remedy}.")
     return surface, [(x, y) for x, y in points.tolist()]
 
 
+def _refuse_prizes_and_timings(sheet: Sheet) -> None:
+    for at, key in enumerate(sheet.keys):
+        if PRIZE.fullmatch(key):
+            heeds = "counts places, whatever they are worth"
+        elif TIMING.fullmatch(key):
+            heeds = "spends no time at a place"
+        else:
+            continue
+        if sheet.cells[at].any():
+            raise sheet.source.error(
+                f"a tour {heeds}, so it cannot heed {sheet.title(at)}. Remove that column."
+            )
+
+
 def _fuel(sheet: Sheet) -> list[bool]:
-    if (column := HAS_FUEL.find(sheet)) is None:
+    column = HAS_FUEL.find(sheet)
+    if column is None:
         raise sheet.source.error(
             "a tour with a tank needs the column fuel. Add it, or drop the tank."
         )

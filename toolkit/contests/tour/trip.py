@@ -45,12 +45,14 @@ class Trip:
 
     def nearest(self, places: Array, among: Array, count: int) -> Array:
         """Return, for each of `places`, the `count` nearest of `among`, nearest first."""
-        count, found = min(count, len(among)), []
+        count = min(count, len(among))
+        found: list[Array] = []
         for first in range(0, len(places), 256):
             gaps = self.surface.gaps(places[first : first + 256, None], among)
             near = np.argpartition(gaps, count - 1)[:, :count]
             found.append(np.take_along_axis(near, np.take_along_axis(gaps, near, 1).argsort(), 1))
-        return among[np.concatenate(found)]
+        nearest: Array = among[np.concatenate(found)]
+        return nearest
 
     @cached_property
     def neighbours(self) -> Array:
@@ -60,15 +62,19 @@ class Trip:
     @cached_property
     def station_groups(self) -> list[Array]:
         """Each set of fuel stops that the car can reach and hop among. It cannot change sets."""
-        left, groups = np.flatnonzero(self.fuel), []
-        while (first := self.surface.gaps(left, 0) <= self.range).any():
-            group, left = [left[first.argmax()]], np.delete(left, first.argmax())
+        left = np.flatnonzero(self.fuel)
+        groups: list[Array] = []
+        while True:
+            from_start = np.flatnonzero(self.surface.gaps(left, 0) <= self.range)
+            if not len(from_start):
+                return groups
+            group = [left[from_start[0]]]
+            left = np.delete(left, from_start[0])
             for station in group:
                 near = self.surface.gaps(left, station) <= self.range
                 group += left[near].tolist()
                 left = left[~near]
             groups.append(np.array(group))
-        return groups
 
     def reachable(self, stations: Array) -> Array:
         """Return the places that some route could visit, with fuel only at these stations."""
@@ -121,7 +127,8 @@ class Route:
     """
 
     def __init__(self, trip: Trip, stops: list[int]) -> None:
-        self.trip, self.stops = trip, stops
+        self.trip = trip
+        self.stops = stops
         names = trip.names or [""] * len(trip.points)
         self.legs = [Leg(0, 0, *trip.points[0], False, 0.0, 0.0, trip.tank, names[0] or None)]
         self.distance = since_fuel = 0.0
@@ -134,7 +141,9 @@ class Route:
                 raise RuntimeError(f"the route runs out of fuel or time at its step {step}")
             used = since_fuel / trip.distance_per_litre
             litres = None if trip.tank is None else max(trip.tank - used, 0.0)
-            (x, y), fuel, name = trip.points[there], trip.fuel[there], names[there] or None
+            x, y = trip.points[there]
+            fuel = trip.fuel[there]
+            name = names[there] or None
             self.legs.append(Leg(step, there, x, y, fuel, self.distance, hours, litres, name))
         if stops[0] or stops[-1]:
             raise RuntimeError("the route does not begin and end at the start")
