@@ -76,7 +76,8 @@ def judge(
         labels = answer.moves if isinstance(answer, Path) else problem.listed_moves([*answer])
         moves, state, fault = _replay(problem, moves_of, labels)
     if not paths.is_counted:
-        paths, slack = along(paths, moves), 0
+        paths = along(paths, moves)
+        slack = 0
     right, best = _follow(paths, moves)
     at_goal = not fault and problem.is_goal(state)
     optimal = at_goal and right == len(moves)

@@ -126,7 +126,8 @@ def _goals_by_spent(front: ProblemGraph) -> dict[Exact, list[int]]:
 def _rows_of(
     spender: Budgeted, front: ProblemGraph, goals: dict[Exact, list[int]]
 ) -> Iterator[AtBudget]:
-    paths, nearest = SingleSourcePaths.at(front.ending_at_goals(), front.goals), list[int]()
+    paths = SingleSourcePaths.at(front.ending_at_goals(), front.goals)
+    nearest: list[int] = []
     for spent in sorted(goals):
         if paths is None:
             yield _solved_at(spender, spent)

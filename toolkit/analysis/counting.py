@@ -108,8 +108,10 @@ class CountedDag:
 
     def leading_to(self, goals: list[int]) -> Dag:
         """Return the part of the DAG that leads to some of its goals. Only that part is visited."""
-        dag, kept = self.dag, list[int]()
-        vertices, tails = [*goals], dag.tails.data
+        dag = self.dag
+        kept: list[int] = []
+        vertices = [*goals]
+        tails = dag.tails.data
         number = {vertex: at for at, vertex in enumerate(vertices)}
         for vertex in vertices:
             for edge in self._by_head(vertex):
@@ -134,7 +136,8 @@ class CountedDag:
     def walk(self, index: int) -> Walk:
         """Return the path that has this index in the order, counted from 0."""
         counts = self.to_goal if self._cap and index >= self._cap else self._to_goal
-        vertex, moves = self.dag.start, []
+        vertex = self.dag.start
+        moves = []
         while steps := self.steps(vertex):
             for label, vertex in steps:
                 if index < counts[vertex]:

@@ -43,7 +43,9 @@ class TextEditor(Editor):
     can_travel = True
 
     def __init__(self, level: LevelText, size: int) -> None:
-        self.level, self.size, self._cells = level, size, list(level.cells)
+        self.level = level
+        self.size = size
+        self._cells = list(level.cells)
 
     def cells(self, edit: Edit) -> tuple[object, ...]:
         return tuple(index + 1 for index in self._cells[edit.part])

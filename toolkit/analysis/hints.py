@@ -63,7 +63,8 @@ def _graph_within(problem: Problem, slack: Exact) -> ProblemGraph:
 
 def _followed(graph: ProblemGraph, moves: Sequence[str]) -> tuple[int, int] | None:
     """Follow moves as far as a goal. Return the vertex and the cost, or None if they leave."""
-    vertex, cost = graph.start or 0, 0
+    vertex = graph.start or 0
+    cost = 0
     for move in moves:
         if vertex in graph.goals:
             break

@@ -53,7 +53,9 @@ class LayeredDag(NamedTuple):
         bits = 62 - max(each.stop - each.start for each in self.layers).bit_length()
         sums, largest = np.zeros(self.size, np.int64), (1 << bits) - 1
         sums[sources] = 1
-        exact, shift, capped = np.zeros(len(asked), object), 0, np.zeros(self.size, np.int32)
+        exact = np.zeros(len(asked), object)
+        shift = 0
+        capped = np.zeros(self.size, np.int32)
         while sums.any():
             for layer in self.layers:
                 np.add.at(sums, self.heads[layer], sums.take(self.tails[layer]) & largest)
@@ -72,10 +74,8 @@ class LayeredDag(NamedTuple):
         ranks, entries = np.zeros((2, self.size), np.int64)
         choices = int(move_ranks.max()) + 1
         for layer in self.layers:
-            heads, keys = (
-                self.heads[layer],
-                ranks.take(self.tails[layer]) * choices + move_ranks[layer],
-            )
+            heads = self.heads[layer]
+            keys = ranks.take(self.tails[layer]) * choices + move_ranks[layer]
             ranks[heads] = keys
             np.minimum.at(ranks, heads, keys)
             (firsts,) = (ranks.take(heads) == keys).nonzero()

@@ -107,7 +107,8 @@ def _up_to(counted: CountedDag, moves: tuple[str, ...]) -> Dag:
     earlier move goes on in the first copy, and one that leaves by a later move in the second.
     """
     dag, size = counted.dag, len(counted.dag.vertices)
-    chain, branches = [dag.start], []
+    chain = [dag.start]
+    branches = []
     for step, move in enumerate(moves):
         for label, head, edge in counted.edges_from(chain[step]):
             if label == move:
@@ -127,7 +128,8 @@ def _up_to(counted: CountedDag, moves: tuple[str, ...]) -> Dag:
 
 def _within(problem: Problem, wanted: Exact) -> Paths:
     """Return the paths within a slack. It is doubled up to that, so a refusal can say what fits."""
-    fits, size = Fraction(0), 0
+    fits = Fraction(0)
+    size = 0
     slack = min(wanted, 2) if wanted > 4 else wanted
     while True:
         try:
@@ -160,7 +162,8 @@ def _best(problem: Problem, wanted: int) -> Paths:
     while paths.count < wanted and graph.unit.exactly(slack) < widest:
         if not is_whole and (whole := _whole_if_small(problem, graph)):
             slack = whole.unit.cost(graph.unit.exactly(slack))
-            graph, is_whole = whole, True
+            graph = whole
+            is_whole = True
             paths = NearPaths(problem, graph, unrolled(graph, slack, problem.max_states))
         if is_whole and paths.found.next_excess == inf:
             break

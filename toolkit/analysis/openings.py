@@ -45,14 +45,13 @@ def through_openings(
     states = product(playable, playable.amount(spends), every_amount, limit)
     before, after = Reach.of(states), Reach.of(_reversed(states))
     into, out_of = np.flatnonzero(new.heads >= size), np.flatnonzero(new.tails >= size)
-    vertices, found = len(openings.parts), dict[int, tuple[int, int]]()
+    vertices = len(openings.parts)
+    found: dict[int, tuple[int, int]] = {}
     for spent in range(layers):
         after_toll = spent + new.amount(spends).values[out_of].astype(int)
         out, after_toll = out_of[after_toll < layers], after_toll[after_toll < layers]
-        from_states, to_states = (
-            new.tails[into] * layers + spent,
-            new.heads[out] * layers + after_toll,
-        )
+        from_states = new.tails[into] * layers + spent
+        to_states = new.heads[out] * layers + after_toll
         ways_in = _Side(before, from_states, new.edge_costs[into], new.heads[into] - size, vertices)
         ways_out = _Side(after, to_states, new.edge_costs[out], new.tails[out] - size, vertices)
         costs = ways_in.least + ways_out.least - 1  # less the move from the sink

@@ -51,7 +51,8 @@ def graph_from(problem: Problem, origin: End) -> ProblemGraph | None:
 
 
 def routes(problem: Problem, pairs: Sequence[Pair]) -> dict[Pair, Route]:
-    wanted, found = _by_origin((pair, 1) for pair in pairs), dict[Pair, Route]()
+    wanted = _by_origin((pair, 1) for pair in pairs)
+    found: dict[Pair, Route] = {}
     graph = graph_from(problem, pairs[0][0]) if pairs and not may_spend(problem) else None
     if graph and _has_one_vertex_per_place(graph) and can_trace(graph):
         few = {at: wanted.pop(at) for at in [*wanted] if len(wanted[at]) <= MOST_GOALS_TRACED}
@@ -81,7 +82,8 @@ def betweenness(problem: Problem) -> Counter[Place]:
         raise InputError(
             f"{problem.name}: all pairs are those of a map or a network. Give a table as `pairs=`."
         )
-    ends, totals = problem.end_places(), Counter[Place]()
+    ends = problem.end_places()
+    totals: Counter[Place] = Counter()
     graph = graph_from(problem, ends[0])
     work = len(ends) * (len(graph.tails) if graph else len(ends) * WORK_OF_A_SOLVE)
     by_igraph = graph is not None and _suits_igraph(graph)
@@ -118,7 +120,9 @@ class _FromOrigin:
     """The shortest paths from one origin to some places."""
 
     def __init__(self, paths: SingleSourcePaths, places: Array, targets: Array) -> None:
-        self.paths, self.places, self._vertices = paths, places, dict[int, list[int]]()
+        self.paths = paths
+        self.places = places
+        self._vertices: dict[int, list[int]] = {}
         for vertex, place in zip(targets.tolist(), places[targets].tolist(), strict=True):
             self._vertices.setdefault(place, []).append(vertex)
 
@@ -163,16 +167,18 @@ def _searches(
 
 
 def _shares(problem: Problem, wanted: Mapping[End, Volumes]) -> Counter[Place]:
-    by_place, totals = Counter[int](), Counter[Place]()
+    by_place: Counter[int] = Counter()
+    totals: Counter[Place] = Counter()
     for origin, goals, search in _searches(problem, wanted):
         by_place.update(search.shares(goals) if search else {})
-        for goal, volume in () if search else goals.items():
-            paths = shortest_paths(between(problem, origin, goal))
-            cells = paths.problem.place_cells
-            ends = {cells(paths.problem.start), *(cells(path.end) for path in paths[:1])}
-            for state, through in paths.through_places:
-                if cells(state) not in ends:
-                    totals.update({cells(state): volume * (through / paths.count)})
+        if not (search):
+            for goal, volume in goals.items():
+                paths = shortest_paths(between(problem, origin, goal))
+                cells = paths.problem.place_cells
+                ends = {cells(paths.problem.start), *(cells(path.end) for path in paths[:1])}
+                for state, through in paths.through_places:
+                    if cells(state) not in ends:
+                        totals.update({cells(state): volume * (through / paths.count)})
     if isinstance(problem, Mapped):
         totals.update({problem.place_row(place): total for place, total in by_place.items()})
     return totals

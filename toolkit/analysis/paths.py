@@ -63,7 +63,9 @@ class Paths(Displayed):
     is_counted = True  # False where these are only a few of too many
 
     def __init__(self, problem: Problem, graph: ProblemGraph, dag: Dag, cost: float | None) -> None:
-        self.problem, self.graph, self.counted = problem, graph, CountedDag(dag, graph)
+        self.problem = problem
+        self.graph = graph
+        self.counted = CountedDag(dag, graph)
         self.count = self.counted.count
         self.length: Cost | None = None if cost is None else graph.unit.length(cost)
 

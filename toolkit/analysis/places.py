@@ -40,16 +40,19 @@ def through_passed(problem: Problem, counted: CountedDag) -> dict[Hashable, int]
 
     Such a move gets a vertex for each place that it passes, and paths are counted as ever.
     """
-    dag, graph, passed = counted.dag, counted.graph, list[Hashable]()
+    dag = counted.dag
+    graph = counted.graph
+    passed: list[Hashable] = []
     ends: list[tuple[int, int]] = []
     edges: list[int] = []
-    for tail in counted.on_paths if problem.has_passing_moves else ():
-        for label, head, edge in counted.edges_from(tail):
-            places = problem.passes(counted.state(tail), label) if counted.to_goal[head] else ()
-            first = len(dag.vertices) + len(passed)
-            passed += places
-            ends += pairwise([tail, *range(first, first + len(places)), head])
-            edges += [edge] * (len(places) + 1)
+    if problem.has_passing_moves:
+        for tail in counted.on_paths:
+            for label, head, edge in counted.edges_from(tail):
+                places = problem.passes(counted.state(tail), label) if counted.to_goal[head] else ()
+                first = len(dag.vertices) + len(passed)
+                passed += places
+                ends += pairwise([tail, *range(first, first + len(places)), head])
+                edges += [edge] * (len(places) + 1)
     if not passed:
         return {}
     tails, heads = np.array(ends).T

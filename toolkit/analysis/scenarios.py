@@ -32,7 +32,9 @@ class Baseline:
     """The traffic as it is, kept root by root so that a part of it can be replaced."""
 
     def __init__(self, assignment: Assignment, is_open: Array, max_states: int) -> None:
-        self.assignment, self.is_open, self.most_work = assignment, is_open, MOST_WORK * max_states
+        self.assignment = assignment
+        self.is_open = is_open
+        self.most_work = MOST_WORK * max_states
         network, roots = assignment.network, len(assignment.roots)
         self.capacities = None if network.capacities is None else network.capacities[network.rows]
         self._require_few(roots * KEPT_FOR_EACH)

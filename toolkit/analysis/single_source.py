@@ -71,7 +71,9 @@ class SingleSourcePaths:
 
     def first_moves(self, arrival: Arrival) -> Moves:
         """Return the moves of the first of the paths to a target."""
-        (ranks, entries), graph, moves = self._tree, self.graph, []
+        (ranks, entries) = self._tree
+        graph = self.graph
+        moves = []
         vertex = min(arrival.vertices, key=ranks.__getitem__)
         while vertex != graph.start:
             moves.append(graph.labels[graph.moves.item(entries[vertex])])
@@ -94,7 +96,8 @@ class SingleSourcePaths:
         edges, heads = self.edges[order].data, graph.heads.data
         firsts = np.append(0, np.cumsum(np.bincount(self.tails, minlength=graph.size))).data
         ranks, entries = (np.zeros(graph.size, np.int64).data for _ in range(2))
-        start, rank = graph.start or 0, 0
+        start = graph.start or 0
+        rank = 0
         waiting = [*edges[firsts[start] : firsts[start + 1]]]
         while waiting:
             edge = waiting.pop()

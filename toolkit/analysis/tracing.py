@@ -42,7 +42,8 @@ def traced_routes(
 ) -> Iterator[tuple[tuple[int, int], Route]]:
     """Yield each pair of vertices with its route."""
     entering, weights = grouped(graph.heads, graph.size), graph.edge_costs.astype(float).data
-    origins, at_once = [*goals_by_origin], max(1, DISTANCES_AT_ONCE // graph.size)
+    origins = [*goals_by_origin]
+    at_once = max(1, DISTANCES_AT_ONCE // graph.size)
     for done in range(0, len(origins), at_once):
         progress.report("Searching from each origin", done, len(origins))
         batch = origins[done : done + at_once]
@@ -80,7 +81,8 @@ def _traced(
                 else:
                     counts[tail], first_steps[tail] = counts[head], step
                     heappush(waiting, (-distances[tail], tail))
-    vertex, labels = origin, []
+    vertex = origin
+    labels = []
     while vertex != goal:
         label, vertex = first_steps[vertex]
         labels.append(label)

@@ -166,7 +166,9 @@ class Assignment:
 def _waves(starts: Array, tails: Array, heads: Array, size: int) -> list[Array]:
     """Sort the edges of a DAG, which come by their tails, into waves, as Kahn's algorithm does."""
     leaving, waiting = np.bincount(tails, minlength=size), np.bincount(heads, minlength=size)
-    first, ready, waves = leaving.cumsum() - leaving, starts, []
+    first = leaving.cumsum() - leaving
+    ready = starts
+    waves = []
     while len(wave := runs(first[ready], leaving[ready])):
         waves.append(wave)
         entered = heads[wave]
@@ -236,7 +238,9 @@ def assigned(assignment: Assignment, is_open: Array) -> Iterator[tuple[Array, Fl
 
 def route_all(assignment: Assignment) -> Traffic:
     edges = len(assignment.order)
-    loads, cost, stranded = np.zeros(edges), 0.0, 0.0
+    loads = np.zeros(edges)
+    cost = 0.0
+    stranded = 0.0
     for _, flows in assigned(assignment, np.ones(edges, bool)):
         loads += flows.loads.sum(axis=0)
         cost, stranded = cost + flows.costs.sum(), stranded + flows.stranded.sum()

@@ -53,7 +53,8 @@ class Effort:
     def __init__(self, problem: Problem, most: int | None = None, map: Map = one_by_one) -> None:
         self.name, self.most = problem.name, most or SOLVED_STATES * problem.max_states
         self.most_seconds = MOST_SECONDS * max(1, problem.max_states / MAX_STATES)
-        self.map, self._spent = map, 0
+        self.map = map
+        self._spent = 0
 
     def require_time(self, seconds: float, done: int, total: int) -> None:
         """Refuse once the searches so far show that all of them would take too long."""
@@ -119,7 +120,8 @@ def each_solved(
     solve_each = effort.map if editor.can_travel else one_by_one
     work = partial(solved_with, editor, judge=judge)
     outcomes = solve_each(work, [[edit] for edit in edits], "Trying edits")
-    found, began = {}, monotonic()
+    found = {}
+    began = monotonic()
     for done, (index, outcome) in enumerate(outcomes, 1):
         effort.require_time(monotonic() - began, done, len(edits))
         found[edits[index]] = outcome

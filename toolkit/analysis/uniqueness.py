@@ -114,10 +114,12 @@ def _by_trial(editor: Editor, paths: ShortestPaths) -> Uniqueness:
     trials = [edit for edit in near if edit.action == editor.removal]
     Effort(paths.problem).spend(2 * len(trials), editor.size)
     for attempt in range(ORDERS_TRIED):
-        chosen, count = list[Edit](), paths.count
+        chosen: list[Edit] = []
+        count = paths.count
         for edit in trials if not attempt else random.Random(attempt).sample(trials, len(trials)):
             if (left := _paths_left(editor, [*chosen, edit], paths)) and left < count:
-                chosen, count = [*chosen, edit], left
+                chosen = [*chosen, edit]
+                count = left
             if count == 1:
                 return Uniqueness(sorted(_without_needless(editor, chosen, paths)))
     return Uniqueness(None, is_certain=not trials)

@@ -84,7 +84,8 @@ def unrolled(graph: ProblemGraph, slack: float, limit: int) -> Unrolled:
 
 def _with_ties_equal(excesses: list[float], margin: float) -> list[float]:
     """Replace each excess by the least that it ties with."""
-    least, tied = 0.0 if margin else 0, {}
+    least = 0.0 if margin else 0
+    tied = {}
     for excess in sorted(set(excesses)):
         if excess - least > margin:
             least = excess
@@ -99,7 +100,9 @@ class _Unrolling:
         self.graph, self.slack, self.limit = graph, slack, limit
         self.work = max(limit, MAX_STATES)  # what is remembered takes time and memory too
         edges = edges[np.argsort(graph.tails[edges], kind="stable")]
-        tails, heads, bases = graph.tails[edges], graph.heads[edges], graph.base_numbers
+        tails = graph.tails[edges]
+        heads = graph.heads[edges]
+        bases = graph.base_numbers
         self.levels = as_python_numbers(graph.remaining, graph.unit)
         excess = graph.edge_costs[edges] + graph.remaining[heads] - graph.remaining[tails]
         self.first = np.searchsorted(tails, np.arange(graph.size + 1)).tolist()
@@ -117,7 +120,8 @@ class _Unrolling:
     def run(self) -> Unrolled:
         assert self.graph.start is not None
         states: list[tuple[int, float, tuple[int, ...]]] = [(self.graph.start, self.slack, ())]
-        numbers, nearest_miss = {states[0]: 0}, -inf
+        numbers = {states[0]: 0}
+        nearest_miss = -inf
         tails, heads, edges = array("q"), array("q"), array("q")
         is_junction, cycles = self.is_junction, self.cycles
         for number, (tail, left, passed) in enumerate(states):

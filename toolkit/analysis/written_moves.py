@@ -43,7 +43,8 @@ def moves_by_label(problem: Problem) -> MovesOf:
 def read_moves(problem: Problem, moves_of: MovesOf, answer: str) -> list[str]:
     """Return the legal moves that the answer begins with, and then the word that is none."""
     text, joined = problem.tidy_answer(answer.strip()), not problem.separator
-    readings, positions = {0: {problem.start: Reading(problem.start)}}, [0]
+    readings = {0: {problem.start: Reading(problem.start)}}
+    positions = [0]
     while True:
         position = heappop(positions)
         here = sorted(readings.pop(position).values(), key=lambda each: each.cost)[:MOST_READINGS]
@@ -59,7 +60,8 @@ def read_moves(problem: Problem, moves_of: MovesOf, answer: str) -> list[str]:
                     readings[end][state] = Reading(state, cost, label, reading)
         if not positions:
             break
-    best, labels = min(here, key=lambda each: not problem.is_goal(each.state)), []
+    best = min(here, key=lambda each: not problem.is_goal(each.state))
+    labels = []
     while best.before is not None:
         labels.append(best.move)
         best = best.before

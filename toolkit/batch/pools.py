@@ -36,7 +36,8 @@ def processes(jobs: int) -> Iterator[Pool]:
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    others, pools = set(multiprocessing.active_children()), []
+    others = set(multiprocessing.active_children())
+    pools = []
 
     def connect() -> Executor:
         pools.append(ProcessPoolExecutor(1, initializer=_start_worker))

@@ -24,7 +24,9 @@ def tag_of(element: Element) -> str:
 def require_known(source: Source, root: Element, known: str, opaque: str = "") -> None:
     """Refuse, by its name, an element whose tag is not among the words of `known`, or of `opaque`.
     What stands within an opaque element is its reader's own affair, or cannot matter."""
-    waiting, entered, allowed = [root], set(known.split()), {*known.split(), *opaque.split()}
+    waiting = [root]
+    entered = set(known.split())
+    allowed = {*known.split(), *opaque.split()}
     for element in waiting:
         for inner in element:
             if (tag := tag_of(inner)) not in allowed:

@@ -146,7 +146,8 @@ def _typed(column: str, value: Any) -> Any:
 
 
 def _batches(table: Table) -> Iterator[list[Sequence[Any]]]:
-    rows, done = iter(table.rows), 0
+    rows = iter(table.rows)
+    done = 0
     size = 16
     while batch := list(islice(rows, size)):
         progress.report("Writing rows", done, table.size)

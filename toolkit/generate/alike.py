@@ -155,7 +155,9 @@ def _made(order: Order, length: int, seed: str) -> tuple[Cost, str]:
         fitting |= _climb(order, length, random.Random(f"{seed}/{climb}"))
         if fitting:
             return min(fitting.items(), key=lambda each: abs(float(each[0]) - length))
-    lengths = f"{order.shortest}" + f" to {order.longest}" * (order.longest > order.shortest)
+    lengths = f"{order.shortest}" + (
+        f" to {order.longest}" if order.longest > order.shortest else ""
+    )
     wishes = ["has one solution"] * order.unique + [f"needs {name}" for name in order.needs]
     raise UnmetOrderError(
         f"no level of length {lengths} was found{' that ' * bool(wishes)}{' and '.join(wishes)}. "
@@ -165,8 +167,12 @@ def _made(order: Order, length: int, seed: str) -> tuple[Cost, str]:
 
 def _climb(order: Order, length: int, draw: random.Random) -> dict[Cost, str]:
     """Return a level for each length that meets the order, of those that one climb comes to."""
-    level, inner, fitting = order.level, order.level.inner_cells, dict[Cost, str]()
-    cells, distance, kept = {cell: level.cells[cell] for cell in inner}, inf, 0
+    level = order.level
+    inner = order.level.inner_cells
+    fitting: dict[Cost, str] = {}
+    cells = {cell: level.cells[cell] for cell in inner}
+    distance = inf
+    kept = 0
     original = level.text_with({})
     for _ in range(SWAPS):
         one = draw.choice(inner)

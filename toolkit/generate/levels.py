@@ -103,7 +103,8 @@ def distinct(
     """Return a different result for each figure. Each has its own seed, so workers do not change
     them."""
     made: dict[Made, int] = {}
-    drawn, waiting = 0, sorted(range(len(figures)), key=lambda slot: -figures[slot])
+    drawn = 0
+    waiting = sorted(range(len(figures)), key=lambda slot: -figures[slot])
     while waiting:
         # The hardest comes first and alone, so that an order that cannot be met fails once.
         batch = waiting[: max(REDRAWS, drawn) if drawn else 1]
@@ -169,7 +170,8 @@ def write_levels(made: Sequence[Level], folder: FileName) -> "pd.DataFrame":
 
 def save_levels(levels: Sequence[Level], folder: FileName) -> Table:
     """Write the levels and their manifest, with answers from the files' own text."""
-    files, rows = {}, []
+    files = {}
+    rows = []
     for number, level in enumerate(levels, 1):
         stem = f"{level.kind}-{number:0{max(3, len(str(len(levels))))}}"
         name, options = stem + level.suffix, level.options

@@ -159,7 +159,8 @@ class _Plan:
 
     def lay_path(self, length: int) -> list[int]:
         """Lay a walk that never touches itself, and so is the only way between its ends."""
-        longest, effort = 0, EFFORT
+        longest = 0
+        effort = EFFORT
         while effort > 0:
             # Freely at first. A long path needs a walk that keeps close to where it has been.
             hugging = effort < EFFORT * 0.98

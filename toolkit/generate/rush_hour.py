@@ -63,14 +63,17 @@ def generate_rush_hour(
         raise InputError(f"a Rush Hour board takes 1 to {HARDEST} moves. Give such a `length=`.")
     if tries is not None and tries < 1:
         raise InputError(f"`tries=` is {tries}. Give a whole number, 1 or more.")
-    waiting, boards = Counter(lengths), {}
+    waiting = Counter(lengths)
+    boards = {}
     climbs = fruitless = closest = 0
     while waiting:
         # A climb that falls short of the hardest length still serves an easier one.
         climb = partial(_climb, unique, max(waiting))
         seeds = [f"{seed}/{climbs + at}" for at in range(max(CLIMBS_AT_ONCE, waiting.total() // 2))]
         for found, tried in Workers.of(jobs).map(climb, seeds, "Making boards"):
-            climbs, fruitless, closest = climbs + 1, fruitless + tried, max([closest, *found])
+            climbs = climbs + 1
+            fruitless = fruitless + tried
+            closest = max([closest, *found])
             if fits := [
                 moves for moves in waiting if moves in found and found[moves] not in boards
             ]:
@@ -97,8 +100,12 @@ def _text(board: str) -> str:
 
 def _climb(unique: bool, target: int, seed: str) -> tuple[dict[int, str], int]:
     """Return a board for each length that one line of changes comes to, and how many it tried."""
-    draw, found = random.Random(seed), dict[int, str]()
-    board, depth, since_gain, tried = _fresh(draw), 0, 0, 0
+    draw = random.Random(seed)
+    found: dict[int, str] = {}
+    board = _fresh(draw)
+    depth = 0
+    since_gain = 0
+    tried = 0
     while since_gain < PATIENCE and target not in found:
         problem = load(Source.of("board", _text(_changed(board, draw))), max_states=MOST_STATES)
         since_gain, tried = since_gain + 1, tried + 1

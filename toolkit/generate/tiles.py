@@ -137,7 +137,9 @@ def _climb(home: Tiles, unique: bool, depth: int, seed: str) -> Cells:
     """Walk at random, solve, and walk on by what is missing. A move changes the depth by one,
     so the walk never passes the depth wanted."""
     draw, deadline = random.Random(seed), perf_counter() + PATIENCE
-    board, reached, closest = home.goal, 0, 0
+    board = home.goal
+    reached = 0
+    closest = 0
     with suppress(TooLargeError):
         while perf_counter() < deadline:
             previous = board

@@ -87,7 +87,8 @@ def _saved(file: Source, top: int, changes: Changes, name: str) -> bytes:
 
 def _plain_rows(lines: list[str], walls: str, floors: str) -> range:
     """Return the lines from the first that looks like a row, and like no title, to the last."""
-    text, widths = "\n".join(lines), [0, *map(len, lines), 0]
+    text = "\n".join(lines)
+    widths = [0, *map(len, lines), 0]
     rows = [
         at
         for at, line in enumerate(lines)

@@ -135,7 +135,8 @@ class Palette:
     """Makes boards of text. Each new character gets a colour of its own, and its legend's name."""
 
     def __init__(self, legend: Mapping[str, str]) -> None:
-        self.legend, self._squares = legend, dict[str, Square]()
+        self.legend = legend
+        self._squares: dict[str, Square] = {}
         if legend:  # whose colours are then the same in every level of a game
             self.board([[*legend]])
 

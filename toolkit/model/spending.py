@@ -24,7 +24,9 @@ class Spending(Budgeted[Spent], Variant, PathFigures):
 
     def __init__(self, original: Problem, mechanic: str, budget: Exact | None) -> None:
         super().__init__(original)
-        self.spends, self.budget, self.start = mechanic, budget, (original.start, 0)
+        self.spends = mechanic
+        self.budget = budget
+        self.start = (original.start, 0)
 
     def original_state(self, state: Spent) -> Any:
         return state[0]

@@ -194,10 +194,8 @@ def _frames(subject: Subject) -> Iterator[Image.Image]:
         )
     picture, states = subject.picture(), path.replayed()
     if picture.locate is None:
-        captions, looks = (
-            step_captions(path.moves),
-            [boards.board_of(problem, state) for state in states],
-        )
+        captions = step_captions(path.moves)
+        looks = [boards.board_of(problem, state) for state in states]
         scenes = [
             subject.framed(
                 s.Picture(boards.step_scene(looks, step), picture.legend), captions[step]

@@ -58,8 +58,9 @@ def read_positions(problem: Mapped, given: Any) -> Positions:
             f"there is no position for {listed(missing)}. Give each node a row."
         )
     for first, *others in rows.values():
-        for row in (row for row in others if (x[row], y[row]) != (x[first], y[first])):
-            raise sheet.error(row, "this node has another position above. Give it one row.")
+        for row in others:
+            if (x[row], y[row]) != (x[first], y[first]):
+                raise sheet.error(row, "this node has another position above. Give it one row.")
     order = [rows[place][0] for place in places]
     return Positions.of(x[order], y[order], LONGITUDE in axes)
 

@@ -33,7 +33,7 @@ def binned(counts: Sequence[int], most: int, origin: int = 0) -> list[Bar]:
     bars = []
     for first, total in sums.items():
         last = min(first + span, len(counts)) - 1
-        label = f"{origin + first}" + f"-{origin + last}" * (first != last)
+        label = f"{origin + first}" + (f"-{origin + last}" if first != last else "")
         bars.append(Bar(label, total, total / max(1, *sums.values())))
     return bars
 
@@ -72,7 +72,8 @@ def map_sketch(path: Path, width: int, height: int) -> Sketch | None:
     ):
         return None
     cells: list[Cell] = [path.problem.look(state)[0] for state in path.replayed()]  # type: ignore[misc]
-    panels, drawn = [], spot.characters
+    panels = []
+    drawn = spot.characters
     for level in sorted({cell[0] for cell in cells}):
         marks = np.array(drawn)[spot.terrain[level]]
         _mark(marks, spot, level, on_the_ground=True)
@@ -87,7 +88,7 @@ def map_sketch(path: Path, width: int, height: int) -> Sketch | None:
         rows = ["".join(row) for row in marks]
         if spot.fences is not None:
             rows = _fenced(rows, spot.fences[level], drawn)
-        panels.append([f"slice {level + 1}"] * (len(spot.terrain) > 1) + rows)
+        panels.append(([f"slice {level + 1}"] if len(spot.terrain) > 1 else []) + rows)
     lines = side_by_side(panels, width)
     if len(lines) > height or max(map(len, lines)) > width:
         return None
@@ -103,9 +104,10 @@ def map_sketch(path: Path, width: int, height: int) -> Sketch | None:
 def _mark(marks: Array, spot: Spot, level: int, on_the_ground: bool) -> None:
     """Return a cell's character. The path covers ice and terrain, but not the things that stand on
     them."""
-    for number, marker in enumerate(spot.markers.kinds) if spot.markers else ():
-        if spot.markers and marker and marker.shape.is_ground == on_the_ground:
-            marks[spot.markers.numbers[level] == number] = marker.symbol
+    if spot.markers:
+        for number, marker in enumerate(spot.markers.kinds):
+            if spot.markers and marker and marker.shape.is_ground == on_the_ground:
+                marks[spot.markers.numbers[level] == number] = marker.symbol
 
 
 def _fenced(rows: list[str], fences: Array, drawn: Characters) -> list[str]:

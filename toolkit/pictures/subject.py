@@ -169,7 +169,8 @@ class Subject:
         if not self.is_network:
             return None
         assert isinstance(problem, Mapped)
-        positions, loads = problem.positions(), None
+        positions = problem.positions()
+        loads = None
         is_usual = (positions or self.paths is None) and not (wishes.view or wishes.edits)
         if not (is_usual or self._asks_for_map):
             return None
@@ -239,7 +240,8 @@ class Subject:
             return heat_map.Marks(
                 {}, [], [], ["The states are too many to show how far the start reaches."]
             )
-        notes, traps = [f"Shading: the share of the {self.paths.noun}s that cross each cell."], []
+        notes = [f"Shading: the share of the {self.paths.noun}s that cross each cell."]
+        traps = []
         try:
             entries = [] if trial.can_always_return else Traps.of(trial).entries
             traps = sorted({heat_map.cell_of(trial, state) for state in entries})

@@ -109,7 +109,8 @@ def _fitting(source: Any, options: Mapping[str, Any], kinds: list[str]) -> list[
     is slow to import, so those kinds are asked last."""
     test = "recognises" if isinstance(source, Source) else "recognises_object"
     for of_tables in (False, True):
-        fits, errors = {}, []
+        fits = {}
+        errors = []
         for kind, module in zip(kinds, map(module_of, kinds), strict=True):
             if hasattr(module, test) and getattr(module, "READS_TABLES", False) == of_tables:
                 try:

@@ -60,8 +60,9 @@ def with_named_files(source: Source, depth: int = 3) -> Source:
     names = [values[key] for key in ("words", "file") if isinstance(values.get(key), str)]
     attached = {name: source.beside(name) for name in names}
     for module in map(module_of, problems.KINDS):
-        for name in module.files_named(source) if hasattr(module, "files_named") else ():
-            with suppress(InputError):  # the kind's reader says so, if it needs that file
-                attached[name] = source.beside(name)
+        if hasattr(module, "files_named"):
+            for name in module.files_named(source):
+                with suppress(InputError):  # the kind's reader says so, if it needs that file
+                    attached[name] = source.beside(name)
     inner = {name: with_named_files(each, depth - 1) for name, each in attached.items() if depth}
     return replace(source, attached=inner)

@@ -82,7 +82,8 @@ class PairChokepoints(Finding):
         return [*self.trips.errors.values()] if self.trips else []
 
     def words(self) -> Words:
-        trips, over = self.trips, "all pairs"
+        trips = self.trips
+        over = "all pairs"
         if trips:
             over = counted(len(trips.table.origins) - len(trips.errors), "pair")
             if trips.table.read_volumes(self.volume) is not None:

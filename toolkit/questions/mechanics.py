@@ -217,7 +217,8 @@ def _near_the_paths(paths: ShortestPaths) -> list[Mechanic]:
 def _extremes(counted: CountedDag, amounts: list[Any]) -> tuple[Any, Any]:
     """Return the least and the most that the amounts of the DAG's edges add up to along a path."""
     dag = counted.dag
-    least, most = {dag.start: 0}, {dag.start: 0}
+    least = {dag.start: 0}
+    most = {dag.start: 0}
     edges = zip(dag.tails.data, dag.heads.data, amounts, strict=True)
     for tail, head, amount in edges:
         if counted.to_goal[head] and tail in least:

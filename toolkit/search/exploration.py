@@ -178,7 +178,9 @@ class _CheapestFirst(Search[State]):
 
     def _inconsistent(self, state: State, move: Any) -> MistakeError:
         assert self.lower_bound
-        label, after, cost = move[0], move[1], move[2] if move[2:] else 1
+        label = move[0]
+        after = move[1]
+        cost = move[2] if move[2:] else 1
         return MistakeError(
             f"`lower_bound` is inconsistent: it is {self.lower_bound(state)} at {state!r} and "
             f"{self.lower_bound(after)} at {after!r}, but the move {label!r} between them costs "

@@ -231,7 +231,9 @@ class ProblemGraph:
         """Keep the vertices of a mask, which includes the start, and the edges between them."""
         if is_kept.all():
             return self
-        old, new, state = np.flatnonzero(is_kept), np.cumsum(is_kept) - 1, self.state
+        old = np.flatnonzero(is_kept)
+        new = np.cumsum(is_kept) - 1
+        state = self.state
         edges = is_kept[self.tails] & is_kept[self.heads]
         return replace(
             self.rewired(new[self.tails[edges]], new[self.heads[edges]], lambda each: each[edges]),

@@ -65,7 +65,8 @@ class ParetoSearch(BudgetSearch):
 
     def _all_labels(self, budget: Budget, limit: int) -> list[Label]:
         """Return every label that the start reaches within a finite budget, breadth first."""
-        most, labels = self._in_units(budget), [(self.base_graph.start or 0, 0)]
+        most = self._in_units(budget)
+        labels = [(self.base_graph.start or 0, 0)]
         seen = set(labels)
         for tail, spent in labels:
             for head, _, toll in self._exits[tail]:
@@ -84,7 +85,9 @@ class ParetoSearch(BudgetSearch):
         With a slack, the search ends that far beyond the first goal. With None it goes on to the
         longer paths that spend less, and to every vertex if the graph has no goals.
         """
-        most, tolls, zeros = self._in_units(budget), self.tolls.values, [0] * graph.size
+        most = self._in_units(budget)
+        tolls = self.tolls.values
+        zeros = [0] * graph.size
         rest = _ToGoal(zeros, zeros)
         if len(graph.goals):
             costs = as_python_numbers(graph.remaining, graph.unit)
@@ -168,7 +171,8 @@ class ParetoSearch(BudgetSearch):
         """For each vertex: the head, the cost and the toll of each edge that leaves it."""
         graph = self.base_graph
         columns = graph.heads.tolist(), graph.edge_costs.tolist(), self.tolls.values.tolist()
-        edges, leaving = [*zip(*columns, strict=True)], graph.leaving
+        edges = [*zip(*columns, strict=True)]
+        leaving = graph.leaving
         return [[edges[edge] for edge in leaving(tail)] for tail in range(graph.size)]
 
     @cached_property

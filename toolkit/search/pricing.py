@@ -74,7 +74,8 @@ def _lowest_priced(
     prices = per_cost * costs.astype(number_type) + per_toll * tolls.astype(number_type)
     to_goal = as_python_numbers(graph.to_goals(prices), unit)
     goals = set(graph.goals.tolist())
-    reached, waiting = {graph.start or 0: _Totals(0, 0)}, [graph.start or 0]
+    reached = {graph.start or 0: _Totals(0, 0)}
+    waiting = [graph.start or 0]
     while (tail := waiting.pop()) not in goals:
         cost, toll = reached[tail]
         for edge in graph.leaving(tail):

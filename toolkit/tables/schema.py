@@ -38,7 +38,9 @@ class Column:
     """
 
     def __init__(self, role: str, *titles: str, option: str | None = None) -> None:
-        self.role, self.option, self.pattern = role, option, "|".join(titles)
+        self.role = role
+        self.option = option
+        self.pattern = "|".join(titles)
         self._titles = [re.compile(title) for title in titles]
 
     def matches(self, key: str) -> bool:
@@ -80,7 +82,8 @@ class Column:
 
 def with_samples(sheet: Sheet, columns: Sequence[int], gap: str = ", ") -> str:
     """List some columns, and the first values of each: `km or toll (km: 4, 2.5; toll: 0, 1)`."""
-    shown, samples = columns[:MOST_CANDIDATES], []
+    shown = columns[:MOST_CANDIDATES]
+    samples = []
     for at in shown:
         values = [value[:20] for value in sheet.cells[at].head(50).unique() if value]
         samples.append(f"{sheet.title(at)}: {', '.join(values[:2]) or 'empty'}")

@@ -20,7 +20,8 @@ def side_table(given: Any, encoding: str | None) -> Iterator[tuple[Any, str | No
     if not isinstance(given, str | PathLike):
         yield given, None
         return
-    file, sheet = fspath(given), None
+    file = fspath(given)
+    sheet = None
     if not Path(file).exists() and (named := re.fullmatch(r"(?i)(.*?\.xls[xm])#(.+)", file)):
         file, sheet = named.groups()
     try:

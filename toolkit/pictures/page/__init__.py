@@ -159,11 +159,13 @@ def _figures_and_tables(subject: Subject) -> tuple[dict[str, str], list[Facts]]:
         figures |= {
             name: readable(stats.own[name]) for name in ("nodes", "links") if name in stats.own
         }
-        title, columns = "Nodes by links from the start", ("links", "nodes")
+        title = "Nodes by links from the start"
+        columns = ("links", "nodes")
     else:
         figures["states" if stats.graph == "whole" else "states searched"] = readable(stats.states)
         figures["moves between them"] = readable(stats.edges)
-        title, columns = "States by distance from the start", ("moves", "states")
+        title = "States by distance from the start"
+        columns = ("moves", "states")
     if not (subject.is_network and may_spend(problem)):  # whose states are more than nodes
         tables += bars(title, columns, stats.by_distance, 0)
     if subject.network_map and (loads := subject.network_map.loads):

@@ -23,11 +23,9 @@ MOST_CELLS_EDITED, MOST_EDITS, MOST_STATES_SOLVED = 300_000, 150_000, 3_000_000
 def cells_payload(subject: Subject) -> Facts:
     """Return the figures of the cells, which are known by their places in the flattened map."""
     spot, paths = subject.look, subject.paths
-    shape, names, kinds = (
-        spot.terrain.shape,
-        [key.label for key in heat_map.GROUND.values()],
-        spot.terrain,
-    )
+    shape = spot.terrain.shape
+    names = [key.label for key in heat_map.GROUND.values()]
+    kinds = spot.terrain
     if spot.markers:
         special = np.array(
             [at + len(names) if each else -1 for at, each in enumerate(spot.markers.kinds)]

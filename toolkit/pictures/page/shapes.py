@@ -59,8 +59,6 @@ def table(title: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> 
 
 def bars(title: str, columns: Sequence[str], counts: Sequence[int], first: int) -> list[Facts]:
     found = binned(counts, MOST_BARS, first)
-    rows, shares = (
-        [(bar.label, readable(bar.value)) for bar in found],
-        [round(bar.share, 4) for bar in found],
-    )
+    rows = [(bar.label, readable(bar.value)) for bar in found]
+    shares = [round(bar.share, 4) for bar in found]
     return [{"title": title, "columns": columns, "rows": rows, "bars": shares}] if found else []

@@ -48,7 +48,9 @@ class Stage:
     form, state_size = "none", 1  # what one state adds to the page, as against a map's
 
     def __init__(self, subject: Subject, shapes: Shapes) -> None:
-        self.subject, self.problem, self.shapes = subject, subject.problem, shapes
+        self.subject = subject
+        self.problem = subject.problem
+        self.shapes = shapes
         self._stands: dict[Any, int] = {}
 
     def stand(self, state: Any) -> int:

@@ -88,13 +88,12 @@ def _next(paths: Paths, stage: Stage, stop: Stop, move: str, vertex: int, edge: 
 
 def _whole(paths: Paths, stage: Stage) -> list[Stop] | None:
     """Return the stops of all the paths, or None if they are too many."""
-    counted, most = (
-        paths.counted,
-        min(MOST_STATES // stage.state_size, MOST_BITS // paths.count.bit_length()),
-    )
+    counted = paths.counted
+    most = min(MOST_STATES // stage.state_size, MOST_BITS // paths.count.bit_length())
     if len(counted.on_paths) > most:
         return None
-    first, moves = _first(paths, stage), 0
+    first = _first(paths, stage)
+    moves = 0
     at_vertex: dict[int, dict[int, Stop]] = {vertex: {} for vertex in counted.on_paths}
     at_vertex[first.vertex][first.stand] = first
     stops: list[Stop] = []

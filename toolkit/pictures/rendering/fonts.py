@@ -28,11 +28,13 @@ def width(text: str, size: float) -> float:
 
 def wrapped(text: str, size: float, most: float) -> list[str]:
     """Return lines no wider than `most`, broken between words where that can be done."""
-    lines, room = [""], most
+    lines = [""]
+    room = most
     for word in re.findall(r"[\S\xa0]+", text):
         needs = width(f" {word}", size)
         if lines[-1] and needs > room:
-            lines, room = [*lines, ""], most
+            lines = [*lines, ""]
+            room = most
         for letter in f" {word}" if lines[-1] else word:
             if lines[-1] and width(letter, size) > room:
                 lines.append("")
@@ -45,10 +47,11 @@ def wrapped(text: str, size: float, most: float) -> list[str]:
 def font_for(text: str, size: float) -> tuple[Font, str]:
     """Return the first font with all the letters, and the text as that font can show it."""
     goes_left = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
-    for shown in (text, text.translate(PLAINER)) if features.check("raqm") or not goes_left else ():
-        for file in _installed():
-            if all(_has(file, letter) for letter in shown):
-                return _font(file, size), shown
+    if features.check("raqm") or not goes_left:
+        for shown in (text, text.translate(PLAINER)):
+            for file in _installed():
+                if all(_has(file, letter) for letter in shown):
+                    return _font(file, size), shown
     raise InputError(
         f"no installed font can show {text!r}. Draw it as SVG or HTML, or install DejaVu Sans "
         "and, for Chinese, Japanese or Korean, Noto Sans CJK."

@@ -17,11 +17,14 @@ class Words:
     def __init__(
         self, names: Sequence[str], size: float, most: float, is_whole: bool = False
     ) -> None:
-        self.size, self.lines = size, list[tuple[str, str, int]]()
+        self.size = size
+        self.lines: list[tuple[str, str, int]] = []
         for rank, name in enumerate(names):
-            lines, full = wrapped(name, size, most), ""
+            lines = wrapped(name, size, most)
+            full = ""
             if len(lines) > MOST_LINES and not is_whole:
-                lines, full = [*lines[: MOST_LINES - 1], lines[MOST_LINES - 1][:-1] + "…"], name
+                lines = [*lines[: MOST_LINES - 1], lines[MOST_LINES - 1][:-1] + "…"]
+                full = name
             self.lines += ((line, full, rank) for line in lines)
         self.width = max((width(line, size) for line, _, _ in self.lines), default=0)
         self.height = len(self.lines) * size * LEADING
@@ -102,11 +105,14 @@ def _foot(picture: s.Picture, room: float, size: float) -> s.Scene:
     in_full = [f"In full: {name}" for name in dict.fromkeys(_shortened(picture.scene))]
     notes = _paragraphs([*picture.notes, *in_full], room, size, s.WALL)
     shapes: list[s.Shape] = [notes]
-    x, y, step = 0.0, notes.height + 4, max(s.SWATCH + 4, size * LEADING)
+    x = 0.0
+    y = notes.height + 4
+    step = max(s.SWATCH + 4, size * LEADING)
     for key in picture.legend:
         label = _paragraphs([key.label], room - s.SWATCH - 6, size, s.INK)
         if x and x + s.SWATCH + 6 + label.width > room:
-            x, y = 0, y + step
+            x = 0
+            y = y + step
         shapes += (
             key.swatch.at(x, y),
             label.at(x + s.SWATCH + 6, y + (s.SWATCH - size * LEADING) / 2),

@@ -41,11 +41,12 @@ def _slice_as_board(spot: Spot) -> Board:
         Terrain.WATER: Square("~", 8, meaning="water", moves=False),
     }
     rows = [[grounds[ground] for ground in line] for line in spot.terrain[level].tolist()]
-    for number, marker in enumerate(spot.markers.kinds) if spot.markers else ():
-        if spot.markers and marker:
-            square = Square(marker.symbol, 9 + number, meaning=marker.label, moves=False)
-            for y, x in np.argwhere(spot.markers.numbers[level] == number).tolist():
-                rows[y][x] = Square() if (level, y, x) in spot.taken else square
+    if spot.markers:
+        for number, marker in enumerate(spot.markers.kinds):
+            if spot.markers and marker:
+                square = Square(marker.symbol, 9 + number, meaning=marker.label, moves=False)
+                for y, x in np.argwhere(spot.markers.numbers[level] == number).tolist():
+                    rows[y][x] = Square() if (level, y, x) in spot.taken else square
     for _, y, x in (goal for goal in spot.goals if goal[0] == level):
         rows[y][x] = Square("G", 2, meaning="goal", moves=False)
     rows[row][column] = Square("@", 1, meaning="player")
@@ -111,9 +112,12 @@ def draw_route(paths: Paths, path: Path | None) -> s.Picture:
 
 def board_scene(board: Board, size: int = 320) -> s.Scene:
     rows, side = board.rows, side_of(board, size)
-    across, down, gap = len(rows[0]) * side, len(rows) * side, max(1, side // 18)
+    across = len(rows[0]) * side
+    down = len(rows) * side
+    gap = max(1, side // 18)
     boxes: list[s.Shape] = [s.Box(-gap, -gap, across + 2 * gap, down + 2 * gap, s.WALL)]
-    labels, seen = [], set()
+    labels = []
+    seen = set()
     for row, squares in enumerate(rows):
         for column, square in enumerate(squares):
             x, y, inner = column * side + gap, row * side + gap, side - 2 * gap
@@ -157,10 +161,8 @@ def moved_outline(before: Board, after: Board, size: int = 320) -> s.Lines:
         if square.moves and square.text.strip() and square.text != then.get(at, Square()).text
     }
     pieces = {now[at].piece for at in arrived} - {None}
-    marked, side = (
-        arrived | {at for at, square in now.items() if square.piece in pieces},
-        side_of(after, size),
-    )
+    marked = arrived | {at for at, square in now.items() if square.piece in pieces}
+    side = side_of(after, size)
     runs = [
         [((x + a) * side, (y + b) * side) for a, b in edge]
         for x, y in sorted(marked)

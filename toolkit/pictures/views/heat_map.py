@@ -52,10 +52,8 @@ class Panels:
         down = ceil(len(levels) / across)
         side = max(1, min(32, 1100 // (across * columns), 1100 // (down * rows)))
         caption = CAPTION if len(terrain) > 1 else 0
-        step_x, step_y = (
-            max(columns * side, 48 if caption else 0) + GAP,
-            rows * side + GAP + caption,
-        )
+        step_x = max(columns * side, 48 if caption else 0) + GAP
+        step_y = rows * side + GAP + caption
         corners = {
             level: (at % across * step_x, at // across * step_y + caption)
             for at, level in enumerate(levels)
@@ -152,10 +150,8 @@ def draw_slices(
     """Return each slice that is not solid, and the legend."""
     require_drawable(spot)
     (grounds, numbers), (_, rows, columns) = _grounds(spot), spot.terrain.shape
-    keys, is_roomy = (
-        [*grounds, *marks.ramp, WALL_USED],
-        side >= ROOMY and len(marks.shading) <= 2 * MOST_ICONS,
-    )
+    keys = [*grounds, *marks.ramp, WALL_USED]
+    is_roomy = side >= ROOMY and len(marks.shading) <= 2 * MOST_ICONS
     number_of = {key.label: number for number, key in enumerate(keys)}
     above: dict[int, list[s.Shape]] = {
         level: [] for level in np.flatnonzero(spot.terrain.any(axis=(1, 2))).tolist()
@@ -177,12 +173,16 @@ def draw_slices(
     ends = {**dict.fromkeys(spot.goals, "G"), spot.cell: "S"} if problem.has_ends else {}
     for cell, figure in (*things, *((cell, icons.trap(side)) for cell in marks.traps[:MOST_ICONS])):
         above[cell[0]].append(figure.at(cell[2] * side, cell[1] * side))
-    for cell, letter in ends.items() if draws_ends else ():
-        radius = max(
-            7, side * (0.3 if cell in marks.traps else 0.4), side * max(rows, columns) / 110
-        )
-        above[cell[0]] += end_badge(letter, (cell[2] + 0.5) * side, (cell[1] + 0.5) * side, radius)
-    palette, scenes = [key.fill or s.PAPER for key in keys], {}
+    if draws_ends:
+        for cell, letter in ends.items():
+            radius = max(
+                7, side * (0.3 if cell in marks.traps else 0.4), side * max(rows, columns) / 110
+            )
+            above[cell[0]] += end_badge(
+                letter, (cell[2] + 0.5) * side, (cell[1] + 0.5) * side, radius
+            )
+    palette = [key.fill or s.PAPER for key in keys]
+    scenes = {}
     for level, shapes in above.items():
         fences = [] if spot.fences is None else [_fences(spot.fences[level], side)]
         scenes[level] = s.Scene(
@@ -234,13 +234,15 @@ def _grounds(spot: Spot) -> tuple[list[s.Key], Array]:
 
 def _things(spot: Spot, side: int) -> tuple[list[tuple[Cell, s.Scene]], list[s.Key]]:
     shapes: list[tuple[Cell, s.Scene]] = []
-    legend, taken = [], set(spot.taken)
-    for number, marker in enumerate(spot.markers.kinds) if spot.markers else ():
-        if spot.markers and marker and (figure := icons.icon(marker, max(side, ROOMY))).shapes:
-            cells = np.argwhere(spot.markers.numbers == number)[:MOST_ICONS].tolist()
-            shapes += ((tuple(cell), figure) for cell in cells if tuple(cell) not in taken)
-            if not marker.shape.is_ground:
-                legend.append(s.Key(marker.label, s.FAINT, icon=icons.icon(marker, s.SWATCH)))
+    legend = []
+    taken = set(spot.taken)
+    if spot.markers:
+        for number, marker in enumerate(spot.markers.kinds):
+            if spot.markers and marker and (figure := icons.icon(marker, max(side, ROOMY))).shapes:
+                cells = np.argwhere(spot.markers.numbers == number)[:MOST_ICONS].tolist()
+                shapes += ((tuple(cell), figure) for cell in cells if tuple(cell) not in taken)
+                if not marker.shape.is_ground:
+                    legend.append(s.Key(marker.label, s.FAINT, icon=icons.icon(marker, s.SWATCH)))
     return shapes, sorted(legend, key=lambda key: key.label)
 
 

@@ -36,7 +36,8 @@ def layered(
         raise TooLargeError(
             "the paths have too many long links for a picture. Export them instead."
         )
-    sizes, chains = list(nodes), []
+    sizes = list(nodes)
+    chains = []
     for (tail, head), label in zip(links, labels, strict=True):
         between = range(ranks[tail] + 1, ranks[head])
         chains.append([tail, *range(len(sizes), len(sizes) + len(between)), head])
@@ -45,10 +46,8 @@ def layered(
     rows: list[list[int]] = [[] for _ in range(max(ranks) + 1)]
     for slot, rank in enumerate(ranks):
         rows[rank].append(slot)
-    xs, heights = (
-        _across(rows, chains, [size[0] for size in sizes]),
-        [max(sizes[at][1] for at in row) for row in rows],
-    )
+    xs = _across(rows, chains, [size[0] for size in sizes])
+    heights = [max(sizes[at][1] for at in row) for row in rows]
     tops = [0.0]
     for height, above, below in zip(heights, rows, [*rows[1:], rows[-1]], strict=True):
         tops.append(tops[-1] + height + ROW_GAP + min(40, 2 * max(len(above), len(below))))
@@ -99,11 +98,13 @@ def _across(rows: list[list[int]], chains: list[list[int]], widths: list[float])
 def _apart(wishes: list[float], widths: list[float]) -> list[float]:
     """Place boxes as near to their wishes as the widths allow. Those that would overlap move as one
     block."""
-    offsets, blocks = [0.0], list[tuple[float, int]]()
+    offsets = [0.0]
+    blocks: list[tuple[float, int]] = []
     for one, other in pairwise(widths):
         offsets.append(offsets[-1] + (one + other) / 2 + GAP)
     for wish, offset in zip(wishes, offsets, strict=True):
-        total, count = wish - offset, 1
+        total = wish - offset
+        count = 1
         while blocks and blocks[-1][0] / blocks[-1][1] > total / count:
             total, count = total + blocks[-1][0], count + blocks.pop()[1]
         blocks.append((total, count))

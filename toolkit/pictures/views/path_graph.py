@@ -105,7 +105,8 @@ def draw_dag(paths: Paths, chosen: Path | None, edits: Mapping[Any, s.Key]) -> s
 
 def _label(problem: Problem, graph: ProblemGraph, edges: list[int]) -> list[str]:
     """Return each move's name, unless that of its state says it, and its cost."""
-    head, moves = graph.state(graph.heads.item(edges[0])), []
+    head = graph.state(graph.heads.item(edges[0]))
+    moves = []
     for edge in sorted(edges, key=lambda edge: graph.labels[graph.moves.item(edge)]):
         name = graph.labels[graph.moves.item(edge)]
         name = "" if name in (problem.state_name(head), str(problem.place_cells(head)[0])) else name
@@ -125,7 +126,8 @@ def _boxed(
 
 
 def _edges_of(paths: Paths, path: Path) -> list[int]:
-    vertex, edges = paths.counted.dag.start, []
+    vertex = paths.counted.dag.start
+    edges = []
     for move in path.moves:
         vertex, edge = paths.counted.follow(vertex, move)
         edges.append(edge)

@@ -157,7 +157,8 @@ def _place(team: Team, boxes: Boxes, stack: int) -> Placed:
         below[parents[member]].insert(0, member)
         counts[parents[member]] += counts[member]
         depths[parents[member]] = max(depths[parents[member]], depths[member] + 1)
-    widths, columns = [0.0] * (size + 1), dict[int, list[list[int]]]()
+    widths = [0.0] * (size + 1)
+    columns: dict[int, list[list[int]]] = {}
     for member in [*reversed(order), size]:
         if counts[member] <= stack and member < size:
             widths[member] = boxes.width + INDENT * depths[member]
@@ -187,9 +188,10 @@ def _place(team: Team, boxes: Boxes, stack: int) -> Placed:
                 lefts[each], ys[each], hangs[each] = left, top, len(column) > 1
                 top += lists[each]
             left += widths[column[0]] + GAP
-        for each in () if member in columns else below[member]:
-            lefts[each], ys[each], hangs[each] = left + INDENT, bottom + STACKED, True
-            bottom += lists[each]
+        if member not in columns:
+            for each in below[member]:
+                lefts[each], ys[each], hangs[each] = left + INDENT, bottom + STACKED, True
+                bottom += lists[each]
     xs = [left + boxes.width / 2 for left in lefts]
     for member in reversed(order):
         if member in columns:
@@ -201,7 +203,9 @@ def _link(
     member: int, above: int, xs: list[float], ys: list[float], placed: Placed
 ) -> list[s.Point]:
     _, width, heights = placed.boxes
-    x, y, bottom = xs[member], ys[member], ys[above] + heights[above]
+    x = xs[member]
+    y = ys[member]
+    bottom = ys[above] + heights[above]
     rail, middle = x - width / 2 - INDENT / 2, y + heights[member] / 2
     if not placed.hangs[member]:
         return [(xs[above], bottom), (xs[above], bottom + DROP / 2), (x, bottom + DROP / 2), (x, y)]
@@ -218,10 +222,8 @@ def _link(
 def _lines_alone(team: Team, notes: list[str]) -> s.Picture:
     size = len(team.members)
     xs, ys = np.array(forest(team.parents).layout_reingold_tilford(root=[size]).coords)[:-1].T
-    xs, ys = (
-        (xs - xs.min()) * ROOM[0] / max(np.ptp(xs), 1),
-        (ys - 1) * ROOM[1] / max(ys.max() - 1, 1),
-    )
+    xs = (xs - xs.min()) * ROOM[0] / max(np.ptp(xs), 1)
+    ys = (ys - 1) * ROOM[1] / max(ys.max() - 1, 1)
     points = list(zip(xs.tolist(), ys.tolist(), strict=True))
     links = [
         [points[at], points[above]] for at, above in enumerate(team.parents.tolist()) if above >= 0

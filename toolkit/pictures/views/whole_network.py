@@ -100,7 +100,8 @@ class NetworkMap:
             shapes, legend = self._loaded_links()
         notes = [MADE_UP] if self.is_laid_out else []
         if paths and paths.count > 1 and paths.graph.places is not None:
-            edges, graph = [*paths.through_edges], paths.graph
+            edges = [*paths.through_edges]
+            graph = paths.graph
             ends = np.stack([paths.graph.places[graph.tails[edges]], graph.entered[edges]], axis=1)
             shapes.append(s.Lines(self.points[ends].tolist(), "#56b4e9", 2.5))
             legend.append(TIED)

@@ -100,7 +100,8 @@ def _shape(squares: Squares) -> tuple[tuple[int, int], ...]:
 
 
 def _require_sound(board: Written, name: str, squares: Squares, lengthwise: bool) -> None:
-    joined, apart = [min(squares)], set(squares) - {min(squares)}
+    joined = [min(squares)]
+    apart = set(squares) - {min(squares)}
     for row, column in joined:
         near = apart & {(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)}
         joined += near

@@ -24,8 +24,14 @@ def explore_blocks(layout: Layout, limit: int, slack: float = inf) -> ProblemGra
     boards = Numbering(mover.key_words)
     boards.add(mover.keys_of(np.array([[piece.start for piece in layout.pieces]])))
     none = np.empty(0, np.int32)
-    tails, heads, moves, goals = [none], [none], [none], []
-    layer, is_solved, edges, chunk = range(1), False, 0, 1 + CHUNK // mover.fits.size
+    tails = [none]
+    heads = [none]
+    moves = [none]
+    goals = []
+    layer = range(1)
+    is_solved = False
+    edges = 0
+    chunk = 1 + CHUNK // mover.fits.size
     while layer:
         states = mover.anchors_of(boards.keys[layer.start :].copy())
         met = [(states[:, [*goal]] == [*goal.values()]).all(axis=1) for goal in layout.goals]
@@ -67,11 +73,9 @@ class _Mover:
     word, one for the state and one for the piece."""
 
     def __init__(self, layout: Layout) -> None:
-        self.width, self.metric, self.cells = (
-            layout.width,
-            layout.metric,
-            layout.height * layout.width,
-        )
+        self.width = layout.width
+        self.metric = layout.metric
+        self.cells = layout.height * layout.width
         self.words, self.count = -(-self.cells // 64), len(layout.pieces)
         self.anchor_type = np.dtype(np.uint8 if self.cells <= 256 else np.uint16)
         self.key_words = -(-self.count * self.anchor_type.itemsize // 8)

@@ -75,7 +75,9 @@ class Choices:
     def fills(self, options: Options) -> Iterator[Fill]:
         """Yield each fill once. A search that is stuck starts again in another order, with more
         patience. One that ends by itself has seen them all."""
-        dice, seen, deadline = random.Random(0), set(), self.work + MOST_WORK
+        dice = random.Random(0)
+        seen = set()
+        deadline = self.work + MOST_WORK
         patience = FIRST_TRIES * (len(options) + 1)
         while self.work < deadline:
             stack: list[tuple[Fill, Options, Iterator[str] | None]] = [((), options, None)]

@@ -96,7 +96,8 @@ class Crossword(Problem[Fill], Completable):
         first = self._pruned(())
         # A total this far past the limit settles it, however the other descents would go.
         while tried < PROBING and total <= PROBING * self.max_states:
-            options, width = first, 1
+            options = first
+            width = 1
             while options:
                 slot = self.choices.next_slot(options)
                 words = self.lexicons[slot].members(options[slot])
@@ -130,14 +131,16 @@ class Crossword(Problem[Fill], Completable):
         entries = {entry.split(":")[0].upper(): entry for entry in written}
         if len(entries) != len(written):
             return answer
-        letters, ordered = list(self.grid.cells), []
+        letters = list(self.grid.cells)
+        ordered = []
         for each in self.slots:
             word = entries.get(each.name, "").partition(":")[2].lower()
             for cell, letter in zip(each.cells, word, strict=False):
                 letters[cell] = letter
-        for each in self.slots if entries and EMPTY not in letters else ():
-            word = "".join(letters[cell] for cell in each.cells)
-            entries.setdefault(each.name, f"{each.name}:{word}")
+        if entries and EMPTY not in letters:
+            for each in self.slots:
+                word = "".join(letters[cell] for cell in each.cells)
+                entries.setdefault(each.name, f"{each.name}:{word}")
         state: Fill | None = ()
         while state is not None and (legal := dict(self.moves(state))):
             slot = next(iter(legal)).split(":")[0]

@@ -32,7 +32,9 @@ class Network(Mapped):
     separator = " > "
 
     def __init__(self, links: Links, first: int | None, lasts: Sequence[int]) -> None:
-        self.links, self.first, self.lasts = links, first, [*dict.fromkeys(lasts)]
+        self.links = links
+        self.first = first
+        self.lasts = [*dict.fromkeys(lasts)]
         direction = "directed" if links.directed else "undirected"
         self.read_as = {"direction": direction, "cost": links.cost_name} | links.assumed
         self.read_as |= links.unit.facts()

@@ -47,7 +47,9 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
         budget: Exact | None,
     ) -> None:
         super().__init__(links, first, lasts)
-        self.fare, self.budget, self.spends = fare, budget, fare.column
+        self.fare = fare
+        self.budget = budget
+        self.spends = fare.column
 
     # The rules
 

@@ -164,10 +164,8 @@ class Maze(Mapped[Position], Budgeted[Position], PathFigures, Editable):
             lacks = "no goal. Mark a cell G" if self.grid.start else "no start. Mark a cell S"
             options = "`goal='ROW,COLUMN'`" if self.grid.start else "`start='ROW,COLUMN'`"
             if not (self.grid.start or self.grid.goals or self.carries_items):
-                lacks, options = (
-                    "no start and no goal. Mark them S and G",
-                    "`start=` and `goal=`, as ROW,COLUMN",
-                )
+                lacks = "no start and no goal. Mark them S and G"
+                options = "`start=` and `goal=`, as ROW,COLUMN"
             raise InputError(f"{self.name}: the maze has {lacks}, or give {options}.")
 
     def why_unsolvable(self) -> str:

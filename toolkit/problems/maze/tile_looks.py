@@ -36,7 +36,9 @@ def _unused(wanted: str, taken: set[str]) -> str:
 
 def characters_of(grid: Grid) -> Characters:
     """Return the maze's own characters, and for the rest such as it does not use."""
-    usual, taken, characters = Characters(), _own_marks(grid), {}
+    usual = Characters()
+    taken = _own_marks(grid)
+    characters = {}
     are_characters = all(len(mark) == 1 for mark in grid.marks.values())  # and no ids or colours
     marks = {str(role): mark for role, mark in grid.marks.items() if are_characters}
     for name in usual._fields:

@@ -21,14 +21,14 @@ class Organisation(Network, StepFigures):
     kind = "org"
 
     def __init__(self, roster: Roster, start: object, goals: Sequence[object]) -> None:
-        self.roster, self.chart, people = roster, Chart.of(roster), roster.people
+        self.roster = roster
+        self.chart = Chart.of(roster)
+        people = roster.people
         self.labels, self._label_columns = people.ids.names, tuple[str, ...]()
         if people.label_columns:
             labels = people.labels(people.label_columns)
-            self.labels, self._label_columns = (
-                labels.mask(labels == "", people.ids.series).tolist(),
-                ("label",),
-            )
+            self.labels = labels.mask(labels == "", people.ids.series).tolist()
+            self._label_columns = ("label",)
         self.place_columns = ("state", *self._label_columns)
         reports = np.flatnonzero(self.chart.parents >= 0)
         links = Links(people.ids.names, reports, self.chart.parents[reports])

@@ -19,6 +19,8 @@ NOTE_BESIDE = re.compile(r"([-_ ]*#[-_ #@+$*.]{2,}#) +[^#]*[^\W\d_]{2}[^#]*")
 NOTES = re.compile(r"(?im)^comments?:[ \t]*\n(?:(?!comments?:).*\n)*?comment[-_ ]?end:?.*$")
 # Between two walls, and with no word in it, a line is a row whatever its letters.
 WALLED = re.compile(r"(?!.*[^\W\d_]{3})[-_ ]*#.*#[-_ ]*")
+# A level's number or a rule between levels, made of the marks that rows have too.
+TITLE = re.compile(r" *# ?[0-9]+|[-_ 0-9.()]*[0-9)]\.?|\*+|\.\.\.")
 RUN = re.compile(r"([0-9]+)(?:\(([^()]*)\)|([^0-9()]))")
 
 
@@ -67,9 +69,10 @@ def _in_text(source: Source, letters: dict[str, str]) -> list[list[Row]]:
     blocks: list[list[Row]] = [[]]
     for line, written in enumerate(text.expandtabs().split("\n"), 1):
         cells = _translated(written.partition(";")[0], letters).rstrip()
-        cells = noted[1] if (noted := NOTE_BESIDE.fullmatch(cells)) else cells
-        is_title = re.fullmatch(r" *# ?[0-9]+|[-_ 0-9.()]*[0-9)]\.?|\*+|\.\.\.", cells)
-        if not is_title and any(each.fullmatch(cells) for each in (ROW, DRAWN, SLIP, WALLED)):
+        if noted := NOTE_BESIDE.fullmatch(cells):
+            cells = noted[1]
+        is_drawn = any(each.fullmatch(cells) for each in (ROW, DRAWN, SLIP, WALLED))
+        if is_drawn and not TITLE.fullmatch(cells):
             blocks[-1].append(Row(line, cells))
         elif blocks[-1]:
             blocks.append([])

@@ -32,13 +32,17 @@ def within(
     Every path that is short enough crosses a state that both have reached."""
     if (house.crates | house.goals) >> house.live:
         return None
-    forward, backward, kept = (Sweep(house, house.live, by_pushes, p) for p in (False, True, False))
+    forward = Sweep(house, house.live, by_pushes, False)
+    backward = Sweep(house, house.live, by_pushes, True)
+    kept = Sweep(house, house.live, by_pushes, False)
     forward.begin(forward.key_of(house.crates)[None], np.array([house.player]))
     free = np.array([cell for cell in range(house.wall) if not house.goals >> cell & 1])
     backward.begin(np.tile(backward.key_of(house.goals), (len(free), 1)), free)
     meetings = _Meetings(forward, backward)
     meetings.look_from(forward)
-    while not meetings.found or (slack := slack - 1) >= 0:
+    while not meetings.found or slack > 0:
+        if meetings.found:
+            slack -= 1
         open_sweeps = [each for each in (forward, backward) if len(each.frontier.players)]
         if len(open_sweeps) < 2 and not meetings.found:
             return None
@@ -145,11 +149,14 @@ def _lowest_cells(house: Warehouse, reached: Array) -> Array:
     """Return, for each layout and cell, the lowest cell that the player can walk to from there."""
     wall, is_open = house.wall, np.ascontiguousarray(reached.T)
     lowest = np.where(is_open, np.arange(wall + 1, dtype=np.uint16)[:, None], np.uint16(wall))
-    order, before = sorted(range(wall), key=house.squares.__getitem__), None
-    while before != (before := int(lowest.sum(dtype=np.int64))):
+    order = sorted(range(wall), key=house.squares.__getitem__)
+    is_settled = False
+    while not is_settled:
+        before = lowest.sum(dtype=np.int64)
         for cell in (*order, *reversed(order)):
             around = lowest[[cell, *(beside[cell] for beside in house.beside)]].min(axis=0)
             np.copyto(lowest[cell], around, where=is_open[cell])
+        is_settled = lowest.sum(dtype=np.int64) == before
     return lowest.T
 
 

@@ -157,7 +157,8 @@ class ByPushes(Sokoban):
         walking, house = ByMoves(self.warehouse, self.level), self.warehouse
         if not re.fullmatch("(?i)[lurd]+", steps := walking.tidy_answer(answer)):
             return answer
-        state, pushes = walking.start, []
+        state = walking.start
+        pushes = []
         for step in steps.lower():
             legal = walking.successors(state)
             if step.upper() in legal:

@@ -95,7 +95,9 @@ class Sweep:
         return States(*np.divmod(places, self.width))
 
     def shoves(self, states: States) -> Shoves:
-        entries, rows, parts = self.table.reshape(-1), states.layouts * self.width, []
+        entries = self.table.reshape(-1)
+        rows = states.layouts * self.width
+        parts = []
         for way in range(len(self.beside)):
             crates = self.beside[way - 2 if self.pulling else way][states.players]
             makers = np.flatnonzero(entries[rows + crates] == CRATE)

@@ -43,7 +43,8 @@ class Warehouse:
 
     def region(self, crates: int, player: int) -> set[int]:
         """Return where the player can walk without pushing."""
-        reached, waiting = {player}, [player]
+        reached = {player}
+        waiting = [player]
         for cell in waiting:
             for beside in self.beside:
                 there = beside[cell]

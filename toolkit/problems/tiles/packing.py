@@ -23,7 +23,9 @@ SLIDES = {"D": (1, 0), "L": (0, -1), "R": (0, 1), "U": (-1, 0)}  # the tile's ro
 class Packing:
     def __init__(self, board: Cells, width: int) -> None:
         self.tiles = [BLANK, *sorted(set(board) - {BLANK})]
-        self.size, self.height, self.width = len(board), len(board) // width, width
+        self.size = len(board)
+        self.height = len(board) // width
+        self.width = width
         self.bits = max(1, (len(self.tiles) - 1).bit_length())
         self.field = (1 << self.bits) - 1
         self.dtype = np.dtype(np.uint64 if self.bits * self.size <= 64 else object)

@@ -110,13 +110,15 @@ def _compute(height: int, width: int, homes: tuple[int, ...]) -> Array:
         width: bits << width & board,
     }
     blanks[sum(home << 4 * slot for slot, home in enumerate(homes))] = board
-    depth, total = 0, perm(height * width, len(homes))
+    depth = 0
+    total = perm(height * width, len(homes))
     while len(frontier := np.flatnonzero(blanks & ~seen)):
         progress.report("Computing a pattern table (once)", int(np.count_nonzero(seen)), total)
         table[frontier] = np.minimum(table[frontier], depth)
         cells = [frontier >> 4 * slot & 15 for slot in range(len(homes))]
         free = board & ~reduce(add, map(bits.take, cells)) & ~seen[frontier]
-        reach, before = blanks[frontier] & free, None
+        reach = blanks[frontier] & free
+        before = None
         while not np.array_equal(reach, before):  # type: ignore[arg-type]
             sideways = (reach & not_first) >> 1 | reach << 1 & not_first
             before, reach = reach, (reach | sideways | reach >> width | reach << width) & free

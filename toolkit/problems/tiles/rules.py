@@ -35,7 +35,9 @@ class Tiles(Problem[Cells], PathFigures):
     path_columns = (Code("checksum"),)
 
     def __init__(self, start: Cells, goals: Sequence[Cells], width: int) -> None:
-        self.start, self.goals, self.goal = start, list(dict.fromkeys(goals)), goals[0]
+        self.start = start
+        self.goals = list(dict.fromkeys(goals))
+        self.goal = goals[0]
         self.height, self.width = len(start) // width, width
         self.distinct = len(set(start)) == len(start)
         self.in_line = min(self.height, self.width) == 1

@@ -31,13 +31,19 @@ def meeting(packing: Packing, start: Cells, goal: Cells, slack: int, limit: int)
     """Return the boards on paths within a slack, by searching from both ends until they meet, and
     then that much further."""
     sides = [packing.pack(start)], [packing.pack(goal)]
-    searched, has_met, to_go = 1, False, slack
-    while not (has_met := has_met or len(_among(sides[1][-1], sides[0][-1:])) > 0) or to_go:
+    searched = 1
+    has_met = np.array_equal(sides[0][0], sides[1][0])
+    to_go = slack
+    while not has_met or to_go:
         layers = min(sides, key=lambda side: len(side[-1]))
         layers.append(_fresh(packing.neighbours(layers[-1]), layers))
         if not len(layers[-1]):
             return np.concatenate(layers) if has_met else sides[0][0]
-        searched, to_go = searched + len(layers[-1]), to_go - 1 if has_met else to_go
+        if has_met:
+            to_go -= 1
+        else:
+            has_met = len(_among(sides[1][-1], sides[0][-1:])) > 0
+        searched += len(layers[-1])
         progress.report("Exploring boards", searched)
         if searched > limit:
             raise too_many_states(limit, "the search from both ends")
@@ -56,8 +62,10 @@ def bounded(
     """
     first, last = packing.pack(start), packing.pack(goal)
     length = max(int(bound(first)[0]) for bound in bounds)
-    while not len((layers := _layers_within(packing, first, bounds, length))[-1]):
+    layers = _layers_within(packing, first, bounds, length)
+    while not len(layers[-1]):
         length += 2
+        layers = _layers_within(packing, first, bounds, length)
     if slack:
         layers = _layers_within(packing, first, bounds, length + slack)
     return distinct(_leading_to(packing, last, layers, slack))

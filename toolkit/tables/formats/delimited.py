@@ -74,7 +74,7 @@ def _text_of(source: Source) -> str:
 def _parse_plain(body: str, separator: str, width: int, above: int) -> pd.DataFrame | None:
     """Parse even rows that have no quotes or comments, ten times as fast as `_parse`. Return None
     for others."""
-    marks = ('"', "\n#", "\n%", " #", " %", *["  "] * (separator == " "))
+    marks = ('"', "\n#", "\n%", " #", " %", *(["  "] if separator == " " else []))
     if (
         is_marked(body[:100])
         or any(mark[-1] in body and mark in body for mark in marks)

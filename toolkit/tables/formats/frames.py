@@ -49,7 +49,8 @@ def read_parquet(source: Source, rows: int | None) -> pd.DataFrame:
         file = pyarrow.parquet.ParquetFile(io.BytesIO(source.data))
         if file.metadata.num_rows * file.metadata.num_columns > MOST_CELLS:
             raise too_large
-        batches, size = [], 0
+        batches = []
+        size = 0
         for batch in file.iter_batches(rows or 4096):
             batches.append(batch)
             if (size := size + batch.nbytes) > 5 * MAX_BYTES:

@@ -47,7 +47,8 @@ def parse_json(source: Source) -> Any:
 
 
 def read_records(source: Source, is_header: IsHeader) -> Sheet:
-    records, settings = parse_json(source), []
+    records = parse_json(source)
+    settings = []
     while isinstance(records, dict) and not _children(records):  # a wrapper around the records
         settings += [f"{key}: {value}" for key, value in records.items() if type(value) is bool]
         lists, objects = ([v for v in records.values() if type(v) is t] for t in (list, dict))

@@ -149,7 +149,8 @@ def _read_tab(book: Any, sheet: Any, uncalculated: bool) -> Tab:
         return ReadOnlyCell(sheet, 1, 1, None, style_id=style).number_format or ""
 
     currency = cache(lambda style: currency_in_format(number_format(style)))
-    tab, formulas = Tab(), {}
+    tab = Tab()
+    formulas = {}
     formats = book._date_formats, book._timedelta_formats
     with sheet._get_source() as stream:
         parser = _Parser(stream, sheet._shared_strings, True, book.epoch, *formats)
@@ -176,11 +177,12 @@ def _read_tab(book: Any, sheet: Any, uncalculated: bool) -> Tab:
     # Some libraries save 0 for every formula, and leave the work to the spreadsheet.
     placeholders = uncalculated and not any(formulas.values())
     tab.faults |= {at: UNSAVED for at, value in formulas.items() if value is None or placeholders}
-    for merged in parser.merged_cells.mergeCell if parser.merged_cells else ():
-        left = merged.min_col - 1
-        _fill_down(tab, merged.min_row, merged.max_row, left)
-        across = range(left + 1, min(merged.max_col, left + NUMBERED_COLUMNS))
-        tab.merged_across |= {(merged.min_row, column): left for column in across}
+    if parser.merged_cells:
+        for merged in parser.merged_cells.mergeCell:
+            left = merged.min_col - 1
+            _fill_down(tab, merged.min_row, merged.max_row, left)
+            across = range(left + 1, min(merged.max_col, left + NUMBERED_COLUMNS))
+            tab.merged_across |= {(merged.min_row, column): left for column in across}
     return tab
 
 

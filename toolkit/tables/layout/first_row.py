@@ -68,7 +68,9 @@ def with_first_row_settled(sheet: Sheet, form: TableForm) -> Sheet:
 
 class _FirstRow:
     def __init__(self, sheet: Sheet, form: TableForm) -> None:
-        self.sheet, self.form, self.cells = sheet, form, sheet.first_row
+        self.sheet = sheet
+        self.form = form
+        self.cells = sheet.first_row
         self.names = [self.cells[at] for at in form.name_columns]
         self.below = sheet.cells.iloc[1:]
         self.sample = self.below.head(SAMPLE)

@@ -79,7 +79,8 @@ def find_header(records: list[Record], is_header: IsHeader) -> Record | None:
 
 def lines_of_title(records: list[Record], text: str) -> int:
     """Return how many lines stand above the rows of a table that has no header."""
-    width, above = usual_width(records), 0
+    width = usual_width(records)
+    above = 0
     numbered = all(row.cells[0][:1].isdigit() for row in records[3:] or records[-1:])
     for record in records[:-1]:
         cells, filled = record.cells, record.filled
@@ -108,6 +109,7 @@ def counts_rows(cells: list[str], text: str, line: int) -> bool:
 
 
 def _named_twice(cell: str, text: str) -> bool:
-    word, within = re.escape(cell), r"[^\s,;|\"]"
+    word = re.escape(cell)
+    within = r"[^\s,;|\"]"
     uses = re.finditer(rf"(?i){word}(?<!{within}{word})(?!{within})", text)
     return len(list(islice(uses, 2))) > 1

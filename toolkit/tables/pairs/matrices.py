@@ -53,7 +53,9 @@ def pairs_of_matrix(sheet: Sheet, is_known: IsKnown) -> PairTable:
 
 def pairs_of_tntp(source: Source) -> PairTable:
     """Read lines such as `2 : 100.0; 3 : 50.0;`, each under a line `Origin 1`."""
-    origin, names, rows = None, dict[str, int](), array("d")
+    origin = None
+    names: dict[str, int] = {}
+    rows = array("d")
     for line, text in enumerate(source.text.split("\n"), 1):
         text = text.partition("~")[0].strip()
         if found := re.fullmatch(r"(?i)origin\s+([0-9]+)", text):

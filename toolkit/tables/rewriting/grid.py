@@ -88,11 +88,12 @@ class Grid:
             rows = [row for row in range(first, last + 1) if row in self.rows]
             is_split = any((row, column) in changed for row in rows)
             remaining = [row for row in rows if row not in deleted]
-            for row in (rows if is_split else remaining[:1]) if first in self.rows else ():
-                if row != first:
-                    old, copy = self.cell((row, column)), deepcopy(self.cell((first, column)))
-                    copy.set("r", old.get("r"))
-                    self.rows[row].replace(old, copy)
+            if first in self.rows:
+                for row in rows if is_split else remaining[:1]:
+                    if row != first:
+                        old, copy = self.cell((row, column)), deepcopy(self.cell((first, column)))
+                        copy.set("r", old.get("r"))
+                        self.rows[row].replace(old, copy)
             if is_split:
                 remove(merge)
 

@@ -37,8 +37,9 @@ def move_references(package: Package, shift: Shift) -> None:
                 _move_formulas(element, shift, is_own)
             except CannotMove as why:
                 raise CannotMove(f"the formula of {_whereabouts(element, title)} {why}") from None
-        for element in list(package.xml(part).iter()) if is_own else ():
-            _move_areas(element, shift)
+        if is_own:
+            for element in list(package.xml(part).iter()):
+                _move_areas(element, shift)
     for part in package.names:
         if part.startswith("xl/pivotCache/pivotCacheDefinition"):
             package.xml(part).set("refreshOnLoad", "1")
@@ -128,12 +129,13 @@ def _move_areas(element: Element, shift: Shift) -> None:
         element.text = shift.areas(element.text)
         if not element.text:
             remove(element.getparent())
-    for name in ("ref", "sqref") if tag not in ("selection", "f") else ():
-        if name in element.attrib:
-            element.set(name, areas := shift.areas(element.get(name)))
-            is_one_cell = len(set(areas.split(":"))) == 1
-            if not areas or (tag == "mergeCell" and is_one_cell):
-                remove(element)
+    if tag not in ("selection", "f"):
+        for name in ("ref", "sqref"):
+            if name in element.attrib:
+                element.set(name, areas := shift.areas(element.get(name)))
+                is_one_cell = len(set(areas.split(":"))) == 1
+                if not areas or (tag == "mergeCell" and is_one_cell):
+                    remove(element)
     if tag == "f" and "ref" in element.attrib:  # an array does not grow with the table
         filled = Area.of("", element.get("ref"))
         element.set("ref", copied(element.get("ref"), shift.row(filled.top) - filled.top))

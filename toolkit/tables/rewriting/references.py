@@ -25,7 +25,9 @@ class Shift:
         added: int = 0,
     ) -> None:
         self.tab, self.tabs = tab.casefold(), [each.casefold() for each in tabs]
-        self.deleted, self.after, self.added = sorted(deleted), after, added
+        self.deleted = sorted(deleted)
+        self.after = after
+        self.added = added
         self.broken = 0  # references that had nothing left to point to
 
     def row(self, number: int) -> int:

@@ -51,7 +51,8 @@ class Staleness:
                 )
         stale: list[Area] = []
         while True:
-            fresh, unaffected = [], set[Area | None]()
+            fresh = []
+            unaffected: set[Area | None] = set()
             for own, inputs in waiting:
                 if any(each not in unaffected and self._differs(each) for each in inputs):
                     stale.append(own)
@@ -133,12 +134,14 @@ def drop_saved_values(sheet: Element, areas: Iterable[Area]) -> None:
     for area in areas:
         for row in range(area.top, area.bottom + 1):
             columns_by_row[str(row)].append(range(area.left, area.right + 1))
-    for row in sheet.iterfind("{*}sheetData/{*}row") if columns_by_row else ():
-        for cell in row.iterfind("{*}c") if row.get("r") in columns_by_row else ():
-            column = Area.of("", cell.get("r")).left
-            if any(column in columns for columns in columns_by_row[row.get("r")]):
-                cell[:] = cell.findall("{*}f")
-                cell.attrib.pop("t", None)
+    if columns_by_row:
+        for row in sheet.iterfind("{*}sheetData/{*}row"):
+            if row.get("r") in columns_by_row:
+                for cell in row.iterfind("{*}c"):
+                    column = Area.of("", cell.get("r")).left
+                    if any(column in columns for columns in columns_by_row[row.get("r")]):
+                        cell[:] = cell.findall("{*}f")
+                        cell.attrib.pop("t", None)
 
 
 def _defined_names(package: Package) -> dict[str, list[str]]:

@@ -23,7 +23,9 @@ def rewritten_text(sheet: Sheet, edits: Edits) -> str:
     dialect, text = _Dialect(sheet.separator), sheet.source.as_written
     rows = {line: row for row, line in enumerate(sheet.cells.index.tolist())}
     parts: list[str] = []
-    position, line, last = 0, 1, len(rows) - edits.added - 1
+    position = 0
+    line = 1
+    last = len(rows) - edits.added - 1
     while position < len(text):
         row = rows.get(line)
         found = (LINE if row is None and line not in edits.emptied else dialect.record).match(
@@ -107,10 +109,11 @@ class _Dialect:
 
     def guarded(self, record: str) -> str:
         """Put an apostrophe before each cell that a spreadsheet could run."""
-        for start, end in reversed(self.spans(record)) if re.search("[-=+@]", record) else ():
-            cell = record[start:end].removeprefix('"').lstrip()
-            if not cell.startswith("'") and _could_run(cell.removesuffix('"').rstrip()):
-                record = f"{record[: end - len(cell)]}'{record[end - len(cell) :]}"
+        if re.search("[-=+@]", record):
+            for start, end in reversed(self.spans(record)):
+                cell = record[start:end].removeprefix('"').lstrip()
+                if not cell.startswith("'") and _could_run(cell.removesuffix('"').rstrip()):
+                    record = f"{record[: end - len(cell)]}'{record[end - len(cell) :]}"
         return record
 
     def _written(self, text: str, quoted: bool) -> str:

@@ -49,7 +49,8 @@ def read_amounts(sheet: Sheet, column: int) -> Amounts:
     cells = sheet.needed(column)
     is_blank = cells.str.fullmatch(NOTHING).to_numpy()
     filled = sheet.column_alone(column).only(~is_blank)
-    currency, places = _one_unit(filled, sheet.formats_of(column)), 0
+    currency = _one_unit(filled, sheet.formats_of(column))
+    places = 0
     filled = replace(filled, decimal=filled.decimal or _mark_of_money(filled, currency))
     if plain := plain_integers(filled, 0):
         found, places = plain

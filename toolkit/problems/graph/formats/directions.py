@@ -52,9 +52,10 @@ def stated_ways(edges: Edges, is_settled: bool) -> Array:
     if edges.ways is not None and (edges.ways != BOTH).any():
         return edges.ways
     ways = np.full(len(edges.tails), UNSTATED, np.int8)
-    for column in edges.attributes if sheet.header else ():
-        if sheet.keys[column] not in edges.dialect.passes_over:
-            ways &= _stated_in(edges, column, is_settled)
+    if sheet.header:
+        for column in edges.attributes:
+            if sheet.keys[column] not in edges.dialect.passes_over:
+                ways &= _stated_in(edges, column, is_settled)
     if not ways.all():
         raise sheet.error(int(ways.argmin()), "this row's directions disagree. Correct one.")
     if edges.ways is not None:  # an undirected format keeps its ends in no certain order

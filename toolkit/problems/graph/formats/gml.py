@@ -14,8 +14,10 @@ DRAWING = ("graphics", "labelgraphics", "edgeanchor")  # these cannot change an 
 
 
 def read_gml(source: Source) -> Drawn:
-    drawn, graphs = Drawn(source), 0
-    from_yed, way = "yFiles" in source.text[:200], None
+    drawn = Drawn(source)
+    graphs = 0
+    from_yed = "yFiles" in source.text[:200]
+    way = None
     inner: dict[str, str] = {}  # the values of the blocks within the present edge
     position: dict[str, str] = {}  # of the present node
     for path, values, line in _blocks(source):
@@ -43,7 +45,8 @@ def read_gml(source: Source) -> Drawn:
             ends = values.pop("source", ""), values.pop("target", "")
             own = WAYS.get(values.pop("directed", "").lower())
             drawn.add_edge(*ends, values | inner, line, way or own)
-            way, inner = None, {}
+            way = None
+            inner = {}
     return drawn
 
 

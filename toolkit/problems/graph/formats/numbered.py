@@ -1,6 +1,7 @@
 """DIMACS and Pajek, whose nodes are numbered from 1."""
 
 import re
+from collections.abc import Iterator
 
 from toolkit.files.source import Source
 from toolkit.model import MAX_STATES
@@ -15,7 +16,8 @@ PAJEK_SECTIONS = ("*network", "*vertices", "*matrix", *PAJEK_WAYS)
 
 
 def read_dimacs(source: Source) -> Drawn:
-    drawn, arcs = Drawn(source), None
+    drawn = Drawn(source)
+    arcs = None
     for line, text in enumerate(source.text.lower().split("\n"), 1):
         match text.split():
             case ["a", tail, head, cost] if arcs is not None:
@@ -35,32 +37,20 @@ def read_dimacs(source: Source) -> Drawn:
 
 
 def read_pajek(source: Source) -> Drawn:
-    drawn, section, row = Drawn(source), "", 0
-    relations: set[str] = set()
-    for line, text in enumerate(source.text.split("\n"), 1):
-        words = [word.strip('"') for word in re.findall(r'"[^"]*"|\S+', text)]
-        if not words or text.lstrip().startswith("%"):
-            continue
-        if times := TIMES.search(re.sub('"[^"]*"', "", text)):
-            raise source.error(
-                f"{times[0]} says when this exists, and times are not read. Save one moment.", line
-            )
-        relations.update(RELATION.findall(text))
-        if len(relations) > 1:
-            raise source.error("a second relation begins. Save the one that is meant.", line)
-        words = words[1:] if re.fullmatch("[0-9]+:", words[0]) else words
-        if not words:
-            continue
+    drawn = Drawn(source)
+    section = ""
+    row = 0
+    for line, words in _pajek_lines(source):
         if words[0].startswith("*"):
-            section, row = words[0].lower(), 0
+            section = words[0].lower()
+            row = 0
             if section not in PAJEK_SECTIONS:
                 raise source.error(f"{words[0]} is not read. Save the network alone.", line)
             if section == "*vertices":
                 number_nodes(drawn, "".join(words[1:2]), line)
         elif section == "*vertices" and words[0] in drawn.nodes:
-            drawn.nodes[words[0]] = {"label": "".join(words[1:2])} | dict(
-                zip("xy", words[2:], strict=False)
-            )
+            position = dict(zip("xy", words[2:], strict=False))
+            drawn.nodes[words[0]] = {"label": "".join(words[1:2]), **position}
         elif section == "*matrix" and len(words) == len(drawn.nodes):
             row += 1
             for column, cost in enumerate(words, 1):
@@ -70,11 +60,7 @@ def read_pajek(source: Source) -> Drawn:
             for head in words[1:]:
                 drawn.add_edge(words[0], head, {}, line, PAJEK_WAYS[section])
         elif section in PAJEK_WAYS and len(words) > 1:
-            # Without a cost, the line may go on with how it is drawn, as in `c Blue`.
-            costs = {"weight": words[2]} if words[2:] and not words[2].isalpha() else {}
-            pairs = zip(words[2 + len(costs) :: 2], words[3 + len(costs) :: 2], strict=False)
-            costs |= {name: value for name, value in pairs if not DRAWING.fullmatch(name)}
-            drawn.add_edge(words[0], words[1], costs, line, PAJEK_WAYS[section])
+            drawn.add_edge(words[0], words[1], _pajek_values(words[2:]), line, PAJEK_WAYS[section])
         elif section:
             raise source.error(f"this line does not fit under {section}. Correct it.", line)
     if section == "*matrix" and row != len(drawn.nodes):
@@ -82,6 +68,39 @@ def read_pajek(source: Source) -> Drawn:
     if any("weight" in values for values in drawn.values):
         drawn.values = [{"weight": "1"} | values for values in drawn.values]
     return drawn
+
+
+def _pajek_lines(source: Source) -> Iterator[tuple[int, list[str]]]:
+    """Yield the number and words of each line that says something of the one network."""
+    relations: set[str] = set()
+    for line, text in enumerate(source.text.split("\n"), 1):
+        if text.lstrip().startswith("%"):
+            continue
+        if times := TIMES.search(re.sub('"[^"]*"', "", text)):
+            raise source.error(
+                f"{times[0]} says when this exists, and times are not read. Save one moment.", line
+            )
+        relations.update(RELATION.findall(text))
+        if len(relations) > 1:
+            raise source.error("a second relation begins. Save the one that is meant.", line)
+        words = [word.strip('"') for word in re.findall(r'"[^"]*"|\S+', text)]
+        if words and re.fullmatch("[0-9]+:", words[0]):
+            del words[0]  # the relation's number
+        if words:
+            yield line, words
+
+
+def _pajek_values(words: list[str]) -> dict[str, str]:
+    """Read what follows an edge's ends: a cost, if there is one, and then names with values. Those
+    that say how the edge is drawn, as `c Blue` does, are left out."""
+    values = {}
+    if words and not words[0].isalpha():
+        values["weight"] = words[0]
+        words = words[1:]
+    for name, value in zip(words[::2], words[1::2], strict=False):
+        if not DRAWING.fullmatch(name):
+            values[name] = value
+    return values
 
 
 def number_nodes(drawn: Drawn, count: str, line: int) -> None:

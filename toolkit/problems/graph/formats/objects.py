@@ -146,12 +146,14 @@ def is_networkx(graph: object) -> bool:
 def _of_networkx(source: Source, graph: Any, weight: Callable[..., object] | None) -> GraphObject:
     """Read the adjacency itself, since networkx's views of the edges take several times as long."""
     adjacency = dict(graph.adjacency())
-    nodes, neighbours = [*adjacency], adjacency.values()
+    nodes = [*adjacency]
+    neighbours = adjacency.values()
     numbers = dict(zip(nodes, count(), strict=False))
     tails = np.repeat(np.arange(len(nodes)), np.fromiter(map(len, neighbours), np.int64))
     heads = np.fromiter(map(numbers.__getitem__, chain.from_iterable(neighbours)), np.int64)
     edges = _values_in(neighbours)
-    is_directed, is_listed_both_ways = graph.is_directed(), False
+    is_directed = graph.is_directed()
+    is_listed_both_ways = False
     costs: list[object] = []
     is_kept = np.ones(len(tails), bool)
     if weight is not None:

@@ -32,7 +32,9 @@ COULD_MATTER = re.compile("NUMBER OF (ZONE|NODE|LINK)|THRU|THROUGH|FACTOR")
 def read_tntp(source: Source) -> Drawn:
     """Read a network in TNTP's format. Links go one way, and no route crosses a node before the
     first "thru" node."""
-    drawn, counts, columns = Drawn(source, dialect=TNTP), dict[str, int](), COLUMNS
+    drawn = Drawn(source, dialect=TNTP)
+    counts: dict[str, int] = {}
+    columns = COLUMNS
     for line, text in enumerate(source.text.split("\n"), 1):
         row, _, remark = text.partition("~")
         if tag := TAG.match(text):

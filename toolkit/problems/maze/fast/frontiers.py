@@ -64,7 +64,9 @@ class _FrontierSearch:
 
     def __init__(self, grid: Grid) -> None:
         assert grid.start
-        self.grid, self.start, self.padded = grid, grid.start, Padded(grid)
+        self.grid = grid
+        self.start = grid.start
+        self.padded = Padded(grid)
         self.offsets = np.array([*map(self.padded.offset, grid.steps.values())])
         self.tolls = (self.padded.terrain == Terrain.PERMEABLE.value).view(np.int8)
         self.is_goal = np.zeros(len(self.tolls), bool)
@@ -134,7 +136,9 @@ class _FrontierSearch:
     def visits(self) -> tuple[ProblemGraph, Amount, Ranges, Array] | None:
         """Return the graph of the visits that lead to a goal, the toll of each move, and each
         visit's range and distance. Return None if no goal was reached."""
-        parts, numbers, size = [], np.empty(0, np.int32), 0
+        parts = []
+        numbers = np.empty(0, np.int32)
+        size = 0
         self.frontiers.reverse()
         while self.frontiers:
             cells, low, high, tails, heads, moves = self.frontiers.pop()

@@ -124,7 +124,8 @@ class _Tiles:
     def used_by(self, firsts: Array, lasts: Array) -> dict[str, Amount]:
         """Return which tiles each move uses, from the first and the last cell that it enters.
         Any cell between those is ice, as the first then is."""
-        are_costs, amounts = self.grid.tiling_or_plain.are_costs, {}
+        are_costs = self.grid.tiling_or_plain.are_costs
+        amounts = {}
         for name in dict.fromkeys(tile.mechanic for tile in self.tiles if not are_costs):
             if name is not None:
                 is_it = np.array([tile.mechanic == name for tile in self.tiles])[self.numbers]
@@ -158,7 +159,10 @@ class _Tiles:
         run_end = np.where((onward >= 0) & (locks[onward] == 0), onward, steps)
         while ((further := run_end[run_end]) != run_end).any():  # each round doubles the reach
             run_end = further
-        found, firsts, lasts, needs = [], steps, run_end, locks
+        found = []
+        firsts = steps
+        lasts = run_end
+        needs = locks
         while len(firsts):
             at_door = onward[lasts] >= 0
             lacks = np.where(at_door, locks[onward[lasts]], 0)

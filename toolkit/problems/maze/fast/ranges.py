@@ -25,7 +25,9 @@ class UseBounds:
     """How many permeable walls a path can have entered at each cell, along the `usable` moves."""
 
     def __init__(self, cells: ProblemGraph, usable: Array) -> None:
-        self.cells, self.usable, self.tolls = cells, usable, cells.amount(PERMEABLE).values
+        self.cells = cells
+        self.usable = usable
+        self.tolls = cells.amount(PERMEABLE).values
         self.is_free = not self.tolls.any()
 
     @cached_property
@@ -132,7 +134,9 @@ class RangeSearch:
 
         A longer way may use more of the budget, but no more than it has moves off the floor.
         """
-        cells, bounds, shortest = self.cells, self.on_any_way, self.corridor(budget, limit)
+        cells = self.cells
+        bounds = self.on_any_way
+        shortest = self.corridor(budget, limit)
         if not slack or shortest.least_cost is None:
             return shortest
         usable = self.excess <= slack + shortest.least_cost - (cells.least_cost or 0)

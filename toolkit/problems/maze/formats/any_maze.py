@@ -91,9 +91,10 @@ def _marks(source: Source, rows: Any, how: Settings, finds_ends: bool) -> Marked
     are needed."""
     if how.cell_costs and how.legend:
         raise source.error("with `cell_costs=True` every cell is a number. Drop the legend.")
-    for option in ("decimal", "separator", "sheet") if not how.cell_costs else ():
-        if getattr(how, option) is not None:
-            raise source.error(f"`{option}=` applies to a maze only with `cell_costs=True`.")
+    if not how.cell_costs:
+        for option in ("decimal", "separator", "sheet"):
+            if getattr(how, option) is not None:
+                raise source.error(f"`{option}=` applies to a maze only with `cell_costs=True`.")
     if how.cell_size is not None and not source.is_picture:
         raise source.error("`cell_size=` applies only to a picture. Leave it out.")
     if rows is None and source.is_text:

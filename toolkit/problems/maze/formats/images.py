@@ -163,7 +163,7 @@ def _colours_of(source: Source, legend: Symbols) -> Symbols:
     for written, tile in legend.items():
         is_bare_code = len(written) == 6 and not written.lower().strip("0123456789abcdef")
         try:
-            channels = ImageColor.getrgb("#" * is_bare_code + written)
+            channels = ImageColor.getrgb(("#" if is_bare_code else "") + written)
         except ValueError:
             raise source.error(
                 f"the legend's {written!r} is no colour. Write it as #ff0000 or red."

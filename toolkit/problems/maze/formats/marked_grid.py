@@ -48,7 +48,8 @@ class MarkedGrid:
         tiles = [self.symbols[name] for name in self.names]
         starts, goals = self._cells(Role.START), self._cells(Role.GOAL)
         if self.openings and not (starts or goals):
-            starts, goals = [self.openings[0]], [self.openings[1]]
+            starts = [self.openings[0]]
+            goals = [self.openings[1]]
         if len(starts) > 1 and not start_given:
             raise self.error(starts[1], "this is a second start. Keep one.")
         terrain = np.array([tile.ground for tile in tiles], np.uint8)[self.numbers]

@@ -34,7 +34,8 @@ class Settings:
 
 def settle(source: Source, given: dict[str, Any]) -> tuple[Source, Settings]:
     """Return the input that holds the cells, and the options in force."""
-    cells, line = source, None
+    cells = source
+    line = None
     if is_inline := bool(source.data) and is_spec(source):
         spec = Spec(source).allow("map")
         if "map" not in spec.values:

@@ -76,14 +76,16 @@ def _lines(is_wall: Array, thickness: int) -> Array | None:
     has_wall = (above[longer:] - above[:-longer] == longer).any(axis=0)
     edges = np.flatnonzero(np.diff(has_wall, prepend=False, append=False))
     found = (edges[::2] + edges[1::2] - 1) / 2
-    if len(found) < 3 or (pitch := float(np.diff(found).min())) < (1 + NARROWEST) * thickness:
+    gaps = np.diff(found)
+    if len(gaps) < 2 or gaps.min() < (1 + NARROWEST) * thickness:
         return None
     # A line may have no wall on it, and a scaled picture's cells differ by a pixel.
-    gaps = np.diff(found)
-    steps = np.append(0, np.cumsum((gaps / gaps[gaps < 1.5 * pitch].mean()).round()))
+    cell_width = gaps[gaps < 1.5 * gaps.min()].mean()
+    steps = np.append(0, np.cumsum((gaps / cell_width).round()))
     lines: Array = np.interp(np.arange(steps[-1] + 1), steps, found).astype(int)
-    is_even = np.ptp(np.diff(lines)) <= 2 and lines[0] <= thickness >= len(has_wall) - lines[-1] - 1
-    return lines if is_even and len(lines) > FEWEST_CELLS else None
+    is_even = np.ptp(np.diff(lines)) <= 2
+    margin = max(lines[0], len(has_wall) - lines[-1] - 1)
+    return lines if is_even and margin <= thickness and len(lines) > FEWEST_CELLS else None
 
 
 def _sides_are_whole(is_wall: Array, across: Array, down: Array, thickness: int) -> bool:

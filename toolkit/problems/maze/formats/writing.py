@@ -101,7 +101,9 @@ class Writer(NamedTuple):
         return max(walls, key=lambda mark: (counts.get(mark, 0), mark in usual))
 
     def _in_toml(self, rows: str) -> str:
-        text, old, new = self.file.text, self.cells.text.lstrip("\n"), rows.lstrip("\n")
+        text = self.file.text
+        old = self.cells.text.lstrip("\n")
+        new = rows.lstrip("\n")
         if not (found := TOML_MAP.search(text)):
             raise self.file.error("this layout cannot be written. Put the map in triple quotes.")
         value = (
@@ -120,10 +122,8 @@ class Writer(NamedTuple):
         picture, side = Image.open(io.BytesIO(self.cells.data)), self.marked.assumed["cell_size"]
         symbols = {"#000000": Tile(Role.WALL)} | self.marked.symbols
         wall = self._wall(replace(self.marked, symbols=symbols))
-        painted, stream = (
-            picture.convert("RGBA" if picture.format == "PNG" else "RGB"),
-            io.BytesIO(),
-        )
+        painted = picture.convert("RGBA" if picture.format == "PNG" else "RGB")
+        stream = io.BytesIO()
         if picture.mode.startswith("I") or (
             picture.format != "PNG" and "transparency" in picture.info
         ):
@@ -151,7 +151,8 @@ class Writer(NamedTuple):
         layer = {"id": number, "name": "blocks", **box, "x": 0, "y": 0}
         text = re.sub(r'(nextlayerid"?\s*[=:]\s*"?)[0-9]+', rf"\g<1>{number + 1}", text)
         if text.lstrip().startswith("{"):
-            layout, data = json.loads(text), {"data": ids.ravel().tolist()}
+            layout = json.loads(text)
+            data = {"data": ids.ravel().tolist()}
             content = {"chunks": [box | data]} if layout.get("infinite") else data
             layout["layers"].append(
                 layer | content | {"type": "tilelayer", "visible": True, "opacity": 1}

@@ -67,8 +67,9 @@ def flattened(document: Document, legend: Symbols, wanted: Sequence[str]) -> Mar
         row, column = np.add(np.unravel_index(cell, canvas.numbers.shape), 1)
         state = "hidden" if layer not in shown else "covered or hidden"
         raise _ask(document, f"has a wall that is {state}, at row {row}, column {column}", layer)
-    for layer in canvas.with_passable_walls if not wanted else ():
-        raise _ask(document, "has walls, but is marked as not colliding", layer)
+    if not wanted:
+        for layer in canvas.with_passable_walls:
+            raise _ask(document, "has walls, but is marked as not colliding", layer)
     return marked
 
 
@@ -160,15 +161,18 @@ class _Canvas:
         """Add the start and the goal, which need not be on a layer that was named."""
         present = {tile.role for _, tile in self.marks if tile}
         if missing := [role for role in (Role.START, Role.GOAL) if role not in present]:
-            for layer in (each for each in other_layers if each.is_visible):
-                self.add_objects(layer, False, missing)
+            for layer in other_layers:
+                if layer.is_visible:
+                    self.add_objects(layer, False, missing)
 
     def covered_walls(self) -> list[tuple[Layer, int]]:
         """Bring up the walls that are marked as colliding. Return a cell of each of the others
         that is not a wall as things stand, with its layer."""
-        is_wall, flat = np.array([tile == WALL for _, tile in self.marks]), self.numbers.ravel()
-        for walls in (each for each in self.walls if each.is_marked):
-            flat[walls.cells] = walls.mark
+        is_wall = np.array([tile == WALL for _, tile in self.marks])
+        flat = self.numbers.ravel()
+        for walls in self.walls:
+            if walls.is_marked:
+                flat[walls.cells] = walls.mark
         lost = ((each.layer, each.cells[~is_wall[flat[each.cells]]]) for each in self.walls)
         return [(layer, int(cells[0])) for layer, cells in lost if len(cells)]
 
@@ -179,7 +183,9 @@ class _Canvas:
             ids = [int(name) for name in unknown if name.isdigit()]
             raise unknown_marks(self.source, ids, [name for name in unknown if not name.isdigit()])
         used, numbers = np.unique(self.numbers, return_inverse=True)
-        marks, names, symbols = list(self.marks), [], Symbols()
+        marks = list(self.marks)
+        names = []
+        symbols = Symbols()
         for name, tile in (marks[number] for number in used.tolist()):
             assert tile
             # One id may be a wall on one layer, and floor on another.
@@ -206,7 +212,7 @@ class _Canvas:
         if is_shown:
             self.numbers.ravel()[cells] = mark
         if tile == WALL and layer.collision.collides is False:
-            self.with_passable_walls += [layer] * is_shown
+            self.with_passable_walls += [layer] if is_shown else []
         elif tile == WALL and not (is_shown and "objects" in layer.part):
             self.walls.append(Walls(layer, cells, mark, is_marked))
 

@@ -99,7 +99,9 @@ def not_understood(source: Source, part: str, doubt: str, mark: str) -> InputErr
 
 
 def unknown_marks(source: Source, ids: Iterable[int], objects: Iterable[str]) -> InputError:
-    spans, names, unknown = as_ranges(ids), sorted(set(objects)), []
+    spans = as_ranges(ids)
+    names = sorted(set(objects))
+    unknown = []
     if spans:
         is_one = len(spans) == 1 and "-" not in spans[0][1:]
         unknown.append(f"the tile id{'' if is_one else 's'} {', '.join(spans)}")
