@@ -200,3 +200,10 @@ def test_a_column_called_level_does_not_make_a_manifest(write):
         run("solve", "--manifest", write("m.csv", "problem,level,length\na.txt,easy,2\n")).status
         == 0
     )
+
+
+def test_a_folder_is_taken_in_counting_order(write):
+    for number in (10, 2, 1):
+        write(f"pack/level{number}.txt", "S" + "-" * (number - 1) + "G")
+    rows = csv.DictReader(run("solve", "pack", "--csv", "-").out.splitlines())
+    assert [row["length"] for row in rows] == ["1", "2", "10"]

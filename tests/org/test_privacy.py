@@ -38,7 +38,7 @@ def as_csv(managers, pay):
 def sums_in_page(problem, file, **options):
     """Each sum that the written page holds, by the id that it is below; None for in all."""
     toolkit.draw(problem, file, sum="pay", **options)
-    data = json.loads(re.search('application/json">(.*?)</script>', file.read_text())[1])
+    data = json.loads(re.search('application/json"[^>]*>(.*?)</script>', file.read_text())[1])
     people = data["people"]
     found = dict(zip(people["ids"], people["sums"][0]["below"], strict=True))
     found[None] = dict(data["figures"]).get("pay in all")
@@ -219,6 +219,14 @@ def test_a_workbook_that_would_keep_a_removed_person_is_refused(write):
     tiny = {"x_scale": 0.02, "y_scale": 0.02}
     command = staff_book(lambda book, tab: tab.insert_image("E3", photo, tiny))
     assert run(*command).is_refusal("picture in row 3", ".csv")
+    for kept in ("Bobby", 217):
+
+        def hide_a_payroll(book, tab, kept=kept):
+            payroll = book.add_worksheet("Payroll")
+            payroll.write_row(0, 0, ("Ann", kept))
+            payroll.hide()
+
+        assert run(*staff_book(hide_a_payroll)).is_refusal("hidden sheet Payroll", ".csv")
     command = staff_book(lambda book, tab: None)
     link = '<Relationships><Relationship Id="a" Type="x" Target="{}"/></Relationships>'
     with zipfile.ZipFile("staff.xlsx", "a") as archive:

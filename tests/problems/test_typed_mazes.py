@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import toolkit
-from tests.conftest import answer, load_text, run
+from tests.conftest import answer, load_text, run, solved
 from tests.samples import CASES
 
 FILES = CASES / "typed"
@@ -259,3 +259,25 @@ def test_thin_walls_of_any_width_give_the_right_answer(dice):
             drawing[y, x] = " ╵╷│╴┘┐┤╶└┌├─┴┬┼"[arms] if is_box else "+"
     text = as_saved(dice, map("".join, drawing))
     assert answer_or_question(text) == by_networkx(graph, *ends), text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "maze = [\n [0,1,0,0],\n [0,0,0,1],\n [1,0,0,0],\n]\n",
+        "grid = ['.#..', '...#', '#...'];\n",
+    ],
+)
+def test_a_list_that_is_pasted_from_a_program_is_a_maze(write, text):
+    assert solved(write("maze.txt", text), "1,1", "3,4") == "5: 2"
+
+
+def test_letters_in_both_cases_are_offered_as_keys_and_doors(write):
+    maze = write("keys.txt", "#########\n#S.a#..G#\n#.###A###\n#.......#\n#########\n")
+    assert run("solve", maze).is_refusal("a-z=key,A-Z=door")
+
+
+def test_a_grid_of_costs_says_that_it_took_zero_for_a_wall(write):
+    grid = write("costs.txt", "24134\n32054\n32552\n34465\n")
+    assert run("solve", grid).is_refusal("--cell-costs", "0 a wall")
+    assert "wall 0" in run("solve", grid, "--cell-costs", "--from", "1,1", "--to", "3,3").out

@@ -103,3 +103,11 @@ def test_mechanics_keeps_what_was_decided(write):
         ["gate", 1, 1, 4, "1", False],
     ]
     assert told.status == 2 and "needs bridge" in told.err and "--max-states" in told.err
+
+
+def test_edits_says_when_the_level_needs_the_mechanic_already(write):
+    def said(maze):
+        return run("edits", write("maze.txt", maze), "-k", 1, "--needs", "permeable").out
+
+    assert "needs permeable already" in said("SPG\n000\n000\n")
+    assert "already" not in said("SPG\n---\n000\n")

@@ -310,3 +310,28 @@ def test_one_network_gives_the_same_in_every_dialect(streets):
             (routes[["path_count", "moves"]].fillna("").to_numpy().tolist(), sorted(loads))
         )
     assert all(each == results[0] for each in results)
+
+
+def test_a_link_that_is_marked_as_closed_is_refused_unless_a_budget_spends_it(write):
+    text = "from,to,km,closed\nA,B,1,0\nB,C,1,{}\nA,C,5,0\n"
+    ends = ("--from", "A", "--to", "C")
+    assert solved(write("open.csv", text.format(0)), "A", "C") == "2: 1"
+    closed = write("closed.csv", text.format(1))
+    assert run("solve", closed, *ends).is_refusal("line 3", "closed", "Delete")
+    assert solved(closed, "A", "C", "--spend", "closed", "-k", 0) == "5: 1"
+
+
+@pytest.mark.parametrize(("separator", "mark", "other"), [",.,", ";,."])
+def test_a_cost_that_may_be_thousands_beside_hundreds_is_asked_about(write, separator, mark, other):
+    text = "from|to|km\nA|B|1#200\nB|C|1#100\nA|C|900\n".replace("|", separator)
+    roads = write("roads.csv", text.replace("#", mark))
+    assert run("solve", roads, "--from", "A", "--to", "C").is_refusal("line 2", "1200", "--decimal")
+    assert solved(roads, "A", "C", "--decimal", other) == "900: 1"
+    assert solved(roads, "A", "C", "--decimal", mark) == "2.3: 1"
+
+
+@pytest.mark.parametrize("digits", range(13, 18))
+def test_three_printed_thirds_tie_with_one(write, digits):
+    third = "0." + "3" * digits
+    roads = write("thirds.csv", f"from,to,km\nA,B,{third}\nB,C,{third}\nC,D,{third}\nA,D,1\n")
+    assert solved(roads, "A", "D").endswith(": 2")

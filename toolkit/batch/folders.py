@@ -1,5 +1,6 @@
 """From files and folders to the list of jobs."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -49,7 +50,7 @@ def _folder_jobs(folder: Path, encoding: str | None) -> list[Job]:
     """Return the folder's levels by name. Its manifests, if it has any, say what to expect of
     them."""
     try:
-        files = sorted(path for path in folder.iterdir() if path.is_file())
+        files = sorted((path for path in folder.iterdir() if path.is_file()), key=_counting_order)
     except OSError as error:
         raise InputError(f"{folder}: {error.strerror}. Give a folder that can be read.") from None
     headers = {path: _header_of(path) for path in files if _may_be_level(path)}
@@ -64,6 +65,11 @@ def _folder_jobs(folder: Path, encoding: str | None) -> list[Job]:
             f"{folder}: this folder holds no levels. Give a problem file, or a folder of them."
         )
     return listed + others
+
+
+def _counting_order(path: Path) -> tuple[str, str]:
+    """Return a key by which `level2` comes before `level10`."""
+    return re.sub("[0-9]+", lambda number: number[0].zfill(20), path.name), path.name
 
 
 def is_manifest(path: Path) -> bool:

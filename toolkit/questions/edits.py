@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from toolkit.analysis.editors import editor_of, part_to_edit
 from toolkit.analysis.edits import SingleEdits, single_edits
+from toolkit.analysis.needs import way_without
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
 from toolkit.analysis.trials import Effort
 from toolkit.batch.workers import Workers
@@ -35,6 +36,7 @@ class RouteEdits(Finding):
     editor: Editor
     found: SingleEdits
     needs: Sequence[str] = ()
+    is_needed_already: bool = False
 
     def table(self) -> Table:
         cells = self.editor.cells
@@ -45,6 +47,8 @@ class RouteEdits(Finding):
         yield from introduction(self.paths)
         table, untried = self.table(), self.editor.untried
         if self.needs:
+            if self.is_needed_already:
+                yield f"The level needs {' and '.join(self.needs)} already."
             edits = counted(table.size, "single edit") if table.size else "No single edit"
             yield f"{edits} would leave only solutions that use {' and '.join(self.needs)}."
             yield Tabled(table)
@@ -95,7 +99,8 @@ def find_edits(
     if not found.changes:  # an edit may open the way to a mechanic, so only now is a name in doubt
         for name in needs:
             require_in_play(problem, name, "needs")
-    return RouteEdits(paths, editor, found, needs)
+    is_needed = bool(needs and paths) and all(way_without(problem, name) is None for name in needs)
+    return RouteEdits(paths, editor, found, needs, is_needed)
 
 
 def edits(

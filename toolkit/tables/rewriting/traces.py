@@ -68,3 +68,17 @@ def forget(package: Package, sheet: str, texts: Collection[str]) -> None:
 def hidden_sheets(package: Package) -> list[str]:
     sheets = package.xml(WORKBOOK).iter("{*}sheet")
     return [sheet.get("name") for sheet in sheets if sheet.get("state", "visible") != "visible"]
+
+
+def hidden_sheet_with(package: Package, tab: str, texts: Collection[str]) -> str | None:
+    """Name a hidden sheet besides `tab` in which one of some texts is typed, if there is one."""
+    strings = package.xml(STRINGS).iterfind("{*}si") if STRINGS in package.names else []
+    shared = ["".join(string.itertext()) for string in strings]
+    for title in sorted({*hidden_sheets(package)} - {tab}):
+        for cell in package.xml(package.sheets()[title]).iter("{*}c"):
+            text = "".join(cell.itertext()).strip()
+            if cell.get("t") == "s" and text:
+                text = shared[int(text)].strip()
+            if text and text in texts:
+                return f"the hidden sheet {title}"
+    return None

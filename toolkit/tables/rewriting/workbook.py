@@ -32,7 +32,9 @@ class EditedWorkbook:
 
     def __init__(self, sheet: Sheet, edits: Edits) -> None:
         assert sheet.tab is not None
-        self.sheet, self.edits, self.tab = sheet, edits, sheet.tab
+        self.sheet = sheet
+        self.edits = edits
+        self.tab = sheet.tab
         self.package = package = Package(sheet.source.data)
         self.grids = {title: Grid(package, part) for title, part in package.sheets().items()}
         self.grid, self.lines = self.grids[self.tab], sheet.cells.index.tolist()
@@ -57,12 +59,17 @@ class EditedWorkbook:
         }
 
     def saved(self, suffix: str) -> bytes:
-        package, deletion, part = self.package, self.deletion, self.package.sheets()[self.tab]
+        package = self.package
+        deletion = self.deletion
+        part = self.package.sheets()[self.tab]
         self._require_ending(suffix)
         vacated = [self.lines[row] for row in self.edits.vacated]
         gone = {*deletion.deleted, *vacated}
-        if gone and (store := traces.store_that_keeps(package, self.tab, gone)):
-            raise self._refusal(f"{store} would keep those who are removed")
+        vanished = self._vanished_texts()
+        if gone:
+            store = traces.store_that_keeps(package, self.tab, gone)
+            if store := store or traces.hidden_sheet_with(package, self.tab, vanished):
+                raise self._refusal(f"{store} would keep those who are removed")
         for title, grid in self.grids.items():
             stale = (area for area in self.staleness.stale if area.tab == title.casefold())
             drop_saved_values(grid.root, stale)
@@ -72,7 +79,7 @@ class EditedWorkbook:
         if self.obstacle:
             raise self._refusal(self.obstacle)
         self.grid.renumber(deletion)
-        traces.forget(package, part, self._vanished_texts())
+        traces.forget(package, part, vanished)
         _ask_for_recalculation(package)
         if deletion.broken:
             broken = counted(deletion.broken, "reference")
@@ -146,7 +153,8 @@ class EditedWorkbook:
 
     def _computed_columns(self) -> dict[int, str]:
         """Return, by column, the formula that most rows share, as the last row would have it."""
-        old, computed = self.lines[: len(self.lines) - self.edits.added], {}
+        old = self.lines[: len(self.lines) - self.edits.added]
+        computed = {}
         for column in (origin + 1 for origin in self.sheet.formula_columns):
             formulas = (copied(self.grid.formula((line, column)), old[-1] - line) for line in old)
             ((usual, rows),) = Counter(formulas).most_common(1)

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from toolkit.files.cells import cell_text
@@ -40,6 +41,7 @@ def with_decimal_mark(sheet: Sheet, amounts: Iterable[int]) -> Sheet:
     if sheet.decimal is not None or sheet.marks_shown is not None:
         return sheet
     marks = set()
+    may_be_thousands = False
     for column in set(amounts):
         cells = sheet.cells[column]
         if not any(cells.str.contains(mark, regex=False).any() for mark in SHOWS_MARK):
@@ -47,7 +49,16 @@ def with_decimal_mark(sheet: Sheet, amounts: Iterable[int]) -> Sheet:
         if sheet.values is not None:  # a workbook's own numbers say nothing of its texts
             cells = cells[[isinstance(value, str) for value in sheet.values[column].tolist()]]
         marks |= {mark for mark, shows in SHOWS_MARK.items() if cells.str.contains(shows).any()}
+        may_be_thousands = may_be_thousands or (not marks and _may_be_thousands(cells))
+    if may_be_thousands and not marks:
+        marks = set(SHOWS_MARK)  # as where two columns disagree, so that the user is asked
     return replace(sheet, marks_shown=frozenset(marks))
+
+
+def _may_be_thousands(cells: "pd.Series[str]") -> bool:
+    """Return whether a column has such numbers as `1.200` beside such as `900`."""
+    has_groups = cells.str.fullmatch("[1-9][0-9]{0,2}[.,][0-9]{3}").any()
+    return bool(has_groups and cells.str.fullmatch("[1-9][0-9]{1,2}").any())
 
 
 def _usual_mark(sheet: Sheet) -> str:

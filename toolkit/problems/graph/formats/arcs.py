@@ -30,11 +30,12 @@ from toolkit.problems.graph.formats.directions import (
 )
 from toolkit.problems.graph.formats.edges import Edges
 from toolkit.problems.graph.formats.modes import rows_for_mode
-from toolkit.problems.graph.formats.titles import opposite_columns, reverse_columns
+from toolkit.problems.graph.formats.titles import CLOSED, opposite_columns, reverse_columns
 from toolkit.problems.graph.formats.wanted import Wanted
 from toolkit.problems.graph.links import Fare, Links
 from toolkit.search.costs import COMPUTED, WHOLE, FloatUnit, Unit, as_integers, spent_exactly
 from toolkit.tables.layout.headers import name_key
+from toolkit.tables.schema import TRUTHS
 from toolkit.tables.sheet import NO_VALUE, Sheet, numbered
 from toolkit.tables.values.amounts import holds_amounts
 from toolkit.tables.values.names import loosely
@@ -120,7 +121,9 @@ class _Arcs:
             return typed[column][self.rows]
         sheet, rows = self.sheet, self.rows
         if column in self.merged:
-            sheet, rows, column = self.column(column), np.arange(len(rows)), 0
+            sheet = self.column(column)
+            rows = np.arange(len(rows))
+            column = 0
         if sheet.values is not None:
             return sheet.values[column].to_numpy()[rows]
         return sheet.cells[column].array.take(rows)
@@ -217,6 +220,7 @@ class _Table:
         backs, edges = self.backs, self.edges
         amounts = [*self.figures, *(backs[at] for at in self.figures if at in backs)]
         sheet = with_decimal_mark(edges.sheet, amounts)
+        self._refuse_closed_links()
         ways, is_listed_both_ways = self._ways()
         for there, back in self.costs_back.items():
             ways = ways & (FORWARD * self._is_open(there) | BACKWARD * self._is_open(back))
@@ -228,6 +232,19 @@ class _Table:
         rows = np.append(forward, backward)
         is_back = np.arange(len(rows)) >= len(forward)
         return _Arcs(sheet, rows, is_back, are_one_way, backs, {*self.merged}), is_listed_both_ways
+
+    def _refuse_closed_links(self) -> None:
+        """Refuse a row that says that it is closed, since a route would take it all the same."""
+        sheet = self.edges.sheet
+        for at in self.own_columns:
+            if sheet.keys and CLOSED.fullmatch(sheet.keys[at]) and at not in self.figures:
+                is_closed = sheet.cells[at].str.lower().map(TRUTHS).eq(True)
+                if is_closed.any():
+                    raise sheet.error(
+                        int(is_closed.argmax()),
+                        f"this link is marked in {sheet.title(at)}, but a route may take any "
+                        "link that is listed. Delete those that are closed, or rename the column.",
+                    )
 
     def _is_open(self, column: int) -> Array:
         """Return which rows a column of costs leaves open. A one-way row that is made two-way has

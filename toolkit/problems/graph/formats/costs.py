@@ -64,8 +64,11 @@ def read_costs(sheet: Sheet, column: int, remedy: str = NO_NEGATIVES) -> tuple[A
     cells = sheet.needed(column)
     if sheet.values is not None and (typed := costs_of_values(sheet.values[column].tolist())):
         return typed
-    if (plain := plain_integers(sheet, column)) and plain[0].sum(dtype=float) < EXACT_SUM:
-        return plain[0], Unit(10 ** plain[1])
+    if plain := plain_integers(sheet, column):
+        units, places = plain
+        longest = Decimal("9" * len(str(units.max(initial=0)))).scaleb(-places)
+        if units.sum(dtype=float) < EXACT_SUM and not is_computed(longest):
+            return units, Unit(10**places)
     if (floats := _computed_floats(sheet, column)) is not None:
         return floats, COMPUTED
     if (is_endless := cells.str.lower().str.fullmatch(INFINITE)).any():

@@ -8,6 +8,7 @@ UNIT = (
     "|kg|usd|eur|gbp"
 )
 COST_KEY = f"(weight|cost|length|distance|dist|time)({UNIT})?"
+CLOSED = re.compile("(is)?(closed|blocked|disabled)")
 CAPACITY_KEY = "cap|capacity([kmgt]?bps|[kmgt]bits?|vph|vehh(our)?)?"
 ONE_WAY_KEY = "(is)?(oneway(street|road|yn|ft|flag|ind)?|directed|dirflag)"
 TWO_WAY_KEY = "(is)?(twoway|bothways|bidirectional|undirected|reversible|symmetric)"

@@ -1,7 +1,9 @@
 """A maze in Python: a list of rows, a list of slices, or a 2-D or 3-D array."""
 
+import ast
 import json
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
@@ -17,6 +19,9 @@ from toolkit.problems.maze.formats.marked_grid import MarkedGrid
 from toolkit.problems.maze.formats.parts import with_parts_found
 from toolkit.problems.maze.formats.settings import Settings
 from toolkit.problems.maze.tiles import Role, Tile
+
+LIST_OPENING = re.compile(r"""\s*(\w+ *= *)?(?=\[\s*[\["'])""")  # perhaps after `maze =`
+MOST_TYPED = 100_000  # characters of a list in Python's syntax, whose parser needs much memory
 
 EXPECTED = "Give equally long rows, or slices of equally many such rows."
 
@@ -53,13 +58,18 @@ def read_marks(source: Source, given: Any, how: Settings) -> MarkedGrid:
 
 
 def nested_lists(source: Source) -> list[Any] | None:
-    """Return a file's rows, if it is a JSON list of lists or of strings."""
-    if not re.match(r'\s*\[\s*[\["]', source.text):
+    """Return a file's rows, if it is a list of lists or of strings, in JSON or from a program."""
+    if not (opening := LIST_OPENING.match(source.text)):
         return None
-    with suppress(ValueError, RecursionError):
-        rows: list[Any] = json.loads(source.text)
-        if all(isinstance(row, list | str) for row in rows):
-            return rows
+    text = source.text[opening.end() :].rstrip().removesuffix(";")
+    parsers: list[Callable[[str], Any]] = [json.loads]
+    if len(text) <= MOST_TYPED:
+        parsers.append(ast.literal_eval)
+    for parse in parsers:
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            rows = parse(text)
+            if isinstance(rows, list) and all(isinstance(row, list | str) for row in rows):
+                return rows
     return None
 
 

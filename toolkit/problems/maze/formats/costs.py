@@ -58,7 +58,8 @@ def with_costs(source: Source, numbers: Array, costs: Sequence[object]) -> Marke
         if (amount := exact(cost)) is None:
             raise source.error(f"{cost} is no cost. Give numbers above 0, and 0 for a wall.")
         symbols[str(cost)] = Tile(Role.COST, cost=amount) if amount else Tile(Role.WALL)
-    return MarkedGrid(source, numbers, [*map(str, costs)], symbols, "cost")
+    marked = MarkedGrid(source, numbers, [*map(str, costs)], symbols, "cost")
+    return replace(marked, assumed={"wall": "0"}) if Tile(Role.WALL) in symbols.values() else marked
 
 
 def _rows_of_digits(source: Source) -> list[Row]:

@@ -70,7 +70,9 @@ class _Parts:
     """`symbols` has the meanings that are known so far."""
 
     def __init__(self, marked: MarkedGrid, how: Settings) -> None:
-        self.marked, self.how, self.names = marked, how, marked.names
+        self.marked = marked
+        self.how = how
+        self.names = marked.names
         self.symbols: Symbols = dict(marked.symbols)
         self.assumed: Facts = {}
         is_zero_named = "0" in by_character(marked.source, how.legend, usual={})
@@ -155,10 +157,12 @@ class _Parts:
         has_ground = self.has(Role.WALL) or self.has(Role.FLOOR)
         has_digits = any(name.isdigit() and name not in BINARY for name in unknown)
         could_be_costs = all(name.isdigit() for name in self.names) and has_digits
-        costs = " If each digit is its cell's cost, give `cell_costs=True`." * could_be_costs
+        costs = (
+            " If each digit is its cell's cost, give `cell_costs=True`." if could_be_costs else ""
+        )
         if could_be_costs and not has_ground and len(self.names) > 2:
             raise self.marked.source.error(
-                "this is a grid of digits. If each is the cost of its cell, give "
+                "this is a grid of digits. If each is the cost of its cell and 0 a wall, give "
                 "`cell_costs=True`; or else say what they are, as in "
                 f"{self._legend(f'{unknown[0]}=wall')}, or give `kind=`."
             )
@@ -190,11 +194,13 @@ class _Parts:
         name = self.names[marked.numbers[level, row, column]]
         if marked.lines and marked.fences is None and row in (0, len(is_unknown[0]) - 1):
             more += " If the line is a title, set it apart with an empty one."
-        others = f", and {len(unknown) - 1} more" * (len(unknown) > 1)
+        others = f", and {len(unknown) - 1} more" if len(unknown) > 1 else ""
+        has_keys = any(each.islower() and each.upper() in unknown for each in unknown)
+        example = "a-z=key,A-Z=door" if has_keys else f"{name}=wall"
         return marked.error(
             (level, row, column),
             f"the maze has an unknown {marked.noun} {name!r} in column {column + 1}{others}. "
-            f"Say what each is, as in {self._legend(f'{name}=wall')}.{more}",
+            f"Say what each is, as in {self._legend(example)}.{more}",
         )
 
 
