@@ -7,12 +7,11 @@ from fractions import Fraction
 from math import inf
 from typing import Any
 
-from toolkit.model import Move
 from toolkit.search.amounts import amounts_used
 from toolkit.search.costs import Exact, as_integers
 from toolkit.search.exploration import explore_states
 from toolkit.search.graph import ProblemGraph
-from toolkit.search.state_space import StateSpace
+from toolkit.search.state_space import Move, StateSpace
 
 Budget = Exact | float  # a float only as `inf`, which has no limit but still counts what is spent
 

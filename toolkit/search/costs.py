@@ -167,7 +167,9 @@ def as_integers(costs: Sequence[Cost]) -> tuple[NDArray[Any], Unit]:
 def of_each_edge(costs: NDArray[Any], sorts: NDArray[Any]) -> NDArray[Any]:
     """Return `costs[sorts]`, as Python integers if doubles could not add them all exactly."""
     spread: NDArray[Any] = costs[sorts]
-    is_too_large = spread.dtype.kind == "i" and spread.sum(dtype=float) >= EXACT_SUM
+    is_too_large = (
+        np.issubdtype(spread.dtype, np.signedinteger) and spread.sum(dtype=float) >= EXACT_SUM
+    )
     return spread.astype(object) if is_too_large else spread
 
 
