@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import toolkit
-from tests.conftest import load_text, run
+from tests.conftest import load_text, public, run
 from tests.pictures.browsing import PHONE, READ_BOARD, letters_of, on_screen
 from tests.pictures.test_game import LAVA
 from tests.samples import ROOT
@@ -21,6 +21,7 @@ BOARDS = {
     "rush-hour": lambda: toolkit.load("rush-hour"),
     "sokoban": lambda: load_text(WAREHOUSE),
     "pushes": lambda: load_text(WAREHOUSE, metric="push"),
+    "public-microban": lambda: toolkit.load(public("sokoban/microban.xsb"), level=1),
     "lava": lambda: toolkit.load(LAVA / "levels" / "2.txt", rules=LAVA / "game.py"),
 }
 
