@@ -1,5 +1,6 @@
 """Numbers and lists as a sentence writes them."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -25,3 +26,8 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 def listed(items: Sequence[object], most: int = 8) -> str:
     shown = ", ".join(map(str, items[:most]))
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
+
+
+def counting_order(name: str) -> str:
+    """Return a key by which `level2` comes before `level10`."""
+    return re.sub("[0-9]+", lambda number: number[0].zfill(20), name)

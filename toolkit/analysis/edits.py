@@ -11,7 +11,7 @@ from math import inf
 from typing import NamedTuple
 
 from toolkit.analysis.detours import detours
-from toolkit.analysis.needs import edits_that_force
+from toolkit.analysis.needs import edits_that_force, ways_to_skip
 from toolkit.analysis.openings import through_openings
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.analysis.places import Crossings
@@ -35,6 +35,7 @@ class SingleEdits(NamedTuple):
 
     changes: list[tuple[Edit, Outcome]]
     left_out: int
+    is_needed_already: bool  # whether no solution skips the `needs`, with no edit at all
 
 
 def single_edits(
@@ -42,8 +43,10 @@ def single_edits(
 ) -> SingleEdits:
     """With `needs`, give instead the edits after which every solution uses those mechanics."""
     effort = effort or Effort(paths.problem)
+    skips = ways_to_skip(paths.problem, needs)
+    is_needed = bool(needs and paths) and all(moves is None for moves in skips.values())
     if needs:
-        found = edits_that_force(editor, paths.problem, needs, effort)
+        found = edits_that_force(editor, paths.problem, skips, effort)
     else:
         found = _outcomes(editor, paths, effort)
 
@@ -61,7 +64,7 @@ def single_edits(
     _note_left_out(refusals)
     changes = _with_tied_lengths_equal(changes, paths.graph.unit)
     changes.sort(key=lambda change: _harm(change[1]), reverse=bool(paths))
-    return SingleEdits(changes, len(refusals))
+    return SingleEdits(changes, len(refusals), is_needed)
 
 
 def _with_tied_lengths_equal(

@@ -13,9 +13,8 @@ from toolkit.model import Path, Problem
 from toolkit.model.editing import Edit, Editor
 from toolkit.model.variants import WithoutMechanic
 
-Skips = dict[
-    str, tuple[str, ...] | None
-]  # for each mechanic: the moves of a way without it, if any
+# For each mechanic: the moves of a way without it, if there is one.
+Skips = dict[str, tuple[str, ...] | None]
 
 
 def way_without(problem: Problem, mechanic: str) -> Path | None:
@@ -23,11 +22,14 @@ def way_without(problem: Problem, mechanic: str) -> Path | None:
     return next(iter(shortest_paths(WithoutMechanic(problem, mechanic))), None)
 
 
-def edits_that_force(
-    editor: Editor, problem: Problem, mechanics: Sequence[str], effort: Effort
-) -> dict[Edit, Outcome | Refusal]:
+def ways_to_skip(problem: Problem, mechanics: Sequence[str]) -> Skips:
     ways = {name: way_without(problem, name) for name in mechanics}
-    skips = {name: None if way is None else way.moves for name, way in ways.items()}
+    return {name: None if way is None else way.moves for name, way in ways.items()}
+
+
+def edits_that_force(
+    editor: Editor, problem: Problem, skips: Skips, effort: Effort
+) -> dict[Edit, Outcome | Refusal]:
     edits = editor.every_edit(problem)
     effort.spend(len(edits), 0)
     return each_solved(editor, edits, effort, partial(_outcome_if_forced, skips))

@@ -171,7 +171,7 @@ def _shares(problem: Problem, wanted: Mapping[End, Volumes]) -> Counter[Place]:
     totals: Counter[Place] = Counter()
     for origin, goals, search in _searches(problem, wanted):
         by_place.update(search.shares(goals) if search else {})
-        if not (search):
+        if not search:
             for goal, volume in goals.items():
                 paths = shortest_paths(between(problem, origin, goal))
                 cells = paths.problem.place_cells

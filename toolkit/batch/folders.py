@@ -1,6 +1,5 @@
 """From files and folders to the list of jobs."""
 
-import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from toolkit.errors import InputError, ToolkitError
 from toolkit.files.source import Source, protect, protecting_inputs, suffix_of
 from toolkit.problems.loading import BUILT_IN
 from toolkit.problems.toml_files import with_named_files
+from toolkit.wording import counting_order
 
 TABLES = (".csv", ".tsv", ".xlsx", ".json")
 NOT_LEVELS = (
@@ -50,9 +50,10 @@ def _folder_jobs(folder: Path, encoding: str | None) -> list[Job]:
     """Return the folder's levels by name. Its manifests, if it has any, say what to expect of
     them."""
     try:
-        files = sorted((path for path in folder.iterdir() if path.is_file()), key=_counting_order)
+        files = [path for path in folder.iterdir() if path.is_file()]
     except OSError as error:
         raise InputError(f"{folder}: {error.strerror}. Give a folder that can be read.") from None
+    files.sort(key=lambda path: (counting_order(path.name), path.name))
     headers = {path: _header_of(path) for path in files if _may_be_level(path)}
     manifests = [path for path, keys in headers.items() if keys and not RESULT_COLUMNS & set(keys)]
     listed = [job for path in manifests for job in _listed_in(str(path), encoding)]
@@ -65,11 +66,6 @@ def _folder_jobs(folder: Path, encoding: str | None) -> list[Job]:
             f"{folder}: this folder holds no levels. Give a problem file, or a folder of them."
         )
     return listed + others
-
-
-def _counting_order(path: Path) -> tuple[str, str]:
-    """Return a key by which `level2` comes before `level10`."""
-    return re.sub("[0-9]+", lambda number: number[0].zfill(20), path.name), path.name
 
 
 def is_manifest(path: Path) -> bool:

@@ -106,7 +106,7 @@ def _mark(marks: Array, spot: Spot, level: int, on_the_ground: bool) -> None:
     them."""
     if spot.markers:
         for number, marker in enumerate(spot.markers.kinds):
-            if spot.markers and marker and marker.shape.is_ground == on_the_ground:
+            if marker and marker.shape.is_ground == on_the_ground:
                 marks[spot.markers.numbers[level] == number] = marker.symbol
 
 

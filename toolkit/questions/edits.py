@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from toolkit.analysis.editors import editor_of, part_to_edit
 from toolkit.analysis.edits import SingleEdits, single_edits
-from toolkit.analysis.needs import way_without
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
 from toolkit.analysis.trials import Effort
 from toolkit.batch.workers import Workers
@@ -36,7 +35,6 @@ class RouteEdits(Finding):
     editor: Editor
     found: SingleEdits
     needs: Sequence[str] = ()
-    is_needed_already: bool = False
 
     def table(self) -> Table:
         cells = self.editor.cells
@@ -47,7 +45,7 @@ class RouteEdits(Finding):
         yield from introduction(self.paths)
         table, untried = self.table(), self.editor.untried
         if self.needs:
-            if self.is_needed_already:
+            if self.found.is_needed_already:
                 yield f"The level needs {' and '.join(self.needs)} already."
             edits = counted(table.size, "single edit") if table.size else "No single edit"
             yield f"{edits} would leave only solutions that use {' and '.join(self.needs)}."
@@ -99,8 +97,7 @@ def find_edits(
     if not found.changes:  # an edit may open the way to a mechanic, so only now is a name in doubt
         for name in needs:
             require_in_play(problem, name, "needs")
-    is_needed = bool(needs and paths) and all(way_without(problem, name) is None for name in needs)
-    return RouteEdits(paths, editor, found, needs, is_needed)
+    return RouteEdits(paths, editor, found, needs)
 
 
 def edits(

@@ -43,7 +43,7 @@ def _slice_as_board(spot: Spot) -> Board:
     rows = [[grounds[ground] for ground in line] for line in spot.terrain[level].tolist()]
     if spot.markers:
         for number, marker in enumerate(spot.markers.kinds):
-            if spot.markers and marker:
+            if marker:
                 square = Square(marker.symbol, 9 + number, meaning=marker.label, moves=False)
                 for y, x in np.argwhere(spot.markers.numbers[level] == number).tolist():
                     rows[y][x] = Square() if (level, y, x) in spot.taken else square

@@ -238,7 +238,7 @@ def _things(spot: Spot, side: int) -> tuple[list[tuple[Cell, s.Scene]], list[s.K
     taken = set(spot.taken)
     if spot.markers:
         for number, marker in enumerate(spot.markers.kinds):
-            if spot.markers and marker and (figure := icons.icon(marker, max(side, ROOMY))).shapes:
+            if marker and (figure := icons.icon(marker, max(side, ROOMY))).shapes:
                 cells = np.argwhere(spot.markers.numbers == number)[:MOST_ICONS].tolist()
                 shapes += ((tuple(cell), figure) for cell in cells if tuple(cell) not in taken)
                 if not marker.shape.is_ground:

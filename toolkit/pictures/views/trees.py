@@ -1,6 +1,5 @@
 """A team from the top down, in the shape of a slide."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 from operator import add
@@ -14,6 +13,7 @@ from toolkit.model.looks import Totals
 from toolkit.pictures.rendering import scene as s
 from toolkit.pictures.rendering.frames import Words
 from toolkit.pictures.views.teams import Team
+from toolkit.wording import counting_order
 
 MOST_NAMED, MOST_MEMBERS, MOST_LAYERS, MOST_COLOURS = 600, 50_000, 5_000, 12
 ROOM = 1520, 690  # that a slide leaves for the picture
@@ -123,7 +123,7 @@ def fills_of(team: Team, colours: Sequence[str] | None) -> tuple[list[str], list
         zip(*np.unique([value.casefold() for value in values], return_counts=True), strict=True)
     )
     common = sorted(spelled, key=lambda key: (-counts[key], key))[:MOST_COLOURS]
-    common.sort(key=lambda key: re.sub("[0-9]+", lambda number: number[0].zfill(20), key))
+    common.sort(key=counting_order)
     palette = dict(zip(common, s.GROUPS, strict=False))
     fills = [palette.get(value.casefold(), s.FAINT) for value in values]
     rest = [s.Key("other or blank", s.FAINT, s.GREY)] if s.FAINT in fills else []

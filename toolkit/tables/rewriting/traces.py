@@ -72,9 +72,12 @@ def hidden_sheets(package: Package) -> list[str]:
 
 def hidden_sheet_with(package: Package, tab: str, texts: Collection[str]) -> str | None:
     """Name a hidden sheet besides `tab` in which one of some texts is typed, if there is one."""
+    hidden = sorted({*hidden_sheets(package)} - {tab})
+    if not hidden:
+        return None
     strings = package.xml(STRINGS).iterfind("{*}si") if STRINGS in package.names else []
     shared = ["".join(string.itertext()) for string in strings]
-    for title in sorted({*hidden_sheets(package)} - {tab}):
+    for title in hidden:
         for cell in package.xml(package.sheets()[title]).iter("{*}c"):
             text = "".join(cell.itertext()).strip()
             if cell.get("t") == "s" and text:

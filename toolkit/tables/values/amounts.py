@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.values.currencies import CURRENCY, MONEY, currency_of
-from toolkit.tables.values.numbers import is_number, plain_integers, read_numbers
+from toolkit.tables.values.numbers import ONE_GROUP, is_number, plain_integers, read_numbers
 
 Array = NDArray[Any]
 
@@ -19,7 +19,7 @@ NOTHING = rf"(?i:null|nan|none|<na>|\\N)|(?:{CURRENCY})? ?[-–—]* ?(?:{CURREN
 UNIT = re.compile(rf"\s*({CURRENCY}|%)\s*")
 # As accountants write a negative, and as some write a whole amount: (12), 12- and 12.-
 NEGATIVE, WHOLE = re.compile(r"\((.*)\)|(.*[0-9])[-−]"), re.compile(r"[.,][-–—]+$")
-DOUBTFUL = r"[^0-9]*[1-9][0-9]{0,2}([.,])[0-9]{3}[^0-9]*"  # thousands, or three decimals
+DOUBTFUL = f"[^0-9]*{ONE_GROUP}[^0-9]*"  # perhaps with a currency
 SHORTENED = re.compile(r"(?i)(?<=kr|rs|fr)\.")
 # Such as 5, $1.50, 2 km, 0:50, 1h 5m, PT50M or 0 days 00:50:00.
 QUANTITY = r"(PT?|[-+−]?[$€£]?\s*[.,]?)([0-9][0-9.,:'’ ]*([eE][-+]?[0-9]+|[a-zHMS%€]{1,7} ?)?)+"

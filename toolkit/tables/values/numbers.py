@@ -15,6 +15,7 @@ from toolkit.tables.sheet import NO_VALUE, Sheet
 
 MAX_DIGITS = 300  # on either side of the decimal mark
 NO_BREAK = "\xa0\u202f"
+ONE_GROUP = "[1-9][0-9]{0,2}([.,])[0-9]{3}"  # thousands, or three decimals
 PLAIN = r"[0-9]{1,14}(\.[0-9]{1,14})?"
 
 # A number by its decimal mark; the other mark, a space or an apostrophe may group thousands.
@@ -57,7 +58,7 @@ def with_decimal_mark(sheet: Sheet, amounts: Iterable[int]) -> Sheet:
 
 def _may_be_thousands(cells: "pd.Series[str]") -> bool:
     """Return whether a column has such numbers as `1.200` beside such as `900`."""
-    has_groups = cells.str.fullmatch("[1-9][0-9]{0,2}[.,][0-9]{3}").any()
+    has_groups = cells.str.fullmatch(ONE_GROUP).any()
     return bool(has_groups and cells.str.fullmatch("[1-9][0-9]{1,2}").any())
 
 
