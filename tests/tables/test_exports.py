@@ -335,3 +335,9 @@ def test_three_printed_thirds_tie_with_one(write, digits):
     third = "0." + "3" * digits
     roads = write("thirds.csv", f"from,to,km\nA,B,{third}\nB,C,{third}\nC,D,{third}\nA,D,1\n")
     assert solved(roads, "A", "D").endswith(": 2")
+
+
+def test_an_undirected_osmnx_table_has_its_one_way_streets_in_from_and_to(write):
+    rows = "1,2,0,True,5,2,1\n2,3,0,False,1,2,3\n1,3,0,False,9,3,1\n"
+    streets = write("edges.csv", f"u,v,key,oneway,length,from,to\n{rows}")
+    assert (solved(streets, 2, 1), solved(streets, 1, 2)) == ("5: 1", "10: 1")

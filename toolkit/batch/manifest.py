@@ -17,12 +17,13 @@ from toolkit.problems.given import Options
 from toolkit.problems.loading import BUILT_IN, load_options
 from toolkit.problems.options import Declared, IfItApplies
 from toolkit.search.costs import as_length
+from toolkit.tables.keys import keys_of, name_key
 from toolkit.tables.layout.first_row import TableForm
-from toolkit.tables.layout.headers import keys_of, name_key
 from toolkit.tables.reader import read_sheet
-from toolkit.tables.schema import Column, read_truths
+from toolkit.tables.schema import Column
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.values.numbers import read_numbers, with_decimal_mark
+from toolkit.tables.values.truths import read_truths
 from toolkit.wording import listed
 
 PROBLEM = ("problem", "file", "level")

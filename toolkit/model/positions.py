@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from toolkit.search.arrays import Array
-from toolkit.tables.layout.headers import name_key
+from toolkit.tables.keys import name_key
 
 # The keys that each pair of coordinates may have, and whether they are degrees.
 PLANE = "x|xcoord|easting", "y|ycoord|northing"

@@ -12,12 +12,13 @@ from toolkit.errors import InputError
 from toolkit.files.source import Source
 from toolkit.model.abilities import Mapped
 from toolkit.model.positions import DEGREES, PLANE, Positions
+from toolkit.tables.keys import keys_of
 from toolkit.tables.layout.first_row import TableForm
-from toolkit.tables.layout.headers import keys_of
 from toolkit.tables.reader import read_sheet
-from toolkit.tables.schema import Column, without_float_ending
+from toolkit.tables.schema import Column
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.side_tables import side_table
+from toolkit.tables.values.names import without_float_ending
 from toolkit.tables.values.numbers import read_numbers, with_decimal_mark
 from toolkit.wording import listed
 

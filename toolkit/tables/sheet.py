@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from toolkit.errors import InputError, suggest
 from toolkit.files.cells import ESCAPED, cell_text
 from toolkit.files.source import Source
-from toolkit.tables.layout.headers import keys_of, name_key
+from toolkit.tables.keys import keys_of, name_key
 from toolkit.wording import listed
 
 UNSAVED = "a formula with no saved value. Open the workbook in a spreadsheet, and save it"

@@ -10,8 +10,8 @@ from toolkit.contests.spy.rules import COMMAND, PLAYERS, ROLES, Rules
 from toolkit.files.source import FileName, Source
 from toolkit.files.table import Table
 from toolkit.model import Array
+from toolkit.tables.keys import keys_of
 from toolkit.tables.layout.first_row import TableForm
-from toolkit.tables.layout.headers import keys_of
 from toolkit.tables.reader import read_sheet
 
 COLUMNS = ("player", "role", "cells")

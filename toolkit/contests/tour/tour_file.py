@@ -13,12 +13,14 @@ from toolkit.files.source import Source
 from toolkit.files.spec import Spec
 from toolkit.model.positions import DEGREES, PLANE
 from toolkit.notes import note
+from toolkit.tables.keys import keys_of
 from toolkit.tables.layout.first_row import TableForm
-from toolkit.tables.layout.headers import keys_of
 from toolkit.tables.reader import read_sheet
-from toolkit.tables.schema import TOTAL, TRUTHS, Column, read_truths
+from toolkit.tables.schema import Column
 from toolkit.tables.sheet import Sheet
+from toolkit.tables.totals import TOTAL
 from toolkit.tables.values.numbers import read_numbers, with_decimal_mark
+from toolkit.tables.values.truths import TRUTHS, read_truths
 
 Point = tuple[float, float]
 

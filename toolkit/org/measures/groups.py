@@ -14,7 +14,7 @@ from toolkit.org.chart import Chart
 from toolkit.org.measures.figures import frame_of, unused
 from toolkit.org.measures.sums import Sum
 from toolkit.org.reading.roster import Roster
-from toolkit.tables.layout.headers import name_key
+from toolkit.tables.keys import name_key
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.values.names import loosely
 

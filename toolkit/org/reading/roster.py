@@ -23,8 +23,8 @@ from toolkit.search.arrays import directed_graph
 from toolkit.tables.formats.frames import with_index_as_columns
 from toolkit.tables.layout.first_row import Role, TableForm
 from toolkit.tables.reader import read_sheet
-from toolkit.tables.schema import without_total
 from toolkit.tables.sheet import Sheet
+from toolkit.tables.totals import without_total
 from toolkit.tables.values.amounts import is_amount
 from toolkit.tables.values.names import ROUNDED, intact_names, loosely
 from toolkit.wording import listed

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from toolkit.tables.layout.headers import IsHeader, given_keys, keys_of
+from toolkit.tables.keys import given_keys, keys_of
+from toolkit.tables.layout.headers import IsHeader
 from toolkit.tables.schema import Column
 
 Names = str | Sequence[str] | None  # of the columns that an option asks for

@@ -16,7 +16,7 @@ from toolkit.org.reading.ids import VACANT, Ids
 from toolkit.org.reading.roster import Roster
 from toolkit.org.reading.titles import Names
 from toolkit.org.what_if.changed_cells import Cells, changed
-from toolkit.tables.layout.headers import name_key
+from toolkit.tables.keys import name_key
 from toolkit.wording import listed
 
 CHANGES = ("joined", "left", "moved", "changed")

@@ -13,8 +13,8 @@ from toolkit.org.chart import Chart
 from toolkit.org.people import NO_ONE
 from toolkit.org.reading import titles
 from toolkit.org.reading.ids import as_text
+from toolkit.tables.keys import keys_of
 from toolkit.tables.layout.first_row import Role, TableForm
-from toolkit.tables.layout.headers import keys_of
 from toolkit.tables.reader import read_sheet
 from toolkit.tables.schema import Column
 from toolkit.tables.sheet import Sheet

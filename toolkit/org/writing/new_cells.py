@@ -15,11 +15,11 @@ from toolkit.notes import note
 from toolkit.org.reading.ids import as_text, is_top_marker
 from toolkit.org.reading.roster import Roster
 from toolkit.org.what_if.lists import Change
-from toolkit.tables.layout.headers import name_key
-from toolkit.tables.schema import TRUTHS
+from toolkit.tables.keys import name_key
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.values.amounts import DOUBTFUL, is_amount, read_amounts
 from toolkit.tables.values.numbers import is_number
+from toolkit.tables.values.truths import TRUTHS
 
 # Columns that a table of changes has for its own sake.
 REMARK = re.compile("why|reason|rationale|(note|comment|remark)s?|(effective)?date|when|status")

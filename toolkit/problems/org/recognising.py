@@ -12,8 +12,9 @@ from toolkit.problems.graph.formats import edge_tables
 from toolkit.problems.graph.formats.dialects import GENERAL, dialect_of
 from toolkit.problems.graph.formats.recognising import reader_for
 from toolkit.problems.kinds import LOOSELY
+from toolkit.tables.ends import twin_ends
+from toolkit.tables.keys import keys_of
 from toolkit.tables.layout.first_row import TableForm
-from toolkit.tables.layout.headers import keys_of
 from toolkit.tables.reader import read_sheet
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.values.amounts import holds_amounts
@@ -40,7 +41,7 @@ def fit_of(source: Source | pd.DataFrame, options: dict[str, Any]) -> float:
     keys = keys_of(names)
     if dialect_of(names) is not GENERAL:
         return False
-    has_ends, is_chart = edge_tables.names_ends(keys), titles.is_header(names)
+    has_ends, is_chart = bool(twin_ends(keys)), titles.is_header(names)
     if is_chart and (has_ends or ("parent" in keys and edge_tables.is_header(names))):
         return LOOSELY
     if is_chart or any(map(titles.MANAGER.matches, keys)):

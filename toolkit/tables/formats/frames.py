@@ -8,7 +8,7 @@ import pandas as pd
 from toolkit.errors import TooLargeError
 from toolkit.files.containers import MAX_BYTES
 from toolkit.files.source import Source
-from toolkit.tables.schema import side_of
+from toolkit.tables.ends import side_of
 from toolkit.tables.sheet import Sheet
 
 MOST_CELLS = 50_000_000

@@ -11,7 +11,8 @@ import pandas as pd
 
 from toolkit.files.cells import cell_text
 from toolkit.files.source import Source
-from toolkit.tables.layout.headers import IsHeader, name_key
+from toolkit.tables.keys import name_key
+from toolkit.tables.layout.headers import IsHeader
 from toolkit.tables.sheet import Sheet
 
 CHILDREN = re.compile("children|(direct)?reports|subordinates")

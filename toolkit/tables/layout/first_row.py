@@ -17,15 +17,15 @@ import pandas as pd
 
 from toolkit.errors import Doubt
 from toolkit.notes import note
-from toolkit.tables.layout.headers import IsHeader, keys_of, name_key
+from toolkit.tables.ends import WEAK_ENDS, twin_ends
+from toolkit.tables.keys import keys_of, name_key
+from toolkit.tables.layout.headers import IsHeader
 from toolkit.tables.layout.squares import INFINITE, are_amounts
-from toolkit.tables.schema import WEAK_ENDS, twin_columns
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.values.names import loosely
 from toolkit.tables.values.numbers import is_number
 
 SAMPLE = 50  # rows that show what a column holds
-TWINS = [pair for pair in WEAK_ENDS if pair[0] not in "ao"]  # two nodes may well be A and B
 
 
 class Role(Enum):
@@ -144,7 +144,7 @@ class _FirstRow:
         return any(re.sub("[0-9]+", "9", name) in stems for name in self.names)
 
     def has_twin_titles(self) -> bool:
-        return bool(twin_columns(keys_of(self.cells), TWINS))
+        return bool(twin_ends(keys_of(self.cells), WEAK_ENDS))
 
     def has_a_digit(self) -> bool:
         return bool(re.search("[0-9]", "".join(self.names)))

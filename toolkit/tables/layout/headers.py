@@ -6,7 +6,7 @@ other rows name is a row.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import islice
 from typing import NamedTuple
 
@@ -25,20 +25,6 @@ class Record(NamedTuple):
     @property
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
-
-
-def name_key(name: str) -> str:
-    """Return a column's name without its case, punctuation or unit: `Time (min)` is `time`."""
-    return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", name.casefold())
-
-
-def keys_of(names: Iterable[str]) -> list[str]:
-    return [name_key(name) for name in names]
-
-
-def given_keys(*names: str | None) -> list[str]:
-    """Return the keys of the columns that the user gave by name, and not by number."""
-    return [key for name in names if name and not (key := name_key(str(name))).isdigit()]
 
 
 def may_be_comment(record: Record, width: int) -> bool:

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from toolkit.tables.schema import side_of
+from toolkit.tables.ends import side_of
 from toolkit.tables.sheet import Sheet
 
 ZERO = r"[-+]?0*[.,]?0+|0[.,]|0[.,]0*e[-+]?[0-9]+"

@@ -14,24 +14,17 @@ import pandas as pd
 from toolkit.errors import InputError
 from toolkit.files.source import Source
 from toolkit.notes import note
+from toolkit.tables.ends import ENDS, in_order_of_travel, side_of, titled_ends, twin_ends
+from toolkit.tables.keys import keys_of
 from toolkit.tables.layout.first_row import TableForm
-from toolkit.tables.layout.headers import keys_of
 from toolkit.tables.pairs.matrices import TNTP_TRIPS, heads_a_matrix, pairs_of_matrix, pairs_of_tntp
 from toolkit.tables.pairs.table import SAMPLE, VOLUME, IsKnown, PairTable, only_volumes, volumes_in
 from toolkit.tables.reader import read_sheet
-from toolkit.tables.schema import (
-    ENDS,
-    NUMBERING,
-    in_order_of_travel,
-    side_of,
-    titled_ends,
-    twin_columns,
-    with_samples,
-    without_float_ending,
-    without_total,
-)
+from toolkit.tables.schema import NUMBERING, with_samples
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.side_tables import side_table
+from toolkit.tables.totals import without_total
+from toolkit.tables.values.names import without_float_ending
 from toolkit.tables.values.numbers import is_number
 
 Sides = tuple[list[int], list[int]]  # the columns of the origins, and those of the destinations
@@ -89,7 +82,7 @@ def _is_bare_matrix(given: Any, is_known: IsKnown) -> bool:
 def _end_columns(sheet: Sheet, is_known: IsKnown) -> Sides:
     """Find the ends by their titles, or else as the two columns that hold nodes. A maze's cell may
     take a column for each axis."""
-    titled = titled_ends(sheet)
+    titled = titled_ends(sheet.keys)
     by_axis = [pair for axis in AXES for pair in titled if axis in sheet.keys[pair[0]]]
     if len(by_axis) > 1:
         return [pair[0] for pair in by_axis], [pair[1] for pair in by_axis]
@@ -132,7 +125,7 @@ def _form(is_known: IsKnown) -> TableForm:
         is_wide = len(names) > 2 and sum(map(bool, names)) + bool(names[-1]) > 2  # unlike a title
         are_words = is_wide and not any(is_number(name) or is_known(name) for name in names)
         are_words |= {*keys[:2]} == {"o", "d"} and not all(map(is_known, names[:2]))
-        return bool(twin_columns(keys, TRIP_ENDS)) or are_words or heads_a_matrix(names, is_known)
+        return bool(twin_ends(keys, TRIP_ENDS)) or are_words or heads_a_matrix(names, is_known)
 
     return TableForm(is_header, (0, 1), is_known, remedy=NO_NODES)
 

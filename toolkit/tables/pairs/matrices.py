@@ -10,8 +10,8 @@ import numpy as np
 from toolkit.files.source import Source
 from toolkit.tables.layout.squares import is_transposed
 from toolkit.tables.pairs.table import IsKnown, PairTable, only_volumes
-from toolkit.tables.schema import TOTAL
 from toolkit.tables.sheet import Sheet
+from toolkit.tables.totals import TOTAL
 from toolkit.tables.values.numbers import is_number, read_floats, with_decimal_mark
 from toolkit.wording import readable
 

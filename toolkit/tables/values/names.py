@@ -55,3 +55,10 @@ def intact_names(sheet: Sheet, column: int) -> pd.Series[str]:
             f"look the same. Export the table again, with {sheet.title(column)} as text.",
         )
     return cells
+
+
+def without_float_ending(names: pd.Series[str]) -> pd.Series[str]:
+    """Turn 7.0 back into 7 throughout a column of ids that some program held as floats."""
+    if names.str.endswith(".0").any() and names.str.fullmatch(r"([0-9]+\.0)?").all():
+        return names.str.removesuffix(".0")
+    return names

@@ -34,12 +34,12 @@ from toolkit.problems.graph.formats.titles import CLOSED, opposite_columns, reve
 from toolkit.problems.graph.formats.wanted import Wanted
 from toolkit.problems.graph.links import Fare, Links
 from toolkit.search.costs import COMPUTED, WHOLE, FloatUnit, Unit, as_integers, spent_exactly
-from toolkit.tables.layout.headers import name_key
-from toolkit.tables.schema import TRUTHS
+from toolkit.tables.keys import name_key
 from toolkit.tables.sheet import NO_VALUE, Sheet, numbered
 from toolkit.tables.values.amounts import holds_amounts
 from toolkit.tables.values.names import loosely
 from toolkit.tables.values.numbers import read_floats, with_decimal_mark
+from toolkit.tables.values.truths import TRUTHS
 
 NEGATIVE = r"[-−][0-9., ]*[1-9].*"
 

@@ -16,8 +16,8 @@ from toolkit.problems.graph.formats.titles import (
     PLAIN_WORD,
     TWO_WAY_KEY,
 )
-from toolkit.tables.schema import TRUTHS
 from toolkit.tables.sheet import NO_VALUE, Sheet
+from toolkit.tables.values.truths import TRUTHS
 
 WORDS = {
     **dict.fromkeys(("directed", "oneway", "forward", "forwards", "ft", "→", "->", ">"), FORWARD),

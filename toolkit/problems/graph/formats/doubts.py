@@ -13,8 +13,8 @@ import pandas as pd
 
 from toolkit.errors import Doubt, InputError
 from toolkit.problems.graph.formats.edges import Edges
-from toolkit.tables.schema import TOTAL
 from toolkit.tables.sheet import Sheet
+from toolkit.tables.totals import TOTAL
 from toolkit.tables.values.names import loosely
 from toolkit.wording import listed
 

@@ -10,21 +10,14 @@ from toolkit.files.source import Source
 from toolkit.problems.graph.formats.costs import COST, UNIT_ALONE
 from toolkit.problems.graph.formats.dialects import GENERAL, dialect_of
 from toolkit.problems.graph.formats.edges import Edges
+from toolkit.tables.ends import in_order_of_travel, titled_ends, twin_ends
+from toolkit.tables.keys import given_keys, keys_of
 from toolkit.tables.layout.first_row import Role, TableForm
-from toolkit.tables.layout.headers import given_keys, keys_of
-from toolkit.tables.schema import (
-    ENDS,
-    NUMBERING,
-    in_order_of_travel,
-    titled_ends,
-    twin_columns,
-    with_samples,
-    without_float_ending,
-    without_total,
-)
+from toolkit.tables.schema import NUMBERING, with_samples
 from toolkit.tables.sheet import Sheet, numbered
+from toolkit.tables.totals import without_total
 from toolkit.tables.values.amounts import holds_amounts
-from toolkit.tables.values.names import intact_names
+from toolkit.tables.values.names import intact_names, without_float_ending
 
 END_OPTIONS = ("source_column", "target_column")
 NAME_THEM = "Name the ends with `source_column=` and `target_column=`"
@@ -34,7 +27,11 @@ def is_header(names: list[str]) -> bool:
     keys = keys_of(names)
     if any(key.isdigit() for key in keys):
         return False
-    return names_ends(keys) or dialect_of(names) is not GENERAL or any(map(COST.matches, keys[2:]))
+    return (
+        bool(twin_ends(keys))
+        or dialect_of(names) is not GENERAL
+        or any(map(COST.matches, keys[2:]))
+    )
 
 
 def table_form(source: Any, weight: str | None, first: str | None, second: str | None) -> TableForm:
@@ -52,10 +49,6 @@ def table_form(source: Any, weight: str | None, first: str | None, second: str |
         as_data=None if first else dict(zip(END_OPTIONS, "12", strict=True)),
         as_header=END_OPTIONS,
     )
-
-
-def names_ends(keys: list[str]) -> bool:
-    return bool(twin_columns(keys, ENDS))
 
 
 def table_edges(sheet: Sheet, weight: str | None, source: str | None, target: str | None) -> Edges:
@@ -78,7 +71,7 @@ def table_edges(sheet: Sheet, weight: str | None, source: str | None, target: st
 
 def _end_columns(sheet: Sheet, weight: str | None) -> tuple[int, int]:
     """Find the ends by their titles, or as the only two columns that are no costs."""
-    titled = titled_ends(sheet)
+    titled = titled_ends(sheet.keys)
     if len(titled) == 1:
         return titled[0]
     keys = sheet.keys or [""] * sheet.width

@@ -7,8 +7,8 @@ import numpy as np
 from toolkit.errors import Doubt, InputError
 from toolkit.model import Array
 from toolkit.problems.graph.formats.edges import Edges
+from toolkit.tables.keys import keys_of
 from toolkit.tables.layout.first_row import TableForm
-from toolkit.tables.layout.headers import keys_of
 from toolkit.tables.reader import read_sheet
 from toolkit.tables.schema import Column
 from toolkit.tables.sheet import NO_VALUE

@@ -18,7 +18,7 @@ from toolkit.problems.graph.formats.dialects import BOTH, FORWARD
 from toolkit.problems.graph.formats.edges import Drawn, Edges
 from toolkit.problems.graph.formats.json_graphs import as_text
 from toolkit.problems.graph.formats.objects import GraphObject, distinct_names
-from toolkit.tables.layout.headers import keys_of
+from toolkit.tables.keys import keys_of
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.values.numbers import read_floats
 

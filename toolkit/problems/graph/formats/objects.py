@@ -32,7 +32,7 @@ from toolkit.problems.graph.formats.titles import (
 from toolkit.problems.graph.formats.values import costs_of_values
 from toolkit.problems.graph.formats.wanted import Wanted
 from toolkit.problems.graph.links import Links
-from toolkit.tables.layout.headers import keys_of
+from toolkit.tables.keys import keys_of
 
 Attributes = Mapping[Any, Any]
 BY_FUNCTION = "weight_function"  # the column of the costs that a function gives

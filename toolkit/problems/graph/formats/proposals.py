@@ -13,7 +13,7 @@ from toolkit.problems.graph.formats.edges import Edges
 from toolkit.problems.graph.formats.modes import ANY
 from toolkit.problems.graph.formats.wanted import TableOptions, Wanted
 from toolkit.problems.graph.links import Links
-from toolkit.tables.layout.headers import name_key
+from toolkit.tables.keys import name_key
 from toolkit.tables.side_tables import side_table
 
 NAMES_OF_FORMATS = ("weight", "freeflowtime")  # for the cost, which the user did not choose

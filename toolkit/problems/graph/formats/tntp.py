@@ -6,7 +6,7 @@ from toolkit.files.source import Source
 from toolkit.problems.graph.formats.dialects import FORWARD, Dialect
 from toolkit.problems.graph.formats.edges import Drawn
 from toolkit.problems.graph.formats.numbered import number_nodes
-from toolkit.tables.layout.headers import name_key
+from toolkit.tables.keys import name_key
 
 TNTP = Dialect("TNTP", (), cost="freeflowtime")
 # After a link's two nodes, where no line names them.

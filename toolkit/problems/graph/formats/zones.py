@@ -5,11 +5,12 @@ from pathlib import PurePath
 
 from toolkit.files.source import Source
 from toolkit.model.networks import Zones
+from toolkit.tables.keys import keys_of
 from toolkit.tables.layout.first_row import TableForm
-from toolkit.tables.layout.headers import keys_of
 from toolkit.tables.reader import read_sheet
-from toolkit.tables.schema import Column, without_float_ending
+from toolkit.tables.schema import Column
 from toolkit.tables.side_tables import file_beside
+from toolkit.tables.values.names import without_float_ending
 
 NODE, ZONE = Column("node_id", "nodeid"), Column("zone_id", "zoneid")
 
