@@ -50,6 +50,13 @@ class Doubt(InputError):
         super().__init__(message)
         self.answer, self.is_likeliest = answer or {}, is_likeliest
 
+    def with_example(self) -> "Doubt":
+        """Return the question followed by its answer, if that is the likeliest."""
+        if not self.is_likeliest:
+            return self
+        example = " ".join(f"`{option}={value!r}`" for option, value in self.answer.items())
+        return Doubt(f"{self}{FOR_EXAMPLE}{example}.", self.answer)
+
 
 class UnsolvableError(InputError):
     """A level has no solution for a reason that is most likely a slip, so its reader refuses it."""

@@ -5,30 +5,18 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from toolkit.errors import InputError
 from toolkit.files.source import Source
 from toolkit.model.abilities import Mapped
-from toolkit.model.positions import DEGREES, PLANE, Positions
-from toolkit.tables.keys import keys_of
-from toolkit.tables.layout.first_row import TableForm
-from toolkit.tables.reader import read_sheet
-from toolkit.tables.schema import Column
+from toolkit.model.coordinates import AXES, LONGITUDE, read_coordinates
+from toolkit.model.positions import Positions
+from toolkit.tables.schema import read_table
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.side_tables import side_table
 from toolkit.tables.values.names import without_float_ending
-from toolkit.tables.values.numbers import read_numbers, with_decimal_mark
 from toolkit.wording import listed
-
-X, Y = Column("x", PLANE[0]), Column("y", PLANE[1])
-LONGITUDE, LATITUDE = Column("longitude", DEGREES[0]), Column("latitude", DEGREES[1])
-
-
-def _axes_among(keys: list[str]) -> list[Column]:
-    pairs = [X, Y], [LONGITUDE, LATITUDE]
-    return next((axes for axes in pairs if all(axis.among(keys) for axis in axes)), [])
 
 
 def read_positions(problem: Mapped, given: Any) -> Positions:
@@ -40,17 +28,12 @@ def read_positions(problem: Mapped, given: Any) -> Positions:
     with side_table(given, problem.encoding) as (source, sheet_name):
         if isinstance(source, Source) and source.suffix == ".tntp":  # whose rows end in semicolons
             source = Source.of(source.name, re.sub(r"[ \t;]+", " ", source.text))
-        form = TableForm(lambda names: bool(_axes_among(keys_of(names))))
-        sheet = read_sheet(source, form, sheet=sheet_name, decimal=problem.decimal)
-    if not (axes := _axes_among(sheet.keys)) and (sheet.header or sheet.width != 3):
-        raise sheet.source.error(
-            "expected a column of nodes, and x and y or longitude and latitude."
+        sheet, axes = read_table(
+            source, *AXES, bare=("node", "x", "y"), sheet=sheet_name, decimal=problem.decimal
         )
-    columns = [axis.required(sheet) for axis in axes] or [1, 2]
-    sheet = with_decimal_mark(sheet, columns)
-    x, y = (np.array(read_numbers(sheet, at, sheet.title(at)), float) for at in columns)
+    x, y = read_coordinates(sheet, axes)
     candidates = [
-        _rows_by_place(problem, sheet, at) for at in range(sheet.width) if at not in columns
+        _rows_by_place(problem, sheet, at) for at in range(sheet.width) if at not in axes.values()
     ]
     rows = max(candidates, key=len, default={})
     places = problem.end_places()

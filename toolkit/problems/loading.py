@@ -10,7 +10,7 @@ from time import perf_counter
 from typing import Any
 
 from toolkit import problems
-from toolkit.errors import FOR_EXAMPLE, Doubt, InputError, ToolkitError, suggest
+from toolkit.errors import Doubt, InputError, ToolkitError, suggest
 from toolkit.files.source import FileName, Source, is_stream
 from toolkit.files.spec import is_spec
 from toolkit.model import MAX_STATES, Problem
@@ -256,10 +256,8 @@ def _read_or_ask(source: object, name: str, kind: str | None, options: dict[str,
             break
     if not doubts:
         return problem
-    if not all(doubt.is_likeliest for doubt in doubts):
-        raise Doubt(_all_at_once(doubts, name))
-    example = " ".join(f"`{option}={value!r}`" for option, value in answers.items())
-    raise Doubt(f"{_all_at_once(doubts, name)}{FOR_EXAMPLE}{example}.", answers)
+    is_likeliest = all(doubt.is_likeliest for doubt in doubts)
+    raise Doubt(_all_at_once(doubts, name), answers, is_likeliest).with_example()
 
 
 def _all_at_once(doubts: list[Doubt], name: str) -> str:

@@ -10,61 +10,127 @@ together, in `ends.py`.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, cast
 
-from toolkit.errors import Doubt, InputError
+import pandas as pd
+
+from toolkit.errors import Doubt
+from toolkit.files.source import Source
+from toolkit.tables.keys import keys_of
+from toolkit.tables.layout.first_row import TableForm
+from toolkit.tables.reader import read_sheet
 from toolkit.tables.sheet import Sheet
+from toolkit.tables.values.amounts import holds_amounts
 
 MOST_CANDIDATES = 12
 
 
 class Column:
-    """A column's role, and patterns for its key, from the surest to the least sure.
+    """A column's role, and patterns for its key, from the surest to the least sure."""
 
-    `option` is the one by which the user can name it.
-    """
-
-    def __init__(self, role: str, *titles: str, option: str | None = None) -> None:
+    def __init__(self, role: str, *titles: str) -> None:
         self.role = role
-        self.option = option
         self.pattern = "|".join(titles)
         self._titles = [re.compile(title) for title in titles]
 
     def matches(self, key: str) -> bool:
-        return any(title.fullmatch(key) for title in self._titles)
+        return bool(self.among([key]))
 
-    def among(self, keys: Sequence[str]) -> list[int]:
+    def among(self, keys: Sequence[str], allowed: Collection[int] | None = None) -> list[int]:
         """Return the columns that have the surest of the titles that any has."""
+        columns = range(len(keys)) if allowed is None else allowed
         for title in self._titles:
-            if found := [at for at, key in enumerate(keys) if title.fullmatch(key)]:
+            if found := [at for at in columns if title.fullmatch(keys[at])]:
                 return found
         return []
 
-    def find(self, sheet: Sheet, among: Iterable[int] | None = None) -> int | None:
+    def find(self, sheet: Sheet, allowed: Collection[int] | None = None) -> int | None:
         """Return the one column that has this role. One with no values yields to any other."""
-        allowed = range(sheet.width) if among is None else set(among)
-        found = self.among([key if at in allowed else "?" for at, key in enumerate(sheet.keys)])
+        found = self.among(sheet.keys, allowed)
         if len(found) > 1:
             found = [at for at in found if sheet.has_values(at)] or found[:1]
         if len(found) > 1:
-            raise self.doubt(sheet, found)
+            raise sheet.source.error(f"{self.doubt(sheet, found)} Keep one, and rename the others.")
         return found[0] if found else None
 
-    def required(self, sheet: Sheet) -> int:
-        if (column := self.find(sheet)) is None:
-            raise sheet.source.error(f"no column holds the {self.role}. Add one with that title.")
-        return column
+    def doubt(self, sheet: Sheet, candidates: Sequence[int]) -> str:
+        return f"the {self.role} could be {with_samples(sheet, candidates, ' or ')}."
 
-    def doubt(
-        self, sheet: Sheet, candidates: Sequence[int], otherwise: str = "", likeliest: str = ""
-    ) -> InputError:
-        """Return the question which of some columns has this role."""
-        question = f"the {self.role} could be {with_samples(sheet, candidates, ' or ')}."
-        if self.option is None:
-            return sheet.source.error(f"{question} Keep one, and rename the others.")
-        asked = sheet.source.error(f"{question} Pick one with `{self.option}=`{otherwise}.")
-        answer = {self.option: likeliest or sheet.option_for(candidates[0])}
-        return Doubt(str(asked), answer, is_likeliest=bool(likeliest))
+
+NUMBERING = Column(
+    "numbering",
+    "(edge|link|arc|row|trip|pair|od|demand|g|f|ogcf|osm|su|object)?(id|no|number)"
+    "|link|(networkx)?key|index|unnamed0",
+)
+
+
+def read_table(
+    source: Source | pd.DataFrame,
+    *schemas: Sequence[Column],
+    bare: Sequence[str] = (),
+    **options: Any,
+) -> tuple[Sheet, dict[Column, int]]:
+    """Read a table that has all the columns of one schema. Return it, and where each of them is.
+
+    With no header it has the titles `bare`, or the first of them. `options` are `read_sheet`'s.
+    """
+
+    def schema_of(names: list[str]) -> Sequence[Column]:
+        keys = keys_of(names)
+        return next((each for each in schemas if all(column.among(keys) for column in each)), ())
+
+    sheet = read_sheet(source, TableForm(lambda names: bool(schema_of(names))), **options)
+    if sheet.header is None and sheet.width <= len(bare):
+        sheet = replace(sheet, header=[*bare[: sheet.width]])
+    if not (schema := schema_of(sheet.header or [])):
+        expected = ", or ".join(" and ".join(column.role for column in each) for each in schemas)
+        raise sheet.source.error(f"expected the columns {expected}. Give them those titles.")
+    return sheet, {column: cast(int, column.find(sheet)) for column in schema}
+
+
+class Measure(NamedTuple):
+    """The amount that each row has, such as its cost, and the option by which the user names it."""
+
+    column: Column
+    option: str
+    if_none: str  # what is done without it
+    sounds_like: str = ""  # a pattern for part of a key that is likely to be meant
+
+    def find(self, sheet: Sheet, name: str | None, candidates: Iterable[int]) -> int | None:
+        """Return the column that the user names, or the one of some that is titled so. Other
+        amounts are never passed over unasked."""
+        if name is not None:
+            return None if name.lower() == "none" else sheet.column(name, self.option)
+        filled = [at for at in candidates if sheet.has_values(at)]
+        titled = self.column.among(sheet.keys, filled) if sheet.header else filled
+        amounts = [at for at in filled if not is_numbering(sheet, at) and holds_amounts(sheet, at)]
+        # A first column such as `flow` may hold the flows' numbers.
+        may_number = titled == [0] and counts_up(sheet.cells[0].head(200).tolist())
+        if len(titled) == 1 and not (may_number and amounts[1:]):
+            return titled[0]
+        if not (rivals := titled if titled[1:] else amounts):
+            return None
+        likely = [
+            at for at in rivals if sheet.header and re.search(self.sounds_like, sheet.keys[at])
+        ]
+        question = sheet.source.error(
+            f"{self.column.doubt(sheet, rivals)} Pick one with `{self.option}=`, "
+            f"or give `{self.option}='none'` to {self.if_none}."
+        )
+        answer = {self.option: sheet.option_for((likely or rivals)[0])}
+        raise Doubt(str(question), answer, is_likeliest=len(likely) == 1)
+
+
+def is_numbering(sheet: Sheet, column: int) -> bool:
+    """Return whether a column's title says that it numbers the rows. pandas gives it none."""
+    return bool(sheet.header) and NUMBERING.matches(sheet.keys[column] or f"unnamed{column}")
+
+
+def counts_up(cells: list[str]) -> bool:
+    """Return whether some cells could be the numbers of their rows."""
+    return any(cells == [*map(str, range(first, first + len(cells)))] for first in (0, 1))
 
 
 def with_samples(sheet: Sheet, columns: Sequence[int], gap: str = ", ") -> str:
@@ -76,10 +142,3 @@ def with_samples(sheet: Sheet, columns: Sequence[int], gap: str = ", ") -> str:
         samples.append(f"{sheet.title(at)}: {', '.join(values[:2]) or 'empty'}")
     more = f" and {len(columns) - len(shown):,} more" if len(columns) > len(shown) else ""
     return f"{gap.join(map(sheet.title, shown))}{more} ({'; '.join(samples)})"
-
-
-NUMBERING = Column(
-    "numbering",
-    "(edge|link|arc|row|trip|pair|od|demand|g|f|ogcf|osm|su|object)?(id|no|number)"
-    "|link|(networkx)?key|index|unnamed0",
-)

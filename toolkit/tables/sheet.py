@@ -64,7 +64,7 @@ class Sheet:
     values: pd.DataFrame | None = field(default=None, repr=False)  # where the file has types
     unit: str = "line"
     decimal: str | None = None  # the decimal mark, where the user or the format has said it
-    marks_shown: frozenset[str] | None = None  # or else those that its columns of amounts show
+    marks: str | None = None  # or else those that its amounts could have, once they were looked at
     short_lines: Collection[int] = ()  # the rows that ended early, and were filled with blanks
     above: Sequence[str] = ()  # the lines before the rows: titles, comments and the header
     tab: str | None = None  # a workbook's sheet
@@ -73,7 +73,7 @@ class Sheet:
     currencies: Mapping[tuple[int, int], str] = field(default_factory=dict)  # by line and origin
     merged: Mapping[tuple[int, int], int] = field(default_factory=dict)  # likewise: its first line
     formula_columns: Collection[int] = ()  # by origin
-    two_row_names: Mapping[int, tuple[str, str]] = field(default_factory=dict)  # upper and lower
+    other_titles: Mapping[int, Sequence[str]] = field(default_factory=dict)  # that options may use
     edited_in: Mapping[int, str] = field(default_factory=dict)  # by line: where it was changed
 
     @classmethod
@@ -103,6 +103,12 @@ class Sheet:
 
     def has_values(self, column: int) -> bool:
         return column in self.faults or not self.cells[column].isin(NO_VALUE).all()
+
+    def texts(self, column: int) -> pd.Series[str]:
+        """Return the cells that are text in the file, unlike a workbook's own numbers."""
+        if self.values is None:
+            return self.cells[column]
+        return self.cells[column][[isinstance(each, str) for each in self.values[column].tolist()]]
 
     def require_full_rows(self) -> None:
         """Refuse a short row of a matrix, since any one of its cells may be the one left out."""
@@ -174,7 +180,7 @@ class Sheet:
             at for at, key in enumerate(self.keys) if key and key == name_key(name)
         ]
         found = found or [
-            at for at, parts in self.two_row_names.items() if name_key(name) in keys_of(parts)
+            at for at, parts in self.other_titles.items() if name_key(name) in keys_of(parts)
         ]
         if len(found) == 1:
             return found[0]

@@ -1,7 +1,6 @@
 """A tour's TOML file, and its table of places."""
 
 import re
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,24 +10,16 @@ from toolkit.contests.tour.trip import Trip
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.source import Source
 from toolkit.files.spec import Spec
-from toolkit.model.positions import DEGREES, PLANE
+from toolkit.model.coordinates import AXES, LONGITUDE, read_coordinates
 from toolkit.notes import note
-from toolkit.tables.keys import keys_of
-from toolkit.tables.layout.first_row import TableForm
-from toolkit.tables.reader import read_sheet
-from toolkit.tables.schema import Column
+from toolkit.tables.schema import Column, read_table
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.totals import TOTAL
-from toolkit.tables.values.numbers import read_numbers, with_decimal_mark
 from toolkit.tables.values.truths import TRUTHS, read_truths
 
 Point = tuple[float, float]
 
 FUEL = ("tank", "distance_per_litre")
-AXES = {
-    Plane: (Column("x", PLANE[0]), Column("y", PLANE[1])),
-    Earth: (Column("latitude", DEGREES[1]), Column("longitude", DEGREES[0])),
-}
 HAS_FUEL = Column("fuel", "fuel|hasfuel|isfuel", "gas|petrol", "station")
 NAME = Column("name", "(place|city|town|site|stop|location)(name)?|name|label")
 # What a tour would have to heed, and cannot: titles such as `rewards`, `servicetime` or `duedate`.
@@ -53,8 +44,11 @@ def read_trip(source: Source, decimal: str | None = None, separator: str | None 
         raise spec.error("places", f"must name a table that can be read. {error}") from None
     options: dict[str, Any] = spec.options(("decimal", "separator", "sheet"))
     given = {"decimal": decimal, "separator": separator}
-    sheet = _read_places(table, options | {name: value for name, value in given.items() if value})
-    surface, points = _points(sheet)
+    options |= {name: value for name, value in given.items() if value}
+    sheet, axes = read_table(table, *AXES, bare=("x", "y", "fuel"), **options)
+    sheet = _without_totals(sheet)
+    _refuse_prizes_and_timings(sheet)
+    surface, points = _points(sheet, axes)
     fuel = _fuel(sheet) if has_tank else [False] * len(points)
     names = _names(sheet)
     if len(fuel) > MOST_PLACES or sum(fuel) > MOST_STATIONS:
@@ -74,13 +68,6 @@ def read_trip(source: Source, decimal: str | None = None, separator: str | None 
         tank,
         per_litre or 1,
     )
-
-
-def _read_places(table: Source, options: dict[str, Any]) -> Sheet:
-    sheet = read_sheet(table, TableForm(_has_axes), **options)
-    if sheet.header is None and sheet.width in (2, 3):
-        sheet = replace(sheet, header=["x", "y", "fuel"][: sheet.width])
-    return _without_totals(sheet)
 
 
 def _is_number(value: object) -> bool:
@@ -119,14 +106,6 @@ def _start(
     return (start[0], start[1]), "start"
 
 
-def _has_axes(names: list[str]) -> bool:
-    return bool(_surfaces(keys_of(names)))
-
-
-def _surfaces(keys: list[str]) -> list[type[Plane]]:
-    return [each for each, axes in AXES.items() if all(axis.among(keys) for axis in axes)]
-
-
 def _without_totals(sheet: Sheet) -> Sheet:
     """Leave out the rows of totals. A filling station may be called Total, but then it says that it
     has fuel."""
@@ -141,18 +120,12 @@ def _without_totals(sheet: Sheet) -> Sheet:
     return sheet.only(~is_total.to_numpy())
 
 
-def _points(sheet: Sheet) -> tuple[type[Plane], list[Point]]:
-    surfaces = _surfaces(sheet.keys)
-    if not surfaces or sheet.cells.empty:
-        raise sheet.source.error(
-            "expected the columns x and y, or latitude and longitude, and a row for each place."
-        )
-    _refuse_prizes_and_timings(sheet)
-    surface = surfaces[0]
-    columns = {axis.role: axis.required(sheet) for axis in AXES[surface]}
-    sheet = with_decimal_mark(sheet, columns.values())
-    numbers = [read_numbers(sheet, at, f"the place's {role}") for role, at in columns.items()]
-    points = np.array(numbers, float).T
+def _points(sheet: Sheet, axes: dict[Column, int]) -> tuple[type[Plane], list[Point]]:
+    if sheet.cells.empty:
+        raise sheet.source.error("the table has no places. Give a row for each.")
+    x, y = read_coordinates(sheet, axes)
+    surface = Earth if LONGITUDE in axes else Plane
+    points = np.column_stack((y, x) if surface is Earth else (x, y))
     limits = [90, 360] if surface is Earth else LARGEST
     far = (abs(points) > limits).any(axis=1)
     if far.any():

@@ -11,7 +11,7 @@ from toolkit.errors import InputError
 from toolkit.model import Array
 from toolkit.org.reading import titles
 from toolkit.org.reading.ids import Ids, is_top_marker
-from toolkit.tables.schema import Column
+from toolkit.tables.schema import Column, counts_up
 from toolkit.tables.sheet import Sheet, numbered
 
 TOP, UNKNOWN = -1, -2  # in place of a manager's number
@@ -130,17 +130,21 @@ def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> M
     ids, managers = _candidate_columns(sheet, id_name, manager_name)
     if len(managers) == 1:
         sheet.needed(managers[0])
-    usual = {at: _readings(sheet, [id for id in ids if id != at], at) for at in managers}
-    fitting = [match for at in usual for match in _fitting(sheet, at, usual[at], named)]
+    fitting = [match for at in managers for match in _fitting(sheet, ids, at, named)]
     if not fitting and manager_name is None:
-        fitting = _fitting_by_other_titles(sheet, ids, managers, named)
+        others = [
+            at for at, key in enumerate(sheet.keys) if titles.ABOVE.search(key) and at not in ids
+        ]
+        fitting = [match for at in others for match in _fitting(sheet, ids, at, named)]
+        if not any(titles.OWN_MANAGER.fullmatch(sheet.keys[m.manager_column]) for m in fitting):
+            fitting = []
     if fitting:
         best = max(fitting, key=lambda match: (match.is_coded, match.known))
         if any(best.is_contradicted_by(other) for other in fitting if other is not best):
             raise _unclear(sheet, fitting)
         return best
     # In a chart with few known managers nothing fits, and `org check` must still say so.
-    matches = [match for at in usual for match in usual[at]]
+    matches = [match for at in managers for match in _readings(sheet, ids, at)]
     matches = [match for match in matches if match.is_coded] or matches
     is_guess = sheet.header is None and sheet.width > 2 and not (named and manager_name)
     if len(matches) != 1 or is_guess:
@@ -167,27 +171,11 @@ def _candidate_columns(
     return ids, managers
 
 
-def _fitting_by_other_titles(
-    sheet: Sheet, ids: list[int], tried: list[int], id_is_named: bool
-) -> list[Match]:
-    """Return the readings by other columns that speak of a manager, if one of them surely means the
-    person's own."""
-    keys = sheet.keys
-    fitting: list[Match] = []
-    for at, key in enumerate(keys):
-        if at not in tried and at not in ids and titles.ABOVE.search(key):
-            matches = [Match(sheet, (id,), at) for id in ids]
-            fitting += _fitting(sheet, at, matches, id_is_named)
-    if any(titles.OWN_MANAGER.fullmatch(keys[each.manager_column]) for each in fitting):
-        return fitting
-    return []
-
-
 def _readings(sheet: Sheet, ids: list[int], manager: int) -> list[Match]:
     """Return a reading for each column of ids. Names need no trying where codes account for every
     manager."""
-    codes = titles.ID.among(sheet.keys)
-    matches = {id: Match(sheet, (id,), manager) for id in ids if id in codes}
+    ids = [id for id in ids if id != manager]
+    matches = {id: Match(sheet, (id,), manager) for id in titles.ID.among(sheet.keys) if id in ids}
     if any(match.known and not match.unknown for match in matches.values()):
         return list(matches.values())
     return [matches.get(id) or Match(sheet, (id,), manager) for id in ids]
@@ -203,9 +191,10 @@ def _candidates(
     return usual.among(sheet.keys)
 
 
-def _fitting(sheet: Sheet, manager: int, usual: list[Match], id_is_named: bool) -> list[Match]:
+def _fitting(sheet: Sheet, ids: list[int], manager: int, id_is_named: bool) -> list[Match]:
     """Return the best readings of one manager column: by the usual ids, or else by any other
     column."""
+    usual = _readings(sheet, ids, manager)
     best = _most_known([match for match in usual if match.fits])
     if best and (id_is_named or not best[0].unknown):
         return best
@@ -223,17 +212,12 @@ def _fitting(sheet: Sheet, manager: int, usual: list[Match], id_is_named: bool) 
     if not best:
         return _most_known(matches)
     # Row numbers match any small ids, and say nothing against a column that mostly fits.
-    return best + [match for match in matches if not match.unknown and not _counts_up(match)]
+    return best + [match for match in matches if not (match.unknown or counts_up(match.ids.names))]
 
 
 def _most_known(matches: list[Match]) -> list[Match]:
     most = max((match.merit for match in matches), default=None)
     return [match for match in matches if match.merit == most]
-
-
-def _counts_up(match: Match) -> bool:
-    names = match.ids.names
-    return any(names == [*map(str, range(first, first + len(names)))] for first in (0, 1))
 
 
 def _unclear(sheet: Sheet, rivals: list[Match]) -> InputError:

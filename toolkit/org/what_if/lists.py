@@ -16,8 +16,9 @@ from toolkit.org.reading.ids import as_text
 from toolkit.tables.keys import keys_of
 from toolkit.tables.layout.first_row import Role, TableForm
 from toolkit.tables.reader import read_sheet
-from toolkit.tables.schema import Column
+from toolkit.tables.schema import Column, read_table
 from toolkit.tables.sheet import Sheet
+from toolkit.tables.values.truths import TRUTHS
 
 PERSON_TITLES = f"{titles.PERSON}{titles.CODE}", titles.ID.pattern, titles.NAME.pattern
 PERSON = Column("id", *PERSON_TITLES)
@@ -42,7 +43,7 @@ class Change(NamedTuple):
     manager: str | int | None = None
     place: str = ""  # where the change was written
     leaves: str = ""  # for a removal: the manager that its row names
-    cells: Mapping[str, str] = {}  # its row's other columns
+    cells: Mapping[str, object] = {}  # its row's other columns, as text or as the file types them
     is_new: bool = False
     separator: str | None = None  # of its file
 
@@ -82,7 +83,7 @@ def _read_people(source: Source, chart: Chart, wanted: list[Column]) -> list[lis
             sheet, cells=sheet.cells.T.set_axis([0], axis=1).set_axis([1] * sheet.width)
         )
     if is_header(sheet.header or []):
-        places = [each.required(sheet) for each in wanted]
+        places = [at for each in wanted if (at := each.find(sheet)) is not None]
     else:
         places = list(range(sheet.width))
         if sheet.header:
@@ -100,9 +101,8 @@ def _read_people(source: Source, chart: Chart, wanted: list[Column]) -> list[lis
 
 def _refuse_yes_or_no(sheet: Sheet, places: list[int]) -> None:
     """Refuse another column of yes and no, which may mean that only some of the rows count."""
-    for at, column in enumerate(sheet.cells):
-        cells = sheet.cells[column].str.lower()
-        if at not in places and cells.isin(["yes", "no", "true", "false"]).all():
+    for at in range(sheet.width):
+        if at not in places and sheet.cells[at].str.lower().isin(TRUTHS.keys() - {"0", "1"}).all():
             raise sheet.source.error(
                 f"{sheet.title(at)} may choose among the rows. Keep only the ids meant."
             )
@@ -118,23 +118,16 @@ def _require_known(sheet: Sheet, column: int, chart: Chart) -> None:
 def read_changes(source: Source | pd.DataFrame) -> list[Change]:
     """Read the columns `action` (remove, move or add), `id` and `manager`, by those names or in
     that order. A new or moved post takes the other columns too."""
-
-    def is_header(names: list[str]) -> bool:
-        return all(each.among(keys_of(names)) for each in (ACTION, PERSON))
-
-    sheet = read_sheet(source, TableForm(is_header))
-    if sheet.header is None and sheet.width in (2, 3):
-        sheet = replace(sheet, header=["action", "id", "manager"][: sheet.width])
-    if not is_header(sheet.header or []):
-        raise sheet.source.error(
-            "expected the columns action (remove, move or add), id and manager."
-        )
-    roles = [each.find(sheet) for each in (ACTION, PERSON, MANAGER)]
+    sheet, columns = read_table(source, [ACTION, PERSON], bare=("action", "id", "manager"))
+    roles = [*columns.values(), MANAGER.find(sheet)]
     actions, people, managers = (
         [""] * len(sheet.cells) if at is None else sheet.needed(at).tolist() for at in roles
     )
+    written_cells = sheet.cells if sheet.values is None else sheet.values
     others = {
-        sheet.title(at): sheet.cells[at].tolist() for at in range(sheet.width) if at not in roles
+        sheet.title(at): written_cells[at].mask(sheet.cells[at] == "", "").tolist()
+        for at in range(sheet.width)
+        if at not in roles
     }
     changes = []
     for row, (written, person, manager) in enumerate(zip(actions, people, managers, strict=True)):
@@ -150,7 +143,7 @@ def read_changes(source: Source | pd.DataFrame) -> list[Change]:
                 "-1 for the top."
             )
         else:
-            cells = {name: column[row] for name, column in others.items() if column[row]}
+            cells = {name: column[row] for name, column in others.items() if column[row] != ""}
             changes.append(
                 Change(person, manager, place, "", cells, action == "add", sheet.separator)
             )

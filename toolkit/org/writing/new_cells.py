@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
+from decimal import Decimal
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from toolkit.errors import InputError
+from toolkit.files.cells import cell_text
 from toolkit.notes import note
 from toolkit.org.reading.ids import as_text, is_top_marker
 from toolkit.org.reading.roster import Roster
@@ -26,8 +28,12 @@ REMARK = re.compile("why|reason|rationale|(note|comment|remark)s?|(effective)?da
 
 
 class Written(NamedTuple):
-    text: str
+    value: object
     place: str  # the file and line of the change
+
+    @property
+    def text(self) -> str:
+        return _text(self.value)
 
 
 CellsByRow = dict[int, dict[int, Written]]
@@ -46,10 +52,11 @@ def with_added(roster: Roster, added: list[Change]) -> Roster:
             rows.append(_new_row(roster, each))
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
-    cells = pd.DataFrame(rows, pd.Index(places, dtype=object), dtype="str")
+    written = pd.DataFrame(rows, pd.Index(places, dtype=object), dtype=object)
+    cells = written.map(_text).astype("str")
     values = sheet.values
     if values is not None:
-        new = replace(sheet, cells=cells, values=None, faults={})
+        new = replace(sheet, cells=cells, values=written, faults={})
         typed = {at: _typed(new, at, values[at]) for at in range(sheet.width)}
         values = pd.concat([values, pd.DataFrame(typed, cells.index, dtype=object)])
     longer = roster.with_sheet(replace(sheet, cells=pd.concat([sheet.cells, cells]), values=values))
@@ -70,7 +77,7 @@ def _require_free_ids(roster: Roster, ids: "pd.Series[str]", places: list[str]) 
             raise InputError(f"{place}: the id {id!r} {fault}. Give the new post an id of its own.")
 
 
-def _new_row(roster: Roster, new: Change) -> list[str]:
+def _new_row(roster: Roster, new: Change) -> list[object]:
     id_parts = str(new.person).rsplit(" ", len(roster.id_columns) - 1)
     cells = _by_column(roster, new) | dict(zip(roster.id_columns, id_parts, strict=False))
     cells[roster.manager_column] = ""
@@ -82,7 +89,8 @@ def moved_cells(roster: Roster, post: int, move: Change, earlier: CellsByRow) ->
     sheet = roster.sheet
     changed: CellsByRow = {}
     rows = np.flatnonzero(roster.posts == post).tolist() if move.cells else []
-    for column, text in _by_column(roster, move).items():
+    for column, value in _by_column(roster, move).items():
+        text = _text(value)
         known = [
             earlier[row][column].text if column in earlier.get(row, ()) else cell
             for row, cell in zip(rows, sheet.cells[column].iloc[rows], strict=True)
@@ -104,7 +112,7 @@ def moved_cells(roster: Roster, post: int, move: Change, earlier: CellsByRow) ->
                 )
             continue
         for row in np.compress(differs, rows).tolist():
-            changed.setdefault(row, {})[column] = Written(text, move.place)
+            changed.setdefault(row, {})[column] = Written(value, move.place)
     return changed
 
 
@@ -116,7 +124,12 @@ def with_cells(roster: Roster, new_cells: CellsByRow) -> Roster:
         rows = [row for row in new_cells if column in new_cells[row]]
         cells.iloc[rows, column] = [new_cells[row][column].text for row in rows]
         if values is not None:
-            new = replace(sheet, cells=cells.iloc[rows], values=None, faults={})
+            written = pd.DataFrame(
+                {column: [new_cells[row][column].value for row in rows]},
+                cells.index[rows],
+                dtype=object,
+            )
+            new = replace(sheet, cells=cells.iloc[rows], values=written, faults={})
             values.iloc[rows, column] = _typed(new, column, values[column])
     places = {cells.index[row]: [*each.values()][-1].place for row, each in new_cells.items()}
     edited = roster.with_sheet(replace(sheet, cells=cells, values=values, edited_in=places))
@@ -128,22 +141,22 @@ def with_cells(roster: Roster, new_cells: CellsByRow) -> Roster:
     return edited
 
 
-def _by_column(roster: Roster, change: Change) -> dict[int, str]:
+def _by_column(roster: Roster, change: Change) -> dict[int, object]:
     """Return a change's other cells by the chart's columns."""
     sheet = roster.sheet
-    cells: dict[int, str] = {}
+    cells: dict[int, object] = {}
     # Semicolons go with decimal commas.
     marks_differ = (change.separator == ";") != (sheet.separator == ";") and not sheet.decimal
     keys = [name_key(sheet.title(at)) for at in range(sheet.width)] if change.cells else []
-    for name, text in change.cells.items():
-        key = name_key(name)
+    for name, value in change.cells.items():
+        key, text = name_key(name), _text(value)
         if key in keys:
             if marks_differ and re.fullmatch(DOUBTFUL, text) and is_number(text):
                 raise InputError(
                     f"{name} {text} could be thousands, or have three decimals, since the two "
                     "files differ in their separators. Give `decimal=`."
                 )
-            cells[keys.index(key)] = text
+            cells[keys.index(key)] = value
         elif not REMARK.fullmatch(key):
             # A misspelt or shortened name, such as `dept`, would lose the change.
             alike = get_close_matches(key, keys) or [each for each in keys if each[:3] == key[:3]]
@@ -161,11 +174,15 @@ def _typed(new: Sheet, column: int, others: "pd.Series[Any]") -> list[Any]:
     if types and types <= {bool, np.bool_}:
         return [TRUTHS.get(text.lower(), text or None) for text in texts]
     with suppress(InputError, ValueError):
-        if types and types <= {int, float} and not any(map(_is_padded, texts)):
-            return _numbers(new, column)
+        if types and types <= {int, float, Decimal} and not any(map(_is_padded, texts)):
+            return _numbers(new, column, Decimal if Decimal in types else float)
         if types and all(issubclass(each, date) for each in types):
             return [datetime.fromisoformat(text) if text else None for text in texts]
     return [text or None for text in texts]
+
+
+def _text(value: object) -> str:
+    return cell_text(value).strip()
 
 
 def _is_padded(text: str) -> bool:
@@ -173,8 +190,8 @@ def _is_padded(text: str) -> bool:
     return text.startswith("0") and text[1:2].isdigit()
 
 
-def _numbers(sheet: Sheet, column: int) -> list[int | float | None]:
+def _numbers(sheet: Sheet, column: int, fraction: type[float | Decimal]) -> list[object]:
     amounts = read_amounts(sheet, column)
     exact = amounts.exactly(amounts.units).tolist()
-    numbers = [int(n) if n == int(n) else float(n) for n in exact]
+    numbers = [int(n) if n == int(n) else fraction(n) for n in exact]
     return [None if blank else n for n, blank in zip(numbers, amounts.is_blank, strict=True)]

@@ -108,6 +108,12 @@ def read(
             f"{name}: `budget=` does not apply until something uses it. Give `spend=` or "
             "`spend_changes=`."
         )
+    if directed and undirected:
+        raise InputError(
+            f"{name}: `directed=True` and `undirected=True` contradict each other. Give one."
+        )
+    if spend is not None and spend_changes is not None:
+        raise InputError(f"{name}: a graph has one budget. Give `spend=` or `spend_changes=`.")
     if zones not in (None, "nodes"):
         raise InputError(f"{name}: `zones=` is {zones!r}. Give `zones='nodes'`, or leave it out.")
     wanted = Wanted(None, spend, spend_changes, directed, undirected, mode)

@@ -177,7 +177,7 @@ def _with_second_header(sheet: Sheet, form: TableForm) -> Sheet:
     note(f"{sheet.source.name}: the header was taken to have two rows.")
     parts = {at: (heading, below[at]) for at, heading in headings.items()}
     names = [" ".join(parts.get(at, [name])).strip() for at, name in enumerate(sheet.header or [])]
-    return replace(sheet.without_first_row(), header=names, two_row_names=parts)
+    return replace(sheet.without_first_row(), header=names, other_titles=parts)
 
 
 def _spanning_headings(header: list[str]) -> dict[int, str]:

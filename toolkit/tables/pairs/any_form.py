@@ -20,7 +20,7 @@ from toolkit.tables.layout.first_row import TableForm
 from toolkit.tables.pairs.matrices import TNTP_TRIPS, heads_a_matrix, pairs_of_matrix, pairs_of_tntp
 from toolkit.tables.pairs.table import SAMPLE, VOLUME, IsKnown, PairTable, only_volumes, volumes_in
 from toolkit.tables.reader import read_sheet
-from toolkit.tables.schema import NUMBERING, with_samples
+from toolkit.tables.schema import is_numbering, with_samples
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.side_tables import side_table
 from toolkit.tables.totals import without_total
@@ -96,8 +96,7 @@ def _end_columns(sheet: Sheet, is_known: IsKnown) -> Sides:
     # Small numbers may be nodes by chance, so where there are too many, the titles count.
     named = [at for at in nodes if side_of(sheet.title(at))]
     twins = [at for pair in titled if {*pair} <= {*nodes} for at in pair]
-    unnumbered = [at for at in nodes if sheet.keys and sheet.keys[at]]
-    unnumbered = [at for at in unnumbered if not NUMBERING.matches(sheet.keys[at])]
+    unnumbered = [at for at in nodes if not is_numbering(sheet, at)]
     ends = next((each for each in (nodes, named, twins, unnumbered) if len(each) == 2), None)
     if ends is None:
         candidates = with_samples(sheet, range(sheet.width))
@@ -111,7 +110,7 @@ def _end_columns(sheet: Sheet, is_known: IsKnown) -> Sides:
 
 def _holds_nodes(sheet: Sheet, column: int, is_known: IsKnown) -> bool:
     """Return whether at least half of a column's cells are nodes. A few may be misspelt."""
-    if sheet.header and VOLUME.matches(sheet.keys[column]):
+    if sheet.header and VOLUME.column.matches(sheet.keys[column]):
         return False
     sample = without_float_ending(sheet.cells[column].head(SAMPLE)).tolist()
     return 2 * sum(map(is_known, sample)) >= len(sample)

@@ -11,7 +11,14 @@ from numpy.typing import NDArray
 
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.values.currencies import CURRENCY, MONEY, currency_of
-from toolkit.tables.values.numbers import ONE_GROUP, is_number, plain_integers, read_numbers
+from toolkit.tables.values.numbers import (
+    EITHER_MARK,
+    ONE_GROUP,
+    is_number,
+    plain_integers,
+    read_numbers,
+    with_decimal_mark,
+)
 
 Array = NDArray[Any]
 
@@ -21,8 +28,11 @@ UNIT = re.compile(rf"\s*({CURRENCY}|%)\s*")
 NEGATIVE, WHOLE = re.compile(r"\((.*)\)|(.*[0-9])[-−]"), re.compile(r"[.,][-–—]+$")
 DOUBTFUL = f"[^0-9]*{ONE_GROUP}[^0-9]*"  # perhaps with a currency
 SHORTENED = re.compile(r"(?i)(?<=kr|rs|fr)\.")
-# Such as 5, $1.50, 2 km, 0:50, 1h 5m, PT50M or 0 days 00:50:00.
-QUANTITY = r"(PT?|[-+−]?[$€£]?\s*[.,]?)([0-9][0-9.,:'’ ]*([eE][-+]?[0-9]+|[a-zHMS%€]{1,7} ?)?)+"
+# Such as 5, $1.50, 2 km, 10 Gbit/s, 12.-, 0:50, 1h 5m, PT50M or 0 days 00:50:00.
+QUANTITY = (
+    r"(PT?|[-+−]?[$€£]?\s*[.,]?)([0-9][0-9.,:'’ ]*([eE][-+]?[0-9]+|[a-zHMS%€]{1,7} ?)?)+"
+    r"|[0-9][0-9.,]*( [A-Za-z/]+|[A-Za-z/]{3,}|[.,][-–—]+)"
+)
 MOST_IN_64_BITS = 2**62
 
 
@@ -51,7 +61,7 @@ def read_amounts(sheet: Sheet, column: int) -> Amounts:
     filled = sheet.column_alone(column).only(~is_blank)
     currency = _one_unit(filled, sheet.formats_of(column))
     places = 0
-    filled = replace(filled, decimal=filled.decimal or _mark_of_money(filled, currency))
+    filled = _with_mark_of_money(with_decimal_mark(filled, [0]), currency)
     if plain := plain_integers(filled, 0):
         found, places = plain
     elif len(filled.cells):
@@ -70,27 +80,18 @@ def read_amounts(sheet: Sheet, column: int) -> Amounts:
     return Amounts(units, places, is_blank, currency)
 
 
-def _mark_of_money(sheet: Sheet, currency: str | None) -> str | None:
-    """Return a column's decimal mark. Money seldom has three decimals, so `45.000 €` and `$45,000`
-    are thousands. None where the file's cells decide."""
-    cells, has_currency = sheet.cells[0], currency not in (None, "%")
-    if sheet.marks_shown:
-        return None
-    if not has_currency and (currency or not MONEY.search(sheet.title(0).lower())):
-        return "," if cells.str.contains(r"[0-9],[-–—]$").any() else None
-    is_marked = cells.str.contains("[0-9][.,][0-9]").to_numpy()
-    if not is_marked.any() or not cells[is_marked].str.fullmatch(DOUBTFUL).all():
-        return None
-    if sheet.values is not None and set(map(type, sheet.values[0][is_marked])) != {str}:
-        return None
-    first = cells[is_marked].iloc[0]
-    if has_currency or WHOLE.search(first):
-        return "." if re.search(",[0-9]", first) else ","
-    raise sheet.error(
-        int(is_marked.argmax()),
-        f"{sheet.title(0)} {first} could be thousands, or have three decimals. "
-        "Say which mark is the decimal one with `decimal=`, or drop the grouping.",
-    )
+def _with_mark_of_money(sheet: Sheet, currency: str | None) -> Sheet:
+    """Settle the decimal mark where no cell shows it. Money seldom has three decimals, so
+    `45.000 €` is thousands, and a salary of `45.000` is asked about."""
+    is_money = currency != "%" and (currency or MONEY.search(sheet.title(0).lower()))
+    if sheet.marks or not is_money:
+        return sheet
+    cells = sheet.texts(0)
+    grouped = cells[cells.str.fullmatch(DOUBTFUL)]
+    if grouped.empty:
+        return sheet
+    other_mark = "." if re.search(",[0-9]", grouped.iloc[0]) else ","
+    return replace(sheet, marks=other_mark if currency else EITHER_MARK)
 
 
 def _one_unit(sheet: Sheet, formats: "pd.Series[str]") -> str | None:
@@ -121,7 +122,7 @@ def is_amount(text: str) -> bool:
 def holds_amounts(sheet: Sheet, column: int) -> bool:
     """Return whether most of a column's values are amounts, if perhaps with a unit."""
     cells = sheet.cells[column]
-    sample = cells[cells != ""].head(200)
+    sample = cells.iloc[np.flatnonzero(cells != "")[:200]]
     return column in sheet.faults or bool(2 * sample.str.fullmatch(QUANTITY).sum() > len(sample))
 
 

@@ -27,50 +27,44 @@ SPELLINGS = {
     for mark, group in (".,", ",.")
 }
 
-
-# What shows that a mark is the decimal one: 1.5, 1.2345, 0.123, 1234.567, 1,234.567 or 1,234,567.
+# What shows that a mark is the decimal one: 1.5, 1.-, 1.2345, 0.123, 1234.567 or 1,234,567.
 SHOWS_MARK = {
-    mark: rf"[0-9][{mark}][0-9]{{1,2}}(?:$|[^0-9])|[{mark}][0-9]{{4}}|^[-+−]?0?[{mark}][0-9]"
-    rf"|[0-9]{{4}}[{mark}][0-9]|[0-9][{group} '’{NO_BREAK}][0-9]{{3}}[{mark}][0-9]"
+    mark: rf"[0-9][{mark}](?:[0-9]{{1,2}}(?:$|[^0-9])|[-–—]+$)|[{mark}][0-9]{{4}}"
+    rf"|(?:^[-+−]?0?|[^0-9]0|[0-9]{{4}}|[0-9][{group} '’{NO_BREAK}][0-9]{{3}})[{mark}][0-9]"
     rf"|[{group}][0-9]{{3}}[{group}][0-9]"
     for mark, group in (".,", ",.")
 }
+EITHER_MARK = ".,"  # so that a cell that could be two numbers is asked about
 
 
 def with_decimal_mark(sheet: Sheet, amounts: Iterable[int]) -> Sheet:
     """Return the sheet with the decimal mark that its columns of amounts show, for them all."""
-    if sheet.decimal is not None or sheet.marks_shown is not None:
+    if sheet.decimal is not None or sheet.marks is not None:
         return sheet
-    marks = set()
-    may_be_thousands = False
-    for column in set(amounts):
-        cells = sheet.cells[column]
-        if not any(cells.str.contains(mark, regex=False).any() for mark in SHOWS_MARK):
-            continue
-        if sheet.values is not None:  # a workbook's own numbers say nothing of its texts
-            cells = cells[[isinstance(value, str) for value in sheet.values[column].tolist()]]
-        marks |= {mark for mark, shows in SHOWS_MARK.items() if cells.str.contains(shows).any()}
-        may_be_thousands = may_be_thousands or (not marks and _may_be_thousands(cells))
-    if may_be_thousands and not marks:
-        marks = set(SHOWS_MARK)  # as where two columns disagree, so that the user is asked
-    return replace(sheet, marks_shown=frozenset(marks))
+    columns = [sheet.texts(at) for at in set(amounts) if _has_marks(sheet.cells[at])]
+    marks = "".join(
+        mark
+        for mark, shows in SHOWS_MARK.items()
+        if any(cells.str.contains(shows).any() for cells in columns)
+    )
+    if not marks and any(map(_may_be_thousands, columns)):
+        marks = EITHER_MARK
+    return replace(sheet, marks=marks)
+
+
+def _has_marks(cells: "pd.Series[str]") -> bool:
+    return any(cells.str.contains(mark, regex=False).any() for mark in SHOWS_MARK)
 
 
 def _may_be_thousands(cells: "pd.Series[str]") -> bool:
     """Return whether a column has such numbers as `1.200` beside such as `900`."""
-    has_groups = cells.str.fullmatch(ONE_GROUP).any()
-    return bool(has_groups and cells.str.fullmatch("[1-9][0-9]{1,2}").any())
+    return all(cells.str.fullmatch(form).any() for form in (ONE_GROUP, "[1-9][0-9]{1,2}"))
 
 
-def _usual_mark(sheet: Sheet) -> str:
+def _mark(sheet: Sheet) -> str:
     """Return the mark that is known, or else the likely one. A file with semicolons comes from a
-    place that writes decimal commas."""
-    return _known_mark(sheet) or ("," if sheet.separator == ";" else ".")
-
-
-def _known_mark(sheet: Sheet) -> str | None:
-    shown = sheet.marks_shown or frozenset()
-    return sheet.decimal or (min(shown) if len(shown) == 1 else None)
+    place with decimal commas."""
+    return sheet.decimal or sheet.marks or ("," if sheet.separator == ";" else ".")
 
 
 def read_numbers(sheet: Sheet, column: int, what: str) -> list[Decimal]:
@@ -95,17 +89,17 @@ def read_numbers(sheet: Sheet, column: int, what: str) -> list[Decimal]:
 
 def _number(sheet: Sheet, text: str) -> Decimal:
     """Read one cell, or raise ValueError with what is wrong with it."""
-    ways, usual = _readings(text, sheet.decimal), _usual_mark(sheet)
+    ways, mark = _readings(text, sheet.decimal), _mark(sheet)
     if not ways:
         fault = f"is {text!r}, not a number" if text else "is empty"
         raise ValueError(f"{fault}. Write a number such as 12 or 0.5.")
-    is_in_doubt = len(set(ways.values())) > 1 and not _known_mark(sheet)
-    if is_in_doubt and (sheet.marks_shown or usual not in text):
+    is_mark_known = sheet.marks == mark != EITHER_MARK or mark in set(text)
+    if len(set(ways.values())) > 1 and not is_mark_known:
         raise ValueError(
             f"{text} could be {ways['.']} or {ways[',']}. "
             "Say which mark is the decimal one with `decimal=`, or drop the grouping."
         )
-    number = ways.get(usual, next(iter(ways.values())))
+    number = ways.get(mark, next(iter(ways.values())))
     if max(number.adjusted(), -int(number.as_tuple().exponent)) > MAX_DIGITS:
         raise ValueError(f"has over {MAX_DIGITS} digits, which is the limit. Use another unit.")
     return number
@@ -115,8 +109,7 @@ def plain_integers(sheet: Sheet, column: int) -> tuple[NDArray[Any], int] | None
     """Read the usual column in one step, as integers and their decimal places. Return None for any
     other. With up to 14 digits, doubles scale without error."""
     cells = sheet.needed(column)
-    points_are_decimal = _usual_mark(sheet) == "." and "," not in (sheet.marks_shown or ())
-    if not cells.str.fullmatch(PLAIN if points_are_decimal else "[0-9]{1,14}").all():
+    if not cells.str.fullmatch(PLAIN if _mark(sheet) == "." else "[0-9]{1,14}").all():
         return None
     points = cells.str.find(".").to_numpy()
     places = int(np.where(points < 0, 0, cells.str.len() - points - 1).max(initial=0))

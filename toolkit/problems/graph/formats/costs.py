@@ -1,6 +1,7 @@
 """Which column is the cost, and its values."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 
 from toolkit.model import Array, Unit
@@ -10,15 +11,15 @@ from toolkit.problems.graph.formats.titles import CAPACITY_KEY, COST_KEY, UNIT, 
 from toolkit.problems.graph.formats.values import costs_of_values
 from toolkit.search.costs import COMPUTED, EXACT_SUM, as_costs, is_computed
 from toolkit.tables.layout.squares import INFINITE
-from toolkit.tables.schema import NUMBERING, Column
+from toolkit.tables.schema import Column, Measure
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.values.amounts import holds_amounts, read_amounts
 from toolkit.tables.values.currencies import CURRENCY
 from toolkit.tables.values.numbers import plain_integers, read_numbers
 
-COST = Column("cost", COST_KEY, option="weight")
+COST = Column("cost", COST_KEY)
 CAPACITY = Column("capacity", CAPACITY_KEY)
-SOUNDS_LIKE_A_COST = re.compile(
+SOUNDS_LIKE_A_COST = (
     "weight|cost|len|dist|time(?!stamp)|metric|duration|latency|delay|fare|price|toll|km|mile|min"
 )
 PRINTED_FLOAT = r"[0-9]{1,30}(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?"
@@ -27,36 +28,20 @@ UNIT_ALONE = re.compile(UNIT)
 NO_NEGATIVES = "Make it 0 or more, or give `weight='none'`."
 
 
-def cost_column(edges: Edges, candidates: list[int], backs: dict[int, int]) -> int | None:
-    """Return the one of some columns that is named as a cost. Other numbers are never passed over
-    unasked. `backs` has the column for the way back of each that has one."""
-    sheet = edges.sheet
-    filled = [
-        at for at in candidates if sheet.has_values(at) or sheet.has_values(backs.get(at, at))
-    ]
-    keys = sheet.keys or [""] * sheet.width
-    named = [at for at in filled if keys[at] == edges.dialect.cost] or [
-        at
-        for at in filled
-        if not sheet.header
-        or COST.matches(keys[at])
-        or (UNIT_ALONE.fullmatch(keys[at]) and holds_amounts(sheet, at))
-    ]
-    if len(named) == 1:
-        return named[0]
-    if not (rivals := named or [at for at in filled if _may_be_cost(edges, at)]):
-        return None
-    likely = named or [at for at in rivals if SOUNDS_LIKE_A_COST.search(keys[at])]
-    likeliest = sheet.option_for(likely[0]) if len(likely) == 1 else ""
-    raise COST.doubt(sheet, rivals, ", or give `weight='none'` to count moves", likeliest)
+def cost_column(edges: Edges, name: str | None, candidates: Iterable[int]) -> int | None:
+    """Return the column that the user names as the cost, or the one of some that is titled so."""
+    titles = filter(None, (edges.dialect.cost, f"{COST_KEY}|{UNIT}"))
+    cost = Measure(Column("cost", *titles), "weight", "count moves", SOUNDS_LIKE_A_COST)
+    return cost.find(edges.sheet, name, (at for at in candidates if not _is_no_cost(edges, at)))
 
 
-def _may_be_cost(edges: Edges, column: int) -> bool:
+def _is_no_cost(edges: Edges, column: int) -> bool:
     sheet, dialect = edges.sheet, edges.dialect
-    key, is_index = sheet.keys[column], column == 0 and sheet.title(0) in ("column 1", "#")
-    has_role = NUMBERING.matches(key) or CAPACITY.matches(key) or is_direction_column(key)
-    has_role = has_role or key in (dialect.lanes, *dialect.passes_over)
-    return not (is_index or has_role) and holds_amounts(sheet, column)
+    key = sheet.keys[column] if sheet.header else ""
+    if UNIT_ALONE.fullmatch(key):  # `days` may hold those of the week
+        return not holds_amounts(sheet, column)
+    has_other_role = CAPACITY.matches(key) or is_direction_column(key)
+    return has_other_role or key in (dialect.lanes, *dialect.passes_over)
 
 
 def read_costs(sheet: Sheet, column: int, remedy: str = NO_NEGATIVES) -> tuple[Array, Unit]:

@@ -8,14 +8,21 @@ import pandas as pd
 
 from toolkit.errors import Doubt
 from toolkit.model import Array
+from toolkit.problems.graph.formats.costs import COST
 from toolkit.problems.graph.formats.dialects import BACKWARD, BOTH, FORWARD, UNSTATED
 from toolkit.problems.graph.formats.edges import Edges
+from toolkit.problems.graph.formats.link_columns import LinkColumns
 from toolkit.problems.graph.formats.titles import (
+    CLOSED,
     DIRECTION_KEY,
     ONE_WAY_KEY,
+    OPPOSITES,
     PLAIN_WORD,
     TWO_WAY_KEY,
 )
+from toolkit.problems.graph.formats.wanted import Wanted
+from toolkit.tables.keys import twin_columns
+from toolkit.tables.schema import Column
 from toolkit.tables.sheet import NO_VALUE, Sheet
 from toolkit.tables.values.truths import TRUTHS
 
@@ -40,31 +47,55 @@ SAYS_DIRECTED = re.compile(
     r"(?im)(?<!not )(?<!not a )\b(directed|digraph)\b(?! by|\W*(no|false|0)\b)"
     r"|^\W*(asym\b|MatrixMarket.*general)"
 )
+CLOSING = ["-1", "-1.0", "forbidden", "closed", *(word for word in TRUTHS if not TRUTHS[word])]
+NEGATIVE = r"[-−][0-9., ]*[1-9].*"
 SETTLE = "give `directed=True` or `undirected=True`"
 
 
-def stated_ways(edges: Edges, is_settled: bool) -> Array:
-    """Return the ways that the format, the columns or a comment give each row.
-
-    Where an option `is_settled` already, a cell that is not understood says nothing.
-    """
+def ways_of(edges: Edges, wanted: Wanted, columns: LinkColumns) -> tuple[Array, bool]:
+    """Return the ways that each row goes, and whether only their rows back decided that."""
     sheet = edges.sheet
-    if edges.ways is not None and (edges.ways != BOTH).any():
-        return edges.ways
-    ways = np.full(len(edges.tails), UNSTATED, np.int8)
-    if sheet.header:
-        for column in edges.attributes:
-            if sheet.keys[column] not in edges.dialect.passes_over:
-                ways &= _stated_in(edges, column, is_settled)
+    _refuse_closed_links(sheet, [at for at in edges.attributes if at not in columns.amounts])
+    costs_back = [
+        (at, back)
+        for at, back in columns.backs.items()
+        if at == columns.cost or COST.matches(sheet.keys[at])
+    ]
+    ways = _stated_ways(edges, wanted, columns)
+    is_listed_both_ways = False
+    if costs_back:  # which say more than `directed` does
+        for there, back in costs_back:
+            ways &= FORWARD * _is_open(sheet, there, wanted) | BACKWARD * _is_open(
+                sheet, back, wanted
+            )
+    elif wanted.unstated is not None:
+        ways[ways == UNSTATED] = wanted.unstated
+    elif wanted.directed and edges.ways is None:
+        ways[ways != BACKWARD] = FORWARD
+    elif not wanted.undirected and edges.ways is None:
+        _ask_if_ways_are_hinted(edges, ways)
+        is_paired = _are_listed_both_ways(edges, ways)
+        ways[is_paired] = FORWARD
+        is_listed_both_ways = bool(is_paired.all() and len(ways))
+    if edges.lists_neighbours and (is_listed_both_ways or (ways & BOTH == BOTH).all()):
+        return _each_link_once(edges), False
+    return ways & BOTH, is_listed_both_ways
+
+
+def _stated_ways(edges: Edges, wanted: Wanted, columns: LinkColumns) -> Array:
+    """Return the ways that the format, the columns or a comment give each row."""
+    sheet = edges.sheet
+    is_undirected_format = edges.ways is not None and len(edges.ways) and (edges.ways == BOTH).all()
+    ways = np.full(len(edges.tails), BOTH if wanted.undirected else UNSTATED, np.int8)
+    if not wanted.undirected and (edges.ways is None or is_undirected_format):
+        for column in edges.attributes if sheet.header else ():
+            ways &= _stated_in(edges, column, is_settled=wanted.directed)
     if not ways.all():
         raise sheet.error(int(ways.argmin()), "this row's directions disagree. Correct one.")
-    if edges.ways is not None:  # an undirected format keeps its ends in no certain order
-        if (ways & BOTH != BOTH).any() and not is_settled:
-            raise sheet.source.error(
-                "the graph is undirected, and some edges are marked one-way. "
-                "Export it as directed, or give `undirected=True`."
-            )
-        return edges.ways
+    if is_undirected_format and not edges.is_matrix:
+        _refuse_any_direction(sheet, wanted, columns, ways)
+    if wanted.undirected or edges.ways is not None:
+        return ways if wanted.undirected else np.array(edges.ways, np.int8)
     comments = "\n".join(sheet.above[: -1 if sheet.header else None])
     if "undirected" in comments.lower():
         ways &= BOTH
@@ -73,12 +104,29 @@ def stated_ways(edges: Edges, is_settled: bool) -> Array:
     return ways
 
 
+def _refuse_any_direction(sheet: Sheet, wanted: Wanted, columns: LinkColumns, ways: Array) -> None:
+    """Refuse what speaks of direction in an undirected format, which keeps ends in no order."""
+    if columns.backs:
+        both_ways = " and ".join(map(sheet.title, min(columns.backs.items())))
+        cause, remedy = f"{both_ways} need a direction", "keep only one of them"
+    elif wanted.directed:
+        cause, remedy = "`directed=True` cannot apply", "leave that out"
+    elif (ways & BOTH != BOTH).any():
+        cause, remedy = "some edges are marked one-way", "give `undirected=True`"
+    else:
+        return
+    raise sheet.source.error(
+        f"the graph is undirected, and {cause}. Give a directed graph, or {remedy}."
+    )
+
+
 def _stated_in(edges: Edges, column: int, is_settled: bool) -> Array | int:
+    """Return the ways that one column gives. Where an option `is_settled` already, a cell that is
+    not understood says nothing."""
     sheet, key = edges.sheet, edges.sheet.keys[column]
     meanings = next((COLUMNS[each] for each in COLUMNS if re.fullmatch(each, key)), None)
-    if meanings is None and not sheet.cells[column].str.fullmatch(PLAIN_WORD).any():
-        return UNSTATED
-    if not sheet.has_values(column):
+    speaks_of_ways = meanings or sheet.cells[column].str.fullmatch(PLAIN_WORD).any()
+    if not (speaks_of_ways and sheet.has_values(column)) or key in edges.dialect.passes_over:
         return UNSTATED
     cells = sheet.needed(column)
     numbers, distinct = cells.mask(cells.isin(NO_VALUE), "").factorize()
@@ -102,24 +150,22 @@ def _stated_in(edges: Edges, column: int, is_settled: bool) -> Array | int:
     return ways
 
 
-def rows_with_a_row_back(edges: Edges, ways: Array) -> Array | None:
-    """Return the rows that would go both ways, if each has another for its way back. They are then
-    meant to go one way each. Where only most have, or the dialect leaves it in doubt, ask."""
+def _are_listed_both_ways(edges: Edges, ways: Array) -> Array:
+    """Return a mask of the rows that would go both ways, if each has another for its way back. They
+    then go one way each. Where only most have, or the dialect leaves it in doubt, ask."""
     dialect = edges.dialect
-    is_open = ways == UNSTATED if not dialect.may_list_both_ways else ways & BOTH == BOTH
+    is_open: Array = ways & BOTH == BOTH if dialect.may_list_both_ways else ways == UNSTATED
     rows = np.flatnonzero(is_open & (edges.tails != edges.heads))
-    if not len(rows):
-        return None
     has_row_back = _has_row_back(edges.tails[rows], edges.heads[rows], len(edges.names))
     if has_row_back.all():
-        return np.flatnonzero(is_open)
+        return is_open & (len(rows) > 0)
     has_most = 2 * has_row_back.sum() > len(rows)
     if has_most and "undirected" not in "".join(edges.sheet.above).lower():
         cause = "most links have a row for the way back, but this one has none"
     elif dialect.must_state_ways:
         cause = "the column `directed` does not say which ways this link goes"
     else:
-        return None
+        return np.zeros(len(ways), bool)
     has_one_way_rows = (ways & BOTH != BOTH).any()
     remedy = (
         "If each row goes one way, give `directed=True`. If not, correct the rows"
@@ -143,15 +189,46 @@ def _has_row_back(tails: Array, heads: Array, nodes: int) -> Array:
     return pd.Series(back).isin(there).to_numpy()
 
 
-def require_both_ways_alike(sheet: Sheet, there: int, back: int) -> None:
-    """Refuse columns such as `car_forward` and `car_backward` where one closes a way that the
-    other leaves open, since that may hold for only some traffic."""
-    closed = ["-1", "-1.0", "forbidden", "closed", *(word for word in TRUTHS if not TRUTHS[word])]
-    is_closed = [sheet.cells[at].str.lower().isin(closed).to_numpy() for at in (there, back)]
-    if (differs := is_closed[0] != is_closed[1]).any():
-        raise sheet.error(
-            int(differs.argmax()),
-            f"{sheet.title(there)} and {sheet.title(back)} could make this link one-way. Add "
-            "a column called direction, with forward, backward or both, or give "
-            "`undirected=True`.",
-        )
+def _each_link_once(edges: Edges) -> Array:
+    """Return the ways for lists of neighbours, in which a link may stand under both its nodes. It
+    is kept once, unless its values differ."""
+    entries = edges.sheet.cells.reset_index(drop=True).assign(
+        lower=np.minimum(edges.tails, edges.heads), higher=np.maximum(edges.tails, edges.heads)
+    )
+    return np.where(entries.duplicated(), 0, BOTH)
+
+
+def _is_open(sheet: Sheet, column: int, wanted: Wanted) -> Array:
+    """Return which rows a column of costs leaves open. A one-way row that is made two-way has no
+    cost of its own for the way back, and stays one-way."""
+    cells = sheet.needed(column)
+    is_closed = cells.str.fullmatch(NEGATIVE) | (cells.isin(NO_VALUE) & wanted.undirected)
+    return np.array(~is_closed, np.int8)
+
+
+def _ask_if_ways_are_hinted(edges: Edges, ways: Array) -> None:
+    """Ask about the format's own doubt, and about columns such as `car_forward` and `car_backward`
+    of which one closes a way, since that may hold for only some traffic."""
+    sheet = edges.sheet
+    if edges.direction_doubt:
+        raise sheet.source.error(f"{edges.direction_doubt}. If that is meant, {SETTLE}.")
+    for there, back in twin_columns(sheet.keys, OPPOSITES) if (ways == UNSTATED).all() else ():
+        one, other = (sheet.cells[at].str.lower().isin(CLOSING) for at in (there, back))
+        if (differs := one != other).any():
+            raise sheet.error(
+                int(differs.argmax()),
+                f"{sheet.title(there)} and {sheet.title(back)} could make this link one-way. Add "
+                "a column called direction, with forward, backward or both, or give "
+                "`undirected=True`.",
+            )
+
+
+def _refuse_closed_links(sheet: Sheet, columns: list[int]) -> None:
+    """Refuse a row that says that it is closed, since a route would take it all the same."""
+    for at in Column("closure", CLOSED.pattern).among(sheet.keys, columns if sheet.header else []):
+        if (is_closed := sheet.cells[at].str.lower().map(TRUTHS).eq(True)).any():
+            raise sheet.error(
+                int(is_closed.argmax()),
+                f"this link is marked in {sheet.title(at)}, but a route may take any "
+                "link that is listed. Delete those that are closed, or rename the column.",
+            )

@@ -1,11 +1,10 @@
 """What makes us ask about a table of edges, where a guess could give a wrong answer.
 
-`DOUBTS` is the whole list for its rows and names. Those about its first row are in
-`first_row.py`, about its costs in `costs.py`, and about its direction in `directions.py`.
+Those about its first row are in `first_row.py`, about its costs in `costs.py`, and about its
+direction in `directions.py`.
 """
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -13,12 +12,12 @@ import pandas as pd
 
 from toolkit.errors import Doubt, InputError
 from toolkit.problems.graph.formats.edges import Edges
-from toolkit.tables.sheet import Sheet
+from toolkit.tables.sheet import NO_VALUE, Sheet
 from toolkit.tables.totals import TOTAL
 from toolkit.tables.values.names import loosely
 from toolkit.wording import listed
 
-MISSING = ("NULL", "null", "NaN", "nan", "N/A", "n/a", "<NA>", "\\N")
+MISSING = (*filter(None, NO_VALUE), "N/A", "n/a", "<NA>")
 AS_WRITTEN = "give `node_names='exact'`"
 
 
@@ -51,9 +50,7 @@ def with_names_settled(edges: Edges, how: str | None) -> Edges:
     if how == "exact":
         return edges
     names = pd.Series(edges.names, dtype="str")
-    for find in DOUBTS:
-        if doubt := find(edges, names):
-            raise doubt
+    _ask_about_odd_names(edges, names)
     keys = loosely(names)
     if how is None:  # a and A are often two nodes on purpose
         keys = keys.mask((names.str.len() == 1) & names.str.isalpha(), names)
@@ -79,55 +76,33 @@ def with_names_settled(edges: Edges, how: str | None) -> Edges:
     )
 
 
-def _an_end_could_be_missing(edges: Edges, names: "pd.Series[str]") -> InputError | None:
-    if not (missing := names.isin(MISSING)).any():
-        return None
-    return _about(edges, int(missing.argmax()), "could be a missing end. Correct the row")
-
-
-def _a_name_could_begin_a_comment(edges: Edges, names: "pd.Series[str]") -> InputError | None:
-    """Return a question if `#B` stands where B is a node, or `# north side` on a row that nothing
-    else links to."""
-    if not (marked := np.flatnonzero(names.str.contains("^[#%].")).tolist()):
-        return None
-    uses, known = np.bincount(np.append(edges.tails, edges.heads)), set(edges.names)
-    alone = set(edges.tails[uses[edges.tails] + uses[edges.heads] == 2].tolist())
-    for node in marked:
-        name = edges.names[node]
-        if name[1:].strip() in known or (name[1] == " " and node in alone):
-            return _about(edges, node, "could begin a comment. Delete the row")
-    return None
-
-
-def _a_name_could_list_nodes(edges: Edges, names: "pd.Series[str]") -> InputError | None:
-    lists = np.flatnonzero(names.str.contains("[,;]")).tolist()
-    known = set(edges.names if lists else ())
-    for node in lists:
-        if known.issuperset(re.split(" *[,;] *", edges.names[node])):
-            return _about(edges, node, "could be several nodes. Give each a row")
-    return None
-
-
-def _the_last_row_could_be_a_total(edges: Edges, names: "pd.Series[str]") -> InputError | None:
+def _ask_about_odd_names(edges: Edges, names: "pd.Series[str]") -> None:
+    """Ask about a node such as `NULL`; `#B` or `B,C`, where B and C are nodes; `# north side`, on a
+    row that nothing else links to; or a `Total` that begins the last row."""
     leading = edges.sheet.cells[0] if edges.end_columns else names  # or a matrix's last row
-    last = leading.iloc[-1]
-    if not (len(edges.tails) and TOTAL.fullmatch(last) and (leading == last).sum() == 1):
-        return None
-    row = int(edges.sheet.cells.index.argmax())
-    return edges.sheet.error(row, f"this could be a total. Delete the row, or {AS_WRITTEN}.")
-
-
-DOUBTS: list[Callable[[Edges, "pd.Series[str]"], InputError | None]] = [
-    _an_end_could_be_missing,
-    _a_name_could_begin_a_comment,
-    _a_name_could_list_nodes,
-    _the_last_row_could_be_a_total,
-]
-
-
-def _about(edges: Edges, node: int, question: str) -> InputError:
-    message = f"{edges.names[node]!r} {question}, or {AS_WRITTEN}."
-    return edges.sheet.error(_first_row(edges, node), message)
+    if (
+        len(edges.tails)
+        and TOTAL.fullmatch(leading.iloc[-1])
+        and (leading == leading.iloc[-1]).sum() == 1
+    ):
+        row = int(edges.sheet.cells.index.argmax())
+        raise edges.sheet.error(row, f"this could be a total. Delete the row, or {AS_WRITTEN}.")
+    odd = np.flatnonzero(names.isin(MISSING) | names.str.contains("^[#%].|[,;]")).tolist()
+    if not odd:
+        return
+    known, uses = set(edges.names), np.bincount(np.append(edges.tails, edges.heads))
+    alone = set(edges.tails[uses[edges.tails] + uses[edges.heads] == 2].tolist())
+    for node in odd:
+        name = edges.names[node]
+        if name in MISSING:
+            question = "could be a missing end. Correct the row"
+        elif name[0] in "#%" and (name[1:].strip() in known or (name[1] == " " and node in alone)):
+            question = "could begin a comment. Delete the row"
+        elif len(parts := re.split(" *[,;] *", name)) > 1 and known.issuperset(parts):
+            question = "could be several nodes. Give each a row"
+        else:
+            continue
+        raise edges.sheet.error(_first_row(edges, node), f"{name!r} {question}, or {AS_WRITTEN}.")
 
 
 def _first_row(edges: Edges, node: int) -> int:

@@ -27,11 +27,7 @@ def is_header(names: list[str]) -> bool:
     keys = keys_of(names)
     if any(key.isdigit() for key in keys):
         return False
-    return (
-        bool(twin_ends(keys))
-        or dialect_of(names) is not GENERAL
-        or any(map(COST.matches, keys[2:]))
-    )
+    return bool(twin_ends(keys) or COST.among(keys[2:])) or dialect_of(names) is not GENERAL
 
 
 def table_form(source: Any, weight: str | None, first: str | None, second: str | None) -> TableForm:
@@ -66,7 +62,7 @@ def table_edges(sheet: Sheet, weight: str | None, source: str | None, target: st
     sheet = without_total(sheet, ends)
     nodes, names = numbered(pd.concat([_end_names(sheet, at) for at in ends]))
     tails, heads = nodes.reshape(2, -1)
-    return Edges(names, tails, heads, sheet, ends, dialect=dialect)
+    return Edges(names, tails, heads, sheet, ends).in_dialect(dialect)
 
 
 def _end_columns(sheet: Sheet, weight: str | None) -> tuple[int, int]:

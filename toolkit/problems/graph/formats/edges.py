@@ -1,9 +1,10 @@
 """A graph as any format gives it, before its costs and directions are settled."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from toolkit.files.source import Source
 from toolkit.model import Array, Facts
 from toolkit.model.positions import Positions, positions_in
 from toolkit.problems.graph.formats.dialects import BACKWARD, BOTH, FORWARD, GENERAL, Dialect
+from toolkit.tables.keys import twin_columns
 from toolkit.tables.sheet import Sheet
 from toolkit.wording import listed
 
@@ -48,11 +50,20 @@ class Edges:
     positions: Positions | None = None
     typed: Mapping[int, Array] | None = None  # the columns' values, where the format declares types
     is_matrix: bool = False  # so that, if it is symmetric, it is directed as much as undirected
-    has_unordered_ends: bool = False  # True for an undirected graph from Python
+    merged: dict[int, int] = field(default_factory=dict)  # pairs of columns that are one
 
-    @property
-    def by_key(self) -> dict[str, int]:
-        return {self.sheet.keys[at]: at for at in self.attributes if self.sheet.header}
+    def in_dialect(self, dialect: Dialect) -> "Edges":
+        """Return the edges as a dialect means them. If it makes `time_ab` and `time_ba` one column,
+        the first is now called `time`, and the second is for its way back."""
+        sheet = self.sheet
+        if not (dialect.by_direction and sheet.header):
+            return replace(self, dialect=dialect)
+        merged = dict(twin_columns(sheet.keys, [dialect.by_direction]))
+        header = [*sheet.header]
+        for at in merged:
+            header[at] = re.sub(rf"(?i)[\W_]*{dialect.by_direction[0]}$", "", header[at])
+        sheet = replace(sheet, header=header, other_titles={at: [sheet.title(at)] for at in merged})
+        return replace(self, sheet=sheet, dialect=dialect, merged=merged)
 
     @property
     def attributes(self) -> list[int]:

@@ -7,16 +7,13 @@ import numpy as np
 from toolkit.errors import Doubt, InputError
 from toolkit.model import Array
 from toolkit.problems.graph.formats.edges import Edges
-from toolkit.tables.keys import keys_of
-from toolkit.tables.layout.first_row import TableForm
-from toolkit.tables.reader import read_sheet
-from toolkit.tables.schema import Column
+from toolkit.tables.schema import Column, read_table
 from toolkit.tables.sheet import NO_VALUE
 from toolkit.tables.side_tables import file_beside
 from toolkit.wording import listed
 
 ANY, ALL = "any", "all"  # the user's word for every link, and GMNS's for every mode
-GROUP, USES = Column("group", "usegroup"), Column("uses", "uses")
+GROUP, USES = Column("use_group", "usegroup"), Column("uses", "uses")
 
 
 def rows_for_mode(edges: Edges, mode: str | None) -> Array:
@@ -67,6 +64,6 @@ def _groups_of_uses(edges: Edges) -> dict[str, set[str]]:
     """Read the `use_group.csv` that GMNS keeps beside its links, if there is one."""
     if (source := file_beside(edges.sheet.source, "use_group.csv")) is None:
         return {}
-    sheet = read_sheet(source, TableForm(lambda names: bool(GROUP.among(keys_of(names)))))
-    groups, uses = (sheet.needed(each.required(sheet)).str.lower() for each in (GROUP, USES))
+    sheet, columns = read_table(source, [GROUP, USES])
+    groups, uses = (sheet.needed(at).str.lower() for at in columns.values())
     return {group: _modes_in(edges, cell, {}) for group, cell in zip(groups, uses, strict=True)}

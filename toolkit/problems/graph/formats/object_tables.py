@@ -41,7 +41,6 @@ def edges_of_object(graph: GraphObject, label_column: str | None) -> Edges:
         objects=graph.nodes,
         positions=positions_in(attributes),
         is_matrix=graph.is_matrix,
-        has_unordered_ends=not (graph.is_directed or graph.is_matrix),
     )
 
 

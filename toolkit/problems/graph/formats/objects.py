@@ -22,17 +22,18 @@ from toolkit.model import Array
 from toolkit.model.positions import positions_in
 from toolkit.problems.given import Weight
 from toolkit.problems.graph.formats.titles import (
+    CLOSED,
     COST_KEY,
+    OPPOSITES,
     PLAIN_WORD,
+    REVERSES,
     UNIT,
     is_direction_column,
-    opposite_columns,
-    reverse_columns,
 )
 from toolkit.problems.graph.formats.values import costs_of_values
 from toolkit.problems.graph.formats.wanted import Wanted
 from toolkit.problems.graph.links import Links
-from toolkit.tables.keys import keys_of
+from toolkit.tables.keys import keys_of, twin_columns
 
 Attributes = Mapping[Any, Any]
 BY_FUNCTION = "weight_function"  # the column of the costs that a function gives
@@ -128,12 +129,14 @@ class GraphObject:
         return named[0] if len(named) == 1 else None
 
     def _may_say_more_of_directions(self) -> bool:
-        by_key = {key: at for at, key in enumerate(keys_of([*self.columns]))}
-        if reverse_columns(by_key) or opposite_columns(by_key) or "reversecost" in by_key:
+        keys = keys_of([*self.columns])
+        if twin_columns(keys, REVERSES + OPPOSITES) or "reversecost" in keys:
+            return True
+        if any(map(CLOSED.fullmatch, keys)):
             return True
         if self.is_directed:
             return False
-        if any(map(is_direction_column, by_key)):
+        if any(map(is_direction_column, keys)):
             return True
         words = {each for cells in self.columns.values() for each in cells if type(each) is str}
         return any(re.fullmatch(PLAIN_WORD, word.strip()) for word in words)

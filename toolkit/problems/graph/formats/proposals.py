@@ -31,7 +31,7 @@ def read_proposals(
     source = edges.sheet.source
     if edges.dialect is GENERAL:  # so that a column such as `lanes` means what the network's does
         own = (each for each in DIALECTS if each.name == network.assumed.get("dialect"))
-        edges = replace(edges, dialect=next(own, GENERAL))
+        edges = edges.in_dialect(next(own, GENERAL))
     is_one_way = network.directed and not network.is_listed_both_ways
     wanted = Wanted(
         _cost_column(edges, network), mode=ANY, unstated=FORWARD if is_one_way else BOTH
@@ -56,11 +56,7 @@ def _cost_column(edges: Edges, network: Links) -> str | None:
         return "none"
     if not sheet.header:
         return None
-    names = [own, "weight"]
-    if edges.dialect.by_direction:
-        names.append(own + edges.dialect.by_direction[0])
-    if own in NAMES_OF_FORMATS:
-        names.append("cost")
+    names = [own, "weight", "cost"] if own in NAMES_OF_FORMATS else [own, "weight"]
     if (found := next((name for name in names if name in sheet.keys), None)) is None:
         raise sheet.source.error(
             f"the network's costs are in {network.cost_name}. Give these links that column."
