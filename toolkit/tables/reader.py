@@ -51,7 +51,7 @@ def _parsed(
     if sheet is not None and not source.is_workbook:
         raise source.error("`sheet=` applies only to an xlsx workbook. Leave it out.")
     if source.is_text and not records.is_json(source):
-        return read_delimited(source, form.is_header, separator, rows, form.names == 1)
+        return read_delimited(source, form.is_header, separator, rows, len(form.name_columns) == 1)
     if separator is not None:
         raise source.error("`separator=` applies only to CSV and its relatives. Leave it out.")
     if source.is_workbook:

@@ -1,6 +1,7 @@
 """A tour's TOML file, and its table of places."""
 
 import re
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -23,10 +24,15 @@ FUEL = ("tank", "distance_per_litre")
 HAS_FUEL = Column("fuel", "fuel|hasfuel|isfuel", "gas|petrol", "station")
 NAME = Column("name", "(place|city|town|site|stop|location)(name)?|name|label")
 # What a tour would have to heed, and cannot: titles such as `rewards`, `servicetime` or `duedate`.
-PRIZE = re.compile("(prize|score|reward|profit|value|point|priority|weight|revenue|demand)s?")
-TIMING = re.compile(
-    "(service|stop|visit|dwell|ready|due|open|clos)\\w*(time|minutes|date)|opens|closes|duration|deadline"
-)
+UNHEEDED = {
+    "counts places, whatever they are worth": (
+        "(prize|score|reward|profit|value|point|priority|weight|revenue|demand)s?"
+    ),
+    "spends no time at a place": (
+        r"(service|stop|visit|dwell|ready|due|open|clos)\w*(time|minutes|date)"
+        "|opens|closes|duration|deadline"
+    ),
+}
 MOST_PLACES, MOST_STATIONS = 10_000, 5_000
 LARGEST = 1e15
 
@@ -135,16 +141,10 @@ def _points(sheet: Sheet, axes: dict[Column, int]) -> tuple[type[Plane], list[Po
 
 
 def _refuse_prizes_and_timings(sheet: Sheet) -> None:
-    for at, key in enumerate(sheet.keys):
-        if PRIZE.fullmatch(key):
-            heeds = "counts places, whatever they are worth"
-        elif TIMING.fullmatch(key):
-            heeds = "spends no time at a place"
-        else:
-            continue
-        if sheet.cells[at].any():
+    for (at, key), (rule, titles) in product(enumerate(sheet.keys), UNHEEDED.items()):
+        if re.fullmatch(titles, key) and sheet.cells[at].any():
             raise sheet.source.error(
-                f"a tour {heeds}, so it cannot heed {sheet.title(at)}. Remove that column."
+                f"a tour {rule}, so it cannot heed {sheet.title(at)}. Remove that column."
             )
 
 

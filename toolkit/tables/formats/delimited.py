@@ -11,12 +11,12 @@ import pyarrow.csv
 from toolkit.errors import TooLargeError
 from toolkit.files.source import Source
 from toolkit.tables.layout import headers
-from toolkit.tables.layout.headers import IsHeader, Record
-from toolkit.tables.layout.separators import FENCE, STATED, between_spaces, choose_split, is_marked
+from toolkit.tables.layout.comments import Record, without_comments
+from toolkit.tables.layout.headers import IsHeader
+from toolkit.tables.layout.separators import FENCE, STATED, between_spaces, choose_split
 from toolkit.tables.sheet import Sheet
 
 MOST_COLUMNS = 10_000
-LEADING_REMARKS = re.compile(r"\A(?:\s*(?:[#%]+[ \t].*|%%.*|[#%]+)\n)*")
 LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -27,14 +27,10 @@ def read_delimited(
     separator, header = split.separator, split.header
     above = header.line if header else headers.lines_of_title(split.records, source.text)
     above = max(above, bool(STATED.match(source.text)))
-    if not above and separator == " ":  # whose comments are no records
-        above = LEADING_REMARKS.findall(source.text[:20_000])[0].count("\n")
-    data = [
-        record.cells
-        for record in split.records
-        if record.line > above and not headers.may_be_comment(record, split.width)
-    ]
-    width = len(header.cells) if header else max(map(len, data), default=1)
+    if not above and separator == " ":  # whose comments become empty lines
+        opening = between_spaces(source.text[:20_000])
+        above = len(opening) - len(opening.lstrip("\n"))
+    width = len(header.cells) if header else max(map(len, split.rows_below(above)), default=1)
     if width > MOST_COLUMNS and not one_column:
         wide = source.error(
             f"the table has {width:,} columns, and the limit is {MOST_COLUMNS:,}. "
@@ -76,7 +72,7 @@ def _parse_plain(body: str, separator: str, width: int, above: int) -> pd.DataFr
     for others."""
     marks = ('"', "\n#", "\n%", " #", " %", *(["  "] if separator == " " else []))
     if (
-        is_marked(body[:100])
+        body.startswith(("#", "%"))
         or any(mark[-1] in body and mark in body for mark in marks)
         or not separator.isascii()
     ):
@@ -106,15 +102,13 @@ def _parse(
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     # What lies between two ditto marks, which look like quotes: the rest of a row, and more rows.
     dittoed = re.compile(f"(?s)([{mark}].*\n(.*[{mark}])?|\n.*[{mark}])")
-    rows: dict[int, list[str]] = {}
-    comments: dict[int, list[str]] = {}
+    records = []
     done = 0
     try:
         for cells in reader:
             if reader.line_num > done + 1 and any(map(dittoed.fullmatch, cells)):
                 raise csv.Error
-            record = Record(reader.line_num, cells, is_marked(lines[done]))
-            (comments if headers.may_be_comment(record, width) else rows)[above + done + 1] = cells
+            records.append(Record(above + done + 1, cells, lines[done]))
             done = reader.line_num
     except csv.Error:
         if not cut_short:
@@ -123,22 +117,13 @@ def _parse(
                 "Close it, and double any quote inside it.",
                 above + done + 1,
             ) from None
-    if comments:
-        named = {cell.strip() for cells in rows.values() for cell in cells} - {""}
-        kept = {line: row for line, row in comments.items() if _is_named(row, width, named)}
-        rows = dict(sorted((rows | kept).items()))
+    rows = {row.line: row.cells for row in without_comments(records, width)}
     widest = max(map(len, rows.values()), default=0)
     short = [line for line, cells in rows.items() if len(cells) < min(width, widest)]
     for line, cells in rows.items():
         if len(cells) != width:
             rows[line] = _fitted(source, line, cells, separator, width)
     return pd.DataFrame(list(rows.values()), list(rows), range(width), dtype="str"), short
-
-
-def _is_named(cells: list[str], width: int, named: set[str]) -> bool:
-    """Return whether a marked line is a short row all the same, since other rows name what it
-    names."""
-    return len(cells) <= width and any(cell.strip() in named for cell in cells[:2])
 
 
 def _fitted(source: Source, line: int, cells: list[str], separator: str, width: int) -> list[str]:

@@ -21,7 +21,8 @@ from toolkit.errors import TooLargeError
 from toolkit.files.cells import cell_text
 from toolkit.files.containers import MAX_BYTES
 from toolkit.files.source import Source
-from toolkit.tables.layout.headers import SAMPLE, IsHeader, Record, find_header, lines_of_title
+from toolkit.tables.layout.comments import Record
+from toolkit.tables.layout.headers import SAMPLE, IsHeader, find_header, lines_of_title
 from toolkit.tables.sheet import UNSAVED, Sheet
 from toolkit.tables.values.currencies import currency_in_format
 from toolkit.wording import listed

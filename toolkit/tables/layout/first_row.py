@@ -1,7 +1,6 @@
 """What a table's first row is, where its titles do not already show that it is the header.
 
-`RULES` is the whole list of what decides that, for every kind of table. The first rule that applies
-gives the answer, or asks the user.
+`_role` has all that decides it, for every kind of table.
 """
 
 from __future__ import annotations
@@ -10,7 +9,6 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import cached_property
 from itertools import accumulate
 
 import pandas as pd
@@ -46,126 +44,93 @@ class TableForm:
     as_data: dict[str, str] | None = None  # the options that say that the first row is data
     as_header: Sequence[str] = ()  # the options that name its columns
 
-    @property
-    def names(self) -> int:
-        return len(self.name_columns)
-
 
 def with_first_row_settled(sheet: Sheet, form: TableForm) -> Sheet:
     if sheet.header is not None:
         return _with_second_header(sheet, form)
-    if not form.names or sheet.width <= max(form.name_columns) or len(sheet.cells) < 2:
+    if not form.name_columns or sheet.width <= max(form.name_columns) or len(sheet.cells) < 2:
         return sheet
-    row = _FirstRow(sheet, form)
-    role = next((role for applies, role in RULES if applies(row)), form.otherwise)
+    role = _role(sheet, form)
     if role == Role.TITLE:
         return with_first_row_settled(sheet.without_first_row().tidied(), form)
     if role == Role.UNCLEAR:
-        titles = dict(zip(form.as_header, row.names, strict=False))
-        raise row.doubt(f"{' and '.join(row.names)} could be a header or {form.row_noun}.", titles)
+        names = [sheet.first_row[at] for at in form.name_columns]
+        cause = f"{' and '.join(names)} could be a header or {form.row_noun}."
+        titles = dict(zip(form.as_header, names, strict=False))
+        raise Doubt(str(sheet.error(0, f"{cause} {form.remedy}")), titles)
     return sheet.with_first_row_as_header() if role == Role.HEADER else sheet
 
 
-class _FirstRow:
-    def __init__(self, sheet: Sheet, form: TableForm) -> None:
-        self.sheet = sheet
-        self.form = form
-        self.cells = sheet.first_row
-        self.names = [self.cells[at] for at in form.name_columns]
-        self.below = sheet.cells.iloc[1:]
-        self.sample = self.below.head(SAMPLE)
+def _role(sheet: Sheet, form: TableForm) -> Role:
+    """Return what the first row is, by the first rule that applies."""
+    cells, below = sheet.first_row, sheet.cells.iloc[1:]
+    names = [cells[at] for at in form.name_columns]
+    names_below = pd.concat([below[at] for at in form.name_columns])
+    if _heads_a_square_table(cells, below):
+        return Role.HEADER
+    is_as_pandas_numbers = cells == [str(at) for at in range(sheet.width)]
+    if is_as_pandas_numbers and not any(map(is_number, names_below.head(SAMPLE))):
+        return Role.HEADER
+    if is_as_pandas_numbers and form.as_data and sheet.separator == "," and sheet.width == 3:
+        cause = "this could be data, or the numbers that pandas gives to columns"
+        question = sheet.error(0, f"{cause}. If it is those, delete the row. {form.remedy}")
+        raise Doubt(str(question), form.as_data)
+    if form.as_header and _could_count_nodes_and_edges(sheet):
+        raise sheet.error(
+            0,
+            "this could be an edge, or the numbers of nodes and edges. "
+            "Put # before it, or the header `source target` above it.",
+        )
+    if any(map(form.is_known, names)) or _are_used_again([*filter(None, names)], names_below):
+        return Role.DATA
+    is_words = cells[0] and not any(map(is_number, cells[:3]))
+    is_as_wide = sum(map(bool, cells)) == (below.head(SAMPLE) != "").sum(axis=1).max()
+    if is_words and not is_as_wide and form.otherwise != Role.HEADER:
+        return Role.TITLE
+    return _role_by_digits(cells, names, below.head(SAMPLE), names_below) or form.otherwise
 
-    @cached_property
-    def names_below(self) -> pd.Series[str]:
-        names: pd.Series[str] = pd.concat([self.below[at] for at in self.form.name_columns])
-        return names
 
-    def doubt(self, cause: str, answer: dict[str, str] | None) -> Doubt:
-        return Doubt(str(self.sheet.error(0, f"{cause} {self.form.remedy}")), answer)
+def _role_by_digits(
+    cells: list[str], names: list[str], below: pd.DataFrame, names_below: pd.Series[str]
+) -> Role | None:
+    """Titles are words, and they stand out above numbers or codes."""
+    if any(map(is_number, cells)):
+        return Role.DATA
+    if any(all(map(is_number, below[at])) for at in below):
+        return Role.HEADER
+    stems = set(names_below.head(1000).str.replace("[0-9]+", "9", regex=True))
+    if any(re.sub("[0-9]+", "9", name) in stems for name in names):  # E17 above E3
+        return Role.DATA
+    if twin_ends(keys_of(cells), WEAK_ENDS):  # node1 beside node2
+        return Role.HEADER
+    if re.search("[0-9]", "".join(names)):
+        return Role.DATA
+    return Role.HEADER if names_below.head(len(below)).str.contains("[0-9]").all() else None
 
-    def heads_a_square_table(self) -> bool:
-        """Return whether a row like `,A,B,C` stands above rows that begin with A, B and C, and go
-        on with amounts."""
-        across = {name.casefold() for name in self.cells[1:]}
-        is_amount = is_number(self.cells[0]) or re.fullmatch(f"(?i){INFINITE}|nan", self.cells[0])
-        if is_amount or len(self.below) > 2 * len(self.cells) or len(across) < 2:
-            return False
-        down = set(self.below[0].str.casefold())
-        return 2 * len(across & down) > len(across) and are_amounts(self.below[1])
 
-    def could_count_nodes_and_edges(self) -> bool:
-        """Refuse a row that could be the `n m` with which contests begin a list of edges."""
-        is_pair = self.sheet.separator == " " and self.sheet.width == 2 and self.form.as_header
-        if is_pair and self.cells[1] == str(len(self.below)):
-            nodes = pd.to_numeric(pd.concat([self.sheet.cells[0], self.below[1]]), errors="coerce")
-            if nodes.max() == nodes.iloc[0]:
-                raise self.sheet.error(
-                    0,
-                    "this could be an edge, or the numbers of nodes and edges. "
-                    "Put # before it, or the header `source target` above it.",
-                )
+def _heads_a_square_table(cells: list[str], below: pd.DataFrame) -> bool:
+    """Return whether a row like `,A,B,C` stands above rows that begin with A, B and C, and go on
+    with amounts."""
+    across = {name.casefold() for name in cells[1:]}
+    is_amount = is_number(cells[0]) or re.fullmatch(f"(?i){INFINITE}|nan", cells[0])
+    if is_amount or len(below) > 2 * len(cells) or len(across) < 2:
         return False
+    return 2 * len(across & set(below[0].str.casefold())) > len(across) and are_amounts(below[1])
 
-    def could_number_the_columns(self) -> bool:
-        """Return whether this is the `0,1,2` that pandas writes above columns that have no
-        names."""
-        if self.cells != [str(at) for at in range(self.sheet.width)]:
-            return False
-        if not any(map(is_number, self.names_below.head(SAMPLE))):
-            return True
-        if self.form.as_data and self.sheet.separator == "," and self.sheet.width == 3:
-            cause = "this could be data, or the numbers that pandas gives to columns."
-            raise self.doubt(f"{cause} If it is those, delete the row.", self.form.as_data)
+
+def _could_count_nodes_and_edges(sheet: Sheet) -> bool:
+    """Return whether the first row could be the `n m` with which contests begin a list of edges."""
+    if sheet.separator != " " or sheet.first_row[1:] != [str(len(sheet.cells) - 1)]:
         return False
-
-    def has_a_name_that_is_used_elsewhere(self) -> bool:
-        names = [name for name in self.names if name]
-        if any(map(self.form.is_known, self.names)) or len(set(names)) < len(names):
-            return True
-        if self.names_below.isin(names).any():
-            return True
-        spellings = loosely(pd.Series(names, dtype="str"))
-        return bool(loosely(self.names_below.drop_duplicates()).isin(spellings).any())
-
-    def is_not_as_wide_as_the_rows(self) -> bool:
-        usual, filled = (self.sample != "").sum(axis=1).max(), sum(map(bool, self.cells))
-        is_words = bool(self.cells[0]) and not any(map(is_number, self.cells[:3]))
-        return is_words and filled != usual and self.form.otherwise != Role.HEADER
-
-    def holds_a_number(self) -> bool:
-        return any(map(is_number, self.cells))
-
-    def stands_above_numbers(self) -> bool:
-        return any(all(map(is_number, self.sample[at])) for at in self.sample)
-
-    def has_a_code_like_those_below(self) -> bool:
-        """Return whether a code such as `E17` stands above one such as `E3`."""
-        stems = set(self.names_below.head(1000).str.replace("[0-9]+", "9", regex=True))
-        return any(re.sub("[0-9]+", "9", name) in stems for name in self.names)
-
-    def has_twin_titles(self) -> bool:
-        return bool(twin_ends(keys_of(self.cells), WEAK_ENDS))
-
-    def has_a_digit(self) -> bool:
-        return bool(re.search("[0-9]", "".join(self.names)))
-
-    def stands_above_codes(self) -> bool:
-        return bool(self.sample[self.form.name_columns[0]].str.contains("[0-9]").all())
+    nodes = pd.to_numeric(pd.concat([sheet.cells[0], sheet.cells[1].iloc[1:]]), errors="coerce")
+    return bool(nodes.max() == nodes.iloc[0])
 
 
-RULES: list[tuple[Callable[[_FirstRow], bool], Role]] = [
-    (_FirstRow.heads_a_square_table, Role.HEADER),
-    (_FirstRow.could_count_nodes_and_edges, Role.UNCLEAR),
-    (_FirstRow.could_number_the_columns, Role.HEADER),
-    (_FirstRow.has_a_name_that_is_used_elsewhere, Role.DATA),
-    (_FirstRow.is_not_as_wide_as_the_rows, Role.TITLE),
-    (_FirstRow.holds_a_number, Role.DATA),
-    (_FirstRow.stands_above_numbers, Role.HEADER),
-    (_FirstRow.has_a_code_like_those_below, Role.DATA),
-    (_FirstRow.has_twin_titles, Role.HEADER),
-    (_FirstRow.has_a_digit, Role.DATA),
-    (_FirstRow.stands_above_codes, Role.HEADER),
-]
+def _are_used_again(names: list[str], names_below: pd.Series[str]) -> bool:
+    if len(set(names)) < len(names) or names_below.isin(names).any():
+        return True
+    spellings = loosely(pd.Series(names, dtype="str"))
+    return bool(loosely(names_below.drop_duplicates()).isin(spellings).any())
 
 
 def _with_second_header(sheet: Sheet, form: TableForm) -> Sheet:

@@ -1,4 +1,4 @@
-"""Where a table starts, and which of its lines are titles and comments.
+"""Where a table starts, below its titles and comments.
 
 A line is passed over only where the rest of the table has no use for it: a line that names what
 other rows name is a row.
@@ -8,34 +8,13 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from itertools import islice
-from typing import NamedTuple
+
+from toolkit.tables.layout.comments import Record
 
 IsHeader = Callable[[list[str]], bool]
 
 SAMPLE = 200  # records that decide the separator and where the table starts
 HEADER_WITHIN = 30
-NUMBERED_ID = re.compile(r"[#%] ?[0-9]+")
-
-
-class Record(NamedTuple):
-    line: int  # on which it ends
-    cells: list[str]
-    marked: bool = False  # by a # or % that stands outside quotes
-
-    @property
-    def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
-
-
-def may_be_comment(record: Record, width: int) -> bool:
-    """Return whether a record begins with # or %, and is no full row. A spreadsheet pads a comment
-    with empty cells."""
-    cells = record.cells
-    if not record.marked or NUMBERED_ID.fullmatch(cells[0]):
-        return False
-    if width == 1:
-        return bool(re.match(r"[#%]+(\s|$)", cells[0])) or len(cells) > 1
-    return len(cells) < width or any(cells[width:]) or len(record.filled) == 1 < width - 1
 
 
 def usual_width(records: list[Record]) -> int:
@@ -54,7 +33,7 @@ def find_header(records: list[Record], is_header: IsHeader) -> Record | None:
     named_above: set[str] = set()
     for record in records[:HEADER_WITHIN]:
         cells, is_full = record.cells, len(record.filled) == len(record.cells) == width > 1
-        if not may_be_comment(record, width) and is_header(cells) and not named_above & {*cells}:
+        if not record.may_be_comment(width) and is_header(cells) and not named_above & {*cells}:
             found.append(record)
         elif is_full and all(uses[cell] > 1 for cell in cells[:2]):
             break
@@ -73,7 +52,7 @@ def lines_of_title(records: list[Record], text: str) -> int:
         alone, is_odd = len(filled) == 1, len(cells) != width
         is_wordy = numbered and not filled[0][0].isdigit()
         is_title = (alone and is_odd) or (is_wordy and (alone or is_odd or record.marked))
-        is_aside = (is_title and width > 1) or may_be_comment(record, width)
+        is_aside = (is_title and width > 1) or record.may_be_comment(width)
         names = filled[: 1 if is_odd else 2]
         if is_aside and not any(_named_twice(name, text) for name in names):
             above = record.line

@@ -8,16 +8,15 @@ from functools import cached_property
 
 from toolkit.files.source import Source
 from toolkit.tables.layout import headers
-from toolkit.tables.layout.headers import IsHeader, Record
+from toolkit.tables.layout.comments import LONE_MARK, Record, without_comments
+from toolkit.tables.layout.headers import IsHeader
 
 NAMES = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 STATED = re.compile(r'"?sep=(.)"?\n')  # Excel's own first line
 FENCE = re.compile(r"(?m)^```\w*(?=\r|$)")  # around a table that was copied from Markdown
-REMARK = re.compile(r"(?m)^[ \t]*([#%]+(?=\s|$)|%%).*")
 DECIMAL_COMMA = re.compile(r"(?<![\w,])[0-9][0-9.]*,[0-9]+(?![\w,])")
-OPENING = re.compile(
-    rf"\A(?:\s*[#%].*)*+(?:[\s,;|]*+.+){{,{headers.SAMPLE}}}"
-)  # comments, then rows
+# Any comments, and then so many rows.
+OPENING = re.compile(rf"\A(?:\s*[#%].*)*+(?:[\s,;|]*+.+){{,{headers.SAMPLE}}}")
 SAMPLE_CHARACTERS = 300_000
 
 
@@ -34,12 +33,13 @@ class Split:
             header = header if fits else self._header_in_remark(text, is_header)
         self.header = header if header and (len(header.cells) > 1 or one_column) else None
 
+    def rows_below(self, line: int) -> list[list[str]]:
+        return [row.cells for row in without_comments(self.records, self.width) if row.line > line]
+
     @cached_property
     def rows(self) -> list[list[str]]:
         """The records that are surely data: from the first of the usual width."""
-        top = self.header.line if self.header else 0
-        below = (each for each in self.records if each.line > top)
-        rows = [each.cells for each in below if not headers.may_be_comment(each, self.width)]
+        rows = self.rows_below(self.header.line if self.header else 0)
         return rows[next((at for at, row in enumerate(rows) if len(row) == self.width), 0) :]
 
     @property
@@ -104,14 +104,10 @@ def choose_split(source: Source, is_header: IsHeader, given: str | None, one_col
 def between_spaces(text: str) -> str:
     """Prepare text whose cells are split at spaces: a tab is one too, and a lone # begins a
     comment."""
-    text = REMARK.sub("", text) if "#" in text or "%" in text else text
+    text = LONE_MARK.sub("", text) if "#" in text or "%" in text else text
     if not any(gap in f"\n{text}\n" for gap in ("\t", "\n ", " \n")):
         return text
     return "\n".join(line.strip() for line in text.replace("\t", " ").split("\n"))
-
-
-def is_marked(line: str) -> bool:
-    return line.lstrip(" ").startswith(("#", "%"))
 
 
 def _records(text: str, separator: str) -> list[Record]:
@@ -123,6 +119,6 @@ def _records(text: str, separator: str) -> list[Record]:
     with suppress(csv.Error):  # the full parse reports it
         for written in reader:
             if any(cells := [cell.strip() for cell in written]):
-                records.append(Record(reader.line_num, cells, is_marked(lines[first])))
+                records.append(Record(reader.line_num, cells, lines[first]))
             first = reader.line_num
     return records

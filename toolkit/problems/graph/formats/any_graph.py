@@ -15,7 +15,7 @@ from toolkit.problems.graph.formats.lists import read_adjacency
 from toolkit.problems.graph.formats.matrices import matrix_edges
 from toolkit.problems.graph.formats.object_tables import edges_of_object, with_nodes_of_frame
 from toolkit.problems.graph.formats.objects import GraphObject
-from toolkit.problems.graph.formats.recognising import Reader, reader_for
+from toolkit.problems.graph.formats.recognising import reader_for
 from toolkit.problems.graph.formats.wanted import TableOptions
 from toolkit.problems.kinds import LOOSELY
 from toolkit.tables.layout.first_row import TableForm
@@ -50,8 +50,10 @@ def read_edges(source: Any, how: TableOptions, weight: str | None, label: str | 
         raise InputError(f"`layout=` is {how.layout!r}. Give one of {', '.join(LAYOUTS)}.")
     if not isinstance(source, Source | pd.DataFrame):
         return read_edges(GraphObject.of(source, weight), how, weight, label)
-    if isinstance(source, Source) and (reader := _reader(source, how.layout)):
-        return _with_no_table_options(reader(source).edges(label, how.decimal or "."), how)
+    if isinstance(source, Source) and how.layout in (None, "lists"):
+        reader = read_adjacency if how.layout else reader_for(source)
+        if reader is not None:
+            return _with_no_table_options(reader(source).edges(label, how.decimal or "."), how)
     ends = how.source_column, how.target_column
     form = edge_tables.table_form(source, weight, *ends)
     table = read_sheet(source, form, sheet=how.sheet, separator=how.separator, decimal=how.decimal)
@@ -68,15 +70,8 @@ def _is_matrix(array: Array) -> bool:
     and no empty diagonal but by chance."""
     if array.shape != (len(array),) * 2:
         return False
-    return (
-        len(array) > 3
-        or array.dtype == bool
-        or all(_is_empty(each) for each in np.diag(np.ma.filled(array, 0)))
-    )
-
-
-def _is_empty(entry: Any) -> bool:
-    return not entry or entry != entry or entry == np.inf
+    diagonal = pd.Series(np.diag(np.ma.filled(array, 0)))
+    return len(array) > 3 or array.dtype == bool or bool(diagonal.fillna(0).isin((0, np.inf)).all())
 
 
 def _with_missing_as_infinite(matrix: Array) -> Array:
@@ -96,13 +91,6 @@ def _with_no_table_options(edges: Edges, how: TableOptions) -> Edges:
         if value and option not in ("layout", "decimal"):
             raise edges.sheet.source.error(f"`{option}=` applies only to a table. Leave it out.")
     return edges
-
-
-def _reader(source: Source, layout: str | None) -> Reader | None:
-    """Return the reader of a graph's format, or None for a table."""
-    if layout is None:
-        return reader_for(source)
-    return read_adjacency if layout == "lists" else None
 
 
 def _table_edges(

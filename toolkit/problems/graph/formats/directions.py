@@ -22,7 +22,6 @@ from toolkit.problems.graph.formats.titles import (
 )
 from toolkit.problems.graph.formats.wanted import Wanted
 from toolkit.tables.keys import twin_columns
-from toolkit.tables.schema import Column
 from toolkit.tables.sheet import NO_VALUE, Sheet
 from toolkit.tables.values.truths import TRUTHS
 
@@ -50,6 +49,7 @@ SAYS_DIRECTED = re.compile(
 CLOSING = ["-1", "-1.0", "forbidden", "closed", *(word for word in TRUTHS if not TRUTHS[word])]
 NEGATIVE = r"[-−][0-9., ]*[1-9].*"
 SETTLE = "give `directed=True` or `undirected=True`"
+IF_EACH_IS_ONE_WAY = "If each row goes one way, give `directed=True`. If not, correct the rows"
 
 
 def ways_of(edges: Edges, wanted: Wanted, columns: LinkColumns) -> tuple[Array, bool]:
@@ -166,15 +166,10 @@ def _are_listed_both_ways(edges: Edges, ways: Array) -> Array:
         cause = "the column `directed` does not say which ways this link goes"
     else:
         return np.zeros(len(ways), bool)
-    has_one_way_rows = (ways & BOTH != BOTH).any()
-    remedy = (
-        "If each row goes one way, give `directed=True`. If not, correct the rows"
-        if has_one_way_rows
-        else f"Say which: {SETTLE}"
-    )
-    question = edges.sheet.error(
-        int(rows[has_row_back.argmin()]), f"{cause}, so it could be one-way. {remedy}."
-    )
+    # `undirected=True` would open the rows that are marked one-way too.
+    remedy = f"Say which: {SETTLE}" if (ways & BOTH == BOTH).all() else IF_EACH_IS_ONE_WAY
+    row = int(rows[has_row_back.argmin()])
+    question = edges.sheet.error(row, f"{cause}, so it could be one-way. {remedy}.")
     raise Doubt(str(question), {"directed": True}, is_likeliest=bool(has_most))
 
 
@@ -225,7 +220,7 @@ def _ask_if_ways_are_hinted(edges: Edges, ways: Array) -> None:
 
 def _refuse_closed_links(sheet: Sheet, columns: list[int]) -> None:
     """Refuse a row that says that it is closed, since a route would take it all the same."""
-    for at in Column("closure", CLOSED.pattern).among(sheet.keys, columns if sheet.header else []):
+    for at in [at for at in columns if sheet.header and CLOSED.fullmatch(sheet.keys[at])]:
         if (is_closed := sheet.cells[at].str.lower().map(TRUTHS).eq(True)).any():
             raise sheet.error(
                 int(is_closed.argmax()),

@@ -13,7 +13,7 @@ from toolkit.problems.graph.formats.edges import Edges
 from toolkit.tables.ends import in_order_of_travel, titled_ends, twin_ends
 from toolkit.tables.keys import given_keys, keys_of
 from toolkit.tables.layout.first_row import Role, TableForm
-from toolkit.tables.schema import NUMBERING, with_samples
+from toolkit.tables.schema import is_numbering, with_samples
 from toolkit.tables.sheet import Sheet, numbered
 from toolkit.tables.totals import without_total
 from toolkit.tables.values.amounts import holds_amounts
@@ -76,10 +76,9 @@ def _end_columns(sheet: Sheet, weight: str | None) -> tuple[int, int]:
     others = others[:2] + [at for at in others[2:] if not UNIT_ALONE.fullmatch(keys[at])]
     if len(others) == 2 or (len(others) > 2 and not any(map(str.isidentifier, keys))):
         return in_order_of_travel(sheet, others[0], others[1])
-    likeliest = _sharing_most_names(sheet, [at for at in others if not NUMBERING.matches(keys[at])])
-    for pair in titled:
-        if set(pair) == set(likeliest):
-            return pair
+    likeliest = _sharing_most_names(sheet, [at for at in others if not is_numbering(sheet, at)])
+    if likeliest in titled:
+        return likeliest[0], likeliest[1]
     other_kinds = " If this is no graph, give `kind=`; a list of levels goes to `manifest=`."
     question = sheet.source.error(
         "no two columns are clearly the ends of an edge: "
