@@ -45,9 +45,12 @@ class Doubt(InputError):
     longest = 5000  # as it may ask several questions, or list a map's tiles
 
     def __init__(
-        self, message: str, answer: Mapping[str, object] | None = None, is_likeliest: bool = True
+        self,
+        question: str | InputError,
+        answer: Mapping[str, object] | None = None,
+        is_likeliest: bool = True,
     ) -> None:
-        super().__init__(message)
+        super().__init__(str(question))
         self.answer, self.is_likeliest = answer or {}, is_likeliest
 
     def with_example(self) -> "Doubt":

@@ -201,5 +201,5 @@ def test_one_id_is_never_taken_for_a_list_of_its_letters():
 
 def test_a_file_of_pairs_with_no_pair_is_refused(write):
     assert run("org", "separation", CONTEST, "--pairs", write("p", "a,b\n")).is_refusal(
-        "only a header"
+        "has no pairs"
     )

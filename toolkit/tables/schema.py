@@ -112,20 +112,18 @@ class Measure(NamedTuple):
             return titled[0]
         if not (rivals := titled if titled[1:] else amounts):
             return None
-        likely = [
-            at for at in rivals if sheet.header and re.search(self.sounds_like, sheet.keys[at])
-        ]
+        likely = [at for at in rivals if re.search(self.sounds_like, sheet.keys[at])]
         question = sheet.source.error(
             f"{self.column.doubt(sheet, rivals)} Pick one with `{self.option}=`, "
             f"or give `{self.option}='none'` to {self.if_none}."
         )
         answer = {self.option: sheet.option_for((likely or rivals)[0])}
-        raise Doubt(str(question), answer, is_likeliest=len(likely) == 1)
+        raise Doubt(question, answer, is_likeliest=len(likely) == 1)
 
 
 def is_numbering(sheet: Sheet, column: int) -> bool:
     """Return whether a column's title says that it numbers the rows. pandas gives it none."""
-    return bool(sheet.header) and NUMBERING.matches(sheet.keys[column] or f"unnamed{column}")
+    return NUMBERING.matches(sheet.keys[column] or f"unnamed{column}") and bool(sheet.header)
 
 
 def counts_up(cells: list[str]) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from toolkit.errors import InputError, suggest
 from toolkit.files.cells import ESCAPED, cell_text
@@ -92,7 +92,8 @@ class Sheet:
 
     @cached_property
     def keys(self) -> list[str]:
-        return keys_of(self.header or ())
+        """Each column's key, which is empty if it has no title."""
+        return keys_of(self.header or [""] * self.width)
 
     @property
     def first_row(self) -> list[str]:
@@ -112,12 +113,11 @@ class Sheet:
 
     def require_full_rows(self) -> None:
         """Refuse a short row of a matrix, since any one of its cells may be the one left out."""
-        if (is_short := self.cells.index.isin(self.short_lines)).any():
-            raise self.error(
-                int(is_short.argmax()),
-                "this row is short, so its cells may stand in the wrong columns. "
-                "Give it a cell for each column, even an empty one.",
-            )
+        self.refuse(
+            self.cells.index.isin(self.short_lines),
+            "this row is short, so its cells may stand in the wrong columns. "
+            "Give it a cell for each column, even an empty one.",
+        )
 
     def option_for(self, column: int) -> str:
         """Return how an option names this column: by its title if that is its own, or else its
@@ -203,7 +203,7 @@ class Sheet:
         """Return the columns that the user lists: in a list, between commas, or as `all`."""
         found: list[int] = []
         for name in map(str, [names] if isinstance(names, str | int) else names or ()):
-            if name in (self.header or ()) or name_key(name) in self.keys:
+            if name in (self.header or ()) or name_key(name) in filter(None, self.keys):
                 found.append(self.column(name, option))
             elif name.lower() == "all":
                 found += range(self.width)
@@ -224,6 +224,11 @@ class Sheet:
         line = self.edited_in.get(line, line)
         place = line if isinstance(line, str) else f"{self.source.name}, {self.unit} {line}"
         return InputError(f"{place}: {message}")
+
+    def refuse(self, rows: ArrayLike, message: str) -> None:
+        """Raise an error about the first row of a mask, if it has any."""
+        if len(found := np.flatnonzero(rows)):
+            raise self.error(int(found[0]), message)
 
     def tidied(self) -> Sheet:
         """Return the sheet stripped, and without empty rows, repeats of the header or empty outer

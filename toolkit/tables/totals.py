@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from toolkit.errors import InputError
 from toolkit.notes import note
@@ -24,21 +23,16 @@ def without_total(
     Such a row has at most one name, which no other row has. That is a word such as Total or, in
     any language, the row's amounts are the sums of the two or more rows above.
     """
-    if len(sheet.cells) < 2:
-        return sheet
-    last = sheet.cells.iloc[-1].tolist()
+    last, above = sheet.cells.iloc[-1].tolist(), sheet.cells.iloc[:-1]
     own = [last[at] for at in names if last[at]]
-    if len(own) > 1 or any(map(is_known, own)):
-        return sheet
-    is_above: NDArray[np.bool_] = np.arange(len(sheet.cells)) < len(sheet.cells) - 1
-    if own and any(sheet.cells[at][is_above].isin(own).any() for at in names):
+    if above.empty or len(own) > 1 or any(map(is_known, own)):
         return sheet
     amounts = [at for at, cell in enumerate(last) if at not in names and is_amount(cell)]
-    adds_up = len(sheet.cells) > 2 and amounts and all(_ends_in_sum(sheet, at) for at in amounts)
-    if not (adds_up or any(map(TOTAL.fullmatch, own))):
+    adds_up = len(above) > 1 and amounts and all(_ends_in_sum(sheet, at) for at in amounts)
+    if not (adds_up or any(map(TOTAL.fullmatch, own))) or above[[*names]].isin(own).any(axis=None):
         return sheet
     note(str(sheet.error(-1, f"{listed([*map(repr, own)]) or 'this row'} was taken for a total.")))
-    return sheet.only(is_above)
+    return sheet.only(np.arange(len(sheet.cells)) < len(above))
 
 
 def _ends_in_sum(sheet: Sheet, column: int) -> bool:

@@ -133,10 +133,8 @@ def _points(sheet: Sheet, axes: dict[Column, int]) -> tuple[type[Plane], list[Po
     surface = Earth if LONGITUDE in axes else Plane
     points = np.column_stack((y, x) if surface is Earth else (x, y))
     limits = [90, 360] if surface is Earth else LARGEST
-    far = (abs(points) > limits).any(axis=1)
-    if far.any():
-        remedy = "Give degrees" if surface is Earth else "Use a larger unit"
-        raise sheet.error(int(far.argmax()), f"this place is too far away. {remedy}.")
+    remedy = "Give degrees" if surface is Earth else "Use a larger unit"
+    sheet.refuse((abs(points) > limits).any(axis=1), f"this place is too far away. {remedy}.")
     return surface, [(x, y) for x, y in points.tolist()]
 
 

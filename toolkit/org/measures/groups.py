@@ -59,7 +59,7 @@ class Groups:
             return LAYER, pd.Series(self.chart.layers[posts])
         sheet = self._sheet
         column = sheet.column(name, "by")
-        if sheet.keys and sheet.keys[column] == LAYER:
+        if sheet.keys[column] == LAYER:
             note(f"{sheet.source.name}: the groups are those of its own column {name}.")
         return sheet.title(column), sheet.needed(column).iloc[self._rows].reset_index(drop=True)
 

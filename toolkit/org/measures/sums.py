@@ -141,11 +141,7 @@ class Sum:
         """Refuse amounts in several currencies. An export often has bare amounts, and their
         currencies in another column."""
         sheet = self.roster.sheet
-        if (
-            not sheet.keys
-            or not MONEY.search(sheet.keys[self.column])
-            or IN_ONE_CURRENCY.search(self.name)
-        ):
+        if not MONEY.search(sheet.keys[self.column]) or IN_ONE_CURRENCY.search(self.name):
             return
         for at, key in enumerate(sheet.keys):
             if not NAMES_CURRENCY.fullmatch(key):

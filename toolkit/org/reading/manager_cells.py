@@ -50,7 +50,7 @@ class ManagerColumn:
         roster = self.roster
         own = self.roster.manager_column
         sheet = roster.sheet
-        if self.column == own or self.column in roster.id_columns or not sheet.keys:
+        if self.column == own or self.column in roster.id_columns or not sheet.header:
             return self.column == own
         key = sheet.keys[self.column]
         is_explained = self._is_explained
@@ -72,7 +72,7 @@ class ManagerColumn:
     @property
     def may_be_out_of_date(self) -> bool:
         """For a column that does not follow: whether it speaks of the hierarchy all the same."""
-        key = self.roster.sheet.keys[self.column] if self.roster.sheet.keys else ""
+        key = self.roster.sheet.keys[self.column]
         return bool(len(self.filled) and HIERARCHY.search(key) and not OPINION.search(key))
 
     @property
@@ -137,7 +137,7 @@ class ManagerColumn:
         }
         most = max(agreeing.values(), default=0)
         best = [form for form in forms if most > 0 and agreeing[form] == most]
-        keys = roster.sheet.keys or [""] * roster.sheet.width
+        keys = roster.sheet.keys
         alike = [form for form in best if keys[self.column].endswith(keys[form.columns[0]])]
         return most, alike or best
 

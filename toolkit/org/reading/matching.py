@@ -35,7 +35,7 @@ def id_cells(sheet: Sheet, id_columns: IdColumns) -> pd.Series[str]:
     ids = sheet.cells[id_columns[0]]
     for column in id_columns[1:]:
         ids = (ids + " " + sheet.cells[column]).str.strip()
-    key = sheet.keys[id_columns[0]] if sheet.keys else ""
+    key = sheet.keys[id_columns[0]]
     codes = titles.ID.among(sheet.keys)[:1]
     if "name" in key or key == "employee":
         codes += titles.LOGIN.among(sheet.keys)
@@ -91,8 +91,7 @@ class Match:
 
     @property
     def is_coded(self) -> bool:
-        keys = self.sheet.keys
-        return bool(keys and titles.ID.matches(keys[self.id_columns[0]]))
+        return titles.ID.matches(self.sheet.keys[self.id_columns[0]])
 
     @property
     def merit(self) -> tuple[int, bool]:
@@ -163,11 +162,8 @@ def _candidate_columns(
         managers = [parent]
         if id_name is None:
             ids = [unit]
-    if sheet.header and sheet.width == 2 and len(ids) + len(managers) == 1:
-        if ids:
-            managers = [1 - ids[0]]
-        else:
-            ids = [1 - managers[0]]
+    if sheet.header and sheet.width == 2 and len(known := ids + managers) == 1:
+        return ids or [1 - known[0]], managers or [1 - known[0]]
     return ids, managers
 
 
@@ -201,11 +197,10 @@ def _fitting(sheet: Sheet, ids: list[int], manager: int, id_is_named: bool) -> l
     if not (sheet.cells[manager] != "").any():
         return []
     tried = {(manager,), *(match.id_columns for match in usual)}
-    keys = sheet.keys or [""] * sheet.width
-    others = [(at,) for at, key in enumerate(keys) if not titles.ABOVE.search(key)]
+    others = [(at,) for at, key in enumerate(sheet.keys) if not titles.ABOVE.search(key)]
     matches = [
         Match(sheet, id_columns, manager)
-        for id_columns in (*others, *titles.full_name(keys))
+        for id_columns in (*others, *titles.full_name(sheet.keys))
         if id_columns not in tried
     ]
     matches = [match for match in matches if match.fits and match.has_an_id_each]
@@ -223,16 +218,12 @@ def _most_known(matches: list[Match]) -> list[Match]:
 def _unclear(sheet: Sheet, rivals: list[Match]) -> InputError:
     managers = dict.fromkeys(match.manager_column for match in rivals)
     if len(managers) > 1:
-        return sheet.source.error(
-            f"{' and '.join(map(sheet.title, managers))} name different managers. "
-            f"Give `manager_column=` one of: {sheet.titles()}."
-        )
-    if rivals:
-        return sheet.source.error(
-            f"the managers could be ids from {sheet.titles(m.id_columns[0] for m in rivals)}. "
-            "Pick one with `id_column=`."
-        )
-    return sheet.source.error(
-        f"it is not clear which columns hold the id and the manager: {sheet.titles()}. "
-        "Name them with `id_column=` and `manager_column=`."
-    )
+        cause = f"{' and '.join(map(sheet.title, managers))} name different managers"
+        remedy = f"Give `manager_column=` one of: {sheet.titles()}"
+    elif rivals:
+        cause = f"the managers could be ids from {sheet.titles(m.id_columns[0] for m in rivals)}"
+        remedy = "Pick one with `id_column=`"
+    else:
+        cause = f"it is not clear which columns hold the id and the manager: {sheet.titles()}"
+        remedy = "Name them with `id_column=` and `manager_column=`"
+    return sheet.source.error(f"{cause}. {remedy}.")

@@ -57,5 +57,4 @@ def _likely_columns(table: Sheet) -> Iterator[tuple[IdColumns, int]]:
 
 
 def _is_titled_as_managers(reading: Roster) -> bool:
-    keys = reading.sheet.keys
-    return bool(keys and titles.ABOVE.search(keys[reading.manager_column]))
+    return bool(titles.ABOVE.search(reading.sheet.keys[reading.manager_column]))

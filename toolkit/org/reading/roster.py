@@ -108,7 +108,8 @@ class Roster:
         else:
             self._take(match, (table.column(id_column, "id_column"),))
         keys = [key for at, key in enumerate(table.keys) if at in self.id_columns]
-        if id_column is None and table.width > 2 and not all(map(titles.ID_OR_NAME.matches, keys)):
+        is_usual = not table.header or all(map(titles.ID_OR_NAME.matches, keys))
+        if id_column is None and table.width > 2 and not is_usual:
             note(f"{table.source.name}: the ids were taken from {table.titles(self.id_columns)}.")
 
     def _take(self, match: Match, id_columns: IdColumns) -> None:

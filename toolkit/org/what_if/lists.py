@@ -1,9 +1,10 @@
 """The small tables that go with a chart: pairs to ask about, removals and changes."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from toolkit.errors import InputError
@@ -15,18 +16,15 @@ from toolkit.org.reading import titles
 from toolkit.org.reading.ids import as_text
 from toolkit.tables.keys import keys_of
 from toolkit.tables.layout.first_row import Role, TableForm
+from toolkit.tables.pairs.any_form import read_pair_table
 from toolkit.tables.reader import read_sheet
 from toolkit.tables.schema import Column, read_table
-from toolkit.tables.sheet import Sheet
 from toolkit.tables.values.truths import TRUTHS
 
 PERSON_TITLES = f"{titles.PERSON}{titles.CODE}", titles.ID.pattern, titles.NAME.pattern
 PERSON = Column("id", *PERSON_TITLES)
 REMOVED = Column("id", *PERSON_TITLES, "ids|employees|people|remov(e|ed|als?)")
-SIDES = [
-    Column("first person", f"({titles.ID_OR_NAME.pattern})?(a|1)|from|source|first"),
-    Column("second person", f"({titles.ID_OR_NAME.pattern})?(b|2)|to|target|second"),
-]
+YES_OR_NO = TRUTHS.keys() - {"0", "1"}
 ACTION = Column("action", "action|change|operation|op", "type|what")
 MANAGER = Column(
     "manager",
@@ -48,71 +46,52 @@ class Change(NamedTuple):
     separator: str | None = None  # of its file
 
 
-def read_pairs(source: Source, chart: Chart) -> list[tuple[str, str]]:
-    first, second = _read_people(source, chart, SIDES)
-    if not first:
-        raise source.error("the table has only a header. Give two people on each row below it.")
-    return list(zip(first, second, strict=True))
+def read_pairs(file: str, encoding: str | None, chart: Chart) -> list[tuple[str, str]]:
+    """Read two people on each row. Two strangers at the top are titles, such as mentor, mentee."""
+    pairs = read_pair_table(file, partial(_is_person, chart), encoding, None, Role.HEADER)
+    ends = np.column_stack([pairs.origins, pairs.destinations])
+    is_unknown = chart.people.look_up(as_text(pairs.names)) < 0
+    if is_unknown.any():
+        row, side = np.argwhere(is_unknown[ends])[0].tolist()
+        raise InputError(
+            f"{pairs.where(row)}: {chart.people.why_not(pairs.names[ends[row, side]])}"
+        )
+    return [(pairs.names[first], pairs.names[second]) for first, second in ends.tolist()]
 
 
 def read_removals(source: Source, chart: Chart) -> list[str]:
-    return _read_people(source, chart, [REMOVED])[0] if source.data.strip() else []
-
-
-def _read_people(source: Source, chart: Chart, wanted: list[Column]) -> list[list[str]]:
-    """Read columns of people. A row of real ids is never taken for the header."""
+    """Read a list of people. A stranger at its top is a usual title, or a misspelt name."""
+    if not source.data.strip():
+        return []
+    if source.is_text and "," in source.text:  # a name may have a comma in it
+        lines = [line.strip() for line in source.text.split("\n") if line.strip()]
+        if (chart.people.look_up(as_text(lines)) != NO_ONE).all():
+            return lines
 
     def is_header(names: list[str]) -> bool:
-        words = [key for key in keys_of(names) if not key.isdigit()]
-        named = all(each.among(words) for each in wanted)
-        return named and bool((chart.ids.find(as_text(words)) < 0).any())
+        return any(not _is_person(chart, names[at]) for at in REMOVED.among(keys_of(names)))
 
-    if len(wanted) == 1 and source.is_text:  # a name may have a comma in it
-        lines = [line.strip() for line in source.text.split("\n") if line.strip()]
-        if "," in source.text and (chart.people.look_up(as_text(lines)) != NO_ONE).all():
-            return [lines]
-
-    def is_known(name: str) -> bool:
-        return bool(chart.people.look_up(as_text([name]))[0] != NO_ONE)
-
-    # One stranger at the top of a list is a misspelt name. Two are titles, such as mentor, mentee.
-    otherwise = Role.DATA if len(wanted) == 1 else Role.HEADER
-    sheet = read_sheet(source, TableForm(is_header, range(len(wanted)), is_known, otherwise))
-    if sheet.header is None and len(wanted) == len(sheet.cells) == 1:  # ids along one line
-        sheet = replace(
-            sheet, cells=sheet.cells.T.set_axis([0], axis=1).set_axis([1] * sheet.width)
-        )
-    if is_header(sheet.header or []):
-        places = [at for each in wanted if (at := each.find(sheet)) is not None]
-    else:
-        places = list(range(sheet.width))
-        if sheet.header:
-            note(f"{source.name}: {sheet.titles()} was taken for a header.")
-    if len(places) != len(wanted):
-        expected = "one id" if len(wanted) == 1 else "two ids"
-        header = "`id`" if len(wanted) == 1 else "`a` and `b`"
-        raise source.error(f"expected {expected} on each row, or columns called {header}.")
-    if len(wanted) == 1:
-        _refuse_yes_or_no(sheet, places)
-    for place in places:
-        _require_known(sheet, place, chart)
-    return [sheet.cells[place].tolist() for place in places]
-
-
-def _refuse_yes_or_no(sheet: Sheet, places: list[int]) -> None:
-    """Refuse another column of yes and no, which may mean that only some of the rows count."""
+    sheet = read_sheet(source, TableForm(is_header, [0], partial(_is_person, chart), Role.DATA))
+    if sheet.header is None and len(sheet.cells) == 1:  # ids along one line
+        sheet = sheet.by_rows()
+    column = REMOVED.find(sheet)
+    if column is None and sheet.width > 1:
+        raise source.error("expected one id on each row, or a column called `id`.")
+    if column is None and sheet.header:
+        note(f"{source.name}: {sheet.titles()} was taken for a header.")
     for at in range(sheet.width):
-        if at not in places and sheet.cells[at].str.lower().isin(TRUTHS.keys() - {"0", "1"}).all():
-            raise sheet.source.error(
+        if at != (column or 0) and sheet.cells[at].str.lower().isin(YES_OR_NO).all():
+            raise source.error(
                 f"{sheet.title(at)} may choose among the rows. Keep only the ids meant."
             )
+    people = sheet.needed(column or 0)
+    if (unknown := chart.people.look_up(people) < 0).any():
+        sheet.refuse(unknown, chart.people.why_not(people[unknown].iloc[0]))
+    return people.tolist()
 
 
-def _require_known(sheet: Sheet, column: int, chart: Chart) -> None:
-    unknown = chart.people.look_up(sheet.needed(column)) < 0
-    if unknown.any():
-        row = int(unknown.argmax())
-        raise sheet.error(row, chart.people.why_not(sheet.cells[column].iloc[row]))
+def _is_person(chart: Chart, name: object) -> bool:
+    return bool(chart.people.look_up(as_text([name]))[0] != NO_ONE)
 
 
 def read_changes(source: Source | pd.DataFrame) -> list[Change]:

@@ -39,10 +39,9 @@ class TableForm:
     name_columns: Sequence[int] = ()
     is_known: Callable[[str], bool] = lambda name: False  # whether a name is one from elsewhere
     otherwise: Role = Role.UNCLEAR  # what the first row is where no rule applies
-    row_noun: str = "data"
     remedy: str = "Put a header above it."  # for an unclear first row
-    as_data: dict[str, str] | None = None  # the options that say that the first row is data
-    as_header: Sequence[str] = ()  # the options that name its columns
+    row_noun: str = "data"
+    options: Sequence[str] = ()  # by which the user could name those columns, and has not
 
 
 def with_first_row_settled(sheet: Sheet, form: TableForm) -> Sheet:
@@ -56,8 +55,8 @@ def with_first_row_settled(sheet: Sheet, form: TableForm) -> Sheet:
     if role == Role.UNCLEAR:
         names = [sheet.first_row[at] for at in form.name_columns]
         cause = f"{' and '.join(names)} could be a header or {form.row_noun}."
-        titles = dict(zip(form.as_header, names, strict=False))
-        raise Doubt(str(sheet.error(0, f"{cause} {form.remedy}")), titles)
+        titles = dict(zip(form.options, names, strict=False))
+        raise Doubt(sheet.error(0, f"{cause} {form.remedy}"), titles)
     return sheet.with_first_row_as_header() if role == Role.HEADER else sheet
 
 
@@ -71,11 +70,11 @@ def _role(sheet: Sheet, form: TableForm) -> Role:
     is_as_pandas_numbers = cells == [str(at) for at in range(sheet.width)]
     if is_as_pandas_numbers and not any(map(is_number, names_below.head(SAMPLE))):
         return Role.HEADER
-    if is_as_pandas_numbers and form.as_data and sheet.separator == "," and sheet.width == 3:
+    if is_as_pandas_numbers and form.options and sheet.separator == "," and sheet.width == 3:
         cause = "this could be data, or the numbers that pandas gives to columns"
         question = sheet.error(0, f"{cause}. If it is those, delete the row. {form.remedy}")
-        raise Doubt(str(question), form.as_data)
-    if form.as_header and _could_count_nodes_and_edges(sheet):
+        raise Doubt(question, dict(zip(form.options, "12", strict=True)))
+    if form.options and _could_count_nodes_and_edges(sheet):
         raise sheet.error(
             0,
             "this could be an edge, or the numbers of nodes and edges. "

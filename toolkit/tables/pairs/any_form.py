@@ -14,9 +14,9 @@ import pandas as pd
 from toolkit.errors import InputError
 from toolkit.files.source import Source
 from toolkit.notes import note
-from toolkit.tables.ends import ENDS, in_order_of_travel, side_of, titled_ends, twin_ends
+from toolkit.tables.ends import ENDS, LETTERS, in_order_of_travel, side_of, titled_ends, twin_ends
 from toolkit.tables.keys import keys_of
-from toolkit.tables.layout.first_row import TableForm
+from toolkit.tables.layout.first_row import Role, TableForm
 from toolkit.tables.pairs.matrices import TNTP_TRIPS, heads_a_matrix, pairs_of_matrix, pairs_of_tntp
 from toolkit.tables.pairs.table import SAMPLE, VOLUME, IsKnown, PairTable, only_volumes, volumes_in
 from toolkit.tables.reader import read_sheet
@@ -38,9 +38,16 @@ NO_NODES = (
 
 
 def read_pair_table(
-    given: Any, is_known: IsKnown, encoding: str | None, decimal: str | None
+    given: Any,
+    is_known: IsKnown,
+    encoding: str | None,
+    decimal: str | None,
+    strangers: Role = Role.UNCLEAR,
 ) -> PairTable:
-    """Read a file, a DataFrame, a square array, or a list of (from, to) or (from, to, volume)."""
+    """Read a file, a DataFrame, a square array, or a list of (from, to) or (from, to, volume).
+
+    `strangers` is what a first row of two unknown words is.
+    """
     if _is_bare_matrix(given, is_known):
         names = [*map(str, range(len(given)))]
         volumes = given.filled(0) if np.ma.isMaskedArray(given) else np.asarray(given)
@@ -52,7 +59,8 @@ def read_pair_table(
     with side_table(given, encoding) as (source, sheet_name):
         if isinstance(source, Source) and source.is_text and TNTP_TRIPS.search(source.text[:5000]):
             return pairs_of_tntp(source)
-        sheet = read_sheet(source, _form(is_known), sheet=sheet_name, decimal=decimal)
+        form = TableForm(partial(_is_header, is_known), (0, 1), is_known, strangers, NO_NODES)
+        sheet = read_sheet(source, form, sheet=sheet_name, decimal=decimal)
     if sheet.cells.empty:
         raise sheet.source.error("the table has no pairs. Give a row for each.")
     if sheet.header and heads_a_matrix(sheet.header, is_known):
@@ -104,29 +112,27 @@ def _end_columns(sheet: Sheet, is_known: IsKnown) -> Sides:
     origin, destination = in_order_of_travel(sheet, *ends)
     first, second = sheet.title(origin), sheet.title(destination)
     if sheet.header and (side_of(first), side_of(second)) != (-1, 1):
-        note(f"{sheet.source.name}: the trips were taken to go from {first} to {second}.")
+        note(f"{sheet.source.name}: the pairs were taken to go from {first} to {second}.")
     return [origin], [destination]
 
 
 def _holds_nodes(sheet: Sheet, column: int, is_known: IsKnown) -> bool:
     """Return whether at least half of a column's cells are nodes. A few may be misspelt."""
-    if sheet.header and VOLUME.column.matches(sheet.keys[column]):
+    if VOLUME.column.matches(sheet.keys[column]):
         return False
     sample = without_float_ending(sheet.cells[column].head(SAMPLE)).tolist()
     return 2 * sum(map(is_known, sample)) >= len(sample)
 
 
-def _form(is_known: IsKnown) -> TableForm:
-    def is_header(names: list[str]) -> bool:
-        keys = keys_of(names)
-        if len(names) == 2 and all(map(is_known, names)) and keys != ["from", "to"]:
-            return False
-        is_wide = len(names) > 2 and sum(map(bool, names)) + bool(names[-1]) > 2  # unlike a title
-        are_words = is_wide and not any(is_number(name) or is_known(name) for name in names)
-        are_words |= {*keys[:2]} == {"o", "d"} and not all(map(is_known, names[:2]))
-        return bool(twin_ends(keys, TRIP_ENDS)) or are_words or heads_a_matrix(names, is_known)
-
-    return TableForm(is_header, (0, 1), is_known, remedy=NO_NODES)
+def _is_header(is_known: IsKnown, names: list[str]) -> bool:
+    keys, known = keys_of(names), [*map(is_known, names)]
+    if known == [True, True]:
+        return keys == ["from", "to"]
+    is_wide = len(names) > 2 and sum(map(bool, names)) + bool(names[-1]) > 2  # unlike a title
+    are_titles = (
+        not any(known) and not any(map(is_number, names)) and (is_wide or twin_ends(keys, LETTERS))
+    )
+    return bool(are_titles or twin_ends(keys, TRIP_ENDS)) or heads_a_matrix(names, is_known)
 
 
 def _of_rows(sheet: Sheet, sides: Sides, index: Any) -> PairTable:
@@ -156,7 +162,7 @@ def _of_rows(sheet: Sheet, sides: Sides, index: Any) -> PairTable:
         partial(volumes_in, sheet, rest),
         others,
         None if index is None else index[sheet.cells.index - 1],
-        are_zones=bool(sheet.header) and [sheet.keys[at] for at in sides[0] + sides[1]] == ZONES,
+        are_zones=[sheet.keys[at] for at in sides[0] + sides[1]] == ZONES,
     )
 
 

@@ -39,7 +39,7 @@ def volumes_in(sheet: Sheet, columns: list[int], name: str | None) -> NDArray[np
         column = VOLUME.find(sheet, name, [at for at in columns if at not in times])
     except Doubt as doubt:
         raise doubt.with_example() from None
-    if column is None and name is None and sheet.header:
+    if column is None and name is None:
         column = VOLUME.column.find(sheet, columns)  # an empty one, which is then refused
     if column is None:
         return None

@@ -128,8 +128,7 @@ def read_floats(sheet: Sheet, column: int, what: str, blank: float | None = None
         floats[is_given] = plain[0] / 10 ** plain[1]
     else:
         floats[is_given] = read_numbers(given, column, what)
-    if (floats < 0).any():
-        raise sheet.error(int((floats < 0).argmax()), f"{what} is negative. Make it 0 or more.")
+    sheet.refuse(floats < 0, f"{what} is negative. Make it 0 or more.")
     return floats
 
 

@@ -25,6 +25,7 @@ from toolkit.problems.graph.formats.directions import (
 )
 from toolkit.problems.graph.formats.edges import Edges
 from toolkit.problems.graph.formats.link_columns import LinkColumns
+from toolkit.problems.graph.formats.lists import each_link_once
 from toolkit.problems.graph.formats.modes import rows_for_mode
 from toolkit.problems.graph.formats.wanted import Wanted
 from toolkit.problems.graph.links import Fare, Links
@@ -38,6 +39,8 @@ def links_of(edges: Edges, wanted: Wanted) -> tuple[Links, Fare | None]:
     """Return a table's links, and what uses the budget on them."""
     columns = LinkColumns.of(edges, wanted)
     ways, is_listed_both_ways = ways_of(edges, wanted, columns)
+    if edges.lists_neighbours:
+        ways, is_listed_both_ways = each_link_once(edges, ways, is_listed_both_ways)
     arcs = _Arcs.of(edges, wanted, columns, ways * rows_for_mode(edges, wanted.mode))
     sheet, rows, is_back = arcs.sheet, arcs.rows, arcs.is_back
     assumed: Facts = {"dialect": edges.dialect.name} if edges.dialect.name else {}

@@ -37,7 +37,7 @@ def cost_column(edges: Edges, name: str | None, candidates: Iterable[int]) -> in
 
 def _is_no_cost(edges: Edges, column: int) -> bool:
     sheet, dialect = edges.sheet, edges.dialect
-    key = sheet.keys[column] if sheet.header else ""
+    key = sheet.keys[column]
     if UNIT_ALONE.fullmatch(key):  # `days` may hold those of the week
         return not holds_amounts(sheet, column)
     has_other_role = CAPACITY.matches(key) or is_direction_column(key)
@@ -87,9 +87,8 @@ def _computed_floats(sheet: Sheet, column: int) -> Array | None:
 
 def _money(sheet: Sheet, column: int) -> list[Decimal]:
     amounts = read_amounts(sheet, column)
-    if amounts.is_blank.any():
-        fault = f"the cost in {sheet.title(column)} is empty. Write an amount, or 0."
-        raise sheet.error(int(amounts.is_blank.argmax()), fault)
+    fault = f"the cost in {sheet.title(column)} is empty. Write an amount, or 0."
+    sheet.refuse(amounts.is_blank, fault)
     return [Decimal(each) for each in amounts.exactly(amounts.units).tolist()]
 
 

@@ -20,7 +20,7 @@ class Dialect(NamedTuple):
     cost: str | None = None
     codes: Mapping[str, Mapping[str, int]] = {}  # by column: its own words for the ways
     passes_over: tuple[str, ...] = ()  # the columns that only sound like directions
-    must_state_ways: bool = False  # True if a row that says nothing is in doubt, and not two-way
+    doubt: str = ""  # why a row that says nothing, and has no row back, may not be two-way
     may_list_both_ways: bool = False  # True if a two-way street may have a row for each way
     by_direction: tuple[str, str] | None = None  # the endings that make two columns one
     lanes: str | None = None  # the column by which the capacity is multiplied
@@ -34,7 +34,7 @@ DIALECTS = [
         "GMNS",
         ("from_node_id", "to_node_id"),
         passes_over=("dirflag",),  # the order of the shape's points
-        must_state_ways=True,
+        doubt="the column `directed` does not say which ways this link goes",
         lanes="lanes",
         modes="alloweduses",
         one_mode=r"[^,;|\s]+(?: [^,;|\s]+)*",

@@ -8,7 +8,6 @@ import pandas as pd
 
 from toolkit.errors import Doubt
 from toolkit.model import Array
-from toolkit.problems.graph.formats.costs import COST
 from toolkit.problems.graph.formats.dialects import BACKWARD, BOTH, FORWARD, UNSTATED
 from toolkit.problems.graph.formats.edges import Edges
 from toolkit.problems.graph.formats.link_columns import LinkColumns
@@ -50,54 +49,46 @@ CLOSING = ["-1", "-1.0", "forbidden", "closed", *(word for word in TRUTHS if not
 NEGATIVE = r"[-−][0-9., ]*[1-9].*"
 SETTLE = "give `directed=True` or `undirected=True`"
 IF_EACH_IS_ONE_WAY = "If each row goes one way, give `directed=True`. If not, correct the rows"
+MOST_HAVE_A_ROW_BACK = "most links have a row for the way back, but this one has none"
 
 
 def ways_of(edges: Edges, wanted: Wanted, columns: LinkColumns) -> tuple[Array, bool]:
     """Return the ways that each row goes, and whether only their rows back decided that."""
     sheet = edges.sheet
     _refuse_closed_links(sheet, [at for at in edges.attributes if at not in columns.amounts])
-    costs_back = [
-        (at, back)
-        for at, back in columns.backs.items()
-        if at == columns.cost or COST.matches(sheet.keys[at])
-    ]
     ways = _stated_ways(edges, wanted, columns)
     is_listed_both_ways = False
-    if costs_back:  # which say more than `directed` does
-        for there, back in costs_back:
-            ways &= FORWARD * _is_open(sheet, there, wanted) | BACKWARD * _is_open(
-                sheet, back, wanted
-            )
+    if columns.costs_back:  # which say more than `directed` does
+        for there, back in columns.costs_back:
+            ways[_is_closed(sheet, there, wanted)] &= BACKWARD
+            ways[_is_closed(sheet, back, wanted)] &= FORWARD
     elif wanted.unstated is not None:
         ways[ways == UNSTATED] = wanted.unstated
     elif wanted.directed and edges.ways is None:
         ways[ways != BACKWARD] = FORWARD
     elif not wanted.undirected and edges.ways is None:
-        _ask_if_ways_are_hinted(edges, ways)
+        if (ways == UNSTATED).all():
+            _refuse_ways_that_differ(sheet)
         is_paired = _are_listed_both_ways(edges, ways)
         ways[is_paired] = FORWARD
-        is_listed_both_ways = bool(is_paired.all() and len(ways))
-    if edges.lists_neighbours and (is_listed_both_ways or (ways & BOTH == BOTH).all()):
-        return _each_link_once(edges), False
+        is_listed_both_ways = bool(is_paired.any() and is_paired.all())
     return ways & BOTH, is_listed_both_ways
 
 
 def _stated_ways(edges: Edges, wanted: Wanted, columns: LinkColumns) -> Array:
     """Return the ways that the format, the columns or a comment give each row."""
     sheet = edges.sheet
-    is_undirected_format = edges.ways is not None and len(edges.ways) and (edges.ways == BOTH).all()
-    ways = np.full(len(edges.tails), BOTH if wanted.undirected else UNSTATED, np.int8)
-    if not wanted.undirected and (edges.ways is None or is_undirected_format):
-        for column in edges.attributes if sheet.header else ():
+    ways = np.full(len(edges.tails), UNSTATED, np.int8)
+    if edges.ways is not None and (edges.ways != BOTH).any():
+        return ways & (BOTH if wanted.undirected else edges.ways)
+    for column in () if wanted.undirected else edges.attributes:
+        if sheet.keys[column] not in edges.dialect.passes_over:
             ways &= _stated_in(edges, column, is_settled=wanted.directed)
-    if not ways.all():
-        raise sheet.error(int(ways.argmin()), "this row's directions disagree. Correct one.")
-    if is_undirected_format and not edges.is_matrix:
+    sheet.refuse(ways == 0, "this row's directions disagree. Correct one.")
+    if edges.ways is not None and len(ways) and not edges.is_matrix:
         _refuse_any_direction(sheet, wanted, columns, ways)
-    if wanted.undirected or edges.ways is not None:
-        return ways if wanted.undirected else np.array(edges.ways, np.int8)
     comments = "\n".join(sheet.above[: -1 if sheet.header else None])
-    if "undirected" in comments.lower():
+    if wanted.undirected or edges.ways is not None or "undirected" in comments.lower():
         ways &= BOTH
     elif SAYS_DIRECTED.search(comments) and (ways & BOTH == BOTH).all():
         ways[:] = FORWARD
@@ -126,7 +117,7 @@ def _stated_in(edges: Edges, column: int, is_settled: bool) -> Array | int:
     sheet, key = edges.sheet, edges.sheet.keys[column]
     meanings = next((COLUMNS[each] for each in COLUMNS if re.fullmatch(each, key)), None)
     speaks_of_ways = meanings or sheet.cells[column].str.fullmatch(PLAIN_WORD).any()
-    if not (speaks_of_ways and sheet.has_values(column)) or key in edges.dialect.passes_over:
+    if not (sheet.header and speaks_of_ways and sheet.has_values(column)):
         return UNSTATED
     cells = sheet.needed(column)
     numbers, distinct = cells.mask(cells.isin(NO_VALUE), "").factorize()
@@ -159,18 +150,15 @@ def _are_listed_both_ways(edges: Edges, ways: Array) -> Array:
     has_row_back = _has_row_back(edges.tails[rows], edges.heads[rows], len(edges.names))
     if has_row_back.all():
         return is_open & (len(rows) > 0)
-    has_most = 2 * has_row_back.sum() > len(rows)
-    if has_most and "undirected" not in "".join(edges.sheet.above).lower():
-        cause = "most links have a row for the way back, but this one has none"
-    elif dialect.must_state_ways:
-        cause = "the column `directed` does not say which ways this link goes"
-    else:
+    says_undirected = "undirected" in "".join(edges.sheet.above).lower()
+    has_most = 2 * has_row_back.sum() > len(rows) and not says_undirected
+    if not (cause := MOST_HAVE_A_ROW_BACK if has_most else dialect.doubt):
         return np.zeros(len(ways), bool)
     # `undirected=True` would open the rows that are marked one-way too.
     remedy = f"Say which: {SETTLE}" if (ways & BOTH == BOTH).all() else IF_EACH_IS_ONE_WAY
     row = int(rows[has_row_back.argmin()])
     question = edges.sheet.error(row, f"{cause}, so it could be one-way. {remedy}.")
-    raise Doubt(str(question), {"directed": True}, is_likeliest=bool(has_most))
+    raise Doubt(question, {"directed": True}, is_likeliest=bool(has_most))
 
 
 def _has_row_back(tails: Array, heads: Array, nodes: int) -> Array:
@@ -184,46 +172,31 @@ def _has_row_back(tails: Array, heads: Array, nodes: int) -> Array:
     return pd.Series(back).isin(there).to_numpy()
 
 
-def _each_link_once(edges: Edges) -> Array:
-    """Return the ways for lists of neighbours, in which a link may stand under both its nodes. It
-    is kept once, unless its values differ."""
-    entries = edges.sheet.cells.reset_index(drop=True).assign(
-        lower=np.minimum(edges.tails, edges.heads), higher=np.maximum(edges.tails, edges.heads)
-    )
-    return np.where(entries.duplicated(), 0, BOTH)
-
-
-def _is_open(sheet: Sheet, column: int, wanted: Wanted) -> Array:
-    """Return which rows a column of costs leaves open. A one-way row that is made two-way has no
-    cost of its own for the way back, and stays one-way."""
+def _is_closed(sheet: Sheet, column: int, wanted: Wanted) -> Array:
+    """Return which rows a column of costs closes. A one-way row that is made two-way has no cost of
+    its own for the way back."""
     cells = sheet.needed(column)
-    is_closed = cells.str.fullmatch(NEGATIVE) | (cells.isin(NO_VALUE) & wanted.undirected)
-    return np.array(~is_closed, np.int8)
+    return (cells.str.fullmatch(NEGATIVE) | (cells.isin(NO_VALUE) & wanted.undirected)).to_numpy()
 
 
-def _ask_if_ways_are_hinted(edges: Edges, ways: Array) -> None:
-    """Ask about the format's own doubt, and about columns such as `car_forward` and `car_backward`
-    of which one closes a way, since that may hold for only some traffic."""
-    sheet = edges.sheet
-    if edges.direction_doubt:
-        raise sheet.source.error(f"{edges.direction_doubt}. If that is meant, {SETTLE}.")
-    for there, back in twin_columns(sheet.keys, OPPOSITES) if (ways == UNSTATED).all() else ():
+def _refuse_ways_that_differ(sheet: Sheet) -> None:
+    """Refuse columns such as `car_forward` and `car_backward` where one closes a way that the
+    other leaves open, since that may hold for only some traffic."""
+    for there, back in twin_columns(sheet.keys, OPPOSITES):
         one, other = (sheet.cells[at].str.lower().isin(CLOSING) for at in (there, back))
-        if (differs := one != other).any():
-            raise sheet.error(
-                int(differs.argmax()),
-                f"{sheet.title(there)} and {sheet.title(back)} could make this link one-way. Add "
-                "a column called direction, with forward, backward or both, or give "
-                "`undirected=True`.",
-            )
+        sheet.refuse(
+            one != other,
+            f"{sheet.title(there)} and {sheet.title(back)} could make this link one-way. Add a "
+            "column called direction, with forward, backward or both, or give `undirected=True`.",
+        )
 
 
 def _refuse_closed_links(sheet: Sheet, columns: list[int]) -> None:
     """Refuse a row that says that it is closed, since a route would take it all the same."""
-    for at in [at for at in columns if sheet.header and CLOSED.fullmatch(sheet.keys[at])]:
-        if (is_closed := sheet.cells[at].str.lower().map(TRUTHS).eq(True)).any():
-            raise sheet.error(
-                int(is_closed.argmax()),
+    for at in columns:
+        if CLOSED.fullmatch(sheet.keys[at]):
+            sheet.refuse(
+                sheet.cells[at].str.lower().map(TRUTHS).eq(True),
                 f"this link is marked in {sheet.title(at)}, but a route may take any "
                 "link that is listed. Delete those that are closed, or rename the column.",
             )

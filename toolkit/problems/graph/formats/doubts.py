@@ -26,9 +26,9 @@ def ask_if_rows_could_be_lists(sheet: Sheet) -> None:
     with its two neighbours."""
     if sheet.width < 3:
         return
-    if sheet.header is None and (short := sheet.cells[sheet.width - 1] == "").any():
-        raise sheet.error(
-            int(short.argmax()),
+    if sheet.header is None:
+        sheet.refuse(
+            sheet.cells[sheet.width - 1] == "",
             "this row is shorter than others, so its cost is empty. Fill it in or, if each row is "
             "a node and its neighbours, give `layout='lists'`.",
         )
@@ -39,7 +39,7 @@ def ask_if_rows_could_be_lists(sheet: Sheet) -> None:
                 "each row could be an edge, or a node and its neighbours. "
                 "Give `layout='edges'` or `layout='lists'`."
             )
-            raise Doubt(str(question), {"layout": "lists"})
+            raise Doubt(question, {"layout": "lists"})
 
 
 def with_names_settled(edges: Edges, how: str | None) -> Edges:
@@ -64,8 +64,9 @@ def with_names_settled(edges: Edges, how: str | None) -> Edges:
         question = (
             f"{pairs} could each be one node. If so, give `node_names='loose'`; if not, exact."
         )
-        asked = edges.sheet.error(_first_row(edges, later[0]), question)
-        raise Doubt(str(asked), {"node_names": "loose"})
+        raise Doubt(
+            edges.sheet.error(_first_row(edges, later[0]), question), {"node_names": "loose"}
+        )
     return replace(
         edges,
         names=names.iloc[firsts].tolist(),

@@ -39,11 +39,10 @@ def table_form(source: Any, weight: str | None, first: str | None, second: str |
         lambda names: is_header(names) or not wanted.isdisjoint(keys_of(names)),
         name_columns=(0, 1),
         otherwise=Role.DATA if is_bare else Role.UNCLEAR,
-        row_noun="an edge",
         remedy=f"{NAME_THEM}: by name if this is a header, or else as 1 and 2. "
         "If this is no graph, give `kind=`.",
-        as_data=None if first else dict(zip(END_OPTIONS, "12", strict=True)),
-        as_header=END_OPTIONS,
+        row_noun="an edge",
+        options=END_OPTIONS if first is None else (),
     )
 
 
@@ -67,25 +66,25 @@ def table_edges(sheet: Sheet, weight: str | None, source: str | None, target: st
 
 def _end_columns(sheet: Sheet, weight: str | None) -> tuple[int, int]:
     """Find the ends by their titles, or as the only two columns that are no costs."""
-    titled = titled_ends(sheet.keys)
+    keys = sheet.keys
+    titled = titled_ends(keys)
     if len(titled) == 1:
         return titled[0]
-    keys = sheet.keys or [""] * sheet.width
     cost = None if str(weight).lower() == "none" else sheet.column(str(weight), "weight")
     others = [at for at, key in enumerate(keys) if at != cost and not COST.matches(key)]
     others = others[:2] + [at for at in others[2:] if not UNIT_ALONE.fullmatch(keys[at])]
     if len(others) == 2 or (len(others) > 2 and not any(map(str.isidentifier, keys))):
         return in_order_of_travel(sheet, others[0], others[1])
     likeliest = _sharing_most_names(sheet, [at for at in others if not is_numbering(sheet, at)])
-    if likeliest in titled:
-        return likeliest[0], likeliest[1]
+    if agreeing := [pair for pair in titled if set(pair) == set(likeliest)]:
+        return agreeing[0]
     other_kinds = " If this is no graph, give `kind=`; a list of levels goes to `manifest=`."
     question = sheet.source.error(
         "no two columns are clearly the ends of an edge: "
         f"{with_samples(sheet, range(sheet.width))}. {NAME_THEM}.{'' if likeliest else other_kinds}"
     )
     names = map(sheet.option_for, likeliest)
-    raise Doubt(str(question), dict(zip(END_OPTIONS, names, strict=False)))
+    raise Doubt(question, dict(zip(END_OPTIONS, names, strict=False)))
 
 
 def _sharing_most_names(sheet: Sheet, columns: list[int]) -> tuple[int, ...]:
@@ -107,6 +106,5 @@ def _sharing_most_names(sheet: Sheet, columns: list[int]) -> tuple[int, ...]:
 
 def _end_names(sheet: Sheet, column: int) -> "pd.Series[str]":
     names = intact_names(sheet, column)
-    if (empty := names == "").any():
-        raise sheet.error(int(empty.argmax()), "this edge lacks an end. Give it two nodes.")
+    sheet.refuse(names == "", "this edge lacks an end. Give it two nodes.")
     return without_float_ending(names)

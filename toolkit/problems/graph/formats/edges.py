@@ -39,7 +39,6 @@ class Edges:
     sheet: Sheet
     end_columns: tuple[int, ...] = ()
     ways: Array | None = None
-    direction_doubt: str = ""  # why the user must say whether the edges are directed
     aliases: Mapping[str, list[int]] = field(default_factory=dict)  # other names for nodes
     assumed: Facts = field(default_factory=dict)
     objects: list[Hashable] | None = None  # the user's own nodes, where they came from Python
@@ -77,7 +76,6 @@ class Drawn:
     source: Source
     unit: str = "line"
     usual_labels: tuple[str, ...] = ("label", "name")
-    direction_doubt: str = ""
     dialect: Dialect = GENERAL
     lists_neighbours: bool = False
     zones: int = 0
@@ -119,7 +117,6 @@ class Drawn:
             pairs[1::2],
             sheet,
             ways=None if None in self.ways else np.array(self.ways, np.int8),
-            direction_doubt=self.direction_doubt,
             aliases=_aliases(names, others),
             dialect=self.dialect,
             lists_neighbours=self.lists_neighbours,

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from toolkit.files.cells import cell_text
 from toolkit.files.source import Source
 from toolkit.problems.graph.formats.dialects import BOTH, FORWARD
 from toolkit.problems.graph.formats.edges import Drawn, Values
-from toolkit.problems.graph.formats.lists import add_neighbours, doubt_if_one_sided
+from toolkit.problems.graph.formats.lists import TYPED_LISTS, add_neighbours
 from toolkit.tables.formats.records import parse_json, unnested
 
 ENDS = (("source", "target"), ("from", "to"))
@@ -35,9 +36,7 @@ def read_json(source: Source) -> Drawn:
         for number, (node, others) in enumerate(data.items(), 1):
             others = {name: cost for name, cost in others.items() if cost} if is_matrix else others
             add_neighbours(drawn, node, _neighbours(others), number)
-        drawn.unit, drawn.lists_neighbours = "node", True
-        doubt_if_one_sided(drawn)
-        return drawn
+        return replace(drawn, unit="node", lists_neighbours=True, dialect=TYPED_LISTS)
     for key, value in data.items():
         if value is not links and key in ("links", "edges") and value:
             raise source.error(f"`{key}` is not read beside the other links. Keep one list.")

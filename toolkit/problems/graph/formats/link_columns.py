@@ -14,6 +14,7 @@ class LinkColumns(NamedTuple):
     cost: int | None
     spent: int | None
     backs: dict[int, int]  # for each column that is read and has one: that for the way back
+    costs_back: list[tuple[int, int]]  # those that are costs, so that a negative one closes its way
     amounts: set[int]  # costs, capacities and what is spent, for both ways
     shown: list[int]  # in results, as the links' own
 
@@ -41,4 +42,5 @@ class LinkColumns(NamedTuple):
                 backs[cost] = lone
         amounts |= {backs[at] for at in amounts & backs.keys()}
         shown = [at for at in edges.attributes if at not in edges.merged.values()]
-        return cls(cost, spent, backs, amounts, shown)
+        costs_back = [(at, backs[at]) for at in backs if at == cost or COST.matches(keys[at])]
+        return cls(cost, spent, backs, costs_back, amounts, shown)

@@ -5,8 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from unicodedata import normalize
 
+import numpy as np
+
 from toolkit.files.source import Source
-from toolkit.problems.graph.formats.edges import Drawn, Values
+from toolkit.model import Array
+from toolkit.problems.graph.formats.dialects import BOTH, GENERAL
+from toolkit.problems.graph.formats.edges import Drawn, Edges, Values
 
 # Below a title, if there is one, all lines are like `a: b c`, `a -> b, c` or `a:`.
 NEIGHBOURS = re.compile(r"([^,;|\t]+?)[ \t]*(:(?=\s|$)|->|→)(.*)")
@@ -18,7 +22,8 @@ ATTRIBUTE = re.compile(
 WITH_COST = re.compile(r"\w[(:=][0-9]|^\([^)]*$|[{}]|->")  # as in b(2), b:2 or (b, 2)
 HEADER = re.compile(r"(?i)(node|vertex|id|source)\W+((neighbou?rs?|adjacent|adjacency)\W*\d*\W*)+")
 COMMENT = re.compile(r"(?:^|(?<=[\s,;|]))#(\S?[^\s,;|:]*).*")
-ONE_SIDED = "some links are listed under one of their nodes only"
+# Unlike networkx's `.adjlist`, which has each link once.
+TYPED_LISTS = GENERAL._replace(doubt="this link is listed under only one of its nodes")
 
 
 def read_adjacency(source: Source) -> Drawn:
@@ -43,7 +48,7 @@ def read_adjacency(source: Source) -> Drawn:
             raise source.error("expected a node's neighbours alone. Give costs in a table.", line)
         add_neighbours(drawn, node, dict.fromkeys(others), line)
     if has_marks:
-        doubt_if_one_sided(drawn)
+        drawn.dialect = TYPED_LISTS
     return drawn
 
 
@@ -70,10 +75,16 @@ def add_neighbours(drawn: Drawn, node: str, others: dict[str, Values | None], li
         drawn.add_edge(node, other, values or {}, line, None)
 
 
-def doubt_if_one_sided(drawn: Drawn) -> None:
-    links = dict(zip(drawn.ends, drawn.values, strict=True))
-    if any(links.get((head, tail)) != values for (tail, head), values in links.items()):
-        drawn.direction_doubt = ONE_SIDED
+def each_link_once(edges: Edges, ways: Array, is_listed_both_ways: bool) -> tuple[Array, bool]:
+    """Keep once a two-way link that stands alike under both its nodes. Where all stand under both
+    and some differ, each entry still goes one way."""
+    entries = edges.sheet.cells.reset_index(drop=True).assign(
+        lower=np.minimum(edges.tails, edges.heads), higher=np.maximum(edges.tails, edges.heads)
+    )
+    are_alike = (entries.duplicated(keep=False) | (edges.tails == edges.heads)).all()
+    if (ways == BOTH).all() or (is_listed_both_ways and are_alike):
+        return np.where(entries.duplicated(), 0, BOTH), False
+    return ways, is_listed_both_ways
 
 
 def read_with_attributes(source: Source) -> Drawn:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from toolkit.problems.graph.formats.dialects import BOTH, FORWARD
+from toolkit.problems.graph.formats.dialects import BOTH, FORWARD, GENERAL
 from toolkit.problems.graph.formats.edge_tables import is_header
 from toolkit.problems.graph.formats.edges import Edges
 from toolkit.tables.layout.headers import HEADER_WITHIN
@@ -13,6 +13,8 @@ from toolkit.tables.layout.squares import INFINITE, NOTHING, TICKS, ZERO, are_am
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.values.names import loosely
 from toolkit.wording import listed
+
+TRIANGLE = GENERAL._replace(doubt="half of the matrix is empty")
 
 
 def matrix_edges(sheet: Sheet, is_told: bool) -> Edges | None:
@@ -99,6 +101,6 @@ def _edges(names: list[str], sheet: Sheet) -> Edges:
     if is_labelled and is_transposed(sheet):
         tails, heads = heads, tails
     if (tails < heads).all() or (tails > heads).all():
-        return Edges(names, tails, heads, table, direction_doubt="half of the matrix is empty")
+        return Edges(names, tails, heads, table, dialect=TRIANGLE)
     sheet.require_full_rows()
     return Edges(names, tails, heads, table, ways=np.full(len(tails), FORWARD))

@@ -35,7 +35,7 @@ def rows_for_mode(edges: Edges, mode: str | None) -> Array:
     if mode is None:
         if any(each != allowed[0] for each in allowed):
             cause = f"by {sheet.title(column)}, the links are not all for the same traffic."
-            raise Doubt(str(sheet.source.error(f"{cause} {remedy}")), {"mode": ANY}, False)
+            raise Doubt(sheet.source.error(f"{cause} {remedy}"), {"mode": ANY}, False)
         return every_row
     wanted = str(mode) if str(mode) in known else str(mode).lower()
     is_allowed = np.array([wanted in each or ALL in each for each in allowed], bool)
