@@ -29,6 +29,21 @@ def runs(firsts: Array, lengths: Array) -> Array:
     return values
 
 
+def sorting_order(keys: Array) -> Array:
+    """Return the indexes that sort some integers of 0 or more, with equal ones left in their order.
+
+    >>> sorting_order(np.array([7, 3, 7, 0])).tolist()
+    [3, 1, 0, 2]
+    """
+    index_bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + index_bits > 63:
+        return np.argsort(keys, kind="stable")
+    # numpy sorts values four times as fast as it sorts indexes, so each key carries its index.
+    packed = np.sort(keys.astype(np.int64) << index_bits | np.arange(len(keys)))
+    indexes: Array = packed & (2**index_bits - 1)
+    return indexes
+
+
 def grouped(keys: Array, size: int) -> Callable[[int], memoryview]:
     """Return a function that gives the indexes at which a key below `size` stands in `keys`.
 
@@ -40,3 +55,12 @@ def grouped(keys: Array, size: int) -> Callable[[int], memoryview]:
     np.add.at(sizes[1:], keys, np.int32(1))
     first = sizes.cumsum(out=sizes).data
     return lambda key: indexes[first[key] : first[key + 1]]
+
+
+def distinct(values: Array) -> Array:
+    """Return the distinct values in order. This sorts them in place, since `np.unique` hashes first
+    and takes several times as long."""
+    values.sort()
+    first = np.ones(len(values), bool)
+    first[1:] = values[1:] != values[:-1]
+    return values[first]

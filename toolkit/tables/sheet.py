@@ -47,7 +47,8 @@ def as_plain_numbers(cells: pd.Series[str]) -> NDArray[np.int64] | None:
 def numbered(cells: pd.Series[str]) -> tuple[NDArray[np.intp], list[str]]:
     """Return each cell's number among the distinct ones, and those in order of appearance."""
     if (integers := as_plain_numbers(cells)) is not None:
-        numbers, values = pd.factorize(integers)
+        # By default its table has room for every cell, and so misses the processor's cache.
+        numbers, values = pd.factorize(integers, size_hint=1000)
         return numbers, np.asarray(pa.array(values).cast(pa.large_string())).tolist()
     numbers, distinct = cells.factorize()
     return numbers, np.asarray(distinct).tolist()

@@ -14,7 +14,7 @@ from toolkit.errors import InputError, suggest
 from toolkit.model import Facts, ProblemGraph
 from toolkit.model.networks import Zones
 from toolkit.model.positions import Positions
-from toolkit.search.arrays import Array, grouped
+from toolkit.search.arrays import Array, grouped, sorting_order
 from toolkit.search.costs import COMPUTED, WHOLE, Unit, as_integers
 from toolkit.wording import listed
 
@@ -143,7 +143,7 @@ class Links:
 
     def _cheapest_of_each(self, keys: Array, links: Array) -> Array:
         """Return one of these links for each key, in the order of the keys."""
-        links = links[np.argsort(keys[links])]
+        links = links[sorting_order(keys[links])]
         is_first = np.diff(keys[links], prepend=-1) != 0
         if self.costs is not None and not is_first.all():
             costs, firsts = self.costs[links], np.flatnonzero(is_first)

@@ -15,6 +15,7 @@ from toolkit.model.looks import Board, Square, colour_numbers, is_colour
 from toolkit.problems.boards import BLANK, write_board
 from toolkit.problems.tiles import search
 from toolkit.problems.tiles.packing import SLIDES, Cells, Packing
+from toolkit.search.arrays import distinct
 
 # Boards that meet within this many states are not worth loading pattern tables for.
 SHALLOW_STATES = 50_000
@@ -83,9 +84,7 @@ class Tiles(Problem[Cells], PathFigures):
         spare = floor(slack) // 2 * 2  # all ways between two boards have one parity
         if not (goals := [goal for goal in self.goals if not self.parity_forbids(goal)]):
             return ProblemGraph.dead_end(self.start)
-        boards = search.distinct(
-            np.concatenate([self._boards_towards(goal, spare) for goal in goals])
-        )
+        boards = distinct(np.concatenate([self._boards_towards(goal, spare) for goal in goals]))
         if len(boards) > self.max_states:
             raise too_many_states(self.max_states, "the corridor of shortest paths")
         return self._packing.graph(boards, self.start, goals)

@@ -12,6 +12,7 @@ from toolkit import progress
 from toolkit.errors import TooLargeError, too_many_states
 from toolkit.model import Array
 from toolkit.problems.tiles.packing import Cells, Packing, find
+from toolkit.search.arrays import distinct
 
 LowerBound = Callable[[Array], Array]
 
@@ -116,12 +117,3 @@ def _among(boards: Array, layers: list[Array]) -> Array:
 def _fresh(boards: Array, layers: list[Array]) -> Array:
     boards = distinct(boards)
     return boards[~find(layers[-2], boards)[1]] if len(layers) > 1 and len(boards) else boards
-
-
-def distinct(boards: Array) -> Array:
-    """Return the distinct boards. This sorts in place, since `np.unique` hashes first and takes
-    several times as long."""
-    boards.sort()
-    first = np.ones(len(boards), bool)
-    first[1:] = boards[1:] != boards[:-1]
-    return boards[first]

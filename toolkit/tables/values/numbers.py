@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from toolkit.files.cells import cell_text
-from toolkit.tables.sheet import NO_VALUE, Sheet
+from toolkit.tables.sheet import NO_VALUE, Sheet, as_plain_numbers
 
 MAX_DIGITS = 300  # on either side of the decimal mark
 NO_BREAK = "\xa0\u202f"
@@ -109,6 +109,8 @@ def plain_integers(sheet: Sheet, column: int) -> tuple[NDArray[Any], int] | None
     """Read the usual column in one step, as integers and their decimal places. Return None for any
     other. With up to 14 digits, doubles scale without error."""
     cells = sheet.needed(column)
+    if (whole := as_plain_numbers(cells)) is not None and whole.max() < 1e14:
+        return whole, 0
     if not cells.str.fullmatch(PLAIN if _mark(sheet) == "." else "[0-9]{1,14}").all():
         return None
     points = cells.str.find(".").to_numpy()

@@ -12,7 +12,7 @@ import pandas as pd
 
 from toolkit.errors import Doubt, InputError
 from toolkit.problems.graph.formats.edges import Edges
-from toolkit.tables.sheet import NO_VALUE, Sheet
+from toolkit.tables.sheet import NO_VALUE, Sheet, are_plain_numbers
 from toolkit.tables.totals import TOTAL
 from toolkit.tables.values.names import loosely
 from toolkit.wording import listed
@@ -50,6 +50,9 @@ def with_names_settled(edges: Edges, how: str | None) -> Edges:
     if how == "exact":
         return edges
     names = pd.Series(edges.names, dtype="str")
+    _ask_about_a_total(edges, names)
+    if are_plain_numbers(names):
+        return edges
     _ask_about_odd_names(edges, names)
     keys = loosely(names)
     if how is None:  # a and A are often two nodes on purpose
@@ -77,17 +80,17 @@ def with_names_settled(edges: Edges, how: str | None) -> Edges:
     )
 
 
-def _ask_about_odd_names(edges: Edges, names: "pd.Series[str]") -> None:
-    """Ask about a node such as `NULL`; `#B` or `B,C`, where B and C are nodes; `# north side`, on a
-    row that nothing else links to; or a `Total` that begins the last row."""
+def _ask_about_a_total(edges: Edges, names: "pd.Series[str]") -> None:
     leading = edges.sheet.cells[0] if edges.end_columns else names  # or a matrix's last row
-    if (
-        len(edges.tails)
-        and TOTAL.fullmatch(leading.iloc[-1])
-        and (leading == leading.iloc[-1]).sum() == 1
-    ):
+    last = leading.iloc[-1]
+    if len(edges.tails) and TOTAL.fullmatch(last) and (leading == last).sum() == 1:
         row = int(edges.sheet.cells.index.argmax())
         raise edges.sheet.error(row, f"this could be a total. Delete the row, or {AS_WRITTEN}.")
+
+
+def _ask_about_odd_names(edges: Edges, names: "pd.Series[str]") -> None:
+    """Ask about a node such as `NULL`; `#B` or `B,C`, where B and C are nodes; or `# north side`,
+    on a row that nothing else links to."""
     odd = np.flatnonzero(names.isin(MISSING) | names.str.contains("^[#%].|[,;]")).tolist()
     if not odd:
         return

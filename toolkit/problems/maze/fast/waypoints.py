@@ -1,6 +1,7 @@
 """The cost to finish from any state of a game level, if the budget were no limit.
 
 Between *waypoints* (keys, coins, doors and goals) what is held makes no difference, so one search
+from toolkit.search.arrays import distinct
 from each gives the *legs* between them. Doors and corridors allow few of all the sets of things:
 
     #b.A.S.a.B.c#      only {}, {a}, {a, b} and {a, b, c} can be held
@@ -79,12 +80,12 @@ class Waypoints:
         while len(layers[-1]):
             if sum(map(len, layers)) > most:
                 # Keys that need not be fetched may lie far off the way, but every coin is on it.
-                wanted = _distinct(np.concatenate(layers) & self.level.wanted)
+                wanted = distinct(np.concatenate(layers) & self.level.wanted)
                 if len(wanted) * CELLS_PER_SET > limit:
                     raise too_many_states(limit)
                 return None
-            larger = [_distinct(self._with_one_more(sets)) for sets in _chunks(layers[-1])]
-            layers.append(_distinct(np.concatenate(larger)))
+            larger = [distinct(self._with_one_more(sets)) for sets in _chunks(layers[-1])]
+            layers.append(distinct(np.concatenate(larger)))
         return np.sort(np.concatenate(layers))
 
     def _with_one_more(self, sets: Array) -> Array:
@@ -147,10 +148,3 @@ class Waypoints:
 
 def _chunks(values: Array) -> list[Array]:
     return [values[first : first + SETS_AT_ONCE] for first in range(0, len(values), SETS_AT_ONCE)]
-
-
-def _distinct(values: Array) -> Array:
-    """Do what `np.unique` does, whose hashing is several times as slow for these."""
-    values = np.sort(values)
-    firsts: Array = values[np.diff(values, prepend=-1) != 0]
-    return firsts
