@@ -1,5 +1,6 @@
 """Sums and formulas are right, or refused, in files as spreadsheets save them."""
 
+from decimal import Decimal
 from pathlib import Path
 
 import openpyxl
@@ -225,3 +226,16 @@ def test_a_new_post_takes_the_usual_formula_and_not_the_last(write):
     changes = write("x.csv", "action,id,manager,pay\nadd,4,1,9")
     run("org", "what-if", "staff.xlsx", "--changes", changes, "--write-chart", "new.xlsx")
     assert openpyxl.load_workbook("new.xlsx").active["E5"].value == "=D5*0.1"
+
+
+def test_a_text_that_may_be_thousands_is_asked_about_beside_numbers_with_cents():
+    chart = pd.DataFrame({"id": [1, 2], "manager": [None, 1], "salary": [50_000.5, "45.000"]})
+    with pytest.raises(toolkit.InputError, match=r"45\.000 could be"):
+        toolkit.org_stats(chart, sum="salary")
+
+
+@pytest.mark.parametrize("pay", [1.125, Decimal("1.125")])
+def test_a_number_in_a_table_of_changes_stays_that_number(pay):
+    chart = pd.DataFrame({"id": [1, 2], "manager": [None, 1], "pay": [5, 2]})
+    plan = pd.DataFrame({"action": ["add"], "id": [3], "manager": [1], "pay": [pay]})
+    assert toolkit.org_scenarios(chart, {"plan": plan}, sum="pay")["pay"].tolist() == [7, 8.125]

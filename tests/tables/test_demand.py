@@ -41,6 +41,8 @@ def test_a_table_gives_the_loads_of_a_clean_one(write, text):
     ("text", "cause"),
     [
         ("from,to,traffic\n1,4,1200 Mbps\n", "could be traffic"),
+        ("from,to,\n1,4,1200\n", "could be column 3"),
+        ("from,to,volume\n1,4,\n", "line 2.*empty"),
         ("flow,from,to,mbps\n1,1,4,1200\n2,2,3,30\n", "flow or mbps"),
         ("hour,a,b,volume\n3,1,9,1200\n4,2,3,30\n", "'9'"),
         ("from,to,volume\n1,4,1200\n2,3,30\n,,7\n", "line 4"),
@@ -117,3 +119,8 @@ def test_edges_that_are_indexed_by_their_targets_are_no_matrix():
     edges = pd.DataFrame({"source": [*"ab"], "target": [*"bc"], "weight": [1, 2]})
     edges = edges.set_index("target").rename_axis(columns="field")
     assert toolkit.shortest_paths(edges, "a", "c", directed=True).length == 3
+
+
+def test_a_time_of_day_is_no_volume(write):
+    trips = write("d.csv", "from,to,leaves,back\n3,4,08:15,5 pm\n3,4,09:00,6 pm\n")
+    assert loads(write, trips) == {(3, 4): 2}

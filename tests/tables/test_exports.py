@@ -341,3 +341,61 @@ def test_an_undirected_osmnx_table_has_its_one_way_streets_in_from_and_to(write)
     rows = "1,2,0,True,5,2,1\n2,3,0,False,1,2,3\n1,3,0,False,9,3,1\n"
     streets = write("edges.csv", f"u,v,key,oneway,length,from,to\n{rows}")
     assert (solved(streets, 2, 1), solved(streets, 1, 2)) == ("5: 1", "10: 1")
+
+
+def test_gmns_from_aequilibrae_has_a_letter_for_each_mode(write):
+    rows = "1,2,1,1,w\n1,2,1,2,cw\n1,2,1,3,c\n"
+    links = write("link.csv", f"from_node_id,to_node_id,directed,length,allowed_uses\n{rows}")
+    assert run("graph-stats", links, "--mode", "c").is_refusal("a letter for each", "commas")
+    write("use_definition.csv", "use,pce,mode_id\ncar,1,c\nwalk,1,w\n")
+    assert [solved(links, 1, 2, "--mode", mode) for mode in ("c", "car", "w")] == [
+        "2: 1",
+        "2: 1",
+        "1: 1",
+    ]
+
+
+def test_an_undirected_file_has_no_way_back(write):
+    graph = nx.path_graph(2)
+    graph.add_edge(1, 0, cost=1, reverse_cost=9)  # which networkx writes as from 0 to 1
+    nx.write_graphml(graph, write("a.graphml", ""))
+    assert run("graph-stats", "a.graphml").is_refusal("undirected", "cost and reverse_cost")
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
+def test_a_closed_link_of_a_networkx_graph_is_refused_or_hidden(kind):
+    graph = kind(
+        [("A", "B", {"km": 1, "closed": True}), ("A", "C", {"km": 2}), ("C", "B", {"km": 2})]
+    )
+    with pytest.raises(toolkit.InputError, match="marked in closed"):
+        toolkit.shortest_paths(graph, "A", "B", "km")
+
+    def km(tail, head, edge):
+        return None if edge.get("closed") else edge["km"]
+
+    assert toolkit.shortest_paths(graph, "A", "B", km).length == 4
+
+
+def test_a_weight_function_may_differ_by_direction_beside_a_column_of_closures():
+    graph = nx.Graph([("A", "B", {"closed": False})])
+    assert toolkit.shortest_paths(graph, "B", "A", lambda a, b, _: 1 if a == "A" else 5).length == 5
+
+
+def test_lists_of_neighbours_keep_each_way_s_own_cost_and_direction(write):
+    costs = write("a.json", '{"A": {"B": 1}, "B": {"A": 5}}')
+    assert (solved(costs, "A", "B"), solved(costs, "B", "A")) == ("1: 1", "5: 1")
+    marked = write("b.json", '{"A": {"B": {"km": 1, "oneway": true}}, "B": {}}')
+    assert (solved(marked, "A", "B"), solved(marked, "B", "A")) == ("1: 1", "None: 0")
+
+
+def test_a_column_of_geometry_in_hex_is_no_cost(write):
+    line = "0102000020E610000002000000" + "4075" * 12 + "BD7ED29A"
+    assert solved(write("ways.csv", f"source,target,the_geom\n1,2,{line}\n"), 1, 2) == "1: 1"
+
+
+def test_gmns_from_aequilibrae_has_a_row_for_each_way_of_a_link(write):
+    rows = "7,1,2,0,1,100\n8,2,3,0,1,100\n7,2,1,1,4,100\n"
+    links = write("link.csv", f"link_id,from_node_id,to_node_id,directed,length,capacity\n{rows}")
+    table = toolkit.traffic(links, [(3, 1, 150)])
+    assert (len(table), table["utilisation"].max(), table.attrs["total_cost"]) == (4, 1.5, 750)
+    assert len(toolkit.traffic(links, [(3, 1, 150)], undirected=True)) == 6

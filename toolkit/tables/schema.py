@@ -24,8 +24,6 @@ from toolkit.tables.reader import read_sheet
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.values.amounts import holds_amounts
 
-MOST_CANDIDATES = 12
-
 
 class Column:
     """A column's role, and patterns for its key, from the surest to the least sure."""
@@ -56,7 +54,7 @@ class Column:
         return found[0] if found else None
 
     def doubt(self, sheet: Sheet, candidates: Sequence[int]) -> str:
-        return f"the {self.role} could be {with_samples(sheet, candidates, ' or ')}."
+        return f"the {self.role} could be {sheet.with_samples(candidates, ' or ')}."
 
 
 NUMBERING = Column(
@@ -129,14 +127,3 @@ def is_numbering(sheet: Sheet, column: int) -> bool:
 def counts_up(cells: list[str]) -> bool:
     """Return whether some cells could be the numbers of their rows."""
     return any(cells == [*map(str, range(first, first + len(cells)))] for first in (0, 1))
-
-
-def with_samples(sheet: Sheet, columns: Sequence[int], gap: str = ", ") -> str:
-    """List some columns, and the first values of each: `km or toll (km: 4, 2.5; toll: 0, 1)`."""
-    shown = columns[:MOST_CANDIDATES]
-    samples = []
-    for at in shown:
-        values = [value[:20] for value in sheet.cells[at].head(50).unique() if value]
-        samples.append(f"{sheet.title(at)}: {', '.join(values[:2]) or 'empty'}")
-    more = f" and {len(columns) - len(shown):,} more" if len(columns) > len(shown) else ""
-    return f"{gap.join(map(sheet.title, shown))}{more} ({'; '.join(samples)})"

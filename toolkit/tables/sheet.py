@@ -22,6 +22,7 @@ from toolkit.wording import listed
 
 UNSAVED = "a formula with no saved value. Open the workbook in a spreadsheet, and save it"
 NO_VALUE = ("", "NULL", "null", "NaN", "nan", "\\N")
+MOST_SAMPLED = 12  # columns in a message
 RULE = r"[-+=:|]{3,}"  # under a header, as databases and Markdown print it
 
 
@@ -100,6 +101,11 @@ class Sheet:
     def first_row(self) -> list[str]:
         return list(self.cells.iloc[0]) if len(self.cells) else []
 
+    @property
+    def comments(self) -> str:
+        """The lines above the header, or above the rows if there is none, in lower case."""
+        return "\n".join(self.above[: -1 if self.header else None]).lower()
+
     def title(self, column: int) -> str:
         return (self.header and self.header[column]) or f"column {column + 1}"
 
@@ -128,6 +134,16 @@ class Sheet:
 
     def titles(self, columns: Iterable[int] | None = None) -> str:
         return listed([*map(self.title, range(self.width) if columns is None else columns)], 25)
+
+    def with_samples(self, columns: Sequence[int], gap: str = ", ") -> str:
+        """List some columns, and the first values of each: `km or toll (km: 4, 2; toll: 0, 1)`."""
+        shown = columns[:MOST_SAMPLED]
+        samples = []
+        for at in shown:
+            values = [value[:20] for value in self.cells[at].head(50).unique() if value]
+            samples.append(f"{self.title(at)}: {', '.join(values[:2]) or 'empty'}")
+        more = f" and {len(columns) - len(shown):,} more" if len(columns) > len(shown) else ""
+        return f"{gap.join(map(self.title, shown))}{more} ({'; '.join(samples)})"
 
     def with_first_row_as_header(self) -> Sheet:
         return replace(self.without_first_row(), header=self.first_row)

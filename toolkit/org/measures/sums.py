@@ -32,7 +32,7 @@ class Sum:
         self.roster = roster
         self.column = column
         self.name = Amount(roster.sheet.title(column))
-        self.amounts = read_amounts(_with_mark_of_money(roster.sheet, column), column)
+        self.amounts = read_amounts(_with_mark_of_any_money(roster.sheet, column), column)
         self._count_merged_cells_once()
         self._with_repeats = self.amounts.units.copy()
         self._settle_repeated_rows()
@@ -162,7 +162,7 @@ class Sum:
                 )
 
 
-def _with_mark_of_money(sheet: Sheet, column: int) -> Sheet:
+def _with_mark_of_any_money(sheet: Sheet, column: int) -> Sheet:
     """Return the sheet with the decimal mark that this column, or any other of money, shows."""
     of_money = [at for at, key in enumerate(sheet.keys) if MONEY.search(key)]
     return with_decimal_mark(sheet, [column, *(at for at in of_money if holds_amounts(sheet, at))])

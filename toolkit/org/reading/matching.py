@@ -19,8 +19,8 @@ TOP, UNKNOWN = -1, -2  # in place of a manager's number
 # Ways to write more than the manager's id. Each has the id as its group.
 WITH_ID = (
     r"^.*[(\[<]([^()\[\]<>]+)[)\]>]$",  # Ada Stone (17), Ada Stone <ada@example.com>
-    r"^(\S*[0-9]\S*) +(?:[-–:] |\().*$",  # 17 - Ada Stone
-    r"^(.*\S) *\([^0-9]*\)$",  # Ada Stone (On Leave)
+    r"^([^ ]*[0-9][^ ]*) +(?:[-–:] |\().*$",  # 17 - Ada Stone
+    r"^(.*[^ ]) *\([^0-9]*\)$",  # Ada Stone (On Leave)
     r"^CN=([^,]+),.*$",  # as Active Directory does
     r'^\{(?:.*, )?"id": "?([^",}]+).*$',  # an object in JSON
 )
@@ -159,9 +159,7 @@ def _candidate_columns(
     managers = _candidates(sheet, manager_name, "manager_column", titles.MANAGER, 1)
     if not managers and (units := titles.unit_and_parent(sheet.keys)):
         unit, parent = units
-        managers = [parent]
-        if id_name is None:
-            ids = [unit]
+        return [unit] if id_name is None else ids, [parent]
     if sheet.header and sheet.width == 2 and len(known := ids + managers) == 1:
         return ids or [1 - known[0]], managers or [1 - known[0]]
     return ids, managers

@@ -37,7 +37,7 @@ FOOTER = (
     r"|\(?\d+ (rows?|records|employees|people)\b.*|.*: *\d+"
     r"|(report )?(generated|exported|printed) (on|by|at|from|\d).*"
 )
-CODE = r"\S*[0-9]\S*"  # such as `E017`
+CODE = "[^ ]*[0-9][^ ]*"  # such as `E017`
 # Words or a date, such as `Sales`, `Page 2` or `2024-03-01`.
 NO_CODE = r"[^0-9]*|.*([a-z]{3}[ :]| [a-z]{3}).*|[0-9]{4}-[0-9]{2}-[0-9]{2}.*"
 

@@ -74,17 +74,18 @@ def read_removals(source: Source, chart: Chart) -> list[str]:
     sheet = read_sheet(source, TableForm(is_header, [0], partial(_is_person, chart), Role.DATA))
     if sheet.header is None and len(sheet.cells) == 1:  # ids along one line
         sheet = sheet.by_rows()
-    column = REMOVED.find(sheet)
-    if column is None and sheet.width > 1:
-        raise source.error("expected one id on each row, or a column called `id`.")
-    if column is None and sheet.header:
-        note(f"{source.name}: {sheet.titles()} was taken for a header.")
+    if (column := REMOVED.find(sheet)) is None:
+        if sheet.width > 1:
+            raise source.error("expected one id on each row, or a column called `id`.")
+        if sheet.header:
+            note(f"{source.name}: {sheet.titles()} was taken for a header.")
+        column = 0
     for at in range(sheet.width):
-        if at != (column or 0) and sheet.cells[at].str.lower().isin(YES_OR_NO).all():
+        if at != column and sheet.cells[at].str.lower().isin(YES_OR_NO).all():
             raise source.error(
                 f"{sheet.title(at)} may choose among the rows. Keep only the ids meant."
             )
-    people = sheet.needed(column or 0)
+    people = sheet.needed(column)
     if (unknown := chart.people.look_up(people) < 0).any():
         sheet.refuse(unknown, chart.people.why_not(people[unknown].iloc[0]))
     return people.tolist()

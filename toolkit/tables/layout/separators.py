@@ -50,21 +50,20 @@ class Split:
         linked = bool(firsts & seconds) and 2 * len(pairs) >= len(self.rows)
         return bool(self.header), linked, sum(len(row) == self.width > 1 for row in self.rows)
 
-    @property
-    def holds_spaces(self) -> bool:
-        return any(" " in "".join(row) for row in self.rows if len(row) > 1)
-
     def holds(self, marks: str) -> bool:
         """Return whether a cell has one of these characters in it, decimal commas apart."""
         cells = DECIMAL_COMMA.sub("", "\n".join(cell for row in self.rows for cell in row))
         return any(mark in cells for mark in marks)
 
+    @property
+    def holds_spaces(self) -> bool:
+        return any(" " in "".join(row) for row in self.rows if len(row) > 1)
+
     def _header_in_remark(self, text: str, is_header: IsHeader) -> Record | None:
         """Return a header such as `# source target weight`, just above the rows."""
-        above = text.split("\n")[: self.records[0].line - 1] if self.records else []
-        cells = above[-1].lstrip("#% \t").split() if above else []
-        fits = len(cells) == self.width and is_header(cells[:2])
-        return Record(len(above), cells) if fits else None
+        above = self.records[0].line - 1 if self.records else 0
+        cells = text.split("\n")[above - 1].lstrip("#% \t").split() if above else []
+        return Record(above, cells) if len(cells) == self.width and is_header(cells[:2]) else None
 
 
 def choose_split(source: Source, is_header: IsHeader, given: str | None, one_column: bool) -> Split:
@@ -78,13 +77,9 @@ def choose_split(source: Source, is_header: IsHeader, given: str | None, one_col
         return Split(text, stated[1], is_header, one_column)
     splits = {mark: Split(text, mark, is_header, one_column) for mark in NAMES.values()}
     # Spaces also stand inside cells, so they separate only where nothing else does.
-    tabbed = [len(row) > 1 for row in splits["\t"].rows]
-    if (
-        one_column
-        or 2 * sum(tabbed) > len(tabbed)
-        or splits["\t"].holds_spaces
-        or splits[" "].holds(",;|")
-    ):
+    by_tabs = splits["\t"]
+    is_tabbed = 2 * sum(len(row) > 1 for row in by_tabs.rows) > len(by_tabs.rows)
+    if one_column or is_tabbed or by_tabs.holds_spaces or splits[" "].holds(",;|"):
         del splits[" "]
     best = max(split.merit for split in splits.values())
     fitting = [split for split in splits.values() if split.merit == best]

@@ -20,14 +20,14 @@ from toolkit.tables.layout.first_row import Role, TableForm
 from toolkit.tables.pairs.matrices import TNTP_TRIPS, heads_a_matrix, pairs_of_matrix, pairs_of_tntp
 from toolkit.tables.pairs.table import SAMPLE, VOLUME, IsKnown, PairTable, only_volumes, volumes_in
 from toolkit.tables.reader import read_sheet
-from toolkit.tables.schema import is_numbering, with_samples
+from toolkit.tables.schema import is_numbering
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.side_tables import side_table
 from toolkit.tables.totals import without_total
 from toolkit.tables.values.names import without_float_ending
 from toolkit.tables.values.numbers import is_number
 
-Sides = tuple[list[int], list[int]]  # the columns of the origins, and those of the destinations
+Ends = list[tuple[int, int]]  # a column of origins and one of destinations, or two for each axis
 
 TRIP_ENDS = [*ENDS, ("start", "end|goal")]
 ZONES = ["ozoneid", "dzoneid"]  # as GMNS calls the ends of its demand
@@ -66,7 +66,7 @@ def read_pair_table(
     if sheet.header and heads_a_matrix(sheet.header, is_known):
         return pairs_of_matrix(sheet, is_known)
     index = source.index if isinstance(source, pd.DataFrame) else None
-    sides = _end_columns(sheet, is_known)
+    sides = [*zip(*_end_columns(sheet, is_known), strict=True)]
     if index is None:
         sheet = without_total(sheet, sides[0] + sides[1], is_known)
     return _of_rows(sheet, sides, index)
@@ -74,9 +74,8 @@ def read_pair_table(
 
 def _is_bare_matrix(given: Any, is_known: IsKnown) -> bool:
     """Return whether this is a square array, or such a DataFrame, for the nodes from 0."""
-    is_bare = isinstance(given, np.ndarray) or isinstance(
-        getattr(given, "columns", 0), pd.RangeIndex
-    )
+    columns = getattr(given, "columns", None)
+    is_bare = isinstance(given, np.ndarray) or isinstance(columns, pd.RangeIndex)
     if not (is_bare and given.shape == (len(given),) * 2 and all(map(is_known, range(len(given))))):
         return False
     if len(given) <= 3 and not is_known(len(given)):
@@ -87,18 +86,16 @@ def _is_bare_matrix(given: Any, is_known: IsKnown) -> bool:
     return len(given) > 3
 
 
-def _end_columns(sheet: Sheet, is_known: IsKnown) -> Sides:
+def _end_columns(sheet: Sheet, is_known: IsKnown) -> Ends:
     """Find the ends by their titles, or else as the two columns that hold nodes. A maze's cell may
     take a column for each axis."""
     titled = titled_ends(sheet.keys)
     by_axis = [pair for axis in AXES for pair in titled if axis in sheet.keys[pair[0]]]
-    if len(by_axis) > 1:
-        return [pair[0] for pair in by_axis], [pair[1] for pair in by_axis]
-    if len(titled) == 1:
-        return [titled[0][0]], [titled[0][1]]
+    if len(titled) == 1 or len(by_axis) > 1:
+        return by_axis or titled
     nodes = [at for at in range(sheet.width) if _holds_nodes(sheet, at, is_known)]
     if sheet.header is None and sheet.width in (4, 6) and 0 not in nodes:
-        return [*range(sheet.width // 2)], [*range(sheet.width // 2, sheet.width)]
+        return [(at, at + sheet.width // 2) for at in range(sheet.width // 2)]
     if sheet.width == 2 or (sheet.header is None and sheet.width == 3):
         nodes = [0, 1]
     # Small numbers may be nodes by chance, so where there are too many, the titles count.
@@ -107,13 +104,13 @@ def _end_columns(sheet: Sheet, is_known: IsKnown) -> Sides:
     unnumbered = [at for at in nodes if not is_numbering(sheet, at)]
     ends = next((each for each in (nodes, named, twins, unnumbered) if len(each) == 2), None)
     if ends is None:
-        candidates = with_samples(sheet, range(sheet.width))
+        candidates = sheet.with_samples(range(sheet.width))
         raise sheet.source.error(f"no two columns are clearly the ends: {candidates}. {NO_NODES}")
     origin, destination = in_order_of_travel(sheet, *ends)
     first, second = sheet.title(origin), sheet.title(destination)
     if sheet.header and (side_of(first), side_of(second)) != (-1, 1):
         note(f"{sheet.source.name}: the pairs were taken to go from {first} to {second}.")
-    return [origin], [destination]
+    return [(origin, destination)]
 
 
 def _holds_nodes(sheet: Sheet, column: int, is_known: IsKnown) -> bool:
@@ -129,16 +126,15 @@ def _is_header(is_known: IsKnown, names: list[str]) -> bool:
     if known == [True, True]:
         return keys == ["from", "to"]
     is_wide = len(names) > 2 and sum(map(bool, names)) + bool(names[-1]) > 2  # unlike a title
-    are_titles = (
-        not any(known) and not any(map(is_number, names)) and (is_wide or twin_ends(keys, LETTERS))
-    )
+    are_strange = not any(known) and not any(map(is_number, names))
+    are_titles = are_strange and (is_wide or twin_ends(keys, LETTERS))
     return bool(are_titles or twin_ends(keys, TRIP_ENDS)) or heads_a_matrix(names, is_known)
 
 
-def _of_rows(sheet: Sheet, sides: Sides, index: Any) -> PairTable:
-    """Read a table that has a row for each pair."""
+def _of_rows(sheet: Sheet, sides: list[tuple[int, ...]], index: Any) -> PairTable:
+    """Read a table that has a row for each pair. `sides` are the columns of each end."""
 
-    def ends(side: list[int]) -> "pd.Series[Any]":
+    def ends(side: tuple[int, ...]) -> "pd.Series[Any]":
         if index is not None and sheet.values is not None and len(side) == 1:
             return sheet.values[side[0]]
         first, *others = (without_float_ending(sheet.needed(at)) for at in side)

@@ -29,8 +29,8 @@ def heads_a_matrix(names: list[str], is_known: IsKnown) -> bool:
 def pairs_of_matrix(sheet: Sheet, is_known: IsKnown) -> PairTable:
     """Read a matrix of volumes. Origins are down the side, and destinations along the top. An empty
     cell or a 0 is no pair."""
-    totals = {name for name in (*sheet.cells[0], *(sheet.header or ())) if TOTAL.fullmatch(name)}
-    totals = {name for name in totals if not is_known(name)}
+    names = (*sheet.cells[0], *(sheet.header or ()))
+    totals = {name for name in names if TOTAL.fullmatch(name) and not is_known(name)}
     sheet = sheet.only(~sheet.cells[0].isin(totals).to_numpy())
     sheet.require_full_rows()
     columns = [at for at in range(1, sheet.width) if sheet.title(at) not in totals]

@@ -13,6 +13,7 @@ from toolkit.tables.sheet import Sheet
 from toolkit.tables.values.currencies import CURRENCY, MONEY, currency_of
 from toolkit.tables.values.numbers import (
     EITHER_MARK,
+    NO_BREAK,
     ONE_GROUP,
     is_number,
     plain_integers,
@@ -29,9 +30,10 @@ NEGATIVE, WHOLE = re.compile(r"\((.*)\)|(.*[0-9])[-−]"), re.compile(r"[.,][-�
 DOUBTFUL = f"[^0-9]*{ONE_GROUP}[^0-9]*"  # perhaps with a currency
 SHORTENED = re.compile(r"(?i)(?<=kr|rs|fr)\.")
 # Such as 5, $1.50, 2 km, 10 Gbit/s, 12.-, 0:50, 1h 5m, PT50M or 0 days 00:50:00.
+DIGITS, SHORT_UNIT = "[0-9][0-9.,:'’ ]*", "(?:e[-+]|E[-+]?|[a-zHMS%€]{1,7} ?)"
 QUANTITY = (
-    r"(PT?|[-+−]?[$€£]?\s*[.,]?)([0-9][0-9.,:'’ ]*([eE][-+]?[0-9]+|[a-zHMS%€]{1,7} ?)?)+"
-    r"|[0-9][0-9.,]*( [A-Za-z/]+|[A-Za-z/]{3,}|[.,][-–—]+)"
+    f"(?:PT?|[-+−]?[$€£]?[ {NO_BREAK}]*[.,]?){DIGITS}(?:{SHORT_UNIT}{DIGITS})*{SHORT_UNIT}?"
+    "|[0-9][0-9.,]*(?: [A-Za-z/]+|[A-Za-z/]{3,}|[.,][-–—]+)"
 )
 MOST_IN_64_BITS = 2**62
 
@@ -97,7 +99,7 @@ def _with_mark_of_money(sheet: Sheet, currency: str | None) -> Sheet:
 def _one_unit(sheet: Sheet, formats: "pd.Series[str]") -> str | None:
     """Return the column's currency, or `%`. Amounts that have none are taken to be in it."""
     cells, title = sheet.cells[0], sheet.title(0)
-    written = cells.str.replace("[-−–—+()0-9.,'’\\s\xa0\u202f]+", "", regex=True)
+    written = cells.str.replace(f"[-−–—+()0-9.,'’ {NO_BREAK}]+", "", regex=True)
     written = written.mask(written == "", formats.reindex(cells.index, fill_value=""))
     firsts = written.reset_index(drop=True).drop_duplicates()
     units = {

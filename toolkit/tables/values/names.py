@@ -41,18 +41,15 @@ def intact_names(sheet: Sheet, column: int) -> pd.Series[str]:
     cells = sheet.needed(column)
     if are_plain_numbers(cells):
         return cells
+    title = sheet.title(column)
     if (failed := cells.isin(ERRORS)).any():
-        row = int(failed.argmax())
-        raise sheet.error(
-            row,
-            f"{sheet.title(column)} holds a spreadsheet's error, {cells.iloc[row]}. Correct it.",
-        )
+        error = cells[failed].iloc[0]
+        sheet.refuse(failed, f"{title} holds a spreadsheet's error, {error}. Correct it.")
     if (rounded := cells.str.fullmatch(ROUNDED)).any():
-        row = int(rounded.argmax())
-        raise sheet.error(
-            row,
-            f"a spreadsheet has rounded these ids, as in {cells.iloc[row]}, so different ones can "
-            f"look the same. Export the table again, with {sheet.title(column)} as text.",
+        sheet.refuse(
+            rounded,
+            f"a spreadsheet has rounded these ids, as in {cells[rounded].iloc[0]}, so different "
+            f"ones can look the same. Export the table again, with {title} as text.",
         )
     return cells
 

@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from toolkit.files.cells import cell_text
-from toolkit.tables.sheet import NO_VALUE, Sheet, as_plain_numbers
+from toolkit.tables.sheet import NO_VALUE, Sheet, are_plain_numbers, as_plain_numbers
 
 MAX_DIGITS = 300  # on either side of the decimal mark
 NO_BREAK = "\xa0\u202f"
@@ -41,7 +41,7 @@ def with_decimal_mark(sheet: Sheet, amounts: Iterable[int]) -> Sheet:
     """Return the sheet with the decimal mark that its columns of amounts show, for them all."""
     if sheet.decimal is not None or sheet.marks is not None:
         return sheet
-    columns = [sheet.texts(at) for at in set(amounts) if _has_marks(sheet.cells[at])]
+    columns = [sheet.texts(at) for at in set(amounts) if not are_plain_numbers(sheet.cells[at])]
     marks = "".join(
         mark
         for mark, shows in SHOWS_MARK.items()
@@ -50,10 +50,6 @@ def with_decimal_mark(sheet: Sheet, amounts: Iterable[int]) -> Sheet:
     if not marks and any(map(_may_be_thousands, columns)):
         marks = EITHER_MARK
     return replace(sheet, marks=marks)
-
-
-def _has_marks(cells: "pd.Series[str]") -> bool:
-    return any(cells.str.contains(mark, regex=False).any() for mark in SHOWS_MARK)
 
 
 def _may_be_thousands(cells: "pd.Series[str]") -> bool:

@@ -40,8 +40,6 @@ def fit_of(source: Source, options: dict[str, Any]) -> float:
 
 
 def read_edges(source: Any, how: TableOptions, weight: str | None, label: str | None) -> Edges:
-    if isinstance(source, GraphObject):
-        return _with_no_table_options(edges_of_object(source, label), how)
     if isinstance(source, np.ndarray) and how.layout in (None, "matrix") and _is_matrix(source):
         source, how = _with_missing_as_infinite(source), how._replace(layout="matrix")
     if isinstance(source, list | tuple | np.ndarray):
@@ -49,7 +47,8 @@ def read_edges(source: Any, how: TableOptions, weight: str | None, label: str | 
     if how.layout not in (None, *LAYOUTS):
         raise InputError(f"`layout=` is {how.layout!r}. Give one of {', '.join(LAYOUTS)}.")
     if not isinstance(source, Source | pd.DataFrame):
-        return read_edges(GraphObject.of(source, weight), how, weight, label)
+        graph = source if isinstance(source, GraphObject) else GraphObject.of(source, weight)
+        return _with_no_table_options(edges_of_object(graph, label), how)
     if isinstance(source, Source) and how.layout in (None, "lists"):
         reader = read_adjacency if how.layout else reader_for(source)
         if reader is not None:

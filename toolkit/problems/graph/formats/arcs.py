@@ -43,6 +43,7 @@ def links_of(edges: Edges, wanted: Wanted) -> tuple[Links, Fare | None]:
         ways, is_listed_both_ways = each_link_once(edges, ways, is_listed_both_ways)
     arcs = _Arcs.of(edges, wanted, columns, ways * rows_for_mode(edges, wanted.mode))
     sheet, rows, is_back = arcs.sheet, arcs.rows, arcs.is_back
+    own_columns = [at for at in edges.attributes if at not in edges.merged.values()]
     assumed: Facts = {"dialect": edges.dialect.name} if edges.dialect.name else {}
     assumed |= {} if wanted.mode is None else {"mode": wanted.mode}
     links = Links(
@@ -55,7 +56,7 @@ def links_of(edges: Edges, wanted: Wanted) -> tuple[Links, Fare | None]:
         assumed=assumed | edges.assumed,
         rows=np.arange(len(rows)),
         file_rows=rows,
-        columns={sheet.title(at): arcs.shown(at, edges.typed) for at in columns.shown},
+        columns={sheet.title(at): arcs.shown(at, edges.typed) for at in own_columns},
         are_typed=sheet.values is not None or edges.typed is not None,
         objects=edges.objects,
         zones=edges.zones,

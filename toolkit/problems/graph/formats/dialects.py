@@ -23,6 +23,7 @@ class Dialect(NamedTuple):
     doubt: str = ""  # why a row that says nothing, and has no row back, may not be two-way
     may_list_both_ways: bool = False  # True if a two-way street may have a row for each way
     by_direction: tuple[str, str] | None = None  # the endings that make two columns one
+    link_id: str | None = None  # the column by which two rows are the two ways of one link
     lanes: str | None = None  # the column by which the capacity is multiplied
     modes: str | None = None  # the column of the traffic that a link allows
     one_mode: str = ""  # a pattern for one of those in a cell
@@ -35,6 +36,7 @@ DIALECTS = [
         ("from_node_id", "to_node_id"),
         passes_over=("dirflag",),  # the order of the shape's points
         doubt="the column `directed` does not say which ways this link goes",
+        link_id="linkid",
         lanes="lanes",
         modes="alloweduses",
         one_mode=r"[^,;|\s]+(?: [^,;|\s]+)*",

@@ -4,7 +4,6 @@ user's option."""
 import re
 
 import numpy as np
-import pandas as pd
 
 from toolkit.errors import Doubt
 from toolkit.model import Array
@@ -42,8 +41,8 @@ COLUMNS = {
 }
 # As SNAP, KONECT and Matrix Market begin their files, and as people do.
 SAYS_DIRECTED = re.compile(
-    r"(?im)(?<!not )(?<!not a )\b(directed|digraph)\b(?! by|\W*(no|false|0)\b)"
-    r"|^\W*(asym\b|MatrixMarket.*general)"
+    r"(?m)(?<!not )(?<!not a )\b(directed|digraph)\b(?! by|\W*(no|false|0)\b)"
+    r"|^\W*(asym\b|matrixmarket.*general)"
 )
 CLOSING = ["-1", "-1.0", "forbidden", "closed", *(word for word in TRUTHS if not TRUTHS[word])]
 NEGATIVE = r"[-−][0-9., ]*[1-9].*"
@@ -87,11 +86,12 @@ def _stated_ways(edges: Edges, wanted: Wanted, columns: LinkColumns) -> Array:
     sheet.refuse(ways == 0, "this row's directions disagree. Correct one.")
     if edges.ways is not None and len(ways) and not edges.is_matrix:
         _refuse_any_direction(sheet, wanted, columns, ways)
-    comments = "\n".join(sheet.above[: -1 if sheet.header else None])
-    if wanted.undirected or edges.ways is not None or "undirected" in comments.lower():
+    if wanted.undirected or edges.ways is not None or "undirected" in sheet.comments:
         ways &= BOTH
-    elif SAYS_DIRECTED.search(comments) and (ways & BOTH == BOTH).all():
+    elif SAYS_DIRECTED.search(sheet.comments) and (ways & BOTH == BOTH).all():
         ways[:] = FORWARD
+    else:
+        ways[edges.halves_of_links()] &= FORWARD
     return ways
 
 
@@ -147,29 +147,17 @@ def _are_listed_both_ways(edges: Edges, ways: Array) -> Array:
     dialect = edges.dialect
     is_open: Array = ways & BOTH == BOTH if dialect.may_list_both_ways else ways == UNSTATED
     rows = np.flatnonzero(is_open & (edges.tails != edges.heads))
-    has_row_back = _has_row_back(edges.tails[rows], edges.heads[rows], len(edges.names))
+    has_row_back = edges.have_row_back(rows)
     if has_row_back.all():
         return is_open & (len(rows) > 0)
-    says_undirected = "undirected" in "".join(edges.sheet.above).lower()
-    has_most = 2 * has_row_back.sum() > len(rows) and not says_undirected
+    has_most = 2 * has_row_back.sum() > len(rows) and "undirected" not in edges.sheet.comments
     if not (cause := MOST_HAVE_A_ROW_BACK if has_most else dialect.doubt):
         return np.zeros(len(ways), bool)
     # `undirected=True` would open the rows that are marked one-way too.
     remedy = f"Say which: {SETTLE}" if (ways & BOTH == BOTH).all() else IF_EACH_IS_ONE_WAY
     row = int(rows[has_row_back.argmin()])
     question = edges.sheet.error(row, f"{cause}, so it could be one-way. {remedy}.")
-    raise Doubt(question, {"directed": True}, is_likeliest=bool(has_most))
-
-
-def _has_row_back(tails: Array, heads: Array, nodes: int) -> Array:
-    """Return which rows have another for the way back; or none at all, where few have."""
-    there, back = tails * np.int64(nodes) + heads, heads * np.int64(nodes) + tails
-    # A sample shows the usual table, which has few, without sorting a million rows.
-    sample = np.arange(0, len(tails), 1 + len(tails) // 1000)
-    candidates = there[np.isin(tails, heads[sample], kind="table")]
-    if len(sample) < len(tails) and np.isin(back[sample], candidates).mean() < 0.25:
-        return np.zeros(len(tails), bool)
-    return pd.Series(back).isin(there).to_numpy()
+    raise Doubt(question, {"directed": True}, is_likeliest=has_most)
 
 
 def _is_closed(sheet: Sheet, column: int, wanted: Wanted) -> Array:

@@ -13,7 +13,7 @@ from toolkit.problems.graph.formats.edges import Edges
 from toolkit.tables.ends import in_order_of_travel, titled_ends, twin_ends
 from toolkit.tables.keys import given_keys, keys_of
 from toolkit.tables.layout.first_row import Role, TableForm
-from toolkit.tables.schema import is_numbering, with_samples
+from toolkit.tables.schema import is_numbering
 from toolkit.tables.sheet import Sheet, numbered
 from toolkit.tables.totals import without_total
 from toolkit.tables.values.amounts import holds_amounts
@@ -81,7 +81,7 @@ def _end_columns(sheet: Sheet, weight: str | None) -> tuple[int, int]:
     other_kinds = " If this is no graph, give `kind=`; a list of levels goes to `manifest=`."
     question = sheet.source.error(
         "no two columns are clearly the ends of an edge: "
-        f"{with_samples(sheet, range(sheet.width))}. {NAME_THEM}.{'' if likeliest else other_kinds}"
+        f"{sheet.with_samples(range(sheet.width))}. {NAME_THEM}.{'' if likeliest else other_kinds}"
     )
     names = map(sheet.option_for, likeliest)
     raise Doubt(question, dict(zip(END_OPTIONS, names, strict=False)))

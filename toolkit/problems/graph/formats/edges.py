@@ -64,6 +64,23 @@ class Edges:
         sheet = replace(sheet, header=header, other_titles={at: [sheet.title(at)] for at in merged})
         return replace(self, sheet=sheet, dialect=dialect, merged=merged)
 
+    def have_row_back(self, rows: Array) -> Array:
+        """Return which of some rows have one among them that goes the other way."""
+        tails, heads, size = self.tails[rows], self.heads[rows], np.int64(len(self.names))
+        return pd.Series(heads * size + tails).isin(tails * size + heads).to_numpy()
+
+    def halves_of_links(self) -> Array:
+        """Return the rows whose link's id stands on another row too, for the way back.
+
+        AequilibraE exports a two-way link to GMNS so, and still calls one of the two undirected.
+        """
+        if self.dialect.link_id not in self.sheet.keys:
+            return np.empty(0, int)
+        ids = self.sheet.cells[self.sheet.keys.index(self.dialect.link_id)]
+        rows = np.flatnonzero(ids.duplicated(keep=False) & (ids != ""))
+        halves: Array = rows[self.have_row_back(rows)]
+        return halves
+
     @property
     def attributes(self) -> list[int]:
         return [at for at in range(self.sheet.width) if at not in self.end_columns]

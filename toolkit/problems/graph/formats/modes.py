@@ -3,8 +3,10 @@
 import re
 
 import numpy as np
+import pandas as pd
 
 from toolkit.errors import Doubt, InputError
+from toolkit.files.source import Source
 from toolkit.model import Array
 from toolkit.problems.graph.formats.edges import Edges
 from toolkit.tables.schema import Column, read_table
@@ -14,6 +16,7 @@ from toolkit.wording import listed
 
 ANY, ALL = "any", "all"  # the user's word for every link, and GMNS's for every mode
 GROUP, USES = Column("use_group", "usegroup"), Column("uses", "uses")
+USE, LETTER = Column("use", "use"), Column("mode_id", "modeid")
 
 
 def rows_for_mode(edges: Edges, mode: str | None) -> Array:
@@ -28,7 +31,10 @@ def rows_for_mode(edges: Edges, mode: str | None) -> Array:
         return every_row
     column = sheet.keys.index(dialect.modes)
     numbers, cells = sheet.needed(column).factorize()
-    groups = _groups_of_uses(edges)
+    letters = _uses_by_letter(sheet.source)
+    groups = _groups_of_uses(edges) | letters
+    if letters:  # as AequilibraE exports them: `cw` for car and walk
+        cells = pd.Index([",".join(cell) if {*cell} <= {*letters} else cell for cell in cells])
     allowed = [_modes_in(edges, cell, groups) for cell in cells]
     known = sorted(set().union(*allowed) - {ALL})
     remedy = f"Give `mode=` one of {listed(known, 20)}; or `mode='any'` for all the links."
@@ -38,6 +44,11 @@ def rows_for_mode(edges: Edges, mode: str | None) -> Array:
             raise Doubt(sheet.source.error(f"{cause} {remedy}"), {"mode": ANY}, False)
         return every_row
     wanted = str(mode) if str(mode) in known else str(mode).lower()
+    if len(wanted) == 1 and any(len(name) > 1 and wanted in name for name in known) and not letters:
+        raise sheet.source.error(
+            f"a word in {sheet.title(column)} could be one mode, or a letter for each. Put commas "
+            "between the letters, or the use_definition.csv that explains them beside the links."
+        )
     is_allowed = np.array([wanted in each or ALL in each for each in allowed], bool)
     # A mode that no row names is most likely misspelt, unless some row says that it takes all.
     if wanted not in known and ALL not in map(str.lower, cells) and known:
@@ -67,3 +78,14 @@ def _groups_of_uses(edges: Edges) -> dict[str, set[str]]:
     sheet, columns = read_table(source, [GROUP, USES])
     groups, uses = (sheet.needed(at).str.lower() for at in columns.values())
     return {group: _modes_in(edges, cell, {}) for group, cell in zip(groups, uses, strict=True)}
+
+
+def _uses_by_letter(links: Source) -> dict[str, set[str]]:
+    """Read the letter of each use, if a `use_definition.csv` beside the links has them."""
+    if (source := file_beside(links, "use_definition.csv")) is None:
+        return {}
+    sheet, columns = read_table(source, [LETTER, USE], [USE])
+    if LETTER not in columns:
+        return {}
+    letters, uses = (sheet.needed(at) for at in columns.values())
+    return {letter: {use.lower()} for letter, use in zip(letters, uses, strict=True)}

@@ -1,7 +1,6 @@
 """The cost to finish from any state of a game level, if the budget were no limit.
 
 Between *waypoints* (keys, coins, doors and goals) what is held makes no difference, so one search
-from toolkit.search.arrays import distinct
 from each gives the *legs* between them. Doors and corridors allow few of all the sets of things:
 
     #b.A.S.a.B.c#      only {}, {a}, {a, b} and {a, b, c} can be held
@@ -18,7 +17,7 @@ import numpy as np
 from toolkit.errors import too_many_states
 from toolkit.model import MAX_STATES, Array
 from toolkit.problems.maze.fast.level_graph import LevelGraph
-from toolkit.search.arrays import directed_graph
+from toolkit.search.arrays import directed_graph, distinct
 
 MOST_THINGS = 62  # so that a set of them is one integer of numpy's
 MOST_DISTANCES = 30_000_000
