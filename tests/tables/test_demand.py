@@ -124,3 +124,8 @@ def test_edges_that_are_indexed_by_their_targets_are_no_matrix():
 def test_a_time_of_day_is_no_volume(write):
     trips = write("d.csv", "from,to,leaves,back\n3,4,08:15,5 pm\n3,4,09:00,6 pm\n")
     assert loads(write, trips) == {(3, 4): 2}
+
+
+def test_o_and_d_are_titles_though_a_node_is_called_d(write):
+    network, trips = write("n.csv", "from,to\nA,B\nB,D\n"), write("d.csv", "o,d\nA,D\n")
+    assert toolkit.traffic(network, trips).attrs["total_cost"] == 2

@@ -399,3 +399,15 @@ def test_gmns_from_aequilibrae_has_a_row_for_each_way_of_a_link(write):
     table = toolkit.traffic(links, [(3, 1, 150)])
     assert (len(table), table["utilisation"].max(), table.attrs["total_cost"]) == (4, 1.5, 750)
     assert len(toolkit.traffic(links, [(3, 1, 150)], undirected=True)) == 6
+
+
+@given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=1, max_size=12))
+def test_rows_go_one_way_just_where_each_has_a_row_back(rows):
+    links = [(a, b) for a, b in rows if a != b]
+    with_row_back = sum((b, a) in links for a, b in links)
+    table = pd.DataFrame(rows, columns=["from", "to"])
+    if len(links) / 2 < with_row_back < len(links):
+        with pytest.raises(toolkit.InputError, match="most links have a row for the way back"):
+            toolkit.load(table)
+    else:
+        assert toolkit.load(table).links.directed == (0 < with_row_back == len(links))

@@ -20,7 +20,7 @@ from toolkit.tables.layout.first_row import Role, TableForm
 from toolkit.tables.pairs.matrices import TNTP_TRIPS, heads_a_matrix, pairs_of_matrix, pairs_of_tntp
 from toolkit.tables.pairs.table import SAMPLE, VOLUME, IsKnown, PairTable, only_volumes, volumes_in
 from toolkit.tables.reader import read_sheet
-from toolkit.tables.schema import is_numbering
+from toolkit.tables.schema import NUMBERING
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.side_tables import side_table
 from toolkit.tables.totals import without_total
@@ -101,7 +101,7 @@ def _end_columns(sheet: Sheet, is_known: IsKnown) -> Ends:
     # Small numbers may be nodes by chance, so where there are too many, the titles count.
     named = [at for at in nodes if side_of(sheet.title(at))]
     twins = [at for pair in titled if {*pair} <= {*nodes} for at in pair]
-    unnumbered = [at for at in nodes if not is_numbering(sheet, at)]
+    unnumbered = [at for at in nodes if sheet.keys[at] and not NUMBERING.matches(sheet.keys[at])]
     ends = next((each for each in (nodes, named, twins, unnumbered) if len(each) == 2), None)
     if ends is None:
         candidates = sheet.with_samples(range(sheet.width))
@@ -125,6 +125,8 @@ def _is_header(is_known: IsKnown, names: list[str]) -> bool:
     keys, known = keys_of(names), [*map(is_known, names)]
     if known == [True, True]:
         return keys == ["from", "to"]
+    if {*keys[:2]} == {"o", "d"}:  # though D may well be a node
+        return not all(known[:2])
     is_wide = len(names) > 2 and sum(map(bool, names)) + bool(names[-1]) > 2  # unlike a title
     are_strange = not any(known) and not any(map(is_number, names))
     are_titles = are_strange and (is_wide or twin_ends(keys, LETTERS))

@@ -14,6 +14,7 @@ from toolkit.files.source import Source
 from toolkit.model import Array, Facts
 from toolkit.model.positions import Positions, positions_in
 from toolkit.problems.graph.formats.dialects import BACKWARD, BOTH, FORWARD, GENERAL, Dialect
+from toolkit.search.arrays import distinct
 from toolkit.tables.keys import twin_columns
 from toolkit.tables.sheet import Sheet
 from toolkit.wording import listed
@@ -66,8 +67,11 @@ class Edges:
 
     def have_row_back(self, rows: Array) -> Array:
         """Return which of some rows have one among them that goes the other way."""
-        tails, heads, size = self.tails[rows], self.heads[rows], np.int64(len(self.names))
-        return pd.Series(heads * size + tails).isin(tails * size + heads).to_numpy()
+        tails, heads = self.tails[rows], self.heads[rows]
+        links = np.minimum(tails, heads) * np.int64(len(self.names)) + np.maximum(tails, heads)
+        # Each link now stands once for each direction that it has.
+        by_way = distinct(2 * links + (tails < heads)) // 2
+        return pd.Series(links).isin(by_way[1:][by_way[1:] == by_way[:-1]]).to_numpy()
 
     def halves_of_links(self) -> Array:
         """Return the rows whose link's id stands on another row too, for the way back.
