@@ -201,5 +201,19 @@ def test_one_id_is_never_taken_for_a_list_of_its_letters():
 
 def test_a_file_of_pairs_with_no_pair_is_refused(write):
     assert run("org", "separation", CONTEST, "--pairs", write("p", "a,b\n")).is_refusal(
-        "has no pairs"
+        "only a header"
     )
+
+
+@pytest.mark.parametrize("marks", ["x,", "1,0", "yes,", "no,no"])
+def test_a_column_that_may_choose_among_removals_is_refused(write, marks):
+    removals = write("r.csv", "id,leaving\n7,{}\n3,{}\n".format(*marks.split(",")))
+    asked = run("org", "separation", CONTEST, 5, 8, "--remove-list", removals)
+    assert asked.is_refusal("leaving may choose")
+
+
+def test_other_columns_beside_removals_and_pairs_change_nothing(write):
+    removals = write("r.csv", "id,fte,gender\n7,1.0,F\n40000,1.0,F\n")
+    pairs = write("p.csv", "employee1,employee2,level1,level2\n5,8,3,3\n")
+    rows = run("org", "separation", CONTEST, "--pairs", pairs, "--remove-list", removals, "--json")
+    assert [row["separation"] for row in rows.json] == [3]

@@ -155,3 +155,14 @@ def test_a_changed_truth_stays_one_and_a_lost_formula_is_noted(write):
     assert "the formula that stood in D3" in outcome.err
     sheet = openpyxl.load_workbook("new.xlsx").active
     assert sheet["C3"].value is True and sheet["C5"].value is False and sheet["D3"].value == 9
+
+
+def test_a_workbook_of_changes_keeps_its_padding(write):
+    chart = write("c.csv", "id,manager,centre\n1,,0100\n2,1,0420\n")
+    book = openpyxl.Workbook()
+    book.active.append(["action", "id", "manager", "centre"])
+    book.active.append(["add", 3, 1, 420])
+    book.active["D2"].number_format = "0000"
+    book.save("changes.xlsx")
+    run("org", "what-if", chart, "--changes", "changes.xlsx", "--write-chart", "new.csv")
+    assert Path("new.csv").read_text().split()[-1] == "3,1,0420"

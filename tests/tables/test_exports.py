@@ -411,3 +411,40 @@ def test_rows_go_one_way_just_where_each_has_a_row_back(rows):
             toolkit.load(table)
     else:
         assert toolkit.load(table).links.directed == (0 < with_row_back == len(links))
+
+
+def test_letters_of_modes_keep_their_case_and_words_stay_words(write):
+    rows = "1,2,1,1,ct\n1,2,1,2,cT\n1,2,1,3,all\n"
+    links = write("link.csv", f"from_node_id,to_node_id,directed,length,allowed_uses\n{rows}")
+    write("use_definition.csv", "use,mode_id\ncar,c\ntruck,T\nair,a\nlight,l\n")
+    found = [solved(links, 1, 2, "--mode", mode) for mode in ("car", "T", "truck", "air")]
+    assert found == ["1: 1", "2: 1", "2: 1", "3: 1"]
+
+
+def test_opposite_rows_of_different_links_both_stay_two_way(write):
+    rows = "1,1,2,0,1\n1,2,3,0,1\n2,2,1,0,9\n2,1,4,0,9\n"
+    links = write("link.csv", f"link_id,from_node_id,to_node_id,directed,length\n{rows}")
+    assert solved(links, 3, 1) == "2: 1"
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "words"),
+    [
+        ("from,to,minutes\nA,B,5\nB,C,NULL\nA,C,NULL\n", "", "line 3"),
+        ("(km),from,to\n5,1,2\n5,2,3\n", "", "--weight"),
+        ("von,nach,q1,q2\nA,B,1,2\nB,C,3,4\n", "", "--source-column"),
+        ("from,to,FT_Minutes,TF_Minutes\n1,2,1,\n", "--weight FT_Minutes", "empty"),
+    ],
+)
+def test_no_column_that_matters_is_passed_over(write, text, options, words):
+    asked = run("graph-stats", write("a.csv", text), *options.split())
+    assert asked.is_refusal(words)
+
+
+def test_a_one_way_proposal_needs_no_column_for_the_way_back(write):
+    add = write("p.csv", "a_node,b_node,direction,time_ab\n1,3,1,1\n")
+    assert toolkit.edits(FILES / "aequilibrae.csv", 1, 3, add=add)["length"].tolist() == [1]
+
+
+def test_costs_may_be_whole_money(write):
+    assert solved(write("a.csv", "from;to;cost\nA;B;1.200,-\nB;C;12,-\n"), "A", "C") == "1212: 1"

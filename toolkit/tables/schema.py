@@ -94,6 +94,7 @@ class Measure(NamedTuple):
     column: Column
     option: str
     if_none: str  # what is done without it
+    least_share: float  # a column with more amounts than this among its values could be it
     sounds_like: str = ""  # a pattern for part of a key that is likely to be meant
 
     def find(self, sheet: Sheet, name: str | None, candidates: Iterable[int]) -> int | None:
@@ -103,12 +104,11 @@ class Measure(NamedTuple):
             return None if name.lower() == "none" else sheet.column(name, self.option)
         filled = [at for at in candidates if sheet.has_values(at)]
         titled = self.column.among(sheet.keys, filled) if sheet.header else filled
-        amounts = [at for at in filled if not is_numbering(sheet, at) and holds_amounts(sheet, at)]
-        # A first column such as `flow` may hold the flows' numbers.
-        may_number = titled == [0] and counts_up(sheet.cells[0].head(200).tolist())
-        if len(titled) == 1 and not (may_number and amounts[1:]):
+        if len(titled) == 1:
             return titled[0]
-        if not (rivals := titled if titled[1:] else amounts):
+        others = (at for at in filled if not is_numbering(sheet, at))
+        rivals = titled or [at for at in others if holds_amounts(sheet, at, self.least_share)]
+        if not rivals:
             return None
         likely = [at for at in rivals if re.search(self.sounds_like, sheet.keys[at])]
         question = sheet.source.error(
@@ -121,7 +121,8 @@ class Measure(NamedTuple):
 
 def is_numbering(sheet: Sheet, column: int) -> bool:
     """Return whether a column's title says that it numbers the rows. pandas gives it none."""
-    return NUMBERING.matches(sheet.keys[column] or f"unnamed{column}") and bool(sheet.header)
+    is_index = column == 0 and sheet.header is not None and sheet.header[0] in ("", "#")
+    return is_index or NUMBERING.matches(sheet.keys[column])
 
 
 def counts_up(cells: list[str]) -> bool:

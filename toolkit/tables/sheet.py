@@ -66,7 +66,7 @@ class Sheet:
     values: pd.DataFrame | None = field(default=None, repr=False)  # where the file has types
     unit: str = "line"
     decimal: str | None = None  # the decimal mark, where the user or the format has said it
-    marks: str | None = None  # or else those that its amounts could have, once they were looked at
+    marks: str | None = None  # or else those that its amounts show; None until they are looked at
     short_lines: Collection[int] = ()  # the rows that ended early, and were filled with blanks
     above: Sequence[str] = ()  # the lines before the rows: titles, comments and the header
     tab: str | None = None  # a workbook's sheet

@@ -42,7 +42,7 @@ def separation(
     if people:
         asked = [(people[0], people[1])]
     else:
-        asked = lists.read_pairs(pairs or "", reading.options.encoding, chart)
+        asked = lists.read_pairs(Source.read(pairs or "", reading.options.encoding), chart)
     answers = company.separations(asked)
     table = Table.of_frame(answers)
     apart = int(answers["distance"].isna().sum())

@@ -1,10 +1,8 @@
 """The small tables that go with a chart: pairs to ask about, removals and changes."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from toolkit.errors import InputError
@@ -16,15 +14,19 @@ from toolkit.org.reading import titles
 from toolkit.org.reading.ids import as_text
 from toolkit.tables.keys import keys_of
 from toolkit.tables.layout.first_row import Role, TableForm
-from toolkit.tables.pairs.any_form import read_pair_table
 from toolkit.tables.reader import read_sheet
+from toolkit.tables.rewriting.edits import NewCell
 from toolkit.tables.schema import Column, read_table
+from toolkit.tables.sheet import Sheet
 from toolkit.tables.values.truths import TRUTHS
 
 PERSON_TITLES = f"{titles.PERSON}{titles.CODE}", titles.ID.pattern, titles.NAME.pattern
 PERSON = Column("id", *PERSON_TITLES)
 REMOVED = Column("id", *PERSON_TITLES, "ids|employees|people|remov(e|ed|als?)")
-YES_OR_NO = TRUTHS.keys() - {"0", "1"}
+SIDES = [
+    Column("a", f"({titles.ID_OR_NAME.pattern})?(a|1)|from|source|first"),
+    Column("b", f"({titles.ID_OR_NAME.pattern})?(b|2)|to|target|second"),
+]
 ACTION = Column("action", "action|change|operation|op", "type|what")
 MANAGER = Column(
     "manager",
@@ -41,58 +43,75 @@ class Change(NamedTuple):
     manager: str | int | None = None
     place: str = ""  # where the change was written
     leaves: str = ""  # for a removal: the manager that its row names
-    cells: Mapping[str, object] = {}  # its row's other columns, as text or as the file types them
+    cells: Mapping[str, NewCell] = {}  # its row's other columns
     is_new: bool = False
     separator: str | None = None  # of its file
 
 
-def read_pairs(file: str, encoding: str | None, chart: Chart) -> list[tuple[str, str]]:
-    """Read two people on each row. Two strangers at the top are titles, such as mentor, mentee."""
-    pairs = read_pair_table(file, partial(_is_person, chart), encoding, None, Role.HEADER)
-    ends = np.column_stack([pairs.origins, pairs.destinations])
-    is_unknown = chart.people.look_up(as_text(pairs.names)) < 0
-    if is_unknown.any():
-        row, side = np.argwhere(is_unknown[ends])[0].tolist()
-        raise InputError(
-            f"{pairs.where(row)}: {chart.people.why_not(pairs.names[ends[row, side]])}"
-        )
-    return [(pairs.names[first], pairs.names[second]) for first, second in ends.tolist()]
+def read_pairs(source: Source, chart: Chart) -> list[tuple[str, str]]:
+    # Two strangers at the top are titles, such as mentor and mentee. One is a misspelt name.
+    sheet = _read_people(source, chart, SIDES, Role.HEADER)
+    if sheet.cells.empty:
+        raise source.error("the table has only a header. Give two people on each row below it.")
+    first, second = (_known_people(sheet, at, chart) for at in _columns(sheet, SIDES))
+    return list(zip(first, second, strict=True))
 
 
 def read_removals(source: Source, chart: Chart) -> list[str]:
-    """Read a list of people. A stranger at its top is a usual title, or a misspelt name."""
     if not source.data.strip():
         return []
     if source.is_text and "," in source.text:  # a name may have a comma in it
         lines = [line.strip() for line in source.text.split("\n") if line.strip()]
         if (chart.people.look_up(as_text(lines)) != NO_ONE).all():
             return lines
-
-    def is_header(names: list[str]) -> bool:
-        return any(not _is_person(chart, names[at]) for at in REMOVED.among(keys_of(names)))
-
-    sheet = read_sheet(source, TableForm(is_header, [0], partial(_is_person, chart), Role.DATA))
+    sheet = _read_people(source, chart, [REMOVED], Role.DATA)
     if sheet.header is None and len(sheet.cells) == 1:  # ids along one line
         sheet = sheet.by_rows()
-    if (column := REMOVED.find(sheet)) is None:
-        if sheet.width > 1:
-            raise source.error("expected one id on each row, or a column called `id`.")
-        if sheet.header:
-            note(f"{source.name}: {sheet.titles()} was taken for a header.")
-        column = 0
+    (column,) = _columns(sheet, [REMOVED])
     for at in range(sheet.width):
-        if at != column and sheet.cells[at].str.lower().isin(YES_OR_NO).all():
+        if at != column and _may_choose_rows(sheet.cells[at].str.lower()):
             raise source.error(
                 f"{sheet.title(at)} may choose among the rows. Keep only the ids meant."
             )
+    return _known_people(sheet, column, chart)
+
+
+def _may_choose_rows(words: "pd.Series[str]") -> bool:
+    """Return whether a column says yes or no, and not yes throughout. An `F` may be a gender."""
+    said = set(words) - {""}
+    return said <= TRUTHS.keys() and not said <= {"f"} and not all(map(TRUTHS.get, words))
+
+
+def _read_people(source: Source, chart: Chart, wanted: list[Column], strangers: Role) -> Sheet:
+    """Read a table of people. A row of real ids is never taken for the header."""
+
+    def is_known(name: str) -> bool:
+        return bool(chart.people.look_up(as_text([name]))[0] != NO_ONE)
+
+    def is_header(names: list[str]) -> bool:
+        return all(each.among(keys_of(names)) for each in wanted) and not all(map(is_known, names))
+
+    return read_sheet(source, TableForm(is_header, range(len(wanted)), is_known, strangers))
+
+
+def _columns(sheet: Sheet, wanted: list[Column]) -> list[int]:
+    """Return the columns of people: by their titles, or else all that there are."""
+    titled = [at for each in wanted if (at := each.find(sheet)) is not None]
+    if len(titled) == len(wanted):
+        return titled
+    if sheet.width != len(wanted):
+        titles = " and ".join(each.role for each in wanted)
+        raise sheet.source.error(f"expected only people on each row, or columns called {titles}.")
+    if sheet.header:
+        note(f"{sheet.source.name}: {sheet.titles()} was taken for a header.")
+    return [*range(sheet.width)]
+
+
+def _known_people(sheet: Sheet, column: int, chart: Chart) -> list[str]:
     people = sheet.needed(column)
     if (unknown := chart.people.look_up(people) < 0).any():
         sheet.refuse(unknown, chart.people.why_not(people[unknown].iloc[0]))
     return people.tolist()
-
-
-def _is_person(chart: Chart, name: object) -> bool:
-    return bool(chart.people.look_up(as_text([name]))[0] != NO_ONE)
 
 
 def read_changes(source: Source | pd.DataFrame) -> list[Change]:
@@ -103,12 +122,7 @@ def read_changes(source: Source | pd.DataFrame) -> list[Change]:
     actions, people, managers = (
         [""] * len(sheet.cells) if at is None else sheet.needed(at).tolist() for at in roles
     )
-    written_cells = sheet.cells if sheet.values is None else sheet.values
-    others = {
-        sheet.title(at): written_cells[at].mask(sheet.cells[at] == "", "").tolist()
-        for at in range(sheet.width)
-        if at not in roles
-    }
+    others = [at for at in range(sheet.width) if at not in roles]
     changes = []
     for row, (written, person, manager) in enumerate(zip(actions, people, managers, strict=True)):
         place = f"{sheet.source.name}, {sheet.unit} {sheet.cells.index[row]}"
@@ -123,7 +137,8 @@ def read_changes(source: Source | pd.DataFrame) -> list[Change]:
                 "-1 for the top."
             )
         else:
-            cells = {name: column[row] for name, column in others.items() if column[row] != ""}
+            written_cells = {sheet.title(at): NewCell.copy(sheet, row, at) for at in others}
+            cells = {title: cell for title, cell in written_cells.items() if cell.text}
             changes.append(
                 Change(person, manager, place, "", cells, action == "add", sheet.separator)
             )

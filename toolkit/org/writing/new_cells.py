@@ -12,12 +12,12 @@ import numpy as np
 import pandas as pd
 
 from toolkit.errors import InputError
-from toolkit.files.cells import cell_text
 from toolkit.notes import note
 from toolkit.org.reading.ids import as_text, is_top_marker
 from toolkit.org.reading.roster import Roster
 from toolkit.org.what_if.lists import Change
 from toolkit.tables.keys import name_key
+from toolkit.tables.rewriting.edits import NewCell
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.values.amounts import DOUBTFUL, is_amount, read_amounts
 from toolkit.tables.values.numbers import is_number
@@ -28,12 +28,8 @@ REMARK = re.compile("why|reason|rationale|(note|comment|remark)s?|(effective)?da
 
 
 class Written(NamedTuple):
-    value: object
+    cell: NewCell
     place: str  # the file and line of the change
-
-    @property
-    def text(self) -> str:
-        return _text(self.value)
 
 
 CellsByRow = dict[int, dict[int, Written]]
@@ -52,11 +48,9 @@ def with_added(roster: Roster, added: list[Change]) -> Roster:
             rows.append(_new_row(roster, each))
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
-    written = pd.DataFrame(rows, pd.Index(places, dtype=object), dtype=object)
-    cells = written.map(_text).astype("str")
-    values = sheet.values
+    new = _sheet_of(sheet, pd.Index(places, dtype=object), rows)
+    cells, values = new.cells, sheet.values
     if values is not None:
-        new = replace(sheet, cells=cells, values=written, faults={})
         typed = {at: _typed(new, at, values[at]) for at in range(sheet.width)}
         values = pd.concat([values, pd.DataFrame(typed, cells.index, dtype=object)])
     longer = roster.with_sheet(replace(sheet, cells=pd.concat([sheet.cells, cells]), values=values))
@@ -77,11 +71,23 @@ def _require_free_ids(roster: Roster, ids: "pd.Series[str]", places: list[str]) 
             raise InputError(f"{place}: the id {id!r} {fault}. Give the new post an id of its own.")
 
 
-def _new_row(roster: Roster, new: Change) -> list[object]:
-    id_parts = str(new.person).rsplit(" ", len(roster.id_columns) - 1)
+def _new_row(roster: Roster, new: Change) -> dict[int, NewCell]:
+    id_parts = map(NewCell.of_text, str(new.person).rsplit(" ", len(roster.id_columns) - 1))
     cells = _by_column(roster, new) | dict(zip(roster.id_columns, id_parts, strict=False))
-    cells[roster.manager_column] = ""
-    return [cells.get(at, "") for at in range(roster.sheet.width)]
+    cells[roster.manager_column] = NewCell()
+    return {at: cells.get(at, NewCell()) for at in range(roster.sheet.width)}
+
+
+def _sheet_of(chart: Sheet, lines: "pd.Index[Any]", rows: list[dict[int, NewCell]]) -> Sheet:
+    """Return some new cells as a sheet with the chart's columns."""
+    texts = [{at: cell.text for at, cell in row.items()} for row in rows]
+    values = [{at: cell.value for at, cell in row.items()} for row in rows]
+    return replace(
+        chart,
+        cells=pd.DataFrame(texts, lines, dtype="str"),
+        values=pd.DataFrame(values, lines, dtype=object),
+        faults={},
+    )
 
 
 def moved_cells(roster: Roster, post: int, move: Change, earlier: CellsByRow) -> CellsByRow:
@@ -89,10 +95,10 @@ def moved_cells(roster: Roster, post: int, move: Change, earlier: CellsByRow) ->
     sheet = roster.sheet
     changed: CellsByRow = {}
     rows = np.flatnonzero(roster.posts == post).tolist() if move.cells else []
-    for column, value in _by_column(roster, move).items():
-        text = _text(value)
+    for column, new in _by_column(roster, move).items():
+        text = new.text
         known = [
-            earlier[row][column].text if column in earlier.get(row, ()) else cell
+            earlier[row][column].cell.text if column in earlier.get(row, ()) else cell
             for row, cell in zip(rows, sheet.cells[column].iloc[rows], strict=True)
         ]
         differs = [cell.casefold() != text.casefold() for cell in known]
@@ -112,7 +118,7 @@ def moved_cells(roster: Roster, post: int, move: Change, earlier: CellsByRow) ->
                 )
             continue
         for row in np.compress(differs, rows).tolist():
-            changed.setdefault(row, {})[column] = Written(value, move.place)
+            changed.setdefault(row, {})[column] = Written(new, move.place)
     return changed
 
 
@@ -122,14 +128,10 @@ def with_cells(roster: Roster, new_cells: CellsByRow) -> Roster:
     values = None if sheet.values is None else sheet.values.copy()
     for column in {column for row in new_cells.values() for column in row}:
         rows = [row for row in new_cells if column in new_cells[row]]
-        cells.iloc[rows, column] = [new_cells[row][column].text for row in rows]
+        written = [{column: new_cells[row][column].cell} for row in rows]
+        new = _sheet_of(sheet, cells.index[rows], written)
+        cells.iloc[rows, column] = new.cells[column].tolist()
         if values is not None:
-            written = pd.DataFrame(
-                {column: [new_cells[row][column].value for row in rows]},
-                cells.index[rows],
-                dtype=object,
-            )
-            new = replace(sheet, cells=cells.iloc[rows], values=written, faults={})
             values.iloc[rows, column] = _typed(new, column, values[column])
     places = {cells.index[row]: [*each.values()][-1].place for row, each in new_cells.items()}
     edited = roster.with_sheet(replace(sheet, cells=cells, values=values, edited_in=places))
@@ -141,22 +143,23 @@ def with_cells(roster: Roster, new_cells: CellsByRow) -> Roster:
     return edited
 
 
-def _by_column(roster: Roster, change: Change) -> dict[int, object]:
+def _by_column(roster: Roster, change: Change) -> dict[int, NewCell]:
     """Return a change's other cells by the chart's columns."""
     sheet = roster.sheet
-    cells: dict[int, object] = {}
+    cells: dict[int, NewCell] = {}
     # Semicolons go with decimal commas.
     marks_differ = (change.separator == ";") != (sheet.separator == ";") and not sheet.decimal
     keys = [name_key(sheet.title(at)) for at in range(sheet.width)] if change.cells else []
-    for name, value in change.cells.items():
-        key, text = name_key(name), _text(value)
+    for name, cell in change.cells.items():
+        key = name_key(name)
+        text = cell.text
         if key in keys:
             if marks_differ and re.fullmatch(DOUBTFUL, text) and is_number(text):
                 raise InputError(
                     f"{name} {text} could be thousands, or have three decimals, since the two "
                     "files differ in their separators. Give `decimal=`."
                 )
-            cells[keys.index(key)] = value
+            cells[keys.index(key)] = cell
         elif not REMARK.fullmatch(key):
             # A misspelt or shortened name, such as `dept`, would lose the change.
             alike = get_close_matches(key, keys) or [each for each in keys if each[:3] == key[:3]]
@@ -179,10 +182,6 @@ def _typed(new: Sheet, column: int, others: "pd.Series[Any]") -> list[Any]:
         if types and all(issubclass(each, date) for each in types):
             return [datetime.fromisoformat(text) if text else None for text in texts]
     return [text or None for text in texts]
-
-
-def _text(value: object) -> str:
-    return cell_text(value).strip()
 
 
 def _is_padded(text: str) -> bool:

@@ -16,11 +16,11 @@ from toolkit.files.source import Source
 from toolkit.notes import note
 from toolkit.tables.ends import ENDS, LETTERS, in_order_of_travel, side_of, titled_ends, twin_ends
 from toolkit.tables.keys import keys_of
-from toolkit.tables.layout.first_row import Role, TableForm
+from toolkit.tables.layout.first_row import TableForm
 from toolkit.tables.pairs.matrices import TNTP_TRIPS, heads_a_matrix, pairs_of_matrix, pairs_of_tntp
 from toolkit.tables.pairs.table import SAMPLE, VOLUME, IsKnown, PairTable, only_volumes, volumes_in
 from toolkit.tables.reader import read_sheet
-from toolkit.tables.schema import NUMBERING
+from toolkit.tables.schema import is_numbering
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.side_tables import side_table
 from toolkit.tables.totals import without_total
@@ -38,16 +38,9 @@ NO_NODES = (
 
 
 def read_pair_table(
-    given: Any,
-    is_known: IsKnown,
-    encoding: str | None,
-    decimal: str | None,
-    strangers: Role = Role.UNCLEAR,
+    given: Any, is_known: IsKnown, encoding: str | None, decimal: str | None
 ) -> PairTable:
-    """Read a file, a DataFrame, a square array, or a list of (from, to) or (from, to, volume).
-
-    `strangers` is what a first row of two unknown words is.
-    """
+    """Read a file, a DataFrame, a square array, or a list of (from, to) or (from, to, volume)."""
     if _is_bare_matrix(given, is_known):
         names = [*map(str, range(len(given)))]
         volumes = given.filled(0) if np.ma.isMaskedArray(given) else np.asarray(given)
@@ -59,7 +52,7 @@ def read_pair_table(
     with side_table(given, encoding) as (source, sheet_name):
         if isinstance(source, Source) and source.is_text and TNTP_TRIPS.search(source.text[:5000]):
             return pairs_of_tntp(source)
-        form = TableForm(partial(_is_header, is_known), (0, 1), is_known, strangers, NO_NODES)
+        form = TableForm(partial(_is_header, is_known), (0, 1), is_known, remedy=NO_NODES)
         sheet = read_sheet(source, form, sheet=sheet_name, decimal=decimal)
     if sheet.cells.empty:
         raise sheet.source.error("the table has no pairs. Give a row for each.")
@@ -91,25 +84,27 @@ def _end_columns(sheet: Sheet, is_known: IsKnown) -> Ends:
     take a column for each axis."""
     titled = titled_ends(sheet.keys)
     by_axis = [pair for axis in AXES for pair in titled if axis in sheet.keys[pair[0]]]
-    if len(titled) == 1 or len(by_axis) > 1:
+    if len(by_axis) > 1 or (len(titled) == 1 and side_of(sheet.title(titled[0][0]))):
         return by_axis or titled
     nodes = [at for at in range(sheet.width) if _holds_nodes(sheet, at, is_known)]
+    # Titles such as `site_a` and `site_b` count only where no two other columns hold nodes.
+    if len(unrivalled := [pair for pair in titled if len({*nodes} - {*pair}) < 2]) == 1:
+        return unrivalled
     if sheet.header is None and sheet.width in (4, 6) and 0 not in nodes:
         return [(at, at + sheet.width // 2) for at in range(sheet.width // 2)]
     if sheet.width == 2 or (sheet.header is None and sheet.width == 3):
         nodes = [0, 1]
     # Small numbers may be nodes by chance, so where there are too many, the titles count.
     named = [at for at in nodes if side_of(sheet.title(at))]
-    twins = [at for pair in titled if {*pair} <= {*nodes} for at in pair]
-    unnumbered = [at for at in nodes if sheet.keys[at] and not NUMBERING.matches(sheet.keys[at])]
-    ends = next((each for each in (nodes, named, twins, unnumbered) if len(each) == 2), None)
+    unnumbered = [at for at in nodes if sheet.keys[at] and not is_numbering(sheet, at)]
+    ends = next((each for each in (nodes, named, unnumbered) if len(each) == 2), None)
     if ends is None:
         candidates = sheet.with_samples(range(sheet.width))
         raise sheet.source.error(f"no two columns are clearly the ends: {candidates}. {NO_NODES}")
     origin, destination = in_order_of_travel(sheet, *ends)
     first, second = sheet.title(origin), sheet.title(destination)
     if sheet.header and (side_of(first), side_of(second)) != (-1, 1):
-        note(f"{sheet.source.name}: the pairs were taken to go from {first} to {second}.")
+        note(f"{sheet.source.name}: the trips were taken to go from {first} to {second}.")
     return [(origin, destination)]
 
 

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from toolkit.errors import Doubt, InputError
-from toolkit.tables.schema import Column, Measure
+from toolkit.tables.schema import Column, Measure, counts_up
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.values.numbers import read_floats
 
-VOLUME = Measure(Column("volume", "volume|demand|trips|flow"), "volume", "count each pair once")
+VOLUME = Measure(Column("volume", "volume|demand|trips|flow"), "volume", "count each pair once", 0)
 TIME_OF_DAY = "(?i)[0-9](?::[0-9]| ?[ap]m)"
 SAMPLE = 200  # rows that show what a column holds
 IsKnown = Callable[[object], bool]
@@ -34,16 +34,23 @@ class PairTable:
 
 
 def volumes_in(sheet: Sheet, columns: list[int], name: str | None) -> NDArray[np.float64] | None:
-    times = [at for at in columns if sheet.cells[at].head(SAMPLE).str.contains(TIME_OF_DAY).all()]
     try:
-        column = VOLUME.find(sheet, name, [at for at in columns if at not in times])
+        column = VOLUME.find(
+            sheet, name, (at for at in columns if not _is_time_or_number(sheet, at))
+        )
     except Doubt as doubt:
         raise doubt.with_example() from None
-    if column is None and name is None:
-        column = VOLUME.column.find(sheet, columns)  # an empty one, which is then refused
+    if column is None and name is None:  # so one that is empty or counts up has no rival
+        column = VOLUME.column.find(sheet, columns)
     if column is None:
         return None
     return read_floats(sheet, column, f"the volume in the column {sheet.title(column)!r}")
+
+
+def _is_time_or_number(sheet: Sheet, column: int) -> bool:
+    """Return whether a column has times of day, or may number the rows, as a first `flow` may."""
+    cells = sheet.cells[column].head(SAMPLE)
+    return bool(cells.str.contains(TIME_OF_DAY).all()) or (not column and counts_up(cells.tolist()))
 
 
 def only_volumes(amounts: NDArray[np.float64], name: str | None) -> NDArray[np.float64] | None:

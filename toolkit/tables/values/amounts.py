@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from toolkit.tables.sheet import Sheet
+from toolkit.tables.sheet import NO_VALUE, Sheet
 from toolkit.tables.values.currencies import CURRENCY, MONEY, currency_of
 from toolkit.tables.values.numbers import (
     EITHER_MARK,
@@ -33,8 +33,9 @@ SHORTENED = re.compile(r"(?i)(?<=kr|rs|fr)\.")
 DIGITS, SHORT_UNIT = "[0-9][0-9.,:'’ ]*", "(?:e[-+]|E[-+]?|[a-zHMS%€]{1,7} ?)"
 QUANTITY = (
     f"(?:PT?|[-+−]?[$€£]?[ {NO_BREAK}]*[.,]?){DIGITS}(?:{SHORT_UNIT}{DIGITS})*{SHORT_UNIT}?"
-    "|[0-9][0-9.,]*(?: [A-Za-z/]+|[A-Za-z/]{3,}|[.,][-–—]+)"
+    "|[0-9][0-9.,]*(?: [A-Za-z/]+|[A-Za-z/]{3,}|[KMGT]B?|[.,][-–—]+)"
 )
+UNKNOWN = (*NO_VALUE, "-", "–", "?", "n/a", "N/A", "NA")
 MOST_IN_64_BITS = 2**62
 
 
@@ -121,11 +122,13 @@ def is_amount(text: str) -> bool:
     return is_number(_bare_number(text))
 
 
-def holds_amounts(sheet: Sheet, column: int) -> bool:
-    """Return whether most of a column's values are amounts, if perhaps with a unit."""
+def holds_amounts(sheet: Sheet, column: int, least_share: float = 0.5) -> bool:
+    """Return whether over a share of a column's values are amounts, if perhaps with a unit."""
     cells = sheet.cells[column]
-    sample = cells.iloc[np.flatnonzero(cells != "")[:200]]
-    return column in sheet.faults or bool(2 * sample.str.fullmatch(QUANTITY).sum() > len(sample))
+    sample = cells.iloc[np.flatnonzero(~cells.isin(UNKNOWN))[:200]]
+    return column in sheet.faults or bool(
+        sample.str.fullmatch(QUANTITY).sum() > least_share * len(sample)
+    )
 
 
 def _bare(sheet: Sheet) -> Sheet:

@@ -89,8 +89,9 @@ def _number(sheet: Sheet, text: str) -> Decimal:
     if not ways:
         fault = f"is {text!r}, not a number" if text else "is empty"
         raise ValueError(f"{fault}. Write a number such as 12 or 0.5.")
-    is_mark_known = sheet.marks == mark != EITHER_MARK or mark in set(text)
-    if len(set(ways.values())) > 1 and not is_mark_known:
+    # Where nothing shows the mark, `1.234` is a decimal if the point is usual, but `1,234` is not.
+    is_in_doubt = mark == EITHER_MARK or (not sheet.marks and mark not in text)
+    if len(set(ways.values())) > 1 and is_in_doubt:
         raise ValueError(
             f"{text} could be {ways['.']} or {ways[',']}. "
             "Say which mark is the decimal one with `decimal=`, or drop the grouping."

@@ -20,9 +20,7 @@ from toolkit.files.cells import cell_text
 from toolkit.model import Array, Facts
 from toolkit.problems.graph.formats.costs import CAPACITY, read_costs
 from toolkit.problems.graph.formats.dialects import BACKWARD, FORWARD
-from toolkit.problems.graph.formats.directions import (
-    ways_of,
-)
+from toolkit.problems.graph.formats.directions import ways_of
 from toolkit.problems.graph.formats.edges import Edges
 from toolkit.problems.graph.formats.link_columns import LinkColumns
 from toolkit.problems.graph.formats.lists import each_link_once

@@ -31,17 +31,17 @@ NO_NEGATIVES = "Make it 0 or more, or give `weight='none'`."
 def cost_column(edges: Edges, name: str | None, candidates: Iterable[int]) -> int | None:
     """Return the column that the user names as the cost, or the one of some that is titled so."""
     titles = filter(None, (edges.dialect.cost, f"{COST_KEY}|{UNIT}"))
-    cost = Measure(Column("cost", *titles), "weight", "count moves", SOUNDS_LIKE_A_COST)
-    return cost.find(edges.sheet, name, (at for at in candidates if not _is_no_cost(edges, at)))
+    cost = Measure(Column("cost", *titles), "weight", "count moves", 0.5, SOUNDS_LIKE_A_COST)
+    return cost.find(edges.sheet, name, (at for at in candidates if _may_be_cost(edges, at)))
 
 
-def _is_no_cost(edges: Edges, column: int) -> bool:
+def _may_be_cost(edges: Edges, column: int) -> bool:
     sheet, dialect = edges.sheet, edges.dialect
     key = sheet.keys[column]
     if UNIT_ALONE.fullmatch(key):  # `days` may hold those of the week
-        return not holds_amounts(sheet, column)
+        return holds_amounts(sheet, column)
     has_other_role = CAPACITY.matches(key) or is_direction_column(key)
-    return has_other_role or key in (dialect.lanes, *dialect.passes_over)
+    return not has_other_role and key not in (dialect.lanes, *dialect.passes_over)
 
 
 def read_costs(sheet: Sheet, column: int, remedy: str = NO_NEGATIVES) -> tuple[Array, Unit]:
@@ -64,7 +64,9 @@ def read_costs(sheet: Sheet, column: int, remedy: str = NO_NEGATIVES) -> tuple[A
         )
     if cells.str.fullmatch(CLOCK).any():
         numbers = _times(sheet, column)
-    elif cells.str.fullmatch(f"[-(]?(?:{CURRENCY}) ?[-0-9].*|.*[0-9] ?(?:{CURRENCY})").any():
+    elif cells.str.fullmatch(
+        f"[-(]?(?:{CURRENCY}) ?[-0-9].*|.*[0-9](?: ?(?:{CURRENCY})|[.,][-–—]+)"
+    ).any():
         numbers = _money(sheet, column)
     else:
         numbers = read_numbers(sheet, column, f"the cost in {sheet.title(column)}")

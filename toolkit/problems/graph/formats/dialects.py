@@ -56,7 +56,7 @@ DIALECTS = [
         codes={"oneway": dict.fromkeys(("unknown", "reversible", "3"), UNSTATED)},
     ),
     # Its `u` and `v` are in no order, even on a one-way street.
-    Dialect("undirected OSMnx", ("from", "to", "u", "v", "oneway")),
+    Dialect("undirected OSMnx", ("from", "to", "u", "v", "oneway"), may_list_both_ways=True),
     Dialect("OSMnx", ("u", "v", "oneway"), may_list_both_ways=True),
 ]
 

@@ -80,8 +80,8 @@ def _stated_ways(edges: Edges, wanted: Wanted, columns: LinkColumns) -> Array:
     ways = np.full(len(edges.tails), UNSTATED, np.int8)
     if edges.ways is not None and (edges.ways != BOTH).any():
         return ways & (BOTH if wanted.undirected else edges.ways)
-    for column in () if wanted.undirected else edges.attributes:
-        if sheet.keys[column] not in edges.dialect.passes_over:
+    for column in edges.attributes:
+        if not wanted.undirected and sheet.keys[column] not in edges.dialect.passes_over:
             ways &= _stated_in(edges, column, is_settled=wanted.directed)
     sheet.refuse(ways == 0, "this row's directions disagree. Correct one.")
     if edges.ways is not None and len(ways) and not edges.is_matrix:

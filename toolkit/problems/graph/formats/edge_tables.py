@@ -10,7 +10,7 @@ from toolkit.files.source import Source
 from toolkit.problems.graph.formats.costs import COST, UNIT_ALONE
 from toolkit.problems.graph.formats.dialects import GENERAL, dialect_of
 from toolkit.problems.graph.formats.edges import Edges
-from toolkit.tables.ends import in_order_of_travel, titled_ends, twin_ends
+from toolkit.tables.ends import in_order_of_travel, side_of, titled_ends, twin_ends
 from toolkit.tables.keys import given_keys, keys_of
 from toolkit.tables.layout.first_row import Role, TableForm
 from toolkit.tables.schema import is_numbering
@@ -68,16 +68,19 @@ def _end_columns(sheet: Sheet, weight: str | None) -> tuple[int, int]:
     """Find the ends by their titles, or as the only two columns that are no costs."""
     keys = sheet.keys
     titled = titled_ends(keys)
-    if len(titled) == 1:
+    if len(titled) == 1 and side_of(sheet.title(titled[0][0])):
         return titled[0]
     cost = None if str(weight).lower() == "none" else sheet.column(str(weight), "weight")
     others = [at for at, key in enumerate(keys) if at != cost and not COST.matches(key)]
     others = others[:2] + [at for at in others[2:] if not UNIT_ALONE.fullmatch(keys[at])]
+    likeliest = _sharing_most_names(sheet, [at for at in others if not is_numbering(sheet, at)])
+    # Titles such as `q1` and `q2` yield to columns that share words, which is not by chance.
+    if len(titled) > 1 or (likeliest and not holds_amounts(sheet, likeliest[0])):
+        titled = [pair for pair in titled if set(pair) == set(likeliest)]
+    if titled:
+        return titled[0]
     if len(others) == 2 or (len(others) > 2 and not any(map(str.isidentifier, keys))):
         return in_order_of_travel(sheet, others[0], others[1])
-    likeliest = _sharing_most_names(sheet, [at for at in others if not is_numbering(sheet, at)])
-    if agreeing := [pair for pair in titled if set(pair) == set(likeliest)]:
-        return agreeing[0]
     other_kinds = " If this is no graph, give `kind=`; a list of levels goes to `manifest=`."
     question = sheet.source.error(
         "no two columns are clearly the ends of an edge: "

@@ -58,11 +58,15 @@ class Edges:
         sheet = self.sheet
         if not (dialect.by_direction and sheet.header):
             return replace(self, dialect=dialect)
-        merged = dict(twin_columns(sheet.keys, [dialect.by_direction]))
+        ending = re.compile(rf"(?i)[\W_]*{dialect.by_direction[0]}(?= *[(\[]|$)")  # before any unit
+        twins = twin_columns(sheet.keys, [dialect.by_direction])
+        merged = {at: back for at, back in twins if ending.search(sheet.title(at))}
         header = [*sheet.header]
+        other_titles = {**sheet.other_titles}
         for at in merged:
-            header[at] = re.sub(rf"(?i)[\W_]*{dialect.by_direction[0]}$", "", header[at])
-        sheet = replace(sheet, header=header, other_titles={at: [sheet.title(at)] for at in merged})
+            other_titles[at] = [header[at]]
+            header[at] = ending.sub("", header[at])
+        sheet = replace(sheet, header=header, other_titles=other_titles)
         return replace(self, sheet=sheet, dialect=dialect, merged=merged)
 
     def have_row_back(self, rows: Array) -> Array:
@@ -81,9 +85,11 @@ class Edges:
         if self.dialect.link_id not in self.sheet.keys:
             return np.empty(0, int)
         ids = self.sheet.cells[self.sheet.keys.index(self.dialect.link_id)]
-        rows = np.flatnonzero(ids.duplicated(keep=False) & (ids != ""))
-        halves: Array = rows[self.have_row_back(rows)]
-        return halves
+        if ids.is_unique:
+            return np.empty(0, int)
+        there = pd.MultiIndex.from_arrays([ids, self.tails, self.heads])
+        back = pd.MultiIndex.from_arrays([ids, self.heads, self.tails])
+        return np.flatnonzero(back.isin(there) & (ids != "") & (self.tails != self.heads))
 
     @property
     def attributes(self) -> list[int]:

@@ -22,29 +22,27 @@ class LinkColumns(NamedTuple):
     def of(cls, edges: Edges, wanted: Wanted) -> "LinkColumns":
         sheet = edges.sheet
         keys = ["" if at in edges.end_columns else key for at, key in enumerate(sheet.keys)]
-        pairs = dict(twin_columns(keys, REVERSES + OPPOSITES)) | edges.merged
         spent = _spent_column(sheet, wanted)
+        # An empty `reverse_cost` says nothing, but `time_ab` never holds for the way back.
+        pairs = {at: back for at, back in twin_columns(keys, REVERSES) if sheet.has_values(back)}
+        pairs |= dict(twin_columns(keys, OPPOSITES)) | edges.merged
+
         no_costs = {spent, *(back for at, back in pairs.items() if sheet.has_values(at))}
         cost = cost_column(edges, wanted.weight, sorted({*edges.attributes} - no_costs))
-        lone = keys.index("reversecost") if "reversecost" in keys else None
-        if cost is not None and lone is not None and lone not in (cost, *pairs.values()):
-            pairs[cost] = lone  # it has no `cost` beside it, so it goes with `length` or the like
+        if cost is not None and "reversecost" in keys and "cost" not in keys:
+            pairs.setdefault(cost, keys.index("reversecost"))  # as beside `length`
 
         amounts = {at for at in COST.among(keys) + CAPACITY.among(keys) if holds_amounts(sheet, at)}
         amounts |= {at for at in (cost, spent if wanted.spend else None) if at is not None}
-        read = {*amounts, spent, *edges.merged}
-        backs = {at: back for at, back in pairs.items() if at in read and sheet.has_values(back)}
-        return cls(
-            cost,
-            spent,
-            backs,
-            costs_back=[(at, backs[at]) for at in backs if at == cost or COST.matches(keys[at])],
-            amounts=amounts | {backs[at] for at in amounts & backs.keys()},
-        )
+        backs = {at: pairs[at] for at in pairs if at in {*amounts, spent, *edges.merged}}
+        costs_back = [(at, backs[at]) for at in backs if at == cost or COST.matches(keys[at])]
+        amounts |= {backs[at] for at in amounts & backs.keys()}
+        return cls(cost, spent, backs, costs_back, amounts)
 
 
 def _spent_column(sheet: Sheet, wanted: Wanted) -> int | None:
-    name = wanted.spend_changes if wanted.spend is None else wanted.spend
-    return (
-        None if name is None else sheet.column(name, "spend" if wanted.spend else "spend_changes")
-    )
+    if wanted.spend is not None:
+        return sheet.column(wanted.spend, "spend")
+    if wanted.spend_changes is not None:
+        return sheet.column(wanted.spend_changes, "spend_changes")
+    return None

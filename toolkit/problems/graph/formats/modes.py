@@ -34,7 +34,13 @@ def rows_for_mode(edges: Edges, mode: str | None) -> Array:
     letters = _uses_by_letter(sheet.source)
     groups = _groups_of_uses(edges) | letters
     if letters:  # as AequilibraE exports them: `cw` for car and walk
-        cells = pd.Index([",".join(cell) if {*cell} <= {*letters} else cell for cell in cells])
+        words = {ALL, *groups, *map(str.lower, NO_VALUE)}.union(*groups.values())
+        cells = pd.Index(
+            [
+                each if each.lower() in words or not each.isalpha() else ",".join(each)
+                for each in cells
+            ]
+        )
     allowed = [_modes_in(edges, cell, groups) for cell in cells]
     known = sorted(set().union(*allowed) - {ALL})
     remedy = f"Give `mode=` one of {listed(known, 20)}; or `mode='any'` for all the links."
@@ -43,8 +49,9 @@ def rows_for_mode(edges: Edges, mode: str | None) -> Array:
             cause = f"by {sheet.title(column)}, the links are not all for the same traffic."
             raise Doubt(sheet.source.error(f"{cause} {remedy}"), {"mode": ANY}, False)
         return every_row
-    wanted = str(mode) if str(mode) in known else str(mode).lower()
-    if len(wanted) == 1 and any(len(name) > 1 and wanted in name for name in known) and not letters:
+    wanted = str(mode) if len(str(mode)) == 1 else str(mode).lower()
+    is_letter = len(wanted) == 1 and wanted.isalpha()
+    if is_letter and not letters and any(wanted.lower() in name for name in known if name[1:]):
         raise sheet.source.error(
             f"a word in {sheet.title(column)} could be one mode, or a letter for each. Put commas "
             "between the letters, or the use_definition.csv that explains them beside the links."
@@ -82,10 +89,9 @@ def _groups_of_uses(edges: Edges) -> dict[str, set[str]]:
 
 def _uses_by_letter(links: Source) -> dict[str, set[str]]:
     """Read the letter of each use, if a `use_definition.csv` beside the links has them."""
-    if (source := file_beside(links, "use_definition.csv")) is None:
+    source = file_beside(links, "use_definition.csv")
+    if source is None or "mode_id" not in source.as_written.lower():
         return {}
-    sheet, columns = read_table(source, [LETTER, USE], [USE])
-    if LETTER not in columns:
-        return {}
+    sheet, columns = read_table(source, [LETTER, USE])
     letters, uses = (sheet.needed(at) for at in columns.values())
     return {letter: {use.lower()} for letter, use in zip(letters, uses, strict=True)}

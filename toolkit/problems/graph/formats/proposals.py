@@ -57,6 +57,7 @@ def _cost_column(edges: Edges, network: Links) -> str | None:
     if not sheet.header:
         return None
     names = [own, "weight", "cost"] if own in NAMES_OF_FORMATS else [own, "weight"]
+    names += [own + ending for ending in (edges.dialect.by_direction or ())[:1]]
     if (found := next((name for name in names if name in sheet.keys), None)) is None:
         raise sheet.source.error(
             f"the network's costs are in {network.cost_name}. Give these links that column."
