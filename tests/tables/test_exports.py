@@ -145,6 +145,8 @@ def test_a_zone_s_own_connector_is_closed_last(write, part):
 def test_totals_and_short_rows(write):
     found = run("org", "stats", FILES / "footer-chart.csv", "--sum", "salary", "--json").json
     assert (found["employees"], found["sums"]["salary"]) == (3, 150)
+    dated = write("dated.csv", (FILES / "footer-chart.csv").read_text() + "Exported on Monday;;\n")
+    assert run("org", "stats", dated, "--sum", "salary", "--json").json["sums"]["salary"] == 150
     network = FILES / "restriction.csv"
     short = run("traffic", network, "--pairs", FILES / "short-row-demand.csv")
     assert short.is_refusal("line 4", "short")

@@ -312,18 +312,17 @@ def _form(id_name: str | None, manager_name: str | None) -> TableForm:
 def _without_asides(match: Match) -> Match:
     """Leave out the rows that hold no one, such as `Total`, `Exported on Monday` or a section's
     name. Such a row has no id, no reports, and nothing else but amounts."""
-    sheet = match.sheet
-    if sheet.cells[match.manager_column].iloc[-1] == "" and match.posts[-1] not in match.managers:
-        sheet = without_total(sheet, [match.id_columns[0], match.manager_column])
-    if sheet is not match.sheet:
-        match = Match(sheet, match.id_columns, match.manager_column)
-    asides = _asides(match)
-    size = len(sheet.cells)
-    if not 0 < len(asides) < size:
+    sheet, asides = match.sheet, _asides(match)
+    is_kept = ~np.isin(np.arange(len(sheet.cells)), list(asides))
+    if not is_kept.any():
         return match
-    note(f"{sheet.source.name}: no person was seen in {listed([*map(repr, asides.values())])}.")
-    kept = ~np.isin(np.arange(size), list(asides))
-    return Match(sheet.only(kept), match.id_columns, match.manager_column)
+    if asides:
+        note(f"{sheet.source.name}: no person was seen in {listed([*map(repr, asides.values())])}.")
+        sheet = sheet.only(is_kept)
+    has_reports = match.posts[is_kept][-1] in match.managers
+    if sheet.cells[match.manager_column].iloc[-1] == "" and not has_reports:
+        sheet = without_total(sheet, [match.id_columns[0], match.manager_column])
+    return match if sheet is match.sheet else Match(sheet, match.id_columns, match.manager_column)
 
 
 def _asides(match: Match) -> dict[int, str]:

@@ -26,17 +26,9 @@ def fit_of(source: Source | pd.DataFrame, options: dict[str, Any]) -> float:
     them."""
     if isinstance(source, Source) and reader_for(source):
         return False
-
-    def read_table(rows: int | None) -> Sheet:
-        return read_sheet(
-            source,
-            TableForm(lambda names: titles.is_header(names) or edge_tables.is_header(names)),
-            sheet=options.get("sheet"),
-            separator=options.get("separator"),
-            rows=rows,
-        )
-
-    sheet = read_table(200)
+    form = TableForm(lambda names: titles.is_header(names) or edge_tables.is_header(names))
+    reading: dict[str, Any] = {name: options.get(name) for name in ("sheet", "separator")}
+    sheet = read_sheet(source, form, **reading, rows=200)
     names = sheet.header or sheet.first_row
     keys = keys_of(names)
     if dialect_of(names) is not GENERAL:
@@ -46,7 +38,8 @@ def fit_of(source: Source | pd.DataFrame, options: dict[str, Any]) -> float:
         return LOOSELY
     if is_chart or any(map(titles.MANAGER.matches, keys)):
         return not has_ends
-    return sheet.width > 1 and not edge_tables.is_header(names) and _is_bare_chart(read_table(None))
+    is_bare = sheet.width > 1 and not edge_tables.is_header(names)
+    return is_bare and _is_bare_chart(read_sheet(source, form, **reading))
 
 
 def _is_bare_chart(sheet: Sheet) -> float:
@@ -55,14 +48,11 @@ def _is_bare_chart(sheet: Sheet) -> float:
     # 0 and x could as well be nodes; read as a graph, such a tree has the same paths.
     markers = set(loosely(sheet.cells[1][tops])) - {"0", "x"}
     leads = np.isin(match.managers, match.posts[tops]).any() or not match.unknown
-    if not (
-        markers and (match.posts >= 0).all() and match.has_an_id_each and (leads or "-1" in markers)
-    ):
+    has_ids = (match.posts >= 0).all() and match.has_an_id_each
+    if not (markers and has_ids and (leads or "-1" in markers)):
         return False
-    has_costs = sheet.width > 2 and "" not in markers and holds_amounts(sheet, 2)
-    has_neighbours = (
-        sheet.width > 2 and (match.ids.find(sheet.cells[2][sheet.cells[2] != ""]) >= 0).all()
-    )
-    if has_costs or has_neighbours:
-        return LOOSELY
+    if sheet.width > 2:
+        has_costs = "" not in markers and holds_amounts(sheet, 2)
+        if has_costs or (match.ids.find(sheet.cells[2][sheet.cells[2] != ""]) >= 0).all():
+            return LOOSELY  # the third column could hold costs, or more neighbours
     return match.fits or "-1" in markers or not match.unknown

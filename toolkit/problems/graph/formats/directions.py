@@ -31,13 +31,12 @@ WORDS = {
 }
 IF_ONE_WAY = {word: FORWARD if truth else BOTH for word, truth in TRUTHS.items()}
 IF_TWO_WAY = {word: BOTH if truth else FORWARD for word, truth in TRUTHS.items()}
-# The keys of the columns that are about direction, and what the cells of each mean.
+# The keys of the columns that are about direction, and what the cells of each mean. A one-way
+# of 2 is osm2pgrouting's no.
 COLUMNS = {
-    ONE_WAY_KEY: (
-        WORDS | IF_ONE_WAY | {"": UNSTATED, "-1": BACKWARD, "2": BOTH}  # as osm2pgrouting says no
-    ),
-    TWO_WAY_KEY: (IF_TWO_WAY | {"": FORWARD}),
-    DIRECTION_KEY: (WORDS | {"to": FORWARD, "from": BACKWARD, "to, from": BOTH}),
+    ONE_WAY_KEY: WORDS | IF_ONE_WAY | {"": UNSTATED, "-1": BACKWARD, "2": BOTH},
+    TWO_WAY_KEY: IF_TWO_WAY | {"": FORWARD},
+    DIRECTION_KEY: WORDS | {"to": FORWARD, "from": BACKWARD, "to, from": BOTH},
 }
 # As SNAP, KONECT and Matrix Market begin their files, and as people do.
 SAYS_DIRECTED = re.compile(
@@ -124,10 +123,8 @@ def _stated_in(edges: Edges, column: int, is_settled: bool) -> Array | int:
     words = [re.sub(r"\b[- _]\b|\.0$", "", word.lower().replace("−", "-")) for word in distinct]
     if meanings is None and not key.endswith(("type", "kind")):
         # Among other remarks, `Directed` could be said of a film. `one-way` is always a warning.
-        has_only_ways = {*words} <= {*WORDS, ""}
-        meanings = dict.fromkeys(words, UNSTATED) | (
-            WORDS if has_only_ways else {"oneway": FORWARD}
-        )
+        heeded = WORDS if {*words} <= {*WORDS, ""} else {"oneway": FORWARD}
+        meanings = dict.fromkeys(words, UNSTATED) | heeded
     meanings = {**(meanings or WORDS), **edges.dialect.codes.get(key, {})}
     unknown = [at for at, word in enumerate(words) if word not in meanings]
     if unknown and not is_settled:

@@ -64,12 +64,10 @@ def with_names_settled(edges: Edges, how: str | None) -> Edges:
     if how is None:
         later = np.flatnonzero(keys.duplicated()).tolist()
         pairs = listed([f"{edges.names[firsts[nodes[n]]]!r} and {edges.names[n]!r}" for n in later])
-        question = (
-            f"{pairs} could each be one node. If so, give `node_names='loose'`; if not, exact."
-        )
-        raise Doubt(
-            edges.sheet.error(_first_row(edges, later[0]), question), {"node_names": "loose"}
-        )
+        remedy = "If so, give `node_names='loose'`; if not, exact."
+        row = _first_row(edges, later[0])
+        question = edges.sheet.error(row, f"{pairs} could each be one node. {remedy}")
+        raise Doubt(question, {"node_names": "loose"})
     return replace(
         edges,
         names=names.iloc[firsts].tolist(),
