@@ -416,9 +416,9 @@ def test_rows_go_one_way_just_where_each_has_a_row_back(rows):
 
 
 def test_letters_of_modes_keep_their_case_and_words_stay_words(write):
-    rows = "1,2,1,1,ct\n1,2,1,2,cT\n1,2,1,3,all\n"
+    rows = "1,2,1,1,ct\n1,2,1,2,cT\n1,2,1,3,all\n1,2,1,0,taxi\n"
     links = write("link.csv", f"from_node_id,to_node_id,directed,length,allowed_uses\n{rows}")
-    write("use_definition.csv", "use,mode_id\ncar,c\ntruck,T\nair,a\nlight,l\n")
+    write("use_definition.csv", "use,mode_id\ncar,c\ntruck,T\nair,a\nlight,l\ntaxi,\n")
     found = [solved(links, 1, 2, "--mode", mode) for mode in ("car", "T", "truck", "air")]
     assert found == ["1: 1", "2: 1", "2: 1", "3: 1"]
 
@@ -450,3 +450,9 @@ def test_a_one_way_proposal_needs_no_column_for_the_way_back(write):
 
 def test_costs_may_be_whole_money(write):
     assert solved(write("a.csv", "from;to;cost\nA;B;1.200,-\nB;C;12,-\n"), "A", "C") == "1212: 1"
+
+
+@pytest.mark.parametrize("empty", ["", ",cost"])
+def test_a_reverse_cost_with_no_cost_beside_it_goes_with_the_length(write, empty):
+    links = write("a.csv", f"from,to,length,reverse_cost{empty}\nA,B,1,5\n")
+    assert (solved(links, "A", "B"), solved(links, "B", "A")) == ("1: 1", "5: 1")

@@ -24,8 +24,8 @@ PERSON_TITLES = f"{titles.PERSON}{titles.CODE}", titles.ID.pattern, titles.NAME.
 PERSON = Column("id", *PERSON_TITLES)
 REMOVED = Column("id", *PERSON_TITLES, "ids|employees|people|remov(e|ed|als?)")
 SIDES = [
-    Column("a", f"({titles.ID_OR_NAME.pattern})?(a|1)|from|source|first"),
-    Column("b", f"({titles.ID_OR_NAME.pattern})?(b|2)|to|target|second"),
+    Column("person a", f"({titles.ID_OR_NAME.pattern})?(a|1)|from|source|first"),
+    Column("person b", f"({titles.ID_OR_NAME.pattern})?(b|2)|to|target|second"),
 ]
 ACTION = Column("action", "action|change|operation|op", "type|what")
 MANAGER = Column(

@@ -7,8 +7,12 @@ from toolkit.problems.graph.formats.edges import Edges
 from toolkit.problems.graph.formats.titles import OPPOSITES, REVERSES
 from toolkit.problems.graph.formats.wanted import Wanted
 from toolkit.tables.keys import twin_columns
+from toolkit.tables.schema import Column
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.values.amounts import holds_amounts
+
+# With no `cost` beside it, this goes with whichever column is the cost, such as `length`.
+LONE_REVERSE = Column("cost of the way back", "reversecost")
 
 
 class LinkColumns(NamedTuple):
@@ -29,8 +33,9 @@ class LinkColumns(NamedTuple):
 
         no_costs = {spent, *(back for at, back in pairs.items() if sheet.has_values(at))}
         cost = cost_column(edges, wanted.weight, sorted({*edges.attributes} - no_costs))
-        if cost is not None and "reversecost" in keys and "cost" not in keys:
-            pairs.setdefault(cost, keys.index("reversecost"))  # as beside `length`
+        lone = LONE_REVERSE.find(sheet, {*edges.attributes} - no_costs - {cost})
+        if cost is not None and lone is not None and sheet.has_values(lone):
+            pairs.setdefault(cost, lone)
 
         amounts = {at for at in COST.among(keys) + CAPACITY.among(keys) if holds_amounts(sheet, at)}
         amounts |= {at for at in (cost, spent if wanted.spend else None) if at is not None}

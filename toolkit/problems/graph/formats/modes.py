@@ -33,14 +33,8 @@ def rows_for_mode(edges: Edges, mode: str | None) -> Array:
     numbers, cells = sheet.needed(column).factorize()
     letters = _uses_by_letter(sheet.source)
     groups = _groups_of_uses(edges) | letters
-    if letters:  # as AequilibraE exports them: `cw` for car and walk
-        words = {ALL, *groups, *map(str.lower, NO_VALUE)}.union(*groups.values())
-        cells = pd.Index(
-            [
-                each if each.lower() in words or not each.isalpha() else ",".join(each)
-                for each in cells
-            ]
-        )
+    if letters:
+        cells = pd.Index([_with_letters_apart(cell, groups) for cell in cells])
     allowed = [_modes_in(edges, cell, groups) for cell in cells]
     known = sorted(set().union(*allowed) - {ALL})
     remedy = f"Give `mode=` one of {listed(known, 20)}; or `mode='any'` for all the links."
@@ -62,6 +56,13 @@ def rows_for_mode(edges: Edges, mode: str | None) -> Array:
         raise InputError(f"{sheet.source.name}: `mode={mode!r}`: no link names that. {remedy}")
     rows: Array = is_allowed[numbers]
     return rows
+
+
+def _with_letters_apart(cell: str, groups: dict[str, set[str]]) -> str:
+    """Turn `cw` into `c,w`, since AequilibraE exports car and walk so. A known word stays whole."""
+    words = {ALL, *groups}.union(*groups.values())
+    is_word = cell.lower() in words or cell in NO_VALUE
+    return ",".join(cell) if cell.isalpha() and not is_word else cell
 
 
 def _modes_in(edges: Edges, cell: str, groups: dict[str, set[str]]) -> set[str]:
@@ -88,10 +89,11 @@ def _groups_of_uses(edges: Edges) -> dict[str, set[str]]:
 
 
 def _uses_by_letter(links: Source) -> dict[str, set[str]]:
-    """Read the letter of each use, if a `use_definition.csv` beside the links has them."""
+    """Read the letters that a `use_definition.csv` beside the links gives. A use that has none
+    stands for itself."""
     source = file_beside(links, "use_definition.csv")
     if source is None or "mode_id" not in source.as_written.lower():
         return {}
     sheet, columns = read_table(source, [LETTER, USE])
     letters, uses = (sheet.needed(at) for at in columns.values())
-    return {letter: {use.lower()} for letter, use in zip(letters, uses, strict=True)}
+    return {letter or use: {use} for letter, use in zip(letters, uses.str.lower(), strict=True)}

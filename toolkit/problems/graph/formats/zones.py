@@ -17,10 +17,10 @@ def read_zones(links: Source) -> Zones | None:
     alike = re.sub("(?i)link", "node", PurePath(links.name).name)
     if (source := file_beside(links, alike, "node.csv")) is None:
         return None
-    sheet, columns = read_table(source, [NODE, ZONE], [NODE])
+    sheet, columns = read_table(source, [NODE])
     nodes: dict[str, list[str]] = {}
-    if ZONE in columns:
-        ids, zones = (without_float_ending(sheet.needed(at)) for at in columns.values())
+    if (column := ZONE.find(sheet)) is not None:
+        ids, zones = (without_float_ending(sheet.needed(at)) for at in (columns[NODE], column))
         for node, zone in zip(ids, zones, strict=True):
             nodes.setdefault(zone, []).append(node)
     return Zones(PurePath(source.name).name, nodes)
