@@ -44,6 +44,7 @@ def test_a_table_gives_the_loads_of_a_clean_one(write, text):
         ("from,to,riders\n1,4,500\n2,3,-\n1,2,tbd\n", "could be riders"),
         ("from,to,traffic\n1,4,5G\n", "could be traffic"),
         ("von,nach,q1,q2\n1,4,2,3\n", "clearly the ends"),
+        ("tons,from,to\n1,1,4\n2,2,3\n", "could be tons"),
         ("from,to,\n1,4,1200\n", "could be column 3"),
         ("from,to,volume\n1,4,\n", "line 2.*empty"),
         ("flow,from,to,mbps\n1,1,4,1200\n2,2,3,30\n", "could be mbps"),

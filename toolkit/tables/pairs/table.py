@@ -40,7 +40,7 @@ def volumes_in(sheet: Sheet, columns: list[int], name: str | None) -> NDArray[np
         )
     except Doubt as doubt:
         raise doubt.with_example() from None
-    if column is None and name is None:  # so one that is empty or counts up has no rival
+    if column is None and name is None:  # then even one that is empty or counts up is meant
         column = VOLUME.column.find(sheet, columns)
     if column is None:
         return None
@@ -50,7 +50,8 @@ def volumes_in(sheet: Sheet, columns: list[int], name: str | None) -> NDArray[np
 def _is_time_or_number(sheet: Sheet, column: int) -> bool:
     """Return whether a column has times of day, or may number the rows, as a first `flow` may."""
     cells = sheet.cells[column].head(SAMPLE)
-    return bool(cells.str.contains(TIME_OF_DAY).all()) or (not column and counts_up(cells.tolist()))
+    is_first_titled = column == 0 and VOLUME.column.matches(sheet.keys[0])
+    return bool(cells.str.contains(TIME_OF_DAY).all() or (is_first_titled and counts_up([*cells])))
 
 
 def only_volumes(amounts: NDArray[np.float64], name: str | None) -> NDArray[np.float64] | None:

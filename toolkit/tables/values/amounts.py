@@ -126,9 +126,8 @@ def holds_amounts(sheet: Sheet, column: int, least_share: float = 0.5) -> bool:
     """Return whether over a share of a column's values are amounts, if perhaps with a unit."""
     cells = sheet.cells[column]
     sample = cells.iloc[np.flatnonzero(~cells.isin(UNKNOWN))[:200]]
-    return column in sheet.faults or bool(
-        sample.str.fullmatch(QUANTITY).sum() > least_share * len(sample)
-    )
+    amounts = int(sample.str.fullmatch(QUANTITY).sum())
+    return column in sheet.faults or amounts > least_share * len(sample)
 
 
 def _bare(sheet: Sheet) -> Sheet:
