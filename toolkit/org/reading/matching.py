@@ -129,12 +129,12 @@ def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> M
     ids, managers = _candidate_columns(sheet, id_name, manager_name)
     if len(managers) == 1:
         sheet.needed(managers[0])
-    fitting = [match for at in managers for match in _fitting(sheet, ids, at, named)]
+    usual = {at: _readings(sheet, ids, at) for at in managers}
+    fitting = [match for at in managers for match in _fitting(sheet, at, usual[at], named)]
     if not fitting and manager_name is None:
-        others = [
-            at for at, key in enumerate(sheet.keys) if titles.ABOVE.search(key) and at not in ids
-        ]
-        fitting = [match for at in others for match in _fitting(sheet, ids, at, named)]
+        for at, key in enumerate(sheet.keys):
+            if titles.ABOVE.search(key) and at not in (*ids, *managers):
+                fitting += _fitting(sheet, at, _readings(sheet, ids, at), named)
         if not any(titles.OWN_MANAGER.fullmatch(sheet.keys[m.manager_column]) for m in fitting):
             fitting = []
     if fitting:
@@ -143,7 +143,7 @@ def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> M
             raise _unclear(sheet, fitting)
         return best
     # In a chart with few known managers nothing fits, and `org check` must still say so.
-    matches = [match for at in managers for match in _readings(sheet, ids, at)]
+    matches = [match for at in managers for match in usual[at]]
     matches = [match for match in matches if match.is_coded] or matches
     is_guess = sheet.header is None and sheet.width > 2 and not (named and manager_name)
     if len(matches) != 1 or is_guess:
@@ -185,10 +185,9 @@ def _candidates(
     return usual.among(sheet.keys)
 
 
-def _fitting(sheet: Sheet, ids: list[int], manager: int, id_is_named: bool) -> list[Match]:
+def _fitting(sheet: Sheet, manager: int, usual: list[Match], id_is_named: bool) -> list[Match]:
     """Return the best readings of one manager column: by the usual ids, or else by any other
     column."""
-    usual = _readings(sheet, ids, manager)
     best = _most_known([match for match in usual if match.fits])
     if best and (id_is_named or not best[0].unknown):
         return best

@@ -34,13 +34,14 @@ class Record(NamedTuple):
 
 def without_comments(records: list[Record], width: int) -> list[Record]:
     """Return the rows. A marked line is a short row all the same if others name what it names."""
-    rows = [each for each in records if not each.may_be_comment(width)]
-    if len(rows) == len(records):
+    suspects = {each.line for each in records if each.may_be_comment(width)}
+    if not suspects:
         return records
-    named = {cell.strip() for each in rows for cell in each.cells} - {""}
+    named = {cell.strip() for each in records if each.line not in suspects for cell in each.cells}
+    named.discard("")
     return [
         each
         for each in records
-        if not each.may_be_comment(width)
+        if each.line not in suspects
         or (len(each.cells) <= width and not named.isdisjoint(map(str.strip, each.cells[:2])))
     ]

@@ -7,7 +7,13 @@ from decimal import Decimal
 from toolkit.model import Array, Unit
 from toolkit.notes import note
 from toolkit.problems.graph.formats.edges import Edges
-from toolkit.problems.graph.formats.titles import CAPACITY_KEY, COST_KEY, UNIT, is_direction_column
+from toolkit.problems.graph.formats.titles import (
+    CAPACITY_KEY,
+    COST_KEY,
+    COST_OR_UNIT,
+    UNIT,
+    is_direction_column,
+)
 from toolkit.problems.graph.formats.values import costs_of_values
 from toolkit.search.costs import COMPUTED, EXACT_SUM, as_costs, is_computed
 from toolkit.tables.layout.squares import INFINITE
@@ -30,7 +36,7 @@ NO_NEGATIVES = "Make it 0 or more, or give `weight='none'`."
 
 def cost_column(edges: Edges, name: str | None, candidates: Iterable[int]) -> int | None:
     """Return the column that the user names as the cost, or the one of some that is titled so."""
-    titles = filter(None, (edges.dialect.cost, f"{COST_KEY}|{UNIT}"))
+    titles = filter(None, (edges.dialect.cost, COST_OR_UNIT))
     cost = Measure(Column("cost", *titles), "weight", "count moves", 0.5, SOUNDS_LIKE_A_COST)
     return cost.find(edges.sheet, name, (at for at in candidates if _may_be_cost(edges, at)))
 

@@ -79,9 +79,10 @@ def _stated_ways(edges: Edges, wanted: Wanted, columns: LinkColumns) -> Array:
     ways = np.full(len(edges.tails), UNSTATED, np.int8)
     if edges.ways is not None and (edges.ways != BOTH).any():
         return ways & (BOTH if wanted.undirected else edges.ways)
-    for column in edges.attributes:
-        if not wanted.undirected and sheet.keys[column] not in edges.dialect.passes_over:
-            ways &= _stated_in(edges, column, is_settled=wanted.directed)
+    if sheet.header and not wanted.undirected:
+        for column in edges.attributes:
+            if sheet.keys[column] not in edges.dialect.passes_over:
+                ways &= _stated_in(edges, column, is_settled=wanted.directed)
     sheet.refuse(ways == 0, "this row's directions disagree. Correct one.")
     if edges.ways is not None and len(ways) and not edges.is_matrix:
         _refuse_any_direction(sheet, wanted, columns, ways)
@@ -116,7 +117,7 @@ def _stated_in(edges: Edges, column: int, is_settled: bool) -> Array | int:
     sheet, key = edges.sheet, edges.sheet.keys[column]
     meanings = next((COLUMNS[each] for each in COLUMNS if re.fullmatch(each, key)), None)
     speaks_of_ways = meanings or sheet.cells[column].str.fullmatch(PLAIN_WORD).any()
-    if not (sheet.header and speaks_of_ways and sheet.has_values(column)):
+    if not (speaks_of_ways and sheet.has_values(column)):
         return UNSTATED
     cells = sheet.needed(column)
     numbers, distinct = cells.mask(cells.isin(NO_VALUE), "").factorize()

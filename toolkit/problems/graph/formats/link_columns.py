@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from toolkit.problems.graph.formats.costs import CAPACITY, COST, cost_column
 from toolkit.problems.graph.formats.edges import Edges
-from toolkit.problems.graph.formats.titles import OPPOSITES, REVERSES
+from toolkit.problems.graph.formats.titles import OPPOSITES, REVERSE_COST, REVERSES
 from toolkit.problems.graph.formats.wanted import Wanted
 from toolkit.tables.keys import twin_columns
 from toolkit.tables.schema import Column
@@ -12,7 +12,7 @@ from toolkit.tables.sheet import Sheet
 from toolkit.tables.values.amounts import holds_amounts
 
 # With no `cost` beside it, this goes with whichever column is the cost, such as `length`.
-LONE_REVERSE = Column("cost of the way back", "reversecost")
+LONE_REVERSE = Column("cost of the way back", REVERSE_COST)
 
 
 class LinkColumns(NamedTuple):

@@ -23,11 +23,11 @@ from toolkit.model.positions import positions_in
 from toolkit.problems.given import Weight
 from toolkit.problems.graph.formats.titles import (
     CLOSED,
-    COST_KEY,
+    COST_OR_UNIT,
     OPPOSITES,
     PLAIN_WORD,
+    REVERSE_COST,
     REVERSES,
-    UNIT,
     is_direction_column,
 )
 from toolkit.problems.graph.formats.values import costs_of_values
@@ -125,12 +125,12 @@ class GraphObject:
         if weight is not None:
             return str(weight) if str(weight) in self.columns else None
         keys = zip(self.columns, keys_of([*self.columns]), strict=True)
-        named = [name for name, key in keys if re.fullmatch(f"{COST_KEY}|{UNIT}", key)]
+        named = [name for name, key in keys if re.fullmatch(COST_OR_UNIT, key)]
         return named[0] if len(named) == 1 else None
 
     def _may_say_more_of_directions(self) -> bool:
         keys = keys_of([*self.columns])
-        if twin_columns(keys, REVERSES + OPPOSITES) or "reversecost" in keys:
+        if twin_columns(keys, REVERSES + OPPOSITES) or REVERSE_COST in keys:
             return True
         if any(map(CLOSED.fullmatch, keys)):
             return True

@@ -7,6 +7,8 @@ UNIT = (
     "|kg|usd|eur|gbp"
 )
 COST_KEY = f"(weight|cost|length|distance|dist|time)({UNIT})?"
+COST_OR_UNIT = f"{COST_KEY}|{UNIT}"
+REVERSE_COST = "reversecost"
 CLOSED = re.compile("(is)?(closed|blocked|disabled)")
 CAPACITY_KEY = "cap|capacity([kmgt]?bps|[kmgt]bits?|vph|vehh(our)?)?"
 ONE_WAY_KEY = "(is)?(oneway(street|road|yn|ft|flag|ind)?|directed|dirflag)"
