@@ -25,6 +25,8 @@ NOT_LEVELS = (
     ".tsj",
     ".tx",
     ".tj",
+    ".tiled-project",
+    ".tiled-session",
     ".jpg",
     ".jpeg",
 )

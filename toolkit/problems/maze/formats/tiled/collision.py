@@ -15,6 +15,7 @@ PASSES = re.compile("(is)?(walkable|passable|nocollision|nocollide)|can(walk|pas
 SPEAKS_OF_COLLISION = re.compile("colli[sd]|solid|passable|walkable|obstacle")
 MAY_SPEAK_OF_IT = re.compile("wall|block")  # as in `blocks_left`, which is true; not `wall_colour`
 TRUTHS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
+ENUMERATED = object()  # in place of an enum's number, whose meaning the map does not hold
 
 
 class Collision(NamedTuple):
@@ -36,7 +37,10 @@ def collision_of(part: dict[str, Any]) -> Collision:
     doubts = []
     for name, value in _values(part.get("properties") or ()):
         key, truth = _key(name), TRUTHS.get(str(value).lower())
-        if truth is not None and (COLLIDES.fullmatch(key) or PASSES.fullmatch(key)):
+        if value is ENUMERATED:
+            if SPEAKS_OF_COLLISION.search(key) or COLLIDES.fullmatch(key) or PASSES.fullmatch(key):
+                doubts.append(f"the enum {name!r}")
+        elif truth is not None and (COLLIDES.fullmatch(key) or PASSES.fullmatch(key)):
             said[truth == bool(COLLIDES.fullmatch(key))] = name
         elif SPEAKS_OF_COLLISION.search(key) or (truth and MAY_SPEAK_OF_IT.search(key)):
             is_off = truth is False and not re.search("no|(?<!im)passable|walkable", key)
@@ -51,6 +55,8 @@ def collision_of(part: dict[str, Any]) -> Collision:
         said[True] = own_class
     elif not said and SPEAKS_OF_COLLISION.search(_key(own_class)):
         doubts.append(f"the class {own_class!r}")
+    if not said and part.get("colliding_class"):
+        doubts.append(f"the class {own_class!r} in {part['colliding_class']}")
     return Collision(next(iter(said), None), next(iter(doubts), None))
 
 
@@ -61,6 +67,10 @@ def _values(properties: Any) -> Iterator[tuple[str, object]]:
         classes = {each["name"]: each.get("propertytype") for each in properties}
         properties = {each["name"]: each.get("value") for each in properties}
     for name, value in properties.items():
+        if classes.get(name) and str(value).isdigit():
+            yield name, ENUMERATED
+            yield classes[name], ENUMERATED
+            continue
         if not isinstance(value, dict | list):
             yield name, value
             continue

@@ -18,6 +18,7 @@ from toolkit.files.safe_xml import parse_xml, require_known
 from toolkit.files.source import Source
 from toolkit.model import Array
 from toolkit.problems.maze.formats.tiled.collision import Collision, collision_of
+from toolkit.problems.maze.formats.tiled.project import colliding_classes, mark_classes
 
 Part = dict[str, Any]  # a map, tileset, tile, layer or object
 
@@ -48,7 +49,9 @@ class Layer:
 
 class Document:
     def __init__(self, source: Source) -> None:
-        self.source, self.map = source, _parsed(source)
+        self.source = source
+        self._classes = colliding_classes(source)
+        self.map = _parsed(source, self._classes)
         orientation = self.map.get("orientation", "orthogonal")
         if orientation not in ("orthogonal", "isometric"):
             raise source.error(
@@ -68,6 +71,16 @@ class Document:
         """Return the tileset that a tile is from, and what that says of the tile."""
         return _tile_in(self._tilesets, id)
 
+    def is_oversize(self, tileset: Part, tile: Part) -> bool:
+        """Return whether a tile is drawn over more than its cell. On an isometric map, height alone
+        does not make it so."""
+        sides = ("width",) if self.is_isometric else ("width", "height")
+        return tileset.get("tilerendersize") != "grid" and any(
+            float(tile.get(f"image{side}") or tileset.get(f"tile{side}", 0))
+            > float(self.map.get(f"tile{side}", "inf"))
+            for side in sides
+        )
+
     def completed(self, thing: Part) -> Part:
         """Return an object with what its template and its tile say of it. A tile object also has
         its `tileset`, and its `tile` there."""
@@ -80,17 +93,18 @@ class Document:
 
     @cached_property
     def _tilesets(self) -> list[Part]:
-        return [_tileset(self.source, each) for each in self.map.get("tilesets", ())]
+        return [_tileset(self.source, each, self._classes) for each in self.map.get("tilesets", ())]
 
     def _template(self, name: str) -> Part:
         """Return the object that a template describes. A template numbers its tile in a tileset of
         its own, which the map may have too."""
         if name not in self._templates:
             file = self.source.beside(name)
-            template = _parsed(file)
+            template = _parsed(file, self._classes)
             thing = self._templates[name] = dict(template["object"])
             if "gid" in thing:
-                own = _tileset(file, template.get("tileset") or template["tilesets"][0])
+                entry = template.get("tileset") or template["tilesets"][0]
+                own = _tileset(file, entry, self._classes)
                 number = (int(thing.pop("gid")) & ID_BITS) - int(own["firstgid"])
                 path = posixpath.normpath(posixpath.join(posixpath.dirname(name), own["source"]))
                 for each in self._tilesets:
@@ -141,14 +155,14 @@ def tile_ids(layer: Layer, block: Part) -> Array:
     return np.frombuffer(packed, "<u4").astype(np.int64).reshape(shape)
 
 
-def _tileset(holder: Source, entry: Part) -> Part:
+def _tileset(holder: Source, entry: Part, classes: dict[str, str]) -> Part:
     """Return a tileset with its tiles by number. One whose file is missing is marked `absent`."""
     if "source" in entry:
         try:
             file = holder.beside(entry["source"])
         except InputError:
             return entry | {"absent": True, "tiles": {}}
-        entry = _parsed(file) | entry
+        entry = _parsed(file, classes) | entry
     tiles = entry.get("tiles", ())
     if isinstance(tiles, dict):  # as before Tiled 1.2, which kept their properties apart
         older = entry.get("tileproperties", {})
@@ -164,12 +178,15 @@ def _tile_in(tilesets: list[Part], id: int) -> tuple[Part, Part]:
     return tileset, tileset["tiles"].get(id - int(tileset["firstgid"]), {}) if tileset else {}
 
 
-def _parsed(source: Source) -> Part:
+def _parsed(source: Source, classes: dict[str, str]) -> Part:
+    """Parse a map, a tileset or a template. `classes` are those that its project makes collide."""
     if source.text.lstrip().startswith("{"):
         part: Part = json.loads(source.text)
-        return part
-    require_known(source, root := parse_xml(source), READ, OPAQUE)
-    return _as_json(root)
+    else:
+        require_known(source, root := parse_xml(source), READ, OPAQUE)
+        part = _as_json(root)
+    mark_classes(part, classes)
+    return part
 
 
 def _as_json(element: Element) -> Part:
@@ -187,6 +204,8 @@ def _as_json(element: Element) -> Part:
                 part[inner.tag] = _as_json(inner)
             case "object", "ellipse" | "capsule" | "point" | "polygon" | "polyline" | "text":
                 part[inner.tag] = True
+            case "tile", "image":
+                part |= {f"image{side}": inner.get(side) for side in ("width", "height")}
             case "layer", "data":
                 part |= _data(inner)
     if element.tag in ("map", "group"):

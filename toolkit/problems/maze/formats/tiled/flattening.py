@@ -139,6 +139,12 @@ class _Canvas:
             tile_collision(about, tileset).within(layer.collision).collides
             or "objectgroup" in about
         )
+        is_wall_by_the_map = tile == WALL and is_marked and not self.by_id.named_outright(id)
+        if is_wall_by_the_map and self.document.is_oversize(tileset, about):
+            raise self.source.error(
+                f"the tile {id} collides, and is larger than a cell. Split it into tiles or, if it "
+                f"blocks only its own cell, give `legend='{id}=wall'`."
+            )
         # A collision layer may be painted with any tile, even the ground's own.
         if tile == FLOOR and layer.collision.collides and is_marked and layer is not self.ground:
             tile = WALL

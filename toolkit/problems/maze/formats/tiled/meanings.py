@@ -15,6 +15,7 @@ from toolkit.wording import listed
 
 IDS = re.compile(r"\s*(-?[0-9]{1,10})(?:\s*(?:-|–|\.\.)\s*([0-9]{1,10}))?\s*")
 WALL, FLOOR = Tile(Role.WALL), Tile(Role.FLOOR)
+UNSAID = Collision()
 
 
 class IdLegend:
@@ -35,19 +36,25 @@ class IdLegend:
         """Return the meaning of the narrowest entry that holds this id."""
         return next((tile for ids, tile in self._ranges if id in ids), None)
 
-    def of_tile(self, id: int, tile: Part, tileset: Part, layer: Layer) -> Tile | None:
-        """Return what a tile means, if that is known. Neither `*` nor a range makes floor of a tile
-        that the map means, or may mean, as an obstacle."""
-        known = self.named(id) or _by_class(tile)
+    def named_outright(self, id: int) -> Tile | None:
+        """Return the meaning of an id, unless it is floor only by lying in a range."""
         is_named_alone = any(ids == range(id, id + 1) for ids, _ in self._ranges)
-        if known and (known != FLOOR or is_named_alone):
+        return known if (known := self.named(id)) != FLOOR or is_named_alone else None
+
+    def of_tile(
+        self, id: int, tile: Part, tileset: Part, layer: Layer, placed: Collision = UNSAID
+    ) -> Tile | None:
+        """Return what a tile means, if that is known. Neither `*` nor a range makes floor of a tile
+        that the map means, or may mean, as an obstacle. `placed` is what its object says."""
+        known = self.named(id) or _by_class(tile)
+        if known and (known != FLOOR or self.named_outright(id)):
             return known
         if tileset.get("absent"):
             raise self.source.error(
                 f"the tileset {tileset['source']} is missing, and may mark the tile {id} as a "
                 f"wall. Put it where the map names it, or name each tile: `legend='{id}=floor'`."
             )
-        own = tile_collision(tile, tileset)
+        own = placed.within(tile_collision(tile, tileset))
         collides, doubt = own.within(layer.collision)
         if doubt:
             raise not_understood(self.source, f"the tile {id}", doubt, str(id))
@@ -55,7 +62,8 @@ class IdLegend:
             return known
         if id and collides:
             return WALL
-        may_collide = id and (tile.get("objectgroup") or re.search("(?i)colli[sd]", layer.name))
+        has_a_sign = tile.get("objectgroup") or re.search("(?i)colli[sd]", layer.name)
+        may_collide = id and has_a_sign and placed.collides is None
         return None if may_collide and self.others != WALL else self.others
 
 
@@ -75,7 +83,7 @@ def meaning_of(
     for name in names:
         if known := legend.get(name) or _by_word(name):
             return name, known
-    if "gid" in thing and (known := by_id.named(id := int(thing["gid"]) & ID_BITS)):
+    if "gid" in thing and (known := by_id.named_outright(id := int(thing["gid"]) & ID_BITS)):
         return str(id), known
     if known := legend.get(layer.name) or (None if names else legend.get("object")):
         return layer.name or "object", known
@@ -86,8 +94,8 @@ def meaning_of(
         raise not_understood(by_id.source, f"the object {name!r}", doubt, name)
     if collides:
         return "colliding object", WALL
-    if "gid" in thing and not names:
-        return str(id), by_id.of_tile(id, tile, tileset, layer)
+    if "gid" in thing and (not names or by_id.named(id)):
+        return str(id), by_id.of_tile(id, tile, tileset, layer, collision_of(thing))
     return name, None
 
 
@@ -116,7 +124,8 @@ def unknown_marks(source: Source, ids: Iterable[int], objects: Iterable[str]) ->
 
 def as_ranges(ids: Iterable[int]) -> list[str]:
     """Write numbers as ranges: 1, 2, 3 and 7 become `1-3` and `7`."""
-    runs = groupby(enumerate(sorted(set(ids))), lambda pair: pair[1] - pair[0])
+    # A negative id stands alone, since `-1-1` could not be read.
+    runs = groupby(enumerate(sorted(set(ids))), lambda pair: (pair[1] - pair[0], min(pair[1], 0)))
     members = ([id for _, id in run] for _, run in runs)
     return [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in members]
 
