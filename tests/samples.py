@@ -8,6 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 FAULTS = CASES / "faults"
+SILENT = CASES / "silent"
 DATA = Path(os.environ.get("TOOLKIT_TEST_DATA", ROOT.parent / "shared" / "data"))
 WORDS = Path("/usr/share/dict/american-english")
 

@@ -154,7 +154,7 @@ def test_very_large_lengths_stay_exact_in_json(write):
 
 
 def test_without_ends_the_graph_is_described():
-    row = toolkit.graph_stats(load_text("from,to\na,b\nb,c\nc,b\nx,y\n")).iloc[0]
+    row = toolkit.graph_stats(load_text("from,to\na,b\nb,c\nc,b\nx,y\n", undirected=True)).iloc[0]
     facts = ["nodes", "links", "edges", "components", "largest_component", "max_degree"]
     assert row[facts].tolist() == [5, 3, 6, 2, 3, 2]
 
@@ -165,14 +165,14 @@ def test_without_ends_the_graph_is_described():
         ("source,target,weight\ns,a,1\na,t,-1\n", ["line 3", "negative"]),
         ("source,target,weight\ns,a,1\n\na,t,\n", ["line 4", "empty"]),
         ("source,target,weight\ns,a,soon\na,t,1\n", ["line 2", "'soon'"]),
-        ("source,target,weight\ns,a,inf\na,t,1\n", ["line 2", "'inf'"]),
+        ("source,target,weight\ns,a,-inf\na,t,1\n", ["line 2", "'-inf'"]),
         ('source,target,weight\ns,t,"1,234"\n', ["line 2", "1234 or 1.234", "--decimal"]),
         ("source,target,weight\ns,t,1e999\n", ["line 2", "digits"]),
         ("source,target\ns,t\na,\n", ["line 3", "lacks an end"]),
         ("source,target,time,cost\ns,t,1,2\n", ["time or cost", "--weight"]),
         ("source,target\nss,t\n", ["--from s", "'ss'"]),
         ("person,friend\ns,t\n", ["header or an edge", "--kind"]),
-        ("id,manager,source,target\n1,,s,t\n", ["--kind org or --kind graph"]),
+        ("id,manager,source,target\n1,,s,t\n", ["--kind org", "--kind graph"]),
         ("p sp 2 2\na 1 2 1\n", ["promises 2 arcs"]),
         ("p sp 2 1\na 1 3 1\n", ["line 2", "'3'"]),
         (GML[:-1], ["never closed"]),

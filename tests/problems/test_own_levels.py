@@ -10,7 +10,7 @@ import pytest
 
 import toolkit
 from tests.conftest import run
-from tests.samples import FAULTS, ROOT
+from tests.samples import FAULTS, ROOT, SILENT
 from toolkit.files.source import Source
 from toolkit.model.level_text import LevelText
 
@@ -157,3 +157,27 @@ def test_what_the_rules_print_stays_out_of_the_result(write, jobs):
     )
     assert json.loads(ended.stdout) == quiet
     assert "loaded" in ended.stderr and "(1, 1)" in ended.stderr
+
+
+def test_a_level_is_a_rectangle(write):
+    short = {"rules": SILENT / "field.py", "legend": "space=floor"}
+    padded = toolkit.edits(write("padded.txt", "S  \n#  \nG #\n"), **short)
+    assert len(padded) == 4 and toolkit.edits(SILENT / "short-lines.txt", **short).equals(padded)
+    level = toolkit.load(write("a.txt", b"S\r\n#\r\nG #\r\n"), **short).level_text
+    assert level.save({(0, 2): "#"}, "b.txt") == b"S #\r\n#\r\nG #\r\n"
+
+
+def test_a_floor_or_a_wall_that_the_level_lacks_is_asked_about():
+    order = "edits", SILENT / "letter-walls.txt", "--rules", SILENT / "letter_walls.py", "--legend"
+    assert run(*order, "w=wall,.=floor").is_refusal("no '.'", "a space", "space=floor")
+    assert run(*order, "space=floor").is_refusal("no '#'", "w=wall")
+    assert len(run(*order, "w=wall,space=floor", "--json").json) == 7
+    short = "edits", SILENT / "short-lines.txt", "--rules", SILENT / "field.py"
+    assert run(*short).is_refusal("space=floor")
+
+
+def test_levels_like_one_with_no_outer_wall():
+    given = {"rules": SILENT / "field.py", "legend": "space=floor"}
+    for level in toolkit.generate_like(SILENT / "short-lines.txt", count=3, **given):
+        assert sorted("".join(level.text.split())) == [*"##GS"]
+        assert toolkit.shortest_paths(toolkit.loads(level.text, **given)).length == 4

@@ -222,7 +222,10 @@ def test_any_marks_give_the_right_answer_or_a_question(dice):
     expected = by_networkx(nx.grid_2d_graph(height, width).subgraph(floor), *ends)
     assert found in (expected, None), text
     is_square_of_digits = wall.isdigit() and open_cell.isdigit() and height == width
-    if has_ring and len(floor) > 3 and not is_square_of_digits:
+    squares = ({(y, x), (y + 1, x), (y, x + 1), (y + 1, x + 1)} for y, x in cells)
+    is_thick = any(each <= cells - floor for each in squares) or len(inner - floor) > len(inner) / 2
+    could_be_a_room = is_thick and wall not in "#█" and open_cell not in ".- "
+    if has_ring and len(floor) > 3 and not (is_square_of_digits or could_be_a_room):
         assert found == expected, text
 
 

@@ -1,16 +1,21 @@
 import json
 import shutil
 import subprocess
+from decimal import Decimal
+from fractions import Fraction
+from itertools import permutations
 from pathlib import Path
 from xml.etree import ElementTree
 
 import networkx as nx
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import toolkit
 from tests.conftest import answer, load_text, need, run
-from tests.samples import CASES, ROOT
+from tests.samples import CASES, ROOT, SILENT
 
 ROOM = CASES / "mazes" / "room-35.txt"
 AWKWARD = 'from,to,cost\n"a ""b""",c\\,0.1\nc\\,<é&>,0.2\n'
@@ -105,3 +110,46 @@ def test_igraph_gets_the_graph_that_networkx_does(shortest):
     assert ours.vs["paths_through"] == [through for _, through in theirs.nodes("paths_through")]
     start, goals = ours.vs.find(is_start=True), ours.vs.select(is_goal=True)
     assert min(ours.distances(start, goals, weights="weight")[0]) == 2 and ours["path_count"] == 1
+
+
+NAMES = ["1", "1.0", "01", "a", "A", "NULL", "Total", "#a", "a,A", "=1", "one way", "Directed", "é"]
+
+
+@settings(max_examples=60)
+@given(
+    st.permutations(NAMES),
+    st.lists(st.tuples(*[st.integers(1, 5)] * 2, st.integers(0, 3)), min_size=3, max_size=12),
+    st.sampled_from(["graphml", "gexf", "csv"]),
+    st.sampled_from(["zones", 1, Decimal("0.1"), Fraction(1, 3), 2**0.5]),
+)
+def test_any_network_reads_back_with_the_same_routes(tmp_path_factory, names, rows, ending, unit):
+    rows = [(1, 2, 1), *(row for row in rows if row[0] != row[1])]
+    if unit == "zones":
+        links = "".join(f"{tail} {head} 9 1 {cost} ;\n" for tail, head, cost in rows)
+        network = load_text(f"<NUMBER OF NODES> 5\n<FIRST THRU NODE> 3\n{links}", "a.tntp")
+        names = [*map(str, range(6))]
+    else:
+        edges = [(names[tail], names[head], {"km": cost * unit}) for tail, head, cost in rows]
+        network = toolkit.load(nx.MultiDiGraph(edges))
+    toolkit.export(network, file := tmp_path_factory.mktemp("export") / f"a.{ending}")
+    pairs = [*permutations({names[end] for row in rows for end in row[:2]}, 2)]
+    before, after = (toolkit.solve_pairs(each, pairs) for each in (network, toolkit.load(file)))
+    assert after[["path_count", "moves"]].equals(before[["path_count", "moves"]])
+    assert after["length"].astype(float).equals(before["length"].astype(float))
+
+
+@pytest.mark.parametrize("ending", ["graphml", "gexf"])
+def test_the_ends_that_an_export_marks_are_heeded(tmp_path, ending):
+    file = tmp_path / f"a.{ending}"
+    toolkit.export(SILENT / "zones.tntp", file, start="1", goal="2")
+    assert [*toolkit.shortest_paths(file)[0]] == ["1", "3", "2"]
+    assert toolkit.shortest_paths(file, goal="3").length == 1
+    toolkit.export(CASES / "mazes" / "two-layers.txt", file, budget=1)
+    assert answer(toolkit.load(file)) == (2, 2)
+
+
+def test_no_other_program_s_route_crosses_an_exported_zone():
+    graph = toolkit.to_networkx(SILENT / "centroids.csv")
+    (arrival,) = {head for _, head, zone in graph.edges(data="arrives_at_zone") if zone == "3"}
+    assert nx.dijkstra_path_length(graph, "1", arrival) == 12
+    assert toolkit.shortest_paths(graph, "1", "3").length == 12

@@ -127,7 +127,7 @@ def test_tntp_as_it_is_published(write):
     older = "~ Init node  Term node  Capacity (veh/h)  Free Flow Time (min)  Length ;\n"
     assert solved(write("a.tntp", f"{head}~ by the city\n{older}1 2 9 3 7 ;"), 1, 2) == "3: 1"
     endless = write("b.tntp", f"{head}1 2 9 4 inf ;")
-    assert run("graph-stats", endless).is_refusal("line 3", "'inf'", "--weight")
+    assert solved(endless, 1, 2) == "None: 0"
     assert solved(endless, 1, 2, "--weight", "length") == "4: 1"
     assert run("graph-stats", write("c.tntp", f"<TOLL FACTOR> 2\n{head}")).is_refusal("TOLL")
 
@@ -408,8 +408,8 @@ def test_rows_go_one_way_just_where_each_has_a_row_back(rows):
     links = [(a, b) for a, b in rows if a != b]
     with_row_back = sum((b, a) in links for a, b in links)
     table = pd.DataFrame(rows, columns=["from", "to"])
-    if len(links) / 2 < with_row_back < len(links):
-        with pytest.raises(toolkit.InputError, match="most links have a row for the way back"):
+    if 0 < with_row_back < len(links):
+        with pytest.raises(toolkit.InputError, match="a row for the way back"):
             toolkit.load(table)
     else:
         assert toolkit.load(table).links.directed == (0 < with_row_back == len(links))

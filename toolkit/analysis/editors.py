@@ -59,11 +59,7 @@ class TextEditor(Editor):
 
     def every_edit(self, problem: Problem | None = None) -> list[Edit]:
         level = self.level
-        if not level.floors:
-            raise InputError(
-                f"{level.name}: it is not clear which character is the floor. "
-                "Say so with `legend='.=floor'`, or in the legend of your rules."
-            )
+        level.require_known_marks()
         actions = dict.fromkeys(level.floors, "block") | dict.fromkeys(level.walls, "open")
         marks = enumerate(level.cells.values())
         return [Edit(actions[mark], part) for part, mark in marks if mark in actions]

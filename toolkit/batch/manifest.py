@@ -80,6 +80,7 @@ def header_of(source: Source) -> list[str]:
 def read_manifest(file: str, encoding: str | None = None) -> list[Job]:
     """Return a job for each row. Paths are relative to the manifest. A blank cell says nothing."""
     sheet = read_sheet(Source.read(file, encoding), FORM)
+    sheet.note_choices()
     found, declared = _columns(sheet), load_options()
     numeric = [name for name, each in declared.items() if each.is_number] + ["length"]
     sheet = with_decimal_mark(sheet, [found[name] for name in numeric if name in found])

@@ -67,7 +67,7 @@ def like(
         option(help="No solution may skip this; may be repeated.", metavar="MECHANIC"),
     ] = None,
 ) -> int:
-    """Levels with the same outer ring and the same characters as this one, rearranged."""
+    """Levels with the same outer wall and the same characters as this one, rearranged."""
     delivery.workers().for_options(reading.given)
     problem = reading.load(file)
     return delivery.fill(

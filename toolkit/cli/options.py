@@ -109,6 +109,11 @@ class Output:
     def exports(self) -> bool:
         return self.json or self.csv is not None or self.output is not None
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether standard output is for a program, and so has no heading."""
+        return self.json or self.csv == "-"
+
     def without_files(self) -> "Output":
         return Output(self.json, "-" if self.csv == "-" else None)
 
@@ -137,10 +142,11 @@ class Output:
         """Write and print what a question found, and return the exit status."""
         words = finding.brief_words if self.files else finding.words
         self.emit(finding.json_value, cache(finding.table), lambda: screen.tell(words()))
-        for remark in finding.remarks(is_bare=self.json or self.csv == "-"):
+        for remark in finding.remarks(self.is_bare):
             if isinstance(remark, Heading):
-                remark = f"{remark.name}: {screen.shown(remark.assumptions)}"
-            screen.note(remark)
+                screen.note_heading(*remark)
+            else:
+                screen.note(remark)
         if errors := finding.errors():
             screen.note_errors([*map(with_flags, errors)], "such rows.")
             return FAILED

@@ -153,6 +153,12 @@ def heading(name: str, assumptions: Facts) -> None:
     say(f"{name}  ({shown(said)})" if said else name, bold=True)
 
 
+def note_heading(name: str, assumptions: Facts) -> None:
+    """Say what the heading would have said, beside a table that is printed for a program."""
+    if assumptions:
+        note(f"{name}: {shown(assumptions)}")
+
+
 def pairs(facts: Facts) -> None:
     """Print each fact that has a value, on a line of its own."""
     known = {name: value for name, value in facts.items() if value is not None and value != []}

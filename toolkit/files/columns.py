@@ -35,4 +35,4 @@ PATHS_THROUGH, SHARE = Count("paths_through"), Share("share")
 
 def named(key: str, value: str) -> str:
     """Return a value with its key, as a heading shows it."""
-    return value if isinstance(key, Phrase) else f"{key} {value}"
+    return value if isinstance(key, Phrase) else f"{key.replace('_', ' ')} {value}"

@@ -160,7 +160,9 @@ class Source:
         """Return the file with other characters at some lines and columns, which count from 0."""
         lines = io.StringIO(self.as_written, newline="").readlines()
         for (line, column), character in changes.items():
-            lines[line] = lines[line][:column] + character + lines[line][column + 1 :]
+            text = lines[line].rstrip("\r\n")
+            ending = lines[line][len(text) :]
+            lines[line] = text[:column].ljust(column) + character + text[column + 1 :] + ending
         return self.encode("".join(lines))
 
     def beside(self, name: str) -> "Source":

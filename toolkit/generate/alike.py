@@ -1,4 +1,4 @@
-"""Levels like a given one: the same outer ring, and the same characters rearranged within it.
+"""Levels like a given one: the same outer wall, and the same characters rearranged within it.
 
 Each is found by a climb. Two inner cells are swapped and the level is solved, and the swap is kept
 unless it leaves the level further from what was ordered.
@@ -58,7 +58,7 @@ def generate_like(
     jobs: int | Workers = 1,
     **options: Any,
 ) -> list[Level]:
-    """Make levels with the same outer ring and the same characters as a given one, rearranged.
+    """Make levels with the same outer wall and the same characters as a given one, rearranged.
 
     Parameters
     ----------
@@ -120,8 +120,13 @@ def _text_to_rearrange(problem: Problem, needs: list[str]) -> LevelText:
             f"{problem.name}: only a flat maze in text, a Sokoban level or a level for `rules=` "
             "can be rearranged. Give one."
         )
-    if len({text.cells[cell] for cell in text.inner_cells}) < 2:
-        raise InputError(f"{problem.name}: its outer ring holds nothing to rearrange. Add to it.")
+    if len(text.movable_cells) == len(text.cells):  # which may only seem to have no outer wall
+        text.require_known_marks()
+    if len({text.cells[cell] for cell in text.movable_cells}) < 2:
+        raise InputError(
+            f"{problem.name}: the squares within its outer wall are all alike, so there is nothing "
+            "to rearrange. Put a wall or a piece among them."
+        )
     for need in needs:
         if hint := suggest(need, mechanics_instead_of(problem, need) or ()):
             raise InputError(f"{problem.name}: `needs={need!r}`: no move uses that.{hint}")
@@ -168,7 +173,7 @@ def _made(order: Order, length: int, seed: str) -> tuple[Cost, str]:
 def _climb(order: Order, length: int, draw: random.Random) -> dict[Cost, str]:
     """Return a level for each length that meets the order, of those that one climb comes to."""
     level = order.level
-    inner = order.level.inner_cells
+    inner = order.level.movable_cells
     fitting: dict[Cost, str] = {}
     cells = {cell: level.cells[cell] for cell in inner}
     distance = inf

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
 
+from toolkit.errors import InputError
 from toolkit.files.source import Source
 
 RowColumn = tuple[int, int]  # a row and a column, from 0
@@ -29,6 +30,7 @@ class LevelText:
     before: str = ""
     after: str = "\n"
     is_rewritten: bool = False  # in the usual characters, and out of its collection
+    doubt: str | None = None  # why its walls or floors are not known, and what would settle them
     options: Mapping[str, Any] = field(default_factory=dict)
     load: Callable[[str, str, Mapping[str, Any]], Any] | None = None
 
@@ -36,9 +38,8 @@ class LevelText:
     def found_in(cls, file: Source, walls: str, floors: str) -> "LevelText":
         """Find the level among the other lines of its file."""
         lines = file.text.split("\n")
-        return cls.of_lines(
-            file, _with_alike(lines, _plain_rows(lines, walls, floors)), walls, floors
-        )
+        rows = _with_alike(lines, _plain_rows(lines, walls, floors), may_be_trimmed=" " in floors)
+        return cls.of_lines(file, rows, walls, floors)
 
     @classmethod
     def of_lines(cls, file: Source, rows: range, walls: str, floors: str) -> "LevelText":
@@ -50,8 +51,13 @@ class LevelText:
 
     @cached_property
     def cells(self) -> dict[RowColumn, str]:
-        """The character on each square, apart from the blanks that lie outside the level."""
-        cells = {(y, x): mark for y, row in enumerate(self.rows) for x, mark in enumerate(row)}
+        """The character on each square, apart from the blanks that lie outside the level.
+
+        A level is a rectangle, so a short line ends in spaces.
+        """
+        width = max(map(len, self.rows), default=0)
+        rows = (row.ljust(width) for row in self.rows)
+        cells = {(y, x): mark for y, row in enumerate(rows) for x, mark in enumerate(row)}
         blanks = self.floors if self.is_rewritten else "" if " " in self.floors else " "
         outside = [near for cell in cells for near in _around(cell) if near not in cells]
         for cell in outside:
@@ -60,21 +66,29 @@ class LevelText:
                 outside += (near for near in _around(cell) if cells.get(near, "\n") in blanks)
         return cells
 
-    @property
-    def inner_cells(self) -> list[RowColumn]:
-        """The squares within the level's outer ring."""
+    @cached_property
+    def movable_cells(self) -> list[RowColumn]:
+        """The squares within the level's outer wall, or all of them if its edge is mostly open."""
         cells = self.cells
-        return [
+        inner = [
             (y, x)
             for y, x in cells
             if all((y + dy, x + dx) in cells for dy in (-1, 0, 1) for dx in (-1, 0, 1))
         ]
+        edge = [cells[cell] for cell in cells.keys() - set(inner)]
+        has_outer_wall = 2 * sum(mark in self.walls for mark in edge) > len(edge)
+        return inner if has_outer_wall else [*cells]
 
     def text_with(self, changes: Changes) -> str:
-        rows = [list(row) for row in self.rows]
+        rows = list(self.rows)
         for (y, x), mark in changes.items():
-            rows[y][x] = mark
-        return self.before + "\n".join(map("".join, rows)) + self.after
+            if mark != " " or x < len(rows[y]):
+                rows[y] = rows[y][:x].ljust(x) + mark + rows[y][x + 1 :]
+        return self.before + "\n".join(rows) + self.after
+
+    def require_known_marks(self) -> None:
+        if self.doubt:
+            raise InputError(f"{self.name}: {self.doubt}")
 
     def problem_with(self, changes: Changes) -> Any:
         assert self.load
@@ -104,13 +118,16 @@ def _plain_rows(lines: list[str], walls: str, floors: str) -> range:
     return range(rows[0], rows[-1] + 1) if rows else range(len(lines))
 
 
-def _with_alike(lines: list[str], rows: range) -> range:
+def _with_alike(lines: list[str], rows: range, may_be_trimmed: bool) -> range:
     """Take in each further line that is as wide as the row beside it, or is made only of the
-    rows' marks, whatever it spells."""
+    rows' marks, whatever it spells. Where floor `may_be_trimmed` from the end of a line, take in
+    any with no word or number too."""
     marks = set("".join(lines[rows.start : rows.stop]))
 
     def is_alike(line: str, beside: str) -> bool:
-        return bool(line.strip()) and (len(line) == len(beside) or marks.issuperset(line))
+        is_trimmed = may_be_trimmed and not re.search(r"[0-9]|[^\W_]{2}|[-=;]{3}", line)
+        fits = is_trimmed or len(line) == len(beside) or marks.issuperset(line)
+        return bool(line.strip()) and fits
 
     first, last = rows[0], rows[-1]
     while first > 0 and is_alike(lines[first - 1], lines[first]):

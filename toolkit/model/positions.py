@@ -28,6 +28,9 @@ class Positions(NamedTuple):
         lies from the equator."""
         return cls(x * cos(radians(float(np.nanmean(y)))) if are_degrees else x, y)
 
+    def in_order(self, places: Array) -> "Positions":
+        return Positions(self.x[places], self.y[places])
+
 
 def positions_in(nodes: Collection[Mapping[Any, Any]]) -> Positions | None:
     """Return the positions in the nodes' attributes, if every node has one."""
@@ -43,7 +46,13 @@ def positions_in(nodes: Collection[Mapping[Any, Any]]) -> Positions | None:
             points = np.array([(float(node[x]), float(node[y])) for node in nodes])
         else:  # as networkx has them
             both = called("pos")[0]
-            points = np.array([node[both][:2] for node in nodes], float)
+            points = np.array([_point(node[both]) for node in nodes], float)
         if np.isfinite(points).all():
             return Positions.of(points[:, 0], points[:, 1], axes == DEGREES)
     return None
+
+
+def _point(position: Any) -> Any:
+    """Return x and y from a sequence, or from text such as `[1, 5]` or `1; 5`."""
+    is_text = isinstance(position, str)
+    return (re.split("[,; ]+", position.strip("[]() ")) if is_text else position)[:2]

@@ -39,7 +39,7 @@ class Chart:
 
     @property
     def read_as(self) -> Facts:
-        return dict(self.people.sheet.source.assumptions())
+        return self.people.read_as
 
     @property
     def size(self) -> int:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from toolkit.errors import InputError, suggest
-from toolkit.model import Array
+from toolkit.model import Array, Facts
 from toolkit.org.reading import titles
 from toolkit.org.reading.ids import as_list, as_text
 from toolkit.org.reading.matching import Match
@@ -34,6 +34,16 @@ class People:
         self.ids = match.ids
         self.sheet = match.sheet
         self.name = match.sheet.source.name
+
+    @property
+    def read_as(self) -> Facts:
+        """The choices that were made in reading the chart, and could have gone otherwise."""
+        sheet, match = self.sheet, self.match
+        choices = sheet.source.assumptions() | sheet.choices
+        if sheet.header and sheet.width > 2:
+            choices["id_column"] = " and ".join(map(sheet.option_for, match.id_columns))
+            choices["manager_column"] = sheet.option_for(match.manager_column)
+        return dict(choices)
 
     def find(self, person: Any) -> int:
         found = self.ids.numbers.get(str(person))

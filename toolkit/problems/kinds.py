@@ -1,14 +1,15 @@
 """Which kind of problem an input holds."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib import import_module
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from toolkit import problems
-from toolkit.errors import InputError
+from toolkit.errors import Doubt, InputError
 from toolkit.files.source import Source
 from toolkit.files.spec import Spec, is_spec
 from toolkit.model.results import Result
@@ -16,6 +17,16 @@ from toolkit.problems.options import Declared, options_of
 
 NEEDS_LINKS = "needs_links"  # among the options: the question is one for a network
 LOOSELY = 0.5  # from `recognises`: the input could be of this kind, unless another is sure of it
+DOUBTFULLY = 0.25  # it could be of this kind or of none, so the user is asked
+
+
+class Offer(NamedTuple):
+    """How a kind is offered for an input that no kind is sure of."""
+
+    what: str
+    sign: str  # a pattern that any text of this kind has
+    further: str = ""  # what else it is likely to need
+    is_table: bool = False
 
 
 def module_of(kind: str) -> ModuleType:
@@ -57,6 +68,8 @@ def recognise(source: Any, options: Mapping[str, Any]) -> str:
     for kind, module in modules.items():
         if is_file and source.suffix in getattr(module, "ENDINGS", ()):
             return kind
+    if is_file and source.is_text and _is_puzzlescript(source):
+        raise _unsure(source, source.name, [])
     implied = [
         kind
         for kind in modules
@@ -76,17 +89,38 @@ def recognise(source: Any, options: Mapping[str, Any]) -> str:
     name = source.name if is_file else type(source).__name__
     if len(fitting) > 1 and NEEDS_LINKS in options:
         fitting = [kind for kind in fitting if hasattr(modules[kind], "HAS_LINKS")] or fitting
-    if len(fitting) > 1:
-        choices = " or ".join(f"`kind={kind!r}`" for kind in fitting)
-        raise InputError(f"{name}: this could be read as more than one kind. Give {choices}.")
-    if not fitting and not is_file:
-        raise InputError(f"cannot load a {name}. Give a file, rows, a graph or a DataFrame.")
-    if not fitting:
-        raise source.error(
-            "the file does not show which kind of problem it holds. "
-            f"Give `kind=` one of {', '.join(problems.KINDS)}."
-        )
-    return fitting[0]
+    if len(fitting) == 1:
+        return fitting[0]
+    if fitting or is_file:
+        raise _unsure(source, name, fitting)
+    raise InputError(f"cannot load a {name}. Give a file, rows, a graph or a DataFrame.")
+
+
+def _is_puzzlescript(source: Source) -> bool:
+    """Return whether a text is a PuzzleScript game, whose levels only look like a kind's own."""
+    sections = re.findall("(?im)^ *(objects|legend|rules) *$", source.text[:500_000])
+    return len({name.lower() for name in sections}) == 3
+
+
+def _unsure(source: Any, name: str, fitting: list[str]) -> Doubt:
+    """Return the question about an input that no kind is sure of, or that several are."""
+    is_text = isinstance(source, Source) and source.is_text
+    text = source.text[:20_000] if is_text else ""
+    choices = []
+    for kind in fitting or problems.KINDS:
+        if not hasattr(module := module_of(kind), "OFFER"):
+            choices += [f"for {kind}, `kind={kind!r}`"] if fitting else []
+        elif fitting or (re.search(module.OFFER.sign, text) if is_text else module.OFFER.is_table):
+            choices.append(f"for {module.OFFER.what}, `kind={kind!r}`{module.OFFER.further}")
+    opening = ""
+    if is_text:
+        choices.append("for a game with rules of its own, `rules=` and a Python file")
+        lines = [line.strip().replace("`", "'") for line in text.split("\n") if line.strip()]
+        opening = f" It begins {', '.join(repr(line[:40]) for line in lines[:3])}."
+    return Doubt(
+        f"{name}: it is not clear which kind of problem this holds.{opening} "
+        f"Say which: {'; '.join(choices)}."
+    )
 
 
 def is_adjacency_array(source: Any, options: Mapping[str, Any]) -> bool:
@@ -117,7 +151,9 @@ def _fitting(source: Any, options: Mapping[str, Any], kinds: list[str]) -> list[
                     fits[kind] = getattr(module, test)(source, options)
                 except InputError as error:  # another kind may make sense of the file
                     errors.append(error)
-        if best := max(fits.values(), default=0):
+        if (best := max(fits.values(), default=0)) == DOUBTFULLY:
+            raise _unsure(source, source.name, [])
+        if best:
             return [kind for kind, fit in fits.items() if fit == best]
         if errors:
             raise errors[0]

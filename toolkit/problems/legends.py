@@ -9,6 +9,7 @@ from toolkit.files.source import Source
 from toolkit.problems.options import Several
 
 RANGE = "[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9]"
+SPACE = "space"
 ENTRY = r"(.+?)=\s*([A-Za-z][^,=]*)(?:,|$)"
 
 
@@ -37,7 +38,9 @@ def legend_entries(source: Source, legend: Any) -> dict[str, str]:
 
 def characters_in(source: Source, marks: str) -> list[str]:
     """Return the characters of a legend's entry. `a-d` is a range of letters or digits, and `-`
-    stands for itself anywhere else."""
+    stands for itself anywhere else. The word `space` is a space."""
+    if marks.lower() == SPACE:
+        return [" "]
     characters: list[str] = []
     for found in re.finditer(f"(?s){RANGE}|.", marks):
         first, last = found[0][0], found[0][-1]
@@ -45,3 +48,8 @@ def characters_in(source: Source, marks: str) -> list[str]:
             raise source.error(f"the legend's {found[0]} runs backwards. Write {last}-{first}.")
         characters += map(chr, range(ord(first), ord(last) + 1))
     return characters
+
+
+def written_mark(mark: str) -> str:
+    """Return a character as a legend names it."""
+    return SPACE if mark == " " else mark

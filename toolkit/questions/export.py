@@ -174,6 +174,9 @@ def _described(problem: Problem, shortest: bool) -> Described:
         paths = ShortestPaths(problem, graph) if problem.has_ends else None
         vertices, edges = list(range(graph.size)), list(range(len(graph.tails)))
     found = Described({"problem": Path(problem.name).name, **problem.assumptions()}, [], [], [])
+    zones = _second_vertices(graph, vertices)
+    unused = zones.keys() - set(graph.heads[edges].tolist()) if zones else set()
+    vertices = [vertex for vertex in vertices if vertex not in unused]
     names, goals = _names(problem, graph, vertices), set(graph.goals.tolist())
     for done, (vertex, name) in enumerate(names.items()):
         progress.report("Collecting states", done, len(names))
@@ -190,10 +193,22 @@ def _described(problem: Problem, shortest: bool) -> Described:
         move["weight"] = graph.unit.length(graph.edge_costs.item(edge))
         if paths is not None:
             move[PATHS_THROUGH] = paths.through_edges.get(edge, 0)
-        found.edges.append((names[graph.tails.item(edge)], names[graph.heads.item(edge)], move))
+        tail, head = graph.tails.item(edge), graph.heads.item(edge)
+        if head in zones:
+            move["arrives_at_zone"] = names[zones[head]]
+        found.edges.append((names[tail], names[head], move))
     if paths is not None:
         found.attributes["path_count"] = paths.count
     return found
+
+
+def _second_vertices(graph: ProblemGraph, vertices: list[int]) -> dict[int, int]:
+    """Return each vertex at which a zone's edges arrive, with the one from which they leave."""
+    if graph.bases is None or graph.links is None:
+        return {}
+    firsts: dict[object, int] = {}
+    owners = {vertex: firsts.setdefault(graph.state(vertex), vertex) for vertex in vertices}
+    return {vertex: first for vertex, first in owners.items() if vertex != first}
 
 
 def _names(problem: Problem, graph: ProblemGraph, vertices: list[int]) -> dict[int, str]:

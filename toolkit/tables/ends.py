@@ -29,6 +29,21 @@ def titled_ends(keys: Sequence[str]) -> list[tuple[int, int]]:
     return bare or twin_ends(keys, [*ENDS, *WEAK_ENDS, *LETTERS])
 
 
+def surest_ends(keys: Sequence[str]) -> list[tuple[int, int]]:
+    """Return those of the titled pairs that say it most plainly: `from_node` before `u`, and that
+    before `x1`."""
+    titled = titled_ends(keys)
+    plain = [pair for pair in titled if pair in twin_ends(keys)]
+    words = [first for first, _ in (*WEAK_ENDS, *LETTERS)]
+    return plain or [pair for pair in titled if keys[pair[0]] in words] or titled
+
+
+def are_alike(keys: Sequence[str]) -> bool:
+    """Return whether two titles differ in nothing that tells a first end from a second, as with
+    `station1` and `station2`."""
+    return bool(twin_ends(keys, [("1", "2"), ("a", "b")]))
+
+
 def side_of(title: str) -> int:
     """Return -1 for the title of a first end, 1 for that of a second, and 0 for any other."""
     words = re.findall("[A-Z]+(?![a-z])|[A-Z]?[a-z]+", title)

@@ -5,7 +5,9 @@ separator, the header and the decimal mark, and gives a `Sheet`. Code that has a
 more: it parses strictly, or refuses.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
@@ -14,6 +16,8 @@ from toolkit.files.source import Source
 from toolkit.tables.formats import frames, records
 from toolkit.tables.formats.delimited import read_delimited
 from toolkit.tables.layout.first_row import TableForm, with_first_row_settled
+from toolkit.tables.layout.headers import IsHeader
+from toolkit.tables.layout.separators import shows_a_table
 from toolkit.tables.sheet import Sheet
 
 
@@ -32,6 +36,24 @@ def read_sheet(
     if decimal not in (None, ".", ","):
         raise table.source.error(f"`decimal=` is {decimal!r}. Give the mark itself: '.' or ','.")
     return table if rows else with_first_row_settled(table, form)
+
+
+def sample_of(
+    source: Source | pd.DataFrame, is_header: IsHeader, options: Mapping[str, Any]
+) -> Sheet | None:
+    """Return the first rows of a table, to tell what kind it is.
+
+    Return None for a text that cannot be read as one, and shows no sign of being meant as one.
+    """
+    sheet, separator = options.get("sheet"), options.get("separator")
+    try:
+        return read_sheet(source, TableForm(is_header), sheet=sheet, separator=separator, rows=200)
+    except InputError:
+        if not isinstance(source, Source) or not source.is_text or records.is_json(source):
+            raise
+        if sheet or separator or shows_a_table(source, is_header):
+            raise
+    return None
 
 
 def _parsed(

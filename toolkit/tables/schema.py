@@ -80,6 +80,8 @@ def read_table(
         return next((each for each in schemas if all(column.among(keys) for column in each)), ())
 
     sheet = read_sheet(source, TableForm(lambda names: bool(schema_of(names))), **options)
+    if options.get("sheet") is None:
+        sheet.note_choices()
     if sheet.header is None and sheet.width <= len(bare):
         sheet = replace(sheet, header=[*bare[: sheet.width]])
     if not (schema := schema_of(sheet.header or [])):

@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 from toolkit.errors import InputError, suggest
 from toolkit.files.cells import ESCAPED, cell_text
 from toolkit.files.source import Source
+from toolkit.notes import note
 from toolkit.tables.keys import keys_of, name_key
 from toolkit.wording import listed
 
@@ -70,6 +71,7 @@ class Sheet:
     short_lines: Collection[int] = ()  # the rows that ended early, and were filled with blanks
     above: Sequence[str] = ()  # the lines before the rows: titles, comments and the header
     tab: str | None = None  # a workbook's sheet
+    has_other_tabs: bool = False  # that are visible, and not empty
     origins: Sequence[int] = ()  # each column's place in the file, from 0
     faults: Mapping[int, str] = field(default_factory=dict)  # why a column has a cell unknown
     currencies: Mapping[tuple[int, int], str] = field(default_factory=dict)  # by line and origin
@@ -105,6 +107,16 @@ class Sheet:
     def comments(self) -> str:
         """The lines above the header, or above the rows if there is none, in lower case."""
         return "\n".join(self.above[: -1 if self.header else None]).lower()
+
+    @property
+    def choices(self) -> dict[str, str]:
+        """The sheet that was read, where the workbook has several. A result names it."""
+        return {"sheet": self.tab} if self.tab and self.has_other_tabs else {}
+
+    def note_choices(self) -> None:
+        """Name that sheet in a note, for a table that no result has a heading for."""
+        if self.choices:
+            note(f"{self.source.name}: the sheet {self.tab} was read.")
 
     def title(self, column: int) -> str:
         return (self.header and self.header[column]) or f"column {column + 1}"

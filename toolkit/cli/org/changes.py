@@ -24,6 +24,7 @@ from toolkit.errors import InputError
 from toolkit.files.output import require_distinct
 from toolkit.files.source import Source
 from toolkit.files.table import Table
+from toolkit.model import Facts
 from toolkit.org.chart import Chart
 from toolkit.org.measures.figures import figures
 from toolkit.org.measures.sums import read_sums
@@ -98,7 +99,9 @@ def what_if(
             )
         plans = {name: planned + read(name) for name in scenario}
         if by:
-            return _report_groups(before.chart.name, before.scenarios_by_group(plans, by), out)
+            return _report_groups(
+                before.chart.name, before.chart.read_as, before.scenarios_by_group(plans, by), out
+            )
         return _compare(before, plans, out)
     outcome = apply_changes(before.roster, planned)
     sums = before.sums_after(outcome)
@@ -109,12 +112,12 @@ def what_if(
         write_new_chart(outcome, write_chart)
         screen.note(f"Wrote the new chart to {write_chart}")
     if by:
-        return _report_groups(before.chart.name, rows, out)
+        return _report_groups(before.chart.name, before.chart.read_as, rows, out)
     table = Table.of_frame(rows)
 
     def show() -> None:
-        screen.heading(before.chart.name, {})
-        before_and_after(old, new)
+        screen.heading(before.chart.name, before.chart.read_as)
+        before_and_after(old, new, without=before.chart.read_as)
         screen.say(f"{counted(table.size, 'person', 'people')} affected", bold=True)
         screen.table(_side_by_side(table))
 
@@ -124,11 +127,11 @@ def what_if(
     return ANSWERED
 
 
-def _report_groups(name: str, groups: pd.DataFrame, out: Output) -> int:
+def _report_groups(name: str, read_as: Facts, groups: pd.DataFrame, out: Output) -> int:
     table = Table.of_frame(groups)
 
     def show() -> None:
-        screen.heading(name, {})
+        screen.heading(name, read_as)
         screen.table(table)
 
     out.emit_table(table, show)
@@ -141,7 +144,7 @@ def _compare(before: Before, plans: dict[str, list[Change]], out: Output) -> int
     def show() -> None:
         names, *rows = zip(table.columns, *table.rows, strict=True)
         lines = [(name.replace("_", " "), *map(screen.shown, values)) for name, *values in rows]
-        screen.heading(before.chart.name, {})
+        screen.heading(before.chart.name, before.chart.read_as)
         screen.table(Table(("", *names[1:]), lines, len(lines)))
 
     out.emit_table(table, show)
@@ -162,6 +165,14 @@ def _side_by_side(affected: Table) -> Table:
     return Table((*affected.columns[:first], *names), rows, affected.size)
 
 
+def _read_as_both(old: Facts, new: Facts) -> Facts:
+    """Return how two charts were read, with both choices where they differ."""
+    return {
+        key: " to ".join(dict.fromkeys(each[key] for each in (old, new) if key in each))
+        for key in old | new
+    }
+
+
 @command(org)
 def diff(
     old: Annotated[str, Argument(metavar="OLD", help="The earlier chart.")],
@@ -175,8 +186,9 @@ def diff(
     """Who joined, left and moved, and which cells changed, with the figures before and after."""
     rosters = read_both(old, new, reading.given)
     name = " to ".join(roster.people.name for roster in rosters)
+    read_as = _read_as_both(*(roster.people.read_as for roster in rosters))
     if by:
-        return _report_groups(name, diff_by_group(rosters, sum_of, by, columns), out)
+        return _report_groups(name, read_as, diff_by_group(rosters, sum_of, by, columns), out)
     charts = Chart.of(rosters[0]), Chart.of(rosters[1])
     before, after = (
         figures(chart, read_sums(roster, sum_of))
@@ -187,8 +199,8 @@ def diff(
     counts = Counter(changes["change"])
 
     def show() -> None:
-        screen.heading(name, {})
-        before_and_after(before, after)
+        screen.heading(name, read_as)
+        before_and_after(before, after, without=read_as)
         people = ", ".join(f"{counts[change]:,} {change}" for change in CHANGES[:-1])
         screen.say(f"{people}; {counted(sum(cells.values()), 'other cell')} changed", bold=True)
         screen.table(table)

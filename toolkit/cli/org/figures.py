@@ -53,9 +53,10 @@ def stats(
 
     def show() -> None:
         rows = frame() if shows_rows else None
-        screen.heading(chart.name, {} if root is None else {"team of": chart.top_ids[0]})
+        team = {} if root is None else {"team of": chart.top_ids[0]}
+        screen.heading(chart.name, chart.read_as | team)
         if rows is None:
-            screen.pairs(brief(summary))
+            screen.pairs(brief(summary, without=chart.read_as))
             screen.bars("People by layer", summary["by_layer"], first=1)
             screen.bars("Managers by number of direct reports", summary["by_span"], first=1)
         elif has_spans:
@@ -66,6 +67,8 @@ def stats(
 
     if out.csv == "-":
         note_tops(chart)
+    if out.csv == "-" or (out.json and shows_rows):
+        screen.note_heading(chart.name, chart.read_as)
     out.emit(lambda: table() if shows_rows else summary, table, show)
     return ANSWERED
 
@@ -101,11 +104,13 @@ def check(
         screen.note(f"Wrote the fixes to {write_fixes}")
 
     def show() -> None:
-        screen.heading(roster.sheet.source.name, {})
+        screen.heading(roster.people.name, roster.people.read_as)
         rows = int((roster.posts >= 0).sum())
         size = f"{counted(len(roster.ids.names), 'post')} in {counted(rows, 'row')}"
         screen.say(f"{counted(defects, 'defect') if defects else 'No defects'} among {size}.")
         screen.table(table, most=None, only=("defect", "labels", "lines", "detail", "fix"))
 
+    if out.is_bare:
+        screen.note_heading(roster.people.name, roster.people.read_as)
     out.emit_table(table, show)
     return NO if defects else ANSWERED

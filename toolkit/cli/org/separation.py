@@ -49,6 +49,7 @@ def separation(
     note_tops(chart)
 
     def show() -> None:
+        screen.heading(chart.name, chart.read_as)
         screen.table(table)
         if apart:
             screen.say(f"{counted(apart, 'pair')} not connected: they are in separate trees.")

@@ -1,5 +1,6 @@
 """What the commands for org charts share: their options, and figures on the screen."""
 
+from collections.abc import Collection
 from typing import Annotated
 
 from typer import Argument
@@ -42,9 +43,9 @@ class ChartReading(ListedReading):
         return {name: each for name, each in super().declared().items() if name in wanted}
 
 
-def brief(figures: Facts) -> Facts:
-    """Return the figures that fit a line each."""
-    apart = ("by_layer", "by_span", "sums", "blanks", "currencies")
+def brief(figures: Facts, without: Collection[str]) -> Facts:
+    """Return the figures that fit a line each, `without` those that the heading has."""
+    apart = ("by_layer", "by_span", "sums", "blanks", "currencies", *without)
     lines = {name: value for name, value in figures.items() if name not in apart}
     if figures["tops"]:
         lines["tops"] = [_top_line(top) for top in figures["tops"]]
@@ -61,8 +62,8 @@ def _top_line(top: Facts) -> str:
     return f"{who} ({top['total_reports']:,} under them)"
 
 
-def before_and_after(before: Facts, after: Facts) -> None:
-    old, new = brief(before), brief(after)
+def before_and_after(before: Facts, after: Facts, without: Collection[str]) -> None:
+    old, new = brief(before, without), brief(after, without)
     rows = [
         (name.replace("_", " "), screen.shown(old.get(name)), screen.shown(new.get(name)))
         for name in old | new

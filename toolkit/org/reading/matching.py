@@ -1,4 +1,8 @@
-"""Which columns hold the id and the manager. Names suggest them, and the data must agree."""
+"""Which columns hold the id and the manager.
+
+The options and the titles decide. The rows choose only among columns that the titles leave level,
+such as a name and a code, and where two of those give different charts, the user is asked.
+"""
 
 from __future__ import annotations
 
@@ -16,14 +20,15 @@ from toolkit.tables.sheet import Sheet, numbered
 
 TOP, UNKNOWN = -1, -2  # in place of a manager's number
 
-# Ways to write more than the manager's id. Each has the id as its group.
-WITH_ID = (
-    r"^.*[(\[<]([^()\[\]<>]+)[)\]>]$",  # Ada Stone (17), Ada Stone <ada@example.com>
-    r"^([^ ]*[0-9][^ ]*) +(?:[-–:] |\().*$",  # 17 - Ada Stone
-    r"^(.*[^ ]) *\([^0-9]*\)$",  # Ada Stone (On Leave)
-    r"^CN=([^,]+),.*$",  # as Active Directory does
-    r'^\{(?:.*, )?"id": "?([^",}]+).*$',  # an object in JSON
-)
+# Other ways to write a manager, and the id in each.
+SPELLINGS = {
+    r"^.*[(\[<]([^()\[\]<>]+)[)\]>]$": r"\1",  # Ada Stone (17), Ada Stone <ada@example.com>
+    r"^([^ ]*[0-9][^ ]*) +(?:[-–:] |\().*$": r"\1",  # 17 - Ada Stone
+    r"^(.*[^ ]) *\([^0-9]*\)$": r"\1",  # Ada Stone (On Leave)
+    r"^CN=([^,]+),.*$": r"\1",  # as Active Directory does
+    r'^\{(?:.*, )?"id": "?([^",}]+).*$': r"\1",  # an object in JSON
+    r"^([^,0-9]+), *([^,0-9]+)$": r"\2 \1",  # Stone, Ada
+}
 PLACEHOLDER = r"(?i)vacan(t|cy)|open( position)?|tb[dahc]|n/a|new hire|unknown|[-?]+"
 
 IdColumns = tuple[int, ...]  # one column, or a first and a last name
@@ -77,10 +82,10 @@ class Match:
         managers = self.ids.find(cells)
         rest = np.flatnonzero(managers < 0)
         managers[rest] = np.where(is_top_marker(cells.iloc[rest]), TOP, UNKNOWN)
-        for form in WITH_ID:
+        for form, id in SPELLINGS.items():
             rest = np.flatnonzero(managers == UNKNOWN)
             if len(rest):
-                found = self.ids.find(cells.iloc[rest].str.replace(form, r"\1", regex=True))
+                found = self.ids.find(cells.iloc[rest].str.replace(form, id, regex=True))
                 managers[rest] = np.where(found < 0, UNKNOWN, found)
         return managers
 
@@ -124,17 +129,17 @@ class Match:
 
 
 def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> Match:
-    """Return the reading that the data bears out. Where two do and they differ, ask."""
-    named = id_name is not None
+    """Return the reading that the titles give. Where they allow two that differ, ask."""
+    is_named = id_name is not None
     ids, managers = _candidate_columns(sheet, id_name, manager_name)
     if len(managers) == 1:
         sheet.needed(managers[0])
-    usual = {at: _readings(sheet, ids, at) for at in managers}
-    fitting = [match for at in managers for match in _fitting(sheet, at, usual[at], named)]
+    usual = {at: _readings(sheet, ids, at, is_named) for at in managers}
+    fitting = [match for at in managers for match in _fitting(sheet, at, usual[at], is_named)]
     if not fitting and manager_name is None:
         for at, key in enumerate(sheet.keys):
             if titles.ABOVE.search(key) and at not in (*ids, *managers):
-                fitting += _fitting(sheet, at, _readings(sheet, ids, at), named)
+                fitting += _fitting(sheet, at, _readings(sheet, ids, at, is_named), is_named)
         if not any(titles.OWN_MANAGER.fullmatch(sheet.keys[m.manager_column]) for m in fitting):
             fitting = []
     if fitting:
@@ -145,7 +150,7 @@ def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> M
     # In a chart with few known managers nothing fits, and `org check` must still say so.
     matches = [match for at in managers for match in usual[at]]
     matches = [match for match in matches if match.is_coded] or matches
-    is_guess = sheet.header is None and sheet.width > 2 and not (named and manager_name)
+    is_guess = sheet.header is None and sheet.width > 2 and not (is_named and manager_name)
     if len(matches) != 1 or is_guess:
         raise _unclear(sheet, [])
     return matches[0]
@@ -165,9 +170,11 @@ def _candidate_columns(
     return ids, managers
 
 
-def _readings(sheet: Sheet, ids: list[int], manager: int) -> list[Match]:
-    """Return a reading for each column of ids. Names need no trying where codes account for every
-    manager."""
+def _readings(sheet: Sheet, ids: list[int], manager: int, id_is_named: bool) -> list[Match]:
+    """Return a reading for each column of ids that the titles allow. Names need no trying where
+    codes account for every manager."""
+    if not id_is_named:
+        ids = titles.codes_named_by(sheet.keys, manager) or ids
     ids = [id for id in ids if id != manager]
     matches = {id: Match(sheet, (id,), manager) for id in titles.ID.among(sheet.keys) if id in ids}
     if any(match.known and not match.unknown for match in matches.values()):
@@ -186,13 +193,34 @@ def _candidates(
 
 
 def _fitting(sheet: Sheet, manager: int, usual: list[Match], id_is_named: bool) -> list[Match]:
-    """Return the best readings of one manager column: by the usual ids, or else by any other
-    column."""
-    best = _most_known([match for match in usual if match.fits])
-    if best and (id_is_named or not best[0].unknown):
+    """Return the readings of one manager column that could be meant: by the usual ids, or else by
+    any other column."""
+    fitting = [match for match in usual if match.fits]
+    best = _most_known(fitting)
+    best += [match for match in fitting if match not in best and best[0].is_contradicted_by(match)]
+    codes = titles.codes_named_by(sheet.keys, manager)
+    if (id_is_named or codes) and any(match.known for match in usual):
         return best
-    if not (sheet.cells[manager] != "").any():
-        return []
+    if (best and not best[0].unknown) or not (sheet.cells[manager] != "").any():
+        return best
+    if id_is_named:  # which is then only how people are shown, and not how managers are written
+        by_title = _readings(sheet, titles.ID_OR_NAME.among(sheet.keys), manager, id_is_named=False)
+        if any(match.known for match in by_title):
+            return _fitting(sheet, manager, by_title, id_is_named=False)
+    matches = _by_other_columns(sheet, manager, usual)
+    if codes and matches and not id_is_named:
+        raise sheet.source.error(
+            f"no {sheet.title(manager)} is among the ids in {sheet.titles(codes)}, but they match "
+            f"{sheet.titles(matches[0].id_columns)}. Say which has the ids with `id_column=`."
+        )
+    if not best:
+        return _most_known(matches)
+    # Row numbers match any small ids, and say nothing against a column that mostly fits.
+    return best + [match for match in matches if not (match.unknown or counts_up(match.ids.names))]
+
+
+def _by_other_columns(sheet: Sheet, manager: int, usual: list[Match]) -> list[Match]:
+    """Return the readings that fit, by the columns that were not tried yet."""
     tried = {(manager,), *(match.id_columns for match in usual)}
     others = [(at,) for at, key in enumerate(sheet.keys) if not titles.ABOVE.search(key)]
     matches = [
@@ -200,11 +228,7 @@ def _fitting(sheet: Sheet, manager: int, usual: list[Match], id_is_named: bool) 
         for id_columns in (*others, *titles.full_name(sheet.keys))
         if id_columns not in tried
     ]
-    matches = [match for match in matches if match.fits and match.has_an_id_each]
-    if not best:
-        return _most_known(matches)
-    # Row numbers match any small ids, and say nothing against a column that mostly fits.
-    return best + [match for match in matches if not (match.unknown or counts_up(match.ids.names))]
+    return [match for match in matches if match.fits and match.has_an_id_each]
 
 
 def _most_known(matches: list[Match]) -> list[Match]:

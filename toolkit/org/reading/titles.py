@@ -19,7 +19,9 @@ LAST_NAME = Column("last name", f"{PERSON}?(lastname|familyname|surname|last)")
 # Such as `Badge No.` or `memberId`.
 ENDS_AS_ID = re.compile(r".*((?i:[\W_](id|number|no|code|name|email))|[a-z](ID|Id|Name))\W*")
 
-ABOVE = re.compile("manager|mgr|supervisor|superior|boss|parent|reports?to|reportingto")
+A_PERSON_ABOVE = re.compile("manager|mgr|supervisor|superior|boss")
+ABOVE = re.compile(f"{A_PERSON_ABOVE.pattern}|parent|reports?to|reportingto")
+POST = re.compile("post|position")
 MANAGER = Column(
     "manager",
     f"(line|direct|reporting)?({ABOVE.pattern})s?"
@@ -55,6 +57,23 @@ def unit_and_parent(keys: list[str]) -> tuple[int, int] | None:
         if own != key and own in keys and UNIT.search(own):
             return keys.index(own), at
     return None
+
+
+def codes_named_by(keys: list[str], manager: int) -> list[int]:
+    """Return the columns of ids that the title of a column of managers points to.
+
+    `ManagerID` goes with `EmpID`, and `Manager Position ID` with `PositionID`. A title such as
+    `Reports To` points to none, as it could hold any code or name.
+    """
+    key = keys[manager]
+    if not re.search(f"{CODE}$", key):
+        return []
+    codes = [at for at in ID.among(keys) if at != manager]
+    if POST.search(key):
+        return [at for at in codes if POST.match(keys[at])]
+    if A_PERSON_ABOVE.search(key):
+        return [at for at in codes if not POST.match(keys[at])]
+    return codes
 
 
 def header_test(*given: str | None) -> IsHeader:

@@ -91,7 +91,9 @@ def _read_people(source: Source, chart: Chart, wanted: list[Column], strangers: 
     def is_header(names: list[str]) -> bool:
         return all(each.among(keys_of(names)) for each in wanted) and not all(map(is_known, names))
 
-    return read_sheet(source, TableForm(is_header, range(len(wanted)), is_known, strangers))
+    sheet = read_sheet(source, TableForm(is_header, range(len(wanted)), is_known, strangers))
+    sheet.note_choices()
+    return sheet
 
 
 def _columns(sheet: Sheet, wanted: list[Column]) -> list[int]:

@@ -8,6 +8,7 @@ from toolkit.files.source import Source
 from toolkit.files.spec import Spec, is_spec
 from toolkit.model import Problem
 from toolkit.problems.boards import Written, option_board, parse_board, spec_board
+from toolkit.problems.kinds import Offer
 from toolkit.problems.options import Goals, Start
 
 Squares = frozenset[tuple[int, int]]
@@ -18,6 +19,9 @@ CELL = r"[ ,;\t]?[A-Za-z._#]"
 RUSH_HOUR = re.compile(
     rf"(?m)^(?:(?:[ \t]*(?:{CELL}){{6}}[ \t]*(?:/|\n|\Z)){{6}}"
     r"|[0-9 ]*?([A-Za-z._#]{36})[0-9 ]*$)"
+)
+OFFER = Offer(
+    "Rush Hour", r"\A\s*(?:(?:-?[0-9]++|[A-Za-z.])[\s,;/]*+){36}\Z", " and a letter for each car"
 )
 CONTENT_KEYS = ("start", "goal")
 

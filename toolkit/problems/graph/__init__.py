@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from toolkit.errors import InputError
 from toolkit.files.source import Source
 from toolkit.model import Problem
-from toolkit.problems.kinds import LOOSELY, is_adjacency_array
+from toolkit.problems.kinds import LOOSELY, Offer, is_adjacency_array
 from toolkit.problems.options import (
     Budget,
     DecimalMark,
@@ -38,6 +38,7 @@ ENDINGS = (
     ".tgf",
     ".tntp",
 )
+OFFER = Offer("a network", r"\w[ \t,;|]+\w", is_table=True)
 READS_TABLES = HAS_LINKS = True
 
 DIRECTED = Option("An edge table's rows go one way.", for_reading=True, opposite="undirected")
@@ -122,6 +123,9 @@ def read(
         from toolkit.problems.graph.formats.zones import read_zones
 
         links = replace(links, read_zones=partial(read_zones, source))
+    if (start is not None or links.start is not None) and (goals or links.goals):
+        start = links.start if start is None else start
+        goals = goals or links.goals
     first = None if start is None else links.find(start, f"{name}: `start={start!r}`")
     lasts = [links.find(goal, f"{name}: `goal={goal!r}`") for goal in goals]
     if fare is None:

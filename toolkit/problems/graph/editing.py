@@ -32,6 +32,8 @@ class LinkEditor(Editor):
     def cells(self, edit: Edit) -> tuple[object, ...]:
         """Name the two nodes in the order of travel."""
         ends = sorted(divmod(edit.part, self.size), key=self._distances.__getitem__)
+        if not self.links.between(*ends):  # it goes only the other way
+            ends.reverse()
         return tuple(self.network.place_row(end)[0] for end in ends)
 
     def edited(self, edits: Sequence[Edit]) -> Problem:

@@ -51,6 +51,8 @@ class Links:
     columns: Mapping[str, Any] = field(default_factory=dict)  # the links' own
     are_typed: bool = False  # whether those hold values, or else the text of a file
     objects: Sequence[Hashable] | None = None  # the user's own, where the graph came from Python
+    start: str | None = None  # as the file marks them
+    goals: Sequence[str] = ()
     zones: int = 0  # so many of the first nodes may begin or end a route, but are never crossed
     centroids: int = 0  # so many of the first nodes stand for zones, whether or not they are
     read_positions: Callable[[], Positions | None] = lambda: None

@@ -9,7 +9,7 @@ import numpy as np
 from toolkit.files.source import Source
 from toolkit.model import Cost, Problem
 from toolkit.model.results import Result
-from toolkit.problems.kinds import LOOSELY, is_adjacency_array
+from toolkit.problems.kinds import DOUBTFULLY, LOOSELY, Offer, is_adjacency_array
 from toolkit.problems.maze.formats import drawn_walls, movingai, text
 from toolkit.problems.maze.formats.any_maze import read_maze
 from toolkit.problems.maze.formats.recognising import is_maze
@@ -27,6 +27,7 @@ from toolkit.problems.options import (
 
 TITLE = "Mazes and game levels"
 ENDINGS = (".map", ".maze", ".scen", ".tmx", ".tmj")
+OFFER = Offer("a maze", r"(?m)^[^a-z\n]{3,}$|(.)\1\1", " and the meaning of its marks in `legend=`")
 
 NEEDS_ENDS = Option("False for a maze that is only asked about pairs.", hidden=True)
 LAYERS = reading("The layers of a Tiled map that count: A,B.", "NAMES", implies_kind=True)
@@ -41,8 +42,10 @@ def recognises(source: Source, options: dict[str, Any]) -> float:
     if text.may_be_from_tiled(source):
         from toolkit.problems.maze.formats import tiled
 
-        if tiled.is_map(source) or tiled.is_csv(source, None):
+        if tiled.is_map(source):
             return True
+        if tiled.is_csv(source, None):  # whose numbers could as well be the cars of a puzzle
+            return True if options.keys() & {"legend", "start"} else DOUBTFULLY
     is_table = options.keys() & {"decimal", "separator", "sheet"}
     return LOOSELY if not is_table and is_maze(source, options) else False
 
@@ -52,11 +55,13 @@ def recognises_object(source: Any, options: dict[str, Any]) -> bool:
 
 
 def files_named(source: Source) -> list[str]:
-    """Return the tilesets and templates that a Tiled map keeps in files of their own."""
-    if not (source.is_text and re.search(rb"\.t(sx|sj|x|j)\b|\.json\"", source.data)):
+    """Return the tilesets, templates and project that a Tiled map keeps in files of their own."""
+    if not (source.is_text and re.search(rb"tilewidth|\.t(sx|sj|x|j)\b|\.json\"", source.data)):
         return []
+    from toolkit.problems.maze.formats.tiled.project import project_files
+
     names = re.findall(r'(?:source|template)"?\s*[=:]\s*"([^"]+\.(?:ts?[xj]|json))"', source.text)
-    return list({name.replace("\\/", "/") for name in names})
+    return [*{name.replace("\\/", "/") for name in names}, *project_files(source)]
 
 
 def _solve_scenarios(source: Source, max_states: int) -> Sequence[Result]:

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from toolkit.files.source import Source
 from toolkit.model import Problem
+from toolkit.problems.kinds import Offer
 from toolkit.problems.options import (
     DecimalMark,
     Goals,
@@ -18,6 +19,7 @@ from toolkit.problems.options import (
 )
 
 TITLE = "Org charts"
+OFFER = Offer("an org chart", r"\w *[\t,;|] *\w", " with `id_column=` and `manager_column=`", True)
 READS_TABLES = True
 
 

@@ -15,7 +15,7 @@ from toolkit.problems.kinds import LOOSELY
 from toolkit.tables.ends import twin_ends
 from toolkit.tables.keys import keys_of
 from toolkit.tables.layout.first_row import TableForm
-from toolkit.tables.reader import read_sheet
+from toolkit.tables.reader import read_sheet, sample_of
 from toolkit.tables.sheet import Sheet
 from toolkit.tables.values.amounts import holds_amounts
 from toolkit.tables.values.names import loosely
@@ -28,13 +28,15 @@ def fit_of(source: Source | pd.DataFrame, options: dict[str, Any]) -> float:
         return False
     form = TableForm(lambda names: titles.is_header(names) or edge_tables.is_header(names))
     reading: dict[str, Any] = {name: options.get(name) for name in ("sheet", "separator")}
-    sheet = read_sheet(source, form, **reading, rows=200)
+    if (sheet := sample_of(source, form.is_header, options)) is None:
+        return False
     names = sheet.header or sheet.first_row
     keys = keys_of(names)
     if dialect_of(names) is not GENERAL:
         return False
     has_ends, is_chart = bool(twin_ends(keys)), titles.is_header(names)
-    if is_chart and (has_ends or ("parent" in keys and edge_tables.is_header(names))):
+    names_a_manager = "parent" not in keys and any(map(titles.MANAGER.matches, keys))
+    if is_chart and (has_ends or (edge_tables.is_header(names) and not names_a_manager)):
         return LOOSELY
     if is_chart or any(map(titles.MANAGER.matches, keys)):
         return not has_ends

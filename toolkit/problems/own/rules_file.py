@@ -1,6 +1,7 @@
 """Runs the file that the user names as rules, and gives it a level."""
 
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -17,7 +18,7 @@ from toolkit.model import Problem
 from toolkit.model.level_text import LevelText
 from toolkit.model.looks import Palette
 from toolkit.model.variants import with_ends
-from toolkit.problems.legends import characters_in, legend_entries
+from toolkit.problems.legends import SPACE, characters_in, legend_entries, written_mark
 from toolkit.problems.options import IfItApplies
 from toolkit.problems.own.rules import Rules
 
@@ -63,10 +64,7 @@ def read_own(rules: object, level: Source | None, options: dict[str, Any]) -> Pr
 
 
 def _level_text(level: Source, problem: Problem, legend: dict[str, str]) -> LevelText:
-    """Walls and floors are those of the option, or else of the rules' legend, or else the usual.
-
-    Where it is not clear whether the floor is a dot or a space, the text has no `floors`.
-    """
+    """Walls and floors are those of the option, or else of the rules' legend, or else the usual."""
     own = problem.palette.legend if isinstance(problem, Rules) else {}
 
     def marks(meaning: str) -> str:
@@ -76,11 +74,40 @@ def _level_text(level: Source, problem: Problem, legend: dict[str, str]) -> Leve
         return given or named
 
     text = LevelText.found_in(level, marks("wall") or "#", marks("floor") or ".")
-    if marks("floor"):
-        return text
-    has_gaps = not any(row[1::2].strip() for row in text.rows)  # as in `# . . #`
-    usual = {*text.cells.values()} & {".", " "[has_gaps:]} - own.keys()
-    return replace(text, floors=usual.pop() if len(usual) == 1 else "")
+    if not marks("floor") and "." not in "".join(text.rows):
+        text = replace(LevelText.found_in(level, text.walls, " "), floors=".")
+    width = max(map(len, text.rows), default=0)
+    # As in `# . . #`.
+    has_gaps = all(len(row) >= width - 1 and not row[1::2].strip() for row in text.rows)
+    if not marks("floor"):
+        usual = {*text.cells.values()} & {".", " "[has_gaps:]} - own.keys()
+        text = replace(text, floors=usual.pop() if len(usual) == 1 else "")
+    counts = Counter("".join(row[::2] if has_gaps else row.ljust(width) for row in text.rows))
+    explained = {*own, *legend, *text.walls, *text.floors}
+    strangers = [m for m, n in counts.most_common() if m not in explained and (n > 1 or m == " ")]
+    return replace(text, doubt=_doubt_about_marks(text, strangers, bool(marks("wall"))))
+
+
+def _doubt_about_marks(text: LevelText, strangers: list[str], is_wall_named: bool) -> str | None:
+    """Say so where a level lacks the mark of its floor or wall, and has `strangers` that could be
+    it: characters that recur, and that no legend explains."""
+    present = {*text.cells.values()}
+    remedy = "Say so with `legend='{}'`, or in the legend of your rules."
+    likely_floor = written_mark(min(strangers or ["."], key=lambda mark: mark not in " ."))
+    if not text.floors:
+        example = remedy.format(f"{likely_floor}=floor")
+        return f"it is not clear which character is the floor. {example}"
+    if strangers and present.isdisjoint(text.floors):
+        could_be = "a space" if likely_floor == SPACE else repr(likely_floor)
+        return (
+            f"the level has no {text.floors[0]!r}, and its floor may be {could_be}. "
+            f"Say what that is, as in `legend='{likely_floor}=floor'`."
+        )
+    likely_walls = [mark for mark in strangers if mark != " "]
+    if likely_walls and not is_wall_named and present.isdisjoint(text.walls):
+        example = remedy.format(f"{likely_walls[0]}=wall")
+        return f"the level has no '#', so it is not clear which character is the wall. {example}"
+    return None
 
 
 def rules_function(rules: object) -> MakeProblem:

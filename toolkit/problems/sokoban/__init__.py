@@ -8,12 +8,14 @@ from toolkit.files.source import Source
 from toolkit.files.spec import Spec, is_spec
 from toolkit.model import Problem
 from toolkit.model.level_text import LevelText
+from toolkit.problems.kinds import Offer
 from toolkit.problems.options import Legend, Option
 from toolkit.problems.sokoban.collection import Row, find_levels
 from toolkit.problems.sokoban.letters import read_letters
 from toolkit.wording import counted
 
 ENDINGS = (".xsb", ".sok", ".slc")
+OFFER = Offer("a Sokoban level", "###", " and any letters of its own in `legend=`")
 MEANS_A_CRATE = re.compile(r"(?i)(=|: ')\s*(crate|box|player)\b")
 METRICS = ("move", "push")
 # A row of wall, and not far below it the player or a crate between walls.

@@ -101,6 +101,7 @@ def read_workbook(
         unit="row",
         above=[" ".join(record.filled) for record in samples[title] if record.line <= top],
         tab=title,
+        has_other_tabs=sum(bool(each.rows) for each in tabs.values()) > 1,
         origins=columns,
         faults=faults,
         currencies=tab.currencies,

@@ -7,7 +7,7 @@ other rows name is a row.
 import re
 from collections import Counter
 from collections.abc import Callable
-from itertools import islice
+from itertools import islice, pairwise
 
 from toolkit.tables.layout.comments import Record
 
@@ -47,7 +47,7 @@ def lines_of_title(records: list[Record], text: str) -> int:
     width = usual_width(records)
     above = 0
     numbered = all(row.cells[0][:1].isdigit() for row in records[3:] or records[-1:])
-    for record in records[:-1]:
+    for record, following in pairwise(records):
         cells, filled = record.cells, record.filled
         alone, is_odd = len(filled) == 1, len(cells) != width
         is_wordy = numbered and not filled[0][0].isdigit()
@@ -58,6 +58,9 @@ def lines_of_title(records: list[Record], text: str) -> int:
             above = record.line
         elif len(cells) != width and counts_rows(cells, text, record.line):
             return record.line
+        elif alone and len(following.cells) == 1 < width and filled[0].isdigit():
+            # The number of nodes, above that of the edges.
+            return following.line if counts_rows(following.cells, text, following.line) else above
         elif not record.marked:
             break
     return above

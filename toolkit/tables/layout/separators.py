@@ -66,8 +66,25 @@ class Split:
         return Record(above, cells) if len(cells) == self.width and is_header(cells[:2]) else None
 
 
+def shows_a_table(source: Source, is_header: IsHeader) -> bool:
+    """Return whether a text has a table's ending, a known header, rows that name each other, or
+    mostly even rows with something other than spaces between their cells."""
+    if source.suffix in (".csv", ".tsv"):
+        return True
+    for mark in NAMES.values():
+        split = Split(_opening(source), mark, is_header, one_column=False)
+        has_header, is_linked, even_rows = split.merit
+        if has_header or is_linked or (mark != " " and 2 * even_rows > len(split.records)):
+            return True
+    return False
+
+
+def _opening(source: Source) -> str:
+    return FENCE.sub("", OPENING.findall(source.text[:SAMPLE_CHARACTERS])[0])
+
+
 def choose_split(source: Source, is_header: IsHeader, given: str | None, one_column: bool) -> Split:
-    text = FENCE.sub("", OPENING.findall(source.text[:SAMPLE_CHARACTERS])[0])
+    text = _opening(source)
     if given is not None:
         separator = NAMES.get(given.lower().replace("\\t", "tab"), given)
         if len(separator) != 1 or separator.isalnum() or separator in '"\r\n':

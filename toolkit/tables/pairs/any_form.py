@@ -54,6 +54,8 @@ def read_pair_table(
             return pairs_of_tntp(source)
         form = TableForm(partial(_is_header, is_known), (0, 1), is_known, remedy=NO_NODES)
         sheet = read_sheet(source, form, sheet=sheet_name, decimal=decimal)
+    if sheet_name is None:
+        sheet.note_choices()
     if sheet.cells.empty:
         raise sheet.source.error("the table has no pairs. Give a row for each.")
     if sheet.header and heads_a_matrix(sheet.header, is_known):

@@ -23,7 +23,7 @@ from toolkit.tables.values.numbers import (
 
 Array = NDArray[Any]
 
-NOTHING = rf"(?i:null|nan|none|<na>|\\N)|(?:{CURRENCY})? ?[-–—]* ?(?:{CURRENCY})?"
+NOTHING = rf"(?i:null|nan|none|<na>|\\N|n/d)|(?:{CURRENCY})? ?[-–—]* ?(?:{CURRENCY})?"
 UNIT = re.compile(rf"\s*({CURRENCY}|%)\s*")
 # As accountants write a negative, and as some write a whole amount: (12), 12- and 12.-
 NEGATIVE, WHOLE = re.compile(r"\((.*)\)|(.*[0-9])[-−]"), re.compile(r"[.,][-–—]+$")
@@ -33,9 +33,9 @@ SHORTENED = re.compile(r"(?i)(?<=kr|rs|fr)\.")
 DIGITS, SHORT_UNIT = "[0-9][0-9.,:'’ ]*", "(?:e[-+]|E[-+]?|[a-zHMS%€]{1,7} ?)"
 QUANTITY = (
     f"(?:PT?|[-+−]?[$€£]?[ {NO_BREAK}]*[.,]?){DIGITS}(?:{SHORT_UNIT}{DIGITS})*{SHORT_UNIT}?"
-    "|[0-9][0-9.,]*(?: [A-Za-z/]+|[A-Za-z/]{3,}|[KMGT]B?|[.,][-–—]+)"
+    "|[0-9][0-9.,]*(?: [A-Za-z/]+|[A-Za-z/]{3,}|[KMGT]B?|[.,][-–—]+)|(?i:inf|infinity)|∞"
 )
-UNKNOWN = (*NO_VALUE, "-", "–", "?", "n/a", "N/A", "NA")
+UNKNOWN = (*NO_VALUE, "-", "–", "?", "n/a", "N/A", "NA", "N/D")
 MOST_IN_64_BITS = 2**62
 
 

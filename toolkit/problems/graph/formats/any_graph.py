@@ -1,5 +1,6 @@
 """From any form of graph to its edges, a row for each."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,13 @@ from toolkit.errors import InputError
 from toolkit.files.source import Source
 from toolkit.model import Array
 from toolkit.problems.graph.formats import edge_tables
-from toolkit.problems.graph.formats.doubts import ask_if_rows_could_be_lists, with_names_settled
+from toolkit.problems.graph.formats.doubts import (
+    ask_if_rows_could_be_lists,
+    could_be_lists,
+    with_names_settled,
+)
 from toolkit.problems.graph.formats.edges import Edges
+from toolkit.problems.graph.formats.exports import with_marked_ends
 from toolkit.problems.graph.formats.lists import read_adjacency
 from toolkit.problems.graph.formats.matrices import matrix_edges
 from toolkit.problems.graph.formats.object_tables import edges_of_object, with_nodes_of_frame
@@ -18,23 +24,26 @@ from toolkit.problems.graph.formats.objects import GraphObject
 from toolkit.problems.graph.formats.recognising import reader_for
 from toolkit.problems.graph.formats.wanted import TableOptions
 from toolkit.problems.kinds import LOOSELY
-from toolkit.tables.layout.first_row import TableForm
-from toolkit.tables.reader import read_sheet
+from toolkit.tables.reader import read_sheet, sample_of
 from toolkit.tables.sheet import Sheet
 
 LAYOUTS = ("edges", "lists", "matrix")
+# The rows of a level, which a table would pass over as comments.
+WALLED_ROWS = re.compile(r"(?m)(^ *#(?!.*[A-Za-z]{3}).*# *$\n?){3}")
 
 
 def fit_of(source: Source, options: dict[str, Any]) -> float:
     if reader_for(source):
         return True
-    reading: dict[str, Any] = {name: options.get(name) for name in ("sheet", "separator")}
-    sheet = read_sheet(source, TableForm(edge_tables.is_header), **reading, rows=200)
-    if sheet.width < 2:
+    if (sheet := sample_of(source, edge_tables.is_header, options)) is None or sheet.width < 2:
         return False
-    if sheet.header is None and sheet.separator == " ":  # prose also has words between spaces
-        is_even = (sheet.cells != "").all(axis=1).mean() > 0.5
-        if not (is_even or sheet.cells[1].isin(sheet.cells[0]).any()):
+    if sheet.header is None and sheet.separator is not None:
+        # Prose also has words between spaces, and a comma here and there.
+        needed = sheet.cells if sheet.separator == " " else sheet.cells[[0, 1]]
+        if (needed != "").all(axis=1).mean() <= 0.5 and not could_be_lists(sheet):
+            return False
+        is_linked = sheet.cells[1].isin(sheet.cells[0]).any()
+        if not is_linked and WALLED_ROWS.search(source.text[:20_000]):
             return False
     return LOOSELY
 
@@ -52,7 +61,9 @@ def read_edges(source: Any, how: TableOptions, weight: str | None, label: str | 
     if isinstance(source, Source) and how.layout in (None, "lists"):
         reader = read_adjacency if how.layout else reader_for(source)
         if reader is not None:
-            return _with_no_table_options(reader(source).edges(label, how.decimal or "."), how)
+            drawn = reader(source)
+            edges = with_marked_ends(drawn.edges(label, how.decimal or "."), drawn.nodes.values())
+            return _with_no_table_options(edges, how)
     ends = how.source_column, how.target_column
     form = edge_tables.table_form(source, weight, *ends)
     table = read_sheet(source, form, sheet=how.sheet, separator=how.separator, decimal=how.decimal)
@@ -61,7 +72,7 @@ def read_edges(source: Any, how: TableOptions, weight: str | None, label: str | 
     edges = _table_edges(table, how.layout, weight, *ends)
     if isinstance(source, pd.DataFrame):
         edges = with_nodes_of_frame(edges, table, source)
-    return with_names_settled(edges, how.node_names)
+    return with_names_settled(edges, how.node_names or edges.dialect.node_names)
 
 
 def _is_matrix(array: Array) -> bool:

@@ -18,14 +18,21 @@ import pandas as pd
 
 from toolkit.files.cells import cell_text
 from toolkit.model import Array, Facts
-from toolkit.problems.graph.formats.costs import CAPACITY, read_costs
+from toolkit.problems.graph.formats.costs import (
+    CAPACITY,
+    infinite_costs,
+    read_costs,
+    read_fractions,
+)
 from toolkit.problems.graph.formats.dialects import BACKWARD, FORWARD
 from toolkit.problems.graph.formats.directions import ways_of
 from toolkit.problems.graph.formats.edges import Edges
+from toolkit.problems.graph.formats.exports import with_zones_joined
 from toolkit.problems.graph.formats.link_columns import LinkColumns
 from toolkit.problems.graph.formats.lists import each_link_once
 from toolkit.problems.graph.formats.modes import rows_for_mode
 from toolkit.problems.graph.formats.wanted import Wanted
+from toolkit.problems.graph.formats.zones import with_connected_zones
 from toolkit.problems.graph.links import Fare, Links
 from toolkit.search.costs import COMPUTED, WHOLE, FloatUnit, Unit, as_integers, spent_exactly
 from toolkit.tables.sheet import Sheet, numbered
@@ -35,11 +42,14 @@ from toolkit.tables.values.numbers import read_floats, with_decimal_mark
 
 def links_of(edges: Edges, wanted: Wanted) -> tuple[Links, Fare | None]:
     """Return a table's links, and what uses the budget on them."""
+    edges = with_zones_joined(with_connected_zones(edges))
     columns = LinkColumns.of(edges, wanted)
     ways, is_listed_both_ways = ways_of(edges, wanted, columns)
     if edges.lists_neighbours:
         ways, is_listed_both_ways = each_link_once(edges, ways, is_listed_both_ways)
     arcs = _Arcs.of(edges, wanted, columns, ways * rows_for_mode(edges, wanted.mode))
+    if columns.cost is not None:
+        arcs = arcs.without(infinite_costs(arcs.column(columns.cost)))
     sheet, rows, is_back = arcs.sheet, arcs.rows, arcs.is_back
     own_columns = [at for at in edges.attributes if at not in edges.merged.values()]
     assumed: Facts = {"dialect": edges.dialect.name} if edges.dialect.name else {}
@@ -51,22 +61,28 @@ def links_of(edges: Edges, wanted: Wanted) -> tuple[Links, Fare | None]:
         directed=arcs.are_one_way and not wanted.undirected,
         is_listed_both_ways=is_listed_both_ways,
         aliases=edges.aliases,
-        assumed=assumed | edges.assumed,
+        assumed=assumed | edges.assumed | sheet.choices,
         rows=np.arange(len(rows)),
         file_rows=rows,
         columns={sheet.title(at): arcs.shown(at, edges.typed) for at in own_columns},
         are_typed=sheet.values is not None or edges.typed is not None,
         objects=edges.objects,
+        start=edges.start,
+        goals=edges.goals,
         zones=edges.zones,
         centroids=edges.centroids,
         read_positions=lambda: edges.positions,
         read_capacities=lambda: arcs.capacities(edges.dialect.lanes),
     )
     if columns.cost is not None:
-        costs, unit = read_costs(arcs.column(columns.cost), 0)
+        column = arcs.column(columns.cost)
+        fractions = read_fractions(column) if edges.dialect.has_fractions else None
+        costs, unit = fractions or read_costs(column, 0)
         if edges.objects is None and isinstance(unit, FloatUnit):  # a file's lengths are decimals
             unit = Unit(unit.denominator)
         links = replace(links, costs=costs, unit=unit, cost_name=sheet.title(columns.cost))
+    if edges.doubt_if_one_way and not links.is_symmetric:
+        raise edges.doubt_if_one_way
     return links, None if columns.spent is None else _fare(arcs.column(columns.spent), wanted)
 
 
@@ -106,6 +122,9 @@ class _Arcs:
         is_back = np.arange(len(rows)) >= len(forward)
         sheet = with_decimal_mark(edges.sheet, columns.amounts)
         return cls(sheet, rows, is_back, are_one_way, columns.backs, edges.merged)
+
+    def without(self, is_closed: Array) -> "_Arcs":
+        return replace(self, rows=self.rows[~is_closed], is_back=self.is_back[~is_closed])
 
     def column(self, column: int) -> Sheet:
         """Return one column with a row for each arc, by its own direction."""

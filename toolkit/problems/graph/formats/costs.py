@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from fractions import Fraction
 
 from toolkit.model import Array, Unit
 from toolkit.notes import note
@@ -15,7 +16,7 @@ from toolkit.problems.graph.formats.titles import (
     is_direction_column,
 )
 from toolkit.problems.graph.formats.values import costs_of_values
-from toolkit.search.costs import COMPUTED, EXACT_SUM, as_costs, is_computed
+from toolkit.search.costs import COMPUTED, EXACT_SUM, as_costs, as_integers, is_computed
 from toolkit.tables.layout.squares import INFINITE
 from toolkit.tables.schema import Column, Measure
 from toolkit.tables.sheet import Sheet
@@ -29,6 +30,7 @@ SOUNDS_LIKE_A_COST = (
     "weight|cost|len|dist|time(?!stamp)|metric|duration|latency|delay|fare|price|toll|km|mile|min"
 )
 PRINTED_FLOAT = r"[0-9]{1,30}(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?"
+FRACTION = r"[0-9]{1,300}(/[1-9][0-9]{0,299}|\.[0-9]{1,300})?"
 CLOCK = "[0-9]{1,9}(:[0-5][0-9]){1,2}"
 UNIT_ALONE = re.compile(UNIT)
 NO_NEGATIVES = "Make it 0 or more, or give `weight='none'`."
@@ -45,9 +47,19 @@ def _may_be_cost(edges: Edges, column: int) -> bool:
     sheet, dialect = edges.sheet, edges.dialect
     key = sheet.keys[column]
     if UNIT_ALONE.fullmatch(key):  # `days` may hold those of the week
-        return holds_amounts(sheet, column)
+        return holds_amounts(sheet, column, least_share=0)
     has_other_role = CAPACITY.matches(key) or is_direction_column(key)
     return not has_other_role and key not in (dialect.lanes, *dialect.passes_over)
+
+
+def infinite_costs(costs: Sheet) -> Array:
+    """Return a mask of the infinite costs in a sheet of one column. Each closes its way."""
+    is_infinite: Array = costs.cells[0].str.fullmatch(f"(?i){INFINITE}").to_numpy()
+    if count := int(is_infinite.sum()):
+        others = f" So {'is' if count == 2 else 'are'} {count - 1:,} more." if count > 1 else ""
+        closed = f"{costs.title(0)} is infinite, so this way is closed.{others}"
+        note(str(costs.error(int(is_infinite.argmax()), closed)))
+    return is_infinite
 
 
 def read_costs(sheet: Sheet, column: int, remedy: str = NO_NEGATIVES) -> tuple[Array, Unit]:
@@ -62,12 +74,6 @@ def read_costs(sheet: Sheet, column: int, remedy: str = NO_NEGATIVES) -> tuple[A
             return units, Unit(10**places)
     if (floats := _computed_floats(sheet, column)) is not None:
         return floats, COMPUTED
-    if (is_endless := cells.str.lower().str.fullmatch(INFINITE)).any():
-        raise sheet.error(
-            int(is_endless.argmax()),
-            f"the cost in {sheet.title(column)} is {cells[is_endless].iloc[0]!r}. Pick another "
-            "column with `weight=`, or delete the links that cannot be taken.",
-        )
     if cells.str.fullmatch(CLOCK).any():
         numbers = _times(sheet, column)
     elif cells.str.fullmatch(
@@ -80,6 +86,14 @@ def read_costs(sheet: Sheet, column: int, remedy: str = NO_NEGATIVES) -> tuple[A
         row = next(row for row, number in enumerate(numbers) if number < 0)
         raise sheet.error(row, f"the cost {numbers[row]} is negative. {remedy}")
     return as_costs(numbers, are_written=True)
+
+
+def read_fractions(costs: Sheet) -> tuple[Array, Unit] | None:
+    """Read a sheet of one column exactly, if it has such costs as `1/3` among plain numbers."""
+    cells = costs.cells[0]
+    if not (cells.str.contains("/").any() and cells.str.fullmatch(FRACTION).all()):
+        return None
+    return as_integers([*map(Fraction, cells.tolist())])
 
 
 def _computed_floats(sheet: Sheet, column: int) -> Array | None:

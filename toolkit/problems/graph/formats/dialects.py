@@ -21,8 +21,13 @@ class Dialect(NamedTuple):
     codes: Mapping[str, Mapping[str, int]] = {}  # by column: its own words for the ways
     passes_over: tuple[str, ...] = ()  # the columns that only sound like directions
     doubt: str = ""  # why a row that says nothing, and has no row back, may not be two-way
+    unstated: int = UNSTATED  # the ways of a row that states none
     may_list_both_ways: bool = False  # True if a two-way street may have a row for each way
+    lists_both_ways: bool = False  # True if it always has
+    connector: tuple[str, str] | None = None  # the column and the word that mark a zone's links
     by_direction: tuple[str, str] | None = None  # the endings that make two columns one
+    node_names: str | None = None  # "exact" if no two spellings are one node
+    has_fractions: bool = False  # True if a cost of 1/3 is no date
     link_id: str | None = None  # the column by which two rows are the two ways of one link
     lanes: str | None = None  # the column by which the capacity is multiplied
     modes: str | None = None  # the column of the traffic that a link allows
@@ -30,6 +35,13 @@ class Dialect(NamedTuple):
 
 
 GENERAL = Dialect("", (), may_list_both_ways=True)
+EXPORTED = Dialect(
+    "toolkit",
+    ("source", "target", "move", "weight", "source_distance", "target_distance"),
+    passes_over=("move",),
+    node_names="exact",
+    has_fractions=True,
+)
 DIALECTS = [
     Dialect(
         "GMNS",
@@ -41,11 +53,22 @@ DIALECTS = [
         modes="alloweduses",
         one_mode=r"[^,;|\s]+(?: [^,;|\s]+)*",
     ),
+    # Its `direction` is that of the link which the row was made from.
+    Dialect(
+        "AequilibraE graph",
+        ("a_node", "b_node", "direction", "__supernet_id__"),
+        passes_over=("direction",),
+        unstated=FORWARD,
+        connector=("linktype", "centroid_connector"),
+        modes="modes",
+        one_mode=r"\w",
+    ),
     Dialect(
         "AequilibraE",
         ("a_node", "b_node", "direction"),
         codes={"direction": {"1": FORWARD, "-1": BACKWARD, "0": BOTH}},
         by_direction=("ab", "ba"),
+        connector=("linktype", "centroid_connector"),
         modes="modes",
         one_mode=r"\w",
     ),
@@ -56,8 +79,10 @@ DIALECTS = [
         codes={"oneway": dict.fromkeys(("unknown", "reversible", "3"), UNSTATED)},
     ),
     # Its `u` and `v` are in no order, even on a one-way street.
-    Dialect("undirected OSMnx", ("from", "to", "u", "v", "oneway"), may_list_both_ways=True),
-    Dialect("OSMnx", ("u", "v", "oneway"), may_list_both_ways=True),
+    Dialect("undirected OSMnx", ("from", "to", "u", "v", "oneway")),
+    Dialect("OSMnx", ("u", "v", "oneway"), may_list_both_ways=True, lists_both_ways=True),
+    Dialect("TNTP", ("init_node", "term_node"), unstated=FORWARD),
+    EXPORTED,
 ]
 
 

@@ -1,7 +1,10 @@
-"""Which ways each row can be taken: by the format, a column, a comment, the other rows, or the
-user's option."""
+"""Which ways each row can be taken: by the user's option, the format, a column or a comment.
+
+Where none of them says, `reverse_rows.py` looks at the rows that go opposite ways.
+"""
 
 import re
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -10,13 +13,16 @@ from toolkit.model import Array
 from toolkit.problems.graph.formats.dialects import BACKWARD, BOTH, FORWARD, UNSTATED
 from toolkit.problems.graph.formats.edges import Edges
 from toolkit.problems.graph.formats.link_columns import LinkColumns
+from toolkit.problems.graph.formats.reverse_rows import SETTLE, rows_listed_both_ways
 from toolkit.problems.graph.formats.titles import (
     CLOSED,
     DIRECTION_KEY,
     ONE_WAY_KEY,
     OPPOSITES,
     PLAIN_WORD,
+    REVERSE_COST,
     TWO_WAY_KEY,
+    is_direction_column,
 )
 from toolkit.problems.graph.formats.wanted import Wanted
 from toolkit.tables.keys import twin_columns
@@ -45,9 +51,6 @@ SAYS_DIRECTED = re.compile(
 )
 CLOSING = ["-1", "-1.0", "forbidden", "closed", *(word for word in TRUTHS if not TRUTHS[word])]
 NEGATIVE = r"[-−][0-9., ]*[1-9].*"
-SETTLE = "give `directed=True` or `undirected=True`"
-IF_EACH_IS_ONE_WAY = "If each row goes one way, give `directed=True`. If not, correct the rows"
-MOST_HAVE_A_ROW_BACK = "most links have a row for the way back, but this one has none"
 
 
 def ways_of(edges: Edges, wanted: Wanted, columns: LinkColumns) -> tuple[Array, bool]:
@@ -56,10 +59,8 @@ def ways_of(edges: Edges, wanted: Wanted, columns: LinkColumns) -> tuple[Array, 
     _refuse_closed_links(sheet, [at for at in edges.attributes if at not in columns.amounts])
     ways = _stated_ways(edges, wanted, columns)
     is_listed_both_ways = False
-    if columns.costs_back:  # which say more than `directed` does
-        for there, back in columns.costs_back:
-            ways[_is_closed(sheet, there, wanted)] &= BACKWARD
-            ways[_is_closed(sheet, back, wanted)] &= FORWARD
+    if columns.costs_back:
+        ways = _with_costs_back(edges, wanted, columns, ways)
     elif wanted.unstated is not None:
         ways[ways == UNSTATED] = wanted.unstated
     elif wanted.directed and edges.ways is None:
@@ -67,7 +68,7 @@ def ways_of(edges: Edges, wanted: Wanted, columns: LinkColumns) -> tuple[Array, 
     elif not wanted.undirected and edges.ways is None:
         if (ways == UNSTATED).all():
             _refuse_ways_that_differ(sheet)
-        is_paired = _are_listed_both_ways(edges, ways)
+        is_paired = rows_listed_both_ways(edges, ways, columns, bool(_titled_columns(edges)))
         ways[is_paired] = FORWARD
         is_listed_both_ways = bool(is_paired.any() and is_paired.all())
     return ways & BOTH, is_listed_both_ways
@@ -80,18 +81,17 @@ def _stated_ways(edges: Edges, wanted: Wanted, columns: LinkColumns) -> Array:
     if edges.ways is not None and (edges.ways != BOTH).any():
         return ways & (BOTH if wanted.undirected else edges.ways)
     if sheet.header and not wanted.undirected:
-        for column in edges.attributes:
-            if sheet.keys[column] not in edges.dialect.passes_over:
-                ways &= _stated_in(edges, column, is_settled=wanted.directed)
-    sheet.refuse(ways == 0, "this row's directions disagree. Correct one.")
+        ways = _stated_in_columns(edges, is_settled=wanted.directed)
     if edges.ways is not None and len(ways) and not edges.is_matrix:
         _refuse_any_direction(sheet, wanted, columns, ways)
     if wanted.undirected or edges.ways is not None or "undirected" in sheet.comments:
         ways &= BOTH
-    elif SAYS_DIRECTED.search(sheet.comments) and (ways & BOTH == BOTH).all():
-        ways[:] = FORWARD
+    elif SAYS_DIRECTED.search(sheet.comments):
+        ways[ways == UNSTATED] = FORWARD
     else:
         ways[edges.halves_of_links()] &= FORWARD
+        if not columns.costs_back:
+            ways[ways == UNSTATED] = edges.dialect.unstated
     return ways
 
 
@@ -111,58 +111,127 @@ def _refuse_any_direction(sheet: Sheet, wanted: Wanted, columns: LinkColumns, wa
     )
 
 
-def _stated_in(edges: Edges, column: int, is_settled: bool) -> Array | int:
-    """Return the ways that one column gives. Where an option `is_settled` already, a cell that is
+def _titled_columns(edges: Edges) -> list[int]:
+    """Return the columns whose titles say that they are about direction."""
+    keys, passed_over = edges.sheet.keys, edges.dialect.passes_over
+    return [
+        at
+        for at in edges.attributes
+        if is_direction_column(keys[at]) and keys[at] not in passed_over
+    ]
+
+
+def _stated_in_columns(edges: Edges, is_settled: bool) -> Array:
+    """Return the ways that the columns give. Where an option `is_settled` already, a cell that is
     not understood says nothing."""
+    sheet = edges.sheet
+    if titled := _titled_columns(edges):
+        stated = {at: _stated_under_title(edges, at, is_settled) for at in titled}
+    else:
+        others = (at for at in edges.attributes if sheet.keys[at] not in edges.dialect.passes_over)
+        stated = {at: _stated_in_passing(sheet, at, is_settled) for at in others}
+    ways = np.full(len(edges.tails), UNSTATED, np.int8)
+    for own in stated.values():
+        ways &= own
+    sheet.refuse(ways == 0, "this row's directions disagree. Correct one.")
+    for column, own in stated.items():
+        if not is_settled and len(rows := np.flatnonzero((own == BOTH) & (ways != BOTH))):
+            question = sheet.error(
+                int(rows[0]),
+                f"{sheet.title(column)} says that this link goes both ways, and another column "
+                f"that it goes one way. Delete the one that is wrong, or {SETTLE}.",
+            )
+            raise Doubt(question)
+    return ways
+
+
+def _stated_under_title(edges: Edges, column: int, is_settled: bool) -> Array | int:
     sheet, key = edges.sheet, edges.sheet.keys[column]
-    meanings = next((COLUMNS[each] for each in COLUMNS if re.fullmatch(each, key)), None)
-    speaks_of_ways = meanings or sheet.cells[column].str.fullmatch(PLAIN_WORD).any()
-    if not (speaks_of_ways and sheet.has_values(column)):
+    meanings = next(COLUMNS[each] for each in COLUMNS if re.fullmatch(each, key))
+    if not sheet.has_values(column):
         return UNSTATED
+    return _ways_by_word(
+        sheet, column, {**meanings, **edges.dialect.codes.get(key, {})}, is_settled
+    )
+
+
+def _stated_in_passing(sheet: Sheet, column: int, is_settled: bool) -> Array | int:
+    """Return the ways that a column of another title gives. `one-way` counts anywhere. But unless
+    the column holds the edges' type, `Directed` could as well be said of a film."""
+    is_type = sheet.keys[column].endswith(("type", "kind"))
+    pattern = f"{PLAIN_WORD}|(?i:(for|back)wards?)" if is_type else PLAIN_WORD
+    if not sheet.cells[column].str.fullmatch(pattern).any():
+        return UNSTATED
+    if is_type:
+        return _ways_by_word(sheet, column, WORDS, is_settled)
+    words = {*_words_in(sheet, column)[1]} - {"", "oneway"}
+    if not is_settled and words <= WORDS.keys() and any(WORDS[word] != BOTH for word in words):
+        question = sheet.source.error(
+            f"{sheet.with_samples([column])} could say which ways the edges go. "
+            f"If it does, call it direction. If not, {SETTLE}."
+        )
+        raise Doubt(question)
+    return _ways_by_word(sheet, column, {"oneway": FORWARD}, is_settled=True)
+
+
+def _words_in(sheet: Sheet, column: int) -> tuple[Array, list[str]]:
+    """Return each row's number among a column's different words, and those in one spelling."""
     cells = sheet.needed(column)
     numbers, distinct = cells.mask(cells.isin(NO_VALUE), "").factorize()
     words = [re.sub(r"\b[- _]\b|\.0$", "", word.lower().replace("−", "-")) for word in distinct]
-    if meanings is None and not key.endswith(("type", "kind")):
-        # Among other remarks, `Directed` could be said of a film. `one-way` is always a warning.
-        heeded = WORDS if {*words} <= {*WORDS, ""} else {"oneway": FORWARD}
-        meanings = dict.fromkeys(words, UNSTATED) | heeded
-    meanings = {**(meanings or WORDS), **edges.dialect.codes.get(key, {})}
+    return numbers, words
+
+
+def _ways_by_word(
+    sheet: Sheet, column: int, meanings: Mapping[str, int], is_settled: bool
+) -> Array:
+    numbers, words = _words_in(sheet, column)
     unknown = [at for at, word in enumerate(words) if word not in meanings]
     if unknown and not is_settled:
         row = int(np.argmax(numbers == unknown[0]))
         raise sheet.error(
             row,
-            f"{sheet.title(column)} is {cells.iloc[row]!r}, which does not say which ways the edge "
-            f"goes. Write forward, backward or both, or {SETTLE}.",
+            f"{sheet.title(column)} is {sheet.cells[column].iloc[row]!r}, which does not say which "
+            f"ways the edge goes. Write forward, backward or both, or {SETTLE}.",
         )
     ways: Array = np.array([meanings.get(word, UNSTATED) for word in words], np.int8)[numbers]
     return ways
 
 
-def _are_listed_both_ways(edges: Edges, ways: Array) -> Array:
-    """Return a mask of the rows that would go both ways, if each has another for its way back. They
-    then go one way each. Where only most have, or the dialect leaves it in doubt, ask."""
-    dialect = edges.dialect
-    is_open: Array = ways & BOTH == BOTH if dialect.may_list_both_ways else ways == UNSTATED
-    rows = np.flatnonzero(is_open & (edges.tails != edges.heads))
-    has_row_back = edges.have_row_back(rows)
-    if has_row_back.all():
-        return is_open & (len(rows) > 0)
-    has_most = 2 * has_row_back.sum() > len(rows) and "undirected" not in edges.sheet.comments
-    if not (cause := MOST_HAVE_A_ROW_BACK if has_most else dialect.doubt):
-        return np.zeros(len(ways), bool)
-    # `undirected=True` would open the rows that are marked one-way too.
-    remedy = f"Say which: {SETTLE}" if (ways & BOTH == BOTH).all() else IF_EACH_IS_ONE_WAY
-    row = int(rows[has_row_back.argmin()])
-    question = edges.sheet.error(row, f"{cause}, so it could be one-way. {remedy}.")
-    raise Doubt(question, {"directed": True}, is_likeliest=has_most)
+def _with_costs_back(edges: Edges, wanted: Wanted, columns: LinkColumns, stated: Array) -> Array:
+    """Return the ways that have a cost, in a table with a column of costs for the way back.
+
+    Columns such as `time_ab` and `time_ba` are often filled for a way that is closed. But
+    `reverse_cost` itself says whether there is a way back, so no other column may contradict it.
+    """
+    sheet = edges.sheet
+    priced = np.full(len(stated), BOTH, np.int8)
+    # A one-way row needs no cost for its other way, even where `undirected` opens that.
+    for there, back in columns.costs_back:
+        priced[_is_closed(sheet, there, wanted.undirected | (stated == BACKWARD))] &= BACKWARD
+        priced[_is_closed(sheet, back, wanted.undirected | (stated == FORWARD))] &= FORWARD
+    reverse = [back for _, back in columns.costs_back if sheet.keys[back] == REVERSE_COST]
+    if not (reverse and _titled_columns(edges)) or wanted.undirected:
+        return stated & priced
+    if wanted.directed:
+        return priced
+    if len(rows := np.flatnonzero((stated != UNSTATED) & (stated != priced) & (priced != 0))):
+        said, costs = sheet.titles(_titled_columns(edges)), sheet.title(reverse[0])
+        question = sheet.error(
+            int(rows[0]),
+            f"{said} and {costs} disagree on which ways this link goes. To go by the costs, give "
+            "`directed=True`. To close a way, make its cost -1.",
+        )
+        raise Doubt(question, {"directed": True}, is_likeliest=False)
+    return priced
 
 
-def _is_closed(sheet: Sheet, column: int, wanted: Wanted) -> Array:
-    """Return which rows a column of costs closes. A one-way row that is made two-way has no cost of
-    its own for the way back."""
+def _is_closed(sheet: Sheet, column: int, is_blank_closed: Array | bool) -> Array:
+    """Return which rows a column of costs closes."""
     cells = sheet.needed(column)
-    return (cells.str.fullmatch(NEGATIVE) | (cells.isin(NO_VALUE) & wanted.undirected)).to_numpy()
+    is_blank = cells.isin(NO_VALUE) & is_blank_closed
+    is_closed: Array = (cells.str.fullmatch(NEGATIVE) | is_blank).to_numpy()
+    return is_closed
 
 
 def _refuse_ways_that_differ(sheet: Sheet) -> None:

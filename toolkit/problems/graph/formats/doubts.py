@@ -21,17 +21,31 @@ MISSING = (*filter(None, NO_VALUE), "N/A", "n/a", "<NA>")
 AS_WRITTEN = "give `node_names='exact'`"
 
 
+def could_be_lists(sheet: Sheet) -> bool:
+    """Return whether each row could be a node and its neighbours: no node begins two rows, and
+    some neighbour begins one."""
+    nodes = sheet.cells[0]
+    return nodes.is_unique and any(
+        sheet.cells[at].isin(nodes).any() for at in sheet.cells.columns[1:]
+    )
+
+
 def ask_if_rows_could_be_lists(sheet: Sheet) -> None:
     """Ask what the rows are where one such as `1 2 4` could be an edge with its cost, or a node
     with its two neighbours."""
     if sheet.width < 3:
         return
-    if sheet.header is None:
-        sheet.refuse(
-            sheet.cells[sheet.width - 1] == "",
-            "this row is shorter than others, so its cost is empty. Fill it in or, if each row is "
-            "a node and its neighbours, give `layout='lists'`.",
-        )
+    if sheet.header is None and (is_short := sheet.cells[sheet.width - 1] == "").any():
+        if could_be_lists(sheet):
+            sheet.refuse(
+                is_short,
+                "this row is shorter than others, so its cost is empty. Fill it in or, if each row "
+                "is a node and its neighbours, give `layout='lists'`.",
+            )
+        if sheet.width == 3:
+            sheet.refuse(
+                is_short, "this row is shorter than others. Give each two nodes and a cost."
+            )
     if sheet.cells[0].head(200).is_unique and sheet.cells[0].is_unique:
         links = {(node, to) for node, *others in sheet.cells.to_numpy() for to in others if to}
         if links and all(tail != head and (head, tail) in links for tail, head in links):

@@ -1,5 +1,6 @@
 """A table with a row for each edge."""
 
+import re
 from itertools import combinations
 from typing import Any
 
@@ -7,10 +8,18 @@ import pandas as pd
 
 from toolkit.errors import Doubt
 from toolkit.files.source import Source
+from toolkit.model import Facts
 from toolkit.problems.graph.formats.costs import COST, UNIT_ALONE
 from toolkit.problems.graph.formats.dialects import GENERAL, dialect_of
 from toolkit.problems.graph.formats.edges import Edges
-from toolkit.tables.ends import in_order_of_travel, side_of, titled_ends, twin_ends
+from toolkit.tables.ends import (
+    ENDS,
+    in_order_of_travel,
+    side_of,
+    surest_ends,
+    titled_ends,
+    twin_ends,
+)
 from toolkit.tables.keys import given_keys, keys_of
 from toolkit.tables.layout.first_row import Role, TableForm
 from toolkit.tables.schema import is_numbering
@@ -50,6 +59,8 @@ def table_edges(sheet: Sheet, weight: str | None, source: str | None, target: st
     if sheet.cells.empty:
         raise sheet.source.error("the table has no edges. Give a row for each.")
     dialect = dialect_of(sheet.header or ())
+    assumed: Facts = {}
+    doubt = None
     if source is not None and target is not None:
         ends = sheet.column(source, "source_column"), sheet.column(target, "target_column")
     elif source is not None or target is not None:
@@ -57,15 +68,18 @@ def table_edges(sheet: Sheet, weight: str | None, source: str | None, target: st
     elif dialect is not GENERAL:
         ends = sheet.column(dialect.known_by[0], ""), sheet.column(dialect.known_by[1], "")
     else:
-        ends = _end_columns(sheet, weight)
+        ends, doubt = _in_order_of_head_and_tail(sheet, _end_columns(sheet, weight))
+        assumed = _named_ends(sheet, ends)
     sheet = without_total(sheet, ends)
     nodes, names = numbered(pd.concat([_end_names(sheet, at) for at in ends]))
     tails, heads = nodes.reshape(2, -1)
-    return Edges(names, tails, heads, sheet, ends).in_dialect(dialect)
+    edges = Edges(names, tails, heads, sheet, ends, assumed=assumed, doubt_if_one_way=doubt)
+    return edges.in_dialect(dialect)
 
 
 def _end_columns(sheet: Sheet, weight: str | None) -> tuple[int, int]:
-    """Find the ends by their titles, or as the only two columns that are no costs."""
+    """Find the ends by their titles, or as the only two columns that are no costs. The rows may
+    speak against a choice, and suggest another, but they choose nothing."""
     keys = sheet.keys
     titled = titled_ends(keys)
     if len(titled) == 1 and side_of(sheet.title(titled[0][0])):
@@ -74,12 +88,14 @@ def _end_columns(sheet: Sheet, weight: str | None) -> tuple[int, int]:
     others = [at for at, key in enumerate(keys) if at != cost and not COST.matches(key)]
     others = others[:2] + [at for at in others[2:] if not UNIT_ALONE.fullmatch(keys[at])]
     likeliest = _sharing_most_names(sheet, [at for at in others if not is_numbering(sheet, at)])
-    # Titles such as `q1` and `q2` yield to columns that share words, which is not by chance.
-    if len(titled) > 1 or (likeliest and not holds_amounts(sheet, likeliest[0])):
-        titled = [pair for pair in titled if set(pair) == set(likeliest)]
-    if titled:
-        return titled[0]
-    if len(others) == 2 or (len(others) > 2 and not any(map(str.isidentifier, keys))):
+    surest = surest_ends(keys)
+    # Titles such as `q1` and `q2` are doubted where other columns share words.
+    needs_support = len(titled) > 1 or (likeliest and not holds_amounts(sheet, likeliest[0]))
+    if len(surest) == 1 and (not needs_support or set(surest[0]) == set(likeliest)):
+        return surest[0]
+    is_untitled = len(others) > 2 and not any(map(str.isidentifier, keys))
+    has_rival = likeliest and not holds_amounts(sheet, likeliest[0]) and {*likeliest} != {0, 1}
+    if len(others) == 2 or (is_untitled and not has_rival):
         return in_order_of_travel(sheet, others[0], others[1])
     other_kinds = " If this is no graph, give `kind=`; a list of levels goes to `manifest=`."
     question = sheet.source.error(
@@ -88,6 +104,35 @@ def _end_columns(sheet: Sheet, weight: str | None) -> tuple[int, int]:
     )
     names = map(sheet.option_for, likeliest)
     raise Doubt(question, dict(zip(END_OPTIONS, names, strict=False)))
+
+
+def _in_order_of_head_and_tail(
+    sheet: Sheet, ends: tuple[int, int]
+) -> tuple[tuple[int, int], Doubt | None]:
+    """Return the ends in order of travel, and what to ask if that order matters and is unclear.
+
+    In graph theory an edge goes from its tail to its head. A knowledge graph writes `head`,
+    `relation`, `tail`, and means the opposite.
+    """
+    tail, head = ends
+    if tail < head or not twin_ends([sheet.keys[at] for at in ends], [("tail", "head")]):
+        return ends, None
+    if any(key.startswith("rel") for key in sheet.keys):
+        return (head, tail), None
+    first, second = sheet.option_for(head), sheet.option_for(tail)
+    question = sheet.source.error(
+        f"an edge could go from {first} to {second}, or from {second} to {first}. {NAME_THEM}."
+    )
+    return ends, Doubt(question, dict(zip(END_OPTIONS, (first, second), strict=True)), False)
+
+
+def _named_ends(sheet: Sheet, ends: tuple[int, int]) -> Facts:
+    """Return the ends as a result names them, unless they are plainly `from` and `to`, or simply
+    the first two columns of a table with no header."""
+    keys = [sheet.keys[at] for at in ends]
+    if not sheet.header or all(map(re.fullmatch, ENDS[0], keys)):
+        return {}
+    return dict(zip(END_OPTIONS, map(sheet.option_for, ends), strict=True))
 
 
 def _sharing_most_names(sheet: Sheet, columns: list[int]) -> tuple[int, ...]:

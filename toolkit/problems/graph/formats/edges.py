@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
-from toolkit.errors import suggest
+from toolkit.errors import Doubt, suggest
 from toolkit.files.source import Source
 from toolkit.model import Array, Facts
 from toolkit.model.positions import Positions, positions_in
@@ -51,6 +51,9 @@ class Edges:
     typed: Mapping[int, Array] | None = None  # the columns' values, where the format declares types
     is_matrix: bool = False  # so that, if it is symmetric, it is directed as much as undirected
     merged: dict[int, int] = field(default_factory=dict)  # pairs of columns that are one
+    start: str | None = None  # as the file marks them
+    goals: Sequence[str] = ()
+    doubt_if_one_way: Doubt | None = None  # where the titles leave the order of the ends open
 
     def in_dialect(self, dialect: Dialect) -> "Edges":
         """Return the edges as a dialect means them. If it makes `time_ab` and `time_ba` one column,
@@ -68,6 +71,23 @@ class Edges:
             header[at] = ending.sub("", header[at])
         sheet = replace(sheet, header=header, other_titles=other_titles)
         return replace(self, sheet=sheet, dialect=dialect, merged=merged)
+
+    def with_zones(self, zones: Array, others: Array) -> "Edges":
+        """Return the edges between these nodes, of which the zones are numbered first."""
+        order = np.append(zones, others)
+        numbers = np.zeros(len(self.names), np.int64)
+        numbers[order] = np.arange(len(order))
+        return replace(
+            self,
+            names=[self.names[node] for node in order],
+            tails=numbers[self.tails],
+            heads=numbers[self.heads],
+            aliases={name: numbers[nodes].tolist() for name, nodes in self.aliases.items()},
+            objects=self.objects and [self.objects[node] for node in order],
+            positions=self.positions and self.positions.in_order(order),
+            zones=len(zones),
+            centroids=len(zones),
+        )
 
     def have_row_back(self, rows: Array) -> Array:
         """Return which of some rows have one among them that goes the other way."""

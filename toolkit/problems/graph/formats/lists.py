@@ -22,11 +22,43 @@ ATTRIBUTE = re.compile(
 WITH_COST = re.compile(r"\w[(:=][0-9]|^\([^)]*$|[{}]|->")  # as in b(2), b:2 or (b, 2)
 HEADER = re.compile(r"(?i)(node|vertex|id|source)\W+((neighbou?rs?|adjacent|adjacency)\W*\d*\W*)+")
 COMMENT = re.compile(r"(?:^|(?<=[\s,;|]))#(\S?[^\s,;|:]*).*")
+# A node, and then each neighbour with its cost, as in `1 2,5 3,20`.
+WITH_COSTS = re.compile(r"([^\s,;:]+)(:?)((?:[ \t]+[^\s,;]+,[0-9]+(?:\.[0-9]+)?)*)")
 # Unlike networkx's `.adjlist`, which has each link once.
 TYPED_LISTS = GENERAL._replace(doubt="this link is listed under only one of its nodes")
 
 
+def has_costs(source: Source) -> bool:
+    """Return whether the lines are lists of `neighbour,cost`. With one pair to a line, they could
+    as well be CSV, so a neighbour must then have a line of its own."""
+    lines = [text.strip() for text in source.text[:20_000].split("\n")]
+    lines = [text for text in lines if "," in text and not text.startswith("#")]
+    found = [each for each in map(WITH_COSTS.fullmatch, lines) if each]
+    if 2 * len(found) <= len(lines):
+        return False
+    if any(len(each[3].split()) > 1 for each in found):
+        return True
+    nodes = {each[1] for each in found if not each[2]}
+    return len(nodes) == len(found) and any(
+        each[3].split(",")[0].strip() in nodes for each in found
+    )
+
+
+def read_with_costs(source: Source) -> Drawn:
+    drawn = Drawn(source, dialect=TYPED_LISTS, lists_neighbours=True)
+    for line, text in _uncommented(source):
+        if found := WITH_COSTS.fullmatch(text):
+            drawn.nodes.setdefault(found[1], {})
+            for other, cost in (pair.split(",") for pair in found[3].split()):
+                add_neighbours(drawn, found[1], {other: {"weight": cost}}, line)
+        elif drawn.ends or re.search(",[0-9]", text):  # or else it is a title
+            raise source.error("expected a node, and then each neighbour,cost. Correct it.", line)
+    return drawn
+
+
 def read_adjacency(source: Source) -> Drawn:
+    if has_costs(source):
+        return read_with_costs(source)
     drawn, lines = Drawn(source, lists_neighbours=True), list(_uncommented(source))
     marked = {line: found for line, text in lines if (found := NEIGHBOURS.fullmatch(text))}
     has_marks = bool(marked) and all(line in marked for line, _ in lines[1:])
@@ -45,7 +77,10 @@ def read_adjacency(source: Source) -> Drawn:
         if not drawn.nodes and node not in named and HEADER.fullmatch(" ".join(rows[line])):
             continue
         if any(WITH_COST.search(name) for name in others):
-            raise source.error("expected a node's neighbours alone. Give costs in a table.", line)
+            raise source.error(
+                "expected a node's neighbours alone. Give costs in a table, or as in `a b,5 c,2`.",
+                line,
+            )
         add_neighbours(drawn, node, dict.fromkeys(others), line)
     if has_marks:
         drawn.dialect = TYPED_LISTS

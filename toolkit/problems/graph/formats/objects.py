@@ -22,6 +22,7 @@ from toolkit.model import Array
 from toolkit.model.positions import positions_in
 from toolkit.problems.given import Weight
 from toolkit.problems.graph.formats.titles import (
+    ARRIVES_AT,
     CLOSED,
     COST_OR_UNIT,
     OPPOSITES,
@@ -132,7 +133,7 @@ class GraphObject:
         keys = keys_of([*self.columns])
         if twin_columns(keys, REVERSES + OPPOSITES) or REVERSE_COST in keys:
             return True
-        if any(map(CLOSED.fullmatch, keys)):
+        if ARRIVES_AT in keys or any(map(CLOSED.fullmatch, keys)):
             return True
         if self.is_directed:
             return False

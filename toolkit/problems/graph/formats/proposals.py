@@ -28,6 +28,8 @@ def read_proposals(
     with side_table(table, encoding) as (source, sheet_name):
         how = TableOptions(None, None, "edges", "exact", sheet_name, None, decimal)
         edges = read_edges(source, how, None, None)
+    if sheet_name is None:
+        edges.sheet.note_choices()
     source = edges.sheet.source
     if edges.dialect is GENERAL:  # so that a column such as `lanes` means what the network's does
         own = (each for each in DIALECTS if each.name == network.assumed.get("dialect"))

@@ -58,4 +58,5 @@ def reader_for(source: Source) -> Reader | None:
     by_ending = (reader for reader, endings, _ in FORMATS if source.suffix in endings)
     opening = source.text[:20_000]
     by_text = (reader for reader, _, shown in FORMATS if re.search(shown, opening, re.I | re.M))
-    return next(by_ending, None) or next(by_text, None)
+    reader = next(by_ending, None) or next(by_text, None)
+    return reader or (lists.read_with_costs if lists.has_costs(source) else None)

@@ -9,6 +9,7 @@ UNIT = (
 COST_KEY = f"(weight|cost|length|distance|dist|time)({UNIT})?"
 COST_OR_UNIT = f"{COST_KEY}|{UNIT}"
 REVERSE_COST = "reversecost"
+ARRIVES_AT = "arrivesatzone"  # in an export
 CLOSED = re.compile("(is)?(closed|blocked|disabled)")
 CAPACITY_KEY = "cap|capacity([kmgt]?bps|[kmgt]bits?|vph|vehh(our)?)?"
 ONE_WAY_KEY = "(is)?(oneway(street|road|yn|ft|flag|ind)?|directed|dirflag)"

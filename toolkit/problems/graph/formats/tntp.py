@@ -44,6 +44,8 @@ def read_tntp(source: Source) -> Drawn:
                 raise source.error(
                     "this is no TNTP network. Give trips as `pairs=`, and nodes as `positions=`."
                 )
+            if len(cells) > len(columns) + 2 and columns == COLUMNS[: len(columns)]:
+                columns = COLUMNS  # of which some files leave off the last titles
             if not min(5, len(columns) + 2) <= len(cells) <= len(columns) + 2:
                 expected = " ".join(columns)
                 raise source.error(f"expected a link's two nodes, and then: {expected}.", line)
@@ -67,11 +69,8 @@ def _columns_named(remark: str) -> list[str]:
     """Return the columns after the two nodes, if a remark names them."""
     titles = TITLE.findall(remark)[2:]
     columns = [SPELLINGS.get(name_key(title), title) for title in titles]
-    return (
-        columns
-        if columns[:1] and columns[0] in COLUMNS and len({*columns} & {*COLUMNS}) > 1
-        else []
-    )
+    are_titles = columns[:1] and columns[0] in COLUMNS and len({*columns} & {*COLUMNS}) > 1
+    return columns if are_titles else []
 
 
 def _add_nodes(drawn: Drawn, count: int) -> None:

@@ -1,10 +1,13 @@
-"""Which node each zone of a GMNS table of demand is."""
+"""The zones of a road network, at which trips begin and end."""
 
 import re
 from pathlib import PurePath
 
+import numpy as np
+
 from toolkit.files.source import Source
 from toolkit.model.networks import Zones
+from toolkit.problems.graph.formats.edges import Edges
 from toolkit.tables.schema import Column, read_table
 from toolkit.tables.side_tables import file_beside
 from toolkit.tables.values.names import without_float_ending
@@ -12,8 +15,20 @@ from toolkit.tables.values.names import without_float_ending
 NODE, ZONE = Column("node_id", "nodeid"), Column("zone_id", "zoneid")
 
 
+def with_connected_zones(edges: Edges) -> Edges:
+    """Make a zone of each node whose links are all connectors, in a dialect that has them."""
+    connector, keys = edges.dialect.connector, edges.sheet.keys
+    if connector is None or connector[0] not in keys:
+        return edges
+    column, word = connector
+    is_road = (edges.sheet.needed(keys.index(column)).str.lower() != word).to_numpy()
+    is_zone = np.ones(len(edges.names), bool)
+    is_zone[edges.tails[is_road]] = is_zone[edges.heads[is_road]] = False
+    return edges.with_zones(np.flatnonzero(is_zone), np.flatnonzero(~is_zone))
+
+
 def read_zones(links: Source) -> Zones | None:
-    """Read the table of nodes beside a table of links, if there is one."""
+    """Read which node each zone is from GMNS's table of nodes, if one lies beside the links."""
     alike = re.sub("(?i)link", "node", PurePath(links.name).name)
     if (source := file_beside(links, alike, "node.csv")) is None:
         return None

@@ -13,6 +13,7 @@ import numpy as np
 
 from toolkit.files.cells import cell_text
 from toolkit.files.source import Source
+from toolkit.problems.legends import SPACE
 from toolkit.problems.maze.formats import costs
 from toolkit.problems.maze.formats.legend import by_character
 from toolkit.problems.maze.formats.marked_grid import MarkedGrid
@@ -50,7 +51,8 @@ def read_marks(source: Source, given: Any, how: Settings) -> MarkedGrid:
     if are_costs:
         return costs.with_costs(source, marked.numbers, [*map(_number, marked.names)])
     # A cell may be a word, so `ab` is no two characters here.
-    characters = {marks: legend[marks] for marks in legend if not (marks.isalnum() and marks[1:])}
+    words = {marks for marks in legend if marks.isalnum() and marks[1:] and marks != SPACE}
+    characters = {marks: legend[marks] for marks in legend if marks not in words}
     symbols = by_character(source, characters, marked.names)
     return with_parts_found(
         replace(marked, symbols={" ": Tile(Role.FLOOR)} | symbols | legend), how

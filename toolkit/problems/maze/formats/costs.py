@@ -44,7 +44,7 @@ def read_marks(
             f"the cost {costs[negative[0]]} is negative. Make it 0 for a wall, or more.",
         )
     marked = with_costs(source, numbers.reshape(1, rows_of_cells, -1), costs)
-    return replace(marked, lines=table.cells.index.tolist())
+    return replace(marked, lines=table.cells.index.tolist(), assumed=marked.assumed | table.choices)
 
 
 def of_numbers(source: Source, cells: Array) -> MarkedGrid:

@@ -10,9 +10,10 @@ from toolkit.problems.maze.tiles import Role, Tile, tile_of
 
 Symbols = dict[str, Tile]
 
+USUAL_WALLS, USUAL_FLOORS = "0#█", "-."
 USUAL: Symbols = {
-    **dict.fromkeys("0#█", Tile(Role.WALL)),
-    **dict.fromkeys("-.", Tile(Role.FLOOR)),
+    **dict.fromkeys(USUAL_WALLS, Tile(Role.WALL)),
+    **dict.fromkeys(USUAL_FLOORS, Tile(Role.FLOOR)),
     **dict.fromkeys("Pp", Tile(Role.PERMEABLE)),
     **dict.fromkeys("Ss", Tile(Role.START)),
     **dict.fromkeys("GgEe", Tile(Role.GOAL)),

@@ -18,7 +18,8 @@ import numpy as np
 from toolkit.errors import Doubt, InputError
 from toolkit.files.columns import Phrase
 from toolkit.model import Facts
-from toolkit.problems.maze.formats.legend import Symbols, by_character
+from toolkit.problems.legends import written_mark
+from toolkit.problems.maze.formats.legend import USUAL_FLOORS, USUAL_WALLS, Symbols, by_character
 from toolkit.problems.maze.formats.marked_grid import MarkedGrid
 from toolkit.problems.maze.formats.settings import Settings
 from toolkit.problems.maze.grid import cell_named
@@ -53,7 +54,11 @@ def with_parts_found(marked: MarkedGrid, how: Settings) -> MarkedGrid:
         found.find_ends()
         if marked.fences is None:
             found.find_wall_and_floor()
-        found.require_all_known()
+    if marked.fences is None:
+        found.require_one_floor()
+    found.require_all_known()
+    found.settle_permeable_walls()
+    found.require_plain_goals()
     marked = replace(marked, symbols=found.symbols, assumed=marked.assumed | found.assumed)
     if how.start is not None or how.goals or found.has(Role.START) or found.has(Role.GOAL):
         return replace(marked, openings=())
@@ -75,22 +80,30 @@ class _Parts:
         self.names = marked.names
         self.symbols: Symbols = dict(marked.symbols)
         self.assumed: Facts = {}
-        is_zero_named = "0" in by_character(marked.source, how.legend, usual={})
-        if "0" in self.names and not (is_zero_named or self._is_zero_a_wall()):
+        self.in_legend = by_character(marked.source, how.legend, usual={})
+        if "0" in self.names and not ("0" in self.in_legend or self._is_zero_a_wall()):
             del self.symbols["0"]
 
     def _is_zero_a_wall(self) -> bool:
         """Return whether 0 stands among the marks of the contest, in which it is the wall."""
-        has_floor = any(self.symbols.get(name) == FLOOR for name in self.names if name != "1")
+        if any(self.symbols.get(name) == FLOOR for name in self.names if name != "1"):
+            return True
+        if self.unknown and not all(map(self.stands_once, self.unknown)):
+            return False  # that other mark could be the wall
         is_lone = np.count_nonzero(self.marked.numbers == self.names.index("0")) == 1
-        return has_floor or self.has(Role.PERMEABLE) or (is_lone and "1" not in self.names)
+        has_other_wall = any(name != "0" for name in self.marks_of(Role.WALL))
+        return self.has(Role.PERMEABLE) or (is_lone and not has_other_wall)
 
     @property
     def unknown(self) -> list[str]:
         return [name for name in self.names if name not in self.symbols]
 
     def has(self, role: Role) -> bool:
-        return any(self.symbols[name].role == role for name in self.names if name in self.symbols)
+        return bool(self.marks_of(role))
+
+    def marks_of(self, role: Role) -> list[str]:
+        known = (name for name in self.names if name in self.symbols)
+        return [name for name in known if self.symbols[name].role == role]
 
     def stands_once(self, name: str) -> bool:
         if name not in self.names or name in BINARY:
@@ -125,7 +138,7 @@ class _Parts:
             self.symbols[ring] = WALL
         known = [self.symbols[name] for name in ground + recurring if name in self.symbols]
         others = [name for name in recurring if name not in self.symbols]
-        if len(known) == len(others) == 1:
+        if len(known) == len(others) == 1 and (known[0] == WALL or others != [" "]):
             self.symbols[others[0]] = FLOOR if known[0] == WALL else WALL
         walls = [name for name in self.names if self.symbols.get(name) == WALL]
         taken = {"wall": " ".join(walls)} if walls else {"floor": recurring[0]}
@@ -133,21 +146,70 @@ class _Parts:
 
     def _under_both_ends(self) -> str:
         """Return the mark that the start and the goals all stand on, if the user named them."""
+        marks = self._under_ends()
+        return marks.pop() if len(marks) == 1 and self.how.goals else ""
+
+    def _under_ends(self) -> set[str]:
+        """Return the marks under the ends that the user named, and "" for one that is not named."""
         numbers, how = self.marked.numbers, self.how
         cells = [cell_named(end, numbers.shape) for end in (how.start, *how.goals)]
-        marks = {
+        return {
             self.names[numbers[cell]] if cell and _lies_in(cell, numbers.shape) else ""
             for cell in cells
         }
-        return marks.pop() if len(marks) == 1 and how.goals else ""
+
+    def _could_be_open_floor(self, ring: str) -> bool:
+        """Return whether a ring's mark fills a square of 2×2, or over half of what is within it."""
+        is_mark = self.marked.numbers == self.names.index(ring)
+        is_pair = is_mark[:, 1:] & is_mark[:, :-1]
+        has_square = (is_pair[:, :, 1:] & is_pair[:, :, :-1]).any()
+        return bool(has_square or is_mark[:, 1:-1, 1:-1].mean() > 0.5)
 
     def _ring(self) -> str:
-        """Return the mark of the ring. In a maze of several slices, each has it."""
+        """Return the mark of the ring, which each slice has, unless it could be an open floor."""
         numbers = self.marked.numbers
         is_binary = self.names[numbers[0, 0, 0]] in BINARY
         rings = {ring_of(list(level), is_binary) for level in numbers}
         ring = rings.pop()
-        return "" if rings or ring is None else self.names[ring]
+        if rings or ring is None or self.names[ring] == " ":
+            return ""
+        name = self.names[ring]
+        return name if self.has(Role.FLOOR) or not self._could_be_open_floor(name) else ""
+
+    def require_one_floor(self) -> None:
+        """Ask about a maze with no wall, and two marks that are usually floor, such as dots and
+        spaces. One of them is likely to be its wall."""
+        ends = self.marks_of(Role.START) + self.marks_of(Role.GOAL)
+        others = [name for name in self.names if name not in ends]
+        is_open = others[1:] and {*others} <= {" ", *USUAL_FLOORS} - self.in_legend.keys()
+        if is_open and not self.how.is_inline:
+            choices = [f"{written_mark(name)}=wall" for name in others if name != " "]
+            no_wall = self._legend(",".join(f"{written_mark(name)}=floor" for name in others))
+            raise self._question(
+                "which mark is the wall?", choices, f" If none is, give {no_wall}."
+            )
+
+    def settle_permeable_walls(self) -> None:
+        """Beside an unusual wall, P may stand for Pacman or for a path, and not be permeable."""
+        how, walls = self.how, self.marks_of(Role.WALL)
+        if how.has_budget or how.is_inline or not walls or {*walls} & {*USUAL_WALLS}:
+            return
+        for name in self.marks_of(Role.PERMEABLE):
+            if name in self.in_legend:
+                continue
+            if name not in self._under_ends():
+                choices = [f"{name}=floor", f"{name}=permeable"]
+                raise self._question(f"is {name} floor or a permeable wall?", choices)
+            self.symbols[name] = FLOOR
+            self.assumed["floor"] = name
+
+    def require_plain_goals(self) -> None:
+        """Ask about a goal's letter that recurs beside another, as E for empty does beside G."""
+        goals = self.marks_of(Role.GOAL)
+        for name in goals if goals[1:] and not self.how.is_inline else ():
+            if name not in self.in_legend and not self.stands_once(name):
+                choices = [f"{name}={meaning}" for meaning in ("floor", "wall", "goal")]
+                raise self._question(f"what is {name}?", choices)
 
     def require_all_known(self) -> None:
         if not (unknown := self.unknown):
@@ -167,7 +229,7 @@ class _Parts:
                 f"{self._legend(f'{unknown[0]}=wall')}, or give `kind=`."
             )
         if len(recurring) == 2 and not has_ground:
-            choices = [f"{name}=wall" for name in reversed(recurring)]
+            choices = [f"{written_mark(name)}=wall" for name in reversed(recurring)]
             raise self._question("which mark is the wall?", choices, costs)
         if len(recurring) == 1 and not has_ground:
             choices = [f"{recurring[0]}=floor", f"{recurring[0]}=wall"]
@@ -181,7 +243,7 @@ class _Parts:
         """Write the option that adds to the user's own legend."""
         return f"`legend={','.join(filter(None, (self.how.written_legend, entries)))!r}`"
 
-    def _question(self, question: str, choices: list[str], more: str) -> Doubt:
+    def _question(self, question: str, choices: list[str], more: str = "") -> Doubt:
         answers = " or ".join(map(self._legend, choices))
         return Doubt(
             str(self.marked.source.error(f"in this maze, {question} Give {answers}.{more}"))
@@ -196,7 +258,8 @@ class _Parts:
             more += " If the line is a title, set it apart with an empty one."
         others = f", and {len(unknown) - 1} more" if len(unknown) > 1 else ""
         has_keys = any(each.islower() and each.upper() in unknown for each in unknown)
-        example = "a-z=key,A-Z=door" if has_keys else f"{name}=wall"
+        example = "space=floor" if name == " " else f"{name}=wall"
+        example = "a-z=key,A-Z=door" if has_keys else example
         return marked.error(
             (level, row, column),
             f"the maze has an unknown {marked.noun} {name!r} in column {column + 1}{others}. "

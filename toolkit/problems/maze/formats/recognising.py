@@ -49,7 +49,7 @@ def is_maze(source: Source, options: dict[str, Any]) -> bool:
 def _has_usual_marks(sample: str) -> bool:
     """Return whether a text has mostly the usual characters, even if its rows are not all right."""
     lines = [line for line in sample.split("\n") if line.strip()]
-    rows = [row.cells.strip() for row in maze_rows(sample, USUAL)]
+    rows = [row.cells.strip() for row in maze_rows(sample, USUAL, is_sample=True)]
     if 3 * len(rows) < len(lines):
         return False  # mostly words, around a line of dashes
     if rows[0] != lines[0].strip() and any(
@@ -66,7 +66,7 @@ def _has_usual_marks(sample: str) -> bool:
 
 def _is_drawn_in_one_mark(sample: str) -> bool:
     """Return whether a text has one mark and two ends among spaces, whose rows may be trimmed."""
-    rows = maze_rows(sample, USUAL)
+    rows = maze_rows(sample, USUAL, is_sample=True)
     marks = Counter("".join(row.cells for row in rows).replace(" ", ""))
     counts = sorted(marks.values(), reverse=True)
     is_plain = not re.search('[0-9,;\t"]', "".join(marks))
@@ -75,7 +75,7 @@ def _is_drawn_in_one_mark(sample: str) -> bool:
 
 def _rows_of(source: Source, text: str) -> tuple[list[str], bool]:
     """Return a text's rows, and whether something stands between all their cells."""
-    written = maze_rows(typed(text, USUAL), USUAL)
+    written = maze_rows(typed(text, USUAL), USUAL, is_sample=len(text) > SAMPLE)
     try:
         rows = [row.cells.rstrip() for row in without_gaps(source, written, USUAL)]
     except InputError:

@@ -30,25 +30,60 @@ def typed(text: str, symbols: Symbols) -> str:
     return text
 
 
-def maze_rows(text: str, symbols: Symbols, may_have_title: bool = True) -> list[Row]:
-    """Return the lines without the blank ones, words and figures above and below the maze."""
+def maze_rows(
+    text: str, symbols: Symbols, may_have_title: bool = True, is_sample: bool = False
+) -> list[Row]:
+    """Return the lines without the blank ones, words and figures above and below the maze. In a
+    sample of a text, figures are not checked against the maze's size."""
     rows = [Row(line, cells) for line, cells in enumerate(text.split("\n"), 1)]
     filled = [row for row in rows if row.cells.strip()] or rows
     if not may_have_title:
         return rows[filled[0].line - 1 : filled[-1].line]
-    sizes = [row for row in filled[:5] if _is_size(row, rows, symbols)]
-    firsts = [row for row in filled[:5] if row not in sizes and not _is_prose(row, symbols)]
+    figures = [row for row in filled[:5] if _may_be_figures(row, rows, symbols)]
+    while True:
+        maze = _between_titles(rows, filled, figures, symbols)
+        if is_sample or all(_stands_aside(line, maze) for line in figures):
+            return maze
+        figures.pop()
+
+
+def _between_titles(
+    rows: list[Row], filled: list[Row], figures: list[Row], symbols: Symbols
+) -> list[Row]:
+    firsts = [row for row in filled[:5] if row not in figures and not _is_prose(row, symbols)]
     lasts = [row for row in filled[-5:] if not _is_prose(row, symbols)]
-    top = (firsts or [row for row in filled[:5] if row not in sizes] or filled)[0].line - 1
+    top = (firsts or [row for row in filled[:5] if row not in figures] or filled)[0].line - 1
     bottom = max(top + 1, (lasts or filled)[-1].line)
     # A line that is as wide as the row beside it is no title, whatever it spells.
     while (
-        top > 0 and rows[top - 1] not in sizes and _is_row_beside(rows[top - 1], rows[top], symbols)
+        top > 0
+        and rows[top - 1] not in figures
+        and _is_row_beside(rows[top - 1], rows[top], symbols)
     ):
         top -= 1
     while bottom < len(rows) and _is_row_beside(rows[bottom], rows[bottom - 1], symbols):
         bottom += 1
     return rows[top:bottom]
+
+
+def _stands_aside(line: Row, maze: list[Row]) -> bool:
+    """Return whether a line of figures is no row of the maze below it. It is none if it gives the
+    maze's size, or is one number that would not fit, such as that of a level."""
+    numbers = sorted(map(int, line.cells.split()))
+    slices = [
+        [*run] for is_row, run in groupby(maze, lambda row: bool(row.cells.strip())) if is_row
+    ]
+    if not slices:
+        return False
+    height, first = len(slices[0]), slices[0][0].cells.strip()
+    longest = max(len(row.cells.rstrip()) for row in slices[0])
+    widths = {len(first), longest, len(re.sub(f"[{GAPS}]", "", first))}
+    if len(numbers) > 1:
+        sides = [height, len(slices)][: len(numbers) - 1]
+        return any(numbers == sorted([*sides, width]) for width in widths)
+    is_size = numbers[0] in (height, len(slices), *widths)
+    could_be_a_row = len(line.cells.strip()) in widths or {*line.cells} & {*first} - {" "}
+    return is_size or not could_be_a_row
 
 
 def _is_prose(line: Row, symbols: Symbols) -> bool:
@@ -61,7 +96,7 @@ def _is_prose(line: Row, symbols: Symbols) -> bool:
     return has_words or marks.startswith("```")
 
 
-def _is_size(line: Row, rows: list[Row], symbols: Symbols) -> bool:
+def _may_be_figures(line: Row, rows: list[Row], symbols: Symbols) -> bool:
     """Return whether a line has figures such as `5 7`, and is not like the rows below it."""
     if not re.fullmatch(r"[1-9][0-9]{0,3}( +[1-9][0-9]{0,3}){0,2}", line.cells.strip()):
         return False

@@ -29,7 +29,8 @@ class Settings:
     separator: str | None = None
     sheet: str | None = None
     written_legend: str = field(default="", init=False)  # as an option gives it
-    may_have_title: bool = field(default=True, init=False)
+    is_inline: bool = field(default=False, init=False)  # in a TOML file, and so with no title
+    has_budget: bool = field(default=False, init=False)  # even one of 0
 
 
 def settle(source: Source, given: dict[str, Any]) -> tuple[Source, Settings]:
@@ -44,7 +45,8 @@ def settle(source: Source, given: dict[str, Any]) -> tuple[Source, Settings]:
     own = {name: value for name, value in given.items() if value is not None}
     own["legend"] = read_legend(source, given["legend"], line)
     settings = Settings(**own)
-    settings.may_have_title = not is_inline
+    settings.is_inline = is_inline
+    settings.has_budget = "permeability" in own
     entries = legend_entries(source, given["legend"])
     settings.written_legend = ",".join(f"{marks}={entries[marks]}" for marks in entries)
     _check(source, settings)

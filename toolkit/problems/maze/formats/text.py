@@ -31,7 +31,9 @@ def may_be_from_tiled(source: Source) -> bool:
 def read_marks(source: Source, how: Settings) -> MarkedGrid:
     symbols = by_character(source, how.legend, source.text)
     text = typed(source.text, symbols)
-    rows = without_gaps(source, maze_rows(text, symbols, how.may_have_title), symbols)
+    rows = maze_rows(text, symbols, not how.is_inline)
+    _require_no_wrong_size(source, rows)
+    rows = without_gaps(source, rows, symbols)
     # The contest's alphabet has no space, so there a space comes from pasting.
     if (
         not how.legend
@@ -70,6 +72,15 @@ def _may_have_floor(marks: set[str], symbols: Symbols) -> bool:
         or (None in tiles and tiles.count(None) + tiles.count(Tile(Role.WALL)) > 1)
         or "0" in marks
     )
+
+
+def _require_no_wrong_size(source: Source, rows: list[Row]) -> None:
+    first, *others = [row.cells.strip() for row in rows[:3] if row.cells.strip()] or [""]
+    if others and re.fullmatch("[0-9]+( +[0-9]+){1,2}", first) and len(first) != len(others[0]):
+        raise source.error(
+            "this line is neither a row nor the size of the maze below it. Correct or delete it.",
+            rows[0].line,
+        )
 
 
 def _require_no_row_of_spaces(source: Source, rows: list[Row]) -> None:
