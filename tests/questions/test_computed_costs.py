@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 import toolkit
 from tests.conftest import answer, load_text, run, solved
-from toolkit.search.costs import is_computed
+from tests.samples import SILENT
+from toolkit.search.rounding import is_computed
 
 THIRDS = [Fraction(n, d) for n, d in ((1, 3), (2, 3), (1, 1), (1, 7), (6, 7), (4, 3))]
 # Each cost as a float, and a stand-in that orders and ties as it does in so small a graph.
@@ -24,6 +25,11 @@ COSTS = [
     [(float(cost) * 1e-14, cost / 10**14) for cost in THIRDS],
     [(sqrt(2 * n * n), n * Fraction(sqrt(2))) for n in (1, 2, 3)] + [(1.0, 1), (2.0, 2)],
     [(float(cost), cost) for cost in THIRDS[:3]] + [(0.0, 0)],
+    # Penalties, beside which other costs must still count.
+    *(
+        [(float(cost), cost) for cost in (*THIRDS[:3], Fraction(11, 10), penalty, penalty)]
+        for penalty in (10**5, 10**10, 10**14)
+    ),
 ]
 
 
@@ -50,7 +56,7 @@ def assert_alike(ask, graph, *columns):
         ), column
 
 
-@settings(max_examples=60)
+@settings(max_examples=90)
 @given(twins())
 def test_every_question_ties_as_exact_arithmetic_does(graph):
     slack = graph.edges[0, 1]
@@ -130,7 +136,7 @@ def test_which_numbers_are_computed(number, expected):
 def test_files_and_grids_say_how_they_tie(write, third):
     file = write("a.csv", f"from,to,km\na,b,{third}\nb,c,{third}\nc,d,{third}\na,d,1\n")
     row = run("solve", file, "--from", "a", "--to", "d", "--expect-length", 1, "--json").json
-    assert (row["path_count"], row["ties"], row["passed"]) == ("2", "within 1e-10", True)
+    assert (row["path_count"], row["ties"], row["passed"]) == ("2", "within rounding", True)
     grid = f"1,{third},{third}\n0.5,0,{third}\n0.25,0.25,1\n"
     assert answer(load_text(grid, cell_costs=True, start="1,1", goal="3,3"))[1] == 2
     assert solved(write("b.csv", "from,to,km\na,b,0.1\nb,c,0.2\na,c,0.3"), "a", "c") == "0.3: 2"
@@ -160,3 +166,71 @@ def test_a_float32_is_the_same_in_every_type(dtype):
     frame = pd.DataFrame({"from": [*"aba"], "to": [*"bcc"], "km": [0.1, 0.2, 0.3]})
     for km in (frame["km"].astype(dtype), frame["km"].astype("float32").astype("category")):
         assert answer(toolkit.load(frame.assign(km=km), start="a", goal="c")) == (0.3, 2)
+
+
+@pytest.mark.parametrize("penalty", [10**4, 10**10, 10**13, 10**20])
+@pytest.mark.parametrize("third", ["1.3333333333333333", "1.333333333333"])
+def test_a_penalty_swallows_no_cost(penalty, third):
+    table = (SILENT / "drift.csv").read_text().replace("1.3333333333333333", third)
+    network = load_text(table.replace(str(10**10), str(penalty)), start="s", goal="n50")
+    (path,) = toolkit.shortest_paths(network)
+    assert [*path] == ["s", *(f"n{at}" for at in range(51))]
+    assert not toolkit.check(network, ["s", "n0", "m0", *path[2:]]).optimal
+    shares = dict(toolkit.pair_chokepoints(load_text(table)).to_numpy().tolist())
+    assert (shares["m7"], shares["n0"]) == (0, 100)
+
+
+def test_betweenness_ties_no_more_than_paths_do():
+    square = nx.cycle_graph(4)
+    nx.set_edge_attributes(square, 1 / 3, "weight")
+    square.edges[0, 1]["weight"] += 1e-11
+    assert toolkit.shortest_paths(square, 0, 2).count == 1
+    assert dict(toolkit.pair_chokepoints(square).to_numpy().tolist()) == {0: 0, 1: 0, 2: 1, 3: 1}
+
+
+def test_costs_tie_to_their_written_digits_and_lengths_from_coordinates_do():
+    rows = "a,b,0.6666666666667\nb,c,0.6666666666667\nc,d,0.6666666666667\na,d,2"
+    assert answer(load_text(rows, start="a", goal="d"))[1] == 2
+    assert answer(load_text(f"{rows}.000000001", start="a", goal="d"))[1] == 1
+    grid, at = nx.grid_2d_graph(5, 5), np.linspace(51.5, 51.9, 5)
+
+    def length(one, other, _):
+        return float(np.hypot(*(at[[*one]] - at[[*other]]))) / 3
+
+    assert toolkit.shortest_paths(grid, (0, 0), (4, 4), length).count == 70
+
+
+def test_a_penalty_in_a_grid_of_costs():
+    third = 1 / 3
+    grid = f"1,{third},{third},0\n1.1,0,{third},0\n1.1,1.1,1,{10**14}\n"
+    assert answer(load_text(grid, cell_costs=True, start="1,1", goal="3,4"))[1] == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "direct"), [(1 / 3, 2 / 3, 1), (sqrt(2), sqrt(8), sqrt(18))]
+)
+def test_spent_amounts_tie(first, second, direct):
+    graph = nx.DiGraph()
+    graph.add_edges_from([("a", "b", {"toll": first}), ("b", "c", {"toll": second})], weight=1)
+    graph.add_edge("a", "c", toll=direct, weight=2)
+
+    def moves(node):
+        return [
+            (to, to, edge["weight"], {"toll": edge["toll"]}) for to, edge in graph[node].items()
+        ]
+
+    own_rules = toolkit.explore("a", moves, lambda node: node == "c")
+    for problem, ends in ((graph, {"start": "a", "goal": "c"}), (own_rules, {})):
+        table = toolkit.tradeoff(problem, spend="toll", **ends)
+        assert table["path_count"].tolist() == [0, 2]
+        budget = table["budget"].iloc[-1]
+        assert float(budget) == pytest.approx(direct, rel=1e-12)
+        assert toolkit.shortest_paths(problem, spend="toll", budget=budget, **ends).count == 2
+
+
+def test_thirds_spend_a_whole():
+    given = {"start": "a", "goal": "c", "weight": "min", "spend": "toll"}
+    table = toolkit.tradeoff(SILENT / "spend.csv", **given)
+    assert table[["budget", "length"]].to_numpy().tolist()[1:] == [[1, 1]]
+    paths = toolkit.paths_table(SILENT / "spend.csv", within=1, budget=1, **given)
+    assert paths["spent"].tolist() == [1, 1]

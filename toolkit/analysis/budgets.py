@@ -105,14 +105,22 @@ def _pareto_points(spender: Budgeted, budget: Budget) -> list[AtBudget]:
     Each search answers down to the least that its goals have spent. The next goes on below that.
     """
     rows: list[AtBudget] = []
+    least_above: Budget = inf  # what the goals of the rows so far have spent
     while budget >= 0:
         progress.report("Trying budgets", len(rows))
         front = spender.budget_search.pareto_front(budget, spender.max_states)
         if not (goals := _goals_by_spent(front)):
-            return [AtBudget(0), *rows]
-        rows[:0] = _rows_of(spender, front, goals)
-        budget = min(goals) - A_HAIR
-    return rows
+            return [AtBudget(0), *reversed(rows)]
+        unit = front.spent_unit
+        found = zip(sorted(goals), _rows_of(spender, front, goals), strict=True)
+        for spent, row in reversed([*found]):
+            held = unit.cost(spent)
+            # Of computed amounts that tie, the highest has the paths of them all.
+            if least_above > unit.exactly(unit.tie(held)):
+                rows.append(row._replace(budget=unit.length(held)))
+            least_above = spent
+        budget = least_above - A_HAIR
+    return rows[::-1]
 
 
 def _goals_by_spent(front: ProblemGraph) -> dict[Exact, list[int]]:

@@ -6,6 +6,7 @@ each pair as its ends, and solved.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,6 @@ from toolkit.model import Problem, ProblemGraph
 from toolkit.model.abilities import Budgeted, Mapped, may_spend
 from toolkit.model.variants import with_ends
 from toolkit.search.arrays import Array
-from toolkit.search.costs import COMPUTED
 
 End = Any  # a place's number on a map, and otherwise a start or a goal as the user gave it
 Pair = tuple[End, End]
@@ -27,6 +27,8 @@ Volumes = dict[End, float]  # from one origin, by destination
 Place = tuple[object, ...]
 # igraph ties costs within a tolerance, which is below 1 while all costs add up to less than this.
 SAFE_FOR_IGRAPH = 10**9
+TIED_BY_IGRAPH = 3e-10  # of a length, with room to spare
+SUMS_AT_ONCE = 1_000_000
 # Moves followed for all pairs, for each state that the limit allows: by igraph, and otherwise.
 WORK_BY_IGRAPH, WORK = 400, 40
 WORK_OF_A_SOLVE = 2000
@@ -89,16 +91,19 @@ def betweenness(problem: Problem) -> Counter[Place]:
     by_igraph = graph is not None and _suits_igraph(graph)
     if work > problem.max_states * (WORK_BY_IGRAPH if by_igraph else WORK):
         raise too_many_pairs(len(ends))
+    origins = [*ends]  # those that are left to search from
     if graph and by_igraph:
         weights = None
         if graph.costs is not None:  # igraph warns of costs near 0, whatever their unit
             weights = (graph.costs.astype(float) / min(1, graph.costs.min(initial=1))).data
-        found = graph.igraph.betweenness(weights=weights, sources=ends, targets=ends)
-        by_igraph = bool(np.isfinite(found).all())  # its counts are doubles
-        totals.update({problem.place_row(end): found[end] for end in ends} if by_igraph else {})
-    if not by_igraph:
-        every_end: Volumes = dict.fromkeys(ends, 1)
-        totals = _shares(problem, dict.fromkeys(ends, every_end))
+        near_ties = _with_near_ties(graph, origins) if graph.unit.is_computed else []
+        sources = sorted({*ends} - {*near_ties})
+        found = graph.igraph.betweenness(weights=weights, sources=sources, targets=ends)
+        if np.isfinite(found).all():  # its counts are doubles
+            totals.update({problem.place_row(end): found[end] for end in ends})
+            origins = near_ties
+    every_end: Volumes = dict.fromkeys(ends, 1)
+    totals.update(_shares(problem, dict.fromkeys(origins, every_end)))
     totals.update(dict.fromkeys(map(problem.place_row, ends), 0))
     return Counter({at: total / (2 if problem.is_symmetric else 1) for at, total in totals.items()})
 
@@ -106,9 +111,23 @@ def betweenness(problem: Problem) -> Counter[Place]:
 def _suits_igraph(graph: ProblemGraph) -> bool:
     if not _has_one_vertex_per_place(graph):
         return False
-    if graph.unit == COMPUTED:
+    if graph.unit.is_computed:
         return can_trace(graph)
     return bool(graph.edge_costs.all() and graph.edge_costs.sum() < SAFE_FOR_IGRAPH)
+
+
+def _with_near_ties(graph: ProblemGraph, origins: list[int]) -> list[int]:
+    """Return the origins from which igraph would tie two ways that rounding does not explain."""
+    found = []
+    costs = graph.edge_costs
+    at_once = max(1, SUMS_AT_ONCE // max(len(costs), 1))
+    for first in range(0, len(origins), at_once):
+        batch = origins[first : first + at_once]
+        distances = np.array(graph.igraph.distances(batch, weights=costs.data))
+        arrivals, least = distances[:, graph.tails] + costs, distances[:, graph.heads]
+        is_near = (arrivals > graph.unit.tie(least)) & (arrivals <= least * (1 + TIED_BY_IGRAPH))
+        found += [*compress(batch, is_near.any(axis=1))]
+    return found
 
 
 def _has_one_vertex_per_place(graph: ProblemGraph) -> bool:

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import networkx as nx
 
 from toolkit.model import ProblemGraph
-from toolkit.search.costs import COMPUTED
 
 SOURCE, SINK = -1, -2
 
@@ -30,7 +29,7 @@ def convert(graph: ProblemGraph) -> "nx.DiGraph[int]":
     result.add_edges_from(((goal, SINK) for goal in graph.goals.tolist()), weight=1, ways=1)
     goals = set(graph.goals.tolist())
     costs = graph.edge_costs.tolist()
-    if graph.unit == COMPUTED:
+    if graph.unit.is_computed:
         costs, result.graph["least"] = _by_ties(graph, goals)
     for tail, head, cost in zip(graph.tails.tolist(), graph.heads.tolist(), costs, strict=True):
         known = result.get_edge_data(tail, head)
@@ -76,4 +75,4 @@ def _by_ties(graph: ProblemGraph, goals: set[int]) -> tuple[list[int], float]:
     after = nx.multi_source_dijkstra_path_length(plain.reverse(), reached) if reached else {}
     least = min((before[goal] for goal in reached), default=inf)
     totals = (before.get(tail, inf) + cost + after.get(head, inf) for tail, head, cost in edges)
-    return [int(total > COMPUTED.tie(least)) for total in totals], least
+    return [int(total > graph.unit.tie(least)) for total in totals], least

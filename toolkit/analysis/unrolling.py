@@ -24,7 +24,7 @@ from toolkit.analysis.counting import Dag
 from toolkit.errors import too_many_states
 from toolkit.model import MAX_STATES, Array, ProblemGraph
 from toolkit.search.arrays import directed_graph
-from toolkit.search.costs import COMPUTED, as_python_numbers
+from toolkit.search.costs import as_python_numbers
 
 
 class Unrolled(NamedTuple):
@@ -84,7 +84,7 @@ def unrolled(graph: ProblemGraph, slack: float, limit: int) -> Unrolled:
 
 def _with_ties_equal(excesses: list[float], margin: float) -> list[float]:
     """Replace each excess by the least that it ties with."""
-    least = 0.0 if margin else 0
+    least: float = 0
     tied = {}
     for excess in sorted(set(excesses)):
         if excess - least > margin:
@@ -107,7 +107,7 @@ class _Unrolling:
         excess = graph.edge_costs[edges] + graph.remaining[heads] - graph.remaining[tails]
         self.first = np.searchsorted(tails, np.arange(graph.size + 1)).tolist()
         excess[excess <= margin] = 0
-        is_whole = excess.dtype != object and graph.unit != COMPUTED
+        is_whole = excess.dtype != object and not graph.unit.holds_floats
         self.columns = edges, heads, bases[heads], excess.astype(np.int64) if is_whole else excess
         links = directed_graph(graph.size, bases[tails], bases[heads])
         self.cycles = links.connected_components("strong").membership

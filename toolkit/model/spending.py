@@ -11,6 +11,7 @@ from toolkit.model.abilities import Budgeted, PathFigures
 from toolkit.model.presentation import Facts
 from toolkit.model.problem import Problem
 from toolkit.model.variants import Variant
+from toolkit.search.amounts import total_of
 from toolkit.search.budgets import toll_of, uses_of
 from toolkit.search.costs import Cost, Exact, as_length, budget_of
 from toolkit.wording import listed, readable
@@ -55,12 +56,11 @@ class Spending(Budgeted[Spent], Variant, PathFigures):
         return self.state_name(state)
 
     def path_cells(self, path: Path) -> tuple[Cost]:
-        total: Exact = 0
-        for state, label in zip(path.replayed(), path.moves, strict=False):
-            total += next(
-                toll_of(move, self.spends) for move in self.moves(state) if move[0] == label
-            )
-        return (as_length(total),)
+        tolls = [
+            next(toll_of(move, self.spends) for move in self.moves(state) if move[0] == label)
+            for state, label in zip(path.replayed(), path.moves, strict=False)
+        ]
+        return (total_of(tolls),)
 
     def why_unsolvable(self) -> str:
         return self.budget_needed() or self.original.why_unsolvable()

@@ -7,7 +7,7 @@ from fractions import Fraction
 from math import inf
 from typing import Any
 
-from toolkit.search.amounts import amounts_used
+from toolkit.search.amounts import amounts_used, unit_of_totals
 from toolkit.search.costs import Exact, as_integers
 from toolkit.search.exploration import explore_states
 from toolkit.search.graph import ProblemGraph
@@ -77,9 +77,12 @@ class ExploringSearch(BudgetSearch):
         if budget is None:
             return explore_states(space, limit, slack)
 
+        tolls: set[Exact] = set()
+
         def moves(state: tuple[Hashable, Exact]) -> Iterator[Any]:
             for move in space.moves(state[0]):
-                if (spent := state[1] + toll_of(move, self.name)) <= budget:
+                tolls.add(toll := toll_of(move, self.name))
+                if (spent := state[1] + toll) <= budget:
                     yield move[0], (move[1], spent), *move[2:]
 
         bound, base = space.lower_bound, space.base
@@ -94,6 +97,7 @@ class ExploringSearch(BudgetSearch):
         graph = explore_states(spending, limit, slack)
         states, amounts = zip(*map(graph.state, range(graph.size)), strict=True)
         spent, unit = as_integers([*amounts])
+        unit = unit_of_totals(unit, tolls, graph.size)
         return replace(graph, state=states.__getitem__, spent=spent, spent_unit=unit)
 
     def least_budget(self, limit: int) -> Budget:

@@ -2,23 +2,24 @@
 
 A graph holds its costs as integers, which its unit scales, so 0.1 + 0.2 ties with 0.3 exactly.
 But a float such as 0.3333333333333333 was *computed*, and stands for a number that it only comes
-near. If any cost is such, the graph holds floats, and sums tie within a tolerance.
+near. If any cost is such, two sums tie where rounding can explain their difference.
 """
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from math import floor, inf, lcm
+from math import ceil, floor, inf, lcm, nextafter
 from numbers import Rational, Real
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from toolkit.errors import InputError
+from toolkit.search.rounding import EPSILON, FEWEST_DIGITS, is_computed, rounded_up, rounding_errors
 
 Cost = int | Decimal | Fraction | float
 Exact = int | Fraction
@@ -27,10 +28,9 @@ Sum = TypeVar("Sum", float, NDArray[Any])  # of costs, in a graph's unit
 MAX_DIGITS = 300  # on either side of the decimal mark
 FLOAT_TOLERANCE = 0.001
 EXACT_SUM = 2**52  # below it, igraph's doubles add without error
-TOLERANCE = 1e-10  # of a computed length, as in igraph
-FEWEST_DIGITS, FEWEST_DECIMALS, DIGITS_OF_A_DOUBLE = 13, 5, 17  # of a computed number
+WIDEST_TOLERANCE = 1e-10  # of a computed length
+WIDEST_RANGE = 1e6  # of the costs that are added as floats, from the small ones to the largest
 ROOM_FOR_A_CYCLE = 100
-DIGITS_KEPT = 11  # of a computed amount that is spent
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,8 @@ class Unit:
     """The scale of a graph's integer costs: a cost of `denominator` is a length of 1."""
 
     denominator: int = 1
+    is_computed: ClassVar[bool] = False  # True if costs were rounded, so that unequal sums may tie
+    holds_floats: ClassVar[bool] = False
 
     def tie(self, cost: Sum) -> Sum:
         """Return the highest sum that ties with this one. All comparisons of sums go through it."""
@@ -85,10 +87,29 @@ class FloatUnit(Unit):
 
 
 class ComputedUnit(Unit):
-    """The unit of costs that are held as floats, and tie within the tolerance."""
+    """A unit of costs that were rounded. Their lengths are floats."""
+
+    is_computed = True
+
+    def facts(self) -> dict[str, str]:
+        return {"ties": "within rounding"}
+
+    def are_tied(self, length: Cost | None, other: Cost | None) -> bool:
+        if length is None or other is None:
+            return length is other
+        shorter, longer = sorted([float(length), float(other)])
+        return longer <= nextafter(float(self.length(self.tie(self.cost(Fraction(shorter))))), inf)
+
+
+@dataclass(frozen=True)
+class ComputedFloats(ComputedUnit):
+    """Computed costs that are held as floats. Sums tie within a share of their size."""
+
+    tolerance: float = WIDEST_TOLERANCE
+    holds_floats = True
 
     def tie(self, cost: Sum) -> Sum:
-        stretched: Sum = cost * (1 + TOLERANCE)
+        stretched: Sum = cost * (1 + self.tolerance)
         return stretched
 
     def held(self, cost: float) -> float:
@@ -100,21 +121,34 @@ class ComputedUnit(Unit):
     def cost(self, length: Exact) -> float:
         return float(length)
 
-    def facts(self) -> dict[str, str]:
-        return {"ties": f"within {TOLERANCE}"}
 
-    def are_tied(self, length: Cost | None, other: Cost | None) -> bool:
-        if length is None or other is None:
-            return length is other
-        shorter, longer = sorted([float(length), float(other)])
-        return longer <= self.tie(shorter)
+@dataclass(frozen=True)
+class ComputedIntegers(ComputedUnit):
+    """Computed costs that are held as integers, since floats would lose the small ones beside the
+    largest. Sums tie within one part in `parts`, and never by more than `widest_margin`."""
+
+    parts: int = 1
+    widest_margin: int = 0
+
+    def tie(self, cost: Sum) -> Sum:
+        tied: Any = np.frompyfunc(self._tie, 1, 1) if isinstance(cost, np.ndarray) else self._tie
+        highest: Sum = tied(cost)
+        return highest
+
+    def _tie(self, cost: float) -> float:
+        if cost == inf:
+            return cost
+        return int(cost) + min(-(-int(cost) // self.parts), self.widest_margin)
+
+    def length(self, cost: float) -> Cost:
+        return int(cost) / self.denominator
 
 
 class Irrational(float):
     """A length with √2 in it, which no decimal gives exactly."""
 
 
-WHOLE, COMPUTED = Unit(), ComputedUnit()
+WHOLE = Unit()
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -173,42 +207,53 @@ def of_each_edge(costs: NDArray[Any], sorts: NDArray[Any]) -> NDArray[Any]:
     return spread.astype(object) if is_too_large else spread
 
 
-def is_computed(number: float | Decimal) -> bool:
-    """Return whether a float, or a number in a file, has the digits that a computation leaves.
-
-    >>> is_computed(1 / 3), is_computed(0.1 + 0.2), is_computed(0.3), is_computed(1234567890123.5)
-    (True, True, False, False)
-    """
-    whole, _, decimals = f"{Decimal(str(number)):f}".partition(".")
-    decimals = decimals.rstrip("0")
-    digits = len((whole + decimals).lstrip("-0"))
-    if digits < FEWEST_DIGITS or len(decimals) < FEWEST_DECIMALS:
-        return False
-    # `np.savetxt` prints a double to more digits than it has.
-    return digits <= DIGITS_OF_A_DOUBLE or Decimal(f"{float(number):.{digits - 1}e}") == number
-
-
-def as_costs(numbers: Sequence[Cost], are_written: bool = False) -> tuple[NDArray[Any], Unit]:
+def as_costs(
+    numbers: Sequence[Cost], are_written: bool = False, most_moves: int | None = None
+) -> tuple[NDArray[Any], Unit]:
     """Return numbers of 0 or more as a graph holds them, with their unit.
 
-    A `Decimal` is exact, unless the numbers `are_written` in a file and so have no types.
+    A `Decimal` is exact, unless the numbers `are_written` in a file and so have no types. Give the
+    `most_moves` of a path, if it may have one of the costs several times.
     """
     types = set(map(type, numbers))
     doubtful = {float, Decimal} if are_written else {float}
     if types & doubtful:
         candidates: Iterator[Any] = (number for number in numbers if type(number) in doubtful)
         if any(map(is_computed, candidates)):
-            return np.array(numbers, float), COMPUTED
+            return computed_costs(numbers, most_moves)
     if float not in types:
         return as_integers(numbers)
     costs, unit = as_integers([exact(number) or 0 for number in numbers])
     return costs, FloatUnit(unit.denominator) if types <= {int, float} else unit
 
 
+def computed_costs(
+    numbers: Sequence[Cost] | NDArray[np.float64], most_moves: int | None = None
+) -> tuple[NDArray[Any], Unit]:
+    """Return costs, of which some were computed, with a unit that ties what rounding explains.
+
+    Two sums may each be off by the rounding of their costs and, in floats, of each addition.
+    """
+    floats = np.asarray(numbers, float)
+    if not len(positive := floats[floats > 0]):
+        return floats, ComputedFloats()
+    errors = rounding_errors(positive)
+    share = 2 * max(float((errors / positive).max()), EPSILON)
+    outliers = len(positive) // 10_000
+    if positive.max() <= WIDEST_RANGE * np.partition(positive, outliers)[outliers]:
+        of_adding = (most_moves or len(floats)) * EPSILON
+        return floats, ComputedFloats(tolerance=min(share + of_adding, WIDEST_TOLERANCE))
+    given = numbers.tolist() if isinstance(numbers, np.ndarray) else numbers
+    costs, unit = as_integers([exact(number) or 0 for number in given])
+    in_all = errors.sum() if most_moves is None else errors.max() * most_moves
+    widest_margin = ceil(2 * Fraction(in_all) * unit.denominator)
+    return costs.astype(object), ComputedIntegers(unit.denominator, int(1 / share), widest_margin)
+
+
 def floats_as_costs(floats: NDArray[np.float64]) -> tuple[NDArray[Any], Unit]:
     """Do what `as_costs` does for an array, and usually with no step for each number."""
     if any(map(is_computed, floats[:: 1 + len(floats) // 100].tolist())):
-        return floats, COMPUTED
+        return computed_costs(floats)
     for places in range(FEWEST_DIGITS):
         scaled = (floats * 10**places).round()
         if scaled.max(initial=0) >= 10 ** (FEWEST_DIGITS - 1) or scaled.sum() >= EXACT_SUM:
@@ -218,18 +263,11 @@ def floats_as_costs(floats: NDArray[np.float64]) -> tuple[NDArray[Any], Unit]:
     return as_costs(floats.tolist())
 
 
-def spent_exactly(number: float | Decimal, rounding: str = ROUND_FLOOR) -> Decimal:
-    """Return what a move spends. A computed amount loses its last digits, downwards, so that three
-    thirds fit a budget of 1. A computed budget is rounded upwards."""
-    written = Decimal(str(number))
-    return Context(DIGITS_KEPT, rounding).plus(written) if is_computed(number) else written
-
-
 def budget_of(given: object, option: str = "budget") -> Exact:
-    """Return a budget as the user gives it, or refuse it."""
+    """Return a budget as the user gives it, or refuse it. A computed one is rounded up."""
     most = amount(given, option)
-    if isinstance(given, float | str):
-        return amount(spent_exactly(Decimal(str(given)), ROUND_CEILING), option)
+    if isinstance(given, float | str) and is_computed(written := Decimal(str(given))):
+        return amount(rounded_up(written), option)
     return most
 
 
@@ -243,12 +281,18 @@ def is_free(unit: Unit, costs: NDArray[Any], distances: NDArray[Any] | float) ->
 
     Such a cycle costs no more than its edges' tolerances together, hence the room.
     """
-    highest = ROOM_FOR_A_CYCLE * TOLERANCE * distances if unit == COMPUTED else 0
+    reached: Any = distances
+    highest = ROOM_FOR_A_CYCLE * (unit.tie(reached) - reached) if unit.is_computed else 0
     return np.asarray(costs <= highest, bool)
 
 
 def is_same_length(found: Cost | None, expected: Decimal, unit: Unit = WHOLE) -> bool:
-    """Compare as the unit does, except a length with √2 in it."""
+    """Compare as the unit does, except a length with √2 in it. An expected length with many digits
+    may have been rounded itself."""
     if isinstance(found, Irrational):
         return abs(found - float(expected)) <= FLOAT_TOLERANCE
+    if unit.is_computed and found is not None and expected > 0:
+        (error,) = rounding_errors(np.array([expected], float))
+        if abs(float(found) - float(expected)) <= error:
+            return True
     return unit.are_tied(found, float(expected) if isinstance(found, float) else expected)

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from toolkit.search.arrays import Array
-from toolkit.search.costs import COMPUTED, EXACT_SUM, as_python_numbers
+from toolkit.search.costs import EXACT_SUM, WIDEST_TOLERANCE, Unit, as_python_numbers
 from toolkit.search.graph import ProblemGraph
 
 
@@ -52,16 +52,21 @@ def price_limits(
     while within.cost > over.cost:
         per_cost, per_toll = over.toll - within.toll, within.cost - over.cost
         found, to_goal = _lowest_priced(graph, tolls, per_cost, per_toll)
-        if unit.tie(to_goal[start]) >= per_cost * over.cost + per_toll * over.toll:
+        if _price_tie(unit, to_goal[start]) >= per_cost * over.cost + per_toll * over.toll:
             break
         over, within = (over, found) if found.toll <= budget else (found, within)
     lowest = unit.cost(Fraction(to_goal[start] - per_toll * budget) / per_cost / unit.denominator)
     gap = Fraction(within.cost - lowest) / unit.denominator
     guesses = {lowest + unit.cost(gap / share) for share in (16, 8, 4, 2)}
     for length in sorted({min(guess, within.cost) for guess in (*guesses, inf)}):
-        most = unit.tie(per_cost * (length + slack) + per_toll * budget)
+        most = _price_tie(unit, per_cost * unit.tie(length + slack) + per_toll * budget)
         room = [-1 if rest == inf else most - rest for rest in to_goal]
         yield PriceLimit(length, per_cost, per_toll, room)
+
+
+def _price_tie(unit: Unit, price: float) -> float:
+    """Return the highest price that may be this one. Only floats add with an error."""
+    return price * (1 + WIDEST_TOLERANCE) if unit.holds_floats else price
 
 
 def _lowest_priced(
@@ -70,7 +75,7 @@ def _lowest_priced(
     """Return one path of the lowest price, and the least price from each vertex to a goal."""
     costs, unit = graph.edge_costs, graph.unit
     highest = (per_cost + 1) * unit.held(costs.sum()) + (per_toll + 1) * int(tolls.sum())
-    number_type = float if unit == COMPUTED else np.int64 if highest < EXACT_SUM else object
+    number_type = float if unit.holds_floats else np.int64 if highest < EXACT_SUM else object
     prices = per_cost * costs.astype(number_type) + per_toll * tolls.astype(number_type)
     to_goal = as_python_numbers(graph.to_goals(prices), unit)
     goals = set(graph.goals.tolist())
@@ -82,7 +87,7 @@ def _lowest_priced(
             head = graph.heads.item(edge)
             if head in reached or to_goal[head] == inf:
                 continue
-            if to_goal[head] + prices.item(edge) <= unit.tie(to_goal[tail]):
+            if to_goal[head] + prices.item(edge) <= _price_tie(unit, to_goal[tail]):
                 reached[head] = _Totals(cost + costs.item(edge), toll + tolls.item(edge))
                 waiting.append(head)
     return reached[tail], to_goal

@@ -16,17 +16,16 @@ from toolkit.errors import InputError, TooLargeError, too_many_states
 from toolkit.search.amounts import Uses
 from toolkit.search.arrays import Array
 from toolkit.search.costs import (
-    COMPUTED,
     Cost,
     Exact,
     FloatUnit,
     Unit,
     as_costs,
     exact,
-    is_computed,
 )
 from toolkit.search.graph import MAX_STATES, ProblemGraph
 from toolkit.search.memory import MemoryWatch
+from toolkit.search.rounding import is_computed
 
 if TYPE_CHECKING:  # so that a bare `Problem` is one of any states; Python 3.11 has no defaults
     import typing_extensions
@@ -123,10 +122,11 @@ class Search(ABC, Generic[State]):
 
     def held_costs(self, costs: list[Any]) -> tuple[Array | None, Unit]:
         """Return some costs as a graph holds them, which is None if all are 1."""
-        held, unit = as_costs([] if costs.count(1) == len(costs) else costs)
+        are_ones = costs.count(1) == len(costs)
+        held, unit = as_costs([] if are_ones else costs, most_moves=len(self.states))
         types = {each for each in self.cost_types if not issubclass(each, Integral)}
         are_floats = types and all(issubclass(each, float | np.floating) for each in types)
-        if are_floats and unit != COMPUTED:
+        if are_floats and not unit.is_computed:
             unit = FloatUnit(unit.denominator)
         return held if len(held) else None, unit
 

@@ -15,7 +15,7 @@ from toolkit.model import Facts, ProblemGraph
 from toolkit.model.networks import Zones
 from toolkit.model.positions import Positions
 from toolkit.search.arrays import Array, grouped, sorting_order
-from toolkit.search.costs import COMPUTED, WHOLE, Unit, as_integers
+from toolkit.search.costs import WHOLE, Unit, as_integers, computed_costs
 from toolkit.wording import listed
 
 PLAIN_NUMBER = re.compile(r"(?=.{1,15}$)-?(0|[1-9][0-9]*)(\.[0-9]+)?")
@@ -217,9 +217,9 @@ class Links:
         if self.costs is None or others.costs is None:
             return None, self.unit
         both = (self.costs, self.unit), (others.costs, others.unit)
-        if COMPUTED in (self.unit, others.unit):
+        if self.unit.is_computed or others.unit.is_computed:
             floats = [(costs / own.denominator).astype(float) for costs, own in both]
-            return np.concatenate(floats), COMPUTED
+            return computed_costs(np.concatenate(floats))
         unit = replace(self.unit, denominator=lcm(self.unit.denominator, others.unit.denominator))
         scaled = [
             costs.astype(object) * (unit.denominator // own.denominator) for costs, own in both

@@ -216,7 +216,7 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
         line = None
         for value in self._values[[*self._edges_along(path)]].tolist():
             total, line = total + self._toll(line, value), self.fare.texts[value]
-            yield as_length(total)
+            yield self.fare.unit.length(self.fare.unit.cost(total))
 
     def _edges_along(self, path: Path) -> Iterator[int]:
         graph, node = self._moves, self.first or 0

@@ -34,7 +34,8 @@ from toolkit.problems.graph.formats.modes import rows_for_mode
 from toolkit.problems.graph.formats.wanted import Wanted
 from toolkit.problems.graph.formats.zones import with_connected_zones
 from toolkit.problems.graph.links import Fare, Links
-from toolkit.search.costs import COMPUTED, WHOLE, FloatUnit, Unit, as_integers, spent_exactly
+from toolkit.search.amounts import least_amount, unit_of_totals
+from toolkit.search.costs import WHOLE, FloatUnit, Unit, as_integers
 from toolkit.tables.sheet import Sheet, numbered
 from toolkit.tables.values.names import loosely
 from toolkit.tables.values.numbers import read_floats, with_decimal_mark
@@ -89,9 +90,12 @@ def links_of(edges: Edges, wanted: Wanted) -> tuple[Links, Fare | None]:
 def _fare(column: Sheet, wanted: Wanted) -> Fare:
     if wanted.spend is not None:
         tolls, unit = read_costs(column, 0, "Make it 0 or more.")
-        if unit == COMPUTED:
-            tolls, unit = as_integers([*map(spent_exactly, tolls.tolist())])
-        unit = Unit(unit.denominator)
+        if unit.is_computed:
+            least = [least_amount(unit.length(toll)) or 0 for toll in tolls.tolist()]
+            tolls, unit = as_integers(least)
+            unit = unit_of_totals(unit, least, len(least))
+        else:
+            unit = Unit(unit.denominator)
         amounts, values = np.unique(tolls, return_inverse=True)
         texts = [cell_text(unit.length(amount)) for amount in amounts.tolist()]
         return Fare(column.title(0), values, texts, amounts, unit)

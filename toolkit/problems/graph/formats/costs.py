@@ -16,7 +16,8 @@ from toolkit.problems.graph.formats.titles import (
     is_direction_column,
 )
 from toolkit.problems.graph.formats.values import costs_of_values
-from toolkit.search.costs import COMPUTED, EXACT_SUM, as_costs, as_integers, is_computed
+from toolkit.search.costs import EXACT_SUM, as_costs, as_integers, computed_costs
+from toolkit.search.rounding import is_computed
 from toolkit.tables.layout.squares import INFINITE
 from toolkit.tables.schema import Column, Measure
 from toolkit.tables.sheet import Sheet
@@ -73,7 +74,7 @@ def read_costs(sheet: Sheet, column: int, remedy: str = NO_NEGATIVES) -> tuple[A
         if units.sum(dtype=float) < EXACT_SUM and not is_computed(longest):
             return units, Unit(10**places)
     if (floats := _computed_floats(sheet, column)) is not None:
-        return floats, COMPUTED
+        return computed_costs(floats)
     if cells.str.fullmatch(CLOCK).any():
         numbers = _times(sheet, column)
     elif cells.str.fullmatch(

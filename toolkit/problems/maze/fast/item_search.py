@@ -14,7 +14,7 @@ from toolkit.problems.maze.fast.level_graph import LevelGraph
 from toolkit.problems.maze.fast.waypoints import Waypoints
 from toolkit.problems.maze.position import PERMEABLE, Position
 from toolkit.search.budgets import Budget, BudgetSearch
-from toolkit.search.costs import Exact
+from toolkit.search.costs import ComputedIntegers, Exact
 from toolkit.search.exploration import explore_states
 from toolkit.search.state_space import StateSpace
 
@@ -43,8 +43,9 @@ class ItemSearch(BudgetSearch):
             return ProblemGraph.dead_end(self._position(self._start))
         bound = None if slack is None else self._lower_bound(most, limit)
         space = StateSpace(self._start, self._moves_within(most), self._is_goal, bound)
+        margin = level.unit.widest_margin if isinstance(level.unit, ComputedIntegers) else 0
         found = explore_states(
-            space, limit, None if slack is None else Fraction(level.unit.cost(slack))
+            space, limit, None if slack is None else Fraction(level.unit.cost(slack)) + margin
         )
         # Each move was labelled with its edge of the level's graph, which has all else about it.
         edges = np.array(found.labels, np.int64)[found.moves]

@@ -18,7 +18,7 @@ from toolkit.problems.maze.grid import DIAGONAL, FLAT, Grid
 from toolkit.problems.maze.position import Position
 from toolkit.problems.maze.tiles import Role
 from toolkit.search.amounts import Amount
-from toolkit.search.costs import COMPUTED, EXACT_SUM, Unit, as_costs, as_length
+from toolkit.search.costs import EXACT_SUM, Unit, as_costs, as_length, computed_costs
 
 CLOCKWISE = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 
@@ -76,7 +76,7 @@ def level_graph(grid: Grid, turn_cost: Exact, facing: str) -> LevelGraph:
     least_turn = Fraction(turn_cost, 2) if grid.diagonal else turn_cost
     prices, unit = _prices(grid, [*(tile.cost for tile in tiles.tiles), least_turn], cells.size)
     straight, step_costs = grid.step_cost(FLAT["N"]), steps.edge_costs[firsts]
-    if unit == COMPUTED:
+    if unit.is_computed:
         straight, step_costs = 1, np.where(step_costs == straight, 1, sqrt(2))
     graph = replace(
         cells,
@@ -88,16 +88,19 @@ def level_graph(grid: Grid, turn_cost: Exact, facing: str) -> LevelGraph:
         amounts=tiles.used_by(entered, ends),
     )
     level = LevelGraph(graph, [""], needs, lacks, tiles.picks_up(), tiles.keys, tiles.coins)
-    if not turn_cost:
-        return level
-    return _with_facings(level, prices[-1] * straight, facing)
+    if turn_cost:
+        level = _with_facings(level, prices[-1] * straight, facing)
+    if unit.is_computed:  # only now are the edges' own costs known
+        costs, unit = computed_costs(level.graph.edge_costs)
+        return replace(level, graph=replace(level.graph, costs=costs, unit=unit))
+    return level
 
 
 def _prices(grid: Grid, costs: list[Exact], cells: int) -> tuple[Array, Unit]:
     """Return the costs of a level's tiles as its graph holds them, and that graph's unit."""
     prices, scale = as_costs([*map(as_length, costs)], are_written=True)
-    if scale == COMPUTED:
-        return prices, scale
+    if scale.is_computed:
+        return np.array(costs, float), scale
     dearest = int(prices.max()) * MOST_TURNS_AND_STEP * grid.step_cost(DIAGONAL["SE"])
     return prices.astype(object) if dearest * cells >= EXACT_SUM else prices, grid.unit(
         scale.denominator

@@ -1,0 +1,92 @@
+"""How far a number that was computed may lie from the one that it stands for.
+
+0.3333333333333 was rounded to 13 digits, so it may be off by half of its last one. 1.1 and
+10000000000 are what they say, however large they are.
+"""
+
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from fractions import Fraction
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+FEWEST_DIGITS, FEWEST_DECIMALS, DIGITS_OF_A_DOUBLE = 13, 5, 17  # of a computed number
+DIGITS_KEPT = 15  # by any double
+FEWEST_ROUNDED = 11  # digits of a cost that stands among computed ones, and so was rounded too
+EPSILON = 2.0**-52
+# A difference of two coordinates loses digits, so a computed cost may be off by this share of
+# itself, up to this much.
+LOST_SHARE, MOST_LOST = 1e-13, 1e-6
+DIGITS_SPENT = 14  # that count, of a computed amount
+
+
+def is_computed(number: float | Decimal) -> bool:
+    """Return whether a float, or a number in a file, has the digits that a computation leaves.
+
+    >>> is_computed(1 / 3), is_computed(0.1 + 0.2), is_computed(0.3), is_computed(1234567890123.5)
+    (True, True, False, False)
+    """
+    whole, _, decimals = f"{Decimal(str(number)):f}".partition(".")
+    decimals = decimals.rstrip("0")
+    digits = len((whole + decimals).lstrip("-0"))
+    if digits < FEWEST_DIGITS or len(decimals) < FEWEST_DECIMALS:
+        return False
+    # `np.savetxt` prints a double to more digits than it has.
+    return digits <= DIGITS_OF_A_DOUBLE or Decimal(f"{float(number):.{digits - 1}e}") == number
+
+
+def rounding_errors(costs: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return by how much each of some costs above 0 may be off, where some of them were computed.
+
+    >>> rounding_errors(np.array([1.1, 1e10, 0.3333333333333])).round(16).tolist()
+    [0.0, 0.0, 5e-14]
+    """
+    whole_digits = np.floor(np.log10(costs)) + 1
+    digits = _significant_digits(costs, whole_digits)
+    last_digit = 10.0 ** (whole_digits - digits)
+    is_rounded = (digits >= FEWEST_ROUNDED) & (digits - whole_digits >= FEWEST_DECIMALS)
+    lost = np.maximum(last_digit / 2, np.minimum(LOST_SHARE * costs, MOST_LOST))
+    errors = np.where(is_rounded, lost, 0)
+    return np.where(digits > DIGITS_KEPT, np.maximum(errors, EPSILON * costs), errors)
+
+
+def _significant_digits(
+    numbers: NDArray[np.float64], whole_digits: NDArray[np.float64]
+) -> NDArray[np.int64]:
+    """Return how many digits each double prints with, as far as that tells how it was rounded."""
+    digits = np.full(len(numbers), DIGITS_OF_A_DOUBLE)
+    left = np.arange(len(numbers))
+    for count in range(DIGITS_KEPT, FEWEST_ROUNDED - 2, -1):
+        places = count - whole_digits[left]
+        scale = 10.0 ** np.clip(places, -300, 300)
+        off_by = np.abs((numbers[left] * scale).round() / scale - numbers[left])
+        # Only these powers of ten are doubles themselves.
+        is_exact = (places >= 0) & (places <= 22)
+        left = left[off_by <= np.where(is_exact, 0, EPSILON * numbers[left])]
+        digits[left] = count
+    return digits
+
+
+class RoundedDown(Fraction):
+    """The least that a computed amount may stand for. It may be more by up to `error`."""
+
+    error: Fraction
+
+    @classmethod
+    def of(cls, number: float | Decimal) -> Self:
+        least = cls(_past_last_digit(number, ROUND_FLOOR))
+        least.error = Fraction(rounded_up(number)) - least
+        return least
+
+
+def rounded_up(number: float | Decimal) -> Decimal:
+    """Return the most that a computed amount may stand for."""
+    return _past_last_digit(number, ROUND_CEILING)
+
+
+def _past_last_digit(number: float | Decimal, rounding: str) -> Decimal:
+    written = Decimal(str(number)).normalize()
+    digits = min(len(written.as_tuple().digits), DIGITS_SPENT)
+    step = Decimal(1).scaleb(written.adjusted() + 1 - digits)
+    return written.quantize(step, rounding) + (step if rounding == ROUND_CEILING else -step)
