@@ -207,3 +207,29 @@ def test_a_folder_is_taken_in_counting_order(write):
         write(f"pack/level{number}.txt", "S" + "-" * (number - 1) + "G")
     rows = csv.DictReader(run("solve", "pack", "--csv", "-").out.splitlines())
     assert [row["length"] for row in rows] == ["1", "2", "10"]
+
+
+UNGUARDED = """
+import multiprocessing
+import toolkit
+
+multiprocessing.set_start_method("spawn")
+print("begun")
+
+def problem(text):
+    row = text.strip()
+
+    def moves(at):
+        return [("E", at + 1)] if row[at + 1 : at + 2] in (".", "G") else []
+
+    return toolkit.explore(0, moves, lambda at: row[at] == "G")
+
+print(len(toolkit.edits(toolkit.loads("S...G", rules=problem), jobs=2)))
+print(len(toolkit.generate_mazes(size=7, count=3, jobs=2)))
+"""
+
+
+def test_workers_need_no_fork_and_no_guard(write):
+    for script in ([write("script.py", UNGUARDED)], ["-c", UNGUARDED]):
+        ended = subprocess.run([sys.executable, *script], capture_output=True, text=True)
+        assert (ended.stdout.split(), ended.stderr) == (["begun", "3", "3"], "")

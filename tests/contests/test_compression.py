@@ -190,7 +190,7 @@ def test_a_file_that_is_cut_newer_or_names_a_path_is_refused(write):
     escaping = [each._replace(name="../x.png") for each in container.unpacked("", whole)]
     for content, words in [
         (whole[:-9], "damaged"),
-        (with_crc(whole[:4] + b"\2" + whole[5:-4]), "version 2"),
+        (with_crc(whole[:4] + b"\3" + whole[5:-4]), "version 3"),
         (container.packed(escaping), "damaged"),
         (b"hello", "no file that"),
     ]:
@@ -256,3 +256,22 @@ def test_without_avif_a_sound_file_is_not_called_damaged(write, monkeypatch):
     ask = "decompress", STORED / "approximate.tkv", "--references", STORED, "-o", "a.png"
     assert run(*ask).is_refusal("AVIF", "Pillow")
     assert run("compress", STORED / "reference.png", "--psnr", 30, "-o", "a.tkv").is_refusal("AVIF")
+
+
+@pytest.mark.parametrize("ending", ["png", "jpg", "webp", "tif"])
+def test_the_date_the_place_and_the_text_come_back(write, ending):
+    exif, info, xmp = Image.Exif(), PngImagePlugin.PngInfo(), "<x:xmpmeta>Zoë</x:xmpmeta>"
+    exif[0x0132] = "2024:05:06 07:08:09"
+    exif[0x8825] = {1: "N", 2: (51.0, 30.0, 0.0)}
+    info.add_text("Comment", "A view", zip=True)
+    info.add_itxt("XML:com.adobe.xmp", xmp)
+    own = {"png": {"pnginfo": info}, "jpg": {"comment": "A view"}}.get(ending, {})
+    if ending == "tif":
+        exif[700] = xmp.encode()
+    view(1, (20, 10)).save(f"p.{ending}", exif=exif.tobytes(), xmp=xmp.encode(), **own)
+    toolkit.compress(f"p.{ending}", "p.tkv")
+    again = Image.open(*toolkit.decompress("p.tkv", "again.png"))
+    assert again.getexif()[0x0132] == "2024:05:06 07:08:09"
+    assert again.getexif().get_ifd(0x8825) == {1: "N", 2: (51, 30, 0)}
+    assert again.text["XML:com.adobe.xmp"] == xmp
+    assert again.text.get("Comment") == ("A view" if own else None)

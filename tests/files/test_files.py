@@ -1,5 +1,6 @@
 import os
 import subprocess
+import sys
 import time
 from decimal import Decimal
 from pathlib import Path
@@ -149,3 +150,13 @@ def test_files_that_cannot_be_used(write, tmp_path):
 def test_a_table_of_too_many_columns_is_refused(write):
     file = write("line.csv", ",".join(f"c{at}" for at in range(20_000)))
     assert run("solve", file).is_refusal("line 1", "20,000 columns")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the size of a file is limited by the shell")
+@pytest.mark.parametrize("rows", ["1", "3000"])
+def test_a_workbook_that_cannot_be_written_is_one_message(write, rows):
+    limited = ["sh", "-c", 'ulimit -f 4; exec "$@"', "sh", sys.executable, "-m", "toolkit"]
+    order = ["paths", CASES / "mazes" / "room-35.txt", "--limit", rows, "-o", "a.xlsx"]
+    ended = subprocess.run([*limited, *order], capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr.count("\n")) == (2, 1), ended.stderr
+    assert "a.xlsx: cannot be written (File too large" in ended.stderr and not [*Path().iterdir()]

@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 
 import toolkit
 from tests.conftest import load_text, run
-from tests.samples import CASES, FAULTS
+from tests.samples import CASES, FAULTS, SILENT
 from toolkit.generate.org import workload
 
 CHARTS = CASES / "misreads" / "charts"
@@ -293,3 +293,19 @@ def test_the_other_decimal_mark_gives_away_no_amount(tmp_path):
     pay = {id: f'"6{id},00{id}"' for id in managers} | {4: 950}
     problem = load_text(as_csv(managers, pay), decimal=".")
     assert sums_in_page(problem, tmp_path / "a.html").keys() == {3}
+
+
+@pytest.mark.parametrize("option", ["--colour-by", "--label-column"])
+@pytest.mark.parametrize("file", ["a.svg", "a.html"])
+def test_a_summed_column_is_not_shown_for_each_person_unasked(write, option, file):
+    order = "draw", SILENT / "blankpay.csv", "--sum", "pay", option, "PAY", "-o", file
+    assert run(*order).is_refusal(option, "--min-group 1") and not Path(file).exists()
+    assert run(*order, "--min-group", 1).status == 0
+
+
+@pytest.mark.parametrize("file", ["a.svg", "a.html"])
+def test_a_picture_says_how_many_amounts_are_blank(write, file):
+    run("draw", SILENT / "blankpay.csv", "--sum", "pay", "-o", file)
+    assert "pay has 3 blank amounts" in Path(file).read_text()
+    run("draw", SILENT / "blankpay.csv", "--sum", "pay", "--root", "B", "-o", file)
+    assert "blank amount" not in Path(file).read_text()

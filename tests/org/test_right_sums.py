@@ -239,3 +239,15 @@ def test_a_number_in_a_table_of_changes_stays_that_number(pay):
     chart = pd.DataFrame({"id": [1, 2], "manager": [None, 1], "pay": [5, 2]})
     plan = pd.DataFrame({"action": ["add"], "id": [3], "manager": [1], "pay": [pay]})
     assert toolkit.org_scenarios(chart, {"plan": plan}, sum="pay")["pay"].tolist() == [7, 8.125]
+
+
+def test_sums_of_computed_amounts_show_no_noise(write):
+    pay = [1000 / 3, 1000 / 3, 1000 / 3, "32339.989999999998"]
+    rows = "".join(f"{id},{'' if id == 0 else 0},{each}\n" for id, each in enumerate(pay))
+    chart = write("a.csv", f"id,manager,pay\n{rows}")
+    assert str(toolkit.org_stats(chart, sum="pay")["pay_below"].iloc[1]) == "0"
+    assert "33,339.99\n" in run("org", "stats", chart, "--sum", "pay").out
+    exact = pd.DataFrame(
+        {"id": [1, 2], "manager": [None, 1], "pay": [Decimal("0." + "3" * 20)] * 2}
+    )
+    assert toolkit.org_stats(exact, sum="pay")["pay_below"].iloc[0] == exact["pay"].iloc[0]

@@ -2,13 +2,16 @@
 
 import subprocess
 import sys
+from decimal import Decimal
 
+import igraph
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 
 import toolkit
+from tests.conftest import answer
 
 OWN = {"km": [1.5, 2.0], "lit": [False, True], "ref": ["007", "5"], "lanes": [0, 2]}
 FRAME = pd.DataFrame({"source": [*"ab"], "target": [*"bc"], **OWN})
@@ -86,3 +89,59 @@ def test_what_cannot_be_meant_is_refused_in_its_own_words():
 def test_a_symmetric_array_may_be_called_directed():
     network = toolkit.load(nx.to_numpy_array(nx.cycle_graph(4)), directed=True)
     assert toolkit.graph_stats(network)[["direction", "links"]].iloc[0].tolist() == ["directed", 8]
+
+
+def cheapest(tail, head, edges):
+    return min(edge["minutes"] for edge in edges.values())
+
+
+@pytest.mark.parametrize("kind", [nx.MultiGraph, nx.MultiDiGraph])
+def test_a_weight_function_gives_each_parallel_edge_its_own_cost(kind):
+    graph = kind([("a", "b", {"minutes": 9, "toll": 0}), ("a", "b", {"minutes": 1, "toll": 5})])
+    assert toolkit.shortest_paths(graph, "a", "b", cheapest, spend="toll", budget=0).length == 9
+    loads = toolkit.traffic(graph, [("a", "b", 7)], weight=cheapest)
+    assert loads.query("load > 0")[["minutes", "load"]].to_numpy().tolist() == [[1, 7]]
+
+    def free_of_tolls(tail, head, edges):
+        return min((edge["minutes"] for edge in edges.values() if not edge["toll"]), default=None)
+
+    assert toolkit.shortest_paths(graph, "a", "b", free_of_tolls).length == 9
+    assert toolkit.traffic(graph, [("a", "b", 7)], weight=free_of_tolls).attrs["total_cost"] == 63
+
+
+@pytest.mark.parametrize(
+    "weight", [lambda a, b, edges: 1 / len(edges), lambda a, b, edges: edges[1]["minutes"]]
+)
+def test_a_function_of_parallel_edges_together_serves_only_where_they_are_one(weight):
+    graph = nx.MultiGraph([("a", "b", {"minutes": 9, "toll": 0}), ("a", "b", {"minutes": 1})])
+    graph.edges["a", "b", 1]["toll"] = 5
+    network = toolkit.load(graph, weight=weight, start="a", goal="b")
+    assert answer(network)[0] == nx.dijkstra_path_length(graph, "a", "b", weight)
+    for ask in (
+        lambda: toolkit.traffic(graph, weight=weight),
+        lambda: toolkit.edits(network, links=True),
+        lambda: toolkit.load(graph, weight=weight, spend="toll"),
+    ):
+        with pytest.raises(toolkit.InputError, match="not the least of their own"):
+            ask()
+
+
+@pytest.mark.parametrize("time", [pd.Timedelta, np.timedelta64])
+def test_times_keep_their_nanoseconds(time):
+    day = 86_400 * 10**9
+    times = {"ab": day, "bc": 1, "ac": day + 2}
+    graph = nx.Graph((*ends, {"weight": time(each, "ns")}) for ends, each in times.items())
+    for given in (graph, nx.to_pandas_edgelist(graph)):
+        assert answer(toolkit.load(given, start="a", goal="c")) == (Decimal("86400.000000001"), 1)
+
+
+def test_an_integer_is_an_index_in_igraph_unless_the_names_are_integers():
+    graph = igraph.Graph([(0, 1), (1, 2), (2, 3)], vertex_attrs={"name": [*"3210"]})
+    assert [*toolkit.shortest_paths(graph, 0, 2)[0]] == ["3", "2", "1"]
+    assert [*toolkit.shortest_paths(graph, "0", "2")[0]] == ["0", "1", "2"]
+    assert toolkit.solve_pairs(graph, [(0, "0")])["length"].tolist() == [3]
+    assert toolkit.check(graph, [0, 1, 2], start=0, goal=2).optimal
+    with pytest.raises(toolkit.InputError, match="index, here from 0 to 3"):
+        toolkit.shortest_paths(graph, 0, 4)
+    graph.vs["name"] = [3, 2, 1, 0]
+    assert [*toolkit.shortest_paths(graph, 0, 2)[0]] == [0, 1, 2]

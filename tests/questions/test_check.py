@@ -68,3 +68,10 @@ def test_a_list_of_moves_is_taken_label_by_label():
     )
     assert toolkit.check(problem, ["a", "b", 12]).optimal
     assert all(toolkit.check(problem, path).optimal for path in toolkit.shortest_paths(problem))
+
+
+def test_help_in_place_of_an_answer_is_not_accepted():
+    assert run("check", "--help").status == 0
+    for order in (["euler244", "--help"], ["--help", "euler244"], ["euler244", "LL", "--help"]):
+        outcome = run("check", *order)
+        assert outcome.status == 2 and "Usage" in outcome.out

@@ -50,7 +50,7 @@ def on_simple_paths(graph: ProblemGraph, edges: Array) -> Array:
     With the start and the goals joined to one more vertex, they are those on a cycle through it.
     """
     bases, outside = graph.base_numbers, graph.size
-    ends = bases[np.append(graph.goals, graph.start or 0)]
+    ends = bases[np.concatenate([graph.goals, [graph.start or 0]])]
     tails, heads = bases[graph.tails[edges]], bases[graph.heads[edges]]
     links = (
         np.append(tails, ends),

@@ -33,23 +33,27 @@ class Pool(NamedTuple):
 
 @contextmanager
 def processes(jobs: int) -> Iterator[Pool]:
+    """Give a pool of processes here. Where Python does not fork them, loky starts them, since its
+    workers do not run the caller's script again, and can be sent a notebook's functions."""
     import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
 
-    others = set(multiprocessing.active_children())
+    from loky import ProcessPoolExecutor
+
+    method = multiprocessing.get_start_method(allow_none=True)
+    forks = (method or multiprocessing.get_all_start_methods()[0]) == "fork"
+    context = multiprocessing.get_context("fork") if forks else None
     pools = []
 
     def connect() -> Executor:
-        pools.append(ProcessPoolExecutor(1, initializer=_start_worker))
-        return pools[-1]
+        pools.append(ProcessPoolExecutor(1, context=context, initializer=_start_worker))
+        lane: Executor = pools[-1]
+        return lane
 
     try:
         yield Pool(connect, _as_many_as_fit(jobs))
     finally:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.kill()
         for pool in pools:
-            pool.shutdown()
+            pool.shutdown(kill_workers=True)
 
 
 def _start_worker() -> None:

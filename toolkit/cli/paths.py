@@ -1,11 +1,11 @@
 """`paths`, `chokepoints`, `distances`, `tradeoff` and `check`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument
+from typer import Argument, Exit
 
-from toolkit.cli.declaring import command
+from toolkit.cli.declaring import FAILED, StrictCommand, command
 from toolkit.cli.load_options import Reading
 from toolkit.cli.options import Demanded, Nearness, Output, ProblemName, option
 from toolkit.errors import InputError
@@ -84,8 +84,18 @@ def tradeoff(problem: ProblemName, reading: Reading, out: Output) -> int:
     return out.report(Tradeoff.of(reading.load(problem), reading.options.budget))
 
 
+class CheckCommand(StrictCommand):
+    """A judge takes status 0 for an accepted answer, so `--help` beside a problem gives 2."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, list(args))
+        except Exit as shown:
+            raise (shown if args == ["--help"] else Exit(FAILED)) from None
+
+
 # A garbled answer may begin with a dash, and is still an answer.
-@command(context_settings={"ignore_unknown_options": True})
+@command(cls=CheckCommand, context_settings={"ignore_unknown_options": True})
 def check(
     problem: ProblemName,
     reading: Reading,

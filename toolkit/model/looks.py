@@ -182,6 +182,7 @@ class Totals(NamedTuple):
     name: str
     below: Callable[[int], str]
     in_all: str
+    blanks: Callable[[int | None], int]  # in one member's whole team, or among everyone
 
 
 class Named(NamedTuple):
@@ -202,7 +203,10 @@ class Hierarchy(Protocol):
     def column(self, name: str, option: str) -> Sequence[str]:
         """Return each member's value in a column, which the user gave as this option."""
 
-    def totals(self, names: str | Sequence[str] | None, min_group: int) -> list[Totals]: ...
+    def totals(
+        self, names: str | Sequence[str] | None, min_group: int, shown: str | None
+    ) -> list[Totals]:
+        """Return the sums of some columns, for a picture that has each value of the one `shown`."""
 
 
 class Member(NamedTuple):

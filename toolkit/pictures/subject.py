@@ -196,7 +196,8 @@ class Subject:
     def picture(self) -> Picture:
         if self.team:
             picture = trees.draw_tree(self.team, self.colours, self.sums)
-            return picture._replace(notes=[*picture.notes, self.report_withheld()])
+            notes = [*picture.notes, *self.notes_on_blanks, self.report_withheld()]
+            return picture._replace(notes=notes)
         if self.network_map:
             return self.network_map.picture(self.paths, self.chosen)
         view = self.wishes.view
@@ -275,7 +276,17 @@ class Subject:
     @cached_property
     def sums(self) -> list[Totals]:
         chart: Hierarchy = self.look.hierarchy
-        return chart.totals(self.wishes.sum, self.wishes.min_group or MIN_GROUP)
+        wishes = self.wishes
+        return chart.totals(wishes.sum, wishes.min_group or MIN_GROUP, wishes.colour_by)
+
+    @property
+    def notes_on_blanks(self) -> list[str]:
+        assert self.team
+        return [
+            f"{each.name} has {counted(blanks, 'blank amount')}, counted as 0."
+            for each in self.sums
+            if (blanks := each.blanks(self.team.root))
+        ]
 
     def report_withheld(self, other_sums: Iterable[str] = ()) -> str:
         """Tell the user how many of the managers' sums, and of these others, are withheld. Return

@@ -20,7 +20,9 @@ from toolkit.contests.compression.stills import (
     COLOUR_CHUNKS,
     DIGEST_SIZE,
     LONGEST_SIDE,
+    METADATA_CHUNKS,
     MOST_PIXELS,
+    Chunk,
     Display,
 )
 from toolkit.contests.compression.stored import Reference, Stored
@@ -29,7 +31,7 @@ from toolkit.errors import InputError
 from toolkit.model import Array
 
 MARK = b"\x89TKV"
-VERSION = 1
+VERSION = 2  # version 1 has no metadata
 MOST_PICTURES, MOST_PIXELS_IN_ALL = 64, 400_000_000
 LONGEST_NUMBER = 6  # bytes
 
@@ -56,7 +58,7 @@ def unpacked(name: str, data: bytes) -> list[Stored]:
         raise InputError(
             f"{name}: the file is of version {version}, which is newer. Upgrade toolkit."
         )
-    pictures = [reader.picture() for _ in range(reader.number(1, MOST_PICTURES))]
+    pictures = [reader.picture(version) for _ in range(reader.number(1, MOST_PICTURES))]
     if sum(math.prod(each.shape[:2]) for each in pictures) > MOST_PIXELS_IN_ALL:
         raise DamageError
     return pictures
@@ -90,6 +92,8 @@ class _Writer(bytearray):
         name, shape, display, digest, references, approximate, exact, webp = picture
         self.numbers(*shape, display.orientation)
         self.blobs([name.encode(errors="surrogateescape"), display.profile, *display.chunks])
+        self.numbers(len(display.metadata))
+        self.blobs(name + content for name, content in display.metadata)
         self.extend(digest)
         self.numbers(len(references))
         for name, digest, (step, nodes) in references:
@@ -138,6 +142,12 @@ class _Reader(io.BytesIO):
     def blob(self) -> bytes:
         return self.exactly(self.number(most=2**31 - 1))
 
+    def chunk(self) -> Chunk:
+        both = self.blob()
+        if both[:4] not in METADATA_CHUNKS:
+            raise DamageError
+        return both[:4], both[4:]
+
     def file_name(self) -> str:
         """Return the picture's name, and never a path, which could lead out of a folder."""
         name = self.blob().decode(errors="surrogateescape")
@@ -155,7 +165,7 @@ class _Reader(io.BytesIO):
         numbers = np.array([plain.number() for _ in range(size)], np.int64)
         return (factor * (numbers >> 1 ^ -(numbers & 1))).reshape(shape)
 
-    def picture(self) -> Stored:
+    def picture(self, version: int) -> Stored:
         height = self.number(1, LONGEST_SIDE)
         width = self.number(1, min(LONGEST_SIDE, MOST_PIXELS // height))
         channels = self.number(1, 4)
@@ -163,7 +173,9 @@ class _Reader(io.BytesIO):
         orientation = self.number(1, 8)
         name = self.file_name()
         profile = self.blob()
-        display = Display(orientation, profile, tuple(self.blob() for _ in COLOUR_CHUNKS))
+        colour = tuple(self.blob() for _ in COLOUR_CHUNKS)
+        metadata = tuple(self.chunk() for _ in range(self.number() if version > 1 else 0))
+        display = Display(orientation, profile, colour, metadata)
         digest = self.exactly(DIGEST_SIZE)
         references = [self.reference(shape) for _ in range(self.number(most=3))]
         is_approximate = self.number(most=1)

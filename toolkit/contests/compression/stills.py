@@ -3,6 +3,7 @@
 import hashlib
 import io
 import struct
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -16,16 +17,22 @@ from toolkit.model import Array
 
 MOST_PIXELS, LONGEST_SIDE = 25_000_000, 16_383
 ORIENTATION = 0x0112  # its tag in EXIF
+TIFF_LAYOUT = {256, 257, 258, 259, 262, 273, 277, 278, 279, 284, 317, 320, 322, 323, 324, 325, 338}
 DIGEST_SIZE = 8
 COLOUR_CHUNKS = (b"gAMA", b"cHRM", b"sRGB", b"cICP")
+METADATA_CHUNKS = (b"eXIf", b"tEXt", b"zTXt", b"iTXt", b"tIME")
+
+Chunk = tuple[bytes, bytes]  # of a PNG: its name and its content
 
 
 class Display(NamedTuple):
-    """`chunks` has PNG's four for colour, each of which may be empty."""
+    """`chunks` has PNG's four for colour, each of which may be empty. `metadata` has the EXIF, XMP
+    and text, as a PNG holds them."""
 
     orientation: int
     profile: bytes
     chunks: tuple[bytes, ...]
+    metadata: tuple[Chunk, ...] = ()
 
 
 class Still(NamedTuple):
@@ -51,25 +58,27 @@ class Still(NamedTuple):
         orientation = 1
         with suppress(SyntaxError, ValueError, struct.error):  # a viewer ignores such EXIF too
             orientation = picture.getexif().get(ORIENTATION, 1)
-        chunks = _chunks(source.data) if picture.format == "PNG" else {}
+        chunks = [*(_chunks(source.data) if picture.format == "PNG" else _as_chunks(picture))]
         display = Display(
             int(orientation) if orientation in range(1, 9) else 1,
             picture.info.get("icc_profile") or b"",
-            tuple(chunks.get(name, b"") for name in COLOUR_CHUNKS),
+            tuple(dict(chunks).get(name, b"") for name in COLOUR_CHUNKS),
+            tuple(chunk for chunk in chunks if chunk[0] in METADATA_CHUNKS),
         )
         return cls(np.atleast_3d(np.asarray(picture.convert(mode))), display)
 
     def as_png(self) -> bytes:
-        pixels, (orientation, profile, chunks) = self
+        pixels, (orientation, profile, chunks, metadata) = self
         exif = Image.Exif()
         info = PngImagePlugin.PngInfo()
         stream = io.BytesIO()
         if orientation != 1:
             exif[ORIENTATION] = orientation
-        for name, content in zip(COLOUR_CHUNKS, chunks, strict=True):
-            if content:
+        for name, content in (*zip(COLOUR_CHUNKS, chunks, strict=True), *metadata):
+            if content and name != b"eXIf":
                 info.add(name, content)
-        picture_of(pixels).save(stream, "PNG", exif=exif or None, icc_profile=profile, pnginfo=info)
+        own_exif = dict(metadata).get(b"eXIf") or exif or None
+        picture_of(pixels).save(stream, "PNG", exif=own_exif, icc_profile=profile, pnginfo=info)
         return stream.getvalue()
 
 
@@ -97,12 +106,27 @@ def with_channels(pixels: Array, channels: int) -> Array:
     return np.dstack([colour if channels > 2 else colour[..., 1], alpha])[..., :channels]
 
 
-def _chunks(png: bytes) -> dict[bytes, bytes]:
-    """Return the chunks before the pixels, by name. Pillow passes over some."""
-    chunks: dict[bytes, bytes] = {}
+def _chunks(png: bytes) -> Iterator[Chunk]:
+    """Yield the chunks other than the pixels. Pillow passes over some."""
     at = 8  # after the signature
-    while (name := png[at + 4 : at + 8]) not in (b"IDAT", b""):
+    while (name := png[at + 4 : at + 8]) not in (b"IEND", b""):
         size = int.from_bytes(png[at : at + 4])
-        chunks[name] = png[at + 8 : at + 8 + size]
+        if name != b"IDAT":
+            yield name, png[at + 8 : at + 8 + size]
         at += 12 + size  # the size, the name and the checksum take four bytes each
-    return chunks
+
+
+def _as_chunks(picture: Image.Image) -> Iterator[Chunk]:
+    """Yield the EXIF, the XMP and the comment of a picture in another format."""
+    exif = picture.info.get("exif")
+    if picture.format == "TIFF":  # whose own tags they are, beside those that lay out its pixels
+        tags = picture.getexif()
+        for tag in {*tags} & TIFF_LAYOUT:
+            del tags[tag]
+        exif = tags and tags.tobytes()
+    if exif:
+        yield b"eXIf", exif.removeprefix(b"Exif\0\0")
+    if xmp := picture.info.get("xmp"):
+        yield b"iTXt", b"XML:com.adobe.xmp" + bytes(5) + xmp  # with no compression or language
+    if comment := picture.info.get("comment"):
+        yield b"tEXt", b"Comment\0" + comment.replace(b"\0", b"")

@@ -77,7 +77,7 @@ class Groups:
             "layers": self._count(one_per_layer),
         }
         for each in self.sums:
-            figures[Amount(unused(each.name, figures))] = each.amounts.exactly(self.units(each))
+            figures[Amount(unused(each.name, figures))] = each.amounts.as_shown(self.units(each))
         return _in_order(self.values, figures)
 
     def headcounts(self) -> Array:
@@ -113,7 +113,7 @@ def side_by_side(versions: Mapping[str, Groups]) -> pd.DataFrame:
         for (version, groups), own_rows in zip(versions.items(), rows, strict=True):
             units = in_all_rows(groups.units(groups.sums[at]), own_rows)
             name = Amount(unused(f"{named.name}_{version}", figures))
-            figures[name] = groups.sums[at].amounts.exactly(units)
+            figures[name] = groups.sums[at].amounts.as_shown(units)
     return _in_order(values, figures)
 
 

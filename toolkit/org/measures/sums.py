@@ -46,15 +46,15 @@ class Sum:
     def own(self, chart: Chart) -> Array:
         """Return each post's own amount, or None where all its rows are blank."""
         is_filled = self.added_up(~self.amounts.is_blank, self.roster.posts)[chart.origins] > 0
-        values = self.amounts.exactly(self._units_in(chart))
+        values = self.amounts.as_shown(self._units_in(chart))
         return values if is_filled.all() else np.where(is_filled, values.astype(object), None)  # type: ignore[call-overload]
 
     def below(self, chart: Chart) -> Array:
         """Return, for each post, the sum over the people who are counted in its `total_reports`."""
-        return self.amounts.exactly(chart.sums_below(self._units_in(chart)))
+        return self.amounts.as_shown(chart.sums_below(self._units_in(chart)))
 
     def total(self, chart: Chart) -> Any:
-        return self.amounts.exactly(self._units_in(chart).sum(keepdims=True)).item(0)
+        return self.amounts.as_shown(self._units_in(chart).sum(keepdims=True)).item(0)
 
     def blanks(self, chart: Chart) -> int:
         blanks = self.added_up(self.amounts.is_blank, self.roster.posts)
@@ -78,6 +78,7 @@ class Sum:
             self.name,
             lambda post: text(below.item(post)) if is_shown[post] else WITHHELD,
             text(self.total(chart)) if shows_total else WITHHELD,
+            lambda head: self.blanks(chart if head is None else chart.team_of(head)),
         )
 
     @staticmethod

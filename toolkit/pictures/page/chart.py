@@ -17,7 +17,7 @@ def chart_payload(subject: Subject, shapes: Shapes) -> Facts:
     # A team's sum in all, less the sum below its head, would be the head's own amount.
     in_all = {f"{each.name} in all": each.in_all for each in subject.sums if team.root is None}
     figures = team.figures | in_all
-    notices = [team.cut_note, subject.report_withheld(in_all.values())]
+    notices = [team.cut_note, *subject.notes_on_blanks, subject.report_withheld(in_all.values())]
     managers = list(zip(members, team.direct.tolist(), strict=True))
     if subject.paths is not None and not subject.paths:
         notices.append("There is no route: the two are in separate trees.")

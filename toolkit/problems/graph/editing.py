@@ -78,6 +78,7 @@ class RowEditor(LinkEditor):
         self, network: Mapped, links: Links, with_links: Callable[[Links], Problem]
     ) -> None:
         super().__init__(network, links, with_links)
+        links.require_own_costs()
         self.columns = ("source", "target", *own_titles(links.columns, "length"))
         self._origins = links.file_rows[links.rows]  # each link's row of the file
         pairs = self._part(links.tails, links.heads) * 2 + (

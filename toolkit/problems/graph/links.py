@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from math import lcm
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,6 +52,8 @@ class Links:
     columns: Mapping[str, Any] = field(default_factory=dict)  # the links' own
     are_typed: bool = False  # whether those hold values, or else the text of a file
     objects: Sequence[Hashable] | None = None  # the user's own, where the graph came from Python
+    by_index: Sequence[Hashable] | None = None  # the node that each integer stands for, in igraph
+    parallel_doubt: str | None = None  # why parallel links have no costs of their own
     start: str | None = None  # as the file marks them
     goals: Sequence[str] = ()
     zones: int = 0  # so many of the first nodes may begin or end a route, but are never crossed
@@ -90,6 +93,11 @@ class Links:
         is_no_dearer = graph.edge_costs <= graph.unit.tie(graph.edge_costs[back])
         return all(map(np.array_equal, there, mirrored)) and bool(is_no_dearer.all())
 
+    def require_own_costs(self) -> None:
+        """Refuse to tell parallel links apart, where only their cost together is known."""
+        if self.parallel_doubt:
+            raise InputError(self.parallel_doubt)
+
     def cell(self, column: str, row: int) -> object:
         """Return what one of the links' own columns says of a row."""
         cell: object = self.columns[column][row]
@@ -116,6 +124,7 @@ class Links:
 
     def apart(self) -> ProblemGraph:
         """Return a graph with an edge for each direction of each link, in the file's order."""
+        self.require_own_costs()
         links = np.argsort(self.file_rows[self.rows], kind="stable")
         tails, heads = self.tails[links].astype(np.int64), self.heads[links].astype(np.int64)
         if not self.directed:
@@ -239,6 +248,13 @@ class Links:
         """Return the number of a node, or of the one with a name or alias. Failing that, try
         another letter case, and then leave off the brackets that end a name. `where` begins an
         error."""
+        if self.by_index is not None and isinstance(name, Integral):
+            if not 0 <= int(name) < len(self.by_index):
+                raise InputError(
+                    f"{where}: in an igraph graph an integer is a vertex's index, here from 0 to "
+                    f"{len(self.by_index) - 1}. Give a name as text."
+                )
+            name = self.by_index[int(name)]
         if isinstance(name, Hashable) and name in self.numbers:
             return self.numbers[name]
         if (text := str(name)) in self.numbers_by_name:

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -139,6 +140,9 @@ class Network(Mapped):
     def listed_moves(self, answer: Sequence[object]) -> list[str]:
         """Take a list of nodes, which may begin with the start, as networkx's paths do."""
         links = self.links
+        if links.by_index is not None:
+            nodes = dict(enumerate(links.by_index))
+            answer = [nodes.get(int(at), at) if isinstance(at, Integral) else at for at in answer]
         numbered = [
             links.numbers.get(node) if isinstance(node, Hashable) else None for node in answer
         ]

@@ -64,5 +64,17 @@ class Organisation(Network, StepFigures):
         sheet = self.roster.sheet
         return self.roster.people.by_post(sheet.needed(sheet.column(name, option))).tolist()
 
-    def totals(self, names: str | Sequence[str] | None, min_group: int) -> list[Totals]:
-        return [each.for_pictures(self.chart, min_group) for each in read_sums(self.roster, names)]
+    def totals(
+        self, names: str | Sequence[str] | None, min_group: int, shown: str | None
+    ) -> list[Totals]:
+        roster = self.roster
+        sums = read_sums(roster, names)
+        options = dict.fromkeys(roster.people.label_columns, "label_column")
+        options |= {roster.sheet.column(shown, "colour_by"): "colour_by"} if shown else {}
+        for each in sums:
+            if each.column in options and min_group > 1:
+                raise roster.sheet.source.error(
+                    f"`{options[each.column]}=` shows each person's {each.name}, which `sum=` "
+                    "would keep from readers. Show another column, or give `min_group=1`."
+                )
+        return [each.for_pictures(self.chart, min_group) for each in sums]

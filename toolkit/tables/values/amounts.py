@@ -1,8 +1,9 @@
 """A column of amounts to add up, such as money as people write it: `$1,200.50` or `1.200,50 €`."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from decimal import Decimal
+from decimal import MAX_PREC, Context, Decimal
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,8 @@ QUANTITY = (
 )
 UNKNOWN = (*NO_VALUE, "-", "–", "?", "n/a", "N/A", "NA", "N/D")
 MOST_IN_64_BITS = 2**62
+DIGITS_SHOWN = 13  # of a sum of computed amounts
+ANY_DIGITS = Context(MAX_PREC)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,15 +50,33 @@ class Amounts:
     places: int
     is_blank: Array
     currency: str | None
+    are_computed: bool = False  # so that their last digits mean nothing
 
     def exactly(self, units: Array) -> Array:
         """Return integers or `Decimal`s, for some units or their sums."""
+        return self._decimals(units, lambda number: number)
+
+    def as_shown(self, units: Array) -> Array:
+        """Do what `exactly` does, but round away the last digits of computed amounts."""
+        if not self.are_computed:
+            return self.exactly(units)
+        largest = Decimal(int(np.abs(self.units).max())).adjusted() - self.places
+
+        def rounded(number: Decimal) -> Decimal:
+            last = min(-2, max(largest, number.adjusted()) + 1 - DIGITS_SHOWN)
+            short = ANY_DIGITS.normalize(ANY_DIGITS.quantize(number, Decimal(1).scaleb(last)))
+            return Decimal(f"{short:f}" if short else 0)
+
+        return self._decimals(units, rounded)
+
+    def _decimals(self, units: Array, finish: Callable[[Decimal], Decimal]) -> Array:
         if not self.places:
             return units
         numbers, distinct = pd.factorize(units)
-        return np.array(
-            [Decimal(f"{each}e-{self.places}") for each in distinct.tolist()], object
-        ).take(numbers)
+        # With many places, a zero would print as 0E-12.
+        places = (self.places if each or self.places <= 6 else 0 for each in distinct)
+        decimals = (Decimal(f"{each}e-{at}") for each, at in zip(distinct, places, strict=True))
+        return np.array([*map(finish, decimals)], object).take(numbers)
 
 
 def read_amounts(sheet: Sheet, column: int) -> Amounts:
@@ -64,6 +85,7 @@ def read_amounts(sheet: Sheet, column: int) -> Amounts:
     filled = sheet.column_alone(column).only(~is_blank)
     currency = _one_unit(filled, sheet.formats_of(column))
     places = 0
+    are_computed = False
     filled = _with_mark_of_money(with_decimal_mark(filled, [0]), currency)
     if plain := plain_integers(filled, 0):
         found, places = plain
@@ -71,6 +93,8 @@ def read_amounts(sheet: Sheet, column: int) -> Amounts:
         which, distinct = filled.distinct()
         numbers = read_numbers(_bare(distinct), 0, sheet.title(column))
         places = max(0, *(-int(number.as_tuple().exponent) for number in numbers))
+        are_exact = distinct.values is not None and Decimal in map(type, distinct.values[0])
+        are_computed = not are_exact and places > 4 and any(map(_has_noise, numbers))
         ratios = map(Decimal.as_integer_ratio, numbers)
         found = np.array([above * 10**places // below for above, below in ratios], object)[which]
     else:
@@ -79,8 +103,14 @@ def read_amounts(sheet: Sheet, column: int) -> Amounts:
     units = np.zeros(len(cells), np.int64 if is_small else object)
     units[~is_blank] = found
     if currency == "%":
-        return Amounts(units, places + 2, is_blank, None)
-    return Amounts(units, places, is_blank, currency)
+        return Amounts(units, places + 2, is_blank, None, are_computed)
+    return Amounts(units, places, is_blank, currency, are_computed)
+
+
+def _has_noise(number: Decimal) -> bool:
+    """Return whether a number has as many digits as a double that was printed in full."""
+    _, digits, exponent = ANY_DIGITS.normalize(number).as_tuple()
+    return 15 <= len(digits) <= 19 and int(exponent) < -4
 
 
 def _with_mark_of_money(sheet: Sheet, currency: str | None) -> Sheet:

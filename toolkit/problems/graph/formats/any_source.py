@@ -18,11 +18,26 @@ def read_links(
     if callable(weight) and not is_networkx(source):
         raise InputError("a function as `weight=` is for a networkx graph. Give a column's name.")
     wanted = wanted._replace(weight=BY_FUNCTION if callable(weight) else _name(weight))
-    if hasattr(source, "is_directed") or hasattr(source, "tocoo"):
-        source = GraphObject.of(source, weight)
-        links = None if label or any(how) else source.plain_links(wanted)
-        if links is not None:
-            return replace(links, read_capacities=partial(_capacities, source)), None
+    if not (hasattr(source, "is_directed") or hasattr(source, "tocoo")):
+        return _through_a_table(source, wanted, how, label)
+    graph = GraphObject.of(source, weight)
+    fare = None
+    if (links := None if label or any(how) else graph.plain_links(wanted)) is not None:
+        links = replace(links, read_capacities=partial(_capacities, graph))
+    else:
+        links, fare = _through_a_table(graph, wanted, how, label)
+    doubt = graph.parallel_doubt and f"{graph.source.name}: {graph.parallel_doubt}"
+    links = replace(
+        links, parallel_doubt=doubt, by_index=graph.nodes if graph.has_indexes else None
+    )
+    if fare is not None:
+        links.require_own_costs()
+    return links, fare
+
+
+def _through_a_table(
+    source: object, wanted: Wanted, how: TableOptions, label: str | None
+) -> tuple[Links, Fare | None]:
     from toolkit.problems.graph.formats.any_graph import read_edges
     from toolkit.problems.graph.formats.arcs import links_of
 

@@ -8,9 +8,11 @@ hands the edges to the reader of tables.
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, compress, count
+from itertools import chain, compress, count, starmap
+from numbers import Integral
 from typing import Any
 
 import igraph
@@ -70,6 +72,8 @@ class GraphObject:
     node_attributes: Callable[[], Collection[Attributes]] = tuple
     is_matrix: bool = False
     is_listed_both_ways: bool = False  # directed only since the two ways may cost differently
+    parallel_doubt: str | None = None  # why parallel edges have no costs of their own
+    has_indexes: bool = False  # True if an integer stands for a node's place in `nodes`
 
     @classmethod
     def of(cls, graph: Any, weight: Weight) -> "GraphObject":
@@ -158,13 +162,16 @@ def _of_networkx(source: Source, graph: Any, weight: Callable[..., object] | Non
     edges = _values_in(neighbours)
     is_directed = graph.is_directed()
     is_listed_both_ways = False
-    costs: list[object] = []
+    is_multigraph = graph.is_multigraph()  # which has a dict of parallel edges for each pair
+    costs: list[Any] = []
+    doubt = None
     is_kept = np.ones(len(tails), bool)
     if weight is not None:
-        costs = [
-            weight(tail, head, edge) for tail in nodes for head, edge in adjacency[tail].items()
-        ]
+        pairs = [(tail, head, edge) for tail in nodes for head, edge in adjacency[tail].items()]
+        costs = [*starmap(weight, pairs)]
         is_kept = np.array([cost is not None for cost in costs], bool)
+        if is_multigraph:
+            costs, doubt = _costs_of_parallel_edges(weight, pairs, costs)
         if not is_directed and not _are_alike_both_ways(tails, heads, costs):
             is_directed = is_listed_both_ways = True
     if not is_directed:
@@ -173,14 +180,20 @@ def _of_networkx(source: Source, graph: Any, weight: Callable[..., object] | Non
     if len(kept) < len(edges):
         edges = [*compress(edges, is_kept.tolist())]
     columns: dict[str, Sequence[Any]] = {}
-    if graph.is_multigraph():  # which has a dict of parallel edges, by their keys, for each pair
+    costs = [*compress(costs, is_kept.tolist())] if costs else costs
+    if is_multigraph:
         kept = np.repeat(kept, np.fromiter(map(len, edges), np.int64))
         columns["key"] = [*chain.from_iterable(edges)]
-        edges = _values_in(edges)
+        edges, costs = _values_in(edges), [*chain.from_iterable(costs)]
+        if any(cost is None for cost in costs):
+            is_shown = [cost is not None for cost in costs]
+            kept = kept[is_shown]
+            edges, costs = [*compress(edges, is_shown)], [*compress(costs, is_shown)]
+            columns["key"] = [*compress(columns["key"], is_shown)]
     for name in _names_in(edges):
         columns[str(name)] = Attribute(edges, name)
     if weight is not None:
-        columns[BY_FUNCTION] = [costs[edge] for edge in kept.tolist()]
+        columns[BY_FUNCTION] = costs
     return GraphObject(
         source,
         nodes,
@@ -190,7 +203,37 @@ def _of_networkx(source: Source, graph: Any, weight: Callable[..., object] | Non
         is_directed,
         node_attributes=lambda: [graph.nodes.get(node, {}) for node in nodes],
         is_listed_both_ways=is_listed_both_ways,
+        parallel_doubt=doubt,
     )
+
+
+def _costs_of_parallel_edges(
+    weight: Callable[..., Any], pairs: list[tuple[Any, Any, Attributes]], together: list[Any]
+) -> tuple[list[list[Any]], str | None]:
+    """Return the cost of each edge of each pair of nodes, and why not, if that cannot be known.
+
+    networkx gives a weight function all the parallel edges at once. Where it takes their cheapest,
+    it also tells the cost of each alone. Where it does not, each keeps the cost of them together.
+    """
+    costs = []
+    doubt = None
+    for (tail, head, edges), cost in zip(pairs, together, strict=True):
+        alone = [cost] * len(edges)
+        if len(edges) > 1 and cost is not None:
+            least = None
+            with suppress(Exception):  # such as a KeyError, for an edge that it expects
+                each = [weight(tail, head, {key: edge}) for key, edge in edges.items()]
+                least = min(own for own in each if own is not None)
+            if least == cost:
+                alone = each
+            elif doubt is None:
+                doubt = (
+                    f"this question tells parallel edges apart, but the `weight=` of those from "
+                    f"{tail!r} to {head!r} is not the least of their own. Make it their minimum, "
+                    "or name an attribute."
+                )
+        costs.append(alone)
+    return costs, doubt
 
 
 def _values_in(mappings: Iterable[Attributes]) -> list[Any]:
@@ -204,7 +247,7 @@ def _names_in(edges: list[Attributes]) -> Iterable[Hashable]:
     return dict.fromkeys(chain.from_iterable(edges))
 
 
-def _are_alike_both_ways(tails: Array, heads: Array, costs: list[object]) -> bool:
+def _are_alike_both_ways(tails: Array, heads: Array, costs: Sequence[object]) -> bool:
     there, back = np.lexsort((heads, tails)).tolist(), np.lexsort((tails, heads)).tolist()
     return all(costs[one] == costs[other] for one, other in zip(there, back, strict=True))
 
@@ -221,7 +264,8 @@ def _of_igraph(source: Source, graph: igraph.Graph) -> GraphObject:
     def node_attributes() -> list[Attributes]:
         return [{name: of_nodes[name][node] for name in of_nodes} for node in range(len(nodes))]
 
-    return GraphObject(source, nodes, tails, heads, columns, graph.is_directed(), node_attributes)
+    found = GraphObject(source, nodes, tails, heads, columns, graph.is_directed(), node_attributes)
+    return replace(found, has_indexes=not any(isinstance(node, Integral) for node in nodes))
 
 
 def _of_sparse_matrix(source: Source, matrix: Any) -> GraphObject:

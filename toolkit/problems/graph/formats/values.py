@@ -10,7 +10,13 @@ from typing import Any
 import numpy as np
 
 from toolkit.model import Array, Cost
-from toolkit.search.costs import MAX_DIGITS, Unit, as_costs, exact, floats_as_costs
+from toolkit.search.costs import MAX_DIGITS, Unit, as_costs, as_length, exact, floats_as_costs
+from toolkit.search.rounding import is_computed
+
+SECONDS = {  # in each of numpy's units of time that has a fixed length
+    **{unit: Fraction(n) for unit, n in {"W": 604_800, "D": 86_400, "h": 3600, "m": 60}.items()},
+    **{unit: Fraction(1, 1000**n) for n, unit in enumerate(["s", "ms", "us", "ns", "ps", "fs"])},
+}
 
 
 def costs_of_values(values: Sequence[object]) -> tuple[Array, Unit] | None:
@@ -32,10 +38,14 @@ def _as_number(value: object) -> Cost | None:
         case bool():
             return None
         case np.timedelta64():
-            return _as_number(float(value / np.timedelta64(1, "s")))
+            unit, count = np.datetime_data(value.dtype)
+            if np.isnat(value) or unit not in SECONDS:
+                return None
+            return _seconds(int(value.astype(np.int64)) * count * SECONDS[unit])
         case timedelta():
-            microseconds = Fraction(value // timedelta(microseconds=1), 10**6)
-            return int(microseconds) if microseconds.denominator == 1 else float(microseconds)
+            whole = (value.days * 86_400 + value.seconds) * 10**6 + value.microseconds
+            nanoseconds = whole * 1000 + getattr(value, "nanoseconds", 0)  # which pandas adds
+            return _seconds(nanoseconds * SECONDS["ns"])
         case Integral():
             return int(value)
         case Rational():
@@ -46,3 +56,11 @@ def _as_number(value: object) -> Cost | None:
         case Decimal():
             return None if exact(value) is None else value
     return None
+
+
+def _seconds(seconds: Fraction) -> Cost:
+    """Return a time as a plain number, or as a decimal if a float would not count as exact."""
+    if seconds.denominator == 1:
+        return seconds.numerator
+    is_short = exact(float(seconds)) == seconds and not is_computed(float(seconds))
+    return float(seconds) if is_short else as_length(seconds)
