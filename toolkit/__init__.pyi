@@ -37,7 +37,8 @@ from .pictures.drawing import draw as draw
 from .problems.loading import load as load
 from .problems.loading import loads as loads
 from .problems.maze.formats.scenarios import scenarios as scenarios
-from .problems.own.rules import explore as explore
+from .problems.own.explore import explore as explore
+from .problems.permutations.puzzle import permutation_puzzle as permutation_puzzle
 from .questions.check import check as check
 from .questions.chokepoints import chokepoints as chokepoints
 from .questions.chokepoints import pair_chokepoints as pair_chokepoints
@@ -48,6 +49,7 @@ from .questions.export import export as export
 from .questions.export import to_igraph as to_igraph
 from .questions.export import to_networkx as to_networkx
 from .questions.graph_stats import graph_stats as graph_stats
+from .questions.growth import growth as growth
 from .questions.hints import hints as hints
 from .questions.make_unique import make_unique as make_unique
 from .questions.mechanics import mechanics as mechanics

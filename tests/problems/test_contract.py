@@ -48,6 +48,23 @@ PROBLEMS = {
     "rush-hour": lambda: toolkit.load(
         "rush-hour", start="..B.../..B..x/AAB..D/.....D/.EE.CC/......"
     ),
+    "ring": lambda: toolkit.load(CASES / "spaces" / "one-way-ring.toml"),
+    "wide permutations": lambda: toolkit.permutation_puzzle(
+        "a" * 35 + "b" + "a" * 34, {"turn": [*range(1, 70), 0], "swap": "(1 60)"}, inverses=True
+    ),
+    "reversible rules": lambda: toolkit.explore(
+        0,
+        lambda n: [("+", (n + 1) % 9), ("-", (n - 1) % 9), ("x", -n % 9)],
+        goal=4,
+        reversible=True,
+    ),
+    "vectorized rules": lambda: toolkit.explore(
+        0,
+        lambda n: [("+", (n + 1) % 9), ("x", n * 2 % 9)],
+        goals=[7, 8],
+        moves_back=lambda n: [("+", (n + 8) % 9), ("x", n * 5 % 9)],
+        vectorized=True,
+    ),
     "graph": lambda: toolkit.load(CASES / "graphs" / "zero-link.csv", start="s", goal="t"),
     "costed graph": lambda: toolkit.load(CASES / "graphs" / "decimal-tie.csv", start="s", goal="t"),
     "tolls": lambda: toolkit.load(
@@ -223,3 +240,15 @@ def test_the_graph_within_a_slack_holds_all_the_near_paths(problem):
     found = toolkit.near_paths(problem, within=2)
     assert (found.by_length, found[:50]) == (expected.by_length, expected[:50])
     assert list(toolkit.near_paths(problem, best=min(7, found.count))) == found[:7]
+
+
+def test_growth_counts_the_states_by_their_moves(problem):
+    depths = nx.single_source_shortest_path_length(
+        plain_graph(problem, lambda *_: 1), problem.start
+    )
+    table = toolkit.growth(problem)
+    assert dict(table.to_numpy().tolist()) == Counter(depths.values())
+    farthest = [state for state in depths if depths[state] == table.attrs["farthest"]]
+    examples = table.attrs["farthest_examples"]
+    assert len(examples) == min(5, len(farthest))
+    assert all(example in [*map(problem.state_cell, farthest)] for example in examples)

@@ -26,6 +26,7 @@ HEADINGS = {
         "traffic": "edits",
         "check": "paths",
         "graph-stats": "stats",
+        "growth": "stats",
     },
     "Ask about an org chart": {"org": "org"},
     "Draw, make and cross-check": {

@@ -15,6 +15,7 @@ OPTION = re.compile(r"""`([a-z_]+)=('(?:[^'\\]|\\.)*'|"[^"]*"|[^`]*)`""")
 COMMANDS = {
     "`distances`": "`toolkit distances`",
     "`edits`": "`toolkit edits`",
+    "`growth`": "`toolkit growth`",
     "`org_check`": "`toolkit org check`",
     "`one_path`": "`toolkit solve`",
     "`plan_tour`": "`toolkit tour`",

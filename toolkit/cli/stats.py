@@ -1,4 +1,4 @@
-"""`graph-stats` and `compare`."""
+"""`graph-stats`, `compare` and `growth`."""
 
 from typing import Annotated
 
@@ -6,9 +6,10 @@ from toolkit.batch.running import Batch
 from toolkit.cli import many
 from toolkit.cli.declaring import command
 from toolkit.cli.load_options import Reading
-from toolkit.cli.options import Output, ProblemNames, option
+from toolkit.cli.options import Output, ProblemName, ProblemNames, option
 from toolkit.questions.compare import CAP, Comparison
 from toolkit.questions.graph_stats import GraphStats
+from toolkit.questions.growth import Growth
 
 
 @command()
@@ -29,3 +30,9 @@ def compare(
     """Put the same question to toolkit and to networkx, and see that they agree."""
     jobs = Batch.of(problems or [], reading.options).jobs
     return out.report(Comparison.of((job.load() for job in jobs), cap))
+
+
+@command()
+def growth(problem: ProblemName, reading: Reading, out: Output) -> int:
+    """How many states lie at each distance from the start, and the farthest ones."""
+    return out.report(Growth.of(problem, reading.options))

@@ -20,6 +20,9 @@ from toolkit.problems.boards import BLANK, parse_board
 from toolkit.problems.tiles import with_one_blank
 from toolkit.problems.tiles.packing import Cells
 from toolkit.problems.tiles.rules import Tiles
+from toolkit.search.packed.frontiers import reachable_states
+from toolkit.search.packed.graphs import graph_between
+from toolkit.search.packed.rules import in_words
 
 PATIENCE = 45  # seconds of search for one board of a puzzle that is too large to build
 # The hardest boards with the blank's home in a corner, from OEIS A151944.
@@ -94,9 +97,12 @@ def _chosen(
     """Choose boards from the whole graph, which shows every board's depth and number of solutions.
     `wanted` has how many boards at each depth, where None stands for the hardest."""
     try:
-        graph = home.whole_graph()
+        home.require_small_space()
     except TooLargeError:
         raise TooLargeError("this puzzle is too large to rank its boards. Give `depth=`.") from None
+    # With the boards in the order of their numbers, a seed's choice rests on no search's order.
+    rules = in_words(home.packed_rules, lambda _: None)
+    graph = graph_between(rules, reachable_states(rules))
     fit = np.arange(graph.size)
     if unique:
         fit = fit[np.array(counts_from_start(graph), object) == 1]

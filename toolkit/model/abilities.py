@@ -169,6 +169,14 @@ def may_spend(problem: Problem) -> TypeGuard[Budgeted]:
     return isinstance(problem, Budgeted) and bool(problem.budget)
 
 
+class Reroutable(ABC):
+    """The kind takes other ends itself, and so keeps its own searches for them."""
+
+    @abstractmethod
+    def with_ends(self, start: object, goals: Sequence[object]) -> Problem:
+        """Return this problem with ends as the user gives them. None and [] keep its own."""
+
+
 class Editable(ABC):
     """The kind has edits of its own. Any other problem's edit is to close one of its places."""
 

@@ -7,6 +7,7 @@ from typing import Generic
 from toolkit.search.costs import Cost, Exact
 from toolkit.search.exploration import explore_states
 from toolkit.search.graph import MAX_STATES, ProblemGraph
+from toolkit.search.packed.rules import PackedRules
 from toolkit.search.state_space import Move, State, StateSpace
 
 
@@ -44,6 +45,11 @@ class StateRules(ABC, Generic[State]):
     def state_space(self) -> StateSpace[State]:
         bound = self.lower_bound if self.has_lower_bound else None
         return StateSpace(self.start, self.moves, self.is_goal, bound)
+
+    @property
+    def packed_rules(self) -> PackedRules | None:
+        """The same rules for whole arrays of states, if the problem has them."""
+        return None
 
     def successors(self, state: State) -> dict[str, State]:
         """Return the state that each legal move leads to, by the move's label."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from toolkit.errors import InputError, suggest
-from toolkit.model.abilities import Mapped
+from toolkit.model.abilities import Mapped, Reroutable
 from toolkit.model.looks import Board, Cell, Look
 from toolkit.model.presentation import Facts
 from toolkit.model.problem import Problem
@@ -22,6 +22,7 @@ class Variant(Problem):
         self.original, self.start = original, original.start
         self.kind, self.name, self.max_states = original.kind, original.name, original.max_states
         self.separator, self.has_passing_moves = original.separator, original.has_passing_moves
+        self.has_ends = original.has_ends
         self.look_depends_on_move = original.look_depends_on_move
         self.read_as, self.place_columns = original.read_as, original.place_columns
 
@@ -115,9 +116,10 @@ class Rerouted(Variant):
 
     def __init__(self, original: Problem, start: object, goals: Sequence[object]) -> None:
         super().__init__(original)
-        self.goals = {self._state_called(goal, "goal") for goal in goals}
+        self.goals = {state_called(original, goal, "goal") for goal in goals}
+        self.has_ends = original.has_ends or bool(goals)
         if start is not None:
-            self.start = self._state_called(start, "start")
+            self.start = state_called(original, start, "start")
 
     def is_goal(self, state: Any) -> bool:
         if not self.goals:
@@ -128,21 +130,22 @@ class Rerouted(Variant):
     def has_lower_bound(self) -> bool:
         return not self.goals and self.original.has_lower_bound
 
-    def _state_called(self, given: object, option: str) -> Hashable:
-        """Return a state as it is given. Text, as a file has it, is looked up among the names."""
-        if not isinstance(given, str) or isinstance(self.original.start, str):
-            with suppress(TypeError):
-                hash(given)
-                return given
-            raise InputError(f"`{option}=` is {given!r}, which is no state. Use tuples for lists.")
-        graph = self.original.whole_graph()
-        states = {self.state_name(state): state for state in map(graph.state, range(graph.size))}
-        if given not in states:
-            example = f" They have names such as {self.state_name(self.original.start)!r}."
-            hint = suggest(given, states) if len(states) < 10_000 else ""
-            raise InputError(f"{given!r}: play reaches no such state.{hint or example}")
-        state: Hashable = states[given]
-        return state
+
+def state_called(problem: Problem, given: object, option: str) -> Hashable:
+    """Return a state as it is given. Text, as a file has it, is looked up among the names."""
+    if not isinstance(given, str) or isinstance(problem.start, str):
+        with suppress(TypeError):
+            hash(given)
+            return given
+        raise InputError(f"`{option}=` is {given!r}, which is no state. Use tuples for lists.")
+    graph = problem.whole_graph()
+    states = {problem.state_name(state): state for state in map(graph.state, range(graph.size))}
+    if given not in states:
+        example = f" They have names such as {problem.state_name(problem.start)!r}."
+        hint = suggest(given, states) if len(states) < 10_000 else ""
+        raise InputError(f"{given!r}: play reaches no such state.{hint or example}")
+    state: Hashable = states[given]
+    return state
 
 
 def with_ends(problem: Problem, start: object, goals: Sequence[object]) -> Problem:
@@ -156,4 +159,6 @@ def with_ends(problem: Problem, start: object, goals: Sequence[object]) -> Probl
         return problem.with_places(first, [*map(problem.find_place, goals)])
     if problem.reload:
         return problem.reload(start=start, goals=goals or None)
+    if isinstance(problem, Reroutable):
+        return problem.with_ends(start, goals)
     return Rerouted(problem, start, goals)

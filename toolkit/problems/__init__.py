@@ -3,4 +3,14 @@
 Every command imports them all for their options, so each imports its rules only when it reads.
 """
 
-KINDS = ("maze", "tiles", "blocks", "sokoban", "org", "graph", "decode", "crossword")
+KINDS = (
+    "maze",
+    "tiles",
+    "blocks",
+    "permutations",
+    "sokoban",
+    "org",
+    "graph",
+    "decode",
+    "crossword",
+)

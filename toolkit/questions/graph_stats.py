@@ -1,6 +1,6 @@
 """`graph-stats`: the size and shape of a problem's graph, and the time that each phase took."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import takewhile
@@ -20,11 +20,12 @@ from toolkit.questions.asking import each_problem
 from toolkit.questions.finding import Survey
 from toolkit.questions.tradeoff import budget_preview, has_budget
 from toolkit.questions.words import Advice, Bars, Bold, Figures, Heading, Tabled, Words
+from toolkit.search.growth import MOST_FARTHEST
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
     import pandas as pd
 
-FARTHEST_NAMED, FARTHEST_SHOWN = 1000, 5
+FARTHEST_SHOWN = 5
 MOST_STATES_UNDER_A_BOUND = 250_000
 
 
@@ -66,8 +67,7 @@ class Farthest(NamedTuple):
         moves = graph.to_goals(None)
         most = moves[moves != inf].max()
         farthest = np.flatnonzero(moves == most).tolist()
-        states = sorted(map(graph.state, farthest[:FARTHEST_NAMED]), key=problem.state_name)
-        examples = [*map(problem.state_cell, states[:FARTHEST_SHOWN])]
+        examples = example_states(problem, map(graph.state, farthest[:MOST_FARTHEST]))
         return cls(int(most), len(farthest), examples, int((moves == inf).sum()))
 
 
@@ -199,6 +199,11 @@ def graph_stats(
     each = each_problem(problems, Options.of(options, start, goal))
     rows = [with_flat_seconds(GraphStats.of(problem).record()) for problem in each]
     return Table.of(rows).frame()
+
+
+def example_states(problem: Problem, states: Iterable[Any]) -> list[object]:
+    """Return the first few of some states by name, as a table has them."""
+    return [*map(problem.state_cell, sorted(states, key=problem.state_name)[:FARTHEST_SHOWN])]
 
 
 def states_by_distance(graph: ProblemGraph) -> list[int]:

@@ -57,10 +57,10 @@ def grouped(keys: Array, size: int) -> Callable[[int], memoryview]:
     return lambda key: indexes[first[key] : first[key + 1]]
 
 
-def distinct(values: Array) -> Array:
+def distinct(values: Array, are_sorted_runs: bool = False) -> Array:
     """Return the distinct values in order. This sorts them in place, since `np.unique` hashes first
     and takes several times as long."""
-    values.sort()
+    values.sort(kind="stable" if are_sorted_runs else None)  # a stable sort merges the runs
     first = np.ones(len(values), bool)
-    first[1:] = values[1:] != values[:-1]
-    return values[first]
+    np.not_equal(values[1:], values[:-1], out=first[1:])
+    return values.compress(first)

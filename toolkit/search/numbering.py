@@ -1,21 +1,25 @@
-"""Gives each distinct key a number, in order of first appearance, for whole arrays of keys."""
+"""Gives each distinct key a number from 0, for whole arrays of keys."""
 
+from collections import defaultdict
+from collections.abc import Callable, Hashable
 from functools import reduce
+from itertools import count, repeat
 
 import numpy as np
 
 from toolkit.search.arrays import Array
+from toolkit.search.state_space import hashable
 
 NONE = -1
 MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio
 
 
 class Numbering:
-    """A hash table with open addressing. A key is a row of 64-bit words."""
+    """A hash table with open addressing. A key is a row of so many 64-bit words, or one alone."""
 
-    def __init__(self, words: int) -> None:
+    def __init__(self, *words: int) -> None:
         self.size = 0
-        self._keys = np.empty((256, words), np.uint64)
+        self._keys = np.empty((256, *words), np.uint64)
         self._slots = np.full(1024, NONE, np.int32)
 
     @property
@@ -29,7 +33,7 @@ class Numbering:
     def add(self, keys: Array) -> Array:
         """Return each key's number. New keys get the next free numbers."""
         if (needed := self.size + len(keys)) > len(self._keys):
-            self._keys.resize((needed * 3 // 2, keys.shape[1]), refcheck=False)
+            self._keys.resize((needed * 3 // 2, *keys.shape[1:]), refcheck=False)
         if 2 * needed > len(self._slots):
             self._rehash(1 << (3 * needed).bit_length())
         return self._probe(keys, add=True)
@@ -48,7 +52,7 @@ class Numbering:
                 self._keys[first : self.size] = keys[winners]
                 found[free] = self._slots[slots[free]]
             numbers[waiting] = found
-            differs = reduce(np.logical_or, (self._keys.take(found, axis=0) != keys).T)
+            differs = reduce(np.logical_or, _words(self._keys.take(found, axis=0) != keys))
             (taken,) = (differs & (found != NONE)).nonzero()
             waiting, keys = waiting.take(taken), keys.take(taken, axis=0)
             slots = slots.take(taken) + 1 & len(self._slots) - 1
@@ -56,7 +60,7 @@ class Numbering:
 
     def _home(self, keys: Array) -> Array:
         mixed = np.zeros(len(keys), np.uint64)
-        for word in keys.T:
+        for word in _words(keys):
             mixed = (mixed ^ word ^ word >> 32) * MIXER
         return (mixed >> 65 - len(self._slots).bit_length()).astype(np.int64)
 
@@ -68,3 +72,55 @@ class Numbering:
             self._slots[slots[free]] = numbers[free]
             left = self._slots[slots] != numbers
             numbers, slots = numbers[left], (slots[left] + 1) % size
+
+
+def _words(keys: Array) -> Array:
+    """Return an array for each word of some keys."""
+    return np.atleast_2d(keys.T)
+
+
+class ObjectNumbering:
+    """What `Numbering` is for words, for arrays of Python's own hashable objects."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self._keys = np.empty(256, object)
+        self._numbers: dict[Hashable, int] = defaultdict(count().__next__)
+
+    @property
+    def keys(self) -> Array:
+        return self._keys[: self.size]
+
+    def find(self, keys: Array) -> Array:
+        return np.fromiter(map(self._numbers.get, keys.tolist(), repeat(NONE)), np.int64, len(keys))
+
+    def add(self, keys: Array) -> Array:
+        try:
+            numbers = np.fromiter(
+                map(self._numbers.__getitem__, keys.tolist()), np.int64, len(keys)
+            )
+        except TypeError:
+            for key in keys:
+                hashable(key)
+            raise
+        if len(self._numbers) > len(self._keys):
+            self._keys = np.concatenate([self._keys, np.empty(len(self._numbers), object)])
+        # New keys get rising numbers, so each first stands where the highest so far rises.
+        highest = np.maximum.accumulate(np.concatenate([[self.size - 1], numbers]))
+        self._keys[self.size : len(self._numbers)] = keys[highest[1:] > highest[:-1]]
+        self.size = len(self._numbers)
+        return numbers
+
+
+def numbering_for(keys: Array) -> Numbering | ObjectNumbering:
+    """Return an empty numbering that suits such keys."""
+    return ObjectNumbering() if keys.dtype == object else Numbering(*keys.shape[1:])
+
+
+def index_of(keys: Array) -> Callable[[Array], Array]:
+    """Return a function that gives where each of some keys stands among these distinct ones, and
+    NONE for any other."""
+    numbering = numbering_for(keys)
+    indexes = np.full(len(keys) + 1, NONE)  # the last is for NONE itself
+    indexes[numbering.add(keys)] = np.arange(len(keys))
+    return lambda wanted: indexes.take(numbering.find(wanted))

@@ -86,17 +86,7 @@ class Search(ABC, Generic[State]):
     def require_same_moves(self) -> None:
         """Refuse rules that remember, or that draw at random, if a few states show it."""
         for vertex, answer in self.first_answers.items():
-            state = self.states[vertex]
-            before = {move[0]: move[1:3] for move in answer}
-            now = {move[0]: move[1:3] for move in islice(self.space.moves(state), len(answer) + 1)}
-            if before != now:
-                label = min(each for each in before | now if before.get(each) != now.get(each))
-                raise MistakeError(
-                    f"moves({state!r}) answers differently when it is asked again, for the move "
-                    f"{label!r}. It may depend on nothing but the state: put what play changes, "
-                    "such as the keys held, in the state, draw nothing at random, and make equal "
-                    "states compare equal."
-                )
+            require_same_answer(self.space.moves, self.states[vertex], answer)
 
     def require_room(self, moves: int) -> int:
         """Refuse a search that is too large. Return after how many more moves to look again."""
@@ -137,6 +127,22 @@ class Search(ABC, Generic[State]):
             return None
         numbers: dict[Hashable, int] = {}
         return np.array([numbers.setdefault(base(state), len(numbers)) for state in self.states])
+
+
+def require_same_answer(
+    moves: Callable[[State], Iterable[Any]], state: State, answer: list[Any]
+) -> None:
+    """Refuse rules that now give a state other moves than they did."""
+    before = {move[0]: move[1:3] for move in answer}
+    now = {move[0]: move[1:3] for move in islice(moves(state), len(answer) + 1)}
+    if before != now:
+        label = min(each for each in before | now if before.get(each) != now.get(each))
+        raise MistakeError(
+            f"moves({state!r}) answers differently when it is asked again, for the move "
+            f"{label!r}. It may depend on nothing but the state: put what play changes, "
+            "such as the keys held, in the state, draw nothing at random, and make equal "
+            "states compare equal."
+        )
 
 
 def require_few_moves(moves: int, limit: int) -> None:

@@ -1,78 +1,27 @@
 """The moves of every piece in a whole frontier at once, with a bit for each cell of the box."""
 
 from collections.abc import Iterable
-from math import inf
 
 import numpy as np
 
-from toolkit import progress
-from toolkit.errors import too_many_states
-from toolkit.model import MAX_STATES, Array, ProblemGraph
-from toolkit.problems.blocks.layout import Layout
-from toolkit.search.memory import MemoryWatch
-from toolkit.search.numbering import Numbering
-from toolkit.search.state_space import require_few_moves
+from toolkit.model import Array
+from toolkit.problems.blocks.layout import Anchors, Layout
+from toolkit.search.packed.rules import Edges, PackedRules
 
 CHUNK = 1 << 15  # words of bitboards that are expanded at once
-WORDS_OF_A_STATE = 7  # a box that needs more takes longer for each board, so it may have fewer
 
 
-def explore_blocks(layout: Layout, limit: int, slack: float = inf) -> ProblemGraph:
-    """Search breadth first over rows of anchors, until `slack` moves past the nearest goal."""
-    mover, memory = _Mover(layout), MemoryWatch(limit)
-    most = min(limit, max(limit, MAX_STATES) * WORDS_OF_A_STATE // mover.words)
-    boards = Numbering(mover.key_words)
-    boards.add(mover.keys_of(np.array([[piece.start for piece in layout.pieces]])))
-    none = np.empty(0, np.int32)
-    tails = [none]
-    heads = [none]
-    moves = [none]
-    goals = []
-    layer = range(1)
-    is_solved = False
-    edges = 0
-    chunk = 1 + CHUNK // mover.fits.size
-    while layer:
-        states = mover.anchors_of(boards.keys[layer.start :].copy())
-        met = [(states[:, [*goal]] == [*goal.values()]).all(axis=1) for goal in layout.goals]
-        goals.append(layer.start + np.flatnonzero(np.any(met, axis=0)))
-        is_solved = is_solved or len(goals[-1]) > 0
-        if is_solved and (slack := slack - 1) < 0:
-            break
-        for first in range(0, len(states), chunk):
-            progress.report("Exploring boards", boards.size)
-            parents, move, children = mover.expand(states[first : first + chunk])
-            tails.append((layer.start + first + parents).astype(np.int32))
-            heads.append(boards.add(mover.keys_of(children)).astype(np.int32))
-            moves.append(move)
-            if boards.size > most:
-                raise too_many_states(most)
-            require_few_moves(edges := edges + len(move), limit)
-            memory.check(boards.size)
-        layer = range(layer.stop, boards.size)
-    made, states = np.concatenate(moves), mover.anchors_of(boards.keys)
-    is_used = np.zeros(made.max(initial=0) + 1, bool)
-    is_used[made] = True
-    return ProblemGraph(
-        size=boards.size,
-        tails=np.concatenate(tails),
-        heads=np.concatenate(heads),
-        moves=(np.cumsum(is_used, dtype=np.int32) - 1)[made],
-        labels=[
-            layout.move_name(*divmod(move, mover.cells))
-            for move in np.flatnonzero(is_used).tolist()
-        ],
-        state=lambda vertex: tuple(states[vertex].tolist()),
-        start=0,
-        goals=np.concatenate(goals),
-    )
+class PackedBlocks(PackedRules):
+    """A state is a row of words, with a byte or two for each piece's anchor.
 
+    A bitboard takes as many 64-bit words as the box needs. Arrays of them have an axis for the
+    word, one for the state and one for the piece.
+    """
 
-class _Mover:
-    """A bitboard takes as many 64-bit words as the box needs. Arrays of them have an axis for the
-    word, one for the state and one for the piece."""
+    is_reversible = True
 
     def __init__(self, layout: Layout) -> None:
+        self.layout = layout
         self.width = layout.width
         self.metric = layout.metric
         self.cells = layout.height * layout.width
@@ -96,18 +45,36 @@ class _Mover:
         self.not_first = self._marks([(cell for cell in cells if cell % self.width)])
         self.across = np.array([(0, 1) in steps for steps in layout.steps], np.uint64)
         self.upright = np.array([(1, 0) in steps for steps in layout.steps], np.uint64)
+        self.start = self._packed(np.array([[piece.start for piece in layout.pieces]]))
+        self.chunk_size = 1 + CHUNK // self.fits.size
 
-    def keys_of(self, states: Array) -> Array:
-        keys = np.zeros((len(states), self.key_words), np.uint64)
-        self.anchors_of(keys)[:] = states
-        return keys
+    def label(self, move: int) -> str:
+        return self.layout.move_name(*divmod(move, self.cells))
 
-    def anchors_of(self, keys: Array) -> Array:
-        return keys.view(self.anchor_type)[:, : self.count]
+    def unpack(self, states: Array, index: int) -> Anchors:
+        return tuple(self._anchors(states)[index].tolist())
 
-    def expand(self, states: Array) -> tuple[Array, Array, Array]:
-        """Return, for every move: the state that it leaves, its number, and the state that it
-        reaches."""
+    def is_goal(self, states: Array) -> Array:
+        anchors = self._anchors(states)
+        met = [(anchors[:, [*goal]] == [*goal.values()]).all(axis=1) for goal in self.layout.goals]
+        is_any_met: Array = np.any(met, axis=0)
+        return is_any_met
+
+    def edges(self, states: Array) -> Edges:
+        tails, moves, heads = self._moves(self._anchors(states))
+        return Edges(tails, moves, self._packed(heads))
+
+    def _packed(self, anchors: Array) -> Array:
+        states = np.zeros((len(anchors), self.key_words), np.uint64)
+        self._anchors(states)[:] = anchors
+        return states
+
+    def _anchors(self, states: Array) -> Array:
+        return states.view(self.anchor_type)[:, : self.count]
+
+    def _moves(self, states: Array) -> tuple[Array, Array, Array]:
+        """Return, for every move from some rows of anchors: the row that it leaves, its number, and
+        the anchors that it reaches."""
         covered = self.covers.take(states + self.families * self.cells, axis=1)
         free = covered | (self.open & ~np.bitwise_or.reduce(covered, axis=2, keepdims=True))
         fits: Array = self.fits & free

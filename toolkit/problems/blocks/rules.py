@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from math import floor
 
-from toolkit.model import Exact, Facts, Problem, ProblemGraph
+from toolkit.model import MAX_STATES, Facts
 from toolkit.model.looks import Board, Square
-from toolkit.problems.blocks.bitboards import explore_blocks
+from toolkit.model.packed import Packed
+from toolkit.problems.blocks.bitboards import PackedBlocks
 from toolkit.problems.blocks.layout import Anchors, Layout
 from toolkit.problems.boards import write_board
+
+WORDS_OF_A_STATE = 7  # a box that needs more takes longer for each board, so it may have fewer
 
 
 class Lettered(Anchors):
@@ -20,7 +22,7 @@ class Lettered(Anchors):
     letters: tuple[str, ...]
 
 
-class Blocks(Problem[Anchors]):
+class Blocks(Packed[Anchors]):
     kind = "blocks"
     can_always_return = True
 
@@ -56,11 +58,14 @@ class Blocks(Problem[Anchors]):
                 pending += [(there, turn) for turn in onward[layout.metric]]
         return seen[1:]
 
-    def whole_graph(self) -> ProblemGraph:
-        return explore_blocks(self.layout, self.max_states)
+    @cached_property
+    def packed_rules(self) -> PackedBlocks:
+        return PackedBlocks(self.layout)
 
-    def within(self, slack: Exact) -> ProblemGraph:
-        return explore_blocks(self.layout, self.max_states, floor(slack))
+    @property
+    def most_states(self) -> int:
+        affordable = max(self.max_states, MAX_STATES) * WORDS_OF_A_STATE // self.packed_rules.words
+        return min(self.max_states, affordable)
 
     def assumptions(self) -> Facts:
         named = [piece.name for piece in self.layout.pieces if piece.is_named]

@@ -1,109 +1,110 @@
 """The user's own rules as a problem."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from inspect import signature
+from functools import cached_property
+from itertools import islice
+from math import floor
 from numbers import Integral, Number
 from typing import Any
 
-from toolkit.errors import InputError
-from toolkit.model import MAX_STATES, Cost, Move, Problem, ProblemGraph
+from toolkit.errors import InputError, TooLargeError, too_many_states
+from toolkit.files.columns import Phrase
+from toolkit.model import Cost, Move, Problem, ProblemGraph
+from toolkit.model.abilities import Reroutable
 from toolkit.model.looks import Look, Palette
+from toolkit.model.variants import Rerouted, state_called
+from toolkit.problems.own.plain_moves import MovesOf, PlainMoves, as_objects
 from toolkit.search.costs import Exact
 from toolkit.search.exploration import explore_states
-from toolkit.search.state_space import State, StateSpace
+from toolkit.search.packed.both_ends import corridor_from_both_ends
+from toolkit.search.packed.promises import require_promise
+from toolkit.search.packed.rules import PackedRules
+from toolkit.search.state_space import (
+    MistakeError,
+    State,
+    StateSpace,
+    hashable,
+    require_same_answer,
+)
 
 OwnMoves = Callable[[State], Iterable[Sequence[Any]]]
 FORM = "Yield (label, next_state), (label, next_state, cost) or (label, next_state, cost, uses)."
 Rows = str | Iterable[Iterable[object]]
+FROM_BOTH_ENDS = (
+    " If all moves cost 1, the search can go from both ends and reach about twice as deep: give "
+    "explore the winning state as goal=STATE, with reversible=True if every move can be undone by "
+    "one move, or else with moves_back=FUNCTION, which yields the moves into a state."
+)
+IN_ARRAYS = " If a state fits a 64-bit integer, vectorized=True saves time and memory."
 
 
-def explore(
-    start: State,
-    moves: OwnMoves[State],
-    is_goal: Callable[[State], bool],
-    *,
-    place: Callable[[State], Hashable] | None = None,
-    lower_bound: Callable[[State], Cost] | None = None,
-    look: Callable[[State], Rows] | None = None,
-    legend: Mapping[str, str] | None = None,
-    state_name: Callable[[State], object] | None = None,
-    name: str = "rules",
-    max_states: int = MAX_STATES,
-) -> Problem[State]:
-    """Make a problem of your own rules. The states may be endless, if a goal can be reached.
+@dataclass(eq=False, repr=False, kw_only=True)
+class Rules(Problem[State], Reroutable):
+    """`own_goal` says what wins, or else `goals` lists it. With neither, there is no goal."""
 
-    Parameters
-    ----------
-    start
-        The first state. States can be any hashable values.
-    moves : callable
-        Given a state, it yields `(label, next_state)` for each move, or `(label, next_state, cost)`
-        where the cost is not 1. Labels become text, and must tell a state's moves apart. After
-        the cost may come the mechanics that it uses: a name, a list of names, or amounts by name.
-    is_goal : callable
-        Given a state, it says whether play is won.
-    place : callable, optional
-        Gives what a state stands on, which `chokepoints` counts by and `edits` closes.
-    lower_bound : callable, optional
-        Gives no more than the cost from a state to a goal, to narrow the search. It is 0 at a goal,
-        and no move lowers it by more than that move costs.
-    look : callable, optional
-        Gives a state as rows of text, to draw.
-    legend : dict, optional
-        Names the characters of `look` for pictures, as in `{"$": "crate"}`.
-    state_name : callable, optional
-        Gives a state's name in tables, such as the key by which a game looks up its `hints`.
-    name : str
-    max_states : int
-        The size of graph past which a question is refused.
-
-    Returns
-    -------
-    Problem
-
-    Examples
-    --------
-    >>> doubling = toolkit.explore(1, lambda n: [("+1", n + 1), ("*2", n * 2)], lambda n: n == 10)
-    >>> [str(path) for path in toolkit.shortest_paths(doubling)]
-    ['*2 *2 +1 *2', '+1 *2 +1 *2']
-    """
-    optional = {"place": place, "lower_bound": lower_bound, "look": look, "state_name": state_name}
-    given = {name: function for name, function in optional.items() if function is not None}
-    for role, function in ({"moves": moves, "is_goal": is_goal} | given).items():
-        _require_function_of_a_state(role, function)
-    if not isinstance(legend or {}, Mapping):
-        raise InputError(f"`legend=` is {legend!r}. Give a dict, such as {{'$': 'crate'}}.")
-    palette = Palette({str(mark): str(meaning) for mark, meaning in (legend or {}).items()})
-    problem = Rules(start, moves, is_goal, place, lower_bound, look, state_name, palette)
-    problem.name, problem.max_states = name, max_states
-    return problem
-
-
-def _require_function_of_a_state(role: str, function: object) -> None:
-    if not callable(function):
-        raise InputError(f"{role} is {function!r}. Give a function of a state.")
-    try:
-        signature(function, follow_wrapped=False).bind(None)
-    except TypeError:
-        raise InputError(f"{role} must take one argument. Define it as {role}(state).") from None
-    except ValueError:  # a built-in function that does not say what it takes
-        pass
-
-
-@dataclass(eq=False, repr=False)
-class Rules(Problem[State]):
     start: State
     own_moves: OwnMoves[State]
-    own_goal: Callable[[State], bool]
+    own_goal: Callable[[State], Any] | None
+    goals: Sequence[State] | None
+    is_reversible: bool
+    own_moves_back: OwnMoves[State] | None
     own_place: Callable[[State], Hashable] | None
     own_bound: Callable[[State], Cost] | None
     own_look: Callable[[State], Rows] | None
     own_name: Callable[[State], object] | None
     palette: Palette
 
+    def __post_init__(self) -> None:
+        self.start = self._as_state(self.start, "start")
+        if self.goals is not None:
+            self.goals = [*dict.fromkeys(self._as_state(goal, "goal") for goal in self.goals)]
+        self.has_ends = self.own_goal is not None or self.goals is not None
+        if self.is_reversible:
+            self.read_as = {Phrase("reversible"): "moves taken as reversible"}
+        elif self.own_moves_back:
+            self.read_as = {Phrase("moves_back"): "moves_back taken as complete"}
+
+    def _as_state(self, given: Any, role: str) -> Any:
+        with self._mistakes_placed():
+            return hashable(given)
+
+    @property
+    def promise(self) -> str | None:
+        """The keyword by which the user gave the moves back, if they did."""
+        return "reversible=True" if self.is_reversible else self.own_moves_back and "moves_back"
+
+    def require_ends(self) -> None:
+        if not self.has_ends:
+            raise InputError(
+                f"{self.name}: these rules have no goal. Give explore is_goal, goal or goals. For "
+                "the ways from the start to everywhere, use `distances` or `growth`."
+            )
+
+    def with_ends(self, start: object, goals: Sequence[object]) -> Problem:
+        if goals and self.own_place:  # which may name places, and no states
+            return Rerouted(self, start, goals)
+        other = self.changed()
+        if start is not None:
+            other.start = self._state_called(start, "start")
+        if goals:
+            other.goals = [*dict.fromkeys(self._state_called(goal, "goal") for goal in goals)]
+            other.own_goal = other.own_bound = None
+            other.has_ends = True
+        return other
+
+    def _state_called(self, given: object, role: str) -> Any:
+        return state_called(self, given, role)
+
+    # The rules
+
+    @cached_property
+    def _goal_test(self) -> Callable[[State], Any]:
+        return self.own_goal or frozenset(self.goals or ()).__contains__
+
     def is_goal(self, state: State) -> bool:
-        verdict: object = self.own_goal(state)
+        verdict: object = self._goal_test(state)
         is_collection = isinstance(verdict, list | tuple)
         if isinstance(verdict, Iterator) or (
             is_collection and not isinstance(self.own_moves(state), Iterable)
@@ -117,9 +118,36 @@ class Rules(Problem[State]):
     @property
     def state_space(self) -> StateSpace[State]:
         self.is_goal(self.start)  # whose check the search skips, to save time
-        return StateSpace(self.start, self.moves, self.own_goal, self.own_bound, self._where(None))
+        return StateSpace(
+            self.start, self.moves, self._goal_test, self.own_bound, self._where(None)
+        )
 
     def moves(self, state: State) -> Iterator[Move[State]]:
+        moves = self._checked_moves(state)
+        return self._costing_one(moves, state) if self.promise else moves
+
+    def moves_back(self, state: State) -> Iterator[Move[State]]:
+        """Yield the label and the earlier state of each move into a state. A label may recur."""
+        assert self.own_moves_back
+        given = self.own_moves_back(state)
+        for move in given if isinstance(given, Iterable) else [given]:
+            if not isinstance(move, tuple | list) or _lacks_label(state, move):
+                raise InputError(
+                    f"{self._where(given)}moves_back({state!r}) gave {move!r}. "
+                    "Yield (label, earlier_state)."
+                )
+            yield from self._costing_one([move], state)
+
+    def _costing_one(self, moves: Iterable[Any], state: State) -> Iterator[Move[State]]:
+        for move in moves:
+            if len(move) > 2 and move[2] != 1:
+                raise InputError(
+                    f"{self._where(None)}{self.promise} is for moves that all cost 1, but "
+                    f"{move[0]!r} costs {move[2]!r} at {state!r}. Leave out the one or the other."
+                )
+            yield move
+
+    def _checked_moves(self, state: State) -> Iterator[Move[State]]:
         seen: dict[str, Any] = {}
         move: Any
         given: Any = self.own_moves(state)
@@ -141,15 +169,60 @@ class Rules(Problem[State]):
                     "so give each move its own.",
                 )
 
+    # The graphs
+
+    @cached_property
+    def packed_rules(self) -> PackedRules | None:
+        if not self.promise:
+            return None
+        back = self.own_moves_back and MovesOf(self.own_moves_back, self.moves_back)
+        return PlainMoves(self.start, self.goals, MovesOf(self.own_moves, self.moves), back)
+
     def whole_graph(self) -> ProblemGraph:
-        return self._with_ties_noted(super().whole_graph())
+        with self._mistakes_placed():
+            return self._with_ties_noted(self._all_from_start(ends_at_goals=False))
 
     def play_graph(self) -> ProblemGraph:
-        graph = explore_states(self.state_space, self.max_states, ends_at_goals=True)
-        return self._with_ties_noted(graph)
+        with self._mistakes_placed():
+            return self._with_ties_noted(self._all_from_start(ends_at_goals=True))
 
     def within(self, slack: Exact) -> ProblemGraph:
-        return self._with_ties_noted(super().within(slack))
+        rules = self.packed_rules
+        with self._mistakes_placed():
+            if rules and rules.goes_from_both_ends and not self.own_bound:
+                return self._from_both_ends(rules, floor(slack))
+            try:
+                return self._with_ties_noted(self._from_start(slack))
+            except TooLargeError as error:
+                raise TooLargeError(f"{error}{self._faster_ways()}") from None
+
+    def _all_from_start(self, ends_at_goals: bool) -> ProblemGraph:
+        graph = explore_states(self.state_space, self.max_states, ends_at_goals=ends_at_goals)
+        if rules := self.packed_rules:
+            states = as_objects([*map(graph.state, range(graph.size))])
+            require_promise(rules, graph, states, ends_at_goals)
+        return graph
+
+    def _from_start(self, slack: Exact) -> ProblemGraph:
+        return explore_states(self.state_space, self.max_states, slack)
+
+    def _from_both_ends(self, rules: PackedRules, slack: int) -> ProblemGraph:
+        first_answer = [*islice(self.moves(self.start), self.max_states + 1)]
+        if len(first_answer) > self.max_states:
+            raise too_many_states(self.max_states)
+        graph = corridor_from_both_ends(rules, self.max_states, slack)
+        require_same_answer(self.moves, self.start, first_answer)
+        return graph
+
+    def _faster_ways(self) -> str:
+        return "" if self.own_bound else FROM_BOTH_ENDS + IN_ARRAYS
+
+    @contextmanager
+    def _mistakes_placed(self) -> Iterator[None]:
+        try:
+            yield
+        except MistakeError as error:
+            raise InputError(f"{self._where(None)}{error}") from None
 
     def _with_ties_noted(self, graph: ProblemGraph) -> ProblemGraph:
         """Only a search shows whether the rules' costs are computed."""
@@ -172,6 +245,8 @@ class Rules(Problem[State]):
 
     def lower_bound(self, state: State) -> Cost:
         return self.own_bound(state) if self.own_bound else 0
+
+    # Places, looks and words
 
     def place(self, state: State) -> Hashable:
         place = self.own_place(state) if self.own_place else state

@@ -12,16 +12,22 @@ from itertools import product
 
 import numpy as np
 
-from toolkit.model import Array, ProblemGraph
+from toolkit.model import Array
 from toolkit.problems.boards import BLANK
+from toolkit.search.packed.rules import Edges, PackedRules
 
 Cells = tuple[str, ...]
 
 SLIDES = {"D": (1, 0), "L": (0, -1), "R": (0, 1), "U": (-1, 0)}  # the tile's rows and columns
 
 
-class Packing:
-    def __init__(self, board: Cells, width: int) -> None:
+class PackedTiles(PackedRules):
+    is_reversible = True
+    is_bipartite = True  # since the blank changes colour on a chessboard with each slide
+    chunk_size = 1 << 15
+    goals: Array
+
+    def __init__(self, board: Cells, goals: Sequence[Cells], width: int) -> None:
         self.tiles = [BLANK, *sorted(set(board) - {BLANK})]
         self.size = len(board)
         self.height = len(board) // width
@@ -34,49 +40,46 @@ class Packing:
             (self._low_bits(down, right), (down * width + right) * self.bits)
             for down, right in SLIDES.values()
         ]
+        self.start, self.goals = self.pack([board]), self.pack(goals)
+        if self.dtype == object:
+            self.chunk_size = 1 + (1 << 20) // self.size
 
-    def pack(self, board: Cells) -> Array:
-        fields = (self.tiles.index(tile) << at * self.bits for at, tile in enumerate(board))
-        return np.array([sum(fields)], self.dtype)
+    def pack(self, boards: Sequence[Cells]) -> Array:
+        numbers = {tile: number for number, tile in enumerate(self.tiles)}
+        packed = [
+            sum(numbers[tile] << at * self.bits for at, tile in enumerate(board))
+            for board in boards
+        ]
+        return np.array(packed, self.dtype)
 
-    def unpack(self, packed: int) -> Cells:
+    def unpack(self, states: Array, index: int) -> Cells:
+        packed = states.item(index)
         return tuple(self.tiles[packed >> at * self.bits & self.field] for at in range(self.size))
 
-    def slide(self, boards: Array) -> Iterator[tuple[Array, Array]]:
+    def label(self, move: int) -> str:
+        return [*SLIDES][move]
+
+    def edges(self, states: Array) -> Edges:
+        tails, heads = zip(*self._slide(states), strict=True)
+        moves = np.repeat(np.arange(len(SLIDES), dtype=np.int8), [*map(len, tails)])
+        return Edges(np.concatenate(tails), moves, np.concatenate(heads))
+
+    def successors(self, states: Array) -> Array:
+        return np.concatenate([after for _, after in self._slide(states)])
+
+    def _slide(self, boards: Array) -> Iterator[tuple[Array, Array]]:
         """Give, for each of SLIDES, the indexes of the boards that allow it and what they
         become."""
         filled = boards
         for bit in range(1, self.bits):
             filled = filled | boards >> bit
+        empty = ~filled
         for allowed, shift in self._slides:
-            blanks = ~filled & allowed
-            able = np.flatnonzero(blanks)
-            before = boards[able]
-            tiles = before & _shifted(blanks[able], -shift) * self.field
+            blanks = empty & allowed
+            (able,) = (blanks != 0).nonzero()
+            before = boards.take(able)
+            tiles = before & _shifted(blanks.take(able), -shift) * self.field
             yield able, before ^ tiles ^ _shifted(tiles, shift)
-
-    def neighbours(self, boards: Array) -> Array:
-        return np.concatenate([after for _, after in self.slide(boards)])
-
-    def graph(self, boards: Array, start: Cells, goals: Sequence[Cells]) -> ProblemGraph:
-        """Return the graph of these boards, which must be sorted, with every move between two of
-        them."""
-        tails, heads = [], []
-        for able, after in self.slide(boards):
-            places, present = find(boards, after)
-            tails.append(able[present])
-            heads.append(places[present])
-        ends, reached = find(boards, np.concatenate([*map(self.pack, goals)]))
-        return ProblemGraph(
-            size=len(boards),
-            tails=np.concatenate(tails),
-            heads=np.concatenate(heads),
-            moves=np.repeat(np.arange(len(SLIDES), dtype=np.int8), list(map(len, tails))),
-            labels=list(SLIDES),
-            state=lambda vertex: self.unpack(int(boards[vertex])),
-            start=int(boards.searchsorted(self.pack(start))[0]),
-            goals=ends[reached],
-        )
 
     def _low_bits(self, down: int, right: int) -> int:
         return sum(
@@ -84,12 +87,6 @@ class Packing:
             for row, column in product(range(self.height), range(self.width))
             if 0 <= row - down < self.height and 0 <= column - right < self.width
         )
-
-
-def find(boards: Array, wanted: Array) -> tuple[Array, Array]:
-    """Return where each wanted board stands among sorted boards, and whether it is there at all."""
-    places = np.minimum(boards.searchsorted(wanted), len(boards) - 1)
-    return places, boards[places] == wanted
 
 
 def _shifted(values: Array, shift: int) -> Array:

@@ -20,14 +20,14 @@ from toolkit.errors import InputError
 from toolkit.files.output import whole_file
 from toolkit.model import Array
 from toolkit.problems.boards import BLANK
-from toolkit.problems.tiles.packing import Cells, Packing
-from toolkit.problems.tiles.search import LowerBound
+from toolkit.problems.tiles.packing import Cells, PackedTiles
+from toolkit.search.packed.bounded import LowerBound
 
 GROUP = 6
 UNSEEN = 255
 
 
-def lower_bounds(packing: Packing, goal: Cells) -> list[LowerBound]:
+def lower_bounds(packing: PackedTiles, goal: Cells) -> list[LowerBound]:
     """Return a bound for the board and, if it is square, another for its mirror image.
 
     Each view is turned to put the goal's blank top left, so that most goals share their tables.
@@ -41,7 +41,7 @@ def lower_bounds(packing: Packing, goal: Cells) -> list[LowerBound]:
     return [_bound(packing, goal, view) for view in views]
 
 
-def _bound(packing: Packing, goal: Cells, view: Array) -> LowerBound:
+def _bound(packing: PackedTiles, goal: Cells, view: Array) -> LowerBound:
     """Return the bound for one view of the board. `view` holds the board's cell at each of the
     view's cells."""
     height, width = view.shape

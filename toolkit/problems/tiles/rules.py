@@ -5,17 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from math import factorial, floor, prod
 
-import numpy as np
-
 from toolkit.errors import TooLargeError, too_many_states
 from toolkit.files.columns import Code
-from toolkit.model import MAX_STATES, Array, Exact, Facts, Path, Problem, ProblemGraph
+from toolkit.model import MAX_STATES, Array, Exact, Facts, Path, ProblemGraph
 from toolkit.model.abilities import PathFigures
 from toolkit.model.looks import Board, Square, colour_numbers, is_colour
+from toolkit.model.packed import Packed
 from toolkit.problems.boards import BLANK, write_board
-from toolkit.problems.tiles import search
-from toolkit.problems.tiles.packing import SLIDES, Cells, Packing
-from toolkit.search.arrays import distinct
+from toolkit.problems.tiles.packing import SLIDES, Cells, PackedTiles
+from toolkit.search.packed.both_ends import corridor_from_both_ends
+from toolkit.search.packed.bounded import states_within_bounds
+from toolkit.search.packed.graphs import graph_between
+from toolkit.search.packed.sorted_sets import union
 
 # Boards that meet within this many states are not worth loading pattern tables for.
 SHALLOW_STATES = 50_000
@@ -29,7 +30,7 @@ def checksum(moves: Iterable[str]) -> int:
     return total
 
 
-class Tiles(Problem[Cells], PathFigures):
+class Tiles(Packed[Cells], PathFigures):
     kind = "tiles"
     can_always_return = True
     separator = ""
@@ -74,47 +75,54 @@ class Tiles(Problem[Cells], PathFigures):
         blanks = (divmod(board.index(BLANK), self.width) for board in (self.start, goal))
         return (swaps + sum(map(sum, blanks))) % 2 == 1
 
-    def whole_graph(self) -> ProblemGraph:
-        if self.space_size > self.max_states:
-            raise too_many_states(self.max_states, "the whole puzzle")
-        boards = search.everything(self._packing, self.start)
-        return self._packing.graph(boards, self.start, self.goals)
-
-    def within(self, slack: Exact) -> ProblemGraph:
-        spare = floor(slack) // 2 * 2  # all ways between two boards have one parity
-        if not (goals := [goal for goal in self.goals if not self.parity_forbids(goal)]):
-            return ProblemGraph.dead_end(self.start)
-        boards = distinct(np.concatenate([self._boards_towards(goal, spare) for goal in goals]))
-        if len(boards) > self.max_states:
-            raise too_many_states(self.max_states, "the corridor of shortest paths")
-        return self._packing.graph(boards, self.start, goals)
-
-    def _boards_towards(self, goal: Cells, slack: int) -> Array:
-        packing, ends = self._packing, (self.start, goal)
-        has_bound = self.distinct and not self.in_line and 9 < len(self.start) <= 16
-        try:
-            return search.meeting(
-                packing, *ends, slack, SHALLOW_STATES if has_bound else self._most_boards
-            )
-        except TooLargeError:
-            if not has_bound and self._most_boards < self.max_states:
-                raise TooLargeError(
-                    f"the search from both ends passes {self._most_boards:,} boards of this size. "
-                    f"Raise `max_states=` above {max(self.max_states, MAX_STATES):,}, or try an "
-                    "easier board."
-                ) from None
-            if not has_bound:
-                raise
-        from toolkit.problems.tiles.patterns import lower_bounds
-
-        return search.bounded(packing, *ends, slack, lower_bounds(packing, goal))
+    @cached_property
+    def packed_rules(self) -> PackedTiles:
+        goals = [goal for goal in self.goals if not self.parity_forbids(goal)]
+        return PackedTiles(self.start, goals, self.width)
 
     @property
-    def _most_boards(self) -> int:
+    def most_states(self) -> int:
         """A board of over 64 bits takes the time and memory of several states."""
-        bits = self._packing.bits * len(self.start)
+        bits = self.packed_rules.bits * len(self.start)
         affordable = max(self.max_states, MAX_STATES) // (2 + bits // 256)
         return self.max_states if bits <= 64 else min(self.max_states, affordable)
+
+    def whole_graph(self) -> ProblemGraph:
+        self.require_small_space()
+        return super().whole_graph()
+
+    def play_graph(self) -> ProblemGraph:
+        self.require_small_space()
+        return super().play_graph()
+
+    def require_small_space(self) -> None:
+        if self.space_size > self.max_states:
+            raise too_many_states(self.max_states, "the whole puzzle")
+
+    def within(self, slack: Exact) -> ProblemGraph:
+        rules = self.packed_rules
+        if not len(rules.goals):
+            return ProblemGraph.dead_end(self.start)
+        if not (self.distinct and not self.in_line and 9 < len(self.start) <= 16):
+            return super().within(slack)
+        try:
+            graph = corridor_from_both_ends(rules, SHALLOW_STATES, floor(slack))
+        except TooLargeError:
+            graph = graph_between(rules, self._boards_within_bounds(floor(slack)))
+        if graph.size > self.max_states:
+            raise too_many_states(self.max_states, "the corridor of shortest paths")
+        return graph
+
+    def _boards_within_bounds(self, slack: int) -> Array:
+        from toolkit.problems.tiles.patterns import lower_bounds
+
+        rules = self.packed_rules
+        spare = slack // 2 * 2  # all ways between two boards have one parity
+        goals = (goal for goal in self.goals if not self.parity_forbids(goal))
+        return union(
+            states_within_bounds(rules, rules.pack([goal]), spare, lower_bounds(rules, goal))
+            for goal in goals
+        )
 
     def facts(self, graph: ProblemGraph) -> Facts:
         return {"whole_states": self.space_size}
@@ -154,7 +162,3 @@ class Tiles(Problem[Cells], PathFigures):
         if self.distinct and not any(map(is_colour, tiles)):
             return {tile: self.goal.index(tile) // self.width for tile in tiles}
         return colour_numbers(tiles)
-
-    @cached_property
-    def _packing(self) -> Packing:
-        return Packing(self.start, self.width)

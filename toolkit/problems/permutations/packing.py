@@ -1,0 +1,179 @@
+"""Permutations applied to whole arrays of states.
+
+A place holds a small number for its piece: just enough bits to tell apart the pieces that can come
+there. A place that no move touches needs none. So the 24 stickers of a 2×2×2 cube fit one word:
+
+    W W B G ...  ->  ... 010 001 000 000      with W = 000, B = 001 and G = 010
+
+Where they do not fit, a state is a row of words, with a byte or two for each place.
+"""
+
+from abc import abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate
+from operator import lshift
+
+import numpy as np
+
+from toolkit.model import Array
+from toolkit.problems.permutations.notation import Permutation, inverse
+from toolkit.search.packed.rules import Edges, PackedRules
+
+Pieces = tuple[Hashable, ...]
+
+TABLE_BITS = 12  # so that the tables fit the processor's cache
+WORDS_AT_ONCE = 1 << 16
+
+
+def packed_permutations(
+    start: Pieces,
+    goals: Sequence[Pieces],
+    moves: Mapping[str, Permutation],
+    orbits: Sequence[Sequence[int]],
+) -> PackedRules:
+    """Return the rules for a start, and goals that have the same pieces in each orbit."""
+    choices: dict[int, list[Hashable]] = {}
+    for orbit in orbits:
+        pieces = [*dict.fromkeys(start[place] for place in orbit)]
+        choices |= dict.fromkeys(orbit, pieces) if pieces[1:] else {}
+    bits = sum(map(_bits_for, choices.values()))
+    return (_InOneWord if bits <= 64 else _InRows)(start, goals, moves, choices)
+
+
+def _bits_for(pieces: Sequence[Hashable]) -> int:
+    return (len(pieces) - 1).bit_length()
+
+
+class _PackedPermutations(PackedRules):
+    """A *field* is a place that can hold several pieces, its `choices`. `sources` has a row for
+    each move, with the field that each field's piece comes from."""
+
+    has_moves_back = True
+
+    def __init__(
+        self,
+        start: Pieces,
+        goals: Sequence[Pieces],
+        moves: Mapping[str, Permutation],
+        choices: Mapping[int, list[Hashable]],
+    ) -> None:
+        self._pieces, self._names = start, [*moves]
+        self.choices = dict(sorted(choices.items()))
+        fields = {place: field for field, place in enumerate(self.choices)}
+        own = [tuple(fields[move[place]] for place in fields) for move in moves.values()]
+        self.sources = np.array(own, int)
+        self.sources_back = np.array([*map(inverse, own)], int)
+        self.is_reversible = {*own} == {*map(inverse, own)}
+        self.start, self.goals = self._pack([start]), self._pack(goals)
+        self.chunk_size = 1 + WORDS_AT_ONCE // (len(moves) * self.start.size)
+
+    @abstractmethod
+    def _packed(self, numbers: list[list[int]]) -> Array:
+        """Return the states that have these numbers in their fields."""
+
+    @abstractmethod
+    def _numbers(self, states: Array, index: int) -> list[int]: ...
+
+    def _pack(self, states: Sequence[Pieces]) -> Array:
+        choices = self.choices.items()
+        return self._packed([[own.index(state[at]) for at, own in choices] for state in states])
+
+    def unpack(self, states: Array, index: int) -> Pieces:
+        pieces = [*self._pieces]
+        numbers = self._numbers(states, index)
+        for (place, choices), number in zip(self.choices.items(), numbers, strict=True):
+            pieces[place] = choices[number]
+        return tuple(pieces)
+
+    def label(self, move: int) -> str:
+        return self._names[move]
+
+    def edges(self, states: Array) -> Edges:
+        """`successors` gives all the moves of one state, and then those of the next."""
+        tails, moves = np.divmod(np.arange(len(states) * len(self._names)), len(self._names))
+        return Edges(tails, moves, self.successors(states))
+
+
+class _InOneWord(_PackedPermutations):
+    """A table says where a few neighbouring fields go under each move, for all that they can hold.
+    So a handful of look-ups make all the moves."""
+
+    @cached_property
+    def _widths(self) -> list[int]:
+        return [*map(_bits_for, self.choices.values())]
+
+    @cached_property
+    def _shifts(self) -> list[int]:
+        return [0, *accumulate(self._widths)]
+
+    def _packed(self, numbers: list[list[int]]) -> Array:
+        return np.array([sum(map(lshift, own, self._shifts)) for own in numbers], np.uint64)
+
+    def _numbers(self, states: Array, index: int) -> list[int]:
+        state = states.item(index)
+        fields = zip(self._shifts, self._widths, strict=False)
+        return [state >> shift & (1 << width) - 1 for shift, width in fields]
+
+    def successors(self, states: Array) -> Array:
+        return self._looked_up(self._tables, states)
+
+    def predecessors(self, states: Array) -> Array:
+        return self._looked_up(self._tables if self.is_reversible else self._tables_back, states)
+
+    def _looked_up(self, tables: list[tuple[int, Array]], states: Array) -> Array:
+        after = np.zeros((len(states), len(self.sources)), np.uint64)
+        for shift, table in tables:
+            after |= table.take((states >> shift & len(table) - 1).view(np.int64), axis=0)
+        return after.ravel()
+
+    @cached_property
+    def _tables(self) -> list[tuple[int, Array]]:
+        return self._tables_for(destinations=self.sources_back)
+
+    @cached_property
+    def _tables_back(self) -> list[tuple[int, Array]]:
+        return self._tables_for(destinations=self.sources)
+
+    def _tables_for(self, destinations: Array) -> list[tuple[int, Array]]:
+        """Return tables with a column for each move, each with the lowest bit that it reads."""
+        tables: list[tuple[int, Array]] = []
+        new_shifts = np.array(self._shifts, np.uint64)[destinations]
+        for field, width in enumerate(self._widths):
+            table = np.arange(1 << width, dtype=np.uint64)[:, None] << new_shifts[:, field]
+            shift = self._shifts[field]
+            if tables and len(tables[-1][1]) * len(table) <= 1 << TABLE_BITS:
+                shift, lower = tables.pop()
+                table = (table[:, None] | lower).reshape(-1, len(destinations))
+            tables.append((shift, table))
+        return tables
+
+
+class _InRows(_PackedPermutations):
+    @cached_property
+    def _field_type(self) -> np.dtype[np.unsignedinteger]:
+        return np.min_scalar_type(max(map(len, self.choices.values())) - 1)
+
+    def _packed(self, numbers: list[list[int]]) -> Array:
+        words = -(-len(self.choices) * self._field_type.itemsize // 8)
+        states = np.zeros((len(numbers), words), np.uint64)
+        for state, own in zip(states.view(self._field_type), numbers, strict=True):
+            state[: len(own)] = own
+        return states
+
+    def _numbers(self, states: Array, index: int) -> list[int]:
+        numbers: list[int] = states[index].view(self._field_type)[: len(self.choices)].tolist()
+        return numbers
+
+    def successors(self, states: Array) -> Array:
+        return self._permuted(self.sources, states)
+
+    def predecessors(self, states: Array) -> Array:
+        return self._permuted(self.sources_back, states)
+
+    def _permuted(self, sources: Array, states: Array) -> Array:
+        fields = states.view(self._field_type)
+        padded = np.tile(np.arange(fields.shape[1]), (len(sources), 1))
+        padded[:, : sources.shape[1]] = sources
+        after: Array = fields.take(padded.ravel(), axis=1).view(np.uint64)
+        return after.reshape(-1, states.shape[1])

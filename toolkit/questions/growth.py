@@ -1,0 +1,104 @@
+"""`growth`: how many states lie at each distance from the start, and which are the farthest?"""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from toolkit.errors import InputError, TooLargeError
+from toolkit.files.table import Table
+from toolkit.model import Facts, Problem, ProblemGraph
+from toolkit.model.abilities import Mapped
+from toolkit.problems.given import Options
+from toolkit.questions.asking import problem_of
+from toolkit.questions.finding import Finding
+from toolkit.questions.graph_stats import example_states, states_by_distance
+from toolkit.questions.words import Bars, Figures, Heading, Words
+from toolkit.search.growth import MOST_FARTHEST, Counts, packed_growth, plain_growth
+
+if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Growth(Finding):
+    problem: Problem
+    by_distance: list[int]
+    farthest_examples: list[object]
+
+    @classmethod
+    def of(cls, given: object, options: Options) -> Self:
+        problem = problem_of(given, options)
+        by_distance, farthest = _counted(problem)
+        return cls(problem, by_distance, example_states(problem, farthest))
+
+    @property
+    def totals(self) -> Facts:
+        return {
+            "states": sum(self.by_distance),
+            "farthest": len(self.by_distance) - 1,
+            "farthest_examples": self.farthest_examples,
+        }
+
+    def table(self) -> Table:
+        return Table(("distance", "states"), [*enumerate(self.by_distance)], len(self.by_distance))
+
+    def json_value(self) -> Facts:
+        return self.problem.identity() | {"by_distance": self.by_distance} | self.totals
+
+    def words(self) -> Words:
+        yield Heading.of(self.problem)
+        examples = "; ".join(map(str, self.farthest_examples[:3]))
+        yield Figures(self.totals | {"farthest_examples": examples})
+        yield Bars("States by distance from the start", self.by_distance)
+
+
+def growth(problem: object, start: object = None, **options: Any) -> "pd.DataFrame":
+    """Count the states that lie 0, 1, 2... moves from the start.
+
+    No graph is kept, so this goes far past `max_states`. Goals and costs play no part.
+
+    Parameters
+    ----------
+    problem, start, **options
+        As for `shortest_paths`.
+
+    Returns
+    -------
+    DataFrame
+        With the `states` at each `distance`. Its `attrs` have the number of `states` in all, the
+        `farthest` distance, and up to five `farthest_examples`.
+
+    Raises
+    ------
+    TooLargeError
+        If more than 30 times `max_states` would be held at once, or the memory would fill.
+
+    Examples
+    --------
+    >>> table = toolkit.growth(toolkit.permutation_puzzle("123", {"a": "(1 2)", "b": "(2 3)"}))
+    >>> table["states"].tolist(), table.attrs["farthest_examples"]
+    ([1, 2, 2, 1], ['321'])
+    """
+    found = Growth.of(problem, Options.of(options, start))
+    frame = found.table().frame()
+    frame.attrs.update(found.totals)
+    return frame
+
+
+def _counted(problem: Problem) -> Counts:
+    if rules := problem.packed_rules:
+        return packed_growth(rules, problem.max_states)
+    if isinstance(problem, Mapped):
+        if problem.map_graph.start is None:
+            raise InputError(f"{problem.name}: growth needs a start. Give `start=`.")
+        with suppress(TooLargeError):  # a map is a graph already, unless it has a budget or keys
+            return _counted_in(problem.whole_graph())
+    return plain_growth(problem.state_space, problem.max_states)
+
+
+def _counted_in(graph: ProblemGraph) -> Counts:
+    by_distance = states_by_distance(graph)
+    farthest = np.flatnonzero(graph.depths == len(by_distance) - 1)[:MOST_FARTHEST]
+    return Counts(by_distance, [*map(graph.state, farthest.tolist())])

@@ -1,0 +1,114 @@
+"""The search from both ends: from the start by moves, and from the goals by moves back.
+
+For a solution of 32 moves, each side goes about 16 deep, which takes far fewer states than one side
+would need. From where they meet, each is traced back to its own end. That leaves the states on the
+shortest paths, and the graph is built of those alone.
+"""
+
+from contextlib import suppress
+from math import inf
+
+import numpy as np
+
+from toolkit import progress
+from toolkit.errors import TooLargeError, too_many_states
+from toolkit.search.arrays import Array
+from toolkit.search.graph import ProblemGraph
+from toolkit.search.memory import MemoryWatch
+from toolkit.search.packed.frontiers import BreadthFirstSearch, CheckedSearch, search_from
+from toolkit.search.packed.graphs import graph_between
+from toolkit.search.packed.promises import require_promise, require_promise_between
+from toolkit.search.packed.rules import PackedRules, in_words
+from toolkit.search.packed.sorted_sets import among, union
+
+# From the start, before a user's word is taken that no move leads to the goals from there.
+STATES_TO_BE_SURE = 100_000
+
+
+def corridor_from_both_ends(rules: PackedRules, limit: int, slack: int) -> ProblemGraph:
+    """Return a graph that holds every way to a goal that is at most `slack` longer than the
+    shortest. The rules must list their goals, and have moves back."""
+    return _BothEnds(rules, limit).corridor(slack)
+
+
+class _BothEnds:
+    def __init__(self, rules: PackedRules, limit: int) -> None:
+        self.limit: float = limit
+        self.memory = MemoryWatch(limit)
+        self.rules = rules = in_words(rules, self._require_room)
+        assert rules.goals is not None
+        self.forward = search_from(rules, rules.start, rules.successors, is_traced=True)
+        self.backward = search_from(rules, rules.goals, rules.predecessors, is_traced=True)
+        self.sides = self.forward, self.backward
+
+    def corridor(self, slack: int) -> ProblemGraph:
+        while not len(self._middle(0)):
+            if not len(self._advance(side := self._narrower())):
+                return self._without_solution(side)
+        for _ in range(slack):
+            if not len(self._advance(side := self._narrower())):  # so it has all that matters
+                return self._checked_graph(union(side.frontiers))
+        self.limit = inf  # since tracing and checking number further neighbours, but keep none
+        middle = self._middle(slack)
+        before = self.forward.leading_to(middle, self.rules.predecessors, slack)
+        after = self.backward.leading_to(middle, self.rules.successors, slack)
+        if slack:
+            return self._checked_graph(union(before + after))
+        by_distance = before[::-1] + after[1:]
+        distances = np.repeat(np.arange(len(by_distance), dtype=float), [*map(len, by_distance)])
+        return self._checked_graph(np.concatenate(by_distance), distances)
+
+    def _narrower(self) -> BreadthFirstSearch:
+        return min(self.sides, key=lambda side: len(side.frontiers[-1]))
+
+    def _advance(self, side: BreadthFirstSearch) -> Array:
+        searched = self.forward.size + self.backward.size
+        return side.advance(lambda more: self._require_room(searched + more))
+
+    def _require_room(self, states: int) -> None:
+        if states > self.limit:
+            raise too_many_states(int(self.limit), "the search from both ends")
+        self.memory.check(states)
+        progress.report("Searching from both ends", states)
+
+    def _middle(self, slack: int) -> Array:
+        """Return the states that both sides have, once they are `slack` past their meeting."""
+        ahead, behind = (side.frontiers[-slack - 1 :] for side in self.sides)
+        return among(union(ahead), union(behind)) if slack else among(ahead[0], behind[0])
+
+    def _without_solution(self, finished: BreadthFirstSearch) -> ProblemGraph:
+        """Return the graph of a problem in which one side has run out of states.
+
+        Rules often give a goal no moves, whatever they promise. So the start is searched a little
+        further, where a move into the other side would show that.
+        """
+        rules, forward = self.rules, self.forward
+        if rules.is_promised and finished is self.backward:
+            self.limit = min(self.limit, forward.size + finished.size + STATES_TO_BE_SURE)
+            behind = union(finished.frontiers)
+            with suppress(TooLargeError):
+                while len(forward.frontiers[-1]) and not len(among(forward.frontiers[-1], behind)):
+                    self._advance(forward)
+            self.limit = inf
+            require_promise_between(rules, union([behind, *forward.frontiers[-2:]]))
+        self._require_moves_back(rules.start)
+        return ProblemGraph.dead_end(rules.unpack(rules.start, 0))
+
+    def _checked_graph(self, states: Array, distances: Array | None = None) -> ProblemGraph:
+        """Return the graph of the corridor, unless it or the search shows a promise to be false."""
+        rules = self.rules
+        graph = graph_between(rules, states, distances)
+        if rules.is_promised:
+            states_in_order = np.sort(states)
+            self._require_moves_back(states_in_order)
+            for side in self.sides:
+                if isinstance(side, CheckedSearch):
+                    side.require_last_moves_undone(states_in_order)
+            require_promise(rules, graph, states)
+        return graph
+
+    def _require_moves_back(self, corridor: Array) -> None:
+        """Compare a user's moves with their moves back, on all the states that were expanded."""
+        if self.rules.is_promised and not self.rules.is_reversible:
+            expanded = (each for side in self.sides for each in side.frontiers[:-1])
+            require_promise_between(self.rules, union([corridor, *expanded]))

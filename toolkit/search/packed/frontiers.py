@@ -1,0 +1,146 @@
+"""A breadth-first search that keeps its frontiers as sorted arrays, and no edges.
+
+A *frontier* is the set of the states at one distance. Where moves can be undone, its neighbours lie
+in it, in the one before or in the next, so the earlier ones need not be looked at.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from toolkit.search.arrays import Array
+from toolkit.search.numbering import index_of
+from toolkit.search.packed.promises import imbalance, require_promise_between, scrambled
+from toolkit.search.packed.rules import NumberedRules, PackedRules
+from toolkit.search.packed.sorted_sets import among, new_states, union, without
+
+Expand = Callable[[Array], Array]  # gives the neighbours of some states, in any order
+Watch = Callable[[int], None]  # is told of a number of states, and may refuse so many
+FEWEST_FORGOTTEN = 1_000_000  # numbered states
+
+
+class BreadthFirstSearch:
+    """`frontiers` begins with the `sources`. The rules' states are single words."""
+
+    def __init__(self, rules: PackedRules, sources: Array, expand: Expand) -> None:
+        self.rules, self.expand = rules, expand
+        self.frontiers = [np.sort(sources)]
+        self.size = len(sources)  # of all frontiers so far
+        # With one source, no move then stays within a frontier.
+        self._alternates = rules.is_bipartite and len(sources) == 1
+        self._reached = [*self.frontiers]  # all of them, joined into a few sets
+
+    def advance(self, watch: Watch) -> Array:
+        """Add the next frontier, and return it. `watch` is told of its size while it grows."""
+        frontier = new_states(self._neighbours(watch), self._known(), watch)
+        watch(len(frontier))
+        self.frontiers.append(frontier)
+        self.size += len(frontier)
+        if not self.rules.is_reversible:
+            self._reached.append(frontier)
+            while len(self._reached) > 1 and len(self._reached[-2]) <= 2 * len(self._reached[-1]):
+                self._reached[-2:] = [union(self._reached[-2:])]
+        return frontier
+
+    @property
+    def held(self) -> int:
+        """How many states the search needs to go on."""
+        return sum(map(len, self.frontiers[-2:])) if self.rules.is_reversible else self.size
+
+    def forget_early_frontiers(self) -> None:
+        del self.frontiers[:-2]
+        rules = self.rules
+        if not (isinstance(rules, NumberedRules) and rules.is_reversible):
+            return
+        if rules.numbering.size > 2 * self.held + FEWEST_FORGOTTEN:
+            self.frontiers = rules.keep_only(self.frontiers)
+
+    def leading_to(self, ends: Array, step_back: Expand, slack: int) -> list[Array]:
+        """Return the ends, and then those states that are 1, 2, 3... moves before one of them, on a
+        way that reaches it by the time of the last frontier."""
+        found = [ends]
+        for depth in reversed(range(len(self.frontiers) - 1)):
+            chunks = (step_back(chunk) for _, chunk in self.rules.chunks(found[-1]))
+            near = new_states(chunks, (), lambda _: None)
+            in_time = self.frontiers[max(0, depth - slack) : depth + 1]
+            found.append(union(among(near, each) for each in in_time))
+        return found
+
+    def _known(self) -> list[Array]:
+        """Return the sets that a move from the last frontier may lead back into."""
+        if not self.rules.is_reversible:
+            return self._reached
+        return self.frontiers[-2:-1] if self._alternates else self.frontiers[-2:]
+
+    def _neighbours(self, watch: Watch) -> Iterator[Array]:
+        for _, chunk in self.rules.chunks(self.frontiers[-1]):
+            yield self.expand(chunk)
+            watch(0)
+
+
+class CheckedSearch(BreadthFirstSearch):
+    """A search of rules that are only said to be reversible.
+
+    The moves from one frontier into the next must be matched by those of the next back into it, and
+    the moves within a frontier by each other. A checksum tells that with no list of moves. Only if
+    it fails, as it also does where two moves lead to one state, are the moves compared one by one.
+    """
+
+    def __init__(self, rules: PackedRules, sources: Array, keeps_last_moves: bool) -> None:
+        super().__init__(rules, sources, rules.successors)
+        self._keeps_last_moves = keeps_last_moves
+        self._last_moves: list[tuple[Array, Array]] = []  # into the last frontier
+        self._onward = 0  # the checksum of those
+
+    def require_last_moves_undone(self, corridor: Array) -> None:
+        """Check those moves into the last frontier that can be judged, though it was not expanded.
+
+        One into the corridor that has no way back was not traced, so its tail is not in the
+        corridor. And a state that stands in an early frontier too was entered by such a move.
+        """
+        *earlier, last = self.frontiers
+        again = union(among(last, each) for each in earlier[:-2])
+        heads_in_doubt = union([again, among(corridor, last)])
+        index = index_of(heads_in_doubt)
+        tails = union(tails[index(heads) >= 0] for tails, heads in self._last_moves)
+        if len(again) or len(without(tails, [corridor])):
+            require_promise_between(self.rules, union([tails, heads_in_doubt]))
+
+    def _neighbours(self, watch: Watch) -> Iterator[Array]:
+        recent = np.concatenate(self.frontiers[-2:])
+        index = index_of(recent)
+        unmatched, self._onward, self._last_moves = self._onward, 0, []
+        for _, chunk in self.rules.chunks(self.frontiers[-1]):
+            tails, heads = self.rules.arcs(chunk)
+            is_recent = index(heads) >= 0
+            (back,), (onward,) = is_recent.nonzero(), (~is_recent).nonzero()
+            words, new = scrambled(chunk), heads.take(onward)
+            unmatched += imbalance(words.take(tails.take(back)), scrambled(heads.take(back)))
+            tails = tails.take(onward)
+            self._onward += imbalance(words.take(tails), scrambled(new))
+            if self._keeps_last_moves:
+                self._last_moves.append((chunk.take(tails), new))
+            yield new
+            watch(0)
+        if unmatched % 2**64:
+            require_promise_between(self.rules, recent)
+
+    def _known(self) -> list[Array]:
+        return []  # since the moves back are left out already
+
+
+def search_from(
+    rules: PackedRules, sources: Array, expand: Expand, is_traced: bool
+) -> BreadthFirstSearch:
+    """Return a search that suits the rules. It `is_traced` if paths will be followed back."""
+    if rules.is_promised and rules.is_reversible:
+        return CheckedSearch(rules, sources, is_traced)
+    return BreadthFirstSearch(rules, sources, expand)
+
+
+def reachable_states(rules: PackedRules) -> Array:
+    """Return the set of the states that the start reaches, which must be few enough to hold."""
+    search = BreadthFirstSearch(rules, rules.start, rules.successors)
+    while len(search.frontiers[-1]):
+        search.advance(lambda _: None)
+    return union(search.frontiers)

@@ -1,0 +1,99 @@
+"""Holds a user's rules to their word: that moves can be undone, or that `moves_back` gives them.
+
+A search from the goal rests on that word, and would silently miss paths if it were false.
+"""
+
+import numpy as np
+
+from toolkit.search.arrays import Array, distinct
+from toolkit.search.graph import ProblemGraph
+from toolkit.search.numbering import MIXER, index_of
+from toolkit.search.packed.graphs import graph_between
+from toolkit.search.packed.rules import PackedRules
+from toolkit.search.packed.sorted_sets import without
+from toolkit.search.state_space import MistakeError
+
+OTHER_MIXER = np.uint64(0xD6E8FEB86659FD93)  # any odd number with its bits well spread
+
+
+def require_promise_between(rules: PackedRules, states: Array) -> None:
+    """Refuse rules that break their promise between any two of some distinct states."""
+    require_promise(rules, graph_between(rules, states), states)
+
+
+def require_promise(
+    rules: PackedRules, graph: ProblemGraph, states: Array, ends_at_goals: bool = False
+) -> None:
+    """Refuse rules that break their promise between any two vertices, whose `states` these are.
+
+    The graph must have every move between them, except those from a goal if it `ends_at_goals`.
+    """
+    if not rules.is_promised:
+        return
+
+    def as_set(tails: Array, heads: Array) -> Array:
+        if ends_at_goals:
+            are_kept = ~(np.isin(tails, graph.goals) | np.isin(heads, graph.goals))
+            tails, heads = tails[are_kept], heads[are_kept]
+        return distinct(tails.astype(np.int64) * graph.size + heads)
+
+    there = as_set(graph.tails, graph.heads)
+    if rules.is_reversible:
+        back = as_set(graph.heads, graph.tails)
+    else:
+        back = as_set(*_arcs_back_between(rules, states))
+    if np.array_equal(there, back):
+        return
+    if len(unanswered := without(there, [back])):
+        tail, head = divmod(unanswered.item(0), graph.size)
+        raise _move_with_no_way_back(rules, graph, tail, head)
+    tail, head = map(graph.state, divmod(without(back, [there]).item(0), graph.size))
+    raise MistakeError(
+        f"moves_back({head!r}) gave {tail!r}, but no move leads from there to {head!r}. "
+        "Make moves_back yield only the moves into a state."
+    )
+
+
+def _arcs_back_between(rules: PackedRules, states: Array) -> tuple[Array, Array]:
+    vertex_of = index_of(states)
+    all_tails, all_heads = [], []
+    for first, chunk in rules.chunks(states):
+        heads, earlier = rules.arcs_back(chunk)
+        tails = vertex_of(earlier)
+        all_tails.append(tails[tails >= 0])
+        all_heads.append(first + heads[tails >= 0])
+    return np.concatenate(all_tails), np.concatenate(all_heads)
+
+
+def _move_with_no_way_back(
+    rules: PackedRules, graph: ProblemGraph, tail: int, head: int
+) -> MistakeError:
+    edge = np.flatnonzero((graph.tails == tail) & (graph.heads == head))[0]
+    before, after = graph.state(tail), graph.state(head)
+    move = f"the move {graph.labels[graph.moves[edge]]!r} leads from {before!r} to {after!r}"
+    if rules.is_reversible:
+        return MistakeError(
+            f"reversible=True is not so: {move}, and no move leads back. "
+            "Leave it out, or give moves_back in its place."
+        )
+    return MistakeError(
+        f"{move}, but moves_back({after!r}) does not give {before!r}. "
+        "Make moves_back yield every move into a state."
+    )
+
+
+def scrambled(states: Array) -> Array:
+    """Return a word for each state that shows nothing of its pattern."""
+    words = states * MIXER
+    words ^= words >> 32
+    words *= OTHER_MIXER
+    words ^= words >> 29
+    return words
+
+
+def imbalance(tails: Array, heads: Array) -> int:
+    """Return a checksum of some moves between scrambled states, in which each cancels its reverse.
+
+    It is 0 modulo 2**64 if they all have one, and otherwise only by a chance of about 2**-60.
+    """
+    return int((tails * (heads >> 7) - heads * (tails >> 7)).sum())

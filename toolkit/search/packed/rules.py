@@ -1,0 +1,140 @@
+"""Rules on packed states, which give the moves of a whole frontier in a few calls of numpy.
+
+An array of states has a 64-bit word for each, or a row of such words, or a Python object.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from toolkit.search.arrays import Array
+from toolkit.search.numbering import index_of, numbering_for
+
+
+class Edges(NamedTuple):
+    """The moves from some states. Each leaves the state at the index in `tails`, has the number in
+    `moves`, and leads to the state in `heads`."""
+
+    tails: Array
+    moves: Array
+    heads: Array
+
+
+class PackedRules(ABC):
+    """A start, its moves and its goals. Every move costs 1."""
+
+    start: Array  # of one state
+    goals: Array | None = None  # where they are listed, and not just recognised
+    is_reversible = False  # True if every move can be undone by one move
+    has_moves_back = False  # True if `arcs_back` gives the moves into a state
+    is_bipartite = False  # True if it is reversible, and every cycle has an even length
+    is_promised = False  # True if only a user says one of those, so that it must be checked
+    chunk_size = 1 << 13  # states whose working arrays fit the processor's cache
+
+    @abstractmethod
+    def edges(self, states: Array) -> Edges: ...
+
+    @abstractmethod
+    def label(self, move: int) -> str: ...
+
+    @abstractmethod
+    def unpack(self, states: Array, index: int) -> Any:
+        """Return one of some states as the problem's plain rules have it."""
+
+    def is_goal(self, states: Array) -> Array:
+        """Return a mask of the goals among some states."""
+        if self.goals is None:
+            return np.zeros(len(states), bool)
+        if _are_words(states):
+            return np.isin(states, self.goals)
+        is_listed: Array = index_of(self.goals)(states) >= 0
+        return is_listed
+
+    @property
+    def goes_from_both_ends(self) -> bool:
+        return self.goals is not None and (self.is_reversible or self.has_moves_back)
+
+    # Rules may give these faster, since they need no labels.
+
+    def arcs(self, states: Array) -> tuple[Array, Array]:
+        """Return the tails and the heads of `edges`."""
+        tails, _, heads = self.edges(states)
+        return tails, heads
+
+    def arcs_back(self, states: Array) -> tuple[Array, Array]:
+        """Return the moves into some states: the index of each one's head, and its tail."""
+        return self.arcs(states)
+
+    def successors(self, states: Array) -> Array:
+        return self.arcs(states)[1]
+
+    def predecessors(self, states: Array) -> Array:
+        return self.successors(states) if self.is_reversible else self.arcs_back(states)[1]
+
+    def chunks(self, states: Array) -> Iterator[tuple[int, Array]]:
+        """Yield some states a few at a time, with the index of the first of each chunk."""
+        for first in range(0, len(states), self.chunk_size):
+            yield first, states[first : first + self.chunk_size]
+
+
+class NumberedRules(PackedRules):
+    """Rules whose states are rows or objects, with each state's number in its place. Numbers can be
+    sorted quickly. `watch` is told how many states are held, and may refuse more."""
+
+    def __init__(self, rules: PackedRules, watch: Callable[[int], None]) -> None:
+        self.rules, self.watch = rules, watch
+        self.numbering = numbering_for(rules.start)
+        self.start = self._numbers(rules.start)
+        self.goals = None if rules.goals is None else self._numbers(rules.goals)
+        self.is_reversible, self.has_moves_back = rules.is_reversible, rules.has_moves_back
+        self.is_bipartite, self.is_promised = rules.is_bipartite, rules.is_promised
+        self.chunk_size = rules.chunk_size
+
+    def edges(self, states: Array) -> Edges:
+        edges = self.rules.edges(self._states(states))
+        return edges._replace(heads=self._numbers(edges.heads))
+
+    def label(self, move: int) -> str:
+        return self.rules.label(move)
+
+    def unpack(self, states: Array, index: int) -> Any:
+        return self.rules.unpack(self.numbering.keys, states.item(index))
+
+    def arcs(self, states: Array) -> tuple[Array, Array]:
+        tails, heads = self.rules.arcs(self._states(states))
+        return tails, self._numbers(heads)
+
+    def arcs_back(self, states: Array) -> tuple[Array, Array]:
+        heads, tails = self.rules.arcs_back(self._states(states))
+        return heads, self._numbers(tails)
+
+    def successors(self, states: Array) -> Array:
+        return self._numbers(self.rules.successors(self._states(states)))
+
+    def predecessors(self, states: Array) -> Array:
+        return self._numbers(self.rules.predecessors(self._states(states)))
+
+    def keep_only(self, frontiers: list[Array]) -> list[Array]:
+        """Forget all states but those of some frontiers. Return these under their new numbers."""
+        kept = [*map(self._states, frontiers)]
+        self.numbering = numbering_for(self.rules.start)
+        return [np.sort(self._numbers(states)) for states in kept]
+
+    def _states(self, numbers: Array) -> Array:
+        return self.numbering.keys.take(numbers.view(np.int64), axis=0)
+
+    def _numbers(self, states: Array) -> Array:
+        numbers = self.numbering.add(states)
+        self.watch(self.numbering.size)
+        return numbers.view(np.uint64)
+
+
+def in_words(rules: PackedRules, watch: Callable[[int], None]) -> PackedRules:
+    """Return the same rules on states of one word."""
+    return rules if _are_words(rules.start) else NumberedRules(rules, watch)
+
+
+def _are_words(states: Array) -> bool:
+    return states.ndim == 1 and states.dtype == np.uint64

@@ -1,0 +1,114 @@
+"""Sets of states as sorted arrays of words. numpy sorts them with Python's lock released, so large
+ones are shared among the cores."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise
+
+import numpy as np
+
+from toolkit.search.arrays import Array, distinct
+
+BATCH = 1 << 19  # states that are sorted at once
+MOST_UNMERGED = 1 << 24  # states that wait, with their repeats
+STATES_PER_RANGE = 1 << 15
+MOST_THREADS = 4  # which one thread that makes the moves can keep busy
+
+
+def among(states: Array, others: Array) -> Array:
+    """Return the states that two sets share."""
+    few, many = sorted([states, others], key=len)
+    return few.compress(many.take(many.searchsorted(few), mode="clip") == few) if len(few) else few
+
+
+def without(states: Array, others: Iterable[Array]) -> Array:
+    """Return the states of a set that are in none of some others."""
+    for other in others:
+        if len(other) >= len(states) > 0:
+            states = states.compress(other.take(other.searchsorted(states), mode="clip") != states)
+        elif len(states):
+            places = states.searchsorted(other)
+            is_kept = np.ones(len(states), bool)
+            is_kept[places.compress(states.take(places, mode="clip") == other)] = False
+            states = states.compress(is_kept)
+    return states
+
+
+def union(sets: Iterable[Array]) -> Array:
+    return distinct(np.concatenate([np.empty(0, np.uint64), *sets]), are_sorted_runs=True)
+
+
+def new_states(
+    found: Iterable[Array], known: Sequence[Array], watch: Callable[[int], None]
+) -> Array:
+    """Return the set of the states that are found, in any order and with repeats, and not `known`.
+
+    `watch` is told now and then how many are sure to be new.
+    """
+    batches = _batches(found)
+    first = [*islice(batches, 2)]
+    if len(first) == 1:
+        return without(distinct(first[0]), known)
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    threads = min(cores or 1, MOST_THREADS)
+    pool = ThreadPoolExecutor(threads)
+    try:
+        ranges = _Ranges(max([*known, distinct(first[0])], key=len))
+        sorting: deque[Future[Array]] = deque()
+        for batch in chain(first, batches):
+            sorting.append(pool.submit(distinct, batch))
+            if len(sorting) > threads:
+                ranges.add(sorting.popleft().result())
+            if ranges.unmerged > max(MOST_UNMERGED, ranges.merged // 2):
+                ranges.merge(pool.map, ())
+                watch(ranges.merged - sum(map(len, known)))
+        for batch_sorted in sorting:
+            ranges.add(batch_sorted.result())
+        ranges.merge(pool.map, known)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return np.concatenate([runs[0] for runs in ranges.runs])
+
+
+def _batches(arrays: Iterable[Array]) -> Iterator[Array]:
+    """Join some arrays into new ones of about the size of a batch. There is at least one."""
+    waiting, size = [np.empty(0, np.uint64)], 0
+    for array in arrays:
+        if size >= BATCH:
+            yield np.concatenate(waiting)
+            waiting, size = [], 0
+        waiting.append(array)
+        size += len(array)
+    yield np.concatenate(waiting)
+
+
+class _Ranges:
+    """A set that is cut into ranges of values. Each has sorted runs, which are merged on their own,
+    so that the work fits the cache and needs little more memory than the set."""
+
+    def __init__(self, sample: Array) -> None:
+        self.cuts = sample[STATES_PER_RANGE::STATES_PER_RANGE]
+        self.runs: list[list[Array]] = [[] for _ in range(len(self.cuts) + 1)]
+        self.merged = self.unmerged = 0
+
+    def add(self, states: Array) -> None:
+        for runs, run in zip(self.runs, self._split(states), strict=True):
+            runs.append(run)
+        self.unmerged += len(states)
+
+    def merge(self, map_on_threads: Callable[..., Iterator[int]], known: Sequence[Array]) -> None:
+        """Make each range one run, which leaves out the `known` states."""
+
+        def merge_one(runs: list[Array], *known_here: Array) -> int:
+            runs[:] = [without(union(runs), known_here)]
+            return len(runs[0])
+
+        self.merged = sum(map_on_threads(merge_one, self.runs, *map(self._split, known)))
+        self.unmerged = 0
+
+    def _split(self, states: Array) -> list[Array]:
+        ends = [0, *states.searchsorted(self.cuts).tolist(), len(states)]
+        return [states[first:last] for first, last in pairwise(ends)]
