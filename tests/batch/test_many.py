@@ -233,3 +233,9 @@ def test_workers_need_no_fork_and_no_guard(write):
     for script in ([write("script.py", UNGUARDED)], ["-c", UNGUARDED]):
         ended = subprocess.run([sys.executable, *script], capture_output=True, text=True)
         assert (ended.stdout.split(), ended.stderr) == (["begun", "3", "3"], "")
+
+
+def test_workers_run_no_file_of_the_working_folder(write):
+    write("random.py", "raise SystemExit('this was run')")
+    ended = subprocess.run([sys.executable, write("own/a.py", UNGUARDED)], capture_output=True)
+    assert (ended.returncode, ended.stderr) == (0, b"")

@@ -1,5 +1,6 @@
 """What is only possible is asked about: the marks of a maze, and the kind of a file."""
 
+import json
 import random
 from itertools import product
 
@@ -157,3 +158,18 @@ def test_tiled(name, legend, expected):
         assert outcome.is_refusal(expected)
     else:
         assert outcome.json["length"] == expected
+
+
+def test_a_tiled_project_is_read_through_nested_classes_or_named(write):
+    order = (
+        "solve",
+        write("a.tmx", (SILENT / "tiled" / "class.tmx").read_text()),
+        "--legend",
+        "*=floor",
+    )
+    rock = {"name": "Rock", "members": [{"name": "body", "propertyType": "Body", "value": {}}]}
+    body = {"name": "Body", "members": [{"name": "solid", "value": True}]}
+    write("a.tiled-project", json.dumps({"propertyTypes": [rock, body]}))
+    assert run(*order).is_refusal("the class 'Rock' in a.tiled-project")
+    write("a.tiled-project", "<<<<<<< HEAD")
+    assert run(*order).is_refusal("a.tiled-project: this is not a sound Tiled project")

@@ -234,3 +234,9 @@ def test_thirds_spend_a_whole():
     assert table[["budget", "length"]].to_numpy().tolist()[1:] == [[1, 1]]
     paths = toolkit.paths_table(SILENT / "spend.csv", within=1, budget=1, **given)
     assert paths["spent"].tolist() == [1, 1]
+
+
+def test_a_rounded_cost_elsewhere_widens_no_tie():
+    rows = "s,t,10000000000\ns,a,5000000000\na,t,5000000000.5\n"
+    rows += "x,y,10345.123456\nx,z,33333.333333333336"
+    assert answer(load_text(rows, start="s", goal="t")) == (10**10, 1)

@@ -74,6 +74,14 @@ def test_questions(name, words):
         ("from,to,cost,reverse_cost,oneway\nA,B,5,,yes", None),
         ("head,tail,km\nA,B,5", 5),
         ("head,tail,km,oneway\nA,B,5,yes", "--source-column"),
+        ("head,tail,km,oneway,reliability\nA,B,5,yes,0.9", "--source-column"),
+        ("tail,relation,head,oneway\nA,eats,B,yes", "--source-column"),
+        ("from,to,km,street\nA,B,5,One Way", 5),
+        ("from,to,km,oneway,direction\nA,B,5,no,north", "or rename the column"),
+        ("A: B,5\nB: A,7", 7),
+        ("A: B,5, C,20\nB: A,5", "could be a node or a cost"),
+        ("A: B 5 C 20\nB: A 5", "could be a node or a cost"),
+        ("1: 2,5\n2: 3,6", "two neighbours, or one with its cost"),
         ("tail,head,km,oneway\nB,A,5,yes", 5),
         ("from_id,to_id,from_zone,to_zone\nA,B,B,C\nB,C,C,D", "--source-column"),
         ("A: B,5 C,1\nB: A,7 C,9\nC: A,1 B,9", 7),
@@ -168,6 +176,13 @@ def test_the_titles_name_a_chart_s_ids(write):
     chart = write("a.csv", "EmpID,PositionID,ManagerID\n1,P1,\n2,P2,P1\n3,P3,P1\n")
     assert run("org", "stats", chart).is_refusal("EmpID", "PositionID", "--id-column")
     assert run("org", "stats", chart, "--id-column", "PositionID", "--json").json["layers"] == 2
+
+
+def test_other_people_do_not_change_which_codes_are_the_ids(write):
+    own = "id,employee_number,manager_id\n1,1,\n2,8,1\n3,6,1\n"
+    assert solved(write("a.csv", own), 2, 3) == "2: 1"
+    more = write("b.csv", own + "4,4,1\n5,5,1\n6,3,4\n7,2,8\n")
+    assert run("solve", more, "--from", 2, "--to", 3).is_refusal("--id-column")
 
 
 def test_ordinary_charts():

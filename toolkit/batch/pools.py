@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 FILES_PER_PROCESS, FILES_SPARE = 10, 32
 CONNECT_SECONDS, FIRST_WORKER_SECONDS = 10, 30
 RESTART_SECONDS = 10  # in which a cluster may replace its last worker
+SAFE_PATH = "PYTHONSAFEPATH"
 WORK_MODULE = "toolkit.questions.solve"
 
 
@@ -49,9 +51,15 @@ def processes(jobs: int) -> Iterator[Pool]:
         lane: Executor = pools[-1]
         return lane
 
+    # A new Python would otherwise run a file such as `random.py` from the working folder.
+    is_path_safe = forks or bool(os.environ.get(SAFE_PATH))
+    if not is_path_safe:
+        os.environ[SAFE_PATH] = "1"
     try:
         yield Pool(connect, _as_many_as_fit(jobs))
     finally:
+        if not is_path_safe:
+            del os.environ[SAFE_PATH]
         for pool in pools:
             pool.shutdown(kill_workers=True)
 

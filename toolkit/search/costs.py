@@ -28,7 +28,7 @@ Sum = TypeVar("Sum", float, NDArray[Any])  # of costs, in a graph's unit
 MAX_DIGITS = 300  # on either side of the decimal mark
 FLOAT_TOLERANCE = 0.001
 EXACT_SUM = 2**52  # below it, igraph's doubles add without error
-WIDEST_TOLERANCE = 1e-10  # of a computed length
+WIDEST_TOLERANCE = 1e-10  # of a computed length, for all its additions
 WIDEST_RANGE = 1e6  # of the costs that are added as floats, from the small ones to the largest
 ROOM_FOR_A_CYCLE = 100
 
@@ -103,14 +103,20 @@ class ComputedUnit(Unit):
 
 @dataclass(frozen=True)
 class ComputedFloats(ComputedUnit):
-    """Computed costs that are held as floats. Sums tie within a share of their size."""
+    """Computed costs that are held as floats. Two sums may differ by a share of their size for the
+    additions, and by another for the costs themselves, but never more than `widest_margin`."""
 
-    tolerance: float = WIDEST_TOLERANCE
+    of_adding: float = 0
+    of_costs: float = 0
+    widest_margin: float = 0
     holds_floats = True
 
     def tie(self, cost: Sum) -> Sum:
-        stretched: Sum = cost * (1 + self.tolerance)
-        return stretched
+        lesser: Any = np.minimum if isinstance(cost, np.ndarray) else min
+        highest: Sum = cost * (1 + self.of_adding) + lesser(
+            cost * self.of_costs, self.widest_margin
+        )
+        return highest
 
     def held(self, cost: float) -> float:
         return float(cost)
@@ -236,17 +242,17 @@ def computed_costs(
     """
     floats = np.asarray(numbers, float)
     if not len(positive := floats[floats > 0]):
-        return floats, ComputedFloats()
+        return floats, ComputedFloats(of_costs=EPSILON)
     errors = rounding_errors(positive)
     share = 2 * max(float((errors / positive).max()), EPSILON)
+    in_all = 2 * float(errors.sum() if most_moves is None else errors.max() * most_moves)
     outliers = len(positive) // 10_000
     if positive.max() <= WIDEST_RANGE * np.partition(positive, outliers)[outliers]:
-        of_adding = (most_moves or len(floats)) * EPSILON
-        return floats, ComputedFloats(tolerance=min(share + of_adding, WIDEST_TOLERANCE))
+        of_adding = min((most_moves or len(floats)) * EPSILON, WIDEST_TOLERANCE)
+        return floats, ComputedFloats(of_adding=of_adding, of_costs=share, widest_margin=in_all)
     given = numbers.tolist() if isinstance(numbers, np.ndarray) else numbers
     costs, unit = as_integers([exact(number) or 0 for number in given])
-    in_all = errors.sum() if most_moves is None else errors.max() * most_moves
-    widest_margin = ceil(2 * Fraction(in_all) * unit.denominator)
+    widest_margin = ceil(Fraction(in_all) * unit.denominator)
     return costs.astype(object), ComputedIntegers(unit.denominator, int(1 / share), widest_margin)
 
 

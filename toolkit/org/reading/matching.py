@@ -198,6 +198,9 @@ def _fitting(sheet: Sheet, manager: int, usual: list[Match], id_is_named: bool) 
     fitting = [match for match in usual if match.fits]
     best = _most_known(fitting)
     best += [match for match in fitting if match not in best and best[0].is_contradicted_by(match)]
+    coded = [match for match in fitting if match.is_coded]
+    if coded and best[0].is_coded and coded[0] not in best:  # though it gives people other ids
+        raise _unclear(sheet, coded)
     codes = titles.codes_named_by(sheet.keys, manager)
     if (id_is_named or codes) and any(match.known for match in usual):
         return best

@@ -139,7 +139,7 @@ def _stated_in_columns(edges: Edges, is_settled: bool) -> Array:
             question = sheet.error(
                 int(rows[0]),
                 f"{sheet.title(column)} says that this link goes both ways, and another column "
-                f"that it goes one way. Delete the one that is wrong, or {SETTLE}.",
+                f"that it goes one way. Delete or rename the one that is wrong.",
             )
             raise Doubt(question)
     return ways
@@ -158,6 +158,8 @@ def _stated_under_title(edges: Edges, column: int, is_settled: bool) -> Array | 
 def _stated_in_passing(sheet: Sheet, column: int, is_settled: bool) -> Array | int:
     """Return the ways that a column of another title gives. `one-way` counts anywhere. But unless
     the column holds the edges' type, `Directed` could as well be said of a film."""
+    if sheet.keys[column].endswith(("name", "street", "label")):  # a street may be called One Way
+        return UNSTATED
     is_type = sheet.keys[column].endswith(("type", "kind"))
     pattern = f"{PLAIN_WORD}|(?i:(for|back)wards?)" if is_type else PLAIN_WORD
     if not sheet.cells[column].str.fullmatch(pattern).any():
@@ -189,10 +191,13 @@ def _ways_by_word(
     unknown = [at for at, word in enumerate(words) if word not in meanings]
     if unknown and not is_settled:
         row = int(np.argmax(numbers == unknown[0]))
+        # An option would overrule the other column too.
+        is_alone = sum(map(is_direction_column, sheet.keys)) < 2
+        otherwise = SETTLE if is_alone else "rename the column if it says something else"
         raise sheet.error(
             row,
             f"{sheet.title(column)} is {sheet.cells[column].iloc[row]!r}, which does not say which "
-            f"ways the edge goes. Write forward, backward or both, or {SETTLE}.",
+            f"ways the edge goes. Write forward, backward or both, or {otherwise}.",
         )
     ways: Array = np.array([meanings.get(word, UNSTATED) for word in words], np.int8)[numbers]
     return ways

@@ -29,6 +29,7 @@ from toolkit.tables.values.amounts import holds_amounts
 from toolkit.tables.values.names import intact_names, without_float_ending
 
 END_OPTIONS = ("source_column", "target_column")
+RELATION = re.compile("rel(ation.*|type|id|name|label)?")
 NAME_THEM = "Name the ends with `source_column=` and `target_column=`"
 
 
@@ -115,10 +116,13 @@ def _in_order_of_head_and_tail(
     `relation`, `tail`, and means the opposite.
     """
     tail, head = ends
-    if tail < head or not twin_ends([sheet.keys[at] for at in ends], [("tail", "head")]):
+    if not twin_ends([sheet.keys[at] for at in ends], [("tail", "head")]):
         return ends, None
-    if any(key.startswith("rel") for key in sheet.keys):
+    has_relations = any(map(RELATION.fullmatch, sheet.keys))
+    if has_relations and head < tail:
         return (head, tail), None
+    if not has_relations and tail < head:
+        return ends, None
     first, second = sheet.option_for(head), sheet.option_for(tail)
     question = sheet.source.error(
         f"an edge could go from {first} to {second}, or from {second} to {first}. {NAME_THEM}."

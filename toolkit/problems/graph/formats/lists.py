@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from unicodedata import normalize
 
 import numpy as np
@@ -29,19 +29,37 @@ TYPED_LISTS = GENERAL._replace(doubt="this link is listed under only one of its 
 
 
 def has_costs(source: Source) -> bool:
-    """Return whether the lines are lists of `neighbour,cost`. With one pair to a line, they could
-    as well be CSV, so a neighbour must then have a line of its own."""
+    """Return whether the lines are surely lists of `neighbour,cost`. With one pair to a line, they
+    are sure only if the nodes are no numbers, and a neighbour has a line of its own."""
+    found = _lines_with_pairs(source)
+    if any(len(each[3].split()) > 1 for each in found):
+        return True
+    nodes = {each[1] for each in found if not each[1].isdecimal()}
+    neighbours = {each[3].split(",")[0].strip() for each in found}
+    return len(nodes) == len(found) and not nodes.isdisjoint(neighbours)
+
+
+def _lines_with_pairs(source: Source) -> list[re.Match[str]]:
+    """Return the first lines that could list neighbours and costs, if most with a comma could."""
     lines = [text.strip() for text in source.text[:20_000].split("\n")]
     lines = [text for text in lines if "," in text and not text.startswith("#")]
     found = [each for each in map(WITH_COSTS.fullmatch, lines) if each]
-    if 2 * len(found) <= len(lines):
-        return False
-    if any(len(each[3].split()) > 1 for each in found):
-        return True
-    nodes = {each[1] for each in found if not each[2]}
-    return len(nodes) == len(found) and any(
-        each[3].split(",")[0].strip() in nodes for each in found
-    )
+    return found if 2 * len(found) > len(lines) else []
+
+
+def _require_no_costs(drawn: Drawn, has_marks: bool, nodes: Collection[str]) -> None:
+    """Refuse lists in which a neighbour could be a cost. `nodes` have lines of their own."""
+    source = drawn.source
+    remedy = "Give each node a line, with spaces between its neighbours, or give a table of edges."
+    if not any(node[:1].isdecimal() for node in nodes):  # so a number stands out
+        for (_, name), line in zip(drawn.ends, drawn.places, strict=True):
+            if re.match(r"[0-9.]+( |$)", name):
+                raise source.error(f"{name} could be a node or a cost. {remedy}", line)
+    elif len(found := _lines_with_pairs(source)) == len({tail for tail, _ in drawn.ends}):
+        is_symmetric = {*drawn.ends} == {(head, tail) for tail, head in drawn.ends}
+        if found and not (has_marks and is_symmetric):
+            fault = f"{found[0][3].strip()} could be two neighbours, or one with its cost"
+            raise source.error(f"{fault}. {remedy}", drawn.places[0])
 
 
 def read_with_costs(source: Source) -> Drawn:
@@ -82,6 +100,7 @@ def read_adjacency(source: Source) -> Drawn:
                 line,
             )
         add_neighbours(drawn, node, dict.fromkeys(others), line)
+    _require_no_costs(drawn, has_marks, [node for node, *_ in rows.values()])
     if has_marks:
         drawn.dialect = TYPED_LISTS
     return drawn

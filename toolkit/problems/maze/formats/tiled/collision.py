@@ -56,7 +56,7 @@ def collision_of(part: dict[str, Any]) -> Collision:
     elif not said and SPEAKS_OF_COLLISION.search(_key(own_class)):
         doubts.append(f"the class {own_class!r}")
     if not said and part.get("colliding_class"):
-        doubts.append(f"the class {own_class!r} in {part['colliding_class']}")
+        doubts.append(part["colliding_class"])
     return Collision(next(iter(said), None), next(iter(doubts), None))
 
 
