@@ -21,6 +21,7 @@ from tests.benchmarks import (
     peers,
     questions,
     rules,
+    spaces,
     streets,
 )
 from tests.benchmarks.measure import measure
@@ -344,6 +345,8 @@ GROUPS = [
     limits.long_maze,
     own_rules,
     own_games.own_games,
+    spaces.both_ends,
+    spaces.growth,
     listing,
     companies,
     finance.sums,

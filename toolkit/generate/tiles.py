@@ -101,7 +101,7 @@ def _chosen(
     except TooLargeError:
         raise TooLargeError("this puzzle is too large to rank its boards. Give `depth=`.") from None
     # With the boards in the order of their numbers, a seed's choice rests on no search's order.
-    rules = in_words(home.packed_rules, lambda _: None)
+    rules = in_words(home.packed_rules)
     graph = graph_between(rules, reachable_states(rules))
     fit = np.arange(graph.size)
     if unique:

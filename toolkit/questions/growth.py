@@ -16,6 +16,7 @@ from toolkit.questions.finding import Finding
 from toolkit.questions.graph_stats import example_states, states_by_distance
 from toolkit.questions.words import Bars, Figures, Heading, Words
 from toolkit.search.growth import MOST_FARTHEST, Counts, packed_growth, plain_growth
+from toolkit.search.state_space import MistakeError
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
     import pandas as pd
@@ -30,7 +31,10 @@ class Growth(Finding):
     @classmethod
     def of(cls, given: object, options: Options) -> Self:
         problem = problem_of(given, options)
-        by_distance, farthest = _counted(problem)
+        try:
+            by_distance, farthest = _counted(problem)
+        except MistakeError as error:
+            raise InputError(f"{problem.state_space.where}{error}") from None
         return cls(problem, by_distance, example_states(problem, farthest))
 
     @property

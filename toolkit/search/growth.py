@@ -1,19 +1,20 @@
 """How many states lie at each distance from the start, found with no graph."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from toolkit import progress
-from toolkit.errors import InputError, TooLargeError
+from toolkit.errors import TooLargeError
 from toolkit.search.graph import MAX_STATES
 from toolkit.search.memory import MemoryWatch
 from toolkit.search.packed.frontiers import search_from
-from toolkit.search.packed.rules import NumberedRules, PackedRules, in_words
-from toolkit.search.state_space import MistakeError, StateSpace, hashable
+from toolkit.search.packed.rules import PackedRules, in_words
+from toolkit.search.state_space import StateSpace, hashable
 
 # For each state that the limit allows in a graph: those that may be held at once, and counted.
 HELD_PER_STATE, COUNTED_PER_STATE = 30, 1000
 STATES_PER_FRONTIER = 25  # that take as long as the least frontier does in arrays
+MOST_NEEDLESS = 1_000_000  # numbered states, before they are forgotten
 MOST_FARTHEST = 1000
 TASK = "Counting states"
 
@@ -29,13 +30,12 @@ def packed_growth(rules: PackedRules, max_states: int) -> Counts:
     by_distance = [1]
     counted = 1
     require_room = _room_for(max_states)
-    rules = in_words(rules, require_room)
+    rules = in_words(rules)
     search = search_from(rules, rules.start, rules.successors, is_traced=False)
-    is_in_python = isinstance(rules, NumberedRules) and rules.rules.start.dtype == object
-    most_counted = max_states * (HELD_PER_STATE if is_in_python else COUNTED_PER_STATE)
+    most_counted = max_states * (COUNTED_PER_STATE if rules.is_vectorized else HELD_PER_STATE)
 
     def watch(more: int) -> None:
-        require_room(search.held + more)
+        require_room(max(search.held + more, rules.numbered))
         progress.report(TASK, counted + more)
 
     while size := len(search.advance(watch)):
@@ -44,30 +44,22 @@ def packed_growth(rules: PackedRules, max_states: int) -> Counts:
         is_too_deep = len(by_distance) * STATES_PER_FRONTIER > max(max_states, MAX_STATES)
         if is_too_deep or counted > most_counted:
             raise _no_end_in_sight(by_distance)
-        search.forget_early_frontiers()
+        search.forget_early_frontiers(min(max_states, MOST_NEEDLESS))
     last = search.frontiers[-2][:MOST_FARTHEST]
     return Counts(by_distance, [rules.unpack(last, index) for index in range(len(last))])
 
 
 def plain_growth(space: StateSpace[Any], max_states: int) -> Counts:
     """Count by trying every move. Any state may come again, so all of them are kept."""
-    try:
-        return _plain_growth(space.start, space.moves, _room_for(max_states))
-    except MistakeError as error:
-        raise InputError(f"{space.where}{error}") from None
-
-
-def _plain_growth(
-    start: Any, moves: Callable[[Any], Iterable[Any]], require_room: Callable[[int], None]
-) -> Counts:
-    reached, frontier = {hashable(start)}, [start]
+    require_room = _room_for(max_states)
+    reached, frontier = {hashable(space.start)}, [space.start]
     by_distance = []
     size = 1
     while True:
         by_distance.append(len(frontier))
         following = []
         for state in frontier:
-            for move in moves(state):
+            for move in space.moves(state):
                 try:
                     reached.add(move[1])
                 except TypeError:

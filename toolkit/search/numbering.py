@@ -1,14 +1,11 @@
 """Gives each distinct key a number from 0, for whole arrays of keys."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import reduce
-from itertools import count, repeat
 
 import numpy as np
 
 from toolkit.search.arrays import Array
-from toolkit.search.state_space import hashable
 
 NONE = -1
 MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio
@@ -79,48 +76,10 @@ def _words(keys: Array) -> Array:
     return np.atleast_2d(keys.T)
 
 
-class ObjectNumbering:
-    """What `Numbering` is for words, for arrays of Python's own hashable objects."""
-
-    def __init__(self) -> None:
-        self.size = 0
-        self._keys = np.empty(256, object)
-        self._numbers: dict[Hashable, int] = defaultdict(count().__next__)
-
-    @property
-    def keys(self) -> Array:
-        return self._keys[: self.size]
-
-    def find(self, keys: Array) -> Array:
-        return np.fromiter(map(self._numbers.get, keys.tolist(), repeat(NONE)), np.int64, len(keys))
-
-    def add(self, keys: Array) -> Array:
-        try:
-            numbers = np.fromiter(
-                map(self._numbers.__getitem__, keys.tolist()), np.int64, len(keys)
-            )
-        except TypeError:
-            for key in keys:
-                hashable(key)
-            raise
-        if len(self._numbers) > len(self._keys):
-            self._keys = np.concatenate([self._keys, np.empty(len(self._numbers), object)])
-        # New keys get rising numbers, so each first stands where the highest so far rises.
-        highest = np.maximum.accumulate(np.concatenate([[self.size - 1], numbers]))
-        self._keys[self.size : len(self._numbers)] = keys[highest[1:] > highest[:-1]]
-        self.size = len(self._numbers)
-        return numbers
-
-
-def numbering_for(keys: Array) -> Numbering | ObjectNumbering:
-    """Return an empty numbering that suits such keys."""
-    return ObjectNumbering() if keys.dtype == object else Numbering(*keys.shape[1:])
-
-
 def index_of(keys: Array) -> Callable[[Array], Array]:
     """Return a function that gives where each of some keys stands among these distinct ones, and
     NONE for any other."""
-    numbering = numbering_for(keys)
+    numbering = Numbering(*keys.shape[1:])
     indexes = np.full(len(keys) + 1, NONE)  # the last is for NONE itself
     indexes[numbering.add(keys)] = np.arange(len(keys))
     return lambda wanted: indexes.take(numbering.find(wanted))

@@ -1,14 +1,15 @@
-"""A user's plain `moves`, as the packed searches take it: on arrays of Python's own objects."""
+"""A user's plain `moves`, as the packed searches take it: on arrays of the states' numbers."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import count
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from toolkit.search.arrays import Array
 from toolkit.search.packed.rules import Edges, PackedRules
+from toolkit.search.state_space import hashable
 
 Moves = Callable[[Any], Iterable[Any]]
 
@@ -36,57 +37,79 @@ class Labels:
 class PlainMoves(PackedRules):
     """With no `moves_back`, the moves are promised to be reversible."""
 
-    chunk_size = 1 << 10
+    is_promised = True
+    is_vectorized = False
+    chunk_size = 1 << 11
 
     def __init__(
         self, start: Any, goals: Sequence[Any] | None, moves: MovesOf, moves_back: MovesOf | None
     ) -> None:
-        self.start = as_objects([start])
-        self.goals = None if goals is None else as_objects(goals)
-        self._moves, self._moves_back = moves, moves_back or moves
-        self.is_promised = True
-        self.is_reversible, self.has_moves_back = not moves_back, bool(moves_back)
+        self._numbers: dict[Any, int] = {}
+        self._listed: list[Any] = []
         self._labels = Labels()
+        self._moves, self._moves_back = moves, moves_back or moves
+        self.is_reversible, self.has_moves_back = not moves_back, bool(moves_back)
+        self.start = self.pack([start])
+        self.goals = None if goals is None else self.pack(goals)
+
+    def pack(self, states: Iterable[Any]) -> Array:
+        return np.fromiter(map(self._number, states), np.uint64)
+
+    def unpack(self, states: Array, index: int) -> Any:
+        return self._states[states.item(index)]
 
     def label(self, move: int) -> str:
         return self._labels.name(move)
 
-    def unpack(self, states: Array, index: int) -> Any:
-        return states[index]
+    @property
+    def numbered(self) -> int:
+        return len(self._numbers)
+
+    def keep_only(self, frontiers: list[Array]) -> list[Array]:
+        kept = [*map(self._unpacked, frontiers)]
+        self._numbers, self._listed = {}, []
+        return [*map(self.pack, kept)]
 
     def edges(self, states: Array) -> Edges:
         tails, moves, heads = [], [], []
-        for index, state in enumerate(states.tolist()):
+        for index, state in enumerate(self._unpacked(states)):
             for move in self._moves.checked(state):
                 tails.append(index)
                 moves.append(self._labels.numbers[move[0]])
                 heads.append(move[1])
-        return Edges(np.array(tails, int), np.array(moves, int), as_objects(heads))
+        return Edges(np.array(tails, int), np.array(moves, int), self.pack(heads))
 
     def arcs(self, states: Array) -> tuple[Array, Array]:
-        return _neighbours(self._moves, states)
+        return self._neighbours(self._moves, states)
 
     def arcs_back(self, states: Array) -> tuple[Array, Array]:
-        return _neighbours(self._moves_back, states)
+        return self._neighbours(self._moves_back, states)
 
+    def _neighbours(self, moves: MovesOf, states: Array) -> tuple[Array, Array]:
+        """Return the index of the state of each move, and the state at its other end."""
+        neighbours: list[int] = []
+        ends = [0]
+        raw, numbers = moves.raw, self._numbers
+        # This loop takes nearly all of the time, so a move is looked at only if something fails.
+        for state in self._unpacked(states):
+            try:
+                for _, neighbour in raw(state):
+                    neighbours.append(numbers.setdefault(neighbour, len(numbers)))
+            except (TypeError, ValueError):
+                neighbours[ends[-1] :] = [self._number(move[1]) for move in moves.checked(state)]
+            ends.append(len(neighbours))
+        indexes = np.repeat(np.arange(len(states)), np.diff(np.fromiter(ends, int, len(ends))))
+        return indexes, np.fromiter(neighbours, np.int64, len(neighbours)).view(np.uint64)
 
-def _neighbours(moves: MovesOf, states: Array) -> tuple[Array, Array]:
-    """Return the index of the state of each move, and the state at its other end."""
-    neighbours: list[Any] = []
-    ends: list[int] = []
-    raw, add = moves.raw, neighbours.append
-    # This loop takes nearly all of the time, so only a move that is no pair is looked at.
-    for state in states.tolist():
-        try:
-            for _, neighbour in raw(state):
-                add(neighbour)
-        except (TypeError, ValueError):
-            neighbours[ends[-1] if ends else 0 :] = [move[1] for move in moves.checked(state)]
-        ends.append(len(neighbours))
-    degrees = np.diff(np.array([0, *ends]))
-    return np.repeat(np.arange(len(states)), degrees), as_objects(neighbours)
+    def _number(self, state: Any) -> int:
+        return self._numbers.setdefault(hashable(state), len(self._numbers))
 
+    def _unpacked(self, states: Array) -> list[Any]:
+        return [*map(self._states.__getitem__, states.tolist())]
 
-def as_objects(values: Sequence[Any]) -> Array:
-    """Return an array of some objects. A tuple stays one of them, and becomes no row."""
-    return np.fromiter(values, object, len(values))
+    @property
+    def _states(self) -> list[Any]:
+        """The states by their numbers, which is the order of the dictionary."""
+        newest = [*islice(reversed(self._numbers), len(self._numbers) - len(self._listed))]
+        self._listed += reversed(newest)
+        return self._listed

@@ -15,7 +15,7 @@ from toolkit.model import Cost, Move, Problem, ProblemGraph
 from toolkit.model.abilities import Reroutable
 from toolkit.model.looks import Look, Palette
 from toolkit.model.variants import Rerouted, state_called
-from toolkit.problems.own.plain_moves import MovesOf, PlainMoves, as_objects
+from toolkit.problems.own.plain_moves import MovesOf, PlainMoves
 from toolkit.search.costs import Exact
 from toolkit.search.exploration import explore_states
 from toolkit.search.packed.both_ends import corridor_from_both_ends
@@ -171,10 +171,12 @@ class Rules(Problem[State], Reroutable):
 
     # The graphs
 
-    @cached_property
+    @property
     def packed_rules(self) -> PackedRules | None:
-        if not self.promise:
-            return None
+        return self._plain_moves() if self.promise else None
+
+    def _plain_moves(self) -> PlainMoves:
+        """Each search gets its own, since they hold the states that it met."""
         back = self.own_moves_back and MovesOf(self.own_moves_back, self.moves_back)
         return PlainMoves(self.start, self.goals, MovesOf(self.own_moves, self.moves), back)
 
@@ -198,8 +200,9 @@ class Rules(Problem[State], Reroutable):
 
     def _all_from_start(self, ends_at_goals: bool) -> ProblemGraph:
         graph = explore_states(self.state_space, self.max_states, ends_at_goals=ends_at_goals)
-        if rules := self.packed_rules:
-            states = as_objects([*map(graph.state, range(graph.size))])
+        if self.promise:
+            rules = self._plain_moves()
+            states = rules.pack(map(graph.state, range(graph.size)))
             require_promise(rules, graph, states, ends_at_goals)
         return graph
 

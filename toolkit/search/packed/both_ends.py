@@ -6,7 +6,6 @@ shortest paths, and the graph is built of those alone.
 """
 
 from contextlib import suppress
-from math import inf
 
 import numpy as np
 
@@ -33,9 +32,9 @@ def corridor_from_both_ends(rules: PackedRules, limit: int, slack: int) -> Probl
 
 class _BothEnds:
     def __init__(self, rules: PackedRules, limit: int) -> None:
-        self.limit: float = limit
+        self.limit = limit
         self.memory = MemoryWatch(limit)
-        self.rules = rules = in_words(rules, self._require_room)
+        self.rules = rules = in_words(rules)
         assert rules.goals is not None
         self.forward = search_from(rules, rules.start, rules.successors, is_traced=True)
         self.backward = search_from(rules, rules.goals, rules.predecessors, is_traced=True)
@@ -48,7 +47,6 @@ class _BothEnds:
         for _ in range(slack):
             if not len(self._advance(side := self._narrower())):  # so it has all that matters
                 return self._checked_graph(union(side.frontiers))
-        self.limit = inf  # since tracing and checking number further neighbours, but keep none
         middle = self._middle(slack)
         before = self.forward.leading_to(middle, self.rules.predecessors, slack)
         after = self.backward.leading_to(middle, self.rules.successors, slack)
@@ -66,8 +64,9 @@ class _BothEnds:
         return side.advance(lambda more: self._require_room(searched + more))
 
     def _require_room(self, states: int) -> None:
+        states = max(states, self.rules.numbered)
         if states > self.limit:
-            raise too_many_states(int(self.limit), "the search from both ends")
+            raise too_many_states(self.limit, "the search from both ends")
         self.memory.check(states)
         progress.report("Searching from both ends", states)
 
@@ -89,7 +88,6 @@ class _BothEnds:
             with suppress(TooLargeError):
                 while len(forward.frontiers[-1]) and not len(among(forward.frontiers[-1], behind)):
                     self._advance(forward)
-            self.limit = inf
             require_promise_between(rules, union([behind, *forward.frontiers[-2:]]))
         self._require_moves_back(rules.start)
         return ProblemGraph.dead_end(rules.unpack(rules.start, 0))

@@ -9,14 +9,12 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from toolkit.search.arrays import Array
-from toolkit.search.numbering import index_of
-from toolkit.search.packed.promises import imbalance, require_promise_between, scrambled
-from toolkit.search.packed.rules import NumberedRules, PackedRules
-from toolkit.search.packed.sorted_sets import among, new_states, union, without
+from toolkit.search.packed.promises import imbalances, require_promise_between, scrambled
+from toolkit.search.packed.rules import PackedRules
+from toolkit.search.packed.sorted_sets import among, membership, new_states, union, without
 
 Expand = Callable[[Array], Array]  # gives the neighbours of some states, in any order
 Watch = Callable[[int], None]  # is told of a number of states, and may refuse so many
-FEWEST_FORGOTTEN = 1_000_000  # numbered states
 
 
 class BreadthFirstSearch:
@@ -47,13 +45,11 @@ class BreadthFirstSearch:
         """How many states the search needs to go on."""
         return sum(map(len, self.frontiers[-2:])) if self.rules.is_reversible else self.size
 
-    def forget_early_frontiers(self) -> None:
+    def forget_early_frontiers(self, spare: int) -> None:
+        """Keep two frontiers. Numbering states anew takes time, so `spare` more may linger."""
         del self.frontiers[:-2]
-        rules = self.rules
-        if not (isinstance(rules, NumberedRules) and rules.is_reversible):
-            return
-        if rules.numbering.size > 2 * self.held + FEWEST_FORGOTTEN:
-            self.frontiers = rules.keep_only(self.frontiers)
+        if self.rules.is_reversible and self.rules.numbered > 2 * self.held + spare:
+            self.frontiers = self.rules.keep_only(self.frontiers)
 
     def leading_to(self, ends: Array, step_back: Expand, slack: int) -> list[Array]:
         """Return the ends, and then those states that are 1, 2, 3... moves before one of them, on a
@@ -89,8 +85,8 @@ class CheckedSearch(BreadthFirstSearch):
     def __init__(self, rules: PackedRules, sources: Array, keeps_last_moves: bool) -> None:
         super().__init__(rules, sources, rules.successors)
         self._keeps_last_moves = keeps_last_moves
-        self._last_moves: list[tuple[Array, Array]] = []  # into the last frontier
-        self._onward = 0  # the checksum of those
+        self._last_moves: list[tuple[Array, Array, Array]] = []  # each chunk, and its arcs
+        self._onward = 0  # the checksum of the moves into the last frontier
 
     def require_last_moves_undone(self, corridor: Array) -> None:
         """Check those moves into the last frontier that can be judged, though it was not expanded.
@@ -101,26 +97,31 @@ class CheckedSearch(BreadthFirstSearch):
         *earlier, last = self.frontiers
         again = union(among(last, each) for each in earlier[:-2])
         heads_in_doubt = union([again, among(corridor, last)])
-        index = index_of(heads_in_doubt)
-        tails = union(tails[index(heads) >= 0] for tails, heads in self._last_moves)
+        if not len(heads_in_doubt):
+            return
+        are_in_doubt = membership(scrambled(heads_in_doubt))
+        tails = union(
+            chunk.take(tails.compress(are_in_doubt(scrambled(heads))))
+            for chunk, tails, heads in self._last_moves
+        )
         if len(again) or len(without(tails, [corridor])):
             require_promise_between(self.rules, union([tails, heads_in_doubt]))
 
     def _neighbours(self, watch: Watch) -> Iterator[Array]:
         recent = np.concatenate(self.frontiers[-2:])
-        index = index_of(recent)
+        are_recent = membership(scrambled(recent))
         unmatched, self._onward, self._last_moves = self._onward, 0, []
         for _, chunk in self.rules.chunks(self.frontiers[-1]):
             tails, heads = self.rules.arcs(chunk)
-            is_recent = index(heads) >= 0
-            (back,), (onward,) = is_recent.nonzero(), (~is_recent).nonzero()
-            words, new = scrambled(chunk), heads.take(onward)
-            unmatched += imbalance(words.take(tails.take(back)), scrambled(heads.take(back)))
-            tails = tails.take(onward)
-            self._onward += imbalance(words.take(tails), scrambled(new))
+            words = scrambled(heads)
+            is_onward = ~are_recent(words)
+            checksums = imbalances(scrambled(chunk).take(tails), words)
+            onward = int(checksums @ is_onward)
+            self._onward += onward
+            unmatched += int(checksums.sum()) - onward
             if self._keeps_last_moves:
-                self._last_moves.append((chunk.take(tails), new))
-            yield new
+                self._last_moves.append((chunk, tails, heads))
+            yield heads.compress(is_onward)
             watch(0)
         if unmatched % 2**64:
             require_promise_between(self.rules, recent)

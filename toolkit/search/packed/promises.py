@@ -84,16 +84,17 @@ def _move_with_no_way_back(
 
 def scrambled(states: Array) -> Array:
     """Return a word for each state that shows nothing of its pattern."""
-    words = states * MIXER
+    words = states * MIXER + OTHER_MIXER  # or the state 0 would count for nothing in a product
     words ^= words >> 32
     words *= OTHER_MIXER
     words ^= words >> 29
     return words
 
 
-def imbalance(tails: Array, heads: Array) -> int:
-    """Return a checksum of some moves between scrambled states, in which each cancels its reverse.
+def imbalances(tails: Array, heads: Array) -> Array:
+    """Return a checksum for each move between scrambled states, which cancels that of its reverse.
 
-    It is 0 modulo 2**64 if they all have one, and otherwise only by a chance of about 2**-60.
+    They add up to 0 modulo 2**64 if each has a reverse, and otherwise by a chance of about 2**-60.
     """
-    return int((tails * (heads >> 7) - heads * (tails >> 7)).sum())
+    checksums: Array = tails * (heads >> 7) - heads * (tails >> 7)
+    return checksums

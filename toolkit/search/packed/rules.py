@@ -1,16 +1,17 @@
 """Rules on packed states, which give the moves of a whole frontier in a few calls of numpy.
 
-An array of states has a 64-bit word for each, or a row of such words, or a Python object.
+An array of states has a 64-bit word for each, or a row of such words. A word may also be just a
+number that the rules gave to a larger state when they met it.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from toolkit.search.arrays import Array
-from toolkit.search.numbering import index_of, numbering_for
+from toolkit.search.numbering import Numbering, index_of
 
 
 class Edges(NamedTuple):
@@ -31,6 +32,7 @@ class PackedRules(ABC):
     has_moves_back = False  # True if `arcs_back` gives the moves into a state
     is_bipartite = False  # True if it is reversible, and every cycle has an even length
     is_promised = False  # True if only a user says one of those, so that it must be checked
+    is_vectorized = True  # False if each state takes a call in Python
     chunk_size = 1 << 13  # states whose working arrays fit the processor's cache
 
     @abstractmethod
@@ -47,7 +49,7 @@ class PackedRules(ABC):
         """Return a mask of the goals among some states."""
         if self.goals is None:
             return np.zeros(len(states), bool)
-        if _are_words(states):
+        if states.ndim == 1:
             return np.isin(states, self.goals)
         is_listed: Array = index_of(self.goals)(states) >= 0
         return is_listed
@@ -55,6 +57,17 @@ class PackedRules(ABC):
     @property
     def goes_from_both_ends(self) -> bool:
         return self.goals is not None and (self.is_reversible or self.has_moves_back)
+
+    # For rules that number their states.
+
+    @property
+    def numbered(self) -> int:
+        """How many states the rules hold, to know what the numbers stand for."""
+        return 0
+
+    def keep_only(self, frontiers: list[Array]) -> list[Array]:
+        """Forget all states but those of some frontiers. Return these under their new numbers."""
+        return frontiers
 
     # Rules may give these faster, since they need no labels.
 
@@ -79,18 +92,16 @@ class PackedRules(ABC):
             yield first, states[first : first + self.chunk_size]
 
 
-class NumberedRules(PackedRules):
-    """Rules whose states are rows or objects, with each state's number in its place. Numbers can be
-    sorted quickly. `watch` is told how many states are held, and may refuse more."""
+class NumberedRows(PackedRules):
+    """Rules whose states are rows, with each state's number in its place. Numbers sort quickly."""
 
-    def __init__(self, rules: PackedRules, watch: Callable[[int], None]) -> None:
-        self.rules, self.watch = rules, watch
-        self.numbering = numbering_for(rules.start)
+    def __init__(self, rules: PackedRules) -> None:
+        self.rules = rules
+        self.numbering = Numbering(rules.start.shape[1])
         self.start = self._numbers(rules.start)
         self.goals = None if rules.goals is None else self._numbers(rules.goals)
         self.is_reversible, self.has_moves_back = rules.is_reversible, rules.has_moves_back
-        self.is_bipartite, self.is_promised = rules.is_bipartite, rules.is_promised
-        self.chunk_size = rules.chunk_size
+        self.is_bipartite, self.chunk_size = rules.is_bipartite, rules.chunk_size
 
     def edges(self, states: Array) -> Edges:
         edges = self.rules.edges(self._states(states))
@@ -102,39 +113,28 @@ class NumberedRules(PackedRules):
     def unpack(self, states: Array, index: int) -> Any:
         return self.rules.unpack(self.numbering.keys, states.item(index))
 
-    def arcs(self, states: Array) -> tuple[Array, Array]:
-        tails, heads = self.rules.arcs(self._states(states))
-        return tails, self._numbers(heads)
-
-    def arcs_back(self, states: Array) -> tuple[Array, Array]:
-        heads, tails = self.rules.arcs_back(self._states(states))
-        return heads, self._numbers(tails)
-
     def successors(self, states: Array) -> Array:
         return self._numbers(self.rules.successors(self._states(states)))
 
     def predecessors(self, states: Array) -> Array:
         return self._numbers(self.rules.predecessors(self._states(states)))
 
+    @property
+    def numbered(self) -> int:
+        return self.numbering.size
+
     def keep_only(self, frontiers: list[Array]) -> list[Array]:
-        """Forget all states but those of some frontiers. Return these under their new numbers."""
         kept = [*map(self._states, frontiers)]
-        self.numbering = numbering_for(self.rules.start)
+        self.numbering = Numbering(self.rules.start.shape[1])
         return [np.sort(self._numbers(states)) for states in kept]
 
     def _states(self, numbers: Array) -> Array:
         return self.numbering.keys.take(numbers.view(np.int64), axis=0)
 
     def _numbers(self, states: Array) -> Array:
-        numbers = self.numbering.add(states)
-        self.watch(self.numbering.size)
-        return numbers.view(np.uint64)
+        return self.numbering.add(states).view(np.uint64)
 
 
-def in_words(rules: PackedRules, watch: Callable[[int], None]) -> PackedRules:
+def in_words(rules: PackedRules) -> PackedRules:
     """Return the same rules on states of one word."""
-    return rules if _are_words(rules.start) else NumberedRules(rules, watch)
-
-
-def _are_words(states: Array) -> bool:
-    return states.ndim == 1 and states.dtype == np.uint64
+    return rules if rules.start.ndim == 1 else NumberedRows(rules)

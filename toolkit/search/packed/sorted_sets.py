@@ -112,3 +112,29 @@ class _Ranges:
     def _split(self, states: Array) -> list[Array]:
         ends = [0, *states.searchsorted(self.cuts).tolist(), len(states)]
         return [states[first:last] for first, last in pairwise(ends)]
+
+
+def membership(words: Array) -> Callable[[Array], Array]:
+    """Return a function that gives a mask of those words that are among these, which are spread
+    evenly. They stand in order in a sparse table, each as near as it can to where its highest bits
+    point, so one look settles most words, in whatever order they come."""
+    words = np.sort(words)
+    highest, shift = words[-1], 64 - (4 * len(words)).bit_length()
+    ranks = np.arange(len(words))
+    places = np.maximum.accumulate((words >> shift).view(np.int64) - ranks) + ranks
+    table = np.full(places[-1] + 1, highest)
+    table[places] = words
+
+    def are_members(wanted: Array) -> Array:
+        capped = np.minimum(wanted, highest)
+        slots = (capped >> shift).view(np.int64)
+        found = table.take(slots)
+        (waiting,) = (found < capped).nonzero()
+        while len(waiting):
+            slots[waiting] += 1
+            found[waiting] = further = table.take(slots.take(waiting))
+            waiting = waiting.compress(further < capped.take(waiting))
+        is_member: Array = found == wanted
+        return is_member
+
+    return are_members
