@@ -5,10 +5,14 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from toolkit.search.arrays import Array, distinct
+
+if TYPE_CHECKING:  # since only large searches need to import it
+    from concurrent.futures import Executor, Future
 
 BATCH = 1 << 19  # states that are sorted at once
 MOST_UNMERGED = 1 << 24  # states that wait, with their repeats
@@ -50,27 +54,39 @@ def new_states(
     first = [*islice(batches, 2)]
     if len(first) == 1:
         return without(distinct(first[0]), known)
-    from concurrent.futures import Future, ThreadPoolExecutor
+    from concurrent.futures import ThreadPoolExecutor
 
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    threads = min(cores or 1, MOST_THREADS)
-    pool = ThreadPoolExecutor(threads)
+    pool = ThreadPoolExecutor(_thread_count())
     try:
-        ranges = _Ranges(max([*known, distinct(first[0])], key=len))
-        sorting: deque[Future[Array]] = deque()
-        for batch in chain(first, batches):
-            sorting.append(pool.submit(distinct, batch))
-            if len(sorting) > threads:
-                ranges.add(sorting.popleft().result())
+        sets = _sorted_on_threads(chain(first, batches), pool)
+        first_set = next(sets)
+        ranges = _Ranges(known, sample=max([*known, first_set], key=len))
+        for each in chain([first_set], sets):
             if ranges.unmerged > max(MOST_UNMERGED, ranges.merged // 2):
-                ranges.merge(pool.map, ())
-                watch(ranges.merged - sum(map(len, known)))
-        for batch_sorted in sorting:
-            ranges.add(batch_sorted.result())
-        ranges.merge(pool.map, known)
+                ranges.merge(pool)
+                watch(ranges.merged)
+            ranges.add(each)
+        ranges.merge(pool)
     finally:
         pool.shutdown(cancel_futures=True)
     return np.concatenate([runs[0] for runs in ranges.runs])
+
+
+def _thread_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MOST_THREADS)
+
+
+def _sorted_on_threads(batches: Iterable[Array], pool: "Executor") -> Iterator[Array]:
+    """Yield the set of each batch. Unlike `pool.map`, this asks for only a few batches ahead."""
+    ahead = _thread_count()
+    sorting: deque[Future[Array]] = deque()
+    for batch in batches:
+        sorting.append(pool.submit(distinct, batch))
+        if len(sorting) > ahead:
+            yield sorting.popleft().result()
+    for each in sorting:
+        yield each.result()
 
 
 def _batches(arrays: Iterable[Array]) -> Iterator[Array]:
@@ -89,8 +105,9 @@ class _Ranges:
     """A set that is cut into ranges of values. Each has sorted runs, which are merged on their own,
     so that the work fits the cache and needs little more memory than the set."""
 
-    def __init__(self, sample: Array) -> None:
+    def __init__(self, known: Sequence[Array], sample: Array) -> None:
         self.cuts = sample[STATES_PER_RANGE::STATES_PER_RANGE]
+        self.known = [*map(self._split, known)]
         self.runs: list[list[Array]] = [[] for _ in range(len(self.cuts) + 1)]
         self.merged = self.unmerged = 0
 
@@ -99,14 +116,14 @@ class _Ranges:
             runs.append(run)
         self.unmerged += len(states)
 
-    def merge(self, map_on_threads: Callable[..., Iterator[int]], known: Sequence[Array]) -> None:
-        """Make each range one run, which leaves out the `known` states."""
+    def merge(self, pool: "Executor") -> None:
+        """Make each range one run, which leaves out the known states."""
 
         def merge_one(runs: list[Array], *known_here: Array) -> int:
             runs[:] = [without(union(runs), known_here)]
             return len(runs[0])
 
-        self.merged = sum(map_on_threads(merge_one, self.runs, *map(self._split, known)))
+        self.merged = sum(pool.map(merge_one, self.runs, *self.known))
         self.unmerged = 0
 
     def _split(self, states: Array) -> list[Array]:
