@@ -248,9 +248,10 @@ def test_growth_counts_the_states_by_their_moves(problem):
     )
     table = toolkit.growth(problem)
     assert dict(table.to_numpy().tolist()) == Counter(depths.values())
-    graph = problem.whole_graph()  # whose states are named whatever the way to them
-    states = map(graph.state, range(graph.size))
-    farthest = [state for state in states if depths[state] == table.attrs["farthest"]]
+    farthest = {state for state in depths if depths[state] == table.attrs["farthest"]}
     examples = table.attrs["farthest_examples"]
     assert len(examples) == min(5, len(farthest))
-    assert all(example in [*map(problem.state_cell, farthest)] for example in examples)
+    # By pushes, a state's name depends on the move into it.
+    entered = (move[1] for state in depths for move in problem.moves(state))
+    names = [problem.state_cell(state) for state in entered if state in farthest]
+    assert all(example in names for example in examples)

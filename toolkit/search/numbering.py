@@ -1,7 +1,8 @@
 """Gives each distinct key a number from 0, for whole arrays of keys."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import reduce
+from itertools import islice, repeat
 
 import numpy as np
 
@@ -76,10 +77,49 @@ def _words(keys: Array) -> Array:
     return np.atleast_2d(keys.T)
 
 
+class ObjectNumbering:
+    """What `Numbering` is for words, for arrays of Python's own hashable objects.
+
+    A loop may number a key itself, by `numbers.setdefault(key, len(numbers))`.
+    """
+
+    def __init__(self) -> None:
+        self.numbers: dict[Hashable, int] = {}
+        self._keys = np.empty(256, object)
+        self._listed = 0
+
+    @property
+    def size(self) -> int:
+        return len(self.numbers)
+
+    @property
+    def keys(self) -> Array:
+        size = len(self.numbers)
+        if size > len(self._keys):
+            self._keys = np.concatenate([self._keys, np.empty(size, object)])
+        if new := size - self._listed:
+            newest_first = np.fromiter(islice(reversed(self.numbers), new), object, new)
+            self._keys[self._listed : size] = newest_first[::-1]
+            self._listed = size
+        return self._keys[:size]
+
+    def find(self, keys: Array) -> Array:
+        return np.fromiter(map(self.numbers.get, keys.tolist(), repeat(NONE)), np.int64, len(keys))
+
+    def add(self, keys: Array) -> Array:
+        numbers = self.numbers
+        return np.array([numbers.setdefault(key, len(numbers)) for key in keys.tolist()], np.int64)
+
+
+def numbering_for(keys: Array) -> Numbering | ObjectNumbering:
+    """Return an empty numbering that suits such keys."""
+    return ObjectNumbering() if keys.dtype == object else Numbering(*keys.shape[1:])
+
+
 def index_of(keys: Array) -> Callable[[Array], Array]:
     """Return a function that gives where each of some keys stands among these distinct ones, and
     NONE for any other."""
-    numbering = Numbering(*keys.shape[1:])
+    numbering = numbering_for(keys)
     indexes = np.full(len(keys) + 1, NONE)  # the last is for NONE itself
     indexes[numbering.add(keys)] = np.arange(len(keys))
     return lambda wanted: indexes.take(numbering.find(wanted))

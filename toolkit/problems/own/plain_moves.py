@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import count, islice
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from toolkit.search.arrays import Array
-from toolkit.search.packed.rules import Edges, PackedRules
+from toolkit.search.numbering import ObjectNumbering
+from toolkit.search.packed.rules import Edges, NumberedRules
 from toolkit.search.state_space import hashable
 
 Moves = Callable[[Any], Iterable[Any]]
@@ -34,9 +35,10 @@ class Labels:
         return self._names[number]
 
 
-class PlainMoves(PackedRules):
+class PlainMoves(NumberedRules):
     """With no `moves_back`, the moves are promised to be reversible."""
 
+    numbering: ObjectNumbering
     is_promised = True
     is_vectorized = False
     chunk_size = 1 << 11
@@ -44,8 +46,7 @@ class PlainMoves(PackedRules):
     def __init__(
         self, start: Any, goals: Sequence[Any] | None, moves: MovesOf, moves_back: MovesOf | None
     ) -> None:
-        self._numbers: dict[Any, int] = {}
-        self._listed: list[Any] = []
+        self.numbering = ObjectNumbering()
         self._labels = Labels()
         self._moves, self._moves_back = moves, moves_back or moves
         self.is_reversible, self.has_moves_back = not moves_back, bool(moves_back)
@@ -53,26 +54,17 @@ class PlainMoves(PackedRules):
         self.goals = None if goals is None else self.pack(goals)
 
     def pack(self, states: Iterable[Any]) -> Array:
-        return np.fromiter(map(self._number, states), np.uint64)
+        return self._numbers(np.fromiter(map(hashable, states), object))
 
     def unpack(self, states: Array, index: int) -> Any:
-        return self._states[states.item(index)]
+        return self.numbering.keys[states.item(index)]
 
     def label(self, move: int) -> str:
         return self._labels.name(move)
 
-    @property
-    def numbered(self) -> int:
-        return len(self._numbers)
-
-    def keep_only(self, frontiers: list[Array]) -> list[Array]:
-        kept = [*map(self._unpacked, frontiers)]
-        self._numbers, self._listed = {}, []
-        return [*map(self.pack, kept)]
-
     def edges(self, states: Array) -> Edges:
         tails, moves, heads = [], [], []
-        for index, state in enumerate(self._unpacked(states)):
+        for index, state in enumerate(self._states(states).tolist()):
             for move in self._moves.checked(state):
                 tails.append(index)
                 moves.append(self._labels.numbers[move[0]])
@@ -89,27 +81,14 @@ class PlainMoves(PackedRules):
         """Return the index of the state of each move, and the state at its other end."""
         neighbours: list[int] = []
         ends = [0]
-        raw, numbers = moves.raw, self._numbers
+        raw, numbers = moves.raw, self.numbering.numbers
         # This loop takes nearly all of the time, so a move is looked at only if something fails.
-        for state in self._unpacked(states):
+        for state in self._states(states).tolist():
             try:
                 for _, neighbour in raw(state):
                     neighbours.append(numbers.setdefault(neighbour, len(numbers)))
             except (TypeError, ValueError):
-                neighbours[ends[-1] :] = [self._number(move[1]) for move in moves.checked(state)]
+                neighbours[ends[-1] :] = self.pack(move[1] for move in moves.checked(state))
             ends.append(len(neighbours))
         indexes = np.repeat(np.arange(len(states)), np.diff(np.fromiter(ends, int, len(ends))))
         return indexes, np.fromiter(neighbours, np.int64, len(neighbours)).view(np.uint64)
-
-    def _number(self, state: Any) -> int:
-        return self._numbers.setdefault(hashable(state), len(self._numbers))
-
-    def _unpacked(self, states: Array) -> list[Any]:
-        return [*map(self._states.__getitem__, states.tolist())]
-
-    @property
-    def _states(self) -> list[Any]:
-        """The states by their numbers, which is the order of the dictionary."""
-        newest = [*islice(reversed(self._numbers), len(self._numbers) - len(self._listed))]
-        self._listed += reversed(newest)
-        return self._listed

@@ -8,7 +8,7 @@ from toolkit import progress
 from toolkit.errors import too_many_states
 from toolkit.search.graph import ProblemGraph
 from toolkit.search.memory import MemoryWatch
-from toolkit.search.numbering import Numbering
+from toolkit.search.numbering import numbering_for
 from toolkit.search.packed.graphs import graph_of
 from toolkit.search.packed.promises import require_promise
 from toolkit.search.packed.rules import Edges, PackedRules
@@ -20,7 +20,7 @@ def explore_packed(
 ) -> ProblemGraph:
     """Return the graph of the states that the start reaches, up to `slack` moves past the nearest
     goal. More than `limit` states are refused."""
-    vertices, memory = Numbering(*rules.start.shape[1:]), MemoryWatch(limit)
+    vertices, memory = numbering_for(rules.start), MemoryWatch(limit)
     vertices.add(rules.start)
     edges: list[Edges] = []
     goals = []

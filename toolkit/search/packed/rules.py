@@ -1,7 +1,6 @@
 """Rules on packed states, which give the moves of a whole frontier in a few calls of numpy.
 
-An array of states has a 64-bit word for each, or a row of such words. A word may also be just a
-number that the rules gave to a larger state when they met it.
+An array of states has a 64-bit word for each, or a row of such words, or a Python object.
 """
 
 from abc import ABC, abstractmethod
@@ -11,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from toolkit.search.arrays import Array
-from toolkit.search.numbering import Numbering, index_of
+from toolkit.search.numbering import Numbering, ObjectNumbering, index_of, numbering_for
 
 
 class Edges(NamedTuple):
@@ -49,7 +48,7 @@ class PackedRules(ABC):
         """Return a mask of the goals among some states."""
         if self.goals is None:
             return np.zeros(len(states), bool)
-        if states.ndim == 1:
+        if _are_words(states):
             return np.isin(states, self.goals)
         is_listed: Array = index_of(self.goals)(states) >= 0
         return is_listed
@@ -92,16 +91,36 @@ class PackedRules(ABC):
             yield first, states[first : first + self.chunk_size]
 
 
-class NumberedRows(PackedRules):
-    """Rules whose states are rows, with each state's number in its place. Numbers sort quickly."""
+class NumberedRules(PackedRules):
+    """Rules on numbers, which stand for rows or objects, since numbers can be sorted quickly."""
 
+    numbering: Numbering | ObjectNumbering
+
+    @property
+    def numbered(self) -> int:
+        return self.numbering.size
+
+    def keep_only(self, frontiers: list[Array]) -> list[Array]:
+        kept = [*map(self._states, frontiers)]
+        self.numbering = numbering_for(kept[0])
+        return [np.sort(self._numbers(states)) for states in kept]
+
+    def _states(self, numbers: Array) -> Array:
+        return self.numbering.keys.take(numbers.view(np.int64), axis=0)
+
+    def _numbers(self, states: Array) -> Array:
+        return self.numbering.add(states).view(np.uint64)
+
+
+class _InWords(NumberedRules):
     def __init__(self, rules: PackedRules) -> None:
         self.rules = rules
-        self.numbering = Numbering(rules.start.shape[1])
+        self.numbering = numbering_for(rules.start)
         self.start = self._numbers(rules.start)
         self.goals = None if rules.goals is None else self._numbers(rules.goals)
         self.is_reversible, self.has_moves_back = rules.is_reversible, rules.has_moves_back
         self.is_bipartite, self.chunk_size = rules.is_bipartite, rules.chunk_size
+        self.is_vectorized = rules.start.dtype != object
 
     def edges(self, states: Array) -> Edges:
         edges = self.rules.edges(self._states(states))
@@ -119,22 +138,11 @@ class NumberedRows(PackedRules):
     def predecessors(self, states: Array) -> Array:
         return self._numbers(self.rules.predecessors(self._states(states)))
 
-    @property
-    def numbered(self) -> int:
-        return self.numbering.size
-
-    def keep_only(self, frontiers: list[Array]) -> list[Array]:
-        kept = [*map(self._states, frontiers)]
-        self.numbering = Numbering(self.rules.start.shape[1])
-        return [np.sort(self._numbers(states)) for states in kept]
-
-    def _states(self, numbers: Array) -> Array:
-        return self.numbering.keys.take(numbers.view(np.int64), axis=0)
-
-    def _numbers(self, states: Array) -> Array:
-        return self.numbering.add(states).view(np.uint64)
-
 
 def in_words(rules: PackedRules) -> PackedRules:
     """Return the same rules on states of one word."""
-    return rules if rules.start.ndim == 1 else NumberedRows(rules)
+    return rules if _are_words(rules.start) else _InWords(rules)
+
+
+def _are_words(states: Array) -> bool:
+    return states.ndim == 1 and states.dtype == np.uint64
