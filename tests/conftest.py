@@ -32,6 +32,7 @@ QUICK = (
     "problems/test_maze_searches.py",
     "problems/test_rules.py",
     "questions/test_tables.py",
+    "search/test_packed.py",
 )
 
 

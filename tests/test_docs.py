@@ -19,6 +19,7 @@ import pandas as pd
 import pytest
 
 import toolkit
+from tests.benchmarks import spaces
 from tests.conftest import answer, load_text, run
 from tests.samples import CASES, ROOT
 from toolkit.cli import COMMANDS, HEADINGS
@@ -78,6 +79,13 @@ def test_examples_give_what_is_shown(page, tmp_path, monkeypatch):
 def test_the_linked_examples_give_their_answers(script, shown, monkeypatch):
     monkeypatch.chdir(ROOT)
     assert output_of(f"python examples/{script}.py").startswith(shown)
+
+
+@pytest.mark.parametrize(("name", "expected"), [("top-spin", (29, 1)), ("loopover", (8, 1152))])
+def test_the_linked_puzzles_agree_with_a_plain_search(name, expected):
+    file = ROOT / "examples" / f"{name}.toml"
+    plain = spaces.script(lambda: spaces.plain_rules(lambda: spaces.from_file(file)))
+    assert answer(toolkit.load(file)) == plain == expected
 
 
 @each_page

@@ -251,7 +251,9 @@ def test_growth_counts_the_states_by_their_moves(problem):
     farthest = {state for state in depths if depths[state] == table.attrs["farthest"]}
     examples = table.attrs["farthest_examples"]
     assert len(examples) == min(5, len(farthest))
-    # By pushes, a state's name depends on the move into it.
-    entered = (move[1] for state in depths for move in problem.moves(state))
+    # A state's name may depend on the way to it, as where Sokoban is counted by pushes.
+    graph = problem.whole_graph()
+    entered = [move[1] for state in depths for move in problem.moves(state)]
+    entered += map(graph.state, range(graph.size))
     names = [problem.state_cell(state) for state in entered if state in farthest]
     assert all(example in names for example in examples)

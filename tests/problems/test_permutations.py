@@ -135,3 +135,15 @@ def test_a_goal_that_cannot_be_reached():
 def test_refusals(write, lines, words):
     file = write("a.toml", f'kind = "permutations"\nstart = "3 1 2"\n{lines}\n')
     assert run("solve", file).is_refusal("a.toml", *words)
+
+
+def test_edits_find_detours_where_one_end_is_too_far():
+    turns = {"turn": "(1 2 3 4 5 6 7)", "swap": "(1 2)"}
+    puzzle = toolkit.permutation_puzzle("3714625", turns, inverses=True)
+    plain = toolkit.explore(puzzle.start, puzzle.moves, puzzle.is_goal)
+    found = toolkit.edits(puzzle, max_states=1500)
+    assert found["length"].max() > toolkit.shortest_paths(puzzle).length
+    expected = toolkit.edits(plain).assign(state=lambda table: table["state"].map("".join))
+    assert sorted(found.to_numpy().tolist()) == sorted(expected.to_numpy().tolist())
+    with pytest.raises(toolkit.TooLargeError):
+        toolkit.shortest_paths(plain, max_states=1500)

@@ -42,7 +42,9 @@ def detours(
         cutting = _unavoidable(place_graph, parts)
     found: dict[int, Outcome | Refusal] = dict.fromkeys(cutting, Outcome(None, 0))
     waiting = set(stand_in.values()) - cutting
-    shared_graphs = _ever_wider(paths.problem, place_graph) if len(waiting) > FEW else iter(())
+    # An edited problem is searched from the start alone, which may be far beyond reach.
+    few, fewest = (0, 0) if paths.problem.goes_from_both_ends else (FEW, 1)
+    shared_graphs = _ever_wider(paths.problem, place_graph) if len(waiting) > few else iter(())
     for graph, most in shared_graphs:
         parts = editor.parts(graph)
         hopeful = waiting - _unavoidable(graph, parts)
@@ -52,7 +54,7 @@ def detours(
             if left and graph.unit.tie(left.graph.least_cost or 0) <= most:
                 found[part] = Outcome(left.length, left.count)
                 waiting.remove(part)
-        if len(waiting) <= 1:
+        if len(waiting) <= fewest:
             break
     effort.spend(len(waiting), editor.size)
     solved = each_solved(editor, [Edit(editor.removal, part) for part in waiting], effort)
@@ -87,6 +89,8 @@ def _ever_wider(
 ) -> Iterator[tuple[ProblemGraph, float]]:
     """Yield graphs for ever larger slacks, each with the cost up to which it holds every path."""
     trial = problem.limited_to(SHARED_STATES + SHARED_STATES_PER_PLACE * place_graph.size)
+    if problem.goes_from_both_ends:  # where the limit is on the search, and the graph stays small
+        trial = problem
     costs, unit = place_graph.edge_costs, place_graph.unit
     # About one move. A grid's detours are even.
     slack = 2 * (unit.held(np.median(costs.astype(float)) / 2) or 1)

@@ -195,8 +195,8 @@ def table(
         say(f"  ... the first {most} of {readable(content.size)} rows; --csv FILE has them all.")
 
 
-def bars(title: str, counts: Sequence[int], first: int = 0) -> None:
-    if not (rows := sketches.binned(counts, 25, first)):
+def bars(title: str, counts: Sequence[int], first: int = 0, most_rows: int = 25) -> None:
+    if not (rows := sketches.binned(counts, most_rows, first)):
         return
     say()
     say(title, bold=True)
@@ -243,8 +243,8 @@ def tell(words: Words) -> None:
                 pairs(facts)
             case Tabled(content, most, only, without):
                 table(content, most, set(content.columns if only is None else only) - set(without))
-            case Bars(title, counts):
-                bars(title, counts)
+            case Bars(title, counts, most_rows):
+                bars(title, counts, most_rows=most_rows)
             case Ending(path):
                 ending_of(path)
             case Boards(path):

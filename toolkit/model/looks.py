@@ -38,10 +38,9 @@ class Shape(Enum):
 COLOUR_NAMES = ("red", "blue", "green", "yellow", "purple", "orange", "pink", "brown")
 
 
+_INITIALS = {"r": "red", "b": "blue", "g": "green", "y": "yellow", "o": "orange"}
 _SAID = {
-    name: at
-    for at, colour in enumerate(COLOUR_NAMES)
-    for name in (colour, colour[0])[: 2 if at < 4 else 1]
+    name: COLOUR_NAMES.index(_INITIALS.get(name, name)) for name in (*COLOUR_NAMES, *_INITIALS)
 }
 
 

@@ -47,6 +47,12 @@ class StateRules(ABC, Generic[State]):
         return StateSpace(self.start, self.moves, self.is_goal, bound)
 
     @property
+    def goes_from_both_ends(self) -> bool:
+        """Whether it is solved far more quickly than it could be explored from the start."""
+        rules = self.packed_rules
+        return rules is not None and rules.goes_from_both_ends
+
+    @property
     def packed_rules(self) -> PackedRules | None:
         """The same rules for whole arrays of states, if the problem has them."""
         return None

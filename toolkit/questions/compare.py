@@ -105,7 +105,7 @@ def _both_runs(problem: Problem, cap: int) -> list[EngineRun]:
     with ours.phase("search"):
         paths = ShortestPaths(problem, corridor)
     with theirs.phase("build"):
-        which, graph = largest_graph(problem)
+        which, graph = largest_graph(problem, is_aside=True)
     with theirs.phase("convert"):
         converted = reference.convert(graph)
     with theirs.phase("search"):

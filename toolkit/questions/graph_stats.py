@@ -27,6 +27,7 @@ if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
 
 FARTHEST_SHOWN = 5
 MOST_STATES_UNDER_A_BOUND = 250_000
+MOST_STATES_AS_AN_ASIDE = 2_000_000
 
 
 class Stopwatch(dict[str, float]):
@@ -39,9 +40,14 @@ class Stopwatch(dict[str, float]):
         self[name] = round(perf_counter() - began, 6)
 
 
-def largest_graph(problem: Problem) -> tuple[str, ProblemGraph]:
-    """Return "whole" and the whole graph or, if that would pass the limit, the "corridor"."""
+def largest_graph(problem: Problem, is_aside: bool = False) -> tuple[str, ProblemGraph]:
+    """Return "whole" and the whole graph or, if that would pass the limit, the "corridor".
+
+    If the graph `is_aside` to another question, a puzzle's is given up sooner.
+    """
     trial = problem
+    if is_aside and problem.goes_from_both_ends:
+        trial = problem.limited_to(MOST_STATES_AS_AN_ASIDE)
     if problem.has_lower_bound:  # which is given for spaces that are huge, or infinite
         trial = problem.limited_to(MOST_STATES_UNDER_A_BOUND)
     try:
@@ -90,10 +96,10 @@ class GraphStats(Survey):
     seconds: dict[str, float]
 
     @classmethod
-    def of(cls, problem: Problem) -> Self:
+    def of(cls, problem: Problem, is_aside: bool = False) -> Self:
         seconds = Stopwatch(read=round(problem.read_seconds, 6))
         with seconds.phase("build"):
-            which, graph = largest_graph(problem)
+            which, graph = largest_graph(problem, is_aside)
             edges = graph.igraph.ecount()
         with seconds.phase("search"):
             by_distance = [] if graph.start is None else states_by_distance(graph)

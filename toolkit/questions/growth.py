@@ -55,7 +55,7 @@ class Growth(Finding):
         yield Heading.of(self.problem)
         examples = "; ".join(map(str, self.farthest_examples[:3]))
         yield Figures(self.totals | {"farthest_examples": examples})
-        yield Bars("States by distance from the start", self.by_distance)
+        yield Bars("States by distance from the start", self.by_distance, most_rows=200)
 
 
 def growth(problem: object, start: object = None, **options: Any) -> "pd.DataFrame":

@@ -47,6 +47,7 @@ class Tabled(NamedTuple):
 class Bars(NamedTuple):
     title: str
     counts: Sequence[int]
+    most_rows: int = 25  # past which neighbours share a bar
 
 
 class Ending(NamedTuple):

@@ -152,7 +152,7 @@ def _figures_and_tables(subject: Subject) -> tuple[dict[str, str], list[Facts]]:
         tables.append(table("Paths by length", ("length", "paths"), by_length))
     if paths is not None and not paths.is_counted:
         return figures, tables
-    stats = problem.remembered("stats", None, lambda: GraphStats.of(problem))
+    stats = problem.remembered("stats", None, lambda: GraphStats.of(problem, is_aside=True))
     if has_budget(problem) and problem.has_ends:
         tables.append(_budgets(subject, stats))
     if subject.is_network:

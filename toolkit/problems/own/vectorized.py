@@ -46,6 +46,9 @@ class VectorizedRules(Rules[Any]):
 
     @cached_property
     def _goal_test(self) -> Callable[[int], bool]:
+        if self.own_goal is None:
+            return frozenset(self.goals or ()).__contains__
+
         def is_goal(state: int) -> bool:
             with self._mistakes_placed():
                 return bool(self.packed_rules.is_goal(_as_words([state]))[0])
@@ -54,8 +57,11 @@ class VectorizedRules(Rules[Any]):
 
     def moves(self, state: int) -> Iterator[Move[int]]:
         with self._mistakes_placed():
-            _, moves, heads = self.packed_rules.edges(_as_words([state]))
-        return zip(map(self.packed_rules.label, moves.tolist()), heads.tolist(), strict=True)
+            given = _checked(self.own_moves, "moves", _as_words([state]))
+            moves = [(label, head) for label, after in given if (head := after.item()) != state]
+            if len(dict(moves)) < len(moves):
+                self.packed_rules.edges(_as_words([state]))  # which names the repeated label
+        return iter(moves)
 
     def _all_from_start(self, ends_at_goals: bool) -> ProblemGraph:
         return explore_packed(self.packed_rules, self.max_states, ends_at_goals=ends_at_goals)
@@ -133,6 +139,15 @@ def _moved(
 ) -> tuple[list[str], list[Array], list[Array]]:
     """Return each move's label, the indexes of the states that it changes, and what they become."""
     labels, indexes, results = [], [], []
+    for label, after in _checked(moves, role, states):
+        (changed,) = (after != states).nonzero()
+        labels.append(label)
+        indexes.append(changed)
+        results.append(after.take(changed))
+    return labels, indexes, results
+
+
+def _checked(moves: ArrayMoves, role: str, states: Array) -> Iterator[tuple[str, Array]]:
     given = moves(_read_only(states))
     for move in given if isinstance(given, Iterable) else [given]:
         if not isinstance(move, tuple | list) or len(move) != 2:
@@ -144,11 +159,7 @@ def _moved(
                 f"{role} gave {fault} for the move {label!r}. With vectorized=True, give a uint64 "
                 "array as long as the states, such as np.where(allowed, moved, states)."
             )
-        (changed,) = (after != states).nonzero()
-        labels.append(str(label))
-        indexes.append(changed)
-        results.append(after.take(changed))
-    return labels, indexes, results
+        yield str(label), after
 
 
 def _fault_of(given: object, states: Array, dtype: np.dtype[Any]) -> str | None:

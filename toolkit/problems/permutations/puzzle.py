@@ -43,7 +43,7 @@ def permutation_puzzle(
     >>> flips = {str(n): [*reversed(range(n)), *range(n, 4)] for n in (2, 3, 4)}
     >>> path = toolkit.shortest_paths(toolkit.permutation_puzzle([3, 1, 4, 2], flips))[0]
     >>> str(path), path[-1]
-    ('2 3 4 3', (1, 2, 3, 4))
+    ('2 3 4 2', (1, 2, 3, 4))
     """
     if not isinstance(moves, Mapping):
         raise InputError(f"moves is {moves!r}. Give a dict by name, such as {{'swap': '(1 2)'}}.")

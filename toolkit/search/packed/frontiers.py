@@ -115,10 +115,10 @@ class CheckedSearch(BreadthFirstSearch):
             tails, heads = self.rules.arcs(chunk)
             words = scrambled(heads)
             is_onward = ~are_recent(words)
-            checksums = imbalances(scrambled(chunk).take(tails), words)
-            onward = int(checksums @ is_onward)
+            terms = imbalances(scrambled(chunk).take(tails), words)
+            onward = int(terms @ is_onward)
             self._onward += onward
-            unmatched += int(checksums.sum()) - onward
+            unmatched += int(terms.sum()) - onward
             if self._keeps_last_moves:
                 self._last_moves.append((chunk, tails, heads))
             yield heads.compress(is_onward)

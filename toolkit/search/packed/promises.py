@@ -92,9 +92,9 @@ def scrambled(states: Array) -> Array:
 
 
 def imbalances(tails: Array, heads: Array) -> Array:
-    """Return a checksum for each move between scrambled states, which cancels that of its reverse.
+    """Return a checksum's term for each move between scrambled states. Its reverse's cancels it.
 
     They add up to 0 modulo 2**64 if each has a reverse, and otherwise by a chance of about 2**-60.
     """
-    checksums: Array = tails * (heads >> 7) - heads * (tails >> 7)
-    return checksums
+    terms: Array = tails * (heads >> 7) - heads * (tails >> 7)
+    return terms
