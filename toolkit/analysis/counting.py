@@ -84,6 +84,12 @@ class CountedDag:
         ordered = dict.fromkeys([*self.dag.tails.tolist(), *self.dag.goals.tolist()])
         return [vertex for vertex in ordered if self._to_goal[vertex] and self.from_start[vertex]]
 
+    def are_edges_on_paths(self) -> Array:
+        """Return a mask of the DAG's edges that some path takes."""
+        dag = self.dag
+        is_taken: Array = np.array(self._to_goal, bool)[dag.heads]
+        return is_taken if dag.is_outward else is_taken & np.array(self.from_start, bool)[dag.tails]
+
     def state(self, vertex: int) -> Any:
         return self.graph.state(self.dag.vertices.item(vertex))
 

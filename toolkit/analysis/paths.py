@@ -4,7 +4,8 @@ import operator
 import random
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from typing import Any, overload
+from math import prod
+from typing import TYPE_CHECKING, Any, overload
 
 from toolkit.analysis.counting import CountedDag, Dag
 from toolkit.analysis.dag import shortest_dag
@@ -13,6 +14,9 @@ from toolkit.display import Displayed
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Cost, Path, Problem, ProblemGraph
 from toolkit.wording import readable
+
+if TYPE_CHECKING:  # few questions need it
+    from toolkit.analysis.solutions import Solutions
 
 MOST_HELD = 10_000_000  # paths in one list
 
@@ -77,6 +81,10 @@ class Paths(Displayed):
     @property
     def reason(self) -> str | None:
         return None if self.count else self.problem.why_unsolvable()
+
+    @property
+    def distinct_count(self) -> int:
+        raise distinct_but_near()
 
     def __dir__(self) -> list[str]:
         return ["by_length", "count", "length", "problem", "reason", "sample"]
@@ -156,6 +164,12 @@ class ShortestPaths(Paths):
 
     `shortest_paths` gives them, and `Paths` says what they offer.
 
+    Attributes
+    ----------
+    distinct_count : int
+        How many solutions really differ. Two paths are the same solution if one turns into the
+        other by swapping neighbouring moves that lead to the same state in either order.
+
     Examples
     --------
     >>> paths = toolkit.shortest_paths(nx.grid_2d_graph(60, 60), (0, 0), (59, 59))
@@ -163,10 +177,65 @@ class ShortestPaths(Paths):
     24356699707654619143838606602026720
     >>> paths[10**34].length
     118
+    >>> around_a_pillar = toolkit.shortest_paths(["S...", ".#..", "...G"])
+    >>> around_a_pillar.count, around_a_pillar.distinct_count
+    (4, 2)
     """
 
     def __init__(self, problem: Problem, graph: ProblemGraph) -> None:
         super().__init__(problem, graph, shortest_dag(graph, problem.max_states), graph.least_cost)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), "distinct_count"]
+
+    @property
+    def distinct_count(self) -> int:
+        return self.solutions.count if self else 0
+
+    @cached_property
+    def solutions(self) -> "Solutions":
+        from toolkit.analysis.solutions import Solutions
+
+        if not self.is_counted:
+            raise TooLargeError(
+                "there are too many possibilities to count the solutions. Raise `max_states=`."
+            )
+        return Solutions(self.counted, self.problem.max_states)
+
+
+class DistinctPaths(Paths):
+    """The first path of each distinct solution, among `shortest` paths of which there are some."""
+
+    noun = "distinct solution"
+
+    def __init__(self, shortest: ShortestPaths) -> None:
+        dag, self._factors = shortest.solutions.first_paths()
+        super().__init__(shortest.problem, shortest.graph, dag, shortest.graph.least_cost)
+        self.shortest = shortest
+
+    def paths_like(self, path: Path) -> int:
+        """Return how many of the shortest paths are the same solution as one of these."""
+        factors = []
+        vertex = self.counted.dag.start
+        for move in path.moves:
+            head, edge = self.counted.follow(vertex, move)
+            factors.append(self._factors.get((vertex, edge), 1))
+            vertex = head
+        return prod(factors)
+
+
+def distinct_of(paths: Paths) -> Paths:
+    """Return the first path of each distinct solution."""
+    if not isinstance(paths, ShortestPaths):
+        raise distinct_but_near()
+    return DistinctPaths(paths) if paths else paths
+
+
+def distinct_but_near() -> InputError:
+    return InputError(
+        "only the shortest paths are sorted into distinct solutions. Leave out `within=` and "
+        "`best=`."
+    )
 
 
 def _too_many() -> TooLargeError:

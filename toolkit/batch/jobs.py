@@ -24,6 +24,7 @@ class Expected:
 
     length: Decimal | tuple[Decimal, Decimal] | None = None  # or the least and the most
     path_count: int | None = None
+    distinct_count: int | None = None
     solvable: bool | None = None
     unique: bool | None = None
     can_get_stuck: bool | None = None
@@ -31,7 +32,7 @@ class Expected:
 
     @property
     def allows_no_solution(self) -> bool:
-        return self.solvable is False or self.path_count == 0
+        return self.solvable is False or 0 in (self.path_count, self.distinct_count)
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Job:
     options: Options = field(default_factory=Options)
     expected: Expected = field(default_factory=Expected)
     within: str | None = None
+    counts_distinct: bool = False
     source: Source | None = None
     pick: dict[str, Any] = field(default_factory=dict)  # what tells it from others of its file
     carried: Facts = field(default_factory=dict)  # a manifest's other columns

@@ -39,6 +39,7 @@ EXPECTED = {
         "expectedcount",
         "solutions",
     ),
+    "distinct_count": ("distinctcount", "distinctsolutions", "expecteddistinctcount"),
     "solvable": ("solvable", "issolvable"),
     "unique": ("unique", "isunique"),
     "can_get_stuck": ("cangetstuck", "stuck"),
@@ -171,7 +172,7 @@ def _expectation(sheet: Sheet, column: int, name: str) -> dict[int, Any]:
     if name == "needs":
         lists = (re.findall(r"[^;,\s][^;,]*", cell) for cell in sheet.needed(column))
         return {row: [*map(str.strip, names)] for row, names in enumerate(lists) if names}
-    if name == "path_count":
+    if name in ("path_count", "distinct_count"):
         return {row: int(count) for row, count in _numbers(sheet, column, whole=True).items()}
     return _lengths(sheet, column) if name == "length" else _truths(sheet, column)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from toolkit.cli import screen
 from toolkit.cli.declaring import ANSWERED, NO, command
 from toolkit.cli.load_options import Reading
-from toolkit.cli.options import Json, Nearness, ProblemName, Routed, option
+from toolkit.cli.options import Distinct, Json, Nearness, ProblemName, Routed, option
 from toolkit.files.writers import write_json
 from toolkit.wording import counted
 
@@ -19,6 +19,7 @@ def draw(
     ],
     near: Nearness,
     demand: Routed,
+    distinct: Distinct = False,
     positions: Annotated[
         str | None, option(help="A table of the nodes' x and y, for a map.", metavar="FILE")
     ] = None,
@@ -64,6 +65,7 @@ def draw(
         depth=depth,
         within=near.within,
         best=near.best,
+        distinct=distinct,
         edits=edits,
         view=view,
         positions=positions,

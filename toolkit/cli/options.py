@@ -43,6 +43,9 @@ def option(
 Within = Annotated[
     str | None, option(help="Also the paths that are at most N longer.", metavar="N")
 ]
+Distinct = Annotated[
+    bool, option("--distinct", help="Take paths that differ only in their order as one solution.")
+]
 Json = Annotated[bool, option("--json", help="Print one JSON value.", panel="Output")]
 Csv = Annotated[
     str | None,

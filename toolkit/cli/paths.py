@@ -7,7 +7,7 @@ from typer import Argument, Exit
 
 from toolkit.cli.declaring import FAILED, StrictCommand, command
 from toolkit.cli.load_options import Reading
-from toolkit.cli.options import Demanded, Nearness, Output, ProblemName, option
+from toolkit.cli.options import Demanded, Distinct, Nearness, Output, ProblemName, option
 from toolkit.errors import InputError
 from toolkit.files.source import Source
 from toolkit.questions.check import Checked
@@ -32,6 +32,7 @@ def paths(
     seed: Annotated[int | None, option(help="Makes --sample repeatable.", metavar="S")] = None,
     everything: Annotated[bool, option("--all", help="All of them, however many.")] = False,
     steps: Annotated[bool, option("--steps", help="One row for each move.")] = False,
+    distinct: Distinct = False,
 ) -> int:
     """All shortest paths in a fixed order, or those nearly as short, or the best K."""
     if everything and any(choice is not None for choice in (limit, nth, sample)):
@@ -45,6 +46,7 @@ def paths(
         sample=sample,
         seed=seed,
         steps=steps,
+        distinct=distinct,
         is_all=everything,
     )
     if out.exports and not found.is_chosen:

@@ -10,7 +10,7 @@ from toolkit.batch.running import Batch, is_one_file
 from toolkit.cli import many
 from toolkit.cli.declaring import command
 from toolkit.cli.load_options import Reading
-from toolkit.cli.options import Output, Pairs, ProblemNames, Within, option
+from toolkit.cli.options import Distinct, Output, Pairs, ProblemNames, Within, option
 from toolkit.errors import InputError
 from toolkit.files.output import require_distinct
 from toolkit.files.source import Source, suffix_of
@@ -26,12 +26,17 @@ def solve(
     out: Output,
     problems: ProblemNames = None,
     within: Within = None,
+    distinct: Distinct = False,
     pairs: Pairs = None,
     expect_length: Annotated[
         str | None, option(help="Fail unless the length is N.", metavar="N")
     ] = None,
     expect_unique: Annotated[
-        bool, option("--expect-unique", help="Fail unless there is one shortest path.")
+        bool,
+        option(
+            "--expect-unique",
+            help="Fail unless there is one shortest path or, with --distinct, one solution.",
+        ),
     ] = False,
     steps: Annotated[
         bool, option("--steps", help="Show each state from the start to the goal.")
@@ -41,11 +46,14 @@ def solve(
     """The shortest length, the number of shortest paths, and the first of them."""
     names, options = problems or [], reading.options
     length = None if expect_length is None else _number(expect_length)
-    expected = Expected(length=length, unique=expect_unique or None)
+    expected = Expected(length=length)
+    if expect_unique:
+        expected = (
+            replace(expected, distinct_count=1) if distinct else replace(expected, unique=True)
+        )
     require_distinct(out.files)
-    asks_more = (
-        manifest or within or steps or expected != Expected() or workforce != many.Workforce()
-    )
+    asks_more = manifest or within or steps or distinct
+    asks_more = asks_more or expected != Expected() or workforce != many.Workforce()
     if pairs is not None:
         if asks_more or (names and not is_one_file(names)):
             raise InputError("--pairs takes one problem, and only the options for reading it.")
@@ -58,7 +66,7 @@ def solve(
             raise InputError(f"{names[0]}: this file brings its own questions. Drop the options.")
         source = Source.read(names[0], options.encoding)
         return many.Report(Solved, out).emit(answer_all(source, options.max_states or MAX_STATES))
-    batch = expecting(Batch.of(names, options, manifest), expected, within)
+    batch = expecting(Batch.of(names, options, manifest), expected, within, distinct)
     if not steps:
         return many.survey(Solved, batch, workforce, out)
     if not workforce.works_here_on(batch):

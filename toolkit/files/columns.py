@@ -30,6 +30,7 @@ class Phrase(str):
 
 
 LENGTH, PATH_COUNT = Length("length"), Count("path_count")
+DISTINCT_COUNT = Count("distinct_count")
 PATHS_THROUGH, SHARE = Count("paths_through"), Share("share")
 
 

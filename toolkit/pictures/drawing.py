@@ -101,6 +101,8 @@ def draw(problem: object, file: FileName | None = None, **options: Any) -> Drawi
         As for `shortest_paths`.
     within, best : optional
         As for `near_paths`.
+    distinct : bool
+        Show the first path of each distinct solution.
     edits : bool
         Shade what each single edit does.
     view : str, optional
@@ -192,6 +194,8 @@ def _frames(subject: Subject) -> Iterator[Image.Image]:
             f"{problem.name}: there is no solution to animate. "
             f"{problem.why_unsolvable()} Draw it as SVG or PNG."
         )
+    if subject.wishes.distinct:
+        raise InputError("a GIF shows one path. Draw the distinct solutions as SVG, PNG or a page.")
     picture, states = subject.picture(), path.replayed()
     if picture.locate is None:
         captions = step_captions(path.moves)

@@ -12,7 +12,13 @@ from typing import Any
 import numpy as np
 
 from toolkit.analysis.pairs import graph_from
-from toolkit.analysis.paths import Paths, ShortestPaths
+from toolkit.analysis.paths import (
+    DistinctPaths,
+    Paths,
+    ShortestPaths,
+    distinct_but_near,
+    distinct_of,
+)
 from toolkit.analysis.uncounted import known_paths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files.cells import cell_text
@@ -33,7 +39,7 @@ from toolkit.model.looks import (
 from toolkit.notes import note
 from toolkit.pictures.rendering.frames import framed
 from toolkit.pictures.rendering.scene import Picture, Scene
-from toolkit.pictures.views import boards, heat_map, path_graph, trees
+from toolkit.pictures.views import boards, heat_map, path_graph, solutions, trees
 from toolkit.pictures.views.edit_colours import RAMP, edit_keys
 from toolkit.pictures.views.teams import Team
 from toolkit.pictures.views.whole_network import NetworkMap
@@ -56,6 +62,7 @@ class Wishes:
 
     within: Cost | str | None = None
     best: int | None = None
+    distinct: bool = False
     edits: bool = False
     view: str | None = None
     positions: Any = None
@@ -86,6 +93,11 @@ class Subject:
             raise InputError(
                 "`edits=True` is about the shortest paths. Leave out `within=` and `best=`."
             )
+        if wishes.distinct and is_near:
+            raise distinct_but_near()
+        shows_other = wishes.edits or wishes.view == "start" or wishes.pairs is not None
+        if wishes.distinct and (shows_other or path is not None):
+            raise InputError("this picture would show no solutions. Leave out `distinct=True`.")
         for option in ("root", "depth", "colour_by", "sum", "min_group"):
             if getattr(wishes, option) not in (None, []) and not isinstance(self.look, Member):
                 raise InputError(
@@ -98,12 +110,13 @@ class Subject:
         if wishes.min_group is not None and wishes.min_group < 1:
             raise InputError(f"`min_group=` is {wishes.min_group}. Give 1 or more people.")
         self._check_view()
-        is_asked = problem.has_ends or problem.has_one_end or is_near or wishes.edits
+        is_asked = problem.has_ends or problem.has_one_end or is_near
+        is_asked = is_asked or wishes.edits or wishes.distinct
         if wishes.view == "start":
             paths = self.path = None
         elif paths is None and is_asked:
             paths = known_paths(problem, within=wishes.within, best=wishes.best)
-        self.paths = paths
+        self.paths = distinct_of(paths) if wishes.distinct and paths is not None else paths
         self.edits = edit_keys(paths) if wishes.edits and isinstance(paths, ShortestPaths) else None
 
     def _check_view(self) -> None:
@@ -201,6 +214,8 @@ class Subject:
         if self.network_map:
             return self.network_map.picture(self.paths, self.chosen)
         view = self.wishes.view
+        if isinstance(self.paths, DistinctPaths) and isinstance(self.look, Board | Spot):
+            return solutions.draw_solutions(self.paths, view)
         if isinstance(self.look, Spot) and view != "boards":
             path = self.chosen if view == "map" else self.path
             trail = heat_map.trail_of(path) if path else []

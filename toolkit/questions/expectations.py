@@ -69,6 +69,11 @@ def _missed_counts(paths: Paths, expected: Expected) -> Iterator[str]:
         yield "Expected several shortest paths, but found 1."
 
 
+def missed_distinct_count(count: int, wanted: int | None) -> Iterator[str]:
+    if wanted is not None and count != wanted:
+        yield f"Expected {counted(wanted, 'distinct solution')}, but found {readable(count)}."
+
+
 def _missed_traps(problem: Problem, can_get_stuck: bool) -> Iterator[str]:
     way = Traps.of(problem).way
     if can_get_stuck and way is None:

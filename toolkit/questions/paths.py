@@ -7,9 +7,9 @@ from itertools import count, repeat
 from typing import TYPE_CHECKING, Any, Self
 
 from toolkit.analysis.near import near_paths
-from toolkit.analysis.paths import Paths
+from toolkit.analysis.paths import DistinctPaths, Paths, distinct_but_near, distinct_of
 from toolkit.errors import InputError, TooLargeError
-from toolkit.files.columns import LENGTH, PATH_COUNT
+from toolkit.files.columns import DISTINCT_COUNT, LENGTH, PATH_COUNT
 from toolkit.files.table import Rows, Table
 from toolkit.model import Cost, Facts, Path, Problem
 from toolkit.model.abilities import PathFigures, StepFigures
@@ -46,7 +46,11 @@ class Listing:
         nth: int | None = None,
         sample: int | None = None,
         seed: int | None = None,
+        distinct: bool = False,
     ) -> None:
+        self.is_distinct, self.path_count = distinct, paths.count
+        if distinct:
+            paths = distinct_of(paths)
         if sum(choice is not None for choice in (limit, nth, sample)) > 1:
             raise InputError("`limit=`, `nth=` and `sample=` each choose the paths. Give one.")
         if seed is not None and sample is None:
@@ -85,20 +89,25 @@ class Listing:
     def totals(self) -> Facts:
         """Return the kind's figures over all the paths, where all are listed."""
         problem = self.paths.problem
-        is_whole = self.paths and self.size == self.paths.count
+        is_whole = self.paths and self.size == self.paths.count and not self.is_distinct
         return problem.totals(self.paths) if is_whole and isinstance(problem, PathFigures) else {}
 
     def table(self) -> Table:
         problem = self.paths.problem
         figures = problem if isinstance(problem, PathFigures) else None
         write_moves = problem.write_moves
+        distinct = self.paths if isinstance(self.paths, DistinctPaths) else None
 
         def rows() -> Iterator[Sequence[Any]]:
             for number, path in self:
                 own_cells = figures.path_cells(path) if figures else ()
+                if distinct is not None:
+                    own_cells += (distinct.paths_like(path),)
                 yield number, path.length, write_moves(path.moves), *own_cells
 
         own_columns = figures.path_columns if figures else ()
+        if self.is_distinct:
+            own_columns += (PATH_COUNT,)
         return Table(("number", LENGTH, "moves", *own_columns), Rows(rows), self.size)
 
     def steps(self) -> Table:
@@ -139,11 +148,14 @@ class ListedPaths(Finding):
         sample: int | None,
         seed: int | None,
         steps: bool,
+        distinct: bool,
         is_all: bool = False,
     ) -> Self:
-        paths = near_paths(problem, within=within, best=best)
-        listing = Listing(paths, limit=limit, nth=nth, sample=sample, seed=seed)
         is_near = within is not None or best is not None
+        if distinct and is_near:
+            raise distinct_but_near()
+        paths = near_paths(problem, within=within, best=best)
+        listing = Listing(paths, limit=limit, nth=nth, sample=sample, seed=seed, distinct=distinct)
         is_chosen = is_all or any(choice is not None for choice in (limit, nth, sample, best))
         return cls(listing, steps, is_near, is_chosen, is_all)
 
@@ -157,7 +169,9 @@ class ListedPaths(Finding):
     def json_value(self) -> Facts:
         paths = self.listing.paths
         value = paths.problem.identity()
-        value |= {LENGTH: paths.length, PATH_COUNT: paths.count, "reason": paths.reason}
+        value |= {LENGTH: paths.length, PATH_COUNT: self.listing.path_count, "reason": paths.reason}
+        if self.listing.is_distinct:
+            value[DISTINCT_COUNT] = paths.count
         if self.is_near:
             value["within"] = lengths_table(paths)
         return value | {"paths": self.table()} | self.listing.totals()
@@ -209,6 +223,7 @@ def paths_table(
     sample: int | None = None,
     seed: int | None = None,
     steps: bool = False,
+    distinct: bool = False,
     **options: Any,
 ) -> "pd.DataFrame":
     """List the shortest paths in a table.
@@ -225,6 +240,9 @@ def paths_table(
         Makes the sample repeatable.
     steps : bool
         Give a row for each move, with the `state` that it reaches.
+    distinct : bool
+        List only the first path of each distinct solution, with the `path_count` that it stands
+        for. Paths that differ only in the order of their moves are the same solution.
 
     Returns
     -------
@@ -251,6 +269,7 @@ def paths_table(
         sample=sample,
         seed=seed,
         steps=steps,
+        distinct=distinct,
     )
     if not found.is_chosen:
         found.listing.require_few("Give `limit=` or `sample=`, or iterate over shortest_paths.")

@@ -1,24 +1,25 @@
 """`solve`: how short, how many shortest paths, and the first of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from toolkit.analysis import near
 from toolkit.analysis import paths as shortest
-from toolkit.analysis.paths import Paths, ShortestPaths
+from toolkit.analysis.paths import Paths, ShortestPaths, distinct_but_near
 from toolkit.analysis.uncounted import known_paths
 from toolkit.batch.jobs import Expected, Job
 from toolkit.batch.running import Batch
-from toolkit.files.columns import LENGTH, PATH_COUNT
+from toolkit.errors import TooLargeError
+from toolkit.files.columns import DISTINCT_COUNT, LENGTH, PATH_COUNT
 from toolkit.files.table import Table
 from toolkit.model import Cost, Facts, Path, Problem
 from toolkit.model.abilities import StepFigures
 from toolkit.model.results import Result
 from toolkit.problems.given import OWN, Options, Weight
 from toolkit.questions.asking import problem_of
-from toolkit.questions.expectations import judged, shortest_count
+from toolkit.questions.expectations import judged, missed_distinct_count, shortest_count
 from toolkit.questions.finding import Survey
 from toolkit.questions.paths import Listing, lengths_table
 from toolkit.questions.words import (
@@ -52,6 +53,7 @@ class Solved(Survey):
     paths: Paths
     missed: str | None = None
     undecided: Sequence[str] = ()
+    distinct: Facts = field(default_factory=dict)  # its count, if that was asked for
     has_steps: bool = False
 
     @classmethod
@@ -62,7 +64,17 @@ class Solved(Survey):
     def of_job(cls, job: Job) -> Self:
         paths = known_paths(job.load(), within=job.within)
         missed, undecided = judged(paths, job.expected)
-        return cls(job, paths, " ".join(missed) or None, undecided)
+        distinct: Facts = {}
+        if job.counts_distinct or job.expected.distinct_count is not None:
+            try:
+                distinct[DISTINCT_COUNT] = count = paths.distinct_count
+                missed += missed_distinct_count(count, job.expected.distinct_count)
+            except TooLargeError as error:
+                if job.is_alone:
+                    raise
+                distinct[DISTINCT_COUNT] = None
+                undecided.append(f"undecided: how many solutions are distinct, since {error}")
+        return cls(job, paths, " ".join(missed) or None, undecided, distinct)
 
     def errors(self) -> list[str]:
         return [*self.undecided]
@@ -77,6 +89,7 @@ class Solved(Survey):
             "solvable": bool(paths),
             LENGTH: paths.length,
             PATH_COUNT: shortest_count(paths) if paths.is_counted else None,
+            **self.distinct,
             "moves": str(paths[0]) if paths else None,
             "reason": paths.reason if paths.is_counted else UNCOUNTED,
         }
@@ -113,7 +126,8 @@ class Solved(Survey):
             return
         route = paths.problem.write_route(row["moves"])
         way = "moves" if route == row["moves"] else "route"
-        yield Figures({"length": paths.length, "shortest paths": row[PATH_COUNT], way: route})
+        counts = {"shortest paths": row[PATH_COUNT], "distinct solutions": row.get(DISTINCT_COUNT)}
+        yield Figures({"length": paths.length, **counts, way: route})
         if not paths.is_counted:
             yield f"  {UNCOUNTED}"
         if "within" in row:
@@ -154,13 +168,18 @@ class Solved(Survey):
         yield Bold(f"{len(rows) - len(failed):,} of {counted(len(rows), 'problem')} passed.")
 
 
-def expecting(batch: Batch, expected: Expected, within: str | None) -> Batch:
+def expecting(batch: Batch, expected: Expected, within: str | None, distinct: bool) -> Batch:
     """Return the jobs with what is expected of all, which outranks what a manifest expects."""
     if within is not None:
         amount(within, "within")
+        if distinct or any(job.expected.distinct_count is not None for job in batch.jobs):
+            raise distinct_but_near()
     stated = {name: value for name, value in vars(expected).items() if value is not None}
     jobs = [
-        replace(job, expected=replace(job.expected, **stated), within=within) for job in batch.jobs
+        replace(
+            job, expected=replace(job.expected, **stated), within=within, counts_distinct=distinct
+        )
+        for job in batch.jobs
     ]
     return replace(batch, jobs=jobs)
 

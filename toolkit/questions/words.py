@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from toolkit.analysis.paths import Paths
+from toolkit.analysis.paths import DistinctPaths, Paths
 from toolkit.files.table import Rows, Table
 from toolkit.model import Facts, Path, Problem
 from toolkit.wording import counted, readable
@@ -68,7 +68,10 @@ Words = Iterator[str | Heading | Figures | Tabled | Bars | Ending | Boards]
 def summary_of(paths: Paths) -> str:
     first, *others = paths.by_length
     lengths = " to ".join(map(readable, [first, *others[-1:]]))
-    return f"{counted(paths.count, paths.noun)} of length {lengths}"
+    summary = f"{counted(paths.count, paths.noun)} of length {lengths}"
+    if isinstance(paths, DistinctPaths):
+        return f"{summary}, among {counted(paths.shortest.count, paths.shortest.noun)}"
+    return summary
 
 
 def introduction(paths: Paths) -> Words:

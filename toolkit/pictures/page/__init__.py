@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from toolkit import progress
 from toolkit.analysis.budgets import budgeted
-from toolkit.analysis.paths import ShortestPaths
+from toolkit.analysis.near import NearPaths
 from toolkit.analysis.uncounted import known_paths
 from toolkit.errors import TooLargeError
 from toolkit.model import Facts
@@ -147,7 +147,7 @@ def _figures_and_tables(subject: Subject) -> tuple[dict[str, str], list[Facts]]:
     if paths and paths.length is not None:
         figures["shortest length"] = readable(paths.length)
         figures[f"{paths.noun}s"] = readable(paths.count) if paths.is_counted else "not counted"
-    if paths and not isinstance(paths, ShortestPaths):
+    if isinstance(paths, NearPaths):
         by_length = list(paths.by_length.items())[:MOST_LENGTHS]
         tables.append(table("Paths by length", ("length", "paths"), by_length))
     if paths is not None and not paths.is_counted:

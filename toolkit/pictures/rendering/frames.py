@@ -1,11 +1,13 @@
 """A picture with its title, notes and legend, and text in boxes."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 
 from toolkit.pictures.rendering import scene as s
 from toolkit.pictures.rendering.fonts import width, wrapped
 
 MARGIN, NARROWEST, WIDEST_WORDS = 20, 420, 900
+ROOM = 1150  # for a row of panels
 SLIDE = 1600, 900
 LEADING = 1.35
 MOST_LINES = 4  # of one name. A longer one is shortened, and stands in full below the picture
@@ -137,3 +139,16 @@ def _shortened(scene: s.Scene) -> Iterator[str]:
             yield from _shortened(shape)
         elif isinstance(shape, s.Text) and shape.full:
             yield shape.full
+
+
+def in_rows(panels: Sequence[tuple[str, s.Scene]], gap: int, text_size: int) -> s.Scene:
+    """Return some scenes in as few rows as fit, each under its caption."""
+    above = text_size + 7
+    step_x = max(max(width(caption, text_size), scene.width) for caption, scene in panels) + gap
+    step_y = max(scene.height for _, scene in panels) + gap + above
+    across = max(1, min(len(panels), int(ROOM // step_x)))
+    shapes: list[s.Shape] = []
+    for at, (caption, scene) in enumerate(panels):
+        x, y = at % across * step_x, at // across * step_y
+        shapes += [s.Text(x, y + 7, caption, text_size, centred=False), scene.at(x, y + above)]
+    return s.Scene(across * step_x - gap, ceil(len(panels) / across) * step_y - gap, shapes)

@@ -1,7 +1,6 @@
 """A puzzle as the boards along its solution."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from math import ceil
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from toolkit.model import Path, Problem
 from toolkit.model.looks import Board, Spot, Square, Terrain
 from toolkit.pictures.rendering import scene as s
 from toolkit.pictures.rendering.fonts import width
+from toolkit.pictures.rendering.frames import in_rows
 from toolkit.pictures.sketches import step_captions
 from toolkit.pictures.views.heat_map import TRAIL
 
@@ -68,11 +68,13 @@ def draw_start(problem: Problem) -> s.Picture:
     return s.Picture(scene, board_legend([board]))
 
 
-def draw_route(paths: Paths, path: Path | None) -> s.Picture:
+def draw_route(
+    paths: Paths, path: Path | None, size: int = ONE_BOARD, has_shares: bool = True
+) -> s.Picture:
     """Draw the start's board, with a path over it and each square's share of all the paths."""
     problem = paths.problem
     board = board_of(problem, problem.start)
-    side, scene = side_of(board, ONE_BOARD), board_scene(board, ONE_BOARD)
+    side, scene = side_of(board, size), board_scene(board, size)
 
     def square_of(state: Any) -> tuple[int, int]:
         if (square := board_of(problem, state).player) is None:
@@ -87,7 +89,7 @@ def draw_route(paths: Paths, path: Path | None) -> s.Picture:
         return (column + 0.5) * side, (row + 0.5) * side
 
     square_of(problem.start)
-    crossed = through_places(paths.counted, square_of)
+    crossed = through_places(paths.counted, square_of) if has_shares else []
     heats = {square_of(state): s.heat(through, paths.count) for state, through in crossed}
     frames = []
     for (row, column), heat in heats.items():
@@ -105,7 +107,7 @@ def draw_route(paths: Paths, path: Path | None) -> s.Picture:
         [*board_legend([board]), *shades, *([TRAIL] if path else [])],
         lambda state: (*centre(state), 0),
         [f"Frames: the share of the {paths.noun}s that cross each square.", f"Path: {path}"]
-        if path
+        if path and has_shares
         else [],
     )
 
@@ -199,14 +201,7 @@ def draw_boards(problem: Problem, path: Path | None) -> s.Picture:
     panels = [(captions[step], step_scene(boards, step, size)) for step in shown]
     if goal := problem.goal_look():
         panels.insert(1 if not path else len(panels), ("goal", board_scene(goal, size)))
-    step_x = max(max(width(caption, 11), board.width) for caption, board in panels) + GAP
-    step_y = max(board.height for _, board in panels) + GAP + CAPTION
-    across = max(1, min(len(panels), int(1150 // step_x)))
-    shapes: list[s.Shape] = []
-    for at, (caption, board) in enumerate(panels):
-        x, y = at % across * step_x, at // across * step_y
-        shapes += [s.Text(x, y + 7, caption, 11, centred=False), board.at(x, y + CAPTION)]
-    scene = s.Scene(across * step_x - GAP, ceil(len(panels) / across) * step_y - GAP, shapes)
+    scene = in_rows(panels, GAP, 11)
     notes = [] if len(shown) == len(states) else [f"{len(shown)} of the {len(states):,} boards."]
     return s.Picture(scene, board_legend(boards[step] for step in shown), notes=notes)
 

@@ -29,7 +29,7 @@ TRAIL = s.Key("the path", None, icon=s.stroke_icon(s.BLUE, 3))
 ENDS = {"S": "start", "G": "goal"}
 HEAT = [*map(s.Key, s.HEAT_NAMES[:-1], s.HEAT), FORCED]
 MOST_CELLS, MOST_ICONS = 4_200_000, 20_000
-GAP, CAPTION = 14, 18
+ROOM, GAP, CAPTION = 1100, 14, 18
 ROOMY = 6  # pixels to a cell, below which it can show only its colour
 
 
@@ -43,14 +43,14 @@ class Panels:
     height: float
 
     @classmethod
-    def of(cls, terrain: Array) -> "Panels":
+    def of(cls, terrain: Array, room: int = ROOM) -> "Panels":
         levels = np.flatnonzero(terrain.any(axis=(1, 2))).tolist()
         _, rows, columns = terrain.shape
         fit_in_a_row = len(levels) * columns <= 60
         across = len(levels) if fit_in_a_row else ceil(sqrt(len(levels) * rows / columns))
         across = min(across, len(levels))
         down = ceil(len(levels) / across)
-        side = max(1, min(32, 1100 // (across * columns), 1100 // (down * rows)))
+        side = max(1, min(32, room // (across * columns), room // (down * rows)))
         caption = CAPTION if len(terrain) > 1 else 0
         step_x = max(columns * side, 48 if caption else 0) + GAP
         step_y = rows * side + GAP + caption
@@ -121,9 +121,11 @@ class Marks(NamedTuple):
     notes: list[str]
 
 
-def draw_map(problem: Problem, spot: Spot, marks: Marks, trail: list[list[Cell]]) -> s.Picture:
+def draw_map(
+    problem: Problem, spot: Spot, marks: Marks, trail: list[list[Cell]], room: int = ROOM
+) -> s.Picture:
     """Draw all the slices side by side."""
-    panels = Panels.of(spot.terrain)
+    panels = Panels.of(spot.terrain, room)
     slices, legend = draw_slices(problem, spot, marks, panels.side)
     shapes: list[s.Shape] = []
     for level, (left, top) in panels.corners.items():

@@ -1,0 +1,227 @@
+"""The distinct solutions: the classes of the shortest paths that swaps turn into each other.
+
+Each vertex has the classes of the paths that reach it. They begin as one for each edge in and each
+class at its tail, and a swap of the last two moves joins two of them:
+
+    S - a      Both ways to G come from the one class at S, by the moves E and S in either order.
+    |   |      So they are one class.
+    b - G
+
+A vertex is *fixed* if no swap takes a path off it. The classes that reach it can then never be
+joined, so they go on as one, whose *weight* is their number. That is how solutions multiply.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from toolkit import progress
+from toolkit.analysis.counting import CountedDag, Dag, count_paths
+from toolkit.analysis.dag import largest_free_cluster
+from toolkit.analysis.swaps import swaps_in
+from toolkit.errors import InputError, TooLargeError
+from toolkit.model import Array
+from toolkit.search.arrays import runs, sorting_order
+
+PAIRS_PER_STATE = 10  # of moves that are tried, for each state of the limit
+
+
+class FirstPaths(NamedTuple):
+    """A DAG of the first path of each solution. The paths that one stands for are the product of
+    the `factors` along it, which are known by their tail and their edge in the graph."""
+
+    dag: Dag
+    factors: dict[tuple[int, int], int]
+
+
+class Solutions:
+    """Vertices are numbered anew here, in topological order from the start at 0. Edges are sorted
+    by their tails."""
+
+    def __init__(self, counted: CountedDag, limit: int) -> None:
+        self.graph, self.limit = counted.graph, limit
+        self.vertices, self.tails, self.heads, self.edges = _in_order(counted)
+        self._require_no_free_cycle(counted.dag)
+        moves = self.graph.moves[self.edges]
+        swaps = swaps_in(self.tails, moves, self.heads, PAIRS_PER_STATE * limit)
+        if swaps is None:
+            raise self._too_many()
+        self.swaps = swaps
+        self.is_fixed = np.ones(len(self.vertices), bool)
+        self.is_fixed[self.heads[swaps.first]] = self.is_fixed[self.heads[swaps.other_first]] = 0
+        self.goals = np.flatnonzero(np.bincount(self.tails, minlength=len(self.vertices)) == 0)
+        self.weights: list[list[int]] = [[1]]  # of the classes that go on from each vertex
+        # For an edge: the class at its head for each class at its tail, unless that is the same.
+        self.images: dict[int, list[int]] = {}
+        self._spent = 0
+        self._find_classes()
+        self.count = sum(self.weights[goal][0] for goal in self.goals.tolist())
+
+    def _require_no_free_cycle(self, dag: Dag) -> None:
+        """Around such a cycle, where a path may go depends on where it has been."""
+        if dag.is_outward:
+            return
+        tight = self.graph.tight_edges()
+        tails, heads = self.graph.ends_of(tight)
+        is_on_paths = np.isin(tails, self.vertices) & np.isin(heads, self.vertices)
+        among = tight[is_on_paths & ~np.isin(tails, self.graph.goals)]
+        is_unrolled = len(np.unique(self.vertices)) < len(self.vertices)
+        if is_unrolled or largest_free_cluster(self.graph, among) > 1:
+            raise InputError(
+                "distinct solutions are not counted where moves of zero cost form a cycle. "
+                "Give those moves a cost, or count all the shortest paths."
+            )
+
+    def _find_classes(self) -> None:
+        size, tails, heads, swaps = len(self.vertices), self.tails, self.heads, self.swaps
+        entering, by_head = _grouped(heads, size)
+        swap_order, by_end = _grouped(heads[swaps.second], size)
+        squares = np.array(swaps).T[swap_order]
+        leaving = tails.searchsorted(np.arange(size + 1)).tolist()
+        # Most vertices just inherit their classes: swaps link all their edges in, and the vertices
+        # before them changed no class. That is sure if only one edge is linked to no earlier one.
+        is_unlinked = np.ones(len(tails), bool)
+        is_unlinked[np.maximum(swaps.second, swaps.other_second)] = False
+        needs_joining = (np.bincount(heads[is_unlinked], minlength=size) > 1).tolist()
+        one_tail = tails[entering[by_head[:-1]]].tolist() if len(tails) else []
+        is_fixed, all_weights = self.is_fixed.tolist(), self.weights
+        for vertex in range(1, size):
+            weights = all_weights[one_tail[vertex]]
+            if needs_joining[vertex]:
+                edges = entering[by_head[vertex] : by_head[vertex + 1]].tolist()
+                weights = self._joined(edges, squares[by_end[vertex] : by_end[vertex + 1]].tolist())
+                if not is_fixed[vertex] and not self.images.keys().isdisjoint(edges):
+                    for head in heads.data[leaving[vertex] : leaving[vertex + 1]]:
+                        needs_joining[head] = True
+                progress.report("Telling solutions apart", vertex, size)
+            all_weights.append([sum(weights)] if is_fixed[vertex] else weights)
+
+    def _joined(self, edges: list[int], squares: list[list[int]]) -> list[int]:
+        """Return the weights of the classes at the end of some edges and swaps, and note the
+        edges' images."""
+        tails, images = self.tails.data, self.images
+        edges.sort(key=lambda edge: -len(self.weights[tails[edge]]))  # so most keep their numbers
+        offsets: dict[int, int] = {}
+        arriving: list[int] = []
+        for edge in edges:
+            offsets[edge] = len(arriving)
+            arriving += self.weights[tails[edge]]
+        self._spend(len(arriving))
+        parents = [*range(len(arriving))]
+        for first, second, other_first, other_second in squares:
+            same = range(len(self.weights[tails[first]]))
+            ones, others = images.get(first, same), images.get(other_first, same)
+            for one, other in zip(ones, others, strict=True):
+                _unite(parents, offsets[second] + one, offsets[other_second] + other)
+        weights: list[int] = []
+        numbers: list[int] = []
+        for index, parent in enumerate(parents):
+            if parent == index:
+                numbers.append(len(weights))
+                weights.append(arriving[index])
+            else:
+                numbers.append(numbers[parent])
+        unchanged = [*range(len(weights))]
+        for edge, offset in offsets.items():
+            if (image := numbers[offset : offset + len(self.weights[tails[edge]])]) != unchanged:
+                images[edge] = image
+        return weights
+
+    def first_paths(self) -> FirstPaths:
+        """Make a DAG with a node for each class, and keep the edges by which a depth-first search
+        in the order of the labels first comes to each."""
+        sizes = np.array([*map(len, self.weights)])
+        if sizes[self.tails].sum() > max(self.limit, len(self.tails)):
+            raise self._too_many()
+        order = np.lexsort((self._label_ranks(), self.tails))
+        edges = order.repeat(sizes[self.tails[order]])
+        before = runs(np.zeros(len(order), int), sizes[self.tails[order]])
+        after = before.copy()
+        begins = np.empty(len(order), int)
+        begins[order] = np.flatnonzero(before == 0)
+        for edge, image in self.images.items():
+            after[begins[edge] : begins[edge] + len(image)] = image
+        # A fixed vertex has a node for each class that arrives, and one more from which all leave.
+        arriving = np.zeros(len(sizes), int)
+        np.maximum.at(arriving, self.heads[edges], after + 1)
+        ends = np.cumsum(arriving + self.is_fixed)
+        leaving = ends - sizes
+        tails = leaving[self.tails[edges]] + before
+        heads = (ends - arriving - self.is_fixed)[self.heads[edges]] + after
+        by_tail = sorting_order(tails)
+        tails, heads, edges = tails[by_tail], heads[by_tail], edges[by_tail]
+
+        roots = leaving[self.is_fixed]
+        paths_to, _ = count_paths(ends.item(-1), roots, tails, heads)
+        kept = _first_visits(tails, heads, roots, ends.item(-1))
+        tails, heads, edges = tails[kept], heads[kept], edges[kept]
+        (last,) = self.is_fixed[self.heads[edges]].nonzero()
+        keys = zip(tails[last].tolist(), self.edges[edges[last]].tolist(), strict=True)
+        factors = dict(zip(keys, map(paths_to.__getitem__, heads[last].tolist()), strict=True))
+        heads[last] = leaving[self.heads[edges[last]]]
+        vertices = self.vertices.repeat(arriving + self.is_fixed)
+        dag = Dag(0, leaving[self.goals], tails, heads, vertices, self.edges[edges])
+        return FirstPaths(dag, factors)
+
+    def _label_ranks(self) -> Array:
+        used, numbers = np.unique(self.graph.moves[self.edges], return_inverse=True)
+        labels = [self.graph.labels[move] for move in used.tolist()]
+        ranks: Array = np.argsort(sorted(range(len(labels)), key=labels.__getitem__))[numbers]
+        return ranks
+
+    def _spend(self, classes: int) -> None:
+        self._spent += classes
+        if self._spent > self.limit:
+            raise self._too_many()
+
+    def _too_many(self) -> TooLargeError:
+        return TooLargeError(
+            f"telling the solutions apart takes more than {self.limit:,} states, since too many "
+            "differ. Raise `max_states=`, or count all the shortest paths."
+        )
+
+
+def _in_order(counted: CountedDag) -> tuple[Array, Array, Array, Array]:
+    """Return the vertices that lie on paths, in topological order, and their edges' tails, heads
+    and numbers in the graph, in the order of the tails and then of the moves."""
+    dag, moves = counted.dag, counted.graph.moves
+    (kept,) = counted.are_edges_on_paths().nonzero()
+    last_edge_in = np.full(len(dag.vertices), -1)
+    np.maximum.at(last_edge_in, dag.heads[kept], kept)
+    vertices = np.append(dag.start, dag.heads[np.sort(last_edge_in[last_edge_in >= 0])])
+    numbers = np.zeros(len(dag.vertices), np.int64)
+    numbers[vertices] = np.arange(len(vertices))
+    keys = numbers[dag.tails[kept]] * len(counted.graph.labels) + moves[dag.edges[kept]]
+    kept = kept[sorting_order(keys)]
+    ends = numbers[dag.tails[kept]], numbers[dag.heads[kept]]
+    return dag.vertices[vertices], *ends, dag.edges[kept]
+
+
+def _grouped(keys: Array, size: int) -> tuple[Array, list[int]]:
+    """Return the indexes that sort some keys, and where each key's begin among them."""
+    return sorting_order(keys), [0, *np.bincount(keys, minlength=size).cumsum().tolist()]
+
+
+def _unite(parents: list[int], one: int, other: int) -> None:
+    """Join two sets of a union-find, in which each member points to an earlier one (Rem's way)."""
+    while (parent := parents[one]) != (other_parent := parents[other]):
+        if parent < other_parent:
+            parents[other], other = parent, other_parent
+        else:
+            parents[one], one = other_parent, parent
+
+
+def _first_visits(tails: Array, heads: Array, roots: Array, size: int) -> Array:
+    """Return a mask of the edges by which a depth-first search first comes to each vertex. The
+    edges are sorted by their tails, and are tried in that order."""
+    leaving = tails.searchsorted(np.arange(size + 1)).tolist()
+    is_visited, is_kept = bytearray(size), bytearray(len(tails))
+    head_of = heads.tolist()
+    for root in roots.tolist():
+        waiting = [*reversed(range(leaving[root], leaving[root + 1]))]
+        while waiting:
+            edge = waiting.pop()
+            if not is_visited[head := head_of[edge]]:
+                is_visited[head] = is_kept[edge] = True
+                waiting += reversed(range(leaving[head], leaving[head + 1]))
+    return np.frombuffer(is_kept, bool)
