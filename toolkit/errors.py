@@ -65,6 +65,12 @@ class UnsolvableError(InputError):
     """A level has no solution for a reason that is most likely a slip, so its reader refuses it."""
 
 
+class ProgramError(ToolkitError):
+    """The program that has the user's rules failed. That says nothing against a level."""
+
+    longest = 2000  # as it quotes a request, an answer and the program's own errors
+
+
 class TooLargeError(ToolkitError):
     """The work would pass a stated limit. The message says what would fit.
 

@@ -3,6 +3,8 @@
 import io
 import json
 import runpy
+import shlex
+import shutil
 from contextlib import redirect_stdout
 from functools import partial as call
 from pathlib import Path
@@ -121,10 +123,10 @@ def plain_mechanics(files):
     return lengths
 
 
-def of_pack(command, folder, column):
+def of_pack(command, folder, column, rules=("--rules", str(RULES))):
     out = Path(folder).with_suffix(".json")
     with redirect_stdout(io.StringIO()):
-        app([command, folder, "--rules", str(RULES), "-o", str(out)], standalone_mode=False)
+        app([command, folder, *rules, "-o", str(out)], standalone_mode=False)
     return [row[column] for row in json.loads(out.read_text())]
 
 
@@ -148,6 +150,9 @@ def own_games(bench):
         mine = call(of_pack, command, str(bench.folder / "pack"), column)
         rival = "a script on the same `moves`", call(script, files), round(1 / 1.2, 2)
         race(f"`{command}` of a pack with 300,000 states", mine, rival, megabytes=250, runs=2)
+        if shutil.which("node"):
+            node = "--rules-command", shlex.join(["node", str(RULES.with_suffix(".js"))])
+            race("The same through Node", call(mine, node), ("in Python", mine, 0.5), runs=2)
     slowest = max(
         (measure(call(ten_levels, seed), runs=1) for seed in range(3)), key=lambda run: run.seconds
     )

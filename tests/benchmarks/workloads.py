@@ -21,6 +21,7 @@ from tests.benchmarks import (
     peers,
     questions,
     rules,
+    solutions,
     spaces,
     streets,
 )
@@ -347,6 +348,7 @@ GROUPS = [
     own_games.own_games,
     spaces.both_ends,
     spaces.growth,
+    solutions.distinct,
     listing,
     companies,
     finance.sums,

@@ -104,7 +104,7 @@ def test_random_puzzles_against_their_plain_rules(seed, slack, copies):
 
 def test_a_goal_that_cannot_be_reached():
     apart = toolkit.shortest_paths(toolkit.permutation_puzzle("3 2 1", {"swap": "(1 2)"}))
-    assert not apart and "places 1, 2" in apart.reason
+    assert not apart and "out of place 3" in apart.reason
     even = {"a": "(1 2 3)", "b": "(2 3 4)"}
     assert not toolkit.shortest_paths(toolkit.permutation_puzzle("2134", even))
     even = {f"m{first}": f"({first} {first + 1} {first + 2})" for first in range(1, 19)}
@@ -126,7 +126,7 @@ def test_a_goal_that_cannot_be_reached():
         ("[moves]\na = [1, 0]", ["lists 2 places"]),
         ("[moves]\na = [1, 1, 0]", ["1 more than once"]),
         ("[moves]", ["`moves` is empty"]),
-        ("", ["`moves` is missing"]),
+        ("", ["[moves] is missing"]),
         ('[moves]\na = "(1 2)"\ninverses = true', ["line 5", "Put it above"]),
         ('goal = "1 2 4"\n[moves]\na = "(1 2)"', ["line 3", "adds 4 and lacks 3"]),
         ('inverses = true\n[moves]\na = "(1 2 3)"\n"a\'" = "(1 2)"', ["does not undo a"]),
@@ -147,3 +147,13 @@ def test_edits_find_detours_where_one_end_is_too_far():
     assert sorted(found.to_numpy().tolist()) == sorted(expected.to_numpy().tolist())
     with pytest.raises(toolkit.TooLargeError):
         toolkit.shortest_paths(plain, max_states=1500)
+
+
+def test_a_cube_that_is_held_another_way_names_its_fixed_corner():
+    reason = toolkit.shortest_paths("pocket-cube", "WWWWGGGGOOOOYYYYBBBBRRRR").reason
+    assert "into or out of place 19" in reason
+
+
+def test_two_moves_whose_names_are_the_same_text():
+    with pytest.raises(toolkit.InputError, match="names two moves"):
+        toolkit.permutation_puzzle("213", {1: "(1 2)", "1": "(2 3)"})

@@ -186,6 +186,33 @@ def test_mistakes_in_arrays(rules, words):
         toolkit.shortest_paths(toolkit.explore(**usual | rules, vectorized=True))
 
 
+def test_rules_that_look_at_the_whole_array():
+    def with_if(n):
+        return [("add", n + 1), ("double", 2 * n)] if n < 20 else []
+
+    def with_all(n):
+        return [("add", n + 1), ("double", 2 * n)] if (n < 20).all() else []
+
+    for moves in (with_if, with_all):
+        with pytest.raises(ValueError, match=r"np\.where"):
+            toolkit.shortest_paths(toolkit.explore(1, moves, goal=19, vectorized=True))
+
+
+def test_an_answer_can_disprove_the_promise():
+    heads = {0: [1, 4, 5, 6], 1: [0, 2], 2: [1, 3], 3: [2, 9], 9: [3], 4: [0, 7], 7: [4, 9]}
+    moves = {tail: [(f"to{head}", head) for head in heads.get(tail, [0])] for tail in range(10)}
+    problem = toolkit.explore(0, moves.get, goal=9, reversible=True)
+    with pytest.raises(toolkit.InputError, match="reversible=True is wrong"):
+        toolkit.check(problem, "to4 to7 to9")
+
+
+def test_goals_of_the_wrong_form():
+    with pytest.raises(toolkit.InputError, match="as is_goal"):
+        toolkit.explore(0, ring, goal=lambda n: n == 7)
+    with pytest.raises(toolkit.InputError, match="one state"):
+        toolkit.explore((0, 0), ring, goals=(2, 1))
+
+
 def test_the_rules_cannot_change_a_frontier_in_place(write):
     rules = "import toolkit\ndef moves(n):\n    n += 1\n    yield 'a', n\n"
     rules += "def problem():\n    return toolkit.explore(0, moves, goal=3, vectorized=True)\n"
@@ -266,3 +293,6 @@ def test_growth_refuses_what_it_cannot_hold_or_finish(vectorized):
     steps = {"moves": lambda n: [("a", n + 1), ("b", n - 1)], "vectorized": vectorized}
     with pytest.raises(toolkit.TooLargeError, match="there are still more"):
         toolkit.growth(toolkit.explore(2**40, reversible=True, **steps), max_states=1)
+    if not vectorized:
+        with pytest.raises(toolkit.TooLargeError, match="there are still more"):
+            toolkit.growth(toolkit.explore(0, **steps), max_states=100)

@@ -81,6 +81,8 @@ def judge(
     right, best = _follow(paths, moves)
     at_goal = not fault and problem.is_goal(state)
     optimal = at_goal and right == len(moves)
+    if at_goal and not optimal:
+        _require_no_better(paths, moves)
     if slack and paths:
         near = problem.remembered("graph", slack, lambda: problem.within(slack).ending_at_goals())
         right, best = _follow_within(near, slack, moves)
@@ -110,6 +112,17 @@ def judge(
     wrong = right + 1 if fault or right < len(moves) else None
     verdict = Verdict(not fault, at_goal, optimal, wrong, best, " ".join(reasons), accepted)
     return _with_hint(verdict, problem, moves) if hint else verdict
+
+
+def _require_no_better(paths: Paths, solution: list[str]) -> None:
+    """A search from both ends takes the moves back on trust, which a solution can disprove."""
+    is_better = paths.length is None or len(solution) < paths.length
+    if is_better and (rules := paths.problem.packed_rules) and rules.is_promised:
+        keyword = "reversible=True" if rules.is_reversible else "moves_back"
+        raise InputError(
+            f"{paths.problem.name}: this answer is better than the search from both ends found, "
+            f"so {keyword} is wrong about one of its moves. Correct that, or leave it out."
+        )
 
 
 def _with_hint(verdict: Verdict, problem: Problem, moves: list[str]) -> Verdict:

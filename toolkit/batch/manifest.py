@@ -141,6 +141,8 @@ def _columns(sheet: Sheet) -> dict[str, int]:
     for at in set(range(sheet.width)) - set(found.values()):
         if sheet.keys[at] == "rules" and sheet.cells[at].str.lower().str.endswith(".py").any():
             raise sheet.source.error("a manifest cannot name code. Give the file as `rules=`.")
+        if sheet.keys[at] == "rulescommand":
+            raise sheet.source.error("a manifest cannot name code. Give it as `rules_command=`.")
         if close := get_close_matches(sheet.keys[at], missing, cutoff=0.8):
             meant = close[0] if missing[close[0]] == "budget" else missing[close[0]]
             raise sheet.source.error(

@@ -1,7 +1,7 @@
 """Puts one question to many problems. An error costs only its own problem's result."""
 
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from toolkit.batch.folders import jobs_for
 from toolkit.batch.jobs import Job
 from toolkit.batch.pools import WorkersLostError
 from toolkit.batch.workers import Workers
-from toolkit.errors import InputError
+from toolkit.errors import InputError, ProgramError, ToolkitError
 from toolkit.model.results import Result
 from toolkit.problems.given import Options
 
@@ -34,7 +34,7 @@ class Batch:
             rules = options.reading["rules"]
             rules_function(rules)  # so that a file that cannot be run is reported once
             if is_nothing_named:
-                return cls([Job(rules, options, is_alone=True, has_level=False)], True)
+                return cls([Job(str(rules), options, is_alone=True, has_level=False)], True)
         if is_nothing_named:
             raise InputError(
                 "there is nothing to solve. Give a problem, a folder or, to `solve`, a `manifest=`."
@@ -43,6 +43,8 @@ class Batch:
         jobs = [level for job in files for level in job.levels(keep_file=len(files) == 1)]
         if manifest is None and is_one_file(names) and len(jobs) == 1:
             return cls([replace(jobs[0], is_alone=True)], True)
+        if callable(options.reading.get("rules")):
+            _require_working_program(jobs)
         return cls(jobs, False)
 
     def run(self, work: Callable[[Job], Result], workers: Workers, keep: Keep) -> list[Result]:
@@ -61,6 +63,19 @@ class Batch:
             keep([done[index] for index in sorted(done)], len(self.jobs))
             raise
         return [done[index] for index in range(len(self.jobs))]
+
+
+def _require_working_program(jobs: list[Job]) -> None:
+    """Report once that a program fails on any level. One level alone may just have crashed it."""
+    failures = []
+    for job in (job for job in jobs[:2] if Path(job.name).is_file()):
+        with suppress(ToolkitError):
+            try:
+                job.load()
+            except ProgramError as failure:
+                failures.append(failure)
+    if len(failures) == 2:
+        raise failures[0]
 
 
 def is_one_file(names: list[str]) -> bool:

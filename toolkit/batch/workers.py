@@ -55,7 +55,7 @@ class Workers:
     def for_options(self, options: Mapping[str, object]) -> Workers:
         """Return these workers, unless they would have to run the user's code elsewhere."""
         if self.cluster and options.get("rules") is not None:
-            raise InputError("`rules=` runs code, which is not sent to a `cluster=`. Use `jobs=`.")
+            raise InputError("your rules are code, which is not sent to a `cluster=`. Use `jobs=`.")
         return self
 
     def run(

@@ -68,7 +68,7 @@ def like(
     ] = None,
 ) -> int:
     """Levels with the same outer wall and the same characters as this one, rearranged."""
-    delivery.workers().for_options(reading.given)
+    delivery.workers().for_options(reading.options.reading)
     problem = reading.load(file)
     return delivery.fill(
         partial(generate_like, problem, length=length, unique=unique, needs=needs or ())

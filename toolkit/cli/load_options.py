@@ -1,5 +1,6 @@
 """The options for reading a problem: those of `load`, and those that the kinds declare."""
 
+from functools import cached_property
 from inspect import Parameter
 from typing import Annotated, Any
 
@@ -18,7 +19,16 @@ from toolkit.problems.options import Declared, options_of
 
 READING, ENDS = "Reading any file", "Rules, start, goal and limits"
 # Those in the help of every command. `toolkit help files` has them all.
-FOR_EVERYONE = ("start", "goals", "budget", "legend", "weight", "rules", "max_states")
+FOR_EVERYONE = (
+    "start",
+    "goals",
+    "budget",
+    "legend",
+    "weight",
+    "rules",
+    "rules_command",
+    "max_states",
+)
 COMMON = "The problem (for all the options that read a file: toolkit help files)"
 
 
@@ -54,7 +64,7 @@ class Reading:
     def __init__(self, **options: Any) -> None:
         self.given = {name: value for name, value in options.items() if value not in (None, [])}
 
-    @property
+    @cached_property
     def options(self) -> Options:
         return Options.of(self.given)
 

@@ -37,7 +37,10 @@ class Spec:
         try:
             values = tomllib.loads(text)
         except (ValueError, RecursionError) as error:
-            raise source.error(f"this is not valid TOML: {error}. Correct that place.") from None
+            quotes = ' Text needs quotes, and so does a key such as "R\'".'
+            hint = quotes if re.match("Invalid value|Expected '='", str(error)) else ""
+            message = f"this is not valid TOML: {error}. Correct that place.{hint}"
+            raise source.error(message) from None
         self.values: dict[str, Any] = {_key(key): value for key, value in values.items()}
         if twice := [key for key in values if self.values[_key(key)] is not values[key]]:
             raise self.error(twice[0], "stands twice, as letter case is ignored. Keep one.")
@@ -51,6 +54,8 @@ class Spec:
 
     def get(self, key: str, expected: type[Value], default: Value | None = None) -> Value:
         value = self.values.get(key, default)
+        if value is None and expected is dict:
+            raise self.source.error(f"the table [{key}] is missing. Add it at the end.")
         if value is None:
             raise self.source.error(f"the key `{key}` is missing. Add it, above any [table].")
         if not isinstance(value, expected):

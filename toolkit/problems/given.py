@@ -11,7 +11,7 @@ from toolkit.problems.options import IfItApplies
 
 Weight = str | int | Callable[..., object] | None
 OWN = ""  # as a weight: the problem's own. None counts moves, as it does in networkx
-OF_LOAD = ("kind", "encoding", "rules", "max_states", "spend", "budget", "goal")
+OF_LOAD = ("kind", "encoding", "rules", "rules_command", "max_states", "spend", "budget", "goal")
 NETWORKX_ENDS = {"source", "target"}
 
 
@@ -45,7 +45,7 @@ class Options:
         if given.get("weight", OWN) is None:
             given["weight"] = "none"
         given = {name: value for name, value in given.items() if value is not None}
-        given = _under_usual_names(given)
+        given = _with_command_as_rules(_under_usual_names(given))
         return cls(
             start=given.pop("start", None),
             goals=_take_goals(given),
@@ -110,6 +110,17 @@ def _under_usual_names(given: dict[str, Any]) -> dict[str, Any]:
         if aliases.get(name) in given:
             raise InputError(f"{name} is another name for {aliases[name]}. Give one.")
     return {aliases.get(name, name): value for name, value in given.items()}
+
+
+def _with_command_as_rules(given: dict[str, Any]) -> dict[str, Any]:
+    """A command is one more form of `rules`, so all that holds for those holds for it."""
+    if "rules_command" in given:
+        from toolkit.problems.own.rules_command import RulesCommand
+
+        if "rules" in given:
+            raise InputError("`rules=` and `rules_command=` each give the rules. Give one.")
+        given["rules"] = RulesCommand.of(given.pop("rules_command"))
+    return given
 
 
 def _take_goals(given: dict[str, Any]) -> tuple[object, ...]:

@@ -1,7 +1,7 @@
 """`load`: from any input to a problem."""
 
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from os import PathLike
@@ -34,8 +34,12 @@ def load_options() -> dict[str, Declared]:
     limit = Option(f"Refuse a larger graph; {MAX_STATES:,} by default.", "N")
     encoding = reading("Where it is not UTF-8, UTF-16 or Windows-1252.", "NAME")
     rules = Option("A Python file that defines problem(text). It is run.", "FILE.py", is_code=True)
+    program = Option(
+        "A program with the rules: 'node game.js'. It is run.", "COMMAND", is_code=True
+    )
     return of_kinds | {
         "rules": Declared(rules, str, None),
+        "rules_command": Declared(program, str, None),
         "max_states": Declared(limit, int, None, is_number=True),
         "kind": Declared(reading(f"One of {', '.join(problems.KINDS)}.", "NAME"), str, None),
         "encoding": Declared(encoding, str, None),
@@ -49,6 +53,7 @@ def load(
     encoding: str | None = None,
     max_states: int = MAX_STATES,
     rules: FileName | Callable[..., Problem] | None = None,
+    rules_command: str | Sequence[FileName] | None = None,
     **options: Any,
 ) -> Problem:
     """Read a problem once, to ask many questions of it.
@@ -67,6 +72,9 @@ def load(
     rules : str, path or callable, optional
         A Python file that defines `problem(text)`, or that function. It is run, and makes the
         problem from the source's text. With no source, it is called with no argument.
+    rules_command : list or str, optional
+        In place of `rules`: a program in any language, such as `["node", "game.js"]`. It is run,
+        and answers lines of JSON.
     spend, budget : optional
         A mechanic of any game, or a column of a graph; and how much of it a path may use.
     start, goal, goals : optional
@@ -90,7 +98,7 @@ def load(
     >>> toolkit.shortest_paths(network, "Harbour", "Castle").count
     4
     """
-    own = {"kind": kind, "encoding": encoding, "rules": rules}
+    own = {"kind": kind, "encoding": encoding, "rules": rules, "rules_command": rules_command}
     limit = {} if max_states == MAX_STATES else {"max_states": max_states}
     return read_problem(source, Options.of(own | limit | options))
 

@@ -101,14 +101,12 @@ class Listing:
         def rows() -> Iterator[Sequence[Any]]:
             for number, path in self:
                 own_cells = figures.path_cells(path) if figures else ()
-                if distinct is not None:
-                    own_cells += (distinct.paths_like(path),)
-                yield number, path.length, write_moves(path.moves), *own_cells
+                like = () if distinct is None else (distinct.paths_like(path),)
+                yield number, path.length, *like, write_moves(path.moves), *own_cells
 
         own_columns = figures.path_columns if figures else ()
-        if self.is_distinct:
-            own_columns += (PATH_COUNT,)
-        return Table(("number", LENGTH, "moves", *own_columns), Rows(rows), self.size)
+        counts = (PATH_COUNT,) if self.is_distinct else ()
+        return Table(("number", LENGTH, *counts, "moves", *own_columns), Rows(rows), self.size)
 
     def steps(self) -> Table:
         """Return a row for each move, with the state that it reaches."""

@@ -73,6 +73,8 @@ def plain_growth(space: StateSpace[Any], max_states: int) -> Counts:
                         progress.report(TASK, size)
         if not following:
             return Counts(by_distance, frontier[:MOST_FARTHEST])
+        if len(by_distance) > max_states:
+            raise _no_end_in_sight(by_distance)
         frontier = following
 
 

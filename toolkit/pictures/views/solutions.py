@@ -10,7 +10,8 @@ from toolkit.pictures.rendering.frames import ROOM, in_rows
 from toolkit.pictures.views import boards, heat_map
 from toolkit.wording import counted, readable
 
-MOST_MAPS, MOST_CELLS, MOST_BOARDS = 24, 500_000, 500
+MOST_MAPS, MOST_DEEP_MAPS = 24, 4
+MOST_CELLS, MOST_BOARDS = 500_000, 500
 GAP = 24
 SMALLEST_SIDE = 8  # of a cell, unless the map would then not fit
 
@@ -20,8 +21,10 @@ def draw_solutions(paths: DistinctPaths, view: str | None) -> s.Picture:
     problem = paths.problem
     look = problem.look(problem.start)
     if isinstance(look, Spot) and view != "boards":
-        shown = [*islice(paths, max(2, min(MOST_MAPS, MOST_CELLS // look.terrain.size)))]
-        across = 1 if len(look.terrain) > 3 else ceil(sqrt(len(shown)))
+        is_deep = len(look.terrain) > 3  # so that its slices fill the width
+        most = min(MOST_DEEP_MAPS if is_deep else MOST_MAPS, MOST_CELLS // look.terrain.size)
+        shown = [*islice(paths, max(2, most))]
+        across = 1 if is_deep else ceil(sqrt(len(shown)))
         room = max(ROOM // across - GAP, SMALLEST_SIDE * max(look.terrain.shape))
         plain = heat_map.Marks({}, [], [], [])
         panels = [

@@ -1,7 +1,7 @@
 """`explore`: from a user's functions to a problem."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from inspect import signature
+from inspect import isroutine, signature
 from typing import Any
 
 from toolkit.errors import InputError
@@ -100,7 +100,7 @@ def explore(
         start=start,
         own_moves=moves,
         own_goal=is_goal,
-        goals=_listed_goals(is_goal, goal, goals),
+        goals=_listed_goals(start, is_goal, goal, goals),
         is_reversible=bool(reversible),
         own_moves_back=moves_back,
         own_place=place,
@@ -113,13 +113,18 @@ def explore(
     return problem
 
 
-def _listed_goals(is_goal: object, goal: State, goals: object) -> list[State] | None:
+def _listed_goals(start: State, is_goal: object, goal: State, goals: object) -> list[State] | None:
     if (is_goal is not None) + (goal is not NO_GOAL) + (goals is not None) > 1:
         raise InputError("is_goal, goal and goals each say what wins. Give explore one of them.")
+    if isroutine(goal) and not callable(start):
+        raise InputError("goal is a function. Give it to explore as is_goal, or give a state.")
     if goals is None:
         return None if goal is NO_GOAL else [goal]
     if isinstance(goals, str) or not isinstance(goals, Iterable) or not (listed := [*goals]):
         raise InputError(f"goals is {goals!r}. Give explore a list of states, or one goal.")
+    is_like_start = isinstance(start, tuple) and type(goals) is tuple and len(goals) == len(start)
+    if is_like_start and not any(isinstance(each, tuple) for each in listed):
+        raise InputError(f"goals is {goals!r}, which is one state. Give it to explore as goal.")
     return listed
 
 

@@ -260,7 +260,8 @@ class Rules(Problem[State], Reroutable):
         return place
 
     def place_cells(self, state: State) -> tuple[Hashable]:
-        return (self.place(state),)
+        is_named = not self.own_place and (self.own_look or self.own_name)
+        return (self.state_name(state) if is_named else self.place(state),)
 
     def look(self, state: State) -> Look:
         if not self.own_look:

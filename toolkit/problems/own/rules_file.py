@@ -119,7 +119,10 @@ def rules_function(rules: object) -> MakeProblem:
         raise InputError(f"`rules=` is {rules!r}. Give a Python file, or its function `problem`.")
     source = Source.read(rules)
     if source.suffix != ".py":
-        raise source.error("`rules=` takes a Python file, whose name ends in .py. Give one.")
+        raise source.error(
+            "`rules=` takes a Python file, whose name ends in .py. Give one or, for another "
+            "language, a `rules_command=`."
+        )
     return _run(source.name, Path(source.name).resolve(), source.text)
 
 

@@ -21,6 +21,13 @@ from toolkit.wording import counted
 
 ArrayMoves = Callable[[Array], Iterable[Any]]
 FORM = "With vectorized=True, yield (label, states_after), with no cost."
+ENTRYWISE = "Decide for each entry on its own, by np.where(allowed, moved, states)."
+# What numpy says of two usual mistakes, and what helps more.
+ADVICE = {
+    "The truth value of an array": f"`if` cannot decide for a whole array. {ENTRYWISE}",
+    "read-only": "the states are read-only. Make a new array, as in `after = states + 1`.",
+}
+ALWAYS_TRIED, TRIED_EVERY = 24, 16  # the calls in which two states are also moved alone
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -57,8 +64,7 @@ class VectorizedRules(Rules[Any]):
 
     def moves(self, state: int) -> Iterator[Move[int]]:
         with self._mistakes_placed():
-            given = _checked(self.own_moves, "moves", _as_words([state]))
-            moves = [(label, head) for label, after in given if (head := after.item()) != state]
+            moves = _moves_of_one(self.own_moves, "moves", state)
             if len(dict(moves)) < len(moves):
                 self.packed_rules.edges(_as_words([state]))  # which names the repeated label
         return iter(moves)
@@ -87,6 +93,7 @@ class VectorizedMoves(PackedRules):
         self._moves, self._moves_back = rules.own_moves, rules.own_moves_back
         self._is_goal = rules.own_goal
         self._labels = Labels()
+        self._calls = 0
 
     def label(self, move: int) -> str:
         return self._labels.name(move)
@@ -106,7 +113,7 @@ class VectorizedMoves(PackedRules):
         return verdicts
 
     def edges(self, states: Array) -> Edges:
-        labels, tails, heads = _moved(self._moves, "moves", states)
+        labels, tails, heads = self._moved(self._moves, "moves", states)
         numbers = np.array([self._labels.numbers[label] for label in labels], np.int32)
         edges = Edges(_joined(tails, int), numbers.repeat([*map(len, tails)]), _joined(heads))
         if len(set(labels)) < len(labels):
@@ -114,14 +121,39 @@ class VectorizedMoves(PackedRules):
         return edges
 
     def arcs(self, states: Array) -> tuple[Array, Array]:
-        _, tails, heads = _moved(self._moves, "moves", states)
+        _, tails, heads = self._moved(self._moves, "moves", states)
         return _joined(tails, int), _joined(heads)
 
     def arcs_back(self, states: Array) -> tuple[Array, Array]:
         if self._moves_back is None:
             return self.arcs(states)
-        _, heads, tails = _moved(self._moves_back, "moves_back", states)
+        _, heads, tails = self._moved(self._moves_back, "moves_back", states)
         return _joined(heads, int), _joined(tails)
+
+    def _moved(
+        self, moves: ArrayMoves, role: str, states: Array
+    ) -> tuple[list[str], list[Array], list[Array]]:
+        """Return each move's label, the indexes of the states that it changes, and what they
+        become."""
+        self._calls += 1
+        is_tried = len(states) > 1 and (self._calls < ALWAYS_TRIED or not self._calls % TRIED_EVERY)
+        tried: dict[int, set[tuple[str, int]]] = {0: set(), -1: set()} if is_tried else {}
+        labels, indexes, results = [], [], []
+        for label, after in _checked(moves, role, states):
+            (changed,) = (after != states).nonzero()
+            labels.append(label)
+            indexes.append(changed)
+            results.append(after.take(changed))
+            for index, among_others in tried.items():
+                if after[index] != states[index]:
+                    among_others.add((label, after.item(index)))
+        for index, among_others in tried.items():
+            if among_others != {*_moves_of_one(moves, role, state := states.item(index))}:
+                raise MistakeError(
+                    f"{role} gives the state {state} other moves alone than among others. "
+                    + ENTRYWISE
+                )
+        return labels, indexes, results
 
     def _require_own_labels(self, states: Array, edges: Edges) -> None:
         """A label may be yielded again for other states, but not for the same."""
@@ -134,22 +166,22 @@ class VectorizedMoves(PackedRules):
             )
 
 
-def _moved(
-    moves: ArrayMoves, role: str, states: Array
-) -> tuple[list[str], list[Array], list[Array]]:
-    """Return each move's label, the indexes of the states that it changes, and what they become."""
-    labels, indexes, results = [], [], []
-    for label, after in _checked(moves, role, states):
-        (changed,) = (after != states).nonzero()
-        labels.append(label)
-        indexes.append(changed)
-        results.append(after.take(changed))
-    return labels, indexes, results
+def _moves_of_one(moves: ArrayMoves, role: str, state: int) -> list[tuple[str, int]]:
+    given = _checked(moves, role, _as_words([state]))
+    return [(label, head) for label, after in given if (head := after.item()) != state]
+
+
+def _given(moves: ArrayMoves, states: Array) -> Iterator[Any]:
+    try:
+        given = moves(_read_only(states))
+        yield from given if isinstance(given, Iterable) else [given]
+    except ValueError as error:  # which keeps its traceback into the user's file
+        error.args = tuple(ADVICE[said] for said in ADVICE if said in str(error)) or error.args
+        raise
 
 
 def _checked(moves: ArrayMoves, role: str, states: Array) -> Iterator[tuple[str, Array]]:
-    given = moves(_read_only(states))
-    for move in given if isinstance(given, Iterable) else [given]:
+    for move in _given(moves, states):
         if not isinstance(move, tuple | list) or len(move) != 2:
             what = f"{len(move)} items" if isinstance(move, tuple | list) else _described(move)
             raise MistakeError(f"{role} gave {what} as a move. {FORM}")

@@ -44,6 +44,8 @@ def read_moves(
     for name, given in written.items():
         if not str(name).strip():
             raise error("moves", "has a move with no name. Give it one.")
+        if str(name) in moves:
+            raise error(str(name), "names two moves, since names become text. Rename one.")
         try:
             moves[str(name)] = _permutation(given, places)
         except ValueError as fault:

@@ -62,8 +62,8 @@ class Permutations(Packed[Pieces], Reroutable):
         return [*igraph.Graph(len(self.start), links).connected_components()]
 
     def _orbit_in_the_way(self, goal: Pieces) -> list[int] | None:
-        """Return some places that hold other pieces at the start than they do in a goal."""
-        for orbit in self.orbits:
+        """Return the fewest places that hold other pieces at the start than they do in a goal."""
+        for orbit in sorted(self.orbits, key=len):
             if Counter(self.start[at] for at in orbit) != Counter(goal[at] for at in orbit):
                 return orbit
         return None
