@@ -34,6 +34,7 @@ class Presentation(StateRules[State]):
 
     has_passing_moves = False  # True if `passes` can give any cells
     look_depends_on_move = False  # True if one state looks different by the move that reached it
+    lacks_look = False  # True if the user could have said how states look, and did not
     separator = " "  # between the moves of a written path
 
     def assumptions(self) -> Facts:

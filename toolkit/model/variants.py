@@ -22,7 +22,7 @@ class Variant(Problem):
         self.original, self.start = original, original.start
         self.kind, self.name, self.max_states = original.kind, original.name, original.max_states
         self.separator, self.has_passing_moves = original.separator, original.has_passing_moves
-        self.has_ends = original.has_ends
+        self.has_ends, self.lacks_look = original.has_ends, original.lacks_look
         self.look_depends_on_move = original.look_depends_on_move
         self.read_as, self.place_columns = original.read_as, original.place_columns
 

@@ -8,9 +8,9 @@ from toolkit.analysis.budgets import budgeted
 from toolkit.analysis.near import NearPaths
 from toolkit.analysis.uncounted import known_paths
 from toolkit.errors import TooLargeError
-from toolkit.model import Facts, Problem
+from toolkit.model import Facts
 from toolkit.model.abilities import may_spend
-from toolkit.model.looks import Board, Named, Spot
+from toolkit.model.looks import Board, Spot
 from toolkit.notes import note
 from toolkit.pictures.page.cells import cells_payload
 from toolkit.pictures.page.chart import chart_payload
@@ -62,7 +62,7 @@ def _fitted(
             break
         share *= 0.8 * min(0.8, MOST_BYTES / len(page))
     _note_left_out(subjects, [payload["game"] for payload in payloads])
-    if any(each.problem.kind == Problem.kind and type(each.look) is Named for each in subjects):
+    if any(subject.problem.lacks_look for subject in subjects):
         note("the rules have no `look`, so the page shows names and no board. Give them one.")
     return page
 

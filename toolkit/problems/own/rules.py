@@ -61,6 +61,7 @@ class Rules(Problem[State], Reroutable):
         if self.goals is not None:
             self.goals = [*dict.fromkeys(self._as_state(goal, "goal") for goal in self.goals)]
         self.has_ends = self.own_goal is not None or self.goals is not None
+        self.lacks_look = self.own_look is None
         if self.is_reversible:
             self.read_as = {Phrase("reversible"): "moves taken as reversible"}
         elif self.own_moves_back:
