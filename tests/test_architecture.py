@@ -17,6 +17,7 @@ BASICS = {"display", "errors", "notes", "progress", "wording"}
 GROUND = {*BASICS, "files", "tables", "search", "model"}
 MAY_IMPORT = {
     **{name: set() for name in sorted(BASICS)},
+    "guesses": BASICS,
     "files": BASICS,
     "tables": {*BASICS, "files"},
     "search": BASICS,

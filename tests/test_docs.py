@@ -188,6 +188,7 @@ def test_each_call_gives_what_the_networkx_call_beside_it_does():
         graph, {edge: int(graph.edges[edge]["km"]) for edge in graph.edges}, "km"
     )
     names = {"nx": nx, "toolkit": toolkit, "islice": islice, "G": graph, "a": "a", "b": "d"}
+    names["c"] = "c"
     text = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
     calls = re.findall(r"(?m)^\| `(.*nx\..*)` \| `(.*)` \|$", text)
     assert len(calls) >= 7

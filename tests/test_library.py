@@ -71,8 +71,9 @@ def test_every_question_takes_a_graph_or_a_loaded_problem_with_any_ends(name, wr
         assert comparable(ask(problem, *between, start="a", goal="c", **more)) == expected
         if not between:
             assert comparable(ask(problem, "a", "c", **more)) == expected
+    assert comparable(ask(triangle(), *between, source="a", target="c", **options)) == expected
     with pytest.raises(toolkit.InputError, match="`start=` and `goal=`"):
-        ask(triangle(), *between, source="a", target="c")
+        toolkit.load(triangle(), target="c")
     with pytest.raises(toolkit.InputError, match="`weight=` cannot be applied"):
         ask(other_ends, *between, weight=None)
 

@@ -6,6 +6,8 @@
 (32, 1)
 """
 
+from importlib.util import find_spec
+
 import lazy_loader
 
 from toolkit import display
@@ -20,4 +22,14 @@ def _as_html(shown: display.Displayed) -> str:
 display.Displayed._as_html = _as_html
 
 # So that a command pays only for the libraries that it needs.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_public, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+def __getattr__(name: str) -> object:
+    if name in __all__:
+        return _public(name)
+    if name.isidentifier() and find_spec(f"{__name__}.{name}"):  # a module
+        raise AttributeError(name)  # so that Python imports it, as it does if asked to
+    from toolkit.guesses import advice_for
+
+    raise AttributeError(f"toolkit has no {name!r}.{advice_for(name, __all__)}")

@@ -43,6 +43,7 @@ from .questions.check import check as check
 from .questions.chokepoints import chokepoints as chokepoints
 from .questions.chokepoints import pair_chokepoints as pair_chokepoints
 from .questions.compare import compare as compare
+from .questions.distances import distance_matrix as distance_matrix
 from .questions.distances import distances as distances
 from .questions.edits import edits as edits
 from .questions.export import export as export

@@ -128,6 +128,12 @@ def takes_no_links(name: str) -> InputError:
     return InputError(f"{name}: links can be added only to a graph. Leave out `add=`.")
 
 
+def no_such_link(name: str, one: str, other: str) -> InputError:
+    return InputError(
+        f"{name}: no link joins {one} and {other}. Name two neighbours in `avoid_links=`."
+    )
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """Return a sentence that offers the known words closest to `word`, or nothing."""
     from difflib import get_close_matches

@@ -9,7 +9,7 @@ import numpy as np
 
 from toolkit.analysis.layered_counting import LayeredDag
 from toolkit.model import Array, ProblemGraph
-from toolkit.search.arrays import directed_graph, grouped
+from toolkit.search.arrays import Groups, directed_graph
 
 Moves = tuple[str, ...]
 Walk = tuple[Moves, int]  # the moves, and the vertex that they end at
@@ -193,11 +193,11 @@ class CountedDag:
 
     @cached_property
     def _by_tail(self) -> Callable[[int], memoryview]:
-        return grouped(self.dag.tails, len(self.dag.vertices))
+        return Groups(self.dag.tails, len(self.dag.vertices))
 
     @cached_property
     def _by_head(self) -> Callable[[int], memoryview]:
-        return grouped(self.dag.heads, len(self.dag.vertices))
+        return Groups(self.dag.heads, len(self.dag.vertices))
 
     def _walks(self, start: int, ends_at: Callable[[int], bool]) -> Iterator[Walk]:
         """Yield the ways from a vertex, depth first. No recursion limits their length."""

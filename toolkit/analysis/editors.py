@@ -12,6 +12,7 @@ from toolkit.model import Problem, ProblemGraph
 from toolkit.model.abilities import Editable
 from toolkit.model.editing import FIXED, Edit, Editor
 from toolkit.model.level_text import LevelText, RowColumn
+from toolkit.model.stops import Via, via
 from toolkit.model.variants import WithoutPlaces
 from toolkit.search.arrays import Array
 
@@ -24,6 +25,8 @@ def part_to_edit(nodes: bool, links: bool, add: object = None) -> str | None:
 
 
 def editor_of(problem: Problem, part: str | None = None) -> Editor:
+    if isinstance(problem, Via) and isinstance(problem.original, Editable):
+        return StopsEditor(problem, editor_of(problem.original, part))
     if isinstance(problem, Editable):
         editor = problem.editor(part)
     elif problem.level_text:
@@ -109,3 +112,38 @@ class PlaceEditor(Editor):
         if number == len(self._states):
             self._states.append(state)
         return number
+
+
+class StopsEditor(Editor):
+    """The edits of a map, for a path with stops. It may cross a part twice, so each is solved."""
+
+    def __init__(self, problem: Via, editor: Editor) -> None:
+        self.problem, self.editor = problem, editor
+        self.columns, self.removal = editor.columns, editor.removal
+        self.size = editor.size * (len(problem.stops) + 1)
+
+    def cells(self, edit: Edit) -> tuple[object, ...]:
+        return self.editor.cells(edit)
+
+    def edited(self, edits: Sequence[Edit]) -> Problem:
+        return via(self.editor.edited(edits), self.problem.stops)
+
+    def every_edit(self, problem: Problem) -> list[Edit]:
+        return self.editor.every_edit(self.problem.original)
+
+    def edits_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> list[Edit]:
+        edits = self.every_edit(self.problem)
+        if not self.editor.removes_edges or corridor.places is None:
+            return edits
+        is_crossed = np.isin(corridor.tails, crossed) & np.isin(corridor.heads, crossed)
+        parts = set(self.editor.parts(corridor)[is_crossed].tolist())
+        edits = [edit for edit in edits if edit.action != self.removal or edit.part in parts]
+        others = self.editor.edits_to_solve(corridor, crossed)
+        return [*dict.fromkeys([*edits, *others])]
+
+    def untried_places(self) -> Sequence[int]:
+        return self.editor.untried_places()
+
+    @property
+    def untried(self) -> str:
+        return self.editor.untried

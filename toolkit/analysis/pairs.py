@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 
 from toolkit import progress
+from toolkit.analysis.dag import largest_free_cluster
 from toolkit.analysis.paths import shortest_paths
 from toolkit.analysis.single_source import Arrival, SingleSourcePaths
 from toolkit.analysis.tracing import NO_ROUTE, Route, can_trace, traced_routes
-from toolkit.errors import InputError, too_many_pairs
+from toolkit.errors import InputError, TooLargeError, too_many_pairs
 from toolkit.model import Problem, ProblemGraph
 from toolkit.model.abilities import Budgeted, Mapped, may_spend
 from toolkit.model.variants import with_ends
@@ -46,7 +47,7 @@ def graph_from(problem: Problem, origin: End) -> ProblemGraph | None:
     Return None if the problem has no such graph."""
     if not isinstance(problem, Mapped) or problem.carries_items:
         return None
-    vertex = int(np.argmax(problem.map_graph.places == origin))
+    vertex = problem.first_vertex(origin)
     if isinstance(problem, Budgeted) and problem.budget is not None:
         return problem.budget_search.from_vertex(vertex, problem.budget, problem.max_states)
     return problem.map_graph.with_ends(vertex, [])
@@ -88,6 +89,14 @@ def betweenness(problem: Problem) -> Counter[Place]:
     totals: Counter[Place] = Counter()
     graph = graph_from(problem, ends[0])
     work = len(ends) * (len(graph.tails) if graph else len(ends) * WORK_OF_A_SOLVE)
+    if graph and _has_free_cycle(graph):  # around which each pair takes a search of its own
+        work = len(ends) ** 2 * max(len(graph.tails), WORK_OF_A_SOLVE)
+        if work > problem.max_states * WORK:
+            raise TooLargeError(
+                f"links of zero cost form a cycle, so each of {len(ends) ** 2:,} pairs needs a "
+                "search of its own. Merge the nodes that they join, give them a cost, or give a "
+                "sample as `pairs=`."
+            )
     by_igraph = graph is not None and _suits_igraph(graph)
     if work > problem.max_states * (WORK_BY_IGRAPH if by_igraph else WORK):
         raise too_many_pairs(len(ends))
@@ -106,6 +115,11 @@ def betweenness(problem: Problem) -> Counter[Place]:
     totals.update(_shares(problem, dict.fromkeys(origins, every_end)))
     totals.update(dict.fromkeys(map(problem.place_row, ends), 0))
     return Counter({at: total / (2 if problem.is_symmetric else 1) for at, total in totals.items()})
+
+
+def _has_free_cycle(graph: ProblemGraph) -> bool:
+    (free,) = (graph.edge_costs == 0).nonzero()
+    return len(free) > 0 and largest_free_cluster(graph, free) > 1
 
 
 def _suits_igraph(graph: ProblemGraph) -> bool:

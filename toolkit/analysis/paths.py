@@ -24,8 +24,12 @@ MOST_HELD = 10_000_000  # paths in one list
 def shortest_paths(problem: Problem) -> "ShortestPaths":
     """Find and count every shortest path of a problem."""
     return ready(problem).remembered(
-        "shortest paths", None, lambda: ShortestPaths(problem, problem.corridor())
+        "shortest paths", None, lambda: ShortestPaths(problem, corridor_of(problem))
     )
+
+
+def corridor_of(problem: Problem) -> ProblemGraph:
+    return ready(problem).remembered("corridor", None, problem.corridor)
 
 
 def graph_of_play(problem: Problem) -> ProblemGraph:
@@ -93,7 +97,9 @@ class Paths(Displayed):
         return self.count > 0
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}(length={self.length}, count={readable(self.count)})"
+        cost = self.problem.read_as.get("cost", "none")
+        weight = "" if cost == "none" else f", weight={cost!r}"
+        return f"{type(self).__name__}(length={self.length}, count={readable(self.count)}{weight})"
 
     @overload
     def __getitem__(self, index: int) -> Path: ...

@@ -50,11 +50,14 @@ class SingleSourcePaths:
         """Find the paths to some targets, or to every vertex. Return None if there is a cycle of
         zero cost, since the targets then share no DAG."""
         edges = graph.tight_edges()
-        if not graph.are_all_rising(edges):
+        # Edges that come first and leave the start may be free, as those to several starts are.
+        tails, heads = graph.ends_of(edges)
+        is_opening = (tails == graph.start) & (heads != graph.start)
+        openings = int(np.append(is_opening, False).argmin())
+        if not graph.are_all_rising(edges[openings:]):
             if largest_free_cluster(graph, edges) > 1:
                 return None
-            ends = graph.tails[edges], graph.heads[edges]
-            edges = Dag(0, edges[:0], *ends, np.arange(graph.size), edges).in_order().edges
+            edges = Dag(0, edges[:0], tails, heads, np.arange(graph.size), edges).in_order().edges
         return cls(graph, edges, targets)
 
     def at_any(self, vertices: list[int]) -> Arrival:

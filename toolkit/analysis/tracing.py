@@ -11,11 +11,9 @@ from typing import NamedTuple
 from toolkit import progress
 from toolkit.analysis.counting import Moves
 from toolkit.model import Cost, ProblemGraph
-from toolkit.search.arrays import grouped
+from toolkit.search.arrays import Groups
 from toolkit.search.costs import is_free
-
-# igraph searches twice as fast when one call has several origins.
-DISTANCES_AT_ONCE = 200_000
+from toolkit.search.distances import DISTANCES_AT_ONCE
 
 
 class Route(NamedTuple):
@@ -41,7 +39,7 @@ def traced_routes(
     graph: ProblemGraph, goals_by_origin: Mapping[int, Collection[int]]
 ) -> Iterator[tuple[tuple[int, int], Route]]:
     """Yield each pair of vertices with its route."""
-    entering, weights = grouped(graph.heads, graph.size), graph.edge_costs.astype(float).data
+    entering, weights = Groups(graph.heads, graph.size), graph.edge_costs.astype(float).data
     origins = [*goals_by_origin]
     at_once = max(1, DISTANCES_AT_ONCE // graph.size)
     for done in range(0, len(origins), at_once):

@@ -20,7 +20,7 @@ from toolkit import progress
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import ProblemGraph
 from toolkit.model.networks import LinkGraph
-from toolkit.search.arrays import Array, directed_graph, grouped, runs
+from toolkit.search.arrays import Array, Groups, directed_graph, runs
 from toolkit.search.costs import is_free
 
 SPLITS = ("paths", "hops")
@@ -68,7 +68,7 @@ class Assignment:
         near, far = demand[1::-1] if self.by_hops else demand[:2]
         self.roots, rows = np.unique(network.vertices(near, self.by_hops), return_inverse=True)
         self._leaves, self._volumes = network.vertices(far, not self.by_hops), demand.volumes
-        self._trips_of = grouped(rows, len(self.roots))
+        self._trips_of = Groups(rows, len(self.roots))
 
     def batches(self, roots: Array) -> Iterator[Array]:
         """Split some indexes of roots into as many at a time as fit in memory."""

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from toolkit.analysis.near import near_paths
-from toolkit.analysis.paths import Paths, ShortestPaths
+from toolkit.analysis.paths import Paths, ShortestPaths, corridor_of
 from toolkit.errors import TooLargeError
-from toolkit.model import Cost, Problem
+from toolkit.model import Array, Cost, Path, Problem, ProblemGraph
 from toolkit.model.abilities import Completable
 from toolkit.search.exploration import explore_states
 from toolkit.search.state_space import StateSpace
@@ -19,6 +19,48 @@ def known_paths(
 ) -> Paths:
     """Return the paths that were asked for or, if they are too many to count, one or two."""
     return problem.remembered("known", (within, best), lambda: _known(problem, within, best))
+
+
+def first_path(problem: Problem) -> Path | None:
+    """Return the first of the shortest paths. Around moves that cost nothing they may be too many
+    to count, so there a depth-first search finds it."""
+    if not isinstance(problem, Completable):
+        graph = corridor_of(problem)
+        if graph.least_cost is not None and graph.costs is not None:
+            edges = graph.tight_edges(up_to=graph.least_cost)
+            has_free_moves = not graph.are_all_rising(edges)
+            if has_free_moves and (found := _depth_first(graph, edges)):
+                moves, goal = found
+                return Path(moves, graph.unit.length(graph.least_cost), graph.state(goal), problem)
+    return next(iter(known_paths(problem)), None)
+
+
+def _depth_first(graph: ProblemGraph, edges: Array) -> tuple[tuple[str, ...], int] | None:
+    """Return the first way along some edges to a nearest goal that repeats no state."""
+    ends, bases = set(graph.nearest_goals.tolist()), graph.base_numbers
+    graph = graph.with_edges(edges)
+    moves: list[str] = []
+    passed: dict[int, None] = {}  # the states of the way so far
+    seen = set()
+    waiting = [("", graph.start or 0, 0)]
+    while waiting:
+        label, vertex, depth = waiting.pop()
+        while len(moves) > depth:
+            moves.pop()
+            passed.popitem()
+        if vertex in seen or bases.item(vertex) in passed:
+            continue
+        seen.add(vertex)
+        moves.append(label)
+        passed[bases.item(vertex)] = None
+        if vertex in ends:
+            return tuple(moves[1:]), vertex
+        exits = [
+            (graph.labels[graph.moves.item(edge)], graph.heads.item(edge), depth + 1)
+            for edge in graph.leaving(vertex)
+        ]
+        waiting += sorted(exits, reverse=True)
+    return None
 
 
 def _known(problem: Problem, within: Cost | str | None, best: int | None) -> Paths:

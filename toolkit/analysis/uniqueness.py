@@ -14,7 +14,7 @@ from toolkit.analysis.paths import ShortestPaths
 from toolkit.analysis.trials import Effort, Outcome, edits_to_solve, solved_with
 from toolkit.model import Array
 from toolkit.model.editing import FIXED, Edit, Editor
-from toolkit.search.arrays import grouped
+from toolkit.search.arrays import Groups
 
 END = (FIXED, FIXED)
 FEWEST_PATHS_TRIED, EDGES_TRIED, ORDERS_TRIED = 20, 20_000_000, 8
@@ -84,7 +84,7 @@ def _choices(counted: CountedDag, parts: Array) -> Iterator[list[int]]:
 
 def _needed(counted: CountedDag, parts: Array, alone: CountedDag, restored: set[int]) -> list[int]:
     """From the start outwards, put back each part unless that lets another path through."""
-    dag, leaving = counted.dag, grouped(counted.dag.tails, len(counted.dag.vertices))
+    dag, leaving = counted.dag, Groups(counted.dag.tails, len(counted.dag.vertices))
     tails, heads, of_edges = dag.tails.tolist(), dag.heads.tolist(), parts.tolist()
     reached = {vertex for vertex, ways in enumerate(alone.from_start) if ways}
     edges_of: dict[int, list[int]] = {}

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from toolkit.cli import screen
 from toolkit.cli.declaring import ANSWERED, NO, command
-from toolkit.cli.load_options import Reading
+from toolkit.cli.load_options import FromSeveral, Reading
 from toolkit.cli.options import Distinct, Json, Nearness, ProblemName, Routed, option
 from toolkit.files.writers import write_json
 from toolkit.wording import counted
@@ -13,7 +13,7 @@ from toolkit.wording import counted
 @command()
 def draw(
     problem: ProblemName,
-    reading: Reading,
+    reading: FromSeveral,
     output: Annotated[
         str, option("-o", "--output", help="An .svg, .png, .gif or .html file.", metavar="FILE")
     ],
@@ -23,6 +23,9 @@ def draw(
     positions: Annotated[
         str | None, option(help="A table of the nodes' x and y, for a map.", metavar="FILE")
     ] = None,
+    distances: Annotated[
+        bool, option("--distances", help="Shade by distance, or by the nearest --from.")
+    ] = False,
     edits: Annotated[bool, option("--edits", help="Shade what each single edit does.")] = False,
     view: Annotated[
         str | None,
@@ -66,6 +69,8 @@ def draw(
         within=near.within,
         best=near.best,
         distinct=distinct,
+        distances=distances,
+        starts=reading.starts if reading.starts[1:] else None,
         edits=edits,
         view=view,
         positions=positions,

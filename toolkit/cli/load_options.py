@@ -22,6 +22,9 @@ READING, ENDS = "Reading any file", "Rules, start, goal and limits"
 FOR_EVERYONE = (
     "start",
     "goals",
+    "via",
+    "avoid",
+    "avoid_links",
     "budget",
     "legend",
     "weight",
@@ -83,6 +86,19 @@ class Reading:
 
     def load(self, name: str | None) -> Problem:
         return read_problem(name, self.options)
+
+
+class FromSeveral(Reading):
+    """`--from` may be repeated. `starts` has them all, and the options have the first."""
+
+    def __init__(self, start: list[str] | None, **options: Any) -> None:
+        self.starts = start or []
+        super().__init__(start=start[0] if start else None, **options)
+
+    @classmethod
+    def declared(cls) -> dict[str, Declared]:
+        declared = super().declared()
+        return declared | {"start": declared["start"]._replace(type=list)}
 
 
 class ListedReading(Reading):

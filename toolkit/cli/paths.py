@@ -1,18 +1,18 @@
 """`paths`, `chokepoints`, `distances`, `tradeoff` and `check`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Exit
 
 from toolkit.cli.declaring import FAILED, StrictCommand, command
-from toolkit.cli.load_options import Reading
+from toolkit.cli.load_options import FromSeveral, Reading
 from toolkit.cli.options import Demanded, Distinct, Nearness, Output, ProblemName, option
 from toolkit.errors import InputError
 from toolkit.files.source import Source
 from toolkit.questions.check import Checked
 from toolkit.questions.chokepoints import Chokepoints, PairChokepoints
-from toolkit.questions.distances import Distances
 from toolkit.questions.paths import ListedPaths
 from toolkit.questions.tradeoff import Tradeoff
 from toolkit.questions.trips import require_pairs
@@ -75,9 +75,27 @@ def chokepoints(
 
 
 @command()
-def distances(problem: ProblemName, reading: Reading, out: Output) -> int:
-    """How far every place is from the start, and by how many shortest paths."""
-    return out.report(Distances.of(problem, reading.options))
+def distances(
+    problem: ProblemName,
+    reading: FromSeveral,
+    out: Output,
+    within: Annotated[
+        str | None, option(help="Only the places that are at most N away.", metavar="N")
+    ] = None,
+    matrix: Annotated[
+        bool, option("--matrix", help="A length for each --from and each --to; by default, all.")
+    ] = False,
+) -> int:
+    """How far every place is from the nearest --from, and by how many shortest paths."""
+    from toolkit.questions.distances import DistanceMatrix, Distances
+
+    options = reading.options
+    if not matrix:
+        return out.report(Distances.of(problem, options, reading.starts, within))
+    if within is not None:
+        raise InputError("a matrix has every length. Leave out --within.")
+    others = replace(options, start=None, goals=())
+    return out.report(DistanceMatrix.of(problem, others, reading.starts, options.goals))
 
 
 @command()

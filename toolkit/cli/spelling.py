@@ -9,6 +9,7 @@ from contextlib import suppress
 from toolkit.errors import FOR_EXAMPLE
 from toolkit.model import Facts
 from toolkit.problems.kinds import all_options
+from toolkit.problems.loading import load_options
 from toolkit.problems.options import Declared
 
 OPTION = re.compile(r"""`([a-z_]+)=('(?:[^'\\]|\\.)*'|"[^"]*"|[^`]*)`""")
@@ -21,21 +22,24 @@ COMMANDS = {
     "`plan_tour`": "`toolkit tour`",
     "`scenarios`": "`toolkit solve`",
 }
-ALIASES = {"goal": "goals", "up_to": "budget"}
+ALIASES = {"goal": "goals", "starts": "start", "up_to": "budget"}
 
 
 def flags_of(name: str, declared: Declared | None) -> tuple[str, ...]:
     return (declared and declared.option.flags) or ("--" + name.replace("_", "-"),)
 
 
-def with_flags(message: str, quote: Callable[[str], str] = str) -> str:
-    """Rewrite a message for the command line, where `weight='none'` is `--weight none`."""
+def with_flags(message: str, quote: Callable[[str], str] = str, typed: Sequence[str] = ()) -> str:
+    """Rewrite a message for the command line, where `weight='none'` is `--weight none`. Of an
+    option's flags, it takes the one that was `typed`."""
+    used = [word.partition("=")[0] for word in typed]
 
     def flag(found: re.Match[str]) -> str:
         name, value = ALIASES.get(found[1], found[1]), found[2]
         with suppress(ValueError, SyntaxError):
             value = literal_eval(value)
-        spelled = flags_of(name, all_options().get(name))[0]
+        flags = flags_of(name, load_options().get(name) or all_options().get(name))
+        spelled = next(each for each in (*used, f"--{name}", *flags) if each in flags)
         if value is True or value == "":
             return spelled
         # A legend is there to be pasted, and its marks may mean something to the shell.
@@ -52,7 +56,7 @@ def with_command(message: str, words: Sequence[str]) -> str:
     command."""
     question, is_answered, options = message.partition(FOR_EXAMPLE)
     if not is_answered:
-        return with_flags(message)
+        return with_flags(message, typed=words)
     flags = with_flags(options.removesuffix("."), shlex.quote)
     return f"{with_flags(question)}{FOR_EXAMPLE}`toolkit {shlex.join(words)} {flags}`."
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from toolkit.files.columns import Count, Length
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
@@ -64,18 +66,33 @@ class Table:
         return (dict(zip(self.columns, row, strict=True)) for row in self.rows)
 
     def frame(self) -> "pd.DataFrame":
-        import pandas as pd
+        columns = [*zip(*self.rows, strict=True)] or [()] * len(self.columns)
+        return frame_of(self.columns, [*map(typed_column, self.columns, columns)])
 
-        frame = pd.DataFrame(list(self.rows), columns=range(len(self.columns)), dtype=object)
-        for at, name in enumerate(self.columns):
-            types = set(map(type, frame[at]))
-            if type(name) is Length and types != {int} and all(map(_fits_float, set(frame[at]))):
-                frame[at] = frame[at].astype(float)
-            # Integers beside a None would turn into floats, and 64-bit ones wrap when summed.
-            elif not isinstance(name, Count) and len(types) == 1:
-                with suppress(OverflowError):
-                    frame[at] = frame[at].infer_objects()
-        return frame.set_axis([*map(str, self.columns)], axis=1)
+
+def frame_of(names: Sequence[object], columns: Sequence[Any]) -> "pd.DataFrame":
+    """Return a DataFrame of some arrays, each in the type that it has."""
+    import pandas as pd
+
+    # Left to itself, pandas would take an array of objects for text or dates.
+    series = (pd.Series(each, dtype=object) if each.dtype == object else each for each in columns)
+    frame = pd.DataFrame(dict(enumerate(series)), copy=False)
+    frame.columns = pd.Index([*map(str, names)])
+    return frame
+
+
+def typed_column(name: str, cells: Sequence[Any]) -> Any:
+    """Return a column's cells as an array of the narrowest type that loses nothing."""
+    import pandas as pd
+
+    column, types = np.fromiter(cells, object, len(cells)), set(map(type, cells))
+    if type(name) is Length and types != {int} and all(map(_fits_float, set(cells))):
+        return column.astype(float)
+    # Integers beside a None would turn into floats, and 64-bit ones wrap when summed.
+    if not isinstance(name, Count) and len(types) == 1 and types != {tuple}:
+        with suppress(OverflowError):
+            return pd.Series(column, dtype=object).infer_objects()
+    return column
 
 
 def _fits_float(length: Any) -> bool:

@@ -23,7 +23,7 @@ from toolkit.generate.levels import Level, UnmetOrderError, distinct, spread_ove
 from toolkit.model import Cost, Problem
 from toolkit.model.level_text import LevelText, RowColumn
 from toolkit.model.spending import mechanics_instead_of
-from toolkit.problems.given import Options
+from toolkit.problems.given import DETOURS, Options
 from toolkit.problems.legends import legend_entries
 from toolkit.questions.asking import problem_of
 from toolkit.wording import counted
@@ -120,6 +120,8 @@ def _text_to_rearrange(problem: Problem, needs: list[str]) -> LevelText:
             f"{problem.name}: only a flat maze in text, a Sokoban level or a level for `rules=` "
             "can be rearranged. Give one."
         )
+    if detours := text.options.keys() & DETOURS:
+        raise InputError(f"`{min(detours)}=` names places that would be rearranged. Leave it out.")
     if len(text.movable_cells) == len(text.cells):  # which may only seem to have no outer wall
         text.require_known_marks()
     if len({text.cells[cell] for cell in text.movable_cells}) < 2:

@@ -18,6 +18,7 @@ from toolkit.model.networks import LinkGraph, Zones
 from toolkit.model.positions import Positions
 from toolkit.model.presentation import Facts
 from toolkit.model.problem import Path, Problem
+from toolkit.search.arrays import Array
 from toolkit.search.budgets import Budget, BudgetSearch, ExploringSearch, toll_of
 from toolkit.search.costs import Exact, as_length
 from toolkit.search.graph import ProblemGraph
@@ -48,6 +49,28 @@ class Mapped(Problem[State]):
     @abstractmethod
     def place_row(self, place: int) -> tuple[object, ...]:
         """Return the cells that name a place in a table, as `place_cells` does for a state."""
+
+    def place_rows(self, places: Array) -> Sequence[Sequence[object]]:
+        """Return the cells of `place_row` for many places, column by column."""
+        return [*zip(*map(self.place_row, places.tolist()), strict=True)]
+
+    def place_name(self, place: int) -> object:
+        """Return a place as one value, which `find_place` takes: a node, or a cell as a tuple."""
+        return self.place_row(place)[0]
+
+    def place_text(self, place: int) -> str:
+        """Return a place as the user types it."""
+        return str(self.place_name(place))
+
+    @abstractmethod
+    def without(self, places: Sequence[int], links: Sequence[tuple[int, int]]) -> Self:
+        """Return this problem with some places closed, and all the links between some pairs."""
+
+    def first_vertex(self, place: int) -> int:
+        """Return the vertex of `map_graph` at which play starts on a place. This default is for
+        vertices that come in the order of their places."""
+        assert self.map_graph.places is not None
+        return int(self.map_graph.places.searchsorted(place))
 
     @abstractmethod
     def end_places(self) -> Sequence[int]:
@@ -175,6 +198,14 @@ class Reroutable(ABC):
     @abstractmethod
     def with_ends(self, start: object, goals: Sequence[object]) -> Problem:
         """Return this problem with ends as the user gives them. None and [] keep its own."""
+
+
+class Noded(ABC):
+    """The places are nodes, and a route is best known by them."""
+
+    @abstractmethod
+    def nodes_along(self, origin: int, moves: Sequence[str]) -> list[Hashable]:
+        """Return the node of a place, and then those that some moves from it enter."""
 
 
 class Editable(ABC):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from toolkit.errors import InputError, suggest
+from toolkit.errors import InputError, suggest, too_many_states
 from toolkit.model.abilities import Mapped, Reroutable
 from toolkit.model.looks import Board, Cell, Look
 from toolkit.model.presentation import Facts
@@ -100,6 +100,21 @@ class WithoutPlaces(Variant):
                 yield move
 
 
+class Avoiding(Variant):
+    """No move may enter a closed place."""
+
+    def __init__(self, original: Problem, closed: Collection[Hashable]) -> None:
+        super().__init__(original)
+        self.closed = closed
+
+    def moves(self, state: Any) -> Iterator[Move[Any]]:
+        moves = self.original.moves(state)
+        return (move for move in moves if self.place(move[1]) not in self.closed)
+
+    def assumptions(self) -> Facts:
+        return super().assumptions() | dict(self.read_as)
+
+
 class WithoutMechanic(Variant):
     """No move may use a mechanic."""
 
@@ -146,6 +161,35 @@ def state_called(problem: Problem, given: object, option: str) -> Hashable:
         raise InputError(f"{given!r}: play reaches no such state.{hint or example}")
     state: Hashable = states[given]
     return state
+
+
+def place_called(problem: Problem, given: object, option: str) -> Hashable:
+    """Return a place that play can reach, given as itself or as `chokepoints` writes it."""
+    states, seen = [problem.start], {problem.start}
+    for state in states:  # breadth first, since the states may have no end
+        place = problem.place(state)
+        is_text = isinstance(given, str)
+        if place == given or (is_text and _bare(problem.place_cells(state)[0]) == _bare(given)):
+            return place
+        new = [
+            after
+            for after in dict.fromkeys(problem.successors(state).values())
+            if after not in seen
+        ]
+        states += new
+        seen.update(new)
+        if len(states) > problem.max_states:
+            raise too_many_states(problem.max_states, f"the search for {given!r}")
+    example = problem.place_cells(problem.start)[0]
+    raise InputError(
+        f"{problem.name}: `{option}={given!r}`: play reaches no such place. They have names such "
+        f"as {example!r}."
+    )
+
+
+def _bare(name: object) -> str:
+    """So that `2,3` names the place (2, 3)."""
+    return str(name).strip("() ").replace(", ", ",")
 
 
 def with_ends(problem: Problem, start: object, goals: Sequence[object]) -> Problem:

@@ -103,6 +103,9 @@ def draw(problem: object, file: FileName | None = None, **options: Any) -> Drawi
         As for `near_paths`.
     distinct : bool
         Show the first path of each distinct solution.
+    distances : bool
+        Shade a maze or a network by the distance from the start, up to `within`. With a list of
+        `starts`, colour it by the nearest.
     edits : bool
         Shade what each single edit does.
     view : str, optional
@@ -194,8 +197,8 @@ def _frames(subject: Subject) -> Iterator[Image.Image]:
             f"{problem.name}: there is no solution to animate. "
             f"{problem.why_unsolvable()} Draw it as SVG or PNG."
         )
-    if subject.wishes.distinct:
-        raise InputError("a GIF shows one path. Draw the distinct solutions as SVG, PNG or a page.")
+    if subject.wishes.distinct or subject.wishes.distances:
+        raise InputError("a GIF shows one path. Draw this as SVG, PNG or a page.")
     picture, states = subject.picture(), path.replayed()
     if picture.locate is None:
         captions = step_captions(path.moves)

@@ -36,14 +36,17 @@ from toolkit.model.looks import (
     Spot,
     Totals,
 )
+from toolkit.model.stops import Via
 from toolkit.notes import note
 from toolkit.pictures.rendering.frames import framed
 from toolkit.pictures.rendering.scene import Picture, Scene
 from toolkit.pictures.views import boards, heat_map, path_graph, solutions, trees
+from toolkit.pictures.views.catchments import catchment_keys
 from toolkit.pictures.views.edit_colours import RAMP, edit_keys
 from toolkit.pictures.views.teams import Team
 from toolkit.pictures.views.whole_network import NetworkMap
-from toolkit.problems.given import Options
+from toolkit.problems.given import Options, listed_places
+from toolkit.questions.distances import Distances
 from toolkit.questions.stuck import Traps
 from toolkit.questions.traffic import Loads
 from toolkit.questions.trips import require_pairs
@@ -63,6 +66,8 @@ class Wishes:
     within: Cost | str | None = None
     best: int | None = None
     distinct: bool = False
+    distances: bool = False
+    starts: Sequence[object] | None = None
     edits: bool = False
     view: str | None = None
     positions: Any = None
@@ -88,7 +93,8 @@ class Subject:
         path: Path | None = None,
     ) -> None:
         self.problem, self.wishes, self.path = problem, wishes, path
-        is_near = wishes.within is not None or wishes.best is not None
+        self.catchment = self._catchment(paths)
+        is_near = (wishes.within is not None and not wishes.distances) or wishes.best is not None
         if wishes.edits and is_near:
             raise InputError(
                 "`edits=True` is about the shortest paths. Leave out `within=` and `best=`."
@@ -112,12 +118,31 @@ class Subject:
         self._check_view()
         is_asked = problem.has_ends or problem.has_one_end or is_near
         is_asked = is_asked or wishes.edits or wishes.distinct
-        if wishes.view == "start":
+        if wishes.view == "start" or wishes.distances:
             paths = self.path = None
         elif paths is None and is_asked:
             paths = known_paths(problem, within=wishes.within, best=wishes.best)
         self.paths = distinct_of(paths) if wishes.distinct and paths is not None else paths
         self.edits = edit_keys(paths) if wishes.edits and isinstance(paths, ShortestPaths) else None
+
+    def _catchment(self, paths: Paths | None) -> Distances | None:
+        wishes, problem = self.wishes, self.problem
+        if not wishes.distances:
+            if wishes.starts is not None:
+                raise InputError(
+                    "several starts are for `distances=True`. Give that, or one start."
+                )
+            return None
+        if not (isinstance(problem, Mapped) and isinstance(self.look, Spot | Named)) or paths:
+            raise InputError(
+                f"{problem.name}: only a maze or a network with no `via=` is shaded by distance, "
+                "and for this `distances` has a table. Leave out `distances=True`."
+            )
+        for option in ("best", "distinct", "edits", "view", "pairs"):
+            if getattr(wishes, option) is not None and getattr(wishes, option) is not False:
+                raise InputError(f"the picture shows distances. Leave out `{option}=`.")
+        starts = listed_places(wishes.starts, "starts")
+        return Distances.of(problem, Options(), starts, wishes.within)
 
     def _check_view(self) -> None:
         """Refuse what cannot be drawn together. Each message ends in a remedy that settles it."""
@@ -168,7 +193,11 @@ class Subject:
     @property
     def is_network(self) -> bool:
         """Whether the problem's places are nodes, which have names and no cells or boards."""
-        return isinstance(self.problem, Mapped) and isinstance(self.look, Named)
+        return isinstance(self._without_stops, Mapped) and isinstance(self.look, Named)
+
+    @property
+    def _without_stops(self) -> Problem:
+        return self.problem.original if isinstance(self.problem, Via) else self.problem
 
     @property
     def _asks_for_map(self) -> bool:
@@ -178,7 +207,7 @@ class Subject:
     @cached_property
     def network_map(self) -> NetworkMap | None:
         """The map of a network that has coordinates, or no ends, or whose map is asked for."""
-        problem, wishes = self.problem, self.wishes
+        problem, wishes = self._without_stops, self.wishes
         if not self.is_network:
             return None
         assert isinstance(problem, Mapped)
@@ -192,10 +221,10 @@ class Subject:
 
             positions = read_positions(problem, wishes.positions)
         if wishes.pairs is not None:
-            if self.paths is not None:
+            if self.paths is not None or problem is not self.problem:
                 raise InputError("the pairs give the ends. Leave out `start=` and `goal=`.")
             loads = Loads.of(problem, Options(), wishes.pairs, wishes.volume, wishes.split)
-        return NetworkMap(problem, positions, loads)
+        return NetworkMap(problem, positions, loads, self.problem.place, self.catchment)
 
     @cached_property
     def look(self) -> Any:
@@ -242,6 +271,12 @@ class Subject:
 
     @cached_property
     def marks(self) -> heat_map.Marks:
+        if self.catchment:
+            keys, ramp = catchment_keys(self.catchment)
+            reached = map(heat_map.cell_named, zip(*self.catchment.cells, strict=True))
+            cells = dict(zip(reached, keys, strict=True))
+            starts = [*map(heat_map.cell_named, self.catchment.start_cells)]
+            return heat_map.Marks(cells, ramp, [], [], starts)
         if self.edits is not None:
             cells = {heat_map.cell_named(cell): key for cell, key in self.edits.items()}
             return heat_map.Marks(cells, RAMP, [], ["Shading: what one edit of each cell does."])
@@ -347,6 +382,8 @@ class Subject:
                 f"stranded {readable(loads.stranded)}",
                 *parts,
             ]
+        if self.catchment:
+            parts = [self.catchment.summary, *parts]
         if self.path:
             parts = [
                 f"length {readable(self.path.length)}",

@@ -12,7 +12,8 @@ from toolkit.problems.options import IfItApplies
 Weight = str | int | Callable[..., object] | None
 OWN = ""  # as a weight: the problem's own. None counts moves, as it does in networkx
 OF_LOAD = ("kind", "encoding", "rules", "rules_command", "max_states", "spend", "budget", "goal")
-NETWORKX_ENDS = {"source", "target"}
+DETOURS = ("via", "avoid", "avoid_links")
+NETWORKX_ENDS = {"source": "start", "target": "goal"}
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,9 @@ class Options:
     goals: tuple[object, ...] = ()
     spend: str | None = None
     budget: Cost | str | None = None
+    via: tuple[object, ...] = ()
+    avoid: tuple[object, ...] = ()
+    avoid_links: tuple[object, ...] = ()
     max_states: int | None = None
     reading: Mapping[str, Any] = field(default_factory=dict)
 
@@ -51,6 +55,11 @@ class Options:
             goals=_take_goals(given),
             spend=given.pop("spend", None),
             budget=given.pop("budget", None),
+            via=listed_places(given.pop("via", ()), "via", may_be_empty=True),
+            avoid=listed_places(given.pop("avoid", ()), "avoid", may_be_empty=True),
+            avoid_links=listed_places(
+                given.pop("avoid_links", ()), "avoid_links", may_be_empty=True
+            ),
             max_states=given.pop("max_states", None),
             reading=given,
         )
@@ -63,6 +72,7 @@ class Options:
             "spend": self.spend,
             "budget": self.budget,
             "max_states": self.max_states,
+            **self.detours,
         }
         return {**{name: value for name, value in own.items() if value is not None}, **self.reading}
 
@@ -70,11 +80,20 @@ class Options:
         return bool(self.keywords())
 
     def __or__(self, later: "Options") -> "Options":
-        return Options.of(self.keywords() | later.keywords())
+        """The later options win, but closures add up."""
+        closures = {
+            name: (*getattr(self, name), *getattr(later, name)) for name in ("avoid", "avoid_links")
+        }
+        return Options.of(self.keywords() | later.keywords() | closures)
 
     @property
     def has_ends(self) -> bool:
         return self.start is not None or bool(self.goals)
+
+    @property
+    def detours(self) -> dict[str, tuple[object, ...]]:
+        """Those of the stops and the closures that are given."""
+        return {name: places for name in DETOURS if (places := getattr(self, name))}
 
     @property
     def encoding(self) -> str | None:
@@ -95,14 +114,10 @@ class Options:
 
 def _under_usual_names(given: dict[str, Any]) -> dict[str, Any]:
     """Replace each option's other name by its usual one, and refuse a name that is neither."""
-    if given.keys() & NETWORKX_ENDS:
-        raise InputError(
-            "the ends of a path are `start=` and `goal=` here, and not `source=` and `target=`. "
-            "An edge table's columns are `source_column=` and `target_column=`."
-        )
     declared = all_options()
     aliases = {each.option.alias: name for name, each in declared.items() if each.option.alias}
-    known = [*declared, *aliases, *OF_LOAD]
+    aliases |= NETWORKX_ENDS
+    known = [*declared, *aliases, *OF_LOAD, *DETOURS]
     for name in given:
         if name not in known and name != NEEDS_LINKS:
             remedy = suggest(name, known) or " `help(toolkit.load)` lists those that there are."
@@ -129,10 +144,17 @@ def _take_goals(given: dict[str, Any]) -> tuple[object, ...]:
         return (given.pop("goal"),) if "goal" in given else ()
     if "goal" in given:
         raise InputError("give either `goal=` or `goals=`.")
-    goals = given.pop("goals")
-    if isinstance(goals, str | bytes | Mapping) or not isinstance(goals, Iterable):
-        raise InputError(f"goals is {goals!r}. Give a list, or one `goal=`.")
-    goals = tuple(goals)
-    if not goals:
-        raise InputError("goals is empty. Give at least one.")
-    return goals
+    return listed_places(given.pop("goals"), "goals")
+
+
+def listed_places(given: object, option: str, may_be_empty: bool = False) -> tuple[object, ...]:
+    """Return the items of an option that takes a list. None is no list at all."""
+    if given is None:
+        return ()
+    if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable):
+        one = f", or one `{option.removesuffix('s')}=`" if option in ("starts", "goals") else ""
+        raise InputError(f"{option} is {given!r}. Give a list{one}.")
+    places = tuple(given)
+    if not places and not may_be_empty:
+        raise InputError(f"{option} is empty. Give at least one.")
+    return places

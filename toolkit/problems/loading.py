@@ -16,12 +16,16 @@ from toolkit.files.spec import is_spec
 from toolkit.model import MAX_STATES, Problem
 from toolkit.model.spending import require_mechanic, spending
 from toolkit.model.variants import Variant
-from toolkit.problems.given import Options
+from toolkit.problems.given import DETOURS, Options
 from toolkit.problems.kinds import all_options, module_of, recognise
 from toolkit.problems.options import Declared, IfItApplies, Option, options_of, reading
 from toolkit.problems.toml_files import with_toml_options
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("*.toml"))}
+NO_SOURCE_AND_TARGET = (
+    "`load` takes the ends as `start=` and `goal=`, since its `source` is the input. An edge "
+    "table's columns are `source_column=` and `target_column=`."
+)
 
 
 def load_options() -> dict[str, Declared]:
@@ -37,7 +41,13 @@ def load_options() -> dict[str, Declared]:
     program = Option(
         "A program with the rules: 'node game.js'. It is run.", "COMMAND", is_code=True
     )
+    stop = Option("Pass this place; may be repeated, in order.", "PLACE", is_common_word=True)
+    place = Option("As if this place were closed; may be repeated.", "PLACE", is_common_word=True)
+    link = Option("As if this link were closed.", "'A > B'", ("--avoid-link",), is_common_word=True)
     return of_kinds | {
+        "via": Declared(stop, list, None),
+        "avoid": Declared(place, list, None),
+        "avoid_links": Declared(link, list, None),
         "rules": Declared(rules, str, None),
         "rules_command": Declared(program, str, None),
         "max_states": Declared(limit, int, None, is_number=True),
@@ -79,6 +89,10 @@ def load(
         A mechanic of any game, or a column of a graph; and how much of it a path may use.
     start, goal, goals : optional
         The start, and one goal or a list of them: nodes, people, boards, or (row, column) from 1.
+    via, avoid : list, optional
+        Places that a path must pass, in this order; and places that are closed.
+    avoid_links : list, optional
+        Pairs of places between which all links are closed.
     **options
         Those of the kind, as listed below. One that is None counts as not given, except that
         `weight=None` counts moves, as in networkx.
@@ -98,6 +112,8 @@ def load(
     >>> toolkit.shortest_paths(network, "Harbour", "Castle").count
     4
     """
+    if "target" in options:
+        raise InputError(NO_SOURCE_AND_TARGET)
     own = {"kind": kind, "encoding": encoding, "rules": rules, "rules_command": rules_command}
     limit = {} if max_states == MAX_STATES else {"max_states": max_states}
     return read_problem(source, Options.of(own | limit | options))
@@ -123,6 +139,8 @@ def loads(text: str | bytes, **options: Any) -> Problem:
     """
     if not isinstance(text, str | bytes):
         raise InputError(f"a {type(text).__name__} is no text. Give it to `load`.")
+    if "source" in options:
+        raise InputError(NO_SOURCE_AND_TARGET)
     return load(Source.of("text", text, options.get("encoding")), **options)
 
 
@@ -138,7 +156,7 @@ def read_problem(source: object, options: Options, checks_spend: bool = True) ->
         raise InputError("no problem is named. Give a file, a built-in name or `rules=`.")
     source = _opened(source, options.encoding)
     name = source.name if isinstance(source, Source) else type(source).__name__
-    for_reader = options.keywords()
+    for_reader = replace(options, via=(), avoid=(), avoid_links=()).keywords()
     for_reader.pop("encoding", None)
     for_reader.pop("max_states", None)
     rules = for_reader.pop("rules", None)
@@ -162,8 +180,22 @@ def read_problem(source: object, options: Options, checks_spend: bool = True) ->
         problem.level_text = replace(text, options=of_load | dict(text.options), load=_load_text)
     if checks_spend:
         require_mechanic(problem)
+    problem = detoured(problem, options)
     problem.read_seconds = perf_counter() - began
     return problem
+
+
+def detoured(problem: Problem, options: Options) -> Problem:
+    """Return a problem with the options' stops and closures, and with what it knows of its file."""
+    if not options.detours:
+        return problem
+    from toolkit.model.detouring import with_detours
+
+    other = with_detours(problem, options.via, options.avoid, options.avoid_links)
+    other.encoding, other.decimal, other.reload = problem.encoding, problem.decimal, problem.reload
+    if text := problem.level_text:
+        other.level_text = replace(text, options={**text.options, **options.detours})
+    return other
 
 
 def _opened(source: object, encoding: str | None) -> object:
@@ -293,7 +325,7 @@ def levels_in(source: Source, options: dict[str, Any]) -> list[dict[str, Any]]:
     if is_spec(source):
         kind = options.get("kind") or recognise(source, options)
         source, options = with_toml_options(source, kind, options | {"kind": kind})
-    own = _apart_from_budget(options)[0].keys() - {"kind", "encoding", "max_states"}
+    own = _apart_from_budget(options)[0].keys() - {"kind", "encoding", "max_states", *DETOURS}
     for module in map(module_of, [options["kind"]] if "kind" in options else problems.KINDS):
         if hasattr(module, "levels") and own <= options_of(module.read).keys():
             is_told = "kind" in options or source.suffix in module.ENDINGS

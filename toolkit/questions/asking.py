@@ -14,9 +14,10 @@ from toolkit.errors import InputError
 from toolkit.model import Problem
 from toolkit.model.abilities import Budgeted, Mapped
 from toolkit.model.spending import require_mechanic, spending
+from toolkit.model.stops import Via
 from toolkit.model.variants import with_ends
-from toolkit.problems.given import Options
-from toolkit.problems.loading import BUILT_IN, read_problem
+from toolkit.problems.given import DETOURS, Options
+from toolkit.problems.loading import BUILT_IN, detoured, read_problem
 from toolkit.search.costs import budget_of
 
 ENDING = re.compile(r"\.[a-z]{3,9}$")  # of a file's name, so that a missing file is called one
@@ -46,6 +47,8 @@ def without_ends(given: object, options: Options, of_links: bool = False) -> Pro
     """Return the problem for a question that brings its own origins and destinations."""
     if options.has_ends:
         raise InputError("the pairs give the ends. Leave out `start=` and `goal=`.")
+    if options.via or isinstance(given, Via):
+        raise InputError("`via=` is for one trip, and not for many pairs. Leave it out.")
     if not isinstance(given, Problem):
         options = options.without_ends()
     return network_of(given, options) if of_links else problem_of(given, options)
@@ -77,7 +80,7 @@ def _under(problem: Problem, options: Options) -> Problem:
         limited = spending(unlimited, options.spend, options.budget)
         require_mechanic(limited)
         return limited
-    can_change = {"max_states", "start", "goals"}
+    can_change = {"max_states", "start", "goals", *DETOURS}
     if isinstance(problem, Budgeted):
         can_change.add("budget")
     must_be_read = options.keywords().keys() - can_change
@@ -100,6 +103,7 @@ def _changed(problem: Problem, options: Options) -> Problem:
         other = with_ends(other, options.start, options.goals)
     if options.budget is not None and isinstance(other, Budgeted):
         other = other.at_budget(budget_of(options.budget))
+    other = detoured(other, options)
     if text := problem.level_text:
         other.level_text = replace(text, options={**text.options, **options.keywords()})
     other.reload = problem.reload and partial(problem.reload, **options.keywords())

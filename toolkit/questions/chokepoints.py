@@ -82,7 +82,7 @@ class PairChokepoints(Finding):
         return [*self.trips.errors.values()] if self.trips else []
 
     def words(self) -> Words:
-        trips = self.trips
+        trips, table = self.trips, self.table()  # which may be refused, before any heading
         over = "all pairs"
         if trips:
             over = counted(len(trips.table.origins) - len(trips.errors), "pair")
@@ -90,7 +90,7 @@ class PairChokepoints(Finding):
                 over += " by their volumes"
         yield Heading.of(self.problem, trips.assumed if trips else {})
         yield f"Each place's share of the shortest paths, added up over {over}:"
-        yield Tabled(self.table())
+        yield Tabled(table)
 
     @cached_property
     def _rows(self) -> list[tuple[object, ...]]:

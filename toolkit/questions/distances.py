@@ -1,6 +1,6 @@
 """`distances`: how far is everything from the start, and by how many shortest paths?"""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from math import inf
@@ -8,66 +8,183 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from toolkit.analysis.paths import ShortestPaths
-from toolkit.analysis.single_source import SingleSourcePaths
+from toolkit.analysis.distances import Arrivals, by_rules, matrix, on_map
 from toolkit.errors import InputError
-from toolkit.files.columns import LENGTH, PATH_COUNT
-from toolkit.files.table import Table
-from toolkit.model import Problem, ProblemGraph
-from toolkit.problems.given import OWN, Options, Weight
-from toolkit.questions.asking import problem_of
+from toolkit.files.columns import LENGTH, PATH_COUNT, Length
+from toolkit.files.table import Rows, Table, frame_of, typed_column
+from toolkit.model import Array, Cost, Problem
+from toolkit.model.abilities import Mapped
+from toolkit.problems.given import OWN, Options, Weight, listed_places
+from toolkit.questions.asking import problem_of, without_ends
 from toolkit.questions.finding import Finding
-from toolkit.questions.words import Heading, Tabled, Words
-from toolkit.wording import counted
+from toolkit.questions.words import Advice, Heading, Tabled, Words
+from toolkit.search.costs import Unit, amount, as_length
+from toolkit.wording import counted, readable
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
     import pandas as pd
 
+MOST_COLUMNS = 12  # of a matrix, on a screen
+
 
 @dataclass(frozen=True)
 class Distances(Finding):
-    """A row for each place that the start reaches, the nearest first."""
+    """A row for each place that a start reaches, the nearest first."""
 
     problem: Problem
-    rows: list[tuple[object, ...]]
+    arrivals: Arrivals
+    cells: Sequence[Sequence[object]]  # that name those places, column by column
+    starts: list[tuple[object, str]]  # as Python and as a file name each, if there are several
+    within: Cost | None
+    start_cells: Sequence[tuple[object, ...]] = ()  # on a map
 
     @classmethod
-    def of(cls, given: object, options: Options) -> Self:
-        problem = problem_of(given, replace(options, goals=()))
-        graph = problem.roaming_graph()
-        if graph.start is None:
-            raise InputError(f"{problem.name}: distances need a start. Give `start=`.")
-        length = cache(graph.unit.length)
-        rows = []
-        for vertices, count in _arrivals(problem, graph):
-            cells = problem.place_cells(graph.state(vertices[0]))
-            rows.append((*cells, length(graph.distances.item(vertices[0])), count))
-        return cls(problem, rows)
+    def of(
+        cls, given: object, options: Options, starts: Sequence[object], within: Cost | str | None
+    ) -> Self:
+        """`starts` are in place of the options' own."""
+        radius = None if within is None else amount(within, "within")
+        limit = None if radius is None else as_length(radius)
+        options = replace(options, goals=(), start=starts[0] if starts else options.start)
+        starts = starts or ([] if options.start is None else [options.start])
+        # A loaded map keeps what it has built only if it keeps its ends.
+        is_loaded_map = isinstance(given, Mapped) and not options.via
+        problem = problem_of(given, replace(options, start=None) if is_loaded_map else options)
+        if not isinstance(problem, Mapped):
+            if starts[1:]:
+                raise InputError(
+                    f"{problem.name}: several starts are for a map or a network, and not with "
+                    "`via=`. Give one."
+                )
+            arrivals, states = by_rules(problem, radius)
+            rows = (problem.place_cells(states[place]) for place in arrivals.places.tolist())
+            columns = [*zip(*rows, strict=True)] or [()] * len(problem.place_columns)
+            return cls(problem, arrivals, columns, [], limit)
+        places = [*dict.fromkeys(map(problem.find_place, starts))] or [_own_start(problem)]
+        arrivals = on_map(problem, places, radius)
+        names = (
+            [(problem.place_name(at), problem.place_text(at)) for at in places]
+            if starts[1:]
+            else []
+        )
+        cells = problem.place_rows(arrivals.places)
+        return cls(problem, arrivals, cells, names, limit, [*map(problem.place_row, places)])
+
+    @property
+    def columns(self) -> list[str]:
+        return [*self.problem.place_columns, LENGTH, PATH_COUNT, *["nearest"] * bool(self.starts)]
 
     def table(self) -> Table:
-        return Table((*self.problem.place_columns, LENGTH, PATH_COUNT), self.rows, len(self.rows))
+        found, length = self.arrivals, cache(self.arrivals.unit.length)
+
+        def rows() -> Iterator[Sequence[Any]]:
+            columns = *self.cells, found.costs.tolist(), found.counts, found.starts.tolist()
+            for *cells, cost, count, start in zip(*columns, strict=True):
+                yield *cells, length(cost), count, *(self.starts[start][1:] if self.starts else ())
+
+        return Table(self.columns, Rows(rows), len(self.arrivals.places))
+
+    def frame(self) -> "pd.DataFrame":
+        found = self.arrivals
+        columns = [*map(typed_column, self.problem.place_columns, self.cells)]
+        columns += _lengths(found.costs, found.unit), found.counts
+        if self.starts:
+            names = [name for name, _ in self.starts]
+            columns.append(typed_column("nearest", [names[at] for at in found.starts.tolist()]))
+        return frame_of(self.columns, columns)
+
+    @property
+    def summary(self) -> str:
+        who = "The starts reach" if self.starts else "The start reaches"
+        within = "" if self.within is None else f" within {readable(self.within)}"
+        return f"{who} {counted(len(self.arrivals.places), 'place')}{within}"
 
     def words(self) -> Words:
         yield Heading.of(self.problem)
-        yield f"The start reaches {counted(len(self.rows), 'place')}. Nearest first:"
+        yield f"{self.summary}. Nearest first:"
         yield Tabled(self.table())
 
 
+@dataclass(frozen=True)
+class DistanceMatrix(Finding):
+    problem: Mapped
+    starts: Sequence[int]
+    goals: Sequence[int]
+    costs: Array
+    unit: Unit
+
+    @classmethod
+    def of(
+        cls, given: object, options: Options, starts: Sequence[object], goals: Sequence[object]
+    ) -> Self:
+        problem = without_ends(given, options)
+        if not isinstance(problem, Mapped):
+            raise InputError(
+                f"{problem.name}: a matrix is of a map or a network. Give a table as `pairs=` to "
+                "`solve`."
+            )
+        origins, destinations = (
+            [*dict.fromkeys(map(problem.find_place, names))] or problem.end_places()
+            for names in (starts, goals)
+        )
+        return cls(problem, origins, destinations, *matrix(problem, origins, destinations))
+
+    def table(self) -> Table:
+        length = cache(lambda cost: None if cost == inf else self.unit.length(cost))
+        names = [Length(self.problem.place_text(goal)) for goal in self.goals]
+        corner = "from"
+        while corner in names:
+            corner += " (start)"
+
+        def rows() -> Iterator[Sequence[Any]]:
+            for start, costs in zip(self.starts, self.costs, strict=True):
+                yield self.problem.place_text(start), *map(length, costs.tolist())
+
+        return Table((corner, *names), Rows(rows), len(self.starts))
+
+    def frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        index, columns = (
+            pd.Index([self.problem.place_name(place) for place in places], tupleize_cols=False)
+            for places in (self.starts, self.goals)
+        )
+        return pd.DataFrame(_lengths(self.costs, self.unit), index, columns, copy=False)
+
+    def words(self) -> Words:
+        table = self.table()
+        yield Heading.of(self.problem)
+        yield Tabled(table, only=table.columns[: MOST_COLUMNS + 1])
+        if len(self.goals) > MOST_COLUMNS:
+            yield Advice(f"  ... and {len(self.goals) - MOST_COLUMNS:,} more columns: try `csv=`.")
+
+
 def distances(
-    problem: object, start: object = None, weight: Weight = OWN, **options: Any
+    problem: object,
+    start: object = None,
+    weight: Weight = OWN,
+    *,
+    starts: Iterable[object] | None = None,
+    within: Cost | None = None,
+    **options: Any,
 ) -> "pd.DataFrame":
-    """Find how far every place is from the start, with one search.
+    """Find how far every place is from the start, or from the nearest of several.
 
     Parameters
     ----------
     problem, start, weight, **options
         As for `shortest_paths`. Goals play no part.
+    starts : list, optional
+        In place of `start`: several places of a map or a network.
+    within : number, optional
+        Take only the places that are at most this far. The search then stops there.
 
     Returns
     -------
     DataFrame
-        A row for each place that the start reaches, named as in `chokepoints`, with the `length`
-        and the `path_count` of the shortest ways to it. The nearest come first.
+        A row for each place that is reached, named as in `chokepoints`, with the `length` and the
+        `path_count` of the shortest ways to it. The nearest come first. With several starts,
+        `nearest` is the first of those that tie, and `path_count` counts from all of them.
 
     Examples
     --------
@@ -77,62 +194,59 @@ def distances(
     1      1       1          1
     2      3       1          1
     3      2       2          2
+    >>> toolkit.distances(nx.path_graph(9), starts=[0, 8], within=1)["nearest"].tolist()
+    [0, 8, 0, 8]
     """
-    return Distances.of(problem, Options.of(options, start, weight=weight)).table().frame()
+    given = Options.of(options, start, weight=weight)
+    if starts is not None and given.start is not None:
+        raise InputError("give either `start=` or `starts=`.")
+    return Distances.of(problem, given, listed_places(starts, "starts"), within).frame()
 
 
-def _arrivals(problem: Problem, graph: ProblemGraph) -> Iterator[tuple[list[int], int]]:
-    """Yield the nearest vertices on each place, and the number of shortest paths to that place."""
-    counts = _counts_by_vertex(problem, graph)
-    is_left_for_free = np.zeros(graph.size, bool)
-    is_left_for_free[graph.tails[graph.edge_costs == 0]] = True
-    for vertices in _nearest_on_each_place(problem, graph):
-        if len(vertices) > 1 and is_left_for_free[vertices].any():
-            # A path ends where it first comes to the place, though it could go on to a tie.
-            yield vertices, ShortestPaths(problem, graph.with_ends(graph.start, vertices)).count
-        else:
-            yield vertices, sum(counts[vertex] for vertex in vertices)
+def distance_matrix(
+    problem: object,
+    starts: Iterable[object] | None = None,
+    goals: Iterable[object] | None = None,
+    weight: Weight = OWN,
+    **options: Any,
+) -> "pd.DataFrame":
+    """Find the shortest length from each of some places to each of some others.
 
+    Parameters
+    ----------
+    problem, weight, **options
+        As for `shortest_paths`: a map or a network.
+    starts, goals : list, optional
+        By default, all the places.
 
-def _nearest_on_each_place(problem: Problem, graph: ProblemGraph) -> Iterable[list[int]]:
-    costs = graph.distances.tolist()
-    nearest: dict[Hashable, list[int]] = {}
-    for vertex in np.argsort(graph.distances, kind="stable").tolist():
-        if costs[vertex] == inf:
-            break
-        known = nearest.setdefault(problem.place(graph.state(vertex)), [])
-        if not known or costs[vertex] <= graph.unit.tie(costs[known[0]]):
-            known.append(vertex)
-    return nearest.values()
+    Returns
+    -------
+    DataFrame
+        A row for each start and a column for each goal, with NaN where there is no way.
 
-
-def _counts_by_vertex(problem: Problem, graph: ProblemGraph) -> Sequence[int]:
-    """Count the shortest paths to every vertex.
-
-    Cycles of zero cost must be unrolled, which takes a goal. So every vertex gets an edge to a new
-    one, at the cost that makes all of them tie. The paths along it are those to its tail.
+    Examples
+    --------
+    >>> toolkit.distance_matrix(nx.path_graph(3), starts=[0, 1])
+       0  1  2
+    0  0  1  2
+    1  1  0  1
     """
-    if paths := SingleSourcePaths.at(graph):
-        return paths.counts
-    tight, size = graph.tight_edges(), graph.size
-    reached = np.flatnonzero(graph.distances != inf)
-    costs = graph.distances[reached]
-    to_sink = replace(
-        graph,
-        size=size + 1,
-        tails=np.append(reached, graph.tails[tight]),
-        heads=np.append(np.full(len(reached), size), graph.heads[tight]),
-        moves=np.zeros(len(reached) + len(tight), int),
-        costs=np.append(
-            ((2 * costs.max() or 1) - costs).astype(graph.edge_costs.dtype), graph.edge_costs[tight]
-        ),
-        goals=np.array([size]),
-        bases=np.append(graph.base_numbers, size),
-        amounts={},
-        links=None,
-    )
-    along = ShortestPaths(problem, to_sink).through_edges
-    counts = [0] * size
-    for edge, vertex in enumerate(reached.tolist()):
-        counts[vertex] = along.get(edge, 0)
-    return counts
+    ends = listed_places(starts, "starts"), listed_places(goals, "goals")
+    return DistanceMatrix.of(problem, Options.of(options, weight=weight), *ends).frame()
+
+
+def _own_start(problem: Mapped) -> int:
+    graph = problem.map_graph
+    if graph.start is None or graph.places is None:
+        raise InputError(f"{problem.name}: distances need a start. Give `start=`.")
+    return int(graph.places[graph.start])
+
+
+def _lengths(costs: Array, unit: Unit) -> Array:
+    """Return the lengths that a DataFrame has for some costs."""
+    if costs.dtype != object and (lengths := unit.lengths(costs)) is not None:
+        return lengths
+    values, indexes = np.unique(costs, return_inverse=True)
+    exact = [None if cost == inf else unit.length(cost) for cost in values.tolist()]
+    typed: Array = np.asarray(typed_column(LENGTH, exact))[indexes].reshape(costs.shape)
+    return typed

@@ -1,12 +1,16 @@
 """`solve` for each of many origins and destinations."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
 
 from toolkit.analysis.pairs import between, routes
 from toolkit.analysis.tracing import Route
 from toolkit.files.columns import LENGTH, PATH_COUNT
 from toolkit.files.table import Table
+from toolkit.model.abilities import Noded
 from toolkit.problems.given import Options
 from toolkit.questions.asking import without_ends
 from toolkit.questions.finding import Finding
@@ -70,6 +74,18 @@ class Routes(Finding):
         yield Tabled(replace(table, rows=first_rows), without=("error",))
         yield Bold(f"{self.joined:,} of {counted(table.size, 'pair')} can be joined.")
 
+    def nodes(self) -> list[list[Hashable] | None] | None:
+        """Return the nodes of each row's route, if the problem is a network."""
+        problem = self.trips.problem
+        if not isinstance(problem, Noded):
+            return None
+        return [
+            problem.nodes_along(pair[0], route.moves or ())
+            if pair and route and route.path_count
+            else None
+            for pair, route in zip(self.trips.pairs(), self.routes, strict=True)
+        ]
+
     def _found_for(self, row: int) -> tuple[object, ...]:
         length, count, moves = self.routes[row] or (None, None, None)
         written = None if moves is None else self.trips.problem.write_moves(moves)
@@ -89,8 +105,9 @@ def solve_pairs(problem: object, pairs: Any, **options: Any) -> "pd.DataFrame":
     Returns
     -------
     DataFrame
-        With `from`, `to`, `length`, `path_count` and the first path's `moves`. An unknown end costs
-        only its row, which has an `error`. A table keeps its other columns, and its index.
+        With `from`, `to`, `length`, `path_count` and the first path's `moves`. On a network, its
+        `states` are a list of its nodes. An unknown end costs only its row, which has an `error`.
+        A table keeps its other columns, and its index.
 
     Examples
     --------
@@ -102,4 +119,6 @@ def solve_pairs(problem: object, pairs: Any, **options: Any) -> "pd.DataFrame":
     """
     found = Routes.of(problem, Options.of(options), pairs)
     frame, index = found.table().frame(), found.trips.table.index
+    if (nodes := found.nodes()) is not None and "states" not in frame:
+        frame.insert(RESULTS.index("moves") + 1, "states", np.fromiter(nodes, object, len(nodes)))
     return frame if index is None else frame.set_axis(index)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from toolkit.analysis import near
 from toolkit.analysis import paths as shortest
 from toolkit.analysis.paths import Paths, ShortestPaths, distinct_but_near
-from toolkit.analysis.uncounted import known_paths
+from toolkit.analysis.uncounted import first_path, known_paths
 from toolkit.batch.jobs import Expected, Job
 from toolkit.batch.running import Batch
 from toolkit.errors import TooLargeError
@@ -268,7 +268,7 @@ def near_paths(
 def one_path(
     problem: object, start: object = None, goal: object = None, weight: Weight = OWN, **options: Any
 ) -> Path | None:
-    """Find one shortest path, even of a crossword that has too many fills to count.
+    """Find one shortest path, even where they are too many to count, as on links of zero cost.
 
     Parameters
     ----------
@@ -285,8 +285,7 @@ def one_path(
     >>> list(toolkit.one_path("examples/metro.csv", "Airport", "Park"))
     ['Airport', 'Market', 'Park']
     """
-    paths = known_paths(problem_of(problem, Options.of(options, start, goal, weight)))
-    return next(iter(paths), None)
+    return first_path(problem_of(problem, Options.of(options, start, goal, weight)))
 
 
 def count_within(

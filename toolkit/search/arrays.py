@@ -1,6 +1,5 @@
 """Small helpers for the arrays in which graphs are held."""
 
-from collections.abc import Callable
 from typing import Any
 
 import igraph
@@ -44,17 +43,27 @@ def sorting_order(keys: Array) -> Array:
     return indexes
 
 
-def grouped(keys: Array, size: int) -> Callable[[int], memoryview]:
-    """Return a function that gives the indexes at which a key below `size` stands in `keys`.
+class Groups:
+    """The indexes at which each key below `size` stands in `keys`.
 
-    >>> list(grouped(np.array([1, 0, 1]), 2)(1))
+    >>> list(Groups(np.array([1, 0, 1]), 2)(1))
     [0, 2]
     """
-    indexes = np.argsort(keys, kind="stable").astype(np.int32).data
-    sizes = np.zeros(size + 1, np.int32)
-    np.add.at(sizes[1:], keys, np.int32(1))
-    first = sizes.cumsum(out=sizes).data
-    return lambda key: indexes[first[key] : first[key + 1]]
+
+    def __init__(self, keys: Array, size: int) -> None:
+        self.indexes = np.argsort(keys, kind="stable").astype(np.int32)
+        self.firsts = np.zeros(size + 1, np.int32)
+        np.add.at(self.firsts[1:], keys, np.int32(1))
+        self.firsts.cumsum(out=self.firsts)
+        self._indexes, self._firsts = self.indexes.data, self.firsts.data
+
+    def __call__(self, key: int) -> memoryview:
+        return self._indexes[self._firsts[key] : self._firsts[key + 1]]
+
+    def of_all(self, keys: Array) -> Array:
+        """Return the indexes of each of some keys in turn."""
+        firsts = self.firsts[keys]
+        return self.indexes.take(runs(firsts, self.firsts[keys + 1] - firsts))
 
 
 def distinct(values: Array, are_sorted_runs: bool = False) -> Array:

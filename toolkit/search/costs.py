@@ -62,6 +62,19 @@ class Unit:
                 return Decimal(f"{length * 10**places}e-{places}")
         return length
 
+    def lengths(self, costs: NDArray[Any]) -> NDArray[Any] | None:
+        """Return the lengths of an array of floats as integers or floats, with NaN for `inf`.
+        Return None if that could lose digits."""
+        is_finite = np.isfinite(costs)
+        if self.denominator == 1:
+            return costs.astype(np.int64) if is_finite.all() else np.where(is_finite, costs, np.nan)
+        largest = costs.max(initial=0, where=is_finite)
+        places = next((at for at in range(16) if not 10**at % self.denominator), None)
+        if places is None or largest / self.denominator * 10**places >= 1e15:
+            return None
+        lengths = np.where(is_finite, costs / self.denominator, np.nan)
+        return lengths if (lengths % 1).any() else lengths.astype(np.int64)
+
     def exactly(self, cost: float) -> Fraction:
         """Return the length that a cost stands for, as a fraction."""
         return Fraction(self.held(cost)) / self.denominator
@@ -84,6 +97,12 @@ class FloatUnit(Unit):
 
     def length(self, cost: float) -> Cost:
         return int(cost) / self.denominator
+
+    def lengths(self, costs: NDArray[Any]) -> NDArray[Any] | None:
+        is_exact = (
+            float(self.denominator) == self.denominator if self.denominator < 1e300 else False
+        )
+        return np.where(costs == inf, np.nan, costs / self.denominator) if is_exact else None
 
 
 class ComputedUnit(Unit):
@@ -124,6 +143,9 @@ class ComputedFloats(ComputedUnit):
     def length(self, cost: float) -> Cost:
         return float(cost)
 
+    def lengths(self, costs: NDArray[Any]) -> NDArray[Any] | None:
+        return np.where(costs == inf, np.nan, costs)
+
     def cost(self, length: Exact) -> float:
         return float(length)
 
@@ -148,6 +170,9 @@ class ComputedIntegers(ComputedUnit):
 
     def length(self, cost: float) -> Cost:
         return int(cost) / self.denominator
+
+    def lengths(self, costs: NDArray[Any]) -> NDArray[Any] | None:
+        return None
 
 
 class Irrational(float):

@@ -9,11 +9,15 @@ from typing import Any
 import numpy as np
 from igraph import Graph
 
-from toolkit.search.arrays import Array, directed_graph, grouped
+from toolkit import progress
+from toolkit.search.arrays import Array, Groups, directed_graph
+
+# igraph is quicker with several sources in one call, but a call cannot be interrupted.
+DISTANCES_AT_ONCE, EDGES_AT_ONCE = 200_000, 10_000_000
 
 
 class Searcher:
-    """Holds igraph's graph of the edges, which takes longer to build than to search."""
+    """Holds igraph's graph of the edges, and their index, which are slow to build."""
 
     def __init__(self, size: int, tails: Array, heads: Array) -> None:
         self.size, self.tails, self.heads = size, tails, heads
@@ -22,19 +26,44 @@ class Searcher:
     def directed(self) -> Graph:
         return directed_graph(self.size, self.tails, self.heads)
 
+    @cached_property
+    def leaving(self) -> Groups:
+        return Groups(self.tails, self.size)
+
     def distances(self, vertex: int | None, weights: Array | None, mode: str) -> Array:
         """Return the distances from a vertex if `mode` is "out", and to it if that is "in"."""
+        graph, costs = self._with_costs(weights)
+        (row,) = graph.distances(vertex, weights=costs, mode=mode)
+        return np.fromiter(row, float, len(row))
+
+    def matrix(self, sources: list[int], targets: list[int], weights: Array | None) -> Array:
+        """Return the distances from each source to each of some distinct targets."""
+        graph, costs = self._with_costs(weights)
+        found = np.empty((len(sources), len(targets)))
+        at_once = max(
+            1,
+            min(
+                DISTANCES_AT_ONCE // max(1, len(targets)), EDGES_AT_ONCE // max(1, len(self.tails))
+            ),
+        )
+        for first in range(0, len(sources), at_once):
+            progress.report("Searching from each origin", first, len(sources))
+            rows = graph.distances(sources[first : first + at_once], targets, costs)
+            for at, row in enumerate(rows, first):
+                found[at] = np.fromiter(row, float, len(row))
+        return found
+
+    def _with_costs(self, weights: Array | None) -> tuple[Graph, memoryview | None]:
+        """Return the smallest graph that serves, and these weights for its edges."""
         half = len(self.tails) // 2
         is_same_both_ways = weights is None or np.array_equal(weights[:half], weights[half:])
         if is_same_both_ways and self._undirected:
             graph, weights = self._undirected, None if weights is None else weights[:half]
         else:
             graph = self.directed
-        costs = (
-            None if weights is None or not len(weights) else weights.astype(float, copy=False).data
-        )
-        (row,) = graph.distances(vertex, weights=costs, mode=mode)
-        return np.fromiter(row, float, len(row))
+        if weights is None or not len(weights):
+            return graph, None
+        return graph, weights.astype(float, copy=False).data
 
     @cached_property
     def _undirected(self) -> Graph | None:
@@ -50,7 +79,7 @@ def exact_distances(
     size: int, tails: Array, heads: Array, weights: Array, sources: Sequence[Any]
 ) -> Array:
     """Run Dijkstra's search on Python integers, which add exactly where igraph would round."""
-    leaving, ends, costs = grouped(tails, size), heads.tolist(), weights.tolist()
+    leaving, ends, costs = Groups(tails, size), heads.tolist(), weights.tolist()
     distances: list[Any] = [inf] * size
     waiting = [(0, source) for source in sorted(sources)]
     for source in sources:

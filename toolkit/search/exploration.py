@@ -27,19 +27,23 @@ FLOAT_MARGIN = 1e-9
 
 
 def explore_states(
-    space: StateSpace, limit: int, slack: Exact | None = None, ends_at_goals: bool = False
+    space: StateSpace,
+    limit: int,
+    slack: Exact | None = None,
+    ends_at_goals: bool = False,
+    radius: Exact | float = inf,
 ) -> ProblemGraph:
     """Return the graph of every state that the start reaches, with the amounts that moves use.
 
     With a `slack`, return just enough to hold the paths that are at most that much longer than
-    the shortest. More than `limit` states are refused.
+    the shortest, and no longer than `radius`. More than `limit` states are refused.
     """
     search: Search[Any]
     try:
         if slack is None:
             search = WholeSearch(space, limit, ends_at_goals)
         else:
-            search = _CheapestFirst(space, limit, slack)
+            search = _CheapestFirst(space, limit, slack, radius)
         search.run()
         search.require_same_moves()
         return search.graph()
@@ -57,9 +61,11 @@ class _CheapestFirst(Search[State]):
     States with the same estimate wait in one list, so the heap holds only the distinct estimates.
     """
 
-    def __init__(self, space: StateSpace[State], limit: int, slack: Exact) -> None:
+    def __init__(
+        self, space: StateSpace[State], limit: int, slack: Exact, radius: Exact | float
+    ) -> None:
         super().__init__(space, limit)
-        self.slack, self.lower_bound = slack, space.lower_bound
+        self.slack, self.radius, self.lower_bound = slack, radius, space.lower_bound
         self.least: list[Any] = [0]  # the cost of the cheapest way that is known to each state
         self.is_closed = [False]  # once it is expanded, or where paths end at it
         self.goals: set[int] = set()
@@ -75,7 +81,7 @@ class _CheapestFirst(Search[State]):
         spare: Any = inf if has_bound else self.slack
         vertices = {states[0]: 0}
         bounds = [self._bound(states[0]) if has_bound else 0]
-        ceiling: Any = self._reach_goal(0, 0) if is_goal(states[0]) else inf
+        ceiling: Any = self._reach_goal(0, 0) if is_goal(states[0]) else self.radius
         waiting = {bounds[0]: [0]}
         estimates = [bounds[0]]
         next_look = 0

@@ -12,7 +12,7 @@ import numpy as np
 from igraph import Graph
 
 from toolkit.search.amounts import Amount
-from toolkit.search.arrays import Array, grouped
+from toolkit.search.arrays import Array, Groups
 from toolkit.search.costs import WHOLE, Unit
 from toolkit.search.distances import Searcher, exact_distances
 
@@ -81,10 +81,10 @@ class ProblemGraph:
         """The cost of each edge, even where all are 1."""
         return np.broadcast_to(1, len(self.tails)) if self.costs is None else self.costs
 
-    @cached_property
-    def leaving(self) -> Callable[[int], memoryview]:
+    @property
+    def leaving(self) -> Groups:
         """A function that gives the edges that leave a vertex."""
-        return grouped(self.tails, self.size)
+        return self.searcher.leaving
 
     def amount(self, name: str) -> Amount:
         """Return how much of something each edge uses, which may be nothing at all."""
@@ -231,16 +231,28 @@ class ProblemGraph:
         """Keep the vertices of a mask, which includes the start, and the edges between them."""
         if is_kept.all():
             return self
-        old = np.flatnonzero(is_kept)
         new = np.cumsum(is_kept) - 1
-        state = self.state
         edges = is_kept[self.tails] & is_kept[self.heads]
+        return self.part(np.flatnonzero(is_kept), edges, new.take, is_kept[self.goals])
+
+    def part(
+        self,
+        old: Array,
+        edges: Array,
+        renumbered: Callable[[Any], Any],
+        are_goals_kept: Array,
+        distances: Array | None = None,
+    ) -> "ProblemGraph":
+        """Return the graph of the `old` vertices, in order, and of some edges between them."""
+        state = self.state
+        tails, heads = renumbered(self.tails[edges]), renumbered(self.heads[edges])
         return replace(
-            self.rewired(new[self.tails[edges]], new[self.heads[edges]], lambda each: each[edges]),
+            self.rewired(tails, heads, lambda each: each[edges]),
             size=len(old),
             state=lambda vertex: state(int(old[vertex])),
-            start=int(new[self.start]),
-            goals=new[self.goals[is_kept[self.goals]]],
+            start=int(renumbered(self.start)),
+            goals=renumbered(self.goals[are_goals_kept]),
+            known_distances=distances,
             places=_picked(self.places, lambda values: values[old]),
             bases=_picked(self.bases, lambda values: values[old]),
             spent=_picked(self.spent, lambda values: values[old]),
@@ -256,6 +268,26 @@ class ProblemGraph:
             costs=_picked(self.costs, pick),
             links=_picked(self.links, pick),
             amounts={name: Amount(pick(used), unit) for name, (used, unit) in self.amounts.items()},
+        )
+
+    def starting_before(self, sources: Array, distances: Array | None = None) -> "ProblemGraph":
+        """Return this graph with a new start, as its last vertex, that leads to some sources for
+        nothing. Its edges come first. `distances` are those from the nearest source, if known."""
+        free = np.zeros(len(sources), self.edge_costs.dtype)
+        return ProblemGraph(
+            size=self.size + 1,
+            tails=np.append(np.full(len(sources), self.size), self.tails),
+            heads=np.append(sources, self.heads),
+            moves=np.append(np.zeros(len(sources), int), self.moves),
+            labels=self.labels,
+            state=self.state,
+            start=self.size,
+            goals=self.goals,
+            costs=np.append(free, self.edge_costs),
+            unit=self.unit,
+            places=None if self.places is None else np.append(self.places, -1),
+            bases=None if self.bases is None else np.append(self.bases, -1),
+            known_distances=None if distances is None else np.append(distances, 0),
         )
 
     def ending_at_goals(self) -> "ProblemGraph":

@@ -20,6 +20,7 @@ from toolkit.search.arrays import directed_graph
 from toolkit.search.budgets import Budget, BudgetSearch
 from toolkit.search.costs import Exact, Unit, as_python_numbers
 from toolkit.search.graph import ProblemGraph
+from toolkit.search.nearby import up_to_goals
 from toolkit.search.pricing import PriceLimit, price_limits
 from toolkit.search.product import Labels, product, require_few_states
 
@@ -46,7 +47,9 @@ class ParetoSearch(BudgetSearch):
         if not budget or not self.tolls.values.any():
             require_few_states(self.base_graph.size, limit)
             graph = self.base_graph if budget is None else self._toll_free
-            return graph.reachable() if slack is None and budget is not None else graph
+            if slack is not None:
+                return up_to_goals(graph, slack)
+            return graph if budget is None else graph.reachable()
         if slack is None:
             return self._product(self.base_graph, self._all_labels(budget, limit), limit)
         return self._searched(self.base_graph, budget, self.base_graph.unit.cost(slack), limit)

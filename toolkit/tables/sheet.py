@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -77,6 +77,7 @@ class Sheet:
     currencies: Mapping[tuple[int, int], str] = field(default_factory=dict)  # by line and origin
     merged: Mapping[tuple[int, int], int] = field(default_factory=dict)  # likewise: its first line
     formula_columns: Collection[int] = ()  # by origin
+    ends_of: Callable[[int], Sequence[str]] | None = None  # the two nodes of an edge, by its line
     other_titles: Mapping[int, Sequence[str]] = field(default_factory=dict)  # that options may use
     edited_in: Mapping[int, str] = field(default_factory=dict)  # by line: where it was changed
 
@@ -252,6 +253,8 @@ class Sheet:
         line = self.cells.index[row]
         line = self.edited_in.get(line, line)
         place = line if isinstance(line, str) else f"{self.source.name}, {self.unit} {line}"
+        if self.ends_of:
+            place += " (from {} to {})".format(*self.ends_of(int(line)))
         return InputError(f"{place}: {message}")
 
     def refuse(self, rows: ArrayLike, message: str) -> None:

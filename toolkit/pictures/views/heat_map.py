@@ -1,6 +1,6 @@
 """A maze as a heat map: the share of all shortest paths through each cell."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil, sqrt
 from typing import Any, NamedTuple
@@ -119,6 +119,7 @@ class Marks(NamedTuple):
     ramp: list[s.Key]
     traps: list[Cell]
     notes: list[str]
+    starts: Sequence[Cell] = ()  # in place of the problem's own ends
 
 
 def draw_map(
@@ -173,6 +174,7 @@ def draw_slices(
     used = {*np.unique(numbers).tolist(), *(number_of[key.label] for key in marks.shading.values())}
     things, legend = _things(spot, side)
     ends = {**dict.fromkeys(spot.goals, "G"), spot.cell: "S"} if problem.has_ends else {}
+    ends = dict.fromkeys(marks.starts, "S") or ends
     for cell, figure in (*things, *((cell, icons.trap(side)) for cell in marks.traps[:MOST_ICONS])):
         above[cell[0]].append(figure.at(cell[2] * side, cell[1] * side))
     if draws_ends:

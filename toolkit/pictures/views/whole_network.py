@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from decimal import ROUND_UP, Context, Decimal
 from math import sqrt
 from typing import Any
@@ -17,7 +17,9 @@ from toolkit.model.abilities import Mapped
 from toolkit.model.positions import Positions
 from toolkit.pictures.rendering import scene as s
 from toolkit.pictures.rendering.fonts import width
+from toolkit.pictures.views.catchments import catchment_keys
 from toolkit.pictures.views.heat_map import TRAIL
+from toolkit.questions.distances import Distances
 from toolkit.questions.traffic import Loads
 from toolkit.search.arrays import Array, directed_graph
 from toolkit.wording import readable
@@ -34,8 +36,16 @@ OVERLOADED = s.Key("over capacity", None, icon=s.stroke_icon(s.VERMILION, 5))
 class NetworkMap:
     """`points` has one for each place, and `runs` a line for each edge of `network`."""
 
-    def __init__(self, problem: Mapped, positions: Positions | None, loads: Loads | None) -> None:
-        self.problem, self.loads = problem, loads
+    def __init__(
+        self,
+        problem: Mapped,
+        positions: Positions | None,
+        loads: Loads | None,
+        place: Callable[[Any], Hashable],
+        catchment: Distances | None,
+    ) -> None:
+        """`place` gives the node of a path's state."""
+        self.problem, self.loads, self.place, self.catchment = problem, loads, place, catchment
         self.network = network = loads.network if loads else problem.link_graph()
         if len(network.rows) > MOST_LINKS:
             raise TooLargeError(
@@ -78,7 +88,7 @@ class NetworkMap:
         return max(0.6, rank * self.radius / 3.5)
 
     def place_of(self, state: Any) -> int:
-        return self.problem.find_place(self.problem.place(state))
+        return self.problem.find_place(self.place(state))
 
     def point_of(self, state: Any) -> s.Point:
         x, y = self.points[self.place_of(state)].tolist()
@@ -86,6 +96,8 @@ class NetworkMap:
 
     def ends_of(self, paths: Paths | None) -> list[int]:
         """Return the places of the start and the goals, if paths were asked for."""
+        if self.catchment:
+            return [self.problem.find_place(cells[0]) for cells in self.catchment.start_cells]
         if paths is None:
             return []
         graph = self.problem.map_graph
@@ -109,6 +121,13 @@ class NetworkMap:
             shapes.append(s.Lines([[*map(self.point_of, path.replayed())]], s.BLUE, 4))
             legend.append(TRAIL)
             notes.append(f"Path: {self.problem.write_route(str(path))}")
+        if self.catchment:
+            keys, ramp = catchment_keys(self.catchment)
+            points = self.points[self.catchment.arrivals.places].tolist()
+            radius = 11 if self.is_named else 5
+            dots = zip(points[::-1], keys[::-1], strict=True)  # the nearest on top
+            shapes += [s.Dot(x, y, radius, key.fill or s.PAPER) for (x, y), key in dots]
+            legend += ramp
         if has_nodes:
             shapes += self._nodes(range(len(self.names)) if self.is_named else self.ends_of(paths))
         return s.Picture(

@@ -15,7 +15,7 @@ from toolkit.errors import InputError, suggest
 from toolkit.model import Facts, ProblemGraph
 from toolkit.model.networks import Zones
 from toolkit.model.positions import Positions
-from toolkit.search.arrays import Array, grouped, sorting_order
+from toolkit.search.arrays import Array, Groups, sorting_order
 from toolkit.search.costs import WHOLE, Unit, as_integers, computed_costs
 from toolkit.wording import listed
 
@@ -170,7 +170,7 @@ class Links:
             tails=self.tails[is_kept],
             heads=self.heads[is_kept],
             costs=None if self.costs is None else self.costs[is_kept],
-            rows=self.rows[is_kept],
+            rows=self.rows[is_kept] if len(self.rows) else self.rows,
         )
 
     def as_arcs(self) -> "Links":
@@ -242,7 +242,7 @@ class Links:
 
     @cached_property
     def _leaving(self) -> Callable[[int], memoryview]:
-        return grouped(self.tails, len(self.names))
+        return Groups(self.tails, len(self.names))
 
     def find(self, name: object, where: str, hint: bool = True) -> int:
         """Return the number of a node, or of the one with a name or alias. Failing that, try

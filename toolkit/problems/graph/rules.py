@@ -9,23 +9,24 @@ from typing import Any, Self
 
 import numpy as np
 
-from toolkit.errors import too_many_states
+from toolkit.errors import no_such_link, too_many_states
 from toolkit.files.cells import cell_text
 from toolkit.files.columns import Length
-from toolkit.model import Facts, Move, Path, ProblemGraph
-from toolkit.model.abilities import Editable, Mapped, StepFigures
+from toolkit.model import Array, Facts, Move, Path, ProblemGraph
+from toolkit.model.abilities import Editable, Mapped, Noded, StepFigures
 from toolkit.model.editing import Editor
 from toolkit.model.networks import LinkGraph, Zones, network_facts
 from toolkit.model.positions import Positions
 from toolkit.problems.graph.editing import LinkEditor, NodeEditor, RowEditor
 from toolkit.problems.graph.links import Links
 from toolkit.search.costs import Exact
+from toolkit.search.nearby import up_to_goals
 from toolkit.wording import listed
 
 STEP_KEYS = ("number", "step", "move", "state", "running_cost", "spent")
 
 
-class Network(Mapped):
+class Network(Mapped, Noded):
     """Any nodes and links. `first` and `lasts` are the numbers of the start and of the goals."""
 
     kind = "graph"
@@ -89,14 +90,18 @@ class Network(Mapped):
         """Return a graph of these nodes with this problem's start and goals."""
         if len(self.links.names) > self.max_states:
             raise too_many_states(self.max_states)
-        assert graph.places is not None
-        return graph.with_ends(self.first, np.flatnonzero(np.isin(graph.places, self.lasts)))
+        nodes, zones = len(self.links.names), self.links.zones
+        if graph.size > nodes + zones:  # so that it has vertices of its own
+            assert graph.places is not None
+            return graph.with_ends(self.first, np.flatnonzero(np.isin(graph.places, self.lasts)))
+        arrivals = [nodes + last for last in self.lasts if last < zones]
+        return graph.with_ends(self.first, sorted(self.lasts + arrivals))
 
     def whole_graph(self) -> ProblemGraph:
         return self.map_graph
 
     def within(self, slack: Exact) -> ProblemGraph:
-        return self.map_graph
+        return up_to_goals(self.map_graph, slack)
 
     # Places, which are the nodes
 
@@ -105,6 +110,9 @@ class Network(Mapped):
 
     def place_row(self, place: int) -> tuple[object, ...]:
         return self.place_cells(self.state_at(place))
+
+    def first_vertex(self, place: int) -> int:
+        return place
 
     def end_places(self) -> Sequence[int]:
         return range(len(self.links.names))
@@ -116,6 +124,23 @@ class Network(Mapped):
     def with_places(self, start: int | None, goals: Sequence[int]) -> Self:
         first = self.first if start is None else start
         return self.changed(first=first, lasts=[*dict.fromkeys(goals)] or self.lasts)
+
+    def nodes_along(self, origin: int, moves: Sequence[str]) -> list[Hashable]:
+        nodes, numbers = self.links.nodes, self.links.numbers_by_name
+        return [nodes[origin], *(nodes[numbers[move]] for move in moves)]
+
+    def place_text(self, place: int) -> str:
+        return self.links.names[place]
+
+    def without(self, places: Sequence[int], links: Sequence[tuple[int, int]]) -> Self:
+        tails, heads = self.links.tails, self.links.heads
+        is_closed = np.isin(tails, places) | np.isin(heads, places)
+        for one, other in links:
+            between = self.links.between(one, other) + self.links.between(other, one)
+            if not between:
+                raise no_such_link(self.name, self.place_text(one), self.place_text(other))
+            is_closed[between] = True
+        return self.changed(links=self.links.only(~is_closed))
 
     def positions(self) -> Positions | None:
         return self.links.read_positions()
@@ -175,6 +200,9 @@ class Network(Mapped):
 
 class Graph(Network, StepFigures, Editable):
     """A graph from a file or an object. Its links have columns of their own, and can be closed."""
+
+    def place_rows(self, places: Array) -> Sequence[Sequence[object]]:
+        return [[*map(self.links.nodes.__getitem__, places.tolist())]]
 
     def editor(self, part: str | None) -> Editor | None:
         editor = {None: LinkEditor, "nodes": NodeEditor, "links": RowEditor}.get(part)

@@ -103,7 +103,7 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
         return self.with_own_ends(self._moves) if is_plain else super().whole_graph()
 
     def within(self, slack: Exact) -> ProblemGraph:
-        return self.map_graph if self.budget is None else super().within(slack)
+        return Graph.within(self, slack) if self.budget is None else super().within(slack)
 
     @cached_property
     def _moves(self) -> ProblemGraph:
@@ -218,9 +218,16 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
             total, line = total + self._toll(line, value), self.fare.texts[value]
             yield self.fare.unit.length(self.fare.unit.cost(total))
 
+    def nodes_along(self, origin: int, moves: Sequence[str]) -> list[Hashable]:
+        entered = self._moves.entered[[*self._edges_of(origin, moves)]].tolist()
+        return [self.links.nodes[node] for node in (origin, *entered)]
+
     def _edges_along(self, path: Path) -> Iterator[int]:
-        graph, node = self._moves, self.first or 0
-        for move in path.moves:
+        return self._edges_of(self.first or 0, path.moves)
+
+    def _edges_of(self, node: int, moves: Sequence[str]) -> Iterator[int]:
+        graph = self._moves
+        for move in moves:
             edge = next(edge for edge in graph.leaving(node) if graph.labels[edge] == move)
             node = graph.heads.item(edge)
             yield edge

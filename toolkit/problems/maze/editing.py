@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
+from toolkit.errors import InputError, no_such_link
 from toolkit.model import Problem, ProblemGraph
 from toolkit.model.abilities import Mapped
 from toolkit.model.editing import FIXED, Edit, Editor, Openings
 from toolkit.model.looks import Cell, Terrain
-from toolkit.problems.maze.grid import Grid, Tiling
-from toolkit.problems.maze.tiles import Role, Tile
+from toolkit.problems.maze.grid import Grid, Tiling, fence_across
+from toolkit.problems.maze.tiles import ITEMS, Role, Tile
 from toolkit.search.arrays import Array
 
 BLOCK, OPEN = "block", "open"
@@ -151,6 +152,33 @@ def openable(grid: Grid) -> Array:
     """Return a mask of the places that are walls, solid or permeable."""
     marks: Array = np.isin(grid.terrain, (Terrain.WALL, Terrain.PERMEABLE))
     return marks.ravel()
+
+
+def closed(grid: Grid, places: Sequence[int], links: Sequence[tuple[int, int]], name: str) -> Grid:
+    """Return a map with walls on some places, and thin walls between some pairs of them."""
+    cells = [*map(grid.cell_at, places)]
+    goals = [goal for goal in grid.goals if goal not in cells]
+    for cell in cells:
+        is_an_end = cell == grid.start or (cell in grid.goals and not goals)
+        if is_an_end or grid.tiling_or_plain.at(cell).role in {*ITEMS, Role.PORTAL}:
+            what = "the start or the last goal" if is_an_end else "a key, a coin or a portal"
+            raise InputError(
+                f"{name}: {grid.cell_name(cell)} is {what}, and cannot become a wall. Leave it out "
+                "of `avoid=`."
+            )
+    fences = grid.fences
+    for one, other in (sorted(map(grid.cell_at, link)) for link in links):
+        step = other[0] - one[0], other[1] - one[1], other[2] - one[2]
+        if step not in grid.steps.values():
+            raise no_such_link(name, grid.cell_name(one), grid.cell_name(other))
+        if len(grid.terrain) > 1 or grid.diagonal:
+            raise InputError(
+                f"{name}: only a flat maze with no diagonals can have a wall between two cells. "
+                "Close a cell with `avoid=`."
+            )
+        fences = np.zeros(grid.terrain.shape, np.uint8) if fences is None else fences.copy()
+        fences[one] |= fence_across(step)
+    return replace(_with_cells(grid, places, []), goals=goals, fences=fences)
 
 
 def _with_cells(grid: Grid, walls: Sequence[int] | Array, floors: Sequence[int] | Array) -> Grid:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from math import inf
+from typing import Self
 
 import numpy as np
 
@@ -76,6 +77,17 @@ class Game(Maze):
         if self.carries_items:
             return ItemSearch(self._level)
         return ParetoSearch(self.map_graph, PERMEABLE)
+
+    def with_places(self, start: int | None, goals: Sequence[int]) -> Self:
+        """The moves do not depend on the ends, so they are not built again."""
+        other, level = super().with_places(start, goals), self._level
+        grid, facings = other.grid, len(level.facings)
+        first = None if grid.start is None else self._vertices.item(grid.start) * facings
+        lasts = [self._vertices.item(goal) * facings for goal in grid.goals]
+        ends = first, [last + facing for last in lasts for facing in range(facings)]
+        other._level = replace(level, graph=level.graph.with_ends(*ends))
+        other._vertices = self._vertices
+        return other
 
     def roaming_graph(self) -> ProblemGraph:
         """Coins open nothing, so here they are floor."""

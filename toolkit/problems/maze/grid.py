@@ -41,6 +41,9 @@ class Diagonals(Unit):
             else Unit(scale).length(straights)
         )
 
+    def lengths(self, costs: Array) -> None:
+        return None
+
 
 def moved(cell: Cell, step: Step) -> Cell:
     return cell[0] + step[0], cell[1] + step[1], cell[2] + step[2]

@@ -10,12 +10,12 @@ import numpy as np
 
 from toolkit.errors import InputError, too_many_states
 from toolkit.files.columns import Implied
-from toolkit.model import Facts, Move, Path, ProblemGraph
+from toolkit.model import Array, Facts, Move, Path, ProblemGraph
 from toolkit.model.abilities import Budgeted, Editable, Mapped, PathFigures
 from toolkit.model.editing import Editor
 from toolkit.model.looks import Cell, Characters, Spot, Terrain
 from toolkit.model.networks import network_facts
-from toolkit.problems.maze.editing import CellEditor, WallWriter, openable
+from toolkit.problems.maze.editing import CellEditor, WallWriter, closed, openable
 from toolkit.problems.maze.fast.cell_graph import require_few_cells
 from toolkit.problems.maze.fast.plain_search import PlainSearch
 from toolkit.problems.maze.grid import Grid, moved
@@ -115,6 +115,20 @@ class Maze(Mapped[Position], Budgeted[Position], PathFigures, Editable):
 
     def place_row(self, place: int) -> tuple[int, ...]:
         return tuple(index + 1 for index in self.grid.cell_at(place))
+
+    def place_rows(self, places: Array) -> Sequence[Sequence[object]]:
+        return [(axis + 1).tolist() for axis in np.unravel_index(places, self.grid.terrain.shape)]
+
+    def place_name(self, place: int) -> tuple[int, ...]:
+        return self.place_row(place)[len(self.grid.terrain) == 1 :]
+
+    def place_text(self, place: int) -> str:
+        return self.grid.cell_name(self.grid.cell_at(place))
+
+    def without(self, places: Sequence[int], links: Sequence[tuple[int, int]]) -> Self:
+        other = self._on(closed(self.grid, places, links, self.name))
+        other.has_one_end, other.write_with_walls = self.has_one_end, None
+        return other
 
     def end_places(self) -> list[int]:
         return np.flatnonzero(~openable(self.grid)).tolist()

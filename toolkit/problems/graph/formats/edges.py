@@ -194,7 +194,10 @@ class Drawn:
             for at, name in enumerate(header)
         }
         cells = pd.DataFrame(columns, self.places)
-        return Sheet(self.source, header, cells, unit=self.unit, decimal=decimal)
+        sheet = Sheet(self.source, header, cells, unit=self.unit, decimal=decimal)
+        if self.unit == "line":
+            return sheet
+        return replace(sheet, ends_of=lambda edge: self.ends[self.places.index(edge)])
 
 
 def _aliases(names: list[str], others: list[str]) -> dict[str, list[int]]:

@@ -51,7 +51,13 @@ def sheet_of(graph: GraphObject, names: list[str]) -> Sheet:
     typed = {at: pd.Series(values, lines, object) for at, values in columns.items()}
     text = {at: pd.array(_texts(values), dtype="str") for at, values in columns.items()}
     cells, values = pd.DataFrame(text, lines), pd.DataFrame(typed, lines)
-    return Sheet(graph.source, names, cells, values=values, unit="edge", decimal=".")
+
+    def ends_of(edge: int) -> list[str]:
+        return [graph.names[ends[edge - 1]] for ends in (graph.tails, graph.heads)]
+
+    return Sheet(
+        graph.source, names, cells, values=values, unit="edge", decimal=".", ends_of=ends_of
+    )
 
 
 def capacities_of(graph: GraphObject) -> Array | None:

@@ -1,0 +1,208 @@
+"""Any problem whose paths must pass some places in order.
+
+A state is one of the original, and the number of the stops that are behind it. On a map, the graph
+is a copy of the map for each such number, and a move onto the next stop leads into the next copy.
+"""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from toolkit.errors import InputError, too_many_states
+from toolkit.model.abilities import Budgeted, Mapped, PathFigures, Reroutable, StepFigures
+from toolkit.model.presentation import Facts
+from toolkit.model.problem import Path, Problem
+from toolkit.model.variants import Variant, with_ends
+from toolkit.search.budgets import Budget, BudgetSearch
+from toolkit.search.costs import Exact
+from toolkit.search.graph import ProblemGraph
+from toolkit.search.nearby import up_to_goals
+from toolkit.search.pareto import ParetoSearch
+from toolkit.wording import listed
+
+OnTheWay = tuple[Any, int]
+
+
+class Stop(NamedTuple):
+    place: Hashable  # as the problem's `place` gives it
+    name: str
+    number: int | None = None  # on a map
+
+
+class Via(Variant, Reroutable, PathFigures):
+    def __init__(self, original: Problem, stops: Sequence[Stop]) -> None:
+        self.stops = stops
+        super().__init__(original)
+        self.start = self._arrived(original.start, 0)
+        self.path_columns = original.path_columns if isinstance(original, PathFigures) else ()
+
+    def original_state(self, state: OnTheWay) -> Any:
+        return state[0]
+
+    def is_past_stops(self, state: OnTheWay) -> bool:
+        return state[1] == len(self.stops)
+
+    def is_goal(self, state: OnTheWay) -> bool:
+        return self.is_past_stops(state) and self.original.is_goal(state[0])
+
+    def moves(self, state: OnTheWay) -> Iterator[Any]:
+        return self._onwards(self.original.moves(state[0]), state[1])
+
+    def _onwards(self, moves: Iterable[Any], passed: int) -> Iterator[Any]:
+        return ((move[0], self._arrived(move[1], passed), *move[2:]) for move in moves)
+
+    def _arrived(self, state: Any, passed: int) -> OnTheWay:
+        while passed < len(self.stops) and self.original.place(state) == self.stops[passed].place:
+            passed += 1
+        return state, passed
+
+    @property
+    def has_lower_bound(self) -> bool:
+        return False  # since it may not be 0 at a goal that comes too early
+
+    def require_ends(self) -> None:
+        self.original.require_ends()
+
+    def with_ends(self, start: object, goals: Sequence[object]) -> Problem:
+        return via(with_ends(self.original, start, goals), self.stops)
+
+    # The graphs
+
+    @property
+    def map(self) -> Mapped | None:
+        """The original, if its map has all that a state holds."""
+        original = self.original
+        return original if isinstance(original, Mapped) and not original.carries_items else None
+
+    def whole_graph(self) -> ProblemGraph:
+        return self._map_graph.reachable() if self.map else super().whole_graph()
+
+    def within(self, slack: Exact) -> ProblemGraph:
+        return up_to_goals(self._map_graph, slack) if self.map else super().within(slack)
+
+    @cached_property
+    def _map_graph(self) -> ProblemGraph:
+        assert self.map
+        return self._copies(self.map.map_graph)
+
+    def _copies(self, graph: ProblemGraph) -> ProblemGraph:
+        size, copies, state = graph.size, len(self.stops) + 1, graph.state
+        if size * copies > self.max_states:
+            raise too_many_states(self.max_states, "the graph with these stops")
+        assert graph.places is not None and graph.start is not None
+        passed = np.arange(copies).repeat(len(graph.tails))
+        after, entered = passed.copy(), np.tile(graph.entered, copies)
+        for index, stop in enumerate(self.stops):
+            after[(after == index) & (entered == stop.number)] += 1
+        tails = passed * size + np.tile(graph.tails, copies)
+        heads = after * size + np.tile(graph.heads, copies)
+        return replace(
+            graph.rewired(tails, heads, lambda values: np.tile(values, copies)),
+            size=size * copies,
+            state=lambda vertex: (state(vertex % size), vertex // size),
+            start=self.start[1] * size + graph.start,
+            goals=(copies - 1) * size + graph.goals,
+            places=np.tile(graph.places, copies),
+            bases=(np.arange(copies)[:, None] * size + graph.base_numbers).ravel(),
+        )
+
+    # Words
+
+    def assumptions(self) -> Facts:
+        return super().assumptions() | {"via": "; ".join(stop.name for stop in self.stops)}
+
+    def state_name(self, state: OnTheWay) -> str:
+        passed = f" after {self.stops[state[1] - 1].name}" if state[1] else ""
+        is_at_stop = state[1] and self.place(state) == self.stops[state[1] - 1].place
+        return super().state_name(state) + ("" if is_at_stop else passed)
+
+    def why_unsolvable(self) -> str:
+        return f"No path leads to a goal by way of {listed([stop.name for stop in self.stops])}."
+
+    def why_illegal(self, state: OnTheWay, move: str) -> str:
+        return self.original.why_illegal(state[0], move)
+
+    def path_cells(self, path: Path) -> tuple[object, ...]:
+        original = self.original
+        return (
+            original.path_cells(self.on_original(path)) if isinstance(original, PathFigures) else ()
+        )
+
+    def on_original(self, path: Path) -> Path:
+        return replace(path, end=path.end[0], problem=self.original)
+
+
+class _WithSteps(Via, StepFigures):
+    original: Any
+
+    @property
+    def step_columns(self) -> tuple[str, ...]:
+        return tuple(self.original.step_columns)
+
+    def step_cells(self, path: Path) -> Iterator[tuple[object, ...]]:
+        yield from self.original.step_cells(self.on_original(path))
+
+
+class _WithBudget(Budgeted[OnTheWay], Via):
+    original: Budgeted
+
+    def __init__(self, original: Budgeted, stops: Sequence[Stop]) -> None:
+        super().__init__(original, stops)
+        self.spends, self.budget = original.spends, original.budget
+        self.budget_name = original.budget_name
+        self.lists_every_budget = original.lists_every_budget
+
+    def unlimited_moves(self, state: OnTheWay) -> Iterator[Any]:
+        return self._onwards(self.original.unlimited_moves(state[0]), state[1])
+
+    def spent_by(self, state: OnTheWay) -> Exact:
+        return self.original.spent_by(state[0])
+
+    def with_spent(self, state: OnTheWay, spent: Exact) -> OnTheWay:
+        return self.original.with_spent(state[0], spent), state[1]
+
+    def base(self, state: OnTheWay) -> Hashable:
+        return self.original.base(state[0]), state[1]
+
+    @property
+    def has_tolls(self) -> bool:
+        return self.original.has_tolls
+
+    @cached_property
+    def budget_search(self) -> BudgetSearch:
+        if not self.map:
+            return super().budget_search
+        with_tolls = self.original.at_budget(self.budget or 0)
+        assert isinstance(with_tolls, Mapped)
+        return ParetoSearch(self._copies(with_tolls.map_graph), self.spends)
+
+    def whole_graph(self) -> ProblemGraph:
+        return Via.whole_graph(self) if self.budget is None else super().whole_graph()
+
+    def within(self, slack: Exact) -> ProblemGraph:
+        return Via.within(self, slack) if self.budget is None else super().within(slack)
+
+    def at_budget(self, budget: Budget | None) -> Self:
+        other = super().at_budget(budget)
+        other.original = self.original.at_budget(budget)
+        return other
+
+    def why_unsolvable(self) -> str:
+        return self.budget_needed() or super().why_unsolvable()
+
+
+class _WithBoth(_WithBudget, _WithSteps):
+    pass
+
+
+def via(problem: Problem, stops: Sequence[Stop]) -> Via:
+    """Return a problem with some stops, which keeps its budget and the figures of its steps."""
+    if isinstance(problem, Mapped) and problem.map_graph.start is None:
+        raise InputError(f"{problem.name}: `via=` needs a start. Give `start=`.")
+    has_steps = isinstance(problem, StepFigures)
+    if isinstance(problem, Budgeted):
+        return (_WithBoth if has_steps else _WithBudget)(problem, stops)
+    return (_WithSteps if has_steps else Via)(problem, stops)
