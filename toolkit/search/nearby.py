@@ -15,7 +15,7 @@ from toolkit.search.costs import Exact
 from toolkit.search.graph import ProblemGraph
 
 # Of the vertices. A trip may well be far, and should lose little. A radius says that it is near.
-SHARE_FOR_A_TRIP, SHARE_FOR_A_RADIUS = 0.015, 0.4
+SHARE_FOR_A_TRIP, SHARE_FOR_A_RADIUS = 0.015, 0.25
 
 
 def up_to_goals(graph: ProblemGraph, slack: Exact) -> ProblemGraph:
@@ -33,7 +33,9 @@ def around(graph: ProblemGraph, sources: Sequence[int], radius: Exact | None) ->
     settled = None
     if radius is not None:
         ceiling = graph.unit.tie(graph.unit.cost(radius))
-        settled = _settled(graph, sources, ceiling, 0, SHARE_FOR_A_RADIUS * graph.size)
+        # For several sources igraph would need a new graph, which takes as long as this search.
+        most = inf if sources[1:] else SHARE_FOR_A_RADIUS * graph.size
+        settled = _settled(graph, sources, ceiling, 0, most)
     if settled is None:
         return graph.starting_before(np.array(sources)) if sources[1:] else graph
     part = _part(graph, settled)
