@@ -125,7 +125,9 @@ def too_many_pairs(places: int) -> TooLargeError:
 
 
 def takes_no_links(name: str) -> InputError:
-    return InputError(f"{name}: links can be added only to a graph. Leave out `add=`.")
+    return InputError(
+        f"{name}: links can be added only to a graph, for a trip with no stops. Leave out `add=`."
+    )
 
 
 def no_such_link(name: str, one: str, other: str) -> InputError:

@@ -341,3 +341,44 @@ def test_other_first_calls():
     graph["b"]["c"]["km"] = np.nan
     with pytest.raises(toolkit.InputError, match="from b to c"):
         toolkit.load(graph, weight="km")
+
+
+def test_an_edit_that_cuts_off_a_stop_of_own_rules_leaves_no_path():
+    rows = ["######", "#S..G#", "##.###", "##.###", "######"]
+    own = toolkit.edits(rows, rules=EXAMPLES / "lava/game.py", via=[(3, 2)])
+    built_in = toolkit.edits(rows, via=[(4, 3)])
+    fatal = [
+        sorted(t[t["path_count"] == 0][["row", "column"]].values.tolist()) for t in (own, built_in)
+    ]
+    assert fatal[0] == fatal[1] and len(fatal[0]) == 4
+
+
+def test_what_is_closed_stays_closed():
+    network, proposed = EXAMPLES / "backbone.csv", EXAMPLES / "proposed.csv"
+    assert toolkit.edits(network, "Leeds", "Hull", add=proposed)["length"].notna().any()
+    table = toolkit.edits(network, "Leeds", "Hull", add=proposed, avoid=["Hull"])
+    assert table["length"].isna().all()
+    loads = toolkit.edits(network, pairs=EXAMPLES / "demand.csv", add=proposed, avoid=["Hull"])
+    assert "Hull" not in {*loads["source"], *loads["target"]}
+    table = toolkit.edits(["S....", ".###.", "....G"], avoid=[(1, 3)])
+    assert [1, 3] not in table[["row", "column"]].to_numpy().tolist()
+    with pytest.raises(toolkit.InputError, match="the start cannot be closed"):
+        toolkit.shortest_paths(toolkit.explore(0, lambda n: [("a", n + 1)], goal=2), avoid=[0])
+
+
+def test_a_stop_that_no_budget_reaches():
+    rows = ["SPcG", "####", ".###"]
+    table = toolkit.tradeoff(rows, legend="c=coin", via=[(3, 1)], max_states=1000)
+    assert table["path_count"].tolist() == [0]
+
+
+def test_a_manifest_s_stops_and_closures(write):
+    rows = f"{METRO},Airport,Stadium,Docks; Museum,,22\n{METRO},Airport,Stadium,,Market,19\n"
+    manifest = write("trips.csv", f"problem,from,to,via,avoid,length\n{rows}")
+    assert [row["passed"] for row in run("solve", "--manifest", manifest, "--json").json] == [
+        True
+    ] * 2
+
+
+def test_hints_tell_the_legs_apart():
+    assert toolkit.hints(METRO, "Airport", "Stadium", via=["Museum"])["state"].is_unique

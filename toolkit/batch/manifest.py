@@ -13,7 +13,7 @@ import numpy as np
 from toolkit.batch.jobs import Expected, Job
 from toolkit.files.source import Source
 from toolkit.notes import note
-from toolkit.problems.given import Options
+from toolkit.problems.given import DETOURS, Options
 from toolkit.problems.loading import BUILT_IN, load_options
 from toolkit.problems.options import Declared, IfItApplies
 from toolkit.search.costs import as_length
@@ -65,7 +65,9 @@ def _is_header(names: list[str]) -> bool:
     keys = keys_of(names)
     if "problem" in keys or not (keys and keys[0] in PROBLEM):
         return "problem" in keys
-    known = {key for name, keys in _spellings().items() if name not in ENDS for key in keys}
+    known = {
+        key for name, keys in _spellings().items() if name not in (*ENDS, *DETOURS) for key in keys
+    }
     return not known.isdisjoint(set(keys[1:]) - {"weight"})
 
 
@@ -88,6 +90,9 @@ def read_manifest(file: str, encoding: str | None = None) -> list[Job]:
     options = {
         name: _option(sheet, at, declared[name]) for name, at in found.items() if name in declared
     }
+    for name in options.keys() & DETOURS:
+        cells = options[name].items()
+        options[name] = {row: [*map(str.strip, cell.split(";"))] for row, (cell,) in cells}
     expected = {
         name: _expectation(sheet, at, name) for name, at in found.items() if name in EXPECTED
     }

@@ -1,12 +1,13 @@
 """From the places that the user names as stops or as closed, to a variant of a problem."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from toolkit.errors import InputError
 from toolkit.model.abilities import Mapped
 from toolkit.model.problem import Problem
-from toolkit.model.stops import Stop, Via, via
+from toolkit.model.stops import Place, Via, via
 from toolkit.model.variants import Avoiding, place_called
 
 
@@ -14,45 +15,58 @@ def with_detours(
     problem: Problem, stops: Sequence[object], closed: Sequence[object], links: Sequence[object]
 ) -> Problem:
     """Return a problem whose paths pass some places in order, and avoid others, and some links."""
-    earlier: Sequence[Stop] = ()
+    earlier: Sequence[Place] = ()
+    text = problem.level_text
     if isinstance(problem, Via):
         earlier = problem.stops
         problem = problem.original
-    all_stops = [_stop(problem, name) for name in stops] or earlier
-    if closed or links:
-        problem = _without(problem, closed, links)
-    return via(problem, all_stops) if all_stops else problem
+    all_stops = [_place(problem, name, "via") for name in stops] or earlier
+    places = [_place(problem, name, "avoid") for name in closed]
+    other = _without(problem, places, links) if places or links else problem
+    other = via(other, all_stops) if all_stops else other
+    # An edited level has the same places, whether or not play still reaches them, but other states.
+    if text and (isinstance(problem, Mapped) or problem.place(problem.start) is not problem.start):
+        avoid = [*text.options.get("avoid", ()), *places]
+        found = {"via": all_stops, "avoid": avoid, "avoid_links": links}
+        options = {**text.options, **{name: each for name, each in found.items() if each}}
+        other.level_text = replace(text, options=options)
+    return other
 
 
-def _without(problem: Problem, closed: Sequence[object], links: Sequence[object]) -> Problem:
+def _without(problem: Problem, places: Sequence[Place], links: Sequence[object]) -> Problem:
     other: Problem
+    link_names = []
     if isinstance(problem, Mapped):
-        places = [_found(problem, name, "avoid") for name in closed]
         pairs = [_link(problem, link) for link in links]
-        other = problem.without(places, pairs)
-        names = [*map(problem.place_text, places)]
+        other = problem.without([place.number for place in places], pairs)
         link_names = [" > ".join(map(problem.place_text, pair)) for pair in pairs]
     elif links:
         raise InputError(
             f"{problem.name}: `avoid_links=` needs a map or a network. Close a place with `avoid=`."
         )
     else:
-        other = Avoiding(problem, {place_called(problem, name, "avoid") for name in closed})
-        names, link_names = [*map(str, closed)], []
+        closed = {place.value for place in places}
+        if problem.place(problem.start) in closed:
+            raise InputError(
+                f"{problem.name}: the start cannot be closed. Leave it out of `avoid=`."
+            )
+        other = Avoiding(problem, closed)
     facts = dict(problem.read_as)
-    for key, added in (("avoid", names), ("avoid_links", link_names)):
+    for key, added in (("avoid", [place.name for place in places]), ("avoid_links", link_names)):
         if added:
-            facts[key] = "; ".join([*filter(None, [str(facts.get(key, ""))]), *added])
+            facts[key] = "; ".join([str(facts[key]), *added] if key in facts else added)
     other.read_as = facts
     return other
 
 
-def _stop(problem: Problem, name: object) -> Stop:
+def _place(problem: Problem, name: object, option: str) -> Place:
+    if isinstance(name, Place):
+        return name
     if not isinstance(problem, Mapped):
-        return Stop(place_called(problem, name, "via"), str(name))
-    number = _found(problem, name, "via")
-    place: Hashable = problem.place(problem.map_graph.state(problem.first_vertex(number)))
-    return Stop(place, problem.place_text(number), number)
+        return Place(place_called(problem, name, option), str(name))
+    number = _found(problem, name, option)
+    state = problem.map_graph.state(problem.first_vertex(number))
+    return Place(problem.place(state), problem.place_text(number), number)
 
 
 def _found(problem: Mapped, name: object, option: str) -> int:

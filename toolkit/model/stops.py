@@ -26,14 +26,16 @@ from toolkit.wording import listed
 OnTheWay = tuple[Any, int]
 
 
-class Stop(NamedTuple):
-    place: Hashable  # as the problem's `place` gives it
+class Place(NamedTuple):
+    """One that the user has named."""
+
+    value: Hashable  # as the problem's `place` gives it
     name: str
-    number: int | None = None  # on a map
+    number: int = -1  # on a map
 
 
 class Via(Variant, Reroutable, PathFigures):
-    def __init__(self, original: Problem, stops: Sequence[Stop]) -> None:
+    def __init__(self, original: Problem, stops: Sequence[Place]) -> None:
         self.stops = stops
         super().__init__(original)
         self.start = self._arrived(original.start, 0)
@@ -55,7 +57,7 @@ class Via(Variant, Reroutable, PathFigures):
         return ((move[0], self._arrived(move[1], passed), *move[2:]) for move in moves)
 
     def _arrived(self, state: Any, passed: int) -> OnTheWay:
-        while passed < len(self.stops) and self.original.place(state) == self.stops[passed].place:
+        while passed < len(self.stops) and self.original.place(state) == self.stops[passed].value:
             passed += 1
         return state, passed
 
@@ -115,12 +117,20 @@ class Via(Variant, Reroutable, PathFigures):
         return super().assumptions() | {"via": "; ".join(stop.name for stop in self.stops)}
 
     def state_name(self, state: OnTheWay) -> str:
-        passed = f" after {self.stops[state[1] - 1].name}" if state[1] else ""
-        is_at_stop = state[1] and self.place(state) == self.stops[state[1] - 1].place
-        return super().state_name(state) + ("" if is_at_stop else passed)
+        return super().state_name(state) + (f" after stop {state[1]}" if state[1] else "")
+
+    def state_cell(self, state: OnTheWay) -> str:
+        return self.state_name(state)
 
     def why_unsolvable(self) -> str:
-        return f"No path leads to a goal by way of {listed([stop.name for stop in self.stops])}."
+        reason = f"No path leads to a goal by way of {listed([stop.name for stop in self.stops])}."
+        if self.map:
+            graph = self.map.map_graph
+            for stop in self.stops:
+                arrivals = graph.heads[graph.entered == stop.number]
+                if len(arrivals) and not np.isin(graph.tails, arrivals).any():
+                    return f"{reason} A route can end at {stop.name}, but cannot go on from there."
+        return reason
 
     def why_illegal(self, state: OnTheWay, move: str) -> str:
         return self.original.why_illegal(state[0], move)
@@ -149,7 +159,7 @@ class _WithSteps(Via, StepFigures):
 class _WithBudget(Budgeted[OnTheWay], Via):
     original: Budgeted
 
-    def __init__(self, original: Budgeted, stops: Sequence[Stop]) -> None:
+    def __init__(self, original: Budgeted, stops: Sequence[Place]) -> None:
         super().__init__(original, stops)
         self.spends, self.budget = original.spends, original.budget
         self.budget_name = original.budget_name
@@ -198,7 +208,7 @@ class _WithBoth(_WithBudget, _WithSteps):
     pass
 
 
-def via(problem: Problem, stops: Sequence[Stop]) -> Via:
+def via(problem: Problem, stops: Sequence[Place]) -> Via:
     """Return a problem with some stops, which keeps its budget and the figures of its steps."""
     if isinstance(problem, Mapped) and problem.map_graph.start is None:
         raise InputError(f"{problem.name}: `via=` needs a start. Give `start=`.")

@@ -45,7 +45,7 @@ from toolkit.pictures.views.catchments import catchment_keys
 from toolkit.pictures.views.edit_colours import RAMP, edit_keys
 from toolkit.pictures.views.teams import Team
 from toolkit.pictures.views.whole_network import NetworkMap
-from toolkit.problems.given import Options, listed_places
+from toolkit.problems.given import DETOURS, Options, listed_places
 from toolkit.questions.distances import Distances
 from toolkit.questions.stuck import Traps
 from toolkit.questions.traffic import Loads
@@ -135,7 +135,7 @@ class Subject:
             return None
         if not (isinstance(problem, Mapped) and isinstance(self.look, Spot | Named)) or paths:
             raise InputError(
-                f"{problem.name}: only a maze or a network with no `via=` is shaded by distance, "
+                f"{problem.name}: only a maze or a network, with no stops, is shaded by distance, "
                 "and for this `distances` has a table. Leave out `distances=True`."
             )
         for option in ("best", "distinct", "edits", "view", "pairs"):
@@ -373,6 +373,8 @@ class Subject:
         paths, parts = self.paths, [named(*each) for each in self.assumptions.items()]
         if self.team:
             apart = ["the two are in separate trees"] if paths is not None and not paths else []
+            stated = self.problem.assumptions()
+            apart += [named(name, stated[name]) for name in DETOURS if name in stated]
             return " · ".join(
                 [*(f"{name} {text}" for name, text in self.team.figures.items()), *apart]
             )

@@ -103,6 +103,9 @@ class Options:
     def has_rules(self) -> bool:
         return "rules" in self.reading
 
+    def undetoured(self) -> "Options":
+        return replace(self, via=(), avoid=(), avoid_links=())
+
     def without_ends(self) -> "Options":
         """Return these options for a question that brings its own origins and destinations."""
         return replace(self, reading={"needs_ends": IfItApplies(0), **self.reading})

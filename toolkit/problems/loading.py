@@ -41,9 +41,11 @@ def load_options() -> dict[str, Declared]:
     program = Option(
         "A program with the rules: 'node game.js'. It is run.", "COMMAND", is_code=True
     )
-    stop = Option("Pass this place; may be repeated, in order.", "PLACE", is_common_word=True)
-    place = Option("As if this place were closed; may be repeated.", "PLACE", is_common_word=True)
-    link = Option("As if this link were closed.", "'A > B'", ("--avoid-link",), is_common_word=True)
+    stop = Option("Pass this place; may be repeated, in order.", "PLACE")
+    place = Option("As if this place were closed; may be repeated.", "PLACE")
+    link = Option(
+        "As if this link were closed.", "'A > B'", ("--avoid-link",), spellings=("avoidlink",)
+    )
     return of_kinds | {
         "via": Declared(stop, list, None),
         "avoid": Declared(place, list, None),
@@ -156,7 +158,7 @@ def read_problem(source: object, options: Options, checks_spend: bool = True) ->
         raise InputError("no problem is named. Give a file, a built-in name or `rules=`.")
     source = _opened(source, options.encoding)
     name = source.name if isinstance(source, Source) else type(source).__name__
-    for_reader = replace(options, via=(), avoid=(), avoid_links=()).keywords()
+    for_reader = options.undetoured().keywords()
     for_reader.pop("encoding", None)
     for_reader.pop("max_states", None)
     rules = for_reader.pop("rules", None)
@@ -193,8 +195,6 @@ def detoured(problem: Problem, options: Options) -> Problem:
 
     other = with_detours(problem, options.via, options.avoid, options.avoid_links)
     other.encoding, other.decimal, other.reload = problem.encoding, problem.decimal, problem.reload
-    if text := problem.level_text:
-        other.level_text = replace(text, options={**text.options, **options.detours})
     return other
 
 

@@ -103,9 +103,12 @@ def _changed(problem: Problem, options: Options) -> Problem:
         other = with_ends(other, options.start, options.goals)
     if options.budget is not None and isinstance(other, Budgeted):
         other = other.at_budget(budget_of(options.budget))
-    other = detoured(other, options)
     if text := problem.level_text:
-        other.level_text = replace(text, options={**text.options, **options.keywords()})
+        other = other.changed() if other is problem else other
+        other.level_text = replace(
+            text, options={**text.options, **options.undetoured().keywords()}
+        )
+    other = detoured(other, options)
     other.reload = problem.reload and partial(problem.reload, **options.keywords())
     other.max_states = options.max_states or problem.max_states
     return other

@@ -12,7 +12,7 @@ from toolkit.files.output import require_writable, whole_file
 from toolkit.files.source import FileName
 from toolkit.files.table import Table
 from toolkit.model.editing import Edit, Editor
-from toolkit.problems.given import OWN, Options, Weight
+from toolkit.problems.given import DETOURS, OWN, Options, Weight
 from toolkit.questions.asking import network_of, problem_of
 from toolkit.questions.finding import Finding
 from toolkit.questions.words import Ending, Tabled, Words, introduction
@@ -38,6 +38,8 @@ class UniqueEdits(Finding):
         problem = network_of(given, options) if part else problem_of(given, options)
         paths = shortest_paths(problem)
         editor = editor_of(problem, part)
+        if write is not None and problem.assumptions().keys() & DETOURS:
+            raise InputError("a level's file holds no stops or closures. Leave out `write=`.")
         if write is not None:
             require_writable(write)
             if editor.written([], str(write)) is None:

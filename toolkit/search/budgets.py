@@ -66,7 +66,7 @@ class BudgetSearch(ABC):
 class ExploringSearch(BudgetSearch):
     """Tries every move that the budget allows, so the states need not be known in advance.
 
-    The budget must be finite, or a move that is free and spends would lead on for ever.
+    With no limit on the budget, a move that is free and spends would lead on for ever.
     """
 
     def __init__(self, space: StateSpace[Any], name: str) -> None:
@@ -76,6 +76,11 @@ class ExploringSearch(BudgetSearch):
         space = self.space
         if budget is None:
             return explore_states(space, limit, slack)
+
+        if budget == inf and slack is not None:  # where only a goal would end the search
+            uncounted = explore_states(space, limit, slack=0)
+            if uncounted.least_cost is None:
+                return uncounted
 
         tolls: set[Exact] = set()
 

@@ -79,8 +79,9 @@ def draw_route(
     def square_of(state: Any) -> tuple[int, int]:
         if (square := board_of(problem, state).player) is None:
             raise InputError(
-                f"{problem.name}: a map needs to know where the player stands. In your own rules, "
-                "`place` says that, as a (row, column) within `look`, from 0. Leave out `view=`."
+                f"{problem.name}: a map needs to know where the player stands on the board. In "
+                "your own rules, `place` says that, as a (row, column) within `look`, from 0. "
+                "Check it, or leave out `view=`."
             )
         return square
 

@@ -58,6 +58,7 @@ class Links:
     goals: Sequence[str] = ()
     zones: int = 0  # so many of the first nodes may begin or end a route, but are never crossed
     centroids: int = 0  # so many of the first nodes stand for zones, whether or not they are
+    closed: Sequence[int] = ()  # the nodes that have no links, and can be given none
     read_positions: Callable[[], Positions | None] = lambda: None
     read_zones: Callable[[], Zones | None] = lambda: None  # where a table of demand names zones
     read_capacities: Callable[[], Array | None] = lambda: None  # of the rows; few questions ask
@@ -173,6 +174,10 @@ class Links:
             rows=self.rows[is_kept] if len(self.rows) else self.rows,
         )
 
+    def closed_at(self, nodes: Sequence[int]) -> "Links":
+        is_closed = np.isin(self.tails, nodes) | np.isin(self.heads, nodes)
+        return replace(self.only(~is_closed), closed=[*self.closed, *nodes])
+
     def as_arcs(self) -> "Links":
         """Return the same network as a directed one, in which a two-way link is one each way."""
         if self.directed:
@@ -190,6 +195,7 @@ class Links:
         """Return these links and then some others between the same nodes, in further rows."""
         if self.directed != others.directed:
             return self.as_arcs().joined_by(others.as_arcs())
+        others = others.closed_at(self.closed)
         rows = len(self.file_rows)
         costs, unit = self._costs_with(others)
 

@@ -133,14 +133,13 @@ class Network(Mapped, Noded):
         return self.links.names[place]
 
     def without(self, places: Sequence[int], links: Sequence[tuple[int, int]]) -> Self:
-        tails, heads = self.links.tails, self.links.heads
-        is_closed = np.isin(tails, places) | np.isin(heads, places)
+        is_closed = np.zeros(len(self.links.tails), bool)
         for one, other in links:
             between = self.links.between(one, other) + self.links.between(other, one)
             if not between:
                 raise no_such_link(self.name, self.place_text(one), self.place_text(other))
             is_closed[between] = True
-        return self.changed(links=self.links.only(~is_closed))
+        return self.changed(links=self.links.only(~is_closed).closed_at(places))
 
     def positions(self) -> Positions | None:
         return self.links.read_positions()
@@ -226,8 +225,10 @@ class Graph(Network, StepFigures, Editable):
 
     def with_each_link(self, proposed: object) -> Iterator[Self]:
         others = self._proposed(proposed)
-        for row in np.unique(others.file_rows).tolist():
-            yield self.changed(links=self.links.joined_by(others.only(others.file_rows == row)))
+        others = others.closed_at(self.links.closed)
+        rows = others.file_rows[others.rows]
+        for row in np.unique(rows).tolist():
+            yield self.changed(links=self.links.joined_by(others.only(rows == row)))
 
     def _proposed(self, table: object) -> Links:
         from toolkit.problems.graph.formats.proposals import read_proposals

@@ -149,9 +149,10 @@ class CellEditor(Editor):
 
 
 def openable(grid: Grid) -> Array:
-    """Return a mask of the places that are walls, solid or permeable."""
-    marks: Array = np.isin(grid.terrain, (Terrain.WALL, Terrain.PERMEABLE))
-    return marks.ravel()
+    """Return a mask of the places that are the maze's own walls, solid or permeable."""
+    marks: Array = np.isin(grid.terrain, (Terrain.WALL, Terrain.PERMEABLE)).ravel()
+    marks[[*grid.avoided]] = False
+    return marks
 
 
 def closed(grid: Grid, places: Sequence[int], links: Sequence[tuple[int, int]], name: str) -> Grid:
@@ -178,7 +179,9 @@ def closed(grid: Grid, places: Sequence[int], links: Sequence[tuple[int, int]], 
             )
         fences = np.zeros(grid.terrain.shape, np.uint8) if fences is None else fences.copy()
         fences[one] |= fence_across(step)
-    return replace(_with_cells(grid, places, []), goals=goals, fences=fences)
+    return replace(
+        _with_cells(grid, places, []), goals=goals, fences=fences, avoided=[*grid.avoided, *places]
+    )
 
 
 def _with_cells(grid: Grid, walls: Sequence[int] | Array, floors: Sequence[int] | Array) -> Grid:

@@ -75,6 +75,7 @@ class Grid:
     diagonal: bool = False
     tiling: Tiling | None = None  # where any cell is more than its terrain
     marks: Mapping[Role, str] = field(default_factory=dict)  # how its file wrote each role
+    avoided: Sequence[int] = ()  # the places that are walls only because the user closed them
 
     @cached_property
     def steps(self) -> dict[str, Step]:

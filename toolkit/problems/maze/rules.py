@@ -15,7 +15,7 @@ from toolkit.model.abilities import Budgeted, Editable, Mapped, PathFigures
 from toolkit.model.editing import Editor
 from toolkit.model.looks import Cell, Characters, Spot, Terrain
 from toolkit.model.networks import network_facts
-from toolkit.problems.maze.editing import CellEditor, WallWriter, closed, openable
+from toolkit.problems.maze.editing import CellEditor, WallWriter, closed
 from toolkit.problems.maze.fast.cell_graph import require_few_cells
 from toolkit.problems.maze.fast.plain_search import PlainSearch
 from toolkit.problems.maze.grid import Grid, moved
@@ -131,7 +131,7 @@ class Maze(Mapped[Position], Budgeted[Position], PathFigures, Editable):
         return other
 
     def end_places(self) -> list[int]:
-        return np.flatnonzero(~openable(self.grid)).tolist()
+        return np.flatnonzero(np.isin(self.grid.terrain, (Terrain.FLOOR, Terrain.WATER))).tolist()
 
     @property
     def is_symmetric(self) -> bool:
