@@ -81,7 +81,7 @@ def draw_route(
             raise InputError(
                 f"{problem.name}: a map needs to know where the player stands on the board. In "
                 "your own rules, `place` says that, as a (row, column) within `look`, from 0. "
-                "Check it, or leave out `view=`."
+                "Leave out `view=`, or correct `place`."
             )
         return square
 
