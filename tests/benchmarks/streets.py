@@ -47,7 +47,7 @@ def first_question(side):
 
 def further_question(side):
     network = toolkit.load(street_graph(side), weight="length")
-    toolkit.shortest_paths(network, 5, 9)
+    toolkit.shortest_paths(network, 5, side**2 - 9)  # a far trip, which builds igraph's graph
     return timed(lambda: round(toolkit.shortest_paths(network, 0, side**2 - 1).length, 4))
 
 

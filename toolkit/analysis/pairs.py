@@ -6,7 +6,6 @@ each pair as its ends, and solved.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -29,7 +28,7 @@ Place = tuple[object, ...]
 # igraph ties costs within a tolerance, which is below 1 while all costs add up to less than this.
 SAFE_FOR_IGRAPH = 10**9
 TIED_BY_IGRAPH = 3e-10  # of a length, with room to spare
-SUMS_AT_ONCE = 1_000_000
+SUMS_AT_ONCE = 250_000
 # Moves followed for all pairs, for each state that the limit allows: by igraph, and otherwise.
 WORK_BY_IGRAPH, WORK = 400, 40
 WORK_OF_A_SOLVE = 2000
@@ -137,10 +136,11 @@ def _with_near_ties(graph: ProblemGraph, origins: list[int]) -> list[int]:
     at_once = max(1, SUMS_AT_ONCE // max(len(costs), 1))
     for first in range(0, len(origins), at_once):
         batch = origins[first : first + at_once]
-        distances = np.array(graph.igraph.distances(batch, weights=costs.data))
-        arrivals, least = distances[:, graph.tails] + costs, distances[:, graph.heads]
-        is_near = (arrivals > graph.unit.tie(least)) & (arrivals <= least * (1 + TIED_BY_IGRAPH))
-        found += [*compress(batch, is_near.any(axis=1))]
+        distances = graph.searcher.matrix(batch, [*range(graph.size)], costs).T.copy()
+        arrivals, least = distances[graph.tails] + costs[:, None], distances[graph.heads]
+        edges, rows = ((arrivals > least) & (arrivals <= least * (1 + TIED_BY_IGRAPH))).nonzero()
+        is_unexplained = arrivals[edges, rows] > graph.unit.tie(least[edges, rows])
+        found += [batch[row] for row in np.unique(rows[is_unexplained]).tolist()]
     return found
 
 

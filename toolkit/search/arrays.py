@@ -51,7 +51,8 @@ class Groups:
     """
 
     def __init__(self, keys: Array, size: int) -> None:
-        self.indexes = np.argsort(keys, kind="stable").astype(np.int32)
+        is_sorted = (keys[:-1] <= keys[1:]).all()
+        self.indexes = (np.arange(len(keys)) if is_sorted else sorting_order(keys)).astype(np.int32)
         self.firsts = np.zeros(size + 1, np.int32)
         np.add.at(self.firsts[1:], keys, np.int32(1))
         self.firsts.cumsum(out=self.firsts)
