@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 import toolkit
 from tests.samples import DATA
 from toolkit.cli import app
-from toolkit.files.source import Source
+from toolkit.reading.source import Source
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=100
@@ -20,17 +20,17 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 
 # Every kind against its rules, the cases with known answers, the readers, and the layers.
 QUICK = (
-    "test_architecture.py",
+    "tests/test_architecture.py",
     "questions/test_check.py",
     "questions/test_edits.py",
     "analysis/test_paths.py",
     "cli/test_org.py",
-    "files/test_files.py",
-    "tables/test_misreads.py",
+    "tests/test_files.py",
+    "reading/tables/test_misreads.py",
     "problems/test_contract.py",
-    "problems/test_loading.py",
+    "reading/test_loading.py",
     "problems/test_maze_searches.py",
-    "problems/test_rules.py",
+    "problems/test_own_rules.py",
     "questions/test_tables.py",
     "search/test_packed.py",
 )

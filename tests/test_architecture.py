@@ -10,48 +10,39 @@ import pytest
 
 import toolkit
 from tests.samples import ROOT
-from toolkit.problems import KINDS
-from toolkit.problems.loading import load_options
+from toolkit.reading.kinds import KINDS, kind_names
+from toolkit.reading.loading import load_options
 
-BASICS = {"display", "errors", "notes", "progress", "wording"}
-GROUND = {*BASICS, "files", "tables", "search", "model"}
+BASICS = {"display", "errors", "files", "notes", "progress", "type_names", "wording"}
+# Each may import those before it, and the basics.
+LAYERS = ["results", "search", "model", "analysis", "problems", "reading", "writing", "batch"]
+LAYERS += ["questions", "pictures", "generate", "contests"]
 MAY_IMPORT = {
-    **{name: set() for name in sorted(BASICS)},
+    **{name: {"errors"} for name in sorted(BASICS)},
     "guesses": BASICS,
-    "files": BASICS,
-    "tables": {*BASICS, "files"},
-    "search": BASICS,
-    "model": {*BASICS, "files", "tables", "search"},
-    "analysis": {*BASICS, "search", "model"},
-    "org": GROUND,
-    "problems": {*GROUND, "org"},
-    "batch": {*GROUND, "problems"},
-    "questions": {*GROUND, "problems", "analysis", "batch"},
-    "pictures": {*GROUND, "problems", "analysis", "batch", "questions"},
-    "contests": {*GROUND, "problems", "analysis", "pictures"},
-    "generate": {*GROUND, "problems", "analysis", "batch", "questions"},
+    **{layer: {*BASICS, *LAYERS[:at]} for at, layer in enumerate(LAYERS)},
 }
+MAY_IMPORT["problems"].remove("analysis")  # a kind only describes its graph
 MODULES = [path.relative_to(ROOT / "toolkit") for path in sorted((ROOT / "toolkit").rglob("*.py"))]
-GENERIC = (
-    "files",
-    "tables",
-    "search",
-    "model",
-    "analysis",
-    "questions",
-    "pictures",
-    "batch",
-    "cli",
-)
+GENERIC = [layer for layer in (*LAYERS, "cli") if layer not in ("problems", "generate", "contests")]
+KIND_MODULES = [*(kind.read.__module__.rpartition(".")[2] for kind in KINDS), "own"]
 OF_ONE_KIND = (
-    "cli/__init__.py",
-    *(f"cli/org/{name}.py" for name in ("__init__", "changes", "figures", "separation", "shared")),
-    "cli/generate.py",
-    *(f"cli/{name}.py" for name in ("prints", "spy", "compression")),
-    "cli/tour.py",
+    "reading/kinds.py",
+    "reading/recognising.py",
+    *(f"reading/{name}{end}" for name in KIND_MODULES for end in ("/", ".py")),
+    *(f"{layer}/org/" for layer in ("writing", "questions", "cli")),
+    *(f"cli/{name}.py" for name in ("__init__", "generate", "scenarios")),
+    *(f"cli/{name}.py" for name in ("prints", "spy", "compression", "tour")),
 )
 # Looks are the vocabulary in which kinds describe themselves, and JSON has trees of its own.
-MAY_NAME_THINGS = ("pictures/", "model/looks.py", "tables/formats/records.py")
+MAY_NAME_THINGS = (
+    "pictures/",
+    "model/looks.py",
+    "reading/tables/formats/records.py",
+    "reading/boards.py",
+    "reading/kind.py",
+    "reading/option_types.py",
+)
 WORDS = re.compile(
     r"(?i)maze|permeab|checksum|employee|(?<!context)manager|crossword|sokoban|\btiles\b"
 )
@@ -82,7 +73,8 @@ def layer_of(module):
 
 
 def knowledge_of_kinds(text, by_word=True):
-    homes = [["org"], ["contests"], *(["problems", kind] for kind in KINDS)]
+    layers = ("problems", "reading", "writing", "questions")
+    homes = [["contests"], *([layer, name] for layer in layers for name in KIND_MODULES[:-1])]
     for name in imports(text):
         if any(name[: len(home) + 1] == ["toolkit", *home] for home in homes):
             yield ".".join(name)
@@ -93,7 +85,7 @@ def knowledge_of_kinds(text, by_word=True):
             )
             yield from (side for side in map(ast.unparse, sides) if side.endswith("kind"))
         if isinstance(node, ast.keyword) and node.arg == "kind":
-            yield from {getattr(node.value, "value", None)} & {*KINDS}
+            yield from {getattr(node.value, "value", None)} & {*kind_names()}
         for field in ("id", "attr", "arg", "name", "value") if by_word else ():
             if isinstance(word := getattr(node, field, None), str) and WORDS.search(word):
                 yield word
@@ -132,7 +124,7 @@ def test_every_layer_has_a_rule():
 @pytest.mark.parametrize("layer", GENERIC)
 def test_generic_code_knows_no_kind(layer):
     for module in (module.as_posix() for module in MODULES if layer_of(module) == layer):
-        if module not in OF_ONE_KIND:
+        if not module.startswith(OF_ONE_KIND):
             by_word = not module.startswith(MAY_NAME_THINGS)
             assert not [*knowledge_of_kinds(source(module), by_word)], module
 
@@ -141,8 +133,8 @@ def test_generic_code_knows_no_kind(layer):
     "leak",
     [
         "from toolkit.problems.maze.rules import Maze",
-        "from toolkit.problems import graph",
-        "def late():\n    import toolkit.org.chart",
+        "from toolkit.problems import network",
+        "def late():\n    import toolkit.reading.org.chart",
         "if 'graph' == problem.kind: pass",
         "match problem.kind:\n    case 'org': pass",
         "load(file, kind='graph')",

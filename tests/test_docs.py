@@ -21,8 +21,9 @@ import pytest
 import toolkit
 from tests.benchmarks import spaces
 from tests.conftest import answer, load_text, run
-from tests.samples import CASES, ROOT
+from tests.samples import ROOT
 from toolkit.cli import COMMANDS, HEADINGS
+from toolkit.reading.kinds import KINDS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 each_page = pytest.mark.parametrize(
@@ -129,23 +130,18 @@ def test_every_command_has_help_and_docs(command):
     assert f"`{command}`" in (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
 
 
-def add_kind(monkeypatch, code):
-    module = ModuleType("counter")
-    exec(code, module.__dict__)
-    monkeypatch.setitem(sys.modules, "toolkit.problems.counter", module)
-    monkeypatch.setattr(toolkit.problems, "KINDS", (*toolkit.problems.KINDS, "counter"))
+@pytest.fixture
+def counter_kind():
+    """The kind that the architecture's guide adds."""
+    names = {}
+    for code in blocks(ROOT / "docs" / "architecture.md", "python")[:2]:
+        exec(code.replace("from toolkit.problems.counter import Counter", ""), names)
+    KINDS.append(names["KIND"])
+    yield
+    KINDS.pop()
 
 
-def test_a_kind_in_the_first_release_s_form_still_works(write, monkeypatch):
-    add_kind(monkeypatch, (CASES / "counter.txt").read_text())
-    file = write("ten.toml", 'kind = "counter"\ntarget = 10')
-    assert run("solve", file, "--json").json["path_count"] == "2"
-    assert answer(toolkit.load(write("bare", "count to 10"), goal=4)) == (2, 2)
-    assert run("solve", "bare", "--to", 4, "--to", 5).is_refusal("one goal")
-
-
-def test_the_guide_adds_a_kind_that_every_command_takes(write, monkeypatch):
-    add_kind(monkeypatch, blocks(ROOT / "docs" / "architecture.md", "python")[0])
+def test_the_guide_adds_a_kind_that_every_command_takes(write, counter_kind):
     file = write("ten.toml", 'kind = "counter"\ntarget = 10')
     assert run("solve", file, "--json").json["path_count"] == "2"
     assert run("solve", file, "--double-cost", 3, "--json").json["length"] == 7
@@ -161,7 +157,7 @@ def test_the_guide_adds_a_kind_that_every_command_takes(write, monkeypatch):
 
 
 def test_the_guide_adds_a_question_that_every_kind_answers(monkeypatch):
-    question, command = blocks(ROOT / "docs" / "architecture.md", "python")[1:]
+    question, command = blocks(ROOT / "docs" / "architecture.md", "python")[2:]
     for name, code in (("questions.forks", question), ("cli.forks", command)):
         monkeypatch.setitem(sys.modules, f"toolkit.{name}", module := ModuleType(name))
         exec(code, module.__dict__)

@@ -18,8 +18,8 @@ from scipy import sparse
 import toolkit
 from tests.conftest import answer
 from tests.samples import ROOT
-from toolkit.problems import KINDS
-from toolkit.problems.loading import load_options
+from toolkit.reading.kinds import kind_names
+from toolkit.reading.loading import load_options
 
 ROADS, MAZE = ROOT / "examples" / "roads.csv", ROOT / "examples" / "maze.txt"
 NODES = [0, 1, "1", "", (0, 1), "(0, 1)", frozenset({2}), 2.5, " a", "a", "A"]
@@ -225,7 +225,7 @@ def test_tab_completion_offers_only_what_users_need():
 
 def test_the_help_of_load_lists_every_kind_s_options():
     text = inspect.getdoc(toolkit.load)
-    assert all(f'kind="{kind}"' in text for kind in KINDS)
+    assert all(f'kind="{kind}"' in text for kind in kind_names())
     assert all(name in text for name in load_options())
 
 

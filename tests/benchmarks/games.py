@@ -13,7 +13,7 @@ from tests import samples
 from tests.benchmarks import ours
 from tests.benchmarks.measure import measure
 from tests.benchmarks.report import needs, race, row, verdict, within
-from toolkit.files.source import Source
+from toolkit.reading.source import Source
 
 FOLDER = samples.DATA / "sokoban"
 MICROBAN, BOXOBAN = FOLDER / "microban.xsb", FOLDER / "boxoban-hard.txt"

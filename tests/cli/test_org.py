@@ -6,7 +6,7 @@ import pytest
 
 import toolkit
 from tests.conftest import run
-from tests.org.test_reading import managers, workbook
+from tests.reading.org.test_charts import managers, workbook
 from tests.samples import CASES
 
 SMALL, CONTEST = CASES / "orgs" / "small.csv", CASES / "orgs" / "contest.txt"

@@ -6,7 +6,7 @@ import pytest
 
 from tests import oracles
 from tests.conftest import run
-from tests.org.test_reading import managers
+from tests.reading.org.test_charts import managers
 
 ORDER = ("generate", "maze", "--size", 9, "-k", 2, "--length", 20, "--unique", "--count", 6)
 

@@ -15,8 +15,8 @@ from tests.samples import CASES
 from toolkit.analysis.near import NearPaths
 from toolkit.analysis.unrolling import unrolled
 from toolkit.model import Problem
-from toolkit.problems import KINDS
 from toolkit.questions.stuck import Traps
+from toolkit.reading.kinds import kind_names
 
 
 def blocks(start, goal, metric):
@@ -100,7 +100,7 @@ def problem(request):
 
 
 def test_every_kind_is_here():
-    assert {make().kind for make in PROBLEMS.values()} == {*KINDS, "rules"}
+    assert {make().kind for make in PROBLEMS.values()} == {*kind_names(), "rules"}
 
 
 def costs_in(name):

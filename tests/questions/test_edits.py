@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import toolkit
 from tests import brute, strategies
 from tests.conftest import answer, public, run
-from tests.problems.test_editor_files import IDS, layer, picture, tmx
+from tests.reading.maze.test_editor_files import IDS, layer, picture, tmx
 from tests.samples import CASES, FAULTS, ROOT, snake
 from toolkit.analysis import detours, trials
 

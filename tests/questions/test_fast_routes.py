@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import toolkit
-from toolkit.model.forests import sums_from_top, team_sizes
+from toolkit.problems.org.tree import sums_from_top, team_sizes
 
 
 def roads(seed, size, edges, scale=1):

@@ -29,8 +29,8 @@ def editor_of(problem: Problem, part: str | None = None) -> Editor:
         return StopsEditor(problem, editor_of(problem.original, part))
     if isinstance(problem, Editable):
         editor = problem.editor(part)
-    elif problem.level_text:
-        editor = None if part else TextEditor(problem.level_text, problem.corridor().size)
+    elif problem.origin.level_text:
+        editor = None if part else TextEditor(problem.origin.level_text, problem.corridor().size)
     else:
         editor = None if part else PlaceEditor(problem)
     if editor is None:
@@ -99,7 +99,7 @@ class PlaceEditor(Editor):
 
     def edited(self, edits: Sequence[Edit]) -> Problem:
         closed = {self.problem.place(self._states[edit.part]) for edit in edits}
-        return WithoutPlaces(self.problem, closed)
+        return WithoutPlaces(self.problem, closed, spares_goals=True)
 
     def parts(self, graph: ProblemGraph) -> Array:
         numbers = np.array([self._number(graph.state(vertex)) for vertex in range(graph.size)])

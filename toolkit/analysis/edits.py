@@ -21,7 +21,7 @@ from toolkit.model.abilities import Mapped
 from toolkit.model.editing import FIXED, Edit, Editor
 from toolkit.notes import note
 from toolkit.search.arrays import Array
-from toolkit.search.costs import Unit
+from toolkit.search.costs import Unit, least_of_ties
 from toolkit.wording import counted
 
 MOST_REASONS = 5
@@ -71,13 +71,12 @@ def _with_tied_lengths_equal(
     changes: list[tuple[Edit, Outcome]], unit: Unit
 ) -> list[tuple[Edit, Outcome]]:
     """Give computed lengths that tie one value, so that the counts decide their order."""
-    least: Cost | None = None
-    tied: dict[Cost | None, Cost | None] = {None: None}
-    for length in sorted({after.length for _, after in changes if after.length is not None}):
-        if not unit.are_tied(least, length):
-            least = length
-        tied[length] = least
-    return [(edit, after._replace(length=tied[after.length])) for edit, after in changes]
+    lengths = [after.length for _, after in changes if after.length is not None]
+    least = least_of_ties(lengths, unit.are_tied)
+    return [
+        (edit, after if after.length is None else after._replace(length=least[after.length]))
+        for edit, after in changes
+    ]
 
 
 def _harm(after: Outcome) -> tuple[Cost, int]:

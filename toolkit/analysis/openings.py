@@ -17,7 +17,7 @@ from toolkit.model import ProblemGraph
 from toolkit.model.abilities import Budgeted, Mapped
 from toolkit.model.editing import Openings
 from toolkit.search.arrays import Array
-from toolkit.search.product import Ranges, product
+from toolkit.search.layers import Ranges, product
 
 
 class Reach(NamedTuple):

@@ -97,7 +97,7 @@ class Paths(Displayed):
         return self.count > 0
 
     def __repr__(self) -> str:
-        cost = self.problem.read_as.get("cost", "none")
+        cost = self.problem.origin.choices.facts.get("cost", "none")
         weight = "" if cost == "none" else f", weight={cost!r}"
         return f"{type(self).__name__}(length={self.length}, count={readable(self.count)}{weight})"
 

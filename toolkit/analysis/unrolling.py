@@ -24,7 +24,7 @@ from toolkit.analysis.counting import Dag
 from toolkit.errors import too_many_states
 from toolkit.model import MAX_STATES, Array, ProblemGraph
 from toolkit.search.arrays import directed_graph
-from toolkit.search.costs import as_python_numbers
+from toolkit.search.costs import as_python_numbers, least_of_ties
 
 
 class Unrolled(NamedTuple):
@@ -79,18 +79,8 @@ def unrolled(graph: ProblemGraph, slack: float, limit: int) -> Unrolled:
         raise too_many_states(limit)
     found = _Unrolling(graph, on_simple_paths(graph, edges), slack, margin, limit).run()
     next_excess = min(found.next_excess, totals[totals > slack].min(initial=inf))
-    return Unrolled(found.dag, _with_ties_equal(found.excesses, margin), next_excess)
-
-
-def _with_ties_equal(excesses: list[float], margin: float) -> list[float]:
-    """Replace each excess by the least that it ties with."""
-    least: float = 0
-    tied = {}
-    for excess in sorted(set(excesses)):
-        if excess - least > margin:
-            least = excess
-        tied[excess] = least
-    return [tied[excess] for excess in excesses]
+    least = least_of_ties([0, *found.excesses], lambda low, high: high - low <= margin)
+    return Unrolled(found.dag, [least[excess] for excess in found.excesses], next_excess)
 
 
 class _Unrolling:

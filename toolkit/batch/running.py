@@ -5,13 +5,13 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from toolkit.batch.folders import jobs_for
-from toolkit.batch.jobs import Job
 from toolkit.batch.pools import WorkersLostError
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError, ProgramError, ToolkitError
-from toolkit.model.results import Result
-from toolkit.problems.given import Options
+from toolkit.reading.batches.folders import jobs_for
+from toolkit.reading.batches.jobs import Job
+from toolkit.reading.options import Options
+from toolkit.results.batch_row import Result
 
 # Is given the finished results, and how many there were to be, if the work is cut short.
 Keep = Callable[[list[Result], int], None]
@@ -29,7 +29,7 @@ class Batch:
         """Find the jobs. The options hold for every job, over what a manifest says."""
         is_nothing_named = not names and manifest is None
         if options.has_rules:
-            from toolkit.problems.own.rules_file import rules_function
+            from toolkit.reading.own.rules_file import rules_function
 
             rules = options.reading["rules"]
             rules_function(rules)  # so that a file that cannot be run is reported once

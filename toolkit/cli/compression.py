@@ -8,9 +8,9 @@ from toolkit.cli import screen
 from toolkit.cli.declaring import ANSWERED, command
 from toolkit.cli.options import Json, Output, option
 from toolkit.contests.compression import compressing, decompressing
-from toolkit.files.table import Table
-from toolkit.files.writers import write_json
+from toolkit.results.table import Table
 from toolkit.wording import counted
+from toolkit.writing.tables import write_json
 
 References = Annotated[str | None, option(help="Pictures of the same scene.", metavar="FOLDER")]
 

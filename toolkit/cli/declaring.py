@@ -18,7 +18,7 @@ from toolkit.cli import screen
 from toolkit.cli.help import PlainCommand, PlainGroup
 from toolkit.cli.spelling import with_command, with_flags
 from toolkit.errors import ToolkitError, unexpected
-from toolkit.files.source import protecting_inputs
+from toolkit.files import protecting_inputs
 from toolkit.notes import collecting_notes
 
 ANSWERED, NO, FAILED = 0, 1, 2

@@ -8,7 +8,7 @@ from toolkit.cli.load_options import Reading
 from toolkit.cli.many import Jobs
 from toolkit.cli.options import Output, ProblemName, Routed, option
 from toolkit.errors import InputError
-from toolkit.files.output import require_distinct
+from toolkit.files import require_distinct
 from toolkit.questions.edits import find_edits
 from toolkit.questions.make_unique import UniqueEdits
 from toolkit.questions.traffic import Loads

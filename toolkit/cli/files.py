@@ -6,8 +6,9 @@ from toolkit.cli import screen
 from toolkit.cli.declaring import ANSWERED, NO, command
 from toolkit.cli.load_options import FromSeveral, Reading
 from toolkit.cli.options import Distinct, Json, Nearness, ProblemName, Routed, option
-from toolkit.files.writers import write_json
+from toolkit.questions.words import Heading
 from toolkit.wording import counted
+from toolkit.writing.tables import write_json
 
 
 @command()
@@ -109,7 +110,7 @@ def export(
     screen.note(f"Wrote {counted(states, 'state')} and {counted(edges, 'edge')} to {output}")
     if json:
         written = {"file": output, "states": states, "edges": edges}
-        write_json({**loaded.identity(), **written}, screen.results())
+        write_json({**Heading.of(loaded).facts, **written}, screen.results())
     if not states:
         screen.note(f"No solution. {loaded.why_unsolvable()}")
     return ANSWERED if states else NO

@@ -6,16 +6,15 @@ from typing import Annotated, Any
 
 from typer import Exit
 
-from toolkit import problems
 from toolkit.cli import screen
 from toolkit.cli.declaring import ANSWERED, FAILED, StrictCommand, command
 from toolkit.cli.options import option
 from toolkit.cli.spelling import flags_of
 from toolkit.model import Problem
-from toolkit.problems.given import Options
-from toolkit.problems.kinds import module_of
-from toolkit.problems.loading import load_options, read_problem
-from toolkit.problems.options import Declared, options_of
+from toolkit.reading.kinds import KINDS
+from toolkit.reading.loading import load_options, read_problem
+from toolkit.reading.option_types import OptionSpec
+from toolkit.reading.options import Options
 
 READING, ENDS = "Reading any file", "Rules, start, goal and limits"
 # Those in the help of every command. `toolkit help files` has them all.
@@ -35,15 +34,15 @@ FOR_EVERYONE = (
 COMMON = "The problem (for all the options that read a file: toolkit help files)"
 
 
-def _heading(name: str, declared: Declared) -> str:
+def _heading(name: str, declared: OptionSpec) -> str:
     """Return the heading of an option in the help: that of its kind, if only one kind has it."""
-    owners = [each for each in map(module_of, problems.KINDS) if name in options_of(each.read)]
+    owners = [kind for kind in KINDS if name in kind.options]
     if len(owners) == 1 and name != "spend":
-        return getattr(owners[0], "TITLE", owners[0].__name__.rpartition(".")[2].capitalize())
+        return owners[0].title
     return READING if declared.option.for_reading else ENDS
 
 
-def parameter(name: str, declared: Declared, panel: str | None) -> Parameter:
+def parameter(name: str, declared: OptionSpec, panel: str | None) -> Parameter:
     """Return an option for typer. With no `panel`, it works but is left out of the help."""
     about, flags = declared.option, flags_of(name, declared)
     written: Any = list[str] if declared.type is list else declared.type
@@ -72,11 +71,11 @@ class Reading:
         return Options.of(self.given)
 
     @classmethod
-    def declared(cls) -> dict[str, Declared]:
+    def declared(cls) -> dict[str, OptionSpec]:
         return load_options()
 
     @classmethod
-    def panel_of(cls, name: str, declared: Declared) -> str | None:
+    def panel_of(cls, name: str, declared: OptionSpec) -> str | None:
         return COMMON if name in FOR_EVERYONE else None
 
     @classmethod
@@ -96,7 +95,7 @@ class FromSeveral(Reading):
         super().__init__(start=start[0] if start else None, **options)
 
     @classmethod
-    def declared(cls) -> dict[str, Declared]:
+    def declared(cls) -> dict[str, OptionSpec]:
         declared = super().declared()
         return declared | {"start": declared["start"]._replace(type=list)}
 
@@ -105,7 +104,7 @@ class ListedReading(Reading):
     """Has all its options in the help, each under the heading of its kind."""
 
     @classmethod
-    def panel_of(cls, name: str, declared: Declared) -> str:
+    def panel_of(cls, name: str, declared: OptionSpec) -> str:
         return _heading(name, declared)
 
 

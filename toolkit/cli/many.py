@@ -11,11 +11,11 @@ from toolkit.cli import screen
 from toolkit.cli.declaring import ANSWERED, FAILED, NO
 from toolkit.cli.options import Output, option
 from toolkit.cli.spelling import with_flags, with_flags_in_error
-from toolkit.files.output import require_distinct
-from toolkit.files.writers import write_table
+from toolkit.files import require_distinct
 from toolkit.model import Facts
-from toolkit.model.results import Result
 from toolkit.questions.finding import Survey
+from toolkit.results.batch_row import Result
+from toolkit.writing.tables import write_table
 
 Jobs = Annotated[
     int, option("--jobs", "-j", help="Worker processes.", metavar="N", panel="Many problems")

@@ -13,13 +13,13 @@ from toolkit.cli import screen
 from toolkit.cli.declaring import ANSWERED, FAILED, NO
 from toolkit.cli.spelling import with_flags
 from toolkit.errors import InputError
-from toolkit.files import writers
-from toolkit.files.output import ending, require_distinct
-from toolkit.files.table import Table
-from toolkit.problems.loading import BUILT_IN
+from toolkit.files import ending, require_distinct
 from toolkit.questions.finding import Finding
 from toolkit.questions.words import Heading
+from toolkit.reading.loading import BUILT_IN
+from toolkit.results.table import Table
 from toolkit.wording import counted
+from toolkit.writing import tables
 
 if TYPE_CHECKING:
     from toolkit.pictures.rendering.scene import Scene
@@ -101,7 +101,7 @@ class Output:
         if self.json and self.csv == "-":
             raise InputError("--json and --csv - both use standard output. Give one.")
         if self.output is not None:
-            ending(self.output, writers.ENDINGS)
+            ending(self.output, tables.ENDINGS)
         require_distinct(self.files)
 
     @property
@@ -124,7 +124,7 @@ class Output:
         require_distinct(self.files)
         for file, suffix in ((self.output, None), (self.csv, ".csv")):
             if file is not None and file in self.files:
-                writers.write_table(made := table(), file, suffix)
+                tables.write_table(made := table(), file, suffix)
                 screen.note(f"Wrote {counted(made.size, 'row')} to {file}")
 
     def emit(
@@ -135,9 +135,9 @@ class Output:
         screen.BAR.close()
         with progress.reporting_to(None) if screen.results().isatty() else nullcontext():
             if self.json:
-                writers.write_json(value(), screen.results())
+                tables.write_json(value(), screen.results())
             elif self.csv == "-":
-                writers.write_csv(table(), screen.results())
+                tables.write_csv(table(), screen.results())
             else:
                 show()
 

@@ -10,12 +10,12 @@ from toolkit.cli.declaring import FAILED, StrictCommand, command
 from toolkit.cli.load_options import FromSeveral, Reading
 from toolkit.cli.options import Demanded, Distinct, Nearness, Output, ProblemName, option
 from toolkit.errors import InputError
-from toolkit.files.source import Source
 from toolkit.questions.check import Checked
 from toolkit.questions.chokepoints import Chokepoints, PairChokepoints
 from toolkit.questions.paths import ListedPaths
 from toolkit.questions.tradeoff import Tradeoff
 from toolkit.questions.trips import require_pairs
+from toolkit.reading.source import Source
 
 
 @command()

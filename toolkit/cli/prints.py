@@ -9,7 +9,7 @@ from toolkit.cli.declaring import ANSWERED, NO, command, group
 from toolkit.cli.options import DrawnAs, Output, option
 from toolkit.contests.prints.gallery import THRESHOLD, Gallery
 from toolkit.errors import InputError
-from toolkit.files.table import Table
+from toolkit.results.table import Table
 
 prints = group("prints", "Say whose a fingerprint is. Needs the extra `images`.")
 

@@ -15,8 +15,6 @@ from typing import Any, TextIO
 import typer
 
 from toolkit.cli.spelling import with_flags
-from toolkit.files.columns import Code, Implied, Share, named
-from toolkit.files.table import Table
 from toolkit.model import Facts, Path
 from toolkit.model.looks import Board
 from toolkit.pictures import sketches
@@ -32,6 +30,8 @@ from toolkit.questions.words import (
     Tabled,
     Words,
 )
+from toolkit.results.columns import Code, Implied, Share, named
+from toolkit.results.table import Table
 from toolkit.wording import listed, readable
 
 CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")

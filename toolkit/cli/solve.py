@@ -5,18 +5,15 @@ from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 from typing import Annotated
 
-from toolkit.batch.jobs import Expected
 from toolkit.batch.running import Batch, is_one_file
-from toolkit.cli import many
+from toolkit.cli import many, scenarios
 from toolkit.cli.declaring import command
 from toolkit.cli.load_options import Reading
 from toolkit.cli.options import Distinct, Output, Pairs, ProblemNames, Within, option
 from toolkit.errors import InputError
-from toolkit.files.output import require_distinct
-from toolkit.files.source import Source, suffix_of
-from toolkit.model import MAX_STATES
-from toolkit.problems.kinds import question_files
+from toolkit.files import require_distinct
 from toolkit.questions.solve import Solved, expecting
+from toolkit.reading.batches.jobs import Expected
 
 
 @command()
@@ -60,12 +57,8 @@ def solve(
         from toolkit.questions.pairs import Routes
 
         return out.report(Routes.of(names[0] if names else None, options, pairs))
-    is_one = manifest is None and is_one_file(names) and not options.has_rules
-    if is_one and (answer_all := question_files().get(suffix_of(names[0]))):
-        if asks_more or options.keywords().keys() - {"encoding", "max_states"}:
-            raise InputError(f"{names[0]}: this file brings its own questions. Drop the options.")
-        source = Source.read(names[0], options.encoding)
-        return many.Report(Solved, out).emit(answer_all(source, options.max_states or MAX_STATES))
+    if manifest is None and scenarios.is_scenario_file(names, options):
+        return scenarios.solve(names[0], options, bool(asks_more), out)
     batch = expecting(Batch.of(names, options, manifest), expected, within, distinct)
     if not steps:
         return many.survey(Solved, batch, workforce, out)

@@ -8,9 +8,9 @@ from contextlib import suppress
 
 from toolkit.errors import FOR_EXAMPLE
 from toolkit.model import Facts
-from toolkit.problems.kinds import all_options
-from toolkit.problems.loading import load_options
-from toolkit.problems.options import Declared
+from toolkit.reading.kinds import all_options
+from toolkit.reading.loading import load_options
+from toolkit.reading.option_types import OptionSpec
 
 OPTION = re.compile(r"""`([a-z_]+)=('(?:[^'\\]|\\.)*'|"[^"]*"|[^`]*)`""")
 COMMANDS = {
@@ -25,7 +25,7 @@ COMMANDS = {
 ALIASES = {"goal": "goals", "starts": "start", "up_to": "budget"}
 
 
-def flags_of(name: str, declared: Declared | None) -> tuple[str, ...]:
+def flags_of(name: str, declared: OptionSpec | None) -> tuple[str, ...]:
     return (declared and declared.option.flags) or ("--" + name.replace("_", "-"),)
 
 

@@ -11,7 +11,7 @@ from toolkit.contests.spy.picture import board_scene
 from toolkit.contests.spy.questions import match_table, score_of, spy_move
 from toolkit.contests.spy.referee import replayed
 from toolkit.contests.spy.rules import PLAYERS, Rules
-from toolkit.files.table import Table
+from toolkit.results.table import Table
 from toolkit.wording import counted
 
 spy = group("spy", "Referee and play the board game Spy World.")

@@ -11,14 +11,14 @@ from toolkit.cli.options import DrawnAs, Output, option
 from toolkit.contests.tour.picture import route_scene
 from toolkit.contests.tour.planner import plan_tour
 from toolkit.contests.tour.trip import Leg
-from toolkit.files.columns import Code
-from toolkit.files.table import Table
-from toolkit.problems.options import Declared
+from toolkit.reading.option_types import OptionSpec
+from toolkit.results.columns import Code
+from toolkit.results.table import Table
 
 
 class PlacesReading(ListedReading):
     @classmethod
-    def declared(cls) -> dict[str, Declared]:
+    def declared(cls) -> dict[str, OptionSpec]:
         return {name: Reading.declared()[name] for name in ("encoding", "decimal", "separator")}
 
 

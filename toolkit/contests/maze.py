@@ -1,8 +1,8 @@
 """The Imagine Cup's maze, by the signature that the contest asks for."""
 
 from toolkit.analysis.paths import shortest_paths
-from toolkit.files.source import FileName
-from toolkit.problems.loading import load
+from toolkit.files import FileName
+from toolkit.reading.loading import load
 
 
 def solve_maze(file: FileName, permeability: int = 0) -> str | None:

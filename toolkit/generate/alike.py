@@ -18,14 +18,14 @@ from toolkit.analysis.paths import shortest_paths
 from toolkit.analysis.trials import Effort, quietly
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError, TooLargeError, suggest
-from toolkit.files.source import Source
 from toolkit.generate.levels import Level, UnmetOrderError, distinct, spread_over
 from toolkit.model import Cost, Problem
 from toolkit.model.level_text import LevelText, RowColumn
 from toolkit.model.spending import mechanics_instead_of
-from toolkit.problems.given import DETOURS, Options
-from toolkit.problems.legends import legend_entries
 from toolkit.questions.asking import problem_of
+from toolkit.reading.legends import legend_entries
+from toolkit.reading.options import DETOURS, Options
+from toolkit.reading.source import Source
 from toolkit.wording import counted
 
 SWAPS, CLIMBS = 400, 12  # in one climb, and for one level
@@ -114,7 +114,7 @@ def generate_like(
 
 
 def _text_to_rearrange(problem: Problem, needs: list[str]) -> LevelText:
-    text = problem.level_text
+    text = problem.origin.level_text
     if text is None:
         raise InputError(
             f"{problem.name}: only a flat maze in text, a Sokoban level or a level for `rules=` "

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from toolkit.analysis.paths import shortest_paths
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError, ToolkitError
-from toolkit.files.columns import LENGTH, PATH_COUNT
-from toolkit.files.output import make_folder, require_absent, whole_file
-from toolkit.files.source import FileName, Source
-from toolkit.files.table import Table
-from toolkit.files.writers import write_table
-from toolkit.problems.given import Options
-from toolkit.problems.loading import read_problem
+from toolkit.files import FileName, make_folder, require_absent, whole_file
+from toolkit.reading.loading import read_problem
+from toolkit.reading.options import Options
+from toolkit.reading.source import Source
+from toolkit.results.columns import LENGTH, PATH_COUNT
+from toolkit.results.table import Table
+from toolkit.writing.tables import write_table
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -15,10 +15,10 @@ import numpy as np
 from toolkit.analysis.counting import count_paths
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError, TooLargeError
-from toolkit.files.source import Source
 from toolkit.generate.levels import Level, UnmetOrderError, spread_over
 from toolkit.model import Array, ProblemGraph
-from toolkit.problems.loading import load
+from toolkit.reading.loading import load
+from toolkit.reading.source import Source
 
 SIDE, EXIT_ROW = 6, 2
 HARDEST = 51  # moves, of all boards without walls, by Michael Fogleman's complete search

@@ -16,10 +16,10 @@ from toolkit.analysis.paths import shortest_paths
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError, TooLargeError
 from toolkit.generate.levels import Level, UnmetOrderError, distinct, parse_size, spread_over
-from toolkit.problems.boards import BLANK, parse_board
-from toolkit.problems.tiles import with_one_blank
-from toolkit.problems.tiles.packing import Cells
+from toolkit.problems.tiles.packing import BLANK, Cells
 from toolkit.problems.tiles.rules import Tiles
+from toolkit.reading.boards import parse_board
+from toolkit.reading.tiles import with_one_blank
 from toolkit.search.packed.frontiers import reachable_states
 from toolkit.search.packed.graphs import graph_between
 from toolkit.search.packed.rules import in_words

@@ -1,7 +1,7 @@
 """What every kind of problem offers, and the names that a kind needs to describe its graph."""
 
-from toolkit.model.presentation import Facts
 from toolkit.model.problem import Path, Problem
+from toolkit.results.columns import Facts
 from toolkit.search.arrays import Array
 from toolkit.search.costs import Cost, Exact, Unit
 from toolkit.search.graph import MAX_STATES, ProblemGraph

@@ -12,12 +12,11 @@ from typing import Any, Self, TypeGuard
 import numpy as np
 
 from toolkit.errors import InputError, takes_no_links
-from toolkit.files.columns import Length
 from toolkit.model.editing import Editor
 from toolkit.model.networks import LinkGraph, Zones
 from toolkit.model.positions import Positions
-from toolkit.model.presentation import Facts
 from toolkit.model.problem import Path, Problem
+from toolkit.results.columns import Facts, Length
 from toolkit.search.arrays import Array
 from toolkit.search.budgets import Budget, BudgetSearch, ExploringSearch, toll_of
 from toolkit.search.costs import Exact, as_length

@@ -6,17 +6,21 @@ from dataclasses import replace
 
 from toolkit.errors import InputError
 from toolkit.model.abilities import Mapped
+from toolkit.model.origin import Choices
 from toolkit.model.problem import Problem
 from toolkit.model.stops import Place, Via, via
-from toolkit.model.variants import Avoiding, place_called
+from toolkit.model.variants import WithoutPlaces, place_called
 
 
 def with_detours(
     problem: Problem, stops: Sequence[object], closed: Sequence[object], links: Sequence[object]
 ) -> Problem:
     """Return a problem whose paths pass some places in order, and avoid others, and some links."""
+    if not (stops or closed or links):
+        return problem
     earlier: Sequence[Place] = ()
-    text = problem.level_text
+    origin = problem.origin
+    text = origin.level_text
     if isinstance(problem, Via):
         earlier = problem.stops
         problem = problem.original
@@ -24,12 +28,13 @@ def with_detours(
     places = [_place(problem, name, "avoid") for name in closed]
     other = _without(problem, places, links) if places or links else problem
     other = via(other, all_stops) if all_stops else other
+    other.origin = origin._replace(choices=other.origin.choices, level_text=None)
     # An edited level has the same places, whether or not play still reaches them, but other states.
     if text and (isinstance(problem, Mapped) or problem.place(problem.start) is not problem.start):
         avoid = [*text.options.get("avoid", ()), *places]
         found = {"via": all_stops, "avoid": avoid, "avoid_links": links}
         options = {**text.options, **{name: each for name, each in found.items() if each}}
-        other.level_text = replace(text, options=options)
+        other.set_level_text(replace(text, options=options))
     return other
 
 
@@ -50,12 +55,12 @@ def _without(problem: Problem, places: Sequence[Place], links: Sequence[object])
             raise InputError(
                 f"{problem.name}: the start cannot be closed. Leave it out of `avoid=`."
             )
-        other = Avoiding(problem, closed)
-    facts = dict(problem.read_as)
-    for key, added in (("avoid", [place.name for place in places]), ("avoid_links", link_names)):
-        if added:
-            facts[key] = "; ".join([str(facts[key]), *added] if key in facts else added)
-    other.read_as = facts
+        other = WithoutPlaces(problem, closed)
+    earlier = problem.origin.choices.facts
+    for key, names in (("avoid", [place.name for place in places]), ("avoid_links", link_names)):
+        if names:
+            all_names = [earlier[key], *names] if key in earlier else names
+            other.record(Choices({key: "; ".join(all_names)}))
     return other
 
 

@@ -216,3 +216,8 @@ class Member(NamedTuple):
 
 
 Look = Spot | Board | Named | Member
+
+
+def write_board(cells: list[str], columns: int) -> str:
+    gap = " " if any(len(cell) > 1 for cell in cells) else ""
+    return "/".join(gap.join(cells[top : top + columns]) for top in range(0, len(cells), columns))

@@ -1,21 +1,18 @@
 """How a problem's states, moves and results are named and drawn. No search needs any of it."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from toolkit.model.looks import Board, Cell, Look, Named
 from toolkit.model.rules import StateRules
+from toolkit.results.columns import Facts
 from toolkit.search.graph import ProblemGraph
 from toolkit.search.state_space import State
 from toolkit.wording import listed
 
-Facts = dict[str, Any]  # named values, on their way to a table or to JSON
-
 
 class Presentation(StateRules[State]):
     """Each of these has a default, which a kind overrides where it can say more."""
-
-    read_as: Mapping[str, object] = {}  # what was assumed of the file, such as its encoding
 
     # Places
 
@@ -36,10 +33,6 @@ class Presentation(StateRules[State]):
     look_depends_on_move = False  # True if one state looks different by the move that reached it
     lacks_look = False  # True if the user could have said how states look, and did not
     separator = " "  # between the moves of a written path
-
-    def assumptions(self) -> Facts:
-        """Return what a result rests on, such as the budget. Every report carries it."""
-        return dict(self.read_as)
 
     def facts(self, graph: ProblemGraph) -> Facts:
         """Return the kind's own figures about one of its graphs, for `graph-stats`."""

@@ -9,7 +9,9 @@ from typing import Any, Self, TypeVar
 from toolkit.display import Displayed
 from toolkit.errors import InputError
 from toolkit.model.level_text import LevelText
-from toolkit.model.presentation import Facts, Presentation
+from toolkit.model.origin import Choices, Origin
+from toolkit.model.presentation import Presentation
+from toolkit.results.columns import Facts
 from toolkit.search.costs import Cost
 from toolkit.search.state_space import State
 
@@ -30,6 +32,8 @@ class Problem(Presentation[State], Displayed):
         The state that play starts in.
     max_states : int
         The size of graph past which a question is refused.
+    origin
+        How it was read. `origin.options` has the options of `load` that read it with no guess.
 
     Examples
     --------
@@ -43,12 +47,8 @@ class Problem(Presentation[State], Displayed):
     has_ends = True  # False for a map or a network that has no start and goal yet
     has_one_end = False  # True if it has only one of the two, which is a mistake
 
-    # `load` fills these in.
-    read_seconds = 0.0
-    encoding: str | None = None  # as given, which holds for the tables that come beside it too
-    decimal: str | None = None
-    reload: Callable[..., "Problem"] | None = None  # reads the file again, with further options
-    level_text: LevelText | None = None  # for a level that was read from rows of characters
+    origin = Origin()
+
     # The latest answer to each kind of question, for a problem that a user may ask about again.
     memory: dict[str, tuple[object, Any]] | None = None
 
@@ -65,7 +65,8 @@ class Problem(Presentation[State], Displayed):
         for name in vars(self):
             if isinstance(getattr(type(self), name, None), cached_property):
                 delattr(other, name)
-        for name, value in ({"memory": None, "level_text": None} | attributes).items():
+        forgotten = {"memory": None, "origin": self.origin._replace(level_text=None)}
+        for name, value in (forgotten | attributes).items():
             setattr(other, name, value)
         return other
 
@@ -78,9 +79,17 @@ class Problem(Presentation[State], Displayed):
         answer: Answer = self.memory[question][1]
         return answer
 
-    def identity(self) -> Facts:
-        """Return what every result begins with: the problem's name, and what was assumed."""
-        return {"problem": self.name, **self.assumptions(), **self.read_as}
+    def assumptions(self) -> Facts:
+        """Return what a result rests on, which its heading and its JSON state: the choices made in
+        reading the problem, and any settings that a kind adds, such as the budget."""
+        return dict(self.origin.choices.facts)
+
+    def record(self, choices: Choices) -> None:
+        """Add to the choices in this problem's origin."""
+        self.origin = self.origin._replace(choices=self.origin.choices | choices)
+
+    def set_level_text(self, text: LevelText | None) -> None:
+        self.origin = self.origin._replace(level_text=text)
 
     def require_ends(self) -> None:
         if not self.has_ends:
@@ -92,7 +101,7 @@ class Problem(Presentation[State], Displayed):
 
     def __dir__(self) -> list[str]:
         """Offer only the rules on tab completion. All else is for the questions."""
-        names = ["is_goal", "kind", "max_states", "moves", "name"]
+        names = ["is_goal", "kind", "max_states", "moves", "name", "origin"]
         return [*names, "start"] if self.has_ends else names
 
     def __repr__(self) -> str:

@@ -5,12 +5,11 @@ from collections.abc import Hashable, Iterator
 from typing import Any
 
 from toolkit.errors import InputError
-from toolkit.files.columns import Length
 from toolkit.model import Path
 from toolkit.model.abilities import Budgeted, PathFigures
-from toolkit.model.presentation import Facts
 from toolkit.model.problem import Problem
 from toolkit.model.variants import Variant
+from toolkit.results.columns import Facts, Length
 from toolkit.search.amounts import total_of
 from toolkit.search.budgets import toll_of, uses_of
 from toolkit.search.costs import Cost, Exact, as_length, budget_of
@@ -86,7 +85,6 @@ def spending(problem: Problem, mechanic: str, budget: object) -> Problem:
 def require_mechanic(problem: Problem) -> None:
     """Refuse a budget for something that no move uses, which is most likely misspelt."""
     if isinstance(problem, Spending):
-        problem.original.name = problem.name
         require_in_play(problem.original, problem.spends, "spend")
 
 

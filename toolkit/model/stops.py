@@ -13,9 +13,9 @@ import numpy as np
 
 from toolkit.errors import InputError, too_many_states
 from toolkit.model.abilities import Budgeted, Mapped, PathFigures, Reroutable, StepFigures
-from toolkit.model.presentation import Facts
 from toolkit.model.problem import Path, Problem
 from toolkit.model.variants import Variant, with_ends
+from toolkit.results.columns import Facts
 from toolkit.search.budgets import Budget, BudgetSearch
 from toolkit.search.costs import Exact
 from toolkit.search.graph import ProblemGraph

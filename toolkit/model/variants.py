@@ -3,13 +3,13 @@
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from toolkit.errors import InputError, suggest, too_many_states
 from toolkit.model.abilities import Mapped, Reroutable
 from toolkit.model.looks import Board, Cell, Look
-from toolkit.model.presentation import Facts
 from toolkit.model.problem import Problem
+from toolkit.results.columns import Facts
 from toolkit.search.budgets import toll_of
 from toolkit.search.costs import Cost
 from toolkit.search.state_space import Move, StateSpace
@@ -24,7 +24,8 @@ class Variant(Problem):
         self.separator, self.has_passing_moves = original.separator, original.has_passing_moves
         self.has_ends, self.lacks_look = original.has_ends, original.lacks_look
         self.look_depends_on_move = original.look_depends_on_move
-        self.read_as, self.place_columns = original.read_as, original.place_columns
+        self.place_columns = original.place_columns
+        self.origin = original.origin._replace(reload=None, level_text=None)
 
     def original_state(self, state: Any) -> Any:
         return state
@@ -54,7 +55,7 @@ class Variant(Problem):
         return self.original.place_cells(self.original_state(state))
 
     def assumptions(self) -> Facts:
-        return self.original.assumptions()
+        return self.original.assumptions() | super().assumptions()
 
     def state_name(self, state: Any) -> str:
         return self.original.state_name(self.original_state(state))
@@ -88,31 +89,20 @@ class Variant(Problem):
 
 
 class WithoutPlaces(Variant):
-    """No move may enter a closed place, unless it reaches a goal there."""
+    """No move may enter a closed place. With `spares_goals`, one that reaches a goal there may."""
 
-    def __init__(self, original: Problem, closed: Collection[Hashable]) -> None:
+    def __init__(
+        self, original: Problem, closed: Collection[Hashable], spares_goals: bool = False
+    ) -> None:
         super().__init__(original)
         self.closed = closed
+        self.spares_goals = spares_goals
 
     def moves(self, state: Any) -> Iterator[Move[Any]]:
         for move in self.original.moves(state):
-            if self.place(move[1]) not in self.closed or self.is_goal(move[1]):
+            after = move[1]
+            if self.place(after) not in self.closed or (self.spares_goals and self.is_goal(after)):
                 yield move
-
-
-class Avoiding(Variant):
-    """No move may enter a closed place."""
-
-    def __init__(self, original: Problem, closed: Collection[Hashable]) -> None:
-        super().__init__(original)
-        self.closed = closed
-
-    def moves(self, state: Any) -> Iterator[Move[Any]]:
-        moves = self.original.moves(state)
-        return (move for move in moves if self.place(move[1]) not in self.closed)
-
-    def assumptions(self) -> Facts:
-        return super().assumptions() | dict(self.read_as)
 
 
 class WithoutMechanic(Variant):
@@ -201,8 +191,8 @@ def with_ends(problem: Problem, start: object, goals: Sequence[object]) -> Probl
     if isinstance(problem, Mapped):
         first = None if start is None else problem.find_place(start)
         return problem.with_places(first, [*map(problem.find_place, goals)])
-    if problem.reload:
-        return problem.reload(start=start, goals=goals or None)
+    if problem.origin.reload:
+        return cast(Problem, problem.origin.reload(start=start, goals=goals or None))
     if isinstance(problem, Reroutable):
         return problem.with_ends(start, goals)
     return Rerouted(problem, start, goals)

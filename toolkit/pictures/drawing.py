@@ -13,8 +13,7 @@ from toolkit.analysis.near import near_paths
 from toolkit.analysis.paths import Paths
 from toolkit.analysis.uncounted import known_paths
 from toolkit.errors import InputError, TooLargeError
-from toolkit.files.output import ending, require_writable, whole_file
-from toolkit.files.source import FileName, suffix_of
+from toolkit.files import FileName, ending, require_writable, whole_file
 from toolkit.model import Facts, Path, Problem
 from toolkit.model.looks import Spot
 from toolkit.pictures.packs import draw_pack, levels_of
@@ -26,8 +25,10 @@ from toolkit.pictures.rendering.templating import render
 from toolkit.pictures.sketches import step_captions
 from toolkit.pictures.subject import Subject, Wishes
 from toolkit.pictures.views import boards, heat_map
-from toolkit.problems.given import Options
 from toolkit.questions.asking import network_of, problem_of
+from toolkit.questions.words import Heading
+from toolkit.reading.options import Options
+from toolkit.reading.source import suffix_of
 
 MOST_NOTEBOOK_BYTES = 1_500_000
 STILLS = (".svg", ".png")
@@ -143,14 +144,14 @@ def draw_given(
             raise InputError(
                 "these paths are already found. Give other ends or options their problem."
             )
-        return _drawn(given, file, wishes), given.problem.identity()
+        return _drawn(given, file, wishes), Heading.of(given.problem).facts
     if file is not None and suffix_of(file) == ".html" and (jobs := levels_of(given, options)):
         draw_pack(str(given), jobs, file, wishes)
         return None, {"problem": str(given)}
     is_of_links = wishes.pairs is not None or wishes.positions is not None
     problem = network_of(given, options) if is_of_links else problem_of(given, options)
     problem.memory = problem.memory or {}  # a page asks several questions
-    return _drawn(problem, file, wishes), problem.identity()
+    return _drawn(problem, file, wishes), Heading.of(problem).facts
 
 
 def _drawn(

@@ -4,18 +4,17 @@ from os import PathLike, fspath
 from pathlib import Path
 
 from toolkit.analysis.uncounted import known_paths
-from toolkit.batch.folders import is_manifest
-from toolkit.batch.jobs import Job
 from toolkit.batch.running import Batch
 from toolkit.errors import InputError, TooLargeError
-from toolkit.files.output import require_writable, whole_file
-from toolkit.files.source import FileName
+from toolkit.files import FileName, require_writable, whole_file
 from toolkit.model.looks import Board, Spot
 from toolkit.notes import note
 from toolkit.pictures.page import render_pack
 from toolkit.pictures.subject import Subject, Wishes
-from toolkit.problems.given import Options
 from toolkit.questions.asking import problem_of
+from toolkit.reading.batches.folders import is_manifest
+from toolkit.reading.batches.jobs import Job
+from toolkit.reading.options import Options
 
 
 def levels_of(given: object, options: Options) -> list[Job] | None:

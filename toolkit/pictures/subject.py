@@ -21,8 +21,6 @@ from toolkit.analysis.paths import (
 )
 from toolkit.analysis.uncounted import known_paths
 from toolkit.errors import InputError, TooLargeError
-from toolkit.files.cells import cell_text
-from toolkit.files.columns import Implied, named
 from toolkit.model import Cost, Path, Problem
 from toolkit.model.abilities import Mapped
 from toolkit.model.looks import (
@@ -45,12 +43,14 @@ from toolkit.pictures.views.catchments import catchment_keys
 from toolkit.pictures.views.edit_colours import RAMP, edit_keys
 from toolkit.pictures.views.teams import Team
 from toolkit.pictures.views.whole_network import NetworkMap
-from toolkit.problems.given import DETOURS, Options, listed_places
 from toolkit.questions.distances import Distances
 from toolkit.questions.stuck import Traps
 from toolkit.questions.traffic import Loads
 from toolkit.questions.trips import require_pairs
 from toolkit.questions.words import summary_of
+from toolkit.reading.options import DETOURS, Options, listed_places
+from toolkit.results.cells import cell_text
+from toolkit.results.columns import Implied, named
 from toolkit.wording import counted, readable
 
 VIEWS, NETWORK_VIEWS = ("start", "boards", "map"), ("map", "paths")
@@ -217,7 +217,7 @@ class Subject:
         if not (is_usual or self._asks_for_map):
             return None
         if wishes.positions is not None:
-            from toolkit.pictures.positions import read_positions
+            from toolkit.reading.positions import read_positions
 
             positions = read_positions(problem, wishes.positions)
         if wishes.pairs is not None:

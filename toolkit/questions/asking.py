@@ -6,18 +6,19 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from toolkit.errors import InputError
 from toolkit.model import Problem
 from toolkit.model.abilities import Budgeted, Mapped
+from toolkit.model.detouring import with_detours
 from toolkit.model.spending import require_mechanic, spending
 from toolkit.model.stops import Via
 from toolkit.model.variants import with_ends
-from toolkit.problems.given import DETOURS, Options
-from toolkit.problems.loading import BUILT_IN, detoured, read_problem
+from toolkit.reading.loading import BUILT_IN, read_problem
+from toolkit.reading.options import DETOURS, Options
 from toolkit.search.costs import budget_of
 
 ENDING = re.compile(r"\.[a-z]{3,9}$")  # of a file's name, so that a missing file is called one
@@ -74,7 +75,11 @@ def _comparable(options: Options) -> object:
 
 def _under(problem: Problem, options: Options) -> Problem:
     """Return a loaded problem under further options. Each is applied, or refused."""
-    if options.spend is not None and problem.reload is None and not isinstance(problem, Mapped):
+    if (
+        options.spend is not None
+        and problem.origin.reload is None
+        and not isinstance(problem, Mapped)
+    ):
         others = replace(options, spend=None, budget=None)
         unlimited = _under(problem, others) if others else problem
         limited = spending(unlimited, options.spend, options.budget)
@@ -86,12 +91,12 @@ def _under(problem: Problem, options: Options) -> Problem:
     must_be_read = options.keywords().keys() - can_change
     if not must_be_read:
         return _changed(problem, options)
-    if problem.reload is None:
+    if problem.origin.reload is None:
         raise InputError(
             f"{problem.name}: `{min(must_be_read)}=` cannot be applied to a problem that is "
             "already made. Give it to `load`, or ask about what was loaded itself."
         )
-    return problem.reload(**options.keywords())
+    return cast(Problem, problem.origin.reload(**options.keywords()))
 
 
 def _changed(problem: Problem, options: Options) -> Problem:
@@ -103,13 +108,14 @@ def _changed(problem: Problem, options: Options) -> Problem:
         other = with_ends(other, options.start, options.goals)
     if options.budget is not None and isinstance(other, Budgeted):
         other = other.at_budget(budget_of(options.budget))
-    if text := problem.level_text:
-        other = other.changed() if other is problem else other
-        other.level_text = replace(
-            text, options={**text.options, **options.undetoured().keywords()}
-        )
-    other = detoured(other, options)
-    other.reload = problem.reload and partial(problem.reload, **options.keywords())
+    other = other.changed() if other is problem else other
+    text, reload = problem.origin.level_text, problem.origin.reload
+    other.origin = other.origin._replace(
+        level_text=text
+        and replace(text, options={**text.options, **options.undetoured().keywords()}),
+        reload=reload and partial(reload, **options.keywords()),
+    )
+    other = with_detours(other, options.via, options.avoid, options.avoid_links)
     other.max_states = options.max_states or problem.max_states
     return other
 

@@ -5,12 +5,12 @@ from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from toolkit.analysis.answers import Verdict, judge
-from toolkit.files.table import Table
 from toolkit.model import Cost, Facts, Path, Problem
-from toolkit.problems.given import Options
 from toolkit.questions.asking import problem_of
 from toolkit.questions.finding import Finding
 from toolkit.questions.words import Figures, Heading, Words
+from toolkit.reading.options import Options
+from toolkit.results.table import Table
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Checked(Finding):
         return self.verdict.accepted
 
     def json_value(self) -> Facts:
-        return self.problem.identity() | self.facts
+        return Heading.of(self.problem).facts | self.facts
 
     def table(self) -> Table:
         return Table.of([self.json_value()])

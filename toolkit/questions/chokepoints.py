@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Any, Self
 from toolkit.analysis.near import near_paths
 from toolkit.analysis.pairs import betweenness, shares
 from toolkit.analysis.paths import Paths
-from toolkit.files.columns import PATHS_THROUGH, SHARE
-from toolkit.files.table import Table
 from toolkit.model import Cost, Problem
-from toolkit.problems.given import OWN, Options, Weight
 from toolkit.questions.asking import problem_of, without_ends
 from toolkit.questions.finding import Finding
 from toolkit.questions.trips import Trips, require_pairs, rounded
 from toolkit.questions.words import Heading, Tabled, Words, introduction, said_beside_a_bare_table
+from toolkit.reading.option_types import Weight
+from toolkit.reading.options import OWN, Options
+from toolkit.results.columns import PATHS_THROUGH, SHARE
+from toolkit.results.table import Table
 from toolkit.wording import counted
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems

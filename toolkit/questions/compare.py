@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any, Self
 
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.errors import InputError
-from toolkit.files.columns import LENGTH, PATH_COUNT
-from toolkit.files.table import Table
 from toolkit.model import Cost, Facts, Problem
-from toolkit.problems.given import Options
 from toolkit.questions.asking import each_problem
 from toolkit.questions.finding import Finding
 from toolkit.questions.graph_stats import Stopwatch, largest_graph, with_flat_seconds
-from toolkit.questions.words import Tabled, Words
+from toolkit.questions.words import Heading, Tabled, Words
+from toolkit.reading.options import Options
+from toolkit.results.columns import LENGTH, PATH_COUNT
+from toolkit.results.table import Table
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
     import pandas as pd
@@ -123,7 +123,7 @@ def _both_runs(problem: Problem, cap: int) -> list[EngineRun]:
 
     stopped = f"partial: stopped at {cap:,} paths; " if found.partial else ""
     by_toolkit = EngineRun(
-        identity=problem.identity(),
+        identity=Heading.of(problem).facts,
         engine="toolkit",
         length=paths.length,
         path_count=paths.count,

@@ -10,14 +10,15 @@ import numpy as np
 
 from toolkit.analysis.distances import Arrivals, by_rules, matrix, on_map
 from toolkit.errors import InputError
-from toolkit.files.columns import LENGTH, PATH_COUNT, Length
-from toolkit.files.table import Rows, Table, frame_of, typed_column
 from toolkit.model import Array, Cost, Problem
 from toolkit.model.abilities import Mapped
-from toolkit.problems.given import OWN, Options, Weight, listed_places
 from toolkit.questions.asking import problem_of, without_ends
 from toolkit.questions.finding import Finding
 from toolkit.questions.words import Advice, Heading, Tabled, Words
+from toolkit.reading.option_types import Weight
+from toolkit.reading.options import OWN, Options, listed_places
+from toolkit.results.columns import LENGTH, PATH_COUNT, Length
+from toolkit.results.table import Rows, Table, frame_of, typed_column
 from toolkit.search.costs import Unit, amount, as_length
 from toolkit.wording import counted, readable
 

@@ -10,17 +10,18 @@ from toolkit.analysis.paths import ShortestPaths, shortest_paths
 from toolkit.analysis.trials import Effort
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError
-from toolkit.files.columns import LENGTH, PATH_COUNT
-from toolkit.files.table import Table
 from toolkit.model.editing import Editor
 from toolkit.model.spending import require_in_play
-from toolkit.problems.given import OWN, Options, Weight
 from toolkit.questions.asking import network_of, problem_of, without_ends
 from toolkit.questions.finding import Finding
 from toolkit.questions.link_edits import EditsUnderDemand, NewLinks
 from toolkit.questions.traffic import with_fixed_costs
 from toolkit.questions.trips import Trips, require_pairs
 from toolkit.questions.words import Tabled, Words, introduction
+from toolkit.reading.option_types import Weight
+from toolkit.reading.options import OWN, Options
+from toolkit.results.columns import LENGTH, PATH_COUNT
+from toolkit.results.table import Table
 from toolkit.wording import counted
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems

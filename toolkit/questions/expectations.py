@@ -6,11 +6,11 @@ from fractions import Fraction
 
 from toolkit.analysis.needs import way_without
 from toolkit.analysis.paths import Paths
-from toolkit.batch.jobs import Expected
 from toolkit.errors import TooLargeError, suggest
 from toolkit.model import Problem
 from toolkit.model.spending import mechanics_instead_of
 from toolkit.questions.stuck import Traps
+from toolkit.reading.batches.jobs import Expected
 from toolkit.search.costs import is_same_length
 from toolkit.wording import counted, readable
 

@@ -9,14 +9,14 @@ import networkx as nx
 
 from toolkit import progress
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
-from toolkit.files.cells import xml_text
-from toolkit.files.columns import PATHS_THROUGH
-from toolkit.files.graph_writers import GRAPH_ENDINGS, write_graph
-from toolkit.files.output import ending, require_writable
-from toolkit.files.source import FileName
+from toolkit.files import FileName, ending, require_writable
 from toolkit.model import Facts, Problem, ProblemGraph
-from toolkit.problems.given import OWN, Options, Weight
 from toolkit.questions.asking import problem_of
+from toolkit.reading.option_types import Weight
+from toolkit.reading.options import OWN, Options
+from toolkit.results.cells import xml_text
+from toolkit.results.columns import PATHS_THROUGH
+from toolkit.writing.graphs import GRAPH_ENDINGS, write_graph
 
 
 class Described(NamedTuple):

@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, Self
 
-from toolkit.batch.jobs import Job
-from toolkit.files.table import Table
 from toolkit.model import Facts, Problem
-from toolkit.model.results import Result
 from toolkit.questions.words import Heading, Words
+from toolkit.reading.batches.jobs import Job
+from toolkit.results.batch_row import Result
+from toolkit.results.table import Table
 
 
 class Finding(ABC):

@@ -12,14 +12,14 @@ import numpy as np
 
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.errors import TooLargeError
-from toolkit.files.columns import LENGTH, PATH_COUNT
-from toolkit.files.table import Table
 from toolkit.model import Cost, Facts, Problem, ProblemGraph
-from toolkit.problems.given import Options
 from toolkit.questions.asking import each_problem
 from toolkit.questions.finding import Survey
 from toolkit.questions.tradeoff import budget_preview, has_budget
 from toolkit.questions.words import Advice, Bars, Bold, Figures, Heading, Tabled, Words
+from toolkit.reading.options import Options
+from toolkit.results.columns import LENGTH, PATH_COUNT
+from toolkit.results.table import Table
 from toolkit.search.growth import MOST_FARTHEST
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
@@ -97,7 +97,7 @@ class GraphStats(Survey):
 
     @classmethod
     def of(cls, problem: Problem, is_aside: bool = False) -> Self:
-        seconds = Stopwatch(read=round(problem.read_seconds, 6))
+        seconds = Stopwatch(read=round(problem.origin.seconds, 6))
         with seconds.phase("build"):
             which, graph = largest_graph(problem, is_aside)
             edges = graph.igraph.ecount()
@@ -128,7 +128,7 @@ class GraphStats(Survey):
 
     def record(self) -> Facts:
         row: Facts = {"problem": self.problem.name, "kind": self.problem.kind}
-        row |= self.problem.identity()
+        row |= Heading.of(self.problem).facts
         row |= {"graph": self.graph, "states": self.states, "edges": self.edges}
         row |= {LENGTH: self.length, PATH_COUNT: self.path_count}
         if self.path_count is not None:

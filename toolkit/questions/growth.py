@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from toolkit.errors import InputError, TooLargeError
-from toolkit.files.table import Table
 from toolkit.model import Facts, Problem, ProblemGraph
 from toolkit.model.abilities import Mapped
-from toolkit.problems.given import Options
 from toolkit.questions.asking import problem_of
 from toolkit.questions.finding import Finding
 from toolkit.questions.graph_stats import example_states, states_by_distance
 from toolkit.questions.words import Bars, Figures, Heading, Words
+from toolkit.reading.options import Options
+from toolkit.results.table import Table
 from toolkit.search.growth import MOST_FARTHEST, Counts, packed_growth, plain_growth
 from toolkit.search.state_space import MistakeError
 
@@ -49,7 +49,7 @@ class Growth(Finding):
         return Table(("distance", "states"), [*enumerate(self.by_distance)], len(self.by_distance))
 
     def json_value(self) -> Facts:
-        return self.problem.identity() | {"by_distance": self.by_distance} | self.totals
+        return Heading.of(self.problem).facts | {"by_distance": self.by_distance} | self.totals
 
     def words(self) -> Words:
         yield Heading.of(self.problem)

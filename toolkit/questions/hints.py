@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from toolkit.analysis.hints import all_hints
-from toolkit.files.columns import Length
-from toolkit.files.table import Table
 from toolkit.model import Cost, Problem
 from toolkit.notes import note
-from toolkit.problems.given import OWN, Options, Weight
 from toolkit.questions.asking import problem_of
 from toolkit.questions.finding import Finding
 from toolkit.questions.words import Heading, Tabled, Words
+from toolkit.reading.option_types import Weight
+from toolkit.reading.options import OWN, Options
+from toolkit.results.columns import Length
+from toolkit.results.table import Table
 from toolkit.wording import counted
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems

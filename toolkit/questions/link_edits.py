@@ -12,8 +12,6 @@ from toolkit.analysis.paths import shortest_paths
 from toolkit.analysis.scenarios import Baseline, Scenario
 from toolkit.analysis.traffic import Assignment, Demand
 from toolkit.errors import takes_no_links
-from toolkit.files.columns import LENGTH, PATH_COUNT, Share
-from toolkit.files.table import Table
 from toolkit.model import Array, Cost, Problem
 from toolkit.model.abilities import Mapped
 from toolkit.model.networks import LinkGraph, own_titles
@@ -21,6 +19,8 @@ from toolkit.questions.finding import Finding
 from toolkit.questions.traffic import link_cells, link_ends, narrowed, with_fixed_costs
 from toolkit.questions.trips import Trips, rounded
 from toolkit.questions.words import Figures, Heading, Words, introduction
+from toolkit.results.columns import LENGTH, PATH_COUNT, Share
+from toolkit.results.table import Table
 from toolkit.wording import counted
 
 TOTALS = ("total_cost", "stranded", Share("max_utilisation"))

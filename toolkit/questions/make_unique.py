@@ -8,14 +8,14 @@ from toolkit.analysis import uniqueness
 from toolkit.analysis.editors import editor_of
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
 from toolkit.errors import InputError
-from toolkit.files.output import require_writable, whole_file
-from toolkit.files.source import FileName
-from toolkit.files.table import Table
+from toolkit.files import FileName, require_writable, whole_file
 from toolkit.model.editing import Edit, Editor
-from toolkit.problems.given import DETOURS, OWN, Options, Weight
 from toolkit.questions.asking import network_of, problem_of
 from toolkit.questions.finding import Finding
 from toolkit.questions.words import Ending, Tabled, Words, introduction
+from toolkit.reading.option_types import Weight
+from toolkit.reading.options import DETOURS, OWN, Options
+from toolkit.results.table import Table
 from toolkit.wording import counted, readable
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems

@@ -10,14 +10,15 @@ import numpy as np
 from toolkit.analysis.counting import CountedDag
 from toolkit.analysis.paths import ShortestPaths, graph_of_play, shortest_paths
 from toolkit.errors import TooLargeError
-from toolkit.files.columns import Count, Length
-from toolkit.files.table import Table
 from toolkit.model import Array, Cost, Facts, Problem, ProblemGraph
 from toolkit.model.variants import WithoutMechanic
-from toolkit.problems.given import OWN, Options, Weight
 from toolkit.questions.asking import problem_of
 from toolkit.questions.finding import Survey
 from toolkit.questions.words import Bold, Heading, Tabled, Words
+from toolkit.reading.option_types import Weight
+from toolkit.reading.options import OWN, Options
+from toolkit.results.columns import Count, Length
+from toolkit.results.table import Table
 from toolkit.search.budgets import uses_of
 from toolkit.search.costs import as_length
 from toolkit.wording import counted, listed
@@ -88,7 +89,7 @@ class Mechanics(Survey):
 
     def record(self) -> Facts:
         found = {"solvable": self.is_solvable, "mechanics": [*self.table().records()]}
-        return self.problem.identity() | found
+        return Heading.of(self.problem).facts | found
 
     def words(self) -> Words:
         yield Heading.of(self.problem)

@@ -8,14 +8,14 @@ import numpy as np
 
 from toolkit.analysis.pairs import between, routes
 from toolkit.analysis.tracing import Route
-from toolkit.files.columns import LENGTH, PATH_COUNT
-from toolkit.files.table import Table
 from toolkit.model.abilities import Noded
-from toolkit.problems.given import Options
 from toolkit.questions.asking import without_ends
 from toolkit.questions.finding import Finding
 from toolkit.questions.trips import Trips
 from toolkit.questions.words import MOST_ROWS, Bold, Heading, Tabled, Words, with_route
+from toolkit.reading.options import Options
+from toolkit.results.columns import LENGTH, PATH_COUNT
+from toolkit.results.table import Table
 from toolkit.wording import counted
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems

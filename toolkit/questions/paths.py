@@ -9,11 +9,8 @@ from typing import TYPE_CHECKING, Any, Self
 from toolkit.analysis.near import near_paths
 from toolkit.analysis.paths import DistinctPaths, Paths, distinct_but_near, distinct_of
 from toolkit.errors import InputError, TooLargeError
-from toolkit.files.columns import DISTINCT_COUNT, LENGTH, PATH_COUNT
-from toolkit.files.table import Rows, Table
 from toolkit.model import Cost, Facts, Path, Problem
 from toolkit.model.abilities import PathFigures, StepFigures
-from toolkit.problems.given import OWN, Options, Weight
 from toolkit.questions.asking import problem_of
 from toolkit.questions.finding import Finding
 from toolkit.questions.words import (
@@ -25,6 +22,10 @@ from toolkit.questions.words import (
     said_beside_a_bare_table,
     tabled_routes,
 )
+from toolkit.reading.option_types import Weight
+from toolkit.reading.options import OWN, Options
+from toolkit.results.columns import DISTINCT_COUNT, LENGTH, PATH_COUNT
+from toolkit.results.table import Rows, Table
 from toolkit.wording import counted, readable
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
@@ -166,7 +167,7 @@ class ListedPaths(Finding):
 
     def json_value(self) -> Facts:
         paths = self.listing.paths
-        value = paths.problem.identity()
+        value = Heading.of(paths.problem).facts
         value |= {LENGTH: paths.length, PATH_COUNT: self.listing.path_count, "reason": paths.reason}
         if self.listing.is_distinct:
             value[DISTINCT_COUNT] = paths.count

@@ -9,15 +9,10 @@ from toolkit.analysis import near
 from toolkit.analysis import paths as shortest
 from toolkit.analysis.paths import Paths, ShortestPaths, distinct_but_near
 from toolkit.analysis.uncounted import first_path, known_paths
-from toolkit.batch.jobs import Expected, Job
 from toolkit.batch.running import Batch
 from toolkit.errors import TooLargeError
-from toolkit.files.columns import DISTINCT_COUNT, LENGTH, PATH_COUNT
-from toolkit.files.table import Table
 from toolkit.model import Cost, Facts, Path, Problem
 from toolkit.model.abilities import StepFigures
-from toolkit.model.results import Result
-from toolkit.problems.given import OWN, Options, Weight
 from toolkit.questions.asking import problem_of
 from toolkit.questions.expectations import judged, missed_distinct_count, shortest_count
 from toolkit.questions.finding import Survey
@@ -33,6 +28,12 @@ from toolkit.questions.words import (
     Words,
     summary_of,
 )
+from toolkit.reading.batches.jobs import Expected, Job
+from toolkit.reading.option_types import Weight
+from toolkit.reading.options import OWN, Options
+from toolkit.results.batch_row import Result
+from toolkit.results.columns import DISTINCT_COUNT, LENGTH, PATH_COUNT
+from toolkit.results.table import Table
 from toolkit.search.costs import amount
 from toolkit.wording import counted
 
@@ -85,7 +86,7 @@ class Solved(Survey):
 
     def record(self) -> Facts:
         paths = self.paths
-        record = paths.problem.identity() | {
+        record = Heading.of(paths.problem).facts | {
             "solvable": bool(paths),
             LENGTH: paths.length,
             PATH_COUNT: shortest_count(paths) if paths.is_counted else None,

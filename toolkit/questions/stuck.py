@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from toolkit.analysis.paths import ShortestPaths, graph_of_play, ready, shortest_paths
-from toolkit.files.table import Table
 from toolkit.model import Facts, Path, Problem, Unit
-from toolkit.problems.given import Options
 from toolkit.questions.asking import each_problem
 from toolkit.questions.finding import Survey
 from toolkit.questions.words import Bold, Ending, Heading, Tabled, Words
+from toolkit.reading.options import Options
+from toolkit.results.table import Table
 from toolkit.wording import counted
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
@@ -60,7 +60,7 @@ class Traps(Survey):
         return not self.stuck_states
 
     def record(self) -> Facts:
-        return self.problem.identity() | {
+        return Heading.of(self.problem).facts | {
             "can_get_stuck": self.stuck_states > 0,
             "stuck_states": self.stuck_states,
             "moves": None if self.way is None else str(self.way),

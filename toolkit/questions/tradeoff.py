@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any, Self
 
 from toolkit.analysis.budgets import budgeted, each_budget, first_budgets
 from toolkit.errors import TooLargeError
-from toolkit.files.columns import LENGTH, PATH_COUNT, Length
-from toolkit.files.table import Table
 from toolkit.model import Cost, Problem
 from toolkit.model.abilities import Budgeted
-from toolkit.problems.given import Options
 from toolkit.questions.asking import problem_of
 from toolkit.questions.finding import Finding
 from toolkit.questions.words import Heading, Words, tabled_routes
+from toolkit.reading.options import Options
+from toolkit.results.columns import LENGTH, PATH_COUNT, Length
+from toolkit.results.table import Table
 from toolkit.search.costs import budget_of
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems

@@ -10,16 +10,16 @@ import numpy as np
 from toolkit.analysis.scenarios import utilisation
 from toolkit.analysis.traffic import Assignment, Demand, route_all
 from toolkit.errors import InputError, too_many_pairs
-from toolkit.files.columns import Share
-from toolkit.files.table import Table
 from toolkit.model import Array, Facts, Problem
 from toolkit.model.abilities import Budgeted, Mapped
 from toolkit.model.networks import RESULTS, LinkGraph, own_titles
-from toolkit.problems.given import Options
 from toolkit.questions.asking import without_ends
 from toolkit.questions.finding import Finding
 from toolkit.questions.trips import Trips, require_pairs, rounded
 from toolkit.questions.words import Figures, Heading, Tabled, Words
+from toolkit.reading.options import Options
+from toolkit.results.columns import Share
+from toolkit.results.table import Table
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
     import pandas as pd
@@ -79,7 +79,7 @@ class Loads(Finding):
         return self._table_of(range(len(self.loads)))
 
     def json_value(self) -> Facts:
-        return self.problem.identity() | self.assumed | self.totals | {"links": self.table()}
+        return Heading.of(self.problem, self.assumed).facts | self.totals | {"links": self.table()}
 
     def words(self) -> Words:
         used = self.utilisations

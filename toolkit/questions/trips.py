@@ -21,11 +21,16 @@ class Trips:
     """A table of pairs, with its ends found in a problem. `errors` has those of some rows."""
 
     def __init__(self, problem: Problem, given: Any) -> None:
-        from toolkit.tables.pairs.any_form import read_pair_table  # needs pandas
+        from toolkit.reading.demand.reader import read_pair_table  # needs pandas
 
         self.problem = problem
         self._faults = 0
-        table = read_pair_table(given, self._is_known, problem.encoding, problem.decimal)
+        table = read_pair_table(
+            given,
+            self._is_known,
+            problem.origin.given.get("encoding"),
+            problem.origin.given.get("decimal"),
+        )
         self.table = table
         self.errors: dict[int, str] = {}
         self.assumed: Facts = {}

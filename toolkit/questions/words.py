@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from toolkit.analysis.paths import DistinctPaths, Paths
-from toolkit.files.table import Rows, Table
 from toolkit.model import Facts, Path, Problem
+from toolkit.results.table import Rows, Table
 from toolkit.wording import counted, readable
 
 MOST_ROWS = 40
@@ -21,12 +21,19 @@ class Advice(str):
 
 
 class Heading(NamedTuple):
+    """What every result begins with: the problem's name, and what was assumed."""
+
     name: str
     assumptions: Facts
 
     @classmethod
     def of(cls, problem: Problem, more: Facts | None = None) -> "Heading":
         return cls(problem.name, problem.assumptions() | (more or {}))
+
+    @property
+    def facts(self) -> Facts:
+        """The same as the first keys of a result's JSON."""
+        return {"problem": self.name, **self.assumptions}
 
 
 class Figures(NamedTuple):
@@ -95,7 +102,7 @@ def tabled_routes(problem: Problem, table: Table, most: int | None) -> Tabled:
 
 def said_beside_a_bare_table(paths: Paths) -> Iterator[str | Heading]:
     """Yield what the heading would have said of the file, and why there is no path."""
-    if paths.problem.read_as:
-        yield Heading(paths.problem.name, dict(paths.problem.read_as))
+    if paths.problem.origin.choices.facts:
+        yield Heading(paths.problem.name, dict(paths.problem.origin.choices.facts))
     if not paths:
         yield f"No solution. {paths.reason}"

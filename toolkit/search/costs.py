@@ -5,7 +5,7 @@ But a float such as 0.3333333333333333 was *computed*, and stands for a number t
 near. If any cost is such, two sums tie where rounding can explain their difference.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -23,6 +23,7 @@ from toolkit.search.rounding import EPSILON, FEWEST_DIGITS, is_computed, rounded
 
 Cost = int | Decimal | Fraction | float
 Exact = int | Fraction
+Length = TypeVar("Length", bound=Cost)
 Sum = TypeVar("Sum", float, NDArray[Any])  # of costs, in a graph's unit
 
 MAX_DIGITS = 300  # on either side of the decimal mark
@@ -327,3 +328,19 @@ def is_same_length(found: Cost | None, expected: Decimal, unit: Unit = WHOLE) ->
         if abs(float(found) - float(expected)) <= error:
             return True
     return unit.are_tied(found, float(expected) if isinstance(found, float) else expected)
+
+
+def least_of_ties(
+    values: Iterable[Length], are_tied: Callable[[Length, Length], bool]
+) -> dict[Length, Length]:
+    """Group the values that tie, and return for each the least of its group.
+
+    `are_tied` is asked of a group's least value and a greater one, so that no group can drift.
+    """
+    least_by_value: dict[Length, Length] = {}
+    least = None
+    for value in sorted(set(values)):
+        if least is None or not are_tied(least, value):
+            least = value
+        least_by_value[value] = least
+    return least_by_value

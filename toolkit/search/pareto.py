@@ -20,9 +20,9 @@ from toolkit.search.arrays import directed_graph
 from toolkit.search.budgets import Budget, BudgetSearch
 from toolkit.search.costs import Exact, Unit, as_python_numbers
 from toolkit.search.graph import ProblemGraph
+from toolkit.search.layers import Labels, product, require_few_states
 from toolkit.search.nearby import up_to_goals
 from toolkit.search.pricing import PriceLimit, price_limits
-from toolkit.search.product import Labels, product, require_few_states
 
 ANY_GOAL = -1
 

@@ -21,21 +21,21 @@ from toolkit.cli.org.shared import (
     org,
 )
 from toolkit.errors import InputError
-from toolkit.files.output import require_distinct
-from toolkit.files.source import Source
-from toolkit.files.table import Table
+from toolkit.files import require_distinct
 from toolkit.model import Facts
-from toolkit.org.chart import Chart
-from toolkit.org.measures.figures import figures
-from toolkit.org.measures.sums import read_sums
-from toolkit.org.questions import diff_by_group
-from toolkit.org.reading.roster import Roster
-from toolkit.org.what_if.changes import apply_changes
-from toolkit.org.what_if.differences import CHANGES, differences, read_both
-from toolkit.org.what_if.lists import Change, read_changes
-from toolkit.org.what_if.outcomes import Before
-from toolkit.org.writing.new_chart import write_chart as write_new_chart
+from toolkit.questions.org.api import diff_by_group
+from toolkit.questions.org.changes import apply_changes
+from toolkit.questions.org.differences import CHANGES, differences, read_both
+from toolkit.questions.org.figures import figures
+from toolkit.questions.org.outcomes import Before
+from toolkit.reading.org.chart import Chart
+from toolkit.reading.org.roster import Roster
+from toolkit.reading.org.side_tables import Change, read_changes
+from toolkit.reading.org.sums import read_sums
+from toolkit.reading.source import Source
+from toolkit.results.table import Table
 from toolkit.wording import counted
+from toolkit.writing.org.new_chart import write_chart as write_new_chart
 
 
 class MoveTakesTwo(StrictCommand):
@@ -100,7 +100,10 @@ def what_if(
         plans = {name: planned + read(name) for name in scenario}
         if by:
             return _report_groups(
-                before.chart.name, before.chart.read_as, before.scenarios_by_group(plans, by), out
+                before.chart.name,
+                before.chart.choices.facts,
+                before.scenarios_by_group(plans, by),
+                out,
             )
         return _compare(before, plans, out)
     outcome = apply_changes(before.roster, planned)
@@ -112,12 +115,12 @@ def what_if(
         write_new_chart(outcome, write_chart)
         screen.note(f"Wrote the new chart to {write_chart}")
     if by:
-        return _report_groups(before.chart.name, before.chart.read_as, rows, out)
+        return _report_groups(before.chart.name, before.chart.choices.facts, rows, out)
     table = Table.of_frame(rows)
 
     def show() -> None:
-        screen.heading(before.chart.name, before.chart.read_as)
-        before_and_after(old, new, without=before.chart.read_as)
+        screen.heading(before.chart.name, before.chart.choices.facts)
+        before_and_after(old, new, without=before.chart.choices.facts)
         screen.say(f"{counted(table.size, 'person', 'people')} affected", bold=True)
         screen.table(_side_by_side(table))
 
@@ -127,11 +130,11 @@ def what_if(
     return ANSWERED
 
 
-def _report_groups(name: str, read_as: Facts, groups: pd.DataFrame, out: Output) -> int:
+def _report_groups(name: str, assumptions: Facts, groups: pd.DataFrame, out: Output) -> int:
     table = Table.of_frame(groups)
 
     def show() -> None:
-        screen.heading(name, read_as)
+        screen.heading(name, assumptions)
         screen.table(table)
 
     out.emit_table(table, show)
@@ -144,7 +147,7 @@ def _compare(before: Before, plans: dict[str, list[Change]], out: Output) -> int
     def show() -> None:
         names, *rows = zip(table.columns, *table.rows, strict=True)
         lines = [(name.replace("_", " "), *map(screen.shown, values)) for name, *values in rows]
-        screen.heading(before.chart.name, before.chart.read_as)
+        screen.heading(before.chart.name, before.chart.choices.facts)
         screen.table(Table(("", *names[1:]), lines, len(lines)))
 
     out.emit_table(table, show)
@@ -165,7 +168,7 @@ def _side_by_side(affected: Table) -> Table:
     return Table((*affected.columns[:first], *names), rows, affected.size)
 
 
-def _read_as_both(old: Facts, new: Facts) -> Facts:
+def _assumptions_of_both(old: Facts, new: Facts) -> Facts:
     """Return how two charts were read, with both choices where they differ."""
     return {
         key: " to ".join(dict.fromkeys(each[key] for each in (old, new) if key in each))
@@ -186,9 +189,9 @@ def diff(
     """Who joined, left and moved, and which cells changed, with the figures before and after."""
     rosters = read_both(old, new, reading.given)
     name = " to ".join(roster.people.name for roster in rosters)
-    read_as = _read_as_both(*(roster.people.read_as for roster in rosters))
+    assumptions = _assumptions_of_both(*(roster.people.choices.facts for roster in rosters))
     if by:
-        return _report_groups(name, read_as, diff_by_group(rosters, sum_of, by, columns), out)
+        return _report_groups(name, assumptions, diff_by_group(rosters, sum_of, by, columns), out)
     charts = Chart.of(rosters[0]), Chart.of(rosters[1])
     before, after = (
         figures(chart, read_sums(roster, sum_of))
@@ -199,8 +202,8 @@ def diff(
     counts = Counter(changes["change"])
 
     def show() -> None:
-        screen.heading(name, read_as)
-        before_and_after(before, after, without=read_as)
+        screen.heading(name, assumptions)
+        before_and_after(before, after, without=assumptions)
         people = ", ".join(f"{counts[change]:,} {change}" for change in CHANGES[:-1])
         screen.say(f"{people}; {counted(sum(cells.values()), 'other cell')} changed", bold=True)
         screen.table(table)

@@ -9,15 +9,15 @@ from toolkit.cli import screen
 from toolkit.cli.declaring import ANSWERED, NO, command
 from toolkit.cli.options import Output, option
 from toolkit.cli.org.shared import By, ChartReading, Columns, File, Sums, brief, note_tops, org
-from toolkit.files.output import require_distinct
-from toolkit.files.table import Table
-from toolkit.files.writers import write_table
-from toolkit.org.chart import Chart
-from toolkit.org.measures.figures import figures
-from toolkit.org.questions import Stats
-from toolkit.org.reading.mending import defects_table, fixes_table
-from toolkit.org.reading.roster import REPEATED, Roster
+from toolkit.files import require_distinct
+from toolkit.questions.org.api import Stats
+from toolkit.questions.org.figures import figures
+from toolkit.reading.org.chart import Chart
+from toolkit.reading.org.mending import defects_table, fixes_table
+from toolkit.reading.org.roster import REPEATED, Roster
+from toolkit.results.table import Table
 from toolkit.wording import counted
+from toolkit.writing.tables import write_table
 
 
 @command(org)
@@ -54,9 +54,9 @@ def stats(
     def show() -> None:
         rows = frame() if shows_rows else None
         team = {} if root is None else {"team of": chart.top_ids[0]}
-        screen.heading(chart.name, chart.read_as | team)
+        screen.heading(chart.name, chart.choices.facts | team)
         if rows is None:
-            screen.pairs(brief(summary, without=chart.read_as))
+            screen.pairs(brief(summary, without=chart.choices.facts))
             screen.bars("People by layer", summary["by_layer"], first=1)
             screen.bars("Managers by number of direct reports", summary["by_span"], first=1)
         elif has_spans:
@@ -68,7 +68,7 @@ def stats(
     if out.csv == "-":
         note_tops(chart)
     if out.csv == "-" or (out.json and shows_rows):
-        screen.note_heading(chart.name, chart.read_as)
+        screen.note_heading(chart.name, chart.choices.facts)
     out.emit(lambda: table() if shows_rows else summary, table, show)
     return ANSWERED
 
@@ -104,13 +104,13 @@ def check(
         screen.note(f"Wrote the fixes to {write_fixes}")
 
     def show() -> None:
-        screen.heading(roster.people.name, roster.people.read_as)
+        screen.heading(roster.people.name, roster.people.choices.facts)
         rows = int((roster.posts >= 0).sum())
         size = f"{counted(len(roster.ids.names), 'post')} in {counted(rows, 'row')}"
         screen.say(f"{counted(defects, 'defect') if defects else 'No defects'} among {size}.")
         screen.table(table, most=None, only=("defect", "labels", "lines", "detail", "fix"))
 
     if out.is_bare:
-        screen.note_heading(roster.people.name, roster.people.read_as)
+        screen.note_heading(roster.people.name, roster.people.choices.facts)
     out.emit_table(table, show)
     return NO if defects else ANSWERED

@@ -9,10 +9,10 @@ from toolkit.cli.declaring import ANSWERED, NO, command
 from toolkit.cli.options import Output, option
 from toolkit.cli.org.shared import ChartReading, File, Removals, note_tops, org
 from toolkit.errors import InputError
-from toolkit.files.source import Source
-from toolkit.files.table import Table
-from toolkit.org.company import Company
-from toolkit.org.what_if import lists
+from toolkit.questions.org.company import Company
+from toolkit.reading.org import side_tables
+from toolkit.reading.source import Source
+from toolkit.results.table import Table
 from toolkit.wording import counted
 
 
@@ -37,19 +37,21 @@ def separation(
     chart = company.chart
     removals = remove or []
     if remove_list is not None:
-        removals += lists.read_removals(Source.read(remove_list, reading.options.encoding), chart)
+        removals += side_tables.read_removals(
+            Source.read(remove_list, reading.options.encoding), chart
+        )
     company.remove_employees(removals)
     if people:
         asked = [(people[0], people[1])]
     else:
-        asked = lists.read_pairs(Source.read(pairs or "", reading.options.encoding), chart)
+        asked = side_tables.read_pairs(Source.read(pairs or "", reading.options.encoding), chart)
     answers = company.separations(asked)
     table = Table.of_frame(answers)
     apart = int(answers["distance"].isna().sum())
     note_tops(chart)
 
     def show() -> None:
-        screen.heading(chart.name, chart.read_as)
+        screen.heading(chart.name, chart.choices.facts)
         screen.table(table)
         if apart:
             screen.say(f"{counted(apart, 'pair')} not connected: they are in separate trees.")

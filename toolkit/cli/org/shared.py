@@ -9,11 +9,11 @@ from toolkit.cli import screen
 from toolkit.cli.declaring import group
 from toolkit.cli.load_options import ListedReading
 from toolkit.cli.options import option
-from toolkit.files.table import Table
 from toolkit.model import Facts
-from toolkit.org.chart import Chart
-from toolkit.problems.kinds import all_options
-from toolkit.problems.options import Declared
+from toolkit.reading.option_types import OptionSpec
+from toolkit.reading.org import KIND
+from toolkit.reading.org.chart import Chart
+from toolkit.results.table import Table
 from toolkit.wording import listed
 
 org = group("org", "An org chart's figures and sums, defects, differences and what-ifs.")
@@ -38,8 +38,8 @@ Columns = Annotated[
 
 class ChartReading(ListedReading):
     @classmethod
-    def declared(cls) -> dict[str, Declared]:
-        wanted = {*all_options(["org"]), "encoding"} - {"start", "goals"}
+    def declared(cls) -> dict[str, OptionSpec]:
+        wanted = {*KIND.options, "encoding"} - {"start", "goals"}
         return {name: each for name, each in super().declared().items() if name in wanted}
 
 

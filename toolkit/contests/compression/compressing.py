@@ -12,12 +12,11 @@ from toolkit.contests.compression.stills import Still
 from toolkit.contests.compression.stored import Stored
 from toolkit.contests.extras import require_images
 from toolkit.errors import InputError, TooLargeError, ToolkitError
-from toolkit.files.containers import MAX_BYTES
-from toolkit.files.images import ENDINGS, pictures_in
-from toolkit.files.output import require_writable, whole_file
-from toolkit.files.source import FileName, protect, protecting_inputs
+from toolkit.files import FileName, protect, protecting_inputs, require_writable, whole_file
 from toolkit.model import Array
 from toolkit.notes import note
+from toolkit.reading.containers import MAX_BYTES
+from toolkit.reading.images import ENDINGS, pictures_in
 from toolkit.wording import listed
 
 MOST_CANDIDATES = 500

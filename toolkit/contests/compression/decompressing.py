@@ -9,10 +9,18 @@ from toolkit.contests.compression.coder import DamageError
 from toolkit.contests.compression.stills import Still, digest_of
 from toolkit.contests.compression.stored import Reference, Stored
 from toolkit.errors import ToolkitError
-from toolkit.files.images import pictures_in
-from toolkit.files.output import ending, make_folder, require_absent, require_writable, whole_file
-from toolkit.files.source import FileName, Source, protecting_inputs
+from toolkit.files import (
+    FileName,
+    ending,
+    make_folder,
+    protecting_inputs,
+    require_absent,
+    require_writable,
+    whole_file,
+)
 from toolkit.model import Array
+from toolkit.reading.images import pictures_in
+from toolkit.reading.source import Source
 
 
 def decompress(

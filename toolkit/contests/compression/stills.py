@@ -11,9 +11,10 @@ import numpy as np
 from PIL import Image, PngImagePlugin
 
 from toolkit.errors import TooLargeError
-from toolkit.files.images import open_picture
-from toolkit.files.source import FileName, Source
+from toolkit.files import FileName
 from toolkit.model import Array
+from toolkit.reading.images import open_picture
+from toolkit.reading.source import Source
 
 MOST_PIXELS, LONGEST_SIDE = 25_000_000, 16_383
 ORIENTATION = 0x0112  # its tag in EXIF

@@ -12,11 +12,11 @@ import numpy as np
 from toolkit import progress
 from toolkit.contests.extras import require_images
 from toolkit.errors import InputError, TooLargeError
-from toolkit.files.columns import Share
-from toolkit.files.images import pictures_in
-from toolkit.files.source import FileName
-from toolkit.files.table import Table
+from toolkit.files import FileName
 from toolkit.model import Array, Facts
+from toolkit.reading.images import pictures_in
+from toolkit.results.columns import Share
+from toolkit.results.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,10 +7,11 @@ import numpy as np
 from toolkit.contests.prints.matching import FEWEST, Match, Print, match
 from toolkit.contests.prints.ridges import PERIOD, ridge_period, scaled
 from toolkit.errors import TooLargeError
-from toolkit.files.images import open_picture
-from toolkit.files.source import FileName, Source
+from toolkit.files import FileName
 from toolkit.model import Array
 from toolkit.notes import note
+from toolkit.reading.images import open_picture
+from toolkit.reading.source import Source
 
 MOST_PIXELS, MOST_SCALED_PIXELS = 50_000_000, 4_000_000
 SMALLEST_SIDE = 48

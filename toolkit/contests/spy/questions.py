@@ -12,11 +12,10 @@ from toolkit.contests.spy.position import Position
 from toolkit.contests.spy.referee import COLUMNS, game_table, replayed
 from toolkit.contests.spy.rules import Rules
 from toolkit.errors import InputError
-from toolkit.files.output import make_folder, require_absent
-from toolkit.files.source import FileName
-from toolkit.files.table import Table
-from toolkit.files.writers import write_table
+from toolkit.files import FileName, make_folder, require_absent
 from toolkit.model import Facts
+from toolkit.results.table import Table
+from toolkit.writing.tables import write_table
 
 MOST_GAMES = 10_000
 Game = FileName | pd.DataFrame

@@ -7,12 +7,13 @@ import pandas as pd
 
 from toolkit.contests.spy.position import FREE, PASS, Position
 from toolkit.contests.spy.rules import COMMAND, PLAYERS, ROLES, Rules
-from toolkit.files.source import FileName, Source
-from toolkit.files.table import Table
+from toolkit.files import FileName
 from toolkit.model import Array
-from toolkit.tables.keys import keys_of
-from toolkit.tables.layout.first_row import TableForm
-from toolkit.tables.reader import read_sheet
+from toolkit.reading.source import Source
+from toolkit.reading.tables.keys import keys_of
+from toolkit.reading.tables.layout.first_row import TableForm
+from toolkit.reading.tables.reader import read_sheet
+from toolkit.results.table import Table
 
 COLUMNS = ("player", "role", "cells")
 CELL = re.compile(r"r ?([0-9]{1,4}) ?c ?([0-9]{1,4})")  # such as `r1c2` or `r 1 c 2`

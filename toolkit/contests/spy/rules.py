@@ -7,9 +7,10 @@ import igraph
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from toolkit.files.source import FileName, Source
-from toolkit.files.spec import Spec
+from toolkit.files import FileName
 from toolkit.model import Array
+from toolkit.reading.source import Source
+from toolkit.reading.toml_file import Spec
 
 PLAYERS = ("red", "blue")
 COMMAND, COMMUNICATION, BUNKER, CIVILIAN = ROLES = (

@@ -11,8 +11,9 @@ from toolkit.contests.tour.ordering import Ring, round_trip
 from toolkit.contests.tour.tour_file import read_trip
 from toolkit.contests.tour.trip import Route, Trip
 from toolkit.errors import InputError
-from toolkit.files.source import FileName, Source
+from toolkit.files import FileName
 from toolkit.model import Array
+from toolkit.reading.source import Source
 
 PATIENCE = 400  # rounds without a gain
 PATIENCE_AT_BOUND = 25  # the same, once only the distance can still fall

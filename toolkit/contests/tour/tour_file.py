@@ -9,14 +9,14 @@ import numpy as np
 from toolkit.contests.tour.surfaces import Earth, Plane
 from toolkit.contests.tour.trip import Trip
 from toolkit.errors import InputError, TooLargeError
-from toolkit.files.source import Source
-from toolkit.files.spec import Spec
-from toolkit.model.coordinates import AXES, LONGITUDE, read_coordinates
 from toolkit.notes import note
-from toolkit.tables.schema import Column, read_table
-from toolkit.tables.sheet import Sheet
-from toolkit.tables.totals import TOTAL
-from toolkit.tables.values.truths import TRUTHS, read_truths
+from toolkit.reading.source import Source
+from toolkit.reading.tables.coordinates import AXES, LONGITUDE, read_coordinates
+from toolkit.reading.tables.schema import Column, read_table
+from toolkit.reading.tables.sheet import Sheet
+from toolkit.reading.tables.totals import TOTAL
+from toolkit.reading.tables.values.truths import TRUTHS, read_truths
+from toolkit.reading.toml_file import Spec
 
 Point = tuple[float, float]
 

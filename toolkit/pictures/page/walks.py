@@ -10,7 +10,7 @@ from toolkit.analysis.paths import Paths
 from toolkit.model import Facts, Problem
 from toolkit.pictures.page.stages import Stage
 from toolkit.pictures.subject import Subject
-from toolkit.search.costs import Unit
+from toolkit.search.costs import Unit, least_of_ties
 from toolkit.wording import digits, readable
 
 MOST_STATES, MOST_MOVES = 70_000, 220_000
@@ -130,10 +130,6 @@ def _sample(paths: Paths, stage: Stage, size: int) -> list[Stop]:
 
 def _ranks(costs: set[float], unit: Unit) -> dict[float, int]:
     """Return the rank of each cost. Those that tie share one."""
-    firsts: list[float] = []
-    ranks = {}
-    for cost in sorted(costs):
-        if not firsts or cost > unit.tie(firsts[-1]):
-            firsts.append(cost)
-        ranks[cost] = len(firsts) - 1
-    return ranks
+    least = least_of_ties(costs, lambda low, high: high <= unit.tie(low))
+    rank_of_least = {cost: rank for rank, cost in enumerate(sorted({*least.values()}))}
+    return {cost: rank_of_least[least[cost]] for cost in costs}

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from toolkit.files.cells import xml_text
 from toolkit.pictures.rendering.scene import Cells, Point
+from toolkit.results.cells import xml_text
 
 
 def render(template: str, **values: Any) -> str:

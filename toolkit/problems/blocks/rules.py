@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from toolkit.model import MAX_STATES, Facts
-from toolkit.model.looks import Board, Square
+from toolkit.model.looks import Board, Square, write_board
 from toolkit.model.packed import Packed
 from toolkit.problems.blocks.bitboards import PackedBlocks
 from toolkit.problems.blocks.layout import Anchors, Layout
-from toolkit.problems.boards import write_board
 
 WORDS_OF_A_STATE = 7  # a box that needs more takes longer for each board, so it may have fewer
 
@@ -69,7 +68,10 @@ class Blocks(Packed[Anchors]):
 
     def assumptions(self) -> Facts:
         named = [piece.name for piece in self.layout.pieces if piece.is_named]
-        return {"metric": self.layout.metric, "goal_pieces": " ".join(named)}
+        return {
+            "metric": self.layout.metric,
+            "goal_pieces": " ".join(named),
+        } | super().assumptions()
 
     def state_name(self, state: Anchors) -> str:
         cells = [square.text or "." for row in self.look(state).rows for square in row]

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import cached_property
@@ -11,8 +11,7 @@ from itertools import islice
 from toolkit.errors import TooLargeError
 from toolkit.model import Exact, Problem, ProblemGraph
 from toolkit.model.abilities import Completable
-from toolkit.model.looks import Board, Square
-from toolkit.problems.boards import Written, write_board
+from toolkit.model.looks import Board, Square, write_board
 from toolkit.problems.crossword.choices import Choices, Fill, Options
 from toolkit.problems.crossword.slots import Slot
 from toolkit.search.exploration import explore_states
@@ -27,8 +26,10 @@ class Crossword(Problem[Fill], Completable):
     start: Fill = ()
     places_recur = False
 
-    def __init__(self, grid: Written, slots: list[Slot], words: list[str]) -> None:
-        self.grid, self.slots = grid, slots
+    def __init__(
+        self, cells: Sequence[str], columns: int, slots: list[Slot], words: list[str]
+    ) -> None:
+        self.cells, self.columns, self.slots = cells, columns, slots
         self.choices = Choices(slots, words)
         self.lexicons = self.choices.lexicons
 
@@ -108,7 +109,7 @@ class Crossword(Problem[Fill], Completable):
         return total // descents
 
     def state_name(self, state: Fill) -> str:
-        return write_board(self._letters(state), self.grid.columns)
+        return write_board(self._letters(state), self.columns)
 
     def place(self, state: Fill) -> Fill:
         return state[-1:]
@@ -122,7 +123,7 @@ class Crossword(Problem[Fill], Completable):
             Square(letter.upper().strip(EMPTY), corner=numbers.get(cell, ""))
             for cell, letter in enumerate(self._letters(state))
         ]
-        return Board.of(squares, self.grid.columns)
+        return Board.of(squares, self.columns)
 
     def tidy_answer(self, answer: str) -> str:
         """Entries may come in any order, and need not include those that the others spell. Put
@@ -131,7 +132,7 @@ class Crossword(Problem[Fill], Completable):
         entries = {entry.split(":")[0].upper(): entry for entry in written}
         if len(entries) != len(written):
             return answer
-        letters = list(self.grid.cells)
+        letters = list(self.cells)
         ordered = []
         for each in self.slots:
             word = entries.get(each.name, "").partition(":")[2].lower()
@@ -164,8 +165,8 @@ class Crossword(Problem[Fill], Completable):
         for number, words in self._options(()).items():
             if not words:
                 slot = self.slots[number]
-                row, column = divmod(slot.cells[0], self.grid.columns)
-                pattern = "".join(self.grid.cells[cell] for cell in slot.cells)
+                row, column = divmod(slot.cells[0], self.columns)
+                pattern = "".join(self.cells[cell] for cell in slot.cells)
                 return (
                     f"There is no fill: no word fits slot {slot.name}, '{pattern}', "
                     f"at row {row + 1}, column {column + 1}."
@@ -176,7 +177,7 @@ class Crossword(Problem[Fill], Completable):
         return f"{self.slots[slot].name}:{word}"
 
     def _letters(self, state: Fill) -> list[str]:
-        letters = list(self.grid.cells)
+        letters = list(self.cells)
         for slot, word in state:
             for cell, letter in zip(self.slots[slot].cells, word, strict=True):
                 letters[cell] = letter

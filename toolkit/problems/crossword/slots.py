@@ -1,12 +1,12 @@
 """A grid's slots, and the words that could go into them."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from toolkit.model import Array
-from toolkit.problems.boards import Written
 
 
 class Slot(NamedTuple):
@@ -14,13 +14,14 @@ class Slot(NamedTuple):
     cells: tuple[int, ...]
 
 
-def find_slots(grid: Written) -> list[Slot]:
-    cells = np.arange(len(grid.cells)).reshape(grid.shape)
+def find_slots(marks: Sequence[str], columns: int) -> list[Slot]:
+    """Return the runs of two or more open cells, across and down, of a grid in reading order."""
+    cells = np.arange(len(marks)).reshape(-1, columns)
     runs = [
         (line[run.start()], direction, tuple(line[run.start() : run.end()]))
         for direction, lines in (("A", cells), ("D", cells.T))
         for line in lines.tolist()
-        for run in re.finditer("[^#]{2,}", "".join(grid.cells[cell] for cell in line))
+        for run in re.finditer("[^#]{2,}", "".join(marks[cell] for cell in line))
     ]
     numbers = {first: number for number, first in enumerate(sorted({run[0] for run in runs}), 1)}
     return [Slot(f"{numbers[first]}{direction}", run) for first, direction, run in sorted(runs)]

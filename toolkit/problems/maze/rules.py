@@ -9,7 +9,6 @@ from typing import Self
 import numpy as np
 
 from toolkit.errors import InputError, too_many_states
-from toolkit.files.columns import Implied
 from toolkit.model import Array, Facts, Move, Path, ProblemGraph
 from toolkit.model.abilities import Budgeted, Editable, Mapped, PathFigures
 from toolkit.model.editing import Editor
@@ -21,6 +20,7 @@ from toolkit.problems.maze.fast.plain_search import PlainSearch
 from toolkit.problems.maze.grid import Grid, moved
 from toolkit.problems.maze.position import PERMEABLE, Position
 from toolkit.problems.maze.tile_looks import characters_of
+from toolkit.results.columns import Implied
 from toolkit.search.budgets import Budget, BudgetSearch
 from toolkit.search.costs import Exact
 
@@ -154,7 +154,7 @@ class Maze(Mapped[Position], Budgeted[Position], PathFigures, Editable):
         budget = {
             "permeability" if self.budget else self._if_permeable("permeability"): self.budget
         }
-        return budget | ({"diagonal": True} if self.grid.diagonal else {}) | dict(self.read_as)
+        return budget | ({"diagonal": True} if self.grid.diagonal else {}) | super().assumptions()
 
     def facts(self, graph: ProblemGraph) -> Facts:
         if not self.grid.start:

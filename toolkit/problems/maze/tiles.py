@@ -1,12 +1,11 @@
 """What a cell of a maze can be."""
 
-from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
 from toolkit.model import Exact
 from toolkit.model.looks import Terrain
-from toolkit.search.costs import as_length, exact
+from toolkit.search.costs import as_length
 from toolkit.wording import readable
 
 
@@ -27,11 +26,6 @@ class Role(StrEnum):
 
 
 ITEMS = {Role.KEY, Role.COIN}  # are picked up, and then held
-COMPASS = {"north": "N", "south": "S", "east": "E", "west": "W"}
-MEANINGS = (
-    "wall, floor, permeable, start, goal, key NAME, door NAME, coin, one-way N, ice, portal NAME, "
-    "cost N and decoration"
-)
 
 
 class Tile(NamedTuple):
@@ -64,31 +58,3 @@ class Tile(NamedTuple):
             Role.PORTAL,
         )
         return not has_rule and self.cost == 1
-
-
-def tile_of(meaning: object) -> Tile:
-    """Read a meaning from a legend, such as `door red`, or raise ValueError with a remedy."""
-    words = str(meaning).lower().replace("oneway", "one-way").replace("one way", "one-way").split()
-    role, name = "".join(words[:1]).replace("_", "-"), " ".join(words[1:])
-    if role in (Role.KEY, Role.DOOR, Role.PORTAL):
-        return Tile(Role(role), name)
-    if role == Role.ONE_WAY:
-        if (way := compass_point(name)) is None:
-            raise ValueError("Give it a way: N, S, E or W")
-        return Tile(Role.ONE_WAY, way)
-    if role == Role.COST:
-        try:
-            cost = exact(Decimal(name.replace(",", ".") if len(name.split(",")[-1]) != 3 else name))
-        except (ArithmeticError, TypeError):
-            cost = None
-        if cost is None:
-            raise ValueError("A cost cannot be negative" if "-" in name[:1] else "Give it a number")
-        return Tile(Role.COST, cost=cost)
-    if name or role not in list(Role):
-        raise ValueError(f"The meanings are {MEANINGS}")
-    return Tile(Role(role))
-
-
-def compass_point(written: object) -> str | None:
-    letter = COMPASS.get(str(written).lower(), str(written).upper())
-    return letter if letter in COMPASS.values() else None

@@ -1,80 +1,50 @@
-"""A chart as a problem."""
+"""An org chart as a problem: people are the nodes, and each is linked to their manager."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 import numpy as np
 
 from toolkit.model import Path
 from toolkit.model.abilities import StepFigures
-from toolkit.model.looks import Member, Totals, Tree
-from toolkit.org.chart import Chart
-from toolkit.org.measures.sums import read_sums
-from toolkit.org.reading.roster import Roster
-from toolkit.problems.graph.links import Links
-from toolkit.problems.graph.rules import Network
+from toolkit.model.looks import Hierarchy, Member
+from toolkit.problems.network.links import Links
+from toolkit.problems.network.rules import Network
+from toolkit.problems.org.tree import OrgTree
 
 
 class Organisation(Network, StepFigures):
-    """People are the nodes, and each is linked to their manager. It is also a `Hierarchy`."""
+    """`ids` and `labels` have an entry for each post of the tree. `hierarchy` finds people by name,
+    and gives pictures their columns."""
 
     kind = "org"
 
-    def __init__(self, roster: Roster, start: object, goals: Sequence[object]) -> None:
-        self.roster = roster
-        self.chart = Chart.of(roster)
-        people = roster.people
-        self.labels, self._label_columns = people.ids.names, tuple[str, ...]()
-        if people.label_columns:
-            labels = people.labels(people.label_columns)
-            self.labels = labels.mask(labels == "", people.ids.series).tolist()
-            self._label_columns = ("label",)
-        self.place_columns = ("state", *self._label_columns)
-        reports = np.flatnonzero(self.chart.parents >= 0)
-        links = Links(people.ids.names, reports, self.chart.parents[reports])
-        super().__init__(
-            links, None if start is None else people.find(start), [*map(people.find, goals)]
-        )
-        self.read_as = self.chart.assumptions()
+    def __init__(
+        self,
+        tree: OrgTree,
+        ids: Sequence[str],
+        labels: Sequence[str] | None,
+        hierarchy: Hierarchy,
+        start: int | None,
+        goals: Sequence[int],
+    ) -> None:
+        self.labels = labels
+        self.hierarchy = hierarchy
+        self.place_columns = ("state", *self.step_columns)
+        reports = np.flatnonzero(tree.parents >= 0)
+        super().__init__(Links(ids, reports, tree.parents[reports]), start, goals)
 
     def place_cells(self, state: str) -> tuple[str, ...]:
-        return (state, *(self.labels[self.node_of(state)] for _ in self._label_columns))
+        return (state,) if self.labels is None else (state, self.labels[self.node_of(state)])
 
     @property
     def step_columns(self) -> tuple[str, ...]:
-        return self._label_columns
+        return () if self.labels is None else ("label",)
 
     def step_cells(self, path: Path) -> Iterator[tuple[str, ...]]:
         return (self.place_cells(person)[1:] for person in path.moves)
 
-    @cached_property
-    def tree(self) -> Tree:
-        return self.chart.tree()
-
     def look(self, state: str) -> Member:
-        return Member(self.node_of(state), self)
+        return Member(self.node_of(state), self.hierarchy)
 
     def find_place(self, name: object, hint: bool = True) -> int:
-        return self.find(name)
-
-    def find(self, name: object) -> int:
-        return self.roster.people.find(name)
-
-    def column(self, name: str, option: str) -> list[str]:
-        sheet = self.roster.sheet
-        return self.roster.people.by_post(sheet.needed(sheet.column(name, option))).tolist()
-
-    def totals(
-        self, names: str | Sequence[str] | None, min_group: int, shown: str | None
-    ) -> list[Totals]:
-        roster = self.roster
-        sums = read_sums(roster, names)
-        options = dict.fromkeys(roster.people.label_columns, "label_column")
-        options |= {roster.sheet.column(shown, "colour_by"): "colour_by"} if shown else {}
-        for each in sums:
-            if each.column in options and min_group > 1:
-                raise roster.sheet.source.error(
-                    f"`{options[each.column]}=` shows each person's {each.name}, which `sum=` "
-                    "would keep from readers. Show another column, or give `min_group=1`."
-                )
-        return [each.for_pictures(self.chart, min_group) for each in sums]
+        return self.hierarchy.find(name)

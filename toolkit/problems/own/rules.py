@@ -10,12 +10,13 @@ from numbers import Integral, Number
 from typing import Any
 
 from toolkit.errors import InputError, TooLargeError, too_many_states
-from toolkit.files.columns import Phrase
 from toolkit.model import Cost, Move, Problem, ProblemGraph
 from toolkit.model.abilities import Reroutable
 from toolkit.model.looks import Look, Palette
+from toolkit.model.origin import Choices
 from toolkit.model.variants import Rerouted, state_called
 from toolkit.problems.own.plain_moves import MovesOf, PlainMoves
+from toolkit.results.columns import Phrase
 from toolkit.search.costs import Exact
 from toolkit.search.exploration import explore_states
 from toolkit.search.packed.both_ends import corridor_from_both_ends
@@ -63,9 +64,9 @@ class Rules(Problem[State], Reroutable):
         self.has_ends = self.own_goal is not None or self.goals is not None
         self.lacks_look = self.own_look is None
         if self.is_reversible:
-            self.read_as = {Phrase("reversible"): "moves taken as reversible"}
+            self.record(Choices({Phrase("reversible"): "moves taken as reversible"}))
         elif self.own_moves_back:
-            self.read_as = {Phrase("moves_back"): "moves_back taken as complete"}
+            self.record(Choices({Phrase("moves_back"): "moves_back taken as complete"}))
 
     def _as_state(self, given: Any, role: str) -> Any:
         with self._mistakes_placed():
@@ -230,7 +231,7 @@ class Rules(Problem[State], Reroutable):
 
     def _with_ties_noted(self, graph: ProblemGraph) -> ProblemGraph:
         """Only a search shows whether the rules' costs are computed."""
-        self.read_as = {**self.read_as, **graph.unit.facts()}
+        self.record(Choices(graph.unit.facts()))
         return graph
 
     def _mistake(self, given: object, state: State, fault: str) -> InputError:

@@ -17,13 +17,13 @@ from operator import lshift
 import numpy as np
 
 from toolkit.model import Array
-from toolkit.problems.permutations.notation import Permutation, inverse
 from toolkit.search.packed.rules import Edges, PackedRules
 
 Pieces = tuple[Hashable, ...]
 
 TABLE_BITS = 12  # so that the tables fit the processor's cache
 WORDS_AT_ONCE = 1 << 16
+Permutation = tuple[int, ...]  # for each place, the one that its piece comes from; from 0
 
 
 def packed_permutations(
@@ -177,3 +177,7 @@ class _InRows(_PackedPermutations):
         padded[:, : sources.shape[1]] = sources
         after: Array = fields.take(padded.ravel(), axis=1).view(np.uint64)
         return after.reshape(-1, states.shape[1])
+
+
+def inverse(permutation: Permutation) -> Permutation:
+    return tuple(sorted(range(len(permutation)), key=permutation.__getitem__))

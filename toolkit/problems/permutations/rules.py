@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
 from numbers import Real
@@ -13,11 +13,9 @@ import igraph
 from toolkit.errors import TooLargeError
 from toolkit.model import Exact, ProblemGraph
 from toolkit.model.abilities import Reroutable
-from toolkit.model.looks import Board, Square, colour_numbers
+from toolkit.model.looks import Board, Square, colour_numbers, write_board
 from toolkit.model.packed import Packed
-from toolkit.problems.boards import Written, write_board
-from toolkit.problems.permutations.notation import Permutation, written_pieces
-from toolkit.problems.permutations.packing import Pieces, packed_permutations
+from toolkit.problems.permutations.packing import Permutation, Pieces, packed_permutations
 from toolkit.search.packed.rules import PackedRules
 from toolkit.wording import listed
 
@@ -27,24 +25,23 @@ class Permutations(Packed[Pieces], Reroutable):
     can_always_return = True  # since a move that is repeated comes round again
 
     def __init__(
-        self, start: Pieces, goals: Sequence[Pieces], moves: Mapping[str, Permutation], width: int
+        self,
+        start: Pieces,
+        goals: Sequence[Pieces],
+        moves: Mapping[str, Permutation],
+        width: int,
+        read_pieces: Callable[[object, str], Pieces],
     ) -> None:
-        self.start, self.goals, self.permutations, self.width = start, goals, moves, width
+        """With no goal, the pieces go in order. `read_pieces` reads another arrangement of them as
+        the user gives it, and takes the words with which its errors begin."""
+        self.start, self.goals = start, goals or [in_order(start)]
+        self.permutations, self.width, self.read_pieces = moves, width, read_pieces
         self.separator = ", " if any(" " in name for name in moves) else " "
 
-    @classmethod
-    def of(cls, start: Written, goals: Sequence[Written], moves: Mapping[str, Permutation]) -> Self:
-        """Make a puzzle of what the user wrote. With no goal, the pieces go in order."""
-        lasts = [_with_pieces_of(start.cells, goal) for goal in goals]
-        return cls(start.cells, lasts or [in_order(start.cells)], moves, start.columns)
-
     def with_ends(self, start: object, goals: Sequence[object]) -> Self:
-        def pieces(given: object, option: str) -> Pieces:
-            return _with_pieces_of(self.start, written_pieces(given, f"{self.name}: `{option}=`"))
-
-        first = self.start if start is None else pieces(start, "start")
-        lasts = [*dict.fromkeys(pieces(goal, "goal") for goal in goals)]
-        return self.changed(start=first, goals=lasts or self.goals)
+        other = self.start if start is None else self.read_pieces(start, f"{self.name}: `start=`")
+        others = (self.read_pieces(goal, f"{self.name}: `goal=`") for goal in goals)
+        return self.changed(start=other, goals=[*dict.fromkeys(others)] or self.goals)
 
     # The rules
 
@@ -124,18 +121,3 @@ def in_order(pieces: Pieces) -> Pieces:
         return True, 0, text
 
     return tuple(sorted(pieces, key=order))
-
-
-def _with_pieces_of(start: Pieces, other: Written) -> Pieces:
-    """Return another arrangement of the start's pieces, or refuse it. Text may spell the pieces."""
-    by_text = {str(piece): piece for piece in start}
-    own = set(start)
-    pieces = tuple(each if each in own else by_text.get(str(each), each) for each in other.cells)
-    extra, missing = Counter(pieces) - Counter(start), Counter(start) - Counter(pieces)
-    if extra or missing:
-        faults = (("adds", extra), ("lacks", missing))
-        fault = " and ".join(
-            f"{verb} {listed([*each.elements()])}" for verb, each in faults if each
-        )
-        raise other.error(f"has other pieces than the start: it {fault}. Give both the same.")
-    return pieces

@@ -12,7 +12,7 @@ from toolkit.errors import TooLargeError
 from toolkit.model import Exact, Facts, Move, Problem, ProblemGraph
 from toolkit.model.looks import Board, Square
 from toolkit.problems.sokoban import graphs
-from toolkit.problems.sokoban.collection import expanded
+from toolkit.problems.sokoban.run_lengths import expanded
 from toolkit.problems.sokoban.warehouse import STEPS, Warehouse
 from toolkit.search.amounts import Amount
 
@@ -57,7 +57,8 @@ class Sokoban(Problem[Scene]):
         return graphs.within(*rules, floor(slack)) or ProblemGraph.dead_end(self.start)
 
     def assumptions(self) -> Facts:
-        return ({} if self.level is None else {"level": self.level}) | {"metric": self.metric}
+        level = {} if self.level is None else {"level": self.level}
+        return level | {"metric": self.metric} | super().assumptions()
 
     def state_name(self, state: Scene) -> str:
         return "|".join(self._rows(state)).replace(" ", "-")

@@ -13,12 +13,12 @@ from itertools import product
 import numpy as np
 
 from toolkit.model import Array
-from toolkit.problems.boards import BLANK
 from toolkit.search.packed.rules import Edges, PackedRules
 
 Cells = tuple[str, ...]
 
 SLIDES = {"D": (1, 0), "L": (0, -1), "R": (0, 1), "U": (-1, 0)}  # the tile's rows and columns
+BLANK = "."
 
 
 class PackedTiles(PackedRules):

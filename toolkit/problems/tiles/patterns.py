@@ -17,10 +17,9 @@ from platformdirs import user_cache_path
 
 from toolkit import progress
 from toolkit.errors import InputError
-from toolkit.files.output import whole_file
+from toolkit.files import whole_file
 from toolkit.model import Array
-from toolkit.problems.boards import BLANK
-from toolkit.problems.tiles.packing import Cells, PackedTiles
+from toolkit.problems.tiles.packing import BLANK, Cells, PackedTiles
 from toolkit.search.packed.bounded import LowerBound
 
 GROUP = 6

@@ -6,13 +6,12 @@ from functools import cached_property
 from math import factorial, floor, prod
 
 from toolkit.errors import TooLargeError, too_many_states
-from toolkit.files.columns import Code
 from toolkit.model import MAX_STATES, Array, Exact, Facts, Path, ProblemGraph
 from toolkit.model.abilities import PathFigures
-from toolkit.model.looks import Board, Square, colour_numbers, is_colour
+from toolkit.model.looks import Board, Square, colour_numbers, is_colour, write_board
 from toolkit.model.packed import Packed
-from toolkit.problems.boards import BLANK, write_board
-from toolkit.problems.tiles.packing import SLIDES, Cells, PackedTiles
+from toolkit.problems.tiles.packing import BLANK, SLIDES, Cells, PackedTiles
+from toolkit.results.columns import Code
 from toolkit.search.packed.both_ends import corridor_from_both_ends
 from toolkit.search.packed.bounded import states_within_bounds
 from toolkit.search.packed.graphs import graph_between

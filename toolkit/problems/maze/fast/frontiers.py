@@ -17,7 +17,7 @@ from toolkit.problems.maze.fast.cell_graph import Padded
 from toolkit.problems.maze.grid import Grid
 from toolkit.problems.maze.position import Position
 from toolkit.search.amounts import Amount
-from toolkit.search.product import Ranges, product
+from toolkit.search.layers import Ranges, product
 
 # One frontier takes as long as some dozens of cells do in `ranges.py`, so that is faster for small
 # mazes, and for those whose first frontiers are narrow on average.

@@ -18,7 +18,7 @@ from toolkit.problems.maze.fast.cell_graph import cell_graph
 from toolkit.problems.maze.grid import FLAT, Grid
 from toolkit.problems.maze.position import PERMEABLE
 from toolkit.search.arrays import Array
-from toolkit.search.product import Ranges, product
+from toolkit.search.layers import Ranges, product
 
 
 class UseBounds:

@@ -1,1 +1,0 @@
-"""From a table to a chart's rows, with everything that is wrong with them."""

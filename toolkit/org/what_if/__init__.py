@@ -1,1 +1,0 @@
-"""Changes to a chart, what they do, and how two charts differ."""

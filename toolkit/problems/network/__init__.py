@@ -1,0 +1,1 @@
+"""Networks of nodes and links. Users call this kind `graph`."""

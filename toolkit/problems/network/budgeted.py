@@ -1,0 +1,233 @@
+"""A graph with a budget, which is spent on a column's amounts or on each change of its value."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from toolkit.errors import InputError, too_many_states
+from toolkit.model import Cost, Facts, Move, Path, ProblemGraph
+from toolkit.model.abilities import Budgeted, PathFigures
+from toolkit.model.looks import Named
+from toolkit.problems.network.links import Fare, Links
+from toolkit.problems.network.rules import Graph
+from toolkit.results.columns import Length
+from toolkit.search.amounts import Amount
+from toolkit.search.arrays import Array, runs
+from toolkit.search.budgets import BudgetSearch
+from toolkit.search.costs import Exact, as_length
+from toolkit.search.pareto import ParetoSearch
+from toolkit.search.state_space import EDGES_PER_STATE
+from toolkit.wording import readable
+
+NO_LINE = -1
+
+
+class Stop(NamedTuple):
+    """A state of a graph with a budget. Where the budget has no limit, it is the node alone."""
+
+    node: Any
+    spent: Cost = 0
+    line: str | None = None  # the last link's value, where changes count
+
+
+class Tolled(Budgeted[Stop], Graph, PathFigures):
+    path_columns = (Length("spent"),)
+
+    def __init__(
+        self,
+        links: Links,
+        first: int | None,
+        lasts: Sequence[int],
+        fare: Fare,
+        budget: Exact | None,
+    ) -> None:
+        super().__init__(links, first, lasts)
+        self.fare = fare
+        self.budget = budget
+        self.spends = fare.column
+
+    # The rules
+
+    def state_at(self, node: int) -> Stop:
+        return Stop(super().state_at(node))
+
+    def node_of(self, state: Stop) -> int:
+        return super().node_of(state.node)
+
+    def unlimited_moves(self, state: Stop) -> Iterator[Move[Stop]]:
+        graph, counts_changes = self._moves, self.fare.amounts is None and self.budget is not None
+        for edge in self.edges_from(graph, state):
+            after, value = self.state_at(graph.entered.item(edge)), self._values[edge]
+            yield (
+                graph.labels[edge],
+                after._replace(line=self.fare.texts[value]) if counts_changes else after,
+                graph.unit.length(graph.edge_costs.item(edge)),
+                {self.spends: self._toll(state.line, value)},
+            )
+
+    def spent_by(self, state: Stop) -> Exact:
+        return Fraction(state.spent)
+
+    def with_spent(self, state: Stop, spent: Exact) -> Stop:
+        return state._replace(spent=as_length(spent))
+
+    def base(self, state: Stop) -> Hashable:
+        return self.place(state)
+
+    @property
+    def can_always_return(self) -> bool:
+        return self.budget is None and super().can_always_return
+
+    def _toll(self, line: str | None, value: int) -> Exact:
+        if self.fare.amounts is None:
+            return int(line not in (None, self.fare.texts[value]))
+        return Fraction(int(self.fare.amounts[value]), self.fare.unit.denominator)
+
+    # The graphs
+
+    @cached_property
+    def map_graph(self) -> ProblemGraph:
+        return self.with_own_ends(self._moves if self.budget is None else self._with_tolls)
+
+    @cached_property
+    def budget_search(self) -> BudgetSearch:
+        return ParetoSearch(self.with_own_ends(self._with_tolls), self.spends)
+
+    def whole_graph(self) -> ProblemGraph:
+        is_plain = self.budget is None or self.first is None
+        return self.with_own_ends(self._moves) if is_plain else super().whole_graph()
+
+    def within(self, slack: Exact) -> ProblemGraph:
+        return Graph.within(self, slack) if self.budget is None else super().within(slack)
+
+    @cached_property
+    def _moves(self) -> ProblemGraph:
+        """The moves between nodes, by their tails. Parallel links that differ in their value are
+        different moves, whose labels end in that value."""
+        values, names = self.fare.values[self.links.rows], self.links.names
+        graph = self.links.moves(values)
+        graph = graph.with_edges(np.argsort(graph.tails, kind="stable"))
+        ends = list(zip(graph.tails.tolist(), graph.entered.tolist(), strict=True))
+        parallel, texts = Counter(ends), self.fare.texts
+        labels = [
+            f"{names[pair[1]]} ({texts[value]})" if parallel[pair] > 1 else names[pair[1]]
+            for pair, value in zip(ends, values[graph.links].tolist(), strict=True)
+        ]
+        amounts = {}
+        if self.fare.amounts is not None:
+            amounts[self.spends] = Amount(self.fare.amounts[values[graph.links]], self.fare.unit)
+        moves = np.arange(len(ends))
+        state = graph.state
+        return replace(
+            graph, moves=moves, labels=labels, state=lambda at: Stop(state(at)), amounts=amounts
+        )
+
+    @cached_property
+    def _values(self) -> Array:
+        """The value of each edge of `_moves`."""
+        values: Array = self.fare.values[self.links.rows[self._moves.links]]
+        return values
+
+    @cached_property
+    def _with_tolls(self) -> ProblemGraph:
+        """A graph in which each edge has a toll of its own. Where changes count, that takes a
+        further vertex for each line by which a node is entered."""
+        graph, values, size = self._moves, self._values, self._moves.size
+        if self.fare.amounts is not None:
+            return graph
+        entries, entered = np.unique(np.stack([graph.heads, values]), axis=1, return_inverse=True)
+        nodes = np.append(np.arange(size), entries[0])
+        lines = np.append(np.full(size, NO_LINE), entries[1])
+        first = np.searchsorted(graph.tails, np.arange(size + 1))
+        exits = np.diff(first)[nodes]
+        if exits.sum() > EDGES_PER_STATE * self.max_states:
+            raise too_many_states(self.max_states, "the graph of changes")
+        tails, edges = np.repeat(np.arange(len(nodes)), exits), runs(first[nodes], exits)
+        is_change = (lines[tails] != NO_LINE) & (lines[tails] != values[edges])
+
+        def stop(vertex: int) -> Stop:
+            line = None if lines[vertex] == NO_LINE else self.fare.texts[lines[vertex]]
+            return Stop(graph.state(nodes.item(vertex)).node, line=line)
+
+        return replace(
+            graph.rewired(tails, size + entered.ravel()[edges], lambda each: each[edges]),
+            size=len(nodes),
+            state=stop,
+            amounts={self.spends: Amount(is_change.astype(int))},
+            places=nodes % len(self.links.names),
+            bases=nodes % len(self.links.names),
+        )
+
+    # Places, words and looks
+
+    def place(self, state: Stop) -> Hashable:
+        node: Hashable = state.node
+        return node
+
+    def look(self, state: Stop) -> Named:
+        return Named(super().state_name(state))
+
+    def state_name(self, state: Stop) -> str:
+        line = "" if state.line is None else f" by {state.line}"
+        spent = f" spent {readable(state.spent)}" if state.spent else ""
+        return super().state_name(state) + line + spent
+
+    def assumptions(self) -> Facts:
+        spend = {"spend_changes" if self.fare.amounts is None else "spend": self.fare.column}
+        return super().assumptions() | spend | self.budget_facts()
+
+    def why_unsolvable(self) -> str:
+        return self.budget_needed() or super().why_unsolvable()
+
+    def why_illegal(self, state: Stop, move: str) -> str:
+        if any(each[0] == move for each in self.unlimited_moves(state)):
+            return "it passes the budget"
+        return super().why_illegal(state, move)
+
+    def with_each_link(self, proposed: object) -> Iterator[Self]:
+        raise InputError(f"{self.name}: `add=` does not go with a budget. Leave out `spend=`.")
+
+    # What a path spends
+
+    def path_cells(self, path: Path) -> tuple[Cost]:
+        return ([0, *self._spent_along(path)][-1],)
+
+    @property
+    def step_columns(self) -> tuple[str, ...]:
+        return (*super().step_columns, *self.path_columns)
+
+    def step_cells(self, path: Path) -> Iterator[tuple[object, ...]]:
+        for cells, spent in zip(super().step_cells(path), self._spent_along(path), strict=True):
+            yield *cells, spent
+
+    def links_along(self, path: Path) -> Iterator[list[int]]:
+        graph, values = self._moves, self.fare.values[self.links.rows]
+        for edge in self._edges_along(path):
+            between = self.links.between(graph.tails.item(edge), graph.entered.item(edge))
+            yield [link for link in between if values[link] == self._values[edge]]
+
+    def _spent_along(self, path: Path) -> Iterator[Cost]:
+        total: Exact = 0
+        line = None
+        for value in self._values[[*self._edges_along(path)]].tolist():
+            total, line = total + self._toll(line, value), self.fare.texts[value]
+            yield self.fare.unit.length(self.fare.unit.cost(total))
+
+    def nodes_along(self, origin: int, moves: Sequence[str]) -> list[Hashable]:
+        entered = self._moves.entered[[*self._edges_of(origin, moves)]].tolist()
+        return [self.links.nodes[node] for node in (origin, *entered)]
+
+    def _edges_along(self, path: Path) -> Iterator[int]:
+        return self._edges_of(self.first or 0, path.moves)
+
+    def _edges_of(self, node: int, moves: Sequence[str]) -> Iterator[int]:
+        graph = self._moves
+        for move in moves:
+            edge = next(edge for edge in graph.leaving(node) if graph.labels[edge] == move)
+            node = graph.heads.item(edge)
+            yield edge

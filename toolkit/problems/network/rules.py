@@ -1,0 +1,267 @@
+"""A graph as a problem: a state is a node, and a move is named by the node that it enters."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+
+from toolkit.errors import no_such_link, too_many_states
+from toolkit.model import Array, Facts, Move, Path, ProblemGraph
+from toolkit.model.abilities import Editable, Mapped, Noded, StepFigures
+from toolkit.model.editing import Editor
+from toolkit.model.networks import LinkGraph, Zones, network_facts
+from toolkit.model.origin import Choices
+from toolkit.model.positions import Positions
+from toolkit.problems.network.editing import LinkEditor, NodeEditor, RowEditor
+from toolkit.problems.network.links import Links
+from toolkit.results.cells import cell_text
+from toolkit.results.columns import Length
+from toolkit.search.costs import Exact
+from toolkit.search.nearby import up_to_goals
+from toolkit.wording import listed
+
+STEP_KEYS = ("number", "step", "move", "state", "running_cost", "spent")
+
+
+class Network(Mapped, Noded):
+    """Any nodes and links. `first` and `lasts` are the numbers of the start and of the goals."""
+
+    kind = "graph"
+    places_recur = False
+    separator = " > "
+
+    def __init__(self, links: Links, first: int | None, lasts: Sequence[int]) -> None:
+        self.links = links
+        self.first = first
+        self.lasts = [*dict.fromkeys(lasts)]
+        direction = "directed" if links.directed else "undirected"
+        self.record(Choices({"direction": direction, "cost": links.cost_name}) | links.choices)
+        self.record(Choices(links.unit.facts()))
+
+    @property
+    def has_ends(self) -> bool:  # type: ignore[override]
+        return self.first is not None and bool(self.lasts)
+
+    @property
+    def has_one_end(self) -> bool:  # type: ignore[override]
+        return (self.first is not None) != bool(self.lasts)
+
+    # The rules
+
+    @cached_property
+    def start(self) -> Any:
+        assert self.first is not None
+        return self.state_at(self.first)
+
+    def state_at(self, node: int) -> Any:
+        return self.links.nodes[node]
+
+    def node_of(self, state: Any) -> int:
+        return self.links.numbers[state]
+
+    def is_goal(self, state: Any) -> bool:
+        return self.node_of(state) in self.lasts
+
+    def moves(self, state: Any) -> Iterator[Move[Any]]:
+        graph = self.links.graph
+        for edge in self.edges_from(graph, state):
+            head, cost = graph.moves.item(edge), graph.edge_costs.item(edge)
+            yield self.links.names[head], self.state_at(head), graph.unit.length(cost)
+
+    def edges_from(self, graph: ProblemGraph, state: Any) -> Iterable[int]:
+        """Return the edges that leave a state's node. A zone is left only where a route starts."""
+        node = self.node_of(state)
+        return graph.leaving(node) if node >= self.links.zones or node == self.first else ()
+
+    @property
+    def can_always_return(self) -> bool:
+        return self.links.is_symmetric and not self.links.zones
+
+    # The graphs
+
+    @cached_property
+    def map_graph(self) -> ProblemGraph:
+        return self.with_own_ends(self.links.graph)
+
+    def with_own_ends(self, graph: ProblemGraph) -> ProblemGraph:
+        """Return a graph of these nodes with this problem's start and goals."""
+        if len(self.links.names) > self.max_states:
+            raise too_many_states(self.max_states)
+        nodes, zones = len(self.links.names), self.links.zones
+        if graph.size > nodes + zones:  # so that it has vertices of its own
+            assert graph.places is not None
+            return graph.with_ends(self.first, np.flatnonzero(np.isin(graph.places, self.lasts)))
+        arrivals = [nodes + last for last in self.lasts if last < zones]
+        return graph.with_ends(self.first, sorted(self.lasts + arrivals))
+
+    def whole_graph(self) -> ProblemGraph:
+        return self.map_graph
+
+    def within(self, slack: Exact) -> ProblemGraph:
+        return up_to_goals(self.map_graph, slack)
+
+    # Places, which are the nodes
+
+    def find_place(self, name: object, hint: bool = True) -> int:
+        return self.links.find(name, repr(name), hint)
+
+    def place_row(self, place: int) -> tuple[object, ...]:
+        return self.place_cells(self.state_at(place))
+
+    def first_vertex(self, place: int) -> int:
+        return place
+
+    def end_places(self) -> Sequence[int]:
+        return range(len(self.links.names))
+
+    @property
+    def is_symmetric(self) -> bool:
+        return self.links.is_symmetric
+
+    def with_places(self, start: int | None, goals: Sequence[int]) -> Self:
+        first = self.first if start is None else start
+        return self.changed(first=first, lasts=[*dict.fromkeys(goals)] or self.lasts)
+
+    def nodes_along(self, origin: int, moves: Sequence[str]) -> list[Hashable]:
+        nodes, numbers = self.links.nodes, self.links.numbers_by_name
+        return [nodes[origin], *(nodes[numbers[move]] for move in moves)]
+
+    def place_text(self, place: int) -> str:
+        return self.links.names[place]
+
+    def without(self, places: Sequence[int], links: Sequence[tuple[int, int]]) -> Self:
+        is_closed = np.zeros(len(self.links.tails), bool)
+        for one, other in links:
+            between = self.links.between(one, other) + self.links.between(other, one)
+            if not between:
+                raise no_such_link(self.name, self.place_text(one), self.place_text(other))
+            is_closed[between] = True
+        return self.changed(links=self.links.only(~is_closed).closed_at(places))
+
+    def positions(self) -> Positions | None:
+        return self.links.read_positions()
+
+    def place_cells(self, state: Any) -> tuple[object, ...]:
+        return (self.place(state),)
+
+    # Words
+
+    def state_name(self, state: Any) -> str:
+        return self.links.names[self.node_of(state)]
+
+    def state_cell(self, state: Any) -> object:
+        return self.state_name(state) if self.links.objects is None else self.place(state)
+
+    def write_route(self, written_moves: str) -> str:
+        return self.separator.join(filter(None, [self.links.names[self.first or 0], written_moves]))
+
+    def users_state(self, state: Any) -> Any:
+        return self.place(state)
+
+    def listed_moves(self, answer: Sequence[object]) -> list[str]:
+        """Take a list of nodes, which may begin with the start, as networkx's paths do."""
+        links = self.links
+        if links.by_index is not None:
+            nodes = dict(enumerate(links.by_index))
+            answer = [nodes.get(int(at), at) if isinstance(at, Integral) else at for at in answer]
+        numbered = [
+            links.numbers.get(node) if isinstance(node, Hashable) else None for node in answer
+        ]
+        moves = [
+            str(node) if at is None else links.names[at]
+            for node, at in zip(answer, numbered, strict=True)
+        ]
+        return moves[moves[:1] == [self.state_name(self.start)] :]
+
+    def facts(self, graph: ProblemGraph) -> Facts:
+        """Describe the nodes and links themselves, whatever a state may add to a node."""
+        graph = (replace(self.links, zones=0) if self.links.zones else self.links).graph
+        return network_facts(graph, self.links.directed)
+
+    def tidy_answer(self, answer: str) -> str:
+        """Drop the start, which people list too, though it is not a move."""
+        start, text = self.links.names[self.first or 0], answer.lstrip("[\"'")
+        longer = (name for name in self.successors(self.start) if len(name) > len(start))
+        if text.startswith(tuple(longer)) or text.removeprefix(start)[:1].isalnum():
+            return answer
+        return text.removeprefix(start) if text.startswith(start) else answer
+
+    def why_unsolvable(self) -> str:
+        names = self.links.names
+        start, goal = names[self.first or 0], listed([names[node] for node in self.lasts])
+        if self.links.directed:
+            return f"No path leads from {start} to {goal} along the edges' directions."
+        return f"{start} and {goal} are not connected."
+
+
+class Graph(Network, StepFigures, Editable):
+    """A graph from a file or an object. Its links have columns of their own, and can be closed."""
+
+    read_new_links: Callable[[object, "Graph"], Links]  # from a table of proposed ones
+
+    def place_rows(self, places: Array) -> Sequence[Sequence[object]]:
+        return [[*map(self.links.nodes.__getitem__, places.tolist())]]
+
+    def editor(self, part: str | None) -> Editor | None:
+        editor = {None: LinkEditor, "nodes": NodeEditor, "links": RowEditor}.get(part)
+        return editor and editor(self, self.links, lambda links: self.changed(links=links))
+
+    def link_graph(self, proposed: object = None) -> LinkGraph:
+        links = self.links
+        if proposed is not None:
+            links = links.joined_by(self.read_new_links(proposed, self))
+        graph = links.apart().with_states(lambda vertex: self.state_at(vertex % len(links.names)))
+        return LinkGraph(
+            replace(graph, links=links.rows[graph.links]),
+            [*links.columns],
+            lambda row: [links.cell(name, row) for name in links.columns],
+            links.read_capacities(),
+            links.file_rows,
+            proposed_from=None if proposed is None else len(self.links.file_rows),
+            centroids=np.arange(links.centroids),
+        )
+
+    def zones(self) -> Zones | None:
+        return self.links.read_zones()
+
+    def with_each_link(self, proposed: object) -> Iterator[Self]:
+        others = self.read_new_links(proposed, self).closed_at(self.links.closed)
+        rows = others.file_rows[others.rows]
+        for row in np.unique(rows).tolist():
+            yield self.changed(links=self.links.joined_by(others.only(rows == row)))
+
+    @property
+    def step_columns(self) -> tuple[str, ...]:
+        own = (f"edge_{name}" if name in STEP_KEYS else name for name in self.links.columns)
+        return (*own, Length("running_cost"))
+
+    def step_cells(self, path: Path) -> Iterator[tuple[object, ...]]:
+        """Yield each move's columns. Where parallel links tie, a cell has the values of them
+        all."""
+        links = self.links
+        total: float = 0
+        for taken in self.links_along(path):
+            least: float = 1
+            if links.costs is not None:
+                least = links.unit.held(min(links.costs[taken]))
+                taken = [link for link in taken if links.costs[link] <= links.unit.tie(least)]
+            total += least
+            rows = links.rows[taken].tolist()
+            yield *(self._cell_of(name, rows) for name in links.columns), links.unit.length(total)
+
+    def _cell_of(self, column: str, rows: list[int]) -> object:
+        """Return the one value that some parallel links have, or else all of theirs."""
+        by_text = {repr(cell): cell for cell in (self.links.cell(column, row) for row in rows)}
+        values = [cell for cell in by_text.values() if cell is not None]
+        if len(values) < 2:
+            return values[0] if values else None
+        return values if self.links.are_typed else " / ".join(map(cell_text, values))
+
+    def links_along(self, path: Path) -> Iterator[list[int]]:
+        """Yield, for each move of a path, the links that it can stand for."""
+        nodes = [self.first or 0, *(self.links.numbers_by_name[move] for move in path.moves)]
+        return (self.links.between(*ends) for ends in pairwise(nodes))

@@ -1,0 +1,233 @@
+"""Degrees of separation in a chart from which people are removed."""
+
+from collections.abc import Callable, Iterable
+from itertools import chain
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from toolkit.display import Displayed
+from toolkit.errors import InputError
+from toolkit.model import Array
+from toolkit.model.looks import Tree
+from toolkit.problems.org.tree import nearest_remaining
+from toolkit.reading.org.chart import Chart
+from toolkit.reading.org.ids import as_list
+from toolkit.reading.org.roster import Roster
+
+Person = str | int
+
+
+class Separation(NamedTuple):
+    """How far apart two people are. All is None for people in separate trees.
+
+    Attributes
+    ----------
+    separation : int
+        How many people stand strictly between them.
+    distance : int
+        How many reporting lines join them.
+    common_manager
+        The lowest post that is above or at both. A vacant top is no one's.
+
+    Examples
+    --------
+    >>> toolkit.Company("examples/company.csv").separation(112, 121)
+    Separation(separation=4, distance=5, common_manager='100')
+    """
+
+    separation: int | None
+    distance: int | None
+    common_manager: Any
+
+
+class Company(Displayed):
+    """An org chart that takes removals and questions of separation, in any order.
+
+    A removed person's reports move up to the nearest manager who remains, and a removed top stays
+    as a vacant post. Each call takes logarithmic time, amortised.
+
+    Parameters
+    ----------
+    source : file or DataFrame
+        The chart, with an id and a manager on each row.
+    **options
+        How to read it: `id_column`, `manager_column`, `label_column`, `sheet`, `separator` and
+        `encoding`.
+
+    Notes
+    -----
+    Posts are known inside by their depth-first position, with 0 above all the tops. The tree never
+    changes: a sparse table gives the common manager, and a Fenwick tree the removed posts above.
+
+    Examples
+    --------
+    >>> company = toolkit.Company("examples/company.csv")
+    >>> company.degrees_of_separation(112, 121)
+    4
+    >>> company.remove_employee(110)
+    >>> company.degrees_of_separation(112, 121)
+    3
+    """
+
+    def __init__(self, source: Any, **options: Any) -> None:
+        self.chart = chart = Chart.of(Roster(source, **options))
+        self._positions = chart.positions
+        self._posts = np.append(0, np.argsort(self._positions))
+        posts = self._posts[1:]
+        self._parents = np.append(0, np.append(self._positions, 0)[chart.parents[posts]])
+        self._depths = np.append(0, chart.layers[posts])
+        self._ends = np.append(0, self._positions[posts] + chart.total_reports[posts] + 1)
+        self._removed = np.append(False, chart.vacant[posts])
+        self._highest = _sparse_table(self._parents)
+        self._levels = np.frexp(np.arange(chart.size + 1))[1]  # each gap's length in bits
+        self._up = list(range(chart.size + 1))
+        self._fenwick = [0] * (chart.size + 2)
+        self._pending: list[int] = []  # removals that only single questions need counted
+
+    @property
+    def name(self) -> str:
+        return PurePath(self.chart.name).name
+
+    @property
+    def tree(self) -> Tree:
+        """Those who remain."""
+        return self.chart.without(self._removed[self._positions]).tree()
+
+    def remove_employee(self, person: Person) -> None:
+        """Remove someone. A second removal changes nothing."""
+        position = self._positions.item(self.chart.people.find_alone(person))
+        if not self._removed[position]:
+            self._removed[position] = True
+            self._pending.append(position)
+
+    def remove_employees(self, people: Iterable[Person]) -> None:
+        """Remove many. If one is unknown, no one is removed."""
+        positions = self._positions[self.chart.people.find_all_alone(people)]
+        self._pending += set(positions[~self._removed[positions]].tolist())
+        self._removed[positions] = True
+
+    def degrees_of_separation(self, a: Person, b: Person) -> int | None:
+        """Return how many people stand strictly between two, or None if they are not connected."""
+        return self.separation(a, b).separation
+
+    def separation(self, a: Person, b: Person) -> Separation:
+        first, last = sorted((self._position(a), self._position(b)))
+        common = int(self._common(first, last, min))
+        if common == 0:
+            return Separation(None, None, None)
+        while self._pending:
+            self._close(self._pending.pop())
+        while self._up[common] != common:
+            self._up[common] = self._up[self._up[common]]
+            common = self._up[common]
+        distance = self._depth(first) + self._depth(last) - 2 * self._depth(common)
+        manager = None if self._removed[common] else self.chart.people.typed_id(self._posts[common])
+        return Separation(max(distance - 1, 0), distance, manager)
+
+    def separations(self, pairs: Iterable[tuple[Person, Person]] | pd.DataFrame) -> pd.DataFrame:
+        """Answer many questions at once. A DataFrame gives them in its first two columns."""
+        if isinstance(pairs, pd.DataFrame):
+            pairs = zip(pairs.iloc[:, 0].tolist(), pairs.iloc[:, 1].tolist(), strict=True)
+        pairs = as_list(pairs, "pairs")
+        _require_pairs(pairs)
+        posts = self.chart.people.find_all(chain.from_iterable(pairs))
+        asked = self._positions[posts]
+        gone = self._removed[asked]
+        if gone.any():
+            raise self._was_removed(posts[gone.argmax()])
+        first, last = np.sort(asked.reshape(-1, 2), axis=1).T
+        common = self._common(first, last, np.minimum)
+        closed = self._removed & (self._parents > 0)
+        common = nearest_remaining(self._parents, closed)[common]
+        depths = self._depths_without(closed)
+        distance = pd.Series(depths[first] + depths[last] - 2 * depths[common], dtype="Int64")
+        distance = distance.mask(common == 0)
+        managers = np.where(self._removed[common] | (common == 0), -1, self._posts[common])
+        figures = {"separation": (distance - 1).clip(lower=0), "distance": distance}
+        people = {"a": posts[::2], "b": posts[1::2]}
+        return pd.DataFrame(
+            self._named(people) | figures | self._named({"common_manager": managers})
+        )
+
+    def _depths_without(self, closed: Array) -> Array:
+        """Return each position's depth, less the closed posts at or above it."""
+        marks = np.append(closed, 0) - np.bincount(self._ends[closed], minlength=len(closed) + 1)
+        depths: Array = self._depths - np.cumsum(marks)[:-1]
+        return depths
+
+    def _named(self, posts_by_column: dict[str, Array]) -> dict[str, Any]:
+        chart = self.chart
+        columns: dict[str, Any] = {}
+        for name, posts in posts_by_column.items():
+            columns[name] = chart.people.typed(
+                pd.Series(chart.ids.series.array.take(posts, allow_fill=True))
+            )
+            if (labels := chart.labels_of(posts)) is not None:
+                columns[f"{name}_label"] = labels
+        return columns
+
+    def _common(self, first: Any, last: Any, least: Callable[[Any, Any], Any]) -> Any:
+        """Return the common manager of two positions, or of two arrays of them, before any removal.
+
+        It is the least parent of the positions after `first` and up to `last`. Two runs of the
+        sparse table cover those: 4 to 9 is 4 to 7 and 6 to 9.
+        """
+        level = self._levels[last - first]
+        run_length = (1 << level) >> 1
+        from_first = self._highest[level, first + 1]
+        up_to_last = self._highest[level, last + 1 - run_length]
+        return least(first, least(from_first, up_to_last))
+
+    def _close(self, position: int) -> None:
+        """Take a removed person's post out of the chains of managers. A top's post stays."""
+        if manager := self._parents.item(position):
+            self._up[position] = manager
+            self._count_removal(position, 1)
+            self._count_removal(self._ends.item(position), -1)
+
+    def _position(self, person: Person) -> int:
+        post = self.chart.people.find(person)
+        position: int = self._positions.item(post)
+        if self._removed[position]:
+            raise self._was_removed(post)
+        return position
+
+    def _was_removed(self, post: int) -> InputError:
+        name = self.chart.ids.names[post]
+        return InputError(
+            f"{self.chart.name}: {name!r} was removed. Ask about someone who remains."
+        )
+
+    def _count_removal(self, position: int, change: int) -> None:
+        while position < len(self._fenwick):
+            self._fenwick[position] += change
+            position += position & -position
+
+    def _depth(self, position: int) -> int:
+        depth: int = self._depths.item(position)
+        while position:
+            depth -= self._fenwick[position]
+            position &= position - 1
+        return depth
+
+
+def _require_pairs(pairs: list[Any]) -> None:
+    # One of each type is enough to check, and much faster than all.
+    for odd in set(map(type, pairs)) - {tuple, list}:
+        as_list(next(pair for pair in pairs if type(pair) is odd), "two people")
+    if set(map(len, pairs)) - {2}:
+        raise InputError("each question is a pair. Give two people for each.")
+
+
+def _sparse_table(values: Array) -> Array:
+    """Return a table whose rows 0, 1, 2, 3... hold the least of each run of 0, 1, 2, 4...
+    values."""
+    table = np.full((len(values).bit_length() + 1, len(values) + 1), len(values), np.int32)
+    table[1, :-1] = values
+    for level in range(2, len(table)):
+        half = 1 << (level - 2)
+        table[level, :-half] = np.minimum(table[level - 1, :-half], table[level - 1, half:])
+    return table

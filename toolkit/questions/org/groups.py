@@ -1,0 +1,136 @@
+"""A chart's figures for each group, such as each department or each layer."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from toolkit.errors import InputError
+from toolkit.model import Array
+from toolkit.notes import note
+from toolkit.questions.org.figures import frame_of, unused
+from toolkit.reading.org.chart import Chart
+from toolkit.reading.org.roster import Roster
+from toolkit.reading.org.sums import Sum
+from toolkit.reading.tables.keys import name_key
+from toolkit.reading.tables.sheet import Sheet
+from toolkit.reading.tables.values.names import loosely
+from toolkit.results.columns import Amount
+
+LAYER = "layer"
+
+
+def is_layer(roster: Roster, name: str) -> bool:
+    """Return whether a name given to `by` means the chart's layers, and no column of the file."""
+    return name_key(str(name)) == LAYER and LAYER not in roster.sheet.keys
+
+
+class Groups:
+    """A chart's posts, grouped by the values of some columns, in any letter case.
+
+    A post counts in the group of its first row, and an amount in the group of its own row.
+    `values` has a row for each group, and a column for each name in `by`. `sheet` stands in
+    for the roster's own, where a what-if has changed the cells that name managers.
+    """
+
+    def __init__(
+        self,
+        roster: Roster,
+        chart: Chart,
+        sums: Sequence[Sum],
+        by: Sequence[str],
+        sheet: Sheet | None = None,
+    ) -> None:
+        self.chart = chart
+        self.sums = sums
+        self._sheet = sheet or roster.sheet
+        staffed = np.flatnonzero(~chart.vacant)
+        post_in_chart = np.full(len(roster.ids.names) + 1, -1)
+        post_in_chart[chart.origins[staffed]] = staffed
+        self._rows = np.flatnonzero(post_in_chart[roster.posts] >= 0)
+        posts = post_in_chart[roster.posts[self._rows]]
+        cells = pd.DataFrame(dict(self._column(roster, name, posts) for name in by))
+        self._group_of_row, self.values = _distinct(cells)
+        self._group_of_post = self._group_of_row[np.unique(posts, return_index=True)[1]]
+
+    def _column(self, roster: Roster, name: str, posts: Array) -> tuple[str, "pd.Series[Any]"]:
+        if is_layer(roster, name):
+            return LAYER, pd.Series(self.chart.layers[posts])
+        sheet = self._sheet
+        column = sheet.column(name, "by")
+        if sheet.keys[column] == LAYER:
+            note(f"{sheet.source.name}: the groups are those of its own column {name}.")
+        return sheet.title(column), sheet.needed(column).iloc[self._rows].reset_index(drop=True)
+
+    def table(self) -> pd.DataFrame:
+        """Return a row for each group: its headcount, managers, mean span, layers and sums."""
+        chart, groups = self.chart, self._group_of_post
+        spans, layers = chart.direct_reports[~chart.vacant], chart.layers[~chart.vacant]
+        managers = self._count(groups[spans > 0])
+        mean_span = self._count(groups, spans) / np.where(managers, managers, np.nan)
+        one_per_layer = np.unique(groups * (chart.size + 1) + layers) // (chart.size + 1)
+        figures = {
+            "employees": self.headcounts(),
+            "managers": managers,
+            "mean_span": mean_span.round(2),
+            "layers": self._count(one_per_layer),
+        }
+        for each in self.sums:
+            figures[Amount(unused(each.name, figures))] = each.amounts.as_shown(self.units(each))
+        return _in_order(self.values, figures)
+
+    def headcounts(self) -> Array:
+        return self._count(self._group_of_post)
+
+    def units(self, of: Sum) -> Array:
+        """Return each group's sum, in the units of its `Amounts`."""
+        return Sum.added_up(of.amounts.units[self._rows], self._group_of_row)
+
+    def _count(self, groups: Array, weights: Array | None = None) -> Array:
+        return np.bincount(groups, weights, len(self.values))
+
+
+def side_by_side(versions: Mapping[str, Groups]) -> pd.DataFrame:
+    """Return a row for each group of any version of a chart, with its headcount and sums in each.
+    A version's name ends the names of its columns, as in `employees_before`."""
+    first = next(iter(versions.values()))
+    if len({(each.values.shape[1], len(each.sums)) for each in versions.values()}) > 1:
+        raise InputError("`by=` or `sum=` names one column twice. Give each once.")
+    all_values = [each.values.set_axis(first.values.columns, axis=1) for each in versions.values()]
+    numbers, values = _distinct(pd.concat(all_values, ignore_index=True))
+    rows = np.split(numbers, np.cumsum([len(each) for each in all_values])[:-1])
+
+    def in_all_rows(figures: Array, own_rows: Array) -> Array:
+        spread = np.zeros(len(values), figures.dtype)
+        spread[own_rows] = figures
+        return spread
+
+    figures: dict[str, Array] = {}
+    for (version, groups), own_rows in zip(versions.items(), rows, strict=True):
+        figures[f"employees_{version}"] = in_all_rows(groups.headcounts(), own_rows)
+    for at, named in enumerate(first.sums):
+        for (version, groups), own_rows in zip(versions.items(), rows, strict=True):
+            units = in_all_rows(groups.units(groups.sums[at]), own_rows)
+            name = Amount(unused(f"{named.name}_{version}", figures))
+            figures[name] = groups.sums[at].amounts.as_shown(units)
+    return _in_order(values, figures)
+
+
+def _distinct(cells: pd.DataFrame) -> tuple[Array, pd.DataFrame]:
+    """Return each row's number among the rows that differ, and the first spelling of each."""
+    keys = cells.astype("str").apply(loosely)
+    numbers = keys.groupby(list(keys.columns), sort=False).ngroup().to_numpy()
+    cells = cells.apply(lambda column: column.groupby(keys[column.name]).transform("first"))
+    return numbers, cells.iloc[np.unique(numbers, return_index=True)[1]].reset_index(drop=True)
+
+
+def _in_order(values: pd.DataFrame, figures: dict[str, Array]) -> pd.DataFrame:
+    """Join the groups' values to their figures. Numbers sort first, then text, then blanks."""
+    order = []
+    for _, texts in values.astype("str").items():
+        order += [texts == "", pd.to_numeric(texts, errors="coerce"), loosely(texts)]
+    keys = pd.concat(order, axis=1, ignore_index=True)
+    rows = keys.sort_values(list(keys.columns)).index
+    named = {unused(str(name), figures): each.mask(each == "") for name, each in values.items()}
+    return frame_of(named | figures).loc[rows].reset_index(drop=True)

@@ -1,0 +1,101 @@
+"""One problem to solve or describe, with what is expected of it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from toolkit.errors import ToolkitError
+from toolkit.model import Facts, Problem
+from toolkit.reading.loading import levels_in, open_source, read_problem
+from toolkit.reading.options import Options
+from toolkit.reading.source import Source
+from toolkit.reading.toml_options import with_named_files
+from toolkit.results.batch_row import Result
+
+LARGEST_COLLECTION = 20_000_000  # bytes
+
+
+@dataclass(frozen=True)
+class Expected:
+    """None expects nothing. Unless it is expected to have none, a level must have a solution."""
+
+    length: Decimal | tuple[Decimal, Decimal] | None = None  # or the least and the most
+    path_count: int | None = None
+    distinct_count: int | None = None
+    solvable: bool | None = None
+    unique: bool | None = None
+    can_get_stuck: bool | None = None
+    needs: Sequence[str] | None = None  # mechanics, without any one of which there is no solution
+
+    @property
+    def allows_no_solution(self) -> bool:
+        return self.solvable is False or 0 in (self.path_count, self.distinct_count)
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    options: Options = field(default_factory=Options)
+    expected: Expected = field(default_factory=Expected)
+    within: str | None = None
+    counts_distinct: bool = False
+    source: Source | None = None
+    pick: dict[str, Any] = field(default_factory=dict)  # what tells it from others of its file
+    carried: Facts = field(default_factory=dict)  # a manifest's other columns
+    is_alone: bool = False
+    has_level: bool = True  # False where the user's rules make the problem by themselves
+
+    def with_options(self, given: Options) -> "Job":
+        """Return this job with these options, which outrank its own."""
+        ends = {"from": given.start, "to": " ".join(map(str, given.goals))}
+        pick = {key: ends.get(key) or value for key, value in self.pick.items()}
+        return replace(self, options=self.options | given, pick=pick)
+
+    def packed(self) -> "Job":
+        """Return this job with its files inside, for a worker that cannot see this disk."""
+        if self.options.has_rules:  # whose levels name no files, whatever they look like
+            return replace(self, source=self._opened()) if self.has_level else self
+        return replace(self, source=with_named_files(self._opened()))
+
+    def levels(self, keep_file: bool) -> list["Job"]:
+        """Return this job or, for a collection, one for each of its levels. An error is left for
+        `load` to report."""
+        path = Path(self.name)
+        if not keep_file and not (path.is_file() and path.stat().st_size < LARGEST_COLLECTION):
+            return [self]  # a pipe can be read only once, and many large files not all be held
+        with suppress(ToolkitError):
+            source = self._opened()
+            picks = levels_in(source, self.options.keywords())
+            jobs = [
+                replace(
+                    self,
+                    options=self.options | Options.of(pick),
+                    source=source,
+                    pick=self.pick | pick,
+                )
+                for pick in picks
+            ]
+            return jobs or [replace(self, source=source) if keep_file else self]
+        return [self]
+
+    def _opened(self) -> Source:
+        return self.source or open_source(self.name, self.options.encoding)
+
+    def load(self) -> Problem:
+        level = (self.source or self.name) if self.has_level else None
+        return read_problem(level, self.options, checks_spend=self.is_alone)
+
+    def result(
+        self, found: Facts, is_yes: bool, errors: list[str], missed: str | None = None
+    ) -> Result:
+        """Return what was found. With `errors`, a part of the question is undecided."""
+        error = " ".join(errors) or None
+        return Result(
+            self.name, found, is_yes and not error, missed, error, self.pick, self.carried
+        )
+
+    def failed(self, error: Exception) -> Result:
+        return Result(self.name, error=str(error), pick=self.pick, carried=self.carried)

@@ -1,0 +1,226 @@
+"""A table of levels, with each one's options and what to expect of it."""
+
+import re
+from dataclasses import replace
+from decimal import Decimal
+from difflib import get_close_matches
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from toolkit.notes import note
+from toolkit.reading.batches.jobs import Expected, Job
+from toolkit.reading.loading import BUILT_IN, load_options
+from toolkit.reading.option_types import IfApplicable, OptionSpec
+from toolkit.reading.options import DETOURS, Options
+from toolkit.reading.source import Source
+from toolkit.reading.tables.keys import keys_of, name_key
+from toolkit.reading.tables.layout.first_row import TableForm
+from toolkit.reading.tables.reader import read_sheet
+from toolkit.reading.tables.schema import Column
+from toolkit.reading.tables.sheet import Sheet
+from toolkit.reading.tables.values.numbers import read_numbers, with_decimal_mark
+from toolkit.reading.tables.values.truths import read_truths
+from toolkit.search.costs import as_length
+from toolkit.wording import listed
+
+PROBLEM = ("problem", "file", "level")
+# Each expectation's column, by the names that it may have.
+EXPECTED = {
+    "length": ("length", "expectedlength", "shortestlength", "optimallength"),
+    "path_count": (
+        "pathcount",
+        "expectedpathcount",
+        "count",
+        "paths",
+        "shortestpaths",
+        "expectedcount",
+        "solutions",
+    ),
+    "distinct_count": ("distinctcount", "distinctsolutions", "expecteddistinctcount"),
+    "solvable": ("solvable", "issolvable"),
+    "unique": ("unique", "isunique"),
+    "can_get_stuck": ("cangetstuck", "stuck"),
+    "needs": ("needs", "needed", "requires"),
+}
+RANGE = r"([0-9]+(?:[.,][0-9]+)?) *(?:\.\.|[-–:]) *([0-9]+(?:[.,][0-9]+)?)"
+ENDS = {"start": "from", "goals": "to"}
+
+
+def _spellings() -> dict[str, tuple[str, ...]]:
+    """Return what each column may be called, the surest name first."""
+    options = {
+        name: (*each.option.spellings, name_key(name))
+        for name, each in load_options().items()
+        if not (each.option.is_code or each.option.is_common_word)
+    }
+    return {"problem": PROBLEM, **EXPECTED, **options}
+
+
+def _is_header(names: list[str]) -> bool:
+    """Return whether a row is a manifest's header. `level` and `file` also mean other things, so
+    they count only as the first column."""
+    keys = keys_of(names)
+    if "problem" in keys or not (keys and keys[0] in PROBLEM):
+        return "problem" in keys
+    known = {
+        key for name, keys in _spellings().items() if name not in (*ENDS, *DETOURS) for key in keys
+    }
+    return not known.isdisjoint(set(keys[1:]) - {"weight"})
+
+
+FORM = TableForm(_is_header)
+
+
+def header_of(source: Source) -> list[str]:
+    """Return the columns of a table that lists levels; of any other, none."""
+    keys = read_sheet(source, FORM, rows=50).keys
+    return keys if _is_header(keys) else []
+
+
+def read_manifest(file: str, encoding: str | None = None) -> list[Job]:
+    """Return a job for each row. Paths are relative to the manifest. A blank cell says nothing."""
+    sheet = read_sheet(Source.read(file, encoding), FORM)
+    sheet.note_choices()
+    found, declared = _columns(sheet), load_options()
+    numeric = [name for name, each in declared.items() if each.is_number] + ["length"]
+    sheet = with_decimal_mark(sheet, [found[name] for name in numeric if name in found])
+    options = {
+        name: _option(sheet, at, declared[name]) for name, at in found.items() if name in declared
+    }
+    for name in options.keys() & DETOURS:
+        cells = options[name].items()
+        options[name] = {row: [*map(str.strip, cell.split(";"))] for row, (cell,) in cells}
+    expected = {
+        name: _expectation(sheet, at, name) for name, at in found.items() if name in EXPECTED
+    }
+    others = {
+        sheet.title(at): sheet.cells[at].tolist()
+        for at in range(sheet.width)
+        if at not in found.values() and (sheet.keys[at] or sheet.cells[at].any())
+    }
+    if others:
+        note(f"{sheet.source.name}: not checked, only carried along: {listed([*others], 20)}.")
+    jobs = []
+    for row, name in enumerate(sheet.needed(found["problem"])):
+        if not name:
+            raise sheet.error(row, "this row names no problem. Give its file.")
+        wanted = {key: values[row] for key, values in expected.items() if row in values}
+        if "length" in found and sheet.cells[found["length"]].iloc[row].lower() == "none":
+            wanted.setdefault("solvable", False)
+        ends = {
+            key: sheet.cells[found[at]].iloc[row] or None for at, key in ENDS.items() if at in found
+        }
+        jobs.append(
+            Job(
+                name if name in BUILT_IN else str(Path(file).parent / name.replace("\\", "/")),
+                Options.of({key: values[row] for key, values in options.items() if row in values}),
+                Expected(**wanted),
+                pick=ends,
+                carried={title: cells[row] or None for title, cells in others.items()},
+            )
+        )
+    return jobs
+
+
+def _columns(sheet: Sheet) -> dict[str, int]:
+    """Return the column of each option and expectation. A misspelt one would let every level pass
+    unchecked, so it is an error."""
+    if not _is_header(sheet.keys) or sheet.cells.empty:
+        raise sheet.source.error(
+            f"expected the columns problem, {', '.join(EXPECTED)} or some of those, and a row for "
+            "each level."
+        )
+    found: dict[str, int] = {}
+    for name, spellings in _spellings().items():
+        free = [at for at in range(sheet.width) if at not in found.values()]
+        if name == "level":  # which may also say how hard a level is
+            free = [at for at in free if sheet.cells[at].str.fullmatch("[0-9]*").all()]
+        if (column := Column(name, *spellings).find(sheet, free)) is not None:
+            found[name] = column
+    missing = {
+        keys[0]: name for name, keys in _spellings().items() if name not in (*found, "level")
+    }
+    for at in set(range(sheet.width)) - set(found.values()):
+        if sheet.keys[at] == "rules" and sheet.cells[at].str.lower().str.endswith(".py").any():
+            raise sheet.source.error("a manifest cannot name code. Give the file as `rules=`.")
+        if sheet.keys[at] == "rulescommand":
+            raise sheet.source.error("a manifest cannot name code. Give it as `rules_command=`.")
+        if close := get_close_matches(sheet.keys[at], missing, cutoff=0.8):
+            meant = close[0] if missing[close[0]] == "budget" else missing[close[0]]
+            raise sheet.source.error(
+                f"the column {sheet.title(at)} is not understood. Did you mean {meant!r}?"
+            )
+        is_figures = sheet.cells[at].any() and sheet.cells[at].str.fullmatch("[0-9.,]*").all()
+        if is_figures and found.keys() == {"problem"}:
+            raise sheet.source.error(
+                f"the column {sheet.title(at)} is not understood, and no other says what to "
+                f"expect. Call it one of {', '.join(EXPECTED)}."
+            )
+    return found
+
+
+def _option(sheet: Sheet, column: int, declared: OptionSpec) -> dict[int, Any]:
+    """Return an option's values by row. A 0 or a no suits a kind that lacks the option."""
+    if declared.type is bool:
+        return {row: value or IfApplicable(0) for row, value in _truths(sheet, column).items()}
+    if declared.is_number:
+        numbers = _numbers(sheet, column, whole=declared.type is int)
+        if sheet.keys[column] == "level":  # which may as well number the files
+            return {row: IfApplicable(number) for row, number in numbers.items()}
+        return {row: as_length(Fraction(n)) or IfApplicable(0) for row, n in numbers.items()}
+    texts = {row: text for row, text in enumerate(sheet.needed(column)) if text}
+    return {row: [text] for row, text in texts.items()} if declared.type is list else texts
+
+
+def _expectation(sheet: Sheet, column: int, name: str) -> dict[int, Any]:
+    if name == "needs":
+        lists = (re.findall(r"[^;,\s][^;,]*", cell) for cell in sheet.needed(column))
+        return {row: [*map(str.strip, names)] for row, names in enumerate(lists) if names}
+    if name in ("path_count", "distinct_count"):
+        return {row: int(count) for row, count in _numbers(sheet, column, whole=True).items()}
+    return _lengths(sheet, column) if name == "length" else _truths(sheet, column)
+
+
+def _lengths(sheet: Sheet, column: int) -> dict[int, Decimal | tuple[Decimal, Decimal]]:
+    """Return each row's length, or the two ends of a range such as `5..9`."""
+    cells = sheet.needed(column)
+    is_range = cells.str.fullmatch(RANGE).to_numpy()
+
+    def numbers_at(end: str) -> dict[int, Decimal]:
+        changed = sheet.cells.copy()
+        changed[column] = cells.str.replace(f"^{RANGE}$", end, regex=True)
+        values = None if is_range.any() else sheet.values
+        return _numbers(replace(sheet, cells=changed, values=values), column, whole=False)
+
+    lows, highs = numbers_at(r"\1"), numbers_at(r"\2")
+    for row, low in lows.items():
+        if low > highs[row]:
+            raise sheet.error(row, f"the range {cells.iloc[row]} falls. Write the lower end first.")
+    return {row: (low, highs[row]) if is_range[row] else low for row, low in lows.items()}
+
+
+def _truths(sheet: Sheet, column: int) -> dict[int, bool]:
+    truths = enumerate(read_truths(sheet, column))
+    return {row: truth for row, truth in truths if truth is not None}
+
+
+def _numbers(sheet: Sheet, column: int, whole: bool) -> dict[int, Decimal]:
+    """Return the numbers by row. Plain digits may be any number of them, as a path count's are."""
+    cells, title = sheet.needed(column), sheet.title(column)
+    is_spelled = ~cells.str.fullmatch("(?i)[0-9]*|none").to_numpy()
+    numbers = {
+        row: Decimal(cell)
+        for row, cell in enumerate(cells)
+        if cell.isdigit() and not is_spelled[row]
+    }
+    spelled = read_numbers(sheet.only(is_spelled), column, title)
+    numbers.update(zip(np.flatnonzero(is_spelled).tolist(), spelled, strict=True))
+    for row, number in numbers.items():
+        if number < 0 or (whole and number != int(number)):
+            raise sheet.error(
+                row, f"{title} is {number}. Give a {'whole ' * whole}number, 0 or more."
+            )
+    return numbers

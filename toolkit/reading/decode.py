@@ -1,0 +1,43 @@
+"""A coded message, its code and its word list, from a TOML file."""
+
+import re
+
+from toolkit.problems.decode import Message, RunOnMessage
+from toolkit.reading.kind import Kind
+from toolkit.reading.source import Source
+from toolkit.reading.toml_file import Spec
+from toolkit.reading.word_lists import read_words
+
+
+def read(source: Source) -> Message:
+    spec = Spec(source).allow("message", "words", "code", "run_on")
+    written = spec.values.get("message")
+    message = str(written) if type(written) is int else spec.get("message", str)
+    if stray := re.search(r"[^0-9\s]", message):
+        raise spec.error("message", f"holds {stray[0]!r}. Write only digits and spaces.")
+    if not message.split():
+        raise spec.error("message", "is empty. Write the digits to read.")
+    code = _code(spec)
+    spellable, table = set(code).issuperset, str.maketrans(code)
+    words: dict[str, list[str]] = {}
+    for word in read_words(spec, spellable):
+        words.setdefault(word.translate(table), []).append(word)
+    if spec.get("run_on", bool, False):
+        return RunOnMessage(["".join(message.split())], words, code.get("-"))
+    return Message(message.split(), words, code.get("-"))
+
+
+def _code(spec: Spec) -> dict[str, str]:
+    code: dict[str, str] = {}
+    for letter, value in spec.get("code", dict).items():
+        digits = str(value).strip()
+        if len(letter.lower()) != 1:
+            raise spec.error("code", f"has the key {letter!r}. Keep single letters under [code].")
+        if not re.fullmatch("[0-9]+", digits):
+            raise spec.error(letter, f"has the code {value!r}. Give it one or more digits.")
+        if code.setdefault(letter.lower(), digits) != digits:
+            raise spec.error(letter, "has two codes, as letter case is ignored. Keep one.")
+    return code
+
+
+KIND = Kind("decode", "Coded messages", read)

@@ -1,0 +1,60 @@
+"""What `load` needs to know of a kind of problem."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from toolkit.model import Problem
+from toolkit.reading.option_types import OptionSpec, OptionValues, options_of
+from toolkit.reading.source import Source
+
+
+class Confidence(IntEnum):
+    """How well an input fits a kind. The kind that it fits best reads it."""
+
+    NONE = 0
+    DOUBTFUL = 1  # it could be of this kind or of none, so the user is asked
+    LIKELY = 2  # it is of this kind, unless another kind is certain of it
+    CERTAIN = 3
+
+    @classmethod
+    def certain_if(cls, condition: object) -> "Confidence":
+        return cls.CERTAIN if condition else cls.NONE
+
+
+class Suggestion(NamedTuple):
+    """How a kind is suggested for an input that no kind is sure of."""
+
+    name: str  # as in "an org chart"
+    pattern: str  # that any text of this kind has
+    further_options: str = ""  # that it is likely to need
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of problem: its reader, and how its inputs are recognised.
+
+    Every command imports these records for their options. So their modules import the rules, and
+    any slow library, only inside `read` and the other functions.
+    """
+
+    name: str  # as in `kind = "maze"`
+    title: str  # above its options in the help
+    read: Callable[..., Problem]  # takes the input; its keyword parameters are the kind's options
+    endings: tuple[str, ...] = ()  # of the files that are always of this kind
+    recognise_file: Callable[[Source, OptionValues], Confidence] | None = None
+    # With None, the kind reads only files.
+    recognise_object: Callable[[Any, OptionValues], Confidence] | None = None
+    suggestion: Suggestion | None = None
+    reads_tables: bool = False  # almost any text is some table, so such a kind is tried last
+    has_links: bool = False  # so that it takes a table that `traffic` is asked about
+    content_keys: tuple[str, ...] = ()  # of its TOML files, which are not the options so named
+    # For a file of several levels: the options that pick each.
+    levels: Callable[[Source, OptionValues], list[OptionValues]] | None = None
+    # The other files that one names, which travel with it to a cluster's workers.
+    files_named: Callable[[Source], list[str]] | None = None
+
+    @property
+    def options(self) -> Mapping[str, OptionSpec]:
+        return options_of(self.read)

@@ -1,0 +1,98 @@
+"""Mazes and game levels: text in slices, TOML, editors' maps, pictures and benchmark formats."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import numpy as np
+
+from toolkit.model import Cost, Problem
+from toolkit.reading.kind import Confidence, Kind, Suggestion
+from toolkit.reading.maze.formats import drawn_walls as drawn_walls
+from toolkit.reading.maze.formats import movingai as movingai
+from toolkit.reading.maze.formats import text as text
+from toolkit.reading.maze.recognising import is_maze as is_maze
+from toolkit.reading.option_types import (
+    Budget,
+    DecimalMark,
+    Goals,
+    Legend,
+    Option,
+    OptionValues,
+    Separator,
+    SheetName,
+    Start,
+    reading_option,
+)
+from toolkit.reading.source import Source
+from toolkit.reading.square_arrays import is_adjacency_array
+from toolkit.results.batch_row import Result as Result
+
+SUGGESTION = Suggestion(
+    "a maze", r"(?m)^[^a-z\n]{3,}$|(.)\1\1", " and the meaning of its marks in `legend=`"
+)
+
+NEEDS_ENDS = Option("False for a maze that is only asked about pairs.", hidden=True)
+LAYERS = reading_option("The layers of a Tiled map that count: A,B.", "NAMES", implies_kind=True)
+CELL_COSTS = reading_option("Each cell is the cost of entering it; 0 is a wall.", implies_kind=True)
+
+
+def recognise_file(source: Source, options: OptionValues) -> Confidence:
+    from toolkit.reading.maze.recognising import confidence_in
+
+    return confidence_in(source, options)
+
+
+def recognise_object(source: Any, options: OptionValues) -> Confidence:
+    return Confidence.certain_if(
+        isinstance(source, list | tuple | np.ndarray) and not is_adjacency_array(source, options)
+    )
+
+
+def files_named(source: Source) -> list[str]:
+    """Return the tilesets, templates and project that a Tiled map keeps in files of their own."""
+    if not (source.is_text and re.search(rb"tilewidth|\.t(sx|sj|x|j)\b|\.json\"", source.data)):
+        return []
+    from toolkit.reading.maze.formats.tiled.project import project_files
+
+    names = re.findall(r'(?:source|template)"?\s*[=:]\s*"([^"]+\.(?:ts?[xj]|json))"', source.text)
+    return [*{name.replace("\\/", "/") for name in names}, *project_files(source)]
+
+
+def read(
+    source: Any,
+    *,
+    budget: Budget = None,
+    start: Start = None,
+    goals: Goals = (),
+    diagonal: Annotated[bool | None, Option("Give a flat maze 8-way moves.")] = None,
+    turn_cost: Annotated[Cost | str | None, Option("The cost of a quarter turn.", "N")] = None,
+    facing: Annotated[str | None, Option("Where the start faces: N, S, E or W.", "WAY")] = None,
+    legend: Legend = None,
+    layers: Annotated[Sequence[str], LAYERS] = (),
+    cell_costs: Annotated[bool | None, CELL_COSTS] = None,
+    cell_size: Annotated[int | None, reading_option("A picture's pixels to a cell.", "N")] = None,
+    decimal: DecimalMark = None,
+    separator: Separator = None,
+    sheet: SheetName = None,
+    needs_ends: Annotated[bool, NEEDS_ENDS] = True,
+) -> Problem:
+    from toolkit.reading.maze.reader import read_maze
+
+    rules = {"permeability": budget, "diagonal": diagonal, "turn_cost": turn_cost}
+    ends = {"start": start, "goals": goals or None, "facing": facing}
+    marks = {"legend": legend, "cell_costs": cell_costs, "cell_size": cell_size, "layers": layers}
+    table = {"decimal": decimal, "separator": separator, "sheet": sheet}
+    return read_maze(source, rules | ends | marks | table, bool(needs_ends))
+
+
+KIND = Kind(
+    "maze",
+    "Mazes and game levels",
+    read,
+    endings=(".map", ".maze", ".scen", ".tmx", ".tmj"),
+    recognise_file=recognise_file,
+    recognise_object=recognise_object,
+    suggestion=SUGGESTION,
+    files_named=files_named,
+)

@@ -1,0 +1,1 @@
+"""Each format that a maze comes in, as a grid of marks."""

@@ -1,0 +1,101 @@
+"""A maze as any format gives it: a mark in each cell, which the legend gives a meaning."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from toolkit.errors import InputError
+from toolkit.model import Array
+from toolkit.model.looks import Cell
+from toolkit.model.origin import Choices
+from toolkit.problems.maze.grid import Grid, Tiling
+from toolkit.problems.maze.tiles import Role, Tile
+from toolkit.reading.maze.legend import Symbols
+from toolkit.reading.source import Source
+from toolkit.wording import counted, listed
+
+MOST_KEYS = 62
+
+
+@dataclass(frozen=True, eq=False)
+class MarkedGrid:
+    """`numbers` holds each cell's place among `names`, by slice, row and column."""
+
+    source: Source
+    numbers: Array
+    names: Sequence[str]
+    symbols: Symbols
+    noun: str = "mark"
+    lines: Sequence[int] = ()  # of each row, in a text
+    choices: Choices = field(default_factory=Choices)
+    corner: tuple[int, int] = (0, 0)  # where the first cell lies in an editor's map or a picture
+    fences: Array | None = None  # where walls lie between the cells
+    openings: Sequence[Cell] = ()  # the start and the goal, where no mark gives either
+
+    @classmethod
+    def of(cls, source: Source, cells: Array, symbols: Symbols, noun: str) -> "MarkedGrid":
+        names, numbers = np.unique(cells, return_inverse=True)
+        shape = -1, *cells.shape[-2:]
+        return cls(source, numbers.reshape(shape), [*map(str, names.tolist())], symbols, noun)
+
+    def grid(self, start_given: bool) -> Grid:
+        if not self.symbols.keys() >= set(self.names):
+            strangers = sorted(set(self.names) - self.symbols.keys(), key=lambda n: (len(n), n))
+            raise self.source.error(
+                f"no meaning is known for the {self.noun}{'s' * (len(strangers) > 1)} "
+                f"{listed(strangers, 20)}. Give each one, as in `legend='{strangers[0]}=wall'`."
+            )
+        tiles = [self.symbols[name] for name in self.names]
+        starts, goals = self._cells(Role.START), self._cells(Role.GOAL)
+        if self.openings and not (starts or goals):
+            starts = [self.openings[0]]
+            goals = [self.openings[1]]
+        if len(starts) > 1 and not start_given:
+            raise self.error(starts[1], "this is a second start. Keep one.")
+        terrain = np.array([tile.ground for tile in tiles], np.uint8)[self.numbers]
+        is_plain = all(tile.is_plain for tile in tiles)
+        if not is_plain:
+            self._require_partners()
+        tiling = None if is_plain else Tiling(self.numbers, tiles, self.names, self.noun == "cost")
+        marks = {tile.role: name for name, tile in zip(self.names, tiles, strict=True)}
+        start = starts[0] if starts else None
+        return Grid(terrain, start, goals, self.fences, tiling=tiling, marks=marks)
+
+    def openings_in_border(self) -> list[Cell]:
+        """Return the open cells of a flat maze's border, in reading order, if it has just two."""
+        is_open = np.array([self.symbols.get(name) != Tile(Role.WALL) for name in self.names])
+        is_open = is_open[self.numbers]
+        is_open[:, 1:-1, 1:-1] = False
+        cells = [(level, row, column) for level, row, column in np.argwhere(is_open)[:3].tolist()]
+        are_apart = len(cells) == 2 and np.abs(np.diff(cells, axis=0)).sum() > 1
+        return cells if are_apart and len(is_open) == 1 and min(is_open.shape[1:]) > 2 else []
+
+    def _require_partners(self) -> None:
+        tiles = {name: self.symbols[name] for name in self.names}
+        keys = {tile.name for tile in tiles.values() if tile.role == Role.KEY}
+        if len(keys) > MOST_KEYS:
+            raise self.source.error(f"the maze has over {MOST_KEYS} keys, which is the limit.")
+        for mark, tile in tiles.items():
+            if tile.role == Role.DOOR and tile.name not in keys:
+                raise self.error(
+                    self._cells(Role.DOOR, tile.name)[0],
+                    f"the door {mark!r} has no key. Put a `key {tile.name}` in the maze.",
+                )
+            if tile.role == Role.PORTAL and len(ends := self._cells(Role.PORTAL, tile.name)) != 2:
+                raise self.error(
+                    ends[-1],
+                    f"the portal {mark!r} has {counted(len(ends), 'cell')}, and needs two: "
+                    "one and its twin.",
+                )
+
+    def _cells(self, role: Role, name: str = "") -> list[Cell]:
+        wanted = [self.symbols[mark][:2] == (role, name) for mark in self.names]
+        found = np.flatnonzero(np.array(wanted)[self.numbers]) if any(wanted) else np.empty(0, int)
+        levels, rows, columns = np.unravel_index(found, self.numbers.shape)
+        return list(zip(levels.tolist(), rows.tolist(), columns.tolist(), strict=True))
+
+    def error(self, cell: Cell, message: str) -> InputError:
+        if self.lines:
+            return self.source.error(message, self.lines[cell[0] * self.numbers.shape[1] + cell[1]])
+        return self.source.error(f"row {cell[1] + 1}, column {cell[2] + 1}: {message}")

@@ -1,0 +1,212 @@
+"""A maze's file with more walls in it, and all else as it was."""
+
+import io
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+from xml.sax.saxutils import quoteattr
+
+import numpy as np
+
+from toolkit.files import FileName
+from toolkit.model.looks import Cell
+from toolkit.problems.maze.fast.cell_graph import cell_graph
+from toolkit.problems.maze.grid import Grid
+from toolkit.problems.maze.tiles import Role, Tile
+from toolkit.reading.containers import JPEG
+from toolkit.reading.maze.formats import drawn_walls
+from toolkit.reading.maze.formats.rows import TYPESET
+from toolkit.reading.maze.marked_grid import MarkedGrid
+from toolkit.reading.source import Source, suffix_of
+
+OWN_FORMS = {".toml", ".tmx", ".tmj", ".png", ".gif", ".bmp", ".svg", ".xlsx"}
+TOML_MAP = re.compile(
+    r'''(?ims)^[ \t]*["']?map["']?[ \t]*=[ \t]*(""".*?"""|\'\'\'.*?\'\'\'|"[^\n]*"|'[^\n]*')'''
+)
+
+
+class Writer(NamedTuple):
+    """What a maze was read from. `cells` is the file, its TOML `map`, or the `file` it names."""
+
+    file: Source
+    cells: Source
+    marked: MarkedGrid | None
+    reread: Callable[[Source], Grid]
+
+    def with_walls(self, edited: Grid, walls: Sequence[Cell], name: FileName) -> bytes:
+        """Return the maze's file with more walls. It is read again as a check, so that no doubtful
+        layout gives another maze."""
+        cells = self.cells
+        is_inline = cells is not self.file and cells.name == self.file.name
+        own, wanted = (self.file if is_inline else cells).suffix, suffix_of(name)
+        if str(name) == "-":
+            raise cells.error("`write=` needs the name of a file. Give one.")
+        if own != wanted and (not cells.is_text or {own, wanted} & OWN_FORMS):
+            raise cells.error(
+                f"the maze is written as it came. End the name of `write=` in {own or '.txt'}."
+            )
+        if cells.is_picture:
+            return self._painted(walls)
+        if not cells.is_text:
+            raise cells.error("a workbook's maze cannot be written. Save it as CSV first.")
+        text = self._text(walls)
+        if not _same_ways(self.reread(Source.of(cells.name, text)), edited):
+            raise cells.error("this layout cannot be written. Give the maze as plain rows.")
+        if is_inline:
+            text, cells = self._in_toml(text), self.file
+        return cells.encode(text.replace("\n", "\r\n") if "\r\n" in cells.as_written else text)
+
+    def _text(self, walls: Sequence[Cell]) -> str:
+        source, marked = self.cells, self.marked
+        lines = source.text.split("\n")
+        if not walls:
+            return source.text
+        if marked is None:
+            return "\n".join(_on_map(lines, walls))
+        if marked.fences is not None:
+            return "\n".join(drawn_walls.with_cells_closed(source, walls))
+        if marked.noun == "mark":
+            return self._in_lists(marked, walls)
+        if not marked.lines:
+            return self._with_layer(marked, walls)
+        wall, (_, height, width) = self._wall(marked), marked.numbers.shape
+        for level, row, column in sorted(walls, reverse=True):
+            line = marked.lines[at := level * height + row]
+            before = at - marked.lines.index(line)  # a pasted line holds several rows
+            lines[line - 1] = _with_cell(
+                lines[line - 1], marked, before * width + column, wall, marked.numbers[level, row]
+            )
+        return "\n".join(lines)
+
+    def _in_lists(self, marked: MarkedGrid, walls: Sequence[Cell]) -> str:
+        """Return JSON's nested lists with other cells, each of which is one character."""
+        characters = list(self.cells.text)
+        places = [at for at, mark in enumerate(characters) if mark not in '[],"\n\t ']
+        if len(places) != marked.numbers.size:
+            raise self.cells.error("this layout cannot be written. Give the maze as plain rows.")
+        for cell in walls:
+            characters[places[np.ravel_multi_index(cell, marked.numbers.shape)]] = self._wall(
+                marked
+            )
+        return "".join(characters)
+
+    def _wall(self, marked: MarkedGrid) -> str:
+        """Return the commonest wall of the maze, or else one that its legend has."""
+        counts = dict(zip(marked.names, np.bincount(marked.numbers.ravel()).tolist(), strict=False))
+        usual = ["0"] if marked.noun == "cost" or "-" in counts else ["#"]
+        walls = [mark for mark, tile in marked.symbols.items() if tile.role == Role.WALL]
+        if not (walls := walls or (usual if marked.noun == "cost" else [])):
+            raise self.cells.error("nothing in the legend is a wall. Give one with `legend=`.")
+        return max(walls, key=lambda mark: (counts.get(mark, 0), mark in usual))
+
+    def _in_toml(self, rows: str) -> str:
+        text = self.file.text
+        old = self.cells.text.lstrip("\n")
+        new = rows.lstrip("\n")
+        if not (found := TOML_MAP.search(text)):
+            raise self.file.error("this layout cannot be written. Put the map in triple quotes.")
+        value = (
+            found[1].replace(old, new, 1)
+            if old in found[1]
+            else json.dumps(new, ensure_ascii=False)
+        )
+        return text[: found.start(1)] + value + text[found.end(1) :]
+
+    def _painted(self, walls: Sequence[Cell]) -> bytes:
+        from PIL import Image
+
+        assert self.marked
+        if self.marked.fences is not None or self.cells.data.startswith(JPEG):
+            raise self.cells.error("only a PNG, GIF or BMP of square cells can be written again.")
+        picture, side = (
+            Image.open(io.BytesIO(self.cells.data)),
+            self.marked.choices.facts["cell_size"],
+        )
+        symbols = {"#000000": Tile(Role.WALL)} | self.marked.symbols
+        wall = self._wall(replace(self.marked, symbols=symbols))
+        painted = picture.convert("RGBA" if picture.format == "PNG" else "RGB")
+        stream = io.BytesIO()
+        if picture.mode.startswith("I") or (
+            picture.format != "PNG" and "transparency" in picture.info
+        ):
+            raise self.cells.error("this picture cannot be written. Save it as an 8-bit PNG first.")
+        for _, row, column in walls:
+            top, left = np.add(self.marked.corner, (row * side, column * side)).tolist()
+            painted.paste(wall, (left, top, left + side, top + side))
+        painted.save(stream, picture.format)
+        return stream.getvalue()
+
+    def _with_layer(self, marked: MarkedGrid, walls: Sequence[Cell]) -> str:
+        """Return a Tiled map with the new walls in a top layer, which the designer can hide or
+        merge."""
+        if not (wall := self._wall(marked)).isdigit() or not int(wall):
+            raise self.cells.error("no tile is a wall. Give one with `legend=`.")
+        ids, text = np.zeros(marked.numbers.shape, int), self.cells.text
+        for cell in walls:
+            ids[cell] = int(wall)
+        number = 1 + max(
+            map(int, re.findall(r'(?:\bid"?\s*[=:]\s*"?)([0-9]{1,9})', text)), default=0
+        )
+        box = dict(
+            zip(("y", "x", "height", "width"), (*marked.corner, *ids.shape[1:]), strict=True)
+        )
+        layer = {"id": number, "name": "blocks", **box, "x": 0, "y": 0}
+        text = re.sub(r'(nextlayerid"?\s*[=:]\s*"?)[0-9]+', rf"\g<1>{number + 1}", text)
+        if text.lstrip().startswith("{"):
+            layout = json.loads(text)
+            data = {"data": ids.ravel().tolist()}
+            content = {"chunks": [box | data]} if layout.get("infinite") else data
+            layout["layers"].append(
+                layer | content | {"type": "tilelayer", "visible": True, "opacity": 1}
+            )
+            return json.dumps(layout, ensure_ascii=False) + "\n"
+        rows = "\n" + ",\n".join(",".join(map(str, row)) for row in ids[0].tolist()) + "\n"
+        rows = f"<chunk {_attributes(box)}>{rows}</chunk>" if "<chunk" in text else rows
+        above, end, rest = text.rpartition("</map>")
+        added = f' <layer {_attributes(layer)}>\n  <data encoding="csv">{rows}</data>\n </layer>\n'
+        return above + added + end + rest
+
+
+def _attributes(values: dict[str, object] | dict[str, int]) -> str:
+    return " ".join(f"{name}={quoteattr(str(value))}" for name, value in values.items())
+
+
+def _with_cell(line: str, marked: MarkedGrid, place: int, wall: str, row: np.ndarray) -> str:
+    """Return a line with one cell replaced. Its cells may stand side by side, between separators,
+    or with gaps."""
+    if marked.noun == "character":
+        for mark, plain in TYPESET.items():
+            line = line if mark in marked.symbols else line.replace(mark, plain)
+    for separator in "\t;|,":
+        if separator not in marked.symbols and line.count(separator) >= max(1, len(row) - 1):
+            cells = line.split(separator)
+            cells[place] = re.sub(r"\S(.*\S)?|$", lambda _: wall, cells[place], count=1)
+            return separator.join(cells)
+    written = "".join(marked.names[number] for number in row.tolist())
+    if place < len(row) and len(written) == len(row) and line.strip() == written.strip():
+        start = len(line) - len(line.lstrip()) - (len(written) - len(written.lstrip())) + place
+        return line[:start] + wall + line[start + 1 :]
+    found = list(re.finditer(r"\S" if marked.noun == "character" else r"\S+", line))[place:]
+    return line[: found[0].start()] + wall + line[found[0].end() :] if found else line
+
+
+def _on_map(lines: list[str], walls: Sequence[Cell]) -> list[str]:
+    top = next(at for at, line in enumerate(lines) if line.strip().lower() == "map")
+    rows = [at for at in range(top + 1, len(lines)) if lines[at].strip()]
+    for _, row, column in walls:
+        cells = lines[rows[row]].strip()
+        lines[rows[row]] = f"{cells[:column]}@{cells[column + 1 :]}"
+    return lines
+
+
+def _same_ways(one: Grid, other: Grid) -> bool:
+    if one.terrain.shape != other.terrain.shape or one.start != other.start:
+        return False
+    graphs = cell_graph(one), cell_graph(other)
+    ways = (
+        grid.open_cells[np.stack([g.tails, g.heads])]
+        for grid, g in zip((one, other), graphs, strict=True)
+    )
+    return np.array_equal(*ways)

@@ -1,0 +1,163 @@
+"""Graphs that people already have: tables, graph files and graph objects.
+
+The readers need pandas, which is slow to import, so only the options stand here.
+"""
+
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Any
+
+from toolkit.errors import InputError
+from toolkit.model import Problem
+from toolkit.reading.kind import Confidence, Kind, Suggestion
+from toolkit.reading.option_types import (
+    Budget,
+    DecimalMark,
+    Goals,
+    IfApplicable,
+    LabelColumn,
+    Option,
+    OptionValues,
+    Separator,
+    SheetName,
+    Start,
+    reading_option,
+)
+from toolkit.reading.source import Source, name_of
+from toolkit.reading.square_arrays import is_adjacency_array
+from toolkit.search.costs import budget_of
+
+ENDINGS = (
+    ".graphml",
+    ".gexf",
+    ".gml",
+    ".gr",
+    ".adjlist",
+    ".edgelist",
+    ".net",
+    ".dot",
+    ".tgf",
+    ".tntp",
+)
+SUGGESTION = Suggestion("a network", r"\w[ \t,;|]+\w")
+
+DIRECTED = Option("An edge table's rows go one way.", for_reading=True, opposite="undirected")
+UNDIRECTED = Option("Every edge goes both ways.", for_reading=True, opposite="directed")
+MODE = Option(
+    "Keep the links that allow this traffic, or any.", "NAME", for_reading=True, is_common_word=True
+)
+ZONES = Option(
+    "nodes: take the demand's zones for nodes.", "nodes", for_reading=True, is_common_word=True
+)
+
+
+def recognise_file(source: Source, options: OptionValues) -> Confidence:
+    from toolkit.reading.network.sources import confidence_in
+
+    return confidence_in(source, options)
+
+
+def recognise_object(source: Any, options: OptionValues) -> Confidence:
+    if hasattr(source, "columns"):
+        return Confidence.LIKELY
+    is_sparse = hasattr(source, "tocoo")
+    return Confidence.certain_if(
+        hasattr(source, "is_directed") or is_sparse or is_adjacency_array(source, options)
+    )
+
+
+def read(
+    source: Any,
+    *,
+    start: Start = None,
+    goals: Goals = (),
+    weight: Annotated[str | None, reading_option("The column of costs, or none.", "NAME")] = None,
+    budget: Budget = None,
+    spend: Annotated[
+        str | None,
+        Option("The column or the mechanic that uses the budget.", "NAME", implies_kind=True),
+    ] = None,
+    spend_changes: Annotated[
+        str | None, Option("Each change in this column uses 1.", "NAME", implies_kind=True)
+    ] = None,
+    directed: Annotated[bool, DIRECTED] = False,
+    undirected: Annotated[bool, UNDIRECTED] = False,
+    mode: Annotated[str | None, MODE] = None,
+    zones: Annotated[str | None, ZONES] = None,
+    source_column: Annotated[
+        str | None, reading_option("An edge's first end.", "NAME", True)
+    ] = None,
+    target_column: Annotated[
+        str | None, reading_option("An edge's second end.", "NAME", True)
+    ] = None,
+    layout: Annotated[
+        str | None, reading_option("Rows are edges, lists or matrix.", "NAME", True)
+    ] = None,
+    node_names: Annotated[str | None, reading_option("exact, or loose: 2 is 2.0.", "HOW")] = None,
+    label_column: LabelColumn = (),
+    decimal: DecimalMark = None,
+    sheet: SheetName = None,
+    separator: Separator = None,
+) -> Problem:
+    from toolkit.problems.network.budgeted import Tolled
+    from toolkit.problems.network.rules import Graph
+    from toolkit.reading.network.options import TableOptions, Wanted
+    from toolkit.reading.network.reader import read_links
+
+    table = TableOptions(
+        source_column, target_column, layout, node_names, sheet, separator, decimal
+    )
+    labels = [label_column] if isinstance(label_column, str) else label_column
+    if labels[1:]:
+        raise InputError("a graph's nodes have one name. Give `label_column=` once.")
+    name = name_of(source)
+    has_budget = budget is not None and not isinstance(budget, IfApplicable)
+    if has_budget and spend is None and spend_changes is None:
+        raise InputError(
+            f"{name}: `budget=` does not apply until something uses it. Give `spend=` or "
+            "`spend_changes=`."
+        )
+    if directed and undirected:
+        raise InputError(
+            f"{name}: `directed=True` and `undirected=True` contradict each other. Give one."
+        )
+    if spend is not None and spend_changes is not None:
+        raise InputError(f"{name}: a graph has one budget. Give `spend=` or `spend_changes=`.")
+    if zones not in (None, "nodes"):
+        raise InputError(f"{name}: `zones=` is {zones!r}. Give `zones='nodes'`, or leave it out.")
+    wanted = Wanted(None, spend, spend_changes, directed, undirected, mode)
+    links, fare = read_links(source, weight, wanted, table, labels[0] if labels else None)
+    if zones is None and isinstance(source, Source):
+        from toolkit.reading.network.zones import read_zones
+
+        links = replace(links, read_zones=partial(read_zones, source))
+    if (start is not None or links.start is not None) and (goals or links.goals):
+        start = links.start if start is None else start
+        goals = goals or links.goals
+    first = None if start is None else links.find(start, f"{name}: `start={start!r}`")
+    lasts = [links.find(goal, f"{name}: `goal={goal!r}`") for goal in goals]
+    if fare is None:
+        network = Graph(links, first, lasts)
+    else:
+        network = Tolled(links, first, lasts, fare, None if budget is None else budget_of(budget))
+    network.read_new_links = _read_new_links
+    return network
+
+
+def _read_new_links(table: object, network: Any) -> Any:
+    from toolkit.reading.network.new_links import read_proposals
+
+    return read_proposals(table, network)
+
+
+KIND = Kind(
+    "graph",
+    "Graphs and networks",
+    read,
+    endings=ENDINGS,
+    recognise_file=recognise_file,
+    recognise_object=recognise_object,
+    suggestion=SUGGESTION,
+    reads_tables=True,
+    has_links=True,
+)

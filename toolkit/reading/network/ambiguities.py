@@ -1,0 +1,125 @@
+"""What makes us ask about a table of edges, where a guess could give a wrong answer.
+
+Those about its first row are in `first_row.py`, about its costs in `costs.py`, and about its
+direction in `directions.py`.
+"""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from toolkit.errors import Doubt, InputError
+from toolkit.reading.network.edges import Edges
+from toolkit.reading.tables.sheet import NO_VALUE, Sheet, are_plain_numbers
+from toolkit.reading.tables.totals import TOTAL
+from toolkit.reading.tables.values.names import loosely
+from toolkit.wording import listed
+
+MISSING = (*filter(None, NO_VALUE), "N/A", "n/a", "<NA>")
+AS_WRITTEN = "give `node_names='exact'`"
+
+
+def could_be_lists(sheet: Sheet) -> bool:
+    """Return whether each row could be a node and its neighbours: no node begins two rows, and
+    some neighbour begins one."""
+    nodes = sheet.cells[0]
+    return nodes.is_unique and any(
+        sheet.cells[at].isin(nodes).any() for at in sheet.cells.columns[1:]
+    )
+
+
+def ask_if_rows_could_be_lists(sheet: Sheet) -> None:
+    """Ask what the rows are where one such as `1 2 4` could be an edge with its cost, or a node
+    with its two neighbours."""
+    if sheet.width < 3:
+        return
+    if sheet.header is None and (is_short := sheet.cells[sheet.width - 1] == "").any():
+        if could_be_lists(sheet):
+            sheet.refuse(
+                is_short,
+                "this row is shorter than others, so its cost is empty. Fill it in or, if each row "
+                "is a node and its neighbours, give `layout='lists'`.",
+            )
+        if sheet.width == 3:
+            sheet.refuse(
+                is_short, "this row is shorter than others. Give each two nodes and a cost."
+            )
+    if sheet.cells[0].head(200).is_unique and sheet.cells[0].is_unique:
+        links = {(node, to) for node, *others in sheet.cells.to_numpy() for to in others if to}
+        if links and all(tail != head and (head, tail) in links for tail, head in links):
+            question = sheet.source.error(
+                "each row could be an edge, or a node and its neighbours. "
+                "Give `layout='edges'` or `layout='lists'`."
+            )
+            raise Doubt(question, {"layout": "lists"})
+
+
+def with_names_settled(edges: Edges, how: str | None) -> Edges:
+    """Decide whether names such as `2` and `2.0` are one node. `how` is `exact`, `loose`, or None
+    to ask where that would make a difference."""
+    if how not in (None, "exact", "loose"):
+        raise InputError(f"`node_names=` is {how!r}. Give exact or loose.")
+    if how == "exact":
+        return edges
+    names = pd.Series(edges.names, dtype="str")
+    _ask_about_a_total(edges, names)
+    if are_plain_numbers(names):
+        return edges
+    _ask_about_odd_names(edges, names)
+    keys = loosely(names)
+    if how is None:  # a and A are often two nodes on purpose
+        keys = keys.mask((names.str.len() == 1) & names.str.isalpha(), names)
+    if keys.is_unique:
+        return edges
+    nodes, _ = keys.factorize()
+    firsts = np.unique(nodes, return_index=True)[1]
+    if how is None:
+        later = np.flatnonzero(keys.duplicated()).tolist()
+        pairs = listed([f"{edges.names[firsts[nodes[n]]]!r} and {edges.names[n]!r}" for n in later])
+        remedy = "If so, give `node_names='loose'`; if not, exact."
+        row = _first_row(edges, later[0])
+        question = edges.sheet.error(row, f"{pairs} could each be one node. {remedy}")
+        raise Doubt(question, {"node_names": "loose"})
+    return replace(
+        edges,
+        names=names.iloc[firsts].tolist(),
+        objects=edges.objects and [edges.objects[first] for first in firsts],
+        tails=nodes[edges.tails],
+        heads=nodes[edges.heads],
+        aliases={name: [node] for name, node in zip(edges.names, nodes.tolist(), strict=True)},
+    )
+
+
+def _ask_about_a_total(edges: Edges, names: "pd.Series[str]") -> None:
+    leading = edges.sheet.cells[0] if edges.end_columns else names  # or a matrix's last row
+    last = leading.iloc[-1]
+    if len(edges.tails) and TOTAL.fullmatch(last) and (leading == last).sum() == 1:
+        row = int(edges.sheet.cells.index.argmax())
+        raise edges.sheet.error(row, f"this could be a total. Delete the row, or {AS_WRITTEN}.")
+
+
+def _ask_about_odd_names(edges: Edges, names: "pd.Series[str]") -> None:
+    """Ask about a node such as `NULL`; `#B` or `B,C`, where B and C are nodes; or `# north side`,
+    on a row that nothing else links to."""
+    odd = np.flatnonzero(names.isin(MISSING) | names.str.contains("^[#%].|[,;]")).tolist()
+    if not odd:
+        return
+    known, uses = set(edges.names), np.bincount(np.append(edges.tails, edges.heads))
+    alone = set(edges.tails[uses[edges.tails] + uses[edges.heads] == 2].tolist())
+    for node in odd:
+        name = edges.names[node]
+        if name in MISSING:
+            question = "could be a missing end. Correct the row"
+        elif name[0] in "#%" and (name[1:].strip() in known or (name[1] == " " and node in alone)):
+            question = "could begin a comment. Delete the row"
+        elif len(parts := re.split(" *[,;] *", name)) > 1 and known.issuperset(parts):
+            question = "could be several nodes. Give each a row"
+        else:
+            continue
+        raise edges.sheet.error(_first_row(edges, node), f"{name!r} {question}, or {AS_WRITTEN}.")
+
+
+def _first_row(edges: Edges, node: int) -> int:
+    return int(((edges.tails == node) | (edges.heads == node)).argmax())

@@ -1,0 +1,148 @@
+"""Which column is the cost, and its values."""
+
+import re
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+
+from toolkit.model import Array, Unit
+from toolkit.notes import note
+from toolkit.reading.network.edges import Edges
+from toolkit.reading.network.titles import (
+    CAPACITY_KEY,
+    COST_KEY,
+    COST_OR_UNIT,
+    UNIT,
+    is_direction_column,
+)
+from toolkit.reading.network.typed_costs import costs_of_values
+from toolkit.reading.tables.layout.squares import INFINITE
+from toolkit.reading.tables.schema import Column, Measure
+from toolkit.reading.tables.sheet import Sheet
+from toolkit.reading.tables.values.amounts import holds_amounts, read_amounts
+from toolkit.reading.tables.values.currencies import CURRENCY
+from toolkit.reading.tables.values.numbers import plain_integers, read_floats, read_numbers
+from toolkit.search.costs import EXACT_SUM, as_costs, as_integers, computed_costs
+from toolkit.search.rounding import is_computed
+
+COST = Column("cost", COST_KEY)
+CAPACITY = Column("capacity", CAPACITY_KEY)
+SOUNDS_LIKE_A_COST = (
+    "weight|cost|len|dist|time(?!stamp)|metric|duration|latency|delay|fare|price|toll|km|mile|min"
+)
+PRINTED_FLOAT = r"[0-9]{1,30}(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?"
+FRACTION = r"[0-9]{1,300}(/[1-9][0-9]{0,299}|\.[0-9]{1,300})?"
+CLOCK = "[0-9]{1,9}(:[0-5][0-9]){1,2}"
+UNIT_ALONE = re.compile(UNIT)
+NO_NEGATIVES = "Make it 0 or more, or give `weight='none'`."
+
+
+def cost_column(edges: Edges, name: str | None, candidates: Iterable[int]) -> int | None:
+    """Return the column that the user names as the cost, or the one of some that is titled so."""
+    titles = filter(None, (edges.dialect.cost, COST_OR_UNIT))
+    cost = Measure(Column("cost", *titles), "weight", "count moves", 0.5, SOUNDS_LIKE_A_COST)
+    return cost.find(edges.sheet, name, (at for at in candidates if _may_be_cost(edges, at)))
+
+
+def _may_be_cost(edges: Edges, column: int) -> bool:
+    sheet, dialect = edges.sheet, edges.dialect
+    key = sheet.keys[column]
+    if UNIT_ALONE.fullmatch(key):  # `days` may hold those of the week
+        return holds_amounts(sheet, column, least_share=0)
+    has_other_role = CAPACITY.matches(key) or is_direction_column(key)
+    return not has_other_role and key not in (dialect.lanes, *dialect.passes_over)
+
+
+def infinite_costs(costs: Sheet) -> Array:
+    """Return a mask of the infinite costs in a sheet of one column. Each closes its way."""
+    is_infinite: Array = costs.cells[0].str.fullmatch(f"(?i){INFINITE}").to_numpy()
+    if count := int(is_infinite.sum()):
+        others = f" So {'is' if count == 2 else 'are'} {count - 1:,} more." if count > 1 else ""
+        closed = f"{costs.title(0)} is infinite, so this way is closed.{others}"
+        note(str(costs.error(int(is_infinite.argmax()), closed)))
+    return is_infinite
+
+
+def read_costs(sheet: Sheet, column: int, remedy: str = NO_NEGATIVES) -> tuple[Array, Unit]:
+    """Read a column of numbers, of money in one currency, or of times such as `1:05`."""
+    cells = sheet.needed(column)
+    if sheet.values is not None and (typed := costs_of_values(sheet.values[column].tolist())):
+        return typed
+    if plain := plain_integers(sheet, column):
+        units, places = plain
+        longest = Decimal("9" * len(str(units.max(initial=0)))).scaleb(-places)
+        if units.sum(dtype=float) < EXACT_SUM and not is_computed(longest):
+            return units, Unit(10**places)
+    if (floats := _computed_floats(sheet, column)) is not None:
+        return computed_costs(floats)
+    if cells.str.fullmatch(CLOCK).any():
+        numbers = _times(sheet, column)
+    elif cells.str.fullmatch(
+        f"[-(]?(?:{CURRENCY}) ?[-0-9].*|.*[0-9](?: ?(?:{CURRENCY})|[.,][-–—]+)"
+    ).any():
+        numbers = _money(sheet, column)
+    else:
+        numbers = read_numbers(sheet, column, f"the cost in {sheet.title(column)}")
+    if min(numbers, default=0) < 0:
+        row = next(row for row, number in enumerate(numbers) if number < 0)
+        raise sheet.error(row, f"the cost {numbers[row]} is negative. {remedy}")
+    return as_costs(numbers, are_written=True)
+
+
+def read_fractions(costs: Sheet) -> tuple[Array, Unit] | None:
+    """Read a sheet of one column exactly, if it has such costs as `1/3` among plain numbers."""
+    cells = costs.cells[0]
+    if not (cells.str.contains("/").any() and cells.str.fullmatch(FRACTION).all()):
+        return None
+    return as_integers([*map(Fraction, cells.tolist())])
+
+
+def _computed_floats(sheet: Sheet, column: int) -> Array | None:
+    """Read in one step a column of floats that a program printed. Return None for any other."""
+    cells = sheet.cells[column]
+    if sheet.decimal == "," or not cells.str.fullmatch(PRINTED_FLOAT).all():
+        return None
+    sample = cells.iloc[:: 1 + len(cells) // 100]
+    if not any(is_computed(Decimal(cell)) for cell in sample):
+        return None
+    return cells.astype("float64[pyarrow]").to_numpy(float)
+
+
+def _money(sheet: Sheet, column: int) -> list[Decimal]:
+    amounts = read_amounts(sheet, column)
+    fault = f"the cost in {sheet.title(column)} is empty. Write an amount, or 0."
+    sheet.refuse(amounts.is_blank, fault)
+    return [Decimal(each) for each in amounts.exactly(amounts.units).tolist()]
+
+
+def _times(sheet: Sheet, column: int) -> list[Decimal]:
+    """Read times in the smallest unit that they show: `1:05` is 65, and `1:00:05` is 3,605."""
+    cells, title = sheet.cells[column], sheet.title(column)
+    colons = cells[cells.str.fullmatch(CLOCK)].iloc[0].count(":")
+    if (odd := ~cells.str.fullmatch(CLOCK) | (cells.str.count(":") != colons)).any():
+        form = "h:mm" + ":ss" * (colons - 1)
+        fault = f"{title} is {cells[odd].iloc[0]!r}, among times. Write them all as {form}."
+        raise sheet.error(int(odd.argmax()), fault)
+    unit = "seconds" if colons > 1 else "minutes, or seconds if that is what they end in"
+    note(f"{sheet.source.name}: the times of {title} count in {unit}.")
+    parts = (reversed(cell.split(":")) for cell in cells)
+    return [Decimal(sum(int(n) * 60**place for place, n in enumerate(each))) for each in parts]
+
+
+def read_capacities(
+    sheet: Sheet, column_of: Callable[[int], Sheet], lanes: str | None = None
+) -> Array | None:
+    """Return each link's capacity, which is NaN where it is blank, or None if none has one.
+
+    `column_of` gives one of the sheet's columns, with a row for each link. In a dialect whose
+    capacities are per lane, `lanes` is the key of the column that multiplies them.
+    """
+    if (column := CAPACITY.find(sheet)) is None:
+        return None
+    capacities = read_floats(column_of(column), 0, "the capacity", blank=np.nan)
+    if lanes in sheet.keys:
+        counts = read_floats(column_of(sheet.keys.index(lanes)), 0, "lanes", blank=1)
+        capacities *= np.where(counts == 0, 1, counts)
+    return None if np.isnan(capacities).all() else capacities

@@ -1,0 +1,231 @@
+"""A graph as any format gives it, before its costs and directions are settled."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from toolkit.errors import Doubt, suggest
+from toolkit.model import Array
+from toolkit.model.origin import Choices
+from toolkit.model.positions import Positions
+from toolkit.reading.network.dialects import BACKWARD, BOTH, FORWARD, GENERAL, Dialect
+from toolkit.reading.node_positions import positions_in
+from toolkit.reading.source import Source
+from toolkit.reading.tables.keys import twin_columns
+from toolkit.reading.tables.sheet import Sheet
+from toolkit.search.arrays import distinct
+from toolkit.wording import listed
+
+Values = dict[str, str]
+
+
+def way_of_arrows(at_source: str, at_target: str) -> int:
+    """Return the ways that an edge's arrowheads allow. yEd calls every graph directed, whatever its
+    user drew."""
+    if (at_source == "none") == (at_target == "none"):
+        return BOTH
+    return FORWARD if at_source == "none" else BACKWARD
+
+
+@dataclass(frozen=True, eq=False)
+class Edges:
+    """`sheet` has a row for each edge. `ways` is None where the format leaves direction open."""
+
+    names: list[str]
+    tails: Array
+    heads: Array
+    sheet: Sheet
+    end_columns: tuple[int, ...] = ()
+    ways: Array | None = None
+    aliases: Mapping[str, list[int]] = field(default_factory=dict)  # other names for nodes
+    choices: Choices = field(default_factory=Choices)
+    objects: list[Hashable] | None = None  # the user's own nodes, where they came from Python
+    dialect: Dialect = GENERAL
+    lists_neighbours: bool = False  # True where a two-way link stands under both of its nodes
+    zones: int = 0  # so many of the first nodes are never crossed
+    centroids: int = 0  # so many of the first nodes stand for zones, whether or not they are
+    positions: Positions | None = None
+    typed: Mapping[int, Array] | None = None  # the columns' values, where the format declares types
+    is_matrix: bool = False  # so that, if it is symmetric, it is directed as much as undirected
+    merged: dict[int, int] = field(default_factory=dict)  # pairs of columns that are one
+    start: str | None = None  # as the file marks them
+    goals: Sequence[str] = ()
+    doubt_if_one_way: Doubt | None = None  # where the titles leave the order of the ends open
+
+    def in_dialect(self, dialect: Dialect) -> "Edges":
+        """Return the edges as a dialect means them. If it makes `time_ab` and `time_ba` one column,
+        the first is now called `time`, and the second is for its way back."""
+        sheet = self.sheet
+        if not (dialect.by_direction and sheet.header):
+            return replace(self, dialect=dialect)
+        ending = re.compile(rf"(?i)[\W_]*{dialect.by_direction[0]}(?= *[(\[]|$)")  # before any unit
+        twins = twin_columns(sheet.keys, [dialect.by_direction])
+        merged = {at: back for at, back in twins if ending.search(sheet.title(at))}
+        header = [*sheet.header]
+        other_titles = {**sheet.other_titles}
+        for at in merged:
+            other_titles[at] = [header[at]]
+            header[at] = ending.sub("", header[at])
+        sheet = replace(sheet, header=header, other_titles=other_titles)
+        return replace(self, sheet=sheet, dialect=dialect, merged=merged)
+
+    def with_zones(self, zones: Array, others: Array) -> "Edges":
+        """Return the edges between these nodes, of which the zones are numbered first."""
+        order = np.append(zones, others)
+        numbers = np.zeros(len(self.names), np.int64)
+        numbers[order] = np.arange(len(order))
+        return replace(
+            self,
+            names=[self.names[node] for node in order],
+            tails=numbers[self.tails],
+            heads=numbers[self.heads],
+            aliases={name: numbers[nodes].tolist() for name, nodes in self.aliases.items()},
+            objects=self.objects and [self.objects[node] for node in order],
+            positions=self.positions and self.positions.in_order(order),
+            zones=len(zones),
+            centroids=len(zones),
+        )
+
+    def have_row_back(self, rows: Array) -> Array:
+        """Return which of some rows have one among them that goes the other way."""
+        tails, heads = self.tails[rows], self.heads[rows]
+        links = np.minimum(tails, heads) * np.int64(len(self.names)) + np.maximum(tails, heads)
+        # Each link now stands once for each direction that it has.
+        by_way = distinct(2 * links + (tails < heads)) // 2
+        return pd.Series(links).isin(by_way[1:][by_way[1:] == by_way[:-1]]).to_numpy()
+
+    def halves_of_links(self) -> Array:
+        """Return the rows whose link's id stands on another row too, for the way back.
+
+        AequilibraE exports a two-way link to GMNS so, and still calls one of the two undirected.
+        """
+        if self.dialect.link_id not in self.sheet.keys:
+            return np.empty(0, int)
+        ids = self.sheet.cells[self.sheet.keys.index(self.dialect.link_id)]
+        if ids.is_unique:
+            return np.empty(0, int)
+        there = pd.MultiIndex.from_arrays([ids, self.tails, self.heads])
+        back = pd.MultiIndex.from_arrays([ids, self.heads, self.tails])
+        return np.flatnonzero(back.isin(there) & (ids != "") & (self.tails != self.heads))
+
+    @property
+    def attributes(self) -> list[int]:
+        return [at for at in range(self.sheet.width) if at not in self.end_columns]
+
+
+@dataclass
+class Drawn:
+    """A graph that lists its nodes and edges one by one, each with its own attributes."""
+
+    source: Source
+    unit: str = "line"
+    usual_labels: tuple[str, ...] = ("label", "name")
+    dialect: Dialect = GENERAL
+    lists_neighbours: bool = False
+    zones: int = 0
+    centroids: int = 0
+    types: dict[str, Callable[[str], object]] | None = None  # of the edges' attributes
+    nodes: dict[str, Values] = field(default_factory=dict)
+    ends: list[tuple[str, str]] = field(default_factory=list)
+    values: list[Values] = field(default_factory=list)
+    places: list[int] = field(default_factory=list)
+    ways: list[int | None] = field(default_factory=list)
+
+    def add_node(self, id: str | None, values: Values, line: int | None = None) -> None:
+        if not id or id in self.nodes:
+            fault = f"two nodes have the id {id!r}" if id else "a node has no id"
+            raise self.source.error(f"{fault}. Give each its own.", line)
+        self.nodes[id] = values
+
+    def add_edge(self, tail: str, head: str, values: Values, place: int, way: int | None) -> None:
+        self.ends.append((tail, head))
+        self.values.append(values)
+        self.places.append(place)
+        self.ways.append(way)
+
+    def edges(self, label_column: str | None, decimal: str) -> Edges:
+        if not self.nodes:
+            raise self.source.error("the graph has no nodes. Give one that has some.")
+        sheet, numbers = self._sheet(decimal), {id: number for number, id in enumerate(self.nodes)}
+        for edge, ends in enumerate(self.ends):
+            for end in ends:
+                if end not in numbers:
+                    raise sheet.error(edge, f"the node {end!r} is not declared. Add it.")
+        pairs = np.array([numbers[end] for ends in self.ends for end in ends], np.int64)
+        labels = self._labels(label_column)
+        by_label = all(labels) and max(Counter(labels).values()) == 1
+        names, others = (labels, list(numbers)) if by_label else (list(numbers), labels)
+        return Edges(
+            names,
+            pairs[::2],
+            pairs[1::2],
+            sheet,
+            ways=None if None in self.ways else np.array(self.ways, np.int8),
+            aliases=_aliases(names, others),
+            dialect=self.dialect,
+            lists_neighbours=self.lists_neighbours,
+            zones=self.zones,
+            centroids=self.centroids,
+            positions=positions_in(self.nodes.values()),
+            typed=None if self.types is None else _typed_columns(sheet, self.types),
+        )
+
+    def _labels(self, column: str | None) -> list[str]:
+        wanted = self.usual_labels if column is None else (column.casefold(),)
+        known = list(dict.fromkeys(name for values in self.nodes.values() for name in values))
+        names = [name for each in wanted for name in known if name.casefold() == each]
+        if column is not None and not names:
+            hint = suggest(column, known) or f" They have {listed(known) or 'none'}."
+            raise self.source.error(
+                f"`label_column={column!r}` is no attribute of the nodes.{hint}"
+            )
+        return [
+            next((values[name].strip() for name in names if values.get(name)), "")
+            for values in self.nodes.values()
+        ]
+
+    def _sheet(self, decimal: str) -> Sheet:
+        header = list(dict.fromkeys(name for values in self.values for name in values))
+        columns = {
+            at: pd.array([values.get(name, "").strip() for values in self.values], dtype="str")
+            for at, name in enumerate(header)
+        }
+        cells = pd.DataFrame(columns, self.places)
+        sheet = Sheet(self.source, header, cells, unit=self.unit, decimal=decimal)
+        if self.unit == "line":
+            return sheet
+        return replace(sheet, ends_of=lambda edge: self.ends[self.places.index(edge)])
+
+
+def _aliases(names: list[str], others: list[str]) -> dict[str, list[int]]:
+    """Return the nodes by their other names. If one of those is another node's name, there are
+    none, or one end of a route could be taken for an id and the other for a label."""
+    numbers = {name: node for node, name in enumerate(names)}
+    aliases: dict[str, list[int]] = {}
+    for node, other in enumerate(others):
+        if numbers.get(other, node) != node:
+            return {}
+        if other:
+            aliases.setdefault(other, []).append(node)
+    return aliases
+
+
+def _typed_columns(sheet: Sheet, types: Mapping[str, Callable[[str], object]]) -> dict[int, Array]:
+    """Return each column as the type that is declared for it. A cell that is none stays text."""
+
+    def value_of(text: str, convert: Callable[[str], object]) -> object:
+        with suppress(ValueError, KeyError):
+            return convert(text) if text else None
+        return text
+
+    columns = {}
+    for at in range(sheet.width):
+        numbers, texts = sheet.cells[at].factorize()
+        values = [value_of(text, types.get(sheet.title(at), str)) for text in texts]
+        columns[at] = np.array(values, object)[numbers]
+    return columns

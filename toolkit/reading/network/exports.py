@@ -1,0 +1,56 @@
+"""What `export` marks in the graphs that it writes, so that they read back as they were."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from toolkit.reading.network.dialects import EXPORTED
+from toolkit.reading.network.edges import Edges
+from toolkit.reading.network.titles import ARRIVES_AT
+
+
+def with_marked_ends(edges: Edges, nodes: Collection[Mapping[str, str]]) -> Edges:
+    """Note the start and the goals, if the nodes' attributes mark them."""
+    if "is_start" not in next(iter(nodes)):
+        return edges
+    starts, goals = (
+        [name for name, node in zip(edges.names, nodes, strict=True) if _is_set(node, mark)]
+        for mark in ("is_start", "is_goal")
+    )
+    start = starts[0] if len(starts) == 1 else None
+    return replace(edges, start=start, goals=goals, dialect=EXPORTED)
+
+
+def _is_set(node: Mapping[str, str], mark: str) -> bool:
+    return mark in node and node[mark].lower() in ("true", "1")
+
+
+def with_zones_joined(edges: Edges) -> Edges:
+    """Make one node again of each zone.
+
+    So that no other program's route crosses a zone, an export gives it a second node, at which its
+    edges arrive. Those edges name the zone.
+    """
+    if ARRIVES_AT not in edges.sheet.keys:
+        return edges
+    named = edges.sheet.cells[edges.sheet.keys.index(ARRIVES_AT)]
+    zones = pd.Index(edges.names).get_indexer(pd.Index(named))
+    # A table of edges has no zone that no edge leaves, so its second node stands for it.
+    names = [*edges.names]
+    for edge in np.flatnonzero((named != "").to_numpy() & (zones < 0)):
+        zones[edge] = edges.heads[edge]
+        names[zones[edge]] = named.iloc[edge]
+    is_arrival = zones >= 0
+    seconds = set(edges.heads[is_arrival].tolist()) - set(zones.tolist())
+    arrivals = zip(edges.heads[is_arrival].tolist(), zones[is_arrival].tolist(), strict=True)
+    zone_of = {edges.names[second]: names[zone] for second, zone in arrivals}
+    joined = replace(
+        edges,
+        names=names,
+        heads=np.where(is_arrival, zones, edges.heads),
+        goals=[*dict.fromkeys(zone_of.get(goal, goal) for goal in edges.goals)],
+    )
+    others = set(range(len(names))) - seconds - set(zones.tolist())
+    return joined.with_zones(np.unique(zones[is_arrival]), np.array(sorted(others), int))

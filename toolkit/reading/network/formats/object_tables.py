@@ -1,0 +1,99 @@
+"""Python's graphs and DataFrames as tables of edges, whose nodes stay the user's own objects."""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from toolkit.model import Array
+from toolkit.model.origin import Choices
+from toolkit.notes import note
+from toolkit.reading.network.costs import CAPACITY, read_capacities
+from toolkit.reading.network.dialects import BOTH, FORWARD
+from toolkit.reading.network.edges import Drawn, Edges
+from toolkit.reading.network.formats.json_graphs import as_text
+from toolkit.reading.network.formats.objects import GraphObject, distinct_names
+from toolkit.reading.node_positions import positions_in
+from toolkit.reading.tables.keys import keys_of
+from toolkit.reading.tables.sheet import Sheet
+from toolkit.results.cells import cell_text
+
+
+def edges_of_object(graph: GraphObject, label_column: str | None) -> Edges:
+    names = graph.names
+    aliases: Mapping[str, list[int]] = {}
+    attributes = graph.node_attributes()
+    if label_column is not None:
+        ids = {name: as_text(values) for name, values in zip(names, attributes, strict=False)}
+        labelled = Drawn(graph.source, nodes=ids or {names[0]: {}}).edges(label_column, ".")
+        names, aliases = labelled.names, labelled.aliases
+    return Edges(
+        names,
+        graph.tails,
+        graph.heads,
+        sheet_of(graph, [*graph.columns]),
+        ways=np.full(len(graph.tails), FORWARD if graph.is_directed else BOTH, np.int8),
+        aliases=aliases,
+        objects=graph.nodes,
+        positions=positions_in(attributes),
+        is_matrix=graph.is_matrix,
+    )
+
+
+def sheet_of(graph: GraphObject, names: list[str]) -> Sheet:
+    """Return some of the edges' attributes as a table."""
+    lines = pd.RangeIndex(1, len(graph.tails) + 1)
+    columns = dict(enumerate([*graph.columns[name]] for name in names))
+    typed = {at: pd.Series(values, lines, object) for at, values in columns.items()}
+    text = {at: pd.array(_texts(values), dtype="str") for at, values in columns.items()}
+    cells, values = pd.DataFrame(text, lines), pd.DataFrame(typed, lines)
+
+    def ends_of(edge: int) -> list[str]:
+        return [graph.names[ends[edge - 1]] for ends in (graph.tails, graph.heads)]
+
+    return Sheet(
+        graph.source, names, cells, values=values, unit="edge", decimal=".", ends_of=ends_of
+    )
+
+
+def capacities_of(graph: GraphObject) -> Array | None:
+    """Return each edge's capacity, which is NaN where it has none, or None if none has one."""
+    names = [*graph.columns]
+    sheet = sheet_of(graph, [names[at] for at in CAPACITY.among(keys_of(names))])
+    return read_capacities(sheet, sheet.column_alone)
+
+
+def _texts(values: list[Any]) -> list[str]:
+    if set(map(type, values)) <= {int, float}:  # the usual costs, several times as fast
+        with suppress(ValueError):  # that an integer is too long for `str`
+            return [str(value).removesuffix(".0") for value in values]
+    return [cell_text(value).strip() for value in values]
+
+
+def with_nodes_of_frame(edges: Edges, table: Sheet, frame: pd.DataFrame) -> Edges:
+    """Return the edges of a DataFrame, with the values in it as their nodes."""
+    if not edges.end_columns:  # a matrix, whose nodes are its labels
+        labels = {cell_text(label).strip(): label for label in (*frame.columns, *frame.index)}
+        if "numbering" in edges.choices.facts:
+            return replace(
+                edges, names=[*map(str, frame.columns)], objects=[*frame.columns], choices=Choices()
+            )
+        return replace(edges, objects=[labels.get(name, name) for name in edges.names])
+    assert table.values is not None
+    values = np.concatenate([table.values[at].to_numpy() for at in edges.end_columns])
+    is_text = np.array([isinstance(value, str) for value in values])
+    ends, keys = pd.factorize(np.append(edges.tails, edges.heads) * 2 + is_text)
+    names = [edges.names[key // 2] for key in keys.tolist()]
+    firsts = values[np.unique(ends, return_index=True)[1]]
+    nodes = [each if isinstance(each, Hashable) else cell_text(each) for each in firsts]
+    if len(names) > len(edges.names):
+        twice = Counter(names).most_common(1)[0][0]
+        note(f"DataFrame: {twice} and {twice!r} are different nodes, since one of them is text.")
+    tails, heads = ends.reshape(2, -1)
+    return replace(
+        edges, names=distinct_names(names, nodes), tails=tails, heads=heads, objects=nodes
+    )

@@ -1,0 +1,294 @@
+"""Graphs that are Python objects: networkx's, igraph's and sparse matrices.
+
+Their nodes and their edges' attributes stay the user's own values. Usually one attribute holds the
+cost, and nothing else is read. Where text must be parsed or a doubt settled, `object_tables.py`
+hands the edges to the reader of tables.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, compress, count, starmap
+from numbers import Integral
+from typing import Any
+
+import igraph
+import numpy as np
+
+from toolkit.errors import InputError
+from toolkit.model import Array
+from toolkit.problems.network.links import Links
+from toolkit.reading.network.options import Wanted
+from toolkit.reading.network.titles import (
+    COST_OR_UNIT,
+    PLAIN_WORD,
+    speak_of_directions,
+)
+from toolkit.reading.network.typed_costs import costs_of_values
+from toolkit.reading.node_positions import positions_in
+from toolkit.reading.option_types import Weight
+from toolkit.reading.source import Source
+from toolkit.reading.tables.keys import keys_of
+
+Attributes = Mapping[Any, Any]
+BY_FUNCTION = "weight_function"  # the column of the costs that a function gives
+
+
+class Attribute(Sequence[Any]):
+    """One attribute of all the edges, which is looked up only where a result shows it."""
+
+    def __init__(self, edges: Sequence[Attributes], name: Hashable) -> None:
+        self.edges, self.name = edges, name
+
+    def __len__(self) -> int:
+        return len(self.edges)
+
+    def __getitem__(self, edge: Any) -> Any:
+        return self.edges[edge].get(self.name)
+
+    def __iter__(self) -> Iterator[Any]:
+        name = self.name
+        return iter([edge.get(name) for edge in self.edges])
+
+
+@dataclass(frozen=True, eq=False)
+class GraphObject:
+    """Edge `i` joins the node `tails[i]` to `heads[i]`, and has the `i`-th value of each column."""
+
+    source: Source
+    nodes: list[Hashable]
+    tails: Array
+    heads: Array
+    columns: dict[str, Sequence[Any]]
+    is_directed: bool
+    node_attributes: Callable[[], Collection[Attributes]] = tuple
+    is_matrix: bool = False
+    is_listed_both_ways: bool = False  # directed only since the two ways may cost differently
+    parallel_doubt: str | None = None  # why parallel edges have no costs of their own
+    has_indexes: bool = False  # True if an integer stands for a node's place in `nodes`
+
+    @classmethod
+    def of(cls, graph: Any, weight: Weight) -> "GraphObject":
+        """Read a graph. The values of a function as the `weight` become a column."""
+        source = Source(type(graph).__name__, b"")
+        if is_networkx(graph):
+            found = _of_networkx(source, graph, weight if callable(weight) else None)
+        elif isinstance(graph, igraph.Graph):
+            found = _of_igraph(source, graph)
+        elif hasattr(graph, "tocoo"):
+            found = _of_sparse_matrix(source, graph)
+        else:
+            raise InputError(f"cannot load a {source.name}. Give a file, a graph or a DataFrame.")
+        if not found.nodes:
+            raise source.error("the graph has no nodes. Give one that has some.")
+        return found
+
+    @cached_property
+    def names(self) -> list[str]:
+        """A name of its own for each node, for moves and pictures."""
+        return distinct_names([*map(str, self.nodes)], self.nodes)
+
+    def plain_links(self, wanted: Wanted) -> Links | None:
+        """Return the links if at most a column of numbers must be read for them, and else None."""
+        if not wanted.has_only_weight or self._may_say_more_of_directions():
+            return None
+        rows = np.arange(len(self.tails))
+        links = Links(
+            self.names,
+            self.tails,
+            self.heads,
+            directed=self.is_directed,
+            is_listed_both_ways=self.is_listed_both_ways,
+            rows=rows,
+            file_rows=rows,
+            columns=self.columns,
+            are_typed=True,
+            objects=self.nodes,
+            read_positions=lambda: positions_in(self.node_attributes()),
+        )
+        counts_moves = (
+            not self.columns if wanted.weight is None else wanted.weight.lower() == "none"
+        )
+        if counts_moves:
+            return links
+        name = self._cost_column(wanted.weight)
+        costs = None if name is None else costs_of_values([*self.columns[name]])
+        if name is None or costs is None:
+            return None
+        return replace(links, costs=costs[0], unit=costs[1], cost_name=name)
+
+    def _cost_column(self, weight: Weight) -> str | None:
+        """Return the column that the user names, or else the only one with the name of a cost."""
+        if weight is not None:
+            return str(weight) if str(weight) in self.columns else None
+        keys = zip(self.columns, keys_of([*self.columns]), strict=True)
+        named = [name for name, key in keys if re.fullmatch(COST_OR_UNIT, key)]
+        return named[0] if len(named) == 1 else None
+
+    def _may_say_more_of_directions(self) -> bool:
+        if speak_of_directions(keys_of([*self.columns]), self.is_directed):
+            return True
+        if self.is_directed:
+            return False
+        words = {each for cells in self.columns.values() for each in cells if type(each) is str}
+        return any(re.fullmatch(PLAIN_WORD, word.strip()) for word in words)
+
+
+def is_networkx(graph: object) -> bool:
+    return hasattr(graph, "adjacency") and hasattr(graph, "is_multigraph")
+
+
+def _of_networkx(source: Source, graph: Any, weight: Callable[..., object] | None) -> GraphObject:
+    """Read the adjacency itself, since networkx's views of the edges take several times as long."""
+    adjacency = dict(graph.adjacency())
+    nodes = [*adjacency]
+    neighbours = adjacency.values()
+    numbers = dict(zip(nodes, count(), strict=False))
+    tails = np.repeat(np.arange(len(nodes)), np.fromiter(map(len, neighbours), np.int64))
+    heads = np.fromiter(map(numbers.__getitem__, chain.from_iterable(neighbours)), np.int64)
+    edges = _values_in(neighbours)
+    is_directed = graph.is_directed()
+    is_listed_both_ways = False
+    is_multigraph = graph.is_multigraph()  # which has a dict of parallel edges for each pair
+    costs: list[Any] = []
+    doubt = None
+    is_kept = np.ones(len(tails), bool)
+    if weight is not None:
+        pairs = [(tail, head, edge) for tail in nodes for head, edge in adjacency[tail].items()]
+        costs = [*starmap(weight, pairs)]
+        is_kept = np.array([cost is not None for cost in costs], bool)
+        if is_multigraph:
+            costs, doubt = _costs_of_parallel_edges(weight, pairs, costs)
+        if not is_directed and not _are_alike_both_ways(tails, heads, costs):
+            is_directed = is_listed_both_ways = True
+    if not is_directed:
+        is_kept &= tails <= heads
+    kept = np.flatnonzero(is_kept)
+    if len(kept) < len(edges):
+        edges = [*compress(edges, is_kept.tolist())]
+    columns: dict[str, Sequence[Any]] = {}
+    costs = [*compress(costs, is_kept.tolist())] if costs else costs
+    if is_multigraph:
+        kept = np.repeat(kept, np.fromiter(map(len, edges), np.int64))
+        columns["key"] = [*chain.from_iterable(edges)]
+        edges, costs = _values_in(edges), [*chain.from_iterable(costs)]
+        if any(cost is None for cost in costs):
+            is_shown = [cost is not None for cost in costs]
+            kept = kept[is_shown]
+            edges, costs = [*compress(edges, is_shown)], [*compress(costs, is_shown)]
+            columns["key"] = [*compress(columns["key"], is_shown)]
+    for name in _names_in(edges):
+        columns[str(name)] = Attribute(edges, name)
+    if weight is not None:
+        columns[BY_FUNCTION] = costs
+    return GraphObject(
+        source,
+        nodes,
+        tails[kept],
+        heads[kept],
+        columns,
+        is_directed,
+        node_attributes=lambda: [graph.nodes.get(node, {}) for node in nodes],
+        is_listed_both_ways=is_listed_both_ways,
+        parallel_doubt=doubt,
+    )
+
+
+def _costs_of_parallel_edges(
+    weight: Callable[..., Any], pairs: list[tuple[Any, Any, Attributes]], together: list[Any]
+) -> tuple[list[list[Any]], str | None]:
+    """Return the cost of each edge of each pair of nodes, and why not, if that cannot be known.
+
+    networkx gives a weight function all the parallel edges at once. Where it takes their cheapest,
+    it also tells the cost of each alone. Where it does not, each keeps the cost of them together.
+    """
+    costs = []
+    doubt = None
+    for (tail, head, edges), cost in zip(pairs, together, strict=True):
+        alone = [cost] * len(edges)
+        if len(edges) > 1 and cost is not None:
+            least = None
+            with suppress(Exception):  # such as a KeyError, for an edge that it expects
+                each = [weight(tail, head, {key: edge}) for key, edge in edges.items()]
+                least = min(own for own in each if own is not None)
+            if least == cost:
+                alone = each
+            elif doubt is None:
+                doubt = (
+                    f"this question tells parallel edges apart, but the `weight=` of those from "
+                    f"{tail!r} to {head!r} is not the least of their own. Make it their minimum, "
+                    "or name an attribute."
+                )
+        costs.append(alone)
+    return costs, doubt
+
+
+def _values_in(mappings: Iterable[Attributes]) -> list[Any]:
+    return [value for mapping in mappings for value in mapping.values()]
+
+
+def _names_in(edges: list[Attributes]) -> Iterable[Hashable]:
+    """Return the names of the attributes in order. The first edge usually has them all."""
+    if edges and set().union(*edges) == set(edges[0]):
+        return edges[0]
+    return dict.fromkeys(chain.from_iterable(edges))
+
+
+def _are_alike_both_ways(tails: Array, heads: Array, costs: Sequence[object]) -> bool:
+    there, back = np.lexsort((heads, tails)).tolist(), np.lexsort((tails, heads)).tolist()
+    return all(costs[one] == costs[other] for one, other in zip(there, back, strict=True))
+
+
+def _of_igraph(source: Source, graph: igraph.Graph) -> GraphObject:
+    nodes = graph.vs["name"] if "name" in graph.vs.attributes() else [*range(graph.vcount())]
+    if len(set(nodes)) < len(nodes):
+        twice = Counter(nodes).most_common(1)[0][0]
+        raise source.error(f"two nodes have the name {twice!r}. Give each its own.")
+    tails, heads = np.array(graph.get_edgelist(), np.int64).reshape(-1, 2).T
+    columns = {str(name): graph.es[name] for name in graph.es.attributes()}
+    of_nodes = {name: graph.vs[name] for name in graph.vs.attributes()}
+
+    def node_attributes() -> list[Attributes]:
+        return [{name: of_nodes[name][node] for name in of_nodes} for node in range(len(nodes))]
+
+    found = GraphObject(source, nodes, tails, heads, columns, graph.is_directed(), node_attributes)
+    return replace(found, has_indexes=not any(isinstance(node, Integral) for node in nodes))
+
+
+def _of_sparse_matrix(source: Source, matrix: Any) -> GraphObject:
+    """Return a sparse matrix's edges. As in scipy and networkx, every stored entry is an edge, even
+    a 0, unless it pads a block."""
+    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise source.error(f"the matrix has the shape {matrix.shape}. Give a square one.")
+    entries, mirrored = matrix.tocoo(copy=True), matrix.T.tocoo(copy=True)
+    entries.sum_duplicates()  # which also sorts them
+    mirrored.sum_duplicates()
+    parts = ("row", "col", "data")
+    is_symmetric = all(np.array_equal(getattr(entries, p), getattr(mirrored, p)) for p in parts)
+    kept = entries.row < entries.col if is_symmetric else entries.row != entries.col
+    if matrix.format in ("bsr", "dia"):
+        kept &= entries.data != 0
+    costs = entries.data[kept]
+    if costs.dtype.kind == "f" and costs.itemsize < 8:  # as doubles they would gain digits
+        costs = costs.astype(str).astype(float)
+    weights = (costs.astype(int) if costs.dtype == bool else costs).tolist()
+    nodes: list[Hashable] = [*range(matrix.shape[0])]
+    tails, heads = entries.row[kept], entries.col[kept]
+    return GraphObject(
+        source, nodes, tails, heads, {"weight": weights}, not is_symmetric, is_matrix=True
+    )
+
+
+def distinct_names(names: list[str], nodes: Sequence[Hashable]) -> list[str]:
+    """Tell apart the nodes that print alike, as 1 and "1" do, or that print as nothing."""
+    if all(names) and len(set(names)) == len(names):
+        return names
+    uses = Counter(names)
+    taken: dict[str, None] = {}
+    for name, node in zip(names, nodes, strict=True):
+        own = name if name and uses[name] == 1 else repr(node)
+        taken[own if own not in taken else f"{own} #{len(taken)}"] = None
+    return [*taken]

@@ -1,0 +1,99 @@
+"""Which links a kind of traffic may use, where the dialect has a column for that."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from toolkit.errors import Doubt, InputError
+from toolkit.model import Array
+from toolkit.reading.network.edges import Edges
+from toolkit.reading.source import Source
+from toolkit.reading.tables.schema import Column, read_table
+from toolkit.reading.tables.sheet import NO_VALUE
+from toolkit.reading.tables.side_tables import file_beside
+from toolkit.wording import listed
+
+ANY, ALL = "any", "all"  # the user's word for every link, and GMNS's for every mode
+GROUP, USES = Column("use_group", "usegroup"), Column("uses", "uses")
+USE, LETTER = Column("use", "use"), Column("mode_id", "modeid")
+
+
+def rows_for_mode(edges: Edges, mode: str | None) -> Array:
+    """Return a mask of the rows that allow a mode. A row that names none allows all."""
+    sheet, dialect = edges.sheet, edges.dialect
+    every_row = np.ones(len(sheet.cells), bool)
+    if mode is not None and str(mode).lower() == ANY:
+        return every_row
+    if dialect.modes not in sheet.keys:
+        if mode is not None:
+            raise sheet.source.error("no column says which traffic a link allows. Drop `mode=`.")
+        return every_row
+    column = sheet.keys.index(dialect.modes)
+    numbers, cells = sheet.needed(column).factorize()
+    letters = _uses_by_letter(sheet.source)
+    groups = _groups_of_uses(edges) | letters
+    if letters:
+        cells = pd.Index([_with_letters_apart(cell, groups) for cell in cells])
+    allowed = [_modes_in(edges, cell, groups) for cell in cells]
+    known = sorted(set().union(*allowed) - {ALL})
+    remedy = f"Give `mode=` one of {listed(known, 20)}; or `mode='any'` for all the links."
+    if mode is None:
+        if any(each != allowed[0] for each in allowed):
+            cause = f"by {sheet.title(column)}, the links are not all for the same traffic."
+            raise Doubt(sheet.source.error(f"{cause} {remedy}"), {"mode": ANY}, False)
+        return every_row
+    wanted = str(mode) if len(str(mode)) == 1 else str(mode).lower()
+    is_letter = len(wanted) == 1 and wanted.isalpha()
+    if is_letter and not letters and any(wanted.lower() in name for name in known if name[1:]):
+        raise sheet.source.error(
+            f"a word in {sheet.title(column)} could be one mode, or a letter for each. Put commas "
+            "between the letters, or the use_definition.csv that explains them beside the links."
+        )
+    is_allowed = np.array([wanted in each or ALL in each for each in allowed], bool)
+    # A mode that no row names is most likely misspelt, unless some row says that it takes all.
+    if wanted not in known and ALL not in map(str.lower, cells) and known:
+        raise InputError(f"{sheet.source.name}: `mode={mode!r}`: no link names that. {remedy}")
+    rows: Array = is_allowed[numbers]
+    return rows
+
+
+def _with_letters_apart(cell: str, groups: dict[str, set[str]]) -> str:
+    """Turn `cw` into `c,w`, since AequilibraE exports car and walk so. A known word stays whole."""
+    words = {ALL, *groups}.union(*groups.values())
+    is_word = cell.lower() in words or cell in NO_VALUE
+    return ",".join(cell) if cell.isalpha() and not is_word else cell
+
+
+def _modes_in(edges: Edges, cell: str, groups: dict[str, set[str]]) -> set[str]:
+    """Return the modes that a cell allows, with those of any group among them. A mode that is one
+    letter keeps its case."""
+    if cell in NO_VALUE:
+        return {ALL}
+    names = re.findall(edges.dialect.one_mode, cell)
+    modes = {name if len(name) == 1 else name.lower() for name in names}
+    waiting = list(modes)
+    for name in waiting:
+        waiting += groups.get(name, set()) - modes
+        modes |= groups.get(name, set())
+    return modes
+
+
+def _groups_of_uses(edges: Edges) -> dict[str, set[str]]:
+    """Read the `use_group.csv` that GMNS keeps beside its links, if there is one."""
+    if (source := file_beside(edges.sheet.source, "use_group.csv")) is None:
+        return {}
+    sheet, columns = read_table(source, [GROUP, USES])
+    groups, uses = (sheet.needed(at).str.lower() for at in columns.values())
+    return {group: _modes_in(edges, cell, {}) for group, cell in zip(groups, uses, strict=True)}
+
+
+def _uses_by_letter(links: Source) -> dict[str, set[str]]:
+    """Read the letters that a `use_definition.csv` beside the links gives. A use that has none
+    stands for itself."""
+    source = file_beside(links, "use_definition.csv")
+    if source is None or "mode_id" not in source.as_written.lower():
+        return {}
+    sheet, columns = read_table(source, [LETTER, USE])
+    letters, uses = (sheet.needed(at) for at in columns.values())
+    return {letter or use: {use} for letter, use in zip(letters, uses.str.lower(), strict=True)}

@@ -1,0 +1,69 @@
+"""A table of links that could be added to a network."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from toolkit.errors import Doubt
+from toolkit.problems.network.links import Links
+from toolkit.problems.network.rules import Graph
+from toolkit.reading.network.arcs import links_of
+from toolkit.reading.network.dialects import BOTH, DIALECTS, FORWARD, GENERAL
+from toolkit.reading.network.edges import Edges
+from toolkit.reading.network.modes import ANY
+from toolkit.reading.network.options import TableOptions, Wanted
+from toolkit.reading.network.sources import read_edges
+from toolkit.reading.tables.keys import name_key
+from toolkit.reading.tables.side_tables import side_table
+
+NAMES_OF_FORMATS = ("weight", "freeflowtime")  # for the cost, which the user did not choose
+
+
+def read_proposals(table: object, problem: Graph) -> Links:
+    """Return new links between the network's own nodes. One that states no direction follows it."""
+    network, given = problem.links, problem.origin.given
+    if isinstance(table, list | tuple):
+        table = pd.DataFrame([*table]).rename(columns={0: "from", 1: "to", 2: network.cost_name})
+    with side_table(table, given.get("encoding")) as (source, sheet_name):
+        how = TableOptions(
+            layout="edges", node_names="exact", sheet=sheet_name, decimal=given.get("decimal")
+        )
+        edges = read_edges(source, how, None, None)
+    if sheet_name is None:
+        edges.sheet.note_choices()
+    source = edges.sheet.source
+    if edges.dialect is GENERAL:  # so that a column such as `lanes` means what the network's does
+        own = (each for each in DIALECTS if each.name == network.choices.facts.get("dialect"))
+        edges = edges.in_dialect(next(own, GENERAL))
+    is_one_way = network.directed and not network.is_listed_both_ways
+    wanted = Wanted(
+        _cost_column(edges, network), mode=ANY, unstated=FORWARD if is_one_way else BOTH
+    )
+    try:
+        links, _ = links_of(edges, wanted)
+    except Doubt:  # whose options would be taken for the network's
+        raise source.error(f"no column is clearly the cost. Call it {network.cost_name}.") from None
+    if network.costs is not None and links.costs is None:
+        raise source.error(f"these links have no costs. Give a column {network.cost_name}.")
+    numbers = np.array([network.find(node, f"{source.name}: {node!r}") for node in links.nodes])
+    titles = {name_key(title): title for title in network.columns}
+    columns = {titles.get(name_key(title), title): cells for title, cells in links.columns.items()}
+    return replace(links, tails=numbers[links.tails], heads=numbers[links.heads], columns=columns)
+
+
+def _cost_column(edges: Edges, network: Links) -> str | None:
+    """Return the column that has the network's own cost. Another could be in another unit: beside
+    km, `cost` could be the price of building."""
+    sheet, own = edges.sheet, name_key(network.cost_name)
+    if network.costs is None:
+        return "none"
+    if not sheet.header:
+        return None
+    names = [own, "weight", "cost"] if own in NAMES_OF_FORMATS else [own, "weight"]
+    names += [own + ending for ending in (edges.dialect.by_direction or ())[:1]]
+    if (found := next((name for name in names if name in sheet.keys), None)) is None:
+        raise sheet.source.error(
+            f"the network's costs are in {network.cost_name}. Give these links that column."
+        )
+    return found

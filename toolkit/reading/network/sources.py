@@ -1,0 +1,121 @@
+"""From any form of graph to its edges, a row for each."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from toolkit.errors import InputError
+from toolkit.model import Array
+from toolkit.model.origin import Choices
+from toolkit.reading.kind import Confidence
+from toolkit.reading.network.ambiguities import (
+    ask_if_rows_could_be_lists,
+    could_be_lists,
+    with_names_settled,
+)
+from toolkit.reading.network.edges import Edges
+from toolkit.reading.network.exports import with_marked_ends
+from toolkit.reading.network.formats import edge_tables
+from toolkit.reading.network.formats.adjacency_lists import read_adjacency
+from toolkit.reading.network.formats.matrices import matrix_edges
+from toolkit.reading.network.formats.object_tables import edges_of_object, with_nodes_of_frame
+from toolkit.reading.network.formats.objects import GraphObject
+from toolkit.reading.network.options import TableOptions
+from toolkit.reading.network.recognising import reader_for
+from toolkit.reading.option_types import OptionValues
+from toolkit.reading.source import Source
+from toolkit.reading.tables.reader import read_sheet, sample_of
+from toolkit.reading.tables.sheet import Sheet
+
+LAYOUTS = ("edges", "lists", "matrix")
+# The rows of a level, which a table would pass over as comments.
+WALLED_ROWS = re.compile(r"(?m)(^ *#(?!.*[A-Za-z]{3}).*# *$\n?){3}")
+
+
+def confidence_in(source: Source, options: OptionValues) -> Confidence:
+    if reader_for(source):
+        return Confidence.CERTAIN
+    if (sheet := sample_of(source, edge_tables.is_header, options)) is None or sheet.width < 2:
+        return Confidence.NONE
+    if sheet.header is None and sheet.separator is not None:
+        # Prose also has words between spaces, and a comma here and there.
+        needed = sheet.cells if sheet.separator == " " else sheet.cells[[0, 1]]
+        if (needed != "").all(axis=1).mean() <= 0.5 and not could_be_lists(sheet):
+            return Confidence.NONE
+        is_linked = sheet.cells[1].isin(sheet.cells[0]).any()
+        if not is_linked and WALLED_ROWS.search(source.text[:20_000]):
+            return Confidence.NONE
+    return Confidence.LIKELY
+
+
+def read_edges(source: Any, how: TableOptions, weight: str | None, label: str | None) -> Edges:
+    if isinstance(source, np.ndarray) and how.layout in (None, "matrix") and _is_matrix(source):
+        source, how = _with_missing_as_infinite(source), how._replace(layout="matrix")
+    if isinstance(source, list | tuple | np.ndarray):
+        source = pd.DataFrame(list(source))
+    if how.layout not in (None, *LAYOUTS):
+        raise InputError(f"`layout=` is {how.layout!r}. Give one of {', '.join(LAYOUTS)}.")
+    if not isinstance(source, Source | pd.DataFrame):
+        graph = source if isinstance(source, GraphObject) else GraphObject.of(source, weight)
+        return _with_no_table_options(edges_of_object(graph, label), how)
+    if isinstance(source, Source) and how.layout in (None, "lists"):
+        reader = read_adjacency if how.layout else reader_for(source)
+        if reader is not None:
+            drawn = reader(source)
+            edges = with_marked_ends(drawn.edges(label, how.decimal or "."), drawn.nodes.values())
+            return _with_no_table_options(edges, how)
+    ends = how.source_column, how.target_column
+    form = edge_tables.table_form(source, weight, *ends)
+    table = read_sheet(source, form, sheet=how.sheet, separator=how.separator, decimal=how.decimal)
+    if label is not None:
+        raise table.source.error("a table gives its nodes no attributes. Drop `label_column=`.")
+    edges = _table_edges(table, how.layout, weight, *ends)
+    if isinstance(source, pd.DataFrame):
+        edges = with_nodes_of_frame(edges, table, source)
+    return with_names_settled(edges, how.node_names or edges.dialect.node_names)
+
+
+def _is_matrix(array: Array) -> bool:
+    """Return whether an array is an adjacency matrix. An array of edges has two or three columns,
+    and no empty diagonal but by chance."""
+    if array.shape != (len(array),) * 2:
+        return False
+    diagonal = pd.Series(np.diag(np.ma.filled(array, 0)))
+    return len(array) > 3 or array.dtype == bool or bool(diagonal.fillna(0).isin((0, np.inf)).all())
+
+
+def _with_missing_as_infinite(matrix: Array) -> Array:
+    """Turn NaN or a mask into infinity. Each marks a missing edge, and 0 is then a cost."""
+    if np.ma.isMaskedArray(matrix):
+        matrix = np.ma.filled(matrix.astype(float), np.inf)
+    costs = np.array(matrix, int if matrix.dtype == bool else None)
+    if costs.dtype.kind != "f":
+        return costs
+    costs[np.isnan(costs)] = np.inf
+    np.fill_diagonal(costs, 0)
+    return costs
+
+
+def _with_no_table_options(edges: Edges, how: TableOptions) -> Edges:
+    for option, value in how._asdict().items():
+        if value and option not in ("layout", "decimal"):
+            raise edges.sheet.source.error(f"`{option}=` applies only to a table. Leave it out.")
+    return edges
+
+
+def _table_edges(
+    table: Sheet, layout: str | None, weight: str | None, source: str | None, target: str | None
+) -> Edges:
+    may_be_matrix = layout != "edges" and source is None
+    if may_be_matrix and (matrix := matrix_edges(table, is_told=layout == "matrix")):
+        return replace(matrix, choices=matrix.choices | Choices(options={"layout": "matrix"}))
+    if layout == "matrix":
+        raise table.source.error(
+            "this is no matrix. Give it as many rows as columns, and the same names for both."
+        )
+    if not (layout or source or weight or edge_tables.is_header(table.header or [])):
+        ask_if_rows_could_be_lists(table)
+    return edge_tables.table_edges(table, weight, source, target)

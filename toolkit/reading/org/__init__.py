@@ -1,0 +1,81 @@
+"""The reader of org charts. `roster.py` has a table's rows, and `chart.py` the tree that they form.
+
+Charts are read with pandas, which is slow to import, so only the options stand here.
+"""
+
+from typing import Annotated, Any
+
+from toolkit.model import Problem
+from toolkit.reading.kind import Confidence, Kind, Suggestion
+from toolkit.reading.option_types import (
+    DecimalMark,
+    Goals,
+    LabelColumn,
+    OptionValues,
+    Separator,
+    SheetName,
+    Start,
+    reading_option,
+)
+from toolkit.reading.source import Source
+from toolkit.reading.square_arrays import is_adjacency_array as is_adjacency_array
+
+SUGGESTION = Suggestion(
+    "an org chart", r"\w *[\t,;|] *\w", " with `id_column=` and `manager_column=`"
+)
+
+
+def recognise_file(source: Source, options: OptionValues) -> Confidence:
+    from toolkit.reading.org.recognising import confidence_in
+
+    return confidence_in(source, options)
+
+
+def recognise_object(source: Any, options: OptionValues) -> Confidence:
+    return recognise_file(source, options) if hasattr(source, "columns") else Confidence.NONE
+
+
+def read(
+    source: Any,
+    *,
+    start: Start = None,
+    goals: Goals = (),
+    id_column: Annotated[
+        str | None, reading_option("A chart's column of ids.", "NAME", True)
+    ] = None,
+    manager_column: Annotated[
+        str | None, reading_option("Its column of managers.", "NAME", True)
+    ] = None,
+    label_column: LabelColumn = (),
+    decimal: DecimalMark = None,
+    repeated_rows: Annotated[
+        str | None, reading_option("Add an amount that a post's rows repeat: once or each.", "HOW")
+    ] = None,
+    sheet: SheetName = None,
+    separator: Separator = None,
+) -> Problem[str]:
+    from toolkit.reading.org.organisation import organisation_of
+    from toolkit.reading.org.roster import Roster
+
+    roster = Roster(
+        source,
+        id_column=id_column,
+        manager_column=manager_column,
+        sheet=sheet,
+        separator=separator,
+        label_column=label_column,
+        decimal=decimal,
+        repeated_rows=repeated_rows,
+    )
+    return organisation_of(roster, start, goals)
+
+
+KIND = Kind(
+    "org",
+    "Org charts",
+    read,
+    recognise_file=recognise_file,
+    recognise_object=recognise_object,
+    suggestion=SUGGESTION,
+    reads_tables=True,
+)

@@ -1,0 +1,106 @@
+"""For each defect, changes that would mend it. Who should really manage whom is for the user."""
+
+from difflib import get_close_matches
+
+import numpy as np
+
+from toolkit.model.forests import cycles, forest
+from toolkit.reading.org.matching import TOP, UNKNOWN
+from toolkit.reading.org.roster import REPEATED, Defect, Roster
+from toolkit.results.columns import Code
+from toolkit.results.table import Table
+
+Fix = tuple[str, str, str | None]  # a row of a table of changes
+
+MOST_COMPARISONS = 300_000  # of a misspelt manager with the names in the chart
+
+
+def defects_table(roster: Roster) -> Table:
+    moves = _moves(roster)
+    people = roster.people
+    labels = people.labels(people.label_columns).tolist() if people.label_columns else None
+    rows = []
+    for defect in roster.defects:
+        fixes = [
+            f"move {id} under {manager}" if manager else f"remove {id}"
+            for _, id, manager in _fixes(roster, defect, moves)
+        ]
+        named = [] if labels is None else [[labels[roster.ids.numbers[id]] for id in defect.ids]]
+        rows.append((defect.defect, defect.ids, *named, defect.lines, defect.detail, fixes))
+    columns = (
+        "defect",
+        "ids",
+        *([] if labels is None else ["labels"]),
+        Code("lines"),
+        "detail",
+        "fix",
+    )
+    return Table(columns, rows, len(rows))
+
+
+def fixes_table(roster: Roster) -> Table:
+    """Return all the changes, as `what-if` takes them."""
+    moves = _moves(roster)
+    fixes = [fix for defect in roster.defects for fix in _fixes(roster, defect, moves)]
+    rows = list(dict.fromkeys(fixes))
+    return Table(("action", "id", "manager"), rows, len(rows))
+
+
+def _fixes(roster: Roster, defect: Defect, moves: dict[int, int]) -> list[Fix]:
+    names, numbers = roster.ids.names, roster.ids.numbers
+    if defect.defect == "missing_id":
+        return [("remove", f"{roster.sheet.unit} {defect.lines[0]}", None)]
+    posts = [] if defect.defect == REPEATED else [numbers[id] for id in defect.ids]
+    if defect.defect == "cut_off":  # they are mended with the cycles above them
+        posts = [
+            numbers[id] for each in roster.defects if each.defect == "cycle" for id in each.ids
+        ]
+    return [
+        ("move", names[post], "-1" if moves[post] == TOP else names[moves[post]])
+        for post in posts
+        if post in moves
+    ]
+
+
+def _moves(roster: Roster) -> dict[int, int]:
+    """Move each post to a manager that the file names or nearly names, and otherwise to the top of
+    the largest tree."""
+    if not roster.defects or not roster.ids.names:
+        return {}
+    parents = roster.parents.copy()
+    size = len(roster.parents)
+    moved = set(np.flatnonzero(parents == UNKNOWN).tolist())
+    parents[parents == np.arange(size)] = UNKNOWN
+    for post, manager in _likely_managers(roster, moved).items():
+        parents[post] = manager
+    spans = np.bincount(parents[parents >= 0], minlength=size)
+    for members in cycles(forest(parents)):
+        parents[max(members, key=lambda post: (post in moved, spans[post]))] = UNKNOWN
+    graph = forest(parents)
+    graph.delete_vertices(size)
+    trees = np.array(graph.connected_components("weak").membership)
+    roots = np.flatnonzero(parents < 0).tolist()
+    sizes = np.bincount(trees)
+    top = max(roots, key=lambda root: (parents[root] == TOP, sizes[trees[root]]))
+    parents[roots] = top
+    parents[top] = TOP
+    return {post: int(parents[post]) for post in np.flatnonzero(parents != roster.parents).tolist()}
+
+
+def _likely_managers(roster: Roster, posts: set[int]) -> dict[int, int]:
+    """Return the first of several managers, or the one name that a misspelt one is close to."""
+    found: dict[int, int] = {}
+    known = roster.match.ids
+    rows = np.flatnonzero(np.isin(roster.posts, list(posts)))
+    may_compare = len(rows) * len(known.names) <= MOST_COMPARISONS
+    cells = roster.sheet.cells[roster.manager_column].iloc[rows]
+    for row, written in zip(rows.tolist(), cells, strict=True):
+        post, manager = int(roster.posts[row]), int(roster.managers[row])
+        if manager == UNKNOWN and may_compare and not any(map(str.isdigit, written)):
+            close = get_close_matches(written, known.names, cutoff=0.85)
+            if len(close) == 1:
+                manager_row = roster.match.first_rows[known.numbers[close[0]]]
+                manager = int(roster.posts[manager_row])
+        if manager >= 0 and manager != post:
+            found.setdefault(post, manager)
+    return found

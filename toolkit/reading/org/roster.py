@@ -1,0 +1,345 @@
+"""A chart's rows as the file gives them, and everything that is wrong with them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from toolkit.errors import InputError
+from toolkit.model import Array
+from toolkit.model.forests import cycles
+from toolkit.notes import note
+from toolkit.reading.org import titles
+from toolkit.reading.org.ids import TOP_MARKERS, VACANT
+from toolkit.reading.org.matching import TOP, UNKNOWN, IdColumns, Match, find_match
+from toolkit.reading.org.people import People
+from toolkit.reading.source import Source, read_once
+from toolkit.reading.tables.formats.frames import with_index_as_columns
+from toolkit.reading.tables.layout.first_row import Role, TableForm
+from toolkit.reading.tables.reader import read_sheet
+from toolkit.reading.tables.sheet import Sheet
+from toolkit.reading.tables.totals import without_total
+from toolkit.reading.tables.values.amounts import is_amount
+from toolkit.reading.tables.values.names import ROUNDED, intact_names, loosely
+from toolkit.reading.toml_file import Spec, is_spec
+from toolkit.search.arrays import directed_graph
+from toolkit.wording import listed
+
+# A file's own word for no manager, such as `The Board`, `9999` or `???`.
+OWN_MARKER = re.compile(r"(?i)(the )?board.*|ceo|top|root|self|no ?(one|body)|999+|#n/a|\W+")
+# Such as `Grand total: 12`, `(12 rows affected)`, `Count: 12` or `Exported on Monday`.
+FOOTER = (
+    r"(?i)(grand |sub)?totals?( (rows|records|employees|staff|people|headcount|count))?\W*[0-9.,]*"
+    r"|\(?\d+ (rows?|records|employees|people)\b.*|.*: *\d+"
+    r"|(report )?(generated|exported|printed) (on|by|at|from|\d).*"
+)
+CODE = "[^ ]*[0-9][^ ]*"  # such as `E017`
+# Words or a date, such as `Sales`, `Page 2` or `2024-03-01`.
+NO_CODE = r"[^0-9]*|.*([a-z]{3}[ :]| [a-z]{3}).*|[0-9]{4}-[0-9]{2}-[0-9]{2}.*"
+
+OPTIONS = (
+    "id_column",
+    "manager_column",
+    "sheet",
+    "separator",
+    "label_column",
+    "decimal",
+    "repeated_rows",
+)
+REPEATED = "repeated_id"  # listed, but no defect
+TOLERATED = ("several_tops", REPEATED)
+
+
+class Defect(NamedTuple):
+    defect: str
+    ids: list[str]
+    lines: list[int]
+    detail: str
+
+
+class Roster:
+    """For each row of `sheet`, `posts` holds its id's number (-1 for none), and `managers` its
+    manager's, TOP or UNKNOWN. `asides` are the rows that hold no one, such as a total, and
+    `table` has them too."""
+
+    def __init__(self, source: Any, *, encoding: str | None = None, **options: Any) -> None:
+        """Read a file, a DataFrame, or a TOML file that names the file and holds its options."""
+        source = read_once(source, encoding)
+        given = {name: value for name, value in options.items() if value is not None}
+        if isinstance(source, Source) and is_spec(source):
+            spec = Spec(source).allow("file", "encoding", *OPTIONS)
+            source = spec.named_file()
+            given = spec.options(OPTIONS) | given
+        if unknown := given.keys() - OPTIONS:
+            raise InputError(f"`{unknown.pop()}=` does not apply to a chart. Leave it out.")
+        self._read(source, **given)
+
+    def _read(
+        self,
+        source: Any,
+        *,
+        id_column: str | None = None,
+        manager_column: str | None = None,
+        sheet: str | None = None,
+        separator: str | None = None,
+        label_column: str | Sequence[str] | None = None,
+        decimal: str | None = None,
+        repeated_rows: str | None = None,
+    ) -> None:
+        if repeated_rows not in (None, "once", "each"):
+            raise InputError(f"`repeated_rows=` is {repeated_rows!r}. Give once or each.")
+        self.repeated_rows = repeated_rows
+        self._frame = with_index_as_columns(source) if isinstance(source, pd.DataFrame) else None
+        form = _form(id_column, manager_column)
+        table = read_sheet(source, form, sheet=sheet, separator=separator, decimal=decimal)
+        if table.cells.empty:
+            raise table.source.error("the table has no people. Give a row for each.")
+        labels = titles.one_or_more(label_column)
+        self._label_columns = [table.column(name, "label_column") for name in labels]
+        self.table = table
+        match = _without_asides(find_match(table, id_column, manager_column))
+        self.asides = table.only(~table.cells.index.isin(match.sheet.cells.index))
+        if id_column is None:
+            self._take(match, match.id_columns)
+        else:
+            self._take(match, (table.column(id_column, "id_column"),))
+        keys = [key for at, key in enumerate(table.keys) if at in self.id_columns]
+        is_usual = not table.header or all(map(titles.ID_OR_NAME.matches, keys))
+        if id_column is None and table.width > 2 and not is_usual:
+            note(f"{table.source.name}: the ids were taken from {table.titles(self.id_columns)}.")
+
+    def _take(self, match: Match, id_columns: IdColumns) -> None:
+        """Adopt a reading of the table. `match` has the ids by which managers are written, and
+        `own` those that the user wants."""
+        self.match = match
+        self.sheet = match.sheet
+        self.manager_column = match.manager_column
+        is_own = id_columns == match.id_columns
+        self.own = own = match if is_own else Match(self.sheet, id_columns, self.manager_column)
+        self.id_columns = id_columns
+        self.posts = own.posts
+        self.ids = own.ids
+        self.people = People(own, self._label_columns, self._frame)
+        self._require_intact()
+        self.managers = self._with_top(own.managers.copy() if is_own else match.managers_as(own))
+
+    def with_sheet(self, sheet: Sheet) -> "Roster":
+        """Return the roster of this table with other cells, or more rows. Those have no manager
+        yet."""
+        other = self._with(
+            Match(sheet, self.match.id_columns, self.manager_column), self.id_columns
+        )
+        other.managers[np.flatnonzero(self.managers == TOP)] = TOP  # whatever marked them as tops
+        other.managers[len(self.managers) :] = UNKNOWN
+        return other
+
+    def read_by(self, id_columns: IdColumns, manager_column: int) -> "Roster":
+        """Return the roster that other columns of this table give."""
+        match = _without_asides(Match(self.table, id_columns, manager_column))
+        return self._with(match, id_columns)
+
+    def _with(self, match: Match, id_columns: IdColumns) -> "Roster":
+        other = Roster.__new__(Roster)
+        for name in ("repeated_rows", "table", "asides", "_frame", "_label_columns"):
+            setattr(other, name, getattr(self, name))
+        other._take(match, id_columns)
+        return other
+
+    def repeats_of(self, amounts: Array) -> Array:
+        """Return a mask of the rows that have the id, the name and the amount of an earlier one."""
+        if len(self.posts) == len(self.ids.names):
+            return np.zeros(len(amounts), bool)
+        names = [loosely(self.sheet.cells[at]) for at in self.people.usual_names]
+        rows = pd.DataFrame(dict(enumerate([self.posts, amounts, *names])))
+        is_repeat: Array = rows.duplicated().to_numpy() & (amounts != 0) & (self.posts >= 0)
+        return is_repeat
+
+    @cached_property
+    def parents(self) -> Array:
+        """Each post's manager or TOP; UNKNOWN where its rows name several, or no one known."""
+        parents: Array = self.managers[self.first_rows]
+        rows = np.flatnonzero(self.posts >= 0)
+        posts = self.posts[rows]
+        disagrees = self.managers[rows] != parents[posts]
+        parents[posts[disagrees]] = UNKNOWN
+        return parents
+
+    @cached_property
+    def vacant(self) -> Array:
+        marks: Array = self.ids.series.str.startswith(VACANT).to_numpy() & (self.parents == TOP)
+        return marks
+
+    @property
+    def first_rows(self) -> Array:
+        """Each post's first row."""
+        return self.own.first_rows
+
+    def _require_intact(self) -> None:
+        for column in {*self.id_columns, *self.match.id_columns}:
+            intact_names(self.sheet, column)
+        managers = self.sheet.needed(self.manager_column)
+        if not self.match.unknown:
+            return
+        rounded = managers.str.fullmatch(ROUNDED)
+        if rounded.any():
+            intact_names(self.sheet.only(rounded.to_numpy()), self.manager_column)
+
+    def _with_top(self, managers: Array) -> Array:
+        """Mark the top. With no other top, it is someone who reports to themselves, or to no id at
+        all."""
+        cells = self.sheet.cells[self.manager_column]
+        people = self.posts >= 0
+        if not (people & (managers == TOP)).any():
+            own = people & (managers == self.posts)
+            unknown = people & (managers == UNKNOWN)
+            if own.any():
+                managers[own] = TOP
+            elif len(set(self.posts[unknown])) == 1 and self._is_no_id(cells[unknown].iloc[0]):
+                managers[unknown] = TOP
+        return managers
+
+    def _is_no_id(self, cell: str) -> bool:
+        """Return whether a cell is a marker of the file's own, and not a manager who is missing."""
+        coded = self.match.ids.series.str.contains("[0-9]").all()
+        return bool(OWN_MARKER.fullmatch(cell) or (coded and not re.search("[0-9]", cell)))
+
+    @cached_property
+    def defects(self) -> list[Defect]:
+        return [*self._row_defects(), *self._repeats(), *self._cycles(), *self._several_tops()]
+
+    @property
+    def faults(self) -> list[Defect]:
+        """The defects with which a figure would leave people out."""
+        return [defect for defect in self.defects if defect.defect not in TOLERATED]
+
+    def require_sound(self) -> None:
+        if found := self.faults:
+            more = f" There are {len(found)} defects in all." if len(found) > 1 else ""
+            row = int(np.argmax(self.sheet.cells.index == found[0].lines[0]))
+            if not self.match.known and found[0].defect == "unknown_manager" and len(found) > 1:
+                ids = self.sheet.titles(self.id_columns)
+                more = f" No manager is among the ids in {ids}: check `manager_column=`."
+            raise self.sheet.error(
+                row, f"{found[0].detail}{more} Run `org_check` on the file for the list."
+            )
+
+    def _row_defects(self) -> Iterator[Defect]:
+        cells, posts, managers = self.sheet.cells, self.posts, self.managers
+        lines = cells.index.to_numpy()
+        written = cells[self.manager_column]
+        for row in np.flatnonzero(posts < 0):
+            shared = cells[self.id_columns[0]].iloc[row]
+            detail = "This row has no id."
+            if shared:
+                detail = f"This row has no id of its own, only {shared}."
+            yield Defect("missing_id", [], [int(lines[row])], detail)
+        rows = np.flatnonzero((posts >= 0) & ((managers == UNKNOWN) | (managers == posts)))
+        for row, manager in zip(rows, written.iloc[rows], strict=True):
+            id = self.ids.names[posts[row]]
+            line = int(lines[row])
+            if managers[row] == UNKNOWN:
+                detail = f"{id} reports to {manager}, who is not in the chart."
+                yield Defect("unknown_manager", [id], [line], detail)
+            else:
+                yield Defect("self_report", [id], [line], f"{id} reports to themselves.")
+
+    def _repeats(self) -> Iterator[Defect]:
+        counts = np.bincount(self.posts + 1)
+        for post in np.flatnonzero(counts[1:] > 1).tolist():
+            rows = self._rows[post]
+            id = self.ids.names[post]
+            if len(set(self.managers[rows])) > 1:
+                managers = self.sheet.cells[self.manager_column].iloc[rows].unique()
+                names = listed([name or "no one" for name in managers])
+                yield self._defect("two_managers", [post], f"{id} has several managers: {names}.")
+            else:
+                detail = f"{id} is on {len(rows)} rows with one manager, and counts as one post."
+                yield self._defect(REPEATED, [post], detail)
+
+    def _cycles(self) -> Iterator[Defect]:
+        size = len(self.ids.names)
+        posts, managers = self.posts, self.managers
+        rows = (posts >= 0) & (managers != posts)
+        # Edges lead down, and everyone without a known manager hangs from one extra vertex.
+        above = np.where(managers < 0, size, managers)
+        graph = directed_graph(size + 1, above[rows], posts[rows])
+        groups = cycles(graph)
+        if not groups:
+            return
+        for members in groups:
+            yield self._defect("cycle", members, f"{self._listed(members)} manage one another.")
+        accounted = set(graph.subcomponent(size, mode="out")).union(*groups)
+        graph.add_edges((size, members[0]) for members in groups)
+        if cut_off := sorted(set(graph.subcomponent(size, mode="out")) - accounted):
+            detail = f"Cut off from the top, below a cycle: {self._listed(cut_off)}."
+            yield self._defect("cut_off", cut_off, detail)
+
+    def _several_tops(self) -> Iterator[Defect]:
+        tops = np.unique(self.posts[(self.managers == TOP) & (self.posts >= 0)]).tolist()
+        if len(tops) > 1:
+            yield self._defect("several_tops", tops, f"{self._listed(tops)} have no manager.")
+
+    @cached_property
+    def _rows(self) -> dict[int, list[int]]:
+        rows = defaultdict(list)
+        for row, post in enumerate(self.posts.tolist()):
+            rows[post].append(row)
+        return rows
+
+    def _listed(self, posts: list[int]) -> str:
+        return listed([self.ids.names[post] for post in posts])
+
+    def _defect(self, name: str, posts: list[int], detail: str) -> Defect:
+        lines = self.sheet.cells.index[[row for post in posts for row in self._rows[post]]]
+        return Defect(name, [self.ids.names[post] for post in posts], sorted(lines), detail)
+
+
+def _form(id_name: str | None, manager_name: str | None) -> TableForm:
+    """Return the form of a chart's table. A first row whose cells are no one's manager, and have no
+    manager, is a header."""
+    places = [
+        int(name) - 1 if str(name).isdigit() and name and int(name) else usual
+        for name, usual in ((id_name, 0), (manager_name, 1))
+    ]
+    is_header = titles.header_test(id_name, manager_name)
+    return TableForm(is_header, places, lambda name: name.lower() in TOP_MARKERS, Role.HEADER)
+
+
+def _without_asides(match: Match) -> Match:
+    """Leave out the rows that hold no one, such as `Total`, `Exported on Monday` or a section's
+    name. Such a row has no id, no reports, and nothing else but amounts."""
+    sheet, asides = match.sheet, _asides(match)
+    is_kept = ~np.isin(np.arange(len(sheet.cells)), list(asides))
+    if not is_kept.any():
+        return match
+    if asides:
+        note(f"{sheet.source.name}: no person was seen in {listed([*map(repr, asides.values())])}.")
+        sheet = sheet.only(is_kept)
+    has_reports = match.posts[is_kept][-1] in match.managers
+    if sheet.cells[match.manager_column].iloc[-1] == "" and not has_reports:
+        sheet = without_total(sheet, [match.id_columns[0], match.manager_column])
+    return match if sheet is match.sheet else Match(sheet, match.id_columns, match.manager_column)
+
+
+def _asides(match: Match) -> dict[int, str]:
+    """Return the rows that hold no one, each with the first text in it."""
+    cells = match.sheet.cells
+    ids, managers = cells[match.id_columns[0]], cells[match.manager_column]
+    unmanaged = (managers == "").to_numpy() | (np.arange(len(ids)) == len(ids) - 1)
+    rows = np.flatnonzero(unmanaged)
+    rows = rows[(match.posts[rows] < 0) | ~np.isin(match.posts[rows], match.managers)]
+    staffed = ids[~unmanaged]
+    are_codes = len(staffed) > 0 and staffed.head(1000).str.fullmatch(CODE).all()
+    asides = {}
+    for row, values in zip(rows.tolist(), cells.iloc[rows].to_numpy().tolist(), strict=True):
+        first, *rest = filter(None, values)
+        is_words = are_codes and not values[match.manager_column] and re.fullmatch(NO_CODE, first)
+        has_id = values[match.id_columns[0]] not in ("", first)
+        is_alone = not has_id and all(map(is_amount, rest))
+        if is_alone and (re.fullmatch(FOOTER, first) or (is_words and first == values[0])):
+            asides[row] = first
+    return asides

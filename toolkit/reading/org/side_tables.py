@@ -1,0 +1,152 @@
+"""The small tables that go with a chart: pairs to ask about, removals and changes."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import pandas as pd
+
+from toolkit.errors import InputError
+from toolkit.notes import note
+from toolkit.reading.org import titles
+from toolkit.reading.org.chart import Chart
+from toolkit.reading.org.ids import as_text
+from toolkit.reading.org.people import NO_ONE
+from toolkit.reading.source import Source
+from toolkit.reading.tables.edits import NewCell
+from toolkit.reading.tables.ends import choose_ends
+from toolkit.reading.tables.keys import keys_of
+from toolkit.reading.tables.layout.first_row import Role, TableForm
+from toolkit.reading.tables.reader import read_sheet
+from toolkit.reading.tables.schema import Column, read_table
+from toolkit.reading.tables.sheet import Sheet
+from toolkit.reading.tables.values.truths import TRUTHS
+
+PERSON_TITLES = f"{titles.PERSON}{titles.CODE}", titles.ID.pattern, titles.NAME.pattern
+PERSON = Column("id", *PERSON_TITLES)
+REMOVED = Column("id", *PERSON_TITLES, "ids|employees|people|remov(e|ed|als?)")
+SIDES = [
+    Column("person a", f"({titles.ID_OR_NAME.pattern})?(a|1)|from|source|first"),
+    Column("person b", f"({titles.ID_OR_NAME.pattern})?(b|2)|to|target|second"),
+]
+ONLY_PEOPLE = "expected only people on each row, or columns called"
+ACTION = Column("action", "action|change|operation|op", "type|what")
+MANAGER = Column(
+    "manager",
+    f"(new|to){titles.MANAGER.pattern}|to|under",
+    f"({titles.ABOVE.pattern})({titles.CODE})?",
+    titles.MANAGER.pattern,
+)
+
+
+class Change(NamedTuple):
+    """A removal or, with a manager, a move. A blank manager makes the person a top."""
+
+    person: str | int
+    manager: str | int | None = None
+    place: str = ""  # where the change was written
+    leaves: str = ""  # for a removal: the manager that its row names
+    cells: Mapping[str, NewCell] = {}  # its row's other columns
+    is_new: bool = False
+    separator: str | None = None  # of its file
+
+
+def read_pairs(source: Source, chart: Chart) -> list[tuple[str, str]]:
+    # Two strangers at the top are titles, such as mentor and mentee. One is a misspelt name.
+    sheet = _read_people(source, chart, SIDES, Role.HEADER)
+    if sheet.cells.empty:
+        raise source.error("the table has only a header. Give two people on each row below it.")
+    one, other = (side.find(sheet) for side in SIDES)
+    titled = [] if one is None or other is None else [(one, other)]
+    if (ends := choose_ends(sheet, titled, range(sheet.width))) is None:
+        raise source.error(f"{ONLY_PEOPLE} person a and person b.")
+    if not titled:
+        _note_header(sheet)
+    first, second = (_known_people(sheet, at, chart) for at in ends)
+    return list(zip(first, second, strict=True))
+
+
+def read_removals(source: Source, chart: Chart) -> list[str]:
+    if not source.data.strip():
+        return []
+    if source.is_text and "," in source.text:  # a name may have a comma in it
+        lines = [line.strip() for line in source.text.split("\n") if line.strip()]
+        if (chart.people.look_up(as_text(lines)) != NO_ONE).all():
+            return lines
+    sheet = _read_people(source, chart, [REMOVED], Role.DATA)
+    if sheet.header is None and len(sheet.cells) == 1:  # ids along one line
+        sheet = sheet.by_rows()
+    if (column := REMOVED.find(sheet)) is None:
+        if sheet.width > 1:
+            raise source.error(f"{ONLY_PEOPLE} id.")
+        _note_header(sheet)
+        column = 0
+    for at in range(sheet.width):
+        if at != column and _may_choose_rows(sheet.cells[at].str.lower()):
+            raise source.error(
+                f"{sheet.title(at)} may choose among the rows. Keep only the ids meant."
+            )
+    return _known_people(sheet, column, chart)
+
+
+def _may_choose_rows(words: "pd.Series[str]") -> bool:
+    """Return whether a column says yes or no, and not yes throughout. An `F` may be a gender."""
+    said = set(words) - {""}
+    return said <= TRUTHS.keys() and not said <= {"f"} and not all(map(TRUTHS.get, words))
+
+
+def _read_people(source: Source, chart: Chart, wanted: list[Column], strangers: Role) -> Sheet:
+    """Read a table of people. A row of real ids is never taken for the header."""
+
+    def is_known(name: str) -> bool:
+        return bool(chart.people.look_up(as_text([name]))[0] != NO_ONE)
+
+    def is_header(names: list[str]) -> bool:
+        return all(each.among(keys_of(names)) for each in wanted) and not all(map(is_known, names))
+
+    sheet = read_sheet(source, TableForm(is_header, range(len(wanted)), is_known, strangers))
+    sheet.note_choices()
+    return sheet
+
+
+def _note_header(sheet: Sheet) -> None:
+    """Say so where a first row was left out, though it has none of the usual titles."""
+    if sheet.header:
+        note(f"{sheet.source.name}: {sheet.titles()} was taken for a header.")
+
+
+def _known_people(sheet: Sheet, column: int, chart: Chart) -> list[str]:
+    people = sheet.needed(column)
+    if (unknown := chart.people.look_up(people) < 0).any():
+        sheet.refuse(unknown, chart.people.why_not(people[unknown].iloc[0]))
+    return people.tolist()
+
+
+def read_changes(source: Source | pd.DataFrame) -> list[Change]:
+    """Read the columns `action` (remove, move or add), `id` and `manager`, by those names or in
+    that order. A new or moved post takes the other columns too."""
+    sheet, columns = read_table(source, [ACTION, PERSON], bare=("action", "id", "manager"))
+    roles = [*columns.values(), MANAGER.find(sheet)]
+    actions, people, managers = (
+        [""] * len(sheet.cells) if at is None else sheet.needed(at).tolist() for at in roles
+    )
+    others = [at for at in range(sheet.width) if at not in roles]
+    changes = []
+    for row, (written, person, manager) in enumerate(zip(actions, people, managers, strict=True)):
+        place = f"{sheet.source.name}, {sheet.unit} {sheet.cells.index[row]}"
+        action = written.lower()
+        if action not in ("remove", "move", "add"):
+            raise InputError(f"{place}: the action is {written!r}. Write remove, move or add.")
+        if action == "remove":
+            changes.append(Change(person, None, place, manager))
+        elif not manager:
+            raise InputError(
+                f"{place}: this {action} has no manager. Give one, even if it stays the same, or "
+                "-1 for the top."
+            )
+        else:
+            written_cells = {sheet.title(at): NewCell.copy(sheet, row, at) for at in others}
+            cells = {title: cell for title, cell in written_cells.items() if cell.text}
+            changes.append(
+                Change(person, manager, place, "", cells, action == "add", sheet.separator)
+            )
+    return changes

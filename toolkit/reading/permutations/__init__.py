@@ -1,0 +1,36 @@
+"""Permutation puzzles, such as cubes, pancakes and rings, whose moves rearrange the places."""
+
+from toolkit.model import Problem
+from toolkit.reading.boards import Written
+from toolkit.reading.kind import Confidence as Confidence
+from toolkit.reading.kind import Kind
+from toolkit.reading.kind import Suggestion as Suggestion
+from toolkit.reading.option_types import Goals, Start
+from toolkit.reading.option_types import OptionValues as OptionValues
+from toolkit.reading.source import Source
+from toolkit.reading.square_arrays import is_adjacency_array as is_adjacency_array
+from toolkit.reading.toml_file import Spec, is_spec
+
+
+def read(source: Source, *, start: Start = None, goals: Goals = ()) -> Problem:
+    from toolkit.reading.permutations.notation import puzzle_of, read_moves, written_pieces
+
+    if not is_spec(source):
+        raise source.error('such a puzzle is a TOML file. Begin it with kind = "permutations".')
+    spec = Spec(source).allow("start", "goal", "moves", "inverses")
+    written = spec.get("moves", dict)
+    for key in written.keys() & {"kind", "start", "goal", "inverses"}:
+        raise spec.error(key, "stands below [moves], where it would be a move. Put it above.")
+
+    def pieces(key: str) -> Written:
+        given = spec.values.get(key) or spec.get(key, str)
+        return written_pieces(given, str(spec.error(key, "")).rstrip())
+
+    first = pieces("start")
+    moves = read_moves(written, len(first.cells), spec.get("inverses", bool, False), spec.error)
+    puzzle = puzzle_of(first, pieces("goal") if "goal" in spec.values else None, moves)
+    puzzle.name = source.name
+    return puzzle.with_ends(start, goals)
+
+
+KIND = Kind("permutations", "Permutation puzzles", read, content_keys=("start", "goal"))

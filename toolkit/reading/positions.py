@@ -1,0 +1,64 @@
+"""A table that says where a network's nodes lie."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+import pandas as pd
+
+from toolkit.errors import InputError
+from toolkit.model.abilities import Mapped
+from toolkit.model.positions import Positions
+from toolkit.reading.source import Source
+from toolkit.reading.tables.coordinates import AXES, LONGITUDE, read_coordinates
+from toolkit.reading.tables.schema import read_table
+from toolkit.reading.tables.sheet import Sheet
+from toolkit.reading.tables.side_tables import side_table
+from toolkit.reading.tables.values.names import without_float_ending
+from toolkit.wording import listed
+
+
+def read_positions(problem: Mapped, given: Any) -> Positions:
+    """Read a file, a DataFrame, or a dict of (x, y) by node. Every node must have its position."""
+    if isinstance(given, Mapping):
+        given = pd.DataFrame(
+            [(node, *point[:2]) for node, point in given.items()], columns=[*"nxy"]
+        )
+    with side_table(given, problem.origin.given.get("encoding")) as (source, sheet_name):
+        if isinstance(source, Source) and source.suffix == ".tntp":  # whose rows end in semicolons
+            source = Source.of(source.name, re.sub(r"[ \t;]+", " ", source.text))
+        sheet, axes = read_table(
+            source,
+            *AXES,
+            bare=("node", "x", "y"),
+            sheet=sheet_name,
+            decimal=problem.origin.given.get("decimal"),
+        )
+    x, y = read_coordinates(sheet, axes)
+    candidates = [
+        _rows_by_place(problem, sheet, at) for at in range(sheet.width) if at not in axes.values()
+    ]
+    rows = max(candidates, key=len, default={})
+    places = problem.end_places()
+    if missing := [str(problem.place_row(place)[0]) for place in places if place not in rows]:
+        raise sheet.source.error(
+            f"there is no position for {listed(missing)}. Give each node a row."
+        )
+    for first, *others in rows.values():
+        for row in others:
+            if (x[row], y[row]) != (x[first], y[first]):
+                raise sheet.error(row, "this node has another position above. Give it one row.")
+    order = [rows[place][0] for place in places]
+    return Positions.of(x[order], y[order], LONGITUDE in axes)
+
+
+def _rows_by_place(problem: Mapped, sheet: Sheet, column: int) -> dict[int, list[int]]:
+    rows: dict[int, list[int]] = {}
+    names = (
+        without_float_ending(sheet.cells[column]) if sheet.values is None else sheet.values[column]
+    )
+    for row, name in enumerate(names.tolist()):
+        with suppress(InputError):  # the table may have more nodes than the network
+            rows.setdefault(problem.find_place(name, hint=False), []).append(row)
+    return rows

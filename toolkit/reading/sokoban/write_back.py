@@ -1,0 +1,48 @@
+"""A Sokoban file with more walls in one of its levels, and all else as it was."""
+
+from collections.abc import Callable
+
+from toolkit.errors import InputError
+from toolkit.model.level_text import Changes
+from toolkit.notes import collecting_notes
+from toolkit.reading.sokoban.collection import Row
+from toolkit.reading.source import Source, suffix_of
+
+OWN_FORMS = {".slc", ".toml"}
+
+
+def saved(
+    file: Source,
+    rows_in: Callable[[Source], list[Row]],
+    letters: dict[str, str],
+    walls: Changes,
+    name: str,
+) -> bytes:
+    """Return the file with these walls. It is read again as a check, since a row's characters are
+    not always its cells."""
+    if suffix_of(name) != file.suffix and {suffix_of(name), file.suffix} & OWN_FORMS:
+        raise file.error(
+            f"the level is written as it came. End the name of `write=` in {file.suffix or '.xsb'}."
+        )
+    refusal = file.error(
+        "this layout cannot be written. Give the level as plain rows, with no run lengths or tabs."
+    )
+    rows = rows_in(file)
+    if any(mark.isdigit() or mark == "|" for row in rows for mark in row.cells):
+        raise refusal
+    wall = next((letter for letter, mark in letters.items() if mark == "#"), "#")
+    written = file.with_characters(
+        {(rows[y].line - 1, rows[y].column + rows[y].stride * x): wall for y, x in walls}
+    )
+    expected = [
+        "".join(walls.get((y, x), mark) for x, mark in enumerate(row.cells))
+        for y, row in enumerate(rows)
+    ]
+    try:
+        with collecting_notes():
+            found = rows_in(Source(file.name, written, file.encoding))
+    except InputError:
+        raise refusal from None
+    if [row.cells for row in found] != expected:
+        raise refusal
+    return written

@@ -1,0 +1,234 @@
+"""An xlsx workbook's cells, as Excel shows them."""
+
+import io
+import re
+import warnings
+import zipfile
+from dataclasses import dataclass, field
+from datetime import time, timedelta
+from functools import cache
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import openpyxl
+import pandas as pd
+from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.utils import get_column_letter
+from openpyxl.utils.escape import unescape
+from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+
+from toolkit.errors import TooLargeError
+from toolkit.reading.containers import MAX_BYTES
+from toolkit.reading.source import Source
+from toolkit.reading.tables.layout.comments import Record
+from toolkit.reading.tables.layout.headers import SAMPLE, IsHeader, find_header, lines_of_title
+from toolkit.reading.tables.sheet import UNSAVED, Sheet
+from toolkit.reading.tables.values.currencies import currency_in_format
+from toolkit.results.cells import cell_text
+from toolkit.wording import listed
+
+DIGITS = 15  # that Excel keeps of a number
+NUMBERED_COLUMNS = 64  # beyond these an empty column is left out, so a stray cell costs nothing
+FORMAT_PART = re.compile(r'[0#]|"[^"]*"|\\.|[-/ ()]')  # of a code such as 00000 or "E-"000
+ESCAPED_CONTROL = re.compile("_x00([01][0-9A-F]|5F)_")
+
+Place = tuple[int, int]  # a row from 1, and a column from 0
+
+
+@dataclass
+class Tab:
+    """Only the cells that hold something. `shown` has the text of numbers that a format pads."""
+
+    rows: dict[int, dict[int, Any]] = field(default_factory=dict)
+    shown: dict[Place, str] = field(default_factory=dict)
+    faults: dict[Place, str] = field(default_factory=dict)
+    currencies: dict[Place, str] = field(default_factory=dict)
+    merged: dict[Place, int] = field(default_factory=dict)  # the row that its merged cell begins in
+    merged_across: dict[Place, int] = field(default_factory=dict)  # the column that it begins in
+    formula_columns: set[int] = field(default_factory=set)
+
+    def columns(self) -> list[int]:
+        used = set().union(*self.rows.values())
+        last = max((column for column in used if column <= NUMBERED_COLUMNS), default=0)
+        return sorted(used.union(range(last)))
+
+    def text(self, row: int, column: int) -> str:
+        return self.shown.get((row, column)) or cell_text(self.rows[row].get(column))
+
+    def records(self) -> list[Record]:
+        columns = self.columns()
+        rows = ((row, [self.text(row, at).strip() for at in columns]) for row in self.rows)
+        found = (Record(row, cells) for row, cells in rows if any(cells))
+        return [record for record, _ in zip(found, range(SAMPLE), strict=False)]
+
+
+_parsed: WeakKeyDictionary[Source, dict[str, Tab]] = WeakKeyDictionary()
+
+
+def read_workbook(
+    source: Source, is_header: IsHeader, name: str | None, just_looking: bool
+) -> Sheet:
+    """Return the sheet with that name, or else the visible one that has a fitting header."""
+    if source not in _parsed:  # recognising a file and reading it share one parse
+        _parsed[source] = _tabs(source)
+    tabs = _parsed[source]
+    if name is not None and name not in tabs:
+        raise source.error(f"there is no sheet {name!r}. Give `sheet=` one of {listed([*tabs])}.")
+    samples = {title: tab.records() for title, tab in tabs.items() if name in (None, title)}
+    samples = {title: records for title, records in samples.items() if records}
+    found = {title: find_header(records, is_header) for title, records in samples.items()}
+    if not (choices := [title for title in found if found[title]] or list(found)):
+        raise source.error("the workbook is empty. Give one that holds a table.")
+    if len(choices) > 1 and not just_looking:
+        raise source.error(f"several sheets could be meant: {listed(choices)}. Give `sheet=`.")
+    title = choices[0]
+    tab, header = tabs[title], found[title]
+    text = "\n".join("\t".join(record.cells) for record in samples[title])
+    top = header.line if header else lines_of_title(samples[title], text)
+    rows, columns = [row for row in tab.rows if row > top], tab.columns()
+    values = {at: [tab.rows[row].get(column) for row in rows] for at, column in enumerate(columns)}
+    cells = {at: [tab.text(row, column) for row in rows] for at, column in enumerate(columns)}
+    faults: dict[int, str] = {}
+    for (row, column), fault in sorted(tab.faults.items(), key=lambda item: item[1] != UNSAVED):
+        if row > top:
+            cell = f"{get_column_letter(column + 1)}{row}"
+            faults.setdefault(columns.index(column), f"cell {cell} holds {fault}.")
+    return Sheet(
+        source,
+        header and _with_merged_names(tab, header, rows),
+        pd.DataFrame(cells, rows, dtype="str"),
+        values=pd.DataFrame(values, rows, dtype=object),
+        unit="row",
+        above=[" ".join(record.filled) for record in samples[title] if record.line <= top],
+        tab=title,
+        has_other_tabs=sum(bool(each.rows) for each in tabs.values()) > 1,
+        origins=columns,
+        faults=faults,
+        currencies=tab.currencies,
+        merged=tab.merged,
+        formula_columns=tab.formula_columns,
+    )
+
+
+def _with_merged_names(tab: Tab, header: Record, rows: list[int]) -> list[str]:
+    """Give a name that is merged over several columns of data to each of them."""
+    names = dict(zip(tab.columns(), header.cells, strict=True))
+    for (row, column), first in tab.merged_across.items():
+        if row == header.line and any(column in tab.rows[each] for each in rows):
+            names[column] = names.get(first, "")
+    return list(names.values())
+
+
+def _tabs(source: Source) -> dict[str, Tab]:
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(source.data))
+        if sum(part.file_size for part in archive.infolist()) <= 5 * MAX_BYTES:
+            uncalculated = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
+            with warnings.catch_warnings(action="ignore"):  # about features that are not read
+                book = openpyxl.load_workbook(io.BytesIO(source.data), True, data_only=True)
+                visible = [tab for tab in book.worksheets if tab.sheet_state == "visible"]
+                return {tab.title: _read_tab(book, tab, uncalculated) for tab in visible}
+    except Exception as error:  # a damaged archive fails in a great many ways
+        raise source.error(f"this is not a sound xlsx workbook ({error}). Save it again.") from None
+    raise TooLargeError(f"{source.name}: the workbook unpacks to over 1 GB. Save it as CSV.")
+
+
+class _Parser(WorkSheetParser):
+    """openpyxl's public readers tell of merged cells only with the whole book in memory, and of
+    either a formula or its value. Its parser has all three in one pass."""
+
+    def parse_cell(self, element: Any) -> Any:
+        cell = super().parse_cell(element)
+        cell["has_formula"] = element.find(FORMULA_TAG) is not None
+        # A formula that gave empty text has the type `str`, and so does not lack its value.
+        cell["formula"] = cell["has_formula"] and element.get("t") != "str"
+        return cell
+
+
+def _read_tab(book: Any, sheet: Any, uncalculated: bool) -> Tab:
+    @cache
+    def number_format(style: int) -> str:
+        return ReadOnlyCell(sheet, 1, 1, None, style_id=style).number_format or ""
+
+    currency = cache(lambda style: currency_in_format(number_format(style)))
+    tab = Tab()
+    formulas = {}
+    formats = book._date_formats, book._timedelta_formats
+    with sheet._get_source() as stream:
+        parser = _Parser(stream, sheet._shared_strings, True, book.epoch, *formats)
+        for row, cells in parser.parse():
+            for cell in cells:
+                place, value = (row, cell["column"] - 1), _as_kept(cell["value"])
+                if cell["has_formula"]:
+                    tab.formula_columns.add(place[1])
+                if cell["formula"]:
+                    formulas[place] = value
+                elif value is None:
+                    continue
+                tab.rows.setdefault(row, {})[place[1]] = value
+                if cell["data_type"] == "e":
+                    tab.faults[place] = f"the error {value}. Correct it, or type the value"
+                elif type(value) is int and (
+                    text := _shown(value, number_format(cell["style_id"]))
+                ):
+                    tab.shown[place] = text
+                elif isinstance(value, time | timedelta):
+                    tab.shown[place] = _clock(value, number_format(cell["style_id"]))
+                if type(value) in (int, float) and (sign := currency(cell["style_id"])):
+                    tab.currencies[place] = sign
+    # Some libraries save 0 for every formula, and leave the work to the spreadsheet.
+    placeholders = uncalculated and not any(formulas.values())
+    tab.faults |= {at: UNSAVED for at, value in formulas.items() if value is None or placeholders}
+    if parser.merged_cells:
+        for merged in parser.merged_cells.mergeCell:
+            left = merged.min_col - 1
+            _fill_down(tab, merged.min_row, merged.max_row, left)
+            across = range(left + 1, min(merged.max_col, left + NUMBERED_COLUMNS))
+            tab.merged_across |= {(merged.min_row, column): left for column in across}
+    return tab
+
+
+def _as_kept(value: Any) -> Any:
+    if isinstance(value, float):
+        value = float(f"{value:.{DIGITS}g}")
+        return int(value) if value.is_integer() else value
+    if isinstance(value, str) and "_x" in value:
+        return ESCAPED_CONTROL.sub(lambda found: unescape(found[0]), value)
+    return value
+
+
+def _shown(number: int, number_format: str) -> str | None:
+    """Return a whole number's text, where that is not its plain digits: 7 as `00007`."""
+    if abs(number) >= 10**DIGITS:
+        return f"{number:.{DIGITS - 1}E}"
+    parts = FORMAT_PART.findall(number_format)
+    if number < 0 or "0" not in parts or "".join(parts) != number_format:
+        return None
+    digits = list(str(number))
+    first = min(at for at, part in enumerate(parts) if part in ("0", "#"))
+    for at, part in reversed(list(enumerate(parts))):
+        if part in ("0", "#"):
+            parts[at] = "".join(digits) if at == first else "".join(digits[-1:])
+            parts[at] = parts[at] or part.strip("#")
+            del digits[-1:]
+        else:
+            parts[at] = part.strip('"').removeprefix("\\")
+    return "".join(parts)
+
+
+def _clock(value: time | timedelta, number_format: str) -> str:
+    """Return a time's text. It has no seconds where the format shows none and it has none."""
+    text = cell_text(value)
+    return text if "s" in number_format.lower() else text.removesuffix(":00")
+
+
+def _fill_down(tab: Tab, first: int, last: int, column: int) -> None:
+    """Put a merged cell's value in each row that it spans."""
+    if column not in tab.rows.get(first, ()):
+        return
+    for row in range(first + 1, min(last, next(reversed(tab.rows))) + 1):
+        if row in tab.rows:
+            tab.rows[row][column] = tab.rows[first][column]
+            tab.merged[first, column] = tab.merged[row, column] = first
+            if (first, column) in tab.shown:
+                tab.shown[row, column] = tab.shown[first, column]

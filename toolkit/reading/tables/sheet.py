@@ -1,0 +1,305 @@
+"""A table as text, whatever it was read from."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import ArrayLike, NDArray
+
+from toolkit.errors import InputError, suggest
+from toolkit.model.origin import Choices
+from toolkit.notes import note
+from toolkit.reading.source import Source
+from toolkit.reading.tables.keys import keys_of, name_key
+from toolkit.results.cells import ESCAPED, cell_text
+from toolkit.wording import listed
+
+UNSAVED = "a formula with no saved value. Open the workbook in a spreadsheet, and save it"
+NO_VALUE = ("", "NULL", "null", "NaN", "nan", "\\N")
+MOST_SAMPLED = 12  # columns in a message
+RULE = r"[-+=:|]{3,}"  # under a header, as databases and Markdown print it
+
+
+def are_plain_numbers(cells: pd.Series[str]) -> bool:
+    """Return whether all are whole numbers of 64 bits, with no sign and no zeros in front.
+
+    Ids often are. They then have no other spelling to look for, and are quicker to compare.
+    """
+    texts = pa.array(cells, pa.large_string())
+    if not pc.all(pc.ascii_is_decimal(texts), skip_nulls=False).as_py():
+        return False
+    lengths = np.asarray(pc.binary_length(texts))
+    return bool(
+        lengths.max() <= 18 and (lengths[np.asarray(pc.starts_with(texts, "0"))] == 1).all()
+    )
+
+
+def as_plain_numbers(cells: pd.Series[str]) -> NDArray[np.int64] | None:
+    """Return the cells as integers, or None unless they all are plain numbers."""
+    return np.asarray(pa.array(cells).cast(pa.int64())) if are_plain_numbers(cells) else None
+
+
+def numbered(cells: pd.Series[str]) -> tuple[NDArray[np.intp], list[str]]:
+    """Return each cell's number among the distinct ones, and those in order of appearance."""
+    if (integers := as_plain_numbers(cells)) is not None:
+        # By default its table has room for every cell, and so misses the processor's cache.
+        numbers, values = pd.factorize(integers, size_hint=1000)
+        return numbers, np.asarray(pa.array(values).cast(pa.large_string())).tolist()
+    numbers, distinct = cells.factorize()
+    return numbers, np.asarray(distinct).tolist()
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """`cells` is stripped text in columns 0, 1, 2..., indexed by line, with no empty rows."""
+
+    source: Source
+    header: list[str] | None
+    cells: pd.DataFrame
+    separator: str | None = None
+    values: pd.DataFrame | None = field(default=None, repr=False)  # where the file has types
+    unit: str = "line"
+    decimal: str | None = None  # the decimal mark, where the user or the format has said it
+    marks: str | None = None  # or else those that its amounts show; None until they are looked at
+    short_lines: Collection[int] = ()  # the rows that ended early, and were filled with blanks
+    above: Sequence[str] = ()  # the lines before the rows: titles, comments and the header
+    tab: str | None = None  # a workbook's sheet
+    has_other_tabs: bool = False  # that are visible, and not empty
+    origins: Sequence[int] = ()  # each column's place in the file, from 0
+    faults: Mapping[int, str] = field(default_factory=dict)  # why a column has a cell unknown
+    currencies: Mapping[tuple[int, int], str] = field(default_factory=dict)  # by line and origin
+    merged: Mapping[tuple[int, int], int] = field(default_factory=dict)  # likewise: its first line
+    formula_columns: Collection[int] = ()  # by origin
+    ends_of: Callable[[int], Sequence[str]] | None = None  # the two nodes of an edge, by its line
+    other_titles: Mapping[int, Sequence[str]] = field(default_factory=dict)  # that options may use
+    edited_in: Mapping[int, str] = field(default_factory=dict)  # by line: where it was changed
+
+    @classmethod
+    def of_values(
+        cls, source: Source, header: list[str] | None, values: pd.DataFrame, unit: str
+    ) -> Sheet:
+        """Make a sheet of cells that have types, in rows that count from 1."""
+        values = values.set_axis(range(1, len(values) + 1)).set_axis(range(values.shape[1]), axis=1)
+        values = values.astype(object).where(values.notna(), None)
+        text = {at: pd.array([*map(cell_text, values[at])], dtype="str") for at in values}
+        return cls(source, header, pd.DataFrame(text, values.index), None, values, unit)
+
+    @property
+    def width(self) -> int:
+        return len(self.cells.columns)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """Each column's key, which is empty if it has no title."""
+        return keys_of(self.header or [""] * self.width)
+
+    @property
+    def first_row(self) -> list[str]:
+        return list(self.cells.iloc[0]) if len(self.cells) else []
+
+    @property
+    def comments(self) -> str:
+        """The lines above the header, or above the rows if there is none, in lower case."""
+        return "\n".join(self.above[: -1 if self.header else None]).lower()
+
+    @property
+    def choices(self) -> Choices:
+        """How the table was read. A result names its sheet, where the workbook has several."""
+        decimal = self.marks if self.marks in (".", ",") else None
+        settled = {"sheet": self.tab, "separator": self.separator, "decimal": decimal}
+        options = {name: value for name, value in settled.items() if value}
+        return Choices({"sheet": self.tab} if self.has_other_tabs else {}, options)
+
+    def note_choices(self) -> None:
+        """Name that sheet in a note, for a table that no result has a heading for."""
+        if self.has_other_tabs:
+            note(f"{self.source.name}: the sheet {self.tab} was read.")
+
+    def title(self, column: int) -> str:
+        return (self.header and self.header[column]) or f"column {column + 1}"
+
+    def has_values(self, column: int) -> bool:
+        return column in self.faults or not self.cells[column].isin(NO_VALUE).all()
+
+    def texts(self, column: int) -> pd.Series[str]:
+        """Return the cells that are text in the file, unlike a workbook's own numbers."""
+        if self.values is None:
+            return self.cells[column]
+        return self.cells[column][[isinstance(each, str) for each in self.values[column].tolist()]]
+
+    def require_full_rows(self) -> None:
+        """Refuse a short row of a matrix, since any one of its cells may be the one left out."""
+        self.refuse(
+            self.cells.index.isin(self.short_lines),
+            "this row is short, so its cells may stand in the wrong columns. "
+            "Give it a cell for each column, even an empty one.",
+        )
+
+    def option_for(self, column: int) -> str:
+        """Return how an option names this column: by its title if that is its own, or else its
+        number."""
+        is_own = self.header and self.header[column] and self.header.count(self.title(column)) == 1
+        return self.title(column) if is_own else str(column + 1)
+
+    def titles(self, columns: Iterable[int] | None = None) -> str:
+        return listed([*map(self.title, range(self.width) if columns is None else columns)], 25)
+
+    def with_samples(self, columns: Sequence[int], gap: str = ", ") -> str:
+        """List some columns, and the first values of each: `km or toll (km: 4, 2; toll: 0, 1)`."""
+        shown = columns[:MOST_SAMPLED]
+        samples = []
+        for at in shown:
+            values = [value[:20] for value in self.cells[at].head(50).unique() if value]
+            samples.append(f"{self.title(at)}: {', '.join(values[:2]) or 'empty'}")
+        more = f" and {len(columns) - len(shown):,} more" if len(columns) > len(shown) else ""
+        return f"{gap.join(map(self.title, shown))}{more} ({'; '.join(samples)})"
+
+    def with_first_row_as_header(self) -> Sheet:
+        return replace(self.without_first_row(), header=self.first_row)
+
+    def without_first_row(self) -> Sheet:
+        return self.only(np.arange(len(self.cells)) > 0)
+
+    def only(self, rows: NDArray[np.bool_]) -> Sheet:
+        values = None if self.values is None else self.values[rows]
+        return replace(self, cells=self.cells[rows], values=values)
+
+    def column_alone(self, column: int) -> Sheet:
+        values = None if self.values is None else self.values[[column]].set_axis([0], axis=1)
+        cells = self.needed(column).to_frame(0)
+        return replace(self, header=[self.title(column)], cells=cells, values=values, faults={})
+
+    def formats_of(self, column: int) -> pd.Series[str]:
+        """Return the currency that a workbook shows a number in, by its line."""
+        found = {
+            line: sign for (line, at), sign in self.currencies.items() if at == self.origins[column]
+        }
+        return pd.Series(found, dtype="str")
+
+    def merged_into(self, column: int) -> pd.Series[int]:
+        """Return, for each line of a merged cell, the line on which that cell begins."""
+        origin = self.origins[column] if self.merged else None
+        found = {line: first for (line, at), first in self.merged.items() if at == origin}
+        firsts: pd.Series[Any] = pd.Series(found, dtype=int)
+        return firsts[firsts.index.isin(self.cells.index)]
+
+    def by_rows(self) -> Sheet:
+        """Return all the cells in one column, row after row."""
+
+        def flat(frame: pd.DataFrame) -> pd.DataFrame:
+            return pd.DataFrame(
+                {0: frame.to_numpy().ravel()}, frame.index.repeat(self.width), dtype=frame[0].dtype
+            )
+
+        values = None if self.values is None else flat(self.values)
+        return replace(self, header=None, cells=flat(self.cells), values=values, faults={})
+
+    def distinct(self) -> tuple[NDArray[np.intp], Sheet]:
+        """Return each row's number among those that differ in the first column, and the first row
+        of each."""
+        return numbered(self.cells[0])[0], self.only(~self.cells[0].duplicated().to_numpy())
+
+    def column(self, name: str | int, option: str) -> int:
+        """Return the column that the user names, or numbers from 1."""
+        name, names = str(name), self.header or []
+        found = [at for at, title in enumerate(names) if title == name] or [
+            at for at, key in enumerate(self.keys) if key and key == name_key(name)
+        ]
+        found = found or [
+            at for at, parts in self.other_titles.items() if name_key(name) in keys_of(parts)
+        ]
+        if len(found) == 1:
+            return found[0]
+        if name in map(str, range(1, self.width + 1)):
+            return int(name) - 1
+        if not self.width:
+            raise self.source.error(
+                f"`{option}={name!r}` names an attribute, and the edges have none. Leave it out."
+            )
+        cause = (
+            f"several columns: {self.titles(found)}."
+            if found
+            else f"no column.{suggest(name, names)}"
+        )
+        raise self.source.error(
+            f"`{option}={name!r}` names {cause} Give a name or number of: {self.titles()}."
+        )
+
+    def columns(self, names: str | int | Iterable[str | int] | None, option: str) -> list[int]:
+        """Return the columns that the user lists: in a list, between commas, or as `all`."""
+        found: list[int] = []
+        for name in map(str, [names] if isinstance(names, str | int) else names or ()):
+            if name in (self.header or ()) or name_key(name) in filter(None, self.keys):
+                found.append(self.column(name, option))
+            elif name.lower() == "all":
+                found += range(self.width)
+            else:
+                found += [self.column(part.strip(), option) for part in name.split(",")]
+        return list(dict.fromkeys(found))
+
+    def needed(self, column: int) -> pd.Series[str]:
+        """Return a column that the answer rests on, so that each of its values must be known."""
+        if column in self.faults:
+            raise self.source.error(self.faults[column])
+        return self.cells[column]
+
+    def error(self, row: int, message: str) -> InputError:
+        """Return an error about a row. A row from another file has that file's name and line for
+        its own line."""
+        line = self.cells.index[row]
+        line = self.edited_in.get(line, line)
+        place = line if isinstance(line, str) else f"{self.source.name}, {self.unit} {line}"
+        if self.ends_of:
+            place += " (from {} to {})".format(*self.ends_of(int(line)))
+        return InputError(f"{place}: {message}")
+
+    def refuse(self, rows: ArrayLike, message: str) -> None:
+        """Raise an error about the first row of a mask, if it has any."""
+        if len(found := np.flatnonzero(rows)):
+            raise self.error(int(found[0]), message)
+
+    def tidied(self) -> Sheet:
+        """Return the sheet stripped, and without empty rows, repeats of the header or empty outer
+        columns."""
+        columns = [_stripped(self.cells[at]) for at in self.cells]
+        filled = [(column != "").to_numpy() for column in columns]
+        header = self.header and [re.sub(ESCAPED, r"\1", name) for name in self.header]
+        kept = np.any([np.zeros(len(self.cells), bool), *filled], axis=0)
+        if header and len(header) > 1:
+            repeats = (cells == name for cells, name in zip(columns, header, strict=False))
+            kept &= ~np.all(list(repeats), axis=0)
+            first = "".join(cells.iloc[0] for cells in columns if len(cells))
+            kept[:1] &= not re.fullmatch(RULE, first)
+        used = [at for at, marks in enumerate(filled) if marks.any()] + list(self.faults)
+        used += [at for at, name in enumerate(header or ()) if name]
+        # With no header to name them, the columns count from the first that holds anything.
+        places = range(0 if header else min(used, default=0), max(used, default=-1) + 1)
+
+        def cut(frame: pd.DataFrame) -> pd.DataFrame:
+            frame = frame.reindex(columns=places, fill_value="")
+            return frame.set_axis(range(len(places)), axis=1)[kept]
+
+        return replace(
+            self,
+            header=header and [*header, *[""] * len(places)][: len(places)],
+            cells=cut(pd.DataFrame(dict(enumerate(columns)), self.cells.index)),
+            values=None if self.values is None else cut(self.values),
+            origins=[self.origins[at] for at in places] if self.origins else places,
+            faults={at - places.start: fault for at, fault in self.faults.items()},
+        )
+
+
+def _stripped(cells: pd.Series[str]) -> pd.Series[str]:
+    cells = cells.str.strip()
+    if cells.str.startswith(("'", '="')).any():
+        cells = cells.str.replace('^="([^"]*)"$', r"\1", regex=True)  # which keeps zeros in Excel
+        cells = cells.str.replace(ESCAPED, r"\1", regex=True)
+    return cells

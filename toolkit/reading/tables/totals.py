@@ -1,0 +1,45 @@
+"""A row of totals, which is no link, trip or person."""
+
+import re
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+
+import numpy as np
+
+from toolkit.errors import InputError
+from toolkit.notes import note
+from toolkit.reading.tables.sheet import Sheet
+from toolkit.reading.tables.values.amounts import is_amount, read_amounts
+from toolkit.wording import listed
+
+TOTAL = re.compile("(?i:(grand |sub)?totals?:?|sum|all|average|mean)")
+
+
+def without_total(
+    sheet: Sheet, names: Sequence[int], is_known: Callable[[str], bool] = lambda name: False
+) -> Sheet:
+    """Leave out a last row of totals. `names` are the columns that name things, such as two ends.
+
+    Such a row has at most one name, which no other row has. That is a word such as Total or, in
+    any language, the row's amounts are the sums of the two or more rows above.
+    """
+    last, above = sheet.cells.iloc[-1].tolist(), sheet.cells.iloc[:-1]
+    own = [last[at] for at in names if last[at]]
+    if above.empty or len(own) > 1 or any(map(is_known, own)):
+        return sheet
+    amounts = [at for at, cell in enumerate(last) if at not in names and is_amount(cell)]
+    adds_up = len(above) > 1 and amounts and all(_ends_in_sum(sheet, at) for at in amounts)
+    if not (adds_up or any(map(TOTAL.fullmatch, own))) or above[[*names]].isin(own).any(axis=None):
+        return sheet
+    note(str(sheet.error(-1, f"{listed([*map(repr, own)]) or 'this row'} was taken for a total.")))
+    return sheet.only(np.arange(len(sheet.cells)) < len(above))
+
+
+def _ends_in_sum(sheet: Sheet, column: int) -> bool:
+    """Return whether a column's last amount is the sum of the others, as floats would add it."""
+    try:
+        amounts = read_amounts(sheet, column)
+    except InputError:
+        return False
+    total, last = int(amounts.units[:-1].sum()), int(amounts.units[-1])
+    return bool(last) and abs(total - last) <= abs(last) * Decimal("1e-12")

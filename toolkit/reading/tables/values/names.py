@@ -1,0 +1,61 @@
+"""Names in cells: the ways to spell one, and what a spreadsheet does to them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from decimal import Decimal
+
+import pandas as pd
+
+from toolkit.reading.tables.sheet import Sheet, are_plain_numbers
+
+ERRORS = ("#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!")
+# From 12 digits on, Excel shows 1.23457E+11, and saves that to CSV.
+ROUNDED = r"[1-9]([.,][0-9]+)?E\+(1[1-9]|[2-9][0-9])"
+
+
+def loosely(cells: pd.Series[str]) -> pd.Series[str]:
+    """Return whole numbers in their plain spelling (`2.0`, `002`, `1,002`), and text in lower
+    case."""
+    if are_plain_numbers(cells):
+        return cells.reset_index(drop=True)
+    cells = cells.str.strip().str.lower().reset_index(drop=True)
+    odd = cells.str.contains(r"^[-+0]|^[0-9]+[^0-9]|[^!-~ ]|  ")  # most need no more work
+    plain = {cell: _plain(cell) for cell in cells[odd].unique()}
+    return cells.mask(odd, cells[odd].map(plain)) if plain else cells
+
+
+def _plain(cell: str) -> str:
+    cell = " ".join(unicodedata.normalize("NFKC", cell).replace("−", "-").split())
+    if re.fullmatch(r"[1-9][0-9]{0,2}([,.' ][0-9]{3})+", cell):
+        return re.sub("[^0-9]", "", cell)
+    if re.fullmatch(r"[-+]?[0-9]{1,40}([.,][0-9]{1,40})?(e[-+][0-9]{1,2})?", cell):
+        number = Decimal(cell.replace(",", "."))
+        return str(int(number)) if number == int(number) else cell
+    return cell
+
+
+def intact_names(sheet: Sheet, column: int) -> pd.Series[str]:
+    """Return a column of ids or nodes. Damage would make different ones look the same."""
+    cells = sheet.needed(column)
+    if are_plain_numbers(cells):
+        return cells
+    title = sheet.title(column)
+    if (failed := cells.isin(ERRORS)).any():
+        error = cells[failed].iloc[0]
+        sheet.refuse(failed, f"{title} holds a spreadsheet's error, {error}. Correct it.")
+    if (rounded := cells.str.fullmatch(ROUNDED)).any():
+        sheet.refuse(
+            rounded,
+            f"a spreadsheet has rounded these ids, as in {cells[rounded].iloc[0]}, so different "
+            f"ones can look the same. Export the table again, with {title} as text.",
+        )
+    return cells
+
+
+def without_float_ending(names: pd.Series[str]) -> pd.Series[str]:
+    """Turn 7.0 back into 7 throughout a column of ids that some program held as floats."""
+    if names.str.endswith(".0").any() and names.str.fullmatch(r"([0-9]+\.0)?").all():
+        return names.str.removesuffix(".0")
+    return names

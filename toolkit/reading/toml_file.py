@@ -1,0 +1,99 @@
+"""Problem files in TOML."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from toolkit.errors import InputError, suggest
+from toolkit.reading.source import Source
+
+Value = TypeVar("Value")
+
+TYPE_NAMES = {
+    str: "text in quotes",
+    int: "a whole number",
+    bool: "true or false",
+    dict: "a table",
+    list: "a list",
+}
+KIND_LINE = re.compile(r"""^[ \t]*["']?kind["']?[ \t]*=""", re.MULTILINE | re.IGNORECASE)
+
+
+def is_spec(source: Source) -> bool:
+    if source.suffix == ".toml":
+        return True
+    could_be = b"=" in source.data and source.is_text  # quicker to see than the text
+    return could_be and bool(KIND_LINE.search(source.text[:4096]))
+
+
+class Spec:
+    """A TOML file's keys, in any letter case, with errors that name the key and its line."""
+
+    def __init__(self, source: Source) -> None:
+        import tomllib
+
+        self.source, text = source, source.text
+        try:
+            values = tomllib.loads(text)
+        except (ValueError, RecursionError) as error:
+            quotes = ' Text needs quotes, and so does a key such as "R\'".'
+            hint = quotes if re.match("Invalid value|Expected '='", str(error)) else ""
+            message = f"this is not valid TOML: {error}. Correct that place.{hint}"
+            raise source.error(message) from None
+        self.values: dict[str, Any] = {_key(key): value for key, value in values.items()}
+        if twice := [key for key in values if self.values[_key(key)] is not values[key]]:
+            raise self.error(twice[0], "stands twice, as letter case is ignored. Keep one.")
+
+    def allow(self, *keys: str) -> "Spec":
+        for key in self.values:
+            if key not in (*keys, "kind", *self.source.option_keys):
+                hint = suggest(key, keys) or f" The keys are {', '.join(keys)}."
+                raise self.error(key, f"is not a key of this kind.{hint}")
+        return self
+
+    def get(self, key: str, expected: type[Value], default: Value | None = None) -> Value:
+        value = self.values.get(key, default)
+        if value is None and expected is dict:
+            raise self.source.error(f"the table [{key}] is missing. Add it at the end.")
+        if value is None:
+            raise self.source.error(f"the key `{key}` is missing. Add it, above any [table].")
+        if not isinstance(value, expected):
+            raise self.error(key, f"must be {TYPE_NAMES[expected]}.")
+        return value
+
+    def choice(self, key: str, choices: Sequence[str], default: str | None = None) -> str:
+        value = self.get(key, str, default).strip().lower()
+        if value not in choices:
+            raise self.error(key, f"is {value!r}. Use one of {', '.join(choices)}.")
+        return value
+
+    def text_of(self, key: str) -> Source:
+        """Return a key's text as an input of its own, whose lines keep their numbers."""
+        text, line = self.get(key, str), self.line(key) or 1
+        starts_below = re.search("(\"\"\"|''')$", self.source.text.split("\n")[line - 1])
+        return Source.of(self.source.name, "\n" * (line - (not starts_below)) + text)
+
+    def named_file(self) -> Source:
+        """Return the file that the key `file` names, in the `encoding` that this one gives, if
+        any."""
+        source = self.source
+        if source.encoding is None and "encoding" in self.values:
+            source = replace(source, encoding=self.get("encoding", str))
+        return source.beside(self.get("file", str))
+
+    def options(self, names: Iterable[str]) -> dict[str, Any]:
+        return {name: self.values[name] for name in names if name in self.values}
+
+    def line(self, key: str) -> int | None:
+        name = re.escape(key).replace("_", "[-_]")
+        pattern = rf"""^[ \t]*\[?["']?{name}["']?[ \t]*[=\]]"""
+        found = re.search(pattern, self.source.text, re.MULTILINE | re.IGNORECASE)
+        return self.source.text.count("\n", 0, found.start()) + 1 if found else None
+
+    def error(self, key: str, message: str) -> InputError:
+        return self.source.error(f"`{key}` {message}", self.line(key))
+
+
+def _key(written: str) -> str:
+    return written.lower().replace("-", "_")

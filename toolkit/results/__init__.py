@@ -1,0 +1,1 @@
+"""The tables that questions report: their rows, their kinds of column, and their cells as text."""

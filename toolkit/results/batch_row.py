@@ -1,0 +1,31 @@
+"""What came of one problem among many."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from toolkit.results.columns import Facts
+
+
+@dataclass(frozen=True)
+class Result:
+    """What was found, and whether that passes; and any error that stopped this problem."""
+
+    name: str
+    found: Facts | None = None
+    passed: bool = False
+    missed: str | None = None  # a sentence for each expectation that was not met
+    error: str | None = None
+    pick: Facts = field(default_factory=dict)  # what tells it from others of its file
+    carried: Facts = field(default_factory=dict)  # a manifest's other columns
+
+    def record(self, keys: Sequence[str] = ()) -> Facts:
+        """Return it as a row that has these keys even after an error, so that scripts find them.
+
+        A carried column that has the name of one of the others gets `(manifest)` after it.
+        """
+        blanks = dict.fromkeys(key for key in keys if key != "missed")
+        row = {"problem": self.name, **self.pick, **(self.found or blanks)}
+        row |= {"passed": self.passed} | ({"missed": self.missed} if "missed" in keys else {})
+        for name, value in self.carried.items():
+            row[f"{name} (manifest)" if name in (*row, "error") else name] = value
+        return row | {"error": self.error}

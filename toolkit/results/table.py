@@ -1,0 +1,102 @@
+"""A report's table: a DataFrame on request, and a stream of rows on the way to a file."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from toolkit.results.columns import Count, Length
+
+if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
+    import pandas as pd
+
+
+ROWS_AT_ONCE = 20_000
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Rows that are made afresh for each reader, so that none is kept."""
+
+    make: Callable[[], Iterator[Sequence[Any]]]
+
+    def __iter__(self) -> Iterator[Sequence[Any]]:
+        return self.make()
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[str]
+    rows: Iterable[Sequence[Any]]  # can be gone through more than once
+    size: int
+    headed: bool = True  # whether a text file starts with the columns' names
+
+    @classmethod
+    def of(cls, records: Sequence[dict[str, Any]], columns: Sequence[str] = ()) -> "Table":
+        """Make a table of records. The given columns come first, and each other key after the key
+        that it follows."""
+        names = list(columns)
+        for keys in dict.fromkeys(map(tuple, records)):
+            for before, key in zip((None, *keys), keys, strict=False):
+                if key not in names:
+                    names.insert(names.index(before) + 1 if before else len(names), key)
+        return cls(
+            names, [[record.get(name) for name in names] for record in records], len(records)
+        )
+
+    @classmethod
+    def of_frame(cls, frame: "pd.DataFrame") -> "Table":
+        def rows() -> Iterator[Sequence[Any]]:
+            for first in range(0, len(frame), ROWS_AT_ONCE):
+                part = frame.iloc[first : first + ROWS_AT_ONCE]
+                yield from part.astype(object).where(part.notna(), None).to_numpy().tolist()
+
+        return cls(list(frame.columns), Rows(rows), len(frame))
+
+    def only(self, wanted: Sequence[str]) -> "Table":
+        """Return those of these columns that it has, in this order."""
+        places = [self.columns.index(name) for name in wanted if name in self.columns]
+        rows = Rows(lambda: ([row[at] for at in places] for row in self.rows))
+        return Table([self.columns[at] for at in places], rows, self.size)
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        return (dict(zip(self.columns, row, strict=True)) for row in self.rows)
+
+    def frame(self) -> "pd.DataFrame":
+        columns = [*zip(*self.rows, strict=True)] or [()] * len(self.columns)
+        return frame_of(self.columns, [*map(typed_column, self.columns, columns)])
+
+
+def frame_of(names: Sequence[object], columns: Sequence[Any]) -> "pd.DataFrame":
+    """Return a DataFrame of some arrays, each in the type that it has."""
+    import pandas as pd
+
+    # Left to itself, pandas would take an array of objects for text or dates.
+    series = (pd.Series(each, dtype=object) if each.dtype == object else each for each in columns)
+    frame = pd.DataFrame(dict(enumerate(series)), copy=False)
+    frame.columns = pd.Index([*map(str, names)])
+    return frame
+
+
+def typed_column(name: str, cells: Sequence[Any]) -> Any:
+    """Return a column's cells as an array of the narrowest type that loses nothing."""
+    import pandas as pd
+
+    column, types = np.fromiter(cells, object, len(cells)), set(map(type, cells))
+    if type(name) is Length and types != {int} and all(map(_fits_float, set(cells))):
+        return column.astype(float)
+    # Integers beside a None would turn into floats, and 64-bit ones wrap when summed.
+    if not isinstance(name, Count) and len(types) == 1 and types != {tuple}:
+        with suppress(OverflowError):
+            return pd.Series(column, dtype=object).infer_objects()
+    return column
+
+
+def _fits_float(length: Any) -> bool:
+    """Return whether a float prints as this length does, or the length is missing."""
+    if isinstance(length, int | Decimal):
+        return Decimal(repr(float(Decimal(length)))) == length
+    return length is None or isinstance(length, float)

@@ -1,0 +1,97 @@
+"""The references in a formula, such as `Staff!$D$2:$D$6`, `Rate` or `Table1[salary]`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from openpyxl.utils import column_index_from_string, get_column_letter
+
+from toolkit.writing.new_workbook import MAX_ROWS
+
+MAX_COLUMNS = 16_384
+
+COLUMN, ROW = r"\$?(?:[A-W][A-Z]{2}|X[A-F][A-Z]|[A-Z]{1,2})", r"\$?[0-9]+"  # up to column XFD
+CELL = COLUMN + ROW
+END = r"(?![\w.(\[!])"  # so that LOG10( is a function, and Q1.total a name
+# A sheet whose name could be a cell's always stands in quotes.
+TAB = rf"(?:'(?:[^']|'')+'|(?!{CELL}:)(?:\[[0-9]+\])?[\w.]+(?::[\w.]+)?|\[[0-9]+\])!"
+IN_BRACKETS = r"(?:'.|[^\[\]'])*"
+PART = re.compile(
+    rf"""(?P<text>"(?:[^"]|"")*")
+    |(?P<tab>{TAB})?(?:
+        (?P<error>\#[A-Z][A-Z0-9/_]*[!?]?)
+        |(?P<area>{CELL}(?::(?P<second_tab>{TAB})?{CELL})?|{COLUMN}:{COLUMN}|{ROW}:{ROW}){END}
+        |(?P<function>[\w.]+)\(
+        |(?P<table>[\w.\\]*)(?P<selection>\[(?:'.|[^\[\]']|\[{IN_BRACKETS}\])*\])
+        |(?P<number>[0-9.]+(?:E[-+]?[0-9]+)?)
+        |(?P<name>[\w.\\?]+)
+    )
+    |(?P<unknown>[!'"\[\]])""",
+    re.IGNORECASE | re.VERBOSE,
+)
+CORNER = re.compile(rf"({COLUMN})?({ROW})?", re.IGNORECASE)
+
+
+class Area(NamedTuple):
+    """A rectangle of cells, counted from 1. `tab` is a sheet's name in lower case."""
+
+    tab: str
+    top: int
+    bottom: int
+    left: int
+    right: int
+
+    @classmethod
+    def of(cls, tab: str, text: str) -> "Area":
+        """Read an area such as `B2`, `B2:C5`, `B:C` or `2:5`."""
+        columns, rows = zip(*corners_of(text), strict=True)
+        across = [column_index_from_string(each.lstrip("$")) for each in columns if each]
+        down = [int(each.lstrip("$")) for each in rows if each]
+        across, down = across or [1, MAX_COLUMNS], down or [1, MAX_ROWS]
+        return cls(tab.casefold(), min(down), max(down), min(across), max(across))
+
+
+def corners_of(area: str) -> list[tuple[str, str]]:
+    """Split a reference. `$B2:C$5` has the corners `$B`, `2` and `C`, `$5`. A part that is left out
+    is empty."""
+    return [CORNER.findall(corner)[0] for corner in area.split(":")]
+
+
+def parts_of(formula: str) -> Iterator[re.Match[str]]:
+    """Yield a formula's texts, references, functions and names. Operators are left out."""
+    return PART.finditer(formula)
+
+
+def tab_of(prefix: str | None) -> str:
+    """Return the sheet that a reference names. `'Ann''s team'!` names the sheet `ann's team`. Names
+    match in any letter case."""
+    name = (prefix or "").removesuffix("!").casefold()
+    return name[1:-1].replace("''", "'") if name.startswith("'") else name
+
+
+def area_text(part: re.Match[str]) -> str:
+    """Return an area without its sheets. `D4:Staff!D6` is the area `D4:D6`."""
+    return part["area"].replace(part["second_tab"] or "!", "")
+
+
+def copied(formula: str, rows: int, columns: int = 0) -> str:
+    """Return a formula as it reads when copied so many rows down and columns to the right."""
+
+    def corner(column: str, row: str) -> str:
+        if column and "$" not in column:
+            column = get_column_letter(
+                (column_index_from_string(column) + columns - 1) % MAX_COLUMNS + 1
+            )
+        return column + (str((int(row) + rows - 1) % MAX_ROWS + 1) if row.isdigit() else row)
+
+    def reference(part: re.Match[str]) -> str:
+        if not part["area"]:
+            return part[0]
+        return with_area(part, ":".join(corner(*each) for each in corners_of(area_text(part))))
+
+    return PART.sub(reference, formula)
+
+
+def with_area(reference: re.Match[str], area: str) -> str:
+    """Return a reference to another area of the same sheet."""
+    return (reference["tab"] or "") + area.replace(":", ":" + (reference["second_tab"] or ""))

@@ -1,0 +1,107 @@
+"""What a workbook's references become when rows of one sheet are deleted or added, as in Excel."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+
+from toolkit.writing.edited_tables.formulas import PART, area_text, corners_of, tab_of, with_area
+from toolkit.writing.new_workbook import MAX_ROWS
+
+
+class CannotMove(Exception):
+    """A formula's references cannot be moved for certain. The message says why."""
+
+
+class Shift:
+    """Some rows of the sheet `tab` are `deleted`, or rows are `added` below the row `after`.
+    `tabs` are all the workbook's sheets, in order."""
+
+    def __init__(
+        self,
+        tab: str,
+        tabs: Sequence[str],
+        deleted: Iterable[int] = (),
+        after: int = 0,
+        added: int = 0,
+    ) -> None:
+        self.tab, self.tabs = tab.casefold(), [each.casefold() for each in tabs]
+        self.deleted = sorted(deleted)
+        self.after = after
+        self.added = added
+        self.broken = 0  # references that had nothing left to point to
+
+    def row(self, number: int) -> int:
+        """Return a row's new number. For a deleted row, that of the next one."""
+        added = self.added if number > self.after else 0
+        return number - bisect_left(self.deleted, number) + added
+
+    def last_row(self, number: int, grows: bool = True) -> int:
+        """Return the new end of a range. One that ends just above the added rows grows by them."""
+        if number >= MAX_ROWS:
+            return number
+        added = self.added if number > self.after or (grows and number == self.after) else 0
+        return number - bisect_right(self.deleted, number) + added
+
+    def first_remaining(self, number: int) -> int:
+        """Return the first row from this one on that is not deleted, by its old number."""
+        while self.last_row(number, grows=False) < self.row(number):
+            number += 1
+        return number
+
+    def area(self, area: str, own_row: int = 0) -> str | None:
+        """Return where an area has moved to. Without row 3, `B2:C5` is `B2:C4`, `B4` is `B3`, and
+        `B3` is None."""
+        corners = corners_of(area)
+        if not corners[0][1]:  # whole columns
+            return area
+        first, last = (int(corners[at][1].lstrip("$")) for at in (0, -1))
+        if first > last:
+            return self.area(":".join(reversed(area.split(":"))), own_row)
+        # A running total, `B$2:B9` in row 9, ends at its own row and not at the table's end.
+        is_running = last == own_row and "$" in corners[0][1] and "$" not in corners[-1][1]
+        rows = self.row(first), self.last_row(last, grows=first < last and not is_running)
+        if rows[1] < rows[0]:
+            return None
+        return ":".join(_with_row(*each) for each in zip(corners, rows, strict=False))
+
+    def areas(self, areas: str) -> str:
+        return " ".join(filter(None, map(self.area, areas.split())))
+
+    def formula(self, formula: str, on_the_tab: bool, own_row: int = 0) -> str:
+        """Move the references of a formula, written without its `=`. In a formula that stands
+        elsewhere, only those that name the sheet are moved."""
+
+        def moved(part: re.Match[str]) -> str:
+            if part["unknown"]:
+                raise CannotMove("cannot be parsed for certain")
+            if not part["area"] or not self._is_on_the_tab(part, on_the_tab):
+                return part[0]
+            area = area_text(part)
+            # One end of a range such as D4:INDEX(...) stays in the range if its row is deleted.
+            opens = formula.startswith(":", part.end())
+            closes = formula.endswith(":", 0, part.start())
+            if (opens or closes) and ":" not in area:
+                (corner,) = corners_of(area)
+                row = int(corner[1].lstrip("$"))
+                new_row = self.row(row) if opens else self.last_row(row)
+                new: str | None = _with_row(corner, new_row)
+            else:
+                new = self.area(area, own_row if on_the_tab else 0)
+            self.broken += new is None
+            return "#REF!" if new is None else with_area(part, new)
+
+        return PART.sub(moved, formula) if on_the_tab or "!" in formula else formula
+
+    def _is_on_the_tab(self, reference: re.Match[str], by_default: bool) -> bool:
+        tab = tab_of(reference["tab"]) or (self.tab if by_default else "")
+        ends = [*tab.split(":"), *filter(None, [tab_of(reference["second_tab"])])]
+        if len(set(ends)) > 1:
+            places = [self.tabs.index(end) for end in ends if end in self.tabs]
+            if places and self.tab in self.tabs[min(places) : max(places) + 1]:
+                raise CannotMove("has a range over several sheets")
+            return False
+        return ends[0] == self.tab
+
+
+def _with_row(corner: tuple[str, str], row: int) -> str:
+    return f"{corner[0]}{'$' if '$' in corner[1] else ''}{row}"

@@ -1,0 +1,87 @@
+"""The copies of cells that a workbook keeps elsewhere. Those of removed people must not stay."""
+
+from collections.abc import Collection
+
+from toolkit.writing.edited_tables.package import WORKBOOK, Package, child, remove, tag_of
+from toolkit.writing.edited_tables.staleness import Staleness
+
+STRINGS = "xl/sharedStrings.xml"
+# Copies that cannot be cleaned without computing as Excel does.
+STORES = {"xl/model/": "its data model", "xl/revisions/": "its history of changes"}
+
+
+def store_that_keeps(package: Package, tab: str, deleted: Collection[int]) -> str | None:
+    """Name what would still hold the deleted rows of the sheet `tab`, if anything would."""
+    for title, sheet in package.sheets().items():
+        for part in package.related(sheet).values():
+            if part.startswith("xl/pivotTables/") and _may_summarise(package, part, tab):
+                cells = package.xml(part).find("{*}location").get("ref")
+                return f"the pivot table at {title}!{cells}"
+            if part.startswith("xl/drawings/drawing") and title == tab:
+                for picture in package.xml(part).iter("{*}pic"):
+                    rows = [int(row.text) + 1 for row in picture.getparent().iter("{*}row")]
+                    if rows and rows[0] in deleted and rows[-1] <= rows[0] + 1:
+                        return f"the picture in row {rows[0]}"
+    found = (what for start, what in STORES.items() for n in package.names if n.startswith(start))
+    return next(found, None)
+
+
+def _may_summarise(package: Package, pivot_table: str, tab: str) -> bool:
+    caches = map(package.xml, package.related(pivot_table).values())
+    sheets = [
+        each.get("sheet", tab) for cache in caches for each in cache.iter("{*}worksheetSource")
+    ]
+    return not sheets or tab in sheets
+
+
+def drop_stale_chart_caches(package: Package, staleness: Staleness) -> None:
+    """Drop a chart's own copy of the cells that it shows. Spreadsheets fill it again."""
+    for part in package.charts():
+        for formula in list(package.xml(part).iter("{*}f")):
+            if staleness.affects(formula.text or ""):
+                for other in list(formula.itersiblings()):
+                    if tag_of(other).endswith("Cache") or tag_of(other) == "lvl":
+                        other.getparent().remove(other)
+
+
+def forget(package: Package, sheet: str, texts: Collection[str]) -> None:
+    """Remove text that no cell holds any more: from the store of strings, from the filters that
+    list `texts`, and from the links' addresses. The preview is a picture of the old cells."""
+    tables = [part for part in package.related(sheet).values() if part.startswith("xl/tables/")]
+    for part in (sheet, *tables):
+        for choice in list(package.xml(part).iter("{*}filter", "{*}customFilter")):
+            if choice.get("val") in texts:
+                remove(choice)
+    package.drop_unused_links(sheet)
+    for part in package.names:
+        if part.startswith("docProps/thumbnail"):
+            package.remove(part)
+    if STRINGS in package.names:
+        sheets = map(package.xml, package.sheets().values())
+        used = {int(v.text) for root in sheets for v in root.iterfind(".//{*}c[@t='s']/{*}v")}
+        for number, string in enumerate(package.xml(STRINGS).iterfind("{*}si")):
+            if number not in used:
+                string.clear()
+                child(string, "t")
+
+
+def hidden_sheets(package: Package) -> list[str]:
+    sheets = package.xml(WORKBOOK).iter("{*}sheet")
+    return [sheet.get("name") for sheet in sheets if sheet.get("state", "visible") != "visible"]
+
+
+def hidden_sheet_with(package: Package, tab: str, texts: Collection[str]) -> str | None:
+    """Name a hidden sheet besides `tab` in which one of some texts is typed, if there is one."""
+    hidden = sorted({*hidden_sheets(package)} - {tab})
+    if not hidden:
+        return None
+    strings = package.xml(STRINGS).iterfind("{*}si") if STRINGS in package.names else []
+    shared = ["".join(string.itertext()) for string in strings]
+    for title in hidden:
+        for cell in package.xml(package.sheets()[title]).iter("{*}c"):
+            text = "".join(cell.itertext()).strip()
+            if cell.get("t") == "s" and text:
+                text = shared[int(text)].strip()
+            if text and text in texts:
+                return f"the hidden sheet {title}"
+    return None

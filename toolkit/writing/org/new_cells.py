@@ -1,0 +1,196 @@
+"""What changes write into a chart's table: the rows of new posts, and the cells of moved ones."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, datetime
+from decimal import Decimal
+from difflib import get_close_matches
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from toolkit.errors import InputError
+from toolkit.notes import note
+from toolkit.reading.org.ids import as_text, is_top_marker
+from toolkit.reading.org.roster import Roster
+from toolkit.reading.org.side_tables import Change
+from toolkit.reading.tables.edits import NewCell
+from toolkit.reading.tables.keys import name_key
+from toolkit.reading.tables.sheet import Sheet
+from toolkit.reading.tables.values.amounts import DOUBTFUL, is_amount, read_amounts
+from toolkit.reading.tables.values.numbers import is_number
+from toolkit.reading.tables.values.truths import TRUTHS
+
+# Columns that a table of changes has for its own sake.
+REMARK = re.compile("why|reason|rationale|(note|comment|remark)s?|(effective)?date|when|status")
+
+
+class Written(NamedTuple):
+    cell: NewCell
+    place: str  # the file and line of the change
+
+
+CellsByRow = dict[int, dict[int, Written]]
+
+
+def with_added(roster: Roster, added: list[Change]) -> Roster:
+    """Return the roster with a row for each new post, which has no manager yet. In place of a
+    line, such a row is known by where it was written."""
+    sheet = roster.sheet
+    ids = as_text([str(each.person) for each in added])
+    places = [each.place or f"new post {at}" for at, each in enumerate(added, 1)]
+    _require_free_ids(roster, ids, places)
+    rows = []
+    for place, each in zip(places, added, strict=True):
+        try:
+            rows.append(_new_row(roster, each))
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
+    new = _sheet_of(sheet, pd.Index(places, dtype=object), rows)
+    cells, values = new.cells, sheet.values
+    if values is not None:
+        typed = {at: _typed(new, at, values[at]) for at in range(sheet.width)}
+        values = pd.concat([values, pd.DataFrame(typed, cells.index, dtype=object)])
+    longer = roster.with_sheet(replace(sheet, cells=pd.concat([sheet.cells, cells]), values=values))
+    more_to_report_to = len(longer.match.ids.names) - len(roster.match.ids.names)
+    if longer.ids.names != [*roster.ids.names, *ids] or more_to_report_to != len(ids):
+        raise InputError(
+            f"{places[0]}: managers are written by {sheet.titles(roster.match.id_columns)}. "
+            "Give each new post its own value there."
+        )
+    return longer
+
+
+def _require_free_ids(roster: Roster, ids: "pd.Series[str]", places: list[str]) -> None:
+    is_used = (roster.ids.find(ids) >= 0) | ids.duplicated().to_numpy()
+    for place, id, used, is_marker in zip(places, ids, is_used, is_top_marker(ids), strict=True):
+        if used or is_marker:
+            fault = "is already in use" if used else "would mean no one"
+            raise InputError(f"{place}: the id {id!r} {fault}. Give the new post an id of its own.")
+
+
+def _new_row(roster: Roster, new: Change) -> dict[int, NewCell]:
+    id_parts = map(NewCell.of_text, str(new.person).rsplit(" ", len(roster.id_columns) - 1))
+    cells = _by_column(roster, new) | dict(zip(roster.id_columns, id_parts, strict=False))
+    cells[roster.manager_column] = NewCell()
+    return {at: cells.get(at, NewCell()) for at in range(roster.sheet.width)}
+
+
+def _sheet_of(chart: Sheet, lines: "pd.Index[Any]", rows: list[dict[int, NewCell]]) -> Sheet:
+    """Return some new cells as a sheet with the chart's columns."""
+    texts = [{at: cell.text for at, cell in row.items()} for row in rows]
+    values = [{at: cell.value for at, cell in row.items()} for row in rows]
+    return replace(
+        chart,
+        cells=pd.DataFrame(texts, lines, dtype="str"),
+        values=pd.DataFrame(values, lines, dtype=object),
+        faults={},
+    )
+
+
+def moved_cells(roster: Roster, post: int, move: Change, earlier: CellsByRow) -> CellsByRow:
+    """Return the cells that a move changes. Its row may also repeat what the chart says."""
+    sheet = roster.sheet
+    changed: CellsByRow = {}
+    rows = np.flatnonzero(roster.posts == post).tolist() if move.cells else []
+    for column, new in _by_column(roster, move).items():
+        text = new.text
+        known = [
+            earlier[row][column].cell.text if column in earlier.get(row, ()) else cell
+            for row, cell in zip(rows, sheet.cells[column].iloc[rows], strict=True)
+        ]
+        differs = [cell.casefold() != text.casefold() for cell in known]
+        title = sheet.title(column)
+        if column in (*roster.id_columns, *roster.match.id_columns, roster.manager_column):
+            continue
+        if column in roster.people.usual_names:
+            if all(differs):
+                note(f"A move renames no one, so its {title} was not written.")
+            continue
+        is_shared = len(rows) > 1 or sheet.cells.index[rows[0]] in sheet.merged_into(column).index
+        if is_shared and is_amount(text):
+            if all(differs):
+                raise InputError(
+                    f"this post's {title} is on several rows, so it is not clear which is to be "
+                    f"{text}. Clear that cell, and change it in the chart."
+                )
+            continue
+        for row in np.compress(differs, rows).tolist():
+            changed.setdefault(row, {})[column] = Written(new, move.place)
+    return changed
+
+
+def with_cells(roster: Roster, new_cells: CellsByRow) -> Roster:
+    sheet = roster.sheet
+    cells = sheet.cells.copy()
+    values = None if sheet.values is None else sheet.values.copy()
+    for column in {column for row in new_cells.values() for column in row}:
+        rows = [row for row in new_cells if column in new_cells[row]]
+        written = [{column: new_cells[row][column].cell} for row in rows]
+        new = _sheet_of(sheet, cells.index[rows], written)
+        cells.iloc[rows, column] = new.cells[column].tolist()
+        if values is not None:
+            values.iloc[rows, column] = _typed(new, column, values[column])
+    places = {cells.index[row]: [*each.values()][-1].place for row, each in new_cells.items()}
+    edited = roster.with_sheet(replace(sheet, cells=cells, values=values, edited_in=places))
+    if edited.ids.names != roster.ids.names:
+        raise InputError(
+            f"{next(iter(places.values()))}: the changes alter a cell that tells namesakes apart. "
+            "Clear it, and change it in the chart."
+        )
+    return edited
+
+
+def _by_column(roster: Roster, change: Change) -> dict[int, NewCell]:
+    """Return a change's other cells by the chart's columns."""
+    sheet = roster.sheet
+    cells: dict[int, NewCell] = {}
+    # Semicolons go with decimal commas.
+    marks_differ = (change.separator == ";") != (sheet.separator == ";") and not sheet.decimal
+    keys = [name_key(sheet.title(at)) for at in range(sheet.width)] if change.cells else []
+    for name, cell in change.cells.items():
+        key = name_key(name)
+        text = cell.text
+        if key in keys:
+            if marks_differ and re.fullmatch(DOUBTFUL, text) and is_number(text):
+                raise InputError(
+                    f"{name} {text} could be thousands, or have three decimals, since the two "
+                    "files differ in their separators. Give `decimal=`."
+                )
+            cells[keys.index(key)] = cell
+        elif not REMARK.fullmatch(key):
+            # A misspelt or shortened name, such as `dept`, would lose the change.
+            alike = get_close_matches(key, keys) or [each for each in keys if each[:3] == key[:3]]
+            if alike:
+                meant = sheet.title(keys.index(alike[0]))
+                raise InputError(f"the chart has no column {name}. Did you mean {meant!r}?")
+            note(f"{sheet.source.name} has no column {name}, so that is not kept.")
+    return cells
+
+
+def _typed(new: Sheet, column: int, others: "pd.Series[Any]") -> list[Any]:
+    """Return a cell as a number, a truth or a date, where the column holds those."""
+    texts = new.cells[column].tolist()
+    types = set(map(type, others.dropna()))
+    if types and types <= {bool, np.bool_}:
+        return [TRUTHS.get(text.lower(), text or None) for text in texts]
+    with suppress(InputError, ValueError):
+        if types and types <= {int, float, Decimal} and not any(map(_is_padded, texts)):
+            return _numbers(new, column, Decimal if Decimal in types else float)
+        if types and all(issubclass(each, date) for each in types):
+            return [datetime.fromisoformat(text) if text else None for text in texts]
+    return [text or None for text in texts]
+
+
+def _is_padded(text: str) -> bool:
+    """Return whether a number has a leading zero, as `007` has and `0.7` has not."""
+    return text.startswith("0") and text[1:2].isdigit()
+
+
+def _numbers(sheet: Sheet, column: int, fraction: type[float | Decimal]) -> list[object]:
+    amounts = read_amounts(sheet, column)
+    exact = amounts.exactly(amounts.units).tolist()
+    numbers = [int(n) if n == int(n) else fraction(n) for n in exact]
+    return [None if blank else n for n, blank in zip(numbers, amounts.is_blank, strict=True)]

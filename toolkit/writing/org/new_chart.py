@@ -1,0 +1,242 @@
+"""The chart after a what-if, in the form of the file that it came from."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from toolkit.files import FileName, ending, whole_file
+from toolkit.model import Array
+from toolkit.notes import collecting_notes, note
+from toolkit.reading.org.ids import VACANT, is_top_marker
+from toolkit.reading.org.manager_cells import ManagerColumn
+from toolkit.reading.org.matching import TOP, Match
+from toolkit.reading.org.roster import Roster
+from toolkit.reading.tables.edits import Edits, NewCell
+from toolkit.reading.tables.sheet import UNSAVED, Sheet
+from toolkit.reading.tables.values.amounts import is_amount
+from toolkit.results.cells import cell_text
+from toolkit.results.table import Table
+from toolkit.wording import counted
+from toolkit.writing.edited_tables import keeps_form, rewritten, stale_cells
+from toolkit.writing.org.outcome import Outcome
+from toolkit.writing.tables import write_table
+
+ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".json")
+
+
+def write_chart(outcome: Outcome, file: FileName) -> None:
+    sheet = outcome.roster.sheet
+    with_macros = (".xlsm",) if sheet.tab is not None else ()
+    suffix = ending(file, (*ENDINGS, *with_macros))
+    edits = _edits(outcome)
+    unnamed = [at for at, name in enumerate(sheet.header or ()) if not name]
+    if unnamed[1:] and (sheet.cells.iloc[sorted(edits.dropped), unnamed[1:]] != "").any(axis=None):
+        note("The removed rows also had cells beside the chart, which are gone with them.")
+    if keeps_form(sheet, suffix):
+        _empty_typed_totals(outcome, edits)
+        with whole_file(file) as draft:
+            draft.write_bytes(rewritten(sheet, edits, suffix))
+    else:
+        write_table(_converted(outcome.roster, edits), file)
+
+
+def require_current(outcome: Outcome, columns: Sequence[int]) -> None:
+    """Refuse columns that hold formulas whose saved values the changes make wrong."""
+    sheet = outcome.roster.sheet
+    if not any(sheet.origins[column] in sheet.formula_columns for column in columns):
+        return
+    with collecting_notes():  # those are about a file that is written
+        stale = stale_cells(sheet, _edits(outcome))
+    needed = [(row, column) for row, column in stale if column in columns]
+    if needed:
+        row, column = min(needed)
+        raise sheet.error(
+            row,
+            f"{sheet.title(column)} is a formula whose value the changes affect, and formulas are "
+            "not computed here. Paste that column as values; or write the new chart with "
+            "`write_chart=`, and open and save it in a spreadsheet before you ask about it.",
+        )
+
+
+def sheet_after(outcome: Outcome) -> Sheet:
+    """Return the table with the cells that the new chart would have. Removed rows are still in."""
+    with collecting_notes():
+        edited = _edits(outcome).cells
+    cells = outcome.roster.sheet.cells.copy()
+    for column in {column for row in edited.values() for column in row}:
+        rows = [row for row in edited if column in edited[row]]
+        cells.iloc[rows, column] = [edited[row][column].text for row in rows]
+    return replace(outcome.roster.sheet, cells=cells)
+
+
+def _empty_typed_totals(outcome: Outcome, edits: Edits) -> None:
+    """Empty the totals that are no formulas. An old total would be wrong, and would give away what
+    a removed person was paid."""
+    asides = outcome.roster.asides
+    changed = {column for row in outcome.new_cells.values() for column in row}
+    has_other_people = outcome.removed.any() or edits.added
+    for line, row in zip(asides.cells.index, asides.cells.to_numpy().tolist(), strict=True):
+        outdated = [
+            at
+            for at, cell in enumerate(row)
+            if (has_other_people or at in changed) and is_amount(cell)
+        ]
+        if outdated:
+            edits.emptied[line] = outdated
+
+
+def _edits(outcome: Outcome) -> Edits:
+    """Return the edits to make to the file. Removed people's rows go. A removed top keeps one row,
+    with only a vacant id."""
+    roster, after = outcome.roster, outcome.after
+    kept = after.origins
+    sheet, posts = roster.sheet, roster.posts
+    managers = np.full(len(roster.parents), TOP)
+    managers[kept] = np.append(kept, TOP)[after.parents]
+    vacated = kept[after.vacant & ~roster.vacant[kept]]
+    gone = (outcome.removed & ~roster.vacant)[posts] | ~np.isin(posts, kept)
+    gone[roster.first_rows[vacated]] = False
+    fixed = (*roster.id_columns, roster.manager_column)
+    added = len(posts) - len(outcome.original.posts)
+    dropped = set(np.flatnonzero(gone).tolist())
+    edits = Edits(dropped, {}, fixed, added, roster.first_rows[vacated].tolist())
+    for row in edits.vacated:
+        edits.cells[row] = _vacant_row(roster, row)
+    moved = (managers != roster.parents) | np.isin(managers, vacated)
+    if after.top_ids != [roster.ids.names[top] for top in np.flatnonzero(roster.parents == TOP)]:
+        moved |= managers == TOP
+    writer = _ManagerCells(roster, edits, set(vacated.tolist()))
+    writer.rewrite(np.flatnonzero(moved[posts] & ~gone).tolist(), managers[posts])
+    for row, columns in outcome.new_cells.items():
+        if not outcome.removed[posts[row]]:
+            given = {at: NewCell.copy(sheet, row, at) for at in columns}
+            edits.cells.setdefault(row, {}).update(given)
+    return edits
+
+
+def _vacant_row(roster: Roster, row: int) -> dict[int, NewCell]:
+    cells = dict.fromkeys(range(roster.sheet.width), NewCell())
+    for match in (roster.own, roster.match):
+        cells[match.id_columns[0]] = NewCell.of_text(VACANT + _id_in(match, row))
+    return cells
+
+
+def _id_in(match: Match, row: int) -> str:
+    return match.ids.names[int(match.posts[row])]
+
+
+class _ManagerCells:
+    """Writes a new manager into every column that speaks of them."""
+
+    def __init__(self, roster: Roster, edits: Edits, vacated: set[int]) -> None:
+        self.roster = roster
+        self.edits = edits
+        self.vacated = vacated
+        candidates = [ManagerColumn(roster, at) for at in range(roster.sheet.width)]
+        self.columns = {each.column: each for each in candidates if each.follows_manager}
+        left = [c.column for c in candidates if not c.follows_manager and c.may_be_out_of_date]
+        left = [at for at in left if at not in roster.id_columns]
+        if left:
+            note(f"Left as it was, and so perhaps out of date: {roster.sheet.titles(left)}.")
+
+    def rewrite(self, rows: list[int], managers: Array) -> None:
+        roster, cells = self.roster, self.edits.cells
+        own = self.columns.pop(roster.manager_column)
+        ids = {manager: self._id(own, manager) for manager in set(managers[rows].tolist())}
+        for row in rows:
+            cells.setdefault(row, {})[own.column] = ids[managers[row]]
+        moved = [row for row in rows if managers[row] != TOP or roster.managers[row] != TOP]
+        for at, column in self.columns.items():
+            known = {m: NewCell() if m in (TOP, *self.vacated) else column.cell_for(m) for m in ids}
+            for row in moved:
+                cells[row][at] = known[managers[row]] or NewCell()
+            unknown = [row for row in moved if known[managers[row]] is None]
+            if lost := (column.cells.iloc[unknown] != "").sum():
+                note(
+                    f"{roster.sheet.title(at)} was emptied on {counted(int(lost), 'row')}: "
+                    "the file does not say what it is for the new manager."
+                )
+        for at, column in self.columns.items():
+            self._pass_down(at, column.sources & {own.column, *self.columns}, managers)
+
+    def _pass_down(self, column: int, sources: set[int], managers: Array) -> None:
+        """Change the column for the manager's manager, where a manager has moved."""
+        if len(sources) != 1:
+            return
+        (source,) = sources
+        cells = self.edits.cells
+        above = self.roster.first_rows[managers]
+        edited = [row for row in cells if source in cells[row]]
+        for row in np.flatnonzero(np.isin(above, edited) & (managers != TOP)).tolist():
+            if row not in self.edits.dropped:
+                cells.setdefault(row, {})[column] = cells[above[row]][source]
+
+    def _id(self, column: ManagerColumn, manager: int) -> NewCell:
+        roster, match = self.roster, self.roster.match
+        if manager == TOP:
+            # A self-report or "Board" would not read back beside another top, so those go blank.
+            row = int(np.argmax(roster.managers == TOP))
+            marker = column.cells.iloc[[row]]
+            reads_back = is_top_marker(marker)[0] and marker.iloc[0] not in match.ids.numbers
+            return NewCell.copy(roster.sheet, row, column.column) if reads_back else NewCell()
+        row = int(roster.first_rows[manager])
+        id = _id_in(match, row)
+        own = NewCell.copy(roster.sheet, row, match.id_columns[0])
+        if manager in self.vacated:
+            return NewCell.of_text(VACANT + id)
+        if own.text != id:  # a namesake's id has their code, and a full name is in two columns
+            return NewCell.of_text(id)
+        return column.cell_for(manager) or own
+
+
+def _converted(roster: Roster, edits: Edits) -> Table:
+    """Return the remaining rows, for another format. A number that a format pads becomes that
+    text."""
+    sheet = roster.sheet
+    for column, fault in sheet.faults.items():
+        if UNSAVED in fault:  # an error is written as Excel shows it
+            sheet.needed(column)
+    _empty_stale_cells(sheet, edits)
+    _keep_merged_amounts_once(sheet, edits)
+    texts = sheet.cells.to_numpy().tolist()
+    values = texts if sheet.values is None else sheet.values.to_numpy().tolist()
+    rows = []
+    for row, pairs in enumerate(map(zip, texts, values)):
+        if row not in edits.dropped:
+            cells = {at: NewCell(*pair) for at, pair in enumerate(pairs)} | edits.cells.get(row, {})
+            rows.append([_portable(cell) for cell in cells.values()])
+    names = {roster.id_columns[0]: "id", roster.manager_column: "manager"}
+    header = sheet.header or [names.get(at, sheet.title(at)) for at in range(sheet.width)]
+    return Table(header, rows, len(rows), headed=sheet.header is not None)
+
+
+def _empty_stale_cells(sheet: Sheet, edits: Edits) -> None:
+    stale = stale_cells(sheet, edits)
+    for row, column in stale:
+        edits.cells.setdefault(row, {})[column] = NewCell()
+    if stale:
+        note(
+            f"In {sheet.titles(sorted({column for _, column in stale}))}, the new chart has "
+            f"{counted(len(stale), 'cell')} empty: the changes affect their formulas, which are "
+            "not computed here."
+        )
+
+
+def _keep_merged_amounts_once(sheet: Sheet, edits: Edits) -> None:
+    """Keep a merged amount in one row. Merged text is written in each of its rows, but an amount
+    would then be added up again."""
+    for column in set(range(sheet.width)) - set(edits.fixed):
+        firsts = sheet.merged_into(column).sort_index()
+        rows = sheet.cells.index.get_indexer(firsts.index)
+        is_kept = ~np.isin(rows, list(edits.dropped))
+        for row in rows[is_kept][firsts[is_kept].duplicated().to_numpy()].tolist():
+            if is_amount(str(sheet.cells.iat[row, column])):
+                edits.cells.setdefault(row, {})[column] = NewCell()
+                note(f"A merged number of {sheet.title(column)} is written in its first row alone.")
+
+
+def _portable(cell: NewCell) -> Any:
+    is_padded = type(cell.value) is int and cell.text != cell_text(cell.value)
+    return cell.text if is_padded else cell.value
