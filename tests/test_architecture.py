@@ -19,7 +19,7 @@ LAYERS = ["results", "search", "model", "analysis", "problems", "reading", "writ
 LAYERS += ["questions", "pictures", "generate", "contests"]
 MAY_IMPORT = {
     **{name: {"errors"} for name in sorted(BASICS)},
-    "guesses": BASICS,
+    "suggestions": BASICS,
     **{layer: {*BASICS, *LAYERS[:at]} for at, layer in enumerate(LAYERS)},
 }
 MAY_IMPORT["problems"].remove("analysis")  # a kind only describes its graph
@@ -83,7 +83,9 @@ def knowledge_of_kinds(text, by_word=True):
             sides = (
                 [node.subject] if isinstance(node, ast.Match) else [node.left, *node.comparators]
             )
-            yield from (side for side in map(ast.unparse, sides) if side.endswith("kind"))
+            yield from (
+                side for side in map(ast.unparse, sides) if re.search(r"(?<!dtype\.)kind$", side)
+            )
         if isinstance(node, ast.keyword) and node.arg == "kind":
             yield from {getattr(node.value, "value", None)} & {*kind_names()}
         for field in ("id", "attr", "arg", "name", "value") if by_word else ():

@@ -30,6 +30,6 @@ def __getattr__(name: str) -> object:
         return _public(name)
     if name.isidentifier() and find_spec(f"{__name__}.{name}"):  # a module
         raise AttributeError(name)  # so that Python imports it, as it does if asked to
-    from toolkit.guesses import advice_for
+    from toolkit.suggestions import advice_for
 
     raise AttributeError(f"toolkit has no {name!r}.{advice_for(name, __all__)}")

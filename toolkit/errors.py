@@ -35,7 +35,7 @@ class InputError(ToolkitError, ValueError):
     """
 
 
-class Doubt(InputError):
+class AmbiguousInputError(InputError):
     """A file could be read in several ways, and the user must choose.
 
     `answer` holds the options for one of the ways, with which to look for further doubts. It is
@@ -53,12 +53,12 @@ class Doubt(InputError):
         super().__init__(str(question))
         self.answer, self.is_likeliest = answer or {}, is_likeliest
 
-    def with_example(self) -> "Doubt":
+    def with_example(self) -> "AmbiguousInputError":
         """Return the question followed by its answer, if that is the likeliest."""
         if not self.is_likeliest:
             return self
         example = " ".join(f"`{option}={value!r}`" for option, value in self.answer.items())
-        return Doubt(f"{self}{FOR_EXAMPLE}{example}.", self.answer)
+        return AmbiguousInputError(f"{self}{FOR_EXAMPLE}{example}.", self.answer)
 
 
 class UnsolvableError(InputError):

@@ -11,7 +11,7 @@ from tests.pictures.browsing import READ_BOARD, letters_of, point_at
 from tests.problems.test_contract import PROBLEMS
 from tests.samples import ROOT
 from toolkit.model.looks import Board
-from toolkit.pictures.page import game, held
+from toolkit.pictures.page import embedded_graph, game
 from toolkit.wording import readable
 
 LAVA = ROOT / "examples" / "lava"
@@ -135,7 +135,9 @@ def test_a_large_level_holds_the_states_near_its_solutions(play, monkeypatch, na
     monkeypatch.setattr(game, "MOST_STATES", most)
     monkeypatch.setattr(game, "MOST_BY_THE_RULES", most)
     if not is_searched:
-        monkeypatch.setattr(held, "graph_of_play", lambda _: problem.limited_to(1).whole_graph())
+        monkeypatch.setattr(
+            embedded_graph, "graph_of_play", lambda _: problem.limited_to(1).whole_graph()
+        )
     with pytest.warns(UserWarning, match="holds only those nearest"):
         page = play(problem)
     chance, moves, state = random.Random(1), [], problem.start

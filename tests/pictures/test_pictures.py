@@ -17,7 +17,7 @@ from tests.samples import CASES
 from toolkit.model.looks import COLOUR_NAMES
 from toolkit.pictures.rendering import fonts
 from toolkit.pictures.rendering import scene as s
-from toolkit.pictures.subject import Subject, Wishes
+from toolkit.pictures.subject import DrawOptions, Subject
 from toolkit.pictures.views import heat_map
 
 CHART = "id,manager,name\n1,,Ada\n2,1,<b>Bo</b> & co\n3,1,Cy\n4,2,Di\n5,4,Ed\n"
@@ -116,7 +116,7 @@ def assert_nothing_overlaps(picture):
 
 @given(brute.roads(), st.sampled_from([None, 3]))
 def test_no_two_nodes_or_labels_overlap_and_each_link_has_its_cost(roads, within):
-    subject = Subject(roads.load(), Wishes(within=within))
+    subject = Subject(roads.load(), DrawOptions(within=within))
     assert_nothing_overlaps(picture := subject.picture())
     graph, written = subject.paths.graph, " ".join(t.text for t in shapes_of(picture.scene, s.Text))
     assert all(
@@ -127,7 +127,7 @@ def test_no_two_nodes_or_labels_overlap_and_each_link_has_its_cost(roads, within
 
 def test_public_london_has_no_station_under_another():
     problem = toolkit.load(public("graphs/london.connections.csv"), start=29, goal=288)
-    assert_nothing_overlaps(Subject(problem, Wishes()).picture())
+    assert_nothing_overlaps(Subject(problem, DrawOptions()).picture())
 
 
 @settings(max_examples=30)
@@ -138,7 +138,7 @@ def test_a_chart_fills_a_slide_and_no_two_boxes_overlap(dice, size):
     problem = toolkit.load(
         pd.DataFrame(rows, columns=["id", "manager", "name"]), kind="org", label_column="name"
     )
-    assert_nothing_overlaps(Subject(problem, Wishes()).picture())
+    assert_nothing_overlaps(Subject(problem, DrawOptions()).picture())
     scene = toolkit.draw(problem).scene
     assert scene.width * 9 == scene.height * 16
 
@@ -188,7 +188,7 @@ def test_tiles_named_after_colours_have_them():
 
 
 def test_an_unsolvable_maze_shows_how_far_the_start_reaches():
-    assert set(Subject(load_text("S.#.\n#.#G"), Wishes()).marks.shading) == {
+    assert set(Subject(load_text("S.#.\n#.#G"), DrawOptions()).marks.shading) == {
         (0, 0, 0),
         (0, 0, 1),
         (0, 1, 1),

@@ -12,10 +12,10 @@ import pytest
 import toolkit
 from tests.conftest import load_text
 from tests.samples import CASES
-from toolkit.analysis.near import NearPaths
+from toolkit.analysis.near_shortest import NearPaths
 from toolkit.analysis.unrolling import unrolled
 from toolkit.model import Problem
-from toolkit.questions.stuck import Traps
+from toolkit.questions.stuck import StuckReport
 from toolkit.reading.kinds import kind_names
 
 
@@ -229,7 +229,7 @@ def test_stuck_states_are_those_that_play_reaches_and_that_reach_no_goal(problem
     row = toolkit.stuck(problem).iloc[0]
     assert (row["can_get_stuck"], row["stuck_states"]) == (bool(lost), len(lost))
     if lost:
-        way = Traps.of(problem).way
+        way = StuckReport.of(problem).way
         assert way.replayed()[-1] in lost
         assert len(way.moves) == min(map(depths.get, lost))
 

@@ -13,7 +13,7 @@ from tests import oracles, strategies
 from tests.conftest import answer, load_text, run, solved
 from tests.oracles import Level
 from tests.samples import CASES
-from toolkit.problems.maze.fast import waypoints
+from toolkit.problems.maze.graphs import waypoints
 from toolkit.problems.maze.rules import Maze
 
 LEVELS = CASES / "levels"

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import toolkit
 from tests import oracles
 from tests.conftest import answer, load_text, public, run
-from toolkit.problems.sokoban import sweeps
+from toolkit.problems.sokoban import search
 
 ROOM = "######\n#@   #\n# $  #\n#   .#\n######\n"
 COLLECTION = f"""; A few rooms
@@ -129,7 +129,7 @@ def test_pushes_are_named_by_the_crate():
 
 def test_the_state_limit_counts_only_shortest_paths_and_the_search_has_its_own(monkeypatch):
     assert answer(load_text(ROOM, max_states=13)) == (6, 2)
-    monkeypatch.setattr(sweeps, "MOST_SEARCHED", 12)
+    monkeypatch.setattr(search, "MOST_SEARCHED", 12)
     with pytest.raises(toolkit.TooLargeError, match="memory bound"):
         answer(load_text(ROOM))
 

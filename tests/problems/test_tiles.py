@@ -12,7 +12,7 @@ from tests import oracles
 from tests.conftest import answer, load_text, public, run
 from toolkit.problems.tiles import patterns, rules
 from toolkit.problems.tiles.rules import Tiles, checksum
-from toolkit.search.packed import bounded
+from toolkit.search.packed import iterative_deepening
 
 A089473 = """1 2 4 8 16 20 39 62 116 152 286 396 748 1024 1893 2512 4485 5638 9529 10878 16993 17110
 23952 20224 24047 15578 14560 6274 3910 760 221 2"""
@@ -127,7 +127,7 @@ def test_the_15_puzzle_is_described_by_its_corridor_which_alone_counts_as_states
 
 
 def test_the_search_has_a_memory_bound_of_its_own(monkeypatch):
-    monkeypatch.setattr(bounded, "MOST_STATES", 20)
+    monkeypatch.setattr(iterative_deepening, "MOST_STATES", 20)
     with pytest.raises(toolkit.TooLargeError, match="memory bound"):
         answer(toolkit.load("15-puzzle"))
 

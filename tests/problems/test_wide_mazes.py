@@ -13,7 +13,7 @@ from tests import samples, strategies
 from tests.benchmarks.peers import plain_maze
 from tests.conftest import answer, load_text
 from toolkit.analysis import layered_counting as wide
-from toolkit.problems.maze.fast import frontiers
+from toolkit.problems.maze.graphs import frontiers
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import toolkit
 from tests.conftest import answer, run
 from tests.samples import CASES, ROOT
-from toolkit import guesses
+from toolkit import suggestions
 from toolkit.search import nearby
 
 EXAMPLES = ROOT / "examples"
@@ -322,7 +322,7 @@ def test_one_path_is_the_first(network):
 
 def test_a_guess_gets_the_call_that_the_manual_lists():
     manual = (ROOT / "docs" / "python.md").read_text("utf-8")
-    for each in guesses.EQUIVALENTS:
+    for each in suggestions.EQUIVALENTS:
         assert f"| `{each.theirs}` | `{each.ours}` |" in manual
         with pytest.raises(AttributeError, match=re.escape(each.ours)):
             getattr(toolkit, each.names[-1])

@@ -10,7 +10,7 @@ from toolkit.notes import collecting_notes
 CODE = (".py", ".pyc", ".js")
 FILES = [
     path
-    for folder in (CASES, ROOT / "examples")
+    for folder in (CASES, ROOT / "examples", ROOT / "toolkit" / "reading" / "builtin")
     for path in sorted(folder.rglob("*"))
     if path.is_file() and path.suffix not in CODE
 ]

@@ -6,7 +6,7 @@ from typing import Any
 
 from toolkit.analysis.hints import hint_after
 from toolkit.analysis.paths import Paths
-from toolkit.analysis.uncounted import along, known_paths
+from toolkit.analysis.without_counting import along, known_paths
 from toolkit.analysis.written_moves import MovesOf, moves_by_label, read_moves
 from toolkit.errors import InputError
 from toolkit.model import Cost, Exact, Path, Problem, ProblemGraph

@@ -12,7 +12,7 @@ from toolkit.analysis.paths import ShortestPaths, ready, shortest_paths
 from toolkit.analysis.single_source import SingleSourcePaths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Cost, Problem, ProblemGraph
-from toolkit.model.abilities import Budgeted
+from toolkit.model.capabilities import BudgetedProblem
 from toolkit.model.spending import Spending
 from toolkit.search.budgets import Budget, toll_of
 from toolkit.search.costs import MAX_DIGITS, Exact, as_length
@@ -32,8 +32,8 @@ class AtBudget(NamedTuple):
     searched: int = 0  # states, where this budget had a search of its own
 
 
-def budgeted(problem: Problem) -> Budgeted:
-    if not isinstance(problem, Budgeted):
+def budgeted(problem: Problem) -> BudgetedProblem:
+    if not isinstance(problem, BudgetedProblem):
         raise InputError(
             f"{problem.name}: the {problem.kind} kind has no budget to trade. Name the column "
             "or the mechanic that uses one, with `spend=` or `spend_changes=`."
@@ -99,7 +99,7 @@ def _repeated(row: AtBudget, last: int) -> Iterator[AtBudget]:
     return (row._replace(budget=budget) for budget in range(floor(row.budget) + 1, last + 1))
 
 
-def _pareto_points(spender: Budgeted, budget: Budget) -> list[AtBudget]:
+def _pareto_points(spender: BudgetedProblem, budget: Budget) -> list[AtBudget]:
     """Return a row for 0 and for each amount with which a goal is reached, the smallest first.
 
     Each search answers down to the least that its goals have spent. The next goes on below that.
@@ -132,7 +132,7 @@ def _goals_by_spent(front: ProblemGraph) -> dict[Exact, list[int]]:
 
 
 def _rows_of(
-    spender: Budgeted, front: ProblemGraph, goals: dict[Exact, list[int]]
+    spender: BudgetedProblem, front: ProblemGraph, goals: dict[Exact, list[int]]
 ) -> Iterator[AtBudget]:
     paths = SingleSourcePaths.at(front.ending_at_goals(), front.goals)
     nearest: list[int] = []
@@ -148,7 +148,7 @@ def _rows_of(
             yield AtBudget(as_length(spent), length, count, paths.first_moves(arrival))
 
 
-def _solved_at(spender: Budgeted, budget: Exact) -> AtBudget:
+def _solved_at(spender: BudgetedProblem, budget: Exact) -> AtBudget:
     paths = shortest_paths(spender.at_budget(budget))
     moves = paths[0].moves if paths else None
     return AtBudget(as_length(budget), paths.length, paths.count, moves, paths.graph.size)

@@ -13,11 +13,11 @@ from toolkit.analysis.paths import ShortestPaths
 from toolkit.analysis.single_source import SingleSourcePaths
 from toolkit.errors import TooLargeError
 from toolkit.model import Array, Exact, Problem, ProblemGraph
-from toolkit.model.abilities import Mapped
+from toolkit.model.capabilities import MapProblem
 from toolkit.model.stops import Via
 from toolkit.search.arrays import Groups
+from toolkit.search.best_first import explore_states
 from toolkit.search.costs import Unit
-from toolkit.search.exploration import explore_states
 from toolkit.search.nearby import around
 
 LENGTHS_PER_STATE = 10  # in a matrix, for each state of the limit
@@ -49,7 +49,7 @@ class Arrivals(NamedTuple):
         return Arrivals(self.places[kept], self.costs[kept], counts, starts, self.unit), parts
 
 
-def on_map(problem: Mapped, starts: Sequence[int], radius: Exact | None) -> Arrivals:
+def on_map(problem: MapProblem, starts: Sequence[int], radius: Exact | None) -> Arrivals:
     """Return the ways from some distinct places. One search serves all, unless states hold more
     than the map shows."""
     graph = graph_from(problem, starts[0])
@@ -83,7 +83,7 @@ def by_rules(problem: Problem, radius: Exact | None) -> tuple[Arrivals, list[Any
     return _arrivals(problem, graph, places, radius), states
 
 
-def matrix(problem: Mapped, starts: Sequence[int], goals: Sequence[int]) -> tuple[Array, Unit]:
+def matrix(problem: MapProblem, starts: Sequence[int], goals: Sequence[int]) -> tuple[Array, Unit]:
     """Return the least cost from each of some places to each of some others, and its unit."""
     if (size := len(starts) * len(goals)) > (most := LENGTHS_PER_STATE * problem.max_states):
         raise TooLargeError(
@@ -117,7 +117,7 @@ def matrix(problem: Mapped, starts: Sequence[int], goals: Sequence[int]) -> tupl
     return np.array(rows), problem.map_graph.unit
 
 
-def _graph_from(problem: Mapped, start: int) -> ProblemGraph:
+def _graph_from(problem: MapProblem, start: int) -> ProblemGraph:
     return graph_from(problem, start) or problem.with_places(start, []).roaming_graph()
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from toolkit.errors import InputError
 from toolkit.model import Problem, ProblemGraph
-from toolkit.model.abilities import Editable
+from toolkit.model.capabilities import Editable
 from toolkit.model.editing import FIXED, Edit, Editor
 from toolkit.model.level_text import LevelText, RowColumn
 from toolkit.model.stops import Via, via

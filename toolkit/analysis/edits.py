@@ -1,8 +1,8 @@
 """The length and the count after each single edit, with as few new searches as will do.
 
 A removal that some shortest path avoids only takes the paths through it off the count. One that
-they all need is *forced*: the length then grows, and `detours.py` finds by how much. An opening
-joins the paths up to it to the paths on from it. Any other edit is solved anew.
+they all need is *forced*: the length then grows, and `replacement_paths.py` finds by how much. An
+opening joins the paths up to it to the paths on from it. Any other edit is solved anew.
 """
 
 from collections import Counter
@@ -10,14 +10,14 @@ from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
-from toolkit.analysis.detours import detours
 from toolkit.analysis.needs import edits_that_force, ways_to_skip
 from toolkit.analysis.openings import through_openings
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.analysis.places import Crossings
-from toolkit.analysis.trials import Effort, Outcome, Refusal, each_solved, edits_to_solve
+from toolkit.analysis.replacement_paths import replacement_paths
+from toolkit.analysis.solving_again import Effort, Outcome, Refusal, each_solved, edits_to_solve
 from toolkit.model import Cost
-from toolkit.model.abilities import Mapped
+from toolkit.model.capabilities import MapProblem
 from toolkit.model.editing import FIXED, Edit, Editor
 from toolkit.notes import note
 from toolkit.search.arrays import Array
@@ -110,9 +110,9 @@ def _outcomes(
         for part, count in through.items():
             found[Edit(editor.removal, part)] = Outcome(paths.length, paths.count - count)
         forced = [part for part, count in through.items() if count == paths.count]
-        for part, after in detours(editor, paths, forced, effort).items():
+        for part, after in replacement_paths(editor, paths, forced, effort).items():
             found[Edit(editor.removal, part)] = after
-    if isinstance(problem, Mapped) and (openings := editor.openings()):
+    if isinstance(problem, MapProblem) and (openings := editor.openings()):
         least, limit = paths.graph.least_cost, min(problem.max_states, effort.most // 3)
         for part, (cost, count) in through_openings(problem, openings, least, limit).items():
             # The paths that crossed the place before are among those that cross it now.

@@ -8,7 +8,14 @@ from collections.abc import Sequence
 from functools import partial
 
 from toolkit.analysis.paths import shortest_paths
-from toolkit.analysis.trials import NO_SOLUTION, Effort, Outcome, Refusal, each_solved, outcome_of
+from toolkit.analysis.solving_again import (
+    NO_SOLUTION,
+    Effort,
+    Outcome,
+    Refusal,
+    each_solved,
+    outcome_of,
+)
 from toolkit.model import Path, Problem
 from toolkit.model.editing import Edit, Editor
 from toolkit.model.variants import WithoutMechanic

@@ -14,10 +14,10 @@ import numpy as np
 from toolkit.analysis.counting import counts_from_start
 from toolkit.errors import too_many_states
 from toolkit.model import ProblemGraph
-from toolkit.model.abilities import Budgeted, Mapped
+from toolkit.model.capabilities import BudgetedProblem, MapProblem
 from toolkit.model.editing import Openings
 from toolkit.search.arrays import Array
-from toolkit.search.layers import Ranges, product
+from toolkit.search.layers import Ranges, layered_graph
 
 
 class Reach(NamedTuple):
@@ -32,7 +32,7 @@ class Reach(NamedTuple):
 
 
 def through_openings(
-    problem: Mapped, openings: Openings, max_cost: float | None, limit: int
+    problem: MapProblem, openings: Openings, max_cost: float | None, limit: int
 ) -> dict[int, tuple[int, int]]:
     """Return the cost and count of the paths through each part, if they cost at most `max_cost`."""
     graph, new, size = problem.map_graph, openings.edges, problem.map_graph.size
@@ -42,7 +42,7 @@ def through_openings(
     # With every amount at every vertex, the state (vertex, spent) is `vertex * layers + spent`.
     every_amount = Ranges(np.zeros(size, int), np.full(size, layers - 1))
     playable = graph.ending_at_goals()
-    states = product(playable, playable.amount(spends), every_amount, limit)
+    states = layered_graph(playable, playable.amount(spends), every_amount, limit)
     before, after = Reach.of(states), Reach.of(_reversed(states))
     into, out_of = np.flatnonzero(new.heads >= size), np.flatnonzero(new.tails >= size)
     vertices = len(openings.parts)
@@ -65,13 +65,13 @@ def through_openings(
     return found
 
 
-def _binding_budget(problem: Mapped, max_cost: float | None) -> tuple[str, int]:
+def _binding_budget(problem: MapProblem, max_cost: float | None) -> tuple[str, int]:
     """Return the name of what is spent, and the budget plus 1. Tolls must be 0 or 1.
 
     Where no path within this cost could use up the budget, return no name and 1.
     """
     graph = problem.map_graph
-    if not isinstance(problem, Budgeted) or problem.budget is None:
+    if not isinstance(problem, BudgetedProblem) or problem.budget is None:
         return "", 1
     cheapest = 1 if max_cost is None else int(graph.edge_costs.min(initial=max_cost + 1) or 1)
     most_moves = graph.size if max_cost is None else max_cost // cheapest

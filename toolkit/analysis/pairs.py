@@ -17,7 +17,7 @@ from toolkit.analysis.single_source import Arrival, SingleSourcePaths
 from toolkit.analysis.tracing import NO_ROUTE, Route, can_trace, traced_routes
 from toolkit.errors import InputError, TooLargeError, too_many_pairs
 from toolkit.model import Problem, ProblemGraph
-from toolkit.model.abilities import Budgeted, Mapped, may_spend
+from toolkit.model.capabilities import BudgetedProblem, MapProblem, may_spend
 from toolkit.model.variants import with_ends
 from toolkit.search.arrays import Array
 
@@ -36,7 +36,7 @@ MOST_GOALS_TRACED = 8  # of one origin. More of them share so much that one DAG 
 
 
 def between(problem: Problem, origin: End, destination: End) -> Problem:
-    if isinstance(problem, Mapped):
+    if isinstance(problem, MapProblem):
         return problem.with_places(origin, [destination])
     return with_ends(problem, origin, [destination])
 
@@ -44,10 +44,10 @@ def between(problem: Problem, origin: End, destination: End) -> Problem:
 def graph_from(problem: Problem, origin: End) -> ProblemGraph | None:
     """Return a graph that holds the shortest paths from one place of a map to all the others.
     Return None if the problem has no such graph."""
-    if not isinstance(problem, Mapped) or problem.carries_items:
+    if not isinstance(problem, MapProblem) or problem.carries_items:
         return None
     vertex = problem.first_vertex(origin)
-    if isinstance(problem, Budgeted) and problem.budget is not None:
+    if isinstance(problem, BudgetedProblem) and problem.budget is not None:
         return problem.budget_search.from_vertex(vertex, problem.budget, problem.max_states)
     return problem.map_graph.with_ends(vertex, [])
 
@@ -80,7 +80,7 @@ def shares(problem: Problem, volumes: Iterable[tuple[Pair, float]]) -> Counter[P
 
 def betweenness(problem: Problem) -> Counter[Place]:
     """Return the shares over all pairs of a map. Where both ways are alike, a pair counts once."""
-    if not isinstance(problem, Mapped):
+    if not isinstance(problem, MapProblem):
         raise InputError(
             f"{problem.name}: all pairs are those of a map or a network. Give a table as `pairs=`."
         )
@@ -212,6 +212,6 @@ def _shares(problem: Problem, wanted: Mapping[End, Volumes]) -> Counter[Place]:
                 for state, through in paths.through_places:
                     if cells(state) not in ends:
                         totals.update({cells(state): volume * (through / paths.count)})
-    if isinstance(problem, Mapped):
+    if isinstance(problem, MapProblem):
         totals.update({problem.place_row(place): total for place, total in by_place.items()})
     return totals

@@ -11,7 +11,7 @@ import numpy as np
 
 from toolkit.analysis.counting import CountedDag
 from toolkit.analysis.paths import ShortestPaths
-from toolkit.analysis.trials import Effort, Outcome, edits_to_solve, solved_with
+from toolkit.analysis.solving_again import Effort, Outcome, edits_to_solve, solved_with
 from toolkit.model import Array
 from toolkit.model.editing import FIXED, Edit, Editor
 from toolkit.search.arrays import Groups

@@ -11,10 +11,10 @@ from toolkit.errors import InputError, ProgramError, ToolkitError
 from toolkit.reading.batches.folders import jobs_for
 from toolkit.reading.batches.jobs import Job
 from toolkit.reading.options import Options
-from toolkit.results.batch_row import Result
+from toolkit.results.batch_row import BatchRow
 
 # Is given the finished results, and how many there were to be, if the work is cut short.
-Keep = Callable[[list[Result], int], None]
+Keep = Callable[[list[BatchRow], int], None]
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,9 @@ class Batch:
             _require_working_program(jobs)
         return cls(jobs, False)
 
-    def run(self, work: Callable[[Job], Result], workers: Workers, keep: Keep) -> list[Result]:
+    def run(self, work: Callable[[Job], BatchRow], workers: Workers, keep: Keep) -> list[BatchRow]:
         """Return a result for each job, in order."""
-        done: dict[int, Result] = {}
+        done: dict[int, BatchRow] = {}
         coming = workers.for_options(self.jobs[0].options.reading).run(
             work, self.jobs, "Working through problems", Job.packed
         )

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from toolkit.cli import screen
+from toolkit.cli import terminal
 from toolkit.cli.declaring import ANSWERED, command
 from toolkit.cli.options import Json, Output, option
 from toolkit.contests.compression import compressing, decompressing
@@ -28,13 +28,13 @@ def compress(
     """Compress a picture, given others of the same scene. Needs the extra `images`."""
     figures = compressing.compress(image, output, references=references, psnr=psnr)._asdict()
     pictures = figures.pop("pictures")
-    screen.note(f"Wrote {output}")
+    terminal.note(f"Wrote {output}")
 
     def show() -> None:
-        screen.heading(image, {})
-        screen.pairs(figures | {"psnr": figures["psnr"] or "lossless"})
+        terminal.heading(image, {})
+        terminal.pairs(figures | {"psnr": figures["psnr"] or "lossless"})
         if pictures:
-            screen.table(
+            terminal.table(
                 Table(("picture", "coded from"), list(pictures.items()), len(pictures)), most=None
             )
 
@@ -54,7 +54,7 @@ def decompress(
 ) -> int:
     """Get a compressed picture back, or a folder of them."""
     written = [*map(str, decompressing.decompress(file, output, references=references))]
-    screen.note(f"Wrote {counted(len(written), 'picture')} to {output}")
+    terminal.note(f"Wrote {counted(len(written), 'picture')} to {output}")
     if json:
-        write_json({"files": written}, screen.results())
+        write_json({"files": written}, terminal.results())
     return ANSWERED

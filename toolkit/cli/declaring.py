@@ -14,9 +14,9 @@ from typing import Any
 import typer
 
 from toolkit import progress
-from toolkit.cli import screen
+from toolkit.cli import terminal
+from toolkit.cli.flags import with_command, with_flags
 from toolkit.cli.help import PlainCommand, PlainGroup
-from toolkit.cli.spelling import with_command, with_flags
 from toolkit.errors import ToolkitError, unexpected
 from toolkit.files import protecting_inputs
 from toolkit.notes import collecting_notes
@@ -52,7 +52,9 @@ class StrictCommand(PlainCommand):
         given: Counter[Any] = Counter(self.make_parser(ctx).parse_args(list(args))[2])
         for option, times in given.items():
             if times > 1 and not (option.multiple or option.is_flag):
-                screen.note(f"error: {option.opts[0]} takes one value, and got {times}. Give one.")
+                terminal.note(
+                    f"error: {option.opts[0]} takes one value, and got {times}. Give one."
+                )
                 raise typer.Exit(FAILED)
         return super().parse_args(ctx, args)
 
@@ -118,18 +120,18 @@ def _options_in(group: Any) -> list[inspect.Parameter]:
 
 
 def _status_of(call: Callable[[], int]) -> int:
-    bar = screen.BAR
+    bar = terminal.BAR
     try:
         with (
-            screen.other_output_aside(),
+            terminal.other_output_aside(),
             protecting_inputs(),
             collecting_notes() as notes,
             progress.reporting_to(bar.update if sys.stderr.isatty() else None),
         ):
             status = call()
-            screen.results().flush()
+            terminal.results().flush()
             for note in notes[:MOST_NOTES]:
-                screen.note(f"note: {with_flags(note)}")
+                terminal.note(f"note: {with_flags(note)}")
             return status
     except KeyboardInterrupt as stop:
         return SIGNALLED + int(stop.args[0] if isinstance(stop, Stopped) else signal.SIGINT)
@@ -137,12 +139,12 @@ def _status_of(call: Callable[[], int]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes on exit
         return PIPE_CLOSED
     except (ToolkitError, OSError) as error:
-        screen.note(f"error: {with_command(str(error), _command_line.get())}")
+        terminal.note(f"error: {with_command(str(error), _command_line.get())}")
     except (
         Exception,
         SystemExit,
     ) as error:  # uncaught, it would exit with 1, which means "the answer is no"
-        screen.note(f"error: {with_flags(str(unexpected(error)))}")
+        terminal.note(f"error: {with_flags(str(unexpected(error)))}")
     finally:
         bar.close()
     return FAILED

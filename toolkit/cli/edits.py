@@ -3,22 +3,22 @@
 from typing import Annotated
 
 from toolkit.analysis.editors import part_to_edit
+from toolkit.cli.batches import Jobs
 from toolkit.cli.declaring import command
-from toolkit.cli.load_options import Reading
-from toolkit.cli.many import Jobs
+from toolkit.cli.load_options import LoadOptions
 from toolkit.cli.options import Output, ProblemName, Routed, option
 from toolkit.errors import InputError
 from toolkit.files import require_distinct
 from toolkit.questions.edits import find_edits
-from toolkit.questions.make_unique import UniqueEdits
-from toolkit.questions.traffic import Loads
+from toolkit.questions.make_unique import MakeUniqueReport
+from toolkit.questions.traffic import TrafficReport
 from toolkit.questions.trips import require_pairs
 
 
 @command()
 def edits(
     problem: ProblemName,
-    reading: Reading,
+    reading: LoadOptions,
     out: Output,
     demand: Routed,
     jobs: Jobs = 1,
@@ -48,8 +48,8 @@ def edits(
                 "--make-unique goes with none of --pairs, --add and --needs. Give one."
             )
         require_distinct([*out.files, write] if write else out.files)
-        unique = UniqueEdits.of(problem, reading.options, part_to_edit(nodes, links), write)
-        return (out if unique.is_yes else out.without_files()).report(unique)
+        unique = MakeUniqueReport.of(problem, reading.options, part_to_edit(nodes, links), write)
+        return (out if unique.succeeded else out.without_files()).report(unique)
     found = find_edits(
         problem,
         reading.options,
@@ -66,6 +66,8 @@ def edits(
 
 
 @command()
-def traffic(problem: ProblemName, reading: Reading, demand: Routed, out: Output) -> int:
+def traffic(problem: ProblemName, reading: LoadOptions, demand: Routed, out: Output) -> int:
     """Each link's load when every trip takes its shortest paths. No congestion is modelled."""
-    return out.report(Loads.of(problem, reading.options, demand.pairs, demand.volume, demand.split))
+    return out.report(
+        TrafficReport.of(problem, reading.options, demand.pairs, demand.volume, demand.split)
+    )

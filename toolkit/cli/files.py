@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from toolkit.cli import screen
+from toolkit.cli import terminal
 from toolkit.cli.declaring import ANSWERED, NO, command
-from toolkit.cli.load_options import FromSeveral, Reading
+from toolkit.cli.load_options import LoadOptions, LoadOptionsWithStarts
 from toolkit.cli.options import Distinct, Json, Nearness, ProblemName, Routed, option
-from toolkit.questions.words import Heading
+from toolkit.questions.screen import Heading
 from toolkit.wording import counted
 from toolkit.writing.tables import write_json
 
@@ -14,7 +14,7 @@ from toolkit.writing.tables import write_json
 @command()
 def draw(
     problem: ProblemName,
-    reading: FromSeveral,
+    reading: LoadOptionsWithStarts,
     output: Annotated[
         str, option("-o", "--output", help="An .svg, .png, .gif or .html file.", metavar="FILE")
     ],
@@ -64,7 +64,7 @@ def draw(
     """Draw a heat map, a solution's boards, a network, an org chart, or a page to play."""
     from toolkit.pictures import drawing, subject
 
-    wishes = subject.Wishes(
+    wishes = subject.DrawOptions(
         root=root,
         depth=depth,
         within=near.within,
@@ -84,16 +84,16 @@ def draw(
         min_group=min_group,
     )
     _, identity = drawing.draw_given(problem, reading.options, output, wishes)
-    screen.note(f"Wrote {output}")
+    terminal.note(f"Wrote {output}")
     if json:
-        write_json({**identity, "file": output}, screen.results())
+        write_json({**identity, "file": output}, terminal.results())
     return ANSWERED
 
 
 @command()
 def export(
     problem: ProblemName,
-    reading: Reading,
+    reading: LoadOptions,
     output: Annotated[
         str, option("-o", "--output", help="A .graphml, .gexf, .dot or .csv file.", metavar="FILE")
     ],
@@ -107,10 +107,10 @@ def export(
 
     loaded = reading.load(problem)
     states, edges = question.export(loaded, output, shortest=shortest)
-    screen.note(f"Wrote {counted(states, 'state')} and {counted(edges, 'edge')} to {output}")
+    terminal.note(f"Wrote {counted(states, 'state')} and {counted(edges, 'edge')} to {output}")
     if json:
         written = {"file": output, "states": states, "edges": edges}
-        write_json({**Heading.of(loaded).facts, **written}, screen.results())
+        write_json({**Heading.of(loaded).facts, **written}, terminal.results())
     if not states:
-        screen.note(f"No solution. {loaded.why_unsolvable()}")
+        terminal.note(f"No solution. {loaded.why_unsolvable()}")
     return ANSWERED if states else NO

@@ -7,10 +7,10 @@ from typing import Annotated
 
 from typer import Argument
 
-from toolkit.cli import screen
+from toolkit.cli import terminal
+from toolkit.cli.batches import WorkerOptions
 from toolkit.cli.declaring import ANSWERED, command, group
-from toolkit.cli.load_options import Reading
-from toolkit.cli.many import Workforce
+from toolkit.cli.load_options import LoadOptions
 from toolkit.cli.options import Output, option
 from toolkit.generate.alike import generate_like
 from toolkit.generate.levels import MANIFEST, Level, require_unused, save_levels
@@ -27,7 +27,7 @@ Unique = Annotated[bool, option("--unique", help="With exactly one shortest path
 
 
 @dataclass(frozen=True, kw_only=True)
-class Delivery(Workforce):
+class Delivery(WorkerOptions):
     folder: Annotated[
         str, option("-o", "--output", help="The folder to write into.", metavar="FOLDER")
     ]
@@ -46,16 +46,16 @@ class Delivery(Workforce):
         out = Output(self.json, self.csv)
         levels = make(count=self.count, seed=self.seed, jobs=self.workers())
         answers = save_levels(levels, self.folder)
-        screen.note(f"Wrote {counted(len(levels), 'problem')} and {MANIFEST} to {self.folder}")
+        terminal.note(f"Wrote {counted(len(levels), 'problem')} and {MANIFEST} to {self.folder}")
         brief = [name for name in answers.columns if name != "moves"]
-        out.emit_table(answers, lambda: screen.table(answers, most=None, only=brief))
+        out.emit_table(answers, lambda: terminal.table(answers, most=None, only=brief))
         return ANSWERED
 
 
 @command(generate)
 def like(
     file: Annotated[str, Argument(metavar="LEVEL", help="A maze, Sokoban or your own level.")],
-    reading: Reading,
+    reading: LoadOptions,
     delivery: Delivery,
     length: Annotated[
         str | None,

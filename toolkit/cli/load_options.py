@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 from typer import Exit
 
-from toolkit.cli import screen
+from toolkit.cli import terminal
 from toolkit.cli.declaring import ANSWERED, FAILED, StrictCommand, command
+from toolkit.cli.flags import flags_of
 from toolkit.cli.options import option
-from toolkit.cli.spelling import flags_of
 from toolkit.model import Problem
 from toolkit.reading.kinds import KINDS
 from toolkit.reading.loading import load_options, read_problem
@@ -60,7 +60,7 @@ def parameter(name: str, declared: OptionSpec, panel: str | None) -> Parameter:
     return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 
-class Reading:
+class LoadOptions:
     """`given` holds the options that were given, by their names in Python."""
 
     def __init__(self, **options: Any) -> None:
@@ -87,7 +87,7 @@ class Reading:
         return read_problem(name, self.options)
 
 
-class FromSeveral(Reading):
+class LoadOptionsWithStarts(LoadOptions):
     """`--from` may be repeated. `starts` has them all, and the options have the first."""
 
     def __init__(self, start: list[str] | None, **options: Any) -> None:
@@ -100,7 +100,7 @@ class FromSeveral(Reading):
         return declared | {"start": declared["start"]._replace(type=list)}
 
 
-class ListedReading(Reading):
+class DocumentedLoadOptions(LoadOptions):
     """Has all its options in the help, each under the heading of its kind."""
 
     @classmethod
@@ -112,11 +112,11 @@ class _OnlyHelp(StrictCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         if args in ([], ["files"], ["--help"]):
             return super().parse_args(ctx, ["--help"])
-        screen.note(f"error: the only topic is files. For a command: toolkit {args[0]} --help")
+        terminal.note(f"error: the only topic is files. For a command: toolkit {args[0]} --help")
         raise Exit(FAILED)
 
 
 @command(cls=_OnlyHelp, options_metavar="files")
-def help(reading: ListedReading) -> int:
+def help(reading: DocumentedLoadOptions) -> int:
     """The options for reading each kind of file. Every command about a problem takes them."""
     return ANSWERED

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from toolkit import progress
-from toolkit.cli import screen
+from toolkit.cli import terminal
 from toolkit.cli.declaring import ANSWERED, FAILED, NO
-from toolkit.cli.spelling import with_flags
+from toolkit.cli.flags import with_flags
 from toolkit.errors import InputError
 from toolkit.files import ending, require_distinct
-from toolkit.questions.finding import Finding
-from toolkit.questions.words import Heading
+from toolkit.questions.report import Report
+from toolkit.questions.screen import Heading
 from toolkit.reading.loading import BUILT_IN
 from toolkit.results.table import Table
 from toolkit.wording import counted
@@ -125,35 +125,35 @@ class Output:
         for file, suffix in ((self.output, None), (self.csv, ".csv")):
             if file is not None and file in self.files:
                 tables.write_table(made := table(), file, suffix)
-                screen.note(f"Wrote {counted(made.size, 'row')} to {file}")
+                terminal.note(f"Wrote {counted(made.size, 'row')} to {file}")
 
     def emit(
         self, value: Callable[[], Any], table: Callable[[], Table], show: Callable[[], None]
     ) -> None:
         """Write the files asked for; then print the JSON value, the CSV or the view for people."""
         self.write_files(table)
-        screen.BAR.close()
-        with progress.reporting_to(None) if screen.results().isatty() else nullcontext():
+        terminal.BAR.close()
+        with progress.reporting_to(None) if terminal.results().isatty() else nullcontext():
             if self.json:
-                tables.write_json(value(), screen.results())
+                tables.write_json(value(), terminal.results())
             elif self.csv == "-":
-                tables.write_csv(table(), screen.results())
+                tables.write_csv(table(), terminal.results())
             else:
                 show()
 
-    def report(self, finding: Finding) -> int:
+    def report(self, finding: Report) -> int:
         """Write and print what a question found, and return the exit status."""
-        words = finding.brief_words if self.files else finding.words
-        self.emit(finding.json_value, cache(finding.table), lambda: screen.tell(words()))
-        for remark in finding.remarks(self.is_bare):
+        words = finding.brief_screen if self.files else finding.screen
+        self.emit(finding.json_value, cache(finding.table), lambda: terminal.tell(words()))
+        for remark in finding.side_notes(self.is_bare):
             if isinstance(remark, Heading):
-                screen.note_heading(*remark)
+                terminal.note_heading(*remark)
             else:
-                screen.note(remark)
+                terminal.note(remark)
         if errors := finding.errors():
-            screen.note_errors([*map(with_flags, errors)], "such rows.")
+            terminal.note_errors([*map(with_flags, errors)], "such rows.")
             return FAILED
-        return ANSWERED if finding.is_yes else NO
+        return ANSWERED if finding.succeeded else NO
 
     def emit_table(self, table: Table, show: Callable[[], None]) -> None:
         self.emit(lambda: table, lambda: table, show)
@@ -180,4 +180,4 @@ class DrawnAs:
 
         assert self.draw is not None
         Drawing(scene).save(self.draw)
-        screen.note(f"Wrote {self.draw}")
+        terminal.note(f"Wrote {self.draw}")

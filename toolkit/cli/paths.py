@@ -7,13 +7,13 @@ from typing import Annotated, Any
 from typer import Argument, Exit
 
 from toolkit.cli.declaring import FAILED, StrictCommand, command
-from toolkit.cli.load_options import FromSeveral, Reading
+from toolkit.cli.load_options import LoadOptions, LoadOptionsWithStarts
 from toolkit.cli.options import Demanded, Distinct, Nearness, Output, ProblemName, option
 from toolkit.errors import InputError
-from toolkit.questions.check import Checked
-from toolkit.questions.chokepoints import Chokepoints, PairChokepoints
-from toolkit.questions.paths import ListedPaths
-from toolkit.questions.tradeoff import Tradeoff
+from toolkit.questions.check import CheckReport
+from toolkit.questions.chokepoints import ChokepointsReport, PairChokepointsReport
+from toolkit.questions.paths import PathsReport
+from toolkit.questions.tradeoff import TradeoffReport
 from toolkit.questions.trips import require_pairs
 from toolkit.reading.source import Source
 
@@ -21,7 +21,7 @@ from toolkit.reading.source import Source
 @command()
 def paths(
     problem: ProblemName,
-    reading: Reading,
+    reading: LoadOptions,
     out: Output,
     near: Nearness,
     limit: Annotated[int | None, option(help="Only the first N.", metavar="N", min=0)] = None,
@@ -37,7 +37,7 @@ def paths(
     """All shortest paths in a fixed order, or those nearly as short, or the best K."""
     if everything and any(choice is not None for choice in (limit, nth, sample)):
         raise InputError("--all goes with none of --limit, --nth and --sample. Give one.")
-    found = ListedPaths.of(
+    found = PathsReport.of(
         reading.load(problem),
         within=near.within,
         best=near.best,
@@ -57,7 +57,7 @@ def paths(
 @command()
 def chokepoints(
     problem: ProblemName,
-    reading: Reading,
+    reading: LoadOptions,
     out: Output,
     near: Nearness,
     demand: Demanded,
@@ -70,14 +70,16 @@ def chokepoints(
             "--within, --best, --pairs and --all-pairs each choose the paths. Give one."
         )
     if demand.pairs is not None or all_pairs:
-        return out.report(PairChokepoints.of(problem, reading.options, demand.pairs, demand.volume))
-    return out.report(Chokepoints.of(reading.load(problem), near.within, near.best))
+        return out.report(
+            PairChokepointsReport.of(problem, reading.options, demand.pairs, demand.volume)
+        )
+    return out.report(ChokepointsReport.of(reading.load(problem), near.within, near.best))
 
 
 @command()
 def distances(
     problem: ProblemName,
-    reading: FromSeveral,
+    reading: LoadOptionsWithStarts,
     out: Output,
     within: Annotated[
         str | None, option(help="Only the places that are at most N away.", metavar="N")
@@ -87,21 +89,21 @@ def distances(
     ] = False,
 ) -> int:
     """How far every place is from the nearest --from, and by how many shortest paths."""
-    from toolkit.questions.distances import DistanceMatrix, Distances
+    from toolkit.questions.distances import DistanceMatrixReport, DistancesReport
 
     options = reading.options
     if not matrix:
-        return out.report(Distances.of(problem, options, reading.starts, within))
+        return out.report(DistancesReport.of(problem, options, reading.starts, within))
     if within is not None:
         raise InputError("a matrix has every length. Leave out --within.")
     others = replace(options, start=None, goals=())
-    return out.report(DistanceMatrix.of(problem, others, reading.starts, options.goals))
+    return out.report(DistanceMatrixReport.of(problem, others, reading.starts, options.goals))
 
 
 @command()
-def tradeoff(problem: ProblemName, reading: Reading, out: Output) -> int:
+def tradeoff(problem: ProblemName, reading: LoadOptions, out: Output) -> int:
     """The shortest length, path count and first path at each budget, up to -k if given."""
-    return out.report(Tradeoff.of(reading.load(problem), reading.options.budget))
+    return out.report(TradeoffReport.of(reading.load(problem), reading.options.budget))
 
 
 class CheckCommand(StrictCommand):
@@ -118,7 +120,7 @@ class CheckCommand(StrictCommand):
 @command(cls=CheckCommand, context_settings={"ignore_unknown_options": True})
 def check(
     problem: ProblemName,
-    reading: Reading,
+    reading: LoadOptions,
     out: Output,
     moves: Annotated[
         str | None, Argument(metavar="MOVES", help="The moves, or none for no solution.")
@@ -143,7 +145,7 @@ def check(
         raise InputError("give the answer once: as MOVES, or with --moves-file.")
     loaded = reading.load(problem)
     answer = _text_of(moves_file) if moves_file else moves or ""
-    return out.report(Checked.of(loaded, answer, within, hint))
+    return out.report(CheckReport.of(loaded, answer, within, hint))
 
 
 def _text_of(file: str) -> str:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from toolkit.cli import screen
+from toolkit.cli import terminal
 from toolkit.cli.declaring import ANSWERED, NO, command, group
 from toolkit.cli.options import DrawnAs, Output, option
 from toolkit.contests.prints.gallery import THRESHOLD, Gallery
@@ -40,7 +40,7 @@ def identify(
         drawn.save(match_scene(gallery, verdicts[0]))
     rows = [verdict.row for verdict in verdicts]
     named = [row | {"person": row["person"] or "(nobody)"} for row in rows]
-    out.emit_table(Table.of(rows), lambda: screen.table(Table.of(named), most=None))
+    out.emit_table(Table.of(rows), lambda: terminal.table(Table.of(named), most=None))
     return ANSWERED if all(row["person"] for row in rows) else NO
 
 
@@ -50,8 +50,8 @@ def evaluate(folder: Folder, out: Output) -> int:
     figures = Gallery(folder).figures()
 
     def show() -> None:
-        screen.heading(folder, {})
-        screen.pairs(figures)
+        terminal.heading(folder, {})
+        terminal.pairs(figures)
 
     out.emit(lambda: figures, lambda: Table.of([figures]), show)
     return ANSWERED

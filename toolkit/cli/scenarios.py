@@ -1,11 +1,11 @@
 """`solve` on a MovingAI scenario file, which brings its own questions."""
 
 from toolkit.batch.running import is_one_file
-from toolkit.cli import many
+from toolkit.cli import batches
 from toolkit.cli.options import Output
 from toolkit.errors import InputError
 from toolkit.model import MAX_STATES
-from toolkit.questions.solve import Solved
+from toolkit.questions.solve import SolveReport
 from toolkit.reading.options import Options
 from toolkit.reading.source import Source, suffix_of
 
@@ -20,4 +20,6 @@ def solve(file: str, options: Options, has_other_options: bool, out: Output) -> 
     if has_other_options or options.keywords().keys() - {"encoding", "max_states"}:
         raise InputError(f"{file}: this file brings its own questions. Drop the options.")
     source = Source.read(file, options.encoding)
-    return many.Report(Solved, out).emit(solve_scenarios(source, options.max_states or MAX_STATES))
+    return batches.BatchOutput(SolveReport, out).emit(
+        solve_scenarios(source, options.max_states or MAX_STATES)
+    )

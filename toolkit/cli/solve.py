@@ -6,20 +6,20 @@ from decimal import Decimal, InvalidOperation
 from typing import Annotated
 
 from toolkit.batch.running import Batch, is_one_file
-from toolkit.cli import many, scenarios
+from toolkit.cli import batches, scenarios
 from toolkit.cli.declaring import command
-from toolkit.cli.load_options import Reading
+from toolkit.cli.load_options import LoadOptions
 from toolkit.cli.options import Distinct, Output, Pairs, ProblemNames, Within, option
 from toolkit.errors import InputError
 from toolkit.files import require_distinct
-from toolkit.questions.solve import Solved, expecting
+from toolkit.questions.solve import SolveReport, expecting
 from toolkit.reading.batches.jobs import Expected
 
 
 @command()
 def solve(
-    reading: Reading,
-    workforce: many.Workforce,
+    reading: LoadOptions,
+    workforce: batches.WorkerOptions,
     out: Output,
     problems: ProblemNames = None,
     within: Within = None,
@@ -38,7 +38,7 @@ def solve(
     steps: Annotated[
         bool, option("--steps", help="Show each state from the start to the goal.")
     ] = False,
-    manifest: many.Manifest = None,
+    manifest: batches.Manifest = None,
 ) -> int:
     """The shortest length, the number of shortest paths, and the first of them."""
     names, options = problems or [], reading.options
@@ -50,21 +50,21 @@ def solve(
         )
     require_distinct(out.files)
     asks_more = manifest or within or steps or distinct
-    asks_more = asks_more or expected != Expected() or workforce != many.Workforce()
+    asks_more = asks_more or expected != Expected() or workforce != batches.WorkerOptions()
     if pairs is not None:
         if asks_more or (names and not is_one_file(names)):
             raise InputError("--pairs takes one problem, and only the options for reading it.")
-        from toolkit.questions.pairs import Routes
+        from toolkit.questions.pairs import PairsReport
 
-        return out.report(Routes.of(names[0] if names else None, options, pairs))
+        return out.report(PairsReport.of(names[0] if names else None, options, pairs))
     if manifest is None and scenarios.is_scenario_file(names, options):
         return scenarios.solve(names[0], options, bool(asks_more), out)
     batch = expecting(Batch.of(names, options, manifest), expected, within, distinct)
     if not steps:
-        return many.survey(Solved, batch, workforce, out)
+        return batches.run_batch(SolveReport, batch, workforce, out)
     if not workforce.works_here_on(batch):
         raise InputError("--steps shows one problem, solved here. Give one, and no --cluster.")
-    return out.report(replace(Solved.of_job(batch.jobs[0]), has_steps=True))
+    return out.report(replace(SolveReport.of_job(batch.jobs[0]), has_steps=True))
 
 
 def _number(text: str) -> Decimal:

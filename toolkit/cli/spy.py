@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from toolkit.cli import screen
+from toolkit.cli import terminal
 from toolkit.cli.declaring import ANSWERED, command, group
 from toolkit.cli.options import Csv, DrawnAs, Json, Output, option
 from toolkit.contests.spy.picture import board_scene
@@ -33,11 +33,11 @@ def score(game: Game, out: Output, drawn: DrawnAs, rules: RulesFile = None) -> i
     earned = Table(("player", "for", "centres", "points"), rows, len(rows))
 
     def show() -> None:
-        screen.heading(game, {})
-        screen.pairs({name: value for name, value in figures.items() if name != "earned"})
+        terminal.heading(game, {})
+        terminal.pairs({name: value for name, value in figures.items() if name != "earned"})
         if rows:
-            screen.say()
-            screen.table(earned, most=None)
+            terminal.say()
+            terminal.table(earned, most=None)
 
     out.emit(lambda: figures, lambda: earned, show)
     return ANSWERED
@@ -48,7 +48,7 @@ def move(game: Game, out: Output, seconds: Seconds = None, rules: RulesFile = No
     """The planner's next move, as a row for the game's table."""
     row = spy_move(game, seconds=seconds, rules=rules)
     line = ",".join(row.values()) if row["role"] else "The game is over."
-    out.emit(lambda: row, lambda: Table.of([row]), lambda: screen.say(line))
+    out.emit(lambda: row, lambda: Table.of([row]), lambda: terminal.say(line))
     return ANSWERED
 
 
@@ -71,16 +71,16 @@ def match(
     out = Output(json, csv)
     table = match_table((red, blue), games, seed, seconds, rules, output)
     if output is not None:
-        screen.note(f"Wrote {counted(games, 'game')} to {output}")
+        terminal.note(f"Wrote {counted(games, 'game')} to {output}")
 
     def show() -> None:
-        screen.table(table)
+        terminal.table(table)
         winners = [row["winner"] for row in table.records()]
         wins = (
             f"{name} ({bot}) won {winners.count(name)}"
             for name, bot in zip(PLAYERS, (red, blue), strict=True)
         )
-        screen.say(f"Of {counted(games, 'game')}, {' and '.join(wins)}.", bold=True)
+        terminal.say(f"Of {counted(games, 'game')}, {' and '.join(wins)}.", bold=True)
 
     out.emit_table(table, show)
     return ANSWERED

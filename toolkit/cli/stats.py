@@ -3,36 +3,41 @@
 from typing import Annotated
 
 from toolkit.batch.running import Batch
-from toolkit.cli import many
+from toolkit.cli import batches
 from toolkit.cli.declaring import command
-from toolkit.cli.load_options import Reading
+from toolkit.cli.load_options import LoadOptions
 from toolkit.cli.options import Output, ProblemName, ProblemNames, option
-from toolkit.questions.compare import CAP, Comparison
-from toolkit.questions.graph_stats import GraphStats
-from toolkit.questions.growth import Growth
+from toolkit.questions.compare import CAP, CompareReport
+from toolkit.questions.graph_stats import GraphStatsReport
+from toolkit.questions.growth import GrowthReport
 
 
 @command()
 def graph_stats(
-    reading: Reading, workforce: many.Workforce, out: Output, problems: ProblemNames = None
+    reading: LoadOptions,
+    workforce: batches.WorkerOptions,
+    out: Output,
+    problems: ProblemNames = None,
 ) -> int:
     """States, edges, distances, the shortest length, the exact path count, and timings."""
-    return many.survey(GraphStats, Batch.of(problems or [], reading.options), workforce, out)
+    return batches.run_batch(
+        GraphStatsReport, Batch.of(problems or [], reading.options), workforce, out
+    )
 
 
 @command()
 def compare(
-    reading: Reading,
+    reading: LoadOptions,
     out: Output,
     problems: ProblemNames = None,
     cap: Annotated[int, option(help="The most paths that networkx may list.", metavar="N")] = CAP,
 ) -> int:
     """Put the same question to toolkit and to networkx, and see that they agree."""
     jobs = Batch.of(problems or [], reading.options).jobs
-    return out.report(Comparison.of((job.load() for job in jobs), cap))
+    return out.report(CompareReport.of((job.load() for job in jobs), cap))
 
 
 @command()
-def growth(problem: ProblemName, reading: Reading, out: Output) -> int:
+def growth(problem: ProblemName, reading: LoadOptions, out: Output) -> int:
     """How many states lie at each distance from the start, and the farthest ones."""
-    return out.report(Growth.of(problem, reading.options))
+    return out.report(GrowthReport.of(problem, reading.options))

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from typer import Argument
 
-from toolkit.cli import screen
+from toolkit.cli import terminal
 from toolkit.cli.declaring import ANSWERED, command
-from toolkit.cli.load_options import ListedReading, Reading
+from toolkit.cli.load_options import DocumentedLoadOptions, LoadOptions
 from toolkit.cli.options import DrawnAs, Output, option
 from toolkit.contests.tour.picture import route_scene
 from toolkit.contests.tour.planner import plan_tour
@@ -16,10 +16,10 @@ from toolkit.results.columns import Code
 from toolkit.results.table import Table
 
 
-class PlacesReading(ListedReading):
+class PlacesReading(DocumentedLoadOptions):
     @classmethod
     def declared(cls) -> dict[str, OptionSpec]:
-        return {name: Reading.declared()[name] for name in ("encoding", "decimal", "separator")}
+        return {name: LoadOptions.declared()[name] for name in ("encoding", "decimal", "separator")}
 
 
 @command()
@@ -50,12 +50,12 @@ def tour(
         figures["names"] = [leg.name for leg in route.legs]
 
     def show() -> None:
-        screen.heading(route.trip.name, {})
-        screen.pairs(
+        terminal.heading(route.trip.name, {})
+        terminal.pairs(
             figures
             | {"distance": round(route.distance, 1), "hours": round(route.legs[-1].hours, 2)}
         )
-        screen.say(
+        terminal.say(
             "A heuristic route, replayed for fuel and time. No route visits more than the bound."
         )
 

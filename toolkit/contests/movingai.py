@@ -13,7 +13,7 @@ from toolkit.problems.maze.rules import Maze
 from toolkit.reading.loading import load
 from toolkit.reading.maze.formats import movingai
 from toolkit.reading.source import Source
-from toolkit.results.batch_row import Result
+from toolkit.results.batch_row import BatchRow
 from toolkit.results.columns import LENGTH, Code
 from toolkit.results.table import Table
 from toolkit.search.costs import is_same_length
@@ -39,13 +39,13 @@ class Trip:
         return where | {"from": self.start, "to": self.goal} | lengths
 
 
-def solve_scenarios(source: Source, max_states: int = MAX_STATES) -> list[Result]:
+def solve_scenarios(source: Source, max_states: int = MAX_STATES) -> list[BatchRow]:
     """Return a result for each line. One that cannot be asked has an error of its own."""
     scenarios = movingai.read_scenarios(source)
-    results: dict[int, Result] = {}
+    results: dict[int, BatchRow] = {}
 
-    def failed(line: int, error: InputError) -> Result:
-        return Result(source.name, Trip(source.name, line).record(), error=str(error))
+    def failed(line: int, error: InputError) -> BatchRow:
+        return BatchRow(source.name, Trip(source.name, line).record(), error=str(error))
 
     by_map: dict[str, dict[int, movingai.Scenario]] = {}
     for line, scenario in scenarios.items():
@@ -76,7 +76,7 @@ def _map(source: Source, name: str, max_states: int) -> Maze:
 
 def _answers(
     source: Source, maze: Maze, questions: dict[int, movingai.Scenario]
-) -> Iterator[Result]:
+) -> Iterator[BatchRow]:
     grid = maze.grid
     faults = {line: _fault(maze, each) for line, each in questions.items()}
     sound = (each for line, each in questions.items() if not faults[line])
@@ -86,13 +86,13 @@ def _answers(
         ends = grid.cell_name(each.start), grid.cell_name(each.goal)
         trip = Trip(maze.name, line, *ends, published=float(each.published))
         if fault := faults[line]:
-            yield Result(source.name, trip.record(), error=str(source.error(fault, line)))
+            yield BatchRow(source.name, trip.record(), error=str(source.error(fault, line)))
         elif (cost := next(costs)) is None:
-            yield Result(source.name, trip.record())
+            yield BatchRow(source.name, trip.record())
         else:
             length = grid.unit().length(cost)
             passed = _close(float(length), each.published)
-            yield Result(source.name, replace(trip, length=length).record(), passed)
+            yield BatchRow(source.name, replace(trip, length=length).record(), passed)
 
 
 def _fault(maze: Maze, scenario: movingai.Scenario) -> str | None:

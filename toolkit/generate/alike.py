@@ -15,16 +15,16 @@ from typing import Any, NamedTuple
 
 from toolkit.analysis.needs import way_without
 from toolkit.analysis.paths import shortest_paths
-from toolkit.analysis.trials import Effort, quietly
+from toolkit.analysis.solving_again import Effort, quietly
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError, TooLargeError, suggest
 from toolkit.generate.levels import Level, UnmetOrderError, distinct, spread_over
 from toolkit.model import Cost, Problem
 from toolkit.model.level_text import LevelText, RowColumn
 from toolkit.model.spending import mechanics_instead_of
-from toolkit.questions.asking import problem_of
+from toolkit.questions.arguments import problem_of
 from toolkit.reading.legends import legend_entries
-from toolkit.reading.options import DETOURS, Options
+from toolkit.reading.options import VIA_AND_AVOID, Options
 from toolkit.reading.source import Source
 from toolkit.wording import counted
 
@@ -120,7 +120,7 @@ def _text_to_rearrange(problem: Problem, needs: list[str]) -> LevelText:
             f"{problem.name}: only a flat maze in text, a Sokoban level or a level for `rules=` "
             "can be rearranged. Give one."
         )
-    if detours := text.options.keys() & DETOURS:
+    if detours := text.options.keys() & VIA_AND_AVOID:
         raise InputError(f"`{min(detours)}=` names places that would be rearranged. Leave it out.")
     if len(text.movable_cells) == len(text.cells):  # which may only seem to have no outer wall
         text.require_known_marks()

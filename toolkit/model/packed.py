@@ -6,13 +6,13 @@ from math import floor
 from toolkit.model.problem import Problem
 from toolkit.search.costs import Exact
 from toolkit.search.graph import ProblemGraph
-from toolkit.search.packed.both_ends import corridor_from_both_ends
-from toolkit.search.packed.one_end import explore_packed
+from toolkit.search.packed.bidirectional import bidirectional_corridor
+from toolkit.search.packed.forward import explore_packed
 from toolkit.search.packed.rules import PackedRules
 from toolkit.search.state_space import State
 
 
-class Packed(Problem[State]):
+class PackedProblem(Problem[State]):
     """A kind gives its `packed_rules`, and gets the fastest search that they allow."""
 
     @property
@@ -32,5 +32,5 @@ class Packed(Problem[State]):
 
     def within(self, slack: Exact) -> ProblemGraph:
         rules = self.packed_rules
-        search = corridor_from_both_ends if rules.goes_from_both_ends else explore_packed
+        search = bidirectional_corridor if rules.is_bidirectional else explore_packed
         return search(rules, self.most_states, floor(slack))

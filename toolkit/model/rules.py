@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import Generic
 
+from toolkit.search.best_first import explore_states
 from toolkit.search.costs import Cost, Exact
-from toolkit.search.exploration import explore_states
 from toolkit.search.graph import MAX_STATES, ProblemGraph
 from toolkit.search.packed.rules import PackedRules
 from toolkit.search.state_space import Move, State, StateSpace
@@ -47,10 +47,10 @@ class StateRules(ABC, Generic[State]):
         return StateSpace(self.start, self.moves, self.is_goal, bound)
 
     @property
-    def goes_from_both_ends(self) -> bool:
+    def is_bidirectional(self) -> bool:
         """Whether it is solved far more quickly than it could be explored from the start."""
         rules = self.packed_rules
-        return rules is not None and rules.goes_from_both_ends
+        return rules is not None and rules.is_bidirectional
 
     @property
     def packed_rules(self) -> PackedRules | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from toolkit.errors import InputError
 from toolkit.model import Path
-from toolkit.model.abilities import Budgeted, PathFigures
+from toolkit.model.capabilities import BudgetedProblem, HasPathColumns
 from toolkit.model.problem import Problem
 from toolkit.model.variants import Variant
 from toolkit.results.columns import Facts, Length
@@ -19,7 +19,7 @@ Spent = tuple[Any, Exact]  # a state of the original, and what was spent on the 
 STATES_LOOKED_AT = 50_000  # for a move that uses the mechanic
 
 
-class Spending(Budgeted[Spent], Variant, PathFigures):
+class Spending(BudgetedProblem[Spent], Variant, HasPathColumns):
     path_columns = (Length("spent"),)
 
     def __init__(self, original: Problem, mechanic: str, budget: Exact | None) -> None:
@@ -42,7 +42,7 @@ class Spending(Budgeted[Spent], Variant, PathFigures):
 
     def base(self, state: Spent) -> Hashable:
         original = self.original
-        return original.base(state[0]) if isinstance(original, Budgeted) else state[0]
+        return original.base(state[0]) if isinstance(original, BudgetedProblem) else state[0]
 
     def assumptions(self) -> Facts:
         return super().assumptions() | {"spend": self.spends} | self.budget_facts()
@@ -74,7 +74,7 @@ def spending(problem: Problem, mechanic: str, budget: object) -> Problem:
     """Return a problem whose paths may use a mechanic only so much. None sets no limit."""
     most = None if budget is None else budget_of(budget)
     problem.require_ends()
-    if isinstance(problem, Budgeted) and problem.spends == mechanic:
+    if isinstance(problem, BudgetedProblem) and problem.spends == mechanic:
         search = problem.budget_search
         return problem.at_budget(
             search.last_useful_budget(problem.max_states) if most is None else most

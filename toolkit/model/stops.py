@@ -12,7 +12,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from toolkit.errors import InputError, too_many_states
-from toolkit.model.abilities import Budgeted, Mapped, PathFigures, Reroutable, StepFigures
+from toolkit.model.capabilities import (
+    AcceptsEnds,
+    BudgetedProblem,
+    HasPathColumns,
+    HasStepColumns,
+    MapProblem,
+)
 from toolkit.model.problem import Path, Problem
 from toolkit.model.variants import Variant, with_ends
 from toolkit.results.columns import Facts
@@ -34,12 +40,12 @@ class Place(NamedTuple):
     number: int = -1  # on a map
 
 
-class Via(Variant, Reroutable, PathFigures):
+class Via(Variant, AcceptsEnds, HasPathColumns):
     def __init__(self, original: Problem, stops: Sequence[Place]) -> None:
         self.stops = stops
         super().__init__(original)
         self.start = self._arrived(original.start, 0)
-        self.path_columns = original.path_columns if isinstance(original, PathFigures) else ()
+        self.path_columns = original.path_columns if isinstance(original, HasPathColumns) else ()
 
     def original_state(self, state: OnTheWay) -> Any:
         return state[0]
@@ -74,10 +80,10 @@ class Via(Variant, Reroutable, PathFigures):
     # The graphs
 
     @property
-    def map(self) -> Mapped | None:
+    def map(self) -> MapProblem | None:
         """The original, if its map has all that a state holds."""
         original = self.original
-        return original if isinstance(original, Mapped) and not original.carries_items else None
+        return original if isinstance(original, MapProblem) and not original.carries_items else None
 
     def whole_graph(self) -> ProblemGraph:
         return self._map_graph.reachable() if self.map else super().whole_graph()
@@ -138,14 +144,16 @@ class Via(Variant, Reroutable, PathFigures):
     def path_cells(self, path: Path) -> tuple[object, ...]:
         original = self.original
         return (
-            original.path_cells(self.on_original(path)) if isinstance(original, PathFigures) else ()
+            original.path_cells(self.on_original(path))
+            if isinstance(original, HasPathColumns)
+            else ()
         )
 
     def on_original(self, path: Path) -> Path:
         return replace(path, end=path.end[0], problem=self.original)
 
 
-class _WithSteps(Via, StepFigures):
+class _WithSteps(Via, HasStepColumns):
     original: Any
 
     @property
@@ -156,10 +164,10 @@ class _WithSteps(Via, StepFigures):
         yield from self.original.step_cells(self.on_original(path))
 
 
-class _WithBudget(Budgeted[OnTheWay], Via):
-    original: Budgeted
+class _WithBudget(BudgetedProblem[OnTheWay], Via):
+    original: BudgetedProblem
 
-    def __init__(self, original: Budgeted, stops: Sequence[Place]) -> None:
+    def __init__(self, original: BudgetedProblem, stops: Sequence[Place]) -> None:
         super().__init__(original, stops)
         self.spends, self.budget = original.spends, original.budget
         self.budget_name = original.budget_name
@@ -186,7 +194,7 @@ class _WithBudget(Budgeted[OnTheWay], Via):
         if not self.map:
             return super().budget_search
         with_tolls = self.original.at_budget(self.budget or 0)
-        assert isinstance(with_tolls, Mapped)
+        assert isinstance(with_tolls, MapProblem)
         return ParetoSearch(self._copies(with_tolls.map_graph), self.spends)
 
     def whole_graph(self) -> ProblemGraph:
@@ -210,9 +218,9 @@ class _WithBoth(_WithBudget, _WithSteps):
 
 def via(problem: Problem, stops: Sequence[Place]) -> Via:
     """Return a problem with some stops, which keeps its budget and the figures of its steps."""
-    if isinstance(problem, Mapped) and problem.map_graph.start is None:
+    if isinstance(problem, MapProblem) and problem.map_graph.start is None:
         raise InputError(f"{problem.name}: `via=` needs a start. Give `start=`.")
-    has_steps = isinstance(problem, StepFigures)
-    if isinstance(problem, Budgeted):
+    has_steps = isinstance(problem, HasStepColumns)
+    if isinstance(problem, BudgetedProblem):
         return (_WithBoth if has_steps else _WithBudget)(problem, stops)
     return (_WithSteps if has_steps else Via)(problem, stops)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, cast
 
 from toolkit.errors import InputError, suggest, too_many_states
-from toolkit.model.abilities import Mapped, Reroutable
+from toolkit.model.capabilities import AcceptsEnds, MapProblem
 from toolkit.model.looks import Board, Cell, Look
 from toolkit.model.problem import Problem
 from toolkit.results.columns import Facts
@@ -116,7 +116,7 @@ class WithoutMechanic(Variant):
         return (move for move in self.original.moves(state) if not toll_of(move, self.mechanic))
 
 
-class Rerouted(Variant):
+class WithOtherEnds(Variant):
     """Play starts at another state, or ends at other states or places."""
 
     def __init__(self, original: Problem, start: object, goals: Sequence[object]) -> None:
@@ -188,11 +188,11 @@ def with_ends(problem: Problem, start: object, goals: Sequence[object]) -> Probl
     A map finds its places. A kind whose file was loaded reads them as its options, or refuses
     them. For any other problem they are states.
     """
-    if isinstance(problem, Mapped):
+    if isinstance(problem, MapProblem):
         first = None if start is None else problem.find_place(start)
         return problem.with_places(first, [*map(problem.find_place, goals)])
     if problem.origin.reload:
         return cast(Problem, problem.origin.reload(start=start, goals=goals or None))
-    if isinstance(problem, Reroutable):
+    if isinstance(problem, AcceptsEnds):
         return problem.with_ends(start, goals)
-    return Rerouted(problem, start, goals)
+    return WithOtherEnds(problem, start, goals)

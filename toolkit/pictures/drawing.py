@@ -9,9 +9,9 @@ from typing import Any, overload
 
 from PIL import Image
 
-from toolkit.analysis.near import near_paths
+from toolkit.analysis.near_shortest import near_paths
 from toolkit.analysis.paths import Paths
-from toolkit.analysis.uncounted import known_paths
+from toolkit.analysis.without_counting import known_paths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files import FileName, ending, require_writable, whole_file
 from toolkit.model import Facts, Path, Problem
@@ -23,10 +23,10 @@ from toolkit.pictures.rendering import scene as s
 from toolkit.pictures.rendering.frames import place_of_picture
 from toolkit.pictures.rendering.templating import render
 from toolkit.pictures.sketches import step_captions
-from toolkit.pictures.subject import Subject, Wishes
+from toolkit.pictures.subject import DrawOptions, Subject
 from toolkit.pictures.views import boards, heat_map
-from toolkit.questions.asking import network_of, problem_of
-from toolkit.questions.words import Heading
+from toolkit.questions.arguments import network_of, problem_of
+from toolkit.questions.screen import Heading
 from toolkit.reading.options import Options
 from toolkit.reading.source import suffix_of
 
@@ -130,13 +130,13 @@ def draw(problem: object, file: FileName | None = None, **options: Any) -> Drawi
     --------
     >>> toolkit.draw("examples/roads.csv", "roads.svg", start="Harbour", goal="Castle")
     """
-    names = [each.name for each in fields(Wishes) if each.name in options]
-    wishes = Wishes(**{name: options.pop(name) for name in names})
+    names = [each.name for each in fields(DrawOptions) if each.name in options]
+    wishes = DrawOptions(**{name: options.pop(name) for name in names})
     return draw_given(problem, Options.of(options), file, wishes)[0]
 
 
 def draw_given(
-    given: object, options: Options, file: FileName | None, wishes: Wishes
+    given: object, options: Options, file: FileName | None, wishes: DrawOptions
 ) -> tuple[Drawing | None, Facts]:
     """Draw whatever the user gives. Also return what a result says that it is of."""
     if isinstance(given, Paths | Path):
@@ -155,7 +155,7 @@ def draw_given(
 
 
 def _drawn(
-    problem: Problem | Paths | Path, file: FileName | None, wishes: Wishes
+    problem: Problem | Paths | Path, file: FileName | None, wishes: DrawOptions
 ) -> Drawing | None:
     """Write a picture in the format of the file's ending. With no file, return it."""
     suffix = ".svg" if file is None else ending(file, (*STILLS, ".gif", ".html"))
@@ -178,7 +178,7 @@ def _drawn(
     return None
 
 
-def subject_of(shown: Problem | Paths | Path, wishes: Wishes) -> Subject:
+def subject_of(shown: Problem | Paths | Path, wishes: DrawOptions) -> Subject:
     if isinstance(shown, Paths):
         return Subject(shown.problem, wishes, shown)
     if isinstance(shown, Path):

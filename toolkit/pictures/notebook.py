@@ -11,7 +11,7 @@ from toolkit.model.looks import Board
 from toolkit.pictures.drawing import Drawing, subject_of
 from toolkit.pictures.rendering.frames import framed
 from toolkit.pictures.rendering.scene import Scene
-from toolkit.pictures.subject import Wishes
+from toolkit.pictures.subject import DrawOptions
 from toolkit.pictures.views import trees
 from toolkit.pictures.views.teams import Team
 
@@ -36,13 +36,13 @@ def as_html(shown: Any) -> str:
 def _scene(shown: Any) -> Scene:
     if isinstance(shown, Problem):
         try:
-            subject = subject_of(shown.limited_to(MOST_STATES), Wishes())
+            subject = subject_of(shown.limited_to(MOST_STATES), DrawOptions())
         except TooLargeError:
             raise TooLargeError(
                 "its search is long. Give it to `shortest_paths` or `draw`."
             ) from None
     elif isinstance(shown, Paths | Path):
-        subject = subject_of(shown, Wishes())
+        subject = subject_of(shown, DrawOptions())
     else:
         return _chart(Team(shown.tree, None, None, []), shown.name)
     if subject.team:
@@ -50,7 +50,7 @@ def _scene(shown: Any) -> Scene:
     if isinstance(board := subject.look, Board) and (path := subject.chosen):
         squares = len(board.rows) * len(board.rows[0]) * len(path)
         if squares > MOST_SQUARES and board.player:
-            subject.wishes = Wishes(view="map")
+            subject.wishes = DrawOptions(view="map")
     return subject.framed(subject.picture())
 
 

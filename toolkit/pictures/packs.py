@@ -3,15 +3,15 @@
 from os import PathLike, fspath
 from pathlib import Path
 
-from toolkit.analysis.uncounted import known_paths
+from toolkit.analysis.without_counting import known_paths
 from toolkit.batch.running import Batch
 from toolkit.errors import InputError, TooLargeError
 from toolkit.files import FileName, require_writable, whole_file
 from toolkit.model.looks import Board, Spot
 from toolkit.notes import note
 from toolkit.pictures.page import render_pack
-from toolkit.pictures.subject import Subject, Wishes
-from toolkit.questions.asking import problem_of
+from toolkit.pictures.subject import DrawOptions, Subject
+from toolkit.questions.arguments import problem_of
 from toolkit.reading.batches.folders import is_manifest
 from toolkit.reading.batches.jobs import Job
 from toolkit.reading.options import Options
@@ -30,8 +30,8 @@ def levels_of(given: object, options: Options) -> list[Job] | None:
     return None if batch.is_single else batch.jobs
 
 
-def draw_pack(name: str, jobs: list[Job], file: FileName, wishes: Wishes) -> None:
-    if wishes != Wishes(title=wishes.title):
+def draw_pack(name: str, jobs: list[Job], file: FileName, wishes: DrawOptions) -> None:
+    if wishes != DrawOptions(title=wishes.title):
         raise InputError(f"{name}: a pack's page is only its game. Give no option but `title=`.")
     require_writable(file)
     subjects = [subject for subject in map(_subject_of, jobs) if subject]
@@ -53,7 +53,7 @@ def _subject_of(job: Job) -> Subject | None:
         note(f"{title} is left out, since {error}")
         return None
     has_picture = isinstance(problem.look(problem.start), Board | Spot)
-    subject = Subject(problem, Wishes(title=title, view="start" if has_picture else None))
+    subject = Subject(problem, DrawOptions(title=title, view="start" if has_picture else None))
     if subject.is_network or subject.team:
         raise InputError(f"{job.name}: a network is no game. Take it out of the pack.")
     return subject

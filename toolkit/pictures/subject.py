@@ -19,10 +19,10 @@ from toolkit.analysis.paths import (
     distinct_but_near,
     distinct_of,
 )
-from toolkit.analysis.uncounted import known_paths
+from toolkit.analysis.without_counting import known_paths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Cost, Path, Problem
-from toolkit.model.abilities import Mapped
+from toolkit.model.capabilities import MapProblem
 from toolkit.model.looks import (
     MIN_GROUP,
     WITHHELD,
@@ -43,12 +43,12 @@ from toolkit.pictures.views.catchments import catchment_keys
 from toolkit.pictures.views.edit_colours import RAMP, edit_keys
 from toolkit.pictures.views.teams import Team
 from toolkit.pictures.views.whole_network import NetworkMap
-from toolkit.questions.distances import Distances
-from toolkit.questions.stuck import Traps
-from toolkit.questions.traffic import Loads
+from toolkit.questions.distances import DistancesReport
+from toolkit.questions.screen import summary_of
+from toolkit.questions.stuck import StuckReport
+from toolkit.questions.traffic import TrafficReport
 from toolkit.questions.trips import require_pairs
-from toolkit.questions.words import summary_of
-from toolkit.reading.options import DETOURS, Options, listed_places
+from toolkit.reading.options import VIA_AND_AVOID, Options, listed_places
 from toolkit.results.cells import cell_text
 from toolkit.results.columns import Implied, named
 from toolkit.wording import counted, readable
@@ -60,7 +60,7 @@ MOST_STATES_FOR_EXTRAS = 500_000  # for the traps, and for how far the start rea
 
 
 @dataclass(frozen=True, kw_only=True)
-class Wishes:
+class DrawOptions:
     """The options of `draw`. The last five are for a chart."""
 
     within: Cost | str | None = None
@@ -88,7 +88,7 @@ class Subject:
     def __init__(
         self,
         problem: Problem,
-        wishes: Wishes,
+        wishes: DrawOptions,
         paths: Paths | None = None,
         path: Path | None = None,
     ) -> None:
@@ -125,7 +125,7 @@ class Subject:
         self.paths = distinct_of(paths) if wishes.distinct and paths is not None else paths
         self.edits = edit_keys(paths) if wishes.edits and isinstance(paths, ShortestPaths) else None
 
-    def _catchment(self, paths: Paths | None) -> Distances | None:
+    def _catchment(self, paths: Paths | None) -> DistancesReport | None:
         wishes, problem = self.wishes, self.problem
         if not wishes.distances:
             if wishes.starts is not None:
@@ -133,7 +133,7 @@ class Subject:
                     "several starts are for `distances=True`. Give that, or one start."
                 )
             return None
-        if not (isinstance(problem, Mapped) and isinstance(self.look, Spot | Named)) or paths:
+        if not (isinstance(problem, MapProblem) and isinstance(self.look, Spot | Named)) or paths:
             raise InputError(
                 f"{problem.name}: only a maze or a network, with no stops, is shaded by distance, "
                 "and for this `distances` has a table. Leave out `distances=True`."
@@ -142,7 +142,7 @@ class Subject:
             if getattr(wishes, option) is not None and getattr(wishes, option) is not False:
                 raise InputError(f"the picture shows distances. Leave out `{option}=`.")
         starts = listed_places(wishes.starts, "starts")
-        return Distances.of(problem, Options(), starts, wishes.within)
+        return DistancesReport.of(problem, Options(), starts, wishes.within)
 
     def _check_view(self) -> None:
         """Refuse what cannot be drawn together. Each message ends in a remedy that settles it."""
@@ -193,7 +193,7 @@ class Subject:
     @property
     def is_network(self) -> bool:
         """Whether the problem's places are nodes, which have names and no cells or boards."""
-        return isinstance(self._without_stops, Mapped) and isinstance(self.look, Named)
+        return isinstance(self._without_stops, MapProblem) and isinstance(self.look, Named)
 
     @property
     def _without_stops(self) -> Problem:
@@ -210,7 +210,7 @@ class Subject:
         problem, wishes = self._without_stops, self.wishes
         if not self.is_network:
             return None
-        assert isinstance(problem, Mapped)
+        assert isinstance(problem, MapProblem)
         positions = problem.positions()
         loads = None
         is_usual = (positions or self.paths is None) and not (wishes.view or wishes.edits)
@@ -223,7 +223,7 @@ class Subject:
         if wishes.pairs is not None:
             if self.paths is not None or problem is not self.problem:
                 raise InputError("the pairs give the ends. Leave out `start=` and `goal=`.")
-            loads = Loads.of(problem, Options(), wishes.pairs, wishes.volume, wishes.split)
+            loads = TrafficReport.of(problem, Options(), wishes.pairs, wishes.volume, wishes.split)
         return NetworkMap(problem, positions, loads, self.problem.place, self.catchment)
 
     @cached_property
@@ -294,7 +294,7 @@ class Subject:
         notes = [f"Shading: the share of the {self.paths.noun}s that cross each cell."]
         traps = []
         try:
-            entries = [] if trial.can_always_return else Traps.of(trial).entries
+            entries = [] if trial.can_always_return else StuckReport.of(trial).entries
             traps = sorted({heat_map.cell_of(trial, state) for state in entries})
         except TooLargeError:
             notes.append("The states are too many to look for traps.")
@@ -374,7 +374,7 @@ class Subject:
         if self.team:
             apart = ["the two are in separate trees"] if paths is not None and not paths else []
             stated = self.problem.assumptions()
-            apart += [named(name, stated[name]) for name in DETOURS if name in stated]
+            apart += [named(name, stated[name]) for name in VIA_AND_AVOID if name in stated]
             return " · ".join(
                 [*(f"{name} {text}" for name, text in self.team.figures.items()), *apart]
             )
@@ -411,7 +411,7 @@ class Subject:
 
 def _reach(problem: Problem) -> list[Cell]:
     """Return the cells that the start reaches."""
-    if isinstance(problem, Mapped):
+    if isinstance(problem, MapProblem):
         graph = graph_from(problem, problem.find_place(problem.place_cells(problem.start)))
         if graph and graph.places is not None:
             places = np.unique(graph.places[graph.distances != inf]).tolist()

@@ -6,15 +6,15 @@ from typing import Any, Self
 
 from toolkit.analysis.answers import Verdict, judge
 from toolkit.model import Cost, Facts, Path, Problem
-from toolkit.questions.asking import problem_of
-from toolkit.questions.finding import Finding
-from toolkit.questions.words import Figures, Heading, Words
+from toolkit.questions.arguments import problem_of
+from toolkit.questions.report import Report
+from toolkit.questions.screen import Figures, Heading, Screen
 from toolkit.reading.options import Options
 from toolkit.results.table import Table
 
 
 @dataclass(frozen=True)
-class Checked(Finding):
+class CheckReport(Report):
     """`facts` are those of the verdict that were asked for."""
 
     problem: Problem
@@ -38,7 +38,7 @@ class Checked(Finding):
         return cls(problem, verdict, facts)
 
     @property
-    def is_yes(self) -> bool:
+    def succeeded(self) -> bool:
         return self.verdict.accepted
 
     def json_value(self) -> Facts:
@@ -47,7 +47,7 @@ class Checked(Finding):
     def table(self) -> Table:
         return Table.of([self.json_value()])
 
-    def words(self) -> Words:
+    def screen(self) -> Screen:
         yield Heading.of(self.problem)
         yield Figures(self.facts)
         if "remaining" in self.facts and self.verdict.remaining is None:
@@ -89,6 +89,6 @@ def check(
     >>> toolkit.check(G, [0, 4, 3, 2], start=0, goal=2).reason
     'Move 1, 4, leaves every shortest path.'
     """
-    return Checked.of(
+    return CheckReport.of(
         problem_of(problem, Options.of(options, start, goal)), answer, within, hint
     ).verdict

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from toolkit.analysis.near import near_paths
+from toolkit.analysis.near_shortest import near_paths
 from toolkit.analysis.pairs import betweenness, shares
 from toolkit.analysis.paths import Paths
 from toolkit.model import Cost, Problem
-from toolkit.questions.asking import problem_of, without_ends
-from toolkit.questions.finding import Finding
+from toolkit.questions.arguments import problem_of, without_ends
+from toolkit.questions.report import Report
+from toolkit.questions.screen import Heading, Screen, TablePreview, introduction, notes_beside_csv
 from toolkit.questions.trips import Trips, require_pairs, rounded
-from toolkit.questions.words import Heading, Tabled, Words, introduction, said_beside_a_bare_table
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import OWN, Options
 from toolkit.results.columns import PATHS_THROUGH, SHARE
@@ -24,7 +24,7 @@ if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
 
 
 @dataclass(frozen=True)
-class Chokepoints(Finding):
+class ChokepointsReport(Report):
     """The places that some paths cross, in the order in which the paths reach them."""
 
     paths: Paths
@@ -34,23 +34,23 @@ class Chokepoints(Finding):
         return cls(near_paths(problem, within=within, best=best))
 
     @property
-    def is_yes(self) -> bool:
+    def succeeded(self) -> bool:
         return bool(self.paths)
 
     def table(self) -> Table:
         return self._table_of(self.paths.through_places)
 
-    def remarks(self, is_bare: bool) -> Iterable[str | Heading]:
-        return said_beside_a_bare_table(self.paths) if is_bare else ()
+    def side_notes(self, is_bare: bool) -> Iterable[str | Heading]:
+        return notes_beside_csv(self.paths) if is_bare else ()
 
-    def words(self) -> Words:
+    def screen(self) -> Screen:
         yield from introduction(self.paths)
         if self.paths:
             places = sorted(self.paths.through_places, key=lambda place: -place[1])
             forced = sum(through == self.paths.count for _, through in places)
             crossed = counted(len(places), "place")
             yield f"They cross {crossed}; {forced:,} on every path. Busiest first:"
-            yield Tabled(self._table_of(places))
+            yield TablePreview(self._table_of(places))
 
     def _table_of(self, places: list[tuple[Any, int]]) -> Table:
         problem, total = self.paths.problem, self.paths.count
@@ -63,7 +63,7 @@ class Chokepoints(Finding):
 
 
 @dataclass(frozen=True)
-class PairChokepoints(Finding):
+class PairChokepointsReport(Report):
     """Each place's share of the paths of some trips or, with none, of all pairs."""
 
     problem: Problem
@@ -82,7 +82,7 @@ class PairChokepoints(Finding):
     def errors(self) -> list[str]:
         return [*self.trips.errors.values()] if self.trips else []
 
-    def words(self) -> Words:
+    def screen(self) -> Screen:
         trips, table = self.trips, self.table()  # which may be refused, before any heading
         over = "all pairs"
         if trips:
@@ -91,7 +91,7 @@ class PairChokepoints(Finding):
                 over += " by their volumes"
         yield Heading.of(self.problem, trips.assumed if trips else {})
         yield f"Each place's share of the shortest paths, added up over {over}:"
-        yield Tabled(table)
+        yield TablePreview(table)
 
     @cached_property
     def _rows(self) -> list[tuple[object, ...]]:
@@ -137,7 +137,7 @@ def chokepoints(
     [16, 0, 29]
     """
     loaded = problem_of(problem, Options.of(options, start, goal, weight))
-    return Chokepoints.of(loaded, within, best).table().frame()
+    return ChokepointsReport.of(loaded, within, best).table().frame()
 
 
 def pair_chokepoints(
@@ -165,7 +165,7 @@ def pair_chokepoints(
        state  share
     0      1    1.0
     """
-    found = PairChokepoints.of(problem, Options.of(options), pairs, volume)
+    found = PairChokepointsReport.of(problem, Options.of(options), pairs, volume)
     if found.trips:
         found.trips.require_known()
     return found.table().frame()

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, Self
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.errors import InputError
 from toolkit.model import Cost, Facts, Problem
-from toolkit.questions.asking import each_problem
-from toolkit.questions.finding import Finding
+from toolkit.questions.arguments import each_problem
 from toolkit.questions.graph_stats import Stopwatch, largest_graph, with_flat_seconds
-from toolkit.questions.words import Heading, Tabled, Words
+from toolkit.questions.report import Report
+from toolkit.questions.screen import Heading, Screen, TablePreview
 from toolkit.reading.options import Options
 from toolkit.results.columns import LENGTH, PATH_COUNT
 from toolkit.results.table import Table
@@ -44,7 +44,7 @@ class EngineRun:
 
 
 @dataclass(frozen=True)
-class Comparison(Finding):
+class CompareReport(Report):
     runs: list[EngineRun]
 
     @classmethod
@@ -52,14 +52,14 @@ class Comparison(Finding):
         return cls([run for problem in problems for run in _both_runs(problem, cap)])
 
     @property
-    def is_yes(self) -> bool:
+    def succeeded(self) -> bool:
         return all(run.agrees is not False for run in self.runs)
 
     def table(self) -> Table:
         return Table.of([with_flat_seconds(run.record()) for run in self.runs])
 
-    def words(self) -> Words:
-        yield Tabled(self.table(), most=None, without=("note", "states"))
+    def screen(self) -> Screen:
+        yield TablePreview(self.table(), most=None, without=("note", "states"))
         for note in dict.fromkeys(run.note for run in self.runs if run.note):
             yield f"networkx: {note}."
 
@@ -90,11 +90,11 @@ def compare(
     [True, True]
     """
     each = each_problem(problems, Options.of(options, start, goal))
-    return Comparison.of(each, cap).table().frame()
+    return CompareReport.of(each, cap).table().frame()
 
 
 def _both_runs(problem: Problem, cap: int) -> list[EngineRun]:
-    from toolkit.analysis import reference  # networkx is slow to import
+    from toolkit.analysis import networkx_check  # networkx is slow to import
 
     problem.require_ends()
     if cap < 1:
@@ -107,9 +107,9 @@ def _both_runs(problem: Problem, cap: int) -> list[EngineRun]:
     with theirs.phase("build"):
         which, graph = largest_graph(problem, is_aside=True)
     with theirs.phase("convert"):
-        converted = reference.convert(graph)
+        converted = networkx_check.convert(graph)
     with theirs.phase("search"):
-        found = reference.tally(converted, graph.costs is not None, cap)
+        found = networkx_check.tally(converted, graph.costs is not None, cap)
     length = None if found.cost is None else graph.unit.length(found.cost)
     is_as_long = graph.unit.are_tied(length, paths.length)
     agrees: bool | None = is_as_long and found.paths == paths.count

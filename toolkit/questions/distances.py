@@ -11,10 +11,10 @@ import numpy as np
 from toolkit.analysis.distances import Arrivals, by_rules, matrix, on_map
 from toolkit.errors import InputError
 from toolkit.model import Array, Cost, Problem
-from toolkit.model.abilities import Mapped
-from toolkit.questions.asking import problem_of, without_ends
-from toolkit.questions.finding import Finding
-from toolkit.questions.words import Advice, Heading, Tabled, Words
+from toolkit.model.capabilities import MapProblem
+from toolkit.questions.arguments import problem_of, without_ends
+from toolkit.questions.report import Report
+from toolkit.questions.screen import Advice, Heading, Screen, TablePreview
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import OWN, Options, listed_places
 from toolkit.results.columns import LENGTH, PATH_COUNT, Length
@@ -29,7 +29,7 @@ MOST_COLUMNS = 12  # of a matrix, on a screen
 
 
 @dataclass(frozen=True)
-class Distances(Finding):
+class DistancesReport(Report):
     """A row for each place that a start reaches, the nearest first."""
 
     problem: Problem
@@ -49,9 +49,9 @@ class Distances(Finding):
         options = replace(options, goals=(), start=starts[0] if starts else options.start)
         starts = starts or ([] if options.start is None else [options.start])
         # A loaded map keeps what it has built only if it keeps its ends.
-        is_loaded_map = isinstance(given, Mapped) and not options.via
+        is_loaded_map = isinstance(given, MapProblem) and not options.via
         problem = problem_of(given, replace(options, start=None) if is_loaded_map else options)
-        if not isinstance(problem, Mapped):
+        if not isinstance(problem, MapProblem):
             if starts[1:]:
                 raise InputError(
                     f"{problem.name}: several starts are for a map or a network, and not with "
@@ -100,15 +100,15 @@ class Distances(Finding):
         within = "" if self.within is None else f" within {readable(self.within)}"
         return f"{who} {counted(len(self.arrivals.places), 'place')}{within}"
 
-    def words(self) -> Words:
+    def screen(self) -> Screen:
         yield Heading.of(self.problem)
         yield f"{self.summary}. Nearest first:"
-        yield Tabled(self.table())
+        yield TablePreview(self.table())
 
 
 @dataclass(frozen=True)
-class DistanceMatrix(Finding):
-    problem: Mapped
+class DistanceMatrixReport(Report):
+    problem: MapProblem
     starts: Sequence[int]
     goals: Sequence[int]
     costs: Array
@@ -119,7 +119,7 @@ class DistanceMatrix(Finding):
         cls, given: object, options: Options, starts: Sequence[object], goals: Sequence[object]
     ) -> Self:
         problem = without_ends(given, options)
-        if not isinstance(problem, Mapped):
+        if not isinstance(problem, MapProblem):
             raise InputError(
                 f"{problem.name}: a matrix is of a map or a network. Give a table as `pairs=` to "
                 "`solve`."
@@ -152,10 +152,10 @@ class DistanceMatrix(Finding):
         )
         return pd.DataFrame(_lengths(self.costs, self.unit), index, columns, copy=False)
 
-    def words(self) -> Words:
+    def screen(self) -> Screen:
         table = self.table()
         yield Heading.of(self.problem)
-        yield Tabled(table, only=table.columns[: MOST_COLUMNS + 1])
+        yield TablePreview(table, only=table.columns[: MOST_COLUMNS + 1])
         if len(self.goals) > MOST_COLUMNS:
             yield Advice(f"  ... and {len(self.goals) - MOST_COLUMNS:,} more columns: try `csv=`.")
 
@@ -201,7 +201,7 @@ def distances(
     given = Options.of(options, start, weight=weight)
     if starts is not None and given.start is not None:
         raise InputError("give either `start=` or `starts=`.")
-    return Distances.of(problem, given, listed_places(starts, "starts"), within).frame()
+    return DistancesReport.of(problem, given, listed_places(starts, "starts"), within).frame()
 
 
 def distance_matrix(
@@ -233,10 +233,10 @@ def distance_matrix(
     1  1  0  1
     """
     ends = listed_places(starts, "starts"), listed_places(goals, "goals")
-    return DistanceMatrix.of(problem, Options.of(options, weight=weight), *ends).frame()
+    return DistanceMatrixReport.of(problem, Options.of(options, weight=weight), *ends).frame()
 
 
-def _own_start(problem: Mapped) -> int:
+def _own_start(problem: MapProblem) -> int:
     graph = problem.map_graph
     if graph.start is None or graph.places is None:
         raise InputError(f"{problem.name}: distances need a start. Give `start=`.")

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any
 from toolkit.analysis.editors import editor_of, part_to_edit
 from toolkit.analysis.edits import SingleEdits, single_edits
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
-from toolkit.analysis.trials import Effort
+from toolkit.analysis.solving_again import Effort
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError
 from toolkit.model.editing import Editor
 from toolkit.model.spending import require_in_play
-from toolkit.questions.asking import network_of, problem_of, without_ends
-from toolkit.questions.finding import Finding
-from toolkit.questions.link_edits import EditsUnderDemand, NewLinks
+from toolkit.questions.arguments import network_of, problem_of, without_ends
+from toolkit.questions.link_edits import DemandEditsReport, NewLinksReport
+from toolkit.questions.report import Report
+from toolkit.questions.screen import Screen, TablePreview, introduction
 from toolkit.questions.traffic import with_fixed_costs
 from toolkit.questions.trips import Trips, require_pairs
-from toolkit.questions.words import Tabled, Words, introduction
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import OWN, Options
 from toolkit.results.columns import LENGTH, PATH_COUNT
@@ -29,7 +29,7 @@ if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
 
 
 @dataclass(frozen=True)
-class RouteEdits(Finding):
+class EditsReport(Report):
     """The length and the count after each single edit that changes them."""
 
     paths: ShortestPaths
@@ -42,7 +42,7 @@ class RouteEdits(Finding):
         rows = [(edit.action, *cells(edit), *after) for edit, after in self.found.changes]
         return Table(("edit", *self.editor.columns, LENGTH, PATH_COUNT), rows, len(rows))
 
-    def words(self) -> Words:
+    def screen(self) -> Screen:
         yield from introduction(self.paths)
         table, untried = self.table(), self.editor.untried
         if self.needs:
@@ -50,11 +50,11 @@ class RouteEdits(Finding):
                 yield f"The level needs {' and '.join(self.needs)} already."
             edits = counted(table.size, "single edit") if table.size else "No single edit"
             yield f"{edits} would leave only solutions that use {' and '.join(self.needs)}."
-            yield Tabled(table)
+            yield TablePreview(table)
         elif table.size:
             order = "Most harmful first" if self.paths else "Best repair first"
             yield f"{counted(table.size, 'single edit')} would change that. {order}:"
-            yield Tabled(table)
+            yield TablePreview(table)
             if not any(path_count for *_, path_count in table.rows):
                 yield "Each of them leaves no solution."
         elif untried or self.found.left_out:
@@ -76,7 +76,7 @@ def find_edits(
     split: str | None,
     needs: Sequence[str],
     jobs: int,
-) -> Finding:
+) -> Report:
     """Judge each edit by one route or, with `pairs`, by all their traffic."""
     require_pairs(pairs, volume=volume, split=split)
     part = part_to_edit(nodes, links, add)
@@ -86,10 +86,10 @@ def find_edits(
         trips = Trips(with_fixed_costs(without_ends(given, options, of_links=True)), pairs)
         demand = trips.demand(volume)
         if add is not None:
-            return EditsUnderDemand.of_additions(trips, demand, split or "paths", add)
-        return EditsUnderDemand.of_closures(trips, demand, split or "paths", part)
+            return DemandEditsReport.of_additions(trips, demand, split or "paths", add)
+        return DemandEditsReport.of_closures(trips, demand, split or "paths", part)
     if add is not None:
-        return NewLinks.of(network_of(given, options), add)
+        return NewLinksReport.of(network_of(given, options), add)
     problem = network_of(given, options) if part else problem_of(given, options)
     paths = shortest_paths(problem)
     editor = editor_of(problem, part)
@@ -98,7 +98,7 @@ def find_edits(
     if not found.changes:  # an edit may open the way to a mechanic, so only now is a name in doubt
         for name in needs:
             require_in_play(problem, name, "needs")
-    return RouteEdits(paths, editor, found, needs)
+    return EditsReport(paths, editor, found, needs)
 
 
 def edits(

@@ -9,7 +9,7 @@ from toolkit.analysis.paths import Paths
 from toolkit.errors import TooLargeError, suggest
 from toolkit.model import Problem
 from toolkit.model.spending import mechanics_instead_of
-from toolkit.questions.stuck import Traps
+from toolkit.questions.stuck import StuckReport
 from toolkit.reading.batches.jobs import Expected
 from toolkit.search.costs import is_same_length
 from toolkit.wording import counted, readable
@@ -75,7 +75,7 @@ def missed_distinct_count(count: int, wanted: int | None) -> Iterator[str]:
 
 
 def _missed_traps(problem: Problem, can_get_stuck: bool) -> Iterator[str]:
-    way = Traps.of(problem).way
+    way = StuckReport.of(problem).way
     if can_get_stuck and way is None:
         yield "Expected that the player can get stuck, but they cannot."
     elif not can_get_stuck and way is not None:

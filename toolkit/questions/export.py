@@ -11,7 +11,7 @@ from toolkit import progress
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
 from toolkit.files import FileName, ending, require_writable
 from toolkit.model import Facts, Problem, ProblemGraph
-from toolkit.questions.asking import problem_of
+from toolkit.questions.arguments import problem_of
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import OWN, Options
 from toolkit.results.cells import xml_text

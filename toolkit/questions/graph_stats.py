@@ -13,10 +13,10 @@ import numpy as np
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.errors import TooLargeError
 from toolkit.model import Cost, Facts, Problem, ProblemGraph
-from toolkit.questions.asking import each_problem
-from toolkit.questions.finding import Survey
+from toolkit.questions.arguments import each_problem
+from toolkit.questions.report import BatchReport
+from toolkit.questions.screen import Advice, BarChart, Bold, Figures, Heading, Screen, TablePreview
 from toolkit.questions.tradeoff import budget_preview, has_budget
-from toolkit.questions.words import Advice, Bars, Bold, Figures, Heading, Tabled, Words
 from toolkit.reading.options import Options
 from toolkit.results.columns import LENGTH, PATH_COUNT
 from toolkit.results.table import Table
@@ -46,7 +46,7 @@ def largest_graph(problem: Problem, is_aside: bool = False) -> tuple[str, Proble
     If the graph `is_aside` to another question, a puzzle's is given up sooner.
     """
     trial = problem
-    if is_aside and problem.goes_from_both_ends:
+    if is_aside and problem.is_bidirectional:
         trial = problem.limited_to(MOST_STATES_AS_AN_ASIDE)
     if problem.has_lower_bound:  # which is given for spaces that are huge, or infinite
         trial = problem.limited_to(MOST_STATES_UNDER_A_BOUND)
@@ -78,7 +78,7 @@ class Farthest(NamedTuple):
 
 
 @dataclass(frozen=True)
-class GraphStats(Survey):
+class GraphStatsReport(BatchReport):
     """`graph` says which is described: "whole" or "corridor". `own` has the kind's figures."""
 
     KEYS = ("kind", "graph", "states", "edges", LENGTH, PATH_COUNT, "by_distance", "seconds")
@@ -143,9 +143,9 @@ class GraphStats(Survey):
         return [self.record() | {"passed": True, "error": None}]
 
     def table(self) -> Table:
-        return self.table_of_many(self.json_value())
+        return self.batch_table(self.json_value())
 
-    def words(self) -> Words:
+    def screen(self) -> Screen:
         apart = ("problem", "by_distance", "by_layer", *self.problem.assumptions())
         facts = {key: value for key, value in self.record().items() if key not in apart}
         facts["seconds"] = {phase: round(seconds, 3) for phase, seconds in self.seconds.items()}
@@ -155,27 +155,27 @@ class GraphStats(Survey):
             facts["farthest_examples"] = "; ".join(map(str, self.farthest.farthest_examples[:3]))
         yield Heading.of(self.problem)
         yield Figures(facts)
-        yield Bars("States by distance from the start", self.by_distance)
+        yield BarChart("States by distance from the start", self.by_distance)
         if has_budget(self.problem):
             budgets, is_whole = budget_preview(self.problem)
-            yield Bars(f"States by {budgets.columns[0]} used", self.own.get("by_layer", []))
-            yield from ("", Bold("What each budget buys"), Tabled(budgets))
+            yield BarChart(f"States by {budgets.columns[0]} used", self.own.get("by_layer", []))
+            yield from ("", Bold("What each budget buys"), TablePreview(budgets))
             if is_whole:
                 yield "  A larger budget changes nothing."
             else:
                 yield "  `toolkit tradeoff` has the larger budgets."
 
     @classmethod
-    def table_of_many(cls, rows: list[Facts]) -> Table:
+    def batch_table(cls, rows: list[Facts]) -> Table:
         flat = map(with_flat_seconds, rows)
         return Table.of([{key: row[key] for key in row if key != "by_distance"} for row in flat])
 
     @classmethod
-    def words_for_many(cls, rows: list[Facts]) -> Words:
+    def batch_screen(cls, rows: list[Facts]) -> Screen:
         shown = {"passed", *cls.KEYS}
         for row in rows:  # what a result assumed stands before `graph`
             shown.update(takewhile(lambda key: key != "graph", row))
-        yield Tabled(cls.table_of_many(rows), only=shown)
+        yield TablePreview(cls.batch_table(rows), only=shown)
 
 
 def graph_stats(
@@ -203,7 +203,7 @@ def graph_stats(
     0      31     68
     """
     each = each_problem(problems, Options.of(options, start, goal))
-    rows = [with_flat_seconds(GraphStats.of(problem).record()) for problem in each]
+    rows = [with_flat_seconds(GraphStatsReport.of(problem).record()) for problem in each]
     return Table.of(rows).frame()
 
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Facts, Problem, ProblemGraph
-from toolkit.model.abilities import Mapped
-from toolkit.questions.asking import problem_of
-from toolkit.questions.finding import Finding
+from toolkit.model.capabilities import MapProblem
+from toolkit.questions.arguments import problem_of
 from toolkit.questions.graph_stats import example_states, states_by_distance
-from toolkit.questions.words import Bars, Figures, Heading, Words
+from toolkit.questions.report import Report
+from toolkit.questions.screen import BarChart, Figures, Heading, Screen
 from toolkit.reading.options import Options
 from toolkit.results.table import Table
 from toolkit.search.growth import MOST_FARTHEST, Counts, packed_growth, plain_growth
@@ -23,7 +23,7 @@ if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
 
 
 @dataclass(frozen=True)
-class Growth(Finding):
+class GrowthReport(Report):
     problem: Problem
     by_distance: list[int]
     farthest_examples: list[object]
@@ -51,11 +51,11 @@ class Growth(Finding):
     def json_value(self) -> Facts:
         return Heading.of(self.problem).facts | {"by_distance": self.by_distance} | self.totals
 
-    def words(self) -> Words:
+    def screen(self) -> Screen:
         yield Heading.of(self.problem)
         examples = "; ".join(map(str, self.farthest_examples[:3]))
         yield Figures(self.totals | {"farthest_examples": examples})
-        yield Bars("States by distance from the start", self.by_distance, most_rows=200)
+        yield BarChart("States by distance from the start", self.by_distance, most_rows=200)
 
 
 def growth(problem: object, start: object = None, **options: Any) -> "pd.DataFrame":
@@ -85,7 +85,7 @@ def growth(problem: object, start: object = None, **options: Any) -> "pd.DataFra
     >>> table["states"].tolist(), table.attrs["farthest_examples"]
     ([1, 2, 2, 1], ['321'])
     """
-    found = Growth.of(problem, Options.of(options, start))
+    found = GrowthReport.of(problem, Options.of(options, start))
     frame = found.table().frame()
     frame.attrs.update(found.totals)
     return frame
@@ -94,7 +94,7 @@ def growth(problem: object, start: object = None, **options: Any) -> "pd.DataFra
 def _counted(problem: Problem) -> Counts:
     if rules := problem.packed_rules:
         return packed_growth(rules, problem.max_states)
-    if isinstance(problem, Mapped):
+    if isinstance(problem, MapProblem):
         if problem.map_graph.start is None:
             raise InputError(f"{problem.name}: growth needs a start. Give `start=`.")
         with suppress(TooLargeError):  # a map is a graph already, unless it has a budget or keys

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, Self
 from toolkit.analysis.hints import all_hints
 from toolkit.model import Cost, Problem
 from toolkit.notes import note
-from toolkit.questions.asking import problem_of
-from toolkit.questions.finding import Finding
-from toolkit.questions.words import Heading, Tabled, Words
+from toolkit.questions.arguments import problem_of
+from toolkit.questions.report import Report
+from toolkit.questions.screen import Heading, Screen, TablePreview
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import OWN, Options
 from toolkit.results.columns import Length
@@ -20,7 +20,7 @@ if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
 
 
 @dataclass(frozen=True)
-class Hints(Finding):
+class HintsReport(Report):
     problem: Problem
     rows: list[tuple[object, Cost | None, list[str]]]
 
@@ -39,14 +39,14 @@ class Hints(Finding):
     def table(self) -> Table:
         return Table(("state", Length("remaining"), "next"), self.rows, len(self.rows))
 
-    def brief_words(self) -> Words:
+    def brief_screen(self) -> Screen:
         yield Heading.of(self.problem)
         lost = sum(remaining is None for _, remaining, _ in self.rows)
         yield f"Play reaches {counted(len(self.rows), 'state')}. In {lost:,}, the game is lost."
 
-    def words(self) -> Words:
-        yield from self.brief_words()
-        yield Tabled(self.table())
+    def screen(self) -> Screen:
+        yield from self.brief_screen()
+        yield TablePreview(self.table())
 
 
 def hints(
@@ -72,4 +72,8 @@ def hints(
     0   1,1          2  [E, S]
     1   1,2          1     [S]
     """
-    return Hints.of(problem_of(problem, Options.of(options, start, goal, weight))).table().frame()
+    return (
+        HintsReport.of(problem_of(problem, Options.of(options, start, goal, weight)))
+        .table()
+        .frame()
+    )

@@ -13,12 +13,12 @@ from toolkit.analysis.scenarios import Baseline, Scenario
 from toolkit.analysis.traffic import Assignment, Demand
 from toolkit.errors import takes_no_links
 from toolkit.model import Array, Cost, Problem
-from toolkit.model.abilities import Mapped
+from toolkit.model.capabilities import MapProblem
 from toolkit.model.networks import LinkGraph, own_titles
-from toolkit.questions.finding import Finding
+from toolkit.questions.report import Report
+from toolkit.questions.screen import Figures, Heading, Screen, introduction
 from toolkit.questions.traffic import link_cells, link_ends, narrowed, with_fixed_costs
 from toolkit.questions.trips import Trips, rounded
-from toolkit.questions.words import Figures, Heading, Words, introduction
 from toolkit.results.columns import LENGTH, PATH_COUNT, Share
 from toolkit.results.table import Table
 from toolkit.wording import counted
@@ -27,7 +27,7 @@ TOTALS = ("total_cost", "stranded", Share("max_utilisation"))
 NEW_LINKS = "With each new link on its own. Best first:"
 
 
-class Tried(NamedTuple):
+class EditTotals(NamedTuple):
     """The totals after one edit, and the cells that say which it is."""
 
     after: Scenario
@@ -40,13 +40,13 @@ class Tried(NamedTuple):
 
 
 @dataclass(frozen=True)
-class EditsUnderDemand(Finding):
+class DemandEditsReport(Report):
     """What each edit does to the totals of some trips. `before` are those with no edit."""
 
     trips: Trips
     before: Scenario
     columns: Sequence[str]
-    tried: list[Tried]
+    tried: list[EditTotals]
     are_new_links: bool = False
 
     @classmethod
@@ -71,7 +71,7 @@ class EditsUnderDemand(Finding):
             closures = [*_link_closures(problem, network, zones, is_by_row=part == "links")]
         afters = map(_rounded, baseline.each([closure.edges for closure in closures]))
         tried = [
-            Tried(after, ("close", *closure.cells), closure.is_connector)
+            EditTotals(after, ("close", *closure.cells), closure.is_connector)
             for closure, after in zip(closures, afters, strict=True)
             if after != before
         ]
@@ -87,7 +87,7 @@ class EditsUnderDemand(Finding):
         baseline = Baseline(Assignment(network, demand, split), is_built, problem.max_states)
         links = _proposed_links(network)
         tried = [
-            Tried(_rounded(after), _addition(problem, network, edges[0]))
+            EditTotals(_rounded(after), _addition(problem, network, edges[0]))
             for edges, after in zip(links, baseline.each(links), strict=True)
         ]
         tried.sort(key=lambda each: each.harm)
@@ -99,7 +99,7 @@ class EditsUnderDemand(Finding):
         rows = [(*each.cells, *each.after[: len(totals)]) for each in self.tried]
         return Table(("edit", *self.columns, *totals), rows, len(rows))
 
-    def words(self) -> Words:
+    def screen(self) -> Screen:
         yield Heading.of(self.trips.problem, self.trips.assumed)
         yield Figures(dict(zip(TOTALS, self.before, strict=True)))
         closing = f"{counted(len(self.tried), 'closure')} would change that. Most harmful first:"
@@ -110,7 +110,7 @@ class EditsUnderDemand(Finding):
 
 
 @dataclass(frozen=True)
-class NewLinks(Finding):
+class NewLinksReport(Report):
     """The length and the count of one route, with each proposed link on its own."""
 
     problem: Problem
@@ -118,7 +118,7 @@ class NewLinks(Finding):
 
     @classmethod
     def of(cls, problem: Problem, proposed: object) -> Self:
-        if not isinstance(problem, Mapped):
+        if not isinstance(problem, MapProblem):
             raise takes_no_links(problem.name)
         network = problem.link_graph(proposed)
         links = _proposed_links(network)
@@ -136,7 +136,7 @@ class NewLinks(Finding):
     def table(self) -> Table:
         return self.found
 
-    def words(self) -> Words:
+    def screen(self) -> Screen:
         yield from introduction(shortest_paths(self.problem))
         yield NEW_LINKS
         yield narrowed(self.found)
@@ -148,7 +148,7 @@ class _Closure(NamedTuple):
     is_connector: bool
 
 
-def _node_closures(problem: Mapped, network: LinkGraph, zones: Array) -> Iterator[_Closure]:
+def _node_closures(problem: MapProblem, network: LinkGraph, zones: Array) -> Iterator[_Closure]:
     tails, heads = network.places[network.graph.tails], network.graph.entered
     ends = np.append(tails, heads)
     for touching in _groups(ends):
@@ -158,7 +158,7 @@ def _node_closures(problem: Mapped, network: LinkGraph, zones: Array) -> Iterato
 
 
 def _link_closures(
-    problem: Mapped, network: LinkGraph, zones: Array, is_by_row: bool
+    problem: MapProblem, network: LinkGraph, zones: Array, is_by_row: bool
 ) -> Iterator[_Closure]:
     """Yield the closure of each row of the file, or else of all the links between two nodes."""
     tails, heads = network.places[network.graph.tails], network.graph.entered
@@ -184,7 +184,7 @@ def _proposed_links(network: LinkGraph) -> list[Array]:
     return [edges for edges in links if network.rows[edges[0]] >= network.proposed_from]
 
 
-def _addition(problem: Mapped, network: LinkGraph, edge: int) -> tuple[object, ...]:
+def _addition(problem: MapProblem, network: LinkGraph, edge: int) -> tuple[object, ...]:
     return ("add", *link_ends(problem, network, edge), *link_cells(network, edge))
 
 

@@ -10,11 +10,11 @@ from toolkit.analysis.paths import ShortestPaths, shortest_paths
 from toolkit.errors import InputError
 from toolkit.files import FileName, require_writable, whole_file
 from toolkit.model.editing import Edit, Editor
-from toolkit.questions.asking import network_of, problem_of
-from toolkit.questions.finding import Finding
-from toolkit.questions.words import Ending, Tabled, Words, introduction
+from toolkit.questions.arguments import network_of, problem_of
+from toolkit.questions.report import Report
+from toolkit.questions.screen import FinalState, Screen, TablePreview, introduction
 from toolkit.reading.option_types import Weight
-from toolkit.reading.options import DETOURS, OWN, Options
+from toolkit.reading.options import OWN, VIA_AND_AVOID, Options
 from toolkit.results.table import Table
 from toolkit.wording import counted, readable
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
 
 
 @dataclass(frozen=True)
-class UniqueEdits(Finding):
+class MakeUniqueReport(Report):
     """`chosen` is None where no such edits were found, and then it `is_certain` or not that there
     are none."""
 
@@ -38,7 +38,7 @@ class UniqueEdits(Finding):
         problem = network_of(given, options) if part else problem_of(given, options)
         paths = shortest_paths(problem)
         editor = editor_of(problem, part)
-        if write is not None and problem.assumptions().keys() & DETOURS:
+        if write is not None and problem.assumptions().keys() & VIA_AND_AVOID:
             raise InputError("a level's file holds no stops or closures. Leave out `write=`.")
         if write is not None:
             require_writable(write)
@@ -54,14 +54,14 @@ class UniqueEdits(Finding):
         return cls(paths, editor, chosen, is_certain, write)
 
     @property
-    def is_yes(self) -> bool:
+    def succeeded(self) -> bool:
         return self.chosen is not None
 
     def table(self) -> Table:
         rows = [(edit.action, *self.editor.cells(edit)) for edit in self.chosen or ()]
         return Table(("edit", *self.editor.columns), rows, len(rows))
 
-    def remarks(self, is_bare: bool) -> Iterator[str]:
+    def side_notes(self, is_bare: bool) -> Iterator[str]:
         if not self.paths:
             yield f"No solution. {self.paths.reason}"
         elif self.chosen is None and self.is_certain:
@@ -71,14 +71,14 @@ class UniqueEdits(Finding):
         elif self.written is not None:
             yield f"Wrote {self.written}"
 
-    def words(self) -> Words:
+    def screen(self) -> Screen:
         if self.chosen is not None:
             yield from introduction(self.paths)
         if self.chosen and self.paths.length is not None:
             edits, length = counted(len(self.chosen), "edit"), readable(self.paths.length)
             yield f"With {edits}, one of length {length} is left:"
-            yield Tabled(self.table())
-            yield Ending(shortest_paths(self.editor.edited(self.chosen))[0])
+            yield TablePreview(self.table())
+            yield FinalState(shortest_paths(self.editor.edited(self.chosen))[0])
 
 
 def make_unique(
@@ -114,5 +114,5 @@ def make_unique(
     0  block      1    2       1
     """
     given = Options.of(options, start, goal, weight)
-    found = UniqueEdits.of(problem, given, "nodes" if nodes else None, write)
-    return found.table().frame() if found.is_yes else None
+    found = MakeUniqueReport.of(problem, given, "nodes" if nodes else None, write)
+    return found.table().frame() if found.succeeded else None

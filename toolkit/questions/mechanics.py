@@ -12,9 +12,9 @@ from toolkit.analysis.paths import ShortestPaths, graph_of_play, shortest_paths
 from toolkit.errors import TooLargeError
 from toolkit.model import Array, Cost, Facts, Problem, ProblemGraph
 from toolkit.model.variants import WithoutMechanic
-from toolkit.questions.asking import problem_of
-from toolkit.questions.finding import Survey
-from toolkit.questions.words import Bold, Heading, Tabled, Words
+from toolkit.questions.arguments import problem_of
+from toolkit.questions.report import BatchReport
+from toolkit.questions.screen import Bold, Heading, Screen, TablePreview
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import OWN, Options
 from toolkit.results.columns import Count, Length
@@ -51,7 +51,7 @@ class Mechanic(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Mechanics(Survey):
+class MechanicsReport(BatchReport):
     """Each mechanic that some move of play uses, by name. Where play has too many states,
     `undecided` says what is left open."""
 
@@ -81,7 +81,7 @@ class Mechanics(Survey):
         return [self.undecided] if self.undecided else []
 
     @property
-    def is_yes(self) -> bool:
+    def succeeded(self) -> bool:
         return self.is_solvable
 
     def table(self) -> Table:
@@ -91,9 +91,9 @@ class Mechanics(Survey):
         found = {"solvable": self.is_solvable, "mechanics": [*self.table().records()]}
         return Heading.of(self.problem).facts | found
 
-    def words(self) -> Words:
+    def screen(self) -> Screen:
         yield Heading.of(self.problem)
-        yield Tabled(self.table(), most=None)
+        yield TablePreview(self.table(), most=None)
         skipped = [each.name for each in self.mechanics if each.needed is False]
         if not self.is_solvable:
             yield f"No solution. {self.problem.why_unsolvable()}"
@@ -114,8 +114,8 @@ class Mechanics(Survey):
         return [level | mechanic | {"error": record["error"]} for mechanic in each_mechanic]
 
     @classmethod
-    def words_for_many(cls, rows: list[Facts]) -> Words:
-        yield Tabled(Table.of(rows), without=("solvable", "error"))
+    def batch_screen(cls, rows: list[Facts]) -> Screen:
+        yield TablePreview(Table.of(rows), without=("solvable", "error"))
         found = Counter(row["mechanic"] for row in rows if row["needed"] is not None)
         skipped = Counter(row["mechanic"] for row in rows if row["needed"] is False)
         for name, levels in sorted(found.items()):
@@ -151,7 +151,9 @@ def mechanics(
     0   cost 2     1   False
     """
     return (
-        Mechanics.of(problem_of(problem, Options.of(options, start, goal, weight))).table().frame()
+        MechanicsReport.of(problem_of(problem, Options.of(options, start, goal, weight)))
+        .table()
+        .frame()
     )
 
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from toolkit.analysis.pairs import between, routes
 from toolkit.analysis.tracing import Route
-from toolkit.model.abilities import Noded
-from toolkit.questions.asking import without_ends
-from toolkit.questions.finding import Finding
+from toolkit.model.capabilities import HasNodes
+from toolkit.questions.arguments import without_ends
+from toolkit.questions.report import Report
+from toolkit.questions.screen import MOST_ROWS, Bold, Heading, Screen, TablePreview, with_route
 from toolkit.questions.trips import Trips
-from toolkit.questions.words import MOST_ROWS, Bold, Heading, Tabled, Words, with_route
 from toolkit.reading.options import Options
 from toolkit.results.columns import LENGTH, PATH_COUNT
 from toolkit.results.table import Table
@@ -25,7 +25,7 @@ RESULTS = ("from", "to", LENGTH, PATH_COUNT, "moves", "error")
 
 
 @dataclass(frozen=True)
-class Routes(Finding):
+class PairsReport(Report):
     """The route of each row of a table of pairs. A row with an error has None."""
 
     trips: Trips
@@ -43,7 +43,7 @@ class Routes(Finding):
         return sum(bool(route and route.path_count) for route in self.routes)
 
     @property
-    def is_yes(self) -> bool:
+    def succeeded(self) -> bool:
         return self.joined == len(self.routes)
 
     def errors(self) -> list[str]:
@@ -64,20 +64,20 @@ class Routes(Finding):
         titles = [f"{name} (pairs)" if name in RESULTS else name for name in others]
         return Table((*RESULTS, *titles), rows, len(rows))
 
-    def words(self) -> Words:
+    def screen(self) -> Screen:
         problem, table = self.trips.problem, self.table()
         first_rows = [
             with_route(between(problem, *pair), table.columns, row) if pair else row
             for row, pair in zip(table.rows, self.trips.pairs()[:MOST_ROWS], strict=False)
         ]
         yield Heading.of(problem, self.trips.assumed)
-        yield Tabled(replace(table, rows=first_rows), without=("error",))
+        yield TablePreview(replace(table, rows=first_rows), without=("error",))
         yield Bold(f"{self.joined:,} of {counted(table.size, 'pair')} can be joined.")
 
     def nodes(self) -> list[list[Hashable] | None] | None:
         """Return the nodes of each row's route, if the problem is a network."""
         problem = self.trips.problem
-        if not isinstance(problem, Noded):
+        if not isinstance(problem, HasNodes):
             return None
         return [
             problem.nodes_along(pair[0], route.moves or ())
@@ -117,7 +117,7 @@ def solve_pairs(problem: object, pairs: Any, **options: Any) -> "pd.DataFrame":
     far        2          2
     near       1          1
     """
-    found = Routes.of(problem, Options.of(options), pairs)
+    found = PairsReport.of(problem, Options.of(options), pairs)
     frame, index = found.table().frame(), found.trips.table.index
     if (nodes := found.nodes()) is not None and "states" not in frame:
         frame.insert(RESULTS.index("moves") + 1, "states", np.fromiter(nodes, object, len(nodes)))

@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from itertools import count, repeat
 from typing import TYPE_CHECKING, Any, Self
 
-from toolkit.analysis.near import near_paths
+from toolkit.analysis.near_shortest import near_paths
 from toolkit.analysis.paths import DistinctPaths, Paths, distinct_but_near, distinct_of
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Cost, Facts, Path, Problem
-from toolkit.model.abilities import PathFigures, StepFigures
-from toolkit.questions.asking import problem_of
-from toolkit.questions.finding import Finding
-from toolkit.questions.words import (
+from toolkit.model.capabilities import HasPathColumns, HasStepColumns
+from toolkit.questions.arguments import problem_of
+from toolkit.questions.report import Report
+from toolkit.questions.screen import (
     Advice,
     Bold,
     Heading,
-    Words,
+    Screen,
     introduction,
-    said_beside_a_bare_table,
-    tabled_routes,
+    notes_beside_csv,
+    preview_of_routes,
 )
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import OWN, Options
@@ -36,7 +36,7 @@ FIRST_FEW, FIRST_STEPS = 10, 200  # paths and moves that a screen shows unasked
 TOTALLED_ON_SCREEN = 100_000
 
 
-class Listing:
+class PathSelection:
     """Some of the shortest paths, with their numbers from 1: all, a sample, or from the n-th."""
 
     def __init__(
@@ -75,7 +75,7 @@ class Listing:
             return ((index + 1, self.paths[index]) for index in self._chosen[: self.size])
         return zip(range(1, self.size + 1), self.paths, strict=False)
 
-    def first(self, few: int) -> "Listing":
+    def first(self, few: int) -> "PathSelection":
         listing = copy(self)
         listing.size = min(few, self.size)
         return listing
@@ -91,11 +91,13 @@ class Listing:
         """Return the kind's figures over all the paths, where all are listed."""
         problem = self.paths.problem
         is_whole = self.paths and self.size == self.paths.count and not self.is_distinct
-        return problem.totals(self.paths) if is_whole and isinstance(problem, PathFigures) else {}
+        return (
+            problem.totals(self.paths) if is_whole and isinstance(problem, HasPathColumns) else {}
+        )
 
     def table(self) -> Table:
         problem = self.paths.problem
-        figures = problem if isinstance(problem, PathFigures) else None
+        figures = problem if isinstance(problem, HasPathColumns) else None
         write_moves = problem.write_moves
         distinct = self.paths if isinstance(self.paths, DistinctPaths) else None
 
@@ -112,7 +114,7 @@ class Listing:
     def steps(self) -> Table:
         """Return a row for each move, with the state that it reaches."""
         problem = self.paths.problem
-        figures = problem if isinstance(problem, StepFigures) else None
+        figures = problem if isinstance(problem, HasStepColumns) else None
 
         def rows() -> Iterator[Sequence[Any]]:
             for number, path in self:
@@ -128,8 +130,8 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class ListedPaths(Finding):
-    listing: Listing
+class PathsReport(Report):
+    listing: PathSelection
     has_steps: bool
     is_near: bool
     is_chosen: bool  # whether the user said which paths to list
@@ -154,12 +156,14 @@ class ListedPaths(Finding):
         if distinct and is_near:
             raise distinct_but_near()
         paths = near_paths(problem, within=within, best=best)
-        listing = Listing(paths, limit=limit, nth=nth, sample=sample, seed=seed, distinct=distinct)
+        listing = PathSelection(
+            paths, limit=limit, nth=nth, sample=sample, seed=seed, distinct=distinct
+        )
         is_chosen = is_all or any(choice is not None for choice in (limit, nth, sample, best))
         return cls(listing, steps, is_near, is_chosen, is_all)
 
     @property
-    def is_yes(self) -> bool:
+    def succeeded(self) -> bool:
         return bool(self.listing.paths)
 
     def table(self) -> Table:
@@ -175,14 +179,14 @@ class ListedPaths(Finding):
             value["within"] = lengths_table(paths)
         return value | {"paths": self.table()} | self.listing.totals()
 
-    def remarks(self, is_bare: bool) -> Iterable[str | Heading]:
-        return said_beside_a_bare_table(self.listing.paths) if is_bare else ()
+    def side_notes(self, is_bare: bool) -> Iterable[str | Heading]:
+        return notes_beside_csv(self.listing.paths) if is_bare else ()
 
-    def brief_words(self) -> Words:
+    def brief_screen(self) -> Screen:
         yield from self._first(self._few, FIRST_STEPS)
         yield from self._totals()
 
-    def words(self) -> Words:
+    def screen(self) -> Screen:
         if self.is_chosen:
             yield from self._first(self.listing, None)
         else:
@@ -193,17 +197,17 @@ class ListedPaths(Finding):
         yield from self._totals()
 
     @property
-    def _few(self) -> Listing:
+    def _few(self) -> PathSelection:
         return self.listing.first(1 if self.has_steps else FIRST_FEW)
 
-    def _table_of(self, listing: Listing) -> Table:
+    def _table_of(self, listing: PathSelection) -> Table:
         return listing.steps() if self.has_steps else listing.table()
 
-    def _first(self, listing: Listing, most_rows: int | None) -> Words:
+    def _first(self, listing: PathSelection, most_rows: int | None) -> Screen:
         yield from introduction(listing.paths)
-        yield tabled_routes(listing.paths.problem, self._table_of(listing), most_rows)
+        yield preview_of_routes(listing.paths.problem, self._table_of(listing), most_rows)
 
-    def _totals(self) -> Words:
+    def _totals(self) -> Screen:
         if self.is_all or self.listing.size <= TOTALLED_ON_SCREEN:
             for name, total in self.listing.totals().items():
                 yield Bold(f"{name.replace('_', ' ').capitalize()}: {total}")
@@ -259,7 +263,7 @@ def paths_table(
     ['ES', 'SE']
     """
     loaded = problem_of(problem, Options.of(options, start, goal, weight))
-    found = ListedPaths.of(
+    found = PathsReport.of(
         loaded,
         within=within,
         best=best,

@@ -5,33 +5,33 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from toolkit.analysis import near
+from toolkit.analysis import near_shortest
 from toolkit.analysis import paths as shortest
 from toolkit.analysis.paths import Paths, ShortestPaths, distinct_but_near
-from toolkit.analysis.uncounted import first_path, known_paths
+from toolkit.analysis.without_counting import first_path, known_paths
 from toolkit.batch.running import Batch
 from toolkit.errors import TooLargeError
 from toolkit.model import Cost, Facts, Path, Problem
-from toolkit.model.abilities import StepFigures
-from toolkit.questions.asking import problem_of
+from toolkit.model.capabilities import HasStepColumns
+from toolkit.questions.arguments import problem_of
 from toolkit.questions.expectations import judged, missed_distinct_count, shortest_count
-from toolkit.questions.finding import Survey
-from toolkit.questions.paths import Listing, lengths_table
-from toolkit.questions.words import (
+from toolkit.questions.paths import PathSelection, lengths_table
+from toolkit.questions.report import BatchReport
+from toolkit.questions.screen import (
     MOST_ROWS,
-    Boards,
     Bold,
-    Ending,
     Figures,
+    FinalState,
     Heading,
-    Tabled,
-    Words,
+    Screen,
+    StateSequence,
+    TablePreview,
     summary_of,
 )
 from toolkit.reading.batches.jobs import Expected, Job
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import OWN, Options
-from toolkit.results.batch_row import Result
+from toolkit.results.batch_row import BatchRow
 from toolkit.results.columns import DISTINCT_COUNT, LENGTH, PATH_COUNT
 from toolkit.results.table import Table
 from toolkit.search.costs import amount
@@ -44,7 +44,7 @@ UNCOUNTED = "There are too many possibilities to count the solutions. This is on
 
 
 @dataclass(frozen=True)
-class Solved(Survey):
+class SolveReport(BatchReport):
     """The paths of one job, and how they missed what it expects."""
 
     KEYS = ("solvable", LENGTH, PATH_COUNT, "moves", "reason", "missed")
@@ -81,7 +81,7 @@ class Solved(Survey):
         return [*self.undecided]
 
     @property
-    def is_yes(self) -> bool:
+    def succeeded(self) -> bool:
         return not self.missed and (bool(self.paths) or self.job.expected.allows_no_solution)
 
     def record(self) -> Facts:
@@ -98,8 +98,8 @@ class Solved(Survey):
             record["within"] = list(lengths_table(paths).records())
         return record
 
-    def result(self, job: Job) -> Result:
-        return job.result(self.record(), self.is_yes, self.errors(), self.missed)
+    def result(self, job: Job) -> BatchRow:
+        return job.result(self.record(), self.succeeded, self.errors(), self.missed)
 
     @cached_property
     def _row(self) -> Facts:
@@ -110,16 +110,16 @@ class Solved(Survey):
 
     def table(self) -> Table:
         if self.has_steps:
-            return Listing(self.paths, limit=1).steps()
-        return self.table_of_many([self._row])
+            return PathSelection(self.paths, limit=1).steps()
+        return self.batch_table([self._row])
 
     def json_value(self) -> Facts:
         return self._row | {"steps": self.table()} if self.has_steps else self._row
 
-    def remarks(self, is_bare: bool) -> list[str]:
+    def side_notes(self, is_bare: bool) -> list[str]:
         return [self.missed] if self.missed else []
 
-    def words(self) -> Words:
+    def screen(self) -> Screen:
         paths, row = self.paths, self._row
         yield Heading.of(paths.problem)
         if not paths:
@@ -132,21 +132,21 @@ class Solved(Survey):
         if not paths.is_counted:
             yield f"  {UNCOUNTED}"
         if "within" in row:
-            yield from ("", Bold(summary_of(paths)), Tabled(lengths_table(paths)))
+            yield from ("", Bold(summary_of(paths)), TablePreview(lengths_table(paths)))
         yield from self._first_path()
 
-    def _first_path(self) -> Words:
+    def _first_path(self) -> Screen:
         problem = self.paths.problem
         places_have_labels = len(problem.place_columns) > 1
-        if isinstance(problem, StepFigures) and (self.has_steps or places_have_labels):
+        if isinstance(problem, HasStepColumns) and (self.has_steps or places_have_labels):
             yield ""
-            steps = Listing(self.paths, limit=1).steps()
-            yield Tabled(steps, most=None, without=("number", "state"))
+            steps = PathSelection(self.paths, limit=1).steps()
+            yield TablePreview(steps, most=None, without=("number", "state"))
         else:
-            yield Boards(self.paths[0]) if self.has_steps else Ending(self.paths[0])
+            yield StateSequence(self.paths[0]) if self.has_steps else FinalState(self.paths[0])
 
     @classmethod
-    def table_of_many(cls, rows: list[Facts]) -> Table:
+    def batch_table(cls, rows: list[Facts]) -> Table:
         """With `within`, give each length a row. The moves stand in that of the shortest."""
         flat = []
         for row in rows:
@@ -157,7 +157,7 @@ class Solved(Survey):
         return Table.of(flat)
 
     @classmethod
-    def words_for_many(cls, rows: list[Facts]) -> Words:
+    def batch_screen(cls, rows: list[Facts]) -> Screen:
         failed = [row for row in rows if not row["passed"]]
         shown = failed if failed and len(rows) > MOST_ROWS else rows
         with_notes = [
@@ -165,7 +165,7 @@ class Solved(Survey):
             for row in shown
         ]
         hidden = ("moves", "reason", "missed", "error", "solvable", "moves (manifest)")
-        yield Tabled(cls.table_of_many(with_notes), without=hidden)
+        yield TablePreview(cls.batch_table(with_notes), without=hidden)
         yield Bold(f"{len(rows) - len(failed):,} of {counted(len(rows), 'problem')} passed.")
 
 
@@ -263,7 +263,7 @@ def near_paths(
     {4: 6, 6: 4, 8: 2}
     """
     loaded = problem_of(problem, Options.of(options, start, goal, weight))
-    return near.near_paths(loaded, within=within, best=best)
+    return near_shortest.near_paths(loaded, within=within, best=best)
 
 
 def one_path(
@@ -313,4 +313,4 @@ def count_within(
     1      19          2
     """
     loaded = problem_of(problem, Options.of(options, start, goal))
-    return lengths_table(near.near_paths(loaded, within=within)).frame()
+    return lengths_table(near_shortest.near_paths(loaded, within=within)).frame()

@@ -9,9 +9,9 @@ import numpy as np
 
 from toolkit.analysis.paths import ShortestPaths, graph_of_play, ready, shortest_paths
 from toolkit.model import Facts, Path, Problem, Unit
-from toolkit.questions.asking import each_problem
-from toolkit.questions.finding import Survey
-from toolkit.questions.words import Bold, Ending, Heading, Tabled, Words
+from toolkit.questions.arguments import each_problem
+from toolkit.questions.report import BatchReport
+from toolkit.questions.screen import Bold, FinalState, Heading, Screen, TablePreview
 from toolkit.reading.options import Options
 from toolkit.results.table import Table
 from toolkit.wording import counted
@@ -21,7 +21,7 @@ if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
 
 
 @dataclass(frozen=True)
-class Traps(Survey):
+class StuckReport(BatchReport):
     """The states that play can come to, and from which no goal can be reached.
 
     `way` leads to one of them in the fewest moves. `entries` are those that are entered from a
@@ -56,7 +56,7 @@ class Traps(Survey):
         return cls(problem, int(is_stuck.sum()), ways[0], [*map(graph.state, entries.tolist())])
 
     @property
-    def is_yes(self) -> bool:
+    def succeeded(self) -> bool:
         return not self.stuck_states
 
     def record(self) -> Facts:
@@ -72,7 +72,7 @@ class Traps(Survey):
     def json_value(self) -> Facts:
         return self.record()
 
-    def words(self) -> Words:
+    def screen(self) -> Screen:
         yield Heading.of(self.problem)
         if self.way is None:
             yield "The player cannot get stuck: a goal can be reached from every state."
@@ -80,13 +80,13 @@ class Traps(Survey):
         yield f"The player can get stuck, in {counted(self.stuck_states, 'state')}."
         if self.way.moves:
             yield f"The quickest way takes {counted(len(self.way.moves), 'move')}: {self.way}"
-            yield Ending(self.way)
+            yield FinalState(self.way)
         else:
             yield f"The start is one of them. {self.problem.why_unsolvable()}"
 
     @classmethod
-    def words_for_many(cls, rows: list[Facts]) -> Words:
-        yield Tabled(Table.of(rows), without=("passed", "error"))
+    def batch_screen(cls, rows: list[Facts]) -> Screen:
+        yield TablePreview(Table.of(rows), without=("passed", "error"))
         trapping = sum(bool(row["can_get_stuck"]) for row in rows)
         yield Bold(f"The player can get stuck in {trapping:,} of {counted(len(rows), 'level')}.")
 
@@ -115,4 +115,4 @@ def stuck(
     0             2     E
     """
     each = each_problem(problems, Options.of(options, start, goal))
-    return Table.of([Traps.of(problem).record() for problem in each]).frame()
+    return Table.of([StuckReport.of(problem).record() for problem in each]).frame()

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, Self
 from toolkit.analysis.budgets import budgeted, each_budget, first_budgets
 from toolkit.errors import TooLargeError
 from toolkit.model import Cost, Problem
-from toolkit.model.abilities import Budgeted
-from toolkit.questions.asking import problem_of
-from toolkit.questions.finding import Finding
-from toolkit.questions.words import Heading, Words, tabled_routes
+from toolkit.model.capabilities import BudgetedProblem
+from toolkit.questions.arguments import problem_of
+from toolkit.questions.report import Report
+from toolkit.questions.screen import Heading, Screen, preview_of_routes
 from toolkit.reading.options import Options
 from toolkit.results.columns import LENGTH, PATH_COUNT, Length
 from toolkit.results.table import Table
@@ -22,7 +22,7 @@ PREVIEW_ROWS, PREVIEW_STATES = 12, 1_000_000
 
 
 @dataclass(frozen=True)
-class Tradeoff(Finding):
+class TradeoffReport(Report):
     """Each row has a budget, and the length, the count and the first path's moves at it."""
 
     problem: Problem
@@ -46,11 +46,11 @@ class Tradeoff(Finding):
         budget = Length(budgeted(self.problem).budget_name)
         return Table((budget, LENGTH, PATH_COUNT, "moves"), self.rows, len(self.rows))
 
-    def words(self) -> Words:
+    def screen(self) -> Screen:
         fixed = self.problem.assumptions()
         fixed.pop(budgeted(self.problem).budget_name, None)
         yield Heading(self.problem.name, fixed)
-        yield tabled_routes(self.problem, self.table(), most=100)
+        yield preview_of_routes(self.problem, self.table(), most=100)
         if not any(count for _, _, count, _ in self.rows):
             yield f"  {self.problem.why_unsolvable()}"
 
@@ -84,11 +84,15 @@ def tradeoff(
     0             0      10          1  SSDEEDNNWW
     1             1       2          1          DD
     """
-    return Tradeoff.of(problem_of(problem, Options.of(options, start, goal)), up_to).table().frame()
+    return (
+        TradeoffReport.of(problem_of(problem, Options.of(options, start, goal)), up_to)
+        .table()
+        .frame()
+    )
 
 
 def has_budget(problem: Problem) -> bool:
-    return isinstance(problem, Budgeted) and problem.has_tolls
+    return isinstance(problem, BudgetedProblem) and problem.has_tolls
 
 
 def budget_preview(problem: Problem) -> tuple[Table, bool]:

@@ -11,12 +11,12 @@ from toolkit.analysis.scenarios import utilisation
 from toolkit.analysis.traffic import Assignment, Demand, route_all
 from toolkit.errors import InputError, too_many_pairs
 from toolkit.model import Array, Facts, Problem
-from toolkit.model.abilities import Budgeted, Mapped
+from toolkit.model.capabilities import BudgetedProblem, MapProblem
 from toolkit.model.networks import RESULTS, LinkGraph, own_titles
-from toolkit.questions.asking import without_ends
-from toolkit.questions.finding import Finding
+from toolkit.questions.arguments import without_ends
+from toolkit.questions.report import Report
+from toolkit.questions.screen import Figures, Heading, Screen, TablePreview
 from toolkit.questions.trips import Trips, require_pairs, rounded
-from toolkit.questions.words import Figures, Heading, Tabled, Words
 from toolkit.reading.options import Options
 from toolkit.results.columns import Share
 from toolkit.results.table import Table
@@ -29,10 +29,10 @@ MOST_OWN_COLUMNS = 3  # of a link, on a screen
 
 
 @dataclass(frozen=True)
-class Loads(Finding):
+class TrafficReport(Report):
     """The traffic on a network. `utilisations` are None where its links have no capacity."""
 
-    problem: Mapped
+    problem: MapProblem
     network: LinkGraph
     loads: Array
     utilisations: Array | None
@@ -81,7 +81,7 @@ class Loads(Finding):
     def json_value(self) -> Facts:
         return Heading.of(self.problem, self.assumed).facts | self.totals | {"links": self.table()}
 
-    def words(self) -> Words:
+    def screen(self) -> Screen:
         used = self.utilisations
         over_capacity = None if used is None else int((used > 1).sum())
         yield Heading.of(self.problem, self.assumed)
@@ -149,17 +149,17 @@ def traffic(
     4       1       2   5.0
     7       3       2   5.0
     """
-    found = Loads.of(network, Options.of(options, start, goal), pairs, volume, split)
+    found = TrafficReport.of(network, Options.of(options, start, goal), pairs, volume, split)
     frame = found.table().frame()
     frame.attrs.update(found.totals.items())
     return frame
 
 
-def with_fixed_costs(problem: Problem) -> Mapped:
+def with_fixed_costs(problem: Problem) -> MapProblem:
     """Return a problem that traffic can be routed on, or refuse it."""
-    if not isinstance(problem, Mapped):
+    if not isinstance(problem, MapProblem):
         raise InputError(f"{problem.name}: traffic needs a network or a map. Give one.")
-    if isinstance(problem, Budgeted) and problem.has_tolls and problem.budget is not None:
+    if isinstance(problem, BudgetedProblem) and problem.has_tolls and problem.budget is not None:
         is_default = problem.budget == 0 and problem.lists_every_budget
         if not is_default:
             raise InputError(
@@ -168,7 +168,7 @@ def with_fixed_costs(problem: Problem) -> Mapped:
     return problem
 
 
-def link_ends(problem: Mapped, network: LinkGraph, edge: int) -> tuple[object, object]:
+def link_ends(problem: MapProblem, network: LinkGraph, edge: int) -> tuple[object, object]:
     """Return the cells that name an edge's source and its target."""
 
     def name(vertex: int) -> object:
@@ -183,13 +183,13 @@ def link_cells(network: LinkGraph, edge: int) -> list[object]:
     return network.cells(network.rows.item(edge))
 
 
-def narrowed(table: Table) -> Tabled:
+def narrowed(table: Table) -> TablePreview:
     """Return a table for a screen, which has room for only the first few of a link's columns."""
     own = [name for name in table.columns if name not in (*RESULTS, "max_utilisation", "length")]
-    return Tabled(table, without=own[MOST_OWN_COLUMNS:])
+    return TablePreview(table, without=own[MOST_OWN_COLUMNS:])
 
 
-def _all_places(problem: Mapped, network: LinkGraph) -> Sequence[int]:
+def _all_places(problem: MapProblem, network: LinkGraph) -> Sequence[int]:
     places = problem.end_places()
     if len(places) * len(network.rows) > WORK_OF_ALL_PAIRS * problem.max_states:
         raise too_many_pairs(len(places))

@@ -9,7 +9,7 @@ from toolkit.analysis.pairs import End, Pair, between
 from toolkit.analysis.traffic import Demand
 from toolkit.errors import InputError
 from toolkit.model import Array, Facts, Problem
-from toolkit.model.abilities import Mapped
+from toolkit.model.capabilities import MapProblem
 from toolkit.model.networks import Zones
 from toolkit.notes import note
 
@@ -36,7 +36,7 @@ class Trips:
         self.assumed: Facts = {}
         self._ends: list[End] = table.names
         rows: Iterable[int] = range(len(table.origins))
-        if isinstance(problem, Mapped):
+        if isinstance(problem, MapProblem):
             zones = self._zones(problem) if table.are_zones else None
             self._ends = [self._place_of(name, zones=zones) for name in table.names]
             is_unknown = np.array([isinstance(end, InputError) for end in self._ends], bool)
@@ -74,7 +74,7 @@ class Trips:
             more = f" {len(others):,} more rows have such an end." if others else ""
             raise InputError(first + more)
 
-    def _zones(self, problem: Mapped) -> Zones | None:
+    def _zones(self, problem: MapProblem) -> Zones | None:
         zones = problem.zones()
         self.assumed["zones"] = "nodes" if zones is None else zones.file
         if zones is None:
@@ -82,14 +82,14 @@ class Trips:
         return zones
 
     def _is_known(self, name: object) -> bool:
-        if not isinstance(self.problem, Mapped):
+        if not isinstance(self.problem, MapProblem):
             return False
         return not isinstance(self._place_of(name, hint=False), InputError)
 
     def _place_of(
         self, name: object, hint: bool = True, zones: Zones | None = None
     ) -> int | InputError:
-        assert isinstance(self.problem, Mapped)
+        assert isinstance(self.problem, MapProblem)
         try:
             name = name if zones is None else zones.node_of(name)
             return self.problem.find_place(name, hint=hint and self._faults < MOST_HINTS)

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 
 from toolkit.model import Problem
-from toolkit.reading.boards import Written, option_board, parse_board, spec_board
+from toolkit.reading.boards import ParsedBoard, option_board, parse_board, toml_board
 from toolkit.reading.kind import Confidence, Kind, Suggestion
-from toolkit.reading.option_types import Goals, OptionValues, Start
+from toolkit.reading.option_types import GoalsOption, OptionValues, StartOption
 from toolkit.reading.source import Source
-from toolkit.reading.toml_file import Spec, is_spec
+from toolkit.reading.toml_file import TomlFile, is_toml
 
 Squares = frozenset[tuple[int, int]]
 
@@ -42,15 +42,15 @@ def _plain_board(source: Source) -> str | None:
     return "/".join(cells[top : top + 6] for top in range(0, 36, 6))
 
 
-def read(source: Source, *, start: Start = None, goals: Goals = ()) -> Problem:
+def read(source: Source, *, start: StartOption = None, goals: GoalsOption = ()) -> Problem:
     from toolkit.problems.blocks.layout import Layout, Piece
     from toolkit.problems.blocks.rules import Blocks
 
-    spec = Spec(source).allow("start", "goal", "slide", "metric") if is_spec(source) else None
+    spec = TomlFile(source).allow("start", "goal", "slide", "metric") if is_toml(source) else None
     if spec:
         lengthwise = spec.choice("slide", ("any", "lengthwise"), "any") == "lengthwise"
         metric = spec.choice("metric", ("step", "slide", "piece"), "step")
-        first = spec_board(spec, "start")
+        first = toml_board(spec, "start")
     else:
         lengthwise, metric = True, "slide"
         first = parse_board(_plain_board(source) or source.text, f"{source.name}: the board")
@@ -64,7 +64,7 @@ def read(source: Source, *, start: Start = None, goals: Goals = ()) -> Problem:
         _require_sound(first, name, squares, lengthwise)
     lasts = [option_board(goal, f"{source.name}: `goal=`", first) for goal in goals]
     if spec and not lasts and ("goal" in spec.values or not lengthwise):
-        lasts = [spec_board(spec, "goal")]
+        lasts = [toml_board(spec, "goal")]
     for last in lasts:
         last.require_shape_of(first)
     targets = [_targets(last, _parts(last, lengthwise), board, walls) for last in lasts]
@@ -82,7 +82,7 @@ def read(source: Source, *, start: Start = None, goals: Goals = ()) -> Problem:
     return Blocks(Layout(*box, pieces, ends, lengthwise, metric))
 
 
-def _parts(board: Written, lengthwise: bool) -> dict[str, Squares]:
+def _parts(board: ParsedBoard, lengthwise: bool) -> dict[str, Squares]:
     """Return the squares of each piece and of the wall. Rush Hour boards write o for . and x for
     #."""
     cells = ["." if cell == "_" else cell for cell in board.cells]
@@ -101,7 +101,7 @@ def _shape(squares: Squares) -> tuple[tuple[int, int], ...]:
     return tuple(sorted((row - top, column - left) for row, column in squares))
 
 
-def _require_sound(board: Written, name: str, squares: Squares, lengthwise: bool) -> None:
+def _require_sound(board: ParsedBoard, name: str, squares: Squares, lengthwise: bool) -> None:
     joined = [min(squares)]
     apart = set(squares) - {min(squares)}
     for row, column in joined:
@@ -123,7 +123,7 @@ def _require_sound(board: Written, name: str, squares: Squares, lengthwise: bool
 
 
 def _targets(
-    goal: Written, wanted: dict[str, Squares], board: dict[str, Squares], walls: Squares
+    goal: ParsedBoard, wanted: dict[str, Squares], board: dict[str, Squares], walls: Squares
 ) -> dict[str, tuple[int, int]]:
     targets = {}
     for written, squares in wanted.items():
@@ -145,7 +145,7 @@ def _targets(
 
 
 def _right_edge(
-    start: Written, board: dict[str, Squares], by_its_row: bool
+    start: ParsedBoard, board: dict[str, Squares], by_its_row: bool
 ) -> dict[str, tuple[int, int]]:
     """Return the goal of Rush Hour. Databases call its car A, and the printed cards X."""
     level = {

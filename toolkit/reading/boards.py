@@ -4,13 +4,13 @@ import re
 from typing import NamedTuple
 
 from toolkit.errors import InputError
-from toolkit.reading.toml_file import Spec
+from toolkit.reading.toml_file import TomlFile
 from toolkit.wording import counted
 
 MAX_CELLS = 2500
 
 
-class Written(NamedTuple):
+class ParsedBoard(NamedTuple):
     """A board's cells in reading order, and where the user wrote it."""
 
     cells: tuple[str, ...]
@@ -24,7 +24,7 @@ class Written(NamedTuple):
     def error(self, message: str) -> InputError:
         return InputError(f"{self.place} {message}")
 
-    def require_shape_of(self, other: "Written") -> None:
+    def require_shape_of(self, other: "ParsedBoard") -> None:
         if self.shape != other.shape:
             raise self.error(
                 "is {}×{}, and the start is {}×{}. Give both the same size; "
@@ -40,7 +40,7 @@ def split_board(text: str) -> list[list[str]]:
     return [list(row[0]) if len(row) == 1 else row for row in rows if row]
 
 
-def parse_board(text: str, place: str) -> Written:
+def parse_board(text: str, place: str) -> ParsedBoard:
     if not (rows := split_board(text)):
         raise InputError(f"{place} is empty. Write the board's rows, joined by / or on lines.")
     for number, row in enumerate(rows, 1):
@@ -51,14 +51,14 @@ def parse_board(text: str, place: str) -> Written:
             )
     if len(rows) * len(rows[0]) > MAX_CELLS:
         raise InputError(f"{place} has over {MAX_CELLS:,} cells, which is the limit.")
-    return Written(tuple(cell for row in rows for cell in row), len(rows[0]), place)
+    return ParsedBoard(tuple(cell for row in rows for cell in row), len(rows[0]), place)
 
 
-def spec_board(spec: Spec, key: str) -> Written:
+def toml_board(spec: TomlFile, key: str) -> ParsedBoard:
     return parse_board(spec.get(key, str), str(spec.error(key, "")).rstrip())
 
 
-def option_board(text: str, place: str, like: Written) -> Written:
+def option_board(text: str, place: str, like: ParsedBoard) -> ParsedBoard:
     """Return a board from an option. One row of just the right length takes the shape of `like`."""
     board = parse_board(str(text), place)
     if board.shape == (1, len(like.cells)):

@@ -1,10 +1,10 @@
 """Filling a crossword grid with distinct words from a list."""
 
 from toolkit.model import Problem
-from toolkit.reading.boards import spec_board
+from toolkit.reading.boards import toml_board
 from toolkit.reading.kind import Kind
 from toolkit.reading.source import Source
-from toolkit.reading.toml_file import Spec
+from toolkit.reading.toml_file import TomlFile
 from toolkit.reading.word_lists import read_words
 
 
@@ -12,8 +12,8 @@ def read(source: Source) -> Problem:
     from toolkit.problems.crossword.rules import BLOCK, EMPTY, Crossword
     from toolkit.problems.crossword.slots import find_slots
 
-    spec = Spec(source).allow("grid", "words")
-    grid = spec_board(spec, "grid")
+    spec = TomlFile(source).allow("grid", "words")
+    grid = toml_board(spec, "grid")
     grid = grid._replace(cells=tuple(cell.lower().replace("_", EMPTY) for cell in grid.cells))
     for cell in grid.cells:
         if len(cell) != 1 or not (cell in (BLOCK, EMPTY) or cell.isalnum()):

@@ -5,12 +5,12 @@ import re
 from toolkit.problems.decode import Message, RunOnMessage
 from toolkit.reading.kind import Kind
 from toolkit.reading.source import Source
-from toolkit.reading.toml_file import Spec
+from toolkit.reading.toml_file import TomlFile
 from toolkit.reading.word_lists import read_words
 
 
 def read(source: Source) -> Message:
-    spec = Spec(source).allow("message", "words", "code", "run_on")
+    spec = TomlFile(source).allow("message", "words", "code", "run_on")
     written = spec.values.get("message")
     message = str(written) if type(written) is int else spec.get("message", str)
     if stray := re.search(r"[^0-9\s]", message):
@@ -27,7 +27,7 @@ def read(source: Source) -> Message:
     return Message(message.split(), words, code.get("-"))
 
 
-def _code(spec: Spec) -> dict[str, str]:
+def _code(spec: TomlFile) -> dict[str, str]:
     code: dict[str, str] = {}
     for letter, value in spec.get("code", dict).items():
         digits = str(value).strip()

@@ -9,13 +9,13 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from toolkit.errors import Doubt, InputError, ToolkitError, suggest
+from toolkit.errors import AmbiguousInputError, InputError, ToolkitError, suggest
 from toolkit.files import FileName
 from toolkit.model import MAX_STATES, Problem
-from toolkit.model.detouring import with_detours
 from toolkit.model.origin import Choices, Origin
 from toolkit.model.spending import require_mechanic, spending
 from toolkit.model.variants import Variant
+from toolkit.model.via_and_avoid import with_via_and_avoid
 from toolkit.reading.kind import Kind
 from toolkit.reading.kinds import KINDS, all_options, kind_named, kind_names
 from toolkit.reading.option_types import (
@@ -25,14 +25,14 @@ from toolkit.reading.option_types import (
     OptionValues,
     reading_option,
 )
-from toolkit.reading.options import DETOURS, Options
+from toolkit.reading.options import VIA_AND_AVOID, Options
 from toolkit.reading.recognising import recognise
 from toolkit.reading.source import Source, is_stream, name_of
-from toolkit.reading.toml_file import is_spec
+from toolkit.reading.toml_file import is_toml
 from toolkit.reading.toml_options import with_toml_options
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("*.toml"))}
-NOT_FOR_READERS = ("encoding", "max_states", "rules", *DETOURS)
+NOT_FOR_READERS = ("encoding", "max_states", "rules", *VIA_AND_AVOID)
 NO_SOURCE_AND_TARGET = (
     "`load` takes the ends as `start=` and `goal=`, since its `source` is the input. An edge "
     "table's columns are `source_column=` and `target_column=`."
@@ -185,7 +185,7 @@ def read_problem(source: object, options: Options, checks_spend: bool = True) ->
     # A graph or a DataFrame may have changed since, so only a file is read again.
     reload = partial(_load_again, source, options) if isinstance(source, Source | None) else None
     problem.origin = Origin(problem.origin.choices, given, perf_counter() - began, reload, text)
-    return with_detours(problem, options.via, options.avoid, options.avoid_links)
+    return with_via_and_avoid(problem, options.via, options.avoid, options.avoid_links)
 
 
 def _opened(source: object, encoding: str | None) -> object:
@@ -285,28 +285,30 @@ def _read_or_ask(source: object, options: OptionValues) -> Problem:
     After each question, its suggested answer is tried, to find the next one. The answers are shown
     as an example only if the input could be read with them.
     """
-    questions: list[Doubt] = []
+    questions: list[AmbiguousInputError] = []
     answers: OptionValues = {}
     while True:
         try:
             problem = _read(source, options | answers)
-        except Doubt as question:
+        except AmbiguousInputError as question:
             questions.append(question)
             if question.answer.keys() <= answers.keys():
-                raise Doubt(_joined(questions, source)) from None
+                raise AmbiguousInputError(_joined(questions, source)) from None
             answers |= question.answer
         except ToolkitError:
             if not questions:
                 raise
-            raise Doubt(_joined(questions, source)) from None
+            raise AmbiguousInputError(_joined(questions, source)) from None
         else:
             if not questions:
                 return problem
             is_likeliest = all(question.is_likeliest for question in questions)
-            raise Doubt(_joined(questions, source), answers, is_likeliest).with_example()
+            raise AmbiguousInputError(
+                _joined(questions, source), answers, is_likeliest
+            ).with_example()
 
 
-def _joined(questions: list[Doubt], source: object) -> str:
+def _joined(questions: list[AmbiguousInputError], source: object) -> str:
     """Return several questions about an input as one message, which names the input once."""
     first, *others = map(str, questions)
     name = f"{name_of(source)}: "
@@ -330,7 +332,7 @@ def levels_in(source: Source, options: OptionValues) -> list[OptionValues]:
     """Return the options that pick each level of a collection. Any other file has none."""
     if "rules" in options:
         return []
-    if is_spec(source):
+    if is_toml(source):
         kind = recognise(source, options)
         source, options = with_toml_options(source, kind, options | {"kind": kind.name})
     for_reader = _without_budget(options).keys() - {"kind", *NOT_FOR_READERS}

@@ -54,7 +54,7 @@ def reading_option(help: str, metavar: str | None = None, implies_kind: bool = F
     return Option(help, metavar, for_reading=True, implies_kind=implies_kind)
 
 
-Start = Annotated[
+StartOption = Annotated[
     Any,
     Option(
         "The start: a board, node, person, or ROW,COLUMN from 1.",
@@ -63,13 +63,13 @@ Start = Annotated[
         spellings=("from",),
     ),
 ]
-Goals = Annotated[
+GoalsOption = Annotated[
     Sequence[Any],
     Option(
         "The goal, written likewise; may be repeated.", "GOAL", ("--to",), spellings=("to", "goal")
     ),
 ]
-Budget = Annotated[
+BudgetOption = Annotated[
     Cost | str | None,
     Option(
         "The budget: permeable cells of a maze, 0 by default; or how much a path may spend.",
@@ -79,7 +79,7 @@ Budget = Annotated[
         alias="permeability",
     ),
 ]
-Legend = Annotated[
+LegendOption = Annotated[
     str | Mapping[Any, str] | None,
     Option(
         "What a level's marks mean: X=wall,a=key red.",
@@ -89,12 +89,14 @@ Legend = Annotated[
         adds_up=True,
     ),
 ]
-SheetName = Annotated[str | None, reading_option("A workbook's sheet.", "NAME")]
-Separator = Annotated[
+SheetOption = Annotated[str | None, reading_option("A workbook's sheet.", "NAME")]
+SeparatorOption = Annotated[
     str | None, reading_option("What splits the cells: , ; | tab or space.", "MARK")
 ]
-DecimalMark = Annotated[str | None, reading_option("The decimal mark: a point or a comma.", "MARK")]
-LabelColumn = Annotated[
+DecimalOption = Annotated[
+    str | None, reading_option("The decimal mark: a point or a comma.", "MARK")
+]
+LabelOption = Annotated[
     Sequence[str],
     reading_option("Name nodes or people by this; for a chart, may be repeated.", "NAME"),
 ]

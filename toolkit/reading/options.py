@@ -12,7 +12,7 @@ from toolkit.reading.recognising import NEEDS_LINKS
 
 OWN = ""  # as a weight: the problem's own. None counts moves, as it does in networkx
 OF_LOAD = ("kind", "encoding", "rules", "rules_command", "max_states", "spend", "budget", "goal")
-DETOURS = ("via", "avoid", "avoid_links")
+VIA_AND_AVOID = ("via", "avoid", "avoid_links")
 NETWORKX_ENDS = {"source": "start", "target": "goal"}
 
 
@@ -72,7 +72,7 @@ class Options:
             "spend": self.spend,
             "budget": self.budget,
             "max_states": self.max_states,
-            **self.detours,
+            **self.via_and_avoid,
         }
         return {**{name: value for name, value in own.items() if value is not None}, **self.reading}
 
@@ -91,9 +91,9 @@ class Options:
         return self.start is not None or bool(self.goals)
 
     @property
-    def detours(self) -> dict[str, tuple[object, ...]]:
+    def via_and_avoid(self) -> dict[str, tuple[object, ...]]:
         """Those of the stops and the closures that are given."""
-        return {name: places for name in DETOURS if (places := getattr(self, name))}
+        return {name: places for name in VIA_AND_AVOID if (places := getattr(self, name))}
 
     @property
     def encoding(self) -> str | None:
@@ -103,7 +103,7 @@ class Options:
     def has_rules(self) -> bool:
         return "rules" in self.reading
 
-    def undetoured(self) -> "Options":
+    def without_via_and_avoid(self) -> "Options":
         return replace(self, via=(), avoid=(), avoid_links=())
 
     def without_ends(self) -> "Options":
@@ -120,7 +120,7 @@ def _under_usual_names(given: dict[str, Any]) -> dict[str, Any]:
     declared = all_options()
     aliases = {each.option.alias: name for name, each in declared.items() if each.option.alias}
     aliases |= NETWORKX_ENDS
-    known = [*declared, *aliases, *OF_LOAD, *DETOURS]
+    known = [*declared, *aliases, *OF_LOAD, *VIA_AND_AVOID]
     for name in given:
         if name not in known and name != NEEDS_LINKS:
             remedy = suggest(name, known) or " `help(toolkit.load)` lists those that there are."

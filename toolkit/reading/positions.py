@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from toolkit.errors import InputError
-from toolkit.model.abilities import Mapped
+from toolkit.model.capabilities import MapProblem
 from toolkit.model.positions import Positions
 from toolkit.reading.source import Source
 from toolkit.reading.tables.coordinates import AXES, LONGITUDE, read_coordinates
@@ -19,7 +19,7 @@ from toolkit.reading.tables.values.names import without_float_ending
 from toolkit.wording import listed
 
 
-def read_positions(problem: Mapped, given: Any) -> Positions:
+def read_positions(problem: MapProblem, given: Any) -> Positions:
     """Read a file, a DataFrame, or a dict of (x, y) by node. Every node must have its position."""
     if isinstance(given, Mapping):
         given = pd.DataFrame(
@@ -53,7 +53,7 @@ def read_positions(problem: Mapped, given: Any) -> Positions:
     return Positions.of(x[order], y[order], LONGITUDE in axes)
 
 
-def _rows_by_place(problem: Mapped, sheet: Sheet, column: int) -> dict[int, list[int]]:
+def _rows_by_place(problem: MapProblem, sheet: Sheet, column: int) -> dict[int, list[int]]:
     rows: dict[int, list[int]] = {}
     names = (
         without_float_ending(sheet.cells[column]) if sheet.values is None else sheet.values[column]

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from toolkit.errors import Doubt, InputError
+from toolkit.errors import AmbiguousInputError, InputError
 from toolkit.reading.kind import Confidence, Kind
 from toolkit.reading.kinds import KINDS, kind_named, kind_names
 from toolkit.reading.option_types import OptionValues
 from toolkit.reading.source import Source, name_of
-from toolkit.reading.toml_file import Spec, is_spec
+from toolkit.reading.toml_file import TomlFile, is_toml
 
 NEEDS_LINKS = "needs_links"  # among the options: the question is one for a network
 
@@ -39,8 +39,8 @@ def recognise(source: object, options: OptionValues) -> Kind:
 
 def _declared_kind(file: Source) -> Kind | None:
     """Return the kind that a TOML file names, or that a file's ending stands for."""
-    if is_spec(file):
-        spec = Spec(file)
+    if is_toml(file):
+        spec = TomlFile(file)
         if spec.get("kind", str).lower() == "tour":
             raise file.error("a tour is not a shortest-path problem. Use `plan_tour`.")
         return kind_named(spec.choice("kind", kind_names()))
@@ -93,7 +93,7 @@ def _best_fitting(source: object, options: OptionValues, kinds: Sequence[Kind]) 
     return []
 
 
-def _which_kind(source: object, fitting: list[Kind]) -> Doubt:
+def _which_kind(source: object, fitting: list[Kind]) -> AmbiguousInputError:
     """Return the question about an input that fits several kinds equally, or none for certain."""
     text = source.text[:20_000] if isinstance(source, Source) and source.is_text else ""
     choices = []
@@ -108,7 +108,7 @@ def _which_kind(source: object, fitting: list[Kind]) -> Doubt:
         choices.append("for a game with rules of its own, `rules=` and a Python file")
         lines = [line.strip().replace("`", "'") for line in text.split("\n") if line.strip()]
         opening = f" It begins {', '.join(repr(line[:40]) for line in lines[:3])}."
-    return Doubt(
+    return AmbiguousInputError(
         f"{name_of(source)}: it is not clear which kind of problem this holds.{opening} "
         f"Say which: {'; '.join(choices)}."
     )

@@ -5,11 +5,11 @@ from collections import Counter
 
 from toolkit.model import Problem
 from toolkit.problems.tiles.packing import BLANK
-from toolkit.reading.boards import Written, option_board, parse_board, spec_board, split_board
+from toolkit.reading.boards import ParsedBoard, option_board, parse_board, split_board, toml_board
 from toolkit.reading.kind import Confidence, Kind
-from toolkit.reading.option_types import Goals, OptionValues, Start
+from toolkit.reading.option_types import GoalsOption, OptionValues, StartOption
 from toolkit.reading.source import Source
-from toolkit.reading.toml_file import Spec, is_spec
+from toolkit.reading.toml_file import TomlFile, is_toml
 from toolkit.wording import listed
 
 NUMBERS_ONLY = re.compile(r"[0-9._\s,;|/\[\]()\"]*")
@@ -28,14 +28,14 @@ def recognise_file(source: Source, options: OptionValues) -> Confidence:
     return Confidence.certain_if(len(cells) > 3 and slips <= (len(rows) == len(rows[0]) > 2))
 
 
-def read(source: Source, *, start: Start = None, goals: Goals = ()) -> Problem:
+def read(source: Source, *, start: StartOption = None, goals: GoalsOption = ()) -> Problem:
     from toolkit.problems.tiles.rules import Tiles
 
     lasts = []
-    if is_spec(source):
-        spec = Spec(source).allow("start", "goal")
-        first = spec_board(spec, "start")
-        lasts = [spec_board(spec, "goal")] if "goal" in spec.values else []
+    if is_toml(source):
+        spec = TomlFile(source).allow("start", "goal")
+        first = toml_board(spec, "start")
+        lasts = [toml_board(spec, "goal")] if "goal" in spec.values else []
     else:
         first = _squared(parse_board(_plain_board(source.text), f"{source.name}: the board"))
     if start is not None:
@@ -73,7 +73,7 @@ def _plain_board(text: str) -> str:
     )
 
 
-def _squared(board: Written) -> Written:
+def _squared(board: ParsedBoard) -> ParsedBoard:
     """Break a square board into rows, since benchmarks write it on one line."""
     side = round(len(board.cells) ** 0.5)
     return board._replace(columns=side) if board.shape == (1, side * side) and side > 2 else board
@@ -85,7 +85,7 @@ def _tile(cell: str) -> str:
     return BLANK if not cell.strip("._") else cell
 
 
-def with_one_blank(board: Written) -> Written:
+def with_one_blank(board: ParsedBoard) -> ParsedBoard:
     cells = tuple(map(_tile, board.cells))
     if cells.count(BLANK) != 1:
         raise board.error(
@@ -95,7 +95,7 @@ def with_one_blank(board: Written) -> Written:
     return board._replace(cells=cells)
 
 
-def _in_order(start: Written) -> Written:
+def _in_order(start: ParsedBoard) -> ParsedBoard:
     cells = (*map(str, range(1, len(start.cells))), BLANK)
     if missing := [cell for cell in cells if cell not in start.cells]:
         raise start.error(

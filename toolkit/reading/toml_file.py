@@ -20,14 +20,14 @@ TYPE_NAMES = {
 KIND_LINE = re.compile(r"""^[ \t]*["']?kind["']?[ \t]*=""", re.MULTILINE | re.IGNORECASE)
 
 
-def is_spec(source: Source) -> bool:
+def is_toml(source: Source) -> bool:
     if source.suffix == ".toml":
         return True
     could_be = b"=" in source.data and source.is_text  # quicker to see than the text
     return could_be and bool(KIND_LINE.search(source.text[:4096]))
 
 
-class Spec:
+class TomlFile:
     """A TOML file's keys, in any letter case, with errors that name the key and its line."""
 
     def __init__(self, source: Source) -> None:
@@ -45,7 +45,7 @@ class Spec:
         if twice := [key for key in values if self.values[_key(key)] is not values[key]]:
             raise self.error(twice[0], "stands twice, as letter case is ignored. Keep one.")
 
-    def allow(self, *keys: str) -> "Spec":
+    def allow(self, *keys: str) -> "TomlFile":
         for key in self.values:
             if key not in (*keys, "kind", *self.source.option_keys):
                 hint = suggest(key, keys) or f" The keys are {', '.join(keys)}."

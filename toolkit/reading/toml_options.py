@@ -9,16 +9,16 @@ from toolkit.reading.kind import Kind
 from toolkit.reading.kinds import KINDS
 from toolkit.reading.option_types import MergedValues, OptionSpec
 from toolkit.reading.source import Source
-from toolkit.reading.toml_file import Spec, is_spec
+from toolkit.reading.toml_file import TomlFile, is_toml
 
 
 def with_toml_options(
     source: Source, kind: Kind, given: dict[str, Any]
 ) -> tuple[Source, dict[str, Any]]:
     """Return the input for the kind's reader, and the options in force. Those `given` win."""
-    if not is_spec(source):
+    if not is_toml(source):
         return source, given
-    spec = Spec(source)
+    spec = TomlFile(source)
     declared, names_a_file = kind.options, "file" in spec.values
     option_of_key = {
         key: name
@@ -44,7 +44,7 @@ def with_toml_options(
     return spec.named_file(), options
 
 
-def _checked(spec: Spec, key: str, declared: OptionSpec) -> Any:
+def _checked(spec: TomlFile, key: str, declared: OptionSpec) -> Any:
     value = spec.values[key]
     if declared.type in (bool, int):
         return spec.get(key, declared.type)
@@ -56,7 +56,7 @@ def _checked(spec: Spec, key: str, declared: OptionSpec) -> Any:
 
 def with_named_files(source: Source, depth: int = 3) -> Source:
     """Return the source together with the files that it names, so that it can travel."""
-    values = Spec(source).values if is_spec(source) else {}
+    values = TomlFile(source).values if is_toml(source) else {}
     names = [values[key] for key in ("words", "file") if isinstance(values.get(key), str)]
     attached = {name: source.beside(name) for name in names}
     for kind in KINDS:

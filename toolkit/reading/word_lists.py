@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 
 from toolkit.errors import InputError
-from toolkit.reading.toml_file import Spec
+from toolkit.reading.toml_file import TomlFile
 
 
-def read_words(spec: Spec, usable: Callable[[str], bool]) -> list[str]:
+def read_words(spec: TomlFile, usable: Callable[[str], bool]) -> list[str]:
     """Return the `words` key, a list or the path of a one-word-a-line file, in lower case.
 
     A score after a word, as setters' lists have, is dropped.

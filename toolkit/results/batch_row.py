@@ -7,7 +7,7 @@ from toolkit.results.columns import Facts
 
 
 @dataclass(frozen=True)
-class Result:
+class BatchRow:
     """What was found, and whether that passes; and any error that stopped this problem."""
 
     name: str

@@ -8,8 +8,8 @@ from math import inf
 from typing import Any
 
 from toolkit.search.amounts import amounts_used, unit_of_totals
+from toolkit.search.best_first import explore_states
 from toolkit.search.costs import Exact, as_integers
-from toolkit.search.exploration import explore_states
 from toolkit.search.graph import ProblemGraph
 from toolkit.search.state_space import Move, StateSpace
 

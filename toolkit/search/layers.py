@@ -111,7 +111,9 @@ class Labels(NamedTuple):
         )
 
 
-def product(graph: ProblemGraph, tolls: Amount, kept: Ranges | Labels, limit: int) -> ProblemGraph:
+def layered_graph(
+    graph: ProblemGraph, tolls: Amount, kept: Ranges | Labels, limit: int
+) -> ProblemGraph:
     """Return the graph of the kept states, in which each edge adds its toll to what is spent.
 
     In the result, `state(v)` is still a state of `graph`, and `spent[v]` is the amount. The states

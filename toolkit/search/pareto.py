@@ -20,9 +20,9 @@ from toolkit.search.arrays import directed_graph
 from toolkit.search.budgets import Budget, BudgetSearch
 from toolkit.search.costs import Exact, Unit, as_python_numbers
 from toolkit.search.graph import ProblemGraph
-from toolkit.search.layers import Labels, product, require_few_states
+from toolkit.search.lagrangian import PriceLimit, price_limits
+from toolkit.search.layers import Labels, layered_graph, require_few_states
 from toolkit.search.nearby import up_to_goals
-from toolkit.search.pricing import PriceLimit, price_limits
 
 ANY_GOAL = -1
 
@@ -159,7 +159,7 @@ class ParetoSearch(BudgetSearch):
         vertices, spent = zip(*labels, strict=True)
         exact_type = object if self.tolls.values.dtype == object else np.int64
         kept = Labels(np.array(vertices), np.array(spent, exact_type))
-        return product(graph, self.tolls, kept, limit)
+        return layered_graph(graph, self.tolls, kept, limit)
 
     def _in_units(self, budget: Budget) -> float:
         # The only float that a budget can be is infinity.

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import toolkit
 from tests.conftest import answer, load_text, public, run, solved
-from toolkit.cli.spelling import with_flags
+from toolkit.cli.flags import with_flags
 
 ROWS = "A,B,1\nB,C,1\nA,C,50\n"
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import pandas as pd
 from typer import Argument
 
-from toolkit.cli import screen
+from toolkit.cli import terminal
 from toolkit.cli.declaring import ANSWERED, StrictCommand, command
 from toolkit.cli.options import Output, option
 from toolkit.cli.org.shared import (
@@ -113,16 +113,16 @@ def what_if(
     if write_chart is not None:
         require_distinct([write_chart, *out.files])
         write_new_chart(outcome, write_chart)
-        screen.note(f"Wrote the new chart to {write_chart}")
+        terminal.note(f"Wrote the new chart to {write_chart}")
     if by:
         return _report_groups(before.chart.name, before.chart.choices.facts, rows, out)
     table = Table.of_frame(rows)
 
     def show() -> None:
-        screen.heading(before.chart.name, before.chart.choices.facts)
+        terminal.heading(before.chart.name, before.chart.choices.facts)
         before_and_after(old, new, without=before.chart.choices.facts)
-        screen.say(f"{counted(table.size, 'person', 'people')} affected", bold=True)
-        screen.table(_side_by_side(table))
+        terminal.say(f"{counted(table.size, 'person', 'people')} affected", bold=True)
+        terminal.table(_side_by_side(table))
 
     if out.csv == "-":
         note_tops(outcome.after)
@@ -134,8 +134,8 @@ def _report_groups(name: str, assumptions: Facts, groups: pd.DataFrame, out: Out
     table = Table.of_frame(groups)
 
     def show() -> None:
-        screen.heading(name, assumptions)
-        screen.table(table)
+        terminal.heading(name, assumptions)
+        terminal.table(table)
 
     out.emit_table(table, show)
     return ANSWERED
@@ -146,9 +146,9 @@ def _compare(before: Before, plans: dict[str, list[Change]], out: Output) -> int
 
     def show() -> None:
         names, *rows = zip(table.columns, *table.rows, strict=True)
-        lines = [(name.replace("_", " "), *map(screen.shown, values)) for name, *values in rows]
-        screen.heading(before.chart.name, before.chart.choices.facts)
-        screen.table(Table(("", *names[1:]), lines, len(lines)))
+        lines = [(name.replace("_", " "), *map(terminal.shown, values)) for name, *values in rows]
+        terminal.heading(before.chart.name, before.chart.choices.facts)
+        terminal.table(Table(("", *names[1:]), lines, len(lines)))
 
     out.emit_table(table, show)
     return ANSWERED
@@ -158,7 +158,7 @@ def _side_by_side(affected: Table) -> Table:
     """Return each pair of before and after columns as one."""
 
     def change(old: object, new: object) -> str:
-        return " -> ".join(dict.fromkeys(map(screen.shown, (old, new))))
+        return " -> ".join(dict.fromkeys(map(terminal.shown, (old, new))))
 
     first = affected.columns.index("manager_before")
     names = [name.removesuffix("_before") for name in affected.columns[first::2]]
@@ -202,15 +202,15 @@ def diff(
     counts = Counter(changes["change"])
 
     def show() -> None:
-        screen.heading(name, assumptions)
+        terminal.heading(name, assumptions)
         before_and_after(before, after, without=assumptions)
         people = ", ".join(f"{counts[change]:,} {change}" for change in CHANGES[:-1])
-        screen.say(f"{people}; {counted(sum(cells.values()), 'other cell')} changed", bold=True)
-        screen.table(table)
+        terminal.say(f"{people}; {counted(sum(cells.values()), 'other cell')} changed", bold=True)
+        terminal.table(table)
         if cells:
-            screen.say()
-            screen.say("Changed cells by column; --columns lists them", bold=True)
-            screen.table(Table(("column", "cells"), list(cells.items()), len(cells)))
+            terminal.say()
+            terminal.say("Changed cells by column; --columns lists them", bold=True)
+            terminal.table(Table(("column", "cells"), list(cells.items()), len(cells)))
 
     value = {"before": before, "after": after, "changed_cells": cells, "changes": table}
     out.emit(lambda: value, lambda: table, show)

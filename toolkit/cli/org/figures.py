@@ -5,7 +5,7 @@ from typing import Annotated
 
 import pandas as pd
 
-from toolkit.cli import screen
+from toolkit.cli import terminal
 from toolkit.cli.declaring import ANSWERED, NO, command
 from toolkit.cli.options import Output, option
 from toolkit.cli.org.shared import By, ChartReading, Columns, File, Sums, brief, note_tops, org
@@ -54,21 +54,21 @@ def stats(
     def show() -> None:
         rows = frame() if shows_rows else None
         team = {} if root is None else {"team of": chart.top_ids[0]}
-        screen.heading(chart.name, chart.choices.facts | team)
+        terminal.heading(chart.name, chart.choices.facts | team)
         if rows is None:
-            screen.pairs(brief(summary, without=chart.choices.facts))
-            screen.bars("People by layer", summary["by_layer"], first=1)
-            screen.bars("Managers by number of direct reports", summary["by_span"], first=1)
+            terminal.pairs(brief(summary, without=chart.choices.facts))
+            terminal.bars("People by layer", summary["by_layer"], first=1)
+            terminal.bars("Managers by number of direct reports", summary["by_span"], first=1)
         elif has_spans:
-            screen.say(f"{len(rows):,} of {counted(summary['managers'], 'manager')}")
-            screen.table(Table.of_frame(_with_names(rows, chart)))
+            terminal.say(f"{len(rows):,} of {counted(summary['managers'], 'manager')}")
+            terminal.table(Table.of_frame(_with_names(rows, chart)))
         else:
-            screen.table(table())
+            terminal.table(table())
 
     if out.csv == "-":
         note_tops(chart)
     if out.csv == "-" or (out.json and shows_rows):
-        screen.note_heading(chart.name, chart.choices.facts)
+        terminal.note_heading(chart.name, chart.choices.facts)
     out.emit(lambda: table() if shows_rows else summary, table, show)
     return ANSWERED
 
@@ -101,16 +101,16 @@ def check(
     if write_fixes is not None:
         require_distinct([write_fixes, *out.files])
         write_table(fixes_table(roster), write_fixes)
-        screen.note(f"Wrote the fixes to {write_fixes}")
+        terminal.note(f"Wrote the fixes to {write_fixes}")
 
     def show() -> None:
-        screen.heading(roster.people.name, roster.people.choices.facts)
+        terminal.heading(roster.people.name, roster.people.choices.facts)
         rows = int((roster.posts >= 0).sum())
         size = f"{counted(len(roster.ids.names), 'post')} in {counted(rows, 'row')}"
-        screen.say(f"{counted(defects, 'defect') if defects else 'No defects'} among {size}.")
-        screen.table(table, most=None, only=("defect", "labels", "lines", "detail", "fix"))
+        terminal.say(f"{counted(defects, 'defect') if defects else 'No defects'} among {size}.")
+        terminal.table(table, most=None, only=("defect", "labels", "lines", "detail", "fix"))
 
     if out.is_bare:
-        screen.note_heading(roster.people.name, roster.people.choices.facts)
+        terminal.note_heading(roster.people.name, roster.people.choices.facts)
     out.emit_table(table, show)
     return NO if defects else ANSWERED

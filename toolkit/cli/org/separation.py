@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from toolkit.cli import screen
+from toolkit.cli import terminal
 from toolkit.cli.declaring import ANSWERED, NO, command
 from toolkit.cli.options import Output, option
 from toolkit.cli.org.shared import ChartReading, File, Removals, note_tops, org
@@ -51,10 +51,10 @@ def separation(
     note_tops(chart)
 
     def show() -> None:
-        screen.heading(chart.name, chart.choices.facts)
-        screen.table(table)
+        terminal.heading(chart.name, chart.choices.facts)
+        terminal.table(table)
         if apart:
-            screen.say(f"{counted(apart, 'pair')} not connected: they are in separate trees.")
+            terminal.say(f"{counted(apart, 'pair')} not connected: they are in separate trees.")
 
     tops = chart.assumptions()
     out.emit(lambda: next(table.records()) | tops if people else table, lambda: table, show)

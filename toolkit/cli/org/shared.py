@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument
 
-from toolkit.cli import screen
+from toolkit.cli import terminal
 from toolkit.cli.declaring import group
-from toolkit.cli.load_options import ListedReading
+from toolkit.cli.load_options import DocumentedLoadOptions
 from toolkit.cli.options import option
 from toolkit.model import Facts
 from toolkit.reading.option_types import OptionSpec
@@ -36,7 +36,7 @@ Columns = Annotated[
 ]
 
 
-class ChartReading(ListedReading):
+class ChartReading(DocumentedLoadOptions):
     @classmethod
     def declared(cls) -> dict[str, OptionSpec]:
         wanted = {*KIND.options, "encoding"} - {"start", "goals"}
@@ -52,7 +52,7 @@ def brief(figures: Facts, without: Collection[str]) -> Facts:
     for name, total in figures.get("sums", {}).items():
         currency = figures.get("currencies", {}).get(name)
         blanks = figures["blanks"][name]
-        text = " ".join(filter(None, (screen.shown(total), currency)))
+        text = " ".join(filter(None, (terminal.shown(total), currency)))
         lines[f"sum of {name}"] = f"{text} ({blanks:,} blank)" if blanks else text
     return lines
 
@@ -65,13 +65,13 @@ def _top_line(top: Facts) -> str:
 def before_and_after(before: Facts, after: Facts, without: Collection[str]) -> None:
     old, new = brief(before, without), brief(after, without)
     rows = [
-        (name.replace("_", " "), screen.shown(old.get(name)), screen.shown(new.get(name)))
+        (name.replace("_", " "), terminal.shown(old.get(name)), terminal.shown(new.get(name)))
         for name in old | new
     ]
-    screen.table(Table(("", "before", "after"), rows, len(rows)))
-    screen.say()
+    terminal.table(Table(("", "before", "after"), rows, len(rows)))
+    terminal.say()
 
 
 def note_tops(chart: Chart) -> None:
     if len(chart.tops) > 1:
-        screen.note(f"The chart has {len(chart.tops):,} tops: {listed(chart.top_ids, most=50)}")
+        terminal.note(f"The chart has {len(chart.tops):,} tops: {listed(chart.top_ids, most=50)}")

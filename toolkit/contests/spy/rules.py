@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from toolkit.files import FileName
 from toolkit.model import Array
 from toolkit.reading.source import Source
-from toolkit.reading.toml_file import Spec
+from toolkit.reading.toml_file import TomlFile
 
 PLAYERS = ("red", "blue")
 COMMAND, COMMUNICATION, BUNKER, CIVILIAN = ROLES = (
@@ -48,7 +48,7 @@ class Rules:
         usual = cls()
         if file is None:
             return usual
-        spec = Spec(Source.read(file)).allow(*vars(usual))
+        spec = TomlFile(Source.read(file)).allow(*vars(usual))
         changed = {
             key: spec.get(key, type(getattr(usual, key))) for key in spec.values if key != "kind"
         }
@@ -110,7 +110,7 @@ class Rules:
         )
 
 
-def _require_allowed(spec: Spec, key: str, value: object) -> None:
+def _require_allowed(spec: TomlFile, key: str, value: object) -> None:
     if key == "shapes":
         if str(value).upper() not in PENTOMINOES:
             raise spec.error(key, f"has {value!r}. Use one of {', '.join(PENTOMINOES)}.")

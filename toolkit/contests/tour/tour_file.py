@@ -16,7 +16,7 @@ from toolkit.reading.tables.schema import Column, read_table
 from toolkit.reading.tables.sheet import Sheet
 from toolkit.reading.tables.totals import TOTAL
 from toolkit.reading.tables.values.truths import TRUTHS, read_truths
-from toolkit.reading.toml_file import Spec
+from toolkit.reading.toml_file import TomlFile
 
 Point = tuple[float, float]
 
@@ -38,7 +38,7 @@ LARGEST = 1e15
 
 
 def read_trip(source: Source, decimal: str | None = None, separator: str | None = None) -> Trip:
-    spec = Spec(source)
+    spec = TomlFile(source)
     spec.choice("kind", ["tour"])
     spec.allow("places", "start", "speed", "hours", *FUEL, "decimal", "separator", "sheet")
     speed, hours = _limit(spec, "speed"), _limit(spec, "hours")
@@ -80,7 +80,7 @@ def _is_number(value: object) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < LARGEST
 
 
-def _limit(spec: Spec, key: str) -> float:
+def _limit(spec: TomlFile, key: str) -> float:
     value = spec.get(key, object)
     may_be_zero = key in ("hours", "tank")
     if not _is_number(value) or spec.values[key] < 0 or not (value or may_be_zero):
@@ -90,7 +90,7 @@ def _limit(spec: Spec, key: str) -> float:
 
 
 def _start(
-    spec: Spec, surface: type[Plane], points: list[Point], names: list[str]
+    spec: TomlFile, surface: type[Plane], points: list[Point], names: list[str]
 ) -> tuple[Point, str]:
     """Return the start's point and its name."""
     start = spec.values.get("start", [0, 0] if surface is Plane else None)

@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from toolkit import progress
 from toolkit.analysis.budgets import budgeted
-from toolkit.analysis.near import NearPaths
-from toolkit.analysis.uncounted import known_paths
+from toolkit.analysis.near_shortest import NearPaths
+from toolkit.analysis.without_counting import known_paths
 from toolkit.errors import TooLargeError
 from toolkit.model import Facts
-from toolkit.model.abilities import may_spend
+from toolkit.model.capabilities import may_spend
 from toolkit.model.looks import Board, Spot
 from toolkit.notes import note
 from toolkit.pictures.page.cells import cells_payload
@@ -21,7 +21,7 @@ from toolkit.pictures.page.stages import BoardStage, MapStage, NetworkMapStage, 
 from toolkit.pictures.page.walks import walks_payload
 from toolkit.pictures.rendering.templating import render
 from toolkit.pictures.subject import Subject
-from toolkit.questions.graph_stats import GraphStats
+from toolkit.questions.graph_stats import GraphStatsReport
 from toolkit.questions.tradeoff import budget_preview, has_budget
 from toolkit.wording import listed, readable
 
@@ -154,7 +154,7 @@ def _figures_and_tables(subject: Subject) -> tuple[dict[str, str], list[Facts]]:
         tables.append(table("Paths by length", ("length", "paths"), by_length))
     if paths is not None and not paths.is_counted:
         return figures, tables
-    stats = problem.remembered("stats", None, lambda: GraphStats.of(problem, is_aside=True))
+    stats = problem.remembered("stats", None, lambda: GraphStatsReport.of(problem, is_aside=True))
     if has_budget(problem) and problem.has_ends:
         tables.append(_budgets(subject, stats))
     if subject.is_network:
@@ -176,7 +176,7 @@ def _figures_and_tables(subject: Subject) -> tuple[dict[str, str], list[Facts]]:
     return figures, tables
 
 
-def _budgets(subject: Subject, stats: GraphStats) -> Facts:
+def _budgets(subject: Subject, stats: GraphStatsReport) -> Facts:
     """Return the table of budgets, with the page's own among the rows wherever the preview
     stops."""
     preview, is_whole = budget_preview(subject.problem)

@@ -7,7 +7,7 @@ import numpy as np
 from toolkit.analysis.editors import editor_of
 from toolkit.analysis.edits import single_edits
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
-from toolkit.analysis.trials import Effort, Outcome
+from toolkit.analysis.solving_again import Effort, Outcome
 from toolkit.errors import TooLargeError
 from toolkit.model import Facts
 from toolkit.pictures.page.shapes import packed

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from toolkit.model import Array, Facts, Problem
-from toolkit.model.abilities import may_spend
-from toolkit.pictures.page.held import Held, held_play
+from toolkit.model.capabilities import may_spend
+from toolkit.pictures.page.embedded_graph import EmbeddedGraph, embedded_graph
 from toolkit.pictures.page.shapes import packed
 from toolkit.pictures.page.stages import Stage
 from toolkit.pictures.page.walks import separator_of
@@ -34,7 +34,9 @@ def game_payload(problem: Problem, stage: Stage, share: float) -> Facts:
 
     Moves come by their states and then by their labels. Each has the stand that it leads to.
     """
-    held = held_play(problem, ceil(share * _most_states(problem, stage)), ceil(share * MOST_MOVES))
+    held = embedded_graph(
+        problem, ceil(share * _most_states(problem, stage)), ceil(share * MOST_MOVES)
+    )
     graph = held.graph
     used, moves = np.unique(graph.moves, return_inverse=True)
     labels = [graph.labels[each] for each in used.tolist()]
@@ -85,7 +87,7 @@ def _most_states(problem: Problem, stage: Stage) -> int:
     return most
 
 
-def _stands(stage: Stage, held: Held, states: list[Any], order: Array) -> dict[str, Any]:
+def _stands(stage: Stage, held: EmbeddedGraph, states: list[Any], order: Array) -> dict[str, Any]:
     """Return the stand of each state or, where the state does not say it all, that after each move.
     A move that leaves what is held changes nothing in sight."""
     problem, graph = stage.problem, held.graph

@@ -13,7 +13,7 @@ LEADING = 1.35
 MOST_LINES = 4  # of one name. A longer one is shortened, and stands in full below the picture
 
 
-class Words:
+class BoxText:
     """Names, wrapped and centred, for a box."""
 
     def __init__(

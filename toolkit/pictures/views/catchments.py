@@ -5,14 +5,14 @@ from math import ceil, floor, log10
 import numpy as np
 
 from toolkit.pictures.rendering import scene as s
-from toolkit.questions.distances import Distances
+from toolkit.questions.distances import DistancesReport
 from toolkit.wording import readable
 
 BANDS = s.HEAT[:0:-1]  # the nearest is the darkest
 NEAR_ENOUGH = 1 + 1e-9  # for a length that is on the edge of a band, but for its rounding
 
 
-def catchment_keys(found: Distances) -> tuple[list[s.Key], list[s.Key]]:
+def catchment_keys(found: DistancesReport) -> tuple[list[s.Key], list[s.Key]]:
     """Return the key of each place that was reached, and all the keys in order."""
     if found.starts:
         keys = [

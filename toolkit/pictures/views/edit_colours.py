@@ -3,7 +3,7 @@
 from toolkit.analysis.editors import editor_of
 from toolkit.analysis.edits import single_edits
 from toolkit.analysis.paths import ShortestPaths
-from toolkit.analysis.trials import Outcome
+from toolkit.analysis.solving_again import Outcome
 from toolkit.pictures.rendering import scene as s
 
 FATAL, LONGER, HALVED, FEWER, MORE, SHORTER = RAMP = [

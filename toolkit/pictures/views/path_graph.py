@@ -8,7 +8,7 @@ from toolkit.analysis.paths import Paths
 from toolkit.errors import TooLargeError
 from toolkit.model import Path, Problem, ProblemGraph
 from toolkit.pictures.rendering import scene as s
-from toolkit.pictures.rendering.frames import Words
+from toolkit.pictures.rendering.frames import BoxText
 from toolkit.pictures.views.layered import layered
 from toolkit.wording import readable
 
@@ -38,9 +38,9 @@ def draw_dag(paths: Paths, chosen: Path | None, edits: Mapping[Any, s.Key]) -> s
     links: dict[tuple[int, int], list[int]] = defaultdict(list)
     for edge in paths.through_edges:
         links[number[graph.tails.item(edge)], number[graph.heads.item(edge)]].append(edge)
-    names = [Words([problem.state_name(state)], 12, NODE_WIDTH) for state in states]
+    names = [BoxText([problem.state_name(state)], 12, NODE_WIDTH) for state in states]
     labels = [
-        Words(_label(problem, graph, edges), 11, LABEL_WIDTH, is_whole=True)
+        BoxText(_label(problem, graph, edges), 11, LABEL_WIDTH, is_whole=True)
         for edges in links.values()
     ]
     layout = layered(
@@ -116,7 +116,7 @@ def _label(problem: Problem, graph: ProblemGraph, edges: list[int]) -> list[str]
 
 
 def _boxed(
-    words: Words, x: float, y: float, pad: float, fill: str, stroke: str | None, ink: str
+    words: BoxText, x: float, y: float, pad: float, fill: str, stroke: str | None, ink: str
 ) -> list[s.Shape]:
     width, height = words.width + 2 * pad, words.height + (pad if stroke else 0)
     return [

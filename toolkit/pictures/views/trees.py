@@ -11,7 +11,7 @@ from toolkit.errors import TooLargeError
 from toolkit.model.forests import by_layer, forest
 from toolkit.model.looks import Totals
 from toolkit.pictures.rendering import scene as s
-from toolkit.pictures.rendering.frames import Words
+from toolkit.pictures.rendering.frames import BoxText
 from toolkit.pictures.views.teams import Team
 from toolkit.wording import counting_order
 
@@ -27,13 +27,13 @@ ROUTE = s.Key("the route", None, icon=s.stroke_icon(s.VERMILION, 4))
 class Boxes(NamedTuple):
     """The members' boxes, which have one width. Each is as high as its own words need."""
 
-    words: list[Words]
+    words: list[BoxText]
     width: float
     heights: list[float]
 
     @classmethod
     def around(cls, texts: list[list[str]], widest_line: float) -> "Boxes":
-        words = [Words(lines, 12, widest_line) for lines in texts]
+        words = [BoxText(lines, 12, widest_line) for lines in texts]
         width = max(30, *(each.width for each in words)) + 2 * PAD
         return cls(words, width, [each.height + 1.5 * PAD for each in words])
 

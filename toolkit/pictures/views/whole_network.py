@@ -13,14 +13,14 @@ import numpy as np
 from toolkit.analysis.paths import Paths
 from toolkit.errors import TooLargeError
 from toolkit.model import Path
-from toolkit.model.abilities import Mapped
+from toolkit.model.capabilities import MapProblem
 from toolkit.model.positions import Positions
 from toolkit.pictures.rendering import scene as s
 from toolkit.pictures.rendering.fonts import width
 from toolkit.pictures.views.catchments import catchment_keys
 from toolkit.pictures.views.heat_map import TRAIL
-from toolkit.questions.distances import Distances
-from toolkit.questions.traffic import Loads
+from toolkit.questions.distances import DistancesReport
+from toolkit.questions.traffic import TrafficReport
 from toolkit.search.arrays import Array, directed_graph
 from toolkit.wording import readable
 
@@ -38,11 +38,11 @@ class NetworkMap:
 
     def __init__(
         self,
-        problem: Mapped,
+        problem: MapProblem,
         positions: Positions | None,
-        loads: Loads | None,
+        loads: TrafficReport | None,
         place: Callable[[Any], Hashable],
-        catchment: Distances | None,
+        catchment: DistancesReport | None,
     ) -> None:
         """`place` gives the node of a path's state."""
         self.problem, self.loads, self.place, self.catchment = problem, loads, place, catchment

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from toolkit.model import MAX_STATES, Facts
 from toolkit.model.looks import Board, Square, write_board
-from toolkit.model.packed import Packed
+from toolkit.model.packed import PackedProblem
 from toolkit.problems.blocks.bitboards import PackedBlocks
 from toolkit.problems.blocks.layout import Anchors, Layout
 
@@ -21,7 +21,7 @@ class Lettered(Anchors):
     letters: tuple[str, ...]
 
 
-class Blocks(Packed[Anchors]):
+class Blocks(PackedProblem[Anchors]):
     kind = "blocks"
     can_always_return = True
 

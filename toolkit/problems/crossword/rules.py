@@ -10,11 +10,11 @@ from itertools import islice
 
 from toolkit.errors import TooLargeError
 from toolkit.model import Exact, Problem, ProblemGraph
-from toolkit.model.abilities import Completable
+from toolkit.model.capabilities import Completable
 from toolkit.model.looks import Board, Square, write_board
 from toolkit.problems.crossword.choices import Choices, Fill, Options
 from toolkit.problems.crossword.slots import Slot
-from toolkit.search.exploration import explore_states
+from toolkit.search.best_first import explore_states
 
 BLOCK, EMPTY = "#", "."
 SMALL_SEARCH = 20_000  # states to try before estimating how many there are

@@ -8,7 +8,7 @@ import numpy as np
 
 from toolkit.errors import InputError, no_such_link
 from toolkit.model import Problem, ProblemGraph
-from toolkit.model.abilities import Mapped
+from toolkit.model.capabilities import MapProblem
 from toolkit.model.editing import FIXED, Edit, Editor, Openings
 from toolkit.model.looks import Cell, Terrain
 from toolkit.problems.maze.grid import Grid, Tiling, fence_across
@@ -26,7 +26,11 @@ class CellEditor(Editor):
     removal = BLOCK
 
     def __init__(
-        self, maze: Mapped, grid: Grid, on_grid: Callable[[Grid], Mapped], write: WallWriter | None
+        self,
+        maze: MapProblem,
+        grid: Grid,
+        on_grid: Callable[[Grid], MapProblem],
+        write: WallWriter | None,
     ) -> None:
         self.maze, self.grid, self.on_grid, self.write = maze, grid, on_grid, write
         self.columns, self.size = maze.place_columns, len(grid.open_cells)

@@ -1,4 +1,4 @@
-"""A maze with game tiles or turn costs. `fast/level_graph.py` has the rule of each tile."""
+"""A maze with game tiles or turn costs. `graphs/level_graph.py` has the rule of each tile."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,9 +10,9 @@ import numpy as np
 
 from toolkit.model import Facts, Move, ProblemGraph
 from toolkit.model.looks import Cell, Markers, Spot, Terrain
-from toolkit.problems.maze.fast.cell_graph import require_few_cells
-from toolkit.problems.maze.fast.item_search import ItemSearch
-from toolkit.problems.maze.fast.level_graph import NOTHING, LevelGraph, is_open, level_graph
+from toolkit.problems.maze.graphs.cell_graph import require_few_cells
+from toolkit.problems.maze.graphs.item_search import ItemSearch
+from toolkit.problems.maze.graphs.level_graph import NOTHING, LevelGraph, is_open, level_graph
 from toolkit.problems.maze.grid import Grid, moved
 from toolkit.problems.maze.position import PERMEABLE, Position
 from toolkit.problems.maze.rules import Maze

@@ -10,13 +10,13 @@ import numpy as np
 
 from toolkit.errors import InputError, too_many_states
 from toolkit.model import Array, Facts, Move, Path, ProblemGraph
-from toolkit.model.abilities import Budgeted, Editable, Mapped, PathFigures
+from toolkit.model.capabilities import BudgetedProblem, Editable, HasPathColumns, MapProblem
 from toolkit.model.editing import Editor
 from toolkit.model.looks import Cell, Characters, Spot, Terrain
 from toolkit.model.networks import network_facts
 from toolkit.problems.maze.editing import CellEditor, WallWriter, closed
-from toolkit.problems.maze.fast.cell_graph import require_few_cells
-from toolkit.problems.maze.fast.plain_search import PlainSearch
+from toolkit.problems.maze.graphs.cell_graph import require_few_cells
+from toolkit.problems.maze.graphs.plain_search import PlainSearch
 from toolkit.problems.maze.grid import Grid, moved
 from toolkit.problems.maze.position import PERMEABLE, Position
 from toolkit.problems.maze.tile_looks import characters_of
@@ -25,7 +25,7 @@ from toolkit.search.budgets import Budget, BudgetSearch
 from toolkit.search.costs import Exact
 
 
-class Maze(Mapped[Position], Budgeted[Position], PathFigures, Editable):
+class Maze(MapProblem[Position], BudgetedProblem[Position], HasPathColumns, Editable):
     kind = "maze"
     spends, budget_name, lists_every_budget = PERMEABLE, "permeability", True
     places_recur = False

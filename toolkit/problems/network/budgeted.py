@@ -11,10 +11,10 @@ import numpy as np
 
 from toolkit.errors import InputError, too_many_states
 from toolkit.model import Cost, Facts, Move, Path, ProblemGraph
-from toolkit.model.abilities import Budgeted, PathFigures
+from toolkit.model.capabilities import BudgetedProblem, HasPathColumns
 from toolkit.model.looks import Named
-from toolkit.problems.network.links import Fare, Links
-from toolkit.problems.network.rules import Graph
+from toolkit.problems.network.links import Links, SpentColumn
+from toolkit.problems.network.rules import Network
 from toolkit.results.columns import Length
 from toolkit.search.amounts import Amount
 from toolkit.search.arrays import Array, runs
@@ -27,7 +27,7 @@ from toolkit.wording import readable
 NO_LINE = -1
 
 
-class Stop(NamedTuple):
+class NetworkState(NamedTuple):
     """A state of a graph with a budget. Where the budget has no limit, it is the node alone."""
 
     node: Any
@@ -35,7 +35,7 @@ class Stop(NamedTuple):
     line: str | None = None  # the last link's value, where changes count
 
 
-class Tolled(Budgeted[Stop], Graph, PathFigures):
+class BudgetedNetwork(BudgetedProblem[NetworkState], Network, HasPathColumns):
     path_columns = (Length("spent"),)
 
     def __init__(
@@ -43,40 +43,43 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
         links: Links,
         first: int | None,
         lasts: Sequence[int],
-        fare: Fare,
+        fare: SpentColumn,
         budget: Exact | None,
     ) -> None:
         super().__init__(links, first, lasts)
-        self.fare = fare
+        self.spent_column = fare
         self.budget = budget
         self.spends = fare.column
 
     # The rules
 
-    def state_at(self, node: int) -> Stop:
-        return Stop(super().state_at(node))
+    def state_at(self, node: int) -> NetworkState:
+        return NetworkState(super().state_at(node))
 
-    def node_of(self, state: Stop) -> int:
+    def node_of(self, state: NetworkState) -> int:
         return super().node_of(state.node)
 
-    def unlimited_moves(self, state: Stop) -> Iterator[Move[Stop]]:
-        graph, counts_changes = self._moves, self.fare.amounts is None and self.budget is not None
+    def unlimited_moves(self, state: NetworkState) -> Iterator[Move[NetworkState]]:
+        graph, counts_changes = (
+            self._moves,
+            self.spent_column.amounts is None and self.budget is not None,
+        )
         for edge in self.edges_from(graph, state):
             after, value = self.state_at(graph.entered.item(edge)), self._values[edge]
             yield (
                 graph.labels[edge],
-                after._replace(line=self.fare.texts[value]) if counts_changes else after,
+                after._replace(line=self.spent_column.texts[value]) if counts_changes else after,
                 graph.unit.length(graph.edge_costs.item(edge)),
                 {self.spends: self._toll(state.line, value)},
             )
 
-    def spent_by(self, state: Stop) -> Exact:
+    def spent_by(self, state: NetworkState) -> Exact:
         return Fraction(state.spent)
 
-    def with_spent(self, state: Stop, spent: Exact) -> Stop:
+    def with_spent(self, state: NetworkState, spent: Exact) -> NetworkState:
         return state._replace(spent=as_length(spent))
 
-    def base(self, state: Stop) -> Hashable:
+    def base(self, state: NetworkState) -> Hashable:
         return self.place(state)
 
     @property
@@ -84,9 +87,9 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
         return self.budget is None and super().can_always_return
 
     def _toll(self, line: str | None, value: int) -> Exact:
-        if self.fare.amounts is None:
-            return int(line not in (None, self.fare.texts[value]))
-        return Fraction(int(self.fare.amounts[value]), self.fare.unit.denominator)
+        if self.spent_column.amounts is None:
+            return int(line not in (None, self.spent_column.texts[value]))
+        return Fraction(int(self.spent_column.amounts[value]), self.spent_column.unit.denominator)
 
     # The graphs
 
@@ -99,38 +102,44 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
         return ParetoSearch(self.with_own_ends(self._with_tolls), self.spends)
 
     def whole_graph(self) -> ProblemGraph:
-        is_plain = self.budget is None or self.first is None
+        is_plain = self.budget is None or self.start_node is None
         return self.with_own_ends(self._moves) if is_plain else super().whole_graph()
 
     def within(self, slack: Exact) -> ProblemGraph:
-        return Graph.within(self, slack) if self.budget is None else super().within(slack)
+        return Network.within(self, slack) if self.budget is None else super().within(slack)
 
     @cached_property
     def _moves(self) -> ProblemGraph:
         """The moves between nodes, by their tails. Parallel links that differ in their value are
         different moves, whose labels end in that value."""
-        values, names = self.fare.values[self.links.rows], self.links.names
+        values, names = self.spent_column.values[self.links.rows], self.links.names
         graph = self.links.moves(values)
         graph = graph.with_edges(np.argsort(graph.tails, kind="stable"))
         ends = list(zip(graph.tails.tolist(), graph.entered.tolist(), strict=True))
-        parallel, texts = Counter(ends), self.fare.texts
+        parallel, texts = Counter(ends), self.spent_column.texts
         labels = [
             f"{names[pair[1]]} ({texts[value]})" if parallel[pair] > 1 else names[pair[1]]
             for pair, value in zip(ends, values[graph.links].tolist(), strict=True)
         ]
         amounts = {}
-        if self.fare.amounts is not None:
-            amounts[self.spends] = Amount(self.fare.amounts[values[graph.links]], self.fare.unit)
+        if self.spent_column.amounts is not None:
+            amounts[self.spends] = Amount(
+                self.spent_column.amounts[values[graph.links]], self.spent_column.unit
+            )
         moves = np.arange(len(ends))
         state = graph.state
         return replace(
-            graph, moves=moves, labels=labels, state=lambda at: Stop(state(at)), amounts=amounts
+            graph,
+            moves=moves,
+            labels=labels,
+            state=lambda at: NetworkState(state(at)),
+            amounts=amounts,
         )
 
     @cached_property
     def _values(self) -> Array:
         """The value of each edge of `_moves`."""
-        values: Array = self.fare.values[self.links.rows[self._moves.links]]
+        values: Array = self.spent_column.values[self.links.rows[self._moves.links]]
         return values
 
     @cached_property
@@ -138,7 +147,7 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
         """A graph in which each edge has a toll of its own. Where changes count, that takes a
         further vertex for each line by which a node is entered."""
         graph, values, size = self._moves, self._values, self._moves.size
-        if self.fare.amounts is not None:
+        if self.spent_column.amounts is not None:
             return graph
         entries, entered = np.unique(np.stack([graph.heads, values]), axis=1, return_inverse=True)
         nodes = np.append(np.arange(size), entries[0])
@@ -150,9 +159,9 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
         tails, edges = np.repeat(np.arange(len(nodes)), exits), runs(first[nodes], exits)
         is_change = (lines[tails] != NO_LINE) & (lines[tails] != values[edges])
 
-        def stop(vertex: int) -> Stop:
-            line = None if lines[vertex] == NO_LINE else self.fare.texts[lines[vertex]]
-            return Stop(graph.state(nodes.item(vertex)).node, line=line)
+        def stop(vertex: int) -> NetworkState:
+            line = None if lines[vertex] == NO_LINE else self.spent_column.texts[lines[vertex]]
+            return NetworkState(graph.state(nodes.item(vertex)).node, line=line)
 
         return replace(
             graph.rewired(tails, size + entered.ravel()[edges], lambda each: each[edges]),
@@ -165,26 +174,30 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
 
     # Places, words and looks
 
-    def place(self, state: Stop) -> Hashable:
+    def place(self, state: NetworkState) -> Hashable:
         node: Hashable = state.node
         return node
 
-    def look(self, state: Stop) -> Named:
+    def look(self, state: NetworkState) -> Named:
         return Named(super().state_name(state))
 
-    def state_name(self, state: Stop) -> str:
+    def state_name(self, state: NetworkState) -> str:
         line = "" if state.line is None else f" by {state.line}"
         spent = f" spent {readable(state.spent)}" if state.spent else ""
         return super().state_name(state) + line + spent
 
     def assumptions(self) -> Facts:
-        spend = {"spend_changes" if self.fare.amounts is None else "spend": self.fare.column}
+        spend = {
+            "spend_changes"
+            if self.spent_column.amounts is None
+            else "spend": self.spent_column.column
+        }
         return super().assumptions() | spend | self.budget_facts()
 
     def why_unsolvable(self) -> str:
         return self.budget_needed() or super().why_unsolvable()
 
-    def why_illegal(self, state: Stop, move: str) -> str:
+    def why_illegal(self, state: NetworkState, move: str) -> str:
         if any(each[0] == move for each in self.unlimited_moves(state)):
             return "it passes the budget"
         return super().why_illegal(state, move)
@@ -206,7 +219,7 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
             yield *cells, spent
 
     def links_along(self, path: Path) -> Iterator[list[int]]:
-        graph, values = self._moves, self.fare.values[self.links.rows]
+        graph, values = self._moves, self.spent_column.values[self.links.rows]
         for edge in self._edges_along(path):
             between = self.links.between(graph.tails.item(edge), graph.entered.item(edge))
             yield [link for link in between if values[link] == self._values[edge]]
@@ -215,15 +228,15 @@ class Tolled(Budgeted[Stop], Graph, PathFigures):
         total: Exact = 0
         line = None
         for value in self._values[[*self._edges_along(path)]].tolist():
-            total, line = total + self._toll(line, value), self.fare.texts[value]
-            yield self.fare.unit.length(self.fare.unit.cost(total))
+            total, line = total + self._toll(line, value), self.spent_column.texts[value]
+            yield self.spent_column.unit.length(self.spent_column.unit.cost(total))
 
     def nodes_along(self, origin: int, moves: Sequence[str]) -> list[Hashable]:
         entered = self._moves.entered[[*self._edges_of(origin, moves)]].tolist()
         return [self.links.nodes[node] for node in (origin, *entered)]
 
     def _edges_along(self, path: Path) -> Iterator[int]:
-        return self._edges_of(self.first or 0, path.moves)
+        return self._edges_of(self.start_node or 0, path.moves)
 
     def _edges_of(self, node: int, moves: Sequence[str]) -> Iterator[int]:
         graph = self._moves

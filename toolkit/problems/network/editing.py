@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from toolkit.model import Problem, ProblemGraph
-from toolkit.model.abilities import Mapped
+from toolkit.model.capabilities import MapProblem
 from toolkit.model.editing import FIXED, Edit, Editor
 from toolkit.model.networks import own_titles
 from toolkit.problems.network.links import Links
@@ -24,7 +24,7 @@ class LinkEditor(Editor):
     removes_edges = True
 
     def __init__(
-        self, network: Mapped, links: Links, with_links: Callable[[Links], Problem]
+        self, network: MapProblem, links: Links, with_links: Callable[[Links], Problem]
     ) -> None:
         self.network, self.links, self.with_links = network, links, with_links
         self.size = len(links.names)
@@ -75,7 +75,7 @@ class RowEditor(LinkEditor):
     """Closes one row of the file, which is the edit's part, and leaves any parallel link open."""
 
     def __init__(
-        self, network: Mapped, links: Links, with_links: Callable[[Links], Problem]
+        self, network: MapProblem, links: Links, with_links: Callable[[Links], Problem]
     ) -> None:
         super().__init__(network, links, with_links)
         links.require_own_costs()

@@ -23,7 +23,7 @@ from toolkit.wording import listed
 PLAIN_NUMBER = re.compile(r"(?=.{1,15}$)-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 
 
-class Fare(NamedTuple):
+class SpentColumn(NamedTuple):
     """The column that uses the budget. Each link has one of its distinct values."""
 
     column: str

@@ -11,7 +11,7 @@ import numpy as np
 
 from toolkit.errors import no_such_link, too_many_states
 from toolkit.model import Array, Facts, Move, Path, ProblemGraph
-from toolkit.model.abilities import Editable, Mapped, Noded, StepFigures
+from toolkit.model.capabilities import Editable, HasNodes, HasStepColumns, MapProblem
 from toolkit.model.editing import Editor
 from toolkit.model.networks import LinkGraph, Zones, network_facts
 from toolkit.model.origin import Choices
@@ -27,8 +27,8 @@ from toolkit.wording import listed
 STEP_KEYS = ("number", "step", "move", "state", "running_cost", "spent")
 
 
-class Network(Mapped, Noded):
-    """Any nodes and links. `first` and `lasts` are the numbers of the start and of the goals."""
+class BaseNetwork(MapProblem, HasNodes):
+    """Any nodes and links, as a network and an org chart have. The ends are given by number."""
 
     kind = "graph"
     places_recur = False
@@ -36,26 +36,26 @@ class Network(Mapped, Noded):
 
     def __init__(self, links: Links, first: int | None, lasts: Sequence[int]) -> None:
         self.links = links
-        self.first = first
-        self.lasts = [*dict.fromkeys(lasts)]
+        self.start_node = first
+        self.goal_nodes = [*dict.fromkeys(lasts)]
         direction = "directed" if links.directed else "undirected"
         self.record(Choices({"direction": direction, "cost": links.cost_name}) | links.choices)
         self.record(Choices(links.unit.facts()))
 
     @property
     def has_ends(self) -> bool:  # type: ignore[override]
-        return self.first is not None and bool(self.lasts)
+        return self.start_node is not None and bool(self.goal_nodes)
 
     @property
     def has_one_end(self) -> bool:  # type: ignore[override]
-        return (self.first is not None) != bool(self.lasts)
+        return (self.start_node is not None) != bool(self.goal_nodes)
 
     # The rules
 
     @cached_property
     def start(self) -> Any:
-        assert self.first is not None
-        return self.state_at(self.first)
+        assert self.start_node is not None
+        return self.state_at(self.start_node)
 
     def state_at(self, node: int) -> Any:
         return self.links.nodes[node]
@@ -64,7 +64,7 @@ class Network(Mapped, Noded):
         return self.links.numbers[state]
 
     def is_goal(self, state: Any) -> bool:
-        return self.node_of(state) in self.lasts
+        return self.node_of(state) in self.goal_nodes
 
     def moves(self, state: Any) -> Iterator[Move[Any]]:
         graph = self.links.graph
@@ -75,7 +75,7 @@ class Network(Mapped, Noded):
     def edges_from(self, graph: ProblemGraph, state: Any) -> Iterable[int]:
         """Return the edges that leave a state's node. A zone is left only where a route starts."""
         node = self.node_of(state)
-        return graph.leaving(node) if node >= self.links.zones or node == self.first else ()
+        return graph.leaving(node) if node >= self.links.zones or node == self.start_node else ()
 
     @property
     def can_always_return(self) -> bool:
@@ -94,9 +94,11 @@ class Network(Mapped, Noded):
         nodes, zones = len(self.links.names), self.links.zones
         if graph.size > nodes + zones:  # so that it has vertices of its own
             assert graph.places is not None
-            return graph.with_ends(self.first, np.flatnonzero(np.isin(graph.places, self.lasts)))
-        arrivals = [nodes + last for last in self.lasts if last < zones]
-        return graph.with_ends(self.first, sorted(self.lasts + arrivals))
+            return graph.with_ends(
+                self.start_node, np.flatnonzero(np.isin(graph.places, self.goal_nodes))
+            )
+        arrivals = [nodes + last for last in self.goal_nodes if last < zones]
+        return graph.with_ends(self.start_node, sorted(self.goal_nodes + arrivals))
 
     def whole_graph(self) -> ProblemGraph:
         return self.map_graph
@@ -123,8 +125,8 @@ class Network(Mapped, Noded):
         return self.links.is_symmetric
 
     def with_places(self, start: int | None, goals: Sequence[int]) -> Self:
-        first = self.first if start is None else start
-        return self.changed(first=first, lasts=[*dict.fromkeys(goals)] or self.lasts)
+        first = self.start_node if start is None else start
+        return self.changed(start_node=first, goal_nodes=[*dict.fromkeys(goals)] or self.goal_nodes)
 
     def nodes_along(self, origin: int, moves: Sequence[str]) -> list[Hashable]:
         nodes, numbers = self.links.nodes, self.links.numbers_by_name
@@ -157,7 +159,9 @@ class Network(Mapped, Noded):
         return self.state_name(state) if self.links.objects is None else self.place(state)
 
     def write_route(self, written_moves: str) -> str:
-        return self.separator.join(filter(None, [self.links.names[self.first or 0], written_moves]))
+        return self.separator.join(
+            filter(None, [self.links.names[self.start_node or 0], written_moves])
+        )
 
     def users_state(self, state: Any) -> Any:
         return self.place(state)
@@ -184,7 +188,7 @@ class Network(Mapped, Noded):
 
     def tidy_answer(self, answer: str) -> str:
         """Drop the start, which people list too, though it is not a move."""
-        start, text = self.links.names[self.first or 0], answer.lstrip("[\"'")
+        start, text = self.links.names[self.start_node or 0], answer.lstrip("[\"'")
         longer = (name for name in self.successors(self.start) if len(name) > len(start))
         if text.startswith(tuple(longer)) or text.removeprefix(start)[:1].isalnum():
             return answer
@@ -192,16 +196,16 @@ class Network(Mapped, Noded):
 
     def why_unsolvable(self) -> str:
         names = self.links.names
-        start, goal = names[self.first or 0], listed([names[node] for node in self.lasts])
+        start, goal = names[self.start_node or 0], listed([names[node] for node in self.goal_nodes])
         if self.links.directed:
             return f"No path leads from {start} to {goal} along the edges' directions."
         return f"{start} and {goal} are not connected."
 
 
-class Graph(Network, StepFigures, Editable):
+class Network(BaseNetwork, HasStepColumns, Editable):
     """A graph from a file or an object. Its links have columns of their own, and can be closed."""
 
-    read_new_links: Callable[[object, "Graph"], Links]  # from a table of proposed ones
+    read_new_links: Callable[[object, "Network"], Links]  # from a table of proposed ones
 
     def place_rows(self, places: Array) -> Sequence[Sequence[object]]:
         return [[*map(self.links.nodes.__getitem__, places.tolist())]]
@@ -263,5 +267,5 @@ class Graph(Network, StepFigures, Editable):
 
     def links_along(self, path: Path) -> Iterator[list[int]]:
         """Yield, for each move of a path, the links that it can stand for."""
-        nodes = [self.first or 0, *(self.links.numbers_by_name[move] for move in path.moves)]
+        nodes = [self.start_node or 0, *(self.links.numbers_by_name[move] for move in path.moves)]
         return (self.links.between(*ends) for ends in pairwise(nodes))

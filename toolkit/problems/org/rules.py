@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from toolkit.model import Path
-from toolkit.model.abilities import StepFigures
+from toolkit.model.capabilities import HasStepColumns
 from toolkit.model.looks import Hierarchy, Member
 from toolkit.problems.network.links import Links
-from toolkit.problems.network.rules import Network
+from toolkit.problems.network.rules import BaseNetwork
 from toolkit.problems.org.tree import OrgTree
 
 
-class Organisation(Network, StepFigures):
+class Organisation(BaseNetwork, HasStepColumns):
     """`ids` and `labels` have an entry for each post of the tree. `hierarchy` finds people by name,
     and gives pictures their columns."""
 

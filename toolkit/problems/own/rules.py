@@ -11,16 +11,16 @@ from typing import Any
 
 from toolkit.errors import InputError, TooLargeError, too_many_states
 from toolkit.model import Cost, Move, Problem, ProblemGraph
-from toolkit.model.abilities import Reroutable
+from toolkit.model.capabilities import AcceptsEnds
 from toolkit.model.looks import Look, Palette
 from toolkit.model.origin import Choices
-from toolkit.model.variants import Rerouted, state_called
+from toolkit.model.variants import WithOtherEnds, state_called
 from toolkit.problems.own.plain_moves import MovesOf, PlainMoves
 from toolkit.results.columns import Phrase
+from toolkit.search.best_first import explore_states
 from toolkit.search.costs import Exact
-from toolkit.search.exploration import explore_states
-from toolkit.search.packed.both_ends import corridor_from_both_ends
-from toolkit.search.packed.promises import require_promise
+from toolkit.search.packed.bidirectional import bidirectional_corridor
+from toolkit.search.packed.reversibility import require_promise
 from toolkit.search.packed.rules import PackedRules
 from toolkit.search.state_space import (
     MistakeError,
@@ -42,7 +42,7 @@ IN_ARRAYS = " If a state fits a 64-bit integer, vectorized=True saves time and m
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class Rules(Problem[State], Reroutable):
+class Rules(Problem[State], AcceptsEnds):
     """`own_goal` says what wins, or else `goals` lists it. With neither, there is no goal."""
 
     start: State
@@ -86,7 +86,7 @@ class Rules(Problem[State], Reroutable):
 
     def with_ends(self, start: object, goals: Sequence[object]) -> Problem:
         if goals and self.own_place:  # which may name places, and no states
-            return Rerouted(self, start, goals)
+            return WithOtherEnds(self, start, goals)
         other = self.changed()
         if start is not None:
             other.start = self._state_called(start, "start")
@@ -193,7 +193,7 @@ class Rules(Problem[State], Reroutable):
     def within(self, slack: Exact) -> ProblemGraph:
         rules = self.packed_rules
         with self._mistakes_placed():
-            if rules and rules.goes_from_both_ends and not self.own_bound:
+            if rules and rules.is_bidirectional and not self.own_bound:
                 return self._from_both_ends(rules, floor(slack))
             try:
                 return self._with_ties_noted(self._from_start(slack))
@@ -215,7 +215,7 @@ class Rules(Problem[State], Reroutable):
         first_answer = [*islice(self.moves(self.start), self.max_states + 1)]
         if len(first_answer) > self.max_states:
             raise too_many_states(self.max_states)
-        graph = corridor_from_both_ends(rules, self.max_states, slack)
+        graph = bidirectional_corridor(rules, self.max_states, slack)
         require_same_answer(self.moves, self.start, first_answer)
         return graph
 

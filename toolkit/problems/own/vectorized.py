@@ -14,7 +14,7 @@ from toolkit.model import Array, Move, ProblemGraph
 from toolkit.problems.own.plain_moves import Labels
 from toolkit.problems.own.rules import FROM_BOTH_ENDS, Rules
 from toolkit.search.costs import Exact
-from toolkit.search.packed.one_end import explore_packed
+from toolkit.search.packed.forward import explore_packed
 from toolkit.search.packed.rules import Edges, PackedRules
 from toolkit.search.state_space import MistakeError
 from toolkit.wording import counted

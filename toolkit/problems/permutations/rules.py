@@ -12,15 +12,15 @@ import igraph
 
 from toolkit.errors import TooLargeError
 from toolkit.model import Exact, ProblemGraph
-from toolkit.model.abilities import Reroutable
+from toolkit.model.capabilities import AcceptsEnds
 from toolkit.model.looks import Board, Square, colour_numbers, write_board
-from toolkit.model.packed import Packed
+from toolkit.model.packed import PackedProblem
 from toolkit.problems.permutations.packing import Permutation, Pieces, packed_permutations
 from toolkit.search.packed.rules import PackedRules
 from toolkit.wording import listed
 
 
-class Permutations(Packed[Pieces], Reroutable):
+class Permutations(PackedProblem[Pieces], AcceptsEnds):
     kind = "permutations"
     can_always_return = True  # since a move that is repeated comes round again
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from toolkit.errors import too_many_states
 from toolkit.model import Array, ProblemGraph
-from toolkit.problems.sokoban.sweeps import UNSEEN, WALL, States, Sweep
+from toolkit.problems.sokoban.search import UNSEEN, WALL, BreadthFirstSearch, States
 from toolkit.problems.sokoban.warehouse import STEPS, Warehouse
 
 LAYOUTS_AT_ONCE = 1 << 14
@@ -16,7 +16,7 @@ MakeState = Callable[[int, int], Any]
 
 
 def whole(house: Warehouse, by_pushes: bool, limit: int, make: MakeState) -> ProblemGraph:
-    sweep = Sweep(house, house.wall, by_pushes, pulling=False)
+    sweep = BreadthFirstSearch(house, house.wall, by_pushes, pulling=False)
     sweep.begin(sweep.key_of(house.crates)[None], np.array([house.player]))
     while len(sweep.frontier.players):
         if (sweep.layouts.size if by_pushes else sweep.size) > limit:
@@ -32,9 +32,9 @@ def within(
     Every path that is short enough crosses a state that both have reached."""
     if (house.crates | house.goals) >> house.live:
         return None
-    forward = Sweep(house, house.live, by_pushes, False)
-    backward = Sweep(house, house.live, by_pushes, True)
-    kept = Sweep(house, house.live, by_pushes, False)
+    forward = BreadthFirstSearch(house, house.live, by_pushes, False)
+    backward = BreadthFirstSearch(house, house.live, by_pushes, True)
+    kept = BreadthFirstSearch(house, house.live, by_pushes, False)
     forward.begin(forward.key_of(house.crates)[None], np.array([house.player]))
     free = np.array([cell for cell in range(house.wall) if not house.goals >> cell & 1])
     backward.begin(np.tile(backward.key_of(house.goals), (len(free), 1)), free)
@@ -61,20 +61,20 @@ def within(
 class _Meetings:
     """The states that both sweeps have reached. Each layout is looked up in the other just once."""
 
-    def __init__(self, forward: Sweep, backward: Sweep) -> None:
+    def __init__(self, forward: BreadthFirstSearch, backward: BreadthFirstSearch) -> None:
         self.other = {forward: backward, backward: forward}
         self.twins = {sweep: np.empty(0, np.int32) for sweep in self.other}
         self.found: list[tuple[Array, Array]] = []
         self._pair_up(backward)
 
-    def look_from(self, sweep: Sweep) -> None:
+    def look_from(self, sweep: BreadthFirstSearch) -> None:
         self._pair_up(sweep)
         states = sweep.frontier.only(np.flatnonzero(self.twins[sweep][sweep.frontier.layouts] >= 0))
         depths = self.other[sweep].depths(self.twins[sweep][states.layouts], states.players)
         if len((met := states.only(depths >= 0)).players):
             self.found.append((sweep.layouts.keys[met.layouts], met.players))
 
-    def _pair_up(self, sweep: Sweep) -> None:
+    def _pair_up(self, sweep: BreadthFirstSearch) -> None:
         other, known = self.other[sweep], len(self.twins[sweep])
         twins = other.layouts.find(sweep.layouts.keys[known:]).astype(np.int32)
         self.twins[sweep] = np.append(self.twins[sweep], twins)
@@ -83,10 +83,15 @@ class _Meetings:
 
 
 def _trace(
-    house: Warehouse, sweep: Sweep, keys: Array, players: Array, kept: Sweep, limit: int
+    house: Warehouse,
+    sweep: BreadthFirstSearch,
+    keys: Array,
+    players: Array,
+    kept: BreadthFirstSearch,
+    limit: int,
 ) -> None:
     """From the meetings back to where a sweep began, keep the states that it reached in time."""
-    back = Sweep(house, house.live, sweep.by_pushes, not sweep.pulling)
+    back = BreadthFirstSearch(house, house.live, sweep.by_pushes, not sweep.pulling)
     back.begin(keys, players)
     while len(back.frontier.players):
         keys, players = back.layouts.keys[back.frontier.layouts], back.frontier.players
@@ -99,7 +104,9 @@ def _trace(
         back.advance()
 
 
-def _graph(house: Warehouse, sweep: Sweep, limit: int, make: MakeState) -> ProblemGraph:
+def _graph(
+    house: Warehouse, sweep: BreadthFirstSearch, limit: int, make: MakeState
+) -> ProblemGraph:
     """Return the states in a sweep's table, and every move between two of them."""
     table, keys = sweep.table[: sweep.layouts.size], sweep.layouts.keys
     reached = (table != UNSEEN) & (table < WALL)
@@ -117,7 +124,7 @@ def _graph(house: Warehouse, sweep: Sweep, limit: int, make: MakeState) -> Probl
     for first in range(0, len(table), LAYOUTS_AT_ONCE):
         layouts, players = np.nonzero(reached[first : first + LAYOUTS_AT_ONCE])
         states = States(layouts + first, players)
-        tails, shoves = vertices(*states), sweep.shoves(states)
+        tails, shoves = vertices(*states), sweep.pushes(states)
         after = States(sweep.layouts.find(shoves.keys), shoves.players)
         made = np.flatnonzero(sweep.depths(*after) >= 0)
         moves = shoves.ways[made] + 4 * (after.players[made] if sweep.by_pushes else 1)

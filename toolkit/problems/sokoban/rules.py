@@ -12,7 +12,7 @@ from toolkit.errors import TooLargeError
 from toolkit.model import Exact, Facts, Move, Problem, ProblemGraph
 from toolkit.model.looks import Board, Square
 from toolkit.problems.sokoban import graphs
-from toolkit.problems.sokoban.run_lengths import expanded
+from toolkit.problems.sokoban.run_lengths import decode_run_lengths
 from toolkit.problems.sokoban.warehouse import STEPS, Warehouse
 from toolkit.search.amounts import Amount
 
@@ -28,12 +28,12 @@ SQUARES = {
 }
 
 
-class Scene(NamedTuple):
+class SokobanState(NamedTuple):
     crates: int  # a bit for each cell
     player: int
 
 
-class Sokoban(Problem[Scene]):
+class Sokoban(Problem[SokobanState]):
     kind = "sokoban"
     metric: str
 
@@ -41,29 +41,29 @@ class Sokoban(Problem[Scene]):
         self.warehouse, self.level = warehouse, level
         self.start = self.scene(warehouse.crates, warehouse.player)
 
-    def scene(self, crates: int, player: int) -> Scene:
-        return Scene(crates, player)
+    def scene(self, crates: int, player: int) -> SokobanState:
+        return SokobanState(crates, player)
 
-    def is_goal(self, state: Scene) -> bool:
+    def is_goal(self, state: SokobanState) -> bool:
         return state.crates == self.warehouse.goals
 
     def whole_graph(self) -> ProblemGraph:
-        graph = graphs.whole(self.warehouse, self.metric == "push", self.max_states, Scene)
+        graph = graphs.whole(self.warehouse, self.metric == "push", self.max_states, SokobanState)
         is_push = np.array([label not in [*STEPS] for label in graph.labels], np.int8)
         return replace(graph, amounts={PUSH: Amount(is_push[graph.moves])})
 
     def within(self, slack: Exact) -> ProblemGraph:
-        rules = self.warehouse, self.metric == "push", self.max_states, Scene
+        rules = self.warehouse, self.metric == "push", self.max_states, SokobanState
         return graphs.within(*rules, floor(slack)) or ProblemGraph.dead_end(self.start)
 
     def assumptions(self) -> Facts:
         level = {} if self.level is None else {"level": self.level}
         return level | {"metric": self.metric} | super().assumptions()
 
-    def state_name(self, state: Scene) -> str:
+    def state_name(self, state: SokobanState) -> str:
         return "|".join(self._rows(state)).replace(" ", "-")
 
-    def look(self, state: Scene) -> Board:
+    def look(self, state: SokobanState) -> Board:
         rows = self._rows(state)
         width = max(map(len, rows))
         squares = [[SQUARES[mark] for mark in row.ljust(width)] for row in rows]
@@ -80,7 +80,7 @@ class Sokoban(Problem[Scene]):
                 return f"No crate can ever reach the goal at {house.names[cell]}."
         return "No sequence of pushes brings every crate to a goal."
 
-    def _rows(self, state: Scene) -> list[str]:
+    def _rows(self, state: SokobanState) -> list[str]:
         house, player = self.warehouse, getattr(state, "stands", state.player)
         rows = [["#" if mark == "#" else " " for mark in row] for row in house.rows]
         for cell, (row, column) in enumerate(house.squares):
@@ -99,29 +99,29 @@ class ByMoves(Sokoban):
 
     metric, separator = "move", ""
 
-    def moves(self, state: Scene) -> Iterator[Move[Scene]]:
+    def moves(self, state: SokobanState) -> Iterator[Move[SokobanState]]:
         for label, beside in zip(STEPS, self.warehouse.beside, strict=True):
             there = beside[state.player]
             if state.crates >> there & 1:
                 if crates := self._pushed(state.crates, there, beside[there]):
-                    yield label.upper(), Scene(crates, there), 1, PUSH
+                    yield label.upper(), SokobanState(crates, there), 1, PUSH
             elif there != self.warehouse.wall:
-                yield label, Scene(state.crates, there)
+                yield label, SokobanState(state.crates, there)
 
     def tidy_answer(self, answer: str) -> str:
         try:
-            return expanded(re.sub(r"\s", "", answer))
+            return decode_run_lengths(re.sub(r"\s", "", answer))
         except TooLargeError:
             return answer
 
-    def why_illegal(self, state: Scene, move: str) -> str:
+    def why_illegal(self, state: SokobanState, move: str) -> str:
         if move.lower() not in STEPS:
             return "a move is one of l, u, r and d"
         there = self.warehouse.beside[[*STEPS].index(move.lower())][state.player]
         return "a wall is in the way" if there == self.warehouse.wall else "the crate cannot move"
 
 
-class Standing(Scene):
+class StateWithPlayer(SokobanState):
     """A scene that remembers where the player really is, for pictures. It is the same state."""
 
     stands: int
@@ -133,12 +133,12 @@ class ByPushes(Sokoban):
     metric = "push"
     look_depends_on_move = True
 
-    def scene(self, crates: int, player: int) -> Scene:
-        scene = Standing(crates, min(self.warehouse.region(crates, player)))
+    def scene(self, crates: int, player: int) -> SokobanState:
+        scene = StateWithPlayer(crates, min(self.warehouse.region(crates, player)))
         scene.stands = player
         return scene
 
-    def moves(self, state: Scene) -> Iterator[Move[Scene]]:
+    def moves(self, state: SokobanState) -> Iterator[Move[SokobanState]]:
         house = self.warehouse
         for cell in house.region(*state):
             for beside in house.beside:

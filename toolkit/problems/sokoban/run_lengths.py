@@ -7,7 +7,7 @@ from toolkit.errors import TooLargeError
 RUN = re.compile(r"([0-9]+)(?:\(([^()]*)\)|([^0-9()]))")
 
 
-def expanded(text: str) -> str:
+def decode_run_lengths(text: str) -> str:
     """Spell out run-length encoding: `3#2(-$)` is `###-$-$`."""
     size = 0
 

@@ -20,7 +20,7 @@ from toolkit.errors import InputError
 from toolkit.files import whole_file
 from toolkit.model import Array
 from toolkit.problems.tiles.packing import BLANK, Cells, PackedTiles
-from toolkit.search.packed.bounded import LowerBound
+from toolkit.search.packed.iterative_deepening import LowerBound
 
 GROUP = 6
 UNSEEN = 255

@@ -7,14 +7,14 @@ from math import factorial, floor, prod
 
 from toolkit.errors import TooLargeError, too_many_states
 from toolkit.model import MAX_STATES, Array, Exact, Facts, Path, ProblemGraph
-from toolkit.model.abilities import PathFigures
+from toolkit.model.capabilities import HasPathColumns
 from toolkit.model.looks import Board, Square, colour_numbers, is_colour, write_board
-from toolkit.model.packed import Packed
+from toolkit.model.packed import PackedProblem
 from toolkit.problems.tiles.packing import BLANK, SLIDES, Cells, PackedTiles
 from toolkit.results.columns import Code
-from toolkit.search.packed.both_ends import corridor_from_both_ends
-from toolkit.search.packed.bounded import states_within_bounds
+from toolkit.search.packed.bidirectional import bidirectional_corridor
 from toolkit.search.packed.graphs import graph_between
+from toolkit.search.packed.iterative_deepening import states_within_bounds
 from toolkit.search.packed.sorted_sets import union
 
 # Boards that meet within this many states are not worth loading pattern tables for.
@@ -29,7 +29,7 @@ def checksum(moves: Iterable[str]) -> int:
     return total
 
 
-class Tiles(Packed[Cells], PathFigures):
+class Tiles(PackedProblem[Cells], HasPathColumns):
     kind = "tiles"
     can_always_return = True
     separator = ""
@@ -105,7 +105,7 @@ class Tiles(Packed[Cells], PathFigures):
         if not (self.distinct and not self.in_line and 9 < len(self.start) <= 16):
             return super().within(slack)
         try:
-            graph = corridor_from_both_ends(rules, SHALLOW_STATES, floor(slack))
+            graph = bidirectional_corridor(rules, SHALLOW_STATES, floor(slack))
         except TooLargeError:
             graph = graph_between(rules, self._boards_within_bounds(floor(slack)))
         if graph.size > self.max_states:

@@ -13,7 +13,7 @@ from toolkit.reading.loading import levels_in, open_source, read_problem
 from toolkit.reading.options import Options
 from toolkit.reading.source import Source
 from toolkit.reading.toml_options import with_named_files
-from toolkit.results.batch_row import Result
+from toolkit.results.batch_row import BatchRow
 
 LARGEST_COLLECTION = 20_000_000  # bytes
 
@@ -90,12 +90,12 @@ class Job:
 
     def result(
         self, found: Facts, is_yes: bool, errors: list[str], missed: str | None = None
-    ) -> Result:
+    ) -> BatchRow:
         """Return what was found. With `errors`, a part of the question is undecided."""
         error = " ".join(errors) or None
-        return Result(
+        return BatchRow(
             self.name, found, is_yes and not error, missed, error, self.pick, self.carried
         )
 
-    def failed(self, error: Exception) -> Result:
-        return Result(self.name, error=str(error), pick=self.pick, carried=self.carried)
+    def failed(self, error: Exception) -> BatchRow:
+        return BatchRow(self.name, error=str(error), pick=self.pick, carried=self.carried)

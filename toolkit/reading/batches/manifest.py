@@ -14,7 +14,7 @@ from toolkit.notes import note
 from toolkit.reading.batches.jobs import Expected, Job
 from toolkit.reading.loading import BUILT_IN, load_options
 from toolkit.reading.option_types import IfApplicable, OptionSpec
-from toolkit.reading.options import DETOURS, Options
+from toolkit.reading.options import VIA_AND_AVOID, Options
 from toolkit.reading.source import Source
 from toolkit.reading.tables.keys import keys_of, name_key
 from toolkit.reading.tables.layout.first_row import TableForm
@@ -66,7 +66,10 @@ def _is_header(names: list[str]) -> bool:
     if "problem" in keys or not (keys and keys[0] in PROBLEM):
         return "problem" in keys
     known = {
-        key for name, keys in _spellings().items() if name not in (*ENDS, *DETOURS) for key in keys
+        key
+        for name, keys in _spellings().items()
+        if name not in (*ENDS, *VIA_AND_AVOID)
+        for key in keys
     }
     return not known.isdisjoint(set(keys[1:]) - {"weight"})
 
@@ -90,7 +93,7 @@ def read_manifest(file: str, encoding: str | None = None) -> list[Job]:
     options = {
         name: _option(sheet, at, declared[name]) for name, at in found.items() if name in declared
     }
-    for name in options.keys() & DETOURS:
+    for name in options.keys() & VIA_AND_AVOID:
         cells = options[name].items()
         options[name] = {row: [*map(str.strip, cell.split(";"))] for row, (cell,) in cells}
     expected = {

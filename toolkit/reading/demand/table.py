@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from toolkit.errors import Doubt, InputError
+from toolkit.errors import AmbiguousInputError, InputError
 from toolkit.reading.tables.schema import Column, Measure, counts_up
 from toolkit.reading.tables.sheet import Sheet
 from toolkit.reading.tables.values.numbers import read_floats
@@ -38,7 +38,7 @@ def volumes_in(sheet: Sheet, columns: list[int], name: str | None) -> NDArray[np
         column = VOLUME.find(
             sheet, name, (at for at in columns if not _is_time_or_number(sheet, at))
         )
-    except Doubt as doubt:
+    except AmbiguousInputError as doubt:
         raise doubt.with_example() from None
     if column is None and name is None:  # then even one that is empty or counts up is meant
         column = VOLUME.column.find(sheet, columns)

@@ -8,25 +8,21 @@ import numpy as np
 
 from toolkit.model import Cost, Problem
 from toolkit.reading.kind import Confidence, Kind, Suggestion
-from toolkit.reading.maze.formats import drawn_walls as drawn_walls
-from toolkit.reading.maze.formats import movingai as movingai
-from toolkit.reading.maze.formats import text as text
 from toolkit.reading.maze.recognising import is_maze as is_maze
 from toolkit.reading.option_types import (
-    Budget,
-    DecimalMark,
-    Goals,
-    Legend,
+    BudgetOption,
+    DecimalOption,
+    GoalsOption,
+    LegendOption,
     Option,
     OptionValues,
-    Separator,
-    SheetName,
-    Start,
+    SeparatorOption,
+    SheetOption,
+    StartOption,
     reading_option,
 )
 from toolkit.reading.source import Source
 from toolkit.reading.square_arrays import is_adjacency_array
-from toolkit.results.batch_row import Result as Result
 
 SUGGESTION = Suggestion(
     "a maze", r"(?m)^[^a-z\n]{3,}$|(.)\1\1", " and the meaning of its marks in `legend=`"
@@ -62,19 +58,19 @@ def files_named(source: Source) -> list[str]:
 def read(
     source: Any,
     *,
-    budget: Budget = None,
-    start: Start = None,
-    goals: Goals = (),
+    budget: BudgetOption = None,
+    start: StartOption = None,
+    goals: GoalsOption = (),
     diagonal: Annotated[bool | None, Option("Give a flat maze 8-way moves.")] = None,
     turn_cost: Annotated[Cost | str | None, Option("The cost of a quarter turn.", "N")] = None,
     facing: Annotated[str | None, Option("Where the start faces: N, S, E or W.", "WAY")] = None,
-    legend: Legend = None,
+    legend: LegendOption = None,
     layers: Annotated[Sequence[str], LAYERS] = (),
     cell_costs: Annotated[bool | None, CELL_COSTS] = None,
     cell_size: Annotated[int | None, reading_option("A picture's pixels to a cell.", "N")] = None,
-    decimal: DecimalMark = None,
-    separator: Separator = None,
-    sheet: SheetName = None,
+    decimal: DecimalOption = None,
+    separator: SeparatorOption = None,
+    sheet: SheetOption = None,
     needs_ends: Annotated[bool, NEEDS_ENDS] = True,
 ) -> Problem:
     from toolkit.reading.maze.reader import read_maze

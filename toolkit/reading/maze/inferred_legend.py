@@ -15,7 +15,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from toolkit.errors import Doubt, InputError
+from toolkit.errors import AmbiguousInputError, InputError
 from toolkit.model import Facts
 from toolkit.model.origin import Choices
 from toolkit.problems.maze.grid import cell_named
@@ -23,7 +23,7 @@ from toolkit.problems.maze.tiles import Role, Tile
 from toolkit.reading.legends import written_mark
 from toolkit.reading.maze.legend import USUAL_FLOORS, USUAL_WALLS, Symbols, by_character
 from toolkit.reading.maze.marked_grid import MarkedGrid
-from toolkit.reading.maze.options import Settings
+from toolkit.reading.maze.options import MazeOptions
 from toolkit.results.columns import Phrase
 
 Mark = TypeVar("Mark", bound=Hashable)
@@ -48,9 +48,9 @@ def ring_of(rows: Sequence[Sequence[Mark]], is_binary: bool) -> Mark | None:
     return mark if others in (0, 2) or (others == 1 and not is_binary) else None
 
 
-def with_parts_found(marked: MarkedGrid, how: Settings) -> MarkedGrid:
+def with_inferred_legend(marked: MarkedGrid, how: MazeOptions) -> MarkedGrid:
     """Return the maze with a meaning for every mark, and with what was taken for what."""
-    found = _Parts(marked, how)
+    found = _Inference(marked, how)
     if found.unknown:
         found.find_ends()
         if marked.fences is None:
@@ -74,10 +74,10 @@ def with_parts_found(marked: MarkedGrid, how: Settings) -> MarkedGrid:
     return marked
 
 
-class _Parts:
+class _Inference:
     """`symbols` has the meanings that are known so far."""
 
-    def __init__(self, marked: MarkedGrid, how: Settings) -> None:
+    def __init__(self, marked: MarkedGrid, how: MazeOptions) -> None:
         self.marked = marked
         self.how = how
         self.names = marked.names
@@ -259,9 +259,9 @@ class _Parts:
         given = [f"{marks}={meaning}" for marks, meaning in self.how.legend_entries.items()]
         return f"`legend={','.join([*given, entries])!r}`"
 
-    def _question(self, question: str, choices: list[str], more: str = "") -> Doubt:
+    def _question(self, question: str, choices: list[str], more: str = "") -> AmbiguousInputError:
         answers = " or ".join(map(self._legend, choices))
-        return Doubt(
+        return AmbiguousInputError(
             str(self.marked.source.error(f"in this maze, {question} Give {answers}.{more}"))
         )
 

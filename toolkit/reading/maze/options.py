@@ -8,12 +8,12 @@ from toolkit.model import Exact
 from toolkit.reading.legends import legend_entries
 from toolkit.reading.maze.legend import Symbols, compass_point, read_legend
 from toolkit.reading.source import Source
-from toolkit.reading.toml_file import Spec, is_spec
+from toolkit.reading.toml_file import TomlFile, is_toml
 from toolkit.search.costs import amount, exact_amount
 
 
 @dataclass
-class Settings:
+class MazeOptions:
     permeability: int = 0
     start: Any = None
     goals: list[Any] = field(default_factory=list)
@@ -32,18 +32,18 @@ class Settings:
     has_budget: bool = field(default=False, init=False)  # even one of 0
 
 
-def settle(source: Source, given: dict[str, Any]) -> tuple[Source, Settings]:
+def checked_options(source: Source, given: dict[str, Any]) -> tuple[Source, MazeOptions]:
     """Return the input that holds the cells, and the options in force."""
     cells = source
     line = None
-    if is_inline := bool(source.data) and is_spec(source):
-        spec = Spec(source).allow("map")
+    if is_inline := bool(source.data) and is_toml(source):
+        spec = TomlFile(source).allow("map")
         if "map" not in spec.values:
             raise source.error("give the maze's rows as `map`, or the name of its `file`.")
         cells, line = spec.text_of("map"), spec.line("legend")
     own = {name: value for name, value in given.items() if value is not None}
     own["legend"] = read_legend(source, given["legend"], line)
-    settings = Settings(**own)
+    settings = MazeOptions(**own)
     settings.is_inline = is_inline
     settings.has_budget = "permeability" in own
     settings.legend_entries = legend_entries(source, given["legend"])
@@ -51,7 +51,7 @@ def settle(source: Source, given: dict[str, Any]) -> tuple[Source, Settings]:
     return cells, settings
 
 
-def _check(source: Source, settings: Settings) -> None:
+def _check(source: Source, settings: MazeOptions) -> None:
     budget = exact_amount(settings.permeability)
     if not isinstance(budget, int):
         raise source.error(f"`budget=` is {settings.permeability}. Give a whole number, 0 or more.")

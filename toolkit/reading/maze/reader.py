@@ -10,10 +10,10 @@ from toolkit.problems.maze.grid import Grid
 from toolkit.problems.maze.rules import Maze
 from toolkit.problems.maze.tiles import Role, Tile
 from toolkit.reading.level_text import level_on_lines
-from toolkit.reading.maze.formats import arrays, drawn_walls, movingai, text
-from toolkit.reading.maze.inferred_legend import with_parts_found
+from toolkit.reading.maze.formats import arrays, movingai, text, wall_diagrams
+from toolkit.reading.maze.inferred_legend import with_inferred_legend
 from toolkit.reading.maze.marked_grid import MarkedGrid
-from toolkit.reading.maze.options import Settings, settle
+from toolkit.reading.maze.options import MazeOptions, checked_options
 from toolkit.reading.source import Source
 
 MOST_CELLS_AS_TEXT = 10_000  # beyond which no one asks for levels like it
@@ -21,7 +21,7 @@ MOST_CELLS_AS_TEXT = 10_000  # beyond which no one asks for levels like it
 
 def read_maze(given: Any, options: dict[str, Any], needs_ends: bool) -> Maze:
     rows = None if isinstance(given, Source) else given
-    source, how = settle(given if rows is None else Source("rows", b""), options)
+    source, how = checked_options(given if rows is None else Source("rows", b""), options)
     if source.suffix == ".scen":
         raise source.error("this file lists scenarios. Give it to `scenarios`, on its own.")
     finds_ends = needs_ends and how.start is None and not how.goals
@@ -75,7 +75,7 @@ def _level_text(file: Source, cells: Source, marked: MarkedGrid) -> LevelText | 
 
 
 def _grid(
-    source: Source, rows: Any, how: Settings, finds_ends: bool
+    source: Source, rows: Any, how: MazeOptions, finds_ends: bool
 ) -> tuple[Grid, MarkedGrid | None]:
     if how.layers and not (rows is None and source.is_text and _is_tiled_map(source)):
         raise source.error("`layers=` applies only to a Tiled map. Leave it out.")
@@ -85,11 +85,11 @@ def _grid(
     marked = _marks(source, rows, how, finds_ends)
     grid = marked.grid(start_given=how.start is not None)
     if marked.fences is not None and source.is_text:
-        grid = drawn_walls.as_drawn(source, grid)
+        grid = wall_diagrams.as_drawn(source, grid)
     return _with_options(source, grid, how), marked
 
 
-def _marks(source: Source, rows: Any, how: Settings, finds_ends: bool) -> MarkedGrid:
+def _marks(source: Source, rows: Any, how: MazeOptions, finds_ends: bool) -> MarkedGrid:
     """Read the maze's cells in whichever form it has. The rarer readers are imported only when they
     are needed."""
     if how.cell_costs and how.legend:
@@ -119,8 +119,8 @@ def _marks(source: Source, rows: Any, how: Settings, finds_ends: bool) -> Marked
             return tiled.read_map(source, how.legend, how.layers)
         if tiled.is_csv(source, how.legend):
             return tiled.read_csv(source, how.legend)
-    if drawn_walls.recognises(source, how.legend):
-        return with_parts_found(drawn_walls.read_marks(source, how.legend), how)
+    if wall_diagrams.recognises(source, how.legend):
+        return with_inferred_legend(wall_diagrams.read_marks(source, how.legend), how)
     return text.read_marks(source, how)
 
 
@@ -130,7 +130,7 @@ def _is_tiled_map(source: Source) -> bool:
     return source.suffix in (".tmx", ".tmj") or tiled.is_map(source)
 
 
-def _with_options(source: Source, grid: Grid, how: Settings) -> Grid:
+def _with_options(source: Source, grid: Grid, how: MazeOptions) -> Grid:
     if how.start is not None:
         grid = replace(grid, start=grid.locate(how.start, f"{source.name}: `start={{}}`"))
     if how.goals:

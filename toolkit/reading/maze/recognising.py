@@ -6,7 +6,7 @@ from collections import Counter
 from toolkit.errors import InputError
 from toolkit.problems.maze.grid import cell_named
 from toolkit.reading.kind import Confidence
-from toolkit.reading.maze.formats import drawn_walls, movingai, text
+from toolkit.reading.maze.formats import movingai, text, wall_diagrams
 from toolkit.reading.maze.formats.arrays import nested_lists
 from toolkit.reading.maze.formats.rows import GAPS, TYPESET, maze_rows, typed, without_gaps
 from toolkit.reading.maze.inferred_legend import PAIRS_OF_ENDS, ring_of
@@ -146,7 +146,7 @@ def _has_ends(marks: Counter[str]) -> bool:
 def confidence_in(source: Source, options: OptionValues) -> Confidence:
     if not source.is_text:
         return Confidence.certain_if(source.is_picture)
-    if movingai.recognises(source) or drawn_walls.recognises(source):
+    if movingai.recognises(source) or wall_diagrams.recognises(source):
         return Confidence.CERTAIN
     if text.may_be_from_tiled(source):
         from toolkit.reading.maze.formats import tiled

@@ -12,11 +12,11 @@ import numpy as np
 
 from toolkit.files import FileName
 from toolkit.model.looks import Cell
-from toolkit.problems.maze.fast.cell_graph import cell_graph
+from toolkit.problems.maze.graphs.cell_graph import cell_graph
 from toolkit.problems.maze.grid import Grid
 from toolkit.problems.maze.tiles import Role, Tile
 from toolkit.reading.containers import JPEG
-from toolkit.reading.maze.formats import drawn_walls
+from toolkit.reading.maze.formats import wall_diagrams
 from toolkit.reading.maze.formats.rows import TYPESET
 from toolkit.reading.maze.marked_grid import MarkedGrid
 from toolkit.reading.source import Source, suffix_of
@@ -66,7 +66,7 @@ class Writer(NamedTuple):
         if marked is None:
             return "\n".join(_on_map(lines, walls))
         if marked.fences is not None:
-            return "\n".join(drawn_walls.with_cells_closed(source, walls))
+            return "\n".join(wall_diagrams.with_cells_closed(source, walls))
         if marked.noun == "mark":
             return self._in_lists(marked, walls)
         if not marked.lines:

@@ -11,16 +11,16 @@ from toolkit.errors import InputError
 from toolkit.model import Problem
 from toolkit.reading.kind import Confidence, Kind, Suggestion
 from toolkit.reading.option_types import (
-    Budget,
-    DecimalMark,
-    Goals,
+    BudgetOption,
+    DecimalOption,
+    GoalsOption,
     IfApplicable,
-    LabelColumn,
+    LabelOption,
     Option,
     OptionValues,
-    Separator,
-    SheetName,
-    Start,
+    SeparatorOption,
+    SheetOption,
+    StartOption,
     reading_option,
 )
 from toolkit.reading.source import Source, name_of
@@ -69,10 +69,10 @@ def recognise_object(source: Any, options: OptionValues) -> Confidence:
 def read(
     source: Any,
     *,
-    start: Start = None,
-    goals: Goals = (),
+    start: StartOption = None,
+    goals: GoalsOption = (),
     weight: Annotated[str | None, reading_option("The column of costs, or none.", "NAME")] = None,
-    budget: Budget = None,
+    budget: BudgetOption = None,
     spend: Annotated[
         str | None,
         Option("The column or the mechanic that uses the budget.", "NAME", implies_kind=True),
@@ -94,14 +94,14 @@ def read(
         str | None, reading_option("Rows are edges, lists or matrix.", "NAME", True)
     ] = None,
     node_names: Annotated[str | None, reading_option("exact, or loose: 2 is 2.0.", "HOW")] = None,
-    label_column: LabelColumn = (),
-    decimal: DecimalMark = None,
-    sheet: SheetName = None,
-    separator: Separator = None,
+    label_column: LabelOption = (),
+    decimal: DecimalOption = None,
+    sheet: SheetOption = None,
+    separator: SeparatorOption = None,
 ) -> Problem:
-    from toolkit.problems.network.budgeted import Tolled
-    from toolkit.problems.network.rules import Graph
-    from toolkit.reading.network.options import TableOptions, Wanted
+    from toolkit.problems.network.budgeted import BudgetedNetwork
+    from toolkit.problems.network.rules import Network
+    from toolkit.reading.network.options import EdgeOptions, TableOptions
     from toolkit.reading.network.reader import read_links
 
     table = TableOptions(
@@ -125,7 +125,7 @@ def read(
         raise InputError(f"{name}: a graph has one budget. Give `spend=` or `spend_changes=`.")
     if zones not in (None, "nodes"):
         raise InputError(f"{name}: `zones=` is {zones!r}. Give `zones='nodes'`, or leave it out.")
-    wanted = Wanted(None, spend, spend_changes, directed, undirected, mode)
+    wanted = EdgeOptions(None, spend, spend_changes, directed, undirected, mode)
     links, fare = read_links(source, weight, wanted, table, labels[0] if labels else None)
     if zones is None and isinstance(source, Source):
         from toolkit.reading.network.zones import read_zones
@@ -137,9 +137,11 @@ def read(
     first = None if start is None else links.find(start, f"{name}: `start={start!r}`")
     lasts = [links.find(goal, f"{name}: `goal={goal!r}`") for goal in goals]
     if fare is None:
-        network = Graph(links, first, lasts)
+        network = Network(links, first, lasts)
     else:
-        network = Tolled(links, first, lasts, fare, None if budget is None else budget_of(budget))
+        network = BudgetedNetwork(
+            links, first, lasts, fare, None if budget is None else budget_of(budget)
+        )
     network.read_new_links = _read_new_links
     return network
 

@@ -10,8 +10,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from toolkit.errors import Doubt, InputError
-from toolkit.reading.network.edges import Edges
+from toolkit.errors import AmbiguousInputError, InputError
+from toolkit.reading.network.edges import EdgeTable
 from toolkit.reading.tables.sheet import NO_VALUE, Sheet, are_plain_numbers
 from toolkit.reading.tables.totals import TOTAL
 from toolkit.reading.tables.values.names import loosely
@@ -53,10 +53,10 @@ def ask_if_rows_could_be_lists(sheet: Sheet) -> None:
                 "each row could be an edge, or a node and its neighbours. "
                 "Give `layout='edges'` or `layout='lists'`."
             )
-            raise Doubt(question, {"layout": "lists"})
+            raise AmbiguousInputError(question, {"layout": "lists"})
 
 
-def with_names_settled(edges: Edges, how: str | None) -> Edges:
+def with_names_settled(edges: EdgeTable, how: str | None) -> EdgeTable:
     """Decide whether names such as `2` and `2.0` are one node. `how` is `exact`, `loose`, or None
     to ask where that would make a difference."""
     if how not in (None, "exact", "loose"):
@@ -81,7 +81,7 @@ def with_names_settled(edges: Edges, how: str | None) -> Edges:
         remedy = "If so, give `node_names='loose'`; if not, exact."
         row = _first_row(edges, later[0])
         question = edges.sheet.error(row, f"{pairs} could each be one node. {remedy}")
-        raise Doubt(question, {"node_names": "loose"})
+        raise AmbiguousInputError(question, {"node_names": "loose"})
     return replace(
         edges,
         names=names.iloc[firsts].tolist(),
@@ -92,7 +92,7 @@ def with_names_settled(edges: Edges, how: str | None) -> Edges:
     )
 
 
-def _ask_about_a_total(edges: Edges, names: "pd.Series[str]") -> None:
+def _ask_about_a_total(edges: EdgeTable, names: "pd.Series[str]") -> None:
     leading = edges.sheet.cells[0] if edges.end_columns else names  # or a matrix's last row
     last = leading.iloc[-1]
     if len(edges.tails) and TOTAL.fullmatch(last) and (leading == last).sum() == 1:
@@ -100,7 +100,7 @@ def _ask_about_a_total(edges: Edges, names: "pd.Series[str]") -> None:
         raise edges.sheet.error(row, f"this could be a total. Delete the row, or {AS_WRITTEN}.")
 
 
-def _ask_about_odd_names(edges: Edges, names: "pd.Series[str]") -> None:
+def _ask_about_odd_names(edges: EdgeTable, names: "pd.Series[str]") -> None:
     """Ask about a node such as `NULL`; `#B` or `B,C`, where B and C are nodes; or `# north side`,
     on a row that nothing else links to."""
     odd = np.flatnonzero(names.isin(MISSING) | names.str.contains("^[#%].|[,;]")).tolist()
@@ -121,5 +121,5 @@ def _ask_about_odd_names(edges: Edges, names: "pd.Series[str]") -> None:
         raise edges.sheet.error(_first_row(edges, node), f"{name!r} {question}, or {AS_WRITTEN}.")
 
 
-def _first_row(edges: Edges, node: int) -> int:
+def _first_row(edges: EdgeTable, node: int) -> int:
     return int(((edges.tails == node) | (edges.heads == node)).argmax())

@@ -18,7 +18,7 @@ import pandas as pd
 
 from toolkit.model import Array
 from toolkit.model.origin import Choices
-from toolkit.problems.network.links import Fare, Links
+from toolkit.problems.network.links import Links, SpentColumn
 from toolkit.reading.network.costs import (
     infinite_costs,
     read_capacities,
@@ -27,12 +27,12 @@ from toolkit.reading.network.costs import (
 )
 from toolkit.reading.network.dialects import BACKWARD, FORWARD
 from toolkit.reading.network.directions import ways_of
-from toolkit.reading.network.edges import Edges
+from toolkit.reading.network.edges import EdgeTable
 from toolkit.reading.network.exports import with_zones_joined
 from toolkit.reading.network.formats.adjacency_lists import each_link_once
 from toolkit.reading.network.link_columns import LinkColumns
 from toolkit.reading.network.modes import rows_for_mode
-from toolkit.reading.network.options import Wanted
+from toolkit.reading.network.options import EdgeOptions
 from toolkit.reading.network.zones import with_connected_zones
 from toolkit.reading.option_types import OptionValues
 from toolkit.reading.tables.sheet import Sheet, numbered
@@ -43,7 +43,7 @@ from toolkit.search.amounts import least_amount, unit_of_totals
 from toolkit.search.costs import WHOLE, FloatUnit, Unit, as_integers
 
 
-def links_of(edges: Edges, wanted: Wanted) -> tuple[Links, Fare | None]:
+def links_of(edges: EdgeTable, wanted: EdgeOptions) -> tuple[Links, SpentColumn | None]:
     """Return a table's links, and what uses the budget on them."""
     # First choose what the columns are for, and which ways each row goes.
     edges = with_zones_joined(with_connected_zones(edges))
@@ -91,7 +91,7 @@ def links_of(edges: Edges, wanted: Wanted) -> tuple[Links, Fare | None]:
     return links, None if columns.spent is None else _fare(arcs.column(columns.spent), wanted)
 
 
-def _choices(edges: Edges, wanted: Wanted, columns: LinkColumns, arcs: "_Arcs") -> Choices:
+def _choices(edges: EdgeTable, wanted: EdgeOptions, columns: LinkColumns, arcs: "_Arcs") -> Choices:
     """Return all that was chosen for a table. Where rows go one way, the file itself says so."""
     facts = {"dialect": edges.dialect.name or None, "mode": wanted.mode}
     options: OptionValues = {}
@@ -103,7 +103,7 @@ def _choices(edges: Edges, wanted: Wanted, columns: LinkColumns, arcs: "_Arcs") 
     return Choices(stated, options) | edges.choices | arcs.sheet.choices
 
 
-def _fare(column: Sheet, wanted: Wanted) -> Fare:
+def _fare(column: Sheet, wanted: EdgeOptions) -> SpentColumn:
     if wanted.spend is not None:
         tolls, unit = read_costs(column, 0, "Make it 0 or more.")
         if unit.is_computed:
@@ -114,10 +114,10 @@ def _fare(column: Sheet, wanted: Wanted) -> Fare:
             unit = Unit(unit.denominator)
         amounts, values = np.unique(tolls, return_inverse=True)
         texts = [cell_text(unit.length(amount)) for amount in amounts.tolist()]
-        return Fare(column.title(0), values, texts, amounts, unit)
+        return SpentColumn(column.title(0), values, texts, amounts, unit)
     keys = loosely(column.cells[0])
     texts = column.cells[0][~keys.duplicated().to_numpy()].tolist()
-    return Fare(column.title(0), numbered(keys)[0], texts, None, WHOLE)
+    return SpentColumn(column.title(0), numbered(keys)[0], texts, None, WHOLE)
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,9 @@ class _Arcs:
     merged: Collection[int]  # those of these columns that results show by direction too
 
     @classmethod
-    def of(cls, edges: Edges, wanted: Wanted, columns: LinkColumns, ways: Array) -> "_Arcs":
+    def of(
+        cls, edges: EdgeTable, wanted: EdgeOptions, columns: LinkColumns, ways: Array
+    ) -> "_Arcs":
         has_one_way_rows = ((ways == FORWARD) | (ways == BACKWARD)).any()
         is_told = edges.is_matrix and wanted.directed
         are_one_way = bool(columns.backs or has_one_way_rows or is_told)

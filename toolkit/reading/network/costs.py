@@ -9,7 +9,7 @@ import numpy as np
 
 from toolkit.model import Array, Unit
 from toolkit.notes import note
-from toolkit.reading.network.edges import Edges
+from toolkit.reading.network.edges import EdgeTable
 from toolkit.reading.network.titles import (
     CAPACITY_KEY,
     COST_KEY,
@@ -39,14 +39,14 @@ UNIT_ALONE = re.compile(UNIT)
 NO_NEGATIVES = "Make it 0 or more, or give `weight='none'`."
 
 
-def cost_column(edges: Edges, name: str | None, candidates: Iterable[int]) -> int | None:
+def cost_column(edges: EdgeTable, name: str | None, candidates: Iterable[int]) -> int | None:
     """Return the column that the user names as the cost, or the one of some that is titled so."""
     titles = filter(None, (edges.dialect.cost, COST_OR_UNIT))
     cost = Measure(Column("cost", *titles), "weight", "count moves", 0.5, SOUNDS_LIKE_A_COST)
     return cost.find(edges.sheet, name, (at for at in candidates if _may_be_cost(edges, at)))
 
 
-def _may_be_cost(edges: Edges, column: int) -> bool:
+def _may_be_cost(edges: EdgeTable, column: int) -> bool:
     sheet, dialect = edges.sheet, edges.dialect
     key = sheet.keys[column]
     if UNIT_ALONE.fullmatch(key):  # `days` may hold those of the week

@@ -8,12 +8,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from toolkit.errors import Doubt
+from toolkit.errors import AmbiguousInputError
 from toolkit.model import Array
 from toolkit.reading.network.dialects import BACKWARD, BOTH, FORWARD, UNSTATED
-from toolkit.reading.network.edges import Edges
+from toolkit.reading.network.edges import EdgeTable
 from toolkit.reading.network.link_columns import LinkColumns
-from toolkit.reading.network.options import Wanted
+from toolkit.reading.network.options import EdgeOptions
 from toolkit.reading.network.reverse_rows import SETTLE, rows_listed_both_ways
 from toolkit.reading.network.titles import (
     CLOSED,
@@ -53,7 +53,7 @@ CLOSING = ["-1", "-1.0", "forbidden", "closed", *(word for word in TRUTHS if not
 NEGATIVE = r"[-−][0-9., ]*[1-9].*"
 
 
-def ways_of(edges: Edges, wanted: Wanted, columns: LinkColumns) -> tuple[Array, bool]:
+def ways_of(edges: EdgeTable, wanted: EdgeOptions, columns: LinkColumns) -> tuple[Array, bool]:
     """Return the ways that each row goes, and whether only their rows back decided that."""
     sheet = edges.sheet
     _refuse_closed_links(sheet, [at for at in edges.attributes if at not in columns.amounts])
@@ -74,7 +74,7 @@ def ways_of(edges: Edges, wanted: Wanted, columns: LinkColumns) -> tuple[Array, 
     return ways & BOTH, is_listed_both_ways
 
 
-def _stated_ways(edges: Edges, wanted: Wanted, columns: LinkColumns) -> Array:
+def _stated_ways(edges: EdgeTable, wanted: EdgeOptions, columns: LinkColumns) -> Array:
     """Return the ways that the format, the columns or a comment give each row."""
     sheet = edges.sheet
     ways = np.full(len(edges.tails), UNSTATED, np.int8)
@@ -95,7 +95,9 @@ def _stated_ways(edges: Edges, wanted: Wanted, columns: LinkColumns) -> Array:
     return ways
 
 
-def _refuse_any_direction(sheet: Sheet, wanted: Wanted, columns: LinkColumns, ways: Array) -> None:
+def _refuse_any_direction(
+    sheet: Sheet, wanted: EdgeOptions, columns: LinkColumns, ways: Array
+) -> None:
     """Refuse what speaks of direction in an undirected format, which keeps ends in no order."""
     if columns.backs:
         both_ways = " and ".join(map(sheet.title, min(columns.backs.items())))
@@ -111,7 +113,7 @@ def _refuse_any_direction(sheet: Sheet, wanted: Wanted, columns: LinkColumns, wa
     )
 
 
-def _titled_columns(edges: Edges) -> list[int]:
+def _titled_columns(edges: EdgeTable) -> list[int]:
     """Return the columns whose titles say that they are about direction."""
     keys, passed_over = edges.sheet.keys, edges.dialect.passes_over
     return [
@@ -121,7 +123,7 @@ def _titled_columns(edges: Edges) -> list[int]:
     ]
 
 
-def _stated_in_columns(edges: Edges, is_settled: bool) -> Array:
+def _stated_in_columns(edges: EdgeTable, is_settled: bool) -> Array:
     """Return the ways that the columns give. Where an option `is_settled` already, a cell that is
     not understood says nothing."""
     sheet = edges.sheet
@@ -141,11 +143,11 @@ def _stated_in_columns(edges: Edges, is_settled: bool) -> Array:
                 f"{sheet.title(column)} says that this link goes both ways, and another column "
                 f"that it goes one way. Delete or rename the one that is wrong.",
             )
-            raise Doubt(question)
+            raise AmbiguousInputError(question)
     return ways
 
 
-def _stated_under_title(edges: Edges, column: int, is_settled: bool) -> Array | int:
+def _stated_under_title(edges: EdgeTable, column: int, is_settled: bool) -> Array | int:
     sheet, key = edges.sheet, edges.sheet.keys[column]
     meanings = next(COLUMNS[each] for each in COLUMNS if re.fullmatch(each, key))
     if not sheet.has_values(column):
@@ -172,7 +174,7 @@ def _stated_in_passing(sheet: Sheet, column: int, is_settled: bool) -> Array | i
             f"{sheet.with_samples([column])} could say which ways the edges go. "
             f"If it does, call it direction. If not, {SETTLE}."
         )
-        raise Doubt(question)
+        raise AmbiguousInputError(question)
     return _ways_by_word(sheet, column, {"oneway": FORWARD}, is_settled=True)
 
 
@@ -203,7 +205,9 @@ def _ways_by_word(
     return ways
 
 
-def _with_costs_back(edges: Edges, wanted: Wanted, columns: LinkColumns, stated: Array) -> Array:
+def _with_costs_back(
+    edges: EdgeTable, wanted: EdgeOptions, columns: LinkColumns, stated: Array
+) -> Array:
     """Return the ways that have a cost, in a table with a column of costs for the way back.
 
     Columns such as `time_ab` and `time_ba` are often filled for a way that is closed. But
@@ -227,7 +231,7 @@ def _with_costs_back(edges: Edges, wanted: Wanted, columns: LinkColumns, stated:
             f"{said} and {costs} disagree on which ways this link goes. To go by the costs, give "
             "`directed=True`. To close a way, make its cost -1.",
         )
-        raise Doubt(question, {"directed": True}, is_likeliest=False)
+        raise AmbiguousInputError(question, {"directed": True}, is_likeliest=False)
     return priced
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from toolkit.errors import Doubt, suggest
+from toolkit.errors import AmbiguousInputError, suggest
 from toolkit.model import Array
 from toolkit.model.origin import Choices
 from toolkit.model.positions import Positions
@@ -33,7 +33,7 @@ def way_of_arrows(at_source: str, at_target: str) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class Edges:
+class EdgeTable:
     """`sheet` has a row for each edge. `ways` is None where the format leaves direction open."""
 
     names: list[str]
@@ -55,9 +55,11 @@ class Edges:
     merged: dict[int, int] = field(default_factory=dict)  # pairs of columns that are one
     start: str | None = None  # as the file marks them
     goals: Sequence[str] = ()
-    doubt_if_one_way: Doubt | None = None  # where the titles leave the order of the ends open
+    doubt_if_one_way: AmbiguousInputError | None = (
+        None  # where the titles leave the order of the ends open
+    )
 
-    def in_dialect(self, dialect: Dialect) -> "Edges":
+    def in_dialect(self, dialect: Dialect) -> "EdgeTable":
         """Return the edges as a dialect means them. If it makes `time_ab` and `time_ba` one column,
         the first is now called `time`, and the second is for its way back."""
         sheet = self.sheet
@@ -74,7 +76,7 @@ class Edges:
         sheet = replace(sheet, header=header, other_titles=other_titles)
         return replace(self, sheet=sheet, dialect=dialect, merged=merged)
 
-    def with_zones(self, zones: Array, others: Array) -> "Edges":
+    def with_zones(self, zones: Array, others: Array) -> "EdgeTable":
         """Return the edges between these nodes, of which the zones are numbered first."""
         order = np.append(zones, others)
         numbers = np.zeros(len(self.names), np.int64)
@@ -119,7 +121,7 @@ class Edges:
 
 
 @dataclass
-class Drawn:
+class GraphBuilder:
     """A graph that lists its nodes and edges one by one, each with its own attributes."""
 
     source: Source
@@ -148,7 +150,7 @@ class Drawn:
         self.places.append(place)
         self.ways.append(way)
 
-    def edges(self, label_column: str | None, decimal: str) -> Edges:
+    def edges(self, label_column: str | None, decimal: str) -> EdgeTable:
         if not self.nodes:
             raise self.source.error("the graph has no nodes. Give one that has some.")
         sheet, numbers = self._sheet(decimal), {id: number for number, id in enumerate(self.nodes)}
@@ -160,7 +162,7 @@ class Drawn:
         labels = self._labels(label_column)
         by_label = all(labels) and max(Counter(labels).values()) == 1
         names, others = (labels, list(numbers)) if by_label else (list(numbers), labels)
-        return Edges(
+        return EdgeTable(
             names,
             pairs[::2],
             pairs[1::2],

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from toolkit.reading.network.dialects import EXPORTED
-from toolkit.reading.network.edges import Edges
+from toolkit.reading.network.edges import EdgeTable
 from toolkit.reading.network.titles import ARRIVES_AT
 
 
-def with_marked_ends(edges: Edges, nodes: Collection[Mapping[str, str]]) -> Edges:
+def with_marked_ends(edges: EdgeTable, nodes: Collection[Mapping[str, str]]) -> EdgeTable:
     """Note the start and the goals, if the nodes' attributes mark them."""
     if "is_start" not in next(iter(nodes)):
         return edges
@@ -27,7 +27,7 @@ def _is_set(node: Mapping[str, str], mark: str) -> bool:
     return mark in node and node[mark].lower() in ("true", "1")
 
 
-def with_zones_joined(edges: Edges) -> Edges:
+def with_zones_joined(edges: EdgeTable) -> EdgeTable:
     """Make one node again of each zone.
 
     So that no other program's route crosses a zone, an export gives it a second node, at which its

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from toolkit.reading.network.costs import CAPACITY, COST, cost_column
-from toolkit.reading.network.edges import Edges
-from toolkit.reading.network.options import Wanted
+from toolkit.reading.network.edges import EdgeTable
+from toolkit.reading.network.options import EdgeOptions
 from toolkit.reading.network.titles import OPPOSITES, REVERSE_COST, REVERSES
 from toolkit.reading.tables.keys import twin_columns
 from toolkit.reading.tables.schema import Column
@@ -23,7 +23,7 @@ class LinkColumns(NamedTuple):
     amounts: set[int]  # costs, capacities and what is spent, for both ways
 
     @classmethod
-    def of(cls, edges: Edges, wanted: Wanted) -> "LinkColumns":
+    def of(cls, edges: EdgeTable, wanted: EdgeOptions) -> "LinkColumns":
         sheet = edges.sheet
         keys = ["" if at in edges.end_columns else key for at, key in enumerate(sheet.keys)]
         spent = _spent_column(sheet, wanted)
@@ -45,7 +45,7 @@ class LinkColumns(NamedTuple):
         return cls(cost, spent, backs, costs_back, amounts)
 
 
-def _spent_column(sheet: Sheet, wanted: Wanted) -> int | None:
+def _spent_column(sheet: Sheet, wanted: EdgeOptions) -> int | None:
     if wanted.spend is not None:
         return sheet.column(wanted.spend, "spend")
     if wanted.spend_changes is not None:

@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pandas as pd
 
-from toolkit.errors import Doubt, InputError
+from toolkit.errors import AmbiguousInputError, InputError
 from toolkit.model import Array
-from toolkit.reading.network.edges import Edges
+from toolkit.reading.network.edges import EdgeTable
 from toolkit.reading.source import Source
 from toolkit.reading.tables.schema import Column, read_table
 from toolkit.reading.tables.sheet import NO_VALUE
@@ -19,7 +19,7 @@ GROUP, USES = Column("use_group", "usegroup"), Column("uses", "uses")
 USE, LETTER = Column("use", "use"), Column("mode_id", "modeid")
 
 
-def rows_for_mode(edges: Edges, mode: str | None) -> Array:
+def rows_for_mode(edges: EdgeTable, mode: str | None) -> Array:
     """Return a mask of the rows that allow a mode. A row that names none allows all."""
     sheet, dialect = edges.sheet, edges.dialect
     every_row = np.ones(len(sheet.cells), bool)
@@ -41,7 +41,7 @@ def rows_for_mode(edges: Edges, mode: str | None) -> Array:
     if mode is None:
         if any(each != allowed[0] for each in allowed):
             cause = f"by {sheet.title(column)}, the links are not all for the same traffic."
-            raise Doubt(sheet.source.error(f"{cause} {remedy}"), {"mode": ANY}, False)
+            raise AmbiguousInputError(sheet.source.error(f"{cause} {remedy}"), {"mode": ANY}, False)
         return every_row
     wanted = str(mode) if len(str(mode)) == 1 else str(mode).lower()
     is_letter = len(wanted) == 1 and wanted.isalpha()
@@ -65,7 +65,7 @@ def _with_letters_apart(cell: str, groups: dict[str, set[str]]) -> str:
     return ",".join(cell) if cell.isalpha() and not is_word else cell
 
 
-def _modes_in(edges: Edges, cell: str, groups: dict[str, set[str]]) -> set[str]:
+def _modes_in(edges: EdgeTable, cell: str, groups: dict[str, set[str]]) -> set[str]:
     """Return the modes that a cell allows, with those of any group among them. A mode that is one
     letter keeps its case."""
     if cell in NO_VALUE:
@@ -79,7 +79,7 @@ def _modes_in(edges: Edges, cell: str, groups: dict[str, set[str]]) -> set[str]:
     return modes
 
 
-def _groups_of_uses(edges: Edges) -> dict[str, set[str]]:
+def _groups_of_uses(edges: EdgeTable) -> dict[str, set[str]]:
     """Read the `use_group.csv` that GMNS keeps beside its links, if there is one."""
     if (source := file_beside(edges.sheet.source, "use_group.csv")) is None:
         return {}

@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from toolkit.errors import Doubt
+from toolkit.errors import AmbiguousInputError
 from toolkit.problems.network.links import Links
-from toolkit.problems.network.rules import Graph
+from toolkit.problems.network.rules import Network
 from toolkit.reading.network.arcs import links_of
 from toolkit.reading.network.dialects import BOTH, DIALECTS, FORWARD, GENERAL
-from toolkit.reading.network.edges import Edges
+from toolkit.reading.network.edges import EdgeTable
 from toolkit.reading.network.modes import ANY
-from toolkit.reading.network.options import TableOptions, Wanted
+from toolkit.reading.network.options import EdgeOptions, TableOptions
 from toolkit.reading.network.sources import read_edges
 from toolkit.reading.tables.keys import name_key
 from toolkit.reading.tables.side_tables import side_table
@@ -20,7 +20,7 @@ from toolkit.reading.tables.side_tables import side_table
 NAMES_OF_FORMATS = ("weight", "freeflowtime")  # for the cost, which the user did not choose
 
 
-def read_proposals(table: object, problem: Graph) -> Links:
+def read_proposals(table: object, problem: Network) -> Links:
     """Return new links between the network's own nodes. One that states no direction follows it."""
     network, given = problem.links, problem.origin.given
     if isinstance(table, list | tuple):
@@ -37,12 +37,12 @@ def read_proposals(table: object, problem: Graph) -> Links:
         own = (each for each in DIALECTS if each.name == network.choices.facts.get("dialect"))
         edges = edges.in_dialect(next(own, GENERAL))
     is_one_way = network.directed and not network.is_listed_both_ways
-    wanted = Wanted(
+    wanted = EdgeOptions(
         _cost_column(edges, network), mode=ANY, unstated=FORWARD if is_one_way else BOTH
     )
     try:
         links, _ = links_of(edges, wanted)
-    except Doubt:  # whose options would be taken for the network's
+    except AmbiguousInputError:  # whose options would be taken for the network's
         raise source.error(f"no column is clearly the cost. Call it {network.cost_name}.") from None
     if network.costs is not None and links.costs is None:
         raise source.error(f"these links have no costs. Give a column {network.cost_name}.")
@@ -52,7 +52,7 @@ def read_proposals(table: object, problem: Graph) -> Links:
     return replace(links, tails=numbers[links.tails], heads=numbers[links.heads], columns=columns)
 
 
-def _cost_column(edges: Edges, network: Links) -> str | None:
+def _cost_column(edges: EdgeTable, network: Links) -> str | None:
     """Return the column that has the network's own cost. Another could be in another unit: beside
     km, `cost` could be the price of building."""
     sheet, own = edges.sheet, name_key(network.cost_name)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Wanted(NamedTuple):
+class EdgeOptions(NamedTuple):
     """The options that say what to make of the rows."""
 
     weight: str | None = None
@@ -16,7 +16,7 @@ class Wanted(NamedTuple):
 
     @property
     def has_only_weight(self) -> bool:
-        return self == Wanted(self.weight)
+        return self == EdgeOptions(self.weight)
 
 
 class TableOptions(NamedTuple):

@@ -5,15 +5,15 @@ from functools import partial
 
 from toolkit.errors import InputError
 from toolkit.model import Array
-from toolkit.problems.network.links import Fare, Links
+from toolkit.problems.network.links import Links, SpentColumn
 from toolkit.reading.network.formats.objects import BY_FUNCTION, GraphObject, is_networkx
-from toolkit.reading.network.options import TableOptions, Wanted
+from toolkit.reading.network.options import EdgeOptions, TableOptions
 from toolkit.reading.option_types import Weight
 
 
 def read_links(
-    source: object, weight: Weight, wanted: Wanted, how: TableOptions, label: str | None
-) -> tuple[Links, Fare | None]:
+    source: object, weight: Weight, wanted: EdgeOptions, how: TableOptions, label: str | None
+) -> tuple[Links, SpentColumn | None]:
     """Return the links, and what uses the budget on them."""
     if callable(weight) and not is_networkx(source):
         raise InputError("a function as `weight=` is for a networkx graph. Give a column's name.")
@@ -36,8 +36,8 @@ def read_links(
 
 
 def _through_a_table(
-    source: object, wanted: Wanted, how: TableOptions, label: str | None
-) -> tuple[Links, Fare | None]:
+    source: object, wanted: EdgeOptions, how: TableOptions, label: str | None
+) -> tuple[Links, SpentColumn | None]:
     from toolkit.reading.network.arcs import links_of
     from toolkit.reading.network.sources import read_edges
 

@@ -6,7 +6,7 @@ The libraries' own readers turn costs into doubles, so the values are taken as t
 import re
 from collections.abc import Callable
 
-from toolkit.reading.network.edges import Drawn
+from toolkit.reading.network.edges import GraphBuilder
 from toolkit.reading.network.formats import adjacency_lists, json_graphs
 from toolkit.reading.network.formats.dimacs_pajek import read_dimacs, read_pajek
 from toolkit.reading.network.formats.gml import read_gml
@@ -15,13 +15,13 @@ from toolkit.reading.network.formats.xml_graphs import read_xml
 from toolkit.reading.source import Source
 from toolkit.reading.tables.formats import records
 
-Reader = Callable[[Source], Drawn]
+Reader = Callable[[Source], GraphBuilder]
 
 BY_ENDING_ONLY = "(?!)"
 
 
 def _unread(name: str, remedy: str) -> Reader:
-    def refuse(source: Source) -> Drawn:
+    def refuse(source: Source) -> GraphBuilder:
         raise source.error(f"{name} is not read. {remedy}, or give an edge table.")
 
     return refuse

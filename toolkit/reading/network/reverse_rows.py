@@ -10,10 +10,10 @@ Anything between is asked about, since rows about other nodes would otherwise ch
 import numpy as np
 import pandas as pd
 
-from toolkit.errors import Doubt
+from toolkit.errors import AmbiguousInputError
 from toolkit.model import Array
 from toolkit.reading.network.dialects import BOTH, UNSTATED
-from toolkit.reading.network.edges import Edges
+from toolkit.reading.network.edges import EdgeTable
 from toolkit.reading.network.link_columns import LinkColumns
 from toolkit.reading.tables.ends import are_alike
 from toolkit.reading.tables.values.names import loosely
@@ -23,10 +23,10 @@ IF_EACH_IS_ONE_WAY = "If each row goes one way, give `directed=True`. If not, co
 
 
 def rows_listed_both_ways(
-    edges: Edges, ways: Array, columns: LinkColumns, has_direction_column: bool
+    edges: EdgeTable, ways: Array, columns: LinkColumns, has_direction_column: bool
 ) -> Array:
     """Return a mask of the rows that would go both ways, but go one way each since each has another
-    for its way back. Raise a `Doubt` where the table leaves that open."""
+    for its way back. Raise a `AmbiguousInputError` where the table leaves that open."""
     dialect, sheet = edges.dialect, edges.sheet
     is_open: Array = ways & BOTH == BOTH if dialect.may_list_both_ways else ways == UNSTATED
     rows = np.flatnonzero(is_open & (edges.tails != edges.heads))
@@ -35,8 +35,10 @@ def rows_listed_both_ways(
     # `undirected=True` would open the rows that are marked one-way too.
     remedy = f"Say which: {SETTLE}" if (ways & BOTH == BOTH).all() else IF_EACH_IS_ONE_WAY
 
-    def question(row: int, cause: str, is_likeliest: bool = False) -> Doubt:
-        return Doubt(sheet.error(row, f"{cause}. {remedy}."), {"directed": True}, is_likeliest)
+    def question(row: int, cause: str, is_likeliest: bool = False) -> AmbiguousInputError:
+        return AmbiguousInputError(
+            sheet.error(row, f"{cause}. {remedy}."), {"directed": True}, is_likeliest
+        )
 
     states_ways = has_direction_column or (ways[rows] == BOTH).all()
     is_called_two_way = states_ways and dialect.may_list_both_ways and not dialect.lists_both_ways
@@ -58,7 +60,7 @@ def rows_listed_both_ways(
     return np.zeros(len(ways), bool)
 
 
-def _unlike_their_rows_back(edges: Edges, rows: Array, columns: LinkColumns) -> Array:
+def _unlike_their_rows_back(edges: EdgeTable, rows: Array, columns: LinkColumns) -> Array:
     """Return those of some rows that no row back agrees with, in cost and in what it spends."""
     compared = columns.amounts & {columns.cost, columns.spent}
     values = [loosely(edges.sheet.cells[at].iloc[rows]) for at in compared]

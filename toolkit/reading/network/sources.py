@@ -16,7 +16,7 @@ from toolkit.reading.network.ambiguities import (
     could_be_lists,
     with_names_settled,
 )
-from toolkit.reading.network.edges import Edges
+from toolkit.reading.network.edges import EdgeTable
 from toolkit.reading.network.exports import with_marked_ends
 from toolkit.reading.network.formats import edge_tables
 from toolkit.reading.network.formats.adjacency_lists import read_adjacency
@@ -51,7 +51,7 @@ def confidence_in(source: Source, options: OptionValues) -> Confidence:
     return Confidence.LIKELY
 
 
-def read_edges(source: Any, how: TableOptions, weight: str | None, label: str | None) -> Edges:
+def read_edges(source: Any, how: TableOptions, weight: str | None, label: str | None) -> EdgeTable:
     if isinstance(source, np.ndarray) and how.layout in (None, "matrix") and _is_matrix(source):
         source, how = _with_missing_as_infinite(source), how._replace(layout="matrix")
     if isinstance(source, list | tuple | np.ndarray):
@@ -99,7 +99,7 @@ def _with_missing_as_infinite(matrix: Array) -> Array:
     return costs
 
 
-def _with_no_table_options(edges: Edges, how: TableOptions) -> Edges:
+def _with_no_table_options(edges: EdgeTable, how: TableOptions) -> EdgeTable:
     for option, value in how._asdict().items():
         if value and option not in ("layout", "decimal"):
             raise edges.sheet.source.error(f"`{option}=` applies only to a table. Leave it out.")
@@ -108,7 +108,7 @@ def _with_no_table_options(edges: Edges, how: TableOptions) -> Edges:
 
 def _table_edges(
     table: Sheet, layout: str | None, weight: str | None, source: str | None, target: str | None
-) -> Edges:
+) -> EdgeTable:
     may_be_matrix = layout != "edges" and source is None
     if may_be_matrix and (matrix := matrix_edges(table, is_told=layout == "matrix")):
         return replace(matrix, choices=matrix.choices | Choices(options={"layout": "matrix"}))

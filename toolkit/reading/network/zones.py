@@ -6,7 +6,7 @@ from pathlib import PurePath
 import numpy as np
 
 from toolkit.model.networks import Zones
-from toolkit.reading.network.edges import Edges
+from toolkit.reading.network.edges import EdgeTable
 from toolkit.reading.source import Source
 from toolkit.reading.tables.schema import Column, read_table
 from toolkit.reading.tables.side_tables import file_beside
@@ -15,7 +15,7 @@ from toolkit.reading.tables.values.names import without_float_ending
 NODE, ZONE = Column("node_id", "nodeid"), Column("zone_id", "zoneid")
 
 
-def with_connected_zones(edges: Edges) -> Edges:
+def with_connected_zones(edges: EdgeTable) -> EdgeTable:
     """Make a zone of each node whose links are all connectors, in a dialect that has them."""
     connector, keys = edges.dialect.connector, edges.sheet.keys
     if connector is None or connector[0] not in keys:

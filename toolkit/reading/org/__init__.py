@@ -8,13 +8,13 @@ from typing import Annotated, Any
 from toolkit.model import Problem
 from toolkit.reading.kind import Confidence, Kind, Suggestion
 from toolkit.reading.option_types import (
-    DecimalMark,
-    Goals,
-    LabelColumn,
+    DecimalOption,
+    GoalsOption,
+    LabelOption,
     OptionValues,
-    Separator,
-    SheetName,
-    Start,
+    SeparatorOption,
+    SheetOption,
+    StartOption,
     reading_option,
 )
 from toolkit.reading.source import Source
@@ -38,21 +38,21 @@ def recognise_object(source: Any, options: OptionValues) -> Confidence:
 def read(
     source: Any,
     *,
-    start: Start = None,
-    goals: Goals = (),
+    start: StartOption = None,
+    goals: GoalsOption = (),
     id_column: Annotated[
         str | None, reading_option("A chart's column of ids.", "NAME", True)
     ] = None,
     manager_column: Annotated[
         str | None, reading_option("Its column of managers.", "NAME", True)
     ] = None,
-    label_column: LabelColumn = (),
-    decimal: DecimalMark = None,
+    label_column: LabelOption = (),
+    decimal: DecimalOption = None,
     repeated_rows: Annotated[
         str | None, reading_option("Add an amount that a post's rows repeat: once or each.", "HOW")
     ] = None,
-    sheet: SheetName = None,
-    separator: Separator = None,
+    sheet: SheetOption = None,
+    separator: SeparatorOption = None,
 ) -> Problem[str]:
     from toolkit.reading.org.organisation import organisation_of
     from toolkit.reading.org.roster import Roster

@@ -25,7 +25,7 @@ from toolkit.reading.tables.sheet import Sheet
 from toolkit.reading.tables.totals import without_total
 from toolkit.reading.tables.values.amounts import is_amount
 from toolkit.reading.tables.values.names import ROUNDED, intact_names, loosely
-from toolkit.reading.toml_file import Spec, is_spec
+from toolkit.reading.toml_file import TomlFile, is_toml
 from toolkit.search.arrays import directed_graph
 from toolkit.wording import listed
 
@@ -70,8 +70,8 @@ class Roster:
         """Read a file, a DataFrame, or a TOML file that names the file and holds its options."""
         source = read_once(source, encoding)
         given = {name: value for name, value in options.items() if value is not None}
-        if isinstance(source, Source) and is_spec(source):
-            spec = Spec(source).allow("file", "encoding", *OPTIONS)
+        if isinstance(source, Source) and is_toml(source):
+            spec = TomlFile(source).allow("file", "encoding", *OPTIONS)
             source = spec.named_file()
             given = spec.options(OPTIONS) | given
         if unknown := given.keys() - OPTIONS:

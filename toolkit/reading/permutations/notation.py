@@ -9,7 +9,7 @@ from typing import Any
 from toolkit.errors import InputError
 from toolkit.problems.permutations.packing import Permutation, Pieces, inverse
 from toolkit.problems.permutations.rules import Permutations
-from toolkit.reading.boards import MAX_CELLS, Written, parse_board
+from toolkit.reading.boards import MAX_CELLS, ParsedBoard, parse_board
 from toolkit.wording import counted, listed
 
 CYCLES = re.compile(r"\s*(\(\s*([0-9]{1,9}\b[\s,]*)*\)\s*)+")
@@ -17,7 +17,7 @@ NOTATIONS = 'Write cycles of places from 1, as "(1 2 3)(4 5)", or a list from 0,
 
 
 def puzzle_of(
-    start: Written, goal: Written | None, moves: Mapping[str, Permutation]
+    start: ParsedBoard, goal: ParsedBoard | None, moves: Mapping[str, Permutation]
 ) -> Permutations:
     def read_pieces(given: object, where: str) -> Pieces:
         return _with_pieces_of(start.cells, written_pieces(given, where))
@@ -26,7 +26,7 @@ def puzzle_of(
     return Permutations(start.cells, goals, moves, start.columns, read_pieces)
 
 
-def written_pieces(given: object, where: str) -> Written:
+def written_pieces(given: object, where: str) -> ParsedBoard:
     """Return pieces that are written as a board is, or given as a list of any values."""
     if isinstance(given, str):
         return parse_board(given, where)
@@ -35,7 +35,7 @@ def written_pieces(given: object, where: str) -> Written:
         raise InputError(f'{where} is {given!r}. Give a row of pieces, as "3 1 2" or [3, 1, 2].')
     if len(pieces) > MAX_CELLS:
         raise InputError(f"{where} has over {MAX_CELLS:,} pieces, which is the limit.")
-    return Written(tuple(pieces), len(pieces), where)
+    return ParsedBoard(tuple(pieces), len(pieces), where)
 
 
 def read_moves(
@@ -111,7 +111,7 @@ def _as_list(given: object) -> list[Any]:
     return [*items]
 
 
-def _with_pieces_of(start: Pieces, other: Written) -> Pieces:
+def _with_pieces_of(start: Pieces, other: ParsedBoard) -> Pieces:
     """Return another arrangement of the start's pieces, or refuse it. Text may spell the pieces."""
     by_text = {str(piece): piece for piece in start}
     own = set(start)

@@ -7,12 +7,12 @@ from typing import Annotated, Any
 from toolkit.model import Problem
 from toolkit.model.level_text import LevelText
 from toolkit.reading.kind import Confidence, Kind, Suggestion
-from toolkit.reading.option_types import Legend, Option, OptionValues
+from toolkit.reading.option_types import LegendOption, Option, OptionValues
 from toolkit.reading.sokoban.collection import Row, find_levels
 from toolkit.reading.sokoban.legend import read_letters
 from toolkit.reading.source import Source
 from toolkit.reading.square_arrays import is_adjacency_array as is_adjacency_array
-from toolkit.reading.toml_file import Spec, is_spec
+from toolkit.reading.toml_file import TomlFile, is_toml
 from toolkit.wording import counted
 
 SUGGESTION = Suggestion("a Sokoban level", "###", " and any letters of its own in `legend=`")
@@ -43,7 +43,7 @@ def recognise_file(source: Source, options: OptionValues) -> Confidence:
 def levels(source: Source, options: OptionValues) -> list[dict[str, Any]]:
     """Return the options that pick each level of a collection; none where there is just one."""
     letters = read_letters(source, options.get("legend"))
-    count = 1 if "level" in options or is_spec(source) else len(find_levels(source, letters))
+    count = 1 if "level" in options or is_toml(source) else len(find_levels(source, letters))
     return [{"level": number + 1} for number in range(count)] if count > 1 else []
 
 
@@ -55,7 +55,7 @@ def read(
         Option("Which level of a collection, from 1.", "N"),
     ] = None,
     metric: Annotated[str | None, Option("What Sokoban counts: move or push.", "NAME")] = None,
-    legend: Legend = None,
+    legend: LegendOption = None,
 ) -> Problem:
     from toolkit.problems.sokoban.rules import ByMoves, ByPushes
     from toolkit.reading.sokoban.level import read_warehouse
@@ -75,8 +75,8 @@ def read(
 
 
 def _rows_of_level(letters: dict[str, str], level: int | None, source: Source) -> list[Row]:
-    if is_spec(source):
-        source = Spec(source).allow("map").text_of("map")
+    if is_toml(source):
+        source = TomlFile(source).allow("map").text_of("map")
     if not (found := find_levels(source, letters)):
         raise source.error("the file holds no level. Draw one with # for walls, @, $ and dots.")
     if (level is None and len(found) > 1) or level not in (None, *range(1, len(found) + 1)):

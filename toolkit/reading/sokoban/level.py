@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from toolkit.errors import InputError, TooLargeError, UnsolvableError
 from toolkit.notes import note
-from toolkit.problems.sokoban.run_lengths import expanded
+from toolkit.problems.sokoban.run_lengths import decode_run_lengths
 from toolkit.problems.sokoban.warehouse import CRATE, GOAL, PLAYER, STEPS, Square, Warehouse
 from toolkit.reading.sokoban.collection import MOST_CELLS, Row
 from toolkit.reading.source import Source
@@ -18,7 +18,7 @@ def read_warehouse(source: Source, written: list[Row], level: int) -> Warehouse:
     rows = [
         Row(line, cells)
         for line, text, *_ in written
-        for cells in expanded(text).translate(SPELLINGS).removesuffix("|").split("|")
+        for cells in decode_run_lengths(text).translate(SPELLINGS).removesuffix("|").split("|")
     ]
 
     def error(row: int, message: str) -> InputError:

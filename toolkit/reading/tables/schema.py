@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, cast
 
 import pandas as pd
 
-from toolkit.errors import Doubt
+from toolkit.errors import AmbiguousInputError
 from toolkit.reading.source import Source
 from toolkit.reading.tables.keys import keys_of
 from toolkit.reading.tables.layout.first_row import TableForm
@@ -118,7 +118,7 @@ class Measure(NamedTuple):
             f"or give `{self.option}='none'` to {self.if_none}."
         )
         answer = {self.option: sheet.option_for((likely or rivals)[0])}
-        raise Doubt(question, answer, is_likeliest=len(likely) == 1)
+        raise AmbiguousInputError(question, answer, is_likeliest=len(likely) == 1)
 
 
 def is_numbering(sheet: Sheet, column: int) -> bool:

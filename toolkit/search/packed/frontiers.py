@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from toolkit.search.arrays import Array
-from toolkit.search.packed.promises import imbalances, require_promise_between, scrambled
+from toolkit.search.packed.reversibility import imbalances, require_promise_between, scrambled
 from toolkit.search.packed.rules import PackedRules
 from toolkit.search.packed.sorted_sets import among, membership, new_states, union, without
 

@@ -54,7 +54,7 @@ class PackedRules(ABC):
         return is_listed
 
     @property
-    def goes_from_both_ends(self) -> bool:
+    def is_bidirectional(self) -> bool:
         return self.goals is not None and (self.is_reversible or self.has_moves_back)
 
     # For rules that number their states.

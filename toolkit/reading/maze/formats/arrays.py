@@ -14,10 +14,10 @@ import numpy as np
 from toolkit.problems.maze.tiles import Role, Tile
 from toolkit.reading.legends import SPACE
 from toolkit.reading.maze.formats import cost_grids
-from toolkit.reading.maze.inferred_legend import with_parts_found
+from toolkit.reading.maze.inferred_legend import with_inferred_legend
 from toolkit.reading.maze.legend import by_character
 from toolkit.reading.maze.marked_grid import MarkedGrid
-from toolkit.reading.maze.options import Settings
+from toolkit.reading.maze.options import MazeOptions
 from toolkit.reading.source import Source
 from toolkit.results.cells import cell_text
 
@@ -27,7 +27,7 @@ MOST_TYPED = 100_000  # characters of a list in Python's syntax, whose parser ne
 EXPECTED = "Give equally long rows, or slices of equally many such rows."
 
 
-def read_marks(source: Source, given: Any, how: Settings) -> MarkedGrid:
+def read_marks(source: Source, given: Any, how: MazeOptions) -> MarkedGrid:
     """Read a maze from a list of rows or an array. Every cell is taken as it is, so a space is
     floor, and no line is a title."""
     legend, are_costs = how.legend, how.cell_costs
@@ -54,7 +54,7 @@ def read_marks(source: Source, given: Any, how: Settings) -> MarkedGrid:
     words = {marks for marks in legend if marks.isalnum() and marks[1:] and marks != SPACE}
     characters = {marks: legend[marks] for marks in legend if marks not in words}
     symbols = by_character(source, characters, marked.names)
-    return with_parts_found(
+    return with_inferred_legend(
         replace(marked, symbols={" ": Tile(Role.FLOOR)} | symbols | legend), how
     )
 

@@ -15,10 +15,10 @@ from toolkit.reading.maze.formats.rows import (
     typed,
     without_gaps,
 )
-from toolkit.reading.maze.inferred_legend import with_parts_found
+from toolkit.reading.maze.inferred_legend import with_inferred_legend
 from toolkit.reading.maze.legend import USUAL, Symbols, by_character
 from toolkit.reading.maze.marked_grid import MarkedGrid
-from toolkit.reading.maze.options import Settings
+from toolkit.reading.maze.options import MazeOptions
 from toolkit.reading.source import Source
 
 CONTEST_MARKS = frozenset("0-.PpSsGgEe \t")
@@ -28,7 +28,7 @@ def may_be_from_tiled(source: Source) -> bool:
     return bool(re.match(r"\s*([<{]|-?[0-9]+ *[,;\t])", source.text))
 
 
-def read_marks(source: Source, how: Settings) -> MarkedGrid:
+def read_marks(source: Source, how: MazeOptions) -> MarkedGrid:
     symbols = by_character(source, how.legend, source.text)
     text = typed(source.text, symbols)
     rows = maze_rows(text, symbols, not how.is_inline)
@@ -58,7 +58,7 @@ def read_marks(source: Source, how: Settings) -> MarkedGrid:
     numbers = np.frombuffer(cells.encode("utf-16-le"), np.uint16)
     numbers = numbers.reshape(len(slices), len(slices[0]), -1)
     marked = MarkedGrid(source, numbers, names, symbols, "character", [row.line for row in rows])
-    marked = with_parts_found(marked, how)
+    marked = with_inferred_legend(marked, how)
     if spaces_count:
         terrain = np.array([marked.symbols[name].ground for name in names])[numbers]
         _require_clear_margins(source, text.split("\n"), rows, terrain)

@@ -9,7 +9,7 @@ import numpy as np
 
 from toolkit.model import Array
 from toolkit.reading.network.dialects import BOTH, GENERAL
-from toolkit.reading.network.edges import Drawn, Edges, Values
+from toolkit.reading.network.edges import EdgeTable, GraphBuilder, Values
 from toolkit.reading.source import Source
 
 # Below a title, if there is one, all lines are like `a: b c`, `a -> b, c` or `a:`.
@@ -47,7 +47,7 @@ def _lines_with_pairs(source: Source) -> list[re.Match[str]]:
     return found if 2 * len(found) > len(lines) else []
 
 
-def _require_no_costs(drawn: Drawn, has_marks: bool, nodes: Collection[str]) -> None:
+def _require_no_costs(drawn: GraphBuilder, has_marks: bool, nodes: Collection[str]) -> None:
     """Refuse lists in which a neighbour could be a cost. `nodes` have lines of their own."""
     source = drawn.source
     remedy = "Give each node a line, with spaces between its neighbours, or give a table of edges."
@@ -62,8 +62,8 @@ def _require_no_costs(drawn: Drawn, has_marks: bool, nodes: Collection[str]) -> 
             raise source.error(f"{fault}. {remedy}", drawn.places[0])
 
 
-def read_with_costs(source: Source) -> Drawn:
-    drawn = Drawn(source, dialect=TYPED_LISTS, lists_neighbours=True)
+def read_with_costs(source: Source) -> GraphBuilder:
+    drawn = GraphBuilder(source, dialect=TYPED_LISTS, lists_neighbours=True)
     for line, text in _uncommented(source):
         if found := WITH_COSTS.fullmatch(text):
             drawn.nodes.setdefault(found[1], {})
@@ -74,10 +74,10 @@ def read_with_costs(source: Source) -> Drawn:
     return drawn
 
 
-def read_adjacency(source: Source) -> Drawn:
+def read_adjacency(source: Source) -> GraphBuilder:
     if has_costs(source):
         return read_with_costs(source)
-    drawn, lines = Drawn(source, lists_neighbours=True), list(_uncommented(source))
+    drawn, lines = GraphBuilder(source, lists_neighbours=True), list(_uncommented(source))
     marked = {line: found for line, text in lines if (found := NEIGHBOURS.fullmatch(text))}
     has_marks = bool(marked) and all(line in marked for line, _ in lines[1:])
     if has_marks:
@@ -122,14 +122,16 @@ def _uncommented(source: Source) -> Iterator[tuple[int, str]]:
             yield line, kept
 
 
-def add_neighbours(drawn: Drawn, node: str, others: dict[str, Values | None], line: int) -> None:
+def add_neighbours(
+    drawn: GraphBuilder, node: str, others: dict[str, Values | None], line: int
+) -> None:
     for name in (node, *others):
         drawn.nodes.setdefault(name, {})
     for other, values in others.items():
         drawn.add_edge(node, other, values or {}, line, None)
 
 
-def each_link_once(edges: Edges, ways: Array, is_listed_both_ways: bool) -> tuple[Array, bool]:
+def each_link_once(edges: EdgeTable, ways: Array, is_listed_both_ways: bool) -> tuple[Array, bool]:
     """Keep once a two-way link that stands alike under both its nodes. Where all stand under both
     and some differ, each entry still goes one way."""
     entries = edges.sheet.cells.reset_index(drop=True).assign(
@@ -141,9 +143,9 @@ def each_link_once(edges: Edges, ways: Array, is_listed_both_ways: bool) -> tupl
     return ways, is_listed_both_ways
 
 
-def read_with_attributes(source: Source) -> Drawn:
+def read_with_attributes(source: Source) -> GraphBuilder:
     """Read networkx's edge list, whose lines are like `a b {'weight': 2}`."""
-    drawn = Drawn(source)
+    drawn = GraphBuilder(source)
     for line, text in _lines(source):
         if not (found := WITH_ATTRIBUTES.fullmatch(text)):
             if text.startswith("#"):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from toolkit.model import MAX_STATES
 from toolkit.reading.network.dialects import BOTH, FORWARD
-from toolkit.reading.network.edges import Drawn
+from toolkit.reading.network.edges import GraphBuilder
 from toolkit.reading.source import Source
 
 PAJEK_WAYS = {"*arcs": FORWARD, "*arcslist": FORWARD, "*edges": BOTH, "*edgeslist": BOTH}
@@ -15,8 +15,8 @@ RELATION = re.compile(r"^\s*(?:\*\w+\s*:\s*|(?=[0-9]+:))([0-9]+)")  # `*Arcs :1`
 PAJEK_SECTIONS = ("*network", "*vertices", "*matrix", *PAJEK_WAYS)
 
 
-def read_dimacs(source: Source) -> Drawn:
-    drawn = Drawn(source)
+def read_dimacs(source: Source) -> GraphBuilder:
+    drawn = GraphBuilder(source)
     arcs = None
     for line, text in enumerate(source.text.lower().split("\n"), 1):
         match text.split():
@@ -36,8 +36,8 @@ def read_dimacs(source: Source) -> Drawn:
     return drawn
 
 
-def read_pajek(source: Source) -> Drawn:
-    drawn = Drawn(source)
+def read_pajek(source: Source) -> GraphBuilder:
+    drawn = GraphBuilder(source)
     section = ""
     row = 0
     for line, words in _pajek_lines(source):
@@ -103,7 +103,7 @@ def _pajek_values(words: list[str]) -> dict[str, str]:
     return values
 
 
-def number_nodes(drawn: Drawn, count: str, line: int) -> None:
+def number_nodes(drawn: GraphBuilder, count: str, line: int) -> None:
     if drawn.nodes:
         raise drawn.source.error("a second graph begins. Keep one graph in a file.", line)
     most = max(MAX_STATES, len(drawn.source.data))

@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from toolkit.errors import Doubt
+from toolkit.errors import AmbiguousInputError
 from toolkit.model.origin import Choices
 from toolkit.reading.network.costs import COST, UNIT_ALONE
 from toolkit.reading.network.dialects import GENERAL, Dialect, dialect_of
-from toolkit.reading.network.edges import Edges
+from toolkit.reading.network.edges import EdgeTable
 from toolkit.reading.source import Source
 from toolkit.reading.tables.ends import (
     ENDS,
@@ -58,7 +58,9 @@ def table_form(source: Any, weight: str | None, first: str | None, second: str |
     )
 
 
-def table_edges(sheet: Sheet, weight: str | None, source: str | None, target: str | None) -> Edges:
+def table_edges(
+    sheet: Sheet, weight: str | None, source: str | None, target: str | None
+) -> EdgeTable:
     if sheet.cells.empty:
         raise sheet.source.error("the table has no edges. Give a row for each.")
     dialect = dialect_of(sheet.header or ())
@@ -67,13 +69,13 @@ def table_edges(sheet: Sheet, weight: str | None, source: str | None, target: st
     sheet = without_total(sheet, ends)
     nodes, names = numbered(pd.concat([_end_names(sheet, at) for at in ends]))
     tails, heads = nodes.reshape(2, -1)
-    edges = Edges(names, tails, heads, sheet, ends, choices=choices, doubt_if_one_way=doubt)
+    edges = EdgeTable(names, tails, heads, sheet, ends, choices=choices, doubt_if_one_way=doubt)
     return edges.in_dialect(dialect)
 
 
 def _choose_ends(
     sheet: Sheet, dialect: Dialect, weight: str | None, source: str | None, target: str | None
-) -> tuple[EndColumns, Doubt | None]:
+) -> tuple[EndColumns, AmbiguousInputError | None]:
     """Return the columns of the ends: by the options, by the dialect, or else by the header. Beside
     them comes the question to ask if their order is unclear, and turns out to matter."""
     if source is not None and target is not None:
@@ -111,10 +113,12 @@ def _end_columns(sheet: Sheet, weight: str | None) -> EndColumns:
         f"{sheet.with_samples(range(sheet.width))}. {NAME_THEM}.{'' if likeliest else other_kinds}"
     )
     names = map(sheet.option_for, likeliest)
-    raise Doubt(question, dict(zip(END_OPTIONS, names, strict=False)))
+    raise AmbiguousInputError(question, dict(zip(END_OPTIONS, names, strict=False)))
 
 
-def _in_order_of_head_and_tail(sheet: Sheet, ends: EndColumns) -> tuple[EndColumns, Doubt | None]:
+def _in_order_of_head_and_tail(
+    sheet: Sheet, ends: EndColumns
+) -> tuple[EndColumns, AmbiguousInputError | None]:
     """Return the ends in order of travel, and what to ask if that order matters and is unclear.
 
     In graph theory an edge goes from its tail to its head. A knowledge graph writes `head`,
@@ -132,7 +136,9 @@ def _in_order_of_head_and_tail(sheet: Sheet, ends: EndColumns) -> tuple[EndColum
     question = sheet.source.error(
         f"an edge could go from {first} to {second}, or from {second} to {first}. {NAME_THEM}."
     )
-    return ends, Doubt(question, dict(zip(END_OPTIONS, (first, second), strict=True)), False)
+    return ends, AmbiguousInputError(
+        question, dict(zip(END_OPTIONS, (first, second), strict=True)), False
+    )
 
 
 def _choices_of_ends(sheet: Sheet, ends: EndColumns, are_inferred: bool) -> Choices:

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from html.entities import html5
 
 from toolkit.reading.network.dialects import BOTH, FORWARD
-from toolkit.reading.network.edges import Drawn, way_of_arrows
+from toolkit.reading.network.edges import GraphBuilder, way_of_arrows
 from toolkit.reading.source import Source
 
 WAYS = {"0": BOTH, "false": BOTH, "1": FORWARD, "true": FORWARD}
 DRAWING = ("graphics", "labelgraphics", "edgeanchor")  # these cannot change an answer
 
 
-def read_gml(source: Source) -> Drawn:
-    drawn = Drawn(source)
+def read_gml(source: Source) -> GraphBuilder:
+    drawn = GraphBuilder(source)
     graphs = 0
     from_yed = "yFiles" in source.text[:200]
     way = None

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from toolkit.reading.network.dialects import BOTH, FORWARD
-from toolkit.reading.network.edges import Drawn, Values
+from toolkit.reading.network.edges import GraphBuilder, Values
 from toolkit.reading.network.formats.adjacency_lists import TYPED_LISTS, add_neighbours
 from toolkit.reading.source import Source
 from toolkit.reading.tables.formats.records import parse_json, unnested
@@ -28,8 +28,8 @@ def is_graph_json(source: Source) -> bool:
     return isinstance(data, dict) and (_links(data) is not None or _is_adjacency(data))
 
 
-def read_json(source: Source) -> Drawn:
-    data, drawn = _parsed(source), Drawn(source, "edge")
+def read_json(source: Source) -> GraphBuilder:
+    data, drawn = _parsed(source), GraphBuilder(source, "edge")
     if (links := _links(data)) is None:
         # As pandas writes a matrix, with every node under every other.
         is_matrix = all(isinstance(to, dict) and to.keys() == data.keys() for to in data.values())

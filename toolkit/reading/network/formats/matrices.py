@@ -7,7 +7,7 @@ import pandas as pd
 
 from toolkit.model.origin import Choices
 from toolkit.reading.network.dialects import BOTH, FORWARD, GENERAL
-from toolkit.reading.network.edges import Edges
+from toolkit.reading.network.edges import EdgeTable
 from toolkit.reading.network.formats.edge_tables import is_header
 from toolkit.reading.tables.layout.headers import HEADER_WITHIN
 from toolkit.reading.tables.layout.squares import (
@@ -25,7 +25,7 @@ from toolkit.wording import listed
 TRIANGLE = GENERAL._replace(doubt="half of the matrix is empty")
 
 
-def matrix_edges(sheet: Sheet, is_told: bool) -> Edges | None:
+def matrix_edges(sheet: Sheet, is_told: bool) -> EdgeTable | None:
     """Return the edges of a table that is a matrix, and None for any other table."""
     if not 0 < len(sheet.cells) <= sheet.width + HEADER_WITHIN:
         return None
@@ -85,7 +85,7 @@ def _labelled(sheet: Sheet) -> tuple[list[str], Sheet] | None:
     return names.tolist(), replace(sheet, cells=sheet.cells[order], values=values)
 
 
-def _edges(names: list[str], sheet: Sheet) -> Edges:
+def _edges(names: list[str], sheet: Sheet) -> EdgeTable:
     size, is_labelled = len(names), sheet.header != names
     cells = pd.concat([sheet.cells[at] for at in sheet.cells]).str.lower()  # column by column
     heads, tails = np.divmod(np.arange(size * size), size)
@@ -105,10 +105,10 @@ def _edges(names: list[str], sheet: Sheet) -> Edges:
         once = tails > heads
         table = table.only(once)
         ways = np.full(once.sum(), BOTH)
-        return Edges(names, heads[once], tails[once], table, ways=ways, is_matrix=True)
+        return EdgeTable(names, heads[once], tails[once], table, ways=ways, is_matrix=True)
     if is_labelled and is_transposed(sheet):
         tails, heads = heads, tails
     if (tails < heads).all() or (tails > heads).all():
-        return Edges(names, tails, heads, table, dialect=TRIANGLE)
+        return EdgeTable(names, tails, heads, table, dialect=TRIANGLE)
     sheet.require_full_rows()
-    return Edges(names, tails, heads, table, ways=np.full(len(tails), FORWARD))
+    return EdgeTable(names, tails, heads, table, ways=np.full(len(tails), FORWARD))

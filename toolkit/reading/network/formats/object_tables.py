@@ -14,7 +14,7 @@ from toolkit.model.origin import Choices
 from toolkit.notes import note
 from toolkit.reading.network.costs import CAPACITY, read_capacities
 from toolkit.reading.network.dialects import BOTH, FORWARD
-from toolkit.reading.network.edges import Drawn, Edges
+from toolkit.reading.network.edges import EdgeTable, GraphBuilder
 from toolkit.reading.network.formats.json_graphs import as_text
 from toolkit.reading.network.formats.objects import GraphObject, distinct_names
 from toolkit.reading.node_positions import positions_in
@@ -23,15 +23,15 @@ from toolkit.reading.tables.sheet import Sheet
 from toolkit.results.cells import cell_text
 
 
-def edges_of_object(graph: GraphObject, label_column: str | None) -> Edges:
+def edges_of_object(graph: GraphObject, label_column: str | None) -> EdgeTable:
     names = graph.names
     aliases: Mapping[str, list[int]] = {}
     attributes = graph.node_attributes()
     if label_column is not None:
         ids = {name: as_text(values) for name, values in zip(names, attributes, strict=False)}
-        labelled = Drawn(graph.source, nodes=ids or {names[0]: {}}).edges(label_column, ".")
+        labelled = GraphBuilder(graph.source, nodes=ids or {names[0]: {}}).edges(label_column, ".")
         names, aliases = labelled.names, labelled.aliases
-    return Edges(
+    return EdgeTable(
         names,
         graph.tails,
         graph.heads,
@@ -74,7 +74,7 @@ def _texts(values: list[Any]) -> list[str]:
     return [cell_text(value).strip() for value in values]
 
 
-def with_nodes_of_frame(edges: Edges, table: Sheet, frame: pd.DataFrame) -> Edges:
+def with_nodes_of_frame(edges: EdgeTable, table: Sheet, frame: pd.DataFrame) -> EdgeTable:
     """Return the edges of a DataFrame, with the values in it as their nodes."""
     if not edges.end_columns:  # a matrix, whose nodes are its labels
         labels = {cell_text(label).strip(): label for label in (*frame.columns, *frame.index)}

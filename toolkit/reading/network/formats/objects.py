@@ -21,7 +21,7 @@ import numpy as np
 from toolkit.errors import InputError
 from toolkit.model import Array
 from toolkit.problems.network.links import Links
-from toolkit.reading.network.options import Wanted
+from toolkit.reading.network.options import EdgeOptions
 from toolkit.reading.network.titles import (
     COST_OR_UNIT,
     PLAIN_WORD,
@@ -91,7 +91,7 @@ class GraphObject:
         """A name of its own for each node, for moves and pictures."""
         return distinct_names([*map(str, self.nodes)], self.nodes)
 
-    def plain_links(self, wanted: Wanted) -> Links | None:
+    def plain_links(self, wanted: EdgeOptions) -> Links | None:
         """Return the links if at most a column of numbers must be read for them, and else None."""
         if not wanted.has_only_weight or self._may_say_more_of_directions():
             return None

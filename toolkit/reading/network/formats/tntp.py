@@ -3,7 +3,7 @@
 import re
 
 from toolkit.reading.network.dialects import FORWARD, Dialect
-from toolkit.reading.network.edges import Drawn
+from toolkit.reading.network.edges import GraphBuilder
 from toolkit.reading.network.formats.dimacs_pajek import number_nodes
 from toolkit.reading.source import Source
 from toolkit.reading.tables.keys import name_key
@@ -29,10 +29,10 @@ COUNTS = ("NUMBER OF ZONES", "NUMBER OF NODES", "FIRST THRU NODE", "NUMBER OF LI
 COULD_MATTER = re.compile("NUMBER OF (ZONE|NODE|LINK)|THRU|THROUGH|FACTOR")
 
 
-def read_tntp(source: Source) -> Drawn:
+def read_tntp(source: Source) -> GraphBuilder:
     """Read a network in TNTP's format. Links go one way, and no route crosses a node before the
     first "thru" node."""
-    drawn = Drawn(source, dialect=TNTP)
+    drawn = GraphBuilder(source, dialect=TNTP)
     counts: dict[str, int] = {}
     columns = COLUMNS
     for line, text in enumerate(source.text.split("\n"), 1):
@@ -73,7 +73,7 @@ def _columns_named(remark: str) -> list[str]:
     return columns if are_titles else []
 
 
-def _add_nodes(drawn: Drawn, count: int) -> None:
+def _add_nodes(drawn: GraphBuilder, count: int) -> None:
     """Add the nodes from 1 on or, where the links use higher numbers, those that they use."""
     used = {end for ends in drawn.ends for end in ends if re.fullmatch("[0-9]{1,18}", end)}
     if all(1 <= int(id) <= count for id in used) or len(used) > count:

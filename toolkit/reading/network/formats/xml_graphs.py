@@ -5,8 +5,8 @@ from collections.abc import Callable
 from xml.etree.ElementTree import Element
 
 from toolkit.reading.network.dialects import BOTH, FORWARD
-from toolkit.reading.network.edges import Drawn, Values
-from toolkit.reading.network.formats.yed import Drawing
+from toolkit.reading.network.edges import GraphBuilder, Values
+from toolkit.reading.network.formats.yed import YedStyles
 from toolkit.reading.safe_xml import parse_xml, require_known, tag_of
 from toolkit.reading.source import Source
 from toolkit.wording import listed
@@ -35,7 +35,7 @@ TYPES: dict[str, Callable[[str], object]] = {
 NO_GRAPH = "this is neither GraphML nor GEXF. If it is a table, save it as xlsx or CSV."
 
 
-def read_xml(source: Source) -> Drawn:
+def read_xml(source: Source) -> GraphBuilder:
     if re.search("(?i)<(html|table)", source.text[:200]):
         raise source.error("this is a web page. If it holds a table, save that as xlsx or CSV.")
     root = parse_xml(source)
@@ -44,18 +44,18 @@ def read_xml(source: Source) -> Drawn:
     require_known(source, root, *PARTS[name])
     if len(graphs := root.findall("{*}graph")) != 1:
         raise source.error("expected one <graph>. Export it so.")
-    drawn = Drawn(source, unit="edge")
+    drawn = GraphBuilder(source, unit="edge")
     (_add_graphml if name == "graphml" else _add_gexf)(drawn, root, graphs[0])
     return drawn
 
 
-def _way(drawn: Drawn, attribute: str, word: str) -> int:
+def _way(drawn: GraphBuilder, attribute: str, word: str) -> int:
     if word.lower() not in WAYS:
         raise drawn.source.error(f"{attribute} is {word!r}, which is no direction. Correct it.")
     return WAYS[word.lower()]
 
 
-def _add_graphml(drawn: Drawn, root: Element, graph: Element) -> None:
+def _add_graphml(drawn: GraphBuilder, root: Element, graph: Element) -> None:
     keys = {key.get("id"): key for key in root.findall("{*}key")}
     names = {id: key.get("attr.name", id or "") for id, key in keys.items()}
     defaults = {
@@ -68,7 +68,7 @@ def _add_graphml(drawn: Drawn, root: Element, graph: Element) -> None:
         for id, key in keys.items()
         if key.get("for", "all") in ("edge", "all")
     }
-    drawing = Drawing(drawn.source, root)
+    drawing = YedStyles(drawn.source, root)
 
     def values(element: Element) -> Values:
         data = (each for each in element.iterfind("{*}data") if not len(each))
@@ -90,7 +90,7 @@ def _add_graphml(drawn: Drawn, root: Element, graph: Element) -> None:
         graphs += ((inner, usual) for inner in graph.iterfind("*/{*}graph"))
 
 
-def _require_one_moment_and_kind(drawn: Drawn, graph: Element) -> None:
+def _require_one_moment_and_kind(drawn: GraphBuilder, graph: Element) -> None:
     """Refuse edges that never coexist, or that are different relations, as they make no path
     together."""
     edges = graph.findall(".//{*}edge")
@@ -109,7 +109,7 @@ def _require_one_moment_and_kind(drawn: Drawn, graph: Element) -> None:
         )
 
 
-def _add_gexf(drawn: Drawn, root: Element, graph: Element) -> None:
+def _add_gexf(drawn: GraphBuilder, root: Element, graph: Element) -> None:
     def values(element: Element, titles: Values) -> Values:
         given = [
             (titles.get(name := each.get("for", each.get("id", "")), name), each.get("value", ""))

@@ -12,7 +12,7 @@ PLAIN_STYLES = re.compile("(Polyline|Arc|Bezier|Bridge)EdgeStyle")  # others dra
 REFERENCE = re.compile(r"\{\w+:GraphMLReference\s+(\S+)\}")
 
 
-class Drawing:
+class YedStyles:
     """yEd Live stores a style once, and refers to it from each edge that has it."""
 
     def __init__(self, source: Source, root: Element) -> None:

@@ -13,7 +13,7 @@ from itertools import accumulate
 
 import pandas as pd
 
-from toolkit.errors import Doubt
+from toolkit.errors import AmbiguousInputError
 from toolkit.notes import note
 from toolkit.reading.tables.ends import WEAK_ENDS, twin_ends
 from toolkit.reading.tables.keys import keys_of, name_key
@@ -56,7 +56,7 @@ def with_first_row_settled(sheet: Sheet, form: TableForm) -> Sheet:
         names = [sheet.first_row[at] for at in form.name_columns]
         cause = f"{' and '.join(names)} could be a header or {form.row_noun}."
         titles = dict(zip(form.options, names, strict=False))
-        raise Doubt(sheet.error(0, f"{cause} {form.remedy}"), titles)
+        raise AmbiguousInputError(sheet.error(0, f"{cause} {form.remedy}"), titles)
     return sheet.with_first_row_as_header() if role == Role.HEADER else sheet
 
 
@@ -73,7 +73,7 @@ def _role(sheet: Sheet, form: TableForm) -> Role:
     if is_as_pandas_numbers and form.options and sheet.separator == "," and sheet.width == 3:
         cause = "this could be data, or the numbers that pandas gives to columns"
         question = sheet.error(0, f"{cause}. If it is those, delete the row. {form.remedy}")
-        raise Doubt(question, dict(zip(form.options, "12", strict=True)))
+        raise AmbiguousInputError(question, dict(zip(form.options, "12", strict=True)))
     if form.options and _could_count_nodes_and_edges(sheet):
         raise sheet.error(
             0,

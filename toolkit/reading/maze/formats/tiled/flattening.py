@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from toolkit.errors import Doubt, TooLargeError, suggest
+from toolkit.errors import AmbiguousInputError, TooLargeError, suggest
 from toolkit.model import MAX_STATES, Array
 from toolkit.problems.maze.tiles import Role, Tile
 from toolkit.reading.maze.formats.tiled.collision import collision_of
@@ -73,13 +73,13 @@ def flattened(document: Document, legend: Symbols, wanted: Sequence[str]) -> Mar
     return marked
 
 
-def _ask(document: Document, cause: str, layer: Layer) -> Doubt:
+def _ask(document: Document, cause: str, layer: Layer) -> AmbiguousInputError:
     names = listed([repr(each.name) for each in document.layers], 30)
     question = document.source.error(
         f"the layer {layer.name!r} {cause}. Name the layers that count with `layers=`; among "
         f"them the topmost decides. From the bottom up, they are {names}."
     )
-    return Doubt(str(question))
+    return AmbiguousInputError(str(question))
 
 
 def _named_layers(document: Document, wanted: Sequence[str]) -> list[Layer]:

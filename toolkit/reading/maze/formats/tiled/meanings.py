@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import groupby
 
-from toolkit.errors import Doubt, InputError
+from toolkit.errors import AmbiguousInputError, InputError
 from toolkit.problems.maze.tiles import Role, Tile
 from toolkit.reading.maze.formats.tiled.collision import Collision, collision_of
 from toolkit.reading.maze.formats.tiled.document import ID_BITS, Layer, Part
@@ -115,7 +115,7 @@ def unknown_marks(source: Source, ids: Iterable[int], objects: Iterable[str]) ->
         unknown.append(f"the tile id{'' if is_one else 's'} {', '.join(spans)}")
     if names:
         unknown.append(f"the objects called {listed([*map(repr, names)], 20)}")
-    return Doubt(
+    return AmbiguousInputError(
         f"{source.name}: no meaning is known for {', or for '.join(unknown)}. Give each one, as in "
         f"`legend='{[*spans, *names][0]}=wall'`; an id may be a range, or * for all others. "
         "Or leave out a layer with `layers=`."

@@ -14,21 +14,21 @@ from typing import Any, TextIO
 
 import typer
 
-from toolkit.cli.spelling import with_flags
+from toolkit.cli.flags import with_flags
 from toolkit.model import Facts, Path
 from toolkit.model.looks import Board
 from toolkit.pictures import sketches
-from toolkit.questions.words import (
+from toolkit.questions.screen import (
     MOST_ROWS,
     Advice,
-    Bars,
-    Boards,
+    BarChart,
     Bold,
-    Ending,
     Figures,
+    FinalState,
     Heading,
-    Tabled,
-    Words,
+    Screen,
+    StateSequence,
+    TablePreview,
 )
 from toolkit.results.columns import Code, Implied, Share, named
 from toolkit.results.table import Table
@@ -234,20 +234,20 @@ def boards_of(path: Path) -> None:
     picture(sketches.side_by_side(panels, size().columns - 2))
 
 
-def tell(words: Words) -> None:
+def tell(words: Screen) -> None:
     for part in words:
         match part:
             case Heading(name, assumptions):
                 heading(name, assumptions)
             case Figures(facts):
                 pairs(facts)
-            case Tabled(content, most, only, without):
+            case TablePreview(content, most, only, without):
                 table(content, most, set(content.columns if only is None else only) - set(without))
-            case Bars(title, counts, most_rows):
+            case BarChart(title, counts, most_rows):
                 bars(title, counts, most_rows=most_rows)
-            case Ending(path):
+            case FinalState(path):
                 ending_of(path)
-            case Boards(path):
+            case StateSequence(path):
                 boards_of(path)
             case Bold():
                 say(part, bold=True)

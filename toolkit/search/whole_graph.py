@@ -13,7 +13,7 @@ from toolkit.search.graph import ProblemGraph
 from toolkit.search.state_space import ASKED_AGAIN, Search, State, StateSpace, hashable
 
 
-class WholeSearch(Search[State]):
+class WholeGraphSearch(Search[State]):
     """Most moves share their label, their cost and what they use with many others. So those are
     kept once, as a *sort*, and an edge is two small numbers: its head and its sort."""
 
@@ -54,12 +54,12 @@ class WholeSearch(Search[State]):
                     size += 1
                 heads.append(head)
                 sort = sort_numbers.get(move[0]) if len(move) == 2 else None
-                sorts.append(self._sort_of(state, move) if sort is None else sort)
+                sorts.append(self._edge_type(state, move) if sort is None else sort)
                 until_look -= 1
                 if until_look < 0:
                     until_look = self.require_room(len(heads))
 
-    def _sort_of(self, state: State, move: Any) -> int:
+    def _edge_type(self, state: State, move: Any) -> int:
         uses = move[3] if len(move) > 3 else None
         if type(uses) is list:
             uses = tuple(uses)

@@ -16,7 +16,7 @@ from toolkit.search.graph import ProblemGraph
 from toolkit.search.memory import MemoryWatch
 from toolkit.search.packed.frontiers import BreadthFirstSearch, CheckedSearch, search_from
 from toolkit.search.packed.graphs import graph_between
-from toolkit.search.packed.promises import require_promise, require_promise_between
+from toolkit.search.packed.reversibility import require_promise, require_promise_between
 from toolkit.search.packed.rules import PackedRules, in_words
 from toolkit.search.packed.sorted_sets import among, union
 
@@ -24,13 +24,13 @@ from toolkit.search.packed.sorted_sets import among, union
 STATES_TO_BE_SURE = 100_000
 
 
-def corridor_from_both_ends(rules: PackedRules, limit: int, slack: int) -> ProblemGraph:
+def bidirectional_corridor(rules: PackedRules, limit: int, slack: int) -> ProblemGraph:
     """Return a graph that holds every way to a goal that is at most `slack` longer than the
     shortest. The rules must list their goals, and have moves back."""
-    return _BothEnds(rules, limit).corridor(slack)
+    return _BidirectionalSearch(rules, limit).corridor(slack)
 
 
-class _BothEnds:
+class _BidirectionalSearch:
     def __init__(self, rules: PackedRules, limit: int) -> None:
         self.limit = limit
         self.memory = MemoryWatch(limit)

@@ -12,13 +12,13 @@ import numpy as np
 
 from toolkit.errors import InputError
 from toolkit.model import Problem
-from toolkit.model.abilities import Budgeted, Mapped
-from toolkit.model.detouring import with_detours
+from toolkit.model.capabilities import BudgetedProblem, MapProblem
 from toolkit.model.spending import require_mechanic, spending
 from toolkit.model.stops import Via
 from toolkit.model.variants import with_ends
+from toolkit.model.via_and_avoid import with_via_and_avoid
 from toolkit.reading.loading import BUILT_IN, read_problem
-from toolkit.reading.options import DETOURS, Options
+from toolkit.reading.options import VIA_AND_AVOID, Options
 from toolkit.search.costs import budget_of
 
 ENDING = re.compile(r"\.[a-z]{3,9}$")  # of a file's name, so that a missing file is called one
@@ -78,15 +78,15 @@ def _under(problem: Problem, options: Options) -> Problem:
     if (
         options.spend is not None
         and problem.origin.reload is None
-        and not isinstance(problem, Mapped)
+        and not isinstance(problem, MapProblem)
     ):
         others = replace(options, spend=None, budget=None)
         unlimited = _under(problem, others) if others else problem
         limited = spending(unlimited, options.spend, options.budget)
         require_mechanic(limited)
         return limited
-    can_change = {"max_states", "start", "goals", *DETOURS}
-    if isinstance(problem, Budgeted):
+    can_change = {"max_states", "start", "goals", *VIA_AND_AVOID}
+    if isinstance(problem, BudgetedProblem):
         can_change.add("budget")
     must_be_read = options.keywords().keys() - can_change
     if not must_be_read:
@@ -106,16 +106,16 @@ def _changed(problem: Problem, options: Options) -> Problem:
         other = other.changed(max_states=options.max_states)
     if options.has_ends:
         other = with_ends(other, options.start, options.goals)
-    if options.budget is not None and isinstance(other, Budgeted):
+    if options.budget is not None and isinstance(other, BudgetedProblem):
         other = other.at_budget(budget_of(options.budget))
     other = other.changed() if other is problem else other
     text, reload = problem.origin.level_text, problem.origin.reload
     other.origin = other.origin._replace(
         level_text=text
-        and replace(text, options={**text.options, **options.undetoured().keywords()}),
+        and replace(text, options={**text.options, **options.without_via_and_avoid().keywords()}),
         reload=reload and partial(reload, **options.keywords()),
     )
-    other = with_detours(other, options.via, options.avoid, options.avoid_links)
+    other = with_via_and_avoid(other, options.via, options.avoid, options.avoid_links)
     other.max_states = options.max_states or problem.max_states
     return other
 

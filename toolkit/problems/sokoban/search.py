@@ -36,7 +36,7 @@ class States(NamedTuple):
         return States(self.layouts[which], self.players[which])
 
 
-class Shoves(NamedTuple):
+class Pushes(NamedTuple):
     """Pushes or pulls: the states that they are made from, and the layouts that they leave."""
 
     makers: Array
@@ -45,7 +45,7 @@ class Shoves(NamedTuple):
     players: Array
 
 
-class Sweep:
+class BreadthFirstSearch:
     """With `pulling`, it goes back in time. Crates stay on the first `usable` cells."""
 
     def __init__(self, house: Warehouse, usable: int, by_pushes: bool, pulling: bool) -> None:
@@ -66,7 +66,7 @@ class Sweep:
     def begin(self, keys: Array, players: Array) -> None:
         self.frontier = self._settled([self.enter(keys, players)])
 
-    def advance(self, *others: "Sweep") -> None:
+    def advance(self, *others: "BreadthFirstSearch") -> None:
         """Go one move deeper. `others` are the sweeps that share the bound on memory."""
         self.depth += 1
         parts = [self.frontier.only(slice(0))]
@@ -74,7 +74,7 @@ class Sweep:
             _require_room(self, *others)
             states = self.frontier.only(slice(first, first + STATES_AT_ONCE))
             states = States(states.layouts.astype(np.intp), states.players.astype(np.intp))
-            shoves = self.shoves(states)
+            shoves = self.pushes(states)
             walked = [] if self.by_pushes else list(self._walks(states))
             parts.append(self._settled([*walked, self.enter(shoves.keys, shoves.players)]))
         self.frontier = States.joined(parts) if parts[2:] else parts[-1]
@@ -94,7 +94,7 @@ class Sweep:
         entries[places] = self.depth + 1
         return States(*np.divmod(places, self.width))
 
-    def shoves(self, states: States) -> Shoves:
+    def pushes(self, states: States) -> Pushes:
         entries = self.table.reshape(-1)
         rows = states.layouts * self.width
         parts = []
@@ -108,7 +108,7 @@ class Sweep:
         able = np.flatnonzero((entries[rows[makers] + needs_room] < WALL) & (targets < self.usable))
         keys = self.layouts.keys[states.layouts[makers[able]]]
         keys ^= self._bits[crates[able]] ^ self._bits[targets[able]]
-        return Shoves(makers[able], ways[able], keys, players[able])
+        return Pushes(makers[able], ways[able], keys, players[able])
 
     def depths(self, layouts: Array, players: Array) -> Array:
         """Return each state's depth, or -1 where it was not reached or its layout has no number."""
@@ -134,7 +134,7 @@ class Sweep:
         return States(layouts.astype(np.int32), players.astype(np.int16))
 
 
-def _require_room(*sweeps: Sweep) -> None:
+def _require_room(*sweeps: BreadthFirstSearch) -> None:
     searched = sum(sweep.size for sweep in sweeps)
     progress.report("Exploring positions", searched)
     is_full = searched > MOST_SEARCHED or sum(s.table.nbytes for s in sweeps) > MOST_TABLE_BYTES

@@ -14,11 +14,11 @@ import numpy as np
 
 from toolkit import progress
 from toolkit.model import ProblemGraph
-from toolkit.problems.maze.fast.cell_graph import cell_graph
+from toolkit.problems.maze.graphs.cell_graph import cell_graph
 from toolkit.problems.maze.grid import FLAT, Grid
 from toolkit.problems.maze.position import PERMEABLE
 from toolkit.search.arrays import Array
-from toolkit.search.layers import Ranges, product
+from toolkit.search.layers import Ranges, layered_graph
 
 
 class UseBounds:
@@ -156,7 +156,7 @@ class RangeSearch:
 
 
 def _states_of(cells: ProblemGraph, kept: Ranges, limit: int) -> ProblemGraph:
-    return product(cells, cells.amount(PERMEABLE), kept, limit)
+    return layered_graph(cells, cells.amount(PERMEABLE), kept, limit)
 
 
 def _entered(cells: ProblemGraph, usable: Array) -> Array:

@@ -4,8 +4,8 @@ from functools import cached_property
 from math import floor, inf
 
 from toolkit.model import ProblemGraph
-from toolkit.problems.maze.fast.frontiers import search_frontiers
-from toolkit.problems.maze.fast.ranges import RangeSearch
+from toolkit.problems.maze.graphs.frontiers import search_frontiers
+from toolkit.problems.maze.graphs.ranges import RangeSearch
 from toolkit.problems.maze.grid import Grid
 from toolkit.search.budgets import Budget, BudgetSearch
 from toolkit.search.costs import Exact

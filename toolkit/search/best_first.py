@@ -20,7 +20,7 @@ from toolkit.search.state_space import (
     StateSpace,
     hashable,
 )
-from toolkit.search.whole import WholeSearch
+from toolkit.search.whole_graph import WholeGraphSearch
 
 # A bound in floats, such as a straight-line distance, may be too high in its last digits.
 FLOAT_MARGIN = 1e-9
@@ -41,7 +41,7 @@ def explore_states(
     search: Search[Any]
     try:
         if slack is None:
-            search = WholeSearch(space, limit, ends_at_goals)
+            search = WholeGraphSearch(space, limit, ends_at_goals)
         else:
             search = _CheapestFirst(space, limit, slack, radius)
         search.run()

@@ -11,10 +11,10 @@ import numpy as np
 
 from toolkit.analysis.hints import is_best_move
 from toolkit.analysis.paths import graph_of_play
-from toolkit.analysis.uncounted import known_paths
+from toolkit.analysis.without_counting import known_paths
 from toolkit.errors import TooLargeError
 from toolkit.model import Array, Problem, ProblemGraph
-from toolkit.search.exploration import explore_states
+from toolkit.search.best_first import explore_states
 from toolkit.search.state_space import StateSpace
 
 EXACT_UP_TO = 10  # times as many states as fit, for which all of play is searched for the hints
@@ -22,7 +22,7 @@ FEWEST_SEARCHED = 50_000
 BEYOND = object()  # the state that stands for all those that are not held
 
 
-class Held(NamedTuple):
+class EmbeddedGraph(NamedTuple):
     """Moves that leave what is held lead to the vertex `outside`. Unless it `is_exact`, `remaining`
     and `is_best` know only the ways that stay within."""
 
@@ -33,17 +33,17 @@ class Held(NamedTuple):
     is_exact: bool = True
 
 
-def held_play(problem: Problem, most_states: int, most_moves: int) -> Held:
+def embedded_graph(problem: Problem, most_states: int, most_moves: int) -> EmbeddedGraph:
     try:
         whole = graph_of_play(problem.limited_to(max(FEWEST_SEARCHED, EXACT_UP_TO * most_states)))
     except TooLargeError:
         return _explored(problem, most_states, most_moves)
     if whole.size <= most_states and len(whole.tails) <= most_moves:
-        return Held(whole, whole.remaining, is_best_move(whole))
+        return EmbeddedGraph(whole, whole.remaining, is_best_move(whole))
     return _cut(whole, most_states, most_moves)
 
 
-def _cut(whole: ProblemGraph, most_states: int, most_moves: int) -> Held:
+def _cut(whole: ProblemGraph, most_states: int, most_moves: int) -> EmbeddedGraph:
     is_best = is_best_move(whole)
     one_path = _one_path(whole, is_best)
     nearness = _moves_from_the_paths(whole)
@@ -65,7 +65,7 @@ def _cut(whole: ProblemGraph, most_states: int, most_moves: int) -> Held:
         start=numbers.item(whole.start or 0),
         goals=np.setdiff1d(numbers[whole.goals], [outside]),
     )
-    return Held(graph, np.append(whole.remaining[kept], inf), is_best[edges], outside)
+    return EmbeddedGraph(graph, np.append(whole.remaining[kept], inf), is_best[edges], outside)
 
 
 def _one_path(graph: ProblemGraph, is_best: Array) -> list[int]:
@@ -86,7 +86,7 @@ def _moves_from_the_paths(graph: ProblemGraph) -> Array:
     return replace(backwards, goals=np.flatnonzero(is_on_a_path)).to_goals(None)
 
 
-def _explored(problem: Problem, most_states: int, most_moves: int) -> Held:
+def _explored(problem: Problem, most_states: int, most_moves: int) -> EmbeddedGraph:
     """Go outwards from the shortest paths by the rules, where play is too large to search."""
     paths = known_paths(problem)
     states = paths[0].replayed() if paths else [problem.start]
@@ -115,4 +115,6 @@ def _explored(problem: Problem, most_states: int, most_moves: int) -> Held:
     )
     graph = explore_states(space, len(held) + 1, ends_at_goals=True)
     outside = next((at for at in range(graph.size) if graph.state(at) is BEYOND), None)
-    return Held(graph, graph.remaining, is_best_move(graph), outside, is_exact=outside is None)
+    return EmbeddedGraph(
+        graph, graph.remaining, is_best_move(graph), outside, is_exact=outside is None
+    )

@@ -13,11 +13,11 @@ import numpy as np
 from toolkit import progress
 from toolkit.model import Array, ProblemGraph
 from toolkit.model.looks import Terrain
-from toolkit.problems.maze.fast.cell_graph import Padded
+from toolkit.problems.maze.graphs.cell_graph import Padded
 from toolkit.problems.maze.grid import Grid
 from toolkit.problems.maze.position import Position
 from toolkit.search.amounts import Amount
-from toolkit.search.layers import Ranges, product
+from toolkit.search.layers import Ranges, layered_graph
 
 # One frontier takes as long as some dozens of cells do in `ranges.py`, so that is faster for small
 # mazes, and for those whose first frontiers are narrow on average.
@@ -55,7 +55,7 @@ def search_frontiers(
     if (found := search.visits()) is None:
         return ProblemGraph.dead_end(Position(search.start))
     visits, tolls, kept, depths = found
-    graph = product(visits, tolls, kept, limit)
+    graph = layered_graph(visits, tolls, kept, limit)
     return _with_depths(graph, depths.repeat(kept.high - kept.low + 1))
 
 

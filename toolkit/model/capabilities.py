@@ -25,7 +25,7 @@ from toolkit.search.state_space import Move, State, StateSpace
 from toolkit.wording import readable
 
 
-class Mapped(Problem[State]):
+class MapProblem(Problem[State]):
     """Play moves over a map of numbered places, any of which can be the start or a goal.
 
     One search then answers for all the destinations of an origin.
@@ -87,7 +87,7 @@ class Mapped(Problem[State]):
     def link_graph(self, proposed: object = None) -> LinkGraph:
         """Return every link on its own, followed by those of a table of proposed ones."""
         graph = self.map_graph
-        if isinstance(self, Budgeted):
+        if isinstance(self, BudgetedProblem):
             graph = graph.with_edges(graph.amount(self.spends).values == 0)
         if proposed is not None:
             raise takes_no_links(self.name)
@@ -110,7 +110,7 @@ class Mapped(Problem[State]):
         return None
 
 
-class Budgeted(Problem[State]):
+class BudgetedProblem(Problem[State]):
     """The moves of a path may together use only so much of the amount that is called `spends`."""
 
     spends: str
@@ -186,12 +186,12 @@ class Budgeted(Problem[State]):
         return graph.with_states(spent_state)
 
 
-def may_spend(problem: Problem) -> TypeGuard[Budgeted]:
+def may_spend(problem: Problem) -> TypeGuard[BudgetedProblem]:
     """Return whether a problem has a budget above 0, so that its states count what is spent."""
-    return isinstance(problem, Budgeted) and bool(problem.budget)
+    return isinstance(problem, BudgetedProblem) and bool(problem.budget)
 
 
-class Reroutable(ABC):
+class AcceptsEnds(ABC):
     """The kind takes other ends itself, and so keeps its own searches for them."""
 
     @abstractmethod
@@ -199,7 +199,7 @@ class Reroutable(ABC):
         """Return this problem with ends as the user gives them. None and [] keep its own."""
 
 
-class Noded(ABC):
+class HasNodes(ABC):
     """The places are nodes, and a route is best known by them."""
 
     @abstractmethod
@@ -215,7 +215,7 @@ class Editable(ABC):
         """Return the usual edits, or those of a `part` such as "nodes". None if it has no such."""
 
 
-class PathFigures(ABC):
+class HasPathColumns(ABC):
     """Each path has figures of the kind's own, such as a checksum."""
 
     path_columns: tuple[str, ...]
@@ -228,7 +228,7 @@ class PathFigures(ABC):
         return {}
 
 
-class StepFigures(ABC):
+class HasStepColumns(ABC):
     """Each move of a path has figures of the kind's own, such as the line that it takes."""
 
     @property

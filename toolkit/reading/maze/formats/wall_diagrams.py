@@ -34,7 +34,7 @@ TOP = re.compile(
 MICROMOUSE_WIDTH = 4
 
 
-class Drawing(NamedTuple):
+class WallDiagram(NamedTuple):
     """`rows` are its lines, all as wide and with no indent. The walls lie along the lines whose
     indexes are in `across`, and in the columns `down`."""
 
@@ -54,7 +54,7 @@ def recognises(source: Source, legend: Symbols | None = None) -> bool:
 
 
 def read_marks(source: Source, legend: Symbols) -> MarkedGrid:
-    drawing = drawing_of(source)
+    drawing = diagram_of(source)
     rows, _, across, down = drawing
     characters = np.array([list(row.cells) for row in rows])
     cells = np.full((len(across) - 1, len(down) - 1), " ")
@@ -101,7 +101,7 @@ def _sides(
     return sides
 
 
-def drawing_of(source: Source) -> Drawing:
+def diagram_of(source: Source) -> WallDiagram:
     """Find the lines from the first row of posts to the last, and the grid that they lie on."""
     top = TOP.search(source.text)
     assert top
@@ -132,7 +132,7 @@ def drawing_of(source: Source) -> Drawing:
     if len(rows) < 3 or across[-1] != len(rows) - 1:
         raise source.error("the maze stops short. End it with a row of posts.", rows[-1].line)
     _require_even(source, rows, across, sorted(down))
-    return Drawing(rows, indent, range(0, len(rows), gcd(*across)), range(0, width, gcd(*down)))
+    return WallDiagram(rows, indent, range(0, len(rows), gcd(*across)), range(0, width, gcd(*down)))
 
 
 def _without_empty_lines(rows: list[Row]) -> list[Row]:
@@ -171,7 +171,7 @@ def _first_uneven(rows: list[Row]) -> int:
 def as_drawn(source: Source, grid: Grid) -> Grid:
     """Return a maze with the line that it was drawn with, and in micromouse's format with the usual
     start and goal, where it has none of its own."""
-    drawing = drawing_of(source)
+    drawing = diagram_of(source)
     line = next(mark for mark in drawing.rows[0].cells if mark in ACROSS)
     grid = replace(grid, marks={**grid.marks, Role.WALL: line})
     if (drawing.across.step, drawing.down.step, drawing.rows[0].cells[0]) != (
@@ -191,7 +191,7 @@ def _middle(side: int) -> range:
 
 def with_cells_closed(source: Source, cells: Sequence[Cell]) -> list[str]:
     """Return the file's lines with a wall on each side of some cells."""
-    rows, indent, across, down = drawing_of(source)
+    rows, indent, across, down = diagram_of(source)
     drawn = "".join(row.cells for row in rows)
     level, upright = (
         next((mark for mark in marks if mark in drawn), marks[0]) for marks in (ACROSS, DOWN)

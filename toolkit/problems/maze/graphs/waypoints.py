@@ -16,7 +16,7 @@ import numpy as np
 
 from toolkit.errors import too_many_states
 from toolkit.model import MAX_STATES, Array
-from toolkit.problems.maze.fast.level_graph import LevelGraph
+from toolkit.problems.maze.graphs.level_graph import LevelGraph
 from toolkit.search.arrays import directed_graph, distinct
 
 MOST_THINGS = 62  # so that a set of them is one integer of numpy's

@@ -10,7 +10,7 @@ from toolkit.search.graph import ProblemGraph
 from toolkit.search.memory import MemoryWatch
 from toolkit.search.numbering import numbering_for
 from toolkit.search.packed.graphs import graph_of
-from toolkit.search.packed.promises import require_promise
+from toolkit.search.packed.reversibility import require_promise
 from toolkit.search.packed.rules import Edges, PackedRules
 from toolkit.search.state_space import require_few_moves
 

@@ -17,7 +17,7 @@ from toolkit.analysis.paths import Paths, ShortestPaths, ready, shortest_paths
 from toolkit.analysis.unrolling import Unrolled, excess_over_shortest, on_simple_paths, unrolled
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Cost, Exact, Path, Problem, ProblemGraph
-from toolkit.model.abilities import may_spend
+from toolkit.model.capabilities import may_spend
 from toolkit.search.costs import amount, as_length, is_free
 from toolkit.wording import counted, readable
 

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from toolkit.model import Move, ProblemGraph
-from toolkit.problems.maze.fast.level_graph import LevelGraph
-from toolkit.problems.maze.fast.waypoints import Waypoints
+from toolkit.problems.maze.graphs.level_graph import LevelGraph
+from toolkit.problems.maze.graphs.waypoints import Waypoints
 from toolkit.problems.maze.position import PERMEABLE, Position
+from toolkit.search.best_first import explore_states
 from toolkit.search.budgets import Budget, BudgetSearch
 from toolkit.search.costs import ComputedIntegers, Exact
-from toolkit.search.exploration import explore_states
 from toolkit.search.state_space import StateSpace
 
 # A state is one integer, which is quick to hash. From its lowest bits up, it has the vertex of the

@@ -5,31 +5,31 @@ from collections.abc import Iterable, Sequence
 from typing import ClassVar, Self
 
 from toolkit.model import Facts, Problem
-from toolkit.questions.words import Heading, Words
+from toolkit.questions.screen import Heading, Screen
 from toolkit.reading.batches.jobs import Job
-from toolkit.results.batch_row import Result
+from toolkit.results.batch_row import BatchRow
 from toolkit.results.table import Table
 
 
-class Finding(ABC):
+class Report(ABC):
     """What one question found about one problem."""
 
     @abstractmethod
     def table(self) -> Table: ...
 
     @abstractmethod
-    def words(self) -> Words:
+    def screen(self) -> Screen:
         """Yield what people are told."""
 
-    def brief_words(self) -> Words:
+    def brief_screen(self) -> Screen:
         """Yield what people are told where the table has gone to a file."""
-        return self.words()
+        return self.screen()
 
     def json_value(self) -> object:
         return self.table()
 
     @property
-    def is_yes(self) -> bool:
+    def succeeded(self) -> bool:
         """Whether the answer is the one that a script hopes for, which gives the status 0."""
         return True
 
@@ -37,12 +37,12 @@ class Finding(ABC):
         """Return what was wrong with the parts of the question that could not be answered."""
         return []
 
-    def remarks(self, is_bare: bool) -> Iterable[str | Heading]:
+    def side_notes(self, is_bare: bool) -> Iterable[str | Heading]:
         """Return what is said aside. A table that `is_bare` comes with none of the words."""
         return ()
 
 
-class Survey(Finding):
+class BatchReport(Report):
     """A finding that is also one row of a table about many problems."""
 
     KEYS: ClassVar[Sequence[str]]  # that the row has, even after an error
@@ -60,11 +60,11 @@ class Survey(Finding):
     def record(self) -> Facts:
         """Return its row."""
 
-    def result(self, job: Job) -> Result:
-        return job.result(self.record(), self.is_yes, self.errors())
+    def result(self, job: Job) -> BatchRow:
+        return job.result(self.record(), self.succeeded, self.errors())
 
     @classmethod
-    def work_on(cls, job: Job) -> Result:
+    def work_on(cls, job: Job) -> BatchRow:
         """Do one job. Only its row comes back, so that it can travel from another process."""
         return cls.of_job(job).result(job)
 
@@ -74,9 +74,9 @@ class Survey(Finding):
         return [record]
 
     @classmethod
-    def table_of_many(cls, rows: list[Facts]) -> Table:
+    def batch_table(cls, rows: list[Facts]) -> Table:
         return Table.of(rows)
 
     @classmethod
     @abstractmethod
-    def words_for_many(cls, rows: list[Facts]) -> Words: ...
+    def batch_screen(cls, rows: list[Facts]) -> Screen: ...

@@ -12,11 +12,11 @@ from dataclasses import replace
 import numpy as np
 
 from toolkit.analysis.paths import ShortestPaths
-from toolkit.analysis.trials import Effort, Outcome, Refusal, each_solved
+from toolkit.analysis.solving_again import Effort, Outcome, Refusal, each_solved
 from toolkit.analysis.unrolling import excess_over_shortest
 from toolkit.errors import TooLargeError
 from toolkit.model import Problem, ProblemGraph
-from toolkit.model.abilities import Budgeted, Mapped
+from toolkit.model.capabilities import BudgetedProblem, MapProblem
 from toolkit.model.editing import FIXED, Edit, Editor
 from toolkit.search.arrays import Array, directed_graph
 
@@ -26,7 +26,7 @@ SLACK_GROWTH = 3
 IGRAPH_SPEED_UP = 8  # of a search on a graph that is built, over one that must build it
 
 
-def detours(
+def replacement_paths(
     editor: Editor, paths: ShortestPaths, forced: list[int], effort: Effort
 ) -> dict[int, Outcome | Refusal]:
     """Return the outcome of removing each of the forced parts."""
@@ -35,7 +35,7 @@ def detours(
     stand_in = {part: part for part in forced}
     cutting: set[int] = set()
     place_graph = paths.graph
-    if isinstance(paths.problem, Mapped):
+    if isinstance(paths.problem, MapProblem):
         place_graph = _graph_of_places(paths.problem)
         parts = editor.parts(place_graph)
         stand_in = _in_series(place_graph, parts, forced)
@@ -43,7 +43,7 @@ def detours(
     found: dict[int, Outcome | Refusal] = dict.fromkeys(cutting, Outcome(None, 0))
     waiting = set(stand_in.values()) - cutting
     # An edited problem is searched from the start alone, which may be far beyond reach.
-    few, fewest = (0, 0) if paths.problem.goes_from_both_ends else (FEW, 1)
+    few, fewest = (0, 0) if paths.problem.is_bidirectional else (FEW, 1)
     shared_graphs = _ever_wider(paths.problem, place_graph) if len(waiting) > few else iter(())
     for graph, most in shared_graphs:
         parts = editor.parts(graph)
@@ -62,10 +62,10 @@ def detours(
     return {part: found[stand_in[part]] for part in forced}
 
 
-def _graph_of_places(problem: Mapped) -> ProblemGraph:
+def _graph_of_places(problem: MapProblem) -> ProblemGraph:
     """Return the map's graph with one vertex for each place, and only moves that can be paid."""
     graph = problem.map_graph
-    if isinstance(problem, Budgeted) and problem.budget == 0:
+    if isinstance(problem, BudgetedProblem) and problem.budget == 0:
         graph = graph.with_edges(graph.amount(problem.spends).values == 0)
     assert graph.places is not None
     places, firsts, vertex = np.unique(graph.places, return_index=True, return_inverse=True)
@@ -89,7 +89,7 @@ def _ever_wider(
 ) -> Iterator[tuple[ProblemGraph, float]]:
     """Yield graphs for ever larger slacks, each with the cost up to which it holds every path."""
     trial = problem.limited_to(SHARED_STATES + SHARED_STATES_PER_PLACE * place_graph.size)
-    if problem.goes_from_both_ends:  # where the limit is on the search, and the graph stays small
+    if problem.is_bidirectional:  # where the limit is on the search, and the graph stays small
         trial = problem
     costs, unit = place_graph.edge_costs, place_graph.unit
     # About one move. A grid's detours are even.

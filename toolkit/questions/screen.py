@@ -42,7 +42,7 @@ class Figures(NamedTuple):
     facts: Facts
 
 
-class Tabled(NamedTuple):
+class TablePreview(NamedTuple):
     """The first rows of a table, with `only` some columns or `without` some."""
 
     table: Table
@@ -51,25 +51,25 @@ class Tabled(NamedTuple):
     without: Collection[str] = ()
 
 
-class Bars(NamedTuple):
+class BarChart(NamedTuple):
     title: str
     counts: Sequence[int]
     most_rows: int = 25  # past which neighbours share a bar
 
 
-class Ending(NamedTuple):
+class FinalState(NamedTuple):
     """The board that a path ends with, or the path on its map, if that fits."""
 
     path: Path
 
 
-class Boards(NamedTuple):
+class StateSequence(NamedTuple):
     """Each state of a path, side by side."""
 
     path: Path
 
 
-Words = Iterator[str | Heading | Figures | Tabled | Bars | Ending | Boards]
+Screen = Iterator[str | Heading | Figures | TablePreview | BarChart | FinalState | StateSequence]
 
 
 def summary_of(paths: Paths) -> str:
@@ -81,7 +81,7 @@ def summary_of(paths: Paths) -> str:
     return summary
 
 
-def introduction(paths: Paths) -> Words:
+def introduction(paths: Paths) -> Screen:
     """Yield the heading, and how many paths there are."""
     yield Heading.of(paths.problem)
     yield summary_of(paths) if paths else f"No solution. {paths.reason}"
@@ -95,12 +95,12 @@ def with_route(problem: Problem, columns: Sequence[str], row: Sequence[Any]) -> 
     ]
 
 
-def tabled_routes(problem: Problem, table: Table, most: int | None) -> Tabled:
+def preview_of_routes(problem: Problem, table: Table, most: int | None) -> TablePreview:
     rows = Rows(lambda: (with_route(problem, table.columns, row) for row in table.rows))
-    return Tabled(replace(table, rows=rows), most)
+    return TablePreview(replace(table, rows=rows), most)
 
 
-def said_beside_a_bare_table(paths: Paths) -> Iterator[str | Heading]:
+def notes_beside_csv(paths: Paths) -> Iterator[str | Heading]:
     """Yield what the heading would have said of the file, and why there is no path."""
     if paths.problem.origin.choices.facts:
         yield Heading(paths.problem.name, dict(paths.problem.origin.choices.facts))

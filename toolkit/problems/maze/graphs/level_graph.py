@@ -13,7 +13,7 @@ from math import sqrt
 import numpy as np
 
 from toolkit.model import Array, Exact, ProblemGraph
-from toolkit.problems.maze.fast.cell_graph import cell_graph
+from toolkit.problems.maze.graphs.cell_graph import cell_graph
 from toolkit.problems.maze.grid import DIAGONAL, FLAT, Grid
 from toolkit.problems.maze.position import Position
 from toolkit.problems.maze.tiles import Role

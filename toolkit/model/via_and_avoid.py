@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from toolkit.errors import InputError
-from toolkit.model.abilities import Mapped
+from toolkit.model.capabilities import MapProblem
 from toolkit.model.origin import Choices
 from toolkit.model.problem import Problem
 from toolkit.model.stops import Place, Via, via
 from toolkit.model.variants import WithoutPlaces, place_called
 
 
-def with_detours(
+def with_via_and_avoid(
     problem: Problem, stops: Sequence[object], closed: Sequence[object], links: Sequence[object]
 ) -> Problem:
     """Return a problem whose paths pass some places in order, and avoid others, and some links."""
@@ -30,7 +30,9 @@ def with_detours(
     other = via(other, all_stops) if all_stops else other
     other.origin = origin._replace(choices=other.origin.choices, level_text=None)
     # An edited level has the same places, whether or not play still reaches them, but other states.
-    if text and (isinstance(problem, Mapped) or problem.place(problem.start) is not problem.start):
+    if text and (
+        isinstance(problem, MapProblem) or problem.place(problem.start) is not problem.start
+    ):
         avoid = [*text.options.get("avoid", ()), *places]
         found = {"via": all_stops, "avoid": avoid, "avoid_links": links}
         options = {**text.options, **{name: each for name, each in found.items() if each}}
@@ -41,7 +43,7 @@ def with_detours(
 def _without(problem: Problem, places: Sequence[Place], links: Sequence[object]) -> Problem:
     other: Problem
     link_names = []
-    if isinstance(problem, Mapped):
+    if isinstance(problem, MapProblem):
         pairs = [_link(problem, link) for link in links]
         other = problem.without([place.number for place in places], pairs)
         link_names = [" > ".join(map(problem.place_text, pair)) for pair in pairs]
@@ -67,21 +69,21 @@ def _without(problem: Problem, places: Sequence[Place], links: Sequence[object])
 def _place(problem: Problem, name: object, option: str) -> Place:
     if isinstance(name, Place):
         return name
-    if not isinstance(problem, Mapped):
+    if not isinstance(problem, MapProblem):
         return Place(place_called(problem, name, option), str(name))
     number = _found(problem, name, option)
     state = problem.map_graph.state(problem.first_vertex(number))
     return Place(problem.place(state), problem.place_text(number), number)
 
 
-def _found(problem: Mapped, name: object, option: str) -> int:
+def _found(problem: MapProblem, name: object, option: str) -> int:
     try:
         return problem.find_place(name)
     except InputError as error:
         raise InputError(f"{problem.name}: `{option}=` {error}") from None
 
 
-def _link(problem: Mapped, link: object) -> tuple[int, int]:
+def _link(problem: MapProblem, link: object) -> tuple[int, int]:
     """Find the two ends of a pair, or of text such as `A > B`. A name may itself have a `>`."""
     pairs: list[Sequence[object]] = [link] if isinstance(link, tuple | list) else []
     if isinstance(link, str):

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from toolkit.analysis.near import near_paths
+from toolkit.analysis.near_shortest import near_paths
 from toolkit.analysis.paths import Paths, ShortestPaths, corridor_of
 from toolkit.errors import TooLargeError
 from toolkit.model import Array, Cost, Path, Problem, ProblemGraph
-from toolkit.model.abilities import Completable
-from toolkit.search.exploration import explore_states
+from toolkit.model.capabilities import Completable
+from toolkit.search.best_first import explore_states
 from toolkit.search.state_space import StateSpace
 
 Way = list[tuple[str, Any]]
@@ -75,8 +75,8 @@ def _known(problem: Problem, within: Cost | str | None, best: int | None) -> Pat
     except TooLargeError:
         if not ways:
             raise
-        return _of_ways(problem, ways, is_counted=False)
-    return _of_ways(problem, ways, is_counted=len(ways) < 2)
+        return _paths_from_move_lists(problem, ways, is_counted=False)
+    return _paths_from_move_lists(problem, ways, is_counted=len(ways) < 2)
 
 
 def along(known: Paths, moves: Sequence[str]) -> ShortestPaths:
@@ -88,10 +88,10 @@ def along(known: Paths, moves: Sequence[str]) -> ShortestPaths:
         steps.append((move, problem.successors(steps[-1][1])[move]))
     while (rest := next(problem.completions(steps[-1][1], 1), None)) is None:
         steps.pop()
-    return _of_ways(problem, [steps[1:] + rest], is_counted=False)
+    return _paths_from_move_lists(problem, [steps[1:] + rest], is_counted=False)
 
 
-def _of_ways(problem: Problem, ways: list[Way], is_counted: bool) -> ShortestPaths:
+def _paths_from_move_lists(problem: Problem, ways: list[Way], is_counted: bool) -> ShortestPaths:
     leaving: dict[Any, dict[str, Any]] = {}
     for way in ways:
         state = problem.start
