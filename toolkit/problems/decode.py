@@ -24,13 +24,13 @@ class Message(Problem[int]):
 
     def readings(self, digits: str) -> list[str]:
         """Return the words, and the pairs of words joined by a hyphen, that the digits spell."""
-        found = set(self.words.get(digits, ()))
+        readings = set(self.words.get(digits, ()))
         for cut in range(1, min(len(digits), self.longest + 1)):
             if self.hyphen and digits.startswith(self.hyphen, cut):
                 firsts = self.words.get(digits[:cut], ())
                 seconds = self.words.get(digits[cut + len(self.hyphen) :], ())
-                found.update(f"{first}-{second}" for first in firsts for second in seconds)
-        return sorted(found)
+                readings.update(f"{first}-{second}" for first in firsts for second in seconds)
+        return sorted(readings)
 
     def state_name(self, state: int) -> str:
         return f"after group {state}" if state else "start"
@@ -47,13 +47,13 @@ class RunOnMessage(Message):
         return state == len(self.groups[0])
 
     def moves(self, state: int) -> Iterator[tuple[str, int]]:
-        found: dict[str, int] = {}
+        end_of_reading: dict[str, int] = {}
         for first, end in self._words_at(state):
-            found[first] = end
+            end_of_reading[first] = end
             if self.hyphen and self.groups[0].startswith(self.hyphen, end):
                 seconds = self._words_at(end + len(self.hyphen))
-                found.update((f"{first}-{second}", last) for second, last in seconds)
-        yield from found.items()
+                end_of_reading.update((f"{first}-{second}", last) for second, last in seconds)
+        yield from end_of_reading.items()
 
     def _words_at(self, start: int) -> Iterator[tuple[str, int]]:
         digits = self.groups[0]

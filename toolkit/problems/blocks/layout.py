@@ -16,8 +16,11 @@ class Piece(NamedTuple):
 
 
 class Layout:
-    """Pieces of one shape form a family, unless the goal names them. Within a family the anchors
-    are kept sorted, which is what makes its pieces interchangeable."""
+    """The box, the pieces and the goals of a puzzle. A piece's *anchor* is its first cell.
+
+    Pieces of one shape form a family, unless the goal names them. Within a family the anchors are
+    kept sorted, which is what makes its pieces interchangeable.
+    """
 
     def __init__(
         self,
@@ -38,6 +41,7 @@ class Layout:
             for family, (_, members) in enumerate(groupby(self.pieces, _family))
             for _ in members
         ]
+        # With `lengthwise`, a piece moves only along the line of its first two cells.
         self.steps = [
             [step for step in STEPS if not lengthwise or abs(step[0]) == piece.shape[1][0]]
             for piece in self.pieces
@@ -56,9 +60,9 @@ class Layout:
         columns = range(-min(rights), self.width - max(rights))
         return [y * self.width + x for y in range(self.height - max(downs)) for x in columns]
 
-    def move_name(self, leaves: int, reaches: int) -> str:
+    def move_name(self, source: int, target: int) -> str:
         return "-".join(
-            f"r{cell // self.width + 1}c{cell % self.width + 1}" for cell in (leaves, reaches)
+            f"r{cell // self.width + 1}c{cell % self.width + 1}" for cell in (source, target)
         )
 
 

@@ -9,10 +9,10 @@ from toolkit.model.packed import PackedProblem
 from toolkit.problems.blocks.bitboards import PackedBlocks
 from toolkit.problems.blocks.layout import Anchors, Layout
 
-WORDS_OF_A_STATE = 7  # a box that needs more takes longer for each board, so it may have fewer
+WORDS_PER_STATE = 7  # a box that needs more takes longer for each board, so it may have fewer
 
 
-class Lettered(Anchors):
+class LetteredAnchors(Anchors):
     """Anchors that remember which piece is which, so that letters last along a path.
 
     They are equal to the plain anchors: it is the same state.
@@ -31,30 +31,30 @@ class Blocks(PackedProblem[Anchors]):
 
     def is_goal(self, state: Anchors) -> bool:
         goals = self.layout.goals
-        return any(all(state[piece] == at for piece, at in goal.items()) for goal in goals)
+        return any(all(state[piece] == anchor for piece, anchor in goal.items()) for goal in goals)
 
     def moves(self, state: Anchors) -> Iterator[tuple[str, Anchors]]:
-        layout, owners = self.layout, self._owners(state)
-        for piece, leaves in enumerate(state):
-            taken = layout.walls | {cell for cell, owner in owners.items() if owner != piece}
-            for reaches in self._reach(piece, leaves, taken):
-                anchors = (*state[:piece], reaches, *state[piece + 1 :])
+        layout, owners = self.layout, self._piece_by_cell(state)
+        for piece, source in enumerate(state):
+            occupied = layout.walls | {cell for cell, owner in owners.items() if owner != piece}
+            for target in self._reachable_anchors(piece, source, occupied):
+                anchors = (*state[:piece], target, *state[piece + 1 :])
                 ranked = sorted(zip(layout.families, anchors, self._letters(state), strict=True))
-                after = Lettered(anchor for _, anchor, _ in ranked)
+                after = LetteredAnchors(anchor for _, anchor, _ in ranked)
                 after.letters = tuple(letter for _, _, letter in ranked)
-                yield layout.move_name(leaves, reaches), after
+                yield layout.move_name(source, target), after
 
-    def _reach(self, piece: int, anchor: int, taken: frozenset[int]) -> list[int]:
+    def _reachable_anchors(self, piece: int, anchor: int, occupied: frozenset[int]) -> list[int]:
         layout = self.layout
         seen = [anchor]
         pending = [(anchor, step) for step in layout.steps[piece]]
         for cell, step in pending:
             row, column = cell // layout.width + step[0], cell % layout.width + step[1]
             cover, there = layout.cover(piece, row, column), row * layout.width + column
-            if cover and not cover & taken and there not in seen:
+            if cover and not cover & occupied and there not in seen:
                 seen.append(there)
-                onward = {"step": [], "slide": [step], "piece": layout.steps[piece]}
-                pending += [(there, turn) for turn in onward[layout.metric]]
+                next_steps = {"step": [], "slide": [step], "piece": layout.steps[piece]}
+                pending += [(there, turn) for turn in next_steps[layout.metric]]
         return seen[1:]
 
     @cached_property
@@ -63,7 +63,7 @@ class Blocks(PackedProblem[Anchors]):
 
     @property
     def most_states(self) -> int:
-        affordable = max(self.max_states, MAX_STATES) * WORDS_OF_A_STATE // self.packed_rules.words
+        affordable = max(self.max_states, MAX_STATES) * WORDS_PER_STATE // self.packed_rules.words
         return min(self.max_states, affordable)
 
     def assumptions(self) -> Facts:
@@ -78,41 +78,39 @@ class Blocks(PackedProblem[Anchors]):
         return write_board(cells, self.layout.width)
 
     def look(self, state: Anchors) -> Board:
+        return self._board(self._piece_by_cell(state), self._letters(state))
+
+    def goal_look(self) -> Board:
+        piece_by_cell = {
+            cell: piece
+            for piece, anchor in self.layout.goals[0].items()
+            for cell in self.layout.cover(piece, *divmod(anchor, self.layout.width)) or ()
+        }
+        return self._board(piece_by_cell, self._letters(self.start))
+
+    def _board(self, piece_by_cell: dict[int, int], letters: tuple[str, ...]) -> Board:
         layout = self.layout
         squares = [Square()] * (layout.height * layout.width)
         for cell in layout.walls:
             squares[cell] = Square("#", is_wall=True)
-        letters = self._letters(state)
-        for cell, piece in self._owners(state).items():
+        for cell, piece in piece_by_cell.items():
             squares[cell] = Square(letters[piece], layout.families[piece], piece)
-        return Board.of(squares, layout.width)._replace(exits=self._exits)
-
-    def goal_look(self) -> Board:
-        layout = self.layout
-        squares = [
-            Square("#", is_wall=True) if cell in layout.walls else Square()
-            for cell in range(layout.height * layout.width)
-        ]
-        for piece, anchor in layout.goals[0].items():
-            for cell in layout.cover(piece, *divmod(anchor, layout.width)) or ():
-                squares[cell] = Square(layout.pieces[piece].name, layout.families[piece], piece)
         return Board.of(squares, layout.width)._replace(exits=self._exits)
 
     @cached_property
     def _exits(self) -> list[int]:
-        """Where the goal is for one car to drive to the right edge."""
+        """The row that is open to the right, if the goal is for one car to drive to that edge."""
         layout, ((piece, anchor), *others) = self.layout, self.layout.goals[0].items()
         drives_across = layout.steps[piece] == [(0, -1), (0, 1)]
         at_edge = (anchor + len(layout.pieces[piece].shape)) % layout.width == 0
         return [anchor // layout.width] if drives_across and at_edge and not others else []
 
     def _letters(self, state: Anchors) -> tuple[str, ...]:
-        if isinstance(state, Lettered):
+        if isinstance(state, LetteredAnchors):
             return state.letters
         return tuple(piece.name for piece in self.layout.pieces)
 
-    def _owners(self, state: Anchors) -> dict[int, int]:
-        """Return the piece on each covered cell."""
+    def _piece_by_cell(self, state: Anchors) -> dict[int, int]:
         return {
             anchor + down * self.layout.width + right: piece
             for piece, anchor in enumerate(state)

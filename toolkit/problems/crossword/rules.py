@@ -12,16 +12,19 @@ from toolkit.errors import TooLargeError
 from toolkit.model import Exact, Problem, ProblemGraph
 from toolkit.model.capabilities import Completable
 from toolkit.model.looks import Board, Square, write_board
-from toolkit.problems.crossword.choices import Choices, Fill, Options
+from toolkit.problems.crossword.choices import ConstraintSolver, Domains, Fill
 from toolkit.problems.crossword.slots import Slot
 from toolkit.search.best_first import explore_states
 
 BLOCK, EMPTY = "#", "."
 SMALL_SEARCH = 20_000  # states to try before estimating how many there are
-PROBING = 600  # states tried for the estimate
+ESTIMATE_SAMPLES = 600  # states tried for the estimate
 
 
 class Crossword(Problem[Fill], Completable):
+    """A grid to fill with distinct words. A state is the words so far, and a move fills the slot
+    that has the fewest words left."""
+
     kind = "crossword"
     start: Fill = ()
     places_recur = False
@@ -30,41 +33,45 @@ class Crossword(Problem[Fill], Completable):
         self, cells: Sequence[str], columns: int, slots: list[Slot], words: list[str]
     ) -> None:
         self.cells, self.columns, self.slots = cells, columns, slots
-        self.choices = Choices(slots, words)
-        self.lexicons = self.choices.lexicons
+        self.solver = ConstraintSolver(slots, words)
+        self.lexicons = self.solver.lexicons
 
     def is_goal(self, state: Fill) -> bool:
         return len(state) == len(self.slots)
 
     def moves(self, state: Fill) -> Iterator[tuple[str, Fill]]:
-        if options := self._pruned(state):
-            slot = self.choices.next_slot(options)
-            for word in self.lexicons[slot].members(options[slot]):
+        if domains := self._consistent_domains(state):
+            slot = self.solver.most_constrained_slot(domains)
+            for word in self.lexicons[slot].words_in(domains[slot]):
                 yield self._entry(slot, word), (*state, (slot, word))
 
     def completions(self, state: Fill, most: int) -> Iterator[list[tuple[str, Fill]]]:
-        options = self._pruned(state)
-        for rest in islice(() if options is None else self.choices.fills(options), most):
-            yield [(self._entry(*each), state + rest[:at]) for at, each in enumerate(rest, 1)]
+        domains = self._consistent_domains(state)
+        for rest in islice(() if domains is None else self.solver.fills(domains), most):
+            yield [
+                (self._entry(*entry), state + rest[:count]) for count, entry in enumerate(rest, 1)
+            ]
 
-    def _options(self, state: Fill) -> Options:
+    def _domains(self, state: Fill) -> Domains:
         """Return, for each open slot, the unused words that match the letters in the grid."""
         letters, filled = self._letters(state), dict(state)
         used = dict.fromkeys(self.lexicons, 0)
         for slot, word in state:
             used[self.lexicons[slot]] |= 1 << self.lexicons[slot].number[word]
-        options = {}
+        domains = {}
         for slot, lexicon in enumerate(self.lexicons):
             if slot not in filled:
-                options[slot] = lexicon.all ^ used[lexicon]
-                for cell, having in zip(self.slots[slot].cells, lexicon.having, strict=True):
+                domains[slot] = lexicon.all ^ used[lexicon]
+                for cell, words_by_letter in zip(
+                    self.slots[slot].cells, lexicon.words_by_letter, strict=True
+                ):
                     if letters[cell] != EMPTY:
-                        options[slot] &= having.get(letters[cell], 0)
-        return options
+                        domains[slot] &= words_by_letter.get(letters[cell], 0)
+        return domains
 
-    def _pruned(self, state: Fill) -> Options | None:
-        options = self._options(state)
-        return self.choices.pruned(options, options)
+    def _consistent_domains(self, state: Fill) -> Domains | None:
+        domains = self._domains(state)
+        return self.solver.arc_consistent(domains, domains)
 
     def whole_graph(self) -> ProblemGraph:
         return self._graph
@@ -92,19 +99,19 @@ class Crossword(Problem[Fill], Completable):
     def _estimated_states(self) -> int:
         """Estimate the tree's size as Knuth does, by multiplying the choices along random
         descents."""
-        draw = random.Random(0)
+        rng = random.Random(0)
         total = descents = tried = 0
-        first = self._pruned(())
+        initial_domains = self._consistent_domains(())
         # A total this far past the limit settles it, however the other descents would go.
-        while tried < PROBING and total <= PROBING * self.max_states:
-            options = first
+        while tried < ESTIMATE_SAMPLES and total <= ESTIMATE_SAMPLES * self.max_states:
+            domains = initial_domains
             width = 1
-            while options:
-                slot = self.choices.next_slot(options)
-                words = self.lexicons[slot].members(options[slot])
+            while domains:
+                slot = self.solver.most_constrained_slot(domains)
+                words = self.lexicons[slot].words_in(domains[slot])
                 width *= len(words)
                 total, tried = total + width, tried + 1
-                options = self.choices.after(options, slot, draw.choice(words))
+                domains = self.solver.assign(domains, slot, rng.choice(words))
             descents, tried = descents + 1, tried + 1
         return total // descents
 
@@ -126,22 +133,22 @@ class Crossword(Problem[Fill], Completable):
         return Board.of(squares, self.columns)
 
     def tidy_answer(self, answer: str) -> str:
-        """Entries may come in any order, and need not include those that the others spell. Put
-        them in the order of the rule."""
+        """Put an answer's entries in the order in which `moves` fills the slots. They may come in
+        any order, and need not include those that the others spell."""
         written = re.findall(r"[^\s,;]+", answer)
         entries = {entry.split(":")[0].upper(): entry for entry in written}
         if len(entries) != len(written):
             return answer
         letters = list(self.cells)
         ordered = []
-        for each in self.slots:
-            word = entries.get(each.name, "").partition(":")[2].lower()
-            for cell, letter in zip(each.cells, word, strict=False):
+        for grid_slot in self.slots:
+            word = entries.get(grid_slot.name, "").partition(":")[2].lower()
+            for cell, letter in zip(grid_slot.cells, word, strict=False):
                 letters[cell] = letter
         if entries and EMPTY not in letters:
-            for each in self.slots:
-                word = "".join(letters[cell] for cell in each.cells)
-                entries.setdefault(each.name, f"{each.name}:{word}")
+            for grid_slot in self.slots:
+                word = "".join(letters[cell] for cell in grid_slot.cells)
+                entries.setdefault(grid_slot.name, f"{grid_slot.name}:{word}")
         state: Fill | None = ()
         while state is not None and (legal := dict(self.moves(state))):
             slot = next(iter(legal)).split(":")[0]
@@ -153,16 +160,20 @@ class Crossword(Problem[Fill], Completable):
 
     def why_illegal(self, state: Fill, move: str) -> str:
         name, _, word = move.partition(":")
-        slot = next((at for at, each in enumerate(self.slots) if each.name == name.upper()), None)
-        options = self._pruned(state) or {}
+        slot = next(
+            (number for number, other in enumerate(self.slots) if other.name == name.upper()), None
+        )
+        domains = self._consistent_domains(state) or {}
         if slot is not None and word.lower() not in self.lexicons[slot].number:
             return f"the list has no word {word!r} of {len(self.slots[slot].cells)} letters"
-        if slot in options and slot != (due := self.choices.next_slot(options)):
-            return f"a partial answer goes in a fixed order, so give {self.slots[due].name} too"
+        if slot in domains and slot != (next_slot := self.solver.most_constrained_slot(domains)):
+            return (
+                f"a partial answer goes in a fixed order, so give {self.slots[next_slot].name} too"
+            )
         return super().why_illegal(state, move)
 
     def why_unsolvable(self) -> str:
-        for number, words in self._options(()).items():
+        for number, words in self._domains(()).items():
             if not words:
                 slot = self.slots[number]
                 row, column = divmod(slot.cells[0], self.columns)

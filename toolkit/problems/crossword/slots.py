@@ -35,12 +35,13 @@ class Lexicon:
         self.all = (1 << len(self.words)) - 1
         self.number = {word: number for number, word in enumerate(self.words)}
         letters = np.array([list(word) for word in self.words], str).reshape(-1, length)
-        self.having = [
+        # For each position in a word: the set of words that have each letter there.
+        self.words_by_letter = [
             {str(letter): _as_bits(column == letter) for letter in set(column)}
             for column in letters.T
         ]
 
-    def members(self, bits: int) -> list[str]:
+    def words_in(self, bits: int) -> list[str]:
         return [self.words[one.start()] for one in re.finditer("1", f"{bits:b}"[::-1])]
 
 

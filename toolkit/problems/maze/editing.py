@@ -7,13 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from toolkit.errors import InputError, no_such_link
-from toolkit.model import Problem, ProblemGraph
+from toolkit.model import Array, Problem, ProblemGraph
 from toolkit.model.capabilities import MapProblem
 from toolkit.model.editing import FIXED, Edit, Editor, Openings
 from toolkit.model.looks import Cell, Terrain
-from toolkit.problems.maze.grid import Grid, Tiling, fence_across
+from toolkit.problems.maze.grid import Grid, Tiling, fence_bit
 from toolkit.problems.maze.tiles import ITEMS, Role, Tile
-from toolkit.search.arrays import Array
 
 BLOCK, OPEN = "block", "open"
 # From the edited map, its new walls and the name of a file, to what that file should hold.
@@ -21,7 +20,8 @@ WallWriter = Callable[[Grid, list[Cell], str], bytes]
 
 
 class CellEditor(Editor):
-    """An edit's part is the place of its cell. `on_grid` gives the maze on an edited map."""
+    """Blocks or opens one cell of a maze. An edit's part is the place of that cell, and `with_grid`
+    returns the maze on an edited grid."""
 
     removal = BLOCK
 
@@ -29,10 +29,10 @@ class CellEditor(Editor):
         self,
         maze: MapProblem,
         grid: Grid,
-        on_grid: Callable[[Grid], MapProblem],
+        with_grid: Callable[[Grid], MapProblem],
         write: WallWriter | None,
     ) -> None:
-        self.maze, self.grid, self.on_grid, self.write = maze, grid, on_grid, write
+        self.maze, self.grid, self.with_grid, self.write = maze, grid, with_grid, write
         self.columns, self.size = maze.place_columns, len(grid.open_cells)
         self.has_ice = Role.ICE in grid.roles
 
@@ -40,10 +40,10 @@ class CellEditor(Editor):
         return self.maze.place_row(edit.part)
 
     def edited(self, edits: Sequence[Edit]) -> Problem:
-        return self.on_grid(self._grid_with(edits))
+        return self.with_grid(self._grid_with(edits))
 
     def untried_places(self) -> list[int]:
-        return np.flatnonzero(~(self._blockable | openable(self.grid))).tolist()
+        return np.flatnonzero(~(self._blockable | openable_mask(self.grid))).tolist()
 
     @property
     def untried(self) -> str:
@@ -65,20 +65,24 @@ class CellEditor(Editor):
         return np.where(self._blockable[graph.entered], graph.entered, FIXED)
 
     def openings(self) -> Openings | None:
-        """Take the new moves from the same maze with no walls, in which every cell is a vertex."""
+        """Return the moves that opening each wall would add, or None if an opening can do more than
+        add moves. They come from a copy of the maze with no walls."""
         if not self._openings_only_add:
             return None
         graph, is_wall = self.maze.map_graph, self.grid.terrain.ravel() == Terrain.WALL
-        opened = self.on_grid(_with_cells(self.grid, [], np.flatnonzero(is_wall))).map_graph
+        opened = self.with_grid(_with_cells(self.grid, [], np.flatnonzero(is_wall))).map_graph
         assert opened.places is not None
-        was_open, is_new = ~is_wall[opened.places], openable(self.grid)[opened.places]
+        was_open, is_openable = ~is_wall[opened.places], openable_mask(self.grid)[opened.places]
         old_number = np.cumsum(was_open) - 1
-        into = np.flatnonzero(was_open[opened.tails] & is_new[opened.heads])
-        out_of = np.flatnonzero(is_new[opened.tails] & was_open[opened.heads])
+        into = np.flatnonzero(was_open[opened.tails] & is_openable[opened.heads])
+        out_of = np.flatnonzero(is_openable[opened.tails] & was_open[opened.heads])
+        # An opened cell is numbered after the vertices of the present graph.
         tails = np.append(old_number[opened.tails[into]], graph.size + opened.tails[out_of])
         heads = np.append(graph.size + opened.heads[into], old_number[opened.heads[out_of]])
         edges = np.append(into, out_of)
-        return Openings(OPEN, opened.rewired(tails, heads, lambda each: each[edges]), opened.places)
+        return Openings(
+            OPEN, opened.rewired(tails, heads, lambda values: values[edges]), opened.places
+        )
 
     def edits_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> list[Edit]:
         return [
@@ -89,43 +93,48 @@ class CellEditor(Editor):
     def every_edit(self, problem: Problem) -> list[Edit]:
         return [
             *(Edit(BLOCK, place) for place in np.flatnonzero(self._blockable).tolist()),
-            *(Edit(OPEN, place) for place in np.flatnonzero(openable(self.grid)).tolist()),
+            *(Edit(OPEN, place) for place in np.flatnonzero(openable_mask(self.grid)).tolist()),
         ]
 
     def _blocks_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> Array:
+        """Return the places where a new wall may do more than remove the moves into its cell, so
+        that the maze must be solved again."""
         if self.has_ice:  # a new wall anywhere may stop a slide
             return np.flatnonzero(self._blockable)
         is_crossed = np.zeros(self.grid.terrain.shape, bool)
         if self.grid.diagonal and corridor.places is not None:
             is_crossed.flat[corridor.places[list(crossed)]] = True
-            is_crossed |= _neighbours(is_crossed) > 0
+            is_crossed |= _count_neighbours(is_crossed) > 0
         return np.flatnonzero(self._blockable & is_crossed.ravel())
 
     def _openings_to_solve(self, corridor: ProblemGraph) -> Array:
+        """Return the places whose opening could matter, and which `openings` does not cover."""
         grid = self.grid
         if self._openings_only_add:  # which leaves only the goals, as no path goes on from one
             goals = grid.open_cells[grid.vertices(grid.goals)]
-            return np.sort(goals[openable(grid)[goals]])
-        # A niche is no way through, but it can end a slide, or let one step on a portal again.
-        fewest = 1 if grid.roles & {Role.ICE, Role.PORTAL} else 2
+            return np.sort(goals[openable_mask(grid)[goals]])
+        # A dead end is no way through, but it can end a slide, or let one step on a portal again.
+        min_neighbours = 1 if grid.roles & {Role.ICE, Role.PORTAL} else 2
         is_open = grid.terrain != Terrain.WALL
-        is_a_way = (is_open | (_neighbours(is_open) >= fewest)).ravel()
-        return np.flatnonzero(openable(grid) & is_a_way & self._near_enough(corridor.least_cost))
+        is_passage = (is_open | (_count_neighbours(is_open) >= min_neighbours)).ravel()
+        return np.flatnonzero(
+            openable_mask(grid) & is_passage & self._could_shorten(corridor.least_cost)
+        )
 
-    def _near_enough(self, least: float | None) -> Array | bool:
+    def _could_shorten(self, least_cost: float | None) -> Array | bool:
         """Return a mask of the places whose opening could shorten or tie the way. On a plain map
         with diagonals, a new way must come from one cell around the opening, and go on from
         another, in no more than the present length."""
         grid, graph = self.grid, self.maze.map_graph
-        if grid.tiling or graph.size != len(grid.open_cells) or least is None:
+        if grid.tiling or graph.size != len(grid.open_cells) or least_cost is None:
             return True
         totals = np.zeros(grid.terrain.shape[1:])
         for distances in (graph.distances, graph.remaining):
-            of_cells = np.full(grid.terrain.size, np.inf)
-            of_cells[grid.open_cells] = distances
-            padded = np.pad(of_cells.reshape(totals.shape), 1, constant_values=np.inf)
+            cell_distances = np.full(grid.terrain.size, np.inf)
+            cell_distances[grid.open_cells] = distances
+            padded = np.pad(cell_distances.reshape(totals.shape), 1, constant_values=np.inf)
             totals += np.lib.stride_tricks.sliding_window_view(padded, (3, 3)).min(axis=(2, 3))
-        return (totals < least).ravel()
+        return (totals < least_cost).ravel()
 
     @cached_property
     def _openings_only_add(self) -> bool:
@@ -138,28 +147,31 @@ class CellEditor(Editor):
 
     @cached_property
     def _blockable(self) -> Array:
-        """The start, the goals and the game's tiles stay. In a grid of costs, all is floor."""
+        """A mask of the places that can become walls. The start, the goals and game tiles cannot,
+        but any other open cell of a grid of costs can."""
         grid = self.grid
-        marks: Array = np.isin(grid.terrain, (Terrain.FLOOR, Terrain.PERMEABLE))
+        mask: Array = np.isin(grid.terrain, (Terrain.FLOOR, Terrain.PERMEABLE))
         if grid.tiling and not grid.tiling.are_costs:
-            marks &= np.array([tile.is_plain for tile in grid.tiling.tiles])[grid.tiling.numbers]
+            mask &= np.array([tile.is_plain for tile in grid.tiling.tiles])[grid.tiling.numbers]
         for cell in filter(None, (grid.start, *grid.goals)):
-            marks[cell] = False
-        return marks.ravel()
+            mask[cell] = False
+        return mask.ravel()
 
     def _grid_with(self, edits: Sequence[Edit]) -> Grid:
         walls = [edit.part for edit in edits if edit.action == BLOCK]
         return _with_cells(self.grid, walls, [edit.part for edit in edits if edit.action == OPEN])
 
 
-def openable(grid: Grid) -> Array:
+def openable_mask(grid: Grid) -> Array:
     """Return a mask of the places that are the maze's own walls, solid or permeable."""
-    marks: Array = np.isin(grid.terrain, (Terrain.WALL, Terrain.PERMEABLE)).ravel()
-    marks[[*grid.avoided]] = False
-    return marks
+    mask: Array = np.isin(grid.terrain, (Terrain.WALL, Terrain.PERMEABLE)).ravel()
+    mask[[*grid.avoided]] = False
+    return mask
 
 
-def closed(grid: Grid, places: Sequence[int], links: Sequence[tuple[int, int]], name: str) -> Grid:
+def with_closures(
+    grid: Grid, places: Sequence[int], links: Sequence[tuple[int, int]], name: str
+) -> Grid:
     """Return a map with walls on some places, and thin walls between some pairs of them."""
     cells = [*map(grid.cell_at, places)]
     goals = [goal for goal in grid.goals if goal not in cells]
@@ -182,7 +194,7 @@ def closed(grid: Grid, places: Sequence[int], links: Sequence[tuple[int, int]], 
                 "Close a cell with `avoid=`."
             )
         fences = np.zeros(grid.terrain.shape, np.uint8) if fences is None else fences.copy()
-        fences[one] |= fence_across(step)
+        fences[one] |= fence_bit(step)
     return replace(
         _with_cells(grid, places, []), goals=goals, fences=fences, avoided=[*grid.avoided, *places]
     )
@@ -199,9 +211,9 @@ def _with_cells(grid: Grid, walls: Sequence[int] | Array, floors: Sequence[int] 
     return replace(grid, terrain=terrain, tiling=tiling)
 
 
-def _neighbours(marks: Array) -> Array:
+def _count_neighbours(mask: Array) -> Array:
     """Return how many of the cells that share a side with each are marked."""
-    padded = np.pad(marks, 1).astype(np.int8)
-    shifted = [np.roll(padded, way, axis) for axis in range(3) for way in (1, -1)]
+    padded = np.pad(mask, 1).astype(np.int8)
+    shifted = [np.roll(padded, shift, axis) for axis in range(3) for shift in (1, -1)]
     counts = np.asarray(np.sum(shifted, axis=0, dtype=np.int8))
     return counts[1:-1, 1:-1, 1:-1]

@@ -8,17 +8,16 @@ from typing import Self
 
 import numpy as np
 
-from toolkit.model import Facts, Move, ProblemGraph
+from toolkit.model import Array, Facts, Move, ProblemGraph
 from toolkit.model.looks import Cell, Markers, Spot, Terrain
-from toolkit.problems.maze.graphs.cell_graph import require_few_cells
+from toolkit.problems.maze.graphs.cell_graph import check_cell_limit
 from toolkit.problems.maze.graphs.item_search import ItemSearch
-from toolkit.problems.maze.graphs.level_graph import NOTHING, LevelGraph, is_open, level_graph
+from toolkit.problems.maze.graphs.level_graph import NO_ITEM, LevelGraph, is_open, level_graph
 from toolkit.problems.maze.grid import Grid, moved
 from toolkit.problems.maze.position import PERMEABLE, Position
 from toolkit.problems.maze.rules import Maze
 from toolkit.problems.maze.tile_looks import markers_of
 from toolkit.problems.maze.tiles import ITEMS, Role
-from toolkit.search.arrays import Array
 from toolkit.search.budgets import BudgetSearch
 from toolkit.search.costs import Exact, as_length
 from toolkit.search.pareto import ParetoSearch
@@ -27,6 +26,9 @@ IRREVERSIBLE = {Role.ONE_WAY, Role.ICE, Role.PORTAL}
 
 
 class Game(Maze):
+    """A game level. To win, collect every coin and reach a goal; with no goal, collect every
+    item."""
+
     places_recur = True
 
     def __init__(self, grid: Grid, budget: int, turn_cost: Exact = 0, facing: str = "") -> None:
@@ -40,22 +42,22 @@ class Game(Maze):
     def start(self) -> Position:  # type: ignore[override]
         vertex = self.map_graph.start or 0
         cell, _, _, facing = self.map_graph.state(vertex)
-        return Position(cell, 0, self._level.gain_at(vertex), facing)
+        return Position(cell, 0, self._level.item_bit_at(vertex), facing)
 
     def is_goal(self, state: Position) -> bool:
-        has_all = state.held & self._level.wanted == self._level.wanted
+        has_all = state.held & self._level.required_items == self._level.required_items
         return has_all and (not self.grid.goals or super().is_goal(state))
 
     def unlimited_moves(self, state: Position) -> Iterator[Move[Position]]:
         level, graph, held = self._level, self.map_graph, state.held
-        vertex = self._vertices.item(state.cell) * len(level.facings)
-        for edge in level.edges_from(vertex + level.facings.index(state.facing)):
+        vertex = self._cell_numbers.item(state.cell) * len(level.facings)
+        for edge in graph.leaving(vertex + level.facings.index(state.facing)):
             if is_open(held, level.needs.item(edge), level.lacks.item(edge)):
                 head = graph.heads.item(edge)
                 cell, _, _, facing = graph.state(head)
                 yield (
                     graph.labels[graph.moves.item(edge)],
-                    Position(cell, 0, held | level.gain_at(head), facing),
+                    Position(cell, 0, held | level.item_bit_at(head), facing),
                     graph.unit.length(graph.edge_costs.item(edge)),
                     [name for name, amount in graph.amounts.items() if amount.values.item(edge)],
                 )
@@ -79,23 +81,27 @@ class Game(Maze):
         return ParetoSearch(self.map_graph, PERMEABLE)
 
     def with_places(self, start: int | None, goals: Sequence[int]) -> Self:
-        """The moves do not depend on the ends, so they are not built again."""
+        """Return the level with other ends. It shares the moves, which do not depend on them."""
         other, level = super().with_places(start, goals), self._level
         grid, facings = other.grid, len(level.facings)
-        first = None if grid.start is None else self._vertices.item(grid.start) * facings
-        lasts = [self._vertices.item(goal) * facings for goal in grid.goals]
-        ends = first, [last + facing for last in lasts for facing in range(facings)]
+        start_vertex = None if grid.start is None else self._cell_numbers.item(grid.start) * facings
+        goal_vertices = [self._cell_numbers.item(goal) * facings for goal in grid.goals]
+        ends = (
+            start_vertex,
+            [vertex + facing for vertex in goal_vertices for facing in range(facings)],
+        )
         other._level = replace(level, graph=level.graph.with_ends(*ends))
-        other._vertices = self._vertices
+        other._cell_numbers = self._cell_numbers
         return other
 
     def roaming_graph(self) -> ProblemGraph:
-        """Coins open nothing, so here they are floor."""
+        """Return the graph of where the player can go. Coins open nothing, so they count as
+        floor."""
         level = self._level
         if not (level.coins and self.grid.start):
             return self.whole_graph()
-        keys = np.where(level.picks_up < len(level.keys), level.picks_up, NOTHING)
-        search = ItemSearch(replace(level, picks_up=keys, coins=0))
+        keys = np.where(level.item_at < len(level.keys), level.item_at, NO_ITEM)
+        search = ItemSearch(replace(level, item_at=keys, coins=0))
         return search.graph(self.budget, None, self.max_states)
 
     def why_unsolvable(self) -> str:
@@ -120,8 +126,8 @@ class Game(Maze):
 
     def assumptions(self) -> Facts:
         turning = {"turn_cost": as_length(self.turn_cost), "facing": self.facing}
-        given = {name: value for name, value in turning.items() if value}
-        return super().assumptions() | given | self.map_graph.unit.facts()
+        stated = {name: value for name, value in turning.items() if value}
+        return super().assumptions() | stated | self.map_graph.unit.facts()
 
     def state_name(self, state: Position) -> str:
         level = self._level
@@ -148,12 +154,15 @@ class Game(Maze):
     @cached_property
     def _items(self) -> list[tuple[int, Cell]]:
         """The bit and the cell of each key and coin."""
-        bits = self._level.picks_up[:: len(self._level.facings)]
-        return [(bits.item(at), self.grid.cell(at)) for at in np.flatnonzero(bits >= 0).tolist()]
+        bits = self._level.item_at[:: len(self._level.facings)]
+        return [
+            (bits.item(vertex), self.grid.cell(vertex))
+            for vertex in np.flatnonzero(bits >= 0).tolist()
+        ]
 
     @cached_property
     def _level(self) -> LevelGraph:
-        require_few_cells(self.grid, self.max_states)
+        check_cell_limit(self.grid, self.max_states)
         return level_graph(self.grid, self.turn_cost, self.facing)
 
     @cached_property
@@ -161,7 +170,7 @@ class Game(Maze):
         return markers_of(self.grid)
 
     @cached_property
-    def _vertices(self) -> Array:
+    def _cell_numbers(self) -> Array:
         """For each cell, its number among the open cells."""
         numbers: Array = np.cumsum(self.grid.terrain != Terrain.WALL) - 1
         return numbers.reshape(self.grid.terrain.shape)

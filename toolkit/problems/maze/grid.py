@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import sqrt
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from toolkit.search.costs import Irrational
 
 Step = tuple[int, int, int]
 
-FLAT = {"N": (0, -1, 0), "S": (0, 1, 0), "E": (0, 0, 1), "W": (0, 0, -1)}
+COMPASS = {"N": (0, -1, 0), "S": (0, 1, 0), "E": (0, 0, 1), "W": (0, 0, -1)}
 VERTICAL = {"U": (-1, 0, 0), "D": (1, 0, 0)}
 DIAGONAL = {"NE": (0, -1, 1), "NW": (0, -1, -1), "SE": (0, 1, 1), "SW": (0, 1, -1)}
 
@@ -25,8 +25,12 @@ DIAGONAL = {"NE": (0, -1, 1), "NW": (0, -1, -1), "SE": (0, 1, 1), "SW": (0, 1, -
 STRAIGHT_COST, DIAGONAL_COST = 470_832, 665_857
 
 
-class Diagonals(Unit):
-    """A cost is a sum of straight and diagonal moves, and shows how much there is of each."""
+class OctileUnit(Unit):
+    """The unit of cost in a maze with diagonal moves, which keeps sums of 1 and √2 exact.
+
+    A cost is `straights * STRAIGHT_COST + diagonals * DIAGONAL_COST`. The two constants are
+    coprime, so a modular inverse recovers both counts.
+    """
 
     def length(self, cost: float) -> Cost:
         if cost >= STRAIGHT_COST**2:
@@ -55,7 +59,7 @@ class Tiling(NamedTuple):
     numbers: Array  # for each cell, the index of its tile
     tiles: Sequence[Tile]
     marks: Sequence[str]  # how each tile was written
-    are_costs: bool = False  # a grid of numbers, in which no cell is more floor than another
+    are_costs: bool = False  # True for a grid of numbers, whose cells are all floor with a cost
 
     def at(self, cell: Cell) -> Tile:
         return self.tiles[int(self.numbers[cell])]
@@ -71,25 +75,22 @@ class Grid:
     terrain: Array
     start: Cell | None = None
     goals: Sequence[Cell] = ()
-    fences: Array | None = None
+    fences: Array | None = None  # thin walls: a bit for the south and the east side of each cell
     diagonal: bool = False
-    tiling: Tiling | None = None  # where any cell is more than its terrain
+    tiling: Tiling | None = None  # only in a maze that has game tiles or costs
     marks: Mapping[Role, str] = field(default_factory=dict)  # how its file wrote each role
     avoided: Sequence[int] = ()  # the places that are walls only because the user closed them
 
     @cached_property
     def steps(self) -> dict[str, Step]:
-        return FLAT | (DIAGONAL if self.diagonal else VERTICAL if len(self.terrain) > 1 else {})
-
-    @property
-    def last_cell(self) -> Cell:
-        slices, rows, columns = self.terrain.shape
-        return slices - 1, rows - 1, columns - 1
+        if self.diagonal:
+            return COMPASS | DIAGONAL
+        return COMPASS | (VERTICAL if len(self.terrain) > 1 else {})
 
     def hardened(self) -> "Grid":
         """Return the maze as it is with a budget of 0: each permeable wall turns solid, unless it
         is the start or a goal."""
-        terrain = self.terrain * (self.terrain != Terrain.PERMEABLE)
+        terrain = self.terrain * (self.terrain != Terrain.PERMEABLE)  # a solid wall is 0
         for cell in filter(None, (self.start, *self.goals)):
             terrain[cell] = self.terrain[cell]
         return replace(self, terrain=terrain)
@@ -100,29 +101,31 @@ class Grid:
 
     @cached_property
     def roles(self) -> set[Role]:
-        """The roles that the maze's tiles have."""
         return {tile.role for tile in self.tiling_or_plain.tiles}
 
     def holds(self, cell: Cell) -> bool:
-        return all(0 <= at < side for at, side in zip(cell, self.terrain.shape, strict=True))
+        return all(0 <= index < size for index, size in zip(cell, self.terrain.shape, strict=True))
 
     def cell_name(self, cell: Cell) -> str:
         """Write a cell as the user types it: from 1, and with no slice in a flat maze."""
-        return ",".join(str(at + 1) for at in cell[len(self.terrain) == 1 :])
+        return ",".join(str(index + 1) for index in self.without_flat_slice(cell))
 
-    def locate(self, name: Any, where: str = "{}") -> Cell:
-        """Return the cell that the user names. An error begins with `where`, in which the name
-        stands for the {}."""
-        written = written_cell(name)
-        given = repr(written).join(where.rsplit("{}", 1))
+    def without_flat_slice(self, cell: tuple[int, ...]) -> tuple[int, ...]:
+        return cell[1:] if len(self.terrain) == 1 else cell
+
+    def locate(self, name: object, where: str = "{}") -> Cell:
+        """Return the open cell that the user names, or raise `InputError`. The message begins with
+        the template `where`, whose {} stands for the name."""
+        subject = repr(cell_as_text(name)).join(where.rsplit("{}", 1))  # fills in the last {}
         if (cell := cell_named(name, self.terrain.shape)) is None:
             form = "ROW,COLUMN" if len(self.terrain) == 1 else "SLICE,ROW,COLUMN"
-            raise InputError(f"{given} is not a cell. Write {form}, counted from 1.")
+            raise InputError(f"{subject} is not a cell. Write {form}, counted from 1.")
         if not self.holds(cell):
-            corners = " to ".join(map(self.cell_name, ((0, 0, 0), self.last_cell)))
-            raise InputError(f"{given} is outside the maze. Cells run from {corners}.")
+            last_cell = self.cell_at(self.terrain.size - 1)
+            corners = " to ".join(map(self.cell_name, ((0, 0, 0), last_cell)))
+            raise InputError(f"{subject} is outside the maze. Cells run from {corners}.")
         if self.terrain[cell] == Terrain.WALL:
-            raise InputError(f"{given} is inside a wall. Choose an open cell.")
+            raise InputError(f"{subject} is inside a wall. Choose an open cell.")
         return cell
 
     def obstacle(self, cell: Cell, step: Step) -> str | None:
@@ -135,21 +138,23 @@ class Grid:
             return f"cell {self.cell_name(target)} is a wall"
         if ground == Terrain.WATER and self.terrain[cell] != Terrain.WATER:
             return "water cannot be entered from land"
-        if step[1] and step[2]:
-            for first, second in halves_of(step):
+        if step[1] and step[2]:  # a diagonal
+            for first, second in straight_detours(step):
                 side = moved(cell, first)
                 blocked = self.obstacle(cell, first) or self.obstacle(side, second)
                 if blocked or self.terrain[side] == Terrain.PERMEABLE:
                     return "it cuts a corner"
-        elif self.fences is not None and self.fences[min(cell, target)] & fence_across(step):
+        elif self.fences is not None and self.fences[min(cell, target)] & fence_bit(step):
             return "a wall lies between the cells"
         return None
 
     def step_cost(self, step: Step) -> int:
-        return 1 if not self.diagonal else DIAGONAL_COST if all(step[1:]) else STRAIGHT_COST
+        if not self.diagonal:
+            return 1
+        return DIAGONAL_COST if step[1] and step[2] else STRAIGHT_COST
 
     def unit(self, scale: int = 1) -> Unit:
-        return Diagonals(STRAIGHT_COST * scale) if self.diagonal else Unit(scale)
+        return OctileUnit(STRAIGHT_COST * scale) if self.diagonal else Unit(scale)
 
     @cached_property
     def tiling_or_plain(self) -> Tiling:
@@ -175,31 +180,31 @@ class Grid:
         return level, *divmod(rest, columns)
 
 
-def written_cell(name: object) -> str:
+def cell_as_text(name: object) -> str:
     return ",".join(map(str, name)) if isinstance(name, tuple | list | np.ndarray) else str(name)
 
 
 def cell_named(name: object, shape: Sequence[int]) -> Cell | None:
     """Return the cell that the user writes, which may lie outside the maze, or None for anything
     else. Rows and columns count from 1 or, if negative, from the end."""
-    parts = re.split(r"[,;\s]+", written_cell(name).strip("()[] "))
+    parts = re.split(r"[,;\s]+", cell_as_text(name).strip("()[] "))
     if shape[0] == 1 and len(parts) == 2:
         parts.insert(0, "1")
     if len(parts) != 3 or not all(re.fullmatch(r"-?[0-9]{1,18}", part) for part in parts):
         return None
     level, row, column = (
-        number + side if number < 0 else number - 1
-        for number, side in zip(map(int, parts), shape, strict=True)
+        number + size if number < 0 else number - 1
+        for number, size in zip(map(int, parts), shape, strict=True)
     )
     return level, row, column
 
 
-def halves_of(step: Step) -> list[tuple[Step, Step]]:
-    """Return the two ways to make a diagonal step from straight ones."""
+def straight_detours(step: Step) -> list[tuple[Step, Step]]:
+    """Return the two pairs of straight steps that lead where a diagonal step does."""
     down, across = (0, step[1], 0), (0, 0, step[2])
     return [(down, across), (across, down)]
 
 
-def fence_across(step: Step) -> int:
+def fence_bit(step: Step) -> int:
     """Return the bit of the thin wall that would lie across a straight step."""
     return int(Fence.EAST if step[2] else Fence.SOUTH)

@@ -1,4 +1,8 @@
-"""A maze: each move is a step to the next cell, and a permeable wall uses 1 of a budget."""
+"""A maze: each move is a step to the next cell, and a permeable wall uses 1 of a budget.
+
+The graph of (cell, permeability used) comes from `Maze.budget_search`, which passes the graph of
+the cells to `layered_graph` in `toolkit/search/layers.py`.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,23 +13,24 @@ from typing import Self
 import numpy as np
 
 from toolkit.errors import InputError, too_many_states
-from toolkit.model import Array, Facts, Move, Path, ProblemGraph
+from toolkit.model import Array, Exact, Facts, Move, Path, ProblemGraph
 from toolkit.model.capabilities import BudgetedProblem, Editable, HasPathColumns, MapProblem
 from toolkit.model.editing import Editor
 from toolkit.model.looks import Cell, Characters, Spot, Terrain
 from toolkit.model.networks import network_facts
-from toolkit.problems.maze.editing import CellEditor, WallWriter, closed
-from toolkit.problems.maze.graphs.cell_graph import require_few_cells
-from toolkit.problems.maze.graphs.plain_search import PlainSearch
+from toolkit.problems.maze.editing import CellEditor, WallWriter, with_closures
+from toolkit.problems.maze.graphs.cell_graph import check_cell_limit
+from toolkit.problems.maze.graphs.plain_search import PlainMazeSearch
 from toolkit.problems.maze.grid import Grid, moved
 from toolkit.problems.maze.position import PERMEABLE, Position
 from toolkit.problems.maze.tile_looks import characters_of
 from toolkit.results.columns import Implied
 from toolkit.search.budgets import Budget, BudgetSearch
-from toolkit.search.costs import Exact
 
 
 class Maze(MapProblem[Position], BudgetedProblem[Position], HasPathColumns, Editable):
+    """The problem of walking from the start to a goal through at most `budget` permeable walls."""
+
     kind = "maze"
     spends, budget_name, lists_every_budget = PERMEABLE, "permeability", True
     places_recur = False
@@ -41,7 +46,7 @@ class Maze(MapProblem[Position], BudgetedProblem[Position], HasPathColumns, Edit
             "row",
             "column",
         )
-        self.path_columns = (self._if_permeable("permeability_used"),)
+        self.path_columns = (self._implied_unless_permeable("permeability_used"),)
 
     # The rules
 
@@ -78,21 +83,25 @@ class Maze(MapProblem[Position], BudgetedProblem[Position], HasPathColumns, Edit
 
     @property
     def can_always_return(self) -> bool:
-        """Water cannot be entered again, and nor can a permeable start without a budget."""
+        """Whether every move can be undone. A step out of water cannot, and nor can a step that
+        spends the budget or leaves a permeable start."""
         terrain = self.grid.terrain
-        spends = self.has_tolls and (self.budget or terrain[self.start.cell] == Terrain.PERMEABLE)
-        return not spends and Terrain.WATER.value not in terrain
+        has_irreversible_toll = self.has_tolls and (
+            self.budget or terrain[self.start.cell] == Terrain.PERMEABLE
+        )
+        return not has_irreversible_toll and Terrain.WATER.value not in terrain
 
     # The graphs
 
     @cached_property
     def budget_search(self) -> BudgetSearch:
-        require_few_cells(self.grid, self.max_states)
-        return PlainSearch(self.grid)
+        """The search that builds the graph of (cell, permeability used)."""
+        check_cell_limit(self.grid, self.max_states)
+        return PlainMazeSearch(self.grid)
 
     @property
     def map_graph(self) -> ProblemGraph:
-        assert isinstance(self.budget_search, PlainSearch)
+        assert isinstance(self.budget_search, PlainMazeSearch)
         return self.budget_search.ranges.cells
 
     def whole_graph(self) -> ProblemGraph:
@@ -120,13 +129,13 @@ class Maze(MapProblem[Position], BudgetedProblem[Position], HasPathColumns, Edit
         return [(axis + 1).tolist() for axis in np.unravel_index(places, self.grid.terrain.shape)]
 
     def place_name(self, place: int) -> tuple[int, ...]:
-        return self.place_row(place)[len(self.grid.terrain) == 1 :]
+        return self.grid.without_flat_slice(self.place_row(place))
 
     def place_text(self, place: int) -> str:
         return self.grid.cell_name(self.grid.cell_at(place))
 
     def without(self, places: Sequence[int], links: Sequence[tuple[int, int]]) -> Self:
-        other = self._on(closed(self.grid, places, links, self.name))
+        other = self._with_grid(with_closures(self.grid, places, links, self.name))
         other.has_one_end, other.write_with_walls = self.has_one_end, None
         return other
 
@@ -139,22 +148,21 @@ class Maze(MapProblem[Position], BudgetedProblem[Position], HasPathColumns, Edit
 
     def with_places(self, start: int | None, goals: Sequence[int]) -> Self:
         grid = self.grid
-        first = grid.start if start is None else grid.cell_at(start)
-        lasts = [*map(grid.cell_at, dict.fromkeys(goals))] or grid.goals
-        return self._on(replace(grid, start=first, goals=lasts))
+        start_cell = grid.start if start is None else grid.cell_at(start)
+        goal_cells = [*map(grid.cell_at, dict.fromkeys(goals))] or grid.goals
+        return self._with_grid(replace(grid, start=start_cell, goals=goal_cells))
 
     def editor(self, part: str | None) -> Editor | None:
         if part is not None:
             return None
-        return CellEditor(self, self.grid, self._on, self.write_with_walls)
+        return CellEditor(self, self.grid, self._with_grid, self.write_with_walls)
 
-    # Words and looks
+    # Text and pictures
 
     def assumptions(self) -> Facts:
-        budget = {
-            "permeability" if self.budget else self._if_permeable("permeability"): self.budget
-        }
-        return budget | ({"diagonal": True} if self.grid.diagonal else {}) | super().assumptions()
+        key = "permeability" if self.budget else self._implied_unless_permeable("permeability")
+        diagonal = {"diagonal": True} if self.grid.diagonal else {}
+        return {key: self.budget, **diagonal, **super().assumptions()}
 
     def facts(self, graph: ProblemGraph) -> Facts:
         if not self.grid.start:
@@ -175,12 +183,12 @@ class Maze(MapProblem[Position], BudgetedProblem[Position], HasPathColumns, Edit
 
     def require_ends(self) -> None:
         if not self.has_ends:
-            lacks = "no goal. Mark a cell G" if self.grid.start else "no start. Mark a cell S"
+            missing = "no goal. Mark a cell G" if self.grid.start else "no start. Mark a cell S"
             options = "`goal='ROW,COLUMN'`" if self.grid.start else "`start='ROW,COLUMN'`"
             if not (self.grid.start or self.grid.goals or self.carries_items):
-                lacks = "no start and no goal. Mark them S and G"
+                missing = "no start and no goal. Mark them S and G"
                 options = "`start=` and `goal=`, as ROW,COLUMN"
-            raise InputError(f"{self.name}: the maze has {lacks}, or give {options}.")
+            raise InputError(f"{self.name}: the maze has {missing}, or give {options}.")
 
     def why_unsolvable(self) -> str:
         if (least := self.budget_search.least_budget(self.max_states)) == inf:
@@ -190,8 +198,8 @@ class Maze(MapProblem[Position], BudgetedProblem[Position], HasPathColumns, Edit
     def why_illegal(self, state: Position, move: str) -> str:
         if (step := self.grid.steps.get(move.upper())) is None:
             return f"a move is one of {', '.join(self.grid.steps)}"
-        spent = f"it enters a permeable wall, and the budget of {self.budget} is used up"
-        return self.grid.obstacle(state.cell, step) or spent
+        over_budget = f"it enters a permeable wall, and the budget of {self.budget} is used up"
+        return self.grid.obstacle(state.cell, step) or over_budget
 
     @cached_property
     def _characters(self) -> Characters:
@@ -201,10 +209,10 @@ class Maze(MapProblem[Position], BudgetedProblem[Position], HasPathColumns, Edit
     def _goals(self) -> frozenset[Cell]:
         return frozenset(self.grid.goals)
 
-    def _if_permeable(self, name: str) -> str:
+    def _implied_unless_permeable(self, name: str) -> str:
         return name if self.grid.has_permeable_walls else Implied(name)
 
-    def _on(self, grid: Grid) -> Self:
-        """Return the same question on another map."""
+    def _with_grid(self, grid: Grid) -> Self:
+        """Return the same problem on another grid."""
         has_ends = bool(grid.start and (grid.goals or self.has_ends))
         return self.changed(grid=grid, has_ends=has_ends, has_one_end=not has_ends)

@@ -14,39 +14,39 @@ from toolkit.wording import readable
 ARROWS = {"N": "^", "S": "v", "E": ">", "W": "<"}
 SHAPES = {Role.KEY: Shape.DIAMOND, Role.DOOR: Shape.SQUARE, Role.PORTAL: Shape.RING}
 MOST_COSTS_NAMED = 6
-
-
-SPARE = "*o+%&@!?" + ascii_letters + "".join(map(chr, range(0x3B1, 0x3CA)))  # and then Greek
+# The range is the Greek lower case.
+SPARE_CHARACTERS = "*o+%&@!?" + ascii_letters + "".join(map(chr, range(0x3B1, 0x3CA)))
 
 
 def _is_one_column(mark: str) -> bool:
     return len(mark) == 1 and east_asian_width(mark) not in "WF"
 
 
-def _own_marks(grid: Grid) -> set[str]:
+def _marks_in_file(grid: Grid) -> set[str]:
     return {*grid.marks.values(), *(grid.tiling.marks if grid.tiling else ())}
 
 
-def _unused(wanted: str, taken: set[str]) -> str:
-    """Take this character or, if it means something else already, a spare one."""
-    character = next((each for each in wanted + SPARE if each not in taken), "?")
+def _claim_character(preferred: str, taken: set[str]) -> str:
+    """Return the preferred character, or a spare one if that is taken, and add it to `taken`."""
+    character = next(
+        (option for option in preferred + SPARE_CHARACTERS if option not in taken), "?"
+    )
     taken.add(character)
     return character
 
 
 def characters_of(grid: Grid) -> Characters:
-    """Return the maze's own characters, and for the rest such as it does not use."""
-    usual = Characters()
-    taken = _own_marks(grid)
+    """Return the characters for a text sketch: those of the maze's file where it has them, and
+    otherwise ones that the file does not use."""
+    taken = _marks_in_file(grid)
     characters = {}
     are_characters = all(len(mark) == 1 for mark in grid.marks.values())  # and no ids or colours
     marks = {str(role): mark for role, mark in grid.marks.items() if are_characters}
-    for name in usual._fields:
-        own = marks.get(name, "")
-        wanted = getattr(usual, name)
+    for name, default in Characters()._asdict().items():
+        mark = marks.get(name, "")
         if name == "water" and Terrain.WATER.value not in grid.terrain:
             continue
-        characters[name] = own if _is_one_column(own) else _unused(wanted, taken)
+        characters[name] = mark if _is_one_column(mark) else _claim_character(default, taken)
     return Characters(**characters)
 
 
@@ -54,17 +54,17 @@ def markers_of(grid: Grid) -> Markers:
     tiling = grid.tiling_or_plain
     colours = colour_numbers(sorted({tile.name for tile in tiling.tiles if tile.role in SHAPES}))
     costs = sorted({tile.cost for tile in tiling.tiles if not tile.is_plain} - {1})
-    taken = _own_marks(grid) | set(characters_of(grid)) - {"~"}
-    stand_ins: dict[Tile, str] = {}
+    taken = _marks_in_file(grid) | set(characters_of(grid)) - {"~"}
+    substitutes: dict[Tile, str] = {}
 
     def marker(tile: Tile, mark: str) -> Marker | None:
-        def symbol(otherwise: str) -> str:
+        def symbol(default: str) -> str:
             """Return the maze's own character or, for an id or a colour, one for this tile."""
             if _is_one_column(mark):
                 return mark
-            if tile.role != Role.COST and tile not in stand_ins:
-                stand_ins[tile] = _unused(otherwise, taken)
-            return stand_ins.get(tile, otherwise)
+            if tile.role != Role.COST and tile not in substitutes:
+                substitutes[tile] = _claim_character(default, taken)
+            return substitutes.get(tile, default)
 
         label = f"{tile.role} {tile.name}".strip()
         if tile.role in SHAPES:

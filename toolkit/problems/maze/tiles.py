@@ -26,11 +26,12 @@ class Role(StrEnum):
 
 
 ITEMS = {Role.KEY, Role.COIN}  # are picked up, and then held
+ROLES_WITH_RULES = {*ITEMS, Role.DOOR, Role.ONE_WAY, Role.ICE, Role.PORTAL}
 
 
 class Tile(NamedTuple):
     role: Role
-    name: str = ""  # of a key, door or portal, or the way that a one-way cell points
+    name: str = ""  # of a key, door or portal, or the direction in which a one-way cell points
     cost: Exact = 1
 
     @property
@@ -49,12 +50,4 @@ class Tile(NamedTuple):
     @property
     def is_plain(self) -> bool:
         """Whether the tile has no rule or cost beyond those of its ground."""
-        has_rule = self.role in (
-            Role.KEY,
-            Role.DOOR,
-            Role.COIN,
-            Role.ONE_WAY,
-            Role.ICE,
-            Role.PORTAL,
-        )
-        return not has_rule and self.cost == 1
+        return self.role not in ROLES_WITH_RULES and self.cost == 1

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -24,32 +24,35 @@ from toolkit.search.pareto import ParetoSearch
 from toolkit.search.state_space import EDGES_PER_STATE
 from toolkit.wording import readable
 
-NO_LINE = -1
+NO_LINE = -1  # at a start, before any link is taken
 
 
 class NetworkState(NamedTuple):
     """A state of a graph with a budget. Where the budget has no limit, it is the node alone."""
 
-    node: Any
+    node: Hashable
     spent: Cost = 0
     line: str | None = None  # the last link's value, where changes count
 
 
 class BudgetedNetwork(BudgetedProblem[NetworkState], Network, HasPathColumns):
+    """A network whose paths may spend only so much: of an amount such as a fare, or in changes of a
+    value such as the line."""
+
     path_columns = (Length("spent"),)
 
     def __init__(
         self,
         links: Links,
-        first: int | None,
-        lasts: Sequence[int],
-        fare: SpentColumn,
+        start: int | None,
+        goals: Sequence[int],
+        spent_column: SpentColumn,
         budget: Exact | None,
     ) -> None:
-        super().__init__(links, first, lasts)
-        self.spent_column = fare
+        super().__init__(links, start, goals)
+        self.spent_column = spent_column
         self.budget = budget
-        self.spends = fare.column
+        self.spends = spent_column.column
 
     # The rules
 
@@ -60,12 +63,10 @@ class BudgetedNetwork(BudgetedProblem[NetworkState], Network, HasPathColumns):
         return super().node_of(state.node)
 
     def unlimited_moves(self, state: NetworkState) -> Iterator[Move[NetworkState]]:
-        graph, counts_changes = (
-            self._moves,
-            self.spent_column.amounts is None and self.budget is not None,
-        )
+        graph = self._node_graph
+        counts_changes = self.spent_column.amounts is None and self.budget is not None
         for edge in self.edges_from(graph, state):
-            after, value = self.state_at(graph.entered.item(edge)), self._values[edge]
+            after, value = self.state_at(graph.entered.item(edge)), self._edge_values[edge]
             yield (
                 graph.labels[edge],
                 after._replace(line=self.spent_column.texts[value]) if counts_changes else after,
@@ -95,21 +96,23 @@ class BudgetedNetwork(BudgetedProblem[NetworkState], Network, HasPathColumns):
 
     @cached_property
     def map_graph(self) -> ProblemGraph:
-        return self.with_own_ends(self._moves if self.budget is None else self._with_tolls)
+        return self.with_start_and_goals(
+            self._node_graph if self.budget is None else self._toll_graph
+        )
 
     @cached_property
     def budget_search(self) -> BudgetSearch:
-        return ParetoSearch(self.with_own_ends(self._with_tolls), self.spends)
+        return ParetoSearch(self.with_start_and_goals(self._toll_graph), self.spends)
 
     def whole_graph(self) -> ProblemGraph:
         is_plain = self.budget is None or self.start_node is None
-        return self.with_own_ends(self._moves) if is_plain else super().whole_graph()
+        return self.with_start_and_goals(self._node_graph) if is_plain else super().whole_graph()
 
     def within(self, slack: Exact) -> ProblemGraph:
         return Network.within(self, slack) if self.budget is None else super().within(slack)
 
     @cached_property
-    def _moves(self) -> ProblemGraph:
+    def _node_graph(self) -> ProblemGraph:
         """The moves between nodes, by their tails. Parallel links that differ in their value are
         different moves, whose labels end in that value."""
         values, names = self.spent_column.values[self.links.rows], self.links.names
@@ -126,57 +129,60 @@ class BudgetedNetwork(BudgetedProblem[NetworkState], Network, HasPathColumns):
             amounts[self.spends] = Amount(
                 self.spent_column.amounts[values[graph.links]], self.spent_column.unit
             )
-        moves = np.arange(len(ends))
         state = graph.state
         return replace(
             graph,
-            moves=moves,
+            moves=np.arange(len(ends)),
             labels=labels,
-            state=lambda at: NetworkState(state(at)),
+            state=lambda vertex: NetworkState(state(vertex)),
             amounts=amounts,
         )
 
     @cached_property
-    def _values(self) -> Array:
-        """The value of each edge of `_moves`."""
-        values: Array = self.spent_column.values[self.links.rows[self._moves.links]]
+    def _edge_values(self) -> Array:
+        """For each edge of `_node_graph`: the index of its value in the spent column."""
+        values: Array = self.spent_column.values[self.links.rows[self._node_graph.links]]
         return values
 
     @cached_property
-    def _with_tolls(self) -> ProblemGraph:
+    def _toll_graph(self) -> ProblemGraph:
         """A graph in which each edge has a toll of its own. Where changes count, that takes a
         further vertex for each line by which a node is entered."""
-        graph, values, size = self._moves, self._values, self._moves.size
+        graph, values, size = self._node_graph, self._edge_values, self._node_graph.size
         if self.spent_column.amounts is not None:
             return graph
-        entries, entered = np.unique(np.stack([graph.heads, values]), axis=1, return_inverse=True)
-        nodes = np.append(np.arange(size), entries[0])
-        lines = np.append(np.full(size, NO_LINE), entries[1])
-        first = np.searchsorted(graph.tails, np.arange(size + 1))
-        exits = np.diff(first)[nodes]
-        if exits.sum() > EDGES_PER_STATE * self.max_states:
+        arrivals, arrival_of_edge = np.unique(
+            np.stack([graph.heads, values]), axis=1, return_inverse=True
+        )
+        nodes = np.append(np.arange(size), arrivals[0])
+        lines = np.append(np.full(size, NO_LINE), arrivals[1])
+        first_edges = np.searchsorted(graph.tails, np.arange(size + 1))
+        out_degrees = np.diff(first_edges)[nodes]
+        if out_degrees.sum() > EDGES_PER_STATE * self.max_states:
             raise too_many_states(self.max_states, "the graph of changes")
-        tails, edges = np.repeat(np.arange(len(nodes)), exits), runs(first[nodes], exits)
+        tails, edges = (
+            np.repeat(np.arange(len(nodes)), out_degrees),
+            runs(first_edges[nodes], out_degrees),
+        )
         is_change = (lines[tails] != NO_LINE) & (lines[tails] != values[edges])
 
-        def stop(vertex: int) -> NetworkState:
+        def state_of(vertex: int) -> NetworkState:
             line = None if lines[vertex] == NO_LINE else self.spent_column.texts[lines[vertex]]
             return NetworkState(graph.state(nodes.item(vertex)).node, line=line)
 
         return replace(
-            graph.rewired(tails, size + entered.ravel()[edges], lambda each: each[edges]),
+            graph.rewired(tails, size + arrival_of_edge.ravel()[edges], lambda array: array[edges]),
             size=len(nodes),
-            state=stop,
+            state=state_of,
             amounts={self.spends: Amount(is_change.astype(int))},
             places=nodes % len(self.links.names),
             bases=nodes % len(self.links.names),
         )
 
-    # Places, words and looks
+    # Places, text and pictures
 
     def place(self, state: NetworkState) -> Hashable:
-        node: Hashable = state.node
-        return node
+        return state.node
 
     def look(self, state: NetworkState) -> Named:
         return Named(super().state_name(state))
@@ -187,18 +193,14 @@ class BudgetedNetwork(BudgetedProblem[NetworkState], Network, HasPathColumns):
         return super().state_name(state) + line + spent
 
     def assumptions(self) -> Facts:
-        spend = {
-            "spend_changes"
-            if self.spent_column.amounts is None
-            else "spend": self.spent_column.column
-        }
-        return super().assumptions() | spend | self.budget_facts()
+        option = "spend_changes" if self.spent_column.amounts is None else "spend"
+        return super().assumptions() | {option: self.spent_column.column} | self.budget_facts()
 
     def why_unsolvable(self) -> str:
         return self.budget_needed() or super().why_unsolvable()
 
     def why_illegal(self, state: NetworkState, move: str) -> str:
-        if any(each[0] == move for each in self.unlimited_moves(state)):
+        if any(unlimited[0] == move for unlimited in self.unlimited_moves(state)):
             return "it passes the budget"
         return super().why_illegal(state, move)
 
@@ -208,7 +210,7 @@ class BudgetedNetwork(BudgetedProblem[NetworkState], Network, HasPathColumns):
     # What a path spends
 
     def path_cells(self, path: Path) -> tuple[Cost]:
-        return ([0, *self._spent_along(path)][-1],)
+        return ([0, *self._spent_along(path)][-1],)  # the last running total, or 0 with no moves
 
     @property
     def step_columns(self) -> tuple[str, ...]:
@@ -219,27 +221,27 @@ class BudgetedNetwork(BudgetedProblem[NetworkState], Network, HasPathColumns):
             yield *cells, spent
 
     def links_along(self, path: Path) -> Iterator[list[int]]:
-        graph, values = self._moves, self.spent_column.values[self.links.rows]
+        graph, values = self._node_graph, self.spent_column.values[self.links.rows]
         for edge in self._edges_along(path):
             between = self.links.between(graph.tails.item(edge), graph.entered.item(edge))
-            yield [link for link in between if values[link] == self._values[edge]]
+            yield [link for link in between if values[link] == self._edge_values[edge]]
 
     def _spent_along(self, path: Path) -> Iterator[Cost]:
         total: Exact = 0
         line = None
-        for value in self._values[[*self._edges_along(path)]].tolist():
+        for value in self._edge_values[[*self._edges_along(path)]].tolist():
             total, line = total + self._toll(line, value), self.spent_column.texts[value]
             yield self.spent_column.unit.length(self.spent_column.unit.cost(total))
 
     def nodes_along(self, origin: int, moves: Sequence[str]) -> list[Hashable]:
-        entered = self._moves.entered[[*self._edges_of(origin, moves)]].tolist()
+        entered = self._node_graph.entered[[*self._edges_for_moves(origin, moves)]].tolist()
         return [self.links.nodes[node] for node in (origin, *entered)]
 
     def _edges_along(self, path: Path) -> Iterator[int]:
-        return self._edges_of(self.start_node or 0, path.moves)
+        return self._edges_for_moves(self.start_node or 0, path.moves)
 
-    def _edges_of(self, node: int, moves: Sequence[str]) -> Iterator[int]:
-        graph = self._moves
+    def _edges_for_moves(self, node: int, moves: Sequence[str]) -> Iterator[int]:
+        graph = self._node_graph
         for move in moves:
             edge = next(edge for edge in graph.leaving(node) if graph.labels[edge] == move)
             node = graph.heads.item(edge)

@@ -5,12 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from toolkit.model import Problem, ProblemGraph
+from toolkit.model import Array, Problem, ProblemGraph
 from toolkit.model.capabilities import MapProblem
 from toolkit.model.editing import FIXED, Edit, Editor
 from toolkit.model.networks import own_titles
 from toolkit.problems.network.links import Links
-from toolkit.search.arrays import Array
 
 
 class LinkEditor(Editor):
@@ -80,24 +79,25 @@ class RowEditor(LinkEditor):
         super().__init__(network, links, with_links)
         links.require_own_costs()
         self.columns = ("source", "target", *own_titles(links.columns, "length"))
-        self._origins = links.file_rows[links.rows]  # each link's row of the file
+        self._file_rows = links.file_rows[links.rows]  # of each link
+        # Parallel links share a key. In a directed network, its low bit tells the direction.
         pairs = self._part(links.tails, links.heads) * 2 + (
             links.directed & (links.tails < links.heads)
         )
         _, pair, sizes = np.unique(pairs, return_inverse=True, return_counts=True)
         # Closing one of several parallel links may leave the move, at another cost.
-        self._has_twin = np.isin(self._origins, self._origins[sizes[pair] > 1])
+        self._has_parallel = np.isin(self._file_rows, self._file_rows[sizes[pair] > 1])
 
     def cells(self, edit: Edit) -> tuple[object, ...]:
-        links, link = self.links, int(np.argmax(self._origins == edit.part))
+        links, link = self.links, int(np.argmax(self._file_rows == edit.part))
         ends = (self.network.place_row(end.item(link))[0] for end in (links.tails, links.heads))
         return *ends, *(links.cell(name, links.rows.item(link)) for name in links.columns)
 
     def edited(self, edits: Sequence[Edit]) -> Problem:
-        return self.with_links(self.links.only(~np.isin(self._origins, [e.part for e in edits])))
+        return self.with_links(self.links.only(~np.isin(self._file_rows, [e.part for e in edits])))
 
     def parts(self, graph: ProblemGraph) -> Array:
-        return np.where(self._has_twin[graph.links], FIXED, self._origins[graph.links])
+        return np.where(self._has_parallel[graph.links], FIXED, self._file_rows[graph.links])
 
     def edits_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> list[Edit]:
         if corridor.least_cost is None or corridor.places is None:
@@ -105,5 +105,5 @@ class RowEditor(LinkEditor):
         links = self.links
         on_paths = corridor.distances + corridor.remaining <= corridor.unit.tie(corridor.least_cost)
         is_on_paths = np.isin([links.tails, links.heads], corridor.places[on_paths]).all(axis=0)
-        rows = np.unique(self._origins[is_on_paths & self._has_twin])
+        rows = np.unique(self._file_rows[is_on_paths & self._has_parallel])
         return [Edit(self.removal, row) for row in rows.tolist()]

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import count
 from math import lcm
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from toolkit.model.origin import Choices
 from toolkit.model.positions import Positions
 from toolkit.search.arrays import Array, Groups, sorting_order
 from toolkit.search.costs import WHOLE, Unit, as_integers, computed_costs
+from toolkit.type_names import CellValue
 from toolkit.wording import listed
 
 PLAIN_NUMBER = re.compile(r"(?=.{1,15}$)-?(0|[1-9][0-9]*)(\.[0-9]+)?")
@@ -35,7 +36,8 @@ class SpentColumn(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Links:
-    """Link `i` joins the node `tails[i]` to `heads[i]`. Nodes are numbered as in `names`."""
+    """A network's edge list, with all else that its file says. Link `i` joins the node `tails[i]`
+    to `heads[i]`. Nodes are numbered as in `names`."""
 
     names: Sequence[str]
     tails: Array
@@ -50,15 +52,15 @@ class Links:
     rows: Array = field(default_factory=lambda: np.empty(0, int))  # each link's, in `columns`
     # For each row of `columns`: that of the file, which gives two where its two ways differ.
     file_rows: Array = field(default_factory=lambda: np.empty(0, int))
-    columns: Mapping[str, Any] = field(default_factory=dict)  # the links' own
+    columns: Mapping[str, Sequence[CellValue] | Array] = field(default_factory=dict)  # cells by row
     are_typed: bool = False  # whether those hold values, or else the text of a file
     objects: Sequence[Hashable] | None = None  # the user's own, where the graph came from Python
     by_index: Sequence[Hashable] | None = None  # the node that each integer stands for, in igraph
     parallel_doubt: str | None = None  # why parallel links have no costs of their own
     start: str | None = None  # as the file marks them
     goals: Sequence[str] = ()
-    zones: int = 0  # so many of the first nodes may begin or end a route, but are never crossed
-    centroids: int = 0  # so many of the first nodes stand for zones, whether or not they are
+    zones: int = 0  # the first `zones` nodes may begin or end a route, but are never crossed
+    centroids: int = 0  # the first `centroids` nodes stand for zones, even if routes cross them
     closed: Sequence[int] = ()  # the nodes that have no links, and can be given none
     read_positions: Callable[[], Positions | None] = lambda: None
     read_zones: Callable[[], Zones | None] = lambda: None  # where a table of demand names zones
@@ -90,10 +92,13 @@ class Links:
         if not (self.directed and self.is_listed_both_ways):
             return not self.directed
         graph = self.graph  # whose edges are sorted by their tails, and then their heads
-        back = np.lexsort((graph.tails, graph.heads))
-        there, mirrored = (graph.tails, graph.heads), (graph.heads[back], graph.tails[back])
-        is_no_dearer = graph.edge_costs <= graph.unit.tie(graph.edge_costs[back])
-        return all(map(np.array_equal, there, mirrored)) and bool(is_no_dearer.all())
+        reverse_edges = np.lexsort((graph.tails, graph.heads))
+        forward, mirrored = (
+            (graph.tails, graph.heads),
+            (graph.heads[reverse_edges], graph.tails[reverse_edges]),
+        )
+        is_no_dearer = graph.edge_costs <= graph.unit.tie(graph.edge_costs[reverse_edges])
+        return all(map(np.array_equal, forward, mirrored)) and bool(is_no_dearer.all())
 
     def require_own_costs(self) -> None:
         """Refuse to tell parallel links apart, where only their cost together is known."""
@@ -117,14 +122,14 @@ class Links:
         keys = tails * len(self.names) + heads
         if values is not None:
             keys = np.unique(keys, return_inverse=True)[1] * (values.max(initial=0) + 1) + values
-        links = self._cheapest_of_each(keys, np.flatnonzero(tails != heads))
+        links = self._cheapest_per_key(keys, np.flatnonzero(tails != heads))
         tails, heads = tails[links], heads[links]
         if not self.directed:
             tails, heads = np.append(tails, heads), np.append(heads, tails)
             links = np.tile(links, 2)
         return self._graph_of(tails, heads, links)
 
-    def apart(self) -> ProblemGraph:
+    def with_parallel_edges(self) -> ProblemGraph:
         """Return a graph with an edge for each direction of each link, in the file's order."""
         self.require_own_costs()
         links = np.argsort(self.file_rows[self.rows], kind="stable")
@@ -154,13 +159,15 @@ class Links:
             bases=places if self.zones else None,
         )
 
-    def _cheapest_of_each(self, keys: Array, links: Array) -> Array:
-        """Return one of these links for each key, in the order of the keys."""
+    def _cheapest_per_key(self, keys: Array, links: Array) -> Array:
+        """Return the cheapest of these links for each key, in the order of the keys."""
         links = links[sorting_order(keys[links])]
         is_first = np.diff(keys[links], prepend=-1) != 0
         if self.costs is not None and not is_first.all():
-            costs, firsts = self.costs[links], np.flatnonzero(is_first)
-            links = links[costs == np.minimum.reduceat(costs, firsts)[np.cumsum(is_first) - 1]]
+            costs, group_starts = self.costs[links], np.flatnonzero(is_first)
+            links = links[
+                costs == np.minimum.reduceat(costs, group_starts)[np.cumsum(is_first) - 1]
+            ]
             is_first = np.diff(keys[links], prepend=-1) != 0
         kept: Array = links[is_first]
         return kept
@@ -179,7 +186,7 @@ class Links:
         is_closed = np.isin(self.tails, nodes) | np.isin(self.heads, nodes)
         return replace(self.only(~is_closed), closed=[*self.closed, *nodes])
 
-    def as_arcs(self) -> "Links":
+    def as_directed(self) -> "Links":
         """Return the same network as a directed one, in which a two-way link is one each way."""
         if self.directed:
             return self
@@ -192,19 +199,21 @@ class Links:
             directed=True,
         )
 
-    def joined_by(self, others: "Links") -> "Links":
+    def extended_with(self, others: "Links") -> "Links":
         """Return these links and then some others between the same nodes, in further rows."""
         if self.directed != others.directed:
-            return self.as_arcs().joined_by(others.as_arcs())
+            return self.as_directed().extended_with(others.as_directed())
         others = others.closed_at(self.closed)
         rows = len(self.file_rows)
-        costs, unit = self._costs_with(others)
+        costs, unit = self._concatenated_costs(others)
 
         def read_capacities() -> Array | None:
-            own, more = self.read_capacities(), others.read_capacities()
-            if own is None:
+            capacities, added = self.read_capacities(), others.read_capacities()
+            if capacities is None:
                 return None
-            return np.append(own, np.full(len(others.file_rows), np.nan) if more is None else more)
+            return np.append(
+                capacities, np.full(len(others.file_rows), np.nan) if added is None else added
+            )
 
         return replace(
             self,
@@ -217,35 +226,38 @@ class Links:
                 self.file_rows, others.file_rows + self.file_rows.max(initial=0) + 1
             ),
             columns={
-                name: self._values(name) + others._values(name)
+                name: self._column_cells(name) + others._column_cells(name)
                 for name in {**self.columns, **others.columns}
             },
             are_typed=True,
             read_capacities=read_capacities,
         )
 
-    def _values(self, column: str) -> list[object]:
+    def _column_cells(self, column: str) -> list[object]:
         rows = range(len(self.file_rows))
         return [self.cell(column, row) if column in self.columns else None for row in rows]
 
-    def _costs_with(self, others: "Links") -> tuple[Array | None, Unit]:
+    def _concatenated_costs(self, others: "Links") -> tuple[Array | None, Unit]:
         """Return the costs of these links and then of some others, in one unit."""
         if self.costs is None or others.costs is None:
             return None, self.unit
         both = (self.costs, self.unit), (others.costs, others.unit)
         if self.unit.is_computed or others.unit.is_computed:
-            floats = [(costs / own.denominator).astype(float) for costs, own in both]
+            floats = [(costs / old_unit.denominator).astype(float) for costs, old_unit in both]
             return computed_costs(np.concatenate(floats))
         unit = replace(self.unit, denominator=lcm(self.unit.denominator, others.unit.denominator))
         scaled = [
-            costs.astype(object) * (unit.denominator // own.denominator) for costs, own in both
+            costs.astype(object) * (unit.denominator // old_unit.denominator)
+            for costs, old_unit in both
         ]
         return as_integers(np.concatenate(scaled).tolist())[0], unit
 
     def between(self, tail: int, head: int) -> list[int]:
         """Return the links along which one node leads to another, in the file's order."""
-        ways = [(tail, head)] if self.directed else [(tail, head), (head, tail)]
-        return sorted(link for a, b in ways for link in self._leaving(a) if self.heads[link] == b)
+        directions = [(tail, head)] if self.directed else [(tail, head), (head, tail)]
+        return sorted(
+            link for a, b in directions for link in self._leaving(a) if self.heads[link] == b
+        )
 
     @cached_property
     def _leaving(self) -> Callable[[int], memoryview]:
@@ -267,28 +279,28 @@ class Links:
         if (text := str(name)) in self.numbers_by_name:
             return self.numbers_by_name[text]
         folded = text.strip().casefold()
-        for spelling, wanted in zip(self._spellings, (text, folded, folded), strict=True):
-            if len(found := spelling.get(wanted, set())) == 1:
-                return min(found)
-            if found:
-                names = listed(sorted(self.names[node] for node in found))
+        for nodes_by_key, key in zip(self._spellings, (text, folded, folded), strict=True):
+            if len(matches := nodes_by_key.get(key, set())) == 1:
+                return min(matches)
+            if matches:
+                names = listed(sorted(self.names[node] for node in matches))
                 raise InputError(f"{where}: several nodes are called so. Give one of {names}.")
         if isinstance(name, list | set):
             raise InputError(f"{where}: this is no node. Give several goals as `goals=`.")
-        close = suggest(text, self._spellings[0]) if hint else ""
+        suggestion = suggest(text, self._spellings[0]) if hint else ""
         example = f" The nodes have names such as {self.nodes[0]!r}."
-        raise InputError(f"{where}: there is no such node.{close or example}")
+        raise InputError(f"{where}: there is no such node.{suggestion or example}")
 
     @cached_property
     def _spellings(self) -> list[dict[str, set[int]]]:
         """The nodes by their names and aliases: as written, in lower case, and without brackets."""
         known = {**self.aliases, **{name: [node] for node, name in enumerate(self.names)}}
-        found: list[dict[str, set[int]]] = [{}, {}, {}]
+        indexes: list[dict[str, set[int]]] = [{}, {}, {}]
         for name, nodes in known.items():
             written = name, name.casefold(), name.partition("(")[0].strip().casefold()
-            for spelling, text in zip(found, written, strict=True):
-                spelling.setdefault(text, set()).update(nodes)
-        return found
+            for index, text in zip(indexes, written, strict=True):
+                index.setdefault(text, set()).update(nodes)
+        return indexes
 
 
 def typed_cell(text: object) -> object:

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from numbers import Integral
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from toolkit.errors import no_such_link, too_many_states
-from toolkit.model import Array, Facts, Move, Path, ProblemGraph
+from toolkit.model import Array, Exact, Facts, Move, Path, ProblemGraph
 from toolkit.model.capabilities import Editable, HasNodes, HasStepColumns, MapProblem
 from toolkit.model.editing import Editor
 from toolkit.model.networks import LinkGraph, Zones, network_facts
@@ -20,24 +20,25 @@ from toolkit.problems.network.editing import LinkEditor, NodeEditor, RowEditor
 from toolkit.problems.network.links import Links
 from toolkit.results.cells import cell_text
 from toolkit.results.columns import Length
-from toolkit.search.costs import Exact
 from toolkit.search.nearby import up_to_goals
+from toolkit.type_names import AnyState
 from toolkit.wording import listed
 
 STEP_KEYS = ("number", "step", "move", "state", "running_cost", "spent")
 
 
 class BaseNetwork(MapProblem, HasNodes):
-    """Any nodes and links, as a network and an org chart have. The ends are given by number."""
+    """The problem of a path between nodes, which networks and org charts share. The start and the
+    goals are given as the numbers of nodes."""
 
     kind = "graph"
     places_recur = False
     separator = " > "
 
-    def __init__(self, links: Links, first: int | None, lasts: Sequence[int]) -> None:
+    def __init__(self, links: Links, start: int | None, goals: Sequence[int]) -> None:
         self.links = links
-        self.start_node = first
-        self.goal_nodes = [*dict.fromkeys(lasts)]
+        self.start_node = start
+        self.goal_nodes = [*dict.fromkeys(goals)]
         direction = "directed" if links.directed else "undirected"
         self.record(Choices({"direction": direction, "cost": links.cost_name}) | links.choices)
         self.record(Choices(links.unit.facts()))
@@ -53,26 +54,26 @@ class BaseNetwork(MapProblem, HasNodes):
     # The rules
 
     @cached_property
-    def start(self) -> Any:
+    def start(self) -> AnyState:
         assert self.start_node is not None
         return self.state_at(self.start_node)
 
-    def state_at(self, node: int) -> Any:
+    def state_at(self, node: int) -> AnyState:
         return self.links.nodes[node]
 
-    def node_of(self, state: Any) -> int:
+    def node_of(self, state: AnyState) -> int:
         return self.links.numbers[state]
 
-    def is_goal(self, state: Any) -> bool:
+    def is_goal(self, state: AnyState) -> bool:
         return self.node_of(state) in self.goal_nodes
 
-    def moves(self, state: Any) -> Iterator[Move[Any]]:
+    def moves(self, state: AnyState) -> Iterator[Move[AnyState]]:
         graph = self.links.graph
         for edge in self.edges_from(graph, state):
             head, cost = graph.moves.item(edge), graph.edge_costs.item(edge)
             yield self.links.names[head], self.state_at(head), graph.unit.length(cost)
 
-    def edges_from(self, graph: ProblemGraph, state: Any) -> Iterable[int]:
+    def edges_from(self, graph: ProblemGraph, state: AnyState) -> Iterable[int]:
         """Return the edges that leave a state's node. A zone is left only where a route starts."""
         node = self.node_of(state)
         return graph.leaving(node) if node >= self.links.zones or node == self.start_node else ()
@@ -85,19 +86,20 @@ class BaseNetwork(MapProblem, HasNodes):
 
     @cached_property
     def map_graph(self) -> ProblemGraph:
-        return self.with_own_ends(self.links.graph)
+        return self.with_start_and_goals(self.links.graph)
 
-    def with_own_ends(self, graph: ProblemGraph) -> ProblemGraph:
+    def with_start_and_goals(self, graph: ProblemGraph) -> ProblemGraph:
         """Return a graph of these nodes with this problem's start and goals."""
-        if len(self.links.names) > self.max_states:
-            raise too_many_states(self.max_states)
         nodes, zones = len(self.links.names), self.links.zones
-        if graph.size > nodes + zones:  # so that it has vertices of its own
+        if nodes > self.max_states:
+            raise too_many_states(self.max_states)
+        if graph.size > nodes + zones:  # a node has a vertex for each line that enters it
             assert graph.places is not None
             return graph.with_ends(
                 self.start_node, np.flatnonzero(np.isin(graph.places, self.goal_nodes))
             )
-        arrivals = [nodes + last for last in self.goal_nodes if last < zones]
+        # Links arrive at a zone's second vertex.
+        arrivals = [nodes + goal for goal in self.goal_nodes if goal < zones]
         return graph.with_ends(self.start_node, sorted(self.goal_nodes + arrivals))
 
     def whole_graph(self) -> ProblemGraph:
@@ -125,8 +127,10 @@ class BaseNetwork(MapProblem, HasNodes):
         return self.links.is_symmetric
 
     def with_places(self, start: int | None, goals: Sequence[int]) -> Self:
-        first = self.start_node if start is None else start
-        return self.changed(start_node=first, goal_nodes=[*dict.fromkeys(goals)] or self.goal_nodes)
+        start_node = self.start_node if start is None else start
+        return self.changed(
+            start_node=start_node, goal_nodes=[*dict.fromkeys(goals)] or self.goal_nodes
+        )
 
     def nodes_along(self, origin: int, moves: Sequence[str]) -> list[Hashable]:
         nodes, numbers = self.links.nodes, self.links.numbers_by_name
@@ -147,15 +151,15 @@ class BaseNetwork(MapProblem, HasNodes):
     def positions(self) -> Positions | None:
         return self.links.read_positions()
 
-    def place_cells(self, state: Any) -> tuple[object, ...]:
+    def place_cells(self, state: AnyState) -> tuple[object, ...]:
         return (self.place(state),)
 
-    # Words
+    # Text
 
-    def state_name(self, state: Any) -> str:
+    def state_name(self, state: AnyState) -> str:
         return self.links.names[self.node_of(state)]
 
-    def state_cell(self, state: Any) -> object:
+    def state_cell(self, state: AnyState) -> object:
         return self.state_name(state) if self.links.objects is None else self.place(state)
 
     def write_route(self, written_moves: str) -> str:
@@ -163,23 +167,27 @@ class BaseNetwork(MapProblem, HasNodes):
             filter(None, [self.links.names[self.start_node or 0], written_moves])
         )
 
-    def users_state(self, state: Any) -> Any:
+    def users_state(self, state: AnyState) -> AnyState:
         return self.place(state)
 
     def listed_moves(self, answer: Sequence[object]) -> list[str]:
-        """Take a list of nodes, which may begin with the start, as networkx's paths do."""
+        """Return the moves along a list of nodes, which may begin with the start, as networkx's
+        paths do."""
         links = self.links
         if links.by_index is not None:
             nodes = dict(enumerate(links.by_index))
-            answer = [nodes.get(int(at), at) if isinstance(at, Integral) else at for at in answer]
+            answer = [
+                nodes.get(int(number), number) if isinstance(number, Integral) else number
+                for number in answer
+            ]
         numbered = [
             links.numbers.get(node) if isinstance(node, Hashable) else None for node in answer
         ]
         moves = [
-            str(node) if at is None else links.names[at]
-            for node, at in zip(answer, numbered, strict=True)
+            str(node) if number is None else links.names[number]
+            for node, number in zip(answer, numbered, strict=True)
         ]
-        return moves[moves[:1] == [self.state_name(self.start)] :]
+        return moves[1:] if moves[:1] == [self.state_name(self.start)] else moves
 
     def facts(self, graph: ProblemGraph) -> Facts:
         """Describe the nodes and links themselves, whatever a state may add to a node."""
@@ -217,8 +225,10 @@ class Network(BaseNetwork, HasStepColumns, Editable):
     def link_graph(self, proposed: object = None) -> LinkGraph:
         links = self.links
         if proposed is not None:
-            links = links.joined_by(self.read_new_links(proposed, self))
-        graph = links.apart().with_states(lambda vertex: self.state_at(vertex % len(links.names)))
+            links = links.extended_with(self.read_new_links(proposed, self))
+        graph = links.with_parallel_edges().with_states(
+            lambda vertex: self.state_at(vertex % len(links.names))
+        )
         return LinkGraph(
             replace(graph, links=links.rows[graph.links]),
             [*links.columns],
@@ -233,28 +243,30 @@ class Network(BaseNetwork, HasStepColumns, Editable):
         return self.links.read_zones()
 
     def with_each_link(self, proposed: object) -> Iterator[Self]:
-        others = self.read_new_links(proposed, self).closed_at(self.links.closed)
-        rows = others.file_rows[others.rows]
+        new_links = self.read_new_links(proposed, self).closed_at(self.links.closed)
+        rows = new_links.file_rows[new_links.rows]
         for row in np.unique(rows).tolist():
-            yield self.changed(links=self.links.joined_by(others.only(rows == row)))
+            yield self.changed(links=self.links.extended_with(new_links.only(rows == row)))
 
     @property
     def step_columns(self) -> tuple[str, ...]:
-        own = (f"edge_{name}" if name in STEP_KEYS else name for name in self.links.columns)
-        return (*own, Length("running_cost"))
+        link_columns = (
+            f"edge_{name}" if name in STEP_KEYS else name for name in self.links.columns
+        )
+        return (*link_columns, Length("running_cost"))
 
     def step_cells(self, path: Path) -> Iterator[tuple[object, ...]]:
         """Yield each move's columns. Where parallel links tie, a cell has the values of them
         all."""
         links = self.links
         total: float = 0
-        for taken in self.links_along(path):
-            least: float = 1
+        for parallel in self.links_along(path):
+            cost: float = 1
             if links.costs is not None:
-                least = links.unit.held(min(links.costs[taken]))
-                taken = [link for link in taken if links.costs[link] <= links.unit.tie(least)]
-            total += least
-            rows = links.rows[taken].tolist()
+                cost = links.unit.held(min(links.costs[parallel]))
+                parallel = [link for link in parallel if links.costs[link] <= links.unit.tie(cost)]
+            total += cost
+            rows = links.rows[parallel].tolist()
             yield *(self._cell_of(name, rows) for name in links.columns), links.unit.length(total)
 
     def _cell_of(self, column: str, rows: list[int]) -> object:

@@ -13,8 +13,11 @@ from toolkit.problems.org.tree import OrgTree
 
 
 class Organisation(BaseNetwork, HasStepColumns):
-    """`ids` and `labels` have an entry for each post of the tree. `hierarchy` finds people by name,
-    and gives pictures their columns."""
+    """An org chart as a network, in which a path leads from one person to another.
+
+    `ids` and `labels` have an entry for each post of the tree. `hierarchy` finds people by name,
+    and gives pictures their columns.
+    """
 
     kind = "org"
 

@@ -30,6 +30,7 @@ class OrgTree:
 
     @cached_property
     def direct_reports(self) -> Array:
+        # The shift by 1 gives the tops' -1 a bin, which is then dropped.
         return np.bincount(self.parents + 1, minlength=self.size + 1)[1:]
 
     @cached_property
@@ -42,10 +43,13 @@ class OrgTree:
         posts = np.argsort(self.parents, kind="stable")  # colleagues come together
         managers = self.parents[posts]
         sizes = self.total_reports[posts] + 1
-        before = np.cumsum(sizes) - sizes
-        after_manager = np.empty(self.size, np.int64)
-        after_manager[posts] = 1 + before - before[np.searchsorted(managers, managers)]
-        return sums_from_top(self.parents, after_manager)
+        posts_before = np.cumsum(sizes) - sizes
+        # A post comes after its manager, and after the teams of its earlier colleagues.
+        offset_from_manager = np.empty(self.size, np.int64)
+        offset_from_manager[posts] = (
+            1 + posts_before - posts_before[np.searchsorted(managers, managers)]
+        )
+        return sums_from_top(self.parents, offset_from_manager)
 
     def sums_below(self, values: Array) -> Array:
         """Return, for each post, the sum of a value over the posts below it. In depth-first order
@@ -60,16 +64,14 @@ class OrgTree:
 def nearest_remaining(parents: Array, removed: Array) -> Array:
     """Return each post itself if it remains, or else the nearest above it that does."""
     up = np.where(removed, parents, np.arange(len(parents)))
-    while True:
-        further = up[up]  # each round doubles the reach
-        if (further == up).all():
-            return up
+    while ((further := up[up]) != up).any():  # pointer jumping: each round doubles the reach
         up = further
+    return up
 
 
 def sums_from_top(parents: Array, values: Array) -> Array:
     """Return the sum of each member's value and the values of all those above it."""
-    sums = np.append(values, 0)
+    sums = np.append(values, 0)  # for the extra member of `_ancestors`
     for above in _ancestors(parents):
         sums += sums[above]
     return sums[:-1]

@@ -7,7 +7,7 @@ from typing import Any
 from toolkit.errors import InputError
 from toolkit.model import MAX_STATES, Cost, Problem
 from toolkit.model.looks import Palette
-from toolkit.problems.own.rules import OwnMoves, Rows, Rules
+from toolkit.problems.own.rules import Rows, Rules, UserMoves
 from toolkit.problems.own.vectorized import VectorizedRules
 from toolkit.search.state_space import State
 
@@ -16,13 +16,13 @@ NO_GOAL: Any = object()  # since None may be a state
 
 def explore(
     start: State,
-    moves: OwnMoves[State],
+    moves: UserMoves[State],
     is_goal: Callable[[State], Any] | None = None,
     *,
     goal: State = NO_GOAL,
     goals: Iterable[State] | None = None,
     reversible: bool = False,
-    moves_back: OwnMoves[State] | None = None,
+    moves_back: UserMoves[State] | None = None,
     vectorized: bool = False,
     place: Callable[[State], Hashable] | None = None,
     lower_bound: Callable[[State], Cost] | None = None,
@@ -86,8 +86,14 @@ def explore(
     >>> str(toolkit.shortest_paths(toolkit.explore(3, steps, goal=-4, reversible=True))[0])
     'flip down'
     """
-    functions = {"is_goal": is_goal, "moves_back": moves_back, "place": place, "look": look}
-    functions |= {"lower_bound": lower_bound, "state_name": state_name}
+    functions = {
+        "is_goal": is_goal,
+        "moves_back": moves_back,
+        "place": place,
+        "look": look,
+        "lower_bound": lower_bound,
+        "state_name": state_name,
+    }
     _require_function_of_a_state("moves", moves)
     for role, function in functions.items():
         if function is not None:
@@ -102,11 +108,11 @@ def explore(
         own_goal=is_goal,
         goals=_listed_goals(start, is_goal, goal, goals),
         is_reversible=bool(reversible),
-        own_moves_back=moves_back,
-        own_place=place,
-        own_bound=lower_bound,
+        user_moves_back=moves_back,
+        user_place=place,
+        user_lower_bound=lower_bound,
         own_look=look,
-        own_name=state_name,
+        user_state_name=state_name,
         palette=Palette({str(mark): str(meaning) for mark, meaning in (legend or {}).items()}),
     )
     problem.name, problem.max_states = name, max_states
@@ -114,7 +120,7 @@ def explore(
 
 
 def _listed_goals(start: State, is_goal: object, goal: State, goals: object) -> list[State] | None:
-    if (is_goal is not None) + (goal is not NO_GOAL) + (goals is not None) > 1:
+    if [is_goal is not None, goal is not NO_GOAL, goals is not None].count(True) > 1:
         raise InputError("is_goal, goal and goals each say what wins. Give explore one of them.")
     if isroutine(goal) and not callable(start):
         raise InputError("goal is a function. Give it to explore as is_goal, or give a state.")
@@ -123,7 +129,7 @@ def _listed_goals(start: State, is_goal: object, goal: State, goals: object) -> 
     if isinstance(goals, str) or not isinstance(goals, Iterable) or not (listed := [*goals]):
         raise InputError(f"goals is {goals!r}. Give explore a list of states, or one goal.")
     is_like_start = isinstance(start, tuple) and type(goals) is tuple and len(goals) == len(start)
-    if is_like_start and not any(isinstance(each, tuple) for each in listed):
+    if is_like_start and not any(isinstance(state, tuple) for state in listed):
         raise InputError(f"goals is {goals!r}, which is one state. Give it to explore as goal.")
     return listed
 

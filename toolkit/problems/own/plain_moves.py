@@ -1,9 +1,7 @@
 """A user's plain `moves`, as the packed searches take it: on arrays of the states' numbers."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,32 +9,21 @@ from toolkit.search.arrays import Array
 from toolkit.search.numbering import ObjectNumbering
 from toolkit.search.packed.rules import Edges, NumberedRules
 from toolkit.search.state_space import hashable
+from toolkit.type_names import AnyMove, AnyState
 
-Moves = Callable[[Any], Iterable[Any]]
+Moves = Callable[[AnyState], Iterable[AnyMove]]
 
 
-class MovesOf(NamedTuple):
+class MoveFunctions(NamedTuple):
     """The user's function, and one that gives the same moves but names any mistake in them."""
 
     raw: Moves
     checked: Moves
 
 
-class Labels:
-    """Numbers the labels of moves as they come."""
-
-    def __init__(self) -> None:
-        self.numbers: dict[str, int] = defaultdict(count().__next__)
-        self._names: list[str] = []
-
-    def name(self, number: int) -> str:
-        if number >= len(self._names):
-            self._names = [*self.numbers]
-        return self._names[number]
-
-
 class PlainMoves(NumberedRules):
-    """With no `moves_back`, the moves are promised to be reversible."""
+    """A user's one-state functions as packed rules, in which each state is a number. With no
+    `moves_back`, the user has said that the moves are reversible."""
 
     numbering: ObjectNumbering
     is_promised = True
@@ -44,32 +31,38 @@ class PlainMoves(NumberedRules):
     chunk_size = 1 << 11
 
     def __init__(
-        self, start: Any, goals: Sequence[Any] | None, moves: MovesOf, moves_back: MovesOf | None
+        self,
+        start: AnyState,
+        goals: Sequence[AnyState] | None,
+        moves: MoveFunctions,
+        moves_back: MoveFunctions | None,
     ) -> None:
         self.numbering = ObjectNumbering()
-        self._labels = Labels()
+        self._labels = ObjectNumbering()
         self._moves, self._moves_back = moves, moves_back or moves
         self.is_reversible, self.has_moves_back = not moves_back, bool(moves_back)
         self.start = self.pack([start])
         self.goals = None if goals is None else self.pack(goals)
 
-    def pack(self, states: Iterable[Any]) -> Array:
+    def pack(self, states: Iterable[AnyState]) -> Array:
         return self._numbers(np.fromiter(map(hashable, states), object))
 
-    def unpack(self, states: Array, index: int) -> Any:
+    def unpack(self, states: Array, index: int) -> AnyState:
         return self.numbering.keys[states.item(index)]
 
     def label(self, move: int) -> str:
-        return self._labels.name(move)
+        return str(self._labels.keys[move])
 
     def edges(self, states: Array) -> Edges:
-        tails, moves, heads = [], [], []
+        tails, labels, heads = [], [], []
         for index, state in enumerate(self._states(states).tolist()):
             for move in self._moves.checked(state):
                 tails.append(index)
-                moves.append(self._labels.numbers[move[0]])
+                labels.append(move[0])
                 heads.append(move[1])
-        return Edges(np.array(tails, int), np.array(moves, int), self.pack(heads))
+        return Edges(
+            np.array(tails, int), self._labels.add(np.array(labels, object)), self.pack(heads)
+        )
 
     def arcs(self, states: Array) -> tuple[Array, Array]:
         return self._neighbours(self._moves, states)
@@ -77,7 +70,7 @@ class PlainMoves(NumberedRules):
     def arcs_back(self, states: Array) -> tuple[Array, Array]:
         return self._neighbours(self._moves_back, states)
 
-    def _neighbours(self, moves: MovesOf, states: Array) -> tuple[Array, Array]:
+    def _neighbours(self, moves: MoveFunctions, states: Array) -> tuple[Array, Array]:
         """Return the index of the state of each move, and the state at its other end."""
         neighbours: list[int] = []
         ends = [0]

@@ -10,15 +10,14 @@ from numbers import Integral, Number
 from typing import Any
 
 from toolkit.errors import InputError, TooLargeError, too_many_states
-from toolkit.model import Cost, Move, Problem, ProblemGraph
+from toolkit.model import Cost, Exact, Move, Problem, ProblemGraph
 from toolkit.model.capabilities import AcceptsEnds
 from toolkit.model.looks import Look, Palette
 from toolkit.model.origin import Choices
 from toolkit.model.variants import WithOtherEnds, state_called
-from toolkit.problems.own.plain_moves import MovesOf, PlainMoves
+from toolkit.problems.own.plain_moves import MoveFunctions, PlainMoves
 from toolkit.results.columns import Phrase
 from toolkit.search.best_first import explore_states
-from toolkit.search.costs import Exact
 from toolkit.search.packed.bidirectional import bidirectional_corridor
 from toolkit.search.packed.reversibility import require_promise
 from toolkit.search.packed.rules import PackedRules
@@ -29,33 +28,40 @@ from toolkit.search.state_space import (
     hashable,
     require_same_answer,
 )
+from toolkit.type_names import AnyMove, AnyState
 
-OwnMoves = Callable[[State], Iterable[Sequence[Any]]]
-FORM = "Yield (label, next_state), (label, next_state, cost) or (label, next_state, cost, uses)."
+UserMoves = Callable[[State], Iterable[Sequence[Any]]]
+MOVE_FORMAT = (
+    "Yield (label, next_state), (label, next_state, cost) or (label, next_state, cost, uses)."
+)
 Rows = str | Iterable[Iterable[object]]
-FROM_BOTH_ENDS = (
+BIDIRECTIONAL_ADVICE = (
     " If all moves cost 1, the search can go from both ends and reach about twice as deep: give "
     "explore the winning state as goal=STATE, with reversible=True if every move can be undone by "
     "one move, or else with moves_back=FUNCTION, which yields the moves into a state."
 )
-IN_ARRAYS = " If a state fits a 64-bit integer, vectorized=True saves time and memory."
+VECTORIZED_ADVICE = " If a state fits a 64-bit integer, vectorized=True saves time and memory."
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Rules(Problem[State], AcceptsEnds):
-    """`own_goal` says what wins, or else `goals` lists it. With neither, there is no goal."""
+    """A problem made of the functions that the user gave `explore`, whose results it checks.
+
+    The user's `is_goal` says what wins, or else `goals` lists it. With neither, there is no goal.
+    """
 
     start: State
-    own_moves: OwnMoves[State]
+    own_moves: UserMoves[State]
     own_goal: Callable[[State], Any] | None
     goals: Sequence[State] | None
     is_reversible: bool
-    own_moves_back: OwnMoves[State] | None
-    own_place: Callable[[State], Hashable] | None
-    own_bound: Callable[[State], Cost] | None
+    user_moves_back: UserMoves[State] | None
+    user_place: Callable[[State], Hashable] | None
+    user_lower_bound: Callable[[State], Cost] | None
     own_look: Callable[[State], Rows] | None
-    own_name: Callable[[State], object] | None
+    user_state_name: Callable[[State], object] | None
     palette: Palette
+    _speed_advice = BIDIRECTIONAL_ADVICE + VECTORIZED_ADVICE
 
     def __post_init__(self) -> None:
         self.start = self._as_state(self.start, "start")
@@ -65,17 +71,17 @@ class Rules(Problem[State], AcceptsEnds):
         self.lacks_look = self.own_look is None
         if self.is_reversible:
             self.record(Choices({Phrase("reversible"): "moves taken as reversible"}))
-        elif self.own_moves_back:
+        elif self.user_moves_back:
             self.record(Choices({Phrase("moves_back"): "moves_back taken as complete"}))
 
-    def _as_state(self, given: Any, role: str) -> Any:
-        with self._mistakes_placed():
-            return hashable(given)
+    def _as_state(self, value: object, role: str) -> AnyState:
+        with self._locating_mistakes():
+            return hashable(value)
 
     @property
-    def promise(self) -> str | None:
+    def reverse_option(self) -> str | None:
         """The keyword by which the user gave the moves back, if they did."""
-        return "reversible=True" if self.is_reversible else self.own_moves_back and "moves_back"
+        return "reversible=True" if self.is_reversible else self.user_moves_back and "moves_back"
 
     def require_ends(self) -> None:
         if not self.has_ends:
@@ -85,19 +91,19 @@ class Rules(Problem[State], AcceptsEnds):
             )
 
     def with_ends(self, start: object, goals: Sequence[object]) -> Problem:
-        if goals and self.own_place:  # which may name places, and no states
+        if goals and self.user_place:  # which may name places, and no states
             return WithOtherEnds(self, start, goals)
         other = self.changed()
         if start is not None:
-            other.start = self._state_called(start, "start")
+            other.start = self._find_state(start, "start")
         if goals:
-            other.goals = [*dict.fromkeys(self._state_called(goal, "goal") for goal in goals)]
-            other.own_goal = other.own_bound = None
+            other.goals = [*dict.fromkeys(self._find_state(goal, "goal") for goal in goals)]
+            other.own_goal = other.user_lower_bound = None
             other.has_ends = True
         return other
 
-    def _state_called(self, given: object, role: str) -> Any:
-        return state_called(self, given, role)
+    def _find_state(self, name: object, role: str) -> AnyState:
+        return state_called(self, name, role)
 
     # The rules
 
@@ -108,11 +114,12 @@ class Rules(Problem[State], AcceptsEnds):
     def is_goal(self, state: State) -> bool:
         verdict: object = self._goal_test(state)
         is_collection = isinstance(verdict, list | tuple)
+        # Detect `moves` and `is_goal` given in each other's place.
         if isinstance(verdict, Iterator) or (
             is_collection and not isinstance(self.own_moves(state), Iterable)
         ):
             raise InputError(
-                f"{self._where(None)}is_goal gave a {type(verdict).__name__}, and not True or "
+                f"{self._location()}is_goal gave a {type(verdict).__name__}, and not True or "
                 "False. The order is explore(start, moves, is_goal)."
             )
         return bool(verdict)
@@ -121,51 +128,53 @@ class Rules(Problem[State], AcceptsEnds):
     def state_space(self) -> StateSpace[State]:
         self.is_goal(self.start)  # whose check the search skips, to save time
         return StateSpace(
-            self.start, self.moves, self._goal_test, self.own_bound, self._where(None)
+            self.start, self.moves, self._goal_test, self.user_lower_bound, self._location()
         )
 
     def moves(self, state: State) -> Iterator[Move[State]]:
         moves = self._checked_moves(state)
-        return self._costing_one(moves, state) if self.promise else moves
+        return self._checked_unit_costs(moves, state) if self.reverse_option else moves
 
     def moves_back(self, state: State) -> Iterator[Move[State]]:
         """Yield the label and the earlier state of each move into a state. A label may recur."""
-        assert self.own_moves_back
-        given = self.own_moves_back(state)
-        for move in given if isinstance(given, Iterable) else [given]:
+        assert self.user_moves_back
+        result = self.user_moves_back(state)
+        for move in result if isinstance(result, Iterable) else [result]:
             if not isinstance(move, tuple | list) or _lacks_label(state, move):
                 raise InputError(
-                    f"{self._where(given)}moves_back({state!r}) gave {move!r}. "
+                    f"{self._location(result)}moves_back({state!r}) gave {move!r}. "
                     "Yield (label, earlier_state)."
                 )
-            yield from self._costing_one([move], state)
+            yield from self._checked_unit_costs([move], state)
 
-    def _costing_one(self, moves: Iterable[Any], state: State) -> Iterator[Move[State]]:
+    def _checked_unit_costs(self, moves: Iterable[AnyMove], state: State) -> Iterator[Move[State]]:
         for move in moves:
             if len(move) > 2 and move[2] != 1:
                 raise InputError(
-                    f"{self._where(None)}{self.promise} is for moves that all cost 1, but "
+                    f"{self._location()}{self.reverse_option} is for moves that all cost 1, but "
                     f"{move[0]!r} costs {move[2]!r} at {state!r}. Leave out the one or the other."
                 )
             yield move
 
     def _checked_moves(self, state: State) -> Iterator[Move[State]]:
-        seen: dict[str, Any] = {}
-        move: Any
-        given: Any = self.own_moves(state)
-        if given is None or type(given) is bool:
-            raise self._mistake(given, state, f"{given}. {FORM}")
-        for move in given:
+        """Yield the user's moves with text labels and without repeats. Raise `InputError` for one
+        that is malformed, or that has another's label."""
+        seen: dict[str, AnyMove] = {}
+        move: AnyMove
+        result: Iterable[AnyMove] | bool | None = self.own_moves(state)
+        if result is None or type(result) is bool:
+            raise self._mistake(result, state, f"{result}. {MOVE_FORMAT}")
+        for move in result:
             if type(move) is not tuple or not 2 <= len(move) <= 4 or type(move[0]) is not str:
                 if not isinstance(move, tuple | list) or _lacks_label(state, move):
-                    raise self._mistake(given, state, f"{move!r}. {FORM}")
+                    raise self._mistake(result, state, f"{move!r}. {MOVE_FORMAT}")
                 move = str(move[0]), *move[1:]
             if (label := move[0]) not in seen:
                 seen[label] = move
                 yield move
-            elif _in_full(seen[label]) != _in_full(move):
+            elif _with_defaults(seen[label]) != _with_defaults(move):
                 raise self._mistake(
-                    given,
+                    result,
                     state,
                     f"the label {label!r} to two different moves. A path is known by its labels, "
                     "so give each move its own.",
@@ -175,43 +184,45 @@ class Rules(Problem[State], AcceptsEnds):
 
     @property
     def packed_rules(self) -> PackedRules | None:
-        return self._plain_moves() if self.promise else None
+        return self._plain_moves() if self.reverse_option else None
 
     def _plain_moves(self) -> PlainMoves:
-        """Each search gets its own, since they hold the states that it met."""
-        back = self.own_moves_back and MovesOf(self.own_moves_back, self.moves_back)
-        return PlainMoves(self.start, self.goals, MovesOf(self.own_moves, self.moves), back)
+        """Return the rules for a packed search. Each search gets its own, since they hold the
+        states that it met."""
+        back = self.user_moves_back and MoveFunctions(self.user_moves_back, self.moves_back)
+        return PlainMoves(self.start, self.goals, MoveFunctions(self.own_moves, self.moves), back)
 
     def whole_graph(self) -> ProblemGraph:
-        with self._mistakes_placed():
-            return self._with_ties_noted(self._all_from_start(ends_at_goals=False))
+        with self._locating_mistakes():
+            return self._with_unit_recorded(self._explore_all(ends_at_goals=False))
 
     def play_graph(self) -> ProblemGraph:
-        with self._mistakes_placed():
-            return self._with_ties_noted(self._all_from_start(ends_at_goals=True))
+        with self._locating_mistakes():
+            return self._with_unit_recorded(self._explore_all(ends_at_goals=True))
 
     def within(self, slack: Exact) -> ProblemGraph:
         rules = self.packed_rules
-        with self._mistakes_placed():
-            if rules and rules.is_bidirectional and not self.own_bound:
-                return self._from_both_ends(rules, floor(slack))
+        with self._locating_mistakes():
+            if rules and rules.is_bidirectional and not self.user_lower_bound:
+                return self._search_bidirectional(rules, floor(slack))
             try:
-                return self._with_ties_noted(self._from_start(slack))
+                return self._with_unit_recorded(self._search_forward(slack))
             except TooLargeError as error:
-                raise TooLargeError(f"{error}{self._faster_ways()}") from None
+                advice = "" if self.user_lower_bound else self._speed_advice
+                raise TooLargeError(f"{error}{advice}") from None
 
-    def _all_from_start(self, ends_at_goals: bool) -> ProblemGraph:
+    def _explore_all(self, ends_at_goals: bool) -> ProblemGraph:
         graph = explore_states(self.state_space, self.max_states, ends_at_goals=ends_at_goals)
-        if self.promise:
+        if self.reverse_option:
             rules = self._plain_moves()
             states = rules.pack(map(graph.state, range(graph.size)))
             require_promise(rules, graph, states, ends_at_goals)
         return graph
 
-    def _from_start(self, slack: Exact) -> ProblemGraph:
+    def _search_forward(self, slack: Exact) -> ProblemGraph:
         return explore_states(self.state_space, self.max_states, slack)
 
-    def _from_both_ends(self, rules: PackedRules, slack: int) -> ProblemGraph:
+    def _search_bidirectional(self, rules: PackedRules, slack: int) -> ProblemGraph:
         first_answer = [*islice(self.moves(self.start), self.max_states + 1)]
         if len(first_answer) > self.max_states:
             raise too_many_states(self.max_states)
@@ -219,25 +230,23 @@ class Rules(Problem[State], AcceptsEnds):
         require_same_answer(self.moves, self.start, first_answer)
         return graph
 
-    def _faster_ways(self) -> str:
-        return "" if self.own_bound else FROM_BOTH_ENDS + IN_ARRAYS
-
     @contextmanager
-    def _mistakes_placed(self) -> Iterator[None]:
+    def _locating_mistakes(self) -> Iterator[None]:
         try:
             yield
         except MistakeError as error:
-            raise InputError(f"{self._where(None)}{error}") from None
+            raise InputError(f"{self._location()}{error}") from None
 
-    def _with_ties_noted(self, graph: ProblemGraph) -> ProblemGraph:
-        """Only a search shows whether the rules' costs are computed."""
+    def _with_unit_recorded(self, graph: ProblemGraph) -> ProblemGraph:
+        """Record in the problem's origin how the graph compares costs, and return the graph. Only a
+        search shows whether the costs are computed floats, which tie within a tolerance."""
         self.record(Choices(graph.unit.facts()))
         return graph
 
-    def _mistake(self, given: object, state: State, fault: str) -> InputError:
-        return InputError(f"{self._where(given)}moves({state!r}) gave {fault}")
+    def _mistake(self, result: object, state: State, fault: str) -> InputError:
+        return InputError(f"{self._location(result)}moves({state!r}) gave {fault}")
 
-    def _where(self, moves: object) -> str:
+    def _location(self, moves: object = None) -> str:
         """Name the line at which some moves were last yielded, or else that of their function."""
         if frame := getattr(moves, "gi_frame", None):
             return f"{frame.f_code.co_filename}, line {frame.f_lineno}: "
@@ -246,15 +255,15 @@ class Rules(Problem[State], AcceptsEnds):
 
     @property
     def has_lower_bound(self) -> bool:
-        return self.own_bound is not None
+        return self.user_lower_bound is not None
 
     def lower_bound(self, state: State) -> Cost:
-        return self.own_bound(state) if self.own_bound else 0
+        return self.user_lower_bound(state) if self.user_lower_bound else 0
 
-    # Places, looks and words
+    # Places, pictures and text
 
     def place(self, state: State) -> Hashable:
-        place = self.own_place(state) if self.own_place else state
+        place = self.user_place(state) if self.user_place else state
         try:
             hash(place)
         except TypeError:
@@ -262,21 +271,21 @@ class Rules(Problem[State], AcceptsEnds):
         return place
 
     def place_cells(self, state: State) -> tuple[Hashable]:
-        is_named = not self.own_place and (self.own_look or self.own_name)
+        is_named = not self.user_place and (self.own_look or self.user_state_name)
         return (self.state_name(state) if is_named else self.place(state),)
 
     def look(self, state: State) -> Look:
         if not self.own_look:
             return super().look(state)
         board = self.palette.board(self._rows(state))
-        match self.own_place and self.own_place(state):
+        match self.user_place and self.user_place(state):
             case (Integral() as row, Integral() as column) if board.holds(int(row), int(column)):
                 return board._replace(player=(int(row), int(column)))
         return board
 
     def state_name(self, state: State) -> str:
-        if self.own_name or not self.own_look:
-            return str(self.own_name(state) if self.own_name else state)
+        if self.user_state_name or not self.own_look:
+            return str(self.user_state_name(state) if self.user_state_name else state)
         rows = self._rows(state)
         gap = " " if any(len(cell) > 1 for row in rows for cell in row) else ""
         return "/".join(map(gap.join, rows))
@@ -292,22 +301,23 @@ class Rules(Problem[State], AcceptsEnds):
 
     def _rows(self, state: State) -> list[list[str]]:
         assert self.own_look
-        given = self.own_look(state)
+        result = self.own_look(state)
         try:
-            lines = given.splitlines() if isinstance(given, str) else given
+            lines = result.splitlines() if isinstance(result, str) else result
             rows = [list(map(str, row)) for row in lines]
         except TypeError:
             rows = []
         if not any(rows):
-            raise InputError(f"look({state!r}) gave {given!r}. Give rows of text.")
+            raise InputError(f"look({state!r}) gave {result!r}. Give rows of text.")
         return rows
 
 
-def _in_full(move: tuple[Any, ...]) -> tuple[Any, ...]:
+def _with_defaults(move: tuple[object, ...]) -> tuple[object, ...]:
+    """Pad a move to (label, state, cost, uses), with a cost of 1 and no uses."""
     return (*move, *(1, None)[len(move) - 2 :])
 
 
-def _lacks_label(state: object, move: Sequence[Any]) -> bool:
+def _lacks_label(state: object, move: Sequence[object]) -> bool:
     """Return whether a move has the wrong length, is a bare state, or is a state and a cost."""
     if not 2 <= len(move) <= 4:
         return True

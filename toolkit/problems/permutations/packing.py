@@ -33,12 +33,14 @@ def packed_permutations(
     orbits: Sequence[Sequence[int]],
 ) -> PackedRules:
     """Return the rules for a start, and goals that have the same pieces in each orbit."""
-    choices: dict[int, list[Hashable]] = {}
+    alphabets: dict[int, list[Hashable]] = {}
     for orbit in orbits:
         pieces = [*dict.fromkeys(start[place] for place in orbit)]
-        choices |= dict.fromkeys(orbit, pieces) if pieces[1:] else {}
-    bits = sum(map(_bits_for, choices.values()))
-    return (_InOneWord if bits <= 64 else _InRows)(start, goals, moves, choices)
+        alphabets |= dict.fromkeys(orbit, pieces) if len(pieces) > 1 else {}
+    bits = sum(map(_bits_for, alphabets.values()))
+    return (_OneWordPermutations if bits <= 64 else _MultiWordPermutations)(
+        start, goals, moves, alphabets
+    )
 
 
 def _bits_for(pieces: Sequence[Hashable]) -> int:
@@ -46,8 +48,12 @@ def _bits_for(pieces: Sequence[Hashable]) -> int:
 
 
 class _PackedPermutations(PackedRules):
-    """A *field* is a place that can hold several pieces, its `choices`. `sources` has a row for
-    each move, with the field that each field's piece comes from."""
+    """Permutation rules on packed states. Subclasses choose how the fields are stored.
+
+    A *field* is a place that can hold more than one piece. `alphabets` lists those pieces, and the
+    field stores an index into its list. `sources` has a row for each move, with the field that each
+    field's piece comes from.
+    """
 
     has_moves_back = True
 
@@ -56,72 +62,74 @@ class _PackedPermutations(PackedRules):
         start: Pieces,
         goals: Sequence[Pieces],
         moves: Mapping[str, Permutation],
-        choices: Mapping[int, list[Hashable]],
+        alphabets: Mapping[int, list[Hashable]],
     ) -> None:
         self._pieces, self._names = start, [*moves]
-        self.choices = dict(sorted(choices.items()))
-        fields = {place: field for field, place in enumerate(self.choices)}
-        own = [tuple(fields[move[place]] for place in fields) for move in moves.values()]
-        self.sources = np.array(own, int)
-        self.sources_back = np.array([*map(inverse, own)], int)
-        self.is_reversible = {*own} == {*map(inverse, own)}
+        self.alphabets = dict(sorted(alphabets.items()))
+        fields = {place: field for field, place in enumerate(self.alphabets)}
+        field_moves = [tuple(fields[move[place]] for place in fields) for move in moves.values()]
+        self.sources = np.array(field_moves, int)
+        self.sources_back = np.array([*map(inverse, field_moves)], int)
+        self.is_reversible = {*field_moves} == {*map(inverse, field_moves)}
         self.start, self.goals = self._pack([start]), self._pack(goals)
         self.chunk_size = 1 + WORDS_AT_ONCE // (len(moves) * self.start.size)
 
     @abstractmethod
-    def _packed(self, numbers: list[list[int]]) -> Array:
+    def _pack_numbers(self, numbers: list[list[int]]) -> Array:
         """Return the states that have these numbers in their fields."""
 
     @abstractmethod
-    def _numbers(self, states: Array, index: int) -> list[int]: ...
+    def _unpack_numbers(self, states: Array, index: int) -> list[int]: ...
 
     def _pack(self, states: Sequence[Pieces]) -> Array:
-        choices = self.choices.items()
-        return self._packed([[own.index(state[at]) for at, own in choices] for state in states])
+        alphabets = self.alphabets.items()
+        return self._pack_numbers(
+            [[pieces.index(state[place]) for place, pieces in alphabets] for state in states]
+        )
 
     def unpack(self, states: Array, index: int) -> Pieces:
         pieces = [*self._pieces]
-        numbers = self._numbers(states, index)
-        for (place, choices), number in zip(self.choices.items(), numbers, strict=True):
-            pieces[place] = choices[number]
+        numbers = self._unpack_numbers(states, index)
+        for (place, alphabet), number in zip(self.alphabets.items(), numbers, strict=True):
+            pieces[place] = alphabet[number]
         return tuple(pieces)
 
     def label(self, move: int) -> str:
         return self._names[move]
 
     def edges(self, states: Array) -> Edges:
-        """`successors` gives all the moves of one state, and then those of the next."""
+        # `successors` gives all the moves of one state, and then those of the next.
         tails, moves = np.divmod(np.arange(len(states) * len(self._names)), len(self._names))
         return Edges(tails, moves, self.successors(states))
 
 
-class _InOneWord(_PackedPermutations):
-    """A table says where a few neighbouring fields go under each move, for all that they can hold.
-    So a handful of look-ups make all the moves."""
+class _OneWordPermutations(_PackedPermutations):
+    """Packs a state into 64 bits, and makes all its moves by a handful of table look-ups. Each
+    table says where a few neighbouring fields go under each move, for all that they can hold."""
 
     @cached_property
     def _widths(self) -> list[int]:
-        return [*map(_bits_for, self.choices.values())]
+        return [*map(_bits_for, self.alphabets.values())]
 
     @cached_property
     def _shifts(self) -> list[int]:
         return [0, *accumulate(self._widths)]
 
-    def _packed(self, numbers: list[list[int]]) -> Array:
-        return np.array([sum(map(lshift, own, self._shifts)) for own in numbers], np.uint64)
+    def _pack_numbers(self, numbers: list[list[int]]) -> Array:
+        return np.array([sum(map(lshift, row, self._shifts)) for row in numbers], np.uint64)
 
-    def _numbers(self, states: Array, index: int) -> list[int]:
+    def _unpack_numbers(self, states: Array, index: int) -> list[int]:
         state = states.item(index)
         fields = zip(self._shifts, self._widths, strict=False)
         return [state >> shift & (1 << width) - 1 for shift, width in fields]
 
     def successors(self, states: Array) -> Array:
-        return self._looked_up(self._tables, states)
+        return self._apply_tables(self._tables, states)
 
     def predecessors(self, states: Array) -> Array:
-        return self._looked_up(self._tables if self.is_reversible else self._tables_back, states)
+        return self._apply_tables(self._tables if self.is_reversible else self._tables_back, states)
 
-    def _looked_up(self, tables: list[tuple[int, Array]], states: Array) -> Array:
+    def _apply_tables(self, tables: list[tuple[int, Array]], states: Array) -> Array:
         after = np.zeros((len(states), len(self.sources)), np.uint64)
         for shift, table in tables:
             after |= table.take((states >> shift & len(table) - 1).view(np.int64), axis=0)
@@ -149,20 +157,20 @@ class _InOneWord(_PackedPermutations):
         return tables
 
 
-class _InRows(_PackedPermutations):
+class _MultiWordPermutations(_PackedPermutations):
     @cached_property
     def _field_type(self) -> np.dtype[np.unsignedinteger]:
-        return np.min_scalar_type(max(map(len, self.choices.values())) - 1)
+        return np.min_scalar_type(max(map(len, self.alphabets.values())) - 1)
 
-    def _packed(self, numbers: list[list[int]]) -> Array:
-        words = -(-len(self.choices) * self._field_type.itemsize // 8)
+    def _pack_numbers(self, numbers: list[list[int]]) -> Array:
+        words = -(-len(self.alphabets) * self._field_type.itemsize // 8)
         states = np.zeros((len(numbers), words), np.uint64)
-        for state, own in zip(states.view(self._field_type), numbers, strict=True):
-            state[: len(own)] = own
+        for state, row in zip(states.view(self._field_type), numbers, strict=True):
+            state[: len(row)] = row
         return states
 
-    def _numbers(self, states: Array, index: int) -> list[int]:
-        numbers: list[int] = states[index].view(self._field_type)[: len(self.choices)].tolist()
+    def _unpack_numbers(self, states: Array, index: int) -> list[int]:
+        numbers: list[int] = states[index].view(self._field_type)[: len(self.alphabets)].tolist()
         return numbers
 
     def successors(self, states: Array) -> Array:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
 from numbers import Real
-from typing import Any, Self
+from typing import Self
 
 import igraph
 
@@ -39,9 +39,11 @@ class Permutations(PackedProblem[Pieces], AcceptsEnds):
         self.separator = ", " if any(" " in name for name in moves) else " "
 
     def with_ends(self, start: object, goals: Sequence[object]) -> Self:
-        other = self.start if start is None else self.read_pieces(start, f"{self.name}: `start=`")
-        others = (self.read_pieces(goal, f"{self.name}: `goal=`") for goal in goals)
-        return self.changed(start=other, goals=[*dict.fromkeys(others)] or self.goals)
+        new_start = (
+            self.start if start is None else self.read_pieces(start, f"{self.name}: `start=`")
+        )
+        new_goals = (self.read_pieces(goal, f"{self.name}: `goal=`") for goal in goals)
+        return self.changed(start=new_start, goals=[*dict.fromkeys(new_goals)] or self.goals)
 
     # The rules
 
@@ -58,8 +60,9 @@ class Permutations(PackedProblem[Pieces], AcceptsEnds):
         links = [link for sources in self.permutations.values() for link in enumerate(sources)]
         return [*igraph.Graph(len(self.start), links).connected_components()]
 
-    def _orbit_in_the_way(self, goal: Pieces) -> list[int] | None:
-        """Return the fewest places that hold other pieces at the start than they do in a goal."""
+    def _mismatched_orbit(self, goal: Pieces) -> list[int] | None:
+        """Return the smallest orbit that holds other pieces at the start than in a goal, which
+        makes that goal unreachable. Return None if all match."""
         for orbit in sorted(self.orbits, key=len):
             if Counter(self.start[at] for at in orbit) != Counter(goal[at] for at in orbit):
                 return orbit
@@ -69,11 +72,11 @@ class Permutations(PackedProblem[Pieces], AcceptsEnds):
 
     @cached_property
     def packed_rules(self) -> PackedRules:
-        goals = [goal for goal in self.goals if not self._orbit_in_the_way(goal)]
+        goals = [goal for goal in self.goals if not self._mismatched_orbit(goal)]
         return packed_permutations(self.start, goals, self.permutations, self.orbits)
 
     def within(self, slack: Exact) -> ProblemGraph:
-        if all(map(self._orbit_in_the_way, self.goals)):
+        if all(map(self._mismatched_orbit, self.goals)):
             return ProblemGraph.dead_end(self.start)
         try:
             return super().within(slack)
@@ -85,12 +88,12 @@ class Permutations(PackedProblem[Pieces], AcceptsEnds):
                 "swapped on a cube."
             ) from None
 
-    # Words and looks
+    # Text and pictures
 
     def why_unsolvable(self) -> str:
-        if all(map(self._orbit_in_the_way, self.goals)):
-            places = [place + 1 for place in self._orbit_in_the_way(self.goals[0]) or ()]
-            which = f"places {listed(places)}" if places[1:] else f"place {places[0]}"
+        if all(map(self._mismatched_orbit, self.goals)):
+            places = [place + 1 for place in self._mismatched_orbit(self.goals[0]) or ()]
+            which = f"places {listed(places)}" if len(places) > 1 else f"place {places[0]}"
             return f"No move takes a piece into or out of {which}, and the goal has others there."
         return super().why_unsolvable()
 
@@ -113,11 +116,11 @@ class Permutations(PackedProblem[Pieces], AcceptsEnds):
 def in_order(pieces: Pieces) -> Pieces:
     """Return pieces in order: numbers by their value, and then any others as text."""
 
-    def order(piece: Hashable) -> tuple[bool, Any, str]:
+    def sort_key(piece: Hashable) -> tuple[bool, Real | Decimal | int, str]:
         if isinstance(piece, Real):
             return False, piece, ""
         if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", text := str(piece)):
             return False, Decimal(text), text
         return True, 0, text
 
-    return tuple(sorted(pieces, key=order))
+    return tuple(sorted(pieces, key=sort_key))

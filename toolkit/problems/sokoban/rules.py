@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from math import floor
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from toolkit.model import Exact, Facts, Move, Problem, ProblemGraph
 from toolkit.model.looks import Board, Square
 from toolkit.problems.sokoban import graphs
 from toolkit.problems.sokoban.run_lengths import decode_run_lengths
-from toolkit.problems.sokoban.warehouse import STEPS, Warehouse
+from toolkit.problems.sokoban.warehouse import STEPS, SokobanState, Warehouse
 from toolkit.search.amounts import Amount
 
 PUSH = "push"  # the one mechanic
@@ -28,33 +27,30 @@ SQUARES = {
 }
 
 
-class SokobanState(NamedTuple):
-    crates: int  # a bit for each cell
-    player: int
-
-
 class Sokoban(Problem[SokobanState]):
     kind = "sokoban"
     metric: str
 
     def __init__(self, warehouse: Warehouse, level: int | None) -> None:
         self.warehouse, self.level = warehouse, level
-        self.start = self.scene(warehouse.crates, warehouse.player)
+        self.start = self.make_state(warehouse.crates, warehouse.player)
 
-    def scene(self, crates: int, player: int) -> SokobanState:
+    def make_state(self, crates: int, player: int) -> SokobanState:
         return SokobanState(crates, player)
 
     def is_goal(self, state: SokobanState) -> bool:
         return state.crates == self.warehouse.goals
 
     def whole_graph(self) -> ProblemGraph:
-        graph = graphs.whole(self.warehouse, self.metric == "push", self.max_states, SokobanState)
+        graph = graphs.whole_graph(self.warehouse, self.metric == "push", self.max_states)
         is_push = np.array([label not in [*STEPS] for label in graph.labels], np.int8)
         return replace(graph, amounts={PUSH: Amount(is_push[graph.moves])})
 
     def within(self, slack: Exact) -> ProblemGraph:
-        rules = self.warehouse, self.metric == "push", self.max_states, SokobanState
-        return graphs.within(*rules, floor(slack)) or ProblemGraph.dead_end(self.start)
+        graph = graphs.corridor(
+            self.warehouse, self.metric == "push", self.max_states, floor(slack)
+        )
+        return graph or ProblemGraph.dead_end(self.start)
 
     def assumptions(self) -> Facts:
         level = {} if self.level is None else {"level": self.level}
@@ -72,23 +68,26 @@ class Sokoban(Problem[SokobanState]):
         return Board(squares, player=player)
 
     def why_unsolvable(self) -> str:
-        house = self.warehouse
-        for cell in range(house.live, house.wall):
-            if house.crates >> cell & 1:
-                return f"The crate at {house.names[cell]} can never reach a goal."
-            if house.goals >> cell & 1:
-                return f"No crate can ever reach the goal at {house.names[cell]}."
+        warehouse = self.warehouse
+        for cell in range(warehouse.live_count, warehouse.wall):
+            if warehouse.crates >> cell & 1:
+                return f"The crate at {warehouse.names[cell]} can never reach a goal."
+            if warehouse.goals >> cell & 1:
+                return f"No crate can ever reach the goal at {warehouse.names[cell]}."
         return "No sequence of pushes brings every crate to a goal."
 
     def _rows(self, state: SokobanState) -> list[str]:
-        house, player = self.warehouse, getattr(state, "stands", state.player)
-        rows = [["#" if mark == "#" else " " for mark in row] for row in house.rows]
-        for cell, (row, column) in enumerate(house.squares):
-            marks = "$*" if state.crates >> cell & 1 else "@+" if cell == player else " ."
-            rows[row][column] = marks[house.goals >> cell & 1]
+        warehouse, player = self.warehouse, getattr(state, "actual_player", state.player)
+        rows = [["#" if mark == "#" else " " for mark in row] for row in warehouse.rows]
+        for cell, (row, column) in enumerate(warehouse.squares):
+            # Each pair is the mark off a goal, and the mark on one.
+            marks = "@+" if cell == player else " ."
+            if state.crates >> cell & 1:
+                marks = "$*"
+            rows[row][column] = marks[warehouse.goals >> cell & 1]
         return ["".join(row) for row in rows]
 
-    def _pushed(self, crates: int, crate: int, beyond: int) -> int | None:
+    def _crates_after_push(self, crates: int, crate: int, beyond: int) -> int | None:
         if beyond == self.warehouse.wall or crates >> beyond & 1:
             return None
         return crates ^ 1 << crate ^ 1 << beyond
@@ -100,10 +99,10 @@ class ByMoves(Sokoban):
     metric, separator = "move", ""
 
     def moves(self, state: SokobanState) -> Iterator[Move[SokobanState]]:
-        for label, beside in zip(STEPS, self.warehouse.beside, strict=True):
-            there = beside[state.player]
+        for label, neighbours in zip(STEPS, self.warehouse.neighbours, strict=True):
+            there = neighbours[state.player]
             if state.crates >> there & 1:
-                if crates := self._pushed(state.crates, there, beside[there]):
+                if crates := self._crates_after_push(state.crates, there, neighbours[there]):
                     yield label.upper(), SokobanState(crates, there), 1, PUSH
             elif there != self.warehouse.wall:
                 yield label, SokobanState(state.crates, there)
@@ -117,14 +116,15 @@ class ByMoves(Sokoban):
     def why_illegal(self, state: SokobanState, move: str) -> str:
         if move.lower() not in STEPS:
             return "a move is one of l, u, r and d"
-        there = self.warehouse.beside[[*STEPS].index(move.lower())][state.player]
+        there = self.warehouse.neighbours[[*STEPS].index(move.lower())][state.player]
         return "a wall is in the way" if there == self.warehouse.wall else "the crate cannot move"
 
 
 class StateWithPlayer(SokobanState):
-    """A scene that remembers where the player really is, for pictures. It is the same state."""
+    """A state that also remembers where the player really is, for pictures. That cell plays no part
+    in equality."""
 
-    stands: int
+    actual_player: int
 
 
 class ByPushes(Sokoban):
@@ -133,29 +133,29 @@ class ByPushes(Sokoban):
     metric = "push"
     look_depends_on_move = True
 
-    def scene(self, crates: int, player: int) -> SokobanState:
-        scene = StateWithPlayer(crates, min(self.warehouse.region(crates, player)))
-        scene.stands = player
-        return scene
+    def make_state(self, crates: int, player: int) -> SokobanState:
+        state = StateWithPlayer(crates, min(self.warehouse.walkable_cells(crates, player)))
+        state.actual_player = player
+        return state
 
     def moves(self, state: SokobanState) -> Iterator[Move[SokobanState]]:
-        house = self.warehouse
-        for cell in house.region(*state):
-            for beside in house.beside:
-                crate = beside[cell]
+        warehouse = self.warehouse
+        for cell in warehouse.walkable_cells(*state):
+            for neighbours in warehouse.neighbours:
+                crate = neighbours[cell]
                 if state.crates >> crate & 1 and (
-                    crates := self._pushed(state.crates, crate, beside[crate])
+                    crates := self._crates_after_push(state.crates, crate, neighbours[crate])
                 ):
                     yield (
-                        f"{house.names[crate]}-{house.names[beside[crate]]}",
-                        self.scene(crates, crate),
+                        f"{warehouse.names[crate]}-{warehouse.names[neighbours[crate]]}",
+                        self.make_state(crates, crate),
                         1,
                         PUSH,
                     )
 
     def tidy_answer(self, answer: str) -> str:
         """Turn a solution in LURD into its pushes, as far as it is legal."""
-        walking, house = ByMoves(self.warehouse, self.level), self.warehouse
+        walking, warehouse = ByMoves(self.warehouse, self.level), self.warehouse
         if not re.fullmatch("(?i)[lurd]+", steps := walking.tidy_answer(answer)):
             return answer
         state = walking.start
@@ -163,8 +163,10 @@ class ByPushes(Sokoban):
         for step in steps.lower():
             legal = walking.successors(state)
             if step.upper() in legal:
-                state, beside = legal[step.upper()], house.beside[[*STEPS].index(step)]
-                pushes.append(f"{house.names[state.player]}-{house.names[beside[state.player]]}")
+                state, neighbours = legal[step.upper()], warehouse.neighbours[[*STEPS].index(step)]
+                pushes.append(
+                    f"{warehouse.names[state.player]}-{warehouse.names[neighbours[state.player]]}"
+                )
             elif step in legal:
                 state = legal[step]
             else:

@@ -37,57 +37,64 @@ class States(NamedTuple):
 
 
 class Pushes(NamedTuple):
-    """Pushes or pulls: the states that they are made from, and the layouts that they leave."""
+    """Some pushes or pulls, with an entry in each array for each."""
 
-    makers: Array
-    ways: Array
-    keys: Array
-    players: Array
+    sources: Array  # the index of the state that it is made from
+    directions: Array
+    keys: Array  # the packed crates after it
+    players: Array  # the player's cell after it
 
 
 class BreadthFirstSearch:
-    """With `pulling`, it goes back in time. Crates stay on the first `usable` cells."""
+    """Searches forwards by pushing crates or, with `pulling`, backwards from the goal.
 
-    def __init__(self, house: Warehouse, usable: int, by_pushes: bool, pulling: bool) -> None:
-        self.usable, self.by_pushes, self.pulling = usable, by_pushes, pulling
-        self.beside, self.width = np.array(house.beside), house.wall + 1
-        self.words = -(-usable // 64)
-        cells = np.arange(usable)
-        self._bits = np.zeros((usable, self.words), np.uint64)
+    With `by_pushes`, only pushes add to the depth. Crates stay on the first `crate_cells` cells.
+    """
+
+    def __init__(
+        self, warehouse: Warehouse, crate_cells: int, by_pushes: bool, pulling: bool
+    ) -> None:
+        self.crate_cells, self.by_pushes, self.pulling = crate_cells, by_pushes, pulling
+        self.neighbours, self.width = np.array(warehouse.neighbours), warehouse.wall + 1
+        self.words = -(-crate_cells // 64)
+        cells = np.arange(crate_cells)
+        self._bits = np.zeros((crate_cells, self.words), np.uint64)
         self._bits[cells, cells // 64] = np.uint64(1) << (cells % 64).astype(np.uint64)
         self.layouts = Numbering(self.words)
         self.table = np.zeros((256, self.width), np.uint16)
         self.depth, self.size = 0, 0
         self.frontier = States(cells[:0], cells[:0])
 
-    def key_of(self, crates: int) -> Array:
+    def pack_crates(self, crates: int) -> Array:
         return np.frombuffer(crates.to_bytes(8 * self.words, "little"), np.uint64)
 
     def begin(self, keys: Array, players: Array) -> None:
-        self.frontier = self._settled([self.enter(keys, players)])
+        self.frontier = self._with_free_walks([self.enter(keys, players)])
 
     def advance(self, *others: "BreadthFirstSearch") -> None:
-        """Go one move deeper. `others` are the sweeps that share the bound on memory."""
+        """Go one move deeper. `others` are the searches that share the bound on memory."""
         self.depth += 1
-        parts = [self.frontier.only(slice(0))]
+        parts = [self.frontier.only(slice(0))]  # empty, and left out if one chunk follows
         for first in range(0, len(self.frontier.players), STATES_AT_ONCE):
-            _require_room(self, *others)
+            _check_memory(self, *others)
             states = self.frontier.only(slice(first, first + STATES_AT_ONCE))
             states = States(states.layouts.astype(np.intp), states.players.astype(np.intp))
-            shoves = self.pushes(states)
+            pushes = self.pushes(states)
             walked = [] if self.by_pushes else list(self._walks(states))
-            parts.append(self._settled([*walked, self.enter(shoves.keys, shoves.players)]))
-        self.frontier = States.joined(parts) if parts[2:] else parts[-1]
+            parts.append(self._with_free_walks([*walked, self.enter(pushes.keys, pushes.players)]))
+        self.frontier = States.joined(parts) if len(parts) > 2 else parts[-1]
 
     def enter(self, keys: Array, players: Array) -> States:
-        """Mark states as reached now, and give those that are new."""
+        """Mark states as reached now, and return those that are new."""
         known = self.layouts.size
         layouts = self.layouts.add(keys)
         if self.layouts.size > len(self.table):
             self.table.resize((self.layouts.size * 5 // 4, self.width), refcheck=False)
-        rows, fresh = self.table[known : self.layouts.size], self.layouts.keys[known:]
-        crates = np.unpackbits(fresh.view(np.uint8), axis=1, count=self.usable, bitorder="little")
-        rows[:, : self.usable], rows[:, -1] = crates * np.uint16(CRATE), WALL
+        rows, new_keys = self.table[known : self.layouts.size], self.layouts.keys[known:]
+        crates = np.unpackbits(
+            new_keys.view(np.uint8), axis=1, count=self.crate_cells, bitorder="little"
+        )
+        rows[:, : self.crate_cells], rows[:, -1] = crates * np.uint16(CRATE), WALL
         entries, places = self.table.reshape(-1), layouts * self.width + players
         places = np.sort(places[entries[places] == UNSEEN])
         places = places[np.diff(places, prepend=-1) > 0]
@@ -98,35 +105,42 @@ class BreadthFirstSearch:
         entries = self.table.reshape(-1)
         rows = states.layouts * self.width
         parts = []
-        for way in range(len(self.beside)):
-            crates = self.beside[way - 2 if self.pulling else way][states.players]
-            makers = np.flatnonzero(entries[rows + crates] == CRATE)
-            parts.append((makers, np.full(len(makers), way), crates[makers]))
-        makers, ways, crates = map(np.concatenate, zip(*parts, strict=True))
-        targets, players = self.beside[ways, crates], self.beside[ways, states.players[makers]]
+        for direction in range(len(self.neighbours)):
+            # A pulled crate is behind the player, and the opposite direction is two away.
+            crates = self.neighbours[direction - 2 if self.pulling else direction][states.players]
+            sources = np.flatnonzero(entries[rows + crates] == CRATE)
+            parts.append((sources, np.full(len(sources), direction), crates[sources]))
+        sources, directions, crates = map(np.concatenate, zip(*parts, strict=True))
+        targets, players = (
+            self.neighbours[directions, crates],
+            self.neighbours[directions, states.players[sources]],
+        )
         needs_room = players if self.pulling else targets
-        able = np.flatnonzero((entries[rows[makers] + needs_room] < WALL) & (targets < self.usable))
-        keys = self.layouts.keys[states.layouts[makers[able]]]
-        keys ^= self._bits[crates[able]] ^ self._bits[targets[able]]
-        return Pushes(makers[able], ways[able], keys, players[able])
+        legal = np.flatnonzero(
+            (entries[rows[sources] + needs_room] < WALL) & (targets < self.crate_cells)
+        )
+        keys = self.layouts.keys[states.layouts[sources[legal]]]
+        keys ^= self._bits[crates[legal]] ^ self._bits[targets[legal]]
+        return Pushes(sources[legal], directions[legal], keys, players[legal])
 
     def depths(self, layouts: Array, players: Array) -> Array:
         """Return each state's depth, or -1 where it was not reached or its layout has no number."""
         return np.where(layouts < 0, -1, self.table[layouts, players].astype(np.int32) - 1)
 
     def _walks(self, states: States) -> Iterator[States]:
-        """Return the new states that a step reaches. No two states walk one way to the same place,
-        so marking way by way leaves no repeat."""
+        """Mark and yield the new states that one step reaches. No two states step in one direction
+        to the same cell, so marking a direction at a time leaves no duplicates."""
         entries, rows = self.table.reshape(-1), states.layouts * self.width
-        for beside in self.beside:
-            players = beside[states.players]
+        for neighbours in self.neighbours:
+            players = neighbours[states.players]
             places = rows + players
             new = np.flatnonzero(entries[places] == UNSEEN)
             entries[places[new]] = self.depth + 1
             yield States(states.layouts[new], players[new])
 
-    def _settled(self, reached: list[States]) -> States:
-        """Add all that the player can walk to, which is just as deep where only pushes count."""
+    def _with_free_walks(self, reached: list[States]) -> States:
+        """Join newly reached states into a frontier. Where only pushes count, it includes all that
+        the player can walk to from them."""
         while self.by_pushes and len(reached[-1].players):
             reached.append(States.joined(list(self._walks(reached[-1]))))
         layouts, players = States.joined(reached)
@@ -134,11 +148,11 @@ class BreadthFirstSearch:
         return States(layouts.astype(np.int32), players.astype(np.int16))
 
 
-def _require_room(*sweeps: BreadthFirstSearch) -> None:
-    searched = sum(sweep.size for sweep in sweeps)
+def _check_memory(*searches: BreadthFirstSearch) -> None:
+    searched = sum(search.size for search in searches)
     progress.report("Exploring positions", searched)
-    is_full = searched > MOST_SEARCHED or sum(s.table.nbytes for s in sweeps) > MOST_TABLE_BYTES
-    if is_full or sweeps[0].depth + 1 >= WALL:
+    is_full = searched > MOST_SEARCHED or sum(s.table.nbytes for s in searches) > MOST_TABLE_BYTES
+    if is_full or searches[0].depth + 1 >= WALL:
         raise TooLargeError(
             f"the search passes its memory bound after {searched:,} positions. "
             "Try a level with fewer crates."

@@ -17,7 +17,7 @@ from toolkit.search.packed.rules import Edges, PackedRules
 
 Cells = tuple[str, ...]
 
-SLIDES = {"D": (1, 0), "L": (0, -1), "R": (0, 1), "U": (-1, 0)}  # the tile's rows and columns
+SLIDES = {"D": (1, 0), "L": (0, -1), "R": (0, 1), "U": (-1, 0)}  # (down, right) of the tile
 BLANK = "."
 
 
@@ -33,11 +33,11 @@ class PackedTiles(PackedRules):
         self.height = len(board) // width
         self.width = width
         self.bits = max(1, (len(self.tiles) - 1).bit_length())
-        self.field = (1 << self.bits) - 1
+        self.cell_mask = (1 << self.bits) - 1
         self.dtype = np.dtype(np.uint64 if self.bits * self.size <= 64 else object)
         # For each slide: the low bit of every cell where the blank allows it, and the shift.
         self._slides = [
-            (self._low_bits(down, right), (down * width + right) * self.bits)
+            (self._blank_cells_for(down, right), (down * width + right) * self.bits)
             for down, right in SLIDES.values()
         ]
         self.start, self.goals = self.pack([board]), self.pack(goals)
@@ -47,14 +47,16 @@ class PackedTiles(PackedRules):
     def pack(self, boards: Sequence[Cells]) -> Array:
         numbers = {tile: number for number, tile in enumerate(self.tiles)}
         packed = [
-            sum(numbers[tile] << at * self.bits for at, tile in enumerate(board))
+            sum(numbers[tile] << cell * self.bits for cell, tile in enumerate(board))
             for board in boards
         ]
         return np.array(packed, self.dtype)
 
     def unpack(self, states: Array, index: int) -> Cells:
         packed = states.item(index)
-        return tuple(self.tiles[packed >> at * self.bits & self.field] for at in range(self.size))
+        return tuple(
+            self.tiles[packed >> cell * self.bits & self.cell_mask] for cell in range(self.size)
+        )
 
     def label(self, move: int) -> str:
         return [*SLIDES][move]
@@ -68,20 +70,21 @@ class PackedTiles(PackedRules):
         return np.concatenate([after for _, after in self._slide(states)])
 
     def _slide(self, boards: Array) -> Iterator[tuple[Array, Array]]:
-        """Give, for each of SLIDES, the indexes of the boards that allow it and what they
-        become."""
-        filled = boards
+        """Yield, for each of SLIDES, the indexes of the boards that allow it, and the new
+        boards."""
+        occupied = boards  # the low bit of each cell becomes 1 unless it is the blank
         for bit in range(1, self.bits):
-            filled = filled | boards >> bit
-        empty = ~filled
+            occupied = occupied | boards >> bit
+        empty = ~occupied
         for allowed, shift in self._slides:
             blanks = empty & allowed
-            (able,) = (blanks != 0).nonzero()
-            before = boards.take(able)
-            tiles = before & _shifted(blanks.take(able), -shift) * self.field
-            yield able, before ^ tiles ^ _shifted(tiles, shift)
+            (movable,) = (blanks != 0).nonzero()
+            before = boards.take(movable)
+            # Mask out the tile beside each blank, and move it there.
+            tiles = before & _shifted(blanks.take(movable), -shift) * self.cell_mask
+            yield movable, before ^ tiles ^ _shifted(tiles, shift)
 
-    def _low_bits(self, down: int, right: int) -> int:
+    def _blank_cells_for(self, down: int, right: int) -> int:
         return sum(
             1 << (row * self.width + column) * self.bits
             for row, column in product(range(self.height), range(self.width))

@@ -1,4 +1,4 @@
-"""Additive pattern tables: a lower bound on the moves that a board of up to 16 tiles needs.
+"""Additive pattern databases: a lower bound on the moves that a board of up to 16 cells needs.
 
 The tiles are split into groups of up to six. A group's table holds, for every placement of its
 tiles, the fewest of their moves that bring them home, where the other tiles move for nothing. A
@@ -22,7 +22,7 @@ from toolkit.model import Array
 from toolkit.problems.tiles.packing import BLANK, Cells, PackedTiles
 from toolkit.search.packed.iterative_deepening import LowerBound
 
-GROUP = 6
+GROUP_SIZE = 6
 UNSEEN = 255
 
 
@@ -33,38 +33,41 @@ def lower_bounds(packing: PackedTiles, goal: Cells) -> list[LowerBound]:
     """
     cells = np.arange(packing.size).reshape(packing.height, packing.width)
     row, column = divmod(goal.index(BLANK), packing.width)
-    cells = cells[
-        :: -1 if 2 * row >= packing.height else 1, :: -1 if 2 * column >= packing.width else 1
-    ]
+    if 2 * row >= packing.height:
+        cells = np.flipud(cells)
+    if 2 * column >= packing.width:
+        cells = np.fliplr(cells)
     views = [view for view in (cells, cells.T) if view.shape[0] <= view.shape[1]]
-    return [_bound(packing, goal, view) for view in views]
+    return [_bound_for_view(packing, goal, view) for view in views]
 
 
-def _bound(packing: PackedTiles, goal: Cells, view: Array) -> LowerBound:
+def _bound_for_view(packing: PackedTiles, goal: Cells, view: Array) -> LowerBound:
     """Return the bound for one view of the board. `view` holds the board's cell at each of the
     view's cells."""
     height, width = view.shape
-    seen_goal = [goal[cell] for cell in view.ravel()]
-    homes = [home for home in _compact_order(height, width) if seen_goal[home] != BLANK]
-    groups = [tuple(homes[first : first + GROUP]) for first in range(0, len(homes), GROUP)]
+    goal_in_view = [goal[cell] for cell in view.ravel()]
+    homes = [home for home in _compact_order(height, width) if goal_in_view[home] != BLANK]
+    groups = [
+        tuple(homes[first : first + GROUP_SIZE]) for first in range(0, len(homes), GROUP_SIZE)
+    ]
     tables = [_table(height, width, group) for group in groups]
     # Each 16 bits of a board, four cells, add their part to all the groups' indexes at once.
     weights = np.zeros(16, np.uint64)
     for slot, home in enumerate(homes):
-        weights[packing.tiles.index(seen_goal[home])] = 1 << 4 * slot
-    seen_at = np.zeros(16, np.uint64)
-    seen_at[view.ravel()] = np.arange(view.size)
+        weights[packing.tiles.index(goal_in_view[home])] = 1 << 4 * slot
+    cell_in_view = np.zeros(16, np.uint64)
+    cell_in_view[view.ravel()] = np.arange(view.size)
     tiles = np.arange(1 << 16)[:, None] >> np.arange(0, 16, 4) & 15
-    parts = [(weights[tiles] @ cells).astype(np.int64) for cells in seen_at.reshape(4, 4)]
+    parts = [(weights[tiles] @ cells).astype(np.int64) for cells in cell_in_view.reshape(4, 4)]
 
     def bound(boards: Array) -> Array:
         quarters = boards.astype("<u8", copy=False).view("<u2").reshape(-1, 4)
-        indexes = reduce(add, (part.take(quarters[:, at]) for at, part in enumerate(parts)))
+        indexes = reduce(add, (part.take(quarters[:, number]) for number, part in enumerate(parts)))
         moves: Iterator[Array] = (
-            table.take(indexes >> 4 * GROUP * at & len(table) - 1)
-            for at, table in enumerate(tables)
+            table.take(indexes >> 4 * GROUP_SIZE * number & len(table) - 1)
+            for number, table in enumerate(tables)
         )
-        return reduce(lambda total, more: total + more, moves)
+        return reduce(add, moves)
 
     return bound
 
@@ -85,7 +88,7 @@ def _table(height: int, width: int, homes: tuple[int, ...]) -> Array:
         cached: Array = archive["moves"]
         if cached.shape == (16 ** len(homes),) and cached.dtype == np.uint8:
             return cached
-    table = _compute(height, width, homes)
+    table = _compute_table(height, width, homes)
     with suppress(OSError, InputError):
         file.parent.mkdir(parents=True, exist_ok=True)
         with whole_file(file) as draft, draft.open("wb") as stream:
@@ -93,38 +96,41 @@ def _table(height: int, width: int, homes: tuple[int, ...]) -> Array:
     return table
 
 
-def _compute(height: int, width: int, homes: tuple[int, ...]) -> Array:
+def _compute_table(height: int, width: int, homes: tuple[int, ...]) -> Array:
     """Fill a table breadth first. With each placement goes a bit for each cell that the blank can
     be on, since a tile moves only where the blank can get to."""
     table = np.full(16 ** len(homes), UNSEEN, np.uint8)
     seen, blanks = np.zeros((2, len(table)), np.uint16)
-    board = (1 << height * width) - 1
-    not_first = sum(1 << cell for cell in range(height * width) if cell % width)
+    all_cells = (1 << height * width) - 1
+    not_first_column = sum(1 << cell for cell in range(height * width) if cell % width)
     # For each slide, the bit of the cell that it enters from each cell; off the board, none.
     bits = (1 << np.arange(16)).astype(np.uint16)
     entered = {
-        -1: (bits & not_first) >> 1,
-        1: bits << 1 & not_first,
+        -1: (bits & not_first_column) >> 1,
+        1: bits << 1 & not_first_column,
         -width: bits >> width,
-        width: bits << width & board,
+        width: bits << width & all_cells,
     }
-    blanks[sum(home << 4 * slot for slot, home in enumerate(homes))] = board
+    blanks[sum(home << 4 * slot for slot, home in enumerate(homes))] = all_cells
     depth = 0
     total = perm(height * width, len(homes))
     while len(frontier := np.flatnonzero(blanks & ~seen)):
         progress.report("Computing a pattern table (once)", int(np.count_nonzero(seen)), total)
         table[frontier] = np.minimum(table[frontier], depth)
         cells = [frontier >> 4 * slot & 15 for slot in range(len(homes))]
-        free = board & ~reduce(add, map(bits.take, cells)) & ~seen[frontier]
-        reach = blanks[frontier] & free
-        before = None
-        while not np.array_equal(reach, before):  # type: ignore[arg-type]
-            sideways = (reach & not_first) >> 1 | reach << 1 & not_first
-            before, reach = reach, (reach | sideways | reach >> width | reach << width) & free
-        seen[frontier] |= reach
+        free = all_cells & ~reduce(add, map(bits.take, cells)) & ~seen[frontier]
+        blank_reach = blanks[frontier] & free
+        before = None  # flood-fill the cells that the blank reaches past the other tiles
+        while not np.array_equal(blank_reach, before):  # type: ignore[arg-type]
+            sideways = (blank_reach & not_first_column) >> 1 | blank_reach << 1 & not_first_column
+            before, blank_reach = (
+                blank_reach,
+                (blank_reach | sideways | blank_reach >> width | blank_reach << width) & free,
+            )
+        seen[frontier] |= blank_reach
         blanks[frontier], depth = 0, depth + 1
         for slot, cell in enumerate(cells):
             for step, targets in entered.items():
-                (able,) = (reach & targets.take(cell)).nonzero()
-                blanks[frontier.take(able) + (step << 4 * slot)] |= bits.take(cell.take(able))
+                (movable,) = (blank_reach & targets.take(cell)).nonzero()
+                blanks[frontier.take(movable) + (step << 4 * slot)] |= bits.take(cell.take(movable))
     return table

@@ -1,4 +1,7 @@
-"""A tile slides into the blank beside it. The move is named by the way that the *tile* goes."""
+"""A tile slides into the blank beside it. The move is named by the direction that the *tile* goes.
+
+`Tiles.within` builds the graph of the shortest paths, for Euler 244 as for any other board.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -30,6 +33,8 @@ def checksum(moves: Iterable[str]) -> int:
 
 
 class Tiles(PackedProblem[Cells], HasPathColumns):
+    """A sliding-tile puzzle. A state is the tile on each cell, row by row."""
+
     kind = "tiles"
     can_always_return = True
     separator = ""
@@ -41,7 +46,7 @@ class Tiles(PackedProblem[Cells], HasPathColumns):
         self.goal = goals[0]
         self.height, self.width = len(start) // width, width
         self.distinct = len(set(start)) == len(start)
-        self.in_line = min(self.height, self.width) == 1
+        self.is_single_line = min(self.height, self.width) == 1
 
     def is_goal(self, state: Cells) -> bool:
         return state in self.goals
@@ -59,24 +64,28 @@ class Tiles(PackedProblem[Cells], HasPathColumns):
     def space_size(self) -> int:
         """How many boards the start reaches, by formula."""
         cells = len(self.start)
-        if self.in_line:
+        if self.is_single_line:
             return cells
         arrangements = factorial(cells) // prod(map(factorial, Counter(self.start).values()))
         return arrangements // 2 if self.distinct else arrangements
 
-    def parity_forbids(self, goal: Cells) -> bool:
-        """Return whether parity rules out a solution. Each move swaps two cells and moves the blank
-        one step, so the two parities agree."""
-        if not self.distinct or self.in_line:
+    def has_wrong_parity(self, goal: Cells) -> bool:
+        """Return whether parity rules out a goal. Each move swaps two cells and moves the blank one
+        step, so the permutation and the blank's distance must have the same parity."""
+        if not self.distinct or self.is_single_line:
             return False
-        homes = [goal.index(tile) for tile in self.start]
-        swaps = sum(later < home for at, home in enumerate(homes) for later in homes[at:])
+        goal_cells = [goal.index(tile) for tile in self.start]
+        inversions = sum(
+            later < goal_cell
+            for cell, goal_cell in enumerate(goal_cells)
+            for later in goal_cells[cell:]
+        )
         blanks = (divmod(board.index(BLANK), self.width) for board in (self.start, goal))
-        return (swaps + sum(map(sum, blanks))) % 2 == 1
+        return (inversions + sum(map(sum, blanks))) % 2 == 1
 
     @cached_property
     def packed_rules(self) -> PackedTiles:
-        goals = [goal for goal in self.goals if not self.parity_forbids(goal)]
+        goals = [goal for goal in self.goals if not self.has_wrong_parity(goal)]
         return PackedTiles(self.start, goals, self.width)
 
     @property
@@ -99,10 +108,15 @@ class Tiles(PackedProblem[Cells], HasPathColumns):
             raise too_many_states(self.max_states, "the whole puzzle")
 
     def within(self, slack: Exact) -> ProblemGraph:
+        """Return a graph that holds the paths within a slack of the shortest.
+
+        Most boards, such as Euler 244's, take the bidirectional search of `PackedProblem`. Deep
+        ones of the 15-puzzle's sort take iterative deepening under pattern databases.
+        """
         rules = self.packed_rules
         if not len(rules.goals):
             return ProblemGraph.dead_end(self.start)
-        if not (self.distinct and not self.in_line and 9 < len(self.start) <= 16):
+        if not self.distinct or self.is_single_line or not 9 < len(self.start) <= 16:
             return super().within(slack)
         try:
             graph = bidirectional_corridor(rules, SHALLOW_STATES, floor(slack))
@@ -116,11 +130,11 @@ class Tiles(PackedProblem[Cells], HasPathColumns):
         from toolkit.problems.tiles.patterns import lower_bounds
 
         rules = self.packed_rules
-        spare = slack // 2 * 2  # all ways between two boards have one parity
-        goals = (goal for goal in self.goals if not self.parity_forbids(goal))
+        even_slack = slack // 2 * 2  # all ways between two boards have one parity
         return union(
-            states_within_bounds(rules, rules.pack([goal]), spare, lower_bounds(rules, goal))
-            for goal in goals
+            states_within_bounds(rules, rules.pack([goal]), even_slack, lower_bounds(rules, goal))
+            for goal in self.goals
+            if not self.has_wrong_parity(goal)
         )
 
     def facts(self, graph: ProblemGraph) -> Facts:
@@ -145,18 +159,19 @@ class Tiles(PackedProblem[Cells], HasPathColumns):
         return self.look(self.goal)
 
     def why_unsolvable(self) -> str:
-        if all(map(self.parity_forbids, self.goals)):
+        if all(map(self.has_wrong_parity, self.goals)):
             return (
                 "The start has the wrong parity for this goal: no slides can swap just two tiles, "
                 "and such a swap is what it lacks. Swap any two tiles to make it solvable."
             )
-        if self.in_line:
+        if self.is_single_line:
             return "Tiles in a single line cannot pass each other, and the goal reorders them."
         return super().why_unsolvable()
 
     @cached_property
     def _colours(self) -> dict[str, int]:
-        """By name where a tile says a colour or several are alike, and else by the goal's rows."""
+        """Each tile's colour. Distinct tiles are coloured by their row in the goal, unless they
+        name colours. Others are coloured by name."""
         tiles = sorted(set(self.goal) - {BLANK})
         if self.distinct and not any(map(is_colour, tiles)):
             return {tile: self.goal.index(tile) // self.width for tile in tiles}

@@ -3,19 +3,18 @@
 import numpy as np
 
 from toolkit.errors import too_many_states
-from toolkit.model import MAX_STATES, ProblemGraph
+from toolkit.model import MAX_STATES, Array, ProblemGraph
 from toolkit.model.looks import Cell, Terrain
-from toolkit.problems.maze.grid import Grid, Step, fence_across, halves_of, moved
+from toolkit.problems.maze.grid import Grid, Step, fence_bit, moved, straight_detours
 from toolkit.problems.maze.position import PERMEABLE, Position
 from toolkit.search.amounts import Amount
-from toolkit.search.arrays import Array
 
 MOST_CELLS_PER_STATE = 10  # walls included, for each state that the limit allows
 
 
 def cell_graph(grid: Grid) -> ProblemGraph:
     """Return every step between open cells. One into a permeable wall uses 1 of `PERMEABLE`."""
-    padded = Padded(grid)
+    padded = PaddedGrid(grid)
     cells = np.flatnonzero(padded.terrain)
     vertex = np.zeros(len(padded.terrain), np.int32)
     vertex[cells] = np.arange(len(cells))
@@ -43,13 +42,13 @@ def cell_graph(grid: Grid) -> ProblemGraph:
     )
 
 
-def require_few_cells(grid: Grid, max_states: int) -> None:
+def check_cell_limit(grid: Grid, max_states: int) -> None:
     limit = max(max_states, MAX_STATES)
     if np.count_nonzero(grid.terrain) > limit or grid.terrain.size > MOST_CELLS_PER_STATE * limit:
         raise too_many_states(limit, "the graph of the maze's cells")
 
 
-class Padded:
+class PaddedGrid:
     """The grid, flattened inside a shell of walls, so that a step is one added offset."""
 
     def __init__(self, grid: Grid) -> None:
@@ -60,12 +59,12 @@ class Padded:
     def offset(self, step: Step) -> int:
         return int((step[0] * self.rows + step[1]) * self.columns + step[2])
 
-    def number(self, cell: Cell) -> int:
+    def index(self, cell: Cell) -> int:
         return self.offset(moved(cell, (1, 1, 1)))
 
-    def unpadded(self, numbers: Array) -> Array:
-        """Return the places in the grid of cells that are numbered in this one."""
-        lines, columns = np.divmod(numbers, self.columns)
+    def unpadded(self, indexes: Array) -> Array:
+        """Convert indexes into the padded grid to places, which index the original one."""
+        lines, columns = np.divmod(indexes, self.columns)
         levels, rows = np.divmod(lines, self.rows)
         places: Array = (
             ((levels - 1) * (self.rows - 2) + rows - 1) * (self.columns - 2) + columns - 1
@@ -73,16 +72,17 @@ class Padded:
         return places
 
     def allows(self, cells: Array, step: Step) -> Array:
-        """Return, for each of some cells, whether `Grid.obstacle` would let it take a step."""
+        """Return a mask of the cells from which a step can be taken. This is `Grid.obstacle` for an
+        array."""
         targets = cells + self.offset(step)
         here, there = self.terrain[cells], self.terrain[targets]
         wall, water = Terrain.WALL.value, Terrain.WATER.value
         allowed: Array = (there != wall) & ((there != water) | (here == water))
-        if step[1] and step[2]:
-            for first, second in halves_of(step):
+        if step[1] and step[2]:  # a diagonal
+            for first, second in straight_detours(step):
                 sides = cells + self.offset(first)
                 allowed &= self.allows(cells, first) & self.allows(sides, second)
                 allowed &= self.terrain[sides] != Terrain.PERMEABLE
         elif self.fences is not None:
-            allowed &= self.fences[np.minimum(cells, targets)] & fence_across(step) == 0
+            allowed &= self.fences[np.minimum(cells, targets)] & fence_bit(step) == 0
         return allowed

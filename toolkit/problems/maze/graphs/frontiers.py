@@ -13,7 +13,7 @@ import numpy as np
 from toolkit import progress
 from toolkit.model import Array, ProblemGraph
 from toolkit.model.looks import Terrain
-from toolkit.problems.maze.graphs.cell_graph import Padded
+from toolkit.problems.maze.graphs.cell_graph import PaddedGrid
 from toolkit.problems.maze.grid import Grid
 from toolkit.problems.maze.position import Position
 from toolkit.search.amounts import Amount
@@ -31,8 +31,8 @@ class Frontier(NamedTuple):
     """
 
     cells: Array
-    low: Array
-    high: Array
+    low: Array  # the least of the budget that can have been used at each cell
+    high: Array  # the most
     tails: Array
     heads: Array
     moves: Array
@@ -51,65 +51,71 @@ def search_frontiers(
     search = _FrontierSearch(grid)
     if not search.forwards(int(min(budget, size)), limit, every_budget):
         return None
-    search.backwards()
-    if (found := search.visits()) is None:
+    search.prune_backwards()
+    if (result := search.visit_graph()) is None:
         return ProblemGraph.dead_end(Position(search.start))
-    visits, tolls, kept, depths = found
-    graph = layered_graph(visits, tolls, kept, limit)
-    return _with_depths(graph, depths.repeat(kept.high - kept.low + 1))
+    visits, tolls, ranges, depths = result
+    graph = layered_graph(visits, tolls, ranges, limit)
+    return _reachable_with_distances(graph, depths.repeat(ranges.high - ranges.low + 1))
 
 
 class _FrontierSearch:
-    """Goes forwards from the start, and then back from the goals. Cells have `Padded`'s numbers."""
+    """Searches forwards from the start, and then prunes back from the goals. A cell is an index
+    into the `PaddedGrid`."""
 
     def __init__(self, grid: Grid) -> None:
         assert grid.start
         self.grid = grid
         self.start = grid.start
-        self.padded = Padded(grid)
+        self.padded = PaddedGrid(grid)
         self.offsets = np.array([*map(self.padded.offset, grid.steps.values())])
         self.tolls = (self.padded.terrain == Terrain.PERMEABLE.value).view(np.int8)
         self.is_goal = np.zeros(len(self.tolls), bool)
-        self.is_goal[[*map(self.padded.number, grid.goals)]] = True
+        self.is_goal[[*map(self.padded.index, grid.goals)]] = True
         self.frontiers: list[Frontier] = []
 
     def forwards(self, budget: int, limit: int, every_budget: bool) -> bool:
-        """Return False if the search gave up, because the maze is too narrow or too large."""
+        """Fill `frontiers`, breadth first. Return False on giving up, because the maze is too
+        narrow or too large."""
         # The least used so far at each cell. A wall has 0, so that no visit can improve on it.
-        least = np.where(self.padded.terrain, np.int32(budget + 1), np.int32(0))
-        most, index = np.zeros((2, len(least)), np.int32)
-        cells = np.array([self.padded.number(self.start)], np.int32)
+        least_used = np.where(self.padded.terrain, np.int32(budget + 1), np.int32(0))
+        most_used, index = np.zeros((2, len(least_used)), np.int32)
+        cells = np.array([self.padded.index(self.start)], np.int32)
         low, high = np.zeros((2, 1), np.int32)
-        least[cells], visits, none = 0, 0, cells[:0]
-        self.frontiers.append(Frontier(cells, low, high, none, none, none.astype(np.int8)))
+        least_used[cells], visits, empty = 0, 0, cells[:0]
+        self.frontiers.append(Frontier(cells, low, high, empty, empty, empty.astype(np.int8)))
         while len(cells):
             visits += len(cells)
-            tried = len(self.frontiers)
-            if visits > limit or (tried > FRONTIERS_TRIED and visits // tried < NARROWEST):
+            depth = len(self.frontiers)
+            if visits > limit or (depth > FRONTIERS_TRIED and visits // depth < NARROWEST):
                 return False
             progress.report("Searching the cells", visits)
             if (arrived := self.is_goal[cells]).any():
                 budget = int(low[arrived].min()) - 1  # a longer path matters only if it uses less
                 if not every_budget or budget < 0:
                     break
-                np.minimum(least, budget + 1, out=least)
+                np.minimum(least_used, budget + 1, out=least_used)
             # Take every step that arrives with less used than any earlier visit of its cell.
             targets = (cells[:, None] + self.offsets).ravel()
-            uses = low.repeat(len(self.offsets)) + self.tolls.take(targets)
-            (taken,) = (uses < least.take(targets)).nonzero()
-            targets, tails = targets.take(taken), taken // len(self.offsets)
-            undominated = least.take(targets) - 1
+            used = low.repeat(len(self.offsets)) + self.tolls.take(targets)
+            (improving,) = (used < least_used.take(targets)).nonzero()
+            targets, tails = targets.take(improving), improving // len(self.offsets)
+            max_undominated = least_used.take(targets) - 1
             # Merge the steps into one cell as one visit, whose range covers them all.
-            order = np.arange(len(taken), dtype=np.int32)
-            np.minimum.at(least, targets, uses.take(taken))
-            np.maximum.at(most, targets, high.take(tails) + self.tolls.take(targets))
-            index[targets] = order  # one move into each cell is left to stand for it
-            (firsts,) = (index.take(targets) == order).nonzero()
-            firsts = firsts.take(targets.take(firsts).argsort())  # row by row, as reports are
-            cells = targets.take(firsts)
+            order = np.arange(len(improving), dtype=np.int32)
+            np.minimum.at(least_used, targets, used.take(improving))
+            np.maximum.at(most_used, targets, high.take(tails) + self.tolls.take(targets))
+            index[targets] = order  # of the moves into one cell, the last overwrites the others
+            (representatives,) = (index.take(targets) == order).nonzero()
+            # Order the cells row by row, as reports list them.
+            representatives = representatives.take(targets.take(representatives).argsort())
+            cells = targets.take(representatives)
             index[cells] = order[: len(cells)]
-            low, high = least.take(cells), np.minimum(most.take(cells), undominated.take(firsts))
-            moves = (taken - tails * len(self.offsets)).astype(np.int8)
+            low, high = (
+                least_used.take(cells),
+                np.minimum(most_used.take(cells), max_undominated.take(representatives)),
+            )
+            moves = (improving - tails * len(self.offsets)).astype(np.int8)
             self.frontiers.append(
                 Frontier(
                     cells.astype(np.int32),
@@ -122,18 +128,20 @@ class _FrontierSearch:
             )
         return True
 
-    def backwards(self) -> None:
+    def prune_backwards(self) -> None:
         """Lower each visit's `high` to the most with which a goal is still reached from there."""
-        after = None
+        next_frontier = None
         for frontier in reversed(self.frontiers):
-            spare = np.where(self.is_goal.take(frontier.cells), frontier.high, np.int32(-1))
-            if after is not None:
-                before_toll = after.high - self.tolls.take(after.cells)
-                np.maximum.at(spare, after.tails, before_toll.take(after.heads))
-            np.minimum(frontier.high, spare, out=frontier.high)
-            after = frontier
+            max_useful = np.where(self.is_goal.take(frontier.cells), frontier.high, np.int32(-1))
+            if next_frontier is not None:
+                before_toll = next_frontier.high - self.tolls.take(next_frontier.cells)
+                np.maximum.at(
+                    max_useful, next_frontier.tails, before_toll.take(next_frontier.heads)
+                )
+            np.minimum(frontier.high, max_useful, out=frontier.high)
+            next_frontier = frontier
 
-    def visits(self) -> tuple[ProblemGraph, Amount, Ranges, Array] | None:
+    def visit_graph(self) -> tuple[ProblemGraph, Amount, Ranges, Array] | None:
         """Return the graph of the visits that lead to a goal, the toll of each move, and each
         visit's range and distance. Return None if no goal was reached."""
         parts = []
@@ -142,19 +150,24 @@ class _FrontierSearch:
         self.frontiers.reverse()
         while self.frontiers:
             cells, low, high, tails, heads, moves = self.frontiers.pop()
-            is_kept, before = low <= high, numbers
+            # Number the kept visits consecutively. One that is dropped gets -1.
+            is_kept, previous_numbers = low <= high, numbers
             numbers = np.where(is_kept, np.cumsum(is_kept, dtype=np.int32) + (size - 1), -1)
-            (kept,), tails, heads = is_kept.nonzero(), before.take(tails), numbers.take(heads)
+            (kept,), tails, heads = (
+                is_kept.nonzero(),
+                previous_numbers.take(tails),
+                numbers.take(heads),
+            )
             (edges,) = (np.minimum(tails, heads) >= 0).nonzero()
             parts.append(
                 [
-                    *(each.take(kept) for each in (cells, low, high)),
-                    *(each.take(edges) for each in (tails, heads, moves)),
+                    *(column.take(kept) for column in (cells, low, high)),
+                    *(column.take(edges) for column in (tails, heads, moves)),
                 ]
             )
             if not (size := size + len(kept)):
                 return None
-        depths = np.arange(len(parts), dtype=np.float32).repeat([len(each[0]) for each in parts])
+        depths = np.arange(len(parts), dtype=np.float32).repeat([len(part[0]) for part in parts])
         cells, low, high, tails, heads, moves = map(np.concatenate, zip(*parts, strict=True))
         places, cell_at = self.padded.unpadded(cells), self.grid.cell_at
         graph = ProblemGraph(
@@ -172,7 +185,7 @@ class _FrontierSearch:
         return graph, Amount(self.tolls[cells][heads]), Ranges(low, high), depths
 
 
-def _with_depths(graph: ProblemGraph, depths: Array) -> ProblemGraph:
+def _reachable_with_distances(graph: ProblemGraph, depths: Array) -> ProblemGraph:
     """Return the graph with its distances filled in. An amount within a visit's range may never
     occur, so those states are found first, in one pass over the edges, which come in order."""
     ends = depths[graph.tails].searchsorted(np.arange(depths[-1] + 1, dtype=depths.dtype)).tolist()

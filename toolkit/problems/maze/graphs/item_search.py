@@ -5,7 +5,6 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from math import floor, inf
-from typing import Any
 
 import numpy as np
 
@@ -17,77 +16,86 @@ from toolkit.search.best_first import explore_states
 from toolkit.search.budgets import Budget, BudgetSearch
 from toolkit.search.costs import ComputedIntegers, Exact
 from toolkit.search.state_space import StateSpace
+from toolkit.type_names import AnyMove
 
 # A state is one integer, which is quick to hash. From its lowest bits up, it has the vertex of the
 # level's graph, what is held, and what is spent.
 Packed = int
-Exit = tuple[int, int, int, int, int, int]  # edge, cost, toll, needs, lacks, and head with its gain
+Exit = tuple[int, int, int, int, int, int]  # edge, cost, toll, needs, lacks, and the packed head
 
 
 class ItemSearch(BudgetSearch):
-    """Explores packed states, under the lower bound that the level's waypoints give."""
+    """An A* search of packed states, whose lower bound comes from the level's `Waypoints`."""
 
     def __init__(self, level: LevelGraph) -> None:
         self.level, self.tolls = level, level.graph.amount(PERMEABLE).values
-        self._held_at = level.graph.size.bit_length()
-        self._spent_at = self._held_at + len(level.keys) + level.coins
-        self._vertex_bits = (1 << self._held_at) - 1
-        self._goals, self._wanted = set(level.graph.goals.tolist()), level.wanted << self._held_at
+        self._held_shift = level.graph.size.bit_length()
+        self._spent_shift = self._held_shift + len(level.keys) + level.coins
+        self._vertex_mask = (1 << self._held_shift) - 1
+        self._goals, self._required_items = (
+            set(level.graph.goals.tolist()),
+            level.required_items << self._held_shift,
+        )
         self._start = self._arriving_at(level.graph.start or 0)
         self._exits = cache(self._exits_from)
         self._tables: dict[bool, Waypoints | None] = {}  # by whether anything may be spent
 
     def graph(self, budget: Budget | None, slack: Exact | None, limit: int) -> ProblemGraph:
-        level, most = self.level.graph, inf if budget is None else budget
-        if most == inf and self.least_budget(limit) == inf:  # or spending could go on for ever
+        level_graph, max_spent = self.level.graph, inf if budget is None else budget
+        if max_spent == inf and self.least_budget(limit) == inf:  # or spending could go on for ever
             return ProblemGraph.dead_end(self._position(self._start))
-        bound = None if slack is None else self._lower_bound(most, limit)
-        space = StateSpace(self._start, self._moves_within(most), self._is_goal, bound)
-        margin = level.unit.widest_margin if isinstance(level.unit, ComputedIntegers) else 0
-        found = explore_states(
-            space, limit, None if slack is None else Fraction(level.unit.cost(slack)) + margin
+        bound = None if slack is None else self._lower_bound(max_spent, limit)
+        space = StateSpace(self._start, self._moves_within(max_spent), self._is_goal, bound)
+        margin = (
+            level_graph.unit.widest_margin if isinstance(level_graph.unit, ComputedIntegers) else 0
+        )
+        explored = explore_states(
+            space, limit, None if slack is None else Fraction(level_graph.unit.cost(slack)) + margin
         )
         # Each move was labelled with its edge of the level's graph, which has all else about it.
-        edges = np.array(found.labels, np.int64)[found.moves]
-        states = [self._unpacked(found.state(vertex)) for vertex in range(found.size)]
-        sets: dict[int, int] = {}
+        edges = np.array(explored.labels, np.int64)[explored.moves]
+        states = [self._unpacked(explored.state(vertex)) for vertex in range(explored.size)]
+        set_numbers: dict[int, int] = {}
         vertices = np.array([vertex for vertex, _, _ in states])
-        held = np.array([sets.setdefault(held, len(sets)) for _, held, _ in states])
-        assert level.places is not None
+        held = np.array([set_numbers.setdefault(held, len(set_numbers)) for _, held, _ in states])
+        assert level_graph.places is not None
         return replace(
-            level.rewired(found.tails, found.heads, lambda values: values[edges]),
-            size=found.size,
-            state=lambda vertex: self._position(found.state(vertex)),
+            level_graph.rewired(explored.tails, explored.heads, lambda values: values[edges]),
+            size=explored.size,
+            state=lambda vertex: self._position(explored.state(vertex)),
             start=0,
-            goals=found.goals,
-            places=level.places[vertices],
-            bases=vertices + level.size * held,
+            goals=explored.goals,
+            places=level_graph.places[vertices],
+            bases=vertices + level_graph.size * held,
             spent=np.array([spent for _, _, spent in states]),
         )
 
     def least_budget(self, limit: int) -> Budget:
-        """Explore with the tolls in place of the costs."""
+        """Return the least budget that solves the level, by a search in which moves cost their
+        tolls."""
         moves = self._moves_within(inf)
 
-        def tolled(state: Packed) -> Iterator[Move[Packed]]:
+        def moves_costing_tolls(state: Packed) -> Iterator[Move[Packed]]:
             for edge, after, _ in moves(state):
-                toll, unspent = divmod(after, 1 << self._spent_at)
+                toll, unspent = divmod(after, 1 << self._spent_shift)
                 yield edge, unspent, toll
 
-        graph = explore_states(StateSpace(self._start, tolled, self._is_goal), limit, slack=0)
+        graph = explore_states(
+            StateSpace(self._start, moves_costing_tolls, self._is_goal), limit, slack=0
+        )
         return inf if graph.least_cost is None else graph.least_cost
 
     def _is_goal(self, state: Packed) -> bool:
-        has_all = state & self._wanted == self._wanted
-        return has_all and (state & self._vertex_bits in self._goals or not self._goals)
+        has_all = state & self._required_items == self._required_items
+        return has_all and (state & self._vertex_mask in self._goals or not self._goals)
 
-    def _moves_within(self, budget: Budget) -> Callable[[Packed], Iterator[Any]]:
-        exits, vertex_bits = self._exits, self._vertex_bits
-        overspent = inf if budget == inf else floor(budget) + 1 << self._spent_at
+    def _moves_within(self, budget: Budget) -> Callable[[Packed], Iterator[AnyMove]]:
+        exits, vertex_mask = self._exits, self._vertex_mask
+        overspent = inf if budget == inf else floor(budget) + 1 << self._spent_shift
 
         def moves(state: Packed) -> Iterator[tuple[int, Packed, int]]:
-            carried = state & ~vertex_bits
-            for edge, cost, toll, needs, lacks, arrival in exits(state & vertex_bits):
+            carried = state & ~vertex_mask
+            for edge, cost, toll, needs, lacks, arrival in exits(state & vertex_mask):
                 if (needs and ~state & needs) or (lacks and not ~state & lacks):
                     continue
                 if not toll:
@@ -98,39 +106,40 @@ class ItemSearch(BudgetSearch):
         return moves
 
     def _exits_from(self, vertex: int) -> list[Exit]:
-        level, graph, held_at = self.level, self.level.graph, self._held_at
+        level, graph, held_shift = self.level, self.level.graph, self._held_shift
         return [
             (
                 edge,
                 graph.edge_costs.item(edge),
-                int(self.tolls[edge]) << self._spent_at,
-                level.needs.item(edge) << held_at,
-                level.lacks.item(edge) << held_at,
+                int(self.tolls[edge]) << self._spent_shift,
+                level.needs.item(edge) << held_shift,
+                level.lacks.item(edge) << held_shift,
                 self._arriving_at(graph.heads.item(edge)),
             )
-            for edge in level.edges_from(vertex)
+            for edge in graph.leaving(vertex)
         ]
 
     def _arriving_at(self, vertex: int) -> Packed:
-        return self.level.gain_at(vertex) << self._held_at | vertex
+        return self.level.item_bit_at(vertex) << self._held_shift | vertex
 
     def _unpacked(self, state: Packed) -> tuple[int, int, int]:
         """Return the vertex, what is held and what is spent."""
-        spent, rest = divmod(state, 1 << self._spent_at)
-        return rest & self._vertex_bits, rest >> self._held_at, spent
+        spent, rest = divmod(state, 1 << self._spent_shift)
+        return rest & self._vertex_mask, rest >> self._held_shift, spent
 
     def _lower_bound(self, budget: Budget, limit: int) -> Callable[[Packed], float] | None:
         may_spend = budget >= 1
         if may_spend not in self._tables:
-            self._tables[may_spend] = Waypoints.of(self.level, self.tolls <= may_spend, limit)
-        waypoints, as_held = self._tables[may_spend], self.level.graph.unit.held
+            usable = self.tolls <= (1 if may_spend else 0)
+            self._tables[may_spend] = Waypoints.build(self.level, usable, limit)
+        waypoints, as_graph_cost = self._tables[may_spend], self.level.graph.unit.held
         if waypoints is None:
             return None
 
         def bound(state: Packed) -> float:
             vertex, held, _ = self._unpacked(state)
-            cost = 0 if self._is_goal(state) else waypoints.costs(held)[vertex]
-            return cost if cost == inf else as_held(cost)
+            cost = 0 if self._is_goal(state) else waypoints.costs_to_finish(held)[vertex]
+            return cost if cost == inf else as_graph_cost(cost)
 
         return bound
 

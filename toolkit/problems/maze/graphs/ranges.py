@@ -1,7 +1,7 @@
 """Finds, for each cell, the range of the budget that a path there can have used.
 
-A few searches of igraph's on the cell graph give these ranges, and `product` lays out the states
-within them. No state is searched in Python.
+A few searches of igraph's on the cell graph give these ranges, and `layered_graph` makes a vertex
+of each (cell, permeability used) within them. No state is searched in Python.
 
     S P . G      On a shortest path the third cell is reached with 1 used, and on the way round
     . . . #      with 0. No path that matters arrives with 2, however large the budget is.
@@ -13,45 +13,44 @@ from math import inf
 import numpy as np
 
 from toolkit import progress
-from toolkit.model import ProblemGraph
+from toolkit.model import Array, ProblemGraph
 from toolkit.problems.maze.graphs.cell_graph import cell_graph
-from toolkit.problems.maze.grid import FLAT, Grid
+from toolkit.problems.maze.grid import COMPASS, Grid
 from toolkit.problems.maze.position import PERMEABLE
-from toolkit.search.arrays import Array
 from toolkit.search.layers import Ranges, layered_graph
 
 
-class UseBounds:
+class UsageBounds:
     """How many permeable walls a path can have entered at each cell, along the `usable` moves."""
 
     def __init__(self, cells: ProblemGraph, usable: Array) -> None:
         self.cells = cells
         self.usable = usable
         self.tolls = cells.amount(PERMEABLE).values
-        self.is_free = not self.tolls.any()
+        self.is_toll_free = not self.tolls.any()
 
     @cached_property
-    def fewest_before(self) -> Array:
+    def fewest_from_start(self) -> Array:
         """The fewest permeable walls on any way from the start to each cell."""
-        if self.is_free:
+        if self.is_toll_free:
             return np.where(self.cells.distances == inf, inf, 0)
         progress.report("Searching the cells", 1, 3)
         return self.cells.from_start(np.where(self.usable, self.tolls, inf))
 
     @cached_property
-    def fewest_after(self) -> Array:
+    def fewest_to_goal(self) -> Array:
         """The fewest permeable walls on any way from each cell to a goal."""
         progress.report("Searching the cells", 2, 3)
         return self.cells.to_goals(np.where(self.usable, self.tolls, inf))
 
     @cached_property
-    def most_before(self) -> Array:
+    def most_from_start(self) -> Array:
         """The most permeable walls on any *shortest* way from the start to each cell.
 
         No shortest path arrives having used more: a shorter way there would also use less.
         """
         cells = self.cells
-        if self.is_free:
+        if self.is_toll_free:
             return np.zeros(cells.size)
         # All these ways are equally long, so the cheapest with a rebate for each wall has the most.
         costs = 1 if cells.costs is None else cells.costs
@@ -61,23 +60,25 @@ class UseBounds:
     @cached_property
     def least_budget(self) -> float:
         """The budget that a solution needs, or `inf` if none helps."""
-        return float(self.fewest_before[self.cells.goals].min())
+        return float(self.fewest_from_start[self.cells.goals].min())
 
     def ranges(self, budget: float) -> Ranges:
         """Return the least and the most that a shortest path can have used at each cell."""
-        if self.is_free:
-            return Ranges(self.fewest_before, np.where(_entered(self.cells, self.usable), 0, -1))
-        left = min(budget, self.cells.size) - self.fewest_after
-        return Ranges(self.fewest_before, np.minimum(self.most_before, left))
+        if self.is_toll_free:
+            return Ranges(
+                self.fewest_from_start, np.where(_entered_mask(self.cells, self.usable), 0, -1)
+            )
+        affordable = min(budget, self.cells.size) - self.fewest_to_goal
+        return Ranges(self.fewest_from_start, np.minimum(self.most_from_start, affordable))
 
 
 class RangeSearch:
     """Builds a maze's graphs at any budget from the same few searches on its cells."""
 
     def __init__(self, grid: Grid) -> None:
-        self.cells, self.step = cell_graph(grid), grid.step_cost(FLAT["N"])
+        self.cells, self.step_length = cell_graph(grid), grid.step_cost(COMPASS["N"])
         self.tolls = self.cells.amount(PERMEABLE).values
-        self.on_any_way = UseBounds(self.cells, np.ones(len(self.tolls), bool))
+        self.on_any_path = UsageBounds(self.cells, np.ones(len(self.tolls), bool))
 
     @cached_property
     def excess(self) -> Array:
@@ -89,77 +90,87 @@ class RangeSearch:
         return excess
 
     @cached_property
-    def on_direct_ways(self) -> UseBounds:
+    def on_direct_ways(self) -> UsageBounds:
         """The bounds for paths with no excess. They are tighter, and quicker to find."""
-        return UseBounds(self.cells, self.excess == 0)
+        return UsageBounds(self.cells, self.excess == 0)
 
-    def whole(self, budget: float, limit: int) -> ProblemGraph:
-        low = self.on_any_way.fewest_before
+    def whole_graph(self, budget: float, limit: int) -> ProblemGraph:
+        low = self.on_any_path.fewest_from_start
         # Stepping in and out of any permeable wall uses up as much as one likes.
         can_spend = self.tolls[low[self.cells.tails] != inf].any()
         high = np.full(len(low), min(budget, 2 * limit + len(low)) if can_spend else 0)
-        return _states_of(self.cells, Ranges(low, high), limit).reachable()
+        return _layered_graph_of(self.cells, Ranges(low, high), limit).reachable()
 
     def corridor(self, budget: float, limit: int) -> ProblemGraph:
         """Return a graph that holds the shortest paths."""
         cells = self.cells
         if cells.least_cost is not None and budget >= self.on_direct_ways.least_budget:
             direct = self.on_direct_ways
-            return _states_of(cells.with_edges(direct.usable), direct.ranges(budget), limit)
-        if cells.least_cost is None or budget < self.on_any_way.least_budget:
+            return _layered_graph_of(cells.with_edges(direct.usable), direct.ranges(budget), limit)
+        if cells.least_cost is None or budget < self.on_any_path.least_budget:
             return ProblemGraph.dead_end(cells.state(cells.start or 0))
         return self._with_detour(budget, cells.least_cost, limit)
 
     def _with_detour(self, budget: float, optimum: float, limit: int) -> ProblemGraph:
-        """Allow ever more excess, until the length that is found is itself within it. The first
-        path that fits the budget may not be the shortest that does."""
-        cells, (low, high) = self.cells, self.on_any_way.ranges(budget)
+        """Return a graph that holds the shortest paths, where the budget forces a detour.
+
+        Only moves of at most some excess are kept. That bound is raised until the path found is
+        itself within it, since until then a shorter path might use a move that was left out.
+        """
+        cells, (low, high) = self.cells, self.on_any_path.ranges(budget)
         widths = np.maximum(high - low + 1, 0)
-        allowed: float = 2 * self.step
+        max_excess: float = 2 * self.step_length
         while True:
-            usable = self.excess <= allowed
-            near = _entered(cells, usable)
+            usable = self.excess <= max_excess
+            near = _entered_mask(cells, usable)
             if widths.sum() <= min(limit, max(cells.size, 2 * widths[near].sum())):
                 # Leaving out the far cells would save less than another round costs.
-                return _states_of(cells.with_edges(self.excess < inf), Ranges(low, high), limit)
+                return _layered_graph_of(
+                    cells.with_edges(self.excess < inf), Ranges(low, high), limit
+                )
             kept = Ranges(low, np.where(near, high, -1))
-            graph = _states_of(cells.with_edges(usable), kept, limit)
+            graph = _layered_graph_of(cells.with_edges(usable), kept, limit)
             excess = inf if graph.least_cost is None else graph.least_cost - optimum
-            if excess <= allowed:
+            if excess <= max_excess:
                 return graph
-            allowed = min(excess, 2 * allowed)
+            max_excess = min(excess, 2 * max_excess)
 
     def within(self, budget: float, slack: int, limit: int) -> ProblemGraph:
         """Return a graph that holds the paths within a slack.
 
-        A longer way may use more of the budget, but no more than it has moves off the floor.
+        A longer path may use more of the budget. Each wall that it enters takes a step, so their
+        number is at most its length less the least length that any path there spends on floor.
         """
         cells = self.cells
-        bounds = self.on_any_way
+        bounds = self.on_any_path
         shortest = self.corridor(budget, limit)
         if not slack or shortest.least_cost is None:
             return shortest
         usable = self.excess <= slack + shortest.least_cost - (cells.least_cost or 0)
-        near = _entered(cells, usable)
-        on_floor = cells.from_start(cells.edge_costs - self.step * self.tolls.astype(int))
+        near = _entered_mask(cells, usable)
+        on_floor = cells.from_start(cells.edge_costs - self.step_length * self.tolls.astype(int))
         off_floor = np.where(near, cells.distances, 0) + slack - np.where(near, on_floor, 0)
-        high = np.maximum(off_floor // self.step, bounds.most_before) if self.tolls.any() else 0
-        high = np.minimum(high, min(budget, cells.size + slack) - bounds.fewest_after)
-        kept = Ranges(bounds.fewest_before, np.where(near, high, -1))
-        return _states_of(cells.with_edges(usable), kept, limit)
+        high = (
+            np.maximum(off_floor // self.step_length, bounds.most_from_start)
+            if self.tolls.any()
+            else 0
+        )
+        high = np.minimum(high, min(budget, cells.size + slack) - bounds.fewest_to_goal)
+        kept = Ranges(bounds.fewest_from_start, np.where(near, high, -1))
+        return _layered_graph_of(cells.with_edges(usable), kept, limit)
 
     def from_vertex(self, vertex: int, budget: float, limit: int) -> ProblemGraph:
         """Return a graph that holds the shortest paths from one cell to every other."""
-        bounds = UseBounds(self.cells.with_ends(vertex, []), self.on_any_way.usable)
-        high = np.minimum(bounds.most_before, min(budget, self.cells.size))
-        return _states_of(bounds.cells, Ranges(bounds.fewest_before, high), limit)
+        bounds = UsageBounds(self.cells.with_ends(vertex, []), self.on_any_path.usable)
+        high = np.minimum(bounds.most_from_start, min(budget, self.cells.size))
+        return _layered_graph_of(bounds.cells, Ranges(bounds.fewest_from_start, high), limit)
 
 
-def _states_of(cells: ProblemGraph, kept: Ranges, limit: int) -> ProblemGraph:
+def _layered_graph_of(cells: ProblemGraph, kept: Ranges, limit: int) -> ProblemGraph:
     return layered_graph(cells, cells.amount(PERMEABLE), kept, limit)
 
 
-def _entered(cells: ProblemGraph, usable: Array) -> Array:
+def _entered_mask(cells: ProblemGraph, usable: Array) -> Array:
     """Return a mask of the start and of each cell that a usable move enters."""
     entered = np.zeros(cells.size, bool)
     entered[cells.heads[usable]] = entered[cells.start] = True

@@ -1,7 +1,7 @@
 """The cost to finish from any state of a game level, if the budget were no limit.
 
 Between *waypoints* (keys, coins, doors and goals) what is held makes no difference, so one search
-from each gives the *legs* between them. Doors and corridors allow few of all the sets of things:
+from each gives the *legs* between them. Doors and corridors allow few of all the sets of items:
 
     #b.A.S.a.B.c#      only {}, {a}, {a, b} and {a, b, c} can be held
 
@@ -19,7 +19,7 @@ from toolkit.model import MAX_STATES, Array
 from toolkit.problems.maze.graphs.level_graph import LevelGraph
 from toolkit.search.arrays import directed_graph, distinct
 
-MOST_THINGS = 62  # so that a set of them is one integer of numpy's
+MAX_ITEMS = 62  # so that a set of them is one integer of numpy's
 MOST_DISTANCES = 30_000_000
 TABLE_WORK_PER_STATE = 300  # sets times legs, for each state of the limit
 CELLS_PER_SET = 8  # the least that a search with no table would visit
@@ -27,119 +27,127 @@ SETS_AT_ONCE = 2048
 
 
 class Waypoints:
-    """`to_finish` has a row for each of the `sets`, and a column for each waypoint.
+    """A table of the cost to finish from each waypoint, with each set of items held.
 
-    `usable` and `special` are masks of the level's edges: those that count, and those that end at
-    a waypoint.
+    `cost_to_finish` has a row for each of the `item_sets`, and a column for each waypoint. `usable`
+    and `enters_waypoint` are masks of the level's edges.
     """
 
-    def __init__(self, level: LevelGraph, usable: Array, special: Array) -> None:
+    def __init__(self, level: LevelGraph, usable: Array, enters_waypoint: Array) -> None:
         graph, self.level = level.graph, level
-        arrivals = np.stack([graph.heads, level.needs, level.lacks], axis=1)[special]
-        waypoints, which = np.unique(arrivals, axis=0, return_inverse=True)
+        arrivals = np.stack([graph.heads, level.needs, level.lacks], axis=1)[enters_waypoint]
+        waypoints, waypoint_of_edge = np.unique(arrivals, axis=0, return_inverse=True)
         self.vertices, self.needs, self.lacks = waypoints.T
-        self.gains = np.array([*map(level.gain_at, self.vertices.tolist())])
+        self.item_bits = np.array([*map(level.item_bit_at, self.vertices.tolist())])
         # Each waypoint gets a vertex of its own, so that no leg passes through one.
         heads = graph.heads.copy()
-        heads[special] = graph.size + which.ravel()
-        apart = directed_graph(graph.size + len(waypoints), graph.tails[usable], heads[usable])
+        heads[enters_waypoint] = graph.size + waypoint_of_edge.ravel()
+        split_graph = directed_graph(
+            graph.size + len(waypoints), graph.tails[usable], heads[usable]
+        )
         weights = graph.edge_costs[usable].astype(float).data
         self.distances = np.array(  # from each vertex to each waypoint, by the waypoint
             [
-                apart.distances(waypoint, weights=weights, mode="in")[0][: graph.size]
-                for waypoint in range(graph.size, apart.vcount())
+                split_graph.distances(waypoint, weights=weights, mode="in")[0][: graph.size]
+                for waypoint in range(graph.size, split_graph.vcount())
             ]
         )
         self.legs = self.distances[:, self.vertices].T
-        self.costs = lru_cache(64)(self._costs)
+        self.costs_to_finish = lru_cache(64)(self._costs_to_finish)
 
     @classmethod
-    def of(cls, level: LevelGraph, usable: Array, limit: int) -> "Waypoints | None":
-        """Build the table. Return None if it is too large, and a search may yet do without."""
+    def build(cls, level: LevelGraph, usable: Array, limit: int) -> "Waypoints | None":
+        """Build the table. Return None if it would be too large, so that the search goes without a
+        lower bound."""
         graph = level.graph
-        ends_there = (level.picks_up[graph.heads] >= 0) | np.isin(graph.heads, graph.goals)
-        special = usable & (ends_there | (level.needs != 0) | (level.lacks != 0))
-        count = len(np.unique(graph.heads[special]))
+        enters_item_or_goal = (level.item_at[graph.heads] >= 0) | np.isin(graph.heads, graph.goals)
+        enters_waypoint = usable & (enters_item_or_goal | (level.needs != 0) | (level.lacks != 0))
+        count = len(np.unique(graph.heads[enters_waypoint]))
         is_too_large = (
-            count * graph.size > MOST_DISTANCES or len(level.keys) + level.coins > MOST_THINGS
+            count * graph.size > MOST_DISTANCES or len(level.keys) + level.coins > MAX_ITEMS
         )
         if is_too_large or not count or graph.edge_costs.dtype == object:
             return None
-        waypoints = cls(level, usable, special)
-        sets = waypoints._sets_that_can_be_held(max(limit, MAX_STATES))
-        if sets is None:
+        waypoints = cls(level, usable, enters_waypoint)
+        item_sets = waypoints._reachable_item_sets(max(limit, MAX_STATES))
+        if item_sets is None:
             return None
-        waypoints._fill(sets)
+        waypoints._fill(item_sets)
         return waypoints
 
-    def _sets_that_can_be_held(self, limit: int) -> Array | None:
-        """Add one thing at a time. Return None if the sets are too many for a table."""
-        layers = [np.array([self.level.gain_at(self.level.graph.start or 0)])]
-        most = TABLE_WORK_PER_STATE * limit // self.legs.size
+    def _reachable_item_sets(self, limit: int) -> Array | None:
+        """Return every set of items that can be held, found by adding one item at a time. Return
+        None if they are too many for a table."""
+        layers = [np.array([self.level.item_bit_at(self.level.graph.start or 0)])]
+        max_sets = TABLE_WORK_PER_STATE * limit // self.legs.size
         while len(layers[-1]):
-            if sum(map(len, layers)) > most:
+            if sum(map(len, layers)) > max_sets:
                 # Keys that need not be fetched may lie far off the way, but every coin is on it.
-                wanted = distinct(np.concatenate(layers) & self.level.wanted)
-                if len(wanted) * CELLS_PER_SET > limit:
+                required_items = distinct(np.concatenate(layers) & self.level.required_items)
+                if len(required_items) * CELLS_PER_SET > limit:
                     raise too_many_states(limit)
                 return None
-            larger = [distinct(self._with_one_more(sets)) for sets in _chunks(layers[-1])]
+            larger = [
+                distinct(self._with_one_more_item(item_sets)) for item_sets in _chunks(layers[-1])
+            ]
             layers.append(distinct(np.concatenate(larger)))
         return np.sort(np.concatenate(layers))
 
-    def _with_one_more(self, sets: Array) -> Array:
-        """Return each set with each thing that its holder can walk to from the start."""
-        held = sets[:, None]
+    def _with_one_more_item(self, item_sets: Array) -> Array:
+        """Return every set that results from walking to one more item with one of these."""
+        held = item_sets[:, None]
         is_open = held & self.needs == self.needs
-        is_new = self.gains & ~held != 0
+        is_new = self.item_bits & ~held != 0
         is_leg = (self.legs < inf).astype(np.float32)
         is_reached = is_open & (self.distances[:, self.level.graph.start] < inf)
         while True:
             is_next = (is_reached & ~is_new).astype(np.float32) @ is_leg > 0
             is_added = is_next & is_open & ~is_reached
             if not is_added.any():
-                larger: Array = (held | self.gains)[is_reached & is_new]
+                larger: Array = (held | self.item_bits)[is_reached & is_new]
                 return larger
             is_reached |= is_added
 
-    def _fill(self, sets: Array) -> None:
+    def _fill(self, item_sets: Array) -> None:
         """Fill the table. Its last row stands for any set that cannot be held."""
-        self.sets = sets
-        self.to_finish = np.full((len(sets) + 1, len(self.vertices)), inf)
-        goals, wanted = self.level.graph.goals, self.level.wanted
+        self.item_sets = item_sets
+        self.cost_to_finish = np.full((len(item_sets) + 1, len(self.vertices)), inf)
+        goals, required_items = self.level.graph.goals, self.level.required_items
         is_end = np.isin(self.vertices, goals) | (len(goals) == 0)
-        self.to_finish[np.ix_(np.flatnonzero(sets & wanted == wanted), is_end)] = 0
-        sizes = np.bitwise_count(sets)
+        self.cost_to_finish[
+            np.ix_(np.flatnonzero(item_sets & required_items == required_items), is_end)
+        ] = 0
+        sizes = np.bitwise_count(item_sets)
         for size in range(int(sizes.max()), -1, -1):
             for rows in _chunks(np.flatnonzero(sizes == size)):
-                self._settle(rows)
+                self._relax(rows)
 
-    def _settle(self, rows: Array) -> None:
-        """A way may pass several waypoints and pick up nothing, so go over each set until it no
-        longer changes."""
-        onward = self._rows_after(self.sets[rows])
+    def _relax(self, rows: Array) -> None:
+        """Relax some rows until they no longer change, as Bellman-Ford does. One round is not
+        enough, since a path may pass several waypoints and pick up nothing."""
+        next_rows = self._rows_after(self.item_sets[rows])
         while len(rows):
-            known = self.to_finish[rows]
-            after_leg = np.take_along_axis(self.to_finish, onward, axis=0)
+            known = self.cost_to_finish[rows]
+            after_leg = np.take_along_axis(self.cost_to_finish, next_rows, axis=0)
             best = (after_leg[:, None, :] + self.legs).min(axis=2)
-            self.to_finish[rows] = np.minimum(known, best)
+            self.cost_to_finish[rows] = np.minimum(known, best)
             has_changed = (best < known).any(axis=1)
-            rows, onward = rows[has_changed], onward[has_changed]
+            rows, next_rows = rows[has_changed], next_rows[has_changed]
 
-    def _rows_after(self, sets: Array) -> Array:
+    def _rows_after(self, item_sets: Array) -> Array:
         """Return, for each set and each waypoint, the row of what is held on arriving there."""
-        held = sets[:, None]
+        held = item_sets[:, None]
         is_open = (held & self.needs == self.needs) & (
             (self.lacks == 0) | (~held & self.lacks != 0)
         )
-        after = held | self.gains
-        rows = self.sets.searchsorted(after).clip(max=len(self.sets) - 1)
-        return np.where(is_open & (self.sets[rows] == after), rows, len(self.sets))
+        after = held | self.item_bits
+        rows = self.item_sets.searchsorted(after).clip(max=len(self.item_sets) - 1)
+        return np.where(is_open & (self.item_sets[rows] == after), rows, len(self.item_sets))
 
-    def _costs(self, held: int) -> memoryview:
-        """Return the cost to finish from each vertex, with these things held."""
-        (onward,) = self._rows_after(np.array([held]))
-        after_leg = self.to_finish[onward, np.arange(len(onward))]
+    def _costs_to_finish(self, held: int) -> memoryview:
+        """Return the cost to finish from each vertex, with these items held."""
+        (next_rows,) = self._rows_after(np.array([held]))
+        after_leg = self.cost_to_finish[next_rows, np.arange(len(next_rows))]
         useful = after_leg < inf
         costs: Array = (self.distances[useful] + after_leg[useful, None]).min(axis=0, initial=inf)
         return costs.data
