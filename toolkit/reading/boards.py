@@ -15,14 +15,14 @@ class ParsedBoard(NamedTuple):
 
     cells: tuple[str, ...]
     columns: int
-    place: str
+    location: str  # begins each error message, as in "puzzle.toml, line 2: `start`"
 
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.cells) // self.columns, self.columns
 
     def error(self, message: str) -> InputError:
-        return InputError(f"{self.place} {message}")
+        return InputError(f"{self.location} {message}")
 
     def require_shape_of(self, other: "ParsedBoard") -> None:
         if self.shape != other.shape:
@@ -40,27 +40,28 @@ def split_board(text: str) -> list[list[str]]:
     return [list(row[0]) if len(row) == 1 else row for row in rows if row]
 
 
-def parse_board(text: str, place: str) -> ParsedBoard:
+def parse_board(text: str, location: str) -> ParsedBoard:
     if not (rows := split_board(text)):
-        raise InputError(f"{place} is empty. Write the board's rows, joined by / or on lines.")
+        raise InputError(f"{location} is empty. Write the board's rows, joined by / or on lines.")
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):
             raise InputError(
-                f"{place} has {counted(len(row), 'cell')} in row {number}, and {len(rows[0])} "
+                f"{location} has {counted(len(row), 'cell')} in row {number}, and {len(rows[0])} "
                 "in row 1. Make all rows equally long."
             )
     if len(rows) * len(rows[0]) > MAX_CELLS:
-        raise InputError(f"{place} has over {MAX_CELLS:,} cells, which is the limit.")
-    return ParsedBoard(tuple(cell for row in rows for cell in row), len(rows[0]), place)
+        raise InputError(f"{location} has over {MAX_CELLS:,} cells, which is the limit.")
+    return ParsedBoard(tuple(cell for row in rows for cell in row), len(rows[0]), location)
 
 
 def toml_board(spec: TomlFile, key: str) -> ParsedBoard:
+    # An error with no message gives just the file, the line and the key.
     return parse_board(spec.get(key, str), str(spec.error(key, "")).rstrip())
 
 
-def option_board(text: str, place: str, like: ParsedBoard) -> ParsedBoard:
-    """Return a board from an option. One row of just the right length takes the shape of `like`."""
-    board = parse_board(str(text), place)
-    if board.shape == (1, len(like.cells)):
-        return board._replace(columns=like.columns)
+def option_board(text: object, location: str, template: ParsedBoard) -> ParsedBoard:
+    """Parse an option's board. A single row with as many cells as `template` takes its shape."""
+    board = parse_board(str(text), location)
+    if board.shape == (1, len(template.cells)):
+        return board._replace(columns=template.columns)
     return board

@@ -1,4 +1,4 @@
-"""What a file's first bytes say that it is: gzipped, a workbook, or a format that is not read."""
+"""Tells file formats by their first bytes, unpacks gzip, and refuses unsupported formats."""
 
 import gzip
 import io
@@ -13,7 +13,7 @@ PICTURES = (b"\x89PNG", b"GIF87a", b"GIF89a", JPEG)
 
 SAVE_AS = "Open it, and save it as xlsx or CSV"
 UNPACK = "Unpack it, or pack it with gzip"
-BY_OPENING = {
+UNSUPPORTED_BY_SIGNATURE = {
     b"\xd0\xcf\x11\xe0": f"an old Excel workbook (.xls), or one with a password. {SAVE_AS}",
     b"%PDF-": "a PDF. Export its table from where it came, as xlsx or CSV",
     b"SQLite format 3": "an SQLite database. Export the table as CSV",
@@ -25,7 +25,7 @@ BY_OPENING = {
     b"\x28\xb5\x2f\xfd": f"packed with Zstandard. {UNPACK}",
     b"7z\xbc\xaf": f"a 7-Zip archive. {UNPACK}",
 }
-BY_MEMBER = {
+UNSUPPORTED_BY_ZIP_MEMBER = {
     b"opendocument.spreadsheet": f"an OpenDocument spreadsheet (.ods). {SAVE_AS}",
     b"xl/workbook.bin": f"a binary Excel workbook (.xlsb). {SAVE_AS}",
     b"Index/Document.iwa": "an Apple Numbers document. Export it as xlsx or CSV",
@@ -34,7 +34,7 @@ BY_MEMBER = {
 
 
 def unpacked(name: str, data: bytes) -> bytes:
-    """Return the bytes to read. A format that is not read is refused by its name."""
+    """Return the bytes, unpacked if gzipped. Refuse an unsupported format, and say which it is."""
     if data.startswith(GZIP):
         try:
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
@@ -42,16 +42,27 @@ def unpacked(name: str, data: bytes) -> bytes:
             raise InputError(f"{name}: the gzip file is damaged ({error}). Get it again.") from None
         if len(data) > MAX_BYTES:
             raise TooLargeError(f"{name}: it unpacks to over 200 MB, which is the limit. Split it.")
-    if unread := _unread_format(data):
-        raise InputError(f"{name}: this is {unread}.")
+    if description := _unsupported_format(data):
+        raise InputError(f"{name}: this is {description}.")
     return data
 
 
-def _unread_format(data: bytes) -> str | None:
+def _unsupported_format(data: bytes) -> str | None:
     # An archive lists its members at its end, and a workbook cut short has no such list.
     if data.startswith(ZIP) and b"PK\5\6" in data[-70_000:] and b"xl/workbook.xml" not in data:
-        known = (what for member, what in BY_MEMBER.items() if member in data)
-        return next(known, f"a zip archive, and no xlsx workbook. {UNPACK}")
+        matches = (
+            description
+            for member, description in UNSUPPORTED_BY_ZIP_MEMBER.items()
+            if member in data
+        )
+        return next(matches, f"a zip archive, and no xlsx workbook. {UNPACK}")
     if data[257:263] in (b"ustar\0", b"ustar "):
         return "a tar archive. Unpack it, and give the file that is in it"
-    return next((what for opening, what in BY_OPENING.items() if data.startswith(opening)), None)
+    return next(
+        (
+            description
+            for signature, description in UNSUPPORTED_BY_SIGNATURE.items()
+            if data.startswith(signature)
+        ),
+        None,
+    )

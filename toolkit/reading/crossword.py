@@ -1,4 +1,4 @@
-"""Filling a crossword grid with distinct words from a list."""
+"""The reader of crosswords: a TOML file with a grid, and the words to fill it with."""
 
 from toolkit.model import Problem
 from toolkit.reading.boards import toml_board

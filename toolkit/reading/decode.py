@@ -1,4 +1,4 @@
-"""A coded message, its code and its word list, from a TOML file."""
+"""The reader of coded messages: a TOML file with the digits, the code and a word list."""
 
 import re
 
@@ -11,23 +11,23 @@ from toolkit.reading.word_lists import read_words
 
 def read(source: Source) -> Message:
     spec = TomlFile(source).allow("message", "words", "code", "run_on")
-    written = spec.values.get("message")
-    message = str(written) if type(written) is int else spec.get("message", str)
+    value = spec.values.get("message")
+    message = str(value) if type(value) is int else spec.get("message", str)
     if stray := re.search(r"[^0-9\s]", message):
         raise spec.error("message", f"holds {stray[0]!r}. Write only digits and spaces.")
     if not message.split():
         raise spec.error("message", "is empty. Write the digits to read.")
-    code = _code(spec)
-    spellable, table = set(code).issuperset, str.maketrans(code)
-    words: dict[str, list[str]] = {}
-    for word in read_words(spec, spellable):
-        words.setdefault(word.translate(table), []).append(word)
+    code = _digits_by_letter(spec)
+    is_encodable, translation = set(code).issuperset, str.maketrans(code)
+    words_by_digits: dict[str, list[str]] = {}
+    for word in read_words(spec, is_encodable):
+        words_by_digits.setdefault(word.translate(translation), []).append(word)
     if spec.get("run_on", bool, False):
-        return RunOnMessage(["".join(message.split())], words, code.get("-"))
-    return Message(message.split(), words, code.get("-"))
+        return RunOnMessage(["".join(message.split())], words_by_digits, code.get("-"))
+    return Message(message.split(), words_by_digits, code.get("-"))
 
 
-def _code(spec: TomlFile) -> dict[str, str]:
+def _digits_by_letter(spec: TomlFile) -> dict[str, str]:
     code: dict[str, str] = {}
     for letter, value in spec.get("code", dict).items():
         digits = str(value).strip()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from toolkit.model import Problem
 from toolkit.reading.option_types import OptionSpec, OptionValues, options_of
@@ -27,8 +27,8 @@ class Suggestion(NamedTuple):
     """How a kind is suggested for an input that no kind is sure of."""
 
     name: str  # as in "an org chart"
-    pattern: str  # that any text of this kind has
-    further_options: str = ""  # that it is likely to need
+    pattern: str  # a regular expression that is found in any text of this kind
+    further_options: str = ""  # the end of the suggestion, which names other useful options
 
 
 @dataclass(frozen=True)
@@ -42,14 +42,14 @@ class Kind:
     name: str  # as in `kind = "maze"`
     title: str  # above its options in the help
     read: Callable[..., Problem]  # takes the input; its keyword parameters are the kind's options
-    endings: tuple[str, ...] = ()  # of the files that are always of this kind
+    endings: tuple[str, ...] = ()  # file suffixes that always mean this kind
     recognise_file: Callable[[Source, OptionValues], Confidence] | None = None
     # With None, the kind reads only files.
-    recognise_object: Callable[[Any, OptionValues], Confidence] | None = None
+    recognise_object: Callable[[object, OptionValues], Confidence] | None = None
     suggestion: Suggestion | None = None
     reads_tables: bool = False  # almost any text is some table, so such a kind is tried last
-    has_links: bool = False  # so that it takes a table that `traffic` is asked about
-    content_keys: tuple[str, ...] = ()  # of its TOML files, which are not the options so named
+    has_links: bool = False  # it wins a tie when the question is about links, as `traffic` is
+    content_keys: tuple[str, ...] = ()  # TOML keys that `read` parses itself, and are no options
     # For a file of several levels: the options that pick each.
     levels: Callable[[Source, OptionValues], list[OptionValues]] | None = None
     # The other files that one names, which travel with it to a cluster's workers.

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
 
 from toolkit.reading.option_types import MergedValues
 from toolkit.reading.source import Source
@@ -13,11 +12,13 @@ SPACE = "space"
 ENTRY = r"(.+?)=\s*([A-Za-z][^,=]*)(?:,|$)"
 
 
-def legend_entries(source: Source, legend: Any) -> dict[str, str]:
+def legend_entries(source: Source, legend: object) -> dict[str, str]:
     """Return the meaning of each mark, or of each group of marks."""
     if isinstance(legend, MergedValues):
         return {
-            marks: word for each in legend for marks, word in legend_entries(source, each).items()
+            marks: meaning
+            for part in legend
+            for marks, meaning in legend_entries(source, part).items()
         }
     if isinstance(legend, str):
         if not re.fullmatch(f"(?>{ENTRY})+", legend):
@@ -42,10 +43,10 @@ def characters_in(source: Source, marks: str) -> list[str]:
     if marks.lower() == SPACE:
         return [" "]
     characters: list[str] = []
-    for found in re.finditer(f"(?s){RANGE}|.", marks):
-        first, last = found[0][0], found[0][-1]
+    for match in re.finditer(f"(?s){RANGE}|.", marks):
+        first, last = match[0][0], match[0][-1]
         if first > last:
-            raise source.error(f"the legend's {found[0]} runs backwards. Write {last}-{first}.")
+            raise source.error(f"the legend's {match[0]} runs backwards. Write {last}-{first}.")
         characters += map(chr, range(ord(first), ord(last) + 1))
     return characters
 

@@ -27,7 +27,7 @@ from toolkit.reading.option_types import (
 )
 from toolkit.reading.options import VIA_AND_AVOID, Options
 from toolkit.reading.recognising import recognise
-from toolkit.reading.source import Source, is_stream, name_of
+from toolkit.reading.source import Source, name_of, read_once
 from toolkit.reading.toml_file import is_toml
 from toolkit.reading.toml_options import with_toml_options
 
@@ -41,27 +41,36 @@ NO_SOURCE_AND_TARGET = (
 
 def load_options() -> dict[str, OptionSpec]:
     """Return the options that a user may give: those of the kinds, and `load`'s own."""
-    of_kinds = {name: each for name, each in all_options().items() if not each.option.hidden}
-    limit = Option(f"Refuse a larger graph; {MAX_STATES:,} by default.", "N")
-    encoding = reading_option("Where it is not UTF-8, UTF-16 or Windows-1252.", "NAME")
-    rules = Option("A Python file that defines problem(text). It is run.", "FILE.py", is_code=True)
-    program = Option(
-        "A program with the rules: 'node game.js'. It is run.", "COMMAND", is_code=True
-    )
-    stop = Option("Pass this place; may be repeated, in order.", "PLACE")
-    place = Option("As if this place were closed; may be repeated.", "PLACE")
-    link = Option(
-        "As if this link were closed.", "'A > B'", ("--avoid-link",), spellings=("avoidlink",)
-    )
+    of_kinds = {name: spec for name, spec in all_options().items() if not spec.option.hidden}
     return of_kinds | {
-        "via": OptionSpec(stop, list, None),
-        "avoid": OptionSpec(place, list, None),
-        "avoid_links": OptionSpec(link, list, None),
-        "rules": OptionSpec(rules, str, None),
-        "rules_command": OptionSpec(program, str, None),
-        "max_states": OptionSpec(limit, int, None, is_number=True),
-        "kind": OptionSpec(reading_option(f"One of {', '.join(kind_names())}.", "NAME"), str, None),
-        "encoding": OptionSpec(encoding, str, None),
+        "via": OptionSpec(Option("Pass this place; may be repeated, in order.", "PLACE"), list),
+        "avoid": OptionSpec(
+            Option("As if this place were closed; may be repeated.", "PLACE"), list
+        ),
+        "avoid_links": OptionSpec(
+            Option(
+                "As if this link were closed.",
+                "'A > B'",
+                ("--avoid-link",),
+                spellings=("avoidlink",),
+            ),
+            list,
+        ),
+        "rules": OptionSpec(
+            Option("A Python file that defines problem(text). It is run.", "FILE.py", is_code=True),
+            str,
+        ),
+        "rules_command": OptionSpec(
+            Option("A program with the rules: 'node game.js'. It is run.", "COMMAND", is_code=True),
+            str,
+        ),
+        "max_states": OptionSpec(
+            Option(f"Refuse a larger graph; {MAX_STATES:,} by default.", "N"), int, is_number=True
+        ),
+        "kind": OptionSpec(reading_option(f"One of {', '.join(kind_names())}.", "NAME"), str),
+        "encoding": OptionSpec(
+            reading_option("Where it is not UTF-8, UTF-16 or Windows-1252.", "NAME"), str
+        ),
     }
 
 
@@ -123,9 +132,9 @@ def load(
     """
     if "target" in options:
         raise InputError(NO_SOURCE_AND_TARGET)
-    own = {"kind": kind, "encoding": encoding, "rules": rules, "rules_command": rules_command}
+    named = {"kind": kind, "encoding": encoding, "rules": rules, "rules_command": rules_command}
     limit = {} if max_states == MAX_STATES else {"max_states": max_states}
-    return read_problem(source, Options.of(own | limit | options))
+    return read_problem(source, Options.of(named | limit | options))
 
 
 def loads(text: str | bytes, **options: Any) -> Problem:
@@ -158,19 +167,19 @@ def read_problem(source: object, options: Options, checks_spend: bool = True) ->
 
     `checks_spend` is False for one level among many, which need not have the mechanic to spend.
     """
-    began = perf_counter()
+    start_time = perf_counter()
     if options.max_states is not None and options.max_states < 1:
         raise InputError(f"`max_states=` is {options.max_states}. Give 1 or more.")
     if source is None and not options.has_rules:
         raise InputError("no problem is named. Give a file, a built-in name or `rules=`.")
-    source = _opened(source, options.encoding)
-    given = options.keywords()
-    for_reader = {name: value for name, value in given.items() if name not in NOT_FOR_READERS}
-    rules = given.get("rules")
+    source = _open_if_file(source, options.encoding)
+    keywords = options.keywords()
+    for_reader = {name: value for name, value in keywords.items() if name not in NOT_FOR_READERS}
+    rules = keywords.get("rules")
     if rules is None:
         problem = _read_or_ask(source, for_reader)
     else:
-        problem = _read_own(rules, source, for_reader)
+        problem = _read_with_user_rules(rules, source, for_reader)
 
     if source is not None or not callable(rules):
         problem.name = str(rules) if source is None else name_of(source)
@@ -179,39 +188,40 @@ def read_problem(source: object, options: Options, checks_spend: bool = True) ->
         problem.original.name, problem.original.max_states = problem.name, problem.max_states
     if checks_spend:
         require_mechanic(problem)
-    if text := problem.origin.level_text:
-        text_options = {"max_states": problem.max_states, "rules": rules, **text.options}
-        text = replace(text, options=text_options, load=_load_text)
+    if level_text := problem.origin.level_text:
+        text_options = {"max_states": problem.max_states, "rules": rules, **level_text.options}
+        level_text = replace(level_text, options=text_options, load=_load_text)
     # A graph or a DataFrame may have changed since, so only a file is read again.
     reload = partial(_load_again, source, options) if isinstance(source, Source | None) else None
-    problem.origin = Origin(problem.origin.choices, given, perf_counter() - began, reload, text)
+    problem.origin = Origin(
+        problem.origin.choices, keywords, perf_counter() - start_time, reload, level_text
+    )
     return with_via_and_avoid(problem, options.via, options.avoid, options.avoid_links)
 
 
-def _opened(source: object, encoding: str | None) -> object:
+def _open_if_file(source: object, encoding: str | None) -> object:
     """Return a file or a stream as a `Source`, and any other object as it is."""
     if isinstance(source, str | PathLike):
-        source = open_source(source, encoding)
-    elif is_stream(source):
-        source = Source.of_stream(source, encoding)
+        source = open_source(source, encoding)  # which also knows the built-in names
+    source = read_once(source, encoding)
     if isinstance(source, Source) and source.suffix == ".py":
         raise source.error("this is code, and no level. To run it, give it as `rules=`.")
     return source
 
 
-def _load_text(name: str, text: str, options: Mapping[str, Any]) -> Problem:
+def _load_text(name: str, text: str, options: Mapping[str, object]) -> Problem:
     return read_problem(Source.of(name, text), Options.of(options), checks_spend=False)
 
 
-def _read_own(rules: object, level: object, options: dict[str, Any]) -> Problem:
-    from toolkit.reading.own.rules_file import read_own
+def _read_with_user_rules(rules: object, level: object, options: OptionValues) -> Problem:
+    from toolkit.reading.own.rules_file import problem_from_rules
 
     if isinstance(level, list | tuple):
         level = Source.of("rows", "\n".join("".join(map(str, row)) for row in level))
     if not isinstance(level, Source | None):
         raise InputError("your own rules get a level as text. Give a file, or text to `loads`.")
-    problem = read_own(rules, level, _without_budget(options))
-    return _under_budget(_with_text_options(problem, options), options)
+    problem = problem_from_rules(rules, level, _without_budget(options))
+    return _apply_budget(_record_reload_options(problem, options), options)
 
 
 def _without_budget(options: OptionValues) -> OptionValues:
@@ -220,7 +230,7 @@ def _without_budget(options: OptionValues) -> OptionValues:
     return {name: value for name, value in options.items() if name not in left_out}
 
 
-def _under_budget(problem: Problem, options: OptionValues) -> Problem:
+def _apply_budget(problem: Problem, options: OptionValues) -> Problem:
     """Put a problem under the budget for a mechanic, if the options have one."""
     if "spend" not in options:
         return problem
@@ -229,47 +239,48 @@ def _under_budget(problem: Problem, options: OptionValues) -> Problem:
     return limited
 
 
-def _with_text_options(problem: Problem, options: OptionValues) -> Problem:
-    """Give a level's text the options with which it is read again after an edit."""
+def _record_reload_options(problem: Problem, options: OptionValues) -> Problem:
+    """Store in the problem's level text the options with which to read it after an edit."""
     if text := problem.origin.level_text:
+        # Rewritten text is a single level in the standard characters.
         applied = ("level", "legend") if text.is_rewritten else ()
         needed = {name: value for name, value in options.items() if name not in applied}
         problem.set_level_text(replace(text, options=needed))
     return problem
 
 
-def _load_again(source: Source | None, given: Options, **keywords: Any) -> Problem:
-    """Return the problem of a source that was loaded with some options, under these as well."""
-    later, declared = Options.of(keywords), all_options()
-    overruled = {declared[name].option.opposite for name in later.reading if name in declared}
-    kept = {name: value for name, value in given.reading.items() if name not in overruled}
-    return read_problem(source, replace(given, reading=kept) | later)
+def _load_again(source: Source | None, original: Options, **keywords: object) -> Problem:
+    """Read a source again with further options, which override the original ones."""
+    added, declared = Options.of(keywords), all_options()
+    overruled = {declared[name].option.opposite for name in added.reading if name in declared}
+    kept = {name: value for name, value in original.reading.items() if name not in overruled}
+    return read_problem(source, replace(original, reading=kept) | added)
 
 
-def _read(source: object, given: OptionValues) -> Problem:
+def _read_as_recognised_kind(source: object, user_options: OptionValues) -> Problem:
     """Choose an input's kind, and then let the reader of that kind parse it."""
-    kind, name = recognise(source, given), name_of(source)
+    kind, name = recognise(source, user_options), name_of(source)
     # A network spends a column of its own. Any other kind is put under its budget afterwards.
     reads_budget = "spend" in kind.options
-    options = {option: value for option, value in given.items() if option != "kind"}
+    options = {option: value for option, value in user_options.items() if option != "kind"}
     options = options if reads_budget else _without_budget(options)
     if isinstance(source, Source):
         source, options = with_toml_options(source, kind, options)
-        if source.name != name:  # the file only named another, which has none of its options
-            given = given | options
+        if source.name != name:  # it names another file, so a reload needs its options too
+            user_options = user_options | options
     elif kind.recognise_object is None:
         raise InputError(
             f"a {name} cannot be read as {kind.name}. Give a file, or text to `loads`."
         )
-    problem = kind.read(source, **_applicable(kind, options, name))
+    problem = kind.read(source, **_applicable_options(kind, options, name))
     problem.record(Choices(options={"kind": kind.name}))
     if isinstance(source, Source):
         problem.record(source.choices)
-    problem = _with_text_options(problem, given | {"kind": kind.name})
-    return problem if reads_budget else _under_budget(problem, given)
+    problem = _record_reload_options(problem, user_options | {"kind": kind.name})
+    return problem if reads_budget else _apply_budget(problem, user_options)
 
 
-def _applicable(kind: Kind, options: OptionValues, name: str) -> OptionValues:
+def _applicable_options(kind: Kind, options: OptionValues, name: str) -> OptionValues:
     """Return the options that a kind has. Refuse any other, unless it is only `IfApplicable`."""
     for option, value in options.items():
         if option not in kind.options and not isinstance(value, IfApplicable):
@@ -289,26 +300,26 @@ def _read_or_ask(source: object, options: OptionValues) -> Problem:
     answers: OptionValues = {}
     while True:
         try:
-            problem = _read(source, options | answers)
+            problem = _read_as_recognised_kind(source, options | answers)
         except AmbiguousInputError as question:
             questions.append(question)
             if question.answer.keys() <= answers.keys():
-                raise AmbiguousInputError(_joined(questions, source)) from None
+                raise AmbiguousInputError(_combined_message(questions, source)) from None
             answers |= question.answer
         except ToolkitError:
             if not questions:
                 raise
-            raise AmbiguousInputError(_joined(questions, source)) from None
+            raise AmbiguousInputError(_combined_message(questions, source)) from None
         else:
             if not questions:
                 return problem
             is_likeliest = all(question.is_likeliest for question in questions)
             raise AmbiguousInputError(
-                _joined(questions, source), answers, is_likeliest
+                _combined_message(questions, source), answers, is_likeliest
             ).with_example()
 
 
-def _joined(questions: list[AmbiguousInputError], source: object) -> str:
+def _combined_message(questions: list[AmbiguousInputError], source: object) -> str:
     """Return several questions about an input as one message, which names the input once."""
     first, *others = map(str, questions)
     name = f"{name_of(source)}: "
@@ -344,7 +355,7 @@ def levels_in(source: Source, options: OptionValues) -> list[OptionValues]:
     return []
 
 
-def _options_of_kinds() -> str:
+def _options_docstring() -> str:
     """Return the last section of the docstring of `load`."""
     lines = ["", "The options of each kind", "------------------------"]
     for kind in KINDS:
@@ -359,4 +370,4 @@ def _options_of_kinds() -> str:
     return textwrap.indent("\n".join(lines), "    ")
 
 
-load.__doc__ = f"{(load.__doc__ or '').rstrip()}\n{_options_of_kinds()}\n"
+load.__doc__ = f"{(load.__doc__ or '').rstrip()}\n{_options_docstring()}\n"

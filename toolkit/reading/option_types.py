@@ -19,13 +19,15 @@ Weight = str | int | Callable[..., object] | None
 
 @dataclass(frozen=True)
 class Option:
+    """How an option is shown in the help, and how files and the command line may give it."""
+
     help: str = ""
     metavar: str | None = None
-    flags: tuple[str, ...] = ()  # on the command line, where `--the-name` is not all
+    flags: tuple[str, ...] = ()  # its command-line flags, if `--the-name` is not the only one
     for_reading: bool = False  # it settles how the file is read, and is no part of the question
     implies_kind: bool = False  # so that a file which is given with it needs no recognising
     spellings: tuple[str, ...] = ()  # its other names in a manifest or a TOML file
-    adds_up: bool = False  # the caller's value adds to a TOML file's, where others replace it
+    adds_up: bool = False  # the caller's value is merged with a TOML file's, not put in its place
     alias: str | None = None  # another name for it in Python
     opposite: str | None = None  # the option that this one overrules in a TOML file
     is_code: bool = False  # so that only the caller may give it, and no file
@@ -38,7 +40,7 @@ class OptionSpec(NamedTuple):
 
     option: Option
     type: type  # what a word on the command line becomes: bool, int, float, str or list
-    default: Any
+    default: Any = None
     is_number: bool = False
 
 
@@ -46,8 +48,8 @@ class IfApplicable(int):
     """An option's value that a kind without the option ignores, such as a manifest's 0."""
 
 
-class MergedValues(tuple[Any, ...]):
-    """The values of an option that adds up. The later ones win."""
+class MergedValues(tuple[object, ...]):
+    """An option's value from a TOML file and then the caller's, to be merged. The later wins."""
 
 
 def reading_option(help: str, metavar: str | None = None, implies_kind: bool = False) -> Option:
@@ -55,7 +57,7 @@ def reading_option(help: str, metavar: str | None = None, implies_kind: bool = F
 
 
 StartOption = Annotated[
-    Any,
+    object,
     Option(
         "The start: a board, node, person, or ROW,COLUMN from 1.",
         "START",
@@ -64,7 +66,7 @@ StartOption = Annotated[
     ),
 ]
 GoalsOption = Annotated[
-    Sequence[Any],
+    Sequence[object],
     Option(
         "The goal, written likewise; may be repeated.", "GOAL", ("--to",), spellings=("to", "goal")
     ),
@@ -106,13 +108,15 @@ LabelOption = Annotated[
 def options_of(read: Callable[..., object]) -> dict[str, OptionSpec]:
     """Return the options that a reader declares, which are all its parameters but the first."""
     _, *parameters = signature(read, eval_str=True).parameters.values()
-    return {each.name: _spec_of(each) for each in parameters}
+    return {parameter.name: _option_spec(parameter) for parameter in parameters}
 
 
-def _spec_of(parameter: Parameter) -> OptionSpec:
+def _option_spec(parameter: Parameter) -> OptionSpec:
     hint, option = get_args(parameter.annotation)  # of `Annotated[hint, option]`
     if get_origin(hint) is Sequence:
         return OptionSpec(option, list, parameter.default)
     types = [hint, *get_args(hint)]
-    parsed_as = next((each for each in (str, bool, float, int) if each in types), str)
+    parsed_as = next(
+        (candidate for candidate in (str, bool, float, int) if candidate in types), str
+    )
     return OptionSpec(option, parsed_as, parameter.default, int in types)

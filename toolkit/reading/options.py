@@ -7,21 +7,31 @@ from typing import Any
 from toolkit.errors import InputError, suggest
 from toolkit.model import Cost
 from toolkit.reading.kinds import all_options
-from toolkit.reading.option_types import IfApplicable, Weight
+from toolkit.reading.option_types import IfApplicable, OptionValues, Weight
 from toolkit.reading.recognising import NEEDS_LINKS
 
-OWN = ""  # as a weight: the problem's own. None counts moves, as it does in networkx
-OF_LOAD = ("kind", "encoding", "rules", "rules_command", "max_states", "spend", "budget", "goal")
+OWN = ""  # the default weight: the problem's own costs. None counts moves, as in networkx
+COMMON_OPTIONS = (
+    "kind",
+    "encoding",
+    "rules",
+    "rules_command",
+    "max_states",
+    "spend",
+    "budget",
+    "goal",
+)
 VIA_AND_AVOID = ("via", "avoid", "avoid_links")
 NETWORKX_ENDS = {"source": "start", "target": "goal"}
 
 
 @dataclass(frozen=True)
 class Options:
-    """What a question may change of a problem that is loaded, and apart from that its `reading`.
+    """The checked keyword arguments of `load` or of a question.
 
-    `reading` has whatever decides what the input means: `kind`, `encoding`, `rules`, and the
-    options of the kinds, such as `legend`. To change one of those, the input is read again.
+    The named fields can be changed on a problem that is already loaded. `reading` has the options
+    that decide what the input means: `kind`, `encoding`, `rules`, and those of the kinds, such as
+    `legend`. To change one of those, the input is read again.
     """
 
     start: object = None
@@ -43,30 +53,36 @@ class Options:
         weight: Weight = OWN,
     ) -> "Options":
         """Check the keyword arguments of `load`. One that is None counts as not given."""
-        given = {"start": start, "goal": goal, **keywords}
+        values = {"start": start, "goal": goal, **keywords}
         if weight != OWN:
-            given["weight"] = weight
-        if given.get("weight", OWN) is None:
-            given["weight"] = "none"
-        given = {name: value for name, value in given.items() if value is not None}
-        given = _with_command_as_rules(_under_usual_names(given))
+            values["weight"] = weight
+        if values.get("weight", OWN) is None:
+            values["weight"] = "none"
+        values = {name: value for name, value in values.items() if value is not None}
+        values = _resolve_aliases(values)
+        if "rules_command" in values:  # from here on, it is one more form of `rules`
+            from toolkit.reading.own.rules_command import RulesCommand
+
+            if "rules" in values:
+                raise InputError("`rules=` and `rules_command=` each give the rules. Give one.")
+            values["rules"] = RulesCommand.of(values.pop("rules_command"))
         return cls(
-            start=given.pop("start", None),
-            goals=_take_goals(given),
-            spend=given.pop("spend", None),
-            budget=given.pop("budget", None),
-            via=listed_places(given.pop("via", ()), "via", may_be_empty=True),
-            avoid=listed_places(given.pop("avoid", ()), "avoid", may_be_empty=True),
+            start=values.pop("start", None),
+            goals=_pop_goals(values),
+            spend=values.pop("spend", None),
+            budget=values.pop("budget", None),
+            via=listed_places(values.pop("via", ()), "via", may_be_empty=True),
+            avoid=listed_places(values.pop("avoid", ()), "avoid", may_be_empty=True),
             avoid_links=listed_places(
-                given.pop("avoid_links", ()), "avoid_links", may_be_empty=True
+                values.pop("avoid_links", ()), "avoid_links", may_be_empty=True
             ),
-            max_states=given.pop("max_states", None),
-            reading=given,
+            max_states=values.pop("max_states", None),
+            reading=values,
         )
 
-    def keywords(self) -> dict[str, Any]:
+    def keywords(self) -> OptionValues:
         """Return those that are given, as `load` and the kinds' readers take them."""
-        own = {
+        fields = {
             "start": self.start,
             "goals": list(self.goals) or None,
             "spend": self.spend,
@@ -74,13 +90,16 @@ class Options:
             "max_states": self.max_states,
             **self.via_and_avoid,
         }
-        return {**{name: value for name, value in own.items() if value is not None}, **self.reading}
+        return {
+            **{name: value for name, value in fields.items() if value is not None},
+            **self.reading,
+        }
 
     def __bool__(self) -> bool:
         return bool(self.keywords())
 
     def __or__(self, later: "Options") -> "Options":
-        """The later options win, but closures add up."""
+        """Merge two sets of options. The later win, but `avoid` and `avoid_links` are joined."""
         closures = {
             name: (*getattr(self, name), *getattr(later, name)) for name in ("avoid", "avoid_links")
         }
@@ -92,7 +111,7 @@ class Options:
 
     @property
     def via_and_avoid(self) -> dict[str, tuple[object, ...]]:
-        """Those of the stops and the closures that are given."""
+        """Those of `via`, `avoid` and `avoid_links` that are not empty."""
         return {name: places for name in VIA_AND_AVOID if (places := getattr(self, name))}
 
     @property
@@ -115,49 +134,40 @@ class Options:
         return replace(self, reading={NEEDS_LINKS: IfApplicable(1), **self.reading})
 
 
-def _under_usual_names(given: dict[str, Any]) -> dict[str, Any]:
+def _resolve_aliases(options: OptionValues) -> OptionValues:
     """Replace each option's other name by its usual one, and refuse a name that is neither."""
     declared = all_options()
-    aliases = {each.option.alias: name for name, each in declared.items() if each.option.alias}
+    aliases = {spec.option.alias: name for name, spec in declared.items() if spec.option.alias}
     aliases |= NETWORKX_ENDS
-    known = [*declared, *aliases, *OF_LOAD, *VIA_AND_AVOID]
-    for name in given:
+    known = [*declared, *aliases, *COMMON_OPTIONS, *VIA_AND_AVOID]
+    for name in options:
         if name not in known and name != NEEDS_LINKS:
             remedy = suggest(name, known) or " `help(toolkit.load)` lists those that there are."
             raise InputError(f"there is no option {name!r}.{remedy}")
-        if aliases.get(name) in given:
+        if aliases.get(name) in options:
             raise InputError(f"{name} is another name for {aliases[name]}. Give one.")
-    return {aliases.get(name, name): value for name, value in given.items()}
+    return {aliases.get(name, name): value for name, value in options.items()}
 
 
-def _with_command_as_rules(given: dict[str, Any]) -> dict[str, Any]:
-    """A command is one more form of `rules`, so all that holds for those holds for it."""
-    if "rules_command" in given:
-        from toolkit.reading.own.rules_command import RulesCommand
-
-        if "rules" in given:
-            raise InputError("`rules=` and `rules_command=` each give the rules. Give one.")
-        given["rules"] = RulesCommand.of(given.pop("rules_command"))
-    return given
-
-
-def _take_goals(given: dict[str, Any]) -> tuple[object, ...]:
+def _pop_goals(options: OptionValues) -> tuple[object, ...]:
     """Remove `goal` or `goals` from some options, and return the goals."""
-    if "goals" not in given:
-        return (given.pop("goal"),) if "goal" in given else ()
-    if "goal" in given:
+    if "goals" not in options:
+        return (options.pop("goal"),) if "goal" in options else ()
+    if "goal" in options:
         raise InputError("give either `goal=` or `goals=`.")
-    return listed_places(given.pop("goals"), "goals")
+    return listed_places(options.pop("goals"), "goals")
 
 
-def listed_places(given: object, option: str, may_be_empty: bool = False) -> tuple[object, ...]:
-    """Return the items of an option that takes a list. None is no list at all."""
-    if given is None:
+def listed_places(value: object, option: str, may_be_empty: bool = False) -> tuple[object, ...]:
+    """Return the items of an option that must be a list, or an empty tuple for None."""
+    if value is None:
         return ()
-    if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable):
-        one = f", or one `{option.removesuffix('s')}=`" if option in ("starts", "goals") else ""
-        raise InputError(f"{option} is {given!r}. Give a list{one}.")
-    places = tuple(given)
+    if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
+        singular_hint = (
+            f", or one `{option.removesuffix('s')}=`" if option in ("starts", "goals") else ""
+        )
+        raise InputError(f"{option} is {value!r}. Give a list{singular_hint}.")
+    places = tuple(value)
     if not places and not may_be_empty:
         raise InputError(f"{option} is empty. Give at least one.")
     return places

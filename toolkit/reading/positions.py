@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any
 
 import pandas as pd
 
@@ -19,13 +18,13 @@ from toolkit.reading.tables.values.names import without_float_ending
 from toolkit.wording import listed
 
 
-def read_positions(problem: MapProblem, given: Any) -> Positions:
+def read_positions(problem: MapProblem, table: object) -> Positions:
     """Read a file, a DataFrame, or a dict of (x, y) by node. Every node must have its position."""
-    if isinstance(given, Mapping):
-        given = pd.DataFrame(
-            [(node, *point[:2]) for node, point in given.items()], columns=[*"nxy"]
+    if isinstance(table, Mapping):
+        table = pd.DataFrame(
+            [(node, *point[:2]) for node, point in table.items()], columns=["n", "x", "y"]
         )
-    with side_table(given, problem.origin.given.get("encoding")) as (source, sheet_name):
+    with side_table(table, problem.origin.given.get("encoding")) as (source, sheet_name):
         if isinstance(source, Source) and source.suffix == ".tntp":  # whose rows end in semicolons
             source = Source.of(source.name, re.sub(r"[ \t;]+", " ", source.text))
         sheet, axes = read_table(
@@ -36,8 +35,11 @@ def read_positions(problem: MapProblem, given: Any) -> Positions:
             decimal=problem.origin.given.get("decimal"),
         )
     x, y = read_coordinates(sheet, axes)
+    # The column of names is the one that matches the most nodes.
     candidates = [
-        _rows_by_place(problem, sheet, at) for at in range(sheet.width) if at not in axes.values()
+        _rows_by_place(problem, sheet, column)
+        for column in range(sheet.width)
+        if column not in axes.values()
     ]
     rows = max(candidates, key=len, default={})
     places = problem.end_places()

@@ -10,7 +10,7 @@ from toolkit.reading.option_types import OptionValues
 from toolkit.reading.source import Source, name_of
 from toolkit.reading.toml_file import TomlFile, is_toml
 
-NEEDS_LINKS = "needs_links"  # among the options: the question is one for a network
+NEEDS_LINKS = "needs_links"  # an internal option, which is set when the question is about links
 
 
 def recognise(source: object, options: OptionValues) -> Kind:
@@ -23,8 +23,8 @@ def recognise(source: object, options: OptionValues) -> Kind:
     if implied := _kinds_implied_by(options):
         fitting = _best_fitting(source, options, implied) if len(implied) > 1 else []
         return (fitting or implied)[0]
-    given = options.keys() - {"goals", NEEDS_LINKS}
-    with_options = [kind for kind in KINDS if given <= kind.options.keys()]
+    option_names = options.keys() - {"goals", NEEDS_LINKS}
+    with_options = [kind for kind in KINDS if option_names <= kind.options.keys()]
     # The others are tried too, so that the message can name the option that does not apply.
     others = [kind for kind in KINDS if kind not in with_options]
     fitting = _best_fitting(source, options, with_options) or _best_fitting(source, options, others)
@@ -33,7 +33,7 @@ def recognise(source: object, options: OptionValues) -> Kind:
     if len(fitting) == 1:
         return fitting[0]
     if fitting or isinstance(source, Source):
-        raise _which_kind(source, fitting)
+        raise _ambiguous_kind_error(source, fitting)
     raise InputError(f"cannot load a {name_of(source)}. Give a file, rows, a graph or a DataFrame.")
 
 
@@ -48,7 +48,7 @@ def _declared_kind(file: Source) -> Kind | None:
         if file.suffix in kind.endings:
             return kind
     if file.is_text and _is_puzzlescript(file):
-        raise _which_kind(file, [])
+        raise _ambiguous_kind_error(file, [])
     return None
 
 
@@ -74,26 +74,28 @@ def _best_fitting(source: object, options: OptionValues, kinds: Sequence[Kind]) 
     """Return those of these kinds that the input fits best. Almost any text is a table, and pandas
     is slow to import, so the kinds that read tables are asked only if no other fits."""
     for reads_tables in (False, True):
-        fits = {}
+        confidences = {}
         errors = []
         for kind in kinds:
-            test = kind.recognise_file if isinstance(source, Source) else kind.recognise_object
-            if test and kind.reads_tables == reads_tables:
+            recogniser = (
+                kind.recognise_file if isinstance(source, Source) else kind.recognise_object
+            )
+            if recogniser and kind.reads_tables == reads_tables:
                 try:
-                    fits[kind] = test(source, options)  # type: ignore[arg-type]
+                    confidences[kind] = recogniser(source, options)  # type: ignore[arg-type]
                 except InputError as error:  # another kind may make sense of the file
                     errors.append(error)
-        best = max(fits.values(), default=Confidence.NONE)
+        best = max(confidences.values(), default=Confidence.NONE)
         if best == Confidence.DOUBTFUL:
-            raise _which_kind(source, [])
+            raise _ambiguous_kind_error(source, [])
         if best:
-            return [kind for kind, fit in fits.items() if fit == best]
+            return [kind for kind, confidence in confidences.items() if confidence == best]
         if errors:
             raise errors[0]
     return []
 
 
-def _which_kind(source: object, fitting: list[Kind]) -> AmbiguousInputError:
+def _ambiguous_kind_error(source: object, fitting: list[Kind]) -> AmbiguousInputError:
     """Return the question about an input that fits several kinds equally, or none for certain."""
     text = source.text[:20_000] if isinstance(source, Source) and source.is_text else ""
     choices = []

@@ -22,16 +22,16 @@ def tag_of(element: Element) -> str:
 
 
 def require_known(source: Source, root: Element, known: str, opaque: str = "") -> None:
-    """Refuse, by its name, an element whose tag is not among the words of `known`, or of `opaque`.
-    What stands within an opaque element is its reader's own affair, or cannot matter."""
-    waiting = [root]
-    entered = set(known.split())
+    """Refuse any element whose tag is in neither `known` nor `opaque`, which are tags joined by
+    spaces. The children of an opaque element are not checked."""
+    queue = [root]
+    known_tags = set(known.split())
     allowed = {*known.split(), *opaque.split()}
-    for element in waiting:
-        for inner in element:
-            if (tag := tag_of(inner)) not in allowed:
+    for element in queue:
+        for child in element:
+            if (tag := tag_of(child)) not in allowed:
                 raise source.error(
                     f"<{tag}> is not read, and could change the answer. Save the file without it."
                 )
-            if len(inner) and tag in entered:
-                waiting.append(inner)
+            if len(child) and tag in known_tags:
+                queue.append(child)

@@ -21,14 +21,10 @@ from toolkit.reading.containers import MAX_BYTES, PARQUET, PICTURES, ZIP, unpack
 
 Content = TypeVar("Content", bound=str | bytes)
 
-# Any bytes read in these, so nothing in the file confirms them.
-ASSUMED = {"sloppy-windows-1252": "Windows-1252", "macroman": "MacRoman"}
+# Any bytes are valid in these codecs, so nothing in a file can confirm them.
+GUESSED_ENCODINGS = {"sloppy-windows-1252": "Windows-1252", "macroman": "MacRoman"}
 XML_ENCODING = re.compile(rb"""(?i)\s*<\?xml[^>]*encoding=["'](?!utf)([-\w.]+)""")
 BYTE_ORDER_MARK = "\ufeff"
-
-
-def is_stream(given: object) -> bool:
-    return hasattr(given, "read") and hasattr(given, "close")
 
 
 def name_of(source: object) -> str:
@@ -43,8 +39,11 @@ def suffix_of(name: FileName) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """`attached` holds files that this one names, for a reader that cannot see the disk.
-    `option_keys` are the keys of a TOML file that were taken as options already."""
+    """An input file held in memory, with its name for error messages.
+
+    `attached` holds the files that this one names, for a worker that cannot see the disk.
+    `option_keys` are the keys of a TOML file that were already taken as options.
+    """
 
     name: str
     data: bytes = field(repr=False)
@@ -70,20 +69,20 @@ class Source:
             cause = getattr(error, "strerror", error)
             raise InputError(f"{name}: {cause}. Give a file that can be read.") from None
         protect(file)
-        return cls(name, _not_too_long(name, data))
+        return cls(name, _check_size(name, data))
 
     @classmethod
     def of(cls, name: str, content: str | bytes, encoding: str | None = None) -> "Source":
         """Make a source of what a file holds."""
-        content = _not_too_long(name, content)
+        content = _check_size(name, content)
         if isinstance(content, str):
             return cls(name, content.encode(errors="replace"), "utf-8")
         return cls(name, unpacked(name, content), encoding)
 
     @classmethod
     def of_stream(cls, stream: Any, encoding: str | None = None) -> "Source":
-        own = getattr(stream, "name", None)
-        name = own if isinstance(own, str) and own else "open file"
+        stream_name = getattr(stream, "name", None)
+        name = stream_name if isinstance(stream_name, str) and stream_name else "open file"
         try:
             return cls.of(name, stream.read(MAX_BYTES + 1), encoding)
         except UnicodeError as error:
@@ -126,17 +125,18 @@ class Source:
     @property
     def choices(self) -> Choices:
         """The encoding, where it had to be assumed."""
-        if not self.is_text or (codec := self._decoded[1]) not in ASSUMED:
+        if not self.is_text or (codec := self._decoded[1]) not in GUESSED_ENCODINGS:
             return Choices()
-        return Choices({"encoding": ASSUMED[codec]}, {"encoding": codec})
+        return Choices({"encoding": GUESSED_ENCODINGS[codec]}, {"encoding": codec})
 
     def encode(self, text: str) -> bytes:
         """Return other text in this file's encoding, with its byte-order mark if it has one."""
-        own, codec = self._decoded
-        if codecs.lookup(codec).name == "utf-16":
+        original, codec = self._decoded
+        has_mark = original.startswith(BYTE_ORDER_MARK)
+        if codecs.lookup(codec).name == "utf-16":  # which drops the mark, and forgets the order
             codec = "utf-16-be" if self.data.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
-            own = BYTE_ORDER_MARK
-        return (BYTE_ORDER_MARK + text if own.startswith(BYTE_ORDER_MARK) else text).encode(codec)
+            has_mark = True
+        return (BYTE_ORDER_MARK + text if has_mark else text).encode(codec)
 
     def with_characters(self, changes: Mapping[tuple[int, int], str]) -> bytes:
         """Return the file with other characters at some lines and columns, which count from 0."""
@@ -159,36 +159,41 @@ class Source:
     def _decoded(self) -> tuple[str, str]:
         """The text, and the name of its codec."""
         declared = XML_ENCODING.match(self.data)
-        named = self.encoding or (declared and declared[1].decode())
+        encoding = self.encoding or (declared and declared[1].decode())
         not_text = self.error(
-            f"this is not text in {named or 'UTF-8, UTF-16 or Windows-1252'}. "
+            f"this is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
             "Save it as UTF-8 text or xlsx, or name its encoding with `encoding=`."
         )
         try:
-            text, codec = (self.data.decode(named), named) if named else guess_bytes(self.data)
+            text, codec = (
+                (self.data.decode(encoding), encoding) if encoding else guess_bytes(self.data)
+            )
         except LookupError:
-            raise self.error(f"no encoding is called {named!r}. Try `encoding='cp1251'`.") from None
+            raise self.error(
+                f"no encoding is called {encoding!r}. Try `encoding='cp1251'`."
+            ) from None
         except UnicodeError:
             raise not_text from None
         if "\0" in text:
             raise not_text
-        if not named and codec in ASSUMED:
+        if not encoding and codec in GUESSED_ENCODINGS:
             note(
-                f"{self.name} is not UTF-8, so {ASSUMED[codec]} was assumed. "
+                f"{self.name} is not UTF-8, so {GUESSED_ENCODINGS[codec]} was assumed. "
                 "If its letters look wrong, give `encoding=`."
             )
         return text, codec
 
 
-def read_once(given: Any, encoding: str | None) -> Any:
+def read_once(file: Any, encoding: str | None) -> Any:
     """Return a file or an open file as a `Source`, and anything else as it is."""
-    if isinstance(given, str | os.PathLike):
-        return Source.read(given, encoding)
-    return Source.of_stream(given, encoding) if is_stream(given) else given
+    if isinstance(file, str | os.PathLike):
+        return Source.read(file, encoding)
+    is_stream = hasattr(file, "read") and hasattr(file, "close")
+    return Source.of_stream(file, encoding) if is_stream else file
 
 
-def _not_too_long(name: str, content: Content | None) -> Content:
-    """Refuse content that passes the limit. None stands for too much."""
+def _check_size(name: str, content: Content | None) -> Content:
+    """Return the content, unless it is too large. None stands for a file too large to read."""
     if content is None or len(content) > MAX_BYTES:
         raise TooLargeError(f"{name}: the file is over 200 MB, which is the limit. Split it.")
     return content

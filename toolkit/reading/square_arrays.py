@@ -16,6 +16,6 @@ def is_adjacency_array(source: object, options: OptionValues) -> bool:
         return False
     # With no ends to tell by, a square of 0 and 1 is a grid if it has an outer wall of 1.
     last = len(source) - 1
-    has_corners = last > 1 and source[::last, ::last].all()
+    has_corners = last > 1 and source[::last, ::last].all()  # all four are nonzero
     has_outer_wall = has_corners and np.isin(source, (0, 1)).all() and source[0].sum() >= last - 1
     return "start" in options or not has_outer_wall

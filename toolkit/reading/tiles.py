@@ -1,4 +1,4 @@
-"""Sliding tiles: any rectangle, any tiles, one blank."""
+"""The reader of sliding-tile puzzles: any rectangle, any tiles, one blank."""
 
 import re
 from collections import Counter
@@ -19,46 +19,55 @@ def recognise_file(source: Source, options: OptionValues) -> Confidence:
     """Recognise a plain file of the numbers 1, 2, 3... and a blank, or a square of nearly those."""
     if not source.is_text or len(source.data) > 20_000:
         return Confidence.NONE
-    text = _plain_board(source.text)
+    text = _board_text(source.text)
     if not NUMBERS_ONLY.fullmatch(text):
         return Confidence.NONE
     rows = split_board(text)
-    cells = [_tile(cell) for row in rows for cell in row]
-    slips = len({BLANK, *map(str, range(1, len(cells)))} - set(cells))
-    return Confidence.certain_if(len(cells) > 3 and slips <= (len(rows) == len(rows[0]) > 2))
+    cells = [_tile_name(cell) for row in rows for cell in row]
+    missing_count = len({BLANK, *map(str, range(1, len(cells)))} - set(cells))
+    is_square = len(rows) > 2 and len(rows) == len(rows[0])
+    return Confidence.certain_if(len(cells) > 3 and missing_count <= (1 if is_square else 0))
 
 
 def read(source: Source, *, start: StartOption = None, goals: GoalsOption = ()) -> Problem:
     from toolkit.problems.tiles.rules import Tiles
 
-    lasts = []
+    goal_boards = []
     if is_toml(source):
         spec = TomlFile(source).allow("start", "goal")
-        first = toml_board(spec, "start")
-        lasts = [toml_board(spec, "goal")] if "goal" in spec.values else []
+        start_board = toml_board(spec, "start")
+        goal_boards = [toml_board(spec, "goal")] if "goal" in spec.values else []
     else:
-        first = _squared(parse_board(_plain_board(source.text), f"{source.name}: the board"))
-    if start is not None:
-        first = option_board(start, f"{source.name}: `start=`", first)
-    lasts = [option_board(goal, f"{source.name}: `goal=`", first) for goal in goals] or lasts
-    first = with_one_blank(first)
-    lasts = [*map(with_one_blank, lasts)] or [_in_order(first)]
-    if any(Counter(first.cells) != Counter(last.cells) for last in lasts):
-        first, *lasts = (
-            board._replace(cells=tuple(map(str.upper, board.cells))) for board in (first, *lasts)
+        start_board = _reshape_to_square(
+            parse_board(_board_text(source.text), f"{source.name}: the board")
         )
-    for last in lasts:
-        last.require_shape_of(first)
-        if extra := Counter(last.cells) - Counter(first.cells):
-            missing = Counter(first.cells) - Counter(last.cells)
-            raise last.error(
+    if start is not None:
+        start_board = option_board(start, f"{source.name}: `start=`", start_board)
+    goal_boards = [
+        option_board(goal, f"{source.name}: `goal=`", start_board) for goal in goals
+    ] or goal_boards
+    start_board = with_one_blank(start_board)
+    goal_boards = [*map(with_one_blank, goal_boards)] or [_sorted_board(start_board)]
+    # Letter case is ignored only where the boards would otherwise differ.
+    if any(Counter(start_board.cells) != Counter(goal_board.cells) for goal_board in goal_boards):
+        start_board, *goal_boards = (
+            board._replace(cells=tuple(map(str.upper, board.cells)))
+            for board in (start_board, *goal_boards)
+        )
+    for goal_board in goal_boards:
+        goal_board.require_shape_of(start_board)
+        if extra := Counter(goal_board.cells) - Counter(start_board.cells):
+            missing = Counter(start_board.cells) - Counter(goal_board.cells)
+            raise goal_board.error(
                 f"has different tiles from the start: it adds {listed([*extra.elements()])} and "
                 f"lacks {listed([*missing.elements()])}. Give both the same tiles."
             )
-    return Tiles(first.cells, [last.cells for last in lasts], first.columns)
+    return Tiles(
+        start_board.cells, [goal_board.cells for goal_board in goal_boards], start_board.columns
+    )
 
 
-def _plain_board(text: str) -> str:
+def _board_text(text: str) -> str:
     """Return the board without a title or a line that gives the size, and with a dot for a blank
     that is written x, - or *."""
     title = r"(?![^\n]*([,;|\t]\S|\b(source|from|src)\b))[^\n]*[^\W\d_]{3}[^\n]*\n"  # and no header
@@ -73,20 +82,20 @@ def _plain_board(text: str) -> str:
     )
 
 
-def _squared(board: ParsedBoard) -> ParsedBoard:
+def _reshape_to_square(board: ParsedBoard) -> ParsedBoard:
     """Break a square board into rows, since benchmarks write it on one line."""
     side = round(len(board.cells) ** 0.5)
     return board._replace(columns=side) if board.shape == (1, side * side) and side > 2 else board
 
 
-def _tile(cell: str) -> str:
+def _tile_name(cell: str) -> str:
     if cell.isdecimal():
         return cell.lstrip("0") or BLANK
     return BLANK if not cell.strip("._") else cell
 
 
 def with_one_blank(board: ParsedBoard) -> ParsedBoard:
-    cells = tuple(map(_tile, board.cells))
+    cells = tuple(map(_tile_name, board.cells))
     if cells.count(BLANK) != 1:
         raise board.error(
             f"has {cells.count(BLANK)} blanks. Write exactly one, as . or _ or 0; "
@@ -95,7 +104,7 @@ def with_one_blank(board: ParsedBoard) -> ParsedBoard:
     return board._replace(cells=cells)
 
 
-def _in_order(start: ParsedBoard) -> ParsedBoard:
+def _sorted_board(start: ParsedBoard) -> ParsedBoard:
     cells = (*map(str, range(1, len(start.cells))), BLANK)
     if missing := [cell for cell in cells if cell not in start.cells]:
         raise start.error(

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from toolkit.errors import InputError, suggest
 from toolkit.reading.source import Source
+from toolkit.type_names import JsonValue
 
 Value = TypeVar("Value")
 
@@ -41,11 +42,16 @@ class TomlFile:
             hint = quotes if re.match("Invalid value|Expected '='", str(error)) else ""
             message = f"this is not valid TOML: {error}. Correct that place.{hint}"
             raise source.error(message) from None
-        self.values: dict[str, Any] = {_key(key): value for key, value in values.items()}
-        if twice := [key for key in values if self.values[_key(key)] is not values[key]]:
-            raise self.error(twice[0], "stands twice, as letter case is ignored. Keep one.")
+        self.values: dict[str, JsonValue] = {
+            _normalise_key(key): value for key, value in values.items()
+        }
+        if duplicates := [
+            key for key in values if self.values[_normalise_key(key)] is not values[key]
+        ]:
+            raise self.error(duplicates[0], "stands twice, as letter case is ignored. Keep one.")
 
     def allow(self, *keys: str) -> "TomlFile":
+        """Refuse any key but these, `kind` and the options. Return this file."""
         for key in self.values:
             if key not in (*keys, "kind", *self.source.option_keys):
                 hint = suggest(key, keys) or f" The keys are {', '.join(keys)}."
@@ -72,28 +78,28 @@ class TomlFile:
         """Return a key's text as an input of its own, whose lines keep their numbers."""
         text, line = self.get(key, str), self.line(key) or 1
         starts_below = re.search("(\"\"\"|''')$", self.source.text.split("\n")[line - 1])
-        return Source.of(self.source.name, "\n" * (line - (not starts_below)) + text)
+        lines_above = line if starts_below else line - 1
+        return Source.of(self.source.name, "\n" * lines_above + text)
 
     def named_file(self) -> Source:
-        """Return the file that the key `file` names, in the `encoding` that this one gives, if
-        any."""
+        """Return the file that the key `file` names, read in the key `encoding` if there is one."""
         source = self.source
         if source.encoding is None and "encoding" in self.values:
             source = replace(source, encoding=self.get("encoding", str))
         return source.beside(self.get("file", str))
 
-    def options(self, names: Iterable[str]) -> dict[str, Any]:
+    def options(self, names: Iterable[str]) -> dict[str, JsonValue]:
         return {name: self.values[name] for name in names if name in self.values}
 
     def line(self, key: str) -> int | None:
         name = re.escape(key).replace("_", "[-_]")
         pattern = rf"""^[ \t]*\[?["']?{name}["']?[ \t]*[=\]]"""
-        found = re.search(pattern, self.source.text, re.MULTILINE | re.IGNORECASE)
-        return self.source.text.count("\n", 0, found.start()) + 1 if found else None
+        match = re.search(pattern, self.source.text, re.MULTILINE | re.IGNORECASE)
+        return self.source.text.count("\n", 0, match.start()) + 1 if match else None
 
     def error(self, key: str, message: str) -> InputError:
         return self.source.error(f"`{key}` {message}", self.line(key))
 
 
-def _key(written: str) -> str:
+def _normalise_key(written: str) -> str:
     return written.lower().replace("-", "_")

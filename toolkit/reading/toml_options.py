@@ -2,39 +2,38 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 from toolkit.errors import InputError
 from toolkit.reading.kind import Kind
 from toolkit.reading.kinds import KINDS
-from toolkit.reading.option_types import MergedValues, OptionSpec
+from toolkit.reading.option_types import MergedValues, OptionSpec, OptionValues
 from toolkit.reading.source import Source
 from toolkit.reading.toml_file import TomlFile, is_toml
 
 
 def with_toml_options(
-    source: Source, kind: Kind, given: dict[str, Any]
-) -> tuple[Source, dict[str, Any]]:
-    """Return the input for the kind's reader, and the options in force. Those `given` win."""
+    source: Source, kind: Kind, user_options: OptionValues
+) -> tuple[Source, OptionValues]:
+    """Return the input for the kind's reader, and the file's options overridden by the user's."""
     if not is_toml(source):
-        return source, given
+        return source, user_options
     spec = TomlFile(source)
     declared, names_a_file = kind.options, "file" in spec.values
     option_of_key = {
         key: name
-        for name, each in declared.items()
-        for key in (name, *each.option.spellings)
+        for name, declaration in declared.items()
+        for key in (name, *declaration.option.spellings)
         # A puzzle's `start` and `goal` are its content, which its reader takes from the file.
         if names_a_file or key not in kind.content_keys
     }
     keys = spec.values.keys() & option_of_key.keys()
     options = {
-        option_of_key[key]: _checked(spec, key, declared[option_of_key[key]]) for key in keys
+        option_of_key[key]: _option_value(spec, key, declared[option_of_key[key]]) for key in keys
     }
     if len(options) < len(keys):
         raise source.error("two keys give the same option. Keep one.")
-    for name, value in given.items():
-        if name in declared and declared[name].option.opposite not in given:
+    for name, value in user_options.items():
+        if name in declared and declared[name].option.opposite not in user_options:
             options.pop(declared[name].option.opposite or "", None)
         adds_up = name in options and declared[name].option.adds_up
         options[name] = MergedValues((options[name], value)) if adds_up else value
@@ -44,7 +43,7 @@ def with_toml_options(
     return spec.named_file(), options
 
 
-def _checked(spec: TomlFile, key: str, declared: OptionSpec) -> Any:
+def _option_value(spec: TomlFile, key: str, declared: OptionSpec) -> object:
     value = spec.values[key]
     if declared.type in (bool, int):
         return spec.get(key, declared.type)
@@ -55,7 +54,7 @@ def _checked(spec: TomlFile, key: str, declared: OptionSpec) -> Any:
 
 
 def with_named_files(source: Source, depth: int = 3) -> Source:
-    """Return the source together with the files that it names, so that it can travel."""
+    """Return the source with the files that it names attached, to be sent to a worker."""
     values = TomlFile(source).values if is_toml(source) else {}
     names = [values[key] for key in ("words", "file") if isinstance(values.get(key), str)]
     attached = {name: source.beside(name) for name in names}
@@ -63,5 +62,5 @@ def with_named_files(source: Source, depth: int = 3) -> Source:
         for name in kind.files_named(source) if kind.files_named else ():
             with suppress(InputError):  # the kind's reader says so, if it needs that file
                 attached[name] = source.beside(name)
-    inner = {name: with_named_files(each, depth - 1) for name, each in attached.items() if depth}
-    return replace(source, attached=inner)
+    nested = {name: with_named_files(file, depth - 1) for name, file in attached.items() if depth}
+    return replace(source, attached=nested)

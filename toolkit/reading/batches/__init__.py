@@ -1,1 +1,4 @@
-"""The problems that some files, folders and manifests stand for, each with its options."""
+"""The reader of batches: it turns files, folders and manifests into jobs, one for each problem.
+
+`jobs_for` in `folders.py` is the way in.
+"""

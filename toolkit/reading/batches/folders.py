@@ -42,50 +42,55 @@ def jobs_for(
     names: list[str], encoding: str | None = None, manifest: str | None = None
 ) -> list[Job]:
     """Return a job for each row of the manifest, each name, and each level in a folder."""
-    jobs = [] if manifest is None else _listed_in(manifest, encoding)
-    listed = {Path(job.name).resolve() for job in jobs}
+    jobs = [] if manifest is None else _manifest_jobs(manifest, encoding)
+    in_manifest = {Path(job.name).resolve() for job in jobs}
     for name in names:
         is_folder = Path(name).is_dir() and name not in BUILT_IN
-        more = _folder_jobs(Path(name), encoding) if is_folder else [Job(name)]
-        jobs += (job for job in more if not listed or Path(job.name).resolve() not in listed)
+        new_jobs = _folder_jobs(Path(name), encoding) if is_folder else [Job(name)]
+        jobs += (
+            job
+            for job in new_jobs
+            if not in_manifest or Path(job.name).resolve() not in in_manifest
+        )
     for job in jobs:
         protect(job.name)
     return jobs
 
 
 def _folder_jobs(folder: Path, encoding: str | None) -> list[Job]:
-    """Return the folder's levels by name. Its manifests, if it has any, say what to expect of
-    them."""
+    """Return the jobs of a folder's manifests, and then one for each of its other levels."""
     try:
         files = [path for path in folder.iterdir() if path.is_file()]
     except OSError as error:
         raise InputError(f"{folder}: {error.strerror}. Give a folder that can be read.") from None
     files.sort(key=lambda path: (counting_order(path.name), path.name))
-    headers = {path: _header_of(path) for path in files if _may_be_level(path)}
+    headers = {path: _manifest_columns(path) for path in files if _may_be_level(path)}
     manifests = [path for path, keys in headers.items() if keys and not RESULT_COLUMNS & set(keys)]
-    listed = [job for path in manifests for job in _listed_in(str(path), encoding)]
-    taken = {Path(job.name) for job in listed} | {
+    manifest_jobs = [job for path in manifests for job in _manifest_jobs(str(path), encoding)]
+    already_used = {Path(job.name) for job in manifest_jobs} | {
         used for path in files for used in _files_named(path)
     }
-    others = [Job(str(path)) for path, keys in headers.items() if not keys and path not in taken]
-    if not listed and not others:
+    others = [
+        Job(str(path)) for path, keys in headers.items() if not keys and path not in already_used
+    ]
+    if not manifest_jobs and not others:
         raise InputError(
             f"{folder}: this folder holds no levels. Give a problem file, or a folder of them."
         )
-    return listed + others
+    return manifest_jobs + others
 
 
 def is_manifest(path: Path) -> bool:
-    keys = _header_of(path) if path.is_file() else []
+    keys = _manifest_columns(path) if path.is_file() else []
     return bool(keys) and not RESULT_COLUMNS & set(keys)
 
 
 def _may_be_level(path: Path) -> bool:
-    aside = path.name.startswith((".", "~$")) or path.stem.upper() in ("README", "LICENSE")
-    return not aside and suffix_of(path) not in NOT_LEVELS
+    is_ignored = path.name.startswith((".", "~$")) or path.stem.upper() in ("README", "LICENSE")
+    return not is_ignored and suffix_of(path) not in NOT_LEVELS
 
 
-def _header_of(path: Path) -> list[str]:
+def _manifest_columns(path: Path) -> list[str]:
     """Return the columns of a table that lists levels, as a manifest or results do. Any other file
     has none."""
     if suffix_of(path) in TABLES:
@@ -101,14 +106,13 @@ def _files_named(path: Path) -> list[Path]:
     if suffix_of(path) == ".toml":
         with suppress(ToolkitError):
             return [
-                Path(each.name) for each in with_named_files(Source.read(path)).attached.values()
+                Path(file.name) for file in with_named_files(Source.read(path)).attached.values()
             ]
     return []
 
 
-def _listed_in(file: str, encoding: str | None) -> list[Job]:
-    from toolkit.reading.batches.manifest import (
-        read_manifest,  # needs pandas, which is slow to import
-    )
+def _manifest_jobs(file: str, encoding: str | None) -> list[Job]:
+    # Imported here, since it needs pandas, which is slow to import.
+    from toolkit.reading.batches.manifest import read_manifest
 
     return read_manifest(file, encoding)

@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
 
 from toolkit.errors import ToolkitError
 from toolkit.model import Facts, Problem
 from toolkit.reading.loading import levels_in, open_source, read_problem
+from toolkit.reading.option_types import OptionValues
 from toolkit.reading.options import Options
 from toolkit.reading.source import Source
 from toolkit.reading.toml_options import with_named_files
@@ -20,7 +20,8 @@ LARGEST_COLLECTION = 20_000_000  # bytes
 
 @dataclass(frozen=True)
 class Expected:
-    """None expects nothing. Unless it is expected to have none, a level must have a solution."""
+    """What a manifest expects of a level. A field that is None is not checked, but a level must
+    have a solution unless it is expected to have none."""
 
     length: Decimal | tuple[Decimal, Decimal] | None = None  # or the least and the most
     path_count: int | None = None
@@ -37,28 +38,30 @@ class Expected:
 
 @dataclass(frozen=True)
 class Job:
+    """One problem of a batch: its file, its options, and what is expected of it."""
+
     name: str
     options: Options = field(default_factory=Options)
     expected: Expected = field(default_factory=Expected)
     within: str | None = None
     counts_distinct: bool = False
     source: Source | None = None
-    pick: dict[str, Any] = field(default_factory=dict)  # what tells it from others of its file
+    pick: OptionValues = field(default_factory=dict)  # its level or ends, within its file
     carried: Facts = field(default_factory=dict)  # a manifest's other columns
-    is_alone: bool = False
+    is_alone: bool = False  # it is the only job of its batch
     has_level: bool = True  # False where the user's rules make the problem by themselves
 
-    def with_options(self, given: Options) -> "Job":
+    def with_options(self, options: Options) -> "Job":
         """Return this job with these options, which outrank its own."""
-        ends = {"from": given.start, "to": " ".join(map(str, given.goals))}
+        ends = {"from": options.start, "to": " ".join(map(str, options.goals))}
         pick = {key: ends.get(key) or value for key, value in self.pick.items()}
-        return replace(self, options=self.options | given, pick=pick)
+        return replace(self, options=self.options | options, pick=pick)
 
     def packed(self) -> "Job":
         """Return this job with its files inside, for a worker that cannot see this disk."""
         if self.options.has_rules:  # whose levels name no files, whatever they look like
-            return replace(self, source=self._opened()) if self.has_level else self
-        return replace(self, source=with_named_files(self._opened()))
+            return replace(self, source=self._open_source()) if self.has_level else self
+        return replace(self, source=with_named_files(self._open_source()))
 
     def levels(self, keep_file: bool) -> list["Job"]:
         """Return this job or, for a collection, one for each of its levels. An error is left for
@@ -67,7 +70,7 @@ class Job:
         if not keep_file and not (path.is_file() and path.stat().st_size < LARGEST_COLLECTION):
             return [self]  # a pipe can be read only once, and many large files not all be held
         with suppress(ToolkitError):
-            source = self._opened()
+            source = self._open_source()
             picks = levels_in(source, self.options.keywords())
             jobs = [
                 replace(
@@ -81,7 +84,7 @@ class Job:
             return jobs or [replace(self, source=source) if keep_file else self]
         return [self]
 
-    def _opened(self) -> Source:
+    def _open_source(self) -> Source:
         return self.source or open_source(self.name, self.options.encoding)
 
     def load(self) -> Problem:
@@ -89,12 +92,12 @@ class Job:
         return read_problem(level, self.options, checks_spend=self.is_alone)
 
     def result(
-        self, found: Facts, is_yes: bool, errors: list[str], missed: str | None = None
+        self, facts: Facts, succeeded: bool, errors: list[str], missed: str | None = None
     ) -> BatchRow:
-        """Return what was found. With `errors`, a part of the question is undecided."""
+        """Return this job's row of results. Any `errors` mean that it did not succeed."""
         error = " ".join(errors) or None
         return BatchRow(
-            self.name, found, is_yes and not error, missed, error, self.pick, self.carried
+            self.name, facts, succeeded and not error, missed, error, self.pick, self.carried
         )
 
     def failed(self, error: Exception) -> BatchRow:

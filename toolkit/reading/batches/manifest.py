@@ -6,7 +6,6 @@ from decimal import Decimal
 from difflib import get_close_matches
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -24,6 +23,7 @@ from toolkit.reading.tables.sheet import Sheet
 from toolkit.reading.tables.values.numbers import read_numbers, with_decimal_mark
 from toolkit.reading.tables.values.truths import read_truths
 from toolkit.search.costs import as_length
+from toolkit.type_names import CellValue
 from toolkit.wording import listed
 
 PROBLEM = ("problem", "file", "level")
@@ -49,12 +49,12 @@ RANGE = r"([0-9]+(?:[.,][0-9]+)?) *(?:\.\.|[-–:]) *([0-9]+(?:[.,][0-9]+)?)"
 ENDS = {"start": "from", "goals": "to"}
 
 
-def _spellings() -> dict[str, tuple[str, ...]]:
+def _column_titles() -> dict[str, tuple[str, ...]]:
     """Return what each column may be called, the surest name first."""
     options = {
-        name: (*each.option.spellings, name_key(name))
-        for name, each in load_options().items()
-        if not (each.option.is_code or each.option.is_common_word)
+        name: (*spec.option.spellings, name_key(name))
+        for name, spec in load_options().items()
+        if not (spec.option.is_code or spec.option.is_common_word)
     }
     return {"problem": PROBLEM, **EXPECTED, **options}
 
@@ -67,7 +67,7 @@ def _is_header(names: list[str]) -> bool:
         return "problem" in keys
     known = {
         key
-        for name, keys in _spellings().items()
+        for name, keys in _column_titles().items()
         if name not in (*ENDS, *VIA_AND_AVOID)
         for key in keys
     }
@@ -87,48 +87,54 @@ def read_manifest(file: str, encoding: str | None = None) -> list[Job]:
     """Return a job for each row. Paths are relative to the manifest. A blank cell says nothing."""
     sheet = read_sheet(Source.read(file, encoding), FORM)
     sheet.note_choices()
-    found, declared = _columns(sheet), load_options()
-    numeric = [name for name, each in declared.items() if each.is_number] + ["length"]
-    sheet = with_decimal_mark(sheet, [found[name] for name in numeric if name in found])
+    columns, declared = _find_columns(sheet), load_options()
+    numeric = [name for name, spec in declared.items() if spec.is_number] + ["length"]
+    sheet = with_decimal_mark(sheet, [columns[name] for name in numeric if name in columns])
     options = {
-        name: _option(sheet, at, declared[name]) for name, at in found.items() if name in declared
+        name: _option_values(sheet, column, declared[name])
+        for name, column in columns.items()
+        if name in declared
     }
     for name in options.keys() & VIA_AND_AVOID:
         cells = options[name].items()
         options[name] = {row: [*map(str.strip, cell.split(";"))] for row, (cell,) in cells}
     expected = {
-        name: _expectation(sheet, at, name) for name, at in found.items() if name in EXPECTED
+        name: _expected_values(sheet, column, name)
+        for name, column in columns.items()
+        if name in EXPECTED
     }
-    others = {
-        sheet.title(at): sheet.cells[at].tolist()
-        for at in range(sheet.width)
-        if at not in found.values() and (sheet.keys[at] or sheet.cells[at].any())
+    unchecked = {
+        sheet.title(column): sheet.cells[column].tolist()
+        for column in range(sheet.width)
+        if column not in columns.values() and (sheet.keys[column] or sheet.cells[column].any())
     }
-    if others:
-        note(f"{sheet.source.name}: not checked, only carried along: {listed([*others], 20)}.")
+    if unchecked:
+        note(f"{sheet.source.name}: not checked, only carried along: {listed([*unchecked], 20)}.")
     jobs = []
-    for row, name in enumerate(sheet.needed(found["problem"])):
+    for row, name in enumerate(sheet.needed(columns["problem"])):
         if not name:
             raise sheet.error(row, "this row names no problem. Give its file.")
-        wanted = {key: values[row] for key, values in expected.items() if row in values}
-        if "length" in found and sheet.cells[found["length"]].iloc[row].lower() == "none":
-            wanted.setdefault("solvable", False)
+        expectations = {key: values[row] for key, values in expected.items() if row in values}
+        if "length" in columns and sheet.cells[columns["length"]].iloc[row].lower() == "none":
+            expectations.setdefault("solvable", False)
         ends = {
-            key: sheet.cells[found[at]].iloc[row] or None for at, key in ENDS.items() if at in found
+            key: sheet.cells[columns[end]].iloc[row] or None
+            for end, key in ENDS.items()
+            if end in columns
         }
         jobs.append(
             Job(
                 name if name in BUILT_IN else str(Path(file).parent / name.replace("\\", "/")),
                 Options.of({key: values[row] for key, values in options.items() if row in values}),
-                Expected(**wanted),
+                Expected(**expectations),
                 pick=ends,
-                carried={title: cells[row] or None for title, cells in others.items()},
+                carried={title: cells[row] or None for title, cells in unchecked.items()},
             )
         )
     return jobs
 
 
-def _columns(sheet: Sheet) -> dict[str, int]:
+def _find_columns(sheet: Sheet) -> dict[str, int]:
     """Return the column of each option and expectation. A misspelt one would let every level pass
     unchecked, so it is an error."""
     if not _is_header(sheet.keys) or sheet.cells.empty:
@@ -136,37 +142,40 @@ def _columns(sheet: Sheet) -> dict[str, int]:
             f"expected the columns problem, {', '.join(EXPECTED)} or some of those, and a row for "
             "each level."
         )
-    found: dict[str, int] = {}
-    for name, spellings in _spellings().items():
-        free = [at for at in range(sheet.width) if at not in found.values()]
+    columns: dict[str, int] = {}
+    for name, spellings in _column_titles().items():
+        free = [index for index in range(sheet.width) if index not in columns.values()]
         if name == "level":  # which may also say how hard a level is
-            free = [at for at in free if sheet.cells[at].str.fullmatch("[0-9]*").all()]
+            free = [index for index in free if sheet.cells[index].str.fullmatch("[0-9]*").all()]
         if (column := Column(name, *spellings).find(sheet, free)) is not None:
-            found[name] = column
+            columns[name] = column
     missing = {
-        keys[0]: name for name, keys in _spellings().items() if name not in (*found, "level")
+        keys[0]: name for name, keys in _column_titles().items() if name not in (*columns, "level")
     }
-    for at in set(range(sheet.width)) - set(found.values()):
-        if sheet.keys[at] == "rules" and sheet.cells[at].str.lower().str.endswith(".py").any():
+    for index in set(range(sheet.width)) - set(columns.values()):
+        if (
+            sheet.keys[index] == "rules"
+            and sheet.cells[index].str.lower().str.endswith(".py").any()
+        ):
             raise sheet.source.error("a manifest cannot name code. Give the file as `rules=`.")
-        if sheet.keys[at] == "rulescommand":
+        if sheet.keys[index] == "rulescommand":
             raise sheet.source.error("a manifest cannot name code. Give it as `rules_command=`.")
-        if close := get_close_matches(sheet.keys[at], missing, cutoff=0.8):
+        if close := get_close_matches(sheet.keys[index], missing, cutoff=0.8):
             meant = close[0] if missing[close[0]] == "budget" else missing[close[0]]
             raise sheet.source.error(
-                f"the column {sheet.title(at)} is not understood. Did you mean {meant!r}?"
+                f"the column {sheet.title(index)} is not understood. Did you mean {meant!r}?"
             )
-        is_figures = sheet.cells[at].any() and sheet.cells[at].str.fullmatch("[0-9.,]*").all()
-        if is_figures and found.keys() == {"problem"}:
+        is_numeric = sheet.cells[index].any() and sheet.cells[index].str.fullmatch("[0-9.,]*").all()
+        if is_numeric and columns.keys() == {"problem"}:
             raise sheet.source.error(
-                f"the column {sheet.title(at)} is not understood, and no other says what to "
+                f"the column {sheet.title(index)} is not understood, and no other says what to "
                 f"expect. Call it one of {', '.join(EXPECTED)}."
             )
-    return found
+    return columns
 
 
-def _option(sheet: Sheet, column: int, declared: OptionSpec) -> dict[int, Any]:
-    """Return an option's values by row. A 0 or a no suits a kind that lacks the option."""
+def _option_values(sheet: Sheet, column: int, declared: OptionSpec) -> dict[int, CellValue]:
+    """Return an option's values by row. A 0 or a no is ignored by a kind that lacks the option."""
     if declared.type is bool:
         return {row: value or IfApplicable(0) for row, value in _truths(sheet, column).items()}
     if declared.is_number:
@@ -178,7 +187,7 @@ def _option(sheet: Sheet, column: int, declared: OptionSpec) -> dict[int, Any]:
     return {row: [text] for row, text in texts.items()} if declared.type is list else texts
 
 
-def _expectation(sheet: Sheet, column: int, name: str) -> dict[int, Any]:
+def _expected_values(sheet: Sheet, column: int, name: str) -> dict[int, CellValue]:
     if name == "needs":
         lists = (re.findall(r"[^;,\s][^;,]*", cell) for cell in sheet.needed(column))
         return {row: [*map(str.strip, names)] for row, names in enumerate(lists) if names}
@@ -211,19 +220,21 @@ def _truths(sheet: Sheet, column: int) -> dict[int, bool]:
 
 
 def _numbers(sheet: Sheet, column: int, whole: bool) -> dict[int, Decimal]:
-    """Return the numbers by row. Plain digits may be any number of them, as a path count's are."""
+    """Return a column's numbers by row. Plain digits are read exactly, however many there are,
+    since a path count can be huge. Other cells go through the tables' parser of numbers."""
     cells, title = sheet.needed(column), sheet.title(column)
-    is_spelled = ~cells.str.fullmatch("(?i)[0-9]*|none").to_numpy()
+    is_formatted = ~cells.str.fullmatch("(?i)[0-9]*|none").to_numpy()
     numbers = {
         row: Decimal(cell)
         for row, cell in enumerate(cells)
-        if cell.isdigit() and not is_spelled[row]
+        if cell.isdigit() and not is_formatted[row]
     }
-    spelled = read_numbers(sheet.only(is_spelled), column, title)
-    numbers.update(zip(np.flatnonzero(is_spelled).tolist(), spelled, strict=True))
+    formatted = read_numbers(sheet.only(is_formatted), column, title)
+    numbers.update(zip(np.flatnonzero(is_formatted).tolist(), formatted, strict=True))
     for row, number in numbers.items():
         if number < 0 or (whole and number != int(number)):
             raise sheet.error(
-                row, f"{title} is {number}. Give a {'whole ' * whole}number, 0 or more."
+                row,
+                f"{title} is {number}. Give a {'whole number' if whole else 'number'}, 0 or more.",
             )
     return numbers

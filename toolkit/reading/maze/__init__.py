@@ -1,14 +1,19 @@
-"""Mazes and game levels: text in slices, TOML, editors' maps, pictures and benchmark formats."""
+"""The reader of mazes and game levels: text in slices, TOML, editors' maps, pictures and benchmark
+formats.
+
+This file declares the kind and its options, and `reader.py` is the way in. A module of `formats/`
+parses the input into a `MarkedGrid`, whose marks get their meanings from `legend.py` or
+`inferred_legend.py`.
+"""
 
 import re
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
 from toolkit.model import Cost, Problem
 from toolkit.reading.kind import Confidence, Kind, Suggestion
-from toolkit.reading.maze.recognising import is_maze as is_maze
 from toolkit.reading.option_types import (
     BudgetOption,
     DecimalOption,
@@ -24,10 +29,6 @@ from toolkit.reading.option_types import (
 from toolkit.reading.source import Source
 from toolkit.reading.square_arrays import is_adjacency_array
 
-SUGGESTION = Suggestion(
-    "a maze", r"(?m)^[^a-z\n]{3,}$|(.)\1\1", " and the meaning of its marks in `legend=`"
-)
-
 NEEDS_ENDS = Option("False for a maze that is only asked about pairs.", hidden=True)
 LAYERS = reading_option("The layers of a Tiled map that count: A,B.", "NAMES", implies_kind=True)
 CELL_COSTS = reading_option("Each cell is the cost of entering it; 0 is a wall.", implies_kind=True)
@@ -39,7 +40,7 @@ def recognise_file(source: Source, options: OptionValues) -> Confidence:
     return confidence_in(source, options)
 
 
-def recognise_object(source: Any, options: OptionValues) -> Confidence:
+def recognise_object(source: object, options: OptionValues) -> Confidence:
     return Confidence.certain_if(
         isinstance(source, list | tuple | np.ndarray) and not is_adjacency_array(source, options)
     )
@@ -56,7 +57,7 @@ def files_named(source: Source) -> list[str]:
 
 
 def read(
-    source: Any,
+    source: object,
     *,
     budget: BudgetOption = None,
     start: StartOption = None,
@@ -75,11 +76,22 @@ def read(
 ) -> Problem:
     from toolkit.reading.maze.reader import read_maze
 
-    rules = {"permeability": budget, "diagonal": diagonal, "turn_cost": turn_cost}
-    ends = {"start": start, "goals": goals or None, "facing": facing}
-    marks = {"legend": legend, "cell_costs": cell_costs, "cell_size": cell_size, "layers": layers}
-    table = {"decimal": decimal, "separator": separator, "sheet": sheet}
-    return read_maze(source, rules | ends | marks | table, bool(needs_ends))
+    options = {
+        "permeability": budget,
+        "diagonal": diagonal,
+        "turn_cost": turn_cost,
+        "start": start,
+        "goals": goals or None,
+        "facing": facing,
+        "legend": legend,
+        "cell_costs": cell_costs,
+        "cell_size": cell_size,
+        "layers": layers,
+        "decimal": decimal,
+        "separator": separator,
+        "sheet": sheet,
+    }
+    return read_maze(source, options, bool(needs_ends))
 
 
 KIND = Kind(
@@ -89,6 +101,8 @@ KIND = Kind(
     endings=(".map", ".maze", ".scen", ".tmx", ".tmj"),
     recognise_file=recognise_file,
     recognise_object=recognise_object,
-    suggestion=SUGGESTION,
+    suggestion=Suggestion(
+        "a maze", r"(?m)^[^a-z\n]{3,}$|(.)\1\1", " and the meaning of its marks in `legend=`"
+    ),
     files_named=files_named,
 )

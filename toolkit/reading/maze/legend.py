@@ -3,10 +3,9 @@
 import re
 from collections.abc import Collection
 from decimal import Decimal
-from typing import Any
 
 from toolkit.problems.maze.tiles import Role, Tile
-from toolkit.reading.legends import RANGE, characters_in, legend_entries
+from toolkit.reading.legends import RANGE, characters_in
 from toolkit.reading.source import Source
 from toolkit.search.costs import exact
 
@@ -20,18 +19,14 @@ USUAL: Symbols = {
     **dict.fromkeys("Ss", Tile(Role.START)),
     **dict.fromkeys("GgEe", Tile(Role.GOAL)),
 }
-NAMED = (Role.KEY, Role.DOOR, Role.PORTAL)
+NAMED_ROLES = (Role.KEY, Role.DOOR, Role.PORTAL)
 COMPASS = {"north": "N", "south": "S", "east": "E", "west": "W"}
-MEANINGS = (
-    "wall, floor, permeable, start, goal, key NAME, door NAME, coin, one-way N, ice, portal NAME, "
-    "cost N and decoration"
-)
 
 
-def read_legend(source: Source, legend: Any, line: int | None = None) -> Symbols:
-    """Return the legend's own entries."""
+def read_legend(source: Source, entries: dict[str, str], line: int | None = None) -> Symbols:
+    """Return the tile that each of a legend's entries stands for."""
     symbols: Symbols = {}
-    for marks, meaning in legend_entries(source, legend).items():
+    for marks, meaning in entries.items():
         try:
             symbols[marks] = tile_of(meaning)
         except ValueError as fault:
@@ -44,52 +39,64 @@ def read_legend(source: Source, legend: Any, line: int | None = None) -> Symbols
 def by_character(
     source: Source, legend: Symbols, present: Collection[str] = (), usual: Symbols = USUAL
 ) -> Symbols:
-    """Return the usual characters and the legend's, where `+-|` stands for three.
+    """Return the tile of each single character: the `usual` ones, overridden by the legend.
 
-    A letter that the maze has only in the other case is meant in that case.
+    An entry for `+-|` gives three characters. `a-c=key` gives the keys a, b and c. A letter that is
+    not `present` in the maze also gives its meaning to the other case.
     """
-    own: Symbols = {}
+    from_legend: Symbols = {}
     for marks, tile in legend.items():
         characters = characters_in(source, marks)
-        if tile.role not in NAMED or tile.name or len(characters) == 1:
-            own |= dict.fromkeys(characters, tile)
+        if tile.role not in NAMED_ROLES or tile.name or len(characters) == 1:
+            from_legend |= dict.fromkeys(characters, tile)
         elif re.search(RANGE, marks):
             named = {mark: tile._replace(name=mark.lower()) for mark in characters}
             # S is still the start, where there is no key `s` for a door of that name.
-            is_lone_door = {mark for mark in usual if mark.swapcase() not in present}
-            own |= {m: t for m, t in named.items() if t.role != Role.DOOR or m not in is_lone_door}
-        elif tile.role == Role.PORTAL:  # whose two ends they are
-            own |= dict.fromkeys(characters, tile)
+            without_key = {mark for mark in usual if mark.swapcase() not in present}
+            from_legend |= {
+                mark: new
+                for mark, new in named.items()
+                if new.role != Role.DOOR or mark not in without_key
+            }
+        elif tile.role == Role.PORTAL:  # the characters are the two ends of one portal
+            from_legend |= dict.fromkeys(characters, tile)
         else:
-            apart = ",".join(f"{mark}={tile.role} {mark.lower()}" for mark in characters)
+            separate_entries = ",".join(f"{mark}={tile.role} {mark.lower()}" for mark in characters)
             raise source.error(
                 f"the legend's {marks!r} could be one {tile.role}, or {len(characters)}. "
-                f"Write {marks}={tile.role} NAME for one, or {apart}."
+                f"Write {marks}={tile.role} NAME for one, or {separate_entries}."
             )
-    other_case = {mark.swapcase(): tile for mark, tile in own.items() if mark not in present}
-    return other_case | usual | own
+    other_case = {
+        mark.swapcase(): tile for mark, tile in from_legend.items() if mark not in present
+    }
+    return other_case | usual | from_legend
 
 
 def tile_of(meaning: object) -> Tile:
     """Read a meaning from a legend, such as `door red`, or raise ValueError with a remedy."""
     words = str(meaning).lower().replace("oneway", "one-way").replace("one way", "one-way").split()
     role, name = "".join(words[:1]).replace("_", "-"), " ".join(words[1:])
-    if role in (Role.KEY, Role.DOOR, Role.PORTAL):
+    if role in NAMED_ROLES:
         return Tile(Role(role), name)
     if role == Role.ONE_WAY:
-        if (way := compass_point(name)) is None:
+        if (direction := compass_point(name)) is None:
             raise ValueError("Give it a way: N, S, E or W")
-        return Tile(Role.ONE_WAY, way)
+        return Tile(Role.ONE_WAY, direction)
     if role == Role.COST:
-        try:
+        try:  # a comma is a decimal mark, unless three digits follow it
             cost = exact(Decimal(name.replace(",", ".") if len(name.split(",")[-1]) != 3 else name))
         except (ArithmeticError, TypeError):
             cost = None
         if cost is None:
-            raise ValueError("A cost cannot be negative" if "-" in name[:1] else "Give it a number")
+            raise ValueError(
+                "A cost cannot be negative" if name.startswith("-") else "Give it a number"
+            )
         return Tile(Role.COST, cost=cost)
     if name or role not in list(Role):
-        raise ValueError(f"The meanings are {MEANINGS}")
+        raise ValueError(
+            "The meanings are wall, floor, permeable, start, goal, key NAME, door NAME, coin, "
+            "one-way N, ice, portal NAME, cost N and decoration"
+        )
     return Tile(Role(role))
 
 

@@ -15,19 +15,23 @@ from toolkit.reading.maze.legend import Symbols
 from toolkit.reading.source import Source
 from toolkit.wording import counted, listed
 
-MOST_KEYS = 62
+MAX_KEYS = 62
 
 
 @dataclass(frozen=True, eq=False)
 class MarkedGrid:
-    """`numbers` holds each cell's place among `names`, by slice, row and column."""
+    """A maze's cells as marks, which are characters, tile ids, colours or costs.
+
+    `names` lists the distinct marks, and `symbols` gives their meanings. `numbers` holds each
+    cell's index in `names`, by slice, row and column.
+    """
 
     source: Source
     numbers: Array
     names: Sequence[str]
     symbols: Symbols
-    noun: str = "mark"
-    lines: Sequence[int] = ()  # of each row, in a text
+    noun: str = "mark"  # what messages call a mark, such as "character" or "colour"
+    lines: Sequence[int] = ()  # each row's line number, if the input is text
     choices: Choices = field(default_factory=Choices)
     corner: tuple[int, int] = (0, 0)  # where the first cell lies in an editor's map or a picture
     fences: Array | None = None  # where walls lie between the cells
@@ -41,23 +45,23 @@ class MarkedGrid:
 
     def grid(self, start_given: bool) -> Grid:
         if not self.symbols.keys() >= set(self.names):
-            strangers = sorted(set(self.names) - self.symbols.keys(), key=lambda n: (len(n), n))
+            unknown = sorted(set(self.names) - self.symbols.keys(), key=lambda n: (len(n), n))
+            noun = f"{self.noun}s" if len(unknown) > 1 else self.noun
             raise self.source.error(
-                f"no meaning is known for the {self.noun}{'s' * (len(strangers) > 1)} "
-                f"{listed(strangers, 20)}. Give each one, as in `legend='{strangers[0]}=wall'`."
+                f"no meaning is known for the {noun} "
+                f"{listed(unknown, 20)}. Give each one, as in `legend='{unknown[0]}=wall'`."
             )
         tiles = [self.symbols[name] for name in self.names]
-        starts, goals = self._cells(Role.START), self._cells(Role.GOAL)
+        starts, goals = self._cells_with_role(Role.START), self._cells_with_role(Role.GOAL)
         if self.openings and not (starts or goals):
-            starts = [self.openings[0]]
-            goals = [self.openings[1]]
+            starts, goals = [self.openings[0]], [self.openings[1]]
         if len(starts) > 1 and not start_given:
             raise self.error(starts[1], "this is a second start. Keep one.")
         terrain = np.array([tile.ground for tile in tiles], np.uint8)[self.numbers]
-        is_plain = all(tile.is_plain for tile in tiles)
-        if not is_plain:
-            self._require_partners()
-        tiling = None if is_plain else Tiling(self.numbers, tiles, self.names, self.noun == "cost")
+        tiling = None
+        if not all(tile.is_plain for tile in tiles):
+            self._check_doors_and_portals()
+            tiling = Tiling(self.numbers, tiles, self.names, self.noun == "cost")
         marks = {tile.role: name for name, tile in zip(self.names, tiles, strict=True)}
         start = starts[0] if starts else None
         return Grid(terrain, start, goals, self.fences, tiling=tiling, marks=marks)
@@ -71,28 +75,34 @@ class MarkedGrid:
         are_apart = len(cells) == 2 and np.abs(np.diff(cells, axis=0)).sum() > 1
         return cells if are_apart and len(is_open) == 1 and min(is_open.shape[1:]) > 2 else []
 
-    def _require_partners(self) -> None:
+    def _check_doors_and_portals(self) -> None:
         tiles = {name: self.symbols[name] for name in self.names}
         keys = {tile.name for tile in tiles.values() if tile.role == Role.KEY}
-        if len(keys) > MOST_KEYS:
-            raise self.source.error(f"the maze has over {MOST_KEYS} keys, which is the limit.")
+        if len(keys) > MAX_KEYS:
+            raise self.source.error(f"the maze has over {MAX_KEYS} keys, which is the limit.")
         for mark, tile in tiles.items():
             if tile.role == Role.DOOR and tile.name not in keys:
                 raise self.error(
-                    self._cells(Role.DOOR, tile.name)[0],
+                    self._cells_with_role(Role.DOOR, tile.name)[0],
                     f"the door {mark!r} has no key. Put a `key {tile.name}` in the maze.",
                 )
-            if tile.role == Role.PORTAL and len(ends := self._cells(Role.PORTAL, tile.name)) != 2:
+            if (
+                tile.role == Role.PORTAL
+                and len(ends := self._cells_with_role(Role.PORTAL, tile.name)) != 2
+            ):
                 raise self.error(
                     ends[-1],
                     f"the portal {mark!r} has {counted(len(ends), 'cell')}, and needs two: "
                     "one and its twin.",
                 )
 
-    def _cells(self, role: Role, name: str = "") -> list[Cell]:
-        wanted = [self.symbols[mark][:2] == (role, name) for mark in self.names]
-        found = np.flatnonzero(np.array(wanted)[self.numbers]) if any(wanted) else np.empty(0, int)
-        levels, rows, columns = np.unravel_index(found, self.numbers.shape)
+    def _cells_with_role(self, role: Role, name: str = "") -> list[Cell]:
+        # A tile's first two fields are its role and its name.
+        is_match = [self.symbols[mark][:2] == (role, name) for mark in self.names]
+        indices = (
+            np.flatnonzero(np.array(is_match)[self.numbers]) if any(is_match) else np.empty(0, int)
+        )
+        levels, rows, columns = np.unravel_index(indices, self.numbers.shape)
         return list(zip(levels.tolist(), rows.tolist(), columns.tolist(), strict=True))
 
     def error(self, cell: Cell, message: str) -> InputError:

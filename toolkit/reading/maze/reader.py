@@ -14,40 +14,45 @@ from toolkit.reading.maze.formats import arrays, movingai, text, wall_diagrams
 from toolkit.reading.maze.inferred_legend import with_inferred_legend
 from toolkit.reading.maze.marked_grid import MarkedGrid
 from toolkit.reading.maze.options import MazeOptions, checked_options
+from toolkit.reading.option_types import OptionValues
 from toolkit.reading.source import Source
 
-MOST_CELLS_AS_TEXT = 10_000  # beyond which no one asks for levels like it
+MAX_CELLS_AS_TEXT = 10_000  # a larger maze keeps no `LevelText`, and so cannot be varied as text
 
 
-def read_maze(given: Any, options: dict[str, Any], needs_ends: bool) -> Maze:
-    rows = None if isinstance(given, Source) else given
-    source, how = checked_options(given if rows is None else Source("rows", b""), options)
+def read_maze(original: Any, keywords: OptionValues, needs_ends: bool) -> Maze:
+    """Return the maze in a `Source`, a list of rows or an array."""
+    rows = None if isinstance(original, Source) else original
+    source, options = checked_options(original if rows is None else Source("rows", b""), keywords)
     if source.suffix == ".scen":
         raise source.error("this file lists scenarios. Give it to `scenarios`, on its own.")
-    finds_ends = needs_ends and how.start is None and not how.goals
-    grid, marked = _grid(source, rows, how, finds_ends)
+    finds_ends = needs_ends and options.start is None and not options.goals
+    grid, marked = _read_grid(source, rows, options, finds_ends)
     if not grid.terrain.any():
         raise source.error("the maze is all wall. Say which mark is the floor, with `legend=`.")
-    if grid.tiling or how.turn_cost:
+    if grid.tiling or options.turn_cost:
         from toolkit.problems.maze.game import Game
 
-        maze: Maze = Game(grid, how.permeability, how.turn_cost, how.facing)
+        maze: Maze = Game(grid, options.permeability, options.turn_cost, options.facing)
     else:
-        maze = Maze(grid, how.permeability)
+        maze = Maze(grid, options.permeability)
     maze.record(marked.choices if marked else Choices())
     if rows is None:
 
         def write_with_walls(edited: Grid, walls: list[Cell], name: str) -> bytes:
-            from toolkit.reading.maze.write_back import Writer
+            from toolkit.reading.maze.write_back import MazeWriter
 
-            writer = Writer(
-                given, source, marked, lambda other: _grid(other, None, how, finds_ends)[0]
+            writer = MazeWriter(
+                original,
+                source,
+                marked,
+                lambda other: _read_grid(other, None, options, finds_ends)[0],
             )
             return writer.with_walls(edited, walls, name)
 
         maze.write_with_walls = write_with_walls
-        if marked and not how.layers:
-            maze.set_level_text(_level_text(given, source, marked))
+        if marked and not options.layers:
+            maze.set_level_text(_level_text(original, source, marked))
     return maze
 
 
@@ -58,12 +63,15 @@ def _level_text(file: Source, cells: Source, marked: MarkedGrid) -> LevelText | 
         slices > 1
         or marked.fences is not None
         or not (file.is_text and marked.lines)
-        or height * width > MOST_CELLS_AS_TEXT
+        or height * width > MAX_CELLS_AS_TEXT
     ):
         return None
     rows = range(marked.lines[0] - 1, marked.lines[-1])
-    own = cells.text.split("\n")[rows.start : rows.stop]
-    if own != file.text.split("\n")[rows.start : rows.stop] or [*map(len, own)] != [width] * height:
+    lines = cells.text.split("\n")[rows.start : rows.stop]
+    if (
+        lines != file.text.split("\n")[rows.start : rows.stop]
+        or [*map(len, lines)] != [width] * height
+    ):
         return None
 
     def marks(role: Role) -> str:
@@ -74,54 +82,57 @@ def _level_text(file: Source, cells: Source, marked: MarkedGrid) -> LevelText | 
     return level_on_lines(file, rows, marks(Role.WALL), marks(Role.FLOOR) + " ")
 
 
-def _grid(
-    source: Source, rows: Any, how: MazeOptions, finds_ends: bool
+def _read_grid(
+    source: Source, rows: Any, options: MazeOptions, finds_ends: bool
 ) -> tuple[Grid, MarkedGrid | None]:
-    if how.layers and not (rows is None and source.is_text and _is_tiled_map(source)):
+    """Return the grid, and the marks that it was made from. A MovingAI map has no marks."""
+    if options.layers and not (rows is None and source.is_text and _is_tiled_map(source)):
         raise source.error("`layers=` applies only to a Tiled map. Leave it out.")
-    has_own_marks = rows is None and source.is_text and not how.legend and not how.cell_costs
-    if has_own_marks and movingai.recognises(source):
-        return _with_options(source, movingai.read_grid(source), how), None
-    marked = _marks(source, rows, how, finds_ends)
-    grid = marked.grid(start_given=how.start is not None)
+    has_no_legend = (
+        rows is None and source.is_text and not options.legend and not options.cell_costs
+    )
+    if has_no_legend and movingai.recognises(source):
+        return _apply_options(source, movingai.read_grid(source), options), None
+    marked = _read_marks(source, rows, options, finds_ends)
+    grid = marked.grid(start_given=options.start is not None)
     if marked.fences is not None and source.is_text:
         grid = wall_diagrams.as_drawn(source, grid)
-    return _with_options(source, grid, how), marked
+    return _apply_options(source, grid, options), marked
 
 
-def _marks(source: Source, rows: Any, how: MazeOptions, finds_ends: bool) -> MarkedGrid:
+def _read_marks(source: Source, rows: Any, options: MazeOptions, finds_ends: bool) -> MarkedGrid:
     """Read the maze's cells in whichever form it has. The rarer readers are imported only when they
     are needed."""
-    if how.cell_costs and how.legend:
+    if options.cell_costs and options.legend:
         raise source.error("with `cell_costs=True` every cell is a number. Drop the legend.")
-    if not how.cell_costs:
+    if not options.cell_costs:
         for option in ("decimal", "separator", "sheet"):
-            if getattr(how, option) is not None:
+            if getattr(options, option) is not None:
                 raise source.error(f"`{option}=` applies to a maze only with `cell_costs=True`.")
-    if how.cell_size is not None and not source.is_picture:
+    if options.cell_size is not None and not source.is_picture:
         raise source.error("`cell_size=` applies only to a picture. Leave it out.")
     if rows is None and source.is_text:
         rows = arrays.nested_lists(source)
     if rows is not None:
-        return arrays.read_marks(source, rows, how)
+        return arrays.read_marks(source, rows, options)
     if source.is_picture:
         from toolkit.reading.maze.formats import images
 
-        return images.read_marks(source, how.legend, how.cell_size, finds_ends)
-    if how.cell_costs:
+        return images.read_marks(source, options.legend, options.cell_size, finds_ends)
+    if options.cell_costs:
         from toolkit.reading.maze.formats import cost_grids
 
-        return cost_grids.read_marks(source, how.decimal, how.separator, how.sheet)
+        return cost_grids.read_marks(source, options.decimal, options.separator, options.sheet)
     if text.may_be_from_tiled(source):
         from toolkit.reading.maze.formats import tiled
 
         if _is_tiled_map(source):
-            return tiled.read_map(source, how.legend, how.layers)
-        if tiled.is_csv(source, how.legend):
-            return tiled.read_csv(source, how.legend)
-    if wall_diagrams.recognises(source, how.legend):
-        return with_inferred_legend(wall_diagrams.read_marks(source, how.legend), how)
-    return text.read_marks(source, how)
+            return tiled.read_map(source, options.legend, options.layers)
+        if tiled.is_csv(source, options.legend):
+            return tiled.read_csv(source, options.legend)
+    if wall_diagrams.recognises(source, options.legend):
+        return with_inferred_legend(wall_diagrams.read_marks(source, options.legend), options)
+    return text.read_marks(source, options)
 
 
 def _is_tiled_map(source: Source) -> bool:
@@ -130,14 +141,14 @@ def _is_tiled_map(source: Source) -> bool:
     return source.suffix in (".tmx", ".tmj") or tiled.is_map(source)
 
 
-def _with_options(source: Source, grid: Grid, how: MazeOptions) -> Grid:
-    if how.start is not None:
-        grid = replace(grid, start=grid.locate(how.start, f"{source.name}: `start={{}}`"))
-    if how.goals:
+def _apply_options(source: Source, grid: Grid, options: MazeOptions) -> Grid:
+    if options.start is not None:
+        grid = replace(grid, start=grid.locate(options.start, f"{source.name}: `start={{}}`"))
+    if options.goals:
         cells = dict.fromkeys(
-            grid.locate(goal, f"{source.name}: `goal={{}}`") for goal in how.goals
+            grid.locate(goal, f"{source.name}: `goal={{}}`") for goal in options.goals
         )
         grid = replace(grid, goals=list(cells))
-    if how.diagonal and len(grid.terrain) > 1:
+    if options.diagonal and len(grid.terrain) > 1:
         raise source.error("`diagonal=True` needs a flat maze, and this has slices. Leave it out.")
-    return replace(grid, diagonal=True) if how.diagonal else grid
+    return replace(grid, diagonal=True) if options.diagonal else grid

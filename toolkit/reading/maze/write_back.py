@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 from xml.sax.saxutils import quoteattr
@@ -11,6 +11,7 @@ from xml.sax.saxutils import quoteattr
 import numpy as np
 
 from toolkit.files import FileName
+from toolkit.model import Array
 from toolkit.model.looks import Cell
 from toolkit.problems.maze.graphs.cell_graph import cell_graph
 from toolkit.problems.maze.grid import Grid
@@ -21,14 +22,17 @@ from toolkit.reading.maze.formats.rows import TYPESET
 from toolkit.reading.maze.marked_grid import MarkedGrid
 from toolkit.reading.source import Source, suffix_of
 
-OWN_FORMS = {".toml", ".tmx", ".tmj", ".png", ".gif", ".bmp", ".svg", ".xlsx"}
+STRUCTURED_FORMATS = {".toml", ".tmx", ".tmj", ".png", ".gif", ".bmp", ".svg", ".xlsx"}
 TOML_MAP = re.compile(
     r'''(?ims)^[ \t]*["']?map["']?[ \t]*=[ \t]*(""".*?"""|\'\'\'.*?\'\'\'|"[^\n]*"|'[^\n]*')'''
 )
 
 
-class Writer(NamedTuple):
-    """What a maze was read from. `cells` is the file, its TOML `map`, or the `file` it names."""
+class MazeWriter(NamedTuple):
+    """Writes a maze's file again with more walls.
+
+    `cells` is the input that holds the grid: `file` itself, its TOML `map`, or the file it names.
+    """
 
     file: Source
     cells: Source
@@ -36,63 +40,70 @@ class Writer(NamedTuple):
     reread: Callable[[Source], Grid]
 
     def with_walls(self, edited: Grid, walls: Sequence[Cell], name: FileName) -> bytes:
-        """Return the maze's file with more walls. It is read again as a check, so that no doubtful
+        """Return the maze's file with more walls. It is read again as a check, so that no unusual
         layout gives another maze."""
         cells = self.cells
         is_inline = cells is not self.file and cells.name == self.file.name
-        own, wanted = (self.file if is_inline else cells).suffix, suffix_of(name)
+        old_suffix, new_suffix = (self.file if is_inline else cells).suffix, suffix_of(name)
         if str(name) == "-":
             raise cells.error("`write=` needs the name of a file. Give one.")
-        if own != wanted and (not cells.is_text or {own, wanted} & OWN_FORMS):
+        if old_suffix != new_suffix and (
+            not cells.is_text or {old_suffix, new_suffix} & STRUCTURED_FORMATS
+        ):
             raise cells.error(
-                f"the maze is written as it came. End the name of `write=` in {own or '.txt'}."
+                f"the maze is written as it came. "
+                f"End the name of `write=` in {old_suffix or '.txt'}."
             )
         if cells.is_picture:
-            return self._painted(walls)
+            return self._picture_with_walls(walls)
         if not cells.is_text:
             raise cells.error("a workbook's maze cannot be written. Save it as CSV first.")
-        text = self._text(walls)
-        if not _same_ways(self.reread(Source.of(cells.name, text)), edited):
+        text = self._text_with_walls(walls)
+        if not _have_same_moves(self.reread(Source.of(cells.name, text)), edited):
             raise cells.error("this layout cannot be written. Give the maze as plain rows.")
         if is_inline:
-            text, cells = self._in_toml(text), self.file
+            text, cells = self._toml_with_map(text), self.file
         return cells.encode(text.replace("\n", "\r\n") if "\r\n" in cells.as_written else text)
 
-    def _text(self, walls: Sequence[Cell]) -> str:
+    def _text_with_walls(self, walls: Sequence[Cell]) -> str:
         source, marked = self.cells, self.marked
         lines = source.text.split("\n")
         if not walls:
             return source.text
         if marked is None:
-            return "\n".join(_on_map(lines, walls))
+            return "\n".join(_movingai_with_walls(lines, walls))
         if marked.fences is not None:
             return "\n".join(wall_diagrams.with_cells_closed(source, walls))
-        if marked.noun == "mark":
-            return self._in_lists(marked, walls)
+        if marked.noun == "mark":  # which only nested lists have
+            return self._json_with_walls(marked, walls)
         if not marked.lines:
-            return self._with_layer(marked, walls)
-        wall, (_, height, width) = self._wall(marked), marked.numbers.shape
+            return self._tiled_map_with_walls(marked, walls)
+        wall, (_, height, width) = self._wall_mark(marked), marked.numbers.shape
         for level, row, column in sorted(walls, reverse=True):
-            line = marked.lines[at := level * height + row]
-            before = at - marked.lines.index(line)  # a pasted line holds several rows
-            lines[line - 1] = _with_cell(
-                lines[line - 1], marked, before * width + column, wall, marked.numbers[level, row]
+            line = marked.lines[row_index := level * height + row]
+            rows_before = row_index - marked.lines.index(line)  # a pasted line holds several rows
+            lines[line - 1] = _replace_cell(
+                lines[line - 1],
+                marked,
+                rows_before * width + column,
+                wall,
+                marked.numbers[level, row],
             )
         return "\n".join(lines)
 
-    def _in_lists(self, marked: MarkedGrid, walls: Sequence[Cell]) -> str:
+    def _json_with_walls(self, marked: MarkedGrid, walls: Sequence[Cell]) -> str:
         """Return JSON's nested lists with other cells, each of which is one character."""
         characters = list(self.cells.text)
-        places = [at for at, mark in enumerate(characters) if mark not in '[],"\n\t ']
-        if len(places) != marked.numbers.size:
+        offsets = [index for index, mark in enumerate(characters) if mark not in '[],"\n\t ']
+        if len(offsets) != marked.numbers.size:
             raise self.cells.error("this layout cannot be written. Give the maze as plain rows.")
         for cell in walls:
-            characters[places[np.ravel_multi_index(cell, marked.numbers.shape)]] = self._wall(
+            characters[offsets[np.ravel_multi_index(cell, marked.numbers.shape)]] = self._wall_mark(
                 marked
             )
         return "".join(characters)
 
-    def _wall(self, marked: MarkedGrid) -> str:
+    def _wall_mark(self, marked: MarkedGrid) -> str:
         """Return the commonest wall of the maze, or else one that its legend has."""
         counts = dict(zip(marked.names, np.bincount(marked.numbers.ravel()).tolist(), strict=False))
         usual = ["0"] if marked.noun == "cost" or "-" in counts else ["#"]
@@ -101,20 +112,20 @@ class Writer(NamedTuple):
             raise self.cells.error("nothing in the legend is a wall. Give one with `legend=`.")
         return max(walls, key=lambda mark: (counts.get(mark, 0), mark in usual))
 
-    def _in_toml(self, rows: str) -> str:
+    def _toml_with_map(self, rows: str) -> str:
         text = self.file.text
         old = self.cells.text.lstrip("\n")
         new = rows.lstrip("\n")
-        if not (found := TOML_MAP.search(text)):
+        if not (match := TOML_MAP.search(text)):
             raise self.file.error("this layout cannot be written. Put the map in triple quotes.")
         value = (
-            found[1].replace(old, new, 1)
-            if old in found[1]
+            match[1].replace(old, new, 1)
+            if old in match[1]
             else json.dumps(new, ensure_ascii=False)
         )
-        return text[: found.start(1)] + value + text[found.end(1) :]
+        return text[: match.start(1)] + value + text[match.end(1) :]
 
-    def _painted(self, walls: Sequence[Cell]) -> bytes:
+    def _picture_with_walls(self, walls: Sequence[Cell]) -> bytes:
         from PIL import Image
 
         assert self.marked
@@ -125,7 +136,7 @@ class Writer(NamedTuple):
             self.marked.choices.facts["cell_size"],
         )
         symbols = {"#000000": Tile(Role.WALL)} | self.marked.symbols
-        wall = self._wall(replace(self.marked, symbols=symbols))
+        wall = self._wall_mark(replace(self.marked, symbols=symbols))
         painted = picture.convert("RGBA" if picture.format == "PNG" else "RGB")
         stream = io.BytesIO()
         if picture.mode.startswith("I") or (
@@ -138,42 +149,44 @@ class Writer(NamedTuple):
         painted.save(stream, picture.format)
         return stream.getvalue()
 
-    def _with_layer(self, marked: MarkedGrid, walls: Sequence[Cell]) -> str:
+    def _tiled_map_with_walls(self, marked: MarkedGrid, walls: Sequence[Cell]) -> str:
         """Return a Tiled map with the new walls in a top layer, which the designer can hide or
         merge."""
-        if not (wall := self._wall(marked)).isdigit() or not int(wall):
+        if not (wall := self._wall_mark(marked)).isdigit() or not int(wall):
             raise self.cells.error("no tile is a wall. Give one with `legend=`.")
         ids, text = np.zeros(marked.numbers.shape, int), self.cells.text
         for cell in walls:
             ids[cell] = int(wall)
-        number = 1 + max(
+        layer_id = 1 + max(
             map(int, re.findall(r'(?:\bid"?\s*[=:]\s*"?)([0-9]{1,9})', text)), default=0
         )
         box = dict(
             zip(("y", "x", "height", "width"), (*marked.corner, *ids.shape[1:]), strict=True)
         )
-        layer = {"id": number, "name": "blocks", **box, "x": 0, "y": 0}
-        text = re.sub(r'(nextlayerid"?\s*[=:]\s*"?)[0-9]+', rf"\g<1>{number + 1}", text)
+        layer = {"id": layer_id, "name": "blocks", **box, "x": 0, "y": 0}
+        text = re.sub(r'(nextlayerid"?\s*[=:]\s*"?)[0-9]+', rf"\g<1>{layer_id + 1}", text)
         if text.lstrip().startswith("{"):
-            layout = json.loads(text)
+            document = json.loads(text)
             data = {"data": ids.ravel().tolist()}
-            content = {"chunks": [box | data]} if layout.get("infinite") else data
-            layout["layers"].append(
+            content = {"chunks": [box | data]} if document.get("infinite") else data
+            document["layers"].append(
                 layer | content | {"type": "tilelayer", "visible": True, "opacity": 1}
             )
-            return json.dumps(layout, ensure_ascii=False) + "\n"
+            return json.dumps(document, ensure_ascii=False) + "\n"
         rows = "\n" + ",\n".join(",".join(map(str, row)) for row in ids[0].tolist()) + "\n"
-        rows = f"<chunk {_attributes(box)}>{rows}</chunk>" if "<chunk" in text else rows
+        rows = f"<chunk {_xml_attributes(box)}>{rows}</chunk>" if "<chunk" in text else rows
         above, end, rest = text.rpartition("</map>")
-        added = f' <layer {_attributes(layer)}>\n  <data encoding="csv">{rows}</data>\n </layer>\n'
+        added = (
+            f' <layer {_xml_attributes(layer)}>\n  <data encoding="csv">{rows}</data>\n </layer>\n'
+        )
         return above + added + end + rest
 
 
-def _attributes(values: dict[str, object] | dict[str, int]) -> str:
+def _xml_attributes(values: Mapping[str, object]) -> str:
     return " ".join(f"{name}={quoteattr(str(value))}" for name, value in values.items())
 
 
-def _with_cell(line: str, marked: MarkedGrid, place: int, wall: str, row: np.ndarray) -> str:
+def _replace_cell(line: str, marked: MarkedGrid, index: int, wall: str, row: Array) -> str:
     """Return a line with one cell replaced. Its cells may stand side by side, between separators,
     or with gaps."""
     if marked.noun == "character":
@@ -182,31 +195,31 @@ def _with_cell(line: str, marked: MarkedGrid, place: int, wall: str, row: np.nda
     for separator in "\t;|,":
         if separator not in marked.symbols and line.count(separator) >= max(1, len(row) - 1):
             cells = line.split(separator)
-            cells[place] = re.sub(r"\S(.*\S)?|$", lambda _: wall, cells[place], count=1)
+            cells[index] = re.sub(r"\S(.*\S)?|$", lambda _: wall, cells[index], count=1)
             return separator.join(cells)
     written = "".join(marked.names[number] for number in row.tolist())
-    if place < len(row) and len(written) == len(row) and line.strip() == written.strip():
-        start = len(line) - len(line.lstrip()) - (len(written) - len(written.lstrip())) + place
+    if index < len(row) and len(written) == len(row) and line.strip() == written.strip():
+        start = len(line) - len(line.lstrip()) - (len(written) - len(written.lstrip())) + index
         return line[:start] + wall + line[start + 1 :]
-    found = list(re.finditer(r"\S" if marked.noun == "character" else r"\S+", line))[place:]
-    return line[: found[0].start()] + wall + line[found[0].end() :] if found else line
+    matches = list(re.finditer(r"\S" if marked.noun == "character" else r"\S+", line))[index:]
+    return line[: matches[0].start()] + wall + line[matches[0].end() :] if matches else line
 
 
-def _on_map(lines: list[str], walls: Sequence[Cell]) -> list[str]:
-    top = next(at for at, line in enumerate(lines) if line.strip().lower() == "map")
-    rows = [at for at in range(top + 1, len(lines)) if lines[at].strip()]
+def _movingai_with_walls(lines: list[str], walls: Sequence[Cell]) -> list[str]:
+    top = next(index for index, line in enumerate(lines) if line.strip().lower() == "map")
+    rows = [index for index in range(top + 1, len(lines)) if lines[index].strip()]
     for _, row, column in walls:
         cells = lines[rows[row]].strip()
         lines[rows[row]] = f"{cells[:column]}@{cells[column + 1 :]}"
     return lines
 
 
-def _same_ways(one: Grid, other: Grid) -> bool:
+def _have_same_moves(one: Grid, other: Grid) -> bool:
     if one.terrain.shape != other.terrain.shape or one.start != other.start:
         return False
-    graphs = cell_graph(one), cell_graph(other)
-    ways = (
-        grid.open_cells[np.stack([g.tails, g.heads])]
-        for grid, g in zip((one, other), graphs, strict=True)
-    )
-    return np.array_equal(*ways)
+    return np.array_equal(_edges(one), _edges(other))
+
+
+def _edges(grid: Grid) -> Array:
+    graph = cell_graph(grid)
+    return np.stack([grid.open_cells[graph.tails], grid.open_cells[graph.heads]])

@@ -7,16 +7,17 @@ from collections.abc import Callable, Iterable
 from json.encoder import encode_basestring_ascii as as_json_text
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from toolkit.errors import InputError
 from toolkit.files import protect
 from toolkit.model import Problem
 from toolkit.problems.own.explore import explore
 from toolkit.reading.own.program import PIPE_BYTES, Program, Request
+from toolkit.type_names import AnyMove, JsonValue
 
-AHEAD_PER_QUESTION = 3  # requests that are sent in case they are needed, for each that was
-ASKED_TWICE = 40  # of a level's repeated questions, so that rules which remember are noticed
+PREFETCH_RATIO = 3  # states that are requested in advance, for each one that the search has used
+RECHECK_COUNT = 40  # repeated queries that bypass the cache, to catch rules with hidden state
 LEVEL_KEYS, LOOK_KEYS = {"start", "goal", "legend"}, {"rows", "place"}
 MOVE_KEYS = {"label", "state", "goal", "cost", "uses"}
 LEVEL_FORM = 'Answer {"start": TEXT, "goal": false}, with a "legend" if there is one.'
@@ -28,29 +29,30 @@ LOOK_FORM = 'Answer {"rows": [TEXT], "place": [ROW, COLUMN]} or null, in one way
 
 
 class RulesCommand:
-    """Stands for the function `problem` of a rules file. All its levels share one program."""
+    """A program that is called like the function `problem(text)` of a rules file. All its levels
+    share one process."""
 
     def __init__(self, words: list[str], folder: str) -> None:
         self.words, self.folder = words, folder
         self._program: Program | None = None
-        self.level: object = None  # what marks the level that the program has
+        self.level_token: object = None  # of the level that the program was last given
 
     @classmethod
-    def of(cls, given: object) -> "RulesCommand":
-        words: list[Any] = []
-        if isinstance(given, str):
-            text = given.replace("\\", "\\\\") if sys.platform == "win32" else given
+    def of(cls, command: object) -> "RulesCommand":
+        words: list[str] = []
+        if isinstance(command, str):
+            text = command.replace("\\", "\\\\") if sys.platform == "win32" else command
             try:
                 words = shlex.split(text)
             except ValueError:
                 raise InputError(
-                    f"`rules_command=` has an open quote: {given}. Close it."
+                    f"`rules_command=` has an open quote: {command}. Close it."
                 ) from None
-        elif isinstance(given, Iterable):
-            words = [*given]
+        elif isinstance(command, Iterable):
+            words = [*command]
         if not words or not all(isinstance(word, str | PathLike) for word in words):
             raise InputError(
-                f"`rules_command=` is {given!r}. Name a program and its arguments, such as "
+                f"`rules_command=` is {command!r}. Name a program and its arguments, such as "
                 "'node game.js'."
             )
         for word in words:
@@ -63,7 +65,7 @@ class RulesCommand:
     def __repr__(self) -> str:
         return f"RulesCommand({self.words})"
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         """A worker starts a program of its own."""
         return RulesCommand, (self.words, self.folder)
 
@@ -75,78 +77,82 @@ class RulesCommand:
     def program(self) -> Program:
         """Return the program, which is started if it does not run."""
         if self._program is None or not self._program.is_usable:
-            self._program, self.level = Program(self.words, self.folder), None
+            self._program, self.level_token = Program(self.words, self.folder), None
         return self._program
 
 
-class _Error(NamedTuple):
+class _ErrorAnswer(NamedTuple):
     """An answer that is an error. It counts only if the search comes to ask for it."""
 
     text: object
 
 
 class _Level:
+    """One level as the program plays it, with the states that it has reported so far."""
+
     def __init__(self, command: RulesCommand, text: str | None) -> None:
         self.command, self.text = command, text
-        self.first_answer: Any = None
-        self.states: list[str] = []  # that are no goals, as they come
-        self.known: dict[str, str] = {}  # each state, so that one copy of its text is kept
+        self.first_answer: JsonValue = None
+        self.states: list[str] = []  # all but the goals, in the order of discovery
+        self.interned: dict[str, str] = {}  # each state, so that one copy of its text is kept
         self.goals: set[str] = set()
-        self.mark = object()
+        self.token = object()  # stands for this level, without keeping it alive
 
     def problem(self) -> Problem:
         program = self.program()
         while self.first_answer is None:
             program.receive()
-        if isinstance(self.first_answer, _Error):
-            self.command.level = None
+        if isinstance(self.first_answer, _ErrorAnswer):
+            self.command.level_token = None
             what = "this level" if self.text is not None else "to play with no level"
             raise InputError(f"{self.command} refuses {what}: {self.first_answer.text}")
         start = self.first_answer["start"]
-        self.note_state(start, self.first_answer.get("goal"))
-        looks = _Question(self, "look", _look_in, asks_twice=0)
-        look = looks(start)
+        self.register_state(start, self.first_answer.get("goal"))
+        looks = _CachedQuery(self, "look", _parse_look, rechecks=0)
+        start_look = looks(start)
 
-        def part(index: int) -> Callable[[str], Any] | None:
-            def of(state: str) -> Any:
+        def look_part(index: int) -> Callable[[str], JsonValue] | None:
+            """Return the function that gives a state's rows (0) or place (1), if it has them."""
+
+            def part_of(state: str) -> JsonValue:
                 if (value := (looks(state) or (None, None))[index]) is None:
                     raise InputError(
                         f"{self.command}: {state!r} looks unlike the start. {LOOK_FORM}"
                     )
                 return value
 
-            return of if look and look[index] is not None else None
+            return part_of if start_look and start_look[index] is not None else None
 
         return explore(
             start,
-            _Question(self, "moves", self._moves_in, ASKED_TWICE),
+            _CachedQuery(self, "moves", self._parse_moves, RECHECK_COUNT),
             self.goals.__contains__,
-            look=part(0),
-            place=part(1),
+            look=look_part(0),
+            place=look_part(1),
             legend=self.first_answer.get("legend"),
         )
 
     def program(self) -> Program:
-        """Return the program, which is told this level unless it has it."""
+        """Return the program, and first send it this level if it was last given another."""
         program = self.command.program()
-        if self.command.level is not self.mark:
-            self.command.level = self.mark
+        if self.command.level_token is not self.token:
+            self.command.level_token = self.token
             line = json.dumps({"level": self.text}).encode() + b"\n"
-            program.send([Request(line, self._take_first_answer, None)])
+            program.send([Request(line, self._store_first_answer, None)])
         return program
 
-    def note_state(self, state: str, is_goal: object) -> str:
-        if state not in self.known:
-            self.known[state] = state
+    def register_state(self, state: str, is_goal: object) -> str:
+        if state not in self.interned:
+            self.interned[state] = state
             (self.goals.add if is_goal else self.states.append)(state)
         elif (is_goal is True) != (state in self.goals):
             raise ValueError(
                 f'Elsewhere, {state!r} has another "goal". Put all that decides it in the state.'
             )
-        return self.known[state]
+        return self.interned[state]
 
-    def _take_first_answer(self, _: None, answer: Any) -> None:
-        error = _error_in(answer)
+    def _store_first_answer(self, _: None, answer: JsonValue) -> None:
+        error = _parse_error(answer)
         if not error and not (
             type(answer) is dict
             and answer.keys() <= LEVEL_KEYS
@@ -159,10 +165,10 @@ class _Level:
             raise ValueError("It answered otherwise before. Give a level the same start each time.")
         self.first_answer = error or answer
 
-    def _moves_in(self, answer: Any) -> tuple[Any, ...]:
+    def _parse_moves(self, answer: JsonValue) -> tuple[AnyMove, ...]:
         if type(answer) is not list:
             raise ValueError(MOVES_FORM)
-        moves: list[Any] = []
+        moves: list[AnyMove] = []
         for move in answer:
             if type(move) is not dict or not move.keys() <= MOVE_KEYS:
                 raise ValueError(MOVES_FORM)
@@ -173,7 +179,7 @@ class _Level:
                 or type(is_goal or False) is not bool
             ):
                 raise ValueError(MOVES_FORM)
-            label, state = sys.intern(label), self.note_state(state, is_goal)
+            label, state = sys.intern(label), self.register_state(state, is_goal)
             cost, uses = move.get("cost"), move.get("uses")
             if uses:
                 moves.append((label, state, 1 if cost is None else cost, uses))
@@ -182,7 +188,7 @@ class _Level:
         return tuple(moves)
 
 
-class _Question:
+class _CachedQuery:
     """Asks the program one thing about states, and keeps the answers.
 
     Searches ask about states in nearly the order in which they came. So requests for the next ones
@@ -190,24 +196,24 @@ class _Question:
     """
 
     def __init__(
-        self, level: _Level, name: str, read: Callable[[Any], Any], asks_twice: int
+        self, level: _Level, name: str, parse: Callable[[JsonValue], JsonValue], rechecks: int
     ) -> None:
-        self.level, self.name, self.read, self.asks_twice = level, name, read, asks_twice
-        self.answers: dict[str, Any] = {}
-        self.unused: dict[str, Any] = {}  # answers that came ahead
+        self.level, self.name, self.parse, self.rechecks = level, name, parse, rechecks
+        self.answers: dict[str, JsonValue] = {}
+        self.prefetched: dict[str, JsonValue] = {}  # answers that came ahead
         self.sent: set[str] = set()  # and not yet answered
         self.sent_to: Program | None = None
-        self.next = 0  # the index of the state to ask about ahead
+        self.next_index = 0  # the index of the state to ask about ahead
 
-    def __call__(self, state: str) -> Any:
+    def __call__(self, state: str) -> JsonValue:
         if state in self.answers:
-            if not self.asks_twice:
+            if not self.rechecks:
                 return self.answers[state]
-            self.asks_twice -= 1
-        if state not in self.unused:
+            self.rechecks -= 1
+        if state not in self.prefetched:
             self._wait_for(state)
-        answer = self.unused.pop(state)
-        if isinstance(answer, _Error):
+        answer = self.prefetched.pop(state)
+        if isinstance(answer, _ErrorAnswer):
             asked = self._request(state).line.decode().strip()
             raise InputError(f"{self.level.command} answered {asked} with an error: {answer.text}")
         self.answers[state] = answer
@@ -220,38 +226,40 @@ class _Question:
         if state not in self.sent:
             self.sent.add(state)
             program.send([self._request(state)])
-        if 2 * program.room > PIPE_BYTES:
-            self._ask_ahead(program)
-        while state not in self.unused:
+        if 2 * program.free_bytes > PIPE_BYTES:
+            self._prefetch(program)
+        while state not in self.prefetched:
             program.receive()
 
-    def _ask_ahead(self, program: Program) -> None:
-        states, requests, room = self.level.states, [], program.room
-        while self.next < min(len(states), AHEAD_PER_QUESTION * len(self.answers)):
-            state = states[self.next]
-            if not (state in self.answers or state in self.sent or state in self.unused):
+    def _prefetch(self, program: Program) -> None:
+        states, requests, free_bytes = self.level.states, [], program.free_bytes
+        while self.next_index < min(len(states), PREFETCH_RATIO * len(self.answers)):
+            state = states[self.next_index]
+            if not (state in self.answers or state in self.sent or state in self.prefetched):
                 request = self._request(state)
-                if (room := room - len(request.line)) < 0:
+                if (free_bytes := free_bytes - len(request.line)) < 0:
                     break
                 requests.append(request)
                 self.sent.add(state)
-            self.next += 1
+            self.next_index += 1
         if requests:
             program.send(requests)
 
     def _request(self, state: str) -> Request:
-        return Request(f'{{"{self.name}": {as_json_text(state)}}}\n'.encode(), self._take, state)
+        return Request(
+            f'{{"{self.name}": {as_json_text(state)}}}\n'.encode(), self._store_answer, state
+        )
 
-    def _take(self, state: str, answer: Any) -> None:
+    def _store_answer(self, state: str, answer: JsonValue) -> None:
         self.sent.discard(state)
-        self.unused[state] = _error_in(answer) or self.read(answer)
+        self.prefetched[state] = _parse_error(answer) or self.parse(answer)
 
 
-def _error_in(answer: Any) -> _Error | None:
-    return _Error(answer["error"]) if type(answer) is dict and "error" in answer else None
+def _parse_error(answer: JsonValue) -> _ErrorAnswer | None:
+    return _ErrorAnswer(answer["error"]) if type(answer) is dict and "error" in answer else None
 
 
-def _look_in(answer: Any) -> tuple[Any, Any] | None:
+def _parse_look(answer: JsonValue) -> tuple[JsonValue, JsonValue] | None:
     """Return the rows and the place, of which either may be None."""
     if answer is None:
         return None

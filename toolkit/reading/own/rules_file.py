@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
@@ -10,7 +10,6 @@ from inspect import signature
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from toolkit.errors import USERS_FILES, InputError, TooLargeError, mistake_in_rules
 from toolkit.model import Problem
@@ -20,17 +19,16 @@ from toolkit.model.variants import with_ends
 from toolkit.problems.own.rules import Rules
 from toolkit.reading.legends import SPACE, characters_in, legend_entries, written_mark
 from toolkit.reading.level_text import find_level
-from toolkit.reading.option_types import IfApplicable
+from toolkit.reading.option_types import IfApplicable, OptionValues
 from toolkit.reading.source import Source
 
 MakeProblem = Callable[..., object]
-OPTIONS = {"start", "goals", "legend"}
 
 
-def read_own(rules: object, level: Source | None, options: dict[str, Any]) -> Problem:
+def problem_from_rules(rules: object, level: Source | None, options: OptionValues) -> Problem:
     """Return the problem that the rules make of a level's text, or of nothing."""
-    make, name = rules_function(rules), "the rules" if callable(rules) else rules
-    for option in options.keys() - OPTIONS:
+    make_problem, name = rules_function(rules), "the rules" if callable(rules) else rules
+    for option in options.keys() - {"start", "goals", "legend"}:
         if not isinstance(options[option], IfApplicable):
             remedy = "Say what uses it with `spend=`." if option == "budget" else "Leave it out."
             raise InputError(f"`{option}=` does not apply to your own rules. {remedy}")
@@ -38,15 +36,15 @@ def read_own(rules: object, level: Source | None, options: dict[str, Any]) -> Pr
         raise level.error("your own rules get a level as text, and this is none. Give a text file.")
     texts = [level.text] if level else []
     try:
-        signature(make, follow_wrapped=False).bind(*texts)
+        signature(make_problem, follow_wrapped=False).bind(*texts)
     except TypeError:
         raise InputError(
             f"{name}: `problem` must take the level's text. Define it as `problem(text)`."
             if level
             else f"{name}: `problem` takes a level, and none is named. Give one."
         ) from None
-    with _mistakes_named():
-        problem = make(*texts)
+    with _reporting_rule_errors():
+        problem = make_problem(*texts)
     if not isinstance(problem, Problem):
         raise InputError(
             f"{name}: `problem` gave a {type(problem).__name__}. Return `toolkit.explore(...)`."
@@ -54,7 +52,7 @@ def read_own(rules: object, level: Source | None, options: dict[str, Any]) -> Pr
     file = level or Source("rules", b"")
     entries = legend_entries(file, options.get("legend"))
     legend = {mark: entries[marks] for marks in entries for mark in characters_in(file, marks)}
-    problem = problem.changed()  # since the rules may keep theirs
+    problem = problem.changed()  # a copy, since the rules may return the same object again
     if isinstance(problem, Rules) and legend:
         problem.palette = Palette({**problem.palette.legend, **legend})
     if options.keys() & {"start", "goals"}:
@@ -65,46 +63,54 @@ def read_own(rules: object, level: Source | None, options: dict[str, Any]) -> Pr
 
 
 def _level_text(level: Source, problem: Problem, legend: dict[str, str]) -> LevelText:
-    """Walls and floors are those of the option, or else of the rules' legend, or else the usual."""
-    own = problem.palette.legend if isinstance(problem, Rules) else {}
+    """Find the level's rows, and its characters for wall and floor.
 
-    def marks(meaning: str) -> str:
-        given, named = (
-            "".join(m for m in each if each[m].strip().lower() == meaning) for each in (legend, own)
-        )
-        return given or named
+    Those come from the `legend` option, or else from the rules' legend, or else are `#` and `.`.
+    """
+    rules_legend = problem.palette.legend if isinstance(problem, Rules) else {}
 
-    text = find_level(level, marks("wall") or "#", marks("floor") or ".")
-    if not marks("floor") and "." not in "".join(text.rows):
+    def marks_in(meanings: Mapping[str, str], meaning: str) -> str:
+        return "".join(mark for mark in meanings if meanings[mark].strip().lower() == meaning)
+
+    walls = marks_in(legend, "wall") or marks_in(rules_legend, "wall")
+    floors = marks_in(legend, "floor") or marks_in(rules_legend, "floor")
+    text = find_level(level, walls or "#", floors or ".")
+    if not floors and "." not in "".join(text.rows):
         text = replace(find_level(level, text.walls, " "), floors=".")
     width = max(map(len, text.rows), default=0)
-    # As in `# . . #`.
+    # A space may stand between all cells, as in `# . . #`, and is then no floor.
     has_gaps = all(len(row) >= width - 1 and not row[1::2].strip() for row in text.rows)
-    if not marks("floor"):
-        usual = {*text.cells.values()} & {".", " "[has_gaps:]} - own.keys()
+    if not floors:
+        usual = {*text.cells.values()} & ({"."} if has_gaps else {".", " "}) - rules_legend.keys()
         text = replace(text, floors=usual.pop() if len(usual) == 1 else "")
     counts = Counter("".join(row[::2] if has_gaps else row.ljust(width) for row in text.rows))
-    explained = {*own, *legend, *text.walls, *text.floors}
-    strangers = [m for m, n in counts.most_common() if m not in explained and (n > 1 or m == " ")]
-    return replace(text, doubt=_doubt_about_marks(text, strangers, bool(marks("wall"))))
+    explained = {*rules_legend, *legend, *text.walls, *text.floors}
+    unexplained = [
+        mark
+        for mark, count in counts.most_common()
+        if mark not in explained and (count > 1 or mark == " ")
+    ]
+    return replace(text, doubt=_ambiguity_message(text, unexplained, bool(walls)))
 
 
-def _doubt_about_marks(text: LevelText, strangers: list[str], is_wall_named: bool) -> str | None:
-    """Say so where a level lacks the mark of its floor or wall, and has `strangers` that could be
-    it: characters that recur, and that no legend explains."""
+def _ambiguity_message(text: LevelText, unexplained: list[str], is_wall_named: bool) -> str | None:
+    """Return why the character of the floor or the wall is unclear, or None if both are clear.
+
+    `unexplained` are the characters that recur and are in no legend, and so could be either.
+    """
     present = {*text.cells.values()}
     remedy = "Say so with `legend='{}'`, or in the legend of your rules."
-    likely_floor = written_mark(min(strangers or ["."], key=lambda mark: mark not in " ."))
+    likely_floor = written_mark(min(unexplained or ["."], key=lambda mark: mark not in " ."))
     if not text.floors:
         example = remedy.format(f"{likely_floor}=floor")
         return f"it is not clear which character is the floor. {example}"
-    if strangers and present.isdisjoint(text.floors):
+    if unexplained and present.isdisjoint(text.floors):
         could_be = "a space" if likely_floor == SPACE else repr(likely_floor)
         return (
             f"the level has no {text.floors[0]!r}, and its floor may be {could_be}. "
             f"Say what that is, as in `legend='{likely_floor}=floor'`."
         )
-    likely_walls = [mark for mark in strangers if mark != " "]
+    likely_walls = [mark for mark in unexplained if mark != " "]
     if likely_walls and not is_wall_named and present.isdisjoint(text.walls):
         example = remedy.format(f"{likely_walls[0]}=wall")
         return f"the level has no '#', so it is not clear which character is the wall. {example}"
@@ -124,11 +130,11 @@ def rules_function(rules: object) -> MakeProblem:
             "`rules=` takes a Python file, whose name ends in .py. Give one or, for another "
             "language, a `rules_command=`."
         )
-    return _run(source.name, Path(source.name).resolve(), source.text)
+    return _load_problem_function(source.name, Path(source.name).resolve(), source.text)
 
 
 @lru_cache(maxsize=8)
-def _run(name: str, path: Path, code: str) -> MakeProblem:
+def _load_problem_function(name: str, path: Path, code: str) -> MakeProblem:
     """Run a file as a module, which can import those beside it."""
     module = ModuleType(f"rules_in_{path.stem}")
     sys.modules[module.__name__] = module  # where dataclasses look for it
@@ -136,19 +142,19 @@ def _run(name: str, path: Path, code: str) -> MakeProblem:
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
     USERS_FILES.add(name)
-    with _mistakes_named():
+    with _reporting_rule_errors():
         exec(compile(code, name, "exec", dont_inherit=True), vars(module))
-    if not callable(make := getattr(module, "problem", None)):
+    make_problem: MakeProblem | None = getattr(module, "problem", None)
+    if not callable(make_problem):
         raise InputError(
             f"{name}: there is no function `problem`. Define `problem(text)`, which returns "
             "`toolkit.explore(...)` for a level."
         )
-    function: MakeProblem = make
-    return function
+    return make_problem
 
 
 @contextmanager
-def _mistakes_named() -> Iterator[None]:
+def _reporting_rule_errors() -> Iterator[None]:
     try:
         yield
     except (MemoryError, TooLargeError):

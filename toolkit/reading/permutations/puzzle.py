@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping
 
 from toolkit.errors import InputError
 from toolkit.model import Problem
-from toolkit.reading.permutations.notation import puzzle_of, read_moves, written_pieces
+from toolkit.reading.permutations.notation import build_puzzle, parse_pieces, read_moves
 
 
 def permutation_puzzle(
@@ -46,10 +46,10 @@ def permutation_puzzle(
     """
     if not isinstance(moves, Mapping):
         raise InputError(f"moves is {moves!r}. Give a dict by name, such as {{'swap': '(1 2)'}}.")
-    first = written_pieces(start, "`start=`")
-    last = None if goal is None else written_pieces(goal, "`goal=`")
-    read = read_moves(moves, len(first.cells), inverses, _error)
-    puzzle = puzzle_of(first, last, read)
+    start_board = parse_pieces(start, "`start=`")
+    goal_board = None if goal is None else parse_pieces(goal, "`goal=`")
+    permutations = read_moves(moves, len(start_board.cells), inverses, _error)
+    puzzle = build_puzzle(start_board, goal_board, permutations)
     puzzle.name = "permutations"
     return puzzle
 

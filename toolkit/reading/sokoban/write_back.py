@@ -8,29 +8,29 @@ from toolkit.notes import collecting_notes
 from toolkit.reading.sokoban.collection import Row
 from toolkit.reading.source import Source, suffix_of
 
-OWN_FORMS = {".slc", ".toml"}
+STRUCTURED_FORMATS = {".slc", ".toml"}
 
 
-def saved(
+def file_with_walls(
     file: Source,
-    rows_in: Callable[[Source], list[Row]],
-    letters: dict[str, str],
+    find_rows: Callable[[Source], list[Row]],
+    translation: dict[str, str],
     walls: Changes,
     name: str,
 ) -> bytes:
     """Return the file with these walls. It is read again as a check, since a row's characters are
     not always its cells."""
-    if suffix_of(name) != file.suffix and {suffix_of(name), file.suffix} & OWN_FORMS:
+    if suffix_of(name) != file.suffix and {suffix_of(name), file.suffix} & STRUCTURED_FORMATS:
         raise file.error(
             f"the level is written as it came. End the name of `write=` in {file.suffix or '.xsb'}."
         )
     refusal = file.error(
         "this layout cannot be written. Give the level as plain rows, with no run lengths or tabs."
     )
-    rows = rows_in(file)
+    rows = find_rows(file)
     if any(mark.isdigit() or mark == "|" for row in rows for mark in row.cells):
         raise refusal
-    wall = next((letter for letter, mark in letters.items() if mark == "#"), "#")
+    wall = next((letter for letter, mark in translation.items() if mark == "#"), "#")
     written = file.with_characters(
         {(rows[y].line - 1, rows[y].column + rows[y].stride * x): wall for y, x in walls}
     )
@@ -40,9 +40,9 @@ def saved(
     ]
     try:
         with collecting_notes():
-            found = rows_in(Source(file.name, written, file.encoding))
+            reread_rows = find_rows(Source(file.name, written, file.encoding))
     except InputError:
         raise refusal from None
-    if [row.cells for row in found] != expected:
+    if [row.cells for row in reread_rows] != expected:
         raise refusal
     return written
