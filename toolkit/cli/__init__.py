@@ -47,7 +47,7 @@ HEADINGS = {
 COMMANDS = {name: heading for heading, commands in HEADINGS.items() for name in commands}
 
 
-class Commands(PlainGroup):
+class LazyCommands(PlainGroup):
     def list_commands(self, ctx: Any) -> list[str]:
         return list(COMMANDS)
 
@@ -55,17 +55,19 @@ class Commands(PlainGroup):
         if (heading := COMMANDS.get(cmd_name)) is None:
             return None
         module = import_module(f"{__name__}.{HEADINGS[heading][cmd_name]}")
-        found = getattr(module, cmd_name.replace("-", "_"))
-        command: Any = typer.main.get_command(found if isinstance(found, typer.Typer) else found())
+        app_or_builder = getattr(module, cmd_name.replace("-", "_"))
+        command: Any = typer.main.get_command(
+            app_or_builder if isinstance(app_or_builder, typer.Typer) else app_or_builder()
+        )
         command.rich_help_panel = heading
         return command
 
 
-app = typer.Typer(cls=Commands, no_args_is_help=True, add_completion=False)
+app = typer.Typer(cls=LazyCommands, no_args_is_help=True, add_completion=False)
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
+def _show_version(is_requested: bool) -> None:
+    if is_requested:
         from importlib.metadata import version
 
         print(version("graph-analysis-toolkit"))

@@ -1,4 +1,4 @@
-"""What the commands share that can be given many problems."""
+"""The options and output of the commands that take many problems at once."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from toolkit.batch.running import Batch
 from toolkit.batch.workers import Workers
 from toolkit.cli import terminal
 from toolkit.cli.declaring import ANSWERED, FAILED, NO
-from toolkit.cli.flags import with_flags, with_flags_in_error
+from toolkit.cli.flags import with_flags
 from toolkit.cli.options import Output, option
 from toolkit.files import require_distinct
 from toolkit.model import Facts
@@ -41,38 +41,38 @@ class WorkerOptions:
     def workers(self) -> Workers:
         return Workers(self.jobs, self.cluster)
 
-    def works_here_on(self, batch: Batch) -> bool:
-        """Return whether there is one problem, which this process solves itself."""
+    def runs_in_this_process(self, batch: Batch) -> bool:
+        """Return whether the batch is one problem, and no cluster was given."""
         return batch.is_single and self.workers().cluster is None
 
 
 def run_batch(
-    question: type[BatchReport], batch: Batch, workforce: WorkerOptions, out: Output
+    report_type: type[BatchReport], batch: Batch, worker_options: WorkerOptions, out: Output
 ) -> int:
     """Put a question to one problem or to many, and return the exit status."""
     require_distinct(out.files)
-    if workforce.works_here_on(batch):
-        return out.report(question.of_job(batch.jobs[0]))
-    report = BatchOutput(question, out, question.KEYS)
-    results = batch.run(question.work_on, workforce.workers(), report.keep)
-    return report.emit(results, as_object=batch.is_single and question.IS_ONE_OBJECT)
+    if worker_options.runs_in_this_process(batch):
+        return out.report(report_type.of_job(batch.jobs[0]))
+    output = BatchOutput(report_type, out, report_type.KEYS)
+    results = batch.run(report_type.work_on, worker_options.workers(), output.save_partial)
+    return output.emit(results, as_object=batch.is_single and report_type.IS_ONE_OBJECT)
 
 
 @dataclass(frozen=True)
 class BatchOutput:
-    """The results of one question for many problems. `keys` are those that every row must have."""
+    """Writes and prints one question's results for many problems. Every row gets the `keys`."""
 
-    question: type[BatchReport]
+    report_type: type[BatchReport]
     out: Output
     keys: Sequence[str] = ()
 
     def rows(self, results: Sequence[BatchRow]) -> list[Facts]:
-        records = (with_flags_in_error(result.record(self.keys)) for result in results)
-        return [row for record in records for row in self.question.rows_of(record)]
+        records = (_with_flags_in_error(result.record(self.keys)) for result in results)
+        return [row for record in records for row in self.report_type.rows_of(record)]
 
-    def keep(self, results: Sequence[BatchRow], total: int) -> None:
+    def save_partial(self, results: Sequence[BatchRow], total: int) -> None:
         """Save the results that were finished when the work was cut short."""
-        finished = self.question.batch_table(self.rows(results))
+        finished = self.report_type.batch_table(self.rows(results))
         if results and self.out.files:
             partial = Path(self.out.files[0]).with_suffix(".partial.csv")
             write_table(finished, partial)
@@ -85,15 +85,23 @@ class BatchOutput:
         rows = self.rows(results)
         self.out.emit(
             lambda: rows[0] if as_object else rows,
-            lambda: self.question.batch_table(rows),
-            lambda: terminal.tell(self.question.batch_screen(rows)),
+            lambda: self.report_type.batch_table(rows),
+            lambda: terminal.print_screen(self.report_type.batch_screen(rows)),
         )
-        errors = [_named(each.name, with_flags(each.error)) for each in results if each.error]
+        errors = [
+            _with_name_prefix(result.name, with_flags(result.error))
+            for result in results
+            if result.error
+        ]
         if errors:
             terminal.note_errors(errors, "errors; the column `error` has them all.")
             return FAILED
-        return ANSWERED if all(each.passed for each in results) else NO
+        return ANSWERED if all(result.passed for result in results) else NO
 
 
-def _named(name: str, error: str) -> str:
+def _with_name_prefix(name: str, error: str) -> str:
     return error if error.startswith(name) else f"{name}: {error}"
+
+
+def _with_flags_in_error(row: Facts) -> Facts:
+    return row | {"error": with_flags(row["error"])} if row.get("error") else row

@@ -31,8 +31,7 @@ def compress(
     terminal.note(f"Wrote {output}")
 
     def show() -> None:
-        terminal.heading(image, {})
-        terminal.pairs(figures | {"psnr": figures["psnr"] or "lossless"})
+        terminal.titled_facts(image, figures | {"psnr": figures["psnr"] or "lossless"})
         if pictures:
             terminal.table(
                 Table(("picture", "coded from"), list(pictures.items()), len(pictures)), most=None
@@ -56,5 +55,5 @@ def decompress(
     written = [*map(str, decompressing.decompress(file, output, references=references))]
     terminal.note(f"Wrote {counted(len(written), 'picture')} to {output}")
     if json:
-        write_json({"files": written}, terminal.results())
+        write_json({"files": written}, terminal.results_stream())
     return ANSWERED

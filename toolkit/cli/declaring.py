@@ -15,16 +15,16 @@ import typer
 
 from toolkit import progress
 from toolkit.cli import terminal
-from toolkit.cli.flags import with_command, with_flags
+from toolkit.cli.flags import with_flags, with_flags_and_command
 from toolkit.cli.help import PlainCommand, PlainGroup
 from toolkit.errors import ToolkitError, unexpected
 from toolkit.files import protecting_inputs
 from toolkit.notes import collecting_notes
 
-ANSWERED, NO, FAILED = 0, 1, 2
-SIGNALLED, PIPE_CLOSED = 128, 141  # the first is added to the signal's number
+ANSWERED, NO, FAILED = 0, 1, 2  # exit statuses
+SIGNALLED, PIPE_CLOSED = 128, 141  # as in a shell, a signal exits with 128 plus its number
 
-MOST_NOTES = 10
+MAX_NOTES = 10
 
 Command = Callable[..., int]
 
@@ -32,7 +32,7 @@ _command_line: ContextVar[list[str]] = ContextVar("command_line")
 
 
 class Stopped(KeyboardInterrupt):
-    """A signal to end, which is treated as Ctrl-C is: drafts go, and finished rows stay."""
+    """SIGTERM or SIGHUP, treated as Ctrl-C is: temporary files go, and finished rows are saved."""
 
 
 def stop_cleanly_on_signals() -> None:
@@ -45,12 +45,12 @@ def stop_cleanly_on_signals() -> None:
 
 
 class StrictCommand(PlainCommand):
-    """Left to itself, typer keeps the last value of an option that is given twice."""
+    """A command that refuses an option that is given twice, where typer would keep the last."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         _command_line.set([*ctx.command_path.split()[1:], *args])
-        given: Counter[Any] = Counter(self.make_parser(ctx).parse_args(list(args))[2])
-        for option, times in given.items():
+        options_typed: list[Any] = self.make_parser(ctx).parse_args(list(args))[2]
+        for option, times in Counter(options_typed).items():
             if times > 1 and not (option.multiple or option.is_flag):
                 terminal.note(
                     f"error: {option.opts[0]} takes one value, and got {times}. Give one."
@@ -70,14 +70,15 @@ def command(
 ) -> Callable[[Command], Callable[[], typer.Typer]]:
     """Make a command of a function that returns its exit status.
 
-    A parameter whose type is a dataclass, or has `parameters`, stands for a group of options. One
-    without a parent is built when it is asked for, with the options of the kinds there are then.
+    A parameter whose type is a dataclass, or has a method `parameters`, stands for a group of
+    options. A command without a `parent` is built only when it is run, so that it has the options
+    of every kind that is registered by then.
     """
 
     def register(function: Command) -> Callable[[], typer.Typer]:
         def build() -> typer.Typer:
             app = parent or typer.Typer(add_completion=False)
-            app.command(cls=cls, **settings)(_with_groups_spread(function))
+            app.command(cls=cls, **settings)(_flatten_option_groups(function))
             return app
 
         if parent:
@@ -87,50 +88,63 @@ def command(
     return register
 
 
-def _with_groups_spread(function: Command) -> Callable[..., None]:
-    own = inspect.signature(function).parameters
-    groups = {name: found for name in own if (found := _options_in(own[name].annotation))}
-    parameters = {name: own[name] for name in own if name not in groups}
-    # Where a kind's option has the name of one of the command's, the command keeps it.
-    for name in sorted(groups, key=lambda name: hasattr(own[name].annotation, "parameters")):
-        groups[name] = [each for each in groups[name] if each.name not in parameters]
-        parameters |= {each.name: each for each in groups[name]}
+def _flatten_option_groups(function: Command) -> Callable[..., None]:
+    """Wrap a command so that typer sees each option of its groups as a parameter.
+
+    For `f(out: Output)`, typer sees `f(json, csv, output)`. The wrapper builds the `Output` again,
+    calls `f`, and exits with its status.
+    """
+    declared = inspect.signature(function).parameters
+    groups = {
+        name: members
+        for name in declared
+        if (members := _options_of_group(declared[name].annotation))
+    }
+    parameters = {name: declared[name] for name in declared if name not in groups}
+    # The load options come last, so that a command's own option wins if they share a name.
+    for name in sorted(groups, key=lambda name: hasattr(declared[name].annotation, "parameters")):
+        groups[name] = [option for option in groups[name] if option.name not in parameters]
+        parameters |= {option.name: option for option in groups[name]}
 
     @wraps(function)
-    def run(**given: Any) -> None:
+    def run(**values: Any) -> None:
         def call() -> int:
-            built = {
-                name: own[name].annotation(**{each.name: given.pop(each.name) for each in options})
+            group_objects = {
+                name: declared[name].annotation(
+                    **{option.name: values.pop(option.name) for option in options}
+                )
                 for name, options in groups.items()
             }
-            return function(**given, **built)
+            return function(**values, **group_objects)
 
-        raise typer.Exit(_status_of(call))
+        raise typer.Exit(_run_for_status(call))
 
-    spread = [each.replace(kind=each.KEYWORD_ONLY) for each in parameters.values()]
-    run.__signature__ = inspect.Signature(spread)  # type: ignore[attr-defined]
-    run.__annotations__ = {each.name: each.annotation for each in spread}
+    flattened = [option.replace(kind=option.KEYWORD_ONLY) for option in parameters.values()]
+    run.__signature__ = inspect.Signature(flattened)  # type: ignore[attr-defined]
+    run.__annotations__ = {option.name: option.annotation for option in flattened}
     return run
 
 
-def _options_in(group: Any) -> list[inspect.Parameter]:
-    if dataclasses.is_dataclass(group) and isinstance(group, type):
-        return list(inspect.signature(group).parameters.values())
-    return group.parameters() if isinstance(group, type) and hasattr(group, "parameters") else []
+def _options_of_group(annotation: object) -> list[inspect.Parameter]:
+    if not isinstance(annotation, type):
+        return []
+    if dataclasses.is_dataclass(annotation):
+        return list(inspect.signature(annotation).parameters.values())
+    return annotation.parameters() if hasattr(annotation, "parameters") else []
 
 
-def _status_of(call: Callable[[], int]) -> int:
-    bar = terminal.BAR
+def _run_for_status(call: Callable[[], int]) -> int:
+    """Run a command, print its notes or its error, and return the exit status."""
     try:
         with (
-            terminal.other_output_aside(),
+            terminal.other_output_to_stderr(),
             protecting_inputs(),
             collecting_notes() as notes,
-            progress.reporting_to(bar.update if sys.stderr.isatty() else None),
+            progress.reporting_to(terminal.BAR.update if sys.stderr.isatty() else None),
         ):
             status = call()
-            terminal.results().flush()
-            for note in notes[:MOST_NOTES]:
+            terminal.results_stream().flush()
+            for note in notes[:MAX_NOTES]:
                 terminal.note(f"note: {with_flags(note)}")
             return status
     except KeyboardInterrupt as stop:
@@ -139,12 +153,10 @@ def _status_of(call: Callable[[], int]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes on exit
         return PIPE_CLOSED
     except (ToolkitError, OSError) as error:
-        terminal.note(f"error: {with_command(str(error), _command_line.get())}")
-    except (
-        Exception,
-        SystemExit,
-    ) as error:  # uncaught, it would exit with 1, which means "the answer is no"
+        terminal.note(f"error: {with_flags_and_command(str(error), _command_line.get())}")
+    except (Exception, SystemExit) as error:
+        # Uncaught, it would exit with 1, which means "the answer is no".
         terminal.note(f"error: {with_flags(str(unexpected(error)))}")
     finally:
-        bar.close()
+        terminal.BAR.close()
     return FAILED

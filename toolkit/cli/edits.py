@@ -6,7 +6,7 @@ from toolkit.analysis.editors import part_to_edit
 from toolkit.cli.batches import Jobs
 from toolkit.cli.declaring import command
 from toolkit.cli.load_options import LoadOptions
-from toolkit.cli.options import Output, ProblemName, Routed, option
+from toolkit.cli.options import Output, ProblemName, TrafficOptions, option
 from toolkit.errors import InputError
 from toolkit.files import require_distinct
 from toolkit.questions.edits import find_edits
@@ -18,9 +18,9 @@ from toolkit.questions.trips import require_pairs
 @command()
 def edits(
     problem: ProblemName,
-    reading: LoadOptions,
+    load_options: LoadOptions,
     out: Output,
-    demand: Routed,
+    pair_options: TrafficOptions,
     jobs: Jobs = 1,
     nodes: Annotated[bool, option("--nodes", help="Close a graph's nodes, not its links.")] = False,
     links: Annotated[
@@ -42,32 +42,42 @@ def edits(
     if write is not None and not make_unique:
         raise InputError("--write applies only to --make-unique. Give both, or neither.")
     if make_unique:
-        require_pairs(demand.pairs, volume=demand.volume, split=demand.split)
-        if demand.pairs or add or needs:
+        require_pairs(pair_options.pairs, volume=pair_options.volume, split=pair_options.split)
+        if pair_options.pairs or add or needs:
             raise InputError(
                 "--make-unique goes with none of --pairs, --add and --needs. Give one."
             )
         require_distinct([*out.files, write] if write else out.files)
-        unique = MakeUniqueReport.of(problem, reading.options, part_to_edit(nodes, links), write)
+        unique = MakeUniqueReport.of(
+            problem, load_options.options, part_to_edit(nodes, links), write
+        )
         return (out if unique.succeeded else out.without_files()).report(unique)
-    found = find_edits(
+    report = find_edits(
         problem,
-        reading.options,
+        load_options.options,
         nodes=nodes,
         links=links,
         add=add,
-        pairs=demand.pairs,
-        volume=demand.volume,
-        split=demand.split,
+        pairs=pair_options.pairs,
+        volume=pair_options.volume,
+        split=pair_options.split,
         needs=needs or (),
         jobs=jobs,
     )
-    return out.report(found)
+    return out.report(report)
 
 
 @command()
-def traffic(problem: ProblemName, reading: LoadOptions, demand: Routed, out: Output) -> int:
+def traffic(
+    problem: ProblemName, load_options: LoadOptions, pair_options: TrafficOptions, out: Output
+) -> int:
     """Each link's load when every trip takes its shortest paths. No congestion is modelled."""
     return out.report(
-        TrafficReport.of(problem, reading.options, demand.pairs, demand.volume, demand.split)
+        TrafficReport.of(
+            problem,
+            load_options.options,
+            pair_options.pairs,
+            pair_options.volume,
+            pair_options.split,
+        )
     )

@@ -5,7 +5,7 @@ from typing import Annotated
 from toolkit.cli import terminal
 from toolkit.cli.declaring import ANSWERED, NO, command
 from toolkit.cli.load_options import LoadOptions, LoadOptionsWithStarts
-from toolkit.cli.options import Distinct, Json, Nearness, ProblemName, Routed, option
+from toolkit.cli.options import Distinct, Json, NearPathOptions, ProblemName, TrafficOptions, option
 from toolkit.questions.screen import Heading
 from toolkit.wording import counted
 from toolkit.writing.tables import write_json
@@ -14,12 +14,12 @@ from toolkit.writing.tables import write_json
 @command()
 def draw(
     problem: ProblemName,
-    reading: LoadOptionsWithStarts,
+    load_options: LoadOptionsWithStarts,
     output: Annotated[
         str, option("-o", "--output", help="An .svg, .png, .gif or .html file.", metavar="FILE")
     ],
-    near: Nearness,
-    demand: Routed,
+    near_options: NearPathOptions,
+    pair_options: TrafficOptions,
     distinct: Distinct = False,
     positions: Annotated[
         str | None, option(help="A table of the nodes' x and y, for a map.", metavar="FILE")
@@ -64,36 +64,36 @@ def draw(
     """Draw a heat map, a solution's boards, a network, an org chart, or a page to play."""
     from toolkit.pictures import drawing, subject
 
-    wishes = subject.DrawOptions(
+    draw_options = subject.DrawOptions(
         root=root,
         depth=depth,
-        within=near.within,
-        best=near.best,
+        within=near_options.within,
+        best=near_options.best,
         distinct=distinct,
         distances=distances,
-        starts=reading.starts if reading.starts[1:] else None,
+        starts=load_options.starts if len(load_options.starts) > 1 else None,
         edits=edits,
         view=view,
         positions=positions,
-        pairs=demand.pairs,
-        volume=demand.volume,
-        split=demand.split,
+        pairs=pair_options.pairs,
+        volume=pair_options.volume,
+        split=pair_options.split,
         title=title,
         colour_by=colour_by,
         sum=sum_of,
         min_group=min_group,
     )
-    _, identity = drawing.draw_given(problem, reading.options, output, wishes)
+    _, heading = drawing.draw_given(problem, load_options.options, output, draw_options)
     terminal.note(f"Wrote {output}")
     if json:
-        write_json({**identity, "file": output}, terminal.results())
+        write_json({**heading, "file": output}, terminal.results_stream())
     return ANSWERED
 
 
 @command()
 def export(
     problem: ProblemName,
-    reading: LoadOptions,
+    load_options: LoadOptions,
     output: Annotated[
         str, option("-o", "--output", help="A .graphml, .gexf, .dot or .csv file.", metavar="FILE")
     ],
@@ -105,12 +105,12 @@ def export(
     """Write the whole graph, or the DAG of all shortest paths, for another tool."""
     from toolkit.questions import export as question
 
-    loaded = reading.load(problem)
+    loaded = load_options.load(problem)
     states, edges = question.export(loaded, output, shortest=shortest)
     terminal.note(f"Wrote {counted(states, 'state')} and {counted(edges, 'edge')} to {output}")
     if json:
         written = {"file": output, "states": states, "edges": edges}
-        write_json({**Heading.of(loaded).facts, **written}, terminal.results())
+        write_json({**Heading.of(loaded).facts, **written}, terminal.results_stream())
     if not states:
         terminal.note(f"No solution. {loaded.why_unsolvable()}")
     return ANSWERED if states else NO

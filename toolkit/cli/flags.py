@@ -7,13 +7,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from toolkit.errors import FOR_EXAMPLE
-from toolkit.model import Facts
 from toolkit.reading.kinds import all_options
 from toolkit.reading.loading import load_options
 from toolkit.reading.option_types import OptionSpec
 
 OPTION = re.compile(r"""`([a-z_]+)=('(?:[^'\\]|\\.)*'|"[^"]*"|[^`]*)`""")
-COMMANDS = {
+COMMAND_OF_FUNCTION = {
     "`distances`": "`toolkit distances`",
     "`edits`": "`toolkit edits`",
     "`growth`": "`toolkit growth`",
@@ -25,41 +24,41 @@ COMMANDS = {
 ALIASES = {"goal": "goals", "starts": "start", "up_to": "budget"}
 
 
-def flags_of(name: str, declared: OptionSpec | None) -> tuple[str, ...]:
-    return (declared and declared.option.flags) or ("--" + name.replace("_", "-"),)
+def flags_of(name: str, spec: OptionSpec | None) -> tuple[str, ...]:
+    return (spec and spec.option.flags) or ("--" + name.replace("_", "-"),)
 
 
 def with_flags(message: str, quote: Callable[[str], str] = str, typed: Sequence[str] = ()) -> str:
-    """Rewrite a message for the command line, where `weight='none'` is `--weight none`. Of an
-    option's flags, it takes the one that was `typed`."""
-    used = [word.partition("=")[0] for word in typed]
+    """Rewrite a message for the command line, where `weight='none'` is `--weight none`.
 
-    def flag(found: re.Match[str]) -> str:
-        name, value = ALIASES.get(found[1], found[1]), found[2]
+    If an option has several flags, the one among the words that the user `typed` is preferred.
+    """
+    typed_flags = [word.partition("=")[0] for word in typed]
+
+    def flag(match: re.Match[str]) -> str:
+        name, value = ALIASES.get(match[1], match[1]), match[2]
         with suppress(ValueError, SyntaxError):
             value = literal_eval(value)
         flags = flags_of(name, load_options().get(name) or all_options().get(name))
-        spelled = next(each for each in (*used, f"--{name}", *flags) if each in flags)
+        spelled = next(
+            candidate for candidate in (*typed_flags, f"--{name}", *flags) if candidate in flags
+        )
         if value is True or value == "":
             return spelled
         # A legend is there to be pasted, and its marks may mean something to the shell.
         needs_quotes = name == "legend" and re.search(r"[^\w=,.\x80-\U0010ffff-]", str(value))
         return f"{spelled} {(shlex.quote if needs_quotes else quote)(str(value))}"
 
-    for function, command in COMMANDS.items():
+    for function, command in COMMAND_OF_FUNCTION.items():
         message = message.replace(function, command)
     return OPTION.sub(flag, message)
 
 
-def with_command(message: str, words: Sequence[str]) -> str:
-    """Do what `with_flags` does, and show the options that would settle a doubt after the user's
-    command."""
-    question, is_answered, options = message.partition(FOR_EXAMPLE)
-    if not is_answered:
-        return with_flags(message, typed=words)
+def with_flags_and_command(message: str, arguments: Sequence[str]) -> str:
+    """Do what `with_flags` does. If the message suggests options to settle an ambiguous input, show
+    them at the end of the user's own command, ready to paste."""
+    question, has_example, options = message.partition(FOR_EXAMPLE)
+    if not has_example:
+        return with_flags(message, typed=arguments)
     flags = with_flags(options.removesuffix("."), shlex.quote)
-    return f"{with_flags(question)}{FOR_EXAMPLE}`toolkit {shlex.join(words)} {flags}`."
-
-
-def with_flags_in_error(row: Facts) -> Facts:
-    return row | {"error": with_flags(row["error"])} if row.get("error") else row
+    return f"{with_flags(question)}{FOR_EXAMPLE}`toolkit {shlex.join(arguments)} {flags}`."

@@ -27,7 +27,9 @@ Unique = Annotated[bool, option("--unique", help="With exactly one shortest path
 
 
 @dataclass(frozen=True, kw_only=True)
-class Delivery(WorkerOptions):
+class GenerateOptions(WorkerOptions):
+    """The options that every generator takes: how many problems, and where they go."""
+
     folder: Annotated[
         str, option("-o", "--output", help="The folder to write into.", metavar="FOLDER")
     ]
@@ -41,22 +43,22 @@ class Delivery(WorkerOptions):
         option(help="Also write the answers here; - is standard output.", metavar="FILE"),
     ] = None
 
-    def fill(self, make: Callable[..., list[Level]]) -> int:
+    def generate_and_save(self, make: Callable[..., list[Level]]) -> int:
         require_unused(self.folder)
         out = Output(self.json, self.csv)
         levels = make(count=self.count, seed=self.seed, jobs=self.workers())
         answers = save_levels(levels, self.folder)
         terminal.note(f"Wrote {counted(len(levels), 'problem')} and {MANIFEST} to {self.folder}")
-        brief = [name for name in answers.columns if name != "moves"]
-        out.emit_table(answers, lambda: terminal.table(answers, most=None, only=brief))
+        shown_columns = [name for name in answers.columns if name != "moves"]
+        out.emit_table(answers, lambda: terminal.table(answers, most=None, only=shown_columns))
         return ANSWERED
 
 
 @command(generate)
 def like(
     file: Annotated[str, Argument(metavar="LEVEL", help="A maze, Sokoban or your own level.")],
-    reading: LoadOptions,
-    delivery: Delivery,
+    load_options: LoadOptions,
+    generate_options: GenerateOptions,
     length: Annotated[
         str | None,
         option(help="A length or a range such as 12..30; by default its own.", metavar="N"),
@@ -68,16 +70,16 @@ def like(
     ] = None,
 ) -> int:
     """Levels with the same outer wall and the same characters as this one, rearranged."""
-    delivery.workers().for_options(reading.options.reading)
-    problem = reading.load(file)
-    return delivery.fill(
+    generate_options.workers().for_options(load_options.options.reading)
+    problem = load_options.load(file)
+    return generate_options.generate_and_save(
         partial(generate_like, problem, length=length, unique=unique, needs=needs or ())
     )
 
 
 @command(generate)
 def maze(
-    delivery: Delivery,
+    generate_options: GenerateOptions,
     size: Annotated[
         str, option(help="9 for 9x9, ROWSxCOLUMNS, or SLICESxROWSxCOLUMNS.", metavar="SIDES")
     ] = "9",
@@ -88,14 +90,14 @@ def maze(
     unique: Unique = False,
 ) -> int:
     """Mazes with an exact shortest length, at a budget that matters."""
-    return delivery.fill(
+    return generate_options.generate_and_save(
         partial(generate_mazes, size, permeability=permeability, length=length, unique=unique)
     )
 
 
 @command(generate)
 def tiles(
-    delivery: Delivery,
+    generate_options: GenerateOptions,
     size: Annotated[
         str | None, option(help="3 for 3x3, the default, or ROWSxCOLUMNS.", metavar="SIDES")
     ] = None,
@@ -111,14 +113,14 @@ def tiles(
     unique: Unique = False,
 ) -> int:
     """Tile boards at an exact depth from their goal, or the hardest."""
-    return delivery.fill(
+    return generate_options.generate_and_save(
         partial(generate_tiles, size, goal=goal, depth=depth, hardest=hardest, unique=unique)
     )
 
 
 @command(generate)
 def rush_hour(
-    delivery: Delivery,
+    generate_options: GenerateOptions,
     length: Annotated[str, option(help=LENGTH_HELP, metavar="N")] = "15",
     unique: Unique = False,
     tries: Annotated[
@@ -126,15 +128,17 @@ def rush_hour(
     ] = None,
 ) -> int:
     """Rush Hour boards that take an exact number of slides."""
-    return delivery.fill(partial(generate_rush_hour, length, unique=unique, tries=tries))
+    return generate_options.generate_and_save(
+        partial(generate_rush_hour, length, unique=unique, tries=tries)
+    )
 
 
 @command(generate)
 def org(
-    delivery: Delivery,
+    generate_options: GenerateOptions,
     employees: Annotated[
         int, option("--employees", "--size", help="The headcount.", metavar="N")
     ] = 30_000,
 ) -> int:
     """The contest's company, with its files of questions and removals."""
-    return delivery.fill(partial(generate_orgs, employees))
+    return generate_options.generate_and_save(partial(generate_orgs, employees))

@@ -16,9 +16,9 @@ from toolkit.reading.loading import load_options, read_problem
 from toolkit.reading.option_types import OptionSpec
 from toolkit.reading.options import Options
 
-READING, ENDS = "Reading any file", "Rules, start, goal and limits"
-# Those in the help of every command. `toolkit help files` has them all.
-FOR_EVERYONE = (
+READING_PANEL, RULES_PANEL = "Reading any file", "Rules, start, goal and limits"
+# The options that the help of every command shows. `toolkit help files` has them all.
+COMMON_OPTIONS = (
     "start",
     "goals",
     "via",
@@ -31,37 +31,30 @@ FOR_EVERYONE = (
     "rules_command",
     "max_states",
 )
-COMMON = "The problem (for all the options that read a file: toolkit help files)"
+COMMON_PANEL = "The problem (for all the options that read a file: toolkit help files)"
 
 
-def _heading(name: str, declared: OptionSpec) -> str:
-    """Return the heading of an option in the help: that of its kind, if only one kind has it."""
-    owners = [kind for kind in KINDS if name in kind.options]
-    if len(owners) == 1 and name != "spend":
-        return owners[0].title
-    return READING if declared.option.for_reading else ENDS
-
-
-def parameter(name: str, declared: OptionSpec, panel: str | None) -> Parameter:
+def _typer_parameter(name: str, spec: OptionSpec, panel: str | None) -> Parameter:
     """Return an option for typer. With no `panel`, it works but is left out of the help."""
-    about, flags = declared.option, flags_of(name, declared)
-    written: Any = list[str] if declared.type is list else declared.type
-    if declared.type is bool and declared.default is True:
-        flags = (f"{flags[0]}/--no{flags[0][1:]}",)
+    settings, flags = spec.option, flags_of(name, spec)
+    value_type: Any = list[str] if spec.type is list else spec.type
+    if spec.type is bool and spec.default is True:
+        flags = (f"{flags[0]}/--no{flags[0][1:]}",)  # --name/--no-name
     info = option(
         *flags,
-        help=about.help,
-        metavar=about.metavar,
+        help=settings.help,
+        metavar=settings.metavar,
         panel=panel,
         show_default=False,
         hidden=panel is None,
     )
-    annotation: Any = Annotated[written | None, info]
+    annotation: Any = Annotated[value_type | None, info]
     return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 
 class LoadOptions:
-    """`given` holds the options that were given, by their names in Python."""
+    """The group of options that say how to read a problem. It keeps those that the user gave, by
+    their names in Python."""
 
     def __init__(self, **options: Any) -> None:
         self.given = {name: value for name, value in options.items() if value not in (None, [])}
@@ -75,13 +68,13 @@ class LoadOptions:
         return load_options()
 
     @classmethod
-    def panel_of(cls, name: str, declared: OptionSpec) -> str | None:
-        return COMMON if name in FOR_EVERYONE else None
+    def panel_of(cls, name: str, spec: OptionSpec) -> str | None:
+        return COMMON_PANEL if name in COMMON_OPTIONS else None
 
     @classmethod
     def parameters(cls) -> list[Parameter]:
         options = cls.declared().items()
-        return [parameter(name, each, cls.panel_of(name, each)) for name, each in options]
+        return [_typer_parameter(name, spec, cls.panel_of(name, spec)) for name, spec in options]
 
     def load(self, name: str | None) -> Problem:
         return read_problem(name, self.options)
@@ -96,16 +89,19 @@ class LoadOptionsWithStarts(LoadOptions):
 
     @classmethod
     def declared(cls) -> dict[str, OptionSpec]:
-        declared = super().declared()
-        return declared | {"start": declared["start"]._replace(type=list)}
+        specs = super().declared()
+        return specs | {"start": specs["start"]._replace(type=list)}
 
 
 class DocumentedLoadOptions(LoadOptions):
-    """Has all its options in the help, each under the heading of its kind."""
+    """Shows every option in the help, under the title of its kind if only one kind has it."""
 
     @classmethod
-    def panel_of(cls, name: str, declared: OptionSpec) -> str:
-        return _heading(name, declared)
+    def panel_of(cls, name: str, spec: OptionSpec) -> str:
+        owners = [kind for kind in KINDS if name in kind.options]
+        if len(owners) == 1 and name != "spend":
+            return owners[0].title
+        return READING_PANEL if spec.option.for_reading else RULES_PANEL
 
 
 class _OnlyHelp(StrictCommand):
@@ -117,6 +113,6 @@ class _OnlyHelp(StrictCommand):
 
 
 @command(cls=_OnlyHelp, options_metavar="files")
-def help(reading: DocumentedLoadOptions) -> int:
+def help(options: DocumentedLoadOptions) -> int:
     """The options for reading each kind of file. Every command about a problem takes them."""
     return ANSWERED

@@ -24,20 +24,20 @@ from toolkit.writing import tables
 if TYPE_CHECKING:
     from toolkit.pictures.rendering.scene import Scene
 
-_WHAT = f"A file, - for standard input, or one of {', '.join(BUILT_IN)}."
+_PROBLEM_HELP = f"A file, - for standard input, or one of {', '.join(BUILT_IN)}."
 # There is none where --rules makes the problem by itself.
 ProblemName = Annotated[
-    str | None, Argument(metavar="PROBLEM", help=_WHAT, default_factory=lambda: None)
+    str | None, Argument(metavar="PROBLEM", help=_PROBLEM_HELP, default_factory=lambda: None)
 ]
 ProblemNames = Annotated[
-    list[str] | None, Argument(metavar="PROBLEM...", help=f"{_WHAT} Or a folder.")
+    list[str] | None, Argument(metavar="PROBLEM...", help=f"{_PROBLEM_HELP} Or a folder.")
 ]
 
 
 def option(
-    *names: str, help: str, metavar: str | None = None, panel: str | None = None, **more: Any
+    *names: str, help: str, metavar: str | None = None, panel: str | None = None, **settings: Any
 ) -> Any:
-    return Option(*names, help=help, metavar=metavar, rich_help_panel=panel, **more)
+    return Option(*names, help=help, metavar=metavar, rich_help_panel=panel, **settings)
 
 
 Within = Annotated[
@@ -57,7 +57,7 @@ Pairs = Annotated[
 
 
 @dataclass(frozen=True)
-class Demanded:
+class PairOptions:
     pairs: Pairs = None
     volume: Annotated[
         str | None, option(help="Its column of volumes, or none.", metavar="NAME")
@@ -65,7 +65,7 @@ class Demanded:
 
 
 @dataclass(frozen=True)
-class Routed(Demanded):
+class TrafficOptions(PairOptions):
     split: Annotated[
         str | None,
         option(help="Share a volume among tied paths, or at all hops.", metavar="paths|hops"),
@@ -73,17 +73,19 @@ class Routed(Demanded):
 
 
 @dataclass(frozen=True)
-class Nearness:
+class NearPathOptions:
     within: Within = None
     best: Annotated[int | None, option(help="The K shortest paths.", metavar="K")] = None
 
     @property
     def is_given(self) -> bool:
-        return self != Nearness()
+        return self != NearPathOptions()
 
 
 @dataclass(frozen=True)
 class Output:
+    """The options that say where a result goes, and the methods that send it there."""
+
     json: Json = False
     csv: Csv = None
     output: Annotated[
@@ -114,7 +116,7 @@ class Output:
 
     @property
     def is_bare(self) -> bool:
-        """Whether standard output is for a program, and so has no heading."""
+        """Whether standard output carries only JSON or CSV, and so has no heading."""
         return self.json or self.csv == "-"
 
     def without_files(self) -> "Output":
@@ -124,50 +126,51 @@ class Output:
         require_distinct(self.files)
         for file, suffix in ((self.output, None), (self.csv, ".csv")):
             if file is not None and file in self.files:
-                tables.write_table(made := table(), file, suffix)
-                terminal.note(f"Wrote {counted(made.size, 'row')} to {file}")
+                tables.write_table(content := table(), file, suffix)
+                terminal.note(f"Wrote {counted(content.size, 'row')} to {file}")
 
     def emit(
-        self, value: Callable[[], Any], table: Callable[[], Table], show: Callable[[], None]
+        self, value: Callable[[], object], table: Callable[[], Table], show: Callable[[], None]
     ) -> None:
         """Write the files asked for; then print the JSON value, the CSV or the view for people."""
         self.write_files(table)
         terminal.BAR.close()
-        with progress.reporting_to(None) if terminal.results().isatty() else nullcontext():
+        # A progress bar would garble rows that stream to the same terminal.
+        with progress.reporting_to(None) if terminal.results_stream().isatty() else nullcontext():
             if self.json:
-                tables.write_json(value(), terminal.results())
+                tables.write_json(value(), terminal.results_stream())
             elif self.csv == "-":
-                tables.write_csv(table(), terminal.results())
+                tables.write_csv(table(), terminal.results_stream())
             else:
                 show()
 
-    def report(self, finding: Report) -> int:
+    def report(self, report: Report) -> int:
         """Write and print what a question found, and return the exit status."""
-        words = finding.brief_screen if self.files else finding.screen
-        self.emit(finding.json_value, cache(finding.table), lambda: terminal.tell(words()))
-        for remark in finding.side_notes(self.is_bare):
+        screen = report.brief_screen if self.files else report.screen
+        self.emit(report.json_value, cache(report.table), lambda: terminal.print_screen(screen()))
+        for remark in report.side_notes(self.is_bare):
             if isinstance(remark, Heading):
                 terminal.note_heading(*remark)
             else:
                 terminal.note(remark)
-        if errors := finding.errors():
+        if errors := report.errors():
             terminal.note_errors([*map(with_flags, errors)], "such rows.")
             return FAILED
-        return ANSWERED if finding.succeeded else NO
+        return ANSWERED if report.succeeded else NO
 
     def emit_table(self, table: Table, show: Callable[[], None]) -> None:
         self.emit(lambda: table, lambda: table, show)
 
 
 @dataclass(frozen=True)
-class DrawnAs:
+class DrawOption:
     draw: Annotated[
         str | None, option(help="Draw it as .svg or .png.", metavar="FILE", panel="Output")
     ] = None
 
-    def is_wanted(self, out: Output) -> bool:
-        """Return whether any output is asked for. Call it before the work, which a wrong name would
-        waste."""
+    def is_requested(self, out: Output) -> bool:
+        """Return whether a picture is asked for, and check its file's name. Call this before the
+        work, which a bad name would waste."""
         if self.draw is not None:
             from toolkit.pictures.drawing import STILLS
 

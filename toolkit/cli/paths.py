@@ -8,7 +8,7 @@ from typer import Argument, Exit
 
 from toolkit.cli.declaring import FAILED, StrictCommand, command
 from toolkit.cli.load_options import LoadOptions, LoadOptionsWithStarts
-from toolkit.cli.options import Demanded, Distinct, Nearness, Output, ProblemName, option
+from toolkit.cli.options import Distinct, NearPathOptions, Output, PairOptions, ProblemName, option
 from toolkit.errors import InputError
 from toolkit.questions.check import CheckReport
 from toolkit.questions.chokepoints import ChokepointsReport, PairChokepointsReport
@@ -21,9 +21,9 @@ from toolkit.reading.source import Source
 @command()
 def paths(
     problem: ProblemName,
-    reading: LoadOptions,
+    load_options: LoadOptions,
     out: Output,
-    near: Nearness,
+    near_options: NearPathOptions,
     limit: Annotated[int | None, option(help="Only the first N.", metavar="N", min=0)] = None,
     nth: Annotated[int | None, option(help="Only path number N, from 1.", metavar="N")] = None,
     sample: Annotated[
@@ -37,10 +37,10 @@ def paths(
     """All shortest paths in a fixed order, or those nearly as short, or the best K."""
     if everything and any(choice is not None for choice in (limit, nth, sample)):
         raise InputError("--all goes with none of --limit, --nth and --sample. Give one.")
-    found = PathsReport.of(
-        reading.load(problem),
-        within=near.within,
-        best=near.best,
+    report = PathsReport.of(
+        load_options.load(problem),
+        within=near_options.within,
+        best=near_options.best,
         limit=limit,
         nth=nth,
         sample=sample,
@@ -49,37 +49,41 @@ def paths(
         distinct=distinct,
         is_all=everything,
     )
-    if out.exports and not found.is_chosen:
-        found.listing.require_few("Give --limit N, --sample N or --all.")
-    return out.report(found)
+    if out.exports and not report.is_explicit:
+        report.selection.require_listable("Give --limit N, --sample N or --all.")
+    return out.report(report)
 
 
 @command()
 def chokepoints(
     problem: ProblemName,
-    reading: LoadOptions,
+    load_options: LoadOptions,
     out: Output,
-    near: Nearness,
-    demand: Demanded,
+    near_options: NearPathOptions,
+    pair_options: PairOptions,
     all_pairs: Annotated[bool, option("--all-pairs", help="Betweenness: over all pairs.")] = False,
 ) -> int:
     """How many shortest paths cross each place, and which places they all cross."""
-    require_pairs(demand.pairs, volume=demand.volume)
-    if sum((near.is_given, demand.pairs is not None, all_pairs)) > 1:
+    require_pairs(pair_options.pairs, volume=pair_options.volume)
+    if sum((near_options.is_given, pair_options.pairs is not None, all_pairs)) > 1:
         raise InputError(
             "--within, --best, --pairs and --all-pairs each choose the paths. Give one."
         )
-    if demand.pairs is not None or all_pairs:
+    if pair_options.pairs is not None or all_pairs:
         return out.report(
-            PairChokepointsReport.of(problem, reading.options, demand.pairs, demand.volume)
+            PairChokepointsReport.of(
+                problem, load_options.options, pair_options.pairs, pair_options.volume
+            )
         )
-    return out.report(ChokepointsReport.of(reading.load(problem), near.within, near.best))
+    return out.report(
+        ChokepointsReport.of(load_options.load(problem), near_options.within, near_options.best)
+    )
 
 
 @command()
 def distances(
     problem: ProblemName,
-    reading: LoadOptionsWithStarts,
+    load_options: LoadOptionsWithStarts,
     out: Output,
     within: Annotated[
         str | None, option(help="Only the places that are at most N away.", metavar="N")
@@ -91,36 +95,39 @@ def distances(
     """How far every place is from the nearest --from, and by how many shortest paths."""
     from toolkit.questions.distances import DistanceMatrixReport, DistancesReport
 
-    options = reading.options
+    options = load_options.options
     if not matrix:
-        return out.report(DistancesReport.of(problem, options, reading.starts, within))
+        return out.report(DistancesReport.of(problem, options, load_options.starts, within))
     if within is not None:
         raise InputError("a matrix has every length. Leave out --within.")
-    others = replace(options, start=None, goals=())
-    return out.report(DistanceMatrixReport.of(problem, others, reading.starts, options.goals))
+    without_ends = replace(options, start=None, goals=())
+    return out.report(
+        DistanceMatrixReport.of(problem, without_ends, load_options.starts, options.goals)
+    )
 
 
 @command()
-def tradeoff(problem: ProblemName, reading: LoadOptions, out: Output) -> int:
+def tradeoff(problem: ProblemName, load_options: LoadOptions, out: Output) -> int:
     """The shortest length, path count and first path at each budget, up to -k if given."""
-    return out.report(TradeoffReport.of(reading.load(problem), reading.options.budget))
+    return out.report(TradeoffReport.of(load_options.load(problem), load_options.options.budget))
 
 
 class CheckCommand(StrictCommand):
-    """A judge takes status 0 for an accepted answer, so `--help` beside a problem gives 2."""
+    """Exits with 2 if `--help` comes with other arguments, since a grader would take 0 for an
+    accepted answer."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         try:
             return super().parse_args(ctx, list(args))
-        except Exit as shown:
-            raise (shown if args == ["--help"] else Exit(FAILED)) from None
+        except Exit as help_exit:
+            raise (help_exit if args == ["--help"] else Exit(FAILED)) from None
 
 
 # A garbled answer may begin with a dash, and is still an answer.
 @command(cls=CheckCommand, context_settings={"ignore_unknown_options": True})
 def check(
     problem: ProblemName,
-    reading: LoadOptions,
+    load_options: LoadOptions,
     out: Output,
     moves: Annotated[
         str | None, Argument(metavar="MOVES", help="The moves, or none for no solution.")
@@ -137,18 +144,18 @@ def check(
 ) -> int:
     """Judge an answer, or give a hint after its first moves. Status 0 means accepted."""
     has_answer = moves is not None or moves_file is not None
-    if reading.options.has_rules and not has_answer and not Path(problem or "").is_file():
+    if load_options.options.has_rules and not has_answer and not Path(problem or "").is_file():
         problem, moves = None, problem  # the rules need no level
     if hint and moves is None and moves_file is None:
         moves = ""
     if (moves is None) == (moves_file is None) or problem == moves_file == "-":
         raise InputError("give the answer once: as MOVES, or with --moves-file.")
-    loaded = reading.load(problem)
-    answer = _text_of(moves_file) if moves_file else moves or ""
+    loaded = load_options.load(problem)
+    answer = _read_answer(moves_file) if moves_file else moves or ""
     return out.report(CheckReport.of(loaded, answer, within, hint))
 
 
-def _text_of(file: str) -> str:
+def _read_answer(file: str) -> str:
     """Return the text of an answer's file. An empty or binary file is a wrong answer, not a broken
     problem."""
     source = Source.read(file)

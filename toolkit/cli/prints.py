@@ -6,7 +6,7 @@ from typer import Argument
 
 from toolkit.cli import terminal
 from toolkit.cli.declaring import ANSWERED, NO, command, group
-from toolkit.cli.options import DrawnAs, Output, option
+from toolkit.cli.options import DrawOption, Output, option
 from toolkit.contests.prints.gallery import THRESHOLD, Gallery
 from toolkit.errors import InputError
 from toolkit.results.table import Table
@@ -24,20 +24,20 @@ def identify(
     folder: Folder,
     files: Annotated[list[str], Argument(metavar="PRINT...", help="The prints to ask about.")],
     out: Output,
-    drawn: DrawnAs,
+    draw_option: DrawOption,
     threshold: Annotated[
         float, option(help="The least score that names a person.", metavar="N")
     ] = THRESHOLD,
 ) -> int:
     """Whose each print is, or that it is nobody's in the gallery, which gives status 1."""
-    if drawn.is_wanted(out) and files[1:]:
+    if draw_option.is_requested(out) and len(files) > 1:
         raise InputError("--draw shows one print beside its closest. Give one print.")
     gallery = Gallery(folder)
     verdicts = [gallery.verdict(file, threshold) for file in files]
-    if drawn.draw is not None:
+    if draw_option.draw is not None:
         from toolkit.contests.prints.picture import match_scene
 
-        drawn.save(match_scene(gallery, verdicts[0]))
+        draw_option.save(match_scene(gallery, verdicts[0]))
     rows = [verdict.row for verdict in verdicts]
     named = [row | {"person": row["person"] or "(nobody)"} for row in rows]
     out.emit_table(Table.of(rows), lambda: terminal.table(Table.of(named), most=None))
@@ -48,10 +48,7 @@ def identify(
 def evaluate(folder: Folder, out: Output) -> int:
     """How often the gallery's own prints are told right."""
     figures = Gallery(folder).figures()
-
-    def show() -> None:
-        terminal.heading(folder, {})
-        terminal.pairs(figures)
-
-    out.emit(lambda: figures, lambda: Table.of([figures]), show)
+    out.emit(
+        lambda: figures, lambda: Table.of([figures]), lambda: terminal.titled_facts(folder, figures)
+    )
     return ANSWERED

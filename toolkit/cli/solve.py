@@ -12,14 +12,14 @@ from toolkit.cli.load_options import LoadOptions
 from toolkit.cli.options import Distinct, Output, Pairs, ProblemNames, Within, option
 from toolkit.errors import InputError
 from toolkit.files import require_distinct
-from toolkit.questions.solve import SolveReport, expecting
+from toolkit.questions.solve import SolveReport, with_expectations
 from toolkit.reading.batches.jobs import Expected
 
 
 @command()
 def solve(
-    reading: LoadOptions,
-    workforce: batches.WorkerOptions,
+    load_options: LoadOptions,
+    worker_options: batches.WorkerOptions,
     out: Output,
     problems: ProblemNames = None,
     within: Within = None,
@@ -41,33 +41,36 @@ def solve(
     manifest: batches.Manifest = None,
 ) -> int:
     """The shortest length, the number of shortest paths, and the first of them."""
-    names, options = problems or [], reading.options
-    length = None if expect_length is None else _number(expect_length)
+    names, options = problems or [], load_options.options
+    length = None if expect_length is None else _parse_expected_length(expect_length)
     expected = Expected(length=length)
     if expect_unique:
         expected = (
             replace(expected, distinct_count=1) if distinct else replace(expected, unique=True)
         )
     require_distinct(out.files)
-    asks_more = manifest or within or steps or distinct
-    asks_more = asks_more or expected != Expected() or workforce != batches.WorkerOptions()
+    has_other_options = (
+        any((manifest, within, steps, distinct))
+        or expected != Expected()
+        or worker_options != batches.WorkerOptions()
+    )
     if pairs is not None:
-        if asks_more or (names and not is_one_file(names)):
+        if has_other_options or (names and not is_one_file(names)):
             raise InputError("--pairs takes one problem, and only the options for reading it.")
         from toolkit.questions.pairs import PairsReport
 
         return out.report(PairsReport.of(names[0] if names else None, options, pairs))
     if manifest is None and scenarios.is_scenario_file(names, options):
-        return scenarios.solve(names[0], options, bool(asks_more), out)
-    batch = expecting(Batch.of(names, options, manifest), expected, within, distinct)
+        return scenarios.solve(names[0], options, has_other_options, out)
+    batch = with_expectations(Batch.of(names, options, manifest), expected, within, distinct)
     if not steps:
-        return batches.run_batch(SolveReport, batch, workforce, out)
-    if not workforce.works_here_on(batch):
+        return batches.run_batch(SolveReport, batch, worker_options, out)
+    if not worker_options.runs_in_this_process(batch):
         raise InputError("--steps shows one problem, solved here. Give one, and no --cluster.")
     return out.report(replace(SolveReport.of_job(batch.jobs[0]), has_steps=True))
 
 
-def _number(text: str) -> Decimal:
+def _parse_expected_length(text: str) -> Decimal:
     with suppress(InvalidOperation):
         if (number := Decimal(text)).is_finite() and abs(number.adjusted()) < 1000:
             return number

@@ -6,7 +6,7 @@ from typer import Argument
 
 from toolkit.cli import terminal
 from toolkit.cli.declaring import ANSWERED, command, group
-from toolkit.cli.options import Csv, DrawnAs, Json, Output, option
+from toolkit.cli.options import Csv, DrawOption, Json, Output, option
 from toolkit.contests.spy.picture import board_scene
 from toolkit.contests.spy.questions import match_table, score_of, spy_move
 from toolkit.contests.spy.referee import replayed
@@ -23,18 +23,19 @@ Bot = Annotated[str, option(help="random, greedy or planner.", metavar="BOT")]
 
 
 @command(spy)
-def score(game: Game, out: Output, drawn: DrawnAs, rules: RulesFile = None) -> int:
+def score(game: Game, out: Output, draw_option: DrawOption, rules: RulesFile = None) -> int:
     """Replay a game, and give each player's points or the first illegal move."""
     position = replayed(game, Rules.read(rules))
-    if drawn.is_wanted(out):
-        drawn.save(board_scene(position))
+    if draw_option.is_requested(out):
+        draw_option.save(board_scene(position))
     figures = score_of(position)
     rows = [tuple(row.values()) for row in figures["earned"]]
     earned = Table(("player", "for", "centres", "points"), rows, len(rows))
 
     def show() -> None:
-        terminal.heading(game, {})
-        terminal.pairs({name: value for name, value in figures.items() if name != "earned"})
+        terminal.titled_facts(
+            game, {name: value for name, value in figures.items() if name != "earned"}
+        )
         if rows:
             terminal.say()
             terminal.table(earned, most=None)

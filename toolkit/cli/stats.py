@@ -14,30 +14,30 @@ from toolkit.questions.growth import GrowthReport
 
 @command()
 def graph_stats(
-    reading: LoadOptions,
-    workforce: batches.WorkerOptions,
+    load_options: LoadOptions,
+    worker_options: batches.WorkerOptions,
     out: Output,
     problems: ProblemNames = None,
 ) -> int:
     """States, edges, distances, the shortest length, the exact path count, and timings."""
     return batches.run_batch(
-        GraphStatsReport, Batch.of(problems or [], reading.options), workforce, out
+        GraphStatsReport, Batch.of(problems or [], load_options.options), worker_options, out
     )
 
 
 @command()
 def compare(
-    reading: LoadOptions,
+    load_options: LoadOptions,
     out: Output,
     problems: ProblemNames = None,
     cap: Annotated[int, option(help="The most paths that networkx may list.", metavar="N")] = CAP,
 ) -> int:
     """Put the same question to toolkit and to networkx, and see that they agree."""
-    jobs = Batch.of(problems or [], reading.options).jobs
+    jobs = Batch.of(problems or [], load_options.options).jobs
     return out.report(CompareReport.of((job.load() for job in jobs), cap))
 
 
 @command()
-def growth(problem: ProblemName, reading: LoadOptions, out: Output) -> int:
+def growth(problem: ProblemName, load_options: LoadOptions, out: Output) -> int:
     """How many states lie at each distance from the start, and the farthest ones."""
-    return out.report(GrowthReport.of(problem, reading.options))
+    return out.report(GrowthReport.of(problem, load_options.options))

@@ -35,7 +35,7 @@ from toolkit.results.table import Table
 from toolkit.wording import listed, readable
 
 CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
-MOST_ERRORS = 5
+MAX_ERRORS = 5
 NUMBERS = (int, float, Decimal)
 
 
@@ -43,39 +43,39 @@ class ProgressBar:
     """One bar on standard error, for work that has lasted half a second."""
 
     def __init__(self) -> None:
-        self._due: float | None = None
-        self._live: Any = None
+        self._next_redraw: float | None = None
+        self._progress: Any = None
         self._task = ""
 
     def update(self, task: str, done: int, total: int | None) -> None:
         now = monotonic()
-        self._due = self._due or now + 0.5
-        if now < self._due:
+        self._next_redraw = self._next_redraw or now + 0.5
+        if now < self._next_redraw:
             return
-        self._due = now + 0.1
-        if self._live is None:
+        self._next_redraw = now + 0.1
+        if self._progress is None:
             from rich import console, progress
 
             columns = "{task.description}", progress.BarColumn(), "{task.completed:,}"
-            self._live = progress.Progress(
+            self._progress = progress.Progress(
                 *columns,
                 console=console.Console(stderr=True),
                 transient=True,
                 auto_refresh=False,
                 redirect_stdout=False,
             )
-            self._live.start()
+            self._progress.start()
         if task != self._task:
-            for old in self._live.task_ids:
-                self._live.remove_task(old)
+            for old in self._progress.task_ids:
+                self._progress.remove_task(old)
             self._task = task
-            self._live.add_task(task, total=total if total is None or total < 10**18 else None)
-        self._live.update(self._live.task_ids[0], completed=done, refresh=True)
+            self._progress.add_task(task, total=total if total is None or total < 10**18 else None)
+        self._progress.update(self._progress.task_ids[0], completed=done, refresh=True)
 
     def close(self) -> None:
-        if self._live is not None:
-            self._live.stop()
-        self._due, self._live, self._task = None, None, ""
+        if self._progress is not None:
+            self._progress.stop()
+        self._next_redraw, self._progress, self._task = None, None, ""
 
 
 BAR = ProgressBar()
@@ -84,13 +84,13 @@ BAR = ProgressBar()
 _results: ContextVar[TextIO] = ContextVar("results")
 
 
-def results() -> TextIO:
+def results_stream() -> TextIO:
     """Return standard output, which is for results alone, since a script may be reading it."""
     return _results.get(sys.stdout)
 
 
 @contextmanager
-def other_output_aside() -> Iterator[None]:
+def other_output_to_stderr() -> Iterator[None]:
     """Send whatever else is printed, as by the user's rules, to standard error."""
     token = _results.set(sys.stdout)
     try:
@@ -100,31 +100,38 @@ def other_output_aside() -> Iterator[None]:
         _results.reset(token)
 
 
-def safe(text: str) -> str:
-    return CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+def escape_controls(text: str) -> str:
+    return CONTROL.sub(lambda match: repr(match[0])[1:-1], text)  # the repr without its quotes
 
 
 def styled(text: str, **style: Any) -> str:
-    plain = not results().isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    plain = (
+        not results_stream().isatty()
+        or os.environ.get("NO_COLOR")
+        or os.environ.get("TERM") == "dumb"
+    )
     return text if plain else typer.style(text, **style)
 
 
 def say(text: str = "", **style: Any) -> None:
     BAR.close()
-    print(styled(safe(text), **style) if style else safe(text), file=results())
+    print(
+        styled(escape_controls(text), **style) if style else escape_controls(text),
+        file=results_stream(),
+    )
 
 
 def note(text: str) -> None:
     BAR.close()
-    print(safe(text), file=sys.stderr)
+    print(escape_controls(text), file=sys.stderr)
 
 
 def note_errors(errors: Sequence[str], others: str) -> None:
-    """Print the first few errors, and how many more there are of those `others`."""
-    for error in errors[:MOST_ERRORS]:
+    """Print the first few errors, and then a line of the form "... and 3 more `others`"."""
+    for error in errors[:MAX_ERRORS]:
         note(f"error: {error}")
-    if len(errors) > MOST_ERRORS:
-        note(f"... and {len(errors) - MOST_ERRORS:,} more {others}")
+    if len(errors) > MAX_ERRORS:
+        note(f"... and {len(errors) - MAX_ERRORS:,} more {others}")
 
 
 def size() -> os.terminal_size:
@@ -132,6 +139,7 @@ def size() -> os.terminal_size:
 
 
 def shown(value: object, name: str = "") -> str:
+    """Return a value as text for people. The type of its column's `name` may choose the format."""
     match value:
         case None:
             return "-"
@@ -142,19 +150,19 @@ def shown(value: object, name: str = "") -> str:
         case Advice():
             return with_flags(value)
         case list():
-            return listed([shown(each, name) for each in value], most=12) or "-"
+            return listed([shown(item, name) for item in value], most=12) or "-"
         case dict():
-            return ", ".join(named(key, shown(each)) for key, each in value.items())
-    return safe(str(value))
+            return ", ".join(named(key, shown(item)) for key, item in value.items())
+    return escape_controls(str(value))
 
 
 def heading(name: str, assumptions: Facts) -> None:
-    said = {key: value for key, value in assumptions.items() if not isinstance(key, Implied)}
-    say(f"{name}  ({shown(said)})" if said else name, bold=True)
+    stated = {key: value for key, value in assumptions.items() if not isinstance(key, Implied)}
+    say(f"{name}  ({shown(stated)})" if stated else name, bold=True)
 
 
 def note_heading(name: str, assumptions: Facts) -> None:
-    """Say what the heading would have said, beside a table that is printed for a program."""
+    """Print the assumptions to standard error, since JSON or CSV output has no heading."""
     if assumptions:
         note(f"{name}: {shown(assumptions)}")
 
@@ -167,6 +175,11 @@ def pairs(facts: Facts) -> None:
         say(f"  {name.replace('_', ' '):<{width}}  {shown(value, name)}")
 
 
+def titled_facts(title: str, facts: Facts) -> None:
+    say(title, bold=True)
+    pairs(facts)
+
+
 def table(
     content: Table, most: int | None = MOST_ROWS, only: Collection[str] | None = None
 ) -> None:
@@ -175,67 +188,74 @@ def table(
     The first thousand rows decide the layout, so that any number can stream.
     """
     rows = islice(content.rows, most)
-    first = list(islice(rows, 1000))
+    first_rows = list(islice(rows, 1000))
     layout = []
-    for at, name in enumerate(content.columns):
-        values = [row[at] for row in first if row[at] is not None]
+    for index, name in enumerate(content.columns):
+        values = [row[index] for row in first_rows if row[index] is not None]
         is_implied = isinstance(name, Implied) and len(set(values)) == 1
         if values and not is_implied and (only is None or name in only):
             width = min(100, max(len(shown(value, name)) for value in (name, *values)))
-            layout.append((at, name, f">{width}" if type(values[0]) in NUMBERS else f"<{width}"))
+            layout.append((index, name, f">{width}" if type(values[0]) in NUMBERS else f"<{width}"))
 
-    def line(row: Sequence[Any]) -> str:
-        return "".join(f"  {shown(row[at], name):{form}}" for at, name, form in layout).rstrip()
+    def line(row: Sequence[object]) -> str:
+        return "".join(
+            f"  {shown(row[index], name):{alignment}}" for index, name, alignment in layout
+        ).rstrip()
 
-    if first:
+    if first_rows:
         say(line(content.columns), dim=True)
-    for row in chain(first, rows):
+    for row in chain(first_rows, rows):
         say(line(row))
     if most is not None and content.size > most:
         say(f"  ... the first {most} of {readable(content.size)} rows; --csv FILE has them all.")
 
 
 def bars(title: str, counts: Sequence[int], first: int = 0, most_rows: int = 25) -> None:
+    """Print a bar chart, whose counts are labelled from `first` upwards."""
     if not (rows := sketches.binned(counts, most_rows, first)):
         return
     say()
     say(title, bold=True)
-    labels = max(len(row.label) for row in rows)
-    values = max(len(f"{row.value:,}") for row in rows)
-    room = max(10, min(50, size().columns - labels - values - 8))
+    label_width = max(len(row.label) for row in rows)
+    value_width = max(len(f"{row.value:,}") for row in rows)
+    room = max(10, min(50, size().columns - label_width - value_width - 8))
     for row in rows:
-        bar = styled("█" * max(bool(row.value), round(row.share * room)), fg="blue")
-        print(f"  {row.label:>{labels}}  {row.value:>{values},}  {bar}".rstrip(), file=results())
+        min_length = 1 if row.value else 0  # so that a small count differs from none
+        bar = styled("█" * max(min_length, round(row.share * room)), fg="blue")
+        print(
+            f"  {row.label:>{label_width}}  {row.value:>{value_width},}  {bar}".rstrip(),
+            file=results_stream(),
+        )
 
 
-def picture(lines: Iterable[str], colours: dict[str, str] | None = None) -> None:
+def _print_picture(lines: Iterable[str], colours: dict[str, str] | None = None) -> None:
     paint = {
         ord(mark): styled(mark, fg=colour, bold=True) for mark, colour in (colours or {}).items()
     }
     say()
     for line in lines:
-        print(f"  {safe(line).translate(paint)}".rstrip(), file=results())
+        print(f"  {escape_controls(line).translate(paint)}".rstrip(), file=results_stream())
 
 
-def ending_of(path: Path) -> None:
+def _print_final_state(path: Path) -> None:
     """Print the board that a path ends with, or the path on its map, if that fits."""
     width, height = size()
     if isinstance(path.problem.look(path.end), Board):
-        picture(sketches.state_lines(path.problem, path.end))
+        _print_picture(sketches.state_lines(path.problem, path.end))
     elif sketch := sketches.map_sketch(path, width - 2, height - 2):
-        picture(sketch.lines, sketch.colours)
+        _print_picture(sketch.lines, sketch.colours)
         say(f"  {sketch.legend}", dim=True)
 
 
-def boards_of(path: Path) -> None:
+def _print_state_sequence(path: Path) -> None:
     captions = sketches.step_captions(path.moves)
     states = (sketches.state_lines(path.problem, state) for state in path.replayed())
     panels = [[caption, *lines] for caption, lines in zip(captions, states, strict=True)]
-    picture(sketches.side_by_side(panels, size().columns - 2))
+    _print_picture(sketches.side_by_side(panels, size().columns - 2))
 
 
-def tell(words: Screen) -> None:
-    for part in words:
+def print_screen(screen: Screen) -> None:
+    for part in screen:
         match part:
             case Heading(name, assumptions):
                 heading(name, assumptions)
@@ -246,9 +266,9 @@ def tell(words: Screen) -> None:
             case BarChart(title, counts, most_rows):
                 bars(title, counts, most_rows=most_rows)
             case FinalState(path):
-                ending_of(path)
+                _print_final_state(path)
             case StateSequence(path):
-                boards_of(path)
+                _print_state_sequence(path)
             case Bold():
                 say(part, bold=True)
             case _:

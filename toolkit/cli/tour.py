@@ -7,7 +7,7 @@ from typer import Argument
 from toolkit.cli import terminal
 from toolkit.cli.declaring import ANSWERED, command
 from toolkit.cli.load_options import DocumentedLoadOptions, LoadOptions
-from toolkit.cli.options import DrawnAs, Output, option
+from toolkit.cli.options import DrawOption, Output, option
 from toolkit.contests.tour.picture import route_scene
 from toolkit.contests.tour.planner import plan_tour
 from toolkit.contests.tour.trip import Leg
@@ -16,7 +16,7 @@ from toolkit.results.columns import Code
 from toolkit.results.table import Table
 
 
-class PlacesReading(DocumentedLoadOptions):
+class PlacesFileOptions(DocumentedLoadOptions):
     @classmethod
     def declared(cls) -> dict[str, OptionSpec]:
         return {name: LoadOptions.declared()[name] for name in ("encoding", "decimal", "separator")}
@@ -25,19 +25,19 @@ class PlacesReading(DocumentedLoadOptions):
 @command()
 def tour(
     file: Annotated[str, Argument(metavar="FILE", help='A TOML file with kind = "tour".')],
-    reading: PlacesReading,
+    load_options: PlacesFileOptions,
     out: Output,
-    drawn: DrawnAs,
+    draw_option: DrawOption,
     seconds: Annotated[
         float, option(help="The longest that the search may take.", metavar="N")
     ] = 10,
     seed: Annotated[int, option(help="Seeds the search.", metavar="S")] = 0,
 ) -> int:
     """Visit as many places as fuel and time allow. A heuristic: the route need not be the best."""
-    is_drawn = drawn.is_wanted(out)
-    route = plan_tour(file, seconds=seconds, seed=seed, **reading.given)
+    is_drawn = draw_option.is_requested(out)
+    route = plan_tour(file, seconds=seconds, seed=seed, **load_options.given)
     if is_drawn:
-        drawn.save(route_scene(route))
+        draw_option.save(route_scene(route))
     figures = {
         "places": len(route.trip.points) - 1,
         "visited": route.visited,
@@ -50,10 +50,10 @@ def tour(
         figures["names"] = [leg.name for leg in route.legs]
 
     def show() -> None:
-        terminal.heading(route.trip.name, {})
-        terminal.pairs(
+        terminal.titled_facts(
+            route.trip.name,
             figures
-            | {"distance": round(route.distance, 1), "hours": round(route.legs[-1].hours, 2)}
+            | {"distance": round(route.distance, 1), "hours": round(route.legs[-1].hours, 2)},
         )
         terminal.say(
             "A heuristic route, replayed for fuel and time. No route visits more than the bound."
@@ -61,8 +61,9 @@ def tour(
 
     axes = dict(zip("xy", route.trip.surface.axes, strict=True))
     columns = [axes.get(name, name) for name in Leg._fields]
+    # The last column has the places' names, which a file need not give.
     table = Table(columns, route.legs, len(route.legs)).only(
-        columns[: None if route.trip.names else -1]
+        columns if route.trip.names else columns[:-1]
     )
     out.emit(
         lambda: {"problem": route.trip.name, "heuristic": True, **figures}, lambda: table, show

@@ -1,4 +1,4 @@
-"""The questions, a module for each: its result, its table, its words and its public function.
+"""The questions, a module for each: its report (a table and a screen) and its function.
 
-`report.py` says what every result offers, and `arguments.py` finds the problem that is asked about.
+`report.py` says what every report offers, and `arguments.py` finds the problem that is asked about.
 """

@@ -1,4 +1,4 @@
-"""From what a user has to the problem that a question is asked of."""
+"""Turns a question's arguments, such as a file's name and some options, into a problem."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, cast
+from typing import TypeGuard, cast
 
 import numpy as np
 
@@ -21,49 +21,53 @@ from toolkit.reading.loading import BUILT_IN, read_problem
 from toolkit.reading.options import VIA_AND_AVOID, Options
 from toolkit.search.costs import budget_of
 
-ENDING = re.compile(r"\.[a-z]{3,9}$")  # of a file's name, so that a missing file is called one
+# Tells the name of a missing file from a row of a maze, so that the error is about the file.
+FILE_SUFFIX = re.compile(r"\.[a-z]{3,9}$")
 
 
-def problem_of(given: object, options: Options) -> Problem:
+def problem_of(source: object, options: Options) -> Problem:
     """Return the problem that a question's arguments stand for.
 
-    A loaded problem remembers its answers from now on, and its latest other ends or options.
+    A problem that is already loaded starts to cache its answers. It also caches the variant of
+    itself that the latest options made, so that asking again with them solves nothing twice.
     """
-    if not isinstance(given, Problem):
-        return read_problem(given, options)
-    given.memory = given.memory or {}
+    if not isinstance(source, Problem):
+        return read_problem(source, options)
+    source.memory = source.memory or {}
     if not options:
-        return given
-    other = given.remembered("options", _comparable(options), lambda: _under(given, options))
-    other.memory = other.memory or {}
-    return other
+        return source
+    variant = source.remembered(
+        "options", _cache_key(options), lambda: _with_options(source, options)
+    )
+    variant.memory = variant.memory or {}
+    return variant
 
 
-def network_of(given: object, options: Options) -> Problem:
-    """Return the problem for a question about links."""
-    return problem_of(given, options if isinstance(given, Problem) else options.for_a_network())
+def network_of(source: object, options: Options) -> Problem:
+    """Do what `problem_of` does, but read a file as a network, for a question about links."""
+    return problem_of(source, options if isinstance(source, Problem) else options.for_a_network())
 
 
-def without_ends(given: object, options: Options, of_links: bool = False) -> Problem:
+def problem_without_ends(source: object, options: Options, as_network: bool = False) -> Problem:
     """Return the problem for a question that brings its own origins and destinations."""
     if options.has_ends:
         raise InputError("the pairs give the ends. Leave out `start=` and `goal=`.")
-    if options.via or isinstance(given, Via):
+    if options.via or isinstance(source, Via):
         raise InputError("`via=` is for one trip, and not for many pairs. Leave it out.")
-    if not isinstance(given, Problem):
+    if not isinstance(source, Problem):
         options = options.without_ends()
-    return network_of(given, options) if of_links else problem_of(given, options)
+    return network_of(source, options) if as_network else problem_of(source, options)
 
 
-def each_problem(arguments: Iterable[Any], options: Options) -> Iterator[Problem]:
+def each_problem(arguments: Iterable[object], options: Options) -> Iterator[Problem]:
     """Yield the problems of some arguments, each of which is one problem or a list of them."""
     for argument in arguments:
-        for given in argument if _are_several(argument) else [argument]:
-            yield problem_of(given, options)
+        for source in argument if _is_collection_of_problems(argument) else [argument]:
+            yield problem_of(source, options)
 
 
-def _comparable(options: Options) -> object:
-    """Return the options as values that a caller cannot change later, or else as a new object."""
+def _cache_key(options: Options) -> object:
+    """Return the options as an immutable key. If one is unhashable, the key equals no other."""
     values = options.keywords() | {"goals": options.goals}
     frozen = tuple(values.items())
     try:
@@ -73,64 +77,70 @@ def _comparable(options: Options) -> object:
     return frozen
 
 
-def _under(problem: Problem, options: Options) -> Problem:
-    """Return a loaded problem under further options. Each is applied, or refused."""
+def _with_options(problem: Problem, options: Options) -> Problem:
+    """Return a loaded problem with further options applied, reading it again if they need that."""
     if (
         options.spend is not None
         and problem.origin.reload is None
         and not isinstance(problem, MapProblem)
     ):
-        others = replace(options, spend=None, budget=None)
-        unlimited = _under(problem, others) if others else problem
+        other_options = replace(options, spend=None, budget=None)
+        unlimited = _with_options(problem, other_options) if other_options else problem
         limited = spending(unlimited, options.spend, options.budget)
         require_mechanic(limited)
         return limited
-    can_change = {"max_states", "start", "goals", *VIA_AND_AVOID}
+    need_no_reload = {"max_states", "start", "goals", *VIA_AND_AVOID}
     if isinstance(problem, BudgetedProblem):
-        can_change.add("budget")
-    must_be_read = options.keywords().keys() - can_change
-    if not must_be_read:
-        return _changed(problem, options)
+        need_no_reload.add("budget")
+    need_reload = options.keywords().keys() - need_no_reload
+    if not need_reload:
+        return _variant_of(problem, options)
     if problem.origin.reload is None:
         raise InputError(
-            f"{problem.name}: `{min(must_be_read)}=` cannot be applied to a problem that is "
+            f"{problem.name}: `{min(need_reload)}=` cannot be applied to a problem that is "
             "already made. Give it to `load`, or ask about what was loaded itself."
         )
     return cast(Problem, problem.origin.reload(**options.keywords()))
 
 
-def _changed(problem: Problem, options: Options) -> Problem:
-    """Return a problem with other ends, another budget or another limit."""
-    other = problem
+def _variant_of(problem: Problem, options: Options) -> Problem:
+    """Return a copy of a problem with other ends, stops, closures, budget or limit on states."""
+    variant = problem
     if options.max_states is not None:
-        other = other.changed(max_states=options.max_states)
+        variant = variant.changed(max_states=options.max_states)
     if options.has_ends:
-        other = with_ends(other, options.start, options.goals)
-    if options.budget is not None and isinstance(other, BudgetedProblem):
-        other = other.at_budget(budget_of(options.budget))
-    other = other.changed() if other is problem else other
+        variant = with_ends(variant, options.start, options.goals)
+    if options.budget is not None and isinstance(variant, BudgetedProblem):
+        variant = variant.at_budget(budget_of(options.budget))
+    # The caller's problem must keep its origin, so copy it if nothing above has.
+    variant = variant.changed() if variant is problem else variant
     text, reload = problem.origin.level_text, problem.origin.reload
-    other.origin = other.origin._replace(
+    variant.origin = variant.origin._replace(
         level_text=text
         and replace(text, options={**text.options, **options.without_via_and_avoid().keywords()}),
         reload=reload and partial(reload, **options.keywords()),
     )
-    other = with_via_and_avoid(other, options.via, options.avoid, options.avoid_links)
-    other.max_states = options.max_states or problem.max_states
-    return other
+    variant = with_via_and_avoid(variant, options.via, options.avoid, options.avoid_links)
+    variant.max_states = options.max_states or problem.max_states
+    return variant
 
 
-def _are_several(given: Any) -> bool:
+def _is_collection_of_problems(source: object) -> TypeGuard[Iterable[object]]:
     """Return whether something is a list of problems, and not the rows of one maze."""
-    if isinstance(given, list | tuple):
-        return all(map(_is_whole_problem, given))
-    is_object = any(hasattr(given, each) for each in ("ndim", "is_directed", "read"))
-    is_one = is_object or isinstance(given, str | bytes | Mapping)
-    return isinstance(given, Iterable) and (getattr(given, "ndim", 0) == 1 or not is_one)
+    if isinstance(source, list | tuple):
+        return all(map(_is_whole_problem, source))
+    # These attributes mark an array or a DataFrame, a graph, and an open file.
+    is_object = any(hasattr(source, name) for name in ("ndim", "is_directed", "read"))
+    is_one_problem = is_object or isinstance(source, str | bytes | Mapping)
+    return isinstance(source, Iterable) and (getattr(source, "ndim", 0) == 1 or not is_one_problem)
 
 
-def _is_whole_problem(given: object) -> bool:
-    if isinstance(given, str):
-        with suppress(OSError):  # that a row is too long for a name
-            return given.lower() in BUILT_IN or Path(given).is_file() or bool(ENDING.search(given))
-    return not isinstance(given, str | list | tuple | np.ndarray)
+def _is_whole_problem(source: object) -> bool:
+    if isinstance(source, str):
+        with suppress(OSError):  # a maze's row may be too long for a file's name
+            return (
+                source.lower() in BUILT_IN
+                or Path(source).is_file()
+                or bool(FILE_SUFFIX.search(source))
+            )
+    return not isinstance(source, str | list | tuple | np.ndarray)

@@ -15,7 +15,7 @@ from toolkit.results.table import Table
 
 @dataclass(frozen=True)
 class CheckReport(Report):
-    """`facts` are those of the verdict that were asked for."""
+    """The verdict on someone's answer. `facts` has those of its fields that were asked for."""
 
     problem: Problem
     verdict: Verdict
@@ -89,6 +89,5 @@ def check(
     >>> toolkit.check(G, [0, 4, 3, 2], start=0, goal=2).reason
     'Move 1, 4, leaves every shortest path.'
     """
-    return CheckReport.of(
-        problem_of(problem, Options.of(options, start, goal)), answer, within, hint
-    ).verdict
+    loaded = problem_of(problem, Options.of(options, start, goal))
+    return judge(loaded, answer, within=within, hint=hint)

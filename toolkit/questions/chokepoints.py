@@ -3,24 +3,22 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from toolkit.analysis.near_shortest import near_paths
 from toolkit.analysis.pairs import betweenness, shares
 from toolkit.analysis.paths import Paths
 from toolkit.model import Cost, Problem
-from toolkit.questions.arguments import problem_of, without_ends
-from toolkit.questions.report import Report
+from toolkit.questions.arguments import problem_of, problem_without_ends
+from toolkit.questions.report import DataFrame, Report
 from toolkit.questions.screen import Heading, Screen, TablePreview, introduction, notes_beside_csv
 from toolkit.questions.trips import Trips, require_pairs, rounded
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import OWN, Options
 from toolkit.results.columns import PATHS_THROUGH, SHARE
 from toolkit.results.table import Table
+from toolkit.type_names import AnyState
 from toolkit.wording import counted
-
-if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
-    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -47,12 +45,12 @@ class ChokepointsReport(Report):
         yield from introduction(self.paths)
         if self.paths:
             places = sorted(self.paths.through_places, key=lambda place: -place[1])
-            forced = sum(through == self.paths.count for _, through in places)
+            on_every_path = sum(through == self.paths.count for _, through in places)
             crossed = counted(len(places), "place")
-            yield f"They cross {crossed}; {forced:,} on every path. Busiest first:"
+            yield f"They cross {crossed}; {on_every_path:,} on every path. Busiest first:"
             yield TablePreview(self._table_of(places))
 
-    def _table_of(self, places: list[tuple[Any, int]]) -> Table:
+    def _table_of(self, places: list[tuple[AnyState, int]]) -> Table:
         problem, total = self.paths.problem, self.paths.count
         rows = [
             (*problem.place_cells(state), through, through / total, through == total)
@@ -64,15 +62,15 @@ class ChokepointsReport(Report):
 
 @dataclass(frozen=True)
 class PairChokepointsReport(Report):
-    """Each place's share of the paths of some trips or, with none, of all pairs."""
+    """Each place's share of the shortest paths of some trips or, without any, of all pairs."""
 
     problem: Problem
     trips: Trips | None
     volume: str | None
 
     @classmethod
-    def of(cls, given: object, options: Options, pairs: object, volume: str | None) -> Self:
-        problem = without_ends(given, options)
+    def of(cls, source: object, options: Options, pairs: object, volume: str | None) -> Self:
+        problem = problem_without_ends(source, options)
         require_pairs(pairs, volume=volume)
         return cls(problem, None if pairs is None else Trips(problem, pairs), volume)
 
@@ -83,14 +81,14 @@ class PairChokepointsReport(Report):
         return [*self.trips.errors.values()] if self.trips else []
 
     def screen(self) -> Screen:
-        trips, table = self.trips, self.table()  # which may be refused, before any heading
-        over = "all pairs"
+        trips, table = self.trips, self.table()  # first, so that an error precedes any output
+        scope = "all pairs"
         if trips:
-            over = counted(len(trips.table.origins) - len(trips.errors), "pair")
+            scope = counted(len(trips.table.origins) - len(trips.errors), "pair")
             if trips.table.read_volumes(self.volume) is not None:
-                over += " by their volumes"
-        yield Heading.of(self.problem, trips.assumed if trips else {})
-        yield f"Each place's share of the shortest paths, added up over {over}:"
+                scope += " by their volumes"
+        yield Heading.of(self.problem, trips.assumptions if trips else {})
+        yield f"Each place's share of the shortest paths, added up over {scope}:"
         yield TablePreview(table)
 
     @cached_property
@@ -101,7 +99,7 @@ class PairChokepointsReport(Report):
             volumes = zip(self.trips.pairs(), self.trips.volumes(self.volume).tolist(), strict=True)
             totals = shares(self.problem, [(pair, amount) for pair, amount in volumes if pair])
         by_place = {place: rounded(total) for place, total in totals.items()}
-        busiest = sorted(by_place, key=lambda place: (-by_place[place], [*map(_in_order, place)]))
+        busiest = sorted(by_place, key=lambda place: (-by_place[place], [*map(_sort_key, place)]))
         return [(*place, by_place[place]) for place in busiest]
 
 
@@ -114,7 +112,7 @@ def chokepoints(
     within: Cost | None = None,
     best: int | None = None,
     **options: Any,
-) -> "pd.DataFrame":
+) -> DataFrame:
     """Count the shortest paths that cross each place.
 
     Parameters
@@ -137,12 +135,12 @@ def chokepoints(
     [16, 0, 29]
     """
     loaded = problem_of(problem, Options.of(options, start, goal, weight))
-    return ChokepointsReport.of(loaded, within, best).table().frame()
+    return ChokepointsReport.of(loaded, within, best).frame()
 
 
 def pair_chokepoints(
-    problem: object, pairs: Any = None, *, volume: str | None = None, **options: Any
-) -> "pd.DataFrame":
+    problem: object, pairs: object = None, *, volume: str | None = None, **options: Any
+) -> DataFrame:
     """Add up each place's share of the shortest paths of many pairs.
 
     Parameters
@@ -165,12 +163,12 @@ def pair_chokepoints(
        state  share
     0      1    1.0
     """
-    found = PairChokepointsReport.of(problem, Options.of(options), pairs, volume)
-    if found.trips:
-        found.trips.require_known()
-    return found.table().frame()
+    report = PairChokepointsReport.of(problem, Options.of(options), pairs, volume)
+    if report.trips:
+        report.trips.require_known()
+    return report.frame()
 
 
-def _in_order(cell: object) -> tuple[bool, Any]:
+def _sort_key(cell: object) -> tuple[bool, float | str]:
     """Return a key by which cells of any types can be sorted: numbers first, and then as text."""
     return (False, cell) if isinstance(cell, int | float) else (True, str(cell))

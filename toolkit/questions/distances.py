@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from math import inf
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from toolkit.analysis.distances import Arrivals, by_rules, matrix, on_map
 from toolkit.errors import InputError
 from toolkit.model import Array, Cost, Problem
 from toolkit.model.capabilities import MapProblem
-from toolkit.questions.arguments import problem_of, without_ends
-from toolkit.questions.report import Report
+from toolkit.questions.arguments import problem_of, problem_without_ends
+from toolkit.questions.report import DataFrame, Report
 from toolkit.questions.screen import Advice, Heading, Screen, TablePreview
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import OWN, Options, listed_places
@@ -22,10 +22,7 @@ from toolkit.results.table import Rows, Table, frame_of, typed_column
 from toolkit.search.costs import Unit, amount, as_length
 from toolkit.wording import counted, readable
 
-if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
-    import pandas as pd
-
-MOST_COLUMNS = 12  # of a matrix, on a screen
+MAX_SCREEN_COLUMNS = 12  # of a matrix
 
 
 @dataclass(frozen=True)
@@ -34,25 +31,25 @@ class DistancesReport(Report):
 
     problem: Problem
     arrivals: Arrivals
-    cells: Sequence[Sequence[object]]  # that name those places, column by column
-    starts: list[tuple[object, str]]  # as Python and as a file name each, if there are several
+    cells: Sequence[Sequence[object]]  # the names of the places reached, column by column
+    starts: list[tuple[object, str]]  # each as a Python value and as text; empty if there is one
     within: Cost | None
-    start_cells: Sequence[tuple[object, ...]] = ()  # on a map
+    start_cells: Sequence[tuple[object, ...]] = ()  # each start's row of cells, on a map
 
     @classmethod
     def of(
-        cls, given: object, options: Options, starts: Sequence[object], within: Cost | str | None
+        cls, source: object, options: Options, starts: Sequence[object], within: Cost | str | None
     ) -> Self:
-        """`starts` are in place of the options' own."""
+        """Search from `starts` or, if there are none, from the start that the options give."""
         radius = None if within is None else amount(within, "within")
         limit = None if radius is None else as_length(radius)
         options = replace(options, goals=(), start=starts[0] if starts else options.start)
         starts = starts or ([] if options.start is None else [options.start])
         # A loaded map keeps what it has built only if it keeps its ends.
-        is_loaded_map = isinstance(given, MapProblem) and not options.via
-        problem = problem_of(given, replace(options, start=None) if is_loaded_map else options)
+        is_loaded_map = isinstance(source, MapProblem) and not options.via
+        problem = problem_of(source, replace(options, start=None) if is_loaded_map else options)
         if not isinstance(problem, MapProblem):
-            if starts[1:]:
+            if len(starts) > 1:
                 raise InputError(
                     f"{problem.name}: several starts are for a map or a network, and not with "
                     "`via=`. Give one."
@@ -61,11 +58,11 @@ class DistancesReport(Report):
             rows = (problem.place_cells(states[place]) for place in arrivals.places.tolist())
             columns = [*zip(*rows, strict=True)] or [()] * len(problem.place_columns)
             return cls(problem, arrivals, columns, [], limit)
-        places = [*dict.fromkeys(map(problem.find_place, starts))] or [_own_start(problem)]
+        places = [*dict.fromkeys(map(problem.find_place, starts))] or [_default_start(problem)]
         arrivals = on_map(problem, places, radius)
         names = (
-            [(problem.place_name(at), problem.place_text(at)) for at in places]
-            if starts[1:]
+            [(problem.place_name(place), problem.place_text(place)) for place in places]
+            if len(starts) > 1
             else []
         )
         cells = problem.place_rows(arrivals.places)
@@ -73,32 +70,41 @@ class DistancesReport(Report):
 
     @property
     def columns(self) -> list[str]:
-        return [*self.problem.place_columns, LENGTH, PATH_COUNT, *["nearest"] * bool(self.starts)]
+        nearest = ["nearest"] if self.starts else []
+        return [*self.problem.place_columns, LENGTH, PATH_COUNT, *nearest]
 
     def table(self) -> Table:
-        found, length = self.arrivals, cache(self.arrivals.unit.length)
+        arrivals, length = self.arrivals, cache(self.arrivals.unit.length)
 
-        def rows() -> Iterator[Sequence[Any]]:
-            columns = *self.cells, found.costs.tolist(), found.counts, found.starts.tolist()
+        def rows() -> Iterator[Sequence[object]]:
+            columns = (
+                *self.cells,
+                arrivals.costs.tolist(),
+                arrivals.counts,
+                arrivals.starts.tolist(),
+            )
             for *cells, cost, count, start in zip(*columns, strict=True):
-                yield *cells, length(cost), count, *(self.starts[start][1:] if self.starts else ())
+                nearest_as_text = (self.starts[start][1],) if self.starts else ()
+                yield *cells, length(cost), count, *nearest_as_text
 
         return Table(self.columns, Rows(rows), len(self.arrivals.places))
 
-    def frame(self) -> "pd.DataFrame":
-        found = self.arrivals
+    def frame(self) -> DataFrame:
+        arrivals = self.arrivals
         columns = [*map(typed_column, self.problem.place_columns, self.cells)]
-        columns += _lengths(found.costs, found.unit), found.counts
+        columns += _lengths(arrivals.costs, arrivals.unit), arrivals.counts
         if self.starts:
             names = [name for name, _ in self.starts]
-            columns.append(typed_column("nearest", [names[at] for at in found.starts.tolist()]))
+            columns.append(
+                typed_column("nearest", [names[index] for index in arrivals.starts.tolist()])
+            )
         return frame_of(self.columns, columns)
 
     @property
     def summary(self) -> str:
-        who = "The starts reach" if self.starts else "The start reaches"
+        subject = "The starts reach" if self.starts else "The start reaches"
         within = "" if self.within is None else f" within {readable(self.within)}"
-        return f"{who} {counted(len(self.arrivals.places), 'place')}{within}"
+        return f"{subject} {counted(len(self.arrivals.places), 'place')}{within}"
 
     def screen(self) -> Screen:
         yield Heading.of(self.problem)
@@ -108,6 +114,9 @@ class DistancesReport(Report):
 
 @dataclass(frozen=True)
 class DistanceMatrixReport(Report):
+    """The least cost from each of some places to each of some others; inf where there is no
+    path."""
+
     problem: MapProblem
     starts: Sequence[int]
     goals: Sequence[int]
@@ -116,9 +125,9 @@ class DistanceMatrixReport(Report):
 
     @classmethod
     def of(
-        cls, given: object, options: Options, starts: Sequence[object], goals: Sequence[object]
+        cls, source: object, options: Options, starts: Sequence[object], goals: Sequence[object]
     ) -> Self:
-        problem = without_ends(given, options)
+        problem = problem_without_ends(source, options)
         if not isinstance(problem, MapProblem):
             raise InputError(
                 f"{problem.name}: a matrix is of a map or a network. Give a table as `pairs=` to "
@@ -134,16 +143,16 @@ class DistanceMatrixReport(Report):
         length = cache(lambda cost: None if cost == inf else self.unit.length(cost))
         names = [Length(self.problem.place_text(goal)) for goal in self.goals]
         corner = "from"
-        while corner in names:
+        while corner in names:  # a goal may itself be called "from"
             corner += " (start)"
 
-        def rows() -> Iterator[Sequence[Any]]:
+        def rows() -> Iterator[Sequence[object]]:
             for start, costs in zip(self.starts, self.costs, strict=True):
                 yield self.problem.place_text(start), *map(length, costs.tolist())
 
         return Table((corner, *names), Rows(rows), len(self.starts))
 
-    def frame(self) -> "pd.DataFrame":
+    def frame(self) -> DataFrame:
         import pandas as pd
 
         index, columns = (
@@ -155,9 +164,11 @@ class DistanceMatrixReport(Report):
     def screen(self) -> Screen:
         table = self.table()
         yield Heading.of(self.problem)
-        yield TablePreview(table, only=table.columns[: MOST_COLUMNS + 1])
-        if len(self.goals) > MOST_COLUMNS:
-            yield Advice(f"  ... and {len(self.goals) - MOST_COLUMNS:,} more columns: try `csv=`.")
+        yield TablePreview(table, only=table.columns[: MAX_SCREEN_COLUMNS + 1])
+        if len(self.goals) > MAX_SCREEN_COLUMNS:
+            yield Advice(
+                f"  ... and {len(self.goals) - MAX_SCREEN_COLUMNS:,} more columns: try `csv=`."
+            )
 
 
 def distances(
@@ -168,7 +179,7 @@ def distances(
     starts: Iterable[object] | None = None,
     within: Cost | None = None,
     **options: Any,
-) -> "pd.DataFrame":
+) -> DataFrame:
     """Find how far every place is from the start, or from the nearest of several.
 
     Parameters
@@ -198,10 +209,10 @@ def distances(
     >>> toolkit.distances(nx.path_graph(9), starts=[0, 8], within=1)["nearest"].tolist()
     [0, 8, 0, 8]
     """
-    given = Options.of(options, start, weight=weight)
-    if starts is not None and given.start is not None:
+    parsed = Options.of(options, start, weight=weight)
+    if starts is not None and parsed.start is not None:
         raise InputError("give either `start=` or `starts=`.")
-    return DistancesReport.of(problem, given, listed_places(starts, "starts"), within).frame()
+    return DistancesReport.of(problem, parsed, listed_places(starts, "starts"), within).frame()
 
 
 def distance_matrix(
@@ -210,7 +221,7 @@ def distance_matrix(
     goals: Iterable[object] | None = None,
     weight: Weight = OWN,
     **options: Any,
-) -> "pd.DataFrame":
+) -> DataFrame:
     """Find the shortest length from each of some places to each of some others.
 
     Parameters
@@ -236,7 +247,7 @@ def distance_matrix(
     return DistanceMatrixReport.of(problem, Options.of(options, weight=weight), *ends).frame()
 
 
-def _own_start(problem: MapProblem) -> int:
+def _default_start(problem: MapProblem) -> int:
     graph = problem.map_graph
     if graph.start is None or graph.places is None:
         raise InputError(f"{problem.name}: distances need a start. Give `start=`.")
@@ -244,7 +255,7 @@ def _own_start(problem: MapProblem) -> int:
 
 
 def _lengths(costs: Array, unit: Unit) -> Array:
-    """Return the lengths that a DataFrame has for some costs."""
+    """Convert costs in a graph's unit to lengths, in the type that a DataFrame's column has."""
     if costs.dtype != object and (lengths := unit.lengths(costs)) is not None:
         return lengths
     values, indexes = np.unique(costs, return_inverse=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from toolkit.analysis.editors import editor_of, part_to_edit
 from toolkit.analysis.edits import SingleEdits, single_edits
@@ -12,20 +12,17 @@ from toolkit.batch.workers import Workers
 from toolkit.errors import InputError
 from toolkit.model.editing import Editor
 from toolkit.model.spending import require_in_play
-from toolkit.questions.arguments import network_of, problem_of, without_ends
+from toolkit.questions.arguments import network_of, problem_of, problem_without_ends
 from toolkit.questions.link_edits import DemandEditsReport, NewLinksReport
-from toolkit.questions.report import Report
+from toolkit.questions.report import DataFrame, Report
 from toolkit.questions.screen import Screen, TablePreview, introduction
-from toolkit.questions.traffic import with_fixed_costs
+from toolkit.questions.traffic import require_routable
 from toolkit.questions.trips import Trips, require_pairs
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import OWN, Options
 from toolkit.results.columns import LENGTH, PATH_COUNT
 from toolkit.results.table import Table
 from toolkit.wording import counted
-
-if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
-    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -34,19 +31,20 @@ class EditsReport(Report):
 
     paths: ShortestPaths
     editor: Editor
-    found: SingleEdits
+    result: SingleEdits
     needs: Sequence[str] = ()
 
     def table(self) -> Table:
-        cells = self.editor.cells
-        rows = [(edit.action, *cells(edit), *after) for edit, after in self.found.changes]
+        rows = [
+            (edit.action, *self.editor.cells(edit), *after) for edit, after in self.result.changes
+        ]
         return Table(("edit", *self.editor.columns, LENGTH, PATH_COUNT), rows, len(rows))
 
     def screen(self) -> Screen:
         yield from introduction(self.paths)
         table, untried = self.table(), self.editor.untried
         if self.needs:
-            if self.found.is_needed_already:
+            if self.result.is_needed_already:
                 yield f"The level needs {' and '.join(self.needs)} already."
             edits = counted(table.size, "single edit") if table.size else "No single edit"
             yield f"{edits} would leave only solutions that use {' and '.join(self.needs)}."
@@ -57,7 +55,7 @@ class EditsReport(Report):
             yield TablePreview(table)
             if not any(path_count for *_, path_count in table.rows):
                 yield "Each of them leaves no solution."
-        elif untried or self.found.left_out:
+        elif untried or self.result.left_out:
             others = f" Not tried: {untried}." if untried else ""
             yield f"None of the edits that were judged would change that.{others}"
         else:
@@ -65,7 +63,7 @@ class EditsReport(Report):
 
 
 def find_edits(
-    given: object,
+    source: object,
     options: Options,
     *,
     nodes: bool,
@@ -77,28 +75,30 @@ def find_edits(
     needs: Sequence[str],
     jobs: int,
 ) -> Report:
-    """Judge each edit by one route or, with `pairs`, by all their traffic."""
+    """Report what each edit does to the shortest paths or, with `pairs`, to their traffic."""
     require_pairs(pairs, volume=volume, split=split)
     part = part_to_edit(nodes, links, add)
     if needs and (pairs is not None or add is not None):
         raise InputError("`needs=` is about one level. Leave out `pairs=` and `add=`.")
     if pairs is not None:
-        trips = Trips(with_fixed_costs(without_ends(given, options, of_links=True)), pairs)
+        trips = Trips(
+            require_routable(problem_without_ends(source, options, as_network=True)), pairs
+        )
         demand = trips.demand(volume)
         if add is not None:
             return DemandEditsReport.of_additions(trips, demand, split or "paths", add)
         return DemandEditsReport.of_closures(trips, demand, split or "paths", part)
     if add is not None:
-        return NewLinksReport.of(network_of(given, options), add)
-    problem = network_of(given, options) if part else problem_of(given, options)
+        return NewLinksReport.of(network_of(source, options), add)
+    problem = network_of(source, options) if part else problem_of(source, options)
     paths = shortest_paths(problem)
     editor = editor_of(problem, part)
     effort = Effort(problem, map=Workers(jobs).each)
-    found = single_edits(editor, paths, effort, needs)
-    if not found.changes:  # an edit may open the way to a mechanic, so only now is a name in doubt
+    result = single_edits(editor, paths, effort, needs)
+    if not result.changes:  # check the names only now, as an edit may bring a mechanic into play
         for name in needs:
             require_in_play(problem, name, "needs")
-    return EditsReport(paths, editor, found, needs)
+    return EditsReport(paths, editor, result, needs)
 
 
 def edits(
@@ -109,14 +109,14 @@ def edits(
     *,
     nodes: bool = False,
     links: bool = False,
-    add: Any = None,
-    pairs: Any = None,
+    add: object = None,
+    pairs: object = None,
     volume: str | None = None,
     split: str | None = None,
     needs: str | Sequence[str] = (),
     jobs: int = 1,
     **options: Any,
-) -> "pd.DataFrame":
+) -> DataFrame:
     """Find which wall or closure matters most.
 
     Parameters
@@ -150,7 +150,7 @@ def edits(
     0  close       0       1       3          1
     1  close       1       2       3          1
     """
-    found = find_edits(
+    report = find_edits(
         problem,
         Options.of(options, start, goal, weight),
         nodes=nodes,
@@ -162,4 +162,4 @@ def edits(
         needs=[needs] if isinstance(needs, str) else needs,
         jobs=jobs,
     )
-    return found.table().frame()
+    return report.frame()

@@ -1,4 +1,4 @@
-"""How a level misses what a manifest or the command line expects of it."""
+"""Checks a level against what a manifest or the command line expects of it."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -15,19 +15,19 @@ from toolkit.search.costs import is_same_length
 from toolkit.wording import counted, readable
 
 
-def shortest_count(paths: Paths) -> int:
+def count_at_shortest_length(paths: Paths) -> int:
     return next(iter(paths.by_length.values()), 0)
 
 
-def judged(paths: Paths, expected: Expected) -> tuple[list[str], list[str]]:
-    """Return a sentence for each expectation that is not met, and for each that takes too many
-    states to decide."""
+def check_expectations(paths: Paths, expected: Expected) -> tuple[list[str], list[str]]:
+    """Return two lists of sentences: the expectations that are not met, and those that take too
+    many states to decide."""
     missed = [*_missed_length(paths, expected.length), *_missed_counts(paths, expected)]
     if expected.solvable is True and not paths:
         missed.append("Expected a solution, but there is none.")
     if expected.solvable is False and paths:
         missed.append("Expected no solution, but there is one.")
-    searches = {}
+    searches = {}  # generators, so that each search runs within the `try` below
     if expected.can_get_stuck is not None:
         searches["the player can get stuck"] = _missed_traps(paths.problem, expected.can_get_stuck)
     if paths:
@@ -42,49 +42,56 @@ def judged(paths: Paths, expected: Expected) -> tuple[list[str], list[str]]:
     return missed, undecided
 
 
-def _missed_length(paths: Paths, wanted: Decimal | tuple[Decimal, Decimal] | None) -> Iterator[str]:
-    if wanted is None:
+def _missed_length(
+    paths: Paths, expected: Decimal | tuple[Decimal, Decimal] | None
+) -> Iterator[str]:
+    """Yield a sentence unless the length is the one expected, or within its inclusive range."""
+    if expected is None:
         return
-    ends = wanted if isinstance(wanted, tuple) else (wanted,)
-    is_at_an_end = any(is_same_length(paths.length, end, paths.graph.unit) for end in ends)
-    expectation = f"Expected length {' to '.join(map(readable, ends))}"
+    bounds = expected if isinstance(expected, tuple) else (expected,)
+    equals_a_bound = any(is_same_length(paths.length, bound, paths.graph.unit) for bound in bounds)
+    expectation = f"Expected length {' to '.join(map(readable, bounds))}"
     if paths.length is None:
         yield f"{expectation}, but there is no solution."
-    elif not (is_at_an_end or Fraction(ends[0]) < Fraction(paths.length) < Fraction(ends[-1])):
+    elif not (
+        equals_a_bound or Fraction(bounds[0]) < Fraction(paths.length) < Fraction(bounds[-1])
+    ):
         yield f"{expectation}, but it is {readable(paths.length)}."
 
 
 def _missed_counts(paths: Paths, expected: Expected) -> Iterator[str]:
-    count = shortest_count(paths)
-    wanted_counts = {1} if expected.unique else set()
+    count = count_at_shortest_length(paths)
+    expected_counts = {1} if expected.unique else set()
     if expected.path_count is not None:
-        wanted_counts.add(expected.path_count)
-    for wanted in sorted(wanted_counts):
-        missed = f"Expected {counted(wanted, 'shortest path')}, but found {readable(count)}"
+        expected_counts.add(expected.path_count)
+    for expected_count in sorted(expected_counts):
+        missed = f"Expected {counted(expected_count, 'shortest path')}, but found {readable(count)}"
         if not paths.is_counted:
-            yield missed + (" or more." if count > wanted else ", and could not count them all.")
-        elif count != wanted:
+            yield missed + (
+                " or more." if count > expected_count else ", and could not count them all."
+            )
+        elif count != expected_count:
             yield f"{missed}."
     if expected.unique is False and count == 1 and paths.is_counted:
         yield "Expected several shortest paths, but found 1."
 
 
-def missed_distinct_count(count: int, wanted: int | None) -> Iterator[str]:
-    if wanted is not None and count != wanted:
-        yield f"Expected {counted(wanted, 'distinct solution')}, but found {readable(count)}."
+def missed_distinct_count(count: int, expected: int | None) -> Iterator[str]:
+    if expected is not None and count != expected:
+        yield f"Expected {counted(expected, 'distinct solution')}, but found {readable(count)}."
 
 
 def _missed_traps(problem: Problem, can_get_stuck: bool) -> Iterator[str]:
-    way = StuckReport.of(problem).way
-    if can_get_stuck and way is None:
+    path = StuckReport.of(problem).way
+    if can_get_stuck and path is None:
         yield "Expected that the player can get stuck, but they cannot."
-    elif not can_get_stuck and way is not None:
-        how = f"after {way}" if way.moves else "from the start"
-        yield f"Expected that the player cannot get stuck, but they are {how}."
+    elif not can_get_stuck and path is not None:
+        when = f"after {path}" if path.moves else "from the start"
+        yield f"Expected that the player cannot get stuck, but they are {when}."
 
 
 def _missed_need(problem: Problem, mechanic: str) -> Iterator[str]:
-    if skipping := way_without(problem, mechanic):
+    if bypass := way_without(problem, mechanic):
         others = mechanics_instead_of(problem, mechanic)
         hint = "" if others is None else f" No move uses it.{suggest(mechanic, others)}"
-        yield f"Expected that {mechanic} is needed, but {skipping} does without it.{hint}"
+        yield f"Expected that {mechanic} is needed, but {bypass} does without it.{hint}"

@@ -16,10 +16,11 @@ from toolkit.reading.option_types import Weight
 from toolkit.reading.options import OWN, Options
 from toolkit.results.cells import xml_text
 from toolkit.results.columns import PATHS_THROUGH
+from toolkit.type_names import Node
 from toolkit.writing.graphs import GRAPH_ENDINGS, write_graph
 
 
-class Described(NamedTuple):
+class GraphData(NamedTuple):
     """A graph in the terms that networkx and igraph share. Nodes are known by their `label`."""
 
     attributes: Facts
@@ -36,7 +37,7 @@ def to_networkx(
     *,
     shortest: bool = False,
     **options: Any,
-) -> "nx.DiGraph[Any]":
+) -> "nx.DiGraph[Node]":
     """Make a networkx graph of a problem's states and moves.
 
     Parameters
@@ -58,7 +59,7 @@ def to_networkx(
     [(0, 1), (1, 2)]
     """
     return _as_networkx(
-        problem_of(problem, Options.of(options, start, goal, weight)), shortest, own_nodes=True
+        problem_of(problem, Options.of(options, start, goal, weight)), shortest, keep_objects=True
     )
 
 
@@ -88,7 +89,20 @@ def to_igraph(
     >>> toolkit.to_igraph(["S.G"]).vs["name"]
     ['1,1', '1,2', '1,3']
     """
-    return _as_igraph(problem_of(problem, Options.of(options, start, goal, weight)), shortest)
+    loaded = problem_of(problem, Options.of(options, start, goal, weight))
+    attributes, nodes, edges, cells = _graph_data(loaded, shortest)
+    numbers = {node["label"]: number for number, node in enumerate(nodes)}
+    return igraph.Graph(
+        len(nodes),
+        [(numbers[tail], numbers[head]) for tail, head, _ in edges],
+        directed=True,
+        graph_attrs=attributes,
+        vertex_attrs={
+            "name": cells if len({*cells}) == len(cells) else [*numbers],
+            **_attribute_lists(nodes),
+        },
+        edge_attrs=_attribute_lists([move for _, _, move in edges]),
+    )
 
 
 def export(
@@ -127,43 +141,30 @@ def export(
     return len(graph), graph.number_of_edges()
 
 
-def _as_networkx(problem: Problem, shortest: bool, own_nodes: bool = False) -> "nx.DiGraph[Any]":
-    """Return the graph for networkx. With `own_nodes`, the nodes are the user's objects where each
-    state has one of its own."""
-    attributes, nodes, edges, cells = _described(problem, shortest)
+def _as_networkx(
+    problem: Problem, shortest: bool, keep_objects: bool = False
+) -> "nx.DiGraph[Node]":
+    """Build the networkx graph. Its nodes are labels or, with `keep_objects`, the user's own
+    objects, provided that no two states share one."""
+    attributes, nodes, edges, cells = _graph_data(problem, shortest)
     is_simple = len({edge[:2] for edge in edges}) == len(edges)
-    result: nx.DiGraph[Any] = nx.DiGraph() if is_simple else nx.MultiDiGraph()
+    result: nx.DiGraph[Node] = nx.DiGraph() if is_simple else nx.MultiDiGraph()
     result.graph |= attributes
     labels = [node["label"] for node in nodes]
     are_distinct = len({*cells}) == len(cells)
-    keys = dict(zip(labels, cells if own_nodes and are_distinct else labels, strict=True))
+    keys = dict(zip(labels, cells if keep_objects and are_distinct else labels, strict=True))
     result.add_nodes_from((keys[node["label"]], node) for node in nodes)
     result.add_edges_from((keys[tail], keys[head], move) for tail, head, move in edges)
     return result
 
 
-def _as_igraph(problem: Problem, shortest: bool) -> igraph.Graph:
-    attributes, nodes, edges, cells = _described(problem, shortest)
-    numbers = {node["label"]: number for number, node in enumerate(nodes)}
-    return igraph.Graph(
-        len(nodes),
-        [(numbers[tail], numbers[head]) for tail, head, _ in edges],
-        directed=True,
-        graph_attrs=attributes,
-        vertex_attrs={
-            "name": cells if len({*cells}) == len(cells) else [*numbers],
-            **_columns(nodes),
-        },
-        edge_attrs=_columns([move for _, _, move in edges]),
-    )
-
-
-def _columns(records: list[Facts]) -> dict[str, list[Any]]:
+def _attribute_lists(records: list[Facts]) -> dict[str, list[object]]:
     names = dict.fromkeys(name for record in records for name in record)
     return {str(name): [record.get(name) for record in records] for name in names}
 
 
-def _described(problem: Problem, shortest: bool) -> Described:
+def _graph_data(problem: Problem, shortest: bool) -> GraphData:
+    """Collect the nodes and edges of a problem's whole graph, or of its shortest paths alone."""
     paths: ShortestPaths | None
     if shortest:
         paths = shortest_paths(problem)
@@ -173,11 +174,12 @@ def _described(problem: Problem, shortest: bool) -> Described:
         graph = problem.whole_graph()
         paths = ShortestPaths(problem, graph) if problem.has_ends else None
         vertices, edges = list(range(graph.size)), list(range(len(graph.tails)))
-    found = Described({"problem": Path(problem.name).name, **problem.assumptions()}, [], [], [])
-    zones = _second_vertices(graph, vertices)
-    unused = zones.keys() - set(graph.heads[edges].tolist()) if zones else set()
+    data = GraphData({"problem": Path(problem.name).name, **problem.assumptions()}, [], [], [])
+    # A zone's arrival vertex is left out if none of the edges enters it.
+    departure_of = _zone_departures(graph, vertices)
+    unused = departure_of.keys() - set(graph.heads[edges].tolist()) if departure_of else set()
     vertices = [vertex for vertex in vertices if vertex not in unused]
-    names, goals = _names(problem, graph, vertices), set(graph.goals.tolist())
+    names, goals = _unique_names(problem, graph, vertices), set(graph.goals.tolist())
     for done, (vertex, name) in enumerate(names.items()):
         progress.report("Collecting states", done, len(names))
         node = {"label": name, "is_start": vertex == graph.start, "is_goal": vertex in goals}
@@ -185,33 +187,39 @@ def _described(problem: Problem, shortest: bool) -> Described:
             node["distance"] = graph.unit.length(graph.distances[vertex])
         if paths is not None:
             node["paths_through"] = paths.through_vertices.get(vertex, 0)
-        found.nodes.append(node)
-        found.cells.append(problem.state_cell(graph.state(vertex)))
+        data.nodes.append(node)
+        data.cells.append(problem.state_cell(graph.state(vertex)))
     for done, edge in enumerate(edges):
         progress.report("Collecting moves", done, len(edges))
-        move: Facts = {"move": graph.labels[graph.moves.item(edge)]}
-        move["weight"] = graph.unit.length(graph.edge_costs.item(edge))
+        attributes: Facts = {"move": graph.labels[graph.moves.item(edge)]}
+        attributes["weight"] = graph.unit.length(graph.edge_costs.item(edge))
         if paths is not None:
-            move[PATHS_THROUGH] = paths.through_edges.get(edge, 0)
+            attributes[PATHS_THROUGH] = paths.through_edges.get(edge, 0)
         tail, head = graph.tails.item(edge), graph.heads.item(edge)
-        if head in zones:
-            move["arrives_at_zone"] = names[zones[head]]
-        found.edges.append((names[tail], names[head], move))
+        if head in departure_of:
+            attributes["arrives_at_zone"] = names[departure_of[head]]
+        data.edges.append((names[tail], names[head], attributes))
     if paths is not None:
-        found.attributes["path_count"] = paths.count
-    return found
+        data.attributes["path_count"] = paths.count
+    return data
 
 
-def _second_vertices(graph: ProblemGraph, vertices: list[int]) -> dict[int, int]:
-    """Return each vertex at which a zone's edges arrive, with the one from which they leave."""
+def _zone_departures(graph: ProblemGraph, vertices: list[int]) -> dict[int, int]:
+    """Map each zone's arrival vertex to its departure vertex.
+
+    A zone is a node that routes may not pass through, so the graph splits it into two vertices with
+    the same state. The first has the edges out, and the second has the edges in.
+    """
     if graph.bases is None or graph.links is None:
         return {}
-    firsts: dict[object, int] = {}
-    owners = {vertex: firsts.setdefault(graph.state(vertex), vertex) for vertex in vertices}
-    return {vertex: first for vertex, first in owners.items() if vertex != first}
+    first_with_state: dict[object, int] = {}
+    departure_of = {
+        vertex: first_with_state.setdefault(graph.state(vertex), vertex) for vertex in vertices
+    }
+    return {vertex: departure for vertex, departure in departure_of.items() if vertex != departure}
 
 
-def _names(problem: Problem, graph: ProblemGraph, vertices: list[int]) -> dict[int, str]:
+def _unique_names(problem: Problem, graph: ProblemGraph, vertices: list[int]) -> dict[int, str]:
     """Return a name for each state. Two states may print alike, as 1 and "1" do; the second then
     gets its number."""
     named: dict[str, int] = {}

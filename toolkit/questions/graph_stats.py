@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from math import inf
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -14,24 +14,22 @@ from toolkit.analysis.paths import ShortestPaths
 from toolkit.errors import TooLargeError
 from toolkit.model import Cost, Facts, Problem, ProblemGraph
 from toolkit.questions.arguments import each_problem
-from toolkit.questions.report import BatchReport
+from toolkit.questions.report import BatchReport, DataFrame
 from toolkit.questions.screen import Advice, BarChart, Bold, Figures, Heading, Screen, TablePreview
 from toolkit.questions.tradeoff import budget_preview, has_budget
 from toolkit.reading.options import Options
 from toolkit.results.columns import LENGTH, PATH_COUNT
 from toolkit.results.table import Table
 from toolkit.search.growth import MOST_FARTHEST
-
-if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
-    import pandas as pd
+from toolkit.type_names import AnyState
 
 FARTHEST_SHOWN = 5
-MOST_STATES_UNDER_A_BOUND = 250_000
-MOST_STATES_AS_AN_ASIDE = 2_000_000
+MAX_STATES_WITH_HEURISTIC = 250_000
+MAX_STATES_IF_INCIDENTAL = 2_000_000
 
 
 class Stopwatch(dict[str, float]):
-    """Seconds by phase."""
+    """The seconds that each phase took, as timed by `with stopwatch.phase(name):`."""
 
     @contextmanager
     def phase(self, name: str) -> Iterator[None]:
@@ -41,17 +39,19 @@ class Stopwatch(dict[str, float]):
 
 
 def largest_graph(problem: Problem, is_aside: bool = False) -> tuple[str, ProblemGraph]:
-    """Return "whole" and the whole graph or, if that would pass the limit, the "corridor".
+    """Return ("whole", the whole graph) or, if that has too many states, ("corridor", a subgraph
+    that holds every shortest path).
 
-    If the graph `is_aside` to another question, a puzzle's is given up sooner.
+    `is_aside` says that the graph is incidental to another question, which lowers the limit for a
+    puzzle that is searched from both ends.
     """
-    trial = problem
+    limited = problem
     if is_aside and problem.is_bidirectional:
-        trial = problem.limited_to(MOST_STATES_AS_AN_ASIDE)
-    if problem.has_lower_bound:  # which is given for spaces that are huge, or infinite
-        trial = problem.limited_to(MOST_STATES_UNDER_A_BOUND)
+        limited = problem.limited_to(MAX_STATES_IF_INCIDENTAL)
+    if problem.has_lower_bound:  # a heuristic suggests a huge or infinite state space
+        limited = problem.limited_to(MAX_STATES_WITH_HEURISTIC)
     try:
-        return "whole", trial.whole_graph()
+        return "whole", limited.whole_graph()
     except TooLargeError:
         if not problem.has_ends:
             raise
@@ -71,15 +71,19 @@ class Farthest(NamedTuple):
         if not len(graph.goals):
             return cls(None, 0, [], graph.size)
         moves = graph.to_goals(None)
-        most = moves[moves != inf].max()
-        farthest = np.flatnonzero(moves == most).tolist()
+        max_moves = moves[moves != inf].max()
+        farthest = np.flatnonzero(moves == max_moves).tolist()
         examples = example_states(problem, map(graph.state, farthest[:MOST_FARTHEST]))
-        return cls(int(most), len(farthest), examples, int((moves == inf).sum()))
+        return cls(int(max_moves), len(farthest), examples, int((moves == inf).sum()))
 
 
 @dataclass(frozen=True)
 class GraphStatsReport(BatchReport):
-    """`graph` says which is described: "whole" or "corridor". `own` has the kind's figures."""
+    """The size and shape of a problem's graph, with timings.
+
+    `graph` says which graph is described: "whole" or "corridor". The figures that only this kind of
+    problem has are kept apart, as `Problem.facts` gives them.
+    """
 
     KEYS = ("kind", "graph", "states", "edges", LENGTH, PATH_COUNT, "by_distance", "seconds")
 
@@ -99,7 +103,7 @@ class GraphStatsReport(BatchReport):
     def of(cls, problem: Problem, is_aside: bool = False) -> Self:
         seconds = Stopwatch(read=round(problem.origin.seconds, 6))
         with seconds.phase("build"):
-            which, graph = largest_graph(problem, is_aside)
+            graph_name, graph = largest_graph(problem, is_aside)
             edges = graph.igraph.ecount()
         with seconds.phase("search"):
             by_distance = [] if graph.start is None else states_by_distance(graph)
@@ -109,28 +113,34 @@ class GraphStatsReport(BatchReport):
             with seconds.phase("count"):
                 paths = ShortestPaths(problem, graph)
         with seconds.phase("describe"):
-            own = problem.facts(graph)
-            if problem.has_ends and which == "whole":
+            kind_facts = problem.facts(graph)
+            if problem.has_ends and graph_name == "whole":
                 farthest = Farthest.of(problem, graph)
         return cls(
             problem=problem,
-            graph=which,
+            graph=graph_name,
             states=graph.size,
             edges=edges,
             length=None if paths is None else paths.length,
             path_count=None if paths is None else paths.count,
             reason=None if paths is None or is_solvable else paths.reason,
             by_distance=by_distance,
-            own=own,
+            own=kind_facts,
             farthest=farthest,
             seconds=dict(seconds),
         )
 
     def record(self) -> Facts:
-        row: Facts = {"problem": self.problem.name, "kind": self.problem.kind}
-        row |= Heading.of(self.problem).facts
-        row |= {"graph": self.graph, "states": self.states, "edges": self.edges}
-        row |= {LENGTH: self.length, PATH_COUNT: self.path_count}
+        row: Facts = {
+            "problem": self.problem.name,
+            "kind": self.problem.kind,
+            **self.problem.assumptions(),
+            "graph": self.graph,
+            "states": self.states,
+            "edges": self.edges,
+            LENGTH: self.length,
+            PATH_COUNT: self.path_count,
+        }
         if self.path_count is not None:
             row["reason"] = self.reason
         row |= {"by_distance": self.by_distance, **self.own}
@@ -146,8 +156,8 @@ class GraphStatsReport(BatchReport):
         return self.batch_table(self.json_value())
 
     def screen(self) -> Screen:
-        apart = ("problem", "by_distance", "by_layer", *self.problem.assumptions())
-        facts = {key: value for key, value in self.record().items() if key not in apart}
+        shown_elsewhere = ("problem", "by_distance", "by_layer", *self.problem.assumptions())
+        facts = {key: value for key, value in self.record().items() if key not in shown_elsewhere}
         facts["seconds"] = {phase: round(seconds, 3) for phase, seconds in self.seconds.items()}
         if self.graph == "corridor":
             facts["graph"] = Advice("corridor, since the whole graph would pass `max_states=`")
@@ -173,14 +183,14 @@ class GraphStatsReport(BatchReport):
     @classmethod
     def batch_screen(cls, rows: list[Facts]) -> Screen:
         shown = {"passed", *cls.KEYS}
-        for row in rows:  # what a result assumed stands before `graph`
+        for row in rows:  # a row's assumptions are the keys before `graph`
             shown.update(takewhile(lambda key: key != "graph", row))
         yield TablePreview(cls.batch_table(rows), only=shown)
 
 
 def graph_stats(
     *problems: object, start: object = None, goal: object = None, **options: Any
-) -> "pd.DataFrame":
+) -> DataFrame:
     """Describe the size and shape of each problem's graph.
 
     Parameters
@@ -202,13 +212,13 @@ def graph_stats(
        states  edges
     0      31     68
     """
-    each = each_problem(problems, Options.of(options, start, goal))
-    rows = [with_flat_seconds(GraphStatsReport.of(problem).record()) for problem in each]
+    loaded = each_problem(problems, Options.of(options, start, goal))
+    rows = [with_flat_seconds(GraphStatsReport.of(problem).record()) for problem in loaded]
     return Table.of(rows).frame()
 
 
-def example_states(problem: Problem, states: Iterable[Any]) -> list[object]:
-    """Return the first few of some states by name, as a table has them."""
+def example_states(problem: Problem, states: Iterable[AnyState]) -> list[object]:
+    """Return the first few states in the order of their names, as cells of a table."""
     return [*map(problem.state_cell, sorted(states, key=problem.state_name)[:FARTHEST_SHOWN])]
 
 

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -11,15 +11,12 @@ from toolkit.model import Facts, Problem, ProblemGraph
 from toolkit.model.capabilities import MapProblem
 from toolkit.questions.arguments import problem_of
 from toolkit.questions.graph_stats import example_states, states_by_distance
-from toolkit.questions.report import Report
+from toolkit.questions.report import DataFrame, Report
 from toolkit.questions.screen import BarChart, Figures, Heading, Screen
 from toolkit.reading.options import Options
 from toolkit.results.table import Table
 from toolkit.search.growth import MOST_FARTHEST, Counts, packed_growth, plain_growth
 from toolkit.search.state_space import MistakeError
-
-if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
-    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -29,10 +26,10 @@ class GrowthReport(Report):
     farthest_examples: list[object]
 
     @classmethod
-    def of(cls, given: object, options: Options) -> Self:
-        problem = problem_of(given, options)
+    def of(cls, source: object, options: Options) -> Self:
+        problem = problem_of(source, options)
         try:
-            by_distance, farthest = _counted(problem)
+            by_distance, farthest = _count_states(problem)
         except MistakeError as error:
             raise InputError(f"{problem.state_space.where}{error}") from None
         return cls(problem, by_distance, example_states(problem, farthest))
@@ -58,7 +55,7 @@ class GrowthReport(Report):
         yield BarChart("States by distance from the start", self.by_distance, most_rows=200)
 
 
-def growth(problem: object, start: object = None, **options: Any) -> "pd.DataFrame":
+def growth(problem: object, start: object = None, **options: Any) -> DataFrame:
     """Count the states that lie 0, 1, 2... moves from the start.
 
     No graph is kept, so this goes far past `max_states`. Goals and costs play no part.
@@ -85,24 +82,24 @@ def growth(problem: object, start: object = None, **options: Any) -> "pd.DataFra
     >>> table["states"].tolist(), table.attrs["farthest_examples"]
     ([1, 2, 2, 1], ['321'])
     """
-    found = GrowthReport.of(problem, Options.of(options, start))
-    frame = found.table().frame()
-    frame.attrs.update(found.totals)
+    report = GrowthReport.of(problem, Options.of(options, start))
+    frame = report.frame()
+    frame.attrs.update(report.totals)
     return frame
 
 
-def _counted(problem: Problem) -> Counts:
+def _count_states(problem: Problem) -> Counts:
     if rules := problem.packed_rules:
         return packed_growth(rules, problem.max_states)
     if isinstance(problem, MapProblem):
         if problem.map_graph.start is None:
             raise InputError(f"{problem.name}: growth needs a start. Give `start=`.")
         with suppress(TooLargeError):  # a map is a graph already, unless it has a budget or keys
-            return _counted_in(problem.whole_graph())
+            return _count_states_in_graph(problem.whole_graph())
     return plain_growth(problem.state_space, problem.max_states)
 
 
-def _counted_in(graph: ProblemGraph) -> Counts:
+def _count_states_in_graph(graph: ProblemGraph) -> Counts:
     by_distance = states_by_distance(graph)
     farthest = np.flatnonzero(graph.depths == len(by_distance) - 1)[:MOST_FARTHEST]
     return Counts(by_distance, [*map(graph.state, farthest.tolist())])

@@ -1,22 +1,19 @@
 """`hints`: what remains from every state, and the best moves from there."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from toolkit.analysis.hints import all_hints
 from toolkit.model import Cost, Problem
 from toolkit.notes import note
 from toolkit.questions.arguments import problem_of
-from toolkit.questions.report import Report
+from toolkit.questions.report import DataFrame, Report
 from toolkit.questions.screen import Heading, Screen, TablePreview
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import OWN, Options
 from toolkit.results.columns import Length
 from toolkit.results.table import Table
 from toolkit.wording import counted
-
-if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
-    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -28,11 +25,12 @@ class HintsReport(Report):
     def of(cls, problem: Problem) -> Self:
         rows = [(problem.state_cell(state), *hint) for state, hint in all_hints(problem)]
         by_name = {row[0]: row for row in rows}
-        twins = [row[0] for row in rows if row != by_name[row[0]]]
-        if twins:
+        ambiguous = [row[0] for row in rows if row != by_name[row[0]]]
+        if ambiguous:
             note(
-                f"{problem.name}: states with different hints share a name, such as {twins[0]!r}. "
-                "Before a game looks them up, tell them apart with `state_name` in `explore`."
+                f"{problem.name}: states with different hints share a name, such as "
+                f"{ambiguous[0]!r}. Before a game looks them up, tell them apart with "
+                "`state_name` in `explore`."
             )
         return cls(problem, rows)
 
@@ -51,7 +49,7 @@ class HintsReport(Report):
 
 def hints(
     problem: object, start: object = None, goal: object = None, weight: Weight = OWN, **options: Any
-) -> "pd.DataFrame":
+) -> DataFrame:
     """Find the best moves from every state that play reaches.
 
     Parameters
@@ -72,8 +70,4 @@ def hints(
     0   1,1          2  [E, S]
     1   1,2          1     [S]
     """
-    return (
-        HintsReport.of(problem_of(problem, Options.of(options, start, goal, weight)))
-        .table()
-        .frame()
-    )
+    return HintsReport.of(problem_of(problem, Options.of(options, start, goal, weight))).frame()

@@ -12,23 +12,24 @@ from toolkit.analysis.paths import shortest_paths
 from toolkit.analysis.scenarios import Baseline, Scenario
 from toolkit.analysis.traffic import Assignment, Demand
 from toolkit.errors import takes_no_links
-from toolkit.model import Array, Cost, Problem
+from toolkit.model import Array, Problem
 from toolkit.model.capabilities import MapProblem
 from toolkit.model.networks import LinkGraph, own_titles
 from toolkit.questions.report import Report
 from toolkit.questions.screen import Figures, Heading, Screen, introduction
-from toolkit.questions.traffic import link_cells, link_ends, narrowed, with_fixed_costs
+from toolkit.questions.traffic import link_cells, link_ends, preview_of_links, require_routable
 from toolkit.questions.trips import Trips, rounded
 from toolkit.results.columns import LENGTH, PATH_COUNT, Share
 from toolkit.results.table import Table
+from toolkit.type_names import CellValue
 from toolkit.wording import counted
 
 TOTALS = ("total_cost", "stranded", Share("max_utilisation"))
-NEW_LINKS = "With each new link on its own. Best first:"
+NEW_LINKS_TITLE = "With each new link on its own. Best first:"
 
 
 class EditTotals(NamedTuple):
-    """The totals after one edit, and the cells that say which it is."""
+    """The totals of all trips after one edit, and the cells that name the edit in a table."""
 
     after: Scenario
     cells: tuple[object, ...]
@@ -51,11 +52,12 @@ class DemandEditsReport(Report):
 
     @classmethod
     def of_closures(cls, trips: Trips, demand: Demand, split: str, part: str | None) -> Self:
-        """Close each link that `part` means, and list those that change a total, the worst first.
+        """Close each node, link or pair of nodes in turn, as `part` says, and list the closures
+        that change a total, the worst first.
 
-        To close a zone's own connector strands its trips as a matter of course, so those come last.
+        Closing a zone's only link is bound to strand its trips, so those closures come last.
         """
-        problem = with_fixed_costs(trips.problem)
+        problem = require_routable(trips.problem)
         network = problem.link_graph()
         is_built = np.ones(len(network.rows), bool)
         baseline = Baseline(Assignment(network, demand, split), is_built, problem.max_states)
@@ -69,43 +71,45 @@ class DemandEditsReport(Report):
         else:
             columns = ("source", "target", *(own_titles(network.columns) if part else ()))
             closures = [*_link_closures(problem, network, zones, is_by_row=part == "links")]
-        afters = map(_rounded, baseline.each([closure.edges for closure in closures]))
+        totals_after = map(_rounded, baseline.each([closure.edges for closure in closures]))
         tried = [
             EditTotals(after, ("close", *closure.cells), closure.is_connector)
-            for closure, after in zip(closures, afters, strict=True)
+            for closure, after in zip(closures, totals_after, strict=True)
             if after != before
         ]
-        tried.sort(key=lambda each: (not each.is_connector, each.harm), reverse=True)
+        tried.sort(key=lambda edit: (not edit.is_connector, edit.harm), reverse=True)
         return cls(trips, before, columns, tried)
 
     @classmethod
     def of_additions(cls, trips: Trips, demand: Demand, split: str, proposed: object) -> Self:
         """Add each proposed link on its own, and list them all, the best first."""
-        problem = with_fixed_costs(trips.problem)
+        problem = require_routable(trips.problem)
         network = problem.link_graph(proposed)
         is_built = network.rows < network.proposed_from
         baseline = Baseline(Assignment(network, demand, split), is_built, problem.max_states)
         links = _proposed_links(network)
         tried = [
-            EditTotals(_rounded(after), _addition(problem, network, edges[0]))
+            EditTotals(_rounded(after), _addition_cells(problem, network, edges[0]))
             for edges, after in zip(links, baseline.each(links), strict=True)
         ]
-        tried.sort(key=lambda each: each.harm)
+        tried.sort(key=lambda edit: edit.harm)
         columns = ("source", "target", *own_titles(network.columns))
         return cls(trips, _rounded(baseline.as_it_is()), columns, tried, are_new_links=True)
 
     def table(self) -> Table:
         totals = TOTALS if self.before.max_utilisation is not None else TOTALS[:-1]
-        rows = [(*each.cells, *each.after[: len(totals)]) for each in self.tried]
+        rows = [(*edit.cells, *edit.after[: len(totals)]) for edit in self.tried]
         return Table(("edit", *self.columns, *totals), rows, len(rows))
 
     def screen(self) -> Screen:
-        yield Heading.of(self.trips.problem, self.trips.assumed)
+        yield Heading.of(self.trips.problem, self.trips.assumptions)
         yield Figures(dict(zip(TOTALS, self.before, strict=True)))
-        closing = f"{counted(len(self.tried), 'closure')} would change that. Most harmful first:"
-        yield NEW_LINKS if self.are_new_links else closing
-        yield narrowed(self.table())
-        if connectors := sum(each.is_connector for each in self.tried):
+        closures_title = (
+            f"{counted(len(self.tried), 'closure')} would change that. Most harmful first:"
+        )
+        yield NEW_LINKS_TITLE if self.are_new_links else closures_title
+        yield preview_of_links(self.table())
+        if connectors := sum(edit.is_connector for edit in self.tried):
             yield f"Listed last: {counted(connectors, 'closure')} of a zone's own connector."
 
 
@@ -114,7 +118,7 @@ class NewLinksReport(Report):
     """The length and the count of one route, with each proposed link on its own."""
 
     problem: Problem
-    found: Table
+    results: Table
 
     @classmethod
     def of(cls, problem: Problem, proposed: object) -> Self:
@@ -122,24 +126,24 @@ class NewLinksReport(Report):
             raise takes_no_links(problem.name)
         network = problem.link_graph(proposed)
         links = _proposed_links(network)
-        tried: list[tuple[tuple[object, ...], Cost | None, int]] = []
+        rows: list[tuple[CellValue, ...]] = []
         for edges, with_link in zip(links, problem.with_each_link(proposed), strict=True):
-            progress.report("Trying edits", len(tried), len(links))
+            progress.report("Trying edits", len(rows), len(links))
             paths = shortest_paths(with_link)
-            tried.append((_addition(problem, network, edges[0]), paths.length, paths.count))
-        tried.sort(key=lambda each: (inf if each[1] is None else each[1], -each[2]))
-        rows = [(*cells, length, count) for cells, length, count in tried]
-        own = own_titles(network.columns, "length")
-        columns = ("edit", "source", "target", *own, LENGTH, PATH_COUNT)
+            rows.append((*_addition_cells(problem, network, edges[0]), paths.length, paths.count))
+        # By the last two cells: the shortest first and then, of those that tie, the most paths.
+        rows.sort(key=lambda row: (inf if row[-2] is None else row[-2], -row[-1]))
+        link_columns = own_titles(network.columns, "length")
+        columns = ("edit", "source", "target", *link_columns, LENGTH, PATH_COUNT)
         return cls(problem, Table(columns, rows, len(rows)))
 
     def table(self) -> Table:
-        return self.found
+        return self.results
 
     def screen(self) -> Screen:
         yield from introduction(shortest_paths(self.problem))
-        yield NEW_LINKS
-        yield narrowed(self.found)
+        yield NEW_LINKS_TITLE
+        yield preview_of_links(self.results)
 
 
 class _Closure(NamedTuple):
@@ -149,9 +153,11 @@ class _Closure(NamedTuple):
 
 
 def _node_closures(problem: MapProblem, network: LinkGraph, zones: Array) -> Iterator[_Closure]:
+    """Yield the closure of each node, which closes all the edges that touch it."""
     tails, heads = network.places[network.graph.tails], network.graph.entered
+    # Edge e has its tail at ends[e], on side 0, and its head at ends[len(tails) + e], on side 1.
     ends = np.append(tails, heads)
-    for touching in _groups(ends):
+    for touching in _indexes_by_key(ends):
         side, edge = divmod(int(touching[0]), len(tails))
         name = link_ends(problem, network, edge)[side]
         yield _Closure(touching % len(tails), (name,), ends[touching[0]] in zones)
@@ -162,15 +168,16 @@ def _link_closures(
 ) -> Iterator[_Closure]:
     """Yield the closure of each row of the file, or else of all the links between two nodes."""
     tails, heads = network.places[network.graph.tails], network.graph.entered
+    # One number for each unordered pair of places, which parallel and opposite edges share.
     pairs = np.minimum(tails, heads) * (network.places.max() + 1) + np.maximum(tails, heads)
-    is_connector = _connectors(tails, heads, zones)
-    for edges in _groups(network.origins if is_by_row else pairs):
+    is_connector = _connector_mask(tails, heads, zones)
+    for edges in _indexes_by_key(network.origins if is_by_row else pairs):
         own_cells = link_cells(network, edges[0]) if is_by_row else ()
         cells = (*link_ends(problem, network, edges[0]), *own_cells)
         yield _Closure(edges, cells, bool(is_connector[edges].any()))
 
 
-def _connectors(tails: Array, heads: Array, zones: Array) -> Array:
+def _connector_mask(tails: Array, heads: Array, zones: Array) -> Array:
     """Return a mask of the edges that are a zone's only way out, or its only way in."""
     is_connector = np.zeros(len(tails), bool)
     for ends in (tails, heads):
@@ -180,20 +187,20 @@ def _connectors(tails: Array, heads: Array, zones: Array) -> Array:
 
 def _proposed_links(network: LinkGraph) -> list[Array]:
     """Return the edges of each proposed link."""
-    links = _groups(network.origins)
+    links = _indexes_by_key(network.origins)
     return [edges for edges in links if network.rows[edges[0]] >= network.proposed_from]
 
 
-def _addition(problem: MapProblem, network: LinkGraph, edge: int) -> tuple[object, ...]:
+def _addition_cells(problem: MapProblem, network: LinkGraph, edge: int) -> tuple[object, ...]:
     return ("add", *link_ends(problem, network, edge), *link_cells(network, edge))
 
 
-def _groups(keys: Array) -> list[Array]:
-    """Return the indexes that share each key."""
+def _indexes_by_key(keys: Array) -> list[Array]:
+    """Return the indexes that share each key: the keys [7, 3, 7] give [[1], [0, 2]]."""
     order = np.argsort(keys, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(keys) else []
 
 
 def _rounded(totals: Scenario) -> Scenario:
-    most = totals.max_utilisation
-    return Scenario(rounded(totals.total_cost), rounded(totals.stranded), most and rounded(most))
+    peak = totals.max_utilisation
+    return Scenario(rounded(totals.total_cost), rounded(totals.stranded), peak and rounded(peak))

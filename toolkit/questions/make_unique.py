@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from toolkit.analysis import uniqueness
 from toolkit.analysis.editors import editor_of
@@ -11,21 +11,20 @@ from toolkit.errors import InputError
 from toolkit.files import FileName, require_writable, whole_file
 from toolkit.model.editing import Edit, Editor
 from toolkit.questions.arguments import network_of, problem_of
-from toolkit.questions.report import Report
+from toolkit.questions.report import DataFrame, Report
 from toolkit.questions.screen import FinalState, Screen, TablePreview, introduction
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import OWN, VIA_AND_AVOID, Options
 from toolkit.results.table import Table
 from toolkit.wording import counted, readable
 
-if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
-    import pandas as pd
-
 
 @dataclass(frozen=True)
 class MakeUniqueReport(Report):
-    """`chosen` is None where no such edits were found, and then it `is_certain` or not that there
-    are none."""
+    """Edits that together leave one shortest path.
+
+    `chosen` is None if none were found. `is_certain` then says whether the search was exhaustive.
+    """
 
     paths: ShortestPaths
     editor: Editor
@@ -34,13 +33,13 @@ class MakeUniqueReport(Report):
     written: FileName | None
 
     @classmethod
-    def of(cls, given: object, options: Options, part: str | None, write: FileName | None) -> Self:
-        problem = network_of(given, options) if part else problem_of(given, options)
+    def of(cls, source: object, options: Options, part: str | None, write: FileName | None) -> Self:
+        problem = network_of(source, options) if part else problem_of(source, options)
         paths = shortest_paths(problem)
         editor = editor_of(problem, part)
-        if write is not None and problem.assumptions().keys() & VIA_AND_AVOID:
-            raise InputError("a level's file holds no stops or closures. Leave out `write=`.")
         if write is not None:
+            if problem.assumptions().keys() & VIA_AND_AVOID:
+                raise InputError("a level's file holds no stops or closures. Leave out `write=`.")
             require_writable(write)
             if editor.written([], str(write)) is None:
                 raise InputError(
@@ -90,7 +89,7 @@ def make_unique(
     nodes: bool = False,
     write: FileName | None = None,
     **options: Any,
-) -> "pd.DataFrame | None":
+) -> "DataFrame | None":
     """Find edits that together leave one shortest path of the same length.
 
     Parameters
@@ -113,6 +112,6 @@ def make_unique(
         edit  slice  row  column
     0  block      1    2       1
     """
-    given = Options.of(options, start, goal, weight)
-    found = MakeUniqueReport.of(problem, given, "nodes" if nodes else None, write)
-    return found.table().frame() if found.succeeded else None
+    parsed = Options.of(options, start, goal, weight)
+    report = MakeUniqueReport.of(problem, parsed, "nodes" if nodes else None, write)
+    return report.frame() if report.succeeded else None

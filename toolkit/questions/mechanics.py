@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from math import inf
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from toolkit.errors import TooLargeError
 from toolkit.model import Array, Cost, Facts, Problem, ProblemGraph
 from toolkit.model.variants import WithoutMechanic
 from toolkit.questions.arguments import problem_of
-from toolkit.questions.report import BatchReport
+from toolkit.questions.report import BatchReport, DataFrame
 from toolkit.questions.screen import Bold, Heading, Screen, TablePreview
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import OWN, Options
@@ -21,10 +21,8 @@ from toolkit.results.columns import Count, Length
 from toolkit.results.table import Table
 from toolkit.search.budgets import uses_of
 from toolkit.search.costs import as_length
+from toolkit.type_names import Distance
 from toolkit.wording import counted, listed
-
-if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
-    import pandas as pd
 
 COLUMNS = (
     "mechanic",
@@ -37,9 +35,10 @@ COLUMNS = (
 
 
 class Mechanic(NamedTuple):
-    """`least` and `most` are over the shortest paths. The rest is with its moves forbidden.
+    """How much the solutions depend on one mechanic, such as a door or a crate.
 
-    All but the name are None for a problem that has no solution.
+    `least` and `most` are the amounts of it that a shortest path uses. The next two fields describe
+    the shortest paths with its moves forbidden. All but the name are None if there is no solution.
     """
 
     name: str
@@ -52,8 +51,8 @@ class Mechanic(NamedTuple):
 
 @dataclass(frozen=True)
 class MechanicsReport(BatchReport):
-    """Each mechanic that some move of play uses, by name. Where play has too many states,
-    `undecided` says what is left open."""
+    """The mechanics that some reachable move uses, sorted by name. If the states are too many to
+    explore, `undecided` says what could not be settled."""
 
     KEYS = ("solvable", "mechanics")
 
@@ -69,13 +68,19 @@ class MechanicsReport(BatchReport):
         except TooLargeError as error:
             refusal = str(error)  # and not the error, whose traceback holds all the states
         else:
-            return cls(problem, graph.least_cost is not None, _in_graph(problem, graph))
+            return cls(
+                problem, graph.least_cost is not None, _measure_in_whole_graph(problem, graph)
+            )
         paths = shortest_paths(problem)
-        found = _near_the_paths(paths)
-        open_names = [each.name for each in found if paths and each.needed is None]
-        needs = f", and whether a solution needs {listed(open_names)}" if open_names else ""
+        measured = _measure_near_paths(paths)
+        undecided_names = [
+            mechanic.name for mechanic in measured if paths and mechanic.needed is None
+        ]
+        needs = (
+            f", and whether a solution needs {listed(undecided_names)}" if undecided_names else ""
+        )
         undecided = f"undecided: whether play has other mechanics{needs}, since {refusal}"
-        return cls(problem, bool(paths), found, undecided)
+        return cls(problem, bool(paths), measured, undecided)
 
     def errors(self) -> list[str]:
         return [self.undecided] if self.undecided else []
@@ -88,22 +93,22 @@ class MechanicsReport(BatchReport):
         return Table(COLUMNS, self.mechanics, len(self.mechanics))
 
     def record(self) -> Facts:
-        found = {"solvable": self.is_solvable, "mechanics": [*self.table().records()]}
-        return Heading.of(self.problem).facts | found
+        return Heading.of(self.problem).facts | {
+            "solvable": self.is_solvable,
+            "mechanics": [*self.table().records()],
+        }
 
     def screen(self) -> Screen:
         yield Heading.of(self.problem)
         yield TablePreview(self.table(), most=None)
-        skipped = [each.name for each in self.mechanics if each.needed is False]
+        skipped = [mechanic.name for mechanic in self.mechanics if mechanic.needed is False]
         if not self.is_solvable:
             yield f"No solution. {self.problem.why_unsolvable()}"
         elif skipped:
             yield Bold(f"The player can skip {listed(skipped, 20)}.")
-        elif self.undecided:
-            return
-        elif self.mechanics:
+        elif self.mechanics and not self.undecided:
             yield Bold("Every solution needs them all.")
-        else:
+        elif not self.undecided:
             yield "No move that play can reach uses a mechanic."
 
     @classmethod
@@ -116,9 +121,9 @@ class MechanicsReport(BatchReport):
     @classmethod
     def batch_screen(cls, rows: list[Facts]) -> Screen:
         yield TablePreview(Table.of(rows), without=("solvable", "error"))
-        found = Counter(row["mechanic"] for row in rows if row["needed"] is not None)
+        level_counts = Counter(row["mechanic"] for row in rows if row["needed"] is not None)
         skipped = Counter(row["mechanic"] for row in rows if row["needed"] is False)
-        for name, levels in sorted(found.items()):
+        for name, levels in sorted(level_counts.items()):
             yield Bold(f"{name} can be skipped in {skipped[name]:,} of {counted(levels, 'level')}.")
         for name in dict.fromkeys(row["problem"] for row in rows if row["solvable"] is False):
             yield f"{name} has no solution."
@@ -126,7 +131,7 @@ class MechanicsReport(BatchReport):
 
 def mechanics(
     problem: object, start: object = None, goal: object = None, weight: Weight = OWN, **options: Any
-) -> "pd.DataFrame":
+) -> DataFrame:
     """Find which mechanics a solution needs, and which the player can skip.
 
     A maze's mechanics are its tiles. Your own rules name those that each move uses.
@@ -150,34 +155,39 @@ def mechanics(
       mechanic  most  needed
     0   cost 2     1   False
     """
-    return (
-        MechanicsReport.of(problem_of(problem, Options.of(options, start, goal, weight)))
-        .table()
-        .frame()
-    )
+    return MechanicsReport.of(problem_of(problem, Options.of(options, start, goal, weight))).frame()
 
 
-def _in_graph(problem: Problem, graph: ProblemGraph) -> list[Mechanic]:
-    used = sorted(name for name, each in graph.amounts.items() if each.values.any())
+def _measure_in_whole_graph(problem: Problem, graph: ProblemGraph) -> list[Mechanic]:
+    used = sorted(name for name, amount in graph.amounts.items() if amount.values.any())
     if graph.least_cost is None:
         return [*map(Mechanic, used)]
-    paths = ShortestPaths(problem, _up_to_a_goal(graph))
-    found = []
+    paths = ShortestPaths(problem, _within_goal_distance(graph))
+    measured = []
     for name in used:
         values, unit = paths.graph.amounts[name]
-        least, most = _extremes(paths.counted, values[paths.counted.dag.edges].tolist())
-        left = paths
+        least, most = _min_and_max_path_sums(
+            paths.counted, values[paths.counted.dag.edges].tolist()
+        )
+        paths_without = paths  # forbidding a mechanic that no shortest path uses changes nothing
         if most:
             is_allowed = graph.amounts[name].values == 0
-            left = ShortestPaths(problem, _up_to_a_goal(graph, is_allowed))
+            paths_without = ShortestPaths(problem, _within_goal_distance(graph, is_allowed))
         amounts = unit.length(least), unit.length(most)
-        found.append(Mechanic(name, *amounts, left.length, left.count, needed=not left))
-    return found
+        measured.append(
+            Mechanic(
+                name, *amounts, paths_without.length, paths_without.count, needed=not paths_without
+            )
+        )
+    return measured
 
 
-def _up_to_a_goal(graph: ProblemGraph, is_allowed: Array | None = None) -> ProblemGraph:
-    """Return the part of a graph that holds its shortest paths along some edges. All the searches
-    share one igraph graph, which takes more memory than anything else."""
+def _within_goal_distance(graph: ProblemGraph, is_allowed: Array | None = None) -> ProblemGraph:
+    """Return the subgraph of allowed edges that is no farther from the start than the nearest goal.
+
+    Edges are forbidden by an infinite cost, so that all the searches share one igraph graph, which
+    takes more memory than anything else.
+    """
     distances = graph.distances
     if is_allowed is not None:
         distances = graph.from_start(np.where(is_allowed, graph.edge_costs, inf))
@@ -189,9 +199,9 @@ def _up_to_a_goal(graph: ProblemGraph, is_allowed: Array | None = None) -> Probl
     return graph.with_edges(is_kept).with_vertices(is_near)
 
 
-def _near_the_paths(paths: ShortestPaths) -> list[Mechanic]:
-    """Return the mechanics that the search for the shortest paths came by. Each gets a search of
-    its own for a way without it."""
+def _measure_near_paths(paths: ShortestPaths) -> list[Mechanic]:
+    """Measure the mechanics that the search for the shortest paths met, for when the whole graph is
+    too large. Each takes a search of its own for a solution without it."""
     problem, graph, dag = paths.problem, paths.graph, paths.counted.dag
     uses = [
         {move[0]: uses_of(move) for move in problem.moves(graph.state(vertex))}
@@ -202,22 +212,36 @@ def _near_the_paths(paths: ShortestPaths) -> list[Mechanic]:
     )
     if not paths:
         return [*map(Mechanic, names)]
-    ends = zip(graph.tails[dag.edges].tolist(), graph.moves[dag.edges].tolist(), strict=True)
-    used_by_edges = [uses[tail][graph.labels[move]] for tail, move in ends]
-    found = []
+    tails_and_moves = zip(
+        graph.tails[dag.edges].tolist(), graph.moves[dag.edges].tolist(), strict=True
+    )
+    used_by_edges = [uses[tail][graph.labels[move]] for tail, move in tails_and_moves]
+    measured = []
     for name in names:
-        least, most = _extremes(paths.counted, [used.get(name, 0) for used in used_by_edges])
+        least, most = _min_and_max_path_sums(
+            paths.counted, [used.get(name, 0) for used in used_by_edges]
+        )
         amounts = as_length(least), as_length(most)
         try:
-            left = shortest_paths(WithoutMechanic(problem, name)) if most else paths
+            paths_without = shortest_paths(WithoutMechanic(problem, name)) if most else paths
         except TooLargeError:
-            found.append(Mechanic(name, *amounts))
+            measured.append(Mechanic(name, *amounts))
         else:
-            found.append(Mechanic(name, *amounts, left.length, left.count, needed=not left))
-    return found
+            measured.append(
+                Mechanic(
+                    name,
+                    *amounts,
+                    paths_without.length,
+                    paths_without.count,
+                    needed=not paths_without,
+                )
+            )
+    return measured
 
 
-def _extremes(counted: CountedDag, amounts: list[Any]) -> tuple[Any, Any]:
+def _min_and_max_path_sums(
+    counted: CountedDag, amounts: list[Distance]
+) -> tuple[Distance, Distance]:
     """Return the least and the most that the amounts of the DAG's edges add up to along a path."""
     dag = counted.dag
     least = {dag.start: 0}

@@ -2,15 +2,15 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
 from toolkit.analysis.pairs import between, routes
 from toolkit.analysis.tracing import Route
 from toolkit.model.capabilities import HasNodes
-from toolkit.questions.arguments import without_ends
-from toolkit.questions.report import Report
+from toolkit.questions.arguments import problem_without_ends
+from toolkit.questions.report import DataFrame, Report
 from toolkit.questions.screen import MOST_ROWS, Bold, Heading, Screen, TablePreview, with_route
 from toolkit.questions.trips import Trips
 from toolkit.reading.options import Options
@@ -18,10 +18,7 @@ from toolkit.results.columns import LENGTH, PATH_COUNT
 from toolkit.results.table import Table
 from toolkit.wording import counted
 
-if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
-    import pandas as pd
-
-RESULTS = ("from", "to", LENGTH, PATH_COUNT, "moves", "error")
+RESULT_COLUMNS = ("from", "to", LENGTH, PATH_COUNT, "moves", "error")
 
 
 @dataclass(frozen=True)
@@ -32,19 +29,19 @@ class PairsReport(Report):
     routes: list[Route | None]
 
     @classmethod
-    def of(cls, given: object, options: Options, table: object) -> Self:
-        trips = Trips(without_ends(given, options), table)
+    def of(cls, source: object, options: Options, table: object) -> Self:
+        trips = Trips(problem_without_ends(source, options), table)
         pairs = trips.pairs()
-        found = routes(trips.problem, [pair for pair in pairs if pair])
-        return cls(trips, [pair and found[pair] for pair in pairs])
+        route_of = routes(trips.problem, [pair for pair in pairs if pair])
+        return cls(trips, [pair and route_of[pair] for pair in pairs])
 
     @property
-    def joined(self) -> int:
+    def solved_count(self) -> int:
         return sum(bool(route and route.path_count) for route in self.routes)
 
     @property
     def succeeded(self) -> bool:
-        return self.joined == len(self.routes)
+        return self.solved_count == len(self.routes)
 
     def errors(self) -> list[str]:
         return [*self.trips.errors.values()]
@@ -53,16 +50,19 @@ class PairsReport(Report):
         """Return a row for each pair. The table's other columns come last, and one with a result's
         name gets `(pairs)` after it."""
         pairs = self.trips.table
-        others = pairs.others()
-        given = zip(
-            pairs.origins.tolist(), pairs.destinations.tolist(), *others.values(), strict=True
+        other_columns = pairs.others()
+        input_rows = zip(
+            pairs.origins.tolist(),
+            pairs.destinations.tolist(),
+            *other_columns.values(),
+            strict=True,
         )
         rows = [
-            (pairs.names[origin], pairs.names[destination], *self._found_for(row), *own_cells)
-            for row, (origin, destination, *own_cells) in enumerate(given)
+            (pairs.names[origin], pairs.names[destination], *self._result_cells(row), *other_cells)
+            for row, (origin, destination, *other_cells) in enumerate(input_rows)
         ]
-        titles = [f"{name} (pairs)" if name in RESULTS else name for name in others]
-        return Table((*RESULTS, *titles), rows, len(rows))
+        titles = [f"{name} (pairs)" if name in RESULT_COLUMNS else name for name in other_columns]
+        return Table((*RESULT_COLUMNS, *titles), rows, len(rows))
 
     def screen(self) -> Screen:
         problem, table = self.trips.problem, self.table()
@@ -70,9 +70,9 @@ class PairsReport(Report):
             with_route(between(problem, *pair), table.columns, row) if pair else row
             for row, pair in zip(table.rows, self.trips.pairs()[:MOST_ROWS], strict=False)
         ]
-        yield Heading.of(problem, self.trips.assumed)
+        yield Heading.of(problem, self.trips.assumptions)
         yield TablePreview(replace(table, rows=first_rows), without=("error",))
-        yield Bold(f"{self.joined:,} of {counted(table.size, 'pair')} can be joined.")
+        yield Bold(f"{self.solved_count:,} of {counted(table.size, 'pair')} can be joined.")
 
     def nodes(self) -> list[list[Hashable] | None] | None:
         """Return the nodes of each row's route, if the problem is a network."""
@@ -86,13 +86,13 @@ class PairsReport(Report):
             for pair, route in zip(self.trips.pairs(), self.routes, strict=True)
         ]
 
-    def _found_for(self, row: int) -> tuple[object, ...]:
+    def _result_cells(self, row: int) -> tuple[object, ...]:
         length, count, moves = self.routes[row] or (None, None, None)
         written = None if moves is None else self.trips.problem.write_moves(moves)
         return length, count, written, self.trips.errors.get(row)
 
 
-def solve_pairs(problem: object, pairs: Any, **options: Any) -> "pd.DataFrame":
+def solve_pairs(problem: object, pairs: object, **options: Any) -> DataFrame:
     """Find the shortest paths for each of many origins and destinations.
 
     Parameters
@@ -117,8 +117,10 @@ def solve_pairs(problem: object, pairs: Any, **options: Any) -> "pd.DataFrame":
     far        2          2
     near       1          1
     """
-    found = PairsReport.of(problem, Options.of(options), pairs)
-    frame, index = found.table().frame(), found.trips.table.index
-    if (nodes := found.nodes()) is not None and "states" not in frame:
-        frame.insert(RESULTS.index("moves") + 1, "states", np.fromiter(nodes, object, len(nodes)))
+    report = PairsReport.of(problem, Options.of(options), pairs)
+    frame, index = report.frame(), report.trips.table.index
+    if (nodes := report.nodes()) is not None and "states" not in frame:
+        frame.insert(
+            RESULT_COLUMNS.index("moves") + 1, "states", np.fromiter(nodes, object, len(nodes))
+        )
     return frame if index is None else frame.set_axis(index)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from itertools import count, repeat
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from toolkit.analysis.near_shortest import near_paths
 from toolkit.analysis.paths import DistinctPaths, Paths, distinct_but_near, distinct_of
@@ -12,7 +12,7 @@ from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Cost, Facts, Path, Problem
 from toolkit.model.capabilities import HasPathColumns, HasStepColumns
 from toolkit.questions.arguments import problem_of
-from toolkit.questions.report import Report
+from toolkit.questions.report import DataFrame, Report
 from toolkit.questions.screen import (
     Advice,
     Bold,
@@ -28,16 +28,13 @@ from toolkit.results.columns import DISTINCT_COUNT, LENGTH, PATH_COUNT
 from toolkit.results.table import Rows, Table
 from toolkit.wording import counted, readable
 
-if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
-    import pandas as pd
-
-MOST_UNASKED = 1_000_000  # paths that are listed without being asked for in so many words
-FIRST_FEW, FIRST_STEPS = 10, 200  # paths and moves that a screen shows unasked
-TOTALLED_ON_SCREEN = 100_000
+MAX_PATHS_BY_DEFAULT = 1_000_000  # listing more paths than this takes an explicit option
+PREVIEW_PATHS, PREVIEW_STEPS = 10, 200  # what a screen shows by default
+MAX_PATHS_TOTALLED = 100_000  # a screen omits totals over more paths, since each must be visited
 
 
 class PathSelection:
-    """Some of the shortest paths, with their numbers from 1: all, a sample, or from the n-th."""
+    """The paths to list, numbered from 1: all of them, the first few, the n-th or a sample."""
 
     def __init__(
         self,
@@ -62,33 +59,33 @@ class PathSelection:
                 f"{counted(paths.count, paths.noun)}. Count from 1."
             )
         self.paths = paths
-        self._chosen: list[int] | None = None
+        self._indexes: list[int] | None = None
         if paths and nth is not None:
-            self._chosen = [nth - 1]
+            self._indexes = [nth - 1]
         elif sample is not None:
-            self._chosen = paths.sample_indexes(sample, seed)
-        first = paths.count if limit is None else min(limit, paths.count)
-        self.size = first if self._chosen is None else len(self._chosen)
+            self._indexes = paths.sample_indexes(sample, seed)
+        limited_count = paths.count if limit is None else min(limit, paths.count)
+        self.size = limited_count if self._indexes is None else len(self._indexes)
 
     def __iter__(self) -> Iterator[tuple[int, Path]]:
-        if self._chosen is not None:
-            return ((index + 1, self.paths[index]) for index in self._chosen[: self.size])
+        if self._indexes is not None:
+            return ((index + 1, self.paths[index]) for index in self._indexes[: self.size])
         return zip(range(1, self.size + 1), self.paths, strict=False)
 
-    def first(self, few: int) -> "PathSelection":
-        listing = copy(self)
-        listing.size = min(few, self.size)
-        return listing
+    def first(self, size: int) -> "PathSelection":
+        selection = copy(self)
+        selection.size = min(size, self.size)
+        return selection
 
-    def require_few(self, remedy: str) -> None:
-        if self.size > MOST_UNASKED:
+    def require_listable(self, remedy: str) -> None:
+        if self.size > MAX_PATHS_BY_DEFAULT:
             raise TooLargeError(
                 f"{self.paths.problem.name} has {counted(self.size, self.paths.noun)}, "
-                f"which is over {MOST_UNASKED:,}. {remedy}"
+                f"which is over {MAX_PATHS_BY_DEFAULT:,}. {remedy}"
             )
 
     def totals(self) -> Facts:
-        """Return the kind's figures over all the paths, where all are listed."""
+        """Return the kind's own totals over the paths, such as a checksum, if all are selected."""
         problem = self.paths.problem
         is_whole = self.paths and self.size == self.paths.count and not self.is_distinct
         return (
@@ -97,44 +94,56 @@ class PathSelection:
 
     def table(self) -> Table:
         problem = self.paths.problem
-        figures = problem if isinstance(problem, HasPathColumns) else None
+        with_columns = problem if isinstance(problem, HasPathColumns) else None
         write_moves = problem.write_moves
         distinct = self.paths if isinstance(self.paths, DistinctPaths) else None
 
-        def rows() -> Iterator[Sequence[Any]]:
+        def rows() -> Iterator[Sequence[object]]:
             for number, path in self:
-                own_cells = figures.path_cells(path) if figures else ()
-                like = () if distinct is None else (distinct.paths_like(path),)
-                yield number, path.length, *like, write_moves(path.moves), *own_cells
+                extra_cells = with_columns.path_cells(path) if with_columns else ()
+                equivalent_count = () if distinct is None else (distinct.paths_like(path),)
+                yield number, path.length, *equivalent_count, write_moves(path.moves), *extra_cells
 
-        own_columns = figures.path_columns if figures else ()
-        counts = (PATH_COUNT,) if self.is_distinct else ()
-        return Table(("number", LENGTH, *counts, "moves", *own_columns), Rows(rows), self.size)
+        extra_columns = with_columns.path_columns if with_columns else ()
+        count_column = (PATH_COUNT,) if self.is_distinct else ()
+        return Table(
+            ("number", LENGTH, *count_column, "moves", *extra_columns), Rows(rows), self.size
+        )
 
     def steps(self) -> Table:
         """Return a row for each move, with the state that it reaches."""
         problem = self.paths.problem
-        figures = problem if isinstance(problem, HasStepColumns) else None
+        with_columns = problem if isinstance(problem, HasStepColumns) else None
 
-        def rows() -> Iterator[Sequence[Any]]:
+        def rows() -> Iterator[Sequence[object]]:
             for number, path in self:
                 names = map(problem.state_cell, path.replayed()[1:])
-                more = figures.step_cells(path) if figures else repeat(())
-                for step, move, name, cells in zip(count(1), path.moves, names, more, strict=False):
+                extra_cells = with_columns.step_cells(path) if with_columns else repeat(())
+                for step, move, name, cells in zip(
+                    count(1), path.moves, names, extra_cells, strict=False
+                ):
                     yield number, step, move, name, *cells
 
-        # Where moves have costs, tied paths may differ in their number of moves.
-        usual = len(self.paths[0].moves) if self.paths else 0
-        columns = ("number", "step", "move", "state", *(figures.step_columns if figures else ()))
-        return Table(columns, Rows(rows), self.size * usual)
+        # The table's size is an estimate: with costs, tied paths may have more or fewer moves.
+        moves_per_path = len(self.paths[0].moves) if self.paths else 0
+        columns = (
+            "number",
+            "step",
+            "move",
+            "state",
+            *(with_columns.step_columns if with_columns else ()),
+        )
+        return Table(columns, Rows(rows), self.size * moves_per_path)
 
 
 @dataclass(frozen=True)
 class PathsReport(Report):
-    listing: PathSelection
+    """A table of the selected paths, with a row for each path or, with `has_steps`, each move."""
+
+    selection: PathSelection
     has_steps: bool
-    is_near: bool
-    is_chosen: bool  # whether the user said which paths to list
+    is_near: bool  # whether longer paths than the shortest were asked for
+    is_explicit: bool  # whether the user said which paths to list
     is_all: bool  # whether they asked for all of them, however many
 
     @classmethod
@@ -156,60 +165,63 @@ class PathsReport(Report):
         if distinct and is_near:
             raise distinct_but_near()
         paths = near_paths(problem, within=within, best=best)
-        listing = PathSelection(
+        selection = PathSelection(
             paths, limit=limit, nth=nth, sample=sample, seed=seed, distinct=distinct
         )
-        is_chosen = is_all or any(choice is not None for choice in (limit, nth, sample, best))
-        return cls(listing, steps, is_near, is_chosen, is_all)
+        is_explicit = is_all or any(choice is not None for choice in (limit, nth, sample, best))
+        return cls(selection, steps, is_near, is_explicit, is_all)
 
     @property
     def succeeded(self) -> bool:
-        return bool(self.listing.paths)
+        return bool(self.selection.paths)
 
     def table(self) -> Table:
-        return self._table_of(self.listing)
+        return self._table_of(self.selection)
 
     def json_value(self) -> Facts:
-        paths = self.listing.paths
-        value = Heading.of(paths.problem).facts
-        value |= {LENGTH: paths.length, PATH_COUNT: self.listing.path_count, "reason": paths.reason}
-        if self.listing.is_distinct:
+        paths = self.selection.paths
+        value = Heading.of(paths.problem).facts | {
+            LENGTH: paths.length,
+            PATH_COUNT: self.selection.path_count,
+            "reason": paths.reason,
+        }
+        if self.selection.is_distinct:
             value[DISTINCT_COUNT] = paths.count
         if self.is_near:
             value["within"] = lengths_table(paths)
-        return value | {"paths": self.table()} | self.listing.totals()
+        return value | {"paths": self.table()} | self.selection.totals()
 
     def side_notes(self, is_bare: bool) -> Iterable[str | Heading]:
-        return notes_beside_csv(self.listing.paths) if is_bare else ()
+        return notes_beside_csv(self.selection.paths) if is_bare else ()
 
     def brief_screen(self) -> Screen:
-        yield from self._first(self._few, FIRST_STEPS)
-        yield from self._totals()
+        yield from self._listing_screen(self._preview, PREVIEW_STEPS)
+        yield from self._totals_screen()
 
     def screen(self) -> Screen:
-        if self.is_chosen:
-            yield from self._first(self.listing, None)
+        if self.is_explicit:
+            yield from self._listing_screen(self.selection, None)
         else:
-            yield from self._first(self._few, FIRST_STEPS)
-            if more := self.listing.size - self._few.size:
+            yield from self._listing_screen(self._preview, PREVIEW_STEPS)
+            if more := self.selection.size - self._preview.size:
                 options = "`limit=`, `sample=`, `all=` or `csv=`"
                 yield Advice(f"  ... and {readable(more)} more: try {options}.")
-        yield from self._totals()
+        yield from self._totals_screen()
 
     @property
-    def _few(self) -> PathSelection:
-        return self.listing.first(1 if self.has_steps else FIRST_FEW)
+    def _preview(self) -> PathSelection:
+        return self.selection.first(1 if self.has_steps else PREVIEW_PATHS)
 
-    def _table_of(self, listing: PathSelection) -> Table:
-        return listing.steps() if self.has_steps else listing.table()
+    def _table_of(self, selection: PathSelection) -> Table:
+        return selection.steps() if self.has_steps else selection.table()
 
-    def _first(self, listing: PathSelection, most_rows: int | None) -> Screen:
-        yield from introduction(listing.paths)
-        yield preview_of_routes(listing.paths.problem, self._table_of(listing), most_rows)
+    def _listing_screen(self, selection: PathSelection, most_rows: int | None) -> Screen:
+        yield from introduction(selection.paths)
+        yield preview_of_routes(selection.paths.problem, self._table_of(selection), most_rows)
 
-    def _totals(self) -> Screen:
-        if self.is_all or self.listing.size <= TOTALLED_ON_SCREEN:
-            for name, total in self.listing.totals().items():
+    def _totals_screen(self) -> Screen:
+        if self.is_all or self.selection.size <= MAX_PATHS_TOTALLED:
+            for name, total in self.selection.totals().items():
                 yield Bold(f"{name.replace('_', ' ').capitalize()}: {total}")
 
 
@@ -228,7 +240,7 @@ def paths_table(
     steps: bool = False,
     distinct: bool = False,
     **options: Any,
-) -> "pd.DataFrame":
+) -> DataFrame:
     """List the shortest paths in a table.
 
     Parameters
@@ -263,7 +275,7 @@ def paths_table(
     ['ES', 'SE']
     """
     loaded = problem_of(problem, Options.of(options, start, goal, weight))
-    found = PathsReport.of(
+    report = PathsReport.of(
         loaded,
         within=within,
         best=best,
@@ -274,9 +286,11 @@ def paths_table(
         steps=steps,
         distinct=distinct,
     )
-    if not found.is_chosen:
-        found.listing.require_few("Give `limit=` or `sample=`, or iterate over shortest_paths.")
-    return found.table().frame()
+    if not report.is_explicit:
+        report.selection.require_listable(
+            "Give `limit=` or `sample=`, or iterate over shortest_paths."
+        )
+    return report.frame()
 
 
 def lengths_table(paths: Paths) -> Table:

@@ -1,8 +1,8 @@
-"""What the result of every question offers, to the command line, to Python and to batches."""
+"""What the report of every question offers, to the command line, to Python and to batches."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self, TypeAlias
 
 from toolkit.model import Facts, Problem
 from toolkit.questions.screen import Heading, Screen
@@ -10,20 +10,29 @@ from toolkit.reading.batches.jobs import Job
 from toolkit.results.batch_row import BatchRow
 from toolkit.results.table import Table
 
+if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
+    import pandas as pd
+
+DataFrame: TypeAlias = "pd.DataFrame"
+
 
 class Report(ABC):
-    """What one question found about one problem."""
+    """The answer to one question about one problem: a table for programs, and a screen for
+    people."""
 
     @abstractmethod
     def table(self) -> Table: ...
 
     @abstractmethod
     def screen(self) -> Screen:
-        """Yield what people are told."""
+        """Yield the parts of the screen: sentences, figures, tables and charts."""
 
     def brief_screen(self) -> Screen:
-        """Yield what people are told where the table has gone to a file."""
+        """Yield the screen to show when the table has been written to a file."""
         return self.screen()
+
+    def frame(self) -> DataFrame:
+        return self.table().frame()
 
     def json_value(self) -> object:
         return self.table()
@@ -38,14 +47,14 @@ class Report(ABC):
         return []
 
     def side_notes(self, is_bare: bool) -> Iterable[str | Heading]:
-        """Return what is said aside. A table that `is_bare` comes with none of the words."""
+        """Return remarks for standard error. `is_bare` means that only JSON or CSV was printed."""
         return ()
 
 
 class BatchReport(Report):
-    """A finding that is also one row of a table about many problems."""
+    """A report that is also one row of a table about many problems."""
 
-    KEYS: ClassVar[Sequence[str]]  # that the row has, even after an error
+    KEYS: ClassVar[Sequence[str]]  # the columns that every row has, even after an error
     IS_ONE_OBJECT: ClassVar = False  # True if the JSON for one problem is its row, and no list
 
     @classmethod
@@ -58,7 +67,7 @@ class BatchReport(Report):
 
     @abstractmethod
     def record(self) -> Facts:
-        """Return its row."""
+        """Return its row of the table, as a dict."""
 
     def result(self, job: Job) -> BatchRow:
         return job.result(self.record(), self.succeeded, self.errors())
@@ -70,7 +79,7 @@ class BatchReport(Report):
 
     @classmethod
     def rows_of(cls, record: Facts) -> list[Facts]:
-        """Return the rows that one problem has among many."""
+        """Return the rows that one problem's record becomes in the table of a batch."""
         return [record]
 
     @classmethod

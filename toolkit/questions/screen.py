@@ -1,12 +1,13 @@
-"""What a finding says to people, as data. Only the command line knows how to print it."""
+"""The parts of a report's screen, as data. Only the command line knows how to print them."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from toolkit.analysis.paths import DistinctPaths, Paths
 from toolkit.model import Facts, Path, Problem
 from toolkit.results.table import Rows, Table
+from toolkit.type_names import CellValue
 from toolkit.wording import counted, readable
 
 MOST_ROWS = 40
@@ -17,27 +18,28 @@ class Bold(str):
 
 
 class Advice(str):
-    """A sentence that names options as Python does. It holds none of the user's text."""
+    """A sentence that names options as Python does, for the command line to rewrite as flags. It
+    must therefore hold none of the user's text."""
 
 
 class Heading(NamedTuple):
-    """What every result begins with: the problem's name, and what was assumed."""
+    """The first line of a screen: the problem's name, and what was assumed in reading it."""
 
     name: str
     assumptions: Facts
 
     @classmethod
-    def of(cls, problem: Problem, more: Facts | None = None) -> "Heading":
-        return cls(problem.name, problem.assumptions() | (more or {}))
+    def of(cls, problem: Problem, extra_assumptions: Facts | None = None) -> "Heading":
+        return cls(problem.name, problem.assumptions() | (extra_assumptions or {}))
 
     @property
     def facts(self) -> Facts:
-        """The same as the first keys of a result's JSON."""
+        """The heading as a dict, with which a report's JSON begins."""
         return {"problem": self.name, **self.assumptions}
 
 
 class Figures(NamedTuple):
-    """Each fact that has a value, on a line of its own."""
+    """Names and values, a pair to a line. Those that are None or an empty list are left out."""
 
     facts: Facts
 
@@ -54,7 +56,7 @@ class TablePreview(NamedTuple):
 class BarChart(NamedTuple):
     title: str
     counts: Sequence[int]
-    most_rows: int = 25  # past which neighbours share a bar
+    most_rows: int = 25  # with more counts than this, neighbours share a bar
 
 
 class FinalState(NamedTuple):
@@ -73,8 +75,9 @@ Screen = Iterator[str | Heading | Figures | TablePreview | BarChart | FinalState
 
 
 def summary_of(paths: Paths) -> str:
-    first, *others = paths.by_length
-    lengths = " to ".join(map(readable, [first, *others[-1:]]))
+    """Return a phrase such as "6 shortest paths of length 4"."""
+    shortest, *longer = paths.by_length
+    lengths = f"{readable(shortest)} to {readable(longer[-1])}" if longer else readable(shortest)
     summary = f"{counted(paths.count, paths.noun)} of length {lengths}"
     if isinstance(paths, DistinctPaths):
         return f"{summary}, among {counted(paths.shortest.count, paths.shortest.noun)}"
@@ -87,8 +90,8 @@ def introduction(paths: Paths) -> Screen:
     yield summary_of(paths) if paths else f"No solution. {paths.reason}"
 
 
-def with_route(problem: Problem, columns: Sequence[str], row: Sequence[Any]) -> list[Any]:
-    """Return a row whose `moves` begin with the origin, if the problem's routes do."""
+def with_route(problem: Problem, columns: Sequence[str], row: Sequence[CellValue]) -> list[object]:
+    """Return a row with its `moves` written as a route, which on a network names the origin too."""
     return [
         problem.write_route(cell) if name == "moves" and cell is not None else cell
         for name, cell in zip(columns, row, strict=True)
@@ -101,8 +104,7 @@ def preview_of_routes(problem: Problem, table: Table, most: int | None) -> Table
 
 
 def notes_beside_csv(paths: Paths) -> Iterator[str | Heading]:
-    """Yield what the heading would have said of the file, and why there is no path."""
-    if paths.problem.origin.choices.facts:
-        yield Heading(paths.problem.name, dict(paths.problem.origin.choices.facts))
+    """Yield what JSON or CSV leaves unsaid: how the file was read, and why there is no path."""
+    yield Heading(paths.problem.name, dict(paths.problem.origin.choices.facts))
     if not paths:
         yield f"No solution. {paths.reason}"

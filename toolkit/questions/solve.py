@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from toolkit.analysis import near_shortest
 from toolkit.analysis import paths as shortest
@@ -14,9 +14,13 @@ from toolkit.errors import TooLargeError
 from toolkit.model import Cost, Facts, Path, Problem
 from toolkit.model.capabilities import HasStepColumns
 from toolkit.questions.arguments import problem_of
-from toolkit.questions.expectations import judged, missed_distinct_count, shortest_count
+from toolkit.questions.expectations import (
+    check_expectations,
+    count_at_shortest_length,
+    missed_distinct_count,
+)
 from toolkit.questions.paths import PathSelection, lengths_table
-from toolkit.questions.report import BatchReport
+from toolkit.questions.report import BatchReport, DataFrame
 from toolkit.questions.screen import (
     MOST_ROWS,
     Bold,
@@ -37,15 +41,12 @@ from toolkit.results.table import Table
 from toolkit.search.costs import amount
 from toolkit.wording import counted
 
-if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
-    import pandas as pd
-
 UNCOUNTED = "There are too many possibilities to count the solutions. This is one."
 
 
 @dataclass(frozen=True)
 class SolveReport(BatchReport):
-    """The paths of one job, and how they missed what it expects."""
+    """The shortest paths of one job. `missed` says which of its expectations they fail."""
 
     KEYS = ("solvable", LENGTH, PATH_COUNT, "moves", "reason", "missed")
     IS_ONE_OBJECT = True
@@ -54,7 +55,7 @@ class SolveReport(BatchReport):
     paths: Paths
     missed: str | None = None
     undecided: Sequence[str] = ()
-    distinct: Facts = field(default_factory=dict)  # its count, if that was asked for
+    distinct: Facts = field(default_factory=dict)  # the count of distinct solutions, if asked for
     has_steps: bool = False
 
     @classmethod
@@ -64,7 +65,7 @@ class SolveReport(BatchReport):
     @classmethod
     def of_job(cls, job: Job) -> Self:
         paths = known_paths(job.load(), within=job.within)
-        missed, undecided = judged(paths, job.expected)
+        missed, undecided = check_expectations(paths, job.expected)
         distinct: Facts = {}
         if job.counts_distinct or job.expected.distinct_count is not None:
             try:
@@ -89,7 +90,7 @@ class SolveReport(BatchReport):
         record = Heading.of(paths.problem).facts | {
             "solvable": bool(paths),
             LENGTH: paths.length,
-            PATH_COUNT: shortest_count(paths) if paths.is_counted else None,
+            PATH_COUNT: count_at_shortest_length(paths) if paths.is_counted else None,
             **self.distinct,
             "moves": str(paths[0]) if paths else None,
             "reason": paths.reason if paths.is_counted else UNCOUNTED,
@@ -126,16 +127,16 @@ class SolveReport(BatchReport):
             yield f"  No solution. {row['reason']}"
             return
         route = paths.problem.write_route(row["moves"])
-        way = "moves" if route == row["moves"] else "route"
+        route_label = "moves" if route == row["moves"] else "route"
         counts = {"shortest paths": row[PATH_COUNT], "distinct solutions": row.get(DISTINCT_COUNT)}
-        yield Figures({"length": paths.length, **counts, way: route})
+        yield Figures({"length": paths.length, **counts, route_label: route})
         if not paths.is_counted:
             yield f"  {UNCOUNTED}"
         if "within" in row:
             yield from ("", Bold(summary_of(paths)), TablePreview(lengths_table(paths)))
-        yield from self._first_path()
+        yield from self._first_path_screen()
 
-    def _first_path(self) -> Screen:
+    def _first_path_screen(self) -> Screen:
         problem = self.paths.problem
         places_have_labels = len(problem.place_columns) > 1
         if isinstance(problem, HasStepColumns) and (self.has_steps or places_have_labels):
@@ -147,13 +148,14 @@ class SolveReport(BatchReport):
 
     @classmethod
     def batch_table(cls, rows: list[Facts]) -> Table:
-        """With `within`, give each length a row. The moves stand in that of the shortest."""
+        """Make the table. With `within`, each length has a row, and only the shortest has
+        `moves`."""
         flat = []
         for row in rows:
             answer = {key: value for key, value in row.items() if key != "within"}
-            first, *longer = row.get("within") or [{}]
-            flat.append(answer | first)
-            flat += [answer | each | {"moves": None} for each in longer]
+            shortest_row, *longer = row.get("within") or [{}]
+            flat.append(answer | shortest_row)
+            flat += [answer | length_row | {"moves": None} for length_row in longer]
         return Table.of(flat)
 
     @classmethod
@@ -169,10 +171,13 @@ class SolveReport(BatchReport):
         yield Bold(f"{len(rows) - len(failed):,} of {counted(len(rows), 'problem')} passed.")
 
 
-def expecting(batch: Batch, expected: Expected, within: str | None, distinct: bool) -> Batch:
-    """Return the jobs with what is expected of all, which outranks what a manifest expects."""
+def with_expectations(
+    batch: Batch, expected: Expected, within: str | None, distinct: bool
+) -> Batch:
+    """Return the batch with these expectations and options on every job. They override those of a
+    manifest."""
     if within is not None:
-        amount(within, "within")
+        amount(within, "within")  # refuses a bad value once, and not for each job
         if distinct or any(job.expected.distinct_count is not None for job in batch.jobs):
             raise distinct_but_near()
     stated = {name: value for name, value in vars(expected).items() if value is not None}
@@ -291,7 +296,7 @@ def one_path(
 
 def count_within(
     problem: object, within: Cost, *, start: object = None, goal: object = None, **options: Any
-) -> "pd.DataFrame":
+) -> DataFrame:
     """Count the paths of each length, from the shortest up to `within` more.
 
     Parameters

@@ -3,21 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import inf
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
 from toolkit.analysis.paths import ShortestPaths, graph_of_play, ready, shortest_paths
 from toolkit.model import Facts, Path, Problem, Unit
 from toolkit.questions.arguments import each_problem
-from toolkit.questions.report import BatchReport
+from toolkit.questions.report import BatchReport, DataFrame
 from toolkit.questions.screen import Bold, FinalState, Heading, Screen, TablePreview
 from toolkit.reading.options import Options
 from toolkit.results.table import Table
+from toolkit.type_names import AnyState
 from toolkit.wording import counted
-
-if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
-    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -34,7 +32,7 @@ class StuckReport(BatchReport):
     problem: Problem
     stuck_states: int = 0
     way: Path | None = None
-    entries: Sequence[Any] = ()
+    entries: Sequence[AnyState] = ()
 
     @classmethod
     def of(cls, problem: Problem) -> Self:
@@ -45,15 +43,16 @@ class StuckReport(BatchReport):
         if not is_stuck.any():
             return cls(problem)
         entries = np.unique(graph.heads[is_stuck[graph.heads] & ~is_stuck[graph.tails]])
-        by_moves = replace(
+        # The same graph, with the stuck states as its goals and every move costing 1.
+        to_stuck_states = replace(
             graph,
             costs=None,
             unit=Unit(),
             goals=np.flatnonzero(is_stuck),
             known_distances=graph.depths,
         )
-        ways = ShortestPaths(problem, by_moves)
-        return cls(problem, int(is_stuck.sum()), ways[0], [*map(graph.state, entries.tolist())])
+        paths = ShortestPaths(problem, to_stuck_states)
+        return cls(problem, int(is_stuck.sum()), paths[0], [*map(graph.state, entries.tolist())])
 
     @property
     def succeeded(self) -> bool:
@@ -87,13 +86,15 @@ class StuckReport(BatchReport):
     @classmethod
     def batch_screen(cls, rows: list[Facts]) -> Screen:
         yield TablePreview(Table.of(rows), without=("passed", "error"))
-        trapping = sum(bool(row["can_get_stuck"]) for row in rows)
-        yield Bold(f"The player can get stuck in {trapping:,} of {counted(len(rows), 'level')}.")
+        stuck_levels = sum(bool(row["can_get_stuck"]) for row in rows)
+        yield Bold(
+            f"The player can get stuck in {stuck_levels:,} of {counted(len(rows), 'level')}."
+        )
 
 
 def stuck(
     *problems: object, start: object = None, goal: object = None, **options: Any
-) -> "pd.DataFrame":
+) -> DataFrame:
     """Find whether play can come to a state from which no goal can be reached.
 
     Parameters
@@ -114,5 +115,5 @@ def stuck(
        stuck_states moves
     0             2     E
     """
-    each = each_problem(problems, Options.of(options, start, goal))
-    return Table.of([StuckReport.of(problem).record() for problem in each]).frame()
+    loaded = each_problem(problems, Options.of(options, start, goal))
+    return Table.of([StuckReport.of(problem).record() for problem in loaded]).frame()

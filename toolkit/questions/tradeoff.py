@@ -1,39 +1,37 @@
 """`tradeoff`: what does each budget buy?"""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from toolkit.analysis.budgets import budgeted, each_budget, first_budgets
 from toolkit.errors import TooLargeError
 from toolkit.model import Cost, Problem
 from toolkit.model.capabilities import BudgetedProblem
 from toolkit.questions.arguments import problem_of
-from toolkit.questions.report import Report
+from toolkit.questions.report import DataFrame, Report
 from toolkit.questions.screen import Heading, Screen, preview_of_routes
 from toolkit.reading.options import Options
 from toolkit.results.columns import LENGTH, PATH_COUNT, Length
 from toolkit.results.table import Table
 from toolkit.search.costs import budget_of
 
-if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
-    import pandas as pd
-
 PREVIEW_ROWS, PREVIEW_STATES = 12, 1_000_000
 
 
 @dataclass(frozen=True)
 class TradeoffReport(Report):
-    """Each row has a budget, and the length, the count and the first path's moves at it."""
+    """What each budget buys. A row has the budget, the shortest length, the number of shortest
+    paths, and the first one's moves."""
 
     problem: Problem
     rows: list[tuple[Cost, Cost | None, int, str | None]]
 
     @classmethod
     def of(cls, problem: Problem, up_to: Cost | str | None) -> Self:
-        most = None if up_to is None else budget_of(up_to, "up_to")
+        max_budget = None if up_to is None else budget_of(up_to, "up_to")
         rows = []
         try:
-            for row in each_budget(problem, most):
+            for row in each_budget(problem, max_budget):
                 moves = None if row.moves is None else problem.write_moves(row.moves)
                 rows.append((*row[:3], moves))
         except TooLargeError as error:
@@ -47,9 +45,9 @@ class TradeoffReport(Report):
         return Table((budget, LENGTH, PATH_COUNT, "moves"), self.rows, len(self.rows))
 
     def screen(self) -> Screen:
-        fixed = self.problem.assumptions()
-        fixed.pop(budgeted(self.problem).budget_name, None)
-        yield Heading(self.problem.name, fixed)
+        assumptions = self.problem.assumptions()
+        assumptions.pop(budgeted(self.problem).budget_name, None)
+        yield Heading(self.problem.name, assumptions)
         yield preview_of_routes(self.problem, self.table(), most=100)
         if not any(count for _, _, count, _ in self.rows):
             yield f"  {self.problem.why_unsolvable()}"
@@ -62,7 +60,7 @@ def tradeoff(
     start: object = None,
     goal: object = None,
     **options: Any,
-) -> "pd.DataFrame":
+) -> DataFrame:
     """Find what each budget buys: of permeable walls, or of what `spend=` names.
 
     Parameters
@@ -84,11 +82,7 @@ def tradeoff(
     0             0      10          1  SSDEEDNNWW
     1             1       2          1          DD
     """
-    return (
-        TradeoffReport.of(problem_of(problem, Options.of(options, start, goal)), up_to)
-        .table()
-        .frame()
-    )
+    return TradeoffReport.of(problem_of(problem, Options.of(options, start, goal)), up_to).frame()
 
 
 def has_budget(problem: Problem) -> bool:
@@ -96,11 +90,12 @@ def has_budget(problem: Problem) -> bool:
 
 
 def budget_preview(problem: Problem) -> tuple[Table, bool]:
-    """Return the trade-off as far as a moment's work goes, and whether that is all of it.
+    """Return the first rows of the trade-off, within a small limit of work, and whether they are
+    all of it.
 
-    Of the budgets too small to help, only the last is kept.
+    Of the budgets that are too small for any solution, only the largest is kept.
     """
-    rows: list[tuple[Any, ...]] = []
+    rows: list[tuple[object, ...]] = []
     is_whole = True
     states_left = PREVIEW_STATES
     try:

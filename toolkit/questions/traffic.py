@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import inf, isnan, perm
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -13,19 +13,16 @@ from toolkit.errors import InputError, too_many_pairs
 from toolkit.model import Array, Facts, Problem
 from toolkit.model.capabilities import BudgetedProblem, MapProblem
 from toolkit.model.networks import RESULTS, LinkGraph, own_titles
-from toolkit.questions.arguments import without_ends
-from toolkit.questions.report import Report
+from toolkit.questions.arguments import problem_without_ends
+from toolkit.questions.report import DataFrame, Report
 from toolkit.questions.screen import Figures, Heading, Screen, TablePreview
 from toolkit.questions.trips import Trips, require_pairs, rounded
 from toolkit.reading.options import Options
 from toolkit.results.columns import Share
 from toolkit.results.table import Table
 
-if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
-    import pandas as pd
-
-WORK_OF_ALL_PAIRS = 1000  # edges searched, for each state that the limit allows
-MOST_OWN_COLUMNS = 3  # of a link, on a screen
+ALL_PAIRS_WORK_FACTOR = 1000  # routing all pairs may search this many times `max_states` edges
+MAX_FILE_COLUMNS = 3  # of the columns from the user's file, a screen shows this many
 
 
 @dataclass(frozen=True)
@@ -39,30 +36,30 @@ class TrafficReport(Report):
     total_cost: float
     stranded: float
     volume: float  # of all the trips
-    assumed: Facts
+    assumptions: Facts
 
     @classmethod
     def of(
-        cls, given: object, options: Options, pairs: object, volume: str | None, split: str | None
+        cls, source: object, options: Options, pairs: object, volume: str | None, split: str | None
     ) -> Self:
-        """Route the trips. With none, 1 goes between every two places: edge betweenness."""
+        """Route the trips. Without any, each pair of places has a volume of 1: edge betweenness."""
         if pairs is None and options.start is not None and len(options.goals) == 1:
             pairs = [(options.start, *options.goals)]
             options = replace(options, start=None, goals=())
         require_pairs(pairs, volume=volume)
-        problem = with_fixed_costs(without_ends(given, options, of_links=True))
+        problem = require_routable(problem_without_ends(source, options, as_network=True))
         trips = None if pairs is None else Trips(problem, pairs)
         network, split = problem.link_graph(), split or "paths"
         demand = trips.demand(volume) if trips else _all_places(problem, network)
         loads, cost, stranded = route_all(Assignment(network, demand, split))
         loads = np.array([*map(rounded, loads.tolist())])
-        used = None
+        utilisations = None
         if network.capacities is not None:
-            used = utilisation(loads, network.capacities[network.rows])
-        assumed = (trips.assumed if trips else {}) | {"split": split}
-        in_all = demand.volumes.sum() if isinstance(demand, Demand) else perm(len(demand), 2)
-        totals = rounded(cost), rounded(stranded), rounded(in_all)
-        return cls(problem, network, loads, used, *totals, assumed)
+            utilisations = utilisation(loads, network.capacities[network.rows])
+        assumptions = (trips.assumptions if trips else {}) | {"split": split}
+        total_volume = demand.volumes.sum() if isinstance(demand, Demand) else perm(len(demand), 2)
+        totals = rounded(cost), rounded(stranded), rounded(total_volume)
+        return cls(problem, network, loads, utilisations, *totals, assumptions)
 
     @property
     def totals(self) -> Facts:
@@ -70,8 +67,8 @@ class TrafficReport(Report):
 
     def busiest_first(self) -> list[int]:
         """Return the edges by their utilisation, where they have one, and then by their load."""
-        used = self.utilisations
-        fullness = self.loads if used is None else np.nan_to_num(used, posinf=inf)
+        utilisations = self.utilisations
+        fullness = self.loads if utilisations is None else np.nan_to_num(utilisations, posinf=inf)
         edges: list[int] = np.lexsort((-self.loads, -fullness)).tolist()
         return edges
 
@@ -79,15 +76,17 @@ class TrafficReport(Report):
         return self._table_of(range(len(self.loads)))
 
     def json_value(self) -> Facts:
-        return Heading.of(self.problem, self.assumed).facts | self.totals | {"links": self.table()}
+        return (
+            Heading.of(self.problem, self.assumptions).facts | self.totals | {"links": self.table()}
+        )
 
     def screen(self) -> Screen:
-        used = self.utilisations
-        over_capacity = None if used is None else int((used > 1).sum())
-        yield Heading.of(self.problem, self.assumed)
+        utilisations = self.utilisations
+        over_capacity = None if utilisations is None else int((utilisations > 1).sum())
+        yield Heading.of(self.problem, self.assumptions)
         yield Figures(self.totals | {"over_capacity": over_capacity})
         yield "The busiest links first, at fixed costs and with no congestion:"
-        yield narrowed(self._table_of(self.busiest_first()))
+        yield preview_of_links(self._table_of(self.busiest_first()))
 
     def _table_of(self, edges: Iterable[int]) -> Table:
         network = self.network
@@ -99,22 +98,22 @@ class TrafficReport(Report):
             row = [*link_ends(self.problem, network, edge), self.loads.item(edge)]
             row += link_cells(network, edge)
             if self.utilisations is not None:
-                used = self.utilisations.item(edge)
-                row.append(None if isnan(used) else rounded(used))
+                fraction = self.utilisations.item(edge)
+                row.append(None if isnan(fraction) else rounded(fraction))
             rows.append(row)
         return Table(columns, rows, len(rows))
 
 
 def traffic(
     network: object,
-    pairs: Any = None,
+    pairs: object = None,
     split: str = "paths",
     *,
     volume: str | None = None,
     start: object = None,
     goal: object = None,
     **options: Any,
-) -> "pd.DataFrame":
+) -> DataFrame:
     """Find each link's load when every trip takes its shortest paths.
 
     Costs are fixed, so no congestion is modelled.
@@ -149,14 +148,14 @@ def traffic(
     4       1       2   5.0
     7       3       2   5.0
     """
-    found = TrafficReport.of(network, Options.of(options, start, goal), pairs, volume, split)
-    frame = found.table().frame()
-    frame.attrs.update(found.totals.items())
+    report = TrafficReport.of(network, Options.of(options, start, goal), pairs, volume, split)
+    frame = report.frame()
+    frame.attrs.update(report.totals)
     return frame
 
 
-def with_fixed_costs(problem: Problem) -> MapProblem:
-    """Return a problem that traffic can be routed on, or refuse it."""
+def require_routable(problem: Problem) -> MapProblem:
+    """Return the problem itself if it is a map or a network with no budget, or else raise."""
     if not isinstance(problem, MapProblem):
         raise InputError(f"{problem.name}: traffic needs a network or a map. Give one.")
     if isinstance(problem, BudgetedProblem) and problem.has_tolls and problem.budget is not None:
@@ -179,18 +178,20 @@ def link_ends(problem: MapProblem, network: LinkGraph, edge: int) -> tuple[objec
 
 
 def link_cells(network: LinkGraph, edge: int) -> list[object]:
-    """Return what the network's own columns say of an edge."""
+    """Return an edge's cells in the other columns of the network's file."""
     return network.cells(network.rows.item(edge))
 
 
-def narrowed(table: Table) -> TablePreview:
+def preview_of_links(table: Table) -> TablePreview:
     """Return a table for a screen, which has room for only the first few of a link's columns."""
-    own = [name for name in table.columns if name not in (*RESULTS, "max_utilisation", "length")]
-    return TablePreview(table, without=own[MOST_OWN_COLUMNS:])
+    file_columns = [
+        name for name in table.columns if name not in (*RESULTS, "max_utilisation", "length")
+    ]
+    return TablePreview(table, without=file_columns[MAX_FILE_COLUMNS:])
 
 
 def _all_places(problem: MapProblem, network: LinkGraph) -> Sequence[int]:
     places = problem.end_places()
-    if len(places) * len(network.rows) > WORK_OF_ALL_PAIRS * problem.max_states:
+    if len(places) * len(network.rows) > ALL_PAIRS_WORK_FACTOR * problem.max_states:
         raise too_many_pairs(len(places))
     return places

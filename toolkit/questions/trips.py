@@ -1,7 +1,6 @@
 """A table of origins and destinations, for the questions that take one."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
@@ -13,47 +12,50 @@ from toolkit.model.capabilities import MapProblem
 from toolkit.model.networks import Zones
 from toolkit.notes import note
 
-MOST_HINTS = 20
-DIGITS = 12  # that a sum of floats is given to, so that equal sums look equal
+MAX_SUGGESTIONS = 20  # only so many unknown names get a "Did you mean", which is slow to find
+SIGNIFICANT_DIGITS = 12  # sums of floats are rounded to these, so that equal sums look equal
 
 
 class Trips:
-    """A table of pairs, with its ends found in a problem. `errors` has those of some rows."""
+    """A table of origins and destinations, with their names looked up in a problem.
 
-    def __init__(self, problem: Problem, given: Any) -> None:
+    `errors` maps the number of each row that cannot be used to a message that says why.
+    """
+
+    def __init__(self, problem: Problem, source: object) -> None:
         from toolkit.reading.demand.reader import read_pair_table  # needs pandas
 
         self.problem = problem
-        self._faults = 0
-        table = read_pair_table(
-            given,
+        self._unknown_count = 0
+        self.table = table = read_pair_table(
+            source,
             self._is_known,
             problem.origin.given.get("encoding"),
             problem.origin.given.get("decimal"),
         )
-        self.table = table
         self.errors: dict[int, str] = {}
-        self.assumed: Facts = {}
+        self.assumptions: Facts = {}
         self._ends: list[End] = table.names
+        # On a map, only the rows with an unknown end can have an error. Otherwise any row can.
         rows: Iterable[int] = range(len(table.origins))
         if isinstance(problem, MapProblem):
             zones = self._zones(problem) if table.are_zones else None
-            self._ends = [self._place_of(name, zones=zones) for name in table.names]
+            self._ends = [self._place_or_error(name, zones=zones) for name in table.names]
             is_unknown = np.array([isinstance(end, InputError) for end in self._ends], bool)
-            is_faulty = is_unknown[table.origins] | is_unknown[table.destinations]
-            rows = np.flatnonzero(is_faulty).tolist()
+            has_unknown_end = is_unknown[table.origins] | is_unknown[table.destinations]
+            rows = np.flatnonzero(has_unknown_end).tolist()
         for row in rows:
             origin = self._ends[table.origins[row]]
             destination = self._ends[table.destinations[row]]
-            if fault := self._fault(origin, destination):
-                self.errors[row] = f"{table.where(row)}: {fault}"
+            if error := self._error_in_pair(origin, destination):
+                self.errors[row] = f"{table.where(row)}: {error}"
 
     def pairs(self) -> list[Pair | None]:
         """Return each row's pair, or None if it has an error."""
         rows = zip(self.table.origins.tolist(), self.table.destinations.tolist(), strict=True)
         return [
-            None if row in self.errors else (self._ends[a], self._ends[b])
-            for row, (a, b) in enumerate(rows)
+            None if row in self.errors else (self._ends[origin], self._ends[destination])
+            for row, (origin, destination) in enumerate(rows)
         ]
 
     def volumes(self, column: str | None) -> Array:
@@ -61,8 +63,10 @@ class Trips:
         return np.ones(len(self.table.origins)) if volumes is None else volumes
 
     def demand(self, column: str | None) -> Demand:
-        """Return the places and volumes of all the rows. An unknown end would change every sum."""
+        """Return the places and volumes of all the rows. An unknown end is an error here, since
+        leaving out its row would change every total."""
         self.require_known()
+        # No row refers to an unknown end by now, so the -1 only keeps the indexes in line.
         places = np.array([-1 if isinstance(end, InputError) else end for end in self._ends], int)
         return Demand(
             places[self.table.origins], places[self.table.destinations], self.volumes(column)
@@ -76,28 +80,30 @@ class Trips:
 
     def _zones(self, problem: MapProblem) -> Zones | None:
         zones = problem.zones()
-        self.assumed["zones"] = "nodes" if zones is None else zones.file
+        self.assumptions["zones"] = "nodes" if zones is None else zones.file
         if zones is None:
             note(f"{problem.name}: the ids of the demand's zones were taken for those of nodes.")
         return zones
 
     def _is_known(self, name: object) -> bool:
-        if not isinstance(self.problem, MapProblem):
-            return False
-        return not isinstance(self._place_of(name, hint=False), InputError)
+        is_map = isinstance(self.problem, MapProblem)
+        return is_map and not isinstance(self._place_or_error(name, hint=False), InputError)
 
-    def _place_of(
+    def _place_or_error(
         self, name: object, hint: bool = True, zones: Zones | None = None
     ) -> int | InputError:
         assert isinstance(self.problem, MapProblem)
         try:
             name = name if zones is None else zones.node_of(name)
-            return self.problem.find_place(name, hint=hint and self._faults < MOST_HINTS)
+            return self.problem.find_place(
+                name, hint=hint and self._unknown_count < MAX_SUGGESTIONS
+            )
         except InputError as error:
-            self._faults += hint
+            if hint:
+                self._unknown_count += 1
             return error
 
-    def _fault(self, origin: End, destination: End) -> InputError | None:
+    def _error_in_pair(self, origin: End, destination: End) -> InputError | None:
         for end in (origin, destination):
             if isinstance(end, InputError):
                 return end
@@ -116,4 +122,4 @@ def require_pairs(pairs: object, **options: object) -> None:
 
 
 def rounded(number: float) -> float:
-    return float(f"{number:.{DIGITS}g}")
+    return float(f"{number:.{SIGNIFICANT_DIGITS}g}")
