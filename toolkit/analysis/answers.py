@@ -1,17 +1,20 @@
-"""Judging someone's answer: replayed by the rules, and followed on the DAG."""
+"""Judging someone's answer: it is replayed by the rules, and compared with the shortest paths."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TypeVar
 
 from toolkit.analysis.hints import hint_after
 from toolkit.analysis.paths import Paths
-from toolkit.analysis.without_counting import along, known_paths
-from toolkit.analysis.written_moves import MovesOf, moves_by_label, read_moves
+from toolkit.analysis.without_counting import known_paths, solution_following
+from toolkit.analysis.written_moves import MovesOf, moves_by_label, read_moves, state_and_cost
 from toolkit.errors import InputError
 from toolkit.model import Cost, Exact, Path, Problem, ProblemGraph
-from toolkit.search.costs import amount, as_length, exact
+from toolkit.search.costs import amount, as_length
+from toolkit.type_names import AnyState
 from toolkit.wording import counted, readable
+
+Position = TypeVar("Position")
 
 
 @dataclass(frozen=True)
@@ -69,35 +72,43 @@ def judge(
     slack, paths = amount(0 if within is None else within, "within"), known_paths(problem)
     moves_of = moves_by_label(problem)
     if isinstance(answer, str):
-        moves, state, fault = _replay(problem, moves_of, read_moves(problem, moves_of, answer))
-        if answer.strip().casefold() == "none" and (fault or not paths):
-            return _with_hint(_judge_none(paths), problem, []) if hint else _judge_none(paths)
+        moves, state, illegal_move = _replay(
+            problem, moves_of, read_moves(problem, moves_of, answer)
+        )
+        if answer.strip().casefold() == "none" and (illegal_move or not paths):
+            return (
+                _with_hint(_judge_claim_of_no_solution(paths), problem, [])
+                if hint
+                else _judge_claim_of_no_solution(paths)
+            )
     else:
         labels = answer.moves if isinstance(answer, Path) else problem.listed_moves([*answer])
-        moves, state, fault = _replay(problem, moves_of, labels)
+        moves, state, illegal_move = _replay(problem, moves_of, labels)
     if not paths.is_counted:
-        paths = along(paths, moves)
+        paths = solution_following(paths, moves)
         slack = 0
-    right, best = _follow(paths, moves)
-    at_goal = not fault and problem.is_goal(state)
-    optimal = at_goal and right == len(moves)
+    right_count, best_next = _follow_shortest(paths, moves)
+    at_goal = not illegal_move and problem.is_goal(state)
+    optimal = at_goal and right_count == len(moves)
     if at_goal and not optimal:
         _require_no_better(paths, moves)
     if slack and paths:
-        near = problem.remembered("graph", slack, lambda: problem.within(slack).ending_at_goals())
-        right, best = _follow_within(near, slack, moves)
-    accepted = at_goal and right == len(moves)
+        near_graph = problem.remembered(
+            "graph", slack, lambda: problem.within(slack).ending_at_goals()
+        )
+        right_count, best_next = _follow_within(near_graph, slack, moves)
+    accepted = at_goal and right_count == len(moves)
     reasons = []
     if not paths:
         reasons.append(f"There is no solution, so the right answer is 'none'. {paths.reason}")
-    elif right < len(moves):
-        good = (
+    elif right_count < len(moves):
+        standard = (
             f"path within {readable(as_length(slack))} of the shortest"
             if slack
             else "shortest path"
         )
-        why = f"leaves every {good}" if best else "comes after the goal was reached"
-        reasons.append(f"Move {right + 1}, {moves[right]}, {why}.")
+        why = f"leaves every {standard}" if best_next else "comes after the goal was reached"
+        reasons.append(f"Move {right_count + 1}, {moves[right_count]}, {why}.")
     elif optimal:
         count = readable(paths.count) if paths.is_counted else "too many to count"
         reasons.append(f"This is a shortest path; the problem has {count}.")
@@ -105,17 +116,22 @@ def judge(
         reasons.append(
             f"This is good enough, though the shortest length is {readable(paths.length)}."
         )
-    elif not fault:
-        reasons.append(f"Right so far, but the goal is not reached in {counted(right, 'move')}.")
-    if fault:
-        reasons.append(f"Move {len(moves) + 1}, {fault}.")
-    wrong = right + 1 if fault or right < len(moves) else None
-    verdict = Verdict(not fault, at_goal, optimal, wrong, best, " ".join(reasons), accepted)
+    elif not illegal_move:
+        reasons.append(
+            f"Right so far, but the goal is not reached in {counted(right_count, 'move')}."
+        )
+    if illegal_move:
+        reasons.append(f"Move {len(moves) + 1}, {illegal_move}.")
+    first_wrong = right_count + 1 if illegal_move or right_count < len(moves) else None
+    verdict = Verdict(
+        not illegal_move, at_goal, optimal, first_wrong, best_next, " ".join(reasons), accepted
+    )
     return _with_hint(verdict, problem, moves) if hint else verdict
 
 
 def _require_no_better(paths: Paths, solution: list[str]) -> None:
-    """A search from both ends takes the moves back on trust, which a solution can disprove."""
+    """Raise if a solution beats the search. A bidirectional search trusts the user's reverse moves,
+    so they must then be wrong."""
     is_better = paths.length is None or len(solution) < paths.length
     if is_better and (rules := paths.problem.packed_rules) and rules.is_promised:
         keyword = "reversible=True" if rules.is_reversible else "moves_back"
@@ -129,52 +145,56 @@ def _with_hint(verdict: Verdict, problem: Problem, moves: list[str]) -> Verdict:
     cost: Exact = 0
     state, moves_of = problem.start, moves_by_label(problem)
     for label in moves:
-        _, state, *own = moves_of(state)[label]
-        cost += (exact(own[0]) or 0) if own else 1
+        state, move_cost = state_and_cost(moves_of(state)[label])
+        cost += move_cost
     remaining, best = hint_after(problem, moves, cost)
     return replace(verdict, remaining=remaining, next=best)
 
 
-def _judge_none(paths: Paths) -> Verdict:
+def _judge_claim_of_no_solution(paths: Paths) -> Verdict:
     if paths.length is None:
         return Verdict(
             True, False, True, None, [], f"Right: there is no solution. {paths.reason}", True
         )
     reason = f"There is a solution, of length {readable(paths.length)}."
-    return Verdict(True, False, False, None, _follow(paths, [])[1], reason, False)
+    return Verdict(True, False, False, None, _follow_shortest(paths, [])[1], reason, False)
 
 
-def _follow(paths: Paths, moves: list[str]) -> tuple[int, list[str]]:
-    """Return how many of the moves stay on a shortest path, and the right moves after those."""
-    steps = dict(paths.counted.steps(paths.counted.dag.start))
-    for right, move in enumerate(moves):
+def _follow(
+    moves: list[str], start: Position, right_steps: Callable[[Position], dict[str, Position]]
+) -> tuple[int, list[str]]:
+    """Return how many moves are right before the first wrong one, and the right moves there.
+    `right_steps` gives the position that each right move leads to."""
+    steps = right_steps(start)
+    for index, move in enumerate(moves):
         if move not in steps:
-            return right, list(steps)
-        steps = dict(paths.counted.steps(steps[move]))
-    return len(moves), list(steps)
+            return index, sorted(steps)
+        steps = right_steps(steps[move])
+    return len(moves), sorted(steps)
+
+
+def _follow_shortest(paths: Paths, moves: list[str]) -> tuple[int, list[str]]:
+    return _follow(moves, paths.counted.dag.start, lambda vertex: dict(paths.counted.steps(vertex)))
 
 
 def _follow_within(graph: ProblemGraph, slack: Exact, moves: list[str]) -> tuple[int, list[str]]:
-    """Do what `_follow` does, under a slack. An answer may come back on itself if it has room."""
+    """Follow the moves for as long as a goal can be reached within the slack. They may repeat a
+    state. A position is a vertex, and the cost that may still be spent."""
     leaving, costs = graph.leaving, graph.edge_costs
 
-    def steps_from(vertex: int, left: float) -> dict[str, tuple[int, float]]:
-        after = {e: (graph.heads.item(e), left - costs.item(e)) for e in leaving(vertex)}
-        in_time = (e for e, (head, rest) in after.items() if graph.remaining[head] <= rest)
-        return {graph.labels[graph.moves[edge]]: after[edge] for edge in in_time}
+    def right_steps(position: tuple[int, float]) -> dict[str, tuple[int, float]]:
+        vertex, allowance = position
+        after = {e: (graph.heads.item(e), allowance - costs.item(e)) for e in leaving(vertex)}
+        affordable = (e for e, (head, rest) in after.items() if graph.remaining[head] <= rest)
+        return {graph.labels[graph.moves[edge]]: after[edge] for edge in affordable}
 
     longest = graph.unit.tie((graph.least_cost or 0) + graph.unit.cost(slack))
-    steps = steps_from(graph.start or 0, longest)
-    for right, move in enumerate(moves):
-        if move not in steps:
-            return right, sorted(steps)
-        steps = steps_from(*steps[move])
-    return len(moves), sorted(steps)
+    return _follow(moves, (graph.start or 0, longest), right_steps)
 
 
 def _replay(
     problem: Problem, moves_of: MovesOf, labels: Iterable[str]
-) -> tuple[list[str], Any, str | None]:
+) -> tuple[list[str], AnyState, str | None]:
     """Return the legal moves that an answer begins with, where they lead, and what is wrong with
     the next one."""
     moves: list[str] = []

@@ -18,8 +18,8 @@ from toolkit.search.budgets import Budget, toll_of
 from toolkit.search.costs import MAX_DIGITS, Exact, as_length
 
 # Taken off an amount, this gives a budget that allows every smaller amount and not that one.
-A_HAIR = Fraction(1, 10 ** (2 * MAX_DIGITS))
-QUICK_STATES = 100_000
+EPSILON = Fraction(1, 10 ** (2 * MAX_DIGITS))
+QUICK_SEARCH_STATES = 100_000
 
 
 class AtBudget(NamedTuple):
@@ -46,45 +46,55 @@ def each_budget(problem: Problem, up_to: Exact | None = None) -> Iterator[AtBudg
 
     Where the kind lists every budget, also yield the whole numbers between those.
     """
-    spender = budgeted(ready(problem))
-    own = inf if spender.budget is None or spender.lists_every_budget else spender.budget
-    before = None
-    largest = own if up_to is None else up_to
-    if isinstance(spender, Spending):
-        largest = _no_more_than_needed(spender, largest)
-    for row in _pareto_points(spender, largest):
-        if before and (row.length, row.path_count) == (before.length, before.path_count):
+    budgeted_problem = budgeted(ready(problem))
+    default_limit = (
+        inf
+        if budgeted_problem.budget is None or budgeted_problem.lists_every_budget
+        else budgeted_problem.budget
+    )
+    previous = None
+    largest = default_limit if up_to is None else up_to
+    if isinstance(budgeted_problem, Spending):
+        largest = _capped_at_most_useful(budgeted_problem, largest)
+    for row in _pareto_points(budgeted_problem, largest):
+        if previous and (row.length, row.path_count) == (previous.length, previous.path_count):
             continue
-        if before and spender.lists_every_budget:
-            yield from _repeated(before, floor(row.budget) - 1)
-        yield (before := row)
-    if before and spender.lists_every_budget and up_to is not None and before.budget < up_to:
-        last = spender.budget_search.last_useful_budget(spender.max_states)
-        yield from _repeated(before, floor(min(last, up_to)))
+        if previous and budgeted_problem.lists_every_budget:
+            yield from _repeated_up_to(previous, floor(row.budget) - 1)
+        yield (previous := row)
+    if (
+        previous
+        and budgeted_problem.lists_every_budget
+        and up_to is not None
+        and previous.budget < up_to
+    ):
+        last = budgeted_problem.budget_search.last_useful_budget(budgeted_problem.max_states)
+        yield from _repeated_up_to(previous, floor(min(last, up_to)))
 
 
 def first_budgets(problem: Problem) -> Iterator[AtBudget]:
     """Yield what `each_budget` does, for a caller who may stop early and wants no large search."""
-    spender = budgeted(ready(problem))
-    if not spender.lists_every_budget:
-        return each_budget(spender)
-    last = spender.budget_search.last_useful_budget(spender.max_states)
-    return (_solved_at(spender, budget) for budget in range(floor(last) + 1))
+    budgeted_problem = budgeted(ready(problem))
+    if not budgeted_problem.lists_every_budget:
+        return each_budget(budgeted_problem)
+    last = budgeted_problem.budget_search.last_useful_budget(budgeted_problem.max_states)
+    return (_solved_at(budgeted_problem, budget) for budget in range(floor(last) + 1))
 
 
-def _no_more_than_needed(spender: Spending, budget: Budget) -> Budget:
+def _capped_at_most_useful(problem: Spending, budget: Budget) -> Budget:
     """Lower a budget to the most that a shortest path spends where there is no limit. A move that
     is free and spends would otherwise give a new state each time that it is made."""
-    unlimited = spender.at_budget(None)
+    unlimited = problem.at_budget(None)
     if budget == inf:
-        return _most_spent(shortest_paths(unlimited), spender.spends)
+        return _most_spent(shortest_paths(unlimited), problem.spends)
     with suppress(TooLargeError):  # as the budget may be what keeps the search small
-        paths = shortest_paths(unlimited.limited_to(QUICK_STATES))
-        return min(budget, _most_spent(paths, spender.spends))
+        paths = shortest_paths(unlimited.limited_to(QUICK_SEARCH_STATES))
+        return min(budget, _most_spent(paths, problem.spends))
     return budget
 
 
 def _most_spent(paths: ShortestPaths, name: str) -> Exact:
+    """Return the most of a named amount that any of the paths uses."""
     counted = paths.counted
     most: dict[int, Exact] = dict.fromkeys(counted.on_paths, 0)
     for tail in counted.on_paths:
@@ -95,31 +105,32 @@ def _most_spent(paths: ShortestPaths, name: str) -> Exact:
     return max(most.values(), default=0)
 
 
-def _repeated(row: AtBudget, last: int) -> Iterator[AtBudget]:
+def _repeated_up_to(row: AtBudget, last: int) -> Iterator[AtBudget]:
     return (row._replace(budget=budget) for budget in range(floor(row.budget) + 1, last + 1))
 
 
-def _pareto_points(spender: BudgetedProblem, budget: Budget) -> list[AtBudget]:
+def _pareto_points(problem: BudgetedProblem, budget: Budget) -> list[AtBudget]:
     """Return a row for 0 and for each amount with which a goal is reached, the smallest first.
 
-    Each search answers down to the least that its goals have spent. The next goes on below that.
+    One search gives the rows down to the least that any of its goals has spent. The next search has
+    a budget just below that.
     """
     rows: list[AtBudget] = []
-    least_above: Budget = inf  # what the goals of the rows so far have spent
+    least_spent: Budget = inf  # what the goals of the rows so far have spent
     while budget >= 0:
         progress.report("Trying budgets", len(rows))
-        front = spender.budget_search.pareto_front(budget, spender.max_states)
+        front = problem.budget_search.pareto_front(budget, problem.max_states)
         if not (goals := _goals_by_spent(front)):
             return [AtBudget(0), *reversed(rows)]
         unit = front.spent_unit
-        found = zip(sorted(goals), _rows_of(spender, front, goals), strict=True)
-        for spent, row in reversed([*found]):
-            held = unit.cost(spent)
+        rows_by_spent = zip(sorted(goals), _rows_of_front(problem, front, goals), strict=True)
+        for spent, row in reversed([*rows_by_spent]):
+            in_units = unit.cost(spent)
             # Of computed amounts that tie, the highest has the paths of them all.
-            if least_above > unit.exactly(unit.tie(held)):
-                rows.append(row._replace(budget=unit.length(held)))
-            least_above = spent
-        budget = least_above - A_HAIR
+            if least_spent > unit.exactly(unit.tie(in_units)):
+                rows.append(row._replace(budget=unit.length(in_units)))
+            least_spent = spent
+        budget = least_spent - EPSILON
     return rows[::-1]
 
 
@@ -131,24 +142,23 @@ def _goals_by_spent(front: ProblemGraph) -> dict[Exact, list[int]]:
     return goals
 
 
-def _rows_of(
-    spender: BudgetedProblem, front: ProblemGraph, goals: dict[Exact, list[int]]
+def _rows_of_front(
+    problem: BudgetedProblem, front: ProblemGraph, goals: dict[Exact, list[int]]
 ) -> Iterator[AtBudget]:
-    paths = SingleSourcePaths.at(front.ending_at_goals(), front.goals)
+    """Yield a row for each amount in `goals`, the smallest first. A budget allows the goals that
+    have spent just that much, and the nearest of those that have spent less."""
+    paths = SingleSourcePaths.find(front.ending_at_goals(), front.goals)
     nearest: list[int] = []
     for spent in sorted(goals):
-        if paths is None:
-            yield _solved_at(spender, spent)
-            continue
-        cost, count, nearest = arrival = paths.at_any(nearest + goals[spent])
-        if cost is None:
-            yield AtBudget(as_length(spent))
+        if paths is None:  # there is a cycle of zero cost
+            yield _solved_at(problem, spent)
         else:
-            length = front.unit.length(cost)
-            yield AtBudget(as_length(spent), length, count, paths.first_moves(arrival))
+            arrival = paths.to_nearest(nearest + goals[spent])
+            nearest = arrival.vertices
+            yield AtBudget(as_length(spent), *paths.route(arrival))
 
 
-def _solved_at(spender: BudgetedProblem, budget: Exact) -> AtBudget:
-    paths = shortest_paths(spender.at_budget(budget))
+def _solved_at(problem: BudgetedProblem, budget: Exact) -> AtBudget:
+    paths = shortest_paths(problem.at_budget(budget))
     moves = paths[0].moves if paths else None
     return AtBudget(as_length(budget), paths.length, paths.count, moves, paths.graph.size)

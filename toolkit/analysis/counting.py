@@ -3,22 +3,23 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from toolkit.analysis.layered_counting import LayeredDag
 from toolkit.model import Array, ProblemGraph
 from toolkit.search.arrays import Groups, directed_graph
+from toolkit.type_names import AnyState
 
 Moves = tuple[str, ...]
 Walk = tuple[Moves, int]  # the moves, and the vertex that they end at
 
-MOVES_PER_ENDING_LIST = 4096
+MOVES_PER_SUFFIX_LIST = 4096
 # A count of thousands of digits for every vertex would take quadratic memory on a long path.
 # The total, and any path early in the order, need only know that such a count is huge.
-HUGE = 2**256
-EDGES_PER_SWEEP = 1 << 14
+COUNT_CAP = 2**256
+EDGES_PER_CHUNK = 1 << 14
 
 
 class Dag(NamedTuple):
@@ -57,20 +58,19 @@ class CountedDag:
         self.dag, self.graph = dag, graph
         self._known_steps: dict[int, list[tuple[str, int]]] = {}
         self._to_goal: Sequence[int]  # exact below `_cap`, if there is one
-        if dag.is_outward and (layered := LayeredDag.of(graph, dag.tails, dag.heads)):
-            (count,), capped, self._cap = layered.reversed().counts(
+        if dag.is_outward and (layered := LayeredDag.if_worthwhile(graph, dag.tails, dag.heads)):
+            (self.count,), capped, self._cap = layered.reversed().counts(
                 dag.goals, np.array([dag.start])
             )
             self._to_goal = capped.data
         else:
-            self._to_goal, is_exact = self._count_back(HUGE)
-            count, self._cap = self._to_goal[dag.start], None if is_exact else HUGE
-        self.count = count
+            self._to_goal, is_exact = self._count_to_goals(COUNT_CAP)
+            self.count, self._cap = self._to_goal[dag.start], None if is_exact else COUNT_CAP
 
     @cached_property
     def to_goal(self) -> Sequence[int]:
         """The number of paths from each vertex to a goal."""
-        return self._count_back(None)[0] if self._cap else self._to_goal
+        return self._count_to_goals(None)[0] if self._cap else self._to_goal
 
     @cached_property
     def from_start(self) -> list[int]:
@@ -90,7 +90,7 @@ class CountedDag:
         is_taken: Array = np.array(self._to_goal, bool)[dag.heads]
         return is_taken if dag.is_outward else is_taken & np.array(self.from_start, bool)[dag.tails]
 
-    def state(self, vertex: int) -> Any:
+    def state(self, vertex: int) -> AnyState:
         return self.graph.state(self.dag.vertices.item(vertex))
 
     def steps(self, vertex: int) -> list[tuple[str, int]]:
@@ -104,13 +104,13 @@ class CountedDag:
     def edges_from(self, vertex: int) -> Iterator[tuple[str, int, int]]:
         """Yield the label, the head and the number in the graph of each edge from a vertex."""
         dag, graph = self.dag, self.graph
-        for at in self._by_tail(vertex):
-            edge = dag.edges.item(at)
-            yield graph.labels[graph.moves.item(edge)], dag.heads.item(at), edge
+        for index in self._out_edges(vertex):
+            edge = dag.edges.item(index)
+            yield graph.labels[graph.moves.item(edge)], dag.heads.item(index), edge
 
     def follow(self, vertex: int, move: str) -> tuple[int, int]:
         """Return the head of a move, and its edge's number in the graph."""
-        return next(each[1:] for each in self.edges_from(vertex) if each[0] == move)
+        return next((head, edge) for label, head, edge in self.edges_from(vertex) if label == move)
 
     def leading_to(self, goals: list[int]) -> Dag:
         """Return the part of the DAG that leads to some of its goals. Only that part is visited."""
@@ -118,28 +118,29 @@ class CountedDag:
         kept: list[int] = []
         vertices = [*goals]
         tails = dag.tails.data
-        number = {vertex: at for at, vertex in enumerate(vertices)}
+        new_number = {vertex: index for index, vertex in enumerate(vertices)}
         for vertex in vertices:
-            for edge in self._by_head(vertex):
+            for edge in self._in_edges(vertex):
                 kept.append(edge)
-                if number.setdefault(tails[edge], len(vertices)) == len(vertices):
+                if new_number.setdefault(tails[edge], len(vertices)) == len(vertices):
                     vertices.append(tails[edge])
         kept.sort()
-        ends = (
-            np.array([number[end] for end in ends[kept].tolist()], int)
+        new_tails, new_heads = (
+            np.array([new_number[end] for end in ends[kept].tolist()], int)
             for ends in (dag.tails, dag.heads)
         )
-        start = number.setdefault(dag.start, len(vertices))
         return Dag(
-            start,
-            np.arange(len(goals)),
-            next(ends),
-            next(ends),
-            dag.vertices[[*vertices, dag.start]],
-            dag.edges[kept],
+            start=new_number.get(
+                dag.start, len(vertices)
+            ),  # a vertex apart, if no path leads there
+            goals=np.arange(len(goals)),
+            tails=new_tails,
+            heads=new_heads,
+            vertices=dag.vertices[[*vertices, dag.start]],
+            edges=dag.edges[kept],
         )
 
-    def walk(self, index: int) -> Walk:
+    def nth_path(self, index: int) -> Walk:
         """Return the path that has this index in the order, counted from 0."""
         counts = self.to_goal if self._cap and index >= self._cap else self._to_goal
         vertex = self.dag.start
@@ -152,29 +153,31 @@ class CountedDag:
                 index -= counts[vertex]
         return tuple(moves), vertex
 
-    def groups(self) -> Iterator[tuple[Moves, list[Walk]]]:
-        """Yield all the paths in order, as beginnings that each have a list of endings.
+    def prefixes_with_suffixes(self) -> Iterator[tuple[Moves, list[Walk]]]:
+        """Yield all the paths in order, as prefixes that each have a list of suffixes.
 
-        Neighbours in the order differ only near the goal, so those endings are walked once.
+        Neighbours in the order differ only near the goal, so those suffixes are walked once.
         """
         if not self.count:
             return
-        few = max(1, MOVES_PER_ENDING_LIST // max(1, len(self.walk(0)[0])))
+        most_suffixes = max(1, MOVES_PER_SUFFIX_LIST // max(1, len(self.nth_path(0)[0])))
 
         @lru_cache(maxsize=256)
-        def endings(vertex: int) -> list[Walk]:
+        def suffixes(vertex: int) -> list[Walk]:
             return list(self._walks(vertex, lambda end: not self.steps(end)))
 
-        for opening, vertex in self._walks(self.dag.start, lambda end: self._to_goal[end] <= few):
-            yield opening, endings(vertex)
+        for prefix, vertex in self._walks(
+            self.dag.start, lambda end: self._to_goal[end] <= most_suffixes
+        ):
+            yield prefix, suffixes(vertex)
 
     @cached_property
     def through_vertices(self) -> dict[int, int]:
         """The number of paths through each of the graph's vertices, nearest first."""
         through: Counter[int] = Counter()
-        origin = self.dag.vertices.data
+        in_graph = self.dag.vertices.data
         for vertex in self.on_paths:
-            through[origin[vertex]] += self.from_start[vertex] * self.to_goal[vertex]
+            through[in_graph[vertex]] += self.from_start[vertex] * self.to_goal[vertex]
         return dict(through)
 
     @cached_property
@@ -187,35 +190,36 @@ class CountedDag:
                 through[edge] += self.from_start[tail] * self.to_goal[head]
         return dict(through)
 
-    def _count_back(self, cap: int | None) -> tuple[list[int], bool]:
+    def _count_to_goals(self, cap: int | None) -> tuple[list[int], bool]:
         dag = self.dag
         return count_paths(len(dag.vertices), dag.goals, dag.heads[::-1], dag.tails[::-1], cap)
 
     @cached_property
-    def _by_tail(self) -> Callable[[int], memoryview]:
+    def _out_edges(self) -> Groups:
         return Groups(self.dag.tails, len(self.dag.vertices))
 
     @cached_property
-    def _by_head(self) -> Callable[[int], memoryview]:
+    def _in_edges(self) -> Groups:
         return Groups(self.dag.heads, len(self.dag.vertices))
 
     def _walks(self, start: int, ends_at: Callable[[int], bool]) -> Iterator[Walk]:
-        """Yield the ways from a vertex, depth first. No recursion limits their length."""
+        """Yield the paths from `start` to wherever `ends_at` first holds. They are found depth
+        first with a stack, so that no recursion limits their length."""
         if ends_at(start):
             yield (), start
             return
         moves: list[str] = []
-        forks = [iter(self.steps(start))]
-        while forks:
-            for label, vertex in forks[-1]:
+        stack = [iter(self.steps(start))]
+        while stack:
+            for label, vertex in stack[-1]:
                 if ends_at(vertex):
                     yield (*moves, label), vertex
                 else:
                     moves.append(label)
-                    forks.append(iter(self.steps(vertex)))
+                    stack.append(iter(self.steps(vertex)))
                     break
             else:
-                forks.pop()
+                stack.pop()
                 del moves[-1:]
 
 
@@ -231,15 +235,20 @@ def count_paths(
     for source in sources.tolist():
         counts[source] = 1
     last_use = None
-    for first in range(0, len(tails), EDGES_PER_SWEEP):
-        sweep = slice(first, first + EDGES_PER_SWEEP)
-        for tail, head in zip(tails[sweep].data, heads[sweep].data, strict=True):
+    for first in range(0, len(tails), EDGES_PER_CHUNK):
+        chunk = slice(first, first + EDGES_PER_CHUNK)
+        for tail, head in zip(tails[chunk].data, heads[chunk].data, strict=True):
             counts[head] += counts[tail]
-        if cap and sweep.stop < len(tails) and max(counts[at] for at in heads[sweep][::64]) > cap:
+        # Every 64th count is enough to show that they have grown huge.
+        if (
+            cap
+            and chunk.stop < len(tails)
+            and max(counts[vertex] for vertex in heads[chunk][::64]) > cap
+        ):
             if last_use is None:
                 last_use = np.zeros(size, np.int64)
                 last_use[tails] = np.arange(len(tails))
-            for tail in tails[sweep][last_use[tails[sweep]] < sweep.stop].tolist():
+            for tail in tails[chunk][last_use[tails[chunk]] < chunk.stop].tolist():
                 counts[tail] = min(counts[tail], cap)
     return counts, last_use is None
 

@@ -18,35 +18,35 @@ def shortest_dag(graph: ProblemGraph, limit: int) -> Dag:
     assert graph.start is not None
     vertices = np.arange(graph.size, dtype=graph.tails.dtype)
     if graph.least_cost is None:
-        none = vertices[:0]
-        return Dag(graph.start, none, none, none, vertices, none)
+        empty = vertices[:0]
+        return Dag(graph.start, empty, empty, empty, vertices, empty)
     goals = graph.nearest_goals
     edges = graph.tight_edges(up_to=graph.least_cost)
     has_tiny_costs = _has_tiny_costs(graph, graph.least_cost)
     if graph.are_all_rising(edges) and not has_tiny_costs:
         return Dag(graph.start, goals, *graph.ends_of(edges), vertices, edges, is_outward=True)
     edges = edges[~np.isin(graph.tails[edges], goals)]
-    cluster = largest_free_cluster(graph, edges)
-    if cluster == 1 and not has_tiny_costs:
+    cluster_size = largest_zero_cost_component(graph, edges)
+    if cluster_size == 1 and not has_tiny_costs:
         return Dag(graph.start, goals, *graph.ends_of(edges), vertices, edges).in_order()
     try:
         return unrolled(graph, 0, limit).dag
     except TooLargeError:
         raise TooLargeError(
-            f"the ways through a cluster of {cluster:,} nodes joined at zero cost "
+            f"the ways through a cluster of {cluster_size:,} nodes joined at zero cost "
             f"pass the limit of {limit:,} states. Merge those nodes, give their edges a cost, "
             "or raise `max_states=`."
         ) from None
 
 
 def _has_tiny_costs(graph: ProblemGraph, least: float) -> bool:
-    """Return whether some cost is above 0 and yet ties with nothing at all, beside this length.
+    """Return whether some cost above 0 is within the rounding error of a path of length `least`.
     Near the start, the edges' own distances would not show that."""
     margin = graph.unit.tie(least) - least
     return bool(margin and ((graph.edge_costs > 0) & (graph.edge_costs <= margin)).any())
 
 
-def largest_free_cluster(graph: ProblemGraph, edges: Array) -> int:
+def largest_zero_cost_component(graph: ProblemGraph, edges: Array) -> int:
     """Return the size of the largest group of states that reach each other along these edges at no
     cost. It is 1 where they have no cycle of zero cost."""
     free = edges[is_free(graph.unit, graph.edge_costs[edges], graph.distances[graph.heads[edges]])]

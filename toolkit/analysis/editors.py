@@ -3,25 +3,26 @@ one of its places."""
 
 from collections.abc import Hashable, Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from toolkit.errors import InputError
-from toolkit.model import Problem, ProblemGraph
+from toolkit.model import Array, Problem, ProblemGraph
 from toolkit.model.capabilities import Editable
 from toolkit.model.editing import FIXED, Edit, Editor
 from toolkit.model.level_text import LevelText, RowColumn
 from toolkit.model.stops import Via, via
 from toolkit.model.variants import WithoutPlaces
-from toolkit.search.arrays import Array
+from toolkit.type_names import AnyState
 
 
 def part_to_edit(nodes: bool, links: bool, add: object = None) -> str | None:
     """Return which parts of a graph the user wants closed, if not the usual ones."""
-    if nodes + links + (add is not None) > 1:
+    if sum([nodes, links, add is not None]) > 1:
         raise InputError("`nodes=True`, `links=True` and `add=` each choose the edits. Give one.")
-    return "nodes" if nodes else "links" if links else None
+    if nodes:
+        return "nodes"
+    return "links" if links else None
 
 
 def editor_of(problem: Problem, part: str | None = None) -> Editor:
@@ -88,7 +89,7 @@ class PlaceEditor(Editor):
     def __init__(self, problem: Problem) -> None:
         self.problem, self.columns = problem, problem.place_columns
         self._numbers: dict[Hashable, int] = {}
-        self._states: list[Any] = []  # one on each place, by its number
+        self._states: list[AnyState] = []  # one on each place, by its number
 
     @cached_property
     def size(self) -> int:  # type: ignore[override]
@@ -102,12 +103,13 @@ class PlaceEditor(Editor):
         return WithoutPlaces(self.problem, closed, spares_goals=True)
 
     def parts(self, graph: ProblemGraph) -> Array:
-        numbers = np.array([self._number(graph.state(vertex)) for vertex in range(graph.size)])
+        numbers = np.array(
+            [self._place_number(graph.state(vertex)) for vertex in range(graph.size)]
+        )
         numbers[graph.goals] = FIXED
-        parts: Array = numbers[graph.heads]
-        return parts
+        return numbers.take(graph.heads)
 
-    def _number(self, state: Any) -> int:
+    def _place_number(self, state: AnyState) -> int:
         number = self._numbers.setdefault(self.problem.place(state), len(self._states))
         if number == len(self._states):
             self._states.append(state)

@@ -10,17 +10,16 @@ from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
-from toolkit.analysis.needs import edits_that_force, ways_to_skip
-from toolkit.analysis.openings import through_openings
+from toolkit.analysis.needs import edits_that_force, solutions_without
+from toolkit.analysis.openings import paths_through_openings
 from toolkit.analysis.paths import ShortestPaths
-from toolkit.analysis.places import Crossings
+from toolkit.analysis.places import through_groups
 from toolkit.analysis.replacement_paths import replacement_paths
-from toolkit.analysis.solving_again import Effort, Outcome, Refusal, each_solved, edits_to_solve
-from toolkit.model import Cost
+from toolkit.analysis.solving_again import Effort, Outcome, Refusal, edits_to_solve, solve_each_edit
+from toolkit.model import Array, Cost
 from toolkit.model.capabilities import MapProblem
 from toolkit.model.editing import FIXED, Edit, Editor
 from toolkit.notes import note
-from toolkit.search.arrays import Array
 from toolkit.search.costs import Unit, least_of_ties
 from toolkit.wording import counted
 
@@ -30,7 +29,7 @@ MOST_REASONS = 5
 class SingleEdits(NamedTuple):
     """The edits that change the length or the count, and how many others gave an error.
 
-    The most harmful comes first. Where there is no solution, all are repairs, and the best does.
+    The most harmful comes first. Where there is no solution, the best repair comes first.
     """
 
     changes: list[tuple[Edit, Outcome]]
@@ -41,26 +40,27 @@ class SingleEdits(NamedTuple):
 def single_edits(
     editor: Editor, paths: ShortestPaths, effort: Effort | None = None, needs: Sequence[str] = ()
 ) -> SingleEdits:
-    """With `needs`, give instead the edits after which every solution uses those mechanics."""
+    """Return the edits that change the length or the count of the shortest paths. With `needs`,
+    return instead those after which every solution uses those mechanics."""
     effort = effort or Effort(paths.problem)
-    skips = ways_to_skip(paths.problem, needs)
+    skips = solutions_without(paths.problem, needs)
     is_needed = bool(needs and paths) and all(moves is None for moves in skips.values())
     if needs:
-        found = edits_that_force(editor, paths.problem, skips, effort)
+        outcomes = edits_that_force(editor, paths.problem, skips, effort)
     else:
-        found = _outcomes(editor, paths, effort)
+        outcomes = _outcomes(editor, paths, effort)
 
-    def is_listed(after: Outcome) -> bool:
+    def is_listed(outcome: Outcome) -> bool:
         if needs:
-            return after.path_count > 0
-        return after.path_count != paths.count or not after.is_as_long_as(paths)
+            return outcome.path_count > 0
+        return outcome.path_count != paths.count or not outcome.is_as_long_as(paths)
 
     changes, refusals = [], []
-    for edit, after in sorted(found.items()):
-        if isinstance(after, Refusal):
-            refusals.append(after.reason)
-        elif is_listed(after):
-            changes.append((edit, after))
+    for edit, outcome in sorted(outcomes.items()):
+        if isinstance(outcome, Refusal):
+            refusals.append(outcome.reason)
+        elif is_listed(outcome):
+            changes.append((edit, outcome))
     _note_left_out(refusals)
     changes = _with_tied_lengths_equal(changes, paths.graph.unit)
     changes.sort(key=lambda change: _harm(change[1]), reverse=bool(paths))
@@ -71,16 +71,19 @@ def _with_tied_lengths_equal(
     changes: list[tuple[Edit, Outcome]], unit: Unit
 ) -> list[tuple[Edit, Outcome]]:
     """Give computed lengths that tie one value, so that the counts decide their order."""
-    lengths = [after.length for _, after in changes if after.length is not None]
+    lengths = [outcome.length for _, outcome in changes if outcome.length is not None]
     least = least_of_ties(lengths, unit.are_tied)
     return [
-        (edit, after if after.length is None else after._replace(length=least[after.length]))
-        for edit, after in changes
+        (
+            edit,
+            outcome if outcome.length is None else outcome._replace(length=least[outcome.length]),
+        )
+        for edit, outcome in changes
     ]
 
 
-def _harm(after: Outcome) -> tuple[Cost, int]:
-    return inf if after.length is None else after.length, -after.path_count
+def _harm(outcome: Outcome) -> tuple[Cost, int]:
+    return inf if outcome.length is None else outcome.length, -outcome.path_count
 
 
 def _note_left_out(reasons: list[str]) -> None:
@@ -101,24 +104,23 @@ def _outcomes(
 ) -> dict[Edit, Outcome | Refusal]:
     """Return the outcome of every edit that could matter."""
     problem = paths.problem
-    found: dict[Edit, Outcome | Refusal] = {}
-    through: dict[int, int] = {}
-    others = edits_to_solve(editor, paths)
-    effort.spend(len(others), editor.size)
+    outcomes: dict[Edit, Outcome | Refusal] = {}
+    paths_through: dict[int, int] = {}
+    to_solve = edits_to_solve(editor, paths)
+    effort.spend(len(to_solve), editor.size)
     if paths and editor.removes_edges:
-        through = _paths_through(paths, editor.parts(paths.graph))
-        for part, count in through.items():
-            found[Edit(editor.removal, part)] = Outcome(paths.length, paths.count - count)
-        forced = [part for part, count in through.items() if count == paths.count]
-        for part, after in replacement_paths(editor, paths, forced, effort).items():
-            found[Edit(editor.removal, part)] = after
+        paths_through = _paths_through(paths, editor.parts(paths.graph))
+        for part, count in paths_through.items():
+            outcomes[Edit(editor.removal, part)] = Outcome(paths.length, paths.count - count)
+        forced = [part for part, count in paths_through.items() if count == paths.count]
+        outcomes |= replacement_paths(editor, paths, forced, effort)
     if isinstance(problem, MapProblem) and (openings := editor.openings()):
-        least, limit = paths.graph.least_cost, min(problem.max_states, effort.most // 3)
-        for part, (cost, count) in through_openings(problem, openings, least, limit).items():
+        least, limit = paths.graph.least_cost, min(problem.max_states, effort.max_work // 3)
+        for part, (cost, count) in paths_through_openings(problem, openings, least, limit).items():
             # The paths that crossed the place before are among those that cross it now.
-            count += paths.count - through.get(part, 0) if cost == least else 0
-            found[Edit(openings.action, part)] = Outcome(openings.edges.unit.length(cost), count)
-    return found | each_solved(editor, others, effort)
+            count += paths.count - paths_through.get(part, 0) if cost == least else 0
+            outcomes[Edit(openings.action, part)] = Outcome(openings.edges.unit.length(cost), count)
+    return outcomes | solve_each_edit(editor, to_solve, effort)
 
 
 def _paths_through(paths: ShortestPaths, parts: Array) -> dict[int, int]:
@@ -129,9 +131,7 @@ def _paths_through(paths: ShortestPaths, parts: Array) -> dict[int, int]:
     del through[FIXED]
     if not paths.problem.places_recur:
         return through
-    dag, crossings = paths.counted.dag, Crossings(paths.counted)
-    entered = dict(zip(dag.heads.tolist(), parts[dag.edges].tolist(), strict=True))
-    vertices: dict[int, list[int]] = {part: [] for part in through}
-    for vertex in paths.counted.on_paths:
-        vertices.get(entered.get(vertex, FIXED), []).append(vertex)
-    return {part: crossings.of_any(each) for part, each in vertices.items()}
+    # A path may enter a part twice, so count the paths through the vertices that it leads into.
+    dag = paths.counted.dag
+    part_into = dict(zip(dag.heads.tolist(), parts[dag.edges].tolist(), strict=True))
+    return through_groups(paths.counted, through, lambda vertex: part_into.get(vertex, FIXED))

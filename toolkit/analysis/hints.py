@@ -4,25 +4,25 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache, partial
 from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from toolkit import progress
 from toolkit.analysis.paths import graph_of_play
-from toolkit.model import Cost, Problem, ProblemGraph
-from toolkit.search.arrays import Array
+from toolkit.model import Array, Cost, Problem, ProblemGraph
 from toolkit.search.costs import Exact, is_free
+from toolkit.type_names import AnyState
 
 
 class Hint(NamedTuple):
-    """`remaining` is the cost to a goal. It is None where the game is lost."""
+    """The cost from a state to a goal, or None where the game is lost, and the best moves."""
 
     remaining: Cost | None
     next: list[str]
 
 
-def all_hints(problem: Problem) -> Iterator[tuple[Any, Hint]]:
+def all_hints(problem: Problem) -> Iterator[tuple[AnyState, Hint]]:
     """Yield each state that play reaches, with its hint. The start comes first."""
     graph = graph_of_play(problem)
     best, length = _best_moves(graph), cache(graph.unit.length)
@@ -44,25 +44,27 @@ def hint_after(problem: Problem, moves: Sequence[str], cost: Exact) -> Hint:
         graph = problem.remembered(f"graph {slack}", None, partial(_graph_within, problem, slack))
         if graph.least_cost is None:
             return Hint(None, [])
-        if after := _followed(graph, moves):
-            vertex, so_far = after
+        if reached := _follow_moves(graph, moves):
+            vertex, cost_so_far = reached
             # The graph holds every way on from here only if those are within its slack.
             longest = graph.unit.tie(graph.least_cost + graph.unit.cost(slack))
-            if so_far + graph.remaining[vertex] <= longest:
+            if cost_so_far + graph.remaining[vertex] <= longest:
                 return _hint_at(graph, vertex)
+        # Double the slack. From 0, go to twice the mean cost of a move, or to 1.
         slack = 2 * slack or Fraction(2 * cost, len(moves) or 1) or 1
     graph = graph_of_play(problem)
-    after = _followed(graph, moves)
-    assert after
-    return _hint_at(graph, after[0])
+    reached = _follow_moves(graph, moves)
+    assert reached
+    return _hint_at(graph, reached[0])
 
 
 def _graph_within(problem: Problem, slack: Exact) -> ProblemGraph:
     return problem.within(slack).ending_at_goals()
 
 
-def _followed(graph: ProblemGraph, moves: Sequence[str]) -> tuple[int, int] | None:
-    """Follow moves as far as a goal. Return the vertex and the cost, or None if they leave."""
+def _follow_moves(graph: ProblemGraph, moves: Sequence[str]) -> tuple[int, int] | None:
+    """Follow moves from the start, as far as a goal. Return the vertex and the cost, or None if
+    one of the moves is not in the graph."""
     vertex = graph.start or 0
     cost = 0
     for move in moves:
@@ -76,10 +78,12 @@ def _followed(graph: ProblemGraph, moves: Sequence[str]) -> tuple[int, int] | No
 
 
 def _hint_at(graph: ProblemGraph, vertex: int) -> Hint:
-    if (left := graph.remaining[vertex]) == inf:
+    if (remaining := graph.remaining[vertex]) == inf:
         return Hint(None, [])
     edges = np.flatnonzero(is_best_move(graph) & (graph.tails == vertex))
-    return Hint(graph.unit.length(left), sorted(graph.labels[at] for at in graph.moves[edges]))
+    return Hint(
+        graph.unit.length(remaining), sorted(graph.labels[move] for move in graph.moves[edges])
+    )
 
 
 def _best_moves(graph: ProblemGraph) -> dict[int, list[str]]:
@@ -97,14 +101,14 @@ def is_best_move(graph: ProblemGraph) -> Array:
     follows the hints always arrives.
     """
     before, after = graph.remaining[graph.tails], graph.remaining[graph.heads]
-    is_open = after != inf
-    is_best: Array = is_open & (
-        np.where(is_open, after, 0) + graph.edge_costs <= graph.unit.tie(before)
+    can_win = after != inf
+    is_best: Array = can_win & (
+        np.where(can_win, after, 0) + graph.edge_costs <= graph.unit.tie(before)
     )
     if is_free(graph.unit, graph.edge_costs[is_best], before[is_best]).any():
         best = graph.with_edges(is_best)
-        cycles = np.array(best.igraph.connected_components("strong").membership)
-        moves = best.to_goals(None)
-        leaves_cycle = cycles[graph.tails] != cycles[graph.heads]
-        is_best &= leaves_cycle | (moves[graph.heads] < moves[graph.tails])
+        components = np.array(best.igraph.connected_components("strong").membership)
+        moves_to_goal = best.to_goals(None)
+        leaves_cycle = components[graph.tails] != components[graph.heads]
+        is_best &= leaves_cycle | (moves_to_goal[graph.heads] < moves_to_goal[graph.tails])
     return is_best

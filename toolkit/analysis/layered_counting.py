@@ -12,30 +12,26 @@ import numpy as np
 from toolkit.model import Array, ProblemGraph
 
 # Python's own integers are quicker for narrow layers, and for the long counts of a deep DAG.
-NARROWEST, DEEPEST = 200, 2500
+MIN_MEAN_WIDTH, MAX_DEPTH = 200, 2500
 CAP = 2**31 - 1
 
 
-class Counts(NamedTuple):
-    exact: list[int]  # for the vertices that were asked about
-    capped: Array  # for all
-    cap: int | None  # None where no count reached it
-
-
 class LayeredDag(NamedTuple):
+    """A DAG whose edges are sorted into layers, by the distance of their tails from the start."""
+
     size: int
     tails: Array
     heads: Array
     layers: list[slice]  # of the edges
 
     @classmethod
-    def of(cls, graph: ProblemGraph, tails: Array, heads: Array) -> "LayeredDag | None":
+    def if_worthwhile(cls, graph: ProblemGraph, tails: Array, heads: Array) -> "LayeredDag | None":
         """Make the layers from tight edges that come in order from the start outwards. Return None
         if moves have costs, or if the layers are too narrow or too many."""
         if graph.costs is not None or not len(tails):
             return None
         depth = int(graph.distances[heads[-1]])
-        if depth > min(DEEPEST, len(tails) // NARROWEST):
+        if depth > min(MAX_DEPTH, len(tails) // MIN_MEAN_WIDTH):
             return None
         depths = graph.distances[tails]
         ends = depths.searchsorted(np.arange(depth + 1, dtype=depths.dtype)).tolist()
@@ -44,42 +40,43 @@ class LayeredDag(NamedTuple):
     def reversed(self) -> "LayeredDag":
         return LayeredDag(self.size, self.heads, self.tails, self.layers[::-1])
 
-    def counts(self, sources: Array, asked: Array) -> Counts:
-        """Count the paths from the sources, exactly even beyond 64 bits.
+    def counts(self, sources: Array, targets: Array) -> tuple[list[int], Array, int | None]:
+        """Count the paths from the sources. Return the targets' exact counts, even beyond 64 bits;
+        every vertex's count, lowered to `CAP`; and `CAP`, or None if no count reached it.
 
         As in long addition, each pass gives one more digit of every count. A digit has as many
         bits as leave room for the sum over a layer's edges.
         """
-        bits = 62 - max(each.stop - each.start for each in self.layers).bit_length()
-        sums, largest = np.zeros(self.size, np.int64), (1 << bits) - 1
+        bits = 62 - max(edges.stop - edges.start for edges in self.layers).bit_length()
+        sums, digit_mask = np.zeros(self.size, np.int64), (1 << bits) - 1
         sums[sources] = 1
-        exact = np.zeros(len(asked), object)
+        exact = np.zeros(len(targets), object)
         shift = 0
         capped = np.zeros(self.size, np.int32)
         while sums.any():
             for layer in self.layers:
-                np.add.at(sums, self.heads[layer], sums.take(self.tails[layer]) & largest)
-            exact += (sums[asked] & largest).astype(object) << shift
+                np.add.at(sums, self.heads[layer], sums.take(self.tails[layer]) & digit_mask)
+            exact += (sums[targets] & digit_mask).astype(object) << shift
             if shift:
                 capped[sums > 0] = CAP
             else:
                 np.minimum(sums, CAP, out=capped, casting="unsafe")
             sums >>= bits
             shift += bits
-        return Counts(exact.tolist(), capped, CAP if capped.max() == CAP else None)
+        return exact.tolist(), capped, CAP if capped.max() == CAP else None
 
     def first_paths(self, move_ranks: Array) -> tuple[Array, Array]:
         """Return each vertex's rank in its layer by the first of its paths, and the edge that ends
         that path. `move_ranks` has the rank of each edge's label among all the labels."""
-        ranks, entries = np.zeros((2, self.size), np.int64)
-        choices = int(move_ranks.max()) + 1
+        ranks, parent_edges = np.zeros((2, self.size), np.int64)
+        label_count = int(move_ranks.max()) + 1
         for layer in self.layers:
             heads = self.heads[layer]
-            keys = ranks.take(self.tails[layer]) * choices + move_ranks[layer]
+            keys = ranks.take(self.tails[layer]) * label_count + move_ranks[layer]
             ranks[heads] = keys
             np.minimum.at(ranks, heads, keys)
-            (firsts,) = (ranks.take(heads) == keys).nonzero()
-            firsts = firsts.take(keys.take(firsts).argsort())
-            ranks[heads.take(firsts)] = np.arange(len(firsts))
-            entries[heads.take(firsts)] = layer.start + firsts
-        return ranks, entries
+            (winners,) = (ranks.take(heads) == keys).nonzero()
+            winners = winners.take(keys.take(winners).argsort())
+            ranks[heads.take(winners)] = np.arange(len(winners))
+            parent_edges[heads.take(winners)] = layer.start + winners
+        return ranks, parent_edges

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import inf
 from numbers import Integral
 
@@ -21,8 +21,8 @@ from toolkit.model.capabilities import may_spend
 from toolkit.search.costs import amount, as_length, is_free
 from toolkit.wording import counted, readable
 
-GROWTH = Fraction(4, 3)  # of the slack, while too few paths are found
-SMALL_GRAPH, NOT_MUCH_LARGER = 20_000, 8  # states that are quickly built, and a factor on those
+SLACK_GROWTH = Fraction(4, 3)  # of the slack, while too few paths are found
+SMALL_GRAPH, MAX_SIZE_RATIO = 20_000, 8  # states that are quickly built, and a factor on those
 
 
 def near_paths(
@@ -37,11 +37,11 @@ def near_paths(
     if best is not None:
         if not isinstance(best, Integral) or best < 1:
             raise InputError(f"`best=` is {best}. Give a whole number, 1 or more.")
-        return ready(problem).remembered("best", best, lambda: _best(problem, int(best)))
+        return ready(problem).remembered("best", best, lambda: _best_paths(problem, int(best)))
     if within is None:
         return shortest_paths(problem)
     slack = amount(within, "within")
-    return ready(problem).remembered("within", slack, lambda: _within(problem, slack))
+    return ready(problem).remembered("within", slack, lambda: _paths_within(problem, slack))
 
 
 class NearPaths(Paths):
@@ -49,58 +49,76 @@ class NearPaths(Paths):
 
     noun = "path"
 
-    def __init__(self, problem: Problem, graph: ProblemGraph, found: Unrolled) -> None:
-        super().__init__(problem, graph, found.dag, graph.least_cost)
-        self.found = found
-        ends: dict[float, list[int]] = {}
-        for goal, excess in zip(found.dag.goals.tolist(), found.excesses, strict=True):
-            ends.setdefault(excess, []).append(goal)
-        self._ends = sorted(ends.items())
-        self._of_rank = lru_cache(64)(self._counted_at)
+    def __init__(self, problem: Problem, graph: ProblemGraph, unrolling: Unrolled) -> None:
+        super().__init__(problem, graph, unrolling.dag, graph.least_cost)
+        self.unrolling = unrolling
+        goals_by_excess: dict[float, list[int]] = {}
+        for goal, excess in zip(unrolling.dag.goals.tolist(), unrolling.excesses, strict=True):
+            goals_by_excess.setdefault(excess, []).append(goal)
+        # A rank is an index in this list, and so stands for one length.
+        self._goals_by_excess = sorted(goals_by_excess.items())
+        self._dag_of_rank = lru_cache(64)(self._build_dag_of_rank)
 
     @cached_property
     def by_length(self) -> dict[Cost, int]:
         counts: Counter[Cost] = Counter()
-        for rank, (_, goals) in enumerate(self._ends):
-            counts[self._length(rank)] += sum(self.counted.from_start[goal] for goal in goals)
-        return dict(+counts)
+        for rank, (first, after_last) in enumerate(pairwise(self._first_indexes)):
+            counts[self._length(rank)] += after_last - first
+        return {length: count for length, count in counts.items() if count}
 
     def __iter__(self) -> Iterator[Path]:
-        for rank in range(len(self._ends)):
-            yield from self._listed(self._of_rank(rank), self._length(rank))
+        for rank in range(len(self._goals_by_excess)):
+            yield from self._all_paths_of(self._dag_of_rank(rank), self._length(rank))
 
     def first(self, count: int) -> "NearPaths":
         """Return just the first `count` paths, on a DAG of their own."""
         if count >= self.count:
             return self
-        dag, excesses = self.found.dag, self.found.excesses
-        last = self._ends[bisect_right(self._firsts, count - 1) - 1][0]
-        cut = _up_to(self.counted, self[count - 1].moves)
+        dag, excesses = self.unrolling.dag, self.unrolling.excesses
+        last_excess = self._goals_by_excess[bisect_right(self._first_indexes, count - 1) - 1][0]
+        split = _split_at_path(self.counted, self[count - 1].moves)
         size = len(dag.vertices)
-        before, after = np.less_equal(excesses, last), np.less(excesses, last)
-        goals = np.concatenate([dag.goals[before], dag.goals[after] + size, cut.goals])
-        kept = np.array(excesses, object)
-        found = Unrolled(cut._replace(goals=goals), [*kept[before], *kept[after], last], inf)
-        return NearPaths(self.problem, self.graph, found)
+        # The last length is kept only in the first copy of the DAG, which has the earlier paths.
+        is_kept_before, is_kept_after = (
+            np.less_equal(excesses, last_excess),
+            np.less(excesses, last_excess),
+        )
+        goals = np.concatenate(
+            [dag.goals[is_kept_before], dag.goals[is_kept_after] + size, split.goals]
+        )
+        all_excesses = np.array(excesses, object)
+        truncated = Unrolled(
+            split._replace(goals=goals),
+            [*all_excesses[is_kept_before], *all_excesses[is_kept_after], last_excess],
+            inf,
+        )
+        return NearPaths(self.problem, self.graph, truncated)
 
     @cached_property
-    def _firsts(self) -> list[int]:
+    def _first_indexes(self) -> list[int]:
         """The index of the first path of each length."""
         paths_to = self.counted.from_start
-        return [0, *accumulate(sum(paths_to[goal] for goal in goals) for _, goals in self._ends)]
+        return [
+            0,
+            *accumulate(
+                sum(paths_to[goal] for goal in goals) for _, goals in self._goals_by_excess
+            ),
+        ]
 
     def _length(self, rank: int) -> Cost:
-        return self.graph.unit.length((self.graph.least_cost or 0) + self._ends[rank][0])
+        return self.graph.unit.length((self.graph.least_cost or 0) + self._goals_by_excess[rank][0])
 
-    def _counted_at(self, rank: int) -> CountedDag:
-        return CountedDag(self.counted.leading_to(self._ends[rank][1]), self.graph)
+    def _build_dag_of_rank(self, rank: int) -> CountedDag:
+        return CountedDag(self.counted.leading_to(self._goals_by_excess[rank][1]), self.graph)
 
     def _path(self, index: int) -> Path:
-        rank = bisect_right(self._firsts, index) - 1
-        return self._walked(self._of_rank(rank), index - self._firsts[rank], self._length(rank))
+        rank = bisect_right(self._first_indexes, index) - 1
+        return self._nth_path_of(
+            self._dag_of_rank(rank), index - self._first_indexes[rank], self._length(rank)
+        )
 
 
-def _up_to(counted: CountedDag, moves: tuple[str, ...]) -> Dag:
+def _split_at_path(counted: CountedDag, moves: tuple[str, ...]) -> Dag:
     """Return a DAG in which the paths before and after a given one end at different goals.
 
     It has two copies of the DAG, and a chain for the given path. A path that leaves the chain by an
@@ -113,8 +131,10 @@ def _up_to(counted: CountedDag, moves: tuple[str, ...]) -> Dag:
         for label, head, edge in counted.edges_from(chain[step]):
             if label == move:
                 chain.append(head)
-            there = 2 * size + step + 1 if label == move else head if label < move else head + size
-            branches.append((2 * size + step, there, edge))
+                new_head = 2 * size + step + 1
+            else:
+                new_head = head if label < move else head + size
+            branches.append((2 * size + step, new_head, edge))
     tails, heads, edges = np.array(branches, np.int64).reshape(-1, 3).T
     return Dag(
         start=2 * size,
@@ -126,31 +146,36 @@ def _up_to(counted: CountedDag, moves: tuple[str, ...]) -> Dag:
     )
 
 
-def _within(problem: Problem, wanted: Exact) -> Paths:
+def _paths_within(problem: Problem, full_slack: Exact) -> Paths:
     """Return the paths within a slack. It is doubled up to that, so a refusal can say what fits."""
-    fits = Fraction(0)
-    size = 0
-    slack = min(wanted, 2) if wanted > 4 else wanted
+    fitting = Fraction(0)
+    edge_count = 0
+    slack = min(full_slack, 2) if full_slack > 4 else full_slack
     while True:
         try:
             graph = problem.within(slack)
             if graph.least_cost is None:
                 return ShortestPaths(problem, graph)
-            found = unrolled(graph, graph.unit.cost(slack), problem.max_states)
+            unrolling = unrolled(graph, graph.unit.cost(slack), problem.max_states)
         except TooLargeError:
             shortest_paths(problem)  # which may be too large by itself
             raise TooLargeError(
                 f"the paths within {readable(as_length(slack))} of the shortest need more than "
-                f"{problem.max_states:,} states. `within={as_length(fits)}` is known to fit; "
+                f"{problem.max_states:,} states. `within={as_length(fitting)}` is known to fit; "
                 "give that, or raise `max_states=`."
             ) from None
-        if slack == wanted:
-            return NearPaths(problem, graph, found)
-        factor = 2 if len(found.dag.tails) > size or slack < 8 else slack
-        fits, size, slack = Fraction(slack), len(found.dag.tails), min(wanted, slack * factor)
+        if slack == full_slack:
+            return NearPaths(problem, graph, unrolling)
+        # Where doubling found no more paths, square the slack instead.
+        factor = 2 if len(unrolling.dag.tails) > edge_count or slack < 8 else slack
+        fitting, edge_count, slack = (
+            Fraction(slack),
+            len(unrolling.dag.tails),
+            min(full_slack, slack * factor),
+        )
 
 
-def _best(problem: Problem, wanted: int) -> Paths:
+def _best_paths(problem: Problem, count: int) -> Paths:
     """Widen the slack until it holds enough paths, or all that there are."""
     graph = problem.within(0)
     is_whole = False
@@ -158,18 +183,18 @@ def _best(problem: Problem, wanted: int) -> Paths:
     if graph.least_cost is None:
         return ShortestPaths(problem, graph)
     paths = NearPaths(problem, graph, unrolled(graph, 0, problem.max_states))
-    widest = _cost_of_all_moves(problem) if paths.count < wanted else inf
-    while paths.count < wanted and graph.unit.exactly(slack) < widest:
+    widest = _cost_of_all_moves(problem) if paths.count < count else inf
+    while paths.count < count and graph.unit.exactly(slack) < widest:
         if not is_whole and (whole := _whole_if_small(problem, graph)):
             slack = whole.unit.cost(graph.unit.exactly(slack))
             graph = whole
             is_whole = True
             paths = NearPaths(problem, graph, unrolled(graph, slack, problem.max_states))
-        if is_whole and paths.found.next_excess == inf:
+        if is_whole and paths.unrolling.next_excess == inf:
             break
         # Only a whole graph shows how far off the next path is.
-        least = paths.found.next_excess if is_whole else slack + _least_step(graph)
-        slack = graph.unit.held(max(least, slack * GROWTH))
+        next_slack = paths.unrolling.next_excess if is_whole else slack + _least_nonzero_cost(graph)
+        slack = graph.unit.held(max(next_slack, slack * SLACK_GROWTH))
         try:
             if not is_whole:
                 length = graph.unit.exactly(slack)
@@ -181,10 +206,10 @@ def _best(problem: Problem, wanted: int) -> Paths:
                 f"to find more than {counted(paths.count, 'path')} takes over "
                 f"{problem.max_states:,} states. Lower `best=`, or raise `max_states=`."
             ) from None
-    return paths.first(wanted)
+    return paths.first(count)
 
 
-def _least_step(graph: ProblemGraph) -> float:
+def _least_nonzero_cost(graph: ProblemGraph) -> float:
     costs = graph.edge_costs[~is_free(graph.unit, graph.edge_costs, graph.least_cost or 0)]
     return graph.unit.held(costs.min()) if len(costs) else graph.unit.denominator
 
@@ -203,7 +228,7 @@ def _cost_of_all_moves(problem: Problem) -> Fraction | float:
 
 def _whole_if_small(problem: Problem, part: ProblemGraph) -> ProblemGraph | None:
     """Return the whole graph without its dead ends, if it is not much larger than this part."""
-    trial = problem.limited_to(SMALL_GRAPH + NOT_MUCH_LARGER * part.size)
+    trial = problem.limited_to(SMALL_GRAPH + MAX_SIZE_RATIO * part.size)
     with suppress(TooLargeError):
         whole = trial.whole_graph()
         return whole.with_edges(

@@ -1,7 +1,7 @@
 """The single edits after which a level can be solved, and not without some mechanics.
 
-An edit need not touch the shortest paths to do that, so all are tried. Most leave a known way that
-skips a mechanic as it was, and replaying that way spares them a search.
+An edit need not touch the shortest paths to do that, so all are tried. After most of them, a known
+solution that skips a mechanic still works, and replaying it spares a search.
 """
 
 from collections.abc import Sequence
@@ -13,8 +13,8 @@ from toolkit.analysis.solving_again import (
     Effort,
     Outcome,
     Refusal,
-    each_solved,
     outcome_of,
+    solve_each_edit,
 )
 from toolkit.model import Path, Problem
 from toolkit.model.editing import Edit, Editor
@@ -29,7 +29,7 @@ def way_without(problem: Problem, mechanic: str) -> Path | None:
     return next(iter(shortest_paths(WithoutMechanic(problem, mechanic))), None)
 
 
-def ways_to_skip(problem: Problem, mechanics: Sequence[str]) -> Skips:
+def solutions_without(problem: Problem, mechanics: Sequence[str]) -> Skips:
     ways = {name: way_without(problem, name) for name in mechanics}
     return {name: None if way is None else way.moves for name, way in ways.items()}
 
@@ -37,9 +37,10 @@ def ways_to_skip(problem: Problem, mechanics: Sequence[str]) -> Skips:
 def edits_that_force(
     editor: Editor, problem: Problem, skips: Skips, effort: Effort
 ) -> dict[Edit, Outcome | Refusal]:
+    """Try every edit. Its outcome is "no solution" unless all its solutions use the mechanics."""
     edits = editor.every_edit(problem)
     effort.spend(len(edits), 0)
-    return each_solved(editor, edits, effort, partial(_outcome_if_forced, skips))
+    return solve_each_edit(editor, edits, effort, partial(_outcome_if_forced, skips))
 
 
 def _outcome_if_forced(skips: Skips, edited: Problem) -> Outcome:

@@ -2,16 +2,19 @@
 
 from itertools import islice, pairwise
 from math import inf, prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import networkx as nx
 
 from toolkit.model import ProblemGraph
+from toolkit.type_names import Node
 
 SOURCE, SINK = -1, -2
 
 
 class Tally(NamedTuple):
+    """The cost and the number of the shortest paths, as networkx finds them."""
+
     cost: float | None
     paths: int
     partial: bool  # the listing stopped at the cap, so there may be more
@@ -23,20 +26,20 @@ def convert(graph: ProblemGraph) -> "nx.DiGraph[int]":
     The sink makes several goals one target, and the source keeps networkx from listing a path twice
     over a zero cost at the start.
     """
-    result: nx.DiGraph[Any] = nx.DiGraph()
+    result: nx.DiGraph[Node] = nx.DiGraph()
     result.add_node(SINK)
-    result.add_edge(SOURCE, graph.start, weight=1, ways=1)
-    result.add_edges_from(((goal, SINK) for goal in graph.goals.tolist()), weight=1, ways=1)
+    result.add_edge(SOURCE, graph.start, weight=1, multiplicity=1)
+    result.add_edges_from(((goal, SINK) for goal in graph.goals.tolist()), weight=1, multiplicity=1)
     goals = set(graph.goals.tolist())
     costs = graph.edge_costs.tolist()
     if graph.unit.is_computed:
-        costs, result.graph["least"] = _by_ties(graph, goals)
+        costs, result.graph["least"] = _costs_for_exact_ties(graph, goals)
     for tail, head, cost in zip(graph.tails.tolist(), graph.heads.tolist(), costs, strict=True):
-        known = result.get_edge_data(tail, head)
-        if tail in goals or (known and known["weight"] < cost):
+        existing = result.get_edge_data(tail, head)
+        if tail in goals or (existing and existing["weight"] < cost):
             continue  # a path ends at its first goal, and takes the cheapest of parallel moves
-        ways = known["ways"] if known and known["weight"] == cost else 0
-        result.add_edge(tail, head, weight=cost, ways=ways + 1)
+        parallel = existing["multiplicity"] if existing and existing["weight"] == cost else 0
+        result.add_edge(tail, head, weight=cost, multiplicity=parallel + 1)
     if graph.bases is not None and 0 in costs:
         result.graph["bases"] = graph.bases.tolist()
     return result
@@ -49,17 +52,21 @@ def tally(graph: "nx.DiGraph[int]", weighted: bool, cap: int) -> Tally:
     listing = nx.all_shortest_paths(graph, SOURCE, SINK, weight="weight" if weighted else None)
     if bases := graph.graph.get("bases"):  # spending at no cost does not make a state new
         listing = (
-            path for path in listing if len({bases[at] for at in path[1:-1]}) == len(path) - 2
+            path for path in listing if len({bases[node] for node in path[1:-1]}) == len(path) - 2
         )
-    forks = {edge: ways for edge, ways in nx.get_edge_attributes(graph, "ways").items() if ways > 1}
+    parallel = {
+        edge: count
+        for edge, count in nx.get_edge_attributes(graph, "multiplicity").items()
+        if count > 1
+    }
     paths = 0
     for path in islice(listing, cap):
-        paths += prod(forks.get(edge, 1) for edge in pairwise(path)) if forks else 1
-    cost = nx.path_weight(graph, path, "weight") - 2
+        paths += prod(parallel.get(edge, 1) for edge in pairwise(path)) if parallel else 1
+    cost = nx.path_weight(graph, path, "weight") - 2  # less the edges at the source and the sink
     return Tally(graph.graph.get("least", int(cost)), paths, next(listing, None) is not None)
 
 
-def _by_ties(graph: ProblemGraph, goals: set[int]) -> tuple[list[int], float]:
+def _costs_for_exact_ties(graph: ProblemGraph, goals: set[int]) -> tuple[list[int], float]:
     """Return a cost of 0 for each edge on a shortest path and 1 for any other, with their length.
 
     networkx compares floats exactly, so its own distances are compared within the tolerance here.
@@ -67,7 +74,7 @@ def _by_ties(graph: ProblemGraph, goals: set[int]) -> tuple[list[int], float]:
     edges = [
         *zip(graph.tails.tolist(), graph.heads.tolist(), graph.edge_costs.tolist(), strict=True)
     ]
-    plain: nx.MultiDiGraph[Any] = nx.MultiDiGraph()
+    plain: nx.MultiDiGraph[Node] = nx.MultiDiGraph()
     plain.add_node(graph.start)
     plain.add_weighted_edges_from(edge for edge in edges if edge[0] not in goals)
     before = nx.single_source_dijkstra_path_length(plain, graph.start)

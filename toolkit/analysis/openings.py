@@ -13,29 +13,28 @@ import numpy as np
 
 from toolkit.analysis.counting import counts_from_start
 from toolkit.errors import too_many_states
-from toolkit.model import ProblemGraph
+from toolkit.model import Array, ProblemGraph
 from toolkit.model.capabilities import BudgetedProblem, MapProblem
 from toolkit.model.editing import Openings
-from toolkit.search.arrays import Array
 from toolkit.search.layers import Ranges, layered_graph
 
 
-class Reach(NamedTuple):
+class _CostsAndCounts(NamedTuple):
     """The least cost of reaching each state, and the number of paths that have it."""
 
     costs: Array
     counts: Array
 
     @classmethod
-    def of(cls, graph: ProblemGraph) -> "Reach":
+    def of(cls, graph: ProblemGraph) -> "_CostsAndCounts":
         return cls(graph.distances, np.array(counts_from_start(graph), object))
 
 
-def through_openings(
+def paths_through_openings(
     problem: MapProblem, openings: Openings, max_cost: float | None, limit: int
 ) -> dict[int, tuple[int, int]]:
     """Return the cost and count of the paths through each part, if they cost at most `max_cost`."""
-    graph, new, size = problem.map_graph, openings.edges, problem.map_graph.size
+    graph, new_edges, size = problem.map_graph, openings.edges, problem.map_graph.size
     spends, layers = _binding_budget(problem, max_cost)
     if layers * size > limit:
         raise too_many_states(limit, "the graph for all openings")
@@ -43,26 +42,34 @@ def through_openings(
     every_amount = Ranges(np.zeros(size, int), np.full(size, layers - 1))
     playable = graph.ending_at_goals()
     states = layered_graph(playable, playable.amount(spends), every_amount, limit)
-    before, after = Reach.of(states), Reach.of(_reversed(states))
-    into, out_of = np.flatnonzero(new.heads >= size), np.flatnonzero(new.tails >= size)
-    vertices = len(openings.parts)
-    found: dict[int, tuple[int, int]] = {}
+    before, after = _CostsAndCounts.of(states), _CostsAndCounts.of(_reversed(states))
+    into, out_of = np.flatnonzero(new_edges.heads >= size), np.flatnonzero(new_edges.tails >= size)
+    new_count = len(openings.parts)
+    by_part: dict[int, tuple[int, int]] = {}
     for spent in range(layers):
-        after_toll = spent + new.amount(spends).values[out_of].astype(int)
-        out, after_toll = out_of[after_toll < layers], after_toll[after_toll < layers]
-        from_states = new.tails[into] * layers + spent
-        to_states = new.heads[out] * layers + after_toll
-        ways_in = _Side(before, from_states, new.edge_costs[into], new.heads[into] - size, vertices)
-        ways_out = _Side(after, to_states, new.edge_costs[out], new.tails[out] - size, vertices)
-        costs = ways_in.least + ways_out.least - 1  # less the move from the sink
-        useful = costs < (inf if max_cost is None else max_cost + 1)
-        counts = ways_in.counts(useful) * ways_out.counts(useful)
-        parts = openings.parts[useful].tolist()
-        for part, cost, count in zip(parts, costs[useful].tolist(), counts, strict=True):
-            known = found.setdefault(part, (int(cost), 0))
+        spent_after = spent + new_edges.amount(spends).values[out_of].astype(int)
+        affordable, spent_after = out_of[spent_after < layers], spent_after[spent_after < layers]
+        from_states = new_edges.tails[into] * layers + spent
+        to_states = new_edges.heads[affordable] * layers + spent_after
+        entries = _HalfPaths(
+            before, from_states, new_edges.edge_costs[into], new_edges.heads[into] - size, new_count
+        )
+        exits = _HalfPaths(
+            after,
+            to_states,
+            new_edges.edge_costs[affordable],
+            new_edges.tails[affordable] - size,
+            new_count,
+        )
+        costs = entries.least + exits.least - 1  # less the move from the sink
+        is_useful = costs < (inf if max_cost is None else max_cost + 1)
+        counts = entries.counts(is_useful) * exits.counts(is_useful)
+        parts = openings.parts[is_useful].tolist()
+        for part, cost, count in zip(parts, costs[is_useful].tolist(), counts, strict=True):
+            known = by_part.setdefault(part, (int(cost), 0))
             if cost <= known[0]:
-                found[part] = int(cost), count + (known[1] if cost == known[0] else 0)
-    return found
+                by_part[part] = int(cost), count + (known[1] if cost == known[0] else 0)
+    return by_part
 
 
 def _binding_budget(problem: MapProblem, max_cost: float | None) -> tuple[str, int]:
@@ -75,26 +82,28 @@ def _binding_budget(problem: MapProblem, max_cost: float | None) -> tuple[str, i
         return "", 1
     cheapest = 1 if max_cost is None else int(graph.edge_costs.min(initial=max_cost + 1) or 1)
     most_moves = graph.size if max_cost is None else max_cost // cheapest
-    tolled = len(np.unique(graph.heads[graph.amount(problem.spends).values > 0]))
-    binds = problem.budget < min(most_moves, tolled)
+    toll_vertices = len(np.unique(graph.heads[graph.amount(problem.spends).values > 0]))
+    binds = problem.budget < min(most_moves, toll_vertices)
     return (problem.spends, int(problem.budget) + 1) if binds else ("", 1)
 
 
-class _Side:
-    """The edges on one side of the new vertices, with the states at their far ends."""
+class _HalfPaths:
+    """The edges into the new vertices, or those out of them. Edge `i` joins the new vertex `new[i]`
+    to the old state `states[i]`. `least` is the least cost for each new vertex on this side."""
 
-    def __init__(self, reach: Reach, states: Array, costs: Array, new: Array, size: int) -> None:
+    def __init__(
+        self, reach: _CostsAndCounts, states: Array, costs: Array, new: Array, size: int
+    ) -> None:
         self.reach, self.states, self.new = reach, states, new
         self.costs, self.least = reach.costs[states] + costs, np.full(size, inf)
         np.minimum.at(self.least, new, self.costs)
 
-    def counts(self, wanted: Array) -> Array:
+    def counts(self, mask: Array) -> Array:
         """Return the number of cheapest ways on this side, for the new vertices of a mask."""
-        best = wanted[self.new] & (self.costs == self.least[self.new])
-        totals = np.zeros(len(wanted), object)
-        np.add.at(totals, self.new[best], self.reach.counts[self.states[best]])
-        counts: Array = totals[wanted]
-        return counts
+        is_cheapest = mask[self.new] & (self.costs == self.least[self.new])
+        totals = np.zeros(len(mask), object)
+        np.add.at(totals, self.new[is_cheapest], self.reach.counts[self.states[is_cheapest]])
+        return totals.compress(mask)
 
 
 def _reversed(graph: ProblemGraph) -> ProblemGraph:

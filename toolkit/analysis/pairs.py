@@ -11,15 +11,14 @@ from typing import Any
 import numpy as np
 
 from toolkit import progress
-from toolkit.analysis.dag import largest_free_cluster
+from toolkit.analysis.dag import largest_zero_cost_component
 from toolkit.analysis.paths import shortest_paths
 from toolkit.analysis.single_source import Arrival, SingleSourcePaths
-from toolkit.analysis.tracing import NO_ROUTE, Route, can_trace, traced_routes
+from toolkit.analysis.tracing import Route, can_trace, traced_routes
 from toolkit.errors import InputError, TooLargeError, too_many_pairs
-from toolkit.model import Problem, ProblemGraph
+from toolkit.model import Array, Problem, ProblemGraph
 from toolkit.model.capabilities import BudgetedProblem, MapProblem, may_spend
 from toolkit.model.variants import with_ends
-from toolkit.search.arrays import Array
 
 End = Any  # a place's number on a map, and otherwise a start or a goal as the user gave it
 Pair = tuple[End, End]
@@ -30,7 +29,7 @@ SAFE_FOR_IGRAPH = 10**9
 TIED_BY_IGRAPH = 3e-10  # of a length, with room to spare
 SUMS_AT_ONCE = 250_000
 # Moves followed for all pairs, for each state that the limit allows: by igraph, and otherwise.
-WORK_BY_IGRAPH, WORK = 400, 40
+WORK_BY_IGRAPH, WORK_IN_PYTHON = 400, 40
 WORK_OF_A_SOLVE = 2000
 MOST_GOALS_TRACED = 8  # of one origin. More of them share so much that one DAG is quicker
 
@@ -53,29 +52,31 @@ def graph_from(problem: Problem, origin: End) -> ProblemGraph | None:
 
 
 def routes(problem: Problem, pairs: Sequence[Pair]) -> dict[Pair, Route]:
-    wanted = _by_origin((pair, 1) for pair in pairs)
-    found: dict[Pair, Route] = {}
+    """Return the length, the count and the first of the shortest paths of each pair."""
+    by_origin = _by_origin((pair, 1) for pair in pairs)
+    by_pair: dict[Pair, Route] = {}
     graph = graph_from(problem, pairs[0][0]) if pairs and not may_spend(problem) else None
     if graph and _has_one_vertex_per_place(graph) and can_trace(graph):
-        few = {at: wanted.pop(at) for at in [*wanted] if len(wanted[at]) <= MOST_GOALS_TRACED}
-        found.update(traced_routes(graph, few) if few else ())
-    for origin, goals, search in _searches(problem, wanted):
+        to_trace = {
+            start: by_origin.pop(start)
+            for start in [*by_origin]
+            if len(by_origin[start]) <= MOST_GOALS_TRACED
+        }
+        by_pair.update(traced_routes(graph, to_trace) if to_trace else ())
+    for origin, goals, search in _search_each_origin(problem, by_origin):
         for goal in goals:
             if search is None:
                 paths = shortest_paths(between(problem, origin, goal))
                 route = Route(paths.length, paths.count, paths[0].moves if paths else None)
-            elif (arrival := search.to(goal)).cost is None:
-                route = NO_ROUTE
             else:
-                length = search.paths.graph.unit.length(arrival.cost)
-                route = Route(length, arrival.paths, search.paths.first_moves(arrival))
-            found[origin, goal] = route
-    return found
+                route = search.paths.route(search.to(goal))
+            by_pair[origin, goal] = route
+    return by_pair
 
 
 def shares(problem: Problem, volumes: Iterable[tuple[Pair, float]]) -> Counter[Place]:
     """Add up each place's share of each pair's paths, times its volume. Ends are left out."""
-    return _shares(problem, _by_origin(volumes))
+    return _shares_by_origin(problem, _by_origin(volumes))
 
 
 def betweenness(problem: Problem) -> Counter[Place]:
@@ -90,35 +91,37 @@ def betweenness(problem: Problem) -> Counter[Place]:
     work = len(ends) * (len(graph.tails) if graph else len(ends) * WORK_OF_A_SOLVE)
     if graph and _has_free_cycle(graph):  # around which each pair takes a search of its own
         work = len(ends) ** 2 * max(len(graph.tails), WORK_OF_A_SOLVE)
-        if work > problem.max_states * WORK:
+        if work > problem.max_states * WORK_IN_PYTHON:
             raise TooLargeError(
                 f"links of zero cost form a cycle, so each of {len(ends) ** 2:,} pairs needs a "
                 "search of its own. Merge the nodes that they join, give them a cost, or give a "
                 "sample as `pairs=`."
             )
     by_igraph = graph is not None and _suits_igraph(graph)
-    if work > problem.max_states * (WORK_BY_IGRAPH if by_igraph else WORK):
+    if work > problem.max_states * (WORK_BY_IGRAPH if by_igraph else WORK_IN_PYTHON):
         raise too_many_pairs(len(ends))
     origins = [*ends]  # those that are left to search from
     if graph and by_igraph:
         weights = None
         if graph.costs is not None:  # igraph warns of costs near 0, whatever their unit
             weights = (graph.costs.astype(float) / min(1, graph.costs.min(initial=1))).data
-        near_ties = _with_near_ties(graph, origins) if graph.unit.is_computed else []
+        near_ties = _origins_with_near_ties(graph, origins) if graph.unit.is_computed else []
         sources = sorted({*ends} - {*near_ties})
-        found = graph.igraph.betweenness(weights=weights, sources=sources, targets=ends)
-        if np.isfinite(found).all():  # its counts are doubles
-            totals.update({problem.place_row(end): found[end] for end in ends})
+        scores = graph.igraph.betweenness(weights=weights, sources=sources, targets=ends)
+        if np.isfinite(scores).all():  # its counts are doubles
+            totals.update({problem.place_row(end): scores[end] for end in ends})
             origins = near_ties
     every_end: Volumes = dict.fromkeys(ends, 1)
-    totals.update(_shares(problem, dict.fromkeys(origins, every_end)))
+    totals.update(_shares_by_origin(problem, dict.fromkeys(origins, every_end)))
     totals.update(dict.fromkeys(map(problem.place_row, ends), 0))
-    return Counter({at: total / (2 if problem.is_symmetric else 1) for at, total in totals.items()})
+    return Counter(
+        {place: total / (2 if problem.is_symmetric else 1) for place, total in totals.items()}
+    )
 
 
 def _has_free_cycle(graph: ProblemGraph) -> bool:
     (free,) = (graph.edge_costs == 0).nonzero()
-    return len(free) > 0 and largest_free_cluster(graph, free) > 1
+    return len(free) > 0 and largest_zero_cost_component(graph, free) > 1
 
 
 def _suits_igraph(graph: ProblemGraph) -> bool:
@@ -129,19 +132,19 @@ def _suits_igraph(graph: ProblemGraph) -> bool:
     return bool(graph.edge_costs.all() and graph.edge_costs.sum() < SAFE_FOR_IGRAPH)
 
 
-def _with_near_ties(graph: ProblemGraph, origins: list[int]) -> list[int]:
-    """Return the origins from which igraph would tie two ways that rounding does not explain."""
-    found = []
+def _origins_with_near_ties(graph: ProblemGraph, origins: list[int]) -> list[int]:
+    """Return the origins from which igraph would tie two paths that really differ in length."""
+    affected = []
     costs = graph.edge_costs
-    at_once = max(1, SUMS_AT_ONCE // max(len(costs), 1))
-    for first in range(0, len(origins), at_once):
-        batch = origins[first : first + at_once]
+    batch_size = max(1, SUMS_AT_ONCE // max(len(costs), 1))
+    for first in range(0, len(origins), batch_size):
+        batch = origins[first : first + batch_size]
         distances = graph.searcher.matrix(batch, [*range(graph.size)], costs).T.copy()
         arrivals, least = distances[graph.tails] + costs[:, None], distances[graph.heads]
         edges, rows = ((arrivals > least) & (arrivals <= least * (1 + TIED_BY_IGRAPH))).nonzero()
         is_unexplained = arrivals[edges, rows] > graph.unit.tie(least[edges, rows])
-        found += [batch[row] for row in np.unique(rows[is_unexplained]).tolist()]
-    return found
+        affected += [batch[row] for row in np.unique(rows[is_unexplained]).tolist()]
+    return affected
 
 
 def _has_one_vertex_per_place(graph: ProblemGraph) -> bool:
@@ -149,7 +152,7 @@ def _has_one_vertex_per_place(graph: ProblemGraph) -> bool:
     return graph.spent is None and np.array_equal(np.asarray(graph.places), range(graph.size))
 
 
-class _FromOrigin:
+class _PathsFromOrigin:
     """The shortest paths from one origin to some places."""
 
     def __init__(self, paths: SingleSourcePaths, places: Array, targets: Array) -> None:
@@ -160,7 +163,7 @@ class _FromOrigin:
             self._vertices.setdefault(place, []).append(vertex)
 
     def to(self, goal: int) -> Arrival:
-        return self.paths.at_any(self._vertices.get(goal, []))
+        return self.paths.to_nearest(self._vertices.get(goal, []))
 
     def shares(self, goals: Volumes) -> dict[int, float]:
         """Accumulate as Brandes does: back from the goals, each vertex passes on its share."""
@@ -185,26 +188,27 @@ def _by_origin(volumes: Iterable[tuple[Pair, float]]) -> dict[End, Volumes]:
     return goals
 
 
-def _searches(
-    problem: Problem, wanted: Mapping[End, Volumes]
-) -> Iterator[tuple[End, Volumes, _FromOrigin | None]]:
+def _search_each_origin(
+    problem: Problem, by_origin: Mapping[End, Volumes]
+) -> Iterator[tuple[End, Volumes, _PathsFromOrigin | None]]:
     """Yield each origin with its goals, and with its paths where one search can find them all."""
-    for done, (origin, goals) in enumerate(wanted.items()):
-        progress.report("Searching from each origin", done, len(wanted))
+    for done, (origin, goals) in enumerate(by_origin.items()):
+        progress.report("Searching from each origin", done, len(by_origin))
         search = None
         if (graph := graph_from(problem, origin)) and graph.places is not None:
             targets = np.flatnonzero(np.isin(graph.places, list(goals)))
-            if paths := SingleSourcePaths.at(graph, targets):
-                search = _FromOrigin(paths, graph.places, targets)
+            if paths := SingleSourcePaths.find(graph, targets):
+                search = _PathsFromOrigin(paths, graph.places, targets)
         yield origin, goals, search
 
 
-def _shares(problem: Problem, wanted: Mapping[End, Volumes]) -> Counter[Place]:
+def _shares_by_origin(problem: Problem, by_origin: Mapping[End, Volumes]) -> Counter[Place]:
     by_place: Counter[int] = Counter()
     totals: Counter[Place] = Counter()
-    for origin, goals, search in _searches(problem, wanted):
-        by_place.update(search.shares(goals) if search else {})
-        if not search:
+    for origin, goals, search in _search_each_origin(problem, by_origin):
+        if search:
+            by_place.update(search.shares(goals))
+        else:
             for goal, volume in goals.items():
                 paths = shortest_paths(between(problem, origin, goal))
                 cells = paths.problem.place_cells

@@ -4,8 +4,7 @@ import operator
 import random
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from math import prod
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, overload
 
 from toolkit.analysis.counting import CountedDag, Dag
 from toolkit.analysis.dag import shortest_dag
@@ -13,12 +12,13 @@ from toolkit.analysis.places import through_places
 from toolkit.display import Displayed
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Cost, Path, Problem, ProblemGraph
+from toolkit.type_names import AnyState
 from toolkit.wording import readable
 
 if TYPE_CHECKING:  # few questions need it
     from toolkit.analysis.solutions import Solutions
 
-MOST_HELD = 10_000_000  # paths in one list
+MAX_LISTED = 10_000_000  # paths in one sample or slice
 
 
 def shortest_paths(problem: Problem) -> "ShortestPaths":
@@ -110,7 +110,7 @@ class Paths(Displayed):
     def __getitem__(self, index: int | slice) -> Path | list[Path]:
         if isinstance(index, slice):
             chosen = range(self.count)[index]
-            if chosen[MOST_HELD:]:
+            if chosen[MAX_LISTED:]:  # `len` would overflow on a huge range
                 raise _too_many()
             return [self._path(each) for each in chosen]
         if not -self.count <= operator.index(index) < self.count:
@@ -118,7 +118,7 @@ class Paths(Displayed):
         return self._path(operator.index(index) % self.count)
 
     def __iter__(self) -> Iterator[Path]:
-        return iter(()) if self.length is None else self._listed(self.counted, self.length)
+        return iter(()) if self.length is None else self._all_paths_of(self.counted, self.length)
 
     def sample(self, size: int, seed: int | None = None) -> list[Path]:
         """Return `size` different paths, each as likely as any other, or all if there are fewer."""
@@ -127,13 +127,13 @@ class Paths(Displayed):
     def sample_indexes(self, size: int, seed: int | None = None) -> list[int]:
         if size < 0:
             raise InputError(f"a sample cannot have {size} paths. Ask for 0 or more.")
-        if min(size, self.count) > MOST_HELD:
+        if min(size, self.count) > MAX_LISTED:
             raise _too_many()
         # Floyd's method, since random.sample needs a range that fits 63 bits.
-        draw = random.Random(seed)
+        rng = random.Random(seed)
         chosen: set[int] = set()
         for last in range(max(0, self.count - size), self.count):
-            index = draw.randrange(last + 1)
+            index = rng.randrange(last + 1)
             chosen.add(last if index in chosen else index)
         return sorted(chosen)
 
@@ -146,23 +146,23 @@ class Paths(Displayed):
         return self.counted.through_edges
 
     @cached_property
-    def through_places(self) -> list[tuple[Any, int]]:
+    def through_places(self) -> list[tuple[AnyState, int]]:
         """For each place that a path crosses: a state on it, and how many paths cross it."""
         return through_places(self.counted, self.problem.place, self.problem.places_recur)
 
     def _path(self, index: int) -> Path:
         assert self.length is not None
-        return self._walked(self.counted, index, self.length)
+        return self._nth_path_of(self.counted, index, self.length)
 
-    def _walked(self, counted: CountedDag, index: int, length: Cost) -> Path:
-        moves, end = counted.walk(index)
+    def _nth_path_of(self, counted: CountedDag, index: int, length: Cost) -> Path:
+        moves, end = counted.nth_path(index)
         return Path(moves, length, counted.state(end), self.problem)
 
-    def _listed(self, counted: CountedDag, length: Cost) -> Iterator[Path]:
+    def _all_paths_of(self, counted: CountedDag, length: Cost) -> Iterator[Path]:
         problem, state = self.problem, lru_cache(256)(counted.state)
-        for opening, endings in counted.groups():
-            for ending, end in endings:
-                yield Path(opening + ending, length, state(end), problem)
+        for prefix, suffixes in counted.prefixes_with_suffixes():
+            for suffix, end in suffixes:
+                yield Path(prefix + suffix, length, state(end), problem)
 
 
 class ShortestPaths(Paths):
@@ -210,7 +210,7 @@ class ShortestPaths(Paths):
 
 
 class DistinctPaths(Paths):
-    """The first path of each distinct solution, among `shortest` paths of which there are some."""
+    """The first path of each distinct solution. There must be at least one shortest path."""
 
     noun = "distinct solution"
 
@@ -221,13 +221,13 @@ class DistinctPaths(Paths):
 
     def paths_like(self, path: Path) -> int:
         """Return how many of the shortest paths are the same solution as one of these."""
-        factors = []
+        count = 1
         vertex = self.counted.dag.start
         for move in path.moves:
             head, edge = self.counted.follow(vertex, move)
-            factors.append(self._factors.get((vertex, edge), 1))
+            count *= self._factors.get((vertex, edge), 1)
             vertex = head
-        return prod(factors)
+        return count
 
 
 def distinct_of(paths: Paths) -> Paths:
@@ -246,5 +246,5 @@ def distinct_but_near() -> InputError:
 
 def _too_many() -> TooLargeError:
     return TooLargeError(
-        f"a sample or slice may have {MOST_HELD:,} paths. Ask for fewer, or list them in order."
+        f"a sample or slice may have {MAX_LISTED:,} paths. Ask for fewer, or list them in order."
     )

@@ -12,7 +12,7 @@ from dataclasses import replace
 import numpy as np
 
 from toolkit.analysis.paths import ShortestPaths
-from toolkit.analysis.solving_again import Effort, Outcome, Refusal, each_solved
+from toolkit.analysis.solving_again import NO_SOLUTION, Effort, Outcome, Refusal, solve_each_edit
 from toolkit.analysis.unrolling import excess_over_shortest
 from toolkit.errors import TooLargeError
 from toolkit.model import Problem, ProblemGraph
@@ -28,38 +28,42 @@ IGRAPH_SPEED_UP = 8  # of a search on a graph that is built, over one that must 
 
 def replacement_paths(
     editor: Editor, paths: ShortestPaths, forced: list[int], effort: Effort
-) -> dict[int, Outcome | Refusal]:
+) -> dict[Edit, Outcome | Refusal]:
     """Return the outcome of removing each of the forced parts."""
     if not forced:
         return {}
-    stand_in = {part: part for part in forced}
-    cutting: set[int] = set()
+    representative = {part: part for part in forced}
+    unavoidable: set[int] = set()
     place_graph = paths.graph
     if isinstance(paths.problem, MapProblem):
         place_graph = _graph_of_places(paths.problem)
         parts = editor.parts(place_graph)
-        stand_in = _in_series(place_graph, parts, forced)
-        cutting = _unavoidable(place_graph, parts)
-    found: dict[int, Outcome | Refusal] = dict.fromkeys(cutting, Outcome(None, 0))
-    waiting = set(stand_in.values()) - cutting
+        representative = _passage_representatives(place_graph, parts, forced)
+        unavoidable = _unavoidable_parts(place_graph, parts)
+    outcomes: dict[int, Outcome | Refusal] = dict.fromkeys(unavoidable, NO_SOLUTION)
+    pending = set(representative.values()) - unavoidable
     # An edited problem is searched from the start alone, which may be far beyond reach.
-    few, fewest = (0, 0) if paths.problem.is_bidirectional else (FEW, 1)
-    shared_graphs = _ever_wider(paths.problem, place_graph) if len(waiting) > few else iter(())
-    for graph, most in shared_graphs:
+    share_above, stop_at = (0, 0) if paths.problem.is_bidirectional else (FEW, 1)
+    shared_graphs = (
+        _graphs_of_growing_slack(paths.problem, place_graph)
+        if len(pending) > share_above
+        else iter(())
+    )
+    for graph, max_cost in shared_graphs:
         parts = editor.parts(graph)
-        hopeful = waiting - _unavoidable(graph, parts)
-        effort.spend(len(hopeful), graph.size // IGRAPH_SPEED_UP)
-        for part in hopeful:
-            left = ShortestPaths(paths.problem, graph.with_edges(parts != part))
-            if left and graph.unit.tie(left.graph.least_cost or 0) <= most:
-                found[part] = Outcome(left.length, left.count)
-                waiting.remove(part)
-        if len(waiting) <= fewest:
+        avoidable = pending - _unavoidable_parts(graph, parts)
+        effort.spend(len(avoidable), graph.size // IGRAPH_SPEED_UP)
+        for part in avoidable:
+            detours = ShortestPaths(paths.problem, graph.with_edges(parts != part))
+            if detours and graph.unit.tie(detours.graph.least_cost or 0) <= max_cost:
+                outcomes[part] = Outcome(detours.length, detours.count)
+                pending.remove(part)
+        if len(pending) <= stop_at:
             break
-    effort.spend(len(waiting), editor.size)
-    solved = each_solved(editor, [Edit(editor.removal, part) for part in waiting], effort)
-    found |= {edit.part: outcome for edit, outcome in solved.items()}
-    return {part: found[stand_in[part]] for part in forced}
+    effort.spend(len(pending), editor.size)
+    solved = solve_each_edit(editor, [Edit(editor.removal, part) for part in pending], effort)
+    outcomes |= {edit.part: outcome for edit, outcome in solved.items()}
+    return {Edit(editor.removal, part): outcomes[representative[part]] for part in forced}
 
 
 def _graph_of_places(problem: MapProblem) -> ProblemGraph:
@@ -68,66 +72,70 @@ def _graph_of_places(problem: MapProblem) -> ProblemGraph:
     if isinstance(problem, BudgetedProblem) and problem.budget == 0:
         graph = graph.with_edges(graph.amount(problem.spends).values == 0)
     assert graph.places is not None
-    places, firsts, vertex = np.unique(graph.places, return_index=True, return_inverse=True)
+    places, first_vertices, new_vertex = np.unique(
+        graph.places, return_index=True, return_inverse=True
+    )
     if len(places) == graph.size:
         return graph
     return replace(
         graph,
         size=len(places),
-        tails=vertex[graph.tails],
-        heads=vertex[graph.heads],
-        state=lambda place: graph.state(firsts.item(place)),
-        start=vertex.item(graph.start or 0),
-        goals=np.unique(vertex[graph.goals]),
+        tails=new_vertex[graph.tails],
+        heads=new_vertex[graph.heads],
+        state=lambda place: graph.state(first_vertices.item(place)),
+        start=new_vertex.item(graph.start or 0),
+        goals=np.unique(new_vertex[graph.goals]),
         places=places,
         bases=None,
     )
 
 
-def _ever_wider(
+def _graphs_of_growing_slack(
     problem: Problem, place_graph: ProblemGraph
 ) -> Iterator[tuple[ProblemGraph, float]]:
     """Yield graphs for ever larger slacks, each with the cost up to which it holds every path."""
-    trial = problem.limited_to(SHARED_STATES + SHARED_STATES_PER_PLACE * place_graph.size)
-    if problem.is_bidirectional:  # where the limit is on the search, and the graph stays small
-        trial = problem
+    limit = SHARED_STATES + SHARED_STATES_PER_PLACE * place_graph.size
+    # A bidirectional search needs its full limit, though the graph that it gives stays small.
+    limited = problem if problem.is_bidirectional else problem.limited_to(limit)
     costs, unit = place_graph.edge_costs, place_graph.unit
-    # About one move. A grid's detours are even.
+    # Begin with about the cost of one move, made even, since the detours on a grid are.
     slack = 2 * (unit.held(np.median(costs.astype(float)) / 2) or 1)
     with suppress(TooLargeError):
         while slack <= 4 * unit.held(costs.sum()):
             length = unit.exactly(slack)
-            graph = trial.within(length)
+            graph = limited.within(length)
             usable = excess_over_shortest(graph) <= graph.unit.cost(length)
             near = np.zeros(graph.size, bool)
             near[graph.tails[usable]] = near[graph.heads[usable]] = True
-            most = (graph.least_cost or 0) + graph.unit.cost(length)
-            yield graph.with_edges(usable).with_vertices(near), most
+            max_cost = (graph.least_cost or 0) + graph.unit.cost(length)
+            yield graph.with_edges(usable).with_vertices(near), max_cost
             slack *= SLACK_GROWTH
 
 
-def _unavoidable(graph: ProblemGraph, parts: Array) -> set[int]:
+def _unavoidable_parts(graph: ProblemGraph, parts: Array) -> set[int]:
     """Return the parts without whose edges no goal is reached.
 
     Lead all the edges of each part through one new vertex. These parts then dominate the goals.
     """
     if not len(graph.goals):
         return set()
-    names, numbers = np.unique(parts, return_inverse=True)
-    middles = np.where(parts == FIXED, graph.heads, graph.size + numbers)
-    sink = graph.size + len(names)
-    tails = np.concatenate([graph.tails, middles, graph.goals])
-    heads = np.concatenate([middles, graph.heads, np.full(len(graph.goals), sink)])
-    above = directed_graph(sink + 1, tails, heads).dominator(graph.start)
-    found, vertex = set(), above[sink]
+    distinct_parts, numbers = np.unique(parts, return_inverse=True)
+    part_vertices = np.where(parts == FIXED, graph.heads, graph.size + numbers)
+    sink = graph.size + len(distinct_parts)
+    tails = np.concatenate([graph.tails, part_vertices, graph.goals])
+    heads = np.concatenate([part_vertices, graph.heads, np.full(len(graph.goals), sink)])
+    dominators = directed_graph(sink + 1, tails, heads).dominator(graph.start)
+    unavoidable, vertex = set(), dominators[sink]
     while vertex >= 0:  # a sink that is out of reach gives NaN, which ends the loop
         if vertex >= graph.size:
-            found.add(int(names[vertex - graph.size]))
-        vertex = above[vertex]
-    return found
+            unavoidable.add(int(distinct_parts[vertex - graph.size]))
+        vertex = dominators[vertex]
+    return unavoidable
 
 
-def _in_series(graph: ProblemGraph, parts: Array, wanted: list[int]) -> dict[int, int]:
+def _passage_representatives(
+    graph: ProblemGraph, parts: Array, forced: list[int]
+) -> dict[int, int]:
     """Return, for each of these parts, one that stands for all in the same passage.
 
     A passage is a chain of vertices that each have two neighbours. Removing any part of it closes
@@ -139,11 +147,15 @@ def _in_series(graph: ProblemGraph, parts: Array, wanted: list[int]) -> dict[int
     entering[graph.heads] = parts
     inner = is_passage[graph.tails] & is_passage[graph.heads]
     pairs = np.stack([entering[graph.tails[inner]], parts[inner]])
-    names = np.sort(wanted)
-    tails, heads = np.searchsorted(names, pairs[:, np.isin(pairs, names).all(axis=0)]).copy()
-    stretches = directed_graph(len(names), tails, heads).connected_components("weak").membership
-    firsts: dict[int, int] = {}
+    sorted_parts = np.sort(forced)
+    tails, heads = np.searchsorted(
+        sorted_parts, pairs[:, np.isin(pairs, sorted_parts).all(axis=0)]
+    ).copy()
+    passages = (
+        directed_graph(len(sorted_parts), tails, heads).connected_components("weak").membership
+    )
+    representatives: dict[int, int] = {}
     return {
-        name: firsts.setdefault(stretch, name)
-        for name, stretch in zip(names.tolist(), stretches, strict=True)
+        part: representatives.setdefault(passage, part)
+        for part, passage in zip(sorted_parts.tolist(), passages, strict=True)
     }

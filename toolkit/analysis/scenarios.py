@@ -1,7 +1,7 @@
 """What each closure or new link does to the traffic.
 
-Only the roots that it affects are routed again. A closure affects those whose trips use it, and a
-new link those from which it ties or wins.
+Only the roots (see `Assignment`) that it affects are routed again. A closure affects those
+whose trips use it, and a new link those from which it ties or wins.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from toolkit import progress
-from toolkit.analysis.traffic import Assignment, assigned
+from toolkit.analysis.traffic import Assignment, flows_by_batch
 from toolkit.errors import TooLargeError
 from toolkit.search.arrays import Array
 
 MOST_WORK = 1000  # edges searched over all the scenarios, for each state of the limit
-KEPT_FOR_EACH = 50  # a root's loads are held, which counts as much as so many searches
+SEARCHES_PER_STORED_ROOT = 50  # holding a root's loads counts as this many searches
 ROUNDING = 1e-12
 
 
@@ -37,37 +37,41 @@ class Baseline:
         self.most_work = MOST_WORK * max_states
         network, roots = assignment.network, len(assignment.roots)
         self.capacities = None if network.capacities is None else network.capacities[network.rows]
-        self._require_few(roots * KEPT_FOR_EACH)
+        self._require_within_limit(roots * SEARCHES_PER_STORED_ROOT)
         self.costs, self.stranded = np.zeros((2, roots))
         self.loads = np.zeros((roots, len(is_open)))
         self.is_affected = np.zeros((roots, len(is_open)), bool)
-        graph, new = network.graph, np.flatnonzero(~is_open)
+        graph, new_edges = network.graph, np.flatnonzero(~is_open)
         tails, heads = (
             (graph.heads, graph.tails) if assignment.by_hops else (graph.tails, graph.heads)
         )
-        for batch, flows in assigned(assignment, is_open):
+        for batch, flows in flows_by_batch(assignment, is_open):
             self.costs[batch], self.stranded[batch] = flows.costs, flows.stranded
             self.loads[batch], self.is_affected[batch] = flows.loads, flows.loads > 0
-            before, after = flows.distances[:, tails[new]], flows.distances[:, heads[new]]
-            arrives = np.where(before == inf, 0, before) + graph.edge_costs[new]
-            self.is_affected[np.ix_(batch, new)] = (before != inf) & (
-                arrives <= graph.unit.tie(after)
+            before, after = (
+                flows.distances[:, tails[new_edges]],
+                flows.distances[:, heads[new_edges]],
+            )
+            by_new_edge = np.where(before == inf, 0, before) + graph.edge_costs[new_edges]
+            self.is_affected[np.ix_(batch, new_edges)] = (before != inf) & (
+                by_new_edge <= graph.unit.tie(after)
             )
         self.total_loads = self.loads.sum(axis=0)
 
     def as_it_is(self) -> Scenario:
-        return self._after(np.empty(0, int), np.empty(0, int))
+        return self._totals_after(np.empty(0, int), np.empty(0, int))
 
     def each(self, changes: Sequence[Array]) -> Iterator[Scenario]:
         """Yield the totals after each change, which turns some edges from open to closed or
         back."""
         affected = [np.flatnonzero(self.is_affected[:, edges].any(axis=1)) for edges in changes]
-        self._require_few(sum(map(len, affected)))
+        self._require_within_limit(sum(map(len, affected)))
         for done, (edges, roots) in enumerate(zip(changes, affected, strict=True)):
             progress.report("Trying edits", done, len(changes))
-            yield self._after(edges, roots)
+            yield self._totals_after(edges, roots)
 
-    def _after(self, edges: Array, roots: Array) -> Scenario:
+    def _totals_after(self, edges: Array, roots: Array) -> Scenario:
+        """Toggle some edges between open and closed, and route these roots' trips again."""
         is_open, costs, stranded = self.is_open.copy(), self.costs.copy(), self.stranded.copy()
         is_open[edges] ^= True
         loads, with_loads = self.total_loads.copy(), self.capacities is not None
@@ -76,15 +80,17 @@ class Baseline:
             costs[batch], stranded[batch] = flows.costs, flows.stranded
             if with_loads:
                 loads += (flows.loads - self.loads[batch]).sum(axis=0)
-        most = None
+        max_utilisation = None
         if self.capacities is not None:
             loads[loads < ROUNDING * self.total_loads] = 0  # what subtraction leaves of no load
-            most = float(np.nanmax(utilisation(loads, self.capacities), initial=0))
+            max_utilisation = float(np.nanmax(utilisation(loads, self.capacities), initial=0))
         return Scenario(
-            float(costs.sum()) / self.assignment.graph.unit.denominator, float(stranded.sum()), most
+            float(costs.sum()) / self.assignment.graph.unit.denominator,
+            float(stranded.sum()),
+            max_utilisation,
         )
 
-    def _require_few(self, searches: int) -> None:
+    def _require_within_limit(self, searches: int) -> None:
         if searches * len(self.is_open) > self.most_work:
             raise TooLargeError(
                 "these edits need too many searches, for a network and a table of this size. Give "

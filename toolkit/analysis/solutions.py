@@ -11,39 +11,32 @@ A vertex is *fixed* if no swap takes a path off it. The classes that reach it ca
 joined, so they go on as one, whose *weight* is their number. That is how solutions multiply.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from toolkit import progress
 from toolkit.analysis.counting import CountedDag, Dag, count_paths
-from toolkit.analysis.dag import largest_free_cluster
-from toolkit.analysis.swaps import swaps_in
+from toolkit.analysis.dag import largest_zero_cost_component
+from toolkit.analysis.swaps import find_swaps
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Array
-from toolkit.search.arrays import runs, sorting_order
+from toolkit.search.arrays import Groups, runs, sorting_order
 
 PAIRS_PER_STATE = 10  # of moves that are tried, for each state of the limit
 
 
-class FirstPaths(NamedTuple):
-    """A DAG of the first path of each solution. The paths that one stands for are the product of
-    the `factors` along it, which are known by their tail and their edge in the graph."""
-
-    dag: Dag
-    factors: dict[tuple[int, int], int]
-
-
 class Solutions:
-    """Vertices are numbered anew here, in topological order from the start at 0. Edges are sorted
-    by their tails."""
+    """The distinct solutions among the paths of a DAG. `count` is their number.
+
+    Vertices are numbered anew here, in topological order from the start at 0. Edges are sorted by
+    their tails.
+    """
 
     def __init__(self, counted: CountedDag, limit: int) -> None:
         self.graph, self.limit = counted.graph, limit
-        self.vertices, self.tails, self.heads, self.edges = _in_order(counted)
+        self.vertices, self.tails, self.heads, self.edges = _renumbered(counted)
         self._require_no_free_cycle(counted.dag)
         moves = self.graph.moves[self.edges]
-        swaps = swaps_in(self.tails, moves, self.heads, PAIRS_PER_STATE * limit)
+        swaps = find_swaps(self.tails, moves, self.heads, PAIRS_PER_STATE * limit)
         if swaps is None:
             raise self._too_many()
         self.swaps = swaps
@@ -53,12 +46,12 @@ class Solutions:
         self.weights: list[list[int]] = [[1]]  # of the classes that go on from each vertex
         # For an edge: the class at its head for each class at its tail, unless that is the same.
         self.images: dict[int, list[int]] = {}
-        self._spent = 0
+        self._classes_seen = 0
         self._find_classes()
         self.count = sum(self.weights[goal][0] for goal in self.goals.tolist())
 
     def _require_no_free_cycle(self, dag: Dag) -> None:
-        """Around such a cycle, where a path may go depends on where it has been."""
+        """Refuse a cycle of zero cost, around which a path's moves depend on where it has been."""
         if dag.is_outward:
             return
         tight = self.graph.tight_edges()
@@ -66,39 +59,41 @@ class Solutions:
         is_on_paths = np.isin(tails, self.vertices) & np.isin(heads, self.vertices)
         among = tight[is_on_paths & ~np.isin(tails, self.graph.goals)]
         is_unrolled = len(np.unique(self.vertices)) < len(self.vertices)
-        if is_unrolled or largest_free_cluster(self.graph, among) > 1:
+        if is_unrolled or largest_zero_cost_component(self.graph, among) > 1:
             raise InputError(
                 "distinct solutions are not counted where moves of zero cost form a cycle. "
                 "Give those moves a cost, or count all the shortest paths."
             )
 
     def _find_classes(self) -> None:
+        """Fill in `weights` and `images`, vertex by vertex from the start."""
         size, tails, heads, swaps = len(self.vertices), self.tails, self.heads, self.swaps
-        entering, by_head = _grouped(heads, size)
-        swap_order, by_end = _grouped(heads[swaps.second], size)
-        squares = np.array(swaps).T[swap_order]
+        entering, swaps_by_end = Groups(heads, size), Groups(heads[swaps.second], size)
+        squares, offsets = np.array(swaps).T[swaps_by_end.indexes], swaps_by_end.firsts.tolist()
         leaving = tails.searchsorted(np.arange(size + 1)).tolist()
         # Most vertices just inherit their classes: swaps link all their edges in, and the vertices
         # before them changed no class. That is sure if only one edge is linked to no earlier one.
         is_unlinked = np.ones(len(tails), bool)
         is_unlinked[np.maximum(swaps.second, swaps.other_second)] = False
         needs_joining = (np.bincount(heads[is_unlinked], minlength=size) > 1).tolist()
-        one_tail = tails[entering[by_head[:-1]]].tolist() if len(tails) else []
+        predecessor = tails[entering.indexes[entering.firsts[:-1]]].tolist() if len(tails) else []
         is_fixed, all_weights = self.is_fixed.tolist(), self.weights
         for vertex in range(1, size):
-            weights = all_weights[one_tail[vertex]]
+            weights = all_weights[predecessor[vertex]]
             if needs_joining[vertex]:
-                edges = entering[by_head[vertex] : by_head[vertex + 1]].tolist()
-                weights = self._joined(edges, squares[by_end[vertex] : by_end[vertex + 1]].tolist())
+                edges = entering(vertex).tolist()
+                weights = self._merge_classes(
+                    edges, squares[offsets[vertex] : offsets[vertex + 1]].tolist()
+                )
                 if not is_fixed[vertex] and not self.images.keys().isdisjoint(edges):
                     for head in heads.data[leaving[vertex] : leaving[vertex + 1]]:
                         needs_joining[head] = True
                 progress.report("Telling solutions apart", vertex, size)
             all_weights.append([sum(weights)] if is_fixed[vertex] else weights)
 
-    def _joined(self, edges: list[int], squares: list[list[int]]) -> list[int]:
-        """Return the weights of the classes at the end of some edges and swaps, and note the
-        edges' images."""
+    def _merge_classes(self, edges: list[int], squares: list[list[int]]) -> list[int]:
+        """Return the weights of the classes at a vertex, given its edges in and the swaps that end
+        there. Record in `images` which class each edge leads to."""
         tails, images = self.tails.data, self.images
         edges.sort(key=lambda edge: -len(self.weights[tails[edge]]))  # so most keep their numbers
         offsets: dict[int, int] = {}
@@ -106,13 +101,15 @@ class Solutions:
         for edge in edges:
             offsets[edge] = len(arriving)
             arriving += self.weights[tails[edge]]
-        self._spend(len(arriving))
+        self._classes_seen += len(arriving)
+        if self._classes_seen > self.limit:
+            raise self._too_many()
         parents = [*range(len(arriving))]
         for first, second, other_first, other_second in squares:
-            same = range(len(self.weights[tails[first]]))
-            ones, others = images.get(first, same), images.get(other_first, same)
+            identity = range(len(self.weights[tails[first]]))
+            ones, others = images.get(first, identity), images.get(other_first, identity)
             for one, other in zip(ones, others, strict=True):
-                _unite(parents, offsets[second] + one, offsets[other_second] + other)
+                _union(parents, offsets[second] + one, offsets[other_second] + other)
         weights: list[int] = []
         numbers: list[int] = []
         for index, parent in enumerate(parents):
@@ -127,52 +124,52 @@ class Solutions:
                 images[edge] = image
         return weights
 
-    def first_paths(self) -> FirstPaths:
-        """Make a DAG with a node for each class, and keep the edges by which a depth-first search
-        in the order of the labels first comes to each."""
-        sizes = np.array([*map(len, self.weights)])
-        if sizes[self.tails].sum() > max(self.limit, len(self.tails)):
+    def first_paths(self) -> tuple[Dag, dict[tuple[int, int], int]]:
+        """Return a DAG of each solution's first path, and factors by (tail, edge of the graph).
+        The product of the factors along a path is the number of shortest paths in its class.
+
+        The DAG has a node for each class, and the edges by which a depth-first search in the order
+        of the labels first comes to each.
+        """
+        class_counts = np.array([*map(len, self.weights)])
+        if class_counts[self.tails].sum() > max(self.limit, len(self.tails)):
             raise self._too_many()
         order = np.lexsort((self._label_ranks(), self.tails))
-        edges = order.repeat(sizes[self.tails[order]])
-        before = runs(np.zeros(len(order), int), sizes[self.tails[order]])
-        after = before.copy()
-        begins = np.empty(len(order), int)
-        begins[order] = np.flatnonzero(before == 0)
+        # Each edge is repeated for each class at its tail, and leads from that class to its image.
+        edges = order.repeat(class_counts[self.tails[order]])
+        tail_classes = runs(np.zeros(len(order), int), class_counts[self.tails[order]])
+        head_classes = tail_classes.copy()
+        first_copy = np.empty(len(order), int)
+        first_copy[order] = np.flatnonzero(tail_classes == 0)
         for edge, image in self.images.items():
-            after[begins[edge] : begins[edge] + len(image)] = image
+            head_classes[first_copy[edge] : first_copy[edge] + len(image)] = image
         # A fixed vertex has a node for each class that arrives, and one more from which all leave.
-        arriving = np.zeros(len(sizes), int)
-        np.maximum.at(arriving, self.heads[edges], after + 1)
-        ends = np.cumsum(arriving + self.is_fixed)
-        leaving = ends - sizes
-        tails = leaving[self.tails[edges]] + before
-        heads = (ends - arriving - self.is_fixed)[self.heads[edges]] + after
+        arriving = np.zeros(len(class_counts), int)
+        np.maximum.at(arriving, self.heads[edges], head_classes + 1)
+        node_ends = np.cumsum(arriving + self.is_fixed)
+        exit_nodes = node_ends - class_counts
+        tails = exit_nodes[self.tails[edges]] + tail_classes
+        heads = (node_ends - arriving - self.is_fixed)[self.heads[edges]] + head_classes
         by_tail = sorting_order(tails)
         tails, heads, edges = tails[by_tail], heads[by_tail], edges[by_tail]
 
-        roots = leaving[self.is_fixed]
-        paths_to, _ = count_paths(ends.item(-1), roots, tails, heads)
-        kept = _first_visits(tails, heads, roots, ends.item(-1))
+        roots = exit_nodes[self.is_fixed]
+        paths_to, _ = count_paths(node_ends.item(-1), roots, tails, heads)
+        kept = _first_visits(tails, heads, roots, node_ends.item(-1))
         tails, heads, edges = tails[kept], heads[kept], edges[kept]
-        (last,) = self.is_fixed[self.heads[edges]].nonzero()
-        keys = zip(tails[last].tolist(), self.edges[edges[last]].tolist(), strict=True)
-        factors = dict(zip(keys, map(paths_to.__getitem__, heads[last].tolist()), strict=True))
-        heads[last] = leaving[self.heads[edges[last]]]
+        (into_fixed,) = self.is_fixed[self.heads[edges]].nonzero()
+        keys = zip(tails[into_fixed].tolist(), self.edges[edges[into_fixed]].tolist(), strict=True)
+        factors = dict(
+            zip(keys, map(paths_to.__getitem__, heads[into_fixed].tolist()), strict=True)
+        )
+        heads[into_fixed] = exit_nodes[self.heads[edges[into_fixed]]]
         vertices = self.vertices.repeat(arriving + self.is_fixed)
-        dag = Dag(0, leaving[self.goals], tails, heads, vertices, self.edges[edges])
-        return FirstPaths(dag, factors)
+        return Dag(0, exit_nodes[self.goals], tails, heads, vertices, self.edges[edges]), factors
 
     def _label_ranks(self) -> Array:
         used, numbers = np.unique(self.graph.moves[self.edges], return_inverse=True)
         labels = [self.graph.labels[move] for move in used.tolist()]
-        ranks: Array = np.argsort(sorted(range(len(labels)), key=labels.__getitem__))[numbers]
-        return ranks
-
-    def _spend(self, classes: int) -> None:
-        self._spent += classes
-        if self._spent > self.limit:
-            raise self._too_many()
+        return np.argsort(sorted(range(len(labels)), key=labels.__getitem__)).take(numbers)
 
     def _too_many(self) -> TooLargeError:
         return TooLargeError(
@@ -181,7 +178,7 @@ class Solutions:
         )
 
 
-def _in_order(counted: CountedDag) -> tuple[Array, Array, Array, Array]:
+def _renumbered(counted: CountedDag) -> tuple[Array, Array, Array, Array]:
     """Return the vertices that lie on paths, in topological order, and their edges' tails, heads
     and numbers in the graph, in the order of the tails and then of the moves."""
     dag, moves = counted.dag, counted.graph.moves
@@ -197,13 +194,8 @@ def _in_order(counted: CountedDag) -> tuple[Array, Array, Array, Array]:
     return dag.vertices[vertices], *ends, dag.edges[kept]
 
 
-def _grouped(keys: Array, size: int) -> tuple[Array, list[int]]:
-    """Return the indexes that sort some keys, and where each key's begin among them."""
-    return sorting_order(keys), [0, *np.bincount(keys, minlength=size).cumsum().tolist()]
-
-
-def _unite(parents: list[int], one: int, other: int) -> None:
-    """Join two sets of a union-find, in which each member points to an earlier one (Rem's way)."""
+def _union(parents: list[int], one: int, other: int) -> None:
+    """Join two sets of a union-find by Rem's method: each member points to an earlier one."""
     while (parent := parents[one]) != (other_parent := parents[other]):
         if parent < other_parent:
             parents[other], other = parent, other_parent
@@ -214,14 +206,14 @@ def _unite(parents: list[int], one: int, other: int) -> None:
 def _first_visits(tails: Array, heads: Array, roots: Array, size: int) -> Array:
     """Return a mask of the edges by which a depth-first search first comes to each vertex. The
     edges are sorted by their tails, and are tried in that order."""
-    leaving = tails.searchsorted(np.arange(size + 1)).tolist()
+    offsets = tails.searchsorted(np.arange(size + 1)).tolist()
     is_visited, is_kept = bytearray(size), bytearray(len(tails))
     head_of = heads.tolist()
     for root in roots.tolist():
-        waiting = [*reversed(range(leaving[root], leaving[root + 1]))]
-        while waiting:
-            edge = waiting.pop()
+        stack = [*reversed(range(offsets[root], offsets[root + 1]))]
+        while stack:
+            edge = stack.pop()
             if not is_visited[head := head_of[edge]]:
                 is_visited[head] = is_kept[edge] = True
-                waiting += reversed(range(leaving[head], leaving[head + 1]))
+                stack += reversed(range(offsets[head], offsets[head + 1]))
     return np.frombuffer(is_kept, bool)

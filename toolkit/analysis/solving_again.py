@@ -13,9 +13,9 @@ from toolkit.model import MAX_STATES, Cost, Problem
 from toolkit.model.editing import Edit, Editor
 from toolkit.notes import collecting_notes
 
-STATES_PER_SEARCH = 1000  # that setting one up is worth
+STATES_PER_SEARCH = 1000  # setting up a search takes as long as this many states
 SOLVED_STATES = 40  # over all the edits that are solved anew, for each state of the limit
-MOST_SECONDS, TELLING_SECONDS = 600, 5  # at the usual limit; and before the time is estimated
+MOST_SECONDS, SAMPLE_SECONDS = 600, 5  # at the usual limit; and before the time is estimated
 # Does some work on each item, and yields the index and the result of each as it finishes.
 Map = Callable[[Callable[[Any], Any], Sequence[Any], str], Iterator[tuple[int, Any]]]
 
@@ -48,25 +48,28 @@ class Refusal(NamedTuple):
 
 
 class Effort:
-    """Refuses a round of searches that would pass the limit. `map` says who does them."""
+    """A limit on the states and the time that searches for edits may take in all. `map` runs those
+    searches, here or in other processes."""
 
-    def __init__(self, problem: Problem, most: int | None = None, map: Map = one_by_one) -> None:
-        self.name, self.most = problem.name, most or SOLVED_STATES * problem.max_states
+    def __init__(
+        self, problem: Problem, max_work: int | None = None, map: Map = one_by_one
+    ) -> None:
+        self.name, self.max_work = problem.name, max_work or SOLVED_STATES * problem.max_states
         self.most_seconds = MOST_SECONDS * max(1, problem.max_states / MAX_STATES)
         self.map = map
         self._spent = 0
 
-    def require_time(self, seconds: float, done: int, total: int) -> None:
+    def require_enough_time(self, seconds: float, done: int, total: int) -> None:
         """Refuse once the searches so far show that all of them would take too long."""
-        if seconds > TELLING_SECONDS and (in_all := seconds / done * total) > self.most_seconds:
+        if seconds > SAMPLE_SECONDS and (estimate := seconds / done * total) > self.most_seconds:
             raise TooLargeError(
-                f"{self.name}: {total:,} searches would take about {in_all / 60:,.0f} minutes. "
+                f"{self.name}: {total:,} searches would take about {estimate / 60:,.0f} minutes. "
                 "Cut the level down, give more `jobs=`, or raise `max_states=`."
             )
 
     def spend(self, searches: int, states: int) -> None:
         self._spent += searches * (states + STATES_PER_SEARCH)
-        if self._spent > self.most:
+        if self._spent > self.max_work:
             raise TooLargeError(
                 f"{self.name}: each of {searches:,} edits needs a search of its own, which is too "
                 "many for a problem of this size. Cut it down, or raise `max_states=`."
@@ -84,7 +87,7 @@ def outcome_of(problem: Problem) -> Outcome:
     return Outcome(paths.length, paths.count)
 
 
-def solved_with(
+def outcome_after(
     editor: Editor, edits: Sequence[Edit], judge: Callable[[Problem], Outcome] = outcome_of
 ) -> Outcome | Refusal:
     """Return the outcome of some edits together, or why the edited level has none."""
@@ -110,7 +113,7 @@ def quietly() -> Iterator[None]:
         raise mistake_in_rules(error) or error from None
 
 
-def each_solved(
+def solve_each_edit(
     editor: Editor,
     edits: Sequence[Edit],
     effort: Effort,
@@ -118,11 +121,11 @@ def each_solved(
 ) -> dict[Edit, Outcome | Refusal]:
     """Return the outcome of each edit on its own."""
     solve_each = effort.map if editor.can_travel else one_by_one
-    work = partial(solved_with, editor, judge=judge)
+    work = partial(outcome_after, editor, judge=judge)
     outcomes = solve_each(work, [[edit] for edit in edits], "Trying edits")
-    found = {}
+    by_edit = {}
     began = monotonic()
     for done, (index, outcome) in enumerate(outcomes, 1):
-        effort.require_time(monotonic() - began, done, len(edits))
-        found[edits[index]] = outcome
-    return found
+        effort.require_enough_time(monotonic() - began, done, len(edits))
+        by_edit[edits[index]] = outcome
+    return by_edit

@@ -19,7 +19,7 @@ class Swaps(NamedTuple):
     other_second: Array
 
 
-def swaps_in(tails: Array, moves: Array, heads: Array, most_pairs: int) -> Swaps | None:
+def find_swaps(tails: Array, moves: Array, heads: Array, most_pairs: int) -> Swaps | None:
     """Return the swaps of a DAG whose edges are sorted by tail and then by move. Return None if
     too many pairs of moves would have to be tried."""
     move_count = int(moves.max(initial=0)) + 1
@@ -31,19 +31,19 @@ def swaps_in(tails: Array, moves: Array, heads: Array, most_pairs: int) -> Swaps
     if (pairs := int(followers.sum())) > most_pairs:
         return None
 
-    def edges_like(edges: Array, vertices: Array) -> tuple[Array, Array]:
+    def edges_with_same_move(edges: Array, vertices: Array) -> tuple[Array, Array]:
         """Return which vertices have the move of each of these edges, and their edges for it."""
-        wanted = vertices * move_count + moves.take(edges)
-        found = keys.searchsorted(wanted)
-        (there,) = (keys.take(found, mode="clip") == wanted).nonzero()
-        return there, found.take(there)
+        sought_keys = vertices * move_count + moves.take(edges)
+        positions = keys.searchsorted(sought_keys)
+        (matches,) = (keys.take(positions, mode="clip") == sought_keys).nonzero()
+        return matches, positions.take(matches)
 
     squares = []
     for edges in np.array_split(np.arange(len(keys)), 1 + pairs // PAIRS_AT_ONCE):
         first, second = edges.repeat(followers[edges]), runs(begins[edges], followers[edges])
-        kept, other_first = edges_like(second, tails.take(first))
+        kept, other_first = edges_with_same_move(second, tails.take(first))
         first, second = first.take(kept), second.take(kept)
-        kept, other_second = edges_like(first, heads.take(other_first))
+        kept, other_second = edges_with_same_move(first, heads.take(other_first))
         square = np.array([first[kept], second[kept], other_first[kept], other_second], np.int32)
         squares.append(square.compress(heads.take(square[1]) == heads.take(square[3]), axis=1))
     return Swaps(*np.concatenate(squares, axis=1))
@@ -56,5 +56,4 @@ def _has_several_heads(moves: Array, heads: Array) -> Array:
     one_head[moves] = heads
     varies = np.zeros(len(one_head), bool)
     varies[moves[one_head[moves] != heads]] = True
-    mask: Array = varies[moves]
-    return mask
+    return varies.take(moves)

@@ -3,7 +3,7 @@
 Such a route touches few vertices, so only the search from its origin visits the whole graph.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple
@@ -41,20 +41,20 @@ def traced_routes(
     """Yield each pair of vertices with its route."""
     entering, weights = Groups(graph.heads, graph.size), graph.edge_costs.astype(float).data
     origins = [*goals_by_origin]
-    at_once = max(1, DISTANCES_AT_ONCE // graph.size)
-    for done in range(0, len(origins), at_once):
+    batch_size = max(1, DISTANCES_AT_ONCE // graph.size)
+    for done in range(0, len(origins), batch_size):
         progress.report("Searching from each origin", done, len(origins))
-        batch = origins[done : done + at_once]
+        batch = origins[done : done + batch_size]
         for origin, distances in zip(
             batch, graph.igraph.distances(batch, None, weights), strict=True
         ):
             for goal in goals_by_origin[origin]:
-                yield (origin, goal), _traced(graph, entering, distances, origin, goal)
+                yield (origin, goal), _trace_back(graph, entering, distances, origin, goal)
 
 
-def _traced(
+def _trace_back(
     graph: ProblemGraph,
-    entering: Callable[[int], memoryview],
+    entering: Groups,
     distances: list[float],
     origin: int,
     goal: int,
@@ -65,20 +65,20 @@ def _traced(
     tails, costs, moves = graph.tails.data, graph.edge_costs.data, graph.moves.data
     counts = {goal: 1}
     first_steps: dict[int, tuple[str, int]] = {}
-    waiting = [(0.0, goal)]
-    while waiting:
-        _, head = heappop(waiting)
-        most = graph.unit.tie(distances[head])
+    heap = [(0.0, goal)]
+    while heap:
+        _, head = heappop(heap)
+        tie_limit = graph.unit.tie(distances[head])
         for edge in entering(head):
             tail = tails[edge]
-            if distances[tail] + costs[edge] <= most and distances[tail] < distances[head]:
+            if distances[tail] + costs[edge] <= tie_limit and distances[tail] < distances[head]:
                 step = graph.labels[moves[edge]], head
                 if tail in counts:
                     counts[tail] += counts[head]
                     first_steps[tail] = min(first_steps[tail], step)
                 else:
                     counts[tail], first_steps[tail] = counts[head], step
-                    heappush(waiting, (-distances[tail], tail))
+                    heappush(heap, (-distances[tail], tail))
     vertex = origin
     labels = []
     while vertex != goal:

@@ -36,7 +36,7 @@ class Demand(NamedTuple):
 
 
 class Flows(NamedTuple):
-    """What the trips of some roots come to. The last two have an entry for each root."""
+    """The result of routing the trips of some roots. Each array has a row for each root."""
 
     loads: Array  # for each root and edge; empty if they were not asked for
     costs: Array  # volume times cost, added up, in the graph's unit
@@ -52,7 +52,7 @@ class Assignment:
     """
 
     def __init__(self, network: LinkGraph, demand: Demand | Sequence[int], split: str) -> None:
-        """In place of a demand, give the places between all of which 1 is to be sent."""
+        """`demand` may instead be a list of places, between every two of which 1 is sent."""
         if split not in SPLITS:
             raise InputError(f"`split=` is {split!r}. Give paths or hops.")
         graph, self.by_hops = network.graph, split == "hops"
@@ -61,13 +61,22 @@ class Assignment:
         # With the edges in the order of their tails, those of one vertex are a run.
         self.order = np.argsort(graph.tails, kind="stable")
         self.network, self.graph = network, graph.with_edges(self.order)
-        self._ties = _parallel_groups(self.graph)
+        self._parallel_group = _parallel_groups(self.graph)
         if not isinstance(demand, Demand):
             demand = Demand(np.array(demand), np.array(demand), np.empty(0))
         self._is_all_pairs = len(demand.volumes) < len(demand.origins)
-        near, far = demand[1::-1] if self.by_hops else demand[:2]
-        self.roots, rows = np.unique(network.vertices(near, self.by_hops), return_inverse=True)
-        self._leaves, self._volumes = network.vertices(far, not self.by_hops), demand.volumes
+        root_places, leaf_places = (
+            (demand.destinations, demand.origins)
+            if self.by_hops
+            else (demand.origins, demand.destinations)
+        )
+        self.roots, rows = np.unique(
+            network.vertices(root_places, self.by_hops), return_inverse=True
+        )
+        self._leaves, self._volumes = (
+            network.vertices(leaf_places, not self.by_hops),
+            demand.volumes,
+        )
         self._trips_of = Groups(rows, len(self.roots))
 
     def batches(self, roots: Array) -> Iterator[Array]:
@@ -89,8 +98,8 @@ class Assignment:
     def _distances(self, roots: Array, is_open: Array) -> Array:
         graph = self.graph
         if graph.edge_costs.dtype == object:  # too large for igraph's doubles
-            left = graph.with_edges(is_open)
-            return np.array([replace(left, start=root).distances for root in roots.tolist()])
+            open_graph = graph.with_edges(is_open)
+            return np.array([replace(open_graph, start=root).distances for root in roots.tolist()])
         weights = None
         if len(is_open) and (graph.costs is not None or not is_open.all()):
             weights = np.where(is_open, graph.edge_costs, inf).data
@@ -114,6 +123,7 @@ class Assignment:
         return volumes
 
     def _loads(self, roots: Array, distances: Array, volumes: Array, is_open: Array) -> Array:
+        """Return the volume that each root's trips put on each edge, by Brandes' accumulation."""
         graph, size = self.graph, self.graph.size
         is_reached = distances != inf
         finite = np.where(is_reached, distances, 0)
@@ -130,8 +140,12 @@ class Assignment:
         if self.by_hops:
             shares = 1 / np.bincount(heads)[heads]
         else:
-            tied = np.bincount(self._ties, is_open)[self._ties[edges]]
-            shares = _shares_of_paths(starts, tails, heads, 1 / tied, waves, volumes.size)
+            parallel_counts = np.bincount(self._parallel_group, is_open)[
+                self._parallel_group[edges]
+            ]
+            shares = _shares_of_paths(
+                starts, tails, heads, 1 / parallel_counts, waves, volumes.size
+            )
         passing, carried = volumes.ravel(), np.zeros(len(edges))
         for wave in reversed(waves):
             carried[wave] = passing[heads[wave]] * shares[wave]
@@ -141,15 +155,16 @@ class Assignment:
         return loads
 
     def _break_free_cycles(self, roots: Array, distances: Array, is_tight: Array) -> None:
-        """Keep a link of a cycle of zero cost only where it leads on, by the fewest such links from
-        where the shortest paths enter the cycle. So none leads back out of a zone's connector."""
+        """Clear entries of `is_tight` so that no cycle of zero cost is left. An edge of such a
+        cycle stays only if a breadth-first search from where the shortest paths enter the cycle
+        takes it. So none leads back out of a zone's connector."""
         graph = self.graph
-        cyclic = _on_free_cycles(graph, distances.max(initial=0))
+        cyclic = _edges_on_free_cycles(graph, distances.max(initial=0))
         if not len(cyclic):
             return
         tails, heads = graph.tails[cyclic], graph.heads[cyclic]
         costs_nothing = is_free(graph.unit, graph.edge_costs[cyclic], distances[:, heads])
-        is_in_doubt = is_tight[:, cyclic] & costs_nothing
+        is_candidate = is_tight[:, cyclic] & costs_nothing
         is_tight[:, cyclic] &= ~costs_nothing
         entering = np.flatnonzero(np.isin(graph.heads, heads))
         is_reached = np.zeros((len(roots), graph.size), bool)
@@ -157,7 +172,7 @@ class Assignment:
         rows, edges = np.nonzero(is_tight[:, entering])
         is_reached[rows, graph.heads[entering[edges]]] = True
         while True:
-            rows, edges = np.nonzero(is_in_doubt & is_reached[:, tails] & ~is_reached[:, heads])
+            rows, edges = np.nonzero(is_candidate & is_reached[:, tails] & ~is_reached[:, heads])
             if not len(rows):
                 return
             is_tight[rows, cyclic[edges]] = is_reached[rows, heads[edges]] = True
@@ -165,18 +180,18 @@ class Assignment:
 
 def _waves(starts: Array, tails: Array, heads: Array, size: int) -> list[Array]:
     """Sort the edges of a DAG, which come by their tails, into waves, as Kahn's algorithm does."""
-    leaving, waiting = np.bincount(tails, minlength=size), np.bincount(heads, minlength=size)
-    first = leaving.cumsum() - leaving
+    out_degrees, in_degrees = np.bincount(tails, minlength=size), np.bincount(heads, minlength=size)
+    offsets = out_degrees.cumsum() - out_degrees
     ready = starts
     waves = []
-    while len(wave := runs(first[ready], leaving[ready])):
+    while len(wave := runs(offsets[ready], out_degrees[ready])):
         waves.append(wave)
         entered = heads[wave]
-        np.subtract.at(waiting, entered, 1)
-        entered = entered[waiting[entered] == 0]
-        # Of several edges into one vertex, only the last to leave its number there counts.
-        waiting[entered] = marks = -1 - np.arange(len(entered))
-        ready = entered[waiting[entered] == marks]
+        np.subtract.at(in_degrees, entered, 1)
+        entered = entered[in_degrees[entered] == 0]
+        # Drop repeats without sorting: each entry writes its own mark, and one mark survives.
+        in_degrees[entered] = marks = -1 - np.arange(len(entered))
+        ready = entered[in_degrees[entered] == marks]
     return waves
 
 
@@ -209,7 +224,7 @@ def _parallel_groups(graph: ProblemGraph) -> Array:
     return groups
 
 
-def _on_free_cycles(graph: ProblemGraph, farthest: float) -> Array:
+def _edges_on_free_cycles(graph: ProblemGraph, farthest: float) -> Array:
     """Return the edges that lie on a cycle that costs nothing, beside distances up to this."""
     costs_nothing = is_free(graph.unit, graph.edge_costs, farthest)
     free = np.flatnonzero(costs_nothing & (graph.tails != graph.heads))
@@ -217,31 +232,22 @@ def _on_free_cycles(graph: ProblemGraph, farthest: float) -> Array:
     if not len(free):
         return free
     groups = np.array(directed_graph(graph.size, tails, heads).connected_components().membership)
-    cyclic: Array = free[groups[tails] == groups[heads]]
-    return cyclic
+    return free.compress(groups[tails] == groups[heads])
 
 
-class Traffic(NamedTuple):
-    """The load on each of the network's edges, and the totals over all trips."""
-
-    loads: Array
-    total_cost: float
-    stranded: float
-
-
-def assigned(assignment: Assignment, is_open: Array) -> Iterator[tuple[Array, Flows]]:
-    """Yield every batch of roots with its flows."""
+def flows_by_batch(assignment: Assignment, is_open: Array) -> Iterator[tuple[Array, Flows]]:
     for batch in assignment.batches(np.arange(len(assignment.roots))):
         progress.report("Routing the trips", int(batch[0]), len(assignment.roots))
         yield batch, assignment.flows(batch, is_open)
 
 
-def route_all(assignment: Assignment) -> Traffic:
+def route_all(assignment: Assignment) -> tuple[Array, float, float]:
+    """Return the load on each edge, the cost of all trips, and the volume that has no route."""
     edges = len(assignment.order)
     loads = np.zeros(edges)
     cost = 0.0
     stranded = 0.0
-    for _, flows in assigned(assignment, np.ones(edges, bool)):
+    for _, flows in flows_by_batch(assignment, np.ones(edges, bool)):
         loads += flows.loads.sum(axis=0)
         cost, stranded = cost + flows.costs.sum(), stranded + flows.stranded.sum()
-    return Traffic(loads, float(cost) / assignment.graph.unit.denominator, float(stranded))
+    return loads, float(cost) / assignment.graph.unit.denominator, float(stranded)

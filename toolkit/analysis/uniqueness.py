@@ -11,16 +11,17 @@ import numpy as np
 
 from toolkit.analysis.counting import CountedDag
 from toolkit.analysis.paths import ShortestPaths
-from toolkit.analysis.solving_again import Effort, Outcome, edits_to_solve, solved_with
+from toolkit.analysis.solving_again import Effort, Outcome, edits_to_solve, outcome_after
 from toolkit.model import Array
 from toolkit.model.editing import FIXED, Edit, Editor
 from toolkit.search.arrays import Groups
 
-END = (FIXED, FIXED)
+END = (FIXED, FIXED)  # the hop that reaches a goal along fixed edges alone
 FEWEST_PATHS_TRIED, EDGES_TRIED, ORDERS_TRIED = 20, 20_000_000, 8
-EDGES_PER_TRY = 2000  # that setting one up is worth
+EDGES_PER_TRY = 2000  # setting up a try takes as long as this many edges
 
-Hop = tuple[int, int]  # along fixed edges and then one more: its part, and where it leads
+# A hop follows any fixed edges and then one removable edge. It is that edge's part and its head.
+Hop = tuple[int, int]
 
 
 class Uniqueness(NamedTuple):
@@ -36,31 +37,33 @@ def make_unique(editor: Editor, paths: ShortestPaths) -> Uniqueness:
     if paths.count <= 1:
         return Uniqueness([] if paths else None)
     if not editor.removes_edges:
-        return _by_trial(editor, paths)
+        return _make_unique_by_trial(editor, paths)
     dag = paths.counted.dag
-    of_edges = editor.parts(paths.graph)
-    parts, choices = of_edges[dag.edges], _choices(paths.counted, of_edges)
-    for kept in islice(choices, FEWEST_PATHS_TRIED + EDGES_TRIED // (len(parts) + EDGES_PER_TRY)):
+    graph_parts = editor.parts(paths.graph)
+    parts, candidates = graph_parts[dag.edges], _candidate_paths(paths.counted, graph_parts)
+    for kept in islice(
+        candidates, FEWEST_PATHS_TRIED + EDGES_TRIED // (len(parts) + EDGES_PER_TRY)
+    ):
         is_open = np.isin(parts, [FIXED, *kept])
-        left = dag._replace(
+        remaining = dag._replace(
             tails=dag.tails[is_open], heads=dag.heads[is_open], edges=dag.edges[is_open]
         )
-        if (alone := CountedDag(left, paths.graph)).count == 1:
-            needed = _needed(paths.counted, parts, alone, {FIXED, *kept})
+        if (only_path := CountedDag(remaining, paths.graph)).count == 1:
+            needed = _needed_removals(paths.counted, parts, only_path, {FIXED, *kept})
             return Uniqueness([Edit(editor.removal, part) for part in sorted(needed)])
-    return Uniqueness(None, is_certain=next(choices, None) is None)
+    return Uniqueness(None, is_certain=next(candidates, None) is None)
 
 
-def _choices(counted: CountedDag, parts: Array) -> Iterator[list[int]]:
+def _candidate_paths(counted: CountedDag, parts: Array) -> Iterator[list[int]]:
     """Yield the parts along each path, those with the fewest first. A path is left out if another
     differs from it only by fixed edges, since no removal could tell the two apart."""
     hops: dict[int, Counter[Hop]] = {}
-    fewest: dict[int, float] = {FIXED: -1}
+    fewest_hops: dict[int, float] = {FIXED: -1}
 
-    def lone_hops(vertex: int) -> list[Hop]:
-        ways = {END: hops[vertex][END]} if END in hops[vertex] else hops[vertex]
-        lone = (hop for hop, times in ways.items() if times == 1 and fewest[hop[1]] < inf)
-        return sorted(lone, key=lambda hop: (fewest[hop[1]], hop))
+    def unambiguous_hops(vertex: int) -> list[Hop]:
+        counts = {END: hops[vertex][END]} if END in hops[vertex] else hops[vertex]
+        unique = (hop for hop, times in counts.items() if times == 1 and fewest_hops[hop[1]] < inf)
+        return sorted(unique, key=lambda hop: (fewest_hops[hop[1]], hop))
 
     for vertex in reversed(counted.on_paths):
         hops[vertex] = Counter([] if counted.steps(vertex) else [END])
@@ -68,50 +71,54 @@ def _choices(counted: CountedDag, parts: Array) -> Iterator[list[int]]:
             if head in hops:
                 part = parts.item(edge)
                 hops[vertex].update(hops[head] if part == FIXED else [(part, head)])
-        fewest[vertex] = 1 + min((fewest[hop[1]] for hop in lone_hops(vertex)), default=inf)
-    taken: list[int] = []
-    forks = [iter(lone_hops(counted.dag.start))]
-    while forks:
-        if (hop := next(forks[-1], None)) is None:
-            forks.pop()
-            del taken[-1:]
+        fewest_hops[vertex] = 1 + min(
+            (fewest_hops[hop[1]] for hop in unambiguous_hops(vertex)), default=inf
+        )
+    path_parts: list[int] = []
+    stack = [iter(unambiguous_hops(counted.dag.start))]
+    while stack:
+        if (hop := next(stack[-1], None)) is None:
+            stack.pop()
+            del path_parts[-1:]
         elif hop == END:
-            yield list(taken)
+            yield list(path_parts)
         else:
-            taken.append(hop[0])
-            forks.append(iter(lone_hops(hop[1])))
+            path_parts.append(hop[0])
+            stack.append(iter(unambiguous_hops(hop[1])))
 
 
-def _needed(counted: CountedDag, parts: Array, alone: CountedDag, restored: set[int]) -> list[int]:
-    """From the start outwards, put back each part unless that lets another path through."""
+def _needed_removals(
+    counted: CountedDag, parts: Array, only_path: CountedDag, restored: set[int]
+) -> list[int]:
+    """Return the parts that must stay removed for `only_path` to be the only one. From the start
+    outwards, each part is put back unless that lets another path through."""
     dag, leaving = counted.dag, Groups(counted.dag.tails, len(counted.dag.vertices))
-    tails, heads, of_edges = dag.tails.tolist(), dag.heads.tolist(), parts.tolist()
-    reached = {vertex for vertex, ways in enumerate(alone.from_start) if ways}
-    edges_of: dict[int, list[int]] = {}
-    for edge, part in enumerate(of_edges):
+    tails, heads, edge_parts = dag.tails.tolist(), dag.heads.tolist(), parts.tolist()
+    reached = {vertex for vertex, count in enumerate(only_path.from_start) if count}
+    edges_by_part: dict[int, list[int]] = {}
+    for edge, part in enumerate(edge_parts):
         if part not in restored and counted.to_goal[heads[edge]]:
-            edges_of.setdefault(part, []).append(edge)
+            edges_by_part.setdefault(part, []).append(edge)
     needed = []
-    for part, edges in edges_of.items():
+    for part, edges in edges_by_part.items():
         restored.add(part)
-        waiting, flooded = [heads[edge] for edge in edges if tails[edge] in reached], set()
-        while waiting and not alone.to_goal[waiting[-1]]:
-            if (vertex := waiting.pop()) not in reached and vertex not in flooded:
-                flooded.add(vertex)
-                waiting += (heads[edge] for edge in leaving(vertex) if of_edges[edge] in restored)
-        if waiting:
+        stack, newly_reached = [heads[edge] for edge in edges if tails[edge] in reached], set()
+        while stack and not only_path.to_goal[stack[-1]]:
+            if (vertex := stack.pop()) not in reached and vertex not in newly_reached:
+                newly_reached.add(vertex)
+                stack += (heads[edge] for edge in leaving(vertex) if edge_parts[edge] in restored)
+        if stack:  # the search stopped at a vertex of the path, so this part opens a second one
             restored.remove(part)
             needed.append(part)
         else:
-            reached |= flooded
+            reached |= newly_reached
     return needed
 
 
-def _by_trial(editor: Editor, paths: ShortestPaths) -> Uniqueness:
+def _make_unique_by_trial(editor: Editor, paths: ShortestPaths) -> Uniqueness:
     """Try each removal in turn, and keep those that lower the count and leave the length. This is
     for removals that also change moves elsewhere."""
-    near = edits_to_solve(editor, paths)
-    trials = [edit for edit in near if edit.action == editor.removal]
+    trials = [edit for edit in edits_to_solve(editor, paths) if edit.action == editor.removal]
     Effort(paths.problem).spend(2 * len(trials), editor.size)
     for attempt in range(ORDERS_TRIED):
         chosen: list[Edit] = []
@@ -135,5 +142,5 @@ def _without_needless(editor: Editor, edits: list[Edit], paths: ShortestPaths) -
 
 def _paths_left(editor: Editor, edits: list[Edit], paths: ShortestPaths) -> int:
     """Return how many shortest paths there are after some edits, or 0 if their length changes."""
-    after = solved_with(editor, edits)
+    after = outcome_after(editor, edits)
     return after.path_count if isinstance(after, Outcome) and after.is_as_long_as(paths) else 0

@@ -16,7 +16,6 @@ from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple
 
-import igraph
 import numpy as np
 
 from toolkit import progress
@@ -45,24 +44,22 @@ def excess_over_shortest(graph: ProblemGraph) -> Array:
 
 
 def on_simple_paths(graph: ProblemGraph, edges: Array) -> Array:
-    """Return those of the edges that are in no side room, which a path would leave as it came in.
+    """Return those of the edges that a path from the start to a goal might take without repeating
+    a state. That drops side branches, which a path could leave only where it came in.
 
     With the start and the goals joined to one more vertex, they are those on a cycle through it.
     """
     bases, outside = graph.base_numbers, graph.size
     ends = bases[np.concatenate([graph.goals, [graph.start or 0]])]
     tails, heads = bases[graph.tails[edges]], bases[graph.heads[edges]]
-    links = (
-        np.append(tails, ends),
-        np.concatenate([heads, np.full(len(ends), outside)]),
+    joined = directed_graph(
+        outside + 1, np.append(tails, ends), np.append(heads, np.full(len(ends), outside))
     )
-    blocks = directed_graph(outside + 1, *links).biconnected_components()
     inside = np.zeros(outside + 1, bool)
-    for block in blocks:
+    for block in joined.biconnected_components():
         if outside in block and ends[-1] in block:
             inside[block] = True
-    kept: Array = edges[inside[tails] & inside[heads] & (tails != heads)]
-    return kept
+    return edges.compress(inside[tails] & inside[heads] & (tails != heads))
 
 
 def unrolled(graph: ProblemGraph, slack: float, limit: int) -> Unrolled:
@@ -70,41 +67,44 @@ def unrolled(graph: ProblemGraph, slack: float, limit: int) -> Unrolled:
     longest = (graph.least_cost or 0) + slack
     margin = graph.unit.tie(longest) - longest
     slack += margin
-    totals = excess_over_shortest(graph)
-    edges = np.flatnonzero(totals <= slack)
+    excesses = excess_over_shortest(graph)
+    edges = np.flatnonzero(excesses <= slack)
     # Where a detour arrives, the vertex has a second copy, and its moves are followed twice.
     has_copy = np.zeros(graph.size, bool)
-    has_copy[graph.heads[edges[totals[edges] > 0]]] = True
+    has_copy[graph.heads[edges[excesses[edges] > 0]]] = True
     if len(edges) + has_copy[graph.tails[edges]].sum() > max(limit, MAX_STATES):
         raise too_many_states(limit)
-    found = _Unrolling(graph, on_simple_paths(graph, edges), slack, margin, limit).run()
-    next_excess = min(found.next_excess, totals[totals > slack].min(initial=inf))
-    least = least_of_ties([0, *found.excesses], lambda low, high: high - low <= margin)
-    return Unrolled(found.dag, [least[excess] for excess in found.excesses], next_excess)
+    result = _Unrolling(graph, on_simple_paths(graph, edges), slack, margin, limit).run()
+    next_excess = min(result.next_excess, excesses[excesses > slack].min(initial=inf))
+    least = least_of_ties([0, *result.excesses], lambda low, high: high - low <= margin)
+    return Unrolled(result.dag, [least[excess] for excess in result.excesses], next_excess)
 
 
 class _Unrolling:
+    """The search over (vertex, slack left, states passed) that builds the DAG. A vertex's *base* is
+    its state without the budget spent, and a path may not repeat a base."""
+
     def __init__(
         self, graph: ProblemGraph, edges: Array, slack: float, margin: float, limit: int
     ) -> None:
         self.graph, self.slack, self.limit = graph, slack, limit
-        self.work = max(limit, MAX_STATES)  # what is remembered takes time and memory too
+        self.work_left = max(limit, MAX_STATES)  # what is remembered takes time and memory too
         edges = edges[np.argsort(graph.tails[edges], kind="stable")]
         tails = graph.tails[edges]
         heads = graph.heads[edges]
         bases = graph.base_numbers
-        self.levels = as_python_numbers(graph.remaining, graph.unit)
+        self.to_goal = as_python_numbers(graph.remaining, graph.unit)
         excess = graph.edge_costs[edges] + graph.remaining[heads] - graph.remaining[tails]
-        self.first = np.searchsorted(tails, np.arange(graph.size + 1)).tolist()
+        self.offsets = np.searchsorted(tails, np.arange(graph.size + 1)).tolist()
         excess[excess <= margin] = 0
         is_whole = excess.dtype != object and not graph.unit.holds_floats
         self.columns = edges, heads, bases[heads], excess.astype(np.int64) if is_whole else excess
         links = directed_graph(graph.size, bases[tails], bases[heads])
-        self.cycles = links.connected_components("strong").membership
-        # A corridor is entered again only past one of its ends, so it needs no remembering.
-        self.is_junction = [ways > 2 for ways in _neighbour_counts(links)]
+        self.components = links.connected_components("strong").membership
+        # A chain of vertices is entered again only through a junction, so those are remembered.
+        self.is_junction = [degree > 2 for degree in links.as_undirected().degree()]
         self.is_junction[bases[graph.start]] = True
-        self.bases, self.returns = bases.tolist(), cache(self._returns)
+        self.bases, self.excess_to_return = bases.tolist(), cache(self._excess_to_return)
         self.exits = cache(self._exits)
 
     def run(self) -> Unrolled:
@@ -113,75 +113,76 @@ class _Unrolling:
         numbers = {states[0]: 0}
         nearest_miss = -inf
         tails, heads, edges = array("q"), array("q"), array("q")
-        is_junction, cycles = self.is_junction, self.cycles
-        for number, (tail, left, passed) in enumerate(states):
-            here, exits = self.bases[tail], self.exits(tail)
-            behind = sorted([here, *(base for base in passed if is_junction[base])])
-            for edge, head, there, excess in exits:
-                if there in passed:
+        is_junction, components = self.is_junction, self.components
+        for number, (tail, slack_left, passed) in enumerate(states):
+            tail_base, exits = self.bases[tail], self.exits(tail)
+            remembered = sorted([tail_base, *(base for base in passed if is_junction[base])])
+            for edge, head, head_base, excess in exits:
+                if head_base in passed:
                     continue
-                rest = left - excess
-                if rest < 0:
-                    nearest_miss = max(rest, nearest_miss)
+                slack_after = slack_left - excess
+                if slack_after < 0:
+                    nearest_miss = max(slack_after, nearest_miss)
                     continue
-                kept = behind if cycles[there] == cycles[here] else []
-                if kept and is_junction[there]:
-                    returns = self.returns(head)
-                    kept = [base for base in behind if base in returns and returns[base] <= rest]
-                state = head, rest, tuple(kept)
-                if (after := numbers.setdefault(state, len(states))) == len(states):
+                kept = remembered if components[head_base] == components[tail_base] else []
+                if kept and is_junction[head_base]:
+                    returns = self.excess_to_return(head)
+                    kept = [
+                        base
+                        for base in remembered
+                        if base in returns and returns[base] <= slack_after
+                    ]
+                state = head, slack_after, tuple(kept)
+                if (head_number := numbers.setdefault(state, len(states))) == len(states):
                     states.append(state)
                 tails.append(number)
-                heads.append(after)
+                heads.append(head_number)
                 edges.append(edge)
-            self._spend(len(exits) * (1 + len(behind) // 8), len(states))
+            self._count_work(len(exits) * (1 + len(remembered) // 8), len(states))
         vertices = np.array([state[0] for state in states])
         goals = np.flatnonzero(np.isin(vertices, self.graph.goals))
         dag = Dag(0, goals, np.asarray(tails), np.asarray(heads), vertices, np.asarray(edges))
         return Unrolled(
-            dag.in_order(), [self.slack - states[at][1] for at in goals], self.slack - nearest_miss
+            dag.in_order(),
+            [self.slack - states[goal][1] for goal in goals],
+            self.slack - nearest_miss,
         )
 
     def _exits(self, tail: int) -> list[tuple[int, int, int, float]]:
         """Return the number, head, head's base and excess of each edge from a vertex."""
-        own = slice(self.first[tail], self.first[tail + 1])
-        return [*zip(*[column[own].tolist() for column in self.columns], strict=True)]
+        span = slice(self.offsets[tail], self.offsets[tail + 1])
+        return [*zip(*[column[span].tolist() for column in self.columns], strict=True)]
 
-    def _returns(self, start: int) -> dict[int, float]:
+    def _excess_to_return(self, start: int) -> dict[int, float]:
         """Return the least excess with which each state nearby is reached from a vertex.
 
         What was passed lies no nearer a goal than this vertex does, less the excess spent since.
         """
         least: dict[int, float] = {start: 0}
         returns: dict[int, float] = {}
-        waiting: list[tuple[float, int]] = [(0, start)]
-        slack, levels, cycles, bases = self.slack, self.levels, self.cycles, self.bases
-        lowest, cycle = levels[start] - slack, cycles[bases[start]]
-        while waiting:
-            spent, tail = heappop(waiting)
+        heap: list[tuple[float, int]] = [(0, start)]
+        slack, to_goal, components, bases = self.slack, self.to_goal, self.components, self.bases
+        lowest, cycle = to_goal[start] - slack, components[bases[start]]
+        while heap:
+            spent, tail = heappop(heap)
             if spent > least[tail]:
                 continue
             returns.setdefault(bases[tail], spent)
-            for _, head, there, excess in self.exits(tail):
+            for _, head, head_base, excess in self.exits(tail):
                 if (
                     (total := spent + excess) <= slack
-                    and levels[head] - total >= lowest
+                    and to_goal[head] - total >= lowest
                     and (head not in least or total < least[head])
-                    and cycles[there] == cycle
+                    and components[head_base] == cycle
                 ):
                     least[head] = total
-                    heappush(waiting, (total, head))
-        self._spend(len(least), 0)
+                    heappush(heap, (total, head))
+        self._count_work(len(least), 0)
         return returns
 
-    def _spend(self, work: int, states: int) -> None:
-        self.work -= work
-        if self.work < 0 or states > self.limit:
+    def _count_work(self, work: int, states: int) -> None:
+        self.work_left -= work
+        if self.work_left < 0 or states > self.limit:
             raise too_many_states(self.limit)
         if states % 4096 == 1:
             progress.report("Following paths", states)
-
-
-def _neighbour_counts(links: igraph.Graph) -> list[int]:
-    counts: list[int] = links.as_undirected().degree()
-    return counts

@@ -7,26 +7,26 @@ readings are followed, and the one that is best for the answer's author is taken
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from fractions import Fraction
 from functools import lru_cache
 from heapq import heappop, heappush
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from toolkit.model import Problem
-from toolkit.search.costs import exact
+from toolkit.search.costs import Exact, exact
+from toolkit.type_names import AnyMove, AnyState
 
 GAP = re.compile(r"(?:->|[\s,;>→\[\]\"'])*")
 WORD = re.compile(r"(?!->)[^\s,;>→\[\]\"']{1,40}")
 MOST_READINGS = 1000  # that end at one place in the text
 STATES_KEPT = 50_000
-MovesOf = Callable[[Any], dict[str, Any]]
+MovesOf = Callable[[AnyState], dict[str, AnyMove]]
 
 
 class Reading(NamedTuple):
     """One way to read the beginning of a text."""
 
-    state: Any
-    cost: int | Fraction = 0
+    state: AnyState
+    cost: Exact = 0
     move: str = ""
     before: "Reading | None" = None
 
@@ -34,39 +34,47 @@ class Reading(NamedTuple):
 def moves_by_label(problem: Problem) -> MovesOf:
     """Return a function that gives a state's moves. Answers share most states, so it keeps them."""
 
-    def moves_of(state: Any) -> dict[str, Any]:
+    def moves_of(state: AnyState) -> dict[str, AnyMove]:
         return {move[0]: move for move in problem.moves(state)}
 
     return problem.remembered("moves", None, lambda: lru_cache(STATES_KEPT)(moves_of))
 
 
+def state_and_cost(move: AnyMove) -> tuple[AnyState, Exact]:
+    return move[1], (exact(move[2]) or 0) if len(move) > 2 else 1
+
+
 def read_moves(problem: Problem, moves_of: MovesOf, answer: str) -> list[str]:
-    """Return the legal moves that the answer begins with, and then the word that is none."""
+    """Return the legal moves that the answer begins with, and then the first word that is not a
+    legal move, if there is one."""
     text, joined = problem.tidy_answer(answer.strip()), not problem.separator
-    readings = {0: {problem.start: Reading(problem.start)}}
+    readings = {0: {problem.start: Reading(problem.start)}}  # by position in the text, and state
     positions = [0]
-    while True:
+    while positions:
         position = heappop(positions)
-        here = sorted(readings.pop(position).values(), key=lambda each: each.cost)[:MOST_READINGS]
-        for reading in here:
+        candidates = sorted(readings.pop(position).values(), key=lambda candidate: candidate.cost)[
+            :MOST_READINGS
+        ]
+        for reading in candidates:
             moves = moves_of(reading.state)
             for label, end in _labels_at(text, position, moves, joined):
-                _, state, *own = moves[label]
-                cost = reading.cost + ((exact(own[0]) or 0) if own else 1)
+                state, move_cost = state_and_cost(moves[label])
+                cost = reading.cost + move_cost
                 if end not in readings:
                     heappush(positions, end)
                 known = readings.setdefault(end, {}).get(state)
                 if known is None or cost < known.cost:
                     readings[end][state] = Reading(state, cost, label, reading)
-        if not positions:
-            break
-    best = min(here, key=lambda each: not problem.is_goal(each.state))
-    labels = []
+    # Of the readings that got farthest, take the cheapest at a goal, or else the cheapest.
+    best = min(candidates, key=lambda candidate: not problem.is_goal(candidate.state))
+    labels: list[str] = []
     while best.before is not None:
         labels.append(best.move)
         best = best.before
-    stray = WORD.match(text, _after_gap(text, position))
-    return [*reversed(labels), *([stray[0][: 1 if joined else None]] if stray else [])]
+    labels.reverse()
+    if illegal_word := WORD.match(text, _after_gap(text, position)):
+        labels.append(illegal_word[0][0] if joined else illegal_word[0])
+    return labels
 
 
 def _after_gap(text: str, position: int) -> int:

@@ -28,6 +28,8 @@ class WorkersLostError(ToolkitError):
 
 
 class Pool(NamedTuple):
+    """A source of executors. `require_alive` raises `WorkersLostError` once none can work."""
+
     connect: Callable[[], Executor]
     lanes: int  # how many executors to keep busy
     require_alive: Callable[[], None] = lambda: None
@@ -44,11 +46,11 @@ def processes(jobs: int) -> Iterator[Pool]:
     method = multiprocessing.get_start_method(allow_none=True)
     forks = (method or multiprocessing.get_all_start_methods()[0]) == "fork"
     context = multiprocessing.get_context("fork") if forks else None
-    pools = []
+    executors = []
 
     def connect() -> Executor:
-        pools.append(ProcessPoolExecutor(1, context=context, initializer=_start_worker))
-        lane: Executor = pools[-1]
+        executors.append(ProcessPoolExecutor(1, context=context, initializer=_start_worker))
+        lane: Executor = executors[-1]
         return lane
 
     # A new Python would otherwise run a file such as `random.py` from the working folder.
@@ -56,12 +58,12 @@ def processes(jobs: int) -> Iterator[Pool]:
     if not is_path_safe:
         os.environ[SAFE_PATH] = "1"
     try:
-        yield Pool(connect, _as_many_as_fit(jobs))
+        yield Pool(connect, _capped_by_open_file_limit(jobs))
     finally:
         if not is_path_safe:
             del os.environ[SAFE_PATH]
-        for pool in pools:
-            pool.shutdown(kill_workers=True)
+        for executor in executors:
+            executor.shutdown(kill_workers=True)
 
 
 def _start_worker() -> None:
@@ -71,7 +73,7 @@ def _start_worker() -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
-def _as_many_as_fit(jobs: int) -> int:
+def _capped_by_open_file_limit(jobs: int) -> int:
     """Return how many of the processes can be started. Each process needs pipes, and the system
     limits how many files may be open."""
     if sys.platform == "win32":
@@ -105,27 +107,28 @@ def cluster(address: str) -> Iterator[Pool]:
             client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
         except TimeoutError:
             raise InputError(f"`cluster={address!r}` has no workers. Start some.") from None
-        watch = _Watch(client, address)
-        watch.require_alive()
-        lanes = 2 * max(1, sum(watch.threads.values()))
-        yield Pool(lambda: client.get_executor(pure=False), lanes, watch.require_alive)
+        monitor = _ClusterMonitor(client, address)
+        monitor.require_alive()
+        lanes = 2 * max(1, sum(monitor.threads.values()))
+        yield Pool(lambda: client.get_executor(pure=False), lanes, monitor.require_alive)
     finally:
         with suppress(Exception):
             client.close(timeout=CONNECT_SECONDS)
         logging.disable(logging.NOTSET)
 
 
-class _Watch:
-    """Dask itself waits for ever for work that no one can do."""
+class _ClusterMonitor:
+    """Checks that a cluster still has a scheduler and workers that can import toolkit. Dask itself
+    would wait for ever for work that no one can do."""
 
     def __init__(self, client: Any, address: str) -> None:
         self.client, self.address = client, address
         self.threads: dict[str, int] = {}
-        self.staffed_at = monotonic()
+        self.last_had_workers = monotonic()
         try:
             client.run_on_scheduler(import_module, WORK_MODULE)
         except ImportError as error:
-            raise self._lacks_toolkit("the scheduler", error) from None
+            raise self._import_error("the scheduler", error) from None
 
     def require_alive(self) -> None:
         try:
@@ -133,21 +136,21 @@ class _Watch:
                 raise ConnectionError
             known, self.threads = self.threads, self.client.nthreads(callback_timeout=60)
         except Exception:  # a lost connection shows in many ways
-            raise self._lost("the scheduler is gone. Start it, and run this again.") from None
+            raise self._lost_error("the scheduler is gone. Start it, and run this again.") from None
         for worker in self.threads.keys() - known.keys():
             try:
                 self.client.run(import_module, WORK_MODULE, workers=[worker])
             except ImportError as error:
-                raise self._lacks_toolkit(f"the worker {worker}", error) from None
+                raise self._import_error(f"the worker {worker}", error) from None
             except OSError:
                 pass  # it has just died, which the next look will show
         if self.threads:
-            self.staffed_at = monotonic()
-        elif monotonic() - self.staffed_at > RESTART_SECONDS:
-            raise self._lost("its last worker is gone. Start workers, and run this again.")
+            self.last_had_workers = monotonic()
+        elif monotonic() - self.last_had_workers > RESTART_SECONDS:
+            raise self._lost_error("its last worker is gone. Start workers, and run this again.")
 
-    def _lacks_toolkit(self, who: str, error: ImportError) -> WorkersLostError:
-        return self._lost(f"{who} cannot import toolkit ({error}). Install it there.")
+    def _import_error(self, who: str, error: ImportError) -> WorkersLostError:
+        return self._lost_error(f"{who} cannot import toolkit ({error}). Install it there.")
 
-    def _lost(self, cause: str) -> WorkersLostError:
+    def _lost_error(self, cause: str) -> WorkersLostError:
         return WorkersLostError(f"`cluster={self.address!r}`: {cause}")

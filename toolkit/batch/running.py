@@ -14,7 +14,7 @@ from toolkit.reading.options import Options
 from toolkit.results.batch_row import BatchRow
 
 # Is given the finished results, and how many there were to be, if the work is cut short.
-Keep = Callable[[list[BatchRow], int], None]
+SavePartialResults = Callable[[list[BatchRow], int], None]
 
 
 @dataclass(frozen=True)
@@ -47,18 +47,19 @@ class Batch:
             _require_working_program(jobs)
         return cls(jobs, False)
 
-    def run(self, work: Callable[[Job], BatchRow], workers: Workers, keep: Keep) -> list[BatchRow]:
+    def run(
+        self, work: Callable[[Job], BatchRow], workers: Workers, keep: SavePartialResults
+    ) -> list[BatchRow]:
         """Return a result for each job, in order."""
         done: dict[int, BatchRow] = {}
-        coming = workers.for_options(self.jobs[0].options.reading).run(
+        results = workers.for_options(self.jobs[0].options.reading).run(
             work, self.jobs, "Working through problems", Job.packed
         )
         try:
-            with closing(coming):
-                for index, result in coming:
-                    if isinstance(result, Exception):
-                        result = self.jobs[index].failed(result)
-                    done[index] = result
+            with closing(results):
+                for index, result in results:
+                    job = self.jobs[index]
+                    done[index] = job.failed(result) if isinstance(result, Exception) else result
         except (KeyboardInterrupt, WorkersLostError):
             keep([done[index] for index in sorted(done)], len(self.jobs))
             raise
@@ -66,7 +67,8 @@ class Batch:
 
 
 def _require_working_program(jobs: list[Job]) -> None:
-    """Report once that a program fails on any level. One level alone may just have crashed it."""
+    """Raise if the user's rules program fails on both of the first two levels, so that this is
+    reported once. A failure on one may be that level's fault."""
     failures = []
     for job in (job for job in jobs[:2] if Path(job.name).is_file()):
         with suppress(ToolkitError):

@@ -19,13 +19,17 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-CHUNK = 32  # items sent at once, so that small ones are worth the trip
-PATIENCE_SECONDS = 1  # without a result, before the workers are looked at
-DIED = "the worker died on this problem, perhaps out of memory. Lower `max_states=` or `jobs=`."
+MAX_CHUNK_SIZE = 32  # items sent at once, so that small ones are worth the trip
+POLL_SECONDS = 1  # without a result, before the workers are looked at
+WORKER_DIED = (
+    "the worker died on this problem, perhaps out of memory. Lower `max_states=` or `jobs=`."
+)
 
 
 @dataclass(frozen=True)
 class Workers:
+    """Maps a function over items: in this process, in `jobs` processes, or on a `cluster`."""
+
     jobs: int = 1
     cluster: str | None = None
 
@@ -63,18 +67,19 @@ class Workers:
         work: Callable[[Any], Result],
         items: Sequence[Item],
         task: str,
-        pack: Callable[[Item], Any] = lambda item: item,
+        pack: Callable[[Item], object] = lambda item: item,
     ) -> Generator[tuple[int, Result | Exception], None, None]:
         """Yield each item's index with its result or its error, as they finish. `pack` runs in this
         process, just before an item goes to another."""
         if self.jobs == 1 and not self.cluster:
             results = (
-                (index, _attempt(work, item, len(items) > 1)) for index, item in enumerate(items)
+                (index, _result_or_error(work, item, len(items) > 1))
+                for index, item in enumerate(items)
             )
             yield from _with_progress(results, task, len(items))
             return
         with pools.cluster(self.cluster) if self.cluster else pools.processes(self.jobs) as pool:
-            yield from _with_progress(_spread(work, items, pack, pool), task, len(items))
+            yield from _with_progress(_distribute(work, items, pack, pool), task, len(items))
 
 
 def _with_progress(results: Iterator[Result], task: str, total: int) -> Iterator[Result]:
@@ -84,9 +89,11 @@ def _with_progress(results: Iterator[Result], task: str, total: int) -> Iterator
         yield result
 
 
-def _attempt(work: Callable[[Any], Result], item: Any, quietly: bool = True) -> Result | Exception:
+def _result_or_error(
+    work: Callable[[Any], Result], item: object, quietly: bool = True
+) -> Result | Exception:
     if isinstance(item, Exception):
-        return item
+        return item  # it could not be packed
     try:
         with ExitStack() as quiet:
             if quietly:  # each row says what it assumed
@@ -99,14 +106,14 @@ def _attempt(work: Callable[[Any], Result], item: Any, quietly: bool = True) -> 
         return unexpected(error)
 
 
-def _attempt_all(work: Callable[[Any], Result], items: list[Any]) -> list[Result | Exception]:
-    return [_attempt(work, item) for item in items]
+def _run_chunk(work: Callable[[Any], Result], items: Sequence[object]) -> list[Result | Exception]:
+    return [_result_or_error(work, item) for item in items]
 
 
-def _spread(
+def _distribute(
     work: Callable[[Any], Result],
-    items: Sequence[Any],
-    pack: Callable[[Any], Any],
+    items: Sequence[Item],
+    pack: Callable[[Item], object],
     pool: pools.Pool,
 ) -> Iterator[tuple[int, Result | Exception]]:
     """Hand out the items to a pool, and yield their results. Each lane is an executor with one
@@ -114,18 +121,18 @@ def _spread(
     one that also dies alone is lost."""
     from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
 
-    size = max(1, min(CHUNK, len(items) // (8 * pool.lanes)))
+    size = max(1, min(MAX_CHUNK_SIZE, len(items) // (8 * pool.lanes)))
     indexes = range(len(items))
     waiting = deque((indexes[first : first + size], False) for first in indexes[::size])
     idle: list[Executor] = []
-    running: dict[Future[Any], tuple[Executor, range, bool]] = {}
+    running: dict[Future[list[Result | Exception]], tuple[Executor, range, bool]] = {}
     while waiting or running:
         while waiting and len(running) < pool.lanes:
             chunk, retried = waiting.popleft()
             lane = idle.pop() if idle else pool.connect()
-            packed = [_attempt(pack, items[index]) for index in chunk]
+            packed = [_result_or_error(pack, items[index]) for index in chunk]
             try:
-                running[lane.submit(_attempt_all, work, packed)] = lane, chunk, retried
+                running[lane.submit(_run_chunk, work, packed)] = lane, chunk, retried
             except BrokenExecutor:  # it died while idle
                 waiting.appendleft((chunk, retried))
             except Exception as error:
@@ -133,7 +140,7 @@ def _spread(
                 raise pools.WorkersLostError(
                     f"a worker could not be given work ({error}). Try fewer `jobs=`."
                 ) from None
-        done = wait(running, PATIENCE_SECONDS, FIRST_COMPLETED).done
+        done = wait(running, POLL_SECONDS, FIRST_COMPLETED).done
         failed = [each for each in done if each.cancelled() or each.exception() is not None]
         for future in done.difference(failed):
             lane, chunk, _ = running.pop(future)
@@ -145,6 +152,6 @@ def _spread(
             lane, chunk, retried = running.pop(future)
             lane.shutdown(wait=False)
             if retried:
-                yield chunk[0], ToolkitError(DIED)
+                yield chunk[0], ToolkitError(WORKER_DIED)
             else:
                 waiting.extendleft((range(index, index + 1), True) for index in reversed(chunk))

@@ -1,7 +1,7 @@
 """Levels like a given one: the same outer wall, and the same characters rearranged within it.
 
-Each is found by a climb. Two inner cells are swapped and the level is solved, and the swap is kept
-unless it leaves the level further from what was ordered.
+Each is found by hill climbing. Two inner cells are swapped and the level is solved, and the swap
+is kept unless it leaves the level further from what was ordered.
 """
 
 import random
@@ -24,6 +24,7 @@ from toolkit.model.level_text import LevelText, RowColumn
 from toolkit.model.spending import mechanics_instead_of
 from toolkit.questions.arguments import problem_of
 from toolkit.reading.legends import legend_entries
+from toolkit.reading.option_types import OptionValues
 from toolkit.reading.options import VIA_AND_AVOID, Options
 from toolkit.reading.source import Source
 from toolkit.wording import counted
@@ -32,12 +33,13 @@ SWAPS, CLIMBS = 400, 12  # in one climb, and for one level
 SHUFFLES = 6  # swaps that are kept before a level counts as new
 TYPICAL_SWAPS = 200  # for one level, by which the time is estimated
 FEWEST_STATES_ALLOWED, GROWTH_ALLOWED = 50_000, 20  # over the given level's, for one trial
-FAR = 1e9  # from the order, though nearer than a level with no solution
-SKIPPED_MECHANIC = 4  # is as far from the order as so many moves are
+SHUFFLING_SCORE = 1e9  # a score that any solvable level beats, and one with no solution does not
+SKIP_PENALTY = 4  # as bad as a length that is off by this many moves
 
 
-class Order(NamedTuple):
-    """A level should have its own length, but any from `shortest` to `longest` will do."""
+class Requirements(NamedTuple):
+    """What is asked of the new levels. Each aims at a length of its own, but any from `shortest` to
+    `longest` will do."""
 
     level: LevelText
     shortest: int
@@ -94,9 +96,9 @@ def generate_like(
         raise InputError(
             f"{problem.name}: it has no solution to take the length of. Give `length=`."
         )
-    wanted = round(paths.length or 0) if length is None else length
-    lengths = spread_over(wanted, count, "length")
-    shortest, longest = spread_over(wanted, 2, "length")
+    length_range = round(paths.length or 0) if length is None else length
+    lengths = spread_over(length_range, count, "length")
+    shortest, longest = spread_over(length_range, 2, "length")
     seconds = seconds_to_solve * TYPICAL_SWAPS * len(lengths) / workers.jobs
     if seconds > Effort(problem).most_seconds:
         raise TooLargeError(
@@ -104,12 +106,16 @@ def generate_like(
             f"{seconds / 60:,.0f} minutes. Lower `count=`, give more `jobs=`, or raise "
             "`max_states=`."
         )
-    most = min(problem.max_states, max(FEWEST_STATES_ALLOWED, GROWTH_ALLOWED * paths.graph.size))
-    order = Order(text, shortest, longest, unique, needs, most)
-    made = sorted(distinct(partial(_made, order), lengths, seed, workers))
+    trial_limit = min(
+        problem.max_states, max(FEWEST_STATES_ALLOWED, GROWTH_ALLOWED * paths.graph.size)
+    )
+    requirements = Requirements(text, shortest, longest, unique, needs, trial_limit)
+    levels = sorted(distinct(partial(_make_level, requirements), lengths, seed, workers))
     suffix = PurePath(text.name.removesuffix(".gz")).suffix or ".txt"
+    expected = {"needs": ";".join(needs)} if needs else {}
     return [
-        Level("level", suffix, new, _options(text), expected=_expected(order)) for _, new in made
+        Level("level", suffix, new, _manifest_options(text), expected={**expected})
+        for _, new in levels
     ]
 
 
@@ -135,7 +141,8 @@ def _text_to_rearrange(problem: Problem, needs: list[str]) -> LevelText:
     return text
 
 
-def _options(level: LevelText) -> dict[str, Any]:
+def _manifest_options(level: LevelText) -> OptionValues:
+    """Return the options that load a level, in the form that a manifest's row can hold."""
     options = {name: value for name, value in level.options.items() if value is not None}
     options.pop("max_states")
     match options.pop("goals", None):
@@ -151,65 +158,73 @@ def _options(level: LevelText) -> dict[str, Any]:
     return options
 
 
-def _expected(order: Order) -> dict[str, str]:
-    return {"needs": ";".join(order.needs)} if order.needs else {}
-
-
-def _made(order: Order, length: int, seed: str) -> tuple[Cost, str]:
+def _make_level(requirements: Requirements, length: int, seed: str) -> tuple[Cost, str]:
     """Return the length and the text of a level that is as near to `length` as was found."""
-    fitting: dict[Cost, str] = {}
     for climb in range(CLIMBS):
-        fitting |= _climb(order, length, random.Random(f"{seed}/{climb}"))
-        if fitting:
-            return min(fitting.items(), key=lambda each: abs(float(each[0]) - length))
-    lengths = f"{order.shortest}" + (
-        f" to {order.longest}" if order.longest > order.shortest else ""
+        if fitting := _hill_climb(requirements, length, random.Random(f"{seed}/{climb}")):
+            return min(fitting.items(), key=lambda item: abs(float(item[0]) - length))
+    lengths = f"{requirements.shortest}" + (
+        f" to {requirements.longest}" if requirements.longest > requirements.shortest else ""
     )
-    wishes = ["has one solution"] * order.unique + [f"needs {name}" for name in order.needs]
+    conditions = ["has one solution"] if requirements.unique else []
+    conditions += [f"needs {name}" for name in requirements.needs]
     raise UnmetOrderError(
-        f"no level of length {lengths} was found{' that ' * bool(wishes)}{' and '.join(wishes)}. "
+        f"no level of length {lengths} was found{' that ' if conditions else ''}"
+        f"{' and '.join(conditions)}. "
         "Widen `length=`, ask for less, or try another `seed=`."
     )
 
 
-def _climb(order: Order, length: int, draw: random.Random) -> dict[Cost, str]:
-    """Return a level for each length that meets the order, of those that one climb comes to."""
-    level = order.level
-    inner = order.level.movable_cells
+def _hill_climb(requirements: Requirements, length: int, rng: random.Random) -> dict[Cost, str]:
+    """Return the levels of one climb that meet the requirements, by their length."""
+    level = requirements.level
+    inner = level.movable_cells
     fitting: dict[Cost, str] = {}
     cells = {cell: level.cells[cell] for cell in inner}
-    distance = inf
-    kept = 0
+    score = inf
+    swaps_kept = 0
     original = level.text_with({})
     for _ in range(SWAPS):
-        one = draw.choice(inner)
-        other = draw.choice([cell for cell in inner if cells[cell] != cells[one]])
+        one = rng.choice(inner)
+        other = rng.choice([cell for cell in inner if cells[cell] != cells[one]])
         swapped = cells | {one: cells[other], other: cells[one]}
-        found, off_by, faults = _judged(order, swapped, length, distance)
-        if off_by + faults > distance:
+        new_length, length_error, penalty = _evaluate(requirements, swapped, length, score)
+        if length_error + penalty > score:
             continue
-        cells, kept = swapped, kept + 1
+        cells, swaps_kept = swapped, swaps_kept + 1
         # The first swaps need only leave a solution, so that the levels differ from each other.
-        distance = off_by + faults if kept >= SHUFFLES or found is None else FAR
-        is_new = kept >= SHUFFLES and level.text_with(cells) != original
-        if is_new and found is not None and not faults and order.shortest <= found <= order.longest:
-            fitting[found] = level.text_with(cells)
-            if off_by < 1:
+        score = (
+            length_error + penalty
+            if swaps_kept >= SHUFFLES or new_length is None
+            else SHUFFLING_SCORE
+        )
+        is_new = swaps_kept >= SHUFFLES and level.text_with(cells) != original
+        if (
+            is_new
+            and new_length is not None
+            and not penalty
+            and requirements.shortest <= new_length <= requirements.longest
+        ):
+            fitting[new_length] = level.text_with(cells)
+            if length_error < 1:
                 break
     return fitting
 
 
-def _judged(
-    order: Order, cells: dict[RowColumn, str], length: int, to_beat: float
+def _evaluate(
+    requirements: Requirements, cells: dict[RowColumn, str], length: int, to_beat: float
 ) -> tuple[Cost | None, float, float]:
-    """Return a level's length, how far that is from the one wanted, and how bad its other faults
-    are. The search for those stops once the level is worse than `to_beat`."""
+    """Return a level's length, how far that is from `length`, and a penalty for extra solutions and
+    skipped mechanics. The search for those stops once the level is worse than `to_beat`."""
     with suppress(TooLargeError, InputError), quietly():
-        problem = order.level.problem_with(cells).limited_to(order.max_states)
+        problem = requirements.level.problem_with(cells).limited_to(requirements.max_states)
         if (paths := shortest_paths(problem)).length is not None:
-            off_by, faults = abs(float(paths.length) - length), log2(paths.count) * order.unique
-            for mechanic in order.needs:
-                if off_by + faults <= to_beat and way_without(problem, mechanic):
-                    faults += SKIPPED_MECHANIC
-            return paths.length, off_by, faults
+            length_error, penalty = (
+                abs(float(paths.length) - length),
+                log2(paths.count) if requirements.unique else 0.0,
+            )
+            for mechanic in requirements.needs:
+                if length_error + penalty <= to_beat and way_without(problem, mechanic):
+                    penalty += SKIP_PENALTY
+            return paths.length, length_error, penalty
     return None, inf, inf

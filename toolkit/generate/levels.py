@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from toolkit.analysis.paths import shortest_paths
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError, ToolkitError
 from toolkit.files import FileName, make_folder, require_absent, whole_file
 from toolkit.reading.loading import read_problem
+from toolkit.reading.option_types import OptionValues
 from toolkit.reading.options import Options
 from toolkit.reading.source import Source
 from toolkit.results.columns import LENGTH, PATH_COUNT
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 Made = TypeVar("Made")
 
 REDRAWS = 200  # of problems that came out the same as an earlier one
-TELLING_REPEATS = 5
+MIN_REPEATS_TO_ESTIMATE = 5
 MANIFEST = "answers.csv"
 MOST_LEVELS = 100_000
 
@@ -60,7 +61,7 @@ class Level:
     kind: str
     suffix: str
     text: str
-    options: dict[str, Any] = field(default_factory=dict)
+    options: OptionValues = field(default_factory=dict)
     extras: dict[str, str] = field(default_factory=dict)
     expected: dict[str, str] = field(default_factory=dict)
 
@@ -71,7 +72,7 @@ def parse_size(size: str | int, most_sides: int) -> tuple[int, ...]:
     parts = re.split(r"\s*[x×*,]\s*", str(size).strip().lower())
     if len(parts) > most_sides or not all(re.fullmatch("[1-9][0-9]{0,6}", part) for part in parts):
         raise InputError(
-            f"`size={size!r}` is not a size. Write 9 or 5x7{' or 3x5x7' * (most_sides > 2)}."
+            f"`size={size!r}` is not a size. Write 9 or 5x7{' or 3x5x7' if most_sides > 2 else ''}."
         )
     return tuple(map(int, parts * 2 if len(parts) == 1 else parts))
 
@@ -81,59 +82,61 @@ def require_count(count: int) -> None:
         raise InputError(f"`count=` is {count}. Give 1 to {MOST_LEVELS:,}.")
 
 
-def spread_over(wanted: str | int, count: int | None, option: str) -> list[int]:
-    """Return each level's figure. `10..48` rises evenly and, with no count, gives one level for
-    each."""
+def spread_over(span: str | int, count: int | None, option: str) -> list[int]:
+    """Return a length or a depth for each level, spread evenly over a range. `10..20` with a count
+    of 3 gives 10, 15 and 20. With no count, it gives every number of the range."""
     if not (
-        found := re.fullmatch(
-            r"\s*(-?[0-9]{1,9})(?:\s*(?:\.\.|[-–:])\s*([0-9]{1,9}))?\s*", str(wanted)
+        match := re.fullmatch(
+            r"\s*(-?[0-9]{1,9})(?:\s*(?:\.\.|[-–:])\s*([0-9]{1,9}))?\s*", str(span)
         )
     ):
-        raise InputError(f"`{option}={wanted!r}` is not understood. Write 20, or 10..48.")
-    low, high = int(found[1]), int(found[2] or found[1])
+        raise InputError(f"`{option}={span!r}` is not understood. Write 20, or 10..48.")
+    low, high = int(match[1]), int(match[2] or match[1])
     if high < low:
-        raise InputError(f"`{option}={wanted!r}` falls. Write the lower figure first.")
+        raise InputError(f"`{option}={span!r}` falls. Write the lower figure first.")
     require_count(count := high - low + 1 if count is None else count)
-    return [low + round(at * (high - low) / max(1, count - 1)) for at in range(count)]
+    return [low + round(index * (high - low) / max(1, count - 1)) for index in range(count)]
 
 
 def distinct(
-    make: Callable[[int, str], Made], figures: list[int], seed: int, workers: Workers
+    make: Callable[[int, str], Made], targets: list[int], seed: int, workers: Workers
 ) -> list[Made]:
-    """Return a different result for each figure. Each has its own seed, so workers do not change
-    them."""
-    made: dict[Made, int] = {}
+    """Call `make(target, seed)` for each target length or depth, and again where a result repeats
+    an earlier one. Each call has its own seed, so the results do not depend on the workers."""
+    slot_by_result: dict[Made, int] = {}
     drawn = 0
-    waiting = sorted(range(len(figures)), key=lambda slot: -figures[slot])
-    while waiting:
+    unfilled = sorted(range(len(targets)), key=lambda slot: -targets[slot])
+    while unfilled:
         # The hardest comes first and alone, so that an order that cannot be met fails once.
-        batch = waiting[: max(REDRAWS, drawn) if drawn else 1]
-        orders = [(figures[slot], f"{seed}/{drawn + at}") for at, slot in enumerate(batch)]
-        team = workers if drawn else Workers()
+        batch = unfilled[: max(REDRAWS, drawn) if drawn else 1]
+        arguments = [(targets[slot], f"{seed}/{drawn + index}") for index, slot in enumerate(batch)]
+        batch_workers = workers if drawn else Workers()
         for slot, result in zip(
-            batch, team.map(partial(_make, make), orders, "Making problems"), strict=True
+            batch,
+            batch_workers.map(partial(_call_unpacked, make), arguments, "Making problems"),
+            strict=True,
         ):
-            made.setdefault(result, slot)
-        drawn, filled = drawn + len(batch), set(made.values())
-        waiting = [slot for slot in waiting if slot not in filled]
-        if waiting and _is_hopeless(drawn, len(made), len(figures)):
+            slot_by_result.setdefault(result, slot)
+        drawn, filled = drawn + len(batch), set(slot_by_result.values())
+        unfilled = [slot for slot in unfilled if slot not in filled]
+        if unfilled and _is_hopeless(drawn, len(slot_by_result), len(targets)):
             raise UnmetOrderError(
-                f"only {len(made):,} different problems of this order were found. "
+                f"only {len(slot_by_result):,} different problems of this order were found. "
                 "Lower `count=`, or make the levels larger."
             )
-    return sorted(made, key=made.__getitem__)
+    return sorted(slot_by_result, key=slot_by_result.__getitem__)
 
 
-def _make(make: Callable[[int, str], Made], order: tuple[int, str]) -> Made:
-    return make(*order)
+def _call_unpacked(make: Callable[[int, str], Made], arguments: tuple[int, str]) -> Made:
+    return make(*arguments)
 
 
-def _is_hopeless(drawn: int, different: int, wanted: int) -> bool:
+def _is_hopeless(drawn: int, different: int, needed: int) -> bool:
     """Return whether too few different levels exist. As with birthdays, n draws from a stock of N
     repeat about n² / 2N times."""
     repeats = drawn - different
-    stock_is_small = repeats >= TELLING_REPEATS and drawn**2 / (2 * repeats) < wanted / 4
-    return stock_is_small or drawn > 2 * wanted + REDRAWS
+    stock_is_small = repeats >= MIN_REPEATS_TO_ESTIMATE and drawn**2 / (2 * repeats) < needed / 4
+    return stock_is_small or drawn > 2 * needed + REDRAWS
 
 
 def require_unused(folder: FileName) -> None:
@@ -175,26 +178,27 @@ def save_levels(levels: Sequence[Level], folder: FileName) -> Table:
     for number, level in enumerate(levels, 1):
         stem = f"{level.kind}-{number:0{max(3, len(str(len(levels))))}}"
         name, options = stem + level.suffix, level.options
-        files[name] = level.text
+        files[Path(folder, name)] = level.text
         # In a folder of their own, so that they are not taken for levels.
-        files |= {f"workload/{stem}-{end}": text for end, text in level.extras.items()}
+        files |= {
+            Path(folder, "workload", f"{stem}-{end}"): text for end, text in level.extras.items()
+        }
         paths = shortest_paths(
             read_problem(Source(name, level.text.encode()), Options.of(options), checks_spend=False)
         )
         row = {"problem": name, "permeability": options.get("permeability", options.get("budget"))}
         row |= {LENGTH: paths.length, PATH_COUNT: paths.count, "moves": str(paths[0])}
-        ends = {"start": "from", "goal": "to"}
-        stated = {
-            ends.get(name, name): options[name]
+        column_names = {"start": "from", "goal": "to"}
+        option_columns = {
+            column_names.get(name, name): options[name]
             for name in options
             if name not in ("rules", "budget")
         }
-        rows.append(row | stated | level.expected)
+        rows.append(row | option_columns | level.expected)
     require_unused(folder)
-    targets = {Path(folder) / name: text for name, text in files.items()}
-    for path in targets:
+    for path in files:
         require_absent(path)
-    for path, text in targets.items():
+    for path, text in files.items():
         make_folder(path.parent)
         with whole_file(path) as draft:
             draft.write_bytes(text.encode())

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from math import prod
 
@@ -18,17 +17,9 @@ from toolkit.problems.maze.grid import Grid
 from toolkit.problems.maze.rules import Maze
 
 MOST_CELLS = 300_000
-EFFORT = 600_000  # steps of the walk that lays one maze's path
+MAX_WALK_STEPS = 600_000  # steps of the walk that lays one maze's path
 LOOP_TRIALS = 30
-OUTSIDE = 9
-
-
-@dataclass(frozen=True)
-class Order:
-    shape: tuple[int, ...]
-    budget: int
-    length: int
-    unique: bool
+OUTSIDE = 9  # the terrain of the shell around the maze
 
 
 def generate_mazes(
@@ -88,7 +79,9 @@ def generate_mazes(
             f"a path of {lengths[0]} moves cannot need a budget of {permeability}. "
             "Give a `permeability=` of 0 or more, and a `length=` above it."
         )
-    texts = distinct(partial(_maze, shape, permeability, unique), lengths, seed, Workers.of(jobs))
+    texts = distinct(
+        partial(_make_maze, shape, permeability, unique), lengths, seed, Workers.of(jobs)
+    )
     return [Level("maze", ".txt", text, {"permeability": permeability}) for text in texts]
 
 
@@ -104,46 +97,48 @@ def _longest_possible(shape: tuple[int, ...]) -> int:
     )
 
 
-def _maze(shape: tuple[int, ...], budget: int, unique: bool, length: int, seed: str) -> str:
-    order, draw = Order(shape, budget, length, unique), random.Random(seed)
-    plan = _Plan(order.shape, draw)
-    path = plan.lay_path(order.length)
-    plan.grow_dead_ends(path)
-    for cell in draw.sample(path[1:-1], order.budget):
-        plan.cells[cell] = Terrain.PERMEABLE
-    walls = [cell for cell in plan.inside if plan.cells[cell] == Terrain.WALL]
-    walls = draw.sample(walls, len(walls) // 3)  # more would leave a room, not a maze
-    batch = 1 + len(walls) // (3 * LOOP_TRIALS)
+def _make_maze(shape: tuple[int, ...], budget: int, unique: bool, length: int, seed: str) -> str:
+    rng = random.Random(seed)
+    builder = _MazeBuilder(shape, rng)
+    path = builder.lay_path(length)
+    builder.grow_dead_ends(path)
+    for cell in rng.sample(path[1:-1], budget):
+        builder.cells[cell] = Terrain.PERMEABLE
+    walls = [cell for cell in builder.inside if builder.cells[cell] == Terrain.WALL]
+    walls = rng.sample(walls, len(walls) // 3)  # more would leave a room, not a maze
+    batch_size = 1 + len(walls) // (3 * LOOP_TRIALS)
     for trial in range(LOOP_TRIALS):
-        opened = walls[trial * batch : (trial + 1) * batch]
+        opened = walls[trial * batch_size : (trial + 1) * batch_size]
         for cell in opened:
-            permeable = order.budget and draw.random() < 0.5
-            plan.cells[cell] = Terrain.PERMEABLE if permeable else Terrain.FLOOR
-        if opened and not _meets(plan.grid(path), order):
+            permeable = budget and rng.random() < 0.5
+            builder.cells[cell] = Terrain.PERMEABLE if permeable else Terrain.FLOOR
+        if opened and not _meets_requirements(builder.grid(path), budget, length, unique):
             for cell in opened:
-                plan.cells[cell] = Terrain.WALL
-    grid = plan.grid(path)
+                builder.cells[cell] = Terrain.WALL
+    grid = builder.grid(path)
     marks = np.array(list("0-P"))[grid.terrain]
     marks[grid.start], marks[grid.goals[0]] = "S", "G"
     return "\n".join("".join("".join(row) + "\n" for row in level) for level in marks)
 
 
-def _meets(grid: Grid, order: Order) -> bool:
-    paths = shortest_paths(Maze(grid, order.budget))
-    if paths.length != order.length or (order.unique and paths.count > 1):
+def _meets_requirements(grid: Grid, budget: int, length: int, unique: bool) -> bool:
+    """Return whether the maze has this length at this budget, and not at a smaller one."""
+    paths = shortest_paths(Maze(grid, budget))
+    if paths.length != length or (unique and paths.count > 1):
         return False
-    return not order.budget or shortest_paths(Maze(grid, order.budget - 1)).length != order.length
+    return not budget or shortest_paths(Maze(grid, budget - 1)).length != length
 
 
-class _Plan:
-    """A maze in the making: flat cells inside a shell, so that a neighbour is an offset."""
+class _MazeBuilder:
+    """A maze under construction. Its cells are one flat array, padded with a shell of `OUTSIDE`, so
+    that each neighbour of a cell lies at a fixed offset."""
 
-    def __init__(self, shape: tuple[int, ...], draw: random.Random) -> None:
-        self.draw = draw
+    def __init__(self, shape: tuple[int, ...], rng: random.Random) -> None:
+        self.rng = rng
         padded: Array = np.pad(np.zeros(shape, np.uint8), 1, constant_values=OUTSIDE)
         self.shape, self.cells = padded.shape, bytearray(padded.tobytes())
         self.inside = np.flatnonzero(padded == Terrain.WALL).tolist()
-        self.offsets = [way * stride for stride in padded.strides for way in (1, -1)]
+        self.offsets = [sign * stride for stride in padded.strides for sign in (1, -1)]
 
     def grid(self, path: list[int]) -> Grid:
         terrain = np.frombuffer(self.cells, np.uint8).reshape(self.shape)[1:-1, 1:-1, 1:-1]
@@ -160,25 +155,25 @@ class _Plan:
     def lay_path(self, length: int) -> list[int]:
         """Lay a walk that never touches itself, and so is the only way between its ends."""
         longest = 0
-        effort = EFFORT
-        while effort > 0:
+        steps_left = MAX_WALK_STEPS
+        while steps_left > 0:
             # Freely at first. A long path needs a walk that keeps close to where it has been.
-            hugging = effort < EFFORT * 0.98
-            path = [self.draw.choice(self.inside)]
+            hugging = steps_left < MAX_WALK_STEPS * 0.98
+            path = [self.rng.choice(self.inside)]
             self.cells[path[0]] = Terrain.FLOOR
-            choices = [self._onward(path[0], hugging)]
-            for _ in range(min(effort, 20 * min(length, len(self.inside)))):
-                effort -= 1
-                if (cell := next(choices[-1], None)) is not None:
+            stack = [self._openable_neighbours(path[0], hugging)]
+            for _ in range(min(steps_left, 20 * min(length, len(self.inside)))):
+                steps_left -= 1
+                if (cell := next(stack[-1], None)) is not None:
                     self.cells[cell] = Terrain.FLOOR
                     path.append(cell)
-                    choices.append(self._onward(cell, hugging))
+                    stack.append(self._openable_neighbours(cell, hugging))
                     longest = max(longest, len(path) - 1)
                     if longest == length:
                         return path
                 elif len(path) > 1:
                     self.cells[path.pop()] = Terrain.WALL
-                    choices.pop()
+                    stack.pop()
             for cell in path:
                 self.cells[cell] = Terrain.WALL
         raise UnmetOrderError(
@@ -186,27 +181,27 @@ class _Plan:
             f"the closest had {longest}. Lower `length=`, or raise `size=`."
         )
 
-    def _onward(self, cell: int, hugging: bool) -> Iterator[int]:
+    def _openable_neighbours(self, cell: int, hugging: bool) -> Iterator[int]:
         options = [cell + offset for offset in self.offsets if self.can_open(cell + offset)]
-        self.draw.shuffle(options)
+        self.rng.shuffle(options)
         if hugging and len(options) > 1:
-            options.sort(key=self._room)
+            options.sort(key=self._free_space)
         return iter(options)
 
-    def _room(self, cell: int) -> int:
+    def _free_space(self, cell: int) -> int:
         """Return how many of a cell's neighbours are walls that touch nothing open."""
         walls = [cell + o for o in self.offsets if self.cells[cell + o] == Terrain.WALL]
         room = sum(all(self.cells[w + o] != Terrain.FLOOR for o in self.offsets) for w in walls)
         return room or len(self.offsets)  # a dead end comes last
 
     def grow_dead_ends(self, path: list[int]) -> None:
-        tips = self.draw.sample(path, len(path))
+        tips = self.rng.sample(path, len(path))
         while tips:
-            if (cell := next(self._onward(tips[-1], False), None)) is None:
+            if (cell := next(self._openable_neighbours(tips[-1], False), None)) is None:
                 tips.pop()
                 continue
             self.cells[cell] = Terrain.FLOOR
             tips.append(cell)
-            if self.draw.random() < 0.2:  # go on from somewhere else, so that branches spread
-                other = self.draw.randrange(len(tips))
+            if self.rng.random() < 0.2:  # go on from somewhere else, so that branches spread
+                other = self.rng.randrange(len(tips))
                 tips[-1], tips[other] = tips[other], tips[-1]

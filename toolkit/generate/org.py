@@ -22,19 +22,19 @@ def workload(employees: int, seed: int | str) -> Workload:
     """Make the contest's company. Employee i reports to i - 1 - int(r**16 * i). For each three
     employees there are two questions, two draws for removal, and six more questions about those who
     are left."""
-    draw = random.Random(seed)
-    ids = draw.sample(range(max(100_000, employees * 10 // 3)), employees)
+    rng = random.Random(seed)
+    ids = rng.sample(range(max(100_000, employees * 10 // 3)), employees)
     managers = [(ids[0], -1)]
-    managers += [(ids[i], ids[i - 1 - int(draw.random() ** 16 * i)]) for i in range(1, employees)]
-    draw.shuffle(managers)
+    managers += [(ids[i], ids[i - 1 - int(rng.random() ** 16 * i)]) for i in range(1, employees)]
+    rng.shuffle(managers)
 
     def pairs(people: list[int], count: int) -> list[tuple[int, int]]:
-        return [(draw.choice(people), draw.choice(people)) for _ in range(count)]
+        return [(rng.choice(people), rng.choice(people)) for _ in range(count)]
 
     questions = pairs(ids, employees * 2 // 3)
-    removals = draw.choices(ids, k=employees * 2 // 3)
-    left = sorted(set(ids) - set(removals))
-    return Workload(managers, questions, removals, pairs(left, employees * 2))
+    removals = rng.choices(ids, k=employees * 2 // 3)
+    remaining = sorted(set(ids) - set(removals))
+    return Workload(managers, questions, removals, pairs(remaining, employees * 2))
 
 
 def generate_orgs(
@@ -65,21 +65,21 @@ def generate_orgs(
             f"{10 * MOST_EMPLOYEES:,} over all the charts."
         )
     seeds = [f"{seed}/{number}" for number in range(count)]
-    return Workers.of(jobs).map(partial(_company, employees), seeds, "Making charts")
+    return Workers.of(jobs).map(partial(_make_company, employees), seeds, "Making charts")
 
 
-def _company(employees: int, seed: str) -> Level:
-    made = workload(employees, seed)
+def _make_company(employees: int, seed: str) -> Level:
+    work = workload(employees, seed)
 
     def lines(pairs: list[tuple[int, int]]) -> str:
         return "".join(f"{a}\t{b}\n" for a, b in pairs)
 
     extras = {
-        "questions.txt": lines(made.questions),
-        "removals.txt": "".join(f"{id}\n" for id in made.removals),
-        "later-questions.txt": lines(made.later_questions),
+        "questions.txt": lines(work.questions),
+        "removals.txt": "".join(f"{id}\n" for id in work.removals),
+        "later-questions.txt": lines(work.later_questions),
     }
-    start, goal = made.questions[0]
+    start, goal = work.questions[0]
     return Level(
-        "org", ".txt", lines(made.managers), {"start": str(start), "goal": str(goal)}, extras
+        "org", ".txt", lines(work.managers), {"start": str(start), "goal": str(goal)}, extras
     )

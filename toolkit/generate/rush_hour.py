@@ -63,69 +63,78 @@ def generate_rush_hour(
         raise InputError(f"a Rush Hour board takes 1 to {HARDEST} moves. Give such a `length=`.")
     if tries is not None and tries < 1:
         raise InputError(f"`tries=` is {tries}. Give a whole number, 1 or more.")
-    waiting = Counter(lengths)
+    lengths_needed = Counter(lengths)
     boards = {}
-    climbs = fruitless = closest = 0
-    while waiting:
+    climbs = tries_since_success = hardest_seen = 0
+    while lengths_needed:
         # A climb that falls short of the hardest length still serves an easier one.
-        climb = partial(_climb, unique, max(waiting))
-        seeds = [f"{seed}/{climbs + at}" for at in range(max(CLIMBS_AT_ONCE, waiting.total() // 2))]
-        for found, tried in Workers.of(jobs).map(climb, seeds, "Making boards"):
-            climbs = climbs + 1
-            fruitless = fruitless + tried
-            closest = max([closest, *found])
-            if fits := [
-                moves for moves in waiting if moves in found and found[moves] not in boards
+        climb = partial(_climb, unique, max(lengths_needed))
+        seeds = [
+            f"{seed}/{climbs + index}"
+            for index in range(max(CLIMBS_AT_ONCE, lengths_needed.total() // 2))
+        ]
+        for by_length, tried in Workers.of(jobs).map(climb, seeds, "Making boards"):
+            climbs += 1
+            tries_since_success += tried
+            hardest_seen = max([hardest_seen, *by_length])
+            if usable := [
+                moves
+                for moves in lengths_needed
+                if moves in by_length and by_length[moves] not in boards
             ]:
-                boards[found[max(fits)]], fruitless = max(fits), 0
-                waiting -= Counter([max(fits)])
-            if not waiting:
+                boards[by_length[max(usable)]], tries_since_success = max(usable), 0
+                lengths_needed -= Counter([max(usable)])
+            if not lengths_needed:
                 break
-            if fruitless >= (tries or (TRIES_IF_LONG if min(waiting) > LONG else TRIES)):
+            if tries_since_success >= (
+                tries or (TRIES_IF_LONG if min(lengths_needed) > LONG else TRIES)
+            ):
                 raise UnmetOrderError(
-                    f"no board of {min(waiting)} moves{' with one solution' * unique} was found in "
-                    f"{fruitless:,} tries; the hardest had {closest}. Lower `length=`, or search "
-                    f"for longer with `tries={10 * fruitless}`."
+                    f"no board of {min(lengths_needed)} moves"
+                    f"{' with one solution' if unique else ''} was found in "
+                    f"{tries_since_success:,} tries; the hardest had {hardest_seen}. Lower "
+                    f"`length=`, or search for longer with `tries={10 * tries_since_success}`."
                 )
     return [
-        Level("rush-hour", ".toml", _text(board))
+        Level("rush-hour", ".toml", _toml_text(board))
         for board in sorted(boards, key=boards.__getitem__)
     ]
 
 
-def _text(board: str) -> str:
+def _toml_text(board: str) -> str:
     rows = "".join(board[top : top + SIDE] + "\n" for top in range(0, SIDE * SIDE, SIDE))
     return f'kind = "blocks"\nslide = "lengthwise"\nmetric = "slide"\nstart = """\n{rows}"""\n'
 
 
 def _climb(unique: bool, target: int, seed: str) -> tuple[dict[int, str], int]:
-    """Return a board for each length that one line of changes comes to, and how many it tried."""
-    draw = random.Random(seed)
-    found: dict[int, str] = {}
-    board = _fresh(draw)
+    """Change the vehicles at random, and keep a change by the Metropolis rule. Return a board for
+    each length that was met, and how many sets of vehicles were tried."""
+    rng = random.Random(seed)
+    by_length: dict[int, str] = {}
+    board = _random_solved_board(rng)
     depth = 0
     since_gain = 0
     tried = 0
-    while since_gain < PATIENCE and target not in found:
-        problem = load(Source.of("board", _text(_changed(board, draw))), max_states=MOST_STATES)
+    while since_gain < PATIENCE and target not in by_length:
+        problem = load(Source.of("board", _toml_text(_mutated(board, rng))), max_states=MOST_STATES)
         since_gain, tried = since_gain + 1, tried + 1
         try:
             graph = problem.whole_graph()
         except TooLargeError:
             continue
-        lengths = _lengths(graph, unique)
+        lengths = _solution_lengths(graph, unique)
         deepest = int(lengths.max())
-        if deepest >= 0 and draw.random() < exp(min(0, deepest - depth) / TEMPERATURE):
-            for moves in [*range(max(found, default=0) + 1, deepest), deepest]:
-                chosen = draw.choice(np.flatnonzero(lengths == moves).tolist())
+        if deepest >= 0 and rng.random() < exp(min(0, deepest - depth) / TEMPERATURE):
+            for moves in [*range(max(by_length, default=0) + 1, deepest), deepest]:
+                chosen = rng.choice(np.flatnonzero(lengths == moves).tolist())
                 board = _relettered(problem.state_name(graph.state(chosen)).replace("/", ""))
-                if moves not in found:
-                    found[moves], since_gain = board, 0
+                if moves not in by_length:
+                    by_length[moves], since_gain = board, 0
             depth = deepest
-    return found, tried
+    return by_length, tried
 
 
-def _lengths(graph: ProblemGraph, unique: bool) -> Array:
+def _solution_lengths(graph: ProblemGraph, unique: bool) -> Array:
     """Return each board's shortest length; -1 where it has no solution or, if `unique`, several."""
     if not len(graph.goals):
         return np.full(graph.size, -1)
@@ -138,34 +147,36 @@ def _lengths(graph: ProblemGraph, unique: bool) -> Array:
     return np.where(lengths == inf, -1, lengths).astype(int)
 
 
-def _fresh(draw: random.Random) -> str:
+def _random_solved_board(rng: random.Random) -> str:
     """Return a solved board, so that its cluster has a goal."""
     board = ("." * ((EXIT_ROW + 1) * SIDE - 2) + "AA").ljust(SIDE * SIDE, ".")
-    for _ in range(draw.randint(8, 11)):
-        board = _with_vehicle(board, draw)
+    for _ in range(rng.randint(8, 11)):
+        board = _with_vehicle(board, rng)
     return board
 
 
-def _changed(board: str, draw: random.Random) -> str:
+def _mutated(board: str, rng: random.Random) -> str:
     others = sorted(set(board) - {".", "A"})
-    for letter in draw.sample(others, min(len(others), draw.choice((0, 1, 1, 2)))):
+    for letter in rng.sample(others, min(len(others), rng.choice((0, 1, 1, 2)))):
         board = board.replace(letter, ".")
-    for _ in range(draw.choice((1, 1, 2))):
-        board = _with_vehicle(board, draw)
+    for _ in range(rng.choice((1, 1, 2))):
+        board = _with_vehicle(board, rng)
     return board
 
 
-def _with_vehicle(board: str, draw: random.Random) -> str:
+def _with_vehicle(board: str, rng: random.Random) -> str:
     """Add a vehicle at random. None lies along the exit's row, where it would block the car for
     good."""
-    size = draw.choice((2, 2, 2, 3))
-    level = [range(at, at + size) for at in range(SIDE * SIDE) if at % SIDE + size <= SIDE]
-    upright = [range(at, at + size * SIDE, SIDE) for at in range(SIDE * (SIDE - size + 1))]
-    places = [cells for cells in level if cells[0] // SIDE != EXIT_ROW] + upright
-    if not (free := [cells for cells in places if all(board[at] == "." for at in cells)]):
+    size = rng.choice((2, 2, 2, 3))
+    horizontal = [
+        range(cell, cell + size) for cell in range(SIDE * SIDE) if cell % SIDE + size <= SIDE
+    ]
+    vertical = [range(cell, cell + size * SIDE, SIDE) for cell in range(SIDE * (SIDE - size + 1))]
+    placements = [cells for cells in horizontal if cells[0] // SIDE != EXIT_ROW] + vertical
+    if not (free := [cells for cells in placements if all(board[cell] == "." for cell in cells)]):
         return board
-    cells, letter = draw.choice(free), min(set(ascii_uppercase) - set(board))
-    return "".join(letter if at in cells else mark for at, mark in enumerate(board))
+    cells, letter = rng.choice(free), min(set(ascii_uppercase) - set(board))
+    return "".join(letter if cell in cells else mark for cell, mark in enumerate(board))
 
 
 def _relettered(board: str) -> str:

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from time import perf_counter
-from typing import Any
 
 import numpy as np
 
@@ -24,7 +23,7 @@ from toolkit.search.packed.frontiers import reachable_states
 from toolkit.search.packed.graphs import graph_between
 from toolkit.search.packed.rules import in_words
 
-PATIENCE = 45  # seconds of search for one board of a puzzle that is too large to build
+SEARCH_SECONDS = 45  # seconds of search for one board of a puzzle that is too large to build
 # The hardest boards with the blank's home in a corner, from OEIS A151944.
 DEEPEST = {(2, 6): 80, (2, 7): 108, (2, 8): 140, (3, 4): 53, (3, 5): 84, (4, 4): 80}
 DEEPEST_WITHOUT_TABLES = 60
@@ -68,17 +67,21 @@ def generate_tiles(
     depths = spread_over(1 if depth is None else depth, count, "depth")
     if hardest == (depth is not None) or depths[0] < 1:
         raise InputError("give either `depth=`, of 1 or more, or `hardest=True`.")
-    home = _solved(size, goal)
-    if hardest or home.space_size <= home.max_states:
-        wanted = {None: len(depths)} if hardest else Counter(depths)
-        boards = _chosen(home, wanted, unique, random.Random(seed))
+    puzzle = _solved_puzzle(size, goal)
+    if hardest or puzzle.space_size <= puzzle.max_states:
+        count_by_depth: Mapping[int | None, int] = (
+            {None: len(depths)} if hardest else Counter(depths)
+        )
+        boards = _choose_from_whole_graph(puzzle, count_by_depth, unique, random.Random(seed))
     else:
-        _require_reachable(home, depths[-1])
-        boards = distinct(partial(_climb, home, unique), depths, seed, Workers.of(jobs))
-    return [Level("tiles", ".toml", _text(home, board)) for board in boards]
+        _require_reachable(puzzle, depths[-1])
+        boards = distinct(
+            partial(_random_walk_to_depth, puzzle, unique), depths, seed, Workers.of(jobs)
+        )
+    return [Level("tiles", ".toml", _toml_text(puzzle, board)) for board in boards]
 
 
-def _solved(size: str | int | None, goal: str | None) -> Tiles:
+def _solved_puzzle(size: str | int | None, goal: str | None) -> Tiles:
     if goal is None:
         rows, columns = parse_size(size or 3, 2)
         if not 2 <= rows * columns <= 100:
@@ -91,73 +94,75 @@ def _solved(size: str | int | None, goal: str | None) -> Tiles:
     return Tiles(board.cells, [board.cells], board.columns)
 
 
-def _chosen(
-    home: Tiles, wanted: Mapping[Any, int], unique: bool, draw: random.Random
+def _choose_from_whole_graph(
+    puzzle: Tiles, count_by_depth: Mapping[int | None, int], unique: bool, rng: random.Random
 ) -> list[Cells]:
     """Choose boards from the whole graph, which shows every board's depth and number of solutions.
-    `wanted` has how many boards at each depth, where None stands for the hardest."""
+    `count_by_depth` says how many to choose, where None stands for the hardest."""
     try:
-        home.require_small_space()
+        puzzle.require_small_space()
     except TooLargeError:
         raise TooLargeError("this puzzle is too large to rank its boards. Give `depth=`.") from None
     # With the boards in the order of their numbers, a seed's choice rests on no search's order.
-    rules = in_words(home.packed_rules)
+    rules = in_words(puzzle.packed_rules)
     graph = graph_between(rules, reachable_states(rules))
-    fit = np.arange(graph.size)
+    eligible = np.arange(graph.size)
     if unique:
-        fit = fit[np.array(counts_from_start(graph), object) == 1]
-    depths = graph.distances[fit]
+        eligible = eligible[np.array(counts_from_start(graph), object) == 1]
+    depths = graph.distances[eligible]
     chosen = []
-    for depth, count in wanted.items():
-        found = fit[depths > 0 if depth is None else depths == depth].tolist()
-        if len(found) < count:
+    for depth, count in count_by_depth.items():
+        matching = eligible[depths > 0 if depth is None else depths == depth].tolist()
+        if len(matching) < count:
             raise UnmetOrderError(
-                f"only {len(found):,} boards fit this order; the deepest"
-                f"{' with one solution' * unique} needs {int(depths.max())} moves. "
+                f"only {len(matching):,} boards fit this order; the deepest"
+                f"{' with one solution' if unique else ''} needs {int(depths.max())} moves. "
                 "Change the depth, or lower `count=`."
             )
         if depth is None:
-            ranked = sorted(draw.sample(range(len(fit)), len(fit)), key=lambda at: -depths[at])
-            chosen += fit[ranked[:count]].tolist()
+            ranked = sorted(
+                rng.sample(range(len(eligible)), len(eligible)), key=lambda index: -depths[index]
+            )
+            chosen += eligible[ranked[:count]].tolist()
         else:
-            chosen += draw.sample(found, count)
+            chosen += rng.sample(matching, count)
     return [*map(graph.state, chosen)]
 
 
-def _require_reachable(home: Tiles, depth: int) -> None:
-    sides = min(home.height, home.width), max(home.height, home.width)
+def _require_reachable(puzzle: Tiles, depth: int) -> None:
+    sides = min(puzzle.height, puzzle.width), max(puzzle.height, puzzle.width)
     if sides in DEEPEST:
-        deepest = DEEPEST[sides] + (0 if home.goal[-1] == BLANK else sum(sides))
+        deepest = DEEPEST[sides] + (0 if puzzle.goal[-1] == BLANK else sum(sides))
         if depth > deepest:
             raise UnmetOrderError(
                 f"no board of this size needs over {deepest} moves. Lower `depth=`."
             )
-    elif home.distinct and depth > DEEPEST_WITHOUT_TABLES:
+    elif puzzle.distinct and depth > DEEPEST_WITHOUT_TABLES:
         raise UnmetOrderError(
             f"a board of this size cannot be solved beyond {DEEPEST_WITHOUT_TABLES} moves. Lower "
             "`depth=`."
         )
 
 
-def _climb(home: Tiles, unique: bool, depth: int, seed: str) -> Cells:
-    """Walk at random, solve, and walk on by what is missing. A move changes the depth by one,
-    so the walk never passes the depth wanted."""
-    draw, deadline = random.Random(seed), perf_counter() + PATIENCE
-    board = home.goal
+def _random_walk_to_depth(puzzle: Tiles, unique: bool, depth: int, seed: str) -> Cells:
+    """Return a board at this depth. Walk at random, solve, and walk on by the moves still missing.
+    A move changes the depth by one, so the walk never overshoots."""
+    rng, deadline = random.Random(seed), perf_counter() + SEARCH_SECONDS
+    board = puzzle.goal
     reached = 0
     closest = 0
     with suppress(TooLargeError):
         while perf_counter() < deadline:
             previous = board
             for _ in range(min(depth - reached, 8)):
-                onward = [after for _, after in home.moves(board) if after != previous]
-                previous, board = board, draw.choice(onward or [previous])
-            paths = shortest_paths(Tiles(board, home.goals, home.width))
+                onward = [after for _, after in puzzle.moves(board) if after != previous]
+                previous, board = board, rng.choice(onward or [previous])
+            paths = shortest_paths(Tiles(board, puzzle.goals, puzzle.width))
             reached = len(paths[0].moves)
             closest = max(closest, reached)
             if reached == depth and (paths.count == 1 or not unique):
                 return board
-            if reached == depth:
+            if reached == depth:  # with several solutions, so go back halfway and try again
                 board, reached = paths[0].replayed()[depth // 2 + 1], depth - depth // 2 - 1
     closest_had = "several solutions" if closest == depth else f"a depth of {closest}"
     raise UnmetOrderError(
@@ -165,8 +170,8 @@ def _climb(home: Tiles, unique: bool, depth: int, seed: str) -> Cells:
     )
 
 
-def _text(home: Tiles, board: Cells) -> str:
+def _toml_text(puzzle: Tiles, board: Cells) -> str:
     start, goal = (
-        json.dumps(home.state_name(each), ensure_ascii=False) for each in (board, home.goal)
+        json.dumps(puzzle.state_name(each), ensure_ascii=False) for each in (board, puzzle.goal)
     )
     return f'kind = "tiles"\nstart = {start}\ngoal = {goal}\n'
