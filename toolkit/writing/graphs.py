@@ -4,7 +4,6 @@ from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
 import networkx as nx
 from networkx.readwrite.gexf import GEXFWriter
@@ -12,6 +11,7 @@ from networkx.readwrite.gexf import GEXFWriter
 from toolkit.files import FileName, whole_file
 from toolkit.results.cells import cell_text, xml_text
 from toolkit.results.table import Table
+from toolkit.type_names import CellValue
 from toolkit.wording import digits
 from toolkit.writing.tables import write_table
 
@@ -23,9 +23,12 @@ def write_graph(graph: "nx.DiGraph[str]", file: FileName, suffix: str) -> None:
         write_table(_edge_table(graph), file)
         return
     _make_portable(graph)
-    write = {".graphml": _write_graphml, ".gexf": _write_gexf}.get(suffix, _write_dot)
+    writers: dict[str, Callable[[nx.DiGraph[str], Path], None]] = {
+        ".graphml": nx.write_graphml,
+        ".gexf": _write_gexf,
+    }
     with whole_file(file) as draft:
-        write(graph, draft)
+        writers.get(suffix, _write_dot)(graph, draft)
 
 
 def _edge_table(graph: "nx.DiGraph[str]") -> Table:
@@ -45,7 +48,7 @@ def _make_portable(graph: "nx.DiGraph[str]") -> None:
     edges = [edge for _, _, edge in graph.edges(data=True)]
     for items, name in ((nodes, "distance"), (edges, "weight")):
         numbers = {item[name] for item in items if name in item}
-        convert: Callable[[Any], object] = cell_text
+        convert: Callable[[CellValue], object] = cell_text
         if all(isinstance(number, int) and number < 2**53 for number in numbers):
             convert = int
         elif all(_fits_double(number) for number in numbers):
@@ -66,10 +69,6 @@ def _fits_double(number: int | float | Decimal | Fraction) -> bool:
     return Decimal(str(float(written))) == Decimal(written)
 
 
-def _write_graphml(graph: "nx.DiGraph[str]", path: Path) -> None:
-    nx.write_graphml(graph, path)
-
-
 def _write_gexf(graph: "nx.DiGraph[str]", path: Path) -> None:
     """Write GEXF, which holds a weight as a double."""
     for _, _, edge in graph.edges(data=True):
@@ -87,7 +86,7 @@ def _write_dot(graph: "nx.DiGraph[str]", path: Path) -> None:
         text = cell_text(value).replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
         return f'"{text}"'
 
-    def attributes(values: dict[str, Any]) -> str:
+    def attributes(values: dict[str, object]) -> str:
         return ", ".join(f"{name}={quoted(value)}" for name, value in values.items())
 
     with path.open("w", encoding="utf-8") as stream:

@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import gettempdir
-from typing import Any
 
 import openpyxl
 from lxml.etree import SerialisationError
@@ -18,7 +17,7 @@ from toolkit.results.cells import workbook_text
 MAX_ROWS, MAX_TEXT = 1_048_576, 32_767  # a sheet's own limits
 
 
-def write_workbook(path: Path, rows: Iterable[Sequence[Any]]) -> None:
+def write_workbook(path: Path, rows: Iterable[Sequence[object]]) -> None:
     # An archive on the disk that fails once fails again when it is collected, with a traceback.
     archive = io.BytesIO()
     try:
@@ -29,22 +28,22 @@ def write_workbook(path: Path, rows: Iterable[Sequence[Any]]) -> None:
     path.write_bytes(archive.getvalue())
 
 
-def _save(rows: Iterable[Sequence[Any]], archive: io.BytesIO) -> None:
+def _save(rows: Iterable[Sequence[object]], archive: io.BytesIO) -> None:
     book = openpyxl.Workbook(write_only=True)
-    tab = book.create_sheet()
+    worksheet = book.create_sheet()
 
-    def as_text(value: str) -> Any:
+    def as_text(value: str) -> object:
         if len(value) > MAX_TEXT:
             raise TooLargeError(
                 f"a cell of {len(value):,} characters passes a sheet's limit of {MAX_TEXT:,}. "
                 "Write CSV, JSON or Parquet instead."
             )
-        cell = WriteOnlyCell(tab, workbook_text(value))
+        cell = WriteOnlyCell(worksheet, workbook_text(value))
         cell.data_type = "s"  # never a formula
         return cell
 
     try:
         for row in rows:
-            tab.append([as_text(value) if isinstance(value, str) else value for value in row])
+            worksheet.append([as_text(value) if isinstance(value, str) else value for value in row])
     finally:
         book.save(archive)  # also closes and removes openpyxl's own temporary file

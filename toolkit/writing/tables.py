@@ -7,7 +7,7 @@ from datetime import date, time
 from decimal import Decimal
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Literal, TextIO
 
 from toolkit import progress
 from toolkit.errors import TooLargeError
@@ -15,6 +15,7 @@ from toolkit.files import FileName, ending, whole_file
 from toolkit.results.cells import cell_text, csv_text
 from toolkit.results.columns import Amount, Count, Length
 from toolkit.results.table import Table
+from toolkit.type_names import CellValue, JsonValue
 from toolkit.wording import digits
 
 ENDINGS = (".csv", ".tsv", ".txt", ".json", ".xlsx", ".parquet")
@@ -47,7 +48,7 @@ def write_csv(table: Table, stream: TextIO, separator: str = ",") -> None:
         stream.write(_csv_lines(columns, separator, csv.QUOTE_ALL) if "\r" in text else text)
 
 
-def _csv_lines(columns: list[Sequence[Any]], separator: str, quoting: Any) -> str:
+def _csv_lines(columns: list[Sequence[CellValue]], separator: str, quoting: Literal[0, 1]) -> str:
     writer = csv.writer(
         text := io.StringIO(), delimiter=separator, lineterminator="\n", quoting=quoting
     )
@@ -55,7 +56,7 @@ def _csv_lines(columns: list[Sequence[Any]], separator: str, quoting: Any) -> st
     return text.getvalue()
 
 
-def _csv_column(values: tuple[Any, ...]) -> Sequence[Any]:
+def _csv_column(values: tuple[CellValue, ...]) -> Sequence[CellValue]:
     """Return a column's cells as CSV holds them. Most columns need no care, which is quicker to see
     for all their values at once."""
     types = set(map(type, values))
@@ -66,7 +67,7 @@ def _csv_column(values: tuple[Any, ...]) -> Sequence[Any]:
     return list(map(csv_text, values))
 
 
-def write_json(value: Any, stream: TextIO) -> None:
+def write_json(value: JsonValue, stream: TextIO) -> None:
     """Write any report's value. A table within it becomes a list of objects, as it streams."""
     import simplejson  # the standard library's cannot write a Decimal as a number
 
@@ -77,21 +78,22 @@ def write_json(value: Any, stream: TextIO) -> None:
     stream.write("\n")
 
 
-def _for_json(value: Any, key: str = "") -> Any:
+def _for_json(value: JsonValue, key: str = "") -> JsonValue:
     match value:
         case Table():
             rows = chain.from_iterable(_batches(value))
             # An object's keys must differ, though a file's columns need not.
             names = [*value.columns]
             keys = [
-                f"{name} ({at + 1})" if name in names[:at] else name
-                for at, name in enumerate(names)
+                f"{name} ({index + 1})" if name in names[:index] else name
+                for index, name in enumerate(names)
             ]
             return (_for_json(dict(zip(keys, row, strict=True))) for row in rows)
         case dict():
-            return {name: _for_json(each, name) for name, each in value.items()}
+            return {name: _for_json(item, name) for name, item in value.items()}
         case list():
-            return [_for_json(each) for each in value]
+            return [_for_json(item) for item in value]
+        # As text, since many readers of JSON would round a large integer to a double.
         case int() if isinstance(key, Count) or (
             value >= EXACT_IN_DOUBLE and not isinstance(key, Length)
         ):
@@ -108,7 +110,7 @@ def _write_xlsx(table: Table, path: Path) -> None:
             "Write CSV or Parquet instead."
         )
     rows = chain.from_iterable(_batches(table))
-    typed = ([*map(_typed, table.columns, row)] for row in rows)
+    typed = ([*map(_spreadsheet_value, table.columns, row)] for row in rows)
     write_workbook(path, chain([[*map(str, table.columns)]], typed))
 
 
@@ -116,12 +118,12 @@ def _write_parquet(table: Table, path: Path) -> None:
     import pyarrow as pa
     import pyarrow.parquet
 
-    columns: list[list[Any]] = [[] for _ in table.columns]
+    columns: list[list[CellValue]] = [[] for _ in table.columns]
     for batch in _batches(table):
         for name, column, values in zip(
             table.columns, columns, zip(*batch, strict=True), strict=True
         ):
-            column += (_typed(name, value) for value in values)
+            column += (_spreadsheet_value(name, value) for value in values)
     for column in columns:
         types = set(map(type, column)) - {type(None)}
         if len(types) > 1 and types != {int, float}:  # a Parquet column has one type
@@ -130,7 +132,7 @@ def _write_parquet(table: Table, path: Path) -> None:
         pyarrow.parquet.write_table(pa.table(columns, names=list(table.columns)), stream)
 
 
-def _typed(column: str, value: Any) -> Any:
+def _spreadsheet_value(column: str, value: CellValue) -> CellValue:
     """Return the value itself where a spreadsheet holds it exactly, and otherwise its text."""
     match value:
         case None | bool() | float() | date() | time() if not getattr(value, "tzinfo", None):
@@ -144,7 +146,7 @@ def _typed(column: str, value: Any) -> Any:
     return cell_text(value)
 
 
-def _batches(table: Table) -> Iterator[list[Sequence[Any]]]:
+def _batches(table: Table) -> Iterator[list[Sequence[CellValue]]]:
     rows = iter(table.rows)
     done = 0
     size = 16
@@ -153,6 +155,5 @@ def _batches(table: Table) -> Iterator[list[Sequence[Any]]]:
         yield batch
         done += len(batch)
         # Rows can be huge, as paths of 100,000 moves are; then a batch stays small.
-        size = max(
-            1, min(BATCH, 2_000_000 // (1 + sum(len(c) for c in batch[0] if type(c) is str)))
-        )
+        row_length = sum(len(cell) for cell in batch[0] if type(cell) is str)
+        size = max(1, min(BATCH, 2_000_000 // (1 + row_length)))

@@ -11,14 +11,14 @@ from toolkit.cli.declaring import ANSWERED, StrictCommand, command
 from toolkit.cli.options import Output, option
 from toolkit.cli.org.shared import (
     By,
-    ChartReading,
+    ChartOptions,
     Columns,
     File,
     Removals,
     Sums,
-    before_and_after,
     note_tops,
     org,
+    print_before_and_after,
 )
 from toolkit.errors import InputError
 from toolkit.files import require_distinct
@@ -27,7 +27,7 @@ from toolkit.questions.org.api import diff_by_group
 from toolkit.questions.org.changes import apply_changes
 from toolkit.questions.org.differences import CHANGES, differences, read_both
 from toolkit.questions.org.figures import figures
-from toolkit.questions.org.outcomes import Before
+from toolkit.questions.org.outcomes import Baseline
 from toolkit.reading.org.chart import Chart
 from toolkit.reading.org.roster import Roster
 from toolkit.reading.org.side_tables import Change, read_changes
@@ -39,21 +39,22 @@ from toolkit.writing.org.new_chart import write_chart as write_new_chart
 
 
 class MoveTakesTwo(StrictCommand):
-    """typer has no way to declare an option that both repeats and takes two values."""
+    """Rewrites `--move A B` as `--move A --move B`, since typer has no way to declare an option
+    that both repeats and takes two values."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        spread: list[str] = []
-        for at, word in enumerate(args):
-            if at > 1 and args[at - 2] == "--move" and not word.startswith("--"):
-                spread.append("--move")
-            spread.append(word)
-        return super().parse_args(ctx, spread)
+        rewritten: list[str] = []
+        for index, word in enumerate(args):
+            if index > 1 and args[index - 2] == "--move" and not word.startswith("--"):
+                rewritten.append("--move")
+            rewritten.append(word)
+        return super().parse_args(ctx, rewritten)
 
 
 @command(org, cls=MoveTakesTwo)
 def what_if(
     file: File,
-    reading: ChartReading,
+    reading: ChartOptions,
     out: Output,
     remove: Removals = None,
     move: Annotated[
@@ -91,7 +92,8 @@ def what_if(
         raise InputError(
             "there is no change to try. Give --remove, --move, --changes or --scenario."
         )
-    before = Before(Roster(file, **reading.given), sum_of)
+    baseline = Baseline(Roster(file, **reading.given), sum_of)
+    heading = baseline.chart.name, baseline.chart.choices.facts
     if scenario:
         if write_chart is not None:
             raise InputError(
@@ -99,30 +101,25 @@ def what_if(
             )
         plans = {name: planned + read(name) for name in scenario}
         if by:
-            return _report_groups(
-                before.chart.name,
-                before.chart.choices.facts,
-                before.scenarios_by_group(plans, by),
-                out,
-            )
-        return _compare(before, plans, out)
-    outcome = apply_changes(before.roster, planned)
-    sums = before.sums_after(outcome)
-    old, new = before.figures(), figures(outcome.after, sums)
-    rows = before.compare_groups(outcome, by) if by else before.affected(outcome, sums)
+            return _report_groups(*heading, baseline.scenarios_by_group(plans, by), out)
+        return _report_scenarios(baseline, plans, out)
+    outcome = apply_changes(baseline.roster, planned)
+    sums = baseline.sums_after(outcome)
+    old, new = baseline.figures(), figures(outcome.after, sums)
+    rows = baseline.compare_groups(outcome, by) if by else baseline.affected(outcome, sums)
     if write_chart is not None:
         require_distinct([write_chart, *out.files])
         write_new_chart(outcome, write_chart)
         terminal.note(f"Wrote the new chart to {write_chart}")
     if by:
-        return _report_groups(before.chart.name, before.chart.choices.facts, rows, out)
+        return _report_groups(*heading, rows, out)
     table = Table.of_frame(rows)
 
     def show() -> None:
-        terminal.heading(before.chart.name, before.chart.choices.facts)
-        before_and_after(old, new, without=before.chart.choices.facts)
+        terminal.heading(*heading)
+        print_before_and_after(old, new, without=baseline.chart.choices.facts)
         terminal.say(f"{counted(table.size, 'person', 'people')} affected", bold=True)
-        terminal.table(_side_by_side(table))
+        terminal.table(_with_pairs_merged(table))
 
     if out.csv == "-":
         note_tops(outcome.after)
@@ -141,21 +138,22 @@ def _report_groups(name: str, assumptions: Facts, groups: pd.DataFrame, out: Out
     return ANSWERED
 
 
-def _compare(before: Before, plans: dict[str, list[Change]], out: Output) -> int:
-    table = before.scenarios(plans)
+def _report_scenarios(baseline: Baseline, plans: dict[str, list[Change]], out: Output) -> int:
+    table = baseline.scenarios(plans)
 
     def show() -> None:
+        # On the screen the table is transposed, with a column for each scenario.
         names, *rows = zip(table.columns, *table.rows, strict=True)
         lines = [(name.replace("_", " "), *map(terminal.shown, values)) for name, *values in rows]
-        terminal.heading(before.chart.name, before.chart.choices.facts)
+        terminal.heading(baseline.chart.name, baseline.chart.choices.facts)
         terminal.table(Table(("", *names[1:]), lines, len(lines)))
 
     out.emit_table(table, show)
     return ANSWERED
 
 
-def _side_by_side(affected: Table) -> Table:
-    """Return each pair of before and after columns as one."""
+def _with_pairs_merged(affected: Table) -> Table:
+    """Return each pair of before and after columns as one, with cells such as `3 -> 2`."""
 
     def change(old: object, new: object) -> str:
         return " -> ".join(dict.fromkeys(map(terminal.shown, (old, new))))
@@ -171,7 +169,7 @@ def _side_by_side(affected: Table) -> Table:
 def _assumptions_of_both(old: Facts, new: Facts) -> Facts:
     """Return how two charts were read, with both choices where they differ."""
     return {
-        key: " to ".join(dict.fromkeys(each[key] for each in (old, new) if key in each))
+        key: " to ".join(dict.fromkeys(facts[key] for facts in (old, new) if key in facts))
         for key in old | new
     }
 
@@ -180,7 +178,7 @@ def _assumptions_of_both(old: Facts, new: Facts) -> Facts:
 def diff(
     old: Annotated[str, Argument(metavar="OLD", help="The earlier chart.")],
     new: Annotated[str, Argument(metavar="NEW", help="The later chart, in any format.")],
-    reading: ChartReading,
+    reading: ChartOptions,
     out: Output,
     sum_of: Sums = None,
     columns: Columns = None,
@@ -203,7 +201,7 @@ def diff(
 
     def show() -> None:
         terminal.heading(name, assumptions)
-        before_and_after(before, after, without=assumptions)
+        print_before_and_after(before, after, without=assumptions)
         people = ", ".join(f"{counts[change]:,} {change}" for change in CHANGES[:-1])
         terminal.say(f"{people}; {counted(sum(cells.values()), 'other cell')} changed", bold=True)
         terminal.table(table)

@@ -8,7 +8,16 @@ import pandas as pd
 from toolkit.cli import terminal
 from toolkit.cli.declaring import ANSWERED, NO, command
 from toolkit.cli.options import Output, option
-from toolkit.cli.org.shared import By, ChartReading, Columns, File, Sums, brief, note_tops, org
+from toolkit.cli.org.shared import (
+    By,
+    ChartOptions,
+    Columns,
+    File,
+    Sums,
+    note_tops,
+    org,
+    summary_lines,
+)
 from toolkit.files import require_distinct
 from toolkit.questions.org.api import Stats
 from toolkit.questions.org.figures import figures
@@ -23,7 +32,7 @@ from toolkit.writing.tables import write_table
 @command(org)
 def stats(
     file: File,
-    reading: ChartReading,
+    reading: ChartOptions,
     out: Output,
     sum_of: Sums = None,
     columns: Columns = None,
@@ -38,15 +47,15 @@ def stats(
 ) -> int:
     """Headcount, layers, spans of control and sums; as a table, each person's team."""
     roster = Roster(file, **reading.given)
-    asked = Stats(roster, sum_of, root)
-    chart = asked.chart
-    summary = figures(chart, asked.sums)
+    chart_stats = Stats(roster, sum_of, root)
+    chart = chart_stats.chart
+    summary = figures(chart, chart_stats.sums)
     has_spans = span_below is not None or span_above is not None
     shows_rows = bool(by or columns or has_spans)
 
     @cache
     def frame() -> pd.DataFrame:
-        return asked.table(columns, by, span_below, span_above)
+        return chart_stats.table(columns, by, span_below, span_above)
 
     def table() -> Table:
         return Table.of_frame(frame())
@@ -56,7 +65,7 @@ def stats(
         team = {} if root is None else {"team of": chart.top_ids[0]}
         terminal.heading(chart.name, chart.choices.facts | team)
         if rows is None:
-            terminal.pairs(brief(summary, without=chart.choices.facts))
+            terminal.pairs(summary_lines(summary, without=chart.choices.facts))
             terminal.bars("People by layer", summary["by_layer"], first=1)
             terminal.bars("Managers by number of direct reports", summary["by_span"], first=1)
         elif has_spans:
@@ -77,9 +86,9 @@ def _with_names(managers: pd.DataFrame, chart: Chart) -> pd.DataFrame:
     """Return a list of managers for the screen, where a bare id says little."""
     people = chart.people
     managers = managers.drop(columns=["manager", "manager_label"], errors="ignore")
-    titles = [people.sheet.title(at) for at in people.usual_names]
+    titles = [people.sheet.title(column) for column in people.usual_name_columns]
     if titles and not people.label_columns and not {"name", *titles} & {*managers.columns}:
-        names = people.labels(people.usual_names).iloc[chart.origins[managers.index]]
+        names = people.labels(people.usual_name_columns).iloc[chart.roster_posts[managers.index]]
         managers.insert(1, "name", names.to_numpy())
     return managers
 
@@ -87,7 +96,7 @@ def _with_names(managers: pd.DataFrame, chart: Chart) -> pd.DataFrame:
 @command(org)
 def check(
     file: File,
-    reading: ChartReading,
+    reading: ChartOptions,
     out: Output,
     write_fixes: Annotated[
         str | None, option(help="Write the fixes as changes for what-if.", metavar="FILE")
@@ -97,7 +106,7 @@ def check(
     any."""
     roster = Roster(file, **reading.given)
     table = defects_table(roster)
-    defects = sum(found.defect != REPEATED for found in roster.defects)
+    defects = sum(defect.name != REPEATED for defect in roster.defects)
     if write_fixes is not None:
         require_distinct([write_fixes, *out.files])
         write_table(fixes_table(roster), write_fixes)
@@ -105,8 +114,7 @@ def check(
 
     def show() -> None:
         terminal.heading(roster.people.name, roster.people.choices.facts)
-        rows = int((roster.posts >= 0).sum())
-        size = f"{counted(len(roster.ids.names), 'post')} in {counted(rows, 'row')}"
+        size = f"{counted(len(roster.ids.names), 'post')} in {counted(roster.rows_with_id, 'row')}"
         terminal.say(f"{counted(defects, 'defect') if defects else 'No defects'} among {size}.")
         terminal.table(table, most=None, only=("defect", "labels", "lines", "detail", "fix"))
 

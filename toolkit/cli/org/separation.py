@@ -7,7 +7,7 @@ from typer import Argument
 from toolkit.cli import terminal
 from toolkit.cli.declaring import ANSWERED, NO, command
 from toolkit.cli.options import Output, option
-from toolkit.cli.org.shared import ChartReading, File, Removals, note_tops, org
+from toolkit.cli.org.shared import ChartOptions, File, Removals, note_tops, org
 from toolkit.errors import InputError
 from toolkit.questions.org.company import Company
 from toolkit.reading.org import side_tables
@@ -19,7 +19,7 @@ from toolkit.wording import counted
 @command(org)
 def separation(
     file: File,
-    reading: ChartReading,
+    reading: ChartOptions,
     out: Output,
     people: Annotated[list[str] | None, Argument(metavar="A B", help="Two people.")] = None,
     pairs: Annotated[
@@ -47,15 +47,17 @@ def separation(
         asked = side_tables.read_pairs(Source.read(pairs or "", reading.options.encoding), chart)
     answers = company.separations(asked)
     table = Table.of_frame(answers)
-    apart = int(answers["distance"].isna().sum())
+    unconnected = int(answers["distance"].isna().sum())
     note_tops(chart)
 
     def show() -> None:
         terminal.heading(chart.name, chart.choices.facts)
         terminal.table(table)
-        if apart:
-            terminal.say(f"{counted(apart, 'pair')} not connected: they are in separate trees.")
+        if unconnected:
+            terminal.say(
+                f"{counted(unconnected, 'pair')} not connected: they are in separate trees."
+            )
 
     tops = chart.assumptions()
     out.emit(lambda: next(table.records()) | tops if people else table, lambda: table, show)
-    return NO if apart else ANSWERED
+    return NO if unconnected else ANSWERED

@@ -36,17 +36,17 @@ Columns = Annotated[
 ]
 
 
-class ChartReading(DocumentedLoadOptions):
+class ChartOptions(DocumentedLoadOptions):
     @classmethod
     def declared(cls) -> dict[str, OptionSpec]:
-        wanted = {*KIND.options, "encoding"} - {"start", "goals"}
-        return {name: each for name, each in super().declared().items() if name in wanted}
+        names = {*KIND.options, "encoding"} - {"start", "goals"}
+        return {name: spec for name, spec in super().declared().items() if name in names}
 
 
-def brief(figures: Facts, without: Collection[str]) -> Facts:
+def summary_lines(figures: Facts, without: Collection[str]) -> Facts:
     """Return the figures that fit a line each, `without` those that the heading has."""
-    apart = ("by_layer", "by_span", "sums", "blanks", "currencies", *without)
-    lines = {name: value for name, value in figures.items() if name not in apart}
+    left_out = ("by_layer", "by_span", "sums", "blanks", "currencies", *without)
+    lines = {name: value for name, value in figures.items() if name not in left_out}
     if figures["tops"]:
         lines["tops"] = [_top_line(top) for top in figures["tops"]]
     for name, total in figures.get("sums", {}).items():
@@ -62,8 +62,8 @@ def _top_line(top: Facts) -> str:
     return f"{who} ({top['total_reports']:,} under them)"
 
 
-def before_and_after(before: Facts, after: Facts, without: Collection[str]) -> None:
-    old, new = brief(before, without), brief(after, without)
+def print_before_and_after(before: Facts, after: Facts, without: Collection[str]) -> None:
+    old, new = summary_lines(before, without), summary_lines(after, without)
     rows = [
         (name.replace("_", " "), terminal.shown(old.get(name)), terminal.shown(new.get(name)))
         for name in old | new

@@ -15,7 +15,7 @@ from toolkit.questions.org.changes import apply_changes
 from toolkit.questions.org.company import Person
 from toolkit.questions.org.differences import differences, read_both
 from toolkit.questions.org.groups import Groups, side_by_side
-from toolkit.questions.org.outcomes import Before
+from toolkit.questions.org.outcomes import Baseline
 from toolkit.reading.org.chart import Chart
 from toolkit.reading.org.ids import as_list
 from toolkit.reading.org.mending import defects_table
@@ -41,16 +41,16 @@ class Stats:
     ) -> pd.DataFrame:
         """Return a row for each group, each manager with such a span, or else each post."""
         has_spans = span_below is not None or span_above is not None
-        wanted = self.roster.sheet.columns(columns, "columns")
+        file_columns = self.roster.sheet.columns(columns, "columns")
         if groups := one_or_more(by):
-            if has_spans or wanted:
+            if has_spans or file_columns:
                 raise InputError(
                     "`by=` lists groups, while `columns=` and the options for spans list people. "
                     "Give one."
                 )
             return Groups(self.roster, self.chart, self.sums, groups).table()
-        table = figures.with_own_columns(self.roster, self.chart, self.sums, wanted)
-        return figures.with_spans(table, span_below, span_above) if has_spans else table
+        table = figures.posts_with_file_columns(self.roster, self.chart, self.sums, file_columns)
+        return figures.filter_by_span(table, span_below, span_above) if has_spans else table
 
 
 def org_stats(
@@ -95,7 +95,7 @@ def org_stats(
     """
     roster = Roster(source, **options)
     table = Stats(roster, sum, root).table(columns, by, span_below, span_above)
-    return _typed(table.reset_index(drop=True), roster, () if by else ("id", "manager"))
+    return _with_typed_ids(table.reset_index(drop=True), roster, () if by else ("id", "manager"))
 
 
 def org_check(source: Any, **options: Any) -> pd.DataFrame:
@@ -132,7 +132,10 @@ def diff_by_group(
     """Return a row for each group, with its headcount and sums in the old chart and the new."""
     if columns:
         raise InputError("`by=` lists groups, while `columns=` lists people's cells. Give one.")
-    old, new = (Groups(r, Chart.of(r), read_sums(r, sum), one_or_more(by)) for r in rosters)
+    old, new = (
+        Groups(roster, Chart.of(roster), read_sums(roster, sum), one_or_more(by))
+        for roster in rosters
+    )
     return side_by_side({"before": old, "after": new})
 
 
@@ -171,7 +174,7 @@ def org_diff(
     """
     before, after = read_both(old, new, options)
     if by:
-        return _typed(diff_by_group((before, after), sum, by, columns), after, ())
+        return _with_typed_ids(diff_by_group((before, after), sum, by, columns), after, ())
     if sum:
         raise InputError("a table of people who changed has no sums. Give `by=`, or drop `sum=`.")
     table = differences(before, after, Chart.of(before), Chart.of(after), columns).table
@@ -211,13 +214,13 @@ def org_what_if(
     >>> toolkit.org_what_if("examples/company.csv", [112])["id"].tolist()
     ['100', '110', '111', '112']
     """
-    planned = _planned(changes, options.get("encoding"))
-    before = Before(Roster(source, **options), sum)
-    outcome = apply_changes(before.roster, planned)
+    planned = _parse_changes(changes, options.get("encoding"))
+    baseline = Baseline(Roster(source, **options), sum)
+    outcome = apply_changes(baseline.roster, planned)
     if by:
-        return _typed(before.compare_groups(outcome, by), outcome.roster, ())
-    table = before.affected(outcome, before.sums_after(outcome))
-    return _typed(table, outcome.roster, ("id", "manager_before", "manager_after"))
+        return _with_typed_ids(baseline.compare_groups(outcome, by), outcome.roster, ())
+    table = baseline.affected(outcome, baseline.sums_after(outcome))
+    return _with_typed_ids(table, outcome.roster, ("id", "manager_before", "manager_after"))
 
 
 def org_scenarios(
@@ -248,25 +251,30 @@ def org_scenarios(
     ['current', 'lean']
     """
     if not isinstance(scenarios, Mapping):
-        listed = enumerate(as_list(scenarios, "scenarios"), 1)
+        numbered = enumerate(as_list(scenarios, "scenarios"), 1)
         scenarios = {
-            str(each) if isinstance(each, str | PathLike) else f"scenario {n}": each
-            for n, each in listed
+            str(changes) if isinstance(changes, str | PathLike) else f"scenario {number}": changes
+            for number, changes in numbered
         }
-    plans = {str(name): _planned(each, options.get("encoding")) for name, each in scenarios.items()}
-    before = Before(Roster(source, **options), sum)
+    plans = {
+        str(name): _parse_changes(changes, options.get("encoding"))
+        for name, changes in scenarios.items()
+    }
+    baseline = Baseline(Roster(source, **options), sum)
     if by:
-        return _typed(before.scenarios_by_group(plans, by), before.roster, ())
-    return before.scenarios(plans).frame()
+        return _with_typed_ids(baseline.scenarios_by_group(plans, by), baseline.roster, ())
+    return baseline.scenarios(plans).frame()
 
 
-def _typed(table: pd.DataFrame, roster: Roster, id_columns: Iterable[str]) -> pd.DataFrame:
+def _with_typed_ids(table: pd.DataFrame, roster: Roster, id_columns: Iterable[str]) -> pd.DataFrame:
+    """Return a table for a Python caller: ids in their DataFrame's type, and plain text for the
+    columns' names."""
     for name in id_columns:
         table[name] = roster.people.typed(table[name])
     return table.set_axis([*map(str, table.columns)], axis=1)
 
 
-def _planned(changes: Any, encoding: str | None) -> list[Change]:
+def _parse_changes(changes: object, encoding: str | None) -> list[Change]:
     if isinstance(changes, pd.DataFrame):
         return read_changes(changes)
     if isinstance(changes, PathLike) or (isinstance(changes, str) and Path(changes).is_file()):
@@ -281,7 +289,9 @@ def _planned(changes: Any, encoding: str | None) -> list[Change]:
     planned = []
     for item in items:
         people = item if isinstance(item, tuple | list) else [item]
-        if len(people) not in (1, 2) or not all(is_scalar(p) and pd.notna(p) for p in people):
+        if len(people) not in (1, 2) or not all(
+            is_scalar(person) and pd.notna(person) for person in people
+        ):
             raise InputError(f"{item!r} is no change. {forms}")
         planned.append(Change(*people))
     return planned

@@ -14,8 +14,9 @@ from toolkit.model import Array
 from toolkit.model.looks import Tree
 from toolkit.problems.org.tree import nearest_remaining
 from toolkit.reading.org.chart import Chart
-from toolkit.reading.org.ids import as_list
+from toolkit.reading.org.ids import as_list, take_with_default
 from toolkit.reading.org.roster import Roster
+from toolkit.type_names import CellValue
 
 Person = str | int
 
@@ -40,7 +41,7 @@ class Separation(NamedTuple):
 
     separation: int | None
     distance: int | None
-    common_manager: Any
+    common_manager: CellValue
 
 
 class Company(Displayed):
@@ -75,17 +76,19 @@ class Company(Displayed):
     def __init__(self, source: Any, **options: Any) -> None:
         self.chart = chart = Chart.of(Roster(source, **options))
         self._positions = chart.positions
+        # The arrays below are indexed by position. Position 0 is an extra root above all the tops.
         self._posts = np.append(0, np.argsort(self._positions))
         posts = self._posts[1:]
-        self._parents = np.append(0, np.append(self._positions, 0)[chart.parents[posts]])
+        self._parents = np.append(0, take_with_default(self._positions, chart.parents[posts], 0))
         self._depths = np.append(0, chart.layers[posts])
-        self._ends = np.append(0, self._positions[posts] + chart.total_reports[posts] + 1)
+        # A team fills the positions from its head up to, but not including, its end.
+        self._team_ends = np.append(0, self._positions[posts] + chart.total_reports[posts] + 1)
         self._removed = np.append(False, chart.vacant[posts])
-        self._highest = _sparse_table(self._parents)
+        self._min_parents = _sparse_table(self._parents)
         self._levels = np.frexp(np.arange(chart.size + 1))[1]  # each gap's length in bits
-        self._up = list(range(chart.size + 1))
+        self._union_find = list(range(chart.size + 1))  # leads from a removed post upwards
         self._fenwick = [0] * (chart.size + 2)
-        self._pending: list[int] = []  # removals that only single questions need counted
+        self._pending_removals: list[int] = []  # not yet in the two lists above
 
     @property
     def name(self) -> str:
@@ -98,15 +101,15 @@ class Company(Displayed):
 
     def remove_employee(self, person: Person) -> None:
         """Remove someone. A second removal changes nothing."""
-        position = self._positions.item(self.chart.people.find_alone(person))
+        position = self._positions.item(self.chart.people.find_whole_post(person))
         if not self._removed[position]:
             self._removed[position] = True
-            self._pending.append(position)
+            self._pending_removals.append(position)
 
     def remove_employees(self, people: Iterable[Person]) -> None:
         """Remove many. If one is unknown, no one is removed."""
-        positions = self._positions[self.chart.people.find_all_alone(people)]
-        self._pending += set(positions[~self._removed[positions]].tolist())
+        positions = self._positions[self.chart.people.find_whole_posts(people)]
+        self._pending_removals += set(positions[~self._removed[positions]].tolist())
         self._removed[positions] = True
 
     def degrees_of_separation(self, a: Person, b: Person) -> int | None:
@@ -115,15 +118,17 @@ class Company(Displayed):
 
     def separation(self, a: Person, b: Person) -> Separation:
         first, last = sorted((self._position(a), self._position(b)))
-        common = int(self._common(first, last, min))
+        common = int(self._lowest_common_ancestor(first, last, min))
         if common == 0:
             return Separation(None, None, None)
-        while self._pending:
-            self._close(self._pending.pop())
-        while self._up[common] != common:
-            self._up[common] = self._up[self._up[common]]
-            common = self._up[common]
-        distance = self._depth(first) + self._depth(last) - 2 * self._depth(common)
+        while self._pending_removals:
+            self._apply_removal(self._pending_removals.pop())
+        while self._union_find[common] != common:  # union-find, with path halving
+            self._union_find[common] = self._union_find[self._union_find[common]]
+            common = self._union_find[common]
+        distance = (
+            self._current_depth(first) + self._current_depth(last) - 2 * self._current_depth(common)
+        )
         manager = None if self._removed[common] else self.chart.people.typed_id(self._posts[common])
         return Separation(max(distance - 1, 0), distance, manager)
 
@@ -135,11 +140,11 @@ class Company(Displayed):
         _require_pairs(pairs)
         posts = self.chart.people.find_all(chain.from_iterable(pairs))
         asked = self._positions[posts]
-        gone = self._removed[asked]
-        if gone.any():
-            raise self._was_removed(posts[gone.argmax()])
+        is_removed = self._removed[asked]
+        if is_removed.any():
+            raise self._removed_error(posts[is_removed.argmax()])
         first, last = np.sort(asked.reshape(-1, 2), axis=1).T
-        common = self._common(first, last, np.minimum)
+        common = self._lowest_common_ancestor(first, last, np.minimum)
         closed = self._removed & (self._parents > 0)
         common = nearest_remaining(self._parents, closed)[common]
         depths = self._depths_without(closed)
@@ -149,16 +154,19 @@ class Company(Displayed):
         figures = {"separation": (distance - 1).clip(lower=0), "distance": distance}
         people = {"a": posts[::2], "b": posts[1::2]}
         return pd.DataFrame(
-            self._named(people) | figures | self._named({"common_manager": managers})
+            self._id_columns(people) | figures | self._id_columns({"common_manager": managers})
         )
 
     def _depths_without(self, closed: Array) -> Array:
         """Return each position's depth, less the closed posts at or above it."""
-        marks = np.append(closed, 0) - np.bincount(self._ends[closed], minlength=len(closed) + 1)
-        depths: Array = self._depths - np.cumsum(marks)[:-1]
+        # A difference array: +1 where the team of a closed post begins, and -1 where it ends.
+        steps = np.append(closed, 0) - np.bincount(
+            self._team_ends[closed], minlength=len(closed) + 1
+        )
+        depths: Array = self._depths - np.cumsum(steps)[:-1]
         return depths
 
-    def _named(self, posts_by_column: dict[str, Array]) -> dict[str, Any]:
+    def _id_columns(self, posts_by_column: dict[str, Array]) -> dict[str, Any]:
         chart = self.chart
         columns: dict[str, Any] = {}
         for name, posts in posts_by_column.items():
@@ -169,44 +177,46 @@ class Company(Displayed):
                 columns[f"{name}_label"] = labels
         return columns
 
-    def _common(self, first: Any, last: Any, least: Callable[[Any, Any], Any]) -> Any:
+    def _lowest_common_ancestor(
+        self, first: Any, last: Any, minimum: Callable[[Any, Any], Any]
+    ) -> Any:
         """Return the common manager of two positions, or of two arrays of them, before any removal.
 
         It is the least parent of the positions after `first` and up to `last`. Two runs of the
         sparse table cover those: 4 to 9 is 4 to 7 and 6 to 9.
         """
         level = self._levels[last - first]
-        run_length = (1 << level) >> 1
-        from_first = self._highest[level, first + 1]
-        up_to_last = self._highest[level, last + 1 - run_length]
-        return least(first, least(from_first, up_to_last))
+        run_length = (1 << level) >> 1  # 0, 1, 2, 4...
+        from_first = self._min_parents[level, first + 1]
+        up_to_last = self._min_parents[level, last + 1 - run_length]
+        return minimum(first, minimum(from_first, up_to_last))
 
-    def _close(self, position: int) -> None:
+    def _apply_removal(self, position: int) -> None:
         """Take a removed person's post out of the chains of managers. A top's post stays."""
         if manager := self._parents.item(position):
-            self._up[position] = manager
-            self._count_removal(position, 1)
-            self._count_removal(self._ends.item(position), -1)
+            self._union_find[position] = manager
+            self._fenwick_add(position, 1)
+            self._fenwick_add(self._team_ends.item(position), -1)
 
     def _position(self, person: Person) -> int:
         post = self.chart.people.find(person)
         position: int = self._positions.item(post)
         if self._removed[position]:
-            raise self._was_removed(post)
+            raise self._removed_error(post)
         return position
 
-    def _was_removed(self, post: int) -> InputError:
+    def _removed_error(self, post: int) -> InputError:
         name = self.chart.ids.names[post]
         return InputError(
             f"{self.chart.name}: {name!r} was removed. Ask about someone who remains."
         )
 
-    def _count_removal(self, position: int, change: int) -> None:
+    def _fenwick_add(self, position: int, change: int) -> None:
         while position < len(self._fenwick):
             self._fenwick[position] += change
             position += position & -position
 
-    def _depth(self, position: int) -> int:
+    def _current_depth(self, position: int) -> int:
         depth: int = self._depths.item(position)
         while position:
             depth -= self._fenwick[position]
@@ -216,8 +226,8 @@ class Company(Displayed):
 
 def _require_pairs(pairs: list[Any]) -> None:
     # One of each type is enough to check, and much faster than all.
-    for odd in set(map(type, pairs)) - {tuple, list}:
-        as_list(next(pair for pair in pairs if type(pair) is odd), "two people")
+    for other_type in set(map(type, pairs)) - {tuple, list}:
+        as_list(next(pair for pair in pairs if type(pair) is other_type), "two people")
     if set(map(len, pairs)) - {2}:
         raise InputError("each question is a pair. Give two people for each.")
 

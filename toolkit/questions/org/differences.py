@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from toolkit.model import Array
 from toolkit.notes import note
-from toolkit.reading.org.changed_cells import Cells, changed
+from toolkit.reading.option_types import OptionValues
+from toolkit.reading.org.changed_cells import ComparedColumn, has_changed
 from toolkit.reading.org.chart import Chart
-from toolkit.reading.org.ids import VACANT, Ids
+from toolkit.reading.org.ids import VACANT, Ids, take_with_default
 from toolkit.reading.org.roster import Roster
 from toolkit.reading.org.titles import Names
 from toolkit.reading.source import read_once
@@ -22,34 +23,35 @@ from toolkit.wording import listed
 CHANGES = ("joined", "left", "moved", "changed")
 
 
-def read_both(old: Any, new: Any, options: dict[str, Any]) -> tuple[Roster, Roster]:
+def read_both(old: object, new: object, options: OptionValues) -> tuple[Roster, Roster]:
     """Read two charts by the same column of ids, even where one writes its managers in another way.
     An option for one format applies to the file that has it."""
-    sources = [read_once(each, options.get("encoding")) for each in (old, new)]
-    are_books = [getattr(each, "is_workbook", False) for each in sources]
+    sources = [read_once(source, options.get("encoding")) for source in (old, new)]
+    is_workbook = [getattr(source, "is_workbook", False) for source in sources]
 
-    def read(side: int, **more: str) -> Roster:
-        fitting = options | more
-        if are_books[0] != are_books[1]:
-            fitting["separator" if are_books[side] else "sheet"] = None
-        return Roster(sources[side], **fitting)
+    def read(side: int, **overrides: str) -> Roster:
+        side_options = options | overrides
+        if is_workbook[0] != is_workbook[1]:
+            side_options["separator" if is_workbook[side] else "sheet"] = None
+        return Roster(sources[side], **side_options)
 
     rosters = [read(0), read(1)]
-    surest = max(range(2), key=lambda side: rosters[side].own.is_coded)
-    sure, other = rosters[surest], rosters[1 - surest]
-    title = sure.sheet.title(sure.id_columns[0])
+    # A chart whose ids are codes says best which column has the ids; in a tie, the old one.
+    leading_side = max(range(2), key=lambda side: rosters[side].id_match.ids_are_codes)
+    leading, other = rosters[leading_side], rosters[1 - leading_side]
+    title = leading.sheet.title(leading.id_columns[0])
     if (
-        len(sure.id_columns) == 1
+        len(leading.id_columns) == 1
         and name_key(title) in other.sheet.keys
         and other.id_columns != (other.sheet.keys.index(name_key(title)),)
     ):
-        rosters[1 - surest] = read(1 - surest, id_column=title)
+        rosters[1 - leading_side] = read(1 - leading_side, id_column=title)
     return rosters[0], rosters[1]
 
 
 class Differences(NamedTuple):
-    """`table` has a row for each change that was asked for. `changed_cells` counts the changed
-    cells of every column."""
+    """The result of comparing two charts. `table` has a row for each change that was asked for.
+    `changed_cells` counts the changed cells of every column."""
 
     table: pd.DataFrame
     changed_cells: dict[str, int]
@@ -62,41 +64,45 @@ def differences(
 
     A new manager is a move for that person alone. A vacant top is still its team's manager.
     """
-    wanted = new.sheet.columns(columns, "columns")
-    was = _same_posts(before, after)
-    stayed = np.flatnonzero(np.append(~before.vacant, False)[was] & ~after.vacant)
+    listed_columns = new.sheet.columns(columns, "columns")
+    old_post = _old_posts(before, after)
+    stayed = np.flatnonzero(take_with_default(~before.vacant, old_post, False) & ~after.vacant)
     if not len(stayed):
         note("No id is in both charts. If they have ids in common, name them with `id_column=`.")
     joined = np.setdiff1d(np.flatnonzero(~after.vacant), stayed)
-    left = np.setdiff1d(np.flatnonzero(~before.vacant), was[stayed])
-    old_managers = before.parents[was[stayed]]
-    kept = np.where(
+    left = np.setdiff1d(np.flatnonzero(~before.vacant), old_post[stayed])
+    old_managers = before.parents[old_post[stayed]]
+    has_same_manager = np.where(
         old_managers < 0,
         after.parents[stayed] < 0,
-        (after.parents[stayed] >= 0) & (was[after.parents[stayed]] == old_managers),
+        (after.parents[stayed] >= 0) & (old_post[after.parents[stayed]] == old_managers),
     )
-    moved = stayed[~kept]
+    moved = stayed[~has_same_manager]
     parts = [
-        _rows(after, joined, "joined", "manager") | _managers(after, joined, "after"),
-        _rows(before, left, "left", "manager") | _managers(before, left, "before"),
-        _rows(after, moved, "moved", "manager")
-        | _managers(before, was[moved], "before")
-        | _managers(after, moved, "after"),
+        _change_columns(after, joined, "joined", "manager")
+        | _manager_columns(after, joined, "after"),
+        _change_columns(before, left, "left", "manager") | _manager_columns(before, left, "before"),
+        _change_columns(after, moved, "moved", "manager")
+        | _manager_columns(before, old_post[moved], "before")
+        | _manager_columns(after, moved, "after"),
     ]
     changed_cells = Counter[str]()
     for old_column, new_column in _shared_columns(old, new):
-        earlier, later = Cells(old, old_column, was[stayed]), Cells(new, new_column, stayed)
-        differ = np.flatnonzero(changed(earlier, later, has_moved=~kept))
+        earlier, later = (
+            ComparedColumn(old, old_column, old_post[stayed]),
+            ComparedColumn(new, new_column, stayed),
+        )
+        differ = np.flatnonzero(has_changed(earlier, later, has_moved=~has_same_manager))
         title = new.sheet.title(new_column)
-        changed_cells += Counter({title: len(differ)})
-        if new_column in wanted:
-            cells = {"before": earlier.shown(differ), "after": later.shown(differ)}
-            parts.append(_rows(after, stayed[differ], "changed", title) | cells)
+        changed_cells += Counter({title: len(differ)})  # which leaves out a count of 0
+        if new_column in listed_columns:
+            cells = {"before": earlier.texts_or_null(differ), "after": later.texts_or_null(differ)}
+            parts.append(_change_columns(after, stayed[differ], "changed", title) | cells)
     table = _in_one_table(parts, has_labels=bool(new.people.label_columns))
     return Differences(table, dict(changed_cells))
 
 
-def _in_one_table(parts: list[dict[str, Any]], has_labels: bool) -> pd.DataFrame:
+def _in_one_table(parts: list[dict[str, object]], has_labels: bool) -> pd.DataFrame:
     """Return the rows of all the parts, in order of change and then of post."""
     columns = ["id", "label", "change", "column", "before", "before_label", "after", "after_label"]
     if not has_labels:
@@ -107,23 +113,23 @@ def _in_one_table(parts: list[dict[str, Any]], has_labels: bool) -> pd.DataFrame
     return table.astype("str").reset_index(drop=True)
 
 
-def _same_posts(before: Chart, after: Chart) -> Array:
+def _old_posts(before: Chart, after: Chart) -> Array:
     """Return, for each post of the new chart, that of the old one, or -1."""
     old, new = (chart.ids.series.str.removeprefix(VACANT) for chart in (before, after))
-    found = Ids(old.tolist()).find(new)
+    old_posts = Ids(old.tolist()).find(new)
     # Where the new chart has both 7 and 007, only the one that is spelled alike is the old 7.
-    is_twice = pd.Series(found).duplicated(keep=False).to_numpy() & (found >= 0)
+    is_twice = pd.Series(old_posts).duplicated(keep=False).to_numpy() & (old_posts >= 0)
     rows = np.flatnonzero(is_twice)
-    found[rows[old.array.take(found[rows]) != new.array.take(rows)]] = -1
-    return found
+    old_posts[rows[old.array.take(old_posts[rows]) != new.array.take(rows)]] = -1
+    return old_posts
 
 
-def _rows(chart: Chart, posts: Array, change: str, column: str) -> dict[str, Any]:
+def _change_columns(chart: Chart, posts: Array, change: str, column: str) -> dict[str, object]:
     ids, labels = chart.ids.series.array.take(posts), chart.labels_of(posts)
     return {"id": ids, "label": labels, "change": change, "column": column, "post": posts}
 
 
-def _managers(chart: Chart, posts: Array, side: str) -> dict[str, Any]:
+def _manager_columns(chart: Chart, posts: Array, side: str) -> dict[str, object]:
     managers = chart.parents[posts]
     ids = chart.ids.series.array.take(managers, allow_fill=True)
     return {side: ids, f"{side}_label": chart.labels_of(managers)}
@@ -132,28 +138,32 @@ def _managers(chart: Chart, posts: Array, side: str) -> dict[str, Any]:
 def _shared_columns(old: Roster, new: Roster) -> list[tuple[int, int]]:
     """Return the columns that both charts have, matched by name in any order and letter case."""
 
-    def named(roster: Roster) -> dict[tuple[str, int], int]:
+    def columns_by_key(roster: Roster) -> dict[tuple[str, int], int]:
         keys = [
-            name_key(roster.sheet.title(at)) or roster.sheet.title(at)
-            for at in range(roster.sheet.width)
+            name_key(roster.sheet.title(column)) or roster.sheet.title(column)
+            for column in range(roster.sheet.width)
         ]
-        return {(key, keys[:at].count(key)): at for at, key in enumerate(keys)}
+        return {(key, keys[:column].count(key)): column for column, key in enumerate(keys)}
 
-    columns = [named(old), named(new)]
-    apart = {
+    columns = [columns_by_key(old), columns_by_key(new)]
+    id_and_manager_keys = {
         key
-        for roster, each in zip((old, new), columns, strict=True)
-        for key, at in each.items()
-        if at in (*roster.id_columns, roster.manager_column)
+        for roster, by_key in zip((old, new), columns, strict=True)
+        for key, column in by_key.items()
+        if column in (*roster.id_columns, roster.manager_column)
     }
-    for roster, own, other in zip((old, new), columns, columns[::-1], strict=True):
-        alone = [
-            roster.sheet.title(own[key]) for key in own if key not in other and key not in apart
+    for roster, own_columns, other_columns in zip((old, new), columns, columns[::-1], strict=True):
+        unmatched = [
+            roster.sheet.title(own_columns[key])
+            for key in own_columns
+            if key not in other_columns and key not in id_and_manager_keys
         ]
-        if alone:
-            note(f"Only {roster.sheet.source.name} has {listed(alone)}, so that is not compared.")
+        if unmatched:
+            note(
+                f"Only {roster.sheet.source.name} has {listed(unmatched)}, so that is not compared."
+            )
     return [
-        (columns[0][key], at)
-        for key, at in columns[1].items()
-        if key in columns[0] and key not in apart
+        (columns[0][key], column)
+        for key, column in columns[1].items()
+        if key in columns[0] and key not in id_and_manager_keys
     ]

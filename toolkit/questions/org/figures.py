@@ -1,6 +1,6 @@
 """A chart's figures: in all, and for each post."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -12,16 +12,17 @@ from toolkit.model import Array, Facts
 from toolkit.notes import note
 from toolkit.problems.org.tree import nearest_remaining
 from toolkit.reading.org.chart import Chart
+from toolkit.reading.org.ids import take_with_default
 from toolkit.reading.org.roster import Roster
 from toolkit.reading.org.sums import Sum, sum_figures
 from toolkit.results.columns import Amount
 
 
-def figures(chart: Chart, sums: Sequence[Sum] = ()) -> Facts:
+def figures(chart: Chart, sums: list[Sum]) -> Facts:
     """Return a chart's figures. A vacant top is a layer and a post, but no employee or manager."""
     staffed = ~chart.vacant
     spans = chart.direct_reports[staffed & (chart.direct_reports > 0)]
-    chains = _one_over_one(chart)
+    chains = _one_over_one_lengths(chart)
     return {
         "employees": int(staffed.sum()),
         "rows": chart.rows,
@@ -35,7 +36,7 @@ def figures(chart: Chart, sums: Sequence[Sum] = ()) -> Facts:
         "by_layer": np.bincount(chart.layers[staffed], minlength=2)[1:].tolist(),
         "by_span": np.bincount(spans, minlength=1)[1:].tolist(),
         "tops": _tops(chart),
-        **sum_figures(list(sums), chart),
+        **sum_figures(sums, chart),
         **chart.choices.facts,
     }
 
@@ -43,26 +44,26 @@ def figures(chart: Chart, sums: Sequence[Sum] = ()) -> Facts:
 def _tops(chart: Chart) -> list[Facts]:
     tops: list[Facts] = [{"id": id} for id in chart.top_ids]
     labels = chart.labels_of(chart.tops)
-    for at, top in enumerate(tops):
+    for index, top in enumerate(tops):
         if labels is not None:
-            top["label"] = None if pd.isna(labels[at]) else labels[at]
-        top["total_reports"] = chart.total_reports.item(chart.tops[at])
+            top["label"] = None if pd.isna(labels[index]) else labels[index]
+        top["total_reports"] = chart.total_reports.item(chart.tops[index])
     return tops
 
 
-def _one_over_one(chart: Chart) -> Array:
+def _one_over_one_lengths(chart: Chart) -> Array:
     """Return the length of each unbroken run of managers who have a single report."""
     is_single = (chart.direct_reports == 1) & ~chart.vacant
-    follows = is_single & np.append(is_single, False)[chart.parents]
-    lengths = np.bincount(nearest_remaining(chart.parents, follows)[is_single])
-    chains: Array = lengths[lengths > 0]
-    return chains
+    continues_run = is_single & take_with_default(is_single, chart.parents, False)
+    # Count the members of each run at its highest one.
+    lengths = np.bincount(nearest_remaining(chart.parents, continues_run)[is_single])
+    return lengths[lengths > 0]
 
 
-def posts(chart: Chart, sums: Sequence[Sum] = ()) -> pd.DataFrame:
-    """Return what the structure says of each post, and the sums below it."""
+def posts_table(chart: Chart, sums: list[Sum]) -> pd.DataFrame:
+    """Return a row for each post, with its manager, layer, reports and the sums below it."""
     ids = chart.ids.series.array
-    table: dict[str, Any] = {
+    table: dict[str, object] = {
         "id": ids,
         "label": chart.labels_of(np.arange(chart.size)),
         "manager": ids.take(chart.parents, allow_fill=True),
@@ -71,46 +72,48 @@ def posts(chart: Chart, sums: Sequence[Sum] = ()) -> pd.DataFrame:
         "direct_reports": chart.direct_reports,
         "total_reports": chart.total_reports,
     }
-    table |= {Amount(f"{each.name}_below"): each.below(chart) for each in sums}
+    table |= {Amount(f"{summed.name}_below"): summed.below(chart) for summed in sums}
     return frame_of({name: values for name, values in table.items() if values is not None})
 
 
-def frame_of(table: dict[str, Any]) -> pd.DataFrame:
-    """Return a DataFrame of some columns. pandas would make plain text of the columns' names, which
-    say what they hold."""
+def frame_of(table: Mapping[str, object]) -> pd.DataFrame:
+    """Return a DataFrame whose columns' names keep their types, such as `Amount`. pandas would make
+    plain text of them."""
     return pd.DataFrame(dict(enumerate(table.values()))).set_axis(
         pd.Index(list(table), dtype=object), axis=1
     )
 
 
-def with_own_columns(
-    roster: Roster, chart: Chart, sums: Sequence[Sum], wanted: Sequence[int]
+def posts_with_file_columns(
+    roster: Roster, chart: Chart, sums: list[Sum], file_columns: Sequence[int]
 ) -> pd.DataFrame:
-    """Return `posts`, and then the wanted columns of the file. One whose name is taken gets
-    `(file)` after it."""
+    """Return the `posts_table`, followed by some of the file's columns. One whose name is taken
+    gets `(file)` after it."""
     sheet = roster.sheet
-    summed = {each.column: each for each in sums}
-    table: dict[str, Any] = dict(posts(chart, sums).items())  # type: ignore[arg-type]
+    summed = {amounts.column: amounts for amounts in sums}
+    table: dict[str, object] = dict(posts_table(chart, sums).items())  # type: ignore[arg-type]
     roles = {roster.id_columns[0]: "id", roster.manager_column: "manager"}
-    for at in wanted:
-        name = sheet.title(at)
-        if name.lower() == roles.get(at):
+    for column in file_columns:
+        name = sheet.title(column)
+        if name.lower() == roles.get(column):
             continue
-        is_named = bool(sheet.header and sheet.header[at])
-        if not is_named and (at in roles or not sheet.cells[at].any()):
+        is_named = bool(sheet.header and sheet.header[column])
+        if not is_named and (column in roles or not sheet.cells[column].any()):
             continue
         while name in table:
             name += " (file)"
-        if at in sheet.faults:
-            note(f"{sheet.source.name}: in {name}, {sheet.faults[at]}")
-        if at in summed:
-            table[Amount(name)] = summed[at].own(chart)
+        if column in sheet.faults:
+            note(f"{sheet.source.name}: in {name}, {sheet.faults[column]}")
+        if column in summed:
+            table[Amount(name)] = summed[column].own_amounts(chart)
         else:
-            table[name] = _own_cells(roster, at).iloc[chart.origins].reset_index(drop=True)
+            table[name] = (
+                _file_cells(roster, column).iloc[chart.roster_posts].reset_index(drop=True)
+            )
     return frame_of(table)
 
 
-def _own_cells(roster: Roster, column: int) -> Any:
+def _file_cells(roster: Roster, column: int) -> "pd.Series[Any]":
     """Return the file's own cells, typed where the file has types. Ids and padded codes stay text,
     unless from a DataFrame."""
     sheet, rows = roster.sheet, roster.first_rows
@@ -127,15 +130,15 @@ def _own_cells(roster: Roster, column: int) -> Any:
     return values.infer_objects() if values.notna().all() else values
 
 
-def with_spans(table: pd.DataFrame, below: int | None, above: int | None) -> pd.DataFrame:
+def filter_by_span(table: pd.DataFrame, below: int | None, above: int | None) -> pd.DataFrame:
     """Return the managers with fewer direct reports than `below`, or with more than `above`."""
-    for option, given in (("span_below", below), ("span_above", above)):
-        if given is not None and (not isinstance(given, Integral) or given < 0):
-            raise InputError(f"`{option}=` is {given}. Give a whole number, 0 or more.")
+    for option, limit in (("span_below", below), ("span_above", above)):
+        if limit is not None and (not isinstance(limit, Integral) or limit < 0):
+            raise InputError(f"`{option}=` is {limit}. Give a whole number, 0 or more.")
     spans = table["direct_reports"]
     is_outside = (spans < (below or 0)) | (spans > (np.inf if above is None else above))
     return table[is_outside & (spans > 0)]
 
 
-def unused(name: str, taken: Any) -> str:
+def distinct_name(name: str, taken: Container[str]) -> str:
     return f"{name} (file)" if name in taken else name

@@ -1,7 +1,6 @@
 """A chart's figures for each group, such as each department or each layer."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,7 +8,7 @@ import pandas as pd
 from toolkit.errors import InputError
 from toolkit.model import Array
 from toolkit.notes import note
-from toolkit.questions.org.figures import frame_of, unused
+from toolkit.questions.org.figures import distinct_name, frame_of
 from toolkit.reading.org.chart import Chart
 from toolkit.reading.org.roster import Roster
 from toolkit.reading.org.sums import Sum
@@ -17,6 +16,7 @@ from toolkit.reading.tables.keys import name_key
 from toolkit.reading.tables.sheet import Sheet
 from toolkit.reading.tables.values.names import loosely
 from toolkit.results.columns import Amount
+from toolkit.type_names import CellValue
 
 LAYER = "layer"
 
@@ -44,20 +44,23 @@ class Groups:
     ) -> None:
         self.chart = chart
         self.sums = sums
-        self._sheet = sheet or roster.sheet
         staffed = np.flatnonzero(~chart.vacant)
+        # -1 for a post that is gone or vacant. A spare last entry serves the rows with no id.
         post_in_chart = np.full(len(roster.ids.names) + 1, -1)
-        post_in_chart[chart.origins[staffed]] = staffed
+        post_in_chart[chart.roster_posts[staffed]] = staffed
         self._rows = np.flatnonzero(post_in_chart[roster.posts] >= 0)
         posts = post_in_chart[roster.posts[self._rows]]
-        cells = pd.DataFrame(dict(self._column(roster, name, posts) for name in by))
-        self._group_of_row, self.values = _distinct(cells)
+        cells = pd.DataFrame(
+            dict(self._column(roster, sheet or roster.sheet, name, posts) for name in by)
+        )
+        self._group_of_row, self.values = _factorize(cells)
         self._group_of_post = self._group_of_row[np.unique(posts, return_index=True)[1]]
 
-    def _column(self, roster: Roster, name: str, posts: Array) -> tuple[str, "pd.Series[Any]"]:
+    def _column(
+        self, roster: Roster, sheet: Sheet, name: str, posts: Array
+    ) -> tuple[str, "pd.Series[CellValue]"]:
         if is_layer(roster, name):
             return LAYER, pd.Series(self.chart.layers[posts])
-        sheet = self._sheet
         column = sheet.column(name, "by")
         if sheet.keys[column] == LAYER:
             note(f"{sheet.source.name}: the groups are those of its own column {name}.")
@@ -69,6 +72,7 @@ class Groups:
         spans, layers = chart.direct_reports[~chart.vacant], chart.layers[~chart.vacant]
         managers = self._count(groups[spans > 0])
         mean_span = self._count(groups, spans) / np.where(managers, managers, np.nan)
+        # Each distinct (group, layer), packed into one integer, and then its group.
         one_per_layer = np.unique(groups * (chart.size + 1) + layers) // (chart.size + 1)
         figures = {
             "employees": self.headcounts(),
@@ -76,16 +80,18 @@ class Groups:
             "mean_span": mean_span.round(2),
             "layers": self._count(one_per_layer),
         }
-        for each in self.sums:
-            figures[Amount(unused(each.name, figures))] = each.amounts.as_shown(self.units(each))
-        return _in_order(self.values, figures)
+        for summed in self.sums:
+            figures[Amount(distinct_name(summed.name, figures))] = summed.amounts.as_shown(
+                self.units(summed)
+            )
+        return _sorted_table(self.values, figures)
 
     def headcounts(self) -> Array:
         return self._count(self._group_of_post)
 
-    def units(self, of: Sum) -> Array:
+    def units(self, summed: Sum) -> Array:
         """Return each group's sum, in the units of its `Amounts`."""
-        return Sum.added_up(of.amounts.units[self._rows], self._group_of_row)
+        return Sum.sum_by_group(summed.amounts.units[self._rows], self._group_of_row)
 
     def _count(self, groups: Array, weights: Array | None = None) -> Array:
         return np.bincount(groups, weights, len(self.values))
@@ -95,42 +101,47 @@ def side_by_side(versions: Mapping[str, Groups]) -> pd.DataFrame:
     """Return a row for each group of any version of a chart, with its headcount and sums in each.
     A version's name ends the names of its columns, as in `employees_before`."""
     first = next(iter(versions.values()))
-    if len({(each.values.shape[1], len(each.sums)) for each in versions.values()}) > 1:
+    if len({(groups.values.shape[1], len(groups.sums)) for groups in versions.values()}) > 1:
         raise InputError("`by=` or `sum=` names one column twice. Give each once.")
-    all_values = [each.values.set_axis(first.values.columns, axis=1) for each in versions.values()]
-    numbers, values = _distinct(pd.concat(all_values, ignore_index=True))
-    rows = np.split(numbers, np.cumsum([len(each) for each in all_values])[:-1])
+    all_values = [
+        groups.values.set_axis(first.values.columns, axis=1) for groups in versions.values()
+    ]
+    numbers, values = _factorize(pd.concat(all_values, ignore_index=True))
+    rows = np.split(numbers, np.cumsum([*map(len, all_values)])[:-1])
 
-    def in_all_rows(figures: Array, own_rows: Array) -> Array:
+    def padded_with_zeros(figures: Array, own_rows: Array) -> Array:
         spread = np.zeros(len(values), figures.dtype)
         spread[own_rows] = figures
         return spread
 
     figures: dict[str, Array] = {}
     for (version, groups), own_rows in zip(versions.items(), rows, strict=True):
-        figures[f"employees_{version}"] = in_all_rows(groups.headcounts(), own_rows)
-    for at, named in enumerate(first.sums):
+        figures[f"employees_{version}"] = padded_with_zeros(groups.headcounts(), own_rows)
+    for index, summed in enumerate(first.sums):
         for (version, groups), own_rows in zip(versions.items(), rows, strict=True):
-            units = in_all_rows(groups.units(groups.sums[at]), own_rows)
-            name = Amount(unused(f"{named.name}_{version}", figures))
-            figures[name] = groups.sums[at].amounts.as_shown(units)
-    return _in_order(values, figures)
+            units = padded_with_zeros(groups.units(groups.sums[index]), own_rows)
+            name = Amount(distinct_name(f"{summed.name}_{version}", figures))
+            figures[name] = groups.sums[index].amounts.as_shown(units)
+    return _sorted_table(values, figures)
 
 
-def _distinct(cells: pd.DataFrame) -> tuple[Array, pd.DataFrame]:
-    """Return each row's number among the rows that differ, and the first spelling of each."""
+def _factorize(cells: pd.DataFrame) -> tuple[Array, pd.DataFrame]:
+    """Return each row's group, and the first spelling of each group. Rows that are loosely equal,
+    as in another letter case, form a group."""
     keys = cells.astype("str").apply(loosely)
     numbers = keys.groupby(list(keys.columns), sort=False).ngroup().to_numpy()
     cells = cells.apply(lambda column: column.groupby(keys[column.name]).transform("first"))
     return numbers, cells.iloc[np.unique(numbers, return_index=True)[1]].reset_index(drop=True)
 
 
-def _in_order(values: pd.DataFrame, figures: dict[str, Array]) -> pd.DataFrame:
+def _sorted_table(values: pd.DataFrame, figures: dict[str, Array]) -> pd.DataFrame:
     """Join the groups' values to their figures. Numbers sort first, then text, then blanks."""
     order = []
     for _, texts in values.astype("str").items():
         order += [texts == "", pd.to_numeric(texts, errors="coerce"), loosely(texts)]
     keys = pd.concat(order, axis=1, ignore_index=True)
     rows = keys.sort_values(list(keys.columns)).index
-    named = {unused(str(name), figures): each.mask(each == "") for name, each in values.items()}
+    named = {
+        distinct_name(str(name), figures): cells.mask(cells == "") for name, cells in values.items()
+    }
     return frame_of(named | figures).loc[rows].reset_index(drop=True)

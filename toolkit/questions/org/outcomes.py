@@ -9,7 +9,7 @@ import pandas as pd
 from toolkit.errors import InputError
 from toolkit.model import Facts
 from toolkit.questions.org.changes import apply_changes
-from toolkit.questions.org.figures import figures, frame_of, posts, unused
+from toolkit.questions.org.figures import distinct_name, figures, frame_of, posts_table
 from toolkit.questions.org.groups import Groups, is_layer, side_by_side
 from toolkit.reading.org.chart import Chart
 from toolkit.reading.org.matching import TOP
@@ -19,7 +19,7 @@ from toolkit.reading.org.sums import Sum, read_sums, sum_figures
 from toolkit.reading.org.titles import Names, one_or_more
 from toolkit.results.columns import Amount
 from toolkit.results.table import Table
-from toolkit.writing.org.new_chart import require_current, sheet_after
+from toolkit.writing.org.new_chart import require_no_stale_formulas, sheet_after
 from toolkit.writing.org.outcome import Outcome
 
 Result = TypeVar("Result")
@@ -27,50 +27,52 @@ Result = TypeVar("Result")
 CURRENT = "current"
 
 
-class Before:
-    """The chart as it came. One with defects has a headcount and sums, but no structure."""
+class Baseline:
+    """The chart before any change, with which outcomes are compared. One with defects has a
+    headcount and sums, but no structure."""
 
     def __init__(self, roster: Roster, sum_names: Names) -> None:
         self.roster = roster
         self.sum_names = sum_names
         self.sums = read_sums(roster, sum_names)
-        self.is_sound = not roster.faults
-        if self.is_sound:
+        self.is_valid = not roster.blocking_defects
+        if self.is_valid:
             self.chart = Chart.of(roster)
         else:
             everyone = np.arange(len(roster.ids.names))
-            rows = int((roster.posts >= 0).sum())
             all_tops = np.full(len(everyone), TOP)
-            self.chart = Chart(all_tops, roster.people, roster.ids, rows, everyone)
+            self.chart = Chart(all_tops, roster.people, roster.ids, roster.rows_with_id, everyone)
 
     def figures(self) -> Facts:
-        known = figures(self.chart, self.sums)
-        if self.is_sound:
-            return known
+        all_figures = figures(self.chart, self.sums)
+        if self.is_valid:
+            return all_figures
         kept = ("employees", "rows", *sum_figures(self.sums, self.chart), *self.chart.choices.facts)
-        without_structure = {key: known[key] if key in kept else None for key in known}
-        return without_structure | {"defects": len(self.roster.faults)}
+        without_structure = {key: all_figures[key] if key in kept else None for key in all_figures}
+        return without_structure | {"defects": len(self.roster.blocking_defects)}
 
     def sums_after(self, outcome: Outcome) -> list[Sum]:
-        require_current(outcome, [each.column for each in self.sums])
-        for each in self.sums:
-            each.require_merged_cells_whole(outcome.removed)
+        require_no_stale_formulas(outcome, [summed.column for summed in self.sums])
+        for summed in self.sums:
+            summed.require_merged_cells_whole(outcome.removed)
         if outcome.roster is self.roster:
             return self.sums
         return read_sums(outcome.roster, self.sum_names)
 
     def groups(self, by: Names) -> Groups:
         names = one_or_more(by)
-        if not self.is_sound and any(is_layer(self.roster, name) for name in names):
+        if not self.is_valid and any(is_layer(self.roster, name) for name in names):
             raise InputError("a chart with defects has no layers. Mend it, or drop `by='layer'`.")
         return Groups(self.roster, self.chart, self.sums, names)
 
     def groups_after(self, outcome: Outcome, by: Names) -> Groups:
         roster = outcome.roster
         names = one_or_more(by)
-        own = [roster.sheet.column(name, "by") for name in names if not is_layer(roster, name)]
-        require_current(outcome, own)
-        sheet = sheet_after(outcome) if own else roster.sheet
+        file_columns = [
+            roster.sheet.column(name, "by") for name in names if not is_layer(roster, name)
+        ]
+        require_no_stale_formulas(outcome, file_columns)
+        sheet = sheet_after(outcome) if file_columns else roster.sheet
         return Groups(roster, outcome.after, self.sums_after(outcome), names, sheet)
 
     def compare_groups(self, outcome: Outcome, by: Names) -> pd.DataFrame:
@@ -82,11 +84,11 @@ class Before:
         changed."""
         roster, chart = outcome.roster, outcome.after
         everyone = pd.RangeIndex(len(roster.ids.names))
-        before = self._posts().convert_dtypes().reindex(everyone)
+        before = self._posts_table().convert_dtypes().reindex(everyone)
         after = (
-            posts(chart, sums)
+            posts_table(chart, sums)
             .convert_dtypes()
-            .set_axis(chart.origins)[~chart.vacant]
+            .set_axis(chart.roster_posts)[~chart.vacant]
             .reindex(everyone)
         )
         report: dict[str, Any] = {"id": roster.ids.series.astype(before["id"].dtype)}
@@ -98,30 +100,31 @@ class Before:
             if name in ("id", "label"):
                 continue
             old, new = before[name], after[name]
+            # `type(name)` keeps a name an `Amount`, which says how its column is written.
             report |= {type(name)(f"{name}_before"): old, type(name)(f"{name}_after"): new}
             differs[name] = (old.isna() != new.isna()) | (old.notna() & (old != new).fillna(False))
         is_new = everyone >= len(self.roster.ids.names)
         differs["cells"] = pd.Series(everyone.isin(roster.posts[list(outcome.new_cells)]))
-        for change, marks in (
+        for change, applies in (  # a later one outranks an earlier one
             ("changed", differs["cells"]),
             ("new manager", differs["manager"]),
             ("added", is_new),
             ("removed", outcome.removed),
         ):
-            report["change"][np.asarray(marks, bool)] = change
+            report["change"][np.asarray(applies, bool)] = change
         changed = (
             np.any(list(differs.values()), axis=0)
-            if self.is_sound
+            if self.is_valid
             else report["change"] != "affected"
         )
         return (
             frame_of(report).iloc[np.flatnonzero(changed & ~roster.vacant)].reset_index(drop=True)
         )
 
-    def _posts(self) -> pd.DataFrame:
-        table = posts(self.chart, self.sums)
+    def _posts_table(self) -> pd.DataFrame:
+        table = posts_table(self.chart, self.sums)
         roster = self.roster
-        if not self.is_sound:
+        if not self.is_valid:
             unknown = [name for name in table.columns if name not in ("id", "label", "manager")]
             table[unknown] = None
             written = roster.people.by_post(roster.sheet.cells[roster.manager_column])
@@ -133,8 +136,10 @@ class Before:
 
     def scenarios(self, plans: Mapping[str, Sequence[Change]]) -> Table:
         """Return the figures of the chart as it is, and after each plan on its own."""
-        tried = self._try_each(plans, lambda done: figures(done.after, self.sums_after(done)))
-        rows = [_flat(CURRENT, self.figures()), *(_flat(*each) for each in tried.items())]
+        tried = self._try_each(
+            plans, lambda outcome: figures(outcome.after, self.sums_after(outcome))
+        )
+        rows = [_scenario_row(CURRENT, self.figures()), *map(_scenario_row, tried, tried.values())]
         return Table.of(rows)
 
     def scenarios_by_group(self, plans: Mapping[str, Sequence[Change]], by: Names) -> pd.DataFrame:
@@ -152,14 +157,17 @@ class Before:
             try:
                 results[name] = measure(apply_changes(self.roster, changes))
             except InputError as error:
-                message = str(error)
-                if not message.startswith(name):
-                    message = f"{name}: {message}"
-                raise InputError(message) from None
+                prefix = "" if str(error).startswith(name) else f"{name}: "
+                raise InputError(f"{prefix}{error}") from None
         return results
 
 
-def _flat(scenario: str, known: Facts) -> Facts:
+def _scenario_row(scenario: str, chart_figures: Facts) -> Facts:
     nested = ("by_layer", "by_span", "tops", "sums", "blanks", "currencies", "encoding", "defects")
-    row = {"scenario": scenario} | {key: known[key] for key in known if key not in nested}
-    return row | {Amount(unused(name, row)): total for name, total in known.get("sums", {}).items()}
+    row = {"scenario": scenario} | {
+        key: chart_figures[key] for key in chart_figures if key not in nested
+    }
+    return row | {
+        Amount(distinct_name(name, row)): total
+        for name, total in chart_figures.get("sums", {}).items()
+    }

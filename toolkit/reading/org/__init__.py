@@ -18,11 +18,6 @@ from toolkit.reading.option_types import (
     reading_option,
 )
 from toolkit.reading.source import Source
-from toolkit.reading.square_arrays import is_adjacency_array as is_adjacency_array
-
-SUGGESTION = Suggestion(
-    "an org chart", r"\w *[\t,;|] *\w", " with `id_column=` and `manager_column=`"
-)
 
 
 def recognise_file(source: Source, options: OptionValues) -> Confidence:
@@ -76,6 +71,8 @@ KIND = Kind(
     read,
     recognise_file=recognise_file,
     recognise_object=recognise_object,
-    suggestion=SUGGESTION,
+    suggestion=Suggestion(
+        "an org chart", r"\w *[\t,;|] *\w", " with `id_column=` and `manager_column=`"
+    ),
     reads_tables=True,
 )

@@ -1,8 +1,7 @@
-"""A sound org chart: one or more trees."""
+"""An org chart that has been checked, so that its posts form one or more trees."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ from toolkit.model import Array, Facts
 from toolkit.model.looks import Tree
 from toolkit.model.origin import Choices
 from toolkit.problems.org.tree import OrgTree, nearest_remaining
-from toolkit.reading.org.ids import VACANT, Ids
+from toolkit.reading.org.ids import VACANT, Ids, take_with_default
 from toolkit.reading.org.people import People
 from toolkit.reading.org.roster import Roster
 
@@ -23,13 +22,12 @@ class Chart(OrgTree):
     people: People
     ids: Ids
     rows: int  # in the file; a job share has several for one post
-    origins: Array  # each post's number among the people, which after a what-if is another
+    roster_posts: Array  # each post's number in the roster; removals give the chart other numbers
 
     @classmethod
     def of(cls, roster: Roster) -> "Chart":
-        roster.require_sound()
-        rows = int((roster.posts >= 0).sum())
-        if not rows:
+        roster.require_valid()
+        if not (rows := roster.rows_with_id):
             raise roster.sheet.source.error("no row has an id. Name its column with `id_column=`.")
         return cls(roster.parents, roster.people, roster.ids, rows, np.arange(len(roster.parents)))
 
@@ -46,7 +44,7 @@ class Chart(OrgTree):
         return [self.ids.names[top] for top in self.tops]
 
     def assumptions(self) -> Facts:
-        """Return what was assumed. Several tops are listed in every report."""
+        """Return the facts about how the chart was read, and its tops if there are several."""
         return ({"tops": self.top_ids} if len(self.tops) > 1 else {}) | self.choices.facts
 
     @cached_property
@@ -56,9 +54,8 @@ class Chart(OrgTree):
         return vacant
 
     def tree(self) -> Tree:
-        people = self.people
-        lines = people.label_lines(people.label_columns) if people.label_columns else []
-        texts = [line.iloc[self.origins].mask(self.vacant, "").tolist() for line in lines]
+        lines = map(self.people.by_post, self.people.label_lines(self.people.label_columns))
+        texts = [line.iloc[self.roster_posts].mask(self.vacant, "").tolist() for line in lines]
         return Tree(self.parents, self.ids.names, texts, self.vacant)
 
     def without(self, removed: Array) -> "Chart":
@@ -66,21 +63,24 @@ class Chart(OrgTree):
         remains. A removed top stays, vacant."""
         closed = removed & (self.parents >= 0)
         kept = np.flatnonzero(~closed)
-        above = np.append((np.cumsum(~closed) - 1)[nearest_remaining(self.parents, closed)], -1)
+        new_numbers = (np.cumsum(~closed) - 1)[nearest_remaining(self.parents, closed)]
+        parents = take_with_default(new_numbers, self.parents[kept], -1)
         ids = self.ids.remaining(kept, removed & ~self.vacant)
-        return Chart(above[self.parents[kept]], self.people, ids, len(kept), self.origins[kept])
+        return Chart(parents, self.people, ids, len(kept), self.roster_posts[kept])
 
     def team_of(self, head: int) -> "Chart":
         """Return the chart of one post and everyone below it. That post is its top."""
+        # In depth-first order, a team directly follows its head.
         steps = self.positions - self.positions[head]
         is_member = (steps >= 0) & (steps <= self.total_reports[head])
         kept = np.flatnonzero(is_member)
-        renumbered = np.append(np.where(is_member, np.cumsum(is_member) - 1, -1), -1)
+        new_numbers = np.where(is_member, np.cumsum(is_member) - 1, -1)
+        parents = take_with_default(new_numbers, self.parents[kept], -1)
         ids = Ids([self.ids.names[post] for post in kept.tolist()])
-        rows = int(np.isin(self.people.match.posts, self.origins[kept]).sum())
-        return Chart(renumbered[self.parents[kept]], self.people, ids, rows, self.origins[kept])
+        rows = int(np.isin(self.people.match.posts, self.roster_posts[kept]).sum())
+        return Chart(parents, self.people, ids, rows, self.roster_posts[kept])
 
-    def labels_of(self, posts: Array) -> Any:
+    def labels_of(self, posts: Array) -> "pd.api.extensions.ExtensionArray | None":
         """Return the labels of some posts, or None where none were asked for. The post -1, and a
         vacant one, has none."""
         if not self.people.label_columns:
@@ -89,5 +89,5 @@ class Chart(OrgTree):
 
     @cached_property
     def _labels(self) -> "pd.Series[str]":
-        labels = self.people.labels(self.people.label_columns).iloc[self.origins]
+        labels = self.people.labels(self.people.label_columns).iloc[self.roster_posts]
         return labels.mask(self.vacant | (labels == "").to_numpy())

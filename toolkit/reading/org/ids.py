@@ -1,8 +1,8 @@
-"""Ids are text, but a cell may spell one another way."""
+"""The ids of a chart, which are text. A cell may spell one differently, such as `007` for `7`."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -28,16 +28,21 @@ def is_top_marker(cells: pd.Series[str]) -> Array:
     return loosely(cells).isin(TOP_MARKERS).to_numpy()
 
 
-def as_list(given: Any, what: str) -> list[Any]:
-    """Return a list, and refuse text, a dict and a DataFrame, which would give letters, keys and
-    names."""
-    if isinstance(given, str | bytes | Mapping | pd.DataFrame) or not isinstance(given, Iterable):
-        shown = repr(given) if isinstance(given, str | int) else f"a {type(given).__name__}"
-        raise InputError(f"{shown} is no list of {what}. Give a list.")
-    return list(given)
+def take_with_default(values: Array, indices: Array, default: int) -> Array:
+    """Return `values[indices]`, with `default` wherever an index is -1, which stands for none."""
+    return np.append(values, default)[indices]
 
 
-def as_text(people: list[Any]) -> pd.Series[str]:
+def as_list(items: object, plural_noun: str) -> list[Any]:
+    """Return an iterable as a list. Refuse text, a dict and a DataFrame, which would give letters,
+    keys and column names."""
+    if isinstance(items, str | bytes | Mapping | pd.DataFrame) or not isinstance(items, Iterable):
+        shown = repr(items) if isinstance(items, str | int) else f"a {type(items).__name__}"
+        raise InputError(f"{shown} is no list of {plural_noun}. Give a list.")
+    return list(items)
+
+
+def as_text(people: Sequence[object]) -> pd.Series[str]:
     try:  # in one step, where all are integers or all are text
         return pd.Series(pa.array(people).cast(pa.large_string()), dtype="str").fillna("")
     except (pa.ArrowException, OverflowError):
@@ -58,41 +63,50 @@ class Ids:
     def remaining(self, kept: Array, emptied: Array) -> Ids:
         """Return the ids of the posts that are kept. One that was emptied is marked as vacant."""
         names = self.names
-        return Ids([VACANT + names[at] if emptied[at] else names[at] for at in kept.tolist()])
+        return Ids(
+            [VACANT + names[post] if emptied[post] else names[post] for post in kept.tolist()]
+        )
 
     def find(self, cells: pd.Series[str]) -> Array:
-        """Return the id that each cell is as text, or else the only one that it is loosely, or
-        -1."""
-        found = _places(cells, self.series)
-        missing = np.flatnonzero(found < 0)
+        """Return the number of the id in each cell, or -1. A cell that matches no id exactly may
+        match a single one loosely, as in another letter case."""
+        numbers = _indices_in(cells, self.series)
+        missing = np.flatnonzero(numbers < 0)
         if len(missing):
             keys = loosely(cells.iloc[missing])
             # The marker NA is not a person called Na.
             keys = keys.mask(keys.isin(TOP_MARKERS - {"0", "-1"}), "")
-            alike = self._loose[_places(self._loose, keys) >= 0].drop_duplicates(keep=False)
-            found[missing] = np.append(alike.index, -1)[_places(keys, alike)]
-        return found
+            unambiguous = self._loose_keys[
+                _indices_in(self._loose_keys, keys) >= 0
+            ].drop_duplicates(keep=False)
+            numbers[missing] = take_with_default(
+                unambiguous.index.to_numpy(), _indices_in(keys, unambiguous), -1
+            )
+        return numbers
 
-    def find_numbers(self, people: list[Any]) -> Array | None:
-        """Return the ids that some integers are, without making text of them, if they all are."""
-        if self._as_numbers is None or set(map(type, people)) != {int}:
+    def find_integers(self, people: list[Any]) -> Array | None:
+        """Look up integers quickly, without making text of them. Return None unless all are
+        integers, and all are ids."""
+        if self._integer_index is None or set(map(type, people)) != {int}:
             return None
         with suppress(OverflowError):
-            found: Array = self._as_numbers.get_indexer(pd.Index(np.fromiter(people, np.int64)))
-            if (found >= 0).all():
-                return found
+            numbers: Array = self._integer_index.get_indexer(
+                pd.Index(np.fromiter(people, np.int64))
+            )
+            if (numbers >= 0).all():
+                return numbers
         return None
 
     @cached_property
-    def _as_numbers(self) -> pd.Index[int] | None:
+    def _integer_index(self) -> pd.Index[int] | None:
         integers = as_plain_numbers(self.series)
         return None if integers is None else pd.Index(integers)
 
     @cached_property
-    def _loose(self) -> pd.Series[str]:
+    def _loose_keys(self) -> pd.Series[str]:
         return loosely(self.series)
 
 
-def _places(cells: pd.Series[str], among: pd.Series[str]) -> Array:
-    places = pyarrow.compute.index_in(pa.array(cells), pa.array(among))
-    return np.array(places.fill_null(-1), np.int64)
+def _indices_in(cells: pd.Series[str], among: pd.Series[str]) -> Array:
+    indices = pyarrow.compute.index_in(pa.array(cells), pa.array(among))
+    return np.array(indices.fill_null(-1), np.int64)

@@ -17,7 +17,8 @@ from toolkit.reading.org.matching import TOP
 from toolkit.reading.org.roster import Roster
 from toolkit.reading.tables.edits import NewCell
 
-EVIDENCE = 1000  # rows that show how a column is filled
+SAMPLE_ROWS = 1000  # enough to show how a column is filled
+# Words in the title of a column.
 ANOTHER_MANAGER = re.compile(
     "dotted|matrix|second|functional|project|hiring|skip|previous|former|^(old|new|is|has)"
 )
@@ -26,78 +27,92 @@ OPINION = re.compile("comment|rating|note|score|approval|feedback|review|since|d
 HIERARCHY = re.compile(f"{titles.ABOVE.pattern}|management|reports|chain|hierarchy")
 
 
-class Form(NamedTuple):
-    """How a cell is made from the manager's own row, such as `{} {} ({})` from three columns."""
+class CellTemplate(NamedTuple):
+    """How a cell is made from the manager's row, such as `{} {} ({})` filled with their first name,
+    last name and id."""
 
     pattern: str
     columns: tuple[int, ...]
 
     def texts(self, rows: pd.DataFrame) -> list[str]:
-        return [*map(self.pattern.format, *(rows[at].tolist() for at in self.columns))]
+        return [*map(self.pattern.format, *(rows[column].tolist() for column in self.columns))]
 
 
 class ManagerColumn:
-    """A column that may follow from who the manager is."""
+    """Any column of a chart, examined for whether it describes each person's manager, as `Manager
+    Email` does. Such a column must be rewritten when someone moves."""
 
     def __init__(self, roster: Roster, column: int) -> None:
         self.roster = roster
         self.column = column
         self.cells = roster.sheet.cells[column]
-        self.filled = np.flatnonzero((roster.managers >= 0) & (self.cells != "").to_numpy())
+        self.filled_rows = np.flatnonzero((roster.managers >= 0) & (self.cells != "").to_numpy())
 
     @cached_property
     def follows_manager(self) -> bool:
+        """Whether the cells depend on who the manager is, going by the title and the values."""
         roster = self.roster
-        own = self.roster.manager_column
         sheet = roster.sheet
-        if self.column == own or self.column in roster.id_columns or not sheet.header:
-            return self.column == own
+        manager_column = roster.manager_column
+        if self.column == manager_column or self.column in roster.id_columns or not sheet.header:
+            return self.column == manager_column
         key = sheet.keys[self.column]
-        is_explained = self._is_explained
         if ANOTHER_MANAGER.search(key):
-            return is_explained and self.sources == {own}  # the manager's manager
+            return self._fits_a_template and self.source_columns == {
+                manager_column
+            }  # the manager's manager
         word = titles.ABOVE.search(key)
         if not word:
-            shares_name = key[:5] == sheet.keys[own][:5] or LEADER.search(key)
-            return bool(shares_name) and is_explained
-        if is_explained or (titles.MANAGER.matches(key) and word[0] in sheet.keys[own]):
+            shares_name = key[:5] == sheet.keys[manager_column][:5] or LEADER.search(key)
+            return bool(shares_name) and self._fits_a_template
+        if self._fits_a_template or (
+            titles.MANAGER.matches(key) and word[0] in sheet.keys[manager_column]
+        ):
             return True
         # What a manager said of someone is no fact about the manager. And `Parent Department`
         # and `People Manager` are filled for the top too.
-        staffed = roster.managers >= 0
-        is_shared = self.cells[staffed].groupby(roster.managers[staffed]).nunique().max() == 1
-        of_tops = self.cells[~staffed & is_top_marker(sheet.cells[own])]
-        return bool(is_shared and is_top_marker(of_tops).all() and not OPINION.search(key))
+        has_manager = roster.managers >= 0
+        is_same_within_teams = (
+            self.cells[has_manager].groupby(roster.managers[has_manager]).nunique().max() == 1
+        )
+        cells_of_tops = self.cells[~has_manager & is_top_marker(sheet.cells[manager_column])]
+        return bool(
+            is_same_within_teams and is_top_marker(cells_of_tops).all() and not OPINION.search(key)
+        )
 
     @property
     def may_be_out_of_date(self) -> bool:
-        """For a column that does not follow: whether it speaks of the hierarchy all the same."""
+        """Whether the title speaks of the hierarchy, so that a move may make the cells wrong even
+        if they cannot be rewritten."""
         key = self.roster.sheet.keys[self.column]
-        return bool(len(self.filled) and HIERARCHY.search(key) and not OPINION.search(key))
+        return bool(len(self.filled_rows) and HIERARCHY.search(key) and not OPINION.search(key))
 
     @property
-    def _is_explained(self) -> bool:
+    def _fits_a_template(self) -> bool:
         """Whether most of the cells can be made from the manager's own row."""
-        agreeing, _ = self._best_forms
-        return 2 * agreeing > min(len(self.filled), EVIDENCE)
+        agreeing, _ = self._best_templates
+        return 2 * agreeing > min(len(self.filled_rows), SAMPLE_ROWS)
 
     @property
-    def sources(self) -> set[int]:
-        return {column for form in self._best_forms[1] for column in form.columns}
+    def source_columns(self) -> set[int]:
+        return {column for template in self._best_templates[1] for column in template.columns}
 
     def cell_for(self, manager: int) -> NewCell | None:
-        """Return a cell from the manager's own row, or as their reports have it. Return None if it
-        cannot be known."""
+        """Return this column's cell for a new report of `manager`. It is made from the manager's
+        row, or copied from another report. Return None if it cannot be known."""
         sheet = self.roster.sheet
-        _, forms = self._best_forms
-        if manager != TOP and self._is_explained:
+        _, templates = self._best_templates
+        if manager != TOP and self._fits_a_template:
             row = int(self.roster.first_rows[manager])
-            texts = {form.pattern.format(*sheet.cells.iloc[row, [*form.columns]]) for form in forms}
-            if len(texts) == 1 and forms[0].pattern == "{}":
-                return NewCell.copy(sheet, row, forms[0].columns[0])
+            texts = {
+                template.pattern.format(*sheet.cells.iloc[row, [*template.columns]])
+                for template in templates
+            }
+            if len(texts) == 1 and templates[0].pattern == "{}":  # a copy keeps its type and format
+                return NewCell.copy(sheet, row, templates[0].columns[0])
             if len(texts) == 1:
                 return NewCell.of_text(texts.pop())
-        if (report := self._reports.get(manager)) is not None:
+        if (report := self._first_report_rows.get(manager)) is not None:
             return NewCell.copy(sheet, report, self.column)
         return None
 
@@ -105,52 +120,64 @@ class ManagerColumn:
         """Return, for each post, whether its cell says no more than its manager's own row does.
         Where no other column holds what this one does, its title decides."""
         roster = self.roster
-        _, forms = self._best_forms
-        if not self._is_explained:
-            key = roster.sheet.keys[self.column]
-            return np.full(len(posts), bool(titles.MANAGER.matches(key)))
+        _, templates = self._best_templates
+        if not self._fits_a_template:
+            return np.full(len(posts), bool(titles.MANAGER.matches(roster.sheet.keys[self.column])))
         managers = roster.sheet.cells.iloc[roster.first_rows[roster.parents[posts]]]
         written = self.cells.iloc[roster.first_rows[posts]].str.casefold().to_numpy(object)
-        expected = [[text.casefold() for text in form.texts(managers)] for form in forms]
+        expected = [
+            [text.casefold() for text in template.texts(managers)] for template in templates
+        ]
         repeats: Array = (written == np.array(expected, object)).any(axis=0)
         repeats[roster.parents[posts] == TOP] = False
         return repeats
 
     @cached_property
-    def _reports(self) -> dict[int, int]:
-        rows = self.filled[::-1]
+    def _first_report_rows(self) -> dict[int, int]:
+        rows = self.filled_rows[::-1]  # backwards, so that the first row wins
         return dict(zip(self.roster.managers[rows].tolist(), rows.tolist(), strict=True))
 
     @cached_property
-    def _best_forms(self) -> tuple[int, list[Form]]:
-        """The forms that give the most of this column's cells, and how many they give."""
+    def _best_templates(self) -> tuple[int, list[CellTemplate]]:
+        """How many sampled cells the best templates reproduce, and those templates. Of equally good
+        ones, `Manager Email` prefers the one that reads `Email`."""
         roster = self.roster
-        rows = self.filled[:EVIDENCE]
+        rows = self.filled_rows[:SAMPLE_ROWS]
         written = self.cells.iloc[rows].str.casefold().tolist()
         managers = roster.sheet.cells.iloc[roster.first_rows[roster.managers[rows]]]
-        forms = [form for form in _forms(roster) if self.column not in form.columns]
+        templates = [
+            template
+            for template in _candidate_templates(roster)
+            if self.column not in template.columns
+        ]
         if self.column == roster.manager_column:
-            forms = [form for form in forms if {*roster.match.id_columns} <= {*form.columns}]
+            templates = [
+                template
+                for template in templates
+                if {*roster.match.id_columns} <= {*template.columns}
+            ]
         agreeing = {
-            form: sum(map(str.__eq__, written, map(str.casefold, form.texts(managers))))
-            for form in forms
+            template: sum(map(str.__eq__, written, map(str.casefold, template.texts(managers))))
+            for template in templates
         }
         most = max(agreeing.values(), default=0)
-        best = [form for form in forms if most > 0 and agreeing[form] == most]
+        best = [template for template in templates if most > 0 and agreeing[template] == most]
         keys = roster.sheet.keys
-        alike = [form for form in best if keys[self.column].endswith(keys[form.columns[0]])]
-        return most, alike or best
+        with_like_title = [
+            template for template in best if keys[self.column].endswith(keys[template.columns[0]])
+        ]
+        return most, with_like_title or best
 
 
-def _forms(roster: Roster) -> Iterator[Form]:
+def _candidate_templates(roster: Roster) -> Iterator[CellTemplate]:
     sheet = roster.sheet
-    yield from (Form("{}", (at,)) for at in range(sheet.width))
-    names = [Form("{}", (at,)) for at in titles.NAME.among(sheet.keys)]
-    for first, last in titles.full_name(sheet.keys):
-        full = [Form("{} {}", (first, last)), Form("{}, {}", (last, first))]
+    yield from (CellTemplate("{}", (column,)) for column in range(sheet.width))
+    names = [CellTemplate("{}", (column,)) for column in titles.NAME.among(sheet.keys)]
+    for first, last in titles.full_name_columns(sheet.keys):
+        full = [CellTemplate("{} {}", (first, last)), CellTemplate("{}, {}", (last, first))]
         names += full
         yield from full
     for name in names:
         id = roster.match.id_columns[0]
-        yield Form(name.pattern + " ({})", (*name.columns, id))
-        yield Form("{} - " + name.pattern, (id, *name.columns))
+        yield CellTemplate(name.pattern + " ({})", (*name.columns, id))
+        yield CellTemplate("{} - " + name.pattern, (id, *name.columns))

@@ -1,7 +1,7 @@
 """Which columns hold the id and the manager.
 
-The options and the titles decide. The rows choose only among columns that the titles leave level,
-such as a name and a code, and where two of those give different charts, the user is asked.
+The options and the titles decide. The rows choose only among columns whose titles are equally
+likely, such as a name and a code. Where two of those give different charts, the user is asked.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ from toolkit.reading.tables.sheet import Sheet, numbered
 
 TOP, UNKNOWN = -1, -2  # in place of a manager's number
 
-# Other ways to write a manager, and the id in each.
+# Other ways to write a manager: a pattern, and the replacement that leaves only the id.
 SPELLINGS = {
     r"^.*[(\[<]([^()\[\]<>]+)[)\]>]$": r"\1",  # Ada Stone (17), Ada Stone <ada@example.com>
     r"^([^ ]*[0-9][^ ]*) +(?:[-–:] |\().*$": r"\1",  # 17 - Ada Stone
@@ -54,11 +54,12 @@ def id_cells(sheet: Sheet, id_columns: IdColumns) -> pd.Series[str]:
     return ids.mask(ids.duplicated(keep=False) & ids.str.fullmatch(PLACEHOLDER), "")
 
 
-class Match:
-    """One reading of a table: whom each cell of a manager column names, among some ids.
+class ColumnMatch:
+    """One way to read a table as a chart: a choice of id columns and a manager column, with each
+    manager looked up among the ids.
 
-    For each row, `posts` holds its id's number (-1 for none), and `managers` its manager's, TOP
-    or UNKNOWN.
+    For each row, `posts` holds its id's number (-1 for none), and `managers` its manager's, TOP or
+    UNKNOWN. `known_count` and `unknown_count` count the rows whose manager was found, and was not.
     """
 
     def __init__(self, sheet: Sheet, id_columns: IdColumns, manager_column: int) -> None:
@@ -71,88 +72,114 @@ class Match:
             ids = id_cells(sheet, id_columns)
             self.posts, names = numbered(ids.mask(ids == ""))
         self.ids = Ids(names)
-        self.managers = managers = self.managers_in(sheet.cells[manager_column])
-        self.known = int(((managers >= 0) & (managers != self.posts)).sum())
-        self.unknown = int((managers == UNKNOWN).sum())
+        self.managers = managers = self.find_managers(sheet.cells[manager_column])
+        self.known_count = int(((managers >= 0) & (managers != self.posts)).sum())
+        self.unknown_count = int((managers == UNKNOWN).sum())
         if (managers == TOP).any():  # or else someone who reports to themselves is the top
-            self.unknown += int(((managers >= 0) & (managers == self.posts)).sum())
+            self.unknown_count += int(((managers >= 0) & (managers == self.posts)).sum())
 
-    def managers_in(self, cells: pd.Series[str]) -> Array:
+    def find_managers(self, cells: pd.Series[str]) -> Array:
         """Return the post that each cell names as a manager, or TOP or UNKNOWN."""
         managers = self.ids.find(cells)
-        rest = np.flatnonzero(managers < 0)
-        managers[rest] = np.where(is_top_marker(cells.iloc[rest]), TOP, UNKNOWN)
-        for form, id in SPELLINGS.items():
-            rest = np.flatnonzero(managers == UNKNOWN)
-            if len(rest):
-                found = self.ids.find(cells.iloc[rest].str.replace(form, id, regex=True))
-                managers[rest] = np.where(found < 0, UNKNOWN, found)
+        unmatched = np.flatnonzero(managers < 0)
+        managers[unmatched] = np.where(is_top_marker(cells.iloc[unmatched]), TOP, UNKNOWN)
+        for pattern, replacement in SPELLINGS.items():
+            unmatched = np.flatnonzero(managers == UNKNOWN)
+            if len(unmatched):
+                posts = self.ids.find(
+                    cells.iloc[unmatched].str.replace(pattern, replacement, regex=True)
+                )
+                managers[unmatched] = np.where(posts < 0, UNKNOWN, posts)
         return managers
 
     @property
     def fits(self) -> bool:
-        """Most of the managers are among the ids. The others are then defects of the chart."""
-        return self.known >= max(self.unknown, 1)
+        """Whether at least half of the managers are among the ids. The others are then defects of
+        the chart."""
+        return self.known_count >= max(self.unknown_count, 1)
 
     @property
-    def is_coded(self) -> bool:
+    def ids_are_codes(self) -> bool:
         return titles.ID.matches(self.sheet.keys[self.id_columns[0]])
 
     @property
-    def merit(self) -> tuple[int, bool]:
-        return self.known, self.is_coded
+    def score(self) -> tuple[int, bool]:
+        return self.known_count, self.ids_are_codes
 
     @property
-    def has_an_id_each(self) -> bool:
-        """Job shares repeat an id, but a column that repeats most values holds no ids."""
+    def has_distinct_ids(self) -> bool:
+        """Whether the ids are mostly distinct. Job shares repeat an id, but a column that repeats
+        most values holds no ids."""
         return 3 * len(self.ids.names) > 2 * len(self.posts)
 
     @cached_property
     def first_rows(self) -> Array:
         """Each id's first row."""
+        # Written backwards, the first row wins. A spare last entry takes the rows with no id (-1).
         rows = np.zeros(len(self.ids.names) + 1, np.int64)
         rows[self.posts[::-1]] = np.arange(len(self.posts))[::-1]
         return rows[:-1]
 
-    def managers_as(self, other: Match) -> Array:
-        """Return the managers that this reading finds, as the other's posts."""
+    def managers_numbered_as(self, other: ColumnMatch) -> Array:
+        """Return each row's manager in this match, numbered as `other` numbers its posts."""
         posts = other.posts[self.first_rows]
+        # As indices, UNKNOWN (-2) and TOP (-1) pick the two appended entries, and so stay.
         return np.append(np.where(posts < 0, UNKNOWN, posts), [UNKNOWN, TOP])[self.managers]
 
-    def is_contradicted_by(self, other: Match) -> bool:
-        theirs = other.managers_as(self)
-        differ = (theirs >= 0) & (self.managers != UNKNOWN) & (theirs != self.managers)
+    def is_contradicted_by(self, other: ColumnMatch) -> bool:
+        """Return whether the other match gives someone a different manager."""
+        other_managers = other.managers_numbered_as(self)
+        differ = (
+            (other_managers >= 0) & (self.managers != UNKNOWN) & (other_managers != self.managers)
+        )
         tops = self.managers == TOP
-        if (tops & (theirs == TOP)).any():  # or else `Board` would be a manager who is missing
-            differ |= tops & (theirs == UNKNOWN)
-        return bool((differ & (theirs != self.posts)).any())
+        if (
+            tops & (other_managers == TOP)
+        ).any():  # or else `Board` would be a manager who is missing
+            differ |= tops & (other_managers == UNKNOWN)
+        return bool((differ & (other_managers != self.posts)).any())
 
 
-def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> Match:
-    """Return the reading that the titles give. Where they allow two that differ, ask."""
-    is_named = id_name is not None
-    ids, managers = _candidate_columns(sheet, id_name, manager_name)
-    if len(managers) == 1:
-        sheet.needed(managers[0])
-    usual = {at: _readings(sheet, ids, at, is_named) for at in managers}
-    fitting = [match for at in managers for match in _fitting(sheet, at, usual[at], is_named)]
+def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> ColumnMatch:
+    """Return the match of id and manager columns that the options and titles give. Raise an error
+    that asks the user if they allow two that differ."""
+    id_is_named = id_name is not None
+    id_columns, manager_columns = _candidate_columns(sheet, id_name, manager_name)
+    if len(manager_columns) == 1:
+        sheet.needed(manager_columns[0])
+    by_title = {
+        column: _matches_by_title(sheet, id_columns, column, id_is_named)
+        for column in manager_columns
+    }
+    fitting = [
+        match
+        for column in manager_columns
+        for match in _fitting_matches(sheet, column, by_title[column], id_is_named)
+    ]
     if not fitting and manager_name is None:
-        for at, key in enumerate(sheet.keys):
-            if titles.ABOVE.search(key) and at not in (*ids, *managers):
-                fitting += _fitting(sheet, at, _readings(sheet, ids, at, is_named), is_named)
-        if not any(titles.OWN_MANAGER.fullmatch(sheet.keys[m.manager_column]) for m in fitting):
+        for column, key in enumerate(sheet.keys):
+            if titles.ABOVE.search(key) and column not in (*id_columns, *manager_columns):
+                fitting += _fitting_matches(
+                    sheet,
+                    column,
+                    _matches_by_title(sheet, id_columns, column, id_is_named),
+                    id_is_named,
+                )
+        if not any(
+            titles.OWN_MANAGER.fullmatch(sheet.keys[match.manager_column]) for match in fitting
+        ):
             fitting = []
     if fitting:
-        best = max(fitting, key=lambda match: (match.is_coded, match.known))
+        best = max(fitting, key=lambda match: (match.ids_are_codes, match.known_count))
         if any(best.is_contradicted_by(other) for other in fitting if other is not best):
-            raise _unclear(sheet, fitting)
+            raise _ambiguity_error(sheet, fitting)
         return best
     # In a chart with few known managers nothing fits, and `org check` must still say so.
-    matches = [match for at in managers for match in usual[at]]
-    matches = [match for match in matches if match.is_coded] or matches
-    is_guess = sheet.header is None and sheet.width > 2 and not (is_named and manager_name)
+    matches = [match for column in manager_columns for match in by_title[column]]
+    matches = [match for match in matches if match.ids_are_codes] or matches
+    is_guess = sheet.header is None and sheet.width > 2 and not (id_is_named and manager_name)
     if len(matches) != 1 or is_guess:
-        raise _unclear(sheet, [])
+        raise _ambiguity_error(sheet, [])
     return matches[0]
 
 
@@ -160,92 +187,113 @@ def _candidate_columns(
     sheet: Sheet, id_name: str | None, manager_name: str | None
 ) -> tuple[list[int], list[int]]:
     """Return the columns that may hold the ids, and those that may hold the managers."""
-    ids = _candidates(sheet, id_name, "id_column", titles.ID_OR_NAME, 0)
-    managers = _candidates(sheet, manager_name, "manager_column", titles.MANAGER, 1)
+    ids = _columns_for_option(sheet, id_name, "id_column", titles.ID_OR_NAME, 0)
+    managers = _columns_for_option(sheet, manager_name, "manager_column", titles.MANAGER, 1)
     if not managers and (units := titles.unit_and_parent(sheet.keys)):
         unit, parent = units
         return [unit] if id_name is None else ids, [parent]
     if sheet.header and sheet.width == 2 and len(known := ids + managers) == 1:
-        return ids or [1 - known[0]], managers or [1 - known[0]]
+        other_column = 1 - known[0]
+        return ids or [other_column], managers or [other_column]
     return ids, managers
 
 
-def _readings(sheet: Sheet, ids: list[int], manager: int, id_is_named: bool) -> list[Match]:
-    """Return a reading for each column of ids that the titles allow. Names need no trying where
-    codes account for every manager."""
+def _matches_by_title(
+    sheet: Sheet, id_columns: list[int], manager_column: int, id_is_named: bool
+) -> list[ColumnMatch]:
+    """Return a match for each column of ids that the titles allow. Columns of names are not tried
+    where codes account for every manager."""
     if not id_is_named:
-        ids = titles.codes_named_by(sheet.keys, manager) or ids
-    ids = [id for id in ids if id != manager]
-    matches = {id: Match(sheet, (id,), manager) for id in titles.ID.among(sheet.keys) if id in ids}
-    if any(match.known and not match.unknown for match in matches.values()):
+        id_columns = titles.codes_named_by(sheet.keys, manager_column) or id_columns
+    id_columns = [column for column in id_columns if column != manager_column]
+    matches = {
+        column: ColumnMatch(sheet, (column,), manager_column)
+        for column in titles.ID.among(sheet.keys)
+        if column in id_columns
+    }
+    if any(match.known_count and not match.unknown_count for match in matches.values()):
         return list(matches.values())
-    return [matches.get(id) or Match(sheet, (id,), manager) for id in ids]
+    return [
+        matches.get(column) or ColumnMatch(sheet, (column,), manager_column)
+        for column in id_columns
+    ]
 
 
-def _candidates(
-    sheet: Sheet, name: str | None, option: str, usual: Column, place: int
+def _columns_for_option(
+    sheet: Sheet, name: str | None, option: str, usual_titles: Column, usual_position: int
 ) -> list[int]:
     if name is not None:
         return [sheet.column(name, option)]
     if sheet.header is None:
-        return [place] if place < sheet.width else []
-    return usual.among(sheet.keys)
+        return [usual_position] if usual_position < sheet.width else []
+    return usual_titles.among(sheet.keys)
 
 
-def _fitting(sheet: Sheet, manager: int, usual: list[Match], id_is_named: bool) -> list[Match]:
-    """Return the readings of one manager column that could be meant: by the usual ids, or else by
-    any other column."""
-    fitting = [match for match in usual if match.fits]
-    best = _most_known(fitting)
+def _fitting_matches(
+    sheet: Sheet, manager_column: int, by_title: list[ColumnMatch], id_is_named: bool
+) -> list[ColumnMatch]:
+    """Return the matches for one manager column that could be meant: those among `by_title` that
+    fit, or else those that take their ids from any other column."""
+    fitting = [match for match in by_title if match.fits]
+    best = _best_matches(fitting)
     best += [match for match in fitting if match not in best and best[0].is_contradicted_by(match)]
-    coded = [match for match in fitting if match.is_coded]
-    if coded and best[0].is_coded and coded[0] not in best:  # though it gives people other ids
-        raise _unclear(sheet, coded)
-    codes = titles.codes_named_by(sheet.keys, manager)
-    if (id_is_named or codes) and any(match.known for match in usual):
+    coded = [match for match in fitting if match.ids_are_codes]
+    if coded and best[0].ids_are_codes and coded[0] not in best:  # though it gives people other ids
+        raise _ambiguity_error(sheet, coded)
+    codes = titles.codes_named_by(sheet.keys, manager_column)
+    if (id_is_named or codes) and any(match.known_count for match in by_title):
         return best
-    if (best and not best[0].unknown) or not (sheet.cells[manager] != "").any():
+    if (best and not best[0].unknown_count) or not (sheet.cells[manager_column] != "").any():
         return best
     if id_is_named:  # which is then only how people are shown, and not how managers are written
-        by_title = _readings(sheet, titles.ID_OR_NAME.among(sheet.keys), manager, id_is_named=False)
-        if any(match.known for match in by_title):
-            return _fitting(sheet, manager, by_title, id_is_named=False)
-    matches = _by_other_columns(sheet, manager, usual)
+        with_usual_ids = _matches_by_title(
+            sheet, titles.ID_OR_NAME.among(sheet.keys), manager_column, id_is_named=False
+        )
+        if any(match.known_count for match in with_usual_ids):
+            return _fitting_matches(sheet, manager_column, with_usual_ids, id_is_named=False)
+    matches = _matches_by_other_columns(sheet, manager_column, by_title)
     if codes and matches and not id_is_named:
         raise sheet.source.error(
-            f"no {sheet.title(manager)} is among the ids in {sheet.titles(codes)}, but they match "
-            f"{sheet.titles(matches[0].id_columns)}. Say which has the ids with `id_column=`."
+            f"no {sheet.title(manager_column)} is among the ids in {sheet.titles(codes)}, "
+            f"but they match {sheet.titles(matches[0].id_columns)}. "
+            "Say which has the ids with `id_column=`."
         )
     if not best:
-        return _most_known(matches)
+        return _best_matches(matches)
     # Row numbers match any small ids, and say nothing against a column that mostly fits.
-    return best + [match for match in matches if not (match.unknown or counts_up(match.ids.names))]
+    return best + [
+        match for match in matches if not (match.unknown_count or counts_up(match.ids.names))
+    ]
 
 
-def _by_other_columns(sheet: Sheet, manager: int, usual: list[Match]) -> list[Match]:
-    """Return the readings that fit, by the columns that were not tried yet."""
-    tried = {(manager,), *(match.id_columns for match in usual)}
-    others = [(at,) for at, key in enumerate(sheet.keys) if not titles.ABOVE.search(key)]
+def _matches_by_other_columns(
+    sheet: Sheet, manager_column: int, by_title: list[ColumnMatch]
+) -> list[ColumnMatch]:
+    """Return the matches that fit, among the columns of ids that were not tried yet."""
+    tried = {(manager_column,), *(match.id_columns for match in by_title)}
+    others = [(column,) for column, key in enumerate(sheet.keys) if not titles.ABOVE.search(key)]
     matches = [
-        Match(sheet, id_columns, manager)
-        for id_columns in (*others, *titles.full_name(sheet.keys))
+        ColumnMatch(sheet, id_columns, manager_column)
+        for id_columns in (*others, *titles.full_name_columns(sheet.keys))
         if id_columns not in tried
     ]
-    return [match for match in matches if match.fits and match.has_an_id_each]
+    return [match for match in matches if match.fits and match.has_distinct_ids]
 
 
-def _most_known(matches: list[Match]) -> list[Match]:
-    most = max((match.merit for match in matches), default=None)
-    return [match for match in matches if match.merit == most]
+def _best_matches(matches: list[ColumnMatch]) -> list[ColumnMatch]:
+    most = max((match.score for match in matches), default=None)
+    return [match for match in matches if match.score == most]
 
 
-def _unclear(sheet: Sheet, rivals: list[Match]) -> InputError:
-    managers = dict.fromkeys(match.manager_column for match in rivals)
+def _ambiguity_error(sheet: Sheet, candidates: list[ColumnMatch]) -> InputError:
+    managers = dict.fromkeys(match.manager_column for match in candidates)
     if len(managers) > 1:
         cause = f"{' and '.join(map(sheet.title, managers))} name different managers"
         remedy = f"Give `manager_column=` one of: {sheet.titles()}"
-    elif rivals:
-        cause = f"the managers could be ids from {sheet.titles(m.id_columns[0] for m in rivals)}"
+    elif candidates:
+        cause = "the managers could be ids from " + sheet.titles(
+            match.id_columns[0] for match in candidates
+        )
         remedy = "Pick one with `id_column=`"
     else:
         cause = f"it is not clear which columns hold the id and the manager: {sheet.titles()}"

@@ -10,13 +10,13 @@ from toolkit.reading.org.roster import REPEATED, Defect, Roster
 from toolkit.results.columns import Code
 from toolkit.results.table import Table
 
-Fix = tuple[str, str, str | None]  # a row of a table of changes
+Fix = tuple[str, str, str | None]  # a row of a table of changes: action, id and manager
 
 MOST_COMPARISONS = 300_000  # of a misspelt manager with the names in the chart
 
 
 def defects_table(roster: Roster) -> Table:
-    moves = _moves(roster)
+    moves = _mending_moves(roster)
     people = roster.people
     labels = people.labels(people.label_columns).tolist() if people.label_columns else None
     rows = []
@@ -25,8 +25,10 @@ def defects_table(roster: Roster) -> Table:
             f"move {id} under {manager}" if manager else f"remove {id}"
             for _, id, manager in _fixes(roster, defect, moves)
         ]
-        named = [] if labels is None else [[labels[roster.ids.numbers[id]] for id in defect.ids]]
-        rows.append((defect.defect, defect.ids, *named, defect.lines, defect.detail, fixes))
+        label_cell = (
+            [] if labels is None else [[labels[roster.ids.numbers[id]] for id in defect.ids]]
+        )
+        rows.append((defect.name, defect.ids, *label_cell, defect.lines, defect.detail, fixes))
     columns = (
         "defect",
         "ids",
@@ -40,7 +42,7 @@ def defects_table(roster: Roster) -> Table:
 
 def fixes_table(roster: Roster) -> Table:
     """Return all the changes, as `what-if` takes them."""
-    moves = _moves(roster)
+    moves = _mending_moves(roster)
     fixes = [fix for defect in roster.defects for fix in _fixes(roster, defect, moves)]
     rows = list(dict.fromkeys(fixes))
     return Table(("action", "id", "manager"), rows, len(rows))
@@ -48,12 +50,12 @@ def fixes_table(roster: Roster) -> Table:
 
 def _fixes(roster: Roster, defect: Defect, moves: dict[int, int]) -> list[Fix]:
     names, numbers = roster.ids.names, roster.ids.numbers
-    if defect.defect == "missing_id":
+    if defect.name == "missing_id":
         return [("remove", f"{roster.sheet.unit} {defect.lines[0]}", None)]
-    posts = [] if defect.defect == REPEATED else [numbers[id] for id in defect.ids]
-    if defect.defect == "cut_off":  # they are mended with the cycles above them
+    posts = [] if defect.name == REPEATED else [numbers[id] for id in defect.ids]
+    if defect.name == "cut_off":  # they are mended with the cycles above them
         posts = [
-            numbers[id] for each in roster.defects if each.defect == "cycle" for id in each.ids
+            numbers[id] for other in roster.defects if other.name == "cycle" for id in other.ids
         ]
     return [
         ("move", names[post], "-1" if moves[post] == TOP else names[moves[post]])
@@ -62,22 +64,23 @@ def _fixes(roster: Roster, defect: Defect, moves: dict[int, int]) -> list[Fix]:
     ]
 
 
-def _moves(roster: Roster) -> dict[int, int]:
-    """Move each post to a manager that the file names or nearly names, and otherwise to the top of
-    the largest tree."""
+def _mending_moves(roster: Roster) -> dict[int, int]:
+    """Return a new manager for each post that needs one: someone whom the file names or nearly
+    names, or else the top of the largest tree."""
     if not roster.defects or not roster.ids.names:
         return {}
     parents = roster.parents.copy()
-    size = len(roster.parents)
-    moved = set(np.flatnonzero(parents == UNKNOWN).tolist())
-    parents[parents == np.arange(size)] = UNKNOWN
-    for post, manager in _likely_managers(roster, moved).items():
+    size = len(parents)
+    unmanaged = set(np.flatnonzero(parents == UNKNOWN).tolist())
+    parents[parents == np.arange(size)] = UNKNOWN  # those who report to themselves
+    for post, manager in _likely_managers(roster, unmanaged).items():
         parents[post] = manager
     spans = np.bincount(parents[parents >= 0], minlength=size)
+    # Break each cycle at a post that is moved anyway, or else at the one with most reports.
     for members in cycles(forest(parents)):
-        parents[max(members, key=lambda post: (post in moved, spans[post]))] = UNKNOWN
+        parents[max(members, key=lambda post: (post in unmanaged, spans[post]))] = UNKNOWN
     graph = forest(parents)
-    graph.delete_vertices(size)
+    graph.delete_vertices(size)  # the extra vertex above all the tops
     trees = np.array(graph.connected_components("weak").membership)
     roots = np.flatnonzero(parents < 0).tolist()
     sizes = np.bincount(trees)
@@ -88,19 +91,20 @@ def _moves(roster: Roster) -> dict[int, int]:
 
 
 def _likely_managers(roster: Roster, posts: set[int]) -> dict[int, int]:
-    """Return the first of several managers, or the one name that a misspelt one is close to."""
-    found: dict[int, int] = {}
-    known = roster.match.ids
+    """Return a manager for each of these posts that has a likely one: the first of several, or the
+    one name that a misspelt one is close to."""
+    managers: dict[int, int] = {}
+    ids = roster.match.ids
     rows = np.flatnonzero(np.isin(roster.posts, list(posts)))
-    may_compare = len(rows) * len(known.names) <= MOST_COMPARISONS
+    may_compare = len(rows) * len(ids.names) <= MOST_COMPARISONS
     cells = roster.sheet.cells[roster.manager_column].iloc[rows]
     for row, written in zip(rows.tolist(), cells, strict=True):
         post, manager = int(roster.posts[row]), int(roster.managers[row])
         if manager == UNKNOWN and may_compare and not any(map(str.isdigit, written)):
-            close = get_close_matches(written, known.names, cutoff=0.85)
+            close = get_close_matches(written, ids.names, cutoff=0.85)
             if len(close) == 1:
-                manager_row = roster.match.first_rows[known.numbers[close[0]]]
+                manager_row = roster.match.first_rows[ids.numbers[close[0]]]
                 manager = int(roster.posts[manager_row])
         if manager >= 0 and manager != post:
-            found.setdefault(post, manager)
-    return found
+            managers.setdefault(post, manager)
+    return managers

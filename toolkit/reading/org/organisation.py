@@ -1,4 +1,4 @@
-"""From a chart's rows to the problem, and to what its pictures need of the table."""
+"""Builds the `Organisation` problem from a roster, with the columns that its pictures show."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -48,12 +48,14 @@ class _ChartHierarchy:
     ) -> list[Totals]:
         roster = self.roster
         sums = read_sums(roster, names)
-        options = dict.fromkeys(roster.people.label_columns, "label_column")
-        options |= {roster.sheet.column(shown, "colour_by"): "colour_by"} if shown else {}
-        for each in sums:
-            if each.column in options and min_group > 1:
+        option_by_column = dict.fromkeys(roster.people.label_columns, "label_column")
+        option_by_column |= {roster.sheet.column(shown, "colour_by"): "colour_by"} if shown else {}
+        # A picture must not show person by person the column whose sums it withholds.
+        for summed in sums:
+            if summed.column in option_by_column and min_group > 1:
                 raise roster.sheet.source.error(
-                    f"`{options[each.column]}=` shows each person's {each.name}, which `sum=` "
-                    "would keep from readers. Show another column, or give `min_group=1`."
+                    f"`{option_by_column[summed.column]}=` shows each person's {summed.name}, "
+                    "which `sum=` would keep from readers. "
+                    "Show another column, or give `min_group=1`."
                 )
-        return [each.for_pictures(self.chart, min_group) for each in sums]
+        return [summed.for_pictures(self.chart, min_group) for summed in sums]

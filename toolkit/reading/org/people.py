@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,8 +14,9 @@ from toolkit.model import Array
 from toolkit.model.origin import Choices
 from toolkit.reading.org import titles
 from toolkit.reading.org.ids import as_list, as_text
-from toolkit.reading.org.matching import Match
+from toolkit.reading.org.matching import ColumnMatch
 from toolkit.reading.tables.values.names import loosely
+from toolkit.type_names import CellValue
 from toolkit.wording import listed
 
 NO_ONE, SEVERAL = -1, -2  # in place of a post's number
@@ -24,10 +24,14 @@ SHARED = " / "  # between the values of those who share a post
 
 
 class People:
-    """`label_columns` are those that the user asked for. With none, names still find people."""
+    """Finds the post that an id, a name or a label means, and gives each post's label.
+
+    `label_columns` are those that the user asked for. With none, names still find people. `frame`
+    is the DataFrame that the chart came as, if it did.
+    """
 
     def __init__(
-        self, match: Match, label_columns: Sequence[int], frame: pd.DataFrame | None
+        self, match: ColumnMatch, label_columns: Sequence[int], frame: pd.DataFrame | None
     ) -> None:
         self.match = match
         self.label_columns = label_columns
@@ -48,22 +52,23 @@ class People:
         options = columns if len(ids) == 1 else {"manager_column": manager}
         return sheet.source.choices | sheet.choices | Choices(facts, options)
 
-    def find(self, person: Any) -> int:
-        found = self.ids.numbers.get(str(person))
-        return int(self.find_all([person])[0]) if found is None else found
+    def find(self, person: object) -> int:
+        post = self.ids.numbers.get(str(person))
+        return int(self.find_all([person])[0]) if post is None else post
 
-    def find_alone(self, person: Any) -> int:
-        found = self.ids.numbers.get(str(person))
-        return int(self.find_all_alone([person])[0]) if found is None else found
+    def find_whole_post(self, person: object) -> int:
+        post = self.ids.numbers.get(str(person))
+        return int(self.find_whole_posts([person])[0]) if post is None else post
 
-    def find_all_alone(self, people: Iterable[Any]) -> Array:
-        """Find the posts that a change is to. One job sharer's name does not mean both."""
+    def find_whole_posts(self, people: Iterable[object]) -> Array:
+        """Find the posts to remove or move. Refuse the name of one job sharer, since the change
+        would also hit the other."""
         people = as_list(people, "ids")
         posts = self.find_all(people)
         if len(self.match.posts) == len(self.ids.names):  # a row for each post, so none is shared
             return posts
         for post in posts[self.ids.find(as_text(people)) < 0].tolist():
-            names = self._shared_posts.get(post, [])
+            names = self._sharers_by_post.get(post, [])
             if len(names) > 1:
                 id = self.ids.names[post]
                 raise InputError(
@@ -73,40 +78,40 @@ class People:
         return posts
 
     @cached_property
-    def _shared_posts(self) -> dict[int, list[str]]:
+    def _sharers_by_post(self) -> dict[int, list[str]]:
         posts = pd.Series(self.match.posts)
         rows = np.flatnonzero(posts.duplicated(keep=False))
-        names = self._joined(self.name_columns).iloc[rows]
+        names = self._row_labels(self.name_columns).iloc[rows]
         return {
-            int(post): each.unique().tolist()  # type: ignore[call-overload]
-            for post, each in names.groupby(self.match.posts[rows])
+            int(post): sharers.unique().tolist()  # type: ignore[call-overload]
+            for post, sharers in names.groupby(self.match.posts[rows])
         }
 
-    def find_all(self, people: Iterable[Any]) -> Array:
+    def find_all(self, people: Iterable[object]) -> Array:
         people = as_list(people, "ids")
-        if (found := self.ids.find_numbers(people)) is not None:
-            return found
+        if (posts := self.ids.find_integers(people)) is not None:
+            return posts
         names = as_text(people)
-        found = self.look_up(names)
-        if (found < 0).any():
-            first_unknown = names.iloc[int((found < 0).argmax())]
-            raise InputError(f"{self.name}: {self.why_not(first_unknown)}")
-        return found
+        posts = self.look_up(names)
+        if (posts < 0).any():
+            first_unknown = names.iloc[int((posts < 0).argmax())]
+            raise InputError(f"{self.name}: {self.not_found_message(first_unknown)}")
+        return posts
 
     def look_up(self, names: pd.Series[str]) -> Array:
-        """Return the post that each name means. An id outranks a label."""
-        found = self.ids.find(names)
-        missing = np.flatnonzero(found < 0)
-        if len(missing) and len(self._by_label):
-            known = self._by_label
-            posts = known.mask(known.index.duplicated(keep=False), SEVERAL)
+        """Return the post that each name means, or NO_ONE or SEVERAL. An id outranks a label."""
+        named_posts = self.ids.find(names)
+        missing = np.flatnonzero(named_posts < 0)
+        if len(missing) and len(self._posts_by_label):
+            by_label = self._posts_by_label
+            posts = by_label.mask(by_label.index.duplicated(keep=False), SEVERAL)
             posts = posts[~posts.index.duplicated()]
-            found[missing] = posts.reindex(loosely(names.iloc[missing]), fill_value=NO_ONE)
-        return found
+            named_posts[missing] = posts.reindex(loosely(names.iloc[missing]), fill_value=NO_ONE)
+        return named_posts
 
-    def why_not(self, name: str) -> str:
-        known = self._by_label
-        posts = known[known.index == loosely(as_text([name]))[0]]
+    def not_found_message(self, name: str) -> str:
+        by_label = self._posts_by_label
+        posts = by_label[by_label.index == loosely(as_text([name]))[0]]
         if len(posts):
             ids = listed([self.ids.names[post] for post in sorted(posts)], most=30)
             return f"{len(posts):,} people are called {name!r}. Give one of their ids: {ids}."
@@ -120,91 +125,94 @@ class People:
     @cached_property
     def name_columns(self) -> Sequence[int]:
         """The labels that were asked for, or else the columns that hold names."""
-        return self.label_columns or self.usual_names
+        return self.label_columns or self.usual_name_columns
 
-    def labels(self, of_columns: Sequence[int]) -> pd.Series[str]:
+    def labels(self, columns: Sequence[int]) -> pd.Series[str]:
         """Return each post's label. A first and a last name make one name, and other columns a
         list."""
-        return self.by_post(self._joined(of_columns))
-
-    def label_lines(self, of_columns: Sequence[int]) -> list[pd.Series[str]]:
-        return [self.by_post(line) for line in self._lines(of_columns)]
+        return self.by_post(self._row_labels(columns))
 
     def by_post(self, cells: pd.Series[str]) -> pd.Series[str]:
         """Return a column's value for each post. A job share has each value of its rows, once."""
         posts = self.match.posts
         texts = cells.iloc[self.match.first_rows].reset_index(drop=True)
         if len(texts) < len(cells):
+            # `posts + 1` makes room for the rows with no id, whose post is -1.
             is_shared = (np.bincount(posts + 1)[posts + 1] > 1) & (posts >= 0)
             values: dict[int, dict[str, None]] = {}
             for post, text in zip(posts[is_shared].tolist(), cells[is_shared], strict=True):
                 values.setdefault(post, {})[text] = None
             texts.array[np.array(list(values), int)] = [
-                SHARED.join(filter(None, each)) for each in values.values()
+                SHARED.join(filter(None, distinct)) for distinct in values.values()
             ]
         return texts
 
-    def typed(self, ids: pd.Series[Any]) -> pd.Series[Any]:
-        """Return ids as a DataFrame gave them, so that a result joins back to it. Those of a file
-        are text."""
-        if (given := self._given) is None:
+    def typed(self, ids: pd.Series[CellValue]) -> pd.Series[CellValue]:
+        """Return ids in the type that the DataFrame gave them, so that a result joins back to it.
+        Those of a file stay text."""
+        if (frame_ids := self._frame_ids) is None:
             return ids
         posts = self.ids.find(as_text(ids.fillna("").tolist()))
-        is_given = (posts >= 0) & (posts < len(given))
-        is_new = ids.notna().to_numpy() & ~is_given
+        is_in_frame = (posts >= 0) & (posts < len(frame_ids))
+        is_new = ids.notna().to_numpy() & ~is_in_frame
         if is_new.any():
             values = pd.Series(
-                given.astype(object).array.take(np.where(is_new, -1, posts), allow_fill=True),
+                frame_ids.astype(object).array.take(np.where(is_new, -1, posts), allow_fill=True),
                 ids.index,
                 dtype=object,
             )
-            return values.mask(is_new, ids[is_new].map(self._like_the_others)).convert_dtypes()
-        if ids.isna().any() and given.dtype.kind in "iu":
-            given = given.convert_dtypes()
-        return pd.Series(given.array.take(posts, allow_fill=True), ids.index, dtype=given.dtype)
+            return values.mask(is_new, ids[is_new].map(self._typed_new_id)).convert_dtypes()
+        if ids.isna().any() and frame_ids.dtype.kind in "iu":
+            frame_ids = frame_ids.convert_dtypes()
+        return pd.Series(
+            frame_ids.array.take(posts, allow_fill=True), ids.index, dtype=frame_ids.dtype
+        )
 
-    def typed_id(self, post: int) -> Any:
-        if self._given is None:
+    def typed_id(self, post: int) -> CellValue:
+        if self._frame_ids is None:
             return self.ids.names[post]
-        return self._given.iloc[post : post + 1].tolist()[0]
+        return self._frame_ids.iloc[post : post + 1].tolist()[0]
 
-    def _like_the_others(self, id: str) -> Any:
+    def _typed_new_id(self, id: str) -> int | str:
         with suppress(ValueError):
-            if self._given is not None and self._given.dtype.kind in "iuf":
+            if self._frame_ids is not None and self._frame_ids.dtype.kind in "iuf":
                 return int(id)
         return id
 
     @cached_property
-    def _given(self) -> pd.Series[Any] | None:
+    def _frame_ids(self) -> pd.Series[CellValue] | None:
         """Each post's id in the DataFrame, where that is a cell of it."""
         column, *others = self.match.id_columns
         rows = self.match.first_rows
         if self._frame is None or others or self.sheet.values is None:
             return None
+        # A post that a what-if added has text in place of a line number.
         rows = rows[np.array([not isinstance(line, str) for line in self.sheet.cells.index[rows]])]
         if self.sheet.cells[column].iloc[rows].tolist() != self.ids.names[: len(rows)]:
             return None  # namesakes have their codes added
-        own = self._frame.iloc[:, self.sheet.origins[column]]
-        return own.iloc[[line - 1 for line in self.sheet.cells.index[rows]]].reset_index(drop=True)
+        id_cells = self._frame.iloc[:, self.sheet.origins[column]]
+        return id_cells.iloc[[line - 1 for line in self.sheet.cells.index[rows]]].reset_index(
+            drop=True
+        )
 
     @cached_property
-    def usual_names(self) -> Sequence[int]:
+    def usual_name_columns(self) -> Sequence[int]:
         """The columns that hold people's names, going by their titles."""
         keys = self.sheet.keys
-        if first_and_last := titles.full_name(keys):
+        if first_and_last := titles.full_name_columns(keys):
             return first_and_last[0]
-        whole = [at for at in titles.NAME.among(keys) if "email" not in keys[at]]
-        whole = [at for at in whole if (at,) != self.match.id_columns]
-        return whole[:1]
+        names = [column for column in titles.NAME.among(keys) if "email" not in keys[column]]
+        return [column for column in names if (column,) != self.match.id_columns][:1]
 
     @cached_property
-    def _by_label(self) -> pd.Series[Any]:
-        """The posts that each way of writing a label means."""
+    def _posts_by_label(self) -> pd.Series[CellValue]:
+        """The posts, indexed by each spelling of their labels, such as `ada stone`, `stone, ada`
+        and `ada`."""
         spellings = []
-        for chosen in filter(None, (self.label_columns, self.usual_names)):
-            cells = [self.sheet.cells[at] for at in chosen]
-            spellings += [self._joined(chosen), *self._lines(chosen), *cells]
-            spellings += [_with(" ", cells), _with(", ", cells[::-1])]
+        for columns in filter(None, (self.label_columns, self.usual_name_columns)):
+            cells = [self.sheet.cells[column] for column in columns]
+            spellings += [self._row_labels(columns), *self.label_lines(columns), *cells]
+            spellings += [_join_nonblank(" ", cells), _join_nonblank(", ", cells[::-1])]
         if not spellings:
             return pd.Series([], dtype=int)
         posts = np.tile(self.match.posts, len(spellings))
@@ -213,19 +221,19 @@ class People:
         pairs["label"] = loosely(pairs["label"]).array
         return pairs.drop_duplicates().set_index("label")["post"]
 
-    def _lines(self, of_columns: Sequence[int]) -> list[pd.Series[str]]:
-        cells = {at: self.sheet.needed(at) for at in of_columns}
-        for first, last in titles.full_name(self.sheet.keys):
+    def label_lines(self, columns: Sequence[int]) -> list[pd.Series[str]]:
+        cells = {column: self.sheet.needed(column) for column in columns}
+        for first, last in titles.full_name_columns(self.sheet.keys):
             if first in cells and last in cells:
-                cells[first] = _with(" ", [cells[first], cells.pop(last)])
+                cells[first] = _join_nonblank(" ", [cells[first], cells.pop(last)])
         return list(cells.values())
 
-    def _joined(self, of_columns: Sequence[int]) -> pd.Series[str]:
-        return _with(", ", self._lines(of_columns))
+    def _row_labels(self, columns: Sequence[int]) -> pd.Series[str]:
+        return _join_nonblank(", ", self.label_lines(columns))
 
 
-def _with(gap: str, parts: list[pd.Series[str]]) -> pd.Series[str]:
+def _join_nonblank(separator: str, parts: list[pd.Series[str]]) -> pd.Series[str]:
     joined = parts[0]
     for part in parts[1:]:
-        joined = (joined + gap + part).where((joined != "") & (part != ""), joined + part)
+        joined = (joined + separator + part).where((joined != "") & (part != ""), joined + part)
     return joined

@@ -1,6 +1,4 @@
-"""Whether a table is a chart, and no graph."""
-
-from typing import Any
+"""Tells an org chart from a network's table of edges."""
 
 import numpy as np
 import pandas as pd
@@ -11,7 +9,7 @@ from toolkit.reading.network.formats import edge_tables
 from toolkit.reading.network.recognising import reader_for
 from toolkit.reading.option_types import OptionValues
 from toolkit.reading.org import titles
-from toolkit.reading.org.matching import TOP, Match
+from toolkit.reading.org.matching import TOP, ColumnMatch
 from toolkit.reading.source import Source
 from toolkit.reading.tables.ends import twin_ends
 from toolkit.reading.tables.keys import keys_of
@@ -28,38 +26,38 @@ def confidence_in(source: Source | pd.DataFrame, options: OptionValues) -> Confi
     if isinstance(source, Source) and reader_for(source):
         return Confidence.NONE
     form = TableForm(lambda names: titles.is_header(names) or edge_tables.is_header(names))
-    reading: dict[str, Any] = {name: options.get(name) for name in ("sheet", "separator")}
     if (sheet := sample_of(source, form.is_header, options)) is None:
         return Confidence.NONE
     names = sheet.header or sheet.first_row
     keys = keys_of(names)
     if dialect_of(names) is not GENERAL:
         return Confidence.NONE
-    has_ends, is_chart = bool(twin_ends(keys)), titles.is_header(names)
-    names_a_manager = "parent" not in keys and any(map(titles.MANAGER.matches, keys))
-    if is_chart and (has_ends or (edge_tables.is_header(names) and not names_a_manager)):
+    has_edge_ends, is_chart = bool(twin_ends(keys)), titles.is_header(names)
+    has_manager = any(map(titles.MANAGER.matches, keys))
+    is_edge_header = edge_tables.is_header(names)
+    could_be_edges = is_edge_header and ("parent" in keys or not has_manager)
+    if is_chart and (has_edge_ends or could_be_edges):
         return Confidence.LIKELY
-    if is_chart or any(map(titles.MANAGER.matches, keys)):
-        return Confidence.certain_if(not has_ends)
-    is_bare = sheet.width > 1 and not edge_tables.is_header(names)
-    return (
-        _confidence_without_header(read_sheet(source, form, **reading))
-        if is_bare
-        else Confidence.NONE
+    if is_chart or has_manager:
+        return Confidence.certain_if(not has_edge_ends)
+    if sheet.width < 2 or is_edge_header:
+        return Confidence.NONE
+    return _confidence_without_header(
+        read_sheet(source, form, sheet=options.get("sheet"), separator=options.get("separator"))
     )
 
 
 def _confidence_without_header(sheet: Sheet) -> Confidence:
-    match = Match(sheet, (0,), 1)
+    match = ColumnMatch(sheet, (0,), 1)
     tops = match.managers == TOP
     # 0 and x could as well be nodes; read as a graph, such a tree has the same paths.
-    markers = set(loosely(sheet.cells[1][tops])) - {"0", "x"}
-    leads = np.isin(match.managers, match.posts[tops]).any() or not match.unknown
-    has_ids = (match.posts >= 0).all() and match.has_an_id_each
-    if not (markers and has_ids and (leads or "-1" in markers)):
+    top_markers = set(loosely(sheet.cells[1][tops])) - {"0", "x"}
+    hangs_together = np.isin(match.managers, match.posts[tops]).any() or not match.unknown_count
+    has_ids = (match.posts >= 0).all() and match.has_distinct_ids
+    if not (top_markers and has_ids and (hangs_together or "-1" in top_markers)):
         return Confidence.NONE
     if sheet.width > 2:
-        has_costs = "" not in markers and holds_amounts(sheet, 2)
+        has_costs = "" not in top_markers and holds_amounts(sheet, 2)
         if has_costs or (match.ids.find(sheet.cells[2][sheet.cells[2] != ""]) >= 0).all():
             return Confidence.LIKELY  # the third column could hold costs, or more neighbours
-    return Confidence.certain_if(match.fits or "-1" in markers or not match.unknown)
+    return Confidence.certain_if(match.fits or "-1" in top_markers or not match.unknown_count)

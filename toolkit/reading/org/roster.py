@@ -15,7 +15,7 @@ from toolkit.model.forests import cycles
 from toolkit.notes import note
 from toolkit.reading.org import titles
 from toolkit.reading.org.ids import TOP_MARKERS, VACANT
-from toolkit.reading.org.matching import TOP, UNKNOWN, IdColumns, Match, find_match
+from toolkit.reading.org.matching import TOP, UNKNOWN, ColumnMatch, IdColumns, find_match
 from toolkit.reading.org.people import People
 from toolkit.reading.source import Source, read_once
 from toolkit.reading.tables.formats.frames import with_index_as_columns
@@ -50,33 +50,36 @@ OPTIONS = (
     "decimal",
     "repeated_rows",
 )
-REPEATED = "repeated_id"  # listed, but no defect
+REPEATED = "repeated_id"  # it is listed with the defects, but does not count as one
 TOLERATED = ("several_tops", REPEATED)
 
 
 class Defect(NamedTuple):
-    defect: str
+    name: str  # such as "cycle"
     ids: list[str]
     lines: list[int]
     detail: str
 
 
 class Roster:
-    """For each row of `sheet`, `posts` holds its id's number (-1 for none), and `managers` its
-    manager's, TOP or UNKNOWN. `asides` are the rows that hold no one, such as a total, and
-    `table` has them too."""
+    """A chart's table with its ids and managers looked up. Unlike a `Chart`, it may have defects.
+
+    For each row of `sheet`, `posts` holds its id's number (-1 for none), and `managers` its
+    manager's, TOP or UNKNOWN. `non_person_rows` are those that hold no one, such as a total.
+    `table` is the whole table, with those rows too.
+    """
 
     def __init__(self, source: Any, *, encoding: str | None = None, **options: Any) -> None:
         """Read a file, a DataFrame, or a TOML file that names the file and holds its options."""
         source = read_once(source, encoding)
-        given = {name: value for name, value in options.items() if value is not None}
+        chosen = {name: value for name, value in options.items() if value is not None}
         if isinstance(source, Source) and is_toml(source):
             spec = TomlFile(source).allow("file", "encoding", *OPTIONS)
             source = spec.named_file()
-            given = spec.options(OPTIONS) | given
-        if unknown := given.keys() - OPTIONS:
+            chosen = spec.options(OPTIONS) | chosen
+        if unknown := chosen.keys() - OPTIONS:
             raise InputError(f"`{unknown.pop()}=` does not apply to a chart. Leave it out.")
-        self._read(source, **given)
+        self._read(source, **chosen)
 
     def _read(
         self,
@@ -94,66 +97,69 @@ class Roster:
             raise InputError(f"`repeated_rows=` is {repeated_rows!r}. Give once or each.")
         self.repeated_rows = repeated_rows
         self._frame = with_index_as_columns(source) if isinstance(source, pd.DataFrame) else None
-        form = _form(id_column, manager_column)
+        form = _table_form(id_column, manager_column)
         table = read_sheet(source, form, sheet=sheet, separator=separator, decimal=decimal)
         if table.cells.empty:
             raise table.source.error("the table has no people. Give a row for each.")
         labels = titles.one_or_more(label_column)
         self._label_columns = [table.column(name, "label_column") for name in labels]
         self.table = table
-        match = _without_asides(find_match(table, id_column, manager_column))
-        self.asides = table.only(~table.cells.index.isin(match.sheet.cells.index))
-        if id_column is None:
-            self._take(match, match.id_columns)
-        else:
-            self._take(match, (table.column(id_column, "id_column"),))
-        keys = [key for at, key in enumerate(table.keys) if at in self.id_columns]
+        match = _without_non_person_rows(find_match(table, id_column, manager_column))
+        self.non_person_rows = table.only(~table.cells.index.isin(match.sheet.cells.index))
+        named_ids = () if id_column is None else (table.column(id_column, "id_column"),)
+        self._adopt(match, named_ids or match.id_columns)
+        keys = [key for column, key in enumerate(table.keys) if column in self.id_columns]
         is_usual = not table.header or all(map(titles.ID_OR_NAME.matches, keys))
         if id_column is None and table.width > 2 and not is_usual:
             note(f"{table.source.name}: the ids were taken from {table.titles(self.id_columns)}.")
 
-    def _take(self, match: Match, id_columns: IdColumns) -> None:
-        """Adopt a reading of the table. `match` has the ids by which managers are written, and
-        `own` those that the user wants."""
+    def _adopt(self, match: ColumnMatch, id_columns: IdColumns) -> None:
+        """Adopt a match of columns. `self.match` has the ids by which managers are written, and
+        `self.id_match` those that results show. They differ if, say, managers are written by name
+        and the user asks for codes."""
         self.match = match
         self.sheet = match.sheet
         self.manager_column = match.manager_column
-        is_own = id_columns == match.id_columns
-        self.own = own = match if is_own else Match(self.sheet, id_columns, self.manager_column)
+        has_same_ids = id_columns == match.id_columns
+        self.id_match = id_match = (
+            match if has_same_ids else ColumnMatch(self.sheet, id_columns, self.manager_column)
+        )
         self.id_columns = id_columns
-        self.posts = own.posts
-        self.ids = own.ids
-        self.people = People(own, self._label_columns, self._frame)
-        self._require_intact()
-        self.managers = self._with_top(own.managers.copy() if is_own else match.managers_as(own))
+        self.posts = id_match.posts
+        self.ids = id_match.ids
+        self.people = People(id_match, self._label_columns, self._frame)
+        self._require_undamaged_ids()
+        self.managers = self._mark_top(
+            id_match.managers.copy() if has_same_ids else match.managers_numbered_as(id_match)
+        )
 
     def with_sheet(self, sheet: Sheet) -> "Roster":
         """Return the roster of this table with other cells, or more rows. Those have no manager
         yet."""
-        other = self._with(
-            Match(sheet, self.match.id_columns, self.manager_column), self.id_columns
+        other = self._copy_with(
+            ColumnMatch(sheet, self.match.id_columns, self.manager_column), self.id_columns
         )
         other.managers[np.flatnonzero(self.managers == TOP)] = TOP  # whatever marked them as tops
         other.managers[len(self.managers) :] = UNKNOWN
         return other
 
-    def read_by(self, id_columns: IdColumns, manager_column: int) -> "Roster":
+    def with_columns(self, id_columns: IdColumns, manager_column: int) -> "Roster":
         """Return the roster that other columns of this table give."""
-        match = _without_asides(Match(self.table, id_columns, manager_column))
-        return self._with(match, id_columns)
+        match = _without_non_person_rows(ColumnMatch(self.table, id_columns, manager_column))
+        return self._copy_with(match, id_columns)
 
-    def _with(self, match: Match, id_columns: IdColumns) -> "Roster":
+    def _copy_with(self, match: ColumnMatch, id_columns: IdColumns) -> "Roster":
         other = Roster.__new__(Roster)
-        for name in ("repeated_rows", "table", "asides", "_frame", "_label_columns"):
+        for name in ("repeated_rows", "table", "non_person_rows", "_frame", "_label_columns"):
             setattr(other, name, getattr(self, name))
-        other._take(match, id_columns)
+        other._adopt(match, id_columns)
         return other
 
-    def repeats_of(self, amounts: Array) -> Array:
+    def repeated_rows_mask(self, amounts: Array) -> Array:
         """Return a mask of the rows that have the id, the name and the amount of an earlier one."""
         if len(self.posts) == len(self.ids.names):
             return np.zeros(len(amounts), bool)
-        names = [loosely(self.sheet.cells[at]) for at in self.people.usual_names]
+        names = [loosely(self.sheet.cells[column]) for column in self.people.usual_name_columns]
         rows = pd.DataFrame(dict(enumerate([self.posts, amounts, *names])))
         is_repeat: Array = rows.duplicated().to_numpy() & (amounts != 0) & (self.posts >= 0)
         return is_repeat
@@ -174,57 +180,65 @@ class Roster:
         return marks
 
     @property
+    def rows_with_id(self) -> int:
+        return int((self.posts >= 0).sum())
+
+    @property
     def first_rows(self) -> Array:
         """Each post's first row."""
-        return self.own.first_rows
+        return self.id_match.first_rows
 
-    def _require_intact(self) -> None:
+    def _require_undamaged_ids(self) -> None:
         for column in {*self.id_columns, *self.match.id_columns}:
             intact_names(self.sheet, column)
         managers = self.sheet.needed(self.manager_column)
-        if not self.match.unknown:
-            return
-        rounded = managers.str.fullmatch(ROUNDED)
-        if rounded.any():
+        if self.match.unknown_count and (rounded := managers.str.fullmatch(ROUNDED)).any():
             intact_names(self.sheet.only(rounded.to_numpy()), self.manager_column)
 
-    def _with_top(self, managers: Array) -> Array:
-        """Mark the top. With no other top, it is someone who reports to themselves, or to no id at
-        all."""
+    def _mark_top(self, managers: Array) -> Array:
+        """Mark the top, if no row is marked as one. It is then someone who reports to themselves,
+        or whose manager is a word such as `Board`."""
         cells = self.sheet.cells[self.manager_column]
-        people = self.posts >= 0
-        if not (people & (managers == TOP)).any():
-            own = people & (managers == self.posts)
-            unknown = people & (managers == UNKNOWN)
-            if own.any():
-                managers[own] = TOP
-            elif len(set(self.posts[unknown])) == 1 and self._is_no_id(cells[unknown].iloc[0]):
+        has_id = self.posts >= 0
+        if not (has_id & (managers == TOP)).any():
+            is_own_manager = has_id & (managers == self.posts)
+            unknown = has_id & (managers == UNKNOWN)
+            if is_own_manager.any():
+                managers[is_own_manager] = TOP
+            elif len(set(self.posts[unknown])) == 1 and self._is_own_top_marker(
+                cells[unknown].iloc[0]
+            ):
                 managers[unknown] = TOP
         return managers
 
-    def _is_no_id(self, cell: str) -> bool:
+    def _is_own_top_marker(self, cell: str) -> bool:
         """Return whether a cell is a marker of the file's own, and not a manager who is missing."""
         coded = self.match.ids.series.str.contains("[0-9]").all()
         return bool(OWN_MARKER.fullmatch(cell) or (coded and not re.search("[0-9]", cell)))
 
     @cached_property
     def defects(self) -> list[Defect]:
-        return [*self._row_defects(), *self._repeats(), *self._cycles(), *self._several_tops()]
+        return [*self._row_defects(), *self._repeated_ids(), *self._cycles(), *self._several_tops()]
 
     @property
-    def faults(self) -> list[Defect]:
-        """The defects with which a figure would leave people out."""
-        return [defect for defect in self.defects if defect.defect not in TOLERATED]
+    def blocking_defects(self) -> list[Defect]:
+        """The defects that would make a figure leave people out, so that no `Chart` can be
+        built."""
+        return [defect for defect in self.defects if defect.name not in TOLERATED]
 
-    def require_sound(self) -> None:
-        if found := self.faults:
-            more = f" There are {len(found)} defects in all." if len(found) > 1 else ""
-            row = int(np.argmax(self.sheet.cells.index == found[0].lines[0]))
-            if not self.match.known and found[0].defect == "unknown_manager" and len(found) > 1:
+    def require_valid(self) -> None:
+        if defects := self.blocking_defects:
+            more = f" There are {len(defects)} defects in all." if len(defects) > 1 else ""
+            row = int(np.argmax(self.sheet.cells.index == defects[0].lines[0]))
+            if (
+                not self.match.known_count
+                and defects[0].name == "unknown_manager"
+                and len(defects) > 1
+            ):
                 ids = self.sheet.titles(self.id_columns)
                 more = f" No manager is among the ids in {ids}: check `manager_column=`."
             raise self.sheet.error(
-                row, f"{found[0].detail}{more} Run `org_check` on the file for the list."
+                row, f"{defects[0].detail}{more} Run `org_check` on the file for the list."
             )
 
     def _row_defects(self) -> Iterator[Defect]:
@@ -232,10 +246,12 @@ class Roster:
         lines = cells.index.to_numpy()
         written = cells[self.manager_column]
         for row in np.flatnonzero(posts < 0):
-            shared = cells[self.id_columns[0]].iloc[row]
-            detail = "This row has no id."
-            if shared:
-                detail = f"This row has no id of its own, only {shared}."
+            placeholder = cells[self.id_columns[0]].iloc[row]
+            detail = (
+                f"This row has no id of its own, only {placeholder}."
+                if placeholder
+                else "This row has no id."
+            )
             yield Defect("missing_id", [], [int(lines[row])], detail)
         rows = np.flatnonzero((posts >= 0) & ((managers == UNKNOWN) | (managers == posts)))
         for row, manager in zip(rows, written.iloc[rows], strict=True):
@@ -247,10 +263,10 @@ class Roster:
             else:
                 yield Defect("self_report", [id], [line], f"{id} reports to themselves.")
 
-    def _repeats(self) -> Iterator[Defect]:
-        counts = np.bincount(self.posts + 1)
-        for post in np.flatnonzero(counts[1:] > 1).tolist():
-            rows = self._rows[post]
+    def _repeated_ids(self) -> Iterator[Defect]:
+        row_counts = np.bincount(self.posts[self.posts >= 0])
+        for post in np.flatnonzero(row_counts > 1).tolist():
+            rows = self._rows_by_post[post]
             id = self.ids.names[post]
             if len(set(self.managers[rows])) > 1:
                 managers = self.sheet.cells[self.manager_column].iloc[rows].unique()
@@ -267,14 +283,14 @@ class Roster:
         # Edges lead down, and everyone without a known manager hangs from one extra vertex.
         above = np.where(managers < 0, size, managers)
         graph = directed_graph(size + 1, above[rows], posts[rows])
-        groups = cycles(graph)
-        if not groups:
+        cycle_members = cycles(graph)
+        if not cycle_members:
             return
-        for members in groups:
+        for members in cycle_members:
             yield self._defect("cycle", members, f"{self._listed(members)} manage one another.")
-        accounted = set(graph.subcomponent(size, mode="out")).union(*groups)
-        graph.add_edges((size, members[0]) for members in groups)
-        if cut_off := sorted(set(graph.subcomponent(size, mode="out")) - accounted):
+        not_cut_off = set(graph.subcomponent(size, mode="out")).union(*cycle_members)
+        graph.add_edges((size, members[0]) for members in cycle_members)
+        if cut_off := sorted(set(graph.subcomponent(size, mode="out")) - not_cut_off):
             detail = f"Cut off from the top, below a cycle: {self._listed(cut_off)}."
             yield self._defect("cut_off", cut_off, detail)
 
@@ -284,7 +300,7 @@ class Roster:
             yield self._defect("several_tops", tops, f"{self._listed(tops)} have no manager.")
 
     @cached_property
-    def _rows(self) -> dict[int, list[int]]:
+    def _rows_by_post(self) -> dict[int, list[int]]:
         rows = defaultdict(list)
         for row, post in enumerate(self.posts.tolist()):
             rows[post].append(row)
@@ -294,52 +310,60 @@ class Roster:
         return listed([self.ids.names[post] for post in posts])
 
     def _defect(self, name: str, posts: list[int], detail: str) -> Defect:
-        lines = self.sheet.cells.index[[row for post in posts for row in self._rows[post]]]
+        lines = self.sheet.cells.index[[row for post in posts for row in self._rows_by_post[post]]]
         return Defect(name, [self.ids.names[post] for post in posts], sorted(lines), detail)
 
 
-def _form(id_name: str | None, manager_name: str | None) -> TableForm:
+def _table_form(id_name: str | None, manager_name: str | None) -> TableForm:
     """Return the form of a chart's table. A first row whose cells are no one's manager, and have no
     manager, is a header."""
-    places = [
-        int(name) - 1 if str(name).isdigit() and name and int(name) else usual
-        for name, usual in ((id_name, 0), (manager_name, 1))
+    # An option may give a column by its number, from 1.
+    positions = [
+        int(name) - 1 if str(name).isdigit() and name and int(name) else default
+        for name, default in ((id_name, 0), (manager_name, 1))
     ]
     is_header = titles.header_test(id_name, manager_name)
-    return TableForm(is_header, places, lambda name: name.lower() in TOP_MARKERS, Role.HEADER)
+    return TableForm(is_header, positions, lambda name: name.lower() in TOP_MARKERS, Role.HEADER)
 
 
-def _without_asides(match: Match) -> Match:
+def _without_non_person_rows(match: ColumnMatch) -> ColumnMatch:
     """Leave out the rows that hold no one, such as `Total`, `Exported on Monday` or a section's
     name. Such a row has no id, no reports, and nothing else but amounts."""
-    sheet, asides = match.sheet, _asides(match)
-    is_kept = ~np.isin(np.arange(len(sheet.cells)), list(asides))
+    sheet, skipped = match.sheet, _find_non_person_rows(match)
+    is_kept = ~np.isin(np.arange(len(sheet.cells)), list(skipped))
     if not is_kept.any():
         return match
-    if asides:
-        note(f"{sheet.source.name}: no person was seen in {listed([*map(repr, asides.values())])}.")
+    if skipped:
+        note(
+            f"{sheet.source.name}: no person was seen in {listed([*map(repr, skipped.values())])}."
+        )
         sheet = sheet.only(is_kept)
     has_reports = match.posts[is_kept][-1] in match.managers
     if sheet.cells[match.manager_column].iloc[-1] == "" and not has_reports:
         sheet = without_total(sheet, [match.id_columns[0], match.manager_column])
-    return match if sheet is match.sheet else Match(sheet, match.id_columns, match.manager_column)
+    return (
+        match
+        if sheet is match.sheet
+        else ColumnMatch(sheet, match.id_columns, match.manager_column)
+    )
 
 
-def _asides(match: Match) -> dict[int, str]:
-    """Return the rows that hold no one, each with the first text in it."""
+def _find_non_person_rows(match: ColumnMatch) -> dict[int, str]:
+    """Return the rows that hold no one, each with the first text in it. Only the last row, and rows
+    with no manager, are considered."""
     cells = match.sheet.cells
     ids, managers = cells[match.id_columns[0]], cells[match.manager_column]
     unmanaged = (managers == "").to_numpy() | (np.arange(len(ids)) == len(ids) - 1)
     rows = np.flatnonzero(unmanaged)
     rows = rows[(match.posts[rows] < 0) | ~np.isin(match.posts[rows], match.managers)]
-    staffed = ids[~unmanaged]
-    are_codes = len(staffed) > 0 and staffed.head(1000).str.fullmatch(CODE).all()
-    asides = {}
+    managed_ids = ids[~unmanaged]
+    are_codes = len(managed_ids) > 0 and managed_ids.head(1000).str.fullmatch(CODE).all()
+    non_person_rows = {}
     for row, values in zip(rows.tolist(), cells.iloc[rows].to_numpy().tolist(), strict=True):
         first, *rest = filter(None, values)
         is_words = are_codes and not values[match.manager_column] and re.fullmatch(NO_CODE, first)
         has_id = values[match.id_columns[0]] not in ("", first)
-        is_alone = not has_id and all(map(is_amount, rest))
-        if is_alone and (re.fullmatch(FOOTER, first) or (is_words and first == values[0])):
-            asides[row] = first
-    return asides
+        has_only_amounts = not has_id and all(map(is_amount, rest))
+        if has_only_amounts and (re.fullmatch(FOOTER, first) or (is_words and first == values[0])):
+            non_person_rows[row] = first
+    return non_person_rows

@@ -24,7 +24,7 @@ from toolkit.reading.tables.values.truths import TRUTHS
 PERSON_TITLES = f"{titles.PERSON}{titles.CODE}", titles.ID.pattern, titles.NAME.pattern
 PERSON = Column("id", *PERSON_TITLES)
 REMOVED = Column("id", *PERSON_TITLES, "ids|employees|people|remov(e|ed|als?)")
-SIDES = [
+PAIR_COLUMNS = [
     Column("person a", f"({titles.ID_OR_NAME.pattern})?(a|1)|from|source|first"),
     Column("person b", f"({titles.ID_OR_NAME.pattern})?(b|2)|to|target|second"),
 ]
@@ -43,25 +43,25 @@ class Change(NamedTuple):
 
     person: str | int
     manager: str | int | None = None
-    place: str = ""  # where the change was written
-    leaves: str = ""  # for a removal: the manager that its row names
+    place: str = ""  # the file and line where the change was written
+    old_manager: str = ""  # for a removal: the manager that its row names
     cells: Mapping[str, NewCell] = {}  # its row's other columns
     is_new: bool = False
     separator: str | None = None  # of its file
 
 
 def read_pairs(source: Source, chart: Chart) -> list[tuple[str, str]]:
-    # Two strangers at the top are titles, such as mentor and mentee. One is a misspelt name.
-    sheet = _read_people(source, chart, SIDES, Role.HEADER)
+    # Two unknown names in the first row are titles, such as mentor and mentee. One is a typo.
+    sheet = _read_people(source, chart, PAIR_COLUMNS, Role.HEADER)
     if sheet.cells.empty:
         raise source.error("the table has only a header. Give two people on each row below it.")
-    one, other = (side.find(sheet) for side in SIDES)
-    titled = [] if one is None or other is None else [(one, other)]
+    column_a, column_b = (side.find(sheet) for side in PAIR_COLUMNS)
+    titled = [] if column_a is None or column_b is None else [(column_a, column_b)]
     if (ends := choose_ends(sheet, titled, range(sheet.width))) is None:
         raise source.error(f"{ONLY_PEOPLE} person a and person b.")
     if not titled:
         _note_header(sheet)
-    first, second = (_known_people(sheet, at, chart) for at in ends)
+    first, second = (_known_people(sheet, column, chart) for column in ends)
     return list(zip(first, second, strict=True))
 
 
@@ -80,30 +80,36 @@ def read_removals(source: Source, chart: Chart) -> list[str]:
             raise source.error(f"{ONLY_PEOPLE} id.")
         _note_header(sheet)
         column = 0
-    for at in range(sheet.width):
-        if at != column and _may_choose_rows(sheet.cells[at].str.lower()):
+    for other in range(sheet.width):
+        if other != column and _may_be_filter(sheet.cells[other].str.lower()):
             raise source.error(
-                f"{sheet.title(at)} may choose among the rows. Keep only the ids meant."
+                f"{sheet.title(other)} may choose among the rows. Keep only the ids meant."
             )
     return _known_people(sheet, column, chart)
 
 
-def _may_choose_rows(words: "pd.Series[str]") -> bool:
-    """Return whether a column says yes or no, and not yes throughout. An `F` may be a gender."""
-    said = set(words) - {""}
-    return said <= TRUTHS.keys() and not said <= {"f"} and not all(map(TRUTHS.get, words))
+def _may_be_filter(words: "pd.Series[str]") -> bool:
+    """Return whether a column could be a filter: it says yes or no, and not yes throughout. An `F`
+    alone may be a gender."""
+    values = set(words) - {""}
+    return values <= TRUTHS.keys() and not values <= {"f"} and not all(map(TRUTHS.get, words))
 
 
-def _read_people(source: Source, chart: Chart, wanted: list[Column], strangers: Role) -> Sheet:
-    """Read a table of people. A row of real ids is never taken for the header."""
+def _read_people(
+    source: Source, chart: Chart, columns: list[Column], role_if_unknown: Role
+) -> Sheet:
+    """Read a table of people. A row of real ids is never taken for the header. `role_if_unknown`
+    says what a first row is if it names no one in the chart."""
 
     def is_known(name: str) -> bool:
         return bool(chart.people.look_up(as_text([name]))[0] != NO_ONE)
 
     def is_header(names: list[str]) -> bool:
-        return all(each.among(keys_of(names)) for each in wanted) and not all(map(is_known, names))
+        return all(column.among(keys_of(names)) for column in columns) and not all(
+            map(is_known, names)
+        )
 
-    sheet = read_sheet(source, TableForm(is_header, range(len(wanted)), is_known, strangers))
+    sheet = read_sheet(source, TableForm(is_header, range(len(columns)), is_known, role_if_unknown))
     sheet.note_choices()
     return sheet
 
@@ -117,7 +123,7 @@ def _note_header(sheet: Sheet) -> None:
 def _known_people(sheet: Sheet, column: int, chart: Chart) -> list[str]:
     people = sheet.needed(column)
     if (unknown := chart.people.look_up(people) < 0).any():
-        sheet.refuse(unknown, chart.people.why_not(people[unknown].iloc[0]))
+        sheet.refuse(unknown, chart.people.not_found_message(people[unknown].iloc[0]))
     return people.tolist()
 
 
@@ -127,9 +133,10 @@ def read_changes(source: Source | pd.DataFrame) -> list[Change]:
     sheet, columns = read_table(source, [ACTION, PERSON], bare=("action", "id", "manager"))
     roles = [*columns.values(), MANAGER.find(sheet)]
     actions, people, managers = (
-        [""] * len(sheet.cells) if at is None else sheet.needed(at).tolist() for at in roles
+        [""] * len(sheet.cells) if column is None else sheet.needed(column).tolist()
+        for column in roles
     )
-    others = [at for at in range(sheet.width) if at not in roles]
+    others = [column for column in range(sheet.width) if column not in roles]
     changes = []
     for row, (written, person, manager) in enumerate(zip(actions, people, managers, strict=True)):
         place = f"{sheet.source.name}, {sheet.unit} {sheet.cells.index[row]}"
@@ -144,7 +151,9 @@ def read_changes(source: Source | pd.DataFrame) -> list[Change]:
                 "-1 for the top."
             )
         else:
-            written_cells = {sheet.title(at): NewCell.copy(sheet, row, at) for at in others}
+            written_cells = {
+                sheet.title(column): NewCell.copy(sheet, row, column) for column in others
+            }
             cells = {title: cell for title, cell in written_cells.items() if cell.text}
             changes.append(
                 Change(person, manager, place, "", cells, action == "add", sheet.separator)

@@ -2,7 +2,6 @@
 
 import re
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,6 +18,7 @@ from toolkit.reading.tables.values.amounts import holds_amounts, read_amounts
 from toolkit.reading.tables.values.currencies import CODES, MONEY, SIGNS, currency_of
 from toolkit.reading.tables.values.numbers import with_decimal_mark
 from toolkit.results.columns import Amount
+from toolkit.type_names import CellValue
 from toolkit.wording import counted, readable
 
 NAMES_CURRENCY = re.compile("(pay|salary|local)?(currency|ccy|curr)(code)?")
@@ -34,7 +34,7 @@ class Sum:
         self.name = Amount(roster.sheet.title(column))
         self.amounts = read_amounts(_with_mark_of_any_money(roster.sheet, column), column)
         self._count_merged_cells_once()
-        self._with_repeats = self.amounts.units.copy()
+        self._units_with_repeats = self.amounts.units.copy()
         self._settle_repeated_rows()
         self._require_one_currency()
         if blanks := int(self.amounts.is_blank.sum()):
@@ -43,9 +43,11 @@ class Sum:
                 "counted as 0."
             )
 
-    def own(self, chart: Chart) -> Array:
+    def own_amounts(self, chart: Chart) -> Array:
         """Return each post's own amount, or None where all its rows are blank."""
-        is_filled = self.added_up(~self.amounts.is_blank, self.roster.posts)[chart.origins] > 0
+        is_filled = (
+            self.sum_by_group(~self.amounts.is_blank, self.roster.posts)[chart.roster_posts] > 0
+        )
         values = self.amounts.as_shown(self._units_in(chart))
         return values if is_filled.all() else np.where(is_filled, values.astype(object), None)  # type: ignore[call-overload]
 
@@ -53,20 +55,22 @@ class Sum:
         """Return, for each post, the sum over the people who are counted in its `total_reports`."""
         return self.amounts.as_shown(chart.sums_below(self._units_in(chart)))
 
-    def total(self, chart: Chart) -> Any:
+    def total(self, chart: Chart) -> CellValue:
         return self.amounts.as_shown(self._units_in(chart).sum(keepdims=True)).item(0)
 
     def blanks(self, chart: Chart) -> int:
-        blanks = self.added_up(self.amounts.is_blank, self.roster.posts)
-        return int(blanks[chart.origins][~chart.vacant].sum())
+        blanks = self.sum_by_group(self.amounts.is_blank, self.roster.posts)
+        return int(blanks[chart.roster_posts][~chart.vacant].sum())
 
     def for_pictures(self, chart: Chart, min_group: int) -> Totals:
         """Return the sums as text, less those that would tell of fewer than `min_group` posts."""
         below = self.below(chart)
-        units: pd.Series[Any] = pd.Series(self._with_repeats, self.roster.sheet.cells.index)
+        units: pd.Series[CellValue] = pd.Series(
+            self._units_with_repeats, self.roster.sheet.cells.index
+        )
         *is_shown, shows_total = sums_to_show(self.roster, self.column, units, min_group)
 
-        def text(amount: Any) -> str:
+        def text(amount: CellValue) -> str:
             """Write £5 and -£5, but 5 kr. A no-break space keeps a code beside its amount."""
             digits = readable(abs(amount))
             currency = self.amounts.currency or ""
@@ -82,24 +86,25 @@ class Sum:
         )
 
     @staticmethod
-    def added_up(values: Array, groups: Array) -> Array:
+    def sum_by_group(values: Array, groups: Array) -> Array:
         """Add up values by their groups. Rows of the group -1 are left out."""
+        # A spare last entry takes the rows of the group -1.
         totals = np.zeros(groups.max() + 2, np.promote_types(values.dtype, np.int64))
         np.add.at(totals, groups, values.astype(totals.dtype))
         return totals[:-1]
 
     def _units_in(self, chart: Chart) -> Array:
-        return np.where(chart.vacant, 0, self._by_post[chart.origins])
+        return np.where(chart.vacant, 0, self._units_by_post[chart.roster_posts])
 
     @cached_property
-    def _by_post(self) -> Array:
-        return self.added_up(self.amounts.units, self.roster.posts)
+    def _units_by_post(self) -> Array:
+        return self.sum_by_group(self.amounts.units, self.roster.posts)
 
     def _count_merged_cells_once(self) -> None:
         """Count a merged cell once, as Excel's own sums do, though it shows in each of its rows."""
         sheet = self.roster.sheet
-        firsts = sheet.merged_into(self.column).sort_index()
-        later = firsts.index[firsts.duplicated()]
+        first_lines = sheet.merged_into(self.column).sort_index()
+        later = first_lines.index[first_lines.duplicated()]
         if len(later):
             self.amounts.units[sheet.cells.index.isin(later)] = 0
             note(
@@ -110,10 +115,10 @@ class Sum:
     def require_merged_cells_whole(self, removed: Array) -> None:
         """Refuse to remove only some of the posts that share a merged amount."""
         sheet = self.roster.sheet
-        firsts = sheet.merged_into(self.column)
-        rows = sheet.cells.index.get_indexer(firsts.index)
-        fates = pd.Series(removed[self.roster.posts[rows]]).groupby(firsts.to_numpy())
-        is_split = (fates.transform("nunique") > 1).to_numpy()
+        first_lines = sheet.merged_into(self.column)
+        rows = sheet.cells.index.get_indexer(first_lines.index)
+        is_removed = pd.Series(removed[self.roster.posts[rows]]).groupby(first_lines.to_numpy())
+        is_split = (is_removed.transform("nunique") > 1).to_numpy()
         if is_split.any():
             raise sheet.error(
                 int(rows[is_split].min()),
@@ -127,7 +132,7 @@ class Sum:
         roster, units = self.roster, self.amounts.units
         if roster.repeated_rows == "each":
             return
-        is_repeat = roster.repeats_of(units)
+        is_repeat = roster.repeated_rows_mask(units)
         if is_repeat.any() and roster.repeated_rows is None:
             row = int(is_repeat.argmax())
             raise roster.sheet.error(
@@ -144,22 +149,22 @@ class Sum:
         sheet = self.roster.sheet
         if not MONEY.search(sheet.keys[self.column]) or IN_ONE_CURRENCY.search(self.name):
             return
-        for at, key in enumerate(sheet.keys):
+        for column, key in enumerate(sheet.keys):
             if not NAMES_CURRENCY.fullmatch(key):
                 continue
-            cells = sheet.cells[at].reset_index(drop=True)
-            firsts = (
+            cells = sheet.cells[column].reset_index(drop=True)
+            currencies = (
                 cells[(cells != "") & ~self.amounts.is_blank]
                 .drop_duplicates()
                 .map(currency_of)
                 .drop_duplicates()
             )
-            if len(firsts) > 1:
+            if len(currencies) > 1:
                 raise sheet.error(
-                    int(firsts.index[1]),
-                    f"{sheet.title(at)} has {cells[firsts.index[1]]} here and "
-                    f"{cells[firsts.index[0]]} above, and two currencies cannot be added. Convert "
-                    f"{self.name} to one, and put that in the column's name.",
+                    int(currencies.index[1]),
+                    f"{sheet.title(column)} has {cells[currencies.index[1]]} here and "
+                    f"{cells[currencies.index[0]]} above, and two currencies cannot be added. "
+                    f"Convert {self.name} to one, and put that in the column's name.",
                 )
 
 
@@ -170,18 +175,18 @@ def _with_mark_of_any_money(sheet: Sheet, column: int) -> Sheet:
 
 
 def read_sums(roster: Roster, names: Names) -> list[Sum]:
-    wanted = (roster.sheet.column(name, "sum") for name in one_or_more(names))
-    return [Sum(roster, at) for at in dict.fromkeys(wanted)]
+    columns = (roster.sheet.column(name, "sum") for name in one_or_more(names))
+    return [Sum(roster, column) for column in dict.fromkeys(columns)]
 
 
 def sum_figures(sums: list[Sum], chart: Chart) -> Facts:
     if not sums:
         return {}
-    currencies = {each.name: each.amounts.currency for each in sums if each.amounts.currency}
-    figures: Facts = {
-        "sums": {each.name: each.total(chart) for each in sums},
-        "blanks": {each.name: each.blanks(chart) for each in sums},
+    currencies = {
+        summed.name: summed.amounts.currency for summed in sums if summed.amounts.currency
     }
-    if currencies:
-        figures["currencies"] = currencies
-    return figures
+    figures: Facts = {
+        "sums": {summed.name: summed.total(chart) for summed in sums},
+        "blanks": {summed.name: summed.blanks(chart) for summed in sums},
+    }
+    return figures | ({"currencies": currencies} if currencies else {})

@@ -39,8 +39,8 @@ def one_or_more(names: Names) -> list[str]:
 
 
 def is_header(names: list[str]) -> bool:
-    """Return whether one of the two columns has its usual name, and the other at least a telling
-    one."""
+    """Return whether a row is a chart's header: the id or the manager has its usual title, and the
+    other column at least a telling one."""
     keys = keys_of(names)
     if unit_and_parent(keys):
         return True
@@ -52,10 +52,10 @@ def is_header(names: list[str]) -> bool:
 
 def unit_and_parent(keys: list[str]) -> tuple[int, int] | None:
     """Return the columns of a chart of units, such as `OrgID` and `ParentOrgID`."""
-    for at, key in enumerate(keys):
-        own = key.replace("parent", "", 1)
-        if own != key and own in keys and UNIT.search(own):
-            return keys.index(own), at
+    for column, key in enumerate(keys):
+        unit_key = key.replace("parent", "", 1)
+        if unit_key != key and unit_key in keys and UNIT.search(unit_key):
+            return keys.index(unit_key), column
     return None
 
 
@@ -68,23 +68,23 @@ def codes_named_by(keys: list[str], manager: int) -> list[int]:
     key = keys[manager]
     if not re.search(f"{CODE}$", key):
         return []
-    codes = [at for at in ID.among(keys) if at != manager]
+    codes = [column for column in ID.among(keys) if column != manager]
     if POST.search(key):
-        return [at for at in codes if POST.match(keys[at])]
+        return [column for column in codes if POST.match(keys[column])]
     if A_PERSON_ABOVE.search(key):
-        return [at for at in codes if not POST.match(keys[at])]
+        return [column for column in codes if not POST.match(keys[column])]
     return codes
 
 
-def header_test(*given: str | None) -> IsHeader:
+def header_test(*column_names: str | None) -> IsHeader:
     """Return a test for the header that also knows the columns that the user named."""
-    wanted = set(given_keys(*given))
-    if not wanted:
+    named_keys = set(given_keys(*column_names))
+    if not named_keys:
         return is_header
-    return lambda names: wanted <= set(keys_of(names))
+    return lambda names: named_keys <= set(keys_of(names))
 
 
-def full_name(keys: list[str]) -> list[tuple[int, ...]]:
+def full_name_columns(keys: list[str]) -> list[tuple[int, ...]]:
     """Return the columns of the first and the last name, if there are both."""
     first, last = FIRST_NAME.among(keys), LAST_NAME.among(keys)
     return [(first[0], last[0])] if first and last else []

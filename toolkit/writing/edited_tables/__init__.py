@@ -1,22 +1,21 @@
-"""A table's own file again, with some rows dropped or added and some cells changed. All else
-stays."""
+"""Rewrites a table's own file with some rows dropped or added and some cells changed. All else in
+the file stays as it is."""
 
-from toolkit.reading.tables.edits import Edits, NewCell
+from toolkit.reading.tables.edits import Edits
 from toolkit.reading.tables.sheet import Sheet
-
-__all__ = ["Edits", "NewCell", "keeps_form", "rewritten", "stale_cells"]
 
 SEPARATORS = {".csv": ",;|", ".tsv": "\t", ".txt": "\t"}
 
 
-def keeps_form(sheet: Sheet, suffix: str) -> bool:
-    """Return whether a file with this ending is of the form that the table came in."""
+def is_same_format(sheet: Sheet, suffix: str) -> bool:
+    """Return whether a file with this ending has the format that the table came in, so that its own
+    file can be edited."""
     if sheet.separator is None or suffix not in SEPARATORS:
         return sheet.tab is not None and suffix in (".xlsx", ".xlsm")
     return suffix == sheet.source.suffix or sheet.separator in SEPARATORS[suffix]
 
 
-def rewritten(sheet: Sheet, edits: Edits, suffix: str) -> bytes:
+def rewritten_file(sheet: Sheet, edits: Edits, suffix: str) -> bytes:
     if sheet.tab is None:
         from toolkit.writing.edited_tables.text import rewritten_text
 

@@ -1,7 +1,6 @@
 """The references in a formula, such as `Staff!$D$2:$D$6`, `Rate` or `Table1[salary]`."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from openpyxl.utils import column_index_from_string, get_column_letter
@@ -16,7 +15,8 @@ END = r"(?![\w.(\[!])"  # so that LOG10( is a function, and Q1.total a name
 # A sheet whose name could be a cell's always stands in quotes.
 TAB = rf"(?:'(?:[^']|'')+'|(?!{CELL}:)(?:\[[0-9]+\])?[\w.]+(?::[\w.]+)?|\[[0-9]+\])!"
 IN_BRACKETS = r"(?:'.|[^\[\]'])*"
-PART = re.compile(
+# One token of a formula: a text, reference, function or name. Operators are skipped.
+TOKEN = re.compile(
     rf"""(?P<text>"(?:[^"]|"")*")
     |(?P<tab>{TAB})?(?:
         (?P<error>\#[A-Z][A-Z0-9/_]*[!?]?)
@@ -45,8 +45,8 @@ class Area(NamedTuple):
     def of(cls, tab: str, text: str) -> "Area":
         """Read an area such as `B2`, `B2:C5`, `B:C` or `2:5`."""
         columns, rows = zip(*corners_of(text), strict=True)
-        across = [column_index_from_string(each.lstrip("$")) for each in columns if each]
-        down = [int(each.lstrip("$")) for each in rows if each]
+        across = [column_index_from_string(letters.lstrip("$")) for letters in columns if letters]
+        down = [int(row.lstrip("$")) for row in rows if row]
         across, down = across or [1, MAX_COLUMNS], down or [1, MAX_ROWS]
         return cls(tab.casefold(), min(down), max(down), min(across), max(across))
 
@@ -57,11 +57,6 @@ def corners_of(area: str) -> list[tuple[str, str]]:
     return [CORNER.findall(corner)[0] for corner in area.split(":")]
 
 
-def parts_of(formula: str) -> Iterator[re.Match[str]]:
-    """Yield a formula's texts, references, functions and names. Operators are left out."""
-    return PART.finditer(formula)
-
-
 def tab_of(prefix: str | None) -> str:
     """Return the sheet that a reference names. `'Ann''s team'!` names the sheet `ann's team`. Names
     match in any letter case."""
@@ -69,27 +64,29 @@ def tab_of(prefix: str | None) -> str:
     return name[1:-1].replace("''", "'") if name.startswith("'") else name
 
 
-def area_text(part: re.Match[str]) -> str:
+def area_text(token: re.Match[str]) -> str:
     """Return an area without its sheets. `D4:Staff!D6` is the area `D4:D6`."""
-    return part["area"].replace(part["second_tab"] or "!", "")
+    return token["area"].replace(token["second_tab"] or "", "")
 
 
-def copied(formula: str, rows: int, columns: int = 0) -> str:
+def copied_formula(formula: str, rows: int, columns: int = 0) -> str:
     """Return a formula as it reads when copied so many rows down and columns to the right."""
 
-    def corner(column: str, row: str) -> str:
+    def moved_corner(column: str, row: str) -> str:
         if column and "$" not in column:
             column = get_column_letter(
                 (column_index_from_string(column) + columns - 1) % MAX_COLUMNS + 1
             )
         return column + (str((int(row) + rows - 1) % MAX_ROWS + 1) if row.isdigit() else row)
 
-    def reference(part: re.Match[str]) -> str:
-        if not part["area"]:
-            return part[0]
-        return with_area(part, ":".join(corner(*each) for each in corners_of(area_text(part))))
+    def moved_token(token: re.Match[str]) -> str:
+        if not token["area"]:
+            return token[0]
+        return with_area(
+            token, ":".join(moved_corner(*corner) for corner in corners_of(area_text(token)))
+        )
 
-    return PART.sub(reference, formula)
+    return TOKEN.sub(moved_token, formula)
 
 
 def with_area(reference: re.Match[str], area: str) -> str:

@@ -9,15 +9,20 @@ from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, to_excel
 
 from toolkit.reading.tables.edits import NewCell
 from toolkit.results.cells import workbook_text
-from toolkit.writing.edited_tables.formulas import copied
-from toolkit.writing.edited_tables.package import WORKBOOK, Element, Package, child, remove
+from toolkit.writing.edited_tables.formulas import copied_formula
+from toolkit.writing.edited_tables.package import WORKBOOK, Element, Package, add_child, remove
 from toolkit.writing.edited_tables.references import Shift
 
-Place = tuple[int, int]  # a row and a column, from 1
+Coordinates = tuple[int, int]  # a row and a column, from 1
+
+
+def cell_name(row: int, column: int) -> str:
+    return f"{get_column_letter(column)}{row}"
 
 
 class Grid:
-    """A sheet in which every row and cell says its place, and every formula is written out."""
+    """One sheet's XML, normalised so that every row and cell states its position, and every shared
+    formula is written out in each cell."""
 
     def __init__(self, package: Package, part: str) -> None:
         self.root = package.xml(part)
@@ -30,41 +35,40 @@ class Grid:
             self.rows[number := int(row.get("r", number + 1))] = row
             row.set("r", str(number))
             for column, cell in _cells(row):  # a cell may leave its place unsaid
-                cell.set("r", f"{get_column_letter(column)}{number}")
-        _spell_out_shared(self.root)
+                cell.set("r", cell_name(number, column))
+        _expand_shared_formulas(self.root)
 
-    def cell(self, place: Place) -> Element:
+    def cell(self, place: Coordinates) -> Element:
         """Return the cell there, which is made if there is none."""
         row, column = self.rows[place[0]], place[1]
-        before = [cell for at, cell in _cells(row) if at <= column]
-        name = f"{get_column_letter(column)}{place[0]}"
+        before = [cell for position, cell in _cells(row) if position <= column]
+        name = cell_name(*place)
         if before and before[-1].get("r") == name:
             return before[-1]
-        row.insert(len(before), cell := child(row, "c", r=name))
+        row.insert(len(before), cell := add_child(row, "c", r=name))
         row.attrib.pop("spans", None)
         return cell
 
-    def style(self, place: Place) -> str | None:
+    def style(self, place: Coordinates) -> str | None:
         return self.cell(place).get("s")  # type: ignore[no-any-return]
 
-    def formula(self, place: Place) -> str:
-        """Return the formula there, or nothing. An array formula, which fills other cells, is
-        none."""
-        name = f"{get_column_letter(place[1])}{place[0]}"
-        found = self.rows[place[0]].find(f"{{*}}c[@r='{name}']/{{*}}f")
-        return "" if found is None or found.get("ref") else found.text or ""
+    def formula(self, place: Coordinates) -> str:
+        """Return the formula there, or an empty string. An array formula, which fills other cells,
+        does not count."""
+        formula = self.rows[place[0]].find(f"{{*}}c[@r='{cell_name(*place)}']/{{*}}f")
+        return "" if formula is None or formula.get("ref") else formula.text or ""
 
-    def write_formula(self, place: Place, formula: str) -> None:
-        child(self.cell(place), "f").text = formula
+    def write_formula(self, place: Coordinates, formula: str) -> None:
+        add_child(self.cell(place), "f").text = formula
 
-    def fix(self, place: Place) -> None:
-        """Put a formula's value in its place."""
+    def freeze_value(self, place: Coordinates) -> None:
+        """Drop a cell's formula, and keep the value that was saved with it."""
         if self.rows[place[0]].find("{*}c/{*}f") is not None:
             cell = self.cell(place)
             for formula in cell.findall("{*}f"):
                 cell.remove(formula)
 
-    def write(self, place: Place, new: NewCell, style: str | None) -> None:
+    def write(self, place: Coordinates, new: NewCell, style: str | None) -> None:
         cell, value = self.cell(place), new.value
         style, name = style or cell.get("s"), cell.get("r")
         cell.clear()
@@ -73,14 +77,14 @@ class Grid:
             value = to_excel(value, self.epoch)  # type: ignore[no-untyped-call]
         if isinstance(value, bool):
             cell.set("t", "b")
-            child(cell, "v").text = str(int(value))
+            add_child(cell, "v").text = str(int(value))
         elif type(value) in (int, float):
-            child(cell, "v").text = str(value)
+            add_child(cell, "v").text = str(value)
         elif value is not None:
             cell.set("t", "inlineStr")  # never a formula
-            child(child(cell, "is"), "t").text = workbook_text(new.text)
+            add_child(add_child(cell, "is"), "t").text = workbook_text(new.text)
 
-    def unmerge(self, changed: set[Place], deleted: set[int]) -> None:
+    def unmerge(self, changed: set[Coordinates], deleted: set[int]) -> None:
         """Where a merged cell changes for some of its rows, give each row its own. Where it only
         loses its first row, it stays one cell, so that an amount is not there several times."""
         for merge in list(self.root.iter("{*}mergeCell")):
@@ -97,9 +101,9 @@ class Grid:
             if is_split:
                 remove(merge)
 
-    def unlink(self, changed: set[Place]) -> None:
+    def unlink(self, changed: set[Coordinates]) -> None:
         """Drop a cell's hyperlink, so that a new manager's email does not lead to the old one."""
-        names = {f"{get_column_letter(column)}{row}" for row, column in changed}
+        names = {cell_name(*place) for place in changed}
         for link in list(self.root.iter("{*}hyperlink")):
             if link.get("ref") in names:
                 remove(link)
@@ -112,7 +116,7 @@ class Grid:
     def renumber(self, shift: Shift) -> None:
         """Give each row its new number. An added row is empty, and formatted as the one above."""
         self.rows = {shift.row(number): row for number, row in self.rows.items()}
-        for number in range(shift.after + 1, shift.after + 1 + shift.added):
+        for number in shift.added_rows:
             self.rows[number] = deepcopy(self.rows[number - 1])
             self.rows[number - 1].addnext(self.rows[number])
             self.rows[number].attrib.pop("hidden", None)
@@ -132,14 +136,14 @@ def _cells(row: Element) -> Iterator[tuple[int, Element]]:
         yield column, cell
 
 
-def _spell_out_shared(root: Element) -> None:
+def _expand_shared_formulas(root: Element) -> None:
     """Give each cell its own formula. A formula that was filled down is stored once, in a cell that
     may be about to go."""
-    firsts: dict[str, tuple[str, int, int]] = {}
+    originals: dict[str, tuple[str, int, int]] = {}
     for formula in root.iterfind(".//{*}f[@t='shared']"):
         row, column = coordinate_to_tuple(formula.getparent().get("r"))
         if formula.text:
-            firsts[formula.get("si")] = formula.text, row, column
-        text, first_row, first_column = firsts[formula.get("si")]
-        formula.text = copied(text, row - first_row, column - first_column)
+            originals[formula.get("si")] = formula.text, row, column
+        text, first_row, first_column = originals[formula.get("si")]
+        formula.text = copied_formula(text, row - first_row, column - first_column)
         formula.attrib.clear()

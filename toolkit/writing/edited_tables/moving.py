@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from toolkit.writing.edited_tables.formulas import Area, copied
+from toolkit.writing.edited_tables.formulas import Area, copied_formula
 from toolkit.writing.edited_tables.package import WORKBOOK, Element, Package, remove, tag_of
 from toolkit.writing.edited_tables.references import CannotMove, Shift
 
@@ -27,17 +27,20 @@ FORMULA_ATTRIBUTES = {
 
 
 def move_references(package: Package, shift: Shift) -> None:
-    """Raise `CannotMove`, with the cell or name, where a reference cannot be moved for certain."""
+    """Move every reference to the shifted rows. Raise `CannotMove`, with the cell or name, where
+    one cannot be moved for certain."""
     if not (shift.deleted or shift.added):
         return
     for title, part in _parts_with_formulas(package):
-        is_own = title.casefold() == shift.tab
+        on_the_tab = title.casefold() == shift.tab
         for element in list(package.xml(part).iter()):
             try:
-                _move_formulas(element, shift, is_own)
+                _move_formulas(element, shift, on_the_tab)
             except CannotMove as why:
-                raise CannotMove(f"the formula of {_whereabouts(element, title)} {why}") from None
-        if is_own:
+                raise CannotMove(
+                    f"the formula of {_describe_location(element, title)} {why}"
+                ) from None
+        if on_the_tab:
             for element in list(package.xml(part).iter()):
                 _move_areas(element, shift)
     for part in package.names:
@@ -51,46 +54,46 @@ def move_references(package: Package, shift: Shift) -> None:
 def _parts_with_formulas(package: Package) -> Iterator[tuple[str, str]]:
     """Yield each part with the title of the sheet that it belongs to, if it does."""
     for title, sheet in package.sheets().items():
-        attached = [each for each in package.related(sheet).values() if "pivot" not in each]
-        yield from ((title, each) for each in (sheet, *attached) if each.endswith((".xml", ".vml")))
+        attached = [name for name in package.related(sheet).values() if "pivot" not in name]
+        yield from ((title, name) for name in (sheet, *attached) if name.endswith((".xml", ".vml")))
     yield from (("", part) for part in (WORKBOOK, *package.charts()))
 
 
-def _move_formulas(element: Element, shift: Shift, is_own: bool) -> None:
+def _move_formulas(element: Element, shift: Shift, on_the_tab: bool) -> None:
     tag = tag_of(element)
     for name in FORMULA_ATTRIBUTES.get(tag, ()):
         if element.get(name):
-            element.set(name, shift.formula(element.get(name), is_own))
+            element.set(name, shift.formula(element.get(name), on_the_tab))
     if tag not in FORMULA_TAGS:
         return
-    if is_own and element.get("t") == "dataTable":
+    if on_the_tab and element.get("t") == "dataTable":
         raise CannotMove("is a data table")
-    if is_own and element.get("ref"):
+    if on_the_tab and element.get("ref"):
         filled = Area.of("", element.get("ref"))
         rows = shift.last_row(filled.bottom, grows=False) - shift.row(filled.top)
-        if rows not in (filled.bottom - filled.top, -1):
+        if rows not in (filled.bottom - filled.top, -1):  # all its rows stay, or all go
             raise CannotMove("fills several rows, of which some would go")
     if not element.text:
         return
     if tag_of(element.getparent()) == "c":
         own_row = Area.of("", element.getparent().get("r")).top
-        element.text = shift.formula(element.text, is_own, own_row)
-    elif is_own and (rows_ruled := _rows_ruled_by(element)):
-        _move_rule(element, shift, rows_ruled)
+        element.text = shift.formula(element.text, on_the_tab, own_row)
+    elif on_the_tab and (rule_rows := _rows_of_rule(element)):
+        _move_rule(element, shift, rule_rows)
     else:
-        element.text = shift.formula(element.text, is_own)
+        element.text = shift.formula(element.text, on_the_tab)
 
 
-def _rows_ruled_by(formula: Element) -> list[range]:
+def _rows_of_rule(formula: Element) -> list[range]:
     """Return the rows that a format, a validation or a table's column formula applies to."""
-    for holder in formula.iterancestors():
-        if areas := holder.get("sqref") or holder.findtext("{*}sqref"):
-            ruled = [Area.of("", each) for each in areas.split()]
-            return [range(each.top, each.bottom + 1) for each in sorted(ruled)]
-        if tag_of(holder) == "table" and tag_of(formula) == "calculatedColumnFormula":
-            table = Area.of("", holder.get("ref"))
-            return [range(table.top + int(holder.get("headerRowCount", 1)), table.bottom + 1)]
-        if tag_of(holder) in ("worksheet", "table"):
+    for ancestor in formula.iterancestors():
+        if areas := ancestor.get("sqref") or ancestor.findtext("{*}sqref"):
+            ruled = [Area.of("", area) for area in areas.split()]
+            return [range(area.top, area.bottom + 1) for area in sorted(ruled)]
+        if tag_of(ancestor) == "table" and tag_of(formula) == "calculatedColumnFormula":
+            table = Area.of("", ancestor.get("ref"))
+            return [range(table.top + int(ancestor.get("headerRowCount", 1)), table.bottom + 1)]
+        if tag_of(ancestor) in ("worksheet", "table"):
             break
     return []
 
@@ -101,18 +104,20 @@ def _move_rule(formula: Element, shift: Shift, ruled: list[range]) -> None:
     remaining = [row for rows in ruled if (row := shift.first_remaining(rows[0])) in rows]
     if remaining:
         broken = shift.broken
-        formula.text = shift.formula(copied(formula.text, min(remaining) - ruled[0][0]), True)
+        formula.text = shift.formula(
+            copied_formula(formula.text, min(remaining) - ruled[0][0]), True
+        )
         if shift.broken > broken:
             raise CannotMove("points at a row that would go")
 
 
-def _whereabouts(element: Element, title: str) -> str:
-    for holder in (element, *element.iterancestors()):
-        if tag_of(holder) in ("definedName", "tableColumn"):
-            return f"the name {holder.get('name')}"
-        if cells := holder.get("sqref") or holder.get("ref") or holder.get("r"):
+def _describe_location(element: Element, title: str) -> str:
+    for ancestor in (element, *element.iterancestors()):
+        if tag_of(ancestor) in ("definedName", "tableColumn"):
+            return f"the name {ancestor.get('name')}"
+        if cells := ancestor.get("sqref") or ancestor.get("ref") or ancestor.get("r"):
             return f"{title}!{cells}"
-    return f"a chart or shape{title and ' on ' + title}"
+    return f"a chart or shape on {title}" if title else "a chart or shape"
 
 
 def _move_areas(element: Element, shift: Shift) -> None:
@@ -138,4 +143,4 @@ def _move_areas(element: Element, shift: Shift) -> None:
                     remove(element)
     if tag == "f" and "ref" in element.attrib:  # an array does not grow with the table
         filled = Area.of("", element.get("ref"))
-        element.set("ref", copied(element.get("ref"), shift.row(filled.top) - filled.top))
+        element.set("ref", copied_formula(element.get("ref"), shift.row(filled.top) - filled.top))

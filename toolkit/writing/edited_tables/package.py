@@ -13,6 +13,8 @@ WORKBOOK, CONTENT_TYPES = "xl/workbook.xml", "[Content_Types].xml"
 
 
 class Package:
+    """The parts of an xlsx file, by name. Changes to a parsed part are in what `saved` returns."""
+
     def __init__(self, data: bytes) -> None:
         self._archive = zipfile.ZipFile(io.BytesIO(data))
         self.names = self._archive.namelist()
@@ -28,21 +30,22 @@ class Package:
     def related(self, name: str) -> dict[str, str]:
         """Return the parts that a part refers to, by the ids that it uses."""
         folder = posixpath.dirname(name)
-        targets = {link.get("Id"): link.get("Target") for link in self._links(name)}
-        paths = {id: posixpath.normpath(posixpath.join(folder, to)) for id, to in targets.items()}
-        return {
-            id: path.lstrip("/") for id, path in paths.items() if path.lstrip("/") in self.names
+        targets = {link.get("Id"): link.get("Target") for link in self._relationships(name)}
+        paths = {
+            id: posixpath.normpath(posixpath.join(folder, target)).lstrip("/")
+            for id, target in targets.items()
         }
+        return {id: path for id, path in paths.items() if path in self.names}
 
     def drop_unused_links(self, name: str) -> None:
         """Drop the addresses that no cell links to. A hyperlink's address, such as a person's
         email, is kept apart from its cell."""
         used = {id for link in self.xml(name).iter("{*}hyperlink") for id in link.values()}
-        for link in self._links(name):
+        for link in self._relationships(name):
             if link.get("Type").endswith("/hyperlink") and link.get("Id") not in used:
                 link.getparent().remove(link)
 
-    def _links(self, name: str) -> list[Element]:
+    def _relationships(self, name: str) -> list[Element]:
         index = "{}/_rels/{}.rels".format(*posixpath.split(name))
         return list(self.xml(index)) if index in self.names else []
 
@@ -82,7 +85,7 @@ def tag_of(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
 
 
-def child(parent: Element, name: str, **attributes: str) -> Element:
+def add_child(parent: Element, name: str, **attributes: str) -> Element:
     """Return a new last child, in the parent's namespace."""
     return etree.SubElement(parent, etree.QName(etree.QName(parent).namespace, name), attributes)
 

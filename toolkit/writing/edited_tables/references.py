@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 
-from toolkit.writing.edited_tables.formulas import PART, area_text, corners_of, tab_of, with_area
+from toolkit.writing.edited_tables.formulas import TOKEN, area_text, corners_of, tab_of, with_area
 from toolkit.writing.new_workbook import MAX_ROWS
 
 
@@ -13,8 +13,9 @@ class CannotMove(Exception):
 
 
 class Shift:
-    """Some rows of the sheet `tab` are `deleted`, or rows are `added` below the row `after`.
-    `tabs` are all the workbook's sheets, in order."""
+    """Maps row numbers and references to what they become when some rows of the sheet `tab` are
+    `deleted`, or rows are `added` below the row `after`. `tabs` are all the workbook's sheets, in
+    order."""
 
     def __init__(
         self,
@@ -24,10 +25,11 @@ class Shift:
         after: int = 0,
         added: int = 0,
     ) -> None:
-        self.tab, self.tabs = tab.casefold(), [each.casefold() for each in tabs]
+        self.tab, self.tabs = tab.casefold(), [title.casefold() for title in tabs]
         self.deleted = sorted(deleted)
         self.after = after
         self.added = added
+        self.added_rows = range(after + 1, after + 1 + added)
         self.broken = 0  # references that had nothing left to point to
 
     def row(self, number: int) -> int:
@@ -54,7 +56,7 @@ class Shift:
         corners = corners_of(area)
         if not corners[0][1]:  # whole columns
             return area
-        first, last = (int(corners[at][1].lstrip("$")) for at in (0, -1))
+        first, last = (int(corners[end][1].lstrip("$")) for end in (0, -1))
         if first > last:
             return self.area(":".join(reversed(area.split(":"))), own_row)
         # A running total, `B$2:B9` in row 9, ends at its own row and not at the table's end.
@@ -62,7 +64,7 @@ class Shift:
         rows = self.row(first), self.last_row(last, grows=first < last and not is_running)
         if rows[1] < rows[0]:
             return None
-        return ":".join(_with_row(*each) for each in zip(corners, rows, strict=False))
+        return ":".join(map(_with_row, corners, rows))
 
     def areas(self, areas: str) -> str:
         return " ".join(filter(None, map(self.area, areas.split())))
@@ -71,15 +73,15 @@ class Shift:
         """Move the references of a formula, written without its `=`. In a formula that stands
         elsewhere, only those that name the sheet are moved."""
 
-        def moved(part: re.Match[str]) -> str:
-            if part["unknown"]:
+        def moved(token: re.Match[str]) -> str:
+            if token["unknown"]:
                 raise CannotMove("cannot be parsed for certain")
-            if not part["area"] or not self._is_on_the_tab(part, on_the_tab):
-                return part[0]
-            area = area_text(part)
+            if not token["area"] or not self._is_on_the_tab(token, on_the_tab):
+                return token[0]
+            area = area_text(token)
             # One end of a range such as D4:INDEX(...) stays in the range if its row is deleted.
-            opens = formula.startswith(":", part.end())
-            closes = formula.endswith(":", 0, part.start())
+            opens = formula.startswith(":", token.end())
+            closes = formula.endswith(":", 0, token.start())
             if (opens or closes) and ":" not in area:
                 (corner,) = corners_of(area)
                 row = int(corner[1].lstrip("$"))
@@ -87,17 +89,19 @@ class Shift:
                 new: str | None = _with_row(corner, new_row)
             else:
                 new = self.area(area, own_row if on_the_tab else 0)
-            self.broken += new is None
-            return "#REF!" if new is None else with_area(part, new)
+            if new is None:
+                self.broken += 1
+                return "#REF!"
+            return with_area(token, new)
 
-        return PART.sub(moved, formula) if on_the_tab or "!" in formula else formula
+        return TOKEN.sub(moved, formula) if on_the_tab or "!" in formula else formula
 
     def _is_on_the_tab(self, reference: re.Match[str], by_default: bool) -> bool:
         tab = tab_of(reference["tab"]) or (self.tab if by_default else "")
         ends = [*tab.split(":"), *filter(None, [tab_of(reference["second_tab"])])]
         if len(set(ends)) > 1:
-            places = [self.tabs.index(end) for end in ends if end in self.tabs]
-            if places and self.tab in self.tabs[min(places) : max(places) + 1]:
+            indices = [self.tabs.index(end) for end in ends if end in self.tabs]
+            if indices and self.tab in self.tabs[min(indices) : max(indices) + 1]:
                 raise CannotMove("has a range over several sheets")
             return False
         return ends[0] == self.tab

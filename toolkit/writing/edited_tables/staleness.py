@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from toolkit.writing.edited_tables.formulas import IN_BRACKETS, Area, area_text, parts_of, tab_of
+from toolkit.writing.edited_tables.formulas import IN_BRACKETS, TOKEN, Area, area_text, tab_of
 from toolkit.writing.edited_tables.package import WORKBOOK, Element, Package
 
-# What these read does not stand in the formula, or depends on where rows are.
+# Functions whose inputs are not written in the formula, or depend on where rows are.
 UNTRACEABLE = {"indirect", "offset", "row", "cell"}
 OWN_ROW = re.compile(r"(?i)\[#This Row\]|\[@")
 
@@ -30,101 +30,110 @@ class Staleness:
         self._tabs = [title.casefold() for title in package.sheets()]
         self._tab, self._rows = tab.casefold(), set(rows)
         self._rows_by_column: dict[tuple[str, int], set[int]] = defaultdict(set)
-        self._known: set[Area] = set()
+        self._changed_areas: set[Area] = set()
         for row, column in changed:
             self._rows_by_column[self._tab, column].add(row)
-        self.stale = self._spread(package)
+        self.stale = self._propagate(package)
 
     def affects(self, formula: str) -> bool:
         """Return whether a formula that stands in no cell, such as a chart's, reads what
         differs."""
         return any(map(self._differs, self._inputs(formula, Area("", 0, 0, 0, 0))))
 
-    def _spread(self, package: Package) -> list[Area]:
-        """Return the areas that the stale formulas fill. An array formula fills several cells."""
-        waiting: list[tuple[Area, list[Area | None]]] = []
+    def _propagate(self, package: Package) -> list[Area]:
+        """Return the areas that the stale formulas fill, by passing over the formulas until no more
+        turn stale. An array formula fills several cells."""
+        unchecked: list[tuple[Area, list[Area | None]]] = []
         for title, part in package.sheets().items():
             for formula in package.xml(part).iterfind("{*}sheetData/{*}row/{*}c/{*}f"):
-                own = Area.of(title, formula.get("ref") or formula.getparent().get("r"))
-                waiting.append(
-                    (own, [*self._inputs(formula.text, own)] if formula.text else [None])
+                filled = Area.of(title, formula.get("ref") or formula.getparent().get("r"))
+                unchecked.append(
+                    (filled, [*self._inputs(formula.text, filled)] if formula.text else [None])
                 )
         stale: list[Area] = []
         while True:
-            fresh = []
+            still_current = []
             unaffected: set[Area | None] = set()
-            for own, inputs in waiting:
-                if any(each not in unaffected and self._differs(each) for each in inputs):
-                    stale.append(own)
-                    for column in range(own.left, own.right + 1):
-                        rows = range(own.top, own.bottom + 1)
-                        self._rows_by_column[own.tab, column].update(rows)
+            for filled, inputs in unchecked:
+                if any(area not in unaffected and self._differs(area) for area in inputs):
+                    stale.append(filled)
+                    for column in range(filled.left, filled.right + 1):
+                        rows = range(filled.top, filled.bottom + 1)
+                        self._rows_by_column[filled.tab, column].update(rows)
                 else:
-                    fresh.append((own, inputs))
+                    still_current.append((filled, inputs))
                     # A range that many formulas read is looked at once in each pass.
-                    unaffected.update(each for each in inputs if each and each.top < each.bottom)
-            if len(fresh) == len(waiting):
+                    unaffected.update(area for area in inputs if area and area.top < area.bottom)
+            if len(still_current) == len(unchecked):
                 return stale
-            waiting = fresh[::-1]  # a chain of formulas may run down a column, or up it
+            unchecked = still_current[::-1]  # a chain of formulas may run down a column, or up it
 
     def _differs(self, area: Area | None) -> bool:
         """Return whether an input of a formula has changed. None stands for an input that cannot be
         traced."""
-        if area is None or area in self._known:
+        if area is None or area in self._changed_areas:
             return True
         rows = range(area.top, area.bottom + 1)
         candidates = [self._rows] if area.tab == self._tab else []
         candidates += (
-            found
-            for (tab, column), found in self._rows_by_column.items()
+            changed_rows
+            for (tab, column), changed_rows in self._rows_by_column.items()
             if tab == area.tab and area.left <= column <= area.right
         )
-        for found in candidates:
-            few, many = (rows, found) if len(rows) < len(found) else (found, rows)
+        for changed_rows in candidates:
+            few, many = (
+                (rows, changed_rows) if len(rows) < len(changed_rows) else (changed_rows, rows)
+            )
             if any(row in many for row in few):
-                self._known.add(area)
+                self._changed_areas.add(area)
                 return True
         return False
 
     def _inputs(
-        self, formula: str, own: Area, within: tuple[str, ...] = ()
+        self, formula: str, home: Area, within: tuple[str, ...] = ()
     ) -> Iterator[Area | None]:
-        """Yield the areas that a formula reads. `within` are the names that led to it."""
-        for part in parts_of(formula):
-            tab = tab_of(part["tab"]) or own.tab
-            name = (part["name"] or part["function"] or "").casefold()
-            is_joined = ":" in (formula[: part.start()][-1:], formula[part.end() :][:1])
-            if part["unknown"] or (part["function"] and name in UNTRACEABLE):
+        """Yield the areas that a formula reads, or None for one that cannot be traced. The formula
+        stands in `home`, and `within` are the defined names that led to it."""
+        for token in TOKEN.finditer(formula):
+            tab = tab_of(token["tab"]) or home.tab
+            name = (token["name"] or token["function"] or "").casefold()
+            # One end of a range such as D4:INDEX(...), whose other end is computed.
+            is_joined = ":" in (formula[: token.start()][-1:], formula[token.end() :][:1])
+            if token["unknown"] or (token["function"] and name in UNTRACEABLE):
                 yield None
-            elif part["area"] and not tab.startswith("["):  # which is another workbook
+            elif token["area"] and not tab.startswith("["):  # which is another workbook
                 is_plain = tab in self._tabs and not is_joined
                 # A name's relative reference depends on the cell that uses the name.
-                is_plain &= not within or "$" in part["area"]
-                yield Area.of(tab, area_text(part)) if is_plain else None
-            elif part["selection"] or name in self._tables:
-                yield self._part_of_table(part["table"] or name, part["selection"] or "", own)
+                is_plain &= not within or "$" in token["area"]
+                yield Area.of(tab, area_text(token)) if is_plain else None
+            elif token["selection"] or name in self._tables:
+                yield self._part_of_table(token["table"] or name, token["selection"] or "", home)
             elif name not in within:
                 for meaning in self._names.get(name, ()):
-                    yield from self._inputs(meaning, own, (*within, name))
+                    yield from self._inputs(meaning, home, (*within, name))
 
-    def _part_of_table(self, name: str, selection: str, own: Area) -> Area | None:
+    def _part_of_table(self, name: str, selection: str, home: Area) -> Area | None:
         """Return the cells that a reference to a table means. `Table1[salary]` is a column, and
         `[@salary]` that column's cell in the own row."""
-        around = (
+        enclosing = (
             table
             for table in self._tables.values()
-            if table.area.tab == own.tab
-            and table.area.top <= own.top <= table.area.bottom
-            and table.area.left <= own.left <= table.area.right
+            if table.area.tab == home.tab
+            and table.area.top <= home.top <= table.area.bottom
+            and table.area.left <= home.left <= table.area.right
         )
-        if (table := self._tables.get(name.casefold()) if name else next(around, None)) is None:
+        if (table := self._tables.get(name.casefold()) if name else next(enclosing, None)) is None:
             return None
         area = table.area
         words = re.findall(rf"\[@?({IN_BRACKETS})\]", selection)
         named = {re.sub("'(.)", r"\1", word).casefold() for word in words}
-        if columns := [area.left + at for at, each in enumerate(table.columns) if each in named]:
+        if columns := [
+            area.left + offset for offset, title in enumerate(table.columns) if title in named
+        ]:
             area = area._replace(left=columns[0], right=columns[-1])
-        return area._replace(top=own.top, bottom=own.bottom) if OWN_ROW.search(selection) else area
+        return (
+            area._replace(top=home.top, bottom=home.bottom) if OWN_ROW.search(selection) else area
+        )
 
 
 def drop_saved_values(sheet: Element, areas: Iterable[Area]) -> None:

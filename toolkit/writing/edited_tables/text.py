@@ -25,42 +25,42 @@ def rewritten_text(sheet: Sheet, edits: Edits) -> str:
     parts: list[str] = []
     position = 0
     line = 1
-    last = len(rows) - edits.added - 1
+    last_old_row = len(rows) - edits.added - 1
     while position < len(text):
         row = rows.get(line)
-        found = (LINE if row is None and line not in edits.emptied else dialect.record).match(
-            text, position
-        )
-        assert found
-        record, ending = found.groups()
+        # A record may span lines, within quotes. A title or a comment is one line.
+        pattern = LINE if row is None and line not in edits.emptied else dialect.record
+        match = pattern.match(text, position)
+        assert match
+        record, ending = match.groups()
         if row is None and line == len(sheet.above):
-            record = _recounted(sheet, record, len(edits.dropped) - edits.added)
+            record = _with_row_count_corrected(sheet, record, len(edits.dropped) - edits.added)
         elif line in edits.emptied:
-            blanks = {sheet.origins[at]: "" for at in edits.emptied[line]}
+            blanks = {sheet.origins[column]: "" for column in edits.emptied[line]}
             record = dialect.with_cells(record, blanks)
             note("The file's typed totals would be out of date, so they were emptied.")
         elif row in edits.cells:
             if sheet.separator == "\t" and "\t" not in record and sheet.cells.iat[row, 1]:
                 record = with_tabs(record, sheet.width)
-            new = {sheet.origins[at]: cell.text for at, cell in edits.cells[row].items()}
+            new = {sheet.origins[column]: cell.text for column, cell in edits.cells[row].items()}
             record = dialect.with_cells(record, new)
         if row not in edits.dropped:
-            parts += dialect.guarded(record), ending
-        if row == last and edits.added:
+            parts += dialect.with_formulas_escaped(record), ending
+        if row == last_old_row and edits.added:
             line_end = next(iter(re.findall(r"\r\n?|\n", text[:20_000])), "\n")
             parts.append("" if ending or row in edits.dropped else line_end)
             for cells in edits.new_rows(sheet).values():
                 parts += (
                     dialect.new_record(
-                        {sheet.origins[at]: cell.text for at, cell in cells.items()}
+                        {sheet.origins[column]: cell.text for column, cell in cells.items()}
                     ),
                     line_end,
                 )
-        position, line = found.end(), line + len(re.findall(r"\r\n?|\n", found[0]))
+        position, line = match.end(), line + len(re.findall(r"\r\n?|\n", match[0]))
     return "".join(parts)
 
 
-def _recounted(sheet: Sheet, line: str, dropped: int) -> str:
+def _with_row_count_corrected(sheet: Sheet, line: str, dropped: int) -> str:
     """Correct the number of rows. A contest's first line counts the rows, and would be read as a
     row if it were wrong."""
     if sheet.header or not counts_rows([line.strip()], sheet.source.text, len(sheet.above)):
@@ -68,11 +68,13 @@ def _recounted(sheet: Sheet, line: str, dropped: int) -> str:
     return str(int(line) - dropped)
 
 
-def _could_run(text: str) -> bool:
+def _could_run_as_formula(text: str) -> bool:
     return bool(FORMULA.match(text)) and not HARMLESS.fullmatch(text)
 
 
 class _Dialect:
+    """Finds and replaces the cells of a record, in text with one separator."""
+
     def __init__(self, separator: str) -> None:
         self.separator = separator
         marks = r" \t" if separator == " " else re.escape(separator)
@@ -85,39 +87,41 @@ class _Dialect:
     def spans(self, record: str) -> list[tuple[int, int]]:
         """Return where each cell stands, without the spaces around it."""
         spans = []
-        for found in self.cell.finditer(record):
-            start = found.end(1) - len(found[1].lstrip())
-            spans.append((start, start + len(found[1].strip())))
+        for match in self.cell.finditer(record):
+            start = match.end(1) - len(match[1].lstrip())
+            spans.append((start, start + len(match[1].strip())))
         return spans
 
     def with_cells(self, record: str, cells: Mapping[int, str]) -> str:
         spans = self.spans(record)
         last = max((column for column, text in cells.items() if text), default=0)
         for column in range(len(spans), last + 1):
-            record += self.separator + self._written(cells.get(column, ""), quoted=False)
+            record += self.separator + self._escaped(cells.get(column, ""), quoted=False)
         for column in sorted(cells, reverse=True):
             if column < len(spans):
                 start, end = spans[column]
-                new = self._written(cells[column], quoted=record.startswith('"', start))
+                new = self._escaped(cells[column], quoted=record.startswith('"', start))
                 record = record[:start] + new + record[end:]
         return record
 
     def new_record(self, cells: Mapping[int, str]) -> str:
         return self.separator.join(
-            self._written(cells.get(at, ""), quoted=False) for at in range(max(cells) + 1)
+            self._escaped(cells.get(column, ""), quoted=False) for column in range(max(cells) + 1)
         )
 
-    def guarded(self, record: str) -> str:
+    def with_formulas_escaped(self, record: str) -> str:
         """Put an apostrophe before each cell that a spreadsheet could run."""
         if re.search("[-=+@]", record):
             for start, end in reversed(self.spans(record)):
                 cell = record[start:end].removeprefix('"').lstrip()
-                if not cell.startswith("'") and _could_run(cell.removesuffix('"').rstrip()):
+                if not cell.startswith("'") and _could_run_as_formula(
+                    cell.removesuffix('"').rstrip()
+                ):
                     record = f"{record[: end - len(cell)]}'{record[end - len(cell) :]}"
         return record
 
-    def _written(self, text: str, quoted: bool) -> str:
-        text = "'" + text if _could_run(text) else text
+    def _escaped(self, text: str, quoted: bool) -> str:
+        text = "'" + text if _could_run_as_formula(text) else text
         needs_quotes = any(mark in text for mark in (self.separator, '"', "\r", "\n"))
         if quoted or needs_quotes or (self.separator == " " and not text):
             return '"' + text.replace('"', '""') + '"'

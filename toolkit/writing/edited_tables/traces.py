@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from toolkit.writing.edited_tables.package import WORKBOOK, Package, child, remove, tag_of
+from toolkit.writing.edited_tables.package import WORKBOOK, Package, add_child, remove, tag_of
 from toolkit.writing.edited_tables.staleness import Staleness
 
 STRINGS = "xl/sharedStrings.xml"
@@ -10,8 +10,9 @@ STRINGS = "xl/sharedStrings.xml"
 STORES = {"xl/model/": "its data model", "xl/revisions/": "its history of changes"}
 
 
-def store_that_keeps(package: Package, tab: str, deleted: Collection[int]) -> str | None:
-    """Name what would still hold the deleted rows of the sheet `tab`, if anything would."""
+def lasting_copy(package: Package, tab: str, deleted: Collection[int]) -> str | None:
+    """Describe the part of the workbook that would still hold a copy of the deleted rows of the
+    sheet `tab`, such as a pivot table. Return None if there is none."""
     for title, sheet in package.sheets().items():
         for part in package.related(sheet).values():
             if part.startswith("xl/pivotTables/") and _may_summarise(package, part, tab):
@@ -22,14 +23,19 @@ def store_that_keeps(package: Package, tab: str, deleted: Collection[int]) -> st
                     rows = [int(row.text) + 1 for row in picture.getparent().iter("{*}row")]
                     if rows and rows[0] in deleted and rows[-1] <= rows[0] + 1:
                         return f"the picture in row {rows[0]}"
-    found = (what for start, what in STORES.items() for n in package.names if n.startswith(start))
-    return next(found, None)
+    stores = (
+        description
+        for prefix, description in STORES.items()
+        for name in package.names
+        if name.startswith(prefix)
+    )
+    return next(stores, None)
 
 
 def _may_summarise(package: Package, pivot_table: str, tab: str) -> bool:
     caches = map(package.xml, package.related(pivot_table).values())
     sheets = [
-        each.get("sheet", tab) for cache in caches for each in cache.iter("{*}worksheetSource")
+        source.get("sheet", tab) for cache in caches for source in cache.iter("{*}worksheetSource")
     ]
     return not sheets or tab in sheets
 
@@ -44,9 +50,10 @@ def drop_stale_chart_caches(package: Package, staleness: Staleness) -> None:
                         other.getparent().remove(other)
 
 
-def forget(package: Package, sheet: str, texts: Collection[str]) -> None:
-    """Remove text that no cell holds any more: from the store of strings, from the filters that
-    list `texts`, and from the links' addresses. The preview is a picture of the old cells."""
+def scrub_removed_text(package: Package, sheet: str, texts: Collection[str]) -> None:
+    """Remove text that no cell holds any more: from the shared strings, from the filters that list
+    `texts`, and from the hyperlinks' addresses. Also remove the thumbnail, which is a picture of
+    the old cells."""
     tables = [part for part in package.related(sheet).values() if part.startswith("xl/tables/")]
     for part in (sheet, *tables):
         for choice in list(package.xml(part).iter("{*}filter", "{*}customFilter")):
@@ -58,11 +65,13 @@ def forget(package: Package, sheet: str, texts: Collection[str]) -> None:
             package.remove(part)
     if STRINGS in package.names:
         sheets = map(package.xml, package.sheets().values())
-        used = {int(v.text) for root in sheets for v in root.iterfind(".//{*}c[@t='s']/{*}v")}
+        used = {
+            int(value.text) for root in sheets for value in root.iterfind(".//{*}c[@t='s']/{*}v")
+        }
         for number, string in enumerate(package.xml(STRINGS).iterfind("{*}si")):
             if number not in used:
                 string.clear()
-                child(string, "t")
+                add_child(string, "t")
 
 
 def hidden_sheets(package: Package) -> list[str]:

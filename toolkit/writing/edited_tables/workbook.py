@@ -8,8 +8,6 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 
-from openpyxl.utils import get_column_letter
-
 from toolkit.errors import InputError
 from toolkit.notes import note
 from toolkit.reading.tables.edits import Edits, NewCell
@@ -17,10 +15,10 @@ from toolkit.reading.tables.sheet import Sheet
 from toolkit.results.cells import cell_text
 from toolkit.wording import counted, listed
 from toolkit.writing.edited_tables import traces
-from toolkit.writing.edited_tables.formulas import copied, parts_of
-from toolkit.writing.edited_tables.grid import Grid, Place
+from toolkit.writing.edited_tables.formulas import TOKEN, copied_formula
+from toolkit.writing.edited_tables.grid import Coordinates, Grid, cell_name
 from toolkit.writing.edited_tables.moving import move_references
-from toolkit.writing.edited_tables.package import CONTENT_TYPES, WORKBOOK, Package, child
+from toolkit.writing.edited_tables.package import CONTENT_TYPES, WORKBOOK, Package, add_child
 from toolkit.writing.edited_tables.references import CannotMove, Shift
 from toolkit.writing.edited_tables.staleness import Staleness, drop_saved_values
 
@@ -38,11 +36,12 @@ class EditedWorkbook:
         self.package = package = Package(sheet.source.data)
         self.grids = {title: Grid(package, part) for title, part in package.sheets().items()}
         self.grid, self.lines = self.grids[self.tab], sheet.cells.index.tolist()
-        self.obstacle = ""  # to writing the workbook
-        self.room = self._make_room()
+        self.obstacle = ""  # why the workbook cannot be written, if it cannot
+        self.insertion = self._insert_rows()
         self.deletion = Shift(self.tab, [*self.grids], (self.lines[row] for row in edits.dropped))
+        self.removed_lines = {self.lines[row] for row in (*edits.dropped, *edits.vacated)}
         changed = self._write_cells()
-        whole_rows = [*self.deletion.deleted, *self.lines[len(self.lines) - edits.added :]]
+        whole_rows = [*self.deletion.deleted, *self.insertion.added_rows]
         self.staleness = Staleness(package, self.tab, changed, whole_rows)
 
     def stale_cells(self) -> set[tuple[int, int]]:
@@ -61,15 +60,12 @@ class EditedWorkbook:
     def saved(self, suffix: str) -> bytes:
         package = self.package
         deletion = self.deletion
-        part = self.package.sheets()[self.tab]
         self._require_ending(suffix)
-        vacated = [self.lines[row] for row in self.edits.vacated]
-        gone = {*deletion.deleted, *vacated}
-        vanished = self._vanished_texts()
-        if gone:
-            store = traces.store_that_keeps(package, self.tab, gone)
-            if store := store or traces.hidden_sheet_with(package, self.tab, vanished):
-                raise self._refusal(f"{store} would keep those who are removed")
+        removed_texts = self._removed_texts()
+        if self.removed_lines:
+            copy = traces.lasting_copy(package, self.tab, self.removed_lines)
+            if copy := copy or traces.hidden_sheet_with(package, self.tab, removed_texts):
+                raise self._refusal(f"{copy} would keep those who are removed")
         for title, grid in self.grids.items():
             stale = (area for area in self.staleness.stale if area.tab == title.casefold())
             drop_saved_values(grid.root, stale)
@@ -79,28 +75,29 @@ class EditedWorkbook:
         if self.obstacle:
             raise self._refusal(self.obstacle)
         self.grid.renumber(deletion)
-        traces.forget(package, part, vanished)
+        traces.scrub_removed_text(package, package.sheets()[self.tab], removed_texts)
         _ask_for_recalculation(package)
         if deletion.broken:
             broken = counted(deletion.broken, "reference")
             note(f"In the new workbook, {broken} to a removed row became #REF!, as in Excel.")
         if hidden := traces.hidden_sheets(package):
             note(f"The new workbook keeps its hidden sheets whole: {listed(hidden, 50)}.")
-        if gone and (others := [each for each in self.grids if each not in (self.tab, *hidden)]):
+        others = [title for title in self.grids if title not in (self.tab, *hidden)]
+        if self.removed_lines and others:
             note(f"No one was removed from the other sheets: {listed(others)}.")
         return package.saved()
 
-    def _place(self, row: int, column: int) -> Place:
+    def _coordinates(self, row: int, column: int) -> Coordinates:
         return self.lines[row], self.sheet.origins[column] + 1
 
-    def _make_room(self) -> Shift:
+    def _insert_rows(self) -> Shift:
         """Add an empty row for each new one, below the table's last."""
         old = len(self.lines) - self.edits.added
-        room = Shift(self.tab, [*self.grids], (), self.lines[old - 1], self.edits.added)
-        self._move_references(room)
-        self.grid.renumber(room)
-        self.lines[old:] = range(room.after + 1, room.after + 1 + room.added)
-        return room
+        insertion = Shift(self.tab, [*self.grids], (), self.lines[old - 1], self.edits.added)
+        self._move_references(insertion)
+        self.grid.renumber(insertion)
+        self.lines[old:] = insertion.added_rows
+        return insertion
 
     def _move_references(self, shift: Shift) -> None:
         try:
@@ -108,15 +105,18 @@ class EditedWorkbook:
         except CannotMove as why:
             self.obstacle = self.obstacle or f"{why}, so it cannot follow the rows"
 
-    def _write_cells(self) -> set[Place]:
-        """Return the places whose cells were changed."""
+    def _write_cells(self) -> set[Coordinates]:
+        """Write the new and changed cells, and return their coordinates."""
         sheet, edits, grid = self.sheet, self.edits, self.grid
         cells = edits.cells | edits.new_rows(sheet)
-        changes = {self._place(row, at): new for row in cells for at, new in cells[row].items()}
+        changes = {
+            self._coordinates(row, index): new for row in cells for index, new in cells[row].items()
+        }
         totals = [
-            (line, sheet.origins[at] + 1) for line in edits.emptied for at in edits.emptied[line]
+            (self.insertion.row(line), sheet.origins[index] + 1)
+            for line, columns in edits.emptied.items()
+            for index in columns
         ]
-        totals = [(self.room.row(line), column) for line, column in totals]
         if typed := [place for place in totals if not grid.formula(place)]:
             changes |= dict.fromkeys(typed, NewCell())
             note("The file's typed totals would be out of date, so they were emptied.")
@@ -124,29 +124,30 @@ class EditedWorkbook:
         grid.unmerge(set(changes), set(self.deletion.deleted))
         for row in range(len(self.lines)):
             for column in edits.fixed:
-                grid.fix(self._place(row, column))
+                grid.freeze_value(self._coordinates(row, column))
         styles = {
             # The format is what shows 7 as 00007, or a number as a date.
-            at: grid.style(self._place(*new.copied_from))
-            for at, new in changes.items()
+            place: grid.style(self._coordinates(*new.copied_from))
+            for place, new in changes.items()
             if new.copied_from and (new.text != cell_text(new.value) or isinstance(new.value, date))
         }
         computed = self._computed_columns() if edits.added else {}
-        for at, new in changes.items():
-            grid.write(at, new, styles.get(at))
-        for line in range(self.room.after + 1, self.room.after + 1 + self.room.added):
+        for place, new in changes.items():
+            grid.write(place, new, styles.get(place))
+        for line in self.insertion.added_rows:
             for column, formula in computed.items():
                 if not changes.get((line, column), NewCell()).text:
-                    grid.write_formula((line, column), copied(formula, line - self.room.after))
+                    grid.write_formula(
+                        (line, column), copied_formula(formula, line - self.insertion.after)
+                    )
         grid.unlink(set(changes))
         return set(changes)
 
-    def _note_lost_formulas(self, changed: Iterable[Place]) -> None:
-        gone = {*self.deletion.deleted, *(self.lines[row] for row in self.edits.vacated)}
+    def _note_lost_formulas(self, changed: Iterable[Coordinates]) -> None:
         lost = [
-            f"{get_column_letter(column)}{line}"
+            cell_name(line, column)
             for line, column in sorted(changed)
-            if line not in gone and self.grid.formula((line, column))
+            if line not in self.removed_lines and self.grid.formula((line, column))
         ]
         if lost:
             note(f"A new value has replaced the formula that stood in {listed(lost)}.")
@@ -156,27 +157,36 @@ class EditedWorkbook:
         old = self.lines[: len(self.lines) - self.edits.added]
         computed = {}
         for column in (origin + 1 for origin in self.sheet.formula_columns):
-            formulas = (copied(self.grid.formula((line, column)), old[-1] - line) for line in old)
-            ((usual, rows),) = Counter(formulas).most_common(1)
-            reads_cells = any(part["area"] or part["selection"] for part in parts_of(usual))
-            if reads_cells and 2 * rows >= len(old):
-                computed[column] = usual
+            formulas = (
+                copied_formula(self.grid.formula((line, column)), old[-1] - line) for line in old
+            )
+            ((commonest, count),) = Counter(formulas).most_common(1)
+            reads_cells = any(
+                token["area"] or token["selection"] for token in TOKEN.finditer(commonest)
+            )
+            if reads_cells and 2 * count >= len(old):
+                computed[column] = commonest
         return computed
 
-    def _vanished_texts(self) -> set[str]:
+    def _removed_texts(self) -> set[str]:
+        """Return the texts that only the rows of removed people held."""
         cells, gone = self.sheet.cells, sorted({*self.edits.dropped, *self.edits.vacated})
         kept = cells.drop(cells.index[gone])
         return set(cells.iloc[gone].to_numpy().flat) - set(kept.to_numpy().flat) if gone else set()
 
     def _require_ending(self, suffix: str) -> None:
         """Refuse an ending that belies the workbook's type, since Excel would not open it."""
-        types = [each.get("ContentType", "") for each in self.package.xml(CONTENT_TYPES)]
-        own = next((ENDINGS[end] for end in ENDINGS for each in types if each.endswith(end)), None)
-        if own is None:
+        types = [entry.get("ContentType", "") for entry in self.package.xml(CONTENT_TYPES)]
+        required = next(
+            (ENDINGS[end] for end in ENDINGS for name in types if name.endswith(end)), None
+        )
+        if required is None:
             raise self._refusal("it is a template. Save it as a workbook first")
-        if own != suffix:
-            has = "has" if own == ".xlsm" else "has no"
-            raise self._refusal(f"it {has} macros, so its copy opens only with the ending {own}")
+        if required != suffix:
+            has = "has" if required == ".xlsm" else "has no"
+            raise self._refusal(
+                f"it {has} macros, so its copy opens only with the ending {required}"
+            )
 
     def _refusal(self, cause: str) -> InputError:
         return self.sheet.source.error(
@@ -192,5 +202,5 @@ def _ask_for_recalculation(package: Package) -> None:
     book = package.xml(WORKBOOK)
     if (settings := book.find("{*}calcPr")) is None:
         before = ("{*}sheets", "{*}functionGroups", "{*}externalReferences", "{*}definedNames")
-        list(book.iterchildren(*before))[-1].addnext(settings := child(book, "calcPr"))
+        list(book.iterchildren(*before))[-1].addnext(settings := add_child(book, "calcPr"))
     settings.set("fullCalcOnLoad", "1")

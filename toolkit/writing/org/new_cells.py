@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
 from difflib import get_close_matches
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,40 +22,43 @@ from toolkit.reading.tables.sheet import Sheet
 from toolkit.reading.tables.values.amounts import DOUBTFUL, is_amount, read_amounts
 from toolkit.reading.tables.values.numbers import is_number
 from toolkit.reading.tables.values.truths import TRUTHS
+from toolkit.type_names import CellValue
 
-# Columns that a table of changes has for its own sake.
+# Columns that annotate a change, and are not meant for the chart.
 REMARK = re.compile("why|reason|rationale|(note|comment|remark)s?|(effective)?date|when|status")
 
 
-class Written(NamedTuple):
+class WrittenCell(NamedTuple):
     cell: NewCell
     place: str  # the file and line of the change
 
 
-CellsByRow = dict[int, dict[int, Written]]
+CellsByRow = dict[int, dict[int, WrittenCell]]
 
 
 def with_added(roster: Roster, added: list[Change]) -> Roster:
     """Return the roster with a row for each new post, which has no manager yet. In place of a
     line, such a row is known by where it was written."""
     sheet = roster.sheet
-    ids = as_text([str(each.person) for each in added])
-    places = [each.place or f"new post {at}" for at, each in enumerate(added, 1)]
+    ids = as_text([str(change.person) for change in added])
+    places = [change.place or f"new post {number}" for number, change in enumerate(added, 1)]
     _require_free_ids(roster, ids, places)
     rows = []
-    for place, each in zip(places, added, strict=True):
+    for place, change in zip(places, added, strict=True):
         try:
-            rows.append(_new_row(roster, each))
+            rows.append(_new_row(roster, change))
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
     new = _sheet_of(sheet, pd.Index(places, dtype=object), rows)
     cells, values = new.cells, sheet.values
     if values is not None:
-        typed = {at: _typed(new, at, values[at]) for at in range(sheet.width)}
+        typed = {
+            column: _typed_values(new, column, values[column]) for column in range(sheet.width)
+        }
         values = pd.concat([values, pd.DataFrame(typed, cells.index, dtype=object)])
     longer = roster.with_sheet(replace(sheet, cells=pd.concat([sheet.cells, cells]), values=values))
-    more_to_report_to = len(longer.match.ids.names) - len(roster.match.ids.names)
-    if longer.ids.names != [*roster.ids.names, *ids] or more_to_report_to != len(ids):
+    new_manager_ids = len(longer.match.ids.names) - len(roster.match.ids.names)
+    if longer.ids.names != [*roster.ids.names, *ids] or new_manager_ids != len(ids):
         raise InputError(
             f"{places[0]}: managers are written by {sheet.titles(roster.match.id_columns)}. "
             "Give each new post its own value there."
@@ -73,15 +76,15 @@ def _require_free_ids(roster: Roster, ids: "pd.Series[str]", places: list[str]) 
 
 def _new_row(roster: Roster, new: Change) -> dict[int, NewCell]:
     id_parts = map(NewCell.of_text, str(new.person).rsplit(" ", len(roster.id_columns) - 1))
-    cells = _by_column(roster, new) | dict(zip(roster.id_columns, id_parts, strict=False))
+    cells = _cells_by_column(roster, new) | dict(zip(roster.id_columns, id_parts, strict=False))
     cells[roster.manager_column] = NewCell()
-    return {at: cells.get(at, NewCell()) for at in range(roster.sheet.width)}
+    return {column: cells.get(column, NewCell()) for column in range(roster.sheet.width)}
 
 
-def _sheet_of(chart: Sheet, lines: "pd.Index[Any]", rows: list[dict[int, NewCell]]) -> Sheet:
+def _sheet_of(chart: Sheet, lines: "pd.Index[CellValue]", rows: list[dict[int, NewCell]]) -> Sheet:
     """Return some new cells as a sheet with the chart's columns."""
-    texts = [{at: cell.text for at, cell in row.items()} for row in rows]
-    values = [{at: cell.value for at, cell in row.items()} for row in rows]
+    texts = [{column: cell.text for column, cell in row.items()} for row in rows]
+    values = [{column: cell.value for column, cell in row.items()} for row in rows]
     return replace(
         chart,
         cells=pd.DataFrame(texts, lines, dtype="str"),
@@ -91,21 +94,22 @@ def _sheet_of(chart: Sheet, lines: "pd.Index[Any]", rows: list[dict[int, NewCell
 
 
 def moved_cells(roster: Roster, post: int, move: Change, earlier: CellsByRow) -> CellsByRow:
-    """Return the cells that a move changes. Its row may also repeat what the chart says."""
+    """Return the cells that a move changes, leaving out those that repeat what the chart says.
+    `earlier` has the cells that earlier moves wrote."""
     sheet = roster.sheet
     changed: CellsByRow = {}
     rows = np.flatnonzero(roster.posts == post).tolist() if move.cells else []
-    for column, new in _by_column(roster, move).items():
+    for column, new in _cells_by_column(roster, move).items():
         text = new.text
-        known = [
+        current = [
             earlier[row][column].cell.text if column in earlier.get(row, ()) else cell
             for row, cell in zip(rows, sheet.cells[column].iloc[rows], strict=True)
         ]
-        differs = [cell.casefold() != text.casefold() for cell in known]
+        differs = [cell.casefold() != text.casefold() for cell in current]
         title = sheet.title(column)
         if column in (*roster.id_columns, *roster.match.id_columns, roster.manager_column):
             continue
-        if column in roster.people.usual_names:
+        if column in roster.people.usual_name_columns:
             if all(differs):
                 note(f"A move renames no one, so its {title} was not written.")
             continue
@@ -118,7 +122,7 @@ def moved_cells(roster: Roster, post: int, move: Change, earlier: CellsByRow) ->
                 )
             continue
         for row in np.compress(differs, rows).tolist():
-            changed.setdefault(row, {})[column] = Written(new, move.place)
+            changed.setdefault(row, {})[column] = WrittenCell(new, move.place)
     return changed
 
 
@@ -132,8 +136,10 @@ def with_cells(roster: Roster, new_cells: CellsByRow) -> Roster:
         new = _sheet_of(sheet, cells.index[rows], written)
         cells.iloc[rows, column] = new.cells[column].tolist()
         if values is not None:
-            values.iloc[rows, column] = _typed(new, column, values[column])
-    places = {cells.index[row]: [*each.values()][-1].place for row, each in new_cells.items()}
+            values.iloc[rows, column] = _typed_values(new, column, values[column])
+    places = {
+        cells.index[row]: [*row_cells.values()][-1].place for row, row_cells in new_cells.items()
+    }
     edited = roster.with_sheet(replace(sheet, cells=cells, values=values, edited_in=places))
     if edited.ids.names != roster.ids.names:
         raise InputError(
@@ -143,13 +149,13 @@ def with_cells(roster: Roster, new_cells: CellsByRow) -> Roster:
     return edited
 
 
-def _by_column(roster: Roster, change: Change) -> dict[int, NewCell]:
+def _cells_by_column(roster: Roster, change: Change) -> dict[int, NewCell]:
     """Return a change's other cells by the chart's columns."""
     sheet = roster.sheet
     cells: dict[int, NewCell] = {}
     # Semicolons go with decimal commas.
     marks_differ = (change.separator == ";") != (sheet.separator == ";") and not sheet.decimal
-    keys = [name_key(sheet.title(at)) for at in range(sheet.width)] if change.cells else []
+    keys = [name_key(sheet.title(column)) for column in range(sheet.width)] if change.cells else []
     for name, cell in change.cells.items():
         key = name_key(name)
         text = cell.text
@@ -162,24 +168,27 @@ def _by_column(roster: Roster, change: Change) -> dict[int, NewCell]:
             cells[keys.index(key)] = cell
         elif not REMARK.fullmatch(key):
             # A misspelt or shortened name, such as `dept`, would lose the change.
-            alike = get_close_matches(key, keys) or [each for each in keys if each[:3] == key[:3]]
-            if alike:
-                meant = sheet.title(keys.index(alike[0]))
+            similar = get_close_matches(key, keys) or [
+                other for other in keys if other[:3] == key[:3]
+            ]
+            if similar:
+                meant = sheet.title(keys.index(similar[0]))
                 raise InputError(f"the chart has no column {name}. Did you mean {meant!r}?")
             note(f"{sheet.source.name} has no column {name}, so that is not kept.")
     return cells
 
 
-def _typed(new: Sheet, column: int, others: "pd.Series[Any]") -> list[Any]:
-    """Return a cell as a number, a truth or a date, where the column holds those."""
+def _typed_values(new: Sheet, column: int, existing: "pd.Series[CellValue]") -> list[CellValue]:
+    """Return a column's new cells as numbers, truth values or dates, where its `existing` cells are
+    those."""
     texts = new.cells[column].tolist()
-    types = set(map(type, others.dropna()))
+    types = set(map(type, existing.dropna()))
     if types and types <= {bool, np.bool_}:
         return [TRUTHS.get(text.lower(), text or None) for text in texts]
     with suppress(InputError, ValueError):
         if types and types <= {int, float, Decimal} and not any(map(_is_padded, texts)):
             return _numbers(new, column, Decimal if Decimal in types else float)
-        if types and all(issubclass(each, date) for each in types):
+        if types and all(issubclass(cell_type, date) for cell_type in types):
             return [datetime.fromisoformat(text) if text else None for text in texts]
     return [text or None for text in texts]
 
@@ -189,8 +198,10 @@ def _is_padded(text: str) -> bool:
     return text.startswith("0") and text[1:2].isdigit()
 
 
-def _numbers(sheet: Sheet, column: int, fraction: type[float | Decimal]) -> list[object]:
+def _numbers(sheet: Sheet, column: int, fraction_type: type[float | Decimal]) -> list[object]:
     amounts = read_amounts(sheet, column)
     exact = amounts.exactly(amounts.units).tolist()
-    numbers = [int(n) if n == int(n) else fraction(n) for n in exact]
-    return [None if blank else n for n, blank in zip(numbers, amounts.is_blank, strict=True)]
+    numbers = [int(number) if number == int(number) else fraction_type(number) for number in exact]
+    return [
+        None if blank else number for number, blank in zip(numbers, amounts.is_blank, strict=True)
+    ]

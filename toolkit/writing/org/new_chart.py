@@ -2,24 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from toolkit.files import FileName, ending, whole_file
 from toolkit.model import Array
 from toolkit.notes import collecting_notes, note
-from toolkit.reading.org.ids import VACANT, is_top_marker
+from toolkit.reading.org.ids import VACANT, is_top_marker, take_with_default
 from toolkit.reading.org.manager_cells import ManagerColumn
-from toolkit.reading.org.matching import TOP, Match
+from toolkit.reading.org.matching import TOP, ColumnMatch
 from toolkit.reading.org.roster import Roster
 from toolkit.reading.tables.edits import Edits, NewCell
 from toolkit.reading.tables.sheet import UNSAVED, Sheet
 from toolkit.reading.tables.values.amounts import is_amount
 from toolkit.results.cells import cell_text
 from toolkit.results.table import Table
+from toolkit.type_names import CellValue
 from toolkit.wording import counted
-from toolkit.writing.edited_tables import keeps_form, rewritten, stale_cells
+from toolkit.writing.edited_tables import is_same_format, rewritten_file, stale_cells
 from toolkit.writing.org.outcome import Outcome
 from toolkit.writing.tables import write_table
 
@@ -30,25 +30,25 @@ def write_chart(outcome: Outcome, file: FileName) -> None:
     sheet = outcome.roster.sheet
     with_macros = (".xlsm",) if sheet.tab is not None else ()
     suffix = ending(file, (*ENDINGS, *with_macros))
-    edits = _edits(outcome)
-    unnamed = [at for at, name in enumerate(sheet.header or ()) if not name]
+    edits = _edits_for(outcome)
+    unnamed = [column for column, name in enumerate(sheet.header or ()) if not name]
     if unnamed[1:] and (sheet.cells.iloc[sorted(edits.dropped), unnamed[1:]] != "").any(axis=None):
         note("The removed rows also had cells beside the chart, which are gone with them.")
-    if keeps_form(sheet, suffix):
+    if is_same_format(sheet, suffix):
         _empty_typed_totals(outcome, edits)
         with whole_file(file) as draft:
-            draft.write_bytes(rewritten(sheet, edits, suffix))
+            draft.write_bytes(rewritten_file(sheet, edits, suffix))
     else:
-        write_table(_converted(outcome.roster, edits), file)
+        write_table(_as_plain_table(outcome.roster, edits), file)
 
 
-def require_current(outcome: Outcome, columns: Sequence[int]) -> None:
+def require_no_stale_formulas(outcome: Outcome, columns: Sequence[int]) -> None:
     """Refuse columns that hold formulas whose saved values the changes make wrong."""
     sheet = outcome.roster.sheet
     if not any(sheet.origins[column] in sheet.formula_columns for column in columns):
         return
     with collecting_notes():  # those are about a file that is written
-        stale = stale_cells(sheet, _edits(outcome))
+        stale = stale_cells(sheet, _edits_for(outcome))
     needed = [(row, column) for row, column in stale if column in columns]
     if needed:
         row, column = min(needed)
@@ -63,7 +63,7 @@ def require_current(outcome: Outcome, columns: Sequence[int]) -> None:
 def sheet_after(outcome: Outcome) -> Sheet:
     """Return the table with the cells that the new chart would have. Removed rows are still in."""
     with collecting_notes():
-        edited = _edits(outcome).cells
+        edited = _edits_for(outcome).cells
     cells = outcome.roster.sheet.cells.copy()
     for column in {column for row in edited.values() for column in row}:
         rows = [row for row in edited if column in edited[row]]
@@ -72,12 +72,14 @@ def sheet_after(outcome: Outcome) -> Sheet:
 
 
 def _empty_typed_totals(outcome: Outcome, edits: Edits) -> None:
-    """Empty the totals that are no formulas. An old total would be wrong, and would give away what
-    a removed person was paid."""
-    asides = outcome.roster.asides
+    """Empty the totals that are typed numbers and not formulas. An old total would be wrong, and
+    would give away what a removed person was paid."""
+    non_person_rows = outcome.roster.non_person_rows
     changed = {column for row in outcome.new_cells.values() for column in row}
     has_other_people = outcome.removed.any() or edits.added
-    for line, row in zip(asides.cells.index, asides.cells.to_numpy().tolist(), strict=True):
+    for line, row in zip(
+        non_person_rows.cells.index, non_person_rows.cells.to_numpy().tolist(), strict=True
+    ):
         outdated = [
             at
             for at, cell in enumerate(row)
@@ -87,93 +89,111 @@ def _empty_typed_totals(outcome: Outcome, edits: Edits) -> None:
             edits.emptied[line] = outdated
 
 
-def _edits(outcome: Outcome) -> Edits:
+def _edits_for(outcome: Outcome) -> Edits:
     """Return the edits to make to the file. Removed people's rows go. A removed top keeps one row,
     with only a vacant id."""
     roster, after = outcome.roster, outcome.after
-    kept = after.origins
+    kept = after.roster_posts
     sheet, posts = roster.sheet, roster.posts
     managers = np.full(len(roster.parents), TOP)
-    managers[kept] = np.append(kept, TOP)[after.parents]
+    managers[kept] = take_with_default(kept, after.parents, TOP)
     vacated = kept[after.vacant & ~roster.vacant[kept]]
-    gone = (outcome.removed & ~roster.vacant)[posts] | ~np.isin(posts, kept)
-    gone[roster.first_rows[vacated]] = False
-    fixed = (*roster.id_columns, roster.manager_column)
+    is_dropped = (outcome.removed & ~roster.vacant)[posts] | ~np.isin(posts, kept)
+    is_dropped[roster.first_rows[vacated]] = False
+    key_columns = (*roster.id_columns, roster.manager_column)
     added = len(posts) - len(outcome.original.posts)
-    dropped = set(np.flatnonzero(gone).tolist())
-    edits = Edits(dropped, {}, fixed, added, roster.first_rows[vacated].tolist())
+    dropped = set(np.flatnonzero(is_dropped).tolist())
+    edits = Edits(dropped, {}, key_columns, added, roster.first_rows[vacated].tolist())
     for row in edits.vacated:
         edits.cells[row] = _vacant_row(roster, row)
     moved = (managers != roster.parents) | np.isin(managers, vacated)
     if after.top_ids != [roster.ids.names[top] for top in np.flatnonzero(roster.parents == TOP)]:
         moved |= managers == TOP
-    writer = _ManagerCells(roster, edits, set(vacated.tolist()))
-    writer.rewrite(np.flatnonzero(moved[posts] & ~gone).tolist(), managers[posts])
+    writer = _ManagerRewriter(roster, edits, set(vacated.tolist()))
+    writer.rewrite(np.flatnonzero(moved[posts] & ~is_dropped).tolist(), managers[posts])
     for row, columns in outcome.new_cells.items():
         if not outcome.removed[posts[row]]:
-            given = {at: NewCell.copy(sheet, row, at) for at in columns}
-            edits.cells.setdefault(row, {}).update(given)
+            copies = {column: NewCell.copy(sheet, row, column) for column in columns}
+            edits.cells.setdefault(row, {}).update(copies)
     return edits
 
 
 def _vacant_row(roster: Roster, row: int) -> dict[int, NewCell]:
     cells = dict.fromkeys(range(roster.sheet.width), NewCell())
-    for match in (roster.own, roster.match):
+    for match in (roster.id_match, roster.match):
         cells[match.id_columns[0]] = NewCell.of_text(VACANT + _id_in(match, row))
     return cells
 
 
-def _id_in(match: Match, row: int) -> str:
+def _id_in(match: ColumnMatch, row: int) -> str:
     return match.ids.names[int(match.posts[row])]
 
 
-class _ManagerCells:
+class _ManagerRewriter:
     """Writes a new manager into every column that speaks of them."""
 
     def __init__(self, roster: Roster, edits: Edits, vacated: set[int]) -> None:
         self.roster = roster
         self.edits = edits
         self.vacated = vacated
-        candidates = [ManagerColumn(roster, at) for at in range(roster.sheet.width)]
-        self.columns = {each.column: each for each in candidates if each.follows_manager}
-        left = [c.column for c in candidates if not c.follows_manager and c.may_be_out_of_date]
-        left = [at for at in left if at not in roster.id_columns]
-        if left:
-            note(f"Left as it was, and so perhaps out of date: {roster.sheet.titles(left)}.")
+        candidates = [ManagerColumn(roster, column) for column in range(roster.sheet.width)]
+        self.columns = {
+            candidate.column: candidate for candidate in candidates if candidate.follows_manager
+        }
+        handled = {*self.columns, *roster.id_columns}
+        not_rewritten = [
+            candidate.column
+            for candidate in candidates
+            if candidate.column not in handled and candidate.may_be_out_of_date
+        ]
+        if not_rewritten:
+            note(
+                f"Left as it was, and so perhaps out of date: {roster.sheet.titles(not_rewritten)}."
+            )
 
     def rewrite(self, rows: list[int], managers: Array) -> None:
+        """Write the new manager into these rows. `managers` has one for every row of the sheet."""
         roster, cells = self.roster, self.edits.cells
-        own = self.columns.pop(roster.manager_column)
-        ids = {manager: self._id(own, manager) for manager in set(managers[rows].tolist())}
+        manager_column = self.columns.pop(roster.manager_column)
+        ids = {
+            manager: self._id_cell(manager_column, manager)
+            for manager in set(managers[rows].tolist())
+        }
         for row in rows:
-            cells.setdefault(row, {})[own.column] = ids[managers[row]]
+            cells.setdefault(row, {})[manager_column.column] = ids[managers[row]]
         moved = [row for row in rows if managers[row] != TOP or roster.managers[row] != TOP]
-        for at, column in self.columns.items():
-            known = {m: NewCell() if m in (TOP, *self.vacated) else column.cell_for(m) for m in ids}
+        for index, column in self.columns.items():
+            cell_by_manager = {
+                manager: NewCell() if manager in (TOP, *self.vacated) else column.cell_for(manager)
+                for manager in ids
+            }
             for row in moved:
-                cells[row][at] = known[managers[row]] or NewCell()
-            unknown = [row for row in moved if known[managers[row]] is None]
-            if lost := (column.cells.iloc[unknown] != "").sum():
+                cells[row][index] = cell_by_manager[managers[row]] or NewCell()
+            unknown = [row for row in moved if cell_by_manager[managers[row]] is None]
+            if emptied := (column.cells.iloc[unknown] != "").sum():
                 note(
-                    f"{roster.sheet.title(at)} was emptied on {counted(int(lost), 'row')}: "
+                    f"{roster.sheet.title(index)} was emptied on {counted(int(emptied), 'row')}: "
                     "the file does not say what it is for the new manager."
                 )
-        for at, column in self.columns.items():
-            self._pass_down(at, column.sources & {own.column, *self.columns}, managers)
+        for index, column in self.columns.items():
+            self._update_second_level(
+                index, column.source_columns & {manager_column.column, *self.columns}, managers
+            )
 
-    def _pass_down(self, column: int, sources: set[int], managers: Array) -> None:
-        """Change the column for the manager's manager, where a manager has moved."""
+    def _update_second_level(self, column: int, sources: set[int], managers: Array) -> None:
+        """Update a column that names the manager's manager, in the rows of those whose manager has
+        moved."""
         if len(sources) != 1:
             return
         (source,) = sources
         cells = self.edits.cells
-        above = self.roster.first_rows[managers]
+        manager_rows = self.roster.first_rows[managers]
         edited = [row for row in cells if source in cells[row]]
-        for row in np.flatnonzero(np.isin(above, edited) & (managers != TOP)).tolist():
+        for row in np.flatnonzero(np.isin(manager_rows, edited) & (managers != TOP)).tolist():
             if row not in self.edits.dropped:
-                cells.setdefault(row, {})[column] = cells[above[row]][source]
+                cells.setdefault(row, {})[column] = cells[manager_rows[row]][source]
 
-    def _id(self, column: ManagerColumn, manager: int) -> NewCell:
+    def _id_cell(self, column: ManagerColumn, manager: int) -> NewCell:
         roster, match = self.roster, self.roster.match
         if manager == TOP:
             # A self-report or "Board" would not read back beside another top, so those go blank.
@@ -183,17 +203,16 @@ class _ManagerCells:
             return NewCell.copy(roster.sheet, row, column.column) if reads_back else NewCell()
         row = int(roster.first_rows[manager])
         id = _id_in(match, row)
-        own = NewCell.copy(roster.sheet, row, match.id_columns[0])
+        id_cell = NewCell.copy(roster.sheet, row, match.id_columns[0])
         if manager in self.vacated:
             return NewCell.of_text(VACANT + id)
-        if own.text != id:  # a namesake's id has their code, and a full name is in two columns
+        if id_cell.text != id:  # a namesake's id has their code, and a full name is in two columns
             return NewCell.of_text(id)
-        return column.cell_for(manager) or own
+        return column.cell_for(manager) or id_cell
 
 
-def _converted(roster: Roster, edits: Edits) -> Table:
-    """Return the remaining rows, for another format. A number that a format pads becomes that
-    text."""
+def _as_plain_table(roster: Roster, edits: Edits) -> Table:
+    """Return the remaining rows as a table, to be written in another format than the file's own."""
     sheet = roster.sheet
     for column, fault in sheet.faults.items():
         if UNSAVED in fault:  # an error is written as Excel shows it
@@ -206,7 +225,7 @@ def _converted(roster: Roster, edits: Edits) -> Table:
     for row, pairs in enumerate(map(zip, texts, values)):
         if row not in edits.dropped:
             cells = {at: NewCell(*pair) for at, pair in enumerate(pairs)} | edits.cells.get(row, {})
-            rows.append([_portable(cell) for cell in cells.values()])
+            rows.append([_plain_value(cell) for cell in cells.values()])
     names = {roster.id_columns[0]: "id", roster.manager_column: "manager"}
     header = sheet.header or [names.get(at, sheet.title(at)) for at in range(sheet.width)]
     return Table(header, rows, len(rows), headed=sheet.header is not None)
@@ -228,15 +247,16 @@ def _keep_merged_amounts_once(sheet: Sheet, edits: Edits) -> None:
     """Keep a merged amount in one row. Merged text is written in each of its rows, but an amount
     would then be added up again."""
     for column in set(range(sheet.width)) - set(edits.fixed):
-        firsts = sheet.merged_into(column).sort_index()
-        rows = sheet.cells.index.get_indexer(firsts.index)
+        first_lines = sheet.merged_into(column).sort_index()
+        rows = sheet.cells.index.get_indexer(first_lines.index)
         is_kept = ~np.isin(rows, list(edits.dropped))
-        for row in rows[is_kept][firsts[is_kept].duplicated().to_numpy()].tolist():
+        for row in rows[is_kept][first_lines[is_kept].duplicated().to_numpy()].tolist():
             if is_amount(str(sheet.cells.iat[row, column])):
                 edits.cells.setdefault(row, {})[column] = NewCell()
                 note(f"A merged number of {sheet.title(column)} is written in its first row alone.")
 
 
-def _portable(cell: NewCell) -> Any:
+def _plain_value(cell: NewCell) -> CellValue:
+    """Return a cell's value, or its text where a number format pads it, as in `007`."""
     is_padded = type(cell.value) is int and cell.text != cell_text(cell.value)
     return cell.text if is_padded else cell.value

@@ -10,8 +10,9 @@ from toolkit.writing.org.new_cells import CellsByRow
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """`roster` has the new posts too, after those of `original`. A removed top stays, vacant.
-    `new_cells` are those that the moves changed, apart from the managers."""
+    """The result of a what-if. `after` is the new chart, in which a removed top stays, vacant.
+    `roster` has the posts of `original`, and then the new ones. `new_cells` are those that the
+    moves changed, apart from the managers."""
 
     original: Roster
     roster: Roster
