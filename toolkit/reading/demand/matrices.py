@@ -7,7 +7,7 @@ from math import isclose
 
 import numpy as np
 
-from toolkit.reading.demand.table import IsKnown, PairTable, only_volumes
+from toolkit.reading.demand.table import IsKnown, PairTable, fixed_volumes
 from toolkit.reading.source import Source
 from toolkit.reading.tables.layout.squares import is_transposed
 from toolkit.reading.tables.sheet import Sheet
@@ -17,13 +17,14 @@ from toolkit.wording import readable
 
 TNTP_TRIPS = re.compile(r"(?im)^\s*(<TOTAL OD FLOW>|origin\s+[0-9]+\s*$)")
 TNTP_PAIR = re.compile(r"([0-9]+)\s*:\s*([0-9]+\.?[0-9]*(?:[eE][-+]?[0-9]+)?)\s*(?:;|$)")
-ROUNDED_TOTAL = 0.001
+TOTAL_TOLERANCE = 0.001
 
 
-def heads_a_matrix(names: list[str], is_known: IsKnown) -> bool:
-    across = [name for name in names[1:] if not TOTAL.fullmatch(name)]
-    is_corner = len(across) > 1 and not is_number(names[0]) and not is_known(names[0])
-    return is_corner and 2 * sum(map(is_known, across)) > len(across)
+def is_matrix_header(names: list[str], is_known: IsKnown) -> bool:
+    """Return whether a header is a corner cell followed mostly by known nodes."""
+    column_names = [name for name in names[1:] if not TOTAL.fullmatch(name)]
+    is_corner = len(column_names) > 1 and not is_number(names[0]) and not is_known(names[0])
+    return is_corner and 2 * sum(map(is_known, column_names)) > len(column_names)
 
 
 def pairs_of_matrix(sheet: Sheet, is_known: IsKnown) -> PairTable:
@@ -33,20 +34,20 @@ def pairs_of_matrix(sheet: Sheet, is_known: IsKnown) -> PairTable:
     totals = {name for name in names if TOTAL.fullmatch(name) and not is_known(name)}
     sheet = sheet.only(~sheet.cells[0].isin(totals).to_numpy())
     sheet.require_full_rows()
-    columns = [at for at in range(1, sheet.width) if sheet.title(at) not in totals]
+    columns = [column for column in range(1, sheet.width) if sheet.title(column) not in totals]
     sheet = with_decimal_mark(sheet, columns)
     volumes = np.zeros((len(sheet.cells), len(columns)))
-    for number, at in enumerate(columns):
-        what = f"the volume in the column {sheet.title(at)!r}"
-        volumes[:, number] = read_floats(sheet, at, what, blank=0)
-    down, across = np.nonzero(volumes)
-    amounts, lines = volumes[down, across], sheet.cells.index
-    ends = down, across + len(lines)
+    for number, column in enumerate(columns):
+        what = f"the volume in the column {sheet.title(column)!r}"
+        volumes[:, number] = read_floats(sheet, column, what, blank=0)
+    cell_rows, cell_columns = np.nonzero(volumes)
+    amounts, lines = volumes[cell_rows, cell_columns], sheet.cells.index
+    ends = cell_rows, cell_columns + len(lines)  # the columns' names follow the rows'
     return PairTable(
         [*sheet.needed(0), *map(sheet.title, columns)],
         *(ends[::-1] if is_transposed(sheet) else ends),
-        lambda row: f"{sheet.source.name}, {sheet.unit} {lines[down[row]]}",
-        partial(only_volumes, amounts),
+        lambda row: f"{sheet.source.name}, {sheet.unit} {lines[cell_rows[row]]}",
+        partial(fixed_volumes, amounts),
         lambda: {"volume": amounts.tolist()},
     )
 
@@ -58,8 +59,8 @@ def pairs_of_tntp(source: Source) -> PairTable:
     rows = array("d")
     for line, text in enumerate(source.text.split("\n"), 1):
         text = text.partition("~")[0].strip()
-        if found := re.fullmatch(r"(?i)origin\s+([0-9]+)", text):
-            origin = names.setdefault(found[1], len(names))
+        if match := re.fullmatch(r"(?i)origin\s+([0-9]+)", text):
+            origin = names.setdefault(match[1], len(names))
         elif text and not text.startswith("<"):
             if origin is None or TNTP_PAIR.sub("", text).strip():
                 raise source.error("expected `Origin 1`, or trips such as `2 : 100.0;`.", line)
@@ -68,7 +69,7 @@ def pairs_of_tntp(source: Source) -> PairTable:
                     rows.extend((origin, names.setdefault(name, len(names)), float(volume), line))
     origins, destinations, volumes, lines = np.reshape(rows, (-1, 4)).T
     stated = re.search(r"(?i)<TOTAL OD FLOW>\s*([0-9]+\.?[0-9]*(e\+?[0-9]+)?)", source.text)
-    if stated and not isclose(float(stated[1]), volumes.sum(), rel_tol=ROUNDED_TOTAL, abs_tol=1):
+    if stated and not isclose(float(stated[1]), volumes.sum(), rel_tol=TOTAL_TOLERANCE, abs_tol=1):
         raise source.error(
             f"the file promises a total of {stated[1]}, and its trips add up to "
             f"{readable(float(volumes.sum()))}. Get the whole file, or correct that line."
@@ -78,6 +79,6 @@ def pairs_of_tntp(source: Source) -> PairTable:
         origins.astype(int),
         destinations.astype(int),
         lambda row: f"{source.name}, line {int(lines[row])}",
-        partial(only_volumes, volumes),
+        partial(fixed_volumes, volumes),
         lambda: {"volume": volumes.tolist()},
     )

@@ -15,7 +15,7 @@ from toolkit.errors import InputError
 from toolkit.notes import note
 from toolkit.reading.demand.matrices import (
     TNTP_TRIPS,
-    heads_a_matrix,
+    is_matrix_header,
     pairs_of_matrix,
     pairs_of_tntp,
 )
@@ -24,8 +24,8 @@ from toolkit.reading.demand.table import (
     VOLUME,
     IsKnown,
     PairTable,
-    only_volumes,
-    volumes_in,
+    fixed_volumes,
+    read_volume_column,
 )
 from toolkit.reading.source import Source
 from toolkit.reading.tables.ends import (
@@ -33,8 +33,8 @@ from toolkit.reading.tables.ends import (
     LETTERS,
     choose_ends,
     plainly_titled_ends,
-    side_of,
     titled_ends,
+    travel_order,
     twin_ends,
 )
 from toolkit.reading.tables.keys import keys_of
@@ -46,6 +46,7 @@ from toolkit.reading.tables.side_tables import side_table
 from toolkit.reading.tables.totals import without_total
 from toolkit.reading.tables.values.names import without_float_ending
 from toolkit.reading.tables.values.numbers import is_number
+from toolkit.type_names import CellValue, Node
 
 Ends = list[tuple[int, int]]  # a column of origins and one of destinations, or two for each axis
 
@@ -58,18 +59,18 @@ NO_NODES = (
 
 
 def read_pair_table(
-    given: Any, is_known: IsKnown, encoding: str | None, decimal: str | None
+    pairs: Any, is_known: IsKnown, encoding: str | None, decimal: str | None
 ) -> PairTable:
     """Read a file, a DataFrame, a square array, or a list of (from, to) or (from, to, volume)."""
-    if _is_bare_matrix(given, is_known):
-        names = [*map(str, range(len(given)))]
-        volumes = given.filled(0) if np.ma.isMaskedArray(given) else np.asarray(given)
-        given = pd.DataFrame(volumes, names, names)
-    if isinstance(given, pd.Series) and given.index.nlevels == 2:
-        return _of_series(given)
-    if not (isinstance(given, str | PathLike) or hasattr(given, "columns")):
-        return _of_list(given)
-    with side_table(given, encoding) as (source, sheet_name):
+    if _is_unlabelled_matrix(pairs, is_known):
+        names = [*map(str, range(len(pairs)))]
+        volumes = pairs.filled(0) if np.ma.isMaskedArray(pairs) else np.asarray(pairs)
+        pairs = pd.DataFrame(volumes, names, names)
+    if isinstance(pairs, pd.Series) and pairs.index.nlevels == 2:
+        return _pairs_from_series(pairs)
+    if not (isinstance(pairs, str | PathLike) or hasattr(pairs, "columns")):
+        return _pairs_from_list(pairs)
+    with side_table(pairs, encoding) as (source, sheet_name):
         if isinstance(source, Source) and source.is_text and TNTP_TRIPS.search(source.text[:5000]):
             return pairs_of_tntp(source)
         form = TableForm(partial(_is_header, is_known), (0, 1), is_known, remedy=NO_NODES)
@@ -78,27 +79,27 @@ def read_pair_table(
         sheet.note_choices()
     if sheet.cells.empty:
         raise sheet.source.error("the table has no pairs. Give a row for each.")
-    if sheet.header and heads_a_matrix(sheet.header, is_known):
+    if sheet.header and is_matrix_header(sheet.header, is_known):
         return pairs_of_matrix(sheet, is_known)
     index = source.index if isinstance(source, pd.DataFrame) else None
     sides = [*zip(*_end_columns(sheet, is_known), strict=True)]
     if index is None:
         sheet = without_total(sheet, sides[0] + sides[1], is_known)
-    return _of_rows(sheet, sides, index)
+    return _pairs_from_rows(sheet, sides, index)
 
 
-def _is_bare_matrix(given: Any, is_known: IsKnown) -> bool:
-    """Return whether this is a square array, or such a DataFrame, for the nodes from 0."""
-    columns = getattr(given, "columns", None)
-    is_bare = isinstance(given, np.ndarray) or isinstance(columns, pd.RangeIndex)
-    if not (is_bare and given.shape == (len(given),) * 2 and all(map(is_known, range(len(given))))):
+def _is_unlabelled_matrix(table: Any, is_known: IsKnown) -> bool:
+    """Return whether this is a square array or unlabelled DataFrame whose indexes are all nodes."""
+    columns = getattr(table, "columns", None)
+    is_bare = isinstance(table, np.ndarray) or isinstance(columns, pd.RangeIndex)
+    if not (is_bare and table.shape == (len(table),) * 2 and all(map(is_known, range(len(table))))):
         return False
-    if len(given) <= 3 and not is_known(len(given)):
+    if len(table) <= 3 and not is_known(len(table)):
         raise InputError(
             "so small an array could be a matrix, or a row for each pair. Give a list of pairs, "
             "or a DataFrame whose index and columns are lists of the nodes."
         )
-    return len(given) > 3
+    return len(table) > 3
 
 
 def _end_columns(sheet: Sheet, is_known: IsKnown) -> Ends:
@@ -110,22 +111,29 @@ def _end_columns(sheet: Sheet, is_known: IsKnown) -> Ends:
         return by_axis
     if plain := plainly_titled_ends(sheet):
         return [plain]
-    nodes = [at for at in range(sheet.width) if _holds_nodes(sheet, at, is_known)]
+    node_columns = [
+        column for column in range(sheet.width) if _holds_nodes(sheet, column, is_known)
+    ]
     # Titles such as `site_a` and `site_b` count only where no two other columns hold nodes.
-    titled = [pair for pair in titled if len({*nodes} - {*pair}) < 2]
-    if sheet.header is None and sheet.width in (4, 6) and 0 not in nodes:
-        return [(at, at + sheet.width // 2) for at in range(sheet.width // 2)]
+    titled = [pair for pair in titled if len({*node_columns} - {*pair}) < 2]
+    if sheet.header is None and sheet.width in (4, 6) and 0 not in node_columns:
+        return [(column, column + sheet.width // 2) for column in range(sheet.width // 2)]
     if sheet.width == 2 or (sheet.header is None and sheet.width == 3):
-        nodes = [0, 1]
+        node_columns = [0, 1]
     # Small numbers may be nodes by chance, so where there are too many, the titles count.
-    named = [at for at in nodes if side_of(sheet.title(at))]
-    unnumbered = [at for at in nodes if sheet.keys[at] and not is_numbering(sheet, at)]
-    candidates = next((each for each in (nodes, named, unnumbered) if len(each) == 2), nodes)
+    titled_as_ends = [column for column in node_columns if travel_order(sheet.title(column))]
+    unnumbered = [
+        column for column in node_columns if sheet.keys[column] and not is_numbering(sheet, column)
+    ]
+    candidates = next(
+        (columns for columns in (node_columns, titled_as_ends, unnumbered) if len(columns) == 2),
+        node_columns,
+    )
     if (ends := choose_ends(sheet, titled, candidates)) is None:
-        columns = sheet.with_samples(range(sheet.width))
+        columns = sheet.describe_columns(range(sheet.width))
         raise sheet.source.error(f"no two columns are clearly the ends: {columns}. {NO_NODES}")
     first, second = map(sheet.title, ends)
-    if sheet.header and titled != [ends] and (side_of(first), side_of(second)) != (-1, 1):
+    if sheet.header and titled != [ends] and (travel_order(first), travel_order(second)) != (-1, 1):
         note(f"{sheet.source.name}: the trips were taken to go from {first} to {second}.")
     return [ends]
 
@@ -144,64 +152,69 @@ def _is_header(is_known: IsKnown, names: list[str]) -> bool:
         return keys == ["from", "to"]
     if {*keys[:2]} == {"o", "d"}:  # though D may well be a node
         return not all(known[:2])
-    is_wide = len(names) > 2 and sum(map(bool, names)) + bool(names[-1]) > 2  # unlike a title
-    are_strange = not any(known) and not any(map(is_number, names))
-    are_titles = are_strange and (is_wide or twin_ends(keys, LETTERS))
-    return bool(are_titles or twin_ends(keys, TRIP_ENDS)) or heads_a_matrix(names, is_known)
+    # Unlike a title, a header fills three cells, or two that include the last.
+    is_wide = len(names) > 2 and sum(map(bool, names)) >= (2 if names[-1] else 3)
+    are_unknown_words = not any(known) and not any(map(is_number, names))
+    are_titles = are_unknown_words and (is_wide or twin_ends(keys, LETTERS))
+    return bool(are_titles or twin_ends(keys, TRIP_ENDS)) or is_matrix_header(names, is_known)
 
 
-def _of_rows(sheet: Sheet, sides: list[tuple[int, ...]], index: Any) -> PairTable:
-    """Read a table that has a row for each pair. `sides` are the columns of each end."""
+def _pairs_from_rows(sheet: Sheet, sides: list[tuple[int, ...]], index: Any) -> PairTable:
+    """Read a table that has a row for each pair. `sides` are the origin's columns and the
+    destination's. Several columns, such as a maze's row and column, are joined by commas."""
 
-    def ends(side: tuple[int, ...]) -> "pd.Series[Any]":
+    def read_ends(side: tuple[int, ...]) -> "pd.Series[Node]":
         if index is not None and sheet.values is not None and len(side) == 1:
             return sheet.values[side[0]]
-        first, *others = (without_float_ending(sheet.needed(at)) for at in side)
-        return reduce(lambda cells, more: cells + "," + more, others, first)
+        first, *read_other_columns = (without_float_ending(sheet.needed(column)) for column in side)
+        return reduce(lambda cells, more: cells + "," + more, read_other_columns, first)
 
-    numbers, names = pd.concat([*map(ends, sides)]).factorize(use_na_sentinel=False)
-    rest = [at for at in range(sheet.width) if at not in sides[0] + sides[1]]
+    codes, names = pd.concat([*map(read_ends, sides)]).factorize(use_na_sentinel=False)
+    other_columns = [column for column in range(sheet.width) if column not in sides[0] + sides[1]]
 
-    def others() -> dict[str, list[Any]]:
+    def read_other_columns() -> dict[str, list[CellValue]]:
         cells = sheet.cells.mask(sheet.cells == "") if sheet.values is None else sheet.values
         return {
-            sheet.title(at): cells[at].astype(object).where(cells[at].notna(), None).tolist()
-            for at in rest
+            sheet.title(column): cells[column]
+            .astype(object)
+            .where(cells[column].notna(), None)
+            .tolist()
+            for column in other_columns
         }
 
     return PairTable(
         names.tolist(),
-        numbers[: len(sheet.cells)],
-        numbers[len(sheet.cells) :],
+        codes[: len(sheet.cells)],
+        codes[len(sheet.cells) :],
         lambda row: f"{sheet.source.name}, {sheet.unit} {sheet.cells.index[row]}",
-        partial(volumes_in, sheet, rest),
-        others,
-        None if index is None else index[sheet.cells.index - 1],
-        are_zones=[sheet.keys[at] for at in sides[0] + sides[1]] == ZONES,
+        partial(read_volume_column, sheet, other_columns),
+        read_other_columns,
+        None if index is None else index[sheet.cells.index - 1],  # a sheet's rows count from 1
+        are_zones=[sheet.keys[column] for column in sides[0] + sides[1]] == ZONES,
     )
 
 
-def _of_series(volumes: "pd.Series[Any]") -> PairTable:
+def _pairs_from_series(volumes: "pd.Series[float]") -> PairTable:
     """Read volumes by their pairs. The names of the two levels may say which is the origin."""
-    first, second = (side_of(str(name)) for name in volumes.index.names)
+    first, second = (travel_order(str(name)) for name in volumes.index.names)
     if first > second:
         volumes = volumes.swaplevel()
     pairs = zip(volumes.index.tolist(), volumes.tolist(), strict=True)
-    return _of_list([(*pair, volume) for pair, volume in pairs])
+    return _pairs_from_list([(*pair, volume) for pair, volume in pairs])
 
 
-def _of_list(given: Any) -> PairTable:
-    if np.ma.isMaskedArray(given) and given.ndim == 2:  # a row with a masked cell is no trip
-        given = given.data[~np.ma.getmaskarray(given).any(axis=1)]
-    if isinstance(given, Mapping):  # of volumes, by their pairs
-        given = [
-            (*pair, volume) if isinstance(pair, tuple) else pair for pair, volume in given.items()
+def _pairs_from_list(pairs: Any) -> PairTable:
+    if np.ma.isMaskedArray(pairs) and pairs.ndim == 2:  # a row with a masked cell is no trip
+        pairs = pairs.data[~np.ma.getmaskarray(pairs).any(axis=1)]
+    if isinstance(pairs, Mapping):  # of volumes, by their pairs
+        pairs = [
+            (*pair, volume) if isinstance(pair, tuple) else pair for pair, volume in pairs.items()
         ]
-    if not isinstance(given, Iterable):
-        raise InputError(f"the pairs are {given!r}. Give a file, a DataFrame or a list of pairs.")
-    numbers: dict[Any, int] = {}
+    if not isinstance(pairs, Iterable):
+        raise InputError(f"the pairs are {pairs!r}. Give a file, a DataFrame or a list of pairs.")
+    numbers: dict[Node, int] = {}
     ends, volumes = [], []
-    for pair in given:
+    for pair in pairs:
         row = () if isinstance(pair, str) or not isinstance(pair, Iterable) else tuple(pair)
         volume = row[2] if len(row) == 3 else 1
         if (
@@ -221,9 +234,9 @@ def _of_list(given: Any) -> PairTable:
         origins,
         destinations,
         lambda row: f"pair {row + 1}",
-        partial(only_volumes, np.array(volumes)),
+        partial(fixed_volumes, np.array(volumes)),
     )
 
 
-def _hashable(end: Any) -> Any:
+def _hashable(end: object) -> Node:
     return tuple(map(_hashable, end)) if isinstance(end, list | tuple | np.ndarray) else end

@@ -11,6 +11,7 @@ from toolkit.errors import AmbiguousInputError, InputError
 from toolkit.reading.tables.schema import Column, Measure, counts_up
 from toolkit.reading.tables.sheet import Sheet
 from toolkit.reading.tables.values.numbers import read_floats
+from toolkit.type_names import CellValue, Node
 
 VOLUME = Measure(Column("volume", "volume|demand|trips|flow"), "volume", "count each pair once", 0)
 TIME_OF_DAY = "(?i)[0-9](?::[0-9]| ?[ap]m)"
@@ -20,26 +21,29 @@ IsKnown = Callable[[object], bool]
 
 @dataclass(frozen=True, eq=False)
 class PairTable:
-    """Row `i` goes from `names[origins[i]]` to `names[destinations[i]]`."""
+    """Origin-destination pairs. Row `i` goes from `names[origins[i]]` to
+    `names[destinations[i]]`."""
 
-    names: list[Any]
+    names: list[Node]
     origins: NDArray[np.intp]
     destinations: NDArray[np.intp]
     where: Callable[[int], str]  # a row's file and line, for a message
     # Gives each row's volume, from the column that the user names, if they name one.
     read_volumes: Callable[[str | None], NDArray[np.float64] | None] = lambda _: None
-    others: Callable[[], dict[str, list[Any]]] = dict  # gives the table's other columns
+    others: Callable[[], dict[str, list[CellValue]]] = dict  # gives the table's other columns
     index: Any = field(default=None, repr=False)  # a DataFrame's own
     are_zones: bool = False  # True where the names are those of zones, and not of nodes
 
 
-def volumes_in(sheet: Sheet, columns: list[int], name: str | None) -> NDArray[np.float64] | None:
+def read_volume_column(
+    sheet: Sheet, columns: list[int], name: str | None
+) -> NDArray[np.float64] | None:
     try:
         column = VOLUME.find(
             sheet, name, (at for at in columns if not _is_time_or_number(sheet, at))
         )
-    except AmbiguousInputError as doubt:
-        raise doubt.with_example() from None
+    except AmbiguousInputError as ambiguity:
+        raise ambiguity.with_example() from None
     if column is None and name is None:  # then even one that is empty or counts up is meant
         column = VOLUME.column.find(sheet, columns)
     if column is None:
@@ -54,7 +58,8 @@ def _is_time_or_number(sheet: Sheet, column: int) -> bool:
     return bool(cells.str.contains(TIME_OF_DAY).all() or (is_first_titled and counts_up([*cells])))
 
 
-def only_volumes(amounts: NDArray[np.float64], name: str | None) -> NDArray[np.float64] | None:
+def fixed_volumes(amounts: NDArray[np.float64], name: str | None) -> NDArray[np.float64] | None:
+    """Return the volumes of pairs that have no columns to choose from, or None for "none"."""
     if name is not None and name.lower() != "none" and not VOLUME.column.matches(name.lower()):
         raise InputError(f"`volume={name!r}`: these pairs have no columns to choose from. Drop it.")
-    return None if str(name).lower() == "none" and name else amounts
+    return None if name is not None and name.lower() == "none" else amounts

@@ -39,7 +39,6 @@ ENDINGS = (
     ".tgf",
     ".tntp",
 )
-SUGGESTION = Suggestion("a network", r"\w[ \t,;|]+\w")
 
 DIRECTED = Option("An edge table's rows go one way.", for_reading=True, opposite="undirected")
 UNDIRECTED = Option("Every edge goes both ways.", for_reading=True, opposite="directed")
@@ -52,12 +51,12 @@ ZONES = Option(
 
 
 def recognise_file(source: Source, options: OptionValues) -> Confidence:
-    from toolkit.reading.network.sources import confidence_in
+    from toolkit.reading.network.sources import recognise_graph_file
 
-    return confidence_in(source, options)
+    return recognise_graph_file(source, options)
 
 
-def recognise_object(source: Any, options: OptionValues) -> Confidence:
+def recognise_object(source: object, options: OptionValues) -> Confidence:
     if hasattr(source, "columns"):
         return Confidence.LIKELY
     is_sparse = hasattr(source, "tocoo")
@@ -67,7 +66,7 @@ def recognise_object(source: Any, options: OptionValues) -> Confidence:
 
 
 def read(
-    source: Any,
+    source: object,
     *,
     start: StartOption = None,
     goals: GoalsOption = (),
@@ -104,11 +103,11 @@ def read(
     from toolkit.reading.network.options import EdgeOptions, TableOptions
     from toolkit.reading.network.reader import read_links
 
-    table = TableOptions(
+    table_options = TableOptions(
         source_column, target_column, layout, node_names, sheet, separator, decimal
     )
     labels = [label_column] if isinstance(label_column, str) else label_column
-    if labels[1:]:
+    if len(labels) > 1:
         raise InputError("a graph's nodes have one name. Give `label_column=` once.")
     name = name_of(source)
     has_budget = budget is not None and not isinstance(budget, IfApplicable)
@@ -125,31 +124,38 @@ def read(
         raise InputError(f"{name}: a graph has one budget. Give `spend=` or `spend_changes=`.")
     if zones not in (None, "nodes"):
         raise InputError(f"{name}: `zones=` is {zones!r}. Give `zones='nodes'`, or leave it out.")
-    wanted = EdgeOptions(None, spend, spend_changes, directed, undirected, mode)
-    links, fare = read_links(source, weight, wanted, table, labels[0] if labels else None)
+    edge_options = EdgeOptions(None, spend, spend_changes, directed, undirected, mode)
+    links, spent_column = read_links(
+        source, weight, edge_options, table_options, labels[0] if labels else None
+    )
     if zones is None and isinstance(source, Source):
         from toolkit.reading.network.zones import read_zones
 
         links = replace(links, read_zones=partial(read_zones, source))
+    # What the file marks fills in a missing start or goal, but only if that completes the trip.
     if (start is not None or links.start is not None) and (goals or links.goals):
         start = links.start if start is None else start
         goals = goals or links.goals
-    first = None if start is None else links.find(start, f"{name}: `start={start!r}`")
-    lasts = [links.find(goal, f"{name}: `goal={goal!r}`") for goal in goals]
-    if fare is None:
-        network = Network(links, first, lasts)
+    start_node = None if start is None else links.find(start, f"{name}: `start={start!r}`")
+    goal_nodes = [links.find(goal, f"{name}: `goal={goal!r}`") for goal in goals]
+    if spent_column is None:
+        network = Network(links, start_node, goal_nodes)
     else:
         network = BudgetedNetwork(
-            links, first, lasts, fare, None if budget is None else budget_of(budget)
+            links,
+            start_node,
+            goal_nodes,
+            spent_column,
+            None if budget is None else budget_of(budget),
         )
     network.read_new_links = _read_new_links
     return network
 
 
 def _read_new_links(table: object, network: Any) -> Any:
-    from toolkit.reading.network.new_links import read_proposals
+    from toolkit.reading.network.new_links import read_new_links
 
-    return read_proposals(table, network)
+    return read_new_links(table, network)
 
 
 KIND = Kind(
@@ -159,7 +165,7 @@ KIND = Kind(
     endings=ENDINGS,
     recognise_file=recognise_file,
     recognise_object=recognise_object,
-    suggestion=SUGGESTION,
+    suggestion=Suggestion("a network", r"\w[ \t,;|]+\w"),
     reads_tables=True,
     has_links=True,
 )

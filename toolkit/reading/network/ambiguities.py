@@ -1,7 +1,7 @@
-"""What makes us ask about a table of edges, where a guess could give a wrong answer.
+"""Checks that stop to ask the user about a table of edges, where a guess could be wrong.
 
-Those about its first row are in `first_row.py`, about its costs in `costs.py`, and about its
-direction in `directions.py`.
+Those about its first row are in `tables/layout/first_row.py`, about its costs in `costs.py`, and
+about its directions in `directions.py` and `reverse_rows.py`.
 """
 
 import re
@@ -18,7 +18,7 @@ from toolkit.reading.tables.values.names import loosely
 from toolkit.wording import listed
 
 MISSING = (*filter(None, NO_VALUE), "N/A", "n/a", "<NA>")
-AS_WRITTEN = "give `node_names='exact'`"
+EXACT_NAMES_HINT = "give `node_names='exact'`"
 
 
 def could_be_lists(sheet: Sheet) -> bool:
@@ -26,7 +26,7 @@ def could_be_lists(sheet: Sheet) -> bool:
     some neighbour begins one."""
     nodes = sheet.cells[0]
     return nodes.is_unique and any(
-        sheet.cells[at].isin(nodes).any() for at in sheet.cells.columns[1:]
+        sheet.cells[column].isin(nodes).any() for column in sheet.cells.columns[1:]
     )
 
 
@@ -56,12 +56,12 @@ def ask_if_rows_could_be_lists(sheet: Sheet) -> None:
             raise AmbiguousInputError(question, {"layout": "lists"})
 
 
-def with_names_settled(edges: EdgeTable, how: str | None) -> EdgeTable:
-    """Decide whether names such as `2` and `2.0` are one node. `how` is `exact`, `loose`, or None
-    to ask where that would make a difference."""
-    if how not in (None, "exact", "loose"):
-        raise InputError(f"`node_names=` is {how!r}. Give exact or loose.")
-    if how == "exact":
+def merge_node_spellings(edges: EdgeTable, node_names: str | None) -> EdgeTable:
+    """Decide whether names such as `2` and `2.0` are one node. `node_names` is `exact`, `loose`,
+    or None to ask where that would make a difference."""
+    if node_names not in (None, "exact", "loose"):
+        raise InputError(f"`node_names=` is {node_names!r}. Give exact or loose.")
+    if node_names == "exact":
         return edges
     names = pd.Series(edges.names, dtype="str")
     _ask_about_a_total(edges, names)
@@ -69,23 +69,28 @@ def with_names_settled(edges: EdgeTable, how: str | None) -> EdgeTable:
         return edges
     _ask_about_odd_names(edges, names)
     keys = loosely(names)
-    if how is None:  # a and A are often two nodes on purpose
+    if node_names is None:  # a and A are often two nodes on purpose
         keys = keys.mask((names.str.len() == 1) & names.str.isalpha(), names)
     if keys.is_unique:
         return edges
     nodes, _ = keys.factorize()
-    firsts = np.unique(nodes, return_index=True)[1]
-    if how is None:
-        later = np.flatnonzero(keys.duplicated()).tolist()
-        pairs = listed([f"{edges.names[firsts[nodes[n]]]!r} and {edges.names[n]!r}" for n in later])
+    first_spellings = np.unique(nodes, return_index=True)[1]
+    if node_names is None:
+        duplicates = np.flatnonzero(keys.duplicated()).tolist()
+        pairs = listed(
+            [
+                f"{edges.names[first_spellings[nodes[node]]]!r} and {edges.names[node]!r}"
+                for node in duplicates
+            ]
+        )
         remedy = "If so, give `node_names='loose'`; if not, exact."
-        row = _first_row(edges, later[0])
+        row = _first_row_with_node(edges, duplicates[0])
         question = edges.sheet.error(row, f"{pairs} could each be one node. {remedy}")
         raise AmbiguousInputError(question, {"node_names": "loose"})
     return replace(
         edges,
-        names=names.iloc[firsts].tolist(),
-        objects=edges.objects and [edges.objects[first] for first in firsts],
+        names=names.iloc[first_spellings].tolist(),
+        objects=edges.objects and [edges.objects[first] for first in first_spellings],
         tails=nodes[edges.tails],
         heads=nodes[edges.heads],
         aliases={name: [node] for name, node in zip(edges.names, nodes.tolist(), strict=True)},
@@ -97,29 +102,35 @@ def _ask_about_a_total(edges: EdgeTable, names: "pd.Series[str]") -> None:
     last = leading.iloc[-1]
     if len(edges.tails) and TOTAL.fullmatch(last) and (leading == last).sum() == 1:
         row = int(edges.sheet.cells.index.argmax())
-        raise edges.sheet.error(row, f"this could be a total. Delete the row, or {AS_WRITTEN}.")
+        raise edges.sheet.error(
+            row, f"this could be a total. Delete the row, or {EXACT_NAMES_HINT}."
+        )
 
 
 def _ask_about_odd_names(edges: EdgeTable, names: "pd.Series[str]") -> None:
     """Ask about a node such as `NULL`; `#B` or `B,C`, where B and C are nodes; or `# north side`,
     on a row that nothing else links to."""
-    odd = np.flatnonzero(names.isin(MISSING) | names.str.contains("^[#%].|[,;]")).tolist()
-    if not odd:
+    suspects = np.flatnonzero(names.isin(MISSING) | names.str.contains("^[#%].|[,;]")).tolist()
+    if not suspects:
         return
-    known, uses = set(edges.names), np.bincount(np.append(edges.tails, edges.heads))
-    alone = set(edges.tails[uses[edges.tails] + uses[edges.heads] == 2].tolist())
-    for node in odd:
+    known, degrees = set(edges.names), np.bincount(np.append(edges.tails, edges.heads))
+    isolated_tails = set(edges.tails[degrees[edges.tails] + degrees[edges.heads] == 2].tolist())
+    for node in suspects:
         name = edges.names[node]
         if name in MISSING:
             question = "could be a missing end. Correct the row"
-        elif name[0] in "#%" and (name[1:].strip() in known or (name[1] == " " and node in alone)):
+        elif name[0] in "#%" and (
+            name[1:].strip() in known or (name[1] == " " and node in isolated_tails)
+        ):
             question = "could begin a comment. Delete the row"
         elif len(parts := re.split(" *[,;] *", name)) > 1 and known.issuperset(parts):
             question = "could be several nodes. Give each a row"
         else:
             continue
-        raise edges.sheet.error(_first_row(edges, node), f"{name!r} {question}, or {AS_WRITTEN}.")
+        raise edges.sheet.error(
+            _first_row_with_node(edges, node), f"{name!r} {question}, or {EXACT_NAMES_HINT}."
+        )
 
 
-def _first_row(edges: EdgeTable, node: int) -> int:
+def _first_row_with_node(edges: EdgeTable, node: int) -> int:
     return int(((edges.tails == node) | (edges.heads == node)).argmax())

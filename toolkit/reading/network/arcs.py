@@ -12,6 +12,7 @@ Where every row goes both ways alike, the two arcs are kept as one undirected li
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,11 +26,11 @@ from toolkit.reading.network.costs import (
     read_costs,
     read_fractions,
 )
-from toolkit.reading.network.dialects import BACKWARD, FORWARD
-from toolkit.reading.network.directions import ways_of
+from toolkit.reading.network.dialects import BACKWARD, FORWARD, NEITHER
+from toolkit.reading.network.directions import edge_directions
 from toolkit.reading.network.edges import EdgeTable
 from toolkit.reading.network.exports import with_zones_joined
-from toolkit.reading.network.formats.adjacency_lists import each_link_once
+from toolkit.reading.network.formats.adjacency_lists import drop_mirrored_entries
 from toolkit.reading.network.link_columns import LinkColumns
 from toolkit.reading.network.modes import rows_for_mode
 from toolkit.reading.network.options import EdgeOptions
@@ -43,33 +44,38 @@ from toolkit.search.amounts import least_amount, unit_of_totals
 from toolkit.search.costs import WHOLE, FloatUnit, Unit, as_integers
 
 
-def links_of(edges: EdgeTable, wanted: EdgeOptions) -> tuple[Links, SpentColumn | None]:
-    """Return a table's links, and what uses the budget on them."""
+def build_links(edges: EdgeTable, edge_options: EdgeOptions) -> tuple[Links, SpentColumn | None]:
+    """Turn a table of edges into `Links`, and read the column that uses the budget, if any."""
     # First choose what the columns are for, and which ways each row goes.
     edges = with_zones_joined(with_connected_zones(edges))
-    columns = LinkColumns.of(edges, wanted)
-    ways, is_listed_both_ways = ways_of(edges, wanted, columns)
+    columns = LinkColumns.choose(edges, edge_options)
+    directions, is_listed_both_ways = edge_directions(edges, edge_options, columns)
     if edges.lists_neighbours:
-        ways, is_listed_both_ways = each_link_once(edges, ways, is_listed_both_ways)
-    arcs = _Arcs.of(edges, wanted, columns, ways * rows_for_mode(edges, wanted.mode))
-    choices = _choices(edges, wanted, columns, arcs)
+        directions, is_listed_both_ways = drop_mirrored_entries(
+            edges, directions, is_listed_both_ways
+        )
+    directions = np.where(rows_for_mode(edges, edge_options.mode), directions, NEITHER)
+    arcs = _Arcs.from_rows(edges, edge_options, columns, directions)
+    choices = _record_choices(edges, edge_options, columns, arcs)
 
     # Then parse the values, with nothing left to choose.
     if columns.cost is not None:
         arcs = arcs.without(infinite_costs(arcs.column(columns.cost)))
     sheet, rows, is_back = arcs.sheet, arcs.rows, arcs.is_back
-    own_columns = [at for at in edges.attributes if at not in edges.merged.values()]
+    attribute_columns = [at for at in edges.attributes if at not in edges.merged.values()]
     links = Links(
         edges.names,
         np.where(is_back, edges.heads[rows], edges.tails[rows]),
         np.where(is_back, edges.tails[rows], edges.heads[rows]),
-        directed=arcs.are_one_way and not wanted.undirected,
+        directed=arcs.are_one_way and not edge_options.undirected,
         is_listed_both_ways=is_listed_both_ways,
         aliases=edges.aliases,
         choices=choices,
         rows=np.arange(len(rows)),
         file_rows=rows,
-        columns={sheet.title(at): arcs.shown(at, edges.typed) for at in own_columns},
+        columns={
+            sheet.title(at): arcs.attribute_values(at, edges.typed) for at in attribute_columns
+        },
         are_typed=sheet.values is not None or edges.typed is not None,
         objects=edges.objects,
         start=edges.start,
@@ -82,30 +88,36 @@ def links_of(edges: EdgeTable, wanted: EdgeOptions) -> tuple[Links, SpentColumn 
     if columns.cost is not None:
         column = arcs.column(columns.cost)
         fractions = read_fractions(column) if edges.dialect.has_fractions else None
-        costs, unit = fractions or read_costs(column, 0)
+        costs, unit = fractions or read_costs(column)
         if edges.objects is None and isinstance(unit, FloatUnit):  # a file's lengths are decimals
             unit = Unit(unit.denominator)
         links = replace(links, costs=costs, unit=unit, cost_name=sheet.title(columns.cost))
-    if edges.doubt_if_one_way and not links.is_symmetric:
-        raise edges.doubt_if_one_way
-    return links, None if columns.spent is None else _fare(arcs.column(columns.spent), wanted)
+    if edges.error_if_asymmetric and not links.is_symmetric:
+        raise edges.error_if_asymmetric
+    return links, None if columns.spent is None else _read_spent_column(
+        arcs.column(columns.spent), edge_options
+    )
 
 
-def _choices(edges: EdgeTable, wanted: EdgeOptions, columns: LinkColumns, arcs: "_Arcs") -> Choices:
-    """Return all that was chosen for a table. Where rows go one way, the file itself says so."""
-    facts = {"dialect": edges.dialect.name or None, "mode": wanted.mode}
+def _record_choices(
+    edges: EdgeTable, edge_options: EdgeOptions, columns: LinkColumns, arcs: "_Arcs"
+) -> Choices:
+    """Return how the table was read: the facts that a result states, and the options that would
+    read it the same with no guess. One-way rows need no option, since the file says so."""
+    facts = {"dialect": edges.dialect.name or None, "mode": edge_options.mode}
     options: OptionValues = {}
-    if wanted.weight is None:
+    if edge_options.weight is None:
         options["weight"] = "none" if columns.cost is None else arcs.sheet.option_for(columns.cost)
-    if edges.ways is None and not (arcs.are_one_way or wanted.directed):
+    if edges.directions is None and not (arcs.are_one_way or edge_options.directed):
         options["undirected"] = True
     stated = {name: value for name, value in facts.items() if value is not None}
     return Choices(stated, options) | edges.choices | arcs.sheet.choices
 
 
-def _fare(column: Sheet, wanted: EdgeOptions) -> SpentColumn:
-    if wanted.spend is not None:
-        tolls, unit = read_costs(column, 0, "Make it 0 or more.")
+def _read_spent_column(column: Sheet, edge_options: EdgeOptions) -> SpentColumn:
+    """Read the amounts for `spend=`, or else the labels whose changes `spend_changes=` counts."""
+    if edge_options.spend is not None:
+        tolls, unit = read_costs(column, "Make it 0 or more.")
         if unit.is_computed:
             least = [least_amount(unit.length(toll)) or 0 for toll in tolls.tolist()]
             tolls, unit = as_integers(least)
@@ -122,47 +134,50 @@ def _fare(column: Sheet, wanted: EdgeOptions) -> SpentColumn:
 
 @dataclass(frozen=True)
 class _Arcs:
-    """Arc `i` comes from the row `rows[i]` of the sheet. Those that go back along it come last."""
+    """The arcs of a table. Arc `i` comes from row `rows[i]` of the sheet, and goes from its head
+    to its tail if `is_back[i]`. Those come last."""
 
     sheet: Sheet
     rows: Array
     is_back: Array
     are_one_way: bool
-    backs: dict[int, int]  # for each column that has one: that for the way back
-    merged: Collection[int]  # those of these columns that results show by direction too
+    reverse_columns: dict[int, int]  # such as `reverse_cost` for `cost`
+    merged: Collection[int]  # the columns that results show by direction too
 
     @classmethod
-    def of(
-        cls, edges: EdgeTable, wanted: EdgeOptions, columns: LinkColumns, ways: Array
+    def from_rows(
+        cls, edges: EdgeTable, edge_options: EdgeOptions, columns: LinkColumns, directions: Array
     ) -> "_Arcs":
-        has_one_way_rows = ((ways == FORWARD) | (ways == BACKWARD)).any()
-        is_told = edges.is_matrix and wanted.directed
-        are_one_way = bool(columns.backs or has_one_way_rows or is_told)
-        forward = np.flatnonzero(ways & FORWARD)
-        backward = np.flatnonzero(ways & BACKWARD) if are_one_way else forward[:0]
+        has_one_way_rows = ((directions == FORWARD) | (directions == BACKWARD)).any()
+        is_directed_matrix = edges.is_matrix and edge_options.directed
+        are_one_way = bool(columns.reverse_columns or has_one_way_rows or is_directed_matrix)
+        forward = np.flatnonzero(directions & FORWARD)
+        backward = np.flatnonzero(directions & BACKWARD) if are_one_way else forward[:0]
         rows = np.append(forward, backward)
         is_back = np.arange(len(rows)) >= len(forward)
         sheet = with_decimal_mark(edges.sheet, columns.amounts)
-        return cls(sheet, rows, is_back, are_one_way, columns.backs, edges.merged)
+        return cls(sheet, rows, is_back, are_one_way, columns.reverse_columns, edges.merged)
 
     def without(self, is_closed: Array) -> "_Arcs":
         return replace(self, rows=self.rows[~is_closed], is_back=self.is_back[~is_closed])
 
     def column(self, column: int) -> Sheet:
-        """Return one column with a row for each arc, by its own direction."""
-        there = self.sheet.column_alone(column)
-        if len(self.rows) == len(there.cells) and not self.is_back.any():
-            return there
-        back = self.sheet.column_alone(self.backs.get(column, column))
-        places = self.rows + self.is_back * len(there.cells)
-        cells = pd.concat([there.cells, back.cells]).iloc[places]
+        """Return a sheet of one column, with a row for each arc. A backward arc takes its value
+        from the reverse column, such as `reverse_cost`, if there is one."""
+        forward = self.sheet.single_column(column)
+        if len(self.rows) == len(forward.cells) and not self.is_back.any():
+            return forward
+        backward = self.sheet.single_column(self.reverse_columns.get(column, column))
+        # The backward values are stacked below the forward ones.
+        stacked_rows = np.where(self.is_back, self.rows + len(forward.cells), self.rows)
+        cells = pd.concat([forward.cells, backward.cells]).iloc[stacked_rows]
         values = None
-        if there.values is not None and back.values is not None:
-            values = pd.concat([there.values, back.values]).iloc[places]
-        return replace(there, cells=cells, values=values)
+        if forward.values is not None and backward.values is not None:
+            values = pd.concat([forward.values, backward.values]).iloc[stacked_rows]
+        return replace(forward, cells=cells, values=values)
 
-    def shown(self, column: int, typed: Mapping[int, Array] | None) -> object:
-        """Return one of the links' own columns: its values where it has types, or else its text."""
+    def attribute_values(self, column: int, typed: Mapping[int, Array] | None) -> Any:
+        """Return a column's value for each arc: typed if the file has types, and else as text."""
         if typed is not None:
             return typed[column][self.rows]
         sheet, rows = self.sheet, self.rows

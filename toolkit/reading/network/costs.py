@@ -11,7 +11,6 @@ from toolkit.model import Array, Unit
 from toolkit.notes import note
 from toolkit.reading.network.edges import EdgeTable
 from toolkit.reading.network.titles import (
-    CAPACITY_KEY,
     COST_KEY,
     COST_OR_UNIT,
     UNIT,
@@ -23,12 +22,12 @@ from toolkit.reading.tables.schema import Column, Measure
 from toolkit.reading.tables.sheet import Sheet
 from toolkit.reading.tables.values.amounts import holds_amounts, read_amounts
 from toolkit.reading.tables.values.currencies import CURRENCY
-from toolkit.reading.tables.values.numbers import plain_integers, read_floats, read_numbers
+from toolkit.reading.tables.values.numbers import read_fixed_point, read_floats, read_numbers
 from toolkit.search.costs import EXACT_SUM, as_costs, as_integers, computed_costs
 from toolkit.search.rounding import is_computed
 
 COST = Column("cost", COST_KEY)
-CAPACITY = Column("capacity", CAPACITY_KEY)
+CAPACITY = Column("capacity", "cap|capacity([kmgt]?bps|[kmgt]bits?|vph|vehh(our)?)?")
 SOUNDS_LIKE_A_COST = (
     "weight|cost|len|dist|time(?!stamp)|metric|duration|latency|delay|fare|price|toll|km|mile|min"
 )
@@ -40,10 +39,12 @@ NO_NEGATIVES = "Make it 0 or more, or give `weight='none'`."
 
 
 def cost_column(edges: EdgeTable, name: str | None, candidates: Iterable[int]) -> int | None:
-    """Return the column that the user names as the cost, or the one of some that is titled so."""
+    """Return the column that the user names as the cost, or else the candidate titled as one."""
     titles = filter(None, (edges.dialect.cost, COST_OR_UNIT))
     cost = Measure(Column("cost", *titles), "weight", "count moves", 0.5, SOUNDS_LIKE_A_COST)
-    return cost.find(edges.sheet, name, (at for at in candidates if _may_be_cost(edges, at)))
+    return cost.find(
+        edges.sheet, name, (column for column in candidates if _may_be_cost(edges, column))
+    )
 
 
 def _may_be_cost(edges: EdgeTable, column: int) -> bool:
@@ -52,11 +53,12 @@ def _may_be_cost(edges: EdgeTable, column: int) -> bool:
     if UNIT_ALONE.fullmatch(key):  # `days` may hold those of the week
         return holds_amounts(sheet, column, least_share=0)
     has_other_role = CAPACITY.matches(key) or is_direction_column(key)
-    return not has_other_role and key not in (dialect.lanes, *dialect.passes_over)
+    return not has_other_role and key not in (dialect.lanes, *dialect.ignored_columns)
 
 
 def infinite_costs(costs: Sheet) -> Array:
-    """Return a mask of the infinite costs in a sheet of one column. Each closes its way."""
+    """Return a mask of the infinite costs in a sheet of one column, and note that those arcs are
+    closed."""
     is_infinite: Array = costs.cells[0].str.fullmatch(f"(?i){INFINITE}").to_numpy()
     if count := int(is_infinite.sum()):
         others = f" So {'is' if count == 2 else 'are'} {count - 1:,} more." if count > 1 else ""
@@ -65,26 +67,27 @@ def infinite_costs(costs: Sheet) -> Array:
     return is_infinite
 
 
-def read_costs(sheet: Sheet, column: int, remedy: str = NO_NEGATIVES) -> tuple[Array, Unit]:
-    """Read a column of numbers, of money in one currency, or of times such as `1:05`."""
-    cells = sheet.needed(column)
-    if sheet.values is not None and (typed := costs_of_values(sheet.values[column].tolist())):
+def read_costs(sheet: Sheet, remedy: str = NO_NEGATIVES) -> tuple[Array, Unit]:
+    """Read a sheet of one column: numbers, money in one currency, or times such as `1:05`."""
+    cells = sheet.needed(0)
+    if sheet.values is not None and (typed := costs_of_values(sheet.values[0].tolist())):
         return typed
-    if plain := plain_integers(sheet, column):
+    if plain := read_fixed_point(sheet, 0):
         units, places = plain
+        # Numbers with this many digits may have been computed, and are then not taken as exact.
         longest = Decimal("9" * len(str(units.max(initial=0)))).scaleb(-places)
         if units.sum(dtype=float) < EXACT_SUM and not is_computed(longest):
             return units, Unit(10**places)
-    if (floats := _computed_floats(sheet, column)) is not None:
+    if (floats := _read_computed_floats(sheet)) is not None:
         return computed_costs(floats)
     if cells.str.fullmatch(CLOCK).any():
-        numbers = _times(sheet, column)
+        numbers = _read_clock_times(sheet)
     elif cells.str.fullmatch(
         f"[-(]?(?:{CURRENCY}) ?[-0-9].*|.*[0-9](?: ?(?:{CURRENCY})|[.,][-–—]+)"
     ).any():
-        numbers = _money(sheet, column)
+        numbers = _read_money(sheet)
     else:
-        numbers = read_numbers(sheet, column, f"the cost in {sheet.title(column)}")
+        numbers = read_numbers(sheet, 0, f"the cost in {sheet.title(0)}")
     if min(numbers, default=0) < 0:
         row = next(row for row, number in enumerate(numbers) if number < 0)
         raise sheet.error(row, f"the cost {numbers[row]} is negative. {remedy}")
@@ -99,9 +102,9 @@ def read_fractions(costs: Sheet) -> tuple[Array, Unit] | None:
     return as_integers([*map(Fraction, cells.tolist())])
 
 
-def _computed_floats(sheet: Sheet, column: int) -> Array | None:
+def _read_computed_floats(sheet: Sheet) -> Array | None:
     """Read in one step a column of floats that a program printed. Return None for any other."""
-    cells = sheet.cells[column]
+    cells = sheet.cells[0]
     if sheet.decimal == "," or not cells.str.fullmatch(PRINTED_FLOAT).all():
         return None
     sample = cells.iloc[:: 1 + len(cells) // 100]
@@ -110,25 +113,28 @@ def _computed_floats(sheet: Sheet, column: int) -> Array | None:
     return cells.astype("float64[pyarrow]").to_numpy(float)
 
 
-def _money(sheet: Sheet, column: int) -> list[Decimal]:
-    amounts = read_amounts(sheet, column)
-    fault = f"the cost in {sheet.title(column)} is empty. Write an amount, or 0."
+def _read_money(sheet: Sheet) -> list[Decimal]:
+    amounts = read_amounts(sheet, 0)
+    fault = f"the cost in {sheet.title(0)} is empty. Write an amount, or 0."
     sheet.refuse(amounts.is_blank, fault)
-    return [Decimal(each) for each in amounts.exactly(amounts.units).tolist()]
+    return [Decimal(amount) for amount in amounts.exactly(amounts.units).tolist()]
 
 
-def _times(sheet: Sheet, column: int) -> list[Decimal]:
+def _read_clock_times(sheet: Sheet) -> list[Decimal]:
     """Read times in the smallest unit that they show: `1:05` is 65, and `1:00:05` is 3,605."""
-    cells, title = sheet.cells[column], sheet.title(column)
+    cells, title = sheet.cells[0], sheet.title(0)
     colons = cells[cells.str.fullmatch(CLOCK)].iloc[0].count(":")
-    if (odd := ~cells.str.fullmatch(CLOCK) | (cells.str.count(":") != colons)).any():
+    if (is_misfit := ~cells.str.fullmatch(CLOCK) | (cells.str.count(":") != colons)).any():
         form = "h:mm" + ":ss" * (colons - 1)
-        fault = f"{title} is {cells[odd].iloc[0]!r}, among times. Write them all as {form}."
-        raise sheet.error(int(odd.argmax()), fault)
+        fault = f"{title} is {cells[is_misfit].iloc[0]!r}, among times. Write them all as {form}."
+        raise sheet.error(int(is_misfit.argmax()), fault)
     unit = "seconds" if colons > 1 else "minutes, or seconds if that is what they end in"
     note(f"{sheet.source.name}: the times of {title} count in {unit}.")
     parts = (reversed(cell.split(":")) for cell in cells)
-    return [Decimal(sum(int(n) * 60**place for place, n in enumerate(each))) for each in parts]
+    return [
+        Decimal(sum(int(field) * 60**place for place, field in enumerate(fields)))
+        for fields in parts
+    ]
 
 
 def read_capacities(

@@ -16,7 +16,7 @@ from toolkit.model.positions import Positions
 from toolkit.reading.network.dialects import BACKWARD, BOTH, FORWARD, GENERAL, Dialect
 from toolkit.reading.node_positions import positions_in
 from toolkit.reading.source import Source
-from toolkit.reading.tables.keys import twin_columns
+from toolkit.reading.tables.keys import paired_columns
 from toolkit.reading.tables.sheet import Sheet
 from toolkit.search.arrays import distinct
 from toolkit.wording import listed
@@ -24,9 +24,9 @@ from toolkit.wording import listed
 Values = dict[str, str]
 
 
-def way_of_arrows(at_source: str, at_target: str) -> int:
-    """Return the ways that an edge's arrowheads allow. yEd calls every graph directed, whatever its
-    user drew."""
+def direction_of_arrows(at_source: str, at_target: str) -> int:
+    """Return the directions that an edge's arrowheads allow. yEd calls every graph directed,
+    whatever its user drew."""
     if (at_source == "none") == (at_target == "none"):
         return BOTH
     return FORWARD if at_source == "none" else BACKWARD
@@ -34,14 +34,18 @@ def way_of_arrows(at_source: str, at_target: str) -> int:
 
 @dataclass(frozen=True, eq=False)
 class EdgeTable:
-    """`sheet` has a row for each edge. `ways` is None where the format leaves direction open."""
+    """A graph as a list of edges, whose attributes are still text.
+
+    Edge `i` goes from `names[tails[i]]` to `names[heads[i]]`, and has row `i` of `sheet`.
+    `directions` has the bits of `dialects.py` for each edge, or is None if the format does not say.
+    """
 
     names: list[str]
     tails: Array
     heads: Array
     sheet: Sheet
     end_columns: tuple[int, ...] = ()
-    ways: Array | None = None
+    directions: Array | None = None
     aliases: Mapping[str, list[int]] = field(default_factory=dict)  # other names for nodes
     choices: Choices = field(default_factory=Choices)
     objects: list[Hashable] | None = None  # the user's own nodes, where they came from Python
@@ -52,32 +56,34 @@ class EdgeTable:
     positions: Positions | None = None
     typed: Mapping[int, Array] | None = None  # the columns' values, where the format declares types
     is_matrix: bool = False  # so that, if it is symmetric, it is directed as much as undirected
-    merged: dict[int, int] = field(default_factory=dict)  # pairs of columns that are one
+    merged: dict[int, int] = field(default_factory=dict)  # such as `time_ab` to `time_ba`
     start: str | None = None  # as the file marks them
     goals: Sequence[str] = ()
-    doubt_if_one_way: AmbiguousInputError | None = (
-        None  # where the titles leave the order of the ends open
-    )
+    # To raise if the graph proves not to be symmetric, where the titles leave the ends' order open.
+    error_if_asymmetric: AmbiguousInputError | None = None
 
     def in_dialect(self, dialect: Dialect) -> "EdgeTable":
         """Return the edges as a dialect means them. If it makes `time_ab` and `time_ba` one column,
         the first is now called `time`, and the second is for its way back."""
         sheet = self.sheet
-        if not (dialect.by_direction and sheet.header):
+        if not (dialect.direction_suffixes and sheet.header):
             return replace(self, dialect=dialect)
-        ending = re.compile(rf"(?i)[\W_]*{dialect.by_direction[0]}(?= *[(\[]|$)")  # before any unit
-        twins = twin_columns(sheet.keys, [dialect.by_direction])
-        merged = {at: back for at, back in twins if ending.search(sheet.title(at))}
+        ending = re.compile(
+            rf"(?i)[\W_]*{dialect.direction_suffixes[0]}(?= *[(\[]|$)"
+        )  # before any unit
+        twins = paired_columns(sheet.keys, [dialect.direction_suffixes])
+        merged = {column: back for column, back in twins if ending.search(sheet.title(column))}
         header = [*sheet.header]
         other_titles = {**sheet.other_titles}
-        for at in merged:
-            other_titles[at] = [header[at]]
-            header[at] = ending.sub("", header[at])
+        for column in merged:
+            other_titles[column] = [header[column]]
+            header[column] = ending.sub("", header[column])
         sheet = replace(sheet, header=header, other_titles=other_titles)
         return replace(self, sheet=sheet, dialect=dialect, merged=merged)
 
     def with_zones(self, zones: Array, others: Array) -> "EdgeTable":
-        """Return the edges between these nodes, of which the zones are numbered first."""
+        """Renumber the nodes, with the zones first and then the others. Any not listed are
+        dropped."""
         order = np.append(zones, others)
         numbers = np.zeros(len(self.names), np.int64)
         numbers[order] = np.arange(len(order))
@@ -93,15 +99,20 @@ class EdgeTable:
             centroids=len(zones),
         )
 
-    def have_row_back(self, rows: Array) -> Array:
-        """Return which of some rows have one among them that goes the other way."""
+    def have_reverse_row(self, rows: Array) -> Array:
+        """Return, for each of the rows, whether another of them joins the same nodes in reverse."""
         tails, heads = self.tails[rows], self.heads[rows]
         links = np.minimum(tails, heads) * np.int64(len(self.names)) + np.maximum(tails, heads)
-        # Each link now stands once for each direction that it has.
-        by_way = distinct(2 * links + (tails < heads)) // 2
-        return pd.Series(links).isin(by_way[1:][by_way[1:] == by_way[:-1]]).to_numpy()
+        # With the direction as the lowest bit, a link stays once for each direction that it has.
+        # The result is sorted, so a link that has both equals its neighbour.
+        per_direction = distinct(2 * links + (tails < heads)) // 2
+        return (
+            pd.Series(links)
+            .isin(per_direction[1:][per_direction[1:] == per_direction[:-1]])
+            .to_numpy()
+        )
 
-    def halves_of_links(self) -> Array:
+    def rows_sharing_link_id(self) -> Array:
         """Return the rows whose link's id stands on another row too, for the way back.
 
         AequilibraE exports a two-way link to GMNS so, and still calls one of the two undirected.
@@ -111,22 +122,21 @@ class EdgeTable:
         ids = self.sheet.cells[self.sheet.keys.index(self.dialect.link_id)]
         if ids.is_unique:
             return np.empty(0, int)
-        there = pd.MultiIndex.from_arrays([ids, self.tails, self.heads])
-        back = pd.MultiIndex.from_arrays([ids, self.heads, self.tails])
-        return np.flatnonzero(back.isin(there) & (ids != "") & (self.tails != self.heads))
+        forward = pd.MultiIndex.from_arrays([ids, self.tails, self.heads])
+        backward = pd.MultiIndex.from_arrays([ids, self.heads, self.tails])
+        return np.flatnonzero(backward.isin(forward) & (ids != "") & (self.tails != self.heads))
 
     @property
     def attributes(self) -> list[int]:
-        return [at for at in range(self.sheet.width) if at not in self.end_columns]
+        return [column for column in range(self.sheet.width) if column not in self.end_columns]
 
 
 @dataclass
 class GraphBuilder:
-    """A graph that lists its nodes and edges one by one, each with its own attributes."""
+    """Collects the nodes and edges of a graph file one by one, for an `EdgeTable`."""
 
     source: Source
     unit: str = "line"
-    usual_labels: tuple[str, ...] = ("label", "name")
     dialect: Dialect = GENERAL
     lists_neighbours: bool = False
     zones: int = 0
@@ -135,8 +145,8 @@ class GraphBuilder:
     nodes: dict[str, Values] = field(default_factory=dict)
     ends: list[tuple[str, str]] = field(default_factory=list)
     values: list[Values] = field(default_factory=list)
-    places: list[int] = field(default_factory=list)
-    ways: list[int | None] = field(default_factory=list)
+    places: list[int] = field(default_factory=list)  # each edge's line or number, for messages
+    directions: list[int | None] = field(default_factory=list)
 
     def add_node(self, id: str | None, values: Values, line: int | None = None) -> None:
         if not id or id in self.nodes:
@@ -144,13 +154,17 @@ class GraphBuilder:
             raise self.source.error(f"{fault}. Give each its own.", line)
         self.nodes[id] = values
 
-    def add_edge(self, tail: str, head: str, values: Values, place: int, way: int | None) -> None:
+    def add_edge(
+        self, tail: str, head: str, values: Values, place: int, direction: int | None
+    ) -> None:
         self.ends.append((tail, head))
         self.values.append(values)
         self.places.append(place)
-        self.ways.append(way)
+        self.directions.append(direction)
 
-    def edges(self, label_column: str | None, decimal: str) -> EdgeTable:
+    def build(self, label_column: str | None, decimal: str) -> EdgeTable:
+        """Return the finished table. Nodes are named by their labels if all have different ones,
+        and else by their ids."""
         if not self.nodes:
             raise self.source.error("the graph has no nodes. Give one that has some.")
         sheet, numbers = self._sheet(decimal), {id: number for number, id in enumerate(self.nodes)}
@@ -161,14 +175,14 @@ class GraphBuilder:
         pairs = np.array([numbers[end] for ends in self.ends for end in ends], np.int64)
         labels = self._labels(label_column)
         by_label = all(labels) and max(Counter(labels).values()) == 1
-        names, others = (labels, list(numbers)) if by_label else (list(numbers), labels)
+        names, other_names = (labels, list(numbers)) if by_label else (list(numbers), labels)
         return EdgeTable(
             names,
             pairs[::2],
             pairs[1::2],
             sheet,
-            ways=None if None in self.ways else np.array(self.ways, np.int8),
-            aliases=_aliases(names, others),
+            directions=None if None in self.directions else np.array(self.directions, np.int8),
+            aliases=_aliases(names, other_names),
             dialect=self.dialect,
             lists_neighbours=self.lists_neighbours,
             zones=self.zones,
@@ -178,9 +192,9 @@ class GraphBuilder:
         )
 
     def _labels(self, column: str | None) -> list[str]:
-        wanted = self.usual_labels if column is None else (column.casefold(),)
+        label_keys = ("label", "name") if column is None else (column.casefold(),)
         known = list(dict.fromkeys(name for values in self.nodes.values() for name in values))
-        names = [name for each in wanted for name in known if name.casefold() == each]
+        names = [name for key in label_keys for name in known if name.casefold() == key]
         if column is not None and not names:
             hint = suggest(column, known) or f" They have {listed(known) or 'none'}."
             raise self.source.error(
@@ -194,8 +208,8 @@ class GraphBuilder:
     def _sheet(self, decimal: str) -> Sheet:
         header = list(dict.fromkeys(name for values in self.values for name in values))
         columns = {
-            at: pd.array([values.get(name, "").strip() for values in self.values], dtype="str")
-            for at, name in enumerate(header)
+            column: pd.array([values.get(name, "").strip() for values in self.values], dtype="str")
+            for column, name in enumerate(header)
         }
         cells = pd.DataFrame(columns, self.places)
         sheet = Sheet(self.source, header, cells, unit=self.unit, decimal=decimal)
@@ -204,12 +218,12 @@ class GraphBuilder:
         return replace(sheet, ends_of=lambda edge: self.ends[self.places.index(edge)])
 
 
-def _aliases(names: list[str], others: list[str]) -> dict[str, list[int]]:
-    """Return the nodes by their other names. If one of those is another node's name, there are
-    none, or one end of a route could be taken for an id and the other for a label."""
+def _aliases(names: list[str], other_names: list[str]) -> dict[str, list[int]]:
+    """Return the nodes by their other names. Return none if one of those is another node's name,
+    or one end of a route could be taken for an id and the other for a label."""
     numbers = {name: node for node, name in enumerate(names)}
     aliases: dict[str, list[int]] = {}
-    for node, other in enumerate(others):
+    for node, other in enumerate(other_names):
         if numbers.get(other, node) != node:
             return {}
         if other:
@@ -226,8 +240,8 @@ def _typed_columns(sheet: Sheet, types: Mapping[str, Callable[[str], object]]) -
         return text
 
     columns = {}
-    for at in range(sheet.width):
-        numbers, texts = sheet.cells[at].factorize()
-        values = [value_of(text, types.get(sheet.title(at), str)) for text in texts]
-        columns[at] = np.array(values, object)[numbers]
+    for column in range(sheet.width):
+        codes, texts = sheet.cells[column].factorize()
+        values = [value_of(text, types.get(sheet.title(column), str)) for text in texts]
+        columns[column] = np.array(values, object)[codes]
     return columns

@@ -11,20 +11,20 @@ from toolkit.reading.network.edges import EdgeTable
 from toolkit.reading.network.titles import ARRIVES_AT
 
 
-def with_marked_ends(edges: EdgeTable, nodes: Collection[Mapping[str, str]]) -> EdgeTable:
+def with_start_and_goals(edges: EdgeTable, nodes: Collection[Mapping[str, str]]) -> EdgeTable:
     """Note the start and the goals, if the nodes' attributes mark them."""
     if "is_start" not in next(iter(nodes)):
         return edges
     starts, goals = (
-        [name for name, node in zip(edges.names, nodes, strict=True) if _is_set(node, mark)]
+        [
+            name
+            for name, node in zip(edges.names, nodes, strict=True)
+            if node.get(mark, "").lower() in ("true", "1")
+        ]
         for mark in ("is_start", "is_goal")
     )
     start = starts[0] if len(starts) == 1 else None
     return replace(edges, start=start, goals=goals, dialect=EXPORTED)
-
-
-def _is_set(node: Mapping[str, str], mark: str) -> bool:
-    return mark in node and node[mark].lower() in ("true", "1")
 
 
 def with_zones_joined(edges: EdgeTable) -> EdgeTable:
@@ -35,22 +35,21 @@ def with_zones_joined(edges: EdgeTable) -> EdgeTable:
     """
     if ARRIVES_AT not in edges.sheet.keys:
         return edges
-    named = edges.sheet.cells[edges.sheet.keys.index(ARRIVES_AT)]
-    zones = pd.Index(edges.names).get_indexer(pd.Index(named))
+    zone_names = edges.sheet.cells[edges.sheet.keys.index(ARRIVES_AT)]
+    zones = pd.Index(edges.names).get_indexer(pd.Index(zone_names))  # or -1, for no such node
     # A table of edges has no zone that no edge leaves, so its second node stands for it.
     names = [*edges.names]
-    for edge in np.flatnonzero((named != "").to_numpy() & (zones < 0)):
+    for edge in np.flatnonzero((zone_names != "").to_numpy() & (zones < 0)):
         zones[edge] = edges.heads[edge]
-        names[zones[edge]] = named.iloc[edge]
+        names[zones[edge]] = zone_names.iloc[edge]
     is_arrival = zones >= 0
-    seconds = set(edges.heads[is_arrival].tolist()) - set(zones.tolist())
     arrivals = zip(edges.heads[is_arrival].tolist(), zones[is_arrival].tolist(), strict=True)
-    zone_of = {edges.names[second]: names[zone] for second, zone in arrivals}
+    zone_of = {edges.names[arrival_node]: names[zone] for arrival_node, zone in arrivals}
     joined = replace(
         edges,
         names=names,
         heads=np.where(is_arrival, zones, edges.heads),
         goals=[*dict.fromkeys(zone_of.get(goal, goal) for goal in edges.goals)],
     )
-    others = set(range(len(names))) - seconds - set(zones.tolist())
+    others = set(range(len(names))) - set(edges.heads[is_arrival].tolist()) - set(zones.tolist())
     return joined.with_zones(np.unique(zones[is_arrival]), np.array(sorted(others), int))

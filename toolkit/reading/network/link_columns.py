@@ -6,7 +6,7 @@ from toolkit.reading.network.costs import CAPACITY, COST, cost_column
 from toolkit.reading.network.edges import EdgeTable
 from toolkit.reading.network.options import EdgeOptions
 from toolkit.reading.network.titles import OPPOSITES, REVERSE_COST, REVERSES
-from toolkit.reading.tables.keys import twin_columns
+from toolkit.reading.tables.keys import paired_columns
 from toolkit.reading.tables.schema import Column
 from toolkit.reading.tables.sheet import Sheet
 from toolkit.reading.tables.values.amounts import holds_amounts
@@ -16,38 +16,56 @@ LONE_REVERSE = Column("cost of the way back", REVERSE_COST)
 
 
 class LinkColumns(NamedTuple):
+    """The indexes of the columns that hold a table's costs, capacities and amounts spent."""
+
     cost: int | None
     spent: int | None
-    backs: dict[int, int]  # for each column that is read and has one: that for the way back
-    costs_back: list[tuple[int, int]]  # those that are costs, so that a negative one closes its way
+    reverse_columns: dict[int, int]  # such as `reverse_cost` for `cost`
+    reverse_costs: list[tuple[int, int]]  # the pairs of those that are costs
     amounts: set[int]  # costs, capacities and what is spent, for both ways
 
     @classmethod
-    def of(cls, edges: EdgeTable, wanted: EdgeOptions) -> "LinkColumns":
+    def choose(cls, edges: EdgeTable, edge_options: EdgeOptions) -> "LinkColumns":
         sheet = edges.sheet
-        keys = ["" if at in edges.end_columns else key for at, key in enumerate(sheet.keys)]
-        spent = _spent_column(sheet, wanted)
+        keys = ["" if column in edges.end_columns else key for column, key in enumerate(sheet.keys)]
+        spent = _spent_column(sheet, edge_options)
         # An empty `reverse_cost` says nothing, but `time_ab` never holds for the way back.
-        pairs = {at: back for at, back in twin_columns(keys, REVERSES) if sheet.has_values(back)}
-        pairs |= dict(twin_columns(keys, OPPOSITES)) | edges.merged
+        pairs = {
+            column: back
+            for column, back in paired_columns(keys, REVERSES)
+            if sheet.has_values(back)
+        }
+        pairs |= dict(paired_columns(keys, OPPOSITES)) | edges.merged
 
-        no_costs = {spent, *(back for at, back in pairs.items() if sheet.has_values(at))}
-        cost = cost_column(edges, wanted.weight, sorted({*edges.attributes} - no_costs))
-        lone = LONE_REVERSE.find(sheet, {*edges.attributes} - no_costs - {cost})
-        if cost is not None and lone is not None and sheet.has_values(lone):
-            pairs.setdefault(cost, lone)
+        not_costs = {spent, *(back for column, back in pairs.items() if sheet.has_values(column))}
+        cost = cost_column(edges, edge_options.weight, sorted({*edges.attributes} - not_costs))
+        lone_reverse = LONE_REVERSE.find(sheet, {*edges.attributes} - not_costs - {cost})
+        if cost is not None and lone_reverse is not None and sheet.has_values(lone_reverse):
+            pairs.setdefault(cost, lone_reverse)
 
-        amounts = {at for at in COST.among(keys) + CAPACITY.among(keys) if holds_amounts(sheet, at)}
-        amounts |= {at for at in (cost, spent if wanted.spend else None) if at is not None}
-        backs = {at: pairs[at] for at in pairs if at in {*amounts, spent, *edges.merged}}
-        costs_back = [(at, backs[at]) for at in backs if at == cost or COST.matches(keys[at])]
-        amounts |= {backs[at] for at in amounts & backs.keys()}
-        return cls(cost, spent, backs, costs_back, amounts)
+        amounts = {
+            column
+            for column in COST.among(keys) + CAPACITY.among(keys)
+            if holds_amounts(sheet, column)
+        }
+        amounts |= {
+            column for column in (cost, spent if edge_options.spend else None) if column is not None
+        }
+        reverse_columns = {
+            column: pairs[column] for column in pairs if column in {*amounts, spent, *edges.merged}
+        }
+        reverse_costs = [
+            (column, reverse_columns[column])
+            for column in reverse_columns
+            if column == cost or COST.matches(keys[column])
+        ]
+        amounts |= {reverse_columns[column] for column in amounts & reverse_columns.keys()}
+        return cls(cost, spent, reverse_columns, reverse_costs, amounts)
 
 
-def _spent_column(sheet: Sheet, wanted: EdgeOptions) -> int | None:
-    if wanted.spend is not None:
-        return sheet.column(wanted.spend, "spend")
-    if wanted.spend_changes is not None:
-        return sheet.column(wanted.spend_changes, "spend_changes")
+def _spent_column(sheet: Sheet, edge_options: EdgeOptions) -> int | None:
+    if edge_options.spend is not None:
+        return sheet.column(edge_options.spend, "spend")
+    if edge_options.spend_changes is not None:
+        return sheet.column(edge_options.spend_changes, "spend_changes")
     return None

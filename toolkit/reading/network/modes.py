@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-import pandas as pd
 
 from toolkit.errors import AmbiguousInputError, InputError
 from toolkit.model import Array
@@ -30,32 +29,36 @@ def rows_for_mode(edges: EdgeTable, mode: str | None) -> Array:
             raise sheet.source.error("no column says which traffic a link allows. Drop `mode=`.")
         return every_row
     column = sheet.keys.index(dialect.modes)
-    numbers, cells = sheet.needed(column).factorize()
+    codes, distinct = sheet.needed(column).factorize()
     letters = _uses_by_letter(sheet.source)
     groups = _groups_of_uses(edges) | letters
-    if letters:
-        cells = pd.Index([_with_letters_apart(cell, groups) for cell in cells])
+    cells = [_with_letters_apart(cell, groups) if letters else cell for cell in distinct]
     allowed = [_modes_in(edges, cell, groups) for cell in cells]
     known = sorted(set().union(*allowed) - {ALL})
     remedy = f"Give `mode=` one of {listed(known, 20)}; or `mode='any'` for all the links."
     if mode is None:
-        if any(each != allowed[0] for each in allowed):
+        if any(modes != allowed[0] for modes in allowed):
             cause = f"by {sheet.title(column)}, the links are not all for the same traffic."
-            raise AmbiguousInputError(sheet.source.error(f"{cause} {remedy}"), {"mode": ANY}, False)
+            raise AmbiguousInputError(
+                sheet.source.error(f"{cause} {remedy}"), {"mode": ANY}, is_likeliest=False
+            )
         return every_row
-    wanted = str(mode) if len(str(mode)) == 1 else str(mode).lower()
-    is_letter = len(wanted) == 1 and wanted.isalpha()
-    if is_letter and not letters and any(wanted.lower() in name for name in known if name[1:]):
+    mode_key = str(mode) if len(str(mode)) == 1 else str(mode).lower()
+    is_letter = len(mode_key) == 1 and mode_key.isalpha()
+    if (
+        is_letter
+        and not letters
+        and any(mode_key.lower() in name for name in known if len(name) > 1)
+    ):
         raise sheet.source.error(
             f"a word in {sheet.title(column)} could be one mode, or a letter for each. Put commas "
             "between the letters, or the use_definition.csv that explains them beside the links."
         )
-    is_allowed = np.array([wanted in each or ALL in each for each in allowed], bool)
+    is_allowed = np.array([mode_key in modes or ALL in modes for modes in allowed], bool)
     # A mode that no row names is most likely misspelt, unless some row says that it takes all.
-    if wanted not in known and ALL not in map(str.lower, cells) and known:
+    if mode_key not in known and ALL not in map(str.lower, cells) and known:
         raise InputError(f"{sheet.source.name}: `mode={mode!r}`: no link names that. {remedy}")
-    rows: Array = is_allowed[numbers]
-    return rows
+    return is_allowed.take(codes)
 
 
 def _with_letters_apart(cell: str, groups: dict[str, set[str]]) -> str:
@@ -70,11 +73,11 @@ def _modes_in(edges: EdgeTable, cell: str, groups: dict[str, set[str]]) -> set[s
     letter keeps its case."""
     if cell in NO_VALUE:
         return {ALL}
-    names = re.findall(edges.dialect.one_mode, cell)
+    names = re.findall(edges.dialect.mode_pattern, cell)
     modes = {name if len(name) == 1 else name.lower() for name in names}
-    waiting = list(modes)
-    for name in waiting:
-        waiting += groups.get(name, set()) - modes
+    queue = list(modes)
+    for name in queue:  # groups may hold groups
+        queue += groups.get(name, set()) - modes
         modes |= groups.get(name, set())
     return modes
 
@@ -84,7 +87,7 @@ def _groups_of_uses(edges: EdgeTable) -> dict[str, set[str]]:
     if (source := file_beside(edges.sheet.source, "use_group.csv")) is None:
         return {}
     sheet, columns = read_table(source, [GROUP, USES])
-    groups, uses = (sheet.needed(at).str.lower() for at in columns.values())
+    groups, uses = (sheet.needed(column).str.lower() for column in columns.values())
     return {group: _modes_in(edges, cell, {}) for group, cell in zip(groups, uses, strict=True)}
 
 
@@ -95,5 +98,5 @@ def _uses_by_letter(links: Source) -> dict[str, set[str]]:
     if source is None or "mode_id" not in source.as_written.lower():
         return {}
     sheet, columns = read_table(source, [LETTER, USE])
-    letters, uses = (sheet.needed(at) for at in columns.values())
+    letters, uses = (sheet.needed(column) for column in columns.values())
     return {letter or use: {use} for letter, use in zip(letters, uses.str.lower(), strict=True)}

@@ -1,10 +1,10 @@
-"""What the user wants of a graph's edges."""
+"""The user's options for reading a graph, in two groups."""
 
 from typing import NamedTuple
 
 
 class EdgeOptions(NamedTuple):
-    """The options that say what to make of the rows."""
+    """The options that choose the edges' costs, amounts spent and directions."""
 
     weight: str | None = None
     spend: str | None = None
@@ -12,7 +12,7 @@ class EdgeOptions(NamedTuple):
     directed: bool = False
     undirected: bool = False
     mode: str | None = None
-    unstated: int | None = None  # for new links: the ways of one that states none
+    unstated: int | None = None  # for new links: the directions of one that states none
 
     @property
     def has_only_weight(self) -> bool:

@@ -12,43 +12,46 @@ from toolkit.reading.option_types import Weight
 
 
 def read_links(
-    source: object, weight: Weight, wanted: EdgeOptions, how: TableOptions, label: str | None
+    source: object,
+    weight: Weight,
+    edge_options: EdgeOptions,
+    table_options: TableOptions,
+    label: str | None,
 ) -> tuple[Links, SpentColumn | None]:
-    """Return the links, and what uses the budget on them."""
+    """Return a graph's links, and the column that uses the budget, if an option names one."""
     if callable(weight) and not is_networkx(source):
         raise InputError("a function as `weight=` is for a networkx graph. Give a column's name.")
-    wanted = wanted._replace(weight=BY_FUNCTION if callable(weight) else _name(weight))
+    if weight is not None:
+        edge_options = edge_options._replace(
+            weight=BY_FUNCTION if callable(weight) else str(weight)
+        )
     if not (hasattr(source, "is_directed") or hasattr(source, "tocoo")):
-        return _through_a_table(source, wanted, how, label)
-    graph = GraphObject.of(source, weight)
-    fare = None
-    if (links := None if label or any(how) else graph.plain_links(wanted)) is not None:
-        links = replace(links, read_capacities=partial(_capacities, graph))
+        return _read_as_table(source, edge_options, table_options, label)
+    graph = GraphObject.from_graph(source, weight)
+    spent_column = None
+    if not (label or any(table_options)) and (links := graph.plain_links(edge_options)) is not None:
+        links = replace(links, read_capacities=partial(_read_capacities, graph))
     else:
-        links, fare = _through_a_table(graph, wanted, how, label)
-    doubt = graph.parallel_doubt and f"{graph.source.name}: {graph.parallel_doubt}"
+        links, spent_column = _read_as_table(graph, edge_options, table_options, label)
+    ambiguity = graph.parallel_doubt and f"{graph.source.name}: {graph.parallel_doubt}"
     links = replace(
-        links, parallel_doubt=doubt, by_index=graph.nodes if graph.has_indexes else None
+        links, parallel_doubt=ambiguity, by_index=graph.nodes if graph.has_indexes else None
     )
-    if fare is not None:
+    if spent_column is not None:
         links.require_own_costs()
-    return links, fare
+    return links, spent_column
 
 
-def _through_a_table(
-    source: object, wanted: EdgeOptions, how: TableOptions, label: str | None
+def _read_as_table(
+    source: object, edge_options: EdgeOptions, table_options: TableOptions, label: str | None
 ) -> tuple[Links, SpentColumn | None]:
-    from toolkit.reading.network.arcs import links_of
+    from toolkit.reading.network.arcs import build_links
     from toolkit.reading.network.sources import read_edges
 
-    return links_of(read_edges(source, how, wanted.weight, label), wanted)
+    return build_links(read_edges(source, table_options, edge_options.weight, label), edge_options)
 
 
-def _name(weight: str | int | None) -> str | None:
-    return None if weight is None else str(weight)
-
-
-def _capacities(graph: GraphObject) -> Array | None:
+def _read_capacities(graph: GraphObject) -> Array | None:
     from toolkit.reading.network.formats.object_tables import capacities_of
 
     return capacities_of(graph)

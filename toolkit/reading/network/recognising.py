@@ -1,6 +1,6 @@
-"""Graph files that are no table.
+"""Picks the reader for a graph file that is no table, by its ending or its first lines.
 
-The libraries' own readers turn costs into doubles, so the values are taken as text here.
+The libraries' own readers turn costs into doubles, so these keep the values as text.
 """
 
 import re
@@ -17,10 +17,10 @@ from toolkit.reading.tables.formats import records
 
 Reader = Callable[[Source], GraphBuilder]
 
-BY_ENDING_ONLY = "(?!)"
+BY_ENDING_ONLY = "(?!)"  # a pattern that matches no text
 
 
-def _unread(name: str, remedy: str) -> Reader:
+def _unsupported_format(name: str, remedy: str) -> Reader:
     def refuse(source: Source) -> GraphBuilder:
         raise source.error(f"{name} is not read. {remedy}, or give an edge table.")
 
@@ -32,13 +32,13 @@ FORMATS: list[tuple[Reader, tuple[str, ...], str]] = [
     (read_xml, (".graphml", ".gexf", ".xml"), r"\A\s*<(\?xml|graphml|gexf|html|table|!)"),
     (read_gml, (".gml",), r"^[ \t]*graph\s*\[\s*[a-z#\]](?![^\]]*=)"),
     (
-        _unread("Trivial Graph Format", "Save it as GraphML"),
+        _unsupported_format("Trivial Graph Format", "Save it as GraphML"),
         (".tgf",),
         r"\A(\d+ [a-z].*\n)+#\n\d+ \d+",
     ),
-    (_unread("LGL", "Write it as GraphML with igraph"), (".lgl",), BY_ENDING_ONLY),
+    (_unsupported_format("LGL", "Write it as GraphML with igraph"), (".lgl",), BY_ENDING_ONLY),
     (
-        _unread("Graphviz's DOT", "Convert it with `gv2gml`"),
+        _unsupported_format("Graphviz's DOT", "Convert it with `gv2gml`"),
         (".dot", ".gv"),
         r'^[ \t]*(strict )?(di)?graph\s*("[^"]*"|\w*)\s*\{',
     ),
@@ -57,7 +57,7 @@ def reader_for(source: Source) -> Reader | None:
         return json_graphs.read_json if json_graphs.is_graph_json(source) else None
     by_ending = (reader for reader, endings, _ in FORMATS if source.suffix in endings)
     opening = source.text[:20_000]
-    by_text = (reader for reader, _, shown in FORMATS if re.search(shown, opening, re.I | re.M))
+    by_text = (reader for reader, _, pattern in FORMATS if re.search(pattern, opening, re.I | re.M))
     reader = next(by_ending, None) or next(by_text, None)
     return reader or (
         adjacency_lists.read_with_costs if adjacency_lists.has_costs(source) else None

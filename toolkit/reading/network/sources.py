@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,10 +13,10 @@ from toolkit.reading.kind import Confidence
 from toolkit.reading.network.ambiguities import (
     ask_if_rows_could_be_lists,
     could_be_lists,
-    with_names_settled,
+    merge_node_spellings,
 )
 from toolkit.reading.network.edges import EdgeTable
-from toolkit.reading.network.exports import with_marked_ends
+from toolkit.reading.network.exports import with_start_and_goals
 from toolkit.reading.network.formats import edge_tables
 from toolkit.reading.network.formats.adjacency_lists import read_adjacency
 from toolkit.reading.network.formats.matrices import matrix_edges
@@ -35,7 +34,7 @@ LAYOUTS = ("edges", "lists", "matrix")
 WALLED_ROWS = re.compile(r"(?m)(^ *#(?!.*[A-Za-z]{3}).*# *$\n?){3}")
 
 
-def confidence_in(source: Source, options: OptionValues) -> Confidence:
+def recognise_graph_file(source: Source, options: OptionValues) -> Confidence:
     if reader_for(source):
         return Confidence.CERTAIN
     if (sheet := sample_of(source, edge_tables.is_header, options)) is None or sheet.width < 2:
@@ -51,31 +50,52 @@ def confidence_in(source: Source, options: OptionValues) -> Confidence:
     return Confidence.LIKELY
 
 
-def read_edges(source: Any, how: TableOptions, weight: str | None, label: str | None) -> EdgeTable:
-    if isinstance(source, np.ndarray) and how.layout in (None, "matrix") and _is_matrix(source):
-        source, how = _with_missing_as_infinite(source), how._replace(layout="matrix")
+def read_edges(
+    source: object, table_options: TableOptions, weight: str | None, label: str | None
+) -> EdgeTable:
+    if (
+        isinstance(source, np.ndarray)
+        and table_options.layout in (None, "matrix")
+        and _is_matrix(source)
+    ):
+        source, table_options = (
+            _with_missing_as_infinite(source),
+            table_options._replace(layout="matrix"),
+        )
     if isinstance(source, list | tuple | np.ndarray):
         source = pd.DataFrame(list(source))
-    if how.layout not in (None, *LAYOUTS):
-        raise InputError(f"`layout=` is {how.layout!r}. Give one of {', '.join(LAYOUTS)}.")
+    if table_options.layout not in (None, *LAYOUTS):
+        raise InputError(
+            f"`layout=` is {table_options.layout!r}. Give one of {', '.join(LAYOUTS)}."
+        )
     if not isinstance(source, Source | pd.DataFrame):
-        graph = source if isinstance(source, GraphObject) else GraphObject.of(source, weight)
-        return _with_no_table_options(edges_of_object(graph, label), how)
-    if isinstance(source, Source) and how.layout in (None, "lists"):
-        reader = read_adjacency if how.layout else reader_for(source)
+        graph = (
+            source if isinstance(source, GraphObject) else GraphObject.from_graph(source, weight)
+        )
+        return _with_no_table_options(edges_of_object(graph, label), table_options)
+    if isinstance(source, Source) and table_options.layout in (None, "lists"):
+        reader = read_adjacency if table_options.layout else reader_for(source)
         if reader is not None:
-            drawn = reader(source)
-            edges = with_marked_ends(drawn.edges(label, how.decimal or "."), drawn.nodes.values())
-            return _with_no_table_options(edges, how)
-    ends = how.source_column, how.target_column
+            builder = reader(source)
+            edges = with_start_and_goals(
+                builder.build(label, table_options.decimal or "."), builder.nodes.values()
+            )
+            return _with_no_table_options(edges, table_options)
+    ends = table_options.source_column, table_options.target_column
     form = edge_tables.table_form(source, weight, *ends)
-    table = read_sheet(source, form, sheet=how.sheet, separator=how.separator, decimal=how.decimal)
+    table = read_sheet(
+        source,
+        form,
+        sheet=table_options.sheet,
+        separator=table_options.separator,
+        decimal=table_options.decimal,
+    )
     if label is not None:
         raise table.source.error("a table gives its nodes no attributes. Drop `label_column=`.")
-    edges = _table_edges(table, how.layout, weight, *ends)
+    edges = _edges_by_layout(table, table_options.layout, weight, *ends)
     if isinstance(source, pd.DataFrame):
         edges = with_nodes_of_frame(edges, table, source)
-    return with_names_settled(edges, how.node_names or edges.dialect.node_names)
+    return merge_node_spellings(edges, table_options.node_names or edges.dialect.node_names)
 
 
 def _is_matrix(array: Array) -> bool:
@@ -99,23 +119,27 @@ def _with_missing_as_infinite(matrix: Array) -> Array:
     return costs
 
 
-def _with_no_table_options(edges: EdgeTable, how: TableOptions) -> EdgeTable:
-    for option, value in how._asdict().items():
+def _with_no_table_options(edges: EdgeTable, table_options: TableOptions) -> EdgeTable:
+    for option, value in table_options._asdict().items():
         if value and option not in ("layout", "decimal"):
             raise edges.sheet.source.error(f"`{option}=` applies only to a table. Leave it out.")
     return edges
 
 
-def _table_edges(
-    table: Sheet, layout: str | None, weight: str | None, source: str | None, target: str | None
+def _edges_by_layout(
+    table: Sheet,
+    layout: str | None,
+    weight: str | None,
+    source_column: str | None,
+    target_column: str | None,
 ) -> EdgeTable:
-    may_be_matrix = layout != "edges" and source is None
-    if may_be_matrix and (matrix := matrix_edges(table, is_told=layout == "matrix")):
+    may_be_matrix = layout != "edges" and source_column is None
+    if may_be_matrix and (matrix := matrix_edges(table, is_declared=layout == "matrix")):
         return replace(matrix, choices=matrix.choices | Choices(options={"layout": "matrix"}))
     if layout == "matrix":
         raise table.source.error(
             "this is no matrix. Give it as many rows as columns, and the same names for both."
         )
-    if not (layout or source or weight or edge_tables.is_header(table.header or [])):
+    if not (layout or source_column or weight or edge_tables.is_header(table.header or [])):
         ask_if_rows_could_be_lists(table)
-    return edge_tables.table_edges(table, weight, source, target)
+    return edge_tables.table_edges(table, weight, source_column, target_column)

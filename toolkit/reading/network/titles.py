@@ -2,7 +2,7 @@
 
 import re
 
-from toolkit.reading.tables.keys import twin_columns
+from toolkit.reading.tables.keys import paired_columns
 
 UNIT = (
     "k?m|mi|miles?|(kilo)?met(er|re)s|ft|feet|m?s|secs?|seconds|mins?|minutes|h|hrs?|hours|days"
@@ -13,11 +13,12 @@ COST_OR_UNIT = f"{COST_KEY}|{UNIT}"
 REVERSE_COST = "reversecost"
 ARRIVES_AT = "arrivesatzone"  # in an export
 CLOSED = re.compile("(is)?(closed|blocked|disabled)")
-CAPACITY_KEY = "cap|capacity([kmgt]?bps|[kmgt]bits?|vph|vehh(our)?)?"
 ONE_WAY_KEY = "(is)?(oneway(street|road|yn|ft|flag|ind)?|directed|dirflag)"
 TWO_WAY_KEY = "(is)?(twoway|bothways|bidirectional|undirected|reversible|symmetric)"
 DIRECTION_KEY = "(travel|traffic|traf|flow|ft)?(direction|dir)(ality|(of)?travel)?|arrows"
-PLAIN_WORD = "(?i:(un)?directed|mutual|(one|two)[- _]?way)"  # which counts in a column of any name
+DIRECTION_WORD = (
+    "(?i:(un)?directed|mutual|(one|two)[- _]?way)"  # which counts in a column of any name
+)
 # The words by which the title of a column for the way back differs from that for the way there.
 REVERSES = [("", "reverse|return|rev|r|backward|back")]
 OPPOSITES = [("forward", "backward"), ("fwd", "bwd"), ("ft", "tf"), ("ab", "ba")]
@@ -27,9 +28,10 @@ def is_direction_column(key: str) -> bool:
     return bool(re.fullmatch(f"{ONE_WAY_KEY}|{TWO_WAY_KEY}|{DIRECTION_KEY}", key))
 
 
-def speak_of_directions(keys: list[str], is_directed: bool) -> bool:
-    """Return whether any title could open or close a way, so that the values must be looked at."""
-    has_costs_back = twin_columns(keys, REVERSES + OPPOSITES) or REVERSE_COST in keys
+def may_affect_directions(keys: list[str], is_directed: bool) -> bool:
+    """Return whether any of these columns could change which directions of an edge are open, so
+    that its values must be read."""
+    has_costs_back = paired_columns(keys, REVERSES + OPPOSITES) or REVERSE_COST in keys
     closes_links = ARRIVES_AT in keys or any(map(CLOSED.fullmatch, keys))
     states_direction = not is_directed and any(map(is_direction_column, keys))
     return bool(has_costs_back or closes_links or states_direction)

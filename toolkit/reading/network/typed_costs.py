@@ -24,8 +24,8 @@ def costs_of_values(values: Sequence[object]) -> tuple[Array, Unit] | None:
     types = set(map(type, values))
     if types and types <= {float, np.float64}:
         floats = np.array(values, float)
-        are_sound = (floats == 0) | ((floats > 10.0**-MAX_DIGITS) & (floats < 10.0**MAX_DIGITS))
-        return floats_as_costs(floats) if are_sound.all() else None
+        are_in_range = (floats == 0) | ((floats > 10.0**-MAX_DIGITS) & (floats < 10.0**MAX_DIGITS))
+        return floats_as_costs(floats) if are_in_range.all() else None
     numbers: list[Any] = [*values] if types <= {int} else [*map(_as_number, values)]
     if None in numbers or min(numbers, default=0) < 0 or max(numbers, default=0) >= 10**MAX_DIGITS:
         return None

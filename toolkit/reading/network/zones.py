@@ -27,10 +27,10 @@ def with_connected_zones(edges: EdgeTable) -> EdgeTable:
     return edges.with_zones(np.flatnonzero(is_zone), np.flatnonzero(~is_zone))
 
 
-def read_zones(links: Source) -> Zones | None:
+def read_zones(link_file: Source) -> Zones | None:
     """Read which node each zone is from GMNS's table of nodes, if one lies beside the links."""
-    alike = re.sub("(?i)link", "node", PurePath(links.name).name)
-    if (source := file_beside(links, alike, "node.csv")) is None:
+    node_file = re.sub("(?i)link", "node", PurePath(link_file.name).name)
+    if (source := file_beside(link_file, node_file, "node.csv")) is None:
         return None
     sheet, columns = read_table(source, [NODE])
     nodes: dict[str, list[str]] = {}

@@ -1,1 +1,1 @@
-"""Reading a table as people save it, and writing changes back. `reader.py` is the way in."""
+"""Reading a table as people save it. Start with `read_sheet` in `reader.py`."""

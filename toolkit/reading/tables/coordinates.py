@@ -16,5 +16,5 @@ def read_coordinates(sheet: Sheet, axes: dict[Column, int]) -> Array:
     """Return all the x and then all the y, or the longitudes and then the latitudes."""
     sheet = with_decimal_mark(sheet, axes.values())
     return np.array(
-        [read_numbers(sheet, at, f"the {axis.role}") for axis, at in axes.items()], float
+        [read_numbers(sheet, column, f"the {axis.role}") for axis, column in axes.items()], float
     )

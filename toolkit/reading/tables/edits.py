@@ -1,14 +1,17 @@
 """Changes to a table. Rows and columns are those of its `Sheet`, counted from 0."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from toolkit.reading.tables.sheet import Sheet
+from toolkit.type_names import CellValue
 
 
 class NewCell(NamedTuple):
+    """A cell to write: its text, its typed value, and the (row, column) that it is a copy of."""
+
     text: str = ""
-    value: Any = None
+    value: CellValue = None
     copied_from: tuple[int, int] | None = None
 
     @classmethod
@@ -24,9 +27,13 @@ class NewCell(NamedTuple):
 
 @dataclass
 class Edits:
-    """`fixed` are the columns whose values must not change when rows move, as `=ROW()` would.
-    The last `added` rows of the sheet are not in its file yet. `emptied` has, by line, the
-    columns to empty in rows of the file that the sheet has left out, such as a typed total."""
+    """The changes to make to a table's file: rows to drop or add, and cells to overwrite.
+
+    `cells` has the new cells by row and then by column. `fixed` are the columns whose values must
+    not change when rows move, as `=ROW()` would. The last `added` rows of the sheet are not in its
+    file yet. `emptied` has, by line, the columns to empty in rows of the file that the sheet has
+    left out, such as a typed total.
+    """
 
     dropped: set[int] = field(default_factory=set)
     cells: dict[int, dict[int, NewCell]] = field(default_factory=dict)
@@ -38,7 +45,7 @@ class Edits:
     def new_rows(self, sheet: Sheet) -> dict[int, dict[int, NewCell]]:
         rows = range(len(sheet.cells) - self.added, len(sheet.cells))
         return {
-            row: {at: NewCell.copy(sheet, row, at) for at in range(sheet.width)}
+            row: {column: NewCell.copy(sheet, row, column) for column in range(sheet.width)}
             | self.cells.get(row, {})
             for row in rows
             if row not in self.dropped

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-Twins = Sequence[tuple[str, str]]  # the words by which two titles differ, as patterns
+WordPairs = Sequence[tuple[str, str]]  # the words by which two titles differ, as patterns
 
 
 def name_key(name: str) -> str:
@@ -19,20 +19,26 @@ def given_keys(*names: str | None) -> list[str]:
     return [key for name in names if name and not (key := name_key(str(name))).isdigit()]
 
 
-def twin_columns(keys: Sequence[str], twins: Twins) -> list[tuple[int, int]]:
-    """Return the columns whose keys differ only in such words, at the start or at the end.
+def paired_columns(keys: Sequence[str], word_pairs: WordPairs) -> list[tuple[int, int]]:
+    """Return the columns whose keys differ only in one pair of words, at the start or end.
 
-    >>> twin_columns(["fromid", "km", "toid", "kmback"], [("from", "to"), ("", "back")])
+    >>> paired_columns(["fromid", "km", "toid", "kmback"], [("from", "to"), ("", "back")])
     [(0, 2), (1, 3)]
     """
-    found = []
-    for first, second in twins:
+    pairs = []
+    for first, second in word_pairs:
         for form in ("(?:{})(.*)", "(.*?)(?:{})"):
-            ones, others = (_by_stem(keys, form.format(word)) for word in (first, second))
-            found += [(one, others[stem]) for stem, one in ones.items() if stem in others]
-    return list(dict.fromkeys(found))
+            first_columns, second_columns = (
+                _columns_by_stem(keys, form.format(word)) for word in (first, second)
+            )
+            pairs += [
+                (column, second_columns[stem])
+                for stem, column in first_columns.items()
+                if stem in second_columns
+            ]
+    return list(dict.fromkeys(pairs))
 
 
-def _by_stem(keys: Sequence[str], pattern: str) -> dict[str, int]:
+def _columns_by_stem(keys: Sequence[str], pattern: str) -> dict[str, int]:
     matches = (re.fullmatch(pattern, key) for key in keys if key)
     return {match[1]: keys.index(match[0]) for match in matches if match}

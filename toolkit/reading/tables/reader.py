@@ -5,19 +5,18 @@ separator, the header and the decimal mark, and gives a `Sheet`. Code that has a
 more: it parses strictly, or refuses.
 """
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 
 from toolkit.errors import InputError
+from toolkit.reading.option_types import OptionValues
 from toolkit.reading.source import Source
 from toolkit.reading.tables.formats import frames, records
 from toolkit.reading.tables.formats.delimited import read_delimited
-from toolkit.reading.tables.layout.first_row import TableForm, with_first_row_settled
+from toolkit.reading.tables.layout.first_row import TableForm, resolve_first_row
 from toolkit.reading.tables.layout.headers import IsHeader
-from toolkit.reading.tables.layout.separators import shows_a_table
+from toolkit.reading.tables.layout.separators import looks_like_table
 from toolkit.reading.tables.sheet import Sheet
 
 
@@ -32,14 +31,16 @@ def read_sheet(
 ) -> Sheet:
     """Read a table of this form. With `rows`, look at that many to tell what kind of table it is,
     and leave open whether an unfamiliar first row is a header."""
-    table = replace(_parsed(source, form, sheet, separator, rows).tidied(), decimal=decimal)
+    table = replace(
+        _parse_by_format(source, form, sheet, separator, rows).tidied(), decimal=decimal
+    )
     if decimal not in (None, ".", ","):
         raise table.source.error(f"`decimal=` is {decimal!r}. Give the mark itself: '.' or ','.")
-    return table if rows else with_first_row_settled(table, form)
+    return table if rows else resolve_first_row(table, form)
 
 
 def sample_of(
-    source: Source | pd.DataFrame, is_header: IsHeader, options: Mapping[str, Any]
+    source: Source | pd.DataFrame, is_header: IsHeader, options: OptionValues
 ) -> Sheet | None:
     """Return the first rows of a table, to tell what kind it is.
 
@@ -51,19 +52,20 @@ def sample_of(
     except InputError:
         if not isinstance(source, Source) or not source.is_text or records.is_json(source):
             raise
-        if sheet or separator or shows_a_table(source, is_header):
+        if sheet or separator or looks_like_table(source, is_header):
             raise
     return None
 
 
-def _parsed(
+def _parse_by_format(
     source: Source | pd.DataFrame,
     form: TableForm,
     sheet: str | None,
     separator: str | None,
     rows: int | None,
 ) -> Sheet:
-    """Return the cells below the row whose titles the form knows, if there is such a row."""
+    """Parse a table with the reader for its format. The sheet has a header only if the format
+    gives one, or the form knows its titles."""
     if isinstance(source, pd.DataFrame):
         return frames.sheet_of_frame(Source("DataFrame", b""), source)
     if not isinstance(source, Source):
@@ -81,7 +83,7 @@ def _parsed(
             read_workbook,  # openpyxl is slow to import
         )
 
-        return read_workbook(source, form.is_header, sheet, just_looking=rows is not None)
+        return read_workbook(source, form.is_header, sheet, is_sample=rows is not None)
     if source.is_parquet:
         return frames.sheet_of_frame(source, frames.read_parquet(source, rows))
     return records.read_records(source, form.is_header)

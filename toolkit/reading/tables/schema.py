@@ -26,7 +26,8 @@ from toolkit.reading.tables.values.amounts import holds_amounts
 
 
 class Column:
-    """A column's role, and patterns for its key, from the surest to the least sure."""
+    """A role that a column can have, such as "capacity", with regular expressions for the keys
+    of its titles, from the surest to the least sure."""
 
     def __init__(self, role: str, *titles: str) -> None:
         self.role = role
@@ -37,24 +38,27 @@ class Column:
         return bool(self.among([key]))
 
     def among(self, keys: Sequence[str], allowed: Collection[int] | None = None) -> list[int]:
-        """Return the columns that have the surest of the titles that any has."""
+        """Return the columns that match the first pattern that matches any."""
         columns = range(len(keys)) if allowed is None else allowed
         for title in self._titles:
-            if found := [at for at in columns if title.fullmatch(keys[at])]:
-                return found
+            if matches := [column for column in columns if title.fullmatch(keys[column])]:
+                return matches
         return []
 
     def find(self, sheet: Sheet, allowed: Collection[int] | None = None) -> int | None:
-        """Return the one column that has this role. One with no values yields to any other."""
-        found = self.among(sheet.keys, allowed)
-        if len(found) > 1:
-            found = [at for at in found if sheet.has_values(at)] or found[:1]
-        if len(found) > 1:
-            raise sheet.source.error(f"{self.doubt(sheet, found)} Keep one, and rename the others.")
-        return found[0] if found else None
+        """Return the one column that has this role, or None. Where several match, empty ones are
+        ignored, and two with values are an error."""
+        matches = self.among(sheet.keys, allowed)
+        if len(matches) > 1:
+            matches = [column for column in matches if sheet.has_values(column)] or matches[:1]
+        if len(matches) > 1:
+            raise sheet.source.error(
+                f"{self.describe_candidates(sheet, matches)} Keep one, and rename the others."
+            )
+        return matches[0] if matches else None
 
-    def doubt(self, sheet: Sheet, candidates: Sequence[int]) -> str:
-        return f"the {self.role} could be {sheet.with_samples(candidates, ' or ')}."
+    def describe_candidates(self, sheet: Sheet, candidates: Sequence[int]) -> str:
+        return f"the {self.role} could be {sheet.describe_columns(candidates, ' or ')}."
 
 
 NUMBERING = Column(
@@ -70,9 +74,10 @@ def read_table(
     bare: Sequence[str] = (),
     **options: Any,
 ) -> tuple[Sheet, dict[Column, int]]:
-    """Read a table that has all the columns of one schema. Return it, and where each of them is.
+    """Read a table that has all the columns of one of the schemas. Return it, and the index of each
+    of those columns.
 
-    With no header it has the titles `bare`, or the first of them. `options` are `read_sheet`'s.
+    A table with no header gets the titles `bare`, from the left. `options` go to `read_sheet`.
     """
 
     def schema_of(names: list[str]) -> Sequence[Column]:
@@ -91,30 +96,35 @@ def read_table(
 
 
 class Measure(NamedTuple):
-    """The amount that each row has, such as its cost, and the option by which the user names it."""
+    """A numeric column, such as a cost or a volume, that the user may name with an option."""
 
     column: Column
     option: str
-    if_none: str  # what is done without it
+    if_none: str  # what happens without the column, for a message: "count moves"
     least_share: float  # a column with more amounts than this among its values could be it
     sounds_like: str = ""  # a pattern for part of a key that is likely to be meant
 
     def find(self, sheet: Sheet, name: str | None, candidates: Iterable[int]) -> int | None:
-        """Return the column that the user names, or the one of some that is titled so. Other
-        amounts are never passed over unasked."""
+        """Return the column that the user names, or else the one candidate with a matching title.
+
+        If several match, or none does but some hold numbers, raise `AmbiguousInputError`. Return
+        None if no candidate holds numbers, or the user says "none".
+        """
         if name is not None:
             return None if name.lower() == "none" else sheet.column(name, self.option)
-        filled = [at for at in candidates if sheet.has_values(at)]
+        filled = [column for column in candidates if sheet.has_values(column)]
         titled = self.column.among(sheet.keys, filled) if sheet.header else filled
         if len(titled) == 1:
             return titled[0]
-        others = (at for at in filled if not is_numbering(sheet, at))
-        rivals = titled or [at for at in others if holds_amounts(sheet, at, self.least_share)]
+        others = (column for column in filled if not is_numbering(sheet, column))
+        rivals = titled or [
+            column for column in others if holds_amounts(sheet, column, self.least_share)
+        ]
         if not rivals:
             return None
-        likely = [at for at in rivals if re.search(self.sounds_like, sheet.keys[at])]
+        likely = [column for column in rivals if re.search(self.sounds_like, sheet.keys[column])]
         question = sheet.source.error(
-            f"{self.column.doubt(sheet, rivals)} Pick one with `{self.option}=`, "
+            f"{self.column.describe_candidates(sheet, rivals)} Pick one with `{self.option}=`, "
             f"or give `{self.option}='none'` to {self.if_none}."
         )
         answer = {self.option: sheet.option_for((likely or rivals)[0])}
@@ -128,5 +138,5 @@ def is_numbering(sheet: Sheet, column: int) -> bool:
 
 
 def counts_up(cells: list[str]) -> bool:
-    """Return whether some cells could be the numbers of their rows."""
+    """Return whether the cells are 0, 1, 2... or 1, 2, 3..., as row numbers are."""
     return any(cells == [*map(str, range(first, first + len(cells)))] for first in (0, 1))

@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,6 +19,7 @@ from toolkit.notes import note
 from toolkit.reading.source import Source
 from toolkit.reading.tables.keys import keys_of, name_key
 from toolkit.results.cells import ESCAPED, cell_text
+from toolkit.type_names import CellValue
 from toolkit.wording import listed
 
 UNSAVED = "a formula with no saved value. Open the workbook in a spreadsheet, and save it"
@@ -48,25 +48,30 @@ def as_plain_numbers(cells: pd.Series[str]) -> NDArray[np.int64] | None:
 
 
 def numbered(cells: pd.Series[str]) -> tuple[NDArray[np.intp], list[str]]:
-    """Return each cell's number among the distinct ones, and those in order of appearance."""
+    """Factorize a column: return a code for each cell, and the distinct cells in order of
+    appearance. So b, a, b gives `[0, 1, 0]` and `["b", "a"]`."""
     if (integers := as_plain_numbers(cells)) is not None:
         # By default its table has room for every cell, and so misses the processor's cache.
-        numbers, values = pd.factorize(integers, size_hint=1000)
-        return numbers, np.asarray(pa.array(values).cast(pa.large_string())).tolist()
-    numbers, distinct = cells.factorize()
-    return numbers, np.asarray(distinct).tolist()
+        codes, values = pd.factorize(integers, size_hint=1000)
+        return codes, np.asarray(pa.array(values).cast(pa.large_string())).tolist()
+    codes, distinct = cells.factorize()
+    return codes, np.asarray(distinct).tolist()
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """`cells` is stripped text in columns 0, 1, 2..., indexed by line, with no empty rows."""
+    """A table of text, with its header and all that is needed to trace a cell to its file.
+
+    `cells` is stripped text in columns 0, 1, 2..., with no empty rows. Its index is the line in the
+    file, whereas a *row* is a position in `cells`, from 0.
+    """
 
     source: Source
     header: list[str] | None
     cells: pd.DataFrame
     separator: str | None = None
     values: pd.DataFrame | None = field(default=None, repr=False)  # where the file has types
-    unit: str = "line"
+    unit: str = "line"  # what a message calls a row
     decimal: str | None = None  # the decimal mark, where the user or the format has said it
     marks: str | None = None  # or else those that its amounts show; None until they are looked at
     short_lines: Collection[int] = ()  # the rows that ended early, and were filled with blanks
@@ -74,7 +79,7 @@ class Sheet:
     tab: str | None = None  # a workbook's sheet
     has_other_tabs: bool = False  # that are visible, and not empty
     origins: Sequence[int] = ()  # each column's place in the file, from 0
-    faults: Mapping[int, str] = field(default_factory=dict)  # why a column has a cell unknown
+    faults: Mapping[int, str] = field(default_factory=dict)  # by column: why a cell is unusable
     currencies: Mapping[tuple[int, int], str] = field(default_factory=dict)  # by line and origin
     merged: Mapping[tuple[int, int], int] = field(default_factory=dict)  # likewise: its first line
     formula_columns: Collection[int] = ()  # by origin
@@ -89,7 +94,9 @@ class Sheet:
         """Make a sheet of cells that have types, in rows that count from 1."""
         values = values.set_axis(range(1, len(values) + 1)).set_axis(range(values.shape[1]), axis=1)
         values = values.astype(object).where(values.notna(), None)
-        text = {at: pd.array([*map(cell_text, values[at])], dtype="str") for at in values}
+        text = {
+            column: pd.array([*map(cell_text, values[column])], dtype="str") for column in values
+        }
         return cls(source, header, pd.DataFrame(text, values.index), None, values, unit)
 
     @property
@@ -119,7 +126,7 @@ class Sheet:
         return Choices({"sheet": self.tab} if self.has_other_tabs else {}, options)
 
     def note_choices(self) -> None:
-        """Name that sheet in a note, for a table that no result has a heading for."""
+        """Tell the user which of several worksheets was read, where no result's heading will."""
         if self.has_other_tabs:
             note(f"{self.source.name}: the sheet {self.tab} was read.")
 
@@ -133,7 +140,9 @@ class Sheet:
         """Return the cells that are text in the file, unlike a workbook's own numbers."""
         if self.values is None:
             return self.cells[column]
-        return self.cells[column][[isinstance(each, str) for each in self.values[column].tolist()]]
+        return self.cells[column][
+            [isinstance(value, str) for value in self.values[column].tolist()]
+        ]
 
     def require_full_rows(self) -> None:
         """Refuse a short row of a matrix, since any one of its cells may be the one left out."""
@@ -144,21 +153,23 @@ class Sheet:
         )
 
     def option_for(self, column: int) -> str:
-        """Return how an option names this column: by its title if that is its own, or else its
-        number."""
-        is_own = self.header and self.header[column] and self.header.count(self.title(column)) == 1
-        return self.title(column) if is_own else str(column + 1)
+        """Return how an option names this column: by its title if that is unique, or else by its
+        number from 1."""
+        is_unique = (
+            self.header and self.header[column] and self.header.count(self.title(column)) == 1
+        )
+        return self.title(column) if is_unique else str(column + 1)
 
     def titles(self, columns: Iterable[int] | None = None) -> str:
         return listed([*map(self.title, range(self.width) if columns is None else columns)], 25)
 
-    def with_samples(self, columns: Sequence[int], gap: str = ", ") -> str:
+    def describe_columns(self, columns: Sequence[int], gap: str = ", ") -> str:
         """List some columns, and the first values of each: `km or toll (km: 4, 2; toll: 0, 1)`."""
         shown = columns[:MOST_SAMPLED]
         samples = []
-        for at in shown:
-            values = [value[:20] for value in self.cells[at].head(50).unique() if value]
-            samples.append(f"{self.title(at)}: {', '.join(values[:2]) or 'empty'}")
+        for column in shown:
+            values = [value[:20] for value in self.cells[column].head(50).unique() if value]
+            samples.append(f"{self.title(column)}: {', '.join(values[:2]) or 'empty'}")
         more = f" and {len(columns) - len(shown):,} more" if len(columns) > len(shown) else ""
         return f"{gap.join(map(self.title, shown))}{more} ({'; '.join(samples)})"
 
@@ -168,27 +179,32 @@ class Sheet:
     def without_first_row(self) -> Sheet:
         return self.only(np.arange(len(self.cells)) > 0)
 
-    def only(self, rows: NDArray[np.bool_]) -> Sheet:
-        values = None if self.values is None else self.values[rows]
-        return replace(self, cells=self.cells[rows], values=values)
+    def only(self, mask: NDArray[np.bool_]) -> Sheet:
+        values = None if self.values is None else self.values[mask]
+        return replace(self, cells=self.cells[mask], values=values)
 
-    def column_alone(self, column: int) -> Sheet:
+    def single_column(self, column: int) -> Sheet:
         values = None if self.values is None else self.values[[column]].set_axis([0], axis=1)
         cells = self.needed(column).to_frame(0)
         return replace(self, header=[self.title(column)], cells=cells, values=values, faults={})
 
-    def formats_of(self, column: int) -> pd.Series[str]:
+    def currency_formats(self, column: int) -> pd.Series[str]:
         """Return the currency that a workbook shows a number in, by its line."""
-        found = {
-            line: sign for (line, at), sign in self.currencies.items() if at == self.origins[column]
+        signs = {
+            line: sign
+            for (line, origin), sign in self.currencies.items()
+            if origin == self.origins[column]
         }
-        return pd.Series(found, dtype="str")
+        return pd.Series(signs, dtype="str")
 
     def merged_into(self, column: int) -> pd.Series[int]:
         """Return, for each line of a merged cell, the line on which that cell begins."""
-        origin = self.origins[column] if self.merged else None
-        found = {line: first for (line, at), first in self.merged.items() if at == origin}
-        firsts: pd.Series[Any] = pd.Series(found, dtype=int)
+        first_lines = {
+            line: first
+            for (line, origin), first in self.merged.items()
+            if origin == self.origins[column]
+        }
+        firsts: pd.Series[CellValue] = pd.Series(first_lines, dtype=int)
         return firsts[firsts.index.isin(self.cells.index)]
 
     def by_rows(self) -> Sheet:
@@ -203,21 +219,23 @@ class Sheet:
         return replace(self, header=None, cells=flat(self.cells), values=values, faults={})
 
     def distinct(self) -> tuple[NDArray[np.intp], Sheet]:
-        """Return each row's number among those that differ in the first column, and the first row
-        of each."""
+        """Factorize the first column: return a code for each row, and a sheet with the first row
+        that has each code."""
         return numbered(self.cells[0])[0], self.only(~self.cells[0].duplicated().to_numpy())
 
     def column(self, name: str | int, option: str) -> int:
         """Return the column that the user names, or numbers from 1."""
         name, names = str(name), self.header or []
-        found = [at for at, title in enumerate(names) if title == name] or [
-            at for at, key in enumerate(self.keys) if key and key == name_key(name)
+        matches = [column for column, title in enumerate(names) if title == name] or [
+            column for column, key in enumerate(self.keys) if key and key == name_key(name)
         ]
-        found = found or [
-            at for at, parts in self.other_titles.items() if name_key(name) in keys_of(parts)
+        matches = matches or [
+            column
+            for column, parts in self.other_titles.items()
+            if name_key(name) in keys_of(parts)
         ]
-        if len(found) == 1:
-            return found[0]
+        if len(matches) == 1:
+            return matches[0]
         if name in map(str, range(1, self.width + 1)):
             return int(name) - 1
         if not self.width:
@@ -225,8 +243,8 @@ class Sheet:
                 f"`{option}={name!r}` names an attribute, and the edges have none. Leave it out."
             )
         cause = (
-            f"several columns: {self.titles(found)}."
-            if found
+            f"several columns: {self.titles(matches)}."
+            if matches
             else f"no column.{suggest(name, names)}"
         )
         raise self.source.error(
@@ -235,25 +253,25 @@ class Sheet:
 
     def columns(self, names: str | int | Iterable[str | int] | None, option: str) -> list[int]:
         """Return the columns that the user lists: in a list, between commas, or as `all`."""
-        found: list[int] = []
+        columns: list[int] = []
         for name in map(str, [names] if isinstance(names, str | int) else names or ()):
             if name in (self.header or ()) or name_key(name) in filter(None, self.keys):
-                found.append(self.column(name, option))
+                columns.append(self.column(name, option))
             elif name.lower() == "all":
-                found += range(self.width)
+                columns += range(self.width)
             else:
-                found += [self.column(part.strip(), option) for part in name.split(",")]
-        return list(dict.fromkeys(found))
+                columns += [self.column(part.strip(), option) for part in name.split(",")]
+        return list(dict.fromkeys(columns))
 
     def needed(self, column: int) -> pd.Series[str]:
-        """Return a column that the answer rests on, so that each of its values must be known."""
+        """Return a column's cells, or raise an error if one of them has no usable value."""
         if column in self.faults:
             raise self.source.error(self.faults[column])
         return self.cells[column]
 
     def error(self, row: int, message: str) -> InputError:
-        """Return an error about a row. A row from another file has that file's name and line for
-        its own line."""
+        """Return an error about a row, with its file and line. For a row that another file
+        changed, it names that file and line instead."""
         line = self.cells.index[row]
         line = self.edited_in.get(line, line)
         place = line if isinstance(line, str) else f"{self.source.name}, {self.unit} {line}"
@@ -261,10 +279,10 @@ class Sheet:
             place += " (from {} to {})".format(*self.ends_of(int(line)))
         return InputError(f"{place}: {message}")
 
-    def refuse(self, rows: ArrayLike, message: str) -> None:
-        """Raise an error about the first row of a mask, if it has any."""
-        if len(found := np.flatnonzero(rows)):
-            raise self.error(int(found[0]), message)
+    def refuse(self, mask: ArrayLike, message: str) -> None:
+        """Raise an error about the first row for which the mask is true, if there is one."""
+        if len(rows := np.flatnonzero(mask)):
+            raise self.error(int(rows[0]), message)
 
     def tidied(self) -> Sheet:
         """Return the sheet stripped, and without empty rows, repeats of the header or empty outer
@@ -272,28 +290,28 @@ class Sheet:
         columns = [_stripped(self.cells[at]) for at in self.cells]
         filled = [(column != "").to_numpy() for column in columns]
         header = self.header and [re.sub(ESCAPED, r"\1", name) for name in self.header]
-        kept = np.any([np.zeros(len(self.cells), bool), *filled], axis=0)
+        is_kept = np.any([np.zeros(len(self.cells), bool), *filled], axis=0)
         if header and len(header) > 1:
             repeats = (cells == name for cells, name in zip(columns, header, strict=False))
-            kept &= ~np.all(list(repeats), axis=0)
-            first = "".join(cells.iloc[0] for cells in columns if len(cells))
-            kept[:1] &= not re.fullmatch(RULE, first)
-        used = [at for at, marks in enumerate(filled) if marks.any()] + list(self.faults)
+            is_kept &= ~np.all(list(repeats), axis=0)
+            first_row_text = "".join(cells.iloc[0] for cells in columns if len(cells))
+            is_kept[:1] &= not re.fullmatch(RULE, first_row_text)
+        used = [at for at, is_filled in enumerate(filled) if is_filled.any()] + list(self.faults)
         used += [at for at, name in enumerate(header or ()) if name]
         # With no header to name them, the columns count from the first that holds anything.
-        places = range(0 if header else min(used, default=0), max(used, default=-1) + 1)
+        kept_columns = range(0 if header else min(used, default=0), max(used, default=-1) + 1)
 
-        def cut(frame: pd.DataFrame) -> pd.DataFrame:
-            frame = frame.reindex(columns=places, fill_value="")
-            return frame.set_axis(range(len(places)), axis=1)[kept]
+        def trimmed(frame: pd.DataFrame) -> pd.DataFrame:
+            frame = frame.reindex(columns=kept_columns, fill_value="")
+            return frame.set_axis(range(len(kept_columns)), axis=1)[is_kept]
 
         return replace(
             self,
-            header=header and [*header, *[""] * len(places)][: len(places)],
-            cells=cut(pd.DataFrame(dict(enumerate(columns)), self.cells.index)),
-            values=None if self.values is None else cut(self.values),
-            origins=[self.origins[at] for at in places] if self.origins else places,
-            faults={at - places.start: fault for at, fault in self.faults.items()},
+            header=header and [*header, *[""] * len(kept_columns)][: len(kept_columns)],
+            cells=trimmed(pd.DataFrame(dict(enumerate(columns)), self.cells.index)),
+            values=None if self.values is None else trimmed(self.values),
+            origins=[self.origins[at] for at in kept_columns] if self.origins else kept_columns,
+            faults={at - kept_columns.start: fault for at, fault in self.faults.items()},
         )
 
 

@@ -12,18 +12,19 @@ from toolkit.reading.source import Source
 
 
 @contextmanager
-def side_table(given: Any, encoding: str | None) -> Iterator[tuple[Any, str | None]]:
-    """Give a file as a `Source`, with the sheet that `book.xlsx#demand` names, or else what came.
+def side_table(table: object, encoding: str | None) -> Iterator[tuple[Any, str | None]]:
+    """Yield a path as a `Source`, with the worksheet that `book.xlsx#demand` names. Yield anything
+    else, such as a DataFrame, unchanged.
 
-    The option `sheet=` is the problem's own, so a message that asks for it is reworded.
+    The option `sheet=` belongs to the problem's own file, so an error that asks for it is reworded.
     """
-    if not isinstance(given, str | PathLike):
-        yield given, None
+    if not isinstance(table, str | PathLike):
+        yield table, None
         return
-    file = fspath(given)
+    file = fspath(table)
     sheet = None
-    if not Path(file).exists() and (named := re.fullmatch(r"(?i)(.*?\.xls[xm])#(.+)", file)):
-        file, sheet = named.groups()
+    if not Path(file).exists() and (match := re.fullmatch(r"(?i)(.*?\.xls[xm])#(.+)", file)):
+        file, sheet = match.groups()
     try:
         yield Source.read(file, encoding), sheet
     except InputError as error:
@@ -37,6 +38,6 @@ def file_beside(source: Source, *names: str) -> Source | None:
     file = Path(source.name)
     if not file.is_file():
         return None
-    beside = {each.name.lower(): each for each in file.parent.iterdir() if each != file}
-    found = [beside[name.lower()] for name in names if name.lower() in beside]
-    return Source.read(found[0], source.encoding) if found else None
+    siblings = {path.name.lower(): path for path in file.parent.iterdir() if path != file}
+    paths = [siblings[name.lower()] for name in names if name.lower() in siblings]
+    return Source.read(paths[0], source.encoding) if paths else None

@@ -16,22 +16,32 @@ TOTAL = re.compile("(?i:(grand |sub)?totals?:?|sum|all|average|mean)")
 
 
 def without_total(
-    sheet: Sheet, names: Sequence[int], is_known: Callable[[str], bool] = lambda name: False
+    sheet: Sheet, name_columns: Sequence[int], is_known: Callable[[str], bool] = lambda name: False
 ) -> Sheet:
-    """Leave out a last row of totals. `names` are the columns that name things, such as two ends.
+    """Drop the last row if it is a total. `name_columns` hold names, such as an edge's ends.
 
-    Such a row has at most one name, which no other row has. That is a word such as Total or, in
-    any language, the row's amounts are the sums of the two or more rows above.
+    A total has at most one name, which no other row has. Either that name is a word such as Total,
+    or the row's amounts are the sums of the two or more rows above.
     """
     last, above = sheet.cells.iloc[-1].tolist(), sheet.cells.iloc[:-1]
-    own = [last[at] for at in names if last[at]]
-    if above.empty or len(own) > 1 or any(map(is_known, own)):
+    last_names = [last[column] for column in name_columns if last[column]]
+    if above.empty or len(last_names) > 1 or any(map(is_known, last_names)):
         return sheet
-    amounts = [at for at, cell in enumerate(last) if at not in names and is_amount(cell)]
-    adds_up = len(above) > 1 and amounts and all(_ends_in_sum(sheet, at) for at in amounts)
-    if not (adds_up or any(map(TOTAL.fullmatch, own))) or above[[*names]].isin(own).any(axis=None):
+    amounts = [
+        column for column, cell in enumerate(last) if column not in name_columns and is_amount(cell)
+    ]
+    adds_up = len(above) > 1 and amounts and all(_ends_in_sum(sheet, column) for column in amounts)
+    if not (adds_up or any(map(TOTAL.fullmatch, last_names))) or above[[*name_columns]].isin(
+        last_names
+    ).any(axis=None):
         return sheet
-    note(str(sheet.error(-1, f"{listed([*map(repr, own)]) or 'this row'} was taken for a total.")))
+    note(
+        str(
+            sheet.error(
+                -1, f"{listed([*map(repr, last_names)]) or 'this row'} was taken for a total."
+            )
+        )
+    )
     return sheet.only(np.arange(len(sheet.cells)) < len(above))
 
 

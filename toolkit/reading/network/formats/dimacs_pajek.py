@@ -8,36 +8,36 @@ from toolkit.reading.network.dialects import BOTH, FORWARD
 from toolkit.reading.network.edges import GraphBuilder
 from toolkit.reading.source import Source
 
-PAJEK_WAYS = {"*arcs": FORWARD, "*arcslist": FORWARD, "*edges": BOTH, "*edgeslist": BOTH}
+PAJEK_DIRECTIONS = {"*arcs": FORWARD, "*arcslist": FORWARD, "*edges": BOTH, "*edgeslist": BOTH}
 DRAWING = re.compile("(?i)[cpwsal]|ap|l[prca]|lphi|fos|font|[hak][12]")
 TIMES = re.compile(r"\[[-0-9*, ]+\]")
 RELATION = re.compile(r"^\s*(?:\*\w+\s*:\s*|(?=[0-9]+:))([0-9]+)")  # `*Arcs :1`, or `1: 2 3`
-PAJEK_SECTIONS = ("*network", "*vertices", "*matrix", *PAJEK_WAYS)
+PAJEK_SECTIONS = ("*network", "*vertices", "*matrix", *PAJEK_DIRECTIONS)
 
 
 def read_dimacs(source: Source) -> GraphBuilder:
-    drawn = GraphBuilder(source)
-    arcs = None
+    builder = GraphBuilder(source)
+    arc_count = None
     for line, text in enumerate(source.text.lower().split("\n"), 1):
         match text.split():
-            case ["a", tail, head, cost] if arcs is not None:
-                drawn.add_edge(tail, head, {"weight": cost}, line, FORWARD)
+            case ["a", tail, head, cost] if arc_count is not None:
+                builder.add_edge(tail, head, {"weight": cost}, line, FORWARD)
             case ["p", "sp", nodes, count] if re.fullmatch("[0-9]{1,16}", nodes + count):
-                number_nodes(drawn, nodes, line)
-                arcs = int(count)
+                number_nodes(builder, nodes, line)
+                arc_count = int(count)
             case [first, *_] if not first.startswith("c"):
-                expected = "p sp NODES ARCS" if arcs is None else "a FROM TO COST"
+                expected = "p sp NODES ARCS" if arc_count is None else "a FROM TO COST"
                 raise source.error(f"expected `{expected}`, or a comment after `c`.", line)
-    if arcs is not None and arcs != len(drawn.ends):
+    if arc_count is not None and arc_count != len(builder.ends):
         raise source.error(
-            f"the `p` line promises {arcs} arcs, and the file has {len(drawn.ends)}. "
+            f"the `p` line promises {arc_count} arcs, and the file has {len(builder.ends)}. "
             "Get the whole file, or correct that line."
         )
-    return drawn
+    return builder
 
 
 def read_pajek(source: Source) -> GraphBuilder:
-    drawn = GraphBuilder(source)
+    builder = GraphBuilder(source)
     section = ""
     row = 0
     for line, words in _pajek_lines(source):
@@ -47,27 +47,31 @@ def read_pajek(source: Source) -> GraphBuilder:
             if section not in PAJEK_SECTIONS:
                 raise source.error(f"{words[0]} is not read. Save the network alone.", line)
             if section == "*vertices":
-                number_nodes(drawn, "".join(words[1:2]), line)
-        elif section == "*vertices" and words[0] in drawn.nodes:
+                number_nodes(builder, "".join(words[1:2]), line)
+        elif section == "*vertices" and words[0] in builder.nodes:
             position = dict(zip("xy", words[2:], strict=False))
-            drawn.nodes[words[0]] = {"label": "".join(words[1:2]), **position}
-        elif section == "*matrix" and len(words) == len(drawn.nodes):
+            builder.nodes[words[0]] = {"label": "".join(words[1:2]), **position}
+        elif section == "*matrix" and len(words) == len(builder.nodes):
             row += 1
             for column, cost in enumerate(words, 1):
-                if cost.strip("0."):
-                    drawn.add_edge(str(row), str(column), {"weight": cost}, line, FORWARD)
+                if cost.strip("0."):  # a zero is no edge
+                    builder.add_edge(str(row), str(column), {"weight": cost}, line, FORWARD)
         elif section.endswith("list"):
             for head in words[1:]:
-                drawn.add_edge(words[0], head, {}, line, PAJEK_WAYS[section])
-        elif section in PAJEK_WAYS and len(words) > 1:
-            drawn.add_edge(words[0], words[1], _pajek_values(words[2:]), line, PAJEK_WAYS[section])
+                builder.add_edge(words[0], head, {}, line, PAJEK_DIRECTIONS[section])
+        elif section in PAJEK_DIRECTIONS and len(words) > 1:
+            builder.add_edge(
+                words[0], words[1], _pajek_values(words[2:]), line, PAJEK_DIRECTIONS[section]
+            )
         elif section:
             raise source.error(f"this line does not fit under {section}. Correct it.", line)
-    if section == "*matrix" and row != len(drawn.nodes):
-        raise source.error(f"the matrix has {row} rows for {len(drawn.nodes)} nodes. Complete it.")
-    if any("weight" in values for values in drawn.values):
-        drawn.values = [{"weight": "1"} | values for values in drawn.values]
-    return drawn
+    if section == "*matrix" and row != len(builder.nodes):
+        raise source.error(
+            f"the matrix has {row} rows for {len(builder.nodes)} nodes. Complete it."
+        )
+    if any("weight" in values for values in builder.values):
+        builder.values = [{"weight": "1"} | values for values in builder.values]
+    return builder
 
 
 def _pajek_lines(source: Source) -> Iterator[tuple[int, list[str]]]:
@@ -97,16 +101,14 @@ def _pajek_values(words: list[str]) -> dict[str, str]:
     if words and not words[0].isalpha():
         values["weight"] = words[0]
         words = words[1:]
-    for name, value in zip(words[::2], words[1::2], strict=False):
-        if not DRAWING.fullmatch(name):
-            values[name] = value
-    return values
+    pairs = zip(words[::2], words[1::2], strict=False)
+    return values | {name: value for name, value in pairs if not DRAWING.fullmatch(name)}
 
 
-def number_nodes(drawn: GraphBuilder, count: str, line: int) -> None:
-    if drawn.nodes:
-        raise drawn.source.error("a second graph begins. Keep one graph in a file.", line)
-    most = max(MAX_STATES, len(drawn.source.data))
+def number_nodes(builder: GraphBuilder, count: str, line: int) -> None:
+    if builder.nodes:
+        raise builder.source.error("a second graph begins. Keep one graph in a file.", line)
+    most = max(MAX_STATES, len(builder.source.data))
     if not re.fullmatch("[0-9]{1,16}", count) or int(count) > most:
-        raise drawn.source.error(f"there cannot be {count!r} nodes. Correct the number.", line)
-    drawn.nodes = {str(number): {} for number in range(1, int(count) + 1)}
+        raise builder.source.error(f"there cannot be {count!r} nodes. Correct the number.", line)
+    builder.nodes = {str(number): {} for number in range(1, int(count) + 1)}

@@ -2,7 +2,6 @@
 
 import re
 from itertools import combinations
-from typing import Any
 
 import pandas as pd
 
@@ -16,7 +15,7 @@ from toolkit.reading.tables.ends import (
     ENDS,
     EndColumns,
     choose_ends,
-    in_order_of_travel,
+    origin_first,
     plainly_titled_ends,
     surest_ends,
     titled_ends,
@@ -32,7 +31,7 @@ from toolkit.reading.tables.values.names import intact_names, without_float_endi
 
 END_OPTIONS = ("source_column", "target_column")
 RELATION = re.compile("rel(ation.*|type|id|name|label)?")
-NAME_THEM = "Name the ends with `source_column=` and `target_column=`"
+NAME_ENDS_HINT = "Name the ends with `source_column=` and `target_column=`"
 
 
 def is_header(names: list[str]) -> bool:
@@ -42,81 +41,111 @@ def is_header(names: list[str]) -> bool:
     return bool(twin_ends(keys) or COST.among(keys[2:])) or dialect_of(names) is not GENERAL
 
 
-def table_form(source: Any, weight: str | None, first: str | None, second: str | None) -> TableForm:
+def table_form(
+    source: object, weight: str | None, source_column: str | None, target_column: str | None
+) -> TableForm:
     """Return the form of an edge table, which also knows the columns that the user named."""
-    wanted = set(given_keys(weight, first, second)) - {"none"}
+    named_keys = set(given_keys(weight, source_column, target_column)) - {"none"}
     # A DataFrame and networkx's edge lists have no header that is not plainly one.
-    is_bare = first is not None or not isinstance(source, Source) or source.suffix == ".edgelist"
+    defaults_to_data = (
+        source_column is not None or not isinstance(source, Source) or source.suffix == ".edgelist"
+    )
     return TableForm(
-        lambda names: is_header(names) or not wanted.isdisjoint(keys_of(names)),
+        lambda names: is_header(names) or not named_keys.isdisjoint(keys_of(names)),
         name_columns=(0, 1),
-        otherwise=Role.DATA if is_bare else Role.UNCLEAR,
-        remedy=f"{NAME_THEM}: by name if this is a header, or else as 1 and 2. "
+        otherwise=Role.DATA if defaults_to_data else Role.UNCLEAR,
+        remedy=f"{NAME_ENDS_HINT}: by name if this is a header, or else as 1 and 2. "
         "If this is no graph, give `kind=`.",
         row_noun="an edge",
-        options=END_OPTIONS if first is None else (),
+        options=END_OPTIONS if source_column is None else (),
     )
 
 
 def table_edges(
-    sheet: Sheet, weight: str | None, source: str | None, target: str | None
+    sheet: Sheet, weight: str | None, source_column: str | None, target_column: str | None
 ) -> EdgeTable:
     if sheet.cells.empty:
         raise sheet.source.error("the table has no edges. Give a row for each.")
     dialect = dialect_of(sheet.header or ())
-    ends, doubt = _choose_ends(sheet, dialect, weight, source, target)
-    choices = _choices_of_ends(sheet, ends, are_inferred=source is None and dialect is GENERAL)
+    ends, ambiguity = _choose_ends(sheet, dialect, weight, source_column, target_column)
+    choices = _choices_of_ends(
+        sheet, ends, are_inferred=source_column is None and dialect is GENERAL
+    )
     sheet = without_total(sheet, ends)
-    nodes, names = numbered(pd.concat([_end_names(sheet, at) for at in ends]))
+    nodes, names = numbered(pd.concat([_end_names(sheet, column) for column in ends]))
     tails, heads = nodes.reshape(2, -1)
-    edges = EdgeTable(names, tails, heads, sheet, ends, choices=choices, doubt_if_one_way=doubt)
+    edges = EdgeTable(
+        names, tails, heads, sheet, ends, choices=choices, error_if_asymmetric=ambiguity
+    )
     return edges.in_dialect(dialect)
 
 
 def _choose_ends(
-    sheet: Sheet, dialect: Dialect, weight: str | None, source: str | None, target: str | None
+    sheet: Sheet,
+    dialect: Dialect,
+    weight: str | None,
+    source_column: str | None,
+    target_column: str | None,
 ) -> tuple[EndColumns, AmbiguousInputError | None]:
-    """Return the columns of the ends: by the options, by the dialect, or else by the header. Beside
-    them comes the question to ask if their order is unclear, and turns out to matter."""
-    if source is not None and target is not None:
-        return (sheet.column(source, "source_column"), sheet.column(target, "target_column")), None
-    if source is not None or target is not None:
-        raise sheet.source.error(f"only one end is named. {NAME_THEM}.")
+    """Return the endpoint columns: by the options, by the dialect, or else by the header. Also
+    return the error to raise if their order is unclear and turns out to matter, or None."""
+    if source_column is not None and target_column is not None:
+        return (
+            sheet.column(source_column, "source_column"),
+            sheet.column(target_column, "target_column"),
+        ), None
+    if source_column is not None or target_column is not None:
+        raise sheet.source.error(f"only one end is named. {NAME_ENDS_HINT}.")
     if dialect is not GENERAL:
         return (sheet.column(dialect.known_by[0], ""), sheet.column(dialect.known_by[1], "")), None
-    return _in_order_of_head_and_tail(sheet, _end_columns(sheet, weight))
+    return _order_head_and_tail(sheet, _infer_end_columns(sheet, weight))
 
 
-def _end_columns(sheet: Sheet, weight: str | None) -> EndColumns:
-    """Find the ends by their titles, or as the only two columns that are no costs. The rows may
-    speak against a choice, and suggest another, but they choose nothing."""
+def _infer_end_columns(sheet: Sheet, weight: str | None) -> EndColumns:
+    """Find the endpoint columns by their titles, or as the only two that are not costs.
+
+    The rows may cast doubt on a choice, and suggest the answer to the question that is then raised.
+    """
     if plain := plainly_titled_ends(sheet):
         return plain
     keys = sheet.keys
-    cost = None if str(weight).lower() == "none" else sheet.column(str(weight), "weight")
-    others = [at for at, key in enumerate(keys) if at != cost and not COST.matches(key)]
-    others = others[:2] + [at for at in others[2:] if not UNIT_ALONE.fullmatch(keys[at])]
-    likeliest = _sharing_most_names(sheet, [at for at in others if not is_numbering(sheet, at)])
-    rival = set() if not likeliest or holds_amounts(sheet, likeliest[0]) else set(likeliest)
+    cost = None if weight is None or weight.lower() == "none" else sheet.column(weight, "weight")
+    candidates = [
+        column for column, key in enumerate(keys) if column != cost and not COST.matches(key)
+    ]
+    candidates = candidates[:2] + [
+        column for column in candidates[2:] if not UNIT_ALONE.fullmatch(keys[column])
+    ]
+    by_shared_names = _columns_sharing_most_names(
+        sheet, [column for column in candidates if not is_numbering(sheet, column)]
+    )
+    rival_columns = (
+        set()
+        if not by_shared_names or holds_amounts(sheet, by_shared_names[0])
+        else set(by_shared_names)
+    )
     titled = surest_ends(keys)
     # Titles such as `q1` and `q2` are doubted where other columns share more names.
-    if (len(titled_ends(keys)) > 1 or rival) and [*map(set, titled)] != [set(likeliest)]:
+    if (len(titled_ends(keys)) > 1 or rival_columns) and [*map(set, titled)] != [
+        set(by_shared_names)
+    ]:
         titled = []
     is_untitled = not any(map(str.isidentifier, keys))
     if ends := choose_ends(
-        sheet, titled, others[:2] if is_untitled and rival <= {0, 1} else others
+        sheet, titled, candidates[:2] if is_untitled and rival_columns <= {0, 1} else candidates
     ):
         return ends
     other_kinds = " If this is no graph, give `kind=`; a list of levels goes to `manifest=`."
     question = sheet.source.error(
         "no two columns are clearly the ends of an edge: "
-        f"{sheet.with_samples(range(sheet.width))}. {NAME_THEM}.{'' if likeliest else other_kinds}"
+        f"{sheet.describe_columns(range(sheet.width))}. "
+        f"{NAME_ENDS_HINT}.{'' if by_shared_names else other_kinds}"
     )
-    names = map(sheet.option_for, likeliest)
+    names = map(sheet.option_for, by_shared_names)
     raise AmbiguousInputError(question, dict(zip(END_OPTIONS, names, strict=False)))
 
 
-def _in_order_of_head_and_tail(
+def _order_head_and_tail(
     sheet: Sheet, ends: EndColumns
 ) -> tuple[EndColumns, AmbiguousInputError | None]:
     """Return the ends in order of travel, and what to ask if that order matters and is unclear.
@@ -125,7 +154,7 @@ def _in_order_of_head_and_tail(
     `relation`, `tail`, and means the opposite.
     """
     tail, head = ends
-    if not twin_ends([sheet.keys[at] for at in ends], [("tail", "head")]):
+    if not twin_ends([sheet.keys[column] for column in ends], [("tail", "head")]):
         return ends, None
     has_relations = any(map(RELATION.fullmatch, sheet.keys))
     if has_relations and head < tail:
@@ -134,7 +163,7 @@ def _in_order_of_head_and_tail(
         return ends, None
     first, second = sheet.option_for(head), sheet.option_for(tail)
     question = sheet.source.error(
-        f"an edge could go from {first} to {second}, or from {second} to {first}. {NAME_THEM}."
+        f"an edge could go from {first} to {second}, or from {second} to {first}. {NAME_ENDS_HINT}."
     )
     return ends, AmbiguousInputError(
         question, dict(zip(END_OPTIONS, (first, second), strict=True)), False
@@ -142,18 +171,19 @@ def _in_order_of_head_and_tail(
 
 
 def _choices_of_ends(sheet: Sheet, ends: EndColumns, are_inferred: bool) -> Choices:
-    """A result names the ends that were inferred from a header, unless they are `from` and `to`."""
+    """Record the endpoint columns as options. A result also states them if they were inferred
+    from a header, unless they are as plain as `from` and `to`."""
     options = dict(zip(END_OPTIONS, map(sheet.option_for, ends), strict=True))
-    are_plain = all(map(re.fullmatch, ENDS[0], [sheet.keys[at] for at in ends]))
+    are_plain = all(map(re.fullmatch, ENDS[0], [sheet.keys[column] for column in ends]))
     is_stated = are_inferred and sheet.header and not are_plain
     return Choices(options if is_stated else {}, options | {"layout": "edges"})
 
 
-def _sharing_most_names(sheet: Sheet, columns: list[int]) -> tuple[int, ...]:
+def _columns_sharing_most_names(sheet: Sheet, columns: list[int]) -> tuple[int, ...]:
     """Return the two columns that have the largest share of their names in common, though few rows
     have the same in both. Return none if no two stand out."""
     sample = sheet.cells.head(5000)
-    names = {at: set(sample[at]) for at in columns[:30] if (sample[at] != "").all()}
+    names = {column: set(sample[column]) for column in columns[:30] if (sample[column] != "").all()}
     shares = {
         (one, other): len(names[one] & names[other]) / len(names[one] | names[other])
         for one, other in combinations(names, 2)
@@ -163,7 +193,7 @@ def _sharing_most_names(sheet: Sheet, columns: list[int]) -> tuple[int, ...]:
     best = [pair for pair, share in shares.items() if share == most > 0]
     if len(best) > 1:  # small numbers are shared by chance
         best = [pair for pair in best if not holds_amounts(sheet, pair[0])]
-    return in_order_of_travel(sheet, *best[0]) if len(best) == 1 else ()
+    return origin_first(sheet, *best[0]) if len(best) == 1 else ()
 
 
 def _end_names(sheet: Sheet, column: int) -> "pd.Series[str]":

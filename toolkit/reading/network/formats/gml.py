@@ -6,48 +6,48 @@ from collections.abc import Iterator
 from html.entities import html5
 
 from toolkit.reading.network.dialects import BOTH, FORWARD
-from toolkit.reading.network.edges import GraphBuilder, way_of_arrows
+from toolkit.reading.network.edges import GraphBuilder, direction_of_arrows
 from toolkit.reading.source import Source
 
-WAYS = {"0": BOTH, "false": BOTH, "1": FORWARD, "true": FORWARD}
+DIRECTIONS = {"0": BOTH, "false": BOTH, "1": FORWARD, "true": FORWARD}
 DRAWING = ("graphics", "labelgraphics", "edgeanchor")  # these cannot change an answer
 
 
 def read_gml(source: Source) -> GraphBuilder:
-    drawn = GraphBuilder(source)
+    builder = GraphBuilder(source)
     graphs = 0
     from_yed = "yFiles" in source.text[:200]
-    way = None
-    inner: dict[str, str] = {}  # the values of the blocks within the present edge
+    by_arrows = None
+    nested_values: dict[str, str] = {}  # the values of the blocks within the present edge
     position: dict[str, str] = {}  # of the present node
     for path, values, line in _blocks(source):
         if graphs and path[0] == "graph":
             raise source.error("a second graph has begun. Keep one graph in a file.", line)
         if path == ["graph"]:
             graphs += 1
-            if (usual := WAYS.get(values.get("directed", "0").lower())) is None:
+            if (default := DIRECTIONS.get(values.get("directed", "0").lower())) is None:
                 raise source.error(f"directed is {values['directed']!r}. Write 0 or 1.", line)
-            drawn.ways = [own or usual for own in drawn.ways]
+            builder.directions = [stated or default for stated in builder.directions]
         elif from_yed and path == ["graph", "edge", "graphics"]:
-            way = way_of_arrows(
+            by_arrows = direction_of_arrows(
                 *(values.get(f"{end}arrow", "none") for end in ("source", "target"))
             )
         elif path[:2] == ["graph", "edge"] and path[2:] and path[2] not in DRAWING:
-            inner |= {" ".join([*path[2:], key]): value for key, value in values.items()}
+            nested_values |= {" ".join([*path[2:], key]): value for key, value in values.items()}
         elif path[0] == "graph" and path[1:] and path[-1] in ("graph", "hyperedge"):
             raise source.error(f"a {path[-1]} within a graph is not read. Flatten it.", line)
         elif path == ["graph", "node", "graphics"]:
             position = {axis: values[axis] for axis in "xy" if axis in values}
         elif path == ["graph", "node"]:
-            drawn.add_node(values.get("id"), position | values, line)
+            builder.add_node(values.get("id"), position | values, line)
             position = {}
         elif path == ["graph", "edge"]:
             ends = values.pop("source", ""), values.pop("target", "")
-            own = WAYS.get(values.pop("directed", "").lower())
-            drawn.add_edge(*ends, values | inner, line, way or own)
-            way = None
-            inner = {}
-    return drawn
+            stated = DIRECTIONS.get(values.pop("directed", "").lower())
+            builder.add_edge(*ends, values | nested_values, line, by_arrows or stated)
+            by_arrows = None
+            nested_values = {}
+    return builder
 
 
 def _blocks(source: Source) -> Iterator[tuple[list[str], dict[str, str], int]]:
@@ -59,7 +59,9 @@ def _blocks(source: Source) -> Iterator[tuple[list[str], dict[str, str], int]]:
         if token == "\n" or token[0] == "#":
             pass
         elif key is None and token == "]" and len(blocks) > 1:
-            yield [name for name, _, _ in blocks[1:5]], *blocks.pop()[1:]
+            path = [name for name, _, _ in blocks[1:5]]  # at most four keys, below the root
+            _, values, first_line = blocks.pop()
+            yield path, values, first_line
         elif key is None and token[0].isalpha():
             key = token.lower()
         elif key is None or token in ("]", '"'):
@@ -69,14 +71,14 @@ def _blocks(source: Source) -> Iterator[tuple[list[str], dict[str, str], int]]:
             key = None
         else:
             # A key that stands twice holds a list, which is then no cost and no id.
-            values, text = blocks[-1][1], re.sub(r"&#?\w+;", _character, token.strip('"'))
+            values, text = blocks[-1][1], re.sub(r"&#?\w+;", _decode_entity, token.strip('"'))
             values[key], key = f"{values[key]}; {text}" if key in values else text, None
         line += token.count("\n")
     if len(blocks) > 1:
         raise source.error("this [ is never closed. Add its ].", blocks[-1][2])
 
 
-def _character(entity: re.Match[str]) -> str:
+def _decode_entity(entity: re.Match[str]) -> str:
     """Return the character of an entity such as `&reg;`. HTML's own rules would also find one in
     `Sales&reg` and in `&regional;`."""
     is_known = entity[0][1] == "#" or entity[0][1:] in html5

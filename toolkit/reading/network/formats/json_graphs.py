@@ -3,18 +3,24 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 from toolkit.reading.network.dialects import BOTH, FORWARD
 from toolkit.reading.network.edges import GraphBuilder, Values
-from toolkit.reading.network.formats.adjacency_lists import TYPED_LISTS, add_neighbours
+from toolkit.reading.network.formats.adjacency_lists import FULL_ADJACENCY, add_neighbours
 from toolkit.reading.source import Source
 from toolkit.reading.tables.formats.records import parse_json, unnested
 from toolkit.results.cells import cell_text
+from toolkit.type_names import JsonValue
 
 ENDS = (("source", "target"), ("from", "to"))
-STATED_WAYS = {"true": FORWARD, "directed": FORWARD, "false": BOTH, "undirected": BOTH}
-STATED_WAYS["mixed"] = FORWARD  # as graphology has it: an edge says so if it is undirected
+# In graphology's `mixed` graph, an edge is directed unless it says otherwise.
+DIRECTIONS = {
+    "true": FORWARD,
+    "directed": FORWARD,
+    "mixed": FORWARD,
+    "false": BOTH,
+    "undirected": BOTH,
+}
 
 
 def is_graph_json(source: Source) -> bool:
@@ -22,109 +28,133 @@ def is_graph_json(source: Source) -> bool:
     records is a table."""
     if not re.match(r"\s*\{", source.text):
         return False
-    data = _parsed(source)
+    data = _parse_and_unwrap(source)
     if isinstance(data, dict) and data.get("hyperedges"):
         raise source.error("`hyperedges` is not read. Give edges that each have two ends.")
-    return isinstance(data, dict) and (_links(data) is not None or _is_adjacency(data))
+    return isinstance(data, dict) and (_link_list(data) is not None or _is_adjacency(data))
 
 
 def read_json(source: Source) -> GraphBuilder:
-    data, drawn = _parsed(source), GraphBuilder(source, "edge")
-    if (links := _links(data)) is None:
+    data, builder = _parse_and_unwrap(source), GraphBuilder(source, "edge")
+    if (links := _link_list(data)) is None:
         # As pandas writes a matrix, with every node under every other.
-        is_matrix = all(isinstance(to, dict) and to.keys() == data.keys() for to in data.values())
-        for number, (node, others) in enumerate(data.items(), 1):
-            others = {name: cost for name, cost in others.items() if cost} if is_matrix else others
-            add_neighbours(drawn, node, _neighbours(others), number)
-        return replace(drawn, unit="node", lists_neighbours=True, dialect=TYPED_LISTS)
+        is_matrix = all(
+            isinstance(row, dict) and row.keys() == data.keys() for row in data.values()
+        )
+        for number, (node, neighbours) in enumerate(data.items(), 1):
+            neighbours = (
+                {name: cost for name, cost in neighbours.items() if cost}
+                if is_matrix
+                else neighbours
+            )
+            add_neighbours(builder, node, _neighbours(neighbours), number)
+        return replace(builder, unit="node", lists_neighbours=True, dialect=FULL_ADJACENCY)
     for key, value in data.items():
         if value is not links and key in ("links", "edges") and value:
             raise source.error(f"`{key}` is not read beside the other links. Keep one list.")
-    listed = data.get("nodes") or []
-    if isinstance(listed, dict):  # by their ids
-        listed = [{"id": id} | (own if isinstance(own, dict) else {}) for id, own in listed.items()]
-    nodes = [node if isinstance(node, dict) else {"id": node} for node in listed]
-    by_place = not all(isinstance(_ends(link)[0], str) for link in links)  # as D3 numbers them
-    for at, node in enumerate(nodes):
-        id = node.get("id", node.get("key", at if by_place else node.get("name")))
-        drawn.add_node(cell_text(id), as_text(unnested(node)))
-    way = _stated_way(data)
+    node_list = data.get("nodes") or []
+    if isinstance(node_list, dict):  # by their ids
+        node_list = [
+            {"id": id} | (attributes if isinstance(attributes, dict) else {})
+            for id, attributes in node_list.items()
+        ]
+    nodes = [node if isinstance(node, dict) else {"id": node} for node in node_list]
+    are_ends_indexes = not all(
+        isinstance(_ends(link)[0], str) for link in links
+    )  # as D3 numbers them
+    for index, node in enumerate(nodes):
+        id = node.get("id", node.get("key", index if are_ends_indexes else node.get("name")))
+        builder.add_node(cell_text(id), as_text(unnested(node)))
+    direction = _stated_direction(data)
     for number, link in enumerate(links, 1):
         tail, head = map(cell_text, _ends(link))
         values = {
             name: value
             for name, value in unnested(link).items()
-            if name not in (*ENDS[0], *ENDS[1], *(("directed", "undirected") if way else ()))
+            if name not in (*ENDS[0], *ENDS[1], *(("directed", "undirected") if direction else ()))
         }
-        drawn.add_edge(tail, head, as_text(values), number, way and (_stated_way(link) or way))
+        builder.add_edge(
+            tail,
+            head,
+            as_text(values),
+            number,
+            direction and (_stated_direction(link) or direction),
+        )
         if not nodes:
-            drawn.nodes |= {tail: {}, head: {}}
-    return drawn
+            builder.nodes |= {tail: {}, head: {}}
+    return builder
 
 
-def as_text(values: Mapping[Any, Any]) -> Values:
+def as_text(values: Mapping[str, object]) -> Values:
     return {str(name): cell_text(value) for name, value in values.items()}
 
 
-def _parsed(source: Source) -> Any:
+def _parse_and_unwrap(source: Source) -> JsonValue:
+    """Parse the JSON, and take the graph out of the wrapper that some formats put around it."""
     data = parse_json(source)
-    if not isinstance(data, dict) or _links(data) is not None:
+    if not isinstance(data, dict) or _link_list(data) is not None:
         return data
-    if _has_links(held := data.get("elements", {})):  # as Cytoscape has them, each within `data`
+    if _has_links(
+        elements := data.get("elements", {})
+    ):  # as Cytoscape has them, each within `data`
         return data | {
-            key: [unnested(each) for each in held.get(key) or () if isinstance(each, dict)]
+            key: [unnested(item) for item in elements.get(key) or () if isinstance(item, dict)]
             for key in ("nodes", "edges")
         }
     graphs = data.get("graphs", [data.get("graph")])
-    if isinstance(graphs, list) and graphs and all(_has_links(each) for each in graphs):
+    if isinstance(graphs, list) and graphs and all(_has_links(item) for item in graphs):
         if len(graphs) > 1:
             raise source.error("`graphs` holds several. Keep one graph in a file.")
         # The JSON Graph Format, which calls its links edges, is directed unless it says otherwise.
-        is_open = "edges" in graphs[0] and _stated_way(graphs[0]) is None
-        return graphs[0] | {"directed": True} if is_open else graphs[0]
+        is_unstated = "edges" in graphs[0] and _stated_direction(graphs[0]) is None
+        return graphs[0] | {"directed": True} if is_unstated else graphs[0]
     return data
 
 
-def _has_links(graph: Any) -> bool:
+def _has_links(graph: object) -> bool:
     return isinstance(graph, dict) and not graph.keys().isdisjoint(("edges", "links", "hyperedges"))
 
 
-def _stated_way(data: dict[str, Any]) -> int | None:
+def _stated_direction(data: dict[str, JsonValue]) -> int | None:
     settings = data | (data["options"] if isinstance(data.get("options"), dict) else {})
     if settings.get("undirected") is True:
         return BOTH
     said = (str(settings.get(key)).lower() for key in ("directed", "isDirected", "type"))
-    return next((STATED_WAYS[word] for word in said if word in STATED_WAYS), None)
+    return next((DIRECTIONS[word] for word in said if word in DIRECTIONS), None)
 
 
-def _links(data: dict[str, Any]) -> list[dict[str, Any]] | None:
+def _link_list(data: dict[str, JsonValue]) -> list[dict[str, JsonValue]] | None:
     links = data.get("links", data.get("edges"))
     if isinstance(links, list) and (
-        isinstance(data.get("nodes"), list | dict) or _stated_way(data)
+        isinstance(data.get("nodes"), list | dict) or _stated_direction(data)
     ):
         return links if all(isinstance(link, dict) and _ends(link) for link in links) else None
     return None
 
 
-def _ends(link: dict[str, Any]) -> list[Any]:
+def _ends(link: dict[str, JsonValue]) -> list[JsonValue]:
     return next(([link[end] for end in ends] for ends in ENDS if link.keys() >= {*ends}), [])
 
 
-def _is_adjacency(data: dict[str, Any]) -> bool:
+def _is_adjacency(data: dict[str, JsonValue]) -> bool:
     """Return whether each key is a node, which other nodes name among their neighbours."""
-    lists = all(
-        isinstance(others, dict)
-        or (isinstance(others, list) and all(isinstance(each, str | int) for each in others))
-        for others in data.values()
+    are_lists = all(
+        isinstance(neighbours, dict)
+        or (
+            isinstance(neighbours, list) and all(isinstance(item, str | int) for item in neighbours)
+        )
+        for neighbours in data.values()
     )
-    return lists and any(cell_text(other) in data for others in data.values() for other in others)
+    return are_lists and any(
+        cell_text(neighbour) in data for neighbours in data.values() for neighbour in neighbours
+    )
 
 
-def _neighbours(others: Any) -> dict[str, Values | None]:
+def _neighbours(neighbours: JsonValue) -> dict[str, Values | None]:
     """Read a node's neighbours from `["b"]`, `{"b": 2}` or `{"b": {"km": 2}}`."""
-    if isinstance(others, list):
-        return dict.fromkeys(map(cell_text, others))
+    if isinstance(neighbours, list):
+        return dict.fromkeys(map(cell_text, neighbours))
     return {
-        other: as_text(value if isinstance(value, dict) else {"weight": value})
-        for other, value in others.items()
+        neighbour: as_text(value if isinstance(value, dict) else {"weight": value})
+        for neighbour, value in neighbours.items()
     }

@@ -22,35 +22,36 @@ from toolkit.reading.tables.sheet import Sheet
 from toolkit.reading.tables.values.names import loosely
 from toolkit.wording import listed
 
-TRIANGLE = GENERAL._replace(doubt="half of the matrix is empty")
+TRIANGLE = GENERAL._replace(one_way_reason="half of the matrix is empty")
 
 
-def matrix_edges(sheet: Sheet, is_told: bool) -> EdgeTable | None:
-    """Return the edges of a table that is a matrix, and None for any other table."""
+def matrix_edges(sheet: Sheet, is_declared: bool) -> EdgeTable | None:
+    """Return the edges of a table that is a matrix, and None for any other table. `is_declared`
+    means that the user gave `layout='matrix'`."""
     if not 0 < len(sheet.cells) <= sheet.width + HEADER_WITHIN:
         return None
-    if labelled := _labelled(sheet):
-        return _edges(*labelled)
+    if labelled := _split_off_labels(sheet):
+        return _edges_of_square(*labelled)
     if len(sheet.cells) != sheet.width:
         return None
-    if not (is_told or (are_amounts(sheet.cells[0]) and _has_empty_diagonal(sheet))):
+    if not (is_declared or (are_amounts(sheet.cells[0]) and _has_empty_diagonal(sheet))):
         return None
     if sheet.header:
         is_named = all(sheet.header) and len(set(sheet.header)) == sheet.width
-        is_matrix = is_named and (is_told or not is_header(sheet.header))
-        return _edges(sheet.header, sheet) if is_matrix else None
+        is_matrix = is_named and (is_declared or not is_header(sheet.header))
+        return _edges_of_square(sheet.header, sheet) if is_matrix else None
     names = [str(number + 1) for number in range(sheet.width)]
-    if not is_told and sheet.width <= 3:
+    if not is_declared and sheet.width <= 3:
         raise sheet.source.error(
             "this could be a matrix, or a row for each edge. "
             "Give `layout='matrix'` or `layout='edges'`."
         )
-    if not is_told and sheet.first_row[1:] == names[:-1] == sheet.cells[0].tolist()[1:]:
+    if not is_declared and sheet.first_row[1:] == names[:-1] == sheet.cells[0].tolist()[1:]:
         raise sheet.error(
             0,
             "these could be names or costs. Empty the corner for names, or give `layout='matrix'`.",
         )
-    return replace(_edges(names, sheet), choices=Choices({"numbering": "from 1"}))
+    return replace(_edges_of_square(names, sheet), choices=Choices({"numbering": "from 1"}))
 
 
 def _has_empty_diagonal(sheet: Sheet) -> bool:
@@ -58,36 +59,49 @@ def _has_empty_diagonal(sheet: Sheet) -> bool:
     return bool(diagonal.str.fullmatch(f"{ZERO}|{NOTHING}|{INFINITE}").all())
 
 
-def _labelled(sheet: Sheet) -> tuple[list[str], Sheet] | None:
-    """Return the nodes, and the costs with their columns in the order of the rows."""
-    if not sheet.header or len(sheet.cells) < 2:
+def _split_off_labels(sheet: Sheet) -> tuple[list[str], Sheet] | None:
+    """Read a matrix that has the same labels down its side and along its top. Return the labels,
+    and the costs with their columns in the order of the rows. Return None for any other table."""
+    if (
+        not sheet.header
+        or len(sheet.cells) < 2
+        or sheet.width < 3
+        or not are_amounts(sheet.cells[1])
+    ):
         return None
     names = sheet.cells[0]
-    rows = loosely(names).tolist()
+    row_labels = loosely(names).tolist()
     # R leaves out the corner, so there the names stand one place early.
-    across = sheet.header[1:] if sheet.header[-1] else sheet.header[:-1]
-    if across == [f"V{name}" for name in rows]:  # and makes up these
-        across = rows
-    if sheet.width < 3 or not are_amounts(sheet.cells[1]):
-        return None
-    columns = {name: at for at, name in enumerate(loosely(pd.Series(across, dtype="str")), 1)}
-    if sorted(columns) != sorted(rows) or len(rows) != len(across):
-        if sheet.header[0] or 2 * len(columns.keys() & rows) <= max(len(rows), len(across)):
+    column_labels = sheet.header[1:] if sheet.header[-1] else sheet.header[:-1]
+    if column_labels == [f"V{name}" for name in row_labels]:  # and makes up these
+        column_labels = row_labels
+    columns = {
+        name: at for at, name in enumerate(loosely(pd.Series(column_labels, dtype="str")), 1)
+    }
+    if sorted(columns) != sorted(row_labels) or len(row_labels) != len(column_labels):
+        if sheet.header[0] or 2 * len(columns.keys() & row_labels) <= max(
+            len(row_labels), len(column_labels)
+        ):
             return None
         raise sheet.source.error(
             "the matrix needs one row and one column for each node, and differs in: "
-            f"{listed(sorted(columns.keys() ^ rows) or ['a repeated name'])}. Make them agree."
+            f"{listed(sorted(columns.keys() ^ row_labels) or ['a repeated name'])}. "
+            "Make them agree."
         )
     for column in sheet.faults:
-        sheet.needed(column)
-    order = [columns[name] for name in rows]
+        sheet.needed(column)  # which raises the error about its unusable cell
+    order = [columns[name] for name in row_labels]
     values = None if sheet.values is None else sheet.values[order]
     return names.tolist(), replace(sheet, cells=sheet.cells[order], values=values)
 
 
-def _edges(names: list[str], sheet: Sheet) -> EdgeTable:
+def _edges_of_square(names: list[str], sheet: Sheet) -> EdgeTable:
+    """Return an edge for each cell off the diagonal that holds a cost. A symmetric matrix gives
+    undirected edges, a triangular one leaves the directions open, and any other is directed."""
     size, is_labelled = len(names), sheet.header != names
-    cells = pd.concat([sheet.cells[at] for at in sheet.cells]).str.lower()  # column by column
+    cells = pd.concat(
+        [sheet.cells[column] for column in sheet.cells]
+    ).str.lower()  # column by column
     heads, tails = np.divmod(np.arange(size * size), size)
     if not cells.str.contains("[1-9]").any():
         cells = cells.mask(cells.isin(TICKS), "1")
@@ -99,16 +113,18 @@ def _edges(names: list[str], sheet: Sheet) -> EdgeTable:
     tails, heads, costs = tails[kept], heads[kept], cells[kept]
     values = None
     if sheet.values is not None:
-        values = pd.concat([sheet.values[at] for at in sheet.values])[kept].to_frame(0)
+        values = pd.concat([sheet.values[column] for column in sheet.values])[kept].to_frame(0)
     table = replace(sheet, header=["weight"], cells=costs.to_frame(0), values=values)
     if (square == square.T).all():
         once = tails > heads
         table = table.only(once)
-        ways = np.full(once.sum(), BOTH)
-        return EdgeTable(names, heads[once], tails[once], table, ways=ways, is_matrix=True)
+        directions = np.full(once.sum(), BOTH)
+        return EdgeTable(
+            names, heads[once], tails[once], table, directions=directions, is_matrix=True
+        )
     if is_labelled and is_transposed(sheet):
         tails, heads = heads, tails
     if (tails < heads).all() or (tails > heads).all():
         return EdgeTable(names, tails, heads, table, dialect=TRIANGLE)
     sheet.require_full_rows()
-    return EdgeTable(names, tails, heads, table, ways=np.full(len(tails), FORWARD))
+    return EdgeTable(names, tails, heads, table, directions=np.full(len(tails), FORWARD))

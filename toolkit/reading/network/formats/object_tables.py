@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,14 +28,14 @@ def edges_of_object(graph: GraphObject, label_column: str | None) -> EdgeTable:
     attributes = graph.node_attributes()
     if label_column is not None:
         ids = {name: as_text(values) for name, values in zip(names, attributes, strict=False)}
-        labelled = GraphBuilder(graph.source, nodes=ids or {names[0]: {}}).edges(label_column, ".")
+        labelled = GraphBuilder(graph.source, nodes=ids or {names[0]: {}}).build(label_column, ".")
         names, aliases = labelled.names, labelled.aliases
     return EdgeTable(
         names,
         graph.tails,
         graph.heads,
-        sheet_of(graph, [*graph.columns]),
-        ways=np.full(len(graph.tails), FORWARD if graph.is_directed else BOTH, np.int8),
+        _attribute_sheet(graph, [*graph.columns]),
+        directions=np.full(len(graph.tails), FORWARD if graph.is_directed else BOTH, np.int8),
         aliases=aliases,
         objects=graph.nodes,
         positions=positions_in(attributes),
@@ -44,12 +43,14 @@ def edges_of_object(graph: GraphObject, label_column: str | None) -> EdgeTable:
     )
 
 
-def sheet_of(graph: GraphObject, names: list[str]) -> Sheet:
+def _attribute_sheet(graph: GraphObject, names: list[str]) -> Sheet:
     """Return some of the edges' attributes as a table."""
     lines = pd.RangeIndex(1, len(graph.tails) + 1)
     columns = dict(enumerate([*graph.columns[name]] for name in names))
-    typed = {at: pd.Series(values, lines, object) for at, values in columns.items()}
-    text = {at: pd.array(_texts(values), dtype="str") for at, values in columns.items()}
+    typed = {column: pd.Series(values, lines, object) for column, values in columns.items()}
+    text = {
+        column: pd.array(_cell_texts(values), dtype="str") for column, values in columns.items()
+    }
     cells, values = pd.DataFrame(text, lines), pd.DataFrame(typed, lines)
 
     def ends_of(edge: int) -> list[str]:
@@ -63,11 +64,11 @@ def sheet_of(graph: GraphObject, names: list[str]) -> Sheet:
 def capacities_of(graph: GraphObject) -> Array | None:
     """Return each edge's capacity, which is NaN where it has none, or None if none has one."""
     names = [*graph.columns]
-    sheet = sheet_of(graph, [names[at] for at in CAPACITY.among(keys_of(names))])
-    return read_capacities(sheet, sheet.column_alone)
+    sheet = _attribute_sheet(graph, [names[column] for column in CAPACITY.among(keys_of(names))])
+    return read_capacities(sheet, sheet.single_column)
 
 
-def _texts(values: list[Any]) -> list[str]:
+def _cell_texts(values: list[object]) -> list[str]:
     if set(map(type, values)) <= {int, float}:  # the usual costs, several times as fast
         with suppress(ValueError):  # that an integer is too long for `str`
             return [str(value).removesuffix(".0") for value in values]
@@ -84,12 +85,13 @@ def with_nodes_of_frame(edges: EdgeTable, table: Sheet, frame: pd.DataFrame) -> 
             )
         return replace(edges, objects=[labels.get(name, name) for name in edges.names])
     assert table.values is not None
-    values = np.concatenate([table.values[at].to_numpy() for at in edges.end_columns])
+    values = np.concatenate([table.values[column].to_numpy() for column in edges.end_columns])
     is_text = np.array([isinstance(value, str) for value in values])
+    # 1 and "1" have one name but are two nodes, so the lowest bit of a key says which is text.
     ends, keys = pd.factorize(np.append(edges.tails, edges.heads) * 2 + is_text)
     names = [edges.names[key // 2] for key in keys.tolist()]
-    firsts = values[np.unique(ends, return_index=True)[1]]
-    nodes = [each if isinstance(each, Hashable) else cell_text(each) for each in firsts]
+    first_values = values[np.unique(ends, return_index=True)[1]]
+    nodes = [value if isinstance(value, Hashable) else cell_text(value) for value in first_values]
     if len(names) > len(edges.names):
         twice = Counter(names).most_common(1)[0][0]
         note(f"DataFrame: {twice} and {twice!r} are different nodes, since one of them is text.")

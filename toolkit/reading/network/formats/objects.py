@@ -1,7 +1,7 @@
 """Graphs that are Python objects: networkx's, igraph's and sparse matrices.
 
 Their nodes and their edges' attributes stay the user's own values. Usually one attribute holds the
-cost, and nothing else is read. Where text must be parsed or a doubt settled, `object_tables.py`
+cost, and nothing else is read. Where text must be parsed or a choice made, `object_tables.py`
 hands the edges to the reader of tables.
 """
 
@@ -24,20 +24,21 @@ from toolkit.problems.network.links import Links
 from toolkit.reading.network.options import EdgeOptions
 from toolkit.reading.network.titles import (
     COST_OR_UNIT,
-    PLAIN_WORD,
-    speak_of_directions,
+    DIRECTION_WORD,
+    may_affect_directions,
 )
 from toolkit.reading.network.typed_costs import costs_of_values
 from toolkit.reading.node_positions import positions_in
 from toolkit.reading.option_types import Weight
 from toolkit.reading.source import Source
 from toolkit.reading.tables.keys import keys_of
+from toolkit.type_names import CellValue, Node
 
-Attributes = Mapping[Any, Any]
+Attributes = Mapping[Any, CellValue]
 BY_FUNCTION = "weight_function"  # the column of the costs that a function gives
 
 
-class Attribute(Sequence[Any]):
+class Attribute(Sequence[CellValue]):
     """One attribute of all the edges, which is looked up only where a result shows it."""
 
     def __init__(self, edges: Sequence[Attributes], name: Hashable) -> None:
@@ -46,23 +47,26 @@ class Attribute(Sequence[Any]):
     def __len__(self) -> int:
         return len(self.edges)
 
-    def __getitem__(self, edge: Any) -> Any:
+    def __getitem__(self, edge: Any) -> CellValue:
         return self.edges[edge].get(self.name)
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[CellValue]:
         name = self.name
         return iter([edge.get(name) for edge in self.edges])
 
 
 @dataclass(frozen=True, eq=False)
 class GraphObject:
-    """Edge `i` joins the node `tails[i]` to `heads[i]`, and has the `i`-th value of each column."""
+    """A networkx graph, an igraph graph or a sparse matrix, as arrays of edges.
+
+    Edge `i` joins the node `tails[i]` to `heads[i]`, and has the `i`-th value of each column.
+    """
 
     source: Source
     nodes: list[Hashable]
     tails: Array
     heads: Array
-    columns: dict[str, Sequence[Any]]
+    columns: dict[str, Sequence[CellValue]]
     is_directed: bool
     node_attributes: Callable[[], Collection[Attributes]] = tuple
     is_matrix: bool = False
@@ -71,29 +75,30 @@ class GraphObject:
     has_indexes: bool = False  # True if an integer stands for a node's place in `nodes`
 
     @classmethod
-    def of(cls, graph: Any, weight: Weight) -> "GraphObject":
+    def from_graph(cls, graph: Any, weight: Weight) -> "GraphObject":
         """Read a graph. The values of a function as the `weight` become a column."""
         source = Source(type(graph).__name__, b"")
         if is_networkx(graph):
-            found = _of_networkx(source, graph, weight if callable(weight) else None)
+            converted = _from_networkx(source, graph, weight if callable(weight) else None)
         elif isinstance(graph, igraph.Graph):
-            found = _of_igraph(source, graph)
+            converted = _from_igraph(source, graph)
         elif hasattr(graph, "tocoo"):
-            found = _of_sparse_matrix(source, graph)
+            converted = _from_sparse_matrix(source, graph)
         else:
             raise InputError(f"cannot load a {source.name}. Give a file, a graph or a DataFrame.")
-        if not found.nodes:
+        if not converted.nodes:
             raise source.error("the graph has no nodes. Give one that has some.")
-        return found
+        return converted
 
     @cached_property
     def names(self) -> list[str]:
         """A name of its own for each node, for moves and pictures."""
         return distinct_names([*map(str, self.nodes)], self.nodes)
 
-    def plain_links(self, wanted: EdgeOptions) -> Links | None:
-        """Return the links if at most a column of numbers must be read for them, and else None."""
-        if not wanted.has_only_weight or self._may_say_more_of_directions():
+    def plain_links(self, edge_options: EdgeOptions) -> Links | None:
+        """Return the links without pandas, if at most one column of numbers must be read. Return
+        None if the graph needs the reader of tables."""
+        if not edge_options.has_only_weight or self._may_have_direction_attributes():
             return None
         rows = np.arange(len(self.tails))
         links = Links(
@@ -110,38 +115,40 @@ class GraphObject:
             read_positions=lambda: positions_in(self.node_attributes()),
         )
         counts_moves = (
-            not self.columns if wanted.weight is None else wanted.weight.lower() == "none"
+            not self.columns
+            if edge_options.weight is None
+            else edge_options.weight.lower() == "none"
         )
         if counts_moves:
             return links
-        name = self._cost_column(wanted.weight)
-        costs = None if name is None else costs_of_values([*self.columns[name]])
-        if name is None or costs is None:
+        name = self._cost_column(edge_options.weight)
+        if name is None or (parsed := costs_of_values([*self.columns[name]])) is None:
             return None
-        return replace(links, costs=costs[0], unit=costs[1], cost_name=name)
+        costs, unit = parsed
+        return replace(links, costs=costs, unit=unit, cost_name=name)
 
-    def _cost_column(self, weight: Weight) -> str | None:
+    def _cost_column(self, weight: str | None) -> str | None:
         """Return the column that the user names, or else the only one with the name of a cost."""
         if weight is not None:
-            return str(weight) if str(weight) in self.columns else None
+            return weight if weight in self.columns else None
         keys = zip(self.columns, keys_of([*self.columns]), strict=True)
         named = [name for name, key in keys if re.fullmatch(COST_OR_UNIT, key)]
         return named[0] if len(named) == 1 else None
 
-    def _may_say_more_of_directions(self) -> bool:
-        if speak_of_directions(keys_of([*self.columns]), self.is_directed):
+    def _may_have_direction_attributes(self) -> bool:
+        if may_affect_directions(keys_of([*self.columns]), self.is_directed):
             return True
         if self.is_directed:
             return False
-        words = {each for cells in self.columns.values() for each in cells if type(each) is str}
-        return any(re.fullmatch(PLAIN_WORD, word.strip()) for word in words)
+        words = {value for cells in self.columns.values() for value in cells if type(value) is str}
+        return any(re.fullmatch(DIRECTION_WORD, word.strip()) for word in words)
 
 
 def is_networkx(graph: object) -> bool:
     return hasattr(graph, "adjacency") and hasattr(graph, "is_multigraph")
 
 
-def _of_networkx(source: Source, graph: Any, weight: Callable[..., object] | None) -> GraphObject:
+def _from_networkx(source: Source, graph: Any, weight: Callable[..., object] | None) -> GraphObject:
     """Read the adjacency itself, since networkx's views of the edges take several times as long."""
     adjacency = dict(graph.adjacency())
     nodes = [*adjacency]
@@ -149,38 +156,38 @@ def _of_networkx(source: Source, graph: Any, weight: Callable[..., object] | Non
     numbers = dict(zip(nodes, count(), strict=False))
     tails = np.repeat(np.arange(len(nodes)), np.fromiter(map(len, neighbours), np.int64))
     heads = np.fromiter(map(numbers.__getitem__, chain.from_iterable(neighbours)), np.int64)
-    edges = _values_in(neighbours)
+    edges = _all_values(neighbours)
     is_directed = graph.is_directed()
     is_listed_both_ways = False
     is_multigraph = graph.is_multigraph()  # which has a dict of parallel edges for each pair
-    costs: list[Any] = []
-    doubt = None
+    costs: list[CellValue] = []
+    ambiguity = None
     is_kept = np.ones(len(tails), bool)
     if weight is not None:
         pairs = [(tail, head, edge) for tail in nodes for head, edge in adjacency[tail].items()]
         costs = [*starmap(weight, pairs)]
         is_kept = np.array([cost is not None for cost in costs], bool)
         if is_multigraph:
-            costs, doubt = _costs_of_parallel_edges(weight, pairs, costs)
-        if not is_directed and not _are_alike_both_ways(tails, heads, costs):
+            costs, ambiguity = _costs_of_parallel_edges(weight, pairs, costs)
+        if not is_directed and not _are_costs_symmetric(tails, heads, costs):
             is_directed = is_listed_both_ways = True
     if not is_directed:
         is_kept &= tails <= heads
     kept = np.flatnonzero(is_kept)
     if len(kept) < len(edges):
         edges = [*compress(edges, is_kept.tolist())]
-    columns: dict[str, Sequence[Any]] = {}
+    columns: dict[str, Sequence[CellValue]] = {}
     costs = [*compress(costs, is_kept.tolist())] if costs else costs
     if is_multigraph:
         kept = np.repeat(kept, np.fromiter(map(len, edges), np.int64))
         columns["key"] = [*chain.from_iterable(edges)]
-        edges, costs = _values_in(edges), [*chain.from_iterable(costs)]
+        edges, costs = _all_values(edges), [*chain.from_iterable(costs)]
         if any(cost is None for cost in costs):
             is_shown = [cost is not None for cost in costs]
             kept = kept[is_shown]
             edges, costs = [*compress(edges, is_shown)], [*compress(costs, is_shown)]
             columns["key"] = [*compress(columns["key"], is_shown)]
-    for name in _names_in(edges):
+    for name in _attribute_names(edges):
         columns[str(name)] = Attribute(edges, name)
     if weight is not None:
         columns[BY_FUNCTION] = costs
@@ -193,72 +200,86 @@ def _of_networkx(source: Source, graph: Any, weight: Callable[..., object] | Non
         is_directed,
         node_attributes=lambda: [graph.nodes.get(node, {}) for node in nodes],
         is_listed_both_ways=is_listed_both_ways,
-        parallel_doubt=doubt,
+        parallel_doubt=ambiguity,
     )
 
 
 def _costs_of_parallel_edges(
-    weight: Callable[..., Any], pairs: list[tuple[Any, Any, Attributes]], together: list[Any]
-) -> tuple[list[list[Any]], str | None]:
-    """Return the cost of each edge of each pair of nodes, and why not, if that cannot be known.
+    weight: Callable[..., CellValue],
+    pairs: list[tuple[Node, Node, Attributes]],
+    pair_costs: list[CellValue],
+) -> tuple[list[list[CellValue]], str | None]:
+    """Return the costs of the parallel edges of each pair, and a message if some cannot be known.
 
     networkx gives a weight function all the parallel edges at once. Where it takes their cheapest,
     it also tells the cost of each alone. Where it does not, each keeps the cost of them together.
     """
     costs = []
-    doubt = None
-    for (tail, head, edges), cost in zip(pairs, together, strict=True):
-        alone = [cost] * len(edges)
+    ambiguity = None
+    for (tail, head, edges), cost in zip(pairs, pair_costs, strict=True):
+        edge_costs = [cost] * len(edges)
         if len(edges) > 1 and cost is not None:
             least = None
             with suppress(Exception):  # such as a KeyError, for an edge that it expects
-                each = [weight(tail, head, {key: edge}) for key, edge in edges.items()]
-                least = min(own for own in each if own is not None)
+                separate_costs = [weight(tail, head, {key: edge}) for key, edge in edges.items()]
+                least = min(value for value in separate_costs if value is not None)
             if least == cost:
-                alone = each
-            elif doubt is None:
-                doubt = (
+                edge_costs = separate_costs
+            elif ambiguity is None:
+                ambiguity = (
                     f"this question tells parallel edges apart, but the `weight=` of those from "
                     f"{tail!r} to {head!r} is not the least of their own. Make it their minimum, "
                     "or name an attribute."
                 )
-        costs.append(alone)
-    return costs, doubt
+        costs.append(edge_costs)
+    return costs, ambiguity
 
 
-def _values_in(mappings: Iterable[Attributes]) -> list[Any]:
+def _all_values(mappings: Iterable[Attributes]) -> list[CellValue]:
     return [value for mapping in mappings for value in mapping.values()]
 
 
-def _names_in(edges: list[Attributes]) -> Iterable[Hashable]:
+def _attribute_names(edges: list[Attributes]) -> Iterable[Hashable]:
     """Return the names of the attributes in order. The first edge usually has them all."""
     if edges and set().union(*edges) == set(edges[0]):
         return edges[0]
     return dict.fromkeys(chain.from_iterable(edges))
 
 
-def _are_alike_both_ways(tails: Array, heads: Array, costs: Sequence[object]) -> bool:
-    there, back = np.lexsort((heads, tails)).tolist(), np.lexsort((tails, heads)).tolist()
-    return all(costs[one] == costs[other] for one, other in zip(there, back, strict=True))
+def _are_costs_symmetric(tails: Array, heads: Array, costs: Sequence[object]) -> bool:
+    # Every edge is listed both ways, so the two orders pair each edge with its reverse.
+    by_tail, by_head = np.lexsort((heads, tails)).tolist(), np.lexsort((tails, heads)).tolist()
+    return all(costs[one] == costs[other] for one, other in zip(by_tail, by_head, strict=True))
 
 
-def _of_igraph(source: Source, graph: igraph.Graph) -> GraphObject:
+def _from_igraph(source: Source, graph: igraph.Graph) -> GraphObject:
     nodes = graph.vs["name"] if "name" in graph.vs.attributes() else [*range(graph.vcount())]
     if len(set(nodes)) < len(nodes):
         twice = Counter(nodes).most_common(1)[0][0]
         raise source.error(f"two nodes have the name {twice!r}. Give each its own.")
     tails, heads = np.array(graph.get_edgelist(), np.int64).reshape(-1, 2).T
     columns = {str(name): graph.es[name] for name in graph.es.attributes()}
-    of_nodes = {name: graph.vs[name] for name in graph.vs.attributes()}
+    node_columns = {name: graph.vs[name] for name in graph.vs.attributes()}
 
     def node_attributes() -> list[Attributes]:
-        return [{name: of_nodes[name][node] for name in of_nodes} for node in range(len(nodes))]
+        return [
+            {name: node_columns[name][node] for name in node_columns} for node in range(len(nodes))
+        ]
 
-    found = GraphObject(source, nodes, tails, heads, columns, graph.is_directed(), node_attributes)
-    return replace(found, has_indexes=not any(isinstance(node, Integral) for node in nodes))
+    has_indexes = not any(isinstance(node, Integral) for node in nodes)
+    return GraphObject(
+        source,
+        nodes,
+        tails,
+        heads,
+        columns,
+        graph.is_directed(),
+        node_attributes,
+        has_indexes=has_indexes,
+    )
 
 
-def _of_sparse_matrix(source: Source, matrix: Any) -> GraphObject:
+def _from_sparse_matrix(source: Source, matrix: Any) -> GraphObject:
     """Return a sparse matrix's edges. As in scipy and networkx, every stored entry is an edge, even
     a 0, unless it pads a block."""
     if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
@@ -289,6 +310,6 @@ def distinct_names(names: list[str], nodes: Sequence[Hashable]) -> list[str]:
     uses = Counter(names)
     taken: dict[str, None] = {}
     for name, node in zip(names, nodes, strict=True):
-        own = name if name and uses[name] == 1 else repr(node)
-        taken[own if own not in taken else f"{own} #{len(taken)}"] = None
+        candidate = name if name and uses[name] == 1 else repr(node)
+        taken[candidate if candidate not in taken else f"{candidate} #{len(taken)}"] = None
     return [*taken]

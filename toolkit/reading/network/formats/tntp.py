@@ -32,13 +32,13 @@ COULD_MATTER = re.compile("NUMBER OF (ZONE|NODE|LINK)|THRU|THROUGH|FACTOR")
 def read_tntp(source: Source) -> GraphBuilder:
     """Read a network in TNTP's format. Links go one way, and no route crosses a node before the
     first "thru" node."""
-    drawn = GraphBuilder(source, dialect=TNTP)
+    builder = GraphBuilder(source, dialect=TNTP)
     counts: dict[str, int] = {}
     columns = COLUMNS
     for line, text in enumerate(source.text.split("\n"), 1):
-        row, _, remark = text.partition("~")
+        row, _, comment = text.partition("~")
         if tag := TAG.match(text):
-            counts |= _counts(source, tag[1].strip().upper(), tag[2].strip(), line)
+            counts |= _read_count_tag(source, tag[1].strip().upper(), tag[2].strip(), line)
         elif cells := row.replace(";", " ").split():
             if "NUMBER OF NODES" not in counts:
                 raise source.error(
@@ -50,43 +50,45 @@ def read_tntp(source: Source) -> GraphBuilder:
                 expected = " ".join(columns)
                 raise source.error(f"expected a link's two nodes, and then: {expected}.", line)
             values = dict(zip(columns, cells[2:], strict=False))
-            drawn.add_edge(cells[0], cells[1], values, line, FORWARD)
-        elif not drawn.ends:
-            columns = _columns_named(remark) or columns
-    if counts.get("NUMBER OF LINKS", len(drawn.ends)) != len(drawn.ends):
+            builder.add_edge(cells[0], cells[1], values, line, FORWARD)
+        elif not builder.ends:
+            columns = _columns_in_comment(comment) or columns
+    if counts.get("NUMBER OF LINKS", len(builder.ends)) != len(builder.ends):
         raise source.error(
-            f"the file promises {counts['NUMBER OF LINKS']} links, and has {len(drawn.ends)}. "
+            f"the file promises {counts['NUMBER OF LINKS']} links, and has {len(builder.ends)}. "
             "Get the whole file, or correct that line."
         )
-    _add_nodes(drawn, counts.get("NUMBER OF NODES", 0))
-    drawn.zones = sum(int(id) < counts.get("FIRST THRU NODE", 1) for id in drawn.nodes)
+    _add_nodes(builder, counts.get("NUMBER OF NODES", 0))
+    builder.zones = sum(int(id) < counts.get("FIRST THRU NODE", 1) for id in builder.nodes)
     centroids = counts.get("NUMBER OF ZONES", 0)
-    drawn.centroids = max(drawn.zones, centroids if centroids < len(drawn.nodes) else 0)
-    return drawn
+    builder.centroids = max(builder.zones, centroids if centroids < len(builder.nodes) else 0)
+    return builder
 
 
-def _columns_named(remark: str) -> list[str]:
-    """Return the columns after the two nodes, if a remark names them."""
-    titles = TITLE.findall(remark)[2:]
+def _columns_in_comment(comment: str) -> list[str]:
+    """Return the columns after the two nodes, if a comment names them."""
+    titles = TITLE.findall(comment)[2:]
     columns = [SPELLINGS.get(name_key(title), title) for title in titles]
-    are_titles = columns[:1] and columns[0] in COLUMNS and len({*columns} & {*COLUMNS}) > 1
+    are_titles = columns and columns[0] in COLUMNS and len({*columns} & {*COLUMNS}) > 1
     return columns if are_titles else []
 
 
-def _add_nodes(drawn: GraphBuilder, count: int) -> None:
+def _add_nodes(builder: GraphBuilder, count: int) -> None:
     """Add the nodes from 1 on or, where the links use higher numbers, those that they use."""
-    used = {end for ends in drawn.ends for end in ends if re.fullmatch("[0-9]{1,18}", end)}
+    used = {end for ends in builder.ends for end in ends if re.fullmatch("[0-9]{1,18}", end)}
     if all(1 <= int(id) <= count for id in used) or len(used) > count:
-        number_nodes(drawn, str(count), 1)
+        number_nodes(builder, str(count), 1)
     else:
-        drawn.nodes = {id: {} for id in sorted(used, key=int)}
+        builder.nodes = {id: {} for id in sorted(used, key=int)}
 
 
-def _counts(source: Source, name: str, value: str, line: int) -> dict[str, int]:
+def _read_count_tag(source: Source, name: str, value: str, line: int) -> dict[str, int]:
     if name in COUNTS and re.fullmatch("[0-9]{1,9}", value):
         return {name: int(value)}
     if name == "TOTAL OD FLOW":
         raise source.error("this is a table of trips. Give it as `pairs=`, beside its network.")
-    if COULD_MATTER.search(name) and (name in COUNTS or value.strip("0.")):
+    if COULD_MATTER.search(name) and (
+        name in COUNTS or value.strip("0.")
+    ):  # a factor of 0 is harmless
         raise source.error(f"<{name}> {value} is not read. Correct or remove that line.", line)
     return {}

@@ -3,7 +3,7 @@
 import re
 from xml.etree.ElementTree import Element
 
-from toolkit.reading.network.edges import way_of_arrows
+from toolkit.reading.network.edges import direction_of_arrows
 from toolkit.reading.safe_xml import tag_of
 from toolkit.reading.source import Source
 
@@ -13,32 +13,48 @@ REFERENCE = re.compile(r"\{\w+:GraphMLReference\s+(\S+)\}")
 
 
 class YedStyles:
-    """yEd Live stores a style once, and refers to it from each edge that has it."""
+    """Reads the labels and arrows of a drawing. yEd Live stores a style once, and refers to it
+    from each edge that has it."""
 
     def __init__(self, source: Source, root: Element) -> None:
         self.source = source
-        keyed = (each for data in root.iterfind("{*}data") for each in data.iter())
-        self._shared = {v: each for each in keyed for k, v in each.items() if k.endswith("}Key")}
+        keyed = (element for data in root.iterfind("{*}data") for element in data.iter())
+        self._shared = {
+            key: element
+            for element in keyed
+            for name, key in element.items()
+            if name.endswith("}Key")
+        }
         self._defaults = root.findall("{*}key[@for='edge']/{*}default")
 
     def label(self, element: Element) -> str | None:
-        labels = (each for each in element.iterfind("{*}data//*") if tag_of(each) in LABELS)
-        texts = (each.get("Text") or each.findtext("{*}Label.Text") or each.text for each in labels)
+        labels = (label for label in element.iterfind("{*}data//*") if tag_of(label) in LABELS)
+        texts = (
+            label.get("Text") or label.findtext("{*}Label.Text") or label.text for label in labels
+        )
         return next((" ".join(text.split()) for text in texts if text and text.strip()), None)
 
-    def way(self, edge: Element) -> int | None:
-        """Return the ways that an edge's arrows point, or None where it is not drawn."""
+    def direction(self, edge: Element) -> int | None:
+        """Return the directions that an edge's arrows allow, or None if it is not drawn."""
         if (arrows := edge.find("{*}data//{*}Arrows")) is not None:
-            return way_of_arrows(arrows.get("source", "none"), arrows.get("target", "none"))
-        held = (each for holder in (*edge.iterfind("{*}data"), *self._defaults) for each in holder)
-        styles = (each for each in map(self._meant, held) if tag_of(each).endswith("EdgeStyle"))
+            return direction_of_arrows(arrows.get("source", "none"), arrows.get("target", "none"))
+        contents = (
+            element for holder in (*edge.iterfind("{*}data"), *self._defaults) for element in holder
+        )
+        styles = (
+            element
+            for element in map(self._resolve_reference, contents)
+            if tag_of(element).endswith("EdgeStyle")
+        )
         if (style := next(styles, None)) is None:
             return None
         if not PLAIN_STYLES.fullmatch(tag_of(style)):
             raise self.source.error(
                 f"the arrows of a {tag_of(style)} are not read. Use plain lines."
             )
-        return way_of_arrows(self._arrow(style, "sourceArrow"), self._arrow(style, "targetArrow"))
+        return direction_of_arrows(
+            self._arrow(style, "sourceArrow"), self._arrow(style, "targetArrow")
+        )
 
     def _arrow(self, style: Element, end: str) -> str:
         """Return the name of an end's arrowhead: an attribute, a child, or a reference to one."""
@@ -48,9 +64,9 @@ class YedStyles:
         if reference := REFERENCE.fullmatch(written):
             arrow = self._shared.get(reference[1])
         if arrow is not None:
-            arrow = self._meant(arrow)
+            arrow = self._resolve_reference(arrow)
             written = arrow.get("type") or arrow.get("Member") or "drawn"
         return "none" if "none" in written.lower() else "drawn"
 
-    def _meant(self, element: Element) -> Element:
+    def _resolve_reference(self, element: Element) -> Element:
         return self._shared.get(element.get("ResourceKey", ""), element)

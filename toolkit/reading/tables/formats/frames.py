@@ -8,16 +8,18 @@ import pandas as pd
 from toolkit.errors import TooLargeError
 from toolkit.reading.containers import MAX_BYTES
 from toolkit.reading.source import Source
-from toolkit.reading.tables.ends import side_of
+from toolkit.reading.tables.ends import travel_order
 from toolkit.reading.tables.sheet import Sheet
 
 MOST_CELLS = 50_000_000
 
 
 def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
+    """Move the named levels of the index into columns. A matrix keeps its row labels too, under
+    a corner title that says whether the rows are the destinations."""
     is_square = not isinstance(frame.columns, pd.RangeIndex) and frame.index.equals(frame.columns)
-    is_matrix = is_square or side_of(str(frame.columns.name)) < 0
-    if is_matrix and side_of(str(frame.index.name)) > 0:
+    is_matrix = is_square or travel_order(str(frame.columns.name)) < 0
+    if is_matrix and travel_order(str(frame.index.name)) > 0:
         frame = frame.rename_axis("to/from")
     elif is_square:
         frame = frame.rename_axis(" ")  # so that the rows' names are kept
@@ -29,15 +31,15 @@ def sheet_of_frame(source: Source, frame: pd.DataFrame) -> Sheet:
     frame = with_index_as_columns(frame)
     header = None if isinstance(frame.columns, pd.RangeIndex) else list(map(str, frame.columns))
     frame = frame.set_axis(range(frame.shape[1]), axis=1)
-    for at in frame:
+    for column in frame:
         # As objects, 32-bit floats would gain digits that they never had.
-        values = np.asarray(frame[at])
+        values = np.asarray(frame[column])
         if values.dtype in (np.float32, np.float16):
-            frame[at] = values.astype(str).astype(float)
+            frame[column] = values.astype(str).astype(float)
     return Sheet.of_values(source, header, frame, "row")
 
 
-def read_parquet(source: Source, rows: int | None) -> pd.DataFrame:
+def read_parquet(source: Source, max_rows: int | None) -> pd.DataFrame:
     import pyarrow as pa
     import pyarrow.parquet
 
@@ -51,11 +53,11 @@ def read_parquet(source: Source, rows: int | None) -> pd.DataFrame:
             raise too_large
         batches = []
         size = 0
-        for batch in file.iter_batches(rows or 4096):
+        for batch in file.iter_batches(max_rows or 4096):
             batches.append(batch)
             if (size := size + batch.nbytes) > 5 * MAX_BYTES:
                 raise too_large
-            if rows:
+            if max_rows:
                 break
         table = pa.Table.from_batches(batches, file.schema_arrow)
         frame: pd.DataFrame = table.to_pandas(integer_object_nulls=True)

@@ -21,10 +21,11 @@ from toolkit.errors import TooLargeError
 from toolkit.reading.containers import MAX_BYTES
 from toolkit.reading.source import Source
 from toolkit.reading.tables.layout.comments import Record
-from toolkit.reading.tables.layout.headers import SAMPLE, IsHeader, find_header, lines_of_title
+from toolkit.reading.tables.layout.headers import SAMPLE, IsHeader, count_title_lines, find_header
 from toolkit.reading.tables.sheet import UNSAVED, Sheet
 from toolkit.reading.tables.values.currencies import currency_in_format
 from toolkit.results.cells import cell_text
+from toolkit.type_names import CellValue
 from toolkit.wording import listed
 
 DIGITS = 15  # that Excel keeps of a number
@@ -36,10 +37,14 @@ Place = tuple[int, int]  # a row from 1, and a column from 0
 
 
 @dataclass
-class Tab:
-    """Only the cells that hold something. `shown` has the text of numbers that a format pads."""
+class Worksheet:
+    """One worksheet, with only the cells that hold something.
 
-    rows: dict[int, dict[int, Any]] = field(default_factory=dict)
+    `rows` has the values by row and column. `shown` has the text of the numbers and times that a
+    format changes, and `faults` says why a cell has no usable value.
+    """
+
+    rows: dict[int, dict[int, CellValue]] = field(default_factory=dict)
     shown: dict[Place, str] = field(default_factory=dict)
     faults: dict[Place, str] = field(default_factory=dict)
     currencies: dict[Place, str] = field(default_factory=dict)
@@ -57,40 +62,39 @@ class Tab:
 
     def records(self) -> list[Record]:
         columns = self.columns()
-        rows = ((row, [self.text(row, at).strip() for at in columns]) for row in self.rows)
-        found = (Record(row, cells) for row, cells in rows if any(cells))
-        return [record for record, _ in zip(found, range(SAMPLE), strict=False)]
+        rows = ((row, [self.text(row, column).strip() for column in columns]) for row in self.rows)
+        records = (Record(row, cells) for row, cells in rows if any(cells))
+        return [record for record, _ in zip(records, range(SAMPLE), strict=False)]
 
 
-_parsed: WeakKeyDictionary[Source, dict[str, Tab]] = WeakKeyDictionary()
+_worksheets_by_source: WeakKeyDictionary[Source, dict[str, Worksheet]] = WeakKeyDictionary()
 
 
-def read_workbook(
-    source: Source, is_header: IsHeader, name: str | None, just_looking: bool
-) -> Sheet:
+def read_workbook(source: Source, is_header: IsHeader, name: str | None, is_sample: bool) -> Sheet:
     """Return the sheet with that name, or else the visible one that has a fitting header."""
-    if source not in _parsed:  # recognising a file and reading it share one parse
-        _parsed[source] = _tabs(source)
-    tabs = _parsed[source]
+    if source not in _worksheets_by_source:  # recognising a file and reading it share one parse
+        _worksheets_by_source[source] = _read_worksheets(source)
+    tabs = _worksheets_by_source[source]
     if name is not None and name not in tabs:
         raise source.error(f"there is no sheet {name!r}. Give `sheet=` one of {listed([*tabs])}.")
     samples = {title: tab.records() for title, tab in tabs.items() if name in (None, title)}
     samples = {title: records for title, records in samples.items() if records}
-    found = {title: find_header(records, is_header) for title, records in samples.items()}
-    if not (choices := [title for title in found if found[title]] or list(found)):
+    headers = {title: find_header(records, is_header) for title, records in samples.items()}
+    if not (candidates := [title for title in headers if headers[title]] or list(headers)):
         raise source.error("the workbook is empty. Give one that holds a table.")
-    if len(choices) > 1 and not just_looking:
-        raise source.error(f"several sheets could be meant: {listed(choices)}. Give `sheet=`.")
-    title = choices[0]
-    tab, header = tabs[title], found[title]
+    if len(candidates) > 1 and not is_sample:
+        raise source.error(f"several sheets could be meant: {listed(candidates)}. Give `sheet=`.")
+    title = candidates[0]
+    tab, header = tabs[title], headers[title]
     text = "\n".join("\t".join(record.cells) for record in samples[title])
-    top = header.line if header else lines_of_title(samples[title], text)
-    rows, columns = [row for row in tab.rows if row > top], tab.columns()
+    header_row = header.line if header else count_title_lines(samples[title], text)
+    rows, columns = [row for row in tab.rows if row > header_row], tab.columns()
     values = {at: [tab.rows[row].get(column) for row in rows] for at, column in enumerate(columns)}
     cells = {at: [tab.text(row, column) for row in rows] for at, column in enumerate(columns)}
     faults: dict[int, str] = {}
+    # Each column reports one fault, and a formula with no saved value comes before any error.
     for (row, column), fault in sorted(tab.faults.items(), key=lambda item: item[1] != UNSAVED):
-        if row > top:
+        if row > header_row:
             cell = f"{get_column_letter(column + 1)}{row}"
             faults.setdefault(columns.index(column), f"cell {cell} holds {fault}.")
     return Sheet(
@@ -99,9 +103,9 @@ def read_workbook(
         pd.DataFrame(cells, rows, dtype="str"),
         values=pd.DataFrame(values, rows, dtype=object),
         unit="row",
-        above=[" ".join(record.filled) for record in samples[title] if record.line <= top],
+        above=[" ".join(record.filled) for record in samples[title] if record.line <= header_row],
         tab=title,
-        has_other_tabs=sum(bool(each.rows) for each in tabs.values()) > 1,
+        has_other_tabs=sum(bool(other.rows) for other in tabs.values()) > 1,
         origins=columns,
         faults=faults,
         currencies=tab.currencies,
@@ -110,16 +114,16 @@ def read_workbook(
     )
 
 
-def _with_merged_names(tab: Tab, header: Record, rows: list[int]) -> list[str]:
+def _with_merged_names(tab: Worksheet, header: Record, rows: list[int]) -> list[str]:
     """Give a name that is merged over several columns of data to each of them."""
     names = dict(zip(tab.columns(), header.cells, strict=True))
-    for (row, column), first in tab.merged_across.items():
-        if row == header.line and any(column in tab.rows[each] for each in rows):
-            names[column] = names.get(first, "")
+    for (row, column), first_column in tab.merged_across.items():
+        if row == header.line and any(column in tab.rows[data_row] for data_row in rows):
+            names[column] = names.get(first_column, "")
     return list(names.values())
 
 
-def _tabs(source: Source) -> dict[str, Tab]:
+def _read_worksheets(source: Source) -> dict[str, Worksheet]:
     try:
         archive = zipfile.ZipFile(io.BytesIO(source.data))
         if sum(part.file_size for part in archive.infolist()) <= 5 * MAX_BYTES:
@@ -127,7 +131,7 @@ def _tabs(source: Source) -> dict[str, Tab]:
             with warnings.catch_warnings(action="ignore"):  # about features that are not read
                 book = openpyxl.load_workbook(io.BytesIO(source.data), True, data_only=True)
                 visible = [tab for tab in book.worksheets if tab.sheet_state == "visible"]
-                return {tab.title: _read_tab(book, tab, uncalculated) for tab in visible}
+                return {tab.title: _read_worksheet(book, tab, uncalculated) for tab in visible}
     except Exception as error:  # a damaged archive fails in a great many ways
         raise source.error(f"this is not a sound xlsx workbook ({error}). Save it again.") from None
     raise TooLargeError(f"{source.name}: the workbook unpacks to over 1 GB. Save it as CSV.")
@@ -141,27 +145,27 @@ class _Parser(WorkSheetParser):
         cell = super().parse_cell(element)
         cell["has_formula"] = element.find(FORMULA_TAG) is not None
         # A formula that gave empty text has the type `str`, and so does not lack its value.
-        cell["formula"] = cell["has_formula"] and element.get("t") != "str"
+        cell["needs_saved_value"] = cell["has_formula"] and element.get("t") != "str"
         return cell
 
 
-def _read_tab(book: Any, sheet: Any, uncalculated: bool) -> Tab:
+def _read_worksheet(book: Any, sheet: Any, uncalculated: bool) -> Worksheet:
     @cache
     def number_format(style: int) -> str:
         return ReadOnlyCell(sheet, 1, 1, None, style_id=style).number_format or ""
 
     currency = cache(lambda style: currency_in_format(number_format(style)))
-    tab = Tab()
+    tab = Worksheet()
     formulas = {}
     formats = book._date_formats, book._timedelta_formats
     with sheet._get_source() as stream:
         parser = _Parser(stream, sheet._shared_strings, True, book.epoch, *formats)
         for row, cells in parser.parse():
             for cell in cells:
-                place, value = (row, cell["column"] - 1), _as_kept(cell["value"])
+                place, value = (row, cell["column"] - 1), _normalize_value(cell["value"])
                 if cell["has_formula"]:
                     tab.formula_columns.add(place[1])
-                if cell["formula"]:
+                if cell["needs_saved_value"]:
                     formulas[place] = value
                 elif value is None:
                     continue
@@ -169,11 +173,11 @@ def _read_tab(book: Any, sheet: Any, uncalculated: bool) -> Tab:
                 if cell["data_type"] == "e":
                     tab.faults[place] = f"the error {value}. Correct it, or type the value"
                 elif type(value) is int and (
-                    text := _shown(value, number_format(cell["style_id"]))
+                    text := _format_integer(value, number_format(cell["style_id"]))
                 ):
                     tab.shown[place] = text
                 elif isinstance(value, time | timedelta):
-                    tab.shown[place] = _clock(value, number_format(cell["style_id"]))
+                    tab.shown[place] = _format_time(value, number_format(cell["style_id"]))
                 if type(value) in (int, float) and (sign := currency(cell["style_id"])):
                     tab.currencies[place] = sign
     # Some libraries save 0 for every formula, and leave the work to the spreadsheet.
@@ -188,7 +192,8 @@ def _read_tab(book: Any, sheet: Any, uncalculated: bool) -> Tab:
     return tab
 
 
-def _as_kept(value: Any) -> Any:
+def _normalize_value(value: CellValue) -> CellValue:
+    """Round a float to the digits that Excel keeps, and decode escapes such as `_x000D_`."""
     if isinstance(value, float):
         value = float(f"{value:.{DIGITS}g}")
         return int(value) if value.is_integer() else value
@@ -197,7 +202,7 @@ def _as_kept(value: Any) -> Any:
     return value
 
 
-def _shown(number: int, number_format: str) -> str | None:
+def _format_integer(number: int, number_format: str) -> str | None:
     """Return a whole number's text, where that is not its plain digits: 7 as `00007`."""
     if abs(number) >= 10**DIGITS:
         return f"{number:.{DIGITS - 1}E}"
@@ -205,30 +210,31 @@ def _shown(number: int, number_format: str) -> str | None:
     if number < 0 or "0" not in parts or "".join(parts) != number_format:
         return None
     digits = list(str(number))
-    first = min(at for at, part in enumerate(parts) if part in ("0", "#"))
-    for at, part in reversed(list(enumerate(parts))):
+    # Fill the placeholders from the right. The leftmost takes all the digits that remain.
+    leftmost = min(index for index, part in enumerate(parts) if part in ("0", "#"))
+    for index, part in reversed(list(enumerate(parts))):
         if part in ("0", "#"):
-            parts[at] = "".join(digits) if at == first else "".join(digits[-1:])
-            parts[at] = parts[at] or part.strip("#")
+            parts[index] = "".join(digits) if index == leftmost else "".join(digits[-1:])
+            parts[index] = parts[index] or part.strip("#")
             del digits[-1:]
         else:
-            parts[at] = part.strip('"').removeprefix("\\")
+            parts[index] = part.strip('"').removeprefix("\\")
     return "".join(parts)
 
 
-def _clock(value: time | timedelta, number_format: str) -> str:
+def _format_time(value: time | timedelta, number_format: str) -> str:
     """Return a time's text. It has no seconds where the format shows none and it has none."""
     text = cell_text(value)
     return text if "s" in number_format.lower() else text.removesuffix(":00")
 
 
-def _fill_down(tab: Tab, first: int, last: int, column: int) -> None:
+def _fill_down(tab: Worksheet, first_row: int, last_row: int, column: int) -> None:
     """Put a merged cell's value in each row that it spans."""
-    if column not in tab.rows.get(first, ()):
+    if column not in tab.rows.get(first_row, ()):
         return
-    for row in range(first + 1, min(last, next(reversed(tab.rows))) + 1):
+    for row in range(first_row + 1, min(last_row, next(reversed(tab.rows))) + 1):
         if row in tab.rows:
-            tab.rows[row][column] = tab.rows[first][column]
-            tab.merged[first, column] = tab.merged[row, column] = first
-            if (first, column) in tab.shown:
-                tab.shown[row, column] = tab.shown[first, column]
+            tab.rows[row][column] = tab.rows[first_row][column]
+            tab.merged[first_row, column] = tab.merged[row, column] = first_row
+            if (first_row, column) in tab.shown:
+                tab.shown[row, column] = tab.shown[first_row, column]

@@ -9,6 +9,8 @@ LONE_MARK = re.compile(r"(?m)^[ \t]*([#%]+(?=\s|$)|%%).*")
 
 
 class Record(NamedTuple):
+    """One row of a table as it stands in the file, with its line number."""
+
     line: int
     cells: list[str]
     text: str = ""  # its first line as written, in which a quoted # is no mark
@@ -18,14 +20,14 @@ class Record(NamedTuple):
         return [cell for cell in self.cells if cell]
 
     @property
-    def marked(self) -> bool:
+    def starts_like_comment(self) -> bool:
         return self.text.lstrip(" ").startswith(("#", "%"))
 
     def may_be_comment(self, width: int) -> bool:
-        """Return whether it is marked, and is no full row. A spreadsheet pads a comment with empty
-        cells."""
+        """Return whether the line begins with # or %, and is not a full row of `width` cells. A
+        spreadsheet pads a comment with empty cells, so those do not count."""
         cells = self.cells
-        if not self.marked or NUMBERED_ID.fullmatch(cells[0]):
+        if not self.starts_like_comment or NUMBERED_ID.fullmatch(cells[0]):
             return False
         if width == 1:
             return bool(LONE_MARK.match(cells[0])) or len(cells) > 1
@@ -33,15 +35,21 @@ class Record(NamedTuple):
 
 
 def without_comments(records: list[Record], width: int) -> list[Record]:
-    """Return the rows. A marked line is a short row all the same if others name what it names."""
-    suspects = {each.line for each in records if each.may_be_comment(width)}
+    """Drop the comments. A line that looks like one is kept as a short row if one of its first
+    two cells also occurs in an ordinary row."""
+    suspects = {record.line for record in records if record.may_be_comment(width)}
     if not suspects:
         return records
-    named = {cell.strip() for each in records if each.line not in suspects for cell in each.cells}
-    named.discard("")
+    ordinary_cells = {
+        cell.strip() for record in records if record.line not in suspects for cell in record.cells
+    }
+    ordinary_cells.discard("")
     return [
-        each
-        for each in records
-        if each.line not in suspects
-        or (len(each.cells) <= width and not named.isdisjoint(map(str.strip, each.cells[:2])))
+        record
+        for record in records
+        if record.line not in suspects
+        or (
+            len(record.cells) <= width
+            and not ordinary_cells.isdisjoint(map(str.strip, record.cells[:2]))
+        )
     ]

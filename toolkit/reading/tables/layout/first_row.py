@@ -1,6 +1,7 @@
-"""What a table's first row is, where its titles do not already show that it is the header.
+"""Decides whether a table's first row is a header, a title or data, where no known column titles
+show it.
 
-`_role` has all that decides it, for every kind of table.
+`_classify_first_row` has all the rules, for every kind of table.
 """
 
 from __future__ import annotations
@@ -44,33 +45,35 @@ class TableForm:
     options: Sequence[str] = ()  # by which the user could name those columns, and has not
 
 
-def with_first_row_settled(sheet: Sheet, form: TableForm) -> Sheet:
+def resolve_first_row(sheet: Sheet, form: TableForm) -> Sheet:
+    """Make the first row the header, drop it as a title, or leave it as data. Raise
+    `AmbiguousInputError` if it could be either a header or data."""
     if sheet.header is not None:
         return _with_second_header(sheet, form)
     if not form.name_columns or sheet.width <= max(form.name_columns) or len(sheet.cells) < 2:
         return sheet
-    role = _role(sheet, form)
+    role = _classify_first_row(sheet, form)
     if role == Role.TITLE:
-        return with_first_row_settled(sheet.without_first_row().tidied(), form)
+        return resolve_first_row(sheet.without_first_row().tidied(), form)
     if role == Role.UNCLEAR:
-        names = [sheet.first_row[at] for at in form.name_columns]
+        names = [sheet.first_row[column] for column in form.name_columns]
         cause = f"{' and '.join(names)} could be a header or {form.row_noun}."
         titles = dict(zip(form.options, names, strict=False))
         raise AmbiguousInputError(sheet.error(0, f"{cause} {form.remedy}"), titles)
     return sheet.with_first_row_as_header() if role == Role.HEADER else sheet
 
 
-def _role(sheet: Sheet, form: TableForm) -> Role:
+def _classify_first_row(sheet: Sheet, form: TableForm) -> Role:
     """Return what the first row is, by the first rule that applies."""
     cells, below = sheet.first_row, sheet.cells.iloc[1:]
-    names = [cells[at] for at in form.name_columns]
-    names_below = pd.concat([below[at] for at in form.name_columns])
+    names = [cells[column] for column in form.name_columns]
+    names_below = pd.concat([below[column] for column in form.name_columns])
     if _heads_a_square_table(cells, below):
         return Role.HEADER
-    is_as_pandas_numbers = cells == [str(at) for at in range(sheet.width)]
-    if is_as_pandas_numbers and not any(map(is_number, names_below.head(SAMPLE))):
+    is_range_index = cells == [str(column) for column in range(sheet.width)]
+    if is_range_index and not any(map(is_number, names_below.head(SAMPLE))):
         return Role.HEADER
-    if is_as_pandas_numbers and form.options and sheet.separator == "," and sheet.width == 3:
+    if is_range_index and form.options and sheet.separator == "," and sheet.width == 3:
         cause = "this could be data, or the numbers that pandas gives to columns"
         question = sheet.error(0, f"{cause}. If it is those, delete the row. {form.remedy}")
         raise AmbiguousInputError(question, dict(zip(form.options, "12", strict=True)))
@@ -80,25 +83,26 @@ def _role(sheet: Sheet, form: TableForm) -> Role:
             "this could be an edge, or the numbers of nodes and edges. "
             "Put # before it, or the header `source target` above it.",
         )
-    if any(map(form.is_known, names)) or _are_used_again([*filter(None, names)], names_below):
+    if any(map(form.is_known, names)) or _are_names_repeated([*filter(None, names)], names_below):
         return Role.DATA
     is_words = cells[0] and not any(map(is_number, cells[:3]))
-    is_as_wide = sum(map(bool, cells)) == (below.head(SAMPLE) != "").sum(axis=1).max()
-    if is_words and not is_as_wide and form.otherwise != Role.HEADER:
+    is_full_width = sum(map(bool, cells)) == (below.head(SAMPLE) != "").sum(axis=1).max()
+    if is_words and not is_full_width and form.otherwise != Role.HEADER:
         return Role.TITLE
-    return _role_by_digits(cells, names, below.head(SAMPLE), names_below) or form.otherwise
+    return _classify_by_digits(cells, names, below.head(SAMPLE), names_below) or form.otherwise
 
 
-def _role_by_digits(
+def _classify_by_digits(
     cells: list[str], names: list[str], below: pd.DataFrame, names_below: pd.Series[str]
 ) -> Role | None:
-    """Titles are words, and they stand out above numbers or codes."""
+    """Tell a header from data by where digits occur: titles are words, which stand out above
+    numbers or codes. Return None if digits show nothing."""
     if any(map(is_number, cells)):
         return Role.DATA
-    if any(all(map(is_number, below[at])) for at in below):
+    if any(all(map(is_number, below[column])) for column in below):
         return Role.HEADER
-    stems = set(names_below.head(1000).str.replace("[0-9]+", "9", regex=True))
-    if any(re.sub("[0-9]+", "9", name) in stems for name in names):  # E17 above E3
+    name_shapes = set(names_below.head(1000).str.replace("[0-9]+", "9", regex=True))
+    if any(re.sub("[0-9]+", "9", name) in name_shapes for name in names):  # E17 above E3
         return Role.DATA
     if twin_ends(keys_of(cells), WEAK_ENDS):  # node1 beside node2
         return Role.HEADER
@@ -110,11 +114,13 @@ def _role_by_digits(
 def _heads_a_square_table(cells: list[str], below: pd.DataFrame) -> bool:
     """Return whether a row like `,A,B,C` stands above rows that begin with A, B and C, and go on
     with amounts."""
-    across = {name.casefold() for name in cells[1:]}
+    column_names = {name.casefold() for name in cells[1:]}
     is_amount = is_number(cells[0]) or re.fullmatch(f"(?i){INFINITE}|nan", cells[0])
-    if is_amount or len(below) > 2 * len(cells) or len(across) < 2:
+    if is_amount or len(below) > 2 * len(cells) or len(column_names) < 2:
         return False
-    return 2 * len(across & set(below[0].str.casefold())) > len(across) and are_amounts(below[1])
+    return 2 * len(column_names & set(below[0].str.casefold())) > len(column_names) and are_amounts(
+        below[1]
+    )
 
 
 def _could_count_nodes_and_edges(sheet: Sheet) -> bool:
@@ -125,7 +131,7 @@ def _could_count_nodes_and_edges(sheet: Sheet) -> bool:
     return bool(nodes.max() == nodes.iloc[0])
 
 
-def _are_used_again(names: list[str], names_below: pd.Series[str]) -> bool:
+def _are_names_repeated(names: list[str], names_below: pd.Series[str]) -> bool:
     if len(set(names)) < len(names) or names_below.isin(names).any():
         return True
     spellings = loosely(pd.Series(names, dtype="str"))
@@ -136,37 +142,43 @@ def _with_second_header(sheet: Sheet, form: TableForm) -> Sheet:
     """Take the first row as more of the header, if it is that. Where a heading such as `Salary`
     spans several columns, they become `Salary Base` and `Salary Bonus`."""
     below, headings = sheet.first_row, _spanning_headings(sheet.header or [])
-    if len(sheet.cells) < 2 or not (_divides(sheet, headings) or _rewords(sheet, form)):
+    if len(sheet.cells) < 2 or not (
+        _has_subheadings(sheet, headings) or _repeats_header(sheet, form)
+    ):
         return sheet
     note(f"{sheet.source.name}: the header was taken to have two rows.")
-    parts = {at: (heading, below[at]) for at, heading in headings.items()}
-    names = [" ".join(parts.get(at, [name])).strip() for at, name in enumerate(sheet.header or [])]
+    parts = {column: (heading, below[column]) for column, heading in headings.items()}
+    names = [
+        " ".join(parts.get(column, [name])).strip()
+        for column, name in enumerate(sheet.header or [])
+    ]
     return replace(sheet.without_first_row(), header=names, other_titles=parts)
 
 
 def _spanning_headings(header: list[str]) -> dict[int, str]:
     """Return the heading of each column that shares one: the next column's is empty or the same."""
-    headings = list(accumulate(header, lambda last, name: name or last, initial=""))[1:]
+    # An empty cell continues the heading on its left.
+    _, *headings = accumulate(header, lambda last, name: name or last, initial="")
     return {
-        at: heading
-        for at, heading in enumerate(headings)
-        if heading and headings[max(at - 1, 0) : at + 2].count(heading) > 1
+        column: heading
+        for column, heading in enumerate(headings)
+        if heading and headings[max(column - 1, 0) : column + 2].count(heading) > 1
     }
 
 
-def _divides(sheet: Sheet, headings: dict[int, str]) -> bool:
+def _has_subheadings(sheet: Sheet, headings: dict[int, str]) -> bool:
     """Return whether the first row names the columns under spanning headings, and holds nothing
     else."""
     below = sheet.first_row
-    if not (headings and all(below[at] for at in headings)):
+    if not (headings and all(below[column] for column in headings)):
         return False
-    others = [at for at in range(sheet.width) if at not in headings]
+    others = [column for column in range(sheet.width) if column not in headings]
     if not others:  # as in `Employee` and `Manager`, each above `ID` and `Name`
         return len(set(below)) * 2 <= len(below) and not re.search("[0-9]", "".join(below))
-    return all(name_key(below[at]) in ("", sheet.keys[at]) for at in others)
+    return all(name_key(below[column]) in ("", sheet.keys[column]) for column in others)
 
 
-def _rewords(sheet: Sheet, form: TableForm) -> bool:
+def _repeats_header(sheet: Sheet, form: TableForm) -> bool:
     """Return whether the first row says the header again. Some exports have it once in people's
     words, and once in the system's."""
     below = sheet.first_row

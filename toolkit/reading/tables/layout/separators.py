@@ -11,8 +11,8 @@ from toolkit.reading.tables.layout import headers
 from toolkit.reading.tables.layout.comments import LONE_MARK, Record, without_comments
 from toolkit.reading.tables.layout.headers import IsHeader
 
-NAMES = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
-STATED = re.compile(r'"?sep=(.)"?\n')  # Excel's own first line
+SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
+SEP_LINE = re.compile(r'"?sep=(.)"?\n')  # Excel's own first line
 FENCE = re.compile(r"(?m)^```\w*(?=\r|$)")  # around a table that was copied from Markdown
 DECIMAL_COMMA = re.compile(r"(?<![\w,])[0-9][0-9.]*,[0-9]+(?![\w,])")
 # Any comments, and then so many rows.
@@ -25,12 +25,12 @@ class Split:
 
     def __init__(self, text: str, separator: str, is_header: IsHeader, one_column: bool) -> None:
         self.separator = separator
-        self.records = _records(text, separator)
+        self.records = _parse_records(text, separator)
         self.width = headers.usual_width(self.records)
         header = headers.find_header(self.records, is_header)
         if separator == " ":  # which splits any title into words
             fits = header and len(header.cells) == self.width
-            header = header if fits else self._header_in_remark(text, is_header)
+            header = header if fits else self._header_in_comment(text, is_header)
         self.header = header if header and (len(header.cells) > 1 or one_column) else None
 
     def rows_below(self, line: int) -> list[list[str]]:
@@ -43,10 +43,11 @@ class Split:
         return rows[next((at for at, row in enumerate(rows) if len(row) == self.width), 0) :]
 
     @property
-    def merit(self) -> tuple[bool, bool, int]:
-        """Whether it shows a header, whether it links the rows, and how many it splits evenly."""
+    def score(self) -> tuple[bool, bool, int]:
+        """How well the separator fits, as a key to compare: whether it reveals a header, whether
+        the first two columns share names, and how many rows it gives the usual width."""
         pairs = [row[:2] for row in self.rows if len(row) > 1]
-        firsts, seconds = ({pair[at] for pair in pairs} - {""} for at in (0, 1))
+        firsts, seconds = ({pair[column] for pair in pairs} - {""} for column in (0, 1))
         linked = bool(firsts & seconds) and 2 * len(pairs) >= len(self.rows)
         return bool(self.header), linked, sum(len(row) == self.width > 1 for row in self.rows)
 
@@ -59,61 +60,67 @@ class Split:
     def holds_spaces(self) -> bool:
         return any(" " in "".join(row) for row in self.rows if len(row) > 1)
 
-    def _header_in_remark(self, text: str, is_header: IsHeader) -> Record | None:
+    def _header_in_comment(self, text: str, is_header: IsHeader) -> Record | None:
         """Return a header such as `# source target weight`, just above the rows."""
         above = self.records[0].line - 1 if self.records else 0
         cells = text.split("\n")[above - 1].lstrip("#% \t").split() if above else []
         return Record(above, cells) if len(cells) == self.width and is_header(cells[:2]) else None
 
 
-def shows_a_table(source: Source, is_header: IsHeader) -> bool:
+def looks_like_table(source: Source, is_header: IsHeader) -> bool:
     """Return whether a text has a table's ending, a known header, rows that name each other, or
     mostly even rows with something other than spaces between their cells."""
     if source.suffix in (".csv", ".tsv"):
         return True
-    for mark in NAMES.values():
-        split = Split(_opening(source), mark, is_header, one_column=False)
-        has_header, is_linked, even_rows = split.merit
+    for mark in SEPARATORS.values():
+        split = Split(_sample_text(source), mark, is_header, one_column=False)
+        has_header, is_linked, even_rows = split.score
         if has_header or is_linked or (mark != " " and 2 * even_rows > len(split.records)):
             return True
     return False
 
 
-def _opening(source: Source) -> str:
+def _sample_text(source: Source) -> str:
     return FENCE.sub("", OPENING.findall(source.text[:SAMPLE_CHARACTERS])[0])
 
 
-def choose_split(source: Source, is_header: IsHeader, given: str | None, one_column: bool) -> Split:
-    text = _opening(source)
-    if given is not None:
-        separator = NAMES.get(given.lower().replace("\\t", "tab"), given)
+def choose_split(
+    source: Source, is_header: IsHeader, given_separator: str | None, one_column: bool
+) -> Split:
+    """Split the first rows by the separator that the user or the file states, or else by the one
+    with the best score. A tab wins a tie, a comma may lose one, and any other tie is an error."""
+    text = _sample_text(source)
+    if given_separator is not None:
+        separator = SEPARATORS.get(given_separator.lower().replace("\\t", "tab"), given_separator)
         if len(separator) != 1 or separator.isalnum() or separator in '"\r\n':
-            raise source.error(f"`separator=` is {given!r}. Give one mark, or tab or space.")
+            raise source.error(
+                f"`separator=` is {given_separator!r}. Give one mark, or tab or space."
+            )
         return Split(text, separator, is_header, one_column)
-    if stated := STATED.match(text):
+    if stated := SEP_LINE.match(text):
         return Split(text, stated[1], is_header, one_column)
-    splits = {mark: Split(text, mark, is_header, one_column) for mark in NAMES.values()}
+    splits = {mark: Split(text, mark, is_header, one_column) for mark in SEPARATORS.values()}
     # Spaces also stand inside cells, so they separate only where nothing else does.
     by_tabs = splits["\t"]
     is_tabbed = 2 * sum(len(row) > 1 for row in by_tabs.rows) > len(by_tabs.rows)
     if one_column or is_tabbed or by_tabs.holds_spaces or splits[" "].holds(",;|"):
         del splits[" "]
-    best = max(split.merit for split in splits.values())
-    fitting = [split for split in splits.values() if split.merit == best]
-    if fitting[0].separator == "\t" or not any(best):
-        return fitting[0]
-    if any(split.separator != "," and not split.holds(",") for split in fitting):
-        fitting = [split for split in fitting if split.separator != ","]
-    if len(fitting) > 1:
-        rivals = " or ".join(repr(split.separator) for split in fitting)
+    best = max(split.score for split in splits.values())
+    tied = [split for split in splits.values() if split.score == best]
+    if tied[0].separator == "\t" or not any(best):
+        return tied[0]
+    if any(split.separator != "," and not split.holds(",") for split in tied):
+        tied = [split for split in tied if split.separator != ","]
+    if len(tied) > 1:
+        rivals = " or ".join(repr(split.separator) for split in tied)
         raise source.error(
             f"the cells could be separated by {rivals}. Say which with `separator=`, "
             "or add a header."
         )
-    return fitting[0]
+    return tied[0]
 
 
-def between_spaces(text: str) -> str:
+def normalize_spaces(text: str) -> str:
     """Prepare text whose cells are split at spaces: a tab is one too, and a lone # begins a
     comment."""
     text = LONE_MARK.sub("", text) if "#" in text or "%" in text else text
@@ -122,15 +129,15 @@ def between_spaces(text: str) -> str:
     return "\n".join(line.strip() for line in text.replace("\t", " ").split("\n"))
 
 
-def _records(text: str, separator: str) -> list[Record]:
+def _parse_records(text: str, separator: str) -> list[Record]:
     """Return the records that hold anything."""
-    lines = io.StringIO(between_spaces(text) if separator == " " else text).readlines()
+    lines = io.StringIO(normalize_spaces(text) if separator == " " else text).readlines()
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     records: list[Record] = []
-    first = 0
+    lines_read = 0
     with suppress(csv.Error):  # the full parse reports it
-        for written in reader:
-            if any(cells := [cell.strip() for cell in written]):
-                records.append(Record(reader.line_num, cells, lines[first]))
-            first = reader.line_num
+        for raw_cells in reader:
+            if any(cells := [cell.strip() for cell in raw_cells]):
+                records.append(Record(reader.line_num, cells, lines[lines_read]))
+            lines_read = reader.line_num
     return records

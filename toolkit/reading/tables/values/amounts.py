@@ -4,11 +4,9 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import MAX_PREC, Context, Decimal
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from toolkit.reading.tables.sheet import NO_VALUE, Sheet
 from toolkit.reading.tables.values.currencies import CURRENCY, MONEY, currency_of
@@ -17,12 +15,11 @@ from toolkit.reading.tables.values.numbers import (
     NO_BREAK,
     ONE_GROUP,
     is_number,
-    plain_integers,
+    read_fixed_point,
     read_numbers,
     with_decimal_mark,
 )
-
-Array = NDArray[Any]
+from toolkit.search.arrays import Array
 
 NOTHING = rf"(?i:null|nan|none|<na>|\\N|n/d)|(?:{CURRENCY})? ?[-–—]* ?(?:{CURRENCY})?"
 UNIT = re.compile(rf"\s*({CURRENCY}|%)\s*")
@@ -44,7 +41,8 @@ ANY_DIGITS = Context(MAX_PREC)
 
 @dataclass(frozen=True, eq=False)
 class Amounts:
-    """Each row's amount is its `units` over ten to the power of `places`. A blank one is 0."""
+    """A column of exact amounts in fixed point: 12.50 is 1250 `units` with 2 decimal `places`. A
+    blank one is 0."""
 
     units: Array
     places: int
@@ -63,8 +61,8 @@ class Amounts:
         largest = Decimal(int(np.abs(self.units).max())).adjusted() - self.places
 
         def rounded(number: Decimal) -> Decimal:
-            last = min(-2, max(largest, number.adjusted()) + 1 - DIGITS_SHOWN)
-            short = ANY_DIGITS.normalize(ANY_DIGITS.quantize(number, Decimal(1).scaleb(last)))
+            last_place = min(-2, max(largest, number.adjusted()) + 1 - DIGITS_SHOWN)
+            short = ANY_DIGITS.normalize(ANY_DIGITS.quantize(number, Decimal(1).scaleb(last_place)))
             return Decimal(f"{short:f}" if short else 0)
 
         return self._decimals(units, rounded)
@@ -72,42 +70,46 @@ class Amounts:
     def _decimals(self, units: Array, finish: Callable[[Decimal], Decimal]) -> Array:
         if not self.places:
             return units
-        numbers, distinct = pd.factorize(units)
+        codes, distinct = pd.factorize(units)
         # With many places, a zero would print as 0E-12.
-        places = (self.places if each or self.places <= 6 else 0 for each in distinct)
-        decimals = (Decimal(f"{each}e-{at}") for each, at in zip(distinct, places, strict=True))
-        return np.array([*map(finish, decimals)], object).take(numbers)
+        places = (self.places if value or self.places <= 6 else 0 for value in distinct)
+        decimals = (
+            Decimal(f"{value}e-{digits}") for value, digits in zip(distinct, places, strict=True)
+        )
+        return np.array([*map(finish, decimals)], object).take(codes)
 
 
 def read_amounts(sheet: Sheet, column: int) -> Amounts:
     cells = sheet.needed(column)
     is_blank = cells.str.fullmatch(NOTHING).to_numpy()
-    filled = sheet.column_alone(column).only(~is_blank)
-    currency = _one_unit(filled, sheet.formats_of(column))
+    filled = sheet.single_column(column).only(~is_blank)
+    currency = _common_currency(filled, sheet.currency_formats(column))
     places = 0
     are_computed = False
     filled = _with_mark_of_money(with_decimal_mark(filled, [0]), currency)
-    if plain := plain_integers(filled, 0):
-        found, places = plain
-    elif len(filled.cells):
-        which, distinct = filled.distinct()
-        numbers = read_numbers(_bare(distinct), 0, sheet.title(column))
+    if plain := read_fixed_point(filled, 0):
+        filled_units, places = plain
+    else:
+        codes, distinct = filled.distinct()
+        numbers = read_numbers(_without_currencies(distinct), 0, sheet.title(column))
         places = max(0, *(-int(number.as_tuple().exponent) for number in numbers))
         are_exact = distinct.values is not None and Decimal in map(type, distinct.values[0])
-        are_computed = not are_exact and places > 4 and any(map(_has_noise, numbers))
+        are_computed = not are_exact and places > 4 and any(map(_is_full_precision_float, numbers))
         ratios = map(Decimal.as_integer_ratio, numbers)
-        found = np.array([above * 10**places // below for above, below in ratios], object)[which]
-    else:
-        found = np.empty(0, np.int64)
-    is_small = int(np.abs(found).max(initial=0)) * len(found) < MOST_IN_64_BITS
-    units = np.zeros(len(cells), np.int64 if is_small else object)
-    units[~is_blank] = found
+        filled_units = np.array(
+            [numerator * 10**places // denominator for numerator, denominator in ratios], object
+        )[codes]
+    sum_fits_64_bits = (
+        int(np.abs(filled_units).max(initial=0)) * len(filled_units) < MOST_IN_64_BITS
+    )
+    units = np.zeros(len(cells), np.int64 if sum_fits_64_bits else object)
+    units[~is_blank] = filled_units
     if currency == "%":
         return Amounts(units, places + 2, is_blank, None, are_computed)
     return Amounts(units, places, is_blank, currency, are_computed)
 
 
-def _has_noise(number: Decimal) -> bool:
+def _is_full_precision_float(number: Decimal) -> bool:
     """Return whether a number has as many digits as a double that was printed in full."""
     _, digits, exponent = ANY_DIGITS.normalize(number).as_tuple()
     return 15 <= len(digits) <= 19 and int(exponent) < -4
@@ -127,17 +129,20 @@ def _with_mark_of_money(sheet: Sheet, currency: str | None) -> Sheet:
     return replace(sheet, marks=other_mark if currency else EITHER_MARK)
 
 
-def _one_unit(sheet: Sheet, formats: "pd.Series[str]") -> str | None:
+def _common_currency(sheet: Sheet, formats: "pd.Series[str]") -> str | None:
     """Return the column's currency, or `%`. Amounts that have none are taken to be in it."""
     cells, title = sheet.cells[0], sheet.title(0)
-    written = cells.str.replace(f"[-−–—+()0-9.,'’ {NO_BREAK}]+", "", regex=True)
-    written = written.mask(written == "", formats.reindex(cells.index, fill_value=""))
-    firsts = written.reset_index(drop=True).drop_duplicates()
+    symbols = cells.str.replace(f"[-−–—+()0-9.,'’ {NO_BREAK}]+", "", regex=True)
+    symbols = symbols.mask(symbols == "", formats.reindex(cells.index, fill_value=""))
+    spellings = symbols.reset_index(drop=True).drop_duplicates()
+    # Reversed, so that each unit keeps the first row that has it.
     units = {
-        currency_of(text): (row, text) for row, text in firsts[::-1].items() if UNIT.fullmatch(text)
+        currency_of(text): (row, text)
+        for row, text in spellings[::-1].items()
+        if UNIT.fullmatch(text)
     }
-    if "%" in units and (firsts == "").any():
-        units["plain numbers"] = (int(firsts.index[firsts == ""][0]), "a plain number")
+    if "%" in units and (spellings == "").any():
+        units["plain numbers"] = (int(spellings.index[spellings == ""][0]), "a plain number")
     if len(units) > 1:
         (_, first), (row, second), *_ = sorted(units.values())
         raise sheet.error(
@@ -149,23 +154,24 @@ def _one_unit(sheet: Sheet, formats: "pd.Series[str]") -> str | None:
 
 
 def is_amount(text: str) -> bool:
-    return is_number(_bare_number(text))
+    return is_number(_strip_currency(text))
 
 
 def holds_amounts(sheet: Sheet, column: int, least_share: float = 0.5) -> bool:
-    """Return whether over a share of a column's values are amounts, if perhaps with a unit."""
+    """Return whether more than `least_share` of a column's first values are numbers, with or
+    without a unit."""
     cells = sheet.cells[column]
     sample = cells.iloc[np.flatnonzero(~cells.isin(UNKNOWN))[:200]]
     amounts = int(sample.str.fullmatch(QUANTITY).sum())
     return column in sheet.faults or amounts > least_share * len(sample)
 
 
-def _bare(sheet: Sheet) -> Sheet:
-    texts = pd.array([*map(_bare_number, sheet.cells[0].tolist())], dtype="str")
+def _without_currencies(sheet: Sheet) -> Sheet:
+    texts = pd.array([*map(_strip_currency, sheet.cells[0].tolist())], dtype="str")
     return replace(sheet, cells=pd.DataFrame({0: texts}, sheet.cells.index))
 
 
-def _bare_number(text: str) -> str:
+def _strip_currency(text: str) -> str:
     """Return an amount without its currency. Text that is no amount stays as it is, for the
     message."""
     number = WHOLE.sub("", UNIT.sub("", SHORTENED.sub("", text), count=1))

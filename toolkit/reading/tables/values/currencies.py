@@ -9,12 +9,12 @@ CODES = (
 )
 CURRENCY = f"[A-Z]{{0,3}}[{SIGNS}]|(?i:{'|'.join(CODES.split())}|kr|zł|Kč|Ft|Rs|Fr|lei)"
 MONEY = re.compile("salary|pay|wage|cost|bonus|comp|amount|budget|rate|allowance")  # in a title
-SAME = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
+SIGN_BY_CODE = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
 
 
 def currency_of(text: str) -> str:
     """Return a currency in its one usual spelling."""
-    return SAME.get(text.upper(), text.upper())
+    return SIGN_BY_CODE.get(text.upper(), text.upper())
 
 
 def currency_in_format(number_format: str) -> str | None:

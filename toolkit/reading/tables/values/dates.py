@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from functools import reduce
 
 import pandas as pd
 
@@ -15,43 +15,47 @@ ORDERS = {"day first": ("%d-%m-%Y", "%d-%m-%y"), "month first": ("%m-%d-%Y", "%m
 SERIAL, COMPACT, MILLISECONDS = r"[0-9]{4,5}(\.[0-9]+)?", "(19|20)[0-9]{6}", "-?[0-9]{8,10}000"
 
 
-def ways_to_read_dates(texts: pd.Series[str]) -> dict[str, pd.Series[Any]]:
-    """Return the cells as dates, for each order of day and month that reads the most of them.
-    A cell that is no date is NaT. Where none is a date, return nothing."""
+def ways_to_read_dates(texts: pd.Series[str]) -> dict[str, pd.Series[pd.Timestamp]]:
+    """Parse dates both "day first" and "month first", and return the reading that parses more
+    cells, or both if they tie. A cell that is no date is NaT. With no dates, return no reading."""
     is_dated = texts.str.fullmatch(f"{DAY}({TIME})?|{SERIAL}|{COMPACT}|{MILLISECONDS}")
     if not is_dated.any():
         return {}
-    numbers, distinct = texts.where(is_dated, "").factorize()
+    codes, distinct = texts.where(is_dated, "").factorize()
     cells = pd.Series(distinct)
     parts = cells.str.extract(f"^({DAY})(?:{TIME})?$").fillna("")
     days = parts[0].str.replace(r"[-/.,\s]+", "-", regex=True)
     clock = pd.to_datetime(parts[1], format="mixed", errors="coerce")
     time = (clock - clock.dt.normalize()).fillna(pd.Timedelta(0))
-    certain = _first_fit(days, (*YEAR_FIRST, *NAMED_MONTH)).combine_first(_from_numbers(cells))
-    ways = {
-        order: (certain.combine_first(_first_fit(days, formats)) + time).dt.round("s")
+    unambiguous = _parse_with_first_fitting_format(days, (*YEAR_FIRST, *NAMED_MONTH)).combine_first(
+        _parse_numeric_dates(cells)
+    )
+    readings = {
+        order: (
+            unambiguous.combine_first(_parse_with_first_fitting_format(days, formats)) + time
+        ).dt.round("s")
         for order, formats in ORDERS.items()
     }
-    most = max(dates.count() for dates in ways.values())
+    most = max(dates.count() for dates in readings.values())
     return {
-        order: dates.take(numbers).set_axis(texts.index)
-        for order, dates in ways.items()
+        order: dates.take(codes).set_axis(texts.index)
+        for order, dates in readings.items()
         if dates.count() == most
     }
 
 
-def _first_fit(days: pd.Series[str], formats: tuple[str, ...]) -> pd.Series[Any]:
-    first, *others = (pd.to_datetime(days, format=each, errors="coerce") for each in formats)
-    for dates in others:
-        first = first.combine_first(dates)
-    return first
+def _parse_with_first_fitting_format(
+    days: pd.Series[str], formats: tuple[str, ...]
+) -> pd.Series[pd.Timestamp]:
+    attempts = (pd.to_datetime(days, format=form, errors="coerce") for form in formats)
+    return reduce(pd.Series.combine_first, attempts)
 
 
-def _from_numbers(cells: pd.Series[str]) -> pd.Series[Any]:
-    def of_form(pattern: str) -> pd.Series[str]:
+def _parse_numeric_dates(cells: pd.Series[str]) -> pd.Series[pd.Timestamp]:
+    def matching(pattern: str) -> pd.Series[str]:
         return cells.where(cells.str.fullmatch(pattern))
 
-    days = pd.to_datetime(of_form(SERIAL).astype(float), unit="D", origin="1899-12-30")
-    compact = pd.to_datetime(of_form(COMPACT), format="%Y%m%d", errors="coerce")
-    stamps = pd.to_datetime(of_form(MILLISECONDS).astype(float), unit="ms", errors="coerce")
+    days = pd.to_datetime(matching(SERIAL).astype(float), unit="D", origin="1899-12-30")
+    compact = pd.to_datetime(matching(COMPACT), format="%Y%m%d", errors="coerce")
+    stamps = pd.to_datetime(matching(MILLISECONDS).astype(float), unit="ms", errors="coerce")
     return days.combine_first(compact).combine_first(stamps)

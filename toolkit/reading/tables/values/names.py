@@ -16,17 +16,17 @@ ROUNDED = r"[1-9]([.,][0-9]+)?E\+(1[1-9]|[2-9][0-9])"
 
 
 def loosely(cells: pd.Series[str]) -> pd.Series[str]:
-    """Return whole numbers in their plain spelling (`2.0`, `002`, `1,002`), and text in lower
-    case."""
+    """Normalize names for comparison: text goes to lower case, and whole numbers such as `2.0`,
+    `002` and `1,002` to plain digits. The result is indexed from 0."""
     if are_plain_numbers(cells):
         return cells.reset_index(drop=True)
     cells = cells.str.strip().str.lower().reset_index(drop=True)
-    odd = cells.str.contains(r"^[-+0]|^[0-9]+[^0-9]|[^!-~ ]|  ")  # most need no more work
-    plain = {cell: _plain(cell) for cell in cells[odd].unique()}
-    return cells.mask(odd, cells[odd].map(plain)) if plain else cells
+    needs_work = cells.str.contains(r"^[-+0]|^[0-9]+[^0-9]|[^!-~ ]|  ")  # most need no more work
+    normalized = {cell: _normalize_name(cell) for cell in cells[needs_work].unique()}
+    return cells.mask(needs_work, cells[needs_work].map(normalized)) if normalized else cells
 
 
-def _plain(cell: str) -> str:
+def _normalize_name(cell: str) -> str:
     cell = " ".join(unicodedata.normalize("NFKC", cell).replace("−", "-").split())
     if re.fullmatch(r"[1-9][0-9]{0,2}([,.' ][0-9]{3})+", cell):
         return re.sub("[^0-9]", "", cell)
@@ -37,7 +37,8 @@ def _plain(cell: str) -> str:
 
 
 def intact_names(sheet: Sheet, column: int) -> pd.Series[str]:
-    """Return a column of ids or nodes. Damage would make different ones look the same."""
+    """Return a column of ids or nodes. Refuse one in which a spreadsheet has left errors or
+    rounded numbers, since different names could then look the same."""
     cells = sheet.needed(column)
     if are_plain_numbers(cells):
         return cells
