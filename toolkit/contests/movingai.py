@@ -1,7 +1,6 @@
-"""MovingAI scenarios: many questions of one map, each beside its published length."""
+"""MovingAI scenarios: many start and goal pairs on one map, each with a published length."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
@@ -22,44 +21,45 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-@dataclass(frozen=True)
-class Trip:
-    """One line of a scenario file: its map and ends, the length found, and the published one."""
-
-    problem: str
-    line: int
-    start: str | None = None
-    goal: str | None = None
-    length: Cost | None = None
-    published: float | None = None
-
-    def record(self) -> Facts:
-        where = {"problem": self.problem, Code("line"): self.line}
-        lengths = {LENGTH: self.length, "published": self.published}
-        return where | {"from": self.start, "to": self.goal} | lengths
+def _record(
+    problem: str,
+    line: int,
+    ends: tuple[str | None, str | None] = (None, None),
+    length: Cost | None = None,
+    published: float | None = None,
+) -> Facts:
+    """Return the result columns for one line of a scenario file."""
+    return {
+        "problem": problem,
+        Code("line"): line,
+        "from": ends[0],
+        "to": ends[1],
+        LENGTH: length,
+        "published": published,
+    }
 
 
 def solve_scenarios(source: Source, max_states: int = MAX_STATES) -> list[BatchRow]:
-    """Return a result for each line. One that cannot be asked has an error of its own."""
+    """Return a result for each line. An invalid line gets an error in its own row."""
     scenarios = movingai.read_scenarios(source)
     results: dict[int, BatchRow] = {}
 
-    def failed(line: int, error: InputError) -> BatchRow:
-        return BatchRow(source.name, Trip(source.name, line).record(), error=str(error))
+    def error_row(line: int, error: InputError) -> BatchRow:
+        return BatchRow(source.name, _record(source.name, line), error=str(error))
 
     by_map: dict[str, dict[int, movingai.Scenario]] = {}
     for line, scenario in scenarios.items():
         if scenario is None:
-            fault = f"this is not a scenario. Give {movingai.FIELDS}."
-            results[line] = failed(line, source.error(fault, line))
+            message = f"this is not a scenario. Give {movingai.FIELDS}."
+            results[line] = error_row(line, source.error(message, line))
         else:
             by_map.setdefault(scenario.map, {})[line] = scenario
-    for name, questions in by_map.items():
+    for name, map_scenarios in by_map.items():
         try:
-            answers = _answers(source, _map(source, name, max_states), questions)
+            answers = _solve_on_map(source, _load_map(source, name, max_states), map_scenarios)
         except InputError as error:
-            answers = iter([failed(line, error) for line in questions])
-        for line, answer in zip(questions, answers, strict=True):
+            answers = iter([error_row(line, error) for line in map_scenarios])
+        for line, answer in zip(map_scenarios, answers, strict=True):
             results[line] = answer
             progress.report("Solving scenarios", len(results), len(scenarios))
     if all(result.error for result in results.values()):
@@ -67,35 +67,35 @@ def solve_scenarios(source: Source, max_states: int = MAX_STATES) -> list[BatchR
     return [results[line] for line in scenarios]
 
 
-def _map(source: Source, name: str, max_states: int) -> Maze:
+def _load_map(source: Source, name: str, max_states: int) -> Maze:
     maze = load(movingai.find_map(source, name), kind="maze", max_states=max_states)
     if not isinstance(maze, Maze) or maze.has_ends:
         raise source.error(f"{maze.name} is not a MovingAI map. Name one.")
     return maze
 
 
-def _answers(
-    source: Source, maze: Maze, questions: dict[int, movingai.Scenario]
+def _solve_on_map(
+    source: Source, maze: Maze, by_line: dict[int, movingai.Scenario]
 ) -> Iterator[BatchRow]:
     grid = maze.grid
-    faults = {line: _fault(maze, each) for line, each in questions.items()}
-    sound = (each for line, each in questions.items() if not faults[line])
-    pairs = (grid.vertices([each.start, each.goal]).tolist() for each in sound)
+    errors = {line: _scenario_error(maze, scenario) for line, scenario in by_line.items()}
+    valid = (scenario for line, scenario in by_line.items() if not errors[line])
+    pairs = (grid.vertices([scenario.start, scenario.goal]).tolist() for scenario in valid)
     costs = maze.whole_graph().least_costs(pairs)
-    for line, each in questions.items():
-        ends = grid.cell_name(each.start), grid.cell_name(each.goal)
-        trip = Trip(maze.name, line, *ends, published=float(each.published))
-        if fault := faults[line]:
-            yield BatchRow(source.name, trip.record(), error=str(source.error(fault, line)))
+    for line, scenario in by_line.items():
+        ends = grid.cell_name(scenario.start), grid.cell_name(scenario.goal)
+        record = _record(maze.name, line, ends, published=float(scenario.published))
+        if message := errors[line]:
+            yield BatchRow(source.name, record, error=str(source.error(message, line)))
         elif (cost := next(costs)) is None:
-            yield BatchRow(source.name, trip.record())
+            yield BatchRow(source.name, record)
         else:
             length = grid.unit().length(cost)
-            passed = _close(float(length), each.published)
-            yield BatchRow(source.name, replace(trip, length=length).record(), passed)
+            passed = _matches_published(float(length), scenario.published)
+            yield BatchRow(source.name, record | {LENGTH: length}, passed)
 
 
-def _fault(maze: Maze, scenario: movingai.Scenario) -> str | None:
+def _scenario_error(maze: Maze, scenario: movingai.Scenario) -> str | None:
     if scenario.size != maze.grid.terrain.shape[1:]:
         return f"{maze.name} has another size. Use the map meant."
     for cell in (scenario.start, scenario.goal):
@@ -104,7 +104,7 @@ def _fault(maze: Maze, scenario: movingai.Scenario) -> str | None:
     return None
 
 
-def _close(length: float, published: Decimal) -> bool:
+def _matches_published(length: float, published: Decimal) -> bool:
     """Return whether a length is the published one. Some files round to two decimals, or to six
     digits in all, which is coarser than the tolerance."""
     decimals = max(2, -int(published.as_tuple().exponent))
@@ -133,4 +133,4 @@ def scenarios(file: FileName) -> "pd.DataFrame":
     >>> toolkit.scenarios("a.scen")["passed"].tolist()
     [True]
     """
-    return Table.of([each.record() for each in solve_scenarios(Source.read(file))]).frame()
+    return Table.of([row.record() for row in solve_scenarios(Source.read(file))]).frame()

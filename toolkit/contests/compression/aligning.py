@@ -1,161 +1,185 @@
-"""Where one picture lies in another, and about how many bytes that would save."""
+"""Image registration: finds where a picture lies in a reference, and estimates the bytes saved."""
 
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from toolkit.contests.compression.stills import colours_of
-from toolkit.contests.compression.warping import UNIT, Mesh
+from toolkit.contests.compression.stills import colour_channels
+from toolkit.contests.compression.warping import NODE_UNITS, Mesh
 from toolkit.model import Array
 
-SMALL, FLOW_SIDE = 640, 1600  # pixels along the longer side: to compare, and to follow the relief
+THUMBNAIL_SIDE, FLOW_SIDE = 640, 1600  # the longer side of a thumbnail, and for optical flow
 FEATURES = 2500
-FEWEST_MATCHES = 12
+MIN_MATCHES = 12
 BLOCK = 16
-POLISHES = 8
+REFINEMENTS = 8
 
 
 class Thumbnail:
+    """A small grey copy of a picture, with which candidate references are compared cheaply."""
+
     def __init__(self, pixels: Array) -> None:
-        self.scale = min(1, SMALL / max(pixels.shape[:2]))
-        self.grey = _scaled(grey_of(pixels), self.scale)
+        self.scale = min(1, THUMBNAIL_SIDE / max(pixels.shape[:2]))
+        self.grey = _scaled(_to_grey(pixels), self.scale)
         self.shape = pixels.shape[:2]
 
     @cached_property
     def features(self) -> tuple[Array, Array | None]:
-        even = cv2.normalize(self.grey, np.empty(0), 0, 255, cv2.NORM_MINMAX).astype(np.uint8)
+        normalised = cv2.normalize(self.grey, np.empty(0), 0, 255, cv2.NORM_MINMAX).astype(np.uint8)
         points, descriptors = cv2.SIFT.create(FEATURES, contrastThreshold=0.02).detectAndCompute(
-            even, None
+            normalised, None
         )
         return np.array([point.pt for point in points], np.float32), descriptors
 
     def homography_to(self, other: "Thumbnail") -> Array | None:
         """Return the map from this picture's pixels to the other's, at their full sizes. Two of one
         size that have too few features to tell are taken to lie on each other."""
-        ours, described = self.features
-        theirs, others = other.features
-        unmoved = np.eye(3) if self.shape == other.shape else None
-        if described is None or others is None or len(theirs) < 2:
-            return unmoved
+        points, descriptors = self.features
+        other_points, other_descriptors = other.features
+        fallback = np.eye(3) if self.shape == other.shape else None
+        if descriptors is None or other_descriptors is None or len(other_points) < 2:
+            return fallback
         pairs = [
             best
-            for best, second in cv2.BFMatcher().knnMatch(described, others, 2)
-            if best.distance < 0.75 * second.distance
+            for best, second in cv2.BFMatcher().knnMatch(descriptors, other_descriptors, 2)
+            if best.distance < 0.75 * second.distance  # Lowe's ratio test
         ]
-        if len(pairs) < FEWEST_MATCHES:
-            return unmoved
-        here = ours[[each.queryIdx for each in pairs]]
-        there = theirs[[each.trainIdx for each in pairs]]
-        found, fits = cv2.findHomography(here, there, cv2.RANSAC, 3.0)
-        if found is None or fits.sum() < FEWEST_MATCHES:
-            return unmoved
-        return np.linalg.inv(_scaling(other.scale)) @ found @ _scaling(self.scale)
+        if len(pairs) < MIN_MATCHES:
+            return fallback
+        sources = points[[pair.queryIdx for pair in pairs]]
+        targets = other_points[[pair.trainIdx for pair in pairs]]
+        homography, inliers = cv2.findHomography(sources, targets, cv2.RANSAC, 3.0)
+        if homography is None or inliers.sum() < MIN_MATCHES:
+            return fallback
+        return np.linalg.inv(_scaling(other.scale)) @ homography @ _scaling(self.scale)
 
     @cached_property
     def costs(self) -> Array:
         """About how many bytes each block takes, with no reference."""
-        return self._costs(_detail(self.grey))
+        return self._estimate_bytes(_high_pass(self.grey))
 
     def costs_given(self, other: "Thumbnail", homography: Array) -> Array:
-        small = _scaling(other.scale) @ homography @ np.linalg.inv(_scaling(self.scale))
-        places = _followed(self.grey, other.grey, small, cv2.DISOPTICAL_FLOW_PRESET_FAST)
-        theirs = cv2.remap(_detail(other.grey), places, None, cv2.INTER_CUBIC)
-        return np.minimum(self.costs, self._costs(_detail(self.grey) - theirs))
+        scaled_homography = _scaling(other.scale) @ homography @ np.linalg.inv(_scaling(self.scale))
+        positions = _dense_correspondence(
+            self.grey, other.grey, scaled_homography, cv2.DISOPTICAL_FLOW_PRESET_FAST
+        )
+        warped_detail = cv2.remap(_high_pass(other.grey), positions, None, cv2.INTER_CUBIC)
+        return np.minimum(self.costs, self._estimate_bytes(_high_pass(self.grey) - warped_detail))
 
-    def _costs(self, detail: Array) -> Array:
+    def _estimate_bytes(self, detail: Array) -> Array:
         sizes = _scaled(np.abs(detail), 1 / BLOCK)
         return np.log2(1 + 2 * sizes) * (BLOCK / self.scale) ** 2 / 8
 
 
-def grey_of(pixels: Array) -> Array:
-    return pixels[..., : colours_of(pixels.shape[2])].mean(axis=2, dtype=np.float32)
+def _to_grey(pixels: Array) -> Array:
+    return pixels[..., : colour_channels(pixels.shape[2])].mean(axis=2, dtype=np.float32)
 
 
 def mesh_between(
     picture: Array, reference: Array, homography: Array, step: int, coarseness: float
 ) -> Mesh:
-    """Return the mesh that lays one picture on another. Optical flow finds the relief, and each
-    node is then moved to where its pixels fit best."""
-    ours, theirs = grey_of(picture), grey_of(reference)
-    corners = _grid(Mesh.shape_for(ours.shape, step), step)
-    nodes = _nodes_by_flow(ours, theirs, homography, corners, step)
-    doubt = _polish(nodes, _detail(ours), _detail(theirs), corners, step)
-    is_inside = ((nodes > -step) & (nodes < np.add(theirs.shape[::-1], step))).all(axis=2)
-    leeway = np.where(is_inside, coarseness * doubt / step, 2)
+    """Return the mesh that warps a reference onto a picture.
+
+    Its nodes come from the homography and optical flow, and are then refined and quantised. A
+    greater `coarseness` gives a less exact mesh, which takes fewer bytes.
+    """
+    grey, reference_grey = _to_grey(picture), _to_grey(reference)
+    corners = _grid(Mesh.shape_for(grey.shape, step), step)
+    nodes = _nodes_by_flow(grey, reference_grey, homography, corners, step)
+    uncertainty = _refine_nodes(nodes, _high_pass(grey), _high_pass(reference_grey), corners, step)
+    is_inside = ((nodes > -step) & (nodes < np.add(reference_grey.shape[::-1], step))).all(axis=2)
+    tolerance = np.where(is_inside, coarseness * uncertainty / step, 2)
     nodes = np.nan_to_num(nodes).clip(-(2**15), 2**15)
-    return Mesh(step, _snapped(nodes * UNIT, UNIT * leeway))
+    return Mesh(step, _quantise_nodes(nodes * NODE_UNITS, NODE_UNITS * tolerance))
 
 
 def _nodes_by_flow(
-    ours: Array, theirs: Array, homography: Array, corners: Array, step: int
+    picture: Array, reference: Array, homography: Array, corners: Array, step: int
 ) -> Array:
-    """Return where each corner lies in their picture: by the homography, and then the relief."""
-    scale = min(1, FLOW_SIDE / max(ours.shape))
-    small = _scaling(scale) @ homography @ np.linalg.inv(_scaling(scale))
-    followed = _followed(
-        _scaled(ours, scale), _scaled(theirs, scale), small, cv2.DISOPTICAL_FLOW_PRESET_MEDIUM
+    """Return where each corner of the mesh lies in the reference: its projection by the homography,
+    plus the parallax that optical flow finds."""
+    scale = min(1, FLOW_SIDE / max(picture.shape))
+    scaled_homography = _scaling(scale) @ homography @ np.linalg.inv(_scaling(scale))
+    flow_positions = _dense_correspondence(
+        _scaled(picture, scale),
+        _scaled(reference, scale),
+        scaled_homography,
+        cv2.DISOPTICAL_FLOW_PRESET_MEDIUM,
     )
-    relief = cv2.blur(
-        followed - _projected(_grid(followed.shape, 1), small), (max(1, round(step * scale)),) * 2
+    parallax = cv2.blur(
+        flow_positions - _projected(_grid(flow_positions.shape, 1), scaled_homography),
+        (max(1, round(step * scale)),) * 2,
     )
-    shifts = cv2.remap(relief, corners * scale, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    shifts = cv2.remap(
+        parallax, corners * scale, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+    )
     return _projected(corners, homography) + shifts / scale
 
 
-def _polish(nodes: Array, ours: Array, theirs: Array, corners: Array, step: int) -> Array:
-    """Move the nodes, in place, to where their pixels fit best. Return how unsure each one is."""
-    slopes = [cv2.Sobel(theirs, -1, *way, ksize=1) / 2 for way in ((1, 0), (0, 1))]
-    spread = _grid(ours.shape, 1) / step
-    for _ in range(POLISHES):
-        places = cv2.remap(nodes, spread, None, cv2.INTER_LINEAR)
-        seen, across, down = (
-            cv2.remap(each, places, None, cv2.INTER_CUBIC) for each in (theirs, *slopes)
+def _refine_nodes(
+    nodes: Array, picture: Array, reference: Array, corners: Array, step: int
+) -> Array:
+    """Refine the nodes in place by Lucas-Kanade steps, and return each one's uncertainty."""
+    gradients = [cv2.Sobel(reference, -1, *order, ksize=1) / 2 for order in ((1, 0), (0, 1))]
+    mesh_coordinates = _grid(picture.shape, 1) / step
+    for _ in range(REFINEMENTS):
+        positions = cv2.remap(nodes, mesh_coordinates, None, cv2.INTER_LINEAR)
+        warped, dx, dy = (
+            cv2.remap(image, positions, None, cv2.INTER_CUBIC) for image in (reference, *gradients)
         )
-        miss = ours - seen
-        xx = _around(across * across, corners, step)
-        xy = _around(across * down, corners, step)
-        yy = _around(down * down, corners, step)
-        x = _around(across * miss, corners, step)
-        y = _around(down * miss, corners, step)
-        xx, yy = xx + 0.5, yy + 0.5  # so that a node with no detail around it stays
+        residual = picture - warped
+        # The 0.5 is damping, so that a node with no detail around it stays where it is.
+        xx = _local_mean(dx * dx, corners, step) + 0.5
+        xy = _local_mean(dx * dy, corners, step)
+        yy = _local_mean(dy * dy, corners, step) + 0.5
+        x = _local_mean(dx * residual, corners, step)
+        y = _local_mean(dy * residual, corners, step)
         moves = np.dstack([yy * x - xy * y, xx * y - xy * x]) / (xx * yy - xy**2)[..., None]
         nodes += moves.clip(-0.5, 0.5) * 0.7
-    return np.sqrt((_around(miss**2, corners, step) + 1) / (xx + yy))
+    return np.sqrt((_local_mean(residual**2, corners, step) + 1) / (xx + yy))
 
 
-def _snapped(nodes: Array, leeway: Array) -> Array:
-    """Return a mesh that takes less room. The file holds how far each node is off the parallelogram
-    of the three before it. That is made 0, or at least a round number, where the picture allows."""
-    snapped = np.zeros(np.add(nodes.shape, (1, 1, 0)), np.int64)
-    grains = 2 ** np.log2(np.maximum(leeway, 1)).astype(int)
-    for (y, x), grain in np.ndenumerate(grains):
-        expected = snapped[y, x + 1] + snapped[y + 1, x] - snapped[y, x]
-        snapped[y + 1, x + 1] = expected + np.rint((nodes[y, x] - expected) / grain) * grain
-    return snapped[1:, 1:]
+def _quantise_nodes(nodes: Array, tolerance: Array) -> Array:
+    """Round the nodes so that they compress well.
+
+    The file holds each node's residual from the prediction left + above - above left. That residual
+    is rounded to a multiple of the largest power of two within the node's tolerance.
+    """
+    quantised = np.zeros(np.add(nodes.shape, (1, 1, 0)), np.int64)
+    step_sizes = 2 ** np.log2(np.maximum(tolerance, 1)).astype(int)
+    for (y, x), step_size in np.ndenumerate(step_sizes):
+        expected = quantised[y, x + 1] + quantised[y + 1, x] - quantised[y, x]
+        quantised[y + 1, x + 1] = (
+            expected + np.rint((nodes[y, x] - expected) / step_size) * step_size
+        )
+    return quantised[1:, 1:]
 
 
-def _followed(ours: Array, theirs: Array, homography: Array, preset: int) -> Array:
-    """Return the x and y in their picture of each of our pixels."""
-    grid = _grid(ours.shape, 1)
-    if min(ours.shape) < 48:  # too small for the flow's pyramid
+def _dense_correspondence(
+    picture: Array, reference: Array, homography: Array, preset: int
+) -> Array:
+    """Return the x and y in the reference of each pixel of the picture, by the homography and then
+    optical flow."""
+    grid = _grid(picture.shape, 1)
+    if min(picture.shape) < 48:  # too small for the flow's pyramid
         return _projected(grid, homography)
-    laid = cv2.remap(
-        theirs, _projected(grid, homography), None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+    warped = cv2.remap(
+        reference, _projected(grid, homography), None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
     )
     flow = cv2.DISOpticalFlow.create(preset).calc(
-        ours.astype(np.uint8), laid.astype(np.uint8), None
+        picture.astype(np.uint8), warped.astype(np.uint8), None
     )
     return _projected(grid + flow, homography)
 
 
-def _around(values: Array, corners: Array, step: int) -> Array:
+def _local_mean(values: Array, corners: Array, step: int) -> Array:
     window = (step + 1, step + 1)
     smooth = cv2.blur(cv2.blur(values, window), window)
     return cv2.remap(smooth, corners, None, cv2.INTER_NEAREST, None, cv2.BORDER_REPLICATE)
 
 
-def _detail(grey: Array) -> Array:
+def _high_pass(grey: Array) -> Array:
     return grey - cv2.GaussianBlur(grey, (0, 0), 2)
 
 

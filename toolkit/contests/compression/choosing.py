@@ -1,4 +1,5 @@
-"""The graph of pictures: an edge costs about the bytes of its head, given its tail."""
+"""Chooses references on a graph of pictures. The cost of an edge estimates the bytes that its head
+takes when it is predicted from its tail."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -10,22 +11,24 @@ from toolkit import progress
 from toolkit.contests.compression.aligning import Thumbnail
 from toolkit.model import Array
 
-MOST_REFERENCES = 2
-FURTHER_SAVING = 0.06  # of the bytes left, that a second reference must promise
+MAX_REFERENCES = 2
+MIN_FURTHER_SAVING = 0.06  # of the bytes left, that a second reference must promise
 
 Link = tuple[int, Array]  # a reference's number, and the homography to it
 
 
 def best_references(picture: Thumbnail, others: Sequence[Thumbnail]) -> list[Link]:
-    """Choose references one at a time, by what each saves on the blocks where it beats those before
-    it."""
-    own = len(others)
+    """Choose references greedily. Each block counts at its cost under the best reference so far,
+    and the next reference is the one that lowers the total most."""
+    target = len(others)
     costs = picture.costs
     chosen: list[Link] = []
-    graph = _graph([*others, picture], [(each, own) for each in range(own)], both_ways=False)
-    while graph.ecount() and len(chosen) < MOST_REFERENCES:
+    graph = _graph(
+        [*others, picture], [(other, target) for other in range(target)], both_directions=False
+    )
+    while graph.ecount() and len(chosen) < MAX_REFERENCES:
         totals = [np.minimum(costs, edge["blocks"]).sum() for edge in graph.es]
-        if min(totals) >= costs.sum() * (1 - FURTHER_SAVING * len(chosen)):
+        if min(totals) >= costs.sum() * (1 - MIN_FURTHER_SAVING * len(chosen)):
             break
         best = graph.es[int(np.argmin(totals))]
         costs = np.minimum(costs, best["blocks"])
@@ -34,14 +37,15 @@ def best_references(picture: Thumbnail, others: Sequence[Thumbnail]) -> list[Lin
 
 
 def cheapest_arborescence(pictures: Sequence[Thumbnail]) -> dict[int, list[Link]]:
-    """Return each picture's reference, if it has one, in an order in which that comes first."""
+    """Return each picture's reference, if it has one, by a minimum spanning arborescence. A
+    reference comes before the pictures that use it."""
     import networkx
 
     root = len(pictures)  # stands for no reference
-    graph = _graph(pictures, list(combinations(range(root), 2)), both_ways=True)
+    graph = _graph(pictures, list(combinations(range(root), 2)), both_directions=True)
     graph.add_vertex()
-    for at, picture in enumerate(pictures):
-        graph.add_edge(root, at, cost=float(picture.costs.sum()))
+    for index, picture in enumerate(pictures):
+        graph.add_edge(root, index, cost=float(picture.costs.sum()))
     tree = networkx.minimum_spanning_arborescence(graph.to_networkx(), "cost")
     return {
         head: [] if tail == root else [(tail, graph.es[graph.get_eid(tail, head)]["homography"])]
@@ -50,7 +54,7 @@ def cheapest_arborescence(pictures: Sequence[Thumbnail]) -> dict[int, list[Link]
 
 
 def _graph(
-    pictures: Sequence[Thumbnail], pairs: list[tuple[int, int]], both_ways: bool
+    pictures: Sequence[Thumbnail], pairs: list[tuple[int, int]], both_directions: bool
 ) -> igraph.Graph:
     graph = igraph.Graph(len(pictures), directed=True)
     for done, (tail, head) in enumerate(pairs):
@@ -58,10 +62,16 @@ def _graph(
         homography = pictures[head].homography_to(pictures[tail])
         if homography is None:
             continue
-        ways = [(tail, head, homography)]
-        if both_ways:
-            ways.append((head, tail, np.linalg.pinv(homography)))
-        for known, coded, way in ways:
-            blocks = pictures[coded].costs_given(pictures[known], way)
-            graph.add_edge(known, coded, cost=float(blocks.sum()), blocks=blocks, homography=way)
+        edges = [(tail, head, homography)]
+        if both_directions:
+            edges.append((head, tail, np.linalg.pinv(homography)))
+        for reference, target, edge_homography in edges:
+            block_costs = pictures[target].costs_given(pictures[reference], edge_homography)
+            graph.add_edge(
+                reference,
+                target,
+                cost=float(block_costs.sum()),
+                blocks=block_costs,
+                homography=edge_homography,
+            )
     return graph

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from toolkit import progress
 from toolkit.contests.compression import container
 from toolkit.contests.compression.lossy import require_avif
-from toolkit.contests.compression.stills import Still
-from toolkit.contests.compression.stored import Stored
+from toolkit.contests.compression.stills import Picture
+from toolkit.contests.compression.stored import StoredPicture
 from toolkit.contests.extras import require_images
 from toolkit.errors import InputError, TooLargeError, ToolkitError
 from toolkit.files import FileName, protect, protecting_inputs, require_writable, whole_file
@@ -19,7 +19,7 @@ from toolkit.reading.containers import MAX_BYTES
 from toolkit.reading.images import ENDINGS, pictures_in
 from toolkit.wording import listed
 
-MOST_CANDIDATES = 500
+MAX_CANDIDATES = 500
 
 
 class Compressed(NamedTuple):
@@ -96,7 +96,11 @@ def compress(
     with protecting_inputs():
         protect(image)
         require_writable(file)
-        coded = _folder(Path(image), psnr) if is_folder else [_single(image, references, psnr)]
+        coded = (
+            _encode_folder(Path(image), psnr)
+            if is_folder
+            else [_encode_picture(image, references, psnr)]
+        )
         data = container.packed([stored for stored, _ in coded])
         if len(data) > MAX_BYTES:
             raise TooLargeError(f"{image}: the file would be over 200 MB. Split the folder.")
@@ -104,19 +108,21 @@ def compress(
             draft.write_bytes(data)
     if is_folder or image != "-":
         _note_if_larger(image, file, len(data), psnr)
-    used = {stored.name: [each.name for each in stored.references] for stored, _ in coded}
-    lowest = min(reached for _, reached in coded)
+    reference_names = {
+        stored.name: [reference.name for reference in stored.references] for stored, _ in coded
+    }
+    lowest_psnr = min(picture_psnr for _, picture_psnr in coded)
     return Compressed(
         len(data),
-        used.get("", []),
-        None if lowest == math.inf else math.ceil(lowest * 1000) / 1000,
-        {name: next(iter(names), None) for name, names in used.items() if name},
+        reference_names.get("", []),  # a single picture is stored with no name
+        None if lowest_psnr == math.inf else math.ceil(lowest_psnr * 1000) / 1000,
+        {name: next(iter(names), None) for name, names in reference_names.items() if name},
     )
 
 
 def _note_if_larger(image: FileName, file: FileName, written: int, psnr: float | None) -> None:
     originals = pictures_in(image) if Path(image).is_dir() else [Path(image)]
-    size = sum(each.stat().st_size for each in originals)
+    size = sum(original.stat().st_size for original in originals)
     if 0 < size < written:
         remedy = "allow some loss with `psnr=36`" if psnr is None else "give a lower `psnr=`"
         note(
@@ -125,64 +131,67 @@ def _note_if_larger(image: FileName, file: FileName, written: int, psnr: float |
         )
 
 
-def _single(image: FileName, folder: FileName | None, psnr: float | None) -> tuple[Stored, float]:
-    from toolkit.contests.compression.aligning import Thumbnail
-    from toolkit.contests.compression.choosing import best_references
-    from toolkit.contests.compression.encoding import Chosen, encode, psnr_of
+def _encode_picture(
+    image: FileName, folder: FileName | None, psnr: float | None
+) -> tuple[StoredPicture, float]:
+    from toolkit.contests.compression import aligning, choosing, encoding  # these need OpenCV
 
-    still = Still.read(image)
+    still = Picture.read(image)
     files = [] if folder is None else pictures_in(folder)
-    if len(files) > MOST_CANDIDATES:
-        raise TooLargeError(f"{folder}: there are over {MOST_CANDIDATES} references. Give fewer.")
+    if len(files) > MAX_CANDIDATES:
+        raise TooLargeError(f"{folder}: there are over {MAX_CANDIDATES} references. Give fewer.")
     usable: list[Path] = []
-    thumbnails: list[Thumbnail] = []
+    thumbnails: list[aligning.Thumbnail] = []
     for file in files:
         if image != "-" and file.samefile(image):
             continue
         try:
-            thumbnails.append(Thumbnail(Still.read(file).pixels))
+            thumbnails.append(aligning.Thumbnail(Picture.read(file).pixels))
             usable.append(file)
         except ToolkitError as error:
             note(f"Not used as a reference: {error}")
     chosen = [
-        Chosen(usable[at].name, Still.read(usable[at]).pixels, homography)
-        for at, homography in best_references(Thumbnail(still.pixels), thumbnails)
+        encoding.ChosenReference(usable[index].name, Picture.read(usable[index]).pixels, homography)
+        for index, homography in choosing.best_references(
+            aligning.Thumbnail(still.pixels), thumbnails
+        )
     ]
-    stored, decoded = encode("", still, chosen, psnr)
-    return stored, psnr_of(still.pixels, decoded)
+    stored, decoded = encoding.encode("", still, chosen, psnr)
+    return stored, encoding.psnr_of(still.pixels, decoded)
 
 
-def _folder(folder: Path, psnr: float | None) -> list[tuple[Stored, float]]:
-    from toolkit.contests.compression.aligning import Thumbnail
-    from toolkit.contests.compression.choosing import cheapest_arborescence
-    from toolkit.contests.compression.encoding import Chosen, encode, psnr_of
+def _encode_folder(folder: Path, psnr: float | None) -> list[tuple[StoredPicture, float]]:
+    from toolkit.contests.compression import aligning, choosing, encoding  # these need OpenCV
 
     files = pictures_in(folder)
     if not files:
         raise InputError(f"{folder}: there are no pictures. Give a folder of PNG or JPEG files.")
     too_many = TooLargeError(
-        f"{folder}: a folder may have {container.MOST_PICTURES} pictures, and "
-        f"{container.MOST_PIXELS_IN_ALL:,} pixels in all. Split it."
+        f"{folder}: a folder may have {container.MAX_PICTURES} pictures, and "
+        f"{container.MAX_TOTAL_PIXELS:,} pixels in all. Split it."
     )
-    if len(files) > container.MOST_PICTURES:
+    if len(files) > container.MAX_PICTURES:
         raise too_many
-    thumbnails = [Thumbnail(Still.read(file).pixels) for file in files]
-    if sum(math.prod(each.shape) for each in thumbnails) > container.MOST_PIXELS_IN_ALL:
+    thumbnails = [aligning.Thumbnail(Picture.read(file).pixels) for file in files]
+    if sum(math.prod(thumbnail.shape) for thumbnail in thumbnails) > container.MAX_TOTAL_PIXELS:
         raise too_many
-    others = sorted(
-        each.name for each in folder.iterdir() if each not in files and each.name[0] != "."
+    skipped = sorted(
+        entry.name for entry in folder.iterdir() if entry not in files and entry.name[0] != "."
     )
-    if others:
-        note(f"Only pictures are compressed, so the file does not hold {listed(others)}.")
+    if skipped:
+        note(f"Only pictures are compressed, so the file does not hold {listed(skipped)}.")
     names = _stored_names(folder, files)
-    coded: list[tuple[Stored, float]] = []
+    coded: list[tuple[StoredPicture, float]] = []
     decoded: dict[int, Array] = {}
-    for at, links in cheapest_arborescence(thumbnails).items():
+    for index, links in choosing.cheapest_arborescence(thumbnails).items():
         progress.report("Compressing", len(coded), len(files))
-        still = Still.read(files[at])
-        chosen = [Chosen(names[known], decoded[known], homography) for known, homography in links]
-        stored, decoded[at] = encode(names[at], still, chosen, psnr)
-        coded.append((stored, psnr_of(still.pixels, decoded[at])))
+        still = Picture.read(files[index])
+        chosen = [
+            encoding.ChosenReference(names[parent], decoded[parent], homography)
+            for parent, homography in links
+        ]
+        stored, decoded[index] = encoding.encode(names[index], still, chosen, psnr)
+        coded.append((stored, encoding.psnr_of(still.pixels, decoded[index])))
     return coded
 
 

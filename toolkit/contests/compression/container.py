@@ -1,7 +1,8 @@
-"""The file: a mark, its version, the pictures, and a CRC-32 of all that.
+"""The .tkv file format: a magic number, the version, the pictures, and a CRC-32 of all that.
 
-Numbers take 7 bits to a byte, the lowest first. An array is its common factor, and then its
-quotients as such numbers, deflated. `_Writer` and `_Reader` give the order of the fields.
+Integers are varints, with 7 bits to a byte and the lowest first. An array is its greatest common
+divisor, and then its quotients as zigzag varints, deflated. `_Writer` and `_Reader` give the order
+of the fields.
 """
 
 import io
@@ -11,61 +12,61 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from toolkit.contests.compression.coder import DamageError
-from toolkit.contests.compression.lossless import Exact
-from toolkit.contests.compression.lossy import Approximate
+from toolkit.contests.compression.coder import CorruptDataError
+from toolkit.contests.compression.lossless import LosslessData
+from toolkit.contests.compression.lossy import LossyData
 from toolkit.contests.compression.planes import Model
 from toolkit.contests.compression.prediction import Predictors
 from toolkit.contests.compression.stills import (
     COLOUR_CHUNKS,
     DIGEST_SIZE,
-    LONGEST_SIDE,
+    MAX_PIXELS,
+    MAX_SIDE,
     METADATA_CHUNKS,
-    MOST_PIXELS,
     Chunk,
-    Display,
+    DisplayInfo,
 )
-from toolkit.contests.compression.stored import Reference, Stored
+from toolkit.contests.compression.stored import Reference, StoredPicture
 from toolkit.contests.compression.warping import Mesh
 from toolkit.errors import InputError
 from toolkit.model import Array
 
-MARK = b"\x89TKV"
+MAGIC = b"\x89TKV"
 VERSION = 2  # version 1 has no metadata
-MOST_PICTURES, MOST_PIXELS_IN_ALL = 64, 400_000_000
-LONGEST_NUMBER = 6  # bytes
+MAX_PICTURES, MAX_TOTAL_PIXELS = 64, 400_000_000
+MAX_VARINT_BYTES = 6  # bytes
 
 
-def packed(pictures: list[Stored]) -> bytes:
-    writer = _Writer(MARK)
-    writer.numbers(VERSION, len(pictures))
+def packed(pictures: list[StoredPicture]) -> bytes:
+    writer = _Writer(MAGIC)
+    writer.varints(VERSION, len(pictures))
     for picture in pictures:
         writer.picture(picture)
     return bytes(writer + zlib.crc32(writer).to_bytes(4))
 
 
-def unpacked(name: str, data: bytes) -> list[Stored]:
-    """Return a file's pictures. Each picture comes after those of the file that it refers to."""
-    if not data.startswith(MARK):
+def unpacked(name: str, data: bytes) -> list[StoredPicture]:
+    """Parse a file into its pictures. Each comes after any of them that it uses as a reference."""
+    if not data.startswith(MAGIC):
         raise InputError(
             f"{name}: this is no file that `compress` wrote, or it is damaged. Check the name."
         )
     if zlib.crc32(data[:-4]).to_bytes(4) != data[-4:]:
-        raise DamageError
-    reader = _Reader(data[len(MARK) : -4])
-    version = reader.number()
+        raise CorruptDataError
+    reader = _Reader(data[len(MAGIC) : -4])
+    version = reader.varint()
     if version > VERSION:
         raise InputError(
             f"{name}: the file is of version {version}, which is newer. Upgrade toolkit."
         )
-    pictures = [reader.picture(version) for _ in range(reader.number(1, MOST_PICTURES))]
-    if sum(math.prod(each.shape[:2]) for each in pictures) > MOST_PIXELS_IN_ALL:
-        raise DamageError
+    pictures = [reader.picture(version) for _ in range(reader.varint(1, MAX_PICTURES))]
+    if sum(math.prod(picture.shape[:2]) for picture in pictures) > MAX_TOTAL_PIXELS:
+        raise CorruptDataError
     return pictures
 
 
 class _Writer(bytearray):
-    def numbers(self, *numbers: int) -> None:
+    def varints(self, *numbers: int) -> None:
         for number in numbers:
             while number > 127:
                 self.append(number & 127 | 128)
@@ -74,134 +75,147 @@ class _Writer(bytearray):
 
     def blobs(self, blobs: Iterable[bytes]) -> None:
         for blob in blobs:
-            self.numbers(len(blob))
+            self.varints(len(blob))
             self.extend(blob)
 
     def array(self, values: Array) -> None:
-        factor = int(np.gcd.reduce(values, axis=None)) or 1
-        quotients = values.ravel().astype(np.int64) // abs(factor)
-        plain = _Writer()
-        plain.numbers(*(quotients << 1 ^ quotients >> 63).tolist())  # the sign is the lowest bit
+        factor = abs(int(np.gcd.reduce(values, axis=None))) or 1
+        quotients = values.ravel().astype(np.int64) // factor
+        uncompressed = _Writer()
+        uncompressed.varints(*(quotients << 1 ^ quotients >> 63).tolist())  # zigzag coding
         deflaters = (
-            zlib.compressobj(9, wbits=-15, strategy=each) for each in (0, zlib.Z_HUFFMAN_ONLY)
+            zlib.compressobj(9, wbits=-15, strategy=strategy)
+            for strategy in (zlib.Z_DEFAULT_STRATEGY, zlib.Z_HUFFMAN_ONLY)
         )
-        self.numbers(abs(factor))
-        self.blobs([min((each.compress(plain) + each.flush() for each in deflaters), key=len)])
+        self.varints(factor)
+        self.blobs(
+            [
+                min(
+                    (deflater.compress(uncompressed) + deflater.flush() for deflater in deflaters),
+                    key=len,
+                )
+            ]
+        )
 
-    def picture(self, picture: Stored) -> None:
+    def picture(self, picture: StoredPicture) -> None:
         name, shape, display, digest, references, approximate, exact, webp = picture
-        self.numbers(*shape, display.orientation)
+        self.varints(*shape, display.orientation)
         self.blobs([name.encode(errors="surrogateescape"), display.profile, *display.chunks])
-        self.numbers(len(display.metadata))
+        self.varints(len(display.metadata))
         self.blobs(name + content for name, content in display.metadata)
         self.extend(digest)
-        self.numbers(len(references))
+        self.varints(len(references))
         for name, digest, (step, nodes) in references:
             self.blobs([name.encode(errors="surrogateescape")])
             self.extend(digest)
-            self.numbers(step)
+            self.varints(step)
             self.array(np.diff(np.diff(nodes, axis=0, prepend=0), axis=1, prepend=0))
-        self.numbers(approximate is not None, len(exact.models) if exact else 0)
+        self.varints(approximate is not None, len(exact.models) if exact else 0)
         if approximate:
-            self.numbers(len(approximate.predictors))
-            for each in approximate.predictors:
-                self.predictors(each)
+            self.varints(len(approximate.predictors))
+            for predictors in approximate.predictors:
+                self.predictors(predictors)
             self.blobs([approximate.avif])
         if exact:
-            for value, spread in exact.models:
+            for value, scale in exact.models:
                 self.predictors(value)
-                self.numbers(spread.weights.shape[1])
-                self.array(spread.weights)
+                self.varints(scale.weights.shape[1])
+                self.array(scale.weights)
             self.blobs([exact.data])
         self.blobs([webp])
 
     def predictors(self, predictors: Predictors) -> None:
-        self.numbers(predictors.block, *predictors.weights.shape)
+        self.varints(predictors.block, *predictors.weights.shape)
         self.array(predictors.weights)
         self.array(predictors.classes)
 
 
 class _Reader(io.BytesIO):
-    def exactly(self, size: int) -> bytes:
+    def read_exactly(self, size: int) -> bytes:
         data = self.read(size)
         if len(data) < size:
-            raise DamageError
+            raise CorruptDataError
         return data
 
-    def number(self, least: int = 0, most: int = 2**40) -> int:
+    def varint(self, minimum: int = 0, maximum: int = 2**40) -> int:
         number = 0
-        for shift in range(0, 7 * LONGEST_NUMBER, 7):
-            byte = self.exactly(1)[0]
+        for shift in range(0, 7 * MAX_VARINT_BYTES, 7):
+            byte = self.read_exactly(1)[0]
             number |= (byte & 127) << shift
             if byte < 128:
                 break
-        if not least <= number <= most:
-            raise DamageError
+        if not minimum <= number <= maximum:
+            raise CorruptDataError
         return number
 
     def blob(self) -> bytes:
-        return self.exactly(self.number(most=2**31 - 1))
+        return self.read_exactly(self.varint(maximum=2**31 - 1))
 
     def chunk(self) -> Chunk:
-        both = self.blob()
-        if both[:4] not in METADATA_CHUNKS:
-            raise DamageError
-        return both[:4], both[4:]
+        data = self.blob()
+        if data[:4] not in METADATA_CHUNKS:
+            raise CorruptDataError
+        return data[:4], data[4:]
 
     def file_name(self) -> str:
         """Return the picture's name, and never a path, which could lead out of a folder."""
         name = self.blob().decode(errors="surrogateescape")
         if name.startswith(".") or any(mark in name for mark in "/\0"):
-            raise DamageError
+            raise CorruptDataError
         return name
 
     def array(self, *shape: int) -> Array:
-        factor = self.number()
+        factor = self.varint()
         size = math.prod(shape)
         try:
-            plain = _Reader(zlib.decompressobj(-15).decompress(self.blob(), LONGEST_NUMBER * size))
+            uncompressed = _Reader(
+                zlib.decompressobj(-15).decompress(self.blob(), MAX_VARINT_BYTES * size)
+            )
         except zlib.error:
-            raise DamageError from None
-        numbers = np.array([plain.number() for _ in range(size)], np.int64)
-        return (factor * (numbers >> 1 ^ -(numbers & 1))).reshape(shape)
+            raise CorruptDataError from None
+        zigzag = np.array([uncompressed.varint() for _ in range(size)], np.int64)
+        # Undo the zigzag coding, in which 0, 1, 2, 3 stand for 0, -1, 1, -2.
+        return (factor * (zigzag >> 1 ^ -(zigzag & 1))).reshape(shape)
 
-    def picture(self, version: int) -> Stored:
-        height = self.number(1, LONGEST_SIDE)
-        width = self.number(1, min(LONGEST_SIDE, MOST_PIXELS // height))
-        channels = self.number(1, 4)
+    def picture(self, version: int) -> StoredPicture:
+        height = self.varint(1, MAX_SIDE)
+        width = self.varint(1, min(MAX_SIDE, MAX_PIXELS // height))
+        channels = self.varint(1, 4)
         shape = height, width, channels
-        orientation = self.number(1, 8)
+        orientation = self.varint(1, 8)
         name = self.file_name()
         profile = self.blob()
         colour = tuple(self.blob() for _ in COLOUR_CHUNKS)
-        metadata = tuple(self.chunk() for _ in range(self.number() if version > 1 else 0))
-        display = Display(orientation, profile, colour, metadata)
-        digest = self.exactly(DIGEST_SIZE)
-        references = [self.reference(shape) for _ in range(self.number(most=3))]
-        is_approximate = self.number(most=1)
-        planes = self.number(most=4)
+        metadata = tuple(self.chunk() for _ in range(self.varint() if version > 1 else 0))
+        display = DisplayInfo(orientation, profile, colour, metadata)
+        digest = self.read_exactly(DIGEST_SIZE)
+        references = [self.reference(shape) for _ in range(self.varint(maximum=3))]
+        is_approximate = self.varint(maximum=1)
+        plane_count = self.varint(maximum=4)
         approximate = exact = None
         if is_approximate:
-            predictors = [self.predictors(shape) for _ in range(self.number(most=3))]
-            approximate = Approximate(predictors, self.blob())
-        if planes:
-            exact = Exact([self.model(shape) for _ in range(planes)], self.blob())
-        return Stored(name, shape, display, digest, references, approximate, exact, self.blob())
+            predictors = [self.predictors(shape) for _ in range(self.varint(maximum=3))]
+            approximate = LossyData(predictors, self.blob())
+        if plane_count:
+            exact = LosslessData([self.model(shape) for _ in range(plane_count)], self.blob())
+        return StoredPicture(
+            name, shape, display, digest, references, approximate, exact, self.blob()
+        )
 
     def reference(self, shape: tuple[int, ...]) -> Reference:
         name = self.file_name()
-        digest = self.exactly(DIGEST_SIZE)
-        step = self.number(8, 1024)
-        bends = self.array(*Mesh.shape_for(shape, step))
-        return Reference(name, digest, Mesh(step, bends.cumsum(axis=0).cumsum(axis=1)))
+        digest = self.read_exactly(DIGEST_SIZE)
+        step = self.varint(8, 1024)
+        differences = self.array(*Mesh.shape_for(shape, step))
+        return Reference(name, digest, Mesh(step, differences.cumsum(axis=0).cumsum(axis=1)))
 
     def predictors(self, shape: tuple[int, ...]) -> Predictors:
-        block = self.number(8, 1024)
-        weights = self.array(self.number(1, 255), self.number(1, 255))
+        block = self.varint(8, 1024)
+        weights = self.array(self.varint(1, 255), self.varint(1, 255))
         classes = self.array(*(-(-side // block) for side in shape[:2]))
         return Predictors(block, classes, weights)
 
     def model(self, shape: tuple[int, ...]) -> Model:
         value = self.predictors(shape)
-        spread_weights = self.array(len(value.weights), self.number(1, 255))
-        return Model(value, value._replace(weights=spread_weights))
+        scale_weights = self.array(len(value.weights), self.varint(1, 255))
+        return Model(value, value._replace(weights=scale_weights))

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from toolkit import progress
 from toolkit.contests.compression import container
-from toolkit.contests.compression.coder import DamageError
-from toolkit.contests.compression.stills import Still, digest_of
-from toolkit.contests.compression.stored import Reference, Stored
+from toolkit.contests.compression.coder import CorruptDataError
+from toolkit.contests.compression.stills import Picture, digest_of
+from toolkit.contests.compression.stored import Reference, StoredPicture
 from toolkit.errors import ToolkitError
 from toolkit.files import (
     FileName,
@@ -53,45 +53,45 @@ def decompress(
         source = Source.raw(file)
         try:
             pictures = container.unpacked(source.name, source.data)
-            targets = _targets(pictures, Path(output))
+            targets = _output_files(pictures, Path(output))
             decoded: dict[bytes, Array] = {}
             for done, picture in enumerate(pictures):
                 progress.report("Decompressing", done, len(pictures))
-                known = [
-                    decoded[each.digest]
-                    if each.digest in decoded
-                    else _found(source, each, references)
-                    for each in picture.references
+                reference_pixels = [
+                    decoded[reference.digest]
+                    if reference.digest in decoded
+                    else _find_reference(source, reference, references)
+                    for reference in picture.references
                 ]
-                decoded[picture.digest] = picture.decoded(known)
-        except DamageError:
+                decoded[picture.digest] = picture.decode(reference_pixels)
+        except CorruptDataError:
             raise source.error("the file is damaged or cut short. Get another copy.") from None
-        if pictures[0].name:
+        if pictures[0].name:  # only the pictures of a folder have names
             make_folder(output)
         for picture, target in zip(pictures, targets, strict=True):
             with whole_file(target) as draft:
-                draft.write_bytes(Still(decoded[picture.digest], picture.display).as_png())
+                draft.write_bytes(Picture(decoded[picture.digest], picture.display).as_png())
     return targets
 
 
-def _targets(pictures: list[Stored], output: Path) -> list[Path]:
-    """Return the files to write. The names in a folder are the file's choice and not the user's, so
-    they replace nothing."""
+def _output_files(pictures: list[StoredPicture], output: Path) -> list[Path]:
+    """Return the files to write. The names in a folder come from the compressed file and not from
+    the user, so they may not replace existing files."""
     if not pictures[0].name:
         ending(output, [".png"])
         require_writable(output)
         if len(pictures) > 1:
-            raise DamageError
+            raise CorruptDataError
         return [output]
-    targets = [output / each.name for each in pictures]
+    targets = [output / picture.name for picture in pictures]
     for target in targets:
         if target.parent != output or target.suffix != ".png" or targets.count(target) > 1:
-            raise DamageError
+            raise CorruptDataError
         require_absent(target)
     return targets
 
 
-def _found(source: Source, reference: Reference, folder: FileName | None) -> Array:
+def _find_reference(source: Source, reference: Reference, folder: FileName | None) -> Array:
     """Find a reference by its pixels, so that it may have been renamed."""
     if folder is None:
         raise source.error(
@@ -100,7 +100,7 @@ def _found(source: Source, reference: Reference, folder: FileName | None) -> Arr
     files = sorted(pictures_in(folder), key=lambda file: file.name != reference.name)
     for file in files:
         with suppress(ToolkitError):
-            pixels = Still.read(file).pixels
+            pixels = Picture.read(file).pixels
             if digest_of(pixels) == reference.digest:
                 return pixels
     fault = "has changed" if files and files[0].name == reference.name else "is missing"

@@ -18,59 +18,61 @@ from toolkit.contests.compression import (
     planes,
 )
 from toolkit.contests.compression.aligning import mesh_between
-from toolkit.contests.compression.stills import Still, colours_of, digest_of
-from toolkit.contests.compression.stored import Reference, Stored, aligned
+from toolkit.contests.compression.stills import Picture, colour_channels, digest_of
+from toolkit.contests.compression.stored import Reference, StoredPicture, align_references
 from toolkit.errors import ToolkitError
 from toolkit.model import Array
 
 # A mesh's step and coarseness. A lossy file is small, so its mesh must be too.
-EXACT_MESH, APPROXIMATE_MESH = (16, 6), (32, 30)
+LOSSLESS_MESH, LOSSY_MESH = (16, 6), (32, 30)
 LOSSY_BLOCK, LOSSY_CLASSES = 32, 3
 
 
-class Chosen(NamedTuple):
+class ChosenReference(NamedTuple):
     name: str
     pixels: Array
     homography: Array  # from the picture to this reference
 
 
 def encode(
-    name: str, still: Still, chosen: list[Chosen], psnr: float | None
-) -> tuple[Stored, Array]:
-    """Return a picture as it is stored, and the pixels that its bytes were seen to decode to."""
+    name: str, still: Picture, chosen: list[ChosenReference], psnr: float | None
+) -> tuple[StoredPicture, Array]:
+    """Try each coding, with and without the references, and return the smallest. With it come the
+    pixels that it decodes to, since it is decoded once as a check."""
     pixels = still.pixels
-    fineness = EXACT_MESH if psnr is None else APPROXIMATE_MESH
+    mesh_settings = LOSSLESS_MESH if psnr is None else LOSSY_MESH
     references = [
         Reference(
-            each.name,
-            digest_of(each.pixels),
-            mesh_between(pixels, each.pixels, each.homography, *fineness),
+            reference.name,
+            digest_of(reference.pixels),
+            mesh_between(pixels, reference.pixels, reference.homography, *mesh_settings),
         )
-        for each in chosen
+        for reference in chosen
     ]
-    sources = [each.pixels for each in chosen]
-    height, width, channels = pixels.shape
-    plain = Stored(
-        name, (height, width, channels), still.display, digest_of(pixels), [], None, None
+    reference_pixels = [reference.pixels for reference in chosen]
+    unreferenced = StoredPicture(
+        name, pixels.shape, still.display, digest_of(pixels), [], None, None
     )
-    layers = aligned(sources, references, pixels.shape)
-    ways: list[tuple[Stored, list[Array]]] = [(plain, [])]
+    warped_references = align_references(reference_pixels, references, pixels.shape)
+    variants: list[tuple[StoredPicture, list[Array]]] = [(unreferenced, [])]
     if chosen:
-        ways.append((plain._replace(references=references), layers))
-    tried: list[Stored] = []
+        variants.append((unreferenced._replace(references=references), warped_references))
+    candidates: list[StoredPicture] = []
     if psnr is not None:
-        alpha = pixels[..., colours_of(channels) :]
-        exact = _exact(alpha, []) if alpha.size else None
-        for stored, known in ways:
-            tried += _approximate(pixels, stored._replace(exact=exact), known, psnr)
-    if not tried or min(map(_size, tried)) > pixels.size / 16 or pixels.size < 2**16:
-        # At so high a rate, or for so few pixels, no loss may cost less.
-        tried += [stored._replace(exact=_exact(pixels, known)) for stored, known in ways]
-    tried.append(plain._replace(webp=graphics.as_webp(pixels)))
-    (best,) = container.unpacked("", container.packed([min(tried, key=_size)]))
+        alpha = pixels[..., colour_channels(pixels.shape[2]) :]
+        exact = _encode_lossless(alpha, []) if alpha.size else None
+        for stored, warped in variants:
+            candidates += _encode_lossy(pixels, stored._replace(exact=exact), warped, psnr)
+    if not candidates or min(map(_file_size, candidates)) > pixels.size / 16 or pixels.size < 2**16:
+        # At so high a rate, or for so few pixels, lossless coding may be smaller.
+        candidates += [
+            stored._replace(exact=_encode_lossless(pixels, warped)) for stored, warped in variants
+        ]
+    candidates.append(unreferenced._replace(webp=graphics.encode(pixels)))
+    (best,) = container.unpacked("", container.packed([min(candidates, key=_file_size)]))
     try:
-        return best, best.decoded(sources[: len(best.references)])
-    except coder.DamageError:
+        return best, best.decode(reference_pixels[: len(best.references)])
+    except coder.CorruptDataError:
         raise ToolkitError(
             "the picture did not decode as it should, so nothing was written. Please report this."
         ) from None
@@ -78,51 +80,61 @@ def encode(
 
 def psnr_of(pixels: Array, decoded: Array) -> float:
     """Return the peak signal-to-noise ratio of the colours. Alpha is always exact."""
-    colours = np.s_[..., : colours_of(pixels.shape[2])]
+    colours = np.s_[..., : colour_channels(pixels.shape[2])]
     error = np.square(pixels[colours].astype(np.int32) - decoded[colours]).mean()
     return 10 * math.log10(255**2 / error) if error else math.inf
 
 
-def _size(stored: Stored) -> int:
+def _file_size(stored: StoredPicture) -> int:
     return len(container.packed([stored]))
 
 
-def _exact(pixels: Array, layers: list[Array]) -> lossless.Exact:
-    known = lossless.Known(layers, pixels.shape[2])
+def _encode_lossless(pixels: Array, warped_references: list[Array]) -> lossless.LosslessData:
+    side_info = lossless.SideInformation(warped_references, pixels.shape[2])
     models: list[planes.Model] = []
     batches: list[tuple[Array, Array]] = []
-    for channel, guides, hints in known.turns():
+    for channel in side_info.order:
         plane = pixels[..., channel]
-        model = fitting.lossless_model(plane, guides, hints)
+        value_inputs, scale_inputs = (
+            side_info.value_inputs(channel),
+            side_info.scale_inputs(channel),
+        )
+        model = fitting.fit_lossless_model(plane, value_inputs, scale_inputs)
         models.append(model)
-        coded = planes.encode(plane, guides, hints, model)
-        known.add(channel, plane, coded.misses)
-        batches += coded.batches
-    return lossless.Exact(models, coder.encoded(batches))
+        plane_batches, residuals = planes.encode(plane, value_inputs, scale_inputs, model)
+        side_info.add(channel, plane, residuals)
+        batches += plane_batches
+    return lossless.LosslessData(models, coder.encode(batches))
 
 
-def _approximate(
-    pixels: Array, stored: Stored, layers: list[Array], psnr: float
-) -> Iterator[Stored]:
+def _encode_lossy(
+    pixels: Array, stored: StoredPicture, warped_references: list[Array], psnr: float
+) -> Iterator[StoredPicture]:
     """Code a picture at the lowest quality that reaches the PSNR, if any does."""
-    colours, alpha = np.split(pixels, [colours_of(pixels.shape[2])], axis=2)
-    predictors = []
-    if layers:
-        for at in range(colours.shape[2]):
-            guides = lossy.guides_to(at, layers)
-            predictors.append(fitting.fitted(colours[..., at], guides, LOSSY_BLOCK, LOSSY_CLASSES))
-    guess = lossy.expected(colours.shape, layers, predictors)
+    colours, alpha = np.split(pixels, [colour_channels(pixels.shape[2])], axis=2)
+    predictors = [
+        fitting.fit_predictors(
+            colours[..., channel],
+            lossy.reference_inputs(channel, warped_references),
+            LOSSY_BLOCK,
+            LOSSY_CLASSES,
+        )
+        for channel in range(colours.shape[2])
+        if warped_references
+    ]
+    prediction = lossy.predict(colours.shape, warped_references, predictors)
 
     @cache
-    def coded(quality: int) -> bytes:
-        return lossy.as_avif(colours, guess, quality) if quality >= 0 else b""
+    def residual_avif(quality: int) -> bytes:
+        return lossy.encode(colours, prediction, quality) if quality >= 0 else b""
 
-    def suffices(quality: int) -> bool:
-        return psnr_of(colours, lossy.restored(guess, coded(quality))) >= psnr
+    def reaches_psnr(quality: int) -> bool:
+        return psnr_of(colours, lossy.decode(prediction, residual_avif(quality))) >= psnr
 
-    quality = -1 if suffices(-1) else bisect_left(range(101), True, key=suffices)
+    # Quality -1 stands for the prediction alone, with no residual.
+    quality = -1 if reaches_psnr(-1) else bisect_left(range(101), True, key=reaches_psnr)
     if quality <= 100:
         yield stored._replace(
-            digest=digest_of(np.dstack([lossy.restored(guess, coded(quality)), alpha])),
-            approximate=lossy.Approximate(predictors, coded(quality)),
+            digest=digest_of(np.dstack([lossy.decode(prediction, residual_avif(quality)), alpha])),
+            approximate=lossy.LossyData(predictors, residual_avif(quality)),
         )

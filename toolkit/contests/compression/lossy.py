@@ -1,4 +1,4 @@
-"""What the references do not predict, as AVIF.
+"""Lossy coding: the picture is predicted from its references, and the residual stored as AVIF.
 
 AV1 decodes to the same planes everywhere, but libraries differ in turning those into RGB. So the
 AVIF is marked as needing no conversion, and that is done here in integers.
@@ -11,48 +11,63 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, features
 
-from toolkit.contests.compression.graphics import opened
-from toolkit.contests.compression.prediction import ONE, Guide, Predictors, disc
+from toolkit.contests.compression.graphics import decode_rgba
+from toolkit.contests.compression.prediction import (
+    WEIGHT_ONE,
+    PredictorInput,
+    Predictors,
+    disc_taps,
+)
 from toolkit.errors import InputError
 from toolkit.model import Array
 
 # From BT.601's Y, Cb and Cr to red, green and blue, in parts of 2**16.
 TO_RGB = np.array([[65536, 0, 91881], [65536, -22553, -46802], [65536, 116130, 0]], np.int32)
-COLOUR_BOX, MATRIX_AT = b"colrnclx", 12
+COLOUR_BOX, MATRIX_OFFSET = b"colrnclx", 12
 HEADER_SIZE = 20  # of a still picture's AV1 header
 UNSPECIFIED = b"\2"  # as that header's matrix
-SPEED = 5
 
 
-class Approximate(NamedTuple):
-    """`predictors` are by colour; none without references. `avif` is empty where they suffice."""
+class LossyData(NamedTuple):
+    """A picture's colours, coded with loss.
+
+    There is a predictor for each colour channel, or none without references. `avif` has the
+    residual, and is empty where the prediction alone is good enough.
+    """
 
     predictors: list[Predictors]
     avif: bytes
 
 
-def guides_to(channel: int, layers: Sequence[Array]) -> list[Guide]:
-    return [Guide.of(layer[..., channel], disc(2)) for layer in layers]
+def reference_inputs(channel: int, warped_references: Sequence[Array]) -> list[PredictorInput]:
+    return [
+        PredictorInput.of(reference[..., channel], disc_taps(2)) for reference in warped_references
+    ]
 
 
-def expected(
-    shape: tuple[int, ...], layers: Sequence[Array], predictors: list[Predictors]
+def predict(
+    shape: tuple[int, ...], warped_references: Sequence[Array], predictors: list[Predictors]
 ) -> Array:
     if not predictors:
         return np.full(shape, 128, np.int16)
-    sums = (each.guided(guides_to(at, layers), shape[:2]) for at, each in enumerate(predictors))
-    return np.dstack([((each + ONE // 2) // ONE).clip(0, 255).astype(np.int16) for each in sums])
+    sums = (
+        predictor.weighted_sums(reference_inputs(channel, warped_references), shape[:2])
+        for channel, predictor in enumerate(predictors)
+    )
+    return np.dstack(
+        [((total + WEIGHT_ONE // 2) // WEIGHT_ONE).clip(0, 255).astype(np.int16) for total in sums]
+    )
 
 
-def as_avif(pixels: Array, guess: Array, quality: int) -> bytes:
-    rest = (pixels - guess + 128).clip(0, 255).astype(np.uint8)
+def encode(pixels: Array, prediction: Array, quality: int) -> bytes:
+    residual = (pixels - prediction + 128).clip(0, 255).astype(np.uint8)
     stream = io.BytesIO()
-    picture = Image.fromarray(rest.repeat(3 // rest.shape[2], axis=2))
+    picture = Image.fromarray(residual.repeat(3 // residual.shape[2], axis=2))  # grey becomes RGB
     picture.save(
         stream,
         "AVIF",
         quality=quality,
-        speed=SPEED,
+        speed=5,
         subsampling="4:4:4",
         range="full",
         codec="aom",
@@ -60,22 +75,25 @@ def as_avif(pixels: Array, guess: Array, quality: int) -> bytes:
         advanced={"tune": "psnr"},
     )
     data = stream.getvalue()
-    matrix = data.index(COLOUR_BOX) + MATRIX_AT
-    description = bytes(data[at] for at in (matrix - 3, matrix - 1, matrix + 1))
+    # The colour box has two bytes each for the primaries, the transfer and the matrix. Matrix 0 is
+    # the identity, with which a decoder returns Y, Cb and Cr as green, blue and red.
+    matrix = data.index(COLOUR_BOX) + MATRIX_OFFSET
+    description = bytes(data[offset] for offset in (matrix - 3, matrix - 1, matrix + 1))
     return _with_matrix_unspecified(data[:matrix] + bytes(2) + data[matrix + 2 :], description)
 
 
 def _with_matrix_unspecified(avif: bytes, description: bytes) -> bytes:
-    """The colour box may differ from the AV1 header only where that leaves the matrix unspecified.
+    """Return the AVIF with the matrix in its AV1 header set to "unspecified", since only then may
+    the colour box name another.
 
     `description` is the three bytes for the primaries, the transfer and the matrix. The header may
-    repeat them, at any bit.
+    have them at any bit offset.
     """
     start = avif.index(b"mdat") + 4
     header = avif[start : start + HEADER_SIZE]
     bits, old, new = (
-        "".join(f"{byte:08b}" for byte in each)
-        for each in (header, description, description[:2] + UNSPECIFIED)
+        "".join(f"{byte:08b}" for byte in data)
+        for data in (header, description, description[:2] + UNSPECIFIED)
     )
     header = int(bits.replace(old, new, 1), 2).to_bytes(len(header))
     return avif[:start] + header + avif[start + len(header) :]
@@ -89,10 +107,14 @@ def require_avif() -> None:
         )
 
 
-def restored(guess: Array, avif: bytes) -> Array:
+def decode(prediction: Array, avif: bytes) -> Array:
     if not avif:
-        return guess.astype(np.uint8)
+        return prediction.astype(np.uint8)
     require_avif()
-    planes = opened(avif, "AVIF", guess.shape)[..., [1, 2, 0]] - np.array([0, 128, 128], np.int32)
-    rest = planes[..., :1] if guess.shape[2] == 1 else (planes @ TO_RGB.T + (1 << 15)) >> 16
-    return (guess + rest - 128).clip(0, 255).astype(np.uint8)
+    planes = decode_rgba(avif, "AVIF", prediction.shape)[..., [1, 2, 0]] - np.array(
+        [0, 128, 128], np.int32
+    )
+    residual = (
+        planes[..., :1] if prediction.shape[2] == 1 else (planes @ TO_RGB.T + (1 << 15)) >> 16
+    )
+    return (prediction + residual - 128).clip(0, 255).astype(np.uint8)

@@ -1,6 +1,8 @@
-"""One plane of a picture, without loss: each pixel's miss is coded by how large misses are there.
+"""Lossless coding of one plane. Each pixel is predicted, and its residual is entropy-coded in a
+context that depends on how large the residual is expected to be.
 
-Predictions and misses are in sixteenths of a level.
+Predictions and residuals are in sixteenths of a grey level. The arrays of residuals that predict
+the sizes of others hold absolute values.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,134 +11,160 @@ from typing import NamedTuple
 import numpy as np
 
 from toolkit.contests.compression.coder import SYMBOLS, Decoder, Frequencies
-from toolkit.contests.compression.prediction import MARGIN, ONE, Guide, Predictors, before, padded
+from toolkit.contests.compression.prediction import (
+    MARGIN,
+    WEIGHT_ONE,
+    PredictorInput,
+    Predictors,
+    causal_taps,
+    pad_causally,
+)
 from toolkit.model import Array
 
-OWN = before(10)
-FRACTIONS = 4  # of a level
-LINES_PER_LESSON = 24  # between updates of the frequencies
-SPREADS = np.array(
+CAUSAL_TAPS = causal_taps(10)
+FRACTION_BINS = 4  # bins for the fractional part of a prediction
+WAVEFRONTS_PER_BATCH = 24  # between updates of the frequencies
+# The upper edges of the bins of expected residual size.
+SCALE_BINS = np.array(
     [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 19, 22, 26, 30, 35, 41, 48, 56, 66, 78, 92,
      110, 135, 170, 220, 300, 450, 800]
 )  # fmt: skip
-MIDDLE = SYMBOLS // 2
+ZERO_SYMBOL = SYMBOLS // 2  # the symbol of a residual of 0
 
 
 class Model(NamedTuple):
-    """`spread` predicts the size of the miss, from hints and from the misses nearby."""
+    """The predictors of one plane: `value` predicts a pixel, and `scale` the size of its
+    residual."""
 
     value: Predictors
-    spread: Predictors
+    scale: Predictors
 
 
-class Coded(NamedTuple):
-    batches: list[tuple[Array, Array]]
-    misses: Array
-
-
-def encode(plane: Array, guides: Sequence[Guide], hints: Sequence[Guide], model: Model) -> Coded:
-    guesses = predicted(plane, guides, model.value)
-    misses = np.abs(16 * plane.astype(np.int16) - guesses)
-    spreads = _with_own(model.spread, hints, misses) // ONE
-    contexts = np.pad(_contexts(guesses, spreads).astype(np.uint8), MARGIN).ravel()
-    symbols = np.pad((plane - _nearest_level(guesses) + MIDDLE).astype(np.uint8), MARGIN).ravel()
-    frequencies = _frequencies()
+def encode(
+    plane: Array,
+    value_inputs: Sequence[PredictorInput],
+    scale_inputs: Sequence[PredictorInput],
+    model: Model,
+) -> tuple[list[tuple[Array, Array]], Array]:
+    """Return the batches of symbols for `coder.encode`, and the plane's absolute residuals."""
+    predictions = predict(plane, value_inputs, model.value)
+    residuals = np.abs(16 * plane.astype(np.int16) - predictions)
+    scales = _causal_sums(model.scale, scale_inputs, residuals) // WEIGHT_ONE
+    contexts = np.pad(_contexts(predictions, scales).astype(np.uint8), MARGIN).ravel()
+    symbols = np.pad(
+        (plane - _nearest_level(predictions) + ZERO_SYMBOL).astype(np.uint8), MARGIN
+    ).ravel()
+    frequencies = _prior_frequencies()
     batches: list[tuple[Array, Array]] = []
-    for lines in _lessons(plane.shape):
-        at = np.concatenate(lines)
-        starts = frequencies.starts()
-        context = contexts[at].astype(int)
-        symbol = symbols[at].astype(int)
-        first = starts[context, symbol].astype(np.int32)
-        batches.append((first, (starts[context, symbol + 1] - first).astype(np.int32)))
-        frequencies.learn(context, symbol)
-    return Coded(batches, misses)
+    for wavefronts in _wavefront_batches(plane.shape):
+        pixels = np.concatenate(wavefronts)
+        starts = frequencies.cumulative()
+        context = contexts[pixels].astype(int)
+        symbol = symbols[pixels].astype(int)
+        lower = starts[context, symbol].astype(np.int32)
+        batches.append((lower, (starts[context, symbol + 1] - lower).astype(np.int32)))
+        frequencies.update(context, symbol)
+    return batches, residuals
 
 
-def predicted(plane: Array, guides: Sequence[Guide], value: Predictors) -> Array:
-    return _sixteenths(_with_own(value, guides, plane)).astype(np.int16)
+def predict(plane: Array, value_inputs: Sequence[PredictorInput], value: Predictors) -> Array:
+    return _to_sixteenths(_causal_sums(value, value_inputs, plane)).astype(np.int16)
 
 
 def decode(
     shape: tuple[int, int],
-    guides: Sequence[Guide],
-    hints: Sequence[Guide],
+    value_inputs: Sequence[PredictorInput],
+    scale_inputs: Sequence[PredictorInput],
     model: Model,
     decoder: Decoder,
 ) -> tuple[Array, Array]:
-    """Return the plane and its misses. All arrays here are padded and flat."""
+    """Return the plane and its absolute residuals. The working arrays are padded and flat."""
     stride = shape[1] + 2 * MARGIN
-    frequencies = _frequencies()
-    plane, misses = np.zeros((2, (shape[0] + 2 * MARGIN) * stride), np.int16)
-    value, spread = _Sum(model.value, guides, shape), _Sum(model.spread, hints, shape)
-    places = np.arange(len(plane), dtype=np.int32).reshape(-1, stride)
+    frequencies = _prior_frequencies()
+    plane, residuals = np.zeros((2, (shape[0] + 2 * MARGIN) * stride), np.int16)
+    value, scale = (
+        _IncrementalPredictor(model.value, value_inputs, shape),
+        _IncrementalPredictor(model.scale, scale_inputs, shape),
+    )
+    indices = np.arange(len(plane), dtype=np.int32).reshape(-1, stride)
     inside = np.s_[MARGIN:-MARGIN, MARGIN:-MARGIN]
-    copied = padded(places[inside]).ravel()
-    offsets = np.array([down * stride + right for down, right in OWN])
-    for lines in _lessons(shape):
-        starts = frequencies.starts().tolist()
-        seen: list[tuple[Array, Array]] = []
-        for at in lines:
-            near = copied[at[:, None] + offsets]
-            guesses = _sixteenths(value.at(at, plane[near]))
-            contexts = _contexts(guesses, spread.at(at, misses[near]) // ONE)
+    # The pixel that each padded position repeats, so that the margins need no updating.
+    source_index = pad_causally(indices[inside]).ravel()
+    offsets = np.array([down * stride + right for down, right in CAUSAL_TAPS])
+    for wavefronts in _wavefront_batches(shape):
+        starts = frequencies.cumulative().tolist()
+        decoded: list[tuple[Array, Array]] = []
+        for pixels in wavefronts:
+            neighbours = source_index[pixels[:, None] + offsets]
+            predictions = _to_sixteenths(value.predict(pixels, plane[neighbours]))
+            contexts = _contexts(
+                predictions, scale.predict(pixels, residuals[neighbours]) // WEIGHT_ONE
+            )
             symbols = decoder.read(contexts, starts)
-            seen.append((contexts, symbols))
-            levels = (_nearest_level(guesses) + symbols - MIDDLE) % SYMBOLS
-            plane[at] = levels
-            misses[at] = np.abs(16 * levels - guesses)
-        frequencies.learn(*map(np.concatenate, zip(*seen, strict=True)))
-    return plane.reshape(-1, stride)[inside].astype(np.uint8), misses.reshape(-1, stride)[inside]
+            decoded.append((contexts, symbols))
+            levels = (_nearest_level(predictions) + symbols - ZERO_SYMBOL) % SYMBOLS
+            plane[pixels] = levels
+            residuals[pixels] = np.abs(16 * levels - predictions)
+        frequencies.update(*map(np.concatenate, zip(*decoded, strict=True)))
+    return plane.reshape(-1, stride)[inside].astype(np.uint8), residuals.reshape(-1, stride)[inside]
 
 
-class _Sum:
-    """`_with_own`, for a few pixels at a time."""
+class _IncrementalPredictor:
+    """Computes `_causal_sums` a wavefront at a time, as the decoder learns the plane."""
 
-    def __init__(self, by: Predictors, guides: Sequence[Guide], shape: tuple[int, int]) -> None:
-        self.guided = np.pad(by.guided(guides, shape), MARGIN).ravel()
-        self.rows = np.pad(by.rows_for(shape), MARGIN).ravel()
-        self.weights = by.weights[:, -len(OWN) :]
+    def __init__(
+        self, predictors: Predictors, inputs: Sequence[PredictorInput], shape: tuple[int, int]
+    ) -> None:
+        self.partial_sums = np.pad(predictors.weighted_sums(inputs, shape), MARGIN).ravel()
+        self.classes = np.pad(predictors.pixel_classes(shape), MARGIN).ravel()
+        self.weights = predictors.weights[:, -len(CAUSAL_TAPS) :]
 
-    def at(self, places: Array, own: Array) -> Array:
-        return self.guided[places] + (own * self.weights[self.rows[places]]).sum(axis=1)
+    def predict(self, pixels: Array, neighbours: Array) -> Array:
+        return self.partial_sums[pixels] + (neighbours * self.weights[self.classes[pixels]]).sum(
+            axis=1
+        )
 
 
-def _with_own(by: Predictors, guides: Sequence[Guide], own: Array) -> Array:
-    return by.guided([*guides, Guide.of(own, OWN)], own.shape)
+def _causal_sums(predictors: Predictors, inputs: Sequence[PredictorInput], plane: Array) -> Array:
+    return predictors.weighted_sums([*inputs, PredictorInput.of(plane, CAUSAL_TAPS)], plane.shape)
 
 
-def _sixteenths(sums: Array) -> Array:
-    return ((sums + ONE // 32) // (ONE // 16)).clip(0, 16 * 255)
+def _to_sixteenths(sums: Array) -> Array:
+    return ((sums + WEIGHT_ONE // 32) // (WEIGHT_ONE // 16)).clip(0, 16 * 255)
 
 
 def _nearest_level(sixteenths: Array) -> Array:
     return (sixteenths + 8) >> 4
 
 
-def _contexts(guesses: Array, spreads: Array) -> Array:
-    """Return each pixel's context, from the likely size of its miss and from where its guess lies
-    between two levels."""
-    fraction = ((guesses + 8) & 15) * FRACTIONS // 16
-    return np.searchsorted(SPREADS[:-1], spreads) * FRACTIONS + fraction
+def _contexts(predictions: Array, scales: Array) -> Array:
+    """Return each pixel's context, from the expected size of its residual and the fractional part
+    of its prediction."""
+    fraction = ((predictions + 8) & 15) * FRACTION_BINS // 16
+    return np.searchsorted(SCALE_BINS[:-1], scales) * FRACTION_BINS + fraction
 
 
-def _frequencies() -> Frequencies:
-    fractions = (2 * np.arange(FRACTIONS) + 1) * 8 // FRACTIONS - 8
+def _prior_frequencies() -> Frequencies:
+    fractions = (2 * np.arange(FRACTION_BINS) + 1) * 8 // FRACTION_BINS - 8
     return Frequencies(
-        16 * MIDDLE + np.tile(fractions, len(SPREADS)), np.repeat(SPREADS + 2, FRACTIONS)
+        16 * ZERO_SYMBOL + np.tile(fractions, len(SCALE_BINS)),
+        np.repeat(SCALE_BINS + 2, FRACTION_BINS),
     )
 
 
-def _lessons(shape: tuple[int, ...]) -> Iterator[list[Array]]:
-    """Yield the pixels of each line 2y + x, which need nothing of one another, some lines at a
-    time."""
+def _wavefront_batches(shape: tuple[int, ...]) -> Iterator[list[Array]]:
+    """Yield the wavefronts in batches, each as indices into the flat padded plane.
+
+    A wavefront is a line on which 2y + x is constant. None of its pixels is a causal tap of
+    another, so they can all be predicted at once.
+    """
     rows, columns = shape
     stride = columns + 2 * MARGIN
     count = 2 * rows + columns - 2
 
-    def line(number: int) -> Array:
+    def wavefront(number: int) -> Array:
         ys = np.arange(max(0, (number - columns + 2) // 2), min(rows, number // 2 + 1))
         return (ys + MARGIN) * stride + number - 2 * ys + MARGIN
 
-    for first in range(0, count, LINES_PER_LESSON):
-        yield [*map(line, range(first, min(first + LINES_PER_LESSON, count)))]
+    for first in range(0, count, WAVEFRONTS_PER_BATCH):
+        yield [*map(wavefront, range(first, min(first + WAVEFRONTS_PER_BATCH, count)))]

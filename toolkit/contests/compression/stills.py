@@ -1,4 +1,4 @@
-"""A picture's exact pixels, and what says how to show them."""
+"""Reads and writes a picture's exact pixels, with its colour profile and metadata."""
 
 import hashlib
 import io
@@ -16,7 +16,7 @@ from toolkit.model import Array
 from toolkit.reading.images import open_picture
 from toolkit.reading.source import Source
 
-MOST_PIXELS, LONGEST_SIDE = 25_000_000, 16_383
+MAX_PIXELS, MAX_SIDE = 25_000_000, 16_383
 ORIENTATION = 0x0112  # its tag in EXIF
 TIFF_LAYOUT = {256, 257, 258, 259, 262, 273, 277, 278, 279, 284, 317, 320, 322, 323, 324, 325, 338}
 DIGEST_SIZE = 8
@@ -26,9 +26,12 @@ METADATA_CHUNKS = (b"eXIf", b"tEXt", b"zTXt", b"iTXt", b"tIME")
 Chunk = tuple[bytes, bytes]  # of a PNG: its name and its content
 
 
-class Display(NamedTuple):
-    """`chunks` has PNG's four for colour, each of which may be empty. `metadata` has the EXIF, XMP
-    and text, as a PNG holds them."""
+class DisplayInfo(NamedTuple):
+    """What a picture file holds besides its pixels.
+
+    `chunks` has the content of each of COLOUR_CHUNKS, which may be empty. `metadata` has the EXIF,
+    XMP and text, as PNG chunks.
+    """
 
     orientation: int
     profile: bytes
@@ -36,16 +39,16 @@ class Display(NamedTuple):
     metadata: tuple[Chunk, ...] = ()
 
 
-class Still(NamedTuple):
+class Picture(NamedTuple):
     pixels: Array  # by row, column and channel: grey or RGB, and perhaps alpha
-    display: Display
+    display: DisplayInfo
 
     @classmethod
-    def read(cls, file: FileName) -> "Still":
+    def read(cls, file: FileName) -> "Picture":
         source = Source.raw(file)
-        picture = open_picture(source, MOST_PIXELS)
-        if max(picture.size) > LONGEST_SIDE:
-            raise TooLargeError(f"{file}: a side is over {LONGEST_SIDE:,} pixels. Scale it down.")
+        picture = open_picture(source, MAX_PIXELS)
+        if max(picture.size) > MAX_SIDE:
+            raise TooLargeError(f"{file}: a side is over {MAX_SIDE:,} pixels. Scale it down.")
         if picture.info["deep"] or picture.mode not in ("1", "L", "LA", "P", "PA", "RGB", "RGBA"):
             fault = (
                 "more than 8 bits a channel" if picture.info["deep"] else f"{picture.mode} colours"
@@ -59,8 +62,10 @@ class Still(NamedTuple):
         orientation = 1
         with suppress(SyntaxError, ValueError, struct.error):  # a viewer ignores such EXIF too
             orientation = picture.getexif().get(ORIENTATION, 1)
-        chunks = [*(_chunks(source.data) if picture.format == "PNG" else _as_chunks(picture))]
-        display = Display(
+        chunks = [
+            *(_png_chunks(source.data) if picture.format == "PNG" else _metadata_as_chunks(picture))
+        ]
+        display = DisplayInfo(
             int(orientation) if orientation in range(1, 9) else 1,
             picture.info.get("icc_profile") or b"",
             tuple(dict(chunks).get(name, b"") for name in COLOUR_CHUNKS),
@@ -78,12 +83,12 @@ class Still(NamedTuple):
         for name, content in (*zip(COLOUR_CHUNKS, chunks, strict=True), *metadata):
             if content and name != b"eXIf":
                 info.add(name, content)
-        own_exif = dict(metadata).get(b"eXIf") or exif or None
-        picture_of(pixels).save(stream, "PNG", exif=own_exif, icc_profile=profile, pnginfo=info)
+        saved_exif = dict(metadata).get(b"eXIf") or exif or None
+        to_pillow(pixels).save(stream, "PNG", exif=saved_exif, icc_profile=profile, pnginfo=info)
         return stream.getvalue()
 
 
-def picture_of(pixels: Array) -> Image.Image:
+def to_pillow(pixels: Array) -> Image.Image:
     return Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
 
 
@@ -92,35 +97,40 @@ def digest_of(pixels: Array) -> bytes:
     return hashlib.blake2b(content, digest_size=DIGEST_SIZE).digest()
 
 
-def colours_of(channels: int) -> int:
+def colour_channels(channels: int) -> int:
     """Return how many of the channels are not alpha."""
     return 1 if channels < 3 else 3
 
 
 def with_channels(pixels: Array, channels: int) -> Array:
-    """Return a reference, in the channels of the picture that is coded."""
+    """Convert pixels to 1 (grey), 2 (grey and alpha), 3 (RGB) or 4 (RGBA) channels. Green stands
+    for grey, and a missing alpha is opaque."""
     if pixels.shape[2] == channels:
         return pixels
-    own = colours_of(pixels.shape[2])
-    colour = pixels[..., [0] * 3 if own == 1 else [0, 1, 2]]
-    alpha = pixels[..., own:] if pixels.shape[2] > own else np.full_like(pixels[..., :1], 255)
+    colour_count = colour_channels(pixels.shape[2])
+    colour = pixels[..., [0] * 3 if colour_count == 1 else [0, 1, 2]]
+    alpha = (
+        pixels[..., colour_count:]
+        if pixels.shape[2] > colour_count
+        else np.full_like(pixels[..., :1], 255)
+    )
     return np.dstack([colour if channels > 2 else colour[..., 1], alpha])[..., :channels]
 
 
-def _chunks(png: bytes) -> Iterator[Chunk]:
-    """Yield the chunks other than the pixels. Pillow passes over some."""
-    at = 8  # after the signature
-    while (name := png[at + 4 : at + 8]) not in (b"IEND", b""):
-        size = int.from_bytes(png[at : at + 4])
+def _png_chunks(png: bytes) -> Iterator[Chunk]:
+    """Yield a PNG's chunks other than its pixels. Pillow does not expose them all."""
+    offset = 8  # after the signature
+    while (name := png[offset + 4 : offset + 8]) not in (b"IEND", b""):
+        size = int.from_bytes(png[offset : offset + 4])
         if name != b"IDAT":
-            yield name, png[at + 8 : at + 8 + size]
-        at += 12 + size  # the size, the name and the checksum take four bytes each
+            yield name, png[offset + 8 : offset + 8 + size]
+        offset += 12 + size  # the size, the name and the checksum take four bytes each
 
 
-def _as_chunks(picture: Image.Image) -> Iterator[Chunk]:
+def _metadata_as_chunks(picture: Image.Image) -> Iterator[Chunk]:
     """Yield the EXIF, the XMP and the comment of a picture in another format."""
     exif = picture.info.get("exif")
-    if picture.format == "TIFF":  # whose own tags they are, beside those that lay out its pixels
+    if picture.format == "TIFF":  # its EXIF is its own tags, less those that lay out its pixels
         tags = picture.getexif()
         for tag in {*tags} & TIFF_LAYOUT:
             del tags[tag]

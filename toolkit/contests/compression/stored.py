@@ -5,8 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from toolkit.contests.compression import graphics, lossless, lossy, warping
-from toolkit.contests.compression.coder import DamageError
-from toolkit.contests.compression.stills import Display, colours_of, digest_of, with_channels
+from toolkit.contests.compression.coder import CorruptDataError
+from toolkit.contests.compression.stills import (
+    DisplayInfo,
+    colour_channels,
+    digest_of,
+    with_channels,
+)
 from toolkit.errors import InputError
 from toolkit.model import Array
 
@@ -17,50 +22,55 @@ class Reference(NamedTuple):
     mesh: warping.Mesh
 
 
-class Stored(NamedTuple):
-    """`exact` has all the channels or, beside `approximate` colours, only alpha. `webp` takes
-    the place of both."""
+class StoredPicture(NamedTuple):
+    """One picture as the file holds it, in one of three codings.
+
+    A lossless picture has all its channels in `exact`. A lossy one has its colours in
+    `approximate`, and its alpha, if any, in `exact`. A graphic has only `webp`.
+    """
 
     name: str  # within a folder
     shape: tuple[int, int, int]
-    display: Display
+    display: DisplayInfo
     digest: bytes  # of the pixels that it decodes to
     references: list[Reference]
-    approximate: lossy.Approximate | None
-    exact: lossless.Exact | None
+    approximate: lossy.LossyData | None
+    exact: lossless.LosslessData | None
     webp: bytes = b""
 
-    def decoded(self, references: list[Array]) -> Array:
+    def decode(self, references: list[Array]) -> Array:
         """Decode the picture, given the pixels of its references."""
         try:
-            pixels = self._pixels(aligned(references, self.references, self.shape))
+            pixels = self._decode_unchecked(
+                align_references(references, self.references, self.shape)
+            )
         except InputError:
-            raise
+            raise  # such as a missing AVIF codec, which is no damage
         except (ValueError, IndexError):
-            raise DamageError from None
+            raise CorruptDataError from None
         if digest_of(pixels) != self.digest:
-            raise DamageError
+            raise CorruptDataError
         return pixels
 
-    def _pixels(self, layers: list[Array]) -> Array:
+    def _decode_unchecked(self, warped_references: list[Array]) -> Array:
         if self.webp:
-            return graphics.restored(self.shape, self.webp)
+            return graphics.decode(self.shape, self.webp)
         height, width, channels = self.shape
         parts = []
         if self.approximate:
-            shape = height, width, colours_of(channels)
-            guess = lossy.expected(shape, layers, self.approximate.predictors)
-            parts.append(lossy.restored(guess, self.approximate.avif))
+            shape = height, width, colour_channels(channels)
+            prediction = lossy.predict(shape, warped_references, self.approximate.predictors)
+            parts.append(lossy.decode(prediction, self.approximate.avif))
             # Only alpha is left, and it is coded with no references.
-            layers = []
+            warped_references = []
             channels = 1
         if self.exact:
-            parts.append(lossless.decode((height, width, channels), layers, self.exact))
+            parts.append(lossless.decode((height, width, channels), warped_references, self.exact))
         return np.dstack(parts)
 
 
-def aligned(
+def align_references(
     pixels: list[Array], references: list[Reference], shape: tuple[int, ...]
 ) -> list[Array]:
-    alike = [with_channels(each, shape[2]) for each in pixels]
-    return warping.layers(alike, [each.mesh for each in references], shape)
+    converted = [with_channels(picture, shape[2]) for picture in pixels]
+    return warping.warp_all(converted, [reference.mesh for reference in references], shape)

@@ -1,11 +1,11 @@
-"""A gallery of known prints: whose a further one is, and how well that goes."""
+"""A gallery of known fingerprints: identifies a probe print, and measures its own accuracy."""
 
 import re
 from collections.abc import Iterable
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -21,20 +21,20 @@ from toolkit.results.table import Table
 if TYPE_CHECKING:
     import pandas as pd
 
-    from toolkit.contests.prints.matching import Match, Print
+    from toolkit.contests.prints.matching import Match
     from toolkit.contests.prints.scans import Scan
 
 THRESHOLD = 0.5
-MOST_PRINTS, MOST_EVALUATED = 5000, 600
+MAX_PRINTS, MAX_EVALUATED = 5000, 600
 # A person and a number, such as `ada_2` or `Ada Stone (2)`.
 NUMBERED = re.compile(r"(.+?)[-_ ]+\(?([0-9]+)\)?")
 
 
 class Verdict(NamedTuple):
-    """`closest` is the number of the gallery's best print."""
+    """The identification of one probe: its result row, the index of the gallery's closest print,
+    and the match with that print."""
 
     row: Facts
-    probe: "Print"
     closest: int
     match: "Match"
 
@@ -60,7 +60,7 @@ class Gallery:
     def __init__(self, folder: FileName) -> None:
         require_images()
         self.name = str(folder)
-        owners = _owners(Path(folder))
+        owners = _people_by_file(Path(folder))
         self.files, self.people = list(owners), list(owners.values())
 
     @cached_property
@@ -71,16 +71,16 @@ class Gallery:
         scans: list[Scan] = []
         for file in self.files:
             progress.report("Reading prints", len(scans), len(self.files))
-            scans.append(Scan(file, self._period))
+            scans.append(Scan(file, self._median_period))
         return scans
 
     @cached_property
-    def _period(self) -> float:
+    def _median_period(self) -> float:
         from toolkit.contests.prints.ridges import ridge_period
-        from toolkit.contests.prints.scans import grey_of
+        from toolkit.contests.prints.scans import read_grey
 
         sample = self.files[:: max(1, len(self.files) // 100)]
-        return float(np.median([ridge_period(grey_of(file)) for file in sample]))
+        return float(np.median([ridge_period(read_grey(file)) for file in sample]))
 
     def identify(
         self, prints: FileName | Iterable[FileName], threshold: float = THRESHOLD
@@ -99,35 +99,38 @@ class Gallery:
 
         if not 0 <= threshold <= 1:
             raise InputError(f"`threshold=` is {threshold}. Give a score from 0 to 1.")
-        probe = Scan(file, self._period)
-        tries = [*map(probe.matched, self.scans)]
-        if max(match.score for match, _ in tries) < max(threshold, THRESHOLD):
-            tries = [*map(probe.rematched, self.scans, tries)]
-        matches, probes = zip(*tries, strict=True)
-        ranked = sorted(range(len(matches)), key=lambda at: -matches[at].score)
-        score = matches[ranked[0]].score
-        person = self.people[ranked[0]] if score >= threshold and score > 0 else None
-        second = next((at for at in ranked if self.people[at] != person), None)
-        row = {"print": str(file), "person": person, "score": round(score, 3)}
-        row["runner_up"] = None if second is None else self.people[second]
-        row["runner_up_score"] = None if second is None else round(matches[second].score, 3)
-        return Verdict(row, probes[ranked[0]], ranked[0], matches[ranked[0]])
+        probe = Scan(file, self._median_period)
+        matches = [probe.match(known) for known in self.scans]
+        if max(match.score for match in matches) < max(threshold, THRESHOLD):
+            matches = [*map(probe.retry_rescaled, self.scans, matches)]
+        ranked = sorted(range(len(matches)), key=lambda index: -matches[index].score)
+        best = matches[ranked[0]]
+        person = self.people[ranked[0]] if best.score >= threshold and best.score > 0 else None
+        runner_up = next((index for index in ranked if self.people[index] != person), None)
+        row = {
+            "print": str(file),
+            "person": person,
+            "score": round(best.score, 3),
+            "runner_up": None if runner_up is None else self.people[runner_up],
+            "runner_up_score": None if runner_up is None else round(matches[runner_up].score, 3),
+        }
+        return Verdict(row, ranked[0], best)
 
     def scores(self) -> Array:
-        """Return the score of each print against each other."""
+        """Return the symmetric matrix of all pairs' scores, with -1 on its diagonal."""
         size = len(self.files)
-        if size > MOST_EVALUATED:
+        if size > MAX_EVALUATED:
             raise TooLargeError(
-                f"{self.name}: at most {MOST_EVALUATED} prints are compared each with each. Give "
+                f"{self.name}: at most {MAX_EVALUATED} prints are compared each with each. Give "
                 "fewer."
             )
         scores = np.full((size, size), -1.0)
-        for at, scan in enumerate(self.scans):
-            progress.report("Comparing prints", at * (at - 1) // 2, size * (size - 1) // 2)
-            scores[at, :at] = scores[:at, at] = [
-                scan.rematched(known, scan.matched(known))[0].score for known in self.scans[:at]
+        for index, scan in enumerate(self.scans):
+            progress.report("Comparing prints", index * (index - 1) // 2, size * (size - 1) // 2)
+            scores[index, :index] = scores[:index, index] = [
+                scan.retry_rescaled(known, scan.match(known)).score for known in self.scans[:index]
             ]
-            scan.forget_other_scales()
+            scan.clear_rescaled()
         return scores
 
     def figures(self) -> Facts:
@@ -139,62 +142,69 @@ class Gallery:
 
 
 def measures(scores: Array, people: Array) -> Facts:
-    """Return the figures of an evaluation. A tie with someone else counts as wrong."""
-    same = people[:, None] == people
+    """Return the rank-1 accuracy and the equal error rate, from the matrix of all pairs' scores. A
+    tie with another person counts as wrong."""
+    same_person = people[:, None] == people
 
-    def are_right(known: Array) -> Array:
-        own, others = (np.where(which & known, scores, -1).max(axis=1) for which in (same, ~same))
-        return own > others
+    def is_identified(enrolled: Array) -> Array:
+        best_genuine, best_impostor = (
+            np.where(mask & enrolled, scores, -1).max(axis=1)
+            for mask in (same_person, ~same_person)
+        )
+        return best_genuine > best_impostor
 
-    turns = np.tril(same, -1).sum(axis=1)
+    # Each print's number among its person's. Round n enrols only the nth print of each person.
+    print_numbers = np.tril(same_person, -1).sum(axis=1)
     rounds: list[Array] = []
-    for turn in range(turns.max() + 1):
-        known = turns == turn
-        rounds.append(are_right(known)[~known & (same & known).any(axis=1)])
+    for number in range(print_numbers.max() + 1):
+        enrolled = print_numbers == number
+        rounds.append(is_identified(enrolled)[~enrolled & (same_person & enrolled).any(axis=1)])
     return {
         "prints": len(people),
         "people": len(set(people.tolist())),
-        "leave_one_out": int(are_right(np.ones(len(people), bool)).sum()),
+        "leave_one_out": int(is_identified(np.ones(len(people), bool)).sum()),
         Share("one_enrolled"): round(float(np.concatenate(rounds).mean()), 4),
-        Share("equal_error_rate"): round(_equal_error_rate(scores, same), 4),
+        Share("equal_error_rate"): round(_equal_error_rate(scores, same_person), 4),
     }
 
 
-def _equal_error_rate(scores: Array, same: Array) -> float:
-    """Return the rate of errors at the threshold where refusals and admissions err most alike."""
+def _equal_error_rate(scores: Array, same_person: Array) -> float:
+    """Return the error rate at the threshold where false rejects and false accepts are most nearly
+    equal."""
     pairs = np.triu(np.ones(scores.shape, bool), 1)
-    genuine = np.sort(scores[pairs & same])
-    impostor = np.sort(scores[pairs & ~same])
-    levels = np.append(np.unique(scores), np.inf)
-    refused = np.searchsorted(genuine, levels) / len(genuine)
-    let_in = 1 - np.searchsorted(impostor, levels) / len(impostor)
-    closest = np.abs(refused - let_in).argmin()
-    return float(refused[closest] + let_in[closest]) / 2
+    genuine = np.sort(scores[pairs & same_person])
+    impostor = np.sort(scores[pairs & ~same_person])
+    thresholds = np.append(np.unique(scores), np.inf)
+    false_rejects = np.searchsorted(genuine, thresholds) / len(genuine)
+    false_accepts = 1 - np.searchsorted(impostor, thresholds) / len(impostor)
+    closest = np.abs(false_rejects - false_accepts).argmin()
+    return float(false_rejects[closest] + false_accepts[closest]) / 2
 
 
 def _without_number(stem: str) -> str:
-    found = NUMBERED.fullmatch(stem)
-    return found[1] if found else stem
+    numbered = NUMBERED.fullmatch(stem)
+    return numbered[1] if numbered else stem
 
 
-def _owners(folder: Path) -> dict[Path, str]:
+def _people_by_file(folder: Path) -> dict[Path, str]:
     """Return each print's person, with the prints in the order of their numbers."""
     owners = {file: _without_number(file.stem) for file in pictures_in(folder)}
-    for own in folder.iterdir():
-        if own.is_dir() and not own.name.startswith((".", "__")):
-            for each in (own, *own.glob("**/[!._]*/")):
-                if each.is_dir():
-                    owners |= dict.fromkeys(pictures_in(each), own.name)
+    for subfolder in folder.iterdir():
+        if subfolder.is_dir() and not subfolder.name.startswith((".", "__")):
+            for directory in (subfolder, *subfolder.glob("**/[!._]*/")):
+                if directory.is_dir():
+                    owners |= dict.fromkeys(pictures_in(directory), subfolder.name)
     if not owners:
         raise InputError(
             f"{folder}: there are no prints. Give each person a subfolder, or name files "
             "PERSON_N.png."
         )
-    if len(owners) > MOST_PRINTS:
-        raise TooLargeError(f"{folder}: a gallery may have {MOST_PRINTS:,} prints. Split it.")
-    spelled = {person.casefold(): person for _, person in sorted(owners.items(), reverse=True)}
+    if len(owners) > MAX_PRINTS:
+        raise TooLargeError(f"{folder}: a gallery may have {MAX_PRINTS:,} prints. Split it.")
+    # Names that differ only in case are one person, spelled as for the first of their files.
+    spellings = {person.casefold(): person for _, person in sorted(owners.items(), reverse=True)}
 
-    def order(file: Path) -> Any:
+    def sort_key(file: Path) -> tuple[str, list[int], Path]:
         return owners[file].casefold(), [*map(int, re.findall("[0-9]+", file.stem))], file
 
-    return {file: spelled[owners[file].casefold()] for file in sorted(owners, key=order)}
+    return {file: spellings[owners[file].casefold()] for file in sorted(owners, key=sort_key)}

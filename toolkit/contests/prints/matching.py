@@ -1,4 +1,5 @@
-"""How alike two prints are: a largest clique of pairings, and how well it lays one on the other."""
+"""Scores two prints: pairs up their minutiae, warps one print onto the other by those pairs, and
+correlates the ridges."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,116 +12,169 @@ from toolkit.contests.prints.minutiae import Minutiae, find_minutiae
 from toolkit.contests.prints.ridges import PERIOD, blurred, find_ridges
 from toolkit.model import Array
 
-PAIRINGS = 100
-FEWEST = 3
+CANDIDATE_PAIRS = 100
+MIN_MINUTIAE = 3
 CLIQUES_COMPARED = 20
-# How skin may stretch and twist between two minutiae: a part of their distance, and radians.
-STRETCH, SWING, TWIST = 0.09, 0.3, 0.45
-BEND_REACH, STIFFNESS = 30, 0.08  # of the bending by the clique, in pixels at half size
-NUDGES = 4
-NUDGE = 5
-NUDGE_REACH = (21, 21)
-# With this many pairings, or pixels in common, the evidence counts half.
-HALF_PAIRINGS, HALF_AREA = 2, 500
-COARSE = 8
-HALF = 2  # ridges are compared at half their size
+# How far skin may distort between two minutiae: in their distance and in their relative position,
+# both as fractions of that distance, and in their relative direction, in radians.
+DISTANCE_TOLERANCE, POSITION_TOLERANCE, ANGLE_TOLERANCE = 0.09, 0.3, 0.45
+RBF_SIGMA, RBF_REGULARISATION = 30, 0.08  # of the elastic warp; sigma is in pixels at half size
+DEMONS_ITERATIONS = 4
+DEMONS_STEP = 5
+DEMONS_WINDOW = (21, 21)
+# With this many matched minutiae, or pixels of overlap, the evidence counts half.
+HALF_EVIDENCE_PAIRS, HALF_EVIDENCE_AREA = 2, 500
+GRID_STEP = 8  # pixels between the points at which the warp is computed; the rest is interpolated
+DOWNSAMPLING = 2  # ridges are compared at half their size
 
 
 @dataclass(frozen=True, eq=False)
 class Print:
+    """The features of a fingerprint that matching uses."""
+
     minutiae: Minutiae
-    layers: Array  # at half size: the waves, and the trust in them
+    ridge_map: Array  # two channels, at half size: the enhanced image and its quality map
 
     @classmethod
     def of(cls, grey: Array) -> "Print":
         ridges = find_ridges(grey)
-        layers = np.dstack([ridges.waves, ridges.trust])
+        ridge_map = np.dstack([ridges.enhanced, ridges.quality])
         return cls(
-            find_minutiae(ridges), np.ascontiguousarray(blurred(layers, 0.8)[::HALF, ::HALF])
+            find_minutiae(ridges),
+            np.ascontiguousarray(blurred(ridge_map, 0.8)[::DOWNSAMPLING, ::DOWNSAMPLING]),
         )
 
 
 class Match(NamedTuple):
-    """`ones` and `others` are the numbers of the minutiae that belong together."""
+    """The result of comparing two prints. Minutia `probe_indices[i]` of the probe corresponds to
+    minutia `known_indices[i]` of the known print."""
 
     score: float
-    ones: Array
-    others: Array
+    probe: Print  # at the scale at which it was compared
+    probe_indices: Array
+    known_indices: Array
 
 
-def match(one: Print, other: Print) -> Match:
+def match(probe: Print, known: Print) -> Match:
     """Compare two prints. The score runs from 0 to about 1."""
-    ones, others = _largest_clique(one.minutiae, other.minutiae)
-    if len(ones) < FEWEST:
-        return Match(0, ones, others)
-    here, there = one.minutiae.points[ones] / HALF, other.minutiae.points[others] / HALF
-    agreement, area = _agreement(one.layers, other.layers, *_bending(one.layers.shape, here, there))
-    evidence = len(ones) / (len(ones) + HALF_PAIRINGS) * area / (area + HALF_AREA)
-    return Match(max(0, agreement * evidence), ones, others)
+    probe_indices, known_indices = _largest_clique(probe.minutiae, known.minutiae)
+    if len(probe_indices) < MIN_MINUTIAE:
+        return Match(0, probe, probe_indices, known_indices)
+    probe_points, known_points = (
+        probe.minutiae.points[probe_indices] / DOWNSAMPLING,
+        known.minutiae.points[known_indices] / DOWNSAMPLING,
+    )
+    correlation, area = _ridge_correlation(
+        probe.ridge_map,
+        known.ridge_map,
+        *_elastic_warp(probe.ridge_map.shape, probe_points, known_points),
+    )
+    evidence = (
+        len(probe_indices)
+        / (len(probe_indices) + HALF_EVIDENCE_PAIRS)
+        * area
+        / (area + HALF_EVIDENCE_AREA)
+    )
+    return Match(max(0, correlation * evidence), probe, probe_indices, known_indices)
 
 
-def _largest_clique(one: Minutiae, other: Minutiae) -> tuple[Array, Array]:
-    """Return the largest set of pairings that agree. Vertices are the likeliest pairings. Two are
-    joined where distances and angles agree."""
-    shared = np.abs(one.surroundings) @ np.abs(other.surroundings).T
-    misfit = shared - (one.surroundings @ other.surroundings.conj().T).real
-    likeness = -(misfit + 2) / (shared + 2)
-    best = np.argsort(-likeness, axis=None, kind="stable")[:PAIRINGS]
-    ones, others = np.unravel_index(best, likeness.shape)
-    here = one.points[ones] - one.points[ones, None]
-    there = other.points[others] - other.points[others, None]
-    turns = other.directions[others] / one.directions[ones]
-    spans = np.abs(here)
-    agree = np.abs(spans - np.abs(there)) < 0.55 * PERIOD + STRETCH * spans
-    agree &= np.abs(here * turns[:, None] - there) < 0.6 * PERIOD + SWING * spans
-    agree &= (turns[:, None] * turns.conj()).real > np.cos(TWIST)
-    agree &= agree.T & (ones[:, None] != ones) & (others[:, None] != others)
-    graph = igraph.Graph(len(best), np.argwhere(np.triu(agree)).tolist())
+def _largest_clique(probe: Minutiae, known: Minutiae) -> tuple[Array, Array]:
+    """Return the indices, in each print, of the largest set of mutually compatible minutia pairs.
+
+    That is a maximum clique of the association graph. Its vertices are the pairs with the most
+    similar descriptors, and an edge joins two pairs whose distances and angles agree in both
+    prints.
+    """
+    overlap = np.abs(probe.descriptors) @ np.abs(known.descriptors).T
+    mismatch = overlap - (probe.descriptors @ known.descriptors.conj().T).real
+    similarity = -(mismatch + 2) / (overlap + 2)
+    candidates = np.argsort(-similarity, axis=None, kind="stable")[:CANDIDATE_PAIRS]
+    probe_indices, known_indices = np.unravel_index(candidates, similarity.shape)
+    probe_offsets = probe.points[probe_indices] - probe.points[probe_indices, None]
+    known_offsets = known.points[known_indices] - known.points[known_indices, None]
+    rotations = known.directions[known_indices] / probe.directions[probe_indices]
+    distances = np.abs(probe_offsets)
+    compatible = (
+        np.abs(distances - np.abs(known_offsets)) < 0.55 * PERIOD + DISTANCE_TOLERANCE * distances
+    )
+    compatible &= (
+        np.abs(probe_offsets * rotations[:, None] - known_offsets)
+        < 0.6 * PERIOD + POSITION_TOLERANCE * distances
+    )
+    compatible &= (rotations[:, None] * rotations.conj()).real > np.cos(ANGLE_TOLERANCE)
+    compatible &= (
+        compatible.T
+        & (probe_indices[:, None] != probe_indices)
+        & (known_indices[:, None] != known_indices)
+    )
+    graph = igraph.Graph(len(candidates), np.argwhere(np.triu(compatible)).tolist())
     size = graph.clique_number()
     cliques = (
-        graph.maximal_cliques(min=size, max_results=CLIQUES_COMPARED) if size >= FEWEST else [()]
+        graph.maximal_cliques(min=size, max_results=CLIQUES_COMPARED)
+        if size >= MIN_MINUTIAE
+        else [()]
     )
-    clique = max(map(list, cliques), key=lambda each: likeness.flat[best[each]].sum())
-    return ones[clique], others[clique]
+    clique = max(
+        map(list, cliques), key=lambda vertices: similarity.flat[candidates[vertices]].sum()
+    )
+    return probe_indices[clique], known_indices[clique]
 
 
-def _bending(shape: tuple[int, ...], here: Array, there: Array) -> tuple[Array, complex]:
-    """Return where each pixel of one print lies in the other, and by how much the whole is
-    turned."""
-    turn = np.exp(1j * np.angle(np.vdot(here - here.mean(), there - there.mean())))
+def _elastic_warp(shape: tuple[int, ...], sources: Array, targets: Array) -> tuple[Array, complex]:
+    """Return the x and y in the known print of each pixel of the probe, and the rotation.
 
-    def turned(points: Array) -> Array:
-        return (points - here.mean()) * turn + there.mean()
+    The warp takes `sources` near to `targets`. It is the best rigid transform, plus Gaussian radial
+    basis functions that are fitted to its residuals.
+    """
+    rotation = np.exp(1j * np.angle(np.vdot(sources - sources.mean(), targets - targets.mean())))
 
-    def nearness(points: Array) -> Array:
-        return np.exp(-((np.abs(points[..., None] - here) / BEND_REACH) ** 2) / 2)
+    def rigid_transform(points: Array) -> Array:
+        return (points - sources.mean()) * rotation + targets.mean()
 
-    pulls = np.linalg.solve(nearness(here) + STIFFNESS * np.eye(len(here)), there - turned(here))
+    def kernel(points: Array) -> Array:
+        return np.exp(-((np.abs(points[..., None] - sources) / RBF_SIGMA) ** 2) / 2)
+
+    coefficients = np.linalg.solve(
+        kernel(sources) + RBF_REGULARISATION * np.eye(len(sources)),
+        targets - rigid_transform(sources),
+    )
     rows, columns = (
-        np.arange(-COARSE, side + 2 * COARSE, COARSE) + (COARSE - 1) / 2 for side in shape[:2]
+        np.arange(-GRID_STEP, side + 2 * GRID_STEP, GRID_STEP) + (GRID_STEP - 1) / 2
+        for side in shape[:2]
     )
     grid = columns + 1j * rows[:, None]
     mapping = cv2.resize(
-        _as_pairs(turned(grid) + nearness(grid) @ pulls), None, fx=COARSE, fy=COARSE
+        _complex_to_xy(rigid_transform(grid) + kernel(grid) @ coefficients),
+        None,
+        fx=GRID_STEP,
+        fy=GRID_STEP,
     )
-    return mapping[COARSE : COARSE + shape[0], COARSE : COARSE + shape[1]].copy(), turn
+    return mapping[
+        GRID_STEP : GRID_STEP + shape[0], GRID_STEP : GRID_STEP + shape[1]
+    ].copy(), rotation
 
 
-def _agreement(one: Array, other: Array, mapping: Array, turn: complex) -> tuple[float, float]:
-    """Return the correlation of the ridges, once they are nudged into line, and the area in
-    common."""
-    waves, trust = cv2.split(one)
-    down, across = np.gradient(waves)
-    slopes = _as_pairs((across + 1j * down) * turn)
-    for nudges_left in range(NUDGES, -1, -1):
-        theirs, their_trust = cv2.split(cv2.remap(other, mapping, None, cv2.INTER_LINEAR))
-        weights = trust * their_trust
-        if nudges_left:
-            push = slopes * ((waves - theirs) * weights)[..., None]
-            mapping += NUDGE * cv2.blur(cv2.blur(push, NUDGE_REACH), NUDGE_REACH)
-    power = (weights * waves**2).sum() * (weights * theirs**2).sum()
-    return float((weights * waves * theirs).sum() / np.sqrt(power + 1)), float(weights.sum())
+def _ridge_correlation(
+    probe: Array, known: Array, mapping: Array, rotation: complex
+) -> tuple[float, float]:
+    """Return the quality-weighted correlation of two prints' ridges, and their area of overlap.
+
+    First `mapping` is refined in place by smoothed gradient steps, as in demons registration.
+    """
+    enhanced, quality = cv2.split(probe)
+    down, across = np.gradient(enhanced)
+    gradient = _complex_to_xy((across + 1j * down) * rotation)
+    for iterations_left in range(DEMONS_ITERATIONS, -1, -1):
+        known_image, known_quality = cv2.split(cv2.remap(known, mapping, None, cv2.INTER_LINEAR))
+        weights = quality * known_quality
+        if iterations_left:
+            force = gradient * ((enhanced - known_image) * weights)[..., None]
+            mapping += DEMONS_STEP * cv2.blur(cv2.blur(force, DEMONS_WINDOW), DEMONS_WINDOW)
+    power = (weights * enhanced**2).sum() * (weights * known_image**2).sum()
+    return float((weights * enhanced * known_image).sum() / np.sqrt(power + 1)), float(
+        weights.sum()
+    )
 
 
-def _as_pairs(numbers: Array) -> Array:
+def _complex_to_xy(numbers: Array) -> Array:
     return numbers.astype(np.complex64).view(np.float32).reshape(*numbers.shape, 2)

@@ -1,4 +1,4 @@
-"""From a grey picture to clean ridges, their directions, and where they can be trusted."""
+"""Fingerprint enhancement: the ridge period, the orientation field, and a quality map."""
 
 from typing import NamedTuple
 
@@ -9,16 +9,16 @@ from toolkit.model import Array
 
 PERIOD = 9  # pixels from ridge to ridge, to which prints are scaled
 DIRECTIONS = 16
-LARGEST_SIDE = 640  # a finger has too few ridges across to need more pixels for their spacing
-FAINTEST = 0.15  # contrast, as a part of the print's usual, below which there is only noise
-# How far from a pixel's own direction, and from the usual spacing, a wave may be and still pass.
-SIDEWAYS, OFF_SPACING = 0.42, 0.55
+MAX_SIDE = 640  # a finger has too few ridges across to need more pixels for their spacing
+MIN_CONTRAST = 0.15  # contrast, as a part of the print's usual, below which there is only noise
+# The bandwidths of the directional filters: across their direction, and in log frequency.
+ANGULAR_BANDWIDTH, RADIAL_BANDWIDTH = 0.42, 0.55
 
 
 class Ridges(NamedTuple):
-    waves: Array  # from -1 in a valley to 1 on a ridge
-    flow: Array  # the direction across the ridges as a complex number, with its angle doubled
-    trust: Array  # from 0, where there is no print, to 1
+    enhanced: Array  # from -1 in a valley to 1 on a ridge
+    orientation: Array  # the ridges' normal as a unit complex number, with its angle doubled
+    quality: Array  # from 0, where there is no print, to 1
 
 
 def blurred(picture: Array, sigma: float) -> Array:
@@ -28,8 +28,8 @@ def blurred(picture: Array, sigma: float) -> Array:
 
 
 def ridge_period(grey: Array) -> float:
-    """Return the wavelength, in pixels, around which most of the picture's slope lies."""
-    factor = LARGEST_SIDE / min(grey.shape)
+    """Estimate the pixels from ridge to ridge, from the peak of the radial power spectrum."""
+    factor = MAX_SIDE / min(grey.shape)
     if factor < 1:
         return ridge_period(scaled(grey, factor)) / factor
     window = np.outer(*map(np.hanning, grey.shape))
@@ -39,67 +39,81 @@ def ridge_period(grey: Array) -> float:
     bins = np.digitize(1 / np.maximum(frequencies, 1e-9), periods)
     spectrum = np.bincount(bins.ravel(), (power * frequencies).ravel(), len(periods) + 1)[1:-1]
     smooth = np.convolve(spectrum, np.hanning(11), "same")
-    # The middle of what is strong near the peak is steadier than the peak, which may be a double.
+    # The centroid around the peak is steadier than the peak itself, which may be split in two.
     logs = np.log(periods[:-1])
     strong = (smooth - smooth.max() / 3).clip(0) * (np.abs(logs - logs[smooth.argmax()]) < 0.35)
     return float(np.exp(np.average(logs, weights=strong + 1e-9)))
 
 
 def find_ridges(grey: Array) -> Ridges:
-    band = blurred(grey, PERIOD / 2.5) - blurred(grey, 0.8)
-    contrast = np.sqrt(blurred(band**2, 0.7 * PERIOD))
-    usual = max(float(np.percentile(contrast, 85)), 1e-3)
-    even = band / (contrast + FAINTEST * usual)
-    waves = np.zeros_like(even)
+    """Enhance a print: normalise its contrast, and filter it along its orientation field."""
+    band_passed = blurred(grey, PERIOD / 2.5) - blurred(grey, 0.8)
+    contrast = np.sqrt(blurred(band_passed**2, 0.7 * PERIOD))
+    typical_contrast = max(float(np.percentile(contrast, 85)), 1e-3)
+    normalised = band_passed / (contrast + MIN_CONTRAST * typical_contrast)
+    enhanced = np.zeros_like(normalised)
     for smoothing in (0.9, 0.6):  # the first round's ridges give the second surer directions
-        flow = _flow(waves if waves.any() else even, smoothing * PERIOD)
-        waves = _filtered(even + waves, flow)
-        waves /= np.sqrt(2 * blurred(waves**2, 0.7 * PERIOD)) + 0.1
-    # Trust lies where the picture agrees with the waves, is not faint, and is not the sensor's rim.
-    agreement = np.clip(3.75 * blurred(even * waves, PERIOD) - 0.75, 0, 1)
+        orientation = _orientation_field(
+            enhanced if enhanced.any() else normalised, smoothing * PERIOD
+        )
+        enhanced = _directional_filter(normalised + enhanced, orientation)
+        enhanced /= np.sqrt(2 * blurred(enhanced**2, 0.7 * PERIOD)) + 0.1
+    # Quality is high where the picture agrees with the filtered one, is not faint, and is not at
+    # the sensor's rim.
+    agreement = np.clip(3.75 * blurred(normalised * enhanced, PERIOD) - 0.75, 0, 1)
     square = np.ones((PERIOD, PERIOD), np.uint8)
     is_blank = np.pad(
-        cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, square)[1:-1, 1:-1] < 0.02 * usual,
+        cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, square)[1:-1, 1:-1] < 0.02 * typical_contrast,
         1,
         constant_values=True,
     )
     is_rim = cv2.dilate(is_blank.view(np.uint8), square, iterations=2)
-    trust = agreement * np.clip(contrast / (FAINTEST * usual) - 1, 0, 1) * (1 - is_rim)
-    return Ridges(np.tanh(1.5 * waves), flow, trust.astype(np.float32))
+    quality = (
+        agreement * np.clip(contrast / (MIN_CONTRAST * typical_contrast) - 1, 0, 1) * (1 - is_rim)
+    )
+    return Ridges(np.tanh(1.5 * enhanced), orientation, quality.astype(np.float32))
 
 
-def _flow(waves: Array, sigma: float) -> Array:
-    """Return the direction of the ridges. Doubled angles let the opposite slopes of a ridge add
-    up."""
-    slopes = cv2.Scharr(waves, -1, 1, 0) + 1j * cv2.Scharr(waves, -1, 0, 1)
-    near, far = blurred(slopes**2, sigma), blurred(slopes**2, 2 * sigma)
-    flow: Array = near + 0.5 * far
-    return (flow / (np.abs(flow) + 1e-9)).astype(np.complex64)
+def _orientation_field(enhanced: Array, sigma: float) -> Array:
+    """Return the ridge orientation at each pixel, by averaging squared gradients. Squaring doubles
+    the angles, so that the opposite slopes of a ridge add up and do not cancel."""
+    gradients = cv2.Scharr(enhanced, -1, 1, 0) + 1j * cv2.Scharr(enhanced, -1, 0, 1)
+    fine, coarse = blurred(gradients**2, sigma), blurred(gradients**2, 2 * sigma)
+    orientation = fine + 0.5 * coarse
+    return (orientation / (np.abs(orientation) + 1e-9)).astype(np.complex64)
 
 
-def _filtered(waves: Array, flow: Array) -> Array:
-    """Keep at each pixel only the waves that run its way, at about the usual spacing."""
-    padded = np.pad(waves, 2 * PERIOD)
+def _directional_filter(enhanced: Array, orientation: Array) -> Array:
+    """Apply a bank of log-Gabor-like filters at the ridge frequency. Each pixel blends the
+    responses of the two filters that are nearest to its orientation."""
+    padded = np.pad(enhanced, 2 * PERIOD)
     shape = [cv2.getOptimalDFTSize(side) for side in padded.shape]
     spectrum = np.fft.rfft2(padded, shape)
     down, across = np.fft.fftfreq(shape[0])[:, None], np.fft.rfftfreq(shape[1])
     radius, angle = np.hypot(down, across), np.arctan2(down, across)
-    turn = np.angle(flow) / (2 * np.pi) * DIRECTIONS
-    result = np.zeros_like(waves)
+    filter_index = np.angle(orientation) / (2 * np.pi) * DIRECTIONS
+    result = np.zeros_like(enhanced)
     for direction in range(DIRECTIONS):
-        off = np.sin(angle - np.pi * direction / DIRECTIONS) * radius * PERIOD
+        off_axis = np.sin(angle - np.pi * direction / DIRECTIONS) * radius * PERIOD
         gain = np.exp(
-            -((off / SIDEWAYS) ** 2) - (np.log(radius * PERIOD + 1e-6) / OFF_SPACING) ** 2
+            -((off_axis / ANGULAR_BANDWIDTH) ** 2)
+            - (np.log(radius * PERIOD + 1e-6) / RADIAL_BANDWIDTH) ** 2
         )
-        passed = np.fft.irfft2(spectrum * gain.astype(np.float32), shape)
-        passed = passed[2 * PERIOD :, 2 * PERIOD :]
-        gap = np.abs((turn - direction + DIRECTIONS / 2) % DIRECTIONS - DIRECTIONS / 2)
-        result += np.maximum(0, 1 - gap) * passed[: waves.shape[0], : waves.shape[1]]
+        response = np.fft.irfft2(spectrum * gain.astype(np.float32), shape)
+        response = response[2 * PERIOD :, 2 * PERIOD :]
+        index_distance = np.abs(
+            (filter_index - direction + DIRECTIONS / 2) % DIRECTIONS - DIRECTIONS / 2
+        )
+        result += (
+            np.maximum(0, 1 - index_distance) * response[: enhanced.shape[0], : enhanced.shape[1]]
+        )
     return result
 
 
 def scaled(grey: Array, factor: float) -> Array:
-    way = cv2.INTER_AREA if factor < 1 else cv2.INTER_CUBIC
+    interpolation = cv2.INTER_AREA if factor < 1 else cv2.INTER_CUBIC
     return cv2.resize(
-        grey, [max(1, round(side * factor)) for side in grey.shape[::-1]], interpolation=way
+        grey,
+        [max(1, round(side * factor)) for side in grey.shape[::-1]],
+        interpolation=interpolation,
     )

@@ -22,14 +22,10 @@ class Piece(NamedTuple):
     cells: Array
 
 
-class Watch(NamedTuple):
-    centre: Piece
-    is_heard: np.bool
-    is_guarded: np.bool
-
-
 @dataclass(frozen=True, eq=False)
 class Position:
+    """A state of the game: the moves so far. Player 0 is red, and player 1 is blue."""
+
     rules: Rules
     moves: tuple[Piece, ...] = ()
 
@@ -48,24 +44,24 @@ class Position:
         return owners
 
     def pieces(self, player: int, role: str) -> list[Piece]:
-        return [each for each in self.moves[player::2] if each.role == role]
+        return [piece for piece in self.moves[player::2] if piece.role == role]
 
-    def left(self, player: int, role: str) -> int:
+    def pieces_left(self, player: int, role: str) -> int:
         return self.rules.pieces[role] - len(self.pieces(player, role))
 
-    def near(self, player: int, role: str, distance: int) -> Array:
-        """Return whether each cell is within the distance of such a piece."""
-        cells = np.array([each.cells for each in self.pieces(player, role)], int)
-        return self.rules.near(cells.ravel(), distance)
+    def mask_within(self, player: int, role: str, distance: int) -> Array:
+        """Return a mask of the cells within `distance` of one of the player's pieces of a role."""
+        cells = np.array([piece.cells for piece in self.pieces(player, role)], int)
+        return self.rules.mask_within(cells.ravel(), distance)
 
     def legal(self, player: int, role: str) -> Array:
-        """Return a row of cells for each placement."""
+        """Return a row of five cells for each legal placement of the player's piece of a role."""
         placements = self.rules.placements[role]
         is_open = self.owners == FREE
-        if not self.left(player, role):
+        if not self.pieces_left(player, role):
             return placements[:0]
         if role == COMMAND:
-            is_open &= ~self.near(player, COMMAND, max(0, self.rules.command_distance - 1))
+            is_open &= ~self.mask_within(player, COMMAND, max(0, self.rules.command_distance - 1))
         return placements[is_open[placements].all(axis=1)]
 
     def can_move(self, player: int) -> bool:
@@ -78,44 +74,48 @@ class Position:
     @cached_property
     def networks(self) -> Array:
         """For each cell, its component in the graph that joins a player's cells side by side."""
-        ends = self.owners[self.rules.sides]
+        ends = self.owners[self.rules.edges]
         joined = np.flatnonzero((ends[:, 0] == ends[:, 1]) & (ends[:, 0] != FREE))
         graph = self.rules.board.subgraph_edges(joined.tolist(), delete_vertices=False)
         return np.array(graph.connected_components().membership)
 
     def centres_by_network(self, player: int) -> dict[int, list[Piece]]:
-        found: dict[int, list[Piece]] = {}
+        by_network: dict[int, list[Piece]] = {}
         for centre in self.pieces(player, COMMAND):
-            found.setdefault(self.networks.item(centre.cells[0]), []).append(centre)
-        return found
+            by_network.setdefault(self.networks.item(centre.cells[0]), []).append(centre)
+        return by_network
 
-    def watches(self, player: int) -> list[Watch]:
-        """Return how each of the player's command centres stands."""
-        heard = self.near(1 - player, COMMUNICATION, self.rules.spy_distance)
-        guarded = self.near(player, BUNKER, self.rules.guard_distance)
-        centres = self.pieces(player, COMMAND)
-        return [Watch(each, heard[each.cells].any(), guarded[each.cells].any()) for each in centres]
+    def _unguarded_centres(self, player: int, *, spied_on: bool) -> list[Piece]:
+        """Return the player's command centres that no bunker guards: either those that the enemy
+        spies on, or those that it does not."""
+        in_spy_range = self.mask_within(1 - player, COMMUNICATION, self.rules.spy_distance)
+        guarded = self.mask_within(player, BUNKER, self.rules.guard_distance)
+        return [
+            centre
+            for centre in self.pieces(player, COMMAND)
+            if not guarded[centre.cells].any() and in_spy_range[centre.cells].any() == spied_on
+        ]
 
-    def earnings(self) -> list[Facts]:
-        """Return each thing that scores. A command centre goes by its first cell."""
+    def scoring_rows(self) -> list[Facts]:
+        """Return a row for each centre that is spied on, and for each linked pair of centres. A
+        centre is named by its first cell."""
         rules = self.rules
         rows: list[Facts] = []
         for player, name in enumerate(PLAYERS):
-            watches = self.watches(1 - player)
             networks = self.centres_by_network(player).values()
-            spied = [[each.centre] for each in watches if each.is_heard and not each.is_guarded]
+            spied = [[centre] for centre in self._unguarded_centres(1 - player, spied_on=True)]
             linked = [list(pair) for centres in networks for pair in combinations(centres, 2)]
-            for way, points, found in (
+            for reason, points, groups in (
                 ("spying", rules.spy_points, spied),
                 ("link", rules.link_points, linked),
             ):
-                for centres in found:
-                    cells = rules.written(np.array([each.cells[0] for each in centres]))
-                    rows.append({"player": name, "for": way, "centres": cells, "points": points})
+                for centres in groups:
+                    cells = rules.format_cells(np.array([centre.cells[0] for centre in centres]))
+                    rows.append({"player": name, "for": reason, "centres": cells, "points": points})
         return rows
 
     def points(self) -> dict[str, int]:
-        rows = self.earnings()
+        rows = self.scoring_rows()
         return {
             name: sum(row["points"] for row in rows if row["player"] == name) for name in PLAYERS
         }
@@ -123,32 +123,39 @@ class Position:
     def gains(self, player: int, role: str, placements: Array) -> Array:
         """Return by how much each placement would raise the player's lead."""
         links = self._new_links(player, role, placements)
-        spied = self._lead_in_spying(player, role, placements)
+        spied = self._spying_gain(player, role, placements)
         return self.rules.link_points * links + self.rules.spy_points * spied
 
     def _new_links(self, player: int, role: str, placements: Array) -> Array:
         """Return how many more pairs of the player's centres each placement would join."""
         rules = self.rules
-        joined = np.full(len(placements), 1 if role == COMMAND else 0)
+        joined_centres = np.full(len(placements), 1 if role == COMMAND else 0)
         links = np.zeros(len(placements), int)
         for network, centres in self.centres_by_network(player).items():
-            more = len(centres) * rules.beside(self.networks == network)[placements].any(axis=1)
-            links += joined * more
-            joined += more
+            # The centres of a network that the piece touches pair up with all that it has joined.
+            touched_centres = len(centres) * rules.mask_adjacent(self.networks == network)[
+                placements
+            ].any(axis=1)
+            links += joined_centres * touched_centres
+            joined_centres += touched_centres
         return links
 
-    def _lead_in_spying(self, player: int, role: str, placements: Array) -> Array:
+    def _spying_gain(self, player: int, role: str, placements: Array) -> Array:
         """Return by how many centres each placement would raise the player's lead in spying."""
         rules = self.rules
-        spied = np.zeros(len(placements), int)
+        gain = np.zeros(len(placements), int)
         if role == COMMAND:
-            heard = self.near(1 - player, COMMUNICATION, rules.spy_distance)[placements].any(axis=1)
-            guarded = self.near(player, BUNKER, rules.guard_distance)[placements].any(axis=1)
-            spied -= heard & ~guarded
-        elif role in (COMMUNICATION, BUNKER):
-            is_guard = role == BUNKER
-            distance = rules.guard_distance if is_guard else rules.spy_distance
-            for centre, is_heard, is_guarded in self.watches(player if is_guard else 1 - player):
-                if not is_guarded and is_heard == is_guard:
-                    spied += rules.near(centre.cells, distance)[placements].any(axis=1)
-        return spied
+            in_spy_range = self.mask_within(1 - player, COMMUNICATION, rules.spy_distance)[
+                placements
+            ].any(axis=1)
+            guarded = self.mask_within(player, BUNKER, rules.guard_distance)[placements].any(axis=1)
+            gain -= in_spy_range & ~guarded
+        elif role == BUNKER:
+            for centre in self._unguarded_centres(player, spied_on=True):
+                gain += rules.mask_within(centre.cells, rules.guard_distance)[placements].any(
+                    axis=1
+                )
+        elif role == COMMUNICATION:
+            for centre in self._unguarded_centres(1 - player, spied_on=False):
+                gain += rules.mask_within(centre.cells, rules.spy_distance)[placements].any(axis=1)
+        return gain

@@ -17,7 +17,7 @@ from toolkit.model import Facts
 from toolkit.results.table import Table
 from toolkit.writing.tables import write_table
 
-MOST_GAMES = 10_000
+MAX_GAMES = 10_000
 Game = FileName | pd.DataFrame
 
 
@@ -45,8 +45,12 @@ def spy_score(game: Game, *, rules: FileName | None = None) -> Facts:
 
 
 def score_of(position: Position) -> Facts:
-    progress_made = {"moves": len(position.moves), "over": position.is_over}
-    return position.points() | progress_made | {"earned": position.earnings()}
+    return {
+        **position.points(),
+        "moves": len(position.moves),
+        "over": position.is_over,
+        "earned": position.scoring_rows(),
+    }
 
 
 def spy_move(game: Game, *, seconds: float | None = None, rules: FileName | None = None) -> Facts:
@@ -71,7 +75,7 @@ def spy_move(game: Game, *, seconds: float | None = None, rules: FileName | None
     >>> toolkit.spy_move("examples/spy.csv")["player"]
     'blue'
     """
-    _require_time(seconds)
+    _validate_seconds(seconds)
     position = replayed(game, Rules.read(rules))
     if position.is_over:
         return dict.fromkeys(COLUMNS)
@@ -124,21 +128,22 @@ def match_table(
     rules: FileName | None,
     folder: FileName | None,
 ) -> Table:
-    _require_time(seconds)
+    _validate_seconds(seconds)
     for bot in bots:
         if bot.lower() not in BOTS:
             raise InputError(f"{bot!r} is no bot. Choose from {', '.join(BOTS)}.")
-    if not 1 <= games <= MOST_GAMES:
-        raise InputError(f"`games=` is {games}. Give 1 to {MOST_GAMES:,}.")
+    if not 1 <= games <= MAX_GAMES:
+        raise InputError(f"`games=` is {games}. Give 1 to {MAX_GAMES:,}.")
     empty = Position(Rules.read(rules))
     files = _game_files(folder, games) if folder else []
     rows: list[Facts] = []
     for game in range(games):
         progress.report("Playing", game, games)
         position = empty
-        dice = np.random.default_rng([abs(seed), seed < 0, game])
+        # numpy takes no negative seed, so the sign is passed apart.
+        rng = np.random.default_rng([abs(seed), seed < 0, game])
         while not position.is_over:
-            position = play(position, bots[position.turn].lower(), dice, seconds)
+            position = play(position, bots[position.turn].lower(), rng, seconds)
         if files:
             write_table(game_table(position), files[game])
         points = position.points()
@@ -150,13 +155,13 @@ def match_table(
 def _game_files(folder: FileName, games: int) -> list[Path]:
     """Make the folder, and return a file in it for each game. None may exist yet."""
     digits = len(str(games))
-    files = [Path(folder, f"game-{at + 1:0{digits}}.csv") for at in range(games)]
+    files = [Path(folder, f"game-{game:0{digits}}.csv") for game in range(1, games + 1)]
     for file in files:
         require_absent(file)
     make_folder(folder)
     return files
 
 
-def _require_time(seconds: float | None) -> None:
+def _validate_seconds(seconds: float | None) -> None:
     if seconds is not None and not 0 < seconds < math.inf:
         raise InputError(f"`seconds=` is {seconds}. Give a time above 0.")

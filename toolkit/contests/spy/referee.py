@@ -1,4 +1,4 @@
-"""A game's table, replayed move by move."""
+"""Reads a game's table of moves, and checks each move against the rules."""
 
 import re
 
@@ -29,25 +29,29 @@ def replayed(game: FileName | pd.DataFrame, rules: Rules) -> Position:
     sheet = read_sheet(source, TableForm(lambda names: set(COLUMNS) <= set(keys_of(names))))
     if sheet.header is None and sheet.width < 2:
         raise sheet.error(0, "expected the columns player, role and cells.")
-    places = [sheet.keys.index(name) for name in COLUMNS] if sheet.header else range(sheet.width)
-    columns = [sheet.needed(at).str.lower() for at in places]
+    column_indices = (
+        [sheet.keys.index(name) for name in COLUMNS] if sheet.header else range(sheet.width)
+    )
+    columns = [sheet.needed(index).str.lower() for index in column_indices]
     for row, (player, role, *cells) in enumerate(zip(*columns, strict=True)):
         try:
-            position = position.after(role, _legal_cells(position, player, role, " ".join(cells)))
-        except ValueError as fault:
-            raise sheet.error(row, f"move {row + 1} is illegal: {fault}.") from None
+            position = position.after(
+                role, _validated_cells(position, player, role, " ".join(cells))
+            )
+        except ValueError as error:
+            raise sheet.error(row, f"move {row + 1} is illegal: {error}.") from None
     return position
 
 
 def game_table(position: Position) -> Table:
     rows = [
-        (PLAYERS[player], role, position.rules.written(cells))
+        (PLAYERS[player], role, position.rules.format_cells(cells))
         for player, role, cells in position.moves
     ]
     return Table(COLUMNS, rows, len(rows))
 
 
-def _legal_cells(position: Position, player: str, role: str, text: str) -> Array:
+def _validated_cells(position: Position, player: str, role: str, text: str) -> Array:
     turn = position.turn
     if player not in PLAYERS:
         raise ValueError(f"{player!r} is no player. Write red or blue")
@@ -73,7 +77,7 @@ def _read_cells(text: str, rules: Rules) -> Array:
     squares = {(int(row), int(column)) for row, column in CELL.findall(text)}
     if len(squares) != 5 or len(CELL.findall(text)) != 5 or CELL.sub("", text).strip(" ,;|"):
         raise ValueError(f"{text!r} is not five different cells. Write them as r1c2 r2c1 and so on")
-    if not all(1 <= each <= rules.size for square in squares for each in square):
+    if not all(1 <= coordinate <= rules.size for square in squares for coordinate in square):
         raise ValueError(f"the piece is off the board. Rows and columns go from 1 to {rules.size}")
     return np.sort([(row - 1) * rules.size + column - 1 for row, column in squares])
 
@@ -81,13 +85,13 @@ def _read_cells(text: str, rules: Rules) -> Array:
 def _require_legal_placement(position: Position, role: str, cells: Array) -> None:
     rules, turn = position.rules, position.turn
     player = PLAYERS[turn]
-    if not position.left(turn, role):
+    if not position.pieces_left(turn, role):
         raise ValueError(f"{player} has no {role} left, of {rules.pieces[role]}")
     if not (rules.placements[role] == cells).all(axis=1).any():
         raise ValueError(f"a {role} has the shape of the {rules.shapes[role].upper()} pentomino")
     taken = cells[position.owners[cells] != FREE]
     if len(taken):
-        raise ValueError(f"{rules.written(taken[:1])} is taken. Pieces go on empty cells")
+        raise ValueError(f"{rules.format_cells(taken[:1])} is taken. Pieces go on empty cells")
     if role == COMMAND and not (position.legal(turn, role) == cells).all(axis=1).any():
         raise ValueError(
             f"{player}'s command centres must stand at least {rules.command_distance} apart"

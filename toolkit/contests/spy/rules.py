@@ -1,4 +1,4 @@
-"""The figures and shapes of the game, and every way to lay a piece on its board."""
+"""The settings of the game, and the geometry of its board and pieces."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -25,12 +25,15 @@ PENTOMINOES = {
     "W": "#../##./.##", "X": ".#./###/.#.", "Y": "####/.#..", "Z": "##./.#./.##",
 }  # fmt: skip
 RANGES = {"size": (5, 50), "spy_points": (0, 1000), "link_points": (0, 1000)}
-USUAL_RANGE = (0, 50)
+DEFAULT_RANGE = (0, 50)
 
 
 @dataclass(frozen=True, eq=False)
 class Rules:
-    """Cells are numbered row by row, from 0. Distances are in king's moves."""
+    """The settings of a game, whose names are the keys of a rules file.
+
+    Cells are numbered row by row, from 0. Distances are Chebyshev distances, or king's moves.
+    """
 
     size: int = 30
     command_distance: int = 8
@@ -45,76 +48,79 @@ class Rules:
 
     @classmethod
     def read(cls, file: FileName | None) -> "Rules":
-        usual = cls()
+        defaults = cls()
         if file is None:
-            return usual
-        spec = TomlFile(Source.read(file)).allow(*vars(usual))
-        changed = {
-            key: spec.get(key, type(getattr(usual, key))) for key in spec.values if key != "kind"
+            return defaults
+        spec = TomlFile(Source.read(file)).allow(*vars(defaults))
+        overrides = {
+            key: spec.get(key, type(getattr(defaults, key))) for key in spec.values if key != "kind"
         }
-        for key, value in changed.items():
+        for key, value in overrides.items():
             if isinstance(value, dict):
-                by_role = {role.lower(): each for role, each in value.items()}
+                by_role = {role.lower(): setting for role, setting in value.items()}
                 if by_role.keys() - set(ROLES):
                     raise spec.error(key, f"has an unknown role. Use {', '.join(ROLES)}.")
-                for each in by_role.values():
-                    _require_allowed(spec, key, each)
-                changed[key] = getattr(usual, key) | by_role
+                for setting in by_role.values():
+                    _validate_setting(spec, key, setting)
+                overrides[key] = getattr(defaults, key) | by_role
             else:
-                _require_allowed(spec, key, value)
-        return replace(usual, **changed)
+                _validate_setting(spec, key, value)
+        return replace(defaults, **overrides)
 
     @cached_property
     def placements(self) -> dict[str, Array]:
         """For each role: a row of five cells, in order, for each way to lay its piece."""
-        numbers = np.arange(self.size**2).reshape(self.size, self.size)
-        found: dict[str, Array] = {}
+        cell_numbers = np.arange(self.size**2).reshape(self.size, self.size)
+        placements: dict[str, Array] = {}
         for role, letter in self.shapes.items():
             shape = np.array([list(row) for row in PENTOMINOES[letter.upper()].split("/")]) == "#"
-            turned = (np.rot90(side, turns) for side in (shape, shape.T) for turns in range(4))
-            laid = [
-                sliding_window_view(numbers, each.shape)[..., each].reshape(-1, 5)
-                for each in turned
+            orientations = (
+                np.rot90(mirrored, turns) for mirrored in (shape, shape.T) for turns in range(4)
+            )
+            windows = [
+                sliding_window_view(cell_numbers, mask.shape)[..., mask].reshape(-1, 5)
+                for mask in orientations
             ]
-            found[role] = np.unique(np.concatenate(laid), axis=0)
-        return found
+            placements[role] = np.unique(np.concatenate(windows), axis=0)
+        return placements
 
     @cached_property
     def board(self) -> igraph.Graph:
-        """Its edges join cells that lie side by side."""
+        """The grid graph, whose edges join the cells that share a side."""
         return igraph.Graph.Lattice([self.size, self.size], circular=False)
 
     @cached_property
-    def sides(self) -> Array:
+    def edges(self) -> Array:
         return np.array(self.board.get_edgelist())
 
-    def near(self, cells: Array, distance: int) -> Array:
-        """Return whether each cell is within the distance of one of these."""
-        marks = np.zeros((self.size, self.size), bool)
+    def mask_within(self, cells: Array, distance: int) -> Array:
+        """Return a mask of the cells within `distance` of any of `cells`."""
+        mask = np.zeros((self.size, self.size), bool)
         for row, column in zip(*np.divmod(cells, self.size), strict=True):
-            marks[
+            mask[
                 max(0, row - distance) : row + distance + 1,
                 max(0, column - distance) : column + distance + 1,
             ] = True
-        return marks.ravel()
+        return mask.ravel()
 
-    def beside(self, marks: Array) -> Array:
-        """Return whether each cell shares a side with a marked one."""
-        found = np.zeros(self.size**2, bool)
-        found[self.sides[marks[self.sides[:, ::-1]]]] = True
-        return found
+    def mask_adjacent(self, mask: Array) -> Array:
+        """Return a mask of the cells that share a side with a cell of `mask`."""
+        adjacent = np.zeros(self.size**2, bool)
+        # Mark each end of an edge whose other end is in the mask.
+        adjacent[self.edges[mask[self.edges[:, ::-1]]]] = True
+        return adjacent
 
-    def written(self, cells: Array) -> str:
+    def format_cells(self, cells: Array) -> str:
         return " ".join(
             f"r{cell // self.size + 1}c{cell % self.size + 1}" for cell in cells.tolist()
         )
 
 
-def _require_allowed(spec: TomlFile, key: str, value: object) -> None:
+def _validate_setting(spec: TomlFile, key: str, value: object) -> None:
     if key == "shapes":
         if str(value).upper() not in PENTOMINOES:
             raise spec.error(key, f"has {value!r}. Use one of {', '.join(PENTOMINOES)}.")
         return
-    least, most = RANGES.get(key, USUAL_RANGE)
+    least, most = RANGES.get(key, DEFAULT_RANGE)
     if type(value) is not int or not least <= value <= most:
         raise spec.error(key, f"has {value!r}. Give a whole number from {least} to {most}.")

@@ -17,141 +17,174 @@ STATIONS_TRIED = 3  # of those nearest to each place
 
 
 class Arrival(NamedTuple):
-    """One way to stand at a place. `via` is the first and the last fuel stop on the way there."""
+    """A label of the search: one way to reach a place, with a link to the label before it.
+
+    `via` has the first and the last station of a detour for fuel, and is empty for a direct drive.
+    """
 
     distance: float
-    driven: float  # since the tank was filled
+    since_refuel: float  # the distance since the tank was filled
     visits: int
     place: int
     via: tuple[int, ...]
-    before: "Arrival | None"
+    parent: "Arrival | None"
 
 
 class Refueller:
+    """Inserts fuel stops into an order of visits, from one connected group of stations."""
+
     def __init__(self, trip: Trip, stations: Array) -> None:
         self.trip = trip
-        self._gap = trip.surface.gap
+        self._distance = trip.surface.distance
         self.range = trip.range
         self.vertices = np.append(stations, 0)  # of the graph of fuel stops; the start is last
-        self.vertex = {place: vertex for vertex, place in enumerate(self.vertices.tolist())}
+        self.vertex_of = {place: vertex for vertex, place in enumerate(self.vertices.tolist())}
         everywhere = np.arange(len(trip.points))
-        self.near: list[list[int]] = [[]] * len(everywhere)
+        self.nearest_stations: list[list[int]] = [[]] * len(everywhere)
         if len(stations):
-            self.near = trip.nearest(everywhere, stations, STATIONS_TRIED).tolist()
-        self._rows: dict[int, Array] = {}
+            self.nearest_stations = trip.nearest(everywhere, stations, STATIONS_TRIED).tolist()
+        self._distances_from: dict[int, Array] = {}
 
-    def drive(self, order: list[int]) -> list[int]:
-        """Return the stops of a route along the order. A place that fuel or time forbids is passed
-        over.
+    def add_fuel_stops(self, order: list[int]) -> list[int]:
+        """Return the stops of a route that follows `order`, skipping places that fuel or time
+        forbids.
 
-        At each place it keeps every arrival that no other beats on both distance and fuel. An
-        arrival is *safe* if it can reach fuel; the others can only be on the last tank.
+        This is a labelling algorithm. At each place it keeps the Pareto front of arrivals by
+        distance and fuel used. An arrival is *safe* if it can still reach a station. The others can
+        only go home on their last tank, and the best three of them are kept.
         """
         start = Arrival(0.0, 0.0, 0, 0, (), None)
         safe = [start]
         last_tank: list[Arrival] = []
         best = start
-        for place, to_fuel in zip(order, self._to_next_fuel(order), strict=True):
-            arrivals = [self._direct(before, place) for before in safe + last_tank]
+        for place, to_fuel in zip(order, self._distances_to_next_fuel(order), strict=True):
+            arrivals = [self._drive_directly(parent, place) for parent in safe + last_tank]
             # If the shortest way here reaches fuel further along the order, no detour can pay.
-            if safe[0].driven + self._gap(safe[0].place, place) + to_fuel > self.range:
+            if safe[0].since_refuel + self._distance(safe[0].place, place) + to_fuel > self.range:
                 arrivals += self._detours(safe, place)
-            ways_home = [self._home(arrival) for arrival in arrivals if arrival]
-            homes = [home for home in ways_home if home]
-            viable = [home.before for home in homes if home.before]
-            reserve = self.reserve(place)
-            safe = _unbeaten([a for a in viable if a.driven + reserve <= self.range]) or safe
-            stranded = [a for a in viable if a.driven + reserve > self.range]
-            last_tank = sorted(stranded, key=lambda a: (-a.visits, a.driven))[:3] or last_tank
-            best = min([best, *homes], key=lambda home: (-home.visits, home.distance))
-        return self._stops(best)
+            returns = [self._return_home(arrival) for arrival in arrivals if arrival]
+            completed = [home for home in returns if home]
+            viable = [home.parent for home in completed if home.parent]
+            to_station = self.distance_to_fuel(place)
+            can_refuel = [a for a in viable if a.since_refuel + to_station <= self.range]
+            stranded = [a for a in viable if a.since_refuel + to_station > self.range]
+            # If there are none, the place is skipped and the earlier arrivals stay.
+            safe = _pareto_front(can_refuel) or safe
+            last_tank = sorted(stranded, key=lambda a: (-a.visits, a.since_refuel))[:3] or last_tank
+            best = min([best, *completed], key=lambda home: (-home.visits, home.distance))
+        return self._trace_stops(best)
 
-    def reserve(self, place: int) -> float:
-        """Return the distance from a place to the nearest fuel."""
-        return self._gap(place, self.near[place][0]) if self.near[place] else inf
+    def distance_to_fuel(self, place: int) -> float:
+        stations = self.nearest_stations[place]
+        return self._distance(place, stations[0]) if stations else inf
 
-    def _to_next_fuel(self, order: list[int]) -> list[float]:
+    def _distances_to_next_fuel(self, order: list[int]) -> list[float]:
         """Return the distance from each place, along the order, to a fuel stop or the end."""
         ahead = [0.0]
         for after, place in pairwise([0, *reversed(order)]):
-            ahead.append(0.0 if self.trip.fuel[place] else ahead[-1] + self._gap(place, after))
-        return ahead[:0:-1]
+            ahead.append(0.0 if self.trip.fuel[place] else ahead[-1] + self._distance(place, after))
+        return ahead[:0:-1]  # in the order of the visits, and without the entry for the end
 
-    def _direct(self, before: Arrival, place: int) -> Arrival | None:
-        gap = self._gap(before.place, place)
-        if before.driven + gap > self.range:
+    def _drive_directly(self, parent: Arrival, place: int) -> Arrival | None:
+        length = self._distance(parent.place, place)
+        if parent.since_refuel + length > self.range:
             return None
-        driven = 0.0 if self.trip.fuel[place] else before.driven + gap
-        return Arrival(before.distance + gap, driven, before.visits + 1, place, (), before)
+        since_refuel = 0.0 if self.trip.fuel[place] else parent.since_refuel + length
+        return Arrival(parent.distance + length, since_refuel, parent.visits + 1, place, (), parent)
 
     def _detours(self, arrivals: list[Arrival], place: int) -> Iterator[Arrival]:
+        """Yield arrivals at `place` that refuel on the way. `arrivals` are at the previous place,
+        by rising distance, and each detour extends the shortest that can reach its first
+        station."""
         here = arrivals[0].place
-        for first in dict.fromkeys(self.near[here] + self.near[place]):
-            there = self._gap(here, first)
-            before = next((a for a in arrivals if a.driven + there <= self.range), None)
-            if before is None:
+        for first_station in dict.fromkeys(
+            self.nearest_stations[here] + self.nearest_stations[place]
+        ):
+            to_first = self._distance(here, first_station)
+            parent = next(
+                (label for label in arrivals if label.since_refuel + to_first <= self.range), None
+            )
+            if parent is None:
                 continue
-            for last in self.near[place]:
-                onward = self._gap(last, place)
-                if onward <= self.range:
-                    distance = before.distance + there + self._hops(first, last) + onward
-                    driven = 0.0 if self.trip.fuel[place] else onward
-                    yield Arrival(distance, driven, before.visits + 1, place, (first, last), before)
+            for last_station in self.nearest_stations[place]:
+                from_last = self._distance(last_station, place)
+                if from_last <= self.range:
+                    distance = (
+                        parent.distance
+                        + to_first
+                        + self._station_distance(first_station, last_station)
+                        + from_last
+                    )
+                    since_refuel = 0.0 if self.trip.fuel[place] else from_last
+                    yield Arrival(
+                        distance,
+                        since_refuel,
+                        parent.visits + 1,
+                        place,
+                        (first_station, last_station),
+                        parent,
+                    )
 
-    def _home(self, arrival: Arrival) -> Arrival | None:
+    def _return_home(self, arrival: Arrival) -> Arrival | None:
         """Return the shortest way back to the start, if fuel and time allow one."""
-        gap = self._gap(arrival.place, 0)
-        ways: list[tuple[float, tuple[int, ...]]] = [(gap, ())]
-        if arrival.driven + gap > self.range:
-            ways = []
-            for station in self.near[arrival.place]:
-                there = self._gap(arrival.place, station)
-                if arrival.driven + there <= self.range:
-                    ways.append((there + self._hops(0, station), (station, 0)))
-        distance, via = min(ways, default=(inf, ()))
+        length = self._distance(arrival.place, 0)
+        options: list[tuple[float, tuple[int, ...]]] = [(length, ())]
+        if arrival.since_refuel + length > self.range:
+            options = []
+            for station in self.nearest_stations[arrival.place]:
+                to_station = self._distance(arrival.place, station)
+                if arrival.since_refuel + to_station <= self.range:
+                    options.append((to_station + self._station_distance(0, station), (station, 0)))
+        distance, via = min(options, default=(inf, ()))
         home = Arrival(arrival.distance + distance, 0.0, arrival.visits, 0, via, arrival)
-        return home if home.distance <= self.trip.budget else None
+        return home if home.distance <= self.trip.distance_budget else None
 
-    def _hops(self, source: int, target: int) -> float:
+    def _station_distance(self, source: int, target: int) -> float:
         """Return the shortest distance from one fuel stop, or the start, to another."""
-        gap = self._gap(source, target)
-        if gap <= self.range:
-            return gap
-        if source not in self._rows:
-            graph, weights = self._graph
-            self._rows[source] = np.array(graph.distances(self.vertex[source], weights=weights)[0])
-        return float(self._rows[source][self.vertex[target]])
+        length = self._distance(source, target)
+        if length <= self.range:
+            return length
+        if source not in self._distances_from:
+            graph, weights = self._station_graph
+            self._distances_from[source] = np.array(
+                graph.distances(self.vertex_of[source], weights=weights)[0]
+            )
+        return float(self._distances_from[source][self.vertex_of[target]])
 
     @cached_property
-    def _graph(self) -> tuple[igraph.Graph, memoryview]:
-        """Hops of up to a tank. None enters the start, which has no fuel to pass through on."""
+    def _station_graph(self) -> tuple[igraph.Graph, memoryview]:
+        """The graph of drives of up to one tank between stations, and its weights. No edge enters
+        the start, since the car cannot refuel there."""
         places = self.vertices
-        gaps = self.trip.surface.gaps
-        near = [np.flatnonzero(gaps(places[:-1], place) <= self.range) for place in places]
+        distances = self.trip.surface.distances
+        near = [np.flatnonzero(distances(places[:-1], place) <= self.range) for place in places]
         tails = np.repeat(np.arange(len(places)), list(map(len, near)))
         heads = np.concatenate(near)
-        return directed_graph(len(places), tails, heads), gaps(places[tails], places[heads]).data
+        weights = distances(places[tails], places[heads])
+        return directed_graph(len(places), tails, heads), weights.data
 
-    def _stops(self, arrival: Arrival) -> list[int]:
+    def _trace_stops(self, arrival: Arrival) -> list[int]:
         stops = [0]  # from the end backwards
-        while arrival.before is not None:
+        while arrival.parent is not None:
             stops.append(arrival.place)
             if arrival.via:
-                first, last = arrival.via
-                if self._gap(first, last) <= self.range:
-                    stops += [last, first]
+                first_station, last_station = arrival.via
+                if self._distance(first_station, last_station) <= self.range:
+                    stops += [last_station, first_station]
                 else:
-                    graph, weights = self._graph
-                    hops = graph.get_shortest_path(self.vertex[last], self.vertex[first], weights)
+                    graph, weights = self._station_graph
+                    hops = graph.get_shortest_path(
+                        self.vertex_of[last_station], self.vertex_of[first_station], weights
+                    )
                     stops += self.vertices[hops].tolist()
-            arrival = arrival.before
+            arrival = arrival.parent
         return [0, *(stop for stop, _ in groupby(reversed(stops)))]
 
 
-def _unbeaten(arrivals: list[Arrival]) -> list[Arrival]:
+def _pareto_front(arrivals: list[Arrival]) -> list[Arrival]:
     """Return, by rising distance, the arrivals that have more fuel than every shorter one."""
     kept: list[Arrival] = []
-    for arrival in sorted(arrivals, key=lambda arrival: arrival[:2]):
-        if not kept or arrival.driven < kept[-1].driven:
+    for arrival in sorted(arrivals, key=lambda arrival: (arrival.distance, arrival.since_refuel)):
+        if not kept or arrival.since_refuel < kept[-1].since_refuel:
             kept.append(arrival)
     return kept

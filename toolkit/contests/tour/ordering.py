@@ -1,4 +1,4 @@
-"""A round trip through some of the places, made shorter and fuller with no thought of fuel."""
+"""Local search on the order of visits, ignoring fuel: 2-opt, Or-opt, insertion and removal."""
 
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -9,31 +9,35 @@ import numpy as np
 from toolkit.contests.tour.trip import Trip
 from toolkit.model import Array
 
-GAIN = 1e-7  # less than this is rounding
-STRETCHES = (1, 2, 3, 5, 8, 13, 21, 34)
+MIN_GAIN = 1e-7  # a smaller gain is a rounding error
+SEGMENT_LENGTHS = (1, 2, 3, 5, 8, 13, 21, 34)
 
 
-def round_trip(trip: Trip, places: Array, seconds: float) -> list[int]:
-    """Return a short order for all these places, from fast-tsp, which wants 16-bit distances."""
+def solve_tsp(trip: Trip, places: Array, seconds: float) -> list[int]:
+    """Return a short tour through all these places, without the start. It comes from fast-tsp,
+    which needs the distances as 16-bit integers."""
     places = np.append(0, places)
-    radius = trip.surface.gaps(places, 0).max()
+    radius = trip.surface.distances(places, 0).max()
     if len(places) > 3 and radius:
-        gaps = np.empty((len(places), len(places)), np.uint16)
+        distances = np.empty((len(places), len(places)), np.uint16)
         for row, place in enumerate(places):
-            gaps[row] = trip.surface.gaps(places, place) * (32_000 / radius) + 0.5
-        places = places[fast_tsp.find_tour(gaps, max(seconds, 0.001))]
+            distances[row] = trip.surface.distances(places, place) * (32_000 / radius) + 0.5
+        places = places[fast_tsp.find_tour(distances, max(seconds, 0.001))]
     order: list[int] = np.roll(places, -places.argmin())[1:].tolist()
     return order
 
 
-class Ring:
-    """`order` is the cycle, and holds the start. `position` is -1 for a place that is not in it."""
+class Tour:
+    """A cycle through the start and some of the places, which local search changes in place.
+
+    `order` lists its places. `position[place]` is the index in `order`, or -1 for a place that is
+    not in the cycle.
+    """
 
     def __init__(self, trip: Trip, order: Iterable[int]) -> None:
-        self.points = trip.points
         self.neighbours = trip.neighbours
-        self._gap, self._gaps = trip.surface.gap, trip.surface.gaps
-        self._set(np.array([0, *order]))
+        self._distance, self._distances = trip.surface.distance, trip.surface.distances
+        self._set_order(np.array([0, *order]))
 
     def visits(self) -> list[int]:
         """Return the places in order, after the start."""
@@ -41,123 +45,143 @@ class Ring:
         return visits
 
     def length(self) -> float:
-        return float(self._gaps(self.order, np.roll(self.order, 1)).sum())
+        return float(self._distances(self.order, np.roll(self.order, 1)).sum())
 
-    def shorten(self, around: Iterable[int], has_time: Callable[[], bool]) -> None:
-        """Apply 2-opt and Or-opt moves, starting at these places, until none gains."""
-        queue = deque(place for place in around if self.position[place] >= 0)
+    def local_search(self, seeds: Iterable[int], has_time: Callable[[], bool]) -> None:
+        """Apply 2-opt and Or-opt moves until none gains. Only `seeds`, and the places that a move
+        has touched, are examined."""
+        queue = deque(place for place in seeds if self.position[place] >= 0)
         queued = set(queue)
         while queue and len(self.order) > 3 and has_time():
             place = queue.popleft()
             queued.discard(place)
-            changed = [each for each in self._improve(place) if each not in queued]
+            changed = [
+                touched for touched in self._apply_improving_move(place) if touched not in queued
+            ]
             queue += dict.fromkeys(changed)
             queued.update(changed)
 
-    def fill(self, candidates: Array, allowance: float, noise: np.random.Generator) -> list[int]:
-        """Insert the cheapest places while the length stays within the allowance."""
-        gaps = self._gaps
+    def insert_cheapest(
+        self, candidates: Array, allowance: float, rng: np.random.Generator
+    ) -> list[int]:
+        """Add places by randomised cheapest insertion, while the length stays within `allowance`.
+        Return the places that were added."""
+        distances = self._distances
         added: list[int] = []
-        while len(outside := candidates[self.position[candidates] < 0]):
-            # The links to try: those beside a place's neighbours, and a few others at random.
-            beside = self.position[self.neighbours[outside]]
-            beside = np.where(
-                beside < 0, noise.integers(len(self.order), size=beside.shape), beside
+        while len(unvisited := candidates[self.position[candidates] < 0]):
+            # Edge i leaves position i. Try the edges on both sides of each of a place's neighbours,
+            # or of a random position where the neighbour is not in the tour.
+            positions = self.position[self.neighbours[unvisited]]
+            positions = np.where(
+                positions < 0, rng.integers(len(self.order), size=positions.shape), positions
             )
-            links = np.hstack([beside, beside - 1]) % len(self.order)
-            left, right = self.order[links], np.roll(self.order, -1)[links]
-            costs = gaps(left, outside[:, None]) + gaps(right, outside[:, None]) - gaps(left, right)
-            links, costs = links[np.arange(len(links)), costs.argmin(axis=1)], costs.min(axis=1)
-            # A small share at a time, one to a link, since each insertion opens cheaper ones.
-            chosen = np.argsort(costs * noise.uniform(1, 1.3, len(costs)))[: 1 + len(costs) // 20]
-            chosen = chosen[np.sort(np.unique(links[chosen], return_index=True)[1])]
+            edges = np.hstack([positions, positions - 1]) % len(self.order)
+            left, right = self.order[edges], np.roll(self.order, -1)[edges]
+            costs = (
+                distances(left, unvisited[:, None])
+                + distances(right, unvisited[:, None])
+                - distances(left, right)
+            )
+            edges, costs = edges[np.arange(len(edges)), costs.argmin(axis=1)], costs.min(axis=1)
+            # A small share at a time, one to an edge, since each insertion opens cheaper ones.
+            chosen = np.argsort(costs * rng.uniform(1, 1.3, len(costs)))[: 1 + len(costs) // 20]
+            chosen = chosen[np.sort(np.unique(edges[chosen], return_index=True)[1])]
             chosen = chosen[np.cumsum(costs[chosen]) <= allowance - self.length()]
             if not len(chosen):
                 break
-            self._set(np.insert(self.order, links[chosen] + 1, outside[chosen]))
-            added += outside[chosen].tolist()
+            self._set_order(np.insert(self.order, edges[chosen] + 1, unvisited[chosen]))
+            added += unvisited[chosen].tolist()
         return added
 
-    def drop(self, count: int, noise: np.random.Generator, blur: float) -> list[int]:
-        """Take out about `count` places, in the stretches that cost the most for each place.
+    def remove_segments(self, count: int, rng: np.random.Generator, randomness: float) -> list[int]:
+        """Remove about `count` places, in the segments whose removal saves the most for each place.
 
-        `blur`, from 0 to 1, makes the choice more random. Gives the places beside the cuts.
+        `randomness`, from 0 to 1, perturbs the savings. Return the places on both sides of each
+        cut.
         """
-        ring = np.array([0, *self.visits(), 0])
-        along = np.append(0, np.cumsum(self._gaps(ring[1:], ring[:-1])))
-        options = []
-        for size in STRETCHES:
-            if size > min(count, len(ring) - 2):
+        cycle = np.array([0, *self.visits(), 0])
+        cumulative = np.append(0, np.cumsum(self._distances(cycle[1:], cycle[:-1])))
+        segments = []
+        for size in SEGMENT_LENGTHS:
+            if size > min(count, len(cycle) - 2):
                 break
             saved = (
-                along[size + 1 :]
-                - along[: -size - 1]
-                - self._gaps(ring[size + 1 :], ring[: -size - 1])
+                cumulative[size + 1 :]
+                - cumulative[: -size - 1]
+                - self._distances(cycle[size + 1 :], cycle[: -size - 1])
             )
-            worth = saved / size * noise.uniform(1 - blur, 1, len(saved))
-            options += [
-                (-worth[at], at, at + size + 1) for at in np.argsort(-worth)[:count].tolist()
+            saving_per_place = saved / size * rng.uniform(1 - randomness, 1, len(saved))
+            segments += [
+                (-saving_per_place[index], index, index + size + 1)
+                for index in np.argsort(-saving_per_place)[:count].tolist()
             ]
-        kept = np.ones(len(ring), bool)
-        beside: list[int] = []
-        for _, before, after in sorted(options):
+        kept = np.ones(len(cycle), bool)
+        cut_ends: list[int] = []
+        for _, before, after in sorted(segments):
             if count > 0 and kept[before : after + 1].all():
                 kept[before + 1 : after] = False
-                beside += ring[[before, after]].tolist()
+                cut_ends += cycle[[before, after]].tolist()
                 count -= after - before - 1
-        self._set(ring[kept][:-1])
-        return beside
+        self._set_order(cycle[kept][:-1])
+        return cut_ends
 
-    def _set(self, order: Array) -> None:
+    def _set_order(self, order: Array) -> None:
         self.order = order
-        self.position = np.full(len(self.points), -1)
+        self.position = np.full(len(self.neighbours), -1)
         self.position[order] = np.arange(len(order))
 
-    def _next(self, place: int, way: int) -> int:
-        after: int = self.order.item((self.position.item(place) + way) % len(self.order))
+    def _next(self, place: int, direction: int) -> int:
+        after: int = self.order.item((self.position.item(place) + direction) % len(self.order))
         return after
 
-    def _improve(self, a: int) -> tuple[int, ...]:
-        """Make one move that links `a` to a neighbour and gains; give the places it touched."""
+    def _apply_improving_move(self, a: int) -> tuple[int, ...]:
+        """Apply the first improving 2-opt or Or-opt move that joins `a` to one of its nearest
+        neighbours. Return the places that it touched, or none if there is no such move."""
         # Both kinds of move are tried inline, since this is the search's innermost loop.
-        gap = self._gap
+        distance = self._distance
         near = [c for c in self.neighbours[a].tolist() if c != a and self.position.item(c) >= 0]
-        for way in (1, -1):
-            b = self._next(a, way)
+        for direction in (1, -1):
+            b = self._next(a, direction)
             for c in near:
-                saved = gap(a, b) - gap(a, c)
+                saved = distance(a, b) - distance(a, c)
                 if saved <= 0:
                     break
-                d = self._next(c, way)
-                if saved + gap(c, d) - gap(b, d) > GAIN:
-                    self._swap_links(a, b, c)
+                d = self._next(c, direction)
+                if saved + distance(c, d) - distance(b, d) > MIN_GAIN:
+                    self._two_opt_move(a, b, c)
                     return a, b, c, d
-            # Or-opt: move the run from `a` to `end`, which lies between `b` and `after`.
-            run = [a]
-            while len(run) <= min(3, len(self.order) - 4):
-                end, after = run[-1], self._next(run[-1], -way)
-                freed = gap(b, a) + gap(end, after) - gap(b, after)
+            # Or-opt: move the segment from `a` to `end`, which lies between `b` and `after`.
+            segment = [a]
+            while len(segment) <= min(3, len(self.order) - 4):
+                end, after = segment[-1], self._next(segment[-1], -direction)
+                removal_gain = distance(b, a) + distance(end, after) - distance(b, after)
                 for c in near:
-                    if gap(a, c) >= freed or c in run:
+                    if distance(a, c) >= removal_gain or c in segment:
                         continue
                     for d in (self._next(c, 1), self._next(c, -1)):
-                        if d not in run and freed + gap(c, d) - gap(a, c) - gap(end, d) > GAIN:
-                            self._move_run(run, c, d)
+                        if (
+                            d not in segment
+                            and removal_gain + distance(c, d) - distance(a, c) - distance(end, d)
+                            > MIN_GAIN
+                        ):
+                            self._or_opt_move(segment, c, d)
                             return a, b, c, d, end, after
-                run.append(after)
+                segment.append(after)
         return ()
 
-    def _swap_links(self, a: int, b: int, c: int) -> None:
-        """Replace the links a-b and c-d, which run the same way, by a-c and b-d."""
-        shift = int(b == self._next(a, 1))
+    def _two_opt_move(self, a: int, b: int, c: int) -> None:
+        """Replace the edges a-b and c-d, which run in the same direction, by a-c and b-d."""
+        shift = 1 if b == self._next(a, 1) else 0  # the reversed slice starts after a, or at a
         first, last = sorted((self.position.item(a) + shift, self.position.item(c) + shift))
         self.order[first:last] = self.order[first:last][::-1]
         self.position[self.order[first:last]] = np.arange(first, last)
 
-    def _move_run(self, run: list[int], c: int, d: int) -> None:
-        """Put the run between c and d, with its first place beside c."""
+    def _or_opt_move(self, segment: list[int], c: int, d: int) -> None:
+        """Move a segment to between the adjacent places c and d, with its first place beside c."""
         forwards = self._next(c, 1) == d
-        at = self.position.item(c) + (1 if forwards else 0)
-        at -= sum(self.position.item(place) < at for place in run)
-        rest = np.delete(self.order, self.position[run])
-        self._set(np.concatenate([rest[:at], run if forwards else run[::-1], rest[at:]]))
+        index = self.position.item(c) + (1 if forwards else 0)
+        index -= sum(self.position.item(place) < index for place in segment)
+        rest = np.delete(self.order, self.position[segment])
+        self._set_order(
+            np.concatenate([rest[:index], segment if forwards else segment[::-1], rest[index:]])
+        )

@@ -10,12 +10,12 @@ from toolkit.pictures.rendering.frames import framed
 from toolkit.wording import counted
 
 SIZE, MARGIN = 900, 50
-MOST_NAMED = 60
+MAX_LABELS = 60
 
 
 def route_scene(route: Route) -> s.Scene:
     trip = route.trip
-    places = trip.surface.on_a_map() * [1.0, -1.0]  # north is up
+    places = trip.surface.map_coordinates() * [1.0, -1.0]  # north is up
     places -= places.min(axis=0)
     points = [(x, y) for x, y in (places * SIZE / (places.max() or 1) + MARGIN).tolist()]
     radius = 4 if len(points) < 300 else 1.6
@@ -27,7 +27,7 @@ def route_scene(route: Route) -> s.Scene:
             colour = s.VERMILION if trip.fuel[place] else s.INK
         square = s.Box(x - radius * 1.2, y - radius * 1.2, radius * 2.4, radius * 2.4, colour)
         shapes.append(square if trip.fuel[place] else s.Dot(x, y, radius, colour))
-        if trip.names and len(points) <= MOST_NAMED:
+        if trip.names and len(points) <= MAX_LABELS:
             shapes.append(s.Text(x, y - 3 * radius, trip.names[place], 11, s.INK))
     shapes += [s.Dot(*points[0], 9, s.INK), s.Text(*points[0], "S", 12, s.PAPER)]
     width, height = np.max(points, axis=0) + MARGIN

@@ -11,7 +11,7 @@ EARTH_RADIUS = 6371.0088  # its mean, in kilometres
 
 
 class Plane:
-    """Places are numbered as their points are."""
+    """Euclidean distances between places. A place is an index into `points`."""
 
     axes = ("x", "y")
 
@@ -19,40 +19,46 @@ class Plane:
         self.points = points
         self._complex = np.array([complex(*point) for point in points])
 
-    def gap(self, one: int, other: int) -> float:
+    def distance(self, one: int, other: int) -> float:
         return dist(self.points[one], self.points[other])
 
-    def gaps(self, some: Array | int, others: Array | int) -> Array:
-        """Do what `gap` does, for arrays of places that numpy can broadcast together."""
-        gaps: Array = abs(self._complex[some] - self._complex[others])
-        return gaps
+    def distances(self, some: Array | int, others: Array | int) -> Array:
+        """Return the distances between two arrays of places that numpy can broadcast together."""
+        distances: Array = abs(self._complex[some] - self._complex[others])
+        return distances
 
-    def on_a_map(self) -> Array:
+    def map_coordinates(self) -> Array:
         """Return each place as east and north."""
         return np.array(self.points)
 
 
 class Earth(Plane):
-    """A point is a latitude and a longitude, in degrees. Distances are kilometres."""
+    """Great-circle distances in kilometres. A point is a latitude and a longitude, in degrees."""
 
     axes = ("latitude", "longitude")
 
     def __init__(self, points: Sequence[tuple[float, float]]) -> None:
         self.points = points
         north, east = np.radians(points).T
-        ring = np.cos(north)
-        self._vectors = np.stack([ring * np.cos(east), ring * np.sin(east), np.sin(north)], axis=1)
-        self._listed = self._vectors.tolist()
+        parallel_radius = np.cos(north)
+        self._vectors = np.stack(
+            [parallel_radius * np.cos(east), parallel_radius * np.sin(east), np.sin(north)], axis=1
+        )
+        self._vector_list = self._vectors.tolist()
 
-    def gap(self, one: int, other: int) -> float:
-        return 2 * EARTH_RADIUS * asin(min(1, dist(self._listed[one], self._listed[other]) / 2))
+    def distance(self, one: int, other: int) -> float:
+        return (
+            2
+            * EARTH_RADIUS
+            * asin(min(1, dist(self._vector_list[one], self._vector_list[other]) / 2))
+        )
 
-    def gaps(self, some: Array | int, others: Array | int) -> Array:
+    def distances(self, some: Array | int, others: Array | int) -> Array:
         chords = np.linalg.norm(self._vectors[some] - self._vectors[others], axis=-1)
-        gaps: Array = 2 * EARTH_RADIUS * np.arcsin(np.minimum(chords / 2, 1))
-        return gaps
+        distances: Array = 2 * EARTH_RADIUS * np.arcsin(np.minimum(chords / 2, 1))
+        return distances
 
-    def on_a_map(self) -> Array:
+    def map_coordinates(self) -> Array:
         north, east = np.array(self.points).T
         east = (east - east[0] + 180) % 360 - 180  # so that the date line does not cut the map
         return np.stack([east * np.cos(np.radians(north.mean())), north], axis=1)

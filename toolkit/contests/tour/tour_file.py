@@ -2,7 +2,6 @@
 
 import re
 from itertools import product
-from typing import Any
 
 import numpy as np
 
@@ -20,11 +19,11 @@ from toolkit.reading.toml_file import TomlFile
 
 Point = tuple[float, float]
 
-FUEL = ("tank", "distance_per_litre")
+FUEL_KEYS = ("tank", "distance_per_litre")
 HAS_FUEL = Column("fuel", "fuel|hasfuel|isfuel", "gas|petrol", "station")
 NAME = Column("name", "(place|city|town|site|stop|location)(name)?|name|label")
-# What a tour would have to heed, and cannot: titles such as `rewards`, `servicetime` or `duedate`.
-UNHEEDED = {
+# Columns that a tour cannot take into account, such as `rewards`, `servicetime` or `duedate`.
+UNSUPPORTED_COLUMNS = {
     "counts places, whatever they are worth": (
         "(prize|score|reward|profit|value|point|priority|weight|revenue|demand)s?"
     ),
@@ -33,36 +32,36 @@ UNHEEDED = {
         "|opens|closes|duration|deadline"
     ),
 }
-MOST_PLACES, MOST_STATIONS = 10_000, 5_000
-LARGEST = 1e15
+MAX_PLACES, MAX_STATIONS = 10_000, 5_000
+MAX_MAGNITUDE = 1e15
 
 
 def read_trip(source: Source, decimal: str | None = None, separator: str | None = None) -> Trip:
     spec = TomlFile(source)
     spec.choice("kind", ["tour"])
-    spec.allow("places", "start", "speed", "hours", *FUEL, "decimal", "separator", "sheet")
-    speed, hours = _limit(spec, "speed"), _limit(spec, "hours")
-    has_tank = any(key in spec.values for key in FUEL)
-    tank, per_litre = (_limit(spec, key) for key in FUEL) if has_tank else (None, 1.0)
+    spec.allow("places", "start", "speed", "hours", *FUEL_KEYS, "decimal", "separator", "sheet")
+    speed, hours = _read_limit(spec, "speed"), _read_limit(spec, "hours")
+    has_tank = any(key in spec.values for key in FUEL_KEYS)
+    tank, per_litre = (_read_limit(spec, key) for key in FUEL_KEYS) if has_tank else (None, 1.0)
     try:
         table = source.beside(spec.get("places", str))
     except InputError as error:
         raise spec.error("places", f"must name a table that can be read. {error}") from None
-    options: dict[str, Any] = spec.options(("decimal", "separator", "sheet"))
-    given = {"decimal": decimal, "separator": separator}
-    options |= {name: value for name, value in given.items() if value}
+    overrides = {"decimal": decimal, "separator": separator}
+    options = spec.options(("decimal", "separator", "sheet"))
+    options |= {name: value for name, value in overrides.items() if value}
     sheet, axes = read_table(table, *AXES, bare=("x", "y", "fuel"), **options)
     sheet = _without_totals(sheet)
     _refuse_prizes_and_timings(sheet)
-    surface, points = _points(sheet, axes)
-    fuel = _fuel(sheet) if has_tank else [False] * len(points)
-    names = _names(sheet)
-    if len(fuel) > MOST_PLACES or sum(fuel) > MOST_STATIONS:
+    surface, points = _read_points(sheet, axes)
+    fuel = _read_fuel_flags(sheet) if has_tank else [False] * len(points)
+    names = _read_names(sheet)
+    if len(fuel) > MAX_PLACES or sum(fuel) > MAX_STATIONS:
         raise TooLargeError(
-            f"{table.name}: a tour takes up to {MOST_PLACES:,} places, {MOST_STATIONS:,} of them "
+            f"{table.name}: a tour takes up to {MAX_PLACES:,} places, {MAX_STATIONS:,} of them "
             "with fuel. Split the area."
         )
-    start, name = _start(spec, surface, points, names)
+    start, name = _read_start(spec, surface, points, names)
     names = [name, *names] if names else []
     return Trip(
         source.name,
@@ -77,10 +76,14 @@ def read_trip(source: Source, decimal: str | None = None, separator: str | None 
 
 
 def _is_number(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < LARGEST
+    return (
+        isinstance(value, int | float)
+        and not isinstance(value, bool)
+        and abs(value) < MAX_MAGNITUDE
+    )
 
 
-def _limit(spec: TomlFile, key: str) -> float:
+def _read_limit(spec: TomlFile, key: str) -> float:
     value = spec.get(key, object)
     may_be_zero = key in ("hours", "tank")
     if not _is_number(value) or spec.values[key] < 0 or not (value or may_be_zero):
@@ -89,7 +92,7 @@ def _limit(spec: TomlFile, key: str) -> float:
     return float(spec.values[key])
 
 
-def _start(
+def _read_start(
     spec: TomlFile, surface: type[Plane], points: list[Point], names: list[str]
 ) -> tuple[Point, str]:
     """Return the start's point and its name."""
@@ -98,15 +101,17 @@ def _start(
         note(f"{spec.source.name} gives no `start`, so the tour starts at the first place.")
         return points[0], names[0] if names else ""
     if isinstance(start, str):
-        found = [at for at, name in enumerate(names) if name.casefold() == start.casefold()]
-        if len(found) != 1:
+        matches = [index for index, name in enumerate(names) if name.casefold() == start.casefold()]
+        if len(matches) != 1:
             raise spec.error("start", f"is {start!r}, which is not the name of one place.")
-        return points[found[0]], names[found[0]]
+        return points[matches[0]], names[matches[0]]
     if not isinstance(start, list) or len(start) != 2 or not all(map(_is_number, start)):
         raise spec.error("start", "must be two numbers, as in [0, 0], or a place's name.")
     if surface is Earth:
         both = Earth([(start[0], start[1]), (start[1], start[0]), *points])
-        as_given, swapped = (both.gaps(np.arange(2, len(both.points)), at).min() for at in (0, 1))
+        as_given, swapped = (
+            both.distances(np.arange(2, len(both.points)), index).min() for index in (0, 1)
+        )
         if abs(start[0]) > 90 or (as_given > 1000 and swapped < as_given / 10):
             raise spec.error("start", "seems to have its longitude first. Give the latitude first.")
     return (start[0], start[1]), "start"
@@ -116,9 +121,10 @@ def _without_totals(sheet: Sheet) -> Sheet:
     """Leave out the rows of totals. A filling station may be called Total, but then it says that it
     has fuel."""
     is_total = sheet.cells.apply(lambda cells: cells.str.fullmatch(TOTAL.pattern)).any(axis=1)
-    for at in HAS_FUEL.among(sheet.keys):
-        marks = sheet.cells[at].str.lower()
+    for index in HAS_FUEL.among(sheet.keys):
+        marks = sheet.cells[index].str.lower()
         has_fuel = marks.isin([word for word, truth in TRUTHS.items() if truth])
+        # A 1 in the last row may be the sum of the column, if exactly one other row has fuel.
         could_be_sum = has_fuel[~is_total].sum() == 1 and bool(is_total.iloc[-1:].all())
         is_total &= ~has_fuel | ((marks == "1") & could_be_sum)
     if is_total.any():
@@ -126,27 +132,27 @@ def _without_totals(sheet: Sheet) -> Sheet:
     return sheet.only(~is_total.to_numpy())
 
 
-def _points(sheet: Sheet, axes: dict[Column, int]) -> tuple[type[Plane], list[Point]]:
+def _read_points(sheet: Sheet, axes: dict[Column, int]) -> tuple[type[Plane], list[Point]]:
     if sheet.cells.empty:
         raise sheet.source.error("the table has no places. Give a row for each.")
     x, y = read_coordinates(sheet, axes)
     surface = Earth if LONGITUDE in axes else Plane
     points = np.column_stack((y, x) if surface is Earth else (x, y))
-    limits = [90, 360] if surface is Earth else LARGEST
+    limits = [90, 360] if surface is Earth else MAX_MAGNITUDE
     remedy = "Give degrees" if surface is Earth else "Use a larger unit"
     sheet.refuse((abs(points) > limits).any(axis=1), f"this place is too far away. {remedy}.")
     return surface, [(x, y) for x, y in points.tolist()]
 
 
 def _refuse_prizes_and_timings(sheet: Sheet) -> None:
-    for (at, key), (rule, titles) in product(enumerate(sheet.keys), UNHEEDED.items()):
-        if re.fullmatch(titles, key) and sheet.cells[at].any():
+    for (index, key), (rule, titles) in product(enumerate(sheet.keys), UNSUPPORTED_COLUMNS.items()):
+        if re.fullmatch(titles, key) and sheet.cells[index].any():
             raise sheet.source.error(
-                f"a tour {rule}, so it cannot heed {sheet.title(at)}. Remove that column."
+                f"a tour {rule}, so it cannot heed {sheet.title(index)}. Remove that column."
             )
 
 
-def _fuel(sheet: Sheet) -> list[bool]:
+def _read_fuel_flags(sheet: Sheet) -> list[bool]:
     column = HAS_FUEL.find(sheet)
     if column is None:
         raise sheet.source.error(
@@ -155,6 +161,6 @@ def _fuel(sheet: Sheet) -> list[bool]:
     return [bool(truth) for truth in read_truths(sheet, column)]
 
 
-def _names(sheet: Sheet) -> list[str]:
+def _read_names(sheet: Sheet) -> list[str]:
     columns = NAME.among(sheet.keys)
     return sheet.needed(columns[0]).tolist() if columns else []
