@@ -1,9 +1,9 @@
-"""The two ways to fail. A problem with no solution is an answer, not an error."""
+"""The errors that users see. A problem with no solution is an answer, not an error."""
 
 from collections.abc import Iterable, Mapping
 from traceback import walk_tb
 
-FOR_EXAMPLE = " For example, this would work: "  # between a doubt and its likeliest answer
+FOR_EXAMPLE = " For example, this would work: "  # between a question and its likeliest answer
 
 
 class ToolkitError(Exception):
@@ -38,8 +38,8 @@ class InputError(ToolkitError, ValueError):
 class AmbiguousInputError(InputError):
     """A file could be read in several ways, and the user must choose.
 
-    `answer` holds the options for one of the ways, with which to look for further doubts. It is
-    offered to the user only where it `is_likeliest`, so that it stands out as the sensible one.
+    `answer` holds the options for one of the readings, with which the file is read again to find
+    further ambiguities. It is suggested to the user only if it `is_likeliest`.
     """
 
     longest = 5000  # as it may ask several questions, or list a map's tiles
@@ -88,7 +88,7 @@ USERS_FILES: set[str] = set()  # the code that the user has named as rules
 def mistake_in_rules(error: BaseException) -> InputError | None:
     """Return an error that came from the user's rules, with their own file and line. Return None
     for any other."""
-    what = f"{type(error).__name__}: {error}".removesuffix(": ").removesuffix(".")
+    summary = f"{type(error).__name__}: {error}".removesuffix(": ").removesuffix(".")
     if isinstance(error, SyntaxError) and error.filename in USERS_FILES:
         return InputError(f"{error.filename}, line {error.lineno}: {error.msg}. Correct the rules.")
     frames = [(frame.f_code, line) for frame, line in walk_tb(error.__traceback__)]
@@ -98,11 +98,12 @@ def mistake_in_rules(error: BaseException) -> InputError | None:
             where = f"{code.co_filename}, line {line}{inside}"
             if isinstance(error, ToolkitError):
                 return InputError(f"{where}: {error}")
-            return InputError(f"{where}: {what}. Correct the rules, or the level.")
+            return InputError(f"{where}: {summary}. Correct the rules, or the level.")
     return None
 
 
 def unexpected(error: BaseException) -> ToolkitError:
+    """Turn an exception that nothing handled into an error with a message for the user."""
     if isinstance(error, MemoryError):
         return TooLargeError("the memory ran out. Lower `max_states=`, or try a smaller problem.")
     return mistake_in_rules(error) or ToolkitError(
@@ -143,7 +144,9 @@ def suggest(word: str, known: Iterable[str]) -> str:
     spellings = {name.casefold(): name for name in known}
     word = word.casefold()
     # Among very many names, only those that begin or end alike are worth the slow comparison.
-    few = len(spellings) < 20_000
-    near = [name for name in spellings if few or word[:2] == name[:2] or word[-2:] == name[-2:]]
-    close = get_close_matches(word, near[:50_000], n=3)
+    are_few = len(spellings) < 20_000
+    candidates = [
+        name for name in spellings if are_few or word[:2] == name[:2] or word[-2:] == name[-2:]
+    ]
+    close = get_close_matches(word, candidates[:50_000], n=3)
     return f" Did you mean {' or '.join(repr(spellings[name]) for name in close)}?" if close else ""

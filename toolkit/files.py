@@ -10,6 +10,7 @@ from pathlib import Path
 from toolkit.errors import InputError
 
 FileName = str | os.PathLike[str]
+# The device and the inode of each file that has been read, which identify it under any name.
 _inputs: ContextVar[set[tuple[int, int]] | None] = ContextVar("inputs", default=None)
 
 
@@ -28,21 +29,21 @@ def require_writable(file: FileName) -> None:
         raise InputError(f"{file}: this is a folder. Give the name of a file to write.")
     if not path.parent.is_dir():
         raise InputError(f"{file}: there is no folder {path.parent}. Create it first.")
-    if is_input(path):
+    if path.is_file() and (path.stat().st_dev, path.stat().st_ino) in (_inputs.get() or ()):
         raise InputError(f"{file}: this is an input, and would be lost. Write to another name.")
 
 
 def require_distinct(files: Sequence[FileName]) -> None:
     """Refuse unless each file can be written, and none would replace another."""
-    for at, file in enumerate(files):
+    for index, file in enumerate(files):
         require_writable(file)
-        if os.path.realpath(file) in map(os.path.realpath, files[:at]):
+        if os.path.realpath(file) in map(os.path.realpath, files[:index]):
             raise InputError(f"{file}: two outputs have this name. Give each its own.")
 
 
 @contextmanager
 def whole_file(file: FileName) -> Iterator[Path]:
-    """Give a draft to write, which takes the file's place once the block has ended well."""
+    """Yield a temporary path to write, which replaces the file if the block raises no error."""
     require_writable(file)
     try:
         if Path(file).exists() and not Path(file).is_file():
@@ -108,9 +109,5 @@ def protect(file: FileName) -> None:
     """Count a file as an input: for `-`, the one that standard input comes from."""
     if (inputs := _inputs.get()) is not None:
         with suppress(OSError, ValueError):
-            found = os.fstat(sys.stdin.fileno()) if file == "-" else Path(file).stat()
-            inputs.add((found.st_dev, found.st_ino))
-
-
-def is_input(path: Path) -> bool:
-    return path.is_file() and (path.stat().st_dev, path.stat().st_ino) in (_inputs.get() or ())
+            status = os.fstat(sys.stdin.fileno()) if file == "-" else Path(file).stat()
+            inputs.add((status.st_dev, status.st_ino))

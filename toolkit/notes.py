@@ -1,4 +1,4 @@
-"""What the user should know of a result that is no error, such as an assumed encoding."""
+"""Notes: warnings for the user that do not stop the work, such as an assumed encoding."""
 
 import warnings
 from collections.abc import Iterator

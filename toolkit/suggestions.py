@@ -7,7 +7,7 @@ from toolkit.errors import suggest
 
 
 class Equivalent(NamedTuple):
-    """Two calls that give the same, and further names for that job."""
+    """A networkx call, the toolkit call with the same result, and other names for that job."""
 
     theirs: str
     ours: str
@@ -18,7 +18,7 @@ class Equivalent(NamedTuple):
         return [*re.findall(r"nx\.(\w+)", self.theirs), *self.others.split()]
 
 
-LENGTHS = '.set_index("state")["length"].to_dict()'
+AS_LENGTH_DICT = '.set_index("state")["length"].to_dict()'
 # The manual lists these. Of two that have one name, the first is given.
 EQUIVALENTS = (
     Equivalent(
@@ -54,13 +54,13 @@ EQUIVALENTS = (
     ),
     Equivalent(
         'nx.single_source_dijkstra_path_length(G, a, weight="km")',
-        f'toolkit.distances(G, a, "km"){LENGTHS}',
+        f'toolkit.distances(G, a, "km"){AS_LENGTH_DICT}',
         "single_source_shortest_path_length single_source_dijkstra "
         "single_source_bellman_ford_path_length",
     ),
     Equivalent(
         'nx.multi_source_dijkstra_path_length(G, [a, b], 1, "km")',
-        f'toolkit.distances(G, starts=[a, b], within=1, weight="km"){LENGTHS}',
+        f'toolkit.distances(G, starts=[a, b], within=1, weight="km"){AS_LENGTH_DICT}',
         "multi_source_dijkstra voronoi_cells",
     ),
     Equivalent(
@@ -105,8 +105,8 @@ OTHER_CALLS = {
 
 
 def advice_for(name: str, public_names: list[str]) -> str:
-    """Return what to say of a name that toolkit lacks."""
-    calls = [(each.names, each.ours) for each in EQUIVALENTS]
+    """Return the hint that ends the `AttributeError` for a name that toolkit lacks."""
+    calls = [(equivalent.names, equivalent.ours) for equivalent in EQUIVALENTS]
     calls += [(names.split(), call) for names, call in OTHER_CALLS.items()]
     for names, call in calls:
         if name in names:

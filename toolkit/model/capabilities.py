@@ -1,5 +1,7 @@
-"""What only some kinds have. A kind inherits from those that it offers, and gives their abstract
-methods; nothing more is asked of it."""
+"""Optional interfaces of a problem, such as having a map or a budget.
+
+A kind inherits from those that it offers, and implements their abstract methods.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -7,7 +9,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from math import inf
-from typing import Any, Self, TypeGuard
+from typing import Self, TypeGuard
 
 import numpy as np
 
@@ -22,6 +24,7 @@ from toolkit.search.budgets import Budget, BudgetSearch, ExploringSearch, toll_o
 from toolkit.search.costs import Exact, as_length
 from toolkit.search.graph import ProblemGraph
 from toolkit.search.state_space import Move, State, StateSpace
+from toolkit.type_names import AnyMove, AnyState
 from toolkit.wording import readable
 
 
@@ -43,7 +46,10 @@ class MapProblem(Problem[State]):
 
     @abstractmethod
     def find_place(self, name: object, hint: bool = True) -> int:
-        """Return the place that the user names, or raise `InputError`. A hint takes time."""
+        """Return the place that the user names, or raise `InputError`.
+
+        With `hint`, the error suggests similar names, which is slow on a large map.
+        """
 
     @abstractmethod
     def place_row(self, place: int) -> tuple[object, ...]:
@@ -85,7 +91,7 @@ class MapProblem(Problem[State]):
         """Return this problem with another start and other goals. None and [] keep its own."""
 
     def link_graph(self, proposed: object = None) -> LinkGraph:
-        """Return every link on its own, followed by those of a table of proposed ones."""
+        """Return the graph with an edge for every link, and then for each `proposed` link."""
         graph = self.map_graph
         if isinstance(self, BudgetedProblem):
             graph = graph.with_edges(graph.amount(self.spends).values == 0)
@@ -98,7 +104,7 @@ class MapProblem(Problem[State]):
         return LinkGraph(graph)
 
     def with_each_link(self, proposed: object) -> Iterator[Self]:
-        """Yield this problem with each link of a table of proposed ones, on its own."""
+        """For each link in a table of proposed ones, yield this problem with that link added."""
         raise takes_no_links(self.name)
 
     def zones(self) -> Zones | None:
@@ -138,8 +144,7 @@ class BudgetedProblem(Problem[State]):
         """What builds the graphs. A kind that knows its graph in advance has a faster one."""
         return ExploringSearch(replace(self.state_space, moves=self.unlimited_moves), self.spends)
 
-    def moves(self, state: State) -> Iterator[Any]:
-        move: Any
+    def moves(self, state: State) -> Iterator[AnyMove]:
         for move in self.unlimited_moves(state):
             if self.budget is None:
                 yield move
@@ -147,7 +152,7 @@ class BudgetedProblem(Problem[State]):
                 yield (move[0], self.with_spent(move[1], spent), *move[2:])
 
     def base(self, state: State) -> Hashable:
-        """Return a state less what it has spent. A path that has one twice has come back."""
+        """Return a state with nothing spent. A path that repeats such a state has a cycle."""
         return self.with_spent(state, 0)
 
     @property
@@ -155,10 +160,12 @@ class BudgetedProblem(Problem[State]):
         return replace(super().state_space, base=self.base)
 
     def whole_graph(self) -> ProblemGraph:
-        return self.with_spent_states(self.budget_search.graph(self.budget, None, self.max_states))
+        return self._with_spent_states(self.budget_search.graph(self.budget, None, self.max_states))
 
     def within(self, slack: Exact) -> ProblemGraph:
-        return self.with_spent_states(self.budget_search.graph(self.budget, slack, self.max_states))
+        return self._with_spent_states(
+            self.budget_search.graph(self.budget, slack, self.max_states)
+        )
 
     def at_budget(self, budget: Budget | None) -> Self:
         return self.changed(budget=budget, budget_search=self.budget_search)
@@ -173,7 +180,7 @@ class BudgetedProblem(Problem[State]):
             return None
         return f"The goal needs a budget of at least {readable(as_length(Fraction(least)))}."
 
-    def with_spent_states(self, graph: ProblemGraph) -> ProblemGraph:
+    def _with_spent_states(self, graph: ProblemGraph) -> ProblemGraph:
         """Return a graph from the search with states that include what they have spent."""
         state, spent, scale = graph.state, graph.spent, graph.spent_unit.denominator
         if spent is None:
@@ -192,7 +199,7 @@ def may_spend(problem: Problem) -> TypeGuard[BudgetedProblem]:
 
 
 class AcceptsEnds(ABC):
-    """The kind takes other ends itself, and so keeps its own searches for them."""
+    """A problem that can change its own start and goals, and so keeps its fast searches."""
 
     @abstractmethod
     def with_ends(self, start: object, goals: Sequence[object]) -> Problem:
@@ -204,7 +211,7 @@ class HasNodes(ABC):
 
     @abstractmethod
     def nodes_along(self, origin: int, moves: Sequence[str]) -> list[Hashable]:
-        """Return the node of a place, and then those that some moves from it enter."""
+        """Return the nodes of the route that starts at `origin` and makes these moves."""
 
 
 class Editable(ABC):
@@ -212,7 +219,7 @@ class Editable(ABC):
 
     @abstractmethod
     def editor(self, part: str | None) -> Editor | None:
-        """Return the usual edits, or those of a `part` such as "nodes". None if it has no such."""
+        """Return the default editor, or the one for a `part` such as "nodes", if there is one."""
 
 
 class HasPathColumns(ABC):
@@ -243,6 +250,6 @@ class Completable(ABC):
     """All solutions are equally long, so one can be given where they are too many to count."""
 
     @abstractmethod
-    def completions(self, state: Any, most: int) -> Iterator[list[tuple[str, Any]]]:
-        """Yield up to `most` different ways from a state to a goal, as moves and the states after
+    def completions(self, state: AnyState, most: int) -> Iterator[list[tuple[str, AnyState]]]:
+        """Yield up to `most` different paths from a state to a goal, as moves and the states after
         them. Fewer means that there are no more: a search that gives up raises `TooLargeError`."""

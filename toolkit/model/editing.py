@@ -33,7 +33,7 @@ class Openings(NamedTuple):
 
 
 class Editor(ABC):
-    """A problem's single edits.
+    """Lists and applies the single edits of a problem, such as blocking one cell.
 
     Any edit can be judged by solving `edited` anew. It is far quicker to say which edges a
     removal takes away, or which an opening adds, where that is all that they do.
@@ -69,7 +69,10 @@ class Editor(ABC):
         return [Edit(self.removal, part) for part in sorted(parts)]
 
     def edits_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> list[Edit]:
-        """Return the other edits that could matter, given the vertices on shortest paths."""
+        """Return the edits that could matter, but that only solving `edited` can judge.
+
+        `crossed` has the vertices of `corridor` that are on shortest paths.
+        """
         return []
 
     def untried_places(self) -> Sequence[int]:

@@ -1,4 +1,4 @@
-"""Trees given by each member's parent, where a top's is -1."""
+"""Forests given as an array of each vertex's parent, which is -1 for a root."""
 
 import igraph
 import numpy as np
@@ -7,24 +7,25 @@ from toolkit.search.arrays import Array, directed_graph
 
 
 def forest(parents: Array) -> igraph.Graph:
-    """Return the trees as one, whose edges lead down. The tops hang from an extra, last vertex."""
+    """Return one tree with edges from parent to child. An extra, last vertex joins the roots."""
     size = len(parents)
     return directed_graph(size + 1, np.where(parents < 0, size, parents), np.arange(size))
 
 
 def by_layer(parents: Array, root: int | None = None) -> tuple[Array, Array]:
-    """Return the members in breadth-first order, and the layer of each, counted from 1."""
+    """Return the vertices in breadth-first order, and the layer of each, counted from 1."""
     order, starts, _ = forest(parents).bfs(len(parents) if root is None else root)
     layers = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+    # With no `root`, the search began at the extra vertex, which is left out.
     return (np.array(order[1:]), layers[1:]) if root is None else (np.array(order), layers + 1)
 
 
 def cycles(graph: igraph.Graph) -> list[list[int]]:
-    """Return the groups of vertices that lead to one another."""
+    """Return the strongly connected components that have more than one vertex."""
     if graph.is_dag():
         return []
-    clusters = np.array(graph.connected_components("strong").membership)
-    groups: dict[int, list[int]] = {}
-    for vertex in np.flatnonzero(np.bincount(clusters)[clusters] > 1).tolist():
-        groups.setdefault(clusters[vertex], []).append(vertex)
-    return list(groups.values())
+    membership = np.array(graph.connected_components("strong").membership)
+    components: dict[int, list[int]] = {}
+    for vertex in np.flatnonzero(np.bincount(membership)[membership] > 1).tolist():
+        components.setdefault(membership[vertex], []).append(vertex)
+    return list(components.values())

@@ -13,14 +13,15 @@ Changes = Mapping[RowColumn, str]
 
 @dataclass(frozen=True)
 class LevelText:
-    """`rows` are the level itself, and `before` and `after` the rest of its text, such as a title.
+    """The text of a level, from which edited copies are loaded and saved.
 
-    `load` makes a problem of a file's name and text under some options. It fills in the last two.
+    `rows` are the level itself, and `before` and `after` the rest of its text, such as a title.
+    `load(name, text, options)` makes a problem. `toolkit.load` fills in `options` and `load`.
     """
 
     name: str
     rows: Sequence[str]
-    save: Callable[[Changes, str], bytes]  # gives its own file with those cells, for a new name
+    save: Callable[[Changes, str], bytes]  # returns the edited file, given its new name
     walls: str = "#"  # the characters, of which the first is the one to write
     floors: str = "."
     before: str = ""
@@ -39,12 +40,20 @@ class LevelText:
         width = max(map(len, self.rows), default=0)
         rows = (row.ljust(width) for row in self.rows)
         cells = {(y, x): mark for y, row in enumerate(rows) for x, mark in enumerate(row)}
-        blanks = self.floors if self.is_rewritten else "" if " " in self.floors else " "
-        outside = [near for cell in cells for near in _around(cell) if near not in cells]
+        padding = "" if " " in self.floors else " "
+        blanks = self.floors if self.is_rewritten else padding
+        # Flood fill from beyond the edge, and remove each blank that it reaches.
+        outside = [
+            neighbour for cell in cells for neighbour in _neighbours(cell) if neighbour not in cells
+        ]
         for cell in outside:
             if cell not in cells or cells[cell] in blanks:
                 cells.pop(cell, None)
-                outside += (near for near in _around(cell) if cells.get(near, "\n") in blanks)
+                outside += (
+                    neighbour
+                    for neighbour in _neighbours(cell)
+                    if neighbour in cells and cells[neighbour] in blanks
+                )
         return cells
 
     @cached_property
@@ -76,6 +85,6 @@ class LevelText:
         return self.load(self.name, self.text_with(changes), self.options)
 
 
-def _around(cell: RowColumn) -> list[RowColumn]:
+def _neighbours(cell: RowColumn) -> list[RowColumn]:
     y, x = cell
     return [(y - 1, x), (y + 1, x), (y, x - 1), (y, x + 1)]

@@ -1,4 +1,4 @@
-"""The ways that a state can look. Kinds say which; renderers do the drawing."""
+"""Descriptions of how a state is drawn. A kind returns one, and a renderer draws it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, IntEnum
@@ -39,26 +39,27 @@ COLOUR_NAMES = ("red", "blue", "green", "yellow", "purple", "orange", "pink", "b
 
 
 _INITIALS = {"r": "red", "b": "blue", "g": "green", "y": "yellow", "o": "orange"}
-_SAID = {
+_COLOUR_BY_NAME = {
     name: COLOUR_NAMES.index(_INITIALS.get(name, name)) for name in (*COLOUR_NAMES, *_INITIALS)
 }
 
 
 def is_colour(name: str) -> bool:
-    """Return whether a name says a colour, as `red` and `R` do."""
-    return name.lower() in _SAID
+    """Return whether a name is a colour or its initial, as `red` and `R` are."""
+    return name.lower() in _COLOUR_BY_NAME
 
 
 def colour_numbers(names: Iterable[str]) -> dict[str, int]:
-    """Give each name a colour: the one that it says, or else one that is free."""
+    """Give each name a colour: the one that it names, or else one that is free."""
     names = list(names)
-    own = {name: _SAID[name.lower()] for name in names if is_colour(name)}
+    named = {name: _COLOUR_BY_NAME[name.lower()] for name in names if is_colour(name)}
+    # Colours repeat, so the named ones are skipped in every round, unless that leaves too few.
     free = (
         number
         for number in count()
-        if number % len(COLOUR_NAMES) not in own.values() or len(own) > 6
+        if number % len(COLOUR_NAMES) not in named.values() or len(named) > 6
     )
-    return {name: own[name] if name in own else next(free) for name in names}
+    return {name: named[name] if name in named else next(free) for name in names}
 
 
 class Marker(NamedTuple):
@@ -91,7 +92,7 @@ class Characters(NamedTuple):
 
 
 class Spot(NamedTuple):
-    """A cell on a map of `Terrain`."""
+    """The look of a state that stands on one cell of a map, with the map itself."""
 
     cell: Cell
     terrain: Array
@@ -136,7 +137,7 @@ class Palette:
     def __init__(self, legend: Mapping[str, str]) -> None:
         self.legend = legend
         self._squares: dict[str, Square] = {}
-        if legend:  # whose colours are then the same in every level of a game
+        if legend:  # Colour its characters first, so that they match in every level of a game.
             self.board([[*legend]])
 
     def board(self, rows: Sequence[Sequence[str]]) -> Board:
@@ -149,19 +150,18 @@ class Palette:
     def _square(self, text: str) -> Square:
         """Return a character's square. Dots and spaces are empty, and `#` is a wall, unless the
         legend says otherwise."""
-        meaning = self.legend.get(
-            text, "wall" if text == "#" else "" if text.strip(". ") else "floor"
-        )
+        default = "" if text.strip(". ") else "floor"
+        meaning = self.legend.get(text, "wall" if text == "#" else default)
         if meaning in ("wall", "floor"):
             return Square(text, is_wall=True) if meaning == "wall" else Square()
         taken = {square.colour for square in self._squares.values()}
-        wanted = [_SAID[text.lower()]] if is_colour(text) else []
-        colour = next(colour for colour in chain(wanted, count()) if colour not in taken)
-        return Square(text, colour, meaning=meaning and f"{text} {meaning}")
+        preferred = [_COLOUR_BY_NAME[text.lower()]] if is_colour(text) else []
+        colour = next(colour for colour in chain(preferred, count()) if colour not in taken)
+        return Square(text, colour, meaning=f"{text} {meaning}" if meaning else "")
 
 
 class Tree(NamedTuple):
-    """The members of a chart. A top's parent is -1, and each of `lines` has one line of every
+    """The members of a chart. A root's parent is -1, and `lines[i][member]` is line `i` of that
     member's label."""
 
     parents: Array
@@ -181,7 +181,7 @@ class Totals(NamedTuple):
     name: str
     below: Callable[[int], str]
     in_all: str
-    blanks: Callable[[int | None], int]  # in one member's whole team, or among everyone
+    blanks: Callable[[int | None], int]  # counts empty cells below a member, or in all for None
 
 
 class Named(NamedTuple):
@@ -219,5 +219,6 @@ Look = Spot | Board | Named | Member
 
 
 def write_board(cells: list[str], columns: int) -> str:
+    """Return a board as one line, with `/` between its rows, as in `12/3.`."""
     gap = " " if any(len(cell) > 1 for cell in cells) else ""
     return "/".join(gap.join(cells[top : top + columns]) for top in range(0, len(cells), columns))

@@ -1,4 +1,4 @@
-"""A map as a planner sees it: every link on its own, with its columns and its capacity."""
+"""A map for traffic questions: each link is kept apart, with its columns and its capacity."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -43,9 +43,9 @@ class Zones(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class LinkGraph:
-    """`graph` has an edge for each direction of each link, even where links are parallel.
+    """A multigraph with an edge for each direction of each link, and the data of those links.
 
-    Its `links` give each edge's row for `cells` and `capacities`. A route from a place starts at
+    `graph.links` gives each edge's row for `cells` and `capacities`. A route from a place starts at
     the first vertex of that place, and a route to it ends at the last.
     """
 
@@ -74,9 +74,9 @@ class LinkGraph:
     def vertices(self, places: Array, arriving: bool) -> Array:
         """Return the vertices at which routes leave these places, or arrive at them."""
         order = np.argsort(self.places, kind="stable")
-        found = np.searchsorted(self.places[order], places, "right" if arriving else "left")
-        vertices: Array = order[found - arriving]
-        return vertices
+        if arriving:  # at the last vertex of each place
+            return order[np.searchsorted(self.places[order], places, "right") - 1]
+        return order[np.searchsorted(self.places[order], places, "left")]
 
 
 def network_facts(graph: ProblemGraph, is_directed: bool) -> dict[str, float]:
@@ -96,6 +96,6 @@ def network_facts(graph: ProblemGraph, is_directed: bool) -> dict[str, float]:
     }
 
 
-def own_titles(names: Iterable[str], *more: str) -> list[str]:
-    """Return the titles of the links' own columns. One that a result has gets `edge_` before it."""
-    return [f"edge_{name}" if name in (*RESULTS, *more) else name for name in names]
+def own_titles(names: Iterable[str], *reserved: str) -> list[str]:
+    """Return titles for the links' columns, with `edge_` before any that a result also uses."""
+    return [f"edge_{name}" if name in (*RESULTS, *reserved) else name for name in names]

@@ -9,15 +9,15 @@ from toolkit.search.arrays import Array
 
 
 class Positions(NamedTuple):
-    """For each place: x to the right, and y upwards."""
+    """The coordinates of each place: x to the right, and y upwards."""
 
     x: Array
     y: Array
 
     @classmethod
     def of(cls, x: Array, y: Array, are_degrees: bool) -> "Positions":
-        """Make positions, of degrees or not. A degree of longitude is the shorter, the further it
-        lies from the equator."""
+        """Make positions. Longitudes are scaled by the cosine of the mean latitude, which is the
+        equirectangular projection."""
         return cls(x * cos(radians(float(np.nanmean(y)))) if are_degrees else x, y)
 
     def in_order(self, places: Array) -> "Positions":

@@ -1,18 +1,18 @@
 """How a problem's states, moves and results are named and drawn. No search needs any of it."""
 
 from collections.abc import Hashable, Sequence
-from typing import Any
 
 from toolkit.model.looks import Board, Cell, Look, Named
 from toolkit.model.rules import StateRules
 from toolkit.results.columns import Facts
 from toolkit.search.graph import ProblemGraph
 from toolkit.search.state_space import State
+from toolkit.type_names import AnyState
 from toolkit.wording import listed
 
 
 class Presentation(StateRules[State]):
-    """Each of these has a default, which a kind overrides where it can say more."""
+    """Names and draws a problem's states and moves. A kind overrides the defaults as it needs."""
 
     # Places
 
@@ -45,7 +45,7 @@ class Presentation(StateRules[State]):
         """Return what stands for a state in a table."""
         return self.state_name(state)
 
-    def users_state(self, state: State) -> Any:
+    def users_state(self, state: State) -> AnyState:
         """Return a state as a path gives it to the user."""
         return state
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar, cast
 
 from toolkit.display import Displayed
 from toolkit.errors import InputError
@@ -14,6 +14,7 @@ from toolkit.model.presentation import Presentation
 from toolkit.results.columns import Facts
 from toolkit.search.costs import Cost
 from toolkit.search.state_space import State
+from toolkit.type_names import AnyState
 
 Answer = TypeVar("Answer")
 
@@ -50,14 +51,14 @@ class Problem(Presentation[State], Displayed):
     origin = Origin()
 
     # The latest answer to each kind of question, for a problem that a user may ask about again.
-    memory: dict[str, tuple[object, Any]] | None = None
+    memory: dict[str, tuple[object, object]] | None = None
 
     def limited_to(self, states: int) -> Self:
         """Return the same problem with a lower limit, for a search that may be given up."""
-        trial = copy(self)
-        trial.max_states = min(self.max_states, states)
-        trial.memory = self.memory and dict(self.memory)
-        return trial
+        other = copy(self)
+        other.max_states = min(self.max_states, states)
+        other.memory = self.memory and dict(self.memory)  # an empty cache stays shared
+        return other
 
     def changed(self, **attributes: object) -> Self:
         """Return a copy with other attributes, and with none of what this problem has cached."""
@@ -65,19 +66,18 @@ class Problem(Presentation[State], Displayed):
         for name in vars(self):
             if isinstance(getattr(type(self), name, None), cached_property):
                 delattr(other, name)
-        forgotten = {"memory": None, "origin": self.origin._replace(level_text=None)}
-        for name, value in (forgotten | attributes).items():
+        resets = {"memory": None, "origin": self.origin._replace(level_text=None)}
+        for name, value in (resets | attributes).items():
             setattr(other, name, value)
         return other
 
-    def remembered(self, question: str, details: object, work: Callable[[], Answer]) -> Answer:
-        """Return what `work` gives, unless this question was last asked with the same details."""
+    def remembered(self, question: str, details: object, compute: Callable[[], Answer]) -> Answer:
+        """Return `compute()`, or the cached answer if the question last had these details."""
         if self.memory is None:
-            return work()
+            return compute()
         if question not in self.memory or self.memory[question][0] != details:
-            self.memory[question] = details, work()
-        answer: Answer = self.memory[question][1]
-        return answer
+            self.memory[question] = details, compute()
+        return cast(Answer, self.memory[question][1])
 
     def assumptions(self) -> Facts:
         """Return what a result rests on, which its heading and its JSON state: the choices made in
@@ -130,27 +130,27 @@ class Path(Displayed):
 
     moves: tuple[str, ...]
     length: Cost
-    end: Any
+    end: AnyState
     problem: Problem = field(repr=False, compare=False)
 
     @property
-    def states(self) -> list[Any]:
+    def states(self) -> list[AnyState]:
         return [*map(self.problem.users_state, self.replayed())]
 
-    def replayed(self) -> list[Any]:
+    def replayed(self) -> list[AnyState]:
         """Return the start and the state after each move, as the problem's rules have them."""
         states = [self.problem.start]
         for move in self.moves:
             states.append(self.problem.successors(states[-1])[move])
         return states
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[AnyState]:
         return iter(self.states)
 
     def __len__(self) -> int:
         return len(self.moves) + 1
 
-    def __getitem__(self, index: int | slice) -> Any:
+    def __getitem__(self, index: int | slice) -> AnyState:
         return self.states[index]
 
     def __str__(self) -> str:

@@ -39,6 +39,7 @@ class StateRules(ABC, Generic[State]):
 
     @property
     def has_lower_bound(self) -> bool:
+        # True if a subclass or the instance has replaced the default.
         return getattr(self.lower_bound, "__func__", None) is not StateRules.lower_bound
 
     @property
@@ -80,6 +81,6 @@ class StateRules(ABC, Generic[State]):
         return self.within(0)
 
     def within(self, slack: Exact) -> ProblemGraph:
-        """Return any part of the whole graph that holds every way to a goal that is at most
-        `slack` longer than the shortest, even a way that comes back on itself."""
+        """Return any part of the whole graph that holds every path to a goal that is at most
+        `slack` longer than the shortest, even one that repeats a state."""
         return explore_states(self.state_space, self.max_states, slack)

@@ -1,25 +1,25 @@
 """Any problem under a budget for one of its mechanics."""
 
-from collections import deque
 from collections.abc import Hashable, Iterator
-from typing import Any
 
 from toolkit.errors import InputError
-from toolkit.model import Path
 from toolkit.model.capabilities import BudgetedProblem, HasPathColumns
-from toolkit.model.problem import Problem
+from toolkit.model.problem import Path, Problem
 from toolkit.model.variants import Variant
 from toolkit.results.columns import Facts, Length
-from toolkit.search.amounts import total_of
+from toolkit.search.amounts import total_amount
 from toolkit.search.budgets import toll_of, uses_of
 from toolkit.search.costs import Cost, Exact, as_length, budget_of
+from toolkit.type_names import AnyMove, AnyState
 from toolkit.wording import listed, readable
 
-Spent = tuple[Any, Exact]  # a state of the original, and what was spent on the way there
-STATES_LOOKED_AT = 50_000  # for a move that uses the mechanic
+SpentState = tuple[AnyState, Exact]  # a state of the original, and what was spent on the way there
+MOST_STATES_CHECKED = 50_000  # before giving up on finding a move that uses the mechanic
 
 
-class Spending(BudgetedProblem[Spent], Variant, HasPathColumns):
+class Spending(BudgetedProblem[SpentState], Variant, HasPathColumns):
+    """Another problem, whose states also count how much of one mechanic has been used."""
+
     path_columns = (Length("spent"),)
 
     def __init__(self, original: Problem, mechanic: str, budget: Exact | None) -> None:
@@ -28,30 +28,30 @@ class Spending(BudgetedProblem[Spent], Variant, HasPathColumns):
         self.budget = budget
         self.start = (original.start, 0)
 
-    def original_state(self, state: Spent) -> Any:
+    def original_state(self, state: SpentState) -> AnyState:
         return state[0]
 
-    def unlimited_moves(self, state: Spent) -> Iterator[Any]:
+    def unlimited_moves(self, state: SpentState) -> Iterator[AnyMove]:
         return ((move[0], (move[1], 0), *move[2:]) for move in self.original.moves(state[0]))
 
-    def spent_by(self, state: Spent) -> Exact:
+    def spent_by(self, state: SpentState) -> Exact:
         return state[1]
 
-    def with_spent(self, state: Spent, spent: Exact) -> Spent:
+    def with_spent(self, state: SpentState, spent: Exact) -> SpentState:
         return state[0], spent
 
-    def base(self, state: Spent) -> Hashable:
+    def base(self, state: SpentState) -> Hashable:
         original = self.original
         return original.base(state[0]) if isinstance(original, BudgetedProblem) else state[0]
 
     def assumptions(self) -> Facts:
         return super().assumptions() | {"spend": self.spends} | self.budget_facts()
 
-    def state_name(self, state: Spent) -> str:
+    def state_name(self, state: SpentState) -> str:
         spent = f" spent {readable(as_length(state[1]))}" if state[1] else ""
         return super().state_name(state) + spent
 
-    def state_cell(self, state: Spent) -> str:
+    def state_cell(self, state: SpentState) -> str:
         return self.state_name(state)
 
     def path_cells(self, path: Path) -> tuple[Cost]:
@@ -59,12 +59,12 @@ class Spending(BudgetedProblem[Spent], Variant, HasPathColumns):
             next(toll_of(move, self.spends) for move in self.moves(state) if move[0] == label)
             for state, label in zip(path.replayed(), path.moves, strict=False)
         ]
-        return (total_of(tolls),)
+        return (total_amount(tolls),)
 
     def why_unsolvable(self) -> str:
         return self.budget_needed() or self.original.why_unsolvable()
 
-    def why_illegal(self, state: Spent, move: str) -> str:
+    def why_illegal(self, state: SpentState, move: str) -> str:
         if move in self.original.successors(state[0]):
             return "it passes the budget"
         return self.original.why_illegal(state[0], move)
@@ -95,17 +95,19 @@ def require_in_play(problem: Problem, mechanic: str, option: str) -> None:
 
 
 def mechanics_instead_of(problem: Problem, name: str) -> list[str] | None:
-    """Return the mechanics in play if it is certain that this is none of them, and else None."""
+    """Return the mechanics that moves use, if `name` is certainly not among them.
+
+    Return None if a move uses it, or if there are too many states to be sure.
+    """
     used: set[str] = set()
     seen = {problem.start}
-    waiting = deque(seen)
-    while waiting:
-        move: Any
-        for move in problem.moves(waiting.popleft()):
+    states = [problem.start]
+    for state in states:
+        for move in problem.moves(state):
             used.update(uses_of(move))
             if move[1] not in seen:
                 seen.add(move[1])
-                waiting.append(move[1])
-        if name in used or len(seen) > STATES_LOOKED_AT:
+                states.append(move[1])
+        if name in used or len(seen) > MOST_STATES_CHECKED:
             return None
     return sorted(used)

@@ -27,42 +27,45 @@ from toolkit.search.costs import Exact
 from toolkit.search.graph import ProblemGraph
 from toolkit.search.nearby import up_to_goals
 from toolkit.search.pareto import ParetoSearch
+from toolkit.type_names import AnyMove, AnyState
 from toolkit.wording import listed
 
-OnTheWay = tuple[Any, int]
+ViaState = tuple[AnyState, int]  # a state of the original, and how many stops it has passed
 
 
 class Place(NamedTuple):
-    """One that the user has named."""
+    """A place that the user has named, as a stop or to avoid."""
 
     value: Hashable  # as the problem's `place` gives it
     name: str
-    number: int = -1  # on a map
+    number: int = -1  # its number on a map, and -1 if the problem has no map
 
 
 class Via(Variant, AcceptsEnds, HasPathColumns):
+    """Another problem, whose paths must pass `stops` in order before they reach a goal."""
+
     def __init__(self, original: Problem, stops: Sequence[Place]) -> None:
         self.stops = stops
         super().__init__(original)
-        self.start = self._arrived(original.start, 0)
+        self.start = self._state_on_arrival(original.start, 0)
         self.path_columns = original.path_columns if isinstance(original, HasPathColumns) else ()
 
-    def original_state(self, state: OnTheWay) -> Any:
+    def original_state(self, state: ViaState) -> AnyState:
         return state[0]
 
-    def is_past_stops(self, state: OnTheWay) -> bool:
+    def is_past_stops(self, state: ViaState) -> bool:
         return state[1] == len(self.stops)
 
-    def is_goal(self, state: OnTheWay) -> bool:
+    def is_goal(self, state: ViaState) -> bool:
         return self.is_past_stops(state) and self.original.is_goal(state[0])
 
-    def moves(self, state: OnTheWay) -> Iterator[Any]:
-        return self._onwards(self.original.moves(state[0]), state[1])
+    def moves(self, state: ViaState) -> Iterator[AnyMove]:
+        return self._counting_stops(self.original.moves(state[0]), state[1])
 
-    def _onwards(self, moves: Iterable[Any], passed: int) -> Iterator[Any]:
-        return ((move[0], self._arrived(move[1], passed), *move[2:]) for move in moves)
+    def _counting_stops(self, moves: Iterable[AnyMove], passed: int) -> Iterator[AnyMove]:
+        return ((move[0], self._state_on_arrival(move[1], passed), *move[2:]) for move in moves)
 
-    def _arrived(self, state: Any, passed: int) -> OnTheWay:
+    def _state_on_arrival(self, state: AnyState, passed: int) -> ViaState:
         while passed < len(self.stops) and self.original.place(state) == self.stops[passed].value:
             passed += 1
         return state, passed
@@ -80,33 +83,34 @@ class Via(Variant, AcceptsEnds, HasPathColumns):
     # The graphs
 
     @property
-    def map(self) -> MapProblem | None:
-        """The original, if its map has all that a state holds."""
+    def plain_map(self) -> MapProblem | None:
+        """The original, if it is a map with no items to carry, so that its graph can be copied."""
         original = self.original
         return original if isinstance(original, MapProblem) and not original.carries_items else None
 
     def whole_graph(self) -> ProblemGraph:
-        return self._map_graph.reachable() if self.map else super().whole_graph()
+        return self._layered_map.reachable() if self.plain_map else super().whole_graph()
 
     def within(self, slack: Exact) -> ProblemGraph:
-        return up_to_goals(self._map_graph, slack) if self.map else super().within(slack)
+        return up_to_goals(self._layered_map, slack) if self.plain_map else super().within(slack)
 
     @cached_property
-    def _map_graph(self) -> ProblemGraph:
-        assert self.map
-        return self._copies(self.map.map_graph)
+    def _layered_map(self) -> ProblemGraph:
+        assert self.plain_map
+        return self._layered_by_stops(self.plain_map.map_graph)
 
-    def _copies(self, graph: ProblemGraph) -> ProblemGraph:
+    def _layered_by_stops(self, graph: ProblemGraph) -> ProblemGraph:
+        """Return a copy of the graph for each number of stops passed, joined at the stops."""
         size, copies, state = graph.size, len(self.stops) + 1, graph.state
         if size * copies > self.max_states:
             raise too_many_states(self.max_states, "the graph with these stops")
         assert graph.places is not None and graph.start is not None
         passed = np.arange(copies).repeat(len(graph.tails))
-        after, entered = passed.copy(), np.tile(graph.entered, copies)
+        passed_after, entered = passed.copy(), np.tile(graph.entered, copies)
         for index, stop in enumerate(self.stops):
-            after[(after == index) & (entered == stop.number)] += 1
+            passed_after[(passed_after == index) & (entered == stop.number)] += 1
         tails = passed * size + np.tile(graph.tails, copies)
-        heads = after * size + np.tile(graph.heads, copies)
+        heads = passed_after * size + np.tile(graph.heads, copies)
         return replace(
             graph.rewired(tails, heads, lambda values: np.tile(values, copies)),
             size=size * copies,
@@ -122,38 +126,35 @@ class Via(Variant, AcceptsEnds, HasPathColumns):
     def assumptions(self) -> Facts:
         return super().assumptions() | {"via": "; ".join(stop.name for stop in self.stops)}
 
-    def state_name(self, state: OnTheWay) -> str:
+    def state_name(self, state: ViaState) -> str:
         return super().state_name(state) + (f" after stop {state[1]}" if state[1] else "")
 
-    def state_cell(self, state: OnTheWay) -> str:
+    def state_cell(self, state: ViaState) -> str:
         return self.state_name(state)
 
     def why_unsolvable(self) -> str:
         reason = f"No path leads to a goal by way of {listed([stop.name for stop in self.stops])}."
-        if self.map:
-            graph = self.map.map_graph
+        if self.plain_map:
+            graph = self.plain_map.map_graph
             for stop in self.stops:
                 arrivals = graph.heads[graph.entered == stop.number]
                 if len(arrivals) and not np.isin(graph.tails, arrivals).any():
                     return f"{reason} A route can end at {stop.name}, but cannot go on from there."
         return reason
 
-    def why_illegal(self, state: OnTheWay, move: str) -> str:
+    def why_illegal(self, state: ViaState, move: str) -> str:
         return self.original.why_illegal(state[0], move)
 
     def path_cells(self, path: Path) -> tuple[object, ...]:
-        original = self.original
-        return (
-            original.path_cells(self.on_original(path))
-            if isinstance(original, HasPathColumns)
-            else ()
-        )
+        if isinstance(self.original, HasPathColumns):
+            return self.original.path_cells(self._original_path(path))
+        return ()
 
-    def on_original(self, path: Path) -> Path:
+    def _original_path(self, path: Path) -> Path:
         return replace(path, end=path.end[0], problem=self.original)
 
 
-class _WithSteps(Via, HasStepColumns):
+class _ViaWithSteps(Via, HasStepColumns):
     original: Any
 
     @property
@@ -161,10 +162,10 @@ class _WithSteps(Via, HasStepColumns):
         return tuple(self.original.step_columns)
 
     def step_cells(self, path: Path) -> Iterator[tuple[object, ...]]:
-        yield from self.original.step_cells(self.on_original(path))
+        yield from self.original.step_cells(self._original_path(path))
 
 
-class _WithBudget(BudgetedProblem[OnTheWay], Via):
+class _ViaWithBudget(BudgetedProblem[ViaState], Via):
     original: BudgetedProblem
 
     def __init__(self, original: BudgetedProblem, stops: Sequence[Place]) -> None:
@@ -173,16 +174,16 @@ class _WithBudget(BudgetedProblem[OnTheWay], Via):
         self.budget_name = original.budget_name
         self.lists_every_budget = original.lists_every_budget
 
-    def unlimited_moves(self, state: OnTheWay) -> Iterator[Any]:
-        return self._onwards(self.original.unlimited_moves(state[0]), state[1])
+    def unlimited_moves(self, state: ViaState) -> Iterator[AnyMove]:
+        return self._counting_stops(self.original.unlimited_moves(state[0]), state[1])
 
-    def spent_by(self, state: OnTheWay) -> Exact:
+    def spent_by(self, state: ViaState) -> Exact:
         return self.original.spent_by(state[0])
 
-    def with_spent(self, state: OnTheWay, spent: Exact) -> OnTheWay:
+    def with_spent(self, state: ViaState, spent: Exact) -> ViaState:
         return self.original.with_spent(state[0], spent), state[1]
 
-    def base(self, state: OnTheWay) -> Hashable:
+    def base(self, state: ViaState) -> Hashable:
         return self.original.base(state[0]), state[1]
 
     @property
@@ -191,11 +192,11 @@ class _WithBudget(BudgetedProblem[OnTheWay], Via):
 
     @cached_property
     def budget_search(self) -> BudgetSearch:
-        if not self.map:
+        if not self.plain_map:
             return super().budget_search
         with_tolls = self.original.at_budget(self.budget or 0)
         assert isinstance(with_tolls, MapProblem)
-        return ParetoSearch(self._copies(with_tolls.map_graph), self.spends)
+        return ParetoSearch(self._layered_by_stops(with_tolls.map_graph), self.spends)
 
     def whole_graph(self) -> ProblemGraph:
         return Via.whole_graph(self) if self.budget is None else super().whole_graph()
@@ -212,7 +213,7 @@ class _WithBudget(BudgetedProblem[OnTheWay], Via):
         return self.budget_needed() or super().why_unsolvable()
 
 
-class _WithBoth(_WithBudget, _WithSteps):
+class _ViaWithBudgetAndSteps(_ViaWithBudget, _ViaWithSteps):
     pass
 
 
@@ -222,5 +223,5 @@ def via(problem: Problem, stops: Sequence[Place]) -> Via:
         raise InputError(f"{problem.name}: `via=` needs a start. Give `start=`.")
     has_steps = isinstance(problem, HasStepColumns)
     if isinstance(problem, BudgetedProblem):
-        return (_WithBoth if has_steps else _WithBudget)(problem, stops)
-    return (_WithSteps if has_steps else Via)(problem, stops)
+        return (_ViaWithBudgetAndSteps if has_steps else _ViaWithBudget)(problem, stops)
+    return (_ViaWithSteps if has_steps else Via)(problem, stops)

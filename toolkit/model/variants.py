@@ -3,7 +3,7 @@
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, cast
+from typing import cast
 
 from toolkit.errors import InputError, suggest, too_many_states
 from toolkit.model.capabilities import AcceptsEnds, MapProblem
@@ -13,10 +13,11 @@ from toolkit.results.columns import Facts
 from toolkit.search.budgets import toll_of
 from toolkit.search.costs import Cost
 from toolkit.search.state_space import Move, StateSpace
+from toolkit.type_names import AnyState
 
 
 class Variant(Problem):
-    """Has the rules, words and looks of another problem, for a subclass to change."""
+    """Wraps another problem and delegates everything to it. A subclass overrides what differs."""
 
     def __init__(self, original: Problem) -> None:
         self.original, self.start = original, original.start
@@ -27,17 +28,17 @@ class Variant(Problem):
         self.place_columns = original.place_columns
         self.origin = original.origin._replace(reload=None, level_text=None)
 
-    def original_state(self, state: Any) -> Any:
+    def original_state(self, state: AnyState) -> AnyState:
         return state
 
-    def is_goal(self, state: Any) -> bool:
+    def is_goal(self, state: AnyState) -> bool:
         return self.original.is_goal(self.original_state(state))
 
-    def moves(self, state: Any) -> Iterable[Move[Any]]:
+    def moves(self, state: AnyState) -> Iterable[Move[AnyState]]:
         return self.original.moves(state)
 
     @property
-    def state_space(self) -> StateSpace[Any]:
+    def state_space(self) -> StateSpace[AnyState]:
         original = self.original.state_space
         return replace(super().state_space, where=original.where, base=original.base)
 
@@ -45,31 +46,31 @@ class Variant(Problem):
     def has_lower_bound(self) -> bool:
         return self.original.has_lower_bound
 
-    def lower_bound(self, state: Any) -> Cost:
+    def lower_bound(self, state: AnyState) -> Cost:
         return self.original.lower_bound(self.original_state(state))
 
-    def place(self, state: Any) -> Hashable:
+    def place(self, state: AnyState) -> Hashable:
         return self.original.place(self.original_state(state))
 
-    def place_cells(self, state: Any) -> tuple[object, ...]:
+    def place_cells(self, state: AnyState) -> tuple[object, ...]:
         return self.original.place_cells(self.original_state(state))
 
     def assumptions(self) -> Facts:
         return self.original.assumptions() | super().assumptions()
 
-    def state_name(self, state: Any) -> str:
+    def state_name(self, state: AnyState) -> str:
         return self.original.state_name(self.original_state(state))
 
-    def state_cell(self, state: Any) -> object:
+    def state_cell(self, state: AnyState) -> object:
         return self.original.state_cell(self.original_state(state))
 
-    def users_state(self, state: Any) -> Any:
+    def users_state(self, state: AnyState) -> AnyState:
         return self.original.users_state(self.original_state(state))
 
-    def look(self, state: Any) -> Look:
+    def look(self, state: AnyState) -> Look:
         return self.original.look(self.original_state(state))
 
-    def passes(self, state: Any, move: str) -> Sequence[Cell]:
+    def passes(self, state: AnyState, move: str) -> Sequence[Cell]:
         return self.original.passes(self.original_state(state), move)
 
     def goal_look(self) -> Board | None:
@@ -98,7 +99,7 @@ class WithoutPlaces(Variant):
         self.closed = closed
         self.spares_goals = spares_goals
 
-    def moves(self, state: Any) -> Iterator[Move[Any]]:
+    def moves(self, state: AnyState) -> Iterator[Move[AnyState]]:
         for move in self.original.moves(state):
             after = move[1]
             if self.place(after) not in self.closed or (self.spares_goals and self.is_goal(after)):
@@ -112,7 +113,7 @@ class WithoutMechanic(Variant):
         super().__init__(original)
         self.mechanic = mechanic
 
-    def moves(self, state: Any) -> Iterator[Move[Any]]:
+    def moves(self, state: AnyState) -> Iterator[Move[AnyState]]:
         return (move for move in self.original.moves(state) if not toll_of(move, self.mechanic))
 
 
@@ -126,7 +127,7 @@ class WithOtherEnds(Variant):
         if start is not None:
             self.start = state_called(original, start, "start")
 
-    def is_goal(self, state: Any) -> bool:
+    def is_goal(self, state: AnyState) -> bool:
         if not self.goals:
             return self.original.is_goal(state)
         return state in self.goals or self.place(state) in self.goals
@@ -137,29 +138,32 @@ class WithOtherEnds(Variant):
 
 
 def state_called(problem: Problem, given: object, option: str) -> Hashable:
-    """Return a state as it is given. Text, as a file has it, is looked up among the names."""
+    """Return the state that the user means: the value itself, or the state that a text names."""
     if not isinstance(given, str) or isinstance(problem.start, str):
         with suppress(TypeError):
             hash(given)
             return given
         raise InputError(f"`{option}=` is {given!r}, which is no state. Use tuples for lists.")
     graph = problem.whole_graph()
-    states = {problem.state_name(state): state for state in map(graph.state, range(graph.size))}
+    states: dict[str, Hashable] = {
+        problem.state_name(state): state for state in map(graph.state, range(graph.size))
+    }
     if given not in states:
         example = f" They have names such as {problem.state_name(problem.start)!r}."
         hint = suggest(given, states) if len(states) < 10_000 else ""
         raise InputError(f"{given!r}: play reaches no such state.{hint or example}")
-    state: Hashable = states[given]
-    return state
+    return states[given]
 
 
-def place_called(problem: Problem, given: object, option: str) -> Hashable:
+def find_reachable_place(problem: Problem, given: object, option: str) -> Hashable:
     """Return a place that play can reach, given as itself or as `chokepoints` writes it."""
     states, seen = [problem.start], {problem.start}
     for state in states:  # breadth first, since the states may have no end
         place = problem.place(state)
         is_text = isinstance(given, str)
-        if place == given or (is_text and _bare(problem.place_cells(state)[0]) == _bare(given)):
+        if place == given or (
+            is_text and _normalised(problem.place_cells(state)[0]) == _normalised(given)
+        ):
             return place
         new = [
             after
@@ -177,8 +181,8 @@ def place_called(problem: Problem, given: object, option: str) -> Hashable:
     )
 
 
-def _bare(name: object) -> str:
-    """So that `2,3` names the place (2, 3)."""
+def _normalised(name: object) -> str:
+    """Drop brackets and the spaces after commas, so that `2,3` matches the place (2, 3)."""
     return str(name).strip("() ").replace(", ", ",")
 
 
@@ -189,8 +193,8 @@ def with_ends(problem: Problem, start: object, goals: Sequence[object]) -> Probl
     them. For any other problem they are states.
     """
     if isinstance(problem, MapProblem):
-        first = None if start is None else problem.find_place(start)
-        return problem.with_places(first, [*map(problem.find_place, goals)])
+        start_place = None if start is None else problem.find_place(start)
+        return problem.with_places(start_place, [*map(problem.find_place, goals)])
     if problem.origin.reload:
         return cast(Problem, problem.origin.reload(start=start, goals=goals or None))
     if isinstance(problem, AcceptsEnds):

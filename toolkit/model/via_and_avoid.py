@@ -1,4 +1,4 @@
-"""From the places that the user names as stops or as closed, to a variant of a problem."""
+"""Applies the options `via`, `avoid` and `avoid_links` to a problem."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,7 +9,7 @@ from toolkit.model.capabilities import MapProblem
 from toolkit.model.origin import Choices
 from toolkit.model.problem import Problem
 from toolkit.model.stops import Place, Via, via
-from toolkit.model.variants import WithoutPlaces, place_called
+from toolkit.model.variants import WithoutPlaces, find_reachable_place
 
 
 def with_via_and_avoid(
@@ -24,27 +24,29 @@ def with_via_and_avoid(
     if isinstance(problem, Via):
         earlier = problem.stops
         problem = problem.original
-    all_stops = [_place(problem, name, "via") for name in stops] or earlier
-    places = [_place(problem, name, "avoid") for name in closed]
-    other = _without(problem, places, links) if places or links else problem
+    all_stops = [_find_place(problem, name, "via") for name in stops] or earlier
+    places = [_find_place(problem, name, "avoid") for name in closed]
+    other = _with_closures(problem, places, links) if places or links else problem
     other = via(other, all_stops) if all_stops else other
     other.origin = origin._replace(choices=other.origin.choices, level_text=None)
-    # An edited level has the same places, whether or not play still reaches them, but other states.
+    # Pass these options on to edited copies of the level. That works only where places are not
+    # whole states, since an edit keeps the places but changes the states.
     if text and (
         isinstance(problem, MapProblem) or problem.place(problem.start) is not problem.start
     ):
         avoid = [*text.options.get("avoid", ()), *places]
-        found = {"via": all_stops, "avoid": avoid, "avoid_links": links}
-        options = {**text.options, **{name: each for name, each in found.items() if each}}
+        changes = {"via": all_stops, "avoid": avoid, "avoid_links": links}
+        options = {**text.options, **{name: value for name, value in changes.items() if value}}
         other.set_level_text(replace(text, options=options))
     return other
 
 
-def _without(problem: Problem, places: Sequence[Place], links: Sequence[object]) -> Problem:
+def _with_closures(problem: Problem, places: Sequence[Place], links: Sequence[object]) -> Problem:
+    """Return the problem with some places and links closed, and record them in its origin."""
     other: Problem
     link_names = []
     if isinstance(problem, MapProblem):
-        pairs = [_link(problem, link) for link in links]
+        pairs = [_link_ends(problem, link) for link in links]
         other = problem.without([place.number for place in places], pairs)
         link_names = [" > ".join(map(problem.place_text, pair)) for pair in pairs]
     elif links:
@@ -66,33 +68,33 @@ def _without(problem: Problem, places: Sequence[Place], links: Sequence[object])
     return other
 
 
-def _place(problem: Problem, name: object, option: str) -> Place:
+def _find_place(problem: Problem, name: object, option: str) -> Place:
     if isinstance(name, Place):
         return name
     if not isinstance(problem, MapProblem):
-        return Place(place_called(problem, name, option), str(name))
-    number = _found(problem, name, option)
+        return Place(find_reachable_place(problem, name, option), str(name))
+    number = _place_number(problem, name, option)
     state = problem.map_graph.state(problem.first_vertex(number))
     return Place(problem.place(state), problem.place_text(number), number)
 
 
-def _found(problem: MapProblem, name: object, option: str) -> int:
+def _place_number(problem: MapProblem, name: object, option: str) -> int:
     try:
         return problem.find_place(name)
     except InputError as error:
         raise InputError(f"{problem.name}: `{option}=` {error}") from None
 
 
-def _link(problem: MapProblem, link: object) -> tuple[int, int]:
+def _link_ends(problem: MapProblem, link: object) -> tuple[int, int]:
     """Find the two ends of a pair, or of text such as `A > B`. A name may itself have a `>`."""
     pairs: list[Sequence[object]] = [link] if isinstance(link, tuple | list) else []
     if isinstance(link, str):
-        marks = [at for at, mark in enumerate(link) if mark == ">"]
-        pairs = [(link[:at].strip(), link[at + 1 :].strip()) for at in marks]
+        arrows = [at for at, mark in enumerate(link) if mark == ">"]
+        pairs = [(link[:at].strip(), link[at + 1 :].strip()) for at in arrows]
     if not pairs or len(pairs[0]) != 2:
         raise InputError(f"`avoid_links=` has {link!r}. Give two places, as in 'A > B'.")
     for one, other in pairs[1:]:
         with suppress(InputError):
             return problem.find_place(one, hint=False), problem.find_place(other, hint=False)
     one, other = pairs[0]
-    return _found(problem, one, "avoid_links"), _found(problem, other, "avoid_links")
+    return _place_number(problem, one, "avoid_links"), _place_number(problem, other, "avoid_links")

@@ -1,4 +1,4 @@
-"""What came of one problem among many."""
+"""The result of one problem in a batch."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,14 +8,14 @@ from toolkit.results.columns import Facts
 
 @dataclass(frozen=True)
 class BatchRow:
-    """What was found, and whether that passes; and any error that stopped this problem."""
+    """One problem's results and whether they meet the expectations, or else its error."""
 
     name: str
     found: Facts | None = None
     passed: bool = False
     missed: str | None = None  # a sentence for each expectation that was not met
     error: str | None = None
-    pick: Facts = field(default_factory=dict)  # what tells it from others of its file
+    pick: Facts = field(default_factory=dict)  # the options that select it within its file
     carried: Facts = field(default_factory=dict)  # a manifest's other columns
 
     def record(self, keys: Sequence[str] = ()) -> Facts:

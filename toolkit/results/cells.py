@@ -54,4 +54,4 @@ def workbook_text(text: str) -> str:
     """Make text fit for a workbook. A workbook holds a control character as `_x000D_`, so text of
     that form is escaped too."""
     escaped = rf"_(?=x[0-9A-Fa-f]{{4}}_)|\r|{NOT_IN_XML.pattern}"
-    return re.sub(escaped, lambda found: f"_x{ord(found[0]):04X}_", text)
+    return re.sub(escaped, lambda match: f"_x{ord(match[0]):04X}_", text)

@@ -1,4 +1,7 @@
-"""The name of a column, or a key of a result, may say what kind of number it holds."""
+"""Subclasses of `str` that tag a column's name, or a result's key, with how to write its values.
+
+`Count("path_count")` equals "path_count", and also tells a writer to keep every digit.
+"""
 
 from toolkit.type_names import JsonValue
 
@@ -6,15 +9,15 @@ Facts = dict[str, JsonValue]  # named values, on their way to a table or to JSON
 
 
 class Count(str):
-    """Exact at any size: Python integers in a DataFrame, and strings of digits in other formats."""
+    """An exact count of any size: a Python integer in a DataFrame, and digits as text elsewhere."""
 
 
 class Length(str):
-    """A number in JSON, however large."""
+    """A length, which JSON holds as a number however large it is."""
 
 
 class Amount(Length):
-    """A number in a spreadsheet too, so that it can be added there, if rounded to 15 digits."""
+    """A `Length` that a spreadsheet also holds as a number, even if that rounds it to 15 digits."""
 
 
 class Share(str):
@@ -22,15 +25,15 @@ class Share(str):
 
 
 class Code(str):
-    """More a name than an amount, so its digits are not grouped."""
+    """A number that serves as a name, so its digits are not grouped."""
 
 
 class Implied(str):
-    """It goes without saying for this problem, so a screen leaves it out. Files keep it."""
+    """A value that is obvious for this problem, so a screen leaves it out. Files keep it."""
 
 
 class Phrase(str):
-    """Its value says what it is, as `from A to B` does, so a screen shows only that."""
+    """A value that explains itself, as `from A to B` does, so a screen shows it with no key."""
 
 
 LENGTH, PATH_COUNT = Length("length"), Count("path_count")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from toolkit.results.columns import Count, Length
+from toolkit.type_names import CellValue
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
     import pandas as pd
@@ -21,48 +22,50 @@ ROWS_AT_ONCE = 20_000
 class Rows:
     """Rows that are made afresh for each reader, so that none is kept."""
 
-    make: Callable[[], Iterator[Sequence[Any]]]
+    make: Callable[[], Iterator[Sequence[CellValue]]]
 
-    def __iter__(self) -> Iterator[Sequence[Any]]:
+    def __iter__(self) -> Iterator[Sequence[CellValue]]:
         return self.make()
 
 
 @dataclass(frozen=True)
 class Table:
+    """Named columns, and `size` rows that may be generated only when they are read."""
+
     columns: Sequence[str]
-    rows: Iterable[Sequence[Any]]  # can be gone through more than once
+    rows: Iterable[Sequence[CellValue]]  # can be gone through more than once
     size: int
     headed: bool = True  # whether a text file starts with the columns' names
 
     @classmethod
-    def of(cls, records: Sequence[dict[str, Any]], columns: Sequence[str] = ()) -> "Table":
-        """Make a table of records. The given columns come first, and each other key after the key
-        that it follows."""
+    def of(cls, records: Sequence[dict[str, CellValue]], columns: Sequence[str] = ()) -> "Table":
+        """Make a table of records. It starts with `columns`, and any other key is inserted after
+        the key that precedes it in its record."""
         names = list(columns)
         for keys in dict.fromkeys(map(tuple, records)):
-            for before, key in zip((None, *keys), keys, strict=False):
+            for previous, key in zip((None, *keys), keys, strict=False):
                 if key not in names:
-                    names.insert(names.index(before) + 1 if before else len(names), key)
+                    names.insert(names.index(previous) + 1 if previous else len(names), key)
         return cls(
             names, [[record.get(name) for name in names] for record in records], len(records)
         )
 
     @classmethod
     def of_frame(cls, frame: "pd.DataFrame") -> "Table":
-        def rows() -> Iterator[Sequence[Any]]:
+        def rows() -> Iterator[Sequence[CellValue]]:
             for first in range(0, len(frame), ROWS_AT_ONCE):
                 part = frame.iloc[first : first + ROWS_AT_ONCE]
                 yield from part.astype(object).where(part.notna(), None).to_numpy().tolist()
 
         return cls(list(frame.columns), Rows(rows), len(frame))
 
-    def only(self, wanted: Sequence[str]) -> "Table":
-        """Return those of these columns that it has, in this order."""
-        places = [self.columns.index(name) for name in wanted if name in self.columns]
-        rows = Rows(lambda: ([row[at] for at in places] for row in self.rows))
-        return Table([self.columns[at] for at in places], rows, self.size)
+    def only(self, names: Sequence[str]) -> "Table":
+        """Return the table of these columns, in this order. Unknown names are ignored."""
+        indexes = [self.columns.index(name) for name in names if name in self.columns]
+        rows = Rows(lambda: ([row[index] for index in indexes] for row in self.rows))
+        return Table([self.columns[index] for index in indexes], rows, self.size)
 
-    def records(self) -> Iterator[dict[str, Any]]:
+    def records(self) -> Iterator[dict[str, CellValue]]:
         return (dict(zip(self.columns, row, strict=True)) for row in self.rows)
 
     def frame(self) -> "pd.DataFrame":
@@ -75,13 +78,15 @@ def frame_of(names: Sequence[object], columns: Sequence[Any]) -> "pd.DataFrame":
     import pandas as pd
 
     # Left to itself, pandas would take an array of objects for text or dates.
-    series = (pd.Series(each, dtype=object) if each.dtype == object else each for each in columns)
+    series = (
+        pd.Series(column, dtype=object) if column.dtype == object else column for column in columns
+    )
     frame = pd.DataFrame(dict(enumerate(series)), copy=False)
     frame.columns = pd.Index([*map(str, names)])
     return frame
 
 
-def typed_column(name: str, cells: Sequence[Any]) -> Any:
+def typed_column(name: str, cells: Sequence[CellValue]) -> Any:
     """Return a column's cells as an array of the narrowest type that loses nothing."""
     import pandas as pd
 
@@ -95,7 +100,7 @@ def typed_column(name: str, cells: Sequence[Any]) -> Any:
     return column
 
 
-def _fits_float(length: Any) -> bool:
+def _fits_float(length: object) -> bool:
     """Return whether a float prints as this length does, or the length is missing."""
     if isinstance(length, int | Decimal):
         return Decimal(repr(float(Decimal(length)))) == length

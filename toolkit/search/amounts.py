@@ -19,7 +19,7 @@ from toolkit.search.costs import (
     as_integers,
     as_length,
     exact,
-    of_each_edge,
+    expand_to_edges,
 )
 from toolkit.search.rounding import RoundedDown, is_computed
 
@@ -35,8 +35,11 @@ class Amount(NamedTuple):
 
 @dataclass(frozen=True)
 class SpentUnit(ComputedIntegers):
-    """The unit of computed amounts. Each is held as the least that it may stand for, so that three
-    thirds fit a budget of 1, and a total ties with any other that it may stand for."""
+    """The unit of amounts that carry rounding errors, such as 0.3333333333333333.
+
+    Each amount is rounded down, so that three thirds fit a budget of 1. Two totals tie if
+    rounding can explain their difference.
+    """
 
     def length(self, cost: float) -> Cost:
         """Return the decimal with the fewest digits that a total may stand for."""
@@ -48,25 +51,28 @@ class SpentUnit(ComputedIntegers):
 
 
 def least_amount(number: object) -> Exact | None:
-    """Return what a move spends exactly, and None for anything but a number of 0 or more."""
+    """Return an amount as an exact number, rounded down if it carries a rounding error.
+
+    Return None for anything but a number of 0 or more.
+    """
     if not isinstance(number, Hashable) or (value := exact(number)) is None:
         return None
     return RoundedDown.of(number) if isinstance(number, float) and is_computed(number) else value
 
 
 def unit_of_totals(unit: Unit, amounts: Iterable[Exact], most_moves: int) -> Unit:
-    """Return a unit in which the totals of some amounts tie, if any of them was computed."""
-    if not (rounded := [each for each in amounts if isinstance(each, RoundedDown)]):
+    """Return `unit`, with a tolerance for comparing totals if any amount was rounded down."""
+    if not (rounded := [amount for amount in amounts if isinstance(amount, RoundedDown)]):
         return unit
-    parts = floor(min(each / each.error for each in rounded))
-    widest_margin = ceil(most_moves * max(each.error for each in rounded) * unit.denominator)
+    parts = floor(min(amount / amount.error for amount in rounded))
+    widest_margin = ceil(most_moves * max(amount.error for amount in rounded) * unit.denominator)
     return SpentUnit(unit.denominator, parts, widest_margin)
 
 
-def total_of(amounts: Sequence[Exact]) -> Cost:
+def total_amount(amounts: Sequence[Exact]) -> Cost:
     """Return the sum of what some moves spend, as users read it."""
-    held, unit = as_integers(amounts)
-    return unit_of_totals(unit, amounts, len(amounts)).length(held.sum())
+    integers, unit = as_integers(amounts)
+    return unit_of_totals(unit, amounts, len(amounts)).length(integers.sum())
 
 
 def amounts_used(uses: Uses) -> dict[str, Exact]:
@@ -75,14 +81,16 @@ def amounts_used(uses: Uses) -> dict[str, Exact]:
     >>> amounts_used("push"), amounts_used(["push", "fill"]), amounts_used({"fuel": 2})
     ({'push': 1}, {'push': 1, 'fill': 1}, {'fuel': 2})
     """
-    given: Mapping[object, object]
+    pairs: Iterable[tuple[object, object]]
     if isinstance(uses, Mapping):
-        given = dict(uses.items())
+        pairs = uses.items()
+    elif isinstance(uses, str) or not isinstance(uses, Iterable):
+        pairs = [] if uses is None else [(uses, 1)]
     else:
-        names: list[object] = [] if uses is None else [*uses] if _is_several(uses) else [uses]
-        given = {name if isinstance(name, str) else None: names.count(name) for name in names}
+        names = [*uses]
+        pairs = [(name, names.count(name)) for name in names]
     amounts = {}
-    for name, amount in given.items():
+    for name, amount in pairs:
         value = least_amount(amount)
         if not (isinstance(name, str) and name) or value is None:
             raise InputError(
@@ -93,16 +101,16 @@ def amounts_used(uses: Uses) -> dict[str, Exact]:
     return amounts
 
 
-def _is_several(uses: object) -> bool:
-    return isinstance(uses, Iterable) and not isinstance(uses, str)
-
-
-def by_name(uses: Sequence[dict[str, Exact]], sorts: Array) -> dict[str, Amount]:
-    """Return an array over the edges for each name. Edge `e` uses `uses[sorts[e]]`."""
+def edge_amounts(uses: Sequence[dict[str, Exact]], edge_types: Array) -> dict[str, Amount]:
+    """Return how much each edge uses of each name. Edge `e` uses `uses[edge_types[e]]`."""
     amounts = {}
-    for name in dict.fromkeys(name for each in uses for name in each):
-        own = [each.get(name, 0) for each in uses]
-        used, unit = as_integers(own)
-        values = used.astype(np.int8)[sorts] if used.max() <= 1 else of_each_edge(used, sorts)
-        amounts[name] = Amount(values, unit_of_totals(unit, own, len(sorts)))
+    for name in dict.fromkeys(name for used_by_type in uses for name in used_by_type):
+        per_type = [used_by_type.get(name, 0) for used_by_type in uses]
+        used, unit = as_integers(per_type)
+        values = (
+            used.astype(np.int8)[edge_types]
+            if used.max() <= 1
+            else expand_to_edges(used, edge_types)
+        )
+        amounts[name] = Amount(values, unit_of_totals(unit, per_type, len(edge_types)))
     return amounts

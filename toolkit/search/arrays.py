@@ -15,14 +15,15 @@ def directed_graph(size: int, tails: Array, heads: Array) -> igraph.Graph:
     return igraph.Graph(size, zip(tails.data, heads.data, strict=True), directed=True)
 
 
-def runs(firsts: Array, lengths: Array) -> Array:
-    """Join the ranges that begin at `firsts` and have these lengths.
+def runs(starts: Array, lengths: Array) -> Array:
+    """Concatenate `range(start, start + length)` for each start and length.
 
     >>> runs(np.array([5, 20]), np.array([3, 2])).tolist()
     [5, 6, 7, 20, 21]
     """
+    # Within one range, each value is its index in the result plus the same shift.
     values = np.repeat(
-        firsts - np.cumsum(lengths, dtype=np.result_type(firsts, lengths)) + lengths, lengths
+        starts - np.cumsum(lengths, dtype=np.result_type(starts, lengths)) + lengths, lengths
     )
     values += np.arange(len(values), dtype=values.dtype)
     return values
@@ -44,7 +45,9 @@ def sorting_order(keys: Array) -> Array:
 
 
 class Groups:
-    """The indexes at which each key below `size` stands in `keys`.
+    """Maps each key below `size` to the indexes at which it occurs in `keys`.
+
+    The layout is that of a CSR matrix: key `k` has `indexes[firsts[k] : firsts[k + 1]]`.
 
     >>> list(Groups(np.array([1, 0, 1]), 2)(1))
     [0, 2]
@@ -61,16 +64,15 @@ class Groups:
     def __call__(self, key: int) -> memoryview:
         return self._indexes[self._firsts[key] : self._firsts[key + 1]]
 
-    def of_all(self, keys: Array) -> Array:
-        """Return the indexes of each of some keys in turn."""
+    def concatenated(self, keys: Array) -> Array:
+        """Return the indexes of all these keys, concatenated in the order of the keys."""
         firsts = self.firsts[keys]
         return self.indexes.take(runs(firsts, self.firsts[keys + 1] - firsts))
 
 
 def distinct(values: Array, are_sorted_runs: bool = False) -> Array:
-    """Return the distinct values in order. This sorts them in place, since `np.unique` hashes first
-    and takes several times as long."""
+    """Return what `np.unique` does, several times as fast. This sorts `values` in place."""
     values.sort(kind="stable" if are_sorted_runs else None)  # a stable sort merges the runs
-    first = np.ones(len(values), bool)
-    np.not_equal(values[1:], values[:-1], out=first[1:])
-    return values.compress(first)
+    is_first = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=is_first[1:])
+    return values.compress(is_first)

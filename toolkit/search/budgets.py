@@ -1,30 +1,31 @@
-"""What a search under a budget must offer, and the one that needs nothing but rules."""
+"""The interface of a search under a budget, and an implementation for any rules."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from math import inf
-from typing import Any
 
 from toolkit.search.amounts import amounts_used, unit_of_totals
 from toolkit.search.best_first import explore_states
 from toolkit.search.costs import Exact, as_integers
 from toolkit.search.graph import ProblemGraph
 from toolkit.search.state_space import Move, StateSpace
+from toolkit.type_names import AnyMove, AnyState
 
 Budget = Exact | float  # a float only as `inf`, which has no limit but still counts what is spent
 
 
-def uses_of(move: Move[Any]) -> dict[str, Exact]:
+def uses_of(move: Move[AnyState]) -> dict[str, Exact]:
     """Return how much of each named amount a move uses."""
     return amounts_used(move[3]) if len(move) == 4 else {}
 
 
-def toll_of(move: Move[Any], name: str) -> Exact:
+def toll_of(move: Move[AnyState], name: str) -> Exact:
     """Return how much of a named amount a move uses."""
     if len(move) < 4 or not move[3]:
         return 0
+    # A bare name, which is the usual case, uses 1 and needs no dict.
     return int(move[3] == name) if isinstance(move[3], str) else amounts_used(move[3]).get(name, 0)
 
 
@@ -46,9 +47,11 @@ class BudgetSearch(ABC):
         """Return the budget that a solution needs, or `inf` if none helps."""
 
     def pareto_front(self, budget: Budget, limit: int) -> ProblemGraph:
-        """Return a graph that holds the shortest paths at this budget, and at each smaller one
-        down to the least that any of its goals has spent. A search may go further down than
-        this default, which keeps only the paths of one length."""
+        """Return a graph that holds the shortest paths at this budget and at some smaller ones.
+
+        It serves every budget down to the least that one of its goals has spent. This default
+        keeps only the paths of one length. A subclass may keep longer ones that spend less.
+        """
         graph = self.graph(budget, 0, limit)
         return replace(graph, goals=graph.nearest_goals, known_distances=graph.distances)
 
@@ -69,7 +72,7 @@ class ExploringSearch(BudgetSearch):
     With no limit on the budget, a move that is free and spends would lead on for ever.
     """
 
-    def __init__(self, space: StateSpace[Any], name: str) -> None:
+    def __init__(self, space: StateSpace[AnyState], name: str) -> None:
         self.space, self.name = space, name
 
     def graph(self, budget: Budget | None, slack: Exact | None, limit: int) -> ProblemGraph:
@@ -77,21 +80,21 @@ class ExploringSearch(BudgetSearch):
         if budget is None:
             return explore_states(space, limit, slack)
 
-        if budget == inf and slack is not None:  # where only a goal would end the search
-            uncounted = explore_states(space, limit, slack=0)
-            if uncounted.least_cost is None:
-                return uncounted
+        if budget == inf and slack is not None:  # with no goal in reach, this would never end
+            unbudgeted = explore_states(space, limit, slack=0)
+            if unbudgeted.least_cost is None:
+                return unbudgeted
 
         tolls: set[Exact] = set()
 
-        def moves(state: tuple[Hashable, Exact]) -> Iterator[Any]:
+        def moves(state: tuple[Hashable, Exact]) -> Iterator[AnyMove]:
             for move in space.moves(state[0]):
                 tolls.add(toll := toll_of(move, self.name))
                 if (spent := state[1] + toll) <= budget:
                     yield move[0], (move[1], spent), *move[2:]
 
         bound, base = space.lower_bound, space.base
-        spending = StateSpace(
+        space_with_spent = StateSpace(
             (space.start, 0),
             moves,
             lambda state: space.is_goal(state[0]),
@@ -99,7 +102,7 @@ class ExploringSearch(BudgetSearch):
             space.where,
             lambda state: base(state[0]) if base else state[0],
         )
-        graph = explore_states(spending, limit, slack)
+        graph = explore_states(space_with_spent, limit, slack)
         states, amounts = zip(*map(graph.state, range(graph.size)), strict=True)
         spent, unit = as_integers([*amounts])
         unit = unit_of_totals(unit, tolls, graph.size)
@@ -109,8 +112,10 @@ class ExploringSearch(BudgetSearch):
         """Explore with the tolls in place of the costs."""
         space = self.space
 
-        def tolled(state: Hashable) -> Iterator[Move[Hashable]]:
+        def moves_costing_tolls(state: Hashable) -> Iterator[Move[Hashable]]:
             return ((move[0], move[1], toll_of(move, self.name)) for move in space.moves(state))
 
-        graph = explore_states(StateSpace(space.start, tolled, space.is_goal), limit, slack=0)
+        graph = explore_states(
+            StateSpace(space.start, moves_costing_tolls, space.is_goal), limit, slack=0
+        )
         return inf if graph.least_cost is None else graph.unit.exactly(graph.least_cost)

@@ -1,8 +1,10 @@
 """Costs, and when two sums of them tie.
 
 A graph holds its costs as integers, which its unit scales, so 0.1 + 0.2 ties with 0.3 exactly.
-But a float such as 0.3333333333333333 was *computed*, and stands for a number that it only comes
-near. If any cost is such, two sums tie where rounding can explain their difference.
+But a float such as 0.3333333333333333 is *computed*: it carries a rounding error. If any cost is
+computed, two sums tie where rounding can explain their difference.
+
+A *cost* is a number in the graph's unit, and a *length* is that number as the user reads it.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -19,19 +21,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from toolkit.errors import InputError
+from toolkit.search.arrays import Array
 from toolkit.search.rounding import EPSILON, FEWEST_DIGITS, is_computed, rounded_up, rounding_errors
+from toolkit.type_names import Distance
 
 Cost = int | Decimal | Fraction | float
 Exact = int | Fraction
 Length = TypeVar("Length", bound=Cost)
-Sum = TypeVar("Sum", float, NDArray[Any])  # of costs, in a graph's unit
+Sum = TypeVar("Sum", float, Array)  # of costs, in a graph's unit
 
 MAX_DIGITS = 300  # on either side of the decimal mark
-FLOAT_TOLERANCE = 0.001
+IRRATIONAL_TOLERANCE = 0.001
 EXACT_SUM = 2**52  # below it, igraph's doubles add without error
 WIDEST_TOLERANCE = 1e-10  # of a computed length, for all its additions
 WIDEST_RANGE = 1e6  # of the costs that are added as floats, from the small ones to the largest
-ROOM_FOR_A_CYCLE = 100
+CYCLE_TOLERANCES = 100  # how many edges' tolerances may add up around a cycle
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class Unit:
         return cost
 
     def held(self, cost: float) -> float:
-        """Return a sum from igraph or numpy as a number to which costs add without more error."""
+        """Convert a sum from igraph or numpy to the Python type in which costs add exactly."""
         return int(cost)
 
     def length(self, cost: float) -> Cost:
@@ -63,14 +67,14 @@ class Unit:
                 return Decimal(f"{length * 10**places}e-{places}")
         return length
 
-    def lengths(self, costs: NDArray[Any]) -> NDArray[Any] | None:
+    def lengths(self, costs: Array) -> Array | None:
         """Return the lengths of an array of floats as integers or floats, with NaN for `inf`.
         Return None if that could lose digits."""
         is_finite = np.isfinite(costs)
         if self.denominator == 1:
             return costs.astype(np.int64) if is_finite.all() else np.where(is_finite, costs, np.nan)
         largest = costs.max(initial=0, where=is_finite)
-        places = next((at for at in range(16) if not 10**at % self.denominator), None)
+        places = next((count for count in range(16) if 10**count % self.denominator == 0), None)
         if places is None or largest / self.denominator * 10**places >= 1e15:
             return None
         lengths = np.where(is_finite, costs / self.denominator, np.nan)
@@ -99,10 +103,8 @@ class FloatUnit(Unit):
     def length(self, cost: float) -> Cost:
         return int(cost) / self.denominator
 
-    def lengths(self, costs: NDArray[Any]) -> NDArray[Any] | None:
-        is_exact = (
-            float(self.denominator) == self.denominator if self.denominator < 1e300 else False
-        )
+    def lengths(self, costs: Array) -> Array | None:
+        is_exact = self.denominator < 1e300 and float(self.denominator) == self.denominator
         return np.where(costs == inf, np.nan, costs / self.denominator) if is_exact else None
 
 
@@ -123,20 +125,22 @@ class ComputedUnit(Unit):
 
 @dataclass(frozen=True)
 class ComputedFloats(ComputedUnit):
-    """Computed costs that are held as floats. Two sums may differ by a share of their size for the
-    additions, and by another for the costs themselves, but never more than `widest_margin`."""
+    """The unit of computed costs that are stored as floats.
 
-    of_adding: float = 0
-    of_costs: float = 0
+    Two sums tie within two relative errors: `addition_error` from adding floats, and `cost_error`
+    from the costs themselves. The second allows no more than `widest_margin` in all.
+    """
+
+    addition_error: float = 0
+    cost_error: float = 0
     widest_margin: float = 0
     holds_floats = True
 
     def tie(self, cost: Sum) -> Sum:
-        lesser: Any = np.minimum if isinstance(cost, np.ndarray) else min
-        highest: Sum = cost * (1 + self.of_adding) + lesser(
-            cost * self.of_costs, self.widest_margin
+        minimum: Callable[..., Sum] = np.minimum if isinstance(cost, np.ndarray) else min
+        return cost * (1 + self.addition_error) + minimum(
+            cost * self.cost_error, self.widest_margin
         )
-        return highest
 
     def held(self, cost: float) -> float:
         return float(cost)
@@ -144,7 +148,7 @@ class ComputedFloats(ComputedUnit):
     def length(self, cost: float) -> Cost:
         return float(cost)
 
-    def lengths(self, costs: NDArray[Any]) -> NDArray[Any] | None:
+    def lengths(self, costs: Array) -> Array | None:
         return np.where(costs == inf, np.nan, costs)
 
     def cost(self, length: Exact) -> float:
@@ -153,26 +157,29 @@ class ComputedFloats(ComputedUnit):
 
 @dataclass(frozen=True)
 class ComputedIntegers(ComputedUnit):
-    """Computed costs that are held as integers, since floats would lose the small ones beside the
-    largest. Sums tie within one part in `parts`, and never by more than `widest_margin`."""
+    """The unit of computed costs that are stored as integers, since adding them as floats would
+    lose the small ones. Sums tie within one part in `parts`, and at most `widest_margin`."""
 
     parts: int = 1
     widest_margin: int = 0
 
     def tie(self, cost: Sum) -> Sum:
-        tied: Any = np.frompyfunc(self._tie, 1, 1) if isinstance(cost, np.ndarray) else self._tie
-        highest: Sum = tied(cost)
+        highest_tie: Any = (
+            np.frompyfunc(self._tie, 1, 1) if isinstance(cost, np.ndarray) else self._tie
+        )
+        highest: Sum = highest_tie(cost)
         return highest
 
     def _tie(self, cost: float) -> float:
         if cost == inf:
             return cost
+        # -(-a // b) is a / b rounded up, with no float on the way.
         return int(cost) + min(-(-int(cost) // self.parts), self.widest_margin)
 
     def length(self, cost: float) -> Cost:
         return int(cost) / self.denominator
 
-    def lengths(self, costs: NDArray[Any]) -> NDArray[Any] | None:
+    def lengths(self, costs: Array) -> Array | None:
         return None
 
 
@@ -197,11 +204,13 @@ def exact(number: object) -> Exact | None:
         value = Fraction(written)
     else:
         return None
-    return None if value < 0 else value.numerator if value.denominator == 1 else value
+    if value < 0:
+        return None
+    return value.numerator if value.denominator == 1 else value
 
 
 def exact_amount(given: object) -> Exact | None:
-    """Do what `exact` does for anything that a user gives, text included."""
+    """Return a number of 0 or more, or its text, as an exact number. Return None for all else."""
     with suppress(ArithmeticError, TypeError):
         return exact(Decimal(given) if isinstance(given, str) else given)
     return None
@@ -219,40 +228,39 @@ def as_length(amount: Exact) -> Cost:
     return Unit(amount.denominator).length(amount.numerator)
 
 
-def as_integers(costs: Sequence[Cost]) -> tuple[NDArray[Any], Unit]:
+def as_integers(costs: Sequence[Cost]) -> tuple[Array, Unit]:
     """Return costs as whole numbers of the largest unit that holds them all, and that unit."""
     denominator = 1
-    whole: Sequence[Any] = costs
+    integers = costs
     if set(map(type, costs)) - {int}:
         ratios = [cost.as_integer_ratio() for cost in costs]
-        denominator = lcm(*{below for _, below in ratios})
-        whole = [above * (denominator // below) for above, below in ratios]
-    return np.array(whole, np.int64 if sum(whole) < EXACT_SUM else object), Unit(denominator)
+        denominator = lcm(*{divisor for _, divisor in ratios})
+        integers = [numerator * (denominator // divisor) for numerator, divisor in ratios]
+    return np.array(integers, np.int64 if sum(integers) < EXACT_SUM else object), Unit(denominator)
 
 
-def of_each_edge(costs: NDArray[Any], sorts: NDArray[Any]) -> NDArray[Any]:
-    """Return `costs[sorts]`, as Python integers if doubles could not add them all exactly."""
-    spread: NDArray[Any] = costs[sorts]
+def expand_to_edges(costs: Array, edge_types: Array) -> Array:
+    """Return `costs[edge_types]`, as Python integers if doubles could not add them all exactly."""
+    per_edge: Array = costs[edge_types]
     is_too_large = (
-        np.issubdtype(spread.dtype, np.signedinteger) and spread.sum(dtype=float) >= EXACT_SUM
+        np.issubdtype(per_edge.dtype, np.signedinteger) and per_edge.sum(dtype=float) >= EXACT_SUM
     )
-    return spread.astype(object) if is_too_large else spread
+    return per_edge.astype(object) if is_too_large else per_edge
 
 
 def as_costs(
     numbers: Sequence[Cost], are_written: bool = False, most_moves: int | None = None
-) -> tuple[NDArray[Any], Unit]:
+) -> tuple[Array, Unit]:
     """Return numbers of 0 or more as a graph holds them, with their unit.
 
-    A `Decimal` is exact, unless the numbers `are_written` in a file and so have no types. Give the
-    `most_moves` of a path, if it may have one of the costs several times.
+    A float may be computed. So may a `Decimal`, but only if the numbers `are_written` in a file.
+    `most_moves` bounds the moves of a path, and is needed if a path can pay one cost many times.
     """
     types = set(map(type, numbers))
-    doubtful = {float, Decimal} if are_written else {float}
-    if types & doubtful:
-        candidates: Iterator[Any] = (number for number in numbers if type(number) in doubtful)
-        if any(map(is_computed, candidates)):
-            return computed_costs(numbers, most_moves)
+    inexact_types = {float, Decimal} if are_written else {float}
+    candidates: Iterator[Any] = (number for number in numbers if type(number) in inexact_types)
+    if types & inexact_types and any(map(is_computed, candidates)):
+        return computed_costs(numbers, most_moves)
     if float not in types:
         return as_integers(numbers)
     costs, unit = as_integers([exact(number) or 0 for number in numbers])
@@ -261,29 +269,35 @@ def as_costs(
 
 def computed_costs(
     numbers: Sequence[Cost] | NDArray[np.float64], most_moves: int | None = None
-) -> tuple[NDArray[Any], Unit]:
+) -> tuple[Array, Unit]:
     """Return costs, of which some were computed, with a unit that ties what rounding explains.
 
     Two sums may each be off by the rounding of their costs and, in floats, of each addition.
     """
     floats = np.asarray(numbers, float)
     if not len(positive := floats[floats > 0]):
-        return floats, ComputedFloats(of_costs=EPSILON)
+        return floats, ComputedFloats(cost_error=EPSILON)
     errors = rounding_errors(positive)
-    share = 2 * max(float((errors / positive).max()), EPSILON)
-    in_all = 2 * float(errors.sum() if most_moves is None else errors.max() * most_moves)
+    relative_error = 2 * max(float((errors / positive).max()), EPSILON)
+    total_error = 2 * float(errors.sum() if most_moves is None else errors.max() * most_moves)
+    # Floats serve unless the largest cost dwarfs the smallest, not counting a few tiny outliers.
     outliers = len(positive) // 10_000
     if positive.max() <= WIDEST_RANGE * np.partition(positive, outliers)[outliers]:
-        of_adding = min((most_moves or len(floats)) * EPSILON, WIDEST_TOLERANCE)
-        return floats, ComputedFloats(of_adding=of_adding, of_costs=share, widest_margin=in_all)
-    given = numbers.tolist() if isinstance(numbers, np.ndarray) else numbers
-    costs, unit = as_integers([exact(number) or 0 for number in given])
-    widest_margin = ceil(Fraction(in_all) * unit.denominator)
-    return costs.astype(object), ComputedIntegers(unit.denominator, int(1 / share), widest_margin)
+        addition_error = min((most_moves or len(floats)) * EPSILON, WIDEST_TOLERANCE)
+        return floats, ComputedFloats(
+            addition_error=addition_error, cost_error=relative_error, widest_margin=total_error
+        )
+    originals = numbers.tolist() if isinstance(numbers, np.ndarray) else numbers
+    costs, unit = as_integers([exact(number) or 0 for number in originals])
+    widest_margin = ceil(Fraction(total_error) * unit.denominator)
+    return costs.astype(object), ComputedIntegers(
+        unit.denominator, int(1 / relative_error), widest_margin
+    )
 
 
-def floats_as_costs(floats: NDArray[np.float64]) -> tuple[NDArray[Any], Unit]:
-    """Do what `as_costs` does for an array, and usually with no step for each number."""
+def floats_as_costs(floats: NDArray[np.float64]) -> tuple[Array, Unit]:
+    """Do what `as_costs` does for an array of floats, usually without a Python loop."""
+    # A sample of about 100 usually shows whether the costs are computed.
     if any(map(is_computed, floats[:: 1 + len(floats) // 100].tolist())):
         return computed_costs(floats)
     for places in range(FEWEST_DIGITS):
@@ -303,39 +317,37 @@ def budget_of(given: object, option: str = "budget") -> Exact:
     return most
 
 
-def as_python_numbers(distances: NDArray[Any], unit: Unit = WHOLE) -> list[Any]:
+def as_python_numbers(distances: Array, unit: Unit = WHOLE) -> list[Distance]:
     """Return distances to which costs can be added without rounding. `inf` stays as it is."""
-    return [each if each == inf else unit.held(each) for each in distances.tolist()]
+    return [distance if distance == inf else unit.held(distance) for distance in distances.tolist()]
 
 
-def is_free(unit: Unit, costs: NDArray[Any], distances: NDArray[Any] | float) -> NDArray[np.bool_]:
-    """Return which costs could lie on a cycle of tight edges, at these distances from the start.
+def is_free(unit: Unit, costs: Array, distances: Distance) -> NDArray[np.bool_]:
+    """Return which costs are 0, or so small that they vanish in rounding at these distances.
 
-    Such a cycle costs no more than its edges' tolerances together, hence the room.
+    Only such edges can form a cycle on shortest paths.
     """
-    reached: Any = distances
-    highest = ROOM_FOR_A_CYCLE * (unit.tie(reached) - reached) if unit.is_computed else 0
+    highest = CYCLE_TOLERANCES * (unit.tie(distances) - distances) if unit.is_computed else 0
     return np.asarray(costs <= highest, bool)
 
 
-def is_same_length(found: Cost | None, expected: Decimal, unit: Unit = WHOLE) -> bool:
-    """Compare as the unit does, except a length with √2 in it. An expected length with many digits
-    may have been rounded itself."""
-    if isinstance(found, Irrational):
-        return abs(found - float(expected)) <= FLOAT_TOLERANCE
-    if unit.is_computed and found is not None and expected > 0:
+def is_same_length(length: Cost | None, expected: Decimal, unit: Unit = WHOLE) -> bool:
+    """Return whether a length matches the expected one, which may itself have been rounded."""
+    if isinstance(length, Irrational):
+        return abs(length - float(expected)) <= IRRATIONAL_TOLERANCE
+    if unit.is_computed and length is not None and expected > 0:
         (error,) = rounding_errors(np.array([expected], float))
-        if abs(float(found) - float(expected)) <= error:
+        if abs(float(length) - float(expected)) <= error:
             return True
-    return unit.are_tied(found, float(expected) if isinstance(found, float) else expected)
+    return unit.are_tied(length, float(expected) if isinstance(length, float) else expected)
 
 
 def least_of_ties(
     values: Iterable[Length], are_tied: Callable[[Length, Length], bool]
 ) -> dict[Length, Length]:
-    """Group the values that tie, and return for each the least of its group.
+    """Map each value to the least of the values that it ties with.
 
-    `are_tied` is asked of a group's least value and a greater one, so that no group can drift.
+    Each value is compared with its group's least, so a chain of near ties does not form one group.
     """
     least_by_value: dict[Length, Length] = {}
     least = None

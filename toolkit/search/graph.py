@@ -14,12 +14,14 @@ from igraph import Graph
 from toolkit.search.amounts import Amount
 from toolkit.search.arrays import Array, Groups
 from toolkit.search.costs import WHOLE, Unit
-from toolkit.search.distances import Searcher, exact_distances
+from toolkit.search.distances import DistanceFinder, exact_distances
+from toolkit.type_names import AnyState
 
 MAX_STATES = 5_000_000
 
-# Carries an array over a graph's edges or vertices to those of a graph that is made from it.
-Pick = Callable[[Array], Array]
+# Takes an array with a value for each edge (or vertex) of a graph, and returns the matching array
+# for a graph that is derived from it.
+Reindex = Callable[[Array], Array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +29,7 @@ class ProblemGraph:
     """A vertex for each state, numbered from 0, and a directed edge for each legal move.
 
     Edge `e` leads from `tails[e]` to `heads[e]`, and its move is called `labels[moves[e]]`.
-    `state(v)` gives the state of vertex `v`. A distance is `inf` where there is no way.
+    `state(v)` gives the state of vertex `v`. A distance is `inf` where there is no path.
     """
 
     size: int
@@ -35,7 +37,7 @@ class ProblemGraph:
     heads: Array
     moves: Array
     labels: Sequence[str]
-    state: Callable[[int], Any]
+    state: Callable[[int], AnyState]
     start: int | None
     goals: Array
 
@@ -53,24 +55,26 @@ class ProblemGraph:
     spent: Array | None = None  # how much of a budget it has used, in `spent_unit`
     spent_unit: Unit = WHOLE
 
-    # What the builder has already, and a changed copy of this graph does not inherit.
+    # These fill the caches of `distances` and `searcher`. `dataclasses.replace` does not copy them.
     known_distances: InitVar[Array | None] = None
-    known_searcher: InitVar[Searcher | None] = None
+    known_finder: InitVar[DistanceFinder | None] = None
 
-    def __post_init__(self, known_distances: Array | None, known_searcher: Searcher | None) -> None:
-        for name, known in (("distances", known_distances), ("searcher", known_searcher)):
+    def __post_init__(
+        self, known_distances: Array | None, known_finder: DistanceFinder | None
+    ) -> None:
+        for name, known in (("distances", known_distances), ("searcher", known_finder)):
             if known is not None:
                 object.__setattr__(self, name, known)
 
     @classmethod
     def dead_end(cls, start: object) -> "ProblemGraph":
-        """Return the corridor of a problem that is known to have no solution."""
-        none = np.empty(0, np.int64)
-        return cls(1, none, none, none, (), lambda _: start, 0, none)
+        """Return a graph of the start alone, for a problem that is known to have no solution."""
+        empty = np.empty(0, np.int64)
+        return cls(1, empty, empty, empty, (), lambda _: start, 0, empty)
 
     @cached_property
-    def searcher(self) -> Searcher:
-        return Searcher(self.size, self.tails, self.heads)
+    def searcher(self) -> DistanceFinder:
+        return DistanceFinder(self.size, self.tails, self.heads)
 
     @property
     def igraph(self) -> Graph:
@@ -99,7 +103,7 @@ class ProblemGraph:
 
     @cached_property
     def base_numbers(self) -> Array:
-        """`bases`, renumbered to lie below `size`. A path that has one twice has come back."""
+        """`bases`, renumbered to lie below `size`. A path that repeats one has a cycle."""
         if self.bases is None:
             return np.arange(self.size)
         return np.unique(self.bases, return_inverse=True)[1]
@@ -132,12 +136,11 @@ class ProblemGraph:
         """The goals at which shortest paths end."""
         if self.least_cost is None:
             return self.goals[:0]
-        goals: Array = self.goals[self.distances[self.goals] <= self.unit.tie(self.least_cost)]
-        return goals
+        return self.goals.compress(self.distances[self.goals] <= self.unit.tie(self.least_cost))
 
     @cached_property
     def tight(self) -> Array:
-        """For each edge: whether it ends some cheapest way from the start to its head."""
+        """For each edge: whether it is the last edge of a shortest path to its head."""
         before = self.distances[self.tails]
         is_reached = before != inf
         before[~is_reached] = 0
@@ -147,22 +150,24 @@ class ProblemGraph:
 
     def tight_edges(self, up_to: float = inf) -> Array:
         """Return the tight edges that end within a distance, from the start outwards."""
-        is_wanted = self.tight & (self.distances <= self.unit.tie(up_to))[self.heads]
-        edges = np.arange(len(self.tails), dtype=self.tails.dtype)[is_wanted]
+        is_kept = self.tight & (self.distances <= self.unit.tie(up_to))[self.heads]
+        edges = np.arange(len(self.tails), dtype=self.tails.dtype)[is_kept]
         before = self.distances[self.tails[edges]]
         is_in_order = (before[:-1] <= before[1:]).all()
         return edges if is_in_order else edges[np.argsort(before, kind="stable")]
 
     def are_all_rising(self, edges: Array) -> bool:
-        """Return whether each of these tight edges leads farther from the start, so that they are a
-        DAG in their order. One that costs nothing, or next to nothing, does not."""
+        """Return whether each of these tight edges leads strictly farther from the start.
+
+        If so they form a DAG, which distance sorts topologically. An edge of cost 0 prevents it.
+        """
         if self.costs is None:
             return True
         before, after = self.distances[self.tails[edges]], self.distances[self.heads[edges]]
         return bool((after > self.unit.tie(before)).all())
 
     def ends_of(self, edges: Array) -> tuple[Array, Array]:
-        """Return the tails and the heads of some edges. Nothing is copied if they are all."""
+        """Return the tails and the heads of some edges. For all edges, nothing is copied."""
         if len(edges) == len(self.tails) and (edges[:-1] < edges[1:]).all():
             return self.tails, self.heads
         return self.tails[edges], self.heads[edges]
@@ -181,6 +186,7 @@ class ProblemGraph:
     def from_start(self, weights: Array | None) -> Array:
         """Return the least sum of some weights from the start to each vertex. None counts moves."""
         if weights is not None and weights.dtype == object:
+            assert self.start is not None
             return exact_distances(self.size, self.tails, self.heads, weights, [self.start])
         return self.searcher.distances(self.start, weights, "out")
 
@@ -190,16 +196,17 @@ class ProblemGraph:
             return exact_distances(self.size, self.heads, self.tails, weights, self.goals.tolist())
         if len(self.goals) == 1:
             return self.searcher.distances(int(self.goals[0]), weights, "in")
+        # Search from the sink, and drop its own distance. Unweighted, its edges add 1 to the rest.
         if weights is None:
             return self._with_sink.distances(self.size, None, "in")[:-1] - 1
         weights = np.append(weights, np.zeros(len(self.goals)))
         return self._with_sink.distances(self.size, weights, "in")[:-1]
 
     @cached_property
-    def _with_sink(self) -> Searcher:
-        """The graph with one more vertex, a move beyond every goal, as the one target."""
+    def _with_sink(self) -> DistanceFinder:
+        """The graph with an extra, last vertex, to which an edge leads from every goal."""
         sinks = np.full(len(self.goals), self.size)
-        return Searcher(
+        return DistanceFinder(
             self.size + 1, np.append(self.tails, self.goals), np.append(self.heads, sinks)
         )
 
@@ -208,10 +215,10 @@ class ProblemGraph:
     def with_ends(self, start: int | None, goals: Sequence[int] | Array) -> "ProblemGraph":
         """Return this graph with another start and other goals."""
         return replace(
-            self, start=start, goals=np.array(goals, np.int64), known_searcher=self.searcher
+            self, start=start, goals=np.array(goals, np.int64), known_finder=self.searcher
         )
 
-    def with_states(self, state: Callable[[int], Any]) -> "ProblemGraph":
+    def with_states(self, state: Callable[[int], AnyState]) -> "ProblemGraph":
         """Return this graph with other states for its vertices. Its searches so far still hold."""
         other = copy(self)
         object.__setattr__(other, "state", state)
@@ -231,49 +238,58 @@ class ProblemGraph:
         """Keep the vertices of a mask, which includes the start, and the edges between them."""
         if is_kept.all():
             return self
-        new = np.cumsum(is_kept) - 1
+        new_numbers = np.cumsum(is_kept) - 1
         edges = is_kept[self.tails] & is_kept[self.heads]
-        return self.part(np.flatnonzero(is_kept), edges, new.take, is_kept[self.goals])
+        return self.subgraph(np.flatnonzero(is_kept), edges, new_numbers.take, is_kept[self.goals])
 
-    def part(
+    def subgraph(
         self,
-        old: Array,
+        vertices: Array,
         edges: Array,
         renumbered: Callable[[Any], Any],
         are_goals_kept: Array,
         distances: Array | None = None,
     ) -> "ProblemGraph":
-        """Return the graph of the `old` vertices, in order, and of some edges between them."""
+        """Return the graph of some vertices, in order, and of some edges between them.
+
+        `renumbered` maps old vertex numbers to new ones. `are_goals_kept` is a mask over `goals`.
+        """
         state = self.state
         tails, heads = renumbered(self.tails[edges]), renumbered(self.heads[edges])
         return replace(
-            self.rewired(tails, heads, lambda each: each[edges]),
-            size=len(old),
-            state=lambda vertex: state(int(old[vertex])),
+            self.rewired(tails, heads, lambda values: values[edges]),
+            size=len(vertices),
+            state=lambda vertex: state(int(vertices[vertex])),
             start=int(renumbered(self.start)),
             goals=renumbered(self.goals[are_goals_kept]),
             known_distances=distances,
-            places=_picked(self.places, lambda values: values[old]),
-            bases=_picked(self.bases, lambda values: values[old]),
-            spent=_picked(self.spent, lambda values: values[old]),
+            places=_reindexed(self.places, lambda values: values[vertices]),
+            bases=_reindexed(self.bases, lambda values: values[vertices]),
+            spent=_reindexed(self.spent, lambda values: values[vertices]),
         )
 
-    def rewired(self, tails: Array, heads: Array, pick: Pick) -> "ProblemGraph":
-        """Return a graph with other edges, each of which is a copy of one of this graph's."""
+    def rewired(self, tails: Array, heads: Array, reindex: Reindex) -> "ProblemGraph":
+        """Return this graph with new edges. Each copies the move, the cost and the amounts of an
+        old edge, which `reindex` selects."""
         return replace(
             self,
             tails=tails,
             heads=heads,
-            moves=pick(self.moves),
-            costs=_picked(self.costs, pick),
-            links=_picked(self.links, pick),
-            amounts={name: Amount(pick(used), unit) for name, (used, unit) in self.amounts.items()},
+            moves=reindex(self.moves),
+            costs=_reindexed(self.costs, reindex),
+            links=_reindexed(self.links, reindex),
+            amounts={
+                name: Amount(reindex(used), unit) for name, (used, unit) in self.amounts.items()
+            },
         )
 
-    def starting_before(self, sources: Array, distances: Array | None = None) -> "ProblemGraph":
-        """Return this graph with a new start, as its last vertex, that leads to some sources for
-        nothing. Its edges come first. `distances` are those from the nearest source, if known."""
-        free = np.zeros(len(sources), self.edge_costs.dtype)
+    def with_super_source(self, sources: Array, distances: Array | None = None) -> "ProblemGraph":
+        """Return this graph with a new start, which has an edge of cost 0 to each source.
+
+        It is the last vertex, its edges come first, and its place and its base are -1, for none.
+        `distances` are those from the nearest source, if they are known.
+        """
+        zero_costs = np.zeros(len(sources), self.edge_costs.dtype)
         return ProblemGraph(
             size=self.size + 1,
             tails=np.append(np.full(len(sources), self.size), self.tails),
@@ -283,7 +299,7 @@ class ProblemGraph:
             state=self.state,
             start=self.size,
             goals=self.goals,
-            costs=np.append(free, self.edge_costs),
+            costs=np.append(zero_costs, self.edge_costs),
             unit=self.unit,
             places=None if self.places is None else np.append(self.places, -1),
             bases=None if self.bases is None else np.append(self.bases, -1),
@@ -299,5 +315,5 @@ class ProblemGraph:
         return self.with_vertices(self.distances != inf)
 
 
-def _picked(values: Array | None, pick: Pick) -> Array | None:
-    return None if values is None else pick(values)
+def _reindexed(values: Array | None, reindex: Reindex) -> Array | None:
+    return None if values is None else reindex(values)

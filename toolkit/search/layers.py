@@ -16,12 +16,12 @@ import numpy as np
 from toolkit.errors import too_many_states
 from toolkit.search.amounts import Amount
 from toolkit.search.arrays import Array, runs
-from toolkit.search.graph import Pick, ProblemGraph
+from toolkit.search.graph import ProblemGraph, Reindex
 
 MOST_STATES = 2**28  # so that states and moves have numbers of 32 bits
 
 
-class _Joined(NamedTuple):
+class _Product(NamedTuple):
     """The kept states, numbered, and the edges between them."""
 
     tails: Array
@@ -29,13 +29,16 @@ class _Joined(NamedTuple):
     spent: Array
     start: int
     goals: Array
-    vertex_of: Callable[[int], int]
-    per_state: Pick
-    per_edge: Pick
+    vertex_of: Callable[[int], int]  # maps a state to its vertex in the original graph
+    per_state: Reindex
+    per_edge: Reindex
 
 
 class Ranges(NamedTuple):
-    """Keeps each vertex with every amount from its `low` to its `high`, if there is any."""
+    """The states to keep: each vertex with every amount from its `low` to its `high`.
+
+    A vertex is left out if `low` is greater than `high`.
+    """
 
     low: Array
     high: Array
@@ -44,9 +47,9 @@ class Ranges(NamedTuple):
     def size(self) -> float:
         return float(np.maximum(self.high - self.low + 1, 0).sum(dtype=float))
 
-    def joined(self, graph: ProblemGraph, tolls: Array) -> _Joined:
-        """Number the states and join them. A vertex's states are numbered in a run, so each edge
-        gives a run of edges."""
+    def build_product(self, graph: ProblemGraph, tolls: Array) -> _Product:
+        """Number the states and connect them. A vertex's states get consecutive numbers, so the
+        copies of an edge have consecutive tails and heads."""
         is_kept = self.low <= self.high
         low = np.where(is_kept, self.low, 0).astype(np.int32)
         high = np.where(is_kept, self.high, -1).astype(np.int32)
@@ -55,12 +58,12 @@ class Ranges(NamedTuple):
         offset = ends - widths - low  # the state (vertex, spent) is number offset[vertex] + spent
         edges = np.flatnonzero(is_kept[graph.tails] & is_kept[graph.heads])
         (tails, heads), tolls = graph.ends_of(edges), tolls[edges]
-        first = np.maximum(low[tails], low[heads] - tolls)
-        copies = np.maximum(np.minimum(high[tails], high[heads] - tolls) - first + 1, 0)
-        new_tails = runs(offset[tails] + first, copies)
+        least_spent = np.maximum(low[tails], low[heads] - tolls)
+        copies = np.maximum(np.minimum(high[tails], high[heads] - tolls) - least_spent + 1, 0)
+        new_tails = runs(offset[tails] + least_spent, copies)
         new_heads = np.repeat(offset[heads] + tolls - offset[tails], copies)
         new_heads += new_tails
-        return _Joined(
+        return _Product(
             new_tails,
             new_heads,
             spent=runs(low, widths),
@@ -74,7 +77,7 @@ class Ranges(NamedTuple):
 
 
 class Labels(NamedTuple):
-    """Keeps each of `vertices` with the amount beside it in `spent`. The first is the start."""
+    """The states to keep, as pairs `(vertices[i], spent[i])`. The first is the start."""
 
     vertices: Array
     spent: Array
@@ -83,23 +86,22 @@ class Labels(NamedTuple):
     def size(self) -> float:
         return len(self.vertices)
 
-    def joined(self, graph: ProblemGraph, tolls: Array) -> _Joined:
+    def build_product(self, graph: ProblemGraph, tolls: Array) -> _Product:
         """Follow every edge from every state, and look up the state at which it arrives."""
         vertices, spent = self
-        by_tail = np.argsort(graph.tails, kind="stable")
         degrees = np.bincount(graph.tails, minlength=graph.size)
-        edges = by_tail[runs((degrees.cumsum() - degrees)[vertices], degrees[vertices])]
+        edges = graph.leaving.concatenated(vertices)
         tails = np.repeat(np.arange(len(vertices)), degrees[vertices])
         # An amount may be too large to go into a key, but its rank among the amounts is not.
         every_amount = np.append(spent, spent[tails] + tolls[edges])
         amounts, ranks = np.unique(every_amount, return_inverse=True)
         keys = np.append(vertices, graph.heads[edges]) * np.int64(len(amounts)) + ranks
-        known, arriving = np.split(keys, [len(vertices)])
-        order = np.argsort(known)
-        heads = order[np.searchsorted(known[order], arriving).clip(max=len(known) - 1)]
-        is_kept = known[heads] == arriving
+        state_keys, head_keys = np.split(keys, [len(vertices)])
+        order = np.argsort(state_keys)
+        heads = order[np.searchsorted(state_keys[order], head_keys).clip(max=len(state_keys) - 1)]
+        is_kept = state_keys[heads] == head_keys
         edges = edges[is_kept]
-        return _Joined(
+        return _Product(
             tails[is_kept],
             heads[is_kept],
             spent,
@@ -120,21 +122,21 @@ def layered_graph(
     that come from one vertex of `graph` share a number in `bases`.
     """
     require_few_states(kept.size, limit)
-    joined, state = kept.joined(graph, tolls.values), graph.state
-    vertex_of, per_state = joined.vertex_of, joined.per_state
+    product, state = kept.build_product(graph, tolls.values), graph.state
+    vertex_of, per_state = product.vertex_of, product.per_state
     bases = per_state(np.arange(graph.size, dtype=np.int32) if graph.bases is None else graph.bases)
     places = None
     if graph.places is not None:
         places = bases if graph.places is graph.bases else per_state(graph.places)
     return replace(
-        graph.rewired(joined.tails, joined.heads, joined.per_edge),
-        size=len(joined.spent),
+        graph.rewired(product.tails, product.heads, product.per_edge),
+        size=len(product.spent),
         state=lambda vertex: state(vertex_of(vertex)),
-        start=joined.start,
-        goals=joined.goals,
+        start=product.start,
+        goals=product.goals,
         places=places,
         bases=bases,
-        spent=joined.spent,
+        spent=product.spent,
         spent_unit=tolls.unit,
     )
 

@@ -13,7 +13,7 @@ MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio
 
 
 class Numbering:
-    """A hash table with open addressing. A key is a row of so many 64-bit words, or one alone."""
+    """A hash table with open addressing. A key is one 64-bit word, or a row of `words` words."""
 
     def __init__(self, *words: int) -> None:
         self.size = 0
@@ -37,26 +37,28 @@ class Numbering:
         return self._probe(keys, add=True)
 
     def _probe(self, keys: Array, add: bool) -> Array:
+        """Look up all keys at once by linear probing. Each round moves those that collided on."""
         numbers, slots = np.empty(len(keys), np.int64), self._home(keys)
-        waiting = np.arange(len(keys))
-        while len(waiting):
-            found = self._slots.take(slots)
-            if add and len(free := np.flatnonzero(found == NONE)):
+        pending = np.arange(len(keys))
+        while len(pending):
+            occupants = self._slots.take(slots)
+            if add and len(free := np.flatnonzero(occupants == NONE)):
                 # Of the keys that want one free slot, the last to write to it takes it.
                 self._slots[slots[free]] = free
                 winners = free[self._slots[slots[free]] == free]
                 first, self.size = self.size, self.size + len(winners)
                 self._slots[slots[winners]] = np.arange(first, self.size)
                 self._keys[first : self.size] = keys[winners]
-                found[free] = self._slots[slots[free]]
-            numbers[waiting] = found
-            differs = reduce(np.logical_or, _words(self._keys.take(found, axis=0) != keys))
-            (taken,) = (differs & (found != NONE)).nonzero()
-            waiting, keys = waiting.take(taken), keys.take(taken, axis=0)
-            slots = slots.take(taken) + 1 & len(self._slots) - 1
+                occupants[free] = self._slots[slots[free]]
+            numbers[pending] = occupants
+            differs = reduce(np.logical_or, _words(self._keys.take(occupants, axis=0) != keys))
+            (colliding,) = (differs & (occupants != NONE)).nonzero()
+            pending, keys = pending.take(colliding), keys.take(colliding, axis=0)
+            slots = (slots.take(colliding) + 1) & (len(self._slots) - 1)  # the next, wrapping round
         return numbers
 
     def _home(self, keys: Array) -> Array:
+        # Fibonacci hashing: the top bits of the product are the first slot to try.
         mixed = np.zeros(len(keys), np.uint64)
         for word in _words(keys):
             mixed = (mixed ^ word ^ word >> 32) * MIXER
@@ -68,8 +70,8 @@ class Numbering:
         while len(numbers):
             free = self._slots[slots] == NONE
             self._slots[slots[free]] = numbers[free]
-            left = self._slots[slots] != numbers
-            numbers, slots = numbers[left], (slots[left] + 1) % size
+            unplaced = self._slots[slots] != numbers
+            numbers, slots = numbers[unplaced], (slots[unplaced] + 1) % size
 
 
 def _words(keys: Array) -> Array:
@@ -78,7 +80,7 @@ def _words(keys: Array) -> Array:
 
 
 class ObjectNumbering:
-    """What `Numbering` is for words, for arrays of Python's own hashable objects.
+    """Numbers hashable Python objects in a dict, with the same interface as `Numbering`.
 
     A loop may number a key itself, by `numbers.setdefault(key, len(numbers))`.
     """
@@ -86,7 +88,7 @@ class ObjectNumbering:
     def __init__(self) -> None:
         self.numbers: dict[Hashable, int] = {}
         self._keys = np.empty(256, object)
-        self._listed = 0
+        self._keys_copied = 0
 
     @property
     def size(self) -> int:
@@ -97,10 +99,10 @@ class ObjectNumbering:
         size = len(self.numbers)
         if size > len(self._keys):
             self._keys = np.concatenate([self._keys, np.empty(size, object)])
-        if new := size - self._listed:
+        if new := size - self._keys_copied:
             newest_first = np.fromiter(islice(reversed(self.numbers), new), object, new)
-            self._keys[self._listed : size] = newest_first[::-1]
-            self._listed = size
+            self._keys[self._keys_copied : size] = newest_first[::-1]
+            self._keys_copied = size
         return self._keys[:size]
 
     def find(self, keys: Array) -> Array:
@@ -117,9 +119,9 @@ def numbering_for(keys: Array) -> Numbering | ObjectNumbering:
 
 
 def index_of(keys: Array) -> Callable[[Array], Array]:
-    """Return a function that gives where each of some keys stands among these distinct ones, and
-    NONE for any other."""
+    """Return a function that maps an array of keys to their indexes in the distinct `keys`, and
+    any other key to NONE."""
     numbering = numbering_for(keys)
-    indexes = np.full(len(keys) + 1, NONE)  # the last is for NONE itself
+    indexes = np.full(len(keys) + 1, NONE)  # NONE is -1, so it selects the extra, last item
     indexes[numbering.add(keys)] = np.arange(len(keys))
-    return lambda wanted: indexes.take(numbering.find(wanted))
+    return lambda queries: indexes.take(numbering.find(queries))

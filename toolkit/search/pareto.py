@@ -1,6 +1,6 @@
 """A label-setting search under a budget, on a graph that is known in advance.
 
-A *label* is a way to a vertex, known by its cost and by what it has spent. One label *dominates*
+A *label* is a path to a vertex, known by its cost and by what it has spent. One label *dominates*
 another at the same vertex if it is cheaper and has spent no more, since the other can then be on
 no shortest path. The labels that are not dominated are the vertex's Pareto front.
 """
@@ -11,7 +11,6 @@ from fractions import Fraction
 from functools import cached_property
 from heapq import heappop, heappush
 from math import inf
-from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,21 +22,15 @@ from toolkit.search.graph import ProblemGraph
 from toolkit.search.lagrangian import PriceLimit, price_limits
 from toolkit.search.layers import Labels, layered_graph, require_few_states
 from toolkit.search.nearby import up_to_goals
+from toolkit.type_names import Distance
 
-ANY_GOAL = -1
+ANY_GOAL = -1  # stands for a vertex, so that all goals share one front
 
-Label = tuple[int, int]  # a vertex, and what is spent. Only the cheapest such way is kept
-
-
-class _ToGoal(NamedTuple):
-    """The least cost, and the least toll, from each vertex to a goal."""
-
-    cost: list[Any]
-    toll: list[Any]
+Label = tuple[int, int]  # a vertex, and what is spent. Only the cheapest such path is kept
 
 
 class ParetoSearch(BudgetSearch):
-    """For a graph whose edges use the amount called `name`."""
+    """Searches a known graph under a budget on the amount called `name`."""
 
     def __init__(self, graph: ProblemGraph, name: str) -> None:
         self.base_graph, self.tolls = graph, graph.amount(name)
@@ -51,7 +44,7 @@ class ParetoSearch(BudgetSearch):
                 return up_to_goals(graph, slack)
             return graph if budget is None else graph.reachable()
         if slack is None:
-            return self._product(self.base_graph, self._all_labels(budget, limit), limit)
+            return self._graph_of_labels(self.base_graph, self._all_labels(budget, limit), limit)
         return self._searched(self.base_graph, budget, self.base_graph.unit.cost(slack), limit)
 
     def least_budget(self, limit: int) -> Budget:
@@ -68,16 +61,16 @@ class ParetoSearch(BudgetSearch):
 
     def _all_labels(self, budget: Budget, limit: int) -> list[Label]:
         """Return every label that the start reaches within a finite budget, breadth first."""
-        most = self._in_units(budget)
+        max_spent = self._budget_in_units(budget)
         labels = [(self.base_graph.start or 0, 0)]
         seen = set(labels)
         for tail, spent in labels:
-            for head, _, toll in self._exits[tail]:
+            for head, _, toll in self._out_edges[tail]:
                 label = head, spent + toll
-                if spent + toll <= most and label not in seen:
+                if spent + toll <= max_spent and label not in seen:
                     seen.add(label)
                     labels.append(label)
-                    _require_few(len(labels), limit)
+                    _check_label_count(len(labels), limit)
         return labels
 
     def _searched(
@@ -88,28 +81,31 @@ class ParetoSearch(BudgetSearch):
         With a slack, the search ends that far beyond the first goal. With None it goes on to the
         longer paths that spend less, and to every vertex if the graph has no goals.
         """
-        most = self._in_units(budget)
+        max_spent = self._budget_in_units(budget)
         tolls = self.tolls.values
         zeros = [0] * graph.size
-        rest = _ToGoal(zeros, zeros)
+        cost_to_goal = toll_to_goal = zeros
         if len(graph.goals):
-            costs = as_python_numbers(graph.remaining, graph.unit)
-            rest = _ToGoal(costs, as_python_numbers(graph.to_goals(tolls)))
+            cost_to_goal = as_python_numbers(graph.remaining, graph.unit)
+            toll_to_goal = as_python_numbers(graph.to_goals(tolls))
         guesses: Iterable[PriceLimit] = [PriceLimit(inf, 0, 0, zeros)]
-        if slack is not None and rest.toll[graph.start or 0] <= most < inf:
-            guesses = price_limits(graph, tolls, int(most), slack)
+        if slack is not None and toll_to_goal[graph.start or 0] <= max_spent < inf:
+            guesses = price_limits(graph, tolls, int(max_spent), slack)
         for guess in guesses:
-            labels, length = self._labels(graph, most, slack, rest, guess, limit)
+            labels, length = self._undominated_labels(
+                graph, max_spent, slack, cost_to_goal, toll_to_goal, guess, limit
+            )
             if length <= guess.length:
                 break
-        return self._product(graph, labels, limit)
+        return self._graph_of_labels(graph, labels, limit)
 
-    def _labels(
+    def _undominated_labels(
         self,
         graph: ProblemGraph,
-        most: float,
+        max_spent: float,
         slack: float | None,
-        rest: _ToGoal,
+        cost_to_goal: list[Distance],
+        toll_to_goal: list[Distance],
         guess: PriceLimit,
         limit: int,
     ) -> tuple[list[Label], float]:
@@ -117,17 +113,18 @@ class ParetoSearch(BudgetSearch):
 
         Return them, and the cost of the first that is at a goal.
         """
-        goals, exits = set(graph.goals.tolist()), self._exits
-        cost_to_goal, toll_to_goal = rest
-        _, per_cost, per_toll, room = guess
-        length = ceiling = inf
-        labels: dict[Label, int] = {}  # each with the free moves that led straight up to it
+        goals, out_edges = set(graph.goals.tolist()), self._out_edges
+        _, per_cost, per_toll, max_prices = guess
+        length = cutoff = inf
+        labels: dict[Label, int] = {}  # to the number of moves of cost 0 that led up to it
         fronts = _Fronts(graph.size, slack or 0, graph.unit)
         least_spent = fronts.least_spent
-        waiting: list[Any] = [(cost_to_goal[graph.start or 0], 0, 0, graph.start, 0)]
-        while waiting and waiting[0][0] <= ceiling:
-            estimate, so_far, zero_cost_moves, tail, spent = heappop(waiting)
-            # A dearer way to a known label counts only if it has more moves of cost 0 left.
+        heap: list[tuple[Distance, Distance, int, int, int]] = [
+            (cost_to_goal[graph.start or 0], 0, 0, graph.start or 0, 0)
+        ]
+        while heap and heap[0][0] <= cutoff:
+            estimate, tail_cost, zero_cost_moves, tail, spent = heappop(heap)
+            # A costlier path to a known label counts only if it has more moves of cost 0 left.
             if labels.get((tail, spent), inf) <= zero_cost_moves:
                 continue
             if fronts.is_dominated(tail, estimate, spent):
@@ -136,32 +133,34 @@ class ParetoSearch(BudgetSearch):
                 continue
             labels[tail, spent] = zero_cost_moves
             fronts.add(tail, estimate, spent)
-            _require_few(len(labels), limit)
+            _check_label_count(len(labels), limit)
             if tail in goals:
                 fronts.add(ANY_GOAL, estimate, spent)
                 length = min(length, estimate)
-                ceiling = inf if slack is None else graph.unit.tie(length + slack)
+                cutoff = inf if slack is None else graph.unit.tie(length + slack)
                 continue
-            for head, cost, toll in exits[tail]:
+            for head, cost, toll in out_edges[tail]:
                 streak = 0 if cost else zero_cost_moves + 1
-                cost, toll = so_far + cost, spent + toll
+                cost, toll = tail_cost + cost, spent + toll
                 if (
                     toll < least_spent[head]
                     and cost_to_goal[head] < inf
-                    and toll + toll_to_goal[head] <= most
-                    and per_cost * cost + per_toll * toll <= room[head]
+                    and toll + toll_to_goal[head] <= max_spent
+                    and per_cost * cost + per_toll * toll <= max_prices[head]
                     and (not streak or streak <= self._most_zero_cost_moves)
                 ):
-                    heappush(waiting, (cost + cost_to_goal[head], cost, streak, head, toll))
+                    heappush(heap, (cost + cost_to_goal[head], cost, streak, head, toll))
         return [*labels], length
 
-    def _product(self, graph: ProblemGraph, labels: list[Label], limit: int) -> ProblemGraph:
+    def _graph_of_labels(
+        self, graph: ProblemGraph, labels: list[Label], limit: int
+    ) -> ProblemGraph:
         vertices, spent = zip(*labels, strict=True)
-        exact_type = object if self.tolls.values.dtype == object else np.int64
-        kept = Labels(np.array(vertices), np.array(spent, exact_type))
+        dtype = object if self.tolls.values.dtype == object else np.int64
+        kept = Labels(np.array(vertices), np.array(spent, dtype))
         return layered_graph(graph, self.tolls, kept, limit)
 
-    def _in_units(self, budget: Budget) -> float:
+    def _budget_in_units(self, budget: Budget) -> float:
         # The only float that a budget can be is infinity.
         return inf if isinstance(budget, float) else self.tolls.unit.cost(budget)
 
@@ -170,7 +169,7 @@ class ParetoSearch(BudgetSearch):
         return self.base_graph.with_edges(self.tolls.values == 0)
 
     @cached_property
-    def _exits(self) -> list[list[tuple[int, float, int]]]:
+    def _out_edges(self) -> list[list[tuple[int, float, int]]]:
         """For each vertex: the head, the cost and the toll of each edge that leaves it."""
         graph = self.base_graph
         columns = graph.heads.tolist(), graph.edge_costs.tolist(), self.tolls.values.tolist()
@@ -188,14 +187,15 @@ class ParetoSearch(BudgetSearch):
 
 
 class _Fronts:
-    """The labels so far of each vertex, which come in order of their cost.
+    """The Pareto front of each vertex. Its labels must be added in order of their cost.
 
     Under a slack, a label dominates only those whose cost passes its own by over the slack.
     """
 
     def __init__(self, vertices: int, slack: float, unit: Unit) -> None:
         self._slack, self._tie = slack, unit.tie
-        # Of the labels that dominate all those to come. The last item is that of ANY_GOAL.
+        # For each vertex, and last for ANY_GOAL: the least spent by a label that is cheap enough to
+        # dominate all later ones. A label waits in `_recent` until it is that cheap.
         self.least_spent: list[float] = [inf] * (vertices + 1)
         self._recent: dict[int, deque[tuple[float, int]]] = defaultdict(deque)
 
@@ -203,15 +203,17 @@ class _Fronts:
         self._recent[vertex].append((cost, spent))
 
     def is_dominated(self, vertex: int, cost: float, spent: int) -> bool:
-        """Return whether an earlier label dominates this one. Costs must come in order. Any offset
-        that is the same for one vertex does no harm."""
+        """Return whether an earlier label dominates this one. Costs must come in order.
+
+        An A* estimate serves as the cost, since it adds the same to all labels of a vertex.
+        """
         recent, least = self._recent[vertex], self.least_spent
         while recent and cost > self._tie(recent[0][0] + self._slack):
             least[vertex] = min(least[vertex], recent.popleft()[1])
         return least[vertex] <= spent
 
 
-def _require_few(labels: int, limit: int) -> None:
+def _check_label_count(labels: int, limit: int) -> None:
     require_few_states(labels, limit)
     if not labels % 4096:
         progress.report("Exploring states", labels)

@@ -12,13 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 FEWEST_DIGITS, FEWEST_DECIMALS, DIGITS_OF_A_DOUBLE = 13, 5, 17  # of a computed number
-DIGITS_KEPT = 15  # by any double
-FEWEST_ROUNDED = 11  # digits of a cost that stands among computed ones, and so was rounded too
+DIGITS_KEPT = 15  # that any double keeps exactly
+FEWEST_ROUNDED_DIGITS = 11  # among computed costs, one this long counts as rounded too
 EPSILON = 2.0**-52
 # A difference of two coordinates loses digits, so a computed cost may be off by this share of
 # itself, up to this much.
-LOST_SHARE, MOST_LOST = 1e-13, 1e-6
-DIGITS_SPENT = 14  # that count, of a computed amount
+CANCELLATION_SHARE, MOST_CANCELLATION = 1e-13, 1e-6
+TRUSTED_DIGITS = 14  # of a computed amount
 
 
 def is_computed(number: float | Decimal) -> bool:
@@ -45,48 +45,51 @@ def rounding_errors(costs: NDArray[np.float64]) -> NDArray[np.float64]:
     whole_digits = np.floor(np.log10(costs)) + 1
     digits = _significant_digits(costs, whole_digits)
     last_digit = 10.0 ** (whole_digits - digits)
-    is_rounded = (digits >= FEWEST_ROUNDED) & (digits - whole_digits >= FEWEST_DECIMALS)
-    lost = np.maximum(last_digit / 2, np.minimum(LOST_SHARE * costs, MOST_LOST))
-    errors = np.where(is_rounded, lost, 0)
+    is_rounded = (digits >= FEWEST_ROUNDED_DIGITS) & (digits - whole_digits >= FEWEST_DECIMALS)
+    possible_error = np.maximum(
+        last_digit / 2, np.minimum(CANCELLATION_SHARE * costs, MOST_CANCELLATION)
+    )
+    errors = np.where(is_rounded, possible_error, 0)
     return np.where(digits > DIGITS_KEPT, np.maximum(errors, EPSILON * costs), errors)
 
 
 def _significant_digits(
     numbers: NDArray[np.float64], whole_digits: NDArray[np.float64]
 ) -> NDArray[np.int64]:
-    """Return how many digits each double prints with, as far as that tells how it was rounded."""
+    """Return how many significant digits each double has: 10 for up to 10, and 17 for over 15."""
     digits = np.full(len(numbers), DIGITS_OF_A_DOUBLE)
-    left = np.arange(len(numbers))
-    for count in range(DIGITS_KEPT, FEWEST_ROUNDED - 2, -1):
-        places = count - whole_digits[left]
+    candidates = np.arange(len(numbers))
+    for count in range(DIGITS_KEPT, FEWEST_ROUNDED_DIGITS - 2, -1):
+        places = count - whole_digits[candidates]
         scale = 10.0 ** np.clip(places, -300, 300)
-        off_by = np.abs((numbers[left] * scale).round() / scale - numbers[left])
+        off_by = np.abs((numbers[candidates] * scale).round() / scale - numbers[candidates])
         # Only these powers of ten are doubles themselves.
         is_exact = (places >= 0) & (places <= 22)
-        left = left[off_by <= np.where(is_exact, 0, EPSILON * numbers[left])]
-        digits[left] = count
+        candidates = candidates[off_by <= np.where(is_exact, 0, EPSILON * numbers[candidates])]
+        digits[candidates] = count
     return digits
 
 
 class RoundedDown(Fraction):
-    """The least that a computed amount may stand for. It may be more by up to `error`."""
+    """A computed amount, rounded down. Its true value is at most `error` more."""
 
     error: Fraction
 
     @classmethod
     def of(cls, number: float | Decimal) -> Self:
-        least = cls(_past_last_digit(number, ROUND_FLOOR))
+        least = cls(_round_outwards(number, ROUND_FLOOR))
         least.error = Fraction(rounded_up(number)) - least
         return least
 
 
 def rounded_up(number: float | Decimal) -> Decimal:
     """Return the most that a computed amount may stand for."""
-    return _past_last_digit(number, ROUND_CEILING)
+    return _round_outwards(number, ROUND_CEILING)
 
 
-def _past_last_digit(number: float | Decimal, rounding: str) -> Decimal:
+def _round_outwards(number: float | Decimal, rounding: str) -> Decimal:
+    """Round to the trusted digits, and go one step further: 0.333 gives 0.334 or 0.332."""
     written = Decimal(str(number)).normalize()
-    digits = min(len(written.as_tuple().digits), DIGITS_SPENT)
+    digits = min(len(written.as_tuple().digits), TRUSTED_DIGITS)
     step = Decimal(1).scaleb(written.adjusted() + 1 - digits)
     return written.quantize(step, rounding) + (step if rounding == ROUND_CEILING else -step)

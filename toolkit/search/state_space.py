@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import islice
 from math import inf
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 import numpy as np
 
@@ -26,20 +26,21 @@ from toolkit.search.costs import (
 from toolkit.search.graph import MAX_STATES, ProblemGraph
 from toolkit.search.memory import MemoryWatch
 from toolkit.search.rounding import is_computed
+from toolkit.type_names import AnyMove, AnyState
 
 if TYPE_CHECKING:  # so that a bare `Problem` is one of any states; Python 3.11 has no defaults
     import typing_extensions
 
-    State = typing_extensions.TypeVar("State", bound=Hashable, default=Any)
+    State = typing_extensions.TypeVar("State", bound=Hashable, default=AnyState)
 else:
     State = TypeVar("State", bound=Hashable)
 
 # A label and the next state; then the cost, if it is not 1; then what else the move uses.
 Move = tuple[str, State] | tuple[str, State, Cost] | tuple[str, State, Cost, Uses]
 
-EDGES_PER_STATE, MOVES_BETWEEN_LOOKS = 10, 64
-# The vertices whose moves are asked for again after a search: the first, and then ever fewer.
-ASKED_AGAIN = frozenset([*range(8), *(2**power for power in range(3, 30))])
+EDGES_PER_STATE, MOVES_BETWEEN_CHECKS = 10, 64
+# After a search, the moves of these vertices are generated again, to check that they are the same.
+RECHECKED_VERTICES = frozenset([*range(8), *(2**power for power in range(3, 30))])
 
 
 _is_computed = lru_cache(4096)(is_computed)  # rules tend to have few different costs
@@ -54,7 +55,7 @@ class StateSpace(Generic[State]):
     is_goal: Callable[[State], bool]
     lower_bound: Callable[[State], Cost] | None = None
     where: str = ""  # the file and line of the rules, to begin a message about a mistake in them
-    base: Callable[[State], Hashable] | None = None  # under a budget: a state less what it spent
+    base: Callable[[State], Hashable] | None = None  # under a budget: a state without its spending
 
 
 class MistakeError(InputError):
@@ -69,7 +70,7 @@ class Search(ABC, Generic[State]):
         self.memory = MemoryWatch(limit)
         self.states = [hashable(space.start)]
         self.cost_types: set[type] = set()  # other than int
-        self.first_answers: dict[int, list[Any]] = {}  # the moves of those ASKED_AGAIN
+        self.recorded: dict[int, list[AnyMove]] = {}  # the moves of the RECHECKED_VERTICES
 
     @abstractmethod
     def run(self) -> None: ...
@@ -77,28 +78,28 @@ class Search(ABC, Generic[State]):
     @abstractmethod
     def graph(self) -> ProblemGraph: ...
 
-    def noted_moves(self, vertex: int) -> Iterator[Any]:
-        answer = self.first_answers[vertex] = []
+    def recorded_moves(self, vertex: int) -> Iterator[AnyMove]:
+        earlier_moves = self.recorded[vertex] = []
         for move in self.space.moves(self.states[vertex]):
-            answer.append(move)
+            earlier_moves.append(move)
             yield move
 
-    def require_same_moves(self) -> None:
-        """Refuse rules that remember, or that draw at random, if a few states show it."""
-        for vertex, answer in self.first_answers.items():
-            require_same_answer(self.space.moves, self.states[vertex], answer)
+    def require_deterministic_rules(self) -> None:
+        """Refuse rules that keep state or draw at random, if a sample of states shows it."""
+        for vertex, earlier_moves in self.recorded.items():
+            require_same_answer(self.space.moves, self.states[vertex], earlier_moves)
 
-    def require_room(self, moves: int) -> int:
-        """Refuse a search that is too large. Return after how many more moves to look again."""
+    def check_limits(self, moves: int) -> int:
+        """Refuse a search that is too large. Return after how many more moves to check again."""
         size = len(self.states)
         if size > self.limit:
             raise too_many_states(self.limit)
         require_few_moves(moves, self.limit)
         self.memory.check(size)
         progress.report("Exploring states", size)
-        return min(MOVES_BETWEEN_LOOKS, self.limit - size)
+        return min(MOVES_BETWEEN_CHECKS, self.limit - size)
 
-    def checked_cost(self, state: State, move: Any) -> Exact | float:
+    def checked_cost(self, state: State, move: AnyMove) -> Exact | float:
         """Return a move's cost exactly or, if it was computed, as a float."""
         self.cost_types.add(type(move[2]))
         if isinstance(move[2], float) and 0 < move[2] < inf and _is_computed(move[2]):
@@ -110,15 +111,15 @@ class Search(ABC, Generic[State]):
             )
         return cost
 
-    def held_costs(self, costs: list[Any]) -> tuple[Array | None, Unit]:
-        """Return some costs as a graph holds them, which is None if all are 1."""
+    def graph_costs(self, costs: list[Exact | float]) -> tuple[Array | None, Unit]:
+        """Return the `costs` and `unit` of a `ProblemGraph`. The costs are None if all are 1."""
         are_ones = costs.count(1) == len(costs)
-        held, unit = as_costs([] if are_ones else costs, most_moves=len(self.states))
-        types = {each for each in self.cost_types if not issubclass(each, Integral)}
-        are_floats = types and all(issubclass(each, float | np.floating) for each in types)
+        array, unit = as_costs([] if are_ones else costs, most_moves=len(self.states))
+        types = {type_ for type_ in self.cost_types if not issubclass(type_, Integral)}
+        are_floats = types and all(issubclass(type_, float | np.floating) for type_ in types)
         if are_floats and not unit.is_computed:
             unit = FloatUnit(unit.denominator)
-        return held if len(held) else None, unit
+        return array if len(array) else None, unit
 
     def bases(self) -> Array | None:
         """Give one number to the states that differ only in what they have spent."""
@@ -130,13 +131,13 @@ class Search(ABC, Generic[State]):
 
 
 def require_same_answer(
-    moves: Callable[[State], Iterable[Any]], state: State, answer: list[Any]
+    moves: Callable[[State], Iterable[AnyMove]], state: State, earlier_moves: list[AnyMove]
 ) -> None:
     """Refuse rules that now give a state other moves than they did."""
-    before = {move[0]: move[1:3] for move in answer}
-    now = {move[0]: move[1:3] for move in islice(moves(state), len(answer) + 1)}
+    before = {move[0]: move[1:3] for move in earlier_moves}
+    now = {move[0]: move[1:3] for move in islice(moves(state), len(earlier_moves) + 1)}
     if before != now:
-        label = min(each for each in before | now if before.get(each) != now.get(each))
+        label = min(label for label in before | now if before.get(label) != now.get(label))
         raise MistakeError(
             f"moves({state!r}) answers differently when it is asked again, for the move "
             f"{label!r}. It may depend on nothing but the state: put what play changes, "
