@@ -20,7 +20,8 @@ from tests.pictures.browsing import (
 from tests.problems.test_contract import PROBLEMS
 from tests.samples import CASES, ROOT
 from toolkit.generate.org import workload
-from toolkit.pictures.page import game, walks
+from toolkit.pictures.page import game
+from toolkit.pictures.page import paths as page_paths
 
 ROOM = CASES / "mazes" / "room-3.txt"
 COURTYARDS, COMPANY = (ROOT / "examples" / name for name in ("courtyards.txt", "company.csv"))
@@ -80,7 +81,7 @@ def test_any_solution_can_be_steered_to_or_drawn(visit):
 
 
 def test_too_many_states_give_a_sample_and_the_page_says_so(visit, monkeypatch):
-    monkeypatch.setattr(walks, "MOST_STATES", 400)
+    monkeypatch.setattr(page_paths, "MOST_STATES", 400)
     page = visit(problem := toolkit.load(CASES / "mazes" / "room-35.txt"))
     assert "uniform sample of 5" in page.inner_text("#sample")
     page.click("#later")

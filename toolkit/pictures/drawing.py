@@ -20,7 +20,7 @@ from toolkit.pictures.packs import draw_pack, levels_of
 from toolkit.pictures.page import render_page
 from toolkit.pictures.rendering import raster
 from toolkit.pictures.rendering import scene as s
-from toolkit.pictures.rendering.frames import place_of_picture
+from toolkit.pictures.rendering.frames import picture_transform
 from toolkit.pictures.rendering.templating import render
 from toolkit.pictures.sketches import step_captions
 from toolkit.pictures.subject import DrawOptions, Subject
@@ -131,39 +131,39 @@ def draw(problem: object, file: FileName | None = None, **options: Any) -> Drawi
     >>> toolkit.draw("examples/roads.csv", "roads.svg", start="Harbour", goal="Castle")
     """
     names = [each.name for each in fields(DrawOptions) if each.name in options]
-    wishes = DrawOptions(**{name: options.pop(name) for name in names})
-    return draw_given(problem, Options.of(options), file, wishes)[0]
+    draw_options = DrawOptions(**{name: options.pop(name) for name in names})
+    return draw_given(problem, Options.of(options), file, draw_options)[0]
 
 
 def draw_given(
-    given: object, options: Options, file: FileName | None, wishes: DrawOptions
+    given: object, load_options: Options, file: FileName | None, draw_options: DrawOptions
 ) -> tuple[Drawing | None, Facts]:
-    """Draw whatever the user gives. Also return what a result says that it is of."""
+    """Draw whatever the user gives. Also return the heading of the result, for its JSON."""
     if isinstance(given, Paths | Path):
-        if options:
+        if load_options:
             raise InputError(
                 "these paths are already found. Give other ends or options their problem."
             )
-        return _drawn(given, file, wishes), Heading.of(given.problem).facts
-    if file is not None and suffix_of(file) == ".html" and (jobs := levels_of(given, options)):
-        draw_pack(str(given), jobs, file, wishes)
+        return _write_or_return(given, file, draw_options), Heading.of(given.problem).facts
+    if file is not None and suffix_of(file) == ".html" and (jobs := levels_of(given, load_options)):
+        draw_pack(str(given), jobs, file, draw_options)
         return None, {"problem": str(given)}
-    is_of_links = wishes.pairs is not None or wishes.positions is not None
-    problem = network_of(given, options) if is_of_links else problem_of(given, options)
+    is_of_links = draw_options.pairs is not None or draw_options.positions is not None
+    problem = network_of(given, load_options) if is_of_links else problem_of(given, load_options)
     problem.memory = problem.memory or {}  # a page asks several questions
-    return _drawn(problem, file, wishes), Heading.of(problem).facts
+    return _write_or_return(problem, file, draw_options), Heading.of(problem).facts
 
 
-def _drawn(
-    problem: Problem | Paths | Path, file: FileName | None, wishes: DrawOptions
+def _write_or_return(
+    problem: Problem | Paths | Path, file: FileName | None, draw_options: DrawOptions
 ) -> Drawing | None:
     """Write a picture in the format of the file's ending. With no file, return it."""
     suffix = ".svg" if file is None else ending(file, (*STILLS, ".gif", ".html"))
-    if (suffix, wishes.view) in ((".html", "start"), (".html", "boards"), (".gif", "start")):
-        raise InputError(f"the view {wishes.view} is for SVG or PNG. Leave out `view=`.")
+    if (suffix, draw_options.view) in ((".html", "start"), (".html", "boards"), (".gif", "start")):
+        raise InputError(f"the view {draw_options.view} is for SVG or PNG. Leave out `view=`.")
     if file is not None:
         require_writable(file)
-    subject = subject_of(problem, wishes)
+    subject = subject_of(problem, draw_options)
     if file is None or suffix in STILLS:
         drawing = Drawing(subject.framed(subject.picture()))
         if file is None:
@@ -172,33 +172,35 @@ def _drawn(
         return None
     with whole_file(file) as draft:
         if suffix == ".gif":
-            raster.save_gif(_frames(subject), draft)
+            raster.save_gif(_gif_frames(subject), draft)
         else:
             draft.write_text(render_page(subject), encoding="utf-8")
     return None
 
 
-def subject_of(shown: Problem | Paths | Path, wishes: DrawOptions) -> Subject:
+def subject_of(shown: Problem | Paths | Path, draw_options: DrawOptions) -> Subject:
+    """Return what is to be drawn. One path is drawn among all those that are no longer."""
     if isinstance(shown, Paths):
-        return Subject(shown.problem, wishes, shown)
+        return Subject(shown.problem, draw_options, shown)
     if isinstance(shown, Path):
         paths = known_paths(shown.problem)
         if shown.length != paths.length:
             slack = float(shown.length) - float(paths.length or 0)
             paths = near_paths(shown.problem, within=slack * (1 + 1e-6))  # floats are rounded
-        return Subject(shown.problem, wishes, paths, shown)
-    return Subject(shown, wishes)
+        return Subject(shown.problem, draw_options, paths, shown)
+    return Subject(shown, draw_options)
 
 
-def _frames(subject: Subject) -> Iterator[Image.Image]:
+def _gif_frames(subject: Subject) -> Iterator[Image.Image]:
+    """Yield a frame for each move of the chosen path, or for an even selection of them."""
     problem = subject.problem
     problem.require_ends()
-    if not (path := subject.chosen):
+    if not (path := subject.chosen_path):
         raise InputError(
             f"{problem.name}: there is no solution to animate. "
             f"{problem.why_unsolvable()} Draw it as SVG or PNG."
         )
-    if subject.wishes.distinct or subject.wishes.distances:
+    if subject.options.distinct or subject.options.distances:
         raise InputError("a GIF shows one path. Draw this as SVG, PNG or a page.")
     picture, states = subject.picture(), path.replayed()
     if picture.locate is None:
@@ -208,23 +210,23 @@ def _frames(subject: Subject) -> Iterator[Image.Image]:
             subject.framed(
                 s.Picture(boards.step_scene(looks, step), picture.legend), captions[step]
             )
-            for step in boards.evenly(len(states), 2 * MOST_FRAMES)
+            for step in boards.evenly_spaced(len(states), 2 * MOST_FRAMES)
         ]
         size = max(scene.width for scene in scenes), max(scene.height for scene in scenes)
-        _require_small(*size)
+        _require_small_gif(*size)
         yield from (raster.paint(s.Scene(*size, scene.shapes)) for scene in scenes)
         return
     scene = subject.framed(picture)
-    _require_small(scene.width, scene.height)
+    _require_small_gif(scene.width, scene.height)
     base, points = raster.paint(scene), list(map(picture.locate, states))
-    for step in boards.evenly(
+    for step in boards.evenly_spaced(
         len(states), min(MOST_FRAMES, MOST_GIF_PIXELS // (base.width * base.height))
     ):
         # Panel -1 has its own lines already, so it gets no trail.
         panels = groupby(points[: step + 1], lambda point: point[2])
         runs = [[point[:2] for point in run] for panel, run in panels if panel >= 0]
         if problem.has_passing_moves and isinstance(subject.look, Spot):
-            centre = heat_map.Panels.of(subject.look.terrain).centre
+            centre = heat_map.SliceLayout.of(subject.look.terrain).centre
             runs = [
                 [*map(centre, run)]
                 for run in heat_map.trail_of(replace(path, moves=path.moves[:step]))
@@ -236,11 +238,11 @@ def _frames(subject: Subject) -> Iterator[Image.Image]:
             s.Dot(x, y, 6, s.BLUE),
         ]
         frame = base.copy()
-        raster.overlay(frame, place_of_picture(scene, picture)._replace(shapes=trail))
+        raster.overlay(frame, picture_transform(scene, picture)._replace(shapes=trail))
         yield frame
 
 
-def _require_small(width: float, height: float) -> None:
+def _require_small_gif(width: float, height: float) -> None:
     if max(width, height) > MOST_GIF_SIDE or 10 * width * height > MOST_GIF_PIXELS:
         raise TooLargeError(
             f"at {width:,.0f} by {height:,.0f} pixels, the picture is too large to animate. "

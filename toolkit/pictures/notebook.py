@@ -47,13 +47,13 @@ def _scene(shown: Any) -> Scene:
         return _chart(Team(shown.tree, None, None, []), shown.name)
     if subject.team:
         return _chart(subject.team, subject.title)
-    if isinstance(board := subject.look, Board) and (path := subject.chosen):
+    if isinstance(board := subject.look, Board) and (path := subject.chosen_path):
         squares = len(board.rows) * len(board.rows[0]) * len(path)
         if squares > MOST_SQUARES and board.player:
-            subject.wishes = DrawOptions(view="map")
+            subject.options = DrawOptions(view="map")
     return subject.framed(subject.picture())
 
 
 def _chart(team: Team, title: str) -> Scene:
     summary = " · ".join(f"{name} {text}" for name, text in team.figures.items())
-    return framed(trees.draw_tree(team.at_most(MOST_MEMBERS), None, []), title, summary)
+    return framed(trees.draw_tree(team.upper_layers(MOST_MEMBERS), None, []), title, summary)

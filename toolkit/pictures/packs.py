@@ -17,7 +17,7 @@ from toolkit.reading.batches.jobs import Job
 from toolkit.reading.options import Options
 
 
-def levels_of(given: object, options: Options) -> list[Job] | None:
+def levels_of(given: object, load_options: Options) -> list[Job] | None:
     """Return the levels of a pack, and None for anything else."""
     if not isinstance(given, str | PathLike) or "\n" in str(given):
         return None
@@ -25,19 +25,19 @@ def levels_of(given: object, options: Options) -> list[Job] | None:
     if not (Path(name).is_dir() or Path(name).is_file()):
         return None
     if is_manifest(Path(name)):
-        return Batch.of([], options, manifest=name).jobs
-    batch = Batch.of([name], options)
+        return Batch.of([], load_options, manifest=name).jobs
+    batch = Batch.of([name], load_options)
     return None if batch.is_single else batch.jobs
 
 
-def draw_pack(name: str, jobs: list[Job], file: FileName, wishes: DrawOptions) -> None:
-    if wishes != DrawOptions(title=wishes.title):
+def draw_pack(name: str, jobs: list[Job], file: FileName, draw_options: DrawOptions) -> None:
+    if draw_options != DrawOptions(title=draw_options.title):
         raise InputError(f"{name}: a pack's page is only its game. Give no option but `title=`.")
     require_writable(file)
     subjects = [subject for subject in map(_subject_of, jobs) if subject]
     if not subjects:
         raise TooLargeError(f"{name}: every level has too many states. Raise `max_states=`.")
-    page = render_pack(wishes.title or Path(name).resolve().name, subjects)
+    page = render_pack(draw_options.title or Path(name).resolve().name, subjects)
     with whole_file(file) as draft:
         draft.write_text(page, encoding="utf-8")
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 from math import ceil
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from toolkit.model import Array, Path, Problem
 from toolkit.model.looks import Board, Cell, Characters, Fence, Spot, Terrain
+from toolkit.type_names import AnyState
 
 POSTS = " ╵╷│╴┘┐┤╶└┌├─┴┬┼"  # by their arms: 1 is up, 2 down, 4 left and 8 right
 
@@ -39,6 +40,7 @@ def binned(counts: Sequence[int], most: int, origin: int = 0) -> list[Bar]:
 
 
 def side_by_side(panels: list[list[str]], width: int) -> list[str]:
+    """Return the lines of some panels of text, in as few rows as fit the width."""
     step = max(len(line) for panel in panels for line in panel) + 3
     across = max(1, (width + 3) // step)
     lines = []
@@ -53,7 +55,7 @@ def step_captions(moves: Sequence[str]) -> list[str]:
     return ["start", *(f"{step}. {move}" for step, move in enumerate(moves, 1))]
 
 
-def state_lines(problem: Problem, state: Any) -> list[str]:
+def state_lines(problem: Problem, state: AnyState) -> list[str]:
     look = problem.look(state)
     if not isinstance(look, Board):
         return [problem.state_name(state)]
@@ -76,18 +78,18 @@ def map_sketch(path: Path, width: int, height: int) -> Sketch | None:
     drawn = spot.characters
     for level in sorted({cell[0] for cell in cells}):
         marks = np.array(drawn)[spot.terrain[level]]
-        _mark(marks, spot, level, on_the_ground=True)
+        _draw_markers(marks, spot, level, on_the_ground=True)
         for cell in (cell for cell in cells if cell[0] == level):
             marks[cell[1:]] = (
                 drawn.through_wall if spot.terrain[cell] == Terrain.PERMEABLE else drawn.path
             )
-        _mark(marks, spot, level, on_the_ground=False)
+        _draw_markers(marks, spot, level, on_the_ground=False)
         for letter, ends in ((drawn.goal, spot.goals), (drawn.start, [spot.cell])):
             for cell in (cell for cell in ends if cell[0] == level):
                 marks[cell[1:]] = letter
         rows = ["".join(row) for row in marks]
         if spot.fences is not None:
-            rows = _fenced(rows, spot.fences[level], drawn)
+            rows = _with_thin_walls(rows, spot.fences[level], drawn)
         panels.append(([f"slice {level + 1}"] if len(spot.terrain) > 1 else []) + rows)
     lines = side_by_side(panels, width)
     if len(lines) > height or max(map(len, lines)) > width:
@@ -101,16 +103,16 @@ def map_sketch(path: Path, width: int, height: int) -> Sketch | None:
     return Sketch(lines, ", ".join(legend), colours | {drawn.through_wall: "cyan"})
 
 
-def _mark(marks: Array, spot: Spot, level: int, on_the_ground: bool) -> None:
-    """Return a cell's character. The path covers ice and terrain, but not the things that stand on
-    them."""
+def _draw_markers(marks: Array, spot: Spot, level: int, on_the_ground: bool) -> None:
+    """Write the symbols of a slice's special cells into `marks`: those of the ground, such as
+    ice, or else those that stand on it. The path is drawn between the two."""
     if spot.markers:
         for number, marker in enumerate(spot.markers.kinds):
             if marker and marker.shape.is_ground == on_the_ground:
                 marks[spot.markers.numbers[level] == number] = marker.symbol
 
 
-def _fenced(rows: list[str], fences: Array, drawn: Characters) -> list[str]:
+def _with_thin_walls(rows: list[str], fences: Array, drawn: Characters) -> list[str]:
     """Return some rows with thin walls between their cells, in box-drawing characters if the maze's
     own walls were."""
     is_box = "\u2500" <= drawn.wall <= "\u257f"

@@ -70,8 +70,8 @@ class DrawOptions:
     starts: Sequence[object] | None = None
     edits: bool = False
     view: str | None = None
-    positions: Any = None
-    pairs: Any = None
+    positions: object = None
+    pairs: object = None
     volume: str | None = None
     split: str | None = None
     title: str | None = None
@@ -83,52 +83,58 @@ class DrawOptions:
 
 
 class Subject:
-    """Of a problem, and perhaps of `paths` already found, or of one `path`."""
+    """A problem to be drawn, with the options of `draw` checked, and all that its picture needs.
+
+    The caller may give `paths` that are already found, or one `path` to show among them.
+    """
 
     def __init__(
         self,
         problem: Problem,
-        wishes: DrawOptions,
+        options: DrawOptions,
         paths: Paths | None = None,
         path: Path | None = None,
     ) -> None:
-        self.problem, self.wishes, self.path = problem, wishes, path
+        self.problem, self.options, self.path = problem, options, path
         self.catchment = self._catchment(paths)
-        is_near = (wishes.within is not None and not wishes.distances) or wishes.best is not None
-        if wishes.edits and is_near:
+        is_near = (options.within is not None and not options.distances) or options.best is not None
+        if options.edits and is_near:
             raise InputError(
                 "`edits=True` is about the shortest paths. Leave out `within=` and `best=`."
             )
-        if wishes.distinct and is_near:
+        if options.distinct and is_near:
             raise distinct_but_near()
-        shows_other = wishes.edits or wishes.view == "start" or wishes.pairs is not None
-        if wishes.distinct and (shows_other or path is not None):
+        shows_other = options.edits or options.view == "start" or options.pairs is not None
+        if options.distinct and (shows_other or path is not None):
             raise InputError("this picture would show no solutions. Leave out `distinct=True`.")
         for option in ("root", "depth", "colour_by", "sum", "min_group"):
-            if getattr(wishes, option) not in (None, []) and not isinstance(self.look, Member):
+            if getattr(options, option) not in (None, []) and not isinstance(self.look, Member):
                 raise InputError(
                     f"{problem.name}: `{option}=` applies only to a chart. Leave it out."
                 )
-        if wishes.depth is not None and wishes.depth < 1:
+        if options.depth is not None and options.depth < 1:
             raise InputError(
-                f"`depth=` is {wishes.depth}. Give the number of layers to show, 1 or more."
+                f"`depth=` is {options.depth}. Give the number of layers to show, 1 or more."
             )
-        if wishes.min_group is not None and wishes.min_group < 1:
-            raise InputError(f"`min_group=` is {wishes.min_group}. Give 1 or more people.")
+        if options.min_group is not None and options.min_group < 1:
+            raise InputError(f"`min_group=` is {options.min_group}. Give 1 or more people.")
         self._check_view()
         is_asked = problem.has_ends or problem.has_one_end or is_near
-        is_asked = is_asked or wishes.edits or wishes.distinct
-        if wishes.view == "start" or wishes.distances:
+        is_asked = is_asked or options.edits or options.distinct
+        if options.view == "start" or options.distances:
             paths = self.path = None
         elif paths is None and is_asked:
-            paths = known_paths(problem, within=wishes.within, best=wishes.best)
-        self.paths = distinct_of(paths) if wishes.distinct and paths is not None else paths
-        self.edits = edit_keys(paths) if wishes.edits and isinstance(paths, ShortestPaths) else None
+            paths = known_paths(problem, within=options.within, best=options.best)
+        self.paths = distinct_of(paths) if options.distinct and paths is not None else paths
+        self.edits = (
+            edit_keys(paths) if options.edits and isinstance(paths, ShortestPaths) else None
+        )
 
     def _catchment(self, paths: Paths | None) -> DistancesReport | None:
-        wishes, problem = self.wishes, self.problem
-        if not wishes.distances:
-            if wishes.starts is not None:
+        """Return the distances that shade the map, if those are asked for."""
+        options, problem = self.options, self.problem
+        if not options.distances:
+            if options.starts is not None:
                 raise InputError(
                     "several starts are for `distances=True`. Give that, or one start."
                 )
@@ -139,53 +145,53 @@ class Subject:
                 "and for this `distances` has a table. Leave out `distances=True`."
             )
         for option in ("best", "distinct", "edits", "view", "pairs"):
-            if getattr(wishes, option) is not None and getattr(wishes, option) is not False:
+            if getattr(options, option) is not None and getattr(options, option) is not False:
                 raise InputError(f"the picture shows distances. Leave out `{option}=`.")
-        starts = listed_places(wishes.starts, "starts")
-        return DistancesReport.of(problem, Options(), starts, wishes.within)
+        starts = listed_places(options.starts, "starts")
+        return DistancesReport.of(problem, Options(), starts, options.within)
 
     def _check_view(self) -> None:
         """Refuse what cannot be drawn together. Each message ends in a remedy that settles it."""
-        wishes, problem = self.wishes, self.problem
-        if wishes.edits and isinstance(self.look, Board):
+        options, problem = self.options, self.problem
+        if options.edits and isinstance(self.look, Board):
             raise InputError(
                 "only a maze or a network is shaded by its edits, and for this `edits` has a "
                 "table. Leave out `edits=True`."
             )
-        require_pairs(wishes.pairs, volume=wishes.volume, split=wishes.split)
-        of_map = [f"`{name}=`" for name in MAP_OPTIONS if getattr(wishes, name) is not None]
-        if of_map and (not self.is_network or wishes.view == "paths"):
+        require_pairs(options.pairs, volume=options.volume, split=options.split)
+        of_map = [f"`{name}=`" for name in MAP_OPTIONS if getattr(options, name) is not None]
+        if of_map and (not self.is_network or options.view == "paths"):
             raise InputError(f"this is no network's map. Leave out {' and '.join(of_map)}.")
         if self.is_network:
             self._check_network_view()
-        elif wishes.view is not None and not isinstance(self.look, Board | Spot):
+        elif options.view is not None and not isinstance(self.look, Board | Spot):
             raise InputError(
                 f"{problem.name}: only a maze or a board has views, such as your own rules with a "
                 "`look`. Leave out `view=`."
             )
-        elif wishes.view is not None:
+        elif options.view is not None:
             self._check_level_view()
 
     def _check_network_view(self) -> None:
-        wishes = self.wishes
-        if wishes.view not in (None, *NETWORK_VIEWS):
+        options = self.options
+        if options.view not in (None, *NETWORK_VIEWS):
             raise InputError("a network's views are map and paths. Leave out `view=`.")
-        if wishes.edits and self._asks_for_map:
+        if options.edits and self._asks_for_map:
             raise InputError("a map is not shaded by edits. Leave out `edits=True`.")
-        near = [f"`{name}=`" for name in ("within", "best") if getattr(wishes, name) is not None]
-        if wishes.pairs is not None and near:
+        near = [f"`{name}=`" for name in ("within", "best") if getattr(options, name) is not None]
+        if options.pairs is not None and near:
             raise InputError(f"the trips take their shortest paths. Leave out {near[0]}.")
 
     def _check_level_view(self) -> None:
-        wishes = self.wishes
-        if wishes.view not in VIEWS:
+        options = self.options
+        if options.view not in VIEWS:
             raise InputError("a level's views are start, boards or map. Leave out `view=`.")
-        is_shaded = wishes.edits or (wishes.view == "start" and (wishes.within or wishes.best))
-        if is_shaded and wishes.view != "map":
+        is_shaded = options.edits or (options.view == "start" and (options.within or options.best))
+        if is_shaded and options.view != "map":
             raise InputError(
-                f"the view {wishes.view} would not show what else is asked. Leave out `view=`."
+                f"the view {options.view} would not show what else is asked. Leave out `view=`."
             )
-        if wishes.view == "boards":
+        if options.view == "boards":
             self.problem.require_ends()
             if isinstance(self.look, Spot) and self.look.fences is not None:
                 raise InputError("a board shows no walls between its squares. Leave out `view=`.")
@@ -201,38 +207,41 @@ class Subject:
 
     @property
     def _asks_for_map(self) -> bool:
-        wishes = self.wishes
-        return wishes.view == "map" or wishes.positions is not None or wishes.pairs is not None
+        options = self.options
+        return options.view == "map" or options.positions is not None or options.pairs is not None
 
     @cached_property
     def network_map(self) -> NetworkMap | None:
         """The map of a network that has coordinates, or no ends, or whose map is asked for."""
-        problem, wishes = self._without_stops, self.wishes
+        problem, options = self._without_stops, self.options
         if not self.is_network:
             return None
         assert isinstance(problem, MapProblem)
         positions = problem.positions()
         loads = None
-        is_usual = (positions or self.paths is None) and not (wishes.view or wishes.edits)
+        is_usual = (positions or self.paths is None) and not (options.view or options.edits)
         if not (is_usual or self._asks_for_map):
             return None
-        if wishes.positions is not None:
+        if options.positions is not None:
             from toolkit.reading.positions import read_positions
 
-            positions = read_positions(problem, wishes.positions)
-        if wishes.pairs is not None:
+            positions = read_positions(problem, options.positions)
+        if options.pairs is not None:
             if self.paths is not None or problem is not self.problem:
                 raise InputError("the pairs give the ends. Leave out `start=` and `goal=`.")
-            loads = TrafficReport.of(problem, Options(), wishes.pairs, wishes.volume, wishes.split)
+            loads = TrafficReport.of(
+                problem, Options(), options.pairs, options.volume, options.split
+            )
         return NetworkMap(problem, positions, loads, self.problem.place, self.catchment)
 
     @cached_property
     def look(self) -> Any:
+        """How the start is drawn, which decides the kind of picture."""
         problem = self.problem
         return problem.look(problem.start if problem.has_ends else problem.whole_graph().state(0))
 
     @property
-    def chosen(self) -> Path | None:
+    def chosen_path(self) -> Path | None:
         return self.path or (self.paths[0] if self.paths else None)
 
     def picture(self) -> Picture:
@@ -241,23 +250,23 @@ class Subject:
             notes = [*picture.notes, *self.notes_on_blanks, self.report_withheld()]
             return picture._replace(notes=notes)
         if self.network_map:
-            return self.network_map.picture(self.paths, self.chosen)
-        view = self.wishes.view
+            return self.network_map.picture(self.paths, self.chosen_path)
+        view = self.options.view
         if isinstance(self.paths, DistinctPaths) and isinstance(self.look, Board | Spot):
             return solutions.draw_solutions(self.paths, view)
         if isinstance(self.look, Spot) and view != "boards":
-            path = self.chosen if view == "map" else self.path
+            path = self.chosen_path if view == "map" else self.path
             trail = heat_map.trail_of(path) if path else []
-            return heat_map.draw_map(self.problem, self.look, self.marks, trail)
+            return heat_map.draw_map(self.problem, self.look, self.annotations, trail)
         if view == "start":
             return boards.draw_start(self.problem)
         if view == "map" and self.paths is not None:
-            return boards.draw_route(self.paths, self.chosen)
+            return boards.draw_route(self.paths, self.chosen_path)
         if isinstance(self.look, Board | Spot):
-            return boards.draw_boards(self.problem, self.chosen)
+            return boards.draw_boards(self.problem, self.chosen_path)
         self.problem.require_ends()
         assert self.paths is not None
-        return path_graph.draw_dag(self.paths, self.chosen, self.edits or {})
+        return path_graph.draw_dag(self.paths, self.chosen_path, self.edits or {})
 
     def framed(self, picture: Picture, subtitle: str | None = None) -> Scene:
         return framed(picture, self.title, subtitle or self.summary)
@@ -270,25 +279,31 @@ class Subject:
         return heat_map.crossings(self.paths)
 
     @cached_property
-    def marks(self) -> heat_map.Marks:
+    def annotations(self) -> heat_map.Annotations:
+        """The shading, the traps and the notes of a maze's map."""
         if self.catchment:
             keys, ramp = catchment_keys(self.catchment)
             reached = map(heat_map.cell_named, zip(*self.catchment.cells, strict=True))
             cells = dict(zip(reached, keys, strict=True))
             starts = [*map(heat_map.cell_named, self.catchment.start_cells)]
-            return heat_map.Marks(cells, ramp, [], [], starts)
+            return heat_map.Annotations(cells, ramp, [], [], starts)
         if self.edits is not None:
             cells = {heat_map.cell_named(cell): key for cell, key in self.edits.items()}
-            return heat_map.Marks(cells, RAMP, [], ["Shading: what one edit of each cell does."])
+            return heat_map.Annotations(
+                cells, RAMP, [], ["Shading: what one edit of each cell does."]
+            )
         if self.paths is None:
-            return heat_map.Marks({}, [], [], [])
+            return heat_map.Annotations({}, [], [], [])
         trial = self.problem.limited_to(MOST_STATES_FOR_EXTRAS)
         if not self.paths:
             with suppress(TooLargeError):
-                return heat_map.Marks(
-                    dict.fromkeys(_reach(trial), heat_map.REACHED), [heat_map.REACHED], [], []
+                return heat_map.Annotations(
+                    dict.fromkeys(_reachable_cells(trial), heat_map.REACHED),
+                    [heat_map.REACHED],
+                    [],
+                    [],
                 )
-            return heat_map.Marks(
+            return heat_map.Annotations(
                 {}, [], [], ["The states are too many to show how far the start reaches."]
             )
         notes = [f"Shading: the share of the {self.paths.noun}s that cross each cell."]
@@ -301,33 +316,34 @@ class Subject:
         if len(traps) > max(FEW_TRAPS, int(np.count_nonzero(self.look.terrain)) // 10):
             notes.append(f"Play can be lost on {len(traps):,} cells, which are too many to mark.")
             traps = []
-        return heat_map.Marks(
-            heat_map.shares(self.crossings, self.paths.count), heat_map.HEAT, traps, notes
+        return heat_map.Annotations(
+            heat_map.heat_keys(self.crossings, self.paths.count), heat_map.HEAT, traps, notes
         )
 
     # A chart
 
     @cached_property
     def team(self) -> Team | None:
+        """The part of an org chart that is drawn. Any other problem has none."""
         if not isinstance(self.look, Member):
             return None
-        chart, root = self.look.hierarchy, self.wishes.root
-        looks = map(self.problem.look, self.chosen.replayed() if self.chosen else [])
+        chart, root = self.look.hierarchy, self.options.root
+        looks = map(self.problem.look, self.chosen_path.replayed() if self.chosen_path else [])
         route = [look.number for look in looks if isinstance(look, Member)]
         return Team(
-            chart.tree, None if root is None else chart.find(root), self.wishes.depth, route
+            chart.tree, None if root is None else chart.find(root), self.options.depth, route
         )
 
     @cached_property
     def colours(self) -> Sequence[str] | None:
-        column = self.wishes.colour_by
+        column = self.options.colour_by
         return self.look.hierarchy.column(column, "colour_by") if column else None
 
     @cached_property
     def sums(self) -> list[Totals]:
         chart: Hierarchy = self.look.hierarchy
-        wishes = self.wishes
-        return chart.totals(wishes.sum, wishes.min_group or MIN_GROUP, wishes.colour_by)
+        options = self.options
+        return chart.totals(options.sum, options.min_group or MIN_GROUP, options.colour_by)
 
     @property
     def notes_on_blanks(self) -> list[str]:
@@ -342,13 +358,13 @@ class Subject:
         """Tell the user how many of the managers' sums, and of these others, are withheld. Return
         that sentence for the picture, or nothing."""
         assert self.team
-        managers = self.team.members[self.team.direct > 0].tolist()
+        managers = self.team.members[self.team.direct_reports > 0].tolist()
         sums = [*(each.below(member) for each in self.sums for member in managers), *other_sums]
         if WITHHELD not in sums:
             return ""
         sentence = (
             f"Withheld: {sums.count(WITHHELD):,} of {counted(len(sums), 'sum')}, so that none over "
-            f"fewer than {self.wishes.min_group or MIN_GROUP} people can be worked out."
+            f"fewer than {self.options.min_group or MIN_GROUP} people can be worked out."
         )
         note(f"{sentence} `min_group=1` shows them all.")
         return sentence
@@ -358,10 +374,11 @@ class Subject:
     @property
     def title(self) -> str:
         """Pictures get shared, so the folders on the way to the file stay out of them."""
-        return self.wishes.title or PurePath(self.problem.name).name
+        return self.options.title or PurePath(self.problem.name).name
 
     @property
     def assumptions(self) -> dict[str, str]:
+        """What the result rests on, as people read it."""
         return {
             type(name)(name.replace("_", " ")): "yes" if value is True else cell_text(value)
             for name, value in self.problem.assumptions().items()
@@ -370,6 +387,7 @@ class Subject:
 
     @property
     def summary(self) -> str:
+        """The line below the title, with the length and the count, or a chart's figures."""
         paths, parts = self.paths, [named(*each) for each in self.assumptions.items()]
         if self.team:
             apart = ["the two are in separate trees"] if paths is not None and not paths else []
@@ -409,7 +427,7 @@ class Subject:
         return " · ".join(parts)
 
 
-def _reach(problem: Problem) -> list[Cell]:
+def _reachable_cells(problem: Problem) -> list[Cell]:
     """Return the cells that the start reaches."""
     if isinstance(problem, MapProblem):
         graph = graph_from(problem, problem.find_place(problem.place_cells(problem.start)))

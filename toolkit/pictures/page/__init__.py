@@ -1,7 +1,6 @@
 """One HTML file that loads nothing: a JSON payload, and a small script for each panel."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 from toolkit import progress
 from toolkit.analysis.budgets import budgeted
@@ -16,9 +15,9 @@ from toolkit.pictures.page.cells import cells_payload
 from toolkit.pictures.page.chart import chart_payload
 from toolkit.pictures.page.game import game_payload
 from toolkit.pictures.page.links import links_payload
-from toolkit.pictures.page.shapes import Shapes, bars, table
+from toolkit.pictures.page.paths import paths_payload
+from toolkit.pictures.page.shapes import ShapeTable, bar_chart_payload, table_payload
 from toolkit.pictures.page.stages import BoardStage, MapStage, NetworkMapStage, NetworkStage, Stage
-from toolkit.pictures.page.walks import walks_payload
 from toolkit.pictures.rendering.templating import render
 from toolkit.pictures.subject import Subject
 from toolkit.questions.graph_stats import GraphStatsReport
@@ -27,24 +26,24 @@ from toolkit.wording import listed, readable
 
 MOST_BYTES, MOST_TRIES, MOST_LENGTHS = 9_500_000, 3, 200
 STAGES: dict[type, type[Stage]] = {Spot: MapStage, Board: BoardStage}
-OF_A_GAME = ["boards", "stands", "records", "play", "taps", "game"]  # scripts
+GAME_SCRIPTS = ["boards", "snapshots", "records", "play", "taps", "game"]
 
 
 def render_page(subject: Subject) -> str:
     if subject.team:
-        shapes = Shapes()
+        shapes = ShapeTable()
         payload = chart_payload(subject, shapes) | {"shapes": shapes.table}
         return _rendered(subject.title, [payload], ["tables", "chart"], is_chart=True)
-    scripts = ["tables", *OF_A_GAME, "cells", "nodes", "links", "player", "mode"]
-    return _fitted(subject.title, [subject], _problem_payload, scripts)
+    scripts = ["tables", *GAME_SCRIPTS, "cells", "nodes", "links", "player", "mode"]
+    return _page_that_fits(subject.title, [subject], _problem_payload, scripts)
 
 
 def render_pack(title: str, subjects: Sequence[Subject]) -> str:
     """Return a page on which some levels are played, and which shows none of their answers."""
-    return _fitted(title, subjects, _level_payload, [*OF_A_GAME, "pack"])
+    return _page_that_fits(title, subjects, _level_payload, [*GAME_SCRIPTS, "pack"])
 
 
-def _fitted(
+def _page_that_fits(
     title: str,
     subjects: Sequence[Subject],
     payload_of: Callable[[Subject, float], Facts],
@@ -61,7 +60,7 @@ def _fitted(
         if len(page) < MOST_BYTES or not payloads[0]["game"]:
             break
         share *= 0.8 * min(0.8, MOST_BYTES / len(page))
-    _note_left_out(subjects, [payload["game"] for payload in payloads])
+    _note_partial_games(subjects, [payload["game"] for payload in payloads])
     if any(subject.problem.lacks_look for subject in subjects):
         note("the rules have no `look`, so the page shows names and no board. Give them one.")
     return page
@@ -79,7 +78,7 @@ def _rendered(title: str, payloads: list[Facts], scripts: list[str], is_chart: b
     )
 
 
-def _note_left_out(subjects: Sequence[Subject], games: list[Facts | None]) -> None:
+def _note_partial_games(subjects: Sequence[Subject], games: list[Facts | None]) -> None:
     cut = [
         f"{subject.title} ({game['size']:,} states)"
         for subject, game in zip(subjects, games, strict=True)
@@ -93,7 +92,8 @@ def _note_left_out(subjects: Sequence[Subject], games: list[Facts | None]) -> No
 
 
 def _level_payload(subject: Subject, share: float) -> Facts:
-    shapes = Shapes()
+    """Return what a pack's page needs of one level, which has none of its answers."""
+    shapes = ShapeTable()
     stage = STAGES.get(type(subject.look), Stage)(subject, shapes)
     game = game_payload(subject.problem, stage, share)
     best = known_paths(subject.problem).length
@@ -111,8 +111,9 @@ def _level_payload(subject: Subject, share: float) -> Facts:
 
 
 def _problem_payload(subject: Subject, share: float) -> Facts:
+    """Return all that one problem's page shows. Its game gets this `share` of the usual room."""
     problem, paths = subject.problem, subject.paths
-    shapes = Shapes()
+    shapes = ShapeTable()
     notices = [paths.problem.why_unsolvable()] if paths is not None and not paths else []
     stage = Stage(subject, shapes)
     try:
@@ -122,9 +123,9 @@ def _problem_payload(subject: Subject, share: float) -> Facts:
         notices.append(f"There is no picture: {error}")
     figures, tables = _figures_and_tables(subject)
     is_game = problem.has_ends and not subject.is_network
-    # The stage comes after all that asks it for stands, and the shapes after all that draws.
+    # The stage comes after all that asks it for snapshots, and the shapes after all that draws.
     return {
-        "walks": walks_payload(subject, stage) if paths else None,
+        "walks": paths_payload(subject, stage) if paths else None,
         "cells": cells_payload(subject) if isinstance(stage, MapStage) else None,
         "game": game_payload(problem, stage, share) if is_game else None,
         "gameRules": _rules_in_words(subject),
@@ -143,6 +144,7 @@ def _rules_in_words(subject: Subject) -> str:
 
 
 def _figures_and_tables(subject: Subject) -> tuple[dict[str, str], list[Facts]]:
+    """Return the figures at the top of a page, and the tables at its foot."""
     problem, paths = subject.problem, subject.paths
     figures: dict[str, str] = {}
     tables = []
@@ -151,12 +153,12 @@ def _figures_and_tables(subject: Subject) -> tuple[dict[str, str], list[Facts]]:
         figures[f"{paths.noun}s"] = readable(paths.count) if paths.is_counted else "not counted"
     if isinstance(paths, NearPaths):
         by_length = list(paths.by_length.items())[:MOST_LENGTHS]
-        tables.append(table("Paths by length", ("length", "paths"), by_length))
+        tables.append(table_payload("Paths by length", ("length", "paths"), by_length))
     if paths is not None and not paths.is_counted:
         return figures, tables
     stats = problem.remembered("stats", None, lambda: GraphStatsReport.of(problem, is_aside=True))
     if has_budget(problem) and problem.has_ends:
-        tables.append(_budgets(subject, stats))
+        tables.append(_budget_table(subject, stats))
     if subject.is_network:
         figures |= {
             name: readable(stats.own[name]) for name in ("nodes", "links") if name in stats.own
@@ -169,23 +171,21 @@ def _figures_and_tables(subject: Subject) -> tuple[dict[str, str], list[Facts]]:
         title = "States by distance from the start"
         columns = ("moves", "states")
     if not (subject.is_network and may_spend(problem)):  # whose states are more than nodes
-        tables += bars(title, columns, stats.by_distance, 0)
+        tables += bar_chart_payload(title, columns, stats.by_distance, 0)
     if subject.network_map and (loads := subject.network_map.loads):
         totals = {"trips": loads.volume, "total cost": loads.total_cost, "stranded": loads.stranded}
         figures |= {name: readable(total) for name, total in totals.items()}
     return figures, tables
 
 
-def _budgets(subject: Subject, stats: GraphStatsReport) -> Facts:
+def _budget_table(subject: Subject, stats: GraphStatsReport) -> Facts:
     """Return the table of budgets, with the page's own among the rows wherever the preview
     stops."""
     preview, is_whole = budget_preview(subject.problem)
     name, rows = budgeted(subject.problem).budget_name, {row[0]: tuple(row) for row in preview.rows}
-    own = None
-    with suppress(KeyError):
-        own = subject.problem.assumptions()[name]
+    if (own := subject.problem.assumptions().get(name)) is not None:
         rows[own] = own, stats.length, stats.path_count
-    found = table(
+    found = table_payload(
         "What each budget buys",
         (name, "length", "shortest paths"),
         [rows[at] for at in sorted(rows)],

@@ -10,7 +10,7 @@ from toolkit.analysis.paths import ShortestPaths, shortest_paths
 from toolkit.analysis.solving_again import Effort, Outcome
 from toolkit.errors import TooLargeError
 from toolkit.model import Facts
-from toolkit.pictures.page.shapes import packed
+from toolkit.pictures.page.shapes import packed_integers
 from toolkit.pictures.subject import Subject
 from toolkit.pictures.views import heat_map
 from toolkit.pictures.views.edit_colours import MORE, RAMP, key_of
@@ -45,13 +45,13 @@ def cells_payload(subject: Subject) -> Facts:
     total = Decimal(paths.count if paths else 1)
     return {
         "shape": shape,
-        "kinds": packed(kinds),
+        "kinds": packed_integers(kinds),
         "names": names,
         "crossed": list(through),
         "through": [digits(n) if is_exact else float(f"{n / total:.4g}") for n in through.values()],
         "forced": [cell for cell, count in through.items() if paths and count == paths.count],
         "passed": [cell for cell, count in through.items() if count != stopping.get(cell)],
-        "traps": [_flat(cell, shape) for cell in subject.marks.traps],
+        "traps": [_flat(cell, shape) for cell in subject.annotations.traps],
         "edits": _edits(subject, through) if is_exact else None,
     }
 
@@ -94,10 +94,10 @@ def _edits(subject: Subject, through: dict[int, int]) -> Facts | None:
         "length": None if paths.length is None else readable(paths.length),
         "outcomes": texts,
         "actions": list(actions),
-        "ranked": packed(ranked),
+        "ranked": packed_integers(ranked),
         "shades": [(key.label, key.fill) for key in RAMP],
         "firstHelpfulShade": RAMP.index(MORE),
-        "untried": packed(editor.untried_places()),
+        "untried": packed_integers(editor.untried_places()),
     }
 
 

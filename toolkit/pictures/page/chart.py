@@ -3,35 +3,35 @@
 import numpy as np
 
 from toolkit.model import Facts
-from toolkit.pictures.page.shapes import Shapes, bars
+from toolkit.pictures.page.shapes import ShapeTable, bar_chart_payload
 from toolkit.pictures.subject import Subject
 from toolkit.pictures.views import trees
 
 MOST_DRAWN = 120
 
 
-def chart_payload(subject: Subject, shapes: Shapes) -> Facts:
-    team, wishes = subject.team, subject.wishes
+def chart_payload(subject: Subject, shapes: ShapeTable) -> Facts:
+    team, options = subject.team, subject.options
     assert team
     members, staffed = team.members.tolist(), ~team.tree.vacant[team.members]
     # A team's sum in all, less the sum below its head, would be the head's own amount.
     in_all = {f"{each.name} in all": each.in_all for each in subject.sums if team.root is None}
     figures = team.figures | in_all
     notices = [team.cut_note, *subject.notes_on_blanks, subject.report_withheld(in_all.values())]
-    managers = list(zip(members, team.direct.tolist(), strict=True))
+    managers = list(zip(members, team.direct_reports.tolist(), strict=True))
     if subject.paths is not None and not subject.paths:
         notices.append("There is no route: the two are in separate trees.")
     tables = []
-    if not team.is_shallow:
-        spans = np.bincount(team.direct[staffed], minlength=1)[1:].tolist()
-        tables += bars(
+    if not team.is_cut:
+        spans = np.bincount(team.direct_reports[staffed], minlength=1)[1:].tolist()
+        tables += bar_chart_payload(
             "People by layer",
             ("layer", "people"),
             np.bincount(team.layers[staffed])[1:].tolist(),
             1,
         )
-        tables += bars("Managers by span", ("direct reports", "managers"), spans, 1)
-    colours = subject.colours and team.of(subject.colours)
+        tables += bar_chart_payload("Managers by span", ("direct reports", "managers"), spans, 1)
+    colours = subject.colours and team.values_in(subject.colours)
     return {
         "figures": list(figures.items()),
         "notices": list(filter(None, notices)),
@@ -39,12 +39,12 @@ def chart_payload(subject: Subject, shapes: Shapes) -> Facts:
         "tables": tables,
         "people": {
             "ids": team.ids,
-            "labels": [team.of(line) for line in team.tree.lines],
+            "labels": [team.values_in(line) for line in team.tree.lines],
             "parents": team.parents.tolist(),
             "layers": team.layers.tolist(),
-            "direct": team.direct.tolist(),
-            "totals": team.totals.tolist(),
-            "group": colours and {"name": wishes.colour_by, "values": colours},
+            "direct": team.direct_reports.tolist(),
+            "totals": team.team_sizes.tolist(),
+            "group": colours and {"name": options.colour_by, "values": colours},
             "sums": [
                 {"name": each.name, "below": [direct and each.below(at) for at, direct in managers]}
                 for each in subject.sums
@@ -56,10 +56,10 @@ def chart_payload(subject: Subject, shapes: Shapes) -> Facts:
     }
 
 
-def _stage(subject: Subject, shapes: Shapes) -> Facts:
+def _stage(subject: Subject, shapes: ShapeTable) -> Facts:
     """Return the upper layers as a picture, with the box of each person in it."""
     assert subject.team
-    upper = subject.team.at_most(
+    upper = subject.team.upper_layers(
         MOST_DRAWN if len(subject.team.members) <= MOST_DRAWN else MOST_DRAWN // 3
     )
     if len(upper.members) > trees.MOST_NAMED:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from toolkit.errors import TooLargeError
 from toolkit.model import Array, Problem, ProblemGraph
 from toolkit.search.best_first import explore_states
 from toolkit.search.state_space import StateSpace
+from toolkit.type_names import AnyMove, AnyState
 
 EXACT_UP_TO = 10  # times as many states as fit, for which all of play is searched for the hints
 FEWEST_SEARCHED = 50_000
@@ -37,15 +38,15 @@ def embedded_graph(problem: Problem, most_states: int, most_moves: int) -> Embed
     try:
         whole = graph_of_play(problem.limited_to(max(FEWEST_SEARCHED, EXACT_UP_TO * most_states)))
     except TooLargeError:
-        return _explored(problem, most_states, most_moves)
+        return _explored_around_paths(problem, most_states, most_moves)
     if whole.size <= most_states and len(whole.tails) <= most_moves:
         return EmbeddedGraph(whole, whole.remaining, is_best_move(whole))
-    return _cut(whole, most_states, most_moves)
+    return _cut_to_size(whole, most_states, most_moves)
 
 
-def _cut(whole: ProblemGraph, most_states: int, most_moves: int) -> EmbeddedGraph:
+def _cut_to_size(whole: ProblemGraph, most_states: int, most_moves: int) -> EmbeddedGraph:
     is_best = is_best_move(whole)
-    one_path = _one_path(whole, is_best)
+    one_path = _one_shortest_path(whole, is_best)
     nearness = _moves_from_the_paths(whole)
     nearness[one_path] = -1
     nearest = np.lexsort((whole.depths, nearness))[:most_states]
@@ -68,7 +69,7 @@ def _cut(whole: ProblemGraph, most_states: int, most_moves: int) -> EmbeddedGrap
     return EmbeddedGraph(graph, np.append(whole.remaining[kept], inf), is_best[edges], outside)
 
 
-def _one_path(graph: ProblemGraph, is_best: Array) -> list[int]:
+def _one_shortest_path(graph: ProblemGraph, is_best: Array) -> list[int]:
     """Return the vertices of one shortest path, which is held however many others there are."""
     following = np.full(graph.size, -1)
     following[graph.tails[is_best]] = graph.heads[is_best]
@@ -86,7 +87,7 @@ def _moves_from_the_paths(graph: ProblemGraph) -> Array:
     return replace(backwards, goals=np.flatnonzero(is_on_a_path)).to_goals(None)
 
 
-def _explored(problem: Problem, most_states: int, most_moves: int) -> EmbeddedGraph:
+def _explored_around_paths(problem: Problem, most_states: int, most_moves: int) -> EmbeddedGraph:
     """Go outwards from the shortest paths by the rules, where play is too large to search."""
     paths = known_paths(problem)
     states = paths[0].replayed() if paths else [problem.start]
@@ -105,7 +106,7 @@ def _explored(problem: Problem, most_states: int, most_moves: int) -> EmbeddedGr
                 held.add(new)
                 states.append(new)
 
-    def moves(state: Any) -> Iterator[Any]:
+    def moves(state: AnyState) -> Iterator[AnyMove]:
         if state is not BEYOND:
             for label, head, *cost in problem.moves(state):
                 yield label, head if head in held else BEYOND, *cost[:1]

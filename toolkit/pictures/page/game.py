@@ -6,17 +6,17 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from hashlib import sha256
 from math import ceil, inf
-from typing import Any
 
 import numpy as np
 
 from toolkit.model import Array, Facts, Problem
 from toolkit.model.capabilities import may_spend
 from toolkit.pictures.page.embedded_graph import EmbeddedGraph, embedded_graph
-from toolkit.pictures.page.shapes import packed
+from toolkit.pictures.page.paths import separator_of
+from toolkit.pictures.page.shapes import packed_integers
 from toolkit.pictures.page.stages import Stage
-from toolkit.pictures.page.walks import separator_of
 from toolkit.search.costs import Exact, as_length
+from toolkit.type_names import AnyState
 from toolkit.wording import readable
 
 MOST_STATES, MOST_MOVES, MOST_SQUARES = 200_000, 600_000, 6_000_000
@@ -32,46 +32,48 @@ FROM_CELL_TO_CELL = re.compile(r"r([0-9]+)c([0-9]+)-r([0-9]+)c([0-9]+)")
 def game_payload(problem: Problem, stage: Stage, share: float) -> Facts:
     """Return the game's graph, in this share of a page.
 
-    Moves come by their states and then by their labels. Each has the stand that it leads to.
+    Moves come by their states and then by their labels. Each has the snapshot that it leads to.
     """
-    held = embedded_graph(
+    embedded = embedded_graph(
         problem, ceil(share * _most_states(problem, stage)), ceil(share * MOST_MOVES)
     )
-    graph = held.graph
+    graph = embedded.graph
     used, moves = np.unique(graph.moves, return_inverse=True)
     labels = [graph.labels[each] for each in used.tolist()]
     order = np.lexsort((np.argsort(np.argsort(labels))[moves], graph.tails))
-    states = [problem.start if at == held.outside else graph.state(at) for at in range(graph.size)]
-    lengths, remaining = np.unique(held.remaining, return_inverse=True)
+    states = [
+        problem.start if at == embedded.outside else graph.state(at) for at in range(graph.size)
+    ]
+    lengths, remaining = np.unique(embedded.remaining, return_inverse=True)
     costs, cost_numbers = np.unique(graph.edge_costs, return_inverse=True)
     has_costs = bool((costs != graph.unit.denominator).any())
     budgets, budget_numbers = _budgets_left(problem, states)
     numbers = {
         "exits": np.bincount(graph.tails, minlength=graph.size),
         "heads": graph.heads[order],
-        "moves": (2 * moves + held.is_best)[order],
+        "moves": (2 * moves + embedded.is_best)[order],
         "remaining": remaining,
         "costs": cost_numbers[order] if has_costs else [],
         "budgets": budget_numbers,
     }
     is_shown = stage.form in ("map", "boards")
     if is_shown:
-        numbers |= _stands(stage, held, states, order)
+        numbers |= _snapshots(stage, embedded, states, order)
     payload = {
         "start": graph.start,
         "goals": graph.goals.tolist(),
-        "outside": held.outside,
-        "size": graph.size - (held.outside is not None),
-        "isExact": held.is_exact,
+        "outside": embedded.outside,
+        "size": graph.size - (embedded.outside is not None),
+        "isExact": embedded.is_exact,
         "labels": labels,
         "separator": separator_of(problem, labels),
-        "keys": _keys(labels),
+        "keys": _keyboard_map(labels),
         "costs": [float(graph.unit.length(cost)) for cost in costs.tolist()] if has_costs else None,
         "lengths": [None if each == inf else readable(graph.unit.length(each)) for each in lengths],
         "budgets": budgets,
-        "first": stage.stand(problem.start) if is_shown else None,
-        "names": None if stage.form == "boards" else _names(problem, states, is_shown),
-        "packed": {name: packed(values) for name, values in numbers.items()},
+        "first": stage.snapshot(problem.start) if is_shown else None,
+        "names": None if stage.form == "boards" else _state_names(problem, states, is_shown),
+        "packed": {name: packed_integers(values) for name, values in numbers.items()},
     }
     # So that a browser does not take what it kept of another game, or an earlier draft, for this.
     digest = sha256(f"{stage.subject.title}{payload}".encode(errors="replace")).hexdigest()
@@ -87,27 +89,30 @@ def _most_states(problem: Problem, stage: Stage) -> int:
     return most
 
 
-def _stands(stage: Stage, held: EmbeddedGraph, states: list[Any], order: Array) -> dict[str, Any]:
-    """Return the stand of each state or, where the state does not say it all, that after each move.
-    A move that leaves what is held changes nothing in sight."""
-    problem, graph = stage.problem, held.graph
-    if held.outside is None and not problem.look_depends_on_move:
-        return {"stands": [*map(stage.stand, states)]}
+def _snapshots(
+    stage: Stage, embedded: EmbeddedGraph, states: list[AnyState], order: Array
+) -> Facts:
+    """Return the snapshot of each state or, where a state's look depends on the move that
+    reached it, that after each move. A move that leaves the page's states changes nothing in
+    sight."""
+    problem, graph = stage.problem, embedded.graph
+    if embedded.outside is None and not problem.look_depends_on_move:
+        return {"snapshots": [*map(stage.snapshot, states)]}
     successors = lru_cache(1)(problem.successors)
-    of_state = cache(lambda vertex: stage.stand(states[vertex]))
+    of_state = cache(lambda vertex: stage.snapshot(states[vertex]))
     after = []
     columns = (each[order].tolist() for each in (graph.tails, graph.heads, graph.moves))
     for tail, head, move in zip(*columns, strict=True):
-        if head == held.outside:
+        if head == embedded.outside:
             after.append(of_state(tail))
         elif problem.look_depends_on_move:
-            after.append(stage.stand(successors(states[tail])[graph.labels[move]]))
+            after.append(stage.snapshot(successors(states[tail])[graph.labels[move]]))
         else:
             after.append(of_state(head))
-    return {"standsAfter": after}
+    return {"snapshotsAfter": after}
 
 
-def _budgets_left(problem: Problem, states: list[Any]) -> tuple[list[str] | None, list[int]]:
+def _budgets_left(problem: Problem, states: list[AnyState]) -> tuple[list[str] | None, list[int]]:
     """Return each amount that can be left of the budget, and which of them each state has."""
     if not (may_spend(problem) and problem.has_tolls and problem.budget):
         return None, []
@@ -117,16 +122,16 @@ def _budgets_left(problem: Problem, states: list[Any]) -> tuple[list[str] | None
     return [readable(as_length(budget - spent)) for spent in numbers], of_states
 
 
-def _names(problem: Problem, states: list[Any], is_shown: bool) -> list[str] | None:
+def _state_names(problem: Problem, states: list[AnyState], is_shown: bool) -> list[str] | None:
     """Return the states' names. A map shows where the player is, so its names are wanted only if
     they say more."""
     is_wanted = not is_shown or (problem.places_recur and len(states) <= MOST_BY_THE_RULES)
     return [*map(problem.state_name, states)] if is_wanted else None
 
 
-def _keys(labels: list[str]) -> dict[str, list[int]]:
+def _keyboard_map(labels: list[str]) -> dict[str, list[int]]:
     """Return the numbers of the labels that each key stands for."""
-    words = [_side_of(label.lower()) for label in labels]
+    words = [_direction_of(label.lower()) for label in labels]
 
     def meaning(spellings: str) -> list[int]:
         return [at for at, word in enumerate(words) if word in spellings.split()]
@@ -147,7 +152,7 @@ def _keys(labels: list[str]) -> dict[str, list[int]]:
     return {key: found for key, found in keys.items() if found}
 
 
-def _side_of(label: str) -> str:
+def _direction_of(label: str) -> str:
     """Return the side that a move such as r1c1-r1c3 goes to, and any other label as it is."""
     if not (found := FROM_CELL_TO_CELL.fullmatch(label)):
         return label

@@ -49,7 +49,7 @@ def links_payload(drawn: NetworkMap, paths: Paths | None) -> Facts | None:
         "names": drawn.names,
         "points": drawn.points.round(1).tolist(),
         "ends": np.stack([drawn.tails, drawn.heads], axis=1).tolist(),
-        "runs": np.reshape(drawn.runs, (-1, 4)).round(1).tolist(),
+        "runs": np.reshape(drawn.polylines, (-1, 4)).round(1).tolist(),
         "ofNodes": list(of_nodes.items()),
         "ofLinks": list(of_links.items()),
     }

@@ -10,12 +10,13 @@ import numpy as np
 from toolkit.model import Facts
 from toolkit.model.looks import Board, Cell, Square
 from toolkit.pictures.page.links import MOST_EDGES
-from toolkit.pictures.page.shapes import Shapes, packed
+from toolkit.pictures.page.shapes import ShapeTable, packed_integers
 from toolkit.pictures.rendering import icons
 from toolkit.pictures.rendering import scene as s
 from toolkit.pictures.rendering.fonts import width as width_of
 from toolkit.pictures.subject import Subject
 from toolkit.pictures.views import boards, heat_map, path_graph
+from toolkit.type_names import AnyState
 
 SIDE = 24  # of a map's cell
 SQUARES_TO_A_STATE = 20  # of a board, that take as much of the page as a state of a map
@@ -40,51 +41,53 @@ STAIRS = [
 
 
 class Stage:
-    """One with no scenes, for a problem that is too large to draw.
+    """The picture of a page. This one has no scenes, for a problem that is too large to draw.
 
-    A *stand* is what the page needs to show one state, as a number that the stage gives it.
+    A *snapshot* is what the page needs to show one state. The stage numbers the distinct ones.
     """
 
     form, state_size = "none", 1  # what one state adds to the page, as against a map's
 
-    def __init__(self, subject: Subject, shapes: Shapes) -> None:
+    def __init__(self, subject: Subject, shapes: ShapeTable) -> None:
         self.subject = subject
         self.problem = subject.problem
         self.shapes = shapes
-        self._stands: dict[Any, int] = {}
+        self._snapshots: dict[Any, int] = {}
 
-    def stand(self, state: Any) -> int:
-        return self._stands.setdefault(self.appearance(state), len(self._stands))
+    def snapshot(self, state: AnyState) -> int:
+        """Return the number of a state's snapshot."""
+        return self._snapshots.setdefault(self.appearance(state), len(self._snapshots))
 
-    def appearance(self, state: Any) -> Hashable:
+    def appearance(self, state: AnyState) -> Hashable:
         """Return a value that two states share only if they are shown alike."""
         return None
 
-    def mark(self, edge: int, before: Any, move: str) -> int | None:
+    def mark(self, edge: int, before: AnyState, move: str) -> int | None:
         """Return the shape that shows a move, where the line between its two points will not do."""
         return None
 
     def payload(self) -> Facts:
-        """Return the scenes, and what there is to say of all the stands that were asked for."""
+        """Return the scenes, and what there is to say of all the snapshots that were asked for."""
         return {"form": self.form, "scenes": [], "legend": [], "notes": []}
 
 
 class MapStage(Stage):
-    """Its scenes are the slices. The ends, keys and coins are drawn over them by the page."""
+    """The picture of a maze, with a scene for each slice. The page draws the ends, keys and
+    coins."""
 
     form = "map"
 
-    def __init__(self, subject: Subject, shapes: Shapes) -> None:
+    def __init__(self, subject: Subject, shapes: ShapeTable) -> None:
         super().__init__(subject, shapes)
         heat_map.require_drawable(spot := subject.look)
         levels = np.flatnonzero(spot.terrain.any(axis=(1, 2))).tolist()
         self.scene_of = {level: scene for scene, level in enumerate(levels)}
 
-    def appearance(self, state: Any) -> Hashable:
+    def appearance(self, state: AnyState) -> Hashable:
         spot: Any = self.problem.look(state)
         return spot.cell, tuple(spot.taken)
 
-    def mark(self, edge: int, before: Any, move: str) -> int | None:
+    def mark(self, edge: int, before: AnyState, move: str) -> int | None:
         """For a move that passes over cells, this is the line as far as it does not jump."""
         if not (self.problem.has_passing_moves and (cells := self.problem.passes(before, move))):
             return None
@@ -98,12 +101,12 @@ class MapStage(Stage):
 
     def payload(self) -> Facts:
         subject, number = self.subject, self.shapes.number
-        distinct_taken = dict.fromkeys(taken for _, taken in self._stands)
+        distinct_taken = dict.fromkeys(taken for _, taken in self._snapshots)
         sets = {taken: at for at, taken in enumerate(distinct_taken)}
         items = {cell: at for at, cell in enumerate(sorted(set().union(*sets)))}
         spot = subject.look._replace(taken=[*items])
-        shaded, legend = heat_map.draw_slices(self.problem, spot, subject.marks, SIDE, False)
-        no_marks = heat_map.Marks({}, [], [], [])
+        shaded, legend = heat_map.draw_slices(self.problem, spot, subject.annotations, SIDE, False)
+        no_marks = heat_map.Annotations({}, [], [], [])
         plain, plain_legend = heat_map.draw_slices(self.problem, spot, no_marks, SIDE, False)
         legend += [TRAIL, MARKER, *(STAIRS if len(shaded) > 1 else [])] if subject.paths else []
         ends = {**dict.fromkeys(spot.goals, "G"), spot.cell: "S"} if self.problem.has_ends else {}
@@ -117,7 +120,7 @@ class MapStage(Stage):
             "form": self.form,
             "scenes": [*map(number, shaded.values())],
             "legend": self.shapes.legend(legend),
-            "notes": subject.marks.notes,
+            "notes": subject.annotations.notes,
             "plain": {
                 "scenes": [*map(number, plain.values())],
                 "legend": self.shapes.legend([*plain_legend, MARKER]),
@@ -131,34 +134,38 @@ class MapStage(Stage):
                 for cell, icon in zip(items, figures, strict=True)
             ],
             "taken": [[items[cell] for cell in taken] for taken in sets],
-            "stands": packed(
-                [each for cell, taken in self._stands for each in (*self._point(cell), sets[taken])]
+            "snapshots": packed_integers(
+                [
+                    each
+                    for cell, taken in self._snapshots
+                    for each in (*self._point(cell), sets[taken])
+                ]
             ),
         }
 
 
 class BoardStage(Stage):
-    """Its one scene is empty. The page draws each board from the numbers of its squares."""
+    """The picture of a puzzle. Its one scene is empty, and the page draws each board on it."""
 
     form = "boards"
 
-    def __init__(self, subject: Subject, shapes: Shapes) -> None:
+    def __init__(self, subject: Subject, shapes: ShapeTable) -> None:
         super().__init__(subject, shapes)
         self.state_size = 1 + sum(map(len, subject.look.rows)) // SQUARES_TO_A_STATE
         self._squares = defaultdict(count(1).__next__, {Square(): 0})
-        self.stand(self.problem.start)
+        self.snapshot(self.problem.start)
 
-    def appearance(self, state: Any) -> Hashable:
+    def appearance(self, state: AnyState) -> Hashable:
         rows = boards.board_of(self.problem, state).rows
         return len(rows[0]), tuple(map(self._squares.__getitem__, chain.from_iterable(rows)))
 
     def payload(self) -> Facts:
         """Boards that differ in size are filled up to the largest."""
-        columns = max(width for width, _ in self._stands)
-        rows = max(len(squares) // width for width, squares in self._stands)
-        numbers = np.zeros((len(self._stands), rows, columns), np.int32)
-        for stand, (width, squares) in enumerate(self._stands):
-            numbers[stand, : len(squares) // width, :width] = np.reshape(squares, (-1, width))
+        columns = max(width for width, _ in self._snapshots)
+        rows = max(len(squares) // width for width, squares in self._snapshots)
+        numbers = np.zeros((len(self._snapshots), rows, columns), np.int32)
+        for snapshot, (width, squares) in enumerate(self._snapshots):
+            numbers[snapshot, : len(squares) // width, :width] = np.reshape(squares, (-1, width))
         changes = (numbers != numbers[0]).any(axis=0)
         empty = Board([[Square()] * columns] * rows, self.subject.look.exits)
         every_square = Board([[*self._squares]], empty.exits)
@@ -171,7 +178,7 @@ class BoardStage(Stage):
             ),
             "notes": [],
             "goal": goal and self.shapes.number(boards.board_scene(goal, 160)),
-            "side": boards.side_of(empty, 320),
+            "side": boards.square_side(empty, 320),
             "size": (rows, columns),
             "squares": [
                 {
@@ -184,10 +191,10 @@ class BoardStage(Stage):
                 }
                 for each in self._squares
             ],
-            # Walls never change, so each stand has only the squares that do.
+            # Walls never change, so each snapshot has only the squares that do.
             "firstBoard": numbers[0].ravel().tolist(),
             "changing": np.flatnonzero(changes).tolist(),
-            "stands": packed(numbers[:, changes]),
+            "snapshots": packed_integers(numbers[:, changes]),
         }
 
 
@@ -196,7 +203,7 @@ class PointStage(Stage):
 
     picture: s.Picture
 
-    def appearance(self, state: Any) -> Hashable:
+    def appearance(self, state: AnyState) -> Hashable:
         assert self.picture.locate
         x, y, _ = self.picture.locate(state)
         return 0, max(0, round(x)), round(y), 0
@@ -211,27 +218,31 @@ class PointStage(Stage):
             "scenes": [self.shapes.number(self.picture.scene)],
             "legend": self.shapes.legend(legend),
             "notes": self.picture.notes,
-            "stands": packed([*chain.from_iterable(self._stands)]),
+            "snapshots": packed_integers([*chain.from_iterable(self._snapshots)]),
         }
 
 
 class NetworkStage(PointStage):
+    """The DAG of the paths, in rows from the top down."""
+
     form = "network"
 
-    def __init__(self, subject: Subject, shapes: Shapes) -> None:
+    def __init__(self, subject: Subject, shapes: ShapeTable) -> None:
         super().__init__(subject, shapes)
         self.problem.require_ends()
         assert subject.paths is not None
         self.picture = path_graph.draw_dag(subject.paths, None, subject.edits or {})
 
-    def mark(self, edge: int, before: Any, move: str) -> int:
-        return self.shapes.number(s.Lines([self.picture.runs[edge]], s.BLUE, 5))
+    def mark(self, edge: int, before: AnyState, move: str) -> int:
+        return self.shapes.number(s.Lines([self.picture.polylines[edge]], s.BLUE, 5))
 
 
 class NetworkMapStage(PointStage):
+    """The whole network, at its coordinates."""
+
     form = "network map"
 
-    def __init__(self, subject: Subject, shapes: Shapes) -> None:
+    def __init__(self, subject: Subject, shapes: ShapeTable) -> None:
         super().__init__(subject, shapes)
         assert subject.network_map
         self.map = subject.network_map

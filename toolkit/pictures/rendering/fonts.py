@@ -49,8 +49,8 @@ def font_for(text: str, size: float) -> tuple[Font, str]:
     goes_left = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
     if features.check("raqm") or not goes_left:
         for shown in (text, text.translate(PLAINER)):
-            for file in _installed():
-                if all(_has(file, letter) for letter in shown):
+            for file in _installed_fonts():
+                if all(_has_letter(file, letter) for letter in shown):
                     return _font(file, size), shown
     raise InputError(
         f"no installed font can show {text!r}. Draw it as SVG or HTML, or install DejaVu Sans "
@@ -60,26 +60,27 @@ def font_for(text: str, size: float) -> tuple[Font, str]:
 
 @cache
 def _advance(letter: str) -> float:
-    file = _installed()[0]
+    """Return a letter's width at the size 1."""
+    file = _installed_fonts()[0]
     if unicodedata.combining(letter):
         return 0
     if unicodedata.east_asian_width(letter) in "WF":
         return 1.3 if ord(letter) >= 0x1F000 else 1.05  # emoji are wider still
-    if not _has(file, letter):
+    if not _has_letter(file, letter):
         return 0.95
     measured = _font(file, MEASURED_AT).getlength(letter) / MEASURED_AT
     return measured if file == FILES[0] else measured * WIDER_THAN_ARIAL
 
 
 @cache
-def _has(file: str | None, letter: str) -> bool:
+def _has_letter(file: str | None, letter: str) -> bool:
     """Return whether a font has a letter. A font draws what it lacks as one and the same box."""
     font = _font(file, 24)
     return letter.isspace() or bytes(font.getmask(letter)) != bytes(font.getmask(NO_LETTER))
 
 
 @cache
-def _installed() -> list[str | None]:
+def _installed_fonts() -> list[str | None]:
     found: list[str | None] = []
     for file in FILES:
         with suppress(OSError):

@@ -56,7 +56,7 @@ def framed(picture: s.Picture, title: str, subtitle: str) -> s.Scene:
         width(title, 16), width(subtitle, 12), *(width(note, 12) for note in picture.notes), 0
     )
     room = max(picture.scene.width, min(words + 2, WIDEST_WORDS), NARROWEST)
-    head, foot = _head(title, subtitle, room, 16, 12), _foot(picture, room, 12)
+    head, foot = _title_block(title, subtitle, room, 16, 12), _legend_block(picture, room, 12)
     top = 10 + head.height + 8
     below = top + picture.scene.height + 12
     shapes = [picture.scene.at(MARGIN, top), head.at(MARGIN, 10), foot.at(MARGIN, below)]
@@ -68,7 +68,7 @@ def _slide(picture: s.Picture, title: str, subtitle: str) -> s.Scene:
     instead."""
     margin, scene = 2 * MARGIN, picture.scene
     room = SLIDE[0] - 2 * margin
-    head, foot = _head(title, subtitle, room, 32, 18), _foot(picture, room, 16)
+    head, foot = _title_block(title, subtitle, room, 32, 18), _legend_block(picture, room, 16)
     height = max(SLIDE[1], head.height + foot.height + 2 * margin + SLIDE[1] / 2)
     free = height - head.height - foot.height - 2 * margin
     scale = min(room / scene.width, free / scene.height, 2.4)
@@ -81,30 +81,30 @@ def _slide(picture: s.Picture, title: str, subtitle: str) -> s.Scene:
         head.at(margin, MARGIN),
         foot.at(margin, height - foot.height - MARGIN),
     ]
-    growth = max(1, -int(-0.8 // scale))
+    growth = ceil(0.8 / scale)
     return s.Scene(
         SLIDE[0] * growth, height * growth, [s.Scene(SLIDE[0], height, shapes, scale=growth)]
     )
 
 
-def place_of_picture(frame: s.Scene, picture: s.Picture) -> s.Scene:
+def picture_transform(frame: s.Scene, picture: s.Picture) -> s.Scene:
     """Return an empty scene whose coordinates are those of the picture within its frame."""
     inner = frame.shapes[0]
     assert isinstance(inner, s.Scene)
     if not picture.for_slide:
         return inner._replace(shapes=[])
-    own = place_of_picture(inner, picture._replace(for_slide=False))
+    own = picture_transform(inner, picture._replace(for_slide=False))
     return own.at(own.x * inner.scale, own.y * inner.scale, own.scale * inner.scale)
 
 
-def _head(title: str, subtitle: str, room: float, large: float, small: float) -> s.Scene:
+def _title_block(title: str, subtitle: str, room: float, large: float, small: float) -> s.Scene:
     first = _paragraphs([title], room, large, s.INK)
     second = _paragraphs([subtitle], room, small, s.WALL)
     return s.Scene(room, first.height + second.height, [first, second.at(0, first.height)])
 
 
-def _foot(picture: s.Picture, room: float, size: float) -> s.Scene:
-    in_full = [f"In full: {name}" for name in dict.fromkeys(_shortened(picture.scene))]
+def _legend_block(picture: s.Picture, room: float, size: float) -> s.Scene:
+    in_full = [f"In full: {name}" for name in dict.fromkeys(_shortened_names(picture.scene))]
     notes = _paragraphs([*picture.notes, *in_full], room, size, s.WALL)
     shapes: list[s.Shape] = [notes]
     x = 0.0
@@ -113,8 +113,7 @@ def _foot(picture: s.Picture, room: float, size: float) -> s.Scene:
     for key in picture.legend:
         label = _paragraphs([key.label], room - s.SWATCH - 6, size, s.INK)
         if x and x + s.SWATCH + 6 + label.width > room:
-            x = 0
-            y = y + step
+            x, y = 0, y + step
         shapes += (
             key.swatch.at(x, y),
             label.at(x + s.SWATCH + 6, y + (s.SWATCH - size * LEADING) / 2),
@@ -133,10 +132,10 @@ def _paragraphs(texts: Sequence[str], room: float, size: float, ink: str) -> s.S
     return s.Scene(widest, len(lines) * size * LEADING, shapes)
 
 
-def _shortened(scene: s.Scene) -> Iterator[str]:
+def _shortened_names(scene: s.Scene) -> Iterator[str]:
     for shape in scene.shapes:
         if isinstance(shape, s.Scene):
-            yield from _shortened(shape)
+            yield from _shortened_names(shape)
         elif isinstance(shape, s.Text) and shape.full:
             yield shape.full
 

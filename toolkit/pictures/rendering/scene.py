@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from colorsys import hls_to_rgb
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from toolkit.model import Array
+from toolkit.type_names import AnyState
 
 Point = tuple[float, float]
 
@@ -53,7 +54,8 @@ class Lines(NamedTuple):
 
 
 class Text(NamedTuple):
-    """`y` is the middle of the line. `full` is the whole of a name that was shortened."""
+    """One line of text, whose middle is at `y`. `full` is the whole of a name that was
+    shortened."""
 
     x: float
     y: float
@@ -104,14 +106,17 @@ class Key(NamedTuple):
 
 
 class Picture(NamedTuple):
-    """`locate` gives a state's point and the panel that it lies in. Without it, as for boards,
-    each state is a scene of its own."""
+    """A scene with its legend and notes, before it gets its title.
+
+    `locate` gives a state's point and the panel that it lies in. Without it, as for boards, each
+    state is a scene of its own.
+    """
 
     scene: Scene
     legend: Sequence[Key]
-    locate: Callable[[Any], tuple[float, float, int]] | None = None
+    locate: Callable[[AnyState], tuple[float, float, int]] | None = None
     notes: Sequence[str] = ()
-    runs: Mapping[int, Sequence[Point]] = {}  # of the graph's edges, where they are drawn
+    polylines: Mapping[int, Sequence[Point]] = {}  # of the graph's edges, where they are drawn
     for_slide: bool = False
     boxes: Sequence[tuple[float, ...]] = ()  # a chart's, each as left, top, width and height
 
@@ -124,16 +129,12 @@ def piece_colour(number: int) -> str:
     return "#" + "".join(f"{round(255 * part):02x}" for part in parts)
 
 
-def heat(through: int, total: int) -> int:
+def heat_level(through: int, total: int) -> int:
     """Return the index in HEAT for a share of all shortest paths."""
     if through == total:
         return len(HEAT) - 1
-    return (
-        (through * 100 >= total)
-        + (through * 10 >= total)
-        + (through * 4 >= total)
-        + (through * 2 > total)
-    )
+    thresholds_passed = through * 100 >= total, through * 10 >= total, through * 4 >= total
+    return sum((*thresholds_passed, through * 2 > total))
 
 
 def stroke_icon(colour: str, width: float) -> Scene:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any
 
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -11,7 +10,7 @@ from toolkit.pictures.rendering.scene import Cells, Point
 from toolkit.results.cells import xml_text
 
 
-def render(template: str, **values: Any) -> str:
+def render(template: str, **values: object) -> str:
     return xml_text(_environment().get_template(template).render(values))
 
 
@@ -25,20 +24,20 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: round(value, 2) if isinstance(value, float) else value,
     )
-    environment.filters |= {"kind": _kind, "path": outline, "areas": _areas}
+    environment.filters |= {"kind": _shape_name, "path": svg_path, "areas": _paths_by_colour}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment
 
 
-def _kind(shape: object) -> str:
+def _shape_name(shape: object) -> str:
     return type(shape).__name__
 
 
-def outline(runs: Sequence[Sequence[Point]]) -> str:
+def svg_path(runs: Sequence[Sequence[Point]]) -> str:
     return "".join("M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in run) for run in runs)
 
 
-def _areas(cells: Cells) -> Iterator[tuple[str, str]]:
+def _paths_by_colour(cells: Cells) -> Iterator[tuple[str, str]]:
     """Return one outline for each colour, made of its runs along the rows, which keeps a large map
     light."""
     for number in np.unique(cells.numbers).tolist():

@@ -1,7 +1,6 @@
 """A puzzle as the boards along its solution."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from toolkit.pictures.rendering.fonts import width
 from toolkit.pictures.rendering.frames import in_rows
 from toolkit.pictures.sketches import step_captions
 from toolkit.pictures.views.heat_map import TRAIL
+from toolkit.type_names import AnyState
 
 MOST_BOARDS, MOST_SQUARES = 240, 100_000  # in one picture
 GAP, CAPTION, ONE_BOARD = 16, 18, 560
@@ -23,7 +23,7 @@ MOVED = s.Key("just moved", s.PAPER, s.INK, s.Scene(0, 0, [s.Box(2, 2, 14, 14, N
 EXIT = s.Key("exit", None, icon=s.Scene(0, 0, [s.Polygon([(5, 3), (15, 9), (5, 15)], s.VERMILION)]))
 
 
-def board_of(problem: Problem, state: Any) -> Board:
+def board_of(problem: Problem, state: AnyState) -> Board:
     look = problem.look(state)
     if isinstance(look, Spot):
         return _slice_as_board(look)
@@ -74,9 +74,9 @@ def draw_route(
     """Draw the start's board, with a path over it and each square's share of all the paths."""
     problem = paths.problem
     board = board_of(problem, problem.start)
-    side, scene = side_of(board, size), board_scene(board, size)
+    side, scene = square_side(board, size), board_scene(board, size)
 
-    def square_of(state: Any) -> tuple[int, int]:
+    def square_of(state: AnyState) -> tuple[int, int]:
         if (square := board_of(problem, state).player) is None:
             raise InputError(
                 f"{problem.name}: a map needs to know where the player stands on the board. In "
@@ -85,13 +85,13 @@ def draw_route(
             )
         return square
 
-    def centre(state: Any) -> s.Point:
+    def centre(state: AnyState) -> s.Point:
         row, column = square_of(state)
         return (column + 0.5) * side, (row + 0.5) * side
 
     square_of(problem.start)
     crossed = through_places(paths.counted, square_of) if has_shares else []
-    heats = {square_of(state): s.heat(through, paths.count) for state, through in crossed}
+    heats = {square_of(state): s.heat_level(through, paths.count) for state, through in crossed}
     frames = []
     for (row, column), heat in heats.items():
         # A frame leaves the square's own colour in sight.
@@ -114,7 +114,8 @@ def draw_route(
 
 
 def board_scene(board: Board, size: int = 320) -> s.Scene:
-    rows, side = board.rows, side_of(board, size)
+    """Draw a board about `size` pixels wide. The squares of one piece are joined."""
+    rows, side = board.rows, square_side(board, size)
     across = len(rows[0]) * side
     down = len(rows) * side
     gap = max(1, side // 18)
@@ -165,7 +166,7 @@ def moved_outline(before: Board, after: Board, size: int = 320) -> s.Lines:
     }
     pieces = {now[at].piece for at in arrived} - {None}
     marked = arrived | {at for at, square in now.items() if square.piece in pieces}
-    side = side_of(after, size)
+    side = square_side(after, size)
     runs = [
         [((x + a) * side, (y + b) * side) for a, b in edge]
         for x, y in sorted(marked)
@@ -186,16 +187,18 @@ _EDGES = {
 def step_scene(
     boards: Sequence[Board] | Mapping[int, Board], step: int, size: int = 320
 ) -> s.Scene:
+    """Draw the board after so many moves, with an outline around what has just moved."""
     scene = board_scene(boards[step], size)
     outline = [moved_outline(boards[step - 1], boards[step], size)] if step else []
     return scene._replace(shapes=[*scene.shapes, *outline])
 
 
 def draw_boards(problem: Problem, path: Path | None) -> s.Picture:
+    """Draw the boards along a path, and the goal. A long path shows an even selection."""
     states, moves = (path.replayed(), path.moves) if path else ([problem.start], ())
     first, captions = board_of(problem, problem.start), step_captions(moves)
     most = max(2, min(MOST_BOARDS, MOST_SQUARES // (len(first.rows) * len(first.rows[0]))))
-    shown, size = evenly(len(states), most), max(96, min(200, 20 * len(first.rows)))
+    shown, size = evenly_spaced(len(states), most), max(96, min(200, 20 * len(first.rows)))
     boards = {
         at: board_of(problem, states[at]) for step in shown for at in (max(0, step - 1), step)
     }
@@ -208,6 +211,7 @@ def draw_boards(problem: Problem, path: Path | None) -> s.Picture:
 
 
 def board_legend(boards: Iterable[Board]) -> list[s.Key]:
+    """Return a key for each colour on some boards, which names the pieces that have it."""
     boards = list(boards)
     squares = {square for board in boards for row in board.rows for square in row}
     groups: dict[str, dict[str, None]] = {}
@@ -220,14 +224,14 @@ def board_legend(boards: Iterable[Board]) -> list[s.Key]:
     return keys + ([EXIT] if boards[0].exits else [])
 
 
-def evenly(size: int, most: int) -> list[int]:
+def evenly_spaced(size: int, most: int) -> list[int]:
     """Return up to `most` indexes below `size`, evenly spread, with the first and the last."""
     if size <= most:
         return list(range(size))
     return [at * (size - 1) // (most - 1) for at in range(most)]
 
 
-def side_of(board: Board, size: int) -> int:
+def square_side(board: Board, size: int) -> int:
     return max(14, size // max(len(board.rows), len(board.rows[0])))
 
 

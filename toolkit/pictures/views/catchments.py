@@ -24,7 +24,7 @@ def catchment_keys(found: DistancesReport) -> tuple[list[s.Key], list[s.Key]]:
         lengths = found.arrivals.costs.astype(float) / found.arrivals.unit.denominator
         step = _round_step(float(found.within or lengths.max() or 1) / len(BANDS))
         keys = [
-            s.Key(f"up to {readable(_tidy(step * band))}", fill)
+            s.Key(f"up to {readable(_without_float_noise(step * band))}", fill)
             for band, fill in enumerate(BANDS, 1)
         ]
         ranks = (np.ceil(lengths / step / NEAR_ENOUGH).astype(int) - 1).clip(0, len(BANDS) - 1)
@@ -37,6 +37,6 @@ def _round_step(least: float) -> float:
     return ceil(least / unit / NEAR_ENOUGH) * unit
 
 
-def _tidy(number: float) -> float:
+def _without_float_noise(number: float) -> float:
     rounded = float(f"{number:.6g}")
     return int(rounded) if rounded.is_integer() else rounded

@@ -14,6 +14,7 @@ from toolkit.model import Array, Path, Problem
 from toolkit.model.looks import Cell, Fence, Spot, Terrain
 from toolkit.pictures.rendering import icons
 from toolkit.pictures.rendering import scene as s
+from toolkit.type_names import AnyState, CellValue
 
 GROUND = {
     Terrain.WALL: s.Key("wall", s.WALL),
@@ -34,8 +35,8 @@ ROOMY = 6  # pixels to a cell, below which it can show only its colour
 
 
 @dataclass(frozen=True)
-class Panels:
-    """Where the slices lie. Solid ones are left out."""
+class SliceLayout:
+    """Where the slices of a maze lie in a picture. Solid ones are left out."""
 
     side: int
     corners: Mapping[int, s.Point]
@@ -43,7 +44,7 @@ class Panels:
     height: float
 
     @classmethod
-    def of(cls, terrain: Array, room: int = ROOM) -> "Panels":
+    def of(cls, terrain: Array, room: int = ROOM) -> "SliceLayout":
         levels = np.flatnonzero(terrain.any(axis=(1, 2))).tolist()
         _, rows, columns = terrain.shape
         fit_in_a_row = len(levels) * columns <= 60
@@ -69,13 +70,13 @@ class Panels:
         return left + self.side / 2, top + self.side / 2
 
 
-def cell_of(problem: Problem, state: Any) -> Cell:
+def cell_of(problem: Problem, state: AnyState) -> Cell:
     look = problem.look(state)
     assert isinstance(look, Spot)
     return look.cell
 
 
-def cell_named(columns: tuple[Any, ...]) -> Cell:
+def cell_named(columns: tuple[CellValue, ...]) -> Cell:
     """Return the cell that a table's slice, row and column name. Those count from 1, and the
     table of a level's text has no slice."""
     level, row, column = (1, *columns)[-3:]
@@ -91,8 +92,8 @@ def crossings(paths: Paths | None) -> dict[Cell, int]:
     return stopping | passing
 
 
-def shares(crossed: Mapping[Cell, int], total: int) -> dict[Cell, s.Key]:
-    return {cell: HEAT[s.heat(count, total)] for cell, count in crossed.items()}
+def heat_keys(crossed: Mapping[Cell, int], total: int) -> dict[Cell, s.Key]:
+    return {cell: HEAT[s.heat_level(count, total)] for cell, count in crossed.items()}
 
 
 def trail_of(path: Path) -> list[list[Cell]]:
@@ -112,7 +113,7 @@ def is_beside(one: Cell, other: Cell) -> bool:
     return one[0] == other[0] and abs(one[1] - other[1]) <= 1 and abs(one[2] - other[2]) <= 1
 
 
-class Marks(NamedTuple):
+class Annotations(NamedTuple):
     """What is said of the cells. `ramp` has all the keys that `shading` may use, in order."""
 
     shading: Mapping[Cell, s.Key]
@@ -123,10 +124,10 @@ class Marks(NamedTuple):
 
 
 def draw_map(
-    problem: Problem, spot: Spot, marks: Marks, trail: list[list[Cell]], room: int = ROOM
+    problem: Problem, spot: Spot, marks: Annotations, trail: list[list[Cell]], room: int = ROOM
 ) -> s.Picture:
     """Draw all the slices side by side."""
-    panels = Panels.of(spot.terrain, room)
+    panels = SliceLayout.of(spot.terrain, room)
     slices, legend = draw_slices(problem, spot, marks, panels.side)
     shapes: list[s.Shape] = []
     for level, (left, top) in panels.corners.items():
@@ -148,11 +149,11 @@ def draw_map(
 
 
 def draw_slices(
-    problem: Problem, spot: Spot, marks: Marks, side: int, draws_ends: bool = True
+    problem: Problem, spot: Spot, marks: Annotations, side: int, draws_ends: bool = True
 ) -> tuple[dict[int, s.Scene], list[s.Key]]:
     """Return each slice that is not solid, and the legend."""
     require_drawable(spot)
-    (grounds, numbers), (_, rows, columns) = _grounds(spot), spot.terrain.shape
+    (grounds, numbers), (_, rows, columns) = _ground_keys(spot), spot.terrain.shape
     keys = [*grounds, *marks.ramp, WALL_USED]
     is_roomy = side >= ROOMY and len(marks.shading) <= 2 * MOST_ICONS
     number_of = {key.label: number for number, key in enumerate(keys)}
@@ -172,7 +173,7 @@ def draw_slices(
         if key is FORCED and is_roomy:
             above[cell[0]].append(s.Dot(x, y, side / 8, s.PAPER))
     used = {*np.unique(numbers).tolist(), *(number_of[key.label] for key in marks.shading.values())}
-    things, legend = _things(spot, side)
+    things, legend = _marker_icons(spot, side)
     ends = {**dict.fromkeys(spot.goals, "G"), spot.cell: "S"} if problem.has_ends else {}
     ends = dict.fromkeys(marks.starts, "S") or ends
     for cell, figure in (*things, *((cell, icons.trap(side)) for cell in marks.traps[:MOST_ICONS])):
@@ -220,7 +221,7 @@ def end_badge(letter: str, x: float, y: float, radius: float) -> list[s.Shape]:
     return [s.Dot(x, y, radius, s.INK), s.Text(x, y, letter, radius * 1.3, s.PAPER)]
 
 
-def _grounds(spot: Spot) -> tuple[list[s.Key], Array]:
+def _ground_keys(spot: Spot) -> tuple[list[s.Key], Array]:
     """Return the kinds of ground, and which of them each cell is."""
     keys, numbers = list(GROUND.values()), spot.terrain.astype(np.uint16)
     if spot.markers:
@@ -236,7 +237,8 @@ def _grounds(spot: Spot) -> tuple[list[s.Key], Array]:
     return keys, numbers
 
 
-def _things(spot: Spot, side: int) -> tuple[list[tuple[Cell, s.Scene]], list[s.Key]]:
+def _marker_icons(spot: Spot, side: int) -> tuple[list[tuple[Cell, s.Scene]], list[s.Key]]:
+    """Return the icon on each special cell, such as a key that is still there, and their legend."""
     shapes: list[tuple[Cell, s.Scene]] = []
     legend = []
     taken = set(spot.taken)

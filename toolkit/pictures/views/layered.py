@@ -25,7 +25,7 @@ class Layout(NamedTuple):
     height: float
 
 
-def layered(
+def layered_layout(
     nodes: Sequence[Size], links: Sequence[tuple[int, int]], labels: Sequence[Size]
 ) -> Layout:
     """Lay out a DAG in rows. Each link leads to a later node than it leaves."""
@@ -46,7 +46,7 @@ def layered(
     rows: list[list[int]] = [[] for _ in range(max(ranks) + 1)]
     for slot, rank in enumerate(ranks):
         rows[rank].append(slot)
-    xs = _across(rows, chains, [size[0] for size in sizes])
+    xs = _x_positions(rows, chains, [size[0] for size in sizes])
     heights = [max(sizes[at][1] for at in row) for row in rows]
     tops = [0.0]
     for height, above, below in zip(heights, rows, [*rows[1:], rows[-1]], strict=True):
@@ -69,8 +69,11 @@ def layered(
     )
 
 
-def _across(rows: list[list[int]], chains: list[list[int]], widths: list[float]) -> list[float]:
-    """Sweep down and up. Each slot is drawn to the mean of its neighbours in the row before."""
+def _x_positions(
+    rows: list[list[int]], chains: list[list[int]], widths: list[float]
+) -> list[float]:
+    """Return each slot's x, by the barycentre method: in sweeps down and up, each slot moves to
+    the mean of its neighbours in the row before."""
     above: list[list[int]] = [[] for _ in widths]
     below: list[list[int]] = [[] for _ in widths]
     for upper, lower in (pair for chain in chains for pair in pairwise(chain)):
@@ -81,29 +84,31 @@ def _across(rows: list[list[int]], chains: list[list[int]], widths: list[float])
         for row in rows if sweep % 2 == 0 else rows[::-1]:
             near = above if sweep % 2 == 0 else below
             if sweep == SWEEPS:  # the last one balances both sides
-                wishes = {
+                targets = {
                     at: fmean([xs[n] for n in above[at] + below[at]] or [xs[at]]) for at in row
                 }
             else:
-                wishes = {at: fmean([xs[n] for n in near[at]] or [xs[at]]) for at in row}
-                row.sort(key=wishes.__getitem__)
+                targets = {at: fmean([xs[n] for n in near[at]] or [xs[at]]) for at in row}
+                row.sort(key=targets.__getitem__)
             for at, x in zip(
-                row, _apart([wishes[at] for at in row], [widths[at] for at in row]), strict=True
+                row,
+                _without_overlaps([targets[at] for at in row], [widths[at] for at in row]),
+                strict=True,
             ):
                 xs[at] = x
     left = min(x - width / 2 for x, width in zip(xs, widths, strict=True))
     return [x - left for x in xs]
 
 
-def _apart(wishes: list[float], widths: list[float]) -> list[float]:
-    """Place boxes as near to their wishes as the widths allow. Those that would overlap move as one
-    block."""
+def _without_overlaps(targets: list[float], widths: list[float]) -> list[float]:
+    """Place boxes as near to their targets as the widths allow. Those that would overlap move as
+    one block."""
     offsets = [0.0]
     blocks: list[tuple[float, int]] = []
     for one, other in pairwise(widths):
         offsets.append(offsets[-1] + (one + other) / 2 + GAP)
-    for wish, offset in zip(wishes, offsets, strict=True):
-        total = wish - offset
+    for target, offset in zip(targets, offsets, strict=True):
+        total = target - offset
         count = 1
         while blocks and blocks[-1][0] / blocks[-1][1] > total / count:
             total, count = total + blocks[-1][0], count + blocks.pop()[1]

@@ -9,7 +9,7 @@ from toolkit.errors import TooLargeError
 from toolkit.model import Path, Problem, ProblemGraph
 from toolkit.pictures.rendering import scene as s
 from toolkit.pictures.rendering.frames import BoxText
-from toolkit.pictures.views.layered import layered
+from toolkit.pictures.views.layered import layered_layout
 from toolkit.wording import readable
 
 MOST_STATES = 1500
@@ -43,7 +43,7 @@ def draw_dag(paths: Paths, chosen: Path | None, edits: Mapping[Any, s.Key]) -> s
         BoxText(_label(problem, graph, edges), 11, LABEL_WIDTH, is_whole=True)
         for edges in links.values()
     ]
-    layout = layered(
+    layout = layered_layout(
         [(name.width + 2 * PAD, name.height + PAD) for name in names],
         [(min(link), max(link)) for link in links],
         [(label.width + 6, label.height) for label in labels],
@@ -74,7 +74,8 @@ def draw_dag(paths: Paths, chosen: Path | None, edits: Mapping[Any, s.Key]) -> s
         if label.width:
             words += _boxed(label, x, y, 3, s.PAPER, None, s.INK)
     heats = [
-        s.heat(min(count, paths.count), paths.count) if paths else 0 for count in through.values()
+        s.heat_level(min(count, paths.count), paths.count) if paths else 0
+        for count in through.values()
     ]
     for name, point, heat in zip(names, layout.nodes, heats, strict=True):
         fill = s.FAINT if edits or not paths else s.HEAT[heat]
@@ -91,7 +92,7 @@ def draw_dag(paths: Paths, chosen: Path | None, edits: Mapping[Any, s.Key]) -> s
         taken = _edges_of(paths, chosen)
         lines.append(s.Lines([runs[edge] for edge in taken], s.BLUE, 5))
         legend[CHOSEN.label] = CHOSEN
-        notes.append(_listing(graph, chosen, taken))
+        notes.append(_path_note(graph, chosen, taken))
     points = dict(zip(states, layout.nodes, strict=True))
     lefts = {state: name.width / 2 + PAD + 5 for state, name in zip(states, names, strict=True)}
     return s.Picture(
@@ -134,7 +135,7 @@ def _edges_of(paths: Paths, path: Path) -> list[int]:
     return edges
 
 
-def _listing(graph: ProblemGraph, path: Path, edges: list[int]) -> str:
+def _path_note(graph: ProblemGraph, path: Path, edges: list[int]) -> str:
     if graph.costs is None:
         return f"Path: {path.problem.write_route(str(path))}"
     totals = (readable(graph.unit.length(total)) for total in graph.costs[edges].cumsum())

@@ -26,7 +26,7 @@ def draw_solutions(paths: DistinctPaths, view: str | None) -> s.Picture:
         shown = [*islice(paths, max(2, most))]
         across = 1 if is_deep else ceil(sqrt(len(shown)))
         room = max(ROOM // across - GAP, SMALLEST_SIDE * max(look.terrain.shape))
-        plain = heat_map.Marks({}, [], [], [])
+        plain = heat_map.Annotations({}, [], [], [])
         panels = [
             heat_map.draw_map(problem, look, plain, heat_map.trail_of(path), min(room, ROOM))
             for path in shown

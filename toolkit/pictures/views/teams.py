@@ -14,8 +14,12 @@ from toolkit.wording import counted, readable
 
 
 class Team:
-    """`members` are the tree's numbers of those shown, and all other arrays follow their order.
-    Layers count from the team's own top."""
+    """The members of an org chart that a picture shows: those below `root`, down to `depth`
+    layers, and those on the `route`.
+
+    `members` are their numbers in the tree, and all other arrays follow that order. Layers count
+    from the team's own top.
+    """
 
     def __init__(
         self, tree: Tree, root: int | None, depth: int | None, route: Sequence[int]
@@ -31,18 +35,21 @@ class Team:
         shown = (layers <= (depth or inf)) & (layers != inf)
         shown[list(route)] = True
         self.members = np.flatnonzero(shown)
+        # The extra last entry takes a top's parent, which is -1, to -1 again.
         number = np.append(np.where(shown, np.cumsum(shown) - 1, -1), -1)
         self.parents, self.route = number[tree.parents[self.members]], number[list(route)].tolist()
         self.layers = layers[self.members].astype(int)
-        self.direct = np.bincount(tree.parents + 1, minlength=len(shown) + 1)[1:][self.members]
+        self.direct_reports = np.bincount(tree.parents + 1, minlength=len(shown) + 1)[1:][
+            self.members
+        ]
         totals, above = [0] * (len(shown) + 1), tree.parents.tolist()
         for member in everyone[::-1].tolist():
             totals[above[member]] += totals[member] + 1
-        self.totals = np.array(totals)[self.members]
+        self.team_sizes = np.array(totals)[self.members]
         self.headcount = int((~tree.vacant[everyone]).sum())
-        self.is_shallow = len(self.members) < len(everyone)
+        self.is_cut = len(self.members) < len(everyone)
 
-    def at_most(self, members: int) -> "Team":
+    def upper_layers(self, members: int) -> "Team":
         """Return the team's upper layers: as many as keep it to that size, but at least two."""
         if len(self.members) <= members:
             return self
@@ -50,24 +57,26 @@ class Team:
         route = self.whole_route if len(self.route) <= members // 4 else []
         return Team(self.tree, self.root, min(depth, self.depth or depth), route)
 
-    def of(self, column: Sequence[str]) -> list[str]:
+    def values_in(self, column: Sequence[str]) -> list[str]:
+        """Return the members' own values, from a column that has one for everyone."""
         return [column[member] for member in self.members.tolist()]
 
     @cached_property
     def ids(self) -> list[str]:
-        return self.of(self.tree.ids)
+        return self.values_in(self.tree.ids)
 
     @cached_property
     def lines(self) -> list[list[str]]:
         """Each member's label, or else their id."""
-        columns = [self.of(line) for line in self.tree.lines]
+        columns = [self.values_in(line) for line in self.tree.lines]
         return [[c[at] for c in columns if c[at]] or [id] for at, id in enumerate(self.ids)]
 
     @cached_property
-    def hidden(self) -> Array:
+    def hidden_reports(self) -> Array:
         """For each member: how many direct reports are not shown."""
         hidden: Array = (
-            self.direct - np.bincount(self.parents + 1, minlength=len(self.direct) + 1)[1:]
+            self.direct_reports
+            - np.bincount(self.parents + 1, minlength=len(self.direct_reports) + 1)[1:]
         )
         return hidden
 
@@ -75,9 +84,9 @@ class Team:
     def figures(self) -> dict[str, str]:
         """Layers and spans are left out where they would tell of those who are not shown."""
         figures = {"headcount": readable(self.headcount)}
-        if self.is_shallow:
+        if self.is_cut:
             return figures | {"shown": readable(len(self.members))}
-        spans = self.direct[(self.direct > 0) & ~self.tree.vacant[self.members]]
+        spans = self.direct_reports[(self.direct_reports > 0) & ~self.tree.vacant[self.members]]
         figures |= {"layers": readable(int(self.layers.max())), "managers": readable(len(spans))}
         if len(spans):
             figures |= {
@@ -88,12 +97,11 @@ class Team:
 
     @property
     def cut_note(self) -> str:
+        """The sentence that says what was left out of the chart, if anything was."""
         parts = (
             [] if self.root is None else [f"the team of {self.lines[int(self.layers.argmin())][0]}"]
         )
-        parts += (
-            [f"the top {counted(self.depth, 'layer')}"] if self.depth and self.is_shallow else []
-        )
+        parts += [f"the top {counted(self.depth, 'layer')}"] if self.depth and self.is_cut else []
         return (
             f"This chart is cut to {', and to '.join(parts)}. Team sizes count everyone."
             if parts
@@ -101,7 +109,7 @@ class Team:
         )
 
     @property
-    def common(self) -> int:
+    def common_manager(self) -> int:
         """The highest member on the route."""
         return int(min(self.route, key=self.layers.__getitem__))
 
@@ -110,6 +118,8 @@ class Team:
         if not self.route:
             return ""
         apart = counted(max(0, len(self.route) - 2), "degree")
-        is_vacant = self.tree.vacant[self.members[self.common]]
-        manager = "none, as that post is vacant" if is_vacant else self.lines[self.common][0]
+        is_vacant = self.tree.vacant[self.members[self.common_manager]]
+        manager = (
+            "none, as that post is vacant" if is_vacant else self.lines[self.common_manager][0]
+        )
         return f"{apart} of separation. Common manager: {manager}."

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from math import ceil
 from operator import add
 from typing import NamedTuple
 
@@ -38,7 +39,7 @@ class Boxes(NamedTuple):
         return cls(words, width, [each.height + 1.5 * PAD for each in words])
 
 
-class Placed(NamedTuple):
+class TreeLayout(NamedTuple):
     """Each member's middle across and top edge, and whether its line comes in from the side."""
 
     boxes: Boxes
@@ -66,11 +67,11 @@ def draw_tree(team: Team, colours: Sequence[str] | None, sums: Sequence[Totals])
     chain = " > ".join(team.lines[member][0] for member in team.route)
     notes = [team.cut_note, f"Route: {chain}. {team.route_note}" if chain else ""]
     if len(team.members) > MOST_NAMED:
-        return _lines_alone(team, notes)
+        return _draw_without_names(team, notes)
     if len(sums) == 1 and len(sums[0].name) > LONGEST_SUM_NAME:  # it would fill every box
         notes.append(f"{SUMS_NOTE} {sums[0].name}.")
         sums = [sums[0]._replace(name="sum")]
-    placed = _best_fit(team, [_texts(team, at, sums) for at in range(len(team.members))])
+    placed = _best_layout(team, [_box_texts(team, at, sums) for at in range(len(team.members))])
     words, width, heights = placed.boxes
     fills, legend = fills_of(team, colours)
     stretch = (
@@ -80,7 +81,7 @@ def draw_tree(team: Team, colours: Sequence[str] | None, sums: Sequence[Totals])
     xs = [(x - width / 2) * stretch[0] + width / 2 for x in placed.xs]
     ys = [y * stretch[1] for y in placed.ys]
     links = {
-        at: _link(at, above, xs, ys, placed)
+        at: _reporting_line(at, above, xs, ys, placed)
         for at, above in enumerate(team.parents.tolist())
         if above >= 0
     }
@@ -117,7 +118,7 @@ def fills_of(team: Team, colours: Sequence[str] | None) -> tuple[list[str], list
     each."""
     if colours is None:
         return [s.FAINT] * len(team.members), []
-    values = team.of(colours)
+    values = team.values_in(colours)
     spelled = {value.casefold(): value for value in reversed(values) if value}
     counts = dict(
         zip(*np.unique([value.casefold() for value in values], return_counts=True), strict=True)
@@ -130,22 +131,24 @@ def fills_of(team: Team, colours: Sequence[str] | None) -> tuple[list[str], list
     return fills, [*(s.Key(spelled[key], fill, s.GREY) for key, fill in palette.items()), *rest]
 
 
-def _texts(team: Team, at: int, sums: Sequence[Totals]) -> list[str]:
+def _box_texts(team: Team, at: int, sums: Sequence[Totals]) -> list[str]:
     member, texts = int(team.members[at]), list(team.lines[at])
-    if team.hidden[at]:
-        texts.append(f"{team.direct[at]:,} direct, {team.totals[at]:,} in all")
-    return texts + [f"{each.name} below: {each.below(member)}" for each in sums if team.direct[at]]
+    if team.hidden_reports[at]:
+        texts.append(f"{team.direct_reports[at]:,} direct, {team.team_sizes[at]:,} in all")
+    return texts + [
+        f"{each.name} below: {each.below(member)}" for each in sums if team.direct_reports[at]
+    ]
 
 
-def _best_fit(team: Team, texts: list[list[str]]) -> Placed:
+def _best_layout(team: Team, texts: list[list[str]]) -> TreeLayout:
     """Choose the wrapping and stacking that give the largest print, or a plainer one if close."""
     wrappings = [Boxes.around(texts, widest_line) for widest_line in WRAPS]
-    layouts = [_place(team, boxes, stack) for stack in STACKS for boxes in wrappings]
+    layouts = [_lay_out(team, boxes, stack) for stack in STACKS for boxes in wrappings]
     enough = 0.93 * min(1.7, max(each.scale for each in layouts))
     return next(each for each in layouts if each.scale >= enough)
 
 
-def _place(team: Team, boxes: Boxes, stack: int) -> Placed:
+def _lay_out(team: Team, boxes: Boxes, stack: int) -> TreeLayout:
     """Lay out the boxes. A team of up to `stack` people hangs below its head as an indented list.
 
     So do colleagues without reports. All other teams spread out side by side.
@@ -167,7 +170,7 @@ def _place(team: Team, boxes: Boxes, stack: int) -> Placed:
             each for each in below[member] if counts[each] == 1 and member < size and stack > 1
         ]
         columns[member] = [[each] for each in below[member] if each not in alone]
-        stacks = -(-len(alone) // stack)
+        stacks = ceil(len(alone) / stack)
         columns[member] += (
             [part.tolist() for part in np.array_split(alone, stacks)] if alone else []
         )
@@ -196,12 +199,13 @@ def _place(team: Team, boxes: Boxes, stack: int) -> Placed:
     for member in reversed(order):
         if member in columns:
             xs[member] = (xs[columns[member][0][0]] + xs[columns[member][-1][0]]) / 2
-    return Placed(boxes, xs[:-1], ys[:-1], hangs, widths[size], max(map(add, ys, heights)))
+    return TreeLayout(boxes, xs[:-1], ys[:-1], hangs, widths[size], max(map(add, ys, heights)))
 
 
-def _link(
-    member: int, above: int, xs: list[float], ys: list[float], placed: Placed
+def _reporting_line(
+    member: int, above: int, xs: list[float], ys: list[float], placed: TreeLayout
 ) -> list[s.Point]:
+    """Return the corners of the line from a manager down to a member."""
     _, width, heights = placed.boxes
     x = xs[member]
     y = ys[member]
@@ -219,7 +223,8 @@ def _link(
     return [(xs[above], bottom), (xs[above], bar), (rail, bar), (rail, middle), (x, middle)]
 
 
-def _lines_alone(team: Team, notes: list[str]) -> s.Picture:
+def _draw_without_names(team: Team, notes: list[str]) -> s.Picture:
+    """Draw a team that is too large for boxes as its reporting lines alone."""
     size = len(team.members)
     xs, ys = np.array(forest(team.parents).layout_reingold_tilford(root=[size]).coords)[:-1].T
     xs = (xs - xs.min()) * ROOM[0] / max(np.ptp(xs), 1)

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from decimal import ROUND_UP, Context, Decimal
 from math import sqrt
-from typing import Any
 
 import igraph
 import numpy as np
@@ -22,6 +21,7 @@ from toolkit.pictures.views.heat_map import TRAIL
 from toolkit.questions.distances import DistancesReport
 from toolkit.questions.traffic import TrafficReport
 from toolkit.search.arrays import Array, directed_graph
+from toolkit.type_names import AnyState
 from toolkit.wording import readable
 
 MOST_LINKS, MOST_NAMED, MOST_LAID_OUT_EXACTLY = 200_000, 120, 500
@@ -34,14 +34,14 @@ OVERLOADED = s.Key("over capacity", None, icon=s.stroke_icon(s.VERMILION, 5))
 
 
 class NetworkMap:
-    """`points` has one for each place, and `runs` a line for each edge of `network`."""
+    """The layout of a whole network: a point for each node, and a line for each edge."""
 
     def __init__(
         self,
         problem: MapProblem,
         positions: Positions | None,
         loads: TrafficReport | None,
-        place: Callable[[Any], Hashable],
+        place: Callable[[AnyState], Hashable],
         catchment: DistancesReport | None,
     ) -> None:
         """`place` gives the node of a path's state."""
@@ -53,7 +53,7 @@ class NetworkMap:
             )
         self.tails, self.heads = network.places[network.graph.tails], network.graph.entered
         size, self.is_laid_out = len(problem.end_places()), positions is None
-        x, y = positions or _laid_out(size, self.tails, self.heads)
+        x, y = positions or _force_layout(size, self.tails, self.heads)
         side = np.clip(SIDE, 20 * sqrt(size), 180 * sqrt(size))  # names stay legible on a phone
         scale = side / (max(np.ptp(x), np.ptp(y)) or 1)
         self.names = [problem.state_name(network.graph.state(place)) for place in range(size)]
@@ -65,9 +65,9 @@ class NetworkMap:
             [(x - x.min()) * scale + left, (y.max() - y) * scale + 2 * MARGIN], 1
         )
         self.size: s.Point = self.points[:, 0].max() + left, self.points[:, 1].max() + MARGIN
-        self.runs = self._runs()
+        self.polylines = self._link_lines()
 
-    def _runs(self) -> list[list[s.Point]]:
+    def _link_lines(self) -> list[list[s.Point]]:
         """Return each link's line. Under loads, each direction keeps to its right, and parallel
         links lie side by side."""
         starts, ends = self.points[self.tails], self.points[self.heads]
@@ -79,18 +79,18 @@ class NetworkMap:
                 seen[pair] += 1
             along = (ends - starts) / np.hypot(*(ends - starts).T).clip(1e-9)[:, None]
             to_the_right = along[:, ::-1] * (-1, 1)
-            lane_width = self._pen(WIDTHS) + 1
+            lane_width = self._line_width(WIDTHS) + 1
             aside = to_the_right * lane_width * np.array(lanes)[:, None]
             starts, ends = starts + aside, ends + aside
         return [[tuple(a), tuple(b)] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
 
-    def _pen(self, rank: int) -> float:
+    def _line_width(self, rank: int) -> float:
         return max(0.6, rank * self.radius / 3.5)
 
-    def place_of(self, state: Any) -> int:
+    def place_of(self, state: AnyState) -> int:
         return self.problem.find_place(self.place(state))
 
-    def point_of(self, state: Any) -> s.Point:
+    def point_of(self, state: AnyState) -> s.Point:
         x, y = self.points[self.place_of(state)].tolist()
         return x, y
 
@@ -106,7 +106,7 @@ class NetworkMap:
 
     def picture(self, paths: Paths | None, path: Path | None, has_nodes: bool = True) -> s.Picture:
         """Draw the network. A page draws the nodes itself, so that names keep their size."""
-        shapes: list[s.Shape] = [s.Lines(self.runs, s.GREY, 1.2)]
+        shapes: list[s.Shape] = [s.Lines(self.polylines, s.GREY, 1.2)]
         legend = [LINK]
         if self.loads:
             shapes, legend = self._loaded_links()
@@ -144,6 +144,7 @@ class NetworkMap:
         return shapes
 
     def _loaded_links(self) -> tuple[list[s.Shape], list[s.Key]]:
+        """Return the links, drawn the wider the more they carry, and the legend of those widths."""
         assert self.loads
         loads, most = self.loads.loads, float(self.loads.loads.max(initial=0))
         ranks = np.ceil(loads / (most or 1) * WIDTHS).astype(int)
@@ -153,23 +154,27 @@ class NetworkMap:
             else self.loads.utilisations > 1
         )
         groups = defaultdict(list)
-        for run, rank, over in zip(self.runs, ranks.tolist(), is_over.tolist(), strict=True):
+        for run, rank, over in zip(self.polylines, ranks.tolist(), is_over.tolist(), strict=True):
             groups[over, rank].append(run)
         shapes: list[s.Shape] = [
-            s.Lines(runs, s.VERMILION if over else s.BLUE if rank else s.GREY, self._pen(rank))
+            s.Lines(
+                runs, s.VERMILION if over else s.BLUE if rank else s.GREY, self._line_width(rank)
+            )
             for (over, rank), runs in sorted(groups.items())
         ]
         legend = [
             s.Key(
                 f"load up to {readable(_rounded_up(most * rank / WIDTHS))}",
                 None,
-                icon=s.stroke_icon(s.BLUE, self._pen(rank)),
+                icon=s.stroke_icon(s.BLUE, self._line_width(rank)),
             )
             for rank in (1, WIDTHS // 2, WIDTHS)
             if most
         ]
         if 0 in ranks:
-            legend.insert(0, s.Key("no load", None, icon=s.stroke_icon(s.GREY, self._pen(0))))
+            legend.insert(
+                0, s.Key("no load", None, icon=s.stroke_icon(s.GREY, self._line_width(0)))
+            )
         if is_over.any():
             legend.append(OVERLOADED)
         return shapes, legend
@@ -179,7 +184,7 @@ def _rounded_up(load: float) -> Decimal:
     return Context(prec=3, rounding=ROUND_UP).create_decimal(f"{load:.12g}")
 
 
-def _laid_out(size: int, tails: Array, heads: Array) -> Positions:
+def _force_layout(size: int, tails: Array, heads: Array) -> Positions:
     graph = directed_graph(size, tails, heads).as_undirected()
     igraph.set_random_number_generator(random.Random(0))  # so that the picture is always the same
     try:

@@ -68,7 +68,7 @@ function makeGame(id, onChange = () => {}) {
     drawStatus();
     drawChoices();
     if (form === "boards") drawBoard(play.board(), marksOnBoard());
-    else if (form === "map") stands.showPoint(play.stand());
+    else if (form === "map") snapshots.showPoint(play.snapshot());
     onChange(play);
   }
 

@@ -45,7 +45,7 @@
     document.body.classList.remove("no-picture");
     data = JSON.parse(payloads[current].textContent);
     stage = makeStage();
-    stands = makeStands();
+    snapshots = makeSnapshots();
     usePicture(true);
     const game = makeGame(levels[current].id, (play) => {
       byId("next-level").setAttribute("aria-pressed", play.isSolved());

@@ -21,13 +21,13 @@ function makePlay(made) {
   self.labelOf = (move) => labels[self.labelNumberOf(move)];
   self.isBest = (move) => graph.moves[move] & 1;
 
-  const standAfter = (move) => graph.standsAfter?.[move] ?? graph.stands[graph.heads[move]];
-  self.stand = () => (made.length ? standAfter(made.at(-1)) : data.game.first);
+  const snapshotAfter = (move) => graph.snapshotsAfter?.[move] ?? graph.snapshots[graph.heads[move]];
+  self.snapshot = () => (made.length ? snapshotAfter(made.at(-1)) : data.game.first);
 
   // Each board follows from the one before, so all of them are kept.
-  const boards = data.stage.form === "boards" ? [stands.of(data.game.first)] : null;
+  const boards = data.stage.form === "boards" ? [snapshots.of(data.game.first)] : null;
   self.board = (back = 0) => boards[made.length - back];
-  self.boardAfter = (move) => withSamePieces(stands.of(standAfter(move)), self.board());
+  self.boardAfter = (move) => withSamePieces(snapshots.of(snapshotAfter(move)), self.board());
 
   self.make = (move) => {
     if (boards) boards[made.length + 1] = self.boardAfter(move);

@@ -6,17 +6,17 @@ if (data.walks) {
   const { form } = data.stage;
   const { moveWord } = data;
   const labelOf = (move) => labels[data.walks.moves[move]];
-  const standOf = (stop) => stands.of(data.walks.stands[stop]);
+  const snapshotOf = (node) => snapshots.of(data.walks.snapshots[node]);
   const firsts = firstsOf(exits);
-  const movesFrom = (stop) => between(firsts[stop], firsts[stop + 1]);
+  const movesFrom = (node) => between(firsts[node], firsts[node + 1]);
 
-  // The paths from each stop to the goals that are wanted.
+  // The paths from each node to the goals that are wanted.
   function countsTo(isWanted) {
     const found = new Array(exits.length);
-    for (let stop = exits.length - 1; stop >= 0; stop--) {
-      found[stop] = !exits[stop] && isWanted(stop) ? 1n : 0n;
-      for (let move = firsts[stop]; move < firsts[stop + 1]; move++)
-        found[stop] += found[heads[move]];
+    for (let node = exits.length - 1; node >= 0; node--) {
+      found[node] = !exits[node] && isWanted(node) ? 1n : 0n;
+      for (let move = firsts[node]; move < firsts[node + 1]; move++)
+        found[node] += found[heads[move]];
     }
     return found;
   }
@@ -24,31 +24,31 @@ if (data.walks) {
 
   // Paths are in order of length, and then of their moves. These are how many have each length.
   const ofRank = [];
-  const arriving = exits.map((_, stop) => (stop ? 0n : 1n));
-  const lowest = []; // the rank of the shortest paths on from each stop
-  exits.forEach((count, stop) => {
-    for (let move = firsts[stop]; move < firsts[stop + 1]; move++)
-      arriving[heads[move]] += arriving[stop];
-    if (!count) ofRank[ranks[stop]] = (ofRank[ranks[stop]] ?? 0n) + arriving[stop];
+  const arriving = exits.map((_, node) => (node ? 0n : 1n));
+  const lowest = []; // the rank of the shortest paths on from each node
+  exits.forEach((count, node) => {
+    for (let move = firsts[node]; move < firsts[node + 1]; move++)
+      arriving[heads[move]] += arriving[node];
+    if (!count) ofRank[ranks[node]] = (ofRank[ranks[node]] ?? 0n) + arriving[node];
   });
-  for (let stop = exits.length - 1; stop >= 0; stop--)
-    lowest[stop] =
-      ranks[stop] ??
-      movesFrom(stop).reduce((least, move) => Math.min(least, lowest[heads[move]]), Infinity);
+  for (let node = exits.length - 1; node >= 0; node--)
+    lowest[node] =
+      ranks[node] ??
+      movesFrom(node).reduce((least, move) => Math.min(least, lowest[heads[move]]), Infinity);
   const countsAt = (rank) =>
-    ofRank.length > 1 ? countsTo((stop) => ranks[stop] === rank) : counts;
+    ofRank.length > 1 ? countsTo((node) => ranks[node] === rank) : counts;
   let path = [];
-  let stops = [0];
+  let nodes = [0];
   let step = 0;
   let timer = null;
 
-  function pathFrom(stop, index, rank = lowest[stop]) {
+  function pathFrom(node, index, rank = lowest[node]) {
     const [moves, ways] = [[], countsAt(rank)];
-    while (exits[stop]) {
-      let move = firsts[stop];
+    while (exits[node]) {
+      let move = firsts[node];
       while (index >= ways[heads[move]]) index -= ways[heads[move++]];
       moves.push(move);
-      stop = heads[move];
+      node = heads[move];
     }
     return moves;
   }
@@ -60,11 +60,11 @@ if (data.walks) {
   }
 
   function indexOfPath() {
-    const rank = ranks[stops.at(-1)];
+    const rank = ranks[nodes.at(-1)];
     const ways = countsAt(rank);
     let index = ofRank.slice(0, rank).reduce((sum, count) => sum + count, 0n);
     path.forEach((move, at) => {
-      for (let other = firsts[stops[at]]; other < move; other++) index += ways[heads[other]];
+      for (let other = firsts[nodes[at]]; other < move; other++) index += ways[heads[other]];
     });
     return index;
   }
@@ -79,9 +79,9 @@ if (data.walks) {
   }
 
   function choose(moves, at = 0) {
-    [path, stops] = [moves, [0, ...moves.map((move) => heads[move])]];
+    [path, nodes] = [moves, [0, ...moves.map((move) => heads[move])]];
     const number = brief(indexOfPath() + 1n);
-    const length = ofRank.length > 1 ? `, length ${lengths?.[stops.at(-1)] ?? path.length}` : "";
+    const length = ofRank.length > 1 ? `, length ${lengths?.[nodes.at(-1)] ?? path.length}` : "";
     byId("which").textContent =
       `Path ${number} of ${isSample ? "the sample" : brief(counts[0])}${length}`;
     const written = [...(origin ? [origin] : []), ...path.map(labelOf)];
@@ -99,7 +99,7 @@ if (data.walks) {
     return path
       .slice(0, last)
       .map((move, at) => {
-        const [[scene, x, y], [after, toX, toY]] = [standOf(stops[at]), standOf(stops[at + 1])];
+        const [[scene, x, y], [after, toX, toY]] = [snapshotOf(nodes[at]), snapshotOf(nodes[at + 1])];
         if (scene !== stage.scene) return after === stage.scene ? `M${toX} ${toY}h0` : "";
         return (
           data.shapes[marks?.[move]]?.[1] ??
@@ -112,8 +112,8 @@ if (data.walks) {
   function stairs() {
     const size = Math.max(7, 7 / stage.scale);
     return path.flatMap((_, at) => {
-      const [scene, x, y] = standOf(stops[at]);
-      const way = Math.sign(standOf(stops[at + 1])[0] - scene);
+      const [scene, x, y] = snapshotOf(nodes[at]);
+      const way = Math.sign(snapshotOf(nodes[at + 1])[0] - scene);
       if (!way || scene !== stage.scene) return [];
       return svg("path", {
         d: `M${x} ${y + way * size}l${size} ${-way * 1.8 * size}h${-2 * size}z`,
@@ -153,16 +153,16 @@ if (data.walks) {
     if (form !== "map" || data.stage.slices.length < 2) return;
     const [profile, slices] = [byId("profile"), data.stage.slices.length];
     profile.setAttribute("viewBox", `0 ${-slices / 8} ${path.length || 1} ${1.25 * slices - 1}`);
-    const d = stops.map((stop, at) => `${at ? "L" : "M"}${at} ${standOf(stop)[0]}`).join("");
+    const d = nodes.map((node, at) => `${at ? "L" : "M"}${at} ${snapshotOf(node)[0]}`).join("");
     fill(profile, [
       svg("title", {}, "The slice at each move"),
       line(d, BLUE, 2),
-      line(`M${step} ${standOf(stops[step])[0]}h0`, "#1f2430", 8),
+      line(`M${step} ${snapshotOf(nodes[step])[0]}h0`, "#1f2430", 8),
     ]);
   }
 
   function drawSteering() {
-    const [steer, moves] = [byId("steer"), movesFrom(stops[step])];
+    const [steer, moves] = [byId("steer"), movesFrom(nodes[step])];
     const hadFocus = steer.contains(document.activeElement);
     const button = (move) =>
       html(
@@ -215,20 +215,20 @@ if (data.walks) {
 
   function show(wanted) {
     step = Math.max(0, Math.min(path.length, wanted));
-    const stop = stops[step];
+    const node = nodes[step];
     Object.assign(byId("step"), { max: path.length, value: step });
     const label = labelOf(path[step - 1]);
     const parts = step
       ? [`${capitalised(moveWord)} ${step} of ${path.length}: `, isolated(label)]
       : ["Start"];
-    if (names && names[stop] !== label) parts.push(" · ", isolated(names[stop]));
-    if (lengths && step) parts.push(` · cost ${lengths[stop]}`);
+    if (names && names[node] !== label) parts.push(" · ", isolated(names[node]));
+    if (lengths && step) parts.push(` · cost ${lengths[node]}`);
     fill(byId("status"), parts);
     if (form === "boards") {
-      const before = step ? standOf(stops[step - 1]) : null;
-      drawBoard(standOf(stop), outlineOf(arrivals(standOf(stop), before)));
+      const before = step ? snapshotOf(nodes[step - 1]) : null;
+      drawBoard(snapshotOf(node), outlineOf(arrivals(snapshotOf(node), before)));
     } else if (form !== "none") {
-      stands.showPoint(data.walks.stands[stop]);
+      snapshots.showPoint(data.walks.snapshots[node]);
       drawTrail();
       drawProfile();
     }

@@ -2,7 +2,7 @@
 
 // On a map, a tap gives the side to go to.
 function movesTowards(play, x, y) {
-  const [, fromX, fromY] = stands.of(play.stand());
+  const [, fromX, fromY] = snapshots.of(play.snapshot());
   const [right, down] = [x - fromX, y - fromY];
   function way(gap, otherGap, less, more) {
     if (2 * Math.abs(gap) <= Math.max(data.stage.side, Math.abs(otherGap))) return "";

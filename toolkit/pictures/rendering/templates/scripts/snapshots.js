@@ -1,15 +1,15 @@
-// Shows one state, which is known by its stand: a board, or a point with what has been picked up.
+// Shows the snapshot of one state: a board, or a point with what has been picked up.
 
-function makeStands() {
+function makeSnapshots() {
   const { form, side, ends = [], items = [] } = data.stage;
   const { firstBoard = [], changing = [0, 1, 2, 3] } = data.stage;
-  const numbers = data.stage.stands ? unpacked(data.stage.stands) : [];
+  const numbers = data.stage.snapshots ? unpacked(data.stage.snapshots) : [];
   const self = {};
 
   // Returns the squares of a board, or else the scene, x, y and what has been picked up.
-  self.of = (stand) => {
+  self.of = (snapshot) => {
     const found = [...firstBoard];
-    changing.forEach((square, at) => (found[square] = numbers[stand * changing.length + at]));
+    changing.forEach((square, at) => (found[square] = numbers[snapshot * changing.length + at]));
     return found;
   };
 
@@ -53,8 +53,8 @@ function makeStands() {
     );
   }
 
-  self.showPoint = (stand) => {
-    const [scene, cx, cy, set] = self.of(stand);
+  self.showPoint = (snapshot) => {
+    const [scene, cx, cy, set] = self.of(snapshot);
     markerScene = scene;
     taken = data.stage.taken?.[set] ?? [];
     filled(marker, { cx, cy }, []);
@@ -73,4 +73,4 @@ function makeStands() {
   return self;
 }
 
-let stands = makeStands();
+let snapshots = makeSnapshots();
