@@ -13,7 +13,7 @@ import toolkit
 from tests.cli.test_commands import TOOLKIT
 from tests.conftest import run
 from tests.samples import CASES
-from toolkit.files import whole_file
+from toolkit.files import atomic_write
 from toolkit.reading.source import Source
 from toolkit.reading.tables.layout.first_row import TableForm
 from toolkit.reading.tables.reader import read_sheet
@@ -69,7 +69,7 @@ def test_what_is_written_reads_back_the_same(tmp_path_factory, names):
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
     (file := tmp_path / "out.csv").write_text("old")
-    with pytest.raises(KeyboardInterrupt), whole_file(file) as draft:
+    with pytest.raises(KeyboardInterrupt), atomic_write(file) as draft:
         draft.write_text("half")
         raise KeyboardInterrupt
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

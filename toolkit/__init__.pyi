@@ -17,12 +17,12 @@ from .contests.tour.trip import Route as Route
 from .errors import InputError as InputError
 from .errors import TooLargeError as TooLargeError
 from .errors import ToolkitError as ToolkitError
-from .generate.alike import generate_like as generate_like
 from .generate.levels import Level as Level
 from .generate.levels import write_levels as write_levels
 from .generate.mazes import generate_mazes as generate_mazes
 from .generate.org import generate_orgs as generate_orgs
 from .generate.rush_hour import generate_rush_hour as generate_rush_hour
+from .generate.similar_levels import generate_like as generate_like
 from .generate.tiles import generate_tiles as generate_tiles
 from .model import Path as Path
 from .model import Problem as Problem

@@ -85,7 +85,7 @@ class TooLargeError(ToolkitError):
 USERS_FILES: set[str] = set()  # the code that the user has named as rules
 
 
-def mistake_in_rules(error: BaseException) -> InputError | None:
+def error_in_user_rules(error: BaseException) -> InputError | None:
     """Return an error that came from the user's rules, with their own file and line. Return None
     for any other."""
     summary = f"{type(error).__name__}: {error}".removesuffix(": ").removesuffix(".")
@@ -102,11 +102,11 @@ def mistake_in_rules(error: BaseException) -> InputError | None:
     return None
 
 
-def unexpected(error: BaseException) -> ToolkitError:
+def as_toolkit_error(error: BaseException) -> ToolkitError:
     """Turn an exception that nothing handled into an error with a message for the user."""
     if isinstance(error, MemoryError):
         return TooLargeError("the memory ran out. Lower `max_states=`, or try a smaller problem.")
-    return mistake_in_rules(error) or ToolkitError(
+    return error_in_user_rules(error) or ToolkitError(
         f"toolkit failed with {error!r}. Please report this, with the input."
     )
 

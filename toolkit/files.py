@@ -14,7 +14,7 @@ FileName = str | os.PathLike[str]
 _inputs: ContextVar[set[tuple[int, int]] | None] = ContextVar("inputs", default=None)
 
 
-def ending(file: FileName, known: Collection[str]) -> str:
+def format_suffix(file: FileName, known: Collection[str]) -> str:
     """Return the file's ending, which must name one of the known formats."""
     suffix = Path(file).suffix.lower()
     if suffix not in known:
@@ -42,7 +42,7 @@ def require_distinct(files: Sequence[FileName]) -> None:
 
 
 @contextmanager
-def whole_file(file: FileName) -> Iterator[Path]:
+def atomic_write(file: FileName) -> Iterator[Path]:
     """Yield a temporary path to write, which replaces the file if the block raises no error."""
     require_writable(file)
     try:
@@ -105,7 +105,7 @@ def protecting_inputs() -> Iterator[None]:
         _inputs.reset(token)
 
 
-def protect(file: FileName) -> None:
+def register_input(file: FileName) -> None:
     """Count a file as an input: for `-`, the one that standard input comes from."""
     if (inputs := _inputs.get()) is not None:
         with suppress(OSError, ValueError):

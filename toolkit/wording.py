@@ -28,6 +28,6 @@ def listed(items: Sequence[object], most: int = 8) -> str:
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
 
 
-def counting_order(name: str) -> str:
+def natural_sort_key(name: str) -> str:
     """Return a key by which `level2` comes before `level10`."""
     return re.sub("[0-9]+", lambda number: number[0].zfill(20), name)

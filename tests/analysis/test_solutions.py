@@ -17,7 +17,7 @@ PILLARS = ["S.....", ".#....", "......", "....#.", ".....G"]
 
 def by_brute_force(problem):
     """The first path of each solution, with how many there are of it."""
-    states = {path.moves: path.replayed() for path in toolkit.shortest_paths(problem)}
+    states = {path.moves: path.replayed_states() for path in toolkit.shortest_paths(problem)}
     swaps = nx.empty_graph(states)
     for moves, visited in states.items():
         for at in range(len(moves) - 1):

@@ -13,7 +13,7 @@ import toolkit
 from tests import samples
 from tests.benchmarks.measure import Timed, measure
 from tests.benchmarks.report import needs, row, scaling, verdict, within
-from toolkit.contests.prints.gallery import THRESHOLD, measures
+from toolkit.contests.prints.gallery import THRESHOLD, evaluation_metrics
 
 PRINTS, VIEWS = samples.DATA / "prints", samples.DATA / "views"
 CORNERS = "##.../#..../...../....#/...##"
@@ -38,7 +38,7 @@ def prints(bench):
     for name, least in (("fvc2002-db3", 0.98), ("fvc2004-db2", 0.89)):
         gallery = toolkit.Gallery(PRINTS / name)
         scores, people = gallery.scores(), np.array(gallery.people)
-        share, same = measures(scores, people)["one_enrolled"], people[:, None] == people
+        share, same = evaluation_metrics(scores, people)["one_enrolled"], people[:, None] == people
         row(
             f"Prints, one enrolled: {name}",
             f"{share:.1%}",

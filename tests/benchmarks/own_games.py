@@ -41,7 +41,7 @@ def hints(file):
 
 def rules_of(file):
     game = runpy.run_path(str(RULES))["problem"](Path(file).read_text())
-    return game.start, game.own_moves, game.own_goal
+    return game.start, game.user_moves, game.user_is_goal
 
 
 def explored(file):
@@ -79,7 +79,7 @@ def plain_hints(file):
         for before in entering[state]:
             if left[before] == left[state] + 1:
                 best[before].append(state)
-    look = runpy.run_path(str(RULES))["problem"](Path(file).read_text()).own_look
+    look = runpy.run_path(str(RULES))["problem"](Path(file).read_text()).user_look
     rows = [
         ("/".join(map("".join, look(state))), left.get(at), best[at])
         for at, state in enumerate(states)

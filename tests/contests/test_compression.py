@@ -17,7 +17,7 @@ from examples.views import view
 from tests.conftest import run
 from tests.samples import CASES
 from toolkit.contests.compression import choosing, container
-from toolkit.contests.compression.aligning import Thumbnail
+from toolkit.contests.compression.registration import Thumbnail
 
 STORED = CASES / "compressed"
 
@@ -146,7 +146,7 @@ def test_the_arborescence_is_the_cheapest_of_all():
     small = [Thumbnail(np.asarray(view(number))) for number in (1, 7, 2, 4)]
     costs = {(None, at): each.costs.sum() for at, each in enumerate(small)}
     pairs = [(one, other) for one in range(4) for other in range(one + 1, 4)]
-    costs |= {edge.tuple: edge["cost"] for edge in choosing._graph(small, pairs, True).es}
+    costs |= {edge.tuple: edge["cost"] for edge in choosing._cost_graph(small, pairs, True).es}
 
     def total(parents):
         ends = list(range(4))
@@ -187,11 +187,11 @@ def test_a_damaged_file_is_an_error_and_never_a_wrong_picture(name, data):
 
 def test_a_file_that_is_cut_newer_or_names_a_path_is_refused(write):
     whole = (STORED / "exact.tkv").read_bytes()
-    escaping = [each._replace(name="../x.png") for each in container.unpacked("", whole)]
+    escaping = [each._replace(name="../x.png") for each in container.deserialise("", whole)]
     for content, words in [
         (whole[:-9], "damaged"),
         (with_crc(whole[:4] + b"\3" + whole[5:-4]), "version 3"),
-        (container.packed(escaping), "damaged"),
+        (container.serialise(escaping), "damaged"),
         (b"hello", "no file that"),
     ]:
         ask = "decompress", write("a.tkv", content), "--references", STORED, "-o", "a.png"
@@ -235,7 +235,7 @@ def test_a_file_that_is_larger_than_its_picture_is_remarked_on(write):
 def test_the_avif_s_own_header_leaves_the_matrix_to_its_colour_box(write):
     view(1).save("p.png")
     toolkit.compress("p.png", "a.tkv", psnr=32)
-    avif = container.unpacked("", Path("a.tkv").read_bytes())[0].approximate.avif
+    avif = container.deserialise("", Path("a.tkv").read_bytes())[0].approximate.avif
     units = avif[avif.index(b"mdat") + 4 :]
     header = units[units.index(b"\x0a") + 2 :]  # the sequence header, after its type and size
     bits = iter("".join(f"{byte:08b}" for byte in header[:20]))

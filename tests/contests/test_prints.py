@@ -9,7 +9,7 @@ from PIL import Image
 import toolkit
 from examples.prints import impression
 from tests.conftest import public, run
-from toolkit.contests.prints.gallery import measures
+from toolkit.contests.prints.gallery import evaluation_metrics
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +71,7 @@ def test_the_commands_store_nothing_but_the_picture_that_was_asked_for(folder, w
 def test_measures_on_scores_worked_by_hand():
     # The first two prints are a's, and the others b's. The second is closest to the third.
     scores = np.array([[-1, 6, 1, 2], [6, -1, 7, 3], [1, 7, -1, 8], [2, 3, 8, -1]]) / 10
-    found = measures(scores, np.array(list("aabb")))
+    found = evaluation_metrics(scores, np.array(list("aabb")))
     assert (found["leave_one_out"], found["one_enrolled"]) == (3, 0.75)
 
 

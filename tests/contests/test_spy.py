@@ -82,8 +82,8 @@ def test_a_gain_is_the_change_in_the_lead():
 
     while not position.is_over:
         for role in ROLES:
-            legal = position.legal(position.turn, role)
-            gains = position.gains(position.turn, role, legal)
+            legal = position.legal_placements(position.turn, role)
+            gains = position.lead_gains(position.turn, role, legal)
             for at in np.unique(gains, return_index=True)[1]:
                 assert gains[at] == lead(position.after(role, legal[at])) - lead(position)
         position = play(position, "planner" if position.turn else "greedy", dice, None)

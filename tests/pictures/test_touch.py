@@ -64,7 +64,7 @@ def test_a_piece_and_then_its_place_is_one_move(visit, name):
     page.click("#mode")
     page.wait_for_selector("#undo")
     path = toolkit.shortest_paths(problem)[0]
-    for made, (before, after) in enumerate(pairwise(path.replayed())):
+    for made, (before, after) in enumerate(pairwise(path.replayed_states())):
         piece, place = piece_and_place(problem, before, after)
         tap(page, -6, 20)  # the margin
         tap_square(page, *piece)
@@ -88,7 +88,7 @@ def test_a_pack_is_played_through_and_gives_a_report(visit, tmp_path):
         for key in (keys[path.moves[0]], "z", "h"):
             page.keyboard.press(key)
         page.reload()
-        for move, state in zip(path.moves, path.replayed()[1:], strict=True):
+        for move, state in zip(path.moves, path.replayed_states()[1:], strict=True):
             page.keyboard.press(keys[move])
             assert page.evaluate(READ_BOARD) == letters_of(problem, state)
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]

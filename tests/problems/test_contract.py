@@ -186,13 +186,13 @@ def test_networkx_agrees(problem):
 def test_each_listed_path_checks_as_optimal(problem):
     for path in islice(toolkit.shortest_paths(problem), 10):
         assert toolkit.check(problem, str(path)).optimal
-        assert path.replayed()[-1] == path.end
+        assert path.replayed_states()[-1] == path.end
         assert not toolkit.check(problem, path.moves[:-1]).optimal
 
 
 def test_chokepoints_count_the_listed_paths(problem):
     paths = toolkit.shortest_paths(problem)
-    visits = [{*map(problem.place, path.replayed())} for path in paths]
+    visits = [{*map(problem.place, path.replayed_states())} for path in paths]
     expected = {place: sum(place in each for each in visits) for place in set().union(*visits)}
     assert {problem.place(state): count for state, count in paths.through_places} == expected
 
@@ -229,8 +229,8 @@ def test_stuck_states_are_those_that_play_reaches_and_that_reach_no_goal(problem
     row = toolkit.stuck(problem).iloc[0]
     assert (row["can_get_stuck"], row["stuck_states"]) == (bool(lost), len(lost))
     if lost:
-        way = StuckReport.of(problem).way
-        assert way.replayed()[-1] in lost
+        way = StuckReport.of(problem).path_to_stuck
+        assert way.replayed_states()[-1] in lost
         assert len(way.moves) == min(map(depths.get, lost))
 
 

@@ -24,8 +24,8 @@ class Route(NamedTuple):
 
 
 ROUTES = {
-    "frontier search": Route({"forwards"}, 38, "........#PP", 3),
-    "no budget": Route({"hardened"}, 9, "......#P", 0),
+    "frontier search": Route({"search_forwards"}, 38, "........#PP", 3),
+    "no budget": Route({"with_solid_walls"}, 9, "......#P", 0),
     "enough budget": Route({"on_direct_ways"}, 9, ".....PP", 9),
     "a detour": Route({"_with_detour"}, 9, ".....PP", 1, goal_row=0),
     "a slack": Route({"unrolled", "on_direct_ways"}, 6, ".....#PP", 2, 2),

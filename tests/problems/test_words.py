@@ -10,7 +10,7 @@ import toolkit
 from tests import samples
 from tests.conftest import answer, load_text, run
 from tests.samples import CASES
-from toolkit.problems.crossword import choices
+from toolkit.problems.crossword import solver
 
 ALPHABET = (
     "[code]\n"
@@ -177,7 +177,7 @@ def test_of_too_many_fills_one_is_given_checked_and_drawn(write):
 
 
 def test_a_search_that_gives_up_never_says_that_there_is_no_fill(write, monkeypatch):
-    monkeypatch.setattr(choices, "MOST_WORK", 5)
+    monkeypatch.setattr(solver, "MOST_WORK", 5)
     assert run("solve", crowded(write)[0]).is_refusal("gave up")
 
 

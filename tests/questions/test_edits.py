@@ -13,7 +13,7 @@ from tests import brute, strategies
 from tests.conftest import answer, public, run
 from tests.reading.maze.test_editor_files import IDS, layer, picture, tmx
 from tests.samples import CASES, FAULTS, ROOT, snake
-from toolkit.analysis import replacement_paths, solving_again
+from toolkit.analysis import edit_outcomes, replacement_paths
 
 
 def as_dict(table):
@@ -41,7 +41,7 @@ def each_edit(maze):
 
 @pytest.fixture(autouse=True)
 def shared_graphs_even_for_few_edits(monkeypatch):
-    monkeypatch.setattr(replacement_paths, "FEW", 1)
+    monkeypatch.setattr(replacement_paths, "MAX_SOLVED_SEPARATELY", 1)
 
 
 @settings(max_examples=250)
@@ -100,7 +100,7 @@ def test_public_london():
 
 
 def test_a_corridor_is_not_solved_once_for_each_cell(monkeypatch):
-    monkeypatch.setattr(solving_again, "shortest_paths", None)
+    monkeypatch.setattr(edit_outcomes, "shortest_paths", None)
     table = toolkit.edits(toolkit.loads(snake(9, 40)))
     assert table["path_count"].tolist().count(0) == 9 * 41 - 3
 

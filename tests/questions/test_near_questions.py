@@ -211,7 +211,7 @@ def test_a_maze_with_a_stop_answers_as_its_rules_do(rows, options):
     plain = toolkit.explore(maze.start, maze.moves, maze.is_goal)
     paths, expected = toolkit.shortest_paths(maze), toolkit.shortest_paths(plain)
     assert paths.count and [p.moves for p in paths] == [p.moves for p in expected]
-    cells = [maze.place_cells(state)[1:] for state in paths[0].replayed()]
+    cells = [maze.place_cells(state)[1:] for state in paths[0].replayed_states()]
     assert (1, 2) in cells[cells.index((3, 1)) :] and (1, 5) not in cells
 
 

@@ -10,7 +10,7 @@ from toolkit.analysis.without_counting import known_paths, solution_following
 from toolkit.analysis.written_moves import MovesOf, moves_by_label, read_moves, state_and_cost
 from toolkit.errors import InputError
 from toolkit.model import Cost, Exact, Path, Problem, ProblemGraph
-from toolkit.search.costs import amount, as_length
+from toolkit.search.costs import as_length, parse_amount
 from toolkit.type_names import AnyState
 from toolkit.wording import counted, readable
 
@@ -69,7 +69,7 @@ def judge(
     `within` also accepts an answer that is at most so much longer than the shortest."""
     if isinstance(answer, bytes | Mapping | Set) or not isinstance(answer, Iterable | Path):
         raise InputError(f"a {type(answer).__name__} is no answer. Give text or a list of moves.")
-    slack, paths = amount(0 if within is None else within, "within"), known_paths(problem)
+    slack, paths = parse_amount(0 if within is None else within, "within"), known_paths(problem)
     moves_of = moves_by_label(problem)
     if isinstance(answer, str):
         moves, state, illegal_move = _replay(
@@ -93,9 +93,7 @@ def judge(
     if at_goal and not optimal:
         _require_no_better(paths, moves)
     if slack and paths:
-        near_graph = problem.remembered(
-            "graph", slack, lambda: problem.within(slack).ending_at_goals()
-        )
+        near_graph = problem.cached("graph", slack, lambda: problem.within(slack).ending_at_goals())
         right_count, best_next = _follow_within(near_graph, slack, moves)
     accepted = at_goal and right_count == len(moves)
     reasons = []
@@ -188,7 +186,7 @@ def _follow_within(graph: ProblemGraph, slack: Exact, moves: list[str]) -> tuple
         affordable = (e for e, (head, rest) in after.items() if graph.remaining[head] <= rest)
         return {graph.labels[graph.moves[edge]]: after[edge] for edge in affordable}
 
-    longest = graph.unit.tie((graph.least_cost or 0) + graph.unit.cost(slack))
+    longest = graph.unit.highest_tie((graph.least_cost or 0) + graph.unit.cost(slack))
     return _follow(moves, (graph.start or 0, longest), right_steps)
 
 

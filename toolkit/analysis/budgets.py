@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from toolkit import progress
 from toolkit.analysis.counting import Moves
-from toolkit.analysis.paths import ShortestPaths, ready, shortest_paths
+from toolkit.analysis.paths import ShortestPaths, require_start_and_goal, shortest_paths
 from toolkit.analysis.single_source import SingleSourcePaths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Cost, Problem, ProblemGraph
@@ -29,10 +29,10 @@ class AtBudget(NamedTuple):
     length: Cost | None = None
     path_count: int = 0
     moves: Moves | None = None
-    searched: int = 0  # states, where this budget had a search of its own
+    states_searched: int = 0  # states, where this budget had a search of its own
 
 
-def budgeted(problem: Problem) -> BudgetedProblem:
+def require_budgeted(problem: Problem) -> BudgetedProblem:
     if not isinstance(problem, BudgetedProblem):
         raise InputError(
             f"{problem.name}: the {problem.kind} kind has no budget to trade. Name the column "
@@ -41,12 +41,12 @@ def budgeted(problem: Problem) -> BudgetedProblem:
     return problem
 
 
-def each_budget(problem: Problem, up_to: Exact | None = None) -> Iterator[AtBudget]:
+def tradeoff_rows(problem: Problem, up_to: Exact | None = None) -> Iterator[AtBudget]:
     """Yield the budget 0, and each larger one that changes the shortest paths.
 
     Where the kind lists every budget, also yield the whole numbers between those.
     """
-    budgeted_problem = budgeted(ready(problem))
+    budgeted_problem = require_budgeted(require_start_and_goal(problem))
     default_limit = (
         inf
         if budgeted_problem.budget is None or budgeted_problem.lists_every_budget
@@ -72,11 +72,12 @@ def each_budget(problem: Problem, up_to: Exact | None = None) -> Iterator[AtBudg
         yield from _repeated_up_to(previous, floor(min(last, up_to)))
 
 
-def first_budgets(problem: Problem) -> Iterator[AtBudget]:
-    """Yield what `each_budget` does, for a caller who may stop early and wants no large search."""
-    budgeted_problem = budgeted(ready(problem))
+def lazy_tradeoff_rows(problem: Problem) -> Iterator[AtBudget]:
+    """Yield what `tradeoff_rows` does, for a caller who may stop early and wants no large
+    search."""
+    budgeted_problem = require_budgeted(require_start_and_goal(problem))
     if not budgeted_problem.lists_every_budget:
-        return each_budget(budgeted_problem)
+        return tradeoff_rows(budgeted_problem)
     last = budgeted_problem.budget_search.last_useful_budget(budgeted_problem.max_states)
     return (_solved_at(budgeted_problem, budget) for budget in range(floor(last) + 1))
 
@@ -127,7 +128,7 @@ def _pareto_points(problem: BudgetedProblem, budget: Budget) -> list[AtBudget]:
         for spent, row in reversed([*rows_by_spent]):
             in_units = unit.cost(spent)
             # Of computed amounts that tie, the highest has the paths of them all.
-            if least_spent > unit.exactly(unit.tie(in_units)):
+            if least_spent > unit.exact_length(unit.highest_tie(in_units)):
                 rows.append(row._replace(budget=unit.length(in_units)))
             least_spent = spent
         budget = least_spent - EPSILON

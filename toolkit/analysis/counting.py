@@ -9,7 +9,7 @@ import numpy as np
 
 from toolkit.analysis.layered_counting import LayeredDag
 from toolkit.model import Array, ProblemGraph
-from toolkit.search.arrays import Groups, directed_graph
+from toolkit.search.arrays import IndexesByKey, directed_graph
 from toolkit.type_names import AnyState
 
 Moves = tuple[str, ...]
@@ -195,12 +195,12 @@ class CountedDag:
         return count_paths(len(dag.vertices), dag.goals, dag.heads[::-1], dag.tails[::-1], cap)
 
     @cached_property
-    def _out_edges(self) -> Groups:
-        return Groups(self.dag.tails, len(self.dag.vertices))
+    def _out_edges(self) -> IndexesByKey:
+        return IndexesByKey(self.dag.tails, len(self.dag.vertices))
 
     @cached_property
-    def _in_edges(self) -> Groups:
-        return Groups(self.dag.heads, len(self.dag.vertices))
+    def _in_edges(self) -> IndexesByKey:
+        return IndexesByKey(self.dag.heads, len(self.dag.vertices))
 
     def _walks(self, start: int, ends_at: Callable[[int], bool]) -> Iterator[Walk]:
         """Yield the paths from `start` to wherever `ends_at` first holds. They are found depth

@@ -7,7 +7,7 @@ from toolkit.analysis.unrolling import unrolled
 from toolkit.errors import TooLargeError
 from toolkit.model import Array, ProblemGraph
 from toolkit.search.arrays import directed_graph
-from toolkit.search.costs import is_free
+from toolkit.search.costs import is_negligible_cost
 
 
 def shortest_dag(graph: ProblemGraph, limit: int) -> Dag:
@@ -23,7 +23,7 @@ def shortest_dag(graph: ProblemGraph, limit: int) -> Dag:
     goals = graph.nearest_goals
     edges = graph.tight_edges(up_to=graph.least_cost)
     has_tiny_costs = _has_tiny_costs(graph, graph.least_cost)
-    if graph.are_all_rising(edges) and not has_tiny_costs:
+    if graph.all_increase_distance(edges) and not has_tiny_costs:
         return Dag(graph.start, goals, *graph.ends_of(edges), vertices, edges, is_outward=True)
     edges = edges[~np.isin(graph.tails[edges], goals)]
     cluster_size = largest_zero_cost_component(graph, edges)
@@ -42,14 +42,16 @@ def shortest_dag(graph: ProblemGraph, limit: int) -> Dag:
 def _has_tiny_costs(graph: ProblemGraph, least: float) -> bool:
     """Return whether some cost above 0 is within the rounding error of a path of length `least`.
     Near the start, the edges' own distances would not show that."""
-    margin = graph.unit.tie(least) - least
+    margin = graph.unit.highest_tie(least) - least
     return bool(margin and ((graph.edge_costs > 0) & (graph.edge_costs <= margin)).any())
 
 
 def largest_zero_cost_component(graph: ProblemGraph, edges: Array) -> int:
     """Return the size of the largest group of states that reach each other along these edges at no
     cost. It is 1 where they have no cycle of zero cost."""
-    free = edges[is_free(graph.unit, graph.edge_costs[edges], graph.distances[graph.heads[edges]])]
+    free = edges[
+        is_negligible_cost(graph.unit, graph.edge_costs[edges], graph.distances[graph.heads[edges]])
+    ]
     tails, heads = graph.base_numbers[graph.tails[free]], graph.base_numbers[graph.heads[free]]
     clusters = directed_graph(graph.size, tails, heads).connected_components("strong").sizes()
     return int(max(*clusters, 2 if (tails == heads).any() else 1))

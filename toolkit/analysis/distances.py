@@ -15,10 +15,10 @@ from toolkit.errors import TooLargeError
 from toolkit.model import Array, Exact, Problem, ProblemGraph
 from toolkit.model.capabilities import MapProblem
 from toolkit.model.stops import Via
-from toolkit.search.arrays import Groups
+from toolkit.search.arrays import IndexesByKey
 from toolkit.search.best_first import explore_states
 from toolkit.search.costs import Unit
-from toolkit.search.nearby import around
+from toolkit.search.nearby import subgraph_within_radius
 from toolkit.type_names import AnyState
 
 LENGTHS_PER_STATE = 10  # in a matrix, for each state of the limit
@@ -41,7 +41,7 @@ class Arrivals(NamedTuple):
         kept = order[np.sort(np.unique(self.places[order], return_index=True)[1])]
         by_place = np.argsort(self.places[kept])
         merged_into = by_place[self.places[kept[by_place]].searchsorted(self.places)]
-        merged_into[self.costs > self.unit.tie(self.costs[kept])[merged_into]] = -1
+        merged_into[self.costs > self.unit.highest_tie(self.costs[kept])[merged_into]] = -1
         is_extra_tie = merged_into >= 0
         is_extra_tie[kept] = False
         counts, starts = self.counts[kept], self.starts[kept]
@@ -50,12 +50,12 @@ class Arrivals(NamedTuple):
         return Arrivals(self.places[kept], self.costs[kept], counts, starts, self.unit), merged_into
 
 
-def on_map(problem: MapProblem, starts: Sequence[int], radius: Exact | None) -> Arrivals:
+def arrivals_on_map(problem: MapProblem, starts: Sequence[int], radius: Exact | None) -> Arrivals:
     """Return the shortest paths to each place from the nearest of some distinct starts. One search
     serves all, unless a state holds more than its place, such as keys or a budget."""
     graph = graph_from(problem, starts[0])
     if graph is not None and graph.spent is None:
-        subgraph = around(graph, [*map(problem.first_vertex, starts)], radius)
+        subgraph = subgraph_within_radius(graph, [*map(problem.first_vertex, starts)], radius)
         return _arrivals(problem, subgraph, _places_of(subgraph), radius, len(starts))
     by_start = []
     for index, start in enumerate(starts):
@@ -67,7 +67,7 @@ def on_map(problem: MapProblem, starts: Sequence[int], radius: Exact | None) -> 
     return Arrivals(places, costs, counts, origins, by_start[0].unit).merged_by_place()[0]
 
 
-def by_rules(problem: Problem, radius: Exact | None) -> tuple[Arrivals, list[AnyState]]:
+def arrivals_by_rules(problem: Problem, radius: Exact | None) -> tuple[Arrivals, list[AnyState]]:
     """Return the shortest paths from any problem's start to each place, and a state on each."""
     if radius is None or isinstance(problem, Via):
         graph = problem.roaming_graph()
@@ -85,7 +85,9 @@ def by_rules(problem: Problem, radius: Exact | None) -> tuple[Arrivals, list[Any
     return _arrivals(problem, graph, places, radius), states
 
 
-def matrix(problem: MapProblem, starts: Sequence[int], goals: Sequence[int]) -> tuple[Array, Unit]:
+def cost_matrix(
+    problem: MapProblem, starts: Sequence[int], goals: Sequence[int]
+) -> tuple[Array, Unit]:
     """Return the least cost from each of some places to each of some others, and its unit."""
     if (size := len(starts) * len(goals)) > (limit := LENGTHS_PER_STATE * problem.max_states):
         raise TooLargeError(
@@ -108,7 +110,7 @@ def matrix(problem: MapProblem, starts: Sequence[int], goals: Sequence[int]) -> 
         places = _places_of(graph)
         (targets,) = np.isin(places, distinct_goals).nonzero()
         sources = [*map(problem.first_vertex, starts)]
-        costs = graph.searcher.matrix(sources, targets.tolist(), graph.costs)
+        costs = graph.distance_finder.matrix(sources, targets.tolist(), graph.costs)
         return costs_by_goal(places[targets], costs), graph.unit
     rows: list[Array] = []
     for start in starts:
@@ -135,7 +137,7 @@ def _arrivals(
     or -1 to leave the vertex out."""
     is_near = graph.distances != inf
     if radius is not None:
-        is_near &= graph.distances <= graph.unit.tie(graph.unit.cost(radius))
+        is_near &= graph.distances <= graph.unit.highest_tie(graph.unit.cost(radius))
     (vertices,) = (is_near & (places >= 0)).nonzero()
     counts = np.fromiter(_counts_by_vertex(problem, graph), object, graph.size)
     origins = _first_starts(graph, start_count) if start_count > 1 else np.zeros(graph.size, int)
@@ -156,9 +158,9 @@ def _arrivals(
 def _first_starts(graph: ProblemGraph, start_count: int) -> Array:
     """Return, for each vertex, the index of the first start that has a shortest path to it. The
     graph's first edges lead from its own, added start to each of those starts."""
-    tight = np.flatnonzero(graph.tight)
-    leaving = Groups(graph.tails[tight], graph.size)
-    offsets, heads = leaving.firsts.tolist(), graph.heads[tight[leaving.indexes]].tolist()
+    tight = np.flatnonzero(graph.is_tight)
+    leaving = IndexesByKey(graph.tails[tight], graph.size)
+    offsets, heads = leaving.offsets.tolist(), graph.heads[tight[leaving.indexes]].tolist()
     first_start = [-1] * graph.size
     for index, source in enumerate(graph.heads[:start_count].tolist()):
         queue = [source]

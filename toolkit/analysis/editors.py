@@ -44,7 +44,7 @@ class TextEditor(Editor):
 
     columns = ("row", "column")
     removal = "block"
-    can_travel = True
+    is_picklable = True
 
     def __init__(self, level: LevelText, size: int) -> None:
         self.level = level

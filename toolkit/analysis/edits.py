@@ -10,12 +10,18 @@ from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
-from toolkit.analysis.needs import edits_that_force, solutions_without
+from toolkit.analysis.edit_outcomes import (
+    Outcome,
+    Refusal,
+    WorkLimit,
+    edits_to_solve,
+    solve_each_edit,
+)
 from toolkit.analysis.openings import paths_through_openings
 from toolkit.analysis.paths import ShortestPaths
 from toolkit.analysis.places import through_groups
 from toolkit.analysis.replacement_paths import replacement_paths
-from toolkit.analysis.solving_again import Effort, Outcome, Refusal, edits_to_solve, solve_each_edit
+from toolkit.analysis.required_mechanics import edits_that_force, solutions_without
 from toolkit.model import Array, Cost
 from toolkit.model.capabilities import MapProblem
 from toolkit.model.editing import FIXED, Edit, Editor
@@ -38,11 +44,11 @@ class SingleEdits(NamedTuple):
 
 
 def single_edits(
-    editor: Editor, paths: ShortestPaths, effort: Effort | None = None, needs: Sequence[str] = ()
+    editor: Editor, paths: ShortestPaths, effort: WorkLimit | None = None, needs: Sequence[str] = ()
 ) -> SingleEdits:
     """Return the edits that change the length or the count of the shortest paths. With `needs`,
     return instead those after which every solution uses those mechanics."""
-    effort = effort or Effort(paths.problem)
+    effort = effort or WorkLimit(paths.problem)
     skips = solutions_without(paths.problem, needs)
     is_needed = bool(needs and paths) and all(moves is None for moves in skips.values())
     if needs:
@@ -53,7 +59,7 @@ def single_edits(
     def is_listed(outcome: Outcome) -> bool:
         if needs:
             return outcome.path_count > 0
-        return outcome.path_count != paths.count or not outcome.is_as_long_as(paths)
+        return outcome.path_count != paths.count or not outcome.has_same_length_as(paths)
 
     changes, refusals = [], []
     for edit, outcome in sorted(outcomes.items()):
@@ -100,7 +106,7 @@ def _note_left_out(reasons: list[str]) -> None:
 
 
 def _outcomes(
-    editor: Editor, paths: ShortestPaths, effort: Effort
+    editor: Editor, paths: ShortestPaths, effort: WorkLimit
 ) -> dict[Edit, Outcome | Refusal]:
     """Return the outcome of every edit that could matter."""
     problem = paths.problem

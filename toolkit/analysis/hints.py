@@ -11,7 +11,7 @@ import numpy as np
 from toolkit import progress
 from toolkit.analysis.paths import graph_of_play
 from toolkit.model import Array, Cost, Problem, ProblemGraph
-from toolkit.search.costs import Exact, is_free
+from toolkit.search.costs import Exact, is_negligible_cost
 from toolkit.type_names import AnyState
 
 
@@ -41,13 +41,13 @@ def hint_after(problem: Problem, moves: Sequence[str], cost: Exact) -> Hint:
     """
     slack: Exact = 0
     while slack <= 4 * cost:  # undoing every move would take a slack of twice the cost
-        graph = problem.remembered(f"graph {slack}", None, partial(_graph_within, problem, slack))
+        graph = problem.cached(f"graph {slack}", None, partial(_graph_within, problem, slack))
         if graph.least_cost is None:
             return Hint(None, [])
         if reached := _follow_moves(graph, moves):
             vertex, cost_so_far = reached
             # The graph holds every way on from here only if those are within its slack.
-            longest = graph.unit.tie(graph.least_cost + graph.unit.cost(slack))
+            longest = graph.unit.highest_tie(graph.least_cost + graph.unit.cost(slack))
             if cost_so_far + graph.remaining[vertex] <= longest:
                 return _hint_at(graph, vertex)
         # Double the slack. From 0, go to twice the mean cost of a move, or to 1.
@@ -103,12 +103,12 @@ def is_best_move(graph: ProblemGraph) -> Array:
     before, after = graph.remaining[graph.tails], graph.remaining[graph.heads]
     can_win = after != inf
     is_best: Array = can_win & (
-        np.where(can_win, after, 0) + graph.edge_costs <= graph.unit.tie(before)
+        np.where(can_win, after, 0) + graph.edge_costs <= graph.unit.highest_tie(before)
     )
-    if is_free(graph.unit, graph.edge_costs[is_best], before[is_best]).any():
+    if is_negligible_cost(graph.unit, graph.edge_costs[is_best], before[is_best]).any():
         best = graph.with_edges(is_best)
         components = np.array(best.igraph.connected_components("strong").membership)
-        moves_to_goal = best.to_goals(None)
+        moves_to_goal = best.distances_to_goals(None)
         leaves_cycle = components[graph.tails] != components[graph.heads]
         is_best &= leaves_cycle | (moves_to_goal[graph.heads] < moves_to_goal[graph.tails])
     return is_best

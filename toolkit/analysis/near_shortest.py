@@ -13,12 +13,12 @@ from numbers import Integral
 import numpy as np
 
 from toolkit.analysis.counting import CountedDag, Dag
-from toolkit.analysis.paths import Paths, ShortestPaths, ready, shortest_paths
+from toolkit.analysis.paths import Paths, ShortestPaths, require_start_and_goal, shortest_paths
 from toolkit.analysis.unrolling import Unrolled, excess_over_shortest, on_simple_paths, unrolled
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Cost, Exact, Path, Problem, ProblemGraph
 from toolkit.model.capabilities import may_spend
-from toolkit.search.costs import amount, as_length, is_free
+from toolkit.search.costs import as_length, is_negligible_cost, parse_amount
 from toolkit.wording import counted, readable
 
 SLACK_GROWTH = Fraction(4, 3)  # of the slack, while too few paths are found
@@ -37,11 +37,15 @@ def near_paths(
     if best is not None:
         if not isinstance(best, Integral) or best < 1:
             raise InputError(f"`best=` is {best}. Give a whole number, 1 or more.")
-        return ready(problem).remembered("best", best, lambda: _best_paths(problem, int(best)))
+        return require_start_and_goal(problem).cached(
+            "best", best, lambda: _best_paths(problem, int(best))
+        )
     if within is None:
         return shortest_paths(problem)
-    slack = amount(within, "within")
-    return ready(problem).remembered("within", slack, lambda: _paths_within(problem, slack))
+    slack = parse_amount(within, "within")
+    return require_start_and_goal(problem).cached(
+        "within", slack, lambda: _paths_within(problem, slack)
+    )
 
 
 class NearPaths(Paths):
@@ -184,9 +188,9 @@ def _best_paths(problem: Problem, count: int) -> Paths:
         return ShortestPaths(problem, graph)
     paths = NearPaths(problem, graph, unrolled(graph, 0, problem.max_states))
     widest = _cost_of_all_moves(problem) if paths.count < count else inf
-    while paths.count < count and graph.unit.exactly(slack) < widest:
+    while paths.count < count and graph.unit.exact_length(slack) < widest:
         if not is_whole and (whole := _whole_if_small(problem, graph)):
-            slack = whole.unit.cost(graph.unit.exactly(slack))
+            slack = whole.unit.cost(graph.unit.exact_length(slack))
             graph = whole
             is_whole = True
             paths = NearPaths(problem, graph, unrolled(graph, slack, problem.max_states))
@@ -194,10 +198,10 @@ def _best_paths(problem: Problem, count: int) -> Paths:
             break
         # Only a whole graph shows how far off the next path is.
         next_slack = paths.unrolling.next_excess if is_whole else slack + _least_nonzero_cost(graph)
-        slack = graph.unit.held(max(next_slack, slack * SLACK_GROWTH))
+        slack = graph.unit.as_addable(max(next_slack, slack * SLACK_GROWTH))
         try:
             if not is_whole:
-                length = graph.unit.exactly(slack)
+                length = graph.unit.exact_length(slack)
                 graph = problem.within(length)
                 slack = graph.unit.cost(length)
             paths = NearPaths(problem, graph, unrolled(graph, slack, problem.max_states))
@@ -210,8 +214,10 @@ def _best_paths(problem: Problem, count: int) -> Paths:
 
 
 def _least_nonzero_cost(graph: ProblemGraph) -> float:
-    costs = graph.edge_costs[~is_free(graph.unit, graph.edge_costs, graph.least_cost or 0)]
-    return graph.unit.held(costs.min()) if len(costs) else graph.unit.denominator
+    costs = graph.edge_costs[
+        ~is_negligible_cost(graph.unit, graph.edge_costs, graph.least_cost or 0)
+    ]
+    return graph.unit.as_addable(costs.min()) if len(costs) else graph.unit.denominator
 
 
 def _cost_of_all_moves(problem: Problem) -> Fraction | float:
@@ -222,7 +228,7 @@ def _cost_of_all_moves(problem: Problem) -> Fraction | float:
     if may_spend(problem):
         with suppress(TooLargeError):
             base = problem.budget_search.graph(None, None, SMALL_GRAPH)
-            return base.unit.exactly(base.edge_costs.sum())
+            return base.unit.exact_length(base.edge_costs.sum())
     return inf
 
 

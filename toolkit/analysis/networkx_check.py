@@ -82,4 +82,4 @@ def _costs_for_exact_ties(graph: ProblemGraph, goals: set[int]) -> tuple[list[in
     after = nx.multi_source_dijkstra_path_length(plain.reverse(), reached) if reached else {}
     least = min((before[goal] for goal in reached), default=inf)
     totals = (before.get(tail, inf) + cost + after.get(head, inf) for tail, head, cost in edges)
-    return [int(total > graph.unit.tie(least)) for total in totals], least
+    return [int(total > graph.unit.highest_tie(least)) for total in totals], least

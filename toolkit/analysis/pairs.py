@@ -34,7 +34,7 @@ WORK_OF_A_SOLVE = 2000
 MOST_GOALS_TRACED = 8  # of one origin. More of them share so much that one DAG is quicker
 
 
-def between(problem: Problem, origin: End, destination: End) -> Problem:
+def problem_for_pair(problem: Problem, origin: End, destination: End) -> Problem:
     if isinstance(problem, MapProblem):
         return problem.with_places(origin, [destination])
     return with_ends(problem, origin, [destination])
@@ -66,7 +66,7 @@ def routes(problem: Problem, pairs: Sequence[Pair]) -> dict[Pair, Route]:
     for origin, goals, search in _search_each_origin(problem, by_origin):
         for goal in goals:
             if search is None:
-                paths = shortest_paths(between(problem, origin, goal))
+                paths = shortest_paths(problem_for_pair(problem, origin, goal))
                 route = Route(paths.length, paths.count, paths[0].moves if paths else None)
             else:
                 route = search.paths.route(search.to(goal))
@@ -74,7 +74,7 @@ def routes(problem: Problem, pairs: Sequence[Pair]) -> dict[Pair, Route]:
     return by_pair
 
 
-def shares(problem: Problem, volumes: Iterable[tuple[Pair, float]]) -> Counter[Place]:
+def place_shares(problem: Problem, volumes: Iterable[tuple[Pair, float]]) -> Counter[Place]:
     """Add up each place's share of each pair's paths, times its volume. Ends are left out."""
     return _shares_by_origin(problem, _by_origin(volumes))
 
@@ -139,10 +139,10 @@ def _origins_with_near_ties(graph: ProblemGraph, origins: list[int]) -> list[int
     batch_size = max(1, SUMS_AT_ONCE // max(len(costs), 1))
     for first in range(0, len(origins), batch_size):
         batch = origins[first : first + batch_size]
-        distances = graph.searcher.matrix(batch, [*range(graph.size)], costs).T.copy()
+        distances = graph.distance_finder.matrix(batch, [*range(graph.size)], costs).T.copy()
         arrivals, least = distances[graph.tails] + costs[:, None], distances[graph.heads]
         edges, rows = ((arrivals > least) & (arrivals <= least * (1 + TIED_BY_IGRAPH))).nonzero()
-        is_unexplained = arrivals[edges, rows] > graph.unit.tie(least[edges, rows])
+        is_unexplained = arrivals[edges, rows] > graph.unit.highest_tie(least[edges, rows])
         affected += [batch[row] for row in np.unique(rows[is_unexplained]).tolist()]
     return affected
 
@@ -210,7 +210,7 @@ def _shares_by_origin(problem: Problem, by_origin: Mapping[End, Volumes]) -> Cou
             by_place.update(search.shares(goals))
         else:
             for goal, volume in goals.items():
-                paths = shortest_paths(between(problem, origin, goal))
+                paths = shortest_paths(problem_for_pair(problem, origin, goal))
                 cells = paths.problem.place_cells
                 ends = {cells(paths.problem.start), *(cells(path.end) for path in paths[:1])}
                 for state, through in paths.through_places:

@@ -23,21 +23,21 @@ MAX_LISTED = 10_000_000  # paths in one sample or slice
 
 def shortest_paths(problem: Problem) -> "ShortestPaths":
     """Find and count every shortest path of a problem."""
-    return ready(problem).remembered(
+    return require_start_and_goal(problem).cached(
         "shortest paths", None, lambda: ShortestPaths(problem, corridor_of(problem))
     )
 
 
 def corridor_of(problem: Problem) -> ProblemGraph:
-    return ready(problem).remembered("corridor", None, problem.corridor)
+    return require_start_and_goal(problem).cached("corridor", None, problem.corridor)
 
 
 def graph_of_play(problem: Problem) -> ProblemGraph:
     """Return the states that play reaches, which a loaded problem remembers."""
-    return ready(problem).remembered("play", None, problem.play_graph)
+    return require_start_and_goal(problem).cached("play", None, problem.play_graph)
 
 
-def ready(problem: Problem) -> Problem:
+def require_start_and_goal(problem: Problem) -> Problem:
     """Return the problem, or raise `InputError` if it has no start and goal to ask about."""
     problem.require_ends()
     return problem
@@ -88,7 +88,7 @@ class Paths(Displayed):
 
     @property
     def distinct_count(self) -> int:
-        raise distinct_but_near()
+        raise distinct_needs_shortest_error()
 
     def __dir__(self) -> list[str]:
         return ["by_length", "count", "length", "problem", "reason", "sample"]
@@ -219,7 +219,7 @@ class DistinctPaths(Paths):
         super().__init__(shortest.problem, shortest.graph, dag, shortest.graph.least_cost)
         self.shortest = shortest
 
-    def paths_like(self, path: Path) -> int:
+    def count_equivalent_paths(self, path: Path) -> int:
         """Return how many of the shortest paths are the same solution as one of these."""
         count = 1
         vertex = self.counted.dag.start
@@ -230,14 +230,14 @@ class DistinctPaths(Paths):
         return count
 
 
-def distinct_of(paths: Paths) -> Paths:
+def distinct_solutions_of(paths: Paths) -> Paths:
     """Return the first path of each distinct solution."""
     if not isinstance(paths, ShortestPaths):
-        raise distinct_but_near()
+        raise distinct_needs_shortest_error()
     return DistinctPaths(paths) if paths else paths
 
 
-def distinct_but_near() -> InputError:
+def distinct_needs_shortest_error() -> InputError:
     return InputError(
         "only the shortest paths are sorted into distinct solutions. Leave out `within=` and "
         "`best=`."

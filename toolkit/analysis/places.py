@@ -34,7 +34,7 @@ def through_places(
     return [(first_states[place], paths) for place, paths in totals.items()]
 
 
-def through_passed(problem: Problem, counted: CountedDag) -> dict[Hashable, int]:
+def through_passed_places(problem: Problem, counted: CountedDag) -> dict[Hashable, int]:
     """Return how many paths cross each place that some move of theirs passes without stopping.
 
     The edge of such a move, as of a slide over ice, is subdivided by a vertex for each such place.

@@ -11,8 +11,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from toolkit.analysis.edit_outcomes import NO_SOLUTION, Outcome, Refusal, WorkLimit, solve_each_edit
 from toolkit.analysis.paths import ShortestPaths
-from toolkit.analysis.solving_again import NO_SOLUTION, Effort, Outcome, Refusal, solve_each_edit
 from toolkit.analysis.unrolling import excess_over_shortest
 from toolkit.errors import TooLargeError
 from toolkit.model import Problem, ProblemGraph
@@ -20,14 +20,16 @@ from toolkit.model.capabilities import BudgetedProblem, MapProblem
 from toolkit.model.editing import FIXED, Edit, Editor
 from toolkit.search.arrays import Array, directed_graph
 
-FEW = 3  # up to this many parts, it is quicker to solve each anew than to build a shared graph
+MAX_SOLVED_SEPARATELY = (
+    3  # up to this many parts, it is quicker to solve each anew than to build a shared graph
+)
 SHARED_STATES, SHARED_STATES_PER_PLACE = 200_000, 20  # limit the shared graph's size
 SLACK_GROWTH = 3
 IGRAPH_SPEED_UP = 8  # of a search on a graph that is built, over one that must build it
 
 
 def replacement_paths(
-    editor: Editor, paths: ShortestPaths, forced: list[int], effort: Effort
+    editor: Editor, paths: ShortestPaths, forced: list[int], effort: WorkLimit
 ) -> dict[Edit, Outcome | Refusal]:
     """Return the outcome of removing each of the forced parts."""
     if not forced:
@@ -43,7 +45,7 @@ def replacement_paths(
     outcomes: dict[int, Outcome | Refusal] = dict.fromkeys(unavoidable, NO_SOLUTION)
     pending = set(representative.values()) - unavoidable
     # An edited problem is searched from the start alone, which may be far beyond reach.
-    share_above, stop_at = (0, 0) if paths.problem.is_bidirectional else (FEW, 1)
+    share_above, stop_at = (0, 0) if paths.problem.is_bidirectional else (MAX_SOLVED_SEPARATELY, 1)
     shared_graphs = (
         _graphs_of_growing_slack(paths.problem, place_graph)
         if len(pending) > share_above
@@ -55,7 +57,7 @@ def replacement_paths(
         effort.spend(len(avoidable), graph.size // IGRAPH_SPEED_UP)
         for part in avoidable:
             detours = ShortestPaths(paths.problem, graph.with_edges(parts != part))
-            if detours and graph.unit.tie(detours.graph.least_cost or 0) <= max_cost:
+            if detours and graph.unit.highest_tie(detours.graph.least_cost or 0) <= max_cost:
                 outcomes[part] = Outcome(detours.length, detours.count)
                 pending.remove(part)
         if len(pending) <= stop_at:
@@ -99,10 +101,10 @@ def _graphs_of_growing_slack(
     limited = problem if problem.is_bidirectional else problem.limited_to(limit)
     costs, unit = place_graph.edge_costs, place_graph.unit
     # Begin with about the cost of one move, made even, since the detours on a grid are.
-    slack = 2 * (unit.held(np.median(costs.astype(float)) / 2) or 1)
+    slack = 2 * (unit.as_addable(np.median(costs.astype(float)) / 2) or 1)
     with suppress(TooLargeError):
-        while slack <= 4 * unit.held(costs.sum()):
-            length = unit.exactly(slack)
+        while slack <= 4 * unit.as_addable(costs.sum()):
+            length = unit.exact_length(slack)
             graph = limited.within(length)
             usable = excess_over_shortest(graph) <= graph.unit.cost(length)
             near = np.zeros(graph.size, bool)

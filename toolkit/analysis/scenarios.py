@@ -54,14 +54,14 @@ class Baseline:
             )
             by_new_edge = np.where(before == inf, 0, before) + graph.edge_costs[new_edges]
             self.is_affected[np.ix_(batch, new_edges)] = (before != inf) & (
-                by_new_edge <= graph.unit.tie(after)
+                by_new_edge <= graph.unit.highest_tie(after)
             )
         self.total_loads = self.loads.sum(axis=0)
 
-    def as_it_is(self) -> Scenario:
+    def unchanged_totals(self) -> Scenario:
         return self._totals_after(np.empty(0, int), np.empty(0, int))
 
-    def each(self, changes: Sequence[Array]) -> Iterator[Scenario]:
+    def totals_after_each(self, changes: Sequence[Array]) -> Iterator[Scenario]:
         """Yield the totals after each change, which turns some edges from open to closed or
         back."""
         affected = [np.flatnonzero(self.is_affected[:, edges].any(axis=1)) for edges in changes]

@@ -56,7 +56,7 @@ class SingleSourcePaths:
         leaves_start = (tails == graph.start) & (heads != graph.start)
         # The index of the first False, with one appended in case there is none.
         leading_count = int(np.append(leaves_start, False).argmin())
-        if not graph.are_all_rising(edges[leading_count:]):
+        if not graph.all_increase_distance(edges[leading_count:]):
             if largest_zero_cost_component(graph, edges) > 1:
                 return None
             edges = Dag(0, edges[:0], tails, heads, np.arange(graph.size), edges).in_order().edges
@@ -69,9 +69,11 @@ class SingleSourcePaths:
         if least == inf:
             return Arrival(None, 0, [])
         unit = self.graph.unit
-        nearest = [vertex for vertex in vertices if distances.item(vertex) <= unit.tie(least)]
+        nearest = [
+            vertex for vertex in vertices if distances.item(vertex) <= unit.highest_tie(least)
+        ]
         return Arrival(
-            unit.held(least), sum(self._target_counts[vertex] for vertex in nearest), nearest
+            unit.as_addable(least), sum(self._target_counts[vertex] for vertex in nearest), nearest
         )
 
     def route(self, arrival: Arrival) -> Route:

@@ -19,7 +19,7 @@ from toolkit.analysis.dag import largest_zero_cost_component
 from toolkit.analysis.swaps import find_swaps
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Array
-from toolkit.search.arrays import Groups, runs, sorting_order
+from toolkit.search.arrays import IndexesByKey, concatenated_ranges, stable_argsort
 
 PAIRS_PER_STATE = 10  # of moves that are tried, for each state of the limit
 
@@ -68,15 +68,15 @@ class Solutions:
     def _find_classes(self) -> None:
         """Fill in `weights` and `images`, vertex by vertex from the start."""
         size, tails, heads, swaps = len(self.vertices), self.tails, self.heads, self.swaps
-        entering, swaps_by_end = Groups(heads, size), Groups(heads[swaps.second], size)
-        squares, offsets = np.array(swaps).T[swaps_by_end.indexes], swaps_by_end.firsts.tolist()
+        entering, swaps_by_end = IndexesByKey(heads, size), IndexesByKey(heads[swaps.second], size)
+        squares, offsets = np.array(swaps).T[swaps_by_end.indexes], swaps_by_end.offsets.tolist()
         leaving = tails.searchsorted(np.arange(size + 1)).tolist()
         # Most vertices just inherit their classes: swaps link all their edges in, and the vertices
         # before them changed no class. That is sure if only one edge is linked to no earlier one.
         is_unlinked = np.ones(len(tails), bool)
         is_unlinked[np.maximum(swaps.second, swaps.other_second)] = False
         needs_joining = (np.bincount(heads[is_unlinked], minlength=size) > 1).tolist()
-        predecessor = tails[entering.indexes[entering.firsts[:-1]]].tolist() if len(tails) else []
+        predecessor = tails[entering.indexes[entering.offsets[:-1]]].tolist() if len(tails) else []
         is_fixed, all_weights = self.is_fixed.tolist(), self.weights
         for vertex in range(1, size):
             weights = all_weights[predecessor[vertex]]
@@ -137,7 +137,9 @@ class Solutions:
         order = np.lexsort((self._label_ranks(), self.tails))
         # Each edge is repeated for each class at its tail, and leads from that class to its image.
         edges = order.repeat(class_counts[self.tails[order]])
-        tail_classes = runs(np.zeros(len(order), int), class_counts[self.tails[order]])
+        tail_classes = concatenated_ranges(
+            np.zeros(len(order), int), class_counts[self.tails[order]]
+        )
         head_classes = tail_classes.copy()
         first_copy = np.empty(len(order), int)
         first_copy[order] = np.flatnonzero(tail_classes == 0)
@@ -150,7 +152,7 @@ class Solutions:
         exit_nodes = node_ends - class_counts
         tails = exit_nodes[self.tails[edges]] + tail_classes
         heads = (node_ends - arriving - self.is_fixed)[self.heads[edges]] + head_classes
-        by_tail = sorting_order(tails)
+        by_tail = stable_argsort(tails)
         tails, heads, edges = tails[by_tail], heads[by_tail], edges[by_tail]
 
         roots = exit_nodes[self.is_fixed]
@@ -189,7 +191,7 @@ def _renumbered(counted: CountedDag) -> tuple[Array, Array, Array, Array]:
     numbers = np.zeros(len(dag.vertices), np.int64)
     numbers[vertices] = np.arange(len(vertices))
     keys = numbers[dag.tails[kept]] * len(counted.graph.labels) + moves[dag.edges[kept]]
-    kept = kept[sorting_order(keys)]
+    kept = kept[stable_argsort(keys)]
     ends = numbers[dag.tails[kept]], numbers[dag.heads[kept]]
     return dag.vertices[vertices], *ends, dag.edges[kept]
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from toolkit.search.arrays import Array, runs
+from toolkit.search.arrays import Array, concatenated_ranges
 
 PAIRS_AT_ONCE = 1 << 18
 
@@ -40,7 +40,10 @@ def find_swaps(tails: Array, moves: Array, heads: Array, most_pairs: int) -> Swa
 
     squares = []
     for edges in np.array_split(np.arange(len(keys)), 1 + pairs // PAIRS_AT_ONCE):
-        first, second = edges.repeat(followers[edges]), runs(begins[edges], followers[edges])
+        first, second = (
+            edges.repeat(followers[edges]),
+            concatenated_ranges(begins[edges], followers[edges]),
+        )
         kept, other_first = edges_with_same_move(second, tails.take(first))
         first, second = first.take(kept), second.take(kept)
         kept, other_second = edges_with_same_move(first, heads.take(other_first))

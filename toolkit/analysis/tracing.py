@@ -11,8 +11,8 @@ from typing import NamedTuple
 from toolkit import progress
 from toolkit.analysis.counting import Moves
 from toolkit.model import Cost, ProblemGraph
-from toolkit.search.arrays import Groups
-from toolkit.search.costs import is_free
+from toolkit.search.arrays import IndexesByKey
+from toolkit.search.costs import is_negligible_cost
 from toolkit.search.distances import DISTANCES_AT_ONCE
 
 
@@ -32,14 +32,14 @@ def can_trace(graph: ProblemGraph) -> bool:
     if graph.costs is None or graph.costs.dtype == object:
         return False
     farthest = graph.distances[graph.distances != inf].max()
-    return not is_free(graph.unit, graph.costs, farthest).any()
+    return not is_negligible_cost(graph.unit, graph.costs, farthest).any()
 
 
 def traced_routes(
     graph: ProblemGraph, goals_by_origin: Mapping[int, Collection[int]]
 ) -> Iterator[tuple[tuple[int, int], Route]]:
     """Yield each pair of vertices with its route."""
-    entering, weights = Groups(graph.heads, graph.size), graph.edge_costs.astype(float).data
+    entering, weights = IndexesByKey(graph.heads, graph.size), graph.edge_costs.astype(float).data
     origins = [*goals_by_origin]
     batch_size = max(1, DISTANCES_AT_ONCE // graph.size)
     for done in range(0, len(origins), batch_size):
@@ -54,7 +54,7 @@ def traced_routes(
 
 def _trace_back(
     graph: ProblemGraph,
-    entering: Groups,
+    entering: IndexesByKey,
     distances: list[float],
     origin: int,
     goal: int,
@@ -68,7 +68,7 @@ def _trace_back(
     heap = [(0.0, goal)]
     while heap:
         _, head = heappop(heap)
-        tie_limit = graph.unit.tie(distances[head])
+        tie_limit = graph.unit.highest_tie(distances[head])
         for edge in entering(head):
             tail = tails[edge]
             if distances[tail] + costs[edge] <= tie_limit and distances[tail] < distances[head]:

@@ -20,8 +20,8 @@ from toolkit import progress
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import ProblemGraph
 from toolkit.model.networks import LinkGraph
-from toolkit.search.arrays import Array, Groups, directed_graph, runs
-from toolkit.search.costs import is_free
+from toolkit.search.arrays import Array, IndexesByKey, concatenated_ranges, directed_graph
+from toolkit.search.costs import is_negligible_cost
 
 SPLITS = ("paths", "hops")
 CELLS_AT_ONCE = 1_500_000  # origins times edges, in one batch
@@ -57,7 +57,7 @@ class Assignment:
             raise InputError(f"`split=` is {split!r}. Give paths or hops.")
         graph, self.by_hops = network.graph, split == "hops"
         if self.by_hops:
-            graph = graph.rewired(graph.heads, graph.tails, lambda values: values)
+            graph = graph.with_copied_edges(graph.heads, graph.tails, lambda values: values)
         # With the edges in the order of their tails, those of one vertex are a run.
         self.order = np.argsort(graph.tails, kind="stable")
         self.network, self.graph = network, graph.with_edges(self.order)
@@ -77,7 +77,7 @@ class Assignment:
             network.vertices(leaf_places, not self.by_hops),
             demand.volumes,
         )
-        self._trips_of = Groups(rows, len(self.roots))
+        self._trips_of = IndexesByKey(rows, len(self.roots))
 
     def batches(self, roots: Array) -> Iterator[Array]:
         """Split some indexes of roots into as many at a time as fit in memory."""
@@ -128,7 +128,7 @@ class Assignment:
         is_reached = distances != inf
         finite = np.where(is_reached, distances, 0)
         arrivals = finite.take(graph.tails, 1) + graph.edge_costs
-        is_tight = arrivals <= graph.unit.tie(finite).take(graph.heads, 1)
+        is_tight = arrivals <= graph.unit.highest_tie(finite).take(graph.heads, 1)
         is_tight &= is_reached.take(graph.tails, 1)
         is_tight &= is_open & (graph.tails != graph.heads)
         self._break_free_cycles(roots, finite, is_tight)
@@ -163,7 +163,9 @@ class Assignment:
         if not len(cyclic):
             return
         tails, heads = graph.tails[cyclic], graph.heads[cyclic]
-        costs_nothing = is_free(graph.unit, graph.edge_costs[cyclic], distances[:, heads])
+        costs_nothing = is_negligible_cost(
+            graph.unit, graph.edge_costs[cyclic], distances[:, heads]
+        )
         is_candidate = is_tight[:, cyclic] & costs_nothing
         is_tight[:, cyclic] &= ~costs_nothing
         entering = np.flatnonzero(np.isin(graph.heads, heads))
@@ -184,7 +186,7 @@ def _waves(starts: Array, tails: Array, heads: Array, size: int) -> list[Array]:
     offsets = out_degrees.cumsum() - out_degrees
     ready = starts
     waves = []
-    while len(wave := runs(offsets[ready], out_degrees[ready])):
+    while len(wave := concatenated_ranges(offsets[ready], out_degrees[ready])):
         waves.append(wave)
         entered = heads[wave]
         np.subtract.at(in_degrees, entered, 1)
@@ -218,7 +220,7 @@ def _parallel_groups(graph: ProblemGraph) -> Array:
     order = np.argsort(graph.edge_costs, kind="stable")
     order = order[np.argsort(pairs[order], kind="stable")]
     pairs, costs = pairs[order], graph.edge_costs[order]
-    begins_group = (pairs[1:] != pairs[:-1]) | (costs[1:] > graph.unit.tie(costs[:-1]))
+    begins_group = (pairs[1:] != pairs[:-1]) | (costs[1:] > graph.unit.highest_tie(costs[:-1]))
     groups = np.zeros(len(order), int)
     groups[order[1:]] = begins_group.cumsum()
     return groups
@@ -226,7 +228,7 @@ def _parallel_groups(graph: ProblemGraph) -> Array:
 
 def _edges_on_free_cycles(graph: ProblemGraph, farthest: float) -> Array:
     """Return the edges that lie on a cycle that costs nothing, beside distances up to this."""
-    costs_nothing = is_free(graph.unit, graph.edge_costs, farthest)
+    costs_nothing = is_negligible_cost(graph.unit, graph.edge_costs, farthest)
     free = np.flatnonzero(costs_nothing & (graph.tails != graph.heads))
     tails, heads = graph.tails[free], graph.heads[free]
     if not len(free):

@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from toolkit.analysis.counting import CountedDag
+from toolkit.analysis.edit_outcomes import Outcome, WorkLimit, edits_to_solve, outcome_after
 from toolkit.analysis.paths import ShortestPaths
-from toolkit.analysis.solving_again import Effort, Outcome, edits_to_solve, outcome_after
 from toolkit.model import Array
 from toolkit.model.editing import FIXED, Edit, Editor
-from toolkit.search.arrays import Groups
+from toolkit.search.arrays import IndexesByKey
 
 END = (FIXED, FIXED)  # the hop that reaches a goal along fixed edges alone
 FEWEST_PATHS_TRIED, EDGES_TRIED, ORDERS_TRIED = 20, 20_000_000, 8
@@ -92,7 +92,7 @@ def _needed_removals(
 ) -> list[int]:
     """Return the parts that must stay removed for `only_path` to be the only one. From the start
     outwards, each part is put back unless that lets another path through."""
-    dag, leaving = counted.dag, Groups(counted.dag.tails, len(counted.dag.vertices))
+    dag, leaving = counted.dag, IndexesByKey(counted.dag.tails, len(counted.dag.vertices))
     tails, heads, edge_parts = dag.tails.tolist(), dag.heads.tolist(), parts.tolist()
     reached = {vertex for vertex, count in enumerate(only_path.from_start) if count}
     edges_by_part: dict[int, list[int]] = {}
@@ -119,7 +119,7 @@ def _make_unique_by_trial(editor: Editor, paths: ShortestPaths) -> Uniqueness:
     """Try each removal in turn, and keep those that lower the count and leave the length. This is
     for removals that also change moves elsewhere."""
     trials = [edit for edit in edits_to_solve(editor, paths) if edit.action == editor.removal]
-    Effort(paths.problem).spend(2 * len(trials), editor.size)
+    WorkLimit(paths.problem).spend(2 * len(trials), editor.size)
     for attempt in range(ORDERS_TRIED):
         chosen: list[Edit] = []
         count = paths.count
@@ -143,4 +143,4 @@ def _without_needless(editor: Editor, edits: list[Edit], paths: ShortestPaths) -
 def _paths_left(editor: Editor, edits: list[Edit], paths: ShortestPaths) -> int:
     """Return how many shortest paths there are after some edits, or 0 if their length changes."""
     after = outcome_after(editor, edits)
-    return after.path_count if isinstance(after, Outcome) and after.is_as_long_as(paths) else 0
+    return after.path_count if isinstance(after, Outcome) and after.has_same_length_as(paths) else 0

@@ -39,7 +39,9 @@ def excess_over_shortest(graph: ProblemGraph) -> Array:
     before, after = graph.distances[graph.tails], graph.remaining[graph.heads]
     is_used = (before != inf) & (after != inf) & ~np.isin(graph.tails, graph.goals)
     lengths = np.where(is_used, before, 0) + graph.edge_costs + np.where(is_used, after, 0)
-    excesses = np.where(lengths <= graph.unit.tie(graph.least_cost), 0, lengths - graph.least_cost)
+    excesses = np.where(
+        lengths <= graph.unit.highest_tie(graph.least_cost), 0, lengths - graph.least_cost
+    )
     return np.where(is_used, excesses, inf)
 
 
@@ -65,7 +67,7 @@ def on_simple_paths(graph: ProblemGraph, edges: Array) -> Array:
 def unrolled(graph: ProblemGraph, slack: float, limit: int) -> Unrolled:
     """Return the paths that are at most `slack` longer than the shortest, of a solvable graph."""
     longest = (graph.least_cost or 0) + slack
-    margin = graph.unit.tie(longest) - longest
+    margin = graph.unit.highest_tie(longest) - longest
     slack += margin
     excesses = excess_over_shortest(graph)
     edges = np.flatnonzero(excesses <= slack)

@@ -18,7 +18,7 @@ def known_paths(
     problem: Problem, within: Cost | str | None = None, best: int | None = None
 ) -> Paths:
     """Return the paths that were asked for or, if they are too many to count, one or two."""
-    return problem.remembered(
+    return problem.cached(
         "known", (within, best), lambda: _counted_or_few_paths(problem, within, best)
     )
 
@@ -30,7 +30,7 @@ def first_path(problem: Problem) -> Path | None:
         graph = corridor_of(problem)
         if graph.least_cost is not None and graph.costs is not None:
             edges = graph.tight_edges(up_to=graph.least_cost)
-            has_free_moves = not graph.are_all_rising(edges)
+            has_free_moves = not graph.all_increase_distance(edges)
             if has_free_moves and (found := _first_simple_path(graph, edges)):
                 moves, goal = found
                 return Path(moves, graph.unit.length(graph.least_cost), graph.state(goal), problem)

@@ -37,7 +37,7 @@ def moves_by_label(problem: Problem) -> MovesOf:
     def moves_of(state: AnyState) -> dict[str, AnyMove]:
         return {move[0]: move for move in problem.moves(state)}
 
-    return problem.remembered("moves", None, lambda: lru_cache(STATES_KEPT)(moves_of))
+    return problem.cached("moves", None, lambda: lru_cache(STATES_KEPT)(moves_of))
 
 
 def state_and_cost(move: AnyMove) -> tuple[AnyState, Exact]:

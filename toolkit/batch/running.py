@@ -34,15 +34,15 @@ class Batch:
             rules = options.reading["rules"]
             rules_function(rules)  # so that a file that cannot be run is reported once
             if is_nothing_named:
-                return cls([Job(str(rules), options, is_alone=True, has_level=False)], True)
+                return cls([Job(str(rules), options, is_only_job=True, has_level=False)], True)
         if is_nothing_named:
             raise InputError(
                 "there is nothing to solve. Give a problem, a folder or, to `solve`, a `manifest=`."
             )
         files = [job.with_options(options) for job in jobs_for(names, options.encoding, manifest)]
-        jobs = [level for job in files for level in job.levels(keep_file=len(files) == 1)]
+        jobs = [level for job in files for level in job.levels(keep_source=len(files) == 1)]
         if manifest is None and is_one_file(names) and len(jobs) == 1:
-            return cls([replace(jobs[0], is_alone=True)], True)
+            return cls([replace(jobs[0], is_only_job=True)], True)
         if callable(options.reading.get("rules")):
             _require_working_program(jobs)
         return cls(jobs, False)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from toolkit import progress
 from toolkit.batch import pools
-from toolkit.errors import InputError, ToolkitError, unexpected
+from toolkit.errors import InputError, ToolkitError, as_toolkit_error
 from toolkit.notes import collecting_notes
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ def _result_or_error(
     except ToolkitError as error:
         return error
     except (Exception, SystemExit) as error:  # one item must not cost the others their results
-        return unexpected(error)
+        return as_toolkit_error(error)
 
 
 def _run_chunk(work: Callable[[Any], Result], items: Sequence[object]) -> list[Result | Exception]:

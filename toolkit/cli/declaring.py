@@ -17,7 +17,7 @@ from toolkit import progress
 from toolkit.cli import terminal
 from toolkit.cli.flags import with_flags, with_flags_and_command
 from toolkit.cli.help import PlainCommand, PlainGroup
-from toolkit.errors import ToolkitError, unexpected
+from toolkit.errors import ToolkitError, as_toolkit_error
 from toolkit.files import protecting_inputs
 from toolkit.notes import collecting_notes
 
@@ -156,7 +156,7 @@ def _run_for_status(call: Callable[[], int]) -> int:
         terminal.note(f"error: {with_flags_and_command(str(error), _command_line.get())}")
     except (Exception, SystemExit) as error:
         # Uncaught, it would exit with 1, which means "the answer is no".
-        terminal.note(f"error: {with_flags(str(unexpected(error)))}")
+        terminal.note(f"error: {with_flags(str(as_toolkit_error(error)))}")
     finally:
         terminal.BAR.close()
     return FAILED

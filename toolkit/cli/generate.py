@@ -12,11 +12,11 @@ from toolkit.cli.batches import WorkerOptions
 from toolkit.cli.declaring import ANSWERED, command, group
 from toolkit.cli.load_options import LoadOptions
 from toolkit.cli.options import Output, option
-from toolkit.generate.alike import generate_like
-from toolkit.generate.levels import MANIFEST, Level, require_unused, save_levels
+from toolkit.generate.levels import MANIFEST, Level, require_unused_folder, save_levels
 from toolkit.generate.mazes import generate_mazes
 from toolkit.generate.org import generate_orgs
 from toolkit.generate.rush_hour import generate_rush_hour
+from toolkit.generate.similar_levels import generate_like
 from toolkit.generate.tiles import generate_tiles
 from toolkit.wording import counted
 
@@ -44,7 +44,7 @@ class GenerateOptions(WorkerOptions):
     ] = None
 
     def generate_and_save(self, make: Callable[..., list[Level]]) -> int:
-        require_unused(self.folder)
+        require_unused_folder(self.folder)
         out = Output(self.json, self.csv)
         levels = make(count=self.count, seed=self.seed, jobs=self.workers())
         answers = save_levels(levels, self.folder)

@@ -57,11 +57,11 @@ class LoadOptions:
     their names in Python."""
 
     def __init__(self, **options: Any) -> None:
-        self.given = {name: value for name, value in options.items() if value not in (None, [])}
+        self.keywords = {name: value for name, value in options.items() if value not in (None, [])}
 
     @cached_property
     def options(self) -> Options:
-        return Options.of(self.given)
+        return Options.of(self.keywords)
 
     @classmethod
     def declared(cls) -> dict[str, OptionSpec]:

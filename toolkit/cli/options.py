@@ -13,7 +13,7 @@ from toolkit.cli import terminal
 from toolkit.cli.declaring import ANSWERED, FAILED, NO
 from toolkit.cli.flags import with_flags
 from toolkit.errors import InputError
-from toolkit.files import ending, require_distinct
+from toolkit.files import format_suffix, require_distinct
 from toolkit.questions.report import Report
 from toolkit.questions.screen import Heading
 from toolkit.reading.loading import BUILT_IN
@@ -103,7 +103,7 @@ class Output:
         if self.json and self.csv == "-":
             raise InputError("--json and --csv - both use standard output. Give one.")
         if self.output is not None:
-            ending(self.output, tables.ENDINGS)
+            format_suffix(self.output, tables.ENDINGS)
         require_distinct(self.files)
 
     @property
@@ -115,7 +115,7 @@ class Output:
         return self.json or self.csv is not None or self.output is not None
 
     @property
-    def is_bare(self) -> bool:
+    def is_machine_readable(self) -> bool:
         """Whether standard output carries only JSON or CSV, and so has no heading."""
         return self.json or self.csv == "-"
 
@@ -148,7 +148,7 @@ class Output:
         """Write and print what a question found, and return the exit status."""
         screen = report.brief_screen if self.files else report.screen
         self.emit(report.json_value, cache(report.table), lambda: terminal.print_screen(screen()))
-        for remark in report.side_notes(self.is_bare):
+        for remark in report.side_notes(self.is_machine_readable):
             if isinstance(remark, Heading):
                 terminal.note_heading(*remark)
             else:
@@ -174,7 +174,7 @@ class DrawOption:
         if self.draw is not None:
             from toolkit.pictures.drawing import STILLS
 
-            ending(self.draw, STILLS)
+            format_suffix(self.draw, STILLS)
             require_distinct([self.draw, *out.files])
         return self.draw is not None
 

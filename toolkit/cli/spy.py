@@ -8,8 +8,8 @@ from toolkit.cli import terminal
 from toolkit.cli.declaring import ANSWERED, command, group
 from toolkit.cli.options import Csv, DrawOption, Json, Output, option
 from toolkit.contests.spy.picture import board_scene
-from toolkit.contests.spy.questions import match_table, score_of, spy_move
-from toolkit.contests.spy.referee import replayed
+from toolkit.contests.spy.questions import match_table, score_report, spy_move
+from toolkit.contests.spy.referee import replay_game
 from toolkit.contests.spy.rules import PLAYERS, Rules
 from toolkit.results.table import Table
 from toolkit.wording import counted
@@ -25,10 +25,10 @@ Bot = Annotated[str, option(help="random, greedy or planner.", metavar="BOT")]
 @command(spy)
 def score(game: Game, out: Output, draw_option: DrawOption, rules: RulesFile = None) -> int:
     """Replay a game, and give each player's points or the first illegal move."""
-    position = replayed(game, Rules.read(rules))
+    position = replay_game(game, Rules.read(rules))
     if draw_option.is_requested(out):
         draw_option.save(board_scene(position))
-    figures = score_of(position)
+    figures = score_report(position)
     rows = [tuple(row.values()) for row in figures["earned"]]
     earned = Table(("player", "for", "centres", "points"), rows, len(rows))
 

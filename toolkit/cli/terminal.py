@@ -19,7 +19,7 @@ from toolkit.model import Facts, Path
 from toolkit.model.looks import Board
 from toolkit.pictures import sketches
 from toolkit.questions.screen import (
-    MOST_ROWS,
+    MAX_SCREEN_ROWS,
     Advice,
     BarChart,
     Bold,
@@ -30,7 +30,7 @@ from toolkit.questions.screen import (
     StateSequence,
     TablePreview,
 )
-from toolkit.results.columns import Code, Implied, Share, named
+from toolkit.results.columns import Code, Implied, Share, key_value_text
 from toolkit.results.table import Table
 from toolkit.wording import listed, readable
 
@@ -138,7 +138,7 @@ def size() -> os.terminal_size:
     return shutil.get_terminal_size((100, 50))
 
 
-def shown(value: object, name: str = "") -> str:
+def format_value(value: object, name: str = "") -> str:
     """Return a value as text for people. The type of its column's `name` may choose the format."""
     match value:
         case None:
@@ -150,38 +150,38 @@ def shown(value: object, name: str = "") -> str:
         case Advice():
             return with_flags(value)
         case list():
-            return listed([shown(item, name) for item in value], most=12) or "-"
+            return listed([format_value(item, name) for item in value], most=12) or "-"
         case dict():
-            return ", ".join(named(key, shown(item)) for key, item in value.items())
+            return ", ".join(key_value_text(key, format_value(item)) for key, item in value.items())
     return escape_controls(str(value))
 
 
 def heading(name: str, assumptions: Facts) -> None:
     stated = {key: value for key, value in assumptions.items() if not isinstance(key, Implied)}
-    say(f"{name}  ({shown(stated)})" if stated else name, bold=True)
+    say(f"{name}  ({format_value(stated)})" if stated else name, bold=True)
 
 
 def note_heading(name: str, assumptions: Facts) -> None:
     """Print the assumptions to standard error, since JSON or CSV output has no heading."""
     if assumptions:
-        note(f"{name}: {shown(assumptions)}")
+        note(f"{name}: {format_value(assumptions)}")
 
 
-def pairs(facts: Facts) -> None:
+def print_facts(facts: Facts) -> None:
     """Print each fact that has a value, on a line of its own."""
     known = {name: value for name, value in facts.items() if value is not None and value != []}
     width = max(map(len, known), default=0)
     for name, value in known.items():
-        say(f"  {name.replace('_', ' '):<{width}}  {shown(value, name)}")
+        say(f"  {name.replace('_', ' '):<{width}}  {format_value(value, name)}")
 
 
 def titled_facts(title: str, facts: Facts) -> None:
     say(title, bold=True)
-    pairs(facts)
+    print_facts(facts)
 
 
 def table(
-    content: Table, most: int | None = MOST_ROWS, only: Collection[str] | None = None
+    content: Table, most: int | None = MAX_SCREEN_ROWS, only: Collection[str] | None = None
 ) -> None:
     """Print the first rows, and a line that says if there are more. Empty columns are left out.
 
@@ -194,12 +194,12 @@ def table(
         values = [row[index] for row in first_rows if row[index] is not None]
         is_implied = isinstance(name, Implied) and len(set(values)) == 1
         if values and not is_implied and (only is None or name in only):
-            width = min(100, max(len(shown(value, name)) for value in (name, *values)))
+            width = min(100, max(len(format_value(value, name)) for value in (name, *values)))
             layout.append((index, name, f">{width}" if type(values[0]) in NUMBERS else f"<{width}"))
 
     def line(row: Sequence[object]) -> str:
         return "".join(
-            f"  {shown(row[index], name):{alignment}}" for index, name, alignment in layout
+            f"  {format_value(row[index], name):{alignment}}" for index, name, alignment in layout
         ).rstrip()
 
     if first_rows:
@@ -210,7 +210,7 @@ def table(
         say(f"  ... the first {most} of {readable(content.size)} rows; --csv FILE has them all.")
 
 
-def bars(title: str, counts: Sequence[int], first: int = 0, most_rows: int = 25) -> None:
+def print_bar_chart(title: str, counts: Sequence[int], first: int = 0, most_rows: int = 25) -> None:
     """Print a bar chart, whose counts are labelled from `first` upwards."""
     if not (rows := sketches.binned(counts, most_rows, first)):
         return
@@ -249,7 +249,7 @@ def _print_final_state(path: Path) -> None:
 
 def _print_state_sequence(path: Path) -> None:
     captions = sketches.step_captions(path.moves)
-    states = (sketches.state_lines(path.problem, state) for state in path.replayed())
+    states = (sketches.state_lines(path.problem, state) for state in path.replayed_states())
     panels = [[caption, *lines] for caption, lines in zip(captions, states, strict=True)]
     _print_picture(sketches.side_by_side(panels, size().columns - 2))
 
@@ -260,11 +260,11 @@ def print_screen(screen: Screen) -> None:
             case Heading(name, assumptions):
                 heading(name, assumptions)
             case Figures(facts):
-                pairs(facts)
+                print_facts(facts)
             case TablePreview(content, most, only, without):
                 table(content, most, set(content.columns if only is None else only) - set(without))
             case BarChart(title, counts, most_rows):
-                bars(title, counts, most_rows=most_rows)
+                print_bar_chart(title, counts, most_rows=most_rows)
             case FinalState(path):
                 _print_final_state(path)
             case StateSequence(path):
@@ -272,4 +272,4 @@ def print_screen(screen: Screen) -> None:
             case Bold():
                 say(part, bold=True)
             case _:
-                say(shown(part))
+                say(format_value(part))

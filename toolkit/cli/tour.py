@@ -35,7 +35,7 @@ def tour(
 ) -> int:
     """Visit as many places as fuel and time allow. A heuristic: the route need not be the best."""
     is_drawn = draw_option.is_requested(out)
-    route = plan_tour(file, seconds=seconds, seed=seed, **load_options.given)
+    route = plan_tour(file, seconds=seconds, seed=seed, **load_options.keywords)
     if is_drawn:
         draw_option.save(route_scene(route))
     figures = {

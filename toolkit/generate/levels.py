@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from toolkit.analysis.paths import shortest_paths
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError, ToolkitError
-from toolkit.files import FileName, make_folder, require_absent, whole_file
+from toolkit.files import FileName, atomic_write, make_folder, require_absent
 from toolkit.reading.loading import read_problem
 from toolkit.reading.option_types import OptionValues
 from toolkit.reading.options import Options
@@ -139,7 +139,7 @@ def _is_hopeless(drawn: int, different: int, needed: int) -> bool:
     return stock_is_small or drawn > 2 * needed + REDRAWS
 
 
-def require_unused(folder: FileName) -> None:
+def require_unused_folder(folder: FileName) -> None:
     if Path(folder).exists() and not Path(folder).is_dir():
         raise InputError(f"{folder}: this is a file. Give a folder to write into.")
     require_absent(Path(folder) / MANIFEST)
@@ -184,7 +184,9 @@ def save_levels(levels: Sequence[Level], folder: FileName) -> Table:
             Path(folder, "workload", f"{stem}-{end}"): text for end, text in level.extras.items()
         }
         paths = shortest_paths(
-            read_problem(Source(name, level.text.encode()), Options.of(options), checks_spend=False)
+            read_problem(
+                Source(name, level.text.encode()), Options.of(options), require_spent_mechanic=False
+            )
         )
         row = {"problem": name, "permeability": options.get("permeability", options.get("budget"))}
         row |= {LENGTH: paths.length, PATH_COUNT: paths.count, "moves": str(paths[0])}
@@ -195,12 +197,12 @@ def save_levels(levels: Sequence[Level], folder: FileName) -> Table:
             if name not in ("rules", "budget")
         }
         rows.append(row | option_columns | level.expected)
-    require_unused(folder)
+    require_unused_folder(folder)
     for path in files:
         require_absent(path)
     for path, text in files.items():
         make_folder(path.parent)
-        with whole_file(path) as draft:
+        with atomic_write(path) as draft:
             draft.write_bytes(text.encode())
     manifest = Table.of(rows)
     write_table(manifest, Path(folder) / MANIFEST)

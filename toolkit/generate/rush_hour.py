@@ -138,7 +138,7 @@ def _solution_lengths(graph: ProblemGraph, unique: bool) -> Array:
     """Return each board's shortest length; -1 where it has no solution or, if `unique`, several."""
     if not len(graph.goals):
         return np.full(graph.size, -1)
-    lengths = graph.to_goals(None)
+    lengths = graph.distances_to_goals(None)
     if unique:
         edges = np.flatnonzero(lengths[graph.tails] == lengths[graph.heads] + 1)
         edges = edges[np.argsort(lengths[graph.heads[edges]])]

@@ -18,7 +18,7 @@ from toolkit.generate.levels import Level, UnmetOrderError, distinct, parse_size
 from toolkit.problems.tiles.packing import BLANK, Cells
 from toolkit.problems.tiles.rules import Tiles
 from toolkit.reading.boards import parse_board
-from toolkit.reading.tiles import with_one_blank
+from toolkit.reading.tiles import normalise_tiles
 from toolkit.search.packed.frontiers import reachable_states
 from toolkit.search.packed.graphs import graph_between
 from toolkit.search.packed.rules import in_words
@@ -90,7 +90,7 @@ def _solved_puzzle(size: str | int | None, goal: str | None) -> Tiles:
         return Tiles(cells, [cells], columns)
     if size is not None:
         raise InputError("the board of `goal=` has its own size. Leave out `size=`.")
-    board = with_one_blank(parse_board(goal, "`goal=`"))
+    board = normalise_tiles(parse_board(goal, "`goal=`"))
     return Tiles(board.cells, [board.cells], board.columns)
 
 
@@ -163,7 +163,7 @@ def _random_walk_to_depth(puzzle: Tiles, unique: bool, depth: int, seed: str) ->
             if reached == depth and (paths.count == 1 or not unique):
                 return board
             if reached == depth:  # with several solutions, so go back halfway and try again
-                board, reached = paths[0].replayed()[depth // 2 + 1], depth - depth // 2 - 1
+                board, reached = paths[0].replayed_states()[depth // 2 + 1], depth - depth // 2 - 1
     closest_had = "several solutions" if closest == depth else f"a depth of {closest}"
     raise UnmetOrderError(
         f"no such board was found; the closest had {closest_had}. Lower `depth=`."

@@ -42,7 +42,7 @@ class Editor(ABC):
     columns: tuple[str, ...]  # the names of what `cells` gives
     removal: str  # the action that takes a part away
     size: int  # about how many states one search handles
-    can_travel = False  # True if it can be pickled, so that other processes can solve its edits
+    is_picklable = False  # True if it can be pickled, so that other processes can solve its edits
 
     @abstractmethod
     def cells(self, edit: Edit) -> tuple[object, ...]:

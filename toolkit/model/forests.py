@@ -12,7 +12,7 @@ def forest(parents: Array) -> igraph.Graph:
     return directed_graph(size + 1, np.where(parents < 0, size, parents), np.arange(size))
 
 
-def by_layer(parents: Array, root: int | None = None) -> tuple[Array, Array]:
+def breadth_first_layers(parents: Array, root: int | None = None) -> tuple[Array, Array]:
     """Return the vertices in breadth-first order, and the layer of each, counted from 1."""
     order, starts, _ = forest(parents).bfs(len(parents) if root is None else root)
     layers = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
@@ -20,7 +20,7 @@ def by_layer(parents: Array, root: int | None = None) -> tuple[Array, Array]:
     return (np.array(order[1:]), layers[1:]) if root is None else (np.array(order), layers + 1)
 
 
-def cycles(graph: igraph.Graph) -> list[list[int]]:
+def cyclic_components(graph: igraph.Graph) -> list[list[int]]:
     """Return the strongly connected components that have more than one vertex."""
     if graph.is_dag():
         return []

@@ -27,7 +27,9 @@ class LevelText:
     before: str = ""
     after: str = "\n"
     is_rewritten: bool = False  # in the usual characters, and out of its collection
-    doubt: str | None = None  # why its walls or floors are not known, and what would settle them
+    ambiguity: str | None = (
+        None  # why its walls or floors are not known, and what would settle them
+    )
     options: Mapping[str, Any] = field(default_factory=dict)
     load: Callable[[str, str, Mapping[str, Any]], Any] | None = None
 
@@ -77,8 +79,8 @@ class LevelText:
         return self.before + "\n".join(rows) + self.after
 
     def require_known_marks(self) -> None:
-        if self.doubt:
-            raise InputError(f"{self.name}: {self.doubt}")
+        if self.ambiguity:
+            raise InputError(f"{self.name}: {self.ambiguity}")
 
     def problem_with(self, changes: Changes) -> Any:
         assert self.load

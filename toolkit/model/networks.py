@@ -12,7 +12,7 @@ from toolkit.search.arrays import Array
 from toolkit.search.graph import ProblemGraph
 from toolkit.wording import listed
 
-RESULTS = (
+RESULT_COLUMNS = (
     "edit",
     "source",
     "target",
@@ -96,6 +96,6 @@ def network_facts(graph: ProblemGraph, is_directed: bool) -> dict[str, float]:
     }
 
 
-def own_titles(names: Iterable[str], *reserved: str) -> list[str]:
+def link_column_titles(names: Iterable[str], *reserved: str) -> list[str]:
     """Return titles for the links' columns, with `edge_` before any that a result also uses."""
-    return [f"edge_{name}" if name in (*RESULTS, *reserved) else name for name in names]
+    return [f"edge_{name}" if name in (*RESULT_COLUMNS, *reserved) else name for name in names]

@@ -51,13 +51,13 @@ class Problem(Presentation[State], Displayed):
     origin = Origin()
 
     # The latest answer to each kind of question, for a problem that a user may ask about again.
-    memory: dict[str, tuple[object, object]] | None = None
+    cache: dict[str, tuple[object, object]] | None = None
 
     def limited_to(self, states: int) -> Self:
         """Return the same problem with a lower limit, for a search that may be given up."""
         other = copy(self)
         other.max_states = min(self.max_states, states)
-        other.memory = self.memory and dict(self.memory)  # an empty cache stays shared
+        other.cache = self.cache and dict(self.cache)  # an empty cache stays shared
         return other
 
     def changed(self, **attributes: object) -> Self:
@@ -66,18 +66,18 @@ class Problem(Presentation[State], Displayed):
         for name in vars(self):
             if isinstance(getattr(type(self), name, None), cached_property):
                 delattr(other, name)
-        resets = {"memory": None, "origin": self.origin._replace(level_text=None)}
+        resets = {"cache": None, "origin": self.origin._replace(level_text=None)}
         for name, value in (resets | attributes).items():
             setattr(other, name, value)
         return other
 
-    def remembered(self, question: str, details: object, compute: Callable[[], Answer]) -> Answer:
+    def cached(self, question: str, details: object, compute: Callable[[], Answer]) -> Answer:
         """Return `compute()`, or the cached answer if the question last had these details."""
-        if self.memory is None:
+        if self.cache is None:
             return compute()
-        if question not in self.memory or self.memory[question][0] != details:
-            self.memory[question] = details, compute()
-        return cast(Answer, self.memory[question][1])
+        if question not in self.cache or self.cache[question][0] != details:
+            self.cache[question] = details, compute()
+        return cast(Answer, self.cache[question][1])
 
     def assumptions(self) -> Facts:
         """Return what a result rests on, which its heading and its JSON state: the choices made in
@@ -135,9 +135,9 @@ class Path(Displayed):
 
     @property
     def states(self) -> list[AnyState]:
-        return [*map(self.problem.users_state, self.replayed())]
+        return [*map(self.problem.users_state, self.replayed_states())]
 
-    def replayed(self) -> list[AnyState]:
+    def replayed_states(self) -> list[AnyState]:
         """Return the start and the state after each move, as the problem's rules have them."""
         states = [self.problem.start]
         for move in self.moves:

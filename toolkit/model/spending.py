@@ -9,7 +9,7 @@ from toolkit.model.variants import Variant
 from toolkit.results.columns import Facts, Length
 from toolkit.search.amounts import total_amount
 from toolkit.search.budgets import toll_of, uses_of
-from toolkit.search.costs import Cost, Exact, as_length, budget_of
+from toolkit.search.costs import Cost, Exact, as_length, parse_budget
 from toolkit.type_names import AnyMove, AnyState
 from toolkit.wording import listed, readable
 
@@ -57,7 +57,7 @@ class Spending(BudgetedProblem[SpentState], Variant, HasPathColumns):
     def path_cells(self, path: Path) -> tuple[Cost]:
         tolls = [
             next(toll_of(move, self.spends) for move in self.moves(state) if move[0] == label)
-            for state, label in zip(path.replayed(), path.moves, strict=False)
+            for state, label in zip(path.replayed_states(), path.moves, strict=False)
         ]
         return (total_amount(tolls),)
 
@@ -70,9 +70,9 @@ class Spending(BudgetedProblem[SpentState], Variant, HasPathColumns):
         return self.original.why_illegal(state[0], move)
 
 
-def spending(problem: Problem, mechanic: str, budget: object) -> Problem:
+def with_budget(problem: Problem, mechanic: str, budget: object) -> Problem:
     """Return a problem whose paths may use a mechanic only so much. None sets no limit."""
-    most = None if budget is None else budget_of(budget)
+    most = None if budget is None else parse_budget(budget)
     problem.require_ends()
     if isinstance(problem, BudgetedProblem) and problem.spends == mechanic:
         search = problem.budget_search
@@ -85,16 +85,16 @@ def spending(problem: Problem, mechanic: str, budget: object) -> Problem:
 def require_mechanic(problem: Problem) -> None:
     """Refuse a budget for something that no move uses, which is most likely misspelt."""
     if isinstance(problem, Spending):
-        require_in_play(problem.original, problem.spends, "spend")
+        require_mechanic_in_play(problem.original, problem.spends, "spend")
 
 
-def require_in_play(problem: Problem, mechanic: str, option: str) -> None:
-    if (used := mechanics_instead_of(problem, mechanic)) is not None:
+def require_mechanic_in_play(problem: Problem, mechanic: str, option: str) -> None:
+    if (used := mechanics_if_unused(problem, mechanic)) is not None:
         known = f"The mechanics in play are {listed(used)}." if used else "Leave it out."
         raise InputError(f"{problem.name}: `{option}={mechanic!r}`: no move uses that. {known}")
 
 
-def mechanics_instead_of(problem: Problem, name: str) -> list[str] | None:
+def mechanics_if_unused(problem: Problem, name: str) -> list[str] | None:
     """Return the mechanics that moves use, if `name` is certainly not among them.
 
     Return None if a move uses it, or if there are too many states to be sure.

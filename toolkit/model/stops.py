@@ -25,7 +25,7 @@ from toolkit.results.columns import Facts
 from toolkit.search.budgets import Budget, BudgetSearch
 from toolkit.search.costs import Exact
 from toolkit.search.graph import ProblemGraph
-from toolkit.search.nearby import up_to_goals
+from toolkit.search.nearby import subgraph_up_to_goals
 from toolkit.search.pareto import ParetoSearch
 from toolkit.type_names import AnyMove, AnyState
 from toolkit.wording import listed
@@ -92,7 +92,11 @@ class Via(Variant, AcceptsEnds, HasPathColumns):
         return self._layered_map.reachable() if self.plain_map else super().whole_graph()
 
     def within(self, slack: Exact) -> ProblemGraph:
-        return up_to_goals(self._layered_map, slack) if self.plain_map else super().within(slack)
+        return (
+            subgraph_up_to_goals(self._layered_map, slack)
+            if self.plain_map
+            else super().within(slack)
+        )
 
     @cached_property
     def _layered_map(self) -> ProblemGraph:
@@ -106,13 +110,13 @@ class Via(Variant, AcceptsEnds, HasPathColumns):
             raise too_many_states(self.max_states, "the graph with these stops")
         assert graph.places is not None and graph.start is not None
         passed = np.arange(copies).repeat(len(graph.tails))
-        passed_after, entered = passed.copy(), np.tile(graph.entered, copies)
+        passed_after, entered = passed.copy(), np.tile(graph.entered_places, copies)
         for index, stop in enumerate(self.stops):
             passed_after[(passed_after == index) & (entered == stop.number)] += 1
         tails = passed * size + np.tile(graph.tails, copies)
         heads = passed_after * size + np.tile(graph.heads, copies)
         return replace(
-            graph.rewired(tails, heads, lambda values: np.tile(values, copies)),
+            graph.with_copied_edges(tails, heads, lambda values: np.tile(values, copies)),
             size=size * copies,
             state=lambda vertex: (state(vertex % size), vertex // size),
             start=self.start[1] * size + graph.start,
@@ -137,7 +141,7 @@ class Via(Variant, AcceptsEnds, HasPathColumns):
         if self.plain_map:
             graph = self.plain_map.map_graph
             for stop in self.stops:
-                arrivals = graph.heads[graph.entered == stop.number]
+                arrivals = graph.heads[graph.entered_places == stop.number]
                 if len(arrivals) and not np.isin(graph.tails, arrivals).any():
                     return f"{reason} A route can end at {stop.name}, but cannot go on from there."
         return reason

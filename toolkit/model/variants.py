@@ -122,10 +122,10 @@ class WithOtherEnds(Variant):
 
     def __init__(self, original: Problem, start: object, goals: Sequence[object]) -> None:
         super().__init__(original)
-        self.goals = {state_called(original, goal, "goal") for goal in goals}
+        self.goals = {find_state(original, goal, "goal") for goal in goals}
         self.has_ends = original.has_ends or bool(goals)
         if start is not None:
-            self.start = state_called(original, start, "start")
+            self.start = find_state(original, start, "start")
 
     def is_goal(self, state: AnyState) -> bool:
         if not self.goals:
@@ -137,7 +137,7 @@ class WithOtherEnds(Variant):
         return not self.goals and self.original.has_lower_bound
 
 
-def state_called(problem: Problem, given: object, option: str) -> Hashable:
+def find_state(problem: Problem, given: object, option: str) -> Hashable:
     """Return the state that the user means: the value itself, or the state that a text names."""
     if not isinstance(given, str) or isinstance(problem.start, str):
         with suppress(TypeError):

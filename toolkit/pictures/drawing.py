@@ -13,7 +13,7 @@ from toolkit.analysis.near_shortest import near_paths
 from toolkit.analysis.paths import Paths
 from toolkit.analysis.without_counting import known_paths
 from toolkit.errors import InputError, TooLargeError
-from toolkit.files import FileName, ending, require_writable, whole_file
+from toolkit.files import FileName, atomic_write, format_suffix, require_writable
 from toolkit.model import Facts, Path, Problem
 from toolkit.model.looks import Spot
 from toolkit.pictures.packs import draw_pack, levels_of
@@ -60,8 +60,8 @@ class Drawing:
 
     def save(self, file: FileName) -> None:
         """Write the picture to a file that ends in `.svg` or `.png`."""
-        scene, suffix = self.scene, ending(file, STILLS)
-        with whole_file(file) as draft:
+        scene, suffix = self.scene, format_suffix(file, STILLS)
+        with atomic_write(file) as draft:
             if suffix == ".svg":
                 draft.write_text(self.svg, encoding="utf-8")
             else:
@@ -150,7 +150,7 @@ def draw_given(
         return None, {"problem": str(given)}
     is_of_links = draw_options.pairs is not None or draw_options.positions is not None
     problem = network_of(given, load_options) if is_of_links else problem_of(given, load_options)
-    problem.memory = problem.memory or {}  # a page asks several questions
+    problem.cache = problem.cache or {}  # a page asks several questions
     return _write_or_return(problem, file, draw_options), Heading.of(problem).facts
 
 
@@ -158,7 +158,7 @@ def _write_or_return(
     problem: Problem | Paths | Path, file: FileName | None, draw_options: DrawOptions
 ) -> Drawing | None:
     """Write a picture in the format of the file's ending. With no file, return it."""
-    suffix = ".svg" if file is None else ending(file, (*STILLS, ".gif", ".html"))
+    suffix = ".svg" if file is None else format_suffix(file, (*STILLS, ".gif", ".html"))
     if (suffix, draw_options.view) in ((".html", "start"), (".html", "boards"), (".gif", "start")):
         raise InputError(f"the view {draw_options.view} is for SVG or PNG. Leave out `view=`.")
     if file is not None:
@@ -170,7 +170,7 @@ def _write_or_return(
             return drawing
         drawing.save(file)
         return None
-    with whole_file(file) as draft:
+    with atomic_write(file) as draft:
         if suffix == ".gif":
             raster.save_gif(_gif_frames(subject), draft)
         else:
@@ -202,7 +202,7 @@ def _gif_frames(subject: Subject) -> Iterator[Image.Image]:
         )
     if subject.options.distinct or subject.options.distances:
         raise InputError("a GIF shows one path. Draw this as SVG, PNG or a page.")
-    picture, states = subject.picture(), path.replayed()
+    picture, states = subject.picture(), path.replayed_states()
     if picture.locate is None:
         captions = step_captions(path.moves)
         looks = [boards.board_of(problem, state) for state in states]

@@ -6,7 +6,7 @@ from pathlib import Path
 from toolkit.analysis.without_counting import known_paths
 from toolkit.batch.running import Batch
 from toolkit.errors import InputError, TooLargeError
-from toolkit.files import FileName, require_writable, whole_file
+from toolkit.files import FileName, atomic_write, require_writable
 from toolkit.model.looks import Board, Spot
 from toolkit.notes import note
 from toolkit.pictures.page import render_pack
@@ -38,7 +38,7 @@ def draw_pack(name: str, jobs: list[Job], file: FileName, draw_options: DrawOpti
     if not subjects:
         raise TooLargeError(f"{name}: every level has too many states. Raise `max_states=`.")
     page = render_pack(draw_options.title or Path(name).resolve().name, subjects)
-    with whole_file(file) as draft:
+    with atomic_write(file) as draft:
         draft.write_text(page, encoding="utf-8")
 
 

@@ -73,7 +73,7 @@ def map_sketch(path: Path, width: int, height: int) -> Sketch | None:
         or spot.terrain.shape[2] > width
     ):
         return None
-    cells: list[Cell] = [path.problem.look(state)[0] for state in path.replayed()]  # type: ignore[misc]
+    cells: list[Cell] = [path.problem.look(state)[0] for state in path.replayed_states()]  # type: ignore[misc]
     panels = []
     drawn = spot.characters
     for level in sorted({cell[0] for cell in cells}):

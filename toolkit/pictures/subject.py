@@ -16,8 +16,8 @@ from toolkit.analysis.paths import (
     DistinctPaths,
     Paths,
     ShortestPaths,
-    distinct_but_near,
-    distinct_of,
+    distinct_needs_shortest_error,
+    distinct_solutions_of,
 )
 from toolkit.analysis.without_counting import known_paths
 from toolkit.errors import InputError, TooLargeError
@@ -44,13 +44,13 @@ from toolkit.pictures.views.edit_colours import RAMP, edit_keys
 from toolkit.pictures.views.teams import Team
 from toolkit.pictures.views.whole_network import NetworkMap
 from toolkit.questions.distances import DistancesReport
-from toolkit.questions.screen import summary_of
+from toolkit.questions.screen import paths_summary
 from toolkit.questions.stuck import StuckReport
 from toolkit.questions.traffic import TrafficReport
 from toolkit.questions.trips import require_pairs
-from toolkit.reading.options import VIA_AND_AVOID, Options, listed_places
+from toolkit.reading.options import VIA_AND_AVOID, Options, checked_list
 from toolkit.results.cells import cell_text
-from toolkit.results.columns import Implied, named
+from toolkit.results.columns import Implied, key_value_text
 from toolkit.wording import counted, readable
 
 VIEWS, NETWORK_VIEWS = ("start", "boards", "map"), ("map", "paths")
@@ -103,7 +103,7 @@ class Subject:
                 "`edits=True` is about the shortest paths. Leave out `within=` and `best=`."
             )
         if options.distinct and is_near:
-            raise distinct_but_near()
+            raise distinct_needs_shortest_error()
         shows_other = options.edits or options.view == "start" or options.pairs is not None
         if options.distinct and (shows_other or path is not None):
             raise InputError("this picture would show no solutions. Leave out `distinct=True`.")
@@ -125,7 +125,9 @@ class Subject:
             paths = self.path = None
         elif paths is None and is_asked:
             paths = known_paths(problem, within=options.within, best=options.best)
-        self.paths = distinct_of(paths) if options.distinct and paths is not None else paths
+        self.paths = (
+            distinct_solutions_of(paths) if options.distinct and paths is not None else paths
+        )
         self.edits = (
             edit_keys(paths) if options.edits and isinstance(paths, ShortestPaths) else None
         )
@@ -147,7 +149,7 @@ class Subject:
         for option in ("best", "distinct", "edits", "view", "pairs"):
             if getattr(options, option) is not None and getattr(options, option) is not False:
                 raise InputError(f"the picture shows distances. Leave out `{option}=`.")
-        starts = listed_places(options.starts, "starts")
+        starts = checked_list(options.starts, "starts")
         return DistancesReport.of(problem, Options(), starts, options.within)
 
     def _check_view(self) -> None:
@@ -223,7 +225,7 @@ class Subject:
         if not (is_usual or self._asks_for_map):
             return None
         if options.positions is not None:
-            from toolkit.reading.positions import read_positions
+            from toolkit.reading.position_tables import read_positions
 
             positions = read_positions(problem, options.positions)
         if options.pairs is not None:
@@ -328,7 +330,9 @@ class Subject:
         if not isinstance(self.look, Member):
             return None
         chart, root = self.look.hierarchy, self.options.root
-        looks = map(self.problem.look, self.chosen_path.replayed() if self.chosen_path else [])
+        looks = map(
+            self.problem.look, self.chosen_path.replayed_states() if self.chosen_path else []
+        )
         route = [look.number for look in looks if isinstance(look, Member)]
         return Team(
             chart.tree, None if root is None else chart.find(root), self.options.depth, route
@@ -388,11 +392,13 @@ class Subject:
     @property
     def summary(self) -> str:
         """The line below the title, with the length and the count, or a chart's figures."""
-        paths, parts = self.paths, [named(*each) for each in self.assumptions.items()]
+        paths, parts = self.paths, [key_value_text(*each) for each in self.assumptions.items()]
         if self.team:
             apart = ["the two are in separate trees"] if paths is not None and not paths else []
             stated = self.problem.assumptions()
-            apart += [named(name, stated[name]) for name in VIA_AND_AVOID if name in stated]
+            apart += [
+                key_value_text(name, stated[name]) for name in VIA_AND_AVOID if name in stated
+            ]
             return " · ".join(
                 [*(f"{name} {text}" for name, text in self.team.figures.items()), *apart]
             )
@@ -413,7 +419,7 @@ class Subject:
         elif paths and not paths.is_counted:
             parts = ["one solution, of too many possibilities to count", *parts]
         elif paths and not isinstance(paths, ShortestPaths):
-            parts = [summary_of(paths), *parts]
+            parts = [paths_summary(paths), *parts]
         elif paths and paths.length is not None:
             is_huge = paths.count >= 10**24
             count = (

@@ -13,13 +13,13 @@ import numpy as np
 from toolkit.errors import InputError
 from toolkit.model import Problem
 from toolkit.model.capabilities import BudgetedProblem, MapProblem
-from toolkit.model.spending import require_mechanic, spending
+from toolkit.model.spending import require_mechanic, with_budget
 from toolkit.model.stops import Via
 from toolkit.model.variants import with_ends
 from toolkit.model.via_and_avoid import with_via_and_avoid
 from toolkit.reading.loading import BUILT_IN, read_problem
 from toolkit.reading.options import VIA_AND_AVOID, Options
-from toolkit.search.costs import budget_of
+from toolkit.search.costs import parse_budget
 
 # Tells the name of a missing file from a row of a maze, so that the error is about the file.
 FILE_SUFFIX = re.compile(r"\.[a-z]{3,9}$")
@@ -33,13 +33,11 @@ def problem_of(source: object, options: Options) -> Problem:
     """
     if not isinstance(source, Problem):
         return read_problem(source, options)
-    source.memory = source.memory or {}
+    source.cache = source.cache or {}
     if not options:
         return source
-    variant = source.remembered(
-        "options", _cache_key(options), lambda: _with_options(source, options)
-    )
-    variant.memory = variant.memory or {}
+    variant = source.cached("options", _cache_key(options), lambda: _with_options(source, options))
+    variant.cache = variant.cache or {}
     return variant
 
 
@@ -86,7 +84,7 @@ def _with_options(problem: Problem, options: Options) -> Problem:
     ):
         other_options = replace(options, spend=None, budget=None)
         unlimited = _with_options(problem, other_options) if other_options else problem
-        limited = spending(unlimited, options.spend, options.budget)
+        limited = with_budget(unlimited, options.spend, options.budget)
         require_mechanic(limited)
         return limited
     need_no_reload = {"max_states", "start", "goals", *VIA_AND_AVOID}
@@ -111,7 +109,7 @@ def _variant_of(problem: Problem, options: Options) -> Problem:
     if options.has_ends:
         variant = with_ends(variant, options.start, options.goals)
     if options.budget is not None and isinstance(variant, BudgetedProblem):
-        variant = variant.at_budget(budget_of(options.budget))
+        variant = variant.at_budget(parse_budget(options.budget))
     # The caller's problem must keep its origin, so copy it if nothing above has.
     variant = variant.changed() if variant is problem else variant
     text, reload = problem.origin.level_text, problem.origin.reload

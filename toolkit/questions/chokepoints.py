@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from toolkit.analysis.near_shortest import near_paths
-from toolkit.analysis.pairs import betweenness, shares
+from toolkit.analysis.pairs import betweenness, place_shares
 from toolkit.analysis.paths import Paths
 from toolkit.model import Cost, Problem
 from toolkit.questions.arguments import problem_of, problem_without_ends
@@ -14,7 +14,7 @@ from toolkit.questions.report import DataFrame, Report
 from toolkit.questions.screen import Heading, Screen, TablePreview, introduction, notes_beside_csv
 from toolkit.questions.trips import Trips, require_pairs, rounded
 from toolkit.reading.option_types import Weight
-from toolkit.reading.options import OWN, Options
+from toolkit.reading.options import DEFAULT_WEIGHT, Options
 from toolkit.results.columns import PATHS_THROUGH, SHARE
 from toolkit.results.table import Table
 from toolkit.type_names import AnyState
@@ -38,8 +38,8 @@ class ChokepointsReport(Report):
     def table(self) -> Table:
         return self._table_of(self.paths.through_places)
 
-    def side_notes(self, is_bare: bool) -> Iterable[str | Heading]:
-        return notes_beside_csv(self.paths) if is_bare else ()
+    def side_notes(self, is_machine_readable: bool) -> Iterable[str | Heading]:
+        return notes_beside_csv(self.paths) if is_machine_readable else ()
 
     def screen(self) -> Screen:
         yield from introduction(self.paths)
@@ -97,7 +97,9 @@ class PairChokepointsReport(Report):
             totals = betweenness(self.problem)
         else:
             volumes = zip(self.trips.pairs(), self.trips.volumes(self.volume).tolist(), strict=True)
-            totals = shares(self.problem, [(pair, amount) for pair, amount in volumes if pair])
+            totals = place_shares(
+                self.problem, [(pair, amount) for pair, amount in volumes if pair]
+            )
         by_place = {place: rounded(total) for place, total in totals.items()}
         busiest = sorted(by_place, key=lambda place: (-by_place[place], [*map(_sort_key, place)]))
         return [(*place, by_place[place]) for place in busiest]
@@ -107,7 +109,7 @@ def chokepoints(
     problem: object,
     start: object = None,
     goal: object = None,
-    weight: Weight = OWN,
+    weight: Weight = DEFAULT_WEIGHT,
     *,
     within: Cost | None = None,
     best: int | None = None,

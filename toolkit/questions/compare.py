@@ -86,7 +86,7 @@ def _run_both_engines(problem: Problem, cap: int) -> list[Facts]:
     with our_seconds.phase("search"):
         paths = ShortestPaths(problem, corridor)
     with their_seconds.phase("build"):
-        graph_name, graph = largest_graph(problem, is_aside=True)
+        graph_name, graph = largest_graph(problem, is_incidental=True)
     with their_seconds.phase("convert"):
         converted = networkx_check.convert(graph)
     with their_seconds.phase("search"):

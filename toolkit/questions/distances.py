@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from toolkit.analysis.distances import Arrivals, by_rules, matrix, on_map
+from toolkit.analysis.distances import Arrivals, arrivals_by_rules, arrivals_on_map, cost_matrix
 from toolkit.errors import InputError
 from toolkit.model import Array, Cost, Problem
 from toolkit.model.capabilities import MapProblem
@@ -16,10 +16,10 @@ from toolkit.questions.arguments import problem_of, problem_without_ends
 from toolkit.questions.report import DataFrame, Report
 from toolkit.questions.screen import Advice, Heading, Screen, TablePreview
 from toolkit.reading.option_types import Weight
-from toolkit.reading.options import OWN, Options, listed_places
+from toolkit.reading.options import DEFAULT_WEIGHT, Options, checked_list
 from toolkit.results.columns import LENGTH, PATH_COUNT, Length
 from toolkit.results.table import Rows, Table, frame_of, typed_column
-from toolkit.search.costs import Unit, amount, as_length
+from toolkit.search.costs import Unit, as_length, parse_amount
 from toolkit.wording import counted, readable
 
 MAX_SCREEN_COLUMNS = 12  # of a matrix
@@ -41,7 +41,7 @@ class DistancesReport(Report):
         cls, source: object, options: Options, starts: Sequence[object], within: Cost | str | None
     ) -> Self:
         """Search from `starts` or, if there are none, from the start that the options give."""
-        radius = None if within is None else amount(within, "within")
+        radius = None if within is None else parse_amount(within, "within")
         limit = None if radius is None else as_length(radius)
         options = replace(options, goals=(), start=starts[0] if starts else options.start)
         starts = starts or ([] if options.start is None else [options.start])
@@ -54,12 +54,12 @@ class DistancesReport(Report):
                     f"{problem.name}: several starts are for a map or a network, and not with "
                     "`via=`. Give one."
                 )
-            arrivals, states = by_rules(problem, radius)
+            arrivals, states = arrivals_by_rules(problem, radius)
             rows = (problem.place_cells(states[place]) for place in arrivals.places.tolist())
             columns = [*zip(*rows, strict=True)] or [()] * len(problem.place_columns)
             return cls(problem, arrivals, columns, [], limit)
         places = [*dict.fromkeys(map(problem.find_place, starts))] or [_default_start(problem)]
-        arrivals = on_map(problem, places, radius)
+        arrivals = arrivals_on_map(problem, places, radius)
         names = (
             [(problem.place_name(place), problem.place_text(place)) for place in places]
             if len(starts) > 1
@@ -137,7 +137,7 @@ class DistanceMatrixReport(Report):
             [*dict.fromkeys(map(problem.find_place, names))] or problem.end_places()
             for names in (starts, goals)
         )
-        return cls(problem, origins, destinations, *matrix(problem, origins, destinations))
+        return cls(problem, origins, destinations, *cost_matrix(problem, origins, destinations))
 
     def table(self) -> Table:
         length = cache(lambda cost: None if cost == inf else self.unit.length(cost))
@@ -174,7 +174,7 @@ class DistanceMatrixReport(Report):
 def distances(
     problem: object,
     start: object = None,
-    weight: Weight = OWN,
+    weight: Weight = DEFAULT_WEIGHT,
     *,
     starts: Iterable[object] | None = None,
     within: Cost | None = None,
@@ -212,14 +212,14 @@ def distances(
     parsed = Options.of(options, start, weight=weight)
     if starts is not None and parsed.start is not None:
         raise InputError("give either `start=` or `starts=`.")
-    return DistancesReport.of(problem, parsed, listed_places(starts, "starts"), within).frame()
+    return DistancesReport.of(problem, parsed, checked_list(starts, "starts"), within).frame()
 
 
 def distance_matrix(
     problem: object,
     starts: Iterable[object] | None = None,
     goals: Iterable[object] | None = None,
-    weight: Weight = OWN,
+    weight: Weight = DEFAULT_WEIGHT,
     **options: Any,
 ) -> DataFrame:
     """Find the shortest length from each of some places to each of some others.
@@ -243,7 +243,7 @@ def distance_matrix(
     0  0  1  2
     1  1  0  1
     """
-    ends = listed_places(starts, "starts"), listed_places(goals, "goals")
+    ends = checked_list(starts, "starts"), checked_list(goals, "goals")
     return DistanceMatrixReport.of(problem, Options.of(options, weight=weight), *ends).frame()
 
 

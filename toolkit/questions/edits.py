@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from toolkit.analysis.edit_outcomes import WorkLimit
 from toolkit.analysis.editors import editor_of, part_to_edit
 from toolkit.analysis.edits import SingleEdits, single_edits
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
-from toolkit.analysis.solving_again import Effort
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError
 from toolkit.model.editing import Editor
-from toolkit.model.spending import require_in_play
+from toolkit.model.spending import require_mechanic_in_play
 from toolkit.questions.arguments import network_of, problem_of, problem_without_ends
 from toolkit.questions.link_edits import DemandEditsReport, NewLinksReport
 from toolkit.questions.report import DataFrame, Report
@@ -19,7 +19,7 @@ from toolkit.questions.screen import Screen, TablePreview, introduction
 from toolkit.questions.traffic import require_routable
 from toolkit.questions.trips import Trips, require_pairs
 from toolkit.reading.option_types import Weight
-from toolkit.reading.options import OWN, Options
+from toolkit.reading.options import DEFAULT_WEIGHT, Options
 from toolkit.results.columns import LENGTH, PATH_COUNT
 from toolkit.results.table import Table
 from toolkit.wording import counted
@@ -93,11 +93,11 @@ def find_edits(
     problem = network_of(source, options) if part else problem_of(source, options)
     paths = shortest_paths(problem)
     editor = editor_of(problem, part)
-    effort = Effort(problem, map=Workers(jobs).each)
+    effort = WorkLimit(problem, map=Workers(jobs).each)
     result = single_edits(editor, paths, effort, needs)
     if not result.changes:  # check the names only now, as an edit may bring a mechanic into play
         for name in needs:
-            require_in_play(problem, name, "needs")
+            require_mechanic_in_play(problem, name, "needs")
     return EditsReport(paths, editor, result, needs)
 
 
@@ -105,7 +105,7 @@ def edits(
     problem: object,
     start: object = None,
     goal: object = None,
-    weight: Weight = OWN,
+    weight: Weight = DEFAULT_WEIGHT,
     *,
     nodes: bool = False,
     links: bool = False,

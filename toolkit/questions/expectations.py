@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 
-from toolkit.analysis.needs import way_without
 from toolkit.analysis.paths import Paths
+from toolkit.analysis.required_mechanics import shortest_path_without
 from toolkit.errors import TooLargeError, suggest
 from toolkit.model import Problem
-from toolkit.model.spending import mechanics_instead_of
+from toolkit.model.spending import mechanics_if_unused
 from toolkit.questions.stuck import StuckReport
 from toolkit.reading.batches.jobs import Expected
 from toolkit.search.costs import is_same_length
@@ -82,7 +82,7 @@ def missed_distinct_count(count: int, expected: int | None) -> Iterator[str]:
 
 
 def _missed_traps(problem: Problem, can_get_stuck: bool) -> Iterator[str]:
-    path = StuckReport.of(problem).way
+    path = StuckReport.of(problem).path_to_stuck
     if can_get_stuck and path is None:
         yield "Expected that the player can get stuck, but they cannot."
     elif not can_get_stuck and path is not None:
@@ -91,7 +91,7 @@ def _missed_traps(problem: Problem, can_get_stuck: bool) -> Iterator[str]:
 
 
 def _missed_need(problem: Problem, mechanic: str) -> Iterator[str]:
-    if bypass := way_without(problem, mechanic):
-        others = mechanics_instead_of(problem, mechanic)
+    if bypass := shortest_path_without(problem, mechanic):
+        others = mechanics_if_unused(problem, mechanic)
         hint = "" if others is None else f" No move uses it.{suggest(mechanic, others)}"
         yield f"Expected that {mechanic} is needed, but {bypass} does without it.{hint}"

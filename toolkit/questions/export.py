@@ -9,11 +9,11 @@ import networkx as nx
 
 from toolkit import progress
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
-from toolkit.files import FileName, ending, require_writable
+from toolkit.files import FileName, format_suffix, require_writable
 from toolkit.model import Facts, Problem, ProblemGraph
 from toolkit.questions.arguments import problem_of
 from toolkit.reading.option_types import Weight
-from toolkit.reading.options import OWN, Options
+from toolkit.reading.options import DEFAULT_WEIGHT, Options
 from toolkit.results.cells import xml_text
 from toolkit.results.columns import PATHS_THROUGH
 from toolkit.type_names import Node
@@ -33,7 +33,7 @@ def to_networkx(
     problem: object,
     start: object = None,
     goal: object = None,
-    weight: Weight = OWN,
+    weight: Weight = DEFAULT_WEIGHT,
     *,
     shortest: bool = False,
     **options: Any,
@@ -67,7 +67,7 @@ def to_igraph(
     problem: object,
     start: object = None,
     goal: object = None,
-    weight: Weight = OWN,
+    weight: Weight = DEFAULT_WEIGHT,
     *,
     shortest: bool = False,
     **options: Any,
@@ -134,7 +134,7 @@ def export(
     (14, 28)
     """
     loaded = problem_of(problem, Options.of(options, start, goal))
-    suffix = ending(file, GRAPH_ENDINGS)
+    suffix = format_suffix(file, GRAPH_ENDINGS)
     require_writable(file)
     graph = _as_networkx(loaded, shortest)
     write_graph(graph, file, suffix)

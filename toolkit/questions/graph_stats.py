@@ -38,15 +38,15 @@ class Stopwatch(dict[str, float]):
         self[name] = round(perf_counter() - began, 6)
 
 
-def largest_graph(problem: Problem, is_aside: bool = False) -> tuple[str, ProblemGraph]:
+def largest_graph(problem: Problem, is_incidental: bool = False) -> tuple[str, ProblemGraph]:
     """Return ("whole", the whole graph) or, if that has too many states, ("corridor", a subgraph
     that holds every shortest path).
 
-    `is_aside` says that the graph is incidental to another question, which lowers the limit for a
-    puzzle that is searched from both ends.
+    `is_incidental` says that the graph is incidental to another question, which lowers the limit
+    for a puzzle that is searched from both ends.
     """
     limited = problem
-    if is_aside and problem.is_bidirectional:
+    if is_incidental and problem.is_bidirectional:
         limited = problem.limited_to(MAX_STATES_IF_INCIDENTAL)
     if problem.has_lower_bound:  # a heuristic suggests a huge or infinite state space
         limited = problem.limited_to(MAX_STATES_WITH_HEURISTIC)
@@ -70,7 +70,7 @@ class Farthest(NamedTuple):
     def of(cls, problem: Problem, graph: ProblemGraph) -> "Farthest":
         if not len(graph.goals):
             return cls(None, 0, [], graph.size)
-        moves = graph.to_goals(None)
+        moves = graph.distances_to_goals(None)
         max_moves = moves[moves != inf].max()
         farthest = np.flatnonzero(moves == max_moves).tolist()
         examples = example_states(problem, map(graph.state, farthest[:MOST_FARTHEST]))
@@ -95,15 +95,15 @@ class GraphStatsReport(BatchReport):
     path_count: int | None  # None where the problem has no start and goal
     reason: str | None
     by_distance: list[int]
-    own: Facts
+    kind_facts: Facts
     farthest: Farthest | None
     seconds: dict[str, float]
 
     @classmethod
-    def of(cls, problem: Problem, is_aside: bool = False) -> Self:
+    def of(cls, problem: Problem, is_incidental: bool = False) -> Self:
         seconds = Stopwatch(read=round(problem.origin.seconds, 6))
         with seconds.phase("build"):
-            graph_name, graph = largest_graph(problem, is_aside)
+            graph_name, graph = largest_graph(problem, is_incidental)
             edges = graph.igraph.ecount()
         with seconds.phase("search"):
             by_distance = [] if graph.start is None else states_by_distance(graph)
@@ -125,7 +125,7 @@ class GraphStatsReport(BatchReport):
             path_count=None if paths is None else paths.count,
             reason=None if paths is None or is_solvable else paths.reason,
             by_distance=by_distance,
-            own=kind_facts,
+            kind_facts=kind_facts,
             farthest=farthest,
             seconds=dict(seconds),
         )
@@ -143,7 +143,7 @@ class GraphStatsReport(BatchReport):
         }
         if self.path_count is not None:
             row["reason"] = self.reason
-        row |= {"by_distance": self.by_distance, **self.own}
+        row |= {"by_distance": self.by_distance, **self.kind_facts}
         if self.farthest:
             row |= self.farthest._asdict()
         return row | {"seconds": self.seconds}
@@ -168,7 +168,9 @@ class GraphStatsReport(BatchReport):
         yield BarChart("States by distance from the start", self.by_distance)
         if has_budget(self.problem):
             budgets, is_whole = budget_preview(self.problem)
-            yield BarChart(f"States by {budgets.columns[0]} used", self.own.get("by_layer", []))
+            yield BarChart(
+                f"States by {budgets.columns[0]} used", self.kind_facts.get("by_layer", [])
+            )
             yield from ("", Bold("What each budget buys"), TablePreview(budgets))
             if is_whole:
                 yield "  A larger budget changes nothing."

@@ -15,8 +15,8 @@ from toolkit.questions.report import DataFrame, Report
 from toolkit.questions.screen import BarChart, Figures, Heading, Screen
 from toolkit.reading.options import Options
 from toolkit.results.table import Table
-from toolkit.search.growth import MOST_FARTHEST, Counts, packed_growth, plain_growth
-from toolkit.search.state_space import MistakeError
+from toolkit.search.growth import MOST_FARTHEST, GrowthCounts, packed_growth, plain_growth
+from toolkit.search.state_space import RulesError
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class GrowthReport(Report):
         problem = problem_of(source, options)
         try:
             by_distance, farthest = _count_states(problem)
-        except MistakeError as error:
+        except RulesError as error:
             raise InputError(f"{problem.state_space.where}{error}") from None
         return cls(problem, by_distance, example_states(problem, farthest))
 
@@ -88,7 +88,7 @@ def growth(problem: object, start: object = None, **options: Any) -> DataFrame:
     return frame
 
 
-def _count_states(problem: Problem) -> Counts:
+def _count_states(problem: Problem) -> GrowthCounts:
     if rules := problem.packed_rules:
         return packed_growth(rules, problem.max_states)
     if isinstance(problem, MapProblem):
@@ -99,7 +99,7 @@ def _count_states(problem: Problem) -> Counts:
     return plain_growth(problem.state_space, problem.max_states)
 
 
-def _count_states_in_graph(graph: ProblemGraph) -> Counts:
+def _count_states_in_graph(graph: ProblemGraph) -> GrowthCounts:
     by_distance = states_by_distance(graph)
     farthest = np.flatnonzero(graph.depths == len(by_distance) - 1)[:MOST_FARTHEST]
-    return Counts(by_distance, [*map(graph.state, farthest.tolist())])
+    return GrowthCounts(by_distance, [*map(graph.state, farthest.tolist())])

@@ -10,7 +10,7 @@ from toolkit.questions.arguments import problem_of
 from toolkit.questions.report import DataFrame, Report
 from toolkit.questions.screen import Heading, Screen, TablePreview
 from toolkit.reading.option_types import Weight
-from toolkit.reading.options import OWN, Options
+from toolkit.reading.options import DEFAULT_WEIGHT, Options
 from toolkit.results.columns import Length
 from toolkit.results.table import Table
 from toolkit.wording import counted
@@ -48,7 +48,11 @@ class HintsReport(Report):
 
 
 def hints(
-    problem: object, start: object = None, goal: object = None, weight: Weight = OWN, **options: Any
+    problem: object,
+    start: object = None,
+    goal: object = None,
+    weight: Weight = DEFAULT_WEIGHT,
+    **options: Any,
 ) -> DataFrame:
     """Find the best moves from every state that play reaches.
 

@@ -14,7 +14,7 @@ from toolkit.analysis.traffic import Assignment, Demand
 from toolkit.errors import takes_no_links
 from toolkit.model import Array, Problem
 from toolkit.model.capabilities import MapProblem
-from toolkit.model.networks import LinkGraph, own_titles
+from toolkit.model.networks import LinkGraph, link_column_titles
 from toolkit.questions.report import Report
 from toolkit.questions.screen import Figures, Heading, Screen, introduction
 from toolkit.questions.traffic import link_cells, link_ends, preview_of_links, require_routable
@@ -61,7 +61,7 @@ class DemandEditsReport(Report):
         network = problem.link_graph()
         is_built = np.ones(len(network.rows), bool)
         baseline = Baseline(Assignment(network, demand, split), is_built, problem.max_states)
-        before = _rounded(baseline.as_it_is())
+        before = _rounded(baseline.unchanged_totals())
         zones = network.centroids
         if trips.table.are_zones:
             zones = np.union1d(demand.origins, demand.destinations)
@@ -69,9 +69,11 @@ class DemandEditsReport(Report):
             columns: Sequence[str] = ("state",)
             closures = [*_node_closures(problem, network, zones)]
         else:
-            columns = ("source", "target", *(own_titles(network.columns) if part else ()))
+            columns = ("source", "target", *(link_column_titles(network.columns) if part else ()))
             closures = [*_link_closures(problem, network, zones, is_by_row=part == "links")]
-        totals_after = map(_rounded, baseline.each([closure.edges for closure in closures]))
+        totals_after = map(
+            _rounded, baseline.totals_after_each([closure.edges for closure in closures])
+        )
         tried = [
             EditTotals(after, ("close", *closure.cells), closure.is_connector)
             for closure, after in zip(closures, totals_after, strict=True)
@@ -90,11 +92,11 @@ class DemandEditsReport(Report):
         links = _proposed_links(network)
         tried = [
             EditTotals(_rounded(after), _addition_cells(problem, network, edges[0]))
-            for edges, after in zip(links, baseline.each(links), strict=True)
+            for edges, after in zip(links, baseline.totals_after_each(links), strict=True)
         ]
         tried.sort(key=lambda edit: edit.harm)
-        columns = ("source", "target", *own_titles(network.columns))
-        return cls(trips, _rounded(baseline.as_it_is()), columns, tried, are_new_links=True)
+        columns = ("source", "target", *link_column_titles(network.columns))
+        return cls(trips, _rounded(baseline.unchanged_totals()), columns, tried, are_new_links=True)
 
     def table(self) -> Table:
         totals = TOTALS if self.before.max_utilisation is not None else TOTALS[:-1]
@@ -133,7 +135,7 @@ class NewLinksReport(Report):
             rows.append((*_addition_cells(problem, network, edges[0]), paths.length, paths.count))
         # By the last two cells: the shortest first and then, of those that tie, the most paths.
         rows.sort(key=lambda row: (inf if row[-2] is None else row[-2], -row[-1]))
-        link_columns = own_titles(network.columns, "length")
+        link_columns = link_column_titles(network.columns, "length")
         columns = ("edit", "source", "target", *link_columns, LENGTH, PATH_COUNT)
         return cls(problem, Table(columns, rows, len(rows)))
 
@@ -154,7 +156,7 @@ class _Closure(NamedTuple):
 
 def _node_closures(problem: MapProblem, network: LinkGraph, zones: Array) -> Iterator[_Closure]:
     """Yield the closure of each node, which closes all the edges that touch it."""
-    tails, heads = network.places[network.graph.tails], network.graph.entered
+    tails, heads = network.places[network.graph.tails], network.graph.entered_places
     # Edge e has its tail at ends[e], on side 0, and its head at ends[len(tails) + e], on side 1.
     ends = np.append(tails, heads)
     for touching in _indexes_by_key(ends):
@@ -167,7 +169,7 @@ def _link_closures(
     problem: MapProblem, network: LinkGraph, zones: Array, is_by_row: bool
 ) -> Iterator[_Closure]:
     """Yield the closure of each row of the file, or else of all the links between two nodes."""
-    tails, heads = network.places[network.graph.tails], network.graph.entered
+    tails, heads = network.places[network.graph.tails], network.graph.entered_places
     # One number for each unordered pair of places, which parallel and opposite edges share.
     pairs = np.minimum(tails, heads) * (network.places.max() + 1) + np.maximum(tails, heads)
     is_connector = _connector_mask(tails, heads, zones)

@@ -8,13 +8,13 @@ from toolkit.analysis import uniqueness
 from toolkit.analysis.editors import editor_of
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
 from toolkit.errors import InputError
-from toolkit.files import FileName, require_writable, whole_file
+from toolkit.files import FileName, atomic_write, require_writable
 from toolkit.model.editing import Edit, Editor
 from toolkit.questions.arguments import network_of, problem_of
 from toolkit.questions.report import DataFrame, Report
 from toolkit.questions.screen import FinalState, Screen, TablePreview, introduction
 from toolkit.reading.option_types import Weight
-from toolkit.reading.options import OWN, VIA_AND_AVOID, Options
+from toolkit.reading.options import DEFAULT_WEIGHT, VIA_AND_AVOID, Options
 from toolkit.results.table import Table
 from toolkit.wording import counted, readable
 
@@ -48,7 +48,7 @@ class MakeUniqueReport(Report):
         chosen, is_certain = uniqueness.make_unique(editor, paths)
         if write is not None and chosen is not None:
             content = editor.written(chosen, str(write))
-            with whole_file(write) as draft:
+            with atomic_write(write) as draft:
                 draft.write_bytes(content or b"")
         return cls(paths, editor, chosen, is_certain, write)
 
@@ -60,7 +60,7 @@ class MakeUniqueReport(Report):
         rows = [(edit.action, *self.editor.cells(edit)) for edit in self.chosen or ()]
         return Table(("edit", *self.editor.columns), rows, len(rows))
 
-    def side_notes(self, is_bare: bool) -> Iterator[str]:
+    def side_notes(self, is_machine_readable: bool) -> Iterator[str]:
         if not self.paths:
             yield f"No solution. {self.paths.reason}"
         elif self.chosen is None and self.is_certain:
@@ -84,7 +84,7 @@ def make_unique(
     problem: object,
     start: object = None,
     goal: object = None,
-    weight: Weight = OWN,
+    weight: Weight = DEFAULT_WEIGHT,
     *,
     nodes: bool = False,
     write: FileName | None = None,

@@ -16,7 +16,7 @@ from toolkit.questions.arguments import problem_of
 from toolkit.questions.report import BatchReport, DataFrame
 from toolkit.questions.screen import Bold, Heading, Screen, TablePreview
 from toolkit.reading.option_types import Weight
-from toolkit.reading.options import OWN, Options
+from toolkit.reading.options import DEFAULT_WEIGHT, Options
 from toolkit.results.columns import Count, Length
 from toolkit.results.table import Table
 from toolkit.search.budgets import uses_of
@@ -130,7 +130,11 @@ class MechanicsReport(BatchReport):
 
 
 def mechanics(
-    problem: object, start: object = None, goal: object = None, weight: Weight = OWN, **options: Any
+    problem: object,
+    start: object = None,
+    goal: object = None,
+    weight: Weight = DEFAULT_WEIGHT,
+    **options: Any,
 ) -> DataFrame:
     """Find which mechanics a solution needs, and which the player can skip.
 
@@ -190,11 +194,11 @@ def _within_goal_distance(graph: ProblemGraph, is_allowed: Array | None = None) 
     """
     distances = graph.distances
     if is_allowed is not None:
-        distances = graph.from_start(np.where(is_allowed, graph.edge_costs, inf))
+        distances = graph.distances_from_start(np.where(is_allowed, graph.edge_costs, inf))
     least = distances[graph.goals].min(initial=inf)
     if least == inf:
-        return ProblemGraph.dead_end(graph.state(graph.start or 0))
-    is_near = distances <= graph.unit.tie(least)
+        return ProblemGraph.unsolvable(graph.state(graph.start or 0))
+    is_near = distances <= graph.unit.highest_tie(least)
     is_kept = is_near[graph.tails] if is_allowed is None else is_near[graph.tails] & is_allowed
     return graph.with_edges(is_kept).with_vertices(is_near)
 

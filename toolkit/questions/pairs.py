@@ -6,12 +6,19 @@ from typing import Any, Self
 
 import numpy as np
 
-from toolkit.analysis.pairs import between, routes
+from toolkit.analysis.pairs import problem_for_pair, routes
 from toolkit.analysis.tracing import Route
 from toolkit.model.capabilities import HasNodes
 from toolkit.questions.arguments import problem_without_ends
 from toolkit.questions.report import DataFrame, Report
-from toolkit.questions.screen import MOST_ROWS, Bold, Heading, Screen, TablePreview, with_route
+from toolkit.questions.screen import (
+    MAX_SCREEN_ROWS,
+    Bold,
+    Heading,
+    Screen,
+    TablePreview,
+    with_route,
+)
 from toolkit.questions.trips import Trips
 from toolkit.reading.options import Options
 from toolkit.results.columns import LENGTH, PATH_COUNT
@@ -50,7 +57,7 @@ class PairsReport(Report):
         """Return a row for each pair. The table's other columns come last, and one with a result's
         name gets `(pairs)` after it."""
         pairs = self.trips.table
-        other_columns = pairs.others()
+        other_columns = pairs.read_other_columns()
         input_rows = zip(
             pairs.origins.tolist(),
             pairs.destinations.tolist(),
@@ -67,8 +74,8 @@ class PairsReport(Report):
     def screen(self) -> Screen:
         problem, table = self.trips.problem, self.table()
         first_rows = [
-            with_route(between(problem, *pair), table.columns, row) if pair else row
-            for row, pair in zip(table.rows, self.trips.pairs()[:MOST_ROWS], strict=False)
+            with_route(problem_for_pair(problem, *pair), table.columns, row) if pair else row
+            for row, pair in zip(table.rows, self.trips.pairs()[:MAX_SCREEN_ROWS], strict=False)
         ]
         yield Heading.of(problem, self.trips.assumptions)
         yield TablePreview(replace(table, rows=first_rows), without=("error",))

@@ -7,7 +7,12 @@ from itertools import count, repeat
 from typing import Any, Self
 
 from toolkit.analysis.near_shortest import near_paths
-from toolkit.analysis.paths import DistinctPaths, Paths, distinct_but_near, distinct_of
+from toolkit.analysis.paths import (
+    DistinctPaths,
+    Paths,
+    distinct_needs_shortest_error,
+    distinct_solutions_of,
+)
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Cost, Facts, Path, Problem
 from toolkit.model.capabilities import HasPathColumns, HasStepColumns
@@ -23,7 +28,7 @@ from toolkit.questions.screen import (
     preview_of_routes,
 )
 from toolkit.reading.option_types import Weight
-from toolkit.reading.options import OWN, Options
+from toolkit.reading.options import DEFAULT_WEIGHT, Options
 from toolkit.results.columns import DISTINCT_COUNT, LENGTH, PATH_COUNT
 from toolkit.results.table import Rows, Table
 from toolkit.wording import counted, readable
@@ -48,7 +53,7 @@ class PathSelection:
     ) -> None:
         self.is_distinct, self.path_count = distinct, paths.count
         if distinct:
-            paths = distinct_of(paths)
+            paths = distinct_solutions_of(paths)
         if sum(choice is not None for choice in (limit, nth, sample)) > 1:
             raise InputError("`limit=`, `nth=` and `sample=` each choose the paths. Give one.")
         if seed is not None and sample is None:
@@ -101,7 +106,9 @@ class PathSelection:
         def rows() -> Iterator[Sequence[object]]:
             for number, path in self:
                 extra_cells = with_columns.path_cells(path) if with_columns else ()
-                equivalent_count = () if distinct is None else (distinct.paths_like(path),)
+                equivalent_count = (
+                    () if distinct is None else (distinct.count_equivalent_paths(path),)
+                )
                 yield number, path.length, *equivalent_count, write_moves(path.moves), *extra_cells
 
         extra_columns = with_columns.path_columns if with_columns else ()
@@ -117,7 +124,7 @@ class PathSelection:
 
         def rows() -> Iterator[Sequence[object]]:
             for number, path in self:
-                names = map(problem.state_cell, path.replayed()[1:])
+                names = map(problem.state_cell, path.replayed_states()[1:])
                 extra_cells = with_columns.step_cells(path) if with_columns else repeat(())
                 for step, move, name, cells in zip(
                     count(1), path.moves, names, extra_cells, strict=False
@@ -163,7 +170,7 @@ class PathsReport(Report):
     ) -> Self:
         is_near = within is not None or best is not None
         if distinct and is_near:
-            raise distinct_but_near()
+            raise distinct_needs_shortest_error()
         paths = near_paths(problem, within=within, best=best)
         selection = PathSelection(
             paths, limit=limit, nth=nth, sample=sample, seed=seed, distinct=distinct
@@ -191,8 +198,8 @@ class PathsReport(Report):
             value["within"] = lengths_table(paths)
         return value | {"paths": self.table()} | self.selection.totals()
 
-    def side_notes(self, is_bare: bool) -> Iterable[str | Heading]:
-        return notes_beside_csv(self.selection.paths) if is_bare else ()
+    def side_notes(self, is_machine_readable: bool) -> Iterable[str | Heading]:
+        return notes_beside_csv(self.selection.paths) if is_machine_readable else ()
 
     def brief_screen(self) -> Screen:
         yield from self._listing_screen(self._preview, PREVIEW_STEPS)
@@ -229,7 +236,7 @@ def paths_table(
     problem: object,
     start: object = None,
     goal: object = None,
-    weight: Weight = OWN,
+    weight: Weight = DEFAULT_WEIGHT,
     *,
     within: Cost | None = None,
     best: int | None = None,

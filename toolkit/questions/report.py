@@ -46,8 +46,9 @@ class Report(ABC):
         """Return what was wrong with the parts of the question that could not be answered."""
         return []
 
-    def side_notes(self, is_bare: bool) -> Iterable[str | Heading]:
-        """Return remarks for standard error. `is_bare` means that only JSON or CSV was printed."""
+    def side_notes(self, is_machine_readable: bool) -> Iterable[str | Heading]:
+        """Return remarks for standard error. `is_machine_readable` means that only JSON or CSV was
+        printed."""
         return ()
 
 

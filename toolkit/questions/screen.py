@@ -10,7 +10,7 @@ from toolkit.results.table import Rows, Table
 from toolkit.type_names import CellValue
 from toolkit.wording import counted, readable
 
-MOST_ROWS = 40
+MAX_SCREEN_ROWS = 40
 
 
 class Bold(str):
@@ -48,7 +48,7 @@ class TablePreview(NamedTuple):
     """The first rows of a table, with `only` some columns or `without` some."""
 
     table: Table
-    most: int | None = MOST_ROWS
+    most: int | None = MAX_SCREEN_ROWS
     only: Collection[str] | None = None
     without: Collection[str] = ()
 
@@ -74,7 +74,7 @@ class StateSequence(NamedTuple):
 Screen = Iterator[str | Heading | Figures | TablePreview | BarChart | FinalState | StateSequence]
 
 
-def summary_of(paths: Paths) -> str:
+def paths_summary(paths: Paths) -> str:
     """Return a phrase such as "6 shortest paths of length 4"."""
     shortest, *longer = paths.by_length
     lengths = f"{readable(shortest)} to {readable(longer[-1])}" if longer else readable(shortest)
@@ -87,7 +87,7 @@ def summary_of(paths: Paths) -> str:
 def introduction(paths: Paths) -> Screen:
     """Yield the heading, and how many paths there are."""
     yield Heading.of(paths.problem)
-    yield summary_of(paths) if paths else f"No solution. {paths.reason}"
+    yield paths_summary(paths) if paths else f"No solution. {paths.reason}"
 
 
 def with_route(problem: Problem, columns: Sequence[str], row: Sequence[CellValue]) -> list[object]:

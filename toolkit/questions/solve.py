@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from toolkit.analysis import near_shortest
 from toolkit.analysis import paths as shortest
-from toolkit.analysis.paths import Paths, ShortestPaths, distinct_but_near
+from toolkit.analysis.paths import Paths, ShortestPaths, distinct_needs_shortest_error
 from toolkit.analysis.without_counting import first_path, known_paths
 from toolkit.batch.running import Batch
 from toolkit.errors import TooLargeError
@@ -22,7 +22,7 @@ from toolkit.questions.expectations import (
 from toolkit.questions.paths import PathSelection, lengths_table
 from toolkit.questions.report import BatchReport, DataFrame
 from toolkit.questions.screen import (
-    MOST_ROWS,
+    MAX_SCREEN_ROWS,
     Bold,
     Figures,
     FinalState,
@@ -30,15 +30,15 @@ from toolkit.questions.screen import (
     Screen,
     StateSequence,
     TablePreview,
-    summary_of,
+    paths_summary,
 )
 from toolkit.reading.batches.jobs import Expected, Job
 from toolkit.reading.option_types import Weight
-from toolkit.reading.options import OWN, Options
+from toolkit.reading.options import DEFAULT_WEIGHT, Options
 from toolkit.results.batch_row import BatchRow
 from toolkit.results.columns import DISTINCT_COUNT, LENGTH, PATH_COUNT
 from toolkit.results.table import Table
-from toolkit.search.costs import amount
+from toolkit.search.costs import parse_amount
 from toolkit.wording import counted
 
 UNCOUNTED = "There are too many possibilities to count the solutions. This is one."
@@ -72,7 +72,7 @@ class SolveReport(BatchReport):
                 distinct[DISTINCT_COUNT] = count = paths.distinct_count
                 missed += missed_distinct_count(count, job.expected.distinct_count)
             except TooLargeError as error:
-                if job.is_alone:
+                if job.is_only_job:
                     raise
                 distinct[DISTINCT_COUNT] = None
                 undecided.append(f"undecided: how many solutions are distinct, since {error}")
@@ -117,7 +117,7 @@ class SolveReport(BatchReport):
     def json_value(self) -> Facts:
         return self._row | {"steps": self.table()} if self.has_steps else self._row
 
-    def side_notes(self, is_bare: bool) -> list[str]:
+    def side_notes(self, is_machine_readable: bool) -> list[str]:
         return [self.missed] if self.missed else []
 
     def screen(self) -> Screen:
@@ -133,7 +133,7 @@ class SolveReport(BatchReport):
         if not paths.is_counted:
             yield f"  {UNCOUNTED}"
         if "within" in row:
-            yield from ("", Bold(summary_of(paths)), TablePreview(lengths_table(paths)))
+            yield from ("", Bold(paths_summary(paths)), TablePreview(lengths_table(paths)))
         yield from self._first_path_screen()
 
     def _first_path_screen(self) -> Screen:
@@ -161,7 +161,7 @@ class SolveReport(BatchReport):
     @classmethod
     def batch_screen(cls, rows: list[Facts]) -> Screen:
         failed = [row for row in rows if not row["passed"]]
-        shown = failed if failed and len(rows) > MOST_ROWS else rows
+        shown = failed if failed and len(rows) > MAX_SCREEN_ROWS else rows
         with_notes = [
             row | {"note": row.get("missed") or row.get("reason") or row.get("error")}
             for row in shown
@@ -177,9 +177,9 @@ def with_expectations(
     """Return the batch with these expectations and options on every job. They override those of a
     manifest."""
     if within is not None:
-        amount(within, "within")  # refuses a bad value once, and not for each job
+        parse_amount(within, "within")  # refuses a bad value once, and not for each job
         if distinct or any(job.expected.distinct_count is not None for job in batch.jobs):
-            raise distinct_but_near()
+            raise distinct_needs_shortest_error()
     stated = {name: value for name, value in vars(expected).items() if value is not None}
     jobs = [
         replace(
@@ -191,7 +191,11 @@ def with_expectations(
 
 
 def shortest_paths(
-    problem: object, start: object = None, goal: object = None, weight: Weight = OWN, **options: Any
+    problem: object,
+    start: object = None,
+    goal: object = None,
+    weight: Weight = DEFAULT_WEIGHT,
+    **options: Any,
 ) -> ShortestPaths:
     """Find every shortest path, and count them exactly without listing them.
 
@@ -240,7 +244,7 @@ def near_paths(
     problem: object,
     start: object = None,
     goal: object = None,
-    weight: Weight = OWN,
+    weight: Weight = DEFAULT_WEIGHT,
     *,
     within: Cost | str | None = None,
     best: int | None = None,
@@ -272,7 +276,11 @@ def near_paths(
 
 
 def one_path(
-    problem: object, start: object = None, goal: object = None, weight: Weight = OWN, **options: Any
+    problem: object,
+    start: object = None,
+    goal: object = None,
+    weight: Weight = DEFAULT_WEIGHT,
+    **options: Any,
 ) -> Path | None:
     """Find one shortest path, even where they are too many to count, as on links of zero cost.
 

@@ -7,7 +7,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from toolkit.analysis.paths import ShortestPaths, graph_of_play, ready, shortest_paths
+from toolkit.analysis.paths import (
+    ShortestPaths,
+    graph_of_play,
+    require_start_and_goal,
+    shortest_paths,
+)
 from toolkit.model import Facts, Path, Problem, Unit
 from toolkit.questions.arguments import each_problem
 from toolkit.questions.report import BatchReport, DataFrame
@@ -22,8 +27,8 @@ from toolkit.wording import counted
 class StuckReport(BatchReport):
     """The states that play can come to, and from which no goal can be reached.
 
-    `way` leads to one of them in the fewest moves. `entries` are those that are entered from a
-    state that is not stuck.
+    `path_to_stuck` leads to one of them in the fewest moves. `entries` are those that are entered
+    from a state that is not stuck.
     """
 
     KEYS = ("can_get_stuck", "stuck_states", "moves")
@@ -31,15 +36,15 @@ class StuckReport(BatchReport):
 
     problem: Problem
     stuck_states: int = 0
-    way: Path | None = None
+    path_to_stuck: Path | None = None
     entries: Sequence[AnyState] = ()
 
     @classmethod
     def of(cls, problem: Problem) -> Self:
-        if ready(problem).can_always_return and shortest_paths(problem):
+        if require_start_and_goal(problem).can_always_return and shortest_paths(problem):
             return cls(problem)
         graph = graph_of_play(problem)
-        is_stuck = graph.to_goals(None) == inf
+        is_stuck = graph.distances_to_goals(None) == inf
         if not is_stuck.any():
             return cls(problem)
         entries = np.unique(graph.heads[is_stuck[graph.heads] & ~is_stuck[graph.tails]])
@@ -62,7 +67,7 @@ class StuckReport(BatchReport):
         return Heading.of(self.problem).facts | {
             "can_get_stuck": self.stuck_states > 0,
             "stuck_states": self.stuck_states,
-            "moves": None if self.way is None else str(self.way),
+            "moves": None if self.path_to_stuck is None else str(self.path_to_stuck),
         }
 
     def table(self) -> Table:
@@ -73,13 +78,13 @@ class StuckReport(BatchReport):
 
     def screen(self) -> Screen:
         yield Heading.of(self.problem)
-        if self.way is None:
+        if self.path_to_stuck is None:
             yield "The player cannot get stuck: a goal can be reached from every state."
             return
         yield f"The player can get stuck, in {counted(self.stuck_states, 'state')}."
-        if self.way.moves:
-            yield f"The quickest way takes {counted(len(self.way.moves), 'move')}: {self.way}"
-            yield FinalState(self.way)
+        if self.path_to_stuck.moves:
+            yield f"The quickest way takes {counted(len(self.path_to_stuck.moves), 'move')}: {self.path_to_stuck}"
+            yield FinalState(self.path_to_stuck)
         else:
             yield f"The start is one of them. {self.problem.why_unsolvable()}"
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
-from toolkit.analysis.budgets import budgeted, each_budget, first_budgets
+from toolkit.analysis.budgets import lazy_tradeoff_rows, require_budgeted, tradeoff_rows
 from toolkit.errors import TooLargeError
 from toolkit.model import Cost, Problem
 from toolkit.model.capabilities import BudgetedProblem
@@ -13,7 +13,7 @@ from toolkit.questions.screen import Heading, Screen, preview_of_routes
 from toolkit.reading.options import Options
 from toolkit.results.columns import LENGTH, PATH_COUNT, Length
 from toolkit.results.table import Table
-from toolkit.search.costs import budget_of
+from toolkit.search.costs import parse_budget
 
 PREVIEW_ROWS, PREVIEW_STATES = 12, 1_000_000
 
@@ -28,10 +28,10 @@ class TradeoffReport(Report):
 
     @classmethod
     def of(cls, problem: Problem, up_to: Cost | str | None) -> Self:
-        max_budget = None if up_to is None else budget_of(up_to, "up_to")
+        max_budget = None if up_to is None else parse_budget(up_to, "up_to")
         rows = []
         try:
-            for row in each_budget(problem, max_budget):
+            for row in tradeoff_rows(problem, max_budget):
                 moves = None if row.moves is None else problem.write_moves(row.moves)
                 rows.append((*row[:3], moves))
         except TooLargeError as error:
@@ -41,12 +41,12 @@ class TradeoffReport(Report):
         return cls(problem, rows)
 
     def table(self) -> Table:
-        budget = Length(budgeted(self.problem).budget_name)
+        budget = Length(require_budgeted(self.problem).budget_name)
         return Table((budget, LENGTH, PATH_COUNT, "moves"), self.rows, len(self.rows))
 
     def screen(self) -> Screen:
         assumptions = self.problem.assumptions()
-        assumptions.pop(budgeted(self.problem).budget_name, None)
+        assumptions.pop(require_budgeted(self.problem).budget_name, None)
         yield Heading(self.problem.name, assumptions)
         yield preview_of_routes(self.problem, self.table(), most=100)
         if not any(count for _, _, count, _ in self.rows):
@@ -99,14 +99,16 @@ def budget_preview(problem: Problem) -> tuple[Table, bool]:
     is_whole = True
     states_left = PREVIEW_STATES
     try:
-        for row in first_budgets(problem.limited_to(PREVIEW_STATES)):
+        for row in lazy_tradeoff_rows(problem.limited_to(PREVIEW_STATES)):
             if len(rows) > PREVIEW_ROWS or states_left <= 0:
                 is_whole = False
                 break
             if not row.path_count:
                 rows.clear()
             rows.append(row[:3])
-            states_left -= row.searched
+            states_left -= row.states_searched
     except TooLargeError:
         is_whole = False
-    return Table((budgeted(problem).budget_name, LENGTH, PATH_COUNT), rows, len(rows)), is_whole
+    return Table(
+        (require_budgeted(problem).budget_name, LENGTH, PATH_COUNT), rows, len(rows)
+    ), is_whole

@@ -12,7 +12,7 @@ from toolkit.analysis.traffic import Assignment, Demand, route_all
 from toolkit.errors import InputError, too_many_pairs
 from toolkit.model import Array, Facts, Problem
 from toolkit.model.capabilities import BudgetedProblem, MapProblem
-from toolkit.model.networks import RESULTS, LinkGraph, own_titles
+from toolkit.model.networks import RESULT_COLUMNS, LinkGraph, link_column_titles
 from toolkit.questions.arguments import problem_without_ends
 from toolkit.questions.report import DataFrame, Report
 from toolkit.questions.screen import Figures, Heading, Screen, TablePreview
@@ -90,7 +90,7 @@ class TrafficReport(Report):
 
     def _table_of(self, edges: Iterable[int]) -> Table:
         network = self.network
-        columns = ["source", "target", "load", *own_titles(network.columns)]
+        columns = ["source", "target", "load", *link_column_titles(network.columns)]
         if self.utilisations is not None:
             columns.append(Share("utilisation"))
         rows = []
@@ -185,7 +185,7 @@ def link_cells(network: LinkGraph, edge: int) -> list[object]:
 def preview_of_links(table: Table) -> TablePreview:
     """Return a table for a screen, which has room for only the first few of a link's columns."""
     file_columns = [
-        name for name in table.columns if name not in (*RESULTS, "max_utilisation", "length")
+        name for name in table.columns if name not in (*RESULT_COLUMNS, "max_utilisation", "length")
     ]
     return TablePreview(table, without=file_columns[MAX_FILE_COLUMNS:])
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from toolkit.analysis.pairs import End, Pair, between
+from toolkit.analysis.pairs import End, Pair, problem_for_pair
 from toolkit.analysis.traffic import Demand
 from toolkit.errors import InputError
 from toolkit.model import Array, Facts, Problem
@@ -108,7 +108,7 @@ class Trips:
             if isinstance(end, InputError):
                 return end
         try:
-            between(self.problem, origin, destination)
+            problem_for_pair(self.problem, origin, destination)
         except InputError as error:
             return error
         return None

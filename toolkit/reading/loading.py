@@ -13,7 +13,7 @@ from toolkit.errors import AmbiguousInputError, InputError, ToolkitError, sugges
 from toolkit.files import FileName
 from toolkit.model import MAX_STATES, Problem
 from toolkit.model.origin import Choices, Origin
-from toolkit.model.spending import require_mechanic, spending
+from toolkit.model.spending import require_mechanic, with_budget
 from toolkit.model.variants import Variant
 from toolkit.model.via_and_avoid import with_via_and_avoid
 from toolkit.reading.kind import Kind
@@ -27,7 +27,7 @@ from toolkit.reading.option_types import (
 )
 from toolkit.reading.options import VIA_AND_AVOID, Options
 from toolkit.reading.recognising import recognise
-from toolkit.reading.source import Source, name_of, read_once
+from toolkit.reading.source import Source, as_source, name_of
 from toolkit.reading.toml_file import is_toml
 from toolkit.reading.toml_options import with_toml_options
 
@@ -162,10 +162,11 @@ def loads(text: str | bytes, **options: Any) -> Problem:
     return load(Source.of("text", text, options.get("encoding")), **options)
 
 
-def read_problem(source: object, options: Options, checks_spend: bool = True) -> Problem:
+def read_problem(source: object, options: Options, require_spent_mechanic: bool = True) -> Problem:
     """Read a problem from any input, and record its origin.
 
-    `checks_spend` is False for one level among many, which need not have the mechanic to spend.
+    `require_spent_mechanic` is False for one level among many, which need not have the mechanic to
+    spend.
     """
     start_time = perf_counter()
     if options.max_states is not None and options.max_states < 1:
@@ -186,7 +187,7 @@ def read_problem(source: object, options: Options, checks_spend: bool = True) ->
     problem.max_states = options.max_states or problem.max_states
     if isinstance(problem, Variant):
         problem.original.name, problem.original.max_states = problem.name, problem.max_states
-    if checks_spend:
+    if require_spent_mechanic:
         require_mechanic(problem)
     if level_text := problem.origin.level_text:
         text_options = {"max_states": problem.max_states, "rules": rules, **level_text.options}
@@ -203,14 +204,14 @@ def _open_if_file(source: object, encoding: str | None) -> object:
     """Return a file or a stream as a `Source`, and any other object as it is."""
     if isinstance(source, str | PathLike):
         source = open_source(source, encoding)  # which also knows the built-in names
-    source = read_once(source, encoding)
+    source = as_source(source, encoding)
     if isinstance(source, Source) and source.suffix == ".py":
         raise source.error("this is code, and no level. To run it, give it as `rules=`.")
     return source
 
 
 def _load_text(name: str, text: str, options: Mapping[str, object]) -> Problem:
-    return read_problem(Source.of(name, text), Options.of(options), checks_spend=False)
+    return read_problem(Source.of(name, text), Options.of(options), require_spent_mechanic=False)
 
 
 def _read_with_user_rules(rules: object, level: object, options: OptionValues) -> Problem:
@@ -234,7 +235,7 @@ def _apply_budget(problem: Problem, options: OptionValues) -> Problem:
     """Put a problem under the budget for a mechanic, if the options have one."""
     if "spend" not in options:
         return problem
-    limited = spending(problem, options["spend"], options.get("budget"))
+    limited = with_budget(problem, options["spend"], options.get("budget"))
     limited.origin = problem.origin
     return limited
 

@@ -10,7 +10,9 @@ from toolkit.reading.kinds import all_options
 from toolkit.reading.option_types import IfApplicable, OptionValues, Weight
 from toolkit.reading.recognising import NEEDS_LINKS
 
-OWN = ""  # the default weight: the problem's own costs. None counts moves, as in networkx
+DEFAULT_WEIGHT = (
+    ""  # the default weight: the problem's own costs. None counts moves, as in networkx
+)
 COMMON_OPTIONS = (
     "kind",
     "encoding",
@@ -50,13 +52,13 @@ class Options:
         keywords: Mapping[str, Any],
         start: object = None,
         goal: object = None,
-        weight: Weight = OWN,
+        weight: Weight = DEFAULT_WEIGHT,
     ) -> "Options":
         """Check the keyword arguments of `load`. One that is None counts as not given."""
         values = {"start": start, "goal": goal, **keywords}
-        if weight != OWN:
+        if weight != DEFAULT_WEIGHT:
             values["weight"] = weight
-        if values.get("weight", OWN) is None:
+        if values.get("weight", DEFAULT_WEIGHT) is None:
             values["weight"] = "none"
         values = {name: value for name, value in values.items() if value is not None}
         values = _resolve_aliases(values)
@@ -71,9 +73,9 @@ class Options:
             goals=_pop_goals(values),
             spend=values.pop("spend", None),
             budget=values.pop("budget", None),
-            via=listed_places(values.pop("via", ()), "via", may_be_empty=True),
-            avoid=listed_places(values.pop("avoid", ()), "avoid", may_be_empty=True),
-            avoid_links=listed_places(
+            via=checked_list(values.pop("via", ()), "via", may_be_empty=True),
+            avoid=checked_list(values.pop("avoid", ()), "avoid", may_be_empty=True),
+            avoid_links=checked_list(
                 values.pop("avoid_links", ()), "avoid_links", may_be_empty=True
             ),
             max_states=values.pop("max_states", None),
@@ -155,10 +157,10 @@ def _pop_goals(options: OptionValues) -> tuple[object, ...]:
         return (options.pop("goal"),) if "goal" in options else ()
     if "goal" in options:
         raise InputError("give either `goal=` or `goals=`.")
-    return listed_places(options.pop("goals"), "goals")
+    return checked_list(options.pop("goals"), "goals")
 
 
-def listed_places(value: object, option: str, may_be_empty: bool = False) -> tuple[object, ...]:
+def checked_list(value: object, option: str, may_be_empty: bool = False) -> tuple[object, ...]:
     """Return the items of an option that must be a list, or an empty tuple for None."""
     if value is None:
         return ()

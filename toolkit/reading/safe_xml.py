@@ -21,7 +21,7 @@ def tag_of(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
-def require_known(source: Source, root: Element, known: str, opaque: str = "") -> None:
+def require_known_tags(source: Source, root: Element, known: str, opaque: str = "") -> None:
     """Refuse any element whose tag is in neither `known` nor `opaque`, which are tags joined by
     spaces. The children of an opaque element are not checked."""
     queue = [root]

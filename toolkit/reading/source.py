@@ -14,10 +14,10 @@ from typing import Any, TypeVar
 from ftfy import guess_bytes
 
 from toolkit.errors import InputError, TooLargeError
-from toolkit.files import FileName, protect
+from toolkit.files import FileName, register_input
 from toolkit.model.origin import Choices
 from toolkit.notes import note
-from toolkit.reading.containers import MAX_BYTES, PARQUET, PICTURES, ZIP, unpacked
+from toolkit.reading.file_formats import MAX_BYTES, PARQUET, PICTURES, ZIP, unpacked
 
 Content = TypeVar("Content", bound=str | bytes)
 
@@ -68,7 +68,7 @@ class Source:
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", error)
             raise InputError(f"{name}: {cause}. Give a file that can be read.") from None
-        protect(file)
+        register_input(file)
         return cls(name, _check_size(name, data))
 
     @classmethod
@@ -184,7 +184,7 @@ class Source:
         return text, codec
 
 
-def read_once(file: Any, encoding: str | None) -> Any:
+def as_source(file: Any, encoding: str | None) -> Any:
     """Return a file or an open file as a `Source`, and anything else as it is."""
     if isinstance(file, str | os.PathLike):
         return Source.read(file, encoding)

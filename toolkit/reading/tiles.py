@@ -46,8 +46,8 @@ def read(source: Source, *, start: StartOption = None, goals: GoalsOption = ()) 
     goal_boards = [
         option_board(goal, f"{source.name}: `goal=`", start_board) for goal in goals
     ] or goal_boards
-    start_board = with_one_blank(start_board)
-    goal_boards = [*map(with_one_blank, goal_boards)] or [_sorted_board(start_board)]
+    start_board = normalise_tiles(start_board)
+    goal_boards = [*map(normalise_tiles, goal_boards)] or [_sorted_board(start_board)]
     # Letter case is ignored only where the boards would otherwise differ.
     if any(Counter(start_board.cells) != Counter(goal_board.cells) for goal_board in goal_boards):
         start_board, *goal_boards = (
@@ -94,7 +94,7 @@ def _tile_name(cell: str) -> str:
     return BLANK if not cell.strip("._") else cell
 
 
-def with_one_blank(board: ParsedBoard) -> ParsedBoard:
+def normalise_tiles(board: ParsedBoard) -> ParsedBoard:
     cells = tuple(map(_tile_name, board.cells))
     if cells.count(BLANK) != 1:
         raise board.error(

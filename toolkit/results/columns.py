@@ -41,6 +41,6 @@ DISTINCT_COUNT = Count("distinct_count")
 PATHS_THROUGH, SHARE = Count("paths_through"), Share("share")
 
 
-def named(key: str, value: str) -> str:
+def key_value_text(key: str, value: str) -> str:
     """Return a value with its key, as a heading shows it."""
     return value if isinstance(key, Phrase) else f"{key.replace('_', ' ')} {value}"

@@ -35,7 +35,7 @@ class Table:
     columns: Sequence[str]
     rows: Iterable[Sequence[CellValue]]  # can be gone through more than once
     size: int
-    headed: bool = True  # whether a text file starts with the columns' names
+    has_header: bool = True  # whether a text file starts with the columns' names
 
     @classmethod
     def of(cls, records: Sequence[dict[str, CellValue]], columns: Sequence[str] = ()) -> "Table":

@@ -11,7 +11,7 @@ import numpy as np
 from toolkit.errors import InputError
 from toolkit.search.arrays import Array
 from toolkit.search.costs import (
-    WHOLE,
+    INTEGER_UNIT,
     ComputedIntegers,
     Cost,
     Exact,
@@ -30,7 +30,7 @@ class Amount(NamedTuple):
     """How much of one thing each edge of a graph uses, as whole numbers of a unit."""
 
     values: Array
-    unit: Unit = WHOLE
+    unit: Unit = INTEGER_UNIT
 
 
 @dataclass(frozen=True)
@@ -43,14 +43,14 @@ class SpentUnit(ComputedIntegers):
 
     def length(self, cost: float) -> Cost:
         """Return the decimal with the fewest digits that a total may stand for."""
-        least, most = self.exactly(cost), self.exactly(self.tie(cost))
+        least, most = self.exact_length(cost), self.exact_length(self.highest_tie(cost))
         scale = 1
         while (rounded := Fraction(ceil(least * scale), scale)) > most and least < most:
             scale *= 10
         return as_length(min(rounded, most))
 
 
-def least_amount(number: object) -> Exact | None:
+def amount_rounded_down(number: object) -> Exact | None:
     """Return an amount as an exact number, rounded down if it carries a rounding error.
 
     Return None for anything but a number of 0 or more.
@@ -91,7 +91,7 @@ def amounts_used(uses: Uses) -> dict[str, Exact]:
         pairs = [(name, names.count(name)) for name in names]
     amounts = {}
     for name, amount in pairs:
-        value = least_amount(amount)
+        value = amount_rounded_down(amount)
         if not (isinstance(name, str) and name) or value is None:
             raise InputError(
                 f"a move uses {uses!r}. Give a name, a list of names, or a dict of amounts by "

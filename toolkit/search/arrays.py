@@ -15,10 +15,10 @@ def directed_graph(size: int, tails: Array, heads: Array) -> igraph.Graph:
     return igraph.Graph(size, zip(tails.data, heads.data, strict=True), directed=True)
 
 
-def runs(starts: Array, lengths: Array) -> Array:
+def concatenated_ranges(starts: Array, lengths: Array) -> Array:
     """Concatenate `range(start, start + length)` for each start and length.
 
-    >>> runs(np.array([5, 20]), np.array([3, 2])).tolist()
+    >>> concatenated_ranges(np.array([5, 20]), np.array([3, 2])).tolist()
     [5, 6, 7, 20, 21]
     """
     # Within one range, each value is its index in the result plus the same shift.
@@ -29,10 +29,10 @@ def runs(starts: Array, lengths: Array) -> Array:
     return values
 
 
-def sorting_order(keys: Array) -> Array:
+def stable_argsort(keys: Array) -> Array:
     """Return the indexes that sort some integers of 0 or more, with equal ones left in their order.
 
-    >>> sorting_order(np.array([7, 3, 7, 0])).tolist()
+    >>> stable_argsort(np.array([7, 3, 7, 0])).tolist()
     [3, 1, 0, 2]
     """
     index_bits = len(keys).bit_length()
@@ -44,33 +44,35 @@ def sorting_order(keys: Array) -> Array:
     return indexes
 
 
-class Groups:
+class IndexesByKey:
     """Maps each key below `size` to the indexes at which it occurs in `keys`.
 
     The layout is that of a CSR matrix: key `k` has `indexes[firsts[k] : firsts[k + 1]]`.
 
-    >>> list(Groups(np.array([1, 0, 1]), 2)(1))
+    >>> list(IndexesByKey(np.array([1, 0, 1]), 2)(1))
     [0, 2]
     """
 
     def __init__(self, keys: Array, size: int) -> None:
         is_sorted = (keys[:-1] <= keys[1:]).all()
-        self.indexes = (np.arange(len(keys)) if is_sorted else sorting_order(keys)).astype(np.int32)
-        self.firsts = np.zeros(size + 1, np.int32)
-        np.add.at(self.firsts[1:], keys, np.int32(1))
-        self.firsts.cumsum(out=self.firsts)
-        self._indexes, self._firsts = self.indexes.data, self.firsts.data
+        self.indexes = (np.arange(len(keys)) if is_sorted else stable_argsort(keys)).astype(
+            np.int32
+        )
+        self.offsets = np.zeros(size + 1, np.int32)
+        np.add.at(self.offsets[1:], keys, np.int32(1))
+        self.offsets.cumsum(out=self.offsets)
+        self._indexes, self._firsts = self.indexes.data, self.offsets.data
 
     def __call__(self, key: int) -> memoryview:
         return self._indexes[self._firsts[key] : self._firsts[key + 1]]
 
     def concatenated(self, keys: Array) -> Array:
         """Return the indexes of all these keys, concatenated in the order of the keys."""
-        firsts = self.firsts[keys]
-        return self.indexes.take(runs(firsts, self.firsts[keys + 1] - firsts))
+        firsts = self.offsets[keys]
+        return self.indexes.take(concatenated_ranges(firsts, self.offsets[keys + 1] - firsts))
 
 
-def distinct(values: Array, are_sorted_runs: bool = False) -> Array:
+def sorted_unique(values: Array, are_sorted_runs: bool = False) -> Array:
     """Return what `np.unique` does, several times as fast. This sorts `values` in place."""
     values.sort(kind="stable" if are_sorted_runs else None)  # a stable sort merges the runs
     is_first = np.ones(len(values), bool)

@@ -14,11 +14,11 @@ from toolkit.search.graph import ProblemGraph
 from toolkit.search.memory import out_of_memory_error
 from toolkit.search.state_space import (
     RECHECKED_VERTICES,
-    MistakeError,
+    RulesError,
     Search,
     State,
     StateSpace,
-    hashable,
+    require_hashable,
 )
 from toolkit.search.whole_graph import WholeGraphSearch
 from toolkit.type_names import AnyMove, AnyState, Distance
@@ -48,7 +48,7 @@ def explore_states(
         search.run()
         search.require_deterministic_rules()
         return search.graph()
-    except MistakeError as error:
+    except RulesError as error:
         raise InputError(f"{space.where}{error}") from None
     except MemoryError:
         size = len(search.states)
@@ -110,7 +110,7 @@ class _BestFirstSearch(Search[State]):
                     try:
                         head = vertices.get(state)
                     except TypeError:
-                        head = vertices.get(hashable(state))
+                        head = vertices.get(require_hashable(state))
 
                     # Drop the move if the path through it costs too much, to its state or a goal.
                     total = estimate = tail_cost + cost
@@ -178,7 +178,7 @@ class _BestFirstSearch(Search[State]):
         self.is_closed[vertex] = True
         state = self.states[vertex]
         if self.lower_bound and self._bound(state):
-            raise MistakeError(f"lower_bound({state!r}) is not 0, though that is a goal.")
+            raise RulesError(f"lower_bound({state!r}) is not 0, though that is a goal.")
         return cost + self.slack
 
     def _bound(self, state: State) -> Distance:
@@ -190,14 +190,14 @@ class _BestFirstSearch(Search[State]):
         if isinstance(bound, Real) and not hasattr(bound, "denominator") and float(bound) >= 0:
             return float(bound) * (1 - FLOAT_MARGIN) or 0
         if (checked := exact(bound) if isinstance(bound, Hashable) else None) is None:
-            raise MistakeError(f"lower_bound({state!r}) is {bound!r}. Give a number, 0 or more.")
+            raise RulesError(f"lower_bound({state!r}) is {bound!r}. Give a number, 0 or more.")
         return checked
 
-    def _inconsistency_error(self, state: State, move: AnyMove) -> MistakeError:
+    def _inconsistency_error(self, state: State, move: AnyMove) -> RulesError:
         assert self.lower_bound
         label, after = move[0], move[1]
         cost = move[2] if len(move) > 2 else 1
-        return MistakeError(
+        return RulesError(
             f"`lower_bound` is inconsistent: it is {self.lower_bound(state)} at {state!r} and "
             f"{self.lower_bound(after)} at {after!r}, but the move {label!r} between them costs "
             f"{cost}. It may fall by no more than a move costs."

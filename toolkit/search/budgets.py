@@ -118,4 +118,4 @@ class ExploringSearch(BudgetSearch):
         graph = explore_states(
             StateSpace(space.start, moves_costing_tolls, space.is_goal), limit, slack=0
         )
-        return inf if graph.least_cost is None else graph.unit.exactly(graph.least_cost)
+        return inf if graph.least_cost is None else graph.unit.exact_length(graph.least_cost)

@@ -46,11 +46,11 @@ class Unit:
     is_computed: ClassVar[bool] = False  # True if costs were rounded, so that unequal sums may tie
     holds_floats: ClassVar[bool] = False
 
-    def tie(self, cost: Sum) -> Sum:
+    def highest_tie(self, cost: Sum) -> Sum:
         """Return the highest sum that ties with this one. All comparisons of sums go through it."""
         return cost
 
-    def held(self, cost: float) -> float:
+    def as_addable(self, cost: float) -> float:
         """Convert a sum from igraph or numpy to the Python type in which costs add exactly."""
         return int(cost)
 
@@ -80,9 +80,9 @@ class Unit:
         lengths = np.where(is_finite, costs / self.denominator, np.nan)
         return lengths if (lengths % 1).any() else lengths.astype(np.int64)
 
-    def exactly(self, cost: float) -> Fraction:
+    def exact_length(self, cost: float) -> Fraction:
         """Return the length that a cost stands for, as a fraction."""
-        return Fraction(self.held(cost)) / self.denominator
+        return Fraction(self.as_addable(cost)) / self.denominator
 
     def cost(self, length: Exact) -> float:
         """Return the highest cost that does not pass a length."""
@@ -120,7 +120,9 @@ class ComputedUnit(Unit):
         if length is None or other is None:
             return length is other
         shorter, longer = sorted([float(length), float(other)])
-        return longer <= nextafter(float(self.length(self.tie(self.cost(Fraction(shorter))))), inf)
+        return longer <= nextafter(
+            float(self.length(self.highest_tie(self.cost(Fraction(shorter))))), inf
+        )
 
 
 @dataclass(frozen=True)
@@ -136,13 +138,13 @@ class ComputedFloats(ComputedUnit):
     widest_margin: float = 0
     holds_floats = True
 
-    def tie(self, cost: Sum) -> Sum:
+    def highest_tie(self, cost: Sum) -> Sum:
         minimum: Callable[..., Sum] = np.minimum if isinstance(cost, np.ndarray) else min
         return cost * (1 + self.addition_error) + minimum(
             cost * self.cost_error, self.widest_margin
         )
 
-    def held(self, cost: float) -> float:
+    def as_addable(self, cost: float) -> float:
         return float(cost)
 
     def length(self, cost: float) -> Cost:
@@ -163,7 +165,7 @@ class ComputedIntegers(ComputedUnit):
     parts: int = 1
     widest_margin: int = 0
 
-    def tie(self, cost: Sum) -> Sum:
+    def highest_tie(self, cost: Sum) -> Sum:
         highest_tie: Any = (
             np.frompyfunc(self._tie, 1, 1) if isinstance(cost, np.ndarray) else self._tie
         )
@@ -187,7 +189,7 @@ class Irrational(float):
     """A length with √2 in it, which no decimal gives exactly."""
 
 
-WHOLE = Unit()
+INTEGER_UNIT = Unit()
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -209,16 +211,16 @@ def exact(number: object) -> Exact | None:
     return value.numerator if value.denominator == 1 else value
 
 
-def exact_amount(given: object) -> Exact | None:
+def try_parse_amount(given: object) -> Exact | None:
     """Return a number of 0 or more, or its text, as an exact number. Return None for all else."""
     with suppress(ArithmeticError, TypeError):
         return exact(Decimal(given) if isinstance(given, str) else given)
     return None
 
 
-def amount(given: object, option: str) -> Exact:
+def parse_amount(given: object, option: str) -> Exact:
     """Return an option's value exactly, or refuse it if it is not a number of 0 or more."""
-    if (value := exact_amount(given)) is None:
+    if (value := try_parse_amount(given)) is None:
         raise InputError(f"`{option}=` is {given}. Give a number, 0 or more, such as 4 or 2.5.")
     return value
 
@@ -309,29 +311,34 @@ def floats_as_costs(floats: NDArray[np.float64]) -> tuple[Array, Unit]:
     return as_costs(floats.tolist())
 
 
-def budget_of(given: object, option: str = "budget") -> Exact:
+def parse_budget(given: object, option: str = "budget") -> Exact:
     """Return a budget as the user gives it, or refuse it. A computed one is rounded up."""
-    most = amount(given, option)
+    most = parse_amount(given, option)
     if isinstance(given, float | str) and is_computed(written := Decimal(str(given))):
-        return amount(rounded_up(written), option)
+        return parse_amount(rounded_up(written), option)
     return most
 
 
-def as_python_numbers(distances: Array, unit: Unit = WHOLE) -> list[Distance]:
+def as_python_numbers(distances: Array, unit: Unit = INTEGER_UNIT) -> list[Distance]:
     """Return distances to which costs can be added without rounding. `inf` stays as it is."""
-    return [distance if distance == inf else unit.held(distance) for distance in distances.tolist()]
+    return [
+        distance if distance == inf else unit.as_addable(distance)
+        for distance in distances.tolist()
+    ]
 
 
-def is_free(unit: Unit, costs: Array, distances: Distance) -> NDArray[np.bool_]:
+def is_negligible_cost(unit: Unit, costs: Array, distances: Distance) -> NDArray[np.bool_]:
     """Return which costs are 0, or so small that they vanish in rounding at these distances.
 
     Only such edges can form a cycle on shortest paths.
     """
-    highest = CYCLE_TOLERANCES * (unit.tie(distances) - distances) if unit.is_computed else 0
+    highest = (
+        CYCLE_TOLERANCES * (unit.highest_tie(distances) - distances) if unit.is_computed else 0
+    )
     return np.asarray(costs <= highest, bool)
 
 
-def is_same_length(length: Cost | None, expected: Decimal, unit: Unit = WHOLE) -> bool:
+def is_same_length(length: Cost | None, expected: Decimal, unit: Unit = INTEGER_UNIT) -> bool:
     """Return whether a length matches the expected one, which may itself have been rounded."""
     if isinstance(length, Irrational):
         return abs(length - float(expected)) <= IRRATIONAL_TOLERANCE

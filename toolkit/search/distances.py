@@ -9,7 +9,7 @@ import numpy as np
 from igraph import Graph
 
 from toolkit import progress
-from toolkit.search.arrays import Array, Groups, directed_graph
+from toolkit.search.arrays import Array, IndexesByKey, directed_graph
 from toolkit.type_names import Distance
 
 # igraph is quicker with several sources in one call, but a call cannot be interrupted.
@@ -27,8 +27,8 @@ class DistanceFinder:
         return directed_graph(self.size, self.tails, self.heads)
 
     @cached_property
-    def leaving(self) -> Groups:
-        return Groups(self.tails, self.size)
+    def leaving(self) -> IndexesByKey:
+        return IndexesByKey(self.tails, self.size)
 
     def distances(self, vertex: int | None, weights: Array | None, mode: str) -> Array:
         """Return the distances from a vertex if `mode` is "out", and to it if that is "in"."""
@@ -75,7 +75,7 @@ def exact_distances(
     size: int, tails: Array, heads: Array, weights: Array, sources: Sequence[int]
 ) -> Array:
     """Run Dijkstra's search on Python integers, which add exactly where igraph would round."""
-    leaving, head_list, costs = Groups(tails, size), heads.tolist(), weights.tolist()
+    leaving, head_list, costs = IndexesByKey(tails, size), heads.tolist(), weights.tolist()
     distances: list[Distance] = [inf] * size
     heap = [(0, source) for source in sorted(sources)]
     for source in sources:

@@ -12,8 +12,8 @@ import numpy as np
 from igraph import Graph
 
 from toolkit.search.amounts import Amount
-from toolkit.search.arrays import Array, Groups
-from toolkit.search.costs import WHOLE, Unit
+from toolkit.search.arrays import Array, IndexesByKey
+from toolkit.search.costs import INTEGER_UNIT, Unit
 from toolkit.search.distances import DistanceFinder, exact_distances
 from toolkit.type_names import AnyState
 
@@ -45,7 +45,7 @@ class ProblemGraph:
     # their sum could pass what igraph's doubles hold exactly, they are Python integers. Computed
     # costs are floats.
     costs: Array | None = None
-    unit: Unit = WHOLE
+    unit: Unit = INTEGER_UNIT
     amounts: Mapping[str, Amount] = field(default_factory=dict)  # what moves use, by name
     links: Array | None = None  # in a network: the link that the move goes along
 
@@ -53,32 +53,33 @@ class ProblemGraph:
     places: Array | None = None  # on a map: the number of the cell or node that it stands on
     bases: Array | None = None
     spent: Array | None = None  # how much of a budget it has used, in `spent_unit`
-    spent_unit: Unit = WHOLE
+    spent_unit: Unit = INTEGER_UNIT
 
-    # These fill the caches of `distances` and `searcher`. `dataclasses.replace` does not copy them.
+    # These fill the caches of `distances` and `distance_finder`. `dataclasses.replace` does not
+    # copy them.
     known_distances: InitVar[Array | None] = None
     known_finder: InitVar[DistanceFinder | None] = None
 
     def __post_init__(
         self, known_distances: Array | None, known_finder: DistanceFinder | None
     ) -> None:
-        for name, known in (("distances", known_distances), ("searcher", known_finder)):
+        for name, known in (("distances", known_distances), ("distance_finder", known_finder)):
             if known is not None:
                 object.__setattr__(self, name, known)
 
     @classmethod
-    def dead_end(cls, start: object) -> "ProblemGraph":
+    def unsolvable(cls, start: object) -> "ProblemGraph":
         """Return a graph of the start alone, for a problem that is known to have no solution."""
         empty = np.empty(0, np.int64)
         return cls(1, empty, empty, empty, (), lambda _: start, 0, empty)
 
     @cached_property
-    def searcher(self) -> DistanceFinder:
+    def distance_finder(self) -> DistanceFinder:
         return DistanceFinder(self.size, self.tails, self.heads)
 
     @property
     def igraph(self) -> Graph:
-        return self.searcher.directed
+        return self.distance_finder.directed
 
     @cached_property
     def edge_costs(self) -> Array:
@@ -86,16 +87,16 @@ class ProblemGraph:
         return np.broadcast_to(1, len(self.tails)) if self.costs is None else self.costs
 
     @property
-    def leaving(self) -> Groups:
+    def leaving(self) -> IndexesByKey:
         """A function that gives the edges that leave a vertex."""
-        return self.searcher.leaving
+        return self.distance_finder.leaving
 
     def amount(self, name: str) -> Amount:
         """Return how much of something each edge uses, which may be nothing at all."""
         return self.amounts.get(name) or Amount(np.zeros(len(self.tails), np.int8))
 
     @cached_property
-    def entered(self) -> Array:
+    def entered_places(self) -> Array:
         """For each edge of a graph on a map: the cell or node that its move enters."""
         assert self.places is not None
         places: Array = self.places[self.heads]
@@ -113,50 +114,52 @@ class ProblemGraph:
     @cached_property
     def distances(self) -> Array:
         """The least cost from the start to each vertex."""
-        return self.from_start(self.costs)
+        return self.distances_from_start(self.costs)
 
     @cached_property
     def remaining(self) -> Array:
         """The least cost from each vertex to a goal."""
-        return self.to_goals(self.costs)
+        return self.distances_to_goals(self.costs)
 
     @cached_property
     def depths(self) -> Array:
         """The fewest moves from the start to each vertex."""
-        return self.distances if self.costs is None else self.from_start(None)
+        return self.distances if self.costs is None else self.distances_from_start(None)
 
     @cached_property
     def least_cost(self) -> float | None:
         """The cost of a shortest path to a goal, if there is one."""
         least = self.distances[self.goals].min(initial=inf)
-        return None if least == inf else self.unit.held(least)
+        return None if least == inf else self.unit.as_addable(least)
 
     @property
     def nearest_goals(self) -> Array:
         """The goals at which shortest paths end."""
         if self.least_cost is None:
             return self.goals[:0]
-        return self.goals.compress(self.distances[self.goals] <= self.unit.tie(self.least_cost))
+        return self.goals.compress(
+            self.distances[self.goals] <= self.unit.highest_tie(self.least_cost)
+        )
 
     @cached_property
-    def tight(self) -> Array:
+    def is_tight(self) -> Array:
         """For each edge: whether it is the last edge of a shortest path to its head."""
         before = self.distances[self.tails]
         is_reached = before != inf
         before[~is_reached] = 0
         before += 1 if self.costs is None else self.costs
-        is_tight: Array = (before <= self.unit.tie(self.distances)[self.heads]) & is_reached
+        is_tight: Array = (before <= self.unit.highest_tie(self.distances)[self.heads]) & is_reached
         return is_tight
 
     def tight_edges(self, up_to: float = inf) -> Array:
         """Return the tight edges that end within a distance, from the start outwards."""
-        is_kept = self.tight & (self.distances <= self.unit.tie(up_to))[self.heads]
+        is_kept = self.is_tight & (self.distances <= self.unit.highest_tie(up_to))[self.heads]
         edges = np.arange(len(self.tails), dtype=self.tails.dtype)[is_kept]
         before = self.distances[self.tails[edges]]
         is_in_order = (before[:-1] <= before[1:]).all()
         return edges if is_in_order else edges[np.argsort(before, kind="stable")]
 
-    def are_all_rising(self, edges: Array) -> bool:
+    def all_increase_distance(self, edges: Array) -> bool:
         """Return whether each of these tight edges leads strictly farther from the start.
 
         If so they form a DAG, which distance sorts topologically. An edge of cost 0 prevents it.
@@ -164,7 +167,7 @@ class ProblemGraph:
         if self.costs is None:
             return True
         before, after = self.distances[self.tails[edges]], self.distances[self.heads[edges]]
-        return bool((after > self.unit.tie(before)).all())
+        return bool((after > self.unit.highest_tie(before)).all())
 
     def ends_of(self, edges: Array) -> tuple[Array, Array]:
         """Return the tails and the heads of some edges. For all edges, nothing is copied."""
@@ -181,21 +184,21 @@ class ProblemGraph:
         for source, target in pairs:
             with warnings.catch_warnings(action="ignore"):  # that the target is out of reach
                 edges = self.igraph.get_shortest_path(source, target, weights, output="epath")
-            yield self.unit.held(costs[edges].sum()) if edges or source == target else None
+            yield self.unit.as_addable(costs[edges].sum()) if edges or source == target else None
 
-    def from_start(self, weights: Array | None) -> Array:
+    def distances_from_start(self, weights: Array | None) -> Array:
         """Return the least sum of some weights from the start to each vertex. None counts moves."""
         if weights is not None and weights.dtype == object:
             assert self.start is not None
             return exact_distances(self.size, self.tails, self.heads, weights, [self.start])
-        return self.searcher.distances(self.start, weights, "out")
+        return self.distance_finder.distances(self.start, weights, "out")
 
-    def to_goals(self, weights: Array | None) -> Array:
+    def distances_to_goals(self, weights: Array | None) -> Array:
         """Return the least sum of some weights from each vertex to a goal. None counts moves."""
         if weights is not None and weights.dtype == object:
             return exact_distances(self.size, self.heads, self.tails, weights, self.goals.tolist())
         if len(self.goals) == 1:
-            return self.searcher.distances(int(self.goals[0]), weights, "in")
+            return self.distance_finder.distances(int(self.goals[0]), weights, "in")
         # Search from the sink, and drop its own distance. Unweighted, its edges add 1 to the rest.
         if weights is None:
             return self._with_sink.distances(self.size, None, "in")[:-1] - 1
@@ -215,7 +218,7 @@ class ProblemGraph:
     def with_ends(self, start: int | None, goals: Sequence[int] | Array) -> "ProblemGraph":
         """Return this graph with another start and other goals."""
         return replace(
-            self, start=start, goals=np.array(goals, np.int64), known_finder=self.searcher
+            self, start=start, goals=np.array(goals, np.int64), known_finder=self.distance_finder
         )
 
     def with_states(self, state: Callable[[int], AnyState]) -> "ProblemGraph":
@@ -232,7 +235,9 @@ class ProblemGraph:
         """Keep the edges selected by a boolean mask or an array of indexes."""
         if kept.dtype == bool and kept.all():
             return self
-        return self.rewired(self.tails[kept], self.heads[kept], lambda values: values[kept])
+        return self.with_copied_edges(
+            self.tails[kept], self.heads[kept], lambda values: values[kept]
+        )
 
     def with_vertices(self, is_kept: Array) -> "ProblemGraph":
         """Keep the vertices of a mask, which includes the start, and the edges between them."""
@@ -257,7 +262,7 @@ class ProblemGraph:
         state = self.state
         tails, heads = renumbered(self.tails[edges]), renumbered(self.heads[edges])
         return replace(
-            self.rewired(tails, heads, lambda values: values[edges]),
+            self.with_copied_edges(tails, heads, lambda values: values[edges]),
             size=len(vertices),
             state=lambda vertex: state(int(vertices[vertex])),
             start=int(renumbered(self.start)),
@@ -268,7 +273,7 @@ class ProblemGraph:
             spent=_reindexed(self.spent, lambda values: values[vertices]),
         )
 
-    def rewired(self, tails: Array, heads: Array, reindex: Reindex) -> "ProblemGraph":
+    def with_copied_edges(self, tails: Array, heads: Array, reindex: Reindex) -> "ProblemGraph":
         """Return this graph with new edges. Each copies the move, the cost and the amounts of an
         old edge, which `reindex` selects."""
         return replace(

@@ -9,7 +9,7 @@ from toolkit.search.graph import MAX_STATES
 from toolkit.search.memory import MemoryWatch
 from toolkit.search.packed.frontiers import search_from
 from toolkit.search.packed.rules import PackedRules, in_words
-from toolkit.search.state_space import StateSpace, hashable
+from toolkit.search.state_space import StateSpace, require_hashable
 from toolkit.type_names import AnyState
 
 # Counting needs no edges, so it may hold, and count, this many times `max_states`.
@@ -20,14 +20,14 @@ MOST_FARTHEST = 1000
 TASK = "Counting states"
 
 
-class Counts(NamedTuple):
+class GrowthCounts(NamedTuple):
     """The number of states at each distance, and up to 1,000 of the farthest states."""
 
     by_distance: list[int]
     farthest: list[AnyState]
 
 
-def packed_growth(rules: PackedRules, max_states: int) -> Counts:
+def packed_growth(rules: PackedRules, max_states: int) -> GrowthCounts:
     """Count breadth first, with a whole frontier in each call of the rules."""
     by_distance = [1]
     counted = 1
@@ -48,13 +48,13 @@ def packed_growth(rules: PackedRules, max_states: int) -> Counts:
             raise _endless_error(by_distance)
         search.forget_early_frontiers(min(max_states, MOST_STALE_STATES))
     last = search.frontiers[-2][:MOST_FARTHEST]  # the very last frontier is empty
-    return Counts(by_distance, [rules.unpack(last, index) for index in range(len(last))])
+    return GrowthCounts(by_distance, [rules.unpack(last, index) for index in range(len(last))])
 
 
-def plain_growth(space: StateSpace[AnyState], max_states: int) -> Counts:
+def plain_growth(space: StateSpace[AnyState], max_states: int) -> GrowthCounts:
     """Count by trying every move. Any state may come again, so all of them are kept."""
     check_limits = _limit_checker(max_states)
-    reached, frontier = {hashable(space.start)}, [space.start]
+    reached, frontier = {require_hashable(space.start)}, [space.start]
     by_distance = []
     size = 1
     while True:
@@ -65,7 +65,7 @@ def plain_growth(space: StateSpace[AnyState], max_states: int) -> Counts:
                 try:
                     reached.add(move[1])
                 except TypeError:
-                    hashable(move[1])
+                    require_hashable(move[1])
                     raise
                 if len(reached) > size:
                     next_frontier.append(move[1])
@@ -74,7 +74,7 @@ def plain_growth(space: StateSpace[AnyState], max_states: int) -> Counts:
                         check_limits(size)
                         progress.report(TASK, size)
         if not next_frontier:
-            return Counts(by_distance, frontier[:MOST_FARTHEST])
+            return GrowthCounts(by_distance, frontier[:MOST_FARTHEST])
         if len(by_distance) > max_states:
             raise _endless_error(by_distance)
         frontier = next_frontier

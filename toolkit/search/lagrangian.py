@@ -69,7 +69,7 @@ def price_limits(
     guesses = {lower_bound + unit.cost(gap / divisor) for divisor in (16, 8, 4, 2)}
     for length in sorted({min(guess, feasible.cost) for guess in (*guesses, inf)}):
         max_price = _highest_tied_price(
-            unit, per_cost * unit.tie(length + slack) + per_toll * budget
+            unit, per_cost * unit.highest_tie(length + slack) + per_toll * budget
         )
         # No price is as low as -1, so that rules out the vertices that reach no goal.
         max_prices = [-1 if rest == inf else max_price - rest for rest in to_goal]
@@ -86,11 +86,11 @@ def _cheapest_path(
 ) -> tuple[_Totals, list[Distance]]:
     """Return the totals of one path of the lowest price, and each vertex's price to a goal."""
     costs, unit = graph.edge_costs, graph.unit
-    highest = (per_cost + 1) * unit.held(costs.sum()) + (per_toll + 1) * int(tolls.sum())
+    highest = (per_cost + 1) * unit.as_addable(costs.sum()) + (per_toll + 1) * int(tolls.sum())
     integer_type = np.int64 if highest < EXACT_SUM else object
     number_type = float if unit.holds_floats else integer_type
     prices = per_cost * costs.astype(number_type) + per_toll * tolls.astype(number_type)
-    to_goal = as_python_numbers(graph.to_goals(prices), unit)
+    to_goal = as_python_numbers(graph.distances_to_goals(prices), unit)
     goals = set(graph.goals.tolist())
     reached = {graph.start or 0: _Totals(0, 0)}
     stack = [graph.start or 0]

@@ -15,7 +15,7 @@ import numpy as np
 
 from toolkit.errors import too_many_states
 from toolkit.search.amounts import Amount
-from toolkit.search.arrays import Array, runs
+from toolkit.search.arrays import Array, concatenated_ranges
 from toolkit.search.graph import ProblemGraph, Reindex
 
 MOST_STATES = 2**28  # so that states and moves have numbers of 32 bits
@@ -60,15 +60,15 @@ class Ranges(NamedTuple):
         (tails, heads), tolls = graph.ends_of(edges), tolls[edges]
         least_spent = np.maximum(low[tails], low[heads] - tolls)
         copies = np.maximum(np.minimum(high[tails], high[heads] - tolls) - least_spent + 1, 0)
-        new_tails = runs(offset[tails] + least_spent, copies)
+        new_tails = concatenated_ranges(offset[tails] + least_spent, copies)
         new_heads = np.repeat(offset[heads] + tolls - offset[tails], copies)
         new_heads += new_tails
         return _Product(
             new_tails,
             new_heads,
-            spent=runs(low, widths),
+            spent=concatenated_ranges(low, widths),
             start=int(offset[graph.start]),
-            goals=runs((offset + low)[graph.goals], widths[graph.goals]),
+            goals=concatenated_ranges((offset + low)[graph.goals], widths[graph.goals]),
             # Given any other type than int32, searchsorted would copy all of `ends`.
             vertex_of=lambda state: int(ends.searchsorted(np.int32(state), "right")),
             per_state=lambda values: np.repeat(values, widths),
@@ -129,7 +129,7 @@ def layered_graph(
     if graph.places is not None:
         places = bases if graph.places is graph.bases else per_state(graph.places)
     return replace(
-        graph.rewired(product.tails, product.heads, product.per_edge),
+        graph.with_copied_edges(product.tails, product.heads, product.per_edge),
         size=len(product.spent),
         state=lambda vertex: state(vertex_of(vertex)),
         start=product.start,

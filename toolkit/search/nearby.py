@@ -20,7 +20,7 @@ from toolkit.type_names import Distance
 SHARE_FOR_A_TRIP, SHARE_FOR_A_RADIUS = 0.015, 0.25
 
 
-def up_to_goals(graph: ProblemGraph, slack: Exact) -> ProblemGraph:
+def subgraph_up_to_goals(graph: ProblemGraph, slack: Exact) -> ProblemGraph:
     """Return a subgraph that holds every path to a goal within a slack of the shortest."""
     assert graph.start is not None
     max_settled = SHARE_FOR_A_TRIP * graph.size
@@ -28,7 +28,9 @@ def up_to_goals(graph: ProblemGraph, slack: Exact) -> ProblemGraph:
     return graph if settled is None else _settled_subgraph(graph, settled)
 
 
-def around(graph: ProblemGraph, sources: Sequence[int], radius: Exact | None) -> ProblemGraph:
+def subgraph_within_radius(
+    graph: ProblemGraph, sources: Sequence[int], radius: Exact | None
+) -> ProblemGraph:
     """Return a subgraph that holds every vertex within a radius of some distinct sources.
 
     One source becomes its start. Several get a new start, with an edge to each of them in order.
@@ -36,7 +38,7 @@ def around(graph: ProblemGraph, sources: Sequence[int], radius: Exact | None) ->
     graph = graph.with_ends(sources[0], [])
     settled = None
     if radius is not None:
-        cutoff = graph.unit.tie(graph.unit.cost(radius))
+        cutoff = graph.unit.highest_tie(graph.unit.cost(radius))
         # For several sources igraph would need a new graph, which takes as long as this search.
         max_settled = inf if len(sources) > 1 else SHARE_FOR_A_RADIUS * graph.size
         settled = _bounded_dijkstra(graph, sources, cutoff, 0, max_settled)
@@ -56,7 +58,7 @@ def _bounded_dijkstra(
 
     Reaching a goal lowers the cutoff to that goal's distance plus `slack`.
     """
-    leaving, firsts = graph.leaving.indexes.data, graph.leaving.firsts.data
+    leaving, firsts = graph.leaving.indexes.data, graph.leaving.offsets.data
     heads, goals = graph.heads.data, set(graph.goals.tolist())
     costs: Array | memoryview = (
         graph.edge_costs if graph.edge_costs.dtype == object else graph.edge_costs.data
@@ -74,7 +76,7 @@ def _bounded_dijkstra(
         if (max_settled := max_settled - 1) < 0:
             return None
         if tail in goals:
-            cutoff = min(cutoff, graph.unit.tie(distance + slack))
+            cutoff = min(cutoff, graph.unit.highest_tie(distance + slack))
         for edge in leaving[firsts[tail] : firsts[tail + 1]]:
             head, total = heads[edge], distance + costs[edge]
             if total <= cutoff and (head not in best_costs or total < best_costs[head]):

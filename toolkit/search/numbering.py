@@ -8,7 +8,7 @@ import numpy as np
 
 from toolkit.search.arrays import Array
 
-NONE = -1
+NOT_FOUND = -1
 MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio
 
 
@@ -18,7 +18,7 @@ class Numbering:
     def __init__(self, *words: int) -> None:
         self.size = 0
         self._keys = np.empty((256, *words), np.uint64)
-        self._slots = np.full(1024, NONE, np.int32)
+        self._slots = np.full(1024, NOT_FOUND, np.int32)
 
     @property
     def keys(self) -> Array:
@@ -42,7 +42,7 @@ class Numbering:
         pending = np.arange(len(keys))
         while len(pending):
             occupants = self._slots.take(slots)
-            if add and len(free := np.flatnonzero(occupants == NONE)):
+            if add and len(free := np.flatnonzero(occupants == NOT_FOUND)):
                 # Of the keys that want one free slot, the last to write to it takes it.
                 self._slots[slots[free]] = free
                 winners = free[self._slots[slots[free]] == free]
@@ -52,7 +52,7 @@ class Numbering:
                 occupants[free] = self._slots[slots[free]]
             numbers[pending] = occupants
             differs = reduce(np.logical_or, _words(self._keys.take(occupants, axis=0) != keys))
-            (colliding,) = (differs & (occupants != NONE)).nonzero()
+            (colliding,) = (differs & (occupants != NOT_FOUND)).nonzero()
             pending, keys = pending.take(colliding), keys.take(colliding, axis=0)
             slots = (slots.take(colliding) + 1) & (len(self._slots) - 1)  # the next, wrapping round
         return numbers
@@ -65,10 +65,10 @@ class Numbering:
         return (mixed >> 65 - len(self._slots).bit_length()).astype(np.int64)
 
     def _rehash(self, size: int) -> None:
-        self._slots = np.full(size, NONE, np.int32)
+        self._slots = np.full(size, NOT_FOUND, np.int32)
         numbers, slots = np.arange(self.size, dtype=np.int32), self._home(self.keys)
         while len(numbers):
-            free = self._slots[slots] == NONE
+            free = self._slots[slots] == NOT_FOUND
             self._slots[slots[free]] = numbers[free]
             unplaced = self._slots[slots] != numbers
             numbers, slots = numbers[unplaced], (slots[unplaced] + 1) % size
@@ -106,7 +106,9 @@ class ObjectNumbering:
         return self._keys[:size]
 
     def find(self, keys: Array) -> Array:
-        return np.fromiter(map(self.numbers.get, keys.tolist(), repeat(NONE)), np.int64, len(keys))
+        return np.fromiter(
+            map(self.numbers.get, keys.tolist(), repeat(NOT_FOUND)), np.int64, len(keys)
+        )
 
     def add(self, keys: Array) -> Array:
         numbers = self.numbers
@@ -118,10 +120,10 @@ def numbering_for(keys: Array) -> Numbering | ObjectNumbering:
     return ObjectNumbering() if keys.dtype == object else Numbering(*keys.shape[1:])
 
 
-def index_of(keys: Array) -> Callable[[Array], Array]:
+def index_lookup(keys: Array) -> Callable[[Array], Array]:
     """Return a function that maps an array of keys to their indexes in the distinct `keys`, and
     any other key to NONE."""
     numbering = numbering_for(keys)
-    indexes = np.full(len(keys) + 1, NONE)  # NONE is -1, so it selects the extra, last item
+    indexes = np.full(len(keys) + 1, NOT_FOUND)  # NONE is -1, so it selects the extra, last item
     indexes[numbering.add(keys)] = np.arange(len(keys))
     return lambda queries: indexes.take(numbering.find(queries))

@@ -21,7 +21,7 @@ from toolkit.search.costs import Exact, Unit, as_python_numbers
 from toolkit.search.graph import ProblemGraph
 from toolkit.search.lagrangian import PriceLimit, price_limits
 from toolkit.search.layers import Labels, layered_graph, require_few_states
-from toolkit.search.nearby import up_to_goals
+from toolkit.search.nearby import subgraph_up_to_goals
 from toolkit.type_names import Distance
 
 ANY_GOAL = -1  # stands for a vertex, so that all goals share one front
@@ -41,14 +41,14 @@ class ParetoSearch(BudgetSearch):
             require_few_states(self.base_graph.size, limit)
             graph = self.base_graph if budget is None else self._toll_free
             if slack is not None:
-                return up_to_goals(graph, slack)
+                return subgraph_up_to_goals(graph, slack)
             return graph if budget is None else graph.reachable()
         if slack is None:
             return self._graph_of_labels(self.base_graph, self._all_labels(budget, limit), limit)
         return self._searched(self.base_graph, budget, self.base_graph.unit.cost(slack), limit)
 
     def least_budget(self, limit: int) -> Budget:
-        least = self.base_graph.to_goals(self.tolls.values)[self.base_graph.start]
+        least = self.base_graph.distances_to_goals(self.tolls.values)[self.base_graph.start]
         return inf if least == inf else Fraction(int(least), self.tolls.unit.denominator)
 
     def pareto_front(self, budget: Budget, limit: int) -> ProblemGraph:
@@ -87,7 +87,7 @@ class ParetoSearch(BudgetSearch):
         cost_to_goal = toll_to_goal = zeros
         if len(graph.goals):
             cost_to_goal = as_python_numbers(graph.remaining, graph.unit)
-            toll_to_goal = as_python_numbers(graph.to_goals(tolls))
+            toll_to_goal = as_python_numbers(graph.distances_to_goals(tolls))
         guesses: Iterable[PriceLimit] = [PriceLimit(inf, 0, 0, zeros)]
         if slack is not None and toll_to_goal[graph.start or 0] <= max_spent < inf:
             guesses = price_limits(graph, tolls, int(max_spent), slack)
@@ -137,7 +137,7 @@ class ParetoSearch(BudgetSearch):
             if tail in goals:
                 fronts.add(ANY_GOAL, estimate, spent)
                 length = min(length, estimate)
-                cutoff = inf if slack is None else graph.unit.tie(length + slack)
+                cutoff = inf if slack is None else graph.unit.highest_tie(length + slack)
                 continue
             for head, cost, toll in out_edges[tail]:
                 streak = 0 if cost else zero_cost_moves + 1
@@ -193,7 +193,7 @@ class _Fronts:
     """
 
     def __init__(self, vertices: int, slack: float, unit: Unit) -> None:
-        self._slack, self._tie = slack, unit.tie
+        self._slack, self._tie = slack, unit.highest_tie
         # For each vertex, and last for ANY_GOAL: the least spent by a label that is cheap enough to
         # dominate all later ones. A label waits in `_recent` until it is that cheap.
         self.least_spent: list[float] = [inf] * (vertices + 1)

@@ -58,7 +58,7 @@ class StateSpace(Generic[State]):
     base: Callable[[State], Hashable] | None = None  # under a budget: a state without its spending
 
 
-class MistakeError(InputError):
+class RulesError(InputError):
     """The rules gave something that the search cannot use."""
 
 
@@ -68,7 +68,7 @@ class Search(ABC, Generic[State]):
     def __init__(self, space: StateSpace[State], limit: int) -> None:
         self.space, self.limit = space, limit
         self.memory = MemoryWatch(limit)
-        self.states = [hashable(space.start)]
+        self.states = [require_hashable(space.start)]
         self.cost_types: set[type] = set()  # other than int
         self.recorded: dict[int, list[AnyMove]] = {}  # the moves of the RECHECKED_VERTICES
 
@@ -87,7 +87,7 @@ class Search(ABC, Generic[State]):
     def require_deterministic_rules(self) -> None:
         """Refuse rules that keep state or draw at random, if a sample of states shows it."""
         for vertex, earlier_moves in self.recorded.items():
-            require_same_answer(self.space.moves, self.states[vertex], earlier_moves)
+            require_same_moves(self.space.moves, self.states[vertex], earlier_moves)
 
     def check_limits(self, moves: int) -> int:
         """Refuse a search that is too large. Return after how many more moves to check again."""
@@ -105,7 +105,7 @@ class Search(ABC, Generic[State]):
         if isinstance(move[2], float) and 0 < move[2] < inf and _is_computed(move[2]):
             return float(move[2])
         if (cost := exact(move[2]) if isinstance(move[2], Hashable) else None) is None:
-            raise MistakeError(
+            raise RulesError(
                 f"moves({state!r}) gave {move[0]!r} the cost {move[2]!r}. Give a number, 0 or "
                 "more; leave out a move that is impossible. What a move uses comes after its cost."
             )
@@ -130,7 +130,7 @@ class Search(ABC, Generic[State]):
         return np.array([numbers.setdefault(base(state), len(numbers)) for state in self.states])
 
 
-def require_same_answer(
+def require_same_moves(
     moves: Callable[[State], Iterable[AnyMove]], state: State, earlier_moves: list[AnyMove]
 ) -> None:
     """Refuse rules that now give a state other moves than they did."""
@@ -138,7 +138,7 @@ def require_same_answer(
     now = {move[0]: move[1:3] for move in islice(moves(state), len(earlier_moves) + 1)}
     if before != now:
         label = min(label for label in before | now if before.get(label) != now.get(label))
-        raise MistakeError(
+        raise RulesError(
             f"moves({state!r}) answers differently when it is asked again, for the move "
             f"{label!r}. It may depend on nothing but the state: put what play changes, "
             "such as the keys held, in the state, draw nothing at random, and make equal "
@@ -154,11 +154,11 @@ def require_few_moves(moves: int, limit: int) -> None:
         )
 
 
-def hashable(state: State) -> State:
+def require_hashable(state: State) -> State:
     try:
         hash(state)
     except TypeError:
-        raise MistakeError(
+        raise RulesError(
             f"the state {state!r} is not hashable. Use tuples for lists, and frozensets for sets."
         ) from None
     return state

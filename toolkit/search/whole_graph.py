@@ -10,7 +10,13 @@ import numpy as np
 from toolkit.search.amounts import amounts_used, edge_amounts
 from toolkit.search.costs import Exact, expand_to_edges
 from toolkit.search.graph import ProblemGraph
-from toolkit.search.state_space import RECHECKED_VERTICES, Search, State, StateSpace, hashable
+from toolkit.search.state_space import (
+    RECHECKED_VERTICES,
+    Search,
+    State,
+    StateSpace,
+    require_hashable,
+)
 from toolkit.type_names import AnyMove
 
 
@@ -52,7 +58,7 @@ class WholeGraphSearch(Search[State]):
                 try:
                     head = vertices.setdefault(move[1], size)
                 except TypeError:
-                    head = vertices[hashable(move[1])]
+                    head = vertices[require_hashable(move[1])]
                 if head == size:
                     states.append(move[1])
                     size += 1

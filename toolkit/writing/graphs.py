@@ -8,7 +8,7 @@ from pathlib import Path
 import networkx as nx
 from networkx.readwrite.gexf import GEXFWriter
 
-from toolkit.files import FileName, whole_file
+from toolkit.files import FileName, atomic_write
 from toolkit.results.cells import cell_text, xml_text
 from toolkit.results.table import Table
 from toolkit.type_names import CellValue
@@ -27,7 +27,7 @@ def write_graph(graph: "nx.DiGraph[str]", file: FileName, suffix: str) -> None:
         ".graphml": nx.write_graphml,
         ".gexf": _write_gexf,
     }
-    with whole_file(file) as draft:
+    with atomic_write(file) as draft:
         writers.get(suffix, _write_dot)(graph, draft)
 
 

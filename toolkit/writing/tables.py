@@ -11,7 +11,7 @@ from typing import Literal, TextIO
 
 from toolkit import progress
 from toolkit.errors import TooLargeError
-from toolkit.files import FileName, ending, whole_file
+from toolkit.files import FileName, atomic_write, format_suffix
 from toolkit.results.cells import cell_text, csv_text
 from toolkit.results.columns import Amount, Count, Length
 from toolkit.results.table import Table
@@ -26,8 +26,8 @@ EXACT_IN_SHEET = 10**15
 
 def write_table(table: Table, file: FileName, suffix: str | None = None) -> None:
     """Write a table in the format that `suffix`, or else the file's ending, names."""
-    suffix = suffix or ending(file, ENDINGS)
-    with whole_file(file) as draft:
+    suffix = suffix or format_suffix(file, ENDINGS)
+    with atomic_write(file) as draft:
         if suffix == ".xlsx":
             _write_xlsx(table, draft)
         elif suffix == ".parquet":
@@ -41,7 +41,7 @@ def write_table(table: Table, file: FileName, suffix: str | None = None) -> None
 
 
 def write_csv(table: Table, stream: TextIO, separator: str = ",") -> None:
-    for batch in chain([[table.columns]] if table.headed else [], _batches(table)):
+    for batch in chain([[table.columns]] if table.has_header else [], _batches(table)):
         columns = list(map(_csv_column, zip(*batch, strict=True)))
         text = _csv_lines(columns, separator, csv.QUOTE_MINIMAL)
         # Python 3.11 leaves a carriage return unquoted, where it would end the row.

@@ -145,3 +145,9 @@ def test_an_integer_is_an_index_in_igraph_unless_the_names_are_integers():
         toolkit.shortest_paths(graph, 0, 4)
     graph.vs["name"] = [3, 2, 1, 0]
     assert [*toolkit.shortest_paths(graph, 0, 2)[0]] == [0, 1, 2]
+
+
+def test_a_frame_may_end_in_a_total():
+    frame = pd.DataFrame({"from": ["A", "B", "Total"], "to": ["B", "C", ""], "cost": [1, 2, 3]})
+    with pytest.warns(UserWarning, match="taken for a total"):
+        assert toolkit.shortest_paths(frame, "A", "C").length == 3

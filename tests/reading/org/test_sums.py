@@ -11,7 +11,7 @@ import xlsxwriter
 import toolkit
 from tests.conftest import run
 from tests.questions.org.test_privacy import CHARTS, parts_of, staff_book
-from toolkit.writing.edited_tables.references import CannotMove, Shift
+from toolkit.writing.edited_tables.references import CannotMoveError, RowShift
 
 
 def total(file, column, *options):
@@ -171,11 +171,11 @@ def test_a_new_post_takes_on_the_formulas_of_its_columns(write):
     ],
 )
 def test_references_without_row_3(before, after):
-    shift = Shift("Ann's", ["Ann's", "Other", "Last"], [3])
+    shift = RowShift("Ann's", ["Ann's", "Other", "Last"], [3])
     if after:
         assert shift.formula(before, on_the_tab=True) == after
     else:
-        with pytest.raises(CannotMove):
+        with pytest.raises(CannotMoveError):
             shift.formula(before, on_the_tab=True)
 
 

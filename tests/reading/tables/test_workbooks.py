@@ -137,7 +137,7 @@ def test_a_workbook_is_written_back_with_its_types_formats_and_other_sheets(staf
     ],
 )
 def test_merged_cells_stay_true_when_their_rows_change(write, changes, expected):
-    file = Path(__file__).parents[1] / "cases" / "misreads" / "merged-managers.xlsx"
+    file = Path(__file__).parents[2] / "cases" / "misreads" / "merged-managers.xlsx"
     run("org", "what-if", file, *changes.split(), "--write-chart", "new.xlsx")
     assert managers("new.xlsx") == {"Ann": ""} | dict(p.split(":") for p in expected.split())
 

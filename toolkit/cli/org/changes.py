@@ -54,7 +54,7 @@ class MoveTakesTwo(StrictCommand):
 @command(org, cls=MoveTakesTwo)
 def what_if(
     file: File,
-    reading: ChartOptions,
+    load_options: ChartOptions,
     out: Output,
     remove: Removals = None,
     move: Annotated[
@@ -85,14 +85,14 @@ def what_if(
     planned = [*map(Change, moves[::2], moves[1::2]), *map(Change, remove or [])]
 
     def read(name: str) -> list[Change]:
-        return read_changes(Source.read(name, reading.options.encoding))
+        return read_changes(Source.read(name, load_options.options.encoding))
 
     planned += [change for name in changes or () for change in read(name)]
     if not (planned or changes or scenario):
         raise InputError(
             "there is no change to try. Give --remove, --move, --changes or --scenario."
         )
-    baseline = Baseline(Roster(file, **reading.given), sum_of)
+    baseline = Baseline(Roster(file, **load_options.keywords), sum_of)
     heading = baseline.chart.name, baseline.chart.choices.facts
     if scenario:
         if write_chart is not None:
@@ -144,7 +144,9 @@ def _report_scenarios(baseline: Baseline, plans: dict[str, list[Change]], out: O
     def show() -> None:
         # On the screen the table is transposed, with a column for each scenario.
         names, *rows = zip(table.columns, *table.rows, strict=True)
-        lines = [(name.replace("_", " "), *map(terminal.shown, values)) for name, *values in rows]
+        lines = [
+            (name.replace("_", " "), *map(terminal.format_value, values)) for name, *values in rows
+        ]
         terminal.heading(baseline.chart.name, baseline.chart.choices.facts)
         terminal.table(Table(("", *names[1:]), lines, len(lines)))
 
@@ -156,7 +158,7 @@ def _with_pairs_merged(affected: Table) -> Table:
     """Return each pair of before and after columns as one, with cells such as `3 -> 2`."""
 
     def change(old: object, new: object) -> str:
-        return " -> ".join(dict.fromkeys(map(terminal.shown, (old, new))))
+        return " -> ".join(dict.fromkeys(map(terminal.format_value, (old, new))))
 
     first = affected.columns.index("manager_before")
     names = [name.removesuffix("_before") for name in affected.columns[first::2]]
@@ -178,14 +180,14 @@ def _assumptions_of_both(old: Facts, new: Facts) -> Facts:
 def diff(
     old: Annotated[str, Argument(metavar="OLD", help="The earlier chart.")],
     new: Annotated[str, Argument(metavar="NEW", help="The later chart, in any format.")],
-    reading: ChartOptions,
+    load_options: ChartOptions,
     out: Output,
     sum_of: Sums = None,
     columns: Columns = None,
     by: By = None,
 ) -> int:
     """Who joined, left and moved, and which cells changed, with the figures before and after."""
-    rosters = read_both(old, new, reading.given)
+    rosters = read_both(old, new, load_options.keywords)
     name = " to ".join(roster.people.name for roster in rosters)
     assumptions = _assumptions_of_both(*(roster.people.choices.facts for roster in rosters))
     if by:

@@ -32,7 +32,7 @@ from toolkit.writing.tables import write_table
 @command(org)
 def stats(
     file: File,
-    reading: ChartOptions,
+    load_options: ChartOptions,
     out: Output,
     sum_of: Sums = None,
     columns: Columns = None,
@@ -46,7 +46,7 @@ def stats(
     ] = None,
 ) -> int:
     """Headcount, layers, spans of control and sums; as a table, each person's team."""
-    roster = Roster(file, **reading.given)
+    roster = Roster(file, **load_options.keywords)
     chart_stats = Stats(roster, sum_of, root)
     chart = chart_stats.chart
     summary = figures(chart, chart_stats.sums)
@@ -65,9 +65,11 @@ def stats(
         team = {} if root is None else {"team of": chart.top_ids[0]}
         terminal.heading(chart.name, chart.choices.facts | team)
         if rows is None:
-            terminal.pairs(summary_lines(summary, without=chart.choices.facts))
-            terminal.bars("People by layer", summary["by_layer"], first=1)
-            terminal.bars("Managers by number of direct reports", summary["by_span"], first=1)
+            terminal.print_facts(summary_lines(summary, without=chart.choices.facts))
+            terminal.print_bar_chart("People by layer", summary["by_layer"], first=1)
+            terminal.print_bar_chart(
+                "Managers by number of direct reports", summary["by_span"], first=1
+            )
         elif has_spans:
             terminal.say(f"{len(rows):,} of {counted(summary['managers'], 'manager')}")
             terminal.table(Table.of_frame(_with_names(rows, chart)))
@@ -96,7 +98,7 @@ def _with_names(managers: pd.DataFrame, chart: Chart) -> pd.DataFrame:
 @command(org)
 def check(
     file: File,
-    reading: ChartOptions,
+    load_options: ChartOptions,
     out: Output,
     write_fixes: Annotated[
         str | None, option(help="Write the fixes as changes for what-if.", metavar="FILE")
@@ -104,7 +106,7 @@ def check(
 ) -> int:
     """Every defect of a chart, with its lines and a change that mends it. Status 1 if there is
     any."""
-    roster = Roster(file, **reading.given)
+    roster = Roster(file, **load_options.keywords)
     table = defects_table(roster)
     defects = sum(defect.name != REPEATED for defect in roster.defects)
     if write_fixes is not None:
@@ -118,7 +120,7 @@ def check(
         terminal.say(f"{counted(defects, 'defect') if defects else 'No defects'} among {size}.")
         terminal.table(table, most=None, only=("defect", "labels", "lines", "detail", "fix"))
 
-    if out.is_bare:
+    if out.is_machine_readable:
         terminal.note_heading(roster.people.name, roster.people.choices.facts)
     out.emit_table(table, show)
     return NO if defects else ANSWERED

@@ -19,7 +19,7 @@ from toolkit.wording import counted
 @command(org)
 def separation(
     file: File,
-    reading: ChartOptions,
+    load_options: ChartOptions,
     out: Output,
     people: Annotated[list[str] | None, Argument(metavar="A B", help="Two people.")] = None,
     pairs: Annotated[
@@ -33,18 +33,20 @@ def separation(
     """How many people stand between two, their distance, and their common manager."""
     if len(people or ()) != (2 if pairs is None else 0):
         raise InputError("give either two people, or --pairs FILE.")
-    company = Company(file, **reading.given)
+    company = Company(file, **load_options.keywords)
     chart = company.chart
     removals = remove or []
     if remove_list is not None:
         removals += side_tables.read_removals(
-            Source.read(remove_list, reading.options.encoding), chart
+            Source.read(remove_list, load_options.options.encoding), chart
         )
     company.remove_employees(removals)
     if people:
         asked = [(people[0], people[1])]
     else:
-        asked = side_tables.read_pairs(Source.read(pairs or "", reading.options.encoding), chart)
+        asked = side_tables.read_pairs(
+            Source.read(pairs or "", load_options.options.encoding), chart
+        )
     answers = company.separations(asked)
     table = Table.of_frame(answers)
     unconnected = int(answers["distance"].isna().sum())

@@ -52,7 +52,7 @@ def summary_lines(figures: Facts, without: Collection[str]) -> Facts:
     for name, total in figures.get("sums", {}).items():
         currency = figures.get("currencies", {}).get(name)
         blanks = figures["blanks"][name]
-        text = " ".join(filter(None, (terminal.shown(total), currency)))
+        text = " ".join(filter(None, (terminal.format_value(total), currency)))
         lines[f"sum of {name}"] = f"{text} ({blanks:,} blank)" if blanks else text
     return lines
 
@@ -65,7 +65,11 @@ def _top_line(top: Facts) -> str:
 def print_before_and_after(before: Facts, after: Facts, without: Collection[str]) -> None:
     old, new = summary_lines(before, without), summary_lines(after, without)
     rows = [
-        (name.replace("_", " "), terminal.shown(old.get(name)), terminal.shown(new.get(name)))
+        (
+            name.replace("_", " "),
+            terminal.format_value(old.get(name)),
+            terminal.format_value(new.get(name)),
+        )
         for name in old | new
     ]
     terminal.table(Table(("", "before", "after"), rows, len(rows)))

@@ -8,7 +8,7 @@ import igraph
 import numpy as np
 
 from toolkit import progress
-from toolkit.contests.compression.aligning import Thumbnail
+from toolkit.contests.compression.registration import Thumbnail
 from toolkit.model import Array
 
 MAX_REFERENCES = 2
@@ -23,7 +23,7 @@ def best_references(picture: Thumbnail, others: Sequence[Thumbnail]) -> list[Lin
     target = len(others)
     costs = picture.costs
     chosen: list[Link] = []
-    graph = _graph(
+    graph = _cost_graph(
         [*others, picture], [(other, target) for other in range(target)], both_directions=False
     )
     while graph.ecount() and len(chosen) < MAX_REFERENCES:
@@ -42,7 +42,7 @@ def cheapest_arborescence(pictures: Sequence[Thumbnail]) -> dict[int, list[Link]
     import networkx
 
     root = len(pictures)  # stands for no reference
-    graph = _graph(pictures, list(combinations(range(root), 2)), both_directions=True)
+    graph = _cost_graph(pictures, list(combinations(range(root), 2)), both_directions=True)
     graph.add_vertex()
     for index, picture in enumerate(pictures):
         graph.add_edge(root, index, cost=float(picture.costs.sum()))
@@ -53,7 +53,7 @@ def cheapest_arborescence(pictures: Sequence[Thumbnail]) -> dict[int, list[Link]
     }
 
 
-def _graph(
+def _cost_graph(
     pictures: Sequence[Thumbnail], pairs: list[tuple[int, int]], both_directions: bool
 ) -> igraph.Graph:
     graph = igraph.Graph(len(pictures), directed=True)

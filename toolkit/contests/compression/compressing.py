@@ -12,10 +12,16 @@ from toolkit.contests.compression.stills import Picture
 from toolkit.contests.compression.stored import StoredPicture
 from toolkit.contests.extras import require_images
 from toolkit.errors import InputError, TooLargeError, ToolkitError
-from toolkit.files import FileName, protect, protecting_inputs, require_writable, whole_file
+from toolkit.files import (
+    FileName,
+    atomic_write,
+    protecting_inputs,
+    register_input,
+    require_writable,
+)
 from toolkit.model import Array
 from toolkit.notes import note
-from toolkit.reading.containers import MAX_BYTES
+from toolkit.reading.file_formats import MAX_BYTES
 from toolkit.reading.images import ENDINGS, pictures_in
 from toolkit.wording import listed
 
@@ -94,17 +100,17 @@ def compress(
             "a folder's pictures are each other's references. Leave out `references=`."
         )
     with protecting_inputs():
-        protect(image)
+        register_input(image)
         require_writable(file)
         coded = (
             _encode_folder(Path(image), psnr)
             if is_folder
             else [_encode_picture(image, references, psnr)]
         )
-        data = container.packed([stored for stored, _ in coded])
+        data = container.serialise([stored for stored, _ in coded])
         if len(data) > MAX_BYTES:
             raise TooLargeError(f"{image}: the file would be over 200 MB. Split the folder.")
-        with whole_file(file) as draft:
+        with atomic_write(file) as draft:
             draft.write_bytes(data)
     if is_folder or image != "-":
         _note_if_larger(image, file, len(data), psnr)
@@ -134,26 +140,30 @@ def _note_if_larger(image: FileName, file: FileName, written: int, psnr: float |
 def _encode_picture(
     image: FileName, folder: FileName | None, psnr: float | None
 ) -> tuple[StoredPicture, float]:
-    from toolkit.contests.compression import aligning, choosing, encoding  # these need OpenCV
+    from toolkit.contests.compression import (
+        choosing,
+        encoding,  # these need OpenCV
+        registration,
+    )
 
     still = Picture.read(image)
     files = [] if folder is None else pictures_in(folder)
     if len(files) > MAX_CANDIDATES:
         raise TooLargeError(f"{folder}: there are over {MAX_CANDIDATES} references. Give fewer.")
     usable: list[Path] = []
-    thumbnails: list[aligning.Thumbnail] = []
+    thumbnails: list[registration.Thumbnail] = []
     for file in files:
         if image != "-" and file.samefile(image):
             continue
         try:
-            thumbnails.append(aligning.Thumbnail(Picture.read(file).pixels))
+            thumbnails.append(registration.Thumbnail(Picture.read(file).pixels))
             usable.append(file)
         except ToolkitError as error:
             note(f"Not used as a reference: {error}")
     chosen = [
         encoding.ChosenReference(usable[index].name, Picture.read(usable[index]).pixels, homography)
         for index, homography in choosing.best_references(
-            aligning.Thumbnail(still.pixels), thumbnails
+            registration.Thumbnail(still.pixels), thumbnails
         )
     ]
     stored, decoded = encoding.encode("", still, chosen, psnr)
@@ -161,7 +171,11 @@ def _encode_picture(
 
 
 def _encode_folder(folder: Path, psnr: float | None) -> list[tuple[StoredPicture, float]]:
-    from toolkit.contests.compression import aligning, choosing, encoding  # these need OpenCV
+    from toolkit.contests.compression import (
+        choosing,
+        encoding,  # these need OpenCV
+        registration,
+    )
 
     files = pictures_in(folder)
     if not files:
@@ -172,7 +186,7 @@ def _encode_folder(folder: Path, psnr: float | None) -> list[tuple[StoredPicture
     )
     if len(files) > container.MAX_PICTURES:
         raise too_many
-    thumbnails = [aligning.Thumbnail(Picture.read(file).pixels) for file in files]
+    thumbnails = [registration.Thumbnail(Picture.read(file).pixels) for file in files]
     if sum(math.prod(thumbnail.shape) for thumbnail in thumbnails) > container.MAX_TOTAL_PIXELS:
         raise too_many
     skipped = sorted(

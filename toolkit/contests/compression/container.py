@@ -12,11 +12,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from toolkit.contests.compression.coder import CorruptDataError
 from toolkit.contests.compression.lossless import LosslessData
 from toolkit.contests.compression.lossy import LossyData
 from toolkit.contests.compression.planes import Model
 from toolkit.contests.compression.prediction import Predictors
+from toolkit.contests.compression.rans import CorruptDataError
 from toolkit.contests.compression.stills import (
     COLOUR_CHUNKS,
     DIGEST_SIZE,
@@ -37,7 +37,7 @@ MAX_PICTURES, MAX_TOTAL_PIXELS = 64, 400_000_000
 MAX_VARINT_BYTES = 6  # bytes
 
 
-def packed(pictures: list[StoredPicture]) -> bytes:
+def serialise(pictures: list[StoredPicture]) -> bytes:
     writer = _Writer(MAGIC)
     writer.varints(VERSION, len(pictures))
     for picture in pictures:
@@ -45,7 +45,7 @@ def packed(pictures: list[StoredPicture]) -> bytes:
     return bytes(writer + zlib.crc32(writer).to_bytes(4))
 
 
-def unpacked(name: str, data: bytes) -> list[StoredPicture]:
+def deserialise(name: str, data: bytes) -> list[StoredPicture]:
     """Parse a file into its pictures. Each comes after any of them that it uses as a reference."""
     if not data.startswith(MAGIC):
         raise InputError(

@@ -5,18 +5,18 @@ from pathlib import Path
 
 from toolkit import progress
 from toolkit.contests.compression import container
-from toolkit.contests.compression.coder import CorruptDataError
+from toolkit.contests.compression.rans import CorruptDataError
 from toolkit.contests.compression.stills import Picture, digest_of
 from toolkit.contests.compression.stored import Reference, StoredPicture
 from toolkit.errors import ToolkitError
 from toolkit.files import (
     FileName,
-    ending,
+    atomic_write,
+    format_suffix,
     make_folder,
     protecting_inputs,
     require_absent,
     require_writable,
-    whole_file,
 )
 from toolkit.model import Array
 from toolkit.reading.images import pictures_in
@@ -52,7 +52,7 @@ def decompress(
     with protecting_inputs():
         source = Source.raw(file)
         try:
-            pictures = container.unpacked(source.name, source.data)
+            pictures = container.deserialise(source.name, source.data)
             targets = _output_files(pictures, Path(output))
             decoded: dict[bytes, Array] = {}
             for done, picture in enumerate(pictures):
@@ -69,7 +69,7 @@ def decompress(
         if pictures[0].name:  # only the pictures of a folder have names
             make_folder(output)
         for picture, target in zip(pictures, targets, strict=True):
-            with whole_file(target) as draft:
+            with atomic_write(target) as draft:
                 draft.write_bytes(Picture(decoded[picture.digest], picture.display).as_png())
     return targets
 
@@ -78,7 +78,7 @@ def _output_files(pictures: list[StoredPicture], output: Path) -> list[Path]:
     """Return the files to write. The names in a folder come from the compressed file and not from
     the user, so they may not replace existing files."""
     if not pictures[0].name:
-        ending(output, [".png"])
+        format_suffix(output, [".png"])
         require_writable(output)
         if len(pictures) > 1:
             raise CorruptDataError

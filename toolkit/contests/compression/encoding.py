@@ -8,16 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from toolkit.contests.compression import (
-    coder,
-    container,
-    fitting,
-    graphics,
-    lossless,
-    lossy,
-    planes,
-)
-from toolkit.contests.compression.aligning import mesh_between
+from toolkit.contests.compression import container, fitting, graphics, lossless, lossy, planes, rans
+from toolkit.contests.compression.registration import mesh_between
 from toolkit.contests.compression.stills import Picture, colour_channels, digest_of
 from toolkit.contests.compression.stored import Reference, StoredPicture, align_references
 from toolkit.errors import ToolkitError
@@ -69,10 +61,10 @@ def encode(
             stored._replace(exact=_encode_lossless(pixels, warped)) for stored, warped in variants
         ]
     candidates.append(unreferenced._replace(webp=graphics.encode(pixels)))
-    (best,) = container.unpacked("", container.packed([min(candidates, key=_file_size)]))
+    (best,) = container.deserialise("", container.serialise([min(candidates, key=_file_size)]))
     try:
         return best, best.decode(reference_pixels[: len(best.references)])
-    except coder.CorruptDataError:
+    except rans.CorruptDataError:
         raise ToolkitError(
             "the picture did not decode as it should, so nothing was written. Please report this."
         ) from None
@@ -86,7 +78,7 @@ def psnr_of(pixels: Array, decoded: Array) -> float:
 
 
 def _file_size(stored: StoredPicture) -> int:
-    return len(container.packed([stored]))
+    return len(container.serialise([stored]))
 
 
 def _encode_lossless(pixels: Array, warped_references: list[Array]) -> lossless.LosslessData:
@@ -104,7 +96,7 @@ def _encode_lossless(pixels: Array, warped_references: list[Array]) -> lossless.
         plane_batches, residuals = planes.encode(plane, value_inputs, scale_inputs, model)
         side_info.add(channel, plane, residuals)
         batches += plane_batches
-    return lossless.LosslessData(models, coder.encode(batches))
+    return lossless.LosslessData(models, rans.encode(batches))
 
 
 def _encode_lossy(

@@ -5,7 +5,7 @@ import io
 import numpy as np
 from PIL import Image
 
-from toolkit.contests.compression.coder import CorruptDataError
+from toolkit.contests.compression.rans import CorruptDataError
 from toolkit.contests.compression.stills import to_pillow
 from toolkit.model import Array
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from toolkit.contests.compression import planes
-from toolkit.contests.compression.coder import Decoder
 from toolkit.contests.compression.prediction import PredictorInput, disc_taps
+from toolkit.contests.compression.rans import Decoder
 from toolkit.model import Array
 
 CHANNEL_ORDERS = {1: (0,), 2: (0, 1), 3: (1, 0, 2), 4: (1, 0, 2, 3)}  # green first; alpha last

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from toolkit.contests.compression.coder import SYMBOLS, Decoder, Frequencies
 from toolkit.contests.compression.prediction import (
     MARGIN,
     WEIGHT_ONE,
@@ -19,6 +18,7 @@ from toolkit.contests.compression.prediction import (
     causal_taps,
     pad_causally,
 )
+from toolkit.contests.compression.rans import SYMBOLS, Decoder, Frequencies
 from toolkit.model import Array
 
 CAUSAL_TAPS = causal_taps(10)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from toolkit.contests.compression import graphics, lossless, lossy, warping
-from toolkit.contests.compression.coder import CorruptDataError
+from toolkit.contests.compression.rans import CorruptDataError
 from toolkit.contests.compression.stills import (
     DisplayInfo,
     colour_channels,

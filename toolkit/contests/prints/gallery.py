@@ -138,10 +138,10 @@ class Gallery:
             raise InputError(
                 f"{self.name}: to evaluate takes two people, and two prints of one. Add prints."
             )
-        return measures(self.scores(), np.array(self.people))
+        return evaluation_metrics(self.scores(), np.array(self.people))
 
 
-def measures(scores: Array, people: Array) -> Facts:
+def evaluation_metrics(scores: Array, people: Array) -> Facts:
     """Return the rank-1 accuracy and the equal error rate, from the matrix of all pairs' scores. A
     tie with another person counts as wrong."""
     same_person = people[:, None] == people

@@ -32,7 +32,7 @@ def _random(position: Position, rng: np.random.Generator, seconds: float | None)
 
 
 def _greedy(position: Position, rng: np.random.Generator, seconds: float | None) -> Position:
-    return _best_moves(position, rng, partial(position.gains, position.turn), 1)[0][1]
+    return _best_moves(position, rng, partial(position.lead_gains, position.turn), 1)[0][1]
 
 
 def _planner(position: Position, rng: np.random.Generator, seconds: float | None) -> Position:
@@ -65,7 +65,7 @@ def _move_heuristic(position: Position) -> MoveHeuristic:
     off_centre = np.abs(np.indices((rules.size, rules.size)) - rules.size / 2).max(axis=0).ravel()
 
     def heuristic(role: str, placements: Array) -> Array:
-        gains = position.gains(us, role, placements)
+        gains = position.lead_gains(us, role, placements)
         # There is no hurry to guard, nor to spy while the enemy can still answer with a bunker.
         can_wait = role == BUNKER or (role == COMMUNICATION and position.pieces_left(them, BUNKER))
         values = np.where(
@@ -86,7 +86,10 @@ def _evaluate_position(after: Position, us: int) -> float:
     """Return the value for `us` of the position after our move. It is higher the nearer we are to
     our next link than the enemy is, and the less the enemy's best reply gains."""
     them = 1 - us
-    reply = max(after.gains(them, role, after.legal(them, role)).max(initial=0) for role in ROLES)
+    reply = max(
+        after.lead_gains(them, role, after.legal_placements(them, role)).max(initial=0)
+        for role in ROLES
+    )
     our_link, their_link = cheapest_link(after, us), cheapest_link(after, them)
     needs_link = len(after.centres_by_network(us)) > 1 or after.pieces_left(us, COMMAND)
     farthest = after.rules.size / 2
@@ -104,7 +107,7 @@ def _best_moves(
 ) -> list[tuple[float, Position]]:
     """Return the value and the resulting position of the `limit` best moves, best first. Ties are
     broken at random."""
-    legal = {role: position.legal(position.turn, role) for role in ROLES}
+    legal = {role: position.legal_placements(position.turn, role) for role in ROLES}
     values = np.concatenate([heuristic(role, placements) for role, placements in legal.items()])
     roles = np.repeat(ROLES, [*map(len, legal.values())])
     cells = np.concatenate([*legal.values()])

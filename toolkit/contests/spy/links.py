@@ -40,7 +40,7 @@ def cheapest_link(position: Position, player: int) -> Link | None:
         return None
     main_network = max(centres, key=lambda network: len(centres[network]))
     ends = np.isin(position.networks, [network for network in centres if network != main_network])
-    ends[position.legal(player, COMMAND)] = True
+    ends[position.legal_placements(player, COMMAND)] = True
     # An edge costs half of each free cell that it joins.
     costs = np.where(owners == 1 - player, np.inf, (owners == FREE) / 2)[rules.edges].sum(axis=1)
 

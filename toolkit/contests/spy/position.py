@@ -54,7 +54,7 @@ class Position:
         cells = np.array([piece.cells for piece in self.pieces(player, role)], int)
         return self.rules.mask_within(cells.ravel(), distance)
 
-    def legal(self, player: int, role: str) -> Array:
+    def legal_placements(self, player: int, role: str) -> Array:
         """Return a row of five cells for each legal placement of the player's piece of a role."""
         placements = self.rules.placements[role]
         is_open = self.owners == FREE
@@ -65,7 +65,7 @@ class Position:
         return placements[is_open[placements].all(axis=1)]
 
     def can_move(self, player: int) -> bool:
-        return any(len(self.legal(player, role)) for role in reversed(ROLES))
+        return any(len(self.legal_placements(player, role)) for role in reversed(ROLES))
 
     @property
     def is_over(self) -> bool:
@@ -120,7 +120,7 @@ class Position:
             name: sum(row["points"] for row in rows if row["player"] == name) for name in PLAYERS
         }
 
-    def gains(self, player: int, role: str, placements: Array) -> Array:
+    def lead_gains(self, player: int, role: str, placements: Array) -> Array:
         """Return by how much each placement would raise the player's lead."""
         links = self._new_links(player, role, placements)
         spied = self._spying_gain(player, role, placements)

@@ -9,7 +9,7 @@ import pandas as pd
 from toolkit import progress
 from toolkit.contests.spy.bots import BOTS, play
 from toolkit.contests.spy.position import Position
-from toolkit.contests.spy.referee import COLUMNS, game_table, replayed
+from toolkit.contests.spy.referee import COLUMNS, game_table, replay_game
 from toolkit.contests.spy.rules import Rules
 from toolkit.errors import InputError
 from toolkit.files import FileName, make_folder, require_absent
@@ -41,10 +41,10 @@ def spy_score(game: Game, *, rules: FileName | None = None) -> Facts:
     >>> toolkit.spy_score("examples/spy.csv")["blue"]
     3
     """
-    return score_of(replayed(game, Rules.read(rules)))
+    return score_report(replay_game(game, Rules.read(rules)))
 
 
-def score_of(position: Position) -> Facts:
+def score_report(position: Position) -> Facts:
     return {
         **position.points(),
         "moves": len(position.moves),
@@ -76,7 +76,7 @@ def spy_move(game: Game, *, seconds: float | None = None, rules: FileName | None
     'blue'
     """
     _validate_seconds(seconds)
-    position = replayed(game, Rules.read(rules))
+    position = replay_game(game, Rules.read(rules))
     if position.is_over:
         return dict.fromkeys(COLUMNS)
     after = play(position, "planner", np.random.default_rng(0), seconds)

@@ -19,7 +19,7 @@ COLUMNS = ("player", "role", "cells")
 CELL = re.compile(r"r ?([0-9]{1,4}) ?c ?([0-9]{1,4})")  # such as `r1c2` or `r 1 c 2`
 
 
-def replayed(game: FileName | pd.DataFrame, rules: Rules) -> Position:
+def replay_game(game: FileName | pd.DataFrame, rules: Rules) -> Position:
     """Play a game's moves again. The first illegal move is an error."""
     position = Position(rules)
     source = game if isinstance(game, pd.DataFrame) else Source.read(game)
@@ -32,7 +32,7 @@ def replayed(game: FileName | pd.DataFrame, rules: Rules) -> Position:
     column_indices = (
         [sheet.keys.index(name) for name in COLUMNS] if sheet.header else range(sheet.width)
     )
-    columns = [sheet.needed(index).str.lower() for index in column_indices]
+    columns = [sheet.checked_cells(index).str.lower() for index in column_indices]
     for row, (player, role, *cells) in enumerate(zip(*columns, strict=True)):
         try:
             position = position.after(
@@ -92,7 +92,7 @@ def _require_legal_placement(position: Position, role: str, cells: Array) -> Non
     taken = cells[position.owners[cells] != FREE]
     if len(taken):
         raise ValueError(f"{rules.format_cells(taken[:1])} is taken. Pieces go on empty cells")
-    if role == COMMAND and not (position.legal(turn, role) == cells).all(axis=1).any():
+    if role == COMMAND and not (position.legal_placements(turn, role) == cells).all(axis=1).any():
         raise ValueError(
             f"{player}'s command centres must stand at least {rules.command_distance} apart"
         )

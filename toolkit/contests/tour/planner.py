@@ -8,7 +8,7 @@ import numpy as np
 
 from toolkit import progress
 from toolkit.contests.tour.fuel import Refueller
-from toolkit.contests.tour.ordering import Tour, solve_tsp
+from toolkit.contests.tour.local_search import Tour, solve_tsp
 from toolkit.contests.tour.tour_file import read_trip
 from toolkit.contests.tour.trip import Route, Trip
 from toolkit.errors import InputError

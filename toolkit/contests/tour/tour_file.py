@@ -14,7 +14,7 @@ from toolkit.reading.tables.coordinates import AXES, LONGITUDE, read_coordinates
 from toolkit.reading.tables.schema import Column, read_table
 from toolkit.reading.tables.sheet import Sheet
 from toolkit.reading.tables.totals import TOTAL
-from toolkit.reading.tables.values.truths import TRUTHS, read_truths
+from toolkit.reading.tables.values.truths import BOOLEAN_WORDS, read_booleans
 from toolkit.reading.toml_file import TomlFile
 
 Point = tuple[float, float]
@@ -121,9 +121,9 @@ def _without_totals(sheet: Sheet) -> Sheet:
     """Leave out the rows of totals. A filling station may be called Total, but then it says that it
     has fuel."""
     is_total = sheet.cells.apply(lambda cells: cells.str.fullmatch(TOTAL.pattern)).any(axis=1)
-    for index in HAS_FUEL.among(sheet.keys):
+    for index in HAS_FUEL.matching_columns(sheet.keys):
         marks = sheet.cells[index].str.lower()
-        has_fuel = marks.isin([word for word, truth in TRUTHS.items() if truth])
+        has_fuel = marks.isin([word for word, truth in BOOLEAN_WORDS.items() if truth])
         # A 1 in the last row may be the sum of the column, if exactly one other row has fuel.
         could_be_sum = has_fuel[~is_total].sum() == 1 and bool(is_total.iloc[-1:].all())
         is_total &= ~has_fuel | ((marks == "1") & could_be_sum)
@@ -140,7 +140,7 @@ def _read_points(sheet: Sheet, axes: dict[Column, int]) -> tuple[type[Plane], li
     points = np.column_stack((y, x) if surface is Earth else (x, y))
     limits = [90, 360] if surface is Earth else MAX_MAGNITUDE
     remedy = "Give degrees" if surface is Earth else "Use a larger unit"
-    sheet.refuse((abs(points) > limits).any(axis=1), f"this place is too far away. {remedy}.")
+    sheet.refuse_rows((abs(points) > limits).any(axis=1), f"this place is too far away. {remedy}.")
     return surface, [(x, y) for x, y in points.tolist()]
 
 
@@ -158,9 +158,9 @@ def _read_fuel_flags(sheet: Sheet) -> list[bool]:
         raise sheet.source.error(
             "a tour with a tank needs the column fuel. Add it, or drop the tank."
         )
-    return [bool(truth) for truth in read_truths(sheet, column)]
+    return [bool(truth) for truth in read_booleans(sheet, column)]
 
 
 def _read_names(sheet: Sheet) -> list[str]:
-    columns = NAME.among(sheet.keys)
-    return sheet.needed(columns[0]).tolist() if columns else []
+    columns = NAME.matching_columns(sheet.keys)
+    return sheet.checked_cells(columns[0]).tolist() if columns else []

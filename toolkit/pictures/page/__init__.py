@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from toolkit import progress
-from toolkit.analysis.budgets import budgeted
+from toolkit.analysis.budgets import require_budgeted
 from toolkit.analysis.near_shortest import NearPaths
 from toolkit.analysis.without_counting import known_paths
 from toolkit.errors import TooLargeError
@@ -156,12 +156,14 @@ def _figures_and_tables(subject: Subject) -> tuple[dict[str, str], list[Facts]]:
         tables.append(table_payload("Paths by length", ("length", "paths"), by_length))
     if paths is not None and not paths.is_counted:
         return figures, tables
-    stats = problem.remembered("stats", None, lambda: GraphStatsReport.of(problem, is_aside=True))
+    stats = problem.cached("stats", None, lambda: GraphStatsReport.of(problem, is_incidental=True))
     if has_budget(problem) and problem.has_ends:
         tables.append(_budget_table(subject, stats))
     if subject.is_network:
         figures |= {
-            name: readable(stats.own[name]) for name in ("nodes", "links") if name in stats.own
+            name: readable(stats.kind_facts[name])
+            for name in ("nodes", "links")
+            if name in stats.kind_facts
         }
         title = "Nodes by links from the start"
         columns = ("links", "nodes")
@@ -182,7 +184,10 @@ def _budget_table(subject: Subject, stats: GraphStatsReport) -> Facts:
     """Return the table of budgets, with the page's own among the rows wherever the preview
     stops."""
     preview, is_whole = budget_preview(subject.problem)
-    name, rows = budgeted(subject.problem).budget_name, {row[0]: tuple(row) for row in preview.rows}
+    name, rows = (
+        require_budgeted(subject.problem).budget_name,
+        {row[0]: tuple(row) for row in preview.rows},
+    )
     if (own := subject.problem.assumptions().get(name)) is not None:
         rows[own] = own, stats.length, stats.path_count
     found = table_payload(

@@ -4,10 +4,10 @@ from decimal import Decimal
 
 import numpy as np
 
+from toolkit.analysis.edit_outcomes import Outcome, WorkLimit
 from toolkit.analysis.editors import editor_of
 from toolkit.analysis.edits import single_edits
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
-from toolkit.analysis.solving_again import Effort, Outcome
 from toolkit.errors import TooLargeError
 from toolkit.model import Facts
 from toolkit.pictures.page.shapes import packed_integers
@@ -69,7 +69,7 @@ def _edits(subject: Subject, through: dict[int, int]) -> Facts | None:
     is_shortest = isinstance(subject.paths, ShortestPaths)
     paths = subject.paths if isinstance(subject.paths, ShortestPaths) else shortest_paths(problem)
     try:
-        found = single_edits(editor, paths, Effort(problem, MOST_STATES_SOLVED)).changes
+        found = single_edits(editor, paths, WorkLimit(problem, MOST_STATES_SOLVED)).changes
     except TooLargeError:
         return None
     outcomes: dict[Outcome, int] = {}

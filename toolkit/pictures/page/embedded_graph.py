@@ -58,7 +58,7 @@ def _cut_to_size(whole: ProblemGraph, most_states: int, most_moves: int) -> Embe
     numbers[kept] = np.arange(outside)
     edges = np.flatnonzero(numbers[whole.tails] != outside)
     graph = replace(
-        whole.rewired(
+        whole.with_copied_edges(
             numbers[whole.tails[edges]], numbers[whole.heads[edges]], lambda each: each[edges]
         ),
         size=outside + 1,
@@ -82,15 +82,15 @@ def _one_shortest_path(graph: ProblemGraph, is_best: Array) -> list[int]:
 def _moves_from_the_paths(graph: ProblemGraph) -> Array:
     if graph.least_cost is None:
         return graph.depths.astype(float)
-    is_on_a_path = graph.distances + graph.remaining <= graph.unit.tie(graph.least_cost)
-    backwards = graph.rewired(graph.heads, graph.tails, lambda values: values)
-    return replace(backwards, goals=np.flatnonzero(is_on_a_path)).to_goals(None)
+    is_on_a_path = graph.distances + graph.remaining <= graph.unit.highest_tie(graph.least_cost)
+    backwards = graph.with_copied_edges(graph.heads, graph.tails, lambda values: values)
+    return replace(backwards, goals=np.flatnonzero(is_on_a_path)).distances_to_goals(None)
 
 
 def _explored_around_paths(problem: Problem, most_states: int, most_moves: int) -> EmbeddedGraph:
     """Go outwards from the shortest paths by the rules, where play is too large to search."""
     paths = known_paths(problem)
-    states = paths[0].replayed() if paths else [problem.start]
+    states = paths[0].replayed_states() if paths else [problem.start]
     on_paths = map(paths.graph.state, paths.through_vertices)
     states = [*dict.fromkeys(chain(states, islice(on_paths, most_states)))]
     held = set(states)

@@ -136,6 +136,6 @@ def _sampled_nodes(paths: Paths, stage: Stage, size: int) -> list[PathNode]:
 
 def _ranks(costs: set[float], unit: Unit) -> dict[float, int]:
     """Return the rank of each cost. Those that tie share one."""
-    least = least_of_ties(costs, lambda low, high: high <= unit.tie(low))
+    least = least_of_ties(costs, lambda low, high: high <= unit.highest_tie(low))
     rank_of_least = {cost: rank for rank, cost in enumerate(sorted({*least.values()}))}
     return {cost: rank_of_least[least[cost]] for cost in costs}

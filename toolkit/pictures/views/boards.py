@@ -98,7 +98,7 @@ def draw_route(
         for inset, fill in ((0.04, s.HEAT[heat]), (0.16, fill_of(board.rows[row][column]))):
             x, y, inner = (column + inset) * side, (row + inset) * side, (1 - 2 * inset) * side
             frames.append(s.Box(x, y, inner, inner, fill))
-    run = [*map(centre, path.replayed())] if path else []
+    run = [*map(centre, path.replayed_states())] if path else []
     route = [s.Lines([run], s.BLUE, max(2, side / 12))] if path else []
     labels = [shape for shape in scene.shapes if isinstance(shape, s.Text)]
     ground = [shape for shape in scene.shapes if not isinstance(shape, s.Text)]
@@ -195,7 +195,7 @@ def step_scene(
 
 def draw_boards(problem: Problem, path: Path | None) -> s.Picture:
     """Draw the boards along a path, and the goal. A long path shows an even selection."""
-    states, moves = (path.replayed(), path.moves) if path else ([problem.start], ())
+    states, moves = (path.replayed_states(), path.moves) if path else ([problem.start], ())
     first, captions = board_of(problem, problem.start), step_captions(moves)
     most = max(2, min(MOST_BOARDS, MOST_SQUARES // (len(first.rows) * len(first.rows[0]))))
     shown, size = evenly_spaced(len(states), most), max(96, min(200, 20 * len(first.rows)))

@@ -1,9 +1,9 @@
 """The colours of single edits: warm where one harms the paths, and cool where it helps them."""
 
+from toolkit.analysis.edit_outcomes import Outcome
 from toolkit.analysis.editors import editor_of
 from toolkit.analysis.edits import single_edits
 from toolkit.analysis.paths import ShortestPaths
-from toolkit.analysis.solving_again import Outcome
 from toolkit.pictures.rendering import scene as s
 
 FATAL, LONGER, HALVED, FEWER, MORE, SHORTER = RAMP = [
@@ -19,7 +19,7 @@ FATAL, LONGER, HALVED, FEWER, MORE, SHORTER = RAMP = [
 def key_of(after: Outcome, paths: ShortestPaths) -> s.Key:
     if after.length is None:
         return FATAL
-    if not after.is_as_long_as(paths):
+    if not after.has_same_length_as(paths):
         return SHORTER if paths.length is None or after.length < paths.length else LONGER
     if after.path_count > paths.count:
         return MORE

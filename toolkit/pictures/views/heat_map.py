@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from toolkit.analysis.paths import Paths
-from toolkit.analysis.places import through_passed
+from toolkit.analysis.places import through_passed_places
 from toolkit.errors import TooLargeError
 from toolkit.model import Array, Path, Problem
 from toolkit.model.looks import Cell, Fence, Spot, Terrain
@@ -88,7 +88,7 @@ def crossings(paths: Paths | None) -> dict[Cell, int]:
     if not paths:
         return {}
     stopping = {cell_of(paths.problem, state): count for state, count in paths.through_places}
-    passing: dict[Any, int] = through_passed(paths.problem, paths.counted)
+    passing: dict[Any, int] = through_passed_places(paths.problem, paths.counted)
     return stopping | passing
 
 
@@ -98,7 +98,7 @@ def heat_keys(crossed: Mapping[Cell, int], total: int) -> dict[Cell, s.Key]:
 
 def trail_of(path: Path) -> list[list[Cell]]:
     """Return a path's cells as unbroken runs. A jump, or a change of slice, begins a new one."""
-    problem, states = path.problem, path.replayed()
+    problem, states = path.problem, path.replayed_states()
     runs = [[cell_of(problem, states[0])]]
     for before, move, after in zip(states, path.moves, states[1:], strict=False):
         for cell in (*problem.passes(before, move), cell_of(problem, after)):

@@ -40,7 +40,7 @@ def draw_solutions(paths: DistinctPaths, view: str | None) -> s.Picture:
         shown = [*islice(paths, max(2, MOST_BOARDS // len(paths[0])))]
         panels = [boards.draw_boards(problem, path) for path in shown]
     captions = [
-        f"Solution {number}, for {counted(paths.paths_like(path), 'path')}"
+        f"Solution {number}, for {counted(paths.count_equivalent_paths(path), 'path')}"
         for number, path in enumerate(shown, 1)
     ]
     notes = [*dict.fromkeys(note for panel in panels for note in panel.notes)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from toolkit.errors import InputError
 from toolkit.model import Array
-from toolkit.model.forests import by_layer
+from toolkit.model.forests import breadth_first_layers
 from toolkit.model.looks import Tree
 from toolkit.wording import counted, readable
 
@@ -25,7 +25,7 @@ class Team:
         self, tree: Tree, root: int | None, depth: int | None, route: Sequence[int]
     ) -> None:
         self.tree, self.root, self.depth, self.whole_route = tree, root, depth, route
-        everyone, found = by_layer(tree.parents, root)
+        everyone, found = breadth_first_layers(tree.parents, root)
         layers = np.full(len(tree.parents), inf)
         layers[everyone] = found
         if (layers[list(route)] == inf).any():

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from toolkit.errors import TooLargeError
-from toolkit.model.forests import by_layer, forest
+from toolkit.model.forests import breadth_first_layers, forest
 from toolkit.model.looks import Totals
 from toolkit.pictures.rendering import scene as s
 from toolkit.pictures.rendering.frames import BoxText
 from toolkit.pictures.views.teams import Team
-from toolkit.wording import counting_order
+from toolkit.wording import natural_sort_key
 
 MOST_NAMED, MOST_MEMBERS, MOST_LAYERS, MOST_COLOURS = 600, 50_000, 5_000, 12
 ROOM = 1520, 690  # that a slide leaves for the picture
@@ -124,7 +124,7 @@ def fills_of(team: Team, colours: Sequence[str] | None) -> tuple[list[str], list
         zip(*np.unique([value.casefold() for value in values], return_counts=True), strict=True)
     )
     common = sorted(spelled, key=lambda key: (-counts[key], key))[:MOST_COLOURS]
-    common.sort(key=counting_order)
+    common.sort(key=natural_sort_key)
     palette = dict(zip(common, s.GROUPS, strict=False))
     fills = [palette.get(value.casefold(), s.FAINT) for value in values]
     rest = [s.Key("other or blank", s.FAINT, s.GREY)] if s.FAINT in fills else []
@@ -154,7 +154,10 @@ def _lay_out(team: Team, boxes: Boxes, stack: int) -> TreeLayout:
     So do colleagues without reports. All other teams spread out side by side.
     """
     size, parents = len(team.members), team.parents.tolist()
-    order, below = by_layer(team.parents)[0].tolist(), [list[int]() for _ in range(size + 1)]
+    order, below = (
+        breadth_first_layers(team.parents)[0].tolist(),
+        [list[int]() for _ in range(size + 1)],
+    )
     counts, depths = [1] * (size + 1), [0] * (size + 1)
     for member in reversed(order):
         below[parents[member]].insert(0, member)

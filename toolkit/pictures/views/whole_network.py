@@ -51,7 +51,7 @@ class NetworkMap:
             raise TooLargeError(
                 f"a map holds {MOST_LINKS:,} links. `export` writes them for a graph tool."
             )
-        self.tails, self.heads = network.places[network.graph.tails], network.graph.entered
+        self.tails, self.heads = network.places[network.graph.tails], network.graph.entered_places
         size, self.is_laid_out = len(problem.end_places()), positions is None
         x, y = positions or _force_layout(size, self.tails, self.heads)
         side = np.clip(SIDE, 20 * sqrt(size), 180 * sqrt(size))  # names stay legible on a phone
@@ -114,11 +114,13 @@ class NetworkMap:
         if paths and paths.count > 1 and paths.graph.places is not None:
             edges = [*paths.through_edges]
             graph = paths.graph
-            ends = np.stack([paths.graph.places[graph.tails[edges]], graph.entered[edges]], axis=1)
+            ends = np.stack(
+                [paths.graph.places[graph.tails[edges]], graph.entered_places[edges]], axis=1
+            )
             shapes.append(s.Lines(self.points[ends].tolist(), "#56b4e9", 2.5))
             legend.append(TIED)
         if path:
-            shapes.append(s.Lines([[*map(self.point_of, path.replayed())]], s.BLUE, 4))
+            shapes.append(s.Lines([[*map(self.point_of, path.replayed_states())]], s.BLUE, 4))
             legend.append(TRAIL)
             notes.append(f"Path: {self.problem.write_route(str(path))}")
         if self.catchment:

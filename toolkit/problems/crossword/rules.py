@@ -12,8 +12,8 @@ from toolkit.errors import TooLargeError
 from toolkit.model import Exact, Problem, ProblemGraph
 from toolkit.model.capabilities import Completable
 from toolkit.model.looks import Board, Square, write_board
-from toolkit.problems.crossword.choices import ConstraintSolver, Domains, Fill
 from toolkit.problems.crossword.slots import Slot
+from toolkit.problems.crossword.solver import ConstraintSolver, Domains, Fill
 from toolkit.search.best_first import explore_states
 
 BLOCK, EMPTY = "#", "."

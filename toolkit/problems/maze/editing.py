@@ -62,7 +62,7 @@ class CellEditor(Editor):
         return not (self.grid.diagonal or self.has_ice)
 
     def parts(self, graph: ProblemGraph) -> Array:
-        return np.where(self._blockable[graph.entered], graph.entered, FIXED)
+        return np.where(self._blockable[graph.entered_places], graph.entered_places, FIXED)
 
     def openings(self) -> Openings | None:
         """Return the moves that opening each wall would add, or None if an opening can do more than
@@ -81,7 +81,9 @@ class CellEditor(Editor):
         heads = np.append(graph.size + opened.heads[into], old_number[opened.heads[out_of]])
         edges = np.append(into, out_of)
         return Openings(
-            OPEN, opened.rewired(tails, heads, lambda values: values[edges]), opened.places
+            OPEN,
+            opened.with_copied_edges(tails, heads, lambda values: values[edges]),
+            opened.places,
         )
 
     def edits_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> list[Edit]:

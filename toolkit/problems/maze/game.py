@@ -16,7 +16,7 @@ from toolkit.problems.maze.graphs.level_graph import NO_ITEM, LevelGraph, is_ope
 from toolkit.problems.maze.grid import Grid, moved
 from toolkit.problems.maze.position import PERMEABLE, Position
 from toolkit.problems.maze.rules import Maze
-from toolkit.problems.maze.tile_looks import markers_of
+from toolkit.problems.maze.symbols import markers_of
 from toolkit.problems.maze.tiles import ITEMS, Role
 from toolkit.search.budgets import BudgetSearch
 from toolkit.search.costs import Exact, as_length

@@ -87,7 +87,7 @@ class Grid:
             return COMPASS | DIAGONAL
         return COMPASS | (VERTICAL if len(self.terrain) > 1 else {})
 
-    def hardened(self) -> "Grid":
+    def with_solid_walls(self) -> "Grid":
         """Return the maze as it is with a budget of 0: each permeable wall turns solid, unless it
         is the start or a goal."""
         terrain = self.terrain * (self.terrain != Terrain.PERMEABLE)  # a solid wall is 0
@@ -117,7 +117,7 @@ class Grid:
         """Return the open cell that the user names, or raise `InputError`. The message begins with
         the template `where`, whose {} stands for the name."""
         subject = repr(cell_as_text(name)).join(where.rsplit("{}", 1))  # fills in the last {}
-        if (cell := cell_named(name, self.terrain.shape)) is None:
+        if (cell := parse_cell(name, self.terrain.shape)) is None:
             form = "ROW,COLUMN" if len(self.terrain) == 1 else "SLICE,ROW,COLUMN"
             raise InputError(f"{subject} is not a cell. Write {form}, counted from 1.")
         if not self.holds(cell):
@@ -184,7 +184,7 @@ def cell_as_text(name: object) -> str:
     return ",".join(map(str, name)) if isinstance(name, tuple | list | np.ndarray) else str(name)
 
 
-def cell_named(name: object, shape: Sequence[int]) -> Cell | None:
+def parse_cell(name: object, shape: Sequence[int]) -> Cell | None:
     """Return the cell that the user writes, which may lie outside the maze, or None for anything
     else. Rows and columns count from 1 or, if negative, from the end."""
     parts = re.split(r"[,;\s]+", cell_as_text(name).strip("()[] "))

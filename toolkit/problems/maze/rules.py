@@ -23,7 +23,7 @@ from toolkit.problems.maze.graphs.cell_graph import check_cell_limit
 from toolkit.problems.maze.graphs.plain_search import PlainMazeSearch
 from toolkit.problems.maze.grid import Grid, moved
 from toolkit.problems.maze.position import PERMEABLE, Position
-from toolkit.problems.maze.tile_looks import characters_of
+from toolkit.problems.maze.symbols import characters_of
 from toolkit.results.columns import Implied
 from toolkit.search.budgets import Budget, BudgetSearch
 

@@ -17,7 +17,7 @@ from toolkit.problems.network.links import Links, SpentColumn
 from toolkit.problems.network.rules import Network
 from toolkit.results.columns import Length
 from toolkit.search.amounts import Amount
-from toolkit.search.arrays import Array, runs
+from toolkit.search.arrays import Array, concatenated_ranges
 from toolkit.search.budgets import BudgetSearch
 from toolkit.search.costs import Exact, as_length
 from toolkit.search.pareto import ParetoSearch
@@ -66,7 +66,7 @@ class BudgetedNetwork(BudgetedProblem[NetworkState], Network, HasPathColumns):
         graph = self._node_graph
         counts_changes = self.spent_column.amounts is None and self.budget is not None
         for edge in self.edges_from(graph, state):
-            after, value = self.state_at(graph.entered.item(edge)), self._edge_values[edge]
+            after, value = self.state_at(graph.entered_places.item(edge)), self._edge_values[edge]
             yield (
                 graph.labels[edge],
                 after._replace(line=self.spent_column.texts[value]) if counts_changes else after,
@@ -118,7 +118,7 @@ class BudgetedNetwork(BudgetedProblem[NetworkState], Network, HasPathColumns):
         values, names = self.spent_column.values[self.links.rows], self.links.names
         graph = self.links.moves(values)
         graph = graph.with_edges(np.argsort(graph.tails, kind="stable"))
-        ends = list(zip(graph.tails.tolist(), graph.entered.tolist(), strict=True))
+        ends = list(zip(graph.tails.tolist(), graph.entered_places.tolist(), strict=True))
         parallel, texts = Counter(ends), self.spent_column.texts
         labels = [
             f"{names[pair[1]]} ({texts[value]})" if parallel[pair] > 1 else names[pair[1]]
@@ -162,7 +162,7 @@ class BudgetedNetwork(BudgetedProblem[NetworkState], Network, HasPathColumns):
             raise too_many_states(self.max_states, "the graph of changes")
         tails, edges = (
             np.repeat(np.arange(len(nodes)), out_degrees),
-            runs(first_edges[nodes], out_degrees),
+            concatenated_ranges(first_edges[nodes], out_degrees),
         )
         is_change = (lines[tails] != NO_LINE) & (lines[tails] != values[edges])
 
@@ -171,7 +171,9 @@ class BudgetedNetwork(BudgetedProblem[NetworkState], Network, HasPathColumns):
             return NetworkState(graph.state(nodes.item(vertex)).node, line=line)
 
         return replace(
-            graph.rewired(tails, size + arrival_of_edge.ravel()[edges], lambda array: array[edges]),
+            graph.with_copied_edges(
+                tails, size + arrival_of_edge.ravel()[edges], lambda array: array[edges]
+            ),
             size=len(nodes),
             state=state_of,
             amounts={self.spends: Amount(is_change.astype(int))},
@@ -223,7 +225,7 @@ class BudgetedNetwork(BudgetedProblem[NetworkState], Network, HasPathColumns):
     def links_along(self, path: Path) -> Iterator[list[int]]:
         graph, values = self._node_graph, self.spent_column.values[self.links.rows]
         for edge in self._edges_along(path):
-            between = self.links.between(graph.tails.item(edge), graph.entered.item(edge))
+            between = self.links.between(graph.tails.item(edge), graph.entered_places.item(edge))
             yield [link for link in between if values[link] == self._edge_values[edge]]
 
     def _spent_along(self, path: Path) -> Iterator[Cost]:
@@ -234,7 +236,7 @@ class BudgetedNetwork(BudgetedProblem[NetworkState], Network, HasPathColumns):
             yield self.spent_column.unit.length(self.spent_column.unit.cost(total))
 
     def nodes_along(self, origin: int, moves: Sequence[str]) -> list[Hashable]:
-        entered = self._node_graph.entered[[*self._edges_for_moves(origin, moves)]].tolist()
+        entered = self._node_graph.entered_places[[*self._edges_for_moves(origin, moves)]].tolist()
         return [self.links.nodes[node] for node in (origin, *entered)]
 
     def _edges_along(self, path: Path) -> Iterator[int]:

@@ -8,7 +8,7 @@ import numpy as np
 from toolkit.model import Array, Problem, ProblemGraph
 from toolkit.model.capabilities import MapProblem
 from toolkit.model.editing import FIXED, Edit, Editor
-from toolkit.model.networks import own_titles
+from toolkit.model.networks import link_column_titles
 from toolkit.problems.network.links import Links
 
 
@@ -43,7 +43,7 @@ class LinkEditor(Editor):
 
     def parts(self, graph: ProblemGraph) -> Array:
         assert graph.places is not None
-        return self._part(graph.places[graph.tails], graph.entered)
+        return self._part(graph.places[graph.tails], graph.entered_places)
 
     def _part(self, tails: Array, heads: Array) -> Array:
         parts: Array = np.minimum(tails, heads) * np.int64(self.size) + np.maximum(tails, heads)
@@ -77,8 +77,8 @@ class RowEditor(LinkEditor):
         self, network: MapProblem, links: Links, with_links: Callable[[Links], Problem]
     ) -> None:
         super().__init__(network, links, with_links)
-        links.require_own_costs()
-        self.columns = ("source", "target", *own_titles(links.columns, "length"))
+        links.require_cost_per_link()
+        self.columns = ("source", "target", *link_column_titles(links.columns, "length"))
         self._file_rows = links.file_rows[links.rows]  # of each link
         # Parallel links share a key. In a directed network, its low bit tells the direction.
         pairs = self._part(links.tails, links.heads) * 2 + (
@@ -103,7 +103,9 @@ class RowEditor(LinkEditor):
         if corridor.least_cost is None or corridor.places is None:
             return []
         links = self.links
-        on_paths = corridor.distances + corridor.remaining <= corridor.unit.tie(corridor.least_cost)
+        on_paths = corridor.distances + corridor.remaining <= corridor.unit.highest_tie(
+            corridor.least_cost
+        )
         is_on_paths = np.isin([links.tails, links.heads], corridor.places[on_paths]).all(axis=0)
         rows = np.unique(self._file_rows[is_on_paths & self._has_parallel])
         return [Edit(self.removal, row) for row in rows.tolist()]

@@ -16,8 +16,8 @@ from toolkit.model import ProblemGraph
 from toolkit.model.networks import Zones
 from toolkit.model.origin import Choices
 from toolkit.model.positions import Positions
-from toolkit.search.arrays import Array, Groups, sorting_order
-from toolkit.search.costs import WHOLE, Unit, as_integers, computed_costs
+from toolkit.search.arrays import Array, IndexesByKey, stable_argsort
+from toolkit.search.costs import INTEGER_UNIT, Unit, as_integers, computed_costs
 from toolkit.type_names import CellValue
 from toolkit.wording import listed
 
@@ -45,7 +45,7 @@ class Links:
     directed: bool = False
     is_listed_both_ways: bool = False  # directed only since each row has one for the way back
     costs: Array | None = None
-    unit: Unit = WHOLE
+    unit: Unit = INTEGER_UNIT
     cost_name: str = "none"
     aliases: Mapping[str, list[int]] = field(default_factory=dict)  # other names for nodes
     choices: Choices = field(default_factory=Choices)
@@ -56,7 +56,7 @@ class Links:
     are_typed: bool = False  # whether those hold values, or else the text of a file
     objects: Sequence[Hashable] | None = None  # the user's own, where the graph came from Python
     by_index: Sequence[Hashable] | None = None  # the node that each integer stands for, in igraph
-    parallel_doubt: str | None = None  # why parallel links have no costs of their own
+    parallel_links_error: str | None = None  # why parallel links have no costs of their own
     start: str | None = None  # as the file marks them
     goals: Sequence[str] = ()
     zones: int = 0  # the first `zones` nodes may begin or end a route, but are never crossed
@@ -97,13 +97,13 @@ class Links:
             (graph.tails, graph.heads),
             (graph.heads[reverse_edges], graph.tails[reverse_edges]),
         )
-        is_no_dearer = graph.edge_costs <= graph.unit.tie(graph.edge_costs[reverse_edges])
+        is_no_dearer = graph.edge_costs <= graph.unit.highest_tie(graph.edge_costs[reverse_edges])
         return all(map(np.array_equal, forward, mirrored)) and bool(is_no_dearer.all())
 
-    def require_own_costs(self) -> None:
+    def require_cost_per_link(self) -> None:
         """Refuse to tell parallel links apart, where only their cost together is known."""
-        if self.parallel_doubt:
-            raise InputError(self.parallel_doubt)
+        if self.parallel_links_error:
+            raise InputError(self.parallel_links_error)
 
     def cell(self, column: str, row: int) -> object:
         """Return what one of the links' own columns says of a row."""
@@ -131,7 +131,7 @@ class Links:
 
     def with_parallel_edges(self) -> ProblemGraph:
         """Return a graph with an edge for each direction of each link, in the file's order."""
-        self.require_own_costs()
+        self.require_cost_per_link()
         links = np.argsort(self.file_rows[self.rows], kind="stable")
         tails, heads = self.tails[links].astype(np.int64), self.heads[links].astype(np.int64)
         if not self.directed:
@@ -161,7 +161,7 @@ class Links:
 
     def _cheapest_per_key(self, keys: Array, links: Array) -> Array:
         """Return the cheapest of these links for each key, in the order of the keys."""
-        links = links[sorting_order(keys[links])]
+        links = links[stable_argsort(keys[links])]
         is_first = np.diff(keys[links], prepend=-1) != 0
         if self.costs is not None and not is_first.all():
             costs, group_starts = self.costs[links], np.flatnonzero(is_first)
@@ -261,7 +261,7 @@ class Links:
 
     @cached_property
     def _leaving(self) -> Callable[[int], memoryview]:
-        return Groups(self.tails, len(self.names))
+        return IndexesByKey(self.tails, len(self.names))
 
     def find(self, name: object, where: str, hint: bool = True) -> int:
         """Return the number of a node, or of the one with a name or alias. Failing that, try

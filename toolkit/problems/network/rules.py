@@ -20,7 +20,7 @@ from toolkit.problems.network.editing import LinkEditor, NodeEditor, RowEditor
 from toolkit.problems.network.links import Links
 from toolkit.results.cells import cell_text
 from toolkit.results.columns import Length
-from toolkit.search.nearby import up_to_goals
+from toolkit.search.nearby import subgraph_up_to_goals
 from toolkit.type_names import AnyState
 from toolkit.wording import listed
 
@@ -106,7 +106,7 @@ class BaseNetwork(MapProblem, HasNodes):
         return self.map_graph
 
     def within(self, slack: Exact) -> ProblemGraph:
-        return up_to_goals(self.map_graph, slack)
+        return subgraph_up_to_goals(self.map_graph, slack)
 
     # Places, which are the nodes
 
@@ -263,8 +263,10 @@ class Network(BaseNetwork, HasStepColumns, Editable):
         for parallel in self.links_along(path):
             cost: float = 1
             if links.costs is not None:
-                cost = links.unit.held(min(links.costs[parallel]))
-                parallel = [link for link in parallel if links.costs[link] <= links.unit.tie(cost)]
+                cost = links.unit.as_addable(min(links.costs[parallel]))
+                parallel = [
+                    link for link in parallel if links.costs[link] <= links.unit.highest_tie(cost)
+                ]
             total += cost
             rows = links.rows[parallel].tolist()
             yield *(self._cell_of(name, rows) for name in links.columns), links.unit.length(total)

@@ -104,14 +104,14 @@ def explore(
         raise InputError("reversible=True and moves_back each give the moves back. Give one.")
     problem = (VectorizedRules if vectorized else Rules)(
         start=start,
-        own_moves=moves,
-        own_goal=is_goal,
+        user_moves=moves,
+        user_is_goal=is_goal,
         goals=_listed_goals(start, is_goal, goal, goals),
         is_reversible=bool(reversible),
         user_moves_back=moves_back,
         user_place=place,
         user_lower_bound=lower_bound,
-        own_look=look,
+        user_look=look,
         user_state_name=state_name,
         palette=Palette({str(mark): str(meaning) for mark, meaning in (legend or {}).items()}),
     )

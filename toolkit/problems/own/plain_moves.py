@@ -8,7 +8,7 @@ import numpy as np
 from toolkit.search.arrays import Array
 from toolkit.search.numbering import ObjectNumbering
 from toolkit.search.packed.rules import Edges, NumberedRules
-from toolkit.search.state_space import hashable
+from toolkit.search.state_space import require_hashable
 from toolkit.type_names import AnyMove, AnyState
 
 Moves = Callable[[AnyState], Iterable[AnyMove]]
@@ -45,7 +45,7 @@ class PlainMoves(NumberedRules):
         self.goals = None if goals is None else self.pack(goals)
 
     def pack(self, states: Iterable[AnyState]) -> Array:
-        return self._numbers(np.fromiter(map(hashable, states), object))
+        return self._numbers(np.fromiter(map(require_hashable, states), object))
 
     def unpack(self, states: Array, index: int) -> AnyState:
         return self.numbering.keys[states.item(index)]

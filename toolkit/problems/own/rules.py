@@ -14,7 +14,7 @@ from toolkit.model import Cost, Exact, Move, Problem, ProblemGraph
 from toolkit.model.capabilities import AcceptsEnds
 from toolkit.model.looks import Look, Palette
 from toolkit.model.origin import Choices
-from toolkit.model.variants import WithOtherEnds, state_called
+from toolkit.model.variants import WithOtherEnds, find_state
 from toolkit.problems.own.plain_moves import MoveFunctions, PlainMoves
 from toolkit.results.columns import Phrase
 from toolkit.search.best_first import explore_states
@@ -22,11 +22,11 @@ from toolkit.search.packed.bidirectional import bidirectional_corridor
 from toolkit.search.packed.reversibility import require_promise
 from toolkit.search.packed.rules import PackedRules
 from toolkit.search.state_space import (
-    MistakeError,
+    RulesError,
     State,
     StateSpace,
-    hashable,
-    require_same_answer,
+    require_hashable,
+    require_same_moves,
 )
 from toolkit.type_names import AnyMove, AnyState
 
@@ -51,14 +51,14 @@ class Rules(Problem[State], AcceptsEnds):
     """
 
     start: State
-    own_moves: UserMoves[State]
-    own_goal: Callable[[State], Any] | None
+    user_moves: UserMoves[State]
+    user_is_goal: Callable[[State], Any] | None
     goals: Sequence[State] | None
     is_reversible: bool
     user_moves_back: UserMoves[State] | None
     user_place: Callable[[State], Hashable] | None
     user_lower_bound: Callable[[State], Cost] | None
-    own_look: Callable[[State], Rows] | None
+    user_look: Callable[[State], Rows] | None
     user_state_name: Callable[[State], object] | None
     palette: Palette
     _speed_advice = BIDIRECTIONAL_ADVICE + VECTORIZED_ADVICE
@@ -67,8 +67,8 @@ class Rules(Problem[State], AcceptsEnds):
         self.start = self._as_state(self.start, "start")
         if self.goals is not None:
             self.goals = [*dict.fromkeys(self._as_state(goal, "goal") for goal in self.goals)]
-        self.has_ends = self.own_goal is not None or self.goals is not None
-        self.lacks_look = self.own_look is None
+        self.has_ends = self.user_is_goal is not None or self.goals is not None
+        self.lacks_look = self.user_look is None
         if self.is_reversible:
             self.record(Choices({Phrase("reversible"): "moves taken as reversible"}))
         elif self.user_moves_back:
@@ -76,7 +76,7 @@ class Rules(Problem[State], AcceptsEnds):
 
     def _as_state(self, value: object, role: str) -> AnyState:
         with self._locating_mistakes():
-            return hashable(value)
+            return require_hashable(value)
 
     @property
     def reverse_option(self) -> str | None:
@@ -98,25 +98,25 @@ class Rules(Problem[State], AcceptsEnds):
             other.start = self._find_state(start, "start")
         if goals:
             other.goals = [*dict.fromkeys(self._find_state(goal, "goal") for goal in goals)]
-            other.own_goal = other.user_lower_bound = None
+            other.user_is_goal = other.user_lower_bound = None
             other.has_ends = True
         return other
 
     def _find_state(self, name: object, role: str) -> AnyState:
-        return state_called(self, name, role)
+        return find_state(self, name, role)
 
     # The rules
 
     @cached_property
     def _goal_test(self) -> Callable[[State], Any]:
-        return self.own_goal or frozenset(self.goals or ()).__contains__
+        return self.user_is_goal or frozenset(self.goals or ()).__contains__
 
     def is_goal(self, state: State) -> bool:
         verdict: object = self._goal_test(state)
         is_collection = isinstance(verdict, list | tuple)
         # Detect `moves` and `is_goal` given in each other's place.
         if isinstance(verdict, Iterator) or (
-            is_collection and not isinstance(self.own_moves(state), Iterable)
+            is_collection and not isinstance(self.user_moves(state), Iterable)
         ):
             raise InputError(
                 f"{self._location()}is_goal gave a {type(verdict).__name__}, and not True or "
@@ -161,7 +161,7 @@ class Rules(Problem[State], AcceptsEnds):
         that is malformed, or that has another's label."""
         seen: dict[str, AnyMove] = {}
         move: AnyMove
-        result: Iterable[AnyMove] | bool | None = self.own_moves(state)
+        result: Iterable[AnyMove] | bool | None = self.user_moves(state)
         if result is None or type(result) is bool:
             raise self._mistake(result, state, f"{result}. {MOVE_FORMAT}")
         for move in result:
@@ -190,7 +190,7 @@ class Rules(Problem[State], AcceptsEnds):
         """Return the rules for a packed search. Each search gets its own, since they hold the
         states that it met."""
         back = self.user_moves_back and MoveFunctions(self.user_moves_back, self.moves_back)
-        return PlainMoves(self.start, self.goals, MoveFunctions(self.own_moves, self.moves), back)
+        return PlainMoves(self.start, self.goals, MoveFunctions(self.user_moves, self.moves), back)
 
     def whole_graph(self) -> ProblemGraph:
         with self._locating_mistakes():
@@ -227,14 +227,14 @@ class Rules(Problem[State], AcceptsEnds):
         if len(first_answer) > self.max_states:
             raise too_many_states(self.max_states)
         graph = bidirectional_corridor(rules, self.max_states, slack)
-        require_same_answer(self.moves, self.start, first_answer)
+        require_same_moves(self.moves, self.start, first_answer)
         return graph
 
     @contextmanager
     def _locating_mistakes(self) -> Iterator[None]:
         try:
             yield
-        except MistakeError as error:
+        except RulesError as error:
             raise InputError(f"{self._location()}{error}") from None
 
     def _with_unit_recorded(self, graph: ProblemGraph) -> ProblemGraph:
@@ -250,7 +250,7 @@ class Rules(Problem[State], AcceptsEnds):
         """Name the line at which some moves were last yielded, or else that of their function."""
         if frame := getattr(moves, "gi_frame", None):
             return f"{frame.f_code.co_filename}, line {frame.f_lineno}: "
-        code = getattr(self.own_moves, "__code__", None)
+        code = getattr(self.user_moves, "__code__", None)
         return f"{code.co_filename}, line {code.co_firstlineno}: " if code else ""
 
     @property
@@ -271,11 +271,11 @@ class Rules(Problem[State], AcceptsEnds):
         return place
 
     def place_cells(self, state: State) -> tuple[Hashable]:
-        is_named = not self.user_place and (self.own_look or self.user_state_name)
+        is_named = not self.user_place and (self.user_look or self.user_state_name)
         return (self.state_name(state) if is_named else self.place(state),)
 
     def look(self, state: State) -> Look:
-        if not self.own_look:
+        if not self.user_look:
             return super().look(state)
         board = self.palette.board(self._rows(state))
         match self.user_place and self.user_place(state):
@@ -284,7 +284,7 @@ class Rules(Problem[State], AcceptsEnds):
         return board
 
     def state_name(self, state: State) -> str:
-        if self.user_state_name or not self.own_look:
+        if self.user_state_name or not self.user_look:
             return str(self.user_state_name(state) if self.user_state_name else state)
         rows = self._rows(state)
         gap = " " if any(len(cell) > 1 for row in rows for cell in row) else ""
@@ -300,8 +300,8 @@ class Rules(Problem[State], AcceptsEnds):
         return " ".join(answer) if run_together else answer
 
     def _rows(self, state: State) -> list[list[str]]:
-        assert self.own_look
-        result = self.own_look(state)
+        assert self.user_look
+        result = self.user_look(state)
         try:
             lines = result.splitlines() if isinstance(result, str) else result
             rows = [list(map(str, row)) for row in lines]

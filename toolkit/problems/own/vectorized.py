@@ -14,7 +14,7 @@ from toolkit.problems.own.rules import BIDIRECTIONAL_ADVICE, Rules
 from toolkit.search.numbering import ObjectNumbering
 from toolkit.search.packed.forward import explore_packed
 from toolkit.search.packed.rules import Edges, PackedRules
-from toolkit.search.state_space import MistakeError
+from toolkit.search.state_space import RulesError
 from toolkit.type_names import AnyMove, AnyState
 from toolkit.wording import counted
 
@@ -48,7 +48,7 @@ class VectorizedRules(Rules[AnyState]):
         if (
             isinstance(name, str)
             and name.isdecimal()
-            and not (self.user_state_name or self.own_look)
+            and not (self.user_state_name or self.user_look)
         ):
             name = int(name)
         return self._as_state(super()._find_state(name, role), role)
@@ -59,7 +59,7 @@ class VectorizedRules(Rules[AnyState]):
 
     @cached_property
     def _goal_test(self) -> Callable[[int], bool]:
-        if self.own_goal is None:
+        if self.user_is_goal is None:
             return frozenset(self.goals or ()).__contains__
 
         def is_goal(state: int) -> bool:
@@ -70,7 +70,7 @@ class VectorizedRules(Rules[AnyState]):
 
     def moves(self, state: int) -> Iterator[Move[int]]:
         with self._locating_mistakes():
-            moves = _moves_of_one(self.own_moves, "moves", state)
+            moves = _moves_of_one(self.user_moves, "moves", state)
             if len(dict(moves)) < len(moves):
                 self.packed_rules.edges(_as_uint64([state]))  # which names the repeated label
         return iter(moves)
@@ -93,8 +93,8 @@ class VectorizedMoves(PackedRules):
         self.is_reversible = rules.is_reversible
         self.has_moves_back = rules.user_moves_back is not None
         self.is_promised = rules.reverse_option is not None
-        self._moves, self._moves_back = rules.own_moves, rules.user_moves_back
-        self._is_goal = rules.own_goal
+        self._moves, self._moves_back = rules.user_moves, rules.user_moves_back
+        self._is_goal = rules.user_is_goal
         self._labels = ObjectNumbering()
         self._calls = 0
 
@@ -109,7 +109,7 @@ class VectorizedMoves(PackedRules):
             return super().is_goal(states)
         verdicts: Array = self._is_goal(_read_only(states))
         if fault := _describe_mismatch(verdicts, states, np.dtype(bool)):
-            raise MistakeError(
+            raise RulesError(
                 f"is_goal gave {fault}. With vectorized=True, give a bool array as long as the "
                 "states, such as states == 0."
             )
@@ -156,7 +156,7 @@ class VectorizedMoves(PackedRules):
                     among_others.add((label, after.item(index)))
         for index, among_others in samples.items():
             if among_others != {*_moves_of_one(moves, role, state := states.item(index))}:
-                raise MistakeError(
+                raise RulesError(
                     f"{role} gives the state {state} other moves alone than among others. "
                     + ENTRYWISE
                 )
@@ -167,7 +167,7 @@ class VectorizedMoves(PackedRules):
         keys = np.sort(edges.moves.astype(int) * len(states) + edges.tails)
         if len(duplicates := keys[1:][keys[1:] == keys[:-1]]):
             move, index = divmod(duplicates.item(0), len(states))
-            raise MistakeError(
+            raise RulesError(
                 f"moves gave the label {self.label(move)!r} to two moves from {states[index]}. "
                 "A path is known by its labels, so give each move its own."
             )
@@ -191,10 +191,10 @@ def _checked_moves(moves: ArrayMoves, role: str, states: Array) -> Iterator[tupl
     for move in _call_moves(moves, states):
         if not isinstance(move, tuple | list) or len(move) != 2:
             what = f"{len(move)} items" if isinstance(move, tuple | list) else _describe_type(move)
-            raise MistakeError(f"{role} gave {what} as a move. {MOVE_FORMAT}")
+            raise RulesError(f"{role} gave {what} as a move. {MOVE_FORMAT}")
         label, after = move
         if fault := _describe_mismatch(after, states, states.dtype):
-            raise MistakeError(
+            raise RulesError(
                 f"{role} gave {fault} for the move {label!r}. With vectorized=True, give a uint64 "
                 "array as long as the states, such as np.where(allowed, moved, states)."
             )

@@ -77,7 +77,7 @@ class Permutations(PackedProblem[Pieces], AcceptsEnds):
 
     def within(self, slack: Exact) -> ProblemGraph:
         if all(map(self._mismatched_orbit, self.goals)):
-            return ProblemGraph.dead_end(self.start)
+            return ProblemGraph.unsolvable(self.start)
         try:
             return super().within(slack)
         except TooLargeError as error:

@@ -50,7 +50,7 @@ class Sokoban(Problem[SokobanState]):
         graph = graphs.corridor(
             self.warehouse, self.metric == "push", self.max_states, floor(slack)
         )
-        return graph or ProblemGraph.dead_end(self.start)
+        return graph or ProblemGraph.unsolvable(self.start)
 
     def assumptions(self) -> Facts:
         level = {} if self.level is None else {"level": self.level}

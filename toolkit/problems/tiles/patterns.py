@@ -17,7 +17,7 @@ from platformdirs import user_cache_path
 
 from toolkit import progress
 from toolkit.errors import InputError
-from toolkit.files import whole_file
+from toolkit.files import atomic_write
 from toolkit.model import Array
 from toolkit.problems.tiles.packing import BLANK, Cells, PackedTiles
 from toolkit.search.packed.iterative_deepening import LowerBound
@@ -91,7 +91,7 @@ def _table(height: int, width: int, homes: tuple[int, ...]) -> Array:
     table = _compute_table(height, width, homes)
     with suppress(OSError, InputError):
         file.parent.mkdir(parents=True, exist_ok=True)
-        with whole_file(file) as draft, draft.open("wb") as stream:
+        with atomic_write(file) as draft, draft.open("wb") as stream:
             np.savez(stream, moves=table)
     return table
 

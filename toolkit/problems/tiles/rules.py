@@ -115,7 +115,7 @@ class Tiles(PackedProblem[Cells], HasPathColumns):
         """
         rules = self.packed_rules
         if not len(rules.goals):
-            return ProblemGraph.dead_end(self.start)
+            return ProblemGraph.unsolvable(self.start)
         if not self.distinct or self.is_single_line or not 9 < len(self.start) <= 16:
             return super().within(slack)
         try:

@@ -7,7 +7,7 @@ import numpy as np
 
 from toolkit.errors import InputError
 from toolkit.model import Array
-from toolkit.model.forests import cycles, forest
+from toolkit.model.forests import cyclic_components, forest
 from toolkit.problems.org.tree import nearest_remaining
 from toolkit.reading.org.chart import Chart
 from toolkit.reading.org.ids import TOP_MARKERS, as_text, take_with_default
@@ -138,4 +138,4 @@ class _Draft:
 
 def _cycles(parents: Array) -> list[list[int]]:
     own_managers = np.flatnonzero(parents == np.arange(len(parents))).tolist()
-    return cycles(forest(parents)) + [[post] for post in own_managers]
+    return cyclic_components(forest(parents)) + [[post] for post in own_managers]

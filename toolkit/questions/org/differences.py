@@ -16,7 +16,7 @@ from toolkit.reading.org.chart import Chart
 from toolkit.reading.org.ids import VACANT, Ids, take_with_default
 from toolkit.reading.org.roster import Roster
 from toolkit.reading.org.titles import Names
-from toolkit.reading.source import read_once
+from toolkit.reading.source import as_source
 from toolkit.reading.tables.keys import name_key
 from toolkit.wording import listed
 
@@ -26,7 +26,7 @@ CHANGES = ("joined", "left", "moved", "changed")
 def read_both(old: object, new: object, options: OptionValues) -> tuple[Roster, Roster]:
     """Read two charts by the same column of ids, even where one writes its managers in another way.
     An option for one format applies to the file that has it."""
-    sources = [read_once(source, options.get("encoding")) for source in (old, new)]
+    sources = [as_source(source, options.get("encoding")) for source in (old, new)]
     is_workbook = [getattr(source, "is_workbook", False) for source in sources]
 
     def read(side: int, **overrides: str) -> Roster:

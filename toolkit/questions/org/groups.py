@@ -14,7 +14,7 @@ from toolkit.reading.org.roster import Roster
 from toolkit.reading.org.sums import Sum
 from toolkit.reading.tables.keys import name_key
 from toolkit.reading.tables.sheet import Sheet
-from toolkit.reading.tables.values.names import loosely
+from toolkit.reading.tables.values.names import normalize_names
 from toolkit.results.columns import Amount
 from toolkit.type_names import CellValue
 
@@ -64,7 +64,9 @@ class Groups:
         column = sheet.column(name, "by")
         if sheet.keys[column] == LAYER:
             note(f"{sheet.source.name}: the groups are those of its own column {name}.")
-        return sheet.title(column), sheet.needed(column).iloc[self._rows].reset_index(drop=True)
+        return sheet.title(column), sheet.checked_cells(column).iloc[self._rows].reset_index(
+            drop=True
+        )
 
     def table(self) -> pd.DataFrame:
         """Return a row for each group: its headcount, managers, mean span, layers and sums."""
@@ -128,7 +130,7 @@ def side_by_side(versions: Mapping[str, Groups]) -> pd.DataFrame:
 def _factorize(cells: pd.DataFrame) -> tuple[Array, pd.DataFrame]:
     """Return each row's group, and the first spelling of each group. Rows that are loosely equal,
     as in another letter case, form a group."""
-    keys = cells.astype("str").apply(loosely)
+    keys = cells.astype("str").apply(normalize_names)
     numbers = keys.groupby(list(keys.columns), sort=False).ngroup().to_numpy()
     cells = cells.apply(lambda column: column.groupby(keys[column.name]).transform("first"))
     return numbers, cells.iloc[np.unique(numbers, return_index=True)[1]].reset_index(drop=True)
@@ -138,7 +140,7 @@ def _sorted_table(values: pd.DataFrame, figures: dict[str, Array]) -> pd.DataFra
     """Join the groups' values to their figures. Numbers sort first, then text, then blanks."""
     order = []
     for _, texts in values.astype("str").items():
-        order += [texts == "", pd.to_numeric(texts, errors="coerce"), loosely(texts)]
+        order += [texts == "", pd.to_numeric(texts, errors="coerce"), normalize_names(texts)]
     keys = pd.concat(order, axis=1, ignore_index=True)
     rows = keys.sort_values(list(keys.columns)).index
     named = {

@@ -4,12 +4,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from toolkit.errors import InputError, ToolkitError
-from toolkit.files import protect, protecting_inputs
+from toolkit.files import protecting_inputs, register_input
 from toolkit.reading.batches.jobs import Job
 from toolkit.reading.loading import BUILT_IN
 from toolkit.reading.source import Source, suffix_of
 from toolkit.reading.toml_options import with_named_files
-from toolkit.wording import counting_order
+from toolkit.wording import natural_sort_key
 
 TABLES = (".csv", ".tsv", ".xlsx", ".json")
 NOT_LEVELS = (
@@ -53,7 +53,7 @@ def jobs_for(
             if not in_manifest or Path(job.name).resolve() not in in_manifest
         )
     for job in jobs:
-        protect(job.name)
+        register_input(job.name)
     return jobs
 
 
@@ -63,7 +63,7 @@ def _folder_jobs(folder: Path, encoding: str | None) -> list[Job]:
         files = [path for path in folder.iterdir() if path.is_file()]
     except OSError as error:
         raise InputError(f"{folder}: {error.strerror}. Give a folder that can be read.") from None
-    files.sort(key=lambda path: (counting_order(path.name), path.name))
+    files.sort(key=lambda path: (natural_sort_key(path.name), path.name))
     headers = {path: _manifest_columns(path) for path in files if _may_be_level(path)}
     manifests = [path for path, keys in headers.items() if keys and not RESULT_COLUMNS & set(keys)]
     manifest_jobs = [job for path in manifests for job in _manifest_jobs(str(path), encoding)]

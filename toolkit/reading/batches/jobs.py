@@ -48,7 +48,7 @@ class Job:
     source: Source | None = None
     pick: OptionValues = field(default_factory=dict)  # its level or ends, within its file
     carried: Facts = field(default_factory=dict)  # a manifest's other columns
-    is_alone: bool = False  # it is the only job of its batch
+    is_only_job: bool = False  # it is the only job of its batch
     has_level: bool = True  # False where the user's rules make the problem by themselves
 
     def with_options(self, options: Options) -> "Job":
@@ -63,11 +63,11 @@ class Job:
             return replace(self, source=self._open_source()) if self.has_level else self
         return replace(self, source=with_named_files(self._open_source()))
 
-    def levels(self, keep_file: bool) -> list["Job"]:
+    def levels(self, keep_source: bool) -> list["Job"]:
         """Return this job or, for a collection, one for each of its levels. An error is left for
         `load` to report."""
         path = Path(self.name)
-        if not keep_file and not (path.is_file() and path.stat().st_size < LARGEST_COLLECTION):
+        if not keep_source and not (path.is_file() and path.stat().st_size < LARGEST_COLLECTION):
             return [self]  # a pipe can be read only once, and many large files not all be held
         with suppress(ToolkitError):
             source = self._open_source()
@@ -81,7 +81,7 @@ class Job:
                 )
                 for pick in picks
             ]
-            return jobs or [replace(self, source=source) if keep_file else self]
+            return jobs or [replace(self, source=source) if keep_source else self]
         return [self]
 
     def _open_source(self) -> Source:
@@ -89,7 +89,7 @@ class Job:
 
     def load(self) -> Problem:
         level = (self.source or self.name) if self.has_level else None
-        return read_problem(level, self.options, checks_spend=self.is_alone)
+        return read_problem(level, self.options, require_spent_mechanic=self.is_only_job)
 
     def result(
         self, facts: Facts, succeeded: bool, errors: list[str], missed: str | None = None

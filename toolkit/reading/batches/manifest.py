@@ -21,7 +21,7 @@ from toolkit.reading.tables.reader import read_sheet
 from toolkit.reading.tables.schema import Column
 from toolkit.reading.tables.sheet import Sheet
 from toolkit.reading.tables.values.numbers import read_numbers, with_decimal_mark
-from toolkit.reading.tables.values.truths import read_truths
+from toolkit.reading.tables.values.truths import read_booleans
 from toolkit.search.costs import as_length
 from toolkit.type_names import CellValue
 from toolkit.wording import listed
@@ -111,7 +111,7 @@ def read_manifest(file: str, encoding: str | None = None) -> list[Job]:
     if unchecked:
         note(f"{sheet.source.name}: not checked, only carried along: {listed([*unchecked], 20)}.")
     jobs = []
-    for row, name in enumerate(sheet.needed(columns["problem"])):
+    for row, name in enumerate(sheet.checked_cells(columns["problem"])):
         if not name:
             raise sheet.error(row, "this row names no problem. Give its file.")
         expectations = {key: values[row] for key, values in expected.items() if row in values}
@@ -183,13 +183,13 @@ def _option_values(sheet: Sheet, column: int, declared: OptionSpec) -> dict[int,
         if sheet.keys[column] == "level":  # which may as well number the files
             return {row: IfApplicable(number) for row, number in numbers.items()}
         return {row: as_length(Fraction(n)) or IfApplicable(0) for row, n in numbers.items()}
-    texts = {row: text for row, text in enumerate(sheet.needed(column)) if text}
+    texts = {row: text for row, text in enumerate(sheet.checked_cells(column)) if text}
     return {row: [text] for row, text in texts.items()} if declared.type is list else texts
 
 
 def _expected_values(sheet: Sheet, column: int, name: str) -> dict[int, CellValue]:
     if name == "needs":
-        lists = (re.findall(r"[^;,\s][^;,]*", cell) for cell in sheet.needed(column))
+        lists = (re.findall(r"[^;,\s][^;,]*", cell) for cell in sheet.checked_cells(column))
         return {row: [*map(str.strip, names)] for row, names in enumerate(lists) if names}
     if name in ("path_count", "distinct_count"):
         return {row: int(count) for row, count in _numbers(sheet, column, whole=True).items()}
@@ -198,7 +198,7 @@ def _expected_values(sheet: Sheet, column: int, name: str) -> dict[int, CellValu
 
 def _lengths(sheet: Sheet, column: int) -> dict[int, Decimal | tuple[Decimal, Decimal]]:
     """Return each row's length, or the two ends of a range such as `5..9`."""
-    cells = sheet.needed(column)
+    cells = sheet.checked_cells(column)
     is_range = cells.str.fullmatch(RANGE).to_numpy()
 
     def numbers_at(end: str) -> dict[int, Decimal]:
@@ -215,14 +215,14 @@ def _lengths(sheet: Sheet, column: int) -> dict[int, Decimal | tuple[Decimal, De
 
 
 def _truths(sheet: Sheet, column: int) -> dict[int, bool]:
-    truths = enumerate(read_truths(sheet, column))
+    truths = enumerate(read_booleans(sheet, column))
     return {row: truth for row, truth in truths if truth is not None}
 
 
 def _numbers(sheet: Sheet, column: int, whole: bool) -> dict[int, Decimal]:
     """Return a column's numbers by row. Plain digits are read exactly, however many there are,
     since a path count can be huge. Other cells go through the tables' parser of numbers."""
-    cells, title = sheet.needed(column), sheet.title(column)
+    cells, title = sheet.checked_cells(column), sheet.title(column)
     is_formatted = ~cells.str.fullmatch("(?i)[0-9]*|none").to_numpy()
     numbers = {
         row: Decimal(cell)

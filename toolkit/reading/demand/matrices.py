@@ -44,7 +44,7 @@ def pairs_of_matrix(sheet: Sheet, is_known: IsKnown) -> PairTable:
     amounts, lines = volumes[cell_rows, cell_columns], sheet.cells.index
     ends = cell_rows, cell_columns + len(lines)  # the columns' names follow the rows'
     return PairTable(
-        [*sheet.needed(0), *map(sheet.title, columns)],
+        [*sheet.checked_cells(0), *map(sheet.title, columns)],
         *(ends[::-1] if is_transposed(sheet) else ends),
         lambda row: f"{sheet.source.name}, {sheet.unit} {lines[cell_rows[row]]}",
         partial(fixed_volumes, amounts),

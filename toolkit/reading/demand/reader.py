@@ -32,10 +32,10 @@ from toolkit.reading.tables.ends import (
     ENDS,
     LETTERS,
     choose_ends,
+    paired_end_columns,
     plainly_titled_ends,
     titled_ends,
     travel_order,
-    twin_ends,
 )
 from toolkit.reading.tables.keys import keys_of
 from toolkit.reading.tables.layout.first_row import TableForm
@@ -155,8 +155,10 @@ def _is_header(is_known: IsKnown, names: list[str]) -> bool:
     # Unlike a title, a header fills three cells, or two that include the last.
     is_wide = len(names) > 2 and sum(map(bool, names)) >= (2 if names[-1] else 3)
     are_unknown_words = not any(known) and not any(map(is_number, names))
-    are_titles = are_unknown_words and (is_wide or twin_ends(keys, LETTERS))
-    return bool(are_titles or twin_ends(keys, TRIP_ENDS)) or is_matrix_header(names, is_known)
+    are_titles = are_unknown_words and (is_wide or paired_end_columns(keys, LETTERS))
+    return bool(are_titles or paired_end_columns(keys, TRIP_ENDS)) or is_matrix_header(
+        names, is_known
+    )
 
 
 def _pairs_from_rows(sheet: Sheet, sides: list[tuple[int, ...]], index: Any) -> PairTable:
@@ -166,7 +168,9 @@ def _pairs_from_rows(sheet: Sheet, sides: list[tuple[int, ...]], index: Any) -> 
     def read_ends(side: tuple[int, ...]) -> "pd.Series[Node]":
         if index is not None and sheet.values is not None and len(side) == 1:
             return sheet.values[side[0]]
-        first, *read_other_columns = (without_float_ending(sheet.needed(column)) for column in side)
+        first, *read_other_columns = (
+            without_float_ending(sheet.checked_cells(column)) for column in side
+        )
         return reduce(lambda cells, more: cells + "," + more, read_other_columns, first)
 
     codes, names = pd.concat([*map(read_ends, sides)]).factorize(use_na_sentinel=False)

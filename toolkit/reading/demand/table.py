@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from toolkit.errors import AmbiguousInputError, InputError
-from toolkit.reading.tables.schema import Column, Measure, counts_up
+from toolkit.reading.tables.schema import Column, Measure, are_row_numbers
 from toolkit.reading.tables.sheet import Sheet
 from toolkit.reading.tables.values.numbers import read_floats
 from toolkit.type_names import CellValue, Node
@@ -30,7 +30,9 @@ class PairTable:
     where: Callable[[int], str]  # a row's file and line, for a message
     # Gives each row's volume, from the column that the user names, if they name one.
     read_volumes: Callable[[str | None], NDArray[np.float64] | None] = lambda _: None
-    others: Callable[[], dict[str, list[CellValue]]] = dict  # gives the table's other columns
+    read_other_columns: Callable[[], dict[str, list[CellValue]]] = (
+        dict  # gives the table's other columns
+    )
     index: Any = field(default=None, repr=False)  # a DataFrame's own
     are_zones: bool = False  # True where the names are those of zones, and not of nodes
 
@@ -55,7 +57,9 @@ def _is_time_or_number(sheet: Sheet, column: int) -> bool:
     """Return whether a column has times of day, or may number the rows, as a first `flow` may."""
     cells = sheet.cells[column].head(SAMPLE)
     is_first_titled = column == 0 and VOLUME.column.matches(sheet.keys[0])
-    return bool(cells.str.contains(TIME_OF_DAY).all() or (is_first_titled and counts_up([*cells])))
+    return bool(
+        cells.str.contains(TIME_OF_DAY).all() or (is_first_titled and are_row_numbers([*cells]))
+    )
 
 
 def fixed_volumes(amounts: NDArray[np.float64], name: str | None) -> NDArray[np.float64] | None:

@@ -18,10 +18,10 @@ import numpy as np
 from toolkit.errors import AmbiguousInputError, InputError
 from toolkit.model import Facts
 from toolkit.model.origin import Choices
-from toolkit.problems.maze.grid import cell_named
+from toolkit.problems.maze.grid import parse_cell
 from toolkit.problems.maze.tiles import Role, Tile
 from toolkit.reading.legends import written_mark
-from toolkit.reading.maze.legend import USUAL_FLOORS, USUAL_WALLS, Symbols, by_character
+from toolkit.reading.maze.legend import USUAL_FLOORS, USUAL_WALLS, Symbols, tiles_by_character
 from toolkit.reading.maze.marked_grid import MarkedGrid
 from toolkit.reading.maze.options import MazeOptions
 from toolkit.results.columns import Phrase
@@ -91,7 +91,7 @@ class _LegendInference:
         self.names = marked.names
         self.symbols: Symbols = dict(marked.symbols)
         self.assumed: Facts = {}
-        self.in_legend = by_character(marked.source, options.legend, usual={})
+        self.in_legend = tiles_by_character(marked.source, options.legend, usual={})
         if "0" in self.names and not ("0" in self.in_legend or self._is_zero_a_wall()):
             del self.symbols["0"]
 
@@ -183,7 +183,7 @@ class _LegendInference:
     def _marks_at_ends(self) -> set[str]:
         """Return the marks under the ends that the user named, and "" for one that is not named."""
         numbers, options = self.marked.numbers, self.options
-        cells = [cell_named(end, numbers.shape) for end in (options.start, *options.goals)]
+        cells = [parse_cell(end, numbers.shape) for end in (options.start, *options.goals)]
         return {
             self.names[numbers[cell]] if cell and _lies_in(cell, numbers.shape) else ""
             for cell in cells

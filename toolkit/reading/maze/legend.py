@@ -12,7 +12,7 @@ from toolkit.search.costs import exact
 Symbols = dict[str, Tile]
 
 USUAL_WALLS, USUAL_FLOORS = "0#█", "-."
-USUAL: Symbols = {
+DEFAULT_SYMBOLS: Symbols = {
     **dict.fromkeys(USUAL_WALLS, Tile(Role.WALL)),
     **dict.fromkeys(USUAL_FLOORS, Tile(Role.FLOOR)),
     **dict.fromkeys("Pp", Tile(Role.PERMEABLE)),
@@ -28,7 +28,7 @@ def read_legend(source: Source, entries: dict[str, str], line: int | None = None
     symbols: Symbols = {}
     for marks, meaning in entries.items():
         try:
-            symbols[marks] = tile_of(meaning)
+            symbols[marks] = parse_tile(meaning)
         except ValueError as fault:
             raise source.error(
                 f"the legend gives {marks!r} the meaning {meaning!r}. {fault}.", line
@@ -36,8 +36,8 @@ def read_legend(source: Source, entries: dict[str, str], line: int | None = None
     return symbols
 
 
-def by_character(
-    source: Source, legend: Symbols, present: Collection[str] = (), usual: Symbols = USUAL
+def tiles_by_character(
+    source: Source, legend: Symbols, present: Collection[str] = (), usual: Symbols = DEFAULT_SYMBOLS
 ) -> Symbols:
     """Return the tile of each single character: the `usual` ones, overridden by the legend.
 
@@ -72,7 +72,7 @@ def by_character(
     return other_case | usual | from_legend
 
 
-def tile_of(meaning: object) -> Tile:
+def parse_tile(meaning: object) -> Tile:
     """Read a meaning from a legend, such as `door red`, or raise ValueError with a remedy."""
     words = str(meaning).lower().replace("oneway", "one-way").replace("one way", "one-way").split()
     role, name = "".join(words[:1]).replace("_", "-"), " ".join(words[1:])

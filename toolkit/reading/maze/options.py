@@ -9,7 +9,7 @@ from toolkit.reading.maze.legend import Symbols, compass_point, read_legend
 from toolkit.reading.option_types import OptionValues
 from toolkit.reading.source import Source
 from toolkit.reading.toml_file import TomlFile, is_toml
-from toolkit.search.costs import amount, exact_amount
+from toolkit.search.costs import parse_amount, try_parse_amount
 
 
 @dataclass
@@ -47,10 +47,10 @@ def checked_options(source: Source, keywords: OptionValues) -> tuple[Source, Maz
     options = MazeOptions(
         **values, legend_entries=entries, is_inline=is_inline, has_budget="permeability" in values
     )
-    budget = exact_amount(options.permeability)
+    budget = try_parse_amount(options.permeability)
     if not isinstance(budget, int):
         raise source.error(f"`budget=` is {options.permeability}. Give a whole number, 0 or more.")
-    turn_cost = amount(options.turn_cost, "turn_cost")
+    turn_cost = parse_amount(options.turn_cost, "turn_cost")
     if (facing := compass_point(options.facing) if options.facing else "") is None:
         raise source.error(f"`facing=` is {options.facing!r}. Give N, S, E or W.")
     options.permeability, options.turn_cost = int(budget), turn_cost

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 
 from toolkit.errors import InputError
-from toolkit.problems.maze.grid import cell_named
+from toolkit.problems.maze.grid import parse_cell
 from toolkit.reading.kind import Confidence
 from toolkit.reading.maze.formats import movingai, text, wall_diagrams
 from toolkit.reading.maze.formats.arrays import nested_lists
 from toolkit.reading.maze.formats.rows import GAPS, TYPESET, maze_rows, typed, without_gaps
 from toolkit.reading.maze.inferred_legend import PAIRS_OF_ENDS, border_mark
-from toolkit.reading.maze.legend import USUAL
+from toolkit.reading.maze.legend import DEFAULT_SYMBOLS
 from toolkit.reading.option_types import OptionValues
 from toolkit.reading.source import Source
 
@@ -22,7 +22,7 @@ WALL_OR_FLOOR = re.compile(r"[01xXoO\W_]")  # marks that few nodes are named by
 
 def is_maze(source: Source, options: OptionValues) -> bool:
     ends = [end for end in (options.get("start"), *options.get("goals", ())) if end is not None]
-    are_cells = [bool(cell_named(end, (1, 1, 1))) for end in ends]
+    are_cells = [bool(parse_cell(end, (1, 1, 1))) for end in ends]
     end_of_sample = source.text.find("\n", SAMPLE_LENGTH)
     sample = source.text if end_of_sample < 0 else source.text[:end_of_sample]
     if (lists := nested_lists(source)) is not None:
@@ -57,7 +57,7 @@ def is_maze(source: Source, options: OptionValues) -> bool:
 def _has_usual_marks(sample: str) -> bool:
     """Return whether a text has mostly the usual characters, even if its rows are not all right."""
     lines = [line for line in sample.split("\n") if line.strip()]
-    rows = [row.cells.strip() for row in maze_rows(sample, USUAL, is_sample=True)]
+    rows = [row.cells.strip() for row in maze_rows(sample, DEFAULT_SYMBOLS, is_sample=True)]
     if 3 * len(rows) < len(lines):
         return False  # mostly words, around a line of dashes
     if rows[0] != lines[0].strip() and any(
@@ -65,7 +65,7 @@ def _has_usual_marks(sample: str) -> bool:
     ):
         return False  # a header, above a row of dashes
     marks = re.sub(f"[{GAPS}]", "", "".join(rows))
-    known = sum(map(marks.count, [*USUAL, *TYPESET]))
+    known = sum(map(marks.count, [*DEFAULT_SYMBOLS, *TYPESET]))
     if known >= 0.8 * len(marks) and re.search("[-0#█.P]|^[SsGg]+$", marks):
         return not re.search("[1-9]", marks) or (known >= 0.95 * len(marks) and not marks.isdigit())
     below_title = sample[sample.index(rows[0]) :].split("\n")
@@ -74,7 +74,7 @@ def _has_usual_marks(sample: str) -> bool:
 
 def _is_drawn_in_one_mark(sample: str) -> bool:
     """Return whether a text has one mark and two ends among spaces, whose rows may be trimmed."""
-    rows = maze_rows(sample, USUAL, is_sample=True)
+    rows = maze_rows(sample, DEFAULT_SYMBOLS, is_sample=True)
     marks = Counter("".join(row.cells for row in rows).replace(" ", ""))
     counts = sorted(marks.values(), reverse=True)
     is_plain = not re.search('[0-9,;\t"]', "".join(marks))
@@ -88,9 +88,11 @@ def _is_drawn_in_one_mark(sample: str) -> bool:
 
 def _split_rows(source: Source, text: str) -> tuple[list[str], bool]:
     """Return a text's rows, and whether something stands between all their cells."""
-    written = maze_rows(typed(text, USUAL), USUAL, is_sample=len(text) > SAMPLE_LENGTH)
+    written = maze_rows(
+        typed(text, DEFAULT_SYMBOLS), DEFAULT_SYMBOLS, is_sample=len(text) > SAMPLE_LENGTH
+    )
     try:
-        rows = [row.cells.rstrip() for row in without_gaps(source, written, USUAL)]
+        rows = [row.cells.rstrip() for row in without_gaps(source, written, DEFAULT_SYMBOLS)]
     except InputError:
         return [], False
     has_separators = sum(len(row.strip()) for row in rows) < sum(

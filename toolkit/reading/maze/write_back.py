@@ -16,7 +16,7 @@ from toolkit.model.looks import Cell
 from toolkit.problems.maze.graphs.cell_graph import cell_graph
 from toolkit.problems.maze.grid import Grid
 from toolkit.problems.maze.tiles import Role, Tile
-from toolkit.reading.containers import JPEG
+from toolkit.reading.file_formats import JPEG
 from toolkit.reading.maze.formats import wall_diagrams
 from toolkit.reading.maze.formats.rows import TYPESET
 from toolkit.reading.maze.marked_grid import MarkedGrid

@@ -25,7 +25,7 @@ from toolkit.reading.option_types import (
 )
 from toolkit.reading.source import Source, name_of
 from toolkit.reading.square_arrays import is_adjacency_array
-from toolkit.search.costs import budget_of
+from toolkit.search.costs import parse_budget
 
 ENDINGS = (
     ".graphml",
@@ -146,7 +146,7 @@ def read(
             start_node,
             goal_nodes,
             spent_column,
-            None if budget is None else budget_of(budget),
+            None if budget is None else parse_budget(budget),
         )
     network.read_new_links = _read_new_links
     return network

@@ -14,7 +14,7 @@ from toolkit.errors import AmbiguousInputError, InputError
 from toolkit.reading.network.edges import EdgeTable
 from toolkit.reading.tables.sheet import NO_VALUE, Sheet, are_plain_numbers
 from toolkit.reading.tables.totals import TOTAL
-from toolkit.reading.tables.values.names import loosely
+from toolkit.reading.tables.values.names import normalize_names
 from toolkit.wording import listed
 
 MISSING = (*filter(None, NO_VALUE), "N/A", "n/a", "<NA>")
@@ -37,13 +37,13 @@ def ask_if_rows_could_be_lists(sheet: Sheet) -> None:
         return
     if sheet.header is None and (is_short := sheet.cells[sheet.width - 1] == "").any():
         if could_be_lists(sheet):
-            sheet.refuse(
+            sheet.refuse_rows(
                 is_short,
                 "this row is shorter than others, so its cost is empty. Fill it in or, if each row "
                 "is a node and its neighbours, give `layout='lists'`.",
             )
         if sheet.width == 3:
-            sheet.refuse(
+            sheet.refuse_rows(
                 is_short, "this row is shorter than others. Give each two nodes and a cost."
             )
     if sheet.cells[0].head(200).is_unique and sheet.cells[0].is_unique:
@@ -68,7 +68,7 @@ def merge_node_spellings(edges: EdgeTable, node_names: str | None) -> EdgeTable:
     if are_plain_numbers(names):
         return edges
     _ask_about_odd_names(edges, names)
-    keys = loosely(names)
+    keys = normalize_names(names)
     if node_names is None:  # a and A are often two nodes on purpose
         keys = keys.mask((names.str.len() == 1) & names.str.isalpha(), names)
     if keys.is_unique:

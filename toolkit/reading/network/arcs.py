@@ -36,12 +36,12 @@ from toolkit.reading.network.modes import rows_for_mode
 from toolkit.reading.network.options import EdgeOptions
 from toolkit.reading.network.zones import with_connected_zones
 from toolkit.reading.option_types import OptionValues
-from toolkit.reading.tables.sheet import Sheet, numbered
-from toolkit.reading.tables.values.names import loosely
+from toolkit.reading.tables.sheet import Sheet, factorize_cells
+from toolkit.reading.tables.values.names import normalize_names
 from toolkit.reading.tables.values.numbers import with_decimal_mark
 from toolkit.results.cells import cell_text
-from toolkit.search.amounts import least_amount, unit_of_totals
-from toolkit.search.costs import WHOLE, FloatUnit, Unit, as_integers
+from toolkit.search.amounts import amount_rounded_down, unit_of_totals
+from toolkit.search.costs import INTEGER_UNIT, FloatUnit, Unit, as_integers
 
 
 def build_links(edges: EdgeTable, edge_options: EdgeOptions) -> tuple[Links, SpentColumn | None]:
@@ -119,7 +119,7 @@ def _read_spent_column(column: Sheet, edge_options: EdgeOptions) -> SpentColumn:
     if edge_options.spend is not None:
         tolls, unit = read_costs(column, "Make it 0 or more.")
         if unit.is_computed:
-            least = [least_amount(unit.length(toll)) or 0 for toll in tolls.tolist()]
+            least = [amount_rounded_down(unit.length(toll)) or 0 for toll in tolls.tolist()]
             tolls, unit = as_integers(least)
             unit = unit_of_totals(unit, least, len(least))
         else:
@@ -127,9 +127,9 @@ def _read_spent_column(column: Sheet, edge_options: EdgeOptions) -> SpentColumn:
         amounts, values = np.unique(tolls, return_inverse=True)
         texts = [cell_text(unit.length(amount)) for amount in amounts.tolist()]
         return SpentColumn(column.title(0), values, texts, amounts, unit)
-    keys = loosely(column.cells[0])
+    keys = normalize_names(column.cells[0])
     texts = column.cells[0][~keys.duplicated().to_numpy()].tolist()
-    return SpentColumn(column.title(0), numbered(keys)[0], texts, None, WHOLE)
+    return SpentColumn(column.title(0), factorize_cells(keys)[0], texts, None, INTEGER_UNIT)
 
 
 @dataclass(frozen=True)

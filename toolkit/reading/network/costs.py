@@ -69,7 +69,7 @@ def infinite_costs(costs: Sheet) -> Array:
 
 def read_costs(sheet: Sheet, remedy: str = NO_NEGATIVES) -> tuple[Array, Unit]:
     """Read a sheet of one column: numbers, money in one currency, or times such as `1:05`."""
-    cells = sheet.needed(0)
+    cells = sheet.checked_cells(0)
     if sheet.values is not None and (typed := costs_of_values(sheet.values[0].tolist())):
         return typed
     if plain := read_fixed_point(sheet, 0):
@@ -116,7 +116,7 @@ def _read_computed_floats(sheet: Sheet) -> Array | None:
 def _read_money(sheet: Sheet) -> list[Decimal]:
     amounts = read_amounts(sheet, 0)
     fault = f"the cost in {sheet.title(0)} is empty. Write an amount, or 0."
-    sheet.refuse(amounts.is_blank, fault)
+    sheet.refuse_rows(amounts.is_blank, fault)
     return [Decimal(amount) for amount in amounts.exactly(amounts.units).tolist()]
 
 

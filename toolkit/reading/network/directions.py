@@ -28,7 +28,7 @@ from toolkit.reading.network.titles import (
 )
 from toolkit.reading.tables.keys import paired_columns
 from toolkit.reading.tables.sheet import NO_VALUE, Sheet
-from toolkit.reading.tables.values.truths import TRUTHS
+from toolkit.reading.tables.values.truths import BOOLEAN_WORDS
 
 DIRECTION_WORDS = {
     **dict.fromkeys(("directed", "oneway", "forward", "forwards", "ft", "→", "->", ">"), FORWARD),
@@ -36,8 +36,8 @@ DIRECTION_WORDS = {
     **dict.fromkeys(("undirected", "mutual", "twoway", "both", "bothways", "bidirectional"), BOTH),
     **dict.fromkeys(("↔", "<->"), BOTH),
 }
-IF_ONE_WAY = {word: FORWARD if truth else BOTH for word, truth in TRUTHS.items()}
-IF_TWO_WAY = {word: BOTH if truth else FORWARD for word, truth in TRUTHS.items()}
+IF_ONE_WAY = {word: FORWARD if truth else BOTH for word, truth in BOOLEAN_WORDS.items()}
+IF_TWO_WAY = {word: BOTH if truth else FORWARD for word, truth in BOOLEAN_WORDS.items()}
 # The keys of the columns that are about direction, and what the cells of each mean. A one-way
 # of 2 is osm2pgrouting's no.
 MEANINGS_BY_TITLE = {
@@ -50,7 +50,13 @@ SAYS_DIRECTED = re.compile(
     r"(?m)(?<!not )(?<!not a )\b(directed|digraph)\b(?! by|\W*(no|false|0)\b)"
     r"|^\W*(asym\b|matrixmarket.*general)"
 )
-CLOSING = ["-1", "-1.0", "forbidden", "closed", *(word for word in TRUTHS if not TRUTHS[word])]
+CLOSING = [
+    "-1",
+    "-1.0",
+    "forbidden",
+    "closed",
+    *(word for word in BOOLEAN_WORDS if not BOOLEAN_WORDS[word]),
+]
 NEGATIVE = r"[-−][0-9., ]*[1-9].*"
 
 
@@ -149,7 +155,7 @@ def _directions_from_columns(edges: EdgeTable, ignore_unknown: bool) -> Array:
     directions = np.full(len(edges.tails), UNSTATED, np.int8)
     for allowed in by_column.values():
         directions &= allowed
-    sheet.refuse(directions == NEITHER, "this row's directions disagree. Correct one.")
+    sheet.refuse_rows(directions == NEITHER, "this row's directions disagree. Correct one.")
     for column, allowed in by_column.items():
         if not ignore_unknown and len(
             rows := np.flatnonzero((allowed == BOTH) & (directions != BOTH))
@@ -205,7 +211,7 @@ def _directions_from_other_column(sheet: Sheet, column: int, ignore_unknown: boo
 
 def _factorize_words(sheet: Sheet, column: int) -> tuple[Array, list[str]]:
     """Return a code for each row, and the column's distinct words, with `One-Way` as `oneway`."""
-    cells = sheet.needed(column)
+    cells = sheet.checked_cells(column)
     codes, distinct = cells.mask(cells.isin(NO_VALUE), "").factorize()
     words = [re.sub(r"\b[- _]\b|\.0$", "", word.lower().replace("−", "-")) for word in distinct]
     return codes, words
@@ -272,7 +278,7 @@ def _apply_reverse_costs(
 
 def _is_closed(sheet: Sheet, column: int, is_blank_closed: Array | bool) -> Array:
     """Return a mask of the rows whose cost is negative, or blank where `is_blank_closed`."""
-    cells = sheet.needed(column)
+    cells = sheet.checked_cells(column)
     is_blank = cells.isin(NO_VALUE) & is_blank_closed
     return (cells.str.fullmatch(NEGATIVE) | is_blank).to_numpy()
 
@@ -284,7 +290,7 @@ def _refuse_one_sided_closures(sheet: Sheet) -> None:
         closed_forward, closed_backward = (
             sheet.cells[column].str.lower().isin(CLOSING) for column in (forward, backward)
         )
-        sheet.refuse(
+        sheet.refuse_rows(
             closed_forward != closed_backward,
             f"{sheet.title(forward)} and {sheet.title(backward)} could make this link one-way. "
             "Add a column called direction, with forward, backward or both, "
@@ -296,8 +302,8 @@ def _refuse_closed_links(sheet: Sheet, columns: list[int]) -> None:
     """Refuse a row that says that it is closed, since a route would take it all the same."""
     for column in columns:
         if CLOSED.fullmatch(sheet.keys[column]):
-            sheet.refuse(
-                sheet.cells[column].str.lower().map(TRUTHS).eq(True),
+            sheet.refuse_rows(
+                sheet.cells[column].str.lower().map(BOOLEAN_WORDS).eq(True),
                 f"this link is marked in {sheet.title(column)}, but a route may take any "
                 "link that is listed. Delete those that are closed, or rename the column.",
             )

@@ -18,7 +18,7 @@ from toolkit.reading.node_positions import positions_in
 from toolkit.reading.source import Source
 from toolkit.reading.tables.keys import paired_columns
 from toolkit.reading.tables.sheet import Sheet
-from toolkit.search.arrays import distinct
+from toolkit.search.arrays import sorted_unique
 from toolkit.wording import listed
 
 Values = dict[str, str]
@@ -105,7 +105,7 @@ class EdgeTable:
         links = np.minimum(tails, heads) * np.int64(len(self.names)) + np.maximum(tails, heads)
         # With the direction as the lowest bit, a link stays once for each direction that it has.
         # The result is sorted, so a link that has both equals its neighbour.
-        per_direction = distinct(2 * links + (tails < heads)) // 2
+        per_direction = sorted_unique(2 * links + (tails < heads)) // 2
         return (
             pd.Series(links)
             .isin(per_direction[1:][per_direction[1:] == per_direction[:-1]])

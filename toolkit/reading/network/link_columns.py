@@ -45,7 +45,7 @@ class LinkColumns(NamedTuple):
 
         amounts = {
             column
-            for column in COST.among(keys) + CAPACITY.among(keys)
+            for column in COST.matching_columns(keys) + CAPACITY.matching_columns(keys)
             if holds_amounts(sheet, column)
         }
         amounts |= {

@@ -29,7 +29,7 @@ def rows_for_mode(edges: EdgeTable, mode: str | None) -> Array:
             raise sheet.source.error("no column says which traffic a link allows. Drop `mode=`.")
         return every_row
     column = sheet.keys.index(dialect.modes)
-    codes, distinct = sheet.needed(column).factorize()
+    codes, distinct = sheet.checked_cells(column).factorize()
     letters = _uses_by_letter(sheet.source)
     groups = _groups_of_uses(edges) | letters
     cells = [_with_letters_apart(cell, groups) if letters else cell for cell in distinct]
@@ -87,7 +87,7 @@ def _groups_of_uses(edges: EdgeTable) -> dict[str, set[str]]:
     if (source := file_beside(edges.sheet.source, "use_group.csv")) is None:
         return {}
     sheet, columns = read_table(source, [GROUP, USES])
-    groups, uses = (sheet.needed(column).str.lower() for column in columns.values())
+    groups, uses = (sheet.checked_cells(column).str.lower() for column in columns.values())
     return {group: _modes_in(edges, cell, {}) for group, cell in zip(groups, uses, strict=True)}
 
 
@@ -98,5 +98,5 @@ def _uses_by_letter(links: Source) -> dict[str, set[str]]:
     if source is None or "mode_id" not in source.as_written.lower():
         return {}
     sheet, columns = read_table(source, [LETTER, USE])
-    letters, uses = (sheet.needed(column) for column in columns.values())
+    letters, uses = (sheet.checked_cells(column) for column in columns.values())
     return {letter or use: {use} for letter, use in zip(letters, uses.str.lower(), strict=True)}

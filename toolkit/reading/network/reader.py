@@ -33,12 +33,12 @@ def read_links(
         links = replace(links, read_capacities=partial(_read_capacities, graph))
     else:
         links, spent_column = _read_as_table(graph, edge_options, table_options, label)
-    ambiguity = graph.parallel_doubt and f"{graph.source.name}: {graph.parallel_doubt}"
+    ambiguity = graph.parallel_links_error and f"{graph.source.name}: {graph.parallel_links_error}"
     links = replace(
-        links, parallel_doubt=ambiguity, by_index=graph.nodes if graph.has_indexes else None
+        links, parallel_links_error=ambiguity, by_index=graph.nodes if graph.has_indexes else None
     )
     if spent_column is not None:
-        links.require_own_costs()
+        links.require_cost_per_link()
     return links, spent_column
 
 

@@ -16,7 +16,7 @@ from toolkit.reading.network.dialects import BOTH, UNSTATED
 from toolkit.reading.network.edges import EdgeTable
 from toolkit.reading.network.link_columns import LinkColumns
 from toolkit.reading.tables.ends import are_unordered_titles
-from toolkit.reading.tables.values.names import loosely
+from toolkit.reading.tables.values.names import normalize_names
 
 DIRECTION_HINT = "give `directed=True` or `undirected=True`"
 IF_EACH_IS_ONE_WAY = "If each row goes one way, give `directed=True`. If not, correct the rows"
@@ -72,7 +72,7 @@ def rows_listed_both_ways(
 def _rows_unlike_their_reverse(edges: EdgeTable, rows: Array, columns: LinkColumns) -> Array:
     """Return those of the rows that have no reverse row with the same cost and amount spent."""
     compared = columns.amounts & {columns.cost, columns.spent}
-    values = [loosely(edges.sheet.cells[column].iloc[rows]) for column in compared]
+    values = [normalize_names(edges.sheet.cells[column].iloc[rows]) for column in compared]
     forward = pd.MultiIndex.from_arrays([edges.tails[rows], edges.heads[rows], *values])
     backward = pd.MultiIndex.from_arrays([edges.heads[rows], edges.tails[rows], *values])
     unlike: Array = rows[~backward.isin(forward)]

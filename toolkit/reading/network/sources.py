@@ -94,7 +94,7 @@ def read_edges(
         raise table.source.error("a table gives its nodes no attributes. Drop `label_column=`.")
     edges = _edges_by_layout(table, table_options.layout, weight, *ends)
     if isinstance(source, pd.DataFrame):
-        edges = with_nodes_of_frame(edges, table, source)
+        edges = with_nodes_of_frame(edges, source)
     return merge_node_spellings(edges, table_options.node_names or edges.dialect.node_names)
 
 

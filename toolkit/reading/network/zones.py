@@ -21,7 +21,7 @@ def with_connected_zones(edges: EdgeTable) -> EdgeTable:
     if connector is None or connector[0] not in keys:
         return edges
     column, word = connector
-    is_road = (edges.sheet.needed(keys.index(column)).str.lower() != word).to_numpy()
+    is_road = (edges.sheet.checked_cells(keys.index(column)).str.lower() != word).to_numpy()
     is_zone = np.ones(len(edges.names), bool)
     is_zone[edges.tails[is_road]] = is_zone[edges.heads[is_road]] = False
     return edges.with_zones(np.flatnonzero(is_zone), np.flatnonzero(~is_zone))
@@ -35,7 +35,9 @@ def read_zones(link_file: Source) -> Zones | None:
     sheet, columns = read_table(source, [NODE])
     nodes: dict[str, list[str]] = {}
     if (column := ZONE.find(sheet)) is not None:
-        ids, zones = (without_float_ending(sheet.needed(at)) for at in (columns[NODE], column))
+        ids, zones = (
+            without_float_ending(sheet.checked_cells(at)) for at in (columns[NODE], column)
+        )
         for node, zone in zip(ids, zones, strict=True):
             nodes.setdefault(zone, []).append(node)
     return Zones(PurePath(source.name).name, nodes)

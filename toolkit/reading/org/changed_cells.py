@@ -16,7 +16,7 @@ from toolkit.reading.org.people import SHARED
 from toolkit.reading.org.roster import Roster
 from toolkit.reading.tables.values.amounts import read_amounts
 from toolkit.reading.tables.values.currencies import currency_of
-from toolkit.reading.tables.values.dates import ways_to_read_dates
+from toolkit.reading.tables.values.dates import date_readings
 
 SHORT_NUMBER = r"[0-9]{0,7}(\.[0-9]+)?"
 
@@ -28,7 +28,7 @@ class ComparedColumn:
         self.roster = roster
         self.column = column
         self.posts = posts
-        self.texts = self._for_posts(roster.sheet.needed(column))
+        self.texts = self._for_posts(roster.sheet.checked_cells(column))
 
     def texts_or_null(self, rows: Array) -> pd.api.extensions.ExtensionArray:
         texts = self.texts.iloc[rows]
@@ -86,7 +86,7 @@ def _same_dates(old: ComparedColumn, new: ComparedColumn, rows: Array) -> Array:
     # Two amounts could pass for serial numbers of one second. Amounts were compared already.
     if all(cells.texts.iloc[rows].str.fullmatch(SHORT_NUMBER).all() for cells in (old, new)):
         return same[rows]
-    earlier, later = ways_to_read_dates(old.texts), ways_to_read_dates(new.texts)
+    earlier, later = date_readings(old.texts), date_readings(new.texts)
     pairs = list(product(earlier, later))
     # 03/04 and 04/03 are two dates, unless the cells prove that the files differ in their order.
     if earlier.keys() == later.keys():

@@ -15,7 +15,7 @@ import pyarrow.compute
 from toolkit.errors import InputError
 from toolkit.model import Array
 from toolkit.reading.tables.sheet import as_plain_numbers
-from toolkit.reading.tables.values.names import loosely
+from toolkit.reading.tables.values.names import normalize_names
 
 VACANT = "(vacant) "  # before the id of a removed top, whose post stays
 TOP_MARKERS = frozenset(
@@ -25,7 +25,7 @@ TOP_MARKERS = frozenset(
 
 
 def is_top_marker(cells: pd.Series[str]) -> Array:
-    return loosely(cells).isin(TOP_MARKERS).to_numpy()
+    return normalize_names(cells).isin(TOP_MARKERS).to_numpy()
 
 
 def take_with_default(values: Array, indices: Array, default: int) -> Array:
@@ -73,7 +73,7 @@ class Ids:
         numbers = _indices_in(cells, self.series)
         missing = np.flatnonzero(numbers < 0)
         if len(missing):
-            keys = loosely(cells.iloc[missing])
+            keys = normalize_names(cells.iloc[missing])
             # The marker NA is not a person called Na.
             keys = keys.mask(keys.isin(TOP_MARKERS - {"0", "-1"}), "")
             unambiguous = self._loose_keys[
@@ -104,7 +104,7 @@ class Ids:
 
     @cached_property
     def _loose_keys(self) -> pd.Series[str]:
-        return loosely(self.series)
+        return normalize_names(self.series)
 
 
 def _indices_in(cells: pd.Series[str], among: pd.Series[str]) -> Array:

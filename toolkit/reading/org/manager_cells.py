@@ -111,7 +111,7 @@ class ManagerColumn:
             if len(texts) == 1 and templates[0].pattern == "{}":  # a copy keeps its type and format
                 return NewCell.copy(sheet, row, templates[0].columns[0])
             if len(texts) == 1:
-                return NewCell.of_text(texts.pop())
+                return NewCell.from_text(texts.pop())
         if (report := self._first_report_rows.get(manager)) is not None:
             return NewCell.copy(sheet, report, self.column)
         return None
@@ -172,7 +172,7 @@ class ManagerColumn:
 def _candidate_templates(roster: Roster) -> Iterator[CellTemplate]:
     sheet = roster.sheet
     yield from (CellTemplate("{}", (column,)) for column in range(sheet.width))
-    names = [CellTemplate("{}", (column,)) for column in titles.NAME.among(sheet.keys)]
+    names = [CellTemplate("{}", (column,)) for column in titles.NAME.matching_columns(sheet.keys)]
     for first, last in titles.full_name_columns(sheet.keys):
         full = [CellTemplate("{} {}", (first, last)), CellTemplate("{}, {}", (last, first))]
         names += full

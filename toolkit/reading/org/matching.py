@@ -15,8 +15,8 @@ from toolkit.errors import InputError
 from toolkit.model import Array
 from toolkit.reading.org import titles
 from toolkit.reading.org.ids import Ids, is_top_marker
-from toolkit.reading.tables.schema import Column, counts_up
-from toolkit.reading.tables.sheet import Sheet, numbered
+from toolkit.reading.tables.schema import Column, are_row_numbers
+from toolkit.reading.tables.sheet import Sheet, factorize_cells
 
 TOP, UNKNOWN = -1, -2  # in place of a manager's number
 
@@ -41,10 +41,10 @@ def id_cells(sheet: Sheet, id_columns: IdColumns) -> pd.Series[str]:
     for column in id_columns[1:]:
         ids = (ids + " " + sheet.cells[column]).str.strip()
     key = sheet.keys[id_columns[0]]
-    codes = titles.ID.among(sheet.keys)[:1]
+    codes = titles.ID.matching_columns(sheet.keys)[:1]
     if "name" in key or key == "employee":
-        codes += titles.LOGIN.among(sheet.keys)
-        codes += titles.LAST_NAME.among(sheet.keys)
+        codes += titles.LOGIN.matching_columns(sheet.keys)
+        codes += titles.LAST_NAME.matching_columns(sheet.keys)
     elif not titles.NAME.matches(key):
         codes = []
     if codes:
@@ -67,10 +67,10 @@ class ColumnMatch:
         self.id_columns = id_columns
         self.manager_column = manager_column
         ids = sheet.cells[id_columns[0]]
-        self.posts, names = numbered(ids.mask(ids == ""))
+        self.posts, names = factorize_cells(ids.mask(ids == ""))
         if len(id_columns) > 1 or len(names) < len(ids):
             ids = id_cells(sheet, id_columns)
-            self.posts, names = numbered(ids.mask(ids == ""))
+            self.posts, names = factorize_cells(ids.mask(ids == ""))
         self.ids = Ids(names)
         self.managers = managers = self.find_managers(sheet.cells[manager_column])
         self.known_count = int(((managers >= 0) & (managers != self.posts)).sum())
@@ -146,7 +146,7 @@ def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> C
     id_is_named = id_name is not None
     id_columns, manager_columns = _candidate_columns(sheet, id_name, manager_name)
     if len(manager_columns) == 1:
-        sheet.needed(manager_columns[0])
+        sheet.checked_cells(manager_columns[0])
     by_title = {
         column: _matches_by_title(sheet, id_columns, column, id_is_named)
         for column in manager_columns
@@ -208,7 +208,7 @@ def _matches_by_title(
     id_columns = [column for column in id_columns if column != manager_column]
     matches = {
         column: ColumnMatch(sheet, (column,), manager_column)
-        for column in titles.ID.among(sheet.keys)
+        for column in titles.ID.matching_columns(sheet.keys)
         if column in id_columns
     }
     if any(match.known_count and not match.unknown_count for match in matches.values()):
@@ -226,7 +226,7 @@ def _columns_for_option(
         return [sheet.column(name, option)]
     if sheet.header is None:
         return [usual_position] if usual_position < sheet.width else []
-    return usual_titles.among(sheet.keys)
+    return usual_titles.matching_columns(sheet.keys)
 
 
 def _fitting_matches(
@@ -247,7 +247,7 @@ def _fitting_matches(
         return best
     if id_is_named:  # which is then only how people are shown, and not how managers are written
         with_usual_ids = _matches_by_title(
-            sheet, titles.ID_OR_NAME.among(sheet.keys), manager_column, id_is_named=False
+            sheet, titles.ID_OR_NAME.matching_columns(sheet.keys), manager_column, id_is_named=False
         )
         if any(match.known_count for match in with_usual_ids):
             return _fitting_matches(sheet, manager_column, with_usual_ids, id_is_named=False)
@@ -262,7 +262,7 @@ def _fitting_matches(
         return _best_matches(matches)
     # Row numbers match any small ids, and say nothing against a column that mostly fits.
     return best + [
-        match for match in matches if not (match.unknown_count or counts_up(match.ids.names))
+        match for match in matches if not (match.unknown_count or are_row_numbers(match.ids.names))
     ]
 
 

@@ -4,7 +4,7 @@ from difflib import get_close_matches
 
 import numpy as np
 
-from toolkit.model.forests import cycles, forest
+from toolkit.model.forests import cyclic_components, forest
 from toolkit.reading.org.matching import TOP, UNKNOWN
 from toolkit.reading.org.roster import REPEATED, Defect, Roster
 from toolkit.results.columns import Code
@@ -77,7 +77,7 @@ def _mending_moves(roster: Roster) -> dict[int, int]:
         parents[post] = manager
     spans = np.bincount(parents[parents >= 0], minlength=size)
     # Break each cycle at a post that is moved anyway, or else at the one with most reports.
-    for members in cycles(forest(parents)):
+    for members in cyclic_components(forest(parents)):
         parents[max(members, key=lambda post: (post in unmanaged, spans[post]))] = UNKNOWN
     graph = forest(parents)
     graph.delete_vertices(size)  # the extra vertex above all the tops

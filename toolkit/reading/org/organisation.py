@@ -41,7 +41,7 @@ class _ChartHierarchy:
 
     def column(self, name: str, option: str) -> list[str]:
         sheet = self.roster.sheet
-        return self.roster.people.by_post(sheet.needed(sheet.column(name, option))).tolist()
+        return self.roster.people.by_post(sheet.checked_cells(sheet.column(name, option))).tolist()
 
     def totals(
         self, names: str | Sequence[str] | None, min_group: int, shown: str | None

@@ -15,7 +15,7 @@ from toolkit.model.origin import Choices
 from toolkit.reading.org import titles
 from toolkit.reading.org.ids import as_list, as_text
 from toolkit.reading.org.matching import ColumnMatch
-from toolkit.reading.tables.values.names import loosely
+from toolkit.reading.tables.values.names import normalize_names
 from toolkit.type_names import CellValue
 from toolkit.wording import listed
 
@@ -106,12 +106,14 @@ class People:
             by_label = self._posts_by_label
             posts = by_label.mask(by_label.index.duplicated(keep=False), SEVERAL)
             posts = posts[~posts.index.duplicated()]
-            named_posts[missing] = posts.reindex(loosely(names.iloc[missing]), fill_value=NO_ONE)
+            named_posts[missing] = posts.reindex(
+                normalize_names(names.iloc[missing]), fill_value=NO_ONE
+            )
         return named_posts
 
     def not_found_message(self, name: str) -> str:
         by_label = self._posts_by_label
-        posts = by_label[by_label.index == loosely(as_text([name]))[0]]
+        posts = by_label[by_label.index == normalize_names(as_text([name]))[0]]
         if len(posts):
             ids = listed([self.ids.names[post] for post in sorted(posts)], most=30)
             return f"{len(posts):,} people are called {name!r}. Give one of their ids: {ids}."
@@ -201,7 +203,9 @@ class People:
         keys = self.sheet.keys
         if first_and_last := titles.full_name_columns(keys):
             return first_and_last[0]
-        names = [column for column in titles.NAME.among(keys) if "email" not in keys[column]]
+        names = [
+            column for column in titles.NAME.matching_columns(keys) if "email" not in keys[column]
+        ]
         return [column for column in names if (column,) != self.match.id_columns][:1]
 
     @cached_property
@@ -218,11 +222,11 @@ class People:
         posts = np.tile(self.match.posts, len(spellings))
         pairs = pd.DataFrame({"label": pd.concat(spellings, ignore_index=True), "post": posts})
         pairs = pairs[(pairs["label"] != "") & (posts >= 0)].drop_duplicates()
-        pairs["label"] = loosely(pairs["label"]).array
+        pairs["label"] = normalize_names(pairs["label"]).array
         return pairs.drop_duplicates().set_index("label")["post"]
 
     def label_lines(self, columns: Sequence[int]) -> list[pd.Series[str]]:
-        cells = {column: self.sheet.needed(column) for column in columns}
+        cells = {column: self.sheet.checked_cells(column) for column in columns}
         for first, last in titles.full_name_columns(self.sheet.keys):
             if first in cells and last in cells:
                 cells[first] = _join_nonblank(" ", [cells[first], cells.pop(last)])

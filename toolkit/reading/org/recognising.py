@@ -11,13 +11,13 @@ from toolkit.reading.option_types import OptionValues
 from toolkit.reading.org import titles
 from toolkit.reading.org.matching import TOP, ColumnMatch
 from toolkit.reading.source import Source
-from toolkit.reading.tables.ends import twin_ends
+from toolkit.reading.tables.ends import paired_end_columns
 from toolkit.reading.tables.keys import keys_of
 from toolkit.reading.tables.layout.first_row import TableForm
 from toolkit.reading.tables.reader import read_sheet, sample_of
 from toolkit.reading.tables.sheet import Sheet
 from toolkit.reading.tables.values.amounts import holds_amounts
-from toolkit.reading.tables.values.names import loosely
+from toolkit.reading.tables.values.names import normalize_names
 
 
 def confidence_in(source: Source | pd.DataFrame, options: OptionValues) -> Confidence:
@@ -32,7 +32,7 @@ def confidence_in(source: Source | pd.DataFrame, options: OptionValues) -> Confi
     keys = keys_of(names)
     if dialect_of(names) is not GENERAL:
         return Confidence.NONE
-    has_edge_ends, is_chart = bool(twin_ends(keys)), titles.is_header(names)
+    has_edge_ends, is_chart = bool(paired_end_columns(keys)), titles.is_header(names)
     has_manager = any(map(titles.MANAGER.matches, keys))
     is_edge_header = edge_tables.is_header(names)
     could_be_edges = is_edge_header and ("parent" in keys or not has_manager)
@@ -51,7 +51,7 @@ def _confidence_without_header(sheet: Sheet) -> Confidence:
     match = ColumnMatch(sheet, (0,), 1)
     tops = match.managers == TOP
     # 0 and x could as well be nodes; read as a graph, such a tree has the same paths.
-    top_markers = set(loosely(sheet.cells[1][tops])) - {"0", "x"}
+    top_markers = set(normalize_names(sheet.cells[1][tops])) - {"0", "x"}
     hangs_together = np.isin(match.managers, match.posts[tops]).any() or not match.unknown_count
     has_ids = (match.posts >= 0).all() and match.has_distinct_ids
     if not (top_markers and has_ids and (hangs_together or "-1" in top_markers)):

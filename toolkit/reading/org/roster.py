@@ -11,20 +11,20 @@ import pandas as pd
 
 from toolkit.errors import InputError
 from toolkit.model import Array
-from toolkit.model.forests import cycles
+from toolkit.model.forests import cyclic_components
 from toolkit.notes import note
 from toolkit.reading.org import titles
 from toolkit.reading.org.ids import TOP_MARKERS, VACANT
 from toolkit.reading.org.matching import TOP, UNKNOWN, ColumnMatch, IdColumns, find_match
 from toolkit.reading.org.people import People
-from toolkit.reading.source import Source, read_once
+from toolkit.reading.source import Source, as_source
 from toolkit.reading.tables.formats.frames import with_index_as_columns
 from toolkit.reading.tables.layout.first_row import Role, TableForm
 from toolkit.reading.tables.reader import read_sheet
 from toolkit.reading.tables.sheet import Sheet
 from toolkit.reading.tables.totals import without_total
 from toolkit.reading.tables.values.amounts import is_amount
-from toolkit.reading.tables.values.names import ROUNDED, intact_names, loosely
+from toolkit.reading.tables.values.names import ROUNDED, normalize_names, read_names
 from toolkit.reading.toml_file import TomlFile, is_toml
 from toolkit.search.arrays import directed_graph
 from toolkit.wording import listed
@@ -71,7 +71,7 @@ class Roster:
 
     def __init__(self, source: Any, *, encoding: str | None = None, **options: Any) -> None:
         """Read a file, a DataFrame, or a TOML file that names the file and holds its options."""
-        source = read_once(source, encoding)
+        source = as_source(source, encoding)
         chosen = {name: value for name, value in options.items() if value is not None}
         if isinstance(source, Source) and is_toml(source):
             spec = TomlFile(source).allow("file", "encoding", *OPTIONS)
@@ -159,7 +159,9 @@ class Roster:
         """Return a mask of the rows that have the id, the name and the amount of an earlier one."""
         if len(self.posts) == len(self.ids.names):
             return np.zeros(len(amounts), bool)
-        names = [loosely(self.sheet.cells[column]) for column in self.people.usual_name_columns]
+        names = [
+            normalize_names(self.sheet.cells[column]) for column in self.people.usual_name_columns
+        ]
         rows = pd.DataFrame(dict(enumerate([self.posts, amounts, *names])))
         is_repeat: Array = rows.duplicated().to_numpy() & (amounts != 0) & (self.posts >= 0)
         return is_repeat
@@ -190,10 +192,10 @@ class Roster:
 
     def _require_undamaged_ids(self) -> None:
         for column in {*self.id_columns, *self.match.id_columns}:
-            intact_names(self.sheet, column)
-        managers = self.sheet.needed(self.manager_column)
+            read_names(self.sheet, column)
+        managers = self.sheet.checked_cells(self.manager_column)
         if self.match.unknown_count and (rounded := managers.str.fullmatch(ROUNDED)).any():
-            intact_names(self.sheet.only(rounded.to_numpy()), self.manager_column)
+            read_names(self.sheet.only(rounded.to_numpy()), self.manager_column)
 
     def _mark_top(self, managers: Array) -> Array:
         """Mark the top, if no row is marked as one. It is then someone who reports to themselves,
@@ -283,7 +285,7 @@ class Roster:
         # Edges lead down, and everyone without a known manager hangs from one extra vertex.
         above = np.where(managers < 0, size, managers)
         graph = directed_graph(size + 1, above[rows], posts[rows])
-        cycle_members = cycles(graph)
+        cycle_members = cyclic_components(graph)
         if not cycle_members:
             return
         for members in cycle_members:

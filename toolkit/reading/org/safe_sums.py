@@ -22,14 +22,14 @@ import pandas as pd
 
 from toolkit.errors import InputError
 from toolkit.model import Array
-from toolkit.model.forests import by_layer
+from toolkit.model.forests import breadth_first_layers
 from toolkit.model.looks import MIN_GROUP
 from toolkit.notes import note
+from toolkit.reading.org.alternative_readings import alternative_readings
 from toolkit.reading.org.chart import Chart
-from toolkit.reading.org.rivals import alternative_readings
 from toolkit.reading.org.roster import Roster
 from toolkit.reading.tables.sheet import Sheet
-from toolkit.reading.tables.values.amounts import DOUBTFUL, read_amounts
+from toolkit.reading.tables.values.amounts import AMBIGUOUS_AMOUNT, read_amounts
 
 
 def sums_to_show(
@@ -107,7 +107,7 @@ def _decimal_sensitive_lines(sheet: Sheet, column: int) -> "pd.Index[int]":
     """Return the lines whose amounts scale differently from most under the other decimal mark. That
     mark changes `61,001` a thousandfold, and leaves `950` as it is."""
     lines = sheet.cells.index
-    if not sheet.cells[column].str.fullmatch(DOUBTFUL).any():
+    if not sheet.cells[column].str.fullmatch(AMBIGUOUS_AMOUNT).any():
         return lines[:0]
     try:
         with_point, with_comma = (
@@ -129,7 +129,7 @@ def _choose_sums(
     layer up. The last entry is for the sum over everyone."""
     everyone = len(parents)
     managers = [*np.where(parents < 0, everyone, parents).tolist(), everyone]
-    bottom_up = [*by_layer(parents)[0][::-1].tolist(), everyone]
+    bottom_up = [*breadth_first_layers(parents)[0][::-1].tolist(), everyone]
     own_count = [*has_amount.astype(int).tolist(), 0]
 
     def choose(min_posts: int, candidates: list[bool]) -> tuple[list[bool], list[int]]:

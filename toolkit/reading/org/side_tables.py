@@ -19,7 +19,7 @@ from toolkit.reading.tables.layout.first_row import Role, TableForm
 from toolkit.reading.tables.reader import read_sheet
 from toolkit.reading.tables.schema import Column, read_table
 from toolkit.reading.tables.sheet import Sheet
-from toolkit.reading.tables.values.truths import TRUTHS
+from toolkit.reading.tables.values.truths import BOOLEAN_WORDS
 
 PERSON_TITLES = f"{titles.PERSON}{titles.CODE}", titles.ID.pattern, titles.NAME.pattern
 PERSON = Column("id", *PERSON_TITLES)
@@ -74,7 +74,7 @@ def read_removals(source: Source, chart: Chart) -> list[str]:
             return lines
     sheet = _read_people(source, chart, [REMOVED], Role.DATA)
     if sheet.header is None and len(sheet.cells) == 1:  # ids along one line
-        sheet = sheet.by_rows()
+        sheet = sheet.flattened()
     if (column := REMOVED.find(sheet)) is None:
         if sheet.width > 1:
             raise source.error(f"{ONLY_PEOPLE} id.")
@@ -92,7 +92,11 @@ def _may_be_filter(words: "pd.Series[str]") -> bool:
     """Return whether a column could be a filter: it says yes or no, and not yes throughout. An `F`
     alone may be a gender."""
     values = set(words) - {""}
-    return values <= TRUTHS.keys() and not values <= {"f"} and not all(map(TRUTHS.get, words))
+    return (
+        values <= BOOLEAN_WORDS.keys()
+        and not values <= {"f"}
+        and not all(map(BOOLEAN_WORDS.get, words))
+    )
 
 
 def _read_people(
@@ -105,7 +109,7 @@ def _read_people(
         return bool(chart.people.look_up(as_text([name]))[0] != NO_ONE)
 
     def is_header(names: list[str]) -> bool:
-        return all(column.among(keys_of(names)) for column in columns) and not all(
+        return all(column.matching_columns(keys_of(names)) for column in columns) and not all(
             map(is_known, names)
         )
 
@@ -121,9 +125,9 @@ def _note_header(sheet: Sheet) -> None:
 
 
 def _known_people(sheet: Sheet, column: int, chart: Chart) -> list[str]:
-    people = sheet.needed(column)
+    people = sheet.checked_cells(column)
     if (unknown := chart.people.look_up(people) < 0).any():
-        sheet.refuse(unknown, chart.people.not_found_message(people[unknown].iloc[0]))
+        sheet.refuse_rows(unknown, chart.people.not_found_message(people[unknown].iloc[0]))
     return people.tolist()
 
 
@@ -133,7 +137,7 @@ def read_changes(source: Source | pd.DataFrame) -> list[Change]:
     sheet, columns = read_table(source, [ACTION, PERSON], bare=("action", "id", "manager"))
     roles = [*columns.values(), MANAGER.find(sheet)]
     actions, people, managers = (
-        [""] * len(sheet.cells) if column is None else sheet.needed(column).tolist()
+        [""] * len(sheet.cells) if column is None else sheet.checked_cells(column).tolist()
         for column in roles
     )
     others = [column for column in range(sheet.width) if column not in roles]

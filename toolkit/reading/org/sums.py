@@ -103,7 +103,7 @@ class Sum:
     def _count_merged_cells_once(self) -> None:
         """Count a merged cell once, as Excel's own sums do, though it shows in each of its rows."""
         sheet = self.roster.sheet
-        first_lines = sheet.merged_into(self.column).sort_index()
+        first_lines = sheet.merged_cell_starts(self.column).sort_index()
         later = first_lines.index[first_lines.duplicated()]
         if len(later):
             self.amounts.units[sheet.cells.index.isin(later)] = 0
@@ -115,7 +115,7 @@ class Sum:
     def require_merged_cells_whole(self, removed: Array) -> None:
         """Refuse to remove only some of the posts that share a merged amount."""
         sheet = self.roster.sheet
-        first_lines = sheet.merged_into(self.column)
+        first_lines = sheet.merged_cell_starts(self.column)
         rows = sheet.cells.index.get_indexer(first_lines.index)
         is_removed = pd.Series(removed[self.roster.posts[rows]]).groupby(first_lines.to_numpy())
         is_split = (is_removed.transform("nunique") > 1).to_numpy()

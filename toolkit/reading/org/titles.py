@@ -68,7 +68,7 @@ def codes_named_by(keys: list[str], manager: int) -> list[int]:
     key = keys[manager]
     if not re.search(f"{CODE}$", key):
         return []
-    codes = [column for column in ID.among(keys) if column != manager]
+    codes = [column for column in ID.matching_columns(keys) if column != manager]
     if POST.search(key):
         return [column for column in codes if POST.match(keys[column])]
     if A_PERSON_ABOVE.search(key):
@@ -86,5 +86,5 @@ def header_test(*column_names: str | None) -> IsHeader:
 
 def full_name_columns(keys: list[str]) -> list[tuple[int, ...]]:
     """Return the columns of the first and the last name, if there are both."""
-    first, last = FIRST_NAME.among(keys), LAST_NAME.among(keys)
+    first, last = FIRST_NAME.matching_columns(keys), LAST_NAME.matching_columns(keys)
     return [(first[0], last[0])] if first and last else []

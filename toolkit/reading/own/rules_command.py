@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from toolkit.errors import InputError
-from toolkit.files import protect
+from toolkit.files import register_input
 from toolkit.model import Problem
 from toolkit.problems.own.explore import explore
 from toolkit.reading.own.program import PIPE_BYTES, Program, Request
@@ -56,7 +56,7 @@ class RulesCommand:
                 "'node game.js'."
             )
         for word in words:
-            protect(word)  # which may be a file
+            register_input(word)  # which may be a file
         return cls([*map(str, words)], str(Path.cwd()))
 
     def __str__(self) -> str:

@@ -11,7 +11,7 @@ from os import PathLike
 from pathlib import Path
 from types import ModuleType
 
-from toolkit.errors import USERS_FILES, InputError, TooLargeError, mistake_in_rules
+from toolkit.errors import USERS_FILES, InputError, TooLargeError, error_in_user_rules
 from toolkit.model import Problem
 from toolkit.model.level_text import LevelText
 from toolkit.model.looks import Palette
@@ -90,7 +90,7 @@ def _level_text(level: Source, problem: Problem, legend: dict[str, str]) -> Leve
         for mark, count in counts.most_common()
         if mark not in explained and (count > 1 or mark == " ")
     ]
-    return replace(text, doubt=_ambiguity_message(text, unexplained, bool(walls)))
+    return replace(text, ambiguity=_ambiguity_message(text, unexplained, bool(walls)))
 
 
 def _ambiguity_message(text: LevelText, unexplained: list[str], is_wall_named: bool) -> str | None:
@@ -160,4 +160,4 @@ def _reporting_rule_errors() -> Iterator[None]:
     except (MemoryError, TooLargeError):
         raise
     except (Exception, SystemExit) as error:
-        raise mistake_in_rules(error) or error from None
+        raise error_in_user_rules(error) or error from None

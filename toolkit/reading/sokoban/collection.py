@@ -45,10 +45,10 @@ def find_levels(source: Source, translation: dict[str, str]) -> list[list[Row]]:
 
 
 def _levels_in_xml(source: Source, translation: dict[str, str]) -> list[list[Row]]:
-    from toolkit.reading.safe_xml import parse_xml, require_known
+    from toolkit.reading.safe_xml import parse_xml, require_known_tags
 
     root = parse_xml(source)
-    require_known(source, root, "LevelCollection Level L", "Title Description Email Url")
+    require_known_tags(source, root, "LevelCollection Level L", "Title Description Email Url")
     starts = (
         (line, tag.end())
         for line, text in enumerate(source.text.split("\n"), 1)

@@ -15,7 +15,7 @@ class NewCell(NamedTuple):
     copied_from: tuple[int, int] | None = None
 
     @classmethod
-    def of_text(cls, text: str) -> "NewCell":
+    def from_text(cls, text: str) -> "NewCell":
         return cls(text, text or None)
 
     @classmethod

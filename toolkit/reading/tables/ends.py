@@ -39,7 +39,7 @@ def plainly_titled_ends(sheet: Sheet) -> EndColumns | None:
     return titled[0] if len(titled) == 1 and travel_order(sheet.title(titled[0][0])) else None
 
 
-def twin_ends(keys: Sequence[str], twins: WordPairs = ENDS) -> list[EndColumns]:
+def paired_end_columns(keys: Sequence[str], twins: WordPairs = ENDS) -> list[EndColumns]:
     """Return the pairs of columns whose keys differ only in a word for an endpoint, such as
     `fromid` and `toid`."""
     return paired_columns(["" if NOT_ENDS.search(key) else key for key in keys], twins)
@@ -48,15 +48,15 @@ def twin_ends(keys: Sequence[str], twins: WordPairs = ENDS) -> list[EndColumns]:
 def titled_ends(keys: Sequence[str]) -> list[EndColumns]:
     """Return the pairs of columns whose titles could name endpoints. Whole titles such as `from`
     and `to` rule out all others."""
-    bare = [pair for pair in twin_ends(keys) if re.fullmatch(ENDS[0][0], keys[pair[0]])]
-    return bare or twin_ends(keys, [*ENDS, *WEAK_ENDS, *LETTERS])
+    bare = [pair for pair in paired_end_columns(keys) if re.fullmatch(ENDS[0][0], keys[pair[0]])]
+    return bare or paired_end_columns(keys, [*ENDS, *WEAK_ENDS, *LETTERS])
 
 
 def surest_ends(keys: Sequence[str]) -> list[EndColumns]:
     """Return the pairs that are most clearly titled as endpoints: `from_node` is preferred to
     `u`, and `u` to `x1`."""
     titled = titled_ends(keys)
-    plain = [pair for pair in titled if pair in twin_ends(keys)]
+    plain = [pair for pair in titled if pair in paired_end_columns(keys)]
     words = [first for first, _ in (*WEAK_ENDS, *LETTERS)]
     return plain or [pair for pair in titled if keys[pair[0]] in words] or titled
 
@@ -64,7 +64,7 @@ def surest_ends(keys: Sequence[str]) -> list[EndColumns]:
 def are_unordered_titles(keys: Sequence[str]) -> bool:
     """Return whether two titles differ in nothing that tells a first end from a second, as with
     `station1` and `station2`."""
-    return bool(twin_ends(keys, [("1", "2"), ("a", "b")]))
+    return bool(paired_end_columns(keys, [("1", "2"), ("a", "b")]))
 
 
 def travel_order(title: str) -> int:

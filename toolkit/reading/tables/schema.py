@@ -35,9 +35,11 @@ class Column:
         self._titles = [re.compile(title) for title in titles]
 
     def matches(self, key: str) -> bool:
-        return bool(self.among([key]))
+        return bool(self.matching_columns([key]))
 
-    def among(self, keys: Sequence[str], allowed: Collection[int] | None = None) -> list[int]:
+    def matching_columns(
+        self, keys: Sequence[str], allowed: Collection[int] | None = None
+    ) -> list[int]:
         """Return the columns that match the first pattern that matches any."""
         columns = range(len(keys)) if allowed is None else allowed
         for title in self._titles:
@@ -48,7 +50,7 @@ class Column:
     def find(self, sheet: Sheet, allowed: Collection[int] | None = None) -> int | None:
         """Return the one column that has this role, or None. Where several match, empty ones are
         ignored, and two with values are an error."""
-        matches = self.among(sheet.keys, allowed)
+        matches = self.matching_columns(sheet.keys, allowed)
         if len(matches) > 1:
             matches = [column for column in matches if sheet.has_values(column)] or matches[:1]
         if len(matches) > 1:
@@ -82,7 +84,9 @@ def read_table(
 
     def schema_of(names: list[str]) -> Sequence[Column]:
         keys = keys_of(names)
-        return next((each for each in schemas if all(column.among(keys) for column in each)), ())
+        return next(
+            (each for each in schemas if all(column.matching_columns(keys) for column in each)), ()
+        )
 
     sheet = read_sheet(source, TableForm(lambda names: bool(schema_of(names))), **options)
     if options.get("sheet") is None:
@@ -113,7 +117,7 @@ class Measure(NamedTuple):
         if name is not None:
             return None if name.lower() == "none" else sheet.column(name, self.option)
         filled = [column for column in candidates if sheet.has_values(column)]
-        titled = self.column.among(sheet.keys, filled) if sheet.header else filled
+        titled = self.column.matching_columns(sheet.keys, filled) if sheet.header else filled
         if len(titled) == 1:
             return titled[0]
         others = (column for column in filled if not is_numbering(sheet, column))
@@ -137,6 +141,6 @@ def is_numbering(sheet: Sheet, column: int) -> bool:
     return is_index or NUMBERING.matches(sheet.keys[column])
 
 
-def counts_up(cells: list[str]) -> bool:
+def are_row_numbers(cells: list[str]) -> bool:
     """Return whether the cells are 0, 1, 2... or 1, 2, 3..., as row numbers are."""
     return any(cells == [*map(str, range(first, first + len(cells)))] for first in (0, 1))

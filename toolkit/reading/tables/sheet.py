@@ -47,7 +47,7 @@ def as_plain_numbers(cells: pd.Series[str]) -> NDArray[np.int64] | None:
     return np.asarray(pa.array(cells).cast(pa.int64())) if are_plain_numbers(cells) else None
 
 
-def numbered(cells: pd.Series[str]) -> tuple[NDArray[np.intp], list[str]]:
+def factorize_cells(cells: pd.Series[str]) -> tuple[NDArray[np.intp], list[str]]:
     """Factorize a column: return a code for each cell, and the distinct cells in order of
     appearance. So b, a, b gives `[0, 1, 0]` and `["b", "a"]`."""
     if (integers := as_plain_numbers(cells)) is not None:
@@ -146,7 +146,7 @@ class Sheet:
 
     def require_full_rows(self) -> None:
         """Refuse a short row of a matrix, since any one of its cells may be the one left out."""
-        self.refuse(
+        self.refuse_rows(
             self.cells.index.isin(self.short_lines),
             "this row is short, so its cells may stand in the wrong columns. "
             "Give it a cell for each column, even an empty one.",
@@ -185,7 +185,7 @@ class Sheet:
 
     def single_column(self, column: int) -> Sheet:
         values = None if self.values is None else self.values[[column]].set_axis([0], axis=1)
-        cells = self.needed(column).to_frame(0)
+        cells = self.checked_cells(column).to_frame(0)
         return replace(self, header=[self.title(column)], cells=cells, values=values, faults={})
 
     def currency_formats(self, column: int) -> pd.Series[str]:
@@ -197,7 +197,7 @@ class Sheet:
         }
         return pd.Series(signs, dtype="str")
 
-    def merged_into(self, column: int) -> pd.Series[int]:
+    def merged_cell_starts(self, column: int) -> pd.Series[int]:
         """Return, for each line of a merged cell, the line on which that cell begins."""
         first_lines = {
             line: first
@@ -207,7 +207,7 @@ class Sheet:
         firsts: pd.Series[CellValue] = pd.Series(first_lines, dtype=int)
         return firsts[firsts.index.isin(self.cells.index)]
 
-    def by_rows(self) -> Sheet:
+    def flattened(self) -> Sheet:
         """Return all the cells in one column, row after row."""
 
         def flat(frame: pd.DataFrame) -> pd.DataFrame:
@@ -221,7 +221,7 @@ class Sheet:
     def distinct(self) -> tuple[NDArray[np.intp], Sheet]:
         """Factorize the first column: return a code for each row, and a sheet with the first row
         that has each code."""
-        return numbered(self.cells[0])[0], self.only(~self.cells[0].duplicated().to_numpy())
+        return factorize_cells(self.cells[0])[0], self.only(~self.cells[0].duplicated().to_numpy())
 
     def column(self, name: str | int, option: str) -> int:
         """Return the column that the user names, or numbers from 1."""
@@ -263,7 +263,7 @@ class Sheet:
                 columns += [self.column(part.strip(), option) for part in name.split(",")]
         return list(dict.fromkeys(columns))
 
-    def needed(self, column: int) -> pd.Series[str]:
+    def checked_cells(self, column: int) -> pd.Series[str]:
         """Return a column's cells, or raise an error if one of them has no usable value."""
         if column in self.faults:
             raise self.source.error(self.faults[column])
@@ -279,7 +279,7 @@ class Sheet:
             place += " (from {} to {})".format(*self.ends_of(int(line)))
         return InputError(f"{place}: {message}")
 
-    def refuse(self, mask: ArrayLike, message: str) -> None:
+    def refuse_rows(self, mask: ArrayLike, message: str) -> None:
         """Raise an error about the first row for which the mask is true, if there is one."""
         if len(rows := np.flatnonzero(mask)):
             raise self.error(int(rows[0]), message)

@@ -90,7 +90,7 @@ class _BidirectionalSearch:
                     self._advance(forward)
             require_promise_between(rules, union([behind, *forward.frontiers[-2:]]))
         self._require_moves_back(rules.start)
-        return ProblemGraph.dead_end(rules.unpack(rules.start, 0))
+        return ProblemGraph.unsolvable(rules.unpack(rules.start, 0))
 
     def _checked_graph(self, states: Array, distances: Array | None = None) -> ProblemGraph:
         """Return the graph of the corridor, unless it or the search shows a promise to be false."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from toolkit.search.arrays import Array
 from toolkit.search.graph import ProblemGraph
-from toolkit.search.numbering import index_of
+from toolkit.search.numbering import index_lookup
 from toolkit.search.packed.rules import Edges, PackedRules
 
 
@@ -14,7 +14,7 @@ def graph_between(
     rules: PackedRules, states: Array, distances: Array | None = None
 ) -> ProblemGraph:
     """Return the graph of some distinct states, with every move from one of them to another."""
-    vertex_of = index_of(states)
+    vertex_of = index_lookup(states)
     edges = []
     for first, chunk in rules.chunks(states):
         tails, moves, heads = rules.edges(chunk)

@@ -5,13 +5,13 @@ A search from the goal rests on that word, and would silently miss paths if it w
 
 import numpy as np
 
-from toolkit.search.arrays import Array, distinct
+from toolkit.search.arrays import Array, sorted_unique
 from toolkit.search.graph import ProblemGraph
-from toolkit.search.numbering import MIXER, index_of
+from toolkit.search.numbering import MIXER, index_lookup
 from toolkit.search.packed.graphs import graph_between
 from toolkit.search.packed.rules import PackedRules
 from toolkit.search.packed.sorted_sets import without
-from toolkit.search.state_space import MistakeError
+from toolkit.search.state_space import RulesError
 
 OTHER_MIXER = np.uint64(0xD6E8FEB86659FD93)  # any odd number with its bits well spread
 
@@ -35,7 +35,7 @@ def require_promise(
         if ends_at_goals:
             are_kept = ~(np.isin(tails, graph.goals) | np.isin(heads, graph.goals))
             tails, heads = tails[are_kept], heads[are_kept]
-        return distinct(tails.astype(np.int64) * graph.size + heads)
+        return sorted_unique(tails.astype(np.int64) * graph.size + heads)
 
     there = as_set(graph.tails, graph.heads)
     if rules.is_reversible:
@@ -48,14 +48,14 @@ def require_promise(
         tail, head = divmod(unanswered.item(0), graph.size)
         raise _move_with_no_way_back(rules, graph, tail, head)
     tail, head = map(graph.state, divmod(without(back, [there]).item(0), graph.size))
-    raise MistakeError(
+    raise RulesError(
         f"moves_back({head!r}) gave {tail!r}, but no move leads from there to {head!r}. "
         "Make moves_back yield only the moves into a state."
     )
 
 
 def _arcs_back_between(rules: PackedRules, states: Array) -> tuple[Array, Array]:
-    vertex_of = index_of(states)
+    vertex_of = index_lookup(states)
     all_tails, all_heads = [], []
     for first, chunk in rules.chunks(states):
         heads, earlier = rules.arcs_back(chunk)
@@ -67,16 +67,16 @@ def _arcs_back_between(rules: PackedRules, states: Array) -> tuple[Array, Array]
 
 def _move_with_no_way_back(
     rules: PackedRules, graph: ProblemGraph, tail: int, head: int
-) -> MistakeError:
+) -> RulesError:
     edge = np.flatnonzero((graph.tails == tail) & (graph.heads == head))[0]
     before, after = graph.state(tail), graph.state(head)
     move = f"the move {graph.labels[graph.moves[edge]]!r} leads from {before!r} to {after!r}"
     if rules.is_reversible:
-        return MistakeError(
+        return RulesError(
             f"reversible=True is not so: {move}, and no move leads back. "
             "Leave it out, or give moves_back in its place."
         )
-    return MistakeError(
+    return RulesError(
         f"{move}, but moves_back({after!r}) does not give {before!r}. "
         "Make moves_back yield every move into a state."
     )

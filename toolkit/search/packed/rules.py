@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from toolkit.search.arrays import Array
-from toolkit.search.numbering import Numbering, ObjectNumbering, index_of, numbering_for
+from toolkit.search.numbering import Numbering, ObjectNumbering, index_lookup, numbering_for
 
 
 class Edges(NamedTuple):
@@ -50,7 +50,7 @@ class PackedRules(ABC):
             return np.zeros(len(states), bool)
         if _are_words(states):
             return np.isin(states, self.goals)
-        is_listed: Array = index_of(self.goals)(states) >= 0
+        is_listed: Array = index_lookup(self.goals)(states) >= 0
         return is_listed
 
     @property

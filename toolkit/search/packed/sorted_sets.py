@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from toolkit.search.arrays import Array, distinct
+from toolkit.search.arrays import Array, sorted_unique
 
 if TYPE_CHECKING:  # since only large searches need to import it
     from concurrent.futures import Executor, Future
@@ -40,7 +40,7 @@ def without(states: Array, others: Iterable[Array]) -> Array:
 
 
 def union(sets: Iterable[Array]) -> Array:
-    return distinct(np.concatenate([np.empty(0, np.uint64), *sets]), are_sorted_runs=True)
+    return sorted_unique(np.concatenate([np.empty(0, np.uint64), *sets]), are_sorted_runs=True)
 
 
 def new_states(
@@ -53,7 +53,7 @@ def new_states(
     batches = _batches(found)
     first = [*islice(batches, 2)]
     if len(first) == 1:
-        return without(distinct(first[0]), known)
+        return without(sorted_unique(first[0]), known)
     from concurrent.futures import ThreadPoolExecutor
 
     pool = ThreadPoolExecutor(_thread_count())
@@ -82,7 +82,7 @@ def _sorted_on_threads(batches: Iterable[Array], pool: "Executor") -> Iterator[A
     ahead = _thread_count()
     sorting: deque[Future[Array]] = deque()
     for batch in batches:
-        sorting.append(pool.submit(distinct, batch))
+        sorting.append(pool.submit(sorted_unique, batch))
         if len(sorting) > ahead:
             yield sorting.popleft().result()
     for each in sorting:

@@ -11,7 +11,7 @@ from toolkit.reading.tables.edits import NewCell
 from toolkit.results.cells import workbook_text
 from toolkit.writing.edited_tables.formulas import copied_formula
 from toolkit.writing.edited_tables.package import WORKBOOK, Element, Package, add_child, remove
-from toolkit.writing.edited_tables.references import Shift
+from toolkit.writing.edited_tables.references import RowShift
 
 Coordinates = tuple[int, int]  # a row and a column, from 1
 
@@ -113,7 +113,7 @@ class Grid:
             row = self.rows.pop(number)
             row.getparent().remove(row)
 
-    def renumber(self, shift: Shift) -> None:
+    def renumber(self, shift: RowShift) -> None:
         """Give each row its new number. An added row is empty, and formatted as the one above."""
         self.rows = {shift.row(number): row for number, row in self.rows.items()}
         for number in shift.added_rows:

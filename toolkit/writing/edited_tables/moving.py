@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from toolkit.writing.edited_tables.formulas import Area, copied_formula
 from toolkit.writing.edited_tables.package import WORKBOOK, Element, Package, remove, tag_of
-from toolkit.writing.edited_tables.references import CannotMove, Shift
+from toolkit.writing.edited_tables.references import CannotMoveError, RowShift
 
 FORMULA_TAGS = {
     "f",
@@ -26,9 +26,9 @@ FORMULA_ATTRIBUTES = {
 }
 
 
-def move_references(package: Package, shift: Shift) -> None:
-    """Move every reference to the shifted rows. Raise `CannotMove`, with the cell or name, where
-    one cannot be moved for certain."""
+def move_references(package: Package, shift: RowShift) -> None:
+    """Move every reference to the shifted rows. Raise `CannotMoveError`, with the cell or name,
+    where one cannot be moved for certain."""
     if not (shift.deleted or shift.added):
         return
     for title, part in _parts_with_formulas(package):
@@ -36,8 +36,8 @@ def move_references(package: Package, shift: Shift) -> None:
         for element in list(package.xml(part).iter()):
             try:
                 _move_formulas(element, shift, on_the_tab)
-            except CannotMove as why:
-                raise CannotMove(
+            except CannotMoveError as why:
+                raise CannotMoveError(
                     f"the formula of {_describe_location(element, title)} {why}"
                 ) from None
         if on_the_tab:
@@ -59,7 +59,7 @@ def _parts_with_formulas(package: Package) -> Iterator[tuple[str, str]]:
     yield from (("", part) for part in (WORKBOOK, *package.charts()))
 
 
-def _move_formulas(element: Element, shift: Shift, on_the_tab: bool) -> None:
+def _move_formulas(element: Element, shift: RowShift, on_the_tab: bool) -> None:
     tag = tag_of(element)
     for name in FORMULA_ATTRIBUTES.get(tag, ()):
         if element.get(name):
@@ -67,12 +67,12 @@ def _move_formulas(element: Element, shift: Shift, on_the_tab: bool) -> None:
     if tag not in FORMULA_TAGS:
         return
     if on_the_tab and element.get("t") == "dataTable":
-        raise CannotMove("is a data table")
+        raise CannotMoveError("is a data table")
     if on_the_tab and element.get("ref"):
         filled = Area.of("", element.get("ref"))
         rows = shift.last_row(filled.bottom, grows=False) - shift.row(filled.top)
         if rows not in (filled.bottom - filled.top, -1):  # all its rows stay, or all go
-            raise CannotMove("fills several rows, of which some would go")
+            raise CannotMoveError("fills several rows, of which some would go")
     if not element.text:
         return
     if tag_of(element.getparent()) == "c":
@@ -98,7 +98,7 @@ def _rows_of_rule(formula: Element) -> list[range]:
     return []
 
 
-def _move_rule(formula: Element, shift: Shift, ruled: list[range]) -> None:
+def _move_rule(formula: Element, shift: RowShift, ruled: list[range]) -> None:
     """Move a rule of formatting or validation. A rule's formula is written for the first of its
     rows. If that row goes, it is first rewritten for the next one."""
     remaining = [row for rows in ruled if (row := shift.first_remaining(rows[0])) in rows]
@@ -108,7 +108,7 @@ def _move_rule(formula: Element, shift: Shift, ruled: list[range]) -> None:
             copied_formula(formula.text, min(remaining) - ruled[0][0]), True
         )
         if shift.broken > broken:
-            raise CannotMove("points at a row that would go")
+            raise CannotMoveError("points at a row that would go")
 
 
 def _describe_location(element: Element, title: str) -> str:
@@ -120,7 +120,7 @@ def _describe_location(element: Element, title: str) -> str:
     return f"a chart or shape on {title}" if title else "a chart or shape"
 
 
-def _move_areas(element: Element, shift: Shift) -> None:
+def _move_areas(element: Element, shift: RowShift) -> None:
     """Move what says where a note, picture, table, link or format stands."""
     tag = tag_of(element)
     if tag == "Row":  # of a note's box, from 0

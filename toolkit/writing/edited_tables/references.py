@@ -8,11 +8,11 @@ from toolkit.writing.edited_tables.formulas import TOKEN, area_text, corners_of,
 from toolkit.writing.new_workbook import MAX_ROWS
 
 
-class CannotMove(Exception):
+class CannotMoveError(Exception):
     """A formula's references cannot be moved for certain. The message says why."""
 
 
-class Shift:
+class RowShift:
     """Maps row numbers and references to what they become when some rows of the sheet `tab` are
     `deleted`, or rows are `added` below the row `after`. `tabs` are all the workbook's sheets, in
     order."""
@@ -75,7 +75,7 @@ class Shift:
 
         def moved(token: re.Match[str]) -> str:
             if token["unknown"]:
-                raise CannotMove("cannot be parsed for certain")
+                raise CannotMoveError("cannot be parsed for certain")
             if not token["area"] or not self._is_on_the_tab(token, on_the_tab):
                 return token[0]
             area = area_text(token)
@@ -102,7 +102,7 @@ class Shift:
         if len(set(ends)) > 1:
             indices = [self.tabs.index(end) for end in ends if end in self.tabs]
             if indices and self.tab in self.tabs[min(indices) : max(indices) + 1]:
-                raise CannotMove("has a range over several sheets")
+                raise CannotMoveError("has a range over several sheets")
             return False
         return ends[0] == self.tab
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from toolkit.notes import note
 from toolkit.reading.tables.edits import Edits
 from toolkit.reading.tables.formats.delimited import with_tabs
-from toolkit.reading.tables.layout.headers import counts_rows
+from toolkit.reading.tables.layout.headers import states_row_count
 from toolkit.reading.tables.sheet import Sheet
 from toolkit.results.cells import FORMULA
 
@@ -63,7 +63,7 @@ def rewritten_text(sheet: Sheet, edits: Edits) -> str:
 def _with_row_count_corrected(sheet: Sheet, line: str, dropped: int) -> str:
     """Correct the number of rows. A contest's first line counts the rows, and would be read as a
     row if it were wrong."""
-    if sheet.header or not counts_rows([line.strip()], sheet.source.text, len(sheet.above)):
+    if sheet.header or not states_row_count([line.strip()], sheet.source.text, len(sheet.above)):
         return line
     return str(int(line) - dropped)
 

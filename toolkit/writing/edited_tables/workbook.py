@@ -19,7 +19,7 @@ from toolkit.writing.edited_tables.formulas import TOKEN, copied_formula
 from toolkit.writing.edited_tables.grid import Coordinates, Grid, cell_name
 from toolkit.writing.edited_tables.moving import move_references
 from toolkit.writing.edited_tables.package import CONTENT_TYPES, WORKBOOK, Package, add_child
-from toolkit.writing.edited_tables.references import CannotMove, Shift
+from toolkit.writing.edited_tables.references import CannotMoveError, RowShift
 from toolkit.writing.edited_tables.staleness import Staleness, drop_saved_values
 
 ENDINGS = {"spreadsheetml.sheet.main+xml": ".xlsx", "sheet.macroEnabled.main+xml": ".xlsm"}
@@ -38,7 +38,9 @@ class EditedWorkbook:
         self.grid, self.lines = self.grids[self.tab], sheet.cells.index.tolist()
         self.obstacle = ""  # why the workbook cannot be written, if it cannot
         self.insertion = self._insert_rows()
-        self.deletion = Shift(self.tab, [*self.grids], (self.lines[row] for row in edits.dropped))
+        self.deletion = RowShift(
+            self.tab, [*self.grids], (self.lines[row] for row in edits.dropped)
+        )
         self.removed_lines = {self.lines[row] for row in (*edits.dropped, *edits.vacated)}
         changed = self._write_cells()
         whole_rows = [*self.deletion.deleted, *self.insertion.added_rows]
@@ -90,19 +92,19 @@ class EditedWorkbook:
     def _coordinates(self, row: int, column: int) -> Coordinates:
         return self.lines[row], self.sheet.origins[column] + 1
 
-    def _insert_rows(self) -> Shift:
+    def _insert_rows(self) -> RowShift:
         """Add an empty row for each new one, below the table's last."""
         old = len(self.lines) - self.edits.added
-        insertion = Shift(self.tab, [*self.grids], (), self.lines[old - 1], self.edits.added)
+        insertion = RowShift(self.tab, [*self.grids], (), self.lines[old - 1], self.edits.added)
         self._move_references(insertion)
         self.grid.renumber(insertion)
         self.lines[old:] = insertion.added_rows
         return insertion
 
-    def _move_references(self, shift: Shift) -> None:
+    def _move_references(self, shift: RowShift) -> None:
         try:
             move_references(self.package, shift)
-        except CannotMove as why:
+        except CannotMoveError as why:
             self.obstacle = self.obstacle or f"{why}, so it cannot follow the rows"
 
     def _write_cells(self) -> set[Coordinates]:

@@ -19,9 +19,9 @@ from toolkit.reading.org.side_tables import Change
 from toolkit.reading.tables.edits import NewCell
 from toolkit.reading.tables.keys import name_key
 from toolkit.reading.tables.sheet import Sheet
-from toolkit.reading.tables.values.amounts import DOUBTFUL, is_amount, read_amounts
+from toolkit.reading.tables.values.amounts import AMBIGUOUS_AMOUNT, is_amount, read_amounts
 from toolkit.reading.tables.values.numbers import is_number
-from toolkit.reading.tables.values.truths import TRUTHS
+from toolkit.reading.tables.values.truths import BOOLEAN_WORDS
 from toolkit.type_names import CellValue
 
 # Columns that annotate a change, and are not meant for the chart.
@@ -75,7 +75,7 @@ def _require_free_ids(roster: Roster, ids: "pd.Series[str]", places: list[str]) 
 
 
 def _new_row(roster: Roster, new: Change) -> dict[int, NewCell]:
-    id_parts = map(NewCell.of_text, str(new.person).rsplit(" ", len(roster.id_columns) - 1))
+    id_parts = map(NewCell.from_text, str(new.person).rsplit(" ", len(roster.id_columns) - 1))
     cells = _cells_by_column(roster, new) | dict(zip(roster.id_columns, id_parts, strict=False))
     cells[roster.manager_column] = NewCell()
     return {column: cells.get(column, NewCell()) for column in range(roster.sheet.width)}
@@ -113,7 +113,9 @@ def moved_cells(roster: Roster, post: int, move: Change, earlier: CellsByRow) ->
             if all(differs):
                 note(f"A move renames no one, so its {title} was not written.")
             continue
-        is_shared = len(rows) > 1 or sheet.cells.index[rows[0]] in sheet.merged_into(column).index
+        is_shared = (
+            len(rows) > 1 or sheet.cells.index[rows[0]] in sheet.merged_cell_starts(column).index
+        )
         if is_shared and is_amount(text):
             if all(differs):
                 raise InputError(
@@ -160,7 +162,7 @@ def _cells_by_column(roster: Roster, change: Change) -> dict[int, NewCell]:
         key = name_key(name)
         text = cell.text
         if key in keys:
-            if marks_differ and re.fullmatch(DOUBTFUL, text) and is_number(text):
+            if marks_differ and re.fullmatch(AMBIGUOUS_AMOUNT, text) and is_number(text):
                 raise InputError(
                     f"{name} {text} could be thousands, or have three decimals, since the two "
                     "files differ in their separators. Give `decimal=`."
@@ -184,7 +186,7 @@ def _typed_values(new: Sheet, column: int, existing: "pd.Series[CellValue]") -> 
     texts = new.cells[column].tolist()
     types = set(map(type, existing.dropna()))
     if types and types <= {bool, np.bool_}:
-        return [TRUTHS.get(text.lower(), text or None) for text in texts]
+        return [BOOLEAN_WORDS.get(text.lower(), text or None) for text in texts]
     with suppress(InputError, ValueError):
         if types and types <= {int, float, Decimal} and not any(map(_is_padded, texts)):
             return _numbers(new, column, Decimal if Decimal in types else float)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from toolkit.files import FileName, ending, whole_file
+from toolkit.files import FileName, atomic_write, format_suffix
 from toolkit.model import Array
 from toolkit.notes import collecting_notes, note
 from toolkit.reading.org.ids import VACANT, is_top_marker, take_with_default
@@ -29,14 +29,14 @@ ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".json")
 def write_chart(outcome: Outcome, file: FileName) -> None:
     sheet = outcome.roster.sheet
     with_macros = (".xlsm",) if sheet.tab is not None else ()
-    suffix = ending(file, (*ENDINGS, *with_macros))
+    suffix = format_suffix(file, (*ENDINGS, *with_macros))
     edits = _edits_for(outcome)
     unnamed = [column for column, name in enumerate(sheet.header or ()) if not name]
     if unnamed[1:] and (sheet.cells.iloc[sorted(edits.dropped), unnamed[1:]] != "").any(axis=None):
         note("The removed rows also had cells beside the chart, which are gone with them.")
     if is_same_format(sheet, suffix):
         _empty_typed_totals(outcome, edits)
-        with whole_file(file) as draft:
+        with atomic_write(file) as draft:
             draft.write_bytes(rewritten_file(sheet, edits, suffix))
     else:
         write_table(_as_plain_table(outcome.roster, edits), file)
@@ -121,7 +121,7 @@ def _edits_for(outcome: Outcome) -> Edits:
 def _vacant_row(roster: Roster, row: int) -> dict[int, NewCell]:
     cells = dict.fromkeys(range(roster.sheet.width), NewCell())
     for match in (roster.id_match, roster.match):
-        cells[match.id_columns[0]] = NewCell.of_text(VACANT + _id_in(match, row))
+        cells[match.id_columns[0]] = NewCell.from_text(VACANT + _id_in(match, row))
     return cells
 
 
@@ -205,9 +205,9 @@ class _ManagerRewriter:
         id = _id_in(match, row)
         id_cell = NewCell.copy(roster.sheet, row, match.id_columns[0])
         if manager in self.vacated:
-            return NewCell.of_text(VACANT + id)
+            return NewCell.from_text(VACANT + id)
         if id_cell.text != id:  # a namesake's id has their code, and a full name is in two columns
-            return NewCell.of_text(id)
+            return NewCell.from_text(id)
         return column.cell_for(manager) or id_cell
 
 
@@ -216,7 +216,7 @@ def _as_plain_table(roster: Roster, edits: Edits) -> Table:
     sheet = roster.sheet
     for column, fault in sheet.faults.items():
         if UNSAVED in fault:  # an error is written as Excel shows it
-            sheet.needed(column)
+            sheet.checked_cells(column)
     _empty_stale_cells(sheet, edits)
     _keep_merged_amounts_once(sheet, edits)
     texts = sheet.cells.to_numpy().tolist()
@@ -228,7 +228,7 @@ def _as_plain_table(roster: Roster, edits: Edits) -> Table:
             rows.append([_plain_value(cell) for cell in cells.values()])
     names = {roster.id_columns[0]: "id", roster.manager_column: "manager"}
     header = sheet.header or [names.get(at, sheet.title(at)) for at in range(sheet.width)]
-    return Table(header, rows, len(rows), headed=sheet.header is not None)
+    return Table(header, rows, len(rows), has_header=sheet.header is not None)
 
 
 def _empty_stale_cells(sheet: Sheet, edits: Edits) -> None:
@@ -247,7 +247,7 @@ def _keep_merged_amounts_once(sheet: Sheet, edits: Edits) -> None:
     """Keep a merged amount in one row. Merged text is written in each of its rows, but an amount
     would then be added up again."""
     for column in set(range(sheet.width)) - set(edits.fixed):
-        first_lines = sheet.merged_into(column).sort_index()
+        first_lines = sheet.merged_cell_starts(column).sort_index()
         rows = sheet.cells.index.get_indexer(first_lines.index)
         is_kept = ~np.isin(rows, list(edits.dropped))
         for row in rows[is_kept][first_lines[is_kept].duplicated().to_numpy()].tolist():

@@ -49,11 +49,11 @@ def search_frontiers(
     if not is_plain or (size := int(np.count_nonzero(grid.terrain))) < FEWEST_CELLS:
         return None
     search = _FrontierSearch(grid)
-    if not search.forwards(int(min(budget, size)), limit, every_budget):
+    if not search.search_forwards(int(min(budget, size)), limit, every_budget):
         return None
     search.prune_backwards()
     if (result := search.visit_graph()) is None:
-        return ProblemGraph.dead_end(Position(search.start))
+        return ProblemGraph.unsolvable(Position(search.start))
     visits, tolls, ranges, depths = result
     graph = layered_graph(visits, tolls, ranges, limit)
     return _reachable_with_distances(graph, depths.repeat(ranges.high - ranges.low + 1))
@@ -74,7 +74,7 @@ class _FrontierSearch:
         self.is_goal[[*map(self.padded.index, grid.goals)]] = True
         self.frontiers: list[Frontier] = []
 
-    def forwards(self, budget: int, limit: int, every_budget: bool) -> bool:
+    def search_forwards(self, budget: int, limit: int, every_budget: bool) -> bool:
         """Fill `frontiers`, breadth first. Return False on giving up, because the maze is too
         narrow or too large."""
         # The least used so far at each cell. A wall has 0, so that no visit can improve on it.

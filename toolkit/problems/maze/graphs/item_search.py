@@ -43,7 +43,7 @@ class ItemSearch(BudgetSearch):
     def graph(self, budget: Budget | None, slack: Exact | None, limit: int) -> ProblemGraph:
         level_graph, max_spent = self.level.graph, inf if budget is None else budget
         if max_spent == inf and self.least_budget(limit) == inf:  # or spending could go on for ever
-            return ProblemGraph.dead_end(self._position(self._start))
+            return ProblemGraph.unsolvable(self._position(self._start))
         bound = None if slack is None else self._lower_bound(max_spent, limit)
         space = StateSpace(self._start, self._moves_within(max_spent), self._is_goal, bound)
         margin = (
@@ -60,7 +60,9 @@ class ItemSearch(BudgetSearch):
         held = np.array([set_numbers.setdefault(held, len(set_numbers)) for _, held, _ in states])
         assert level_graph.places is not None
         return replace(
-            level_graph.rewired(explored.tails, explored.heads, lambda values: values[edges]),
+            level_graph.with_copied_edges(
+                explored.tails, explored.heads, lambda values: values[edges]
+            ),
             size=explored.size,
             state=lambda vertex: self._position(explored.state(vertex)),
             start=0,
@@ -132,7 +134,7 @@ class ItemSearch(BudgetSearch):
         if may_spend not in self._tables:
             usable = self.tolls <= (1 if may_spend else 0)
             self._tables[may_spend] = Waypoints.build(self.level, usable, limit)
-        waypoints, as_graph_cost = self._tables[may_spend], self.level.graph.unit.held
+        waypoints, as_graph_cost = self._tables[may_spend], self.level.graph.unit.as_addable
         if waypoints is None:
             return None
 

@@ -243,7 +243,7 @@ def _with_facings(level: LevelGraph, turn_cost: int, facing: str) -> LevelGraph:
     order = np.argsort(tails, kind="stable")
     edges = order // count
     turning = replace(
-        graph.rewired(tails[order], heads[order], lambda values: values[edges]),
+        graph.with_copied_edges(tails[order], heads[order], lambda values: values[edges]),
         size=graph.size * count,
         state=position,
         costs=costs.ravel()[order],

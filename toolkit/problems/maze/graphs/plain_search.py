@@ -27,7 +27,11 @@ class PlainMazeSearch(BudgetSearch):
     @cached_property
     def _without_budget(self) -> RangeSearch:
         """With nothing to spend, the permeable walls are solid, which leaves a smaller maze."""
-        return RangeSearch(self.grid.hardened()) if self.grid.has_permeable_walls else self.ranges
+        return (
+            RangeSearch(self.grid.with_solid_walls())
+            if self.grid.has_permeable_walls
+            else self.ranges
+        )
 
     def graph(self, budget: Budget | None, slack: Exact | None, limit: int) -> ProblemGraph:
         max_walls = _max_walls(budget)

@@ -35,13 +35,13 @@ class UsageBounds:
         if self.is_toll_free:
             return np.where(self.cells.distances == inf, inf, 0)
         progress.report("Searching the cells", 1, 3)
-        return self.cells.from_start(np.where(self.usable, self.tolls, inf))
+        return self.cells.distances_from_start(np.where(self.usable, self.tolls, inf))
 
     @cached_property
     def fewest_to_goal(self) -> Array:
         """The fewest permeable walls on any way from each cell to a goal."""
         progress.report("Searching the cells", 2, 3)
-        return self.cells.to_goals(np.where(self.usable, self.tolls, inf))
+        return self.cells.distances_to_goals(np.where(self.usable, self.tolls, inf))
 
     @cached_property
     def most_from_start(self) -> Array:
@@ -54,7 +54,9 @@ class UsageBounds:
             return np.zeros(cells.size)
         # All these ways are equally long, so the cheapest with a rebate for each wall has the most.
         costs = 1 if cells.costs is None else cells.costs
-        rebated = cells.from_start(np.where(cells.tight & self.usable, costs - self.tolls, inf))
+        rebated = cells.distances_from_start(
+            np.where(cells.is_tight & self.usable, costs - self.tolls, inf)
+        )
         return np.where(rebated != inf, cells.distances, 0) - np.where(rebated != inf, rebated, 0)
 
     @cached_property
@@ -108,7 +110,7 @@ class RangeSearch:
             direct = self.on_direct_ways
             return _layered_graph_of(cells.with_edges(direct.usable), direct.ranges(budget), limit)
         if cells.least_cost is None or budget < self.on_any_path.least_budget:
-            return ProblemGraph.dead_end(cells.state(cells.start or 0))
+            return ProblemGraph.unsolvable(cells.state(cells.start or 0))
         return self._with_detour(budget, cells.least_cost, limit)
 
     def _with_detour(self, budget: float, optimum: float, limit: int) -> ProblemGraph:
@@ -148,7 +150,9 @@ class RangeSearch:
             return shortest
         usable = self.excess <= slack + shortest.least_cost - (cells.least_cost or 0)
         near = _entered_mask(cells, usable)
-        on_floor = cells.from_start(cells.edge_costs - self.step_length * self.tolls.astype(int))
+        on_floor = cells.distances_from_start(
+            cells.edge_costs - self.step_length * self.tolls.astype(int)
+        )
         off_floor = np.where(near, cells.distances, 0) + slack - np.where(near, on_floor, 0)
         high = (
             np.maximum(off_floor // self.step_length, bounds.most_from_start)

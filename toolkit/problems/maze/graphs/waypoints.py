@@ -17,7 +17,7 @@ import numpy as np
 from toolkit.errors import too_many_states
 from toolkit.model import MAX_STATES, Array
 from toolkit.problems.maze.graphs.level_graph import LevelGraph
-from toolkit.search.arrays import directed_graph, distinct
+from toolkit.search.arrays import directed_graph, sorted_unique
 
 MAX_ITEMS = 62  # so that a set of them is one integer of numpy's
 MOST_DISTANCES = 30_000_000
@@ -83,14 +83,15 @@ class Waypoints:
         while len(layers[-1]):
             if sum(map(len, layers)) > max_sets:
                 # Keys that need not be fetched may lie far off the way, but every coin is on it.
-                required_items = distinct(np.concatenate(layers) & self.level.required_items)
+                required_items = sorted_unique(np.concatenate(layers) & self.level.required_items)
                 if len(required_items) * CELLS_PER_SET > limit:
                     raise too_many_states(limit)
                 return None
             larger = [
-                distinct(self._with_one_more_item(item_sets)) for item_sets in _chunks(layers[-1])
+                sorted_unique(self._with_one_more_item(item_sets))
+                for item_sets in _chunks(layers[-1])
             ]
-            layers.append(distinct(np.concatenate(larger)))
+            layers.append(sorted_unique(np.concatenate(larger)))
         return np.sort(np.concatenate(layers))
 
     def _with_one_more_item(self, item_sets: Array) -> Array:

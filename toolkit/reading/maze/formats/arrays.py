@@ -15,7 +15,7 @@ from toolkit.problems.maze.tiles import Role, Tile
 from toolkit.reading.legends import SPACE
 from toolkit.reading.maze.formats import cost_grids
 from toolkit.reading.maze.inferred_legend import with_inferred_legend
-from toolkit.reading.maze.legend import by_character
+from toolkit.reading.maze.legend import tiles_by_character
 from toolkit.reading.maze.marked_grid import MarkedGrid
 from toolkit.reading.maze.options import MazeOptions
 from toolkit.reading.source import Source
@@ -53,7 +53,7 @@ def read_marks(source: Source, given: Any, how: MazeOptions) -> MarkedGrid:
     # A cell may be a word, so `ab` is no two characters here.
     words = {marks for marks in legend if marks.isalnum() and marks[1:] and marks != SPACE}
     characters = {marks: legend[marks] for marks in legend if marks not in words}
-    symbols = by_character(source, characters, marked.names)
+    symbols = tiles_by_character(source, characters, marked.names)
     return with_inferred_legend(
         replace(marked, symbols={" ": Tile(Role.FLOOR)} | symbols | legend), how
     )

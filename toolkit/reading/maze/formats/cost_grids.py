@@ -33,11 +33,11 @@ def read_marks(
         source, TableForm(lambda _: False), sheet=sheet, separator=separator, decimal=decimal
     )
     for column in table.faults:
-        table.needed(column)
+        table.checked_cells(column)
     rows_of_cells = len(table.cells)
     if not rows_of_cells:
         raise source.error("the table has no numbers. Give a row of costs on each line.")
-    numbers, distinct = table.by_rows().distinct()
+    numbers, distinct = table.flattened().distinct()
     costs = read_numbers(distinct, 0, "a cell's cost")
     if negative := [at for at, cost in enumerate(costs) if cost < 0]:
         raise distinct.error(

@@ -8,7 +8,7 @@ from PIL import Image, ImageColor, ImageOps
 from toolkit.model import Array
 from toolkit.model.origin import Choices
 from toolkit.problems.maze.tiles import Role, Tile
-from toolkit.reading.containers import JPEG
+from toolkit.reading.file_formats import JPEG
 from toolkit.reading.images import open_picture
 from toolkit.reading.maze.formats.thin_walls import find_thin_walls
 from toolkit.reading.maze.legend import Symbols

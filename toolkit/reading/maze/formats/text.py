@@ -16,7 +16,7 @@ from toolkit.reading.maze.formats.rows import (
     without_gaps,
 )
 from toolkit.reading.maze.inferred_legend import with_inferred_legend
-from toolkit.reading.maze.legend import USUAL, Symbols, by_character
+from toolkit.reading.maze.legend import DEFAULT_SYMBOLS, Symbols, tiles_by_character
 from toolkit.reading.maze.marked_grid import MarkedGrid
 from toolkit.reading.maze.options import MazeOptions
 from toolkit.reading.source import Source
@@ -29,13 +29,15 @@ def may_be_from_tiled(source: Source) -> bool:
 
 
 def read_marks(source: Source, how: MazeOptions) -> MarkedGrid:
-    symbols = by_character(source, how.legend, source.text)
+    symbols = tiles_by_character(source, how.legend, source.text)
     text = typed(source.text, symbols)
     rows = maze_rows(text, symbols, not how.is_inline)
     _require_no_wrong_size(source, rows)
     rows = without_gaps(source, rows, symbols)
     # The contest's alphabet has no space, so there a space comes from pasting.
-    has_usual_meanings = all(USUAL.get(mark) == symbols[mark] for mark in symbols if mark in text)
+    has_usual_meanings = all(
+        DEFAULT_SYMBOLS.get(mark) == symbols[mark] for mark in symbols if mark in text
+    )
     if (
         has_usual_meanings
         and "-" in text

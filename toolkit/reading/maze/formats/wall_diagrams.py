@@ -20,7 +20,7 @@ from toolkit.problems.maze.grid import Grid
 from toolkit.problems.maze.tiles import Role, Tile
 from toolkit.reading.maze.formats.rows import Row
 from toolkit.reading.maze.formats.thin_walls import fences_and_openings
-from toolkit.reading.maze.legend import Symbols, by_character
+from toolkit.reading.maze.legend import Symbols, tiles_by_character
 from toolkit.reading.maze.marked_grid import MarkedGrid
 from toolkit.reading.source import Source
 
@@ -47,7 +47,9 @@ class WallDiagram(NamedTuple):
 def recognises(source: Source, legend: Symbols | None = None) -> bool:
     """Return whether a text is drawn so. A legend that names its lines makes each a cell."""
     top = TOP.search(source.text[:50_000])
-    if not top or not set(ACROSS + "+").isdisjoint(by_character(source, legend or {}, usual={})):
+    if not top or not set(ACROSS + "+").isdisjoint(
+        tiles_by_character(source, legend or {}, usual={})
+    ):
         return False
     below = source.text[top.end() :].lstrip("\n").partition("\n")[0]
     return not re.search(r"\w\w|[0-9]", below)  # as in a table that a database has printed
@@ -76,7 +78,7 @@ def read_marks(source: Source, legend: Symbols) -> MarkedGrid:
     above = _sides(source, rows, characters, across, down, ACROSS)
     beside = _sides(source, rows, characters.T, down, across, DOWN).T
     fences, openings = fences_and_openings(beside, above)
-    symbols = {" ": Tile(Role.FLOOR)} | by_character(source, legend, set(cells.flat))
+    symbols = {" ": Tile(Role.FLOOR)} | tiles_by_character(source, legend, set(cells.flat))
     return replace(
         MarkedGrid.of(source, cells, symbols, "character"),
         lines=[rows[y + 1].line for y in across[:-1]],

@@ -16,18 +16,18 @@ from toolkit.reading.tables.ends import (
     EndColumns,
     choose_ends,
     origin_first,
+    paired_end_columns,
     plainly_titled_ends,
     surest_ends,
     titled_ends,
-    twin_ends,
 )
 from toolkit.reading.tables.keys import given_keys, keys_of
 from toolkit.reading.tables.layout.first_row import Role, TableForm
 from toolkit.reading.tables.schema import is_numbering
-from toolkit.reading.tables.sheet import Sheet, numbered
+from toolkit.reading.tables.sheet import Sheet, factorize_cells
 from toolkit.reading.tables.totals import without_total
 from toolkit.reading.tables.values.amounts import holds_amounts
-from toolkit.reading.tables.values.names import intact_names, without_float_ending
+from toolkit.reading.tables.values.names import read_names, without_float_ending
 
 END_OPTIONS = ("source_column", "target_column")
 RELATION = re.compile("rel(ation.*|type|id|name|label)?")
@@ -38,7 +38,10 @@ def is_header(names: list[str]) -> bool:
     keys = keys_of(names)
     if any(key.isdigit() for key in keys):
         return False
-    return bool(twin_ends(keys) or COST.among(keys[2:])) or dialect_of(names) is not GENERAL
+    return (
+        bool(paired_end_columns(keys) or COST.matching_columns(keys[2:]))
+        or dialect_of(names) is not GENERAL
+    )
 
 
 def table_form(
@@ -72,7 +75,7 @@ def table_edges(
         sheet, ends, are_inferred=source_column is None and dialect is GENERAL
     )
     sheet = without_total(sheet, ends)
-    nodes, names = numbered(pd.concat([_end_names(sheet, column) for column in ends]))
+    nodes, names = factorize_cells(pd.concat([_end_names(sheet, column) for column in ends]))
     tails, heads = nodes.reshape(2, -1)
     edges = EdgeTable(
         names, tails, heads, sheet, ends, choices=choices, error_if_asymmetric=ambiguity
@@ -154,7 +157,7 @@ def _order_head_and_tail(
     `relation`, `tail`, and means the opposite.
     """
     tail, head = ends
-    if not twin_ends([sheet.keys[column] for column in ends], [("tail", "head")]):
+    if not paired_end_columns([sheet.keys[column] for column in ends], [("tail", "head")]):
         return ends, None
     has_relations = any(map(RELATION.fullmatch, sheet.keys))
     if has_relations and head < tail:
@@ -197,6 +200,6 @@ def _columns_sharing_most_names(sheet: Sheet, columns: list[int]) -> tuple[int, 
 
 
 def _end_names(sheet: Sheet, column: int) -> "pd.Series[str]":
-    names = intact_names(sheet, column)
-    sheet.refuse(names == "", "this edge lacks an end. Give it two nodes.")
+    names = read_names(sheet, column)
+    sheet.refuse_rows(names == "", "this edge lacks an end. Give it two nodes.")
     return without_float_ending(names)

@@ -19,7 +19,7 @@ from toolkit.reading.tables.layout.squares import (
     is_transposed,
 )
 from toolkit.reading.tables.sheet import Sheet
-from toolkit.reading.tables.values.names import loosely
+from toolkit.reading.tables.values.names import normalize_names
 from toolkit.wording import listed
 
 TRIANGLE = GENERAL._replace(one_way_reason="half of the matrix is empty")
@@ -70,13 +70,14 @@ def _split_off_labels(sheet: Sheet) -> tuple[list[str], Sheet] | None:
     ):
         return None
     names = sheet.cells[0]
-    row_labels = loosely(names).tolist()
+    row_labels = normalize_names(names).tolist()
     # R leaves out the corner, so there the names stand one place early.
     column_labels = sheet.header[1:] if sheet.header[-1] else sheet.header[:-1]
     if column_labels == [f"V{name}" for name in row_labels]:  # and makes up these
         column_labels = row_labels
     columns = {
-        name: at for at, name in enumerate(loosely(pd.Series(column_labels, dtype="str")), 1)
+        name: at
+        for at, name in enumerate(normalize_names(pd.Series(column_labels, dtype="str")), 1)
     }
     if sorted(columns) != sorted(row_labels) or len(row_labels) != len(column_labels):
         if sheet.header[0] or 2 * len(columns.keys() & row_labels) <= max(
@@ -89,7 +90,7 @@ def _split_off_labels(sheet: Sheet) -> tuple[list[str], Sheet] | None:
             "Make them agree."
         )
     for column in sheet.faults:
-        sheet.needed(column)  # which raises the error about its unusable cell
+        sheet.checked_cells(column)  # which raises the error about its unusable cell
     order = [columns[name] for name in row_labels]
     values = None if sheet.values is None else sheet.values[order]
     return names.tolist(), replace(sheet, cells=sheet.cells[order], values=values)
@@ -109,7 +110,7 @@ def _edges_of_square(names: list[str], sheet: Sheet) -> EdgeTable:
     # Where infinity marks the missing edges, a zero is a cost.
     missing = cells.str.fullmatch(NOTHING if infinite.any() else f"{NOTHING}|{ZERO}").to_numpy()
     kept = ~(missing | infinite) & (tails != heads)
-    square = np.where(kept, loosely(cells).to_numpy(), "").reshape(size, size)
+    square = np.where(kept, normalize_names(cells).to_numpy(), "").reshape(size, size)
     tails, heads, costs = tails[kept], heads[kept], cells[kept]
     values = None
     if sheet.values is not None:

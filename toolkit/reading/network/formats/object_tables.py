@@ -64,7 +64,9 @@ def _attribute_sheet(graph: GraphObject, names: list[str]) -> Sheet:
 def capacities_of(graph: GraphObject) -> Array | None:
     """Return each edge's capacity, which is NaN where it has none, or None if none has one."""
     names = [*graph.columns]
-    sheet = _attribute_sheet(graph, [names[column] for column in CAPACITY.among(keys_of(names))])
+    sheet = _attribute_sheet(
+        graph, [names[column] for column in CAPACITY.matching_columns(keys_of(names))]
+    )
     return read_capacities(sheet, sheet.single_column)
 
 
@@ -75,7 +77,7 @@ def _cell_texts(values: list[object]) -> list[str]:
     return [cell_text(value).strip() for value in values]
 
 
-def with_nodes_of_frame(edges: EdgeTable, table: Sheet, frame: pd.DataFrame) -> EdgeTable:
+def with_nodes_of_frame(edges: EdgeTable, frame: pd.DataFrame) -> EdgeTable:
     """Return the edges of a DataFrame, with the values in it as their nodes."""
     if not edges.end_columns:  # a matrix, whose nodes are its labels
         labels = {cell_text(label).strip(): label for label in (*frame.columns, *frame.index)}
@@ -84,8 +86,9 @@ def with_nodes_of_frame(edges: EdgeTable, table: Sheet, frame: pd.DataFrame) -> 
                 edges, names=[*map(str, frame.columns)], objects=[*frame.columns], choices=Choices()
             )
         return replace(edges, objects=[labels.get(name, name) for name in edges.names])
-    assert table.values is not None
-    values = np.concatenate([table.values[column].to_numpy() for column in edges.end_columns])
+    cells = edges.sheet.values
+    assert cells is not None
+    values = np.concatenate([cells[column].to_numpy() for column in edges.end_columns])
     is_text = np.array([isinstance(value, str) for value in values])
     # 1 and "1" have one name but are two nodes, so the lowest bit of a key says which is text.
     ends, keys = pd.factorize(np.append(edges.tails, edges.heads) * 2 + is_text)

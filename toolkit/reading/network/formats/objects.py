@@ -71,7 +71,7 @@ class GraphObject:
     node_attributes: Callable[[], Collection[Attributes]] = tuple
     is_matrix: bool = False
     is_listed_both_ways: bool = False  # directed only since the two ways may cost differently
-    parallel_doubt: str | None = None  # why parallel edges have no costs of their own
+    parallel_links_error: str | None = None  # why parallel edges have no costs of their own
     has_indexes: bool = False  # True if an integer stands for a node's place in `nodes`
 
     @classmethod
@@ -200,7 +200,7 @@ def _from_networkx(source: Source, graph: Any, weight: Callable[..., object] | N
         is_directed,
         node_attributes=lambda: [graph.nodes.get(node, {}) for node in nodes],
         is_listed_both_ways=is_listed_both_ways,
-        parallel_doubt=ambiguity,
+        parallel_links_error=ambiguity,
     )
 
 

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from toolkit.reading.network.dialects import BOTH, FORWARD
 from toolkit.reading.network.edges import GraphBuilder, Values
 from toolkit.reading.network.formats.yed import YedStyles
-from toolkit.reading.safe_xml import parse_xml, require_known, tag_of
+from toolkit.reading.safe_xml import parse_xml, require_known_tags, tag_of
 from toolkit.reading.source import Source
 from toolkit.wording import listed
 
@@ -42,7 +42,7 @@ def read_xml(source: Source) -> GraphBuilder:
         raise source.error(
             "this is neither GraphML nor GEXF. If it is a table, save it as xlsx or CSV."
         )
-    require_known(source, root, *PARTS[name])
+    require_known_tags(source, root, *PARTS[name])
     if len(graphs := root.findall("{*}graph")) != 1:
         raise source.error("expected one <graph>. Export it so.")
     builder = GraphBuilder(source, unit="edge")

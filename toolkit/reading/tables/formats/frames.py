@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from toolkit.errors import TooLargeError
-from toolkit.reading.containers import MAX_BYTES
+from toolkit.reading.file_formats import MAX_BYTES
 from toolkit.reading.source import Source
 from toolkit.reading.tables.ends import travel_order
 from toolkit.reading.tables.sheet import Sheet

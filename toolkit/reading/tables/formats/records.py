@@ -53,7 +53,8 @@ def read_records(source: Source, is_header: IsHeader) -> Sheet:
     while isinstance(records, dict) and not _child_keys(records):  # a wrapper around the records
         settings += [f"{key}: {value}" for key, value in records.items() if type(value) is bool]
         lists, objects = (
-            [value for value in records.values() if type(value) is kind] for kind in (list, dict)
+            [value for value in records.values() if type(value) is json_type]
+            for json_type in (list, dict)
         )
         tables = [rows for rows in lists if rows and _are_records(rows)]
         lists = [rows for rows in tables if is_header([*rows[-1]])] or lists

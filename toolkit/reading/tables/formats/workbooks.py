@@ -18,7 +18,7 @@ from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from toolkit.errors import TooLargeError
-from toolkit.reading.containers import MAX_BYTES
+from toolkit.reading.file_formats import MAX_BYTES
 from toolkit.reading.source import Source
 from toolkit.reading.tables.layout.comments import Record
 from toolkit.reading.tables.layout.headers import SAMPLE, IsHeader, count_title_lines, find_header

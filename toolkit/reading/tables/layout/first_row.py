@@ -16,12 +16,12 @@ import pandas as pd
 
 from toolkit.errors import AmbiguousInputError
 from toolkit.notes import note
-from toolkit.reading.tables.ends import WEAK_ENDS, twin_ends
+from toolkit.reading.tables.ends import WEAK_ENDS, paired_end_columns
 from toolkit.reading.tables.keys import keys_of, name_key
 from toolkit.reading.tables.layout.headers import IsHeader
 from toolkit.reading.tables.layout.squares import INFINITE, are_amounts
 from toolkit.reading.tables.sheet import Sheet
-from toolkit.reading.tables.values.names import loosely
+from toolkit.reading.tables.values.names import normalize_names
 from toolkit.reading.tables.values.numbers import is_number
 
 SAMPLE = 50  # rows that show what a column holds
@@ -104,7 +104,7 @@ def _classify_by_digits(
     name_shapes = set(names_below.head(1000).str.replace("[0-9]+", "9", regex=True))
     if any(re.sub("[0-9]+", "9", name) in name_shapes for name in names):  # E17 above E3
         return Role.DATA
-    if twin_ends(keys_of(cells), WEAK_ENDS):  # node1 beside node2
+    if paired_end_columns(keys_of(cells), WEAK_ENDS):  # node1 beside node2
         return Role.HEADER
     if re.search("[0-9]", "".join(names)):
         return Role.DATA
@@ -134,8 +134,8 @@ def _could_count_nodes_and_edges(sheet: Sheet) -> bool:
 def _are_names_repeated(names: list[str], names_below: pd.Series[str]) -> bool:
     if len(set(names)) < len(names) or names_below.isin(names).any():
         return True
-    spellings = loosely(pd.Series(names, dtype="str"))
-    return bool(loosely(names_below.drop_duplicates()).isin(spellings).any())
+    spellings = normalize_names(pd.Series(names, dtype="str"))
+    return bool(normalize_names(names_below.drop_duplicates()).isin(spellings).any())
 
 
 def _with_second_header(sheet: Sheet, form: TableForm) -> Sheet:

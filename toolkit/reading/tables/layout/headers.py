@@ -61,13 +61,13 @@ def count_title_lines(records: list[Record], text: str) -> int:
         names = filled[: 1 if has_odd_width else 2]
         if may_be_skipped and not any(_occurs_twice(name, text) for name in names):
             title_lines = record.line
-        elif has_odd_width and counts_rows(cells, text, record.line):
+        elif has_odd_width and states_row_count(cells, text, record.line):
             return record.line
         elif has_one_cell and len(following.cells) == 1 < width and filled[0].isdigit():
             # The number of nodes, above that of the edges.
             return (
                 following.line
-                if counts_rows(following.cells, text, following.line)
+                if states_row_count(following.cells, text, following.line)
                 else title_lines
             )
         elif not record.starts_like_comment:
@@ -75,7 +75,7 @@ def count_title_lines(records: list[Record], text: str) -> int:
     return title_lines
 
 
-def counts_rows(cells: list[str], text: str, line: int) -> bool:
+def states_row_count(cells: list[str], text: str, line: int) -> bool:
     """Return whether a line gives the number of rows below it. Contests open with `n` or `n m`.
     Then come m rows, n rows, or the n - 1 of a tree."""
     if not all(re.fullmatch("[0-9]{1,9}", cell) for cell in cells):

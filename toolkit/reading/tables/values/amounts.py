@@ -25,7 +25,7 @@ NOTHING = rf"(?i:null|nan|none|<na>|\\N|n/d)|(?:{CURRENCY})? ?[-–—]* ?(?:{CU
 UNIT = re.compile(rf"\s*({CURRENCY}|%)\s*")
 # As accountants write a negative, and as some write a whole amount: (12), 12- and 12.-
 NEGATIVE, WHOLE = re.compile(r"\((.*)\)|(.*[0-9])[-−]"), re.compile(r"[.,][-–—]+$")
-DOUBTFUL = f"[^0-9]*{ONE_GROUP}[^0-9]*"  # perhaps with a currency
+AMBIGUOUS_AMOUNT = f"[^0-9]*{ONE_GROUP}[^0-9]*"  # perhaps with a currency
 SHORTENED = re.compile(r"(?i)(?<=kr|rs|fr)\.")
 # Such as 5, $1.50, 2 km, 10 Gbit/s, 12.-, 0:50, 1h 5m, PT50M or 0 days 00:50:00.
 DIGITS, SHORT_UNIT = "[0-9][0-9.,:'’ ]*", "(?:e[-+]|E[-+]?|[a-zHMS%€]{1,7} ?)"
@@ -80,7 +80,7 @@ class Amounts:
 
 
 def read_amounts(sheet: Sheet, column: int) -> Amounts:
-    cells = sheet.needed(column)
+    cells = sheet.checked_cells(column)
     is_blank = cells.str.fullmatch(NOTHING).to_numpy()
     filled = sheet.single_column(column).only(~is_blank)
     currency = _common_currency(filled, sheet.currency_formats(column))
@@ -122,7 +122,7 @@ def _with_mark_of_money(sheet: Sheet, currency: str | None) -> Sheet:
     if sheet.marks or not is_money:
         return sheet
     cells = sheet.texts(0)
-    grouped = cells[cells.str.fullmatch(DOUBTFUL)]
+    grouped = cells[cells.str.fullmatch(AMBIGUOUS_AMOUNT)]
     if grouped.empty:
         return sheet
     other_mark = "." if re.search(",[0-9]", grouped.iloc[0]) else ","

@@ -15,7 +15,7 @@ ORDERS = {"day first": ("%d-%m-%Y", "%d-%m-%y"), "month first": ("%m-%d-%Y", "%m
 SERIAL, COMPACT, MILLISECONDS = r"[0-9]{4,5}(\.[0-9]+)?", "(19|20)[0-9]{6}", "-?[0-9]{8,10}000"
 
 
-def ways_to_read_dates(texts: pd.Series[str]) -> dict[str, pd.Series[pd.Timestamp]]:
+def date_readings(texts: pd.Series[str]) -> dict[str, pd.Series[pd.Timestamp]]:
     """Parse dates both "day first" and "month first", and return the reading that parses more
     cells, or both if they tie. A cell that is no date is NaT. With no dates, return no reading."""
     is_dated = texts.str.fullmatch(f"{DAY}({TIME})?|{SERIAL}|{COMPACT}|{MILLISECONDS}")

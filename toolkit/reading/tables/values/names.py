@@ -15,7 +15,7 @@ ERRORS = ("#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#
 ROUNDED = r"[1-9]([.,][0-9]+)?E\+(1[1-9]|[2-9][0-9])"
 
 
-def loosely(cells: pd.Series[str]) -> pd.Series[str]:
+def normalize_names(cells: pd.Series[str]) -> pd.Series[str]:
     """Normalize names for comparison: text goes to lower case, and whole numbers such as `2.0`,
     `002` and `1,002` to plain digits. The result is indexed from 0."""
     if are_plain_numbers(cells):
@@ -36,18 +36,18 @@ def _normalize_name(cell: str) -> str:
     return cell
 
 
-def intact_names(sheet: Sheet, column: int) -> pd.Series[str]:
+def read_names(sheet: Sheet, column: int) -> pd.Series[str]:
     """Return a column of ids or nodes. Refuse one in which a spreadsheet has left errors or
     rounded numbers, since different names could then look the same."""
-    cells = sheet.needed(column)
+    cells = sheet.checked_cells(column)
     if are_plain_numbers(cells):
         return cells
     title = sheet.title(column)
     if (failed := cells.isin(ERRORS)).any():
         error = cells[failed].iloc[0]
-        sheet.refuse(failed, f"{title} holds a spreadsheet's error, {error}. Correct it.")
+        sheet.refuse_rows(failed, f"{title} holds a spreadsheet's error, {error}. Correct it.")
     if (rounded := cells.str.fullmatch(ROUNDED)).any():
-        sheet.refuse(
+        sheet.refuse_rows(
             rounded,
             f"a spreadsheet has rounded these ids, as in {cells[rounded].iloc[0]}, so different "
             f"ones can look the same. Export the table again, with {title} as text.",

@@ -68,7 +68,7 @@ def _decimal_mark(sheet: Sheet) -> str:
 def read_numbers(sheet: Sheet, column: int, what: str) -> list[Decimal]:
     """Read a column of numbers. `1,234` could be two, and the file's decimal mark decides."""
     sheet = with_decimal_mark(sheet, [column])
-    cells = sheet.needed(column).tolist()
+    cells = sheet.checked_cells(column).tolist()
     # A workbook's or a DataFrame's own numbers need no reading.
     values = cells if sheet.values is None else sheet.values[column].tolist()
     are_typed = [*map(_is_native_number, values)]
@@ -109,7 +109,7 @@ def read_fixed_point(sheet: Sheet, column: int) -> tuple[Array, int] | None:
 
     Return None for any other column. With up to 14 digits, doubles scale without error.
     """
-    cells = sheet.needed(column)
+    cells = sheet.checked_cells(column)
     if (whole := as_plain_numbers(cells)) is not None and whole.max() < 1e14:
         return whole, 0
     if not cells.str.fullmatch(PLAIN if _decimal_mark(sheet) == "." else "[0-9]{1,14}").all():
@@ -124,7 +124,7 @@ def read_floats(sheet: Sheet, column: int, what: str, blank: float | None = None
     """Read a column of amounts that are 0 or more. An empty cell is `blank`, if that is given."""
     is_filled = np.ones(len(sheet.cells), bool)
     if blank is not None:
-        is_filled = ~sheet.needed(column).isin((*NO_VALUE, "-")).to_numpy()
+        is_filled = ~sheet.checked_cells(column).isin((*NO_VALUE, "-")).to_numpy()
     filled = sheet if is_filled.all() else sheet.only(is_filled)
     floats = np.full(len(is_filled), blank, float)
     if plain := read_fixed_point(filled, column):
@@ -132,7 +132,7 @@ def read_floats(sheet: Sheet, column: int, what: str, blank: float | None = None
         floats[is_filled] = units / 10**places
     else:
         floats[is_filled] = read_numbers(filled, column, what)
-    sheet.refuse(floats < 0, f"{what} is negative. Make it 0 or more.")
+    sheet.refuse_rows(floats < 0, f"{what} is negative. Make it 0 or more.")
     return floats
 
 

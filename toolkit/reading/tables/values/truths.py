@@ -2,16 +2,16 @@
 
 from toolkit.reading.tables.sheet import Sheet
 
-TRUTHS = {
+BOOLEAN_WORDS = {
     **dict.fromkeys(("true", "yes", "y", "t", "x", "1", "1.0"), True),
     **dict.fromkeys(("false", "no", "n", "f", "0", "0.0"), False),
 }
 
 
-def read_truths(sheet: Sheet, column: int) -> list[bool | None]:
+def read_booleans(sheet: Sheet, column: int) -> list[bool | None]:
     """Read a column of yes and no. A blank cell is None."""
-    words = sheet.needed(column).str.lower().str.replace(r"[.,]0+$", "", regex=True).tolist()
+    words = sheet.checked_cells(column).str.lower().str.replace(r"[.,]0+$", "", regex=True).tolist()
     for row, word in enumerate(words):
-        if word and word not in TRUTHS:
+        if word and word not in BOOLEAN_WORDS:
             raise sheet.error(row, f"{sheet.title(column)} is {word!r}. Write yes or no.")
-    return [TRUTHS.get(word) for word in words]
+    return [BOOLEAN_WORDS.get(word) for word in words]

@@ -17,7 +17,7 @@ from toolkit.errors import InputError
 from toolkit.model import Array
 from toolkit.reading.maze.formats.tiled.collision import Collision, collision_of
 from toolkit.reading.maze.formats.tiled.project import colliding_classes, mark_classes
-from toolkit.reading.safe_xml import parse_xml, require_known
+from toolkit.reading.safe_xml import parse_xml, require_known_tags
 from toolkit.reading.source import Source
 
 Part = dict[str, Any]  # a map, tileset, tile, layer or object
@@ -183,7 +183,7 @@ def _parsed(source: Source, classes: dict[str, str]) -> Part:
     if source.text.lstrip().startswith("{"):
         part: Part = json.loads(source.text)
     else:
-        require_known(source, root := parse_xml(source), READ, OPAQUE)
+        require_known_tags(source, root := parse_xml(source), READ, OPAQUE)
         part = _as_json(root)
     mark_classes(part, classes)
     return part

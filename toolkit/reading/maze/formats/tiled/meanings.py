@@ -9,7 +9,7 @@ from toolkit.errors import AmbiguousInputError, InputError
 from toolkit.problems.maze.tiles import Role, Tile
 from toolkit.reading.maze.formats.tiled.collision import Collision, collision_of
 from toolkit.reading.maze.formats.tiled.document import ID_BITS, Layer, Part
-from toolkit.reading.maze.legend import Symbols, tile_of
+from toolkit.reading.maze.legend import Symbols, parse_tile
 from toolkit.reading.source import Source
 from toolkit.wording import listed
 
@@ -140,5 +140,5 @@ def _by_class(tile: Part) -> Tile | None:
 
 def _by_word(name: str) -> Tile | None:
     with suppress(ValueError):
-        return tile_of(name)
+        return parse_tile(name)
     return None

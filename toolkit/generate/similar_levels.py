@@ -13,15 +13,15 @@ from pathlib import PurePath
 from time import monotonic
 from typing import Any, NamedTuple
 
-from toolkit.analysis.needs import way_without
+from toolkit.analysis.edit_outcomes import WorkLimit, quietly
 from toolkit.analysis.paths import shortest_paths
-from toolkit.analysis.solving_again import Effort, quietly
+from toolkit.analysis.required_mechanics import shortest_path_without
 from toolkit.batch.workers import Workers
 from toolkit.errors import InputError, TooLargeError, suggest
 from toolkit.generate.levels import Level, UnmetOrderError, distinct, spread_over
 from toolkit.model import Cost, Problem
 from toolkit.model.level_text import LevelText, RowColumn
-from toolkit.model.spending import mechanics_instead_of
+from toolkit.model.spending import mechanics_if_unused
 from toolkit.questions.arguments import problem_of
 from toolkit.reading.legends import legend_entries
 from toolkit.reading.option_types import OptionValues
@@ -100,7 +100,7 @@ def generate_like(
     lengths = spread_over(length_range, count, "length")
     shortest, longest = spread_over(length_range, 2, "length")
     seconds = seconds_to_solve * TYPICAL_SWAPS * len(lengths) / workers.jobs
-    if seconds > Effort(problem).most_seconds:
+    if seconds > WorkLimit(problem).most_seconds:
         raise TooLargeError(
             f"{problem.name}: {counted(len(lengths), 'level')} like it would take about "
             f"{seconds / 60:,.0f} minutes. Lower `count=`, give more `jobs=`, or raise "
@@ -136,7 +136,7 @@ def _text_to_rearrange(problem: Problem, needs: list[str]) -> LevelText:
             "to rearrange. Put a wall or a piece among them."
         )
     for need in needs:
-        if hint := suggest(need, mechanics_instead_of(problem, need) or ()):
+        if hint := suggest(need, mechanics_if_unused(problem, need) or ()):
             raise InputError(f"{problem.name}: `needs={need!r}`: no move uses that.{hint}")
     return text
 
@@ -224,7 +224,7 @@ def _evaluate(
                 log2(paths.count) if requirements.unique else 0.0,
             )
             for mechanic in requirements.needs:
-                if length_error + penalty <= to_beat and way_without(problem, mechanic):
+                if length_error + penalty <= to_beat and shortest_path_without(problem, mechanic):
                     penalty += SKIP_PENALTY
             return paths.length, length_error, penalty
     return None, inf, inf

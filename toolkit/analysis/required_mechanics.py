@@ -7,15 +7,15 @@ solution that skips a mechanic still works, and replaying it spares a search.
 from collections.abc import Sequence
 from functools import partial
 
-from toolkit.analysis.paths import shortest_paths
-from toolkit.analysis.solving_again import (
+from toolkit.analysis.edit_outcomes import (
     NO_SOLUTION,
-    Effort,
     Outcome,
     Refusal,
+    WorkLimit,
     outcome_of,
     solve_each_edit,
 )
+from toolkit.analysis.paths import shortest_paths
 from toolkit.model import Path, Problem
 from toolkit.model.editing import Edit, Editor
 from toolkit.model.variants import WithoutMechanic
@@ -24,18 +24,18 @@ from toolkit.model.variants import WithoutMechanic
 Skips = dict[str, tuple[str, ...] | None]
 
 
-def way_without(problem: Problem, mechanic: str) -> Path | None:
+def shortest_path_without(problem: Problem, mechanic: str) -> Path | None:
     """Return a shortest path that does not use a mechanic. This needs no whole graph."""
     return next(iter(shortest_paths(WithoutMechanic(problem, mechanic))), None)
 
 
 def solutions_without(problem: Problem, mechanics: Sequence[str]) -> Skips:
-    ways = {name: way_without(problem, name) for name in mechanics}
+    ways = {name: shortest_path_without(problem, name) for name in mechanics}
     return {name: None if way is None else way.moves for name, way in ways.items()}
 
 
 def edits_that_force(
-    editor: Editor, problem: Problem, skips: Skips, effort: Effort
+    editor: Editor, problem: Problem, skips: Skips, effort: WorkLimit
 ) -> dict[Edit, Outcome | Refusal]:
     """Try every edit. Its outcome is "no solution" unless all its solutions use the mechanics."""
     edits = editor.every_edit(problem)
@@ -48,7 +48,9 @@ def _outcome_if_forced(skips: Skips, edited: Problem) -> Outcome:
     if any(_still_solves(WithoutMechanic(edited, name), moves) for name, moves in skips.items()):
         return NO_SOLUTION
     outcome = outcome_of(edited)
-    if outcome.path_count and any(way_without(edited, name) is not None for name in skips):
+    if outcome.path_count and any(
+        shortest_path_without(edited, name) is not None for name in skips
+    ):
         return NO_SOLUTION
     return outcome
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from toolkit import progress
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
-from toolkit.errors import InputError, TooLargeError, UnsolvableError, mistake_in_rules
+from toolkit.errors import InputError, TooLargeError, UnsolvableError, error_in_user_rules
 from toolkit.model import MAX_STATES, Cost, Problem
 from toolkit.model.editing import Edit, Editor
 from toolkit.notes import collecting_notes
@@ -34,7 +34,7 @@ class Outcome(NamedTuple):
     length: Cost | None
     path_count: int
 
-    def is_as_long_as(self, paths: ShortestPaths) -> bool:
+    def has_same_length_as(self, paths: ShortestPaths) -> bool:
         return paths.graph.unit.are_tied(self.length, paths.length)
 
 
@@ -47,7 +47,7 @@ class Refusal(NamedTuple):
     reason: str
 
 
-class Effort:
+class WorkLimit:
     """A limit on the states and the time that searches for edits may take in all. `map` runs those
     searches, here or in other processes."""
 
@@ -110,17 +110,17 @@ def quietly() -> Iterator[None]:
     except (TooLargeError, MemoryError):
         raise
     except Exception as error:
-        raise mistake_in_rules(error) or error from None
+        raise error_in_user_rules(error) or error from None
 
 
 def solve_each_edit(
     editor: Editor,
     edits: Sequence[Edit],
-    effort: Effort,
+    effort: WorkLimit,
     judge: Callable[[Problem], Outcome] = outcome_of,
 ) -> dict[Edit, Outcome | Refusal]:
     """Return the outcome of each edit on its own."""
-    solve_each = effort.map if editor.can_travel else one_by_one
+    solve_each = effort.map if editor.is_picklable else one_by_one
     work = partial(outcome_after, editor, judge=judge)
     outcomes = solve_each(work, [[edit] for edit in edits], "Trying edits")
     by_edit = {}
