@@ -219,7 +219,7 @@ def test_a_second_question_does_not_search_again():
 
 def test_tab_completion_offers_only_what_users_need():
     paths = toolkit.shortest_paths(triangle(), "a", "c", weight="km")
-    for each, most in ((paths, 7), (paths[0], 3), (paths.problem, 6), (toolkit.load(ROADS), 5)):
+    for each, most in ((paths, 7), (paths[0], 3), (paths.problem, 7), (toolkit.load(ROADS), 6)):
         assert len(dir(each)) == most and all(hasattr(each, name) for name in dir(each))
 
 

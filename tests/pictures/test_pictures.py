@@ -188,7 +188,7 @@ def test_tiles_named_after_colours_have_them():
 
 
 def test_an_unsolvable_maze_shows_how_far_the_start_reaches():
-    assert set(Subject(load_text("S.#.\n#.#G"), DrawOptions()).marks.shading) == {
+    assert set(Subject(load_text("S.#.\n#.#G"), DrawOptions()).annotations.shading) == {
         (0, 0, 0),
         (0, 0, 1),
         (0, 1, 1),

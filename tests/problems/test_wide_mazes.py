@@ -18,7 +18,7 @@ from toolkit.problems.maze.graphs import frontiers
 
 @contextmanager
 def at_any_size():
-    with patch.object(frontiers, "FEWEST_CELLS", 0), patch.object(wide, "NARROWEST", 1):
+    with patch.object(frontiers, "FEWEST_CELLS", 0), patch.object(wide, "MIN_MEAN_WIDTH", 1):
         yield
 
 

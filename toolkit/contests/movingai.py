@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
 from toolkit import progress
 from toolkit.errors import InputError
@@ -14,11 +13,8 @@ from toolkit.reading.maze.formats import movingai
 from toolkit.reading.source import Source
 from toolkit.results.batch_row import BatchRow
 from toolkit.results.columns import LENGTH, Code
-from toolkit.results.table import Table
+from toolkit.results.table import DataFrame, Table
 from toolkit.search.costs import is_same_length
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def _record(
@@ -112,7 +108,7 @@ def _matches_published(length: float, published: Decimal) -> bool:
     return is_same_length(length, published) or published in roundings
 
 
-def scenarios(file: FileName) -> "pd.DataFrame":
+def scenarios(file: FileName) -> DataFrame:
     """Solve every row of a MovingAI scenario file, on a graph that is built once.
 
     Parameters

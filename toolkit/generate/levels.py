@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from toolkit.analysis.paths import shortest_paths
 from toolkit.batch.workers import Workers
@@ -16,11 +16,8 @@ from toolkit.reading.option_types import OptionValues
 from toolkit.reading.options import Options
 from toolkit.reading.source import Source
 from toolkit.results.columns import LENGTH, PATH_COUNT
-from toolkit.results.table import Table
+from toolkit.results.table import DataFrame, Table
 from toolkit.writing.tables import write_table
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Made = TypeVar("Made")
 
@@ -145,7 +142,7 @@ def require_unused_folder(folder: FileName) -> None:
     require_absent(Path(folder) / MANIFEST)
 
 
-def write_levels(made: Sequence[Level], folder: FileName) -> "pd.DataFrame":
+def write_levels(made: Sequence[Level], folder: FileName) -> DataFrame:
     """Write levels into a folder, with a manifest of their answers.
 
     Parameters

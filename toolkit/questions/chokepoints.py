@@ -10,13 +10,13 @@ from toolkit.analysis.pairs import betweenness, place_shares
 from toolkit.analysis.paths import Paths
 from toolkit.model import Cost, Problem
 from toolkit.questions.arguments import problem_of, problem_without_ends
-from toolkit.questions.report import DataFrame, Report
+from toolkit.questions.report import Report
 from toolkit.questions.screen import Heading, Screen, TablePreview, introduction, notes_beside_csv
 from toolkit.questions.trips import Trips, require_pairs, rounded
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import DEFAULT_WEIGHT, Options
 from toolkit.results.columns import PATHS_THROUGH, SHARE
-from toolkit.results.table import Table
+from toolkit.results.table import DataFrame, Table
 from toolkit.type_names import AnyState
 from toolkit.wording import counted
 

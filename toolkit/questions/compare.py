@@ -9,11 +9,11 @@ from toolkit.errors import InputError
 from toolkit.model import Facts, Problem
 from toolkit.questions.arguments import each_problem
 from toolkit.questions.graph_stats import Stopwatch, largest_graph, with_flat_seconds
-from toolkit.questions.report import DataFrame, Report
+from toolkit.questions.report import Report
 from toolkit.questions.screen import Heading, Screen, TablePreview
 from toolkit.reading.options import Options
 from toolkit.results.columns import LENGTH, PATH_COUNT
-from toolkit.results.table import Table
+from toolkit.results.table import DataFrame, Table
 
 CAP = 100_000  # paths that networkx may list
 

@@ -13,12 +13,12 @@ from toolkit.errors import InputError
 from toolkit.model import Array, Cost, Problem
 from toolkit.model.capabilities import MapProblem
 from toolkit.questions.arguments import problem_of, problem_without_ends
-from toolkit.questions.report import DataFrame, Report
+from toolkit.questions.report import Report
 from toolkit.questions.screen import Advice, Heading, Screen, TablePreview
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import DEFAULT_WEIGHT, Options, checked_list
 from toolkit.results.columns import LENGTH, PATH_COUNT, Length
-from toolkit.results.table import Rows, Table, frame_of, typed_column
+from toolkit.results.table import DataFrame, Rows, Table, frame_of, typed_column
 from toolkit.search.costs import Unit, as_length, parse_amount
 from toolkit.wording import counted, readable
 

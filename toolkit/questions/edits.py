@@ -14,14 +14,14 @@ from toolkit.model.editing import Editor
 from toolkit.model.spending import require_mechanic_in_play
 from toolkit.questions.arguments import network_of, problem_of, problem_without_ends
 from toolkit.questions.link_edits import DemandEditsReport, NewLinksReport
-from toolkit.questions.report import DataFrame, Report
+from toolkit.questions.report import Report
 from toolkit.questions.screen import Screen, TablePreview, introduction
 from toolkit.questions.traffic import require_routable
 from toolkit.questions.trips import Trips, require_pairs
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import DEFAULT_WEIGHT, Options
 from toolkit.results.columns import LENGTH, PATH_COUNT
-from toolkit.results.table import Table
+from toolkit.results.table import DataFrame, Table
 from toolkit.wording import counted
 
 

@@ -14,12 +14,12 @@ from toolkit.analysis.paths import ShortestPaths
 from toolkit.errors import TooLargeError
 from toolkit.model import Cost, Facts, Problem, ProblemGraph
 from toolkit.questions.arguments import each_problem
-from toolkit.questions.report import BatchReport, DataFrame
+from toolkit.questions.report import BatchReport
 from toolkit.questions.screen import Advice, BarChart, Bold, Figures, Heading, Screen, TablePreview
 from toolkit.questions.tradeoff import budget_preview, has_budget
 from toolkit.reading.options import Options
 from toolkit.results.columns import LENGTH, PATH_COUNT
-from toolkit.results.table import Table
+from toolkit.results.table import DataFrame, Table
 from toolkit.search.growth import MOST_FARTHEST
 from toolkit.type_names import AnyState
 

@@ -11,10 +11,10 @@ from toolkit.model import Facts, Problem, ProblemGraph
 from toolkit.model.capabilities import MapProblem
 from toolkit.questions.arguments import problem_of
 from toolkit.questions.graph_stats import example_states, states_by_distance
-from toolkit.questions.report import DataFrame, Report
+from toolkit.questions.report import Report
 from toolkit.questions.screen import BarChart, Figures, Heading, Screen
 from toolkit.reading.options import Options
-from toolkit.results.table import Table
+from toolkit.results.table import DataFrame, Table
 from toolkit.search.growth import MOST_FARTHEST, GrowthCounts, packed_growth, plain_growth
 from toolkit.search.state_space import RulesError
 

@@ -7,12 +7,12 @@ from toolkit.analysis.hints import all_hints
 from toolkit.model import Cost, Problem
 from toolkit.notes import note
 from toolkit.questions.arguments import problem_of
-from toolkit.questions.report import DataFrame, Report
+from toolkit.questions.report import Report
 from toolkit.questions.screen import Heading, Screen, TablePreview
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import DEFAULT_WEIGHT, Options
 from toolkit.results.columns import Length
-from toolkit.results.table import Table
+from toolkit.results.table import DataFrame, Table
 from toolkit.wording import counted
 
 

@@ -11,11 +11,11 @@ from toolkit.errors import InputError
 from toolkit.files import FileName, atomic_write, require_writable
 from toolkit.model.editing import Edit, Editor
 from toolkit.questions.arguments import network_of, problem_of
-from toolkit.questions.report import DataFrame, Report
+from toolkit.questions.report import Report
 from toolkit.questions.screen import FinalState, Screen, TablePreview, introduction
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import DEFAULT_WEIGHT, VIA_AND_AVOID, Options
-from toolkit.results.table import Table
+from toolkit.results.table import DataFrame, Table
 from toolkit.wording import counted, readable
 
 

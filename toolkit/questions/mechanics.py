@@ -13,12 +13,12 @@ from toolkit.errors import TooLargeError
 from toolkit.model import Array, Cost, Facts, Problem, ProblemGraph
 from toolkit.model.variants import WithoutMechanic
 from toolkit.questions.arguments import problem_of
-from toolkit.questions.report import BatchReport, DataFrame
+from toolkit.questions.report import BatchReport
 from toolkit.questions.screen import Bold, Heading, Screen, TablePreview
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import DEFAULT_WEIGHT, Options
 from toolkit.results.columns import Count, Length
-from toolkit.results.table import Table
+from toolkit.results.table import DataFrame, Table
 from toolkit.search.budgets import uses_of
 from toolkit.search.costs import as_length
 from toolkit.type_names import Distance

@@ -10,7 +10,7 @@ from toolkit.analysis.pairs import problem_for_pair, routes
 from toolkit.analysis.tracing import Route
 from toolkit.model.capabilities import HasNodes
 from toolkit.questions.arguments import problem_without_ends
-from toolkit.questions.report import DataFrame, Report
+from toolkit.questions.report import Report
 from toolkit.questions.screen import (
     MAX_SCREEN_ROWS,
     Bold,
@@ -22,7 +22,7 @@ from toolkit.questions.screen import (
 from toolkit.questions.trips import Trips
 from toolkit.reading.options import Options
 from toolkit.results.columns import LENGTH, PATH_COUNT
-from toolkit.results.table import Table
+from toolkit.results.table import DataFrame, Table
 from toolkit.wording import counted
 
 RESULT_COLUMNS = ("from", "to", LENGTH, PATH_COUNT, "moves", "error")

@@ -17,7 +17,7 @@ from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Cost, Facts, Path, Problem
 from toolkit.model.capabilities import HasPathColumns, HasStepColumns
 from toolkit.questions.arguments import problem_of
-from toolkit.questions.report import DataFrame, Report
+from toolkit.questions.report import Report
 from toolkit.questions.screen import (
     Advice,
     Bold,
@@ -30,7 +30,7 @@ from toolkit.questions.screen import (
 from toolkit.reading.option_types import Weight
 from toolkit.reading.options import DEFAULT_WEIGHT, Options
 from toolkit.results.columns import DISTINCT_COUNT, LENGTH, PATH_COUNT
-from toolkit.results.table import Rows, Table
+from toolkit.results.table import DataFrame, Rows, Table
 from toolkit.wording import counted, readable
 
 MAX_PATHS_BY_DEFAULT = 1_000_000  # listing more paths than this takes an explicit option

@@ -2,18 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, ClassVar, Self, TypeAlias
+from typing import ClassVar, Self
 
 from toolkit.model import Facts, Problem
 from toolkit.questions.screen import Heading, Screen
 from toolkit.reading.batches.jobs import Job
 from toolkit.results.batch_row import BatchRow
-from toolkit.results.table import Table
-
-if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
-    import pandas as pd
-
-DataFrame: TypeAlias = "pd.DataFrame"
+from toolkit.results.table import DataFrame, Table
 
 
 class Report(ABC):

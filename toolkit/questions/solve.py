@@ -20,7 +20,7 @@ from toolkit.questions.expectations import (
     missed_distinct_count,
 )
 from toolkit.questions.paths import PathSelection, lengths_table
-from toolkit.questions.report import BatchReport, DataFrame
+from toolkit.questions.report import BatchReport
 from toolkit.questions.screen import (
     MAX_SCREEN_ROWS,
     Bold,
@@ -37,7 +37,7 @@ from toolkit.reading.option_types import Weight
 from toolkit.reading.options import DEFAULT_WEIGHT, Options
 from toolkit.results.batch_row import BatchRow
 from toolkit.results.columns import DISTINCT_COUNT, LENGTH, PATH_COUNT
-from toolkit.results.table import Table
+from toolkit.results.table import DataFrame, Table
 from toolkit.search.costs import parse_amount
 from toolkit.wording import counted
 

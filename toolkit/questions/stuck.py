@@ -15,10 +15,10 @@ from toolkit.analysis.paths import (
 )
 from toolkit.model import Facts, Path, Problem, Unit
 from toolkit.questions.arguments import each_problem
-from toolkit.questions.report import BatchReport, DataFrame
+from toolkit.questions.report import BatchReport
 from toolkit.questions.screen import Bold, FinalState, Heading, Screen, TablePreview
 from toolkit.reading.options import Options
-from toolkit.results.table import Table
+from toolkit.results.table import DataFrame, Table
 from toolkit.type_names import AnyState
 from toolkit.wording import counted
 
@@ -83,7 +83,8 @@ class StuckReport(BatchReport):
             return
         yield f"The player can get stuck, in {counted(self.stuck_states, 'state')}."
         if self.path_to_stuck.moves:
-            yield f"The quickest way takes {counted(len(self.path_to_stuck.moves), 'move')}: {self.path_to_stuck}"
+            moves = counted(len(self.path_to_stuck.moves), "move")
+            yield f"The quickest way takes {moves}: {self.path_to_stuck}"
             yield FinalState(self.path_to_stuck)
         else:
             yield f"The start is one of them. {self.problem.why_unsolvable()}"

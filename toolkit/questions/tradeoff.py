@@ -8,11 +8,11 @@ from toolkit.errors import TooLargeError
 from toolkit.model import Cost, Problem
 from toolkit.model.capabilities import BudgetedProblem
 from toolkit.questions.arguments import problem_of
-from toolkit.questions.report import DataFrame, Report
+from toolkit.questions.report import Report
 from toolkit.questions.screen import Heading, Screen, preview_of_routes
 from toolkit.reading.options import Options
 from toolkit.results.columns import LENGTH, PATH_COUNT, Length
-from toolkit.results.table import Table
+from toolkit.results.table import DataFrame, Table
 from toolkit.search.costs import parse_budget
 
 PREVIEW_ROWS, PREVIEW_STATES = 12, 1_000_000

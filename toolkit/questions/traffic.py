@@ -14,12 +14,12 @@ from toolkit.model import Array, Facts, Problem
 from toolkit.model.capabilities import BudgetedProblem, MapProblem
 from toolkit.model.networks import RESULT_COLUMNS, LinkGraph, link_column_titles
 from toolkit.questions.arguments import problem_without_ends
-from toolkit.questions.report import DataFrame, Report
+from toolkit.questions.report import Report
 from toolkit.questions.screen import Figures, Heading, Screen, TablePreview
 from toolkit.questions.trips import Trips, require_pairs, rounded
 from toolkit.reading.options import Options
 from toolkit.results.columns import Share
-from toolkit.results.table import Table
+from toolkit.results.table import DataFrame, Table
 
 ALL_PAIRS_WORK_FACTOR = 1000  # routing all pairs may search this many times `max_states` edges
 MAX_FILE_COLUMNS = 3  # of the columns from the user's file, a screen shows this many

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from toolkit.type_names import CellValue
 
 if TYPE_CHECKING:  # importing pandas takes longer than solving most problems
     import pandas as pd
+
+DataFrame: TypeAlias = "pd.DataFrame"
 
 
 ROWS_AT_ONCE = 20_000
@@ -51,7 +53,7 @@ class Table:
         )
 
     @classmethod
-    def of_frame(cls, frame: "pd.DataFrame") -> "Table":
+    def of_frame(cls, frame: DataFrame) -> "Table":
         def rows() -> Iterator[Sequence[CellValue]]:
             for first in range(0, len(frame), ROWS_AT_ONCE):
                 part = frame.iloc[first : first + ROWS_AT_ONCE]
@@ -68,12 +70,12 @@ class Table:
     def records(self) -> Iterator[dict[str, CellValue]]:
         return (dict(zip(self.columns, row, strict=True)) for row in self.rows)
 
-    def frame(self) -> "pd.DataFrame":
+    def frame(self) -> DataFrame:
         columns = [*zip(*self.rows, strict=True)] or [()] * len(self.columns)
         return frame_of(self.columns, [*map(typed_column, self.columns, columns)])
 
 
-def frame_of(names: Sequence[object], columns: Sequence[Any]) -> "pd.DataFrame":
+def frame_of(names: Sequence[object], columns: Sequence[Any]) -> DataFrame:
     """Return a DataFrame of some arrays, each in the type that it has."""
     import pandas as pd
 

@@ -225,7 +225,7 @@ def test_charts_are_recognised_without_the_usual_header():
     ],
 )
 def test_people_are_told_from_titles_headers_and_footers(text, people):
-    assert set(load_text(text).chart.ids.names) == people
+    assert set(load_text(text).links.names) == people
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from toolkit.reading.org.roster import Roster
 from toolkit.reading.org.side_tables import Change
 from toolkit.wording import listed
 from toolkit.writing.org.new_cells import CellsByRow, moved_cells, with_added, with_cells
-from toolkit.writing.org.outcome import Outcome
+from toolkit.writing.org.new_chart import Outcome
 
 # A row that has no id is removed by its place, as in `line 7`.
 ROW_WITHOUT_ID = re.compile(r"(?i)(?:line|row|record) ([0-9]+)")

@@ -19,8 +19,7 @@ from toolkit.reading.org.sums import Sum, read_sums, sum_figures
 from toolkit.reading.org.titles import Names, one_or_more
 from toolkit.results.columns import Amount
 from toolkit.results.table import Table
-from toolkit.writing.org.new_chart import require_no_stale_formulas, sheet_after
-from toolkit.writing.org.outcome import Outcome
+from toolkit.writing.org.new_chart import Outcome, require_no_stale_formulas, sheet_after
 
 Result = TypeVar("Result")
 

@@ -21,14 +21,20 @@ from toolkit.model.origin import Choices
 from toolkit.problems.maze.grid import parse_cell
 from toolkit.problems.maze.tiles import Role, Tile
 from toolkit.reading.legends import written_mark
-from toolkit.reading.maze.legend import USUAL_FLOORS, USUAL_WALLS, Symbols, tiles_by_character
+from toolkit.reading.maze.legend import (
+    FLOOR,
+    USUAL_FLOORS,
+    USUAL_WALLS,
+    WALL,
+    Symbols,
+    tiles_by_character,
+)
 from toolkit.reading.maze.marked_grid import MarkedGrid
 from toolkit.reading.maze.options import MazeOptions
 from toolkit.results.columns import Phrase
 
 Mark = TypeVar("Mark", bound=Hashable)
 
-WALL, FLOOR = Tile(Role.WALL), Tile(Role.FLOOR)
 BINARY = {"0", "1", "false", "true"}  # of which either may be the wall
 PAIRS_OF_ENDS = [("S", "G"), ("S", "E"), ("S", "F"), ("S", "T"), ("A", "B")]
 

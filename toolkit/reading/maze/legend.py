@@ -11,6 +11,7 @@ from toolkit.search.costs import exact
 
 Symbols = dict[str, Tile]
 
+WALL, FLOOR = Tile(Role.WALL), Tile(Role.FLOOR)
 USUAL_WALLS, USUAL_FLOORS = "0#█", "-."
 DEFAULT_SYMBOLS: Symbols = {
     **dict.fromkeys(USUAL_WALLS, Tile(Role.WALL)),

@@ -1,13 +1,14 @@
 """The chart after a what-if, in the form of the file that it came from."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from toolkit.files import FileName, atomic_write, format_suffix
 from toolkit.model import Array
 from toolkit.notes import collecting_notes, note
+from toolkit.reading.org.chart import Chart
 from toolkit.reading.org.ids import VACANT, is_top_marker, take_with_default
 from toolkit.reading.org.manager_cells import ManagerColumn
 from toolkit.reading.org.matching import TOP, ColumnMatch
@@ -20,10 +21,23 @@ from toolkit.results.table import Table
 from toolkit.type_names import CellValue
 from toolkit.wording import counted
 from toolkit.writing.edited_tables import is_same_format, rewritten_file, stale_cells
-from toolkit.writing.org.outcome import Outcome
+from toolkit.writing.org.new_cells import CellsByRow
 from toolkit.writing.tables import write_table
 
 ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".json")
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """The result of a what-if. `after` is the new chart, in which a removed top stays, vacant.
+    `roster` has the posts of `original`, and then the new ones. `new_cells` are those that the
+    moves changed, apart from the managers."""
+
+    original: Roster
+    roster: Roster
+    after: Chart
+    removed: Array  # for each of the roster's posts
+    new_cells: CellsByRow
 
 
 def write_chart(outcome: Outcome, file: FileName) -> None:

@@ -17,15 +17,13 @@ from toolkit.reading.maze.formats.tiled.document import (
     tile_ids,
 )
 from toolkit.reading.maze.formats.tiled.meanings import (
-    FLOOR,
-    WALL,
     IdLegend,
     meaning_of,
     tile_collision,
     unknown_marks,
 )
 from toolkit.reading.maze.formats.tiled.objects import cells_of
-from toolkit.reading.maze.legend import Symbols
+from toolkit.reading.maze.legend import FLOOR, WALL, Symbols
 from toolkit.reading.maze.marked_grid import MarkedGrid
 from toolkit.wording import listed
 

@@ -6,15 +6,14 @@ from contextlib import suppress
 from itertools import groupby
 
 from toolkit.errors import AmbiguousInputError, InputError
-from toolkit.problems.maze.tiles import Role, Tile
+from toolkit.problems.maze.tiles import Tile
 from toolkit.reading.maze.formats.tiled.collision import Collision, collision_of
 from toolkit.reading.maze.formats.tiled.document import ID_BITS, Layer, Part
-from toolkit.reading.maze.legend import Symbols, parse_tile
+from toolkit.reading.maze.legend import FLOOR, WALL, Symbols, parse_tile
 from toolkit.reading.source import Source
 from toolkit.wording import listed
 
 IDS = re.compile(r"\s*(-?[0-9]{1,10})(?:\s*(?:-|–|\.\.)\s*([0-9]{1,10}))?\s*")
-WALL, FLOOR = Tile(Role.WALL), Tile(Role.FLOOR)
 UNSAID = Collision()
 
 
