@@ -73,6 +73,8 @@ def _load_map(source: Source, name: str, max_states: int) -> Maze:
 def _solve_on_map(
     source: Source, maze: Maze, by_line: dict[int, movingai.Scenario]
 ) -> Iterator[BatchRow]:
+    """Yield a row for each scenario of one map, in order: its error, or no length if there is no
+    path, or else its length and whether that is the published one."""
     grid = maze.grid
     errors = {line: _scenario_error(maze, scenario) for line, scenario in by_line.items()}
     valid = (scenario for line, scenario in by_line.items() if not errors[line])
@@ -92,6 +94,7 @@ def _solve_on_map(
 
 
 def _scenario_error(maze: Maze, scenario: movingai.Scenario) -> str | None:
+    """Return why a scenario does not fit the map, or None if it does. A cell is (slice, y, x)."""
     if scenario.size != maze.grid.terrain.shape[1:]:
         return f"{maze.name} has another size. Use the map meant."
     for cell in (scenario.start, scenario.goal):

@@ -148,8 +148,8 @@ def draw_given(
     if file is not None and suffix_of(file) == ".html" and (jobs := levels_of(given, load_options)):
         draw_pack(str(given), jobs, file, draw_options)
         return None, {"problem": str(given)}
-    is_of_links = draw_options.pairs is not None or draw_options.positions is not None
-    problem = network_of(given, load_options) if is_of_links else problem_of(given, load_options)
+    needs_network = draw_options.pairs is not None or draw_options.positions is not None
+    problem = network_of(given, load_options) if needs_network else problem_of(given, load_options)
     problem.cache = problem.cache or {}  # a page asks several questions
     return _write_or_return(problem, file, draw_options), Heading.of(problem).facts
 
@@ -179,7 +179,8 @@ def _write_or_return(
 
 
 def subject_of(shown: Problem | Paths | Path, draw_options: DrawOptions) -> Subject:
-    """Return what is to be drawn. One path is drawn among all those that are no longer."""
+    """Return what is to be drawn. A single path is picked out among the shortest paths or, if it
+    is longer than those, among all the paths up to its length."""
     if isinstance(shown, Paths):
         return Subject(shown.problem, draw_options, shown)
     if isinstance(shown, Path):
@@ -203,7 +204,7 @@ def _gif_frames(subject: Subject) -> Iterator[Image.Image]:
     if subject.options.distinct or subject.options.distances:
         raise InputError("a GIF shows one path. Draw this as SVG, PNG or a page.")
     picture, states = subject.picture(), path.replayed_states()
-    if picture.locate is None:
+    if picture.locate is None:  # states are no points in one picture, so each frame is a board
         captions = step_captions(path.moves)
         looks = [boards.board_of(problem, state) for state in states]
         scenes = [
@@ -216,13 +217,15 @@ def _gif_frames(subject: Subject) -> Iterator[Image.Image]:
         _require_small_gif(*size)
         yield from (raster.paint(s.Scene(*size, scene.shapes)) for scene in scenes)
         return
+    # Otherwise paint the picture once, and draw the path so far on a copy for each frame.
     scene = subject.framed(picture)
     _require_small_gif(scene.width, scene.height)
     base, points = raster.paint(scene), list(map(picture.locate, states))
     for step in boards.evenly_spaced(
         len(states), min(MOST_FRAMES, MOST_GIF_PIXELS // (base.width * base.height))
     ):
-        # Panel -1 has its own lines already, so it gets no trail.
+        # A point is (x, y, panel), and the trail breaks where the panel changes. Panel -1 is a
+        # picture that has its own lines already, so it gets no trail.
         panels = groupby(points[: step + 1], lambda point: point[2])
         runs = [[point[:2] for point in run] for panel, run in panels if panel >= 0]
         if problem.has_passing_moves and isinstance(subject.look, Spot):
@@ -243,6 +246,7 @@ def _gif_frames(subject: Subject) -> Iterator[Image.Image]:
 
 
 def _require_small_gif(width: float, height: float) -> None:
+    """Refuse a frame whose side is too long for a GIF, or of which ten have too many pixels."""
     if max(width, height) > MOST_GIF_SIDE or 10 * width * height > MOST_GIF_PIXELS:
         raise TooLargeError(
             f"at {width:,.0f} by {height:,.0f} pixels, the picture is too large to animate. "

@@ -34,6 +34,8 @@ def as_html(shown: Any) -> str:
 
 
 def _scene(shown: Any) -> Scene:
+    """Draw a problem, its paths, one path or a company, within limits that keep a notebook
+    quick."""
     if isinstance(shown, Problem):
         try:
             subject = subject_of(shown.limited_to(MOST_STATES), DrawOptions())
@@ -55,5 +57,6 @@ def _scene(shown: Any) -> Scene:
 
 
 def _chart(team: Team, title: str) -> Scene:
+    """Draw the top layers of an org chart, with the team's statistics as the subtitle."""
     summary = " · ".join(f"{name} {text}" for name, text in team.figures.items())
     return framed(trees.draw_tree(team.upper_layers(MOST_MEMBERS), None, []), title, summary)

@@ -27,8 +27,8 @@ class Bar(NamedTuple):
 
 
 def binned(counts: Sequence[int], most: int, origin: int = 0) -> list[Bar]:
-    """Return counts by distance as at most `most` bars, each over as many distances as that
-    takes."""
+    """Sum counts by distance into at most `most` bars. `counts[i]` is for the distance `origin +
+    i`, so [1, 2, 3, 4] in two bars gives "0-1" with 3 and "2-3" with 7."""
     span = max(1, ceil(len(counts) / most))
     sums = {first: sum(counts[first : first + span]) for first in range(0, len(counts), span)}
     bars = []
@@ -56,6 +56,7 @@ def step_captions(moves: Sequence[str]) -> list[str]:
 
 
 def state_lines(problem: Problem, state: AnyState) -> list[str]:
+    """Return a state as text: the rows of its board, or its name if it has no board."""
     look = problem.look(state)
     if not isinstance(look, Board):
         return [problem.state_name(state)]
@@ -64,8 +65,8 @@ def state_lines(problem: Problem, state: AnyState) -> list[str]:
 
 
 def map_sketch(path: Path, width: int, height: int) -> Sketch | None:
-    """Return the slices that the path visits, with the path marked; nothing where that cannot
-    fit."""
+    """Draw a path on its maze, with a panel for each slice (floor) that it visits. Return None
+    if the problem is no maze, or the drawing exceeds `width` by `height` characters."""
     spot = path.problem.look(path.problem.start)
     if (
         not isinstance(spot, Spot)
@@ -75,32 +76,35 @@ def map_sketch(path: Path, width: int, height: int) -> Sketch | None:
         return None
     cells: list[Cell] = [path.problem.look(state)[0] for state in path.replayed_states()]  # type: ignore[misc]
     panels = []
-    drawn = spot.characters
+    characters = spot.characters
     for level in sorted({cell[0] for cell in cells}):
-        marks = np.array(drawn)[spot.terrain[level]]
+        # Later marks cover earlier ones: terrain, special ground, path, items, goals, start.
+        marks = np.array(characters)[spot.terrain[level]]
         _draw_markers(marks, spot, level, on_the_ground=True)
         for cell in (cell for cell in cells if cell[0] == level):
             marks[cell[1:]] = (
-                drawn.through_wall if spot.terrain[cell] == Terrain.PERMEABLE else drawn.path
+                characters.through_wall
+                if spot.terrain[cell] == Terrain.PERMEABLE
+                else characters.path
             )
         _draw_markers(marks, spot, level, on_the_ground=False)
-        for letter, ends in ((drawn.goal, spot.goals), (drawn.start, [spot.cell])):
+        for letter, ends in ((characters.goal, spot.goals), (characters.start, [spot.cell])):
             for cell in (cell for cell in ends if cell[0] == level):
                 marks[cell[1:]] = letter
         rows = ["".join(row) for row in marks]
         if spot.fences is not None:
-            rows = _with_thin_walls(rows, spot.fences[level], drawn)
+            rows = _with_thin_walls(rows, spot.fences[level], characters)
         panels.append(([f"slice {level + 1}"] if len(spot.terrain) > 1 else []) + rows)
     lines = side_by_side(panels, width)
     if len(lines) > height or max(map(len, lines)) > width:
         return None
-    legend = [f"{drawn.path} path"]
+    legend = [f"{characters.path} path"]
     if (spot.terrain == Terrain.PERMEABLE).any():
-        legend.append(f"{drawn.through_wall} permeable wall used")
+        legend.append(f"{characters.through_wall} permeable wall used")
     markers = [marker for marker in spot.markers.kinds if marker] if spot.markers else []
     legend += dict.fromkeys(f"{m.symbol} {m.label}" for m in markers if not m.symbol.isdigit())
-    colours = {drawn.start: "green", drawn.goal: "green", drawn.path: "yellow"}
-    return Sketch(lines, ", ".join(legend), colours | {drawn.through_wall: "cyan"})
+    colours = {characters.start: "green", characters.goal: "green", characters.path: "yellow"}
+    return Sketch(lines, ", ".join(legend), colours | {characters.through_wall: "cyan"})
 
 
 def _draw_markers(marks: Array, spot: Spot, level: int, on_the_ground: bool) -> None:
@@ -112,18 +116,21 @@ def _draw_markers(marks: Array, spot: Spot, level: int, on_the_ground: bool) -> 
                 marks[spot.markers.numbers[level] == number] = marker.symbol
 
 
-def _with_thin_walls(rows: list[str], fences: Array, drawn: Characters) -> list[str]:
+def _with_thin_walls(rows: list[str], fences: Array, characters: Characters) -> list[str]:
     """Return some rows with thin walls between their cells, in box-drawing characters if the maze's
     own walls were."""
-    is_box = "\u2500" <= drawn.wall <= "\u257f"
-    level, upright = ("─", "│") if is_box else ("-", "|")
+    is_box = "\u2500" <= characters.wall <= "\u257f"
+    horizontal, vertical = ("─", "│") if is_box else ("-", "|")
+    # beside[y, x] and above[y, x] say whether a wall is left of, or above, the cell (y, x).
     beside = np.pad(fences & Fence.EAST > 0, ((0, 0), (1, 0)), constant_values=True)
     above = np.pad(fences & Fence.SOUTH > 0, ((1, 0), (0, 0)), constant_values=True)
     ups, lefts = np.pad(beside, ((1, 1), (0, 0))), np.pad(above, ((0, 0), (1, 1)))
+    # For each corner between cells, the walls that meet there, as an index into POSTS.
     arms = ups[:-1] + 2 * ups[1:] + 4 * lefts[:, :-1] + 8 * lefts[:, 1:]
+    # Cells go at odd rows and columns, corners at even ones, and walls in between.
     marks = np.full((2 * len(rows) + 1, 2 * len(rows[0]) + 1), " ")
     marks[::2, ::2] = np.array(list(POSTS))[arms] if is_box else "+"
-    marks[::2, 1::2][above] = level
-    marks[1::2, ::2][beside] = upright
-    marks[1::2, 1::2] = [list(row.replace(drawn.floor, " ")) for row in rows]
+    marks[::2, 1::2][above] = horizontal
+    marks[1::2, ::2][beside] = vertical
+    marks[1::2, 1::2] = [list(row.replace(characters.floor, " ")) for row in rows]
     return ["".join(line) for line in marks]

@@ -56,6 +56,12 @@ def cheapest_arborescence(pictures: Sequence[Thumbnail]) -> dict[int, list[Link]
 def _cost_graph(
     pictures: Sequence[Thumbnail], pairs: list[tuple[int, int]], both_directions: bool
 ) -> igraph.Graph:
+    """Return a graph with an edge from tail to head for each pair of pictures that can be
+    aligned.
+
+    An edge has the head's estimated bytes in all (`cost`) and for each block (`blocks`), and the
+    `homography` from the head's pixels to the tail's.
+    """
     graph = igraph.Graph(len(pictures), directed=True)
     for done, (tail, head) in enumerate(pairs):
         progress.report("Comparing pictures", done, len(pairs))

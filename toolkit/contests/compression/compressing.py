@@ -127,6 +127,7 @@ def compress(
 
 
 def _note_if_larger(image: FileName, file: FileName, written: int, psnr: float | None) -> None:
+    """Tell the user if the `written` bytes of the compressed file exceed those of the originals."""
     originals = pictures_in(image) if Path(image).is_dir() else [Path(image)]
     size = sum(original.stat().st_size for original in originals)
     if 0 < size < written:
@@ -140,6 +141,7 @@ def _note_if_larger(image: FileName, file: FileName, written: int, psnr: float |
 def _encode_picture(
     image: FileName, folder: FileName | None, psnr: float | None
 ) -> tuple[StoredPicture, float]:
+    """Code one picture from the best references in `folder`, if any. Return it with its PSNR."""
     from toolkit.contests.compression import (
         choosing,
         encoding,  # these need OpenCV
@@ -171,6 +173,10 @@ def _encode_picture(
 
 
 def _encode_folder(folder: Path, psnr: float | None) -> list[tuple[StoredPicture, float]]:
+    """Code a folder's pictures, each from at most one earlier one. Return each with its PSNR.
+
+    A picture is predicted from its reference as that decodes, since the decoder has no original.
+    """
     from toolkit.contests.compression import (
         choosing,
         encoding,  # these need OpenCV

@@ -34,7 +34,7 @@ from toolkit.model import Array
 MAGIC = b"\x89TKV"
 VERSION = 2  # version 1 has no metadata
 MAX_PICTURES, MAX_TOTAL_PIXELS = 64, 400_000_000
-MAX_VARINT_BYTES = 6  # bytes
+MAX_VARINT_BYTES = 6
 
 
 def serialise(pictures: list[StoredPicture]) -> bytes:
@@ -67,6 +67,7 @@ def deserialise(name: str, data: bytes) -> list[StoredPicture]:
 
 class _Writer(bytearray):
     def varints(self, *numbers: int) -> None:
+        """Write each number 7 bits to a byte, lowest first. A set top bit says that more follow."""
         for number in numbers:
             while number > 127:
                 self.append(number & 127 | 128)
@@ -74,11 +75,14 @@ class _Writer(bytearray):
             self.append(number)
 
     def blobs(self, blobs: Iterable[bytes]) -> None:
+        """Write each string of bytes after its length."""
         for blob in blobs:
             self.varints(len(blob))
             self.extend(blob)
 
     def array(self, values: Array) -> None:
+        """Write integers as their greatest common divisor and their deflated quotients, by
+        whichever of two deflate strategies is shorter. The shape is not written."""
         factor = abs(int(np.gcd.reduce(values, axis=None))) or 1
         quotients = values.ravel().astype(np.int64) // factor
         uncompressed = _Writer()
@@ -98,6 +102,7 @@ class _Writer(bytearray):
         )
 
     def picture(self, picture: StoredPicture) -> None:
+        """Write a picture's fields, in the order in which `_Reader.picture` reads them."""
         name, shape, display, digest, references, approximate, exact, webp = picture
         self.varints(*shape, display.orientation)
         self.blobs([name.encode(errors="surrogateescape"), display.profile, *display.chunks])
@@ -138,6 +143,7 @@ class _Reader(io.BytesIO):
         return data
 
     def varint(self, minimum: int = 0, maximum: int = 2**40) -> int:
+        """Read an integer of 7 bits to a byte, lowest first. One out of range means damage."""
         number = 0
         for shift in range(0, 7 * MAX_VARINT_BYTES, 7):
             byte = self.read_exactly(1)[0]
@@ -152,6 +158,7 @@ class _Reader(io.BytesIO):
         return self.read_exactly(self.varint(maximum=2**31 - 1))
 
     def chunk(self) -> Chunk:
+        """Read a PNG metadata chunk, and return its four-letter name and its content."""
         data = self.blob()
         if data[:4] not in METADATA_CHUNKS:
             raise CorruptDataError
@@ -165,6 +172,7 @@ class _Reader(io.BytesIO):
         return name
 
     def array(self, *shape: int) -> Array:
+        """Read what `_Writer.array` wrote: a common factor, and the deflated quotients."""
         factor = self.varint()
         size = math.prod(shape)
         try:
@@ -178,6 +186,7 @@ class _Reader(io.BytesIO):
         return (factor * (zigzag >> 1 ^ -(zigzag & 1))).reshape(shape)
 
     def picture(self, version: int) -> StoredPicture:
+        """Read a picture's fields, in the order in which `_Writer.picture` wrote them."""
         height = self.varint(1, MAX_SIDE)
         width = self.varint(1, min(MAX_SIDE, MAX_PIXELS // height))
         channels = self.varint(1, 4)
@@ -203,6 +212,8 @@ class _Reader(io.BytesIO):
         )
 
     def reference(self, shape: tuple[int, ...]) -> Reference:
+        """Read which picture a picture of this shape is predicted from, and the mesh that aligns
+        the two. The mesh's nodes are stored as differences along both axes."""
         name = self.file_name()
         digest = self.read_exactly(DIGEST_SIZE)
         step = self.varint(8, 1024)
@@ -210,12 +221,16 @@ class _Reader(io.BytesIO):
         return Reference(name, digest, Mesh(step, differences.cumsum(axis=0).cumsum(axis=1)))
 
     def predictors(self, shape: tuple[int, ...]) -> Predictors:
+        """Read the size of a block, a row of weights for each predictor, and the grid that says
+        which predictor each block of a picture of this shape uses."""
         block = self.varint(8, 1024)
         weights = self.array(self.varint(1, 255), self.varint(1, 255))
         classes = self.array(*(-(-side // block) for side in shape[:2]))
         return Predictors(block, classes, weights)
 
     def model(self, shape: tuple[int, ...]) -> Model:
+        """Read one plane's predictors of pixel values, and those of the size of their errors.
+        The second use the same blocks and classes, so only their weights are stored."""
         value = self.predictors(shape)
         scale_weights = self.array(len(value.weights), self.varint(1, 255))
         return Model(value, value._replace(weights=scale_weights))

@@ -82,6 +82,7 @@ def _file_size(stored: StoredPicture) -> int:
 
 
 def _encode_lossless(pixels: Array, warped_references: list[Array]) -> lossless.LosslessData:
+    """Fit predictors to each channel in turn, and entropy-code all their errors as one stream."""
     side_info = lossless.SideInformation(warped_references, pixels.shape[2])
     models: list[planes.Model] = []
     batches: list[tuple[Array, Array]] = []
@@ -102,7 +103,8 @@ def _encode_lossless(pixels: Array, warped_references: list[Array]) -> lossless.
 def _encode_lossy(
     pixels: Array, stored: StoredPicture, warped_references: list[Array], psnr: float
 ) -> Iterator[StoredPicture]:
-    """Code a picture at the lowest quality that reaches the PSNR, if any does."""
+    """Yield `stored` with its colours coded at the lowest AVIF quality that reaches the PSNR,
+    which is found by bisection. Yield nothing if no quality does."""
     colours, alpha = np.split(pixels, [colour_channels(pixels.shape[2])], axis=2)
     predictors = [
         fitting.fit_predictors(

@@ -28,6 +28,8 @@ SWITCH_PENALTY = 4  # bits that a block must gain to leave the class of the one 
 def fit_lossless_model(
     plane: Array, value_inputs: Sequence[PredictorInput], scale_inputs: Sequence[PredictorInput]
 ) -> Model:
+    """Fit predictors of a plane's pixels, and then predictors of how large their errors are.
+    Each block uses the same class (the number of its predictor) for both."""
     value = fit_predictors(
         plane, [*value_inputs, PredictorInput.of(plane, CAUSAL_TAPS)], BLOCK, MAX_CLASSES
     )
@@ -74,6 +76,7 @@ def fit_predictors(
         residuals_by_class = np.abs(_predict_by_class(inputs, weights) - targets[..., None])
         classes = residuals_by_class.mean(axis=1).argmin(axis=1)
         residuals = residuals_by_class[np.arange(len(classes)), :, classes]
+    # The weights were fitted to a sample. Now give every block a class, a chunk at a time.
     chunks = np.array_split(np.arange(blocks.count), 1 + blocks.count // len(targets))
     mean_residuals = [
         np.abs(
@@ -113,9 +116,12 @@ class _Blocks:
         )
 
     def targets(self, blocks: Array) -> Array:
+        """Return the values to predict: a row of pixels for each block number in `blocks`."""
         return self.plane[self._pixels(blocks)].astype(np.float32)
 
     def inputs(self, blocks: Array) -> Array:
+        """Return what each pixel of these blocks is predicted from: a constant for the bias, and
+        then the value at each tap (an offset from the pixel) of each source plane."""
         ys, xs = self._pixels(blocks)
         stride = self.plane.shape[1] + 2 * MARGIN
         indices = ((ys + MARGIN) * stride + xs + MARGIN)[..., None]
@@ -127,7 +133,8 @@ class _Blocks:
         return np.concatenate(parts, axis=2, dtype=np.float32)
 
     def _pixels(self, blocks: Array) -> tuple[Array, Array]:
-        """Return the pixels of each block. A block at the edge repeats pixels."""
+        """Return the ys and the xs of the pixels, with a row for each block number in `blocks`.
+        A block that overhangs the plane repeats the pixels at the edge."""
         ys, xs = np.divmod(np.arange(self.side**2), self.side)
         top, left = (self.side * index[:, None] for index in np.divmod(blocks, self.shape[1]))
         height, width = self.plane.shape

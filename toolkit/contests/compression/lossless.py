@@ -29,6 +29,8 @@ class SideInformation:
         self._residuals: list[Array] = []
 
     def value_inputs(self, channel: int) -> list[PredictorInput]:
+        """Return what predicts a channel's pixels: a disc of pixels around the same spot in each
+        earlier plane, and in each reference's copy of this channel and of the earlier ones."""
         inputs = [PredictorInput.of(plane, disc_taps(4)) for plane in self.planes.values()]
         for rank, reference in enumerate(self.warped_references):
             # The first reference is the best, so it gets more taps.
@@ -63,6 +65,8 @@ class SideInformation:
 def decode(
     shape: tuple[int, int, int], warped_references: Sequence[Array], exact: LosslessData
 ) -> Array:
+    """Decode the channels in their coding order, each with the help of those before it, and
+    return the pixels by row, column and channel."""
     side_info = SideInformation(warped_references, shape[2])
     decoder = Decoder(exact.data)
     for channel, model in zip(side_info.order, exact.models, strict=True):
@@ -77,6 +81,7 @@ def decode(
 
 
 def _abs_laplacian(plane: Array) -> Array:
+    """Measure texture: how far 4 times each pixel is from the sum of its four neighbours."""
     padded = np.pad(plane.astype(np.int16), 1, "edge")
     around = padded[:-2, 1:-1] + padded[2:, 1:-1] + padded[1:-1, :-2] + padded[1:-1, 2:]
     return np.abs(4 * padded[1:-1, 1:-1] - around)

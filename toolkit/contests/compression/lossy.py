@@ -40,6 +40,7 @@ class LossyData(NamedTuple):
 
 
 def reference_inputs(channel: int, warped_references: Sequence[Array]) -> list[PredictorInput]:
+    """Return what predicts a pixel: the 3 by 3 pixels around it in each reference's channel."""
     return [
         PredictorInput.of(reference[..., channel], disc_taps(2)) for reference in warped_references
     ]
@@ -48,6 +49,8 @@ def reference_inputs(channel: int, warped_references: Sequence[Array]) -> list[P
 def predict(
     shape: tuple[int, ...], warped_references: Sequence[Array], predictors: list[Predictors]
 ) -> Array:
+    """Predict the colours from the references, with one of `predictors` for each channel. With
+    none, predict mid grey."""
     if not predictors:
         return np.full(shape, 128, np.int16)
     sums = (
@@ -60,6 +63,8 @@ def predict(
 
 
 def encode(pixels: Array, prediction: Array, quality: int) -> bytes:
+    """Return the pixels' difference from the prediction, plus 128, as an AVIF that is marked so
+    that a decoder does no colour conversion."""
     residual = (pixels - prediction + 128).clip(0, 255).astype(np.uint8)
     stream = io.BytesIO()
     picture = Image.fromarray(residual.repeat(3 // residual.shape[2], axis=2))  # grey becomes RGB
@@ -108,6 +113,8 @@ def require_avif() -> None:
 
 
 def decode(prediction: Array, avif: bytes) -> Array:
+    """Return the prediction plus the residual in `avif`. That decodes as Cr, Y and Cb in the
+    places of red, green and blue, and has 128 for no difference."""
     if not avif:
         return prediction.astype(np.uint8)
     require_avif()

@@ -46,7 +46,12 @@ def encode(
     scale_inputs: Sequence[PredictorInput],
     model: Model,
 ) -> tuple[list[tuple[Array, Array]], Array]:
-    """Return the batches of symbols for `coder.encode`, and the plane's absolute residuals."""
+    """Return the input of `rans.encode`, and the plane's absolute residuals. The input is in
+    batches, each a pair of arrays: every pixel's cumulative frequency and its frequency.
+
+    `value_inputs` are the other planes that help to predict a pixel, and `scale_inputs` those
+    that help to predict the size of its residual.
+    """
     predictions = predict(plane, value_inputs, model.value)
     residuals = np.abs(16 * plane.astype(np.int16) - predictions)
     scales = _causal_sums(model.scale, scale_inputs, residuals) // WEIGHT_ONE
@@ -68,6 +73,7 @@ def encode(
 
 
 def predict(plane: Array, value_inputs: Sequence[PredictorInput], value: Predictors) -> Array:
+    """Predict every pixel, in sixteenths, from `value_inputs` and the pixels coded before it."""
     return _to_sixteenths(_causal_sums(value, value_inputs, plane)).astype(np.int16)
 
 
@@ -78,7 +84,11 @@ def decode(
     model: Model,
     decoder: Decoder,
 ) -> tuple[Array, Array]:
-    """Return the plane and its absolute residuals. The working arrays are padded and flat."""
+    """Undo `encode`, and return the plane and its absolute residuals.
+
+    Pixels are decoded a wavefront at a time: a slanted line of pixels that depend only on
+    earlier lines. The working arrays are padded and flat, and `pixels` holds indexes into them.
+    """
     stride = shape[1] + 2 * MARGIN
     frequencies = _prior_frequencies()
     plane, residuals = np.zeros((2, (shape[0] + 2 * MARGIN) * stride), np.int16)
@@ -120,16 +130,21 @@ class _IncrementalPredictor:
         self.weights = predictors.weights[:, -len(CAUSAL_TAPS) :]
 
     def predict(self, pixels: Array, neighbours: Array) -> Array:
+        """Return the weighted sum for each flat index in `pixels`. Row i of `neighbours` has the
+        values already decoded around pixel i, in the order of CAUSAL_TAPS."""
         return self.partial_sums[pixels] + (neighbours * self.weights[self.classes[pixels]]).sum(
             axis=1
         )
 
 
 def _causal_sums(predictors: Predictors, inputs: Sequence[PredictorInput], plane: Array) -> Array:
+    """Return each pixel's weighted sum, in fixed point, of `inputs` and of its own neighbours in
+    `plane` that are decoded before it."""
     return predictors.weighted_sums([*inputs, PredictorInput.of(plane, CAUSAL_TAPS)], plane.shape)
 
 
 def _to_sixteenths(sums: Array) -> Array:
+    """Round fixed-point sums to sixteenths of a grey level, within the levels 0 to 255."""
     return ((sums + WEIGHT_ONE // 32) // (WEIGHT_ONE // 16)).clip(0, 16 * 255)
 
 
@@ -145,6 +160,9 @@ def _contexts(predictions: Array, scales: Array) -> Array:
 
 
 def _prior_frequencies() -> Frequencies:
+    """Return the frequencies before any pixel is seen. Each context is a bin of residual size
+    and a bin of the prediction's fraction: the first sets its bell's width, and the second its
+    centre."""
     fractions = (2 * np.arange(FRACTION_BINS) + 1) * 8 // FRACTION_BINS - 8
     return Frequencies(
         16 * ZERO_SYMBOL + np.tile(fractions, len(SCALE_BINS)),

@@ -16,6 +16,7 @@ ROWS_AT_ONCE = 32
 
 
 def disc_taps(squared_radius: int) -> Taps:
+    """Return the (down, right) offsets within a disc. For 1, that is a pixel and its four sides."""
     steps = range(-MARGIN, MARGIN + 1)
     return [(y, x) for y in steps for x in steps if y * y + x * x <= squared_radius]
 

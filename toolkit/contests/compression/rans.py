@@ -31,6 +31,7 @@ class Frequencies:
         self._counts = (bell * PRIOR_WEIGHT << 12) // bell.sum(axis=1, keepdims=True)
 
     def update(self, contexts: Array, symbols: Array) -> None:
+        """For each i, count one more `symbols[i]` in the row `contexts[i]`."""
         seen = np.bincount(contexts * SYMBOLS + symbols, minlength=self._counts.size)
         self._counts += seen.reshape(self._counts.shape) << 12
 

@@ -26,6 +26,7 @@ class Thumbnail:
 
     @cached_property
     def features(self) -> tuple[Array, Array | None]:
+        """The x and y of each SIFT keypoint, and their descriptors, or None if there are none."""
         normalised = cv2.normalize(self.grey, np.empty(0), 0, 255, cv2.NORM_MINMAX).astype(np.uint8)
         points, descriptors = cv2.SIFT.create(FEATURES, contrastThreshold=0.02).detectAndCompute(
             normalised, None
@@ -60,6 +61,8 @@ class Thumbnail:
         return self._estimate_bytes(_high_pass(self.grey))
 
     def costs_given(self, other: "Thumbnail", homography: Array) -> Array:
+        """Estimate each block's bytes with `other` as its reference, and never more than with
+        none. `homography` maps this picture's pixels to the other's, at full size."""
         scaled_homography = _scaling(other.scale) @ homography @ np.linalg.inv(_scaling(self.scale))
         positions = _dense_correspondence(
             self.grey, other.grey, scaled_homography, cv2.DISOPTICAL_FLOW_PRESET_FAST
@@ -68,6 +71,8 @@ class Thumbnail:
         return np.minimum(self.costs, self._estimate_bytes(_high_pass(self.grey) - warped_detail))
 
     def _estimate_bytes(self, detail: Array) -> Array:
+        """Estimate each block's bytes in the full-size picture, at log2(1 + 2d) bits a pixel,
+        where d is the block's mean absolute `detail` (what is left to code)."""
         sizes = _scaled(np.abs(detail), 1 / BLOCK)
         return np.log2(1 + 2 * sizes) * (BLOCK / self.scale) ** 2 / 8
 
@@ -88,6 +93,7 @@ def mesh_between(
     corners = _grid(Mesh.shape_for(grey.shape, step), step)
     nodes = _nodes_by_flow(grey, reference_grey, homography, corners, step)
     uncertainty = _refine_nodes(nodes, _high_pass(grey), _high_pass(reference_grey), corners, step)
+    # A node that lies outside the reference matters little, and may be 2 pixels off.
     is_inside = ((nodes > -step) & (nodes < np.add(reference_grey.shape[::-1], step))).all(axis=2)
     tolerance = np.where(is_inside, coarseness * uncertainty / step, 2)
     nodes = np.nan_to_num(nodes).clip(-(2**15), 2**15)
@@ -120,7 +126,12 @@ def _nodes_by_flow(
 def _refine_nodes(
     nodes: Array, picture: Array, reference: Array, corners: Array, step: int
 ) -> Array:
-    """Refine the nodes in place by Lucas-Kanade steps, and return each one's uncertainty."""
+    """Move the mesh's nodes in place, by Lucas-Kanade steps, so that the warped reference fits
+    the picture better. Return each node's uncertainty, which is high with a poor fit or little
+    detail.
+
+    `nodes[i, j]` is the x and y in the reference of the picture's point `corners[i, j]`.
+    """
     gradients = [cv2.Sobel(reference, -1, *order, ksize=1) / 2 for order in ((1, 0), (0, 1))]
     mesh_coordinates = _grid(picture.shape, 1) / step
     for _ in range(REFINEMENTS):
@@ -135,6 +146,7 @@ def _refine_nodes(
         yy = _local_mean(dy * dy, corners, step) + 0.5
         x = _local_mean(dx * residual, corners, step)
         y = _local_mean(dy * residual, corners, step)
+        # Solve [[xx, xy], [xy, yy]] @ move = [x, y] at every node, by Cramer's rule.
         moves = np.dstack([yy * x - xy * y, xx * y - xy * x]) / (xx * yy - xy**2)[..., None]
         nodes += moves.clip(-0.5, 0.5) * 0.7
     return np.sqrt((_local_mean(residual**2, corners, step) + 1) / (xx + yy))
@@ -174,6 +186,7 @@ def _dense_correspondence(
 
 
 def _local_mean(values: Array, corners: Array, step: int) -> Array:
+    """Return a weighted mean of the pixels within about `step` of each point of `corners`."""
     window = (step + 1, step + 1)
     smooth = cv2.blur(cv2.blur(values, window), window)
     return cv2.remap(smooth, corners, None, cv2.INTER_NEAREST, None, cv2.BORDER_REPLICATE)
@@ -184,12 +197,15 @@ def _high_pass(grey: Array) -> Array:
 
 
 def _grid(shape: tuple[int, ...], step: int) -> Array:
+    """Return points `step` apart, in an array whose [row, column] is (column * step, row *
+    step)."""
     return np.dstack(
         np.meshgrid(*(np.arange(side, dtype=np.float32) * step for side in shape[1::-1]))
     )
 
 
 def _projected(points: Array, homography: Array) -> Array:
+    """Map points by a homography, and clip those that it throws very far away."""
     return cv2.perspectiveTransform(points, homography).clip(-(2**15), 2**15)
 
 
@@ -199,5 +215,6 @@ def _scaled(grey: Array, scale: float) -> Array:
 
 
 def _scaling(scale: float) -> Array:
-    """Return the matrix that changes a picture's size. Pixels' centres stay their centres."""
+    """Return the 3 by 3 matrix that maps a pixel's x and y to those in the picture resized by
+    `scale`. The offset is there because coordinates count from a pixel's centre, not its corner."""
     return np.array([[scale, 0, (scale - 1) / 2], [0, scale, (scale - 1) / 2], [0, 0, 1]])

@@ -45,6 +45,8 @@ class Picture(NamedTuple):
 
     @classmethod
     def read(cls, file: FileName) -> "Picture":
+        """Read a file as 8-bit grey or RGB, with alpha if it has any, and keep its orientation,
+        colour profile and metadata. Refuse a picture that this would change."""
         source = Source.raw(file)
         picture = open_picture(source, MAX_PIXELS)
         if max(picture.size) > MAX_SIDE:
@@ -74,6 +76,8 @@ class Picture(NamedTuple):
         return cls(np.atleast_3d(np.asarray(picture.convert(mode))), display)
 
     def as_png(self) -> bytes:
+        """Return a PNG file with the metadata. Stored EXIF is written as it was; without any, a
+        new one holds the orientation if that is not the default."""
         pixels, (orientation, profile, chunks, metadata) = self
         exif = Image.Exif()
         info = PngImagePlugin.PngInfo()
@@ -93,6 +97,7 @@ def to_pillow(pixels: Array) -> Image.Image:
 
 
 def digest_of(pixels: Array) -> bytes:
+    """Return a short hash of the shape and the pixels, which identifies a picture."""
     content = struct.pack(">3I", *pixels.shape) + pixels.tobytes()
     return hashlib.blake2b(content, digest_size=DIGEST_SIZE).digest()
 

@@ -53,6 +53,7 @@ class StoredPicture(NamedTuple):
         return pixels
 
     def _decode_unchecked(self, warped_references: list[Array]) -> Array:
+        """Decode the pixels without checking their digest. The references are already aligned."""
         if self.webp:
             return graphics.decode(self.shape, self.webp)
         height, width, channels = self.shape
@@ -72,5 +73,7 @@ class StoredPicture(NamedTuple):
 def align_references(
     pixels: list[Array], references: list[Reference], shape: tuple[int, ...]
 ) -> list[Array]:
+    """Give each reference the channels of a picture of this shape, and warp it onto that
+    picture. `pixels[i]` is the image of `references[i]`."""
     converted = [with_channels(picture, shape[2]) for picture in pixels]
     return warping.warp_all(converted, [reference.mesh for reference in references], shape)

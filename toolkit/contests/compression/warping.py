@@ -20,6 +20,7 @@ class Mesh(NamedTuple):
 
     @staticmethod
     def shape_for(shape: tuple[int, ...], step: int) -> tuple[int, int, int]:
+        """Return the shape of the nodes that cover a picture: rows, columns, and 2 for x and y."""
         return (shape[0] - 1) // step + 2, (shape[1] - 1) // step + 2, 2
 
     def source_positions(self, rows: Array, width: int) -> Array:
@@ -58,6 +59,7 @@ def _warp(reference: Array, mesh: Mesh, shape: tuple[int, ...]) -> tuple[Array, 
         unclipped = mesh.source_positions(rows, shape[1])
         positions = unclipped.clip(0, [(width - 1) * PHASES, (height - 1) * PHASES])
         covered[rows] = (np.abs(positions - unclipped) <= PHASES // 2).all(axis=2)
+        # The index in `flat` of the top left of the 4 by 4 pixels that each result blends.
         corner = positions[..., 1] // PHASES * (width + 3) + positions[..., 0] // PHASES
         across, down = (
             BICUBIC_WEIGHTS[positions[..., 0] % PHASES],
@@ -71,6 +73,7 @@ def _warp(reference: Array, mesh: Mesh, shape: tuple[int, ...]) -> tuple[Array, 
             )
             for y in range(4)
         )
+        # Both weights are in 256ths, so divide by 2**16, rounding to the nearest.
         pixels[rows] = np.clip((total + (1 << 15)) >> 16, 0, 255)
     return pixels, covered
 

@@ -76,6 +76,7 @@ class Gallery:
 
     @cached_property
     def _median_period(self) -> float:
+        """The usual number of pixels from ridge to ridge, over an even sample of the prints."""
         from toolkit.contests.prints.ridges import ridge_period
         from toolkit.contests.prints.scans import read_grey
 
@@ -95,6 +96,8 @@ class Gallery:
         return Table.of([self.figures()]).frame()
 
     def verdict(self, file: FileName, threshold: float) -> Verdict:
+        """Match one print against all the gallery's, and name the best match's person if its
+        score reaches the threshold. The runner-up is the best of those who were not named."""
         from toolkit.contests.prints.scans import Scan
 
         if not 0 <= threshold <= 1:
@@ -134,6 +137,7 @@ class Gallery:
         return scores
 
     def figures(self) -> Facts:
+        """Measure how accurately the gallery's own prints are identified from each other."""
         if not 1 < len(set(self.people)) < len(self.people):
             raise InputError(
                 f"{self.name}: to evaluate takes two people, and two prints of one. Add prints."
@@ -142,11 +146,17 @@ class Gallery:
 
 
 def evaluation_metrics(scores: Array, people: Array) -> Facts:
-    """Return the rank-1 accuracy and the equal error rate, from the matrix of all pairs' scores. A
-    tie with another person counts as wrong."""
+    """Measure accuracy, where `scores[i, j]` compares prints i and j, and `people[i]` owns print
+    i.
+
+    `leave_one_out` counts the prints whose best match among all others is their own person's.
+    `one_enrolled` is the share for which that holds when only one print of each person is known.
+    A tie with another person counts as wrong.
+    """
     same_person = people[:, None] == people
 
     def is_identified(enrolled: Array) -> Array:
+        """For each print, say whether its best match in the mask `enrolled` is its own person's."""
         best_genuine, best_impostor = (
             np.where(mask & enrolled, scores, -1).max(axis=1)
             for mask in (same_person, ~same_person)
@@ -182,6 +192,7 @@ def _equal_error_rate(scores: Array, same_person: Array) -> float:
 
 
 def _without_number(stem: str) -> str:
+    """Return the person in a file's name: "ada" for "ada_2"."""
     numbered = NUMBERED.fullmatch(stem)
     return numbered[1] if numbered else stem
 

@@ -12,17 +12,22 @@ from toolkit.contests.prints.minutiae import Minutiae, find_minutiae
 from toolkit.contests.prints.ridges import PERIOD, blurred, find_ridges
 from toolkit.model import Array
 
-CANDIDATE_PAIRS = 100
-MIN_MINUTIAE = 3
-CLIQUES_COMPARED = 20
+# Minutiae are the points where a ridge ends or forks. A *pair* is one minutia from each print.
+CANDIDATE_PAIRS = 100  # only this many of the most alike pairs are considered
+MIN_MINUTIAE = 3  # with fewer matched pairs, the score is 0
+CLIQUES_COMPARED = 20  # how many equally large sets of compatible pairs are compared, at most
 # How far skin may distort between two minutiae: in their distance and in their relative position,
 # both as fractions of that distance, and in their relative direction, in radians.
 DISTANCE_TOLERANCE, POSITION_TOLERANCE, ANGLE_TOLERANCE = 0.09, 0.3, 0.45
-RBF_SIGMA, RBF_REGULARISATION = 30, 0.08  # of the elastic warp; sigma is in pixels at half size
+# The warp bends around each matched pair by a Gaussian radial basis function (RBF). Sigma is its
+# reach in pixels at half size. More regularisation gives a smoother warp that fits less exactly.
+RBF_SIGMA, RBF_REGULARISATION = 30, 0.08
+# Then the "demons" method of image registration nudges each pixel to where the ridges agree better.
 DEMONS_ITERATIONS = 4
-DEMONS_STEP = 5
-DEMONS_WINDOW = (21, 21)
-# With this many matched minutiae, or pixels of overlap, the evidence counts half.
+DEMONS_STEP = 5  # the factor by which each nudge is multiplied
+DEMONS_WINDOW = (21, 21)  # the pixels over which the nudges are averaged
+# A score is multiplied by n / (n + 2) for n matched pairs, and by a / (a + 500) for a pixels of
+# overlap. So each of these amounts halves it, and a small chance likeness scores low.
 HALF_EVIDENCE_PAIRS, HALF_EVIDENCE_AREA = 2, 500
 GRID_STEP = 8  # pixels between the points at which the warp is computed; the rest is interpolated
 DOWNSAMPLING = 2  # ridges are compared at half their size
@@ -85,11 +90,13 @@ def _largest_clique(probe: Minutiae, known: Minutiae) -> tuple[Array, Array]:
     similar descriptors, and an edge joins two pairs whose distances and angles agree in both
     prints.
     """
+    # Entry [i, j] of these matrices compares the probe's minutia i with the known print's j.
     overlap = np.abs(probe.descriptors) @ np.abs(known.descriptors).T
     mismatch = overlap - (probe.descriptors @ known.descriptors.conj().T).real
     similarity = -(mismatch + 2) / (overlap + 2)
     candidates = np.argsort(-similarity, axis=None, kind="stable")[:CANDIDATE_PAIRS]
     probe_indices, known_indices = np.unravel_index(candidates, similarity.shape)
+    # From here, entry [i, j] compares candidate pairs i and j. Points are complex: x + iy.
     probe_offsets = probe.points[probe_indices] - probe.points[probe_indices, None]
     known_offsets = known.points[known_indices] - known.points[known_indices, None]
     rotations = known.directions[known_indices] / probe.directions[probe_indices]
@@ -107,6 +114,8 @@ def _largest_clique(probe: Minutiae, known: Minutiae) -> tuple[Array, Array]:
         & (probe_indices[:, None] != probe_indices)
         & (known_indices[:, None] != known_indices)
     )
+    # Two pairs are now compatible if they agree in distance, position and rotation, seen from
+    # either one, and share no minutia.
     graph = igraph.Graph(len(candidates), np.argwhere(np.triu(compatible)).tolist())
     size = graph.clique_number()
     cliques = (
@@ -132,6 +141,7 @@ def _elastic_warp(shape: tuple[int, ...], sources: Array, targets: Array) -> tup
         return (points - sources.mean()) * rotation + targets.mean()
 
     def kernel(points: Array) -> Array:
+        """Return the Gaussian weight of each of `sources` at each point, along a new last axis."""
         return np.exp(-((np.abs(points[..., None] - sources) / RBF_SIGMA) ** 2) / 2)
 
     coefficients = np.linalg.solve(
@@ -177,4 +187,5 @@ def _ridge_correlation(
 
 
 def _complex_to_xy(numbers: Array) -> Array:
+    """Turn each x + iy into [x, y] along a new last axis, as OpenCV takes points."""
     return numbers.astype(np.complex64).view(np.float32).reshape(*numbers.shape, 2)

@@ -52,7 +52,7 @@ def find_minutiae(ridges: Ridges) -> Minutiae:
 
 
 def _sample_nearest(picture: Array, points: Array) -> Array:
-    """Return the nearest pixels, and 0 outside the picture."""
+    """Return the picture's value at the pixel nearest to each point x + iy, or 0 outside it."""
     padded = np.pad(picture, 1)
     rows = np.clip(np.rint(points.imag).astype(int) + 1, 0, len(padded) - 1)
     columns = np.clip(np.rint(points.real).astype(int) + 1, 0, padded.shape[1] - 1)

@@ -14,6 +14,8 @@ GREYS = ("#ffffff", "#e4e6ea", "#c3c8d2", "#a7aebb", "#868e9c")
 
 
 def match_scene(gallery: Gallery, verdict: Verdict) -> s.Scene:
+    """Draw the unknown print on the left and the gallery's closest on the right, with a line
+    between each pair of matched minutiae (ridge endings and forks)."""
     prints = verdict.match.probe, gallery.scans[verdict.closest].print
     matched = verdict.match.probe_indices, verdict.match.known_indices
     lefts = 0, DOWNSAMPLING * verdict.match.probe.ridge_map.shape[1] + GAP

@@ -8,10 +8,12 @@ import numpy as np
 from toolkit.model import Array
 
 PERIOD = 9  # pixels from ridge to ridge, to which prints are scaled
-DIRECTIONS = 16
-MAX_SIDE = 640  # a finger has too few ridges across to need more pixels for their spacing
-MIN_CONTRAST = 0.15  # contrast, as a part of the print's usual, below which there is only noise
-# The bandwidths of the directional filters: across their direction, and in log frequency.
+DIRECTIONS = 16  # how many directional filters share the half turn
+# To measure its ridge period, a picture is shrunk until its shorter side has at most these pixels.
+MAX_SIDE = 640
+MIN_CONTRAST = 0.15  # a region with under 15% of the print's typical contrast is only noise
+# How tolerant a directional filter is. Its gain falls to 1/e for ridges that are turned from its
+# direction by an angle whose sine is 0.42, or whose log frequency is 0.55 away from 1/PERIOD's.
 ANGULAR_BANDWIDTH, RADIAL_BANDWIDTH = 0.42, 0.55
 
 
@@ -22,6 +24,7 @@ class Ridges(NamedTuple):
 
 
 def blurred(picture: Array, sigma: float) -> Array:
+    """Apply a Gaussian blur of `sigma` pixels to a real or complex picture."""
     if np.iscomplexobj(picture):
         return blurred(picture.real, sigma) + 1j * blurred(picture.imag, sigma)
     return cv2.GaussianBlur(np.asarray(picture, np.float32), (0, 0), sigma)
@@ -35,11 +38,13 @@ def ridge_period(grey: Array) -> float:
     window = np.outer(*map(np.hanning, grey.shape))
     power = np.abs(np.fft.rfft2((grey - grey.mean()) * window)) ** 2
     frequencies = np.hypot(np.fft.fftfreq(grey.shape[0])[:, None], np.fft.rfftfreq(grey.shape[1]))
+    # Sum the power in rings, for 80 periods from 4 up to at most 60 pixels.
     periods = np.geomspace(4, max(5, min(60, min(grey.shape) / 8)), 80)
     bins = np.digitize(1 / np.maximum(frequencies, 1e-9), periods)
     spectrum = np.bincount(bins.ravel(), (power * frequencies).ravel(), len(periods) + 1)[1:-1]
     smooth = np.convolve(spectrum, np.hanning(11), "same")
     # The centroid around the peak is steadier than the peak itself, which may be split in two.
+    # It weighs what exceeds a third of the peak, at periods within about 40% of the peak's.
     logs = np.log(periods[:-1])
     strong = (smooth - smooth.max() / 3).clip(0) * (np.abs(logs - logs[smooth.argmax()]) < 0.35)
     return float(np.exp(np.average(logs, weights=strong + 1e-9)))
@@ -47,6 +52,7 @@ def ridge_period(grey: Array) -> float:
 
 def find_ridges(grey: Array) -> Ridges:
     """Enhance a print: normalise its contrast, and filter it along its orientation field."""
+    # Keep detail of about a ridge's width, with dark ridges positive, and even out its contrast.
     band_passed = blurred(grey, PERIOD / 2.5) - blurred(grey, 0.8)
     contrast = np.sqrt(blurred(band_passed**2, 0.7 * PERIOD))
     typical_contrast = max(float(np.percentile(contrast, 85)), 1e-3)
@@ -91,6 +97,7 @@ def _directional_filter(enhanced: Array, orientation: Array) -> Array:
     spectrum = np.fft.rfft2(padded, shape)
     down, across = np.fft.fftfreq(shape[0])[:, None], np.fft.rfftfreq(shape[1])
     radius, angle = np.hypot(down, across), np.arctan2(down, across)
+    # Each pixel's orientation as a fractional filter number: 2.5 is half filter 2, half filter 3.
     filter_index = np.angle(orientation) / (2 * np.pi) * DIRECTIONS
     result = np.zeros_like(enhanced)
     for direction in range(DIRECTIONS):

@@ -22,17 +22,22 @@ PROGRESS_WEIGHT, BLOCK_WEIGHT, REPLY_WEIGHT, DISTANCE_WEIGHT = 0.4, 0.3, 0.2, 0.
 
 
 def play(position: Position, bot: str, rng: np.random.Generator, seconds: float | None) -> Position:
+    """Return the position after the named bot's move, or after a pass if it has no move."""
     if not position.can_move(position.turn):
         return position.after(PASS, np.empty(0, int))
     return BOTS[bot](position, rng, seconds)
 
 
 def _random(position: Position, rng: np.random.Generator, seconds: float | None) -> Position:
-    return _best_moves(position, rng, lambda _, placements: np.zeros(len(placements)), 1)[0][1]
+    """Play any legal move: all get the same value, and ties are broken at random."""
+    return _best_moves(
+        position, rng, heuristic=lambda role, placements: np.zeros(len(placements)), limit=1
+    )[0][1]
 
 
 def _greedy(position: Position, rng: np.random.Generator, seconds: float | None) -> Position:
-    return _best_moves(position, rng, partial(position.lead_gains, position.turn), 1)[0][1]
+    """Play the move that raises our lead in points the most."""
+    return _best_moves(position, rng, partial(position.lead_gains, position.turn), limit=1)[0][1]
 
 
 def _planner(position: Position, rng: np.random.Generator, seconds: float | None) -> Position:
@@ -49,11 +54,18 @@ def _planner(position: Position, rng: np.random.Generator, seconds: float | None
 
 
 def _move_heuristic(position: Position) -> MoveHeuristic:
-    """Return a function that values placements by the points that they gain, by how far they extend
-    our cheapest link, and by how much they block the enemy's."""
+    """Return a function that estimates, in points, what each placement is worth to the player to
+    move.
+
+    A player's *link* is the shortest chain of free cells that would join another command centre
+    to their pieces. The value is the points gained now, plus a bonus for building along our
+    link, plus a bonus for covering cells that the enemy's link needs.
+    """
     rules = position.rules
     us, them = position.turn, 1 - position.turn
     our_link, their_link = cheapest_link(position, us), cheapest_link(position, them)
+    # Three arrays with an entry for each cell: how much the enemy's link depends on it, whether it
+    # is near an enemy centre or beside any piece, and its distance from the middle.
     bottlenecks = (
         their_link.bottleneck_shares() * (position.owners == FREE)
         if their_link
@@ -65,18 +77,24 @@ def _move_heuristic(position: Position) -> MoveHeuristic:
     off_centre = np.abs(np.indices((rules.size, rules.size)) - rules.size / 2).max(axis=0).ravel()
 
     def heuristic(role: str, placements: Array) -> Array:
+        """Return a value for each row of `placements`, which holds a piece's five cell numbers."""
         gains = position.lead_gains(us, role, placements)
         # There is no hurry to guard, nor to spy while the enemy can still answer with a bunker.
         can_wait = role == BUNKER or (role == COMMUNICATION and position.pieces_left(them, BUNKER))
+        # A gain that can wait is valued at about -0.5, just below an idle civilian.
         values = np.where(
             gains > 0, -0.5 + gains / 100 if can_wait else gains, gains + IDLE_VALUE[role]
         )
         if role == COMMAND and not position.pieces(us, COMMAND):
+            # Our first centre comes early (+2), near the middle, and clear of cramped cells (each
+            # of which counts as 5 cells further out).
             return gains + 2 - DISTANCE_WEIGHT * (off_centre + 5 * cramped)[placements].mean(axis=1)
         if our_link and role != COMMAND:
+            # A piece that touches our network shortens the link by `cells_gained`.
             is_attached = our_link.from_network[placements].min(axis=1) < 1
             cells_gained = (our_link.length - our_link.to_end[placements].min(axis=1)).clip(0)
             values = values + PROGRESS_WEIGHT * is_attached * cells_gained
+        # Blocking counts for at most two whole bottlenecks.
         return values + BLOCK_WEIGHT * bottlenecks[placements].sum(axis=1).clip(max=2)
 
     return heuristic
@@ -92,6 +110,7 @@ def _evaluate_position(after: Position, us: int) -> float:
     )
     our_link, their_link = cheapest_link(after, us), cheapest_link(after, them)
     needs_link = len(after.centres_by_network(us)) > 1 or after.pieces_left(us, COMMAND)
+    # The distance that stands for having no link to make.
     farthest = after.rules.size / 2
     our_distance = our_link.length if our_link else farthest
     if not needs_link:

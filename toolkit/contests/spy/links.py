@@ -34,6 +34,9 @@ class Link(NamedTuple):
 
 
 def cheapest_link(position: Position, player: int) -> Link | None:
+    """Return the way over the fewest free cells from the player's main network (the connected
+    pieces with the most command centres) to another centre, or to where one could be placed.
+    Return None if there is no such way."""
     rules, owners = position.rules, position.owners
     centres = position.centres_by_network(player)
     if not centres:
@@ -45,6 +48,7 @@ def cheapest_link(position: Position, player: int) -> Link | None:
     costs = np.where(owners == 1 - player, np.inf, (owners == FREE) / 2)[rules.edges].sum(axis=1)
 
     def distances(sources: Array) -> Array:
+        """Return each cell's distance from the nearest cell of the mask `sources`."""
         graph = rules.board.copy()
         starts = np.flatnonzero(sources).tolist()
         source = graph.add_vertex().index  # a super-source, joined to every start at no cost

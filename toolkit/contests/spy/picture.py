@@ -14,6 +14,7 @@ LIGHT, DARK = ("#f6b9a8", "#b5dcf5"), (s.VERMILION, s.BLUE)  # by player
 
 
 def board_scene(position: Position) -> s.Scene:
+    """Draw the numbered grid and each piece in its player's colour, under the score."""
     size = position.rules.size
     extent = CELL_SIZE * (size + 1)
     piece_numbers = np.full(size**2, FREE)
@@ -46,7 +47,8 @@ def board_scene(position: Position) -> s.Scene:
 
 
 def _outlines(piece_numbers: Array) -> list[list[tuple[float, float]]]:
-    """Return a line for each side of a cell at which the number of the piece changes."""
+    """Return the pieces' outlines: a line, in pixels, between each two cells that differ in
+    `piece_numbers`, the grid that says which piece covers each cell."""
     padded = np.pad(piece_numbers, 1, constant_values=FREE)
     lines = []
     for down, right in ((1, 0), (0, 1)):

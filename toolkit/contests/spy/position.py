@@ -38,6 +38,7 @@ class Position:
 
     @cached_property
     def owners(self) -> Array:
+        """For each cell, the player whose piece covers it, or FREE."""
         owners = np.full(self.rules.size**2, FREE, np.int8)
         for piece in self.moves:
             owners[piece.cells] = piece.player
@@ -73,13 +74,16 @@ class Position:
 
     @cached_property
     def networks(self) -> Array:
-        """For each cell, its component in the graph that joins a player's cells side by side."""
+        """For each cell, the number of its *network*: a group of one player's cells that are
+        connected side by side. A free cell has a number of its own."""
         ends = self.owners[self.rules.edges]
         joined = np.flatnonzero((ends[:, 0] == ends[:, 1]) & (ends[:, 0] != FREE))
         graph = self.rules.board.subgraph_edges(joined.tolist(), delete_vertices=False)
         return np.array(graph.connected_components().membership)
 
     def centres_by_network(self, player: int) -> dict[int, list[Piece]]:
+        """Group the player's command centres by the number of the connected pieces that they are
+        part of, as `networks` gives it."""
         by_network: dict[int, list[Piece]] = {}
         for centre in self.pieces(player, COMMAND):
             by_network.setdefault(self.networks.item(centre.cells[0]), []).append(centre)
@@ -141,7 +145,11 @@ class Position:
         return links
 
     def _spying_gain(self, player: int, role: str, placements: Array) -> Array:
-        """Return by how many centres each placement would raise the player's lead in spying."""
+        """Return by how many centres each placement would raise the player's lead in spying.
+
+        A new command centre counts -1 if it is spied on at once. A bunker counts the player's
+        centres that it rescues, and a communication piece the enemy's that it starts to spy on.
+        """
         rules = self.rules
         gain = np.zeros(len(placements), int)
         if role == COMMAND:

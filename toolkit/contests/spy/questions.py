@@ -45,6 +45,8 @@ def spy_score(game: Game, *, rules: FileName | None = None) -> Facts:
 
 
 def score_report(position: Position) -> Facts:
+    """Return each player's points, the number of moves, whether the game is over, and a row for
+    each thing that scores."""
     return {
         **position.points(),
         "moves": len(position.moves),
@@ -128,6 +130,8 @@ def match_table(
     rules: FileName | None,
     folder: FileName | None,
 ) -> Table:
+    """Play `games` games between red's bot and blue's, and return a row of points for each. With
+    a `folder`, also write each game's moves there."""
     _validate_seconds(seconds)
     for bot in bots:
         if bot.lower() not in BOTS:

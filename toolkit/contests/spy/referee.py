@@ -52,6 +52,8 @@ def game_table(position: Position) -> Table:
 
 
 def _validated_cells(position: Position, player: str, role: str, text: str) -> Array:
+    """Check one row of a game as the next move, and return the cell numbers that `text` names.
+    Raise ValueError, with the reason, if the move is illegal."""
     turn = position.turn
     if player not in PLAYERS:
         raise ValueError(f"{player!r} is no player. Write red or blue")
@@ -74,6 +76,8 @@ def _validated_cells(position: Position, player: str, role: str, text: str) -> A
 
 
 def _read_cells(text: str, rules: Rules) -> Array:
+    """Parse five cells, such as "r1c2 r2c1 ...", into sorted cell numbers. Those run row by row
+    from 0, so r1c2 is 1."""
     squares = {(int(row), int(column)) for row, column in CELL.findall(text)}
     if len(squares) != 5 or len(CELL.findall(text)) != 5 or CELL.sub("", text).strip(" ,;|"):
         raise ValueError(f"{text!r} is not five different cells. Write them as r1c2 r2c1 and so on")
@@ -83,6 +87,8 @@ def _read_cells(text: str, rules: Rules) -> Array:
 
 
 def _require_legal_placement(position: Position, role: str, cells: Array) -> None:
+    """Raise ValueError unless the player to move may lay this role's piece on these sorted
+    cells."""
     rules, turn = position.rules, position.turn
     player = PLAYERS[turn]
     if not position.pieces_left(turn, role):

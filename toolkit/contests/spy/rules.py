@@ -48,6 +48,8 @@ class Rules:
 
     @classmethod
     def read(cls, file: FileName | None) -> "Rules":
+        """Return the default rules with a TOML file's settings laid over them. Its tables
+        `shapes` and `pieces` need name only the roles that they change."""
         defaults = cls()
         if file is None:
             return defaults
@@ -91,6 +93,7 @@ class Rules:
 
     @cached_property
     def edges(self) -> Array:
+        """A row of two cell numbers for each pair of cells that share a side."""
         return np.array(self.board.get_edgelist())
 
     def mask_within(self, cells: Array, distance: int) -> Array:
@@ -111,12 +114,14 @@ class Rules:
         return adjacent
 
     def format_cells(self, cells: Array) -> str:
+        """Name cells by row and column, counted from 1: cells 0 and 1 are "r1c1 r1c2"."""
         return " ".join(
             f"r{cell // self.size + 1}c{cell % self.size + 1}" for cell in cells.tolist()
         )
 
 
 def _validate_setting(spec: TomlFile, key: str, value: object) -> None:
+    """Require a pentomino's letter for a shape, and a whole number in range for anything else."""
     if key == "shapes":
         if str(value).upper() not in PENTOMINOES:
             raise spec.error(key, f"has {value!r}. Use one of {', '.join(PENTOMINOES)}.")

@@ -62,6 +62,7 @@ class Refueller:
             # If the shortest way here reaches fuel further along the order, no detour can pay.
             if safe[0].since_refuel + self._distance(safe[0].place, place) + to_fuel > self.range:
                 arrivals += self._detours(safe, place)
+            # Keep only the arrivals from which the car can still get home in time.
             returns = [self._return_home(arrival) for arrival in arrivals if arrival]
             completed = [home for home in returns if home]
             viable = [home.parent for home in completed if home.parent]
@@ -86,6 +87,7 @@ class Refueller:
         return ahead[:0:-1]  # in the order of the visits, and without the entry for the end
 
     def _drive_directly(self, parent: Arrival, place: int) -> Arrival | None:
+        """Extend `parent` straight to `place`, or return None if the fuel does not last."""
         length = self._distance(parent.place, place)
         if parent.since_refuel + length > self.range:
             return None
@@ -164,6 +166,8 @@ class Refueller:
         return directed_graph(len(places), tails, heads), weights.data
 
     def _trace_stops(self, arrival: Arrival) -> list[int]:
+        """Follow the parents of an arrival back to the start, and return all the stops in
+        driving order, with the stations of each detour and no stop twice in a row."""
         stops = [0]  # from the end backwards
         while arrival.parent is not None:
             stops.append(arrival.place)

@@ -105,6 +105,7 @@ class Tour:
         for size in SEGMENT_LENGTHS:
             if size > min(count, len(cycle) - 2):
                 break
+            # saved[i] is the distance saved by going straight from cycle[i] past `size` places.
             saved = (
                 cumulative[size + 1 :]
                 - cumulative[: -size - 1]
@@ -115,6 +116,7 @@ class Tour:
                 (-saving_per_place[index], index, index + size + 1)
                 for index in np.argsort(-saving_per_place)[:count].tolist()
             ]
+        # Cut the best segments first, and skip any that overlaps or adjoins an earlier cut.
         kept = np.ones(len(cycle), bool)
         cut_ends: list[int] = []
         for _, before, after in sorted(segments):
@@ -131,17 +133,24 @@ class Tour:
         self.position[order] = np.arange(len(order))
 
     def _next(self, place: int, direction: int) -> int:
+        """Return the place after this one in the cycle, or before it if `direction` is -1."""
         after: int = self.order.item((self.position.item(place) + direction) % len(self.order))
         return after
 
     def _apply_improving_move(self, a: int) -> tuple[int, ...]:
-        """Apply the first improving 2-opt or Or-opt move that joins `a` to one of its nearest
-        neighbours. Return the places that it touched, or none if there is no such move."""
+        """Apply the first move that shortens the tour by joining `a` to a near place `c`. Return
+        the places whose edges changed, or () if there is no such move.
+
+        `b` is next to `a` in the tour, and `d` next to `c`. A 2-opt move replaces the edges a-b
+        and c-d by a-c and b-d. An Or-opt move cuts out up to three places, from `a` to `end`,
+        and puts them between `c` and `d`: b-a..end-after and c-d become b-after and c-a..end-d.
+        """
         # Both kinds of move are tried inline, since this is the search's innermost loop.
         distance = self._distance
         near = [c for c in self.neighbours[a].tolist() if c != a and self.position.item(c) >= 0]
         for direction in (1, -1):
             b = self._next(a, direction)
+            # 2-opt. `near` is nearest first, so stop once a-c is no shorter than a-b.
             for c in near:
                 saved = distance(a, b) - distance(a, c)
                 if saved <= 0:

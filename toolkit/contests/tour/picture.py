@@ -14,6 +14,8 @@ MAX_LABELS = 60
 
 
 def route_scene(route: Route) -> s.Scene:
+    """Draw the route over all the places: squares for fuel stations, dots for the rest, and grey
+    for those that it does not visit."""
     trip = route.trip
     places = trip.surface.map_coordinates() * [1.0, -1.0]  # north is up
     places -= places.min(axis=0)

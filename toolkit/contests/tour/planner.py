@@ -103,6 +103,8 @@ class _IteratedLocalSearch:
             yield best
 
     def _patience(self, best: Route) -> int:
+        """Return after how many rounds without a gain to stop: fewer once every place is
+        visited."""
         return PATIENCE if best.visited < len(self.candidates) else PATIENCE_AT_BOUND
 
     def _initial_orders(self) -> Iterator[list[int]]:
@@ -114,7 +116,8 @@ class _IteratedLocalSearch:
         tour = Tour(self.trip, order)
         while tour.length() > self.trip.distance_budget and self.has_time():
             tour.local_search(
-                tour.remove_segments(1 + len(tour.order) // 30, self.rng, 0), self.has_time
+                tour.remove_segments(1 + len(tour.order) // 30, self.rng, randomness=0),
+                self.has_time,
             )
         yield tour.visits()
         # Where fuel is scarce, a place far from it can take a whole tank.

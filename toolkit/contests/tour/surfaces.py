@@ -47,6 +47,7 @@ class Earth(Plane):
         self._vector_list = self._vectors.tolist()
 
     def distance(self, one: int, other: int) -> float:
+        """Return the arc over the straight chord between the two places' unit vectors."""
         return (
             2
             * EARTH_RADIUS
@@ -59,6 +60,8 @@ class Earth(Plane):
         return distances
 
     def map_coordinates(self) -> Array:
+        """Return each place as east and north, in degrees of latitude. Longitudes count from the
+        first place, and shrink as they do at the mean latitude."""
         north, east = np.array(self.points).T
         east = (east - east[0] + 180) % 360 - 180  # so that the date line does not cut the map
         return np.stack([east * np.cos(np.radians(north.mean())), north], axis=1)

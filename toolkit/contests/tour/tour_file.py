@@ -37,6 +37,8 @@ MAX_MAGNITUDE = 1e15
 
 
 def read_trip(source: Source, decimal: str | None = None, separator: str | None = None) -> Trip:
+    """Read a tour's TOML file and the table of places that it names. The start becomes place 0.
+    `decimal` and `separator` override the file's own settings for that table."""
     spec = TomlFile(source)
     spec.choice("kind", ["tour"])
     spec.allow("places", "start", "speed", "hours", *FUEL_KEYS, "decimal", "separator", "sheet")
@@ -84,6 +86,7 @@ def _is_number(value: object) -> bool:
 
 
 def _read_limit(spec: TomlFile, key: str) -> float:
+    """Return a setting that must be a number above 0. `hours` and `tank` may also be 0."""
     value = spec.get(key, object)
     may_be_zero = key in ("hours", "tank")
     if not _is_number(value) or spec.values[key] < 0 or not (value or may_be_zero):
@@ -95,7 +98,8 @@ def _read_limit(spec: TomlFile, key: str) -> float:
 def _read_start(
     spec: TomlFile, surface: type[Plane], points: list[Point], names: list[str]
 ) -> tuple[Point, str]:
-    """Return the start's point and its name."""
+    """Return the start's point and its name. `start` is a place's name or two coordinates.
+    Without it, a tour starts at (0, 0) on a plane, and at the first place on the earth."""
     start = spec.values.get("start", [0, 0] if surface is Plane else None)
     if start is None:
         note(f"{spec.source.name} gives no `start`, so the tour starts at the first place.")
@@ -108,6 +112,7 @@ def _read_start(
     if not isinstance(start, list) or len(start) != 2 or not all(map(_is_number, start)):
         raise spec.error("start", "must be two numbers, as in [0, 0], or a place's name.")
     if surface is Earth:
+        # The two numbers seem swapped if that would bring a far start ten times nearer a place.
         both = Earth([(start[0], start[1]), (start[1], start[0]), *points])
         as_given, swapped = (
             both.distances(np.arange(2, len(both.points)), index).min() for index in (0, 1)
@@ -133,6 +138,8 @@ def _without_totals(sheet: Sheet) -> Sheet:
 
 
 def _read_points(sheet: Sheet, axes: dict[Column, int]) -> tuple[type[Plane], list[Point]]:
+    """Return the surface and the places' points: (latitude, longitude) on the earth if the table
+    has a longitude, or else (x, y) on a plane. `axes` has each coordinate's column number."""
     if sheet.cells.empty:
         raise sheet.source.error("the table has no places. Give a row for each.")
     x, y = read_coordinates(sheet, axes)
@@ -145,6 +152,7 @@ def _read_points(sheet: Sheet, axes: dict[Column, int]) -> tuple[type[Plane], li
 
 
 def _refuse_prizes_and_timings(sheet: Sheet) -> None:
+    """Refuse a filled column such as `reward` or `deadline`, which the planner would ignore."""
     for (index, key), (rule, titles) in product(enumerate(sheet.keys), UNSUPPORTED_COLUMNS.items()):
         if re.fullmatch(titles, key) and sheet.cells[index].any():
             raise sheet.source.error(

@@ -38,6 +38,7 @@ class Trip:
 
     @property
     def range(self) -> float:
+        """The distance that a full tank allows."""
         litres = inf if self.tank is None else self.tank
         return litres * self.distance_per_litre * (1 + TOLERANCE / 2)
 
@@ -62,6 +63,7 @@ class Trip:
 
     @cached_property
     def neighbours(self) -> Array:
+        """A row for each place, with the places nearest to it, itself included, nearest first."""
         everywhere = np.arange(len(self.points))
         return self.nearest(everywhere, everywhere, NEIGHBOURS + 1)
 
@@ -139,6 +141,8 @@ class Route:
     """
 
     def __init__(self, trip: Trip, stops: list[int]) -> None:
+        """Drive the stops in order, and record a leg for each. Running out of fuel or time is a
+        bug in the planner, and so a RuntimeError."""
         self.trip = trip
         self.stops = stops
         names = trip.names or [""] * len(trip.points)

@@ -31,8 +31,8 @@ def wrapped(text: str, size: float, most: float) -> list[str]:
     lines = [""]
     room = most
     for word in re.findall(r"[\S\xa0]+", text):
-        needs = width(f" {word}", size)
-        if lines[-1] and needs > room:
+        word_width = width(f" {word}", size)
+        if lines[-1] and word_width > room:
             lines = [*lines, ""]
             room = most
         for letter in f" {word}" if lines[-1] else word:
@@ -45,9 +45,11 @@ def wrapped(text: str, size: float, most: float) -> list[str]:
 
 
 def font_for(text: str, size: float) -> tuple[Font, str]:
-    """Return the first font with all the letters, and the text as that font can show it."""
-    goes_left = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
-    if features.check("raqm") or not goes_left:
+    """Return the first font with all the letters, and the text to draw in it. If no font has
+    them all, try again with plain punctuation, such as "..." for "…"."""
+    is_right_to_left = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
+    # Pillow can lay out right-to-left text only with the library Raqm.
+    if features.check("raqm") or not is_right_to_left:
         for shown in (text, text.translate(PLAINER)):
             for file in _installed_fonts():
                 if all(_has_letter(file, letter) for letter in shown):
@@ -81,6 +83,7 @@ def _has_letter(file: str | None, letter: str) -> bool:
 
 @cache
 def _installed_fonts() -> list[str | None]:
+    """Return those of FILES that are installed, and then None, for Pillow's own font."""
     found: list[str | None] = []
     for file in FILES:
         with suppress(OSError):

@@ -14,20 +14,25 @@ MOST_LINES = 4  # of one name. A longer one is shortened, and stands in full bel
 
 
 class BoxText:
-    """Names, wrapped and centred, for a box."""
+    """Names, wrapped and centred, for a box.
+
+    `size` is the font's, and `most` the greatest width of a line. A name of over MOST_LINES
+    lines is cut short, unless `is_whole`. Each of `lines` is its text, the full name if that was
+    cut short, and the index of its name.
+    """
 
     def __init__(
         self, names: Sequence[str], size: float, most: float, is_whole: bool = False
     ) -> None:
         self.size = size
         self.lines: list[tuple[str, str, int]] = []
-        for rank, name in enumerate(names):
+        for name_index, name in enumerate(names):
             lines = wrapped(name, size, most)
             full = ""
             if len(lines) > MOST_LINES and not is_whole:
                 lines = [*lines[: MOST_LINES - 1], lines[MOST_LINES - 1][:-1] + "…"]
                 full = name
-            self.lines += ((line, full, rank) for line in lines)
+            self.lines += ((line, full, name_index) for line in lines)
         self.width = max((width(line, size) for line, _, _ in self.lines), default=0)
         self.height = len(self.lines) * size * LEADING
 
@@ -37,13 +42,13 @@ class BoxText:
         return [
             s.Text(
                 x,
-                top + (at + 0.5) * step,
+                top + (index + 0.5) * step,
                 line,
                 self.size,
-                later_ink if rank and later_ink else ink,
+                later_ink if name_index and later_ink else ink,
                 full=full,
             )
-            for at, (line, full, rank) in enumerate(self.lines)
+            for index, (line, full, name_index) in enumerate(self.lines)
         ]
 
 
@@ -52,10 +57,10 @@ def framed(picture: s.Picture, title: str, subtitle: str) -> s.Scene:
     over its legend."""
     if picture.for_slide:
         return _slide(picture, title, subtitle)
-    words = max(
+    text_width = max(
         width(title, 16), width(subtitle, 12), *(width(note, 12) for note in picture.notes), 0
     )
-    room = max(picture.scene.width, min(words + 2, WIDEST_WORDS), NARROWEST)
+    room = max(picture.scene.width, min(text_width + 2, WIDEST_WORDS), NARROWEST)
     head, foot = _title_block(title, subtitle, room, 16, 12), _legend_block(picture, room, 12)
     top = 10 + head.height + 8
     below = top + picture.scene.height + 12
@@ -81,6 +86,7 @@ def _slide(picture: s.Picture, title: str, subtitle: str) -> s.Scene:
         head.at(margin, MARGIN),
         foot.at(margin, height - foot.height - MARGIN),
     ]
+    # Enlarge the whole slide by a whole factor, until the picture has at least 0.8 of its size.
     growth = ceil(0.8 / scale)
     return s.Scene(
         SLIDE[0] * growth, height * growth, [s.Scene(SLIDE[0], height, shapes, scale=growth)]
@@ -88,7 +94,8 @@ def _slide(picture: s.Picture, title: str, subtitle: str) -> s.Scene:
 
 
 def picture_transform(frame: s.Scene, picture: s.Picture) -> s.Scene:
-    """Return an empty scene whose coordinates are those of the picture within its frame."""
+    """Return an empty scene with the offset and scale that `framed` gave the picture in `frame`.
+    Shapes that are put in it line up with the picture."""
     inner = frame.shapes[0]
     assert isinstance(inner, s.Scene)
     if not picture.for_slide:
@@ -98,12 +105,15 @@ def picture_transform(frame: s.Scene, picture: s.Picture) -> s.Scene:
 
 
 def _title_block(title: str, subtitle: str, room: float, large: float, small: float) -> s.Scene:
+    """Return the title over the subtitle, in the font sizes `large` and `small`, `room` wide."""
     first = _paragraphs([title], room, large, s.INK)
     second = _paragraphs([subtitle], room, small, s.WALL)
     return s.Scene(room, first.height + second.height, [first, second.at(0, first.height)])
 
 
 def _legend_block(picture: s.Picture, room: float, size: float) -> s.Scene:
+    """Return what stands below a picture: its notes, the full text of any shortened names, and
+    the legend's entries, which flow into rows of the width `room`."""
     in_full = [f"In full: {name}" for name in dict.fromkeys(_shortened_names(picture.scene))]
     notes = _paragraphs([*picture.notes, *in_full], room, size, s.WALL)
     shapes: list[s.Shape] = [notes]
@@ -123,16 +133,18 @@ def _legend_block(picture: s.Picture, room: float, size: float) -> s.Scene:
 
 
 def _paragraphs(texts: Sequence[str], room: float, size: float, ink: str) -> s.Scene:
+    """Return left-aligned text, wrapped to the width `room`. Each text starts a new line."""
     lines = [line for text in texts if text for line in wrapped(text, size, room)]
     shapes = [
-        s.Text(0, (at + 0.5) * size * LEADING, line, size, ink, False)
-        for at, line in enumerate(lines)
+        s.Text(0, (index + 0.5) * size * LEADING, line, size, ink, False)
+        for index, line in enumerate(lines)
     ]
     widest = max((width(line, size) for line in lines), default=0)
     return s.Scene(widest, len(lines) * size * LEADING, shapes)
 
 
 def _shortened_names(scene: s.Scene) -> Iterator[str]:
+    """Yield the full text of each name that was cut short, here or in a nested scene."""
     for shape in scene.shapes:
         if isinstance(shape, s.Scene):
             yield from _shortened_names(shape)
@@ -147,7 +159,7 @@ def in_rows(panels: Sequence[tuple[str, s.Scene]], gap: int, text_size: int) -> 
     step_y = max(scene.height for _, scene in panels) + gap + above
     across = max(1, min(len(panels), int(ROOM // step_x)))
     shapes: list[s.Shape] = []
-    for at, (caption, scene) in enumerate(panels):
-        x, y = at % across * step_x, at // across * step_y
+    for index, (caption, scene) in enumerate(panels):
+        x, y = index % across * step_x, index // across * step_y
         shapes += [s.Text(x, y + 7, caption, text_size, centred=False), scene.at(x, y + above)]
     return s.Scene(across * step_x - gap, ceil(len(panels) / across) * step_y - gap, shapes)

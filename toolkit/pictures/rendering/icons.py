@@ -11,6 +11,8 @@ SMALLEST_LETTERED = 18  # pixels to a cell
 
 
 def ground_colour(marker: Marker) -> str:
+    """Return a special cell's background: pale blue for glaze (ice), or else a green that runs
+    from light to dark as the marker's `depth` goes from 0 to 1."""
     if marker.shape == Shape.GLAZE:
         return GLAZE
     light, dark = (0xDD, 0xE6, 0xD0), (0x7F, 0x9A, 0x66)
@@ -19,11 +21,14 @@ def ground_colour(marker: Marker) -> str:
 
 
 def icon(marker: Marker, side: float) -> s.Scene:
-    """Return the figure in a cell whose corner is the origin."""
+    """Return a marker's icon, for a cell of `side` pixels whose top left corner is the origin."""
     half, colour = side / 2, COLOURS[marker.colour % len(COLOURS)]
 
     def polygon(corners: list[complex], fill: str) -> s.Polygon:
-        return s.Polygon([(half + at.real * side, half + at.imag * side) for at in corners], fill)
+        """Each corner is x + iy, in cells from the centre. Multiplying by 1j is a quarter turn."""
+        return s.Polygon(
+            [(half + point.real * side, half + point.imag * side) for point in corners], fill
+        )
 
     shapes: list[s.Shape] = []
     match marker.shape:
@@ -46,8 +51,12 @@ def icon(marker: Marker, side: float) -> s.Scene:
         case Shape.DISC:
             shapes = [s.Dot(half, half, side * 0.3, s.INK), s.Dot(half, half, side * 0.25, GOLD)]
         case Shape.ARROW:
-            way = ARROWS[marker.symbol]
-            shapes = [polygon([way * at for at in (0.32, -0.22 + 0.26j, -0.22 - 0.26j)], s.INK)]
+            direction = ARROWS[marker.symbol]
+            shapes = [
+                polygon(
+                    [direction * point for point in (0.32, -0.22 + 0.26j, -0.22 - 0.26j)], s.INK
+                )
+            ]
         case Shape.SHADE if side >= SMALLEST_LETTERED and len(marker.text) <= 3:
             shapes = [s.Text(side * 0.04, side * 0.14, marker.text, side * 0.3, centred=False)]
     if marker.shape in (Shape.DIAMOND, Shape.SQUARE, Shape.RING) and side >= SMALLEST_LETTERED:
@@ -57,6 +66,7 @@ def icon(marker: Marker, side: float) -> s.Scene:
 
 
 def trap(side: float) -> s.Scene:
+    """Return a red cross with a white rim, for a cell of `side` pixels."""
     near, far = side * 0.14, side * 0.86
     runs = [[(near, near), (far, far)], [(near, far), (far, near)]]
     strokes = (s.PAPER, side / 5), ("#b00020", max(1, side / 10))

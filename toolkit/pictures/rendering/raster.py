@@ -14,6 +14,7 @@ MOST_PIXELS = 80_000_000
 
 
 def paint(scene: s.Scene, zoom: int = 1) -> Image.Image:
+    """Return a scene as an image, with `zoom` pixels to each of its units."""
     pixels = scene.width * scene.height * zoom**2
     if pixels > MOST_PIXELS:
         raise TooLargeError(f"the picture has over {MOST_PIXELS:,} pixels. Draw it as SVG.")
@@ -25,8 +26,8 @@ def paint(scene: s.Scene, zoom: int = 1) -> Image.Image:
 
 
 def overlay(image: Image.Image, scene: s.Scene, outer: float = 1, origin: s.Point = (0, 0)) -> None:
-    """Paint a scene. `outer` is the scale of what holds the scene, and `origin` its corner in
-    pixels."""
+    """Paint a scene onto an image. For a nested scene, `outer` is its parent's scale, and
+    `origin` its parent's top left corner in pixels."""
     pen, scale = ImageDraw.Draw(image), outer * scene.scale
     left, top = origin[0] + scene.x * outer, origin[1] + scene.y * outer
 
@@ -58,6 +59,7 @@ def overlay(image: Image.Image, scene: s.Scene, outer: float = 1, origin: s.Poin
 
 
 def save_gif(frames: Iterable[Image.Image], path: Path) -> None:
+    """Write a looping GIF of about 12 seconds, at 60 to 450 ms a frame. The last stays 1.5 s."""
     first, *rest = (frame.quantize(128, Image.Quantize.FASTOCTREE) for frame in frames)
     each = max(60, min(450, 12_000 // (len(rest) + 1)))  # milliseconds
     first.save(path, "GIF", save_all=True, append_images=rest, loop=0,

@@ -101,6 +101,7 @@ class Key(NamedTuple):
 
     @property
     def swatch(self) -> Scene:
+        """The small square that stands beside the label, with the icon on it if there is one."""
         box = Box(0, 0, SWATCH, SWATCH, self.fill, self.stroke)
         return Scene(SWATCH, SWATCH, [box, *filter(None, [self.icon])])
 
@@ -130,7 +131,8 @@ def piece_colour(number: int) -> str:
 
 
 def heat_level(through: int, total: int) -> int:
-    """Return the index in HEAT for a share of all shortest paths."""
+    """Return the index in HEAT for something that `through` of the `total` paths cross.
+    HEAT_NAMES has the bands: 30 of 100 gives 3, for "25–50%"."""
     if through == total:
         return len(HEAT) - 1
     thresholds_passed = through * 100 >= total, through * 10 >= total, through * 4 >= total
@@ -138,4 +140,5 @@ def heat_level(through: int, total: int) -> int:
 
 
 def stroke_icon(colour: str, width: float) -> Scene:
+    """Return a short horizontal line, as the legend's icon for a kind of line."""
     return Scene(0, 0, [Lines([[(2, SWATCH / 2), (SWATCH - 2, SWATCH / 2)]], colour, width)])

@@ -34,12 +34,13 @@ def _shape_name(shape: object) -> str:
 
 
 def svg_path(runs: Sequence[Sequence[Point]]) -> str:
+    """Return SVG path data for some polylines: [[(0, 0), (1, 2)]] gives "M0.0 0.0L1.0 2.0"."""
     return "".join("M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in run) for run in runs)
 
 
 def _paths_by_colour(cells: Cells) -> Iterator[tuple[str, str]]:
-    """Return one outline for each colour, made of its runs along the rows, which keeps a large map
-    light."""
+    """Yield each colour of a grid with the SVG path that covers its cells. Neighbours in a row
+    share one rectangle, which keeps a large map's file small."""
     for number in np.unique(cells.numbers).tolist():
         edges = np.diff((cells.numbers == number).astype(np.int8), prepend=0, append=0)
         starts, ends = np.argwhere(edges == 1).tolist(), np.nonzero(edges == -1)[1].tolist()

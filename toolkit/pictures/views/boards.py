@@ -24,6 +24,7 @@ EXIT = s.Key("exit", None, icon=s.Scene(0, 0, [s.Polygon([(5, 3), (15, 9), (5, 1
 
 
 def board_of(problem: Problem, state: AnyState) -> Board:
+    """Return a state as a board. For a maze, that is the slice (floor) that the player is on."""
     look = problem.look(state)
     if isinstance(look, Spot):
         return _slice_as_board(look)
@@ -32,7 +33,8 @@ def board_of(problem: Problem, state: AnyState) -> Board:
 
 
 def _slice_as_board(spot: Spot) -> Board:
-    """Return the slice of a map that the player is on."""
+    """Return the slice (floor) of a maze that the player is on, as a board. The number in each
+    `Square` picks its colour."""
     level, row, column = spot.cell
     grounds = {
         Terrain.WALL: Square("#", is_wall=True),
@@ -89,7 +91,7 @@ def draw_route(
         row, column = square_of(state)
         return (column + 0.5) * side, (row + 0.5) * side
 
-    square_of(problem.start)
+    square_of(problem.start)  # fails early if the board has no player
     crossed = through_places(paths.counted, square_of) if has_shares else []
     heats = {square_of(state): s.heat_level(through, paths.count) for state, through in crossed}
     frames = []
@@ -106,8 +108,8 @@ def draw_route(
     return s.Picture(
         scene._replace(shapes=[*ground, *frames, *route, *labels]),
         [*board_legend([board]), *shades, *([TRAIL] if path else [])],
-        lambda state: (*centre(state), 0),
-        [f"Frames: the share of the {paths.noun}s that cross each square.", f"Path: {path}"]
+        locate=lambda state: (*centre(state), 0),
+        notes=[f"Frames: the share of the {paths.noun}s that cross each square.", f"Path: {path}"]
         if path and has_shares
         else [],
     )
@@ -154,7 +156,8 @@ def board_scene(board: Board, size: int = 320) -> s.Scene:
 
 
 def moved_outline(before: Board, after: Board, size: int = 320) -> s.Lines:
-    """Return an outline around each piece that has come to a square."""
+    """Return an outline around what moved between two boards: each movable square whose text is
+    new, and the rest of its piece."""
     now, then = (
         {(x, y): square for y, row in enumerate(each.rows) for x, square in enumerate(row)}
         for each in (after, before)
@@ -176,6 +179,8 @@ def moved_outline(before: Board, after: Board, size: int = 320) -> s.Lines:
     return s.Lines(runs, s.INK, max(2, side / 9))
 
 
+# For the step (right, down) to a neighbour, the two corners of the side that a square shares with
+# it.
 _EDGES = {
     (0, -1): ((0, 0), (1, 0)),
     (1, 0): ((1, 0), (1, 1)),
@@ -232,6 +237,7 @@ def evenly_spaced(size: int, most: int) -> list[int]:
 
 
 def square_side(board: Board, size: int) -> int:
+    """Return the pixels to a square, at least 14, for a board whose longer side is about `size`."""
     return max(14, size // max(len(board.rows), len(board.rows[0])))
 
 

@@ -13,7 +13,9 @@ NEAR_ENOUGH = 1 + 1e-9  # for a length that is on the edge of a band, but for it
 
 
 def catchment_keys(found: DistancesReport) -> tuple[list[s.Key], list[s.Key]]:
-    """Return the key of each place that was reached, and all the keys in order."""
+    """Return the legend entry (label and colour) of each place that was reached, and the entries
+    in use, in order. There is one for each start if starts were listed, or else for each band of
+    distance."""
     if found.starts:
         keys = [
             s.Key(f"nearest to {name}", s.piece_colour(index))
@@ -32,11 +34,13 @@ def catchment_keys(found: DistancesReport) -> tuple[list[s.Key], list[s.Key]]:
 
 
 def _round_step(least: float) -> float:
-    """Return the least number of two digits, or whole one below 10, that is no smaller."""
+    """Round a band's width up to two significant digits: 123 to 130, and 0.456 to 0.46. Between
+    1 and 10, round up to a whole number: 3.2 to 4."""
     unit = 1 if 1 <= least < 10 else 10.0 ** (floor(log10(least)) - 1)
     return ceil(least / unit / NEAR_ENOUGH) * unit
 
 
 def _without_float_noise(number: float) -> float:
+    """Round to six digits for a label: 0.30000000000000004 becomes 0.3, and 2.0 becomes 2."""
     rounded = float(f"{number:.6g}")
     return int(rounded) if rounded.is_integer() else rounded

@@ -36,7 +36,12 @@ ROOMY = 6  # pixels to a cell, below which it can show only its colour
 
 @dataclass(frozen=True)
 class SliceLayout:
-    """Where the slices of a maze lie in a picture. Solid ones are left out."""
+    """Where the slices (floors) of a maze lie in a picture. Those that are all wall are left
+    out.
+
+    `side` is a cell's size in pixels, and `corners` has each slice's top left corner, by its
+    index. A cell is (slice, row, column).
+    """
 
     side: int
     corners: Mapping[int, s.Point]
@@ -45,6 +50,8 @@ class SliceLayout:
 
     @classmethod
     def of(cls, terrain: Array, room: int = ROOM) -> "SliceLayout":
+        """Arrange the slices in one row if they are narrow, or else in a roughly square grid,
+        with cells sized so that the whole is about `room` pixels each way at most."""
         levels = np.flatnonzero(terrain.any(axis=(1, 2))).tolist()
         _, rows, columns = terrain.shape
         fit_in_a_row = len(levels) * columns <= 60
@@ -56,8 +63,8 @@ class SliceLayout:
         step_x = max(columns * side, 48 if caption else 0) + GAP
         step_y = rows * side + GAP + caption
         corners = {
-            level: (at % across * step_x, at // across * step_y + caption)
-            for at, level in enumerate(levels)
+            level: (index % across * step_x, index // across * step_y + caption)
+            for index, level in enumerate(levels)
         }
         return cls(side, corners, across * step_x - GAP, down * step_y - GAP)
 
@@ -93,6 +100,7 @@ def crossings(paths: Paths | None) -> dict[Cell, int]:
 
 
 def heat_keys(crossed: Mapping[Cell, int], total: int) -> dict[Cell, s.Key]:
+    """Return each cell's legend entry, by the share of the `total` paths that cross it."""
     return {cell: HEAT[s.heat_level(count, total)] for cell, count in crossed.items()}
 
 
@@ -110,11 +118,13 @@ def trail_of(path: Path) -> list[list[Cell]]:
 
 
 def is_beside(one: Cell, other: Cell) -> bool:
+    """Return whether two cells are in one slice and at most a king's move apart."""
     return one[0] == other[0] and abs(one[1] - other[1]) <= 1 and abs(one[2] - other[2]) <= 1
 
 
 class Annotations(NamedTuple):
-    """What is said of the cells. `ramp` has all the keys that `shading` may use, in order."""
+    """What to draw on top of a maze. `shading` gives cells a colour, as an entry of the legend,
+    and `ramp` has all the entries that it may use, in order."""
 
     shading: Mapping[Cell, s.Key]
     ramp: list[s.Key]
@@ -126,7 +136,8 @@ class Annotations(NamedTuple):
 def draw_map(
     problem: Problem, spot: Spot, marks: Annotations, trail: list[list[Cell]], room: int = ROOM
 ) -> s.Picture:
-    """Draw all the slices side by side."""
+    """Draw all the slices (floors) of a maze side by side. `trail` is a path to draw over them,
+    as unbroken runs of cells."""
     panels = SliceLayout.of(spot.terrain, room)
     slices, legend = draw_slices(problem, spot, marks, panels.side)
     shapes: list[s.Shape] = []
@@ -136,65 +147,78 @@ def draw_map(
             shapes.append(s.Text(left, top - 9, f"slice {level + 1}", 11, s.WALL, centred=False))
     runs = [[*map(panels.centre, run)] for run in trail]
     shapes += [
-        s.Lines([run * 2 if len(run) == 1 else run for run in runs], *pen)
-        for pen in ((s.PAPER, 5), (s.BLUE, 3))
+        s.Lines([run * 2 if len(run) == 1 else run for run in runs], colour, width)
+        for colour, width in ((s.PAPER, 5), (s.BLUE, 3))  # a blue line with a white rim
         if trail
     ]
     return s.Picture(
         s.Scene(panels.width, panels.height, shapes),
         legend + ([TRAIL] if trail else []),
-        lambda state: (*panels.centre(cell := cell_of(problem, state)), cell[0]),
-        marks.notes,
+        locate=lambda state: (*panels.centre(cell := cell_of(problem, state)), cell[0]),
+        notes=marks.notes,
     )
 
 
 def draw_slices(
     problem: Problem, spot: Spot, marks: Annotations, side: int, draws_ends: bool = True
 ) -> tuple[dict[int, s.Scene], list[s.Key]]:
-    """Return each slice that is not solid, and the legend."""
+    """Draw each slice (floor) of a maze that is not all wall, with cells of `side` pixels.
+    Return the scenes by the slice's index, and the legend.
+
+    `spot` has the maze's terrain and its start. A scene is a grid of coloured cells, with thin
+    walls, icons and the badges of the start and the goals on top.
+    """
     require_drawable(spot)
+    # `numbers` holds each cell's colour, as an index into the legend entries `keys`.
     (grounds, numbers), (_, rows, columns) = _ground_keys(spot), spot.terrain.shape
     keys = [*grounds, *marks.ramp, WALL_USED]
-    is_roomy = side >= ROOMY and len(marks.shading) <= 2 * MOST_ICONS
+    shows_detail = side >= ROOMY and len(marks.shading) <= 2 * MOST_ICONS
     number_of = {key.label: number for number, key in enumerate(keys)}
-    above: dict[int, list[s.Shape]] = {
+    overlays: dict[int, list[s.Shape]] = {
         level: [] for level in np.flatnonzero(spot.terrain.any(axis=(1, 2))).tolist()
     }
+    # Shade the cells: plain floor entirely, and other ground by a smaller square if there is room.
     for cell, key in marks.shading.items():
         x, y = (cell[2] + 0.5) * side, (cell[1] + 0.5) * side
-        if numbers[cell] == Terrain.FLOOR or not is_roomy:
+        if numbers[cell] == Terrain.FLOOR or not shows_detail:
             numbers[cell] = number_of[key.label]
         else:  # the ground stays in sight as a frame
-            above[cell[0]].append(
+            overlays[cell[0]].append(
                 s.Box(x - side * 0.3, y - side * 0.3, side * 0.6, side * 0.6, key.fill)
             )
         if spot.terrain[cell] == Terrain.PERMEABLE and marks.ramp is HEAT:
             numbers[cell] = number_of[WALL_USED.label]
-        if key is FORCED and is_roomy:
-            above[cell[0]].append(s.Dot(x, y, side / 8, s.PAPER))
+        if key is FORCED and shows_detail:
+            overlays[cell[0]].append(s.Dot(x, y, side / 8, s.PAPER))
     used = {*np.unique(numbers).tolist(), *(number_of[key.label] for key in marks.shading.values())}
-    things, legend = _marker_icons(spot, side)
+    # Add the icons of special cells and traps, and then the badges S and G.
+    marker_icons, legend = _marker_icons(spot, side)
     ends = {**dict.fromkeys(spot.goals, "G"), spot.cell: "S"} if problem.has_ends else {}
     ends = dict.fromkeys(marks.starts, "S") or ends
-    for cell, figure in (*things, *((cell, icons.trap(side)) for cell in marks.traps[:MOST_ICONS])):
-        above[cell[0]].append(figure.at(cell[2] * side, cell[1] * side))
+    for cell, icon in (
+        *marker_icons,
+        *((cell, icons.trap(side)) for cell in marks.traps[:MOST_ICONS]),
+    ):
+        overlays[cell[0]].append(icon.at(cell[2] * side, cell[1] * side))
     if draws_ends:
         for cell, letter in ends.items():
             radius = max(
                 7, side * (0.3 if cell in marks.traps else 0.4), side * max(rows, columns) / 110
             )
-            above[cell[0]] += end_badge(
+            overlays[cell[0]] += end_badge(
                 letter, (cell[2] + 0.5) * side, (cell[1] + 0.5) * side, radius
             )
+    # Put each slice together.
     palette = [key.fill or s.PAPER for key in keys]
     scenes = {}
-    for level, shapes in above.items():
+    for level, shapes in overlays.items():
         fences = [] if spot.fences is None else [_fences(spot.fences[level], side)]
         scenes[level] = s.Scene(
             columns * side,
             rows * side,
             [s.Cells(0, 0, side, numbers[level], palette), *fences, *shapes],
         )
+    # The legend has the colours in use, once for each label, and then the icons.
     legend += [TRAP] if marks.traps else []
     legend += (
         []
@@ -222,7 +246,8 @@ def end_badge(letter: str, x: float, y: float, radius: float) -> list[s.Shape]:
 
 
 def _ground_keys(spot: Spot) -> tuple[list[s.Key], Array]:
-    """Return the kinds of ground, and which of them each cell is."""
+    """Return a legend entry for each kind of ground, and each cell's index in that list. The
+    plain terrains come first, and then special ground such as ice, which overrides them."""
     keys, numbers = list(GROUND.values()), spot.terrain.astype(np.uint16)
     if spot.markers:
         tints = [
@@ -244,15 +269,17 @@ def _marker_icons(spot: Spot, side: int) -> tuple[list[tuple[Cell, s.Scene]], li
     taken = set(spot.taken)
     if spot.markers:
         for number, marker in enumerate(spot.markers.kinds):
-            if marker and (figure := icons.icon(marker, max(side, ROOMY))).shapes:
+            if marker and (icon := icons.icon(marker, max(side, ROOMY))).shapes:
                 cells = np.argwhere(spot.markers.numbers == number)[:MOST_ICONS].tolist()
-                shapes += ((tuple(cell), figure) for cell in cells if tuple(cell) not in taken)
+                shapes += ((tuple(cell), icon) for cell in cells if tuple(cell) not in taken)
                 if not marker.shape.is_ground:
                     legend.append(s.Key(marker.label, s.FAINT, icon=icons.icon(marker, s.SWATCH)))
     return shapes, sorted(legend, key=lambda key: key.label)
 
 
 def _fences(fences: Array, side: int) -> s.Scene:
+    """Draw a slice's border and its thin walls. `fences` has bit flags for each cell, which say
+    whether it has a wall to the east and to the south."""
     height, width = (cells * side for cells in fences.shape)
     runs = [[(0, 0), (width, 0), (width, height), (0, height), (0, 0)]]
     for fence, (back_x, back_y) in ((Fence.EAST, (0, side)), (Fence.SOUTH, (side, 0))):

@@ -28,7 +28,9 @@ class Layout(NamedTuple):
 def layered_layout(
     nodes: Sequence[Size], links: Sequence[tuple[int, int]], labels: Sequence[Size]
 ) -> Layout:
-    """Lay out a DAG in rows. Each link leads to a later node than it leaves."""
+    """Lay out a DAG in rows. `nodes` has each node's width and height. A link is a pair of
+    indexes into `nodes`, the lower first, and `labels[i]` is the size of link i's label."""
+    # A rank is the number of a row. Nodes take the even rows, which leaves the odd ones for labels.
     ranks = [0] * len(nodes)
     for tail, head in sorted(links):
         ranks[head] = max(ranks[head], ranks[tail] + 2)
@@ -36,6 +38,8 @@ def layered_layout(
         raise TooLargeError(
             "the paths have too many long links for a picture. Export them instead."
         )
+    # Slots are numbered with the nodes first. Each link adds one in every row between its ends, of
+    # which the first holds its label. Its chain lists its slots from tail to head.
     sizes = list(nodes)
     chains = []
     for (tail, head), label in zip(links, labels, strict=True):
@@ -47,7 +51,7 @@ def layered_layout(
     for slot, rank in enumerate(ranks):
         rows[rank].append(slot)
     xs = _x_positions(rows, chains, [size[0] for size in sizes])
-    heights = [max(sizes[at][1] for at in row) for row in rows]
+    heights = [max(sizes[slot][1] for slot in row) for row in rows]
     tops = [0.0]
     for height, above, below in zip(heights, rows, [*rows[1:], rows[-1]], strict=True):
         tops.append(tops[-1] + height + ROW_GAP + min(40, 2 * max(len(above), len(below))))
@@ -56,7 +60,9 @@ def layered_layout(
     def run(chain: list[int]) -> list[Point]:
         """Return a link's line. It is upright within each row, so that it slants only where there
         is nothing to cross."""
-        ends = [(xs[at], tops[ranks[at]] + y) for at in chain for y in (0, heights[ranks[at]])]
+        ends = [
+            (xs[slot], tops[ranks[slot]] + y) for slot in chain for y in (0, heights[ranks[slot]])
+        ]
         return [points[chain[0]], *ends[1:-1], points[chain[-1]]]
 
     right = max(x + size[0] / 2 for x, size in zip(xs, sizes, strict=True))
@@ -72,8 +78,12 @@ def layered_layout(
 def _x_positions(
     rows: list[list[int]], chains: list[list[int]], widths: list[float]
 ) -> list[float]:
-    """Return each slot's x, by the barycentre method: in sweeps down and up, each slot moves to
-    the mean of its neighbours in the row before."""
+    """Return the x of each slot (a node, a label, or a point that a link passes). `rows` lists
+    the slots of each row, and is reordered in place. `chains` lists those along each link.
+
+    This is the barycentre method: in sweeps down and up, each slot moves to the mean of its
+    neighbours in the row before.
+    """
     above: list[list[int]] = [[] for _ in widths]
     below: list[list[int]] = [[] for _ in widths]
     for upper, lower in (pair for chain in chains for pair in pairwise(chain)):
@@ -85,24 +95,27 @@ def _x_positions(
             near = above if sweep % 2 == 0 else below
             if sweep == SWEEPS:  # the last one balances both sides
                 targets = {
-                    at: fmean([xs[n] for n in above[at] + below[at]] or [xs[at]]) for at in row
+                    slot: fmean([xs[n] for n in above[slot] + below[slot]] or [xs[slot]])
+                    for slot in row
                 }
             else:
-                targets = {at: fmean([xs[n] for n in near[at]] or [xs[at]]) for at in row}
+                targets = {slot: fmean([xs[n] for n in near[slot]] or [xs[slot]]) for slot in row}
                 row.sort(key=targets.__getitem__)
-            for at, x in zip(
+            for slot, x in zip(
                 row,
-                _without_overlaps([targets[at] for at in row], [widths[at] for at in row]),
+                _without_overlaps([targets[slot] for slot in row], [widths[slot] for slot in row]),
                 strict=True,
             ):
-                xs[at] = x
+                xs[slot] = x
     left = min(x - width / 2 for x, width in zip(xs, widths, strict=True))
     return [x - left for x in xs]
 
 
 def _without_overlaps(targets: list[float], widths: list[float]) -> list[float]:
-    """Place boxes as near to their targets as the widths allow. Those that would overlap move as
-    one block."""
+    """Return the centres of a row of boxes, in order, as near to their `targets` as the widths
+    allow. Those that would overlap move as one block (pool adjacent violators)."""
+    # offsets[i] is box i's centre if all are packed tightly, and a block shifts from there by the
+    # mean that its boxes want. A block is (the sum of their wanted shifts, their count).
     offsets = [0.0]
     blocks: list[tuple[float, int]] = []
     for one, other in pairwise(widths):

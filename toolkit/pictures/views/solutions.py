@@ -17,7 +17,8 @@ SMALLEST_SIDE = 8  # of a cell, unless the map would then not fit
 
 
 def draw_solutions(paths: DistinctPaths, view: str | None) -> s.Picture:
-    """Draw as many as fit, each in a panel of its own."""
+    """Draw the first distinct solutions, as many as fit, each in a panel: as a route on the
+    maze, as a route on one board (the view "map"), or as a board for each move."""
     problem = paths.problem
     look = problem.look(problem.start)
     if isinstance(look, Spot) and view != "boards":
@@ -26,7 +27,7 @@ def draw_solutions(paths: DistinctPaths, view: str | None) -> s.Picture:
         shown = [*islice(paths, max(2, most))]
         across = 1 if is_deep else ceil(sqrt(len(shown)))
         room = max(ROOM // across - GAP, SMALLEST_SIDE * max(look.terrain.shape))
-        plain = heat_map.Annotations({}, [], [], [])
+        plain = heat_map.Annotations(shading={}, ramp=[], traps=[], notes=[])
         panels = [
             heat_map.draw_map(problem, look, plain, heat_map.trail_of(path), min(room, ROOM))
             for path in shown
