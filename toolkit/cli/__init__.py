@@ -52,9 +52,12 @@ class LazyCommands(PlainGroup):
         return list(COMMANDS)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        """Import the module of a command and build the command, or return None for an unknown
+        name."""
         if (heading := COMMANDS.get(cmd_name)) is None:
             return None
         module = import_module(f"{__name__}.{HEADINGS[heading][cmd_name]}")
+        # A group such as `org` is a Typer already. A single command is a function that makes one.
         app_or_builder = getattr(module, cmd_name.replace("-", "_"))
         command: Any = typer.main.get_command(
             app_or_builder if isinstance(app_or_builder, typer.Typer) else app_or_builder()
@@ -88,6 +91,7 @@ def toolkit(
 
 
 def main() -> None:
+    """Set up the process, and run the command that its arguments name."""
     # Start-up makes many objects and no garbage; the usual threshold keeps rescanning them.
     gc.set_threshold(200_000)
     # No linear algebra is done, and starting its threads is a part of numpy's import.

@@ -67,26 +67,32 @@ class BatchOutput:
     keys: Sequence[str] = ()
 
     def rows(self, results: Sequence[BatchRow]) -> list[Facts]:
+        """Return the rows of the batch's table. Options in their errors are rewritten as flags."""
         records = (_with_flags_in_error(result.record(self.keys)) for result in results)
         return [row for record in records for row in self.report_type.rows_of(record)]
 
     def save_partial(self, results: Sequence[BatchRow], total: int) -> None:
-        """Save the results that were finished when the work was cut short."""
+        """Keep the results that were finished when the work was cut short. If the table was to
+        go to out.csv, they go to out.partial.csv. With no file, they are printed."""
         finished = self.report_type.batch_table(self.rows(results))
         if results and self.out.files:
             partial = Path(self.out.files[0]).with_suffix(".partial.csv")
             write_table(finished, partial)
             terminal.note(f"Stopped. {len(results):,} of {total:,} rows are in {partial}")
         elif results:
-            self.out.emit_table(finished, lambda: terminal.table(finished))
+            self.out.emit_table(finished, show=lambda: terminal.table(finished))
 
     def emit(self, results: Sequence[BatchRow], as_object: bool = False) -> int:
-        """Write and print the results, say what went wrong, and return the highest status."""
+        """Write and print the results, say what went wrong, and return the exit status of the
+        worst.
+
+        With `as_object`, the JSON is the first row alone, and not a list of rows.
+        """
         rows = self.rows(results)
         self.out.emit(
-            lambda: rows[0] if as_object else rows,
-            lambda: self.report_type.batch_table(rows),
-            lambda: terminal.print_screen(self.report_type.batch_screen(rows)),
+            value=lambda: rows[0] if as_object else rows,
+            table=lambda: self.report_type.batch_table(rows),
+            show=lambda: terminal.print_screen(self.report_type.batch_screen(rows)),
         )
         errors = [
             _with_name_prefix(result.name, with_flags(result.error))
@@ -104,4 +110,5 @@ def _with_name_prefix(name: str, error: str) -> str:
 
 
 def _with_flags_in_error(row: Facts) -> Facts:
+    """Return the row with the options in its error written as flags: `start=` becomes --from."""
     return row | {"error": with_flags(row["error"])} if row.get("error") else row

@@ -26,19 +26,19 @@ def compress(
     json: Json = False,
 ) -> int:
     """Compress a picture, given others of the same scene. Needs the extra `images`."""
-    figures = compressing.compress(image, output, references=references, psnr=psnr)._asdict()
-    pictures = figures.pop("pictures")
+    summary = compressing.compress(image, output, references=references, psnr=psnr)._asdict()
+    pictures = summary.pop("pictures")  # for a folder: what each picture was coded from
     terminal.note(f"Wrote {output}")
 
     def show() -> None:
-        terminal.titled_facts(image, figures | {"psnr": figures["psnr"] or "lossless"})
+        terminal.titled_facts(image, summary | {"psnr": summary["psnr"] or "lossless"})
         if pictures:
             terminal.table(
                 Table(("picture", "coded from"), list(pictures.items()), len(pictures)), most=None
             )
 
-    record = figures | ({"pictures": pictures} if pictures else {})
-    Output(json).emit(lambda: record, lambda: Table.of([figures]), show)
+    record = summary | ({"pictures": pictures} if pictures else {})
+    Output(json).emit(value=lambda: record, table=lambda: Table.of([summary]), show=show)
     return ANSWERED
 
 

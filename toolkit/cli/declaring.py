@@ -36,7 +36,10 @@ class Stopped(KeyboardInterrupt):
 
 
 def stop_cleanly_on_signals() -> None:
-    def stop(number: int, _: object) -> None:
+    """Make SIGTERM and SIGHUP raise `Stopped`, unless the system lacks the signal or the process
+    was told to ignore it, as by `nohup`."""
+
+    def stop(number: int, _frame: object) -> None:
         raise Stopped(number)
 
     for name in ("SIGTERM", "SIGHUP"):
@@ -48,7 +51,11 @@ class StrictCommand(PlainCommand):
     """A command that refuses an option that is given twice, where typer would keep the last."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Parse the arguments, but exit with an error if an option that takes one value is
+        repeated."""
+        # Keep what was typed after the program's name, for errors that suggest a better command.
         _command_line.set([*ctx.command_path.split()[1:], *args])
+        # The parser's third result lists each parameter once for every time that it was given.
         options_typed: list[Any] = self.make_parser(ctx).parse_args(list(args))[2]
         for option, times in Counter(options_typed).items():
             if times > 1 and not (option.multiple or option.is_flag):
@@ -60,6 +67,7 @@ class StrictCommand(PlainCommand):
 
 
 def group(name: str, help: str) -> typer.Typer:
+    """Return a command that has subcommands, as `generate` has `generate maze`."""
     return typer.Typer(
         cls=PlainGroup, name=name, help=help, no_args_is_help=True, add_completion=False
     )
@@ -76,6 +84,8 @@ def command(
     """
 
     def register(function: Command) -> Callable[[], typer.Typer]:
+        """Return a function that builds the command. A subcommand joins its parent at once."""
+
         def build() -> typer.Typer:
             app = parent or typer.Typer(add_completion=False)
             app.command(cls=cls, **settings)(_flatten_option_groups(function))
@@ -91,24 +101,32 @@ def command(
 def _flatten_option_groups(function: Command) -> Callable[..., None]:
     """Wrap a command so that typer sees each option of its groups as a parameter.
 
-    For `f(out: Output)`, typer sees `f(json, csv, output)`. The wrapper builds the `Output` again,
-    calls `f`, and exits with its status.
+    A group is a class that bundles options, as `Output` bundles `json`, `csv` and `output`. For
+    `f(problem, out: Output)`, typer sees `f(problem, json, csv, output)`. The wrapper builds the
+    `Output` from those three values, calls `f`, and exits with the status that `f` returns.
     """
     declared = inspect.signature(function).parameters
+    # The options of each parameter that is a group: {"out": [json, csv, output]}.
     groups = {
         name: members
         for name in declared
         if (members := _options_of_group(declared[name].annotation))
     }
+
+    # Collect what typer will see: the plain parameters, and then the options of each group. If two
+    # share a name, the first keeps it, so the general options for loading a file come last. Theirs
+    # is the group whose class has a method `parameters`.
     parameters = {name: declared[name] for name in declared if name not in groups}
-    # The load options come last, so that a command's own option wins if they share a name.
     for name in sorted(groups, key=lambda name: hasattr(declared[name].annotation, "parameters")):
         groups[name] = [option for option in groups[name] if option.name not in parameters]
         parameters |= {option.name: option for option in groups[name]}
 
     @wraps(function)
     def run(**values: Any) -> None:
+        # Building a group checks its options, so it happens inside `call`, whose errors
+        # `_run_for_status` turns into a message and a status.
         def call() -> int:
+            # Call each group's class with its options' values. The plain ones stay in `values`.
             group_objects = {
                 name: declared[name].annotation(
                     **{option.name: values.pop(option.name) for option in options}
@@ -119,6 +137,7 @@ def _flatten_option_groups(function: Command) -> Callable[..., None]:
 
         raise typer.Exit(_run_for_status(call))
 
+    # typer finds a command's options in its signature and annotations, so replace both.
     flattened = [option.replace(kind=option.KEYWORD_ONLY) for option in parameters.values()]
     run.__signature__ = inspect.Signature(flattened)  # type: ignore[attr-defined]
     run.__annotations__ = {option.name: option.annotation for option in flattened}
@@ -126,6 +145,8 @@ def _flatten_option_groups(function: Command) -> Callable[..., None]:
 
 
 def _options_of_group(annotation: object) -> list[inspect.Parameter]:
+    """Return the options that a parameter's type bundles: the fields of a dataclass, or what its
+    method `parameters` lists. Any other type, such as `int`, has none."""
     if not isinstance(annotation, type):
         return []
     if dataclasses.is_dataclass(annotation):

@@ -51,6 +51,7 @@ def edits(
         unique = MakeUniqueReport.of(
             problem, load_options.options, part_to_edit(nodes, links), write
         )
+        # If no edits were found, write no table to a file.
         return (out if unique.succeeded else out.without_files()).report(unique)
     report = find_edits(
         problem,

@@ -25,7 +25,9 @@ ALIASES = {"goal": "goals", "starts": "start", "up_to": "budget"}
 
 
 def flags_of(name: str, spec: OptionSpec | None) -> tuple[str, ...]:
-    return (spec and spec.option.flags) or ("--" + name.replace("_", "-"),)
+    """Return the flags that an option declares or, by default, one made of its name:
+    `max_states` gives --max-states."""
+    return (spec.option.flags if spec else ()) or ("--" + name.replace("_", "-"),)
 
 
 def with_flags(message: str, quote: Callable[[str], str] = str, typed: Sequence[str] = ()) -> str:
@@ -36,16 +38,18 @@ def with_flags(message: str, quote: Callable[[str], str] = str, typed: Sequence[
     typed_flags = [word.partition("=")[0] for word in typed]
 
     def flag(match: re.Match[str]) -> str:
+        """Return the flag, and its value if it needs one, for one match of `name=value`."""
         name, value = ALIASES.get(match[1], match[1]), match[2]
-        with suppress(ValueError, SyntaxError):
+        with suppress(ValueError, SyntaxError):  # text that is no Python literal stays as it is
             value = literal_eval(value)
         flags = flags_of(name, load_options().get(name) or all_options().get(name))
+        # Of the option's flags, prefer one that was typed, then --name, and then the first.
         spelled = next(
             candidate for candidate in (*typed_flags, f"--{name}", *flags) if candidate in flags
         )
         if value is True or value == "":
             return spelled
-        # A legend is there to be pasted, and its marks may mean something to the shell.
+        # The user will paste a legend such as "#=wall", so quote it if the shell could misread it.
         needs_quotes = name == "legend" and re.search(r"[^\w=,.\x80-\U0010ffff-]", str(value))
         return f"{spelled} {(shlex.quote if needs_quotes else quote)(str(value))}"
 

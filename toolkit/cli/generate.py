@@ -44,13 +44,15 @@ class GenerateOptions(WorkerOptions):
     ] = None
 
     def generate_and_save(self, make: Callable[..., list[Level]]) -> int:
+        """Generate problems with `make`, save them in the folder, print the table of their
+        answers, and return the exit status."""
         require_unused_folder(self.folder)
         out = Output(self.json, self.csv)
         levels = make(count=self.count, seed=self.seed, jobs=self.workers())
         answers = save_levels(levels, self.folder)
         terminal.note(f"Wrote {counted(len(levels), 'problem')} and {MANIFEST} to {self.folder}")
         shown_columns = [name for name in answers.columns if name != "moves"]
-        out.emit_table(answers, lambda: terminal.table(answers, most=None, only=shown_columns))
+        out.emit_table(answers, show=lambda: terminal.table(answers, most=None, only=shown_columns))
         return ANSWERED
 
 
@@ -70,6 +72,7 @@ def like(
     ] = None,
 ) -> int:
     """Levels with the same outer wall and the same characters as this one, rearranged."""
+    # This only checks: it refuses to send the user's own rules to a cluster.
     generate_options.workers().for_options(load_options.options.reading)
     problem = load_options.load(file)
     return generate_options.generate_and_save(

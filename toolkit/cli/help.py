@@ -6,6 +6,7 @@ from typer.core import TyperCommand, TyperGroup
 
 
 def _without_types(parameters: list[Any]) -> list[Any]:
+    """Make each flag and positional argument show no type in the help, and return the same list."""
     for parameter in parameters:
         if getattr(parameter, "is_flag", False) or parameter.param_type_name == "argument":
             parameter.display_type_rich = lambda ctx: ""

@@ -65,14 +65,17 @@ class LoadOptions:
 
     @classmethod
     def declared(cls) -> dict[str, OptionSpec]:
+        """Return the specification of each option of this group, by its name in Python."""
         return load_options()
 
     @classmethod
     def panel_of(cls, name: str, spec: OptionSpec) -> str | None:
+        """Return the heading under which the help lists an option, or None to hide the option."""
         return COMMON_PANEL if name in COMMON_OPTIONS else None
 
     @classmethod
     def parameters(cls) -> list[Parameter]:
+        """Return the options as the parameters that typer adds to a command with this group."""
         options = cls.declared().items()
         return [_typer_parameter(name, spec, cls.panel_of(name, spec)) for name, spec in options]
 
@@ -89,6 +92,7 @@ class LoadOptionsWithStarts(LoadOptions):
 
     @classmethod
     def declared(cls) -> dict[str, OptionSpec]:
+        """Return the usual options, with `start` as a list so that its flag may be repeated."""
         specs = super().declared()
         return specs | {"start": specs["start"]._replace(type=list)}
 
@@ -105,6 +109,8 @@ class DocumentedLoadOptions(LoadOptions):
 
 
 class _OnlyHelp(StrictCommand):
+    """A command that only prints its own help, for `toolkit help` and `toolkit help files`."""
+
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         if args in ([], ["files"], ["--help"]):
             return super().parse_args(ctx, ["--help"])

@@ -112,6 +112,7 @@ class Output:
 
     @property
     def exports(self) -> bool:
+        """Whether the result goes out as data (JSON, CSV or a file), and not only to the screen."""
         return self.json or self.csv is not None or self.output is not None
 
     @property
@@ -120,9 +121,12 @@ class Output:
         return self.json or self.csv == "-"
 
     def without_files(self) -> "Output":
+        """Return a copy that prints as this one does, but writes no file."""
         return Output(self.json, "-" if self.csv == "-" else None)
 
     def write_files(self, table: Callable[[], Table]) -> None:
+        """Write the table to the file of --output, in the format that its ending names, and to
+        that of --csv. `table` is called only if there is a file to write."""
         require_distinct(self.files)
         for file, suffix in ((self.output, None), (self.csv, ".csv")):
             if file is not None and file in self.files:
@@ -132,7 +136,11 @@ class Output:
     def emit(
         self, value: Callable[[], object], table: Callable[[], Table], show: Callable[[], None]
     ) -> None:
-        """Write the files asked for; then print the JSON value, the CSV or the view for people."""
+        """Write the files that were asked for, and then print the result in one of three forms.
+
+        `value` returns it for JSON, `table` returns it for CSV and files, and `show` prints it
+        for people. They are functions so that only the forms that are needed get made.
+        """
         self.write_files(table)
         terminal.BAR.close()
         # A progress bar would garble rows that stream to the same terminal.
@@ -147,7 +155,11 @@ class Output:
     def report(self, report: Report) -> int:
         """Write and print what a question found, and return the exit status."""
         screen = report.brief_screen if self.files else report.screen
-        self.emit(report.json_value, cache(report.table), lambda: terminal.print_screen(screen()))
+        self.emit(
+            value=report.json_value,
+            table=cache(report.table),
+            show=lambda: terminal.print_screen(screen()),
+        )
         for remark in report.side_notes(self.is_machine_readable):
             if isinstance(remark, Heading):
                 terminal.note_heading(*remark)
@@ -159,7 +171,8 @@ class Output:
         return ANSWERED if report.succeeded else NO
 
     def emit_table(self, table: Table, show: Callable[[], None]) -> None:
-        self.emit(lambda: table, lambda: table, show)
+        """Do what `emit` does, for a result whose JSON is its table."""
+        self.emit(value=lambda: table, table=lambda: table, show=show)
 
 
 @dataclass(frozen=True)

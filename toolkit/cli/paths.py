@@ -144,10 +144,12 @@ def check(
 ) -> int:
     """Judge an answer, or give a hint after its first moves. Status 0 means accepted."""
     has_answer = moves is not None or moves_file is not None
+    # With --rules, PROBLEM may be left out. A lone argument that is no file is then the answer.
     if load_options.options.has_rules and not has_answer and not Path(problem or "").is_file():
-        problem, moves = None, problem  # the rules need no level
+        problem, moves = None, problem
     if hint and moves is None and moves_file is None:
-        moves = ""
+        moves = ""  # a hint from the start
+    # Exactly one of the two must give the answer, and standard input can be read only once.
     if (moves is None) == (moves_file is None) or problem == moves_file == "-":
         raise InputError("give the answer once: as MOVES, or with --moves-file.")
     loaded = load_options.load(problem)
@@ -162,4 +164,5 @@ def _read_answer(file: str) -> str:
     try:
         return source.text
     except InputError:
+        # Bytes that are not text become one character that is no move.
         return "\N{REPLACEMENT CHARACTER}" if source.data.strip() else ""

@@ -39,16 +39,18 @@ def identify(
 
         draw_option.save(match_scene(gallery, verdicts[0]))
     rows = [verdict.row for verdict in verdicts]
-    named = [row | {"person": row["person"] or "(nobody)"} for row in rows]
-    out.emit_table(Table.of(rows), lambda: terminal.table(Table.of(named), most=None))
+    shown_rows = [row | {"person": row["person"] or "(nobody)"} for row in rows]
+    out.emit_table(Table.of(rows), show=lambda: terminal.table(Table.of(shown_rows), most=None))
     return ANSWERED if all(row["person"] for row in rows) else NO
 
 
 @command(prints)
 def evaluate(folder: Folder, out: Output) -> int:
-    """How often the gallery's own prints are told right."""
-    figures = Gallery(folder).figures()
+    """How often the gallery's own prints are identified correctly."""
+    metrics = Gallery(folder).figures()  # such as the rank-1 accuracy and the equal error rate
     out.emit(
-        lambda: figures, lambda: Table.of([figures]), lambda: terminal.titled_facts(folder, figures)
+        value=lambda: metrics,  # for JSON
+        table=lambda: Table.of([metrics]),  # for CSV and other files
+        show=lambda: terminal.titled_facts(folder, metrics),  # for the screen
     )
     return ANSWERED

@@ -15,6 +15,8 @@ def is_scenario_file(names: list[str], options: Options) -> bool:
 
 
 def solve(file: str, options: Options, has_other_options: bool, out: Output) -> int:
+    """Solve and print every scenario of the file, and return the exit status. The file names its
+    own maps, starts and goals, so only `encoding` and `max_states` may be given."""
     from toolkit.contests.movingai import solve_scenarios
 
     if has_other_options or options.keywords().keys() - {"encoding", "max_states"}:

@@ -49,6 +49,7 @@ def solve(
             replace(expected, distinct_count=1) if distinct else replace(expected, unique=True)
         )
     require_distinct(out.files)
+    # --pairs and a scenario file each bring their own questions, and refuse these options.
     has_other_options = (
         any((manifest, within, steps, distinct))
         or expected != Expected()
@@ -71,6 +72,8 @@ def solve(
 
 
 def _parse_expected_length(text: str) -> Decimal:
+    """Return the value of --expect-length as an exact number. Infinity, NaN and extreme
+    exponents, as in 1e1000, are refused."""
     with suppress(InvalidOperation):
         if (number := Decimal(text)).is_finite() and abs(number.adjusted()) < 1000:
             return number

@@ -28,19 +28,20 @@ def score(game: Game, out: Output, draw_option: DrawOption, rules: RulesFile = N
     position = replay_game(game, Rules.read(rules))
     if draw_option.is_requested(out):
         draw_option.save(board_scene(position))
-    figures = score_report(position)
-    rows = [tuple(row.values()) for row in figures["earned"]]
+    scores = score_report(position)
+    rows = [tuple(row.values()) for row in scores["earned"]]
     earned = Table(("player", "for", "centres", "points"), rows, len(rows))
 
     def show() -> None:
+        """Print the totals, and then a table of what earned the points."""
         terminal.titled_facts(
-            game, {name: value for name, value in figures.items() if name != "earned"}
+            game, {name: value for name, value in scores.items() if name != "earned"}
         )
         if rows:
             terminal.say()
             terminal.table(earned, most=None)
 
-    out.emit(lambda: figures, lambda: earned, show)
+    out.emit(value=lambda: scores, table=lambda: earned, show=show)
     return ANSWERED
 
 
@@ -49,7 +50,7 @@ def move(game: Game, out: Output, seconds: Seconds = None, rules: RulesFile = No
     """The planner's next move, as a row for the game's table."""
     row = spy_move(game, seconds=seconds, rules=rules)
     line = ",".join(row.values()) if row["role"] else "The game is over."
-    out.emit(lambda: row, lambda: Table.of([row]), lambda: terminal.say(line))
+    out.emit(value=lambda: row, table=lambda: Table.of([row]), show=lambda: terminal.say(line))
     return ANSWERED
 
 
@@ -75,6 +76,7 @@ def match(
         terminal.note(f"Wrote {counted(games, 'game')} to {output}")
 
     def show() -> None:
+        """Print the table of games, and how many each player won."""
         terminal.table(table)
         winners = [row["winner"] for row in table.records()]
         wins = (

@@ -17,6 +17,8 @@ from toolkit.results.table import Table
 
 
 class PlacesFileOptions(DocumentedLoadOptions):
+    """The three options for reading a file that apply to a table of places."""
+
     @classmethod
     def declared(cls) -> dict[str, OptionSpec]:
         return {name: LoadOptions.declared()[name] for name in ("encoding", "decimal", "separator")}
@@ -38,7 +40,7 @@ def tour(
     route = plan_tour(file, seconds=seconds, seed=seed, **load_options.keywords)
     if is_drawn:
         draw_option.save(route_scene(route))
-    figures = {
+    summary = {
         "places": len(route.trip.points) - 1,
         "visited": route.visited,
         "upper_bound": route.upper_bound,
@@ -47,18 +49,20 @@ def tour(
         Code("route"): route.stops,
     }
     if route.trip.names:
-        figures["names"] = [leg.name for leg in route.legs]
+        summary["names"] = [leg.name for leg in route.legs]
 
     def show() -> None:
+        """Print the summary, with the distance and the hours rounded for reading."""
         terminal.titled_facts(
             route.trip.name,
-            figures
+            summary
             | {"distance": round(route.distance, 1), "hours": round(route.legs[-1].hours, 2)},
         )
         terminal.say(
             "A heuristic route, replayed for fuel and time. No route visits more than the bound."
         )
 
+    # The table has a row for each leg. Its x and y are titled as the surface names its axes.
     axes = dict(zip("xy", route.trip.surface.axes, strict=True))
     columns = [axes.get(name, name) for name in Leg._fields]
     # The last column has the places' names, which a file need not give.
@@ -66,6 +70,8 @@ def tour(
         columns if route.trip.names else columns[:-1]
     )
     out.emit(
-        lambda: {"problem": route.trip.name, "heuristic": True, **figures}, lambda: table, show
+        value=lambda: {"problem": route.trip.name, "heuristic": True, **summary},
+        table=lambda: table,
+        show=show,
     )
     return ANSWERED

@@ -33,6 +33,7 @@ def problem_of(source: object, options: Options) -> Problem:
     """
     if not isinstance(source, Problem):
         return read_problem(source, options)
+    # A cache of None means "do not cache", so an empty dict turns caching on.
     source.cache = source.cache or {}
     if not options:
         return source
@@ -76,7 +77,12 @@ def _cache_key(options: Options) -> object:
 
 
 def _with_options(problem: Problem, options: Options) -> Problem:
-    """Return a loaded problem with further options applied, reading it again if they need that."""
+    """Return a loaded problem with further options applied.
+
+    Some options, such as another start, only need a changed copy. The others change how the
+    input is read, so it is read again, which is an error for a problem that has no input.
+    """
+    # A problem that was made in Python cannot be read again, so wrap its rules in the budget.
     if (
         options.spend is not None
         and problem.origin.reload is None
@@ -102,7 +108,12 @@ def _with_options(problem: Problem, options: Options) -> Problem:
 
 
 def _variant_of(problem: Problem, options: Options) -> Problem:
-    """Return a copy of a problem with other ends, stops, closures, budget or limit on states."""
+    """Return a copy of a problem with the options that need no new reading of its input:
+    `start`, `goals`, `budget`, `max_states`, `via`, `avoid` and `avoid_links`.
+
+    A problem's `origin` records how it was read. The copy's also records these options, so that
+    they still hold if the copy is read again, from its file or from its level's text.
+    """
     variant = problem
     if options.max_states is not None:
         variant = variant.changed(max_states=options.max_states)
@@ -110,13 +121,14 @@ def _variant_of(problem: Problem, options: Options) -> Problem:
         variant = with_ends(variant, options.start, options.goals)
     if options.budget is not None and isinstance(variant, BudgetedProblem):
         variant = variant.at_budget(parse_budget(options.budget))
-    # The caller's problem must keep its origin, so copy it if nothing above has.
+    # `origin` is assigned below, and the caller's problem must not change. `changed()` copies it.
     variant = variant.changed() if variant is problem else variant
     text, reload = problem.origin.level_text, problem.origin.reload
     variant.origin = variant.origin._replace(
-        level_text=text
-        and replace(text, options={**text.options, **options.without_via_and_avoid().keywords()}),
-        reload=reload and partial(reload, **options.keywords()),
+        level_text=None
+        if text is None
+        else replace(text, options={**text.options, **options.without_via_and_avoid().keywords()}),
+        reload=None if reload is None else partial(reload, **options.keywords()),
     )
     variant = with_via_and_avoid(variant, options.via, options.avoid, options.avoid_links)
     variant.max_states = options.max_states or problem.max_states
@@ -130,10 +142,13 @@ def _is_collection_of_problems(source: object) -> TypeGuard[Iterable[object]]:
     # These attributes mark an array or a DataFrame, a graph, and an open file.
     is_object = any(hasattr(source, name) for name in ("ndim", "is_directed", "read"))
     is_one_problem = is_object or isinstance(source, str | bytes | Mapping)
+    # An array of one dimension cannot be a maze, so it is taken as a list of problems.
     return isinstance(source, Iterable) and (getattr(source, "ndim", 0) == 1 or not is_one_problem)
 
 
 def _is_whole_problem(source: object) -> bool:
+    """Return whether an item of a list is a problem by itself, such as "maze.txt" or a graph,
+    and not a row of a maze, such as "S.#G" or a list of cells."""
     if isinstance(source, str):
         with suppress(OSError):  # a maze's row may be too long for a file's name
             return (

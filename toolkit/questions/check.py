@@ -29,6 +29,8 @@ class CheckReport(Report):
         within: Cost | str | None,
         hint: bool,
     ) -> Self:
+        """Judge the answer, and leave out of `facts` the fields that only `hint` or `within`
+        asks for."""
         verdict = judge(problem, answer, within=within, hint=hint)
         facts = asdict(verdict)
         if not hint:

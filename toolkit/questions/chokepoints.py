@@ -42,6 +42,7 @@ class ChokepointsReport(Report):
         return notes_beside_csv(self.paths) if is_machine_readable else ()
 
     def screen(self) -> Screen:
+        """Yield how many paths there are, and a table of the places, the most crossed first."""
         yield from introduction(self.paths)
         if self.paths:
             places = sorted(self.paths.through_places, key=lambda place: -place[1])
@@ -51,6 +52,8 @@ class ChokepointsReport(Report):
             yield TablePreview(self._table_of(places))
 
     def _table_of(self, places: list[tuple[AnyState, int]]) -> Table:
+        """Return a row for each (state, number of paths through its place), with that number as
+        a share of all the paths."""
         problem, total = self.paths.problem, self.paths.count
         rows = [
             (*problem.place_cells(state), through, through / total, through == total)
@@ -81,6 +84,7 @@ class PairChokepointsReport(Report):
         return [*self.trips.errors.values()] if self.trips else []
 
     def screen(self) -> Screen:
+        """Yield a sentence that says which pairs were counted, and the table of shares."""
         trips, table = self.trips, self.table()  # first, so that an error precedes any output
         scope = "all pairs"
         if trips:
@@ -93,6 +97,11 @@ class PairChokepointsReport(Report):
 
     @cached_property
     def _rows(self) -> list[tuple[object, ...]]:
+        """A row for each place, the busiest first: the cells that name it, and its total share.
+
+        If 1 of a trip's 4 shortest paths crosses a place, the trip adds a quarter of its volume
+        to that place. Trips with an error are left out.
+        """
         if self.trips is None:
             totals = betweenness(self.problem)
         else:

@@ -40,6 +40,7 @@ class CompareReport(Report):
         return Table.of([*map(with_flat_seconds, self.runs)])
 
     def screen(self) -> Screen:
+        """Yield the table of runs, and then each different note once."""
         yield TablePreview(self.table(), most=None, without=("note", "states"))
         for note in dict.fromkeys(run["note"] for run in self.runs if run["note"]):
             yield f"networkx: {note}."
@@ -75,6 +76,12 @@ def compare(
 
 
 def _run_both_engines(problem: Problem, cap: int) -> list[Facts]:
+    """Solve a problem with toolkit and with networkx, timing each phase, and return a row for
+    each.
+
+    toolkit searches a corridor, which is a subgraph that holds every shortest path. networkx
+    gets the whole graph if that is small enough, and counts paths by listing at most `cap`.
+    """
     from toolkit.analysis import networkx_check  # networkx is slow to import
 
     problem.require_ends()
@@ -91,6 +98,7 @@ def _run_both_engines(problem: Problem, cap: int) -> list[Facts]:
         converted = networkx_check.convert(graph)
     with their_seconds.phase("search"):
         tally = networkx_check.tally(converted, graph.costs is not None, cap)
+    # The two agree if they found the same length and the same number of paths.
     length = None if tally.cost is None else graph.unit.length(tally.cost)
     is_same_length = graph.unit.are_tied(length, paths.length)
     agrees: bool | None = is_same_length and tally.paths == paths.count

@@ -40,14 +40,25 @@ class DistancesReport(Report):
     def of(
         cls, source: object, options: Options, starts: Sequence[object], within: Cost | str | None
     ) -> Self:
-        """Search from `starts` or, if there are none, from the start that the options give."""
+        """Find the distance to each place from the nearest of `starts`, up to the distance
+        `within`.
+
+        With no `starts`, the start is that of the options, or else the problem's own. A map (a
+        maze or a network) may have several starts. Any other problem is searched by its rules,
+        from one.
+        """
+        # The same limit twice: as the searches take it, and as a length for the report to show.
         radius = None if within is None else parse_amount(within, "within")
-        limit = None if radius is None else as_length(radius)
+        shown_radius = None if radius is None else as_length(radius)
+
+        # Load the problem with the first start, and with no goal from the options.
         options = replace(options, goals=(), start=starts[0] if starts else options.start)
         starts = starts or ([] if options.start is None else [options.start])
-        # A loaded map keeps what it has built only if it keeps its ends.
+        # A new start would copy a loaded map and lose its cached graphs. Its search is given the
+        # starts directly, so it needs no new one.
         is_loaded_map = isinstance(source, MapProblem) and not options.via
         problem = problem_of(source, replace(options, start=None) if is_loaded_map else options)
+
         if not isinstance(problem, MapProblem):
             if len(starts) > 1:
                 raise InputError(
@@ -56,17 +67,26 @@ class DistancesReport(Report):
                 )
             arrivals, states = arrivals_by_rules(problem, radius)
             rows = (problem.place_cells(states[place]) for place in arrivals.places.tolist())
+            # Transpose the rows. If nothing is reached, each column is empty.
             columns = [*zip(*rows, strict=True)] or [()] * len(problem.place_columns)
-            return cls(problem, arrivals, columns, [], limit)
-        places = [*dict.fromkeys(map(problem.find_place, starts))] or [_default_start(problem)]
-        arrivals = arrivals_on_map(problem, places, radius)
-        names = (
-            [(problem.place_name(place), problem.place_text(place)) for place in places]
+            return cls(problem, arrivals, cells=columns, starts=[], within=shown_radius)
+
+        # On a map, search from all the starts at once. One that is given twice counts once.
+        origins = [*dict.fromkeys(map(problem.find_place, starts))] or [_default_start(problem)]
+        arrivals = arrivals_on_map(problem, origins, radius)
+        start_names = (
+            [(problem.place_name(place), problem.place_text(place)) for place in origins]
             if len(starts) > 1
             else []
         )
-        cells = problem.place_rows(arrivals.places)
-        return cls(problem, arrivals, cells, names, limit, [*map(problem.place_row, places)])
+        return cls(
+            problem,
+            arrivals,
+            cells=problem.place_rows(arrivals.places),
+            starts=start_names,
+            within=shown_radius,
+            start_cells=[*map(problem.place_row, origins)],
+        )
 
     @property
     def columns(self) -> list[str]:
@@ -74,9 +94,12 @@ class DistancesReport(Report):
         return [*self.problem.place_columns, LENGTH, PATH_COUNT, *nearest]
 
     def table(self) -> Table:
+        """Return a row for each place: its name, its distance, its number of shortest paths and,
+        if there are several starts, the nearest. Rows are made only as they are read."""
         arrivals, length = self.arrivals, cache(self.arrivals.unit.length)
 
         def rows() -> Iterator[Sequence[object]]:
+            # Item i of each is about the i-th place. The last holds indexes into `self.starts`.
             columns = (
                 *self.cells,
                 arrivals.costs.tolist(),
@@ -90,6 +113,8 @@ class DistancesReport(Report):
         return Table(self.columns, Rows(rows), len(self.arrivals.places))
 
     def frame(self) -> DataFrame:
+        """Return what `table` has, but built from whole columns for speed, and with each nearest
+        start as a Python value and not as text."""
         arrivals = self.arrivals
         columns = [*map(typed_column, self.problem.place_columns, self.cells)]
         columns += _lengths(arrivals.costs, arrivals.unit), arrivals.counts
@@ -127,6 +152,8 @@ class DistanceMatrixReport(Report):
     def of(
         cls, source: object, options: Options, starts: Sequence[object], goals: Sequence[object]
     ) -> Self:
+        """Find the cost from each start to each goal. An empty list stands for all the places,
+        and a place that is named twice counts once."""
         problem = problem_without_ends(source, options)
         if not isinstance(problem, MapProblem):
             raise InputError(
@@ -140,19 +167,23 @@ class DistanceMatrixReport(Report):
         return cls(problem, origins, destinations, *cost_matrix(problem, origins, destinations))
 
     def table(self) -> Table:
+        """Return a row for each start, with its name and then its distance to each goal, or
+        None."""
         length = cache(lambda cost: None if cost == inf else self.unit.length(cost))
         names = [Length(self.problem.place_text(goal)) for goal in self.goals]
-        corner = "from"
-        while corner in names:  # a goal may itself be called "from"
-            corner += " (start)"
+        first_title = "from"
+        while first_title in names:  # a goal may itself be called "from"
+            first_title += " (start)"
 
         def rows() -> Iterator[Sequence[object]]:
             for start, costs in zip(self.starts, self.costs, strict=True):
                 yield self.problem.place_text(start), *map(length, costs.tolist())
 
-        return Table((corner, *names), Rows(rows), len(self.starts))
+        return Table((first_title, *names), Rows(rows), len(self.starts))
 
     def frame(self) -> DataFrame:
+        """Return the matrix of lengths, with the starts as its index and the goals as its
+        columns."""
         import pandas as pd
 
         index, columns = (
@@ -162,6 +193,7 @@ class DistanceMatrixReport(Report):
         return pd.DataFrame(_lengths(self.costs, self.unit), index, columns, copy=False)
 
     def screen(self) -> Screen:
+        """Yield the first columns of the matrix, and say how many more there are."""
         table = self.table()
         yield Heading.of(self.problem)
         yield TablePreview(table, only=table.columns[: MAX_SCREEN_COLUMNS + 1])
@@ -248,6 +280,7 @@ def distance_matrix(
 
 
 def _default_start(problem: MapProblem) -> int:
+    """Return the number of the place where the map's own start is."""
     graph = problem.map_graph
     if graph.start is None or graph.places is None:
         raise InputError(f"{problem.name}: distances need a start. Give `start=`.")
@@ -258,6 +291,8 @@ def _lengths(costs: Array, unit: Unit) -> Array:
     """Convert costs in a graph's unit to lengths, in the type that a DataFrame's column has."""
     if costs.dtype != object and (lengths := unit.lengths(costs)) is not None:
         return lengths
+    # Floats could lose digits, so convert each different cost exactly, once. `indexes` says which
+    # of `values` each cost is, and so puts the lengths back where the costs were.
     values, indexes = np.unique(costs, return_inverse=True)
     exact = [None if cost == inf else unit.length(cost) for cost in values.tolist()]
     typed: Array = np.asarray(typed_column(LENGTH, exact))[indexes].reshape(costs.shape)

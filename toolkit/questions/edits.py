@@ -27,7 +27,12 @@ from toolkit.wording import counted
 
 @dataclass(frozen=True)
 class EditsReport(Report):
-    """The length and the count after each single edit that changes them."""
+    """The shortest length and the number of shortest paths after each single edit that changes
+    them.
+
+    If `needs` names some mechanics, such as a door, the edits are instead those after which
+    every solution uses them.
+    """
 
     paths: ShortestPaths
     editor: Editor
@@ -41,6 +46,8 @@ class EditsReport(Report):
         return Table(("edit", *self.editor.columns, LENGTH, PATH_COUNT), rows, len(rows))
 
     def screen(self) -> Screen:
+        """Yield the unedited result, and then the table of edits, or a sentence if there are
+        none."""
         yield from introduction(self.paths)
         table, untried = self.table(), self.editor.untried
         if self.needs:
@@ -75,9 +82,14 @@ def find_edits(
     needs: Sequence[str],
     jobs: int,
 ) -> Report:
-    """Report what each edit does to the shortest paths or, with `pairs`, to their traffic."""
+    """Pick the kind of edit that the options ask for, try each such edit, and return the report.
+
+    With `pairs`, an edit is judged by the traffic of many trips, and otherwise by the shortest
+    paths of one. With `add`, the edits are new links, and otherwise walls or closures. The
+    function `edits` describes each option.
+    """
     require_pairs(pairs, volume=volume, split=split)
-    part = part_to_edit(nodes, links, add)
+    part = part_to_edit(nodes, links, add)  # "nodes", "links", or None for the usual edits
     if needs and (pairs is not None or add is not None):
         raise InputError("`needs=` is about one level. Leave out `pairs=` and `add=`.")
     if pairs is not None:
@@ -93,8 +105,8 @@ def find_edits(
     problem = network_of(source, options) if part else problem_of(source, options)
     paths = shortest_paths(problem)
     editor = editor_of(problem, part)
-    effort = WorkLimit(problem, map=Workers(jobs).each)
-    result = single_edits(editor, paths, effort, needs)
+    work_limit = WorkLimit(problem, map=Workers(jobs).each)
+    result = single_edits(editor, paths, work_limit, needs)
     if not result.changes:  # check the names only now, as an edit may bring a mechanic into play
         for name in needs:
             require_mechanic_in_play(problem, name, "needs")

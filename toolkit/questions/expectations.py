@@ -16,6 +16,7 @@ from toolkit.wording import counted, readable
 
 
 def count_at_shortest_length(paths: Paths) -> int:
+    """Return how many of the paths are shortest, where `paths` may hold longer ones too."""
     return next(iter(paths.by_length.values()), 0)
 
 
@@ -60,6 +61,11 @@ def _missed_length(
 
 
 def _missed_counts(paths: Paths, expected: Expected) -> Iterator[str]:
+    """Yield a sentence for each way in which the number of shortest paths is not as expected.
+
+    If the paths were too many to count, `count` is only a lower bound, and an expected number is
+    always reported as missed.
+    """
     count = count_at_shortest_length(paths)
     expected_counts = {1} if expected.unique else set()
     if expected.path_count is not None:
@@ -77,11 +83,14 @@ def _missed_counts(paths: Paths, expected: Expected) -> Iterator[str]:
 
 
 def missed_distinct_count(count: int, expected: int | None) -> Iterator[str]:
+    """Yield a sentence if a number of distinct solutions is expected, and `count` is another."""
     if expected is not None and count != expected:
         yield f"Expected {counted(expected, 'distinct solution')}, but found {readable(count)}."
 
 
 def _missed_traps(problem: Problem, can_get_stuck: bool) -> Iterator[str]:
+    """Yield a sentence unless `can_get_stuck` rightly says whether the player can reach a state
+    from which no goal can be reached."""
     path = StuckReport.of(problem).path_to_stuck
     if can_get_stuck and path is None:
         yield "Expected that the player can get stuck, but they cannot."
@@ -91,6 +100,8 @@ def _missed_traps(problem: Problem, can_get_stuck: bool) -> Iterator[str]:
 
 
 def _missed_need(problem: Problem, mechanic: str) -> Iterator[str]:
+    """Yield a sentence if some solution does without a mechanic that is expected to be needed.
+    If no move uses it at all, its name may be misspelt, so suggest a similar one."""
     if bypass := shortest_path_without(problem, mechanic):
         others = mechanics_if_unused(problem, mechanic)
         hint = "" if others is None else f" No move uses it.{suggest(mechanic, others)}"

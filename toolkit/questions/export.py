@@ -98,7 +98,8 @@ def to_igraph(
         directed=True,
         graph_attrs=attributes,
         vertex_attrs={
-            "name": cells if len({*cells}) == len(cells) else [*numbers],
+            # Names must be unique, so use the labels if two nodes have the same cell.
+            "name": cells if len({*cells}) == len(cells) else list(numbers),
             **_attribute_lists(nodes),
         },
         edge_attrs=_attribute_lists([move for _, _, move in edges]),
@@ -159,6 +160,8 @@ def _as_networkx(
 
 
 def _attribute_lists(records: list[Facts]) -> dict[str, list[object]]:
+    """Turn records into a list for each key: [{"a": 1}, {"b": 2}] gives {"a": [1, None], "b":
+    [None, 2]}."""
     names = dict.fromkeys(name for record in records for name in record)
     return {str(name): [record.get(name) for record in records] for name in names}
 
@@ -175,7 +178,8 @@ def _graph_data(problem: Problem, shortest: bool) -> GraphData:
         paths = ShortestPaths(problem, graph) if problem.has_ends else None
         vertices, edges = list(range(graph.size)), list(range(len(graph.tails)))
     data = GraphData({"problem": Path(problem.name).name, **problem.assumptions()}, [], [], [])
-    # A zone's arrival vertex is left out if none of the edges enters it.
+    # A zone (a node that routes may not pass through) has one vertex to depart from and one to
+    # arrive at. Leave out the second if none of the edges enters it.
     departure_of = _zone_departures(graph, vertices)
     unused = departure_of.keys() - set(graph.heads[edges].tolist()) if departure_of else set()
     vertices = [vertex for vertex in vertices if vertex not in unused]
@@ -210,7 +214,7 @@ def _zone_departures(graph: ProblemGraph, vertices: list[int]) -> dict[int, int]
     A zone is a node that routes may not pass through, so the graph splits it into two vertices with
     the same state. The first has the edges out, and the second has the edges in.
     """
-    if graph.bases is None or graph.links is None:
+    if graph.bases is None or graph.links is None:  # a network with zones has both
         return {}
     first_with_state: dict[object, int] = {}
     departure_of = {
@@ -220,8 +224,8 @@ def _zone_departures(graph: ProblemGraph, vertices: list[int]) -> dict[int, int]
 
 
 def _unique_names(problem: Problem, graph: ProblemGraph, vertices: list[int]) -> dict[int, str]:
-    """Return a name for each state. Two states may print alike, as 1 and "1" do; the second then
-    gets its number."""
+    """Return a different name for each vertex. If two states print alike, as 1 and "1" do, the
+    second gets its vertex number too, as in "1 #7"."""
     named: dict[str, int] = {}
     for vertex in vertices:
         name = xml_text(problem.state_name(graph.state(vertex)))

@@ -68,9 +68,10 @@ class Farthest(NamedTuple):
 
     @classmethod
     def of(cls, problem: Problem, graph: ProblemGraph) -> "Farthest":
+        """Measure the fewest moves from each state to a goal, whatever the moves cost."""
         if not len(graph.goals):
             return cls(None, 0, [], graph.size)
-        moves = graph.distances_to_goals(None)
+        moves = graph.distances_to_goals(weights=None)  # for each vertex; inf if it reaches none
         max_moves = moves[moves != inf].max()
         farthest = np.flatnonzero(moves == max_moves).tolist()
         examples = example_states(problem, map(graph.state, farthest[:MOST_FARTHEST]))
@@ -101,6 +102,12 @@ class GraphStatsReport(BatchReport):
 
     @classmethod
     def of(cls, problem: Problem, is_incidental: bool = False) -> Self:
+        """Build the graph, search it, count its shortest paths and describe it, timing each
+        phase.
+
+        `is_incidental` says that the graph only serves another question, and so may get a lower
+        limit on its states.
+        """
         seconds = Stopwatch(read=round(problem.origin.seconds, 6))
         with seconds.phase("build"):
             graph_name, graph = largest_graph(problem, is_incidental)
@@ -131,6 +138,8 @@ class GraphStatsReport(BatchReport):
         )
 
     def record(self) -> Facts:
+        """Return all the statistics as one dict, in the order of their columns. A problem with
+        no start and goal has no `reason` for being unsolvable."""
         row: Facts = {
             "problem": self.problem.name,
             "kind": self.problem.kind,
@@ -156,6 +165,8 @@ class GraphStatsReport(BatchReport):
         return self.batch_table(self.json_value())
 
     def screen(self) -> Screen:
+        """Yield the statistics, a chart of the states by distance and, if the problem has a
+        budget, the shortest length at each of the first budgets."""
         shown_elsewhere = ("problem", "by_distance", "by_layer", *self.problem.assumptions())
         facts = {key: value for key, value in self.record().items() if key not in shown_elsewhere}
         facts["seconds"] = {phase: round(seconds, 3) for phase, seconds in self.seconds.items()}
@@ -179,11 +190,14 @@ class GraphStatsReport(BatchReport):
 
     @classmethod
     def batch_table(cls, rows: list[Facts]) -> Table:
+        """Make the table, with a column for the seconds of each phase and without `by_distance`."""
         flat = map(with_flat_seconds, rows)
         return Table.of([{key: row[key] for key in row if key != "by_distance"} for row in flat])
 
     @classmethod
     def batch_screen(cls, rows: list[Facts]) -> Screen:
+        """Yield the table with only the columns that all kinds share, and those that name each
+        problem and say what was assumed in reading it."""
         shown = {"passed", *cls.KEYS}
         for row in rows:  # a row's assumptions are the keys before `graph`
             shown.update(takewhile(lambda key: key != "graph", row))

@@ -21,12 +21,15 @@ from toolkit.search.state_space import RulesError
 
 @dataclass(frozen=True)
 class GrowthReport(Report):
+    """`by_distance[d]` is the number of states that lie d moves from the start."""
+
     problem: Problem
     by_distance: list[int]
     farthest_examples: list[object]
 
     @classmethod
     def of(cls, source: object, options: Options) -> Self:
+        """Count the states by distance. A fault in the problem's rules becomes an `InputError`."""
         problem = problem_of(source, options)
         try:
             by_distance, farthest = _count_states(problem)
@@ -89,6 +92,11 @@ def growth(problem: object, start: object = None, **options: Any) -> DataFrame:
 
 
 def _count_states(problem: Problem) -> GrowthCounts:
+    """Return the number of states at each distance from the start, and some of the farthest.
+
+    This takes the fastest way that the problem allows: a search on arrays of states packed as
+    integers, the graph of a map, or else a breadth-first search of one state at a time.
+    """
     if rules := problem.packed_rules:
         return packed_growth(rules, problem.max_states)
     if isinstance(problem, MapProblem):
@@ -100,6 +108,7 @@ def _count_states(problem: Problem) -> GrowthCounts:
 
 
 def _count_states_in_graph(graph: ProblemGraph) -> GrowthCounts:
+    """Return the number of states at each distance from the start, and some of the farthest."""
     by_distance = states_by_distance(graph)
     farthest = np.flatnonzero(graph.depths == len(by_distance) - 1)[:MOST_FARTHEST]
     return GrowthCounts(by_distance, [*map(graph.state, farthest.tolist())])

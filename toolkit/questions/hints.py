@@ -18,11 +18,15 @@ from toolkit.wording import counted
 
 @dataclass(frozen=True)
 class HintsReport(Report):
+    """A row for each reachable state: its name, the least cost from it to a goal (None if no
+    goal can be reached), and the moves that begin a shortest path from it."""
+
     problem: Problem
     rows: list[tuple[object, Cost | None, list[str]]]
 
     @classmethod
     def of(cls, problem: Problem) -> Self:
+        """Find the hints, and warn if two states have the same name but different hints."""
         rows = [(problem.state_cell(state), *hint) for state, hint in all_hints(problem)]
         by_name = {row[0]: row for row in rows}
         ambiguous = [row[0] for row in rows if row != by_name[row[0]]]

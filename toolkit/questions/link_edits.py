@@ -1,4 +1,8 @@
-"""`edits` of a network's links: failures and new links, under many trips or for one."""
+"""`edits` of a network's links: failures and new links, under many trips or for one.
+
+A zone is a node where trips begin and end. A connector is a zone's only way in, or its only way
+out. A trip is stranded if it has no route. Cells are the values in a row of a result's table.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -37,6 +41,8 @@ class EditTotals(NamedTuple):
 
     @property
     def harm(self) -> tuple[float, float, float]:
+        """A key that sorts edits by the volume stranded, then the total cost, and then the load
+        on the fullest link."""
         return self.after.stranded, self.after.total_cost, self.after.max_utilisation or 0
 
 
@@ -52,10 +58,11 @@ class DemandEditsReport(Report):
 
     @classmethod
     def of_closures(cls, trips: Trips, demand: Demand, split: str, part: str | None) -> Self:
-        """Close each node, link or pair of nodes in turn, as `part` says, and list the closures
-        that change a total, the worst first.
+        """Try each closure on its own, and list those that change a total, the worst first.
 
-        Closing a zone's only link is bound to strand its trips, so those closures come last.
+        `part` says what one closure is: a node ("nodes"), a row of the file ("links"), or all
+        the links between two nodes (None). Closing a zone's only link is bound to strand its
+        trips, so those closures come last.
         """
         problem = require_routable(trips.problem)
         network = problem.link_graph()
@@ -87,6 +94,7 @@ class DemandEditsReport(Report):
         """Add each proposed link on its own, and list them all, the best first."""
         problem = require_routable(trips.problem)
         network = problem.link_graph(proposed)
+        # For each edge: whether it exists today. The rows of the proposed links come last.
         is_built = network.rows < network.proposed_from
         baseline = Baseline(Assignment(network, demand, split), is_built, problem.max_states)
         links = _proposed_links(network)
@@ -99,11 +107,13 @@ class DemandEditsReport(Report):
         return cls(trips, _rounded(baseline.unchanged_totals()), columns, tried, are_new_links=True)
 
     def table(self) -> Table:
+        """Return a row for each edit. It has `max_utilisation` only if links have capacities."""
         totals = TOTALS if self.before.max_utilisation is not None else TOTALS[:-1]
         rows = [(*edit.cells, *edit.after[: len(totals)]) for edit in self.tried]
         return Table(("edit", *self.columns, *totals), rows, len(rows))
 
     def screen(self) -> Screen:
+        """Yield the totals with no edit, and then a table of the totals after each edit."""
         yield Heading.of(self.trips.problem, self.trips.assumptions)
         yield Figures(dict(zip(TOTALS, self.before, strict=True)))
         closures_title = (
@@ -124,6 +134,8 @@ class NewLinksReport(Report):
 
     @classmethod
     def of(cls, problem: Problem, proposed: object) -> Self:
+        """Solve the problem once for each link of the table `proposed`, with only that link
+        added."""
         if not isinstance(problem, MapProblem):
             raise takes_no_links(problem.name)
         network = problem.link_graph(proposed)
@@ -149,6 +161,8 @@ class NewLinksReport(Report):
 
 
 class _Closure(NamedTuple):
+    """The indexes of the edges that one edit closes, and the cells that name it in a table."""
+
     edges: Array
     cells: tuple[object, ...]
     is_connector: bool
@@ -160,6 +174,7 @@ def _node_closures(problem: MapProblem, network: LinkGraph, zones: Array) -> Ite
     # Edge e has its tail at ends[e], on side 0, and its head at ends[len(tails) + e], on side 1.
     ends = np.append(tails, heads)
     for touching in _indexes_by_key(ends):
+        # `touching` holds the indexes into `ends` of one node. The first serves to find its name.
         side, edge = divmod(int(touching[0]), len(tails))
         name = link_ends(problem, network, edge)[side]
         yield _Closure(touching % len(tails), (name,), ends[touching[0]] in zones)
@@ -183,17 +198,19 @@ def _connector_mask(tails: Array, heads: Array, zones: Array) -> Array:
     """Return a mask of the edges that are a zone's only way out, or its only way in."""
     is_connector = np.zeros(len(tails), bool)
     for ends in (tails, heads):
+        # For each edge i: ends[i] is a zone, and no other edge has that zone at the same end.
         is_connector |= np.isin(ends, zones) & (np.bincount(ends)[ends] == 1)
     return is_connector
 
 
 def _proposed_links(network: LinkGraph) -> list[Array]:
-    """Return the edges of each proposed link."""
-    links = _indexes_by_key(network.origins)
+    """Return, for each proposed link, the indexes of its edges: one for each direction it has."""
+    links = _indexes_by_key(network.origins)  # edges grouped by their row of the file
     return [edges for edges in links if network.rows[edges[0]] >= network.proposed_from]
 
 
 def _addition_cells(problem: MapProblem, network: LinkGraph, edge: int) -> tuple[object, ...]:
+    """Return the cells that name a new link in a table: "add", its two ends, and its own data."""
     return ("add", *link_ends(problem, network, edge), *link_cells(network, edge))
 
 
@@ -204,5 +221,11 @@ def _indexes_by_key(keys: Array) -> list[Array]:
 
 
 def _rounded(totals: Scenario) -> Scenario:
+    """Round each total to 12 significant digits, so that float noise does not look like a
+    change."""
     peak = totals.max_utilisation
-    return Scenario(rounded(totals.total_cost), rounded(totals.stranded), peak and rounded(peak))
+    return Scenario(
+        rounded(totals.total_cost),
+        rounded(totals.stranded),
+        None if peak is None else rounded(peak),
+    )

@@ -34,10 +34,16 @@ class MakeUniqueReport(Report):
 
     @classmethod
     def of(cls, source: object, options: Options, part: str | None, write: FileName | None) -> Self:
+        """Look for the edits and, if they are found and `write` names a file, save the edited
+        level.
+
+        `part` is "nodes" or "links" to close those of a network, or None for the problem's usual
+        edits.
+        """
         problem = network_of(source, options) if part else problem_of(source, options)
         paths = shortest_paths(problem)
         editor = editor_of(problem, part)
-        if write is not None:
+        if write is not None:  # check that the level can be saved before the slow search
             if problem.assumptions().keys() & VIA_AND_AVOID:
                 raise InputError("a level's file holds no stops or closures. Leave out `write=`.")
             require_writable(write)
@@ -61,6 +67,8 @@ class MakeUniqueReport(Report):
         return Table(("edit", *self.editor.columns), rows, len(rows))
 
     def side_notes(self, is_machine_readable: bool) -> Iterator[str]:
+        """Yield why no edits were found, or else which file was written. A block is an edit that
+        puts a wall on a cell or closes a part of a network."""
         if not self.paths:
             yield f"No solution. {self.paths.reason}"
         elif self.chosen is None and self.is_certain:
@@ -71,6 +79,8 @@ class MakeUniqueReport(Report):
             yield f"Wrote {self.written}"
 
     def screen(self) -> Screen:
+        """Yield the paths before the edits, the edits, and a picture of the one path that is
+        left."""
         if self.chosen is not None:
             yield from introduction(self.paths)
         if self.chosen and self.paths.length is not None:

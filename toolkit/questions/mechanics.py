@@ -1,4 +1,7 @@
-"""`mechanics`: how much of each do the shortest paths use, and can the player skip it?"""
+"""`mechanics`: how much of each do the shortest paths use, and can the player skip it?
+
+A mechanic is a named feature of a game that some moves use, such as a door or a crate.
+"""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -63,6 +66,9 @@ class MechanicsReport(BatchReport):
 
     @classmethod
     def of(cls, problem: Problem) -> Self:
+        """Measure each mechanic in the graph of all reachable states. If that is too large,
+        measure only those that the search for the shortest paths meets, and say what is left
+        undecided."""
         try:
             graph = graph_of_play(problem)
         except TooLargeError as error:
@@ -99,6 +105,7 @@ class MechanicsReport(BatchReport):
         }
 
     def screen(self) -> Screen:
+        """Yield the table, and a sentence that says which mechanics the player can skip, if any."""
         yield Heading.of(self.problem)
         yield TablePreview(self.table(), most=None)
         skipped = [mechanic.name for mechanic in self.mechanics if mechanic.needed is False]
@@ -120,6 +127,8 @@ class MechanicsReport(BatchReport):
 
     @classmethod
     def batch_screen(cls, rows: list[Facts]) -> Screen:
+        """Yield the table, in how many levels each mechanic can be skipped, and which levels
+        have no solution."""
         yield TablePreview(Table.of(rows), without=("solvable", "error"))
         level_counts = Counter(row["mechanic"] for row in rows if row["needed"] is not None)
         skipped = Counter(row["mechanic"] for row in rows if row["needed"] is False)
@@ -163,13 +172,15 @@ def mechanics(
 
 
 def _measure_in_whole_graph(problem: Problem, graph: ProblemGraph) -> list[Mechanic]:
+    """For each mechanic that some edge uses, find the least and the most of it on a shortest
+    path, and the shortest paths that remain when its edges are forbidden."""
     used = sorted(name for name, amount in graph.amounts.items() if amount.values.any())
     if graph.least_cost is None:
         return [*map(Mechanic, used)]
     paths = ShortestPaths(problem, _within_goal_distance(graph))
     measured = []
     for name in used:
-        values, unit = paths.graph.amounts[name]
+        values, unit = paths.graph.amounts[name]  # values[e] is how much of it edge e uses
         least, most = _min_and_max_path_sums(
             paths.counted, values[paths.counted.dag.edges].tolist()
         )
@@ -198,6 +209,7 @@ def _within_goal_distance(graph: ProblemGraph, is_allowed: Array | None = None) 
     least = distances[graph.goals].min(initial=inf)
     if least == inf:
         return ProblemGraph.unsolvable(graph.state(graph.start or 0))
+    # `is_near` is a mask of vertices, and `is_kept` of edges. Costs that tie with `least` count.
     is_near = distances <= graph.unit.highest_tie(least)
     is_kept = is_near[graph.tails] if is_allowed is None else is_near[graph.tails] & is_allowed
     return graph.with_edges(is_kept).with_vertices(is_near)
@@ -207,6 +219,7 @@ def _measure_near_paths(paths: ShortestPaths) -> list[Mechanic]:
     """Measure the mechanics that the search for the shortest paths met, for when the whole graph is
     too large. Each takes a search of its own for a solution without it."""
     problem, graph, dag = paths.problem, paths.graph, paths.counted.dag
+    # uses[vertex][move's label][mechanic] is how much of the mechanic that move uses.
     uses = [
         {move[0]: uses_of(move) for move in problem.moves(graph.state(vertex))}
         for vertex in range(graph.size)
@@ -216,6 +229,7 @@ def _measure_near_paths(paths: ShortestPaths) -> list[Mechanic]:
     )
     if not paths:
         return [*map(Mechanic, names)]
+    # For each edge of the DAG of shortest paths, look up what its move uses.
     tails_and_moves = zip(
         graph.tails[dag.edges].tolist(), graph.moves[dag.edges].tolist(), strict=True
     )
@@ -246,12 +260,18 @@ def _measure_near_paths(paths: ShortestPaths) -> list[Mechanic]:
 def _min_and_max_path_sums(
     counted: CountedDag, amounts: list[Distance]
 ) -> tuple[Distance, Distance]:
-    """Return the least and the most that the amounts of the DAG's edges add up to along a path."""
+    """Return the least and the greatest sum of amounts along a path from the DAG's start to a
+    goal.
+
+    `amounts[i]` belongs to edge i. The edges come in topological order, so one pass finds both
+    sums for every vertex.
+    """
     dag = counted.dag
     least = {dag.start: 0}
     most = {dag.start: 0}
     edges = zip(dag.tails.data, dag.heads.data, amounts, strict=True)
     for tail, head, amount in edges:
+        # Take only the edges that the start reaches and that lead on to a goal.
         if counted.to_goal[head] and tail in least:
             low, high = least[tail] + amount, most[tail] + amount
             least[head] = min(low, least.get(head, low))

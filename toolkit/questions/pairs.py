@@ -37,10 +37,11 @@ class PairsReport(Report):
 
     @classmethod
     def of(cls, source: object, options: Options, table: object) -> Self:
+        """Find the route of each row of `table`, which lists origins and destinations."""
         trips = Trips(problem_without_ends(source, options), table)
         pairs = trips.pairs()
         route_of = routes(trips.problem, [pair for pair in pairs if pair])
-        return cls(trips, [pair and route_of[pair] for pair in pairs])
+        return cls(trips, [None if pair is None else route_of[pair] for pair in pairs])
 
     @property
     def solved_count(self) -> int:
@@ -58,6 +59,7 @@ class PairsReport(Report):
         name gets `(pairs)` after it."""
         pairs = self.trips.table
         other_columns = pairs.read_other_columns()
+        # Origins and destinations are indexes into `pairs.names`.
         input_rows = zip(
             pairs.origins.tolist(),
             pairs.destinations.tolist(),
@@ -72,6 +74,8 @@ class PairsReport(Report):
         return Table((*RESULT_COLUMNS, *titles), rows, len(rows))
 
     def screen(self) -> Screen:
+        """Yield the first rows, with their moves written as routes, and how many pairs have a
+        path."""
         problem, table = self.trips.problem, self.table()
         first_rows = [
             with_route(problem_for_pair(problem, *pair), table.columns, row) if pair else row
@@ -94,6 +98,7 @@ class PairsReport(Report):
         ]
 
     def _result_cells(self, row: int) -> tuple[object, ...]:
+        """Return a row's length, number of shortest paths, first path's moves, and error."""
         length, count, moves = self.routes[row] or (None, None, None)
         written = None if moves is None else self.trips.problem.write_moves(moves)
         return length, count, written, self.trips.errors.get(row)

@@ -51,6 +51,11 @@ class PathSelection:
         seed: int | None = None,
         distinct: bool = False,
     ) -> None:
+        """Choose the first `limit` paths, or the `nth`, or a random `sample` of so many, or else
+        all.
+
+        With `distinct`, paths that differ only in the order of their moves count as one.
+        """
         self.is_distinct, self.path_count = distinct, paths.count
         if distinct:
             paths = distinct_solutions_of(paths)
@@ -64,7 +69,7 @@ class PathSelection:
                 f"{counted(paths.count, paths.noun)}. Count from 1."
             )
         self.paths = paths
-        self._indexes: list[int] | None = None
+        self._indexes: list[int] | None = None  # None stands for the first `size` paths
         if paths and nth is not None:
             self._indexes = [nth - 1]
         elif sample is not None:
@@ -78,11 +83,14 @@ class PathSelection:
         return zip(range(1, self.size + 1), self.paths, strict=False)
 
     def first(self, size: int) -> "PathSelection":
+        """Return a copy that has only the first `size` of the selected paths."""
         selection = copy(self)
         selection.size = min(size, self.size)
         return selection
 
     def require_listable(self, remedy: str) -> None:
+        """Raise an error that ends with the advice `remedy` if too many paths are selected to
+        list."""
         if self.size > MAX_PATHS_BY_DEFAULT:
             raise TooLargeError(
                 f"{self.paths.problem.name} has {counted(self.size, self.paths.noun)}, "
@@ -98,20 +106,23 @@ class PathSelection:
         )
 
     def table(self) -> Table:
+        """Return a row for each path: its number, its length, its moves, and any columns that
+        this kind of problem adds. A distinct solution also has the number of paths that it
+        stands for."""
         problem = self.paths.problem
-        with_columns = problem if isinstance(problem, HasPathColumns) else None
+        column_source = problem if isinstance(problem, HasPathColumns) else None
         write_moves = problem.write_moves
         distinct = self.paths if isinstance(self.paths, DistinctPaths) else None
 
         def rows() -> Iterator[Sequence[object]]:
             for number, path in self:
-                extra_cells = with_columns.path_cells(path) if with_columns else ()
+                extra_cells = column_source.path_cells(path) if column_source else ()
                 equivalent_count = (
                     () if distinct is None else (distinct.count_equivalent_paths(path),)
                 )
                 yield number, path.length, *equivalent_count, write_moves(path.moves), *extra_cells
 
-        extra_columns = with_columns.path_columns if with_columns else ()
+        extra_columns = column_source.path_columns if column_source else ()
         count_column = (PATH_COUNT,) if self.is_distinct else ()
         return Table(
             ("number", LENGTH, *count_column, "moves", *extra_columns), Rows(rows), self.size
@@ -120,12 +131,12 @@ class PathSelection:
     def steps(self) -> Table:
         """Return a row for each move, with the state that it reaches."""
         problem = self.paths.problem
-        with_columns = problem if isinstance(problem, HasStepColumns) else None
+        column_source = problem if isinstance(problem, HasStepColumns) else None
 
         def rows() -> Iterator[Sequence[object]]:
             for number, path in self:
                 names = map(problem.state_cell, path.replayed_states()[1:])
-                extra_cells = with_columns.step_cells(path) if with_columns else repeat(())
+                extra_cells = column_source.step_cells(path) if column_source else repeat(())
                 for step, move, name, cells in zip(
                     count(1), path.moves, names, extra_cells, strict=False
                 ):
@@ -138,7 +149,7 @@ class PathSelection:
             "step",
             "move",
             "state",
-            *(with_columns.step_columns if with_columns else ()),
+            *(column_source.step_columns if column_source else ()),
         )
         return Table(columns, Rows(rows), self.size * moves_per_path)
 
@@ -168,6 +179,7 @@ class PathsReport(Report):
         distinct: bool,
         is_all: bool = False,
     ) -> Self:
+        """Find the paths, and select those to list. `paths_table` describes the options."""
         is_near = within is not None or best is not None
         if distinct and is_near:
             raise distinct_needs_shortest_error()
@@ -186,6 +198,8 @@ class PathsReport(Report):
         return self._table_of(self.selection)
 
     def json_value(self) -> Facts:
+        """Return the length, the counts and the selected paths. If longer paths were asked for,
+        `within` has the number of paths of each length."""
         paths = self.selection.paths
         value = Heading.of(paths.problem).facts | {
             LENGTH: paths.length,
@@ -206,8 +220,10 @@ class PathsReport(Report):
         yield from self._totals_screen()
 
     def screen(self) -> Screen:
+        """Yield all the selected paths if the user said which to list, and otherwise the first
+        few."""
         if self.is_explicit:
-            yield from self._listing_screen(self.selection, None)
+            yield from self._listing_screen(self.selection, most_rows=None)
         else:
             yield from self._listing_screen(self._preview, PREVIEW_STEPS)
             if more := self.selection.size - self._preview.size:
@@ -227,6 +243,8 @@ class PathsReport(Report):
         yield preview_of_routes(selection.paths.problem, self._table_of(selection), most_rows)
 
     def _totals_screen(self) -> Screen:
+        """Yield a line for each total over the paths, such as a checksum, unless that would take
+        too long and the user did not ask for all the paths."""
         if self.is_all or self.selection.size <= MAX_PATHS_TOTALLED:
             for name, total in self.selection.totals().items():
                 yield Bold(f"{name.replace('_', ' ').capitalize()}: {total}")
@@ -301,4 +319,5 @@ def paths_table(
 
 
 def lengths_table(paths: Paths) -> Table:
+    """Return a row for each length, with the number of paths that have it."""
     return Table((LENGTH, PATH_COUNT), list(paths.by_length.items()), len(paths.by_length))

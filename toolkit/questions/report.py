@@ -30,6 +30,7 @@ class Report(ABC):
         return self.table().frame()
 
     def json_value(self) -> object:
+        """Return what is printed as JSON. By default it is the table."""
         return self.table()
 
     @property
@@ -66,6 +67,7 @@ class BatchReport(Report):
         """Return its row of the table, as a dict."""
 
     def result(self, job: Job) -> BatchRow:
+        """Return the job's row in a batch: the record, whether it passed, and its errors."""
         return job.result(self.record(), self.succeeded, self.errors())
 
     @classmethod

@@ -99,6 +99,7 @@ def with_route(problem: Problem, columns: Sequence[str], row: Sequence[CellValue
 
 
 def preview_of_routes(problem: Problem, table: Table, most: int | None) -> TablePreview:
+    """Return a preview of at most `most` rows, with their `moves` written as routes."""
     rows = Rows(lambda: (with_route(problem, table.columns, row) for row in table.rows))
     return TablePreview(replace(table, rows=rows), most)
 

@@ -64,6 +64,8 @@ class SolveReport(BatchReport):
 
     @classmethod
     def of_job(cls, job: Job) -> Self:
+        """Solve a job's problem, check what the job expects of it, and count its distinct
+        solutions if the job needs that."""
         paths = known_paths(job.load(), within=job.within)
         missed, undecided = check_expectations(paths, job.expected)
         distinct: Facts = {}
@@ -72,7 +74,7 @@ class SolveReport(BatchReport):
                 distinct[DISTINCT_COUNT] = count = paths.distinct_count
                 missed += missed_distinct_count(count, job.expected.distinct_count)
             except TooLargeError as error:
-                if job.is_only_job:
+                if job.is_only_job:  # among many jobs, the row is kept and the count left empty
                     raise
                 distinct[DISTINCT_COUNT] = None
                 undecided.append(f"undecided: how many solutions are distinct, since {error}")
@@ -83,9 +85,12 @@ class SolveReport(BatchReport):
 
     @property
     def succeeded(self) -> bool:
+        """Whether every expectation is met, and there is a solution unless the job allows none."""
         return not self.missed and (bool(self.paths) or self.job.expected.allows_no_solution)
 
     def record(self) -> Facts:
+        """Return the answer as a dict. `moves` are those of the first path, and the count is
+        None if the paths were too many to count."""
         paths = self.paths
         record = Heading.of(paths.problem).facts | {
             "solvable": bool(paths),
@@ -104,6 +109,7 @@ class SolveReport(BatchReport):
 
     @cached_property
     def _row(self) -> Facts:
+        """The row that this job would have in a batch, without `error` if there is none."""
         row = self.result(self.job).record(self.KEYS)
         if not self.undecided:
             del row["error"]
@@ -121,6 +127,7 @@ class SolveReport(BatchReport):
         return [self.missed] if self.missed else []
 
     def screen(self) -> Screen:
+        """Yield the length, the counts and the first path, or else why there is no solution."""
         paths, row = self.paths, self._row
         yield Heading.of(paths.problem)
         if not paths:
@@ -137,6 +144,12 @@ class SolveReport(BatchReport):
         yield from self._first_path_screen()
 
     def _first_path_screen(self) -> Screen:
+        """Yield the first path as a table of steps or as a picture.
+
+        The table is for a problem that has columns of its own for each step, if steps were asked
+        for or its places have labels. The picture has every state if steps were asked for, and
+        otherwise the last.
+        """
         problem = self.paths.problem
         places_have_labels = len(problem.place_columns) > 1
         if isinstance(problem, HasStepColumns) and (self.has_steps or places_have_labels):
@@ -148,8 +161,8 @@ class SolveReport(BatchReport):
 
     @classmethod
     def batch_table(cls, rows: list[Facts]) -> Table:
-        """Make the table. With `within`, each length has a row, and only the shortest has
-        `moves`."""
+        """Make the table. A row whose `within` lists several lengths becomes a row for each, and
+        only that of the shortest keeps `moves`."""
         flat = []
         for row in rows:
             answer = {key: value for key, value in row.items() if key != "within"}
@@ -160,6 +173,8 @@ class SolveReport(BatchReport):
 
     @classmethod
     def batch_screen(cls, rows: list[Facts]) -> Screen:
+        """Yield the table, and how many problems passed. If some failed and the rows do not all
+        fit on a screen, only the failed ones are shown."""
         failed = [row for row in rows if not row["passed"]]
         shown = failed if failed and len(rows) > MAX_SCREEN_ROWS else rows
         with_notes = [

@@ -41,12 +41,15 @@ class StuckReport(BatchReport):
 
     @classmethod
     def of(cls, problem: Problem) -> Self:
+        """Find the reachable states that reach no goal, and a path of the fewest moves to one."""
+        # If every move can be undone and the start reaches a goal, then so does every state.
         if require_start_and_goal(problem).can_always_return and shortest_paths(problem):
             return cls(problem)
         graph = graph_of_play(problem)
-        is_stuck = graph.distances_to_goals(None) == inf
+        is_stuck = graph.distances_to_goals(weights=None) == inf
         if not is_stuck.any():
             return cls(problem)
+        # The heads of the edges that go from a state that is not stuck to one that is.
         entries = np.unique(graph.heads[is_stuck[graph.heads] & ~is_stuck[graph.tails]])
         # The same graph, with the stuck states as its goals and every move costing 1.
         to_stuck_states = replace(
@@ -77,6 +80,7 @@ class StuckReport(BatchReport):
         return self.record()
 
     def screen(self) -> Screen:
+        """Yield whether the player can get stuck and, if so, the quickest way to do it."""
         yield Heading.of(self.problem)
         if self.path_to_stuck is None:
             yield "The player cannot get stuck: a goal can be reached from every state."

@@ -1,4 +1,7 @@
-"""`tradeoff`: what does each budget buy?"""
+"""`tradeoff`: what does each budget buy?
+
+A budget limits a resource that moves use up, such as fares or passes through walls.
+"""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -28,6 +31,8 @@ class TradeoffReport(Report):
 
     @classmethod
     def of(cls, problem: Problem, up_to: Cost | str | None) -> Self:
+        """Solve the problem at each budget up to `up_to` or, by default, up to the last that
+        changes anything."""
         max_budget = None if up_to is None else parse_budget(up_to, "up_to")
         rows = []
         try:
@@ -45,6 +50,8 @@ class TradeoffReport(Report):
         return Table((budget, LENGTH, PATH_COUNT, "moves"), self.rows, len(self.rows))
 
     def screen(self) -> Screen:
+        """Yield the table, and the reason if no budget gives a solution. The heading leaves out
+        the problem's own budget, since each row has another."""
         assumptions = self.problem.assumptions()
         assumptions.pop(require_budgeted(self.problem).budget_name, None)
         yield Heading(self.problem.name, assumptions)
@@ -86,6 +93,7 @@ def tradeoff(
 
 
 def has_budget(problem: Problem) -> bool:
+    """Return whether the problem takes a budget, and a budget could change its answer."""
     return isinstance(problem, BudgetedProblem) and problem.has_tolls
 
 

@@ -23,28 +23,35 @@ class Trips:
     """
 
     def __init__(self, problem: Problem, source: object) -> None:
+        """Read the table from `source`, look up its names, and record each row's error, if any."""
         from toolkit.reading.demand.reader import read_pair_table  # needs pandas
 
         self.problem = problem
-        self._unknown_count = 0
+        self._unknown_count = 0  # how many names were not found, to limit the suggestions
         self.table = table = read_pair_table(
             source,
-            self._is_known,
-            problem.origin.given.get("encoding"),
-            problem.origin.given.get("decimal"),
+            is_known=self._is_known,
+            # The table is read with the options that the user gave for the problem's own file.
+            encoding=problem.origin.given.get("encoding"),
+            decimal=problem.origin.given.get("decimal"),
         )
         self.errors: dict[int, str] = {}
         self.assumptions: Facts = {}
+
+        # Row i goes from _ends[table.origins[i]] to _ends[table.destinations[i]]. An end is a name
+        # from the table. On a map (a maze or a network), it is replaced by the number of its place,
+        # or by an InputError if there is no such place.
         self._ends: list[End] = table.names
         # On a map, only the rows with an unknown end can have an error. Otherwise any row can.
-        rows: Iterable[int] = range(len(table.origins))
+        rows_to_check: Iterable[int] = range(len(table.origins))
         if isinstance(problem, MapProblem):
             zones = self._zones(problem) if table.are_zones else None
             self._ends = [self._place_or_error(name, zones=zones) for name in table.names]
             is_unknown = np.array([isinstance(end, InputError) for end in self._ends], bool)
             has_unknown_end = is_unknown[table.origins] | is_unknown[table.destinations]
-            rows = np.flatnonzero(has_unknown_end).tolist()
-        for row in rows:
+            rows_to_check = np.flatnonzero(has_unknown_end).tolist()
+
+        for row in rows_to_check:
             origin = self._ends[table.origins[row]]
             destination = self._ends[table.destinations[row]]
             if error := self._error_in_pair(origin, destination):
@@ -59,6 +66,8 @@ class Trips:
         ]
 
     def volumes(self, column: str | None) -> Array:
+        """Return each row's volume, from the named column or the table's own. Without one, each
+        is 1."""
         volumes = self.table.read_volumes(column)
         return np.ones(len(self.table.origins)) if volumes is None else volumes
 
@@ -73,12 +82,16 @@ class Trips:
         )
 
     def require_known(self) -> None:
+        """Raise the first row's error, if any row has one, and say how many more do."""
         if self.errors:
             first, *others = self.errors.values()
             more = f" {len(others):,} more rows have such an end." if others else ""
             raise InputError(first + more)
 
     def _zones(self, problem: MapProblem) -> Zones | None:
+        """Return the map's table of which node each zone (an area where trips begin and end)
+        stands for, and record its file in `assumptions`. If it has none, warn that zones are
+        taken for nodes."""
         zones = problem.zones()
         self.assumptions["zones"] = "nodes" if zones is None else zones.file
         if zones is None:
@@ -86,12 +99,19 @@ class Trips:
         return zones
 
     def _is_known(self, name: object) -> bool:
+        """Return whether the problem is a map with a place of this name."""
         is_map = isinstance(self.problem, MapProblem)
         return is_map and not isinstance(self._place_or_error(name, hint=False), InputError)
 
     def _place_or_error(
         self, name: object, hint: bool = True, zones: Zones | None = None
     ) -> int | InputError:
+        """Return the number of the place with this name or, without raising it, the error that
+        says there is none.
+
+        With `zones`, the name is a zone's, and stands for its node. With `hint`, the first few
+        errors suggest a similar name.
+        """
         assert isinstance(self.problem, MapProblem)
         try:
             name = name if zones is None else zones.node_of(name)
@@ -104,6 +124,8 @@ class Trips:
             return error
 
     def _error_in_pair(self, origin: End, destination: End) -> InputError | None:
+        """Return why a trip cannot be asked about, or None if it can: either an end was not
+        found, or the problem refuses the two as its start and goal."""
         for end in (origin, destination):
             if isinstance(end, InputError):
                 return end
@@ -122,4 +144,5 @@ def require_pairs(pairs: object, **options: object) -> None:
 
 
 def rounded(number: float) -> float:
+    """Round to 12 significant digits, so that 0.30000000000000004 becomes 0.3."""
     return float(f"{number:.{SIGNIFICANT_DIGITS}g}")
