@@ -26,6 +26,7 @@ _public, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 def __getattr__(name: str) -> object:
+    """Import a public name on first use. For an unknown one, suggest what to call instead."""
     if name in __all__:
         return _public(name)
     if name.isidentifier() and find_spec(f"{__name__}.{name}"):  # a module

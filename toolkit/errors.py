@@ -54,7 +54,8 @@ class AmbiguousInputError(InputError):
         self.answer, self.is_likeliest = answer or {}, is_likeliest
 
     def with_example(self) -> "AmbiguousInputError":
-        """Return the question followed by its answer, if that is the likeliest."""
+        """Return this error with the options in `answer` added to its message as an example, if
+        they are the likeliest reading."""
         if not self.is_likeliest:
             return self
         example = " ".join(f"`{option}={value!r}`" for option, value in self.answer.items())
@@ -86,8 +87,8 @@ USERS_FILES: set[str] = set()  # the code that the user has named as rules
 
 
 def error_in_user_rules(error: BaseException) -> InputError | None:
-    """Return an error that came from the user's rules, with their own file and line. Return None
-    for any other."""
+    """If an exception passed through the user's own rules, return an `InputError` that names the
+    innermost file and line of theirs. Otherwise return None."""
     summary = f"{type(error).__name__}: {error}".removesuffix(": ").removesuffix(".")
     if isinstance(error, SyntaxError) and error.filename in USERS_FILES:
         return InputError(f"{error.filename}, line {error.lineno}: {error.msg}. Correct the rules.")
@@ -126,6 +127,7 @@ def too_many_pairs(places: int) -> TooLargeError:
 
 
 def takes_no_links(name: str) -> InputError:
+    """Return the error for `add=` on a problem to which no links can be added."""
     return InputError(
         f"{name}: links can be added only to a graph, for a trip with no stops. Leave out `add=`."
     )

@@ -34,7 +34,7 @@ def require_writable(file: FileName) -> None:
 
 
 def require_distinct(files: Sequence[FileName]) -> None:
-    """Refuse unless each file can be written, and none would replace another."""
+    """Refuse output files unless each can be written, and no two are the same file."""
     for index, file in enumerate(files):
         require_writable(file)
         if os.path.realpath(file) in map(os.path.realpath, files[:index]):
@@ -106,7 +106,10 @@ def protecting_inputs() -> Iterator[None]:
 
 
 def register_input(file: FileName) -> None:
-    """Count a file as an input: for `-`, the one that standard input comes from."""
+    """Note that a file was read, so that `require_writable` refuses to overwrite it.
+
+    `-` means the file behind standard input. Outside `protecting_inputs`, this does nothing.
+    """
     if (inputs := _inputs.get()) is not None:
         with suppress(OSError, ValueError):
             status = os.fstat(sys.stdin.fileno()) if file == "-" else Path(file).stat()

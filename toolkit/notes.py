@@ -18,6 +18,7 @@ def note(text: str) -> None:
 
 @contextmanager
 def collecting_notes() -> Iterator[list[str]]:
+    """Yield a list that gathers the notes given within this block, in place of warnings."""
     notes: list[str] = []
     token = _collected.set(notes)
     try:

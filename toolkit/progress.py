@@ -10,12 +10,14 @@ _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
 def report(task: str, done: int, total: int | None = None) -> None:
+    """Tell the listener, if there is one, that `done` of a task's `total` steps are finished."""
     if listener := _listener.get():
         listener(task, done, total)
 
 
 @contextmanager
 def reporting_to(listener: Listener | None) -> Iterator[None]:
+    """Send the progress reported within this block to `listener`. None silences it."""
     token = _listener.set(listener)
     try:
         yield

@@ -15,6 +15,7 @@ class Equivalent(NamedTuple):
 
     @property
     def names(self) -> list[str]:
+        """The function names that a user may guess: those after `nx.` in `theirs`, and `others`."""
         return [*re.findall(r"nx\.(\w+)", self.theirs), *self.others.split()]
 
 

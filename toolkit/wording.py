@@ -12,6 +12,7 @@ def digits(number: int | Decimal) -> str:
 
 
 def readable(number: int | float | Decimal | Fraction) -> str:
+    """Return a number for a sentence: 1234.5 as "1,234.5". A float keeps at most 5 decimals."""
     if isinstance(number, Fraction):
         return str(number)
     if isinstance(number, float):
@@ -20,10 +21,12 @@ def readable(number: int | float | Decimal | Fraction) -> str:
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """Return a number with its noun, as in "1 move" and "1,200 moves"."""
     return f"{readable(number)} {noun if number == 1 else plural or noun + 's'}"
 
 
 def listed(items: Sequence[object], most: int = 8) -> str:
+    """Join up to `most` items with commas, and count the rest, as in "a, b and 3 more"."""
     shown = ", ".join(map(str, items[:most]))
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
 

@@ -60,7 +60,8 @@ class MapProblem(Problem[State]):
         return [*zip(*map(self.place_row, places.tolist()), strict=True)]
 
     def place_name(self, place: int) -> object:
-        """Return a place as one value, which `find_place` takes: a node, or a cell as a tuple."""
+        """Return a place as a value that `find_place` takes: a node, or a maze's cell as a
+        tuple."""
         return self.place_row(place)[0]
 
     def place_text(self, place: int) -> str:
@@ -91,7 +92,12 @@ class MapProblem(Problem[State]):
         """Return this problem with another start and other goals. None and [] keep its own."""
 
     def link_graph(self, proposed: object = None) -> LinkGraph:
-        """Return the graph with an edge for every link, and then for each `proposed` link."""
+        """Return the map as traffic uses it, with an edge for each direction of each link.
+
+        A kind that can add links puts those of the table `proposed` last. This default refuses
+        them, and also a map with several states on one place. Edges that spend a budget are left
+        out.
+        """
         graph = self.map_graph
         if isinstance(self, BudgetedProblem):
             graph = graph.with_edges(graph.amount(self.spends).values == 0)
@@ -129,10 +135,12 @@ class BudgetedProblem(Problem[State]):
         """Yield the moves as if there were no budget, each to a state with nothing spent."""
 
     @abstractmethod
-    def spent_by(self, state: State) -> Exact: ...
+    def spent_by(self, state: State) -> Exact:
+        """Return how much of the budget was used on the way to a state."""
 
     @abstractmethod
-    def with_spent(self, state: State, spent: Exact) -> State: ...
+    def with_spent(self, state: State, spent: Exact) -> State:
+        """Return the same state, but with this much of the budget used."""
 
     @property
     def has_tolls(self) -> bool:
@@ -145,6 +153,8 @@ class BudgetedProblem(Problem[State]):
         return ExploringSearch(replace(self.state_space, moves=self.unlimited_moves), self.spends)
 
     def moves(self, state: State) -> Iterator[AnyMove]:
+        """Yield the moves that the budget still allows, each to a state that counts its
+        spending."""
         for move in self.unlimited_moves(state):
             if self.budget is None:
                 yield move
@@ -168,6 +178,7 @@ class BudgetedProblem(Problem[State]):
         )
 
     def at_budget(self, budget: Budget | None) -> Self:
+        """Return a copy with another budget. It shares `budget_search`, which serves any budget."""
         return self.changed(budget=budget, budget_search=self.budget_search)
 
     def budget_facts(self) -> Facts:
@@ -223,27 +234,29 @@ class Editable(ABC):
 
 
 class HasPathColumns(ABC):
-    """Each path has figures of the kind's own, such as a checksum."""
+    """The kind adds columns of its own to a table of paths, such as a checksum."""
 
     path_columns: tuple[str, ...]
 
     @abstractmethod
-    def path_cells(self, path: Path) -> tuple[object, ...]: ...
+    def path_cells(self, path: Path) -> tuple[object, ...]:
+        """Return a path's value for each of `path_columns`."""
 
     def totals(self, paths: Iterable[Path]) -> Facts:
-        """Return figures over all the shortest paths."""
+        """Return named values that sum up all the shortest paths, such as their total checksum."""
         return {}
 
 
 class HasStepColumns(ABC):
-    """Each move of a path has figures of the kind's own, such as the line that it takes."""
+    """The kind adds columns of its own to a table of moves, such as the line that each takes."""
 
     @property
     @abstractmethod
     def step_columns(self) -> tuple[str, ...]: ...
 
     @abstractmethod
-    def step_cells(self, path: Path) -> Iterator[tuple[object, ...]]: ...
+    def step_cells(self, path: Path) -> Iterator[tuple[object, ...]]:
+        """Yield a row for each move of a path, with a value for each of `step_columns`."""
 
 
 class Completable(ABC):

@@ -35,8 +35,9 @@ class Openings(NamedTuple):
 class Editor(ABC):
     """Lists and applies the single edits of a problem, such as blocking one cell.
 
-    Any edit can be judged by solving `edited` anew. It is far quicker to say which edges a
-    removal takes away, or which an opening adds, where that is all that they do.
+    A *part* is what one edit changes, such as a cell or a link, and is known by a number. Any
+    edit can be judged by solving `edited` anew. It is far quicker to say which edges a removal
+    takes away, or which an opening adds, where that is all that they do.
     """
 
     columns: tuple[str, ...]  # the names of what `cells` gives
@@ -49,7 +50,8 @@ class Editor(ABC):
         """Return the cells that name an edit's part in a table."""
 
     @abstractmethod
-    def edited(self, edits: Sequence[Edit]) -> Problem: ...
+    def edited(self, edits: Sequence[Edit]) -> Problem:
+        """Return a copy of the problem with all these edits made."""
 
     @property
     def removes_edges(self) -> bool:
@@ -57,10 +59,12 @@ class Editor(ABC):
         return False
 
     def parts(self, graph: ProblemGraph) -> Array:
-        """Return, for each edge of one of the problem's graphs, the part that it comes from."""
+        """Return, for each edge of one of the problem's graphs, the number of the part whose
+        removal takes it away, or `FIXED` if there is none."""
         return np.full(len(graph.tails), FIXED)
 
     def openings(self) -> Openings | None:
+        """Return the edits that add a place, such as opening a wall, if the kind has any."""
         return None
 
     def every_edit(self, problem: Problem) -> list[Edit]:
@@ -71,7 +75,8 @@ class Editor(ABC):
     def edits_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> list[Edit]:
         """Return the edits that could matter, but that only solving `edited` can judge.
 
-        `crossed` has the vertices of `corridor` that are on shortest paths.
+        `corridor` is a graph that holds every shortest path, and `crossed` has its vertices that
+        are on one.
         """
         return []
 

@@ -13,7 +13,8 @@ def forest(parents: Array) -> igraph.Graph:
 
 
 def breadth_first_layers(parents: Array, root: int | None = None) -> tuple[Array, Array]:
-    """Return the vertices in breadth-first order, and the layer of each, counted from 1."""
+    """Return the vertices in breadth-first order, and an array with the depth of each in that
+    order. A root has depth 1. With a `root`, only its subtree is visited."""
     order, starts, _ = forest(parents).bfs(len(parents) if root is None else root)
     layers = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
     # With no `root`, the search began at the extra vertex, which is left out.

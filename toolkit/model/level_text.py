@@ -72,6 +72,10 @@ class LevelText:
         return inner if has_outer_wall else [*cells]
 
     def text_with(self, changes: Changes) -> str:
+        """Return the whole text, with the character at each (row, column) of `changes` replaced.
+
+        A short row is padded to reach its change, unless that is itself a space.
+        """
         rows = list(self.rows)
         for (y, x), mark in changes.items():
             if mark != " " or x < len(rows[y]):
@@ -79,10 +83,12 @@ class LevelText:
         return self.before + "\n".join(rows) + self.after
 
     def require_known_marks(self) -> None:
+        """Refuse to go on if it is not known which characters are walls and which are floors."""
         if self.ambiguity:
             raise InputError(f"{self.name}: {self.ambiguity}")
 
     def problem_with(self, changes: Changes) -> Any:
+        """Load the level again, with the same options, and with these characters changed."""
         assert self.load
         return self.load(self.name, self.text_with(changes), self.options)
 

@@ -50,7 +50,10 @@ def is_colour(name: str) -> bool:
 
 
 def colour_numbers(names: Iterable[str]) -> dict[str, int]:
-    """Give each name a colour: the one that it names, or else one that is free."""
+    """Give each name a colour's number: that of the colour it names, or else the next free one.
+
+    For example, "blue", "A" and "C" get 1, 0 and 2, since blue is `COLOUR_NAMES[1]`.
+    """
     names = list(names)
     named = {name: _COLOUR_BY_NAME[name.lower()] for name in names if is_colour(name)}
     # Colours repeat, so the named ones are skipped in every round, unless that leaves too few.
@@ -125,9 +128,11 @@ class Board(NamedTuple):
 
     @classmethod
     def of(cls, squares: Sequence[Square], width: int) -> "Board":
+        """Make a board from its squares in reading order, `width` to a row."""
         return cls([squares[top : top + width] for top in range(0, len(squares), width)])
 
     def holds(self, row: int, column: int) -> bool:
+        """Return whether a row and a column lie on the board."""
         return 0 <= row < len(self.rows) and 0 <= column < len(self.rows[0])
 
 
@@ -141,6 +146,10 @@ class Palette:
             self.board([[*legend]])
 
     def board(self, rows: Sequence[Sequence[str]]) -> Board:
+        """Return the board for rows of characters. Short rows are padded with empty squares.
+
+        New characters that name a colour, as `R` does, choose their colours first.
+        """
         new = {text for row in rows for text in row} - self._squares.keys()
         for text in sorted(new, key=lambda text: (not is_colour(text), text)):
             self._squares[text] = self._square(text)
@@ -205,7 +214,8 @@ class Hierarchy(Protocol):
     def totals(
         self, names: str | Sequence[str] | None, min_group: int, shown: str | None
     ) -> list[Totals]:
-        """Return the sums of some columns, for a picture that has each value of the one `shown`."""
+        """Return the sums of the columns in `names`, withheld where they cover fewer than
+        `min_group` members. `shown` is a column whose single values the picture also has."""
 
 
 class Member(NamedTuple):

@@ -31,6 +31,7 @@ class Zones(NamedTuple):
     nodes: Mapping[str, list[str]]
 
     def node_of(self, zone: object) -> str:
+        """Return the one node that stands for a zone. Refuse a zone that has none, or several."""
         nodes = self.nodes.get(str(zone), [])
         if len(nodes) != 1:
             has = f"several nodes, {listed(nodes, 3)}" if nodes else "no node"
@@ -51,7 +52,7 @@ class LinkGraph:
 
     graph: ProblemGraph
     columns: Sequence[str] = ()
-    cells: Callable[[int], list[object]] = lambda _: []  # gives those columns of a row
+    cells: Callable[[int], list[object]] = lambda row: []  # gives those columns of a row
     capacities: Array | None = None  # NaN for a link that has none
     file_rows: Array | None = None  # for each row: that of the file, which may give one each way
     proposed_from: int | None = None  # the rows from this one on are not built yet
@@ -59,11 +60,13 @@ class LinkGraph:
 
     @cached_property
     def places(self) -> Array:
+        """For each vertex: the number of the node or cell that it stands on."""
         assert self.graph.places is not None
         return self.graph.places
 
     @cached_property
     def rows(self) -> Array:
+        """For each edge: its link's row, which is an index for `cells` and `capacities`."""
         return np.arange(len(self.graph.tails)) if self.graph.links is None else self.graph.links
 
     @cached_property
@@ -72,7 +75,8 @@ class LinkGraph:
         return self.rows if self.file_rows is None else self.file_rows[self.rows]
 
     def vertices(self, places: Array, arriving: bool) -> Array:
-        """Return the vertices at which routes leave these places, or arrive at them."""
+        """For each of these places, return its last vertex if routes are `arriving` there, and
+        its first if they are leaving."""
         order = np.argsort(self.places, kind="stable")
         if arriving:  # at the last vertex of each place
             return order[np.searchsorted(self.places[order], places, "right") - 1]

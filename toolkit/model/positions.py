@@ -21,4 +21,5 @@ class Positions(NamedTuple):
         return cls(x * cos(radians(float(np.nanmean(y)))) if are_degrees else x, y)
 
     def in_order(self, places: Array) -> "Positions":
+        """Return the positions of these places: the new position i is that of `places[i]`."""
         return Positions(self.x[places], self.y[places])

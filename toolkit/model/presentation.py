@@ -20,7 +20,8 @@ class Presentation(StateRules[State]):
     places_recur = True  # False promises that no path comes to a place twice, which is quicker
 
     def place(self, state: State) -> Hashable:
-        """Return what a state stands on. `chokepoints` counts a path once for each place."""
+        """Return where a state is, such as its cell, whatever it holds or has spent. States on
+        one place count as one in `chokepoints`. By default each state is a place of its own."""
         return state
 
     def place_cells(self, state: State) -> tuple[object, ...]:
@@ -35,7 +36,7 @@ class Presentation(StateRules[State]):
     separator = " "  # between the moves of a written path
 
     def facts(self, graph: ProblemGraph) -> Facts:
-        """Return the kind's own figures about one of its graphs, for `graph-stats`."""
+        """Return named values that the kind adds to `graph-stats` about one of its graphs."""
         return {}
 
     def state_name(self, state: State) -> str:
@@ -80,5 +81,6 @@ class Presentation(StateRules[State]):
         return "No sequence of moves leads from the start to a goal."
 
     def why_illegal(self, state: State, move: str) -> str:
+        """Return a clause that tells the user why a move cannot be made from a state."""
         legal = sorted(self.successors(state))
         return f"the moves there are {listed(legal)}" if legal else "no move is possible there"

@@ -57,11 +57,15 @@ class Problem(Presentation[State], Displayed):
         """Return the same problem with a lower limit, for a search that may be given up."""
         other = copy(self)
         other.max_states = min(self.max_states, states)
-        other.cache = self.cache and dict(self.cache)  # an empty cache stays shared
+        other.cache = dict(self.cache) if self.cache else self.cache  # an empty cache stays shared
         return other
 
     def changed(self, **attributes: object) -> Self:
-        """Return a copy with other attributes, and with none of what this problem has cached."""
+        """Return a copy with these attributes set, and with none of what this problem has
+        cached.
+
+        The copy also drops the level's text, which no longer describes it.
+        """
         other = copy(self)
         for name in vars(self):
             if isinstance(getattr(type(self), name, None), cached_property):
@@ -92,6 +96,7 @@ class Problem(Presentation[State], Displayed):
         self.origin = self.origin._replace(level_text=text)
 
     def require_ends(self) -> None:
+        """Refuse a problem that lacks its start or its goal, such as a bare network."""
         if not self.has_ends:
             raise InputError(
                 f"{self.name}: this {self.kind} needs a start and a goal. Give `start=` and "

@@ -69,7 +69,8 @@ class StateRules(ABC, Generic[State]):
         return explore_states(self.state_space, self.max_states)
 
     def roaming_graph(self) -> ProblemGraph:
-        """Return the whole graph, or a smaller one that leaves out what only winning needs."""
+        """Return a graph of everywhere that play can go. It is the whole graph, unless a kind
+        leaves out of its states what only winning needs, such as a maze's coins."""
         return self.whole_graph()
 
     def play_graph(self) -> ProblemGraph:

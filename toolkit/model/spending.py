@@ -41,6 +41,7 @@ class Spending(BudgetedProblem[SpentState], Variant, HasPathColumns):
         return state[0], spent
 
     def base(self, state: SpentState) -> Hashable:
+        """Return a state without its spending, under this budget and any that the original has."""
         original = self.original
         return original.base(state[0]) if isinstance(original, BudgetedProblem) else state[0]
 
@@ -55,6 +56,7 @@ class Spending(BudgetedProblem[SpentState], Variant, HasPathColumns):
         return self.state_name(state)
 
     def path_cells(self, path: Path) -> tuple[Cost]:
+        """Return the total that a path spends, found by replaying its moves."""
         tolls = [
             next(toll_of(move, self.spends) for move in self.moves(state) if move[0] == label)
             for state, label in zip(path.replayed_states(), path.moves, strict=False)
@@ -71,7 +73,11 @@ class Spending(BudgetedProblem[SpentState], Variant, HasPathColumns):
 
 
 def with_budget(problem: Problem, mechanic: str, budget: object) -> Problem:
-    """Return a problem whose paths may use a mechanic only so much. None sets no limit."""
+    """Return a problem whose paths may use a mechanic, such as "push", only so much.
+
+    None sets no limit. If the problem's own budget is for that mechanic, None sets it to the
+    most that any shortest path needs.
+    """
     most = None if budget is None else parse_budget(budget)
     problem.require_ends()
     if isinstance(problem, BudgetedProblem) and problem.spends == mechanic:
@@ -89,6 +95,7 @@ def require_mechanic(problem: Problem) -> None:
 
 
 def require_mechanic_in_play(problem: Problem, mechanic: str, option: str) -> None:
+    """Refuse a mechanic that certainly no move uses. The message names it as this `option`."""
     if (used := mechanics_if_unused(problem, mechanic)) is not None:
         known = f"The mechanics in play are {listed(used)}." if used else "Leave it out."
         raise InputError(f"{problem.name}: `{option}={mechanic!r}`: no move uses that. {known}")

@@ -63,9 +63,13 @@ class Via(Variant, AcceptsEnds, HasPathColumns):
         return self._counting_stops(self.original.moves(state[0]), state[1])
 
     def _counting_stops(self, moves: Iterable[AnyMove], passed: int) -> Iterator[AnyMove]:
+        """Turn the original's moves into this problem's, from a state with `passed` stops
+        behind."""
         return ((move[0], self._state_on_arrival(move[1], passed), *move[2:]) for move in moves)
 
     def _state_on_arrival(self, state: AnyState, passed: int) -> ViaState:
+        """Pair a state of the original with the count of stops passed, which goes up if the
+        state is on the next stop. A stop that is listed twice in a row is passed twice at once."""
         while passed < len(self.stops) and self.original.place(state) == self.stops[passed].value:
             passed += 1
         return state, passed
@@ -100,15 +104,20 @@ class Via(Variant, AcceptsEnds, HasPathColumns):
 
     @cached_property
     def _layered_map(self) -> ProblemGraph:
+        """The map's graph, copied once for each number of stops passed."""
         assert self.plain_map
         return self._layered_by_stops(self.plain_map.map_graph)
 
     def _layered_by_stops(self, graph: ProblemGraph) -> ProblemGraph:
-        """Return a copy of the graph for each number of stops passed, joined at the stops."""
+        """Return a copy of the graph for each number of stops passed, joined at the stops.
+
+        Vertex v with k stops passed gets the number `k * graph.size + v`.
+        """
         size, copies, state = graph.size, len(self.stops) + 1, graph.state
         if size * copies > self.max_states:
             raise too_many_states(self.max_states, "the graph with these stops")
         assert graph.places is not None and graph.start is not None
+        # For each edge of each copy: how many stops are passed before its move, and after it.
         passed = np.arange(copies).repeat(len(graph.tails))
         passed_after, entered = passed.copy(), np.tile(graph.entered_places, copies)
         for index, stop in enumerate(self.stops):
@@ -116,7 +125,7 @@ class Via(Variant, AcceptsEnds, HasPathColumns):
         tails = passed * size + np.tile(graph.tails, copies)
         heads = passed_after * size + np.tile(graph.heads, copies)
         return replace(
-            graph.with_copied_edges(tails, heads, lambda values: np.tile(values, copies)),
+            graph.with_copied_edges(tails, heads, reindex=lambda values: np.tile(values, copies)),
             size=size * copies,
             state=lambda vertex: (state(vertex % size), vertex // size),
             start=self.start[1] * size + graph.start,
@@ -137,6 +146,7 @@ class Via(Variant, AcceptsEnds, HasPathColumns):
         return self.state_name(state)
 
     def why_unsolvable(self) -> str:
+        """Say that no path passes the stops, and name any that can be entered but never left."""
         reason = f"No path leads to a goal by way of {listed([stop.name for stop in self.stops])}."
         if self.plain_map:
             graph = self.plain_map.map_graph
@@ -196,6 +206,7 @@ class _ViaWithBudget(BudgetedProblem[ViaState], Via):
 
     @cached_property
     def budget_search(self) -> BudgetSearch:
+        """The search under a budget: on a plain map, the faster one over its copied graph."""
         if not self.plain_map:
             return super().budget_search
         with_tolls = self.original.at_budget(self.budget or 0)
@@ -222,7 +233,10 @@ class _ViaWithBudgetAndSteps(_ViaWithBudget, _ViaWithSteps):
 
 
 def via(problem: Problem, stops: Sequence[Place]) -> Via:
-    """Return a problem with some stops, which keeps its budget and the figures of its steps."""
+    """Return a problem whose paths must pass these stops in order.
+
+    Its class is chosen so that it keeps the original's budget and its columns for each move.
+    """
     if isinstance(problem, MapProblem) and problem.map_graph.start is None:
         raise InputError(f"{problem.name}: `via=` needs a start. Give `start=`.")
     has_steps = isinstance(problem, HasStepColumns)

@@ -29,6 +29,7 @@ class Variant(Problem):
         self.origin = original.origin._replace(reload=None, level_text=None)
 
     def original_state(self, state: AnyState) -> AnyState:
+        """Return the wrapped problem's state for one of this problem's, which may hold more."""
         return state
 
     def is_goal(self, state: AnyState) -> bool:
@@ -39,6 +40,8 @@ class Variant(Problem):
 
     @property
     def state_space(self) -> StateSpace[AnyState]:
+        """This problem's own rules, with the original's source location and its way to strip the
+        budget spent from a state."""
         original = self.original.state_space
         return replace(super().state_space, where=original.where, base=original.base)
 
@@ -128,6 +131,7 @@ class WithOtherEnds(Variant):
             self.start = find_state(original, start, "start")
 
     def is_goal(self, state: AnyState) -> bool:
+        """Return whether a state, or its place, is a new goal. With none, the original's hold."""
         if not self.goals:
             return self.original.is_goal(state)
         return state in self.goals or self.place(state) in self.goals
@@ -138,10 +142,14 @@ class WithOtherEnds(Variant):
 
 
 def find_state(problem: Problem, given: object, option: str) -> Hashable:
-    """Return the state that the user means: the value itself, or the state that a text names."""
+    """Return the state that the user gave as `option`.
+
+    Text is looked up among the names of all reachable states, unless states are themselves text.
+    Any other value is taken as the state itself, and need only be hashable.
+    """
     if not isinstance(given, str) or isinstance(problem.start, str):
         with suppress(TypeError):
-            hash(given)
+            hash(given)  # raises for a list
             return given
         raise InputError(f"`{option}=` is {given!r}, which is no state. Use tuples for lists.")
     graph = problem.whole_graph()
@@ -156,13 +164,16 @@ def find_state(problem: Problem, given: object, option: str) -> Hashable:
 
 
 def find_reachable_place(problem: Problem, given: object, option: str) -> Hashable:
-    """Return a place that play can reach, given as itself or as `chokepoints` writes it."""
+    """Search from the start for the place that the user gave as `option`, and return it.
+
+    `given` is the place itself, such as (2, 3), or its text in a table, such as "2,3".
+    """
     states, seen = [problem.start], {problem.start}
     for state in states:  # breadth first, since the states may have no end
         place = problem.place(state)
-        is_text = isinstance(given, str)
         if place == given or (
-            is_text and _normalised(problem.place_cells(state)[0]) == _normalised(given)
+            isinstance(given, str)
+            and _normalised(problem.place_cells(state)[0]) == _normalised(given)
         ):
             return place
         new = [
@@ -187,16 +198,15 @@ def _normalised(name: object) -> str:
 
 
 def with_ends(problem: Problem, start: object, goals: Sequence[object]) -> Problem:
-    """Return a problem with another start, other goals or both, as the user names them.
+    """Return a problem with another start, other goals or both. None and [] keep its own.
 
-    A map finds its places. A kind whose file was loaded reads them as its options, or refuses
-    them. For any other problem they are states.
+    `start` and `goals` are as the user gave them, and what they mean depends on the problem.
     """
-    if isinstance(problem, MapProblem):
+    if isinstance(problem, MapProblem):  # they name cells or nodes
         start_place = None if start is None else problem.find_place(start)
         return problem.with_places(start_place, [*map(problem.find_place, goals)])
-    if problem.origin.reload:
+    if problem.origin.reload:  # read its file again, with them as options of `load`
         return cast(Problem, problem.origin.reload(start=start, goals=goals or None))
-    if isinstance(problem, AcceptsEnds):
+    if isinstance(problem, AcceptsEnds):  # the problem interprets them itself
         return problem.with_ends(start, goals)
-    return WithOtherEnds(problem, start, goals)
+    return WithOtherEnds(problem, start, goals)  # they are states, or the names of states

@@ -15,7 +15,8 @@ from toolkit.model.variants import WithoutPlaces, find_reachable_place
 def with_via_and_avoid(
     problem: Problem, stops: Sequence[object], closed: Sequence[object], links: Sequence[object]
 ) -> Problem:
-    """Return a problem whose paths pass some places in order, and avoid others, and some links."""
+    """Return a problem whose paths pass `stops` in order, and use no `closed` place and none of
+    `links`. All are as the user names them. New stops replace any that the problem had."""
     if not (stops or closed or links):
         return problem
     earlier: Sequence[Place] = ()
@@ -69,6 +70,8 @@ def _with_closures(problem: Problem, places: Sequence[Place], links: Sequence[ob
 
 
 def _find_place(problem: Problem, name: object, option: str) -> Place:
+    """Return the `Place` that the user names in `option`: on a map by looking it up, and
+    otherwise by searching the states."""
     if isinstance(name, Place):
         return name
     if not isinstance(problem, MapProblem):
@@ -79,6 +82,7 @@ def _find_place(problem: Problem, name: object, option: str) -> Place:
 
 
 def _place_number(problem: MapProblem, name: object, option: str) -> int:
+    """Return the number of a named place. An error says which option had the name."""
     try:
         return problem.find_place(name)
     except InputError as error:
@@ -86,7 +90,10 @@ def _place_number(problem: MapProblem, name: object, option: str) -> int:
 
 
 def _link_ends(problem: MapProblem, link: object) -> tuple[int, int]:
-    """Find the two ends of a pair, or of text such as `A > B`. A name may itself have a `>`."""
+    """Return the numbers of the two places of a link, given as a pair or as text like `A > B`.
+
+    A name may itself have a `>`, so the text is split at each in turn, the first one last.
+    """
     pairs: list[Sequence[object]] = [link] if isinstance(link, tuple | list) else []
     if isinstance(link, str):
         arrows = [at for at, mark in enumerate(link) if mark == ">"]

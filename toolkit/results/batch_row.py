@@ -19,9 +19,11 @@ class BatchRow:
     carried: Facts = field(default_factory=dict)  # a manifest's other columns
 
     def record(self, keys: Sequence[str] = ()) -> Facts:
-        """Return it as a row that has these keys even after an error, so that scripts find them.
+        """Return this result as a table's row: its name, its results, `passed` and `error`.
 
-        A carried column that has the name of one of the others gets `(manifest)` after it.
+        `keys` are the columns that the batch's rows have. If there are no results, they are
+        filled with None, so that scripts still find them. A manifest's column whose name is
+        taken gets `(manifest)` after it.
         """
         blanks = dict.fromkeys(key for key in keys if key != "missed")
         row = {"problem": self.name, **self.pick, **(self.found or blanks)}

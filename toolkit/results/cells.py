@@ -15,6 +15,11 @@ NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def cell_text(value: object) -> str:
+    """Return a value as a table's cell shows it: None as "", 2.0 as "2", [1, 2] as "1; 2".
+
+    A datetime at midnight is only its date, and a duration of a day or more is in hours, as in
+    "26:00:00".
+    """
     match value:
         case None:
             return ""
@@ -41,6 +46,7 @@ def cell_text(value: object) -> str:
 
 
 def csv_text(value: object) -> str:
+    """Return a cell's text, after an apostrophe if a spreadsheet would run it as a formula."""
     text = cell_text(value)
     return "'" + text if FORMULA.match(text) else text
 

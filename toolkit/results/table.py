@@ -41,8 +41,11 @@ class Table:
 
     @classmethod
     def of(cls, records: Sequence[dict[str, CellValue]], columns: Sequence[str] = ()) -> "Table":
-        """Make a table of records. It starts with `columns`, and any other key is inserted after
-        the key that precedes it in its record."""
+        """Make a table with a row for each dict, and None where one lacks a key.
+
+        The columns start as `columns`. Any other key is inserted after the key that precedes it
+        in its dict: the keys (a, c) and then (a, b) give the columns a, b, c.
+        """
         names = list(columns)
         for keys in dict.fromkeys(map(tuple, records)):
             for previous, key in zip((None, *keys), keys, strict=False):
@@ -54,6 +57,8 @@ class Table:
 
     @classmethod
     def of_frame(cls, frame: DataFrame) -> "Table":
+        """Wrap a DataFrame, whose rows are converted as they are read, with None for NaN."""
+
         def rows() -> Iterator[Sequence[CellValue]]:
             for first in range(0, len(frame), ROWS_AT_ONCE):
                 part = frame.iloc[first : first + ROWS_AT_ONCE]
@@ -71,6 +76,7 @@ class Table:
         return (dict(zip(self.columns, row, strict=True)) for row in self.rows)
 
     def frame(self) -> DataFrame:
+        """Return the table as a DataFrame, each column in the narrowest type that loses nothing."""
         columns = [*zip(*self.rows, strict=True)] or [()] * len(self.columns)
         return frame_of(self.columns, [*map(typed_column, self.columns, columns)])
 
@@ -89,7 +95,11 @@ def frame_of(names: Sequence[object], columns: Sequence[Any]) -> DataFrame:
 
 
 def typed_column(name: str, cells: Sequence[CellValue]) -> Any:
-    """Return a column's cells as an array of the narrowest type that loses nothing."""
+    """Return a column's cells as an array of the narrowest type that loses nothing.
+
+    The class of `name` matters. A `Count` stays Python integers. A `Length` that is not all
+    integers becomes floats, if they keep every digit.
+    """
     import pandas as pd
 
     column, types = np.fromiter(cells, object, len(cells)), set(map(type, cells))

@@ -42,7 +42,8 @@ class SpentUnit(ComputedIntegers):
     """
 
     def length(self, cost: float) -> Cost:
-        """Return the decimal with the fewest digits that a total may stand for."""
+        """Return the decimal with the fewest digits between a total and the highest that ties
+        with it. So three thirds, whose rounded sum is 0.99999999999996, read as 1."""
         least, most = self.exact_length(cost), self.exact_length(self.highest_tie(cost))
         scale = 1
         while (rounded := Fraction(ceil(least * scale), scale)) > most and least < most:
@@ -51,9 +52,11 @@ class SpentUnit(ComputedIntegers):
 
 
 def amount_rounded_down(number: object) -> Exact | None:
-    """Return an amount as an exact number, rounded down if it carries a rounding error.
+    """Return an amount as an int or a Fraction, or None if it is not a number of 0 or more.
 
-    Return None for anything but a number of 0 or more.
+    A short float is taken as written: 0.1 gives 1/10. One with a rounding error is lowered in
+    its 14th digit, to be surely below its true value: 0.3333333333333333 gives 0.33333333333332.
+    Amounts that truly fit a budget then never pass it by rounding.
     """
     if not isinstance(number, Hashable) or (value := exact(number)) is None:
         return None
@@ -61,9 +64,14 @@ def amount_rounded_down(number: object) -> Exact | None:
 
 
 def unit_of_totals(unit: Unit, amounts: Iterable[Exact], most_moves: int) -> Unit:
-    """Return `unit`, with a tolerance for comparing totals if any amount was rounded down."""
+    """Return the unit in which to compare sums of up to `most_moves` of these amounts.
+
+    That is `unit` itself if all are exact. If any was rounded down, it has the same scale, and
+    lets two sums tie that differ by no more than the rounding can explain.
+    """
     if not (rounded := [amount for amount in amounts if isinstance(amount, RoundedDown)]):
         return unit
+    # No amount is off by more than one part in `parts`, and no sum by more than `widest_margin`.
     parts = floor(min(amount / amount.error for amount in rounded))
     widest_margin = ceil(most_moves * max(amount.error for amount in rounded) * unit.denominator)
     return SpentUnit(unit.denominator, parts, widest_margin)
@@ -102,7 +110,10 @@ def amounts_used(uses: Uses) -> dict[str, Exact]:
 
 
 def edge_amounts(uses: Sequence[dict[str, Exact]], edge_types: Array) -> dict[str, Amount]:
-    """Return how much each edge uses of each name. Edge `e` uses `uses[edge_types[e]]`."""
+    """Return, for each name such as "fuel", how much of it each edge uses.
+
+    Edge `e` is of the type `edge_types[e]`, and `uses[t]` has the amounts of type `t` by name.
+    """
     amounts = {}
     for name in dict.fromkeys(name for used_by_type in uses for name in used_by_type):
         per_type = [used_by_type.get(name, 0) for used_by_type in uses]

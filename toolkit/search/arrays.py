@@ -10,7 +10,7 @@ Array = NDArray[Any]
 
 
 def directed_graph(size: int, tails: Array, heads: Array) -> igraph.Graph:
-    """Return the igraph graph that has an edge from each tail to its head."""
+    """Return an igraph graph of `size` vertices, whose edge i is `tails[i]` -> `heads[i]`."""
     # igraph reads an iterator of pairs four times as fast as an array.
     return igraph.Graph(size, zip(tails.data, heads.data, strict=True), directed=True)
 
@@ -47,7 +47,7 @@ def stable_argsort(keys: Array) -> Array:
 class IndexesByKey:
     """Maps each key below `size` to the indexes at which it occurs in `keys`.
 
-    The layout is that of a CSR matrix: key `k` has `indexes[firsts[k] : firsts[k + 1]]`.
+    The layout is that of a CSR matrix: key `k` has `indexes[offsets[k] : offsets[k + 1]]`.
 
     >>> list(IndexesByKey(np.array([1, 0, 1]), 2)(1))
     [0, 2]
@@ -61,10 +61,10 @@ class IndexesByKey:
         self.offsets = np.zeros(size + 1, np.int32)
         np.add.at(self.offsets[1:], keys, np.int32(1))
         self.offsets.cumsum(out=self.offsets)
-        self._indexes, self._firsts = self.indexes.data, self.offsets.data
+        self._indexes, self._offsets = self.indexes.data, self.offsets.data
 
     def __call__(self, key: int) -> memoryview:
-        return self._indexes[self._firsts[key] : self._firsts[key + 1]]
+        return self._indexes[self._offsets[key] : self._offsets[key + 1]]
 
     def concatenated(self, keys: Array) -> Array:
         """Return the indexes of all these keys, concatenated in the order of the keys."""
@@ -73,7 +73,10 @@ class IndexesByKey:
 
 
 def sorted_unique(values: Array, are_sorted_runs: bool = False) -> Array:
-    """Return what `np.unique` does, several times as fast. This sorts `values` in place."""
+    """Return what `np.unique` does, several times as fast. This sorts `values` in place.
+
+    `are_sorted_runs` says that they are a few sorted arrays joined, which sort faster.
+    """
     values.sort(kind="stable" if are_sorted_runs else None)  # a stable sort merges the runs
     is_first = np.ones(len(values), bool)
     np.not_equal(values[1:], values[:-1], out=is_first[1:])

@@ -73,6 +73,10 @@ class _BestFirstSearch(Search[State]):
         self.edges: list[Any] = []  # four items for each: its tail, head, label and cost
 
     def run(self) -> None:
+        """Expand states and record their edges until the least estimate passes the cutoff.
+
+        The cutoff starts at `radius`, and falls to the cost of the nearest goal plus `slack`.
+        """
         # This loop takes nearly all of the time, so it calls little, and uses local names.
         states, best_costs, is_closed, edges = (
             self.states,
@@ -150,6 +154,11 @@ class _BestFirstSearch(Search[State]):
                         next_check = len(edges) + 4 * self.check_limits(len(edges) // 4)
 
     def graph(self) -> ProblemGraph:
+        """Return the graph of the states and edges that `run` recorded.
+
+        The search's own costs serve as its distances if they are final and need no scaling:
+        where there is no lower bound, and all costs are small integers.
+        """
         tails, heads, edge_labels, costs = (self.edges[item::4] for item in range(4))
         labels = {label: number for number, label in enumerate(dict.fromkeys(edge_labels))}
         edge_costs, unit = self.graph_costs(costs)
@@ -194,6 +203,7 @@ class _BestFirstSearch(Search[State]):
         return checked
 
     def _inconsistency_error(self, state: State, move: AnyMove) -> RulesError:
+        """Return the error for a move along which the lower bound falls by more than its cost."""
         assert self.lower_bound
         label, after = move[0], move[1]
         cost = move[2] if len(move) > 2 else 1
@@ -205,7 +215,10 @@ class _BestFirstSearch(Search[State]):
 
 
 def _exceeds(estimate: Distance, cutoff: Distance) -> bool:
-    """Return whether an estimate is too high. An infinite one says that no goal is in reach."""
+    """Return whether an estimate is above the cutoff by more than a float's rounding.
+
+    An infinite estimate always is, since it says that no goal is in reach.
+    """
     if type(estimate) is float or type(cutoff) is float:
         return bool(estimate == inf or (estimate > cutoff and not isclose(estimate, cutoff)))
     return bool(estimate > cutoff)

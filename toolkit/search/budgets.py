@@ -37,9 +37,10 @@ class BudgetSearch(ABC):
 
     @abstractmethod
     def graph(self, budget: Budget | None, slack: Exact | None, limit: int) -> ProblemGraph:
-        """Return a graph that holds the paths within a slack or, with None, the whole graph.
+        """Return a graph that holds the paths that keep to the budget, and are at most `slack`
+        longer than the shortest of those.
 
-        With None for the budget, what is spent is not counted at all.
+        With `slack=None`, return the whole graph. With `budget=None`, spending is not counted.
         """
 
     @abstractmethod
@@ -76,6 +77,8 @@ class ExploringSearch(BudgetSearch):
         self.space, self.name = space, name
 
     def graph(self, budget: Budget | None, slack: Exact | None, limit: int) -> ProblemGraph:
+        """Search over pairs of (state, amount spent), with only the moves that the budget
+        allows."""
         space = self.space
         if budget is None:
             return explore_states(space, limit, slack)
@@ -95,27 +98,33 @@ class ExploringSearch(BudgetSearch):
 
         bound, base = space.lower_bound, space.base
         space_with_spent = StateSpace(
-            (space.start, 0),
-            moves,
-            lambda state: space.is_goal(state[0]),
-            bound and (lambda state: bound(state[0])),
-            space.where,
-            lambda state: base(state[0]) if base else state[0],
+            start=(space.start, 0),
+            moves=moves,
+            is_goal=lambda state: space.is_goal(state[0]),
+            lower_bound=None if bound is None else (lambda state: bound(state[0])),
+            where=space.where,
+            base=lambda state: base(state[0]) if base else state[0],
         )
         graph = explore_states(space_with_spent, limit, slack)
+
+        # Split the pairs again, into plain states and an array of what each has spent.
         states, amounts = zip(*map(graph.state, range(graph.size)), strict=True)
         spent, unit = as_integers([*amounts])
         unit = unit_of_totals(unit, tolls, graph.size)
         return replace(graph, state=states.__getitem__, spent=spent, spent_unit=unit)
 
     def least_budget(self, limit: int) -> Budget:
-        """Explore with the tolls in place of the costs."""
-        space = self.space
+        """Return the least that any path to a goal spends, or `inf` if there is no such path.
+
+        This is a plain search in which each move costs what it spends.
+        """
 
         def moves_costing_tolls(state: Hashable) -> Iterator[Move[Hashable]]:
-            return ((move[0], move[1], toll_of(move, self.name)) for move in space.moves(state))
+            return (
+                (move[0], move[1], toll_of(move, self.name)) for move in self.space.moves(state)
+            )
 
         graph = explore_states(
-            StateSpace(space.start, moves_costing_tolls, space.is_goal), limit, slack=0
+            StateSpace(self.space.start, moves_costing_tolls, self.space.is_goal), limit, slack=0
         )
         return inf if graph.least_cost is None else graph.unit.exact_length(graph.least_cost)

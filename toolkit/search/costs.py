@@ -47,7 +47,8 @@ class Unit:
     holds_floats: ClassVar[bool] = False
 
     def highest_tie(self, cost: Sum) -> Sum:
-        """Return the highest sum that ties with this one. All comparisons of sums go through it."""
+        """Return the highest sum of costs that counts as equal to this one: for exact costs,
+        itself. Sums are always compared as `a <= highest_tie(b)`."""
         return cost
 
     def as_addable(self, cost: float) -> float:
@@ -62,18 +63,20 @@ class Unit:
         length = Fraction(cost, self.denominator)
         if length.denominator == 1:
             return length.numerator
+        # A fraction has a finite decimal if its denominator divides some power of ten.
         for places in range(1, length.denominator.bit_length() + 1):
             if 10**places % length.denominator == 0:
                 return Decimal(f"{length * 10**places}e-{places}")
         return length
 
     def lengths(self, costs: Array) -> Array | None:
-        """Return the lengths of an array of floats as integers or floats, with NaN for `inf`.
-        Return None if that could lose digits."""
+        """Do what `length` does for a whole array of costs, giving integers or floats, and NaN
+        for `inf`. Return None if a float could not hold every digit of some length."""
         is_finite = np.isfinite(costs)
         if self.denominator == 1:
             return costs.astype(np.int64) if is_finite.all() else np.where(is_finite, costs, np.nan)
         largest = costs.max(initial=0, where=is_finite)
+        # The decimal places that this unit needs. A float keeps 15 digits in all.
         places = next((count for count in range(16) if 10**count % self.denominator == 0), None)
         if places is None or largest / self.denominator * 10**places >= 1e15:
             return None
@@ -85,7 +88,7 @@ class Unit:
         return Fraction(self.as_addable(cost)) / self.denominator
 
     def cost(self, length: Exact) -> float:
-        """Return the highest cost that does not pass a length."""
+        """Convert a length to this unit, rounding down: in tenths, 2.57 is a cost of 25."""
         return floor(length * self.denominator)
 
     def facts(self) -> dict[str, str]:
@@ -93,7 +96,7 @@ class Unit:
         return {}
 
     def are_tied(self, length: Cost | None, other: Cost | None) -> bool:
-        """Compare two lengths, of which one may be a float and one a Decimal."""
+        """Return whether two lengths count as equal, as the float 0.1 and Decimal("0.1") do."""
         return exact(length) == exact(other)
 
 
@@ -117,12 +120,12 @@ class ComputedUnit(Unit):
         return {"ties": "within rounding"}
 
     def are_tied(self, length: Cost | None, other: Cost | None) -> bool:
+        """Return whether two lengths differ by no more than rounding. None ties only with None."""
         if length is None or other is None:
             return length is other
         shorter, longer = sorted([float(length), float(other)])
-        return longer <= nextafter(
-            float(self.length(self.highest_tie(self.cost(Fraction(shorter))))), inf
-        )
+        longest_tie = float(self.length(self.highest_tie(self.cost(Fraction(shorter)))))
+        return longer <= nextafter(longest_tie, inf)  # one float more, for the conversions
 
 
 @dataclass(frozen=True)
@@ -166,13 +169,15 @@ class ComputedIntegers(ComputedUnit):
     widest_margin: int = 0
 
     def highest_tie(self, cost: Sum) -> Sum:
-        highest_tie: Any = (
-            np.frompyfunc(self._tie, 1, 1) if isinstance(cost, np.ndarray) else self._tie
+        """Add the rounding margin to a sum, or to each sum in an array."""
+        add_margin: Any = (
+            np.frompyfunc(self._tie, nin=1, nout=1) if isinstance(cost, np.ndarray) else self._tie
         )
-        highest: Sum = highest_tie(cost)
+        highest: Sum = add_margin(cost)
         return highest
 
     def _tie(self, cost: float) -> float:
+        """Return a sum plus its margin: one part in `parts`, but at most `widest_margin`."""
         if cost == inf:
             return cost
         # -(-a // b) is a / b rounded up, with no float on the way.
@@ -226,12 +231,15 @@ def parse_amount(given: object, option: str) -> Exact:
 
 
 def as_length(amount: Exact) -> Cost:
-    """Return a number as users read it: as a decimal, where it has one."""
+    """Return an exact number as users read it: 5/2 as Decimal("2.5"), but 1/3 as it is."""
     return Unit(amount.denominator).length(amount.numerator)
 
 
 def as_integers(costs: Sequence[Cost]) -> tuple[Array, Unit]:
-    """Return costs as whole numbers of the largest unit that holds them all, and that unit."""
+    """Return costs as integers over their least common denominator, and the unit for that.
+
+    For example, 1/2 and 1/3 give [3, 2] and `Unit(6)`.
+    """
     denominator = 1
     integers = costs
     if set(map(type, costs)) - {int}:
@@ -272,9 +280,11 @@ def as_costs(
 def computed_costs(
     numbers: Sequence[Cost] | NDArray[np.float64], most_moves: int | None = None
 ) -> tuple[Array, Unit]:
-    """Return costs, of which some were computed, with a unit that ties what rounding explains.
+    """Return costs of which some carry rounding errors, and a unit that lets their sums tie.
 
-    Two sums may each be off by the rounding of their costs and, in floats, of each addition.
+    Two sums may each be off by the rounding of their costs and, in floats, of each addition. The
+    costs stay floats, unless they differ so much in size that adding would lose the small ones:
+    then they become Python integers. `most_moves` is as in `as_costs`.
     """
     floats = np.asarray(numbers, float)
     if not len(positive := floats[floats > 0]):
@@ -298,7 +308,11 @@ def computed_costs(
 
 
 def floats_as_costs(floats: NDArray[np.float64]) -> tuple[Array, Unit]:
-    """Do what `as_costs` does for an array of floats, usually without a Python loop."""
+    """Do what `as_costs` does for an array of floats, usually without a Python loop.
+
+    It looks for the least power of ten that makes them all whole: 0.5 and 1.25 become 50 and 125
+    hundredths.
+    """
     # A sample of about 100 usually shows whether the costs are computed.
     if any(map(is_computed, floats[:: 1 + len(floats) // 100].tolist())):
         return computed_costs(floats)
@@ -312,7 +326,11 @@ def floats_as_costs(floats: NDArray[np.float64]) -> tuple[Array, Unit]:
 
 
 def parse_budget(given: object, option: str = "budget") -> Exact:
-    """Return a budget as the user gives it, or refuse it. A computed one is rounded up."""
+    """Return the user's budget as an exact number, or refuse it if it is not one of 0 or more.
+
+    One with a rounding error is raised a little, so that what truly fits it still does:
+    0.3333333333333333 gives 0.33333333333335.
+    """
     most = parse_amount(given, option)
     if isinstance(given, float | str) and is_computed(written := Decimal(str(given))):
         return parse_amount(rounded_up(written), option)

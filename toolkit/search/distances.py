@@ -28,6 +28,7 @@ class DistanceFinder:
 
     @cached_property
     def leaving(self) -> IndexesByKey:
+        """A function that gives the indexes of the edges that leave a vertex."""
         return IndexesByKey(self.tails, self.size)
 
     def distances(self, vertex: int | None, weights: Array | None, mode: str) -> Array:
@@ -74,7 +75,11 @@ class DistanceFinder:
 def exact_distances(
     size: int, tails: Array, heads: Array, weights: Array, sources: Sequence[int]
 ) -> Array:
-    """Run Dijkstra's search on Python integers, which add exactly where igraph would round."""
+    """Return each vertex's distance from the nearest source, or `inf` if none reaches it.
+
+    Edge i leads from `tails[i]` to `heads[i]`, and costs `weights[i]`. This is Dijkstra's search
+    on Python integers, which add exactly where igraph would round.
+    """
     leaving, head_list, costs = IndexesByKey(tails, size), heads.tolist(), weights.tolist()
     distances: list[Distance] = [inf] * size
     heap = [(0, source) for source in sorted(sources)]

@@ -71,7 +71,16 @@ class ProblemGraph:
     def unsolvable(cls, start: object) -> "ProblemGraph":
         """Return a graph of the start alone, for a problem that is known to have no solution."""
         empty = np.empty(0, np.int64)
-        return cls(1, empty, empty, empty, (), lambda _: start, 0, empty)
+        return cls(
+            size=1,
+            tails=empty,
+            heads=empty,
+            moves=empty,
+            labels=(),
+            state=lambda vertex: start,
+            start=0,
+            goals=empty,
+        )
 
     @cached_property
     def distance_finder(self) -> DistanceFinder:
@@ -92,7 +101,7 @@ class ProblemGraph:
         return self.distance_finder.leaving
 
     def amount(self, name: str) -> Amount:
-        """Return how much of something each edge uses, which may be nothing at all."""
+        """Return how much each edge uses of a resource, such as "fuel". An unknown one gives 0s."""
         return self.amounts.get(name) or Amount(np.zeros(len(self.tails), np.int8))
 
     @cached_property
@@ -104,7 +113,8 @@ class ProblemGraph:
 
     @cached_property
     def base_numbers(self) -> Array:
-        """`bases`, renumbered to lie below `size`. A path that repeats one has a cycle."""
+        """For each vertex: a number below `size`, shared by the states that differ only in the
+        budget spent. A path that repeats such a number has a cycle."""
         if self.bases is None:
             return np.arange(self.size)
         return np.unique(self.bases, return_inverse=True)[1]
@@ -152,7 +162,8 @@ class ProblemGraph:
         return is_tight
 
     def tight_edges(self, up_to: float = inf) -> Array:
-        """Return the tight edges that end within a distance, from the start outwards."""
+        """Return the indexes of the edges that end a shortest path to their head, if that path
+        costs at most `up_to`. They are sorted by their tail's distance from the start."""
         is_kept = self.is_tight & (self.distances <= self.unit.highest_tie(up_to))[self.heads]
         edges = np.arange(len(self.tails), dtype=self.tails.dtype)[is_kept]
         before = self.distances[self.tails[edges]]
@@ -160,9 +171,10 @@ class ProblemGraph:
         return edges if is_in_order else edges[np.argsort(before, kind="stable")]
 
     def all_increase_distance(self, edges: Array) -> bool:
-        """Return whether each of these tight edges leads strictly farther from the start.
+        """Return whether each of these edges leads strictly farther from the start.
 
-        If so they form a DAG, which distance sorts topologically. An edge of cost 0 prevents it.
+        `edges` has indexes of edges on shortest paths. If so they form a DAG, which distance
+        sorts topologically. An edge of cost 0 prevents it.
         """
         if self.costs is None:
             return True
@@ -170,7 +182,10 @@ class ProblemGraph:
         return bool((after > self.unit.highest_tie(before)).all())
 
     def ends_of(self, edges: Array) -> tuple[Array, Array]:
-        """Return the tails and the heads of some edges. For all edges, nothing is copied."""
+        """Return the tails and the heads of the edges at these indexes.
+
+        If those are all the edges in order, the graph's own arrays are returned, with no copy.
+        """
         if len(edges) == len(self.tails) and (edges[:-1] < edges[1:]).all():
             return self.tails, self.heads
         return self.tails[edges], self.heads[edges]
@@ -236,7 +251,7 @@ class ProblemGraph:
         if kept.dtype == bool and kept.all():
             return self
         return self.with_copied_edges(
-            self.tails[kept], self.heads[kept], lambda values: values[kept]
+            self.tails[kept], self.heads[kept], reindex=lambda values: values[kept]
         )
 
     def with_vertices(self, is_kept: Array) -> "ProblemGraph":
@@ -255,14 +270,16 @@ class ProblemGraph:
         are_goals_kept: Array,
         distances: Array | None = None,
     ) -> "ProblemGraph":
-        """Return the graph of some vertices, in order, and of some edges between them.
+        """Return the graph of some vertices, and of some edges between them.
 
-        `renumbered` maps old vertex numbers to new ones. `are_goals_kept` is a mask over `goals`.
+        New vertex i is the old `vertices[i]`, and `renumbered` maps old numbers to new ones.
+        `edges` is a mask or indexes, and `are_goals_kept` a mask over `goals`. `distances` are
+        those from the start to the new vertices, if they are known.
         """
         state = self.state
         tails, heads = renumbered(self.tails[edges]), renumbered(self.heads[edges])
         return replace(
-            self.with_copied_edges(tails, heads, lambda values: values[edges]),
+            self.with_copied_edges(tails, heads, reindex=lambda values: values[edges]),
             size=len(vertices),
             state=lambda vertex: state(int(vertices[vertex])),
             start=int(renumbered(self.start)),
@@ -274,8 +291,11 @@ class ProblemGraph:
         )
 
     def with_copied_edges(self, tails: Array, heads: Array, reindex: Reindex) -> "ProblemGraph":
-        """Return this graph with new edges. Each copies the move, the cost and the amounts of an
-        old edge, which `reindex` selects."""
+        """Return this graph with new edges, of which edge i is `tails[i]` -> `heads[i]`.
+
+        Each copies the move, cost, link and amounts of an old edge. `reindex` says which: it
+        turns an array with a value for each old edge into one with a value for each new edge.
+        """
         return replace(
             self,
             tails=tails,
@@ -291,8 +311,8 @@ class ProblemGraph:
     def with_super_source(self, sources: Array, distances: Array | None = None) -> "ProblemGraph":
         """Return this graph with a new start, which has an edge of cost 0 to each source.
 
-        It is the last vertex, its edges come first, and its place and its base are -1, for none.
-        `distances` are those from the nearest source, if they are known.
+        It is the last vertex, and its edges come first. In `places` and `bases` it has -1, for
+        none. `distances` are those from the nearest source, if they are known.
         """
         zero_costs = np.zeros(len(sources), self.edge_costs.dtype)
         return ProblemGraph(

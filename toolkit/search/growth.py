@@ -28,7 +28,10 @@ class GrowthCounts(NamedTuple):
 
 
 def packed_growth(rules: PackedRules, max_states: int) -> GrowthCounts:
-    """Count breadth first, with a whole frontier in each call of the rules."""
+    """Count the states at each distance, breadth first, on whole arrays of states.
+
+    Where moves can be undone, only the last two frontiers are kept.
+    """
     by_distance = [1]
     counted = 1
     check_limits = _limit_checker(max_states)
@@ -52,7 +55,10 @@ def packed_growth(rules: PackedRules, max_states: int) -> GrowthCounts:
 
 
 def plain_growth(space: StateSpace[AnyState], max_states: int) -> GrowthCounts:
-    """Count by trying every move. Any state may come again, so all of them are kept."""
+    """Count the states at each distance, breadth first, one state at a time.
+
+    A move may lead back to any earlier state, so all of them are kept.
+    """
     check_limits = _limit_checker(max_states)
     reached, frontier = {require_hashable(space.start)}, [space.start]
     by_distance = []
@@ -81,7 +87,8 @@ def plain_growth(space: StateSpace[AnyState], max_states: int) -> GrowthCounts:
 
 
 def _limit_checker(max_states: int) -> Callable[[int], None]:
-    """Return a function that refuses to hold too many states, or to fill the memory."""
+    """Return a function that is told how many states are held, and raises `TooLargeError` if
+    they are too many or fill the memory."""
     most, memory = HELD_PER_STATE * max_states, MemoryWatch(max_states)
 
     def check_limits(states: int) -> None:

@@ -62,6 +62,8 @@ def price_limits(
         infeasible, feasible = (
             (infeasible, cheapest) if cheapest.toll <= budget else (cheapest, feasible)
         )
+    # The best path's cost lies between this bound and the cost of `feasible`. Guess 1/16, 1/8, 1/4
+    # and 1/2 of the way up, and then all of it.
     lower_bound = unit.cost(
         Fraction(to_goal[start] - per_toll * budget) / per_cost / unit.denominator
     )
@@ -77,20 +79,25 @@ def price_limits(
 
 
 def _highest_tied_price(unit: Unit, price: float) -> float:
-    """Return the highest price that may be this one. Only floats add with an error."""
+    """Return the highest price that counts as equal to this one. Only floats need a margin."""
     return price * (1 + WIDEST_TOLERANCE) if unit.holds_floats else price
 
 
 def _cheapest_path(
     graph: ProblemGraph, tolls: Array, per_cost: int, per_toll: float
 ) -> tuple[_Totals, list[Distance]]:
-    """Return the totals of one path of the lowest price, and each vertex's price to a goal."""
+    """Return the total cost and toll of one path of the lowest price from the start to a goal,
+    and each vertex's lowest price to a goal.
+
+    An edge's price is `per_cost * cost + per_toll * toll`.
+    """
     costs, unit = graph.edge_costs, graph.unit
     highest = (per_cost + 1) * unit.as_addable(costs.sum()) + (per_toll + 1) * int(tolls.sum())
     integer_type = np.int64 if highest < EXACT_SUM else object
     number_type = float if unit.holds_floats else integer_type
     prices = per_cost * costs.astype(number_type) + per_toll * tolls.astype(number_type)
     to_goal = as_python_numbers(graph.distances_to_goals(prices), unit)
+    # Walk depth first to a goal, along the edges that keep to the lowest price.
     goals = set(graph.goals.tolist())
     reached = {graph.start or 0: _Totals(0, 0)}
     stack = [graph.start or 0]

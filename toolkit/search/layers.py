@@ -45,11 +45,16 @@ class Ranges(NamedTuple):
 
     @property
     def size(self) -> float:
+        """The number of states to keep, as a float, since it may be too large for an int64."""
         return float(np.maximum(self.high - self.low + 1, 0).sum(dtype=float))
 
     def build_product(self, graph: ProblemGraph, tolls: Array) -> _Product:
-        """Number the states and connect them. A vertex's states get consecutive numbers, so the
-        copies of an edge have consecutive tails and heads."""
+        """Number the states, and copy each edge once for every amount at which both its ends are
+        kept. Edge `e` of `graph` adds `tolls[e]` to the amount.
+
+        A vertex's states get consecutive numbers, so the copies of an edge have consecutive
+        tails and heads.
+        """
         is_kept = self.low <= self.high
         low = np.where(is_kept, self.low, 0).astype(np.int32)
         high = np.where(is_kept, self.high, -1).astype(np.int32)
@@ -58,6 +63,7 @@ class Ranges(NamedTuple):
         offset = ends - widths - low  # the state (vertex, spent) is number offset[vertex] + spent
         edges = np.flatnonzero(is_kept[graph.tails] & is_kept[graph.heads])
         (tails, heads), tolls = graph.ends_of(edges), tolls[edges]
+        # For each edge: the least amount spent at its tail, and how many amounts fit both ends.
         least_spent = np.maximum(low[tails], low[heads] - tolls)
         copies = np.maximum(np.minimum(high[tails], high[heads] - tolls) - least_spent + 1, 0)
         new_tails = concatenated_ranges(offset[tails] + least_spent, copies)
@@ -87,16 +93,21 @@ class Labels(NamedTuple):
         return len(self.vertices)
 
     def build_product(self, graph: ProblemGraph, tolls: Array) -> _Product:
-        """Follow every edge from every state, and look up the state at which it arrives."""
+        """Follow every edge from every kept state, and keep those that arrive at a kept state.
+
+        State i is `(vertices[i], spent[i])`. Edge `e` of `graph` adds `tolls[e]` to the amount.
+        """
         vertices, spent = self
         degrees = np.bincount(graph.tails, minlength=graph.size)
         edges = graph.leaving.concatenated(vertices)
         tails = np.repeat(np.arange(len(vertices)), degrees[vertices])
-        # An amount may be too large to go into a key, but its rank among the amounts is not.
+        # Encode each kept state, and then each edge's arrival, as one integer key:
+        # vertex * len(amounts) + the rank of its amount. The amount itself may be too large.
         every_amount = np.append(spent, spent[tails] + tolls[edges])
         amounts, ranks = np.unique(every_amount, return_inverse=True)
         keys = np.append(vertices, graph.heads[edges]) * np.int64(len(amounts)) + ranks
         state_keys, head_keys = np.split(keys, [len(vertices)])
+        # Find each arrival's key among those of the kept states, by binary search.
         order = np.argsort(state_keys)
         heads = order[np.searchsorted(state_keys[order], head_keys).clip(max=len(state_keys) - 1)]
         is_kept = state_keys[heads] == head_keys

@@ -23,6 +23,10 @@ class MemoryWatch:
         self._baseline: int | None = None
 
     def check(self, states: int) -> None:
+        """Raise `TooLargeError` if the process has grown too much since it was first measured.
+
+        This measures only now and then, so it is cheap to call. `states` is for the message.
+        """
         if monotonic() < self._next_check:
             return
         import psutil  # only once a search has lasted long enough to hide its import

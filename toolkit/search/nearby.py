@@ -21,7 +21,8 @@ SHARE_FOR_A_TRIP, SHARE_FOR_A_RADIUS = 0.015, 0.25
 
 
 def subgraph_up_to_goals(graph: ProblemGraph, slack: Exact) -> ProblemGraph:
-    """Return a subgraph that holds every path to a goal within a slack of the shortest."""
+    """Return a subgraph that holds every path to a goal that is at most `slack` longer than the
+    shortest. If the goals are far away, that is the whole graph."""
     assert graph.start is not None
     max_settled = SHARE_FOR_A_TRIP * graph.size
     settled = _bounded_dijkstra(graph, [graph.start], inf, graph.unit.cost(slack), max_settled)
@@ -47,6 +48,7 @@ def subgraph_within_radius(
     subgraph = _settled_subgraph(graph, settled)
     if len(sources) == 1:
         return subgraph
+    # The subgraph numbers its vertices in sorted order.
     new_sources = np.sort(np.fromiter(settled, int)).searchsorted(sources)
     return subgraph.with_super_source(new_sources, subgraph.distances)
 
@@ -73,7 +75,7 @@ def _bounded_dijkstra(
         if distance > best_costs[tail]:
             continue
         settled[tail] = distance
-        if (max_settled := max_settled - 1) < 0:
+        if len(settled) > max_settled:
             return None
         if tail in goals:
             cutoff = min(cutoff, graph.unit.highest_tie(distance + slack))
@@ -86,12 +88,14 @@ def _bounded_dijkstra(
 
 
 def _settled_subgraph(graph: ProblemGraph, settled: dict[int, Distance]) -> ProblemGraph:
+    """Return the subgraph of the vertices in `settled`, which maps each to its distance."""
     vertices = np.fromiter(settled, int, len(settled))
     dtype = object if graph.edge_costs.dtype == object else float
     order = vertices.argsort()
     vertices, distances = vertices[order], np.fromiter(settled.values(), dtype)[order]
 
     def are_settled(others: Array) -> Array:
+        """For each of some vertices: whether binary search finds it in the sorted `vertices`."""
         return np.asarray(vertices.take(vertices.searchsorted(others), mode="clip") == others)
 
     edges = graph.leaving.concatenated(vertices)

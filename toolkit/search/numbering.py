@@ -22,10 +22,11 @@ class Numbering:
 
     @property
     def keys(self) -> Array:
+        """The keys so far: `keys[n]` is the one that has the number n."""
         return self._keys[: self.size]
 
     def find(self, keys: Array) -> Array:
-        """Return each key's number, or NONE for a key that has none."""
+        """Return each key's number, or `NOT_FOUND` for a key that has none."""
         return self._probe(keys, add=False)
 
     def add(self, keys: Array) -> Array:
@@ -37,7 +38,12 @@ class Numbering:
         return self._probe(keys, add=True)
 
     def _probe(self, keys: Array, add: bool) -> Array:
-        """Look up all keys at once by linear probing. Each round moves those that collided on."""
+        """Return each key's number, by linear probing for all keys at once.
+
+        A slot holds the number of its key. In each round, the keys that found another key in
+        their slot move on to the next. An unknown key is numbered if `add`, and else is
+        `NOT_FOUND`.
+        """
         numbers, slots = np.empty(len(keys), np.int64), self._home(keys)
         pending = np.arange(len(keys))
         while len(pending):
@@ -58,6 +64,7 @@ class Numbering:
         return numbers
 
     def _home(self, keys: Array) -> Array:
+        """Return, for each key, the index of the first slot to try."""
         # Fibonacci hashing: the top bits of the product are the first slot to try.
         mixed = np.zeros(len(keys), np.uint64)
         for word in _words(keys):
@@ -65,6 +72,8 @@ class Numbering:
         return (mixed >> 65 - len(self._slots).bit_length()).astype(np.int64)
 
     def _rehash(self, size: int) -> None:
+        """Make a new table of `size` slots, and put every key's number into it by linear
+        probing."""
         self._slots = np.full(size, NOT_FOUND, np.int32)
         numbers, slots = np.arange(self.size, dtype=np.int32), self._home(self.keys)
         while len(numbers):
@@ -75,7 +84,7 @@ class Numbering:
 
 
 def _words(keys: Array) -> Array:
-    """Return an array for each word of some keys."""
+    """Return keys column by column: row j of the result has word j of every key."""
     return np.atleast_2d(keys.T)
 
 
@@ -96,6 +105,7 @@ class ObjectNumbering:
 
     @property
     def keys(self) -> Array:
+        """The keys as an array: `keys[n]` has the number n. Only new ones are copied into it."""
         size = len(self.numbers)
         if size > len(self._keys):
             self._keys = np.concatenate([self._keys, np.empty(size, object)])
@@ -121,9 +131,12 @@ def numbering_for(keys: Array) -> Numbering | ObjectNumbering:
 
 
 def index_lookup(keys: Array) -> Callable[[Array], Array]:
-    """Return a function that maps an array of keys to their indexes in the distinct `keys`, and
-    any other key to NONE."""
+    """Return a function that gives, for an array of queries, the index of each in `keys`.
+
+    The `keys` are distinct. With keys [7, 3], the queries [3, 5] give [1, NOT_FOUND].
+    """
     numbering = numbering_for(keys)
-    indexes = np.full(len(keys) + 1, NOT_FOUND)  # NONE is -1, so it selects the extra, last item
+    # For each key's number: its index. NOT_FOUND is -1, so it selects the extra, last item.
+    indexes = np.full(len(keys) + 1, NOT_FOUND)
     indexes[numbering.add(keys)] = np.arange(len(keys))
     return lambda queries: indexes.take(numbering.find(queries))

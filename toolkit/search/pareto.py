@@ -36,6 +36,7 @@ class ParetoSearch(BudgetSearch):
         self.base_graph, self.tolls = graph, graph.amount(name)
 
     def graph(self, budget: Budget | None, slack: Exact | None, limit: int) -> ProblemGraph:
+        """Return the graph of (vertex, amount spent), or a plain one if nothing can be spent."""
         # With no budget all edges are open, and with one of 0 those without a toll.
         if not budget or not self.tolls.values.any():
             require_few_states(self.base_graph.size, limit)
@@ -52,12 +53,14 @@ class ParetoSearch(BudgetSearch):
         return inf if least == inf else Fraction(int(least), self.tolls.unit.denominator)
 
     def pareto_front(self, budget: Budget, limit: int) -> ProblemGraph:
-        return self._searched(self.base_graph, budget, None, limit)
+        return self._searched(self.base_graph, budget, slack=None, limit=limit)
 
     def from_vertex(self, vertex: int, budget: Budget | None, limit: int) -> ProblemGraph:
         if not budget or not self.tolls.values.any():
             return (self.base_graph if budget is None else self._toll_free).with_ends(vertex, [])
-        return self._searched(self.base_graph.with_ends(vertex, []), budget, None, limit)
+        return self._searched(
+            self.base_graph.with_ends(vertex, []), budget, slack=None, limit=limit
+        )
 
     def _all_labels(self, budget: Budget, limit: int) -> list[Label]:
         """Return every label that the start reaches within a finite budget, breadth first."""
@@ -88,7 +91,11 @@ class ParetoSearch(BudgetSearch):
         if len(graph.goals):
             cost_to_goal = as_python_numbers(graph.remaining, graph.unit)
             toll_to_goal = as_python_numbers(graph.distances_to_goals(tolls))
-        guesses: Iterable[PriceLimit] = [PriceLimit(inf, 0, 0, zeros)]
+        # Each guess at the best path's cost prunes labels, and the first that proves high enough
+        # ends the loop. The default prunes nothing.
+        guesses: Iterable[PriceLimit] = [
+            PriceLimit(length=inf, per_cost=0, per_toll=0, max_prices=zeros)
+        ]
         if slack is not None and toll_to_goal[graph.start or 0] <= max_spent < inf:
             guesses = price_limits(graph, tolls, int(max_spent), slack)
         for guess in guesses:
@@ -109,9 +116,12 @@ class ParetoSearch(BudgetSearch):
         guess: PriceLimit,
         limit: int,
     ) -> tuple[list[Label], float]:
-        """Take the labels in the order of their cost plus the least that remains, as A* does.
+        """Return the labels that are not dominated, and the cost of the first that is at a goal.
 
-        Return them, and the cost of the first that is at a goal.
+        Labels are taken in the order of their cost plus the least that remains, as in A*.
+        `cost_to_goal[v]` and `toll_to_goal[v]` are the least cost and the least toll from vertex
+        v to a goal. A label is dropped if it cannot get there within `max_spent`, or `guess`
+        prunes it.
         """
         goals, out_edges = set(graph.goals.tolist()), self._out_edges
         _, per_cost, per_toll, max_prices = guess
@@ -155,12 +165,15 @@ class ParetoSearch(BudgetSearch):
     def _graph_of_labels(
         self, graph: ProblemGraph, labels: list[Label], limit: int
     ) -> ProblemGraph:
+        """Return the graph with a vertex for each label, joined as the edges of `graph` allow."""
         vertices, spent = zip(*labels, strict=True)
         dtype = object if self.tolls.values.dtype == object else np.int64
-        kept = Labels(np.array(vertices), np.array(spent, dtype))
-        return layered_graph(graph, self.tolls, kept, limit)
+        return layered_graph(
+            graph, self.tolls, Labels(np.array(vertices), np.array(spent, dtype)), limit
+        )
 
     def _budget_in_units(self, budget: Budget) -> float:
+        """Return a budget on the scale of the integer tolls: 2.5 is 250 if they count cents."""
         # The only float that a budget can be is infinity.
         return inf if isinstance(budget, float) else self.tolls.unit.cost(budget)
 
@@ -179,7 +192,8 @@ class ParetoSearch(BudgetSearch):
 
     @cached_property
     def _most_zero_cost_moves(self) -> int:
-        """The most moves of cost 0 that can follow each other without going in a circle."""
+        """An upper bound on how many moves of cost 0 can follow each other without a cycle: one
+        less than the size of the largest component that such moves join."""
         graph = self.base_graph
         is_free, bases = graph.edge_costs == 0, graph.base_numbers
         free = directed_graph(graph.size, bases[graph.tails[is_free]], bases[graph.heads[is_free]])
@@ -214,6 +228,7 @@ class _Fronts:
 
 
 def _check_label_count(labels: int, limit: int) -> None:
+    """Refuse more labels than `limit`, and report progress now and then."""
     require_few_states(labels, limit)
     if not labels % 4096:
         progress.report("Exploring states", labels)

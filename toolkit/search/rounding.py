@@ -56,7 +56,11 @@ def rounding_errors(costs: NDArray[np.float64]) -> NDArray[np.float64]:
 def _significant_digits(
     numbers: NDArray[np.float64], whole_digits: NDArray[np.float64]
 ) -> NDArray[np.int64]:
-    """Return how many significant digits each double has: 10 for up to 10, and 17 for over 15."""
+    """Return how many significant digits each double has: 10 for up to 10, and 17 for over 15.
+
+    `whole_digits[i]` is how many digits `numbers[i]` has before its point. Each number is
+    rounded to 15 digits, then 14 and so on, for as long as that leaves it the same.
+    """
     digits = np.full(len(numbers), DIGITS_OF_A_DOUBLE)
     candidates = np.arange(len(numbers))
     for count in range(DIGITS_KEPT, FEWEST_ROUNDED_DIGITS - 2, -1):
@@ -77,18 +81,20 @@ class RoundedDown(Fraction):
 
     @classmethod
     def of(cls, number: float | Decimal) -> Self:
+        """Return the least that a computed number may stand for, with its `error` set."""
         least = cls(_round_outwards(number, ROUND_FLOOR))
         least.error = Fraction(rounded_up(number)) - least
         return least
 
 
 def rounded_up(number: float | Decimal) -> Decimal:
-    """Return the most that a computed amount may stand for."""
+    """Return the most that a computed amount may stand for: 1 / 3 gives 0.33333333333335."""
     return _round_outwards(number, ROUND_CEILING)
 
 
 def _round_outwards(number: float | Decimal, rounding: str) -> Decimal:
-    """Round to the trusted digits, and go one step further: 0.333 gives 0.334 or 0.332."""
+    """Round up or down to at most `TRUSTED_DIGITS` digits, and go one step further in the last
+    digit. So 0.333 gives 0.334 with `ROUND_CEILING`, and 0.332 with `ROUND_FLOOR`."""
     written = Decimal(str(number)).normalize()
     digits = min(len(written.as_tuple().digits), TRUSTED_DIGITS)
     step = Decimal(1).scaleb(written.adjusted() + 1 - digits)

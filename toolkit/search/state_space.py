@@ -73,12 +73,15 @@ class Search(ABC, Generic[State]):
         self.recorded: dict[int, list[AnyMove]] = {}  # the moves of the RECHECKED_VERTICES
 
     @abstractmethod
-    def run(self) -> None: ...
+    def run(self) -> None:
+        """Find the states and the moves between them."""
 
     @abstractmethod
-    def graph(self) -> ProblemGraph: ...
+    def graph(self) -> ProblemGraph:
+        """Return what `run` found, as a graph."""
 
     def recorded_moves(self, vertex: int) -> Iterator[AnyMove]:
+        """Yield a vertex's moves, and keep them for `require_deterministic_rules` to compare."""
         earlier_moves = self.recorded[vertex] = []
         for move in self.space.moves(self.states[vertex]):
             earlier_moves.append(move)
@@ -100,7 +103,8 @@ class Search(ABC, Generic[State]):
         return min(MOVES_BETWEEN_CHECKS, self.limit - size)
 
     def checked_cost(self, state: State, move: AnyMove) -> Exact | float:
-        """Return a move's cost exactly or, if it was computed, as a float."""
+        """Return a move's cost as an exact number, or as a float if it carries a rounding error,
+        as 1 / 3 does. Note its type in `cost_types`, and refuse all but a number of 0 or more."""
         self.cost_types.add(type(move[2]))
         if isinstance(move[2], float) and 0 < move[2] < inf and _is_computed(move[2]):
             return float(move[2])
@@ -112,7 +116,11 @@ class Search(ABC, Generic[State]):
         return cost
 
     def graph_costs(self, costs: list[Exact | float]) -> tuple[Array | None, Unit]:
-        """Return the `costs` and `unit` of a `ProblemGraph`. The costs are None if all are 1."""
+        """Return the `costs` and `unit` of a `ProblemGraph`. The costs are None if all are 1.
+
+        If the rules gave floats, and otherwise only integers, the unit gives lengths as floats
+        too.
+        """
         are_ones = costs.count(1) == len(costs)
         array, unit = as_costs([] if are_ones else costs, most_moves=len(self.states))
         types = {type_ for type_ in self.cost_types if not issubclass(type_, Integral)}
@@ -122,7 +130,8 @@ class Search(ABC, Generic[State]):
         return array if len(array) else None, unit
 
     def bases(self) -> Array | None:
-        """Give one number to the states that differ only in what they have spent."""
+        """Return a number for each state, shared by those that differ only in the budget spent.
+        Return None if there is no budget."""
         base = self.space.base
         if base is None:
             return None
@@ -155,6 +164,7 @@ def require_few_moves(moves: int, limit: int) -> None:
 
 
 def require_hashable(state: State) -> State:
+    """Return the state, or raise `RulesError` if it cannot be a key of a dict."""
     try:
         hash(state)
     except TypeError:

@@ -40,6 +40,7 @@ class WholeGraphSearch(Search[State]):
         self.uses: list[dict[str, Exact]] = []
 
     def run(self) -> None:
+        """Expand each state in the order found, and record the head and the type of its edges."""
         # This loop takes nearly all of the time, so what it needs is in local names.
         states, heads, edge_types = self.states, self.heads, self.edge_types
         moves, is_goal, type_numbers = self.space.moves, self.space.is_goal, self.type_numbers
@@ -89,6 +90,8 @@ class WholeGraphSearch(Search[State]):
         return self.type_numbers.setdefault(key, len(self.type_numbers))
 
     def graph(self) -> ProblemGraph:
+        """Return what `run` found as a graph, with each edge's label, cost and amounts looked up
+        from its type. If every move costs 1, the depths of the search serve as its distances."""
         edge_types = np.asarray(self.edge_types)
         degrees = np.diff(self.first_edges, append=len(edge_types))
         labels = {label: number for number, label in enumerate(dict.fromkeys(self.labels))}

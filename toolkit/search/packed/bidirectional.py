@@ -41,29 +41,39 @@ class _BidirectionalSearch:
         self.sides = self.forward, self.backward
 
     def corridor(self, slack: int) -> ProblemGraph:
-        while not len(self._middle(0)):
-            if not len(self._advance(side := self._narrower())):
+        """Return a graph that holds every path at most `slack` moves longer than the shortest."""
+        # Advance until the sides meet, and then `slack` frontiers more.
+        while not len(self._middle(slack=0)):
+            side = self._narrower()
+            if not len(self._advance(side)):
                 return self._without_solution(side)
         for _ in range(slack):
-            if not len(self._advance(side := self._narrower())):  # so it has all that matters
+            side = self._narrower()
+            if not len(self._advance(side)):  # this side has run out, so it holds every path
                 return self._checked_graph(union(side.frontiers))
+
+        # Trace back from where they meet to both ends.
         middle = self._middle(slack)
         before = self.forward.leading_to(middle, self.rules.predecessors, slack)
         after = self.backward.leading_to(middle, self.rules.successors, slack)
         if slack:
             return self._checked_graph(union(before + after))
+        # With no slack, each traced set lies at one distance. Both lists begin with the middle.
         by_distance = before[::-1] + after[1:]
         distances = np.repeat(np.arange(len(by_distance), dtype=float), [*map(len, by_distance)])
         return self._checked_graph(np.concatenate(by_distance), distances)
 
     def _narrower(self) -> BreadthFirstSearch:
+        """Return the side whose last frontier is smaller, and so is cheaper to expand."""
         return min(self.sides, key=lambda side: len(side.frontiers[-1]))
 
     def _advance(self, side: BreadthFirstSearch) -> Array:
+        """Add a frontier to one side and return it, while both together are held to the limit."""
         searched = self.forward.size + self.backward.size
         return side.advance(lambda more: self._require_room(searched + more))
 
     def _require_room(self, states: int) -> None:
+        """Refuse so many states if they pass the limit or fill the memory, and report progress."""
         states = max(states, self.rules.numbered)
         if states > self.limit:
             raise too_many_states(self.limit, "the search from both ends")
@@ -71,15 +81,16 @@ class _BidirectionalSearch:
         progress.report("Searching from both ends", states)
 
     def _middle(self, slack: int) -> Array:
-        """Return the states that both sides have, once they are `slack` past their meeting."""
+        """Return the states that are in the last `slack + 1` frontiers of both sides."""
         ahead, behind = (side.frontiers[-slack - 1 :] for side in self.sides)
         return among(union(ahead), union(behind)) if slack else among(ahead[0], behind[0])
 
     def _without_solution(self, finished: BreadthFirstSearch) -> ProblemGraph:
-        """Return the graph of a problem in which one side has run out of states.
+        """Return the graph of an unsolvable problem, once the side `finished` has no new states.
 
-        Rules often give a goal no moves, whatever they promise. So the start is searched a little
-        further, where a move into the other side would show that.
+        A user may say that moves can be undone, and yet give a goal no moves, so that the
+        backward side ends too soon. The forward side then goes a little further: a move from it
+        into the backward side shows the mistake, and raises `RulesError`.
         """
         rules, forward = self.rules, self.forward
         if rules.is_promised and finished is self.backward:
@@ -93,7 +104,10 @@ class _BidirectionalSearch:
         return ProblemGraph.unsolvable(rules.unpack(rules.start, 0))
 
     def _checked_graph(self, states: Array, distances: Array | None = None) -> ProblemGraph:
-        """Return the graph of the corridor, unless it or the search shows a promise to be false."""
+        """Return the graph of these states, whose `distances` from the start may be known.
+
+        If only the user says that moves can be undone or followed back, check that first.
+        """
         rules = self.rules
         graph = graph_between(rules, states, distances)
         if rules.is_promised:
@@ -106,7 +120,8 @@ class _BidirectionalSearch:
         return graph
 
     def _require_moves_back(self, corridor: Array) -> None:
-        """Compare a user's moves with their moves back, on all the states that were expanded."""
+        """Refuse a user's `moves_back` if it is not the exact reverse of their `moves`, among
+        the states in `corridor` and all that either side has expanded."""
         if self.rules.is_promised and not self.rules.is_reversible:
             expanded = (each for side in self.sides for each in side.frontiers[:-1])
             require_promise_between(self.rules, union([corridor, *expanded]))

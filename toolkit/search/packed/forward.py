@@ -49,6 +49,7 @@ def explore_packed(
             require_few_moves(edge_count, limit)
             memory.check(vertices.size)
             progress.report("Exploring states", vertices.size)
+        # States are numbered as they are found, so the new ones are the next frontier.
         frontier = np.arange(size, vertices.size, dtype=np.int32)
     distances = np.repeat(np.arange(len(sizes), dtype=float), sizes)
     graph = graph_of(rules, vertices.keys, edges, 0, np.concatenate(goals), distances)

@@ -36,6 +36,7 @@ class BreadthFirstSearch:
         self.size += len(frontier)
         if not self.rules.is_reversible:
             self._reached.append(frontier)
+            # Merge sets of similar size, so that there are only a few to look states up in.
             while len(self._reached) > 1 and len(self._reached[-2]) <= 2 * len(self._reached[-1]):
                 self._reached[-2:] = [union(self._reached[-2:])]
         return frontier
@@ -46,18 +47,26 @@ class BreadthFirstSearch:
         return sum(map(len, self.frontiers[-2:])) if self.rules.is_reversible else self.size
 
     def forget_early_frontiers(self, spare: int) -> None:
-        """Keep two frontiers. Numbering states anew takes time, so `spare` more may linger."""
+        """Drop all but the last two frontiers, to save memory.
+
+        Rules that number their states forget the dropped ones too. That takes time, so it waits
+        until they hold `spare` more than twice the states that are needed.
+        """
         del self.frontiers[:-2]
         if self.rules.is_reversible and self.rules.numbered > 2 * self.held + spare:
             self.frontiers = self.rules.keep_only(self.frontiers)
 
     def leading_to(self, ends: Array, step_back: Expand, slack: int) -> list[Array]:
-        """Return the ends, and then those states that are 1, 2, 3... moves before one of them, on a
-        way that reaches it by the time of the last frontier."""
+        """Trace paths back from `ends` to the sources. `step_back` gives states' predecessors.
+
+        Item k of the result has the states that are k moves before an end, and near enough to
+        the sources for the whole path to be no longer than the search is deep. A path may be up
+        to `slack` moves shorter than that.
+        """
         found = [ends]
         for depth in reversed(range(len(self.frontiers) - 1)):
             chunks = (step_back(chunk) for _, chunk in self.rules.chunks(found[-1]))
-            near = new_states(chunks, (), lambda _: None)
+            near = new_states(chunks, known=(), watch=lambda size: None)
             in_time = self.frontiers[max(0, depth - slack) : depth + 1]
             found.append(union(among(near, each) for each in in_time))
         return found
@@ -69,6 +78,8 @@ class BreadthFirstSearch:
         return self.frontiers[-2:-1] if self._alternates else self.frontiers[-2:]
 
     def _neighbours(self, watch: Watch) -> Iterator[Array]:
+        """Yield the neighbours of the last frontier a chunk at a time, with repeats. `watch` is
+        called between chunks, so that it can stop the search."""
         for _, chunk in self.rules.chunks(self.frontiers[-1]):
             yield self.expand(chunk)
             watch(0)
@@ -89,10 +100,11 @@ class CheckedSearch(BreadthFirstSearch):
         self._onward = 0  # the checksum of the moves into the last frontier
 
     def require_last_moves_undone(self, corridor: Array) -> None:
-        """Check those moves into the last frontier that can be judged, though it was not expanded.
+        """Refuse moves into the last frontier that cannot be undone, as far as that can be told
+        without expanding it. `corridor` has the states on the paths found, sorted.
 
-        One into the corridor that has no way back was not traced, so its tail is not in the
-        corridor. And a state that stands in an early frontier too was entered by such a move.
+        Two signs lead to a full check. A move enters the corridor from a state that tracing back
+        did not find. Or a state of the last frontier is also in a much earlier one.
         """
         *earlier, last = self.frontiers
         again = union(among(last, each) for each in earlier[:-2])
@@ -108,6 +120,11 @@ class CheckedSearch(BreadthFirstSearch):
             require_promise_between(self.rules, union([tails, heads_in_doubt]))
 
     def _neighbours(self, watch: Watch) -> Iterator[Array]:
+        """Yield the neighbours of the last frontier that are in neither of the last two.
+
+        Meanwhile, add up the checksum, in which a move and its reverse cancel. The moves into
+        this frontier were summed in the call before, and those onward are kept for the next.
+        """
         recent = np.concatenate(self.frontiers[-2:])
         are_recent = membership(scrambled(recent))
         unmatched, self._onward, self._last_moves = self._onward, 0, []
@@ -143,5 +160,5 @@ def reachable_states(rules: PackedRules) -> Array:
     """Return the set of the states that the start reaches, which must be few enough to hold."""
     search = BreadthFirstSearch(rules, rules.start, rules.successors)
     while len(search.frontiers[-1]):
-        search.advance(lambda _: None)
+        search.advance(watch=lambda size: None)
     return union(search.frontiers)

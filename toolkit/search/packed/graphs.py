@@ -34,12 +34,13 @@ def graph_of(
     goals: Array,
     distances: Array | None,
 ) -> ProblemGraph:
-    """Return the graph whose vertices are these states. The edges' ends are their indexes."""
+    """Return the graph whose vertex i is `states[i]`. The edges' ends are such indexes."""
     none = np.empty(0, np.int32)
     tails, moves, heads = (
         np.concatenate([none, *(each[column] for each in edges)], dtype=np.int32)
         for column in range(3)
     )
+    # Keep the labels of only the moves that occur, and renumber those from 0.
     is_used = np.zeros(moves.max(initial=0) + 1, bool)
     is_used[moves] = True
     return ProblemGraph(

@@ -21,11 +21,14 @@ MOST_STATES = 150_000_000  # 8 bytes each, and under 4 GB with the working array
 def states_within_bounds(
     rules: PackedRules, goal: Array, slack: int, bounds: Sequence[LowerBound]
 ) -> Array:
-    """Return the states on the paths within a slack, for a goal that can be reached.
+    """Return the states on the paths to `goal` that are at most `slack` moves longer than the
+    shortest. The goal must be reachable.
 
-    The rules are bipartite, and each bound has the parity of the true distance.
+    The rules are bipartite, and each bound has the parity of the true distance, so only every
+    second length is tried.
     """
     length = max(int(bound(rules.start)[0]) for bound in bounds)
+    # An empty last frontier means that no path is this short.
     while not len((search := _search_within(rules, bounds, length)).frontiers[-1]):
         length += 2
         del search  # which may take most of the memory
@@ -37,7 +40,8 @@ def states_within_bounds(
 def _search_within(
     rules: PackedRules, bounds: Sequence[LowerBound], length: int
 ) -> BreadthFirstSearch:
-    """Return a search of the states that could lie on a path of this length."""
+    """Search `length` moves deep, dropping each state that a bound shows to be too far from the
+    goal for the moves left. The last frontier then has the goal, or is empty."""
     moves_left = length
 
     def hopeful_successors(states: Array) -> Array:
@@ -55,5 +59,5 @@ def _search_within(
                 f"memory bound of {MOST_STATES:,} states. Try an easier start."
             )
         moves_left -= 1
-        search.advance(lambda _: None)
+        search.advance(watch=lambda size: None)
     return search

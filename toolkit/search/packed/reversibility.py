@@ -17,21 +17,25 @@ OTHER_MIXER = np.uint64(0xD6E8FEB86659FD93)  # any odd number with its bits well
 
 
 def require_promise_between(rules: PackedRules, states: Array) -> None:
-    """Refuse rules that break their promise between any two of some distinct states."""
+    """Refuse rules whose moves back are not the reverse of their moves, among some distinct
+    states. See `require_promise`."""
     require_promise(rules, graph_between(rules, states), states)
 
 
 def require_promise(
     rules: PackedRules, graph: ProblemGraph, states: Array, ends_at_goals: bool = False
 ) -> None:
-    """Refuse rules that break their promise between any two vertices, whose `states` these are.
+    """Check the user's promise that every move can be undone, or that `moves_back` gives exactly
+    the reverse moves. Raise `RulesError` with a move that breaks it.
 
-    The graph must have every move between them, except those from a goal if it `ends_at_goals`.
+    Vertex i of the graph is `states[i]`. The graph must have every move between them, except
+    those from a goal if it `ends_at_goals`.
     """
     if not rules.is_promised:
         return
 
     def as_set(tails: Array, heads: Array) -> Array:
+        """Return edges as a sorted set of numbers, each `tail * graph.size + head`."""
         if ends_at_goals:
             are_kept = ~(np.isin(tails, graph.goals) | np.isin(heads, graph.goals))
             tails, heads = tails[are_kept], heads[are_kept]
@@ -44,8 +48,8 @@ def require_promise(
         back = as_set(*_arcs_back_between(rules, states))
     if np.array_equal(there, back):
         return
-    if len(unanswered := without(there, [back])):
-        tail, head = divmod(unanswered.item(0), graph.size)
+    if len(one_way := without(there, [back])):
+        tail, head = divmod(one_way.item(0), graph.size)
         raise _move_with_no_way_back(rules, graph, tail, head)
     tail, head = map(graph.state, divmod(without(back, [there]).item(0), graph.size))
     raise RulesError(
@@ -55,6 +59,8 @@ def require_promise(
 
 
 def _arcs_back_between(rules: PackedRules, states: Array) -> tuple[Array, Array]:
+    """Return the moves between some states according to `rules.arcs_back`, as tails and heads.
+    Move i leads from `states[tails[i]]` to `states[heads[i]]`."""
     vertex_of = index_lookup(states)
     all_tails, all_heads = [], []
     for first, chunk in rules.chunks(states):
@@ -68,6 +74,7 @@ def _arcs_back_between(rules: PackedRules, states: Array) -> tuple[Array, Array]
 def _move_with_no_way_back(
     rules: PackedRules, graph: ProblemGraph, tail: int, head: int
 ) -> RulesError:
+    """Return the error for the move from vertex `tail` to `head`, whose reverse is missing."""
     edge = np.flatnonzero((graph.tails == tail) & (graph.heads == head))[0]
     before, after = graph.state(tail), graph.state(head)
     move = f"the move {graph.labels[graph.moves[edge]]!r} leads from {before!r} to {after!r}"
@@ -83,7 +90,7 @@ def _move_with_no_way_back(
 
 
 def scrambled(states: Array) -> Array:
-    """Return a word for each state that shows nothing of its pattern."""
+    """Return a 64-bit hash of each state. Different states get different hashes."""
     words = states * MIXER + OTHER_MIXER  # or the state 0 would count for nothing in a product
     words ^= words >> 32
     words *= OTHER_MIXER
@@ -92,9 +99,10 @@ def scrambled(states: Array) -> Array:
 
 
 def imbalances(tails: Array, heads: Array) -> Array:
-    """Return a checksum's term for each move between scrambled states. Its reverse's cancels it.
+    """Return a checksum term for each move i, from the hash `tails[i]` to the hash `heads[i]`.
 
-    They add up to 0 modulo 2**64 if each has a reverse, and otherwise by a chance of about 2**-60.
+    Swapping tail and head negates a term. So the terms add up to 0 modulo 2**64 if every move
+    has its reverse among them, and otherwise only by a chance of about 2**-60.
     """
     terms: Array = tails * (heads >> 7) - heads * (tails >> 7)
     return terms

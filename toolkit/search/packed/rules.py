@@ -35,14 +35,16 @@ class PackedRules(ABC):
     chunk_size = 1 << 13  # states whose working arrays fit the processor's cache
 
     @abstractmethod
-    def edges(self, states: Array) -> Edges: ...
+    def edges(self, states: Array) -> Edges:
+        """Return every move from each of these states."""
 
     @abstractmethod
-    def label(self, move: int) -> str: ...
+    def label(self, move: int) -> str:
+        """Return the name of the move that has this number in `Edges.moves`."""
 
     @abstractmethod
     def unpack(self, states: Array, index: int) -> Any:
-        """Return one of some states as the problem's plain rules have it."""
+        """Return `states[index]` in the form that the problem's plain rules use."""
 
     def is_goal(self, states: Array) -> Array:
         """Return a mask of the goals among some states."""
@@ -55,13 +57,14 @@ class PackedRules(ABC):
 
     @property
     def is_bidirectional(self) -> bool:
+        """Whether a search can also start from the goals, and follow moves backwards."""
         return self.goals is not None and (self.is_reversible or self.has_moves_back)
 
     # For rules that number their states.
 
     @property
     def numbered(self) -> int:
-        """How many states the rules hold, to know what the numbers stand for."""
+        """How many states the rules keep in a table of their own. See `NumberedRules`."""
         return 0
 
     def keep_only(self, frontiers: list[Array]) -> list[Array]:
@@ -71,12 +74,14 @@ class PackedRules(ABC):
     # Rules may give these faster, since they need no labels.
 
     def arcs(self, states: Array) -> tuple[Array, Array]:
-        """Return the tails and the heads of `edges`."""
+        """Return the moves from some states: move i leads from `states[tails[i]]` to the state
+        `heads[i]`. This is `edges` without the moves' numbers."""
         tails, _, heads = self.edges(states)
         return tails, heads
 
     def arcs_back(self, states: Array) -> tuple[Array, Array]:
-        """Return the moves into some states: the index of each one's head, and its tail."""
+        """Return the moves into some states as two arrays, `indexes` and `earlier`: move i leads
+        from the state `earlier[i]` to `states[indexes[i]]`. This default suits reversible rules."""
         return self.arcs(states)
 
     def successors(self, states: Array) -> Array:
@@ -106,13 +111,17 @@ class NumberedRules(PackedRules):
         return [np.sort(self._numbers(states)) for states in kept]
 
     def _states(self, numbers: Array) -> Array:
+        """Return the state that each number stands for."""
         return self.numbering.keys.take(numbers.view(np.int64), axis=0)
 
     def _numbers(self, states: Array) -> Array:
+        """Return each state's number. A new state gets the next free one."""
         return self.numbering.add(states).view(np.uint64)
 
 
 class _InWords(NumberedRules):
+    """Wraps rules whose states are rows or objects, so that searches see one number for each."""
+
     def __init__(self, rules: PackedRules) -> None:
         self.rules = rules
         self.numbering = numbering_for(rules.start)
@@ -140,7 +149,8 @@ class _InWords(NumberedRules):
 
 
 def in_words(rules: PackedRules) -> PackedRules:
-    """Return the same rules on states of one word."""
+    """Return rules whose states are single 64-bit words, which can be sorted: these rules if
+    they are such, or else a wrapper that numbers their states."""
     return rules if _are_words(rules.start) else _InWords(rules)
 
 

@@ -21,13 +21,16 @@ MOST_THREADS = 4  # which one thread that makes the moves can keep busy
 
 
 def among(states: Array, others: Array) -> Array:
-    """Return the states that two sets share."""
+    """Return the intersection of two sets, by binary search for the smaller in the larger."""
     few, many = sorted([states, others], key=len)
     return few.compress(many.take(many.searchsorted(few), mode="clip") == few) if len(few) else few
 
 
 def without(states: Array, others: Iterable[Array]) -> Array:
-    """Return the states of a set that are in none of some others."""
+    """Return the states of a set that are in none of some other sets.
+
+    Of each two sets, the smaller is looked up in the larger by binary search.
+    """
     for other in others:
         if len(other) >= len(states) > 0:
             states = states.compress(other.take(other.searchsorted(states), mode="clip") != states)
@@ -46,7 +49,8 @@ def union(sets: Iterable[Array]) -> Array:
 def new_states(
     found: Iterable[Array], known: Sequence[Array], watch: Callable[[int], None]
 ) -> Array:
-    """Return the set of the states that are found, in any order and with repeats, and not `known`.
+    """Return the sorted set of the states that are in some array of `found`, and in no set of
+    `known`. The arrays may be in any order, and have repeats.
 
     `watch` is told now and then how many are sure to be new.
     """
@@ -54,6 +58,7 @@ def new_states(
     first = [*islice(batches, 2)]
     if len(first) == 1:
         return without(sorted_unique(first[0]), known)
+    # Several batches are sorted on threads, and merged whenever too many states wait.
     from concurrent.futures import ThreadPoolExecutor
 
     pool = ThreadPoolExecutor(_thread_count())
@@ -78,7 +83,8 @@ def _thread_count() -> int:
 
 
 def _sorted_on_threads(batches: Iterable[Array], pool: "Executor") -> Iterator[Array]:
-    """Yield the set of each batch. Unlike `pool.map`, this asks for only a few batches ahead."""
+    """Yield each batch sorted and without repeats. Unlike `pool.map`, this reads only a few
+    batches ahead, which bounds the memory."""
     ahead = _thread_count()
     sorting: deque[Future[Array]] = deque()
     for batch in batches:
@@ -112,6 +118,7 @@ class _Ranges:
         self.merged = self.unmerged = 0
 
     def add(self, states: Array) -> None:
+        """Cut a sorted set into the ranges, and give each its piece as a run to merge later."""
         for runs, run in zip(self.runs, self._split(states), strict=True):
             runs.append(run)
         self.unmerged += len(states)
@@ -127,22 +134,28 @@ class _Ranges:
         self.unmerged = 0
 
     def _split(self, states: Array) -> list[Array]:
+        """Cut a sorted set at the values in `cuts`, into one piece for each range."""
         ends = [0, *states.searchsorted(self.cuts).tolist(), len(states)]
         return [states[first:last] for first, last in pairwise(ends)]
 
 
 def membership(words: Array) -> Callable[[Array], Array]:
-    """Return a function that gives a mask of those words that are among these, which are spread
-    evenly. They stand in order in a sparse table, each as near as it can to where its highest bits
-    point, so one look settles most words, in whatever order they come."""
+    """Return a fast `np.isin(wanted, words)` as a function of `wanted`.
+
+    The words must be spread evenly, as hashes are. They are stored in ascending order in a
+    sparse table, each in the slot that its highest bits give, or the first free one after it. So
+    one look settles most queries.
+    """
     words = np.sort(words)
     highest, shift = words[-1], 64 - (4 * len(words)).bit_length()
     ranks = np.arange(len(words))
+    # For each i: the slot of word i, which is its own or one past word i - 1's, if that is later.
     places = np.maximum.accumulate((words >> shift).view(np.int64) - ranks) + ranks
     table = np.full(places[-1] + 1, highest)
     table[places] = words
 
     def are_members(wanted: Array) -> Array:
+        """For each wanted word: step on from its slot past all smaller words, and compare."""
         capped = np.minimum(wanted, highest)
         slots = (capped >> shift).view(np.int64)
         found = table.take(slots)
