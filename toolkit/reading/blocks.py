@@ -43,6 +43,8 @@ def _rush_hour_board(source: Source) -> str | None:
 
 
 def read(source: Source, *, start: StartOption = None, goals: GoalsOption = ()) -> Problem:
+    """Read a puzzle from TOML, or a plain Rush Hour board. In Rush Hour a piece slides only
+    along its length (`lengthwise`), and the default goal is the red car at the right edge."""
     from toolkit.problems.blocks.layout import Layout, Piece
     from toolkit.problems.blocks.rules import Blocks
 
@@ -120,6 +122,7 @@ def _shape(squares: Squares) -> tuple[tuple[int, int], ...]:
 
 def _check_piece(board: ParsedBoard, name: str, squares: Squares, lengthwise: bool) -> None:
     """Refuse a piece that is not connected, or that must slide lengthwise and is not a bar."""
+    # A breadth-first search over the piece's squares: `reached` grows as it is iterated.
     reached = [min(squares)]
     unreached = set(squares) - {min(squares)}
     for row, column in reached:
@@ -151,7 +154,8 @@ def _goal_positions(
     start_pieces: dict[str, Squares],
     walls: Squares,
 ) -> dict[str, tuple[int, int]]:
-    """Return where the first square of each piece on a goal board must end."""
+    """Return, for each piece on a goal board, the (row, column) where its first square in
+    reading order must end."""
     targets = {}
     for letter, squares in goal_pieces.items():
         if letter == WALL:
@@ -172,7 +176,8 @@ def _goal_positions(
 def _rush_hour_goal(
     start: ParsedBoard, pieces: dict[str, Squares], must_be_in_exit_row: bool
 ) -> dict[str, tuple[int, int]]:
-    """Return the goal with the red car at the right edge. Databases call it A, and cards X."""
+    """Return the default goal, as the red car's letter and the (row, column) of its left end
+    when it touches the right edge. Databases call that car A, and puzzle cards call it X."""
     row_of_horizontal = {
         name: min(squares)[0]
         for name, squares in pieces.items()

@@ -41,6 +41,8 @@ def split_board(text: str) -> list[list[str]]:
 
 
 def parse_board(text: str, location: str) -> ParsedBoard:
+    """Parse a rectangular board such as `12/3.`. `location` says where the user wrote it, and
+    begins each error message."""
     if not (rows := split_board(text)):
         raise InputError(f"{location} is empty. Write the board's rows, joined by / or on lines.")
     for number, row in enumerate(rows, 1):
@@ -55,6 +57,7 @@ def parse_board(text: str, location: str) -> ParsedBoard:
 
 
 def toml_board(spec: TomlFile, key: str) -> ParsedBoard:
+    """Parse the board that is the value of a TOML key."""
     # An error with no message gives just the file, the line and the key.
     return parse_board(spec.get(key, str), str(spec.error(key, "")).rstrip())
 

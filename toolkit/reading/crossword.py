@@ -9,6 +9,7 @@ from toolkit.reading.word_lists import read_words
 
 
 def read(source: Source) -> Problem:
+    """Read the grid and the word list. A slot is a run of cells, across or down, for one word."""
     from toolkit.problems.crossword.rules import BLOCK, EMPTY, Crossword
     from toolkit.problems.crossword.slots import find_slots
 

@@ -10,6 +10,8 @@ from toolkit.reading.word_lists import read_words
 
 
 def read(source: Source) -> Message:
+    """Read a coded message, and group the word list by the digits that each word encodes to.
+    With `run_on`, the message's spaces are ignored, so its words may break anywhere."""
     spec = TomlFile(source).allow("message", "words", "code", "run_on")
     value = spec.values.get("message")
     message = str(value) if type(value) is int else spec.get("message", str)
@@ -28,6 +30,7 @@ def read(source: Source) -> Message:
 
 
 def _digits_by_letter(spec: TomlFile) -> dict[str, str]:
+    """Return the file's `[code]` table in lower case: `A = 2` gives `{"a": "2"}`."""
     code: dict[str, str] = {}
     for letter, value in spec.get("code", dict).items():
         digits = str(value).strip()

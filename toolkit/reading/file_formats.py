@@ -48,6 +48,8 @@ def unpacked(name: str, data: bytes) -> bytes:
 
 
 def _unsupported_format(data: bytes) -> str | None:
+    """Return the name of the data's format and what to do about it, if it is one that we
+    recognise but cannot read. Return None for any other data."""
     # An archive lists its members at its end, and a workbook cut short has no such list.
     if data.startswith(ZIP) and b"PK\5\6" in data[-70_000:] and b"xl/workbook.xml" not in data:
         matches = (

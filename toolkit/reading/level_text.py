@@ -11,7 +11,8 @@ WORDS = re.compile(r"\s[A-Za-z][a-z]{2}|^[A-Za-z][a-z]{2,}[ :]")  # as a title o
 
 
 def find_level(file: Source, walls: str, floors: str) -> LevelText:
-    """Find the level among the other lines of its file."""
+    """Find the level among the other lines of its file. `walls` and `floors` are the characters
+    that stand for wall and for floor."""
     lines = file.text.split("\n")
     rows = _extend_to_similar_lines(
         lines, _obvious_rows(lines, walls, floors), may_be_trimmed=" " in floors
@@ -29,6 +30,8 @@ def level_on_lines(file: Source, rows: range, walls: str, floors: str) -> LevelT
 
 
 def _file_with_changes(file: Source, top: int, changes: Changes, name: str) -> bytes:
+    """Return the file's bytes with some of the level's cells changed. The level begins on line
+    `top`, from 0. `name`, the file to be written, makes no difference to plain text."""
     return file.with_characters({(top + y, x): mark for (y, x), mark in changes.items()})
 
 

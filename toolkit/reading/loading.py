@@ -211,10 +211,13 @@ def _open_if_file(source: object, encoding: str | None) -> object:
 
 
 def _load_text(name: str, text: str, options: Mapping[str, object]) -> Problem:
+    """Read a level from its text, as is done after that text has been edited."""
     return read_problem(Source.of(name, text), Options.of(options), require_spent_mechanic=False)
 
 
 def _read_with_user_rules(rules: object, level: object, options: OptionValues) -> Problem:
+    """Return the problem that the user's own rules make of a level, which is a file, a list of
+    rows or None."""
     from toolkit.reading.own.rules_file import problem_from_rules
 
     if isinstance(level, list | tuple):
@@ -304,6 +307,7 @@ def _read_or_ask(source: object, options: OptionValues) -> Problem:
             problem = _read_as_recognised_kind(source, options | answers)
         except AmbiguousInputError as question:
             questions.append(question)
+            # It suggests no new option, so trying again would only repeat it.
             if question.answer.keys() <= answers.keys():
                 raise AmbiguousInputError(_combined_message(questions, source)) from None
             answers |= question.answer

@@ -16,7 +16,9 @@ DEGREES = "(stop)?lon|lng|long|longitude", "(stop)?lat|latitude"
 
 
 def positions_in(nodes: Collection[Mapping[CellValue, CellValue]]) -> Positions | None:
-    """Return the positions in the nodes' attributes, if every node has one."""
+    """Return the positions in the nodes' attributes, or None unless every node has one. The
+    first node decides which attributes are read: x and y, else longitude and latitude, else
+    `pos`."""
     names = list(next(iter(nodes), ()))
 
     def names_matching(pattern: str) -> list[object]:

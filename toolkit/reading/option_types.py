@@ -53,6 +53,7 @@ class MergedValues(tuple[object, ...]):
 
 
 def reading_option(help: str, metavar: str | None = None, implies_kind: bool = False) -> Option:
+    """Return an option that settles how a file is read, such as its separator."""
     return Option(help, metavar, for_reading=True, implies_kind=implies_kind)
 
 
@@ -112,6 +113,8 @@ def options_of(read: Callable[..., object]) -> dict[str, OptionSpec]:
 
 
 def _option_spec(parameter: Parameter) -> OptionSpec:
+    """Describe one parameter of a reader. If its type is a union, a word on the command line is
+    parsed as the first of str, bool, float and int that the union has."""
     hint, option = get_args(parameter.annotation)  # of `Annotated[hint, option]`
     if get_origin(hint) is Sequence:
         return OptionSpec(option, list, parameter.default)

@@ -83,7 +83,8 @@ class Options:
         )
 
     def keywords(self) -> OptionValues:
-        """Return those that are given, as `load` and the kinds' readers take them."""
+        """Return the options that were given, as keyword arguments for `load` or a kind's
+        reader."""
         fields = {
             "start": self.start,
             "goals": list(self.goals) or None,
@@ -128,11 +129,13 @@ class Options:
         return replace(self, via=(), avoid=(), avoid_links=())
 
     def without_ends(self) -> "Options":
-        """Return these options for a question that brings its own origins and destinations."""
+        """Return these options, changed so that the input need not mark a start and a goal. This
+        is for a question that brings its own origins and destinations."""
         return replace(self, reading={"needs_ends": IfApplicable(0), **self.reading})
 
     def for_a_network(self) -> "Options":
-        """Return these options for a question about links, which settles what kind a table is."""
+        """Return these options, changed so that a table which could be a network or an org chart
+        is read as a network. This is for a question about links, such as `traffic`."""
         return replace(self, reading={NEEDS_LINKS: IfApplicable(1), **self.reading})
 
 

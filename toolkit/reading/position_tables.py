@@ -56,6 +56,8 @@ def read_positions(problem: MapProblem, table: object) -> Positions:
 
 
 def _rows_by_place(problem: MapProblem, sheet: Sheet, column: int) -> dict[int, list[int]]:
+    """Read one column as names of nodes. Return the indexes of the rows that name each node, by
+    the node's number. A name that the problem lacks is skipped."""
     rows: dict[int, list[int]] = {}
     names = (
         without_float_ending(sheet.cells[column]) if sheet.values is None else sheet.values[column]

@@ -96,7 +96,9 @@ def _best_fitting(source: object, options: OptionValues, kinds: Sequence[Kind]) 
 
 
 def _ambiguous_kind_error(source: object, fitting: list[Kind]) -> AmbiguousInputError:
-    """Return the question about an input that fits several kinds equally, or none for certain."""
+    """Return the error that asks the user for `kind=`. It offers the `fitting` kinds, which fit
+    the input equally well. If there are none, it offers each kind whose pattern is found in the
+    text."""
     text = source.text[:20_000] if isinstance(source, Source) and source.is_text else ""
     choices = []
     for kind in fitting or KINDS:

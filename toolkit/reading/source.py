@@ -81,6 +81,7 @@ class Source:
 
     @classmethod
     def of_stream(cls, stream: Any, encoding: str | None = None) -> "Source":
+        """Make a source of all that an open file holds, in text or binary mode."""
         stream_name = getattr(stream, "name", None)
         name = stream_name if isinstance(stream_name, str) and stream_name else "open file"
         try:
@@ -124,7 +125,8 @@ class Source:
 
     @property
     def choices(self) -> Choices:
-        """The encoding, where it had to be assumed."""
+        """The encoding, as a guess to report to the user. It is empty unless the encoding was
+        guessed to be Windows-1252 or MacRoman."""
         if not self.is_text or (codec := self._decoded[1]) not in GUESSED_ENCODINGS:
             return Choices()
         return Choices({"encoding": GUESSED_ENCODINGS[codec]}, {"encoding": codec})
@@ -159,7 +161,7 @@ class Source:
     def _decoded(self) -> tuple[str, str]:
         """The text, and the name of its codec."""
         declared = XML_ENCODING.match(self.data)
-        encoding = self.encoding or (declared and declared[1].decode())
+        encoding = self.encoding or (declared[1].decode() if declared else None)
         not_text = self.error(
             f"this is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
             "Save it as UTF-8 text or xlsx, or name its encoding with `encoding=`."

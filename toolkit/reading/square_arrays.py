@@ -6,7 +6,9 @@ from toolkit.reading.option_types import OptionValues
 
 
 def is_adjacency_array(source: object, options: OptionValues) -> bool:
-    """Return whether an object is a square array of numbers that is not asked about as a grid."""
+    """Return whether an object is to be read as an adjacency matrix. It must be a square array
+    of numbers. A maze's option, such as `legend`, or a start or goal that is no node number,
+    makes it a maze instead."""
     if not isinstance(source, np.ndarray) or source.dtype.kind not in "biuf":
         return False
     ends = [options.get("start", 0), *options.get("goals", ())]

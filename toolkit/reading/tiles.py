@@ -13,6 +13,10 @@ from toolkit.reading.toml_file import TomlFile, is_toml
 from toolkit.wording import listed
 
 NUMBERS_ONLY = re.compile(r"[0-9._\s,;|/\[\]()\"]*")
+TITLE_LINE = (
+    r"(?![^\n]*([,;|\t]\S|\b(source|from|src)\b))"  # no table's header, such as `from,to`
+    r"[^\n]*[^\W\d_]{3}[^\n]*\n"  # a line with three letters in a row
+)
 
 
 def recognise_file(source: Source, options: OptionValues) -> Confidence:
@@ -30,6 +34,8 @@ def recognise_file(source: Source, options: OptionValues) -> Confidence:
 
 
 def read(source: Source, *, start: StartOption = None, goals: GoalsOption = ()) -> Problem:
+    """Read a puzzle from TOML or from a plain board. `start` and `goals` replace the file's own.
+    With no goal anywhere, the goal is the numbers in order and then the blank."""
     from toolkit.problems.tiles.rules import Tiles
 
     goal_boards = []
@@ -68,13 +74,13 @@ def read(source: Source, *, start: StartOption = None, goals: GoalsOption = ()) 
 
 
 def _board_text(text: str) -> str:
-    """Return the board without a title or a line that gives the size, and with a dot for a blank
-    that is written x, - or *."""
-    title = r"(?![^\n]*([,;|\t]\S|\b(source|from|src)\b))[^\n]*[^\W\d_]{3}[^\n]*\n"  # and no header
-    text = re.sub(rf"(?i)\A(?:{title}|\s*\n){{0,3}}", "", text)
+    """Return just the board of a plain file, with its blank as a dot if it is written x, - or *."""
+    text = re.sub(rf"(?i)\A(?:{TITLE_LINE}|\s*\n){{0,3}}", "", text)  # up to 3 titles or blanks
+    # A first line such as `4` or `4 4` is the size, if that many rows follow it.
     size, _, rest = text.strip().partition("\n")
     if re.fullmatch(r"([3-9])( \1)?\s*", size) and len(rest.strip().split("\n")) == int(size[0]):
         text = rest
+    # One x, - or * among numbers is the blank, unless it is the sign of -1.
     return (
         re.sub(r"[-xX*]", ".", text)
         if re.fullmatch(r"[\d\s,]*[-xX*][\d\s,]*", text) and "-1" not in text
@@ -89,12 +95,14 @@ def _reshape_to_square(board: ParsedBoard) -> ParsedBoard:
 
 
 def _tile_name(cell: str) -> str:
+    """Return a cell's standard spelling: `07` becomes `7`, and `0`, `.` and `_` become BLANK."""
     if cell.isdecimal():
         return cell.lstrip("0") or BLANK
     return BLANK if not cell.strip("._") else cell
 
 
 def normalise_tiles(board: ParsedBoard) -> ParsedBoard:
+    """Return the board with each tile in its standard spelling. It must have exactly one blank."""
     cells = tuple(map(_tile_name, board.cells))
     if cells.count(BLANK) != 1:
         raise board.error(
@@ -105,6 +113,7 @@ def normalise_tiles(board: ParsedBoard) -> ParsedBoard:
 
 
 def _sorted_board(start: ParsedBoard) -> ParsedBoard:
+    """Return the default goal: 1, 2, 3... and then the blank. The start must have those tiles."""
     cells = (*map(str, range(1, len(start.cells))), BLANK)
     if missing := [cell for cell in cells if cell not in start.cells]:
         raise start.error(

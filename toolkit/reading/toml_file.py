@@ -22,6 +22,7 @@ KIND_LINE = re.compile(r"""^[ \t]*["']?kind["']?[ \t]*=""", re.MULTILINE | re.IG
 
 
 def is_toml(source: Source) -> bool:
+    """Return whether a file ends in .toml, or has a line `kind = ...` near its start."""
     if source.suffix == ".toml":
         return True
     could_be = b"=" in source.data and source.is_text  # quicker to see than the text
@@ -59,6 +60,8 @@ class TomlFile:
         return self
 
     def get(self, key: str, expected: type[Value], default: Value | None = None) -> Value:
+        """Return a key's value, which must be of the `expected` type. With no default, the key
+        is required."""
         value = self.values.get(key, default)
         if value is None and expected is dict:
             raise self.source.error(f"the table [{key}] is missing. Add it at the end.")
@@ -69,13 +72,15 @@ class TomlFile:
         return value
 
     def choice(self, key: str, choices: Sequence[str], default: str | None = None) -> str:
+        """Return a key's text in lower case, which must be one of the `choices`."""
         value = self.get(key, str, default).strip().lower()
         if value not in choices:
             raise self.error(key, f"is {value!r}. Use one of {', '.join(choices)}.")
         return value
 
     def text_of(self, key: str) -> Source:
-        """Return a key's text as an input of its own, whose lines keep their numbers."""
+        """Return a key's text as an input of its own. Empty lines are put before it, so that its
+        errors give the line numbers of the TOML file."""
         text, line = self.get(key, str), self.line(key) or 1
         starts_below = re.search("(\"\"\"|''')$", self.source.text.split("\n")[line - 1])
         lines_above = line if starts_below else line - 1
@@ -92,6 +97,7 @@ class TomlFile:
         return {name: self.values[name] for name in names if name in self.values}
 
     def line(self, key: str) -> int | None:
+        """Return the number, from 1, of the first line that has `key = ...` or `[key]`, or None."""
         name = re.escape(key).replace("_", "[-_]")
         pattern = rf"""^[ \t]*\[?["']?{name}["']?[ \t]*[=\]]"""
         match = re.search(pattern, self.source.text, re.MULTILINE | re.IGNORECASE)

@@ -32,6 +32,8 @@ def with_toml_options(
     }
     if len(options) < len(keys):
         raise source.error("two keys give the same option. Keep one.")
+    # The user's option removes its opposite from the file's options, and replaces the file's value,
+    # or is merged with it if it `adds_up`, as a legend does.
     for name, value in user_options.items():
         if name in declared and declared[name].option.opposite not in user_options:
             options.pop(declared[name].option.opposite or "", None)
@@ -44,6 +46,8 @@ def with_toml_options(
 
 
 def _option_value(spec: TomlFile, key: str, declared: OptionSpec) -> object:
+    """Return a key's value as its option takes it. For an option that takes a list, a lone value
+    is wrapped: `goal = "B"` gives `["B"]`."""
     value = spec.values[key]
     if declared.type in (bool, int):
         return spec.get(key, declared.type)
@@ -54,7 +58,8 @@ def _option_value(spec: TomlFile, key: str, declared: OptionSpec) -> object:
 
 
 def with_named_files(source: Source, depth: int = 3) -> Source:
-    """Return the source with the files that it names attached, to be sent to a worker."""
+    """Return the source with the files that it names attached, to be sent to a worker. Files
+    that those name are attached in turn, `depth` levels deep."""
     values = TomlFile(source).values if is_toml(source) else {}
     names = [values[key] for key in ("words", "file") if isinstance(values.get(key), str)]
     attached = {name: source.beside(name) for name in names}

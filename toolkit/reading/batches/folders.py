@@ -81,6 +81,7 @@ def _folder_jobs(folder: Path, encoding: str | None) -> list[Job]:
 
 
 def is_manifest(path: Path) -> bool:
+    """Return whether a file is a table that lists levels, and is not an earlier run's results."""
     keys = _manifest_columns(path) if path.is_file() else []
     return bool(keys) and not RESULT_COLUMNS & set(keys)
 

@@ -52,7 +52,8 @@ class Job:
     has_level: bool = True  # False where the user's rules make the problem by themselves
 
     def with_options(self, options: Options) -> "Job":
-        """Return this job with these options, which outrank its own."""
+        """Return this job with these options, which outrank its own. If its row of results shows
+        a `from` or a `to` (in `pick`), that follows the new start or goals."""
         ends = {"from": options.start, "to": " ".join(map(str, options.goals))}
         pick = {key: ends.get(key) or value for key, value in self.pick.items()}
         return replace(self, options=self.options | options, pick=pick)
@@ -64,7 +65,8 @@ class Job:
         return replace(self, source=with_named_files(self._open_source()))
 
     def levels(self, keep_source: bool) -> list["Job"]:
-        """Return this job or, for a collection, one for each of its levels. An error is left for
+        """Return this job or, for a collection, one for each of its levels. With `keep_source`,
+        even a pipe or a large file is read, and the job keeps its bytes. An error is left for
         `load` to report."""
         path = Path(self.name)
         if not keep_source and not (path.is_file() and path.stat().st_size < LARGEST_COLLECTION):
@@ -94,7 +96,8 @@ class Job:
     def result(
         self, facts: Facts, succeeded: bool, errors: list[str], missed: str | None = None
     ) -> BatchRow:
-        """Return this job's row of results. Any `errors` mean that it did not succeed."""
+        """Return this job's row of results. `facts` are its values by column, and `missed` says
+        which expectation it did not meet. Any `errors` mean that it did not succeed."""
         error = " ".join(errors) or None
         return BatchRow(
             self.name, facts, succeeded and not error, missed, error, self.pick, self.carried

@@ -60,8 +60,9 @@ def _column_titles() -> dict[str, tuple[str, ...]]:
 
 
 def _is_header(names: list[str]) -> bool:
-    """Return whether a row is a manifest's header. `level` and `file` also mean other things, so
-    they count only as the first column."""
+    """Return whether a row is a manifest's header. It is if it has a column `problem`. `level`
+    and `file` also mean other things, so they count only as the first column, and only beside a
+    column that names an expectation or an option."""
     keys = keys_of(names)
     if "problem" in keys or not (keys and keys[0] in PROBLEM):
         return "problem" in keys
@@ -149,6 +150,7 @@ def _find_columns(sheet: Sheet) -> dict[str, int]:
             free = [index for index in free if sheet.cells[index].str.fullmatch("[0-9]*").all()]
         if (column := Column(name, *spellings).find(sheet, free)) is not None:
             columns[name] = column
+    # Check the columns that are left over. `missing` has the titles that they may be typos of.
     missing = {
         keys[0]: name for name, keys in _column_titles().items() if name not in (*columns, "level")
     }
@@ -175,7 +177,8 @@ def _find_columns(sheet: Sheet) -> dict[str, int]:
 
 
 def _option_values(sheet: Sheet, column: int, declared: OptionSpec) -> dict[int, CellValue]:
-    """Return an option's values by row. A 0 or a no is ignored by a kind that lacks the option."""
+    """Return an option's values by row, without the blank cells. A 0 or a no is wrapped in
+    `IfApplicable`, so that a kind which lacks the option ignores it."""
     if declared.type is bool:
         return {row: value or IfApplicable(0) for row, value in _truths(sheet, column).items()}
     if declared.is_number:
@@ -188,6 +191,8 @@ def _option_values(sheet: Sheet, column: int, declared: OptionSpec) -> dict[int,
 
 
 def _expected_values(sheet: Sheet, column: int, name: str) -> dict[int, CellValue]:
+    """Parse the column of the expectation `name`, and return its values by row. Blank cells are
+    left out."""
     if name == "needs":
         lists = (re.findall(r"[^;,\s][^;,]*", cell) for cell in sheet.checked_cells(column))
         return {row: [*map(str.strip, names)] for row, names in enumerate(lists) if names}
@@ -201,6 +206,7 @@ def _lengths(sheet: Sheet, column: int) -> dict[int, Decimal | tuple[Decimal, De
     cells = sheet.checked_cells(column)
     is_range = cells.str.fullmatch(RANGE).to_numpy()
 
+    # `end` picks the low (\1) or high (\2) end of each range. A lone number is both.
     def numbers_at(end: str) -> dict[int, Decimal]:
         changed = sheet.cells.copy()
         changed[column] = cells.str.replace(f"^{RANGE}$", end, regex=True)
@@ -215,6 +221,7 @@ def _lengths(sheet: Sheet, column: int) -> dict[int, Decimal | tuple[Decimal, De
 
 
 def _truths(sheet: Sheet, column: int) -> dict[int, bool]:
+    """Return a yes-or-no column's values by row, without the blank cells."""
     truths = enumerate(read_booleans(sheet, column))
     return {row: truth for row, truth in truths if truth is not None}
 

@@ -40,9 +40,11 @@ PAIRS_OF_ENDS = [("S", "G"), ("S", "E"), ("S", "F"), ("S", "T"), ("A", "B")]
 
 
 def border_mark(rows: Sequence[Sequence[Mark]], is_binary: bool) -> Mark | None:
-    """Return the mark that holds all four corners, and all the border but two openings or ends.
+    """Return the mark that fills all four corners and all but at most two other cells of the
+    border, or None. The exceptions are openings, or the start and the goal.
 
-    An open room of 0 or 1 often has one wall in its border, so a border of those has none or two.
+    In a grid of 0 and 1 (`is_binary`), exactly one exception gives None, since that is often an
+    open room with one wall cell at its edge.
     """
     if len(rows) < 3 or len(rows[0]) < 3:
         return None
@@ -137,11 +139,15 @@ class _LegendInference:
         ]
 
     def occurs_once(self, name: str) -> bool:
+        """Return whether a mark is in exactly one cell, as a start or a goal would be. 0, 1,
+        true and false never count, since they are wall or floor."""
         if name not in self.names or name in BINARY:
             return False
         return bool(np.count_nonzero(self.marked.numbers == self.names.index(name)) == 1)
 
     def find_ends(self) -> None:
+        """If no mark means goal yet, look for a usual pair of letters, such as A and B, that
+        occur once each, and take them as the start and the goal."""
         if self.has(Role.GOAL):
             return
         in_lower_case = [(start.lower(), goal.lower()) for start, goal in PAIRS_OF_ENDS]
@@ -158,7 +164,9 @@ class _LegendInference:
                 return
 
     def find_wall_and_floor(self) -> None:
-        """Decide which recurring mark is wall and which is floor. Knowing one settles the other."""
+        """Decide which unknown mark is wall and which is floor, among those that occur more than
+        once. The mark under the user's start and goals is floor, or else the border mark is
+        wall. If just one other mark is left, it is the opposite."""
         recurring = [name for name in self.unknown if not self.occurs_once(name)]
         walls_and_floors = [name for name in self.names if self.symbols.get(name) in (WALL, FLOOR)]
         if not recurring:
@@ -182,7 +190,8 @@ class _LegendInference:
         self.assumed = facts | self.assumed
 
     def _common_mark_at_ends(self) -> str:
-        """Return the mark that the start and the goals all stand on, if the user named them."""
+        """Return the one mark that the user's start and goals all stand on, or "" if there is
+        none."""
         marks = self._marks_at_ends()
         return marks.pop() if len(marks) == 1 and self.options.goals else ""
 
@@ -206,7 +215,7 @@ class _LegendInference:
         """Return the border mark that all slices share, or "" if none does or it could be floor."""
         numbers = self.marked.numbers
         is_binary = self.names[numbers[0, 0, 0]] in BINARY
-        borders = {border_mark(list(level), is_binary) for level in numbers}
+        borders = {border_mark(list(rows), is_binary) for rows in numbers}
         border = borders.pop()
         if borders or border is None or self.names[border] == " ":
             return ""
@@ -229,7 +238,9 @@ class _LegendInference:
             )
 
     def resolve_permeable_marks(self) -> None:
-        """Beside an unusual wall, P may stand for Pacman or for a path, and not be permeable."""
+        """Settle what P means in a maze whose wall is an unusual character, where it may stand
+        for Pacman or a path. It stays a permeable wall if the user gave a budget or a legend for
+        it. It is floor if the user's start or goal stands on it. Otherwise the user is asked."""
         options, walls = self.options, self.marks_of(Role.WALL)
         if options.has_budget or options.is_inline or not walls or {*walls} & {*USUAL_WALLS}:
             return
@@ -243,7 +254,8 @@ class _LegendInference:
             self.assumed["floor"] = name
 
     def require_unambiguous_goals(self) -> None:
-        """Ask about a goal's letter that recurs beside another, as E for empty does beside G."""
+        """Ask the user if two letters mean goal by default and one of them fills several cells.
+        Beside a G, a repeated E probably means empty."""
         goals = self.marks_of(Role.GOAL)
         if len(goals) < 2 or self.options.is_inline:
             return
@@ -253,6 +265,8 @@ class _LegendInference:
                 raise self._question(f"what is {name}?", choices)
 
     def require_all_known(self) -> None:
+        """Raise an error if some mark still has no meaning. Where there are just two likely
+        readings, the error offers the legend for each."""
         if not (unknown := self.unknown):
             return
         singles = [name for name in unknown if self.occurs_once(name)]
@@ -281,21 +295,25 @@ class _LegendInference:
         raise self._unknown_mark_error(unknown, costs_hint)
 
     def _legend_option(self, entries: str) -> str:
-        """Write the option that adds to the user's own legend."""
+        """Return `legend='...'` for a message, with the user's own entries and then these."""
         given = [f"{marks}={meaning}" for marks, meaning in self.options.legend_entries.items()]
         return f"`legend={','.join([*given, entries])!r}`"
 
     def _question(self, question: str, choices: list[str], hint: str = "") -> AmbiguousInputError:
+        """Return an error that asks a question, and offers each of the `choices` as a legend to
+        give."""
         answers = " or ".join(map(self._legend_option, choices))
         return AmbiguousInputError(
             self.marked.source.error(f"in this maze, {question} Give {answers}.{hint}")
         )
 
     def _unknown_mark_error(self, unknown: Collection[str], hint: str) -> InputError:
+        """Return an error that points to the first cell with an unknown mark, and suggests a
+        legend."""
         marked = self.marked
         is_unknown = np.array([name in unknown for name in self.names])[marked.numbers]
-        level, row, column = map(int, np.unravel_index(is_unknown.argmax(), is_unknown.shape))
-        name = self.names[marked.numbers[level, row, column]]
+        slice_index, row, column = map(int, np.unravel_index(is_unknown.argmax(), is_unknown.shape))
+        name = self.names[marked.numbers[slice_index, row, column]]
         if marked.lines and marked.fences is None and row in (0, len(is_unknown[0]) - 1):
             hint += " If the line is a title, set it apart with an empty one."
         others = f", and {len(unknown) - 1} more" if len(unknown) > 1 else ""
@@ -303,7 +321,7 @@ class _LegendInference:
         example = "space=floor" if name == " " else f"{name}=wall"
         example = "a-z=key,A-Z=door" if has_keys else example
         return marked.error(
-            (level, row, column),
+            (slice_index, row, column),
             f"the maze has an unknown {marked.noun} {name!r} in column {column + 1}{others}. "
             f"Say what each is, as in {self._legend_option(example)}.{hint}",
         )

@@ -51,6 +51,7 @@ def tiles_by_character(
         if tile.role not in NAMED_ROLES or tile.name or len(characters) == 1:
             from_legend |= dict.fromkeys(characters, tile)
         elif re.search(RANGE, marks):
+            # Each letter of a range names a key, door or portal of its own.
             named = {mark: tile._replace(name=mark.lower()) for mark in characters}
             # S is still the start, where there is no key `s` for a door of that name.
             without_key = {mark for mark in usual if mark.swapcase() not in present}
@@ -102,5 +103,6 @@ def parse_tile(meaning: object) -> Tile:
 
 
 def compass_point(written: object) -> str | None:
+    """Return N, S, E or W for a direction such as `north` or `n`, and None for anything else."""
     letter = COMPASS.get(str(written).lower(), str(written).upper())
     return letter if letter in COMPASS.values() else None

@@ -33,9 +33,9 @@ class MazeOptions:
 
 
 def checked_options(source: Source, keywords: OptionValues) -> tuple[Source, MazeOptions]:
-    """Return the input that holds the cells, and the options in force."""
-    cells = source
-    line = None
+    """Return the input that holds the cells, which for a TOML file is its `map`, and the user's
+    options, parsed and checked."""
+    cells, line = source, None  # `line` is where a TOML file has its legend
     if is_inline := bool(source.data) and is_toml(source):
         spec = TomlFile(source).allow("map")
         if "map" not in spec.values:

@@ -21,7 +21,9 @@ MAX_CELLS_AS_TEXT = 10_000  # a larger maze keeps no `LevelText`, and so cannot 
 
 
 def read_maze(original: Any, keywords: OptionValues, needs_ends: bool) -> Maze:
-    """Return the maze in a `Source`, a list of rows or an array."""
+    """Return the maze in `original`, which is a `Source`, a list of rows or an array. `keywords`
+    are the user's options. With `needs_ends` False, no start and goal are looked for in a
+    picture's border."""
     rows = None if isinstance(original, Source) else original
     source, options = checked_options(original if rows is None else Source("rows", b""), keywords)
     if source.suffix == ".scen":
@@ -42,13 +44,12 @@ def read_maze(original: Any, keywords: OptionValues, needs_ends: bool) -> Maze:
         def write_with_walls(edited: Grid, walls: list[Cell], name: str) -> bytes:
             from toolkit.reading.maze.write_back import MazeWriter
 
-            writer = MazeWriter(
+            return MazeWriter(
                 original,
                 source,
                 marked,
-                lambda other: _read_grid(other, None, options, finds_ends)[0],
-            )
-            return writer.with_walls(edited, walls, name)
+                reread=lambda other: _read_grid(other, None, options, finds_ends)[0],
+            ).with_walls(edited, walls, name)
 
         maze.write_with_walls = write_with_walls
         if marked and not options.layers:
@@ -85,7 +86,9 @@ def _level_text(file: Source, cells: Source, marked: MarkedGrid) -> LevelText | 
 def _read_grid(
     source: Source, rows: Any, options: MazeOptions, finds_ends: bool
 ) -> tuple[Grid, MarkedGrid | None]:
-    """Return the grid, and the marks that it was made from. A MovingAI map has no marks."""
+    """Return the grid, and the marks that it was made from, which are None for a MovingAI map.
+    `rows` is a list or an array that the caller gave, or None to read the source. With
+    `finds_ends`, two openings in a picture's border may serve as start and goal."""
     if options.layers and not (rows is None and source.is_text and _is_tiled_map(source)):
         raise source.error("`layers=` applies only to a Tiled map. Leave it out.")
     has_no_legend = (
@@ -142,6 +145,7 @@ def _is_tiled_map(source: Source) -> bool:
 
 
 def _apply_options(source: Source, grid: Grid, options: MazeOptions) -> Grid:
+    """Return the grid with the user's `start`, `goals` and `diagonal` in place of its own."""
     if options.start is not None:
         grid = replace(grid, start=grid.locate(options.start, f"{source.name}: `start={{}}`"))
     if options.goals:

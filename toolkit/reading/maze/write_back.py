@@ -40,8 +40,9 @@ class MazeWriter(NamedTuple):
     reread: Callable[[Source], Grid]
 
     def with_walls(self, edited: Grid, walls: Sequence[Cell], name: FileName) -> bytes:
-        """Return the maze's file with more walls. It is read again as a check, so that no unusual
-        layout gives another maze."""
+        """Return the bytes of the maze's file with `walls` added, to be saved as `name`.
+        `edited` is the grid with those walls. New text is read again and compared with it, so
+        that no unusual layout gives another maze."""
         cells = self.cells
         is_inline = cells is not self.file and cells.name == self.file.name
         old_suffix, new_suffix = (self.file if is_inline else cells).suffix, suffix_of(name)
@@ -66,33 +67,36 @@ class MazeWriter(NamedTuple):
         return cells.encode(text.replace("\n", "\r\n") if "\r\n" in cells.as_written else text)
 
     def _text_with_walls(self, walls: Sequence[Cell]) -> str:
+        """Return the text that holds the grid, with these cells made walls, in whichever format
+        it has."""
         source, marked = self.cells, self.marked
         lines = source.text.split("\n")
         if not walls:
             return source.text
         if marked is None:
             return "\n".join(_movingai_with_walls(lines, walls))
-        if marked.fences is not None:
+        if marked.fences is not None:  # thin walls between the cells
             return "\n".join(wall_diagrams.with_cells_closed(source, walls))
         if marked.noun == "mark":  # which only nested lists have
             return self._json_with_walls(marked, walls)
         if not marked.lines:
             return self._tiled_map_with_walls(marked, walls)
         wall, (_, height, width) = self._wall_mark(marked), marked.numbers.shape
-        for level, row, column in sorted(walls, reverse=True):
-            line = marked.lines[row_index := level * height + row]
+        for slice_index, row, column in sorted(walls, reverse=True):
+            line = marked.lines[row_index := slice_index * height + row]
             rows_before = row_index - marked.lines.index(line)  # a pasted line holds several rows
             lines[line - 1] = _replace_cell(
                 lines[line - 1],
                 marked,
                 rows_before * width + column,
                 wall,
-                marked.numbers[level, row],
+                marked.numbers[slice_index, row],
             )
         return "\n".join(lines)
 
     def _json_with_walls(self, marked: MarkedGrid, walls: Sequence[Cell]) -> str:
-        """Return JSON's nested lists with other cells, each of which is one character."""
+        """Return JSON's nested lists with these cells made walls. Each cell must be one
+        character, so that the nth character that is no punctuation is the nth cell."""
         characters = list(self.cells.text)
         offsets = [index for index, mark in enumerate(characters) if mark not in '[],"\n\t ']
         if len(offsets) != marked.numbers.size:
@@ -104,7 +108,9 @@ class MazeWriter(NamedTuple):
         return "".join(characters)
 
     def _wall_mark(self, marked: MarkedGrid) -> str:
-        """Return the commonest wall of the maze, or else one that its legend has."""
+        """Return the mark to write for a new wall: of the marks that mean wall, the one that the
+        maze uses most. A tie goes to the usual one, which is 0 among costs or beside `-`, and
+        otherwise `#`."""
         counts = dict(zip(marked.names, np.bincount(marked.numbers.ravel()).tolist(), strict=False))
         usual = ["0"] if marked.noun == "cost" or "-" in counts else ["#"]
         walls = [mark for mark, tile in marked.symbols.items() if tile.role == Role.WALL]
@@ -113,6 +119,8 @@ class MazeWriter(NamedTuple):
         return max(walls, key=lambda mark: (counts.get(mark, 0), mark in usual))
 
     def _toml_with_map(self, rows: str) -> str:
+        """Return the TOML file's text with `rows` as its `map`. The quotes are kept, unless the
+        old rows were written with escapes."""
         text = self.file.text
         old = self.cells.text.lstrip("\n")
         new = rows.lstrip("\n")
@@ -126,6 +134,7 @@ class MazeWriter(NamedTuple):
         return text[: match.start(1)] + value + text[match.end(1) :]
 
     def _picture_with_walls(self, walls: Sequence[Cell]) -> bytes:
+        """Return the picture's bytes with each of these cells painted in the colour of a wall."""
         from PIL import Image
 
         assert self.marked
@@ -157,6 +166,7 @@ class MazeWriter(NamedTuple):
         ids, text = np.zeros(marked.numbers.shape, int), self.cells.text
         for cell in walls:
             ids[cell] = int(wall)
+        # The new layer needs an id above every id in the file.
         layer_id = 1 + max(
             map(int, re.findall(r'(?:\bid"?\s*[=:]\s*"?)([0-9]{1,9})', text)), default=0
         )
@@ -187,25 +197,29 @@ def _xml_attributes(values: Mapping[str, object]) -> str:
 
 
 def _replace_cell(line: str, marked: MarkedGrid, index: int, wall: str, row: Array) -> str:
-    """Return a line with one cell replaced. Its cells may stand side by side, between separators,
-    or with gaps."""
+    """Return a line of the file with its cell number `index`, from 0, replaced by `wall`. `row`
+    has the cells of the maze's row, as indexes into `marked.names`."""
     if marked.noun == "character":
         for mark, plain in TYPESET.items():
             line = line if mark in marked.symbols else line.replace(mark, plain)
+    # Cells between separators, as in `#, ., #`. The spaces around the cell are kept.
     for separator in "\t;|,":
         if separator not in marked.symbols and line.count(separator) >= max(1, len(row) - 1):
             cells = line.split(separator)
-            cells[index] = re.sub(r"\S(.*\S)?|$", lambda _: wall, cells[index], count=1)
+            cells[index] = re.sub(r"\S(.*\S)?|$", lambda match: wall, cells[index], count=1)
             return separator.join(cells)
+    # Cells side by side, as in `#.#`. The row may begin with spaces, after any indent.
     written = "".join(marked.names[number] for number in row.tolist())
     if index < len(row) and len(written) == len(row) and line.strip() == written.strip():
         start = len(line) - len(line.lstrip()) - (len(written) - len(written.lstrip())) + index
         return line[:start] + wall + line[start + 1 :]
+    # Cells with spaces between them, as in `# . #`.
     matches = list(re.finditer(r"\S" if marked.noun == "character" else r"\S+", line))[index:]
     return line[: matches[0].start()] + wall + line[matches[0].end() :] if matches else line
 
 
 def _movingai_with_walls(lines: list[str], walls: Sequence[Cell]) -> list[str]:
+    """Put `@`, MovingAI's wall, in these cells. The rows are the lines below the line `map`."""
     top = next(index for index, line in enumerate(lines) if line.strip().lower() == "map")
     rows = [index for index in range(top + 1, len(lines)) if lines[index].strip()]
     for _, row, column in walls:
@@ -221,5 +235,7 @@ def _have_same_moves(one: Grid, other: Grid) -> bool:
 
 
 def _edges(grid: Grid) -> Array:
+    """Return a grid's moves as two rows: move i goes from the cell `[0, i]` to the cell `[1,
+    i]`."""
     graph = cell_graph(grid)
     return np.stack([grid.open_cells[graph.tails], grid.open_cells[graph.heads]])

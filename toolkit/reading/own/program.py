@@ -75,6 +75,8 @@ class Program:
         return self.stop.alive and self._process.poll() != -signal.SIGINT
 
     def send(self, requests: Sequence[Request]) -> None:
+        """Write requests to the program without waiting for their answers. If they would
+        overfill the pipe, earlier requests' answers are received first."""
         lines = b"".join(request.line for request in requests)
         while self._unanswered and len(lines) > self.free_bytes:
             self.receive()
@@ -107,6 +109,9 @@ class Program:
             raise
 
     def _failure(self, request: Request, line: bytes, fault: Exception) -> ProgramError:
+        """Return the error for a request that got no valid answer: the program timed out, ended,
+        answered in the wrong form, or printed no JSON. `line` is what it printed, and `fault` is
+        what reading that raised."""
         asked = _quoted(request.line)
         remedy = "Correct the program."
         if self._watchdog.has_killed:
@@ -126,10 +131,12 @@ class Program:
         return ProgramError(f"{self.name} {description}.{self._stderr_ending()} {remedy}")
 
     def _stderr_ending(self) -> str:
+        """Return a sentence that quotes the end of the program's standard error, or "" if that
+        is empty."""
         self._stderr.seek(max(0, self._stderr.seek(0, os.SEEK_END) - 100 * MAX_QUOTED))
         text = " ".join(self._stderr.read().decode(errors="replace").split())
         ellipsis = "..." if len(text) > 4 * MAX_QUOTED else ""
-        return text and f' Its standard error ends: "{ellipsis}{text[-4 * MAX_QUOTED :]}".'
+        return f' Its standard error ends: "{ellipsis}{text[-4 * MAX_QUOTED :]}".' if text else ""
 
 
 class _Watchdog:
@@ -152,6 +159,7 @@ class _Watchdog:
             self.process.kill()
 
     def _watch(self) -> None:
+        """Poll until dismissed, and kill the process once a wait has lasted over SILENT_SECONDS."""
         while not self.is_dismissed.wait(SILENT_SECONDS / 30):
             since = self.waiting_since
             if since is not None and monotonic() - since > SILENT_SECONDS:
@@ -161,6 +169,7 @@ class _Watchdog:
 
 
 def _stop(watchdog: _Watchdog, stderr: IO[bytes], owner_pid: int) -> None:
+    """Stop the watchdog, kill its process and close the files, if this process started them."""
     if os.getpid() == owner_pid:  # and not a worker that was forked from it
         watchdog.is_dismissed.set()
         watchdog.kill()
@@ -169,5 +178,6 @@ def _stop(watchdog: _Watchdog, stderr: IO[bytes], owner_pid: int) -> None:
 
 
 def _quoted(line: bytes) -> str:
+    """Return a line as an error message shows it, cut to MAX_QUOTED bytes."""
     text = line[:MAX_QUOTED].decode(errors="replace").strip()
     return (text or "an empty line") + ("..." if len(line) > MAX_QUOTED else "")

@@ -39,6 +39,8 @@ class RulesCommand:
 
     @classmethod
     def of(cls, command: object) -> "RulesCommand":
+        """Check the user's command, which is a list of words, or text to split as a shell would.
+        The program will run in the current folder."""
         words: list[str] = []
         if isinstance(command, str):
             text = command.replace("\\", "\\\\") if sys.platform == "win32" else command
@@ -99,6 +101,9 @@ class _Level:
         self.token = object()  # stands for this level, without keeping it alive
 
     def problem(self) -> Problem:
+        """Send the level to the program, wait for its start state, and return a problem whose
+        moves are asked of the program. A state's "look" is how to draw it: its rows of text, the
+        player's place, or both."""
         program = self.program()
         while self.first_answer is None:
             program.receive()
@@ -138,10 +143,12 @@ class _Level:
         if self.command.level_token is not self.token:
             self.command.level_token = self.token
             line = json.dumps({"level": self.text}).encode() + b"\n"
-            program.send([Request(line, self._store_first_answer, None)])
+            program.send([Request(line, on_answer=self._store_first_answer, state=None)])
         return program
 
     def register_state(self, state: str, is_goal: object) -> str:
+        """Record a state that the program has reported, and return the one shared copy of its
+        text. Raise a ValueError if it was reported before with the opposite `is_goal`."""
         if state not in self.interned:
             self.interned[state] = state
             (self.goals.add if is_goal else self.states.append)(state)
@@ -151,21 +158,28 @@ class _Level:
             )
         return self.interned[state]
 
-    def _store_first_answer(self, _: None, answer: JsonValue) -> None:
-        error = _parse_error(answer)
-        if not error and not (
+    def _store_first_answer(self, state: None, answer: JsonValue) -> None:
+        """Check and keep the program's answer to `{"level": ...}`, which is the start state or
+        an error. A level is sent again after a restart or another level, and must get the same
+        answer. This callback's `state` is None, since the request is about no state."""
+        is_valid_start = (
             type(answer) is dict
             and answer.keys() <= LEVEL_KEYS
             and type(answer.get("start")) is str
             and type(answer.get("goal") or False) is bool
             and type(answer.get("legend") or {}) is dict
-        ):
+        )
+        error = _parse_error(answer)
+        if error is None and not is_valid_start:
             raise ValueError(LEVEL_FORM)
-        if self.first_answer not in (None, error or answer):
+        received = error or answer
+        if self.first_answer is not None and self.first_answer != received:
             raise ValueError("It answered otherwise before. Give a level the same start each time.")
-        self.first_answer = error or answer
+        self.first_answer = received
 
     def _parse_moves(self, answer: JsonValue) -> tuple[AnyMove, ...]:
+        """Check the program's list of moves, and return them as `explore` takes them: (label,
+        state), (label, state, cost) or (label, state, cost, uses)."""
         if type(answer) is not list:
             raise ValueError(MOVES_FORM)
         moves: list[AnyMove] = []
@@ -206,6 +220,9 @@ class _CachedQuery:
         self.next_index = 0  # the index of the state to ask about ahead
 
     def __call__(self, state: str) -> JsonValue:
+        """Return the program's answer about a state. The first `rechecks` repeated questions go
+        to the program again, so that rules which answer differently can be caught; later ones
+        use the cache."""
         if state in self.answers:
             if not self.rechecks:
                 return self.answers[state]
@@ -220,6 +237,8 @@ class _CachedQuery:
         return answer
 
     def _wait_for(self, state: str) -> None:
+        """Ask about a state, unless that was already done, and block until its answer is in
+        `prefetched`. If over half of the pipe is free, ask about upcoming states too."""
         program = self.level.program()
         if program is not self.sent_to:
             self.sent_to, self.sent = program, set()
@@ -232,6 +251,9 @@ class _CachedQuery:
             program.receive()
 
     def _prefetch(self, program: Program) -> None:
+        """Send requests for the next states in the order of discovery, as many as fit the pipe.
+        Go no further down that order than PREFETCH_RATIO times the number of answers used so
+        far."""
         states, requests, free_bytes = self.level.states, [], program.free_bytes
         while self.next_index < min(len(states), PREFETCH_RATIO * len(self.answers)):
             state = states[self.next_index]
@@ -246,6 +268,7 @@ class _CachedQuery:
             program.send(requests)
 
     def _request(self, state: str) -> Request:
+        """Return the request about a state, whose line is such as `{"moves": "STATE"}`."""
         return Request(
             f'{{"{self.name}": {as_json_text(state)}}}\n'.encode(), self._store_answer, state
         )
@@ -260,7 +283,8 @@ def _parse_error(answer: JsonValue) -> _ErrorAnswer | None:
 
 
 def _parse_look(answer: JsonValue) -> tuple[JsonValue, JsonValue] | None:
-    """Return the rows and the place, of which either may be None."""
+    """Return the rows of text that draw a state, and the player's (row, column). Either may be
+    None, and so may the whole answer."""
     if answer is None:
         return None
     if type(answer) is not dict or not answer.keys() <= LOOK_KEYS:

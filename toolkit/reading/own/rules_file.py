@@ -26,7 +26,8 @@ MakeProblem = Callable[..., object]
 
 
 def problem_from_rules(rules: object, level: Source | None, options: OptionValues) -> Problem:
-    """Return the problem that the rules make of a level's text, or of nothing."""
+    """Call the user's `problem` function with the level's text, or with no argument if there is
+    no level. Return its problem, with the options `legend`, `start` and `goals` applied."""
     make_problem, name = rules_function(rules), "the rules" if callable(rules) else rules
     for option in options.keys() - {"start", "goals", "legend"}:
         if not isinstance(options[option], IfApplicable):
@@ -80,6 +81,7 @@ def _level_text(level: Source, problem: Problem, legend: dict[str, str]) -> Leve
     width = max(map(len, text.rows), default=0)
     # A space may stand between all cells, as in `# . . #`, and is then no floor.
     has_gaps = all(len(row) >= width - 1 and not row[1::2].strip() for row in text.rows)
+    # No legend names the floor. It is a dot or a space, if the level has just one of the two.
     if not floors:
         usual = {*text.cells.values()} & ({"."} if has_gaps else {".", " "}) - rules_legend.keys()
         text = replace(text, floors=usual.pop() if len(usual) == 1 else "")
@@ -155,6 +157,8 @@ def _load_problem_function(name: str, path: Path, code: str) -> MakeProblem:
 
 @contextmanager
 def _reporting_rule_errors() -> Iterator[None]:
+    """Turn an exception from the user's code into an error that points to their file. Running
+    out of memory or over a size limit passes unchanged."""
     try:
         yield
     except (MemoryError, TooLargeError):

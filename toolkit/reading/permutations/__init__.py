@@ -13,6 +13,7 @@ from toolkit.reading.toml_file import TomlFile, is_toml
 
 
 def read(source: Source, *, start: StartOption = None, goals: GoalsOption = ()) -> Problem:
+    """Read a TOML file with a `start`, a `[moves]` table, and perhaps `goal` and `inverses`."""
     from toolkit.reading.permutations.notation import build_puzzle, parse_pieces, read_moves
 
     if not is_toml(source):

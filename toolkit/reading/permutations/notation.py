@@ -19,6 +19,9 @@ NOTATIONS = 'Write cycles of places from 1, as "(1 2 3)(4 5)", or a list from 0,
 def build_puzzle(
     start: ParsedBoard, goal: ParsedBoard | None, moves: Mapping[str, Permutation]
 ) -> Permutations:
+    """Make the puzzle from its parsed parts. It also gets a function with which to parse and
+    check a start or a goal that the user gives later."""
+
     def read_pieces(value: object, location: str) -> Pieces:
         return _match_pieces(start.cells, parse_pieces(value, location))
 
@@ -99,6 +102,8 @@ def _parse_permutation(value: object, place_count: int) -> Permutation:
 
 
 def _check_places(places: list[int], first: int, place_count: int) -> None:
+    """Raise a ValueError if a place occurs twice or is out of range. The puzzle's places are
+    numbered from `first`, which is 0 or 1."""
     last = first + place_count - 1
     if outside := [place for place in places if not first <= place <= last]:
         raise ValueError(

@@ -26,6 +26,8 @@ LEVEL = re.compile(
 
 
 def recognise_file(source: Source, options: OptionValues) -> Confidence:
+    """Recognise Sokoban by its XML, by a legend that names a crate or a player, or by rows of
+    wall around a crate. An S or G between the walls shows a maze instead."""
     if not source.is_text:
         return Confidence.NONE
     sample = source.text[:20_000]
@@ -35,6 +37,7 @@ def recognise_file(source: Source, options: OptionValues) -> Confidence:
     if "legend" in options or not re.search("[$*]", sample):
         return Confidence.NONE
     if "###" not in sample:  # a space may stand between all cells
+        # Remove those gaps: a run of 2n + 1 spaces stands for n cells of floor.
         sample = re.sub(r"(?<=\S) ((?:  )*)", lambda gap: " " * (len(gap[1]) // 2), sample)
     return Confidence.certain_if(
         bool(LEVEL.search(sample)) and not re.search(r"#[-. $*@+]*[SG][-. $*@+]*#", sample)
@@ -58,6 +61,8 @@ def read(
     metric: Annotated[str | None, Option("What Sokoban counts: move or push.", "NAME")] = None,
     legend: LegendOption = None,
 ) -> Problem:
+    """Read one level of a file. `metric` says whether a path's length counts all the player's
+    moves, or only the pushes."""
     from toolkit.problems.sokoban.rules import ByMoves, ByPushes
     from toolkit.reading.sokoban.level import read_warehouse
     from toolkit.reading.sokoban.write_back import file_with_walls
@@ -76,14 +81,14 @@ def read(
 
 
 def _rows_of_level(translation: dict[str, str], level: int | None, source: Source) -> list[Row]:
+    """Return the rows of level number `level`, from 1, which may be None if the file has only
+    one. `translation` maps a legend's characters to the standard ones."""
     if is_toml(source):
         source = TomlFile(source).allow("map").text_of("map")
     if not (all_levels := find_levels(source, translation)):
         raise source.error("the file holds no level. Draw one with # for walls, @, $ and dots.")
-    if (level is None and len(all_levels) > 1) or level not in (
-        None,
-        *range(1, len(all_levels) + 1),
-    ):
+    is_clear = len(all_levels) == 1 if level is None else level in range(1, len(all_levels) + 1)
+    if not is_clear:
         raise source.error(
             f"the file has {counted(len(all_levels), 'level')}. "
             f"Give `level=` from 1 to {len(all_levels)}."

@@ -7,17 +7,20 @@ from weakref import WeakKeyDictionary
 from toolkit.reading.source import Source
 
 MARKS = r"[-_ #@+$*.pPbB0-9()|]"
-# It begins and ends with a wall, or with a crate that serves as one.
+# In these patterns, `-` and `_` are floor, digits and brackets are run lengths, `|` ends a row, and
+# `[^\W\d_]` is any letter.
+# A proper row, such as `#@ $.#` or `4#`. It begins and ends with a wall, or a crate on a goal (*).
 ROW = re.compile(rf"[-_ 0-9(]*[#*]({MARKS}*[#*])?[-_ 0-9)|]*")
-# What is drawn beside or between such rows, or is a row with a typo in it.
+# Level characters with no wall at the ends, as `  $ .`; or anything between walls, as `#@ x.#`.
 DRAWING = re.compile(r"[-_ #@+$*.0-9()|]*[#@+$*.][-_ #@+$*.0-9()|]*|[-_ ]*#\S.*#[-_ ]*")
 MISTYPED_ROW = re.compile(r"(?!.*([^\W\d_]{2}|[0-9])).*#.*")  # has a wall, and no word or number
+# A row with words after it, such as `#@$.#  the start`. Group 1 is the row.
 ROW_WITH_NOTE = re.compile(r"([-_ ]*#[-_ #@+$*.]{2,}#) +[^#]*[^\W\d_]{2}[^#]*")
 # From `Comment:` to its own `Comment-End:`. One that has no end is a line like any other.
 COMMENT_BLOCK = re.compile(r"(?im)^comments?:[ \t]*\n(?:(?!comments?:).*\n)*?comment[-_ ]?end:?.*$")
 # Between two walls, and with no word in it, a line is a row whatever its letters.
 WALLED_ROW = re.compile(r"(?!.*[^\W\d_]{3})[-_ ]*#.*#[-_ ]*")
-# A level's number or a rule between levels, made of the marks that rows have too.
+# A level's number or a divider, made of characters that rows have too: `# 12`, `3.`, `***`, `...`.
 TITLE = re.compile(r" *# ?[0-9]+|[-_ 0-9.()]*[0-9)]\.?|\*+|\.\.\.")
 
 
@@ -33,9 +36,8 @@ _levels_cache: WeakKeyDictionary[Source, dict[str, list[list[Row]]]] = WeakKeyDi
 
 def find_levels(source: Source, translation: dict[str, str]) -> list[list[Row]]:
     """Return each level's rows. `translation` maps a legend's characters to the standard ones."""
-    cached = _levels_cache.setdefault(
-        source, {}
-    )  # a collection is asked for each of its levels in turn
+    # The result is cached, since a collection is asked for each of its levels in turn.
+    cached = _levels_cache.setdefault(source, {})
     if (key := repr(translation)) not in cached:
         is_xml = source.suffix == ".slc" or "<SokobanLevels" in source.text[:2000]
         cached[key] = (
@@ -45,10 +47,12 @@ def find_levels(source: Source, translation: dict[str, str]) -> list[list[Row]]:
 
 
 def _levels_in_xml(source: Source, translation: dict[str, str]) -> list[list[Row]]:
+    """Return each level's rows from an .slc file, where a `<Level>` has an `<L>` for each row."""
     from toolkit.reading.safe_xml import parse_xml, require_known_tags
 
     root = parse_xml(source)
     require_known_tags(source, root, "LevelCollection Level L", "Title Description Email Url")
+    # The XML parser gives no positions, so the text is searched for where each row's cells begin.
     starts = (
         (line, tag.end())
         for line, text in enumerate(source.text.split("\n"), 1)
@@ -66,6 +70,9 @@ def _levels_in_xml(source: Source, translation: dict[str, str]) -> list[list[Row
 
 
 def _levels_in_text(source: Source, translation: dict[str, str]) -> list[list[Row]]:
+    """Return each level's rows from plain text. A level is a run of consecutive lines that look
+    like rows. Comment blocks, and all that follows a `;` on a line, are ignored."""
+    # A comment block becomes empty lines, so that the line numbers stay right.
     text = COMMENT_BLOCK.sub(lambda notes: "\n" * notes[0].count("\n"), source.text)
     blocks: list[list[Row]] = [[]]
     for line, written in enumerate(text.expandtabs().split("\n"), 1):
@@ -83,7 +90,8 @@ def _levels_in_text(source: Source, translation: dict[str, str]) -> list[list[Ro
 
 
 def _without_gaps(rows: list[Row]) -> list[Row]:
-    """Drop a space that stands between all cells. Were it floor, the wall would have holes."""
+    """Close up a level that has a space between all its cells: `# @ $ . #` becomes `#@$.#`. Such
+    spaces cannot be floor, since the wall would then have holes."""
     indent = min(len(row.cells) - len(row.cells.lstrip()) for row in rows)
     if any(row.cells[indent + 1 :: 2].strip() for row in rows):
         return rows

@@ -16,6 +16,7 @@ SPELLINGS = str.maketrans("-_pPbB", "  @+$*")
 
 def read_warehouse(source: Source, written_rows: list[Row], level: int) -> Warehouse:
     """Read a level's rows. What lies outside the level's outer wall is decoration."""
+    # Expand run lengths (`3#` is `###`), and split a line at each `|` into several rows.
     rows = [
         Row(line, cells)
         for line, text, *_ in written_rows
@@ -73,7 +74,9 @@ def read_warehouse(source: Source, written_rows: list[Row], level: int) -> Wareh
 
 
 def _sealed_off(marks: dict[Square, str], floor: dict[Square, str]) -> set[Square]:
-    """Return the squares within the level's outer wall to which the player has no way."""
+    """Return the squares within the level's outer wall that are no wall, and that the player
+    cannot reach. `marks` has every square's character, and `floor` the reachable squares. Only
+    crates and goals matter there, so with none out of reach the result is empty."""
 
     def neighbours(squares: Iterable[Square]) -> set[Square]:
         return {(y + down, x + right) for y, x in squares for down, right in STEPS.values()}

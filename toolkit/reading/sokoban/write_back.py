@@ -18,8 +18,9 @@ def file_with_walls(
     walls: Changes,
     name: str,
 ) -> bytes:
-    """Return the file with these walls. It is read again as a check, since a row's characters are
-    not always its cells."""
+    """Return the file's bytes with new `walls`, given by (row, column) in the level, to be saved
+    as `name`. `find_rows` finds the level in a file. The result is read again as a check, since
+    a row's characters are not always its cells."""
     if suffix_of(name) != file.suffix and {suffix_of(name), file.suffix} & STRUCTURED_FORMATS:
         raise file.error(
             f"the level is written as it came. End the name of `write=` in {file.suffix or '.xsb'}."

@@ -27,10 +27,10 @@ MOST_TYPED = 100_000  # characters of a list in Python's syntax, whose parser ne
 EXPECTED = "Give equally long rows, or slices of equally many such rows."
 
 
-def read_marks(source: Source, given: Any, how: MazeOptions) -> MarkedGrid:
+def read_marks(source: Source, given: Any, options: MazeOptions) -> MarkedGrid:
     """Read a maze from a list of rows or an array. Every cell is taken as it is, so a space is
     floor, and no line is a title."""
-    legend, are_costs = how.legend, how.cell_costs
+    legend, are_costs = options.legend, options.cell_costs
     if (
         are_costs
         and isinstance(given, np.ndarray)
@@ -55,7 +55,7 @@ def read_marks(source: Source, given: Any, how: MazeOptions) -> MarkedGrid:
     characters = {marks: legend[marks] for marks in legend if marks not in words}
     symbols = tiles_by_character(source, characters, marked.names)
     return with_inferred_legend(
-        replace(marked, symbols={" ": Tile(Role.FLOOR)} | symbols | legend), how
+        replace(marked, symbols={" ": Tile(Role.FLOOR)} | symbols | legend), options
     )
 
 
@@ -76,11 +76,14 @@ def nested_lists(source: Source) -> list[Any] | None:
 
 
 def _number(text: str) -> object:
+    """Return a Decimal for text that is a plain number. Other text is kept, to be refused as a
+    cost."""
     return Decimal(text) if re.fullmatch(r"[0-9]+(\.[0-9]+)?(e-?[0-9]+)?", text) else text
 
 
 def _nested(given: Any) -> Any:
-    """Return the cells as lists of lists of text. Text among rows is a row, and not one cell."""
+    """Return the cells as nested lists of text, or None if `given` is no list or array. A list
+    of strings is a list of rows: `["S.", "#G"]` gives `[["S", "."], ["#", "G"]]`."""
     items = given.tolist() if isinstance(given, np.ndarray) else given
     if not isinstance(items, list | tuple):
         return None
@@ -90,6 +93,9 @@ def _nested(given: Any) -> Any:
 
 
 def _row_or_slice(given: Any) -> Any:
+    """Return a cell, a row or a slice as nested lists of text. A list of equally long strings of
+    several characters, such as `["S.", "#G"]`, is a slice. Any other flat list is a row of
+    cells."""
     items = given.tolist() if isinstance(given, np.ndarray) else given
     if not isinstance(items, list | tuple | str):
         return cell_text(items)

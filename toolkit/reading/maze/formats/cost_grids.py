@@ -18,25 +18,33 @@ from toolkit.search.costs import exact
 def read_marks(
     source: Source, decimal: str | None, separator: str | None, sheet: str | None
 ) -> MarkedGrid:
+    """Read a grid of costs: rows of single digits such as `1190`, or else a table with no
+    header."""
     if source.is_text and separator is None and (rows := _rows_of_digits(source)):
         slices = in_slices(source, rows)
-        text = "".join(row.cells for level in slices for row in level)
+        text = "".join(row.cells for slice_rows in slices for row in slice_rows)
         digits = np.frombuffer(text.encode(), np.uint8) - ord("0")
         marked = of_numbers(source, digits.reshape(len(slices), len(slices[0]), -1))
-        return replace(marked, lines=[row.line for level in slices for row in level])
+        return replace(marked, lines=[row.line for slice_rows in slices for row in slice_rows])
     # These need pandas, which is slow to import.
     from toolkit.reading.tables.layout.first_row import TableForm
     from toolkit.reading.tables.reader import read_sheet
     from toolkit.reading.tables.values.numbers import read_numbers
 
+    # The first row is never a header.
     table = read_sheet(
-        source, TableForm(lambda _: False), sheet=sheet, separator=separator, decimal=decimal
+        source,
+        TableForm(lambda first_row: False),
+        sheet=sheet,
+        separator=separator,
+        decimal=decimal,
     )
     for column in table.faults:
         table.checked_cells(column)
     rows_of_cells = len(table.cells)
     if not rows_of_cells:
         raise source.error("the table has no numbers. Give a row of costs on each line.")
+    # Each distinct cell is parsed once. `numbers` has each cell's index among those.
     numbers, distinct = table.flattened().distinct()
     costs = read_numbers(distinct, 0, "a cell's cost")
     if negative := [at for at, cost in enumerate(costs) if cost < 0]:
@@ -49,11 +57,14 @@ def read_marks(
 
 
 def of_numbers(source: Source, cells: Array) -> MarkedGrid:
+    """Return the maze for an array that holds each cell's cost."""
     marked = MarkedGrid.of(source, cells, {}, "cost")
     return with_costs(source, marked.numbers, [*np.unique(cells)])
 
 
 def with_costs(source: Source, numbers: Array, costs: Sequence[object]) -> MarkedGrid:
+    """Return the maze in which a cell costs `costs[n]`, where n is its entry in `numbers`. A
+    cost of 0 is a wall."""
     symbols = {}
     for cost in costs:
         if (amount := exact(cost)) is None:

@@ -26,8 +26,9 @@ STRAY_PIXELS = 0.08  # the share of a JPEG's square that may be of the other sha
 def read_marks(
     source: Source, legend: Symbols, cell_size: int | None, finds_ends: bool
 ) -> MarkedGrid:
-    """Read a maze from a picture. With `finds_ends`, two openings in the maze's border are its ends
-    if it marks none."""
+    """Read a maze from a picture, first as thin walls and otherwise as equal squares of
+    `cell_size` pixels, which is worked out if None. With `finds_ends`, two openings in the
+    border are the start and the goal, unless the legend has colours for those."""
     pixels, colours = _pixels(source), _colours_of(source, legend)
     is_wall = _walls(pixels, colours)
     if not is_wall.any():
@@ -37,8 +38,12 @@ def read_marks(
     if cell_size is None and (thin := find_thin_walls(is_wall[within_walls])):
         middles = pixels[within_walls][np.ix_(thin.rows, thin.columns)]
         marked = _marked(source, middles, colours)
-        choices = Choices({"walls": "thin"})
-        return replace(marked, fences=thin.fences[None], openings=thin.openings, choices=choices)
+        return replace(
+            marked,
+            fences=thin.fences[None],
+            openings=thin.openings,
+            choices=Choices({"walls": "thin"}),
+        )
     marks_ends = any(tile.role in (Role.START, Role.GOAL) for tile in colours.values())
     if finds_ends and not marks_ends:
         # A margin would be a way round the maze, from one opening to the other.
@@ -68,7 +73,8 @@ def _walls(pixels: Array, colours: Symbols) -> Array:
 
 
 def _evened(pixels: Array) -> Array:
-    """Where scaling has left the squares a pixel apart in size, make them all alike."""
+    """Redraw a picture whose squares differ by a pixel after scaling, so that all have the
+    smaller size: widths of 7, 8, 7 become 7, 7, 7. Any other picture is returned as it is."""
     sides, samples = [], []
     for changes, size in zip(_changes(pixels), pixels.shape, strict=False):
         widths = np.diff([0, *changes, size])
@@ -76,6 +82,7 @@ def _evened(pixels: Array) -> Array:
             return pixels
         sides.append(int(widths.min()))
         samples.append(np.append(0, changes))
+    # `samples` has the first pixel of each band of rows, and of columns. Repeat each equally often.
     evened: Array = pixels[np.ix_(*(each.repeat(min(sides)) for each in samples))]
     return evened if np.ptp(sides) <= 1 else pixels
 
@@ -83,6 +90,8 @@ def _evened(pixels: Array) -> Array:
 def _of_squares(
     source: Source, pixels: Array, colours: Symbols, cell_size: int | None
 ) -> MarkedGrid:
+    """Return the maze of a picture that is made of equal squares. Each cell takes the colour at
+    its square's middle. Without `cell_size`, the squares are the largest that fit the picture."""
     is_blurred = source.data.startswith(JPEG)
     side = _largest_blurred_square(source, pixels) if is_blurred else _largest_square(pixels)
     if cell_size is not None and (cell_size < 1 or side % cell_size):
@@ -96,7 +105,8 @@ def _of_squares(
 
 
 def _marked(source: Source, cells: Array, known: Symbols) -> MarkedGrid:
-    """Return the maze whose cells have these colours."""
+    """Return the maze whose cells have these RGB colours. `known` is the user's legend by
+    `#rrggbb`. Other colours are wall if dark, and floor if light grey or white."""
     if source.data.startswith(JPEG):
         cells = _nearest(cells, ["#000000", "#ffffff", *known])
     colours, numbers = np.unique(_packed(cells), return_inverse=True)
@@ -132,7 +142,8 @@ def _largest_square(pixels: Array) -> int:
 
 
 def _changes(pixels: Array) -> list[Array]:
-    """Return the rows, and the columns, that differ from the one before."""
+    """Return the indexes of the pixel rows that differ from the row before, and likewise of the
+    columns."""
     colours = _packed(pixels)
     return [
         np.flatnonzero((each[1:] != each[:-1]).any(axis=1)) + 1 for each in (colours, colours.T)
@@ -144,6 +155,7 @@ def _largest_blurred_square(source: Source, pixels: Array) -> int:
     is_dark, (height, width) = pixels.mean(axis=2) < DARK, pixels.shape[:2]
     common = int(np.gcd(height, width))
     for side in (side for side in range(common, 1, -1) if common % side == 0):
+        # The share of dark pixels in each square.
         dark = is_dark.reshape(height // side, side, width // side, side).mean(axis=(1, 3))
         if (np.minimum(dark, 1 - dark) <= STRAY_PIXELS).all():
             return side
@@ -153,8 +165,11 @@ def _largest_blurred_square(source: Source, pixels: Array) -> int:
 
 
 def _nearest(cells: Array, palette: list[str]) -> Array:
-    """Give each cell the nearest colour of a palette, if one is near. Round the other colours."""
+    """Undo JPEG's noise. A cell takes the nearest colour of the palette, if no channel is over
+    BLUR away. Otherwise its channels are rounded to multiples of 51, so that similar shades
+    become one."""
     colours = np.array([ImageColor.getrgb(name) for name in palette], np.int16)
+    # `gaps[row, column, i]` is the largest difference in any channel from palette colour i.
     gaps = np.abs(cells[:, :, None].astype(np.int16) - colours).max(axis=3)
     rounded = (cells / 51).round() * 51
     return np.where((gaps.min(axis=2) <= BLUR)[..., None], colours[gaps.argmin(axis=2)], rounded)
@@ -176,6 +191,7 @@ def _colours_of(source: Source, legend: Symbols) -> Symbols:
 
 
 def _by_shade(colour: str) -> Tile | None:
+    """Return wall for a dark colour, floor for light grey or white, and None for any other."""
     channels = ImageColor.getrgb(colour)
     if max(channels) < DARK:
         return Tile(Role.WALL)

@@ -33,6 +33,8 @@ def recognises(source: Source) -> bool:
 
 
 def read_grid(source: Source) -> Grid:
+    """Read a `.map` file: a header with `height N` and `width N`, the line `map`, and then a
+    letter for each cell. These benchmarks allow diagonal moves."""
     lines = [(line, text.strip().upper()) for line, text in enumerate(source.text.split("\n"), 1)]
     lines = [(line, text) for line, text in lines if text]
     words = [text for _, text in lines[:12]]
@@ -53,8 +55,8 @@ def read_grid(source: Source) -> Grid:
 
 
 def read_scenarios(source: Source) -> dict[int, Scenario | None]:
-    """Return the scenarios by their lines. A line that is no scenario has None, so that it can fail
-    alone."""
+    """Return the scenarios of a `.scen` file by line number. A malformed line gets None, so that
+    it can be reported while the others are still solved."""
     scenarios: dict[int, Scenario | None] = {}
     for line, text in enumerate(source.text.split("\n"), 1):
         if not text.strip() or text.lower().split()[0] == "version":

@@ -23,7 +23,8 @@ class Row(NamedTuple):
 
 
 def typed(text: str, symbols: Symbols) -> str:
-    """Return a text as it was typed, before it was typeset."""
+    """Undo a word processor's replacements, such as `…` for `...`, except of marks in the
+    legend."""
     for mark, plain in TYPESET.items():
         if mark not in symbols:
             text = text.replace(mark, plain)
@@ -33,31 +34,39 @@ def typed(text: str, symbols: Symbols) -> str:
 def maze_rows(
     text: str, symbols: Symbols, may_have_title: bool = True, is_sample: bool = False
 ) -> list[Row]:
-    """Return the lines without the blank ones, words and figures above and below the maze. In a
-    sample of a text, figures are not checked against the maze's size."""
+    """Return the maze's lines, without the titles, notes and blank lines around it. A line of
+    numbers above it, such as its size `5 7`, is dropped too, unless it proves to be a row. That
+    is not checked if the text is only the start of a file (`is_sample`)."""
     rows = [Row(line, cells) for line, cells in enumerate(text.split("\n"), 1)]
-    filled = [row for row in rows if row.cells.strip()] or rows
+    non_blank = [row for row in rows if row.cells.strip()] or rows
     if not may_have_title:
-        return rows[filled[0].line - 1 : filled[-1].line]
-    figures = [row for row in filled[:5] if _may_be_figures(row, rows, symbols)]
+        return rows[non_blank[0].line - 1 : non_blank[-1].line]
+    number_lines = [row for row in non_blank[:5] if _may_be_size_line(row, rows, symbols)]
     while True:
-        maze = _between_titles(rows, filled, figures, symbols)
-        if is_sample or all(_stands_aside(line, maze) for line in figures):
+        maze = _between_titles(rows, non_blank, number_lines, symbols)
+        if is_sample or all(_is_size_or_title(line, maze) for line in number_lines):
             return maze
-        figures.pop()
+        number_lines.pop()
 
 
 def _between_titles(
-    rows: list[Row], filled: list[Row], figures: list[Row], symbols: Symbols
+    rows: list[Row], non_blank: list[Row], number_lines: list[Row], symbols: Symbols
 ) -> list[Row]:
-    firsts = [row for row in filled[:5] if row not in figures and not _is_prose(row, symbols)]
-    lasts = [row for row in filled[-5:] if not _is_prose(row, symbols)]
-    top = (firsts or [row for row in filled[:5] if row not in figures] or filled)[0].line - 1
-    bottom = max(top + 1, (lasts or filled)[-1].line)
+    """Return the rows between the words above the maze and those below it. `non_blank` are the
+    rows that hold anything, and `number_lines` are lines at the top, such as `5 7`, to be left
+    out too."""
+    firsts = [
+        row for row in non_blank[:5] if row not in number_lines and not _is_prose(row, symbols)
+    ]
+    lasts = [row for row in non_blank[-5:] if not _is_prose(row, symbols)]
+    top = (firsts or [row for row in non_blank[:5] if row not in number_lines] or non_blank)[
+        0
+    ].line - 1
+    bottom = max(top + 1, (lasts or non_blank)[-1].line)
     # A line that is as wide as the row beside it is no title, whatever it spells.
     while (
         top > 0
-        and rows[top - 1] not in figures
+        and rows[top - 1] not in number_lines
         and _is_row_beside(rows[top - 1], rows[top], symbols)
     ):
         top -= 1
@@ -66,9 +75,10 @@ def _between_titles(
     return rows[top:bottom]
 
 
-def _stands_aside(line: Row, maze: list[Row]) -> bool:
-    """Return whether a line of figures is no row of the maze below it. It is none if it gives the
-    maze's size, or is one number that would not fit, such as that of a level."""
+def _is_size_or_title(line: Row, maze: list[Row]) -> bool:
+    """Return whether a line of numbers is no row of the maze below it. That is so if it gives
+    the maze's size in any order, or is one number that would not fit as a row, such as a level's
+    number."""
     numbers = sorted(map(int, line.cells.split()))
     slices = [
         [*run] for is_row, run in groupby(maze, lambda row: bool(row.cells.strip())) if is_row
@@ -87,17 +97,20 @@ def _stands_aside(line: Row, maze: list[Row]) -> bool:
 
 
 def _is_prose(line: Row, symbols: Symbols) -> bool:
+    """Return whether a line is words or a Markdown code fence. It is words if at least half of
+    it is letters or digits that the legend lacks, and those are varied."""
     marks = "".join(line.cells[:200].split())
-    strangers = [mark for mark in marks if mark.isalnum() and mark not in symbols]
+    unknown = [mark for mark in marks if mark.isalnum() and mark not in symbols]
     # Two letters that recur may be a wall and a floor.
-    is_word = marks.isalpha() and len(set(strangers)) == len(strangers) > 1
-    is_varied = is_word or len(set(strangers)) > 2
-    has_words = is_varied and 2 * len(strangers) >= len(marks)
+    is_word = marks.isalpha() and len(set(unknown)) == len(unknown) > 1
+    is_varied = is_word or len(set(unknown)) > 2
+    has_words = is_varied and 2 * len(unknown) >= len(marks)
     return has_words or marks.startswith("```")
 
 
-def _may_be_figures(line: Row, rows: list[Row], symbols: Symbols) -> bool:
-    """Return whether a line has figures such as `5 7`, and is not like the rows below it."""
+def _may_be_size_line(line: Row, rows: list[Row], symbols: Symbols) -> bool:
+    """Return whether a line is one to three numbers, such as `5 7`, and is unlike the rows below
+    it."""
     if not re.fullmatch(r"[1-9][0-9]{0,3}( +[1-9][0-9]{0,3}){0,2}", line.cells.strip()):
         return False
     below = [row.cells.strip() for row in rows[line.line : line.line + 50]]
@@ -109,6 +122,9 @@ def _may_be_figures(line: Row, rows: list[Row], symbols: Symbols) -> bool:
 
 
 def _is_row_beside(line: Row, row: Row, symbols: Symbols) -> bool:
+    """Return whether `line` belongs to the maze, given that its neighbour `row` does. It does if
+    it is as wide or has as many comma-separated cells, unless it is a code fence or words
+    outside a solid wall."""
     is_walled_off = {*map(symbols.get, row.cells.strip())} == {Tile(Role.WALL)}
     # Words that mean nothing in a maze could not be its row, and behind its wall change nothing.
     is_aside = (
@@ -143,7 +159,7 @@ def without_gaps(source: Source, rows: list[Row], symbols: Symbols) -> list[Row]
 
 
 def _stride(rows: list[str]) -> int:
-    """Return the columns from one cell to the next, which is 1 unless spaces stand between all."""
+    """Return how many columns lie from one cell to the next: 2 for `# . #`, and 1 for `#.#`."""
     stride = gcd(*{at for cells in rows[:50] for at, mark in enumerate(cells) if mark != " "}) or 1
     stride = 2 if stride % 2 == 0 else stride
     is_spread = 1 < stride <= WIDEST_STRIDE and not any(cells[1::stride].strip() for cells in rows)
@@ -151,7 +167,9 @@ def _stride(rows: list[str]) -> int:
 
 
 def _are_gaps(rows: list[str], symbols: Symbols) -> bool:
-    """Return whether the spaces between the cells of these rows were surely no floor."""
+    """Return whether the spaces between cells were surely mere spacing, and not floor. `rows`
+    have them removed already. They were if the top row is now a solid wall, or if no space is
+    left and another mark can be the floor."""
     top, marks = rows[0].replace(" ", ""), set().union(*rows)
     # No one draws a wall as posts with a gap after each, so `# # #` shows that these are gaps.
     is_wall = symbols.get(top[0]) == Tile(Role.WALL) or top[0] not in symbols
@@ -162,7 +180,8 @@ def _are_gaps(rows: list[str], symbols: Symbols) -> bool:
 
 
 def _joined(source: Source, rows: list[Row], split: list[list[str]]) -> list[Row]:
-    """Return the rows of a maze from a spreadsheet, where an empty cell is floor."""
+    """Join the cells of a spreadsheet's rows into one string each. `split[i]` has the cells of
+    `rows[i]`. An empty cell becomes `.`, the floor, and a wholly empty row stays empty."""
     width = max(map(len, split))
     if all(len(cells) < width or not cells[-1] for cells in split):  # a separator ends the rows
         split = [cells[: width - 1] for cells in split]
@@ -197,12 +216,13 @@ def split_pasted_rows(source: Source, rows: list[Row]) -> list[Row]:
 
 
 def in_slices(source: Source, rows: list[Row]) -> list[list[Row]]:
-    slices = [list(run) for filled, run in groupby(rows, lambda row: bool(row.cells)) if filled]
-    for level in slices:
-        if len(level) != len(slices[0]):
+    """Split the rows at blank lines into the slices of a 3-D maze, which must be equally tall."""
+    slices = [list(run) for is_row, run in groupby(rows, lambda row: bool(row.cells)) if is_row]
+    for slice_rows in slices:
+        if len(slice_rows) != len(slices[0]):
             raise source.error(
-                f"the slice that starts here has {counted(len(level), 'row')}, and the first has "
-                f"{len(slices[0])}. Make them equal, with blank lines only between slices.",
-                level[0].line,
+                f"the slice that starts here has {counted(len(slice_rows), 'row')}, and the first "
+                f"has {len(slices[0])}. Make them equal, with blank lines only between slices.",
+                slice_rows[0].line,
             )
     return slices

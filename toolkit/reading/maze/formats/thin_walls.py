@@ -29,11 +29,14 @@ class ThinWalls(NamedTuple):
 
 
 def find_thin_walls(is_wall: Array) -> ThinWalls | None:
-    """Return None for a picture that is drawn in any other way. `is_wall` has no margin."""
+    """Find the cells and the walls between them, or return None if the picture is not drawn with
+    thin walls. `is_wall` says which pixels are wall, and is cropped to the outer wall."""
     thickness = max(_usual_run(is_wall), _usual_run(is_wall.T))
     across, down = _lines(is_wall.T, thickness), _lines(is_wall, thickness)
     if across is None or down is None:
         return None
+    # `across` and `down` are the pixels of the horizontal and the vertical grid lines. A wall is
+    # sampled at the middle of a cell's side, and a post where two inner lines cross.
     rows, columns = ((lines[1:] + lines[:-1]) // 2 for lines in (across, down))
     beside, above = is_wall[np.ix_(rows, down)], is_wall[np.ix_(across, columns)]
     posts = is_wall[np.ix_(across[1:-1], down[1:-1])]
@@ -46,12 +49,15 @@ def find_thin_walls(is_wall: Array) -> ThinWalls | None:
 
 
 def fences_and_openings(beside: Array, above: Array) -> tuple[Array, list[Cell]]:
-    """Return each cell's fences, and the cells inside the border's two openings, if it has two.
+    """Return each cell's fences, which are bit flags for a wall on its east and south sides.
+    Also return the cells just inside the outer wall's openings, if there are exactly two.
 
-    `beside` says for each row of cells which upright lines have a wall there, and `above` says for
-    each level line which columns have one.
+    `beside[r, c]` says whether cell (r, c) has a wall on its left, and `above[r, c]` whether it
+    has one above. They have one more column and one more row, for the right and the bottom
+    border.
     """
     fences = Fence.EAST.value * beside[:, 1:] + Fence.SOUTH.value * above[1:]
+    # `gaps` counts each cell's openings in the outer wall.
     gaps = np.zeros(fences.shape, int)
     for edge in (0, -1):
         gaps[edge] += ~above[edge]
@@ -62,18 +68,24 @@ def fences_and_openings(beside: Array, above: Array) -> tuple[Array, list[Cell]]
 
 
 def _usual_run(is_wall: Array) -> int:
-    """Return the commonest number of dark pixels side by side, which is a wall's thickness."""
+    """Return the commonest length of a horizontal run of wall pixels, which is a wall's
+    thickness."""
+    # Runs begin at the even entries of `changes`, and end at the odd ones.
     changes = np.flatnonzero(np.diff(is_wall, prepend=False, append=False))
     return int(np.bincount(changes[1::2] - changes[::2]).argmax())
 
 
 def _lines(is_wall: Array, thickness: int) -> Array | None:
-    """Return the pixel column at the middle of each upright line of the grid, if there is one."""
+    """Return the pixel column at the middle of each vertical grid line, or None if the vertical
+    walls lie on no even grid. `thickness` is a wall's, in pixels."""
     longer = 2 * thickness + 1  # than a crossing wall is thick
     if len(is_wall) <= longer:
         return None
+    # `above[y, x]` counts the wall pixels above row y in column x. A column has a vertical wall if
+    # `longer` pixels in a row are all wall.
     above = np.cumsum(np.pad(is_wall, ((1, 0), (0, 0))), axis=0, dtype=np.int32)
     has_wall = (above[longer:] - above[:-longer] == longer).any(axis=0)
+    # Each run of such columns is one grid line, and `found` has their middles.
     edges = np.flatnonzero(np.diff(has_wall, prepend=False, append=False))
     found = (edges[::2] + edges[1::2] - 1) / 2
     gaps = np.diff(found)
@@ -81,6 +93,7 @@ def _lines(is_wall: Array, thickness: int) -> Array | None:
         return None
     # A line may have no wall on it, and a scaled picture's cells differ by a pixel.
     cell_width = gaps[gaps < 1.5 * gaps.min()].mean()
+    # `steps[i]` is how many cells `found[i]` lies from the first line. Lines between are filled in.
     steps = np.append(0, np.cumsum((gaps / cell_width).round()))
     lines: Array = np.interp(np.arange(steps[-1] + 1), steps, found).astype(int)
     is_even = np.ptp(np.diff(lines)) <= 2
@@ -89,8 +102,9 @@ def _lines(is_wall: Array, thickness: int) -> Array | None:
 
 
 def _sides_are_whole(is_wall: Array, across: Array, down: Array, thickness: int) -> bool:
-    """Return whether each upright side of a cell is all wall or all open, and each cell's inside
-    open."""
+    """Return whether each vertical side of a cell is all wall or all open, and no cell has wall
+    pixels inside it. `across` has the pixel rows of the horizontal grid lines, and `down` the
+    pixel columns of the vertical ones."""
     margin = thickness // 2 + 1
     is_inside = np.ones(is_wall.shape[1], bool)
     for line in down.tolist():

@@ -45,7 +45,8 @@ class WallDiagram(NamedTuple):
 
 
 def recognises(source: Source, legend: Symbols | None = None) -> bool:
-    """Return whether a text is drawn so. A legend that names its lines makes each a cell."""
+    """Return whether a text is drawn with thin walls, by its top line, such as `+--+--+`. It is
+    not if the legend gives `+` or `-` a meaning, since each character is then a cell."""
     top = TOP.search(source.text[:50_000])
     if not top or not set(ACROSS + "+").isdisjoint(
         tiles_by_character(source, legend or {}, usual={})
@@ -56,6 +57,8 @@ def recognises(source: Source, legend: Symbols | None = None) -> bool:
 
 
 def read_marks(source: Source, legend: Symbols) -> MarkedGrid:
+    """Return the diagram's cells, each with the letter in it or a space, and the walls between
+    them."""
     drawing = diagram_of(source)
     rows, _, across, down = drawing
     characters = np.array([list(row.cells) for row in rows])
@@ -90,7 +93,10 @@ def read_marks(source: Source, legend: Symbols) -> MarkedGrid:
 def _sides(
     source: Source, rows: list[Row], characters: Array, lines: range, posts: range, wall: str
 ) -> Array:
-    """Return which sides of the cells are walls, for each line and each gap between its posts."""
+    """Return an array whose `[i, j]` says whether the horizontal grid line `lines[i]` has a wall
+    between the corners in columns `posts[j]` and `posts[j + 1]`. `wall` has the characters that
+    draw one. For the vertical lines, the caller transposes `characters`."""
+    # `gaps[i, j]` has the characters of line i between corner j and the next.
     gaps = characters[lines, :-1].reshape(len(lines), -1, posts.step)[:, :, 1:]
     is_wall = np.isin(gaps, [*wall])
     if (is_broken := is_wall.any(axis=2) & ~is_wall.all(axis=2)).any():
@@ -104,7 +110,8 @@ def _sides(
 
 
 def diagram_of(source: Source) -> WallDiagram:
-    """Find the lines from the first row of posts to the last, and the grid that they lie on."""
+    """Cut the diagram out of its file, and find the evenly spaced lines and columns on which its
+    walls lie. A post is a corner of a cell, such as `+`."""
     top = TOP.search(source.text)
     assert top
     indent, width = len(top[1]), len(top[0].strip())
@@ -148,7 +155,10 @@ def _without_empty_lines(rows: list[Row]) -> list[Row]:
 
 
 def _require_even(source: Source, rows: list[Row], across: list[int], down: list[int]) -> None:
-    """Refuse walls that lie on no one grid. Where the posts are drawn, they all are."""
+    """Refuse walls that are not evenly spaced, with room for a cell between them. `across` has
+    the indexes of the lines with horizontal walls, and `down` those of the columns with vertical
+    walls. A diagram drawn with `+` shows every horizontal grid line, so their gaps must all be
+    equal."""
     has_all_posts = rows[0].cells[0] == "+"
     for lines, name in ((across, "row"), (down, "column")):
         gaps = [after - before for before, after in pairwise(lines)]
@@ -162,7 +172,8 @@ def _require_even(source: Source, rows: list[Row], across: list[int], down: list
 
 
 def _first_uneven(rows: list[Row]) -> int:
-    """Return the first line that has an upright wall off the grid of the top line's posts."""
+    """Return the number of the first line with a corner or a vertical wall that is out of step
+    with the corners of the top line. If there is none, return the top line's number."""
     step = gcd(*(found.start() for found in POST.finditer(rows[0].cells)))
     for line, cells in rows:
         if any(found.start() % step for found in re.finditer(f"{POST.pattern}|[{DOWN}]", cells)):
@@ -171,8 +182,9 @@ def _first_uneven(rows: list[Row]) -> int:
 
 
 def as_drawn(source: Source, grid: Grid) -> Grid:
-    """Return a maze with the line that it was drawn with, and in micromouse's format with the usual
-    start and goal, where it has none of its own."""
+    """Return the grid with the diagram's own character, such as `-`, as its mark for a wall. A
+    micromouse maze that marks no start or goal also gets the usual ones: the bottom left and the
+    centre."""
     drawing = diagram_of(source)
     line = next(mark for mark in drawing.rows[0].cells if mark in ACROSS)
     grid = replace(grid, marks={**grid.marks, Role.WALL: line})
@@ -188,6 +200,8 @@ def as_drawn(source: Source, grid: Grid) -> Grid:
 
 
 def _middle(side: int) -> range:
+    """Return the middle index of an odd length, or the middle two of an even one: 7 and 8 for
+    16."""
     return range((side - 1) // 2, side // 2 + 1)
 
 
@@ -195,7 +209,7 @@ def with_cells_closed(source: Source, cells: Sequence[Cell]) -> list[str]:
     """Return the file's lines with a wall on each side of some cells."""
     rows, indent, across, down = diagram_of(source)
     drawn = "".join(row.cells for row in rows)
-    level, upright = (
+    horizontal, upright = (
         next((mark for mark in marks if mark in drawn), marks[0]) for marks in (ACROSS, DOWN)
     )
     lines = [list(line) for line in source.text.split("\n")]
@@ -208,8 +222,8 @@ def with_cells_closed(source: Source, cells: Sequence[Cell]) -> list[str]:
     for _, row, column in cells:
         (top, bottom), (left, right) = across[row : row + 2], down[column : column + 2]
         for x in range(left + 1, right):
-            draw(top, x, level)
-            draw(bottom, x, level)
+            draw(top, x, horizontal)
+            draw(bottom, x, horizontal)
         for y in range(top + 1, bottom):
             draw(y, left, upright)
             draw(y, right, upright)

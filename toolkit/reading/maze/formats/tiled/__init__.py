@@ -20,6 +20,7 @@ ROW_OF_IDS = re.compile(r" *-?[0-9]{1,10} *(?:[,;\t] *-?[0-9]{1,10} *)+[,;\t]? *
 
 
 def is_map(source: Source) -> bool:
+    """Return whether a text is a Tiled map, in JSON or in XML."""
     opening = source.text[:2000]
     if opening.lstrip().startswith("{"):
         return '"tilewidth"' in source.text and '"layers"' in source.text
@@ -27,9 +28,13 @@ def is_map(source: Source) -> bool:
 
 
 def is_csv(source: Source, legend: Symbols | None) -> bool:
-    """Return whether a text is Tiled's CSV: rows of ids that are not all single digits, or in which
-    another digit than 0 is the wall. With no legend, only few ids and a -1 tell them from a
-    table."""
+    """Return whether a text is Tiled's CSV export, which is rows of tile ids.
+
+    With a legend, it is unless it reads as a plain maze of digits: some id is negative or has
+    two digits, the legend has ranges, or another digit than 0 is the wall. With None, it must
+    differ from a table of numbers: it has -1 (no tile), few distinct ids, and not the diagonal
+    of a matrix.
+    """
     lines = [
         line for line in source.text[:20_000].split("\n")[:-1] or [source.text] if line.strip()
     ]
@@ -54,22 +59,25 @@ def is_csv(source: Source, legend: Symbols | None) -> bool:
 
 
 def read_csv(source: Source, legend: Symbols) -> MarkedGrid:
+    """Read Tiled's CSV export of one layer. The legend must give each tile id a meaning."""
     rows = {n: text for n, text in enumerate(source.text.split("\n"), 1) if text.strip()}
     cells = [re.findall("-?[0-9]+", text) for text in rows.values()]
     for (line, text), row in zip(rows.items(), cells, strict=True):
         if len(row) != len(cells[0]) or not ROW_OF_IDS.fullmatch(text):
             raise source.error(f"expected {len(cells[0])} tile ids, as in the first row.", line)
     ids = np.array(cells).astype(np.int64)
+    # Clear the high bits that say how a tile is flipped, but keep small negatives such as -1.
     ids = np.where((ids < 0) & (ids > -(1 << 20)), ids, ids & ID_BITS)
     by_id = IdLegend(source, legend)
     meanings = {id: by_id.named(id) or by_id.others for id in np.unique(ids).tolist()}
-    if strangers := [id for id, tile in meanings.items() if tile is None]:
-        raise unknown_marks(source, strangers, [])
+    if unknown := [id for id, tile in meanings.items() if tile is None]:
+        raise unknown_marks(source, unknown, [])
     symbols = legend | {str(id): tile for id, tile in meanings.items() if tile}
     return replace(MarkedGrid.of(source, ids, symbols, "tile id"), lines=list(rows))
 
 
 def read_map(source: Source, legend: Symbols, layers: str | Sequence[str]) -> MarkedGrid:
+    """Read a `.tmx` or `.tmj` map. What a malformed file raises is reported as an input error."""
     try:
         return flattened(Document(source), legend, [layers] if isinstance(layers, str) else layers)
     except InputError:

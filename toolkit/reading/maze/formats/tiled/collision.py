@@ -25,14 +25,18 @@ class Collision(NamedTuple):
     doubt: str | None = None
 
     def within(self, outer: "Collision") -> "Collision":
-        """Return what holds for a part of a layer, a group or a tileset. Its own word wins."""
+        """Combine what a part says with what its layer, group or tileset (`outer`) says. If the
+        part itself says whether it collides, that wins."""
         if self.collides is not None:
             return self
         return Collision(outer.collides, self.doubt or outer.doubt)
 
 
 def collision_of(part: dict[str, Any]) -> Collision:
-    """Return what a tile, tileset, object, layer or map says by its own class and properties."""
+    """Return whether a tile, tileset, object, layer or map collides, by its own class and
+    properties. `solid = true` and `walkable = false` both say that it does. A name that is about
+    collision but is not understood, such as `collision_mask`, is returned as the doubt."""
+    # `said[True]` is a property that says it collides, and `said[False]` one that says it does not.
     said: dict[bool, str] = {}
     doubts = []
     for name, value in _values(part.get("properties") or ()):
@@ -61,7 +65,9 @@ def collision_of(part: dict[str, Any]) -> Collision:
 
 
 def _values(properties: Any) -> Iterator[tuple[str, object]]:
-    """Yield each property's name and value, and those within a property that is of a class."""
+    """Yield each property's name and value. An enum's value is ENUMERATED. A property whose type
+    is a class yields its members, and also its own name and its class's with None if they do not
+    settle collision."""
     classes = {}
     if not isinstance(properties, dict):
         classes = {each["name"]: each.get("propertytype") for each in properties}
@@ -83,4 +89,6 @@ def _values(properties: Any) -> Iterator[tuple[str, object]]:
 
 
 def _key(name: str) -> str:
+    """Return a name in lower case with only its letters and digits: `Is_Solid` becomes
+    `issolid`."""
     return re.sub(r"[\W_]", "", name.lower())

@@ -48,6 +48,9 @@ class Layer:
 
 
 class Document:
+    """A parsed map. `map` is its JSON, `cell` is a cell's height and width in pixels, and
+    `layers` lists its layers from the bottom up, with the groups dissolved."""
+
     def __init__(self, source: Source) -> None:
         self.source = source
         self._classes = colliding_classes(source)
@@ -82,8 +85,8 @@ class Document:
         )
 
     def completed(self, thing: Part) -> Part:
-        """Return an object with what its template and its tile say of it. A tile object also has
-        its `tileset`, and its `tile` there."""
+        """Return an object with its template's fields filled in. An object that is drawn as a
+        tile (it has a `gid`) also gets the keys `tileset` and `tile`, which describe that tile."""
         template = self._template(thing["template"]) if "template" in thing else {}
         whole = template | thing
         whole["properties"] = [*template.get("properties", ()), *thing.get("properties", ())]
@@ -96,8 +99,9 @@ class Document:
         return [_tileset(self.source, each, self._classes) for each in self.map.get("tilesets", ())]
 
     def _template(self, name: str) -> Part:
-        """Return the object that a template describes. A template numbers its tile in a tileset of
-        its own, which the map may have too."""
+        """Return the object that a template file describes. Its tile id (`gid`) counts within
+        the template's own tileset, so it is renumbered to the map's id, or dropped if the map
+        lacks that tileset."""
         if name not in self._templates:
             file = self.source.beside(name)
             template = _parsed(file, self._classes)
@@ -114,6 +118,8 @@ class Document:
         return self._templates[name]
 
     def _layers(self, group: Layer) -> Iterator[Layer]:
+        """Yield the tile and object layers in a group, at any depth. Each inherits the
+        visibility, offset, parallax and collision of the groups around it."""
         for part in group.part["layers"]:
             if (kind := part.get("type", "tilelayer")) == "imagelayer":
                 continue
@@ -156,7 +162,9 @@ def tile_ids(layer: Layer, block: Part) -> Array:
 
 
 def _tileset(holder: Source, entry: Part, classes: dict[str, str]) -> Part:
-    """Return a tileset with its tiles by number. One whose file is missing is marked `absent`."""
+    """Return a tileset with its `tiles` as a dict by number. `entry` is the tileset, or a
+    reference to its file, in the map or template `holder`. If that file is missing, the result
+    has the key `absent`."""
     if "source" in entry:
         try:
             file = holder.beside(entry["source"])
@@ -173,6 +181,9 @@ def _tileset(holder: Source, entry: Part, classes: dict[str, str]) -> Part:
 
 
 def _tile_in(tilesets: list[Part], id: int) -> tuple[Part, Part]:
+    """Return the tileset that holds a tile id, and its entry for that tile; either may be empty.
+    A tileset's ids begin at its `firstgid`, so with firstgids 1 and 50, id 53 is the second
+    one's tile 3."""
     earlier = (each for each in tilesets if int(each["firstgid"]) <= id)
     tileset = max(earlier, key=lambda each: int(each["firstgid"]), default={})
     return tileset, tileset["tiles"].get(id - int(tileset["firstgid"]), {}) if tileset else {}
@@ -190,6 +201,8 @@ def _parsed(source: Source, classes: dict[str, str]) -> Part:
 
 
 def _as_json(element: Element) -> Part:
+    """Convert an XML element, and all within it, to the dict that Tiled's JSON format would
+    have."""
     part: Part = dict(element.attrib)
     if "visible" in part:
         part["visible"] = part["visible"] != "0"
@@ -214,7 +227,8 @@ def _as_json(element: Element) -> Part:
 
 
 def _properties(element: Element) -> list[Part]:
-    """Return an element's properties. The value of one that is of a class has its members."""
+    """Return an element's custom properties as in Tiled's JSON. A property whose type is a class
+    has a dict of its members as its value."""
     properties: list[Part] = []
     for each in element.iterfind("properties/property"):
         value: object = each.get("value", each.text or "")
@@ -225,6 +239,9 @@ def _properties(element: Element) -> list[Part]:
 
 
 def _data(data: Element) -> Part:
+    """Convert a layer's `<data>` element to JSON's keys: `compression`, and `data` or, on an
+    infinite map, `chunks`. Base64 stays text, and CSV or `<tile>` elements become a list of ids."""
+
     def content(holder: Element) -> str | list[int]:
         if data.get("encoding") == "base64":
             return (holder.text or "").strip()

@@ -72,6 +72,7 @@ def flattened(document: Document, legend: Symbols, wanted: Sequence[str]) -> Mar
 
 
 def _ask(document: Document, cause: str, layer: Layer) -> AmbiguousInputError:
+    """Return the error that says what is unclear about a layer, and asks the user for `layers=`."""
     names = listed([repr(each.name) for each in document.layers], 30)
     question = document.source.error(
         f"the layer {layer.name!r} {cause}. Name the layers that count with `layers=`; among "
@@ -97,7 +98,13 @@ def _named_layers(document: Document, wanted: Sequence[str]) -> list[Layer]:
 
 
 class _Canvas:
-    """`numbers` holds each cell's mark so far, as its place among `marks`."""
+    """The grid onto which a map's layers are painted, from the bottom up.
+
+    A mark is a tile id or an object's name, with its meaning (a `Tile`, or None if unknown).
+    `marks` numbers them, and `numbers` holds the number of each cell's mark so far. An array
+    called `cells` holds indexes into the flattened `numbers`. `is_marked` means that the map
+    itself says that a thing collides.
+    """
 
     def __init__(self, document: Document, legend: Symbols, shown: list[Layer]) -> None:
         self.document, self.source = document, document.source
@@ -114,6 +121,7 @@ class _Canvas:
         self.with_passable_walls: list[Layer] = []
 
     def add_tiles(self, layer: Layer, is_shown: bool) -> None:
+        """Paint a layer's tiles, all the cells of one tile id at a time."""
         if is_shown and (layer.parallax != 1).any():
             raise _ask(self.document, "has parallax, so its tiles lie on no fixed cells", layer)
         for block in blocks_of(layer):
@@ -121,6 +129,8 @@ class _Canvas:
             self._within_limit(box[1] - box[0])
             cells, within = self._cells_in(box)
             written = tile_ids(layer, block)[within].ravel()
+            # Group the cells by id: after sorting, `ids[i]` has the cells from `firsts[i]` to the
+            # next.
             order = np.argsort(written, kind="stable")
             ids, firsts = np.unique(written[order], return_index=True)
             for id, own in zip(ids.tolist(), np.split(cells[order], firsts[1:]), strict=False):
@@ -128,6 +138,8 @@ class _Canvas:
                     self._add_tile(layer, id, own, is_shown)
 
     def _add_tile(self, layer: Layer, written: int, cells: Array, is_shown: bool) -> None:
+        """Work out what one tile means, and paint it on these cells. `written` is its id as in
+        the file, with the high bits that say how it is flipped."""
         id = written & ID_BITS
         tileset, about = self.document.tile(id)
         tile = self.by_id.of_tile(id, about, tileset, layer)
@@ -149,7 +161,8 @@ class _Canvas:
         self._add(layer, str(id), tile, cells, is_shown, is_marked)
 
     def add_objects(self, layer: Layer, counts_hidden: bool, roles: Sequence[Role] = ()) -> None:
-        """Put the objects on the grid. With `roles`, add only those that have one of these."""
+        """Paint a layer's objects on the cells that they cover. With `counts_hidden`, hidden
+        objects count as shown. With `roles`, add only those that have one of these."""
         for thing in map(self.document.completed, layer.part.get("objects", ())):
             name, tile = meaning_of(thing, layer, self.legend, self.by_id)
             is_shown = counts_hidden or (layer.is_visible and thing.get("visible", True))
@@ -170,8 +183,9 @@ class _Canvas:
                     self.add_objects(layer, False, missing)
 
     def covered_walls(self) -> list[tuple[Layer, int]]:
-        """Bring up the walls that are marked as colliding. Return a cell of each of the others
-        that is not a wall as things stand, with its layer."""
+        """Repaint the walls that the map marks as colliding, over whatever covers them. For each
+        other group of walls that is partly covered or hidden, return its layer and the first
+        such cell."""
         is_wall = np.array([tile == WALL for _, tile in self.marks])
         flat = self.numbers.ravel()
         for walls in self.walls:
@@ -181,6 +195,8 @@ class _Canvas:
         return [(layer, int(cells[0])) for layer, cells in lost if len(cells)]
 
     def marked(self) -> MarkedGrid:
+        """Return the finished grid, with only the marks that are still on it. Refuse marks with
+        no meaning."""
         is_empty_used = bool((self.numbers == EMPTY).any())
         unknown = [name for name, tile in self.marks if not tile and (name != "0" or is_empty_used)]
         if unknown:
@@ -210,6 +226,8 @@ class _Canvas:
         is_shown: bool,
         is_marked: bool,
     ) -> None:
+        """Paint a mark on some cells, if it is shown and is no decoration. Walls, even hidden
+        ones, are also remembered, so that it can be checked later whether they were lost."""
         if tile and (tile.role == Role.DECORATION or not (is_shown or tile == WALL)):
             return
         mark = self._number(name, tile)
@@ -221,9 +239,12 @@ class _Canvas:
             self.walls.append(Walls(layer, cells, mark, is_marked))
 
     def _number(self, name: str, tile: Tile | None) -> int:
+        """Return a mark's number. A new mark gets the next one."""
         return self.marks.setdefault((name, tile), len(self.marks))
 
     def _cells_under(self, thing: dict[str, object], layer: Layer, name: str, role: Role) -> Array:
+        """Return the flat indexes of the cells that an object covers, of which there must be one
+        or more."""
         try:
             box = cells_of(self.document, thing, self._offset(layer), role) - self.corner
         except ValueError as why:
@@ -236,14 +257,17 @@ class _Canvas:
         return cells
 
     def _cells_in(self, box: Array) -> tuple[Array, tuple[slice, ...]]:
-        """Return the indexes of a box's cells that lie on the map, and their part of the box."""
+        """Return the flat indexes of a box's cells that lie on the map, and the slices that cut
+        the same cells out of an array of the box's size. A box is `[[top, left], [bottom,
+        right]]`, ends excluded."""
         first, after = box.clip(0, self.numbers.shape)
         rows, columns = map(np.arange, first, after)
         within = tuple(map(slice, first - box[0], np.maximum(after - box[0], 0)))
         return (rows[:, None] * len(self.numbers.T) + columns).ravel(), within
 
     def _box(self, layer: Layer, block: dict[str, object]) -> Array:
-        """Return a block's first row and column, and those after its last."""
+        """Return where a rectangle of tiles lies, in cells and with its layer's offset, as
+        `[[top, left], [bottom, right]]`. The bottom and the right are excluded."""
         first, size = (
             np.array([block.get(side, 0) for side in sides], float).astype(np.int64)
             for sides in ("yx", ("height", "width"))
@@ -252,11 +276,12 @@ class _Canvas:
         return np.array([first, first + size])
 
     def _offset(self, layer: Layer) -> Array:
-        """Return by how many cells a layer is shifted. An isometric layer's offset only lifts it on
-        the screen."""
+        """Return by how many pixels a layer is shifted, down and right. That is 0 on an
+        isometric map, where an offset only lifts the layer on the screen."""
         return layer.offset * (not self.document.is_isometric)
 
     def _within_limit(self, shape: Array) -> Array:
+        """Return the shape unchanged, or refuse it if it has too many cells."""
         if np.prod(shape, dtype=float) > MOST_CELLS:
             raise TooLargeError(
                 f"{self.source.name}: the map has over {MOST_CELLS:,} cells, which is the limit."

@@ -36,15 +36,20 @@ class IdLegend:
         return next((tile for ids, tile in self._ranges if id in ids), None)
 
     def named_outright(self, id: int) -> Tile | None:
-        """Return the meaning of an id, unless it is floor only by lying in a range."""
+        """Return the legend's meaning for an id, but None if it is floor only through a range.
+        With `1-40=floor,7=floor`, 7 is floor and 8 is None."""
         is_named_alone = any(ids == range(id, id + 1) for ids, _ in self._ranges)
         return known if (known := self.named(id)) != FLOOR or is_named_alone else None
 
     def of_tile(
         self, id: int, tile: Part, tileset: Part, layer: Layer, placed: Collision = UNSAID
     ) -> Tile | None:
-        """Return what a tile means, if that is known. Neither `*` nor a range makes floor of a tile
-        that the map means, or may mean, as an obstacle. `placed` is what its object says."""
+        """Return what a tile means, or None if that is unknown. The legend or the tile's class
+        decides first, then what the map says of collision, and last the legend's `*`.
+
+        Neither `*` nor a range makes floor of a tile that the map itself marks as colliding. If
+        the tile is placed as an object, `placed` is what that object says of collision.
+        """
         known = self.named(id) or _by_class(tile)
         if known and (known != FLOOR or self.named_outright(id)):
             return known
@@ -67,6 +72,7 @@ class IdLegend:
 
 
 def tile_collision(tile: Part, tileset: Part) -> Collision:
+    """Return what a tile says of collision, or else what its tileset says."""
     return collision_of(tile).within(collision_of(tileset))
 
 
@@ -99,6 +105,8 @@ def meaning_of(
 
 
 def not_understood(source: Source, part: str, doubt: str, mark: str) -> InputError:
+    """Return the error for a property or class (`doubt`) that seems to be about the collision of
+    a tile or object (`part`). `mark` is what the legend would call that part."""
     return source.error(
         f"{doubt} speaks of collision for {part}, and is not understood. Say what that is, with "
         f"`legend='{mark}=wall'` or `legend='{mark}=floor'`."
@@ -106,6 +114,7 @@ def not_understood(source: Source, part: str, doubt: str, mark: str) -> InputErr
 
 
 def unknown_marks(source: Source, ids: Iterable[int], objects: Iterable[str]) -> InputError:
+    """Return the error that lists the tile ids and the objects' names that have no meaning."""
     spans = as_ranges(ids)
     names = sorted(set(objects))
     unknown = []
@@ -124,6 +133,7 @@ def unknown_marks(source: Source, ids: Iterable[int], objects: Iterable[str]) ->
 def as_ranges(ids: Iterable[int]) -> list[str]:
     """Write numbers as ranges: 1, 2, 3 and 7 become `1-3` and `7`."""
     # A negative id stands alone, since `-1-1` could not be read.
+    # Consecutive ids have the same difference between id and position.
     runs = groupby(enumerate(sorted(set(ids))), lambda pair: (pair[1] - pair[0], min(pair[1], 0)))
     members = ([id for _, id in run] for _, run in runs)
     return [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in members]
@@ -134,10 +144,12 @@ def _class_of(tile: Part) -> str | None:
 
 
 def _by_class(tile: Part) -> Tile | None:
+    """Return the meaning of a tile whose class is a legend's word, such as `wall`, or else None."""
     return _by_word(name) if (name := _class_of(tile)) else None
 
 
 def _by_word(name: str) -> Tile | None:
+    """Return the meaning of a name that is a legend's word, such as `door red`, or else None."""
     with suppress(ValueError):
         return parse_tile(name)
     return None

@@ -14,7 +14,8 @@ ONE_AS_A_PICTURE = (Role.KEY, Role.COIN)
 
 
 def cells_of(document: Document, thing: Part, offset: Array, role: Role) -> Array:
-    """Return the first row and column that an object covers, and those after its last.
+    """Return the cells that an object covers, as `[[top, left], [bottom, right]]` with the ends
+    excluded. `offset` is its layer's, in pixels.
 
     It covers the cells whose middles it covers, or else the cell under its own middle. Raises
     ValueError, with the reason, where that is in doubt.
@@ -31,6 +32,7 @@ def cells_of(document: Document, thing: Part, offset: Array, role: Role) -> Arra
         if degrees or (role == Role.WALL and size[1] > float(document.map["tilewidth"])):
             raise ValueError("is turned or stretched on an isometric map")
         to_middle, size = _on_the_ground(document, to_middle, size), np.zeros(2)
+    # Tiled rotates an object about its own x and y, which moves its middle.
     (down, right), turn = to_middle, radians(degrees)
     turned = down * cos(turn) + right * sin(turn), right * cos(turn) - down * sin(turn)
     middle = (offset + np.add([float(thing.get(axis, 0)) for axis in "yx"], turned)).round(6)
@@ -58,6 +60,7 @@ def _from_anchor(document: Document, tileset: Part, size: Array) -> Array:
     alignment = tileset.get("objectalignment", "unspecified")
     if alignment == "unspecified":
         alignment = "bottom" if document.is_isometric else "bottomleft"
+    # On each axis: 1 if the anchor is at the top or left, -1 at the bottom or right, 0 if central.
     down, right = (
         (before in alignment) - (after in alignment)
         for before, after in (("top", "bottom"), ("left", "right"))
@@ -70,8 +73,9 @@ def _from_anchor(document: Document, tileset: Part, size: Array) -> Array:
 
 
 def _on_the_ground(document: Document, to_middle: Array, size: Array) -> Array:
-    """On an isometric map a picture stands on the diamond at its foot. Return the way to that
-    diamond's middle, along the map's own axes."""
+    """Return the offset from a tile object's x and y to the middle of the diamond that it stands
+    on, along an isometric map's slanted axes. `to_middle` is the offset to its picture's middle
+    on the screen, as (down, right), and `size` is the picture's (height, width)."""
     height, width = (float(document.map[side]) for side in ("tileheight", "tilewidth"))
     down, right = to_middle[0] + (size[0] - height) / 2, to_middle[1] * height / width
     return np.array([down - right, down + right])

@@ -24,7 +24,8 @@ def project_files(source: Source) -> list[str]:
 
 
 def colliding_classes(source: Source) -> dict[str, str]:
-    """Return the classes that collide by default, or may, each with the name of its project."""
+    """Return the project's classes whose members say, or may say, that a thing collides, each
+    with the name of its project file. A class that has such a class as a member counts too."""
     classes: dict[str, str] = {}
     for name in project_files(source):
         members = _members_by_class(source.beside(name))
@@ -36,6 +37,8 @@ def colliding_classes(source: Source) -> dict[str, str]:
 
 
 def _members_by_class(project: Source) -> dict[str, list[dict[str, Any]]]:
+    """Return the members of each class that a project defines, in the form of a map's
+    properties."""
     try:
         types = json.loads(project.text).get("propertyTypes", ())
         # A project spells this key otherwise than a map does.
@@ -51,11 +54,14 @@ def _members_by_class(project: Source) -> dict[str, list[dict[str, Any]]]:
 
 
 def _classes_of(properties: Any) -> set[str]:
+    """Return the names of the custom types that these properties have."""
     return {each.get("propertytype", "") for each in properties if isinstance(each, dict)}
 
 
 def mark_classes(part: dict[str, Any], classes: dict[str, str]) -> None:
-    """Note on a part, and on all within it, whether it or a property is of one of these classes."""
+    """Set the key `colliding_class` on a part of a map, and on each part within it, if the part
+    or one of its properties is of one of `classes`. Those map a class's name to its project
+    file."""
     own = {part.get("class"), part.get("type"), *_classes_of(part.get("properties") or ())}
     for name in classes.keys() & own:
         part["colliding_class"] = f"the class {name!r} in {classes[name]}"
