@@ -47,6 +47,7 @@ class RunOnMessage(Message):
         return state == len(self.groups[0])
 
     def moves(self, state: int) -> Iterator[tuple[str, int]]:
+        """Yield each word or hyphenated pair that the next digits spell, and where it ends."""
         end_of_reading: dict[str, int] = {}
         for first, end in self._words_at(state):
             end_of_reading[first] = end
@@ -56,6 +57,7 @@ class RunOnMessage(Message):
         yield from end_of_reading.items()
 
     def _words_at(self, start: int) -> Iterator[tuple[str, int]]:
+        """Yield each word whose code begins at the index `start`, and the index after that code."""
         digits = self.groups[0]
         for end in range(start + 1, min(start + self.longest, len(digits)) + 1):
             yield from ((word, end) for word in self.words.get(digits[start:end], ()))

@@ -1,4 +1,8 @@
-"""The moves of every piece in a whole frontier at once, with a bit for each cell of the box."""
+"""The moves of every piece in a whole frontier at once, with a bit for each cell of the box.
+
+A *bitboard* is such a set of cells. A piece's *anchor* is its first cell in reading order. Pieces
+that are interchangeable form a *family*, within which a state keeps the anchors sorted.
+"""
 
 from collections.abc import Iterable
 
@@ -28,6 +32,7 @@ class PackedBlocks(PackedRules):
         self.anchor_type = np.dtype(np.uint8 if self.cells <= 256 else np.uint16)
         self.key_words = -(-self.piece_count * self.anchor_type.itemsize // 8)
         self.families = np.array(layout.families, np.int32)
+        # Added to a state's anchors, these let one sort order each family apart from the others.
         self.family_offsets = self.families << 16
         cells, first_of_family = (
             range(self.cells),
@@ -35,6 +40,7 @@ class PackedBlocks(PackedRules):
         )
         offsets = [[y * self.width + x for y, x in piece.shape] for piece in layout.pieces]
         shapes = [sum(1 << offset for offset in offsets[piece]) for piece in first_of_family]
+        # Column `family * cells + anchor` has the cells under such a piece at that anchor.
         self.covers = self._to_words(shape << cell for shape in shapes for cell in cells)
         self.cell_bits = self._to_words(1 << cell for cell in cells)
         # For each offset from an anchor: all bits, for the pieces that have no square there.
@@ -60,12 +66,16 @@ class PackedBlocks(PackedRules):
         return tuple(self._anchors(states)[index].tolist())
 
     def is_goal(self, states: Array) -> Array:
+        """Return a mask of the states in which, for some goal, each piece that it names is at
+        its anchor."""
         anchors = self._anchors(states)
         met = [(anchors[:, [*goal]] == [*goal.values()]).all(axis=1) for goal in self.layout.goals]
         is_any_met: Array = np.any(met, axis=0)
         return is_any_met
 
     def edges(self, states: Array) -> Edges:
+        """Return every move of every piece from these states. A move's tail is an index into
+        `states`, and its number is `old anchor * cells + new anchor`."""
         anchors = self._anchors(states)
         # Find the anchors at which each piece would fit, with the others where they are.
         covered = self.covers.take(anchors + self.families * self.cells, axis=1)
@@ -81,7 +91,8 @@ class PackedBlocks(PackedRules):
             )
         else:
             reach = self._flood_fill(here, fits, self.horizontal, self.vertical)
-        # Each other anchor that it reaches is a move.
+        # Each other anchor that it reaches is a move. Move i takes the piece pieces[i] of the state
+        # tails[i] from the anchor sources[i] to targets[i].
         changed_words = np.flatnonzero(reach != here)
         moved = (reach.take(changed_words) ^ here.take(changed_words)).astype("<u8")
         bits = np.flatnonzero(np.unpackbits(moved.view(np.uint8), bitorder="little").view(bool))
@@ -101,6 +112,7 @@ class PackedBlocks(PackedRules):
         return states
 
     def _anchors(self, states: Array) -> Array:
+        """Return a writable view of the states, with a row for each and a column for each piece."""
         return states.view(self.anchor_type)[:, : self.piece_count]
 
     def _flood_fill(
@@ -119,15 +131,21 @@ class PackedBlocks(PackedRules):
             reach = wider
 
     def _to_words(self, bitboards: Iterable[int]) -> Array:
+        """Split integers into 64-bit words, with a column for each integer and its lowest word
+        first."""
         mask, size = (1 << 64 * self.words) - 1, 8 * self.words
         data = b"".join((board & mask).to_bytes(size, "little") for board in bitboards)
         return np.frombuffer(data, "<u8").reshape(-1, self.words).T.copy()
 
     def _bitboards(self, sets: Iterable[Iterable[int]]) -> Array:
+        """Return a bitboard for each set of cells, shaped (words, 1, sets) to broadcast over
+        states."""
         return self._to_words(sum(1 << cell for cell in cells) for cells in sets)[:, None]
 
 
 def _shift_left(bits: Array, shift: int) -> Array:
+    """Return `bits << shift` for bitboards whose words lie along the first axis, lowest first.
+    Bits carry from each word into the next."""
     if len(bits) == 1:
         return bits << shift
     (whole, part), moved = divmod(shift, 64), np.zeros_like(bits)
@@ -137,6 +155,8 @@ def _shift_left(bits: Array, shift: int) -> Array:
 
 
 def _shift_right(bits: Array, shift: int) -> Array:
+    """Return `bits >> shift` for bitboards whose words lie along the first axis, lowest first.
+    Bits carry from each word into the one before."""
     if len(bits) == 1:
         return bits >> shift
     (whole, part), moved = divmod(shift, 64), np.zeros_like(bits)

@@ -67,4 +67,6 @@ class Layout:
 
 
 def _family(piece: Piece) -> tuple[object, ...]:
+    """Return a sort key that interchangeable pieces share. A piece that a goal names has a key
+    of its own, and comes first."""
     return not piece.is_named, piece.name if piece.is_named else "", piece.shape

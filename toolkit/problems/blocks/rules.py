@@ -1,4 +1,8 @@
-"""One piece moves at a time: a step, a straight slide or any travel, as the metric counts it."""
+"""One piece moves at a time: a step, a straight slide or any travel, as the metric counts it.
+
+A state has each piece's *anchor*, which is its first cell in reading order. Pieces that are
+interchangeable form a *family*, within which the anchors are kept sorted.
+"""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -34,6 +38,8 @@ class Blocks(PackedProblem[Anchors]):
         return any(all(state[piece] == anchor for piece, anchor in goal.items()) for goal in goals)
 
     def moves(self, state: Anchors) -> Iterator[tuple[str, Anchors]]:
+        """Yield each move of one piece to another anchor. The anchors are then sorted within
+        each family, and the pieces' letters go with them."""
         layout, owners = self.layout, self._piece_by_cell(state)
         for piece, source in enumerate(state):
             occupied = layout.walls | {cell for cell, owner in owners.items() if owner != piece}
@@ -45,6 +51,9 @@ class Blocks(PackedProblem[Anchors]):
                 yield layout.move_name(source, target), after
 
     def _reachable_anchors(self, piece: int, anchor: int, occupied: frozenset[int]) -> list[int]:
+        """Return the other anchors to which one move can take a piece, clear of the `occupied`
+        cells. By the metric, a move is one "step", a straight "slide", or any travel of the
+        "piece"."""
         layout = self.layout
         seen = [anchor]
         pending = [(anchor, step) for step in layout.steps[piece]]
@@ -63,6 +72,7 @@ class Blocks(PackedProblem[Anchors]):
 
     @property
     def most_states(self) -> int:
+        """The limit on states. It is lower for a box so large that each state takes longer."""
         affordable = max(self.max_states, MAX_STATES) * WORDS_PER_STATE // self.packed_rules.words
         return min(self.max_states, affordable)
 
@@ -81,6 +91,7 @@ class Blocks(PackedProblem[Anchors]):
         return self._board(self._piece_by_cell(state), self._letters(state))
 
     def goal_look(self) -> Board:
+        """Return the box with only the pieces that the first goal names, where it wants them."""
         piece_by_cell = {
             cell: piece
             for piece, anchor in self.layout.goals[0].items()
@@ -89,6 +100,7 @@ class Blocks(PackedProblem[Anchors]):
         return self._board(piece_by_cell, self._letters(self.start))
 
     def _board(self, piece_by_cell: dict[int, int], letters: tuple[str, ...]) -> Board:
+        """Return the box to draw, with each piece lettered, and coloured by its family."""
         layout = self.layout
         squares = [Square()] * (layout.height * layout.width)
         for cell in layout.walls:

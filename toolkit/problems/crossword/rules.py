@@ -1,4 +1,8 @@
-"""A fixed rule picks the slot to fill next, so each fill is one shortest path."""
+"""A fixed rule picks the slot to fill next, so each fill is one shortest path.
+
+A *slot* is a run of cells that takes one word. An open slot's *domain* is the set of words that it
+can still take, as an integer with a bit for each word of its lexicon: the words of its length.
+"""
 
 import random
 import re
@@ -46,6 +50,7 @@ class Crossword(Problem[Fill], Completable):
                 yield self._entry(slot, word), (*state, (slot, word))
 
     def completions(self, state: Fill, most: int) -> Iterator[list[tuple[str, Fill]]]:
+        """Yield up to `most` ways to finish a fill, each as a list of (move, state after it)."""
         domains = self._consistent_domains(state)
         for rest in islice(() if domains is None else self.solver.fills(domains), most):
             yield [
@@ -70,6 +75,8 @@ class Crossword(Problem[Fill], Completable):
         return domains
 
     def _consistent_domains(self, state: Fill) -> Domains | None:
+        """Return the open slots' domains, less the words that a crossing slot cannot match.
+        Return None if that leaves some slot with no word."""
         domains = self._domains(state)
         return self.solver.arc_consistent(domains, domains)
 
@@ -81,6 +88,8 @@ class Crossword(Problem[Fill], Completable):
 
     @cached_property
     def _graph(self) -> ProblemGraph:
+        """The tree of all partial fills. If a small search does not finish it, its size is
+        estimated first, so that a hopeless one raises `TooLargeError` at once."""
         limit = self.max_states
         with suppress(TooLargeError):
             return explore_states(self.state_space, min(limit, SMALL_SEARCH))
@@ -119,12 +128,14 @@ class Crossword(Problem[Fill], Completable):
         return write_board(self._letters(state), self.columns)
 
     def place(self, state: Fill) -> Fill:
+        """Return the last (slot, word) that was filled in, as a fill of its own."""
         return state[-1:]
 
     def place_cells(self, state: Fill) -> tuple[str]:
         return (self._entry(*state[-1]) if state else "start",)
 
     def look(self, state: Fill) -> Board:
+        """Return the grid in capitals, with each slot's number in the corner of its first cell."""
         numbers = {slot.cells[0]: slot.name[:-1] for slot in self.slots}
         squares = [
             Square(letter.upper().strip(EMPTY), corner=numbers.get(cell, ""))
@@ -140,6 +151,7 @@ class Crossword(Problem[Fill], Completable):
         if len(entries) != len(written):
             return answer
         letters = list(self.cells)
+        # Write the given words into the grid. If they fill it, read off the entries left out.
         ordered = []
         for grid_slot in self.slots:
             word = entries.get(grid_slot.name, "").partition(":")[2].lower()
@@ -149,6 +161,7 @@ class Crossword(Problem[Fill], Completable):
             for grid_slot in self.slots:
                 word = "".join(letters[cell] for cell in grid_slot.cells)
                 entries.setdefault(grid_slot.name, f"{grid_slot.name}:{word}")
+        # Replay the fill, each time taking the entry for the slot that comes next.
         state: Fill | None = ()
         while state is not None and (legal := dict(self.moves(state))):
             slot = next(iter(legal)).split(":")[0]
@@ -159,6 +172,8 @@ class Crossword(Problem[Fill], Completable):
         return " ".join([*ordered, *entries.values()])
 
     def why_illegal(self, state: Fill, move: str) -> str:
+        """Return why an entry such as "1A:cat" is refused: its word is not listed, or another
+        slot must come first."""
         name, _, word = move.partition(":")
         slot = next(
             (number for number, other in enumerate(self.slots) if other.name == name.upper()), None
@@ -173,6 +188,7 @@ class Crossword(Problem[Fill], Completable):
         return super().why_illegal(state, move)
 
     def why_unsolvable(self) -> str:
+        """Name a slot that no word fits even in the starting grid, if there is one."""
         for number, words in self._domains(()).items():
             if not words:
                 slot = self.slots[number]
@@ -188,6 +204,7 @@ class Crossword(Problem[Fill], Completable):
         return f"{self.slots[slot].name}:{word}"
 
     def _letters(self, state: Fill) -> list[str]:
+        """Return the grid's cells, row by row, with a fill's words written in."""
         letters = list(self.cells)
         for slot, word in state:
             for cell, letter in zip(self.slots[slot].cells, word, strict=True):

@@ -42,8 +42,10 @@ class Lexicon:
         ]
 
     def words_in(self, bits: int) -> list[str]:
+        """Return the words in a set: 0b101 gives the first and the third."""
         return [self.words[one.start()] for one in re.finditer("1", f"{bits:b}"[::-1])]
 
 
 def _as_bits(flags: Array) -> int:
+    """Return the integer whose bit i is `flags[i]`."""
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")

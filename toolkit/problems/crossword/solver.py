@@ -88,6 +88,8 @@ class ConstraintSolver:
         deadline = self.work + MOST_WORK
         max_steps = FIRST_TRIES * (len(domains) + 1)
         while self.work < deadline:
+            # An entry is a partial fill, the domains left, and the words yet to try in its next
+            # slot, which are None until that slot is first looked at.
             stack: list[tuple[Fill, Domains, Iterator[str] | None]] = [((), domains, None)]
             for _ in range(max_steps):
                 if not stack:
@@ -116,6 +118,7 @@ class ConstraintSolver:
         self, domains: Domains, slot: int, rng: random.Random
     ) -> list[str]:
         """Order words by how many each leaves to the slots that cross it, with a little chance."""
+        # For each crossing: its position in this slot, and how many words each letter leaves it.
         counts = [
             (
                 position,

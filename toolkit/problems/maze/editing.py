@@ -1,4 +1,8 @@
-"""A maze's edits: a floor or permeable cell is blocked, and a wall or permeable cell is opened."""
+"""A maze's edits: a floor or permeable cell is blocked, and a wall or permeable cell is opened.
+
+A *place* is a cell's index in the flattened grid. A `corridor` is a graph that holds every shortest
+path of the maze before the edit.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -47,12 +51,15 @@ class CellEditor(Editor):
 
     @property
     def untried(self) -> str:
+        """What the edits leave alone in this maze, in words for a report."""
         tiling = self.grid.tiling
         if self.grid.fences is not None:
             return "the walls between cells"
         return "game tiles" if tiling and not tiling.are_costs else ""
 
     def written(self, removals: Sequence[Edit], name: str) -> bytes | None:
+        """Return the contents of the maze's file with these cells blocked, or None if it came
+        from no file."""
         walls = [self.grid.cell_at(edit.part) for edit in removals]
         return self.write(self._grid_with(removals), walls, name) if self.write else None
 
@@ -62,6 +69,8 @@ class CellEditor(Editor):
         return not (self.grid.diagonal or self.has_ice)
 
     def parts(self, graph: ProblemGraph) -> Array:
+        """Return, for each edge, the place whose blocking removes it, or `FIXED` if that cell
+        cannot be blocked."""
         return np.where(self._blockable[graph.entered_places], graph.entered_places, FIXED)
 
     def openings(self) -> Openings | None:
@@ -72,8 +81,11 @@ class CellEditor(Editor):
         graph, is_wall = self.maze.map_graph, self.grid.terrain.ravel() == Terrain.WALL
         opened = self.with_grid(_with_cells(self.grid, [], np.flatnonzero(is_wall))).map_graph
         assert opened.places is not None
+        # These three have an entry for each vertex of `opened`. `old_number` is its vertex in
+        # `graph`, if it was open.
         was_open, is_openable = ~is_wall[opened.places], openable_mask(self.grid)[opened.places]
         old_number = np.cumsum(was_open) - 1
+        # The edges of `opened` that enter an opening from an open cell, and that leave one for one.
         into = np.flatnonzero(was_open[opened.tails] & is_openable[opened.heads])
         out_of = np.flatnonzero(is_openable[opened.tails] & was_open[opened.heads])
         # An opened cell is numbered after the vertices of the present graph.
@@ -87,6 +99,8 @@ class CellEditor(Editor):
         )
 
     def edits_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> list[Edit]:
+        """Return the edits whose effect can be found only by solving the edited maze. `crossed`
+        has the vertices of the corridor that lie on a shortest path."""
         return [
             *(Edit(BLOCK, place) for place in self._blocks_to_solve(corridor, crossed).tolist()),
             *(Edit(OPEN, place) for place in self._openings_to_solve(corridor).tolist()),
@@ -103,6 +117,7 @@ class CellEditor(Editor):
         that the maze must be solved again."""
         if self.has_ice:  # a new wall anywhere may stop a slide
             return np.flatnonzero(self._blockable)
+        # A wall on or beside a shortest path may forbid a diagonal past its corner.
         is_crossed = np.zeros(self.grid.terrain.shape, bool)
         if self.grid.diagonal and corridor.places is not None:
             is_crossed.flat[corridor.places[list(crossed)]] = True
@@ -130,6 +145,8 @@ class CellEditor(Editor):
         grid, graph = self.grid, self.maze.map_graph
         if grid.tiling or graph.size != len(grid.open_cells) or least_cost is None:
             return True
+        # For each cell: the least distance from the start in its 3×3 block, plus the least to a
+        # goal.
         totals = np.zeros(grid.terrain.shape[1:])
         for distances in (graph.distances, graph.remaining):
             cell_distances = np.full(grid.terrain.size, np.inf)
@@ -203,6 +220,7 @@ def with_closures(
 
 
 def _with_cells(grid: Grid, walls: Sequence[int] | Array, floors: Sequence[int] | Array) -> Grid:
+    """Return a copy of the grid in which the places `walls` are walls, and `floors` are floor."""
     terrain, tiling = grid.terrain.copy(), grid.tiling
     terrain.flat[walls], terrain.flat[floors] = Terrain.WALL, Terrain.FLOOR
     if tiling:

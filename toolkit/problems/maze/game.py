@@ -42,14 +42,17 @@ class Game(Maze):
     def start(self) -> Position:  # type: ignore[override]
         vertex = self.map_graph.start or 0
         cell, _, _, facing = self.map_graph.state(vertex)
-        return Position(cell, 0, self._level.item_bit_at(vertex), facing)
+        return Position(cell, held=self._level.item_bit_at(vertex), facing=facing)
 
     def is_goal(self, state: Position) -> bool:
         has_all = state.held & self._level.required_items == self._level.required_items
         return has_all and (not self.grid.goals or super().is_goal(state))
 
     def unlimited_moves(self, state: Position) -> Iterator[Move[Position]]:
+        """Yield the label, next state, cost and mechanics used of each move that the keys held
+        allow, whatever the budget."""
         level, graph, held = self._level, self.map_graph, state.held
+        # A cell has one vertex for each facing, and this is the first of them.
         vertex = self._cell_numbers.item(state.cell) * len(level.facings)
         for edge in graph.leaving(vertex + level.facings.index(state.facing)):
             if is_open(held, level.needs.item(edge), level.lacks.item(edge)):
@@ -112,6 +115,8 @@ class Game(Maze):
         return f"No route reaches a goal{' with every coin' if self._level.coins else ''}."
 
     def why_illegal(self, state: Position, move: str) -> str:
+        """Return which tile forbids a move, unless a wall or the budget does, as in a plain
+        maze."""
         step, tiling = self.grid.steps.get(move.upper()), self.grid.tiling_or_plain
         if step is None or self.grid.obstacle(state.cell, step):
             return super().why_illegal(state, move)
@@ -130,6 +135,7 @@ class Game(Maze):
         return super().assumptions() | stated | self.map_graph.unit.facts()
 
     def state_name(self, state: Position) -> str:
+        """Name a state as in "2,3 facing N with a, coin 1"."""
         level = self._level
         items = [
             *(key or "key" for key in level.keys),

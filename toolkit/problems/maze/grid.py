@@ -33,6 +33,8 @@ class OctileUnit(Unit):
     """
 
     def length(self, cost: float) -> Cost:
+        """Return the length that an integer cost stands for, such as 2 + √2 for two straight
+        steps and a diagonal."""
         if cost >= STRAIGHT_COST**2:
             raise TooLargeError(f"diagonal paths are exact only below {STRAIGHT_COST:,} moves.")
         cost = int(cost)
@@ -46,7 +48,7 @@ class OctileUnit(Unit):
         )
 
     def lengths(self, costs: Array) -> None:
-        return None
+        return None  # these costs can only be converted one at a time, by `length`
 
 
 def moved(cell: Cell, step: Step) -> Cell:
@@ -104,6 +106,7 @@ class Grid:
         return {tile.role for tile in self.tiling_or_plain.tiles}
 
     def holds(self, cell: Cell) -> bool:
+        """Return whether a cell lies within the grid's bounds."""
         return all(0 <= index < size for index, size in zip(cell, self.terrain.shape, strict=True))
 
     def cell_name(self, cell: Cell) -> str:
@@ -111,6 +114,7 @@ class Grid:
         return ",".join(str(index + 1) for index in self.without_flat_slice(cell))
 
     def without_flat_slice(self, cell: tuple[int, ...]) -> tuple[int, ...]:
+        """Drop the slice from a (slice, row, column) if the maze has only one."""
         return cell[1:] if len(self.terrain) == 1 else cell
 
     def locate(self, name: object, where: str = "{}") -> Cell:
@@ -154,10 +158,13 @@ class Grid:
         return DIAGONAL_COST if step[1] and step[2] else STRAIGHT_COST
 
     def unit(self, scale: int = 1) -> Unit:
+        """Return the unit that turns integer costs into lengths, where tile costs have been
+        multiplied by `scale`."""
         return OctileUnit(STRAIGHT_COST * scale) if self.diagonal else Unit(scale)
 
     @cached_property
     def tiling_or_plain(self) -> Tiling:
+        """The maze's tiling or, if it has none, one that gives each terrain a plain tile."""
         roles = Role.WALL, Role.FLOOR, Role.PERMEABLE, Role.FLOOR  # for each Terrain
         return self.tiling or Tiling(self.terrain, [*map(Tile, roles)], "#.P~")
 
@@ -167,6 +174,7 @@ class Grid:
         return np.flatnonzero(self.terrain)
 
     def vertices(self, cells: Sequence[Cell]) -> Array:
+        """Return the vertex of each of these open cells, which is its index in `open_cells`."""
         axes = np.array(cells, np.int64).reshape(-1, 3).T
         flat = np.atleast_1d(np.ravel_multi_index(axes, self.terrain.shape))
         return np.searchsorted(self.open_cells, flat)
@@ -176,11 +184,12 @@ class Grid:
 
     def cell_at(self, place: int) -> Cell:
         _, rows, columns = self.terrain.shape
-        level, rest = divmod(place, rows * columns)
-        return level, *divmod(rest, columns)
+        slice_index, rest = divmod(place, rows * columns)
+        return slice_index, *divmod(rest, columns)
 
 
 def cell_as_text(name: object) -> str:
+    """Write a cell that the user gave as text: (2, 3) becomes "2,3"."""
     return ",".join(map(str, name)) if isinstance(name, tuple | list | np.ndarray) else str(name)
 
 
@@ -192,11 +201,11 @@ def parse_cell(name: object, shape: Sequence[int]) -> Cell | None:
         parts.insert(0, "1")
     if len(parts) != 3 or not all(re.fullmatch(r"-?[0-9]{1,18}", part) for part in parts):
         return None
-    level, row, column = (
+    slice_index, row, column = (
         number + size if number < 0 else number - 1
         for number, size in zip(map(int, parts), shape, strict=True)
     )
-    return level, row, column
+    return slice_index, row, column
 
 
 def straight_detours(step: Step) -> list[tuple[Step, Step]]:

@@ -59,6 +59,8 @@ class Maze(MapProblem[Position], BudgetedProblem[Position], HasPathColumns, Edit
         return state.cell in self._goals
 
     def unlimited_moves(self, state: Position) -> Iterator[Move[Position]]:
+        """Yield the label, next state, cost and mechanic of each step, whatever the budget. The
+        mechanic is `PERMEABLE` for a step into a permeable wall."""
         grid = self.grid
         for label, step in grid.steps.items():
             if not grid.obstacle(state.cell, step):
@@ -105,6 +107,7 @@ class Maze(MapProblem[Position], BudgetedProblem[Position], HasPathColumns, Edit
         return self.budget_search.ranges.cells
 
     def whole_graph(self) -> ProblemGraph:
+        """Return every state that the start reaches or, with no start, the graph of all cells."""
         if self.grid.start:
             return super().whole_graph()
         if self.map_graph.size > self.max_states:
@@ -129,6 +132,7 @@ class Maze(MapProblem[Position], BudgetedProblem[Position], HasPathColumns, Edit
         return [(axis + 1).tolist() for axis in np.unravel_index(places, self.grid.terrain.shape)]
 
     def place_name(self, place: int) -> tuple[int, ...]:
+        """Return a place's cell as the user counts it: from 1, and with no slice in a flat maze."""
         return self.grid.without_flat_slice(self.place_row(place))
 
     def place_text(self, place: int) -> str:
@@ -165,6 +169,8 @@ class Maze(MapProblem[Position], BudgetedProblem[Position], HasPathColumns, Edit
         return {key: self.budget, **diagonal, **super().assumptions()}
 
     def facts(self, graph: ProblemGraph) -> Facts:
+        """Return how many states have used 0, 1, 2... of the budget. A maze with no start is
+        described as a network instead."""
         if not self.grid.start:
             return network_facts(graph, is_directed=not self.is_symmetric)
         layers = [graph.size] if graph.spent is None else np.bincount(graph.spent).tolist()
@@ -182,6 +188,7 @@ class Maze(MapProblem[Position], BudgetedProblem[Position], HasPathColumns, Edit
         return Spot(state.cell, grid.terrain, grid.fences, grid.goals, characters=self._characters)
 
     def require_ends(self) -> None:
+        """Raise `InputError` if the start or the goal is missing, and say how to give it."""
         if not self.has_ends:
             missing = "no goal. Mark a cell G" if self.grid.start else "no start. Mark a cell S"
             options = "`goal='ROW,COLUMN'`" if self.grid.start else "`start='ROW,COLUMN'`"
@@ -210,6 +217,8 @@ class Maze(MapProblem[Position], BudgetedProblem[Position], HasPathColumns, Edit
         return frozenset(self.grid.goals)
 
     def _implied_unless_permeable(self, name: str) -> str:
+        """Return the name of a column or fact, marked as `Implied` (it goes without saying) if
+        the maze has no permeable walls."""
         return name if self.grid.has_permeable_walls else Implied(name)
 
     def _with_grid(self, grid: Grid) -> Self:

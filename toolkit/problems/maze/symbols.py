@@ -19,6 +19,7 @@ SPARE_CHARACTERS = "*o+%&@!?" + ascii_letters + "".join(map(chr, range(0x3B1, 0x
 
 
 def _is_one_column(mark: str) -> bool:
+    """Return whether a mark is a single character that is not double width in a terminal."""
     return len(mark) == 1 and east_asian_width(mark) not in "WF"
 
 
@@ -51,6 +52,7 @@ def characters_of(grid: Grid) -> Characters:
 
 
 def markers_of(grid: Grid) -> Markers:
+    """Return how to draw a maze's game tiles: each cell's tile number, and each tile's marker."""
     tiling = grid.tiling_or_plain
     colours = colour_numbers(sorted({tile.name for tile in tiling.tiles if tile.role in SHAPES}))
     costs = sorted({tile.cost for tile in tiling.tiles if not tile.is_plain} - {1})
@@ -58,6 +60,8 @@ def markers_of(grid: Grid) -> Markers:
     substitutes: dict[Tile, str] = {}
 
     def marker(tile: Tile, mark: str) -> Marker | None:
+        """Return the marker of a tile that the file wrote as `mark`, or None for a plain one."""
+
         def symbol(default: str) -> str:
             """Return the maze's own character or, for an id or a colour, one for this tile."""
             if _is_one_column(mark):
@@ -82,6 +86,7 @@ def markers_of(grid: Grid) -> Markers:
         label = (
             f"cost {cost}" if len(costs) <= MOST_COSTS_NAMED else "a cost: the darker, the higher"
         )
+        # How dark the shade is, from the cost's rank: the highest cost gets 1.
         depth = (costs.index(tile.cost) + 1) / len(costs)
         return Marker(symbol("~"), label, Shape.SHADE, text=cost, depth=depth)
 

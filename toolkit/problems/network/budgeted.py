@@ -1,4 +1,8 @@
-"""A graph with a budget, which is spent on a column's amounts or on each change of its value."""
+"""A graph with a budget, which is spent on a column's amounts or on each change of its value.
+
+A move's *toll* is how much of the budget it uses. Where changes count, a value of the column is
+called a *line*, as on a metro, and a move has a toll of 1 if its line differs from the last one.
+"""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
@@ -63,6 +67,8 @@ class BudgetedNetwork(BudgetedProblem[NetworkState], Network, HasPathColumns):
         return super().node_of(state.node)
 
     def unlimited_moves(self, state: NetworkState) -> Iterator[Move[NetworkState]]:
+        """Yield the label, next state, cost and toll of each move, whatever the budget. Where
+        changes count against a budget, the next state remembers the line taken."""
         graph = self._node_graph
         counts_changes = self.spent_column.amounts is None and self.budget is not None
         for edge in self.edges_from(graph, state):
@@ -81,6 +87,8 @@ class BudgetedNetwork(BudgetedProblem[NetworkState], Network, HasPathColumns):
         return state._replace(spent=as_length(spent))
 
     def base(self, state: NetworkState) -> Hashable:
+        """Return the node alone, so that a path which returns to it counts as a loop on any
+        line."""
         return self.place(state)
 
     @property
@@ -88,8 +96,10 @@ class BudgetedNetwork(BudgetedProblem[NetworkState], Network, HasPathColumns):
         return self.budget is None and super().can_always_return
 
     def _toll(self, line: str | None, value: int) -> Exact:
+        """Return the toll of a link whose value has the index `value`, for one who came by
+        `line`. That is None at the start, where no line is a change."""
         if self.spent_column.amounts is None:
-            return int(line not in (None, self.spent_column.texts[value]))
+            return int(line is not None and line != self.spent_column.texts[value])
         return Fraction(int(self.spent_column.amounts[value]), self.spent_column.unit.denominator)
 
     # The graphs
@@ -151,11 +161,14 @@ class BudgetedNetwork(BudgetedProblem[NetworkState], Network, HasPathColumns):
         graph, values, size = self._node_graph, self._edge_values, self._node_graph.size
         if self.spent_column.amounts is not None:
             return graph
+        # After the old vertices comes one for each distinct (head, line) of an edge. Vertex v
+        # stands on the old vertex nodes[v], and was entered by lines[v].
         arrivals, arrival_of_edge = np.unique(
             np.stack([graph.heads, values]), axis=1, return_inverse=True
         )
         nodes = np.append(np.arange(size), arrivals[0])
         lines = np.append(np.full(size, NO_LINE), arrivals[1])
+        # Each vertex gets a copy of every edge that leaves its node. New edge i copies edges[i].
         first_edges = np.searchsorted(graph.tails, np.arange(size + 1))
         out_degrees = np.diff(first_edges)[nodes]
         if out_degrees.sum() > EDGES_PER_STATE * self.max_states:
@@ -229,6 +242,7 @@ class BudgetedNetwork(BudgetedProblem[NetworkState], Network, HasPathColumns):
             yield [link for link in between if values[link] == self._edge_values[edge]]
 
     def _spent_along(self, path: Path) -> Iterator[Cost]:
+        """Yield the total spent after each move of a path."""
         total: Exact = 0
         line = None
         for value in self._edge_values[[*self._edges_along(path)]].tolist():
@@ -243,6 +257,7 @@ class BudgetedNetwork(BudgetedProblem[NetworkState], Network, HasPathColumns):
         return self._edges_for_moves(self.start_node or 0, path.moves)
 
     def _edges_for_moves(self, node: int, moves: Sequence[str]) -> Iterator[int]:
+        """Yield the edge of `_node_graph` that each move takes, on a path that begins at `node`."""
         graph = self._node_graph
         for move in moves:
             edge = next(edge for edge in graph.leaving(node) if graph.labels[edge] == move)

@@ -46,11 +46,14 @@ class LinkEditor(Editor):
         return self._part(graph.places[graph.tails], graph.entered_places)
 
     def _part(self, tails: Array, heads: Array) -> Array:
+        """Return, for each i, the part whose closing removes the edge from `tails[i]` to
+        `heads[i]`. With 10 nodes, both 2 to 7 and 7 to 2 give 27."""
         parts: Array = np.minimum(tails, heads) * np.int64(self.size) + np.maximum(tails, heads)
         return parts
 
     @cached_property
     def _distances(self) -> Array:
+        """Each node's distance from the start."""
         return self.links.graph.with_ends(self.network.map_graph.start, []).distances
 
 
@@ -63,6 +66,7 @@ class NodeEditor(LinkEditor):
         return self.network.place_row(edit.part)
 
     def _part(self, tails: Array, heads: Array) -> Array:
+        """Return the node that each edge enters, or `FIXED` for the start and the goals."""
         graph = self.network.map_graph
         assert graph.places is not None
         return np.where(
@@ -89,6 +93,7 @@ class RowEditor(LinkEditor):
         self._has_parallel = np.isin(self._file_rows, self._file_rows[sizes[pair] > 1])
 
     def cells(self, edit: Edit) -> tuple[object, ...]:
+        """Return the two nodes of the closed row, and then its own columns."""
         links, link = self.links, int(np.argmax(self._file_rows == edit.part))
         ends = (self.network.place_row(end.item(link))[0] for end in (links.tails, links.heads))
         return *ends, *(links.cell(name, links.rows.item(link)) for name in links.columns)
@@ -97,9 +102,13 @@ class RowEditor(LinkEditor):
         return self.with_links(self.links.only(~np.isin(self._file_rows, [e.part for e in edits])))
 
     def parts(self, graph: ProblemGraph) -> Array:
+        """Return each edge's row of the file. One with a parallel link is `FIXED`, since closing
+        its row may not remove the move. `edits_to_solve` covers those."""
         return np.where(self._has_parallel[graph.links], FIXED, self._file_rows[graph.links])
 
     def edits_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> list[Edit]:
+        """Return the closures that need the network to be solved again: those of parallel links
+        whose two nodes both lie on shortest paths. `corridor` is a graph that holds those paths."""
         if corridor.least_cost is None or corridor.places is None:
             return []
         links = self.links

@@ -92,6 +92,7 @@ class Links:
         if not (self.directed and self.is_listed_both_ways):
             return not self.directed
         graph = self.graph  # whose edges are sorted by their tails, and then their heads
+        # Sorted by head and then tail instead, edge i is the reverse of edge i if all have one.
         reverse_edges = np.lexsort((graph.tails, graph.heads))
         forward, mirrored = (
             (graph.tails, graph.heads),
@@ -119,6 +120,7 @@ class Links:
         tails, heads = self.tails.astype(np.int64), self.heads.astype(np.int64)
         if not self.directed:
             tails, heads = np.minimum(tails, heads), np.maximum(tails, heads)
+        # Links have the same key if they have the same tail, head and, where given, value.
         keys = tails * len(self.names) + heads
         if values is not None:
             keys = np.unique(keys, return_inverse=True)[1] * (values.max(initial=0) + 1) + values
@@ -164,6 +166,7 @@ class Links:
         links = links[stable_argsort(keys[links])]
         is_first = np.diff(keys[links], prepend=-1) != 0
         if self.costs is not None and not is_first.all():
+            # Among the links of one key, keep those of the least cost, and then the first of them.
             costs, group_starts = self.costs[links], np.flatnonzero(is_first)
             links = links[
                 costs == np.minimum.reduceat(costs, group_starts)[np.cumsum(is_first) - 1]
@@ -183,6 +186,7 @@ class Links:
         )
 
     def closed_at(self, nodes: Sequence[int]) -> "Links":
+        """Return the network without the links of these nodes, which are recorded as closed."""
         is_closed = np.isin(self.tails, nodes) | np.isin(self.heads, nodes)
         return replace(self.only(~is_closed), closed=[*self.closed, *nodes])
 
@@ -208,6 +212,8 @@ class Links:
         costs, unit = self._concatenated_costs(others)
 
         def read_capacities() -> Array | None:
+            """Return the capacities of the old rows and then the new, with NaN if the new have
+            none."""
             capacities, added = self.read_capacities(), others.read_capacities()
             if capacities is None:
                 return None
@@ -234,6 +240,7 @@ class Links:
         )
 
     def _column_cells(self, column: str) -> list[object]:
+        """Return a column's value in each row, or None in each if these links lack the column."""
         rows = range(len(self.file_rows))
         return [self.cell(column, row) if column in self.columns else None for row in rows]
 
@@ -261,6 +268,7 @@ class Links:
 
     @cached_property
     def _leaving(self) -> Callable[[int], memoryview]:
+        """A function from a node to the indexes of the links whose tail it is."""
         return IndexesByKey(self.tails, len(self.names))
 
     def find(self, name: object, where: str, hint: bool = True) -> int:

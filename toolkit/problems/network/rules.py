@@ -1,4 +1,8 @@
-"""A graph as a problem: a state is a node, and a move is named by the node that it enters."""
+"""A graph as a problem: a state is a node, and a move is named by the node that it enters.
+
+A *link* is one row of the network's file, and a *place* is a node's number. A *zone* is a node at
+which a route may begin or end, but which it never crosses. Zones have the lowest numbers.
+"""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -140,6 +144,8 @@ class BaseNetwork(MapProblem, HasNodes):
         return self.links.names[place]
 
     def without(self, places: Sequence[int], links: Sequence[tuple[int, int]]) -> Self:
+        """Return the network with every link of the nodes `places` closed, and those between
+        each pair of nodes in `links`. Raise `InputError` for a pair that has none."""
         is_closed = np.zeros(len(self.links.tails), bool)
         for one, other in links:
             between = self.links.between(one, other) + self.links.between(other, one)
@@ -160,9 +166,12 @@ class BaseNetwork(MapProblem, HasNodes):
         return self.links.names[self.node_of(state)]
 
     def state_cell(self, state: AnyState) -> object:
+        """Return a state for a table: the user's own object if the graph came from Python, and
+        otherwise its name."""
         return self.state_name(state) if self.links.objects is None else self.place(state)
 
     def write_route(self, written_moves: str) -> str:
+        """Put the start before the moves, so that "B > C" becomes "A > B > C"."""
         return self.separator.join(
             filter(None, [self.links.names[self.start_node or 0], written_moves])
         )
@@ -197,6 +206,7 @@ class BaseNetwork(MapProblem, HasNodes):
     def tidy_answer(self, answer: str) -> str:
         """Drop the start, which people list too, though it is not a move."""
         start, text = self.links.names[self.start_node or 0], answer.lstrip("[\"'")
+        # Leave the answer alone if the start's name only begins another, as "A" does "AB".
         longer = (name for name in self.successors(self.start) if len(name) > len(start))
         if text.startswith(tuple(longer)) or text.removeprefix(start)[:1].isalnum():
             return answer
@@ -219,10 +229,18 @@ class Network(BaseNetwork, HasStepColumns, Editable):
         return [[*map(self.links.nodes.__getitem__, places.tolist())]]
 
     def editor(self, part: str | None) -> Editor | None:
+        """Return the editor that closes "nodes", single "links" or, for None, all the links
+        between two nodes. Return None for any other part."""
         editor = {None: LinkEditor, "nodes": NodeEditor, "links": RowEditor}.get(part)
-        return editor and editor(self, self.links, lambda links: self.changed(links=links))
+        return (
+            editor(self, self.links, with_links=lambda links: self.changed(links=links))
+            if editor
+            else None
+        )
 
     def link_graph(self, proposed: object = None) -> LinkGraph:
+        """Return a graph that keeps parallel links apart, with each link's columns and capacity.
+        `proposed` is a table of further links, whose rows follow the network's own."""
         links = self.links
         if proposed is not None:
             links = links.extended_with(self.read_new_links(proposed, self))
@@ -243,6 +261,8 @@ class Network(BaseNetwork, HasStepColumns, Editable):
         return self.links.read_zones()
 
     def with_each_link(self, proposed: object) -> Iterator[Self]:
+        """Yield, for each row of a table of proposed links, the network with just that row
+        added."""
         new_links = self.read_new_links(proposed, self).closed_at(self.links.closed)
         rows = new_links.file_rows[new_links.rows]
         for row in np.unique(rows).tolist():

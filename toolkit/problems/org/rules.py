@@ -37,6 +37,7 @@ class Organisation(BaseNetwork, HasStepColumns):
         super().__init__(Links(ids, reports, tree.parents[reports]), start, goals)
 
     def place_cells(self, state: str) -> tuple[str, ...]:
+        """Return a person's cells in a table: their id, and their label if the chart has labels."""
         return (state,) if self.labels is None else (state, self.labels[self.node_of(state)])
 
     @property

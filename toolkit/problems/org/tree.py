@@ -1,4 +1,8 @@
-"""The org tree: who reports to whom, and the figures that follow from that alone."""
+"""The org tree: who reports to whom, and the counts that follow from that alone.
+
+A *post* is one position in the chart, and a *top* is a post with no manager. A post's *team* is
+itself and all below it. `parents[i]` is the manager of post i, or -1 for a top.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -45,6 +49,7 @@ class OrgTree:
         sizes = self.total_reports[posts] + 1
         posts_before = np.cumsum(sizes) - sizes
         # A post comes after its manager, and after the teams of its earlier colleagues.
+        # `searchsorted` finds each post's first colleague, so the difference is those teams' size.
         offset_from_manager = np.empty(self.size, np.int64)
         offset_from_manager[posts] = (
             1 + posts_before - posts_before[np.searchsorted(managers, managers)]
@@ -73,6 +78,7 @@ def sums_from_top(parents: Array, values: Array) -> Array:
     """Return the sum of each member's value and the values of all those above it."""
     sums = np.append(values, 0)  # for the extra member of `_ancestors`
     for above in _ancestors(parents):
+        # Each sum covers 1, 2, 4... posts, and doubles by adding the one that begins above those.
         sums += sums[above]
     return sums[:-1]
 
@@ -81,6 +87,7 @@ def team_sizes(parents: Array) -> Array:
     """Return how many members are at or below each one."""
     sizes = np.ones(len(parents) + 1)
     for above in _ancestors(parents):
+        # Each count covers 1, 2, 4... layers, and doubles by adding those that begin below them.
         sizes += np.bincount(above, sizes)
     return sizes[:-1].astype(np.int64)
 

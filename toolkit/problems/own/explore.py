@@ -120,6 +120,8 @@ def explore(
 
 
 def _listed_goals(start: State, is_goal: object, goal: State, goals: object) -> list[State] | None:
+    """Return the winning states that `goal` or `goals` gives, or None if neither was given.
+    Raise `InputError` if the three options clash, or if one seems meant for another."""
     if [is_goal is not None, goal is not NO_GOAL, goals is not None].count(True) > 1:
         raise InputError("is_goal, goal and goals each say what wins. Give explore one of them.")
     if isroutine(goal) and not callable(start):
@@ -135,6 +137,8 @@ def _listed_goals(start: State, is_goal: object, goal: State, goals: object) -> 
 
 
 def _require_function_of_a_state(role: str, function: object) -> None:
+    """Raise `InputError` unless `function` can be called with one argument. `role` is its
+    keyword in `explore`, for the message."""
     if not callable(function):
         or_state = " A state that wins is goal=STATE." if role == "is_goal" else ""
         raise InputError(f"{role} is {function!r}. Give a function of a state.{or_state}")

@@ -54,6 +54,8 @@ class PlainMoves(NumberedRules):
         return str(self._labels.keys[move])
 
     def edges(self, states: Array) -> Edges:
+        """Return every move from these states. A move's tail is an index into `states`, and its
+        label and its head are given by their numbers."""
         tails, labels, heads = [], [], []
         for index, state in enumerate(self._states(states).tolist()):
             for move in self._moves.checked(state):
@@ -71,9 +73,10 @@ class PlainMoves(NumberedRules):
         return self._neighbours(self._moves_back, states)
 
     def _neighbours(self, moves: MoveFunctions, states: Array) -> tuple[Array, Array]:
-        """Return the index of the state of each move, and the state at its other end."""
+        """Return two arrays with an entry for each move: the index in `states` of the state that
+        it was asked for, and the number of the state at its other end."""
         neighbours: list[int] = []
-        ends = [0]
+        ends = [0]  # the length of `neighbours` after each state
         raw, numbers = moves.raw, self.numbering.numbers
         # This loop takes nearly all of the time, so a move is looked at only if something fails.
         for state in self._states(states).tolist():
@@ -81,6 +84,7 @@ class PlainMoves(NumberedRules):
                 for _, neighbour in raw(state):
                     neighbours.append(numbers.setdefault(neighbour, len(numbers)))
             except (TypeError, ValueError):
+                # Redo this state with the checks, which accept longer moves and name any mistake.
                 neighbours[ends[-1] :] = self.pack(move[1] for move in moves.checked(state))
             ends.append(len(neighbours))
         indexes = np.repeat(np.arange(len(states)), np.diff(np.fromiter(ends, int, len(ends))))

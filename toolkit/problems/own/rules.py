@@ -64,6 +64,8 @@ class Rules(Problem[State], AcceptsEnds):
     _speed_advice = BIDIRECTIONAL_ADVICE + VECTORIZED_ADVICE
 
     def __post_init__(self) -> None:
+        """Check the start and the goals, and record for reports what the user has claimed about
+        the moves back."""
         self.start = self._as_state(self.start, "start")
         if self.goals is not None:
             self.goals = [*dict.fromkeys(self._as_state(goal, "goal") for goal in self.goals)]
@@ -75,6 +77,8 @@ class Rules(Problem[State], AcceptsEnds):
             self.record(Choices({Phrase("moves_back"): "moves_back taken as complete"}))
 
     def _as_state(self, value: object, role: str) -> AnyState:
+        """Return a value that is fit to be a state, or raise `InputError`. `role` is "start" or
+        "goal", for a subclass's message."""
         with self._locating_mistakes():
             return require_hashable(value)
 
@@ -91,6 +95,8 @@ class Rules(Problem[State], AcceptsEnds):
             )
 
     def with_ends(self, start: object, goals: Sequence[object]) -> Problem:
+        """Return the problem with another start, other goals or both. New goals replace the
+        user's `is_goal` and `lower_bound`, which were for the old ones."""
         if goals and self.user_place:  # which may name places, and no states
             return WithOtherEnds(self, start, goals)
         other = self.changed()
@@ -112,6 +118,8 @@ class Rules(Problem[State], AcceptsEnds):
         return self.user_is_goal or frozenset(self.goals or ()).__contains__
 
     def is_goal(self, state: State) -> bool:
+        """Return whether a state wins. Raise `InputError` if the user's test seems to give
+        moves."""
         verdict: object = self._goal_test(state)
         is_collection = isinstance(verdict, list | tuple)
         # Detect `moves` and `is_goal` given in each other's place.
@@ -148,6 +156,7 @@ class Rules(Problem[State], AcceptsEnds):
             yield from self._checked_unit_costs([move], state)
 
     def _checked_unit_costs(self, moves: Iterable[AnyMove], state: State) -> Iterator[Move[State]]:
+        """Yield the moves, and raise `InputError` at one whose cost is not 1."""
         for move in moves:
             if len(move) > 2 and move[2] != 1:
                 raise InputError(
@@ -189,7 +198,9 @@ class Rules(Problem[State], AcceptsEnds):
     def _plain_moves(self) -> PlainMoves:
         """Return the rules for a packed search. Each search gets its own, since they hold the
         states that it met."""
-        back = self.user_moves_back and MoveFunctions(self.user_moves_back, self.moves_back)
+        back = (
+            MoveFunctions(self.user_moves_back, self.moves_back) if self.user_moves_back else None
+        )
         return PlainMoves(self.start, self.goals, MoveFunctions(self.user_moves, self.moves), back)
 
     def whole_graph(self) -> ProblemGraph:
@@ -201,6 +212,8 @@ class Rules(Problem[State], AcceptsEnds):
             return self._with_unit_recorded(self._explore_all(ends_at_goals=True))
 
     def within(self, slack: Exact) -> ProblemGraph:
+        """Return a graph that holds the paths at most `slack` longer than the shortest. The
+        search goes from both ends if the rules allow it and have no lower bound."""
         rules = self.packed_rules
         with self._locating_mistakes():
             if rules and rules.is_bidirectional and not self.user_lower_bound:
@@ -212,6 +225,8 @@ class Rules(Problem[State], AcceptsEnds):
                 raise TooLargeError(f"{error}{advice}") from None
 
     def _explore_all(self, ends_at_goals: bool) -> ProblemGraph:
+        """Return every reachable state, and check the user's claim about the moves back against
+        them. With `ends_at_goals`, no move leaves a goal."""
         graph = explore_states(self.state_space, self.max_states, ends_at_goals=ends_at_goals)
         if self.reverse_option:
             rules = self._plain_moves()
@@ -223,15 +238,19 @@ class Rules(Problem[State], AcceptsEnds):
         return explore_states(self.state_space, self.max_states, slack)
 
     def _search_bidirectional(self, rules: PackedRules, slack: int) -> ProblemGraph:
-        first_answer = [*islice(self.moves(self.start), self.max_states + 1)]
-        if len(first_answer) > self.max_states:
+        """Search from both ends. The start's moves are listed before and after, to catch rules
+        whose moves are endless or change between calls."""
+        start_moves = [*islice(self.moves(self.start), self.max_states + 1)]
+        if len(start_moves) > self.max_states:
             raise too_many_states(self.max_states)
         graph = bidirectional_corridor(rules, self.max_states, slack)
-        require_same_moves(self.moves, self.start, first_answer)
+        require_same_moves(self.moves, self.start, start_moves)
         return graph
 
     @contextmanager
     def _locating_mistakes(self) -> Iterator[None]:
+        """Turn a `RulesError` into an `InputError` that names the file and line of the user's
+        `moves`."""
         try:
             yield
         except RulesError as error:
@@ -244,6 +263,7 @@ class Rules(Problem[State], AcceptsEnds):
         return graph
 
     def _mistake(self, result: object, state: State, fault: str) -> InputError:
+        """Return the error for a `result` of the user's `moves`. `fault` says what it gave."""
         return InputError(f"{self._location(result)}moves({state!r}) gave {fault}")
 
     def _location(self, moves: object = None) -> str:
@@ -263,6 +283,7 @@ class Rules(Problem[State], AcceptsEnds):
     # Places, pictures and text
 
     def place(self, state: State) -> Hashable:
+        """Return what the user's `place` says that a state stands on, or else the state itself."""
         place = self.user_place(state) if self.user_place else state
         try:
             hash(place)
@@ -271,19 +292,25 @@ class Rules(Problem[State], AcceptsEnds):
         return place
 
     def place_cells(self, state: State) -> tuple[Hashable]:
+        """Return the table cell for a state's place. Where the state is its own place, that is
+        its name, if the user gave a way to name or draw it."""
         is_named = not self.user_place and (self.user_look or self.user_state_name)
         return (self.state_name(state) if is_named else self.place(state),)
 
     def look(self, state: State) -> Look:
+        """Return the board that the user's `look` draws. If the state's place is a (row, column)
+        on it, the player is shown there."""
         if not self.user_look:
             return super().look(state)
         board = self.palette.board(self._rows(state))
-        match self.user_place and self.user_place(state):
+        match self.user_place(state) if self.user_place else None:
             case (Integral() as row, Integral() as column) if board.holds(int(row), int(column)):
                 return board._replace(player=(int(row), int(column)))
         return board
 
     def state_name(self, state: State) -> str:
+        """Name a state by the user's `state_name`, or else by its rows joined with "/", or else
+        by `str`."""
         if self.user_state_name or not self.user_look:
             return str(self.user_state_name(state) if self.user_state_name else state)
         rows = self._rows(state)
@@ -291,15 +318,21 @@ class Rules(Problem[State], AcceptsEnds):
         return "/".join(map(gap.join, rows))
 
     def write_moves(self, moves: Sequence[str]) -> str:
+        """Join labels with nothing if all are single letters, with commas if any has a space,
+        and otherwise with spaces."""
         if all(len(move) == 1 and move.isalpha() for move in moves):
             return "".join(moves)
         return (", " if any(" " in move for move in moves) else " ").join(moves)
 
     def tidy_answer(self, answer: str) -> str:
+        """Split an answer such as "NNE" into single letters, unless it is itself a move from the
+        start."""
         run_together = answer.isalpha() and answer not in self.successors(self.start)
         return " ".join(answer) if run_together else answer
 
     def _rows(self, state: State) -> list[list[str]]:
+        """Return what the user's `look` gives, as rows of cells. Raise `InputError` if it is not
+        rows, or is empty."""
         assert self.user_look
         result = self.user_look(state)
         try:

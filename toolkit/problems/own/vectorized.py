@@ -37,6 +37,7 @@ class VectorizedRules(Rules[AnyState]):
     _speed_advice = BIDIRECTIONAL_ADVICE
 
     def _as_state(self, value: object, role: str) -> int:
+        """Return a value as an integer that fits 64 bits, or raise `InputError`."""
         if not isinstance(value, Integral) or not 0 <= int(value) < 2**64:
             raise InputError(
                 f"the {role} is {value!r}. With vectorized=True, give an integer from 0 to "
@@ -45,6 +46,8 @@ class VectorizedRules(Rules[AnyState]):
         return int(value)
 
     def _find_state(self, name: object, role: str) -> int:
+        """Return the state that the user names. Digits are read as the state itself, unless
+        states have names of their own."""
         if (
             isinstance(name, str)
             and name.isdecimal()
@@ -59,6 +62,8 @@ class VectorizedRules(Rules[AnyState]):
 
     @cached_property
     def _goal_test(self) -> Callable[[int], bool]:
+        """The goal test for one state, which passes it to the user's function as an array of
+        one."""
         if self.user_is_goal is None:
             return frozenset(self.goals or ()).__contains__
 
@@ -85,6 +90,8 @@ class VectorizedRules(Rules[AnyState]):
 
 
 class VectorizedMoves(PackedRules):
+    """A user's array functions as the packed searches take them, with their results checked."""
+
     chunk_size = 1 << 14
 
     def __init__(self, rules: VectorizedRules) -> None:
@@ -105,6 +112,8 @@ class VectorizedMoves(PackedRules):
         return int(states.item(index))
 
     def is_goal(self, states: Array) -> Array:
+        """Return a mask of the states that win. Raise `RulesError` if the user's test gives
+        anything else."""
         if self._is_goal is None:
             return super().is_goal(states)
         verdicts: Array = self._is_goal(_read_only(states))
@@ -116,6 +125,8 @@ class VectorizedMoves(PackedRules):
         return verdicts
 
     def edges(self, states: Array) -> Edges:
+        """Return every move from these states: its tail as an index into `states`, its label's
+        number, and the state after it."""
         labels, tails, heads = self._apply_moves(self._moves, "moves", states)
         numbers = self._labels.add(np.array(labels, object)).astype(np.int32)
         edges = Edges(
@@ -144,6 +155,8 @@ class VectorizedMoves(PackedRules):
         is_checked = len(states) > 1 and (
             self._calls < FIRST_CALLS_CHECKED or not self._calls % CHECK_INTERVAL
         )
+        # Now and then, collect the moves of the first and the last state, to compare them below
+        # with the moves that each gets alone.
         samples: dict[int, set[tuple[str, int]]] = {0: set(), -1: set()} if is_checked else {}
         labels, indexes, results = [], [], []
         for label, after in _checked_moves(moves, role, states):
@@ -164,6 +177,7 @@ class VectorizedMoves(PackedRules):
 
     def _require_unique_labels(self, states: Array, edges: Edges) -> None:
         """A label may be yielded again for other states, but not for the same."""
+        # A key encodes (label, tail), so two equal keys are two moves of one state with one label.
         keys = np.sort(edges.moves.astype(int) * len(states) + edges.tails)
         if len(duplicates := keys[1:][keys[1:] == keys[:-1]]):
             move, index = divmod(duplicates.item(0), len(states))
@@ -174,11 +188,14 @@ class VectorizedMoves(PackedRules):
 
 
 def _moves_of_one(moves: ArrayMoves, role: str, state: int) -> list[tuple[str, int]]:
+    """Return the label and the next state of each move that changes a single state."""
     results = _checked_moves(moves, role, _as_uint64([state]))
     return [(label, head) for label, after in results if (head := after.item()) != state]
 
 
 def _call_moves(moves: ArrayMoves, states: Array) -> Iterator[AnyMove]:
+    """Yield what the user's function gives for these states. Two of numpy's usual errors get the
+    clearer messages in ADVICE."""
     try:
         result = moves(_read_only(states))
         yield from result if isinstance(result, Iterable) else [result]
@@ -188,6 +205,8 @@ def _call_moves(moves: ArrayMoves, states: Array) -> Iterator[AnyMove]:
 
 
 def _checked_moves(moves: ArrayMoves, role: str, states: Array) -> Iterator[tuple[str, Array]]:
+    """Yield the label and the states after each move, and raise `RulesError` for a malformed
+    one. `role` names the user's function in the message."""
     for move in _call_moves(moves, states):
         if not isinstance(move, tuple | list) or len(move) != 2:
             what = f"{len(move)} items" if isinstance(move, tuple | list) else _describe_type(move)

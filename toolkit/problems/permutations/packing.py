@@ -32,7 +32,8 @@ def packed_permutations(
     moves: Mapping[str, Permutation],
     orbits: Sequence[Sequence[int]],
 ) -> PackedRules:
-    """Return the rules for a start, and goals that have the same pieces in each orbit."""
+    """Return the packed rules, in one word for each state if that fits. An orbit is a set of
+    places among which pieces can travel, and each goal must have the start's pieces in each."""
     alphabets: dict[int, list[Hashable]] = {}
     for orbit in orbits:
         pieces = [*dict.fromkeys(start[place] for place in orbit)]
@@ -44,6 +45,7 @@ def packed_permutations(
 
 
 def _bits_for(pieces: Sequence[Hashable]) -> int:
+    """Return how many bits tell these pieces apart: 3 for six of them."""
     return (len(pieces) - 1).bit_length()
 
 
@@ -113,6 +115,7 @@ class _OneWordPermutations(_PackedPermutations):
 
     @cached_property
     def _shifts(self) -> list[int]:
+        """The lowest bit of each field, and then the total number of bits."""
         return [0, *accumulate(self._widths)]
 
     def _pack_numbers(self, numbers: list[list[int]]) -> Array:
@@ -130,6 +133,9 @@ class _OneWordPermutations(_PackedPermutations):
         return self._apply_tables(self._tables if self.is_reversible else self._tables_back, states)
 
     def _apply_tables(self, tables: list[tuple[int, Array]], states: Array) -> Array:
+        """Return the state after each move from each state, all of one state's moves together.
+        Each table is indexed by the state's bits from `shift` up, and gives those bits in their
+        new places."""
         after = np.zeros((len(states), len(self.sources)), np.uint64)
         for shift, table in tables:
             after |= table.take((states >> shift & len(table) - 1).view(np.int64), axis=0)
@@ -144,12 +150,15 @@ class _OneWordPermutations(_PackedPermutations):
         return self._tables_for(destinations=self.sources)
 
     def _tables_for(self, destinations: Array) -> list[tuple[int, Array]]:
-        """Return tables with a column for each move, each with the lowest bit that it reads."""
+        """Return (shift, table) pairs that cover all the fields. `table[bits, move]` is where a
+        move puts the `bits` that a state has from `shift` up. `destinations[move, field]` is the
+        field to which that move takes a piece."""
         tables: list[tuple[int, Array]] = []
         new_shifts = np.array(self._shifts, np.uint64)[destinations]
         for field, width in enumerate(self._widths):
             table = np.arange(1 << width, dtype=np.uint64)[:, None] << new_shifts[:, field]
             shift = self._shifts[field]
+            # Merge this field into the previous table, while that stays small enough.
             if tables and len(tables[-1][1]) * len(table) <= 1 << TABLE_BITS:
                 shift, lower = tables.pop()
                 table = (table[:, None] | lower).reshape(-1, len(destinations))
@@ -158,6 +167,8 @@ class _OneWordPermutations(_PackedPermutations):
 
 
 class _MultiWordPermutations(_PackedPermutations):
+    """Packs a state as a row of 64-bit words, with a byte or two for each field."""
+
     @cached_property
     def _field_type(self) -> np.dtype[np.unsignedinteger]:
         return np.min_scalar_type(max(map(len, self.alphabets.values())) - 1)
@@ -180,7 +191,10 @@ class _MultiWordPermutations(_PackedPermutations):
         return self._permuted(self.sources_back, states)
 
     def _permuted(self, sources: Array, states: Array) -> Array:
+        """Return the state after each move from each state, all of one state's moves together.
+        `sources[move, field]` is the field that its piece comes from."""
         fields = states.view(self._field_type)
+        # The unused fields that fill out the last word stay where they are.
         padded = np.tile(np.arange(fields.shape[1]), (len(sources), 1))
         padded[:, : sources.shape[1]] = sources
         after: Array = fields.take(padded.ravel(), axis=1).view(np.uint64)
@@ -188,4 +202,5 @@ class _MultiWordPermutations(_PackedPermutations):
 
 
 def inverse(permutation: Permutation) -> Permutation:
+    """Return the permutation that undoes this one: (1, 2, 0) gives (2, 0, 1)."""
     return tuple(sorted(range(len(permutation)), key=permutation.__getitem__))

@@ -76,6 +76,8 @@ class Permutations(PackedProblem[Pieces], AcceptsEnds):
         return packed_permutations(self.start, goals, self.permutations, self.orbits)
 
     def within(self, slack: Exact) -> ProblemGraph:
+        """Return a graph that holds the paths at most `slack` longer than the shortest. No
+        search is needed if every goal has a piece where no moves can bring it."""
         if all(map(self._mismatched_orbit, self.goals)):
             return ProblemGraph.unsolvable(self.start)
         try:

@@ -28,6 +28,10 @@ SQUARES = {
 
 
 class Sokoban(Problem[SokobanState]):
+    """What both ways of counting share. `metric` is "move" or "push". The floor's cells are
+    numbered, a set of crates or goals has a bit for each cell, and `warehouse.wall` is the
+    number that stands for any wall."""
+
     kind = "sokoban"
     metric: str
 
@@ -42,6 +46,7 @@ class Sokoban(Problem[SokobanState]):
         return state.crates == self.warehouse.goals
 
     def whole_graph(self) -> ProblemGraph:
+        """Return every reachable state, with each edge marked by whether it pushes a crate."""
         graph = graphs.whole_graph(self.warehouse, self.metric == "push", self.max_states)
         is_push = np.array([label not in [*STEPS] for label in graph.labels], np.int8)
         return replace(graph, amounts={PUSH: Amount(is_push[graph.moves])})
@@ -68,6 +73,8 @@ class Sokoban(Problem[SokobanState]):
         return Board(squares, player=player)
 
     def why_unsolvable(self) -> str:
+        """Name a crate or a goal that is hopeless even with no other crates in the way, if there
+        is one. The cells of those are numbered from `live_count` up."""
         warehouse = self.warehouse
         for cell in range(warehouse.live_count, warehouse.wall):
             if warehouse.crates >> cell & 1:
@@ -77,6 +84,8 @@ class Sokoban(Problem[SokobanState]):
         return "No sequence of pushes brings every crate to a goal."
 
     def _rows(self, state: SokobanState) -> list[str]:
+        """Return a state as rows of text in the usual notation, whose marks are those of
+        SQUARES."""
         warehouse, player = self.warehouse, getattr(state, "actual_player", state.player)
         rows = [["#" if mark == "#" else " " for mark in row] for row in warehouse.rows]
         for cell, (row, column) in enumerate(warehouse.squares):
@@ -88,6 +97,8 @@ class Sokoban(Problem[SokobanState]):
         return ["".join(row) for row in rows]
 
     def _crates_after_push(self, crates: int, crate: int, beyond: int) -> int | None:
+        """Return the crates once the one on the cell `crate` has moved to `beyond`, or None if a
+        wall or a crate is there."""
         if beyond == self.warehouse.wall or crates >> beyond & 1:
             return None
         return crates ^ 1 << crate ^ 1 << beyond
@@ -99,6 +110,7 @@ class ByMoves(Sokoban):
     metric, separator = "move", ""
 
     def moves(self, state: SokobanState) -> Iterator[Move[SokobanState]]:
+        """Yield each step onto a free cell, and each step that pushes a crate onto one."""
         for label, neighbours in zip(STEPS, self.warehouse.neighbours, strict=True):
             there = neighbours[state.player]
             if state.crates >> there & 1:
@@ -108,6 +120,7 @@ class ByMoves(Sokoban):
                 yield label, SokobanState(state.crates, there)
 
     def tidy_answer(self, answer: str) -> str:
+        """Drop the spaces and spell out run lengths, so that "3r U" becomes "rrrU"."""
         try:
             return decode_run_lengths(re.sub(r"\s", "", answer))
         except TooLargeError:
@@ -139,6 +152,8 @@ class ByPushes(Sokoban):
         return state
 
     def moves(self, state: SokobanState) -> Iterator[Move[SokobanState]]:
+        """Yield each push that the player can walk to, labelled by the crate's two cells, as in
+        "r2c3-r2c4"."""
         warehouse = self.warehouse
         for cell in warehouse.walkable_cells(*state):
             for neighbours in warehouse.neighbours:

@@ -25,6 +25,8 @@ STATES_AT_ONCE = 1 << 16
 
 
 class States(NamedTuple):
+    """Some states: state i has the layout numbered `layouts[i]`, and the player on `players[i]`."""
+
     layouts: Array
     players: Array
 
@@ -56,8 +58,9 @@ class BreadthFirstSearch:
     ) -> None:
         self.crate_cells, self.by_pushes, self.pulling = crate_cells, by_pushes, pulling
         self.neighbours, self.width = np.array(warehouse.neighbours), warehouse.wall + 1
-        self.words = -(-crate_cells // 64)
+        self.words = -(-crate_cells // 64)  # 64-bit words in a key, rounded up
         cells = np.arange(crate_cells)
+        # Row c is the key of a layout whose one crate is on cell c.
         self._bits = np.zeros((crate_cells, self.words), np.uint64)
         self._bits[cells, cells // 64] = np.uint64(1) << (cells % 64).astype(np.uint64)
         self.layouts = Numbering(self.words)
@@ -66,9 +69,12 @@ class BreadthFirstSearch:
         self.frontier = States(cells[:0], cells[:0])
 
     def pack_crates(self, crates: int) -> Array:
+        """Return a layout's key: its set of crates, a bit for each cell, as 64-bit words."""
         return np.frombuffer(crates.to_bytes(8 * self.words, "little"), np.uint64)
 
     def begin(self, keys: Array, players: Array) -> None:
+        """Make these states the first frontier. State i has the crates `keys[i]`, and the player
+        on `players[i]`."""
         self.frontier = self._with_free_walks([self.enter(keys, players)])
 
     def advance(self, *others: "BreadthFirstSearch") -> None:
@@ -85,25 +91,30 @@ class BreadthFirstSearch:
         self.frontier = States.joined(parts) if len(parts) > 2 else parts[-1]
 
     def enter(self, keys: Array, players: Array) -> States:
-        """Mark states as reached now, and return those that are new."""
+        """Mark states as reached at the present depth, and return those that are new. State i
+        has the packed crates `keys[i]`, and the player on `players[i]`."""
         known = self.layouts.size
         layouts = self.layouts.add(keys)
         if self.layouts.size > len(self.table):
             self.table.resize((self.layouts.size * 5 // 4, self.width), refcheck=False)
+        # Write the crates of each new layout into its row. The last column stands for any wall.
         rows, new_keys = self.table[known : self.layouts.size], self.layouts.keys[known:]
         crates = np.unpackbits(
             new_keys.view(np.uint8), axis=1, count=self.crate_cells, bitorder="little"
         )
         rows[:, : self.crate_cells], rows[:, -1] = crates * np.uint16(CRATE), WALL
-        entries, places = self.table.reshape(-1), layouts * self.width + players
-        places = np.sort(places[entries[places] == UNSEEN])
-        places = places[np.diff(places, prepend=-1) > 0]
-        entries[places] = self.depth + 1
-        return States(*np.divmod(places, self.width))
+        # Find the states' indexes in the flattened table, and keep each unseen one once.
+        entries, indexes = self.table.reshape(-1), layouts * self.width + players
+        indexes = np.sort(indexes[entries[indexes] == UNSEEN])
+        indexes = indexes[np.diff(indexes, prepend=-1) > 0]
+        entries[indexes] = self.depth + 1
+        return States(*np.divmod(indexes, self.width))
 
     def pushes(self, states: States) -> Pushes:
+        """Return every legal push from these states or, if this search is `pulling`, every pull."""
         entries = self.table.reshape(-1)
         rows = states.layouts * self.width
+        # For each direction, find the states that have a crate next to the player to move that way.
         parts = []
         for direction in range(len(self.neighbours)):
             # A pulled crate is behind the player, and the opposite direction is two away.
@@ -111,6 +122,7 @@ class BreadthFirstSearch:
             sources = np.flatnonzero(entries[rows + crates] == CRATE)
             parts.append((sources, np.full(len(sources), direction), crates[sources]))
         sources, directions, crates = map(np.concatenate, zip(*parts, strict=True))
+        # The crate and the player each go one cell. Whichever leads needs a free cell.
         targets, players = (
             self.neighbours[directions, crates],
             self.neighbours[directions, states.players[sources]],
@@ -120,6 +132,7 @@ class BreadthFirstSearch:
             (entries[rows[sources] + needs_room] < WALL) & (targets < self.crate_cells)
         )
         keys = self.layouts.keys[states.layouts[sources[legal]]]
+        # Clear each crate's old bit, and set its new one.
         keys ^= self._bits[crates[legal]] ^ self._bits[targets[legal]]
         return Pushes(sources[legal], directions[legal], keys, players[legal])
 
@@ -133,9 +146,9 @@ class BreadthFirstSearch:
         entries, rows = self.table.reshape(-1), states.layouts * self.width
         for neighbours in self.neighbours:
             players = neighbours[states.players]
-            places = rows + players
-            new = np.flatnonzero(entries[places] == UNSEEN)
-            entries[places[new]] = self.depth + 1
+            indexes = rows + players
+            new = np.flatnonzero(entries[indexes] == UNSEEN)
+            entries[indexes[new]] = self.depth + 1
             yield States(states.layouts[new], players[new])
 
     def _with_free_walks(self, reached: list[States]) -> States:
@@ -149,6 +162,8 @@ class BreadthFirstSearch:
 
 
 def _check_memory(*searches: BreadthFirstSearch) -> None:
+    """Report progress, and raise `TooLargeError` if the searches together are too large, or if
+    the first one's depth no longer fits an entry of its table."""
     searched = sum(search.size for search in searches)
     progress.report("Exploring positions", searched)
     is_full = searched > MOST_SEARCHED or sum(s.table.nbytes for s in searches) > MOST_TABLE_BYTES

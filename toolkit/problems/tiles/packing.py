@@ -45,6 +45,7 @@ class PackedTiles(PackedRules):
             self.chunk_size = 1 + (1 << 20) // self.size
 
     def pack(self, boards: Sequence[Cells]) -> Array:
+        """Return an integer for each board, with each cell's tile number in that cell's bits."""
         numbers = {tile: number for number, tile in enumerate(self.tiles)}
         packed = [
             sum(numbers[tile] << cell * self.bits for cell, tile in enumerate(board))
@@ -85,6 +86,8 @@ class PackedTiles(PackedRules):
             yield movable, before ^ tiles ^ _shifted(tiles, shift)
 
     def _blank_cells_for(self, down: int, right: int) -> int:
+        """Return a mask with the low bit of each cell that a tile can enter by sliding this way.
+        For a slide down, those are all but the top row."""
         return sum(
             1 << (row * self.width + column) * self.bits
             for row, column in product(range(self.height), range(self.width))

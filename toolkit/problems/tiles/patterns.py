@@ -2,8 +2,10 @@
 
 The tiles are split into groups of up to six. A group's table holds, for every placement of its
 tiles, the fewest of their moves that bring them home, where the other tiles move for nothing. A
-move shifts one tile, so the groups' figures add up. A placement's index has four bits for each
-tile's cell.
+move shifts one tile, so the groups' counts add up. A tile's *home* is its cell in the goal.
+
+A placement's index has four bits for each tile's cell, the first tile lowest. A tile's position in
+that order is its *slot*. Three tiles on the cells 2, 7 and 5 have the index 0x572.
 """
 
 from collections.abc import Iterator
@@ -51,7 +53,8 @@ def _bound_for_view(packing: PackedTiles, goal: Cells, view: Array) -> LowerBoun
         tuple(homes[first : first + GROUP_SIZE]) for first in range(0, len(homes), GROUP_SIZE)
     ]
     tables = [_table(height, width, group) for group in groups]
-    # Each 16 bits of a board, four cells, add their part to all the groups' indexes at once.
+    # All the groups' indexes lie side by side in one integer, to which a tile adds its cell times
+    # its weight. parts[q][bits] is that sum for the board's q-th four cells, given their 16 bits.
     weights = np.zeros(16, np.uint64)
     for slot, home in enumerate(homes):
         weights[packing.tiles.index(goal_in_view[home])] = 1 << 4 * slot
@@ -61,6 +64,7 @@ def _bound_for_view(packing: PackedTiles, goal: Cells, view: Array) -> LowerBoun
     parts = [(weights[tiles] @ cells).astype(np.int64) for cells in cell_in_view.reshape(4, 4)]
 
     def bound(boards: Array) -> Array:
+        """Return, for each packed board, the sum of its groups' entries in their tables."""
         quarters = boards.astype("<u8", copy=False).view("<u2").reshape(-1, 4)
         indexes = reduce(add, (part.take(quarters[:, number]) for number, part in enumerate(parts)))
         moves: Iterator[Array] = (
@@ -81,6 +85,8 @@ def _compact_order(height: int, width: int) -> list[int]:
 
 @lru_cache(maxsize=8)
 def _table(height: int, width: int, homes: tuple[int, ...]) -> Array:
+    """Return the table for the tiles with these homes, from the cache on disk if it is there.
+    Otherwise compute it, and try to save it."""
     name = f"patterns-2-{height}x{width}-{'-'.join(map(str, homes))}.npz"
     file = user_cache_path("graph-analysis-toolkit", appauthor=False) / name
     # The archive's checksum finds any damage, and whatever is wrong, the cure is to compute.
@@ -97,30 +103,39 @@ def _table(height: int, width: int, homes: tuple[int, ...]) -> Array:
 
 
 def _compute_table(height: int, width: int, homes: tuple[int, ...]) -> Array:
-    """Fill a table breadth first. With each placement goes a bit for each cell that the blank can
-    be on, since a tile moves only where the blank can get to."""
+    """Return, for each placement's index, the fewest moves of these tiles that bring them home.
+    An index that no moves reach keeps UNSEEN.
+
+    The search goes breadth first from the goal. A tile can slide only into the blank, so a state
+    is a placement and the blank's cell. For placement p, `seen[p]` is the set of the blank's
+    cells that were expanded, and `pending[p]` the set that waits to be. A set has a bit for each
+    cell.
+    """
     table = np.full(16 ** len(homes), UNSEEN, np.uint8)
-    seen, blanks = np.zeros((2, len(table)), np.uint16)
+    seen, pending = np.zeros((2, len(table)), np.uint16)
     all_cells = (1 << height * width) - 1
     not_first_column = sum(1 << cell for cell in range(height * width) if cell % width)
-    # For each slide, the bit of the cell that it enters from each cell; off the board, none.
     bits = (1 << np.arange(16)).astype(np.uint16)
+    # entered[step][cell] is the bit of `cell + step`, or 0 if that slide leaves the board.
     entered = {
         -1: (bits & not_first_column) >> 1,
         1: bits << 1 & not_first_column,
         -width: bits >> width,
         width: bits << width & all_cells,
     }
-    blanks[sum(home << 4 * slot for slot, home in enumerate(homes))] = all_cells
+    # Begin with every tile at home, and the blank anywhere.
+    pending[sum(home << 4 * slot for slot, home in enumerate(homes))] = all_cells
     depth = 0
     total = perm(height * width, len(homes))
-    while len(frontier := np.flatnonzero(blanks & ~seen)):
+    while len(frontier := np.flatnonzero(pending & ~seen)):
         progress.report("Computing a pattern table (once)", int(np.count_nonzero(seen)), total)
         table[frontier] = np.minimum(table[frontier], depth)
+        # cells[slot][i] is where that tile is in the placement frontier[i].
         cells = [frontier >> 4 * slot & 15 for slot in range(len(homes))]
         free = all_cells & ~reduce(add, map(bits.take, cells)) & ~seen[frontier]
-        blank_reach = blanks[frontier] & free
-        before = None  # flood-fill the cells that the blank reaches past the other tiles
+        blank_reach = pending[frontier] & free
+        # Tiles outside the group move for nothing, so spread the blank over the free cells.
+        before = None
         while not np.array_equal(blank_reach, before):  # type: ignore[arg-type]
             sideways = (blank_reach & not_first_column) >> 1 | blank_reach << 1 & not_first_column
             before, blank_reach = (
@@ -128,9 +143,13 @@ def _compute_table(height: int, width: int, homes: tuple[int, ...]) -> Array:
                 (blank_reach | sideways | blank_reach >> width | blank_reach << width) & free,
             )
         seen[frontier] |= blank_reach
-        blanks[frontier], depth = 0, depth + 1
+        pending[frontier], depth = 0, depth + 1
+        # Slide each tile into each neighbouring cell that the blank reaches. That adds `step` to
+        # the tile's four bits of the index, and leaves the blank on the tile's old cell.
         for slot, cell in enumerate(cells):
             for step, targets in entered.items():
                 (movable,) = (blank_reach & targets.take(cell)).nonzero()
-                blanks[frontier.take(movable) + (step << 4 * slot)] |= bits.take(cell.take(movable))
+                pending[frontier.take(movable) + (step << 4 * slot)] |= bits.take(
+                    cell.take(movable)
+                )
     return table

@@ -52,6 +52,7 @@ class Tiles(PackedProblem[Cells], HasPathColumns):
         return state in self.goals
 
     def moves(self, state: Cells) -> Iterator[tuple[str, Cells]]:
+        """Yield the direction and the new board for each tile that can slide into the blank."""
         blank = state.index(BLANK)
         row, column = divmod(blank, self.width)
         for label, (down, right) in SLIDES.items():
@@ -90,7 +91,8 @@ class Tiles(PackedProblem[Cells], HasPathColumns):
 
     @property
     def most_states(self) -> int:
-        """A board of over 64 bits takes the time and memory of several states."""
+        """The limit on states. It is lower for a board of over 64 bits, which takes the time and
+        memory of several."""
         bits = self.packed_rules.bits * len(self.start)
         affordable = max(self.max_states, MAX_STATES) // (2 + bits // 256)
         return self.max_states if bits <= 64 else min(self.max_states, affordable)
@@ -127,10 +129,12 @@ class Tiles(PackedProblem[Cells], HasPathColumns):
         return graph
 
     def _boards_within_bounds(self, slack: int) -> Array:
+        """Return the packed boards that iterative deepening finds for the paths to each goal
+        that are at most `slack` longer than the shortest."""
         from toolkit.problems.tiles.patterns import lower_bounds
 
         rules = self.packed_rules
-        even_slack = slack // 2 * 2  # all ways between two boards have one parity
+        even_slack = slack // 2 * 2  # paths to one goal differ by even numbers, so 3 acts as 2
         return union(
             states_within_bounds(rules, rules.pack([goal]), even_slack, lower_bounds(rules, goal))
             for goal in self.goals

@@ -3,6 +3,9 @@
 A *visit* is a cell at some number of moves from the start, with the least and the most of the
 budget that can have been used by then. An amount is dropped where the cell was reached sooner with
 no more used, since that earlier visit dominates it. Cells beyond the budget are never visited.
+
+The budget is how many permeable walls a path may enter, and a cell's *toll* is 1 if it is one. If a
+cell is reached in 4 moves with 2 used, a visit in 6 moves is kept only with 0 or 1 used.
 """
 
 from math import inf
@@ -35,15 +38,17 @@ class Frontier(NamedTuple):
     high: Array  # the most
     tails: Array
     heads: Array
-    moves: Array
+    moves: Array  # for each move, the index of its direction in `Grid.steps`
 
 
 def search_frontiers(
     grid: Grid, budget: float, limit: int, every_budget: bool = False
 ) -> ProblemGraph | None:
-    """Return a graph that holds the shortest paths at this budget, or at every budget up to it.
+    """Return a graph that holds the shortest paths at this budget or, with `every_budget`, at
+    each budget up to it.
 
-    Return None if this search does not suit the maze.
+    Return None if this search does not suit the maze: if it is small or narrow, has diagonals,
+    thin walls or water, or needs more than `limit` visits.
     """
     is_plain = not grid.diagonal and grid.fences is None and Terrain.WATER.value not in grid.terrain
     if not is_plain or (size := int(np.count_nonzero(grid.terrain))) < FEWEST_CELLS:
@@ -56,6 +61,7 @@ def search_frontiers(
         return ProblemGraph.unsolvable(Position(search.start))
     visits, tolls, ranges, depths = result
     graph = layered_graph(visits, tolls, ranges, limit)
+    # A visit became one vertex for each amount in its range, and those all share its depth.
     return _reachable_with_distances(graph, depths.repeat(ranges.high - ranges.low + 1))
 
 
@@ -75,11 +81,16 @@ class _FrontierSearch:
         self.frontiers: list[Frontier] = []
 
     def search_forwards(self, budget: int, limit: int, every_budget: bool) -> bool:
-        """Fill `frontiers`, breadth first. Return False on giving up, because the maze is too
-        narrow or too large."""
+        """Fill `frontiers`, breadth first, until a goal is reached. With `every_budget`, go on
+        to look for longer paths that use less.
+
+        Return False on giving up, because the maze is too narrow or has over `limit` visits.
+        """
         # The least used so far at each cell. A wall has 0, so that no visit can improve on it.
         least_used = np.where(self.padded.terrain, np.int32(budget + 1), np.int32(0))
-        most_used, index = np.zeros((2, len(least_used)), np.int32)
+        # Also for each cell: the most used so far, and scratch space for its index in a frontier.
+        most_used, position = np.zeros((2, len(least_used)), np.int32)
+        # The first frontier is the start alone, with nothing used and no moves into it.
         cells = np.array([self.padded.index(self.start)], np.int32)
         low, high = np.zeros((2, 1), np.int32)
         least_used[cells], visits, empty = 0, 0, cells[:0]
@@ -96,21 +107,25 @@ class _FrontierSearch:
                     break
                 np.minimum(least_used, budget + 1, out=least_used)
             # Take every step that arrives with less used than any earlier visit of its cell.
+            # With k directions, step i leaves cells[i // k] in direction i % k, for targets[i].
             targets = (cells[:, None] + self.offsets).ravel()
             used = low.repeat(len(self.offsets)) + self.tolls.take(targets)
             (improving,) = (used < least_used.take(targets)).nonzero()
             targets, tails = targets.take(improving), improving // len(self.offsets)
+            # For each step: arriving with more than this is no better than an earlier visit.
             max_undominated = least_used.take(targets) - 1
             # Merge the steps into one cell as one visit, whose range covers them all.
             order = np.arange(len(improving), dtype=np.int32)
             np.minimum.at(least_used, targets, used.take(improving))
             np.maximum.at(most_used, targets, high.take(tails) + self.tolls.take(targets))
-            index[targets] = order  # of the moves into one cell, the last overwrites the others
-            (representatives,) = (index.take(targets) == order).nonzero()
+            # Pick one step into each cell. All write their number there, and one number stays.
+            position[targets] = order
+            (representatives,) = (position.take(targets) == order).nonzero()
             # Order the cells row by row, as reports list them.
             representatives = representatives.take(targets.take(representatives).argsort())
             cells = targets.take(representatives)
-            index[cells] = order[: len(cells)]
+            # From here on, `position` gives each cell's index in the new frontier.
+            position[cells] = order[: len(cells)]
             low, high = (
                 least_used.take(cells),
                 np.minimum(most_used.take(cells), max_undominated.take(representatives)),
@@ -118,22 +133,25 @@ class _FrontierSearch:
             moves = (improving - tails * len(self.offsets)).astype(np.int8)
             self.frontiers.append(
                 Frontier(
-                    cells.astype(np.int32),
-                    low,
-                    high,
-                    tails.astype(np.int32),
-                    index.take(targets),
-                    moves,
+                    cells=cells.astype(np.int32),
+                    low=low,
+                    high=high,
+                    tails=tails.astype(np.int32),
+                    heads=position.take(targets),
+                    moves=moves,
                 )
             )
         return True
 
     def prune_backwards(self) -> None:
-        """Lower each visit's `high` to the most with which a goal is still reached from there."""
+        """Lower each visit's `high` to the most with which a goal is still reached from there. A
+        visit that leads to no goal ends with `high` below `low`."""
         next_frontier = None
         for frontier in reversed(self.frontiers):
             max_useful = np.where(self.is_goal.take(frontier.cells), frontier.high, np.int32(-1))
             if next_frontier is not None:
+                # Along each move, the tail may have used the head's `high` less the head's toll.
+                # Each tail takes the largest of those over its moves.
                 before_toll = next_frontier.high - self.tolls.take(next_frontier.cells)
                 np.maximum.at(
                     max_useful, next_frontier.tails, before_toll.take(next_frontier.heads)
@@ -143,7 +161,10 @@ class _FrontierSearch:
 
     def visit_graph(self) -> tuple[ProblemGraph, Amount, Ranges, Array] | None:
         """Return the graph of the visits that lead to a goal, the toll of each move, and each
-        visit's range and distance. Return None if no goal was reached."""
+        visit's range and distance. Return None if no goal was reached.
+
+        It empties `frontiers` as it goes, to free their memory.
+        """
         parts = []
         numbers = np.empty(0, np.int32)
         size = 0
@@ -158,6 +179,7 @@ class _FrontierSearch:
                 previous_numbers.take(tails),
                 numbers.take(heads),
             )
+            # Keep the moves whose two ends are both kept.
             (edges,) = (np.minimum(tails, heads) >= 0).nonzero()
             parts.append(
                 [
@@ -167,6 +189,7 @@ class _FrontierSearch:
             )
             if not (size := size + len(kept)):
                 return None
+        # Join the frontiers. `parts[d]` has the six arrays of the one at distance d.
         depths = np.arange(len(parts), dtype=np.float32).repeat([len(part[0]) for part in parts])
         cells, low, high, tails, heads, moves = map(np.concatenate, zip(*parts, strict=True))
         places, cell_at = self.padded.unpadded(cells), self.grid.cell_at
@@ -180,18 +203,25 @@ class _FrontierSearch:
             start=0,
             goals=np.flatnonzero(self.is_goal[cells]),
             places=places,
-            bases=places,
+            bases=places,  # a state without what it has used is just its cell
         )
         return graph, Amount(self.tolls[cells][heads]), Ranges(low, high), depths
 
 
 def _reachable_with_distances(graph: ProblemGraph, depths: Array) -> ProblemGraph:
-    """Return the graph with its distances filled in. An amount within a visit's range may never
-    occur, so those states are found first, in one pass over the edges, which come in order."""
-    ends = depths[graph.tails].searchsorted(np.arange(depths[-1] + 1, dtype=depths.dtype)).tolist()
+    """Return the graph with its distances filled in, and without the edges from states that the
+    start cannot reach. A range of 0 to 2 has a state for 1, even if no path uses exactly 1.
+
+    `depths[v]` is the distance of vertex v if it is reached. The edges are sorted by their
+    tails' depths, so one pass finds what is reached.
+    """
+    # The edges that leave depth d are those from firsts[d] up to firsts[d + 1].
+    firsts = (
+        depths[graph.tails].searchsorted(np.arange(depths[-1] + 1, dtype=depths.dtype)).tolist()
+    )
     is_reached = np.zeros(graph.size, bool)
     is_reached[0] = True
-    for edges in map(slice, ends, ends[1:]):
+    for edges in map(slice, firsts, firsts[1:]):
         is_reached[graph.heads[edges][is_reached.take(graph.tails[edges])]] = True
     depths[~is_reached] = inf
     return graph.with_edges(is_reached[graph.tails]).with_distances(depths)

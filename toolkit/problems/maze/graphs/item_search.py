@@ -41,11 +41,14 @@ class ItemSearch(BudgetSearch):
         self._tables: dict[bool, Waypoints | None] = {}  # by whether anything may be spent
 
     def graph(self, budget: Budget | None, slack: Exact | None, limit: int) -> ProblemGraph:
+        """Return a graph that holds the paths at most `slack` longer than the shortest or, if
+        `slack` is None, every reachable state."""
         level_graph, max_spent = self.level.graph, inf if budget is None else budget
         if max_spent == inf and self.least_budget(limit) == inf:  # or spending could go on for ever
             return ProblemGraph.unsolvable(self._position(self._start))
         bound = None if slack is None else self._lower_bound(max_spent, limit)
         space = StateSpace(self._start, self._moves_within(max_spent), self._is_goal, bound)
+        # Costs that are floats tie within a tolerance, so the search must go that much further.
         margin = (
             level_graph.unit.widest_margin if isinstance(level_graph.unit, ComputedIntegers) else 0
         )
@@ -55,6 +58,8 @@ class ItemSearch(BudgetSearch):
         # Each move was labelled with its edge of the level's graph, which has all else about it.
         edges = np.array(explored.labels, np.int64)[explored.moves]
         states = [self._unpacked(explored.state(vertex)) for vertex in range(explored.size)]
+        # Number the distinct sets of items. With its vertex, that number identifies a state apart
+        # from what it has spent, which is what `bases` holds.
         set_numbers: dict[int, int] = {}
         vertices = np.array([vertex for vertex, _, _ in states])
         held = np.array([set_numbers.setdefault(held, len(set_numbers)) for _, held, _ in states])
@@ -88,16 +93,23 @@ class ItemSearch(BudgetSearch):
         return inf if graph.least_cost is None else graph.least_cost
 
     def _is_goal(self, state: Packed) -> bool:
+        """Return whether a state holds every required item and, if the level has goals, is on
+        one."""
         has_all = state & self._required_items == self._required_items
         return has_all and (state & self._vertex_mask in self._goals or not self._goals)
 
     def _moves_within(self, budget: Budget) -> Callable[[Packed], Iterator[AnyMove]]:
+        """Return a function that yields the edge, the next state and the cost of each move from
+        a state that the keys held and the budget allow."""
         exits, vertex_mask = self._exits, self._vertex_mask
+        # The smallest packed state that has spent more than the budget.
         overspent = inf if budget == inf else floor(budget) + 1 << self._spent_shift
 
         def moves(state: Packed) -> Iterator[tuple[int, Packed, int]]:
-            carried = state & ~vertex_mask
+            carried = state & ~vertex_mask  # what is held and spent
             for edge, cost, toll, needs, lacks, arrival in exits(state & vertex_mask):
+                # Skip an edge that needs a key which is not held, or is open only without one that
+                # is.
                 if (needs and ~state & needs) or (lacks and not ~state & lacks):
                     continue
                 if not toll:
@@ -108,6 +120,8 @@ class ItemSearch(BudgetSearch):
         return moves
 
     def _exits_from(self, vertex: int) -> list[Exit]:
+        """Return the edges that leave a vertex. Their tolls and keys are shifted to where a
+        packed state has them, so that a move needs no unpacking."""
         level, graph, held_shift = self.level, self.level.graph, self._held_shift
         return [
             (
@@ -122,6 +136,7 @@ class ItemSearch(BudgetSearch):
         ]
 
     def _arriving_at(self, vertex: int) -> Packed:
+        """Return the state on a vertex that holds only the item there, and has spent nothing."""
         return self.level.item_bit_at(vertex) << self._held_shift | vertex
 
     def _unpacked(self, state: Packed) -> tuple[int, int, int]:
@@ -130,6 +145,8 @@ class ItemSearch(BudgetSearch):
         return rest & self._vertex_mask, rest >> self._held_shift, spent
 
     def _lower_bound(self, budget: Budget, limit: int) -> Callable[[Packed], float] | None:
+        """Return A*'s heuristic, or None if its table would be too large. It takes permeable
+        walls as solid if the budget pays for none, and otherwise as free to enter."""
         may_spend = budget >= 1
         if may_spend not in self._tables:
             usable = self.tolls <= (1 if may_spend else 0)
@@ -146,6 +163,7 @@ class ItemSearch(BudgetSearch):
         return bound
 
     def _position(self, state: Packed) -> Position:
+        """Unpack a state as a `Position`, with 0 for what is spent. The graph keeps that apart."""
         vertex, held, _ = self._unpacked(state)
         cell, _, _, facing = self.level.graph.state(vertex)
-        return Position(cell, 0, held, facing)
+        return Position(cell, used=0, held=held, facing=facing)

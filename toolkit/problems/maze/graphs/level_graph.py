@@ -63,16 +63,22 @@ def is_open(held: int, needs: int, lacks: int) -> bool:
 
 
 def level_graph(grid: Grid, turn_cost: Exact, facing: str) -> LevelGraph:
+    """Return the graph of a level's moves: the steps between its cells, changed by the rule of
+    each tile. `turn_cost` is for a quarter turn, and `facing` is the direction at the start."""
     tiles, cells = _CellTiles(grid), cell_graph(grid)
+    # Drop the steps that one-way cells forbid, and join those across ice. Move i then runs from the
+    # step first_steps[i] to last_steps[i].
     steps = cells.with_edges(tiles.allows(cells))
     first_steps, last_steps, needs, lacks = tiles.slides(steps.tails, steps.heads, steps.moves)
     entered, ends = steps.heads[first_steps], steps.heads[last_steps]
+    # Bring the costs of the tiles and of a turn to one unit. A move costs the length of a step
+    # times the cost of the tile that it ends on.
     smallest_turn = Fraction(turn_cost, 2) if grid.diagonal else turn_cost
     tile_costs, unit = _scaled_costs(
         grid, [*(tile.cost for tile in tiles.tiles), smallest_turn], cells.size
     )
     straight, step_costs = grid.step_cost(COMPASS["N"]), steps.edge_costs[first_steps]
-    if unit.is_computed:
+    if unit.is_computed:  # the costs are floats, and not exact integers
         straight, step_costs = 1, np.where(step_costs == straight, 1, sqrt(2))
     graph = replace(
         cells,
@@ -93,7 +99,9 @@ def level_graph(grid: Grid, turn_cost: Exact, facing: str) -> LevelGraph:
 
 
 def _scaled_costs(grid: Grid, costs: list[Exact], cell_count: int) -> tuple[Array, Unit]:
-    """Return the costs of a level's tiles as its graph holds them, and that graph's unit."""
+    """Return the costs as the graph holds them, and that graph's unit. Exact costs are scaled to
+    integers, as 0.5 and 2 are to 1 and 4. They are Python integers if a path's sum could be too
+    large to stay exact."""
     scaled, scale = as_costs([*map(as_length, costs)], are_written=True)
     if scale.is_computed:
         return np.array(costs, float), scale
@@ -103,7 +111,11 @@ def _scaled_costs(grid: Grid, costs: list[Exact], cell_count: int) -> tuple[Arra
 
 
 class _CellTiles:
-    """The tile of each open cell, and what it does to the steps between cells."""
+    """The tile of each open cell, and what it does to the steps between cells.
+
+    Open cell `c` has the tile `tiles[numbers[c]]`. A set of keys has a bit for each of `keys`,
+    and `door_keys` has the set that each tile needs, which is 0 unless it is a door.
+    """
 
     def __init__(self, grid: Grid) -> None:
         self.grid, tiling = grid, grid.tiling_or_plain
@@ -115,13 +127,16 @@ class _CellTiles:
 
     def mask(self, role: Role, name: str | None = None) -> Array:
         """Return a mask of the open cells whose tile has this role, and this name if given."""
-        is_match = [tile.role == role and name in (None, tile.name) for tile in self.tiles]
+        is_match = [
+            tile.role == role and (name is None or tile.name == name) for tile in self.tiles
+        ]
         cells: Array = np.array(is_match)[self.numbers]
         return cells
 
     def mechanics_used(self, first_cells: Array, last_cells: Array) -> dict[str, Amount]:
-        """Return which tiles each move uses, from the first and the last cell that it enters.
-        Any cell between those is ice, as the first then is."""
+        """Return, for each mechanic such as "ice" or "door a", a 1 for each move that uses it.
+        Move i enters `first_cells[i]` first and `last_cells[i]` last. Any cell between those is
+        ice, as the first then is."""
         are_costs = self.grid.tiling_or_plain.are_costs
         amounts = {}
         for name in dict.fromkeys(tile.mechanic for tile in self.tiles if not are_costs):
@@ -135,8 +150,8 @@ class _CellTiles:
         return amounts
 
     def allows(self, cells: ProblemGraph) -> Array:
-        """Return a mask of the steps that are left, given that a one-way cell is left only in its
-        direction, and not entered against it."""
+        """Return a mask of the edges of `cells` that one-way cells allow. Such a cell can be
+        left only in its direction, and cannot be entered against it."""
         allowed = np.ones(len(cells.tails), bool)
         steps = np.array(list(self.grid.steps.values()))
         for direction in {tile.name for tile in self.tiles if tile.role == Role.ONE_WAY}:
@@ -150,24 +165,32 @@ class _CellTiles:
         return allowed
 
     def slides(self, tails: Array, heads: Array, moves: Array) -> tuple[Array, Array, Array, Array]:
-        """Join the steps across ice into moves. Return each move's first and last step, and the
-        keys that it needs and lacks. Off the ice, a move is one step.
+        """Join steps into moves: a step onto ice goes straight on until it leaves the ice or is
+        blocked. Any other step is a move by itself.
 
-        A slide that comes to a door is two moves: one with the key, and one that stops short.
+        Step i goes from the cell `tails[i]` to `heads[i]`, in the direction `moves[i]`. The four
+        arrays returned have an entry for each move: the index of its first step, that of its
+        last, the keys that must be held (`needs`), and the key that must not be (`lacks`).
+
+        A slide towards door A gives two moves. One stops before the door and lacks key a. The
+        other enters it and needs key a.
         """
         step_numbers, door_keys = np.arange(len(tails)), self._keys_needed(tails, heads, moves)
         if not (enters_ice := self.mask(Role.ICE)[heads]).any():
             return step_numbers, step_numbers, door_keys, np.zeros_like(door_keys)
-        # Find the step that follows each one in a slide, or -1 where the slide ends.
+        # step_from[cell, direction] is the step by which a slide goes on from there, and
+        # next_step[i] is the one that follows step i. Both are -1 where the slide stops.
         step_from = np.full((len(self.numbers), len(self.grid.steps)), -1)
         can_slide_into = ~self.mask(Role.PERMEABLE)[heads]
         step_from[tails[can_slide_into], moves[can_slide_into]] = step_numbers[can_slide_into]
         next_step = np.where(enters_ice, step_from[heads, moves], -1)
-        # Follow each slide to its end or to the next door, by pointer jumping.
+        # run_end[i] becomes the last step of the slide from step i, short of any door. It begins
+        # one step ahead, and each round of the loop doubles how far it has looked.
         run_end = np.where((next_step >= 0) & (door_keys[next_step] == 0), next_step, step_numbers)
         while ((further := run_end[run_end]) != run_end).any():
             run_end = further
-        # Each round takes the slides that stopped at a door through it.
+        # Each round records the slides so far as moves. Those that stopped at a door then go on
+        # through it for the next round, in which they need its key.
         batches = []
         first_steps = step_numbers
         last_steps = run_end
@@ -191,6 +214,8 @@ class _CellTiles:
         return destinations
 
     def item_at(self) -> Array:
+        """Return, for each open cell, the number of its item's bit, or NO_ITEM. Keys come first,
+        and then each coin has a bit of its own."""
         bit_of_tile = [
             self.keys.index(t.name) if t.role == Role.KEY else NO_ITEM for t in self.tiles
         ]
@@ -202,6 +227,7 @@ class _CellTiles:
         """Return the keys of the doors that each step enters, or passes the corner of."""
         door_keys: Array = self.door_keys[self.numbers][heads]
         if self.grid.diagonal and self.door_keys.any():
+            # A diagonal passes two cells: one above or below where it starts, and one beside it.
             key_of_cell = self.door_keys[self.grid.tiling_or_plain.numbers.ravel()]
             here, width = self.grid.open_cells[tails], self.grid.terrain.shape[2]
             _, down, right = np.array(list(self.grid.steps.values()))[moves].T
@@ -221,6 +247,8 @@ def _with_facings(level: LevelGraph, turn_cost: int, facing: str) -> LevelGraph:
     count = len(facings)
 
     def turns(before: str, move: str) -> int:
+        """Return how many of the smallest turns lead from a facing to a move's direction, the
+        shorter way round. With no facing yet, or for a move up or down, it is 0."""
         gap = (
             abs(directions.index(before) - directions.index(move))
             if before and move in directions
@@ -237,11 +265,12 @@ def _with_facings(level: LevelGraph, turn_cost: int, facing: str) -> LevelGraph:
         [[facings.index(m if m in directions else f) for f in facings] for m in graph.labels]
     )
     assert graph.costs is not None and graph.places is not None
+    # Copy each edge once for each facing. Vertex v with facing f becomes v * count + f.
     tails = (graph.tails[:, None] * count + np.arange(count)).ravel()
     heads = (graph.heads[:, None] * count + facing_after[graph.moves]).ravel()
     costs = graph.costs[:, None] + (turn_counts.astype(graph.costs.dtype) * turn_cost)[graph.moves]
     order = np.argsort(tails, kind="stable")
-    edges = order // count
+    edges = order // count  # for each new edge, the old one that it copies
     turning = replace(
         graph.with_copied_edges(tails[order], heads[order], lambda values: values[edges]),
         size=graph.size * count,
@@ -250,7 +279,7 @@ def _with_facings(level: LevelGraph, turn_cost: int, facing: str) -> LevelGraph:
         start=(graph.start or 0) * count,
         goals=(graph.goals[:, None] * count + np.arange(count)).ravel(),
         places=graph.places.repeat(count),
-        bases=None,
+        bases=None,  # nothing is spent here, so each vertex is its own state
     )
     conditions = level.needs[edges], level.lacks[edges], level.item_at.repeat(count)
     return LevelGraph(turning, facings, *conditions, level.keys, level.coins)

@@ -34,6 +34,8 @@ class PlainMazeSearch(BudgetSearch):
         )
 
     def graph(self, budget: Budget | None, slack: Exact | None, limit: int) -> ProblemGraph:
+        """Return a graph that holds the paths at most `slack` longer than the shortest or, if
+        `slack` is None, every reachable state."""
         max_walls = _max_walls(budget)
         if slack is None:
             return self.ranges.whole_graph(max_walls, limit)
@@ -50,6 +52,8 @@ class PlainMazeSearch(BudgetSearch):
         return graph or super().pareto_front(budget, limit)
 
     def last_useful_budget(self, limit: int) -> Exact:
+        """Return a budget past which no more helps: the most permeable walls on any path that is
+        shortest when there is no limit."""
         if self.ranges.cells.least_cost is None:
             return 0
         return int(self.ranges.on_direct_ways.most_from_start[self.ranges.cells.goals].max())
@@ -61,8 +65,10 @@ class PlainMazeSearch(BudgetSearch):
 
     @cached_property
     def _toll_free(self) -> ProblemGraph:
+        """The graph of the cells, without the moves into permeable walls."""
         return self.ranges.cells.with_edges(self.ranges.tolls == 0)
 
 
 def _max_walls(budget: Budget | None) -> float:
+    """Return how many permeable walls a budget pays for: 2 for 2.5, and `inf` for None."""
     return inf if budget is None or budget == inf else floor(budget)

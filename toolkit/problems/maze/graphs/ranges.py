@@ -5,6 +5,9 @@ of each (cell, permeability used) within them. No state is searched in Python.
 
     S P . G      On a shortest path the third cell is reached with 1 used, and on the way round
     . . . #      with 0. No path that matters arrives with 2, however large the budget is.
+
+The budget is how many permeable walls a path may enter. A move's *toll* is 1 if it enters one, and
+otherwise 0. A `limit` is the most states that a graph may have.
 """
 
 from functools import cached_property
@@ -57,6 +60,7 @@ class UsageBounds:
         rebated = cells.distances_from_start(
             np.where(cells.is_tight & self.usable, costs - self.tolls, inf)
         )
+        # The length less the rebated length is the number of walls. A cell out of reach gets 0.
         return np.where(rebated != inf, cells.distances, 0) - np.where(rebated != inf, rebated, 0)
 
     @cached_property
@@ -66,6 +70,7 @@ class UsageBounds:
 
     def ranges(self, budget: float) -> Ranges:
         """Return the least and the most that a shortest path can have used at each cell."""
+        # A cell is left out where its most is below its least, as -1 always is.
         if self.is_toll_free:
             return Ranges(
                 self.fewest_from_start, np.where(_entered_mask(self.cells, self.usable), 0, -1)
@@ -75,7 +80,11 @@ class UsageBounds:
 
 
 class RangeSearch:
-    """Builds a maze's graphs at any budget from the same few searches on its cells."""
+    """Builds a maze's graphs at any budget from the same few searches on its cells.
+
+    `cells` is the graph of the open cells, which ignores the budget. Its `distances` are from
+    the start, and its `remaining` are to a goal. `step_length` is the cost of one straight step.
+    """
 
     def __init__(self, grid: Grid) -> None:
         self.cells, self.step_length = cell_graph(grid), grid.step_cost(COMPASS["N"])
@@ -97,14 +106,17 @@ class RangeSearch:
         return UsageBounds(self.cells, self.excess == 0)
 
     def whole_graph(self, budget: float, limit: int) -> ProblemGraph:
+        """Return the graph of every (cell, permeability used) that the start can reach."""
         low = self.on_any_path.fewest_from_start
         # Stepping in and out of any permeable wall uses up as much as one likes.
         can_spend = self.tolls[low[self.cells.tails] != inf].any()
+        # An endless budget is cut to a number large enough that the graph would pass the limit.
         high = np.full(len(low), min(budget, 2 * limit + len(low)) if can_spend else 0)
         return _layered_graph_of(self.cells, Ranges(low, high), limit).reachable()
 
     def corridor(self, budget: float, limit: int) -> ProblemGraph:
-        """Return a graph that holds the shortest paths."""
+        """Return a graph that holds the shortest paths within the budget. It is quickest to
+        build where the budget allows a path as short as with no budget at all."""
         cells = self.cells
         if cells.least_cost is not None and budget >= self.on_direct_ways.least_budget:
             direct = self.on_direct_ways
@@ -120,6 +132,7 @@ class RangeSearch:
         itself within it, since until then a shorter path might use a move that was left out.
         """
         cells, (low, high) = self.cells, self.on_any_path.ranges(budget)
+        # For each cell: how many states it gives, one for each amount in its range.
         widths = np.maximum(high - low + 1, 0)
         max_excess: float = 2 * self.step_length
         while True:
@@ -138,27 +151,31 @@ class RangeSearch:
             max_excess = min(excess, 2 * max_excess)
 
     def within(self, budget: float, slack: int, limit: int) -> ProblemGraph:
-        """Return a graph that holds the paths within a slack.
-
-        A longer path may use more of the budget. Each wall that it enters takes a step, so their
-        number is at most its length less the least length that any path there spends on floor.
-        """
+        """Return a graph that holds every path that keeps to the budget, and is at most `slack`
+        longer than the shortest such path."""
         cells = self.cells
         bounds = self.on_any_path
         shortest = self.corridor(budget, limit)
         if not slack or shortest.least_cost is None:
             return shortest
+        # Keep the moves that can lie on so short a path, and the cells that they enter.
         usable = self.excess <= slack + shortest.least_cost - (cells.least_cost or 0)
         near = _entered_mask(cells, usable)
-        on_floor = cells.distances_from_start(
+        # For each cell, find the most walls that such a path can have entered. One that has entered
+        # more than any shortest way there could take that way instead, so it arrives at most
+        # `slack` late. If it arrives within 10 steps, of which 7 must be on floor, 3 can be walls.
+        least_on_floor = cells.distances_from_start(
             cells.edge_costs - self.step_length * self.tolls.astype(int)
         )
-        off_floor = np.where(near, cells.distances, 0) + slack - np.where(near, on_floor, 0)
+        left_for_walls = (
+            np.where(near, cells.distances, 0) + slack - np.where(near, least_on_floor, 0)
+        )
         high = (
-            np.maximum(off_floor // self.step_length, bounds.most_from_start)
+            np.maximum(left_for_walls // self.step_length, bounds.most_from_start)
             if self.tolls.any()
             else 0
         )
+        # Enough of the budget must be left to reach a goal. A `high` of -1 leaves a cell out.
         high = np.minimum(high, min(budget, cells.size + slack) - bounds.fewest_to_goal)
         kept = Ranges(bounds.fewest_from_start, np.where(near, high, -1))
         return _layered_graph_of(cells.with_edges(usable), kept, limit)
@@ -171,6 +188,7 @@ class RangeSearch:
 
 
 def _layered_graph_of(cells: ProblemGraph, kept: Ranges, limit: int) -> ProblemGraph:
+    """Return the graph with a vertex for each cell and each amount used in its `kept` range."""
     return layered_graph(cells, cells.amount(PERMEABLE), kept, limit)
 
 

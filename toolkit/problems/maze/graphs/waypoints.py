@@ -7,6 +7,9 @@ from each gives the *legs* between them. Doors and corridors allow few of all th
 
 Those sets are found first, and then Held and Karp's table over them, from the fullest down. It is
 an exact bound, so the search of the cells follows only the legs of the shortest paths.
+
+A set of items is an integer with a bit for each. A door's `needs` are the keys that must be held to
+enter it. Where a slide stops short of a door, `lacks` has the key that must not be held.
 """
 
 from functools import lru_cache
@@ -35,6 +38,7 @@ class Waypoints:
 
     def __init__(self, level: LevelGraph, usable: Array, enters_waypoint: Array) -> None:
         graph, self.level = level.graph, level
+        # A waypoint is a distinct (vertex, needs, lacks) among the edges that enter one.
         arrivals = np.stack([graph.heads, level.needs, level.lacks], axis=1)[enters_waypoint]
         waypoints, waypoint_of_edge = np.unique(arrivals, axis=0, return_inverse=True)
         self.vertices, self.needs, self.lacks = waypoints.T
@@ -52,7 +56,7 @@ class Waypoints:
                 for waypoint in range(graph.size, split_graph.vcount())
             ]
         )
-        self.legs = self.distances[:, self.vertices].T
+        self.legs = self.distances[:, self.vertices].T  # legs[a, b] is from waypoint a to b
         self.costs_to_finish = lru_cache(64)(self._costs_to_finish)
 
     @classmethod
@@ -78,6 +82,7 @@ class Waypoints:
     def _reachable_item_sets(self, limit: int) -> Array | None:
         """Return every set of items that can be held, found by adding one item at a time. Return
         None if they are too many for a table."""
+        # layers[k] has the sets that can be held after picking up k more items.
         layers = [np.array([self.level.item_bit_at(self.level.graph.start or 0)])]
         max_sets = TABLE_WORK_PER_STATE * limit // self.legs.size
         while len(layers[-1]):
@@ -97,11 +102,13 @@ class Waypoints:
     def _with_one_more_item(self, item_sets: Array) -> Array:
         """Return every set that results from walking to one more item with one of these."""
         held = item_sets[:, None]
+        # Each mask has a row for each set, and a column for each waypoint.
         is_open = held & self.needs == self.needs
         is_new = self.item_bits & ~held != 0
         is_leg = (self.legs < inf).astype(np.float32)
         is_reached = is_open & (self.distances[:, self.level.graph.start] < inf)
         while True:
+            # Go one leg further, but not onward from a new item, since that changes the set.
             is_next = (is_reached & ~is_new).astype(np.float32) @ is_leg > 0
             is_added = is_next & is_open & ~is_reached
             if not is_added.any():
@@ -110,10 +117,12 @@ class Waypoints:
             is_reached |= is_added
 
     def _fill(self, item_sets: Array) -> None:
-        """Fill the table. Its last row stands for any set that cannot be held."""
+        """Fill `cost_to_finish`, from the largest sets of items down. Its extra last row stays
+        `inf`, and stands for any set that cannot be held."""
         self.item_sets = item_sets
         self.cost_to_finish = np.full((len(item_sets) + 1, len(self.vertices)), inf)
         goals, required_items = self.level.graph.goals, self.level.required_items
+        # The cost is 0 at a goal, or anywhere if there is none, once all required items are held.
         is_end = np.isin(self.vertices, goals) | (len(goals) == 0)
         self.cost_to_finish[
             np.ix_(np.flatnonzero(item_sets & required_items == required_items), is_end)
@@ -129,6 +138,7 @@ class Waypoints:
         next_rows = self._rows_after(self.item_sets[rows])
         while len(rows):
             known = self.cost_to_finish[rows]
+            # after_leg[s, w] is the cost to finish on arriving at waypoint w with set s.
             after_leg = np.take_along_axis(self.cost_to_finish, next_rows, axis=0)
             best = (after_leg[:, None, :] + self.legs).min(axis=2)
             self.cost_to_finish[rows] = np.minimum(known, best)
@@ -136,7 +146,8 @@ class Waypoints:
             rows, next_rows = rows[has_changed], next_rows[has_changed]
 
     def _rows_after(self, item_sets: Array) -> Array:
-        """Return, for each set and each waypoint, the row of what is held on arriving there."""
+        """Return, for each set and each waypoint, the row of `cost_to_finish` for what is held
+        after arriving there. It is the last row, all `inf`, where that set may not enter."""
         held = item_sets[:, None]
         is_open = (held & self.needs == self.needs) & (
             (self.lacks == 0) | (~held & self.lacks != 0)
@@ -146,7 +157,8 @@ class Waypoints:
         return np.where(is_open & (self.item_sets[rows] == after), rows, len(self.item_sets))
 
     def _costs_to_finish(self, held: int) -> memoryview:
-        """Return the cost to finish from each vertex, with these items held."""
+        """Return the cost to finish from each vertex, with these items held: the least, over the
+        waypoints, of the distance to one plus the cost to finish from it."""
         (next_rows,) = self._rows_after(np.array([held]))
         after_leg = self.cost_to_finish[next_rows, np.arange(len(next_rows))]
         useful = after_leg < inf
