@@ -1,4 +1,4 @@
-"""Pairs as a matrix: a square table, or TNTP's file of trips."""
+"""Origin-destination pairs as a matrix: a square table, or TNTP's file of trips."""
 
 import re
 from array import array
@@ -42,21 +42,23 @@ def pairs_of_matrix(sheet: Sheet, is_known: IsKnown) -> PairTable:
         volumes[:, number] = read_floats(sheet, column, what, blank=0)
     cell_rows, cell_columns = np.nonzero(volumes)
     amounts, lines = volumes[cell_rows, cell_columns], sheet.cells.index
-    ends = cell_rows, cell_columns + len(lines)  # the columns' names follow the rows'
+    # Pair i is the i-th cell that is not 0. Its ends are indexes into the list of names below,
+    # which has the rows' names and then the columns'.
+    ends = cell_rows, cell_columns + len(lines)
     return PairTable(
         [*sheet.checked_cells(0), *map(sheet.title, columns)],
         *(ends[::-1] if is_transposed(sheet) else ends),
-        lambda row: f"{sheet.source.name}, {sheet.unit} {lines[cell_rows[row]]}",
-        partial(fixed_volumes, amounts),
-        lambda: {"volume": amounts.tolist()},
+        where=lambda row: f"{sheet.source.name}, {sheet.unit} {lines[cell_rows[row]]}",
+        read_volumes=partial(fixed_volumes, amounts),
+        read_other_columns=lambda: {"volume": amounts.tolist()},
     )
 
 
 def pairs_of_tntp(source: Source) -> PairTable:
     """Read lines such as `2 : 100.0; 3 : 50.0;`, each under a line `Origin 1`."""
     origin = None
-    names: dict[str, int] = {}
-    rows = array("d")
+    names: dict[str, int] = {}  # the index of each name, in order of appearance
+    rows = array("d")  # four numbers for each pair: origin, destination, volume and line
     for line, text in enumerate(source.text.split("\n"), 1):
         text = text.partition("~")[0].strip()
         if match := re.fullmatch(r"(?i)origin\s+([0-9]+)", text):
@@ -78,7 +80,7 @@ def pairs_of_tntp(source: Source) -> PairTable:
         [*names],
         origins.astype(int),
         destinations.astype(int),
-        lambda row: f"{source.name}, line {int(lines[row])}",
-        partial(fixed_volumes, volumes),
-        lambda: {"volume": volumes.tolist()},
+        where=lambda row: f"{source.name}, line {int(lines[row])}",
+        read_volumes=partial(fixed_volumes, volumes),
+        read_other_columns=lambda: {"volume": volumes.tolist()},
     )

@@ -1,4 +1,8 @@
-"""Reads pairs in any form: a table, a matrix or a list."""
+"""Reads origin-destination pairs in any form: a table, a matrix or a list.
+
+A pair's *ends* are its origin and destination. `is_known` says whether a name is one of the
+problem's nodes.
+"""
 
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
@@ -82,6 +86,7 @@ def read_pair_table(
     if sheet.header and is_matrix_header(sheet.header, is_known):
         return pairs_of_matrix(sheet, is_known)
     index = source.index if isinstance(source, pd.DataFrame) else None
+    # `sides[0]` has the origin's columns, and `sides[1]` the destination's.
     sides = [*zip(*_end_columns(sheet, is_known), strict=True)]
     if index is None:
         sheet = without_total(sheet, sides[0] + sides[1], is_known)
@@ -103,8 +108,12 @@ def _is_unlabelled_matrix(table: Any, is_known: IsKnown) -> bool:
 
 
 def _end_columns(sheet: Sheet, is_known: IsKnown) -> Ends:
-    """Find the ends by their titles, or else as the two columns that hold nodes. A maze's cell may
-    take a column for each axis."""
+    """Return the (origin, destination) columns: by their titles, or else the two that hold
+    nodes.
+
+    The list has one pair, unless a maze's cell takes a column for each axis. Then `from_row,
+    from_col, to_row, to_col` gives `[(0, 2), (1, 3)]`.
+    """
     titled = titled_ends(sheet.keys)
     by_axis = [pair for axis in AXES for pair in titled if axis in sheet.keys[pair[0]]]
     if len(by_axis) > 1:
@@ -116,6 +125,7 @@ def _end_columns(sheet: Sheet, is_known: IsKnown) -> Ends:
     ]
     # Titles such as `site_a` and `site_b` count only where no two other columns hold nodes.
     titled = [pair for pair in titled if len({*node_columns} - {*pair}) < 2]
+    # Untitled coordinates: the left half is the origin's, and the right half the destination's.
     if sheet.header is None and sheet.width in (4, 6) and 0 not in node_columns:
         return [(column, column + sheet.width // 2) for column in range(sheet.width // 2)]
     if sheet.width == 2 or (sheet.header is None and sheet.width == 3):
@@ -133,6 +143,7 @@ def _end_columns(sheet: Sheet, is_known: IsKnown) -> Ends:
         columns = sheet.describe_columns(range(sheet.width))
         raise sheet.source.error(f"no two columns are clearly the ends: {columns}. {NO_NODES}")
     first, second = map(sheet.title, ends)
+    # Tell the user, unless the titles themselves say which is the origin.
     if sheet.header and titled != [ends] and (travel_order(first), travel_order(second)) != (-1, 1):
         note(f"{sheet.source.name}: the trips were taken to go from {first} to {second}.")
     return [ends]
@@ -147,6 +158,8 @@ def _holds_nodes(sheet: Sheet, column: int, is_known: IsKnown) -> bool:
 
 
 def _is_header(is_known: IsKnown, names: list[str]) -> bool:
+    """Return whether a row of cells is a header: it has titles such as `from` and `to`, or only
+    words that are no nodes, or it is the top row of a matrix."""
     keys, known = keys_of(names), [*map(is_known, names)]
     if known == [True, True]:
         return keys == ["from", "to"]
@@ -166,17 +179,18 @@ def _pairs_from_rows(sheet: Sheet, sides: list[tuple[int, ...]], index: Any) -> 
     destination's. Several columns, such as a maze's row and column, are joined by commas."""
 
     def read_ends(side: tuple[int, ...]) -> "pd.Series[Node]":
+        """Return each row's origin, or each row's destination. A DataFrame's keep their types."""
         if index is not None and sheet.values is not None and len(side) == 1:
             return sheet.values[side[0]]
-        first, *read_other_columns = (
-            without_float_ending(sheet.checked_cells(column)) for column in side
-        )
-        return reduce(lambda cells, more: cells + "," + more, read_other_columns, first)
+        first, *others = (without_float_ending(sheet.checked_cells(column)) for column in side)
+        return reduce(lambda cells, more: cells + "," + more, others, first)
 
+    # `codes` has indexes into `names`: those of all the origins, and then of all the destinations.
     codes, names = pd.concat([*map(read_ends, sides)]).factorize(use_na_sentinel=False)
     other_columns = [column for column in range(sheet.width) if column not in sides[0] + sides[1]]
 
     def read_other_columns() -> dict[str, list[CellValue]]:
+        """Return the columns that are no ends, by title, with None for an empty cell."""
         cells = sheet.cells.mask(sheet.cells == "") if sheet.values is None else sheet.values
         return {
             sheet.title(column): cells[column]
@@ -190,10 +204,12 @@ def _pairs_from_rows(sheet: Sheet, sides: list[tuple[int, ...]], index: Any) -> 
         names.tolist(),
         codes[: len(sheet.cells)],
         codes[len(sheet.cells) :],
-        lambda row: f"{sheet.source.name}, {sheet.unit} {sheet.cells.index[row]}",
-        partial(read_volume_column, sheet, other_columns),
-        read_other_columns,
-        None if index is None else index[sheet.cells.index - 1],  # a sheet's rows count from 1
+        where=lambda row: f"{sheet.source.name}, {sheet.unit} {sheet.cells.index[row]}",
+        read_volumes=partial(read_volume_column, sheet, other_columns),
+        read_other_columns=read_other_columns,
+        index=None
+        if index is None
+        else index[sheet.cells.index - 1],  # a sheet's rows count from 1
         are_zones=[sheet.keys[column] for column in sides[0] + sides[1]] == ZONES,
     )
 
@@ -208,6 +224,8 @@ def _pairs_from_series(volumes: "pd.Series[float]") -> PairTable:
 
 
 def _pairs_from_list(pairs: Any) -> PairTable:
+    """Read rows of (from, to) or (from, to, volume), or a dict from (from, to) to the volume. A
+    pair with no volume has 1."""
     if np.ma.isMaskedArray(pairs) and pairs.ndim == 2:  # a row with a masked cell is no trip
         pairs = pairs.data[~np.ma.getmaskarray(pairs).any(axis=1)]
     if isinstance(pairs, Mapping):  # of volumes, by their pairs
@@ -237,10 +255,11 @@ def _pairs_from_list(pairs: Any) -> PairTable:
         [*numbers],
         origins,
         destinations,
-        lambda row: f"pair {row + 1}",
-        partial(fixed_volumes, np.array(volumes)),
+        where=lambda row: f"pair {row + 1}",
+        read_volumes=partial(fixed_volumes, np.array(volumes)),
     )
 
 
 def _hashable(end: object) -> Node:
+    """Turn a list or an array into a tuple, at any depth, so that `[1, 2]` can name a node."""
     return tuple(map(_hashable, end)) if isinstance(end, list | tuple | np.ndarray) else end

@@ -1,4 +1,4 @@
-"""Pairs as every form gives them, and their volumes."""
+"""Origin-destination pairs, whatever they were read from, and their volumes of traffic."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -30,9 +30,8 @@ class PairTable:
     where: Callable[[int], str]  # a row's file and line, for a message
     # Gives each row's volume, from the column that the user names, if they name one.
     read_volumes: Callable[[str | None], NDArray[np.float64] | None] = lambda _: None
-    read_other_columns: Callable[[], dict[str, list[CellValue]]] = (
-        dict  # gives the table's other columns
-    )
+    # Gives the table's other columns, by title.
+    read_other_columns: Callable[[], dict[str, list[CellValue]]] = dict
     index: Any = field(default=None, repr=False)  # a DataFrame's own
     are_zones: bool = False  # True where the names are those of zones, and not of nodes
 
@@ -40,6 +39,8 @@ class PairTable:
 def read_volume_column(
     sheet: Sheet, columns: list[int], name: str | None
 ) -> NDArray[np.float64] | None:
+    """Return each row's volume, from the column that the user names, or else from the one of
+    `columns` that is titled as a volume. Return None if there is none, or `name` is "none"."""
     try:
         column = VOLUME.find(
             sheet, name, (at for at in columns if not _is_time_or_number(sheet, at))
@@ -54,7 +55,8 @@ def read_volume_column(
 
 
 def _is_time_or_number(sheet: Sheet, column: int) -> bool:
-    """Return whether a column has times of day, or may number the rows, as a first `flow` may."""
+    """Return whether a column only looks like volumes: it has times of day, or it is the first
+    column, is titled like `flow`, and just numbers the rows 1, 2, 3."""
     cells = sheet.cells[column].head(SAMPLE)
     is_first_titled = column == 0 and VOLUME.column.matches(sheet.keys[0])
     return bool(
@@ -63,7 +65,8 @@ def _is_time_or_number(sheet: Sheet, column: int) -> bool:
 
 
 def fixed_volumes(amounts: NDArray[np.float64], name: str | None) -> NDArray[np.float64] | None:
-    """Return the volumes of pairs that have no columns to choose from, or None for "none"."""
+    """Return `amounts`, the volumes of a list or matrix, which has no columns to choose from.
+    `name` is the user's `volume=`: "none" gives None, and a name unlike `volume` is refused."""
     if name is not None and name.lower() != "none" and not VOLUME.column.matches(name.lower()):
         raise InputError(f"`volume={name!r}`: these pairs have no columns to choose from. Drop it.")
     return None if name is not None and name.lower() == "none" else amounts

@@ -57,6 +57,8 @@ def recognise_file(source: Source, options: OptionValues) -> Confidence:
 
 
 def recognise_object(source: object, options: OptionValues) -> Confidence:
+    """Return how sure it is that a Python object is a graph. A DataFrame is likely to be one. A
+    networkx or igraph graph, a sparse matrix or an adjacency array is certain."""
     if hasattr(source, "columns"):
         return Confidence.LIKELY
     is_sparse = hasattr(source, "tocoo")
@@ -98,6 +100,8 @@ def read(
     sheet: SheetOption = None,
     separator: SeparatorOption = None,
 ) -> Problem:
+    # Checks the options, reads the links, and finds the start and goals among their nodes. The
+    # result is a `Network`, or a `BudgetedNetwork` if some column uses up a budget.
     from toolkit.problems.network.budgeted import BudgetedNetwork
     from toolkit.problems.network.rules import Network
     from toolkit.reading.network.options import EdgeOptions, TableOptions

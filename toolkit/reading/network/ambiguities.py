@@ -46,6 +46,8 @@ def ask_if_rows_could_be_lists(sheet: Sheet) -> None:
             sheet.refuse_rows(
                 is_short, "this row is shorter than others. Give each two nodes and a cost."
             )
+    # Read as lists, the rows would give every link in both directions, which is seldom chance. The
+    # first 200 rows are a quick test before the whole column.
     if sheet.cells[0].head(200).is_unique and sheet.cells[0].is_unique:
         links = {(node, to) for node, *others in sheet.cells.to_numpy() for to in others if to}
         if links and all(tail != head and (head, tail) in links for tail, head in links):
@@ -73,6 +75,7 @@ def merge_node_spellings(edges: EdgeTable, node_names: str | None) -> EdgeTable:
         keys = keys.mask((names.str.len() == 1) & names.str.isalpha(), names)
     if keys.is_unique:
         return edges
+    # Old node i becomes `nodes[i]`, and new node j takes the name of old `first_spellings[j]`.
     nodes, _ = keys.factorize()
     first_spellings = np.unique(nodes, return_index=True)[1]
     if node_names is None:
@@ -90,7 +93,7 @@ def merge_node_spellings(edges: EdgeTable, node_names: str | None) -> EdgeTable:
     return replace(
         edges,
         names=names.iloc[first_spellings].tolist(),
-        objects=edges.objects and [edges.objects[first] for first in first_spellings],
+        objects=[edges.objects[at] for at in first_spellings] if edges.objects else edges.objects,
         tails=nodes[edges.tails],
         heads=nodes[edges.heads],
         aliases={name: [node] for name, node in zip(edges.names, nodes.tolist(), strict=True)},
@@ -98,6 +101,8 @@ def merge_node_spellings(edges: EdgeTable, node_names: str | None) -> EdgeTable:
 
 
 def _ask_about_a_total(edges: EdgeTable, names: "pd.Series[str]") -> None:
+    """Raise an error if the last row begins with a word such as Total that begins no other row,
+    since it may be a sum and no edge."""
     leading = edges.sheet.cells[0] if edges.end_columns else names  # or a matrix's last row
     last = leading.iloc[-1]
     if len(edges.tails) and TOTAL.fullmatch(last) and (leading == last).sum() == 1:
@@ -108,12 +113,13 @@ def _ask_about_a_total(edges: EdgeTable, names: "pd.Series[str]") -> None:
 
 
 def _ask_about_odd_names(edges: EdgeTable, names: "pd.Series[str]") -> None:
-    """Ask about a node such as `NULL`; `#B` or `B,C`, where B and C are nodes; or `# north side`,
-    on a row that nothing else links to."""
+    """Raise an error about a name that may be no node: `NULL` may be a missing value, `B,C` may
+    be the two nodes B and C, and `#B` or an unconnected `# north side` may begin a comment."""
     suspects = np.flatnonzero(names.isin(MISSING) | names.str.contains("^[#%].|[,;]")).tolist()
     if not suspects:
         return
     known, degrees = set(edges.names), np.bincount(np.append(edges.tails, edges.heads))
+    # The first ends of the edges that touch no other edge: both their ends have degree 1.
     isolated_tails = set(edges.tails[degrees[edges.tails] + degrees[edges.heads] == 2].tolist())
     for node in suspects:
         name = edges.names[node]

@@ -102,8 +102,8 @@ def build_links(edges: EdgeTable, edge_options: EdgeOptions) -> tuple[Links, Spe
 def _record_choices(
     edges: EdgeTable, edge_options: EdgeOptions, columns: LinkColumns, arcs: "_Arcs"
 ) -> Choices:
-    """Return how the table was read: the facts that a result states, and the options that would
-    read it the same with no guess. One-way rows need no option, since the file says so."""
+    """Return how the table was read: the facts that a result shows, such as the dialect, and the
+    options that would read it the same way with no guess, such as `weight='km'`."""
     facts = {"dialect": edges.dialect.name or None, "mode": edge_options.mode}
     options: OptionValues = {}
     if edge_options.weight is None:
@@ -115,15 +115,19 @@ def _record_choices(
 
 
 def _read_spent_column(column: Sheet, edge_options: EdgeOptions) -> SpentColumn:
-    """Read the amounts for `spend=`, or else the labels whose changes `spend_changes=` counts."""
+    """Read what each arc uses of the budget, from a sheet of one column: an amount for `spend=`,
+    or else a label, such as a bus line, whose changes `spend_changes=` counts."""
     if edge_options.spend is not None:
         tolls, unit = read_costs(column, "Make it 0 or more.")
         if unit.is_computed:
+            # Computed floats are rounded down, so that noise in their last digits cannot put a
+            # route over its budget.
             least = [amount_rounded_down(unit.length(toll)) or 0 for toll in tolls.tolist()]
             tolls, unit = as_integers(least)
             unit = unit_of_totals(unit, least, len(least))
         else:
             unit = Unit(unit.denominator)
+        # Arc i uses `amounts[values[i]]`.
         amounts, values = np.unique(tolls, return_inverse=True)
         texts = [cell_text(unit.length(amount)) for amount in amounts.tolist()]
         return SpentColumn(column.title(0), values, texts, amounts, unit)
@@ -148,6 +152,9 @@ class _Arcs:
     def from_rows(
         cls, edges: EdgeTable, edge_options: EdgeOptions, columns: LinkColumns, directions: Array
     ) -> "_Arcs":
+        """Make the arcs that each row's `directions` allow. If no row is one-way and the ways
+        back have no costs of their own, each open row gives a single arc, which stands for both
+        ways."""
         has_one_way_rows = ((directions == FORWARD) | (directions == BACKWARD)).any()
         is_directed_matrix = edges.is_matrix and edge_options.directed
         are_one_way = bool(columns.reverse_columns or has_one_way_rows or is_directed_matrix)
@@ -159,6 +166,7 @@ class _Arcs:
         return cls(sheet, rows, is_back, are_one_way, columns.reverse_columns, edges.merged)
 
     def without(self, is_closed: Array) -> "_Arcs":
+        """Drop each arc `i` for which `is_closed[i]` is true."""
         return replace(self, rows=self.rows[~is_closed], is_back=self.is_back[~is_closed])
 
     def column(self, column: int) -> Sheet:

@@ -48,6 +48,8 @@ def cost_column(edges: EdgeTable, name: str | None, candidates: Iterable[int]) -
 
 
 def _may_be_cost(edges: EdgeTable, column: int) -> bool:
+    """Return whether a column could be the cost. It cannot if its title gives it another role,
+    such as capacity or direction, or if the title is a bare unit and no cell is a number."""
     sheet, dialect = edges.sheet, edges.dialect
     key = sheet.keys[column]
     if UNIT_ALONE.fullmatch(key):  # `days` may hold those of the week
@@ -117,6 +119,7 @@ def _read_money(sheet: Sheet) -> list[Decimal]:
     amounts = read_amounts(sheet, 0)
     fault = f"the cost in {sheet.title(0)} is empty. Write an amount, or 0."
     sheet.refuse_rows(amounts.is_blank, fault)
+    # `exactly` turns fixed-point units back into numbers: 1250 into 12.50.
     return [Decimal(amount) for amount in amounts.exactly(amounts.units).tolist()]
 
 

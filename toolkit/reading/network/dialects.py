@@ -91,5 +91,6 @@ DIALECTS = [
 
 
 def dialect_of(header: Sequence[str]) -> Dialect:
+    """Return the first dialect whose identifying columns are all in the header, or `GENERAL`."""
     titles = {title.lower().replace(" ", "_") for title in header}
     return next((dialect for dialect in DIALECTS if titles.issuperset(dialect.known_by)), GENERAL)

@@ -2,6 +2,8 @@
 
 Directions are the bits `FORWARD` and `BACKWARD`, so `&` keeps those that two sources both allow.
 Where no source says, `reverse_rows.py` looks for rows that join the same nodes in reverse.
+`BOTH` is the two bits together. `UNSTATED` is `BOTH` with a third bit, for a row of which nothing
+has been said yet; `& BOTH` clears that bit.
 """
 
 import re
@@ -89,9 +91,11 @@ def edge_directions(
 
 
 def _stated_directions(edges: EdgeTable, edge_options: EdgeOptions, columns: LinkColumns) -> Array:
-    """Return the directions that the format, the columns or a comment give each row."""
+    """Return the directions that the format, the columns or a comment give each row, or
+    `UNSTATED`. The format's are in `edges.directions`, which is None for a plain table."""
     sheet = edges.sheet
     directions = np.full(len(edges.tails), UNSTATED, np.int8)
+    # A format with one-way edges settles it, unless the user makes them all two-way.
     if edges.directions is not None and (edges.directions != BOTH).any():
         return directions & (BOTH if edge_options.undirected else edges.directions)
     if sheet.header and not edge_options.undirected:
@@ -103,6 +107,7 @@ def _stated_directions(edges: EdgeTable, edge_options: EdgeOptions, columns: Lin
     elif SAYS_DIRECTED.search(sheet.comments):
         directions[directions == UNSTATED] = FORWARD
     else:
+        # Two rows with one link id are that link's two ways, so each goes only forward.
         directions[edges.rows_sharing_link_id()] &= FORWARD
         if not columns.reverse_costs:
             directions[directions == UNSTATED] = edges.dialect.unstated
@@ -112,7 +117,8 @@ def _stated_directions(edges: EdgeTable, edge_options: EdgeOptions, columns: Lin
 def _refuse_directions_in_undirected_format(
     sheet: Sheet, edge_options: EdgeOptions, columns: LinkColumns, directions: Array
 ) -> None:
-    """Refuse what speaks of direction in an undirected format, which keeps ends in no order."""
+    """Raise an error if a graph that its format declares undirected has reverse costs, one-way
+    marks or `directed=True`. Its edges' ends are in no order, so "forward" means nothing."""
     if columns.reverse_columns:
         both_ways = " and ".join(map(sheet.title, min(columns.reverse_columns.items())))
         cause, remedy = f"{both_ways} need a direction", "keep only one of them"
@@ -156,6 +162,7 @@ def _directions_from_columns(edges: EdgeTable, ignore_unknown: bool) -> Array:
     for allowed in by_column.values():
         directions &= allowed
     sheet.refuse_rows(directions == NEITHER, "this row's directions disagree. Correct one.")
+    # A column that says "both ways" also contradicts one that says "one way".
     for column, allowed in by_column.items():
         if not ignore_unknown and len(
             rows := np.flatnonzero((allowed == BOTH) & (directions != BOTH))
@@ -170,6 +177,9 @@ def _directions_from_columns(edges: EdgeTable, ignore_unknown: bool) -> Array:
 
 
 def _read_direction_column(edges: EdgeTable, column: int, ignore_unknown: bool) -> Array | int:
+    """Return each row's directions by a column whose title is about direction, or `UNSTATED` if
+    it is empty. The title gives the cells their meaning: `yes` is `FORWARD` under `oneway`, and
+    `BOTH` under `twoway`."""
     sheet, key = edges.sheet, edges.sheet.keys[column]
     meanings = next(
         MEANINGS_BY_TITLE[pattern] for pattern in MEANINGS_BY_TITLE if re.fullmatch(pattern, key)
@@ -210,7 +220,8 @@ def _directions_from_other_column(sheet: Sheet, column: int, ignore_unknown: boo
 
 
 def _factorize_words(sheet: Sheet, column: int) -> tuple[Array, list[str]]:
-    """Return a code for each row, and the column's distinct words, with `One-Way` as `oneway`."""
+    """Return `codes` and `words`, such that row `i` has the word `words[codes[i]]`. The words
+    are normalized: `One-Way` becomes `oneway`, `1.0` becomes `1`, and `NULL` becomes empty."""
     cells = sheet.checked_cells(column)
     codes, distinct = cells.mask(cells.isin(NO_VALUE), "").factorize()
     words = [re.sub(r"\b[- _]\b|\.0$", "", word.lower().replace("−", "-")) for word in distinct]
@@ -220,6 +231,8 @@ def _factorize_words(sheet: Sheet, column: int) -> tuple[Array, list[str]]:
 def _look_up_directions(
     sheet: Sheet, column: int, meanings: Mapping[str, int], ignore_unknown: bool
 ) -> Array:
+    """Return each row's directions, by looking up its cell in `meanings`. An unknown word is an
+    error, or is `UNSTATED` with `ignore_unknown`."""
     codes, words = _factorize_words(sheet, column)
     unknown = [code for code, word in enumerate(words) if word not in meanings]
     if unknown and not ignore_unknown:
@@ -244,7 +257,7 @@ def _apply_reverse_costs(
     `reverse_cost` itself says whether there is a way back, so no other column may contradict it.
     """
     sheet = edges.sheet
-    by_cost = np.full(len(stated), BOTH, np.int8)
+    by_cost = np.full(len(stated), BOTH, np.int8)  # for each row, the directions that have a cost
     # A one-way row needs no cost for its other way, even where `undirected` opens that.
     for forward, backward in columns.reverse_costs:
         by_cost[_is_closed(sheet, forward, edge_options.undirected | (stated == BACKWARD))] &= (
@@ -256,6 +269,7 @@ def _apply_reverse_costs(
     reverse = [
         backward for _, backward in columns.reverse_costs if sheet.keys[backward] == REVERSE_COST
     ]
+    # Only a `reverse_cost` beside a column of directions can give a contradiction.
     if not (reverse and _direction_columns(edges)) or edge_options.undirected:
         return stated & by_cost
     if edge_options.directed:

@@ -1,4 +1,8 @@
-"""A graph as any format gives it, before its costs and directions are settled."""
+"""A graph as any format gives it, before its costs and directions are settled.
+
+A *dialect* is the conventions of one program that exports tables of links. A *zone* is a node at
+which trips begin and end, and which no route passes through.
+"""
 
 import re
 from collections import Counter
@@ -25,8 +29,8 @@ Values = dict[str, str]
 
 
 def direction_of_arrows(at_source: str, at_target: str) -> int:
-    """Return the directions that an edge's arrowheads allow. yEd calls every graph directed,
-    whatever its user drew."""
+    """Return the directions that an edge's arrowheads allow, given their names or "none". With a
+    head at one end it goes towards that end, and with two or none it goes both ways."""
     if (at_source == "none") == (at_target == "none"):
         return BOTH
     return FORWARD if at_source == "none" else BACKWARD
@@ -63,14 +67,13 @@ class EdgeTable:
     error_if_asymmetric: AmbiguousInputError | None = None
 
     def in_dialect(self, dialect: Dialect) -> "EdgeTable":
-        """Return the edges as a dialect means them. If it makes `time_ab` and `time_ba` one column,
-        the first is now called `time`, and the second is for its way back."""
+        """Return the edges marked with a dialect. If that has a column for each direction, such
+        as `time_ab` and `time_ba`, rename the first to `time`, and record the pair in `merged`."""
         sheet = self.sheet
         if not (dialect.direction_suffixes and sheet.header):
             return replace(self, dialect=dialect)
-        ending = re.compile(
-            rf"(?i)[\W_]*{dialect.direction_suffixes[0]}(?= *[(\[]|$)"
-        )  # before any unit
+        # The `_ab` of `time_ab`, or of `time_ab (min)`.
+        ending = re.compile(rf"(?i)[\W_]*{dialect.direction_suffixes[0]}(?= *[(\[]|$)")
         twins = paired_columns(sheet.keys, [dialect.direction_suffixes])
         merged = {column: back for column, back in twins if ending.search(sheet.title(column))}
         header = [*sheet.header]
@@ -86,15 +89,15 @@ class EdgeTable:
         dropped."""
         order = np.append(zones, others)
         numbers = np.zeros(len(self.names), np.int64)
-        numbers[order] = np.arange(len(order))
+        numbers[order] = np.arange(len(order))  # old node i is now `numbers[i]`
         return replace(
             self,
             names=[self.names[node] for node in order],
             tails=numbers[self.tails],
             heads=numbers[self.heads],
             aliases={name: numbers[nodes].tolist() for name, nodes in self.aliases.items()},
-            objects=self.objects and [self.objects[node] for node in order],
-            positions=self.positions and self.positions.in_order(order),
+            objects=[self.objects[node] for node in order] if self.objects else self.objects,
+            positions=self.positions.in_order(order) if self.positions else self.positions,
             zones=len(zones),
             centroids=len(zones),
         )
@@ -102,6 +105,7 @@ class EdgeTable:
     def have_reverse_row(self, rows: Array) -> Array:
         """Return, for each of the rows, whether another of them joins the same nodes in reverse."""
         tails, heads = self.tails[rows], self.heads[rows]
+        # One number for each row's unordered pair of nodes, so that A,B and B,A get the same.
         links = np.minimum(tails, heads) * np.int64(len(self.names)) + np.maximum(tails, heads)
         # With the direction as the lowest bit, a link stays once for each direction that it has.
         # The result is sorted, so a link that has both equals its neighbour.
@@ -128,6 +132,7 @@ class EdgeTable:
 
     @property
     def attributes(self) -> list[int]:
+        """The indexes of the sheet's columns, other than the two that hold the edges' ends."""
         return [column for column in range(self.sheet.width) if column not in self.end_columns]
 
 
@@ -157,6 +162,8 @@ class GraphBuilder:
     def add_edge(
         self, tail: str, head: str, values: Values, place: int, direction: int | None
     ) -> None:
+        """Record an edge. `place` is its line or number, for messages. `direction` is `FORWARD`,
+        `BACKWARD` or `BOTH`, or None if the file does not say."""
         self.ends.append((tail, head))
         self.values.append(values)
         self.places.append(place)
@@ -172,6 +179,7 @@ class GraphBuilder:
             for end in ends:
                 if end not in numbers:
                     raise sheet.error(edge, f"the node {end!r} is not declared. Add it.")
+        # The nodes' indexes, as tail, head, tail, head and so on.
         pairs = np.array([numbers[end] for ends in self.ends for end in ends], np.int64)
         labels = self._labels(label_column)
         by_label = all(labels) and max(Counter(labels).values()) == 1
@@ -192,6 +200,8 @@ class GraphBuilder:
         )
 
     def _labels(self, column: str | None) -> list[str]:
+        """Return each node's label, or "" if it has none. It is the attribute that `column`
+        names, in any letter case, or by default `label` or else `name`."""
         label_keys = ("label", "name") if column is None else (column.casefold(),)
         known = list(dict.fromkeys(name for values in self.nodes.values() for name in values))
         names = [name for key in label_keys for name in known if name.casefold() == key]
@@ -206,6 +216,8 @@ class GraphBuilder:
         ]
 
     def _sheet(self, decimal: str) -> Sheet:
+        """Return the edges' attributes as a table of text, with a row for each edge. Where edges
+        have no line numbers, an error names an edge by its two ends too."""
         header = list(dict.fromkeys(name for values in self.values for name in values))
         columns = {
             column: pd.array([values.get(name, "").strip() for values in self.values], dtype="str")
@@ -219,8 +231,9 @@ class GraphBuilder:
 
 
 def _aliases(names: list[str], other_names: list[str]) -> dict[str, list[int]]:
-    """Return the nodes by their other names. Return none if one of those is another node's name,
-    or one end of a route could be taken for an id and the other for a label."""
+    """Map each second name, such as an id beside a label, to the nodes that have it. Node `i`
+    has `names[i]` and `other_names[i]`. Return an empty dict if a second name is another node's
+    first, since the user could then mean either."""
     numbers = {name: node for node, name in enumerate(names)}
     aliases: dict[str, list[int]] = {}
     for node, other in enumerate(other_names):
@@ -232,7 +245,8 @@ def _aliases(names: list[str], other_names: list[str]) -> dict[str, list[int]]:
 
 
 def _typed_columns(sheet: Sheet, types: Mapping[str, Callable[[str], object]]) -> dict[int, Array]:
-    """Return each column as the type that is declared for it. A cell that is none stays text."""
+    """Convert each column to the type that `types` declares for its title. An empty cell becomes
+    None, and one that cannot be converted stays text."""
 
     def value_of(text: str, convert: Callable[[str], object]) -> object:
         with suppress(ValueError, KeyError):

@@ -12,7 +12,8 @@ from toolkit.reading.network.titles import ARRIVES_AT
 
 
 def with_start_and_goals(edges: EdgeTable, nodes: Collection[Mapping[str, str]]) -> EdgeTable:
-    """Note the start and the goals, if the nodes' attributes mark them."""
+    """Return the edges with the start and goals that the nodes' attributes `is_start` and
+    `is_goal` mark. `nodes` has the attributes of each node, in the order of `edges.names`."""
     if "is_start" not in next(iter(nodes)):
         return edges
     starts, goals = (
@@ -28,16 +29,18 @@ def with_start_and_goals(edges: EdgeTable, nodes: Collection[Mapping[str, str]])
 
 
 def with_zones_joined(edges: EdgeTable) -> EdgeTable:
-    """Make one node again of each zone.
+    """Undo an export's splitting of each zone, a node that routes may end at but not cross.
 
-    So that no other program's route crosses a zone, an export gives it a second node, at which its
-    edges arrive. Those edges name the zone.
+    So that no other program's route crosses a zone, an export gives it a second node, at which
+    its edges arrive. Those edges name the zone in a column. Here they are led to the zone itself
+    again, and the second nodes are dropped.
     """
     if ARRIVES_AT not in edges.sheet.keys:
         return edges
     zone_names = edges.sheet.cells[edges.sheet.keys.index(ARRIVES_AT)]
-    zones = pd.Index(edges.names).get_indexer(pd.Index(zone_names))  # or -1, for no such node
-    # A table of edges has no zone that no edge leaves, so its second node stands for it.
+    # For each edge, the node of the zone that it arrives at, or -1 if there is no such node.
+    zones = pd.Index(edges.names).get_indexer(pd.Index(zone_names))
+    # A zone that no edge leaves is missing from a table of edges, so its second node becomes it.
     names = [*edges.names]
     for edge in np.flatnonzero((zone_names != "").to_numpy() & (zones < 0)):
         zones[edge] = edges.heads[edge]

@@ -26,23 +26,38 @@ class LinkColumns(NamedTuple):
 
     @classmethod
     def choose(cls, edges: EdgeTable, edge_options: EdgeOptions) -> "LinkColumns":
+        """Decide which columns hold the cost and the amount spent, and which hold their values
+        for the way back.
+
+        For `from, to, cost, reverse_cost`, the cost is column 2, `reverse_columns` is `{2: 3}`,
+        and `amounts` is `{2, 3}`.
+        """
         sheet = edges.sheet
+        # The titles in normalized form. Those of the two ends are blanked, so they match nothing.
         keys = ["" if column in edges.end_columns else key for column, key in enumerate(sheet.keys)]
         spent = _spent_column(sheet, edge_options)
-        # An empty `reverse_cost` says nothing, but `time_ab` never holds for the way back.
-        pairs = {
+
+        # Map each column to the one for its way back. An empty `reverse_cost` is ignored, so that
+        # `cost` holds both ways. An empty `time_ba` is not, since `time_ab` is for one way only.
+        way_back = {
             column: back
             for column, back in paired_columns(keys, REVERSES)
             if sheet.has_values(back)
         }
-        pairs |= dict(paired_columns(keys, OPPOSITES)) | edges.merged
+        way_back |= dict(paired_columns(keys, OPPOSITES)) | edges.merged
 
-        not_costs = {spent, *(back for column, back in pairs.items() if sheet.has_values(column))}
+        # Choose the cost, which is not what is spent, nor the way back of a filled column. A
+        # `reverse_cost` with no `cost` beside it is the way back of whichever is chosen.
+        not_costs = {
+            spent,
+            *(back for column, back in way_back.items() if sheet.has_values(column)),
+        }
         cost = cost_column(edges, edge_options.weight, sorted({*edges.attributes} - not_costs))
         lone_reverse = LONE_REVERSE.find(sheet, {*edges.attributes} - not_costs - {cost})
         if cost is not None and lone_reverse is not None and sheet.has_values(lone_reverse):
-            pairs.setdefault(cost, lone_reverse)
+            way_back.setdefault(cost, lone_reverse)
 
+        # Collect the columns of numbers: those titled as costs or capacities, and those chosen.
         amounts = {
             column
             for column in COST.matching_columns(keys) + CAPACITY.matching_columns(keys)
@@ -51,8 +66,11 @@ class LinkColumns(NamedTuple):
         amounts |= {
             column for column in (cost, spent if edge_options.spend else None) if column is not None
         }
+        # Keep the ways back of only those columns that will be read.
         reverse_columns = {
-            column: pairs[column] for column in pairs if column in {*amounts, spent, *edges.merged}
+            column: way_back[column]
+            for column in way_back
+            if column in {*amounts, spent, *edges.merged}
         }
         reverse_costs = [
             (column, reverse_columns[column])
@@ -64,6 +82,7 @@ class LinkColumns(NamedTuple):
 
 
 def _spent_column(sheet: Sheet, edge_options: EdgeOptions) -> int | None:
+    """Return the column that uses up the budget, if `spend=` or `spend_changes=` names one."""
     if edge_options.spend is not None:
         return sheet.column(edge_options.spend, "spend")
     if edge_options.spend_changes is not None:

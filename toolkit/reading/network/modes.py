@@ -1,4 +1,7 @@
-"""Which links a kind of traffic may use, where the dialect has a column for that."""
+"""Which links a *mode* of traffic, such as car or walk, may use, where a column says so.
+
+The GMNS format calls a mode a *use*. A *group* is a name that stands for several modes.
+"""
 
 import re
 
@@ -29,6 +32,7 @@ def rows_for_mode(edges: EdgeTable, mode: str | None) -> Array:
             raise sheet.source.error("no column says which traffic a link allows. Drop `mode=`.")
         return every_row
     column = sheet.keys.index(dialect.modes)
+    # Row i allows the set of modes `allowed[codes[i]]`.
     codes, distinct = sheet.checked_cells(column).factorize()
     letters = _uses_by_letter(sheet.source)
     groups = _groups_of_uses(edges) | letters
@@ -36,6 +40,7 @@ def rows_for_mode(edges: EdgeTable, mode: str | None) -> Array:
     allowed = [_modes_in(edges, cell, groups) for cell in cells]
     known = sorted(set().union(*allowed) - {ALL})
     remedy = f"Give `mode=` one of {listed(known, 20)}; or `mode='any'` for all the links."
+    # With no `mode=`, all the links must be for the same traffic.
     if mode is None:
         if any(modes != allowed[0] for modes in allowed):
             cause = f"by {sheet.title(column)}, the links are not all for the same traffic."
@@ -44,6 +49,7 @@ def rows_for_mode(edges: EdgeTable, mode: str | None) -> Array:
             )
         return every_row
     mode_key = str(mode) if len(str(mode)) == 1 else str(mode).lower()
+    # With nothing to explain the letters, `mode='c'` may or may not be meant by a cell `cw`.
     is_letter = len(mode_key) == 1 and mode_key.isalpha()
     if (
         is_letter
@@ -83,7 +89,7 @@ def _modes_in(edges: EdgeTable, cell: str, groups: dict[str, set[str]]) -> set[s
 
 
 def _groups_of_uses(edges: EdgeTable) -> dict[str, set[str]]:
-    """Read the `use_group.csv` that GMNS keeps beside its links, if there is one."""
+    """Return the modes in each group, from a `use_group.csv` beside the links, if there is one."""
     if (source := file_beside(edges.sheet.source, "use_group.csv")) is None:
         return {}
     sheet, columns = read_table(source, [GROUP, USES])
@@ -92,8 +98,8 @@ def _groups_of_uses(edges: EdgeTable) -> dict[str, set[str]]:
 
 
 def _uses_by_letter(links: Source) -> dict[str, set[str]]:
-    """Read the letters that a `use_definition.csv` beside the links gives. A use that has none
-    stands for itself."""
+    """Return the mode that each letter stands for, as in `{"c": {"car"}}`, from a
+    `use_definition.csv` beside the links. A mode with no letter is its own key."""
     source = file_beside(links, "use_definition.csv")
     if source is None or "mode_id" not in source.as_written.lower():
         return {}

@@ -52,6 +52,8 @@ def read_new_links(table: object, problem: Network) -> Links:
         raise source.error(f"no column is clearly the cost. Call it {network.cost_name}.") from None
     if network.costs is not None and links.costs is None:
         raise source.error(f"these links have no costs. Give a column {network.cost_name}.")
+    # Node i of the new table is node `numbers[i]` of the network. Columns take the network's
+    # spelling of their titles.
     numbers = np.array([network.find(node, f"{source.name}: {node!r}") for node in links.nodes])
     titles = {name_key(title): title for title in network.columns}
     columns = {titles.get(name_key(title), title): cells for title, cells in links.columns.items()}
@@ -59,8 +61,11 @@ def read_new_links(table: object, problem: Network) -> Links:
 
 
 def _cost_column(edges: EdgeTable, network: Links) -> str | None:
-    """Return the column that has the network's own cost. Another could be in another unit: beside
-    km, `cost` could be the price of building."""
+    """Return the `weight=` for reading new links: the column that has the network's own cost,
+    "none" if the network has no costs, or None if the table has no header.
+
+    No other column will do: beside a network in km, `cost` could be the price of building.
+    """
     sheet, cost_key = edges.sheet, name_key(network.cost_name)
     if network.costs is None:
         return "none"

@@ -16,6 +16,7 @@ class EdgeOptions(NamedTuple):
 
     @property
     def has_only_weight(self) -> bool:
+        """Whether every option other than `weight` has its default."""
         return self == EdgeOptions(self.weight)
 
 

@@ -25,15 +25,19 @@ def read_links(
         edge_options = edge_options._replace(
             weight=BY_FUNCTION if callable(weight) else str(weight)
         )
+    # Anything but a networkx graph, an igraph graph or a sparse matrix is read as a table.
     if not (hasattr(source, "is_directed") or hasattr(source, "tocoo")):
         return _read_as_table(source, edge_options, table_options, label)
     graph = GraphObject.from_graph(source, weight)
     spent_column = None
+    # A graph object takes the fast path, unless an option or an attribute needs the table reader.
     if not (label or any(table_options)) and (links := graph.plain_links(edge_options)) is not None:
         links = replace(links, read_capacities=partial(_read_capacities, graph))
     else:
         links, spent_column = _read_as_table(graph, edge_options, table_options, label)
-    ambiguity = graph.parallel_links_error and f"{graph.source.name}: {graph.parallel_links_error}"
+    ambiguity = (
+        f"{graph.source.name}: {graph.parallel_links_error}" if graph.parallel_links_error else None
+    )
     links = replace(
         links, parallel_links_error=ambiguity, by_index=graph.nodes if graph.has_indexes else None
     )
@@ -45,6 +49,8 @@ def read_links(
 def _read_as_table(
     source: object, edge_options: EdgeOptions, table_options: TableOptions, label: str | None
 ) -> tuple[Links, SpentColumn | None]:
+    """Read any source by way of a table of its edges. The imports wait until here, since they
+    load pandas, which is slow."""
     from toolkit.reading.network.arcs import build_links
     from toolkit.reading.network.sources import read_edges
 

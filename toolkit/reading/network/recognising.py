@@ -21,6 +21,8 @@ BY_ENDING_ONLY = "(?!)"  # a pattern that matches no text
 
 
 def _unsupported_format(name: str, remedy: str) -> Reader:
+    """Return a reader that only raises an error, for a format that is recognised but not read."""
+
     def refuse(source: Source) -> GraphBuilder:
         raise source.error(f"{name} is not read. {remedy}, or give an edge table.")
 
@@ -51,6 +53,8 @@ FORMATS: list[tuple[Reader, tuple[str, ...], str]] = [
 
 
 def reader_for(source: Source) -> Reader | None:
+    """Return the function that reads this graph file, or None if it is in none of these formats,
+    as a table is. JSON is tested first, then the file's ending, and then its opening text."""
     if not source.is_text:
         return None
     if records.is_json(source):

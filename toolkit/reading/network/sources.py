@@ -35,6 +35,8 @@ WALLED_ROWS = re.compile(r"(?m)(^ *#(?!.*[A-Za-z]{3}).*# *$\n?){3}")
 
 
 def recognise_graph_file(source: Source, options: OptionValues) -> Confidence:
+    """Return how sure it is that a file holds a graph. A graph format is certain. A table of two
+    or more columns is likely, unless it has no header and looks like prose or a maze's walls."""
     if reader_for(source):
         return Confidence.CERTAIN
     if (sheet := sample_of(source, edge_tables.is_header, options)) is None or sheet.width < 2:
@@ -53,6 +55,9 @@ def recognise_graph_file(source: Source, options: OptionValues) -> Confidence:
 def read_edges(
     source: object, table_options: TableOptions, weight: str | None, label: str | None
 ) -> EdgeTable:
+    """Read an array, a list, a graph object, a graph file or a table as an `EdgeTable`. `weight`
+    names the column of costs, and `label` the attribute that names the nodes."""
+    # Arrays and lists become DataFrames.
     if (
         isinstance(source, np.ndarray)
         and table_options.layout in (None, "matrix")
@@ -68,11 +73,13 @@ def read_edges(
         raise InputError(
             f"`layout=` is {table_options.layout!r}. Give one of {', '.join(LAYOUTS)}."
         )
+    # A graph object.
     if not isinstance(source, Source | pd.DataFrame):
         graph = (
             source if isinstance(source, GraphObject) else GraphObject.from_graph(source, weight)
         )
         return _with_no_table_options(edges_of_object(graph, label), table_options)
+    # A file in a graph format, or of adjacency lists.
     if isinstance(source, Source) and table_options.layout in (None, "lists"):
         reader = read_adjacency if table_options.layout else reader_for(source)
         if reader is not None:
@@ -81,6 +88,7 @@ def read_edges(
                 builder.build(label, table_options.decimal or "."), builder.nodes.values()
             )
             return _with_no_table_options(edges, table_options)
+    # What remains is a table: a matrix, or a row for each edge.
     ends = table_options.source_column, table_options.target_column
     form = edge_tables.table_form(source, weight, *ends)
     table = read_sheet(
@@ -99,8 +107,9 @@ def read_edges(
 
 
 def _is_matrix(array: Array) -> bool:
-    """Return whether an array is an adjacency matrix. An array of edges has two or three columns,
-    and no empty diagonal but by chance."""
+    """Return whether an array is an adjacency matrix, and not a row for each edge. It must be
+    square. Up to 3 by 3 it could be either, so it must then be boolean, or have only 0, NaN or
+    infinity on its diagonal."""
     if array.shape != (len(array),) * 2:
         return False
     diagonal = pd.Series(np.diag(np.ma.filled(array, 0)))
@@ -120,6 +129,7 @@ def _with_missing_as_infinite(matrix: Array) -> Array:
 
 
 def _with_no_table_options(edges: EdgeTable, table_options: TableOptions) -> EdgeTable:
+    """Return the edges unchanged, but refuse an option such as `sheet=` that only a table has."""
     for option, value in table_options._asdict().items():
         if value and option not in ("layout", "decimal"):
             raise edges.sheet.source.error(f"`{option}=` applies only to a table. Leave it out.")
@@ -133,6 +143,8 @@ def _edges_by_layout(
     source_column: str | None,
     target_column: str | None,
 ) -> EdgeTable:
+    """Read a table as an adjacency matrix if it is one, and else as a row for each edge. The
+    user's `layout`, if given, decides which."""
     may_be_matrix = layout != "edges" and source_column is None
     if may_be_matrix and (matrix := matrix_edges(table, is_declared=layout == "matrix")):
         return replace(matrix, choices=matrix.choices | Choices(options={"layout": "matrix"}))

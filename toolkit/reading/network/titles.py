@@ -1,4 +1,7 @@
-"""What the title of an edge's column or attribute says of it. Titles are compared as keys."""
+"""What the title of an edge's column or attribute says of it.
+
+Titles are compared as *keys*, with no case, punctuation or unit: `One-Way` is `oneway`.
+"""
 
 import re
 

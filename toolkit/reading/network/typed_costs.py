@@ -33,7 +33,8 @@ def costs_of_values(values: Sequence[object]) -> tuple[Array, Unit] | None:
 
 
 def _as_number(value: object) -> Cost | None:
-    """Return a value as one of Python's own numbers. A time counts in seconds."""
+    """Return a value as one of Python's own numbers, or None if it is no finite number or time.
+    A time counts in seconds."""
     match value:
         case bool():
             return None
@@ -59,7 +60,8 @@ def _as_number(value: object) -> Cost | None:
 
 
 def _seconds(seconds: Fraction) -> Cost:
-    """Return a time as a plain number, or as a decimal if a float would not count as exact."""
+    """Return a number of seconds as an int if it is whole, as a float if that is short and
+    exact, as 1.5 is, and else with all its digits."""
     if seconds.denominator == 1:
         return seconds.numerator
     is_short = exact(float(seconds)) == seconds and not is_computed(float(seconds))

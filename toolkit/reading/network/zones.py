@@ -16,7 +16,8 @@ NODE, ZONE = Column("node_id", "nodeid"), Column("zone_id", "zoneid")
 
 
 def with_connected_zones(edges: EdgeTable) -> EdgeTable:
-    """Make a zone of each node whose links are all connectors, in a dialect that has them."""
+    """Make a zone of each node whose links are all *connectors*: the artificial links that join
+    a zone to the roads. Some exporting programs mark them by a word in one column."""
     connector, keys = edges.dialect.connector, edges.sheet.keys
     if connector is None or connector[0] not in keys:
         return edges

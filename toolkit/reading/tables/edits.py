@@ -43,6 +43,9 @@ class Edits:
     emptied: dict[int, list[int]] = field(default_factory=dict)
 
     def new_rows(self, sheet: Sheet) -> dict[int, dict[int, NewCell]]:
+        """Return the cells of the rows that must be appended to the file, by row and then by
+        column. They are the sheet's last `added` rows, less those dropped, with any edits
+        applied."""
         rows = range(len(sheet.cells) - self.added, len(sheet.cells))
         return {
             row: {column: NewCell.copy(sheet, row, column) for column in range(sheet.width)}

@@ -1,4 +1,7 @@
-"""Finds the two columns that hold the endpoints of an edge or a trip, and which is the origin."""
+"""Finds the two columns that hold the endpoints of an edge or a trip, and which is the origin.
+
+A column's *key* is its title with no case, punctuation or unit: `From ID` is `fromid`.
+"""
 
 import re
 from collections.abc import Sequence

@@ -40,5 +40,7 @@ def paired_columns(keys: Sequence[str], word_pairs: WordPairs) -> list[tuple[int
 
 
 def _columns_by_stem(keys: Sequence[str], pattern: str) -> dict[str, int]:
+    """Return the column of each key that fits the pattern, by the *stem* that its group
+    captures: under `from(.*)`, the key `fromid` has the stem `id`."""
     matches = (re.fullmatch(pattern, key) for key in keys if key)
     return {match[1]: keys.index(match[0]) for match in matches if match}

@@ -83,6 +83,7 @@ def read_table(
     """
 
     def schema_of(names: list[str]) -> Sequence[Column]:
+        """Return the first schema whose columns are all among these titles, or an empty one."""
         keys = keys_of(names)
         return next(
             (each for each in schemas if all(column.matching_columns(keys) for column in each)), ()
@@ -136,7 +137,8 @@ class Measure(NamedTuple):
 
 
 def is_numbering(sheet: Sheet, column: int) -> bool:
-    """Return whether a column's title says that it numbers the rows. pandas gives it none."""
+    """Return whether a column's title, such as `id`, says that it numbers the rows. So does a
+    first column with no title, since pandas writes its index so."""
     is_index = column == 0 and sheet.header is not None and sheet.header[0] in ("", "#")
     return is_index or NUMBERING.matches(sheet.keys[column])
 

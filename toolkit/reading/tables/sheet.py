@@ -1,4 +1,8 @@
-"""A table as text, whatever it was read from."""
+"""A table as text, whatever it was read from.
+
+A column's *key* is its title with no case, punctuation or unit. Its *origin* is its index in the
+file, before empty columns were dropped.
+"""
 
 from __future__ import annotations
 
@@ -119,7 +123,9 @@ class Sheet:
 
     @property
     def choices(self) -> Choices:
-        """How the table was read. A result names its sheet, where the workbook has several."""
+        """How the table was read: the worksheet, separator and decimal mark, as options that
+        would read it so again. If the workbook has several worksheets, results show which was
+        read."""
         decimal = self.marks if self.marks in (".", ",") else None
         settled = {"sheet": self.tab, "separator": self.separator, "decimal": decimal}
         options = {name: value for name, value in settled.items() if value}
@@ -131,9 +137,11 @@ class Sheet:
             note(f"{self.source.name}: the sheet {self.tab} was read.")
 
     def title(self, column: int) -> str:
-        return (self.header and self.header[column]) or f"column {column + 1}"
+        """Return a column's title, or a name such as `column 3` if it has none."""
+        return (self.header[column] if self.header else "") or f"column {column + 1}"
 
     def has_values(self, column: int) -> bool:
+        """Return whether any cell is neither empty nor a mark such as NULL. A faulty one counts."""
         return column in self.faults or not self.cells[column].isin(NO_VALUE).all()
 
     def texts(self, column: int) -> pd.Series[str]:
@@ -161,6 +169,7 @@ class Sheet:
         return self.title(column) if is_unique else str(column + 1)
 
     def titles(self, columns: Iterable[int] | None = None) -> str:
+        """List the titles of some columns, or of all, for a message."""
         return listed([*map(self.title, range(self.width) if columns is None else columns)], 25)
 
     def describe_columns(self, columns: Sequence[int], gap: str = ", ") -> str:
@@ -180,10 +189,12 @@ class Sheet:
         return self.only(np.arange(len(self.cells)) > 0)
 
     def only(self, mask: NDArray[np.bool_]) -> Sheet:
+        """Return the sheet with only the rows for which the mask is true."""
         values = None if self.values is None else self.values[mask]
         return replace(self, cells=self.cells[mask], values=values)
 
     def single_column(self, column: int) -> Sheet:
+        """Return a sheet that has only this column, as its column 0. Refuse a faulty cell in it."""
         values = None if self.values is None else self.values[[column]].set_axis([0], axis=1)
         cells = self.checked_cells(column).to_frame(0)
         return replace(self, header=[self.title(column)], cells=cells, values=values, faults={})
@@ -224,7 +235,8 @@ class Sheet:
         return factorize_cells(self.cells[0])[0], self.only(~self.cells[0].duplicated().to_numpy())
 
     def column(self, name: str | int, option: str) -> int:
-        """Return the column that the user names, or numbers from 1."""
+        """Return the index of the column that the user gave as `option=name`. The name is tried
+        as an exact title, as a key, as one of `other_titles`, and last as a number from 1."""
         name, names = str(name), self.header or []
         matches = [column for column, title in enumerate(names) if title == name] or [
             column for column, key in enumerate(self.keys) if key and key == name_key(name)
@@ -290,12 +302,15 @@ class Sheet:
         columns = [_stripped(self.cells[at]) for at in self.cells]
         filled = [(column != "").to_numpy() for column in columns]
         header = self.header and [re.sub(ESCAPED, r"\1", name) for name in self.header]
+        # Keep the rows that hold anything, other than the header again, or a rule such as `-----`
+        # just below it.
         is_kept = np.any([np.zeros(len(self.cells), bool), *filled], axis=0)
         if header and len(header) > 1:
             repeats = (cells == name for cells, name in zip(columns, header, strict=False))
             is_kept &= ~np.all(list(repeats), axis=0)
             first_row_text = "".join(cells.iloc[0] for cells in columns if len(cells))
             is_kept[:1] &= not re.fullmatch(RULE, first_row_text)
+        # Keep the columns up to the last that has a value, a fault or a title.
         used = [at for at, is_filled in enumerate(filled) if is_filled.any()] + list(self.faults)
         used += [at for at, name in enumerate(header or ()) if name]
         # With no header to name them, the columns count from the first that holds anything.
@@ -316,6 +331,8 @@ class Sheet:
 
 
 def _stripped(cells: pd.Series[str]) -> pd.Series[str]:
+    """Strip spaces, and undo the guards that keep a spreadsheet from changing a cell: `="007"`
+    becomes `007`, and an escaping apostrophe is dropped."""
     cells = cells.str.strip()
     if cells.str.startswith(("'", '="')).any():
         cells = cells.str.replace('^="([^"]*)"$', r"\1", regex=True)  # which keeps zeros in Excel

@@ -31,6 +31,7 @@ def without_total(
         column for column, cell in enumerate(last) if column not in name_columns and is_amount(cell)
     ]
     adds_up = len(above) > 1 and amounts and all(_ends_in_sum(sheet, column) for column in amounts)
+    # Keep the row if nothing marks it as a total, or if its name occurs above too.
     if not (adds_up or any(map(TOTAL.fullmatch, last_names))) or above[[*name_columns]].isin(
         last_names
     ).any(axis=None):

@@ -40,7 +40,8 @@ def has_costs(source: Source) -> bool:
 
 
 def _lines_with_pairs(source: Source) -> list[re.Match[str]]:
-    """Return the first lines that could list neighbours and costs, if most with a comma could."""
+    """Match the file's opening lines against the form `a b,5 c,2`. Return the matches if most of
+    the lines that have a comma fit, and else an empty list."""
     lines = [text.strip() for text in source.text[:20_000].split("\n")]
     lines = [text for text in lines if "," in text and not text.startswith("#")]
     matches = [match for match in map(WITH_COSTS.fullmatch, lines) if match]
@@ -48,7 +49,8 @@ def _lines_with_pairs(source: Source) -> list[re.Match[str]]:
 
 
 def _require_no_costs(builder: GraphBuilder, has_colons: bool, nodes: Collection[str]) -> None:
-    """Refuse lists in which a neighbour could be a cost. `nodes` have lines of their own."""
+    """Raise an error if what was read as a neighbour could be a cost: the 5 in `a b 5`, or in `1
+    2,5`. `nodes` are those that begin a line, and `has_colons` means lines like `a: b c`."""
     source = builder.source
     remedy = "Give each node a line, with spaces between its neighbours, or give a table of edges."
     if not any(node[:1].isdecimal() for node in nodes):  # so a number stands out
@@ -56,6 +58,7 @@ def _require_no_costs(builder: GraphBuilder, has_colons: bool, nodes: Collection
             if re.match(r"[0-9.]+( |$)", name):
                 raise source.error(f"{name} could be a node or a cost. {remedy}", line)
     elif len(matches := _lines_with_pairs(source)) == len({tail for tail, _ in builder.ends}):
+        # Every node's line fits `1 2,5`. Only colons and links listed both ways rule out costs.
         is_symmetric = {*builder.ends} == {(head, tail) for tail, head in builder.ends}
         if matches and not (has_colons and is_symmetric):
             fault = f"{matches[0]['pairs'].strip()} could be two neighbours, or one with its cost"
@@ -63,6 +66,7 @@ def _require_no_costs(builder: GraphBuilder, has_colons: bool, nodes: Collection
 
 
 def read_with_costs(source: Source) -> GraphBuilder:
+    """Read lines such as `a b,5 c,2`: a node, and then each neighbour with the cost to it."""
     builder = GraphBuilder(source, dialect=FULL_ADJACENCY, lists_neighbours=True)
     for line, text in _uncommented(source):
         if match := WITH_COSTS.fullmatch(text):
@@ -81,6 +85,7 @@ def read_adjacency(source: Source) -> GraphBuilder:
     builder, lines = GraphBuilder(source, lists_neighbours=True), list(_uncommented(source))
     colon_lines = {line: match for line, text in lines if (match := NEIGHBOURS.fullmatch(text))}
     has_colons = bool(colon_lines) and all(line in colon_lines for line, _ in lines[1:])
+    # First split the lines. `rows` maps a line's number to its node and then its neighbours.
     if has_colons:
         nodes = {match[1] for match in colon_lines.values()}
         rows = {}
@@ -95,6 +100,7 @@ def read_adjacency(source: Source) -> GraphBuilder:
     else:
         separator = _separator("".join(text for _, text in lines))
         rows = {line: names for line, text in lines if (names := _split_names(text, separator))}
+    # Then add the edges, passing over a header such as `node neighbours`.
     all_neighbours = {name for _, *neighbours in rows.values() for name in neighbours}
     for line, (node, *neighbours) in rows.items():
         if (
@@ -116,7 +122,8 @@ def read_adjacency(source: Source) -> GraphBuilder:
 
 
 def _uncommented(source: Source) -> Iterator[tuple[int, str]]:
-    """Yield each line up to its comment, which begins with a `#` that begins a word."""
+    """Yield each line's number, and its text up to any word that begins with `#`. Raise an error
+    if the same `#word` occurs twice, since it may then be a node."""
     words = Counter[str]()
     for line, text in _numbered_lines(source):
         if comment := COMMENT.search(text):
@@ -134,6 +141,7 @@ def _uncommented(source: Source) -> Iterator[tuple[int, str]]:
 def add_neighbours(
     builder: GraphBuilder, node: str, neighbours: dict[str, Values | None], line: int
 ) -> None:
+    """Add an edge from a node to each neighbour, with its attributes, and any node that is new."""
     for name in (node, *neighbours):
         builder.nodes.setdefault(name, {})
     for neighbour, values in neighbours.items():
@@ -148,6 +156,7 @@ def drop_mirrored_entries(
     Return the new directions and `is_listed_both_ways`. If every link is listed twice but the
     attributes of some differ, nothing changes, and each entry goes one way.
     """
+    # Each entry's attributes and its ends in sorted order, so that a mirrored entry is a duplicate.
     entries = edges.sheet.cells.reset_index(drop=True).assign(
         lower=np.minimum(edges.tails, edges.heads), higher=np.maximum(edges.tails, edges.heads)
     )
@@ -171,6 +180,7 @@ def read_with_attributes(source: Source) -> GraphBuilder:
 
 
 def _numbered_lines(source: Source) -> Iterator[tuple[int, str]]:
+    """Yield the number and stripped text of each line that is not empty or plainly a comment."""
     for line, text in enumerate(normalize("NFC", source.text).split("\n"), 1):
         if text.strip() and not re.match(r"\s*#(\s|$|/|-)", text):
             yield line, text.strip()

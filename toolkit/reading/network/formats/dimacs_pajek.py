@@ -16,6 +16,8 @@ PAJEK_SECTIONS = ("*network", "*vertices", "*matrix", *PAJEK_DIRECTIONS)
 
 
 def read_dimacs(source: Source) -> GraphBuilder:
+    """Read a DIMACS shortest-path file: a line `p sp NODES ARCS`, and then `a FROM TO COST` for
+    each one-way arc. Lines that begin with `c` are comments."""
     builder = GraphBuilder(source)
     arc_count = None
     for line, text in enumerate(source.text.lower().split("\n"), 1):
@@ -37,6 +39,8 @@ def read_dimacs(source: Source) -> GraphBuilder:
 
 
 def read_pajek(source: Source) -> GraphBuilder:
+    """Read a Pajek file. A line such as `*Vertices 5`, `*Arcs`, `*Edges` or `*Matrix` begins a
+    section, and says how to read the lines below it. If any edge has a weight, the others get 1."""
     builder = GraphBuilder(source)
     section = ""
     row = 0
@@ -75,7 +79,8 @@ def read_pajek(source: Source) -> GraphBuilder:
 
 
 def _pajek_lines(source: Source) -> Iterator[tuple[int, list[str]]]:
-    """Yield the number and words of each line that says something of the one network."""
+    """Yield the number and words of each line that is no comment. Refuse a file with time
+    intervals or with several relations (sets of edges), since it holds more than one network."""
     relations: set[str] = set()
     for line, text in enumerate(source.text.split("\n"), 1):
         if text.lstrip().startswith("%"):
@@ -106,6 +111,8 @@ def _pajek_values(words: list[str]) -> dict[str, str]:
 
 
 def number_nodes(builder: GraphBuilder, count: str, line: int) -> None:
+    """Give the graph the nodes "1" to `count`, which is the text that the file has on `line`.
+    Refuse an absurd count, or a graph that has nodes already."""
     if builder.nodes:
         raise builder.source.error("a second graph begins. Keep one graph in a file.", line)
     most = max(MAX_STATES, len(builder.source.data))

@@ -1,4 +1,8 @@
-"""A table with a row for each edge."""
+"""A table with a row for each edge.
+
+An edge's *ends* are its two nodes. A column's *key* is its title with no case, punctuation or unit.
+A *dialect* is the conventions of one exporting program, and `GENERAL` stands for none.
+"""
 
 import re
 from itertools import combinations
@@ -35,6 +39,9 @@ NAME_ENDS_HINT = "Name the ends with `source_column=` and `target_column=`"
 
 
 def is_header(names: list[str]) -> bool:
+    """Return whether a row is the header of an edge table. No cell may be all digits, and it
+    must have titles for the two ends, a cost's title after its first two cells, or a dialect's
+    titles."""
     keys = keys_of(names)
     if any(key.isdigit() for key in keys):
         return False
@@ -47,7 +54,8 @@ def is_header(names: list[str]) -> bool:
 def table_form(
     source: object, weight: str | None, source_column: str | None, target_column: str | None
 ) -> TableForm:
-    """Return the form of an edge table, which also knows the columns that the user named."""
+    """Return what `read_sheet` needs to tell an edge table's header from its data. A row that
+    has a title which the user gave in one of these options is a header too."""
     named_keys = set(given_keys(weight, source_column, target_column)) - {"none"}
     # A DataFrame and networkx's edge lists have no header that is not plainly one.
     defaults_to_data = (
@@ -67,6 +75,8 @@ def table_form(
 def table_edges(
     sheet: Sheet, weight: str | None, source_column: str | None, target_column: str | None
 ) -> EdgeTable:
+    """Return a table's rows as edges: choose the two columns of ends, drop a last row of totals,
+    and number the nodes."""
     if sheet.cells.empty:
         raise sheet.source.error("the table has no edges. Give a row for each.")
     dialect = dialect_of(sheet.header or ())
@@ -75,6 +85,7 @@ def table_edges(
         sheet, ends, are_inferred=source_column is None and dialect is GENERAL
     )
     sheet = without_total(sheet, ends)
+    # `nodes` has indexes into `names`: those of all the tails, and then of all the heads.
     nodes, names = factorize_cells(pd.concat([_end_names(sheet, column) for column in ends]))
     tails, heads = nodes.reshape(2, -1)
     edges = EdgeTable(
@@ -105,13 +116,17 @@ def _choose_ends(
 
 
 def _infer_end_columns(sheet: Sheet, weight: str | None) -> EndColumns:
-    """Find the endpoint columns by their titles, or as the only two that are not costs.
+    """Return the two columns of ends, where the user has not named them.
 
-    The rows may cast doubt on a choice, and suggest the answer to the question that is then raised.
+    Titles such as `from` and `to` settle it. Vaguer ones, such as `q1` and `q2`, count unless the
+    rows point to other columns. Failing that, the ends are the only two columns that are no costs.
+    If there are more, raise `AmbiguousInputError`, and suggest the columns that the rows point to.
     """
     if plain := plainly_titled_ends(sheet):
         return plain
     keys = sheet.keys
+
+    # The candidates are all but the costs. From the third on, a unit such as `km` is a cost too.
     cost = None if weight is None or weight.lower() == "none" else sheet.column(weight, "weight")
     candidates = [
         column for column, key in enumerate(keys) if column != cost and not COST.matches(key)
@@ -119,6 +134,9 @@ def _infer_end_columns(sheet: Sheet, weight: str | None) -> EndColumns:
     candidates = candidates[:2] + [
         column for column in candidates[2:] if not UNIT_ALONE.fullmatch(keys[column])
     ]
+
+    # A node stands now at one end and now at the other, so the rows point to the two columns that
+    # share most names. Shared numbers may be chance, and so are no rivals to the titles.
     by_shared_names = _columns_sharing_most_names(
         sheet, [column for column in candidates if not is_numbering(sheet, column)]
     )
@@ -127,16 +145,17 @@ def _infer_end_columns(sheet: Sheet, weight: str | None) -> EndColumns:
         if not by_shared_names or holds_amounts(sheet, by_shared_names[0])
         else set(by_shared_names)
     )
+
+    # If several pairs have such titles, or there are rivals, the rows must confirm the titles.
     titled = surest_ends(keys)
-    # Titles such as `q1` and `q2` are doubted where other columns share more names.
-    if (len(titled_ends(keys)) > 1 or rival_columns) and [*map(set, titled)] != [
-        set(by_shared_names)
-    ]:
+    rows_confirm_titles = [set(pair) for pair in titled] == [set(by_shared_names)]
+    if (len(titled_ends(keys)) > 1 or rival_columns) and not rows_confirm_titles:
         titled = []
-    is_untitled = not any(map(str.isidentifier, keys))
-    if ends := choose_ends(
-        sheet, titled, candidates[:2] if is_untitled and rival_columns <= {0, 1} else candidates
-    ):
+
+    # With no titles at all, the first two candidates are the ends, unless the rows point elsewhere.
+    if not any(map(str.isidentifier, keys)) and rival_columns <= {0, 1}:
+        candidates = candidates[:2]
+    if ends := choose_ends(sheet, titled, candidates):
         return ends
     other_kinds = " If this is no graph, give `kind=`; a list of levels goes to `manifest=`."
     question = sheet.source.error(
@@ -169,7 +188,7 @@ def _order_head_and_tail(
         f"an edge could go from {first} to {second}, or from {second} to {first}. {NAME_ENDS_HINT}."
     )
     return ends, AmbiguousInputError(
-        question, dict(zip(END_OPTIONS, (first, second), strict=True)), False
+        question, dict(zip(END_OPTIONS, (first, second), strict=True)), is_likeliest=False
     )
 
 

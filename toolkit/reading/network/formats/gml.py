@@ -14,10 +14,16 @@ DRAWING = ("graphics", "labelgraphics", "edgeanchor")  # these cannot change an 
 
 
 def read_gml(source: Source) -> GraphBuilder:
+    """Read `graph [ node [ id 1 ] edge [ source 1 target 2 ] ]`.
+
+    Blocks arrive as they close, so an inner one comes before the node or edge that holds it, and
+    its values wait for that. The graph comes last, and gives its direction to the edges that
+    have none.
+    """
     builder = GraphBuilder(source)
     graphs = 0
     from_yed = "yFiles" in source.text[:200]
-    by_arrows = None
+    by_arrows = None  # the directions that yEd's arrowheads give the present edge
     nested_values: dict[str, str] = {}  # the values of the blocks within the present edge
     position: dict[str, str] = {}  # of the present node
     for path, values, line in _blocks(source):
@@ -53,8 +59,9 @@ def read_gml(source: Source) -> GraphBuilder:
 def _blocks(source: Source) -> Iterator[tuple[list[str], dict[str, str], int]]:
     """Yield each `key [ ... ]` as it closes: the keys that lead to it, its plain values, and its
     line."""
+    # A stack of the open blocks: the key, the values so far and the first line of each.
     blocks: list[tuple[str, dict[str, str], int]] = [("", {}, 1)]
-    key, line = None, 1
+    key, line = None, 1  # `key` has been read, and waits for its value
     for token in re.findall(r'"[^"]*"|#.*|[\[\]\n"]|[^\s\[\]"]+', source.text):
         if token == "\n" or token[0] == "#":
             pass

@@ -35,6 +35,8 @@ def is_graph_json(source: Source) -> bool:
 
 
 def read_json(source: Source) -> GraphBuilder:
+    """Read a graph in either form: `{"a": ["b"]}`, which gives each node's neighbours, or
+    `{"nodes": [...], "links": [...]}`."""
     data, builder = _parse_and_unwrap(source), GraphBuilder(source, "edge")
     if (links := _link_list(data)) is None:
         # As pandas writes a matrix, with every node under every other.
@@ -59,9 +61,8 @@ def read_json(source: Source) -> GraphBuilder:
             for id, attributes in node_list.items()
         ]
     nodes = [node if isinstance(node, dict) else {"id": node} for node in node_list]
-    are_ends_indexes = not all(
-        isinstance(_ends(link)[0], str) for link in links
-    )  # as D3 numbers them
+    # D3 gives a link's ends as indexes into the list of nodes.
+    are_ends_indexes = not all(isinstance(_ends(link)[0], str) for link in links)
     for index, node in enumerate(nodes):
         id = node.get("id", node.get("key", index if are_ends_indexes else node.get("name")))
         builder.add_node(cell_text(id), as_text(unnested(node)))
@@ -78,7 +79,7 @@ def read_json(source: Source) -> GraphBuilder:
             head,
             as_text(values),
             number,
-            direction and (_stated_direction(link) or direction),
+            None if direction is None else (_stated_direction(link) or direction),
         )
         if not nodes:
             builder.nodes |= {tail: {}, head: {}}
@@ -94,9 +95,8 @@ def _parse_and_unwrap(source: Source) -> JsonValue:
     data = parse_json(source)
     if not isinstance(data, dict) or _link_list(data) is not None:
         return data
-    if _has_links(
-        elements := data.get("elements", {})
-    ):  # as Cytoscape has them, each within `data`
+    # Cytoscape keeps the nodes and edges under `elements`, each within its own `data`.
+    if _has_links(elements := data.get("elements", {})):
         return data | {
             key: [unnested(item) for item in elements.get(key) or () if isinstance(item, dict)]
             for key in ("nodes", "edges")
@@ -116,6 +116,8 @@ def _has_links(graph: object) -> bool:
 
 
 def _stated_direction(data: dict[str, JsonValue]) -> int | None:
+    """Return `FORWARD` if a graph or a link says that it is directed, `BOTH` if it says that it
+    is undirected, and None if it does not say."""
     settings = data | (data["options"] if isinstance(data.get("options"), dict) else {})
     if settings.get("undirected") is True:
         return BOTH
@@ -124,6 +126,8 @@ def _stated_direction(data: dict[str, JsonValue]) -> int | None:
 
 
 def _link_list(data: dict[str, JsonValue]) -> list[dict[str, JsonValue]] | None:
+    """Return the list under `links` or `edges`, or None if this is no node-link graph. To be
+    one, it must also have `nodes` or state a direction, and every link must have two ends."""
     links = data.get("links", data.get("edges"))
     if isinstance(links, list) and (
         isinstance(data.get("nodes"), list | dict) or _stated_direction(data)
@@ -133,11 +137,13 @@ def _link_list(data: dict[str, JsonValue]) -> list[dict[str, JsonValue]] | None:
 
 
 def _ends(link: dict[str, JsonValue]) -> list[JsonValue]:
+    """Return a link's `source` and `target`, or its `from` and `to`, or else an empty list."""
     return next(([link[end] for end in ends] for ends in ENDS if link.keys() >= {*ends}), [])
 
 
 def _is_adjacency(data: dict[str, JsonValue]) -> bool:
-    """Return whether each key is a node, which other nodes name among their neighbours."""
+    """Return whether the object maps nodes to neighbours: every value is a dict or a list of
+    names, and at least one of those names is itself a key."""
     are_lists = all(
         isinstance(neighbours, dict)
         or (

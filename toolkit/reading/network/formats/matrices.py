@@ -30,6 +30,7 @@ def matrix_edges(sheet: Sheet, is_declared: bool) -> EdgeTable | None:
     means that the user gave `layout='matrix'`."""
     if not 0 < len(sheet.cells) <= sheet.width + HEADER_WITHIN:
         return None
+    # There are three forms: names along the top and down the side, along the top only, or none.
     if labelled := _split_off_labels(sheet):
         return _edges_of_square(*labelled)
     if len(sheet.cells) != sheet.width:
@@ -46,6 +47,7 @@ def matrix_edges(sheet: Sheet, is_declared: bool) -> EdgeTable | None:
             "this could be a matrix, or a row for each edge. "
             "Give `layout='matrix'` or `layout='edges'`."
         )
+    # A first row and column that go on 1, 2, 3 after the corner could be the nodes' names.
     if not is_declared and sheet.first_row[1:] == names[:-1] == sheet.cells[0].tolist()[1:]:
         raise sheet.error(
             0,
@@ -79,6 +81,8 @@ def _split_off_labels(sheet: Sheet) -> tuple[list[str], Sheet] | None:
         name: at
         for at, name in enumerate(normalize_names(pd.Series(column_labels, dtype="str")), 1)
     }
+    # If the labels differ, this is some other table, unless its corner is empty and most of the
+    # labels agree. Then it is a matrix with a mistake.
     if sorted(columns) != sorted(row_labels) or len(row_labels) != len(column_labels):
         if sheet.header[0] or 2 * len(columns.keys() & row_labels) <= max(
             len(row_labels), len(column_labels)
@@ -100,10 +104,10 @@ def _edges_of_square(names: list[str], sheet: Sheet) -> EdgeTable:
     """Return an edge for each cell off the diagonal that holds a cost. A symmetric matrix gives
     undirected edges, a triangular one leaves the directions open, and any other is directed."""
     size, is_labelled = len(names), sheet.header != names
-    cells = pd.concat(
-        [sheet.cells[column] for column in sheet.cells]
-    ).str.lower()  # column by column
+    # All the cells, column after column. Cell i is in row `tails[i]` and column `heads[i]`.
+    cells = pd.concat([sheet.cells[column] for column in sheet.cells]).str.lower()
     heads, tails = np.divmod(np.arange(size * size), size)
+    # In a matrix with no costs, a tick such as `x` is an edge that costs 1.
     if not cells.str.contains("[1-9]").any():
         cells = cells.mask(cells.isin(TICKS), "1")
     infinite = cells.str.fullmatch(INFINITE).to_numpy() & (tails != heads)
@@ -117,7 +121,7 @@ def _edges_of_square(names: list[str], sheet: Sheet) -> EdgeTable:
         values = pd.concat([sheet.values[column] for column in sheet.values])[kept].to_frame(0)
     table = replace(sheet, header=["weight"], cells=costs.to_frame(0), values=values)
     if (square == square.T).all():
-        once = tails > heads
+        once = tails > heads  # one of the two cells of each undirected edge
         table = table.only(once)
         directions = np.full(once.sum(), BOTH)
         return EdgeTable(

@@ -23,10 +23,13 @@ from toolkit.results.cells import cell_text
 
 
 def edges_of_object(graph: GraphObject, label_column: str | None) -> EdgeTable:
+    """Return a networkx graph, igraph graph or sparse matrix as a table of edges. With
+    `label_column`, that attribute of the nodes names them."""
     names = graph.names
     aliases: Mapping[str, list[int]] = {}
     attributes = graph.node_attributes()
     if label_column is not None:
+        # A `GraphBuilder` with nodes alone applies the same rules for labels as for a file.
         ids = {name: as_text(values) for name, values in zip(names, attributes, strict=False)}
         labelled = GraphBuilder(graph.source, nodes=ids or {names[0]: {}}).build(label_column, ".")
         names, aliases = labelled.names, labelled.aliases
@@ -78,7 +81,8 @@ def _cell_texts(values: list[object]) -> list[str]:
 
 
 def with_nodes_of_frame(edges: EdgeTable, frame: pd.DataFrame) -> EdgeTable:
-    """Return the edges of a DataFrame, with the values in it as their nodes."""
+    """Return edges that were read from a DataFrame as text, with the frame's own values as their
+    nodes, so that the user gets back the integer 1 and not "1"."""
     if not edges.end_columns:  # a matrix, whose nodes are its labels
         labels = {cell_text(label).strip(): label for label in (*frame.columns, *frame.index)}
         if "numbering" in edges.choices.facts:
@@ -88,9 +92,11 @@ def with_nodes_of_frame(edges: EdgeTable, frame: pd.DataFrame) -> EdgeTable:
         return replace(edges, objects=[labels.get(name, name) for name in edges.names])
     cells = edges.sheet.values
     assert cells is not None
+    # The value at each end: all the tails, and then all the heads.
     values = np.concatenate([cells[column].to_numpy() for column in edges.end_columns])
     is_text = np.array([isinstance(value, str) for value in values])
-    # 1 and "1" have one name but are two nodes, so the lowest bit of a key says which is text.
+    # 1 and "1" have one name but are two nodes, so a key is twice the old node, plus 1 for text.
+    # End i is then the new node `ends[i]`, whose key is `keys[ends[i]]`.
     ends, keys = pd.factorize(np.append(edges.tails, edges.heads) * 2 + is_text)
     names = [edges.names[key // 2] for key in keys.tolist()]
     first_values = values[np.unique(ends, return_index=True)[1]]

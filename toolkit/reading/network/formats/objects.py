@@ -96,8 +96,9 @@ class GraphObject:
         return distinct_names([*map(str, self.nodes)], self.nodes)
 
     def plain_links(self, edge_options: EdgeOptions) -> Links | None:
-        """Return the links without pandas, if at most one column of numbers must be read. Return
-        None if the graph needs the reader of tables."""
+        """Return the links by a fast path with no pandas, which works if only a cost must be
+        read and its values are numbers. Return None if the graph needs the general reader of
+        tables."""
         if not edge_options.has_only_weight or self._may_have_direction_attributes():
             return None
         rows = np.arange(len(self.tails))
@@ -136,6 +137,8 @@ class GraphObject:
         return named[0] if len(named) == 1 else None
 
     def _may_have_direction_attributes(self) -> bool:
+        """Return whether an attribute could change which ways an edge goes: by its name, such as
+        `reverse_cost`, or in an undirected graph by a value such as "one-way"."""
         if may_affect_directions(keys_of([*self.columns]), self.is_directed):
             return True
         if self.is_directed:
@@ -149,7 +152,14 @@ def is_networkx(graph: object) -> bool:
 
 
 def _from_networkx(source: Source, graph: Any, weight: Callable[..., object] | None) -> GraphObject:
-    """Read the adjacency itself, since networkx's views of the edges take several times as long."""
+    """Convert a networkx graph. `weight` is networkx's function `(tail, head, attributes)`,
+    which gives an edge's cost, or None to hide the edge.
+
+    This reads the adjacency dicts, since networkx's views of the edges take several times as
+    long.
+    """
+    # List the adjacency: entry i goes from node `tails[i]` to `heads[i]`, and has the dict
+    # `edges[i]`. An undirected edge has an entry under each of its ends.
     adjacency = dict(graph.adjacency())
     nodes = [*adjacency]
     neighbours = adjacency.values()
@@ -160,6 +170,9 @@ def _from_networkx(source: Source, graph: Any, weight: Callable[..., object] | N
     is_directed = graph.is_directed()
     is_listed_both_ways = False
     is_multigraph = graph.is_multigraph()  # which has a dict of parallel edges for each pair
+
+    # Give entry i the cost `costs[i]`, which in a multigraph is a list with one for each edge.
+    # An undirected graph becomes directed if the two ways of some edge cost differently.
     costs: list[CellValue] = []
     ambiguity = None
     is_kept = np.ones(len(tails), bool)
@@ -171,6 +184,9 @@ def _from_networkx(source: Source, graph: Any, weight: Callable[..., object] | N
             costs, ambiguity = _costs_of_parallel_edges(weight, pairs, costs)
         if not is_directed and not _are_costs_symmetric(tails, heads, costs):
             is_directed = is_listed_both_ways = True
+
+    # Drop the hidden entries, and the second entry of each undirected edge. From here on,
+    # `edges[i]` and `costs[i]` belong to the entry `kept[i]`.
     if not is_directed:
         is_kept &= tails <= heads
     kept = np.flatnonzero(is_kept)
@@ -178,6 +194,8 @@ def _from_networkx(source: Source, graph: Any, weight: Callable[..., object] | N
         edges = [*compress(edges, is_kept.tolist())]
     columns: dict[str, Sequence[CellValue]] = {}
     costs = [*compress(costs, is_kept.tolist())] if costs else costs
+
+    # Expand a multigraph's entries into one for each parallel edge, and drop the hidden ones.
     if is_multigraph:
         kept = np.repeat(kept, np.fromiter(map(len, edges), np.int64))
         columns["key"] = [*chain.from_iterable(edges)]
@@ -187,6 +205,7 @@ def _from_networkx(source: Source, graph: Any, weight: Callable[..., object] | N
             kept = kept[is_shown]
             edges, costs = [*compress(edges, is_shown)], [*compress(costs, is_shown)]
             columns["key"] = [*compress(columns["key"], is_shown)]
+
     for name in _attribute_names(edges):
         columns[str(name)] = Attribute(edges, name)
     if weight is not None:
@@ -209,10 +228,12 @@ def _costs_of_parallel_edges(
     pairs: list[tuple[Node, Node, Attributes]],
     pair_costs: list[CellValue],
 ) -> tuple[list[list[CellValue]], str | None]:
-    """Return the costs of the parallel edges of each pair, and a message if some cannot be known.
+    """Return, for each pair of nodes, a list with the cost of each of its parallel edges. Also
+    return a message if some cannot be known, or else None.
 
-    networkx gives a weight function all the parallel edges at once. Where it takes their cheapest,
-    it also tells the cost of each alone. Where it does not, each keeps the cost of them together.
+    networkx gives a weight function all of a pair's edges at once, and `pair_costs` has its
+    answers. Here it is called on each edge alone. If the least of those answers is the pair's
+    cost, they are the edges' costs. If not, every edge gets the pair's cost.
     """
     costs = []
     ambiguity = None
@@ -247,12 +268,16 @@ def _attribute_names(edges: list[Attributes]) -> Iterable[Hashable]:
 
 
 def _are_costs_symmetric(tails: Array, heads: Array, costs: Sequence[object]) -> bool:
-    # Every edge is listed both ways, so the two orders pair each edge with its reverse.
+    """Return whether each edge `i`, from `tails[i]` to `heads[i]`, costs what its reverse does."""
+    # Every edge is listed both ways, so the k-th edge in order of (tail, head) is the reverse of
+    # the k-th in order of (head, tail).
     by_tail, by_head = np.lexsort((heads, tails)).tolist(), np.lexsort((tails, heads)).tolist()
     return all(costs[one] == costs[other] for one, other in zip(by_tail, by_head, strict=True))
 
 
 def _from_igraph(source: Source, graph: igraph.Graph) -> GraphObject:
+    """Convert an igraph graph. Its nodes are the vertices' names, or else their indexes. If no
+    node is an integer, the user may still give a vertex by its index."""
     nodes = graph.vs["name"] if "name" in graph.vs.attributes() else [*range(graph.vcount())]
     if len(set(nodes)) < len(nodes):
         twice = Counter(nodes).most_common(1)[0][0]
@@ -266,7 +291,6 @@ def _from_igraph(source: Source, graph: igraph.Graph) -> GraphObject:
             {name: node_columns[name][node] for name in node_columns} for node in range(len(nodes))
         ]
 
-    has_indexes = not any(isinstance(node, Integral) for node in nodes)
     return GraphObject(
         source,
         nodes,
@@ -275,7 +299,7 @@ def _from_igraph(source: Source, graph: igraph.Graph) -> GraphObject:
         columns,
         graph.is_directed(),
         node_attributes,
-        has_indexes=has_indexes,
+        has_indexes=not any(isinstance(node, Integral) for node in nodes),
     )
 
 
@@ -297,14 +321,21 @@ def _from_sparse_matrix(source: Source, matrix: Any) -> GraphObject:
         costs = costs.astype(str).astype(float)
     weights = (costs.astype(int) if costs.dtype == bool else costs).tolist()
     nodes: list[Hashable] = [*range(matrix.shape[0])]
-    tails, heads = entries.row[kept], entries.col[kept]
     return GraphObject(
-        source, nodes, tails, heads, {"weight": weights}, not is_symmetric, is_matrix=True
+        source,
+        nodes,
+        tails=entries.row[kept],
+        heads=entries.col[kept],
+        columns={"weight": weights},
+        is_directed=not is_symmetric,
+        is_matrix=True,
     )
 
 
 def distinct_names(names: list[str], nodes: Sequence[Hashable]) -> list[str]:
-    """Tell apart the nodes that print alike, as 1 and "1" do, or that print as nothing."""
+    """Return a different name for each node, where `names[i]` is how `nodes[i]` prints. A name
+    that is empty or shared, as by 1 and "1", becomes the node's `repr`, with a number if need
+    be."""
     if all(names) and len(set(names)) == len(names):
         return names
     uses = Counter(names)

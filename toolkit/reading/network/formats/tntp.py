@@ -59,6 +59,8 @@ def read_tntp(source: Source) -> GraphBuilder:
             "Get the whole file, or correct that line."
         )
     _add_nodes(builder, counts.get("NUMBER OF NODES", 0))
+    # The first `zones` nodes are never crossed, and the first `centroids` are where trips begin and
+    # end. A count of zones that takes in every node says nothing.
     builder.zones = sum(int(id) < counts.get("FIRST THRU NODE", 1) for id in builder.nodes)
     centroids = counts.get("NUMBER OF ZONES", 0)
     builder.centroids = max(builder.zones, centroids if centroids < len(builder.nodes) else 0)
@@ -74,7 +76,8 @@ def _columns_in_comment(comment: str) -> list[str]:
 
 
 def _add_nodes(builder: GraphBuilder, count: int) -> None:
-    """Add the nodes from 1 on or, where the links use higher numbers, those that they use."""
+    """Add the nodes 1 to `count`. If the links use numbers outside that range, but no more than
+    `count` different ones, add just those instead."""
     used = {end for ends in builder.ends for end in ends if re.fullmatch("[0-9]{1,18}", end)}
     if all(1 <= int(id) <= count for id in used) or len(used) > count:
         number_nodes(builder, str(count), 1)
@@ -83,12 +86,13 @@ def _add_nodes(builder: GraphBuilder, count: int) -> None:
 
 
 def _read_count_tag(source: Source, name: str, value: str, line: int) -> dict[str, int]:
+    """Read a line such as `<NUMBER OF NODES> 24` as `{"NUMBER OF NODES": 24}`. Any other tag
+    gives an empty dict, or an error if ignoring it could change an answer."""
     if name in COUNTS and re.fullmatch("[0-9]{1,9}", value):
         return {name: int(value)}
     if name == "TOTAL OD FLOW":
         raise source.error("this is a table of trips. Give it as `pairs=`, beside its network.")
-    if COULD_MATTER.search(name) and (
-        name in COUNTS or value.strip("0.")
-    ):  # a factor of 0 is harmless
+    # A factor of 0 is harmless.
+    if COULD_MATTER.search(name) and (name in COUNTS or value.strip("0.")):
         raise source.error(f"<{name}> {value} is not read. Correct or remove that line.", line)
     return {}

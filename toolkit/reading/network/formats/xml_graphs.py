@@ -35,6 +35,7 @@ TYPES: dict[str, Callable[[str], object]] = {
 
 
 def read_xml(source: Source) -> GraphBuilder:
+    """Read the one graph of a GraphML or GEXF file. The root's tag says which of the two it is."""
     if re.search("(?i)<(html|table)", source.text[:200]):
         raise source.error("this is a web page. If it holds a table, save that as xlsx or CSV.")
     root = parse_xml(source)
@@ -60,6 +61,8 @@ def _parse_direction(builder: GraphBuilder, attribute: str, word: str) -> int:
 
 
 def _add_graphml(builder: GraphBuilder, root: Element, graph: Element) -> None:
+    """Add the nodes and edges of a GraphML graph, and of any graphs nested in it. The root's
+    `<key>` elements declare each attribute's name, type and default."""
     keys = {key.get("id"): key for key in root.findall("{*}key")}
     names = {id: key.get("attr.name", id or "") for id, key in keys.items()}
     defaults = {
@@ -75,6 +78,7 @@ def _add_graphml(builder: GraphBuilder, root: Element, graph: Element) -> None:
     drawing = YedStyles(builder.source, root)
 
     def values(element: Element) -> Values:
+        """Return a node's or edge's plain `<data>` by name, and any label that yEd draws."""
         data = (item for item in element.iterfind("{*}data") if not len(item))
         attributes = {
             names.get(item.get("key"), item.get("key", "")): item.text or "" for item in data
@@ -82,7 +86,7 @@ def _add_graphml(builder: GraphBuilder, root: Element, graph: Element) -> None:
         label = drawing.label(element)
         return attributes if label is None else {"label": label} | attributes
 
-    # A graph within a node has a direction of its own.
+    # A queue of graphs, each with the direction that it inherits. Nested ones join it in the loop.
     graphs = [(graph, "undirected")]
     for graph, inherited in graphs:
         edge_default = graph.get("edgedefault", inherited)
@@ -103,8 +107,8 @@ def _add_graphml(builder: GraphBuilder, root: Element, graph: Element) -> None:
 def _require_one_moment_and_kind(
     builder: GraphBuilder, graph: Element, edges: list[Element]
 ) -> None:
-    """Refuse edges that never coexist, or that are different relations, as they make no path
-    together."""
+    """Refuse a GEXF graph whose nodes or edges exist at different times, or whose edges are of
+    different `kind`s, since a path could then mix edges that do not belong together."""
     lifetimes = {
         tuple((name, element.get(name)) for name in TIMES if name in element.attrib)
         for element in (*graph.iterfind(".//{*}node"), *edges)
@@ -121,7 +125,12 @@ def _require_one_moment_and_kind(
 
 
 def _add_gexf(builder: GraphBuilder, graph: Element) -> None:
+    """Add the nodes and edges of a GEXF graph. Its `<attributes>` declare a title, and perhaps a
+    default, for each attribute's id."""
+
     def values(element: Element, titles: Values) -> Values:
+        """Return a node's or edge's label, weight, position and `<attvalue>`s, by their titles.
+        Refuse an edge that has two values for one attribute."""
         attvalues = [
             (titles.get(name := item.get("for", item.get("id", "")), name), item.get("value", ""))
             for item in element.iterfind("{*}attvalues/{*}attvalue")

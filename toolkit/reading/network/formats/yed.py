@@ -18,6 +18,7 @@ class YedStyles:
 
     def __init__(self, source: Source, root: Element) -> None:
         self.source = source
+        # Index the shared styles and arrows by their `x:Key` attributes.
         keyed = (element for data in root.iterfind("{*}data") for element in data.iter())
         self._shared = {
             key: element
@@ -28,6 +29,7 @@ class YedStyles:
         self._defaults = root.findall("{*}key[@for='edge']/{*}default")
 
     def label(self, element: Element) -> str | None:
+        """Return the first text that is drawn on a node or an edge, as one line, or None."""
         labels = (label for label in element.iterfind("{*}data//*") if tag_of(label) in LABELS)
         texts = (
             label.get("Text") or label.findtext("{*}Label.Text") or label.text for label in labels
@@ -57,7 +59,8 @@ class YedStyles:
         )
 
     def _arrow(self, style: Element, end: str) -> str:
-        """Return the name of an end's arrowhead: an attribute, a child, or a reference to one."""
+        """Return "drawn" if a style has an arrowhead at this end, and else "none". The arrow may
+        be given as an attribute, as a child element, or as a reference to a shared one."""
         written = style.get(end, "none")
         holders = [child for child in style if child.tag.endswith(f".{end}") and len(child)]
         arrow = holders[0][0] if holders else None
@@ -69,4 +72,5 @@ class YedStyles:
         return "none" if "none" in written.lower() else "drawn"
 
     def _resolve_reference(self, element: Element) -> Element:
+        """Return the shared element that this one refers to, or itself if it refers to none."""
         return self._shared.get(element.get("ResourceKey", ""), element)

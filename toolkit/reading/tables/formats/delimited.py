@@ -45,6 +45,7 @@ def read_delimited(
             header.line if header else skipped_lines + 1,
         )
         raise TooLargeError(str(too_wide))
+    # Split off only the lines to skip and those of a sample. The rest stays in one piece.
     lines = _text_to_parse(source).split("\n", skipped_lines + (max_rows or 0))
     body = "\n".join(lines[skipped_lines:][:max_rows])
     body = FENCE.sub("", body) if "```" in body else body
@@ -60,7 +61,7 @@ def read_delimited(
         )
     return Sheet(
         source,
-        header and header.cells,
+        header.cells if header else None,
         cells,
         separator,
         short_lines=short_lines,
@@ -76,8 +77,8 @@ def with_tabs(text: str, width: int) -> str:
 
 
 def _text_to_parse(source: Source) -> str:
-    """Return the text to parse. A file whose lines end in `\\n` may have carriage returns inside
-    its quoted cells."""
+    """Return the text with its line ends normalized, or else as written if its lines end in a
+    plain newline and it has quotes. A carriage return may then be part of a quoted cell."""
     line_end = re.search(r"\r\n?|\n", source.as_written)
     return (
         source.as_written
@@ -154,6 +155,8 @@ def _parse_with_csv(
 def _pad_or_trim_row(
     source: Source, line: int, cells: list[str], separator: str, width: int
 ) -> list[str]:
+    """Return a row with exactly `width` cells, by adding or dropping empty ones at its end.
+    Raise an error if it has too many filled cells, or seems to use another separator."""
     if any(map(str.strip, cells[width:])):
         raise source.error(
             f"this row has too many cells. Put quotes around a cell that holds {separator!r}, "

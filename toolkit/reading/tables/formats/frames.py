@@ -15,8 +15,11 @@ MOST_CELLS = 50_000_000
 
 
 def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
-    """Move the named levels of the index into columns. A matrix keeps its row labels too, under
-    a corner title that says whether the rows are the destinations."""
+    """Move the named levels of the index into columns.
+
+    A matrix's index is first given a name, so that its row labels are moved too. The name is
+    `to/from` if the axes' own names say that the rows are the destinations.
+    """
     is_square = not isinstance(frame.columns, pd.RangeIndex) and frame.index.equals(frame.columns)
     is_matrix = is_square or travel_order(str(frame.columns.name)) < 0
     if is_matrix and travel_order(str(frame.index.name)) > 0:
@@ -28,6 +31,8 @@ def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def sheet_of_frame(source: Source, frame: pd.DataFrame) -> Sheet:
+    """Return a DataFrame as a sheet that keeps its typed values. Named levels of the index
+    become columns, and pandas' default column numbers are no header."""
     frame = with_index_as_columns(frame)
     header = None if isinstance(frame.columns, pd.RangeIndex) else list(map(str, frame.columns))
     frame = frame.set_axis(range(frame.shape[1]), axis=1)
@@ -40,6 +45,8 @@ def sheet_of_frame(source: Source, frame: pd.DataFrame) -> Sheet:
 
 
 def read_parquet(source: Source, max_rows: int | None) -> pd.DataFrame:
+    """Read a Parquet file, or only its first `max_rows` rows. It is read in batches, so that one
+    which unpacks to too much is refused before it fills the memory."""
     import pyarrow as pa
     import pyarrow.parquet
 

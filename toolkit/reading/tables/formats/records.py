@@ -29,6 +29,9 @@ def is_json(source: Source) -> bool:
 
 
 def parse_json(source: Source) -> JsonValue:
+    """Parse JSON, or JSON Lines as a list. Decimals keep all their digits, and a key that stands
+    twice in one object is an error."""
+
     def without_repeats(pairs: list[tuple[str, JsonValue]]) -> JsonObject:
         if len(record := dict(pairs)) < len(pairs):
             ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
@@ -48,9 +51,13 @@ def parse_json(source: Source) -> JsonValue:
 
 
 def read_records(source: Source, is_header: IsHeader) -> Sheet:
+    """Read JSON as a table: a list of records, a list of rows, or a tree of nested records. Any
+    of these may be wrapped, as in `{"data": [...]}`."""
     records = parse_json(source)
-    settings = []
-    while isinstance(records, dict) and not _child_keys(records):  # a wrapper around the records
+    settings = []  # the wrappers' booleans, such as `directed: True`, which count as comments
+    # Go down into each wrapper: to its one list that has known titles, or else to its only list,
+    # or else to its only object.
+    while isinstance(records, dict) and not _child_keys(records):
         settings += [f"{key}: {value}" for key, value in records.items() if type(value) is bool]
         lists, objects = (
             [value for value in records.values() if type(value) is json_type]
@@ -128,6 +135,7 @@ def _child_keys(record: JsonObject) -> list[str]:
 
 def _flatten_tree(source: Source, roots: list[JsonObject]) -> list[JsonObject]:
     """Return a record for each member of a tree, which names the one above it under `parent`."""
+    # Walk the tree depth first. The parent of `members[i]` is `members[parents[i]]`.
     members: list[JsonObject] = []
     parents: list[int | None] = []
     child_keys: set[str] = set()
@@ -139,6 +147,7 @@ def _flatten_tree(source: Source, roots: list[JsonObject]) -> list[JsonObject]:
         stack += reversed([(child, len(members)) for team in teams for child in team])
         members.append(member)
         parents.append(parent)
+    # Name the members by the best key that they all have: an id, or else a name.
     shared_keys = [
         key for key in members[0] if all(member.get(key) is not None for member in members)
     ]

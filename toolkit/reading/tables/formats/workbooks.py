@@ -53,6 +53,8 @@ class Worksheet:
     formula_columns: set[int] = field(default_factory=set)
 
     def columns(self) -> list[int]:
+        """Return the indexes of the columns to read: all that hold something, and the empty ones
+        before them, up to the last used column within `NUMBERED_COLUMNS`."""
         used = set().union(*self.rows.values())
         last = max((column for column in used if column <= NUMBERED_COLUMNS), default=0)
         return sorted(used.union(range(last)))
@@ -61,6 +63,7 @@ class Worksheet:
         return self.shown.get((row, column)) or cell_text(self.rows[row].get(column))
 
     def records(self) -> list[Record]:
+        """Return the first `SAMPLE` rows that are not empty, as text, for finding the header."""
         columns = self.columns()
         rows = ((row, [self.text(row, column).strip() for column in columns]) for row in self.rows)
         records = (Record(row, cells) for row, cells in rows if any(cells))
@@ -99,7 +102,7 @@ def read_workbook(source: Source, is_header: IsHeader, name: str | None, is_samp
             faults.setdefault(columns.index(column), f"cell {cell} holds {fault}.")
     return Sheet(
         source,
-        header and _with_merged_names(tab, header, rows),
+        _with_merged_names(tab, header, rows) if header else None,
         pd.DataFrame(cells, rows, dtype="str"),
         values=pd.DataFrame(values, rows, dtype=object),
         unit="row",
@@ -115,7 +118,8 @@ def read_workbook(source: Source, is_header: IsHeader, name: str | None, is_samp
 
 
 def _with_merged_names(tab: Worksheet, header: Record, rows: list[int]) -> list[str]:
-    """Give a name that is merged over several columns of data to each of them."""
+    """Return the header's titles. One in a cell that is merged across several columns is
+    repeated for each of them that holds data."""
     names = dict(zip(tab.columns(), header.cells, strict=True))
     for (row, column), first_column in tab.merged_across.items():
         if row == header.line and any(column in tab.rows[data_row] for data_row in rows):
@@ -124,6 +128,8 @@ def _with_merged_names(tab: Worksheet, header: Record, rows: list[int]) -> list[
 
 
 def _read_worksheets(source: Source) -> dict[str, Worksheet]:
+    """Return the workbook's visible worksheets by title. Refuse one that is damaged, or that
+    would unpack to too much."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(source.data))
         if sum(part.file_size for part in archive.infolist()) <= 5 * MAX_BYTES:
@@ -150,13 +156,17 @@ class _Parser(WorkSheetParser):
 
 
 def _read_worksheet(book: Any, sheet: Any, uncalculated: bool) -> Worksheet:
+    """Read every filled cell of one of openpyxl's worksheets: its value, how it is shown, its
+    currency, and any fault. `uncalculated` means that the workbook asks to be recalculated when
+    it is opened, so its formulas' saved values may be mere placeholders."""
+
     @cache
     def number_format(style: int) -> str:
         return ReadOnlyCell(sheet, 1, 1, None, style_id=style).number_format or ""
 
     currency = cache(lambda style: currency_in_format(number_format(style)))
     tab = Worksheet()
-    formulas = {}
+    formulas = {}  # the saved value of each formula, by place
     formats = book._date_formats, book._timedelta_formats
     with sheet._get_source() as stream:
         parser = _Parser(stream, sheet._shared_strings, True, book.epoch, *formats)

@@ -31,7 +31,7 @@ class Record(NamedTuple):
             return False
         if width == 1:
             return bool(LONE_MARK.match(cells[0])) or len(cells) > 1
-        return len(cells) < width or any(cells[width:]) or len(self.filled) == 1 < width - 1
+        return len(cells) < width or any(cells[width:]) or (len(self.filled) == 1 and width > 2)
 
 
 def without_comments(records: list[Record], width: int) -> list[Record]:

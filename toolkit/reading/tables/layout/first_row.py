@@ -70,6 +70,7 @@ def _classify_first_row(sheet: Sheet, form: TableForm) -> Role:
     names_below = pd.concat([below[column] for column in form.name_columns])
     if _heads_a_square_table(cells, below):
         return Role.HEADER
+    # pandas writes 0, 1, 2... as the header of columns that have no titles.
     is_range_index = cells == [str(column) for column in range(sheet.width)]
     if is_range_index and not any(map(is_number, names_below.head(SAMPLE))):
         return Role.HEADER
@@ -85,6 +86,7 @@ def _classify_first_row(sheet: Sheet, form: TableForm) -> Role:
         )
     if any(map(form.is_known, names)) or _are_names_repeated([*filter(None, names)], names_below):
         return Role.DATA
+    # A line of words that fills another number of cells than the widest row is a title.
     is_words = cells[0] and not any(map(is_number, cells[:3]))
     is_full_width = sum(map(bool, cells)) == (below.head(SAMPLE) != "").sum(axis=1).max()
     if is_words and not is_full_width and form.otherwise != Role.HEADER:
@@ -96,7 +98,11 @@ def _classify_by_digits(
     cells: list[str], names: list[str], below: pd.DataFrame, names_below: pd.Series[str]
 ) -> Role | None:
     """Tell a header from data by where digits occur: titles are words, which stand out above
-    numbers or codes. Return None if digits show nothing."""
+    numbers or codes. Return None if digits show nothing.
+
+    `cells` is the first row, and `below` a sample of the others. `names` and `names_below` are
+    the cells in the columns that name things, such as an edge's ends.
+    """
     if any(map(is_number, cells)):
         return Role.DATA
     if any(all(map(is_number, below[column])) for column in below):
@@ -132,6 +138,8 @@ def _could_count_nodes_and_edges(sheet: Sheet) -> bool:
 
 
 def _are_names_repeated(names: list[str], names_below: pd.Series[str]) -> bool:
+    """Return whether one of the first row's names occurs twice in it, or again below in any
+    spelling. A node does so, and a column's title does not."""
     if len(set(names)) < len(names) or names_below.isin(names).any():
         return True
     spellings = normalize_names(pd.Series(names, dtype="str"))
@@ -156,7 +164,8 @@ def _with_second_header(sheet: Sheet, form: TableForm) -> Sheet:
 
 
 def _spanning_headings(header: list[str]) -> dict[int, str]:
-    """Return the heading of each column that shares one: the next column's is empty or the same."""
+    """Return the heading of each column that shares one with a neighbour. The header `Name,
+    Salary, (empty)` gives `{1: "Salary", 2: "Salary"}`."""
     # An empty cell continues the heading on its left.
     _, *headings = accumulate(header, lambda last, name: name or last, initial="")
     return {

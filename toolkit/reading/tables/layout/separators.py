@@ -29,11 +29,12 @@ class Split:
         self.width = headers.usual_width(self.records)
         header = headers.find_header(self.records, is_header)
         if separator == " ":  # which splits any title into words
-            fits = header and len(header.cells) == self.width
+            fits = header is not None and len(header.cells) == self.width
             header = header if fits else self._header_in_comment(text, is_header)
         self.header = header if header and (len(header.cells) > 1 or one_column) else None
 
     def rows_below(self, line: int) -> list[list[str]]:
+        """Return the cells of each record after this line of the file, comments apart."""
         return [row.cells for row in without_comments(self.records, self.width) if row.line > line]
 
     @cached_property
@@ -49,7 +50,11 @@ class Split:
         pairs = [row[:2] for row in self.rows if len(row) > 1]
         firsts, seconds = ({pair[column] for pair in pairs} - {""} for column in (0, 1))
         linked = bool(firsts & seconds) and 2 * len(pairs) >= len(self.rows)
-        return bool(self.header), linked, sum(len(row) == self.width > 1 for row in self.rows)
+        return (
+            bool(self.header),
+            linked,
+            sum(self.width > 1 and len(row) == self.width for row in self.rows),
+        )
 
     def holds(self, marks: str) -> bool:
         """Return whether a cell has one of these characters in it, decimal commas apart."""
@@ -58,6 +63,7 @@ class Split:
 
     @property
     def holds_spaces(self) -> bool:
+        """Whether a space stands inside a cell, in some row that the separator does split."""
         return any(" " in "".join(row) for row in self.rows if len(row) > 1)
 
     def _header_in_comment(self, text: str, is_header: IsHeader) -> Record | None:
@@ -81,6 +87,7 @@ def looks_like_table(source: Source, is_header: IsHeader) -> bool:
 
 
 def _sample_text(source: Source) -> str:
+    """Return the file's opening comments and first rows, without Markdown's code fences."""
     return FENCE.sub("", OPENING.findall(source.text[:SAMPLE_CHARACTERS])[0])
 
 
@@ -109,6 +116,7 @@ def choose_split(
     tied = [split for split in splits.values() if split.score == best]
     if tied[0].separator == "\t" or not any(best):
         return tied[0]
+    # A comma loses to a separator that leaves no commas in the cells but decimal ones.
     if any(split.separator != "," and not split.holds(",") for split in tied):
         tied = [split for split in tied if split.separator != ","]
     if len(tied) > 1:

@@ -51,16 +51,20 @@ class Amounts:
     are_computed: bool = False  # so that their last digits mean nothing
 
     def exactly(self, units: Array) -> Array:
-        """Return integers or `Decimal`s, for some units or their sums."""
+        """Turn fixed-point units, such as sums of this column's, back into numbers. With 2
+        places 1250 becomes `Decimal("12.50")`, and with none the integers stay as they are."""
         return self._decimals(units, lambda number: number)
 
     def as_shown(self, units: Array) -> Array:
-        """Do what `exactly` does, but round away the last digits of computed amounts."""
+        """Turn fixed-point units into numbers to show. Amounts that a program computed as floats
+        are rounded to `DIGITS_SHOWN` digits, so that 0.30000000000000004 shows as 0.3."""
         if not self.are_computed:
             return self.exactly(units)
+        # The power of ten of the largest amount's first digit: 2 for 345.6.
         largest = Decimal(int(np.abs(self.units).max())).adjusted() - self.places
 
         def rounded(number: Decimal) -> Decimal:
+            # The power of ten of the last digit to keep. Two decimals are always kept.
             last_place = min(-2, max(largest, number.adjusted()) + 1 - DIGITS_SHOWN)
             short = ANY_DIGITS.normalize(ANY_DIGITS.quantize(number, Decimal(1).scaleb(last_place)))
             return Decimal(f"{short:f}" if short else 0)
@@ -68,6 +72,9 @@ class Amounts:
         return self._decimals(units, rounded)
 
     def _decimals(self, units: Array, finish: Callable[[Decimal], Decimal]) -> Array:
+        """Turn fixed-point units into `Decimal`s, and pass each through `finish`, which may
+        round it. Each distinct value is converted once. With no decimal places, return the units
+        as they are."""
         if not self.places:
             return units
         codes, distinct = pd.factorize(units)
@@ -80,6 +87,8 @@ class Amounts:
 
 
 def read_amounts(sheet: Sheet, column: int) -> Amounts:
+    """Read a column exactly, in fixed point: `$1.50` and `$2` give the units 150 and 200, with 2
+    places. All must be in one currency. Percentages become fractions, so `5%` is 0.05."""
     cells = sheet.checked_cells(column)
     is_blank = cells.str.fullmatch(NOTHING).to_numpy()
     filled = sheet.single_column(column).only(~is_blank)
@@ -90,6 +99,7 @@ def read_amounts(sheet: Sheet, column: int) -> Amounts:
     if plain := read_fixed_point(filled, 0):
         filled_units, places = plain
     else:
+        # Parse each distinct cell once. Filled row i has the number `numbers[codes[i]]`.
         codes, distinct = filled.distinct()
         numbers = read_numbers(_without_currencies(distinct), 0, sheet.title(column))
         places = max(0, *(-int(number.as_tuple().exponent) for number in numbers))
@@ -130,8 +140,11 @@ def _with_mark_of_money(sheet: Sheet, currency: str | None) -> Sheet:
 
 
 def _common_currency(sheet: Sheet, formats: "pd.Series[str]") -> str | None:
-    """Return the column's currency, or `%`. Amounts that have none are taken to be in it."""
+    """Return the one currency of a sheet of one column, or `%`, or None if no cell has either.
+    Raise an error if it has two. `formats` has, by line, the currency in which a workbook shows
+    a bare number."""
     cells, title = sheet.cells[0], sheet.title(0)
+    # What is left of each cell without its number, such as `$`.
     symbols = cells.str.replace(f"[-−–—+()0-9.,'’ {NO_BREAK}]+", "", regex=True)
     symbols = symbols.mask(symbols == "", formats.reindex(cells.index, fill_value=""))
     spellings = symbols.reset_index(drop=True).drop_duplicates()

@@ -21,6 +21,7 @@ def date_readings(texts: pd.Series[str]) -> dict[str, pd.Series[pd.Timestamp]]:
     is_dated = texts.str.fullmatch(f"{DAY}({TIME})?|{SERIAL}|{COMPACT}|{MILLISECONDS}")
     if not is_dated.any():
         return {}
+    # Parse each distinct cell once, as a day and a time. Row i has the cell `distinct[codes[i]]`.
     codes, distinct = texts.where(is_dated, "").factorize()
     cells = pd.Series(distinct)
     parts = cells.str.extract(f"^({DAY})(?:{TIME})?$").fillna("")
@@ -47,11 +48,15 @@ def date_readings(texts: pd.Series[str]) -> dict[str, pd.Series[pd.Timestamp]]:
 def _parse_with_first_fitting_format(
     days: pd.Series[str], formats: tuple[str, ...]
 ) -> pd.Series[pd.Timestamp]:
+    """Parse each cell with the first of the formats that fits it, or as NaT if none does."""
     attempts = (pd.to_datetime(days, format=form, errors="coerce") for form in formats)
     return reduce(pd.Series.combine_first, attempts)
 
 
 def _parse_numeric_dates(cells: pd.Series[str]) -> pd.Series[pd.Timestamp]:
+    """Parse dates that are stored as numbers: Excel's count of days (45322), the digits of a
+    date (20240131), or milliseconds since 1970. Any other cell gives NaT."""
+
     def matching(pattern: str) -> pd.Series[str]:
         return cells.where(cells.str.fullmatch(pattern))
 

@@ -27,6 +27,8 @@ def normalize_names(cells: pd.Series[str]) -> pd.Series[str]:
 
 
 def _normalize_name(cell: str) -> str:
+    """Normalize one name's Unicode and spaces, and write a whole number as plain digits: `1,002`
+    becomes `1002`, and `2.0` and `002` become `2`."""
     cell = " ".join(unicodedata.normalize("NFKC", cell).replace("−", "-").split())
     if re.fullmatch(r"[1-9][0-9]{0,2}([,.' ][0-9]{3})+", cell):
         return re.sub("[^0-9]", "", cell)

@@ -66,7 +66,8 @@ def _decimal_mark(sheet: Sheet) -> str:
 
 
 def read_numbers(sheet: Sheet, column: int, what: str) -> list[Decimal]:
-    """Read a column of numbers. `1,234` could be two, and the file's decimal mark decides."""
+    """Read a column of numbers exactly. `1,234` could be 1234 or 1.234, and the file's decimal
+    mark decides. `what` names the value in an error, as in "the cost"."""
     sheet = with_decimal_mark(sheet, [column])
     cells = sheet.checked_cells(column).tolist()
     # A workbook's or a DataFrame's own numbers need no reading.
@@ -137,6 +138,8 @@ def read_floats(sheet: Sheet, column: int, what: str, blank: float | None = None
 
 
 def _is_native_number(value: object) -> bool:
+    """Return whether a value is already a finite int, float or `Decimal` within `MAX_DIGITS`, so
+    that its text need not be parsed. A bool is not."""
     if isinstance(value, float):
         return value == 0 or 10.0**-MAX_DIGITS < abs(value) < 10.0**MAX_DIGITS
     if isinstance(value, bool) or not isinstance(value, int | Decimal):
@@ -149,7 +152,8 @@ def is_number(text: str) -> bool:
 
 
 def _readings_by_mark(text: str, mark: str | None) -> dict[str, Decimal]:
-    """Return the number that the text is under each decimal mark that allows it."""
+    """Return the number that the text is under each decimal mark that allows it, or only under
+    `mark` if that is given. `1,234` is 1234 under the point, and 1.234 under the comma."""
     text = text.replace("−", "-")
     return {
         candidate: Decimal(re.sub(rf"[^-+0-9eE{candidate}]", "", text).replace(",", "."))
