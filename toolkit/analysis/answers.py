@@ -1,4 +1,8 @@
-"""Judging someone's answer: it is replayed by the rules, and compared with the shortest paths."""
+"""Judging someone's answer: it is replayed by the rules, and compared with the shortest paths.
+
+A *slack* is how much longer than the shortest an answer may be. A move is *right* if a path that is
+short enough goes on by it.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field, replace
@@ -65,71 +69,90 @@ def judge(
     within: Cost | str | None = None,
     hint: bool = False,
 ) -> Verdict:
-    """Judge a written answer, a path, or a list of moves. `none` claims there is no solution.
-    `within` also accepts an answer that is at most so much longer than the shortest."""
+    """Judge a written answer, a path, or a list of moves. The text "none" claims that there is
+    no solution.
+
+    `within` also accepts an answer that is at most so much longer than the shortest. `hint` adds
+    the cost that remains, and the best next moves, from where the legal moves end.
+    """
     if isinstance(answer, bytes | Mapping | Set) or not isinstance(answer, Iterable | Path):
         raise InputError(f"a {type(answer).__name__} is no answer. Give text or a list of moves.")
     slack, paths = parse_amount(0 if within is None else within, "within"), known_paths(problem)
     moves_of = moves_by_label(problem)
     if isinstance(answer, str):
-        moves, state, illegal_move = _replay(
-            problem, moves_of, read_moves(problem, moves_of, answer)
-        )
-        if answer.strip().casefold() == "none" and (illegal_move or not paths):
-            return (
-                _with_hint(_judge_claim_of_no_solution(paths), problem, [])
-                if hint
-                else _judge_claim_of_no_solution(paths)
-            )
+        labels: Iterable[str] = read_moves(problem, moves_of, answer)
     else:
         labels = answer.moves if isinstance(answer, Path) else problem.listed_moves([*answer])
-        moves, state, illegal_move = _replay(problem, moves_of, labels)
-    if not paths.is_counted:
+    moves, state, illegal_move = _replay(problem, moves_of, labels)
+    # "none" may also be the label of a move. It is read so if it is legal and a solution exists.
+    says_none = isinstance(answer, str) and answer.strip().casefold() == "none"
+    if says_none and (illegal_move or not paths):
+        verdict = _judge_claim_of_no_solution(paths)
+        return _with_hint(verdict, problem, moves=[]) if hint else verdict
+
+    if not paths.is_counted:  # too many to hold, so compare with the one most like the answer
         paths = solution_following(paths, moves)
         slack = 0
+    # `right_count` is the number of moves before the first wrong one.
     right_count, best_next = _follow_shortest(paths, moves)
     at_goal = not illegal_move and problem.is_goal(state)
     optimal = at_goal and right_count == len(moves)
     if at_goal and not optimal:
         _require_no_better(paths, moves)
-    if slack and paths:
+    if slack and paths:  # more moves are right than those of the shortest paths
         near_graph = problem.cached("graph", slack, lambda: problem.within(slack).ending_at_goals())
         right_count, best_next = _follow_within(near_graph, slack, moves)
-    accepted = at_goal and right_count == len(moves)
+    verdict = Verdict(
+        legal=not illegal_move,
+        reaches_goal=at_goal,
+        optimal=optimal,
+        first_wrong_move=right_count + 1 if illegal_move or right_count < len(moves) else None,
+        best_next=best_next,
+        reason="",
+        accepted=at_goal and right_count == len(moves),
+    )
+    verdict = replace(verdict, reason=_reason(verdict, paths, slack, moves, illegal_move))
+    return _with_hint(verdict, problem, moves) if hint else verdict
+
+
+def _reason(
+    verdict: Verdict, paths: Paths, slack: Exact, moves: list[str], illegal_move: str | None
+) -> str:
+    """Put a verdict into sentences. `moves` are the legal moves that the answer begins with, and
+    `illegal_move` says what is wrong with the next one, if there is one."""
     reasons = []
+    wrong = verdict.first_wrong_move
     if not paths:
         reasons.append(f"There is no solution, so the right answer is 'none'. {paths.reason}")
-    elif right_count < len(moves):
+    elif wrong is not None and wrong <= len(moves):
         standard = (
             f"path within {readable(as_length(slack))} of the shortest"
             if slack
             else "shortest path"
         )
-        why = f"leaves every {standard}" if best_next else "comes after the goal was reached"
-        reasons.append(f"Move {right_count + 1}, {moves[right_count]}, {why}.")
-    elif optimal:
+        why = (
+            f"leaves every {standard}" if verdict.best_next else "comes after the goal was reached"
+        )
+        reasons.append(f"Move {wrong}, {moves[wrong - 1]}, {why}.")
+    elif verdict.optimal:
         count = readable(paths.count) if paths.is_counted else "too many to count"
         reasons.append(f"This is a shortest path; the problem has {count}.")
-    elif accepted and paths.length is not None:
+    elif verdict.accepted and paths.length is not None:
         reasons.append(
             f"This is good enough, though the shortest length is {readable(paths.length)}."
         )
     elif not illegal_move:
         reasons.append(
-            f"Right so far, but the goal is not reached in {counted(right_count, 'move')}."
+            f"Right so far, but the goal is not reached in {counted(len(moves), 'move')}."
         )
     if illegal_move:
         reasons.append(f"Move {len(moves) + 1}, {illegal_move}.")
-    first_wrong = right_count + 1 if illegal_move or right_count < len(moves) else None
-    verdict = Verdict(
-        not illegal_move, at_goal, optimal, first_wrong, best_next, " ".join(reasons), accepted
-    )
-    return _with_hint(verdict, problem, moves) if hint else verdict
+    return " ".join(reasons)
 
 
 def _require_no_better(paths: Paths, solution: list[str]) -> None:
-    """Raise if a solution beats the search. A bidirectional search trusts the user's reverse moves,
-    so they must then be wrong."""
+    """Raise if a solution is shorter than what the search found. A search from both ends trusts
+    what the user declared about undoing moves (`is_promised`), so that must then be wrong."""
     is_better = paths.length is None or len(solution) < paths.length
     if is_better and (rules := paths.problem.packed_rules) and rules.is_promised:
         keyword = "reversible=True" if rules.is_reversible else "moves_back"
@@ -140,6 +163,7 @@ def _require_no_better(paths: Paths, solution: list[str]) -> None:
 
 
 def _with_hint(verdict: Verdict, problem: Problem, moves: list[str]) -> Verdict:
+    """Add to a verdict the cost that remains after these legal moves, and the best next moves."""
     cost: Exact = 0
     state, moves_of = problem.start, moves_by_label(problem)
     for label in moves:
@@ -150,12 +174,21 @@ def _with_hint(verdict: Verdict, problem: Problem, moves: list[str]) -> Verdict:
 
 
 def _judge_claim_of_no_solution(paths: Paths) -> Verdict:
-    if paths.length is None:
-        return Verdict(
-            True, False, True, None, [], f"Right: there is no solution. {paths.reason}", True
-        )
-    reason = f"There is a solution, of length {readable(paths.length)}."
-    return Verdict(True, False, False, None, _follow_shortest(paths, [])[1], reason, False)
+    """Judge the answer "none". If it is wrong, `best_next` has the right first moves."""
+    is_right = paths.length is None
+    return Verdict(
+        legal=True,
+        reaches_goal=False,
+        optimal=is_right,
+        first_wrong_move=None,
+        best_next=[] if is_right else _follow_shortest(paths, moves=[])[1],
+        reason=(
+            f"Right: there is no solution. {paths.reason}"
+            if paths.length is None
+            else f"There is a solution, of length {readable(paths.length)}."
+        ),
+        accepted=is_right,
+    )
 
 
 def _follow(
@@ -172,15 +205,18 @@ def _follow(
 
 
 def _follow_shortest(paths: Paths, moves: list[str]) -> tuple[int, list[str]]:
+    """Return how many of the moves keep to a shortest path, and the right moves after those."""
     return _follow(moves, paths.counted.dag.start, lambda vertex: dict(paths.counted.steps(vertex)))
 
 
 def _follow_within(graph: ProblemGraph, slack: Exact, moves: list[str]) -> tuple[int, list[str]]:
-    """Follow the moves for as long as a goal can be reached within the slack. They may repeat a
-    state. A position is a vertex, and the cost that may still be spent."""
+    """Return how many of the moves leave a goal in reach within the slack, and the right moves
+    after those. They may repeat a state. A position is a vertex, and the cost that may still be
+    spent."""
     leaving, costs = graph.leaving, graph.edge_costs
 
     def right_steps(position: tuple[int, float]) -> dict[str, tuple[int, float]]:
+        """Return, by label, the position after each move from which a goal is still affordable."""
         vertex, allowance = position
         after = {e: (graph.heads.item(e), allowance - costs.item(e)) for e in leaving(vertex)}
         affordable = (e for e, (head, rest) in after.items() if graph.remaining[head] <= rest)

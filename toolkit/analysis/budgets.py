@@ -1,4 +1,8 @@
-"""The shortest paths at each budget: the Pareto front of length against what is spent."""
+"""The shortest paths at each budget: the Pareto front of length against what is spent.
+
+A *toll* is how much of the budget one move spends. A *front* is a graph whose states also record
+what they have spent, so that its goals are reached with different amounts.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -33,6 +37,7 @@ class AtBudget(NamedTuple):
 
 
 def require_budgeted(problem: Problem) -> BudgetedProblem:
+    """Return the problem, or raise `InputError` if it has nothing that a budget could limit."""
     if not isinstance(problem, BudgetedProblem):
         raise InputError(
             f"{problem.name}: the {problem.kind} kind has no budget to trade. Name the column "
@@ -42,9 +47,11 @@ def require_budgeted(problem: Problem) -> BudgetedProblem:
 
 
 def tradeoff_rows(problem: Problem, up_to: Exact | None = None) -> Iterator[AtBudget]:
-    """Yield the budget 0, and each larger one that changes the shortest paths.
+    """Yield a row for the budget 0, and for each larger one that changes the length or the
+    count, as far as `up_to`.
 
-    Where the kind lists every budget, also yield the whole numbers between those.
+    A kind that `lists_every_budget`, such as the maze, also gets a row for each whole number
+    between those.
     """
     budgeted_problem = require_budgeted(require_start_and_goal(problem))
     default_limit = (
@@ -62,6 +69,7 @@ def tradeoff_rows(problem: Problem, up_to: Exact | None = None) -> Iterator[AtBu
         if previous and budgeted_problem.lists_every_budget:
             yield from _repeated_up_to(previous, floor(row.budget) - 1)
         yield (previous := row)
+    # Repeat the last row as far as `up_to`, but not beyond the largest budget that could be used.
     if (
         previous
         and budgeted_problem.lists_every_budget
@@ -107,6 +115,8 @@ def _most_spent(paths: ShortestPaths, name: str) -> Exact:
 
 
 def _repeated_up_to(row: AtBudget, last: int) -> Iterator[AtBudget]:
+    """Yield a copy of a row for each whole budget above its own: 3, 4 and 5 for a row at 2 and a
+    `last` of 5."""
     return (row._replace(budget=budget) for budget in range(floor(row.budget) + 1, last + 1))
 
 
@@ -127,7 +137,7 @@ def _pareto_points(problem: BudgetedProblem, budget: Budget) -> list[AtBudget]:
         rows_by_spent = zip(sorted(goals), _rows_of_front(problem, front, goals), strict=True)
         for spent, row in reversed([*rows_by_spent]):
             in_units = unit.cost(spent)
-            # Of computed amounts that tie, the highest has the paths of them all.
+            # Of amounts that differ only by rounding, keep the highest. It allows them all.
             if least_spent > unit.exact_length(unit.highest_tie(in_units)):
                 rows.append(row._replace(budget=unit.length(in_units)))
             least_spent = spent
@@ -136,6 +146,7 @@ def _pareto_points(problem: BudgetedProblem, budget: Budget) -> list[AtBudget]:
 
 
 def _goals_by_spent(front: ProblemGraph) -> dict[Exact, list[int]]:
+    """Group the goal vertices that can be reached by the amount that they have spent."""
     goals: dict[Exact, list[int]] = {}
     for goal in front.goals[front.distances[front.goals] != inf].tolist():
         spent = 0 if front.spent is None else front.spent.item(goal)
@@ -160,6 +171,7 @@ def _rows_of_front(
 
 
 def _solved_at(problem: BudgetedProblem, budget: Exact) -> AtBudget:
+    """Return the row for one budget, by a search of its own."""
     paths = shortest_paths(problem.at_budget(budget))
     moves = paths[0].moves if paths else None
     return AtBudget(as_length(budget), paths.length, paths.count, moves, paths.graph.size)

@@ -23,11 +23,12 @@ EDGES_PER_CHUNK = 1 << 14
 
 
 class Dag(NamedTuple):
-    """A directed acyclic graph, whose edges come in topological order.
+    """A directed acyclic graph, whose edges come in topological order. Edge i leads from
+    `tails[i]` to `heads[i]`.
 
     Dead ends may remain in it, and no path is counted through them.
 
-    `vertices` and `edges` give each one's number in the problem's graph.
+    `vertices[v]` and `edges[i]` are the numbers of vertex v and edge i in the problem's graph.
     """
 
     start: int
@@ -36,11 +37,12 @@ class Dag(NamedTuple):
     heads: Array
     vertices: Array
     edges: Array
-    is_outward: bool = False  # whether these are tight edges, in order from the start outwards
+    is_outward: bool = False  # whether each edge leads farther from the start, nearest first
 
     def in_order(self) -> "Dag":
         """Return this DAG with its edges sorted into topological order."""
         vertices = directed_graph(len(self.vertices), self.tails, self.heads).topological_sorting()
+        # The inner argsort gives each vertex's position in that order. Edges go by their tails'.
         order = np.argsort(np.argsort(vertices)[self.tails], kind="stable")
         return self._replace(
             tails=self.tails[order], heads=self.heads[order], edges=self.edges[order]
@@ -52,6 +54,8 @@ class CountedDag:
 
     Those counts give the n-th path without a list of the others: at each vertex, skip the moves
     whose paths all come before it. Paths are ordered by their moves' labels, move by move.
+
+    To save memory, `_to_goal` may lower huge counts to `_cap`. `to_goal` and `count` are exact.
     """
 
     def __init__(self, dag: Dag, graph: ProblemGraph) -> None:
@@ -119,6 +123,7 @@ class CountedDag:
         vertices = [*goals]
         tails = dag.tails.data
         new_number = {vertex: index for index, vertex in enumerate(vertices)}
+        # Search back from the goals. The list grows, and a vertex's index in it is its new number.
         for vertex in vertices:
             for edge in self._in_edges(vertex):
                 kept.append(edge)
@@ -130,9 +135,8 @@ class CountedDag:
             for ends in (dag.tails, dag.heads)
         )
         return Dag(
-            start=new_number.get(
-                dag.start, len(vertices)
-            ),  # a vertex apart, if no path leads there
+            # If the start leads to none of these goals, it is an extra vertex with no edges.
+            start=new_number.get(dag.start, len(vertices)),
             goals=np.arange(len(goals)),
             tails=new_tails,
             heads=new_heads,
@@ -141,7 +145,8 @@ class CountedDag:
         )
 
     def nth_path(self, index: int) -> Walk:
-        """Return the path that has this index in the order, counted from 0."""
+        """Return the moves and the last vertex of the path at this index in the order, counted
+        from 0."""
         counts = self.to_goal if self._cap and index >= self._cap else self._to_goal
         vertex = self.dag.start
         moves = []
@@ -164,10 +169,10 @@ class CountedDag:
 
         @lru_cache(maxsize=256)
         def suffixes(vertex: int) -> list[Walk]:
-            return list(self._walks(vertex, lambda end: not self.steps(end)))
+            return list(self._walks(vertex, ends_at=lambda end: not self.steps(end)))
 
         for prefix, vertex in self._walks(
-            self.dag.start, lambda end: self._to_goal[end] <= most_suffixes
+            self.dag.start, ends_at=lambda end: self._to_goal[end] <= most_suffixes
         ):
             yield prefix, suffixes(vertex)
 
@@ -191,6 +196,8 @@ class CountedDag:
         return dict(through)
 
     def _count_to_goals(self, cap: int | None) -> tuple[list[int], bool]:
+        """Return the number of paths from each vertex to a goal, and whether none was lowered to
+        `cap`."""
         dag = self.dag
         return count_paths(len(dag.vertices), dag.goals, dag.heads[::-1], dag.tails[::-1], cap)
 
@@ -245,6 +252,7 @@ def count_paths(
             and chunk.stop < len(tails)
             and max(counts[vertex] for vertex in heads[chunk][::64]) > cap
         ):
+            # `last_use[v]` is the index of the last edge that leaves v.
             if last_use is None:
                 last_use = np.zeros(size, np.int64)
                 last_use[tails] = np.arange(len(tails))

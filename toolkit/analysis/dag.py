@@ -1,4 +1,8 @@
-"""The acyclic graph whose paths from the start to a goal are the shortest paths."""
+"""The acyclic graph whose paths from the start to a goal are the shortest paths.
+
+An edge is *tight* if it lies on a shortest path from the start to its head. To *unroll* a cycle is
+to copy its vertices for each way through it that repeats no state.
+"""
 
 import numpy as np
 
@@ -25,12 +29,13 @@ def shortest_dag(graph: ProblemGraph, limit: int) -> Dag:
     has_tiny_costs = _has_tiny_costs(graph, graph.least_cost)
     if graph.all_increase_distance(edges) and not has_tiny_costs:
         return Dag(graph.start, goals, *graph.ends_of(edges), vertices, edges, is_outward=True)
+    # Some moves are free or nearly so, and may form cycles. A path ends at its first goal.
     edges = edges[~np.isin(graph.tails[edges], goals)]
     cluster_size = largest_zero_cost_component(graph, edges)
     if cluster_size == 1 and not has_tiny_costs:
         return Dag(graph.start, goals, *graph.ends_of(edges), vertices, edges).in_order()
     try:
-        return unrolled(graph, 0, limit).dag
+        return unrolled(graph, slack=0, limit=limit).dag
     except TooLargeError:
         raise TooLargeError(
             f"the ways through a cluster of {cluster_size:,} nodes joined at zero cost "
@@ -52,6 +57,8 @@ def largest_zero_cost_component(graph: ProblemGraph, edges: Array) -> int:
     free = edges[
         is_negligible_cost(graph.unit, graph.edge_costs[edges], graph.distances[graph.heads[edges]])
     ]
+    # States that differ only in the budget spent have one base number, and count as one here.
     tails, heads = graph.base_numbers[graph.tails[free]], graph.base_numbers[graph.heads[free]]
     clusters = directed_graph(graph.size, tails, heads).connected_components("strong").sizes()
+    # A loop from a state to itself is a cycle too, so it counts as 2.
     return int(max(*clusters, 2 if (tails == heads).any() else 1))

@@ -1,4 +1,9 @@
-"""How far each place is from the nearest of some starts, and from each of them."""
+"""How far each place is from the nearest of some starts, and from each of them.
+
+A *place* is what a state stands on, such as a cell or a node, whatever is held or spent.
+`graph.spent` is None where no budget is tracked. An edge is *tight* if it lies on a shortest path
+from the start to its head.
+"""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
@@ -37,11 +42,15 @@ class Arrivals(NamedTuple):
     def merged_by_place(self) -> tuple["Arrivals", Array]:
         """Merge the entries for each place into one, and sort those by cost. Also return, for each
         old entry, the index of the merged one, or -1 if it was longer than the shortest."""
+        # `kept` has the index of one cheapest entry for each place, in order of cost.
         order = np.argsort(self.costs, kind="stable")
         kept = order[np.sort(np.unique(self.places[order], return_index=True)[1])]
+        # `merged_into[i]` is the position in `kept` of the entry that has entry i's place.
         by_place = np.argsort(self.places[kept])
         merged_into = by_place[self.places[kept[by_place]].searchsorted(self.places)]
         merged_into[self.costs > self.unit.highest_tie(self.costs[kept])[merged_into]] = -1
+        # Other entries that tie with a kept one add their counts to it, and may have an earlier
+        # start.
         is_extra_tie = merged_into >= 0
         is_extra_tie[kept] = False
         counts, starts = self.counts[kept], self.starts[kept]
@@ -63,6 +72,7 @@ def arrivals_on_map(problem: MapProblem, starts: Sequence[int], radius: Exact | 
         subgraph = _search_graph_from(problem, start) if index or graph is None else graph
         arrivals = _arrivals(problem, subgraph, _places_of(subgraph), radius)
         by_start.append(arrivals._replace(starts=arrivals.starts + index))
+    # Join the four arrays of all the starts, field by field, and keep the nearest for each place.
     places, costs, counts, origins = map(np.concatenate, [*zip(*by_start, strict=True)][:4])
     return Arrivals(places, costs, counts, origins, by_start[0].unit).merged_by_place()[0]
 
@@ -74,6 +84,8 @@ def arrivals_by_rules(problem: Problem, radius: Exact | None) -> tuple[Arrivals,
     else:
         space = replace(problem.state_space, is_goal=lambda _: False, lower_bound=None)
         graph = explore_states(space, problem.max_states, slack=0, radius=radius)
+    # Number the places as they are met. With stops (`Via`), a state counts only once it has made
+    # them all, and the others keep -1.
     numbers: dict[Hashable, int] = {}
     states: list[AnyState] = []
     places = np.full(graph.size, -1)
@@ -97,7 +109,8 @@ def cost_matrix(
     distinct_goals, columns = np.unique(goals, return_inverse=True)
 
     def costs_by_goal(places: Array, costs: Array) -> Array:
-        """Turn costs by vertex, in the last axis, into costs by goal."""
+        """Return the least cost for each of `goals`, where `costs[..., i]` is the cost to a
+        vertex on the place `places[i]`. Several vertices may be on one place."""
         if np.array_equal(places, goals):
             return costs
         least = np.full((len(distinct_goals), *costs.shape[:-1]), inf, costs.dtype)
@@ -112,6 +125,7 @@ def cost_matrix(
         sources = [*map(problem.first_vertex, starts)]
         costs = graph.distance_finder.matrix(sources, targets.tolist(), graph.costs)
         return costs_by_goal(places[targets], costs), graph.unit
+    # No one graph serves all the starts, or its costs are too large for igraph.
     rows: list[Array] = []
     for start in starts:
         progress.report("Searching from each origin", len(rows), len(starts))
@@ -122,6 +136,7 @@ def cost_matrix(
 
 
 def _search_graph_from(problem: MapProblem, start: int) -> ProblemGraph:
+    """Return a graph that holds the shortest paths from the place `start` to every other."""
     return graph_from(problem, start) or problem.with_places(start, []).roaming_graph()
 
 
@@ -144,7 +159,8 @@ def _arrivals(
     costs = graph.distances[vertices]
     by_vertex = Arrivals(places[vertices], costs, counts[vertices], origins[vertices], graph.unit)
     by_place, merged_into = by_vertex.merged_by_place()
-    # A path ends where it first comes to a place, though it could go on for free to a tie.
+    # A path ends where it first comes to a place. If a free move could take it on to another vertex
+    # of that place, the sum above has it twice, so count such a place by a search of its own.
     has_free_exit = np.zeros(graph.size, bool)
     has_free_exit[graph.tails[graph.edge_costs == 0]] = True
     has_tied_vertices = np.bincount(merged_into[merged_into >= 0]) > 1

@@ -23,6 +23,8 @@ Map = Callable[[Callable[[Any], Any], Sequence[Any], str], Iterator[tuple[int, A
 def one_by_one(
     work: Callable[[Any], Any], items: Sequence[Any], task: str
 ) -> Iterator[tuple[int, Any]]:
+    """Do the work on each item in this process, and yield its index and result. `task` names the
+    work in the progress report."""
     for index, item in enumerate(items):
         progress.report(task, index, len(items))
         yield index, work(item)
@@ -68,6 +70,8 @@ class WorkLimit:
             )
 
     def spend(self, searches: int, states: int) -> None:
+        """Count some searches, each of about this many states, and raise if the total passes the
+        limit."""
         self._spent += searches * (states + STATES_PER_SEARCH)
         if self._spent > self.max_work:
             raise TooLargeError(
@@ -78,6 +82,7 @@ class WorkLimit:
 
 def edits_to_solve(editor: Editor, paths: ShortestPaths) -> list[Edit]:
     """Return the edits that could matter, and that only a new search can judge."""
+    # The vertices on shortest paths are needed only where a removal does more than take edges away.
     crossed = [] if editor.removes_edges else [*paths.through_vertices]
     return editor.edits_to_solve(paths.graph, crossed)
 
@@ -119,7 +124,8 @@ def solve_each_edit(
     effort: WorkLimit,
     judge: Callable[[Problem], Outcome] = outcome_of,
 ) -> dict[Edit, Outcome | Refusal]:
-    """Return the outcome of each edit on its own."""
+    """Return the outcome of each edit on its own, as `judge` finds it from the edited problem.
+    Raise once it is clear that they would take too long."""
     solve_each = effort.map if editor.is_picklable else one_by_one
     work = partial(outcome_after, editor, judge=judge)
     outcomes = solve_each(work, [[edit] for edit in edits], "Trying edits")

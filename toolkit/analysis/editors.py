@@ -1,5 +1,9 @@
 """Which edits a problem has: those of its kind, those of its level's text, or else the closing of
-one of its places."""
+one of its places.
+
+A *part* is what one edit changes, such as a cell or a link, and is known by its number. A *place*
+is what a state stands on, such as a cell or a node, whatever is held or spent.
+"""
 
 from collections.abc import Hashable, Sequence
 from functools import cached_property
@@ -26,6 +30,8 @@ def part_to_edit(nodes: bool, links: bool, add: object = None) -> str | None:
 
 
 def editor_of(problem: Problem, part: str | None = None) -> Editor:
+    """Return the editor for a problem. `part` is "nodes" or "links" to close those of a graph,
+    and None for the usual edits."""
     if isinstance(problem, Via) and isinstance(problem.original, Editable):
         return StopsEditor(problem, editor_of(problem.original, part))
     if isinstance(problem, Editable):
@@ -52,6 +58,7 @@ class TextEditor(Editor):
         self._cells = list(level.cells)
 
     def cells(self, edit: Edit) -> tuple[object, ...]:
+        """Return the row and the column of an edit's square, counted from 1."""
         return tuple(index + 1 for index in self._cells[edit.part])
 
     def edited(self, edits: Sequence[Edit]) -> Problem:
@@ -62,6 +69,8 @@ class TextEditor(Editor):
         return self.every_edit()
 
     def every_edit(self, problem: Problem | None = None) -> list[Edit]:
+        """Return a "block" for each floor square and an "open" for each wall. A square's part is
+        its index among all the squares."""
         level = self.level
         level.require_known_marks()
         actions = dict.fromkeys(level.floors, "block") | dict.fromkeys(level.walls, "open")
@@ -76,6 +85,7 @@ class TextEditor(Editor):
         return self.level.save(self._changes(removals), name)
 
     def _changes(self, edits: Sequence[Edit]) -> dict[RowColumn, str]:
+        """Return the character that each edit writes, by the row and column of its square."""
         marks = {"block": self.level.walls[0], "open": self.level.floors[0]}
         return {self._cells[edit.part]: marks[edit.action] for edit in edits}
 
@@ -103,6 +113,8 @@ class PlaceEditor(Editor):
         return WithoutPlaces(self.problem, closed, spares_goals=True)
 
     def parts(self, graph: ProblemGraph) -> Array:
+        """Return, for each edge, the number of the place that it enters, or `FIXED` if it enters
+        a goal."""
         numbers = np.array(
             [self._place_number(graph.state(vertex)) for vertex in range(graph.size)]
         )
@@ -110,6 +122,7 @@ class PlaceEditor(Editor):
         return numbers.take(graph.heads)
 
     def _place_number(self, state: AnyState) -> int:
+        """Return the number of a state's place. A place that is new gets the next number."""
         number = self._numbers.setdefault(self.problem.place(state), len(self._states))
         if number == len(self._states):
             self._states.append(state)
@@ -134,6 +147,9 @@ class StopsEditor(Editor):
         return self.editor.every_edit(self.problem.original)
 
     def edits_to_solve(self, corridor: ProblemGraph, crossed: Sequence[int]) -> list[Edit]:
+        """Return every edit, less the removals that touch no shortest path, where that can be
+        told. `corridor` is a graph that holds those paths, and `crossed` has its vertices that
+        they cross."""
         edits = self.every_edit(self.problem)
         if not self.editor.removes_edges or corridor.places is None:
             return edits

@@ -3,6 +3,10 @@
 A removal that some shortest path avoids only takes the paths through it off the count. One that
 they all need is *forced*: the length then grows, and `replacement_paths.py` finds by how much. An
 opening joins the paths up to it to the paths on from it. Any other edit is solved anew.
+
+A *part* is what one edit changes, such as a cell or a link, and is known by its number.
+`editor.parts(graph)` gives the part of each edge, or `FIXED` for an edge that no edit removes. An
+*opening* adds a place, as when a wall becomes floor.
 """
 
 from collections import Counter
@@ -49,6 +53,7 @@ def single_edits(
     """Return the edits that change the length or the count of the shortest paths. With `needs`,
     return instead those after which every solution uses those mechanics."""
     effort = effort or WorkLimit(paths.problem)
+    # For each mechanic, such as a key or a push, the moves of a solution without it, or None.
     skips = solutions_without(paths.problem, needs)
     is_needed = bool(needs and paths) and all(moves is None for moves in skips.values())
     if needs:
@@ -57,6 +62,7 @@ def single_edits(
         outcomes = _outcomes(editor, paths, effort)
 
     def is_listed(outcome: Outcome) -> bool:
+        """Return whether to report an edit. With `needs`, those that fail have a count of 0."""
         if needs:
             return outcome.path_count > 0
         return outcome.path_count != paths.count or not outcome.has_same_length_as(paths)
@@ -76,7 +82,8 @@ def single_edits(
 def _with_tied_lengths_equal(
     changes: list[tuple[Edit, Outcome]], unit: Unit
 ) -> list[tuple[Edit, Outcome]]:
-    """Give computed lengths that tie one value, so that the counts decide their order."""
+    """Replace lengths that differ only by rounding, such as 0.3 and 0.30000000000000004, with
+    the least of them, so that the counts decide their order."""
     lengths = [outcome.length for _, outcome in changes if outcome.length is not None]
     least = least_of_ties(lengths, unit.are_tied)
     return [
@@ -89,6 +96,7 @@ def _with_tied_lengths_equal(
 
 
 def _harm(outcome: Outcome) -> tuple[Cost, int]:
+    """Return a sort key that is larger for a worse outcome: a longer path, and then fewer paths."""
     return inf if outcome.length is None else outcome.length, -outcome.path_count
 
 
@@ -114,12 +122,14 @@ def _outcomes(
     paths_through: dict[int, int] = {}
     to_solve = edits_to_solve(editor, paths)
     effort.spend(len(to_solve), editor.size)
+    # A removal loses the paths through its part. Where that is all of them, find the detours.
     if paths and editor.removes_edges:
         paths_through = _paths_through(paths, editor.parts(paths.graph))
         for part, count in paths_through.items():
             outcomes[Edit(editor.removal, part)] = Outcome(paths.length, paths.count - count)
         forced = [part for part, count in paths_through.items() if count == paths.count]
         outcomes |= replacement_paths(editor, paths, forced, effort)
+    # An opening matters if the paths through it are no longer than the shortest.
     if isinstance(problem, MapProblem) and (openings := editor.openings()):
         least, limit = paths.graph.least_cost, min(problem.max_states, effort.max_work // 3)
         for part, (cost, count) in paths_through_openings(problem, openings, least, limit).items():

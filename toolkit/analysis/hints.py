@@ -1,4 +1,8 @@
-"""What remains from a state, and the best moves from there, by one search back from the goals."""
+"""What remains from a state, and the best moves from there, by one search back from the goals.
+
+A *slack* is how much longer than the shortest a path may be. `graph.remaining` has the least cost
+from each vertex to a goal.
+"""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -59,6 +63,7 @@ def hint_after(problem: Problem, moves: Sequence[str], cost: Exact) -> Hint:
 
 
 def _graph_within(problem: Problem, slack: Exact) -> ProblemGraph:
+    """Return a graph that holds every path within the slack, with no moves on from a goal."""
     return problem.within(slack).ending_at_goals()
 
 
@@ -78,6 +83,8 @@ def _follow_moves(graph: ProblemGraph, moves: Sequence[str]) -> tuple[int, int] 
 
 
 def _hint_at(graph: ProblemGraph, vertex: int) -> Hint:
+    """Return the cost from a vertex to a goal, and the labels of the moves that begin a cheapest
+    way."""
     if (remaining := graph.remaining[vertex]) == inf:
         return Hint(None, [])
     edges = np.flatnonzero(is_best_move(graph) & (graph.tails == vertex))
@@ -87,6 +94,7 @@ def _hint_at(graph: ProblemGraph, vertex: int) -> Hint:
 
 
 def _best_moves(graph: ProblemGraph) -> dict[int, list[str]]:
+    """Return, by vertex, the sorted labels of the moves that begin a cheapest way to a goal."""
     best: dict[int, list[str]] = {}
     edges = np.flatnonzero(is_best_move(graph))
     for tail, move in zip(graph.tails[edges].tolist(), graph.moves[edges].tolist(), strict=True):

@@ -55,9 +55,11 @@ class LayeredDag(NamedTuple):
         capped = np.zeros(self.size, np.int32)
         while sums.any():
             for layer in self.layers:
+                # Pass on only the low digit. The rest stays at its vertex as the carry for the next
+                # pass.
                 np.add.at(sums, self.heads[layer], sums.take(self.tails[layer]) & digit_mask)
             exact += (sums[targets] & digit_mask).astype(object) << shift
-            if shift:
+            if shift:  # a count with a second digit is above the cap
                 capped[sums > 0] = CAP
             else:
                 np.minimum(sums, CAP, out=capped, casting="unsafe")
@@ -66,12 +68,19 @@ class LayeredDag(NamedTuple):
         return exact.tolist(), capped, CAP if capped.max() == CAP else None
 
     def first_paths(self, move_ranks: Array) -> tuple[Array, Array]:
-        """Return each vertex's rank in its layer by the first of its paths, and the edge that ends
-        that path. `move_ranks` has the rank of each edge's label among all the labels."""
+        """Return two arrays by vertex. A vertex's *first path* is the first of the paths to it
+        in the order of the labels.
+
+        The first array ranks the vertices of each layer by those paths, and the second has the
+        index of the edge that ends each. `move_ranks[e]` is the rank of edge e's label among all
+        the labels.
+        """
         ranks, parent_edges = np.zeros((2, self.size), np.int64)
         label_count = int(move_ranks.max()) + 1
         for layer in self.layers:
             heads = self.heads[layer]
+            # An edge's key encodes (rank of its tail, rank of its label). The least key into each
+            # head wins, and the winners in order give the new ranks.
             keys = ranks.take(self.tails[layer]) * label_count + move_ranks[layer]
             ranks[heads] = keys
             np.minimum.at(ranks, heads, keys)

@@ -1,4 +1,8 @@
-"""The paths that are nearly as short as the shortest, and the best few."""
+"""The paths that are nearly as short as the shortest, and the best few.
+
+A *slack* is how much longer than the shortest a path may be, and a path's *excess* is how much
+longer it is. `graph.unit` converts between the user's lengths and the costs that a graph stores.
+"""
 
 from bisect import bisect_right
 from collections import Counter
@@ -49,7 +53,10 @@ def near_paths(
 
 
 class NearPaths(Paths):
-    """Paths of several lengths, ordered by length, and then as the shortest paths are."""
+    """Paths of several lengths, ordered by length, and then by their labels, move by move.
+
+    A *rank* numbers the lengths, from 0 for the shortest.
+    """
 
     noun = "path"
 
@@ -82,7 +89,8 @@ class NearPaths(Paths):
         last_excess = self._goals_by_excess[bisect_right(self._first_indexes, count - 1) - 1][0]
         split = _split_at_path(self.counted, self[count - 1].moves)
         size = len(dag.vertices)
-        # The last length is kept only in the first copy of the DAG, which has the earlier paths.
+        # `split` has two copies of the DAG, for the paths whose labels come before and after those
+        # of the last path to keep. Shorter paths stay in both, and equally long ones in the first.
         is_kept_before, is_kept_after = (
             np.less_equal(excesses, last_excess),
             np.less(excesses, last_excess),
@@ -100,7 +108,8 @@ class NearPaths(Paths):
 
     @cached_property
     def _first_indexes(self) -> list[int]:
-        """The index of the first path of each length."""
+        """The index of the first path of each length, and then the total. With 3 paths of one
+        length and 1 of the next, it is [0, 3, 4]."""
         paths_to = self.counted.from_start
         return [
             0,
@@ -113,6 +122,7 @@ class NearPaths(Paths):
         return self.graph.unit.length((self.graph.least_cost or 0) + self._goals_by_excess[rank][0])
 
     def _build_dag_of_rank(self, rank: int) -> CountedDag:
+        """Return the DAG of just the paths that have the length of this rank."""
         return CountedDag(self.counted.leading_to(self._goals_by_excess[rank][1]), self.graph)
 
     def _path(self, index: int) -> Path:
@@ -129,6 +139,7 @@ def _split_at_path(counted: CountedDag, moves: tuple[str, ...]) -> Dag:
     earlier move goes on in the first copy, and one that leaves by a later move in the second.
     """
     dag, size = counted.dag, len(counted.dag.vertices)
+    # Vertex v is v in the first copy and `size + v` in the second. The chain begins at `2 * size`.
     chain = [dag.start]
     branches = []
     for step, move in enumerate(moves):
@@ -151,7 +162,10 @@ def _split_at_path(counted: CountedDag, moves: tuple[str, ...]) -> Dag:
 
 
 def _paths_within(problem: Problem, full_slack: Exact) -> Paths:
-    """Return the paths within a slack. It is doubled up to that, so a refusal can say what fits."""
+    """Return the paths that are at most `full_slack` longer than the shortest.
+
+    A large slack is reached by doubling a small one, so that an error can name one that fits.
+    """
     fitting = Fraction(0)
     edge_count = 0
     slack = min(full_slack, 2) if full_slack > 4 else full_slack
@@ -162,7 +176,7 @@ def _paths_within(problem: Problem, full_slack: Exact) -> Paths:
                 return ShortestPaths(problem, graph)
             unrolling = unrolled(graph, graph.unit.cost(slack), problem.max_states)
         except TooLargeError:
-            shortest_paths(problem)  # which may be too large by itself
+            shortest_paths(problem)  # raises its own error if even a slack of 0 is too large
             raise TooLargeError(
                 f"the paths within {readable(as_length(slack))} of the shortest need more than "
                 f"{problem.max_states:,} states. `within={as_length(fitting)}` is known to fit; "
@@ -180,22 +194,28 @@ def _paths_within(problem: Problem, full_slack: Exact) -> Paths:
 
 
 def _best_paths(problem: Problem, count: int) -> Paths:
-    """Widen the slack until it holds enough paths, or all that there are."""
+    """Return the `count` shortest paths, or all if there are fewer.
+
+    Widen the slack until it holds enough. Each round builds the part of the graph within the
+    slack, until the whole graph proves small enough to use instead. `slack` is a cost in the
+    unit of the current `graph`, so it is converted whenever that is replaced.
+    """
     graph = problem.within(0)
-    is_whole = False
+    is_whole = False  # whether `graph` is the whole graph
     slack: float = 0
     if graph.least_cost is None:
         return ShortestPaths(problem, graph)
     paths = NearPaths(problem, graph, unrolled(graph, 0, problem.max_states))
     widest = _cost_of_all_moves(problem) if paths.count < count else inf
     while paths.count < count and graph.unit.exact_length(slack) < widest:
-        if not is_whole and (whole := _whole_if_small(problem, graph)):
+        whole = None if is_whole else _whole_if_small(problem, graph)
+        if whole:
             slack = whole.unit.cost(graph.unit.exact_length(slack))
             graph = whole
             is_whole = True
             paths = NearPaths(problem, graph, unrolled(graph, slack, problem.max_states))
         if is_whole and paths.unrolling.next_excess == inf:
-            break
+            break  # no path is left to find
         # Only a whole graph shows how far off the next path is.
         next_slack = paths.unrolling.next_excess if is_whole else slack + _least_nonzero_cost(graph)
         slack = graph.unit.as_addable(max(next_slack, slack * SLACK_GROWTH))
@@ -214,6 +234,7 @@ def _best_paths(problem: Problem, count: int) -> Paths:
 
 
 def _least_nonzero_cost(graph: ProblemGraph) -> float:
+    """Return the least cost of a move that is not free, or the cost of a length of 1 if all are."""
     costs = graph.edge_costs[
         ~is_negligible_cost(graph.unit, graph.edge_costs, graph.least_cost or 0)
     ]
@@ -221,9 +242,11 @@ def _least_nonzero_cost(graph: ProblemGraph) -> float:
 
 
 def _cost_of_all_moves(problem: Problem) -> Fraction | float:
-    """Return a slack that holds every path under a budget, or `inf` if none is quickly known.
+    """Return the sum of the lengths of all moves, which no path can exceed. Return `inf` if the
+    problem has no budget, or if its graph is not small.
 
-    The whole graph may not show that there are no more, as spending in circles makes it large.
+    Under a budget, this shows when all paths are found. The whole graph may be too large to show
+    it, as each round of spending in a circle gives new states.
     """
     if may_spend(problem):
         with suppress(TooLargeError):

@@ -23,8 +23,9 @@ class Tally(NamedTuple):
 def convert(graph: ProblemGraph) -> "nx.DiGraph[int]":
     """Return the graph for networkx, between a source and a sink of its own.
 
-    The sink makes several goals one target, and the source keeps networkx from listing a path twice
-    over a zero cost at the start.
+    The sink makes several goals one target, and the source keeps networkx from listing a path
+    twice over a zero cost at the start. Parallel moves become one edge, whose `multiplicity` is
+    their number.
     """
     result: nx.DiGraph[Node] = nx.DiGraph()
     result.add_node(SINK)
@@ -50,7 +51,8 @@ def tally(graph: "nx.DiGraph[int]", weighted: bool, cap: int) -> Tally:
     if not nx.has_path(graph, SOURCE, SINK):
         return Tally(None, 0, False)
     listing = nx.all_shortest_paths(graph, SOURCE, SINK, weight="weight" if weighted else None)
-    if bases := graph.graph.get("bases"):  # spending at no cost does not make a state new
+    # States that differ only in the budget spent share a base. Drop the paths that repeat one.
+    if bases := graph.graph.get("bases"):
         listing = (
             path for path in listing if len({bases[node] for node in path[1:-1]}) == len(path) - 2
         )
@@ -61,15 +63,17 @@ def tally(graph: "nx.DiGraph[int]", weighted: bool, cap: int) -> Tally:
     }
     paths = 0
     for path in islice(listing, cap):
+        # A path counts once for each choice among its parallel moves.
         paths += prod(parallel.get(edge, 1) for edge in pairwise(path)) if parallel else 1
     cost = nx.path_weight(graph, path, "weight") - 2  # less the edges at the source and the sink
     return Tally(graph.graph.get("least", int(cost)), paths, next(listing, None) is not None)
 
 
 def _costs_for_exact_ties(graph: ProblemGraph, goals: set[int]) -> tuple[list[int], float]:
-    """Return a cost of 0 for each edge on a shortest path and 1 for any other, with their length.
+    """Return new costs, 0 for each edge on a shortest path and 1 for any other, and the true
+    length of those paths.
 
-    networkx compares floats exactly, so its own distances are compared within the tolerance here.
+    networkx compares floats exactly, and so would miss paths that tie except for rounding.
     """
     edges = [
         *zip(graph.tails.tolist(), graph.heads.tolist(), graph.edge_costs.tolist(), strict=True)

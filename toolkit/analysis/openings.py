@@ -3,6 +3,9 @@
 Each is a path from the start to that place, joined to a path from there to a goal.
 
 One search from the start and one back from the goals serve for all the new places at once.
+
+A *part* is what one edit changes, such as a cell or a link, and is known by its number. A *toll* is
+how much of the budget a move spends.
 """
 
 from dataclasses import replace
@@ -33,7 +36,12 @@ class _CostsAndCounts(NamedTuple):
 def paths_through_openings(
     problem: MapProblem, openings: Openings, max_cost: float | None, limit: int
 ) -> dict[int, tuple[int, int]]:
-    """Return the cost and count of the paths through each part, if they cost at most `max_cost`."""
+    """Return, by part, the cost and the number of the cheapest paths through it once it is
+    opened.
+
+    Parts whose paths cost more than `max_cost` are left out. `limit` is the most states to
+    build.
+    """
     graph, new_edges, size = problem.map_graph, openings.edges, problem.map_graph.size
     spends, layers = _binding_budget(problem, max_cost)
     if layers * size > limit:
@@ -42,29 +50,38 @@ def paths_through_openings(
     every_amount = Ranges(np.zeros(size, int), np.full(size, layers - 1))
     playable = graph.ending_at_goals()
     states = layered_graph(playable, playable.amount(spends), every_amount, limit)
+    # The cheapest paths from the start to each state, and from each state to a goal.
     before, after = _CostsAndCounts.of(states), _CostsAndCounts.of(_reversed(states))
+    # The indexes of the edges into and out of the new vertices, which are numbered from `size` on.
     into, out_of = np.flatnonzero(new_edges.heads >= size), np.flatnonzero(new_edges.tails >= size)
     new_count = len(openings.parts)
     by_part: dict[int, tuple[int, int]] = {}
+    # Try each amount that a path may have spent when it enters a new vertex.
     for spent in range(layers):
         spent_after = spent + new_edges.amount(spends).values[out_of].astype(int)
         affordable, spent_after = out_of[spent_after < layers], spent_after[spent_after < layers]
         from_states = new_edges.tails[into] * layers + spent
         to_states = new_edges.heads[affordable] * layers + spent_after
         entries = _HalfPaths(
-            before, from_states, new_edges.edge_costs[into], new_edges.heads[into] - size, new_count
+            reach=before,
+            states=from_states,
+            costs=new_edges.edge_costs[into],
+            new=new_edges.heads[into] - size,
+            size=new_count,
         )
         exits = _HalfPaths(
-            after,
-            to_states,
-            new_edges.edge_costs[affordable],
-            new_edges.tails[affordable] - size,
-            new_count,
+            reach=after,
+            states=to_states,
+            costs=new_edges.edge_costs[affordable],
+            new=new_edges.tails[affordable] - size,
+            size=new_count,
         )
-        costs = entries.least + exits.least - 1  # less the move from the sink
+        # For each new vertex, join its cheapest ways in to its cheapest ways out.
+        costs = entries.least + exits.least - 1  # less the move that `_reversed` adds
         is_useful = costs < (inf if max_cost is None else max_cost + 1)
         counts = entries.counts(is_useful) * exits.counts(is_useful)
         parts = openings.parts[is_useful].tolist()
+        # Keep each part's least cost so far, and add up the counts that tie with it.
         for part, cost, count in zip(parts, costs[is_useful].tolist(), counts, strict=True):
             known = by_part.setdefault(part, (int(cost), 0))
             if cost <= known[0]:
@@ -73,9 +90,10 @@ def paths_through_openings(
 
 
 def _binding_budget(problem: MapProblem, max_cost: float | None) -> tuple[str, int]:
-    """Return the name of what is spent, and the budget plus 1. Tolls must be 0 or 1.
+    """Return the name of what is spent, and how many amounts of it a path may have used: 3 for a
+    budget of 2. Tolls must be 0 or 1.
 
-    Where no path within this cost could use up the budget, return no name and 1.
+    Where no path within `max_cost` could go over the budget, it can be ignored: return "" and 1.
     """
     graph = problem.map_graph
     if not isinstance(problem, BudgetedProblem) or problem.budget is None:

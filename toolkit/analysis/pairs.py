@@ -2,6 +2,10 @@
 
 On a map, one search from each origin answers for all its destinations. Any other problem is given
 each pair as its ends, and solved.
+
+A *place* is what a state stands on, such as a cell or a node, whatever is held or spent. A place's
+*share* of a pair is the fraction of that pair's shortest paths that cross it, and a pair's *volume*
+is how much travels between its ends.
 """
 
 from collections import Counter
@@ -55,6 +59,7 @@ def routes(problem: Problem, pairs: Sequence[Pair]) -> dict[Pair, Route]:
     """Return the length, the count and the first of the shortest paths of each pair."""
     by_origin = _by_origin((pair, 1) for pair in pairs)
     by_pair: dict[Pair, Route] = {}
+    # Origins with few goals are traced back from each goal. The others get a search below.
     graph = graph_from(problem, pairs[0][0]) if pairs and not may_spend(problem) else None
     if graph and _has_one_vertex_per_place(graph) and can_trace(graph):
         to_trace = {
@@ -80,7 +85,8 @@ def place_shares(problem: Problem, volumes: Iterable[tuple[Pair, float]]) -> Cou
 
 
 def betweenness(problem: Problem) -> Counter[Place]:
-    """Return the shares over all pairs of a map. Where both ways are alike, a pair counts once."""
+    """Return each place's shares, added up over all pairs of a map. Where every move can be made
+    both ways alike, A to B and B to A count as one pair."""
     if not isinstance(problem, MapProblem):
         raise InputError(
             f"{problem.name}: all pairs are those of a map or a network. Give a table as `pairs=`."
@@ -88,6 +94,7 @@ def betweenness(problem: Problem) -> Counter[Place]:
     ends = problem.end_places()
     totals: Counter[Place] = Counter()
     graph = graph_from(problem, ends[0])
+    # Estimate the work, and refuse if it is too much.
     work = len(ends) * (len(graph.tails) if graph else len(ends) * WORK_OF_A_SOLVE)
     if graph and _has_free_cycle(graph):  # around which each pair takes a search of its own
         work = len(ends) ** 2 * max(len(graph.tails), WORK_OF_A_SOLVE)
@@ -101,6 +108,7 @@ def betweenness(problem: Problem) -> Counter[Place]:
     if work > problem.max_states * (WORK_BY_IGRAPH if by_igraph else WORK_IN_PYTHON):
         raise too_many_pairs(len(ends))
     origins = [*ends]  # those that are left to search from
+    # igraph takes every origin for which it is exact. The others are searched here afterwards.
     if graph and by_igraph:
         weights = None
         if graph.costs is not None:  # igraph warns of costs near 0, whatever their unit
@@ -113,6 +121,7 @@ def betweenness(problem: Problem) -> Counter[Place]:
             origins = near_ties
     every_end: Volumes = dict.fromkeys(ends, 1)
     totals.update(_shares_by_origin(problem, dict.fromkeys(origins, every_end)))
+    # List the places that no path crosses too.
     totals.update(dict.fromkeys(map(problem.place_row, ends), 0))
     return Counter(
         {place: total / (2 if problem.is_symmetric else 1) for place, total in totals.items()}
@@ -120,11 +129,14 @@ def betweenness(problem: Problem) -> Counter[Place]:
 
 
 def _has_free_cycle(graph: ProblemGraph) -> bool:
+    """Return whether some edges of zero cost form a cycle."""
     (free,) = (graph.edge_costs == 0).nonzero()
     return len(free) > 0 and largest_zero_cost_component(graph, free) > 1
 
 
 def _suits_igraph(graph: ProblemGraph) -> bool:
+    """Return whether igraph's betweenness can be used: each vertex is one place, no move is
+    free, and exact costs are small enough that its tolerance ties no two different sums."""
     if not _has_one_vertex_per_place(graph):
         return False
     if graph.unit.is_computed:
@@ -140,6 +152,9 @@ def _origins_with_near_ties(graph: ProblemGraph, origins: list[int]) -> list[int
     for first in range(0, len(origins), batch_size):
         batch = origins[first : first + batch_size]
         distances = graph.distance_finder.matrix(batch, [*range(graph.size)], costs).T.copy()
+        # For edge e and the r-th origin, `[e, r]` is the cost to the head of e: by way of e, and by
+        # the best way. Find those that igraph would tie, and then those that are more than rounding
+        # apart.
         arrivals, least = distances[graph.tails] + costs[:, None], distances[graph.heads]
         edges, rows = ((arrivals > least) & (arrivals <= least * (1 + TIED_BY_IGRAPH))).nonzero()
         is_unexplained = arrivals[edges, rows] > graph.unit.highest_tie(least[edges, rows])
@@ -153,20 +168,25 @@ def _has_one_vertex_per_place(graph: ProblemGraph) -> bool:
 
 
 class _PathsFromOrigin:
-    """The shortest paths from one origin to some places."""
+    """The shortest paths from one origin to some places. `places[v]` is the place of vertex v,
+    and `targets` are the vertices on the places that are wanted."""
 
     def __init__(self, paths: SingleSourcePaths, places: Array, targets: Array) -> None:
-        self.paths = paths
-        self.places = places
+        self.paths, self.places = paths, places
         self._vertices: dict[int, list[int]] = {}
         for vertex, place in zip(targets.tolist(), places[targets].tolist(), strict=True):
             self._vertices.setdefault(place, []).append(vertex)
 
     def to(self, goal: int) -> Arrival:
+        """Return the cost and the number of the shortest paths to the place `goal`."""
         return self.paths.to_nearest(self._vertices.get(goal, []))
 
     def shares(self, goals: Volumes) -> dict[int, float]:
-        """Accumulate as Brandes does: back from the goals, each vertex passes on its share."""
+        """Return, by place, the volume that passes through it on the way to these goals.
+
+        As in Brandes' algorithm, each vertex hands back what ends at it or passes it, to the
+        vertices before it in proportion to their numbers of paths.
+        """
         paths, counts = self.paths, self.paths.counts
         ending, passing = [0.0] * len(counts), [0.0] * len(counts)
         for goal, volume in goals.items():
@@ -181,6 +201,7 @@ class _PathsFromOrigin:
 
 
 def _by_origin(volumes: Iterable[tuple[Pair, float]]) -> dict[End, Volumes]:
+    """Group volumes by origin and then by destination. Those of a repeated pair are added up."""
     goals: dict[End, Volumes] = {}
     for (origin, goal), volume in volumes:
         known = goals.setdefault(origin, {})
@@ -203,12 +224,14 @@ def _search_each_origin(
 
 
 def _shares_by_origin(problem: Problem, by_origin: Mapping[End, Volumes]) -> Counter[Place]:
+    """Add up each place's share of each pair, times its volume, leaving out the pair's own ends.
+    The result is keyed by the cells that name a place in a table."""
     by_place: Counter[int] = Counter()
     totals: Counter[Place] = Counter()
     for origin, goals, search in _search_each_origin(problem, by_origin):
         if search:
             by_place.update(search.shares(goals))
-        else:
+        else:  # no one search serves this origin, so solve each pair
             for goal, volume in goals.items():
                 paths = shortest_paths(problem_for_pair(problem, origin, goal))
                 cells = paths.problem.place_cells

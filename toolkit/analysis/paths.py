@@ -29,11 +29,12 @@ def shortest_paths(problem: Problem) -> "ShortestPaths":
 
 
 def corridor_of(problem: Problem) -> ProblemGraph:
+    """Return a subgraph that holds every shortest path, which a loaded problem remembers."""
     return require_start_and_goal(problem).cached("corridor", None, problem.corridor)
 
 
 def graph_of_play(problem: Problem) -> ProblemGraph:
-    """Return the states that play reaches, which a loaded problem remembers."""
+    """Return the graph of all states that a player can reach, which a loaded problem remembers."""
     return require_start_and_goal(problem).cached("play", None, problem.play_graph)
 
 
@@ -108,6 +109,7 @@ class Paths(Displayed):
     def __getitem__(self, index: slice) -> list[Path]: ...
 
     def __getitem__(self, index: int | slice) -> Path | list[Path]:
+        """Make the path at an index, which may be negative, or a list of the paths in a slice."""
         if isinstance(index, slice):
             chosen = range(self.count)[index]
             if chosen[MAX_LISTED:]:  # `len` would overflow on a huge range
@@ -125,6 +127,7 @@ class Paths(Displayed):
         return [self[index] for index in self.sample_indexes(size, seed)]
 
     def sample_indexes(self, size: int, seed: int | None = None) -> list[int]:
+        """Return `size` different indexes of paths at random, sorted, or all if there are fewer."""
         if size < 0:
             raise InputError(f"a sample cannot have {size} paths. Ask for 0 or more.")
         if min(size, self.count) > MAX_LISTED:
@@ -159,6 +162,7 @@ class Paths(Displayed):
         return Path(moves, length, counted.state(end), self.problem)
 
     def _all_paths_of(self, counted: CountedDag, length: Cost) -> Iterator[Path]:
+        """Yield every path of a DAG in order. They all have this length."""
         problem, state = self.problem, lru_cache(256)(counted.state)
         for prefix, suffixes in counted.prefixes_with_suffixes():
             for suffix, end in suffixes:
@@ -200,6 +204,7 @@ class ShortestPaths(Paths):
 
     @cached_property
     def solutions(self) -> "Solutions":
+        """These paths, grouped into the distinct solutions that `distinct_count` counts."""
         from toolkit.analysis.solutions import Solutions
 
         if not self.is_counted:
@@ -220,7 +225,8 @@ class DistinctPaths(Paths):
         self.shortest = shortest
 
     def count_equivalent_paths(self, path: Path) -> int:
-        """Return how many of the shortest paths are the same solution as one of these."""
+        """Return how many of the shortest paths are the same solution as `path`, which is one of
+        these. That is the product of the factors that `Solutions.first_paths` gave its edges."""
         count = 1
         vertex = self.counted.dag.start
         for move in path.moves:

@@ -1,4 +1,7 @@
-"""How many paths cross each place. A path that comes to a place twice counts once."""
+"""How many paths cross each place. A path that comes to a place twice counts once.
+
+A *place* is what a state stands on, such as a cell or a node, whatever is held or spent.
+"""
 
 from collections.abc import Callable, Hashable, Iterable
 from heapq import heappop, heappush
@@ -17,7 +20,9 @@ Group = TypeVar("Group", bound=Hashable)
 def through_places(
     counted: CountedDag, place_of: Callable[[AnyState], Hashable], can_recur: bool = True
 ) -> list[tuple[AnyState, int]]:
-    """Return a state on each place and how many paths cross it, in the order of the paths."""
+    """Return a state on each place and how many paths cross it, in the order of the paths.
+    `can_recur` says whether one path may come to a place twice, so that its states' counts
+    cannot just be added."""
     state, in_graph = counted.graph.state, counted.dag.vertices.data
     first_states: dict[Hashable, AnyState] = {}
     totals: dict[Hashable, int] = {}
@@ -40,6 +45,7 @@ def through_passed_places(problem: Problem, counted: CountedDag) -> dict[Hashabl
     The edge of such a move, as of a slide over ice, is subdivided by a vertex for each such place.
     """
     dag, size = counted.dag, len(counted.dag.vertices)
+    # The new vertex `size + i` stands on `passed[i]`. `ends` has each new edge's tail and head.
     passed: list[Hashable] = []
     ends: list[tuple[int, int]] = []
     edges: list[int] = []
@@ -60,8 +66,8 @@ def through_passed_places(problem: Problem, counted: CountedDag) -> dict[Hashabl
     )
     return through_groups(
         subdivided,
-        passed,
-        lambda vertex: (
+        groups=passed,
+        group_of=lambda vertex: (
             problem.place(counted.state(vertex)) if vertex < size else passed[vertex - size]
         ),
     )
@@ -98,16 +104,18 @@ class _CrossingCounter:
 
     def paths_through_any(self, vertices: list[int]) -> int:
         """Count the paths that cross any of these vertices, which come in topological order."""
+        # The fractions of the paths that avoid the vertices of each stretch multiply.
         total = avoiding = self.counted.count
         for _, together in groupby(vertices, self.stretch.__getitem__):
             avoiding = avoiding * (total - self._paths_in_stretch(list(together))) // total
         return total - avoiding
 
     def _paths_in_stretch(self, vertices: list[int]) -> int:
-        """Count each path at the first of the vertices that it comes to."""
+        """Return how many paths cross any of these vertices, which lie in one stretch, in
+        topological order. Each path is counted at the first of them that it comes to."""
         counted, rank = self.counted, self.rank
         targets, last = set(vertices), rank[vertices[-1]]
-        crossed = dict.fromkeys(vertices, 0)  # paths so far that have crossed a target
+        crossed = dict.fromkeys(vertices, 0)  # of the paths to a vertex, those that met a target
         heap = [rank[vertex] for vertex in vertices]  # sorted, and so a heap already
         total = 0
         while heap:

@@ -3,6 +3,11 @@
 Three things save a search for each such part. The dominator tree shows those without which no goal
 is reached. The parts along one unbranched passage of a map share their detour. And most detours are
 short, so they are found among the paths that are nearly shortest, which one small graph holds.
+
+A *part* is what one edit changes, such as a cell or a link, and is known by its number.
+`editor.parts(graph)` gives the part of each edge, or `FIXED` for an edge that no edit removes. A
+part is *forced* if every shortest path uses it. A *slack* is how much longer than the shortest a
+path may be.
 """
 
 from collections.abc import Iterator
@@ -20,9 +25,8 @@ from toolkit.model.capabilities import BudgetedProblem, MapProblem
 from toolkit.model.editing import FIXED, Edit, Editor
 from toolkit.search.arrays import Array, directed_graph
 
-MAX_SOLVED_SEPARATELY = (
-    3  # up to this many parts, it is quicker to solve each anew than to build a shared graph
-)
+# Up to this many parts, it is quicker to solve each anew than to build a shared graph.
+MAX_SOLVED_SEPARATELY = 3
 SHARED_STATES, SHARED_STATES_PER_PLACE = 200_000, 20  # limit the shared graph's size
 SLACK_GROWTH = 3
 IGRAPH_SPEED_UP = 8  # of a search on a graph that is built, over one that must build it
@@ -34,6 +38,7 @@ def replacement_paths(
     """Return the outcome of removing each of the forced parts."""
     if not forced:
         return {}
+    # On a map, one part stands for its whole passage, and some parts have no detour at all.
     representative = {part: part for part in forced}
     unavoidable: set[int] = set()
     place_graph = paths.graph
@@ -44,7 +49,9 @@ def replacement_paths(
         unavoidable = _unavoidable_parts(place_graph, parts)
     outcomes: dict[int, Outcome | Refusal] = dict.fromkeys(unavoidable, NO_SOLUTION)
     pending = set(representative.values()) - unavoidable
-    # An edited problem is searched from the start alone, which may be far beyond reach.
+    # Look for detours in shared graphs if over `share_above` parts are pending, until only
+    # `stop_at` are. A problem that is searched from both ends shares all that it can, since an
+    # edited one is searched from the start alone, which may be far beyond reach.
     share_above, stop_at = (0, 0) if paths.problem.is_bidirectional else (MAX_SOLVED_SEPARATELY, 1)
     shared_graphs = (
         _graphs_of_growing_slack(paths.problem, place_graph)
@@ -57,11 +64,13 @@ def replacement_paths(
         effort.spend(len(avoidable), graph.size // IGRAPH_SPEED_UP)
         for part in avoidable:
             detours = ShortestPaths(paths.problem, graph.with_edges(parts != part))
+            # Above `max_cost`, this graph may lack some of the shortest detours.
             if detours and graph.unit.highest_tie(detours.graph.least_cost or 0) <= max_cost:
                 outcomes[part] = Outcome(detours.length, detours.count)
                 pending.remove(part)
         if len(pending) <= stop_at:
             break
+    # Solve the problem anew for each part that is left.
     effort.spend(len(pending), editor.size)
     solved = solve_each_edit(editor, [Edit(editor.removal, part) for part in pending], effort)
     outcomes |= {edit.part: outcome for edit, outcome in solved.items()}
@@ -122,6 +131,7 @@ def _unavoidable_parts(graph: ProblemGraph, parts: Array) -> set[int]:
     if not len(graph.goals):
         return set()
     distinct_parts, numbers = np.unique(parts, return_inverse=True)
+    # Edge e becomes tail -> `part_vertices[e]` -> head, and every goal leads to one sink.
     part_vertices = np.where(parts == FIXED, graph.heads, graph.size + numbers)
     sink = graph.size + len(distinct_parts)
     tails = np.concatenate([graph.tails, part_vertices, graph.goals])
@@ -145,11 +155,14 @@ def _passage_representatives(
     """
     is_passage = np.array(graph.igraph.as_undirected().degree()) == 2
     is_passage[graph.goals] = is_passage[graph.start] = False
+    # `entering[v]` is the part of an edge into v. Each column of `pairs` then has two parts that
+    # follow each other in a passage.
     entering = np.full(graph.size, FIXED)
     entering[graph.heads] = parts
     inner = is_passage[graph.tails] & is_passage[graph.heads]
     pairs = np.stack([entering[graph.tails[inner]], parts[inner]])
     sorted_parts = np.sort(forced)
+    # Link the pairs in which both are forced, by their indexes in `sorted_parts`.
     tails, heads = np.searchsorted(
         sorted_parts, pairs[:, np.isin(pairs, sorted_parts).all(axis=0)]
     ).copy()

@@ -2,6 +2,9 @@
 
 An edit need not touch the shortest paths to do that, so all are tried. After most of them, a known
 solution that skips a mechanic still works, and replaying it spares a search.
+
+A *mechanic* is a named feature of the rules that some moves use, such as pushing a box. `skips`
+has, for each mechanic, the moves of a solution that does without it, or None.
 """
 
 from collections.abc import Sequence
@@ -30,6 +33,8 @@ def shortest_path_without(problem: Problem, mechanic: str) -> Path | None:
 
 
 def solutions_without(problem: Problem, mechanics: Sequence[str]) -> Skips:
+    """Return, for each mechanic, the moves of a shortest path without it, or None if there is
+    none."""
     ways = {name: shortest_path_without(problem, name) for name in mechanics}
     return {name: None if way is None else way.moves for name, way in ways.items()}
 
@@ -39,7 +44,7 @@ def edits_that_force(
 ) -> dict[Edit, Outcome | Refusal]:
     """Try every edit. Its outcome is "no solution" unless all its solutions use the mechanics."""
     edits = editor.every_edit(problem)
-    effort.spend(len(edits), 0)
+    effort.spend(searches=len(edits), states=0)
     return solve_each_edit(editor, edits, effort, partial(_outcome_if_forced, skips))
 
 
@@ -56,6 +61,7 @@ def _outcome_if_forced(skips: Skips, edited: Problem) -> Outcome:
 
 
 def _still_solves(problem: Problem, moves: Sequence[str] | None) -> bool:
+    """Return whether these moves are all legal and end at a goal. None is taken as no moves."""
     state = problem.start
     for move in moves or ():
         legal = problem.successors(state)

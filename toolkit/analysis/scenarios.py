@@ -2,6 +2,9 @@
 
 Only the roots (see `Assignment`) that it affects are routed again. A closure affects those
 whose trips use it, and a new link those from which it ties or wins.
+
+A *root* is a vertex that a search starts from. An edge's *load* is the volume that it carries, and
+*stranded* volume has no route.
 """
 
 from collections.abc import Iterator, Sequence
@@ -29,7 +32,12 @@ class Scenario(NamedTuple):
 
 
 class Baseline:
-    """The traffic as it is, kept root by root so that a part of it can be replaced."""
+    """The traffic as it is, kept root by root so that a part of it can be replaced.
+
+    `is_open` is a mask of the edges, in which the proposed new links are closed. `loads[r, e]`
+    is what the trips of root r put on edge e, and `is_affected[r, e]` says whether closing or
+    opening e could change their routes.
+    """
 
     def __init__(self, assignment: Assignment, is_open: Array, max_states: int) -> None:
         self.assignment = assignment
@@ -42,12 +50,14 @@ class Baseline:
         self.loads = np.zeros((roots, len(is_open)))
         self.is_affected = np.zeros((roots, len(is_open)), bool)
         graph, new_edges = network.graph, np.flatnonzero(~is_open)
+        # Hop by hop, the searches run backwards from the destinations.
         tails, heads = (
             (graph.heads, graph.tails) if assignment.by_hops else (graph.tails, graph.heads)
         )
         for batch, flows in flows_by_batch(assignment, is_open):
             self.costs[batch], self.stranded[batch] = flows.costs, flows.stranded
             self.loads[batch], self.is_affected[batch] = flows.loads, flows.loads > 0
+            # A new edge affects a root if it reaches its head at no more than the present distance.
             before, after = (
                 flows.distances[:, tails[new_edges]],
                 flows.distances[:, heads[new_edges]],
@@ -59,7 +69,8 @@ class Baseline:
         self.total_loads = self.loads.sum(axis=0)
 
     def unchanged_totals(self) -> Scenario:
-        return self._totals_after(np.empty(0, int), np.empty(0, int))
+        """Return the totals with no edge changed."""
+        return self._totals_after(edges=np.empty(0, int), roots=np.empty(0, int))
 
     def totals_after_each(self, changes: Sequence[Array]) -> Iterator[Scenario]:
         """Yield the totals after each change, which turns some edges from open to closed or
@@ -91,6 +102,7 @@ class Baseline:
         )
 
     def _require_within_limit(self, searches: int) -> None:
+        """Raise if this many searches, each over every edge, would be too much work."""
         if searches * len(self.is_open) > self.most_work:
             raise TooLargeError(
                 "these edits need too many searches, for a network and a table of this size. Give "
@@ -99,7 +111,7 @@ class Baseline:
 
 
 def utilisation(loads: Array, capacities: Array) -> Array:
-    """Return each load over its capacity. It is 0 for no load, and NaN where there is no
-    capacity."""
+    """Return `loads[i] / capacities[i]` for each i. 0 over 0 gives 0, and a missing capacity,
+    which is NaN, gives NaN."""
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.where((loads == 0) & (capacities == 0), 0, loads / capacities)

@@ -1,4 +1,7 @@
-"""The shortest paths from one start to many states, for the price of one search."""
+"""The shortest paths from one start to many states, for the price of one search.
+
+The *first path* to a vertex is the first of its shortest paths, in the order of the move labels.
+"""
 
 from functools import cached_property
 from math import inf
@@ -29,6 +32,8 @@ class SingleSourcePaths:
 
     def __init__(self, graph: ProblemGraph, edges: Array, targets: Array | None = None) -> None:
         tails, heads = graph.ends_of(edges)
+        # Where the DAG has wide layers, numpy counts them. Otherwise, drop what leads to no target
+        # first.
         self._layered = None if targets is None else LayeredDag.if_worthwhile(graph, tails, heads)
         if targets is not None and not self._layered:
             kept = _edges_leading_to(graph.size, tails, heads, targets)
@@ -91,7 +96,8 @@ class SingleSourcePaths:
 
     @cached_property
     def _first_path_tree(self) -> tuple[memoryview, memoryview]:
-        """The tree of first paths: each vertex's rank, and the edge by which it is entered.
+        """Two arrays by vertex: a rank that puts their first paths in order, and the edge of the
+        graph by which each first path ends.
 
         A depth-first search that takes the moves in order meets each vertex by its first path.
         """

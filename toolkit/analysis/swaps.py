@@ -23,8 +23,10 @@ def find_swaps(tails: Array, moves: Array, heads: Array, most_pairs: int) -> Swa
     """Return the swaps of a DAG whose edges are sorted by tail and then by move. Return None if
     too many pairs of moves would have to be tried."""
     move_count = int(moves.max(initial=0)) + 1
+    # `keys[e]` encodes (tail, move) of edge e. The keys are sorted, so bisection finds an edge.
     keys = tails * move_count + moves
-    # Each swap is found from the order that has the lower move first.
+    # Each swap is found from the order that has the lower move first. So edge e is tried
+    # with the `followers[e]` edges from `begins[e]` on, which leave its head by a higher move.
     begins = keys.searchsorted(heads * move_count + moves, side="right")
     ends = np.bincount(tails, minlength=heads.max(initial=0) + 1).cumsum().take(heads)
     followers = np.where(_has_several_heads(moves, heads), ends - begins, 0)
@@ -32,7 +34,8 @@ def find_swaps(tails: Array, moves: Array, heads: Array, most_pairs: int) -> Swa
         return None
 
     def edges_with_same_move(edges: Array, vertices: Array) -> tuple[Array, Array]:
-        """Return which vertices have the move of each of these edges, and their edges for it."""
+        """For each i, look for an edge that leaves `vertices[i]` by the same move as `edges[i]`.
+        Return the indexes i for which there is one, and the edges that were found."""
         sought_keys = vertices * move_count + moves.take(edges)
         positions = keys.searchsorted(sought_keys)
         (matches,) = (keys.take(positions, mode="clip") == sought_keys).nonzero()
@@ -40,10 +43,12 @@ def find_swaps(tails: Array, moves: Array, heads: Array, most_pairs: int) -> Swa
 
     squares = []
     for edges in np.array_split(np.arange(len(keys)), 1 + pairs // PAIRS_AT_ONCE):
+        # For each i, `first[i]` and then `second[i]` is a path of two edges.
         first, second = (
             edges.repeat(followers[edges]),
             concatenated_ranges(begins[edges], followers[edges]),
         )
+        # Keep the pairs whose moves can also be made in the other order, and end at the same state.
         kept, other_first = edges_with_same_move(second, tails.take(first))
         first, second = first.take(kept), second.take(kept)
         kept, other_second = edges_with_same_move(first, heads.take(other_first))
@@ -55,6 +60,7 @@ def find_swaps(tails: Array, moves: Array, heads: Array, most_pairs: int) -> Swa
 def _has_several_heads(moves: Array, heads: Array) -> Array:
     """Return a mask of the edges whose move also leads elsewhere. One that always ends at the same
     state, as on a network, cannot be both the first and the second of a swap."""
+    # Note any one head for each move, and then see which moves have an edge with another.
     one_head = np.zeros(moves.max(initial=0) + 1, heads.dtype)
     one_head[moves] = heads
     varies = np.zeros(len(one_head), bool)

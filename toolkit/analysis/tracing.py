@@ -1,6 +1,8 @@
 """Routes for scattered trips, each traced back from its destination.
 
 Such a route touches few vertices, so only the search from its origin visits the whole graph.
+
+An edge is *tight* if it lies on a shortest path from the start to its head.
 """
 
 from collections.abc import Collection, Iterator, Mapping
@@ -38,7 +40,7 @@ def can_trace(graph: ProblemGraph) -> bool:
 def traced_routes(
     graph: ProblemGraph, goals_by_origin: Mapping[int, Collection[int]]
 ) -> Iterator[tuple[tuple[int, int], Route]]:
-    """Yield each pair of vertices with its route."""
+    """Yield each pair of vertices (origin, goal) with its route. One search serves each origin."""
     entering, weights = IndexesByKey(graph.heads, graph.size), graph.edge_costs.astype(float).data
     origins = [*goals_by_origin]
     batch_size = max(1, DISTANCES_AT_ONCE // graph.size)
@@ -59,11 +61,16 @@ def _trace_back(
     origin: int,
     goal: int,
 ) -> Route:
-    """Go back along the tight edges, the farthest vertex first, and count the paths from each."""
+    """Return the route from `origin` to `goal`, given each vertex's distance from `origin`.
+
+    Go back from the goal along the tight edges, the farthest vertex first. `entering(vertex)`
+    gives the edges into a vertex.
+    """
     if distances[goal] == inf:
         return NO_ROUTE
     tails, costs, moves = graph.tails.data, graph.edge_costs.data, graph.moves.data
-    counts = {goal: 1}
+    counts = {goal: 1}  # of the shortest paths from each vertex to the goal
+    # For each vertex, the (label, head) of its first move towards the goal in label order.
     first_steps: dict[int, tuple[str, int]] = {}
     heap = [(0.0, goal)]
     while heap:

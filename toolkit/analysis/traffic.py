@@ -7,6 +7,9 @@ comparison their tight edges. Paths are then counted forwards, and volumes carri
     A =1= B -1- D      From A to D there are two paths, so 90 trips put 45 on each. The two
     A -1- C -1- D      parallel links from A to B then share theirs. Hop by hop, A splits the 90
                        among its three links, so B gets 60.
+
+An edge is *tight* if it lies on a shortest path from the start to its head. A *root* is a vertex
+that a search starts from, and a *leaf* is the other end of a trip.
 """
 
 from collections.abc import Iterator, Sequence
@@ -28,7 +31,8 @@ CELLS_AT_ONCE = 1_500_000  # origins times edges, in one batch
 
 
 class Demand(NamedTuple):
-    """The volume from each origin to each destination, which are numbers of places."""
+    """For each i, `volumes[i]` travels from `origins[i]` to `destinations[i]`, which are numbers
+    of places."""
 
     origins: Array
     destinations: Array
@@ -64,6 +68,7 @@ class Assignment:
         self._parallel_group = _parallel_groups(self.graph)
         if not isinstance(demand, Demand):
             demand = Demand(np.array(demand), np.array(demand), np.empty(0))
+        # Only a list of places has no volumes.
         self._is_all_pairs = len(demand.volumes) < len(demand.origins)
         root_places, leaf_places = (
             (demand.destinations, demand.origins)
@@ -85,7 +90,8 @@ class Assignment:
         return (roots[first : first + size] for first in range(0, len(roots), size))
 
     def flows(self, batch: Array, is_open: Array, with_loads: bool = True) -> Flows:
-        """Route the trips of some roots. `is_open` and the loads go by the network's own edges."""
+        """Route the trips of the roots at the indexes `batch`. The mask `is_open` and the loads
+        are in the order of the network's edges, and not in that of `self.graph`."""
         is_open, roots = is_open[self.order], self.roots[batch]
         distances, volumes = self._distances(roots, is_open), self._demand(batch)
         is_reached = distances != inf
@@ -96,6 +102,8 @@ class Assignment:
         return Flows(loads, costs, stranded, distances)
 
     def _distances(self, roots: Array, is_open: Array) -> Array:
+        """Return the least cost along open edges, with a row for each root and a column for each
+        vertex. It is `inf` where there is no way."""
         graph = self.graph
         if graph.edge_costs.dtype == object:  # too large for igraph's doubles
             open_graph = graph.with_edges(is_open)
@@ -108,7 +116,8 @@ class Assignment:
         )
 
     def _demand(self, batch: Array) -> Array:
-        """Return the volume between each of these roots and each vertex."""
+        """Return the volume of the trips, with a row for each index of a root in `batch`, and a
+        column for each vertex."""
         volumes = np.zeros((len(batch), self.graph.size))
         for row, root in enumerate(batch.tolist()):
             if self._is_all_pairs:
@@ -127,17 +136,19 @@ class Assignment:
         graph, size = self.graph, self.graph.size
         is_reached = distances != inf
         finite = np.where(is_reached, distances, 0)
+        # `is_tight[r, e]` says whether edge e is on a shortest path from the r-th root.
         arrivals = finite.take(graph.tails, 1) + graph.edge_costs
         is_tight = arrivals <= graph.unit.highest_tie(finite).take(graph.heads, 1)
         is_tight &= is_reached.take(graph.tails, 1)
         is_tight &= is_open & (graph.tails != graph.heads)
         self._break_free_cycles(roots, finite, is_tight)
         rows, edges = np.divmod(np.flatnonzero(is_tight), len(is_open) or 1)
-        # From here on, a vertex is known together with its root.
+        # Treat the DAGs of all roots as one graph, in which vertex v of root r is `r * size + v`.
         tails, heads = rows * size + graph.tails[edges], rows * size + graph.heads[edges]
         starts = np.arange(len(roots)) * size + roots
         waves = _waves(starts, tails, heads, volumes.size)
         if self.by_hops:
+            # An edge's share is its fraction of all the volume that comes to its head.
             shares = 1 / np.bincount(heads)[heads]
         else:
             parallel_counts = np.bincount(self._parallel_group, is_open)[
@@ -146,6 +157,7 @@ class Assignment:
             shares = _shares_of_paths(
                 starts, tails, heads, 1 / parallel_counts, waves, volumes.size
             )
+        # From the far end back, each edge carries its share of what ends at or passes its head.
         passing, carried = volumes.ravel(), np.zeros(len(edges))
         for wave in reversed(waves):
             carried[wave] = passing[heads[wave]] * shares[wave]
@@ -157,7 +169,7 @@ class Assignment:
     def _break_free_cycles(self, roots: Array, distances: Array, is_tight: Array) -> None:
         """Clear entries of `is_tight` so that no cycle of zero cost is left. An edge of such a
         cycle stays only if a breadth-first search from where the shortest paths enter the cycle
-        takes it. So none leads back out of a zone's connector."""
+        takes it. So of a free two-way link to a dead end, only the edge that leads in stays."""
         graph = self.graph
         cyclic = _edges_on_free_cycles(graph, distances.max(initial=0))
         if not len(cyclic):
@@ -166,6 +178,8 @@ class Assignment:
         costs_nothing = is_negligible_cost(
             graph.unit, graph.edge_costs[cyclic], distances[:, heads]
         )
+        # Clear all such edges, and then put back those that reach a new vertex, round by round.
+        # Each mask has a row for each root.
         is_candidate = is_tight[:, cyclic] & costs_nothing
         is_tight[:, cyclic] &= ~costs_nothing
         entering = np.flatnonzero(np.isin(graph.heads, heads))
@@ -181,7 +195,8 @@ class Assignment:
 
 
 def _waves(starts: Array, tails: Array, heads: Array, size: int) -> list[Array]:
-    """Sort the edges of a DAG, which come by their tails, into waves, as Kahn's algorithm does."""
+    """Return the indexes of the edges in each wave, by Kahn's algorithm. The first wave leaves
+    `starts`, and an edge comes after all those into its tail. The edges must be sorted by tail."""
     out_degrees, in_degrees = np.bincount(tails, minlength=size), np.bincount(heads, minlength=size)
     offsets = out_degrees.cumsum() - out_degrees
     ready = starts
@@ -215,7 +230,8 @@ def _shares_of_paths(
 
 
 def _parallel_groups(graph: ProblemGraph) -> Array:
-    """Give one number to the edges that have the same tail, head and cost."""
+    """Return a group number for each edge. Edges with the same tail, head and cost share one."""
+    # Sort by (tail, head), encoded as one number, and then by cost. Each group is then a run.
     pairs = graph.tails.astype(np.int64) * graph.size + graph.heads
     order = np.argsort(graph.edge_costs, kind="stable")
     order = order[np.argsort(pairs[order], kind="stable")]
@@ -227,7 +243,8 @@ def _parallel_groups(graph: ProblemGraph) -> Array:
 
 
 def _edges_on_free_cycles(graph: ProblemGraph, farthest: float) -> Array:
-    """Return the edges that lie on a cycle that costs nothing, beside distances up to this."""
+    """Return the edges that lie on a cycle of zero cost. A cost also counts as zero if it would
+    be lost in rounding when added to the distance `farthest`."""
     costs_nothing = is_negligible_cost(graph.unit, graph.edge_costs, farthest)
     free = np.flatnonzero(costs_nothing & (graph.tails != graph.heads))
     tails, heads = graph.tails[free], graph.heads[free]
@@ -238,6 +255,8 @@ def _edges_on_free_cycles(graph: ProblemGraph, farthest: float) -> Array:
 
 
 def flows_by_batch(assignment: Assignment, is_open: Array) -> Iterator[tuple[Array, Flows]]:
+    """Route all trips along the open edges. Yield the indexes of each batch of roots with its
+    flows."""
     for batch in assignment.batches(np.arange(len(assignment.roots))):
         progress.report("Routing the trips", int(batch[0]), len(assignment.roots))
         yield batch, assignment.flows(batch, is_open)
@@ -247,8 +266,7 @@ def route_all(assignment: Assignment) -> tuple[Array, float, float]:
     """Return the load on each edge, the cost of all trips, and the volume that has no route."""
     edges = len(assignment.order)
     loads = np.zeros(edges)
-    cost = 0.0
-    stranded = 0.0
+    cost = stranded = 0.0
     for _, flows in flows_by_batch(assignment, np.ones(edges, bool)):
         loads += flows.loads.sum(axis=0)
         cost, stranded = cost + flows.costs.sum(), stranded + flows.stranded.sum()

@@ -1,4 +1,10 @@
-"""Finds removals that leave just one of the shortest paths, with none of them needless."""
+"""Finds removals that leave just one of the shortest paths, with none of them needless.
+
+A *part* is what one edit changes, such as a cell or a link, and is known by its number.
+`editor.parts(graph)` gives the part of each edge, or `FIXED` for an edge that no edit removes. A
+*hop* follows any fixed edges and then one removable edge, and is written as (that edge's part, its
+head).
+"""
 
 import random
 from collections import Counter
@@ -20,7 +26,6 @@ END = (FIXED, FIXED)  # the hop that reaches a goal along fixed edges alone
 FEWEST_PATHS_TRIED, EDGES_TRIED, ORDERS_TRIED = 20, 20_000_000, 8
 EDGES_PER_TRY = 2000  # setting up a try takes as long as this many edges
 
-# A hop follows any fixed edges and then one removable edge. It is that edge's part and its head.
 Hop = tuple[int, int]
 
 
@@ -32,8 +37,11 @@ class Uniqueness(NamedTuple):
 
 
 def make_unique(editor: Editor, paths: ShortestPaths) -> Uniqueness:
-    """Choose a path that no other shares all its parts with, remove every other part, and put
-    back those that let no second path through."""
+    """Return removals that leave one shortest path, of the same length.
+
+    Choose a path whose parts carry no second path, remove every other part, and put back those
+    that let no second path through.
+    """
     if paths.count <= 1:
         return Uniqueness([] if paths else None)
     if not editor.removes_edges:
@@ -57,10 +65,13 @@ def make_unique(editor: Editor, paths: ShortestPaths) -> Uniqueness:
 def _candidate_paths(counted: CountedDag, parts: Array) -> Iterator[list[int]]:
     """Yield the parts along each path, those with the fewest first. A path is left out if another
     differs from it only by fixed edges, since no removal could tell the two apart."""
+    # For each vertex: in how many ways it can make each hop, and the fewest hops to a goal.
     hops: dict[int, Counter[Hop]] = {}
     fewest_hops: dict[int, float] = {FIXED: -1}
 
     def unambiguous_hops(vertex: int) -> list[Hop]:
+        """Return the hops that a vertex can make in just one way and that lead on to a goal, the
+        nearest to it first. If fixed edges alone reach a goal, no other hop can be the only way."""
         counts = {END: hops[vertex][END]} if END in hops[vertex] else hops[vertex]
         unique = (hop for hop, times in counts.items() if times == 1 and fewest_hops[hop[1]] < inf)
         return sorted(unique, key=lambda hop: (fewest_hops[hop[1]], hop))
@@ -74,6 +85,7 @@ def _candidate_paths(counted: CountedDag, parts: Array) -> Iterator[list[int]]:
         fewest_hops[vertex] = 1 + min(
             (fewest_hops[hop[1]] for hop in unambiguous_hops(vertex)), default=inf
         )
+    # List the paths of such hops, depth first.
     path_parts: list[int] = []
     stack = [iter(unambiguous_hops(counted.dag.start))]
     while stack:
@@ -91,7 +103,11 @@ def _needed_removals(
     counted: CountedDag, parts: Array, only_path: CountedDag, restored: set[int]
 ) -> list[int]:
     """Return the parts that must stay removed for `only_path` to be the only one. From the start
-    outwards, each part is put back unless that lets another path through."""
+    outwards, each part is put back unless that lets another path through.
+
+    `parts[e]` is the part of the DAG's edge e. `restored` has the parts that are in place, and
+    grows.
+    """
     dag, leaving = counted.dag, IndexesByKey(counted.dag.tails, len(counted.dag.vertices))
     tails, heads, edge_parts = dag.tails.tolist(), dag.heads.tolist(), parts.tolist()
     reached = {vertex for vertex, count in enumerate(only_path.from_start) if count}
@@ -102,6 +118,7 @@ def _needed_removals(
     needed = []
     for part, edges in edges_by_part.items():
         restored.add(part)
+        # Search on from the edges of this part, until a vertex is met from which a goal is reached.
         stack, newly_reached = [heads[edge] for edge in edges if tails[edge] in reached], set()
         while stack and not only_path.to_goal[stack[-1]]:
             if (vertex := stack.pop()) not in reached and vertex not in newly_reached:
@@ -123,8 +140,9 @@ def _make_unique_by_trial(editor: Editor, paths: ShortestPaths) -> Uniqueness:
     for attempt in range(ORDERS_TRIED):
         chosen: list[Edit] = []
         count = paths.count
+        # The first attempt takes the removals in order, and later ones shuffle them.
         for edit in trials if not attempt else random.Random(attempt).sample(trials, len(trials)):
-            if (left := _paths_left(editor, [*chosen, edit], paths)) and left < count:
+            if 0 < (left := _paths_left(editor, [*chosen, edit], paths)) < count:
                 chosen = [*chosen, edit]
                 count = left
             if count == 1:
@@ -133,6 +151,7 @@ def _make_unique_by_trial(editor: Editor, paths: ShortestPaths) -> Uniqueness:
 
 
 def _without_needless(editor: Editor, edits: list[Edit], paths: ShortestPaths) -> list[Edit]:
+    """Drop edits one at a time, for as long as the others still leave just one shortest path."""
     for edit in edits:
         others = [each for each in edits if each != edit]
         if _paths_left(editor, others, paths) == 1:

@@ -8,6 +8,9 @@ vertex of the graph, the slack that is left, and those passed that could still c
     d - e - f
 
 Little is remembered, so paths that came different ways soon share their vertices again.
+
+A *slack* is how much longer than the shortest a path may be. A state's *base* is that state without
+the budget that it has spent, and a path may not come to one base twice.
 """
 
 from array import array
@@ -27,6 +30,8 @@ from toolkit.search.costs import as_python_numbers, least_of_ties
 
 
 class Unrolled(NamedTuple):
+    """The DAG of the paths within a slack. Each of its goals is reached with just one excess."""
+
     dag: Dag
     excesses: list[float]  # of the paths to each of the DAG's goals
     next_excess: float  # no path that was left out has less; `inf` where none was
@@ -59,6 +64,7 @@ def on_simple_paths(graph: ProblemGraph, edges: Array) -> Array:
     )
     inside = np.zeros(outside + 1, bool)
     for block in joined.biconnected_components():
+        # `ends[-1]` is the start.
         if outside in block and ends[-1] in block:
             inside[block] = True
     return edges.compress(inside[tails] & inside[heads] & (tails != heads))
@@ -67,6 +73,7 @@ def on_simple_paths(graph: ProblemGraph, edges: Array) -> Array:
 def unrolled(graph: ProblemGraph, slack: float, limit: int) -> Unrolled:
     """Return the paths that are at most `slack` longer than the shortest, of a solvable graph."""
     longest = (graph.least_cost or 0) + slack
+    # Lengths that differ by no more than this rounding error count as equal.
     margin = graph.unit.highest_tie(longest) - longest
     slack += margin
     excesses = excess_over_shortest(graph)
@@ -78,13 +85,17 @@ def unrolled(graph: ProblemGraph, slack: float, limit: int) -> Unrolled:
         raise too_many_states(limit)
     result = _Unrolling(graph, on_simple_paths(graph, edges), slack, margin, limit).run()
     next_excess = min(result.next_excess, excesses[excesses > slack].min(initial=inf))
+    # Give excesses that differ only by rounding one value, the least of them.
     least = least_of_ties([0, *result.excesses], lambda low, high: high - low <= margin)
     return Unrolled(result.dag, [least[excess] for excess in result.excesses], next_excess)
 
 
 class _Unrolling:
-    """The search over (vertex, slack left, states passed) that builds the DAG. A vertex's *base* is
-    its state without the budget spent, and a path may not repeat a base."""
+    """The search that builds the DAG. Each of its states is (vertex, slack left, bases passed).
+
+    `components` has each base's strongly connected component. A *junction* is the start, or a
+    base with more than two neighbours.
+    """
 
     def __init__(
         self, graph: ProblemGraph, edges: Array, slack: float, margin: float, limit: int
@@ -92,14 +103,14 @@ class _Unrolling:
         self.graph, self.slack, self.limit = graph, slack, limit
         self.work_left = max(limit, MAX_STATES)  # what is remembered takes time and memory too
         edges = edges[np.argsort(graph.tails[edges], kind="stable")]
-        tails = graph.tails[edges]
-        heads = graph.heads[edges]
+        tails, heads = graph.tails[edges], graph.heads[edges]
         bases = graph.base_numbers
         self.to_goal = as_python_numbers(graph.remaining, graph.unit)
         excess = graph.edge_costs[edges] + graph.remaining[heads] - graph.remaining[tails]
         self.offsets = np.searchsorted(tails, np.arange(graph.size + 1)).tolist()
         excess[excess <= margin] = 0
         is_whole = excess.dtype != object and not graph.unit.holds_floats
+        # What `_exits` returns, for all edges. Those of v are at `offsets[v] : offsets[v + 1]`.
         self.columns = edges, heads, bases[heads], excess.astype(np.int64) if is_whole else excess
         links = directed_graph(graph.size, bases[tails], bases[heads])
         self.components = links.connected_components("strong").membership
@@ -110,14 +121,17 @@ class _Unrolling:
         self.exits = cache(self._exits)
 
     def run(self) -> Unrolled:
+        """Search breadth first from the start. Each state becomes a vertex of the DAG, and each
+        move that repeats no base and stays within the slack becomes an edge."""
         assert self.graph.start is not None
         states: list[tuple[int, float, tuple[int, ...]]] = [(self.graph.start, self.slack, ())]
         numbers = {states[0]: 0}
-        nearest_miss = -inf
+        nearest_miss = -inf  # the highest slack below 0 that a refused move would have left
         tails, heads, edges = array("q"), array("q"), array("q")
         is_junction, components = self.is_junction, self.components
-        for number, (tail, slack_left, passed) in enumerate(states):
+        for number, (tail, slack_left, passed) in enumerate(states):  # which grows meanwhile
             tail_base, exits = self.bases[tail], self.exits(tail)
+            # The path must not step straight back, nor come again to a junction that it passed.
             remembered = sorted([tail_base, *(base for base in passed if is_junction[base])])
             for edge, head, head_base, excess in exits:
                 if head_base in passed:
@@ -126,6 +140,8 @@ class _Unrolling:
                 if slack_after < 0:
                     nearest_miss = max(slack_after, nearest_miss)
                     continue
+                # Forget the bases that the path cannot return to: all if it leaves their component,
+                # and at a junction those that the slack no longer reaches.
                 kept = remembered if components[head_base] == components[tail_base] else []
                 if kept and is_junction[head_base]:
                     returns = self.excess_to_return(head)
@@ -136,7 +152,7 @@ class _Unrolling:
                     ]
                 state = head, slack_after, tuple(kept)
                 if (head_number := numbers.setdefault(state, len(states))) == len(states):
-                    states.append(state)
+                    states.append(state)  # it is new
                 tails.append(number)
                 heads.append(head_number)
                 edges.append(edge)
@@ -145,9 +161,9 @@ class _Unrolling:
         goals = np.flatnonzero(np.isin(vertices, self.graph.goals))
         dag = Dag(0, goals, np.asarray(tails), np.asarray(heads), vertices, np.asarray(edges))
         return Unrolled(
-            dag.in_order(),
-            [self.slack - states[goal][1] for goal in goals],
-            self.slack - nearest_miss,
+            dag=dag.in_order(),
+            excesses=[self.slack - states[goal][1] for goal in goals],
+            next_excess=self.slack - nearest_miss,
         )
 
     def _exits(self, tail: int) -> list[tuple[int, int, int, float]]:
@@ -156,9 +172,11 @@ class _Unrolling:
         return [*zip(*[column[span].tolist() for column in self.columns], strict=True)]
 
     def _excess_to_return(self, start: int) -> dict[int, float]:
-        """Return the least excess with which each state nearby is reached from a vertex.
+        """Return, by base, the least excess with which a path can get there from the vertex
+        `start`.
 
-        What was passed lies no nearer a goal than this vertex does, less the excess spent since.
+        This is Dijkstra's search within the slack and the component. It skips vertices that lie
+        so much nearer a goal that no path could have passed them before it came to `start`.
         """
         least: dict[int, float] = {start: 0}
         returns: dict[int, float] = {}
@@ -183,6 +201,8 @@ class _Unrolling:
         return returns
 
     def _count_work(self, work: int, states: int) -> None:
+        """Take some work off the allowance. Raise if that is used up, or if there are too many
+        states."""
         self.work_left -= work
         if self.work_left < 0 or states > self.limit:
             raise too_many_states(self.limit)

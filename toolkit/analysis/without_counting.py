@@ -1,4 +1,8 @@
-"""Where the shortest paths are too many to count: one of them, and whether there is a second."""
+"""Where the shortest paths are too many to count: one of them, and whether there is a second.
+
+A `Completable` problem has a solver of its own: `completions(state, n)` yields up to n ways from a
+state to a goal.
+"""
 
 from collections.abc import Sequence
 
@@ -38,12 +42,14 @@ def first_path(problem: Problem) -> Path | None:
 
 
 def _first_simple_path(graph: ProblemGraph, edges: Array) -> tuple[tuple[str, ...], int] | None:
-    """Return the moves and the end of the first path along these edges to a nearest goal."""
+    """Return the moves and the last vertex of the first path, in label order, along these edges
+    to a nearest goal. The path repeats no *base*, which is a state without the budget it has
+    spent."""
     goals, bases = set(graph.nearest_goals.tolist()), graph.base_numbers
     graph = graph.with_edges(edges)
-    path: dict[int, str] = {}  # each state of the path so far, with the move into it
+    path: dict[int, str] = {}  # each base of the path so far, with the move into it
     seen = set()
-    stack = [("", graph.start or 0, 0)]
+    stack = [("", graph.start or 0, 0)]  # the move into a vertex, that vertex, and its depth
     while stack:
         label, vertex, depth = stack.pop()
         while len(path) > depth:
@@ -63,6 +69,9 @@ def _first_simple_path(graph: ProblemGraph, edges: Array) -> tuple[tuple[str, ..
 
 
 def _counted_or_few_paths(problem: Problem, within: Cost | str | None, best: int | None) -> Paths:
+    """Return the paths that were asked for. If the shortest are too many to count, ask the
+    problem's own solver for two. The result `is_counted` only if that proves there are fewer
+    than two."""
     try:
         return near_paths(problem, within=within, best=best)
     except TooLargeError:
@@ -85,6 +94,7 @@ def solution_following(known: Paths, moves: Sequence[str]) -> ShortestPaths:
     steps = [("", problem.start)]
     for move in moves:
         steps.append((move, problem.successors(steps[-1][1])[move]))
+    # Take back moves until the rest can be completed.
     while (rest := next(problem.completions(steps[-1][1], 1), None)) is None:
         steps.pop()
     return _paths_from_move_lists(problem, [steps[1:] + rest], is_counted=False)
@@ -93,6 +103,8 @@ def solution_following(known: Paths, moves: Sequence[str]) -> ShortestPaths:
 def _paths_from_move_lists(
     problem: Problem, solutions: list[Steps], is_counted: bool
 ) -> ShortestPaths:
+    """Return the shortest paths of a graph that has only the moves of these solutions.
+    `is_counted` says whether the problem has no other solutions."""
     successors: dict[AnyState, dict[str, AnyState]] = {}
     for steps in solutions:
         state = problem.start

@@ -23,7 +23,8 @@ MovesOf = Callable[[AnyState], dict[str, AnyMove]]
 
 
 class Reading(NamedTuple):
-    """One way to read the beginning of a text."""
+    """One way to read the beginning of a text: the state and the total cost that it leads to,
+    its last move, and the reading before that move."""
 
     state: AnyState
     cost: Exact = 0
@@ -41,6 +42,8 @@ def moves_by_label(problem: Problem) -> MovesOf:
 
 
 def state_and_cost(move: AnyMove) -> tuple[AnyState, Exact]:
+    """Return where a move leads and its cost. A move is (label, state), which costs 1, or
+    (label, state, cost, ...)."""
     return move[1], (exact(move[2]) or 0) if len(move) > 2 else 1
 
 
@@ -50,6 +53,8 @@ def read_moves(problem: Problem, moves_of: MovesOf, answer: str) -> list[str]:
     text, joined = problem.tidy_answer(answer.strip()), not problem.separator
     readings = {0: {problem.start: Reading(problem.start)}}  # by position in the text, and state
     positions = [0]
+    # Extend the readings by one label at a time, from left to right. Of those that come to the same
+    # position and state, only the cheapest is kept.
     while positions:
         position = heappop(positions)
         candidates = sorted(readings.pop(position).values(), key=lambda candidate: candidate.cost)[
@@ -72,12 +77,14 @@ def read_moves(problem: Problem, moves_of: MovesOf, answer: str) -> list[str]:
         labels.append(best.move)
         best = best.before
     labels.reverse()
+    # Where moves are written with nothing between them, as in "NNE", one letter is a move.
     if illegal_word := WORD.match(text, _after_gap(text, position)):
         labels.append(illegal_word[0][0] if joined else illegal_word[0])
     return labels
 
 
 def _after_gap(text: str, position: int) -> int:
+    """Return the position after any spaces, commas, arrows, brackets and quotes that begin here."""
     gap = GAP.match(text, position)
     return gap.end() if gap else position
 
@@ -85,10 +92,14 @@ def _after_gap(text: str, position: int) -> int:
 def _labels_at(
     text: str, position: int, labels: Iterable[str], joined: bool
 ) -> Iterator[tuple[str, int]]:
-    """Yield each label that could come next, with where it ends. Of those that differ only in
-    letter case, the one that is written so counts. `joined` moves have nothing between them."""
+    """Yield each label that could come next in the text, with the position where it ends.
+
+    Letter case is ignored, but if both "a" and "A" are labels, the exact match wins. A label
+    must end a word, unless moves are `joined`, as in "NNE".
+    """
     # A label may itself begin with a quote or a bracket, so try each place in the gap.
     for start in reversed(range(position, _after_gap(text, position) + 1)):
+        # Exact matches are sorted last, so that they overwrite the others of their length.
         by_end = {
             start + len(label): label
             for label in sorted(labels, key=lambda label: text.startswith(label, start))

@@ -1,4 +1,7 @@
-"""Who does the work: processes here, or a Dask cluster. Both give executors."""
+"""Who does the work: processes here, or a Dask cluster. Both give executors.
+
+A *lane* is one executor, which is given one piece of work at a time.
+"""
 
 from __future__ import annotations
 
@@ -49,6 +52,7 @@ def processes(jobs: int) -> Iterator[Pool]:
     executors = []
 
     def connect() -> Executor:
+        """Return a new executor with one process, and note it to be shut down later."""
         executors.append(ProcessPoolExecutor(1, context=context, initializer=_start_worker))
         lane: Executor = executors[-1]
         return lane
@@ -67,7 +71,8 @@ def processes(jobs: int) -> Iterator[Pool]:
 
 
 def _start_worker() -> None:
-    """Leave the signals and standard output to the caller."""
+    """Set up a worker process: it prints to standard error, ignores Ctrl-C, which its parent
+    handles, and ends at once on SIGTERM."""
     sys.stdout = sys.stderr
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -87,6 +92,8 @@ def _capped_by_open_file_limit(jobs: int) -> int:
 
 @contextmanager
 def cluster(address: str) -> Iterator[Pool]:
+    """Connect to the Dask scheduler at an address, wait for its first worker, and give a pool
+    with two lanes for each thread. The connection is closed afterwards."""
     import logging
 
     try:
@@ -131,6 +138,8 @@ class _ClusterMonitor:
             raise self._import_error("the scheduler", error) from None
 
     def require_alive(self) -> None:
+        """Raise `WorkersLostError` if the scheduler is gone, if a new worker cannot import
+        toolkit, or if there has been no worker for `RESTART_SECONDS`."""
         try:
             if self.client.status != "running":
                 raise ConnectionError

@@ -26,15 +26,18 @@ class Batch:
 
     @classmethod
     def of(cls, names: list[str], options: Options, manifest: str | None = None) -> "Batch":
-        """Find the jobs. The options hold for every job, over what a manifest says."""
+        """Make a job for each level in the named files and folders, or in a manifest, which is a
+        table of problems. `options` apply to every job, and override the manifest's."""
         is_nothing_named = not names and manifest is None
         if options.has_rules:
             from toolkit.reading.own.rules_file import rules_function
 
             rules = options.reading["rules"]
             rules_function(rules)  # so that a file that cannot be run is reported once
-            if is_nothing_named:
-                return cls([Job(str(rules), options, is_only_job=True, has_level=False)], True)
+            if is_nothing_named:  # the rules alone are the problem
+                return cls(
+                    [Job(str(rules), options, is_only_job=True, has_level=False)], is_single=True
+                )
         if is_nothing_named:
             raise InputError(
                 "there is nothing to solve. Give a problem, a folder or, to `solve`, a `manifest=`."
@@ -42,15 +45,17 @@ class Batch:
         files = [job.with_options(options) for job in jobs_for(names, options.encoding, manifest)]
         jobs = [level for job in files for level in job.levels(keep_source=len(files) == 1)]
         if manifest is None and is_one_file(names) and len(jobs) == 1:
-            return cls([replace(jobs[0], is_only_job=True)], True)
+            return cls([replace(jobs[0], is_only_job=True)], is_single=True)
         if callable(options.reading.get("rules")):
             _require_working_program(jobs)
-        return cls(jobs, False)
+        return cls(jobs, is_single=False)
 
     def run(
         self, work: Callable[[Job], BatchRow], workers: Workers, keep: SavePartialResults
     ) -> list[BatchRow]:
-        """Return a result for each job, in order."""
+        """Return a result for each job, in order. A job that raises gets a row with its error.
+        After Ctrl-C or the loss of the workers, `keep` is given the finished rows before the
+        error goes on."""
         done: dict[int, BatchRow] = {}
         results = workers.for_options(self.jobs[0].options.reading).run(
             work, self.jobs, "Working through problems", Job.packed

@@ -57,7 +57,8 @@ class Workers:
                 yield index, result
 
     def for_options(self, options: Mapping[str, object]) -> Workers:
-        """Return these workers, unless they would have to run the user's code elsewhere."""
+        """Return these workers. Raise if they are a cluster and the options have the user's own
+        rules, since code is not sent there."""
         if self.cluster and options.get("rules") is not None:
             raise InputError("your rules are code, which is not sent to a `cluster=`. Use `jobs=`.")
         return self
@@ -73,7 +74,7 @@ class Workers:
         process, just before an item goes to another."""
         if self.jobs == 1 and not self.cluster:
             results = (
-                (index, _result_or_error(work, item, len(items) > 1))
+                (index, _result_or_error(work, item, quietly=len(items) > 1))
                 for index, item in enumerate(items)
             )
             yield from _with_progress(results, task, len(items))
@@ -83,6 +84,7 @@ class Workers:
 
 
 def _with_progress(results: Iterator[Result], task: str, total: int) -> Iterator[Result]:
+    """Pass the results on, and report how many of `total` are done, unless there is only one."""
     for done, result in enumerate(results, 1):
         if total > 1:
             progress.report(task, done, total)
@@ -92,6 +94,8 @@ def _with_progress(results: Iterator[Result], task: str, total: int) -> Iterator
 def _result_or_error(
     work: Callable[[Any], Result], item: object, quietly: bool = True
 ) -> Result | Exception:
+    """Return `work(item)`, or the error that it raises. `quietly` turns off its notes and
+    progress."""
     if isinstance(item, Exception):
         return item  # it could not be packed
     try:
@@ -123,10 +127,12 @@ def _distribute(
 
     size = max(1, min(MAX_CHUNK_SIZE, len(items) // (8 * pool.lanes)))
     indexes = range(len(items))
+    # A chunk is a range of indexes of items. It goes with whether this is its second try.
     waiting = deque((indexes[first : first + size], False) for first in indexes[::size])
     idle: list[Executor] = []
     running: dict[Future[list[Result | Exception]], tuple[Executor, range, bool]] = {}
     while waiting or running:
+        # Give a chunk to every free lane.
         while waiting and len(running) < pool.lanes:
             chunk, retried = waiting.popleft()
             lane = idle.pop() if idle else pool.connect()
@@ -140,6 +146,7 @@ def _distribute(
                 raise pools.WorkersLostError(
                     f"a worker could not be given work ({error}). Try fewer `jobs=`."
                 ) from None
+        # Yield what has finished. A future fails only if its worker is lost, as errors are results.
         done = wait(running, POLL_SECONDS, FIRST_COMPLETED).done
         failed = [each for each in done if each.cancelled() or each.exception() is not None]
         for future in done.difference(failed):

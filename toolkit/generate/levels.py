@@ -100,6 +100,7 @@ def distinct(
 ) -> list[Made]:
     """Call `make(target, seed)` for each target length or depth, and again where a result repeats
     an earlier one. Each call has its own seed, so the results do not depend on the workers."""
+    # A slot is an index in `targets`. `drawn` counts the calls so far, and numbers their seeds.
     slot_by_result: dict[Made, int] = {}
     drawn = 0
     unfilled = sorted(range(len(targets)), key=lambda slot: -targets[slot])
@@ -129,14 +130,16 @@ def _call_unpacked(make: Callable[[int, str], Made], arguments: tuple[int, str])
 
 
 def _is_hopeless(drawn: int, different: int, needed: int) -> bool:
-    """Return whether too few different levels exist. As with birthdays, n draws from a stock of N
-    repeat about n² / 2N times."""
+    """Return whether to give up finding `needed` different levels, when `drawn` tries gave
+    `different` ones. As with birthdays, n draws from a stock of N repeat about n² / 2N times,
+    which gives an estimate of N."""
     repeats = drawn - different
     stock_is_small = repeats >= MIN_REPEATS_TO_ESTIMATE and drawn**2 / (2 * repeats) < needed / 4
     return stock_is_small or drawn > 2 * needed + REDRAWS
 
 
 def require_unused_folder(folder: FileName) -> None:
+    """Raise if the name is that of a file, or of a folder that already has a manifest."""
     if Path(folder).exists() and not Path(folder).is_dir():
         raise InputError(f"{folder}: this is a file. Give a folder to write into.")
     require_absent(Path(folder) / MANIFEST)
@@ -169,7 +172,9 @@ def write_levels(made: Sequence[Level], folder: FileName) -> DataFrame:
 
 
 def save_levels(levels: Sequence[Level], folder: FileName) -> Table:
-    """Write the levels and their manifest, with answers from the files' own text."""
+    """Write each level as a file such as `maze-001.txt`, and a manifest with a row of options
+    and answers for each. Return that manifest. The answers come from solving the files' own
+    text."""
     files = {}
     rows = []
     for number, level in enumerate(levels, 1):
@@ -194,6 +199,7 @@ def save_levels(levels: Sequence[Level], folder: FileName) -> Table:
             if name not in ("rules", "budget")
         }
         rows.append(row | option_columns | level.expected)
+    # Check every name before any file is written.
     require_unused_folder(folder)
     for path in files:
         require_absent(path)

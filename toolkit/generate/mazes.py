@@ -1,4 +1,7 @@
-"""Mazes of an exact length: lay the path, grow dead ends, then open the loops that do no harm."""
+"""Mazes of an exact length: lay the path, grow dead ends, then open the loops that do no harm.
+
+A `shape` is (slices, rows, columns). The `budget` is how many permeable cells a path may enter.
+"""
 
 import random
 from collections.abc import Iterator
@@ -86,8 +89,12 @@ def generate_mazes(
 
 
 def _longest_possible(shape: tuple[int, ...]) -> int:
-    """Return a bound on the length. A shortest path never touches itself, so any other link between
-    cells has a wall at one end."""
+    """Return a length that no shortest path in a maze of this shape can exceed.
+
+    A *link* joins two neighbouring cells. A shortest path never touches itself, so each link
+    that it does not take has a wall at one end, and one wall serves at most `most_links` links.
+    For a path of n cells, that gives links - (n - 1) <= most_links * (cells - n).
+    """
     cells, most_links = prod(shape), sum(min(side - 1, 2) for side in shape)
     links = sum(cells - cells // side for side in shape)
     return (
@@ -98,12 +105,15 @@ def _longest_possible(shape: tuple[int, ...]) -> int:
 
 
 def _make_maze(shape: tuple[int, ...], budget: int, unique: bool, length: int, seed: str) -> str:
+    """Return the text of a random maze whose shortest path has this length, and needs all the
+    budget."""
     rng = random.Random(seed)
     builder = _MazeBuilder(shape, rng)
     path = builder.lay_path(length)
     builder.grow_dead_ends(path)
     for cell in rng.sample(path[1:-1], budget):
         builder.cells[cell] = Terrain.PERMEABLE
+    # Add loops: open a few walls at a time, and close them again if that spoils the maze.
     walls = [cell for cell in builder.inside if builder.cells[cell] == Terrain.WALL]
     walls = rng.sample(walls, len(walls) // 3)  # more would leave a room, not a maze
     batch_size = 1 + len(walls) // (3 * LOOP_TRIALS)
@@ -118,7 +128,7 @@ def _make_maze(shape: tuple[int, ...], budget: int, unique: bool, length: int, s
     grid = builder.grid(path)
     marks = np.array(list("0-P"))[grid.terrain]
     marks[grid.start], marks[grid.goals[0]] = "S", "G"
-    return "\n".join("".join("".join(row) + "\n" for row in level) for level in marks)
+    return "\n".join("".join("".join(row) + "\n" for row in rows) for rows in marks)
 
 
 def _meets_requirements(grid: Grid, budget: int, length: int, unique: bool) -> bool:
@@ -141,6 +151,8 @@ class _MazeBuilder:
         self.offsets = [sign * stride for stride in padded.strides for sign in (1, -1)]
 
     def grid(self, path: list[int]) -> Grid:
+        """Return a copy of the maze without its shell, with the ends of this path as start and
+        goal."""
         terrain = np.frombuffer(self.cells, np.uint8).reshape(self.shape)[1:-1, 1:-1, 1:-1]
         ends = np.array(np.unravel_index([path[0], path[-1]], self.shape)).T - 1
         start, goal = map(tuple, ends.tolist())
@@ -153,7 +165,9 @@ class _MazeBuilder:
         return [self.cells[cell + offset] for offset in self.offsets].count(Terrain.FLOOR) == 1
 
     def lay_path(self, length: int) -> list[int]:
-        """Lay a walk that never touches itself, and so is the only way between its ends."""
+        """Open a walk of `length` moves that never touches itself, and so is the only way
+        between its ends. Return its cells. It is found by a random depth-first search, which
+        starts anew elsewhere when it has taken too many steps."""
         longest = 0
         steps_left = MAX_WALK_STEPS
         while steps_left > 0:
@@ -182,6 +196,8 @@ class _MazeBuilder:
         )
 
     def _openable_neighbours(self, cell: int, hugging: bool) -> Iterator[int]:
+        """Return the walls next to a cell that `can_open`, in random order. With `hugging`,
+        those with the least room around them come first, which packs a path tightly."""
         options = [cell + offset for offset in self.offsets if self.can_open(cell + offset)]
         self.rng.shuffle(options)
         if hugging and len(options) > 1:
@@ -189,12 +205,14 @@ class _MazeBuilder:
         return iter(options)
 
     def _free_space(self, cell: int) -> int:
-        """Return how many of a cell's neighbours are walls that touch nothing open."""
+        """Return how many of a cell's neighbours are walls that touch nothing open. With none,
+        return the largest number possible, so that a dead end is sorted last."""
         walls = [cell + o for o in self.offsets if self.cells[cell + o] == Terrain.WALL]
         room = sum(all(self.cells[w + o] != Terrain.FLOOR for o in self.offsets) for w in walls)
         return room or len(self.offsets)  # a dead end comes last
 
     def grow_dead_ends(self, path: list[int]) -> None:
+        """Grow random branches from the path, until no wall can be opened without making a loop."""
         tips = self.rng.sample(path, len(path))
         while tips:
             if (cell := next(self._openable_neighbours(tips[-1], False), None)) is None:

@@ -12,6 +12,9 @@ MOST_EMPLOYEES = 1_000_000
 
 
 class Workload(NamedTuple):
+    """A company as (employee, manager) pairs, with -1 above the top; pairs of employees to ask
+    about; employees to remove; and pairs to ask about after that."""
+
     managers: list[tuple[int, int]]
     questions: list[tuple[int, int]]
     removals: list[int]
@@ -19,9 +22,9 @@ class Workload(NamedTuple):
 
 
 def workload(employees: int, seed: int | str) -> Workload:
-    """Make the contest's company. Employee i reports to i - 1 - int(r**16 * i). For each three
-    employees there are two questions, two draws for removal, and six more questions about those who
-    are left."""
+    """Make the contest's company. Employee i reports to i - 1 - int(r**16 * i), where r is
+    random between 0 and 1, so the chart is deep. For each three employees there are two
+    questions, two draws for removal, and six more questions about those who are left."""
     rng = random.Random(seed)
     ids = rng.sample(range(max(100_000, employees * 10 // 3)), employees)
     managers = [(ids[0], -1)]
@@ -69,6 +72,8 @@ def generate_orgs(
 
 
 def _make_company(employees: int, seed: str) -> Level:
+    """Return a random chart as a level, with its questions and removals as extra files. Its
+    start and goal are the two employees of the first question."""
     work = workload(employees, seed)
 
     def lines(pairs: list[tuple[int, int]]) -> str:

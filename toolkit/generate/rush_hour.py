@@ -2,6 +2,9 @@
 
 One set of vehicles gives a cluster of boards, whose whole graph shows the length of each. Vehicles
 are added and taken away until the cluster has a board as hard as is wanted.
+
+A *cluster* is all the boards that slides can reach from one. A board is a string of 36 characters,
+row by row: "." is empty, "A" is the car that must leave, and each other letter is a vehicle.
 """
 
 import random
@@ -77,6 +80,7 @@ def generate_rush_hour(
             climbs += 1
             tries_since_success += tried
             hardest_seen = max([hardest_seen, *by_length])
+            # Take from this climb its longest board that is still needed and is new.
             if usable := [
                 moves
                 for moves in lengths_needed
@@ -107,14 +111,16 @@ def _toml_text(board: str) -> str:
 
 
 def _climb(unique: bool, target: int, seed: str) -> tuple[dict[int, str], int]:
-    """Change the vehicles at random, and keep a change by the Metropolis rule. Return a board for
-    each length that was met, and how many sets of vehicles were tried."""
+    """Change the vehicles at random until the cluster has a board of `target` moves, or no new
+    length has been met for a while. A change that makes the hardest board easier is kept only by
+    chance (the Metropolis rule).
+
+    Return a board for each length that was met, and how many sets of vehicles were tried.
+    """
     rng = random.Random(seed)
     by_length: dict[int, str] = {}
     board = _random_solved_board(rng)
-    depth = 0
-    since_gain = 0
-    tried = 0
+    depth = since_gain = tried = 0
     while since_gain < PATIENCE and target not in by_length:
         problem = load(Source.of("board", _toml_text(_mutated(board, rng))), max_states=MOST_STATES)
         since_gain, tried = since_gain + 1, tried + 1
@@ -125,6 +131,8 @@ def _climb(unique: bool, target: int, seed: str) -> tuple[dict[int, str], int]:
         lengths = _solution_lengths(graph, unique)
         deepest = int(lengths.max())
         if deepest >= 0 and rng.random() < exp(min(0, deepest - depth) / TEMPERATURE):
+            # Note a board for each new length. The deepest comes last, and the climb goes on from
+            # it.
             for moves in [*range(max(by_length, default=0) + 1, deepest), deepest]:
                 chosen = rng.choice(np.flatnonzero(lengths == moves).tolist())
                 board = _relettered(problem.state_name(graph.state(chosen)).replace("/", ""))
@@ -140,6 +148,7 @@ def _solution_lengths(graph: ProblemGraph, unique: bool) -> Array:
         return np.full(graph.size, -1)
     lengths = graph.distances_to_goals(None)
     if unique:
+        # Count solutions back from the goals, along the moves that lead one step nearer to them.
         edges = np.flatnonzero(lengths[graph.tails] == lengths[graph.heads] + 1)
         edges = edges[np.argsort(lengths[graph.heads[edges]])]
         counts, _ = count_paths(graph.size, graph.goals, graph.heads[edges], graph.tails[edges])
@@ -156,6 +165,7 @@ def _random_solved_board(rng: random.Random) -> str:
 
 
 def _mutated(board: str, rng: random.Random) -> str:
+    """Take away up to two vehicles other than the car, and try to add one or two, all at random."""
     others = sorted(set(board) - {".", "A"})
     for letter in rng.sample(others, min(len(others), rng.choice((0, 1, 1, 2)))):
         board = board.replace(letter, ".")

@@ -120,6 +120,8 @@ def generate_like(
 
 
 def _text_to_rearrange(problem: Problem, needs: list[str]) -> LevelText:
+    """Return the text of the problem's level. Raise `InputError` if it cannot be rearranged, or
+    if one of `needs` looks like a misspelt mechanic."""
     text = problem.origin.level_text
     if text is None:
         raise InputError(
@@ -128,7 +130,7 @@ def _text_to_rearrange(problem: Problem, needs: list[str]) -> LevelText:
         )
     if detours := text.options.keys() & VIA_AND_AVOID:
         raise InputError(f"`{min(detours)}=` names places that would be rearranged. Leave it out.")
-    if len(text.movable_cells) == len(text.cells):  # which may only seem to have no outer wall
+    if len(text.movable_cells) == len(text.cells):  # no outer wall: is its mark unknown?
         text.require_known_marks()
     if len({text.cells[cell] for cell in text.movable_cells}) < 2:
         raise InputError(
@@ -176,7 +178,11 @@ def _make_level(requirements: Requirements, length: int, seed: str) -> tuple[Cos
 
 
 def _hill_climb(requirements: Requirements, length: int, rng: random.Random) -> dict[Cost, str]:
-    """Return the levels of one climb that meet the requirements, by their length."""
+    """Swap random pairs of cells, aiming at `length`. Return the texts of the levels met on the
+    way that fit the requirements, by their length.
+
+    A level's score is its distance from `length` plus its penalty, and lower is better.
+    """
     level = requirements.level
     inner = level.movable_cells
     fitting: dict[Cost, str] = {}
@@ -214,8 +220,9 @@ def _hill_climb(requirements: Requirements, length: int, rng: random.Random) -> 
 def _evaluate(
     requirements: Requirements, cells: dict[RowColumn, str], length: int, to_beat: float
 ) -> tuple[Cost | None, float, float]:
-    """Return a level's length, how far that is from `length`, and a penalty for extra solutions and
-    skipped mechanics. The search for those stops once the level is worse than `to_beat`."""
+    """Return a level's length, how far that is from `length`, and a penalty for extra solutions
+    and skipped mechanics. The search for those stops once the sum of the last two is above
+    `to_beat`. A level that is invalid, too large or unsolvable gives None, inf and inf."""
     with suppress(TooLargeError, InputError), quietly():
         problem = requirements.level.problem_with(cells).limited_to(requirements.max_states)
         if (paths := shortest_paths(problem)).length is not None:

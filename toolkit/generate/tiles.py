@@ -1,4 +1,7 @@
-"""Tile boards at an exact depth from a goal."""
+"""Tile boards at an exact depth from a goal.
+
+A board's *depth* is the number of moves in its shortest solution.
+"""
 
 import json
 import random
@@ -82,6 +85,8 @@ def generate_tiles(
 
 
 def _solved_puzzle(size: str | int | None, goal: str | None) -> Tiles:
+    """Return a puzzle that starts at its goal: the given board, or else the tiles of this size
+    in order, with the blank last."""
     if goal is None:
         rows, columns = parse_size(size or 3, 2)
         if not 2 <= rows * columns <= 100:
@@ -120,6 +125,7 @@ def _choose_from_whole_graph(
                 "Change the depth, or lower `count=`."
             )
         if depth is None:
+            # The deepest come first, and ties are in random order.
             ranked = sorted(
                 rng.sample(range(len(eligible)), len(eligible)), key=lambda index: -depths[index]
             )
@@ -130,8 +136,11 @@ def _choose_from_whole_graph(
 
 
 def _require_reachable(puzzle: Tiles, depth: int) -> None:
+    """Raise if no board of this size is known to be so deep, or if one would be too hard to
+    solve."""
     sides = min(puzzle.height, puzzle.width), max(puzzle.height, puzzle.width)
     if sides in DEEPEST:
+        # The records are for a blank that ends in the last corner. Allow for moving it elsewhere.
         deepest = DEEPEST[sides] + (0 if puzzle.goal[-1] == BLANK else sum(sides))
         if depth > deepest:
             raise UnmetOrderError(
@@ -149,8 +158,7 @@ def _random_walk_to_depth(puzzle: Tiles, unique: bool, depth: int, seed: str) ->
     A move changes the depth by one, so the walk never overshoots."""
     rng, deadline = random.Random(seed), perf_counter() + SEARCH_SECONDS
     board = puzzle.goal
-    reached = 0
-    closest = 0
+    reached = closest = 0  # the depth of this board, and the greatest so far
     with suppress(TooLargeError):
         while perf_counter() < deadline:
             previous = board
