@@ -19,6 +19,7 @@ GRAPH_ENDINGS = (".graphml", ".gexf", ".dot", ".gv", ".csv")
 
 
 def write_graph(graph: "nx.DiGraph[str]", file: FileName, suffix: str) -> None:
+    """Write a graph in the format that `suffix` names. This may alter the graph's attributes."""
     if suffix == ".csv":
         write_table(_edge_table(graph), file)
         return
@@ -32,6 +33,7 @@ def write_graph(graph: "nx.DiGraph[str]", file: FileName, suffix: str) -> None:
 
 
 def _edge_table(graph: "nx.DiGraph[str]") -> Table:
+    """Return a row for each edge: its ends, its attributes, and the `distance` of each end."""
     records = [
         {"source": tail, "target": head, **edge, "type": "Directed"}
         | {"source_distance": graph.nodes[tail].get("distance")}
@@ -42,7 +44,9 @@ def _edge_table(graph: "nx.DiGraph[str]") -> Table:
 
 
 def _make_portable(graph: "nx.DiGraph[str]") -> None:
-    """Give each attribute one type that holds it exactly: counts, and long numbers, as text."""
+    """Convert the attributes, in place, to types that graph files hold exactly. The distances
+    become all integers, all floats or, if neither is exact, all text; and so do the weights.
+    Counts of paths are always text."""
     graph.graph = {name: xml_text(cell_text(value)) for name, value in graph.graph.items()}
     nodes = [node for _, node in graph.nodes(data=True)]
     edges = [edge for _, _, edge in graph.edges(data=True)]
@@ -63,6 +67,8 @@ def _make_portable(graph: "nx.DiGraph[str]") -> None:
 
 
 def _fits_double(number: int | float | Decimal | Fraction) -> bool:
+    """Return whether a number reads the same after conversion to a float, as 0.1 does and 2**53
+    + 1 does not."""
     if isinstance(number, Fraction):
         return False
     written = str(number)
@@ -70,7 +76,8 @@ def _fits_double(number: int | float | Decimal | Fraction) -> bool:
 
 
 def _write_gexf(graph: "nx.DiGraph[str]", path: Path) -> None:
-    """Write GEXF, which holds a weight as a double."""
+    """Write GEXF. It holds a weight as a double, so one that is text is also kept as
+    `exact_weight`."""
     for _, _, edge in graph.edges(data=True):
         edge["label"] = edge["move"]
         if isinstance(edge["weight"], str):
@@ -82,6 +89,8 @@ def _write_gexf(graph: "nx.DiGraph[str]", path: Path) -> None:
 
 
 def _write_dot(graph: "nx.DiGraph[str]", path: Path) -> None:
+    """Write Graphviz's DOT, with every name and value quoted. An edge is labelled with its move."""
+
     def quoted(value: object) -> str:
         text = cell_text(value).replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
         return f'"{text}"'

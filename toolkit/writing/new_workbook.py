@@ -18,6 +18,8 @@ MAX_ROWS, MAX_TEXT = 1_048_576, 32_767  # a sheet's own limits
 
 
 def write_workbook(path: Path, rows: Iterable[Sequence[object]]) -> None:
+    """Write the rows as a workbook of one sheet. It is built in memory, and then written to
+    `path`. A failure of openpyxl's temporary file, as on a full disk, is raised as an `OSError`."""
     # An archive on the disk that fails once fails again when it is collected, with a traceback.
     archive = io.BytesIO()
     try:
@@ -29,10 +31,12 @@ def write_workbook(path: Path, rows: Iterable[Sequence[object]]) -> None:
 
 
 def _save(rows: Iterable[Sequence[object]], archive: io.BytesIO) -> None:
+    """Stream the rows through openpyxl into `archive`."""
     book = openpyxl.Workbook(write_only=True)
     worksheet = book.create_sheet()
 
     def as_text(value: str) -> object:
+        """Return a cell that holds the value as text, even if it begins with `=`."""
         if len(value) > MAX_TEXT:
             raise TooLargeError(
                 f"a cell of {len(value):,} characters passes a sheet's limit of {MAX_TEXT:,}. "

@@ -49,6 +49,7 @@ def write_csv(table: Table, stream: TextIO, separator: str = ",") -> None:
 
 
 def _csv_lines(columns: list[Sequence[CellValue]], separator: str, quoting: Literal[0, 1]) -> str:
+    """Return a batch of rows, which is given column by column, as CSV text."""
     writer = csv.writer(
         text := io.StringIO(), delimiter=separator, lineterminator="\n", quoting=quoting
     )
@@ -57,8 +58,8 @@ def _csv_lines(columns: list[Sequence[CellValue]], separator: str, quoting: Lite
 
 
 def _csv_column(values: tuple[CellValue, ...]) -> Sequence[CellValue]:
-    """Return a column's cells as CSV holds them. Most columns need no care, which is quicker to see
-    for all their values at once."""
+    """Return a column's cells as CSV holds them. A column of small integers, or of texts that
+    begin with a letter or digit, needs no converting or escaping, and is returned as it is."""
     types = set(map(type, values))
     if types == {int} and max(map(abs, values)) < EXACT_IN_DOUBLE:
         return values
@@ -79,6 +80,9 @@ def write_json(value: JsonValue, stream: TextIO) -> None:
 
 
 def _for_json(value: JsonValue, key: str = "") -> JsonValue:
+    """Return a value ready for the JSON encoder, with each table as a generator of dicts. `key`
+    is the name that the value has in its dict. Its type says whether an integer is a `Count`,
+    which is always written as text, or a `Length`, which never is."""
     match value:
         case Table():
             rows = chain.from_iterable(_batches(value))
@@ -102,6 +106,8 @@ def _for_json(value: JsonValue, key: str = "") -> JsonValue:
 
 
 def _write_xlsx(table: Table, path: Path) -> None:
+    """Write the header and the rows as a workbook of one sheet. Refuse more rows than a sheet
+    holds."""
     from toolkit.writing.new_workbook import MAX_ROWS, write_workbook
 
     if table.size >= MAX_ROWS:
@@ -115,6 +121,8 @@ def _write_xlsx(table: Table, path: Path) -> None:
 
 
 def _write_parquet(table: Table, path: Path) -> None:
+    """Gather the whole table by column, and write it. A column of mixed types is written as
+    text, unless it only mixes integers and floats."""
     import pyarrow as pa
     import pyarrow.parquet
 
@@ -133,7 +141,9 @@ def _write_parquet(table: Table, path: Path) -> None:
 
 
 def _spreadsheet_value(column: str, value: CellValue) -> CellValue:
-    """Return the value itself where a spreadsheet holds it exactly, and otherwise its text."""
+    """Return the value itself where a spreadsheet holds it exactly, and otherwise its text. The
+    type of the `column`'s name can overrule that: integers under a `Count` are always text, and
+    numbers under an `Amount` always stay numbers."""
     match value:
         case None | bool() | float() | date() | time() if not getattr(value, "tzinfo", None):
             return value
@@ -147,6 +157,8 @@ def _spreadsheet_value(column: str, value: CellValue) -> CellValue:
 
 
 def _batches(table: Table) -> Iterator[list[Sequence[CellValue]]]:
+    """Yield the rows in lists, and report progress. After a small first list, each has `BATCH`
+    rows, or fewer if that would be over about two million characters."""
     rows = iter(table.rows)
     done = 0
     size = 16

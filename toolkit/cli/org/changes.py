@@ -45,6 +45,7 @@ class MoveTakesTwo(StrictCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         rewritten: list[str] = []
         for index, word in enumerate(args):
+            # This word is the second value after a `--move`.
             if index > 1 and args[index - 2] == "--move" and not word.startswith("--"):
                 rewritten.append("--move")
             rewritten.append(word)
@@ -82,6 +83,7 @@ def what_if(
     moves = move or []
     if len(moves) % 2:
         raise InputError("--move takes a person and their new manager. Give both.")
+    # `moves` alternates between a person and their new manager.
     planned = [*map(Change, moves[::2], moves[1::2]), *map(Change, remove or [])]
 
     def read(name: str) -> list[Change]:
@@ -128,6 +130,8 @@ def what_if(
 
 
 def _report_groups(name: str, assumptions: Facts, groups: pd.DataFrame, out: Output) -> int:
+    """Output a table of groups, under a heading with the chart's name and how it was read.
+    Return the exit status."""
     table = Table.of_frame(groups)
 
     def show() -> None:
@@ -139,6 +143,7 @@ def _report_groups(name: str, assumptions: Facts, groups: pd.DataFrame, out: Out
 
 
 def _report_scenarios(baseline: Baseline, plans: dict[str, list[Change]], out: Output) -> int:
+    """Output the figures of the chart as it is and after each plan. Return the exit status."""
     table = baseline.scenarios(plans)
 
     def show() -> None:
@@ -158,8 +163,10 @@ def _with_pairs_merged(affected: Table) -> Table:
     """Return each pair of before and after columns as one, with cells such as `3 -> 2`."""
 
     def change(old: object, new: object) -> str:
+        """Return `3 -> 2`, or just `3` if both read the same."""
         return " -> ".join(dict.fromkeys(map(terminal.format_value, (old, new))))
 
+    # From this column on, each `x_before` is followed by its `x_after`.
     first = affected.columns.index("manager_before")
     names = [name.removesuffix("_before") for name in affected.columns[first::2]]
     rows = (
@@ -169,7 +176,7 @@ def _with_pairs_merged(affected: Table) -> Table:
 
 
 def _assumptions_of_both(old: Facts, new: Facts) -> Facts:
-    """Return how two charts were read, with both choices where they differ."""
+    """Return how two charts were read. Where they differ, give both, as in `id to EmpID`."""
     return {
         key: " to ".join(dict.fromkeys(facts[key] for facts in (old, new) if key in facts))
         for key in old | new

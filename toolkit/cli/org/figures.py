@@ -61,6 +61,7 @@ def stats(
         return Table.of_frame(frame())
 
     def show() -> None:
+        """Print the summary with its bar charts, or the rows if an option asked for them."""
         rows = frame() if shows_rows else None
         team = {} if root is None else {"team of": chart.top_ids[0]}
         terminal.heading(chart.name, chart.choices.facts | team)
@@ -85,7 +86,8 @@ def stats(
 
 
 def _with_names(managers: pd.DataFrame, chart: Chart) -> pd.DataFrame:
-    """Return a list of managers for the screen, where a bare id says little."""
+    """Return a table of managers for the screen: without their own managers, and with a `name`
+    column if the file has names and the table shows none yet."""
     people = chart.people
     managers = managers.drop(columns=["manager", "manager_label"], errors="ignore")
     titles = [people.sheet.title(column) for column in people.usual_name_columns]

@@ -60,6 +60,7 @@ def separation(
                 f"{counted(unconnected, 'pair')} not connected: they are in separate trees."
             )
 
-    tops = chart.assumptions()
-    out.emit(lambda: next(table.records()) | tops if people else table, lambda: table, show)
+    assumptions = chart.assumptions()
+    # As JSON, two people give one object, and a file of pairs gives a list.
+    out.emit(lambda: next(table.records()) | assumptions if people else table, lambda: table, show)
     return NO if unconnected else ANSWERED

@@ -37,6 +37,9 @@ Columns = Annotated[
 
 
 class ChartOptions(DocumentedLoadOptions):
+    """The options for reading a chart. These commands search no paths, so they have no start or
+    goals."""
+
     @classmethod
     def declared(cls) -> dict[str, OptionSpec]:
         names = {*KIND.options, "encoding"} - {"start", "goals"}
@@ -63,6 +66,8 @@ def _top_line(top: Facts) -> str:
 
 
 def print_before_and_after(before: Facts, after: Facts, without: Collection[str]) -> None:
+    """Print two charts' figures side by side, a row for each, apart from those named in
+    `without`."""
     old, new = summary_lines(before, without), summary_lines(after, without)
     rows = [
         (

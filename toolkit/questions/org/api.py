@@ -39,7 +39,9 @@ class Stats:
     def table(
         self, columns: Names, by: Names, span_below: int | None, span_above: int | None
     ) -> pd.DataFrame:
-        """Return a row for each group, each manager with such a span, or else each post."""
+        """Return a row for each post. With `by`, it is a row for each group instead. With a span
+        limit, it is only the managers with fewer direct reports than `span_below`, or more than
+        `span_above`."""
         has_spans = span_below is not None or span_above is not None
         file_columns = self.roster.sheet.columns(columns, "columns")
         if groups := one_or_more(by):
@@ -174,10 +176,13 @@ def org_diff(
     """
     before, after = read_both(old, new, options)
     if by:
-        return _with_typed_ids(diff_by_group((before, after), sum, by, columns), after, ())
+        return _with_typed_ids(
+            diff_by_group((before, after), sum, by, columns), after, id_columns=()
+        )
     if sum:
         raise InputError("a table of people who changed has no sums. Give `by=`, or drop `sum=`.")
     table = differences(before, after, Chart.of(before), Chart.of(after), columns).table
+    # Each id takes its type from the DataFrame that has it: the old one for those who left.
     has_left = table["change"] == "left"
     leavers = before.people.typed(table["id"][has_left])
     others = after.people.typed(table["id"][~has_left])
@@ -218,7 +223,7 @@ def org_what_if(
     baseline = Baseline(Roster(source, **options), sum)
     outcome = apply_changes(baseline.roster, planned)
     if by:
-        return _with_typed_ids(baseline.compare_groups(outcome, by), outcome.roster, ())
+        return _with_typed_ids(baseline.compare_groups(outcome, by), outcome.roster, id_columns=())
     table = baseline.affected(outcome, baseline.sums_after(outcome))
     return _with_typed_ids(table, outcome.roster, ("id", "manager_before", "manager_after"))
 
@@ -262,7 +267,9 @@ def org_scenarios(
     }
     baseline = Baseline(Roster(source, **options), sum)
     if by:
-        return _with_typed_ids(baseline.scenarios_by_group(plans, by), baseline.roster, ())
+        return _with_typed_ids(
+            baseline.scenarios_by_group(plans, by), baseline.roster, id_columns=()
+        )
     return baseline.scenarios(plans).frame()
 
 
@@ -275,6 +282,8 @@ def _with_typed_ids(table: pd.DataFrame, roster: Roster, id_columns: Iterable[st
 
 
 def _parse_changes(changes: object, encoding: str | None) -> list[Change]:
+    """Return the changes that a Python caller gave as a DataFrame, a file or a list. In a list,
+    `7` removes 7, and `(8, 9)` moves 8 under 9."""
     if isinstance(changes, pd.DataFrame):
         return read_changes(changes)
     if isinstance(changes, PathLike) or (isinstance(changes, str) and Path(changes).is_file()):

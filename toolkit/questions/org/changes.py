@@ -1,4 +1,8 @@
-"""What if people were removed, moved or added?"""
+"""What if people were removed, moved or added?
+
+A post is one position in the chart, known by its number. `parents[post]` is its manager, TOP for
+none, or UNKNOWN. A removed post is dropped from the chart, unless it is a top: that stays, vacant.
+"""
 
 import re
 from collections.abc import Sequence
@@ -48,6 +52,8 @@ class _Draft:
         self.lines_without_id = set(roster.sheet.cells.index[roster.posts < 0])
 
     def apply(self, change: Change) -> None:
+        """Apply one change. It is a removal if it names no manager, and otherwise a move. An
+        added post is moved to its first manager."""
         row = ROW_WITHOUT_ID.fullmatch(str(change.person))
         if row and change.manager is None and int(row[1]) in self.lines_without_id:
             self.lines_without_id.remove(int(row[1]))
@@ -59,6 +65,8 @@ class _Draft:
             self._move(post, change)
 
     def _remove(self, post: int, change: Change) -> None:
+        """Mark a post as removed. The removal's row may repeat the post's manager. Refuse one
+        that names someone else, since the user may expect the reports to go there."""
         if change.old_manager:
             named = self.people.look_up(as_text([change.old_manager]))[0]
             written = self.roster.managers[self.roster.posts == post]
@@ -67,6 +75,8 @@ class _Draft:
         self.removed[post] = True
 
     def _move(self, post: int, change: Change) -> None:
+        """Give a post its new manager, and record any other cells that the change sets. Refuse
+        the move if the post or the manager has been removed."""
         people, parents = self.people, self.parents
         if not change.is_new:
             for column, cells in moved_cells(self.roster, post, change, self.new_cells).items():
@@ -84,35 +94,38 @@ class _Draft:
         parents[post] = manager
 
     def result(self, roster: Roster) -> Chart:
+        """Return the chart after all the changes, with the kept posts renumbered from 0. The
+        reports of a dropped post move up to the nearest manager who remains."""
         removed = self.removed
-        closed = removed & (self.parents != TOP)
-        kept = np.flatnonzero(~closed)
-        parents = self._remaining_managers(closed)
+        is_dropped = removed & (self.parents != TOP)
+        kept = np.flatnonzero(~is_dropped)
+        parents = self._remaining_managers(is_dropped)
         self._require_valid(kept, parents)
         ids = roster.ids.remaining(kept, removed & ~roster.vacant)
         # The rows of those who stay, and one for each vacant top.
         rows = int((~removed[roster.posts[roster.posts >= 0]]).sum() + removed[kept].sum())
-        renumbered = take_with_default(np.cumsum(~closed) - 1, parents[kept], TOP)
+        renumbered = take_with_default(np.cumsum(~is_dropped) - 1, parents[kept], TOP)
         return Chart(renumbered, roster.people, ids, rows, kept)
 
-    def _remaining_managers(self, closed: Array) -> Array:
-        """Return each post's nearest manager who remains. Above a cycle of removed posts there is
-        none."""
+    def _remaining_managers(self, is_dropped: Array) -> Array:
+        """Return each post's nearest manager who is not dropped, or TOP. It is UNKNOWN if the
+        chain of managers ends at an unknown one, or in a cycle of dropped posts."""
         parents = self.parents.copy()
         size = len(self.parents)
-        for members in _cycles(np.where(closed, parents, TOP)):
+        for members in _cycles(np.where(is_dropped, parents, TOP)):
             parents[members] = UNKNOWN
         # Two extra posts, `size` and `size + 1`, stand in for UNKNOWN (-2) and TOP (-1). The modulo
         # maps those markers to them, and the last line maps them back.
         above = nearest_remaining(
-            np.append(parents, [0, 0]) % (size + 2), np.append(closed, [False, False])
+            np.append(parents, [0, 0]) % (size + 2), np.append(is_dropped, [False, False])
         )
         return np.where(above[parents] >= size, above[parents] - size - 2, above[parents])
 
     def _require_valid(self, kept: Array, parents: Array) -> None:
-        roster = self.roster
+        """Refuse a result that is empty, or still has a row with no id, an unknown manager or a
+        cycle. `kept` lists the posts that stay, and `parents` has every post's new manager."""
+        roster, sheet = self.roster, self.roster.sheet
         names = roster.ids.names
-        sheet = roster.sheet
         remedy = "Run `org_check` on the file for the changes that mend it."
         if not len(kept):
             raise sheet.source.error("no one is left after the changes. Keep someone.")
@@ -137,5 +150,7 @@ class _Draft:
 
 
 def _cycles(parents: Array) -> list[list[int]]:
+    """Return the posts of each cycle of managers. Someone who manages themselves is a cycle of
+    one."""
     own_managers = np.flatnonzero(parents == np.arange(len(parents))).tolist()
     return cyclic_components(forest(parents)) + [[post] for post in own_managers]

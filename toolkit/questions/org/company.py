@@ -1,4 +1,9 @@
-"""Degrees of separation in a chart from which people are removed."""
+"""Degrees of separation in a chart from which people are removed.
+
+A post is one place in the chart, and a top is a post with no manager. A position is a post's number
+in depth-first order, from 1, so a manager's team directly follows the manager. Position 0 is an
+extra root above all the tops.
+"""
 
 from collections.abc import Callable, Iterable
 from itertools import chain
@@ -117,13 +122,16 @@ class Company(Displayed):
         return self.separation(a, b).separation
 
     def separation(self, a: Person, b: Person) -> Separation:
+        """Return how far apart two people are, and their common manager, after the removals so
+        far."""
         first, last = sorted((self._position(a), self._position(b)))
         common = int(self._lowest_common_ancestor(first, last, min))
         if common == 0:
             return Separation(None, None, None)
         while self._pending_removals:
             self._apply_removal(self._pending_removals.pop())
-        while self._union_find[common] != common:  # union-find, with path halving
+        # Climb from the common manager past any removed posts: union-find, with path halving.
+        while self._union_find[common] != common:
             self._union_find[common] = self._union_find[self._union_find[common]]
             common = self._union_find[common]
         distance = (
@@ -143,11 +151,12 @@ class Company(Displayed):
         is_removed = self._removed[asked]
         if is_removed.any():
             raise self._removed_error(posts[is_removed.argmax()])
+        # From here on, each array has one entry for each pair.
         first, last = np.sort(asked.reshape(-1, 2), axis=1).T
         common = self._lowest_common_ancestor(first, last, np.minimum)
-        closed = self._removed & (self._parents > 0)
-        common = nearest_remaining(self._parents, closed)[common]
-        depths = self._depths_without(closed)
+        is_dropped = self._removed & (self._parents > 0)  # a removed top keeps its post
+        common = nearest_remaining(self._parents, is_dropped)[common]
+        depths = self._depths_without(is_dropped)
         distance = pd.Series(depths[first] + depths[last] - 2 * depths[common], dtype="Int64")
         distance = distance.mask(common == 0)
         managers = np.where(self._removed[common] | (common == 0), -1, self._posts[common])
@@ -157,16 +166,22 @@ class Company(Displayed):
             self._id_columns(people) | figures | self._id_columns({"common_manager": managers})
         )
 
-    def _depths_without(self, closed: Array) -> Array:
-        """Return each position's depth, less the closed posts at or above it."""
-        # A difference array: +1 where the team of a closed post begins, and -1 where it ends.
-        steps = np.append(closed, 0) - np.bincount(
-            self._team_ends[closed], minlength=len(closed) + 1
-        )
-        depths: Array = self._depths - np.cumsum(steps)[:-1]
+    def _depths_without(self, is_dropped: Array) -> Array:
+        """Return each position's depth once the posts that the mask marks are taken out.
+
+        Dropping the post at position p lifts it and its team by one level. They fill the positions
+        from p up to, but not including, `_team_ends[p]`. So put +1 at p and -1 at that end, and a
+        running sum gives each position's lift. For p = 2 and an end of 4, the marks
+        [0, 0, 1, 0, -1] sum to [0, 0, 1, 1, 0].
+        """
+        starts = np.append(is_dropped, 0)  # one longer, since a team may end past the last position
+        ends = np.bincount(self._team_ends[is_dropped], minlength=len(starts))
+        depths: Array = self._depths - np.cumsum(starts - ends)[:-1]
         return depths
 
     def _id_columns(self, posts_by_column: dict[str, Array]) -> dict[str, Any]:
+        """Turn each array of posts into a column of ids, followed by a column `<name>_label` if
+        labels were asked for. The post -1 gives a null."""
         chart = self.chart
         columns: dict[str, Any] = {}
         for name, posts in posts_by_column.items():
@@ -192,13 +207,15 @@ class Company(Displayed):
         return minimum(first, minimum(from_first, up_to_last))
 
     def _apply_removal(self, position: int) -> None:
-        """Take a removed person's post out of the chains of managers. A top's post stays."""
+        """Record a removal in the union-find, which then leads from the post to its manager, and
+        in the Fenwick tree, which then lifts its team by one level. A top's post stays."""
         if manager := self._parents.item(position):
             self._union_find[position] = manager
             self._fenwick_add(position, 1)
             self._fenwick_add(self._team_ends.item(position), -1)
 
     def _position(self, person: Person) -> int:
+        """Return a person's depth-first position. Refuse someone who was removed."""
         post = self.chart.people.find(person)
         position: int = self._positions.item(post)
         if self._removed[position]:
@@ -206,17 +223,20 @@ class Company(Displayed):
         return position
 
     def _removed_error(self, post: int) -> InputError:
-        name = self.chart.ids.names[post]
         return InputError(
-            f"{self.chart.name}: {name!r} was removed. Ask about someone who remains."
+            f"{self.chart.name}: {self.chart.ids.names[post]!r} was removed. "
+            "Ask about someone who remains."
         )
 
     def _fenwick_add(self, position: int, change: int) -> None:
+        """Add `change` to the count of removed managers above every position from this one on."""
         while position < len(self._fenwick):
             self._fenwick[position] += change
             position += position & -position
 
     def _current_depth(self, position: int) -> int:
+        """Return a position's original depth, less the removed posts above it that are not tops.
+        Their count is a prefix sum of the Fenwick tree."""
         depth: int = self._depths.item(position)
         while position:
             depth -= self._fenwick[position]
@@ -225,6 +245,8 @@ class Company(Displayed):
 
 
 def _require_pairs(pairs: list[Any]) -> None:
+    """Refuse any item that is not a sequence of two people. Text is refused, even of two
+    letters."""
     # One of each type is enough to check, and much faster than all.
     for other_type in set(map(type, pairs)) - {tuple, list}:
         as_list(next(pair for pair in pairs if type(pair) is other_type), "two people")
@@ -233,8 +255,9 @@ def _require_pairs(pairs: list[Any]) -> None:
 
 
 def _sparse_table(values: Array) -> Array:
-    """Return a table whose rows 0, 1, 2, 3... hold the least of each run of 0, 1, 2, 4...
-    values."""
+    """Return a sparse table for range minimum queries. For k of 1 or more, `table[k, i]` is the
+    least of the `2 ** (k - 1)` values from index i on. Row 0 is for an empty range, and holds a
+    number above every value."""
     table = np.full((len(values).bit_length() + 1, len(values) + 1), len(values), np.int32)
     table[1, :-1] = values
     for level in range(2, len(table)):

@@ -1,4 +1,8 @@
-"""Who joined, left and moved between two charts, and which cells changed."""
+"""Who joined, left and moved between two charts, and which cells changed.
+
+Each chart numbers its posts (its positions) in its own way. `parents[post]` is the manager, or -1
+for a top. A vacant post is that of a top manager who was removed.
+"""
 
 from __future__ import annotations
 
@@ -30,6 +34,7 @@ def read_both(old: object, new: object, options: OptionValues) -> tuple[Roster, 
     is_workbook = [getattr(source, "is_workbook", False) for source in sources]
 
     def read(side: int, **overrides: str) -> Roster:
+        """Read the old chart (side 0) or the new one (side 1)."""
         side_options = options | overrides
         if is_workbook[0] != is_workbook[1]:
             side_options["separator" if is_workbook[side] else "sheet"] = None
@@ -66,11 +71,13 @@ def differences(
     """
     listed_columns = new.sheet.columns(columns, "columns")
     old_post = _old_posts(before, after)
+    # `stayed`, `joined` and `moved` hold posts of the new chart, and `left` those of the old one.
     stayed = np.flatnonzero(take_with_default(~before.vacant, old_post, False) & ~after.vacant)
     if not len(stayed):
         note("No id is in both charts. If they have ids in common, name them with `id_column=`.")
     joined = np.setdiff1d(np.flatnonzero(~after.vacant), stayed)
     left = np.setdiff1d(np.flatnonzero(~before.vacant), old_post[stayed])
+    # For each post that stayed: it is a top in both charts, or its managers are the same post.
     old_managers = before.parents[old_post[stayed]]
     has_same_manager = np.where(
         old_managers < 0,
@@ -103,7 +110,8 @@ def differences(
 
 
 def _in_one_table(parts: list[dict[str, object]], has_labels: bool) -> pd.DataFrame:
-    """Return the rows of all the parts, in order of change and then of post."""
+    """Join the parts, each a dict of columns, into one table. Its rows are in the order of
+    `CHANGES`, and then of their posts."""
     columns = ["id", "label", "change", "column", "before", "before_label", "after", "after_label"]
     if not has_labels:
         columns = [name for name in columns if "label" not in name]
@@ -114,7 +122,8 @@ def _in_one_table(parts: list[dict[str, object]], has_labels: bool) -> pd.DataFr
 
 
 def _old_posts(before: Chart, after: Chart) -> Array:
-    """Return, for each post of the new chart, that of the old one, or -1."""
+    """Return, for each post of the new chart, the number of the old chart's post with the same
+    id, or -1 if there is none."""
     old, new = (chart.ids.series.str.removeprefix(VACANT) for chart in (before, after))
     old_posts = Ids(old.tolist()).find(new)
     # Where the new chart has both 7 and 007, only the one that is spelled alike is the old 7.
@@ -125,20 +134,28 @@ def _old_posts(before: Chart, after: Chart) -> Array:
 
 
 def _change_columns(chart: Chart, posts: Array, change: str, column: str) -> dict[str, object]:
+    """Return the columns of a row for each post, saying that it had this `change` in this
+    `column`. `post` is only there to sort by."""
     ids, labels = chart.ids.series.array.take(posts), chart.labels_of(posts)
     return {"id": ids, "label": labels, "change": change, "column": column, "post": posts}
 
 
 def _manager_columns(chart: Chart, posts: Array, side: str) -> dict[str, object]:
+    """Return the ids and labels of these posts' managers, as columns named after `side`, which
+    is "before" or "after"."""
     managers = chart.parents[posts]
     ids = chart.ids.series.array.take(managers, allow_fill=True)
     return {side: ids, f"{side}_label": chart.labels_of(managers)}
 
 
 def _shared_columns(old: Roster, new: Roster) -> list[tuple[int, int]]:
-    """Return the columns that both charts have, matched by name in any order and letter case."""
+    """Return (old column, new column) for each column that both charts have, other than the ids
+    and managers. Titles match in any order and letter case. Tell the user of those that only one
+    chart has."""
 
     def columns_by_key(roster: Roster) -> dict[tuple[str, int], int]:
+        """Index the columns by (title, how many earlier columns have that title), so that
+        repeated titles pair up in order."""
         keys = [
             name_key(roster.sheet.title(column)) or roster.sheet.title(column)
             for column in range(roster.sheet.width)

@@ -1,4 +1,8 @@
-"""A chart's figures: in all, and for each post."""
+"""A chart's figures: in all, and for each post.
+
+A post is one position in the chart. A top is a post with no manager, and is vacant if its holder
+was removed. A span is a manager's number of direct reports.
+"""
 
 from collections.abc import Container, Mapping, Sequence
 from numbers import Integral
@@ -42,6 +46,8 @@ def figures(chart: Chart, sums: list[Sum]) -> Facts:
 
 
 def _tops(chart: Chart) -> list[Facts]:
+    """Return each top's id, its label if labels were asked for, and how many people are below
+    it."""
     tops: list[Facts] = [{"id": id} for id in chart.top_ids]
     labels = chart.labels_of(chart.tops)
     for index, top in enumerate(tops):
@@ -95,8 +101,10 @@ def posts_with_file_columns(
     roles = {roster.id_columns[0]: "id", roster.manager_column: "manager"}
     for column in file_columns:
         name = sheet.title(column)
+        # The table already has `id` and `manager`.
         if name.lower() == roles.get(column):
             continue
+        # A column with no title is left out if it is empty, or holds the ids or the managers.
         is_named = bool(sheet.header and sheet.header[column])
         if not is_named and (column in roles or not sheet.cells[column].any()):
             continue
@@ -122,6 +130,7 @@ def _file_cells(roster: Roster, column: int) -> "pd.Series[Any]":
     if sheet.values is None or is_id:
         return texts.mask(texts == "")
     values = sheet.values[column].iloc[rows].reset_index(drop=True)
+    # A job share with different values has them joined, as in `A / B`, and so stays text too.
     is_shared = texts != sheet.cells[column].iloc[rows].reset_index(drop=True)
     is_padded = [
         type(value) is int and str(value) != text for value, text in zip(values, texts, strict=True)
@@ -141,4 +150,5 @@ def filter_by_span(table: pd.DataFrame, below: int | None, above: int | None) ->
 
 
 def distinct_name(name: str, taken: Container[str]) -> str:
+    """Return the name for a column of the user's file, with `(file)` after it if it is taken."""
     return f"{name} (file)" if name in taken else name

@@ -1,4 +1,8 @@
-"""A chart's figures for each group, such as each department or each layer."""
+"""A chart's figures for each group, such as each department or each layer.
+
+A post is one position in the chart, and a job share has several rows for one post. A layer is a
+depth in the chart, from 1 at the top. A span is a manager's number of direct reports.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -48,17 +52,21 @@ class Groups:
         # -1 for a post that is gone or vacant. A spare last entry serves the rows with no id.
         post_in_chart = np.full(len(roster.ids.names) + 1, -1)
         post_in_chart[chart.roster_posts[staffed]] = staffed
+        # The file's rows whose people are in this chart, and the post of each.
         self._rows = np.flatnonzero(post_in_chart[roster.posts] >= 0)
         posts = post_in_chart[roster.posts[self._rows]]
         cells = pd.DataFrame(
             dict(self._column(roster, sheet or roster.sheet, name, posts) for name in by)
         )
         self._group_of_row, self.values = _factorize(cells)
+        # `np.unique` gives the index of each post's first row.
         self._group_of_post = self._group_of_row[np.unique(posts, return_index=True)[1]]
 
     def _column(
         self, roster: Roster, sheet: Sheet, name: str, posts: Array
     ) -> tuple[str, "pd.Series[CellValue]"]:
+        """Return the title and the cells of one column to group by, with a cell for each of
+        `self._rows`. `posts` has those rows' posts. The name `layer` gives their layers."""
         if is_layer(roster, name):
             return LAYER, pd.Series(self.chart.layers[posts])
         column = sheet.column(name, "by")
@@ -96,6 +104,7 @@ class Groups:
         return Sum.sum_by_group(summed.amounts.units[self._rows], self._group_of_row)
 
     def _count(self, groups: Array, weights: Array | None = None) -> Array:
+        """Return how often each group's number occurs in `groups`, or the sum of its `weights`."""
         return np.bincount(groups, weights, len(self.values))
 
 
@@ -108,10 +117,14 @@ def side_by_side(versions: Mapping[str, Groups]) -> pd.DataFrame:
     all_values = [
         groups.values.set_axis(first.values.columns, axis=1) for groups in versions.values()
     ]
+    # Number the groups of all versions together. `rows[v][g]` is then the row of the result for
+    # group g of version v.
     numbers, values = _factorize(pd.concat(all_values, ignore_index=True))
     rows = np.split(numbers, np.cumsum([*map(len, all_values)])[:-1])
 
     def padded_with_zeros(figures: Array, own_rows: Array) -> Array:
+        """Return a value for every group of any version: `figures[i]` at `own_rows[i]`, and 0
+        for the groups that this version lacks."""
         spread = np.zeros(len(values), figures.dtype)
         spread[own_rows] = figures
         return spread

@@ -1,4 +1,8 @@
-"""What changes did to a chart: who is affected, and the figures before and after."""
+"""What changes did to a chart: who is affected, and the figures before and after.
+
+An `Outcome` is the chart after one set of changes. Figures are the named numbers that describe a
+chart, such as its headcount and layers. A plan, or scenario, is a named list of changes.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
@@ -43,6 +47,8 @@ class Baseline:
             self.chart = Chart(all_tops, roster.people, roster.ids, roster.rows_with_id, everyone)
 
     def figures(self) -> Facts:
+        """Return the chart's figures. For a chart with defects, those that depend on who manages
+        whom are None, and a count of the defects is added."""
         all_figures = figures(self.chart, self.sums)
         if self.is_valid:
             return all_figures
@@ -51,6 +57,9 @@ class Baseline:
         return without_structure | {"defects": len(self.roster.blocking_defects)}
 
     def sums_after(self, outcome: Outcome) -> list[Sum]:
+        """Return the columns to add up, as they are after the changes. Refuse changes that leave
+        an amount unknown: one that a formula computes, or one merged over rows of which only
+        some go."""
         require_no_stale_formulas(outcome, [summed.column for summed in self.sums])
         for summed in self.sums:
             summed.require_merged_cells_whole(outcome.removed)
@@ -59,12 +68,15 @@ class Baseline:
         return read_sums(outcome.roster, self.sum_names)
 
     def groups(self, by: Names) -> Groups:
+        """Return the posts before any change, grouped by the columns that `by` names."""
         names = one_or_more(by)
         if not self.is_valid and any(is_layer(self.roster, name) for name in names):
             raise InputError("a chart with defects has no layers. Mend it, or drop `by='layer'`.")
         return Groups(self.roster, self.chart, self.sums, names)
 
     def groups_after(self, outcome: Outcome, by: Names) -> Groups:
+        """Return the posts after the changes, grouped by the columns that `by` names. The groups
+        follow the new cells, so that someone who moved counts under their new manager."""
         roster = outcome.roster
         names = one_or_more(by)
         file_columns = [
@@ -82,6 +94,7 @@ class Baseline:
         """Return everyone who was removed or added, or whose manager, layer, reports or cells
         changed."""
         roster, chart = outcome.roster, outcome.after
+        # Both tables get a row for every post, old or new, with nulls where a chart lacks it.
         everyone = pd.RangeIndex(len(roster.ids.names))
         before = self._posts_table().convert_dtypes().reindex(everyone)
         after = (
@@ -94,6 +107,7 @@ class Baseline:
         if "label" in before:
             report["label"] = before["label"].fillna(after["label"])
         report["change"] = pd.Series("affected", everyone)
+        # For each column, a mask of the posts whose value changed. Two nulls count as equal.
         differs: dict[str, pd.Series[bool]] = {}
         for name in before.columns:
             if name in ("id", "label"):
@@ -111,6 +125,7 @@ class Baseline:
             ("removed", outcome.removed),
         ):
             report["change"][np.asarray(applies, bool)] = change
+        # A chart with defects had no layers or reports to compare, so only direct changes count.
         changed = (
             np.any(list(differs.values()), axis=0)
             if self.is_valid
@@ -121,6 +136,9 @@ class Baseline:
         )
 
     def _posts_table(self) -> pd.DataFrame:
+        """Return a row for each post before the changes. A chart with defects has only ids,
+        labels and managers, and a manager who cannot be resolved is shown as the file writes
+        them."""
         table = posts_table(self.chart, self.sums)
         roster = self.roster
         if not self.is_valid:
@@ -151,6 +169,8 @@ class Baseline:
     def _try_each(
         self, plans: Mapping[str, Sequence[Change]], measure: Callable[[Outcome], Result]
     ) -> dict[str, Result]:
+        """Apply each plan to the unchanged chart, and return `measure` of its outcome, by the
+        plan's name. An error says which plan it came from."""
         results = {}
         for name, changes in plans.items():
             try:
@@ -162,6 +182,8 @@ class Baseline:
 
 
 def _scenario_row(scenario: str, chart_figures: Facts) -> Facts:
+    """Return one scenario's figures as a flat row: its name, the figures that are single values,
+    and a column for each sum."""
     nested = ("by_layer", "by_span", "tops", "sums", "blanks", "currencies", "encoding", "defects")
     row = {"scenario": scenario} | {
         key: chart_figures[key] for key in chart_figures if key not in nested

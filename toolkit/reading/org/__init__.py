@@ -49,6 +49,8 @@ def read(
     sheet: SheetOption = None,
     separator: SeparatorOption = None,
 ) -> Problem[str]:
+    """Read a chart as a problem whose paths run along its reporting lines. `start` and `goals`
+    name people."""
     from toolkit.reading.org.organisation import organisation_of
     from toolkit.reading.org.roster import Roster
 

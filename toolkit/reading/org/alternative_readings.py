@@ -38,6 +38,8 @@ def alternative_readings(roster: Roster) -> list[Roster]:
         return [roster]
     most_placed = max(reading.match.known_count for reading in readings)
     readings = [reading for reading in readings if 2 * reading.match.known_count >= most_placed]
+    # Keep those whose column has a title such as `Manager`. If there is none, keep the one with
+    # most distinct managers.
     titled = [
         reading
         for reading in readings
@@ -52,6 +54,7 @@ def _likely_columns(table: Sheet) -> Iterator[tuple[IdColumns, int]]:
     for column in range(table.width):
         values = table.cells[column].drop_duplicates().head(10 * SAMPLE)
         samples.append(values[~is_top_marker(values)].head(SAMPLE))
+    # All the samples are looked up at once. `cells[i]` came from the column `column_of_cell[i]`.
     cells = pd.concat(samples)
     sizes = np.array([len(sample) for sample in samples])
     column_of_cell = np.repeat(np.arange(table.width), sizes)

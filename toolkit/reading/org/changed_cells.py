@@ -1,4 +1,8 @@
-"""Whether a person's cell differs between two charts in what it says, and not just in its form."""
+"""Whether a person's cell differs between two charts in what it says, and not just in its form.
+
+The `old` and `new` columns pair element by element: row i of both is the same post. Each test takes
+`rows`, an array of indexes, and returns a boolean for each of them.
+"""
 
 from __future__ import annotations
 
@@ -31,6 +35,7 @@ class ComparedColumn:
         self.texts = self._for_posts(roster.sheet.checked_cells(column))
 
     def texts_or_null(self, rows: Array) -> pd.api.extensions.ExtensionArray:
+        """Return the cells at these indexes, with a null for each blank one."""
         texts = self.texts.iloc[rows]
         return texts.mask(texts == "").array
 
@@ -47,11 +52,14 @@ class ComparedColumn:
         return self._for_posts(texts), amounts.currency
 
     def _for_posts(self, cells: pd.Series[str]) -> pd.Series[str]:
+        """Turn a cell for each row of the file into a cell for each of `self.posts`."""
         return self.roster.people.by_post(cells).iloc[self.posts].reset_index(drop=True)
 
 
 def has_changed(old: ComparedColumn, new: ComparedColumn, has_moved: Array) -> Array:
-    """Return, for each post, whether its cell has changed."""
+    """Return, for each post, whether its cell has changed. Cells whose texts differ are
+    unchanged if any of four tests finds that they mean the same. `has_moved` marks the posts
+    with a new manager."""
     differs: Array = (old.texts != new.texts).to_numpy().copy()
     follow_manager = partial(_only_repeat_the_manager, has_moved=has_moved)
     for are_same in (_same_words, _same_amounts, _same_dates, follow_manager):
@@ -62,11 +70,14 @@ def has_changed(old: ComparedColumn, new: ComparedColumn, has_moved: Array) -> A
 
 
 def _same_words(old: ComparedColumn, new: ComparedColumn, rows: Array) -> Array:
+    """Return which cells have the same text, but for spacing and the like."""
     same: Array = _canonical(old.texts.iloc[rows]) == _canonical(new.texts.iloc[rows])
     return same
 
 
 def _same_amounts(old: ComparedColumn, new: ComparedColumn, rows: Array) -> Array:
+    """Return which cells hold the same amount, as `1,500` and `1500.00` do. None do if a column
+    cannot be read as amounts, or if the two name different currencies."""
     with suppress(InputError):
         earlier, old_currency = old.canonical_amounts()
         later, new_currency = new.canonical_amounts()

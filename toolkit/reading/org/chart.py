@@ -1,4 +1,8 @@
-"""An org chart that has been checked, so that its posts form one or more trees."""
+"""An org chart that has been checked, so that its posts form one or more trees.
+
+A post is one position in the chart, known by its number. `parents[post]` is its manager, or -1 for
+a top.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -49,21 +53,26 @@ class Chart(OrgTree):
 
     @cached_property
     def vacant(self) -> Array:
+        """A mask of the tops whose holder was removed. Their posts stay, to hold their teams
+        together."""
         vacant = np.zeros(self.size, bool)
         vacant[self.tops] = [id.startswith(VACANT) for id in self.top_ids]
         return vacant
 
     def tree(self) -> Tree:
+        """Return the chart as pictures take it, with each line of the labels as a text for each
+        post."""
         lines = map(self.people.by_post, self.people.label_lines(self.people.label_columns))
         texts = [line.iloc[self.roster_posts].mask(self.vacant, "").tolist() for line in lines]
         return Tree(self.parents, self.ids.names, texts, self.vacant)
 
     def without(self, removed: Array) -> "Chart":
-        """Return the chart without some people. Their reports move up to the nearest manager who
-        remains. A removed top stays, vacant."""
-        closed = removed & (self.parents >= 0)
-        kept = np.flatnonzero(~closed)
-        new_numbers = (np.cumsum(~closed) - 1)[nearest_remaining(self.parents, closed)]
+        """Return the chart without the posts that the mask `removed` marks. Their reports move
+        up to the nearest manager who remains. A removed top stays, vacant."""
+        is_dropped = removed & (self.parents >= 0)
+        kept = np.flatnonzero(~is_dropped)
+        # For each old post, the new number of the nearest kept post at or above it.
+        new_numbers = (np.cumsum(~is_dropped) - 1)[nearest_remaining(self.parents, is_dropped)]
         parents = take_with_default(new_numbers, self.parents[kept], -1)
         ids = self.ids.remaining(kept, removed & ~self.vacant)
         return Chart(parents, self.people, ids, len(kept), self.roster_posts[kept])

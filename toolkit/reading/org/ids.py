@@ -25,6 +25,7 @@ TOP_MARKERS = frozenset(
 
 
 def is_top_marker(cells: pd.Series[str]) -> Array:
+    """Return a mask of the cells that mean "no manager", such as a blank, `-1` or `none`."""
     return normalize_names(cells).isin(TOP_MARKERS).to_numpy()
 
 
@@ -43,6 +44,7 @@ def as_list(items: object, plural_noun: str) -> list[Any]:
 
 
 def as_text(people: Sequence[object]) -> pd.Series[str]:
+    """Return ids or names of any type as a Series of strings."""
     try:  # in one step, where all are integers or all are text
         return pd.Series(pa.array(people).cast(pa.large_string()), dtype="str").fillna("")
     except (pa.ArrowException, OverflowError):
@@ -61,7 +63,8 @@ class Ids:
         return dict(zip(self.names, range(len(self.names)), strict=True))
 
     def remaining(self, kept: Array, emptied: Array) -> Ids:
-        """Return the ids of the posts that are kept. One that was emptied is marked as vacant."""
+        """Return the ids whose numbers are in `kept`. `emptied` is a mask over all the ids, and
+        one that it marks gets a prefix: `7` becomes `(vacant) 7`."""
         names = self.names
         return Ids(
             [VACANT + names[post] if emptied[post] else names[post] for post in kept.tolist()]
@@ -76,6 +79,7 @@ class Ids:
             keys = normalize_names(cells.iloc[missing])
             # The marker NA is not a person called Na.
             keys = keys.mask(keys.isin(TOP_MARKERS - {"0", "-1"}), "")
+            # The wanted keys that only one id has, each indexed by that id's number.
             unambiguous = self._loose_keys[
                 _indices_in(self._loose_keys, keys) >= 0
             ].drop_duplicates(keep=False)
@@ -99,14 +103,17 @@ class Ids:
 
     @cached_property
     def _integer_index(self) -> pd.Index[int] | None:
+        """The ids as integers, or None unless all are plain whole numbers."""
         integers = as_plain_numbers(self.series)
         return None if integers is None else pd.Index(integers)
 
     @cached_property
     def _loose_keys(self) -> pd.Series[str]:
+        """The ids in the form in which they are matched loosely, as in any letter case."""
         return normalize_names(self.series)
 
 
 def _indices_in(cells: pd.Series[str], among: pd.Series[str]) -> Array:
+    """Return each cell's index in `among`, or -1 where it is not there."""
     indices = pyarrow.compute.index_in(pa.array(cells), pa.array(among))
     return np.array(indices.fill_null(-1), np.int64)

@@ -1,4 +1,9 @@
-"""What a row says of its manager: their id, and maybe their name, title or email."""
+"""What a row says of its manager: their id, and maybe their name, title or email.
+
+A post is one position in the chart, known by its number. In a job share, several rows have one
+post. A top is a post with no manager. A column's key is its title in lower case, without spaces or
+punctuation.
+"""
 
 from __future__ import annotations
 
@@ -35,6 +40,7 @@ class CellTemplate(NamedTuple):
     columns: tuple[int, ...]
 
     def texts(self, rows: pd.DataFrame) -> list[str]:
+        """Return the pattern filled in from each of these rows."""
         return [*map(self.pattern.format, *(rows[column].tolist() for column in self.columns))]
 
 
@@ -50,35 +56,44 @@ class ManagerColumn:
 
     @cached_property
     def follows_manager(self) -> bool:
-        """Whether the cells depend on who the manager is, going by the title and the values."""
-        roster = self.roster
-        sheet = roster.sheet
+        """Whether the column describes each person's manager, so that its cell must change when
+        the person moves. `Manager Email` does, and `Dotted-line Manager` does not."""
+        roster, sheet = self.roster, self.roster.sheet
         manager_column = roster.manager_column
-        if self.column == manager_column or self.column in roster.id_columns or not sheet.header:
-            return self.column == manager_column
+        if self.column == manager_column:
+            return True
+        if self.column in roster.id_columns or not sheet.header:
+            return False
         key = sheet.keys[self.column]
         if ANOTHER_MANAGER.search(key):
-            return self._fits_a_template and self.source_columns == {
-                manager_column
-            }  # the manager's manager
-        word = titles.ABOVE.search(key)
-        if not word:
-            shares_name = key[:5] == sheet.keys[manager_column][:5] or LEADER.search(key)
-            return bool(shares_name) and self._fits_a_template
+            # A title such as `Skip-level Manager` means someone else. It counts only if its cells
+            # copy the manager column of the manager's row, and so name the manager's manager.
+            return self._fits_a_template and self.source_columns == {manager_column}
+        manager_word = titles.ABOVE.search(key)  # such as "manager" or "supervisor"
+        if not manager_word:
+            # The title must then begin as the manager column's does, as `Coach Email` beside
+            # `Coach ID`, or have a word such as "lead".
+            is_related = key[:5] == sheet.keys[manager_column][:5] or LEADER.search(key)
+            return bool(is_related) and self._fits_a_template
+        # A usual title with the manager column's own word, as `Boss Name` beside `Boss ID`, counts
+        # whatever the cells hold.
         if self._fits_a_template or (
-            titles.MANAGER.matches(key) and word[0] in sheet.keys[manager_column]
+            titles.MANAGER.matches(key) and manager_word[0] in sheet.keys[manager_column]
         ):
             return True
-        # What a manager said of someone is no fact about the manager. And `Parent Department`
-        # and `People Manager` are filled for the top too.
+        # What a manager said of someone, as in `Manager Rating`, is no fact about the manager.
+        return self._has_one_value_per_manager() and not OPINION.search(key)
+
+    def _has_one_value_per_manager(self) -> bool:
+        """Return whether each manager's reports all have the same cell, and the tops have none.
+        `Parent Department` and `People Manager` fail, since they are filled for the top too."""
+        roster, sheet = self.roster, self.roster.sheet
         has_manager = roster.managers >= 0
         is_same_within_teams = (
             self.cells[has_manager].groupby(roster.managers[has_manager]).nunique().max() == 1
         )
-        cells_of_tops = self.cells[~has_manager & is_top_marker(sheet.cells[manager_column])]
-        return bool(
-            is_same_within_teams and is_top_marker(cells_of_tops).all() and not OPINION.search(key)
-        )
+        cells_of_tops = self.cells[~has_manager & is_top_marker(sheet.cells[roster.manager_column])]
+        return bool(is_same_within_teams and is_top_marker(cells_of_tops).all())
 
     @property
     def may_be_out_of_date(self) -> bool:
@@ -95,6 +110,8 @@ class ManagerColumn:
 
     @property
     def source_columns(self) -> set[int]:
+        """The columns of the manager's row from which the cells are made, such as `Email` for
+        `Manager Email`."""
         return {column for template in self._best_templates[1] for column in template.columns}
 
     def cell_for(self, manager: int) -> NewCell | None:
@@ -128,12 +145,15 @@ class ManagerColumn:
         expected = [
             [text.casefold() for text in template.texts(managers)] for template in templates
         ]
+        # `expected` has a row for each template, and a column for each post. Any template may fit.
         repeats: Array = (written == np.array(expected, object)).any(axis=0)
         repeats[roster.parents[posts] == TOP] = False
         return repeats
 
     @cached_property
     def _first_report_rows(self) -> dict[int, int]:
+        """For each manager, the first row of a direct report whose cell in this column is
+        filled."""
         rows = self.filled_rows[::-1]  # backwards, so that the first row wins
         return dict(zip(self.roster.managers[rows].tolist(), rows.tolist(), strict=True))
 
@@ -150,6 +170,7 @@ class ManagerColumn:
             for template in _candidate_templates(roster)
             if self.column not in template.columns
         ]
+        # A cell of the manager column itself must contain the id.
         if self.column == roster.manager_column:
             templates = [
                 template
@@ -170,6 +191,9 @@ class ManagerColumn:
 
 
 def _candidate_templates(roster: Roster) -> Iterator[CellTemplate]:
+    """Yield the ways in which a cell might be made from the manager's row: a copy of any one
+    cell, `Ada Stone`, `Stone, Ada`, and a name with its id, as in `Ada Stone (17)` or `17 - Ada
+    Stone`."""
     sheet = roster.sheet
     yield from (CellTemplate("{}", (column,)) for column in range(sheet.width))
     names = [CellTemplate("{}", (column,)) for column in titles.NAME.matching_columns(sheet.keys)]

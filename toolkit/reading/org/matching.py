@@ -2,6 +2,10 @@
 
 The options and the titles decide. The rows choose only among columns whose titles are equally
 likely, such as a name and a code. Where two of those give different charts, the user is asked.
+
+A match (`ColumnMatch`) is one choice of both columns. It fits if at least half of its managers are
+among its ids. A code is an id whose title is like `Employee ID`, as opposed to a name.
+`id_is_named` says that the user gave `id_column=`.
 """
 
 from __future__ import annotations
@@ -41,6 +45,8 @@ def id_cells(sheet: Sheet, id_columns: IdColumns) -> pd.Series[str]:
     for column in id_columns[1:]:
         ids = (ids + " " + sheet.cells[column]).str.strip()
     key = sheet.keys[id_columns[0]]
+    # The columns that could tell namesakes apart, best first. There are none unless the ids are
+    # names.
     codes = titles.ID.matching_columns(sheet.keys)[:1]
     if "name" in key or key == "employee":
         codes += titles.LOGIN.matching_columns(sheet.keys)
@@ -104,6 +110,7 @@ class ColumnMatch:
 
     @property
     def score(self) -> tuple[int, bool]:
+        """What ranks matches: more managers found, and in a tie, codes before names."""
         return self.known_count, self.ids_are_codes
 
     @property
@@ -133,10 +140,11 @@ class ColumnMatch:
             (other_managers >= 0) & (self.managers != UNKNOWN) & (other_managers != self.managers)
         )
         tops = self.managers == TOP
-        if (
-            tops & (other_managers == TOP)
-        ).any():  # or else `Board` would be a manager who is missing
+        # An unknown manager for one of our tops is a contradiction only if the two agree on some
+        # top. Otherwise it may be the other column's word for no manager, such as `Board`.
+        if (tops & (other_managers == TOP)).any():
             differ |= tops & (other_managers == UNKNOWN)
+        # A row that the other match makes its own manager does not count.
         return bool((differ & (other_managers != self.posts)).any())
 
 
@@ -156,6 +164,8 @@ def find_match(sheet: Sheet, id_name: str | None, manager_name: str | None) -> C
         for column in manager_columns
         for match in _fitting_matches(sheet, column, by_title[column], id_is_named)
     ]
+    # No usual manager column fits, so try the other titles that speak of a manager. They count only
+    # if one that fits surely means the direct manager, as `Primary Manager` does.
     if not fitting and manager_name is None:
         for column, key in enumerate(sheet.keys):
             if titles.ABOVE.search(key) and column not in (*id_columns, *manager_columns):
@@ -189,9 +199,11 @@ def _candidate_columns(
     """Return the columns that may hold the ids, and those that may hold the managers."""
     ids = _columns_for_option(sheet, id_name, "id_column", titles.ID_OR_NAME, 0)
     managers = _columns_for_option(sheet, manager_name, "manager_column", titles.MANAGER, 1)
+    # A chart of units has columns such as `OrgID` and `ParentOrgID`.
     if not managers and (units := titles.unit_and_parent(sheet.keys)):
         unit, parent = units
         return [unit] if id_name is None else ids, [parent]
+    # Of two columns, if only one has a known role, the other takes the remaining role.
     if sheet.header and sheet.width == 2 and len(known := ids + managers) == 1:
         other_column = 1 - known[0]
         return ids or [other_column], managers or [other_column]
@@ -222,6 +234,9 @@ def _matches_by_title(
 def _columns_for_option(
     sheet: Sheet, name: str | None, option: str, usual_titles: Column, usual_position: int
 ) -> list[int]:
+    """Return the columns that may play one role: the one that the user gave as `name` for
+    `option`, or else those with a usual title. In a table with no header it is the one at
+    `usual_position`."""
     if name is not None:
         return [sheet.column(name, option)]
     if sheet.header is None:
@@ -232,29 +247,44 @@ def _columns_for_option(
 def _fitting_matches(
     sheet: Sheet, manager_column: int, by_title: list[ColumnMatch], id_is_named: bool
 ) -> list[ColumnMatch]:
-    """Return the matches for one manager column that could be meant: those among `by_title` that
-    fit, or else those that take their ids from any other column."""
+    """Return the matches that could be meant for one manager column. The caller asks the user if
+    they contradict each other.
+
+    `by_title` has a match for each column whose title suggests ids. Those are preferred. Other
+    columns are tried as ids only if these leave some managers unknown.
+    """
+    # 1. Of the matches by title, take the best, and any other that gives someone another manager.
     fitting = [match for match in by_title if match.fits]
     best = _best_matches(fitting)
     best += [match for match in fitting if match not in best and best[0].is_contradicted_by(match)]
     coded = [match for match in fitting if match.ids_are_codes]
-    if coded and best[0].ids_are_codes and coded[0] not in best:  # though it gives people other ids
+    # A later column of codes has beaten the first. The two would give people different ids, so ask.
+    if coded and best[0].ids_are_codes and coded[0] not in best:
         raise _ambiguity_error(sheet, coded)
-    codes = titles.codes_named_by(sheet.keys, manager_column)
-    if (id_is_named or codes) and any(match.known_count for match in by_title):
+
+    # 2. Stop there if the user or the titles (`ManagerID` beside `EmpID`) point to the ids and some
+    # manager is among them, or if no manager is left to find.
+    implied_id_columns = titles.codes_named_by(sheet.keys, manager_column)
+    if (id_is_named or implied_id_columns) and any(match.known_count for match in by_title):
         return best
     if (best and not best[0].unknown_count) or not (sheet.cells[manager_column] != "").any():
         return best
-    if id_is_named:  # which is then only how people are shown, and not how managers are written
+
+    # 3. No manager is among the ids that the user named, so those are only how people are shown.
+    # Start again with the columns that have the usual titles of ids.
+    if id_is_named:
         with_usual_ids = _matches_by_title(
             sheet, titles.ID_OR_NAME.matching_columns(sheet.keys), manager_column, id_is_named=False
         )
         if any(match.known_count for match in with_usual_ids):
             return _fitting_matches(sheet, manager_column, with_usual_ids, id_is_named=False)
+
+    # 4. Try every other column as the ids. Ask if one fits where the titles pointed elsewhere.
     matches = _matches_by_other_columns(sheet, manager_column, by_title)
-    if codes and matches and not id_is_named:
+    if implied_id_columns and matches and not id_is_named:
         raise sheet.source.error(
-            f"no {sheet.title(manager_column)} is among the ids in {sheet.titles(codes)}, "
+            f"no {sheet.title(manager_column)} is among the ids in "
+            f"{sheet.titles(implied_id_columns)}, "
             f"but they match {sheet.titles(matches[0].id_columns)}. "
             "Say which has the ids with `id_column=`."
         )
@@ -281,11 +311,14 @@ def _matches_by_other_columns(
 
 
 def _best_matches(matches: list[ColumnMatch]) -> list[ColumnMatch]:
+    """Return the matches that tie for the highest score."""
     most = max((match.score for match in matches), default=None)
     return [match for match in matches if match.score == most]
 
 
 def _ambiguity_error(sheet: Sheet, candidates: list[ColumnMatch]) -> InputError:
+    """Return an error that asks the user to choose among `candidates`: a manager column if they
+    differ in that, or else an id column. With no candidates, it asks for both."""
     managers = dict.fromkeys(match.manager_column for match in candidates)
     if len(managers) > 1:
         cause = f"{' and '.join(map(sheet.title, managers))} name different managers"

@@ -1,4 +1,8 @@
-"""For each defect, changes that would mend it. Who should really manage whom is for the user."""
+"""For each defect, changes that would mend it. Who should really manage whom is for the user.
+
+Posts are known by their numbers. `parents[post]` is the post's manager, or TOP for none, or
+UNKNOWN.
+"""
 
 from difflib import get_close_matches
 
@@ -16,6 +20,8 @@ MOST_COMPARISONS = 300_000  # of a misspelt manager with the names in the chart
 
 
 def defects_table(roster: Roster) -> Table:
+    """Return a row for each defect: its name, ids, labels if those were asked for, lines,
+    description, and fixes in words, such as `move 7 under 3`."""
     moves = _mending_moves(roster)
     people = roster.people
     labels = people.labels(people.label_columns).tolist() if people.label_columns else None
@@ -49,6 +55,8 @@ def fixes_table(roster: Roster) -> Table:
 
 
 def _fixes(roster: Roster, defect: Defect, moves: dict[int, int]) -> list[Fix]:
+    """Return the changes that mend one defect. A row with no id is removed. Otherwise each post
+    concerned moves to the new manager that `moves` has for it, if it has one."""
     names, numbers = roster.ids.names, roster.ids.numbers
     if defect.name == "missing_id":
         return [("remove", f"{roster.sheet.unit} {defect.lines[0]}", None)]
@@ -75,12 +83,14 @@ def _mending_moves(roster: Roster) -> dict[int, int]:
     parents[parents == np.arange(size)] = UNKNOWN  # those who report to themselves
     for post, manager in _likely_managers(roster, unmanaged).items():
         parents[post] = manager
-    spans = np.bincount(parents[parents >= 0], minlength=size)
+    report_counts = np.bincount(parents[parents >= 0], minlength=size)
     # Break each cycle at a post that is moved anyway, or else at the one with most reports.
     for members in cyclic_components(forest(parents)):
-        parents[max(members, key=lambda post: (post in unmanaged, spans[post]))] = UNKNOWN
+        parents[max(members, key=lambda post: (post in unmanaged, report_counts[post]))] = UNKNOWN
     graph = forest(parents)
     graph.delete_vertices(size)  # the extra vertex above all the tops
+    # Now the posts form trees. Hang every root from one of them: a real top if there is one, and of
+    # those the one with the largest tree. `trees[post]` is the number of its tree.
     trees = np.array(graph.connected_components("weak").membership)
     roots = np.flatnonzero(parents < 0).tolist()
     sizes = np.bincount(trees)

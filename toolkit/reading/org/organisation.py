@@ -12,6 +12,8 @@ from toolkit.reading.org.sums import read_sums
 
 
 def organisation_of(roster: Roster, start: object, goals: Sequence[object]) -> Organisation:
+    """Return the problem of paths in a chart, from the person `start` to the people in `goals`.
+    Anyone whose label is blank is shown by their id."""
     chart, people = Chart.of(roster), roster.people
     labels = None
     if people.label_columns:
@@ -40,12 +42,16 @@ class _ChartHierarchy:
         return self.roster.people.find(name)
 
     def column(self, name: str, option: str) -> list[str]:
+        """Return each post's cell in the column `name`. `option` is the option that asked for
+        it, for an error message."""
         sheet = self.roster.sheet
         return self.roster.people.by_post(sheet.checked_cells(sheet.column(name, option))).tolist()
 
     def totals(
         self, names: str | Sequence[str] | None, min_group: int, shown: str | None
     ) -> list[Totals]:
+        """Return the sums of the columns `names`, for a picture that hides sums over fewer than
+        `min_group` posts. `shown` is the column that colours the picture, if any."""
         roster = self.roster
         sums = read_sums(roster, names)
         option_by_column = dict.fromkeys(roster.people.label_columns, "label_column")

@@ -1,4 +1,8 @@
-"""Who is meant by an id or a label, and how each post is shown."""
+"""Who is meant by an id or a label, and how each post is shown.
+
+A post is one position in the chart, known by its number. In a job share, several rows have one
+post. A label is the text that is shown for a post, such as a name.
+"""
 
 from __future__ import annotations
 
@@ -53,10 +57,13 @@ class People:
         return sheet.source.choices | sheet.choices | Choices(facts, options)
 
     def find(self, person: object) -> int:
+        """Return the post that an id, a name or a label means. Raise an error if there is not
+        just one."""
         post = self.ids.numbers.get(str(person))
         return int(self.find_all([person])[0]) if post is None else post
 
     def find_whole_post(self, person: object) -> int:
+        """Do as `find` does, but refuse the name of one of several people who share a post."""
         post = self.ids.numbers.get(str(person))
         return int(self.find_whole_posts([person])[0]) if post is None else post
 
@@ -67,6 +74,7 @@ class People:
         posts = self.find_all(people)
         if len(self.match.posts) == len(self.ids.names):  # a row for each post, so none is shared
             return posts
+        # Only the posts that were given by a name, and not by their id, need the check.
         for post in posts[self.ids.find(as_text(people)) < 0].tolist():
             names = self._sharers_by_post.get(post, [])
             if len(names) > 1:
@@ -79,6 +87,7 @@ class People:
 
     @cached_property
     def _sharers_by_post(self) -> dict[int, list[str]]:
+        """The distinct names on the rows of each post that has several rows."""
         posts = pd.Series(self.match.posts)
         rows = np.flatnonzero(posts.duplicated(keep=False))
         names = self._row_labels(self.name_columns).iloc[rows]
@@ -88,6 +97,8 @@ class People:
         }
 
     def find_all(self, people: Iterable[object]) -> Array:
+        """Return the post of each id, name or label. Raise an error for the first that means no
+        post, or several."""
         people = as_list(people, "ids")
         if (posts := self.ids.find_integers(people)) is not None:
             return posts
@@ -104,6 +115,7 @@ class People:
         missing = np.flatnonzero(named_posts < 0)
         if len(missing) and len(self._posts_by_label):
             by_label = self._posts_by_label
+            # One entry for each label: its post, or SEVERAL if more than one post has it.
             posts = by_label.mask(by_label.index.duplicated(keep=False), SEVERAL)
             posts = posts[~posts.index.duplicated()]
             named_posts[missing] = posts.reindex(
@@ -112,6 +124,8 @@ class People:
         return named_posts
 
     def not_found_message(self, name: str) -> str:
+        """Say why a name finds no one post. If several people have it, list their ids. Otherwise
+        suggest a similar name, or show what an id looks like."""
         by_label = self._posts_by_label
         posts = by_label[by_label.index == normalize_names(as_text([name]))[0]]
         if len(posts):
@@ -135,7 +149,8 @@ class People:
         return self.by_post(self._row_labels(columns))
 
     def by_post(self, cells: pd.Series[str]) -> pd.Series[str]:
-        """Return a column's value for each post. A job share has each value of its rows, once."""
+        """Turn a cell for each row into a cell for each post. A job share joins the distinct
+        values of its rows, as in `Ann / Bo`."""
         posts = self.match.posts
         texts = cells.iloc[self.match.first_rows].reset_index(drop=True)
         if len(texts) < len(cells):
@@ -157,6 +172,8 @@ class People:
         posts = self.ids.find(as_text(ids.fillna("").tolist()))
         is_in_frame = (posts >= 0) & (posts < len(frame_ids))
         is_new = ids.notna().to_numpy() & ~is_in_frame
+        # The ids of posts that a what-if added are not in the DataFrame, and are converted one by
+        # one.
         if is_new.any():
             values = pd.Series(
                 frame_ids.astype(object).array.take(np.where(is_new, -1, posts), allow_fill=True),
@@ -171,11 +188,14 @@ class People:
         )
 
     def typed_id(self, post: int) -> CellValue:
+        """Return a post's id in the type that the DataFrame gave it, or else as text."""
         if self._frame_ids is None:
             return self.ids.names[post]
         return self._frame_ids.iloc[post : post + 1].tolist()[0]
 
     def _typed_new_id(self, id: str) -> int | str:
+        """Return the id of an added post as an integer, if it is one and the DataFrame's ids are
+        numbers."""
         with suppress(ValueError):
             if self._frame_ids is not None and self._frame_ids.dtype.kind in "iuf":
                 return int(id)
@@ -183,7 +203,8 @@ class People:
 
     @cached_property
     def _frame_ids(self) -> pd.Series[CellValue] | None:
-        """Each post's id in the DataFrame, where that is a cell of it."""
+        """Each post's id as the DataFrame holds it, with its type. None if the chart came from a
+        file, or if an id is made of several cells."""
         column, *others = self.match.id_columns
         rows = self.match.first_rows
         if self._frame is None or others or self.sheet.values is None:
@@ -226,6 +247,8 @@ class People:
         return pairs.drop_duplicates().set_index("label")["post"]
 
     def label_lines(self, columns: Sequence[int]) -> list[pd.Series[str]]:
+        """Return a Series for each line of the labels, with a text for each row. Each column
+        makes a line, but a first and a last name share one."""
         cells = {column: self.sheet.checked_cells(column) for column in columns}
         for first, last in titles.full_name_columns(self.sheet.keys):
             if first in cells and last in cells:
@@ -237,6 +260,7 @@ class People:
 
 
 def _join_nonblank(separator: str, parts: list[pd.Series[str]]) -> pd.Series[str]:
+    """Join several Series row by row. The separator goes only between texts that are not blank."""
     joined = parts[0]
     for part in parts[1:]:
         joined = (joined + separator + part).where((joined != "") & (part != ""), joined + part)

@@ -32,6 +32,8 @@ def confidence_in(source: Source | pd.DataFrame, options: OptionValues) -> Confi
     keys = keys_of(names)
     if dialect_of(names) is not GENERAL:
         return Confidence.NONE
+    # Titles such as `source` and `target` name the ends of an edge. A header that suits both a
+    # chart and a network is only likely to be a chart.
     has_edge_ends, is_chart = bool(paired_end_columns(keys)), titles.is_header(names)
     has_manager = any(map(titles.MANAGER.matches, keys))
     is_edge_header = edge_tables.is_header(names)
@@ -48,10 +50,14 @@ def confidence_in(source: Source | pd.DataFrame, options: OptionValues) -> Confi
 
 
 def _confidence_without_header(sheet: Sheet) -> Confidence:
+    """Return how surely a table with no known header is a chart of ids and then managers, in its
+    first two columns. The ids must be mostly distinct, and some row must be a top: one whose
+    manager is a marker such as `-1` or a blank."""
     match = ColumnMatch(sheet, (0,), 1)
     tops = match.managers == TOP
     # 0 and x could as well be nodes; read as a graph, such a tree has the same paths.
     top_markers = set(normalize_names(sheet.cells[1][tops])) - {"0", "x"}
+    # Someone reports to a top, or else every manager is among the ids.
     hangs_together = np.isin(match.managers, match.posts[tops]).any() or not match.unknown_count
     has_ids = (match.posts >= 0).all() and match.has_distinct_ids
     if not (top_markers and has_ids and (hangs_together or "-1" in top_markers)):

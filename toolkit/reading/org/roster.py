@@ -1,4 +1,8 @@
-"""A chart's rows as the file gives them, and everything that is wrong with them."""
+"""A chart's rows as the file gives them, and everything that is wrong with them.
+
+A post is one position in the chart, known by its number. In a job share, several rows have one
+post. A top is a post with no manager.
+"""
 
 import re
 from collections import defaultdict
@@ -93,6 +97,8 @@ class Roster:
         decimal: str | None = None,
         repeated_rows: str | None = None,
     ) -> None:
+        """Read the table, find its columns of ids and managers, and leave out the rows that hold
+        no one. Tell the user if the ids came from a column with an unusual title."""
         if repeated_rows not in (None, "once", "each"):
             raise InputError(f"`repeated_rows=` is {repeated_rows!r}. Give once or each.")
         self.repeated_rows = repeated_rows
@@ -149,6 +155,8 @@ class Roster:
         return self._copy_with(match, id_columns)
 
     def _copy_with(self, match: ColumnMatch, id_columns: IdColumns) -> "Roster":
+        """Return a copy of this roster whose ids and managers come from another match of
+        columns."""
         other = Roster.__new__(Roster)
         for name in ("repeated_rows", "table", "non_person_rows", "_frame", "_label_columns"):
             setattr(other, name, getattr(self, name))
@@ -178,6 +186,7 @@ class Roster:
 
     @cached_property
     def vacant(self) -> Array:
+        """A mask of the tops whose id begins with `(vacant)`, as a what-if writes a removed top."""
         marks: Array = self.ids.series.str.startswith(VACANT).to_numpy() & (self.parents == TOP)
         return marks
 
@@ -191,6 +200,8 @@ class Roster:
         return self.id_match.first_rows
 
     def _require_undamaged_ids(self) -> None:
+        """Refuse ids or managers that a spreadsheet has rounded, as in `1.23E+15`, or replaced
+        with an error. `read_names` raises for those."""
         for column in {*self.id_columns, *self.match.id_columns}:
             read_names(self.sheet, column)
         managers = self.sheet.checked_cells(self.manager_column)
@@ -214,7 +225,8 @@ class Roster:
         return managers
 
     def _is_own_top_marker(self, cell: str) -> bool:
-        """Return whether a cell is a marker of the file's own, and not a manager who is missing."""
+        """Return whether an unknown manager is the file's own way to say "no manager": a word
+        such as `Board`, or any text without a digit where every id has one."""
         coded = self.match.ids.series.str.contains("[0-9]").all()
         return bool(OWN_MARKER.fullmatch(cell) or (coded and not re.search("[0-9]", cell)))
 
@@ -229,6 +241,8 @@ class Roster:
         return [defect for defect in self.defects if defect.name not in TOLERATED]
 
     def require_valid(self) -> None:
+        """Raise an error at the line of the first blocking defect, if there is one. Where no
+        manager at all was found among the ids, suggest that the manager column is the wrong one."""
         if defects := self.blocking_defects:
             more = f" There are {len(defects)} defects in all." if len(defects) > 1 else ""
             row = int(np.argmax(self.sheet.cells.index == defects[0].lines[0]))
@@ -244,6 +258,8 @@ class Roster:
             )
 
     def _row_defects(self) -> Iterator[Defect]:
+        """Yield a defect for each row that has no id, has an unknown manager, or is its own
+        manager."""
         cells, posts, managers = self.sheet.cells, self.posts, self.managers
         lines = cells.index.to_numpy()
         written = cells[self.manager_column]
@@ -266,6 +282,8 @@ class Roster:
                 yield Defect("self_report", [id], [line], f"{id} reports to themselves.")
 
     def _repeated_ids(self) -> Iterator[Defect]:
+        """Yield an entry for each id that is on several rows: `two_managers` if the rows name
+        different managers, and otherwise the harmless `REPEATED`."""
         row_counts = np.bincount(self.posts[self.posts >= 0])
         for post in np.flatnonzero(row_counts > 1).tolist():
             rows = self._rows_by_post[post]
@@ -279,6 +297,8 @@ class Roster:
                 yield self._defect(REPEATED, [post], detail)
 
     def _cycles(self) -> Iterator[Defect]:
+        """Yield a defect for each cycle of managers, and then one for all the posts below the
+        cycles."""
         size = len(self.ids.names)
         posts, managers = self.posts, self.managers
         rows = (posts >= 0) & (managers != posts)
@@ -290,6 +310,7 @@ class Roster:
             return
         for members in cycle_members:
             yield self._defect("cycle", members, f"{self._listed(members)} manage one another.")
+        # Join each cycle to the extra vertex. What only then can be reached lies below a cycle.
         not_cut_off = set(graph.subcomponent(size, mode="out")).union(*cycle_members)
         graph.add_edges((size, members[0]) for members in cycle_members)
         if cut_off := sorted(set(graph.subcomponent(size, mode="out")) - not_cut_off):
@@ -317,20 +338,28 @@ class Roster:
 
 
 def _table_form(id_name: str | None, manager_name: str | None) -> TableForm:
-    """Return the form of a chart's table. A first row whose cells are no one's manager, and have no
-    manager, is a header."""
+    """Return what the table reader should expect of a chart: how to know its header, and which
+    two columns name people. Those are the first two, unless an option gives a column's number.
+
+    A first row whose cells are no one's manager, and have no manager, is a header.
+    """
     # An option may give a column by its number, from 1.
     positions = [
         int(name) - 1 if str(name).isdigit() and name and int(name) else default
         for name, default in ((id_name, 0), (manager_name, 1))
     ]
     is_header = titles.header_test(id_name, manager_name)
-    return TableForm(is_header, positions, lambda name: name.lower() in TOP_MARKERS, Role.HEADER)
+    return TableForm(
+        is_header,
+        name_columns=positions,
+        is_known=lambda name: name.lower() in TOP_MARKERS,
+        otherwise=Role.HEADER,
+    )
 
 
 def _without_non_person_rows(match: ColumnMatch) -> ColumnMatch:
-    """Leave out the rows that hold no one, such as `Total`, `Exported on Monday` or a section's
-    name. Such a row has no id, no reports, and nothing else but amounts."""
+    """Return the match without the rows that hold no one, such as `Total`, `Exported on Monday`
+    or a section's name. Such a row has no id, no reports, and nothing else but amounts."""
     sheet, skipped = match.sheet, _find_non_person_rows(match)
     is_kept = ~np.isin(np.arange(len(sheet.cells)), list(skipped))
     if not is_kept.any():
@@ -340,6 +369,7 @@ def _without_non_person_rows(match: ColumnMatch) -> ColumnMatch:
             f"{sheet.source.name}: no person was seen in {listed([*map(repr, skipped.values())])}."
         )
         sheet = sheet.only(is_kept)
+    # A last row with no manager and no reports may still be a row of totals.
     has_reports = match.posts[is_kept][-1] in match.managers
     if sheet.cells[match.manager_column].iloc[-1] == "" and not has_reports:
         sheet = without_total(sheet, [match.id_columns[0], match.manager_column])
@@ -357,11 +387,14 @@ def _find_non_person_rows(match: ColumnMatch) -> dict[int, str]:
     ids, managers = cells[match.id_columns[0]], cells[match.manager_column]
     unmanaged = (managers == "").to_numpy() | (np.arange(len(ids)) == len(ids) - 1)
     rows = np.flatnonzero(unmanaged)
+    # Anyone who has reports is a person.
     rows = rows[(match.posts[rows] < 0) | ~np.isin(match.posts[rows], match.managers)]
     managed_ids = ids[~unmanaged]
     are_codes = len(managed_ids) > 0 and managed_ids.head(1000).str.fullmatch(CODE).all()
     non_person_rows = {}
     for row, values in zip(rows.tolist(), cells.iloc[rows].to_numpy().tolist(), strict=True):
+        # A row holds no one if its first text is a footer, or is mere words where the ids are codes
+        # such as `E017`, and if only amounts follow.
         first, *rest = filter(None, values)
         is_words = are_codes and not values[match.manager_column] and re.fullmatch(NO_CODE, first)
         has_id = values[match.id_columns[0]] not in ("", first)

@@ -12,6 +12,9 @@ is a total of whole groups. Whatever a reader adds or subtracts is a total of wh
 
 The choice is made on the whole chart, and among the teams whose people and amounts are the same
 however the file is read. So it is the same in every picture of one file.
+
+A reading is one way to read the file, with one choice of id and manager columns. A sum is stable if
+its team has the same people and amounts in every reading. Only stable sums are shown.
 """
 
 from dataclasses import replace
@@ -48,12 +51,14 @@ def sums_to_show(
         is_stable &= np.isin(
             reference.hashes, teams.hashes_without([teams.repeated_lines, ambiguous_lines])
         )
+    # A hash of 0 is an empty team.
     if not is_stable[reference.hashes != 0].all():
         note(
             f"{roster.sheet.source.name}: a sum is withheld where another column of managers, "
             "another count of repeated rows or the other decimal mark would change it. "
             "To show it, take that doubt out of the file."
         )
+    # A post counts towards a group's size only if it has an amount in every reading.
     is_counted = np.all([reference.lines.isin(teams.counted_lines) for teams in readings], axis=0)
     has_amount = is_counted[reference.roster.first_rows]
     is_chosen = _choose_sums(reference.roster.parents, has_amount, is_stable.tolist(), min_group)
@@ -93,19 +98,28 @@ class _Teams:
         return hashes
 
     def _by_post(self, row_values: Array) -> Array:
+        """Return each post's total of `row_values`, which has a number for each row. A vacant
+        post has 0."""
         totals = np.zeros(self.chart.size, row_values.dtype)
         np.add.at(totals, self.roster.posts, row_values)
         totals[self.chart.vacant] = 0
         return totals
 
     def _team_sums(self, row_values: Array) -> Array:
+        """Return, for each post, the total of `row_values` over the rows of everyone below it.
+        One more entry, the last, is the total over everyone."""
         post_values = self._by_post(row_values)
         return np.append(self.chart.sums_below(post_values), post_values.sum(keepdims=True))
 
 
 def _decimal_sensitive_lines(sheet: Sheet, column: int) -> "pd.Index[int]":
-    """Return the lines whose amounts scale differently from most under the other decimal mark. That
-    mark changes `61,001` a thousandfold, and leaves `950` as it is."""
+    """Return the lines whose amounts could be found by reading the file with each decimal mark
+    in turn.
+
+    The other mark changes `61,001` a thousandfold, and leaves `950` as it is. So the two
+    readings of a sum would reveal the total of each kind of amount. Return the lines of the
+    rarer kind.
+    """
     lines = sheet.cells.index
     if not sheet.cells[column].str.fullmatch(AMBIGUOUS_AMOUNT).any():
         return lines[:0]
@@ -125,49 +139,52 @@ def _decimal_sensitive_lines(sheet: Sheet, column: int) -> "pd.Index[int]":
 def _choose_sums(
     parents: Array, has_amount: Array, is_stable: list[bool], min_group: int
 ) -> list[bool]:
-    """Return which of the stable sums cover enough posts to be shown, choosing from the lowest
-    layer up. The last entry is for the sum over everyone."""
-    everyone = len(parents)
+    """Return, for each post, whether to show the sum below it, and last whether to show the sum
+    over everyone. `parents[post]` is the post's manager, and is negative for none.
+
+    The sums are first chosen for the default size, `MIN_GROUP`. A larger `min_group` only merges
+    those groups, and a smaller one only splits them. Groups that overlapped would let a reader
+    subtract one picture from another that was drawn with a different `min_group`.
+    """
+    everyone = len(parents)  # an extra post above the whole chart, and its own manager
     managers = [*np.where(parents < 0, everyone, parents).tolist(), everyone]
+    # Breadth-first order, reversed, so that each post comes before its manager.
     bottom_up = [*breadth_first_layers(parents)[0][::-1].tolist(), everyone]
-    own_count = [*has_amount.astype(int).tolist(), 0]
+    own_count = [*has_amount.astype(int).tolist(), 0]  # only a post with an amount counts
 
     def choose(min_posts: int, candidates: list[bool]) -> tuple[list[bool], list[int]]:
-        """Return the chosen sums, and how many posts in each no chosen sum beneath it covers."""
+        """Choose each candidate whose group has at least `min_posts`. A post's group is those below
+        it who are in no lower chosen sum. Return the choices, and the sizes of the groups."""
         chosen = [False] * len(own_count)
-        uncovered = [0] * len(own_count)
+        group_size = [0] * len(own_count)
         for post in bottom_up:
-            chosen[post] = candidates[post] and uncovered[post] >= min_posts
+            chosen[post] = candidates[post] and group_size[post] >= min_posts
             if post != everyone:
-                uncovered[managers[post]] += own_count[post] + (
-                    0 if chosen[post] else uncovered[post]
+                # The post joins its manager's group. So does its own group, unless that is chosen.
+                group_size[managers[post]] += own_count[post] + (
+                    0 if chosen[post] else group_size[post]
                 )
-        return chosen, uncovered
+        return chosen, group_size
 
-    def split(by_default: list[bool], group_sizes: list[int]) -> list[bool]:
-        """Return the default sums, and those that cut a default group into two big enough."""
+    def split(by_default: list[bool], default_sizes: list[int]) -> list[bool]:
+        """Return the default choices, and also each sum that cuts a default group into two parts of
+        at least `min_group` posts."""
+        # For each post, the nearest one at or above it whose sum is shown by default.
         group_head = [everyone] * len(own_count)
         for post in reversed(bottom_up):
             group_head[post] = post if by_default[post] else group_head[managers[post]]
         shown = list(by_default)
-        uncovered = [0] * len(own_count)
+        group_size = [0] * len(own_count)  # as in `choose`
         for post in bottom_up:
-            head = group_head[post]
-            leaves_enough = not by_default[head] or group_sizes[head] - uncovered[post] >= min_group
-            if (
-                is_stable[post]
-                and not by_default[post]
-                and uncovered[post] >= min_group
-                and leaves_enough
-            ):
+            head, size = group_head[post], group_size[post]
+            leaves_enough = not by_default[head] or default_sizes[head] - size >= min_group
+            if is_stable[post] and not by_default[post] and size >= min_group and leaves_enough:
                 shown[post] = True
-                group_sizes[head] -= uncovered[post]
-            uncovered[managers[post]] += own_count[post] + (0 if shown[post] else uncovered[post])
+                default_sizes[head] -= size
+            group_size[managers[post]] += own_count[post] + (0 if shown[post] else size)
         return shown
 
-    # Every other choice merges or splits the default groups. Groups that overlapped would let a
-    # reader subtract one picture from another that was drawn with a different `min_group`.
-    by_default, group_sizes = choose(MIN_GROUP, is_stable)
+    by_default, default_sizes = choose(MIN_GROUP, candidates=is_stable)
     if min_group >= MIN_GROUP:
-        return choose(min_group, by_default)[0]
-    return split(by_default, group_sizes)
+        return choose(min_group, candidates=by_default)[0]
+    return split(by_default, default_sizes)

@@ -51,11 +51,14 @@ class Change(NamedTuple):
 
 
 def read_pairs(source: Source, chart: Chart) -> list[tuple[str, str]]:
+    """Return the two people on each row of a table, as they are written. All must be in the
+    chart."""
     # Two unknown names in the first row are titles, such as mentor and mentee. One is a typo.
     sheet = _read_people(source, chart, PAIR_COLUMNS, Role.HEADER)
     if sheet.cells.empty:
         raise source.error("the table has only a header. Give two people on each row below it.")
     column_a, column_b = (side.find(sheet) for side in PAIR_COLUMNS)
+    # The pair of columns that the titles point to, if they do.
     titled = [] if column_a is None or column_b is None else [(column_a, column_b)]
     if (ends := choose_ends(sheet, titled, range(sheet.width))) is None:
         raise source.error(f"{ONLY_PEOPLE} person a and person b.")
@@ -66,6 +69,11 @@ def read_pairs(source: Source, chart: Chart) -> list[tuple[str, str]]:
 
 
 def read_removals(source: Source, chart: Chart) -> list[str]:
+    """Return the people that a file lists for removal, as they are written. They stand one on
+    each line, all on one line, or in a table's column of ids.
+
+    Refuse a table with a yes/no column, since the user may mean only the rows that say yes.
+    """
     if not source.data.strip():
         return []
     if source.is_text and "," in source.text:  # a name may have a comma in it
@@ -113,7 +121,15 @@ def _read_people(
             map(is_known, names)
         )
 
-    sheet = read_sheet(source, TableForm(is_header, range(len(columns)), is_known, role_if_unknown))
+    sheet = read_sheet(
+        source,
+        TableForm(
+            is_header,
+            name_columns=range(len(columns)),
+            is_known=is_known,
+            otherwise=role_if_unknown,
+        ),
+    )
     sheet.note_choices()
     return sheet
 
@@ -125,6 +141,7 @@ def _note_header(sheet: Sheet) -> None:
 
 
 def _known_people(sheet: Sheet, column: int, chart: Chart) -> list[str]:
+    """Return a column's cells. Refuse any that does not name exactly one post of the chart."""
     people = sheet.checked_cells(column)
     if (unknown := chart.people.look_up(people) < 0).any():
         sheet.refuse_rows(unknown, chart.people.not_found_message(people[unknown].iloc[0]))
@@ -148,7 +165,7 @@ def read_changes(source: Source | pd.DataFrame) -> list[Change]:
         if action not in ("remove", "move", "add"):
             raise InputError(f"{place}: the action is {written!r}. Write remove, move or add.")
         if action == "remove":
-            changes.append(Change(person, None, place, manager))
+            changes.append(Change(person, place=place, old_manager=manager))
         elif not manager:
             raise InputError(
                 f"{place}: this {action} has no manager. Give one, even if it stays the same, or "
@@ -160,6 +177,13 @@ def read_changes(source: Source | pd.DataFrame) -> list[Change]:
             }
             cells = {title: cell for title, cell in written_cells.items() if cell.text}
             changes.append(
-                Change(person, manager, place, "", cells, action == "add", sheet.separator)
+                Change(
+                    person,
+                    manager,
+                    place,
+                    cells=cells,
+                    is_new=action == "add",
+                    separator=sheet.separator,
+                )
             )
     return changes

@@ -1,4 +1,9 @@
-"""Columns to add up, such as salary: by post, by team and in all."""
+"""Columns to add up, such as salary: by post, by team and in all.
+
+A post is one position in the chart, known by its number. In a job share, several rows have one
+post. Amounts are added as integer `units`: 12.50 is 1250 units. The post of a removed top manager
+is vacant, and counts for nothing.
+"""
 
 import re
 from functools import cached_property
@@ -59,11 +64,13 @@ class Sum:
         return self.amounts.as_shown(self._units_in(chart).sum(keepdims=True)).item(0)
 
     def blanks(self, chart: Chart) -> int:
+        """Return how many blank cells the column has among the people of this chart."""
         blanks = self.sum_by_group(self.amounts.is_blank, self.roster.posts)
         return int(blanks[chart.roster_posts][~chart.vacant].sum())
 
     def for_pictures(self, chart: Chart, min_group: int) -> Totals:
-        """Return the sums as text, less those that would tell of fewer than `min_group` posts."""
+        """Return the sums as text for a picture. A sum is `WITHHELD` if a reader could work out
+        from it the total of fewer than `min_group` posts."""
         below = self.below(chart)
         units: pd.Series[CellValue] = pd.Series(
             self._units_with_repeats, self.roster.sheet.cells.index
@@ -87,13 +94,16 @@ class Sum:
 
     @staticmethod
     def sum_by_group(values: Array, groups: Array) -> Array:
-        """Add up values by their groups. Rows of the group -1 are left out."""
+        """Return each group's total, where `values[i]` belongs to the group `groups[i]`. The
+        group -1 is left out: the values [5, 6, 7, 8] in the groups [0, 1, 0, -1] give [12, 6]."""
         # A spare last entry takes the rows of the group -1.
         totals = np.zeros(groups.max() + 2, np.promote_types(values.dtype, np.int64))
         np.add.at(totals, groups, values.astype(totals.dtype))
         return totals[:-1]
 
     def _units_in(self, chart: Chart) -> Array:
+        """Return the amount of each post of `chart`, which may have only some of the file's
+        posts."""
         return np.where(chart.vacant, 0, self._units_by_post[chart.roster_posts])
 
     @cached_property
@@ -113,10 +123,12 @@ class Sum:
             )
 
     def require_merged_cells_whole(self, removed: Array) -> None:
-        """Refuse to remove only some of the posts that share a merged amount."""
+        """Refuse to remove only some of the posts whose amount is one merged cell of a
+        spreadsheet. `removed` is a mask over the posts."""
         sheet = self.roster.sheet
         first_lines = sheet.merged_cell_starts(self.column)
         rows = sheet.cells.index.get_indexer(first_lines.index)
+        # Group the rows by their merged cell. A cell is split if some of its rows go and some stay.
         is_removed = pd.Series(removed[self.roster.posts[rows]]).groupby(first_lines.to_numpy())
         is_split = (is_removed.transform("nunique") > 1).to_numpy()
         if is_split.any():
@@ -169,17 +181,21 @@ class Sum:
 
 
 def _with_mark_of_any_money(sheet: Sheet, column: int) -> Sheet:
-    """Return the sheet with the decimal mark that this column, or any other of money, shows."""
+    """Return the sheet with its decimal mark, point or comma, inferred from this column and all
+    columns of money. A bonus of `12,50` shows that a salary of `61.000` is in thousands."""
     of_money = [at for at, key in enumerate(sheet.keys) if MONEY.search(key)]
     return with_decimal_mark(sheet, [column, *(at for at in of_money if holds_amounts(sheet, at))])
 
 
 def read_sums(roster: Roster, names: Names) -> list[Sum]:
+    """Return a `Sum` for each column that `names` asks for. One that is named twice counts once."""
     columns = (roster.sheet.column(name, "sum") for name in one_or_more(names))
     return [Sum(roster, column) for column in dict.fromkeys(columns)]
 
 
 def sum_figures(sums: list[Sum], chart: Chart) -> Facts:
+    """Return each column's total and count of blank cells, and its currency if it has one, as in
+    `{"sums": {"pay": 900}, "blanks": {"pay": 0}}`."""
     if not sums:
         return {}
     currencies = {

@@ -1,4 +1,8 @@
-"""What the columns of a chart are usually called."""
+"""What the columns of a chart are usually called.
+
+A key is a title in lower case, without spaces or punctuation: `Manager ID` has the key `managerid`.
+The patterns match keys, unless they show capitals.
+"""
 
 import re
 from collections.abc import Sequence
@@ -35,12 +39,14 @@ LOGIN = Column("login", f"{PERSON}?(work)?(e?mail(address)?|login|username|samac
 
 
 def one_or_more(names: Names) -> list[str]:
+    """Return an option's value as a list, whether it is one name, several or None."""
     return [names] if isinstance(names, str | int) else list(names or ())
 
 
 def is_header(names: list[str]) -> bool:
-    """Return whether a row is a chart's header: the id or the manager has its usual title, and the
-    other column at least a telling one."""
+    """Return whether a row is a chart's header. Either the manager has a usual title and another
+    title looks like an id's (`Badge No.`), or the id has a usual title and another mentions a
+    manager, or the two are like `OrgID` and `ParentOrgID`."""
     keys = keys_of(names)
     if unit_and_parent(keys):
         return True

@@ -16,6 +16,8 @@ def is_same_format(sheet: Sheet, suffix: str) -> bool:
 
 
 def rewritten_file(sheet: Sheet, edits: Edits, suffix: str) -> bytes:
+    """Return the bytes of the sheet's file with the edits made: delimited text in its own
+    encoding, or a workbook, whose type must suit the ending `suffix`."""
     if sheet.tab is None:
         from toolkit.writing.edited_tables.text import rewritten_text
 

@@ -73,6 +73,8 @@ def copied_formula(formula: str, rows: int, columns: int = 0) -> str:
     """Return a formula as it reads when copied so many rows down and columns to the right."""
 
     def moved_corner(column: str, row: str) -> str:
+        """Shift the parts of a cell's name that have no `$`. They wrap round at the sheet's
+        edges."""
         if column and "$" not in column:
             column = get_column_letter(
                 (column_index_from_string(column) + columns - 1) % MAX_COLUMNS + 1

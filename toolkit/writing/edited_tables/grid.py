@@ -1,4 +1,8 @@
-"""The rows and cells of one sheet, in its XML."""
+"""The rows and cells of one sheet, in its XML.
+
+In that XML, `c` is a cell, with the children `v` (value), `f` (formula) and `is` (inline string).
+Its attributes are `r` (its name, such as B2), `s` (style) and `t` (type).
+"""
 
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
@@ -69,6 +73,8 @@ class Grid:
                 cell.remove(formula)
 
     def write(self, place: Coordinates, new: NewCell, style: str | None) -> None:
+        """Replace a cell's content and formula with a new value. It keeps its style, unless
+        `style` gives another. A date is written as Excel's serial number."""
         cell, value = self.cell(place), new.value
         style, name = style or cell.get("s"), cell.get("r")
         cell.clear()
@@ -92,6 +98,8 @@ class Grid:
             rows = [row for row in range(first, last + 1) if row in self.rows]
             is_split = any((row, column) in changed for row in rows)
             remaining = [row for row in rows if row not in deleted]
+            # Only the first row holds the content. Copy it to every row of a split cell, or else to
+            # the first row that remains.
             if first in self.rows:
                 for row in rows if is_split else remaining[:1]:
                     if row != first:
@@ -130,6 +138,8 @@ class Grid:
 
 
 def _cells(row: Element) -> Iterator[tuple[int, Element]]:
+    """Yield each cell of a row with its column, from 1. A cell with no name follows the one
+    before."""
     column = 0
     for cell in row.iterfind("{*}c"):
         column = coordinate_to_tuple(cell.get("r"))[1] if cell.get("r") else column + 1

@@ -1,4 +1,8 @@
-"""Every place in a workbook that points at a sheet's rows, moved with those rows."""
+"""Every place in a workbook that points at a sheet's rows, moved with those rows.
+
+A part is one XML file within the workbook. `on_the_tab` says whether an element belongs to the
+sheet whose rows move.
+"""
 
 from collections.abc import Iterator
 
@@ -60,6 +64,9 @@ def _parts_with_formulas(package: Package) -> Iterator[tuple[str, str]]:
 
 
 def _move_formulas(element: Element, shift: RowShift, on_the_tab: bool) -> None:
+    """Move the references in any formula that an XML element holds, in an attribute or as its
+    text. Refuse a data table, and an array formula whose number of rows would change, unless all
+    go."""
     tag = tag_of(element)
     for name in FORMULA_ATTRIBUTES.get(tag, ()):
         if element.get(name):
@@ -68,6 +75,7 @@ def _move_formulas(element: Element, shift: RowShift, on_the_tab: bool) -> None:
         return
     if on_the_tab and element.get("t") == "dataTable":
         raise CannotMoveError("is a data table")
+    # An array formula has the cells that it fills in `ref`.
     if on_the_tab and element.get("ref"):
         filled = Area.of("", element.get("ref"))
         rows = shift.last_row(filled.bottom, grows=False) - shift.row(filled.top)
@@ -75,7 +83,7 @@ def _move_formulas(element: Element, shift: RowShift, on_the_tab: bool) -> None:
             raise CannotMoveError("fills several rows, of which some would go")
     if not element.text:
         return
-    if tag_of(element.getparent()) == "c":
+    if tag_of(element.getparent()) == "c":  # a cell's own formula
         own_row = Area.of("", element.getparent().get("r")).top
         element.text = shift.formula(element.text, on_the_tab, own_row)
     elif on_the_tab and (rule_rows := _rows_of_rule(element)):
@@ -101,17 +109,20 @@ def _rows_of_rule(formula: Element) -> list[range]:
 def _move_rule(formula: Element, shift: RowShift, ruled: list[range]) -> None:
     """Move a rule of formatting or validation. A rule's formula is written for the first of its
     rows. If that row goes, it is first rewritten for the next one."""
+    # The first row that stays in each of the ranges that the rule applies to.
     remaining = [row for rows in ruled if (row := shift.first_remaining(rows[0])) in rows]
     if remaining:
         broken = shift.broken
         formula.text = shift.formula(
-            copied_formula(formula.text, min(remaining) - ruled[0][0]), True
+            copied_formula(formula.text, min(remaining) - ruled[0][0]), on_the_tab=True
         )
         if shift.broken > broken:
             raise CannotMoveError("points at a row that would go")
 
 
 def _describe_location(element: Element, title: str) -> str:
+    """Say where a formula stands, for an error message: `Staff!B2`, `the name Rate`, or a chart
+    or shape. `title` is its sheet's, if it has one."""
     for ancestor in (element, *element.iterancestors()):
         if tag_of(ancestor) in ("definedName", "tableColumn"):
             return f"the name {ancestor.get('name')}"
@@ -121,7 +132,8 @@ def _describe_location(element: Element, title: str) -> str:
 
 
 def _move_areas(element: Element, shift: RowShift) -> None:
-    """Move what says where a note, picture, table, link or format stands."""
+    """Update the cells or rows to which an element is anchored, as a note, picture, table, link
+    or format is. Remove the element if they are all gone; a picture only moves."""
     tag = tag_of(element)
     if tag == "Row":  # of a note's box, from 0
         if (moved := shift.area(str(int(element.text) + 1))) is None:

@@ -21,6 +21,7 @@ class Package:
         self._parsed: dict[str, Element] = {}
 
     def xml(self, name: str) -> Element:
+        """Return a part's root element. It is parsed once, so changes to it last."""
         if name not in self._parsed:
             # Excel's own drawings of notes are not always well-formed.
             parser = etree.XMLParser(resolve_entities=False, recover=name.endswith(".vml"))
@@ -46,6 +47,8 @@ class Package:
                 link.getparent().remove(link)
 
     def _relationships(self, name: str) -> list[Element]:
+        """Return the entries of a part's `.rels` file, each of which links it to another part or
+        a URL."""
         index = "{}/_rels/{}.rels".format(*posixpath.split(name))
         return list(self.xml(index)) if index in self.names else []
 
@@ -71,6 +74,8 @@ class Package:
                     self.xml(index).remove(entry)
 
     def saved(self) -> bytes:
+        """Return the zip file's bytes. Parts that were parsed are written from their trees, and
+        the rest are copied."""
         with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
             for name in self.names:
                 if (root := self._parsed.get(name)) is None:

@@ -38,7 +38,9 @@ class RowShift:
         return number - bisect_left(self.deleted, number) + added
 
     def last_row(self, number: int, grows: bool = True) -> int:
-        """Return the new end of a range. One that ends just above the added rows grows by them."""
+        """Return the new number of a range's last row. If that row is deleted, the range ends at
+        the remaining row above it. With `grows`, a range that ends just above the added rows
+        takes them in."""
         if number >= MAX_ROWS:
             return number
         added = self.added if number > self.after or (grows and number == self.after) else 0
@@ -46,6 +48,7 @@ class RowShift:
 
     def first_remaining(self, number: int) -> int:
         """Return the first row from this one on that is not deleted, by its old number."""
+        # Only for a deleted row does a range from it to itself end before it starts.
         while self.last_row(number, grows=False) < self.row(number):
             number += 1
         return number
@@ -67,13 +70,18 @@ class RowShift:
         return ":".join(map(_with_row, corners, rows))
 
     def areas(self, areas: str) -> str:
+        """Move each of a list of areas that are separated by spaces, and leave out those that
+        are gone."""
         return " ".join(filter(None, map(self.area, areas.split())))
 
     def formula(self, formula: str, on_the_tab: bool, own_row: int = 0) -> str:
-        """Move the references of a formula, written without its `=`. In a formula that stands
-        elsewhere, only those that name the sheet are moved."""
+        """Return a formula, written without its `=`, with its references moved. `on_the_tab`
+        says whether it stands on the edited sheet; if not, only references that name that sheet
+        move. `own_row` is the row of its cell, or 0."""
 
         def moved(token: re.Match[str]) -> str:
+            """Return one token of the formula. A reference to the edited sheet is moved, or
+            becomes `#REF!` if its rows are gone."""
             if token["unknown"]:
                 raise CannotMoveError("cannot be parsed for certain")
             if not token["area"] or not self._is_on_the_tab(token, on_the_tab):
@@ -97,6 +105,8 @@ class RowShift:
         return TOKEN.sub(moved, formula) if on_the_tab or "!" in formula else formula
 
     def _is_on_the_tab(self, reference: re.Match[str], by_default: bool) -> bool:
+        """Return whether a reference points at the edited sheet. `by_default` is the answer for
+        one that names no sheet. Refuse a range of sheets that includes it, such as `Jan:Mar!B2`."""
         tab = tab_of(reference["tab"]) or (self.tab if by_default else "")
         ends = [*tab.split(":"), *filter(None, [tab_of(reference["second_tab"])])]
         if len(set(ends)) > 1:
@@ -108,4 +118,5 @@ class RowShift:
 
 
 def _with_row(corner: tuple[str, str], row: int) -> str:
+    """Return a cell's name with another row, keeping any `$`: ("B", "$2") and 5 give `B$5`."""
     return f"{corner[0]}{'$' if '$' in corner[1] else ''}{row}"

@@ -1,4 +1,7 @@
-"""Which formulas have another value after an edit, so that their saved values are stale."""
+"""Which formulas have another value after an edit, so that their saved values are stale.
+
+A tab is a sheet's name, and an `Area` is a rectangle of cells on one tab.
+"""
 
 import re
 from collections import defaultdict
@@ -43,6 +46,7 @@ class Staleness:
     def _propagate(self, package: Package) -> list[Area]:
         """Return the areas that the stale formulas fill, by passing over the formulas until no more
         turn stale. An array formula fills several cells."""
+        # For each formula: the area that it fills, and the areas that it reads.
         unchecked: list[tuple[Area, list[Area | None]]] = []
         for title, part in package.sheets().items():
             for formula in package.xml(part).iterfind("{*}sheetData/{*}row/{*}c/{*}f"):
@@ -74,6 +78,8 @@ class Staleness:
         if area is None or area in self._changed_areas:
             return True
         rows = range(area.top, area.bottom + 1)
+        # The sets of changed rows that could touch the area: whole rows, and those of each of its
+        # columns. Each is tested for overlap by looping over the smaller side.
         candidates = [self._rows] if area.tab == self._tab else []
         candidates += (
             changed_rows
@@ -122,9 +128,11 @@ class Staleness:
             and table.area.top <= home.top <= table.area.bottom
             and table.area.left <= home.left <= table.area.right
         )
+        # A reference with no name means the table that the formula stands in (`home`).
         if (table := self._tables.get(name.casefold()) if name else next(enclosing, None)) is None:
             return None
         area = table.area
+        # The column titles in the brackets, in which an apostrophe escapes the next character.
         words = re.findall(rf"\[@?({IN_BRACKETS})\]", selection)
         named = {re.sub("'(.)", r"\1", word).casefold() for word in words}
         if columns := [
@@ -162,6 +170,8 @@ def _defined_names(package: Package) -> dict[str, list[str]]:
 
 
 def _tables(package: Package) -> dict[str, ExcelTable]:
+    """Return the area and the column titles of each Excel table, by its name. Names and titles
+    are in lower case."""
     return {
         table.get("displayName").casefold(): ExcelTable(
             Area.of(title, table.get("ref")),

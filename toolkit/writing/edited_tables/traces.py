@@ -20,6 +20,8 @@ def lasting_copy(package: Package, tab: str, deleted: Collection[int]) -> str | 
                 return f"the pivot table at {title}!{cells}"
             if part.startswith("xl/drawings/drawing") and title == tab:
                 for picture in package.xml(part).iter("{*}pic"):
+                    # The rows of its top and bottom corners. A picture that starts in a deleted row
+                    # and ends by the next one may be that person's photo.
                     rows = [int(row.text) + 1 for row in picture.getparent().iter("{*}row")]
                     if rows and rows[0] in deleted and rows[-1] <= rows[0] + 1:
                         return f"the picture in row {rows[0]}"
@@ -33,6 +35,8 @@ def lasting_copy(package: Package, tab: str, deleted: Collection[int]) -> str | 
 
 
 def _may_summarise(package: Package, pivot_table: str, tab: str) -> bool:
+    """Return whether a pivot table may draw on the sheet `tab`. It may if its source names no
+    sheet."""
     caches = map(package.xml, package.related(pivot_table).values())
     sheets = [
         source.get("sheet", tab) for cache in caches for source in cache.iter("{*}worksheetSource")
@@ -65,6 +69,8 @@ def scrub_removed_text(package: Package, sheet: str, texts: Collection[str]) -> 
             package.remove(part)
     if STRINGS in package.names:
         sheets = map(package.xml, package.sheets().values())
+        # A cell of the type `s` holds an index into the shared strings. Unused strings are blanked
+        # and not deleted, so that the indexes stay right.
         used = {
             int(value.text) for root in sheets for value in root.iterfind(".//{*}c[@t='s']/{*}v")
         }

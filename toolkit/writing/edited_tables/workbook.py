@@ -2,6 +2,9 @@
 
 Loading and saving with openpyxl would lose every formula's saved value, and shapes on other
 sheets, and its `delete_rows` moves no reference.
+
+A row or column is an index into the table that was read, from 0. A line is a row's number in Excel,
+from 1. A saved value is a formula's last result, which is stale if the edits would change it.
 """
 
 from collections import Counter
@@ -60,14 +63,18 @@ class EditedWorkbook:
         }
 
     def saved(self, suffix: str) -> bytes:
-        package = self.package
-        deletion = self.deletion
+        """Delete the dropped rows, and return the bytes of the new workbook. Refuse if it would
+        still hold a copy of a removed person's data, or if a formula cannot follow its rows."""
+        package, deletion = self.package, self.deletion
         self._require_ending(suffix)
         removed_texts = self._removed_texts()
         if self.removed_lines:
-            copy = traces.lasting_copy(package, self.tab, self.removed_lines)
-            if copy := copy or traces.hidden_sheet_with(package, self.tab, removed_texts):
+            copy = traces.lasting_copy(
+                package, self.tab, self.removed_lines
+            ) or traces.hidden_sheet_with(package, self.tab, removed_texts)
+            if copy:
                 raise self._refusal(f"{copy} would keep those who are removed")
+        # Drop the results that are out of date, and then delete the rows and close the gaps.
         for title, grid in self.grids.items():
             stale = (area for area in self.staleness.stale if area.tab == title.casefold())
             drop_saved_values(grid.root, stale)
@@ -90,6 +97,7 @@ class EditedWorkbook:
         return package.saved()
 
     def _coordinates(self, row: int, column: int) -> Coordinates:
+        """Return Excel's row and column, from 1, for a cell of the table."""
         return self.lines[row], self.sheet.origins[column] + 1
 
     def _insert_rows(self) -> RowShift:
@@ -102,6 +110,8 @@ class EditedWorkbook:
         return insertion
 
     def _move_references(self, shift: RowShift) -> None:
+        """Move the references with their rows. If one cannot be moved, keep the first reason for
+        `saved` to raise, since `stale_cells` must work even so."""
         try:
             move_references(self.package, shift)
         except CannotMoveError as why:
@@ -114,6 +124,7 @@ class EditedWorkbook:
         changes = {
             self._coordinates(row, index): new for row in cells for index, new in cells[row].items()
         }
+        # A total that is a typed number, and no formula, would now be wrong, so it is emptied.
         totals = [
             (self.insertion.row(line), sheet.origins[index] + 1)
             for line, columns in edits.emptied.items()
@@ -124,6 +135,7 @@ class EditedWorkbook:
             note("The file's typed totals would be out of date, so they were emptied.")
         self._note_lost_formulas(changes)
         grid.unmerge(set(changes), set(self.deletion.deleted))
+        # Ids and managers become plain values, since a formula such as `=ROW()` would change them.
         for row in range(len(self.lines)):
             for column in edits.fixed:
                 grid.freeze_value(self._coordinates(row, column))
@@ -136,6 +148,7 @@ class EditedWorkbook:
         computed = self._computed_columns() if edits.added else {}
         for place, new in changes.items():
             grid.write(place, new, styles.get(place))
+        # An added row takes its column's usual formula wherever it has no value of its own.
         for line in self.insertion.added_rows:
             for column, formula in computed.items():
                 if not changes.get((line, column), NewCell()).text:
@@ -146,6 +159,8 @@ class EditedWorkbook:
         return set(changes)
 
     def _note_lost_formulas(self, changed: Iterable[Coordinates]) -> None:
+        """Tell the user which formulas the changed cells overwrite, other than in removed
+        people's rows."""
         lost = [
             cell_name(line, column)
             for line, column in sorted(changed)
@@ -155,7 +170,8 @@ class EditedWorkbook:
             note(f"A new value has replaced the formula that stood in {listed(lost)}.")
 
     def _computed_columns(self) -> dict[int, str]:
-        """Return, by column, the formula that most rows share, as the last row would have it."""
+        """Return, by column, the formula to fill down into added rows, as the last old row would
+        have it. It must read other cells, and be shared by at least half of the rows."""
         old = self.lines[: len(self.lines) - self.edits.added]
         computed = {}
         for column in (origin + 1 for origin in self.sheet.formula_columns):
@@ -203,6 +219,7 @@ def _ask_for_recalculation(package: Package) -> None:
     package.remove("xl/calcChain.xml")
     book = package.xml(WORKBOOK)
     if (settings := book.find("{*}calcPr")) is None:
+        # The schema fixes the order of the elements: the new one must follow the last of these.
         before = ("{*}sheets", "{*}functionGroups", "{*}externalReferences", "{*}definedNames")
         list(book.iterchildren(*before))[-1].addnext(settings := add_child(book, "calcPr"))
     settings.set("fullCalcOnLoad", "1")

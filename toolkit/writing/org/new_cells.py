@@ -1,4 +1,9 @@
-"""What changes write into a chart's table: the rows of new posts, and the cells of moved ones."""
+"""What changes write into a chart's table: the rows of new posts, and the cells of moved ones.
+
+A post is one position in the chart, and a job share has several rows for one post. A sheet has its
+`cells` as text and, if its file has types, typed `values` too. A place is the file and line where a
+change was written.
+"""
 
 import re
 from contextlib import suppress
@@ -33,7 +38,7 @@ class WrittenCell(NamedTuple):
     place: str  # the file and line of the change
 
 
-CellsByRow = dict[int, dict[int, WrittenCell]]
+CellsByRow = dict[int, dict[int, WrittenCell]]  # by row, and then by column
 
 
 def with_added(roster: Roster, added: list[Change]) -> Roster:
@@ -57,6 +62,8 @@ def with_added(roster: Roster, added: list[Change]) -> Roster:
         }
         values = pd.concat([values, pd.DataFrame(typed, cells.index, dtype=object)])
     longer = roster.with_sheet(replace(sheet, cells=pd.concat([sheet.cells, cells]), values=values))
+    # Each new post must have added its own id, and also one value by which it can be named as a
+    # manager. Those differ if, say, ids are codes and managers are written by name.
     new_manager_ids = len(longer.match.ids.names) - len(roster.match.ids.names)
     if longer.ids.names != [*roster.ids.names, *ids] or new_manager_ids != len(ids):
         raise InputError(
@@ -67,6 +74,7 @@ def with_added(roster: Roster, added: list[Change]) -> Roster:
 
 
 def _require_free_ids(roster: Roster, ids: "pd.Series[str]", places: list[str]) -> None:
+    """Refuse a new id that is in use, is given twice, or means "no manager", as `-1` does."""
     is_used = (roster.ids.find(ids) >= 0) | ids.duplicated().to_numpy()
     for place, id, used, is_marker in zip(places, ids, is_used, is_top_marker(ids), strict=True):
         if used or is_marker:
@@ -75,6 +83,8 @@ def _require_free_ids(roster: Roster, ids: "pd.Series[str]", places: list[str]) 
 
 
 def _new_row(roster: Roster, new: Change) -> dict[int, NewCell]:
+    """Return every cell of a new post's row, by column, with the manager blank. Where the id
+    takes two columns, `Ada Stone` is split into a first and a last name."""
     id_parts = map(NewCell.from_text, str(new.person).rsplit(" ", len(roster.id_columns) - 1))
     cells = _cells_by_column(roster, new) | dict(zip(roster.id_columns, id_parts, strict=False))
     cells[roster.manager_column] = NewCell()
@@ -100,12 +110,12 @@ def moved_cells(roster: Roster, post: int, move: Change, earlier: CellsByRow) ->
     changed: CellsByRow = {}
     rows = np.flatnonzero(roster.posts == post).tolist() if move.cells else []
     for column, new in _cells_by_column(roster, move).items():
-        text = new.text
+        # This column's text in each of the post's rows, after the earlier moves.
         current = [
             earlier[row][column].cell.text if column in earlier.get(row, ()) else cell
             for row, cell in zip(rows, sheet.cells[column].iloc[rows], strict=True)
         ]
-        differs = [cell.casefold() != text.casefold() for cell in current]
+        differs = [cell.casefold() != new.text.casefold() for cell in current]
         title = sheet.title(column)
         if column in (*roster.id_columns, *roster.match.id_columns, roster.manager_column):
             continue
@@ -113,14 +123,15 @@ def moved_cells(roster: Roster, post: int, move: Change, earlier: CellsByRow) ->
             if all(differs):
                 note(f"A move renames no one, so its {title} was not written.")
             continue
+        # An amount that is spread over a job share or a merged cell has no one row to go in.
         is_shared = (
             len(rows) > 1 or sheet.cells.index[rows[0]] in sheet.merged_cell_starts(column).index
         )
-        if is_shared and is_amount(text):
+        if is_shared and is_amount(new.text):
             if all(differs):
                 raise InputError(
                     f"this post's {title} is on several rows, so it is not clear which is to be "
-                    f"{text}. Clear that cell, and change it in the chart."
+                    f"{new.text}. Clear that cell, and change it in the chart."
                 )
             continue
         for row in np.compress(differs, rows).tolist():
@@ -129,6 +140,8 @@ def moved_cells(roster: Roster, post: int, move: Change, earlier: CellsByRow) ->
 
 
 def with_cells(roster: Roster, new_cells: CellsByRow) -> Roster:
+    """Return a copy of the roster with these cells overwritten. Refuse changes that would alter
+    an id, as happens where namesakes are told apart by another cell."""
     sheet = roster.sheet
     cells = sheet.cells.copy()
     values = None if sheet.values is None else sheet.values.copy()
@@ -152,15 +165,16 @@ def with_cells(roster: Roster, new_cells: CellsByRow) -> Roster:
 
 
 def _cells_by_column(roster: Roster, change: Change) -> dict[int, NewCell]:
-    """Return a change's other cells by the chart's columns."""
+    """Return the extra cells of a change, such as a new salary, by the number of the chart's
+    column with the same title. A title that the chart lacks is an error if it looks misspelt,
+    and is otherwise left out."""
     sheet = roster.sheet
     cells: dict[int, NewCell] = {}
     # Semicolons go with decimal commas.
     marks_differ = (change.separator == ";") != (sheet.separator == ";") and not sheet.decimal
     keys = [name_key(sheet.title(column)) for column in range(sheet.width)] if change.cells else []
     for name, cell in change.cells.items():
-        key = name_key(name)
-        text = cell.text
+        key, text = name_key(name), cell.text
         if key in keys:
             if marks_differ and re.fullmatch(AMBIGUOUS_AMOUNT, text) and is_number(text):
                 raise InputError(
@@ -201,6 +215,8 @@ def _is_padded(text: str) -> bool:
 
 
 def _numbers(sheet: Sheet, column: int, fraction_type: type[float | Decimal]) -> list[object]:
+    """Return a column's amounts as numbers: `int` if whole, otherwise `fraction_type`, and None
+    for a blank."""
     amounts = read_amounts(sheet, column)
     exact = amounts.exactly(amounts.units).tolist()
     numbers = [int(number) if number == int(number) else fraction_type(number) for number in exact]

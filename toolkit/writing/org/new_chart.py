@@ -1,4 +1,9 @@
-"""The chart after a what-if, in the form of the file that it came from."""
+"""The chart after a what-if, in the form of the file that it came from.
+
+A post is one position in the chart, known by its number. `roster.posts[row]` is a row's post. A top
+is a post with no manager. When its holder is removed it is vacated: its row stays, with an id such
+as `(vacant) 7`.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -41,10 +46,13 @@ class Outcome:
 
 
 def write_chart(outcome: Outcome, file: FileName) -> None:
+    """Write the new chart. In the format that it came in, it is a copy of the original file with
+    only the changes made. In another format, it is a plain table of values."""
     sheet = outcome.roster.sheet
     with_macros = (".xlsm",) if sheet.tab is not None else ()
     suffix = format_suffix(file, (*ENDINGS, *with_macros))
     edits = _edits_for(outcome)
+    # Columns with no title, after the first such, are taken for side notes beside the chart.
     unnamed = [column for column, name in enumerate(sheet.header or ()) if not name]
     if unnamed[1:] and (sheet.cells.iloc[sorted(edits.dropped), unnamed[1:]] != "").any(axis=None):
         note("The removed rows also had cells beside the chart, which are gone with them.")
@@ -109,22 +117,29 @@ def _edits_for(outcome: Outcome) -> Edits:
     roster, after = outcome.roster, outcome.after
     kept = after.roster_posts
     sheet, posts = roster.sheet, roster.posts
+    # Each post's new manager, by the roster's numbers and not the new chart's.
     managers = np.full(len(roster.parents), TOP)
     managers[kept] = take_with_default(kept, after.parents, TOP)
+    # Drop the rows of removed posts, but for the first row of each newly vacated top.
     vacated = kept[after.vacant & ~roster.vacant[kept]]
     is_dropped = (outcome.removed & ~roster.vacant)[posts] | ~np.isin(posts, kept)
     is_dropped[roster.first_rows[vacated]] = False
-    key_columns = (*roster.id_columns, roster.manager_column)
-    added = len(posts) - len(outcome.original.posts)
-    dropped = set(np.flatnonzero(is_dropped).tolist())
-    edits = Edits(dropped, {}, key_columns, added, roster.first_rows[vacated].tolist())
+    edits = Edits(
+        dropped=set(np.flatnonzero(is_dropped).tolist()),
+        fixed=(*roster.id_columns, roster.manager_column),
+        added=len(posts) - len(outcome.original.posts),
+        vacated=roster.first_rows[vacated].tolist(),
+    )
     for row in edits.vacated:
         edits.cells[row] = _vacant_row(roster, row)
+    # Rewrite the manager of each post that has a new one, or whose manager's id is now marked as
+    # vacant. If the tops have changed, rewrite their cells too.
     moved = (managers != roster.parents) | np.isin(managers, vacated)
     if after.top_ids != [roster.ids.names[top] for top in np.flatnonzero(roster.parents == TOP)]:
         moved |= managers == TOP
     writer = _ManagerRewriter(roster, edits, set(vacated.tolist()))
     writer.rewrite(np.flatnonzero(moved[posts] & ~is_dropped).tolist(), managers[posts])
+    # Last come the other cells that the moves set, such as a new salary.
     for row, columns in outcome.new_cells.items():
         if not outcome.removed[posts[row]]:
             copies = {column: NewCell.copy(sheet, row, column) for column in columns}
@@ -133,6 +148,8 @@ def _edits_for(outcome: Outcome) -> Edits:
 
 
 def _vacant_row(roster: Roster, row: int) -> dict[int, NewCell]:
+    """Return the cells of a vacated top's row, by column: all blank but for the id, marked as
+    vacant."""
     cells = dict.fromkeys(range(roster.sheet.width), NewCell())
     for match in (roster.id_match, roster.match):
         cells[match.id_columns[0]] = NewCell.from_text(VACANT + _id_in(match, row))
@@ -168,6 +185,7 @@ class _ManagerRewriter:
     def rewrite(self, rows: list[int], managers: Array) -> None:
         """Write the new manager into these rows. `managers` has one for every row of the sheet."""
         roster, cells = self.roster, self.edits.cells
+        # First the manager column itself.
         manager_column = self.columns.pop(roster.manager_column)
         ids = {
             manager: self._id_cell(manager_column, manager)
@@ -175,6 +193,8 @@ class _ManagerRewriter:
         }
         for row in rows:
             cells.setdefault(row, {})[manager_column.column] = ids[managers[row]]
+        # Then the columns that describe the manager, such as `Manager Email`. A top that stays a
+        # top keeps those cells.
         moved = [row for row in rows if managers[row] != TOP or roster.managers[row] != TOP]
         for index, column in self.columns.items():
             cell_by_manager = {
@@ -195,8 +215,9 @@ class _ManagerRewriter:
             )
 
     def _update_second_level(self, column: int, sources: set[int], managers: Array) -> None:
-        """Update a column that names the manager's manager, in the rows of those whose manager has
-        moved."""
+        """Update a column that names the manager's manager, in the rows of those whose manager
+        has moved. `sources` are the rewritten columns of the manager's row that it copies.
+        Nothing is done unless there is just one."""
         if len(sources) != 1:
             return
         (source,) = sources
@@ -208,6 +229,8 @@ class _ManagerRewriter:
                 cells.setdefault(row, {})[column] = cells[manager_rows[row]][source]
 
     def _id_cell(self, column: ManagerColumn, manager: int) -> NewCell:
+        """Return the cell that names `manager` in the manager column, written as the file writes
+        its other managers. For TOP, it is the file's own marker for no manager, or a blank."""
         roster, match = self.roster, self.roster.match
         if manager == TOP:
             # A self-report or "Board" would not read back beside another top, so those go blank.
@@ -246,6 +269,8 @@ def _as_plain_table(roster: Roster, edits: Edits) -> Table:
 
 
 def _empty_stale_cells(sheet: Sheet, edits: Edits) -> None:
+    """Add to `edits` a blank for each formula whose saved value the edits make wrong, and tell
+    the user."""
     stale = stale_cells(sheet, edits)
     for row, column in stale:
         edits.cells.setdefault(row, {})[column] = NewCell()
