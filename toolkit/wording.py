@@ -20,6 +20,11 @@ def readable(number: int | float | Decimal | Fraction) -> str:
     return f"{Decimal(number):,f}"
 
 
+def percentage(share: float) -> str:
+    """Return a share such as a link's utilisation, which is infinite over a capacity of 0."""
+    return "infinite (capacity 0)" if share == float("inf") else f"{share:.2%}"
+
+
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """Return a number with its noun, as in "1 move" and "1,200 moves"."""
     return f"{readable(number)} {noun if number == 1 else plural or noun + 's'}"

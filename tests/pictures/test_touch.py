@@ -136,8 +136,8 @@ def test_the_busiest_links_are_ranked_and_pinned(visit):
     loads = toolkit.traffic(examples / "backbone.csv", examples / "demand.csv").query("load > 0")
     busiest = loads.sort_values(["utilisation", "load"], ascending=False, kind="stable")
     names = [f"{a} to {b}" for a, b in zip(busiest["source"], busiest["target"], strict=True)]
-    assert page.locator("#busiest button").all_text_contents() == names
-    page.locator("#busiest button").first.tap()
+    assert page.locator("#busiest li button").all_text_contents() == names
+    page.locator("#busiest li button").first.tap()
     page.mouse.move(*on_screen(page, *page.evaluate("data.links.points[0]")))
     assert names[0] in page.inner_text("#cell") and "pinned" in page.inner_text("#cell-title")
     widths = "at => [...document.querySelectorAll(at)].map(l => +l.getAttribute('stroke-width'))"

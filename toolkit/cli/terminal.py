@@ -32,7 +32,7 @@ from toolkit.questions.screen import (
 )
 from toolkit.results.columns import Code, Implied, Share, key_value_text
 from toolkit.results.table import Table
-from toolkit.wording import listed, readable
+from toolkit.wording import listed, percentage, readable
 
 CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
 MAX_ERRORS = 5
@@ -146,7 +146,7 @@ def format_value(value: object, name: str = "") -> str:
         case bool():
             return "yes" if value else "no"
         case int() | float() | Decimal() if not isinstance(name, Code):
-            return f"{value:.2%}" if isinstance(name, Share) else readable(value)
+            return percentage(float(value)) if isinstance(name, Share) else readable(value)
         case Advice():
             return with_flags(value)
         case list():

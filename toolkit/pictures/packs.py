@@ -9,7 +9,7 @@ from toolkit.errors import InputError, TooLargeError
 from toolkit.files import FileName, atomic_write, require_writable
 from toolkit.model.looks import Board, Spot
 from toolkit.notes import note
-from toolkit.pictures.page import render_pack
+from toolkit.pictures.page import naming_level, render_pack
 from toolkit.pictures.subject import DrawOptions, Subject
 from toolkit.questions.arguments import problem_of
 from toolkit.reading.batches.folders import is_manifest
@@ -31,6 +31,7 @@ def levels_of(given: object, load_options: Options) -> list[Job] | None:
 
 
 def draw_pack(name: str, jobs: list[Job], file: FileName, draw_options: DrawOptions) -> None:
+    """Write the page on which a tester plays some levels in turn."""
     if draw_options != DrawOptions(title=draw_options.title):
         raise InputError(f"{name}: a pack's page is only its game. Give no option but `title=`.")
     require_writable(file)
@@ -46,13 +47,14 @@ def _subject_of(job: Job) -> Subject | None:
     """Return a level as it is to be drawn, or None if it is too large to solve."""
     picks = [f"{name} {value}" for name, value in job.pick.items() if value is not None]
     title = ", ".join([Path(job.name).name, *picks])
-    problem = problem_of(job.load(), Options())  # which then remembers its answers
-    try:
-        known_paths(problem)
-    except TooLargeError as error:
-        note(f"{title} is left out, since {error}")
-        return None
-    has_picture = isinstance(problem.look(problem.start), Board | Spot)
+    with naming_level(title):
+        problem = problem_of(job.load(), Options())  # which then remembers its answers
+        try:
+            known_paths(problem)
+        except TooLargeError as error:
+            note(f"{title} is left out, since {error}")
+            return None
+        has_picture = isinstance(problem.look(problem.start), Board | Spot)
     subject = Subject(problem, DrawOptions(title=title, view="start" if has_picture else None))
     if subject.is_network or subject.team:
         raise InputError(f"{job.name}: a network is no game. Take it out of the pack.")

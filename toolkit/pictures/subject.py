@@ -40,7 +40,7 @@ from toolkit.pictures.rendering.frames import framed
 from toolkit.pictures.rendering.scene import Picture, Scene
 from toolkit.pictures.views import boards, heat_map, path_graph, solutions, trees
 from toolkit.pictures.views.catchments import catchment_keys
-from toolkit.pictures.views.edit_colours import RAMP, edit_keys
+from toolkit.pictures.views.edit_colours import RAMP, edit_keys, shaded_edits
 from toolkit.pictures.views.teams import Team
 from toolkit.pictures.views.whole_network import NetworkMap
 from toolkit.questions.distances import DistancesReport
@@ -129,7 +129,7 @@ class Subject:
             distinct_solutions_of(paths) if options.distinct and paths is not None else paths
         )
         self.edits = (
-            edit_keys(paths) if options.edits and isinstance(paths, ShortestPaths) else None
+            shaded_edits(paths) if options.edits and isinstance(paths, ShortestPaths) else None
         )
 
     def _catchment(self, paths: Paths | None) -> DistancesReport | None:
@@ -175,6 +175,7 @@ class Subject:
             self._check_level_view()
 
     def _check_network_view(self) -> None:
+        """Refuse the options that do not go with a network's view."""
         options = self.options
         if options.view not in (None, *NETWORK_VIEWS):
             raise InputError("a network's views are map and paths. Leave out `view=`.")
@@ -185,6 +186,7 @@ class Subject:
             raise InputError(f"the trips take their shortest paths. Leave out {near[0]}.")
 
     def _check_level_view(self) -> None:
+        """Refuse the options that do not go with the view of a maze or a board."""
         options = self.options
         if options.view not in VIEWS:
             raise InputError("a level's views are start, boards or map. Leave out `view=`.")
@@ -247,6 +249,7 @@ class Subject:
         return self.path or (self.paths[0] if self.paths else None)
 
     def picture(self) -> Picture:
+        """Draw the view that suits the problem and the options, with no title yet."""
         if self.team:
             picture = trees.draw_tree(self.team, self.colours, self.sums)
             notes = [*picture.notes, *self.notes_on_blanks, self.report_withheld()]
@@ -268,7 +271,7 @@ class Subject:
             return boards.draw_boards(self.problem, self.chosen_path)
         self.problem.require_ends()
         assert self.paths is not None
-        return path_graph.draw_dag(self.paths, self.chosen_path, self.edits or {})
+        return path_graph.draw_dag(self.paths, self.chosen_path, edit_keys(self.edits or []))
 
     def framed(self, picture: Picture, subtitle: str | None = None) -> Scene:
         return framed(picture, self.title, subtitle or self.summary)
@@ -290,7 +293,7 @@ class Subject:
             starts = [*map(heat_map.cell_named, self.catchment.start_cells)]
             return heat_map.Annotations(cells, ramp, [], [], starts)
         if self.edits is not None:
-            cells = {heat_map.cell_named(cell): key for cell, key in self.edits.items()}
+            cells = {heat_map.cell_named(cell): key for cell, key in edit_keys(self.edits).items()}
             return heat_map.Annotations(
                 cells, RAMP, [], ["Shading: what one edit of each cell does."]
             )
@@ -351,6 +354,7 @@ class Subject:
 
     @property
     def notes_on_blanks(self) -> list[str]:
+        """A sentence for each summed column of a chart that has blank amounts."""
         assert self.team
         return [
             f"{each.name} has {counted(blanks, 'blank amount')}, counted as 0."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from math import inf, isnan, perm
+from math import isnan, perm
 from typing import Any, Self
 
 import numpy as np
@@ -66,10 +66,15 @@ class TrafficReport(Report):
         return {"total_cost": self.total_cost, "stranded": self.stranded}
 
     def busiest_first(self) -> list[int]:
-        """Return the edges by their utilisation, where they have one, and then by their load."""
-        utilisations = self.utilisations
-        fullness = self.loads if utilisations is None else np.nan_to_num(utilisations, posinf=inf)
-        edges: list[int] = np.lexsort((-self.loads, -fullness)).tolist()
+        """Return the edges by their utilisation, and then by their load. An edge with no capacity
+        stands as high as its load alone would put it."""
+        ranks = np.argsort(np.argsort(-self.loads, kind="stable"))
+        if self.utilisations is not None:
+            limited = np.flatnonzero(~np.isnan(self.utilisations))
+            fullest_first = limited[np.lexsort((-self.loads[limited], -self.utilisations[limited]))]
+            # These edges share out among themselves the ranks that their loads would give them.
+            ranks[fullest_first] = np.sort(ranks[limited])
+        edges: list[int] = np.argsort(ranks).tolist()
         return edges
 
     def table(self) -> Table:

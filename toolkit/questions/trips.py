@@ -11,6 +11,7 @@ from toolkit.model import Array, Facts, Problem
 from toolkit.model.capabilities import MapProblem
 from toolkit.model.networks import Zones
 from toolkit.notes import note
+from toolkit.wording import counted
 
 MAX_SUGGESTIONS = 20  # only so many unknown names get a "Did you mean", which is slow to find
 SIGNIFICANT_DIGITS = 12  # sums of floats are rounded to these, so that equal sums look equal
@@ -85,7 +86,7 @@ class Trips:
         """Raise the first row's error, if any row has one, and say how many more do."""
         if self.errors:
             first, *others = self.errors.values()
-            more = f" {len(others):,} more rows have such an end." if others else ""
+            more = f" Such an end stands in {counted(len(others), 'more row')}." if others else ""
             raise InputError(first + more)
 
     def _zones(self, problem: MapProblem) -> Zones | None:

@@ -1,20 +1,22 @@
 """One HTML file that loads nothing: a JSON payload, and a small script for each panel."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from toolkit import progress
 from toolkit.analysis.budgets import require_budgeted
 from toolkit.analysis.near_shortest import NearPaths
 from toolkit.analysis.without_counting import known_paths
-from toolkit.errors import TooLargeError
+from toolkit.errors import InputError, TooLargeError, error_in_user_rules
 from toolkit.model import Facts
 from toolkit.model.capabilities import may_spend
 from toolkit.model.looks import Board, Spot
 from toolkit.notes import note
 from toolkit.pictures.page.cells import cells_payload
 from toolkit.pictures.page.chart import chart_payload
-from toolkit.pictures.page.game import game_payload
-from toolkit.pictures.page.links import links_payload
+from toolkit.pictures.page.embedded_graph import GameSearch
+from toolkit.pictures.page.game import game_payload, room_in_page, shares_of_page
+from toolkit.pictures.page.links import link_edits_payload, links_payload
 from toolkit.pictures.page.paths import paths_payload
 from toolkit.pictures.page.shapes import ShapeTable, bar_chart_payload, table_payload
 from toolkit.pictures.page.stages import BoardStage, MapStage, NetworkMapStage, NetworkStage, Stage
@@ -30,32 +32,60 @@ GAME_SCRIPTS = ["boards", "snapshots", "records", "play", "taps", "game"]
 
 
 def render_page(subject: Subject) -> str:
+    """Return the page of one problem or chart, as HTML."""
     if subject.team:
         shapes = ShapeTable()
         payload = chart_payload(subject, shapes) | {"shapes": shapes.table}
         return _rendered(subject.title, [payload], ["tables", "chart"], is_chart=True)
-    scripts = ["tables", *GAME_SCRIPTS, "cells", "nodes", "links", "player", "mode"]
-    return _page_that_fits(subject.title, [subject], _problem_payload, scripts)
+    scripts = ["tables", *GAME_SCRIPTS, "lists", "cells", "nodes", "links", "player", "mode"]
+    game = GameSearch(subject.problem)
+    return _page_that_fits(
+        subject.title, [subject], lambda share: [_problem_payload(subject, game, share)], scripts
+    )
 
 
 def render_pack(title: str, subjects: Sequence[Subject]) -> str:
     """Return a page on which some levels are played, and which shows none of their answers."""
-    return _page_that_fits(title, subjects, _level_payload, [*GAME_SCRIPTS, "pack"])
+    games = [GameSearch(subject.problem) for subject in subjects]
+
+    def payloads_in(total: float) -> list[Facts]:
+        for done, (subject, game) in enumerate(zip(subjects, games, strict=True)):
+            progress.report("Searching levels", done, len(subjects))
+            with naming_level(subject.title):
+                game.search(room_in_page(game.problem, total / len(games)))
+        payloads: list[Facts] = []
+        for subject, game, share in zip(subjects, games, shares_of_page(games, total), strict=True):
+            progress.report("Preparing levels", len(payloads), len(subjects))
+            with naming_level(subject.title):
+                payloads.append(_level_payload(subject, game, share))
+        return payloads
+
+    return _page_that_fits(title, subjects, payloads_in, [*GAME_SCRIPTS, "pack"])
+
+
+@contextmanager
+def naming_level(name: str) -> Iterator[None]:
+    """Name a pack's level in any error that the user's rules raise about it."""
+    try:
+        yield
+    except Exception as error:
+        mistake = error if isinstance(error, InputError) else error_in_user_rules(error)
+        if mistake is None or name.partition(", ")[0] in str(mistake):
+            raise
+        raise InputError(f"{name}: {mistake}") from None
 
 
 def _page_that_fits(
     title: str,
     subjects: Sequence[Subject],
-    payload_of: Callable[[Subject, float], Facts],
+    payloads_in: Callable[[float], list[Facts]],
     scripts: list[str],
 ) -> str:
-    """Return a page, with less of each game for as long as that helps it to fit."""
-    share = 1 / len(subjects)
+    """Return a page, with less of its games for as long as that helps it to fit. `payloads_in`
+    takes the share of the usual room that the games may have."""
+    share = 1.0
     for _ in range(MOST_TRIES):
-        payloads: list[Facts] = []
-        for subject in subjects:
-            progress.report("Preparing levels", len(payloads), len(subjects))
-            payloads.append(payload_of(subject, share))
+        payloads = payloads_in(share)
         page = _rendered(title, payloads, scripts)
         if len(page) < MOST_BYTES or not payloads[0]["game"]:
             break
@@ -67,6 +97,7 @@ def _page_that_fits(
 
 
 def _rendered(title: str, payloads: list[Facts], scripts: list[str], is_chart: bool = False) -> str:
+    """Fill the page's template with the data of each level, and the scripts that it needs."""
     levels = [payload["level"] for payload in payloads if "level" in payload]
     return render(
         "page.html",
@@ -79,6 +110,7 @@ def _rendered(title: str, payloads: list[Facts], scripts: list[str], is_chart: b
 
 
 def _note_partial_games(subjects: Sequence[Subject], games: list[Facts | None]) -> None:
+    """Tell the user which games did not fit the page whole."""
     cut = [
         f"{subject.title} ({game['size']:,} states)"
         for subject, game in zip(subjects, games, strict=True)
@@ -87,15 +119,16 @@ def _note_partial_games(subjects: Sequence[Subject], games: list[Facts | None]) 
     if cut:
         note(
             "the game has too many states for a page, so it holds only those nearest to the "
-            f"shortest paths: {listed(cut, 4)}. A tester who leaves them is asked to undo."
+            f"start and to the best solutions: {listed(cut, 4)}. "
+            "A tester who leaves them is asked to undo."
         )
 
 
-def _level_payload(subject: Subject, share: float) -> Facts:
+def _level_payload(subject: Subject, search: GameSearch, share: float) -> Facts:
     """Return what a pack's page needs of one level, which has none of its answers."""
     shapes = ShapeTable()
     stage = STAGES.get(type(subject.look), Stage)(subject, shapes)
-    game = game_payload(subject.problem, stage, share)
+    game = game_payload(search, stage, share)
     best = known_paths(subject.problem).length
     return {
         "game": game,
@@ -110,7 +143,7 @@ def _level_payload(subject: Subject, share: float) -> Facts:
     }
 
 
-def _problem_payload(subject: Subject, share: float) -> Facts:
+def _problem_payload(subject: Subject, search: GameSearch, share: float) -> Facts:
     """Return all that one problem's page shows. Its game gets this `share` of the usual room."""
     problem, paths = subject.problem, subject.paths
     shapes = ShapeTable()
@@ -127,12 +160,13 @@ def _problem_payload(subject: Subject, share: float) -> Facts:
     return {
         "walks": paths_payload(subject, stage) if paths else None,
         "cells": cells_payload(subject) if isinstance(stage, MapStage) else None,
-        "game": game_payload(problem, stage, share) if is_game else None,
+        "game": game_payload(search, stage, share) if is_game else None,
         "gameRules": _rules_in_words(subject),
         "moveWord": "link" if subject.is_network else "move",
         "figures": list((figures | subject.assumptions).items()),
         "notices": notices,
         "links": links_payload(stage.map, paths) if isinstance(stage, NetworkMapStage) else None,
+        "linkEdits": link_edits_payload(subject) if isinstance(stage, NetworkStage) else None,
         "tables": tables,
         "stage": stage.payload(),
         "shapes": shapes.table,

@@ -11,6 +11,7 @@ MOST_DRAWN = 120
 
 
 def chart_payload(subject: Subject, shapes: ShapeTable) -> Facts:
+    """Return all that a chart's page shows. Its people are numbered as `team.members` are."""
     team, options = subject.team, subject.options
     assert team
     members, staffed = team.members.tolist(), ~team.tree.vacant[team.members]

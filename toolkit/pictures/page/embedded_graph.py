@@ -1,9 +1,13 @@
-"""The part of play that a page holds: all of it if that fits, and else the shortest paths with the
-states that are fewest moves from them."""
+"""The part of a game's graph that a page holds: all of it if that fits, and else the states that a
+tester is likeliest to meet.
+
+Those are the states on the solutions that are nearly shortest, and those near the start. Each state
+that can be won comes with a best way on to the goal, so that the hints never leave the page.
+"""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice
 from math import inf
 from typing import NamedTuple
 
@@ -20,12 +24,25 @@ from toolkit.type_names import AnyMove, AnyState
 
 EXACT_UP_TO = 10  # times as many states as fit, for which all of play is searched for the hints
 FEWEST_SEARCHED = 50_000
+MOST_FOR_NEAR_SOLUTIONS = 1_000_000  # states searched
+LOST_WORTH_HOLDING = 2000  # states, however few can be won
+WASTED_BY_A_MISTAKE = 2  # moves: one astray, and one back
 BEYOND = object()  # the state that stands for all those that are not held
 
 
+class Room(NamedTuple):
+    """How much of a game a page may hold."""
+
+    states: int
+    moves: int
+
+
 class EmbeddedGraph(NamedTuple):
-    """Moves that leave what is held lead to the vertex `outside`. Unless it `is_exact`, `remaining`
-    and `is_best` know only the ways that stay within."""
+    """A game's graph as a page holds it. The moves that leave it lead to the vertex `outside`.
+
+    `remaining` has each vertex's cost to a goal, and `is_best` marks the edges that hints name.
+    Unless it `is_exact`, those two know only the ways that stay within the page.
+    """
 
     graph: ProblemGraph
     remaining: Array
@@ -34,77 +51,99 @@ class EmbeddedGraph(NamedTuple):
     is_exact: bool = True
 
 
-def embedded_graph(problem: Problem, most_states: int, most_moves: int) -> EmbeddedGraph:
-    try:
-        whole = graph_of_play(problem.limited_to(max(FEWEST_SEARCHED, EXACT_UP_TO * most_states)))
-    except TooLargeError:
-        return _explored_around_paths(problem, most_states, most_moves)
-    if whole.size <= most_states and len(whole.tails) <= most_moves:
-        return EmbeddedGraph(whole, whole.remaining, is_best_move(whole))
-    return _cut_to_size(whole, most_states, most_moves)
+class GameSearch:
+    """Searches a game no further than a page could use, and keeps what it has found."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.whole: ProblemGraph | None = None  # all of play, once that has been found
+        self._limit = 0  # of the last search
+
+    def search(self, room: Room) -> None:
+        """Look for all of play, and give up where that is far more than fits the room."""
+        limit = max(FEWEST_SEARCHED, EXACT_UP_TO * room.states)
+        if self.whole is None and limit > self._limit:
+            self._limit = limit
+            with suppress(TooLargeError):
+                self.whole = graph_of_play(self.problem.limited_to(limit))
+
+    def embedded_graph(self, room: Room) -> EmbeddedGraph:
+        """Return as much of the game as fits the room."""
+        self.search(room)
+        if (whole := self.whole) is None:
+            return _explored_around_paths(self.problem, room)
+        if whole.size <= room.states and len(whole.tails) <= room.moves:
+            return EmbeddedGraph(whole, whole.remaining, is_best_move(whole))
+        return _cut_to_size(whole, room)
 
 
-def _cut_to_size(whole: ProblemGraph, most_states: int, most_moves: int) -> EmbeddedGraph:
+def _cut_to_size(whole: ProblemGraph, room: Room) -> EmbeddedGraph:
+    """Keep the likeliest states of a whole graph, and let all moves to others lead outside."""
     is_best = is_best_move(whole)
-    one_path = _one_shortest_path(whole, is_best)
-    nearness = _moves_from_the_paths(whole)
-    nearness[one_path] = -1
-    nearest = np.lexsort((whole.depths, nearness))[:most_states]
-    moves_so_far = np.bincount(whole.tails, minlength=whole.size)[nearest].cumsum()
-    kept = np.union1d(nearest[moves_so_far <= most_moves], one_path)
-
+    kept = np.array(sorted(_likeliest_states(whole, is_best, room)))
     outside = len(kept)
     numbers = np.full(whole.size, outside)
     numbers[kept] = np.arange(outside)
     edges = np.flatnonzero(numbers[whole.tails] != outside)
+    tails, heads = numbers[whole.tails[edges]], numbers[whole.heads[edges]]
     graph = replace(
-        whole.with_copied_edges(
-            numbers[whole.tails[edges]], numbers[whole.heads[edges]], lambda each: each[edges]
-        ),
+        whole.with_copied_edges(tails, heads, lambda each: each[edges]),
         size=outside + 1,
         state=lambda vertex: BEYOND if vertex == outside else whole.state(kept.item(vertex)),
         start=numbers.item(whole.start or 0),
         goals=np.setdiff1d(numbers[whole.goals], [outside]),
     )
-    return EmbeddedGraph(graph, np.append(whole.remaining[kept], inf), is_best[edges], outside)
+    is_hinted = is_best[edges] & (heads != outside)
+    return EmbeddedGraph(graph, np.append(whole.remaining[kept], inf), is_hinted, outside)
 
 
-def _one_shortest_path(graph: ProblemGraph, is_best: Array) -> list[int]:
-    """Return the vertices of one shortest path, which is held however many others there are."""
-    following = np.full(graph.size, -1)
+def _likeliest_states(graph: ProblemGraph, is_best: Array, room: Room) -> set[int]:
+    """Return the vertices that fit the room, with a best way to a goal from each that has one.
+
+    In a game such as Sokoban most states are lost ones, so those get a third of the room, or
+    what the others leave of it, and are not to outnumber the others.
+    """
+    order = np.lexsort((graph.depths, _moves_astray(graph)))
+    is_lost = graph.remaining == inf
+    degrees = np.bincount(graph.tails, minlength=graph.size)
+    most = max(1, min(room.states, int(room.moves / degrees[order[: room.states]].mean().clip(1))))
+    winnable, lost = order[~is_lost[order]], order[is_lost[order]]
+    if len(winnable):
+        room_for_lost = max(most // 3, most - len(winnable))
+        lost = lost[: min(room_for_lost, max(len(winnable), LOST_WORTH_HOLDING))]
+
+    following = np.full(graph.size, -1)  # each vertex's next on one best way, or -1 at its end
     following[graph.tails[is_best]] = graph.heads[is_best]
-    path = [graph.start or 0]
-    while following[path[-1]] >= 0:
-        path.append(following.item(path[-1]))
-    return path
-
-
-def _moves_from_the_paths(graph: ProblemGraph) -> Array:
-    if graph.least_cost is None:
-        return graph.depths.astype(float)
-    is_on_a_path = graph.distances + graph.remaining <= graph.unit.highest_tie(graph.least_cost)
-    backwards = graph.with_copied_edges(graph.heads, graph.tails, lambda values: values)
-    return replace(backwards, goals=np.flatnonzero(is_on_a_path)).distances_to_goals(None)
-
-
-def _explored_around_paths(problem: Problem, most_states: int, most_moves: int) -> EmbeddedGraph:
-    """Go outwards from the shortest paths by the rules, where play is too large to search."""
-    paths = known_paths(problem)
-    states = paths[0].replayed_states() if paths else [problem.start]
-    on_paths = map(paths.graph.state, paths.through_vertices)
-    states = [*dict.fromkeys(chain(states, islice(on_paths, most_states)))]
-    held = set(states)
-    moves_seen = 0
-    for done, state in enumerate(states, 1):
-        after = () if problem.is_goal(state) else problem.successors(state).values()
-        moves_seen += len(after)
-        likely_moves = len(states) * moves_seen / done
-        if len(states) >= most_states or likely_moves > most_moves:
+    kept = set(lost[:most].tolist())
+    for vertex in winnable[:most].tolist():
+        while vertex >= 0 and vertex not in kept:
+            kept.add(vertex)
+            vertex = following.item(vertex)
+        if len(kept) >= most:
             break
-        for new in after:
-            if new not in held:
-                held.add(new)
-                states.append(new)
+    return kept
+
+
+def _moves_astray(graph: ProblemGraph) -> Array:
+    """Return how many moves a player must waste to come to each vertex. One near the start counts
+    as no further astray than its depth, since every tester tries things there."""
+    costs, remaining = graph.edge_costs.astype(float), graph.remaining.astype(float)
+    wasted = np.full(len(costs), float(WASTED_BY_A_MISTAKE))
+    can_win = remaining[graph.heads] != inf
+    tails, heads = graph.ends_of(np.flatnonzero(can_win))
+    excess = costs[can_win] + remaining[heads] - remaining[tails]
+    wasted[can_win] = excess.clip(0) / (costs.mean() or 1)
+    return np.asarray(np.minimum(graph.distances_from_start(wasted), graph.depths.astype(float)))
+
+
+def _explored_around_paths(problem: Problem, room: Room) -> EmbeddedGraph:
+    """Go outwards by the rules, from the start and from the best solutions, where play is too
+    large to search."""
+    paths = known_paths(problem)
+    near_start = _with_neighbours(problem, [problem.start], Room(room.states // 4, room.moves // 4))
+    one_path = paths[0].replayed_states() if paths else []
+    seeds = [*one_path, *_on_near_solutions(problem, room.states // 2), *near_start]
+    held = set(_with_neighbours(problem, [*dict.fromkeys(seeds)], room))
 
     def moves(state: AnyState) -> Iterator[AnyMove]:
         if state is not BEYOND:
@@ -119,3 +158,42 @@ def _explored_around_paths(problem: Problem, most_states: int, most_moves: int) 
     return EmbeddedGraph(
         graph, graph.remaining, is_best_move(graph), outside, is_exact=outside is None
     )
+
+
+def _on_near_solutions(problem: Problem, most: int) -> list[AnyState]:
+    """Return up to `most` states of the solutions with one mistake at most, the shortest first.
+    Where those are too many to search, the shortest alone will do."""
+    paths = known_paths(problem)
+    if not paths or not paths.is_counted:
+        return []
+    graph = paths.graph
+    assert graph.least_cost is not None
+    slack = (
+        WASTED_BY_A_MISTAKE
+        * graph.unit.exact_length(graph.least_cost)
+        / max(1, len(paths[0].moves))
+    )
+    with suppress(TooLargeError):
+        graph = problem.limited_to(MOST_FOR_NEAR_SOLUTIONS).within(slack)
+    lengths = (graph.distances + graph.remaining).astype(float)
+    longest = graph.unit.highest_tie((graph.least_cost or 0) + graph.unit.cost(slack))
+    order = np.lexsort((graph.depths, lengths))
+    return [*map(graph.state, order[lengths[order] <= longest][:most].tolist())]
+
+
+def _with_neighbours(problem: Problem, seeds: list[AnyState], room: Room) -> list[AnyState]:
+    """Return some states and then those that they lead to, breadth first, until the room is
+    full."""
+    states, seen = [*seeds], set(seeds)
+    moves_seen = 0
+    for done, state in enumerate(states, 1):
+        after = () if problem.is_goal(state) else problem.successors(state).values()
+        moves_seen += len(after)
+        likely_moves = len(states) * moves_seen / done
+        if len(states) >= room.states or likely_moves > room.moves:
+            break
+        for new in after:
+            if new not in seen:
+                seen.add(new)
+                states.append(new)
+    return states

@@ -11,7 +11,8 @@ import numpy as np
 
 from toolkit.model import Array, Facts, Problem
 from toolkit.model.capabilities import may_spend
-from toolkit.pictures.page.embedded_graph import EmbeddedGraph, embedded_graph
+from toolkit.model.looks import Board, Spot
+from toolkit.pictures.page.embedded_graph import EmbeddedGraph, GameSearch, Room
 from toolkit.pictures.page.paths import separator_of
 from toolkit.pictures.page.shapes import packed_integers
 from toolkit.pictures.page.stages import Stage
@@ -29,14 +30,44 @@ SIDES = ("u up ^ ↑", "d down v ↓", "l left < ←", "r right > →")
 FROM_CELL_TO_CELL = re.compile(r"r([0-9]+)c([0-9]+)-r([0-9]+)c([0-9]+)")
 
 
-def game_payload(problem: Problem, stage: Stage, share: float) -> Facts:
+def shares_of_page(games: Sequence[GameSearch], total: float) -> list[float]:
+    """Divide a `total` share of a page among some games. One that needs less than an equal part
+    gets just that, and the others share what it leaves."""
+    needs = [*map(_share_needed, games)]
+    shares = [0.0] * len(games)
+    for done, at in enumerate(sorted(range(len(games)), key=needs.__getitem__)):
+        shares[at] = min(needs[at], total / (len(games) - done))
+        total -= shares[at]
+    return shares
+
+
+def _share_needed(game: GameSearch) -> float:
+    """Return the share of a page that all of a game takes, or `inf` if its search found no end."""
+    if game.whole is None:
+        return inf
+    page = room_in_page(game.problem, 1)
+    return max((game.whole.size + 1) / page.states, (len(game.whole.tails) + 1) / page.moves)
+
+
+def room_in_page(problem: Problem, share: float) -> Room:
+    """Return what fits a share of a page. A state takes the more, the larger its board or name."""
+    most = MOST_BY_THE_RULES if problem.look_depends_on_move else MOST_STATES
+    look = problem.look(problem.start)
+    if isinstance(look, Board):
+        open_squares = sum(not square.is_wall for row in look.rows for square in row)
+        most = min(most, MOST_SQUARES // max(1, open_squares))
+    elif not isinstance(look, Spot):
+        most = min(most, MOST_SQUARES // (10 + len(problem.state_name(problem.start))))
+    return Room(ceil(share * most), ceil(share * MOST_MOVES))
+
+
+def game_payload(game: GameSearch, stage: Stage, share: float) -> Facts:
     """Return the game's graph, in this share of a page.
 
     Moves come by their states and then by their labels. Each has the snapshot that it leads to.
     """
-    embedded = embedded_graph(
-        problem, ceil(share * _most_states(problem, stage)), ceil(share * MOST_MOVES)
-    )
+    problem = game.problem
+    embedded = game.embedded_graph(room_in_page(problem, share))
     graph = embedded.graph
     used, moves = np.unique(graph.moves, return_inverse=True)
     labels = [graph.labels[each] for each in used.tolist()]
@@ -51,7 +82,7 @@ def game_payload(problem: Problem, stage: Stage, share: float) -> Facts:
     numbers = {
         "exits": np.bincount(graph.tails, minlength=graph.size),
         "heads": graph.heads[order],
-        "moves": (2 * moves + embedded.is_best)[order],
+        "moves": (2 * moves + embedded.is_best)[order],  # the lowest bit marks a best move
         "remaining": remaining,
         "costs": cost_numbers[order] if has_costs else [],
         "budgets": budget_numbers,
@@ -78,15 +109,6 @@ def game_payload(problem: Problem, stage: Stage, share: float) -> Facts:
     # So that a browser does not take what it kept of another game, or an earlier draft, for this.
     digest = sha256(f"{stage.subject.title}{payload}".encode(errors="replace")).hexdigest()
     return payload | {"id": f"toolkit-{digest[:16]}"}
-
-
-def _most_states(problem: Problem, stage: Stage) -> int:
-    most = MOST_BY_THE_RULES if problem.look_depends_on_move else MOST_STATES
-    if stage.form == "boards":
-        return min(most, MOST_SQUARES // sum(map(len, stage.subject.look.rows)))
-    if stage.form != "map":  # whose states are known by their names
-        return min(most, MOST_SQUARES // (10 + len(problem.state_name(problem.start))))
-    return most
 
 
 def _snapshots(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from toolkit.analysis.paths import Paths
 from toolkit.model import Facts, Problem
-from toolkit.pictures.page.stages import Stage
+from toolkit.pictures.page.stages import NetworkMapStage, Stage
 from toolkit.pictures.subject import Subject
 from toolkit.search.costs import Unit, least_of_ties
 from toolkit.type_names import AnyState
@@ -62,6 +62,9 @@ def paths_payload(subject: Subject, stage: Stage) -> Facts:
         # Paths are ordered by their length first. This has the rank of each goal's.
         "ranks": {at: ranks[node.cost] for at, node in enumerate(nodes) if not node.exits},
         "names": None if stage.form == "boards" else [problem.state_name(s.state) for s in nodes],
+        "places": [stage.map.place_of(node.state) for node in nodes]
+        if isinstance(stage, NetworkMapStage)
+        else None,
         "snapshots": [node.snapshot for node in nodes],
     }
 
@@ -75,6 +78,7 @@ def separator_of(problem: Problem, labels: list[str]) -> str:
 
 
 def _start_node(paths: Paths, stage: Stage) -> PathNode:
+    """Return the node at which all the paths begin."""
     return PathNode(
         paths.counted.dag.start, paths.problem.start, stage.snapshot(paths.problem.start), 0, []
     )

@@ -61,6 +61,7 @@ def table_payload(title: str, columns: Sequence[str], rows: Sequence[Sequence[Ce
 def bar_chart_payload(
     title: str, columns: Sequence[str], counts: Sequence[int], first: int
 ) -> list[Facts]:
+    """Return a chart of counts by distance from `first` on, in a list that is empty if they are."""
     found = binned(counts, MOST_BARS, first)
     rows = [(bar.label, readable(bar.value)) for bar in found]
     shares = [round(bar.share, 4) for bar in found]

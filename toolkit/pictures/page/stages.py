@@ -16,6 +16,7 @@ from toolkit.pictures.rendering import scene as s
 from toolkit.pictures.rendering.fonts import width as width_of
 from toolkit.pictures.subject import Subject
 from toolkit.pictures.views import boards, heat_map, path_graph
+from toolkit.pictures.views.edit_colours import edit_keys
 from toolkit.type_names import AnyState
 
 SIDE = 24  # of a map's cell
@@ -127,6 +128,7 @@ class MapStage(Stage):
             },
             "side": SIDE,
             "slices": list(shaded),
+            "depth": len(spot.terrain),
             "first": self.scene_of[spot.cell[0]],
             "ends": [(*self._point(cell), number(badges[letter])) for cell, letter in ends.items()],
             "items": [
@@ -231,7 +233,7 @@ class NetworkStage(PointStage):
         super().__init__(subject, shapes)
         self.problem.require_ends()
         assert subject.paths is not None
-        self.picture = path_graph.draw_dag(subject.paths, None, subject.edits or {})
+        self.picture = path_graph.draw_dag(subject.paths, None, edit_keys(subject.edits or []))
 
     def mark(self, edge: int, before: AnyState, move: str) -> int:
         return self.shapes.number(s.Lines([self.picture.polylines[edge]], s.BLUE, 5))

@@ -1,5 +1,7 @@
 """The colours of single edits: warm where one harms the paths, and cool where it helps them."""
 
+from typing import NamedTuple
+
 from toolkit.analysis.edit_outcomes import Outcome
 from toolkit.analysis.editors import editor_of
 from toolkit.analysis.edits import single_edits
@@ -26,9 +28,20 @@ def key_of(after: Outcome, paths: ShortestPaths) -> s.Key:
     return HALVED if 2 * after.path_count <= paths.count else FEWER
 
 
-def edit_keys(paths: ShortestPaths) -> dict[tuple[object, ...], s.Key]:
+class ShadedEdit(NamedTuple):
+    cells: tuple[object, ...]  # that name what is edited
+    after: Outcome
+    key: s.Key
+
+
+def shaded_edits(paths: ShortestPaths) -> list[ShadedEdit]:
+    """Return the edits that change the length or the count, the most harmful first."""
+    editor = editor_of(paths.problem)
+    changes = single_edits(editor, paths).changes
+    return [ShadedEdit(editor.cells(edit), after, key_of(after, paths)) for edit, after in changes]
+
+
+def edit_keys(edits: list[ShadedEdit]) -> dict[tuple[object, ...], s.Key]:
     """Return each edit's shade, by the cells that name it. A place with two edits shows the more
     harmful."""
-    editor = editor_of(paths.problem)
-    changes = reversed(single_edits(editor, paths).changes)
-    return {editor.cells(edit): key_of(after, paths) for edit, after in changes}
+    return {edit.cells: edit.key for edit in reversed(edits)}

@@ -1,5 +1,6 @@
 """The part of a tree that is drawn, with nothing of the rest but the sizes of its teams."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from math import inf
@@ -71,6 +72,15 @@ class Team:
         columns = [self.values_in(line) for line in self.tree.lines]
         return [[c[at] for c in columns if c[at]] or [id] for at, id in enumerate(self.ids)]
 
+    def name_of(self, member: int) -> str:
+        """Return a member's first label, or all their labels where others share that one."""
+        lines = self.lines[member]
+        return " · ".join(lines) if self._first_labels[lines[0]] > 1 else lines[0]
+
+    @cached_property
+    def _first_labels(self) -> Counter[str]:
+        return Counter(lines[0] for lines in self.lines)
+
     @cached_property
     def hidden_reports(self) -> Array:
         """For each member: how many direct reports are not shown."""
@@ -99,7 +109,7 @@ class Team:
     def cut_note(self) -> str:
         """The sentence that says what was left out of the chart, if anything was."""
         parts = (
-            [] if self.root is None else [f"the team of {self.lines[int(self.layers.argmin())][0]}"]
+            [] if self.root is None else [f"the team of {self.name_of(int(self.layers.argmin()))}"]
         )
         parts += [f"the top {counted(self.depth, 'layer')}"] if self.depth and self.is_cut else []
         return (
@@ -115,11 +125,10 @@ class Team:
 
     @property
     def route_note(self) -> str:
+        """The sentence on how far apart the route's ends are, and who their common manager is."""
         if not self.route:
             return ""
         apart = counted(max(0, len(self.route) - 2), "degree")
         is_vacant = self.tree.vacant[self.members[self.common_manager]]
-        manager = (
-            "none, as that post is vacant" if is_vacant else self.lines[self.common_manager][0]
-        )
+        manager = "none, as that post is vacant" if is_vacant else self.name_of(self.common_manager)
         return f"{apart} of separation. Common manager: {manager}."

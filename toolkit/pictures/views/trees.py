@@ -64,7 +64,7 @@ def draw_tree(team: Team, colours: Sequence[str] | None, sums: Sequence[Totals])
             f"a picture holds {MOST_MEMBERS:,} people in {MOST_LAYERS:,} layers. "
             "Cut the chart with `root=` or `depth=`, or draw it as an HTML page."
         )
-    chain = " > ".join(team.lines[member][0] for member in team.route)
+    chain = " > ".join(map(team.name_of, team.route))
     notes = [team.cut_note, f"Route: {chain}. {team.route_note}" if chain else ""]
     if len(team.members) > MOST_NAMED:
         return _draw_without_names(team, notes)

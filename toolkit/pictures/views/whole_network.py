@@ -131,12 +131,16 @@ class NetworkMap:
             shapes += [s.Dot(x, y, radius, key.fill or s.PAPER) for (x, y), key in dots]
             legend += ramp
         if has_nodes:
-            shapes += self._nodes(range(len(self.names)) if self.is_named else self.ends_of(paths))
+            stops = [*map(self.place_of, path.replayed_states())] if path else []
+            # The route's own names come last, and so lie on top.
+            in_order = sorted(range(len(self.names)), key=set(stops).__contains__)
+            shapes += self._nodes(in_order if self.is_named else self.ends_of(paths))
         return s.Picture(
             s.Scene(*self.size, shapes), legend, lambda state: (*self.point_of(state), 0), notes
         )
 
     def _nodes(self, named: Iterable[int]) -> list[s.Shape]:
+        """Return a dot for each node, and a name above each of those that are `named`."""
         shapes: list[s.Shape] = [s.Dot(x, y, self.radius, s.INK) for x, y in self.points.tolist()]
         for place in named:
             x, y = self.points[place].tolist()
@@ -187,6 +191,7 @@ def _rounded_up(load: float) -> Decimal:
 
 
 def _force_layout(size: int, tails: Array, heads: Array) -> Positions:
+    """Make up positions for the nodes of a network that has none."""
     graph = directed_graph(size, tails, heads).as_undirected()
     igraph.set_random_number_generator(random.Random(0))  # so that the picture is always the same
     try:

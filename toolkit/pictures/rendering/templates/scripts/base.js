@@ -37,7 +37,35 @@ const joined = (names, separator) =>
   names.flatMap((name, at) => (at ? [separator, isolated(name)] : [isolated(name)]));
 const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
 
-const grouped = (number) => number.toLocaleString("en");
+// Cuts names to about `most` letters. Those that begin alike keep the part where they differ:
+// "Central Station, northern platform 2" may become "Central Stat…platform 2".
+function shortenedApart(names, most) {
+  const cut = (letters, size) =>
+    letters.length > size ? `${letters.slice(0, size - 1).join("")}…` : letters.join("");
+  const alike = new Map(); // the different names that are cut to each text
+  for (const name of names) {
+    const text = cut([...name], most);
+    alike.set(text, (alike.get(text) ?? new Set()).add(name));
+  }
+  const texts = new Map();
+  for (const [text, group] of alike) {
+    const spelled = [...group].map((name) => [...name]);
+    const differsAt = spelled[0].findIndex((letter, at) =>
+      spelled.some((other) => other[at] !== letter),
+    );
+    const half = Math.floor(most / 2);
+    const from = (differsAt < 0 ? spelled[0].length : differsAt) - Math.floor(half / 2);
+    const ends = spelled.map((letters) => cut(letters.slice(from), half));
+    [...group].forEach((name, at) => {
+      const isTold = ends.indexOf(ends[at]) === ends.lastIndexOf(ends[at]);
+      const apart = isTold ? cut(spelled[at], half) + ends[at] : name;
+      texts.set(name, group.size === 1 ? text : apart);
+    });
+  }
+  return names.map((name) => texts.get(name));
+}
+
+const grouped = (number) => number.toLocaleString("en", { maximumFractionDigits: 5 });
 const counted = (number, noun) => `${grouped(number)} ${noun}${number == 1 ? "" : "s"}`;
 
 // A count that may have thousands of digits, in a few.

@@ -1,7 +1,7 @@
 // A map's slices, and what there is to say of the cell that is pointed at.
 
 if (data.cells) {
-  const [MOST_FORCED, EDITS_AT_ONCE] = [2000, 50];
+  const MOST_FORCED = 2000;
   const {
     shape: [depth, rows, columns],
     names,
@@ -56,9 +56,7 @@ if (data.cells) {
       edits.length,
       total - BigInt(through.get(ranked[edit])),
     ];
-    return length === null
-      ? "no path"
-      : `length ${length}, ${counted(BigInt(count), "shortest path")}`;
+    return outcomeText(length, count);
   }
   const actionOf = (edit) => capitalised(edits.actions[ranked[edit + 1]]);
 
@@ -98,25 +96,27 @@ if (data.cells) {
       traps.has(cell) && "It is a trap: coming here can lose the game.",
       ...editsOf(cell),
     ];
-    byId("cell-title").textContent = pins ? "Cell, pinned until you click it again" : "Cell";
+    byId("cell-title").textContent = pins ? "Cell: pinned until clicked again" : "Cell";
     answer(
       [html("strong", {}, place), ...lines.filter(Boolean).map((line) => html("p", {}, line))],
       pins,
     );
   }
 
-  function goTo(cell) {
+  const isPinnedAt = (cell) => isPinned && chosen === cell;
+
+  function goTo(cell, pins = !isPinnedAt(cell)) {
     const [, row, column] = partsOf(cell);
-    choose(cell, true);
+    choose(cell, pins);
     stage.follow((column + 0.5) * side, (row + 0.5) * side);
-    cursor.scrollIntoView({ block: "nearest" });
+    bringIntoSight(cursor);
   }
 
   const cellAt = (row, column) => (slices[stage.scene] * rows + row) * columns + column;
   stage.onPoint = (x, y, isClick) => {
     const [row, column] = [Math.floor(y / side), Math.floor(x / side)];
     if (row < 0 || row >= rows || column < 0 || column >= columns || (isPinned && !isClick)) return;
-    choose(cellAt(row, column), isClick && !(isPinned && chosen === cellAt(row, column)));
+    choose(cellAt(row, column), isClick && !isPinnedAt(cellAt(row, column)));
     if (isClick) cursor.scrollIntoView({ block: "nearest" });
   };
   stage.onArrow = (right, down) => {
@@ -124,25 +124,15 @@ if (data.cells) {
     const [, row, column] =
       chosen === null ? [0, Math.floor(y / side), Math.floor(x / side)] : partsOf(chosen);
     const within = (at, size) => Math.max(0, Math.min(size - 1, at));
-    goTo(cellAt(within(row + down, rows), within(column + right, columns)));
+    goTo(cellAt(within(row + down, rows), within(column + right, columns)), true);
   };
 
-  const chooser = fill(
-    byId("slice"),
-    slices.map((slice) => html("option", {}, `${slice + 1} of ${depth}`)),
-  );
-  const showSlice = () => {
-    chooser.selectedIndex = stage.scene;
+  stage.onScene.push(() =>
     cursor.setAttribute(
       "visibility",
       chosen !== null && partsOf(chosen)[0] === slices[stage.scene] ? "visible" : "hidden",
-    );
-  };
-  chooser.onchange = () => stage.show(chooser.selectedIndex);
-  stage.onScene.push(showSlice);
-  addEventListener("pageshow", showSlice);
-  showSlice();
-  byId("slice-label").hidden = slices.length < 2;
+    ),
+  );
   byId("overlay").append(cursor);
   answer([
     html(
@@ -171,31 +161,18 @@ if (data.cells) {
     );
   }
 
-  const swatch = (shade) =>
-    html("i", { style: `background: ${edits.shades[shade][1]}`, title: edits.shades[shade][0] });
-
-  function listEdits(panel, listed, title) {
-    const [list, more] = [panel.querySelector("ol"), panel.querySelector(".scroll > button")];
-    function item(edit) {
-      const name = `${actionOf(edit)} ${nameOf(ranked[edit])}`;
-      return html(
-        "li",
-        {},
-        swatch(ranked[edit + 2]),
-        link(name, () => goTo(ranked[edit])),
-        `: ${effectOf(edit)}`,
-      );
-    }
-    more.onclick = () => {
-      list.append(
-        ...listed.slice(list.children.length, list.children.length + EDITS_AT_ONCE).map(item),
-      );
-      more.hidden = list.children.length === listed.length;
-    };
-    more.click();
-    panel.hidden = !listed.length;
-    panel.firstElementChild.append(`${counted(listed.length, "edit")} ${title}`);
+  function editItem(edit) {
+    const name = `${actionOf(edit)} ${nameOf(ranked[edit])}`;
+    return html(
+      "li",
+      {},
+      swatch(edits.shades[ranked[edit + 2]]),
+      link(name, () => goTo(ranked[edit])),
+      `: ${effectOf(edit)}`,
+    );
   }
+  const listEdits = (panel, listed, title) =>
+    rankedList(panel, `${counted(listed.length, "edit")} ${title}`, listed, editItem);
 
   if (everyEdit.length) {
     // They come with the most harmful first or, where there is no solution, the best repair.
@@ -213,7 +190,7 @@ if (data.cells) {
       stage.use(target.checked ? data.stage.plain : data.stage);
       if (target.checked)
         byId("legend").prepend(
-          ...edits.shades.map(([label], shade) => html("span", {}, swatch(shade), label)),
+          ...edits.shades.map((shade) => html("span", {}, swatch(shade), shade[0])),
         );
     };
     stage.onScene.push(shadeEdits);

@@ -1,6 +1,7 @@
 // An org chart: search, the folding list, one person's figures, and the route.
 {
   const [ROW, MOST_RESULTS, MOST_LINKS] = [30, 50, 200];
+  const [FOLD_WIDTH, LETTER_WIDTH] = [48, 8]; // in pixels, about
   const { ids, labels, parents, layers, direct, totals, group, sums, route } = data.people;
   const everyone = [...ids.keys()];
   const linesOf = (person) => labels.map((line) => line[person]).filter(Boolean);
@@ -46,6 +47,11 @@
       pick(...inSight.map((person) => layers[person])),
     );
     const indent = Math.min(18, tree.clientWidth / 3 / (lowest - highest || 1));
+    const room = tree.clientWidth - indent * (lowest - highest) - FOLD_WIDTH;
+    const names = shortenedApart(
+      inSight.map((person) => linesOf(person).join(" · ") || ids[person]),
+      Math.max(12, Math.floor(room / LETTER_WIDTH)),
+    );
     fill(
       byId("rows"),
       inSight.map((person, at) => {
@@ -76,7 +82,7 @@
             },
           },
           fold,
-          html("span", { class: "name" }, nameOf(person)),
+          html("span", { class: "name" }, joined(names[at].split(" · "), " · ")),
           html("span", { class: "quiet" }, `layer ${layers[person]}${sizes}`),
         );
       }),

@@ -2,22 +2,27 @@
 
 const ACTION_KEYS = { z: "undo", backspace: "undo", r: "restart", h: "hint" };
 const OUTSIDE = "That leads beyond the part of the level that this page holds. Undo to go back.";
+const STUCK = "No move is possible. Undo, or start again.";
+
+// Whether one solution beats another: by its cost, and then by its number of moves.
+const isBetter = (one, other) => ((one.cost ?? 0) - (other.cost ?? 0) || one.count - other.count) < 0;
 
 // Starts the game where the tester left it. `onChange` is told whenever it has been drawn.
 function makeGame(id, onChange = () => {}) {
   const { keys, separator, isExact } = data.game;
   const { form } = data.stage;
-  const record = recordOf(id);
-  const { made } = record;
+  const made = movesMade(id);
   const play = makePlay(made);
   let isHinted = false;
   let offered = null; // the moves that are left to choose from, after a key or a tap
   let picked = null; // the square of the piece that is picked up
 
   function drawStatus() {
-    const parts = [`${counted(made.length, "move")} made.`];
+    const cost = data.game.costs && made.length ? `, at a cost of ${grouped(play.cost())}` : "";
+    const parts = [`${counted(made.length, "move")} made${cost}.`];
     if (play.isSolved()) parts.push(" Solved!");
     else if (play.isOutside()) parts.push(` ${OUTSIDE}`);
+    else if (!play.legal().length) parts.push(` ${STUCK}`);
     else {
       if (data.game.budgets) parts.push(` Budget left: ${play.budgetLeft()}.`);
       if (data.game.names) parts.push(" You are at ", isolated(play.name()), ".");
@@ -72,33 +77,39 @@ function makeGame(id, onChange = () => {}) {
     onChange(play);
   }
 
+  // Makes a change to the game, and keeps it. `work` is given the tester's record to count it in.
   function change(work) {
     const wasHinted = isHinted;
     isHinted = false;
     offered = picked = null;
-    work(wasHinted);
-    if (play.isSolved()) {
+    changeRecord(id, (record) => {
+      work(record, wasHinted);
       const moves = made.map(play.labelOf).join(separator);
-      record.solution = { moves, count: made.length, cost: play.cost() };
-    }
-    keepRecord(id);
+      const attempt = { moves, count: made.length, cost: play.cost() };
+      record.made = [...made];
+      if (made.length) record.attempt = attempt;
+      const isBest = !record.solution || isBetter(attempt, record.solution);
+      if (play.isSolved() && isBest) record.solution = attempt;
+    });
     show();
   }
 
   const make = (move) => change(() => play.make(move));
+  // The way back from beyond the page is not the tester's choice, so it does not count.
+  const counts = () => made.length && !play.isOutside();
   const actions = {
     undo: () =>
-      change(() => {
-        if (made.length) record.undos += 1;
+      change((record) => {
+        if (counts()) record.undos += 1;
         made.pop();
       }),
     restart: () =>
-      change(() => {
-        if (made.length) record.restarts += 1;
+      change((record) => {
+        if (counts()) record.restarts += 1;
         made.length = 0;
       }),
     hint: () =>
-      change((wasHinted) => {
+      change((record, wasHinted) => {
         if (!wasHinted && play.legal().length) record.hints += 1;
         isHinted = true;
       }),

@@ -2,7 +2,7 @@
 
 if (data.links) {
   const [NEAR_A_NODE, NEAR_A_LINK] = [10, 20]; // in pixels of the screen
-  const { names, points, ends, runs, ofNodes, ofLinks, busiest } = data.links;
+  const { names, points, ends, runs, ofNodes, ofLinks, busiest, overloaded } = data.links;
   const ring = svg("path", {
     id: "ring",
     class: "thin",
@@ -35,18 +35,18 @@ if (data.links) {
   }
 
   // A click pins what it is on, until that is clicked again.
-  function tell(outline, parts, isClick) {
+  function tell(outline, parts, isClick, node = "") {
     if (pinned && !isClick) return;
     pinned = isClick && pinned !== outline ? outline : null;
     ring.setAttribute("d", outline);
-    byId("cell-title").textContent =
-      `Node or link${pinned ? ", pinned until you click it again" : ""}`;
+    byId("cell-title").textContent = `Node or link${pinned ? ": pinned until clicked again" : ""}`;
+    byId("node").value = node;
     answer(parts, isClick);
   }
 
   function askNode(node, isClick, more = []) {
     const parts = [...described([isolated(names[node])], ofNodes, node), ...more];
-    tell(`M${points[node]}h0`, parts, isClick);
+    tell(`M${points[node]}h0`, parts, isClick, node);
   }
 
   function askLinks(edges, isClick) {
@@ -79,28 +79,34 @@ if (data.links) {
 
   function goToLink(edge) {
     const [x1, y1, x2, y2] = runs[edge];
-    pinned = null;
     askLinks([edge], true);
     stage.follow((x1 + x2) / 2, (y1 + y2) / 2);
-    ring.scrollIntoView({ block: "nearest" });
+    bringIntoSight(ring);
   }
 
   const figures = Object.fromEntries(ofLinks);
+  const overloads = new Set(overloaded);
   function rankedLink(edge) {
-    const used = figures.utilisation?.[edge] ? `, ${figures.utilisation[edge]}` : "";
+    const used = figures.utilisation?.[edge];
+    const isOver = overloads.has(edge);
     return html(
       "li",
-      {},
+      { class: isOver ? "overloaded" : null },
       link(nameOfLink(edge), () => goToLink(edge)),
-      `: ${figures.load[edge]}${used}`,
+      `: load ${figures.load[edge]}`,
+      used ? `, utilisation ${used}` : overloaded ? ", no capacity given" : "",
+      isOver ? html("strong", {}, " over capacity") : "",
     );
   }
-  byId("busiest").hidden = !busiest.length;
-  fill(byId("busiest").querySelector("ol"), busiest.map(rankedLink));
+  const over = overloaded ? `; ${grouped(overloaded.length)} over capacity` : "";
+  const title = `${counted(busiest.length, "loaded link")}, the busiest first${over}`;
+  rankedList(byId("busiest"), title, busiest, rankedLink);
 
-  const options = names.map((name, value) => html("option", { value }, name));
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  const inOrder = [...names.keys()].sort((one, other) => compare(names[one], names[other]));
+  const options = inOrder.map((node) => html("option", { value: node }, names[node]));
   const onchange = ({ target }) => goToNode(Number(target.value));
-  const prompt = html("option", { hidden: "" }, "Choose a node");
+  const prompt = html("option", { hidden: "", value: "" }, "Choose a node");
   byId("cell").before(
     html("select", { id: "node", "aria-label": "Node", onchange }, prompt, options),
   );

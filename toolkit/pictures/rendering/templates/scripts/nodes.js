@@ -14,30 +14,44 @@ if (data.links) {
   const ruler = html("canvas").getContext("2d");
   ruler.font = `${NAME_SIZE}px ${getComputedStyle(byId("stage")).fontFamily}`;
 
-  function shortened(name) {
-    const letters = [...name];
-    return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : name;
+  const texts = shortenedApart(names, LONGEST_NAME);
+  let route = []; // the nodes of the chosen path
+
+  // Whether a name's box, given by its middle and half its width and height, lies on the route.
+  function coversRoute(middle, line, half, halfHeight) {
+    return route.slice(1).some((node, at) => {
+      const [[x1, y1], [x2, y2]] = [points[route[at]], points[node]];
+      const isApart = (one, other, centre, reach) =>
+        Math.min(one, other) > centre + reach || Math.max(one, other) < centre - reach;
+      if (isApart(x1, x2, middle, half) || isApart(y1, y2, line, halfHeight)) return false;
+      // Otherwise the link misses the box only if all of the box lies to one side of it.
+      const offset = Math.abs((x2 - x1) * (line - y1) - (y2 - y1) * (middle - x1));
+      return offset <= Math.abs(x2 - x1) * halfHeight + Math.abs(y2 - y1) * half;
+    });
   }
 
   // Each name goes above its node, and within the view, unless a more important one is there.
+  // The route's own come first, its ends before all, and no other name may lie on the route.
   function drawNames() {
     const view = byId("stage").viewBox.baseVal;
     const size = NAME_SIZE / stage.scale;
     const placed = [];
     const clamped = (value, least, most) => Math.max(least, Math.min(most, value));
-    for (const node of byImportance) {
+    const stops = new Set([...route.slice(-1), ...route]);
+    for (const node of new Set([...stops, ...byImportance])) {
       const [x, y] = points[node];
       const isInView =
         x >= view.x && x <= view.x + view.width && y >= view.y && y <= view.y + view.height;
       if (!isInView) continue;
-      const text = shortened(names[node]);
+      const text = texts[node];
       const half = (ruler.measureText(text).width / 2 + 3) / stage.scale;
       const middle = clamped(x, view.x + half, view.x + view.width - half);
       const line = Math.max(y - 1.2 * size, view.y + size);
       const overlaps = (other) =>
         Math.abs(other.middle - middle) < other.half + half &&
         Math.abs(other.line - line) < 1.4 * size;
-      if (!placed.some(overlaps)) placed.push({ text, middle, line, half });
+      const isFree = stops.has(node) || !coversRoute(middle, line, half, 0.7 * size);
+      if (isFree && !placed.some(overlaps)) placed.push({ text, middle, line, half });
       if (placed.length === MOST_NAMES) break;
     }
     labels.setAttribute("stroke-width", size / 4);
@@ -46,6 +60,11 @@ if (data.links) {
       placed.map(({ text, middle, line }) => DRAW.Text(middle, line, text, size, INK, true)),
     );
   }
+
+  stage.onRoute = (nodes) => {
+    route = nodes;
+    drawNames();
+  };
 
   // Lines grow thinner as the map shrinks, or their lanes would merge. The legend's do the same.
   function setWidths() {

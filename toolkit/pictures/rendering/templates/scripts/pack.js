@@ -1,7 +1,8 @@
 // A pack of levels: their list, the way on to the next, and the results to send back.
 {
   const levels = JSON.parse(byId("levels-data").textContent);
-  levels.forEach((level, at) => (level.id += `-${at}`)); // as a level may come twice
+  // A level may come twice in one pack, and in other packs too.
+  levels.forEach((level, at) => (level.id += `-${at}-${document.title}`));
   const RESULTS = levels.length; // which come after the last level
   const isSolved = (level) => recordOf(level.id).solution !== null;
   let current = 0;
@@ -20,13 +21,14 @@
   }
 
   function resultOf(level) {
-    const { made, undos, hints, restarts, solution } = recordOf(level.id);
+    const { undos, hints, restarts, attempt, solution } = recordOf(level.id);
     const cost = solution?.cost ? ` at a cost of ${grouped(solution.cost)}` : "";
     const outcome = solution
       ? `solved in ${counted(solution.count, "move")}${cost}`
-      : `not solved after ${counted(made.length, "move")}`;
+      : `not solved after ${counted(attempt?.count ?? 0, "move")}`;
     const efforts = [counted(undos, "undo"), counted(hints, "hint"), counted(restarts, "restart")];
-    const moves = solution?.moves ? `\n  ${solution.moves}` : "";
+    const written = (solution ?? attempt)?.moves;
+    const moves = written ? `\n  ${written}` : "";
     // The marks keep a name that is written from right to left in its place.
     const name = /[\u0590-\u08ff]/.test(level.name) ? `\u2068${level.name}\u2069` : level.name;
     const best = level.best ?? "no solution";
@@ -66,10 +68,23 @@
   }
 
   const goTo = (at) => (location.hash = at === RESULTS ? "results" : `level-${at + 1}`);
-  byId("next-level").onclick = () => goTo(current + 1);
-  byId("levels").onchange = ({ target }) => {
-    goTo(target.selectedIndex);
-    target.blur(); // or the arrow keys would go on choosing levels
+  byId("next-level").onclick = ({ detail: clicks }) => {
+    if (clicks < 2) goTo(current + 1);
+  };
+
+  // The arrow keys go on choosing levels until Enter. A choice by pointer gives them to the game.
+  const list = byId("levels");
+  let isByKeys = false;
+  list.onpointerdown = () => (isByKeys = false);
+  list.onkeydown = (event) => {
+    isByKeys = true;
+    if (!["Enter", "Escape"].includes(event.key)) return;
+    event.preventDefault();
+    list.blur();
+  };
+  list.onchange = () => {
+    goTo(list.selectedIndex);
+    if (!isByKeys) list.blur();
   };
   byId("copy-report").onclick = () => {
     byId("report").select();
@@ -81,5 +96,6 @@
     goTo(0);
   };
   addEventListener("hashchange", follow);
+  addEventListener("storage", () => [drawList, showResults].forEach((draw) => draw())); // another tab
   follow();
 }

@@ -88,6 +88,7 @@ if (data.walks) {
     const { separator } = data.walks;
     fill(byId("moves"), separator ? joined(written, separator) : [written.join("")]);
     byId("copy").textContent = "Copy";
+    if (data.walks.places) stage.onRoute?.(nodes.map((node) => data.walks.places[node]));
     show(at);
   }
 
@@ -126,12 +127,16 @@ if (data.walks) {
   function drawTrail() {
     if (isPlaying()) return;
     if (form === "network") {
-      // Between the links and the words, so that it covers no label.
-      byId("scene").firstChild.lastChild.before(byId("trail"));
+      // Below the words, so that it covers no label. Where edits colour the links, it is a wide band
+      // below those too.
+      const picture = byId("scene").firstChild;
+      if (data.linkEdits) picture.prepend(byId("trail"));
+      else picture.lastChild.before(byId("trail"));
+      const band = data.linkEdits ? 8 : 0;
       fill(
         byId("trail"),
         path.map((move, at) =>
-          filled(drawn(marks[move]), { "stroke-width": at < step ? 8 : 5 }, []),
+          filled(drawn(marks[move]), { "stroke-width": band + (at < step ? 8 : 5) }, []),
         ),
       );
     } else {

@@ -1,5 +1,6 @@
 // What the mouse, fingers and keys do to the picture.
 
+const MAIN_BUTTON = 0;
 const MOST_TRAVEL_OF_A_TAP = 6;
 const ZOOM_KEYS = { "+": 1.6, "=": 1.6, "-": 1 / 1.6, 0: 1e-9 };
 
@@ -15,6 +16,7 @@ function listenToPointers(node, view, pan) {
   }
 
   listen(node, "pointerdown", (event) => {
+    if (event.button !== MAIN_BUTTON) return;
     fingers.set(event.pointerId, event);
     node.setPointerCapture(event.pointerId);
     travel = 0;
@@ -35,8 +37,8 @@ function listenToPointers(node, view, pan) {
   });
 
   listen(node, "pointerup", (event) => {
-    fingers.delete(event.pointerId);
-    if (travel >= MOST_TRAVEL_OF_A_TAP) return;
+    const wasDown = fingers.delete(event.pointerId);
+    if (!wasDown || travel >= MOST_TRAVEL_OF_A_TAP) return;
     const handle = isPlaying() ? view.onTap : view.onPoint;
     handle?.(...pointOf(event), true);
   });

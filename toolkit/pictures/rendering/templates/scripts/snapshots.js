@@ -13,8 +13,11 @@ function makeSnapshots() {
     return found;
   };
 
-  byId("goal-panel").hidden = !data.stage.goal;
-  if (data.stage.goal) fill(byId("goal"), [framedShape(data.stage.goal, 4, "The goal")]);
+  // The goal stands beside the board on a wide screen, and above it on a narrow one.
+  for (const panel of document.querySelectorAll(".goal")) {
+    panel.hidden = !data.stage.goal;
+    if (data.stage.goal) fill(panel.lastElementChild, [framedShape(data.stage.goal, 4, "The goal")]);
+  }
 
   const marker = svg("circle", {
     id: "marker",

@@ -92,6 +92,19 @@ function makeStage() {
     self.onScene.forEach((listener) => listener());
   };
 
+  const { slices = [], depth } = data.stage;
+  const chooser = fill(
+    byId("slice"),
+    slices.map((slice) => html("option", {}, `${slice + 1} of ${depth}`)),
+  );
+  const showSlice = () => (chooser.selectedIndex = self.scene);
+  chooser.onchange = () => self.show(chooser.selectedIndex);
+  // In a game the arrow keys are for moves, so the list gives them up once it has been used.
+  listen(chooser, "change", () => isPlaying() && chooser.blur());
+  self.onScene.push(showSlice);
+  listen(window, "pageshow", showSlice);
+  byId("slice-label").hidden = slices.length < 2;
+
   self.use(data.stage);
   if (!scenes.length) return self;
   listenToPointers(node, self, pan);
