@@ -208,8 +208,8 @@ def test_public_sioux_falls(write):
     [
         ("O,D,Ton\nA,D,60\nB,C,3\nA,D,30", ["--volume", "Ton"]),
         ("orig_taz,dest_taz,total\nA,D,90\nB,C,3", ["--volume", "total"]),
-        ("o_zone_id,d_zone_id,volume\nA,D,90\nB,C,3", []),
-        ("id,d_zone_id,o_zone_id,Trips\n1,D,A,90\n2,C,B,3\n3,A,A,7", []),
+        ("o_zone_id,d_zone_id,volume\nA,D,90\nB,C,3", ["--zones", "nodes"]),
+        ("id,d_zone_id,o_zone_id,Trips\n1,D,A,90\n2,C,B,3\n3,A,A,7", ["--zones", "nodes"]),
         ("Demand in 2026\n\nsite a;site b;flow\nA;D;90,0\n\nB;C;3", []),
         ("A D 90\nB C 3", []),
         (",A,B,C,D\nA,5,,0,90\nB,0,0,3,0\nC,0,0,0,0\nD,0,0,0,0", []),

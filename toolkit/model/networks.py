@@ -28,10 +28,12 @@ class Zones(NamedTuple):
     """The nodes that a file gives each zone of a table of demand."""
 
     file: str
-    nodes: Mapping[str, list[str]]
+    nodes: Mapping[str, list[str]] | None  # None if each zone is the node of the same id
 
-    def node_of(self, zone: object) -> str:
+    def node_of(self, zone: object) -> object:
         """Return the one node that stands for a zone. Refuse a zone that has none, or several."""
+        if self.nodes is None:
+            return zone
         nodes = self.nodes.get(str(zone), [])
         if len(nodes) != 1:
             has = f"several nodes, {listed(nodes, 3)}" if nodes else "no node"

@@ -10,7 +10,6 @@ from toolkit.errors import InputError
 from toolkit.model import Array, Facts, Problem
 from toolkit.model.capabilities import MapProblem
 from toolkit.model.networks import Zones
-from toolkit.notes import note
 from toolkit.wording import counted
 
 MAX_SUGGESTIONS = 20  # only so many unknown names get a "Did you mean", which is slow to find
@@ -89,14 +88,17 @@ class Trips:
             more = f" Such an end stands in {counted(len(others), 'more row')}." if others else ""
             raise InputError(first + more)
 
-    def _zones(self, problem: MapProblem) -> Zones | None:
+    def _zones(self, problem: MapProblem) -> Zones:
         """Return the map's table of which node each zone (an area where trips begin and end)
-        stands for, and record its file in `assumptions`. If it has none, warn that zones are
-        taken for nodes."""
+        stands for, and record its file in `assumptions`."""
         zones = problem.zones()
-        self.assumptions["zones"] = "nodes" if zones is None else zones.file
         if zones is None:
-            note(f"{problem.name}: the ids of the demand's zones were taken for those of nodes.")
+            raise InputError(
+                f"{problem.name}: the demand runs between zones, and nothing says which node each "
+                "zone is. Put a node.csv with node_id and zone_id beside the links or, if the "
+                "zones' ids are those of nodes, give `zones='nodes'`."
+            )
+        self.assumptions["zones"] = zones.file
         return zones
 
     def _is_known(self, name: object) -> bool:

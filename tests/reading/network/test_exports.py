@@ -90,7 +90,9 @@ def test_zones(write):
     assert (found["total_cost"], found["zones"]) == (500, "node.csv")
     assert traffic(links, "--zones", "nodes").json["total_cost"] == 100
     alone = write("link.csv", links.read_text())
-    assert (traffic(alone).json["total_cost"], traffic(alone).json["zones"]) == (100, "nodes")
+    assert traffic(alone).is_refusal("node.csv", "--zones nodes")
+    as_nodes = traffic(alone, "--zones", "nodes").json
+    assert (as_nodes["total_cost"], as_nodes["zones"]) == (100, "nodes")
     for nodes, cause in [("1,1\n2,2.0\n3,2.0", "no node"), ("1,1\n2,2\n3,2", "several nodes")]:
         write("node.csv", f"node_id,zone_id\n{nodes}")
         assert traffic(alone).is_refusal("line 2", cause, "--zones nodes")

@@ -102,6 +102,7 @@ def read(
 ) -> Problem:
     # Checks the options, reads the links, and finds the start and goals among their nodes. The
     # result is a `Network`, or a `BudgetedNetwork` if some column uses up a budget.
+    from toolkit.model.networks import Zones
     from toolkit.problems.network.budgeted import BudgetedNetwork
     from toolkit.problems.network.rules import Network
     from toolkit.reading.network.options import EdgeOptions, TableOptions
@@ -132,7 +133,9 @@ def read(
     links, spent_column = read_links(
         source, weight, edge_options, table_options, labels[0] if labels else None
     )
-    if zones is None and isinstance(source, Source):
+    if zones == "nodes":
+        links = replace(links, read_zones=partial(Zones, "nodes", None))
+    elif isinstance(source, Source):
         from toolkit.reading.network.zones import read_zones
 
         links = replace(links, read_zones=partial(read_zones, source))
