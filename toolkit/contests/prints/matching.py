@@ -133,8 +133,10 @@ def _elastic_warp(shape: tuple[int, ...], sources: Array, targets: Array) -> tup
     """Return the x and y in the known print of each pixel of the probe, and the rotation.
 
     The warp takes `sources` near to `targets`. It is the best rigid transform, plus Gaussian radial
-    basis functions that are fitted to its residuals.
+    basis functions that are fitted to its residuals. A point is the complex number x + iy, so to
+    multiply by `rotation` is to turn.
     """
+    # The least-squares angle between two centred sets of points is that of their inner product.
     rotation = np.exp(1j * np.angle(np.vdot(sources - sources.mean(), targets - targets.mean())))
 
     def rigid_transform(points: Array) -> Array:
@@ -148,6 +150,8 @@ def _elastic_warp(shape: tuple[int, ...], sources: Array, targets: Array) -> tup
         kernel(sources) + RBF_REGULARISATION * np.eye(len(sources)),
         targets - rigid_transform(sources),
     )
+    # The warp is smooth, so it is computed on a coarse grid and scaled up. The grid has a margin
+    # of one step, which keeps the edges true and is cropped afterwards.
     rows, columns = (
         np.arange(-GRID_STEP, side + 2 * GRID_STEP, GRID_STEP) + (GRID_STEP - 1) / 2
         for side in shape[:2]
@@ -159,9 +163,8 @@ def _elastic_warp(shape: tuple[int, ...], sources: Array, targets: Array) -> tup
         fx=GRID_STEP,
         fy=GRID_STEP,
     )
-    return mapping[
-        GRID_STEP : GRID_STEP + shape[0], GRID_STEP : GRID_STEP + shape[1]
-    ].copy(), rotation
+    cropped = mapping[GRID_STEP : GRID_STEP + shape[0], GRID_STEP : GRID_STEP + shape[1]]
+    return cropped.copy(), rotation
 
 
 def _ridge_correlation(

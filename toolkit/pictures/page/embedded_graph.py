@@ -106,7 +106,8 @@ def _likeliest_states(graph: ProblemGraph, is_best: Array, room: Room) -> set[in
     order = np.lexsort((graph.depths, _moves_astray(graph)))
     is_lost = graph.remaining == inf
     degrees = np.bincount(graph.tails, minlength=graph.size)
-    most = max(1, min(room.states, int(room.moves / degrees[order[: room.states]].mean().clip(1))))
+    mean_degree = max(1, degrees[order[: room.states + 1]].mean())
+    most = max(1, min(room.states, int(room.moves / mean_degree)))
     winnable, lost = order[~is_lost[order]], order[is_lost[order]]
     if len(winnable):
         room_for_lost = max(most // 3, most - len(winnable))

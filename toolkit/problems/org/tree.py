@@ -43,17 +43,19 @@ class OrgTree:
 
     @cached_property
     def positions(self) -> Array:
-        """Each post's place in depth-first order, from 1. Its whole team follows it."""
+        """Each post's place in depth-first order, from 1. Its whole team follows it.
+
+        If A manages B and C, and B manages D and E, then the order is A, B, D, E, C. So C lies
+        1 + 3 after its manager, where 3 is the size of the team of its earlier colleague B.
+        """
         posts = np.argsort(self.parents, kind="stable")  # colleagues come together
         managers = self.parents[posts]
         sizes = self.total_reports[posts] + 1
         posts_before = np.cumsum(sizes) - sizes
-        # A post comes after its manager, and after the teams of its earlier colleagues.
-        # `searchsorted` finds each post's first colleague, so the difference is those teams' size.
+        first_colleagues = np.searchsorted(managers, managers)
+        in_earlier_teams = posts_before - posts_before[first_colleagues]
         offset_from_manager = np.empty(self.size, np.int64)
-        offset_from_manager[posts] = (
-            1 + posts_before - posts_before[np.searchsorted(managers, managers)]
-        )
+        offset_from_manager[posts] = 1 + in_earlier_teams
         return sums_from_top(self.parents, offset_from_manager)
 
     def sums_below(self, values: Array) -> Array:

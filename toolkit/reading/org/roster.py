@@ -301,19 +301,22 @@ class Roster:
         cycles."""
         size = len(self.ids.names)
         posts, managers = self.posts, self.managers
-        rows = (posts >= 0) & (managers != posts)
-        # Edges lead down, and everyone without a known manager hangs from one extra vertex.
-        above = np.where(managers < 0, size, managers)
-        graph = directed_graph(size + 1, above[rows], posts[rows])
+        has_edge = (posts >= 0) & (managers != posts)
+        # Edges lead down. Tops, and posts whose manager is unknown, hang from one extra vertex.
+        root = size
+        has_known_manager = managers >= 0
+        above = np.where(has_known_manager, managers, root)
+        graph = directed_graph(size + 1, above[has_edge], posts[has_edge])
         cycle_members = cyclic_components(graph)
         if not cycle_members:
             return
         for members in cycle_members:
             yield self._defect("cycle", members, f"{self._listed(members)} manage one another.")
         # Join each cycle to the extra vertex. What only then can be reached lies below a cycle.
-        not_cut_off = set(graph.subcomponent(size, mode="out")).union(*cycle_members)
-        graph.add_edges((size, members[0]) for members in cycle_members)
-        if cut_off := sorted(set(graph.subcomponent(size, mode="out")) - not_cut_off):
+        below_tops = set(graph.subcomponent(root, mode="out"))
+        graph.add_edges((root, members[0]) for members in cycle_members)
+        in_or_below_cycles = set(graph.subcomponent(root, mode="out")) - below_tops
+        if cut_off := sorted(in_or_below_cycles.difference(*cycle_members)):
             detail = f"Cut off from the top, below a cycle: {self._listed(cut_off)}."
             yield self._defect("cut_off", cut_off, detail)
 

@@ -12,6 +12,7 @@ from toolkit.wording import counted
 
 GAPS = " ,;\t"
 WIDEST_STRIDE = 3
+TITLE_LINES = 5  # so many lines at each end of a file may be words
 # What web pages and word processors make of runs of hyphens, dots and spaces; and the sign that
 # asks for an emoji's colours.
 TYPESET = {"–": "--", "—": "---", "…": "...", "\xa0": " ", "\ufe0f": ""}
@@ -55,14 +56,13 @@ def _between_titles(
     """Return the rows between the words above the maze and those below it. `non_blank` are the
     rows that hold anything, and `number_lines` are lines at the top, such as `5 7`, to be left
     out too."""
-    firsts = [
-        row for row in non_blank[:5] if row not in number_lines and not _is_prose(row, symbols)
-    ]
-    lasts = [row for row in non_blank[-5:] if not _is_prose(row, symbols)]
-    top = (firsts or [row for row in non_blank[:5] if row not in number_lines] or non_blank)[
-        0
-    ].line - 1
-    bottom = max(top + 1, (lasts or non_blank)[-1].line)
+    opening = [row for row in non_blank[:TITLE_LINES] if row not in number_lines] or non_blank[:1]
+    closing = non_blank[-TITLE_LINES:][::-1]
+    # Where all of those lines look like words, they are taken for rows of the maze.
+    first = next((row for row in opening if not _is_prose(row, symbols)), opening[0])
+    last = next((row for row in closing if not _is_prose(row, symbols)), closing[0])
+    top = first.line - 1  # lines count from 1, and the maze is `rows[top:bottom]`
+    bottom = max(top + 1, last.line)
     # A line that is as wide as the row beside it is no title, whatever it spells.
     while (
         top > 0
