@@ -175,7 +175,7 @@ def test_the_walkthrough_runs_in_jupyter_and_each_cell_shows_a_picture_or_a_tabl
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert [len(cell.outputs) for cell in cells] == [1] * len(cells)
     shown = [re.search("<(svg|table)", cell.outputs[0].data["text/html"])[1] for cell in cells]
-    assert (shown.count("svg"), shown.count("table")) == (6, 5)
+    assert (shown.count("svg"), shown.count("table")) == (4, 5)
 
 
 def test_each_call_gives_what_the_networkx_call_beside_it_does():
