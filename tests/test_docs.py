@@ -96,7 +96,7 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text(
             "utf-8"
-        ).lower().replace("-", " ").replace("?", "")
+        ).lower().replace("-", " ").replace("?", "").replace(".", "")
 
 
 @pytest.mark.parametrize("name", toolkit.__all__)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from traceback import walk_tb
 
-FOR_EXAMPLE = " For example, this would work: "  # between a question and its likeliest answer
+FOR_EXAMPLE = " For example, try: "  # between a question and its likeliest answer
 
 
 class ToolkitError(Exception):

@@ -172,7 +172,17 @@ def test_what_lies_beyond_the_goal_is_no_trap():
     assert "cannot get stuck" in outcome.out
 
 
-def test_pictures_and_sketches_show_each_tile_and_the_traps(tmp_path):
+@pytest.mark.parametrize(
+    ("maze", "has_trap"), [("S.P.P.G", False), ("S.P.P.G\nP######\n.######", True)]
+)
+def test_a_wasted_budget_is_a_trap_only_off_the_shortest_paths(maze, has_trap, tmp_path):
+    level = load_text(maze, permeability=2)
+    assert toolkit.stuck(level)["stuck_states"].item() > 0
+    toolkit.draw(level, file := tmp_path / "maze.svg")
+    assert (">trap" in file.read_text()) == has_trap
+
+
+def test_pictures_and_sketches_show_each_tile(tmp_path):
     toolkit.draw(toolkit.load(LEVELS / "castle.toml"), file := tmp_path / "castle.svg")
     for label in (
         "key red",
@@ -182,7 +192,6 @@ def test_pictures_and_sketches_show_each_tile_and_the_traps(tmp_path):
         "ice",
         "portal one",
         "cost 3",
-        "trap",
     ):
         assert f">{label}" in file.read_text()
     assert set("aAbB$^_T~") <= set(run("solve", LEVELS / "castle.toml").out.split("path,")[1])

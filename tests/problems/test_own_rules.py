@@ -41,6 +41,7 @@ def test_two_labels_between_the_same_states_are_two_paths_and_a_repeat_is_one():
     ("start", "moves", "words"),
     [
         ([0], plane, r"\[0\] is not hashable"),
+        (0, lambda n: [("add", np.where(n < 9, n + 1, n))], "not hashable.*vectorized=True"),
         (0, lambda n: [("a", {1})], r"\{1\} is not hashable"),
         (0, lambda n: [("a", 1, -1)], "the cost -1"),
         (0, lambda n: [("a", 1, "2")], "the cost '2'"),

@@ -8,7 +8,13 @@ from typing import Any, NamedTuple
 
 from toolkit import progress
 from toolkit.analysis.paths import ShortestPaths, shortest_paths
-from toolkit.errors import InputError, TooLargeError, UnsolvableError, error_in_user_rules
+from toolkit.errors import (
+    InputError,
+    ProgramError,
+    TooLargeError,
+    UnsolvableError,
+    error_in_user_rules,
+)
 from toolkit.model import MAX_STATES, Cost, Problem
 from toolkit.model.editing import Edit, Editor
 from toolkit.notes import collecting_notes
@@ -103,6 +109,12 @@ def outcome_after(
         return NO_SOLUTION
     except InputError as error:
         return Refusal(str(error))
+    except ProgramError as error:
+        described = ", ".join(f"{edit.action} {editor.cells(edit)}" for edit in edits)
+        raise ProgramError(
+            f'with the edit {described}: {error} It may answer {{"error": TEXT}} to a level that '
+            "an edit has broken, as by opening its outer wall."
+        ) from None
 
 
 @contextmanager

@@ -22,7 +22,7 @@ from toolkit.analysis.paths import (
 from toolkit.analysis.without_counting import known_paths
 from toolkit.errors import InputError, TooLargeError
 from toolkit.model import Cost, Path, Problem
-from toolkit.model.capabilities import MapProblem
+from toolkit.model.capabilities import BudgetedProblem, MapProblem
 from toolkit.model.looks import (
     MIN_GROUP,
     WITHHELD,
@@ -283,6 +283,20 @@ class Subject:
         """How many of the paths cross each cell, for both the shading and the page's figures."""
         return heat_map.crossings(self.paths)
 
+    def _traps(self, problem: Problem, paths: Paths) -> list[Cell]:
+        """Return the cells on which play can first be lost.
+
+        Budget can be wasted anywhere along a good route, by walking back through a wall. A cross
+        there would read as "keep out", so a state is no trap if it differs from one on the paths
+        only in what it has spent.
+        """
+        entries = [] if problem.can_always_return else StuckReport.of(problem).entries
+        if entries and isinstance(problem, BudgetedProblem):
+            states = map(paths.graph.state, paths.through_vertices)
+            on_paths = {problem.with_spent(state, 0) for state in states}
+            entries = [state for state in entries if problem.with_spent(state, 0) not in on_paths]
+        return sorted({heat_map.cell_of(problem, state) for state in entries})
+
     @cached_property
     def annotations(self) -> heat_map.Annotations:
         """The shading, the traps and the notes of a maze's map."""
@@ -314,8 +328,7 @@ class Subject:
         notes = [f"Shading: the share of the {self.paths.noun}s that cross each cell."]
         traps = []
         try:
-            entries = [] if trial.can_always_return else StuckReport.of(trial).entries
-            traps = sorted({heat_map.cell_of(trial, state) for state in entries})
+            traps = self._traps(trial, self.paths)
         except TooLargeError:
             notes.append("The states are too many to look for traps.")
         if len(traps) > max(FEW_TRAPS, int(np.count_nonzero(self.look.terrain)) // 10):

@@ -90,7 +90,8 @@ class TrafficReport(Report):
         over_capacity = None if utilisations is None else int((utilisations > 1).sum())
         yield Heading.of(self.problem, self.assumptions)
         yield Figures(self.totals | {"over_capacity": over_capacity})
-        yield "The busiest links first, at fixed costs and with no congestion:"
+        measure = "load" if self.utilisations is None else "utilisation"
+        yield f"The busiest links first, by {measure}, at fixed costs and with no congestion:"
         yield preview_of_links(self._table_of(self.busiest_first()))
 
     def _table_of(self, edges: Iterable[int]) -> Table:

@@ -168,7 +168,8 @@ def require_hashable(state: State) -> State:
     try:
         hash(state)
     except TypeError:
-        raise RulesError(
-            f"the state {state!r} is not hashable. Use tuples for lists, and frozensets for sets."
-        ) from None
+        remedy = "Use tuples for lists, and frozensets for sets."
+        if isinstance(state, np.ndarray):
+            remedy = "Use a tuple or, if `moves` moves whole arrays, give vectorized=True."
+        raise RulesError(f"the state {state!r} is not hashable. {remedy}") from None
     return state

@@ -64,6 +64,11 @@ def test_other_ways_to_write_a_maze(text, options):
     ("text", "options", "words"),
     [
         ("S--\n--\n--G", [], ["line 2", "2 cells", "equally long"]),
+        (
+            "Floor 1\n####\n#S.#\n####\n\nFloor 2\n####\n#G.#\n####",
+            ["--kind", "maze"],
+            ["line 6", "title"],
+        ),
         ("S--\n-X-\n--G", [], ["line 2", "'X'", "column 2", "--legend"]),
         ("S--\n---\n\n--G", [], ["line 4", "slice"]),
         ("---\n--G", [], ["no start", "--from"]),

@@ -208,7 +208,7 @@ def test_what_has_one_real_candidate_is_not_asked(write):
 
 def test_a_choice_that_is_the_user_s_shows_samples_and_picks_nothing(write):
     asked = run("graph-stats", write("a.csv", "from,to,km,minutes\nA,B,4,7\nB,C,2.5,3\n"))
-    assert asked.is_refusal("km: 4, 2.5; minutes: 7, 3") and "would work" not in asked.err
+    assert asked.is_refusal("km: 4, 2.5; minutes: 7, 3") and "For example" not in asked.err
 
 
 DOUBTS = [

@@ -171,7 +171,9 @@ def test_a_crash_costs_one_level_but_ends_edits(counter, write):
     )
     level = write("level.txt", "#####\n#S.G#\n#####")
     arguments = "--rules-command", f"{need(shutil.which('node'), 'Node')} {crashing}"
-    assert run("edits", level, *arguments, "--legend", "S=floor").is_refusal("status 1")
+    assert run("edits", level, *arguments, "--legend", "S=floor").is_refusal(
+        "status 1", "with the edit open (1, 1)"
+    )
 
 
 def test_an_error_that_no_search_asks_for_does_not_count(counter):

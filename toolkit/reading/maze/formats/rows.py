@@ -42,7 +42,7 @@ def maze_rows(
     non_blank = [row for row in rows if row.cells.strip()] or rows
     if not may_have_title:
         return rows[non_blank[0].line - 1 : non_blank[-1].line]
-    number_lines = [row for row in non_blank[:5] if _may_be_size_line(row, rows, symbols)]
+    number_lines = [row for row in non_blank[:TITLE_LINES] if _may_be_size_line(row, rows, symbols)]
     while True:
         maze = _between_titles(rows, non_blank, number_lines, symbols)
         if is_sample or all(_is_size_or_title(line, maze) for line in number_lines):
@@ -106,6 +106,18 @@ def _is_prose(line: Row, symbols: Symbols) -> bool:
     is_varied = is_word or len(set(unknown)) > 2
     has_words = is_varied and 2 * len(unknown) >= len(marks)
     return has_words or marks.startswith("```")
+
+
+def require_no_inner_title(source: Source, rows: list[Row], symbols: Symbols) -> None:
+    """Refuse words that open a later slice, such as `Floor 2`, and are not as wide as its rows."""
+    for above, row, below in zip(rows, rows[1:], rows[2:], strict=False):
+        opens_slice = not above.cells.strip()
+        if opens_slice and _is_prose(row, symbols) and not _is_row_beside(row, below, symbols):
+            raise source.error(
+                "this line looks like a title inside the maze. Delete it: slices are divided "
+                "only by blank lines.",
+                row.line,
+            )
 
 
 def _may_be_size_line(line: Row, rows: list[Row], symbols: Symbols) -> bool:

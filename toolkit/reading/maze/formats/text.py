@@ -11,6 +11,7 @@ from toolkit.reading.maze.formats.rows import (
     Row,
     in_slices,
     maze_rows,
+    require_no_inner_title,
     split_pasted_rows,
     typed,
     without_gaps,
@@ -37,6 +38,7 @@ def read_marks(source: Source, options: MazeOptions) -> MarkedGrid:
     text = typed(source.text, symbols)
     rows = maze_rows(text, symbols, not options.is_inline)
     _require_no_wrong_size(source, rows)
+    require_no_inner_title(source, rows, symbols)
     rows = without_gaps(source, rows, symbols)
     # The contest's alphabet has no space, so there a space comes from pasting.
     has_usual_meanings = all(

@@ -74,7 +74,7 @@ def read_marks(source: Source, legend: Symbols) -> MarkedGrid:
         if is_on_inner_line or cells[row, column] != " ":
             raise source.error(
                 f"{rows[y].cells[x]!r} in column {drawing.indent + x + 1} is neither a wall nor "
-                "the one mark of a cell. Correct the row.",
+                "the one mark of a cell. Put each mark inside a cell of its own, not on a wall.",
                 rows[y].line,
             )
         cells[row, column] = characters[y, x]
