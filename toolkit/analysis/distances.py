@@ -208,7 +208,7 @@ def _counts_by_vertex(problem: Problem, graph: ProblemGraph) -> Sequence[int]:
             ((2 * costs.max() or 1) - costs).astype(graph.edge_costs.dtype), graph.edge_costs[tight]
         ),
         goals=np.array([size]),
-        bases=np.append(graph.base_numbers, size),
+        bases=np.append(graph.base_numbers, [size]),
         amounts={},
         links=None,
     )

@@ -110,7 +110,7 @@ class SingleSourcePaths:
         # By tail, and then by falling label, so that the first label is on top of the stack.
         order = np.argsort(self.tails * np.int64(len(labels)) - move_ranks, kind="stable")
         edges, heads = self.edges[order].data, graph.heads.data
-        offsets = np.append(0, np.cumsum(np.bincount(self.tails, minlength=graph.size))).data
+        offsets = np.append([0], np.cumsum(np.bincount(self.tails, minlength=graph.size))).data
         ranks, parent_edges = (np.zeros(graph.size, np.int64).data for _ in range(2))
         start = graph.start or 0
         rank = 0

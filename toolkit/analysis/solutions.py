@@ -214,7 +214,7 @@ def _renumbered(counted: CountedDag) -> tuple[Array, Array, Array, Array]:
     # The DAG's edges are in topological order, so sorting vertices by their last edge in is too.
     last_edge_in = np.full(len(dag.vertices), -1)
     np.maximum.at(last_edge_in, dag.heads[kept], kept)
-    vertices = np.append(dag.start, dag.heads[np.sort(last_edge_in[last_edge_in >= 0])])
+    vertices = np.append([dag.start], dag.heads[np.sort(last_edge_in[last_edge_in >= 0])])
     numbers = np.zeros(len(dag.vertices), np.int64)
     numbers[vertices] = np.arange(len(vertices))
     # Each key encodes (new number of the tail, move).

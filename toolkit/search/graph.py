@@ -326,9 +326,9 @@ class ProblemGraph:
             goals=self.goals,
             costs=np.append(zero_costs, self.edge_costs),
             unit=self.unit,
-            places=None if self.places is None else np.append(self.places, -1),
-            bases=None if self.bases is None else np.append(self.bases, -1),
-            known_distances=None if distances is None else np.append(distances, 0),
+            places=None if self.places is None else np.append(self.places, [-1]),
+            bases=None if self.bases is None else np.append(self.bases, [-1]),
+            known_distances=None if distances is None else np.append(distances, [0]),
         )
 
     def ending_at_goals(self) -> "ProblemGraph":

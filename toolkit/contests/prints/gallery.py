@@ -184,7 +184,7 @@ def _equal_error_rate(scores: Array, same_person: Array) -> float:
     pairs = np.triu(np.ones(scores.shape, bool), 1)
     genuine = np.sort(scores[pairs & same_person])
     impostor = np.sort(scores[pairs & ~same_person])
-    thresholds = np.append(np.unique(scores), np.inf)
+    thresholds = np.append(np.unique(scores), [np.inf])
     false_rejects = np.searchsorted(genuine, thresholds) / len(genuine)
     false_accepts = 1 - np.searchsorted(impostor, thresholds) / len(impostor)
     closest = np.abs(false_rejects - false_accepts).argmin()

@@ -37,7 +37,7 @@ class Refueller:
         self.trip = trip
         self._distance = trip.surface.distance
         self.range = trip.range
-        self.vertices = np.append(stations, 0)  # of the graph of fuel stops; the start is last
+        self.vertices = np.append(stations, [0])  # of the graph of fuel stops; the start is last
         self.vertex_of = {place: vertex for vertex, place in enumerate(self.vertices.tolist())}
         everywhere = np.arange(len(trip.points))
         self.nearest_stations: list[list[int]] = [[]] * len(everywhere)

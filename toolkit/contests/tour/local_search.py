@@ -16,7 +16,7 @@ SEGMENT_LENGTHS = (1, 2, 3, 5, 8, 13, 21, 34)
 def solve_tsp(trip: Trip, places: Array, seconds: float) -> list[int]:
     """Return a short tour through all these places, without the start. It comes from fast-tsp,
     which needs the distances as 16-bit integers."""
-    places = np.append(0, places)
+    places = np.append([0], places)
     radius = trip.surface.distances(places, 0).max()
     if len(places) > 3 and radius:
         distances = np.empty((len(places), len(places)), np.uint16)
@@ -100,7 +100,7 @@ class Tour:
         cut.
         """
         cycle = np.array([0, *self.visits(), 0])
-        cumulative = np.append(0, np.cumsum(self._distances(cycle[1:], cycle[:-1])))
+        cumulative = np.append([0], np.cumsum(self._distances(cycle[1:], cycle[:-1])))
         segments = []
         for size in SEGMENT_LENGTHS:
             if size > min(count, len(cycle) - 2):

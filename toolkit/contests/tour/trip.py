@@ -88,7 +88,7 @@ class Trip:
     def reachable(self, stations: Array) -> Array:
         """Return the places that some route could visit, with fuel only at these stations."""
         places = np.arange(1, len(self.points))
-        nearest_fuel = self.nearest(places, np.append(stations, 0), 1)[:, 0]
+        nearest_fuel = self.nearest(places, np.append(stations, [0]), 1)[:, 0]
         in_range = 2 * self.surface.distances(places, nearest_fuel) <= self.range
         in_time = 2 * self.surface.distances(places, 0) <= self.distance_budget
         return np.flatnonzero(in_range & in_time) + 1
@@ -103,7 +103,7 @@ class Trip:
         places = self.reachable(np.concatenate([np.empty(0, int), *self.station_groups]))
         if len(places) < 2:
             return len(places)
-        near = self.nearest(places, np.append(places, 0), 3)  # the first is the place itself
+        near = self.nearest(places, np.append(places, [0]), 3)  # the first is the place itself
         costs = self.surface.distances(near, places[:, None]).sum(axis=1) / 2
         return max(
             1, int(np.searchsorted(np.cumsum(np.sort(costs)), self.distance_budget, "right"))

@@ -94,7 +94,7 @@ def _cut_to_size(whole: ProblemGraph, room: Room) -> EmbeddedGraph:
         goals=np.setdiff1d(numbers[whole.goals], [outside]),
     )
     is_hinted = is_best[edges] & (heads != outside)
-    return EmbeddedGraph(graph, np.append(whole.remaining[kept], inf), is_hinted, outside)
+    return EmbeddedGraph(graph, np.append(whole.remaining[kept], [inf]), is_hinted, outside)
 
 
 def _likeliest_states(graph: ProblemGraph, is_best: Array, room: Room) -> set[int]:

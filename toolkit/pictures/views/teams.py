@@ -37,7 +37,7 @@ class Team:
         shown[list(route)] = True
         self.members = np.flatnonzero(shown)
         # The extra last entry takes a top's parent, which is -1, to -1 again.
-        number = np.append(np.where(shown, np.cumsum(shown) - 1, -1), -1)
+        number = np.append(np.where(shown, np.cumsum(shown) - 1, -1), [-1])
         self.parents, self.route = number[tree.parents[self.members]], number[list(route)].tolist()
         self.layers = layers[self.members].astype(int)
         self.direct_reports = np.bincount(tree.parents + 1, minlength=len(shown) + 1)[1:][

@@ -78,7 +78,7 @@ def nearest_remaining(parents: Array, removed: Array) -> Array:
 
 def sums_from_top(parents: Array, values: Array) -> Array:
     """Return the sum of each member's value and the values of all those above it."""
-    sums = np.append(values, 0)  # for the extra member of `_ancestors`
+    sums = np.append(values, [0])  # for the extra member of `_ancestors`
     for above in _ancestors(parents):
         # Each sum covers 1, 2, 4... posts, and doubles by adding the one that begins above those.
         sums += sums[above]
@@ -97,7 +97,7 @@ def team_sizes(parents: Array) -> Array:
 def _ancestors(parents: Array) -> Iterator[Array]:
     """Yield who is 1, 2, 4, 8... layers above each member. An extra, last member is above all."""
     outside = len(parents)
-    above = np.append(np.where(parents < 0, outside, parents), outside)
+    above = np.append(np.where(parents < 0, outside, parents), [outside])
     while above.min() < outside:
         yield above
         above = above[above]

@@ -82,12 +82,12 @@ class Company(Displayed):
         self.chart = chart = Chart.of(Roster(source, **options))
         self._positions = chart.positions
         # The arrays below are indexed by position. Position 0 is an extra root above all the tops.
-        self._posts = np.append(0, np.argsort(self._positions))
+        self._posts = np.append([0], np.argsort(self._positions))
         posts = self._posts[1:]
-        self._parents = np.append(0, take_with_default(self._positions, chart.parents[posts], 0))
-        self._depths = np.append(0, chart.layers[posts])
+        self._parents = np.append([0], take_with_default(self._positions, chart.parents[posts], 0))
+        self._depths = np.append([0], chart.layers[posts])
         # A team fills the positions from its head up to, but not including, its end.
-        self._team_ends = np.append(0, self._positions[posts] + chart.total_reports[posts] + 1)
+        self._team_ends = np.append([0], self._positions[posts] + chart.total_reports[posts] + 1)
         self._removed = np.append(False, chart.vacant[posts])
         self._min_parents = _sparse_table(self._parents)
         self._levels = np.frexp(np.arange(chart.size + 1))[1]  # each gap's length in bits
@@ -174,7 +174,9 @@ class Company(Displayed):
         running sum gives each position's lift. For p = 2 and an end of 4, the marks
         [0, 0, 1, 0, -1] sum to [0, 0, 1, 1, 0].
         """
-        starts = np.append(is_dropped, 0)  # one longer, since a team may end past the last position
+        starts = np.append(
+            is_dropped, [0]
+        )  # one longer, since a team may end past the last position
         ends = np.bincount(self._team_ends[is_dropped], minlength=len(starts))
         depths: Array = self._depths - np.cumsum(starts - ends)[:-1]
         return depths

@@ -31,7 +31,7 @@ def is_top_marker(cells: pd.Series[str]) -> Array:
 
 def take_with_default(values: Array, indices: Array, default: int) -> Array:
     """Return `values[indices]`, with `default` wherever an index is -1, which stands for none."""
-    return np.append(values, default)[indices]
+    return np.append(values, [default])[indices]
 
 
 def as_list(items: object, plural_noun: str) -> list[Any]:

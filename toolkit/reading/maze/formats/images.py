@@ -81,7 +81,7 @@ def _evened(pixels: Array) -> Array:
         if widths.min() < MARGIN or np.ptp(widths) != 1:
             return pixels
         sides.append(int(widths.min()))
-        samples.append(np.append(0, changes))
+        samples.append(np.append([0], changes))
     # `samples` has the first pixel of each band of rows, and of columns. Repeat each equally often.
     evened: Array = pixels[np.ix_(*(each.repeat(min(sides)) for each in samples))]
     return evened if np.ptp(sides) <= 1 else pixels

@@ -94,7 +94,7 @@ def _lines(is_wall: Array, thickness: int) -> Array | None:
     # A line may have no wall on it, and a scaled picture's cells differ by a pixel.
     cell_width = gaps[gaps < 1.5 * gaps.min()].mean()
     # `steps[i]` is how many cells `found[i]` lies from the first line. Lines between are filled in.
-    steps = np.append(0, np.cumsum((gaps / cell_width).round()))
+    steps = np.append([0], np.cumsum((gaps / cell_width).round()))
     lines: Array = np.interp(np.arange(steps[-1] + 1), steps, found).astype(int)
     is_even = np.ptp(np.diff(lines)) <= 2
     margin = max(lines[0], len(has_wall) - lines[-1] - 1)
