@@ -174,9 +174,8 @@ class Company(Displayed):
         running sum gives each position's lift. For p = 2 and an end of 4, the marks
         [0, 0, 1, 0, -1] sum to [0, 0, 1, 1, 0].
         """
-        starts = np.append(
-            is_dropped, [0]
-        )  # one longer, since a team may end past the last position
+        # One longer, since a team may end past the last position.
+        starts = np.append(is_dropped, [0])
         ends = np.bincount(self._team_ends[is_dropped], minlength=len(starts))
         depths: Array = self._depths - np.cumsum(starts - ends)[:-1]
         return depths
